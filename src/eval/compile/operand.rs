@@ -1,0 +1,124 @@
+//! A compiled expression. The commonest ones are read in place, without a call.
+
+use crate::eval::list::List;
+use crate::eval::machine::{Flow, Machine, Op, Slot};
+use crate::eval::problem;
+use crate::eval::text::Text;
+use crate::eval::value::{Cell, Kinds, Value};
+use crate::syntax::source::Span;
+
+pub(crate) struct Operand {
+    pub(super) code: Code,
+    pub(super) kinds: Kinds,
+    pub span: Span,
+}
+
+pub(super) enum Code {
+    Constant(Value),
+    Variable(Slot),
+    Here,
+    MarkHere,
+    Number(Op<i64>),
+    Truth(Op<bool>),
+    Cell(Op<Cell>),
+    Any(Op<Value>),
+}
+
+impl Operand {
+    pub(super) fn of_constant(value: Value, span: Span) -> Operand {
+        Operand { kinds: value.kind(), code: Code::Constant(value), span }
+    }
+
+    pub(super) fn of_number(span: Span, code: impl Fn(&mut Machine) -> Flow<i64> + 'static) -> Operand {
+        Operand { code: Code::Number(Box::new(code)), kinds: Kinds::NUMBER, span }
+    }
+
+    pub(super) fn of_truth(span: Span, code: impl Fn(&mut Machine) -> Flow<bool> + 'static) -> Operand {
+        Operand { code: Code::Truth(Box::new(code)), kinds: Kinds::TRUTH, span }
+    }
+
+    pub(super) fn of(kinds: Kinds, span: Span, code: impl Fn(&mut Machine) -> Flow<Value> + 'static) -> Operand {
+        Operand { code: Code::Any(Box::new(code)), kinds, span }
+    }
+
+    pub fn constant(&self) -> Option<&Value> {
+        if let Code::Constant(value) = &self.code { Some(value) } else { None }
+    }
+
+    #[inline(always)]
+    pub fn number(&self, m: &mut Machine) -> Flow<i64> {
+        match &self.code {
+            Code::Constant(Value::Number(number)) => Ok(*number),
+            Code::Variable(slot) if let Value::Number(number) = *m.variable(*slot) => Ok(number),
+            Code::MarkHere => Ok(m.mark_here()),
+            Code::Number(code) => code(m),
+            _ => self.unwrap(
+                m,
+                Kinds::NUMBER,
+                |value| if let Value::Number(number) = value { Ok(number) } else { Err(value) },
+            ),
+        }
+    }
+
+    #[inline(always)]
+    pub fn truth(&self, m: &mut Machine) -> Flow<bool> {
+        match &self.code {
+            Code::Truth(code) => code(m),
+            Code::Constant(Value::Truth(truth)) => Ok(*truth),
+            _ => self.unwrap(
+                m,
+                Kinds::TRUTH,
+                |value| if let Value::Truth(truth) = value { Ok(truth) } else { Err(value) },
+            ),
+        }
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, m: &mut Machine) -> Flow<Cell> {
+        match &self.code {
+            Code::Here => Ok(m.cell(Some(m.state.walk.pose.cell))),
+            Code::Cell(code) => code(m),
+            _ => self.unwrap(m, Kinds::CELL, |value| if let Value::Cell(cell) = value { Ok(cell) } else { Err(value) }),
+        }
+    }
+
+    pub fn text(&self, m: &mut Machine) -> Flow<Text> {
+        self.unwrap(m, Kinds::TEXT, |value| if let Value::Text(text) = value { Ok(text) } else { Err(value) })
+    }
+
+    pub fn list(&self, m: &mut Machine) -> Flow<List> {
+        self.unwrap(m, Kinds::LIST, |value| if let Value::List(list) = value { Ok(list) } else { Err(value) })
+    }
+
+    #[inline(never)]
+    fn unwrap<T>(&self, m: &mut Machine, wanted: Kinds, unwrap: impl Fn(Value) -> Result<T, Value>) -> Flow<T> {
+        unwrap(self.value(m)?).map_err(|other| m.mismatch(&other, wanted, self.span))
+    }
+
+    #[inline]
+    pub fn value(&self, m: &mut Machine) -> Flow<Value> {
+        match &self.code {
+            Code::Constant(value) => Ok(value.clone()),
+            Code::Variable(slot) => match m.variable(*slot) {
+                Value::Unset => Err(m.fail(problem::before_let(self.span, m.sources.slice(self.span)))),
+                value => Ok(value.clone()),
+            },
+            Code::Here => Ok(Value::Cell(m.cell(Some(m.state.walk.pose.cell)))),
+            Code::MarkHere => Ok(Value::Number(m.mark_here())),
+            Code::Number(code) => code(m).map(Value::Number),
+            Code::Truth(code) => code(m).map(Value::Truth),
+            Code::Cell(code) => code(m).map(Value::Cell),
+            Code::Any(code) => code(m),
+        }
+    }
+
+    /// The value, if it is a number that can be had without running anything.
+    #[inline(always)]
+    pub(super) fn plain_number(&self, m: &mut Machine) -> Option<i64> {
+        match &self.code {
+            Code::Variable(slot) if let Value::Number(number) = *m.variable(*slot) => Some(number),
+            Code::Constant(Value::Number(number)) => Some(*number),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! x
+#![allow(dead_code, unused_imports)]
+mod eval;
+mod syntax;
+mod world;
+pub use world::{CellId, Crossing, Side, World};

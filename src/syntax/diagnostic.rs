@@ -1,0 +1,178 @@
+//! What went wrong and where, as data. Each layer keeps its wording in its `problem.rs`.
+
+use super::source::{Span, shorten, visible_line};
+use std::collections::VecDeque;
+use std::fmt::Display;
+
+/// How many diagnostics are shown in full.
+pub(crate) const MOST_SHOWN: usize = 20;
+/// How many frames are kept at each end of a chain of calls.
+const CHAIN_END: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Label {
+    pub span: Span,
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Diagnostic {
+    pub code: &'static str,
+    pub severity: Severity,
+    pub message: String,
+    /// The first label is the cause.
+    pub labels: Vec<Label>,
+    pub help: String,
+    pub chain: Chain,
+}
+
+pub(crate) type Problem = Box<Diagnostic>;
+
+/// The calls, keys and rules that led to an error, innermost first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Chain {
+    pub inner: Vec<Label>,
+    pub omitted: usize,
+    pub outer: VecDeque<Label>,
+}
+
+impl Chain {
+    pub fn push(&mut self, span: Span, what: &str) {
+        let frame = Label { span, text: what.to_owned() };
+        if self.inner.len() < CHAIN_END {
+            return self.inner.push(frame);
+        }
+        self.outer.push_back(frame);
+        if self.outer.len() > CHAIN_END {
+            self.outer.pop_front();
+            self.omitted += 1;
+        }
+    }
+}
+
+impl Diagnostic {
+    pub fn span(&self) -> Option<Span> {
+        self.labels.first().map(|label| label.span)
+    }
+
+    pub fn also(mut self: Problem, span: Span, text: &str) -> Problem {
+        self.labels.push(Label { span, text: text.to_owned() });
+        self
+    }
+
+    /// Replaces the general help with a particular one, if there is one.
+    pub fn or_help(mut self: Problem, help: Option<String>) -> Problem {
+        if let Some(help) = help {
+            self.help = visible_line(&help);
+        }
+        self
+    }
+}
+
+/// The first few of any number of diagnostics.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Diagnostics {
+    pub shown: Vec<Diagnostic>,
+    pub omitted: usize,
+}
+
+impl Diagnostics {
+    /// Takes a function because finding a suggestion is too slow to do for what is only counted.
+    pub fn report(&mut self, problem: impl FnOnce() -> Problem) {
+        if self.shown.len() < MOST_SHOWN {
+            self.shown.push(*problem());
+        } else {
+            self.omitted += 1;
+        }
+    }
+
+    pub fn merge(&mut self, other: Diagnostics) {
+        self.shown.extend(other.shown);
+        self.shown.sort_by_key(Diagnostic::span);
+        self.shown.dedup_by_key(|problem| (problem.span(), problem.code));
+        self.omitted += other.omitted + self.shown.len().saturating_sub(MOST_SHOWN);
+        self.shown.truncate(MOST_SHOWN);
+    }
+
+    pub fn len(&self) -> usize {
+        self.shown.len() + self.omitted
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.shown.is_empty()
+    }
+}
+
+impl From<Problem> for Diagnostics {
+    fn from(problem: Problem) -> Self {
+        Self { shown: vec![*problem], omitted: 0 }
+    }
+}
+
+/// A user's text as it may stand in a message.
+pub(crate) fn mention(what: impl Display) -> String {
+    visible_line(&shorten(&what.to_string(), 300))
+}
+
+/// "1 cell", "2 cells".
+pub(crate) fn count(n: usize, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+}
+
+/// "2,000,000".
+pub(crate) fn grouped(n: u64) -> String {
+    if n < 1000 { n.to_string() } else { format!("{},{:03}", grouped(n / 1000), n % 1000) }
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub(crate) fn closest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    let length = word.chars().count();
+    if length > 64 {
+        return None;
+    }
+    let lower = word.to_lowercase();
+    let allowed = ((length + 1) / 3).min(length.saturating_sub(1)).min(3);
+    candidates
+        .into_iter()
+        .filter(|candidate| *candidate != word && candidate.len().abs_diff(word.len()) <= 8)
+        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+pub(crate) fn did_you_mean<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<String> {
+    closest(word, candidates).map(|candidate| format!("did you mean `{candidate}`?"))
+}
+
+/// Declares a function for each kind of problem: its severity, code, message, label and help.
+macro_rules! problems {
+    ($($severity:ident $code:literal $name:ident($($arg:ident),*) $message:literal, $label:literal, $help:literal;)*) => {
+        #[cfg(test)]
+        pub(crate) const CODES: &[&str] = &[$($code),*];
+
+        $(#[cold]
+        pub(crate) fn $name(
+            span: impl Into<Option<$crate::syntax::source::Span>>,
+            $($arg: impl std::fmt::Display),*
+        ) -> $crate::syntax::diagnostic::Problem {
+            use $crate::syntax::diagnostic::{Diagnostic, Label, Severity};
+            $(let $arg = $crate::syntax::diagnostic::mention($arg);)*
+            Box::new(Diagnostic {
+                code: $code,
+                severity: Severity::$severity,
+                message: format!($message),
+                labels: span.into().map(|span| Label { span, text: format!($label) }).into_iter().collect(),
+                help: format!($help),
+                chain: Default::default(),
+            })
+        })*
+    };
+}
+pub(crate) use problems;

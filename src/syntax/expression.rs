@@ -1,0 +1,262 @@
+//! Expressions, from the loosest operator to the tightest.
+
+use super::ast::{Arithmetic, Comparison, Expr, ExprKind};
+use super::parser::{Miss, Parsed, Parser, Spacing, mistake};
+use super::token::{at_end_of_statement, is_reserved, skip_lines};
+use super::{habits, problem};
+use nom::branch::alt;
+use nom::bytes::complete::tag;
+use nom::combinator::{not, opt, value};
+use nom::multi::many0;
+use nom::sequence::terminated;
+use nom::{Err, Parser as _};
+
+const VALUE: &str = "write a number, a \"text\", a [list] or a name here";
+const COMMAS: &str = "put a comma between two items, and close the bracket after the last";
+const IF: &str = "as a value, `if` is written `if condition { a } else { b }`";
+
+type Rule<'s> = fn(&Parser<'s>, &'s str) -> Parsed<'s, Expr<'s>>;
+
+impl<'s> Parser<'s> {
+    pub fn expression(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
+        self.logic(input, "or", Self::conjunction, ExprKind::Any)
+    }
+
+    /// An expression that a block follows.
+    pub fn condition(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
+        let (rest, condition) = self.expression(input)?;
+        let next = self.skip(rest);
+        if next.starts_with('=') && habits::symbol(next).is_none() {
+            return self.expected(rest, "`==`", "`=` assigns; to compare, write `==`");
+        }
+        Ok((rest, condition))
+    }
+
+    fn conjunction(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
+        self.logic(input, "and", Self::negation, ExprKind::All)
+    }
+
+    fn logic(
+        &self,
+        input: &'s str,
+        word: &'static str,
+        operand: Rule<'s>,
+        node: fn(Vec<Expr<'s>>) -> ExprKind<'s>,
+    ) -> Parsed<'s, Expr<'s>> {
+        let (rest, first) = operand(self, input)?;
+        if self.keyword(word)(rest).is_err() {
+            return Ok((rest, first));
+        }
+        let next = |input| self.operand_after(self.keyword(word)(input)?.0, operand);
+        let (rest, mut operands) = many0(next).parse(rest)?;
+        operands.insert(0, first);
+        self.node(input, rest, node(operands))
+    }
+
+    /// An operator at the end of a line continues on the next, unless a statement begins there.
+    fn operand_after(&self, input: &'s str, operand: Rule<'s>) -> Parsed<'s, Expr<'s>> {
+        let next = skip_lines(input);
+        let statement = self
+            .word(next)
+            .is_ok_and(|(_, word)| is_reserved(word.text) && !matches!(word.text, "if" | "not" | "true" | "false"));
+        operand(self, if statement || at_end_of_statement(next) { input } else { next })
+    }
+
+    fn negation(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
+        let Ok((rest, _)) = self.keyword("not")(input) else { return self.comparison(input) };
+        let (rest, operand) = self.nested(self.span(self.skip(input), rest), || self.negation(rest))?;
+        self.node(input, rest, ExprKind::Not(Box::new(operand)))
+    }
+
+    fn comparison(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
+        let operator = |input| {
+            let symbols = (
+                value(Comparison::Equal, tag("==")),
+                value(Comparison::Unequal, tag("!=")),
+                value(Comparison::AtMost, tag("<=")),
+                value(Comparison::AtLeast, tag(">=")),
+                value(Comparison::Less, tag("<")),
+                value(Comparison::Greater, tag(">")),
+            );
+            self.operator(input, alt(symbols))
+        };
+        let (rest, left) = self.range(input)?;
+        let Ok((rest, comparison)) = operator(rest) else { return Ok((rest, left)) };
+        let (rest, right) = self.operand_after(rest, Self::range)?;
+        if let Ok((after, _)) = operator(rest) {
+            return mistake(rest, problem::chained_comparison(self.span(self.skip(rest), after)));
+        }
+        self.node(input, rest, ExprKind::Compare(Box::new(left), comparison, Box::new(right)))
+    }
+
+    /// One of `symbols`, unless it is the start of a foreign one such as `//`.
+    fn operator<T>(
+        &self,
+        input: &'s str,
+        mut symbols: impl nom::Parser<&'s str, Output = T, Error = Miss<'s>>,
+    ) -> Parsed<'s, T> {
+        let start = self.skip(input);
+        let parsed = symbols.parse(start)?;
+        let foreign = habits::symbol(start)
+            .is_some_and(|(written, _)| written != "--" || at_end_of_statement(&start[written.len()..]));
+        if foreign { Err(Err::Error(Miss::NoMatch)) } else { Ok(parsed) }
+    }
+
+    fn range(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
+        let (rest, from) = self.sum(input)?;
+        let Ok((rest, _)) = terminated(self.symbol(".."), not(self.symbol("]"))).parse(rest) else {
+            return Ok((rest, from));
+        };
+        if rest.starts_with(['=', '.']) {
+            return self.expected(rest, "a value", "a range stops before its end; to include it, write `a..b + 1`");
+        }
+        let (rest, to) = self.sum(rest)?;
+        self.node(input, rest, ExprKind::Range(Box::new(from), Box::new(to)))
+    }
+
+    fn sum(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
+        self.chain(input, &[("+", Arithmetic::Add), ("-", Arithmetic::Subtract)], Self::product)
+    }
+
+    fn product(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
+        let operators = [("*", Arithmetic::Multiply), ("/", Arithmetic::Divide), ("%", Arithmetic::Remainder)];
+        self.chain(input, &operators, Self::signed)
+    }
+
+    fn chain(
+        &self,
+        input: &'s str,
+        operators: &[(&'static str, Arithmetic)],
+        operand: Rule<'s>,
+    ) -> Parsed<'s, Expr<'s>> {
+        let (mut rest, first) = operand(self, input)?;
+        let mut links = Vec::new();
+        while let Some((after, operator)) = operators.iter().find_map(|&(symbol, operator)| {
+            self.operator(rest, value(operator, terminated(tag(symbol), not(tag("="))))).ok()
+        }) {
+            let (after, next) = self.operand_after(after, operand)?;
+            links.push((operator, next));
+            rest = after;
+        }
+        if links.is_empty() {
+            return Ok((rest, first));
+        }
+        links.shrink_to_fit();
+        self.node(input, rest, ExprKind::Chain(Box::new(first), links))
+    }
+
+    fn signed(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
+        let start = self.skip(input);
+        match start.strip_prefix('-') {
+            Some(rest) if !rest.starts_with(|c: char| c.is_ascii_digit()) => {
+                let (rest, operand) = self.nested(self.head(start, 1), || self.signed(rest))?;
+                self.node(input, rest, ExprKind::Negate(Box::new(operand)))
+            }
+            _ => self.postfix(input),
+        }
+    }
+
+    pub fn postfix(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
+        let (rest, atom) = self.atom(input)?;
+        self.suffixes(input, rest, atom)
+    }
+
+    fn suffixes(&self, start: &'s str, input: &'s str, of: Expr<'s>) -> Parsed<'s, Expr<'s>> {
+        let (rest, kind) = if input.starts_with('[') {
+            self.bracketed(input, ["[", "]"], "write `xs[i]` or `xs[a..b]`", |inside| self.index(inside, of))?
+        } else if input.starts_with('.') && !input.starts_with("..") {
+            let help = "a field of a cell follows the dot, as in `here.x`; numbers are whole";
+            let (rest, field) = self.require(&input[1..], |input| self.word(input), "a field", help)?;
+            if rest.starts_with('(') {
+                let help = format!("Walk has no methods: call `{0}(x)`, or read a field as `x.{0}`", field.text);
+                let help = habits::word(field.text).unwrap_or(&help);
+                return mistake(rest, problem::habit(field.span, format_args!(".{}()", field.text), help));
+            }
+            (rest, ExprKind::Field(Box::new(of), Box::new(field)))
+        } else {
+            return Ok((input, of));
+        };
+        let (rest, node) = self.node(start, rest, kind)?;
+        if !rest.starts_with(['[', '.']) {
+            return Ok((rest, node));
+        }
+        self.nested(self.head(rest, 1), || self.suffixes(start, rest, node))
+    }
+
+    fn index(&self, input: &'s str, of: Expr<'s>) -> Parsed<'s, ExprKind<'s>> {
+        let of = Box::new(of);
+        if let Ok((rest, _)) = self.symbol("..")(input) {
+            let (rest, to) = self.sum(rest)?;
+            return Ok((rest, ExprKind::Slice(of, None, Some(Box::new(to)))));
+        }
+        let (rest, index) = self.expression(input)?;
+        Ok(match (self.symbol("..")(rest), index) {
+            (Ok((rest, _)), from) => (rest, ExprKind::Slice(of, Some(Box::new(from)), None)),
+            (_, Expr { kind: ExprKind::Range(from, to), .. }) => (rest, ExprKind::Slice(of, Some(from), Some(to))),
+            (_, index) => (rest, ExprKind::Index(of, Box::new(index))),
+        })
+    }
+
+    fn atom(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
+        let start = self.skip(input);
+        let (rest, kind) = match start.chars().next() {
+            Some('0'..='9' | '-') => self.require(start, |input| self.number(input), "a value", VALUE)?,
+            Some('"') => self.text(start)?,
+            Some('[') => {
+                let (rest, items) = self.list(start, ["[", "]"])?;
+                (rest, ExprKind::List(items))
+            }
+            Some('(') => {
+                let help = "brackets group one value; `print a, b` needs none, and a list is written `[a, b]`";
+                let (rest, inner) = self.bracketed(start, ["(", ")"], help, |inside| self.expression(inside))?;
+                (rest, inner.kind)
+            }
+            _ => self.require(input, |input| self.worded(input), "a value", VALUE)?,
+        };
+        self.node(input, rest, kind)
+    }
+
+    fn worded(&self, input: &'s str) -> Parsed<'s, ExprKind<'s>> {
+        let (rest, name) = self.word(input)?;
+        let spaced = self.spacing.get() == Spacing::Statement && self.skip(rest).starts_with('(');
+        match name.text {
+            "true" | "false" => Ok((rest, ExprKind::Truth(name.text == "true"))),
+            "if" => self.choice(input),
+            "left" | "right" | "back" | "forward" => {
+                let help = "the cells around are `ahead`, `behind`, `beside(-1)` and `beside(1)`; \
+                            a direction is a compass name or a side number";
+                self.expected(input, "a value", help)
+            }
+            word if is_reserved(word) => Err(Err::Error(Miss::NoMatch)),
+            _ if spaced || rest.starts_with('(') => {
+                let (rest, arguments) = self.list(rest, ["(", ")"])?;
+                Ok((rest, ExprKind::Call(Box::new(name), arguments)))
+            }
+            word => Ok((rest, ExprKind::Name(word))),
+        }
+    }
+
+    fn list(&self, input: &'s str, brackets: [&'static str; 2]) -> Parsed<'s, Vec<Expr<'s>>> {
+        self.bracketed(input, brackets, COMMAS, |inside| self.separated(inside, |item| self.expression(item)))
+    }
+
+    fn choice(&self, mut input: &'s str) -> Parsed<'s, ExprKind<'s>> {
+        let branch = |input| {
+            let braced = |input| self.bracketed(input, ["{", "}"], IF, |inside| self.expression(inside));
+            self.require(input, braced, "`{`", IF)
+        };
+        let mut arms = Vec::new();
+        while let (rest, Some(_)) = opt(self.keyword("if")).parse(input)? {
+            let (rest, condition) = self.nested(self.span(self.skip(input), rest), || self.condition(rest))?;
+            let (rest, then) = branch(rest)?;
+            arms.push((condition, then));
+            (input, _) = self.require(rest, |rest| self.keyword("else")(skip_lines(rest)), "`else`", IF)?;
+        }
+        let (rest, otherwise) = branch(input)?;
+        Ok((rest, ExprKind::If(arms, Box::new(otherwise))))
+    }
+
+    fn node(&self, from: &'s str, rest: &'s str, kind: ExprKind<'s>) -> Parsed<'s, Expr<'s>> {
+        Ok((rest, Expr { kind, span: self.span(self.skip(from), rest) }))
+    }
+}

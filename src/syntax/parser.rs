@@ -1,0 +1,235 @@
+//! The state that the parsers of scripts share: positions, nesting and the errors so far.
+
+use super::ast::{Expr, Name, Script};
+use super::diagnostic::{Diagnostics, Problem};
+use super::source::{FileId, Span, shorten};
+use super::token::{first_word, is_reserved, is_word_character, skip_blanks, skip_lines, word};
+use super::{habits, problem};
+use nom::bytes::complete::tag;
+use nom::combinator::verify;
+use nom::error::{ErrorKind, ParseError};
+use nom::{Err, IResult, Parser as _};
+use rustc_hash::FxHashSet;
+use std::cell::{Cell, RefCell};
+
+const MOST_NESTING: usize = 200;
+
+pub(super) enum Miss<'s> {
+    /// Another branch may match.
+    NoMatch,
+    /// The statement is wrong at `rest`; the next one may be right.
+    Mistake { problem: Problem, rest: &'s str },
+    /// Nothing after this can be understood.
+    Fatal(Problem),
+}
+
+impl<'s> ParseError<&'s str> for Miss<'s> {
+    fn from_error_kind(_: &'s str, _: ErrorKind) -> Self {
+        Miss::NoMatch
+    }
+
+    fn append(_: &'s str, _: ErrorKind, other: Self) -> Self {
+        other
+    }
+}
+
+pub(super) type Parsed<'s, T> = IResult<&'s str, T, Miss<'s>>;
+
+pub(super) fn mistake<T>(rest: &str, problem: Problem) -> Parsed<'_, T> {
+    Err(Err::Failure(Miss::Mistake { problem, rest }))
+}
+
+/// What white space means at a place.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Spacing {
+    /// The end of a line ends the statement.
+    #[default]
+    Statement,
+    /// The end of a line is a space.
+    Brackets,
+    /// Another expression follows, so `a (b)` is no call.
+    Juxtaposed,
+}
+
+#[derive(Default)]
+pub(super) struct Parser<'s> {
+    pub text: &'s str,
+    file: FileId,
+    depth: Cell<usize>,
+    pub spacing: Cell<Spacing>,
+    pub errors: RefCell<Diagnostics>,
+    pub doubtful: RefCell<FxHashSet<&'s str>>,
+    pub unfinished: Cell<bool>,
+    /// The first `{` whose `}` is indented less than it: the likely culprit if one is missing.
+    pub misaligned: Cell<Option<Span>>,
+}
+
+/// Parses all that can be parsed, and lists the errors of the rest.
+pub(crate) fn parse_script(text: &str, file: FileId) -> Script<'_> {
+    let parser = Parser { text, file, ..Parser::default() };
+    let statements = match parser.top_level(text) {
+        Ok((_, statements)) => statements,
+        Err(miss) => {
+            parser.record(miss);
+            Vec::new()
+        }
+    };
+    Script {
+        statements,
+        errors: parser.errors.take(),
+        doubtful: parser.doubtful.take(),
+        unfinished: parser.unfinished.get(),
+    }
+}
+
+/// The expression that is all of `text`, if it is one.
+pub(crate) fn parse_expression(text: &str, file: FileId) -> Option<Expr<'_>> {
+    let parser = Parser { text, file, ..Parser::default() };
+    let (rest, expression) = parser.expression(skip_lines(text)).ok()?;
+    skip_lines(rest).is_empty().then_some(expression)
+}
+
+impl<'s> Parser<'s> {
+    pub fn offset(&self, rest: &str) -> usize {
+        self.text.len() - rest.len()
+    }
+
+    pub fn span(&self, from: &str, to: &str) -> Span {
+        Span::new(self.file, self.offset(from)..self.offset(to))
+    }
+
+    /// The span of the first `length` bytes of `rest`.
+    pub fn head(&self, rest: &str, length: usize) -> Span {
+        Span::new(self.file, self.offset(rest)..self.offset(rest) + length)
+    }
+
+    pub fn record(&self, miss: Err<Miss<'s>>) {
+        if let Err::Failure(Miss::Mistake { problem, .. } | Miss::Fatal(problem)) = miss {
+            self.errors.borrow_mut().report(|| problem);
+        }
+    }
+
+    pub fn skip(&self, input: &'s str) -> &'s str {
+        if self.spacing.get() == Spacing::Brackets { skip_lines(input) } else { skip_blanks(input) }
+    }
+
+    pub fn symbol(&self, symbol: &'static str) -> impl Fn(&'s str) -> Parsed<'s, &'s str> {
+        move |input| tag(symbol).parse(self.skip(input))
+    }
+
+    pub fn keyword(&self, keyword: &'static str) -> impl Fn(&'s str) -> Parsed<'s, &'s str> {
+        move |input| verify(word, |found: &str| found == keyword).parse(self.skip(input))
+    }
+
+    pub fn word(&self, input: &'s str) -> Parsed<'s, Name<'s>> {
+        let start = self.skip(input);
+        let (rest, text) = word(start)?;
+        Ok((rest, Name { text, span: self.span(start, rest) }))
+    }
+
+    /// A name that the user chooses.
+    pub fn name(&self, input: &'s str, help: &str) -> Parsed<'s, Name<'s>> {
+        let (rest, name) = self.require(input, |input| self.word(input), "a name", help)?;
+        if is_reserved(name.text) {
+            return mistake(rest, problem::reserved(name.span, name.text));
+        }
+        Ok((rest, name))
+    }
+
+    /// Like nom's `cut`, with a message.
+    pub fn require<T>(
+        &self,
+        input: &'s str,
+        mut parser: impl nom::Parser<&'s str, Output = T, Error = Miss<'s>>,
+        what: &str,
+        help: &str,
+    ) -> Parsed<'s, T> {
+        match parser.parse(input) {
+            Err(Err::Error(_)) => self.expected(input, what, help),
+            parsed => parsed,
+        }
+    }
+
+    pub fn expected<T>(&self, input: &'s str, what: &str, help: &str) -> Parsed<'s, T> {
+        let rest = self.skip(input);
+        let word = first_word(rest);
+        if let Some((written, advice)) = habits::symbol(rest).or(habits::word(word).map(|advice| (word, advice))) {
+            return mistake(rest, problem::habit(self.head(rest, written.len()), written, advice));
+        }
+        let (span, found) = match rest.chars().next() {
+            None | Some('\n') => {
+                self.unfinished.set(self.unfinished.get() || rest.is_empty() && self.depth.get() > 0);
+                let before = self.text[..self.offset(input)].trim_end();
+                let last = before.floor_char_boundary(before.len().saturating_sub(1));
+                (Span::new(self.file, last..before.len()), "the end of the line".to_owned())
+            }
+            Some(first) => {
+                let length = rest.len() - rest.trim_start_matches(is_word_character).len();
+                let token = &rest[..length.max(first.len_utf8())];
+                (self.head(rest, token.len()), format!("`{}`", shorten(token, 40)))
+            }
+        };
+        mistake(input, problem::expected(span, what, found, help))
+    }
+
+    pub fn spaced<T>(&self, spacing: Spacing, parser: impl FnOnce() -> T) -> T {
+        let outer = self.spacing.replace(spacing);
+        let parsed = parser();
+        self.spacing.set(outer);
+        parsed
+    }
+
+    /// Runs `parser` one level deeper. Every recursion goes through here.
+    pub fn nested<T>(&self, opener: Span, parser: impl FnOnce() -> Parsed<'s, T>) -> Parsed<'s, T> {
+        if self.depth.get() == MOST_NESTING {
+            return Err(Err::Failure(Miss::Fatal(problem::too_nested(opener, MOST_NESTING))));
+        }
+        self.depth.set(self.depth.get() + 1);
+        let parsed = parser();
+        self.depth.set(self.depth.get() - 1);
+        parsed
+    }
+
+    /// `parser` between two brackets, where lines may break.
+    pub fn bracketed<T>(
+        &self,
+        input: &'s str,
+        [opener, closer]: [&'static str; 2],
+        help: &str,
+        parser: impl FnOnce(&'s str) -> Parsed<'s, T>,
+    ) -> Parsed<'s, T> {
+        let (inside, _) = self.symbol(opener)(input)?;
+        let opened = self.head(self.skip(input), 1);
+        let unclosed = |rest| {
+            self.unfinished.set(self.unfinished.get() || skip_lines(rest).is_empty());
+            mistake(rest, problem::unclosed(opened, opener, closer))
+        };
+        if skip_lines(inside).is_empty() {
+            return unclosed(inside);
+        }
+        self.nested(opened, || {
+            self.spaced(Spacing::Brackets, || {
+                let (rest, parsed) = parser(inside)?;
+                match self.symbol(closer)(rest) {
+                    Ok((rest, _)) => Ok((rest, parsed)),
+                    Err(_) if matches!(skip_blanks(rest).chars().next(), None | Some('\n' | ';')) => unclosed(rest),
+                    Err(_) => self.expected(rest, &format!("`{closer}`"), help),
+                }
+            })
+        })
+    }
+
+    /// Items with commas between them, up to a closing bracket. A last comma is allowed.
+    pub fn separated<T>(&self, mut rest: &'s str, item: impl Fn(&'s str) -> Parsed<'s, T>) -> Parsed<'s, Vec<T>> {
+        let mut items = Vec::new();
+        while !matches!(self.skip(rest).chars().next(), None | Some(')' | ']')) {
+            let (after, parsed) = item(rest)?;
+            items.push(parsed);
+            match self.symbol(",")(after) {
+                Ok((next, _)) => rest = next,
+                Err(_) => return Ok((after, items)),
+            }
+        }
+        Ok((rest, items))
+    }
+}

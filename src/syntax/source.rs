@@ -1,0 +1,175 @@
+//! Texts that a diagnostic can point into, and places in them.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct FileId(u32);
+
+/// A range of bytes in one source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Span {
+    pub file: FileId,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(file: FileId, bytes: Range<usize>) -> Self {
+        Self { file, start: bytes.start as u32, end: bytes.end as u32 }
+    }
+
+    pub fn to(self, last: Span) -> Self {
+        Self { end: last.end, ..self }
+    }
+
+    pub fn holds(self, inner: Span) -> bool {
+        self.file == inner.file && self.start <= inner.start && inner.end <= self.end
+    }
+
+    /// Only its first bytes, such as the keyword of a long setting.
+    pub fn first(self, bytes: u32) -> Self {
+        Self { end: self.end.min(self.start + bytes), ..self }
+    }
+
+    pub fn bytes(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// Says that a text continues, from `offset` on, as its source does from `source`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Anchor {
+    pub offset: u32,
+    pub source: u32,
+}
+
+/// A line and a column, from 1. Columns count characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+pub(crate) struct Source {
+    pub name: String,
+    text: Rc<dyn AsRef<str>>,
+    first_line: usize,
+    index: OnceCell<Vec<Position>>,
+}
+
+/// Bytes between the entries of a source's index, which bounds the cost of a look-up.
+const INDEX_STEP: usize = 512;
+
+impl Source {
+    pub fn new(name: &str, text: Rc<dyn AsRef<str>>) -> Self {
+        Self { name: name.to_owned(), text, first_line: 1, index: OnceCell::new() }
+    }
+
+    /// One line of a stream whose other lines are not kept.
+    pub fn line(name: &str, number: usize, text: &str) -> Self {
+        Self { first_line: number, ..Self::new(name, Rc::new(text.to_owned())) }
+    }
+
+    pub fn text(&self) -> &str {
+        (*self.text).as_ref()
+    }
+
+    pub fn shared_text(&self) -> Rc<dyn AsRef<str>> {
+        self.text.clone()
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let bytes = self.text().as_bytes();
+        let offset = offset.min(bytes.len());
+        let index = self.index.get_or_init(|| {
+            let mut index = vec![Position { line: self.first_line, column: 1 }];
+            for (n, chunk) in bytes.chunks(INDEX_STEP).enumerate() {
+                index.push(advance(index[n], chunk));
+            }
+            index
+        });
+        let entry = offset / INDEX_STEP;
+        advance(index[entry], &bytes[entry * INDEX_STEP..offset])
+    }
+}
+
+fn advance(from: Position, bytes: &[u8]) -> Position {
+    bytes.iter().fold(from, |at, byte| match byte {
+        b'\n' => Position { line: at.line + 1, column: 1 },
+        0x80..=0xbf => at,
+        _ => Position { column: at.column + 1, ..at },
+    })
+}
+
+#[derive(Default)]
+pub(crate) struct Sources(Vec<Source>);
+
+impl Sources {
+    pub fn next_id(&self) -> FileId {
+        FileId(self.0.len() as u32)
+    }
+
+    pub fn add(&mut self, source: Source) -> FileId {
+        let file = self.next_id();
+        self.0.push(source);
+        file
+    }
+
+    pub fn replace(&mut self, file: FileId, source: Source) {
+        self.0[file.0 as usize] = source;
+    }
+
+    pub fn get(&self, file: FileId) -> &Source {
+        &self.0[file.0 as usize]
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        self.get(span.file).text().get(span.bytes()).unwrap_or_default()
+    }
+
+    /// `name:line:column`.
+    pub fn locate(&self, span: Span) -> String {
+        let source = self.get(span.file);
+        let Position { line, column } = source.position(span.start as usize);
+        format!("{}:{line}:{column}", source.name)
+    }
+}
+
+/// Drops what editors add: a byte-order mark, carriage returns, white space at the ends of
+/// lines and final newlines. What is left keeps its line and column.
+pub(crate) fn tidy(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}');
+    let mut tidied = String::with_capacity(text.len());
+    for line in text.lines().flat_map(|line| line.split('\r')) {
+        tidied.push_str(line.trim_end());
+        tidied.push('\n');
+    }
+    tidied.truncate(tidied.trim_end().len());
+    tidied
+}
+
+/// Replaces what a terminal would obey with one character that it shows.
+pub(crate) fn visible(c: char) -> char {
+    match c {
+        '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or('\u{fffd}'),
+        '\x7f' => '␡',
+        '\u{80}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
+        '\u{200b}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => '\u{fffd}',
+        _ => c,
+    }
+}
+
+/// `text` as one visible line.
+pub(crate) fn visible_line(text: &str) -> String {
+    text.chars().map(visible).collect()
+}
+
+/// `text`, cut to a length that fits in a message.
+pub(crate) fn shorten(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

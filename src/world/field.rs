@@ -1,0 +1,284 @@
+//! Cells laid out on a tiling: a map, a blank rectangle or the endless whole.
+
+use super::explored::Explored;
+use super::{Area, CellId, Crossing, Labels, Place, RowCol, Side, Tiling};
+use rustc_hash::FxHashMap;
+
+pub(crate) const MOST_CELLS: usize = 16_000_000;
+/// Gaps inside rows take a number too, so they need a limit of their own.
+const MOST_SLOTS: usize = 4 * MOST_CELLS;
+
+/// What lies past the rim of a map.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Edge {
+    #[default]
+    Fall,
+    Block,
+    Open,
+    Wrap,
+    Cube,
+}
+
+/// How rows and columns lie on the tiling.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Layout {
+    /// A row is a row of periods, with a column for each tile.
+    Direct,
+    /// Hexagons as they are drawn in text, two columns apart. Row plus column has this parity.
+    Spaced(i64),
+    /// Hexagons in a rectangle, with odd rows half a cell to the right.
+    Staggered,
+}
+
+/// The cells of a row are numbered in order, gaps included.
+#[derive(Clone, Copy)]
+struct Row {
+    first: u32,
+    col: u32,
+    len: u32,
+}
+
+enum Rows {
+    Even { width: u32, height: u32 },
+    Ragged(Vec<Row>),
+}
+
+pub(crate) struct Field {
+    pub(super) tiling: Tiling,
+    layout: Layout,
+    rows: Rows,
+    pub(super) slots: u32,
+    /// Empty if there are none.
+    gaps: Vec<bool>,
+    pub(super) edge: Edge,
+    /// The cells beyond the map, if the field is endless.
+    pub(super) beyond: Option<Explored>,
+    wrapped: FxHashMap<(CellId, Side), Crossing>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum MapFlaw {
+    TooLarge,
+    /// A hexagon stands in a column between those of its row.
+    OffGrid,
+}
+
+/// Takes the cells of a map in reading order.
+pub(crate) struct MapBuilder {
+    rows: Vec<Row>,
+    gaps: Vec<bool>,
+    labels: Labels,
+    cells: usize,
+    layout: Layout,
+}
+
+impl MapBuilder {
+    pub fn new(layout: Layout) -> Self {
+        Self { rows: Vec::new(), gaps: Vec::new(), labels: Labels::default(), cells: 0, layout }
+    }
+
+    pub fn add(&mut self, row: usize, col: usize, label: &str) -> Result<(), MapFlaw> {
+        if let Layout::Spaced(parity) = &mut self.layout {
+            let own = ((row + col) % 2) as i64;
+            if self.cells > 0 && own != *parity {
+                return Err(MapFlaw::OffGrid);
+            }
+            *parity = own;
+        }
+        self.cells += 1;
+        if self.cells > MOST_CELLS || row >= MOST_CELLS {
+            return Err(MapFlaw::TooLarge);
+        }
+        if row >= self.rows.len() {
+            self.rows.resize(row + 1, Row { first: self.gaps.len() as u32, col: col as u32, len: 0 });
+        }
+        let current = &mut self.rows[row];
+        let skipped = col - (current.col + current.len) as usize;
+        if self.gaps.len() + skipped >= MOST_SLOTS {
+            return Err(MapFlaw::TooLarge);
+        }
+        current.len += skipped as u32 + 1;
+        for label in std::iter::repeat_n("", skipped).chain([label]) {
+            self.gaps.push(label.is_empty());
+            self.labels.push(label);
+        }
+        Ok(())
+    }
+
+    /// The memory of the labels, which only the limit on memory bounds.
+    pub fn bytes(&self) -> usize {
+        self.labels.bytes()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cells == 0
+    }
+
+    pub fn finish(self, tiling: Tiling, edge: Edge) -> (Field, Labels) {
+        let width = self.rows.first().map_or(0, |row| row.len);
+        let rows = match self.rows.iter().all(|row| row.col == 0 && row.len == width) {
+            true => Rows::Even { width, height: self.rows.len() as u32 },
+            false => Rows::Ragged(self.rows),
+        };
+        let slots = self.gaps.len() as u32;
+        let gaps = if self.cells == self.gaps.len() { Vec::new() } else { self.gaps };
+        let beyond = (edge == Edge::Open).then(Explored::default);
+        (Field { layout: self.layout, rows, slots, gaps, beyond, ..Field::endless(tiling, edge) }, self.labels)
+    }
+}
+
+impl Field {
+    pub fn endless(tiling: Tiling, edge: Edge) -> Field {
+        let rows = Rows::Even { width: 0, height: 0 };
+        let beyond = Some(Explored::default());
+        Field {
+            tiling,
+            layout: Layout::Direct,
+            rows,
+            slots: 0,
+            gaps: Vec::new(),
+            edge,
+            beyond,
+            wrapped: FxHashMap::default(),
+        }
+    }
+
+    /// A rectangle of periods, unless it has too many cells.
+    pub fn rectangle(tiling: Tiling, width: u64, height: u64, edge: Edge) -> Option<Field> {
+        let width = width.checked_mul(tiling.tiles().into())?;
+        let slots = width.checked_mul(height).filter(|&cells| cells <= MOST_CELLS as u64)? as u32;
+        let layout = if tiling.is_hexagons() { Layout::Staggered } else { Layout::Direct };
+        let rows = Rows::Even { width: width as u32, height: height as u32 };
+        let beyond = (edge == Edge::Open).then(Explored::default);
+        Some(Field { layout, rows, slots, beyond, ..Field::endless(tiling, edge) })
+    }
+
+    pub(super) fn height(&self) -> i64 {
+        match &self.rows {
+            Rows::Even { height, .. } => i64::from(*height),
+            Rows::Ragged(rows) => rows.len() as i64,
+        }
+    }
+
+    fn row(&self, row: i64) -> Option<Row> {
+        let row = u32::try_from(row).ok()?;
+        match self.rows {
+            Rows::Even { width, height } => (row < height).then(|| Row { first: row * width, col: 0, len: width }),
+            Rows::Ragged(ref rows) => rows.get(row as usize).copied(),
+        }
+    }
+
+    pub(super) fn is_mapped(&self, cell: CellId) -> bool {
+        cell.0 < self.slots && self.gaps.get(cell.index()) != Some(&true)
+    }
+
+    pub(super) fn cells(&self) -> impl Iterator<Item = CellId> {
+        (0..self.slots).map(CellId).filter(|&cell| self.is_mapped(cell))
+    }
+
+    pub(super) fn cells_of_row(&self, row: i64) -> impl Iterator<Item = CellId> {
+        let slots = self.row(row).map_or(0..0, |row| row.first..row.first + row.len);
+        slots.map(CellId).filter(|&cell| self.is_mapped(cell))
+    }
+
+    pub(super) fn mapped(&self, at: RowCol) -> Option<CellId> {
+        let row = self.row(at.row)?;
+        let offset = u32::try_from(at.col).ok()?.checked_sub(row.col).filter(|&offset| offset < row.len)?;
+        Some(CellId(row.first + offset)).filter(|&cell| self.is_mapped(cell))
+    }
+
+    pub(super) fn row_col(&self, cell: CellId) -> Option<RowCol> {
+        let (row, col) = match &self.rows {
+            _ if cell.0 >= self.slots => return self.row_col_of(self.place(cell)?),
+            Rows::Even { width, .. } => (cell.0 / width, cell.0 % width),
+            Rows::Ragged(rows) => {
+                let row = rows.partition_point(|row| row.first <= cell.0) - 1;
+                (row as u32, rows[row].col + cell.0 - rows[row].first)
+            }
+        };
+        Some(RowCol { row: row.into(), col: col.into() })
+    }
+
+    pub(super) fn place(&self, cell: CellId) -> Option<Place> {
+        match cell.0.checked_sub(self.slots) {
+            Some(number) => self.beyond.as_ref()?.place(number),
+            None => self.place_of(self.row_col(cell)?),
+        }
+    }
+
+    pub(super) fn tile(&self, cell: CellId) -> u32 {
+        if self.tiling.tiles() == 1 { 0 } else { self.place(cell).map_or(0, |place| place.tile) }
+    }
+
+    pub(super) fn place_of(&self, RowCol { row, col }: RowCol) -> Option<Place> {
+        let tiles = i64::from(self.tiling.tiles());
+        let (x, tile) = match self.layout {
+            Layout::Direct if tiles == 1 => (col, 0),
+            Layout::Direct => (col.div_euclid(tiles), col.rem_euclid(tiles)),
+            Layout::Spaced(parity) => {
+                (col.checked_add(row)?.checked_sub(parity).filter(|twice| twice % 2 == 0)? / 2, 0)
+            }
+            Layout::Staggered => (col.checked_add(row.checked_add(1)? >> 1)?, 0),
+        };
+        Some(Place { x, y: row.checked_neg()?, tile: tile as u32 })
+    }
+
+    fn row_col_of(&self, Place { x, y, tile }: Place) -> Option<RowCol> {
+        let row = y.checked_neg()?;
+        let col = match self.layout {
+            Layout::Direct => x.checked_mul(self.tiling.tiles().into())?.checked_add(tile.into())?,
+            Layout::Spaced(parity) => x.checked_mul(2)?.checked_add(y)?.checked_add(parity)?,
+            Layout::Staggered => x.checked_sub(row.checked_add(1)? >> 1)?,
+        };
+        Some(RowCol { row, col })
+    }
+
+    pub(super) fn at_place(&mut self, place: Place) -> Option<CellId> {
+        let mapped = self.row_col_of(place).and_then(|at| self.mapped(at));
+        mapped.or_else(|| Some(CellId(self.slots + self.beyond.as_mut()?.number(place.shifted(0, 0)?))))
+    }
+
+    /// The smallest area that holds the map.
+    pub(super) fn area(&self) -> Option<Area> {
+        let ends = (0..self.height()).filter_map(|row| self.row(row).filter(|row| row.len > 0));
+        let mut places =
+            ends.flat_map(|row| [row.first, row.first + row.len - 1]).filter_map(|cell| self.place(CellId(cell)));
+        let first = Area::of(places.next()?);
+        Some(places.fold(first, Area::with))
+    }
+
+    /// The cell that touches `side` in the plane.
+    pub(super) fn adjacent(&mut self, cell: CellId, side: Side) -> Option<(CellId, Side)> {
+        let (place, side) = self.tiling.neighbour(self.place(cell)?, side)?;
+        Some((self.at_place(place)?, side))
+    }
+
+    pub(super) fn cross(&mut self, cell: CellId, side: Side) -> Crossing {
+        match (self.adjacent(cell, side), self.edge) {
+            (Some((cell, side)), _) => Crossing::Neighbour { cell, side, mirrored: false },
+            (None, Edge::Block) => Crossing::Wall,
+            (None, Edge::Wrap) => self.wrapped.get(&(cell, side)).copied().unwrap_or_else(|| {
+                let far = self.far_end(cell, side);
+                let crossing =
+                    far.map_or(Crossing::Void, |(cell, side)| Crossing::Neighbour { cell, side, mirrored: false });
+                *self.wrapped.entry((cell, side)).or_insert(crossing)
+            }),
+            (None, Edge::Fall | Edge::Open | Edge::Cube) => Crossing::Void,
+        }
+    }
+
+    fn far_end(&mut self, mut cell: CellId, side: Side) -> Option<(CellId, Side)> {
+        if self.tiling.is_squares() || self.tiling.is_hexagons() {
+            let backwards = side.flipped(self.tiling.sides(0));
+            while let Some((previous, _)) = self.adjacent(cell, backwards) {
+                cell = previous;
+            }
+            return Some((cell, backwards));
+        }
+        // Other tilings have no straight runs, so their rectangle wraps period by period.
+        let (place, side) = self.tiling.neighbour(self.place(cell)?, side)?;
+        let at = self.row_col_of(place)?;
+        let width = self.row(0)?.len.into();
+        Some((self.mapped(RowCol { row: at.row.rem_euclid(self.height()), col: at.col.rem_euclid(width) })?, side))
+    }
+}

@@ -1,0 +1,102 @@
+//! Cells and what lies behind their sides. This layer knows nothing of the language.
+
+mod board;
+mod cube;
+mod explored;
+mod field;
+mod foreign;
+mod graph;
+mod labels;
+mod overlap;
+mod terrain;
+mod tiling;
+
+pub(crate) use board::{Board, SideOf};
+pub(crate) use cube::NetFlaw;
+pub(crate) use field::{Edge, Field, Layout, MOST_CELLS, MapBuilder, MapFlaw};
+pub(crate) use foreign::Foreign;
+pub(crate) use graph::{Graph, Unanswered};
+pub(crate) use labels::Labels;
+pub(crate) use terrain::{Area, Place, RowCol, Terrain};
+pub(crate) use tiling::{COMPASS, MOST_COORDINATE, Point, Tiling, TilingFlaw};
+
+/// A cell of a [`World`]. What the number means is the world's own business.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct CellId(pub u32);
+
+/// A side of a cell. Sides are numbered clockwise from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Side(pub u32);
+
+/// What lies behind a side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Crossing {
+    /// Another cell, or the same one.
+    Neighbour {
+        /// The cell entered.
+        cell: CellId,
+        /// The side that it is entered by. Crossing that side must lead back.
+        side: Side,
+        /// Whether the seam swaps left and right.
+        mirrored: bool,
+    },
+    /// The walker bumps and stays.
+    Wall,
+    /// The walker falls and the walk ends.
+    Void,
+}
+
+/// A set of cells to walk on. Only [`sides`](World::sides) and [`cross`](World::cross) are needed.
+///
+/// Answers are remembered, so the same question must always get the same one.
+pub trait World {
+    /// How many sides `cell` has: at least one.
+    fn sides(&self, cell: CellId) -> u32;
+
+    /// What lies behind `side` of `cell`. An endless world can make its cells here.
+    fn cross(&mut self, cell: CellId, side: Side) -> Crossing;
+
+    /// Where a walk begins, and the side that it faces.
+    fn start(&self) -> (CellId, Side) {
+        (CellId(0), Side(0))
+    }
+
+    /// What `cell` adds to the trail.
+    fn label(&self, _cell: CellId) -> &str {
+        ""
+    }
+
+    /// The `x` and `y` of `cell`.
+    fn position(&self, _cell: CellId) -> Option<(i64, i64)> {
+        None
+    }
+
+    /// The compass name of a side, such as `"north"` or `"southwest"`.
+    fn heading(&self, _cell: CellId, _side: Side) -> Option<&'static str> {
+        None
+    }
+
+    /// Every cell in reading order, if the world is finite. Scripts need it for `cells` and `find`.
+    fn cells(&self) -> Vec<CellId> {
+        Vec::new()
+    }
+}
+
+impl CellId {
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Side {
+    /// The side across a cell with this many sides; with an odd number, the same side.
+    #[inline]
+    pub(crate) fn flipped(self, sides: u32) -> Side {
+        match sides / 2 {
+            _ if sides % 2 == 1 => self,
+            half if self.0 < half => Side(self.0 + half),
+            half => Side(self.0 - half),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Exact tests on polygons with whole-number corners.
+
+use super::Side;
+use super::tiling::{Point, cross, dot, minus, sides_of};
+
+type Segment = (Point, Point);
+
+pub(super) enum Relation {
+    Overlap,
+    /// This corner of the second polygon lies inside a side of the first.
+    CornerOnSide(Point),
+    /// The pairs of sides that coincide, if any.
+    Sharing(Vec<(Side, Side)>),
+}
+
+/// Positive if `point` is to the left of the segment.
+fn turn((from, to): Segment, point: Point) -> i128 {
+    cross(minus(to, from), minus(point, from)).signum()
+}
+
+fn is_inside_of(segment: Segment, point: Point) -> bool {
+    turn(segment, point) == 0 && dot(minus(segment.0, point), minus(segment.1, point)) < 0
+}
+
+fn cut_each_other(a: Segment, b: Segment) -> bool {
+    turn(a, b.0) * turn(a, b.1) < 0 && turn(b, a.0) * turn(b, a.1) < 0
+}
+
+/// Whether the segments run together for some length, the same way.
+fn run_together(a: Segment, b: Segment) -> bool {
+    let along = |point| dot(minus(a.1, a.0), minus(point, a.0));
+    turn(a, b.0) == 0 && turn(a, b.1) == 0 && along(b.0).max(0) < along(b.1).min(along(a.1))
+}
+
+/// Whether the middle of `segment` is strictly inside the polygon.
+fn holds_middle(polygon: &[Point], (from, to): Segment) -> bool {
+    let middle = [from[0] + to[0], from[1] + to[1]];
+    let mut inside = false;
+    for (a, b) in sides_of(polygon).map(|(a, b)| (a.map(|n| 2 * n), b.map(|n| 2 * n))) {
+        if a == middle || is_inside_of((a, b), middle) {
+            return false;
+        }
+        inside ^= (a[1] > middle[1]) != (b[1] > middle[1]) && (turn((a, b), middle) > 0) == (b[1] > a[1]);
+    }
+    inside
+}
+
+pub(super) fn is_simple(polygon: &[Point]) -> bool {
+    sides_of(polygon).enumerate().all(|(i, a)| {
+        let clear = |(j, b): (usize, Segment)| i == j || !(a.0 == b.0 || cut_each_other(a, b) || is_inside_of(a, b.0));
+        sides_of(polygon).enumerate().all(clear)
+    })
+}
+
+/// How two clockwise polygons lie to each other.
+pub(super) fn relate(first: &[Point], second: &[Point]) -> Relation {
+    let mut shared = Vec::new();
+    let mut corner_on_side = None;
+    for (own, a) in (0..).zip(sides_of(first)) {
+        for (other, b) in (0..).zip(sides_of(second)) {
+            if cut_each_other(a, b) || run_together(a, b) {
+                return Relation::Overlap;
+            }
+            if a == (b.1, b.0) {
+                shared.push((Side(own), Side(other)));
+            } else if is_inside_of(a, b.0) {
+                corner_on_side = Some(b.0);
+            }
+        }
+    }
+    if sides_of(second).any(|side| holds_middle(first, side)) {
+        return Relation::Overlap;
+    }
+    corner_on_side.map_or(Relation::Sharing(shared), Relation::CornerOnSide)
+}

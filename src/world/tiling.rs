@@ -1,0 +1,227 @@
+//! Periodic tilings. Who touches whom is worked out from the corners of the tiles.
+
+use super::overlap::{Relation, is_simple, relate};
+use super::{Place, Side};
+use std::f64::consts::FRAC_PI_4;
+
+/// Clockwise from the top.
+pub(crate) const COMPASS: [&str; 8] =
+    ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
+/// Keeps the exact arithmetic on corners within 128 bits.
+pub(crate) const MOST_COORDINATE: i64 = 1_000_000;
+/// How many pairs of sides may be compared before a tiling is given up on.
+const MOST_COMPARISONS: i128 = 100_000_000;
+
+/// `x` runs east and `y` north.
+pub(crate) type Point = [i64; 2];
+
+pub(super) fn cross(a: Point, b: Point) -> i128 {
+    i128::from(a[0]) * i128::from(b[1]) - i128::from(a[1]) * i128::from(b[0])
+}
+
+pub(super) fn dot(a: Point, b: Point) -> i128 {
+    i128::from(a[0]) * i128::from(b[0]) + i128::from(a[1]) * i128::from(b[1])
+}
+
+pub(super) fn minus(a: Point, b: Point) -> Point {
+    [a[0] - b[0], a[1] - b[1]]
+}
+
+/// Each side, as its two corners.
+pub(super) fn sides_of(corners: &[Point]) -> impl Iterator<Item = (Point, Point)> {
+    corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
+}
+
+/// Twice the area, positive if the corners run anticlockwise.
+fn signed_area(corners: &[Point]) -> i128 {
+    sides_of(corners).map(|(from, to)| cross(from, to)).sum()
+}
+
+/// Tiles are named by their place in the list that was given.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum TilingFlaw {
+    NoPolygon(usize),
+    ParallelPeriods,
+    Overlap(usize, usize),
+    /// A corner of another tile lies inside a side of this one.
+    CornerOnSide(usize, Point),
+    TooIntricate,
+}
+
+/// The tile behind a side, as seen from period 0, 0.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Contact {
+    place: Place,
+    side: Side,
+}
+
+#[derive(Clone)]
+struct Tile {
+    /// Clockwise; side n runs from corner n to the next.
+    corners: Vec<Point>,
+    contacts: Vec<Option<Contact>>,
+    headings: Vec<Option<&'static str>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Tiling {
+    tiles: Vec<Tile>,
+    pub periods: [Point; 2],
+}
+
+const SQUARE_STEPS: [Point; 4] = [[0, 1], [1, 0], [0, -1], [-1, 0]];
+const HEXAGON_STEPS: [Point; 6] = [[0, 1], [1, 0], [1, -1], [0, -1], [-1, 0], [-1, 1]];
+
+impl Tile {
+    fn new(mut corners: Vec<Point>) -> Tile {
+        if signed_area(&corners) > 0 {
+            // The side between the first two corners stays side 0.
+            corners.reverse();
+            corners.rotate_right(2);
+        }
+        // In eighths of a turn from north. A name goes to the side that points most nearly that way.
+        let bearings: Vec<f64> =
+            sides_of(&corners).map(|(a, b)| ((a[1] - b[1]) as f64).atan2((b[0] - a[0]) as f64) / FRAC_PI_4).collect();
+        let error = |side: &usize| (bearings[*side] - bearings[*side].round()).abs();
+        let mut headings = vec![None; corners.len()];
+        for (point, name) in (0..).zip(COMPASS) {
+            let facing = (0..corners.len()).filter(|&side| (bearings[side].round() as i64).rem_euclid(8) == point);
+            if let Some(side) = facing.min_by(|a, b| error(a).total_cmp(&error(b))) {
+                headings[side] = Some(name);
+            }
+        }
+        Tile { contacts: vec![None; corners.len()], headings, corners }
+    }
+}
+
+impl Tiling {
+    pub fn squares() -> Tiling {
+        let mut tile = Tile::new(vec![[0, 1], [1, 1], [1, 0], [0, 0]]);
+        for (side, [x, y]) in (0..).zip(SQUARE_STEPS) {
+            tile.contacts[side as usize] =
+                Some(Contact { place: Place { x, y, tile: 0 }, side: Side(side).flipped(4) });
+        }
+        Tiling { tiles: vec![tile], periods: [[1, 0], [0, 1]] }
+    }
+
+    pub fn new(mut polygons: Vec<Vec<Point>>, periods: [Point; 2]) -> Result<Tiling, TilingFlaw> {
+        let corners: i128 = polygons.iter().map(|corners| corners.len() as i128).sum();
+        if corners * corners > MOST_COMPARISONS {
+            return Err(TilingFlaw::TooIntricate);
+        }
+        for (tile, corners) in polygons.iter_mut().enumerate() {
+            if corners.len() > 3 && corners.first() == corners.last() {
+                corners.pop();
+            }
+            if corners.len() < 3 || signed_area(corners) == 0 || !is_simple(corners) {
+                return Err(TilingFlaw::NoPolygon(tile));
+            }
+        }
+        let room = 2 * cross(periods[0], periods[1]).abs();
+        if room == 0 {
+            return Err(TilingFlaw::ParallelPeriods);
+        }
+        if let Some(tile) = polygons.iter().position(|corners| signed_area(corners).abs() > room) {
+            return Err(TilingFlaw::Overlap(tile, tile));
+        }
+        let mut tiling = Tiling { tiles: polygons.into_iter().map(Tile::new).collect(), periods };
+        tiling.find_contacts()?;
+        Ok(tiling)
+    }
+
+    fn find_contacts(&mut self) -> Result<(), TilingFlaw> {
+        let mut budget = MOST_COMPARISONS;
+        let mut corner_on_side = None;
+        for own in 0..self.tiles.len() {
+            for other in 0..self.tiles.len() {
+                let [xs, ys] = self.shifts_that_may_touch(own, other);
+                let pairs = (self.tiles[own].corners.len() * self.tiles[other].corners.len()) as i128;
+                budget -= pairs * i128::from((xs[1] - xs[0] + 1).max(0)) * i128::from((ys[1] - ys[0] + 1).max(0));
+                if budget < 0 {
+                    return Err(TilingFlaw::TooIntricate);
+                }
+                let shifts =
+                    (xs[0]..=xs[1]).take_while(|_| ys[0] <= ys[1]).flat_map(|x| (ys[0]..=ys[1]).map(move |y| (x, y)));
+                for (x, y) in shifts.filter(|&shift| own != other || shift != (0, 0)) {
+                    let place = Place { x, y, tile: other as u32 };
+                    match relate(&self.tiles[own].corners, &self.outline(place).collect::<Vec<_>>()) {
+                        Relation::Overlap => return Err(TilingFlaw::Overlap(own, other)),
+                        Relation::CornerOnSide(corner) => {
+                            _ = corner_on_side.get_or_insert(TilingFlaw::CornerOnSide(own, corner))
+                        }
+                        Relation::Sharing(sides) => {
+                            for (own_side, side) in sides {
+                                self.tiles[own].contacts[own_side.0 as usize] = Some(Contact { place, side });
+                            }
+                        }
+                    }
+                }
+            }
+        }
+        corner_on_side.map_or(Ok(()), Err)
+    }
+
+    /// For each period, the least and the most of it that can bring `other` into touch with `own`.
+    fn shifts_that_may_touch(&self, own: usize, other: usize) -> [[i64; 2]; 2] {
+        let [a, b] = self.periods;
+        let area = cross(a, b);
+        [(b, 1), (a, -1)].map(|(across, sign)| {
+            let extent = |tile: usize| {
+                let along = self.tiles[tile].corners.iter().map(|&corner| cross(corner, across) * sign * area.signum());
+                along.fold((i128::MAX, i128::MIN), |(least, most), at| (least.min(at), most.max(at)))
+            };
+            let (own, other) = (extent(own), extent(other));
+            [-(other.1 - own.0).div_euclid(area.abs()) as i64, (own.1 - other.0).div_euclid(area.abs()) as i64]
+        })
+    }
+
+    /// The corners of a tile that is within a few billion periods of the origin.
+    pub fn outline(&self, Place { x, y, tile }: Place) -> impl Iterator<Item = Point> {
+        let [a, b] = self.periods;
+        let shift = [0, 1].map(|axis| x.wrapping_mul(a[axis]).wrapping_add(y.wrapping_mul(b[axis])));
+        let corners = self.tiles[tile as usize].corners.iter();
+        corners.map(move |corner| [0, 1].map(|axis| corner[axis].wrapping_add(shift[axis])))
+    }
+
+    pub fn tiles(&self) -> u32 {
+        self.tiles.len() as u32
+    }
+
+    pub fn sides(&self, tile: u32) -> u32 {
+        self.tiles[tile as usize].corners.len() as u32
+    }
+
+    pub fn heading(&self, tile: u32, side: Side) -> Option<&'static str> {
+        *self.tiles[tile as usize].headings.get(side.0 as usize)?
+    }
+
+    pub fn touches(&self, tile: u32, side: Side) -> bool {
+        self.tiles[tile as usize].contacts[side.0 as usize].is_some()
+    }
+
+    /// The tile behind `side`, and its side there. Nothing at a gap or where coordinates end.
+    #[inline]
+    pub fn neighbour(&self, from: Place, side: Side) -> Option<(Place, Side)> {
+        let Contact { place, side } = self.tiles[from.tile as usize].contacts[side.0 as usize]?;
+        Some((place.shifted(from.x.into(), from.y.into())?, side))
+    }
+
+    /// The most periods that one step can cover along either axis.
+    pub fn stride(&self) -> i64 {
+        let contacts = self.tiles.iter().flat_map(|tile| tile.contacts.iter().flatten());
+        contacts.map(|contact| contact.place.x.abs().max(contact.place.y.abs())).max().unwrap_or(0)
+    }
+
+    fn steps_are(&self, steps: &[Point]) -> bool {
+        let step = |contact: &Option<Contact>| contact.map(|contact| [contact.place.x, contact.place.y]);
+        matches!(&self.tiles[..], [tile] if tile.contacts.iter().map(step).eq(steps.iter().copied().map(Some)))
+    }
+
+    pub fn is_squares(&self) -> bool {
+        self.steps_are(&SQUARE_STEPS)
+    }
+
+    pub fn is_hexagons(&self) -> bool {
+        self.steps_are(&HEXAGON_STEPS)
+    }
+}
