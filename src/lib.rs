@@ -1,6 +1,28 @@
-//! x
-#![allow(dead_code, unused_imports)]
+//! Walk is a tiny language for walking on maps: grids, hexagons, graphs, tilings and folded cubes.
+//!
+//! ```
+//! assert_eq!(walklang::follow("warped", "5R1R2L1")?, "0369cfgdab");
+//! assert_eq!(walklang::run("world plane; follow input; print here.x", "R12")?, "12\n");
+//!
+//! let error = walklang::follow("warped", "5RX2").unwrap_err();
+//! assert_eq!((error.code(), error.line(), error.column()), ("unknown-command", Some(1), Some(3)));
+//! # Ok::<(), walklang::Error>(())
+//! ```
+//!
+//! To walk on a world that is written in Rust, implement [`World`] and call [`run_on`] or [`follow_on`].
+
+mod api;
+mod cli;
+mod draw;
 mod eval;
 mod syntax;
 mod world;
+
+pub use api::{Error, follow, follow_on, run, run_on};
 pub use world::{CellId, Crossing, Side, World};
+
+/// The body of the `walk` binary. It is no part of the API.
+#[doc(hidden)]
+pub fn command_line() -> std::process::ExitCode {
+    cli::main()
+}

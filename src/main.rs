@@ -1,1 +1,5 @@
-fn main() {}
+//! The `walk` command.
+
+fn main() -> std::process::ExitCode {
+    walklang::command_line()
+}

@@ -59,9 +59,7 @@ impl Machine {
         }
         let slice = (limit - spent).min(SLICE);
         (self.budget.fuel, self.budget.granted) = (slice as i64, spent + slice);
-        if !self.host.pulse(spent, self.state.walk.steps) {
-            return Err(self.fail(problem::interrupted(at)));
-        }
+        self.host.pulse(spent, self.state.walk.steps, at).map_err(|problem| self.fail(problem))?;
         self.check_room(0, at)
     }
 

@@ -101,11 +101,11 @@ pub(crate) struct Machine {
     pub(super) input: Option<Text>,
     pub options: Options,
     pub sources: Sources,
-    pub(super) host: Box<dyn Host>,
+    pub(super) host: Rc<dyn Host>,
 }
 
 impl Machine {
-    pub(super) fn new(host: Box<dyn Host>, options: Options, stage: Rc<Stage>) -> Machine {
+    pub(super) fn new(host: Rc<dyn Host>, options: Options, stage: Rc<Stage>) -> Machine {
         let (walk, marks, walls, epoch, stack, functions, names) = Default::default();
         Machine {
             links: stage.links(),
@@ -133,6 +133,10 @@ impl Machine {
     pub(super) fn fail(&mut self, problem: Problem) -> Exit {
         self.error = Some(problem);
         Exit::Failed
+    }
+
+    pub(super) fn warn(&mut self, warning: Problem) -> Flow {
+        self.host.warn(warning, &self.sources).map_err(|problem| self.fail(problem))
     }
 
     /// Fails with a `problem` of `text`, which the code `at` was given. If the text was cut from

@@ -36,7 +36,7 @@ pub(crate) use memory::describe_bytes;
 pub(crate) use session::{Session, Snapshot, on_deep_stack};
 
 use crate::syntax::diagnostic::Problem;
-use crate::syntax::source::Sources;
+use crate::syntax::source::{Sources, Span};
 use footprint::Effects;
 
 pub(crate) const DEFAULT_MAX_WORK: u64 = 2_000_000_000;
@@ -45,23 +45,25 @@ pub(crate) const DEFAULT_MAX_MEMORY: usize = 1 << 30;
 /// All that a script can reach outside itself.
 pub(crate) trait Host {
     /// Prints a line.
-    fn print(&mut self, line: &str) -> Result<(), Problem>;
+    fn print(&self, line: &str) -> Result<(), Problem>;
 
     /// The name and the tidied text of `input`. A problem with it may point into `sources`.
-    fn input(&mut self, sources: &mut Sources) -> Result<(String, String), Problem>;
+    fn input(&self, sources: &mut Sources) -> Result<(String, String), Problem>;
 
-    fn show(&mut self, state: &State) -> Result<(), Problem>;
+    fn show(&self, state: &State) -> Result<(), Problem>;
 
-    fn warn(&mut self, _warning: Problem, _sources: &Sources) {}
-
-    /// Hears of each action, if [`Options::trace`] is set.
-    fn trace(&mut self, _place: &str, _action: &str, _after: &State) -> Result<(), Problem> {
+    fn warn(&self, _warning: Problem, _sources: &Sources) -> Result<(), Problem> {
         Ok(())
     }
 
-    /// Is called every few thousand units of work, and says whether to go on.
-    fn pulse(&mut self, _work: u64, _steps: u64) -> bool {
-        true
+    /// Hears of each action, if [`Options::trace`] is set.
+    fn trace(&self, _place: &str, _action: &str, _after: &State) -> Result<(), Problem> {
+        Ok(())
+    }
+
+    /// Is called every few thousand units of work, and can end the run, which is `at` there.
+    fn pulse(&self, _work: u64, _steps: u64, _at: Span) -> Result<(), Problem> {
+        Ok(())
     }
 }
 

@@ -2,6 +2,8 @@
 
 use super::definition::Definition;
 use super::machine::{FunctionId, Slot};
+use super::problem;
+use crate::syntax::diagnostic::{Problem, did_you_mean};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -15,6 +17,11 @@ pub(crate) const BUILT_IN_WORLDS: [(&str, &str); 6] = [
     ("cairo", include_str!("worlds/cairo.walk")),
 ];
 pub(crate) const DEFAULT_WORLD: &str = BUILT_IN_WORLDS[0].0;
+
+pub(crate) fn unknown_built_in(name: &str) -> Problem {
+    let names = BUILT_IN_WORLDS.map(|(name, _)| name);
+    problem::unknown_world(None, name, names.join(", ")).or_help(did_you_mean(name, names))
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct WorldId(pub usize);

@@ -65,7 +65,7 @@ impl Machine {
         let by_order = board.borrow().runs_rightwards(&first).zip(board.borrow().runs_rightwards(&second));
         let mirrors = by_order.map_or(*mirrored, |(a, b)| a == b);
         if *mirrored && !mirrors {
-            self.host.warn(problem::order_wins(setting.span), &self.sources);
+            self.warn(problem::order_wins(setting.span))?;
         }
         first.into_iter().zip(second).for_each(|(a, b)| board.borrow_mut().glue(a, b, mirrors));
         Ok(())

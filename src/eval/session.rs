@@ -1,10 +1,10 @@
 //! The way into the evaluator: compile, run, answer routes, and go back to an earlier state.
 
 use super::budget::Budget;
-use super::compile::{Compiler, Program, Purpose};
+use super::compile::{Compiler, Expression, Program, Purpose};
 use super::footprint::Effects;
 use super::machine::{Flow, Machine, State};
-use super::names::DEFAULT_WORLD;
+use super::names::{DEFAULT_WORLD, unknown_built_in};
 use super::stage::Stage;
 use super::value::Value;
 use super::{Host, Options, problem};
@@ -40,17 +40,17 @@ pub(crate) struct Snapshot {
 
 impl Session {
     /// Starts in the default world.
-    pub fn new(host: Box<dyn Host>, options: Options) -> Result<Session, Problem> {
+    pub fn new(host: Rc<dyn Host>, options: Options) -> Result<Session, Problem> {
         let mut session = Session::on(host, options, "", Rc::new(RefCell::new(Board::single_cell())));
         session.select_built_in(DEFAULT_WORLD)?;
         Ok(session)
     }
 
-    pub fn in_world(host: Box<dyn Host>, options: Options, world: Box<dyn World>) -> Session {
+    pub fn in_world(host: Rc<dyn Host>, options: Options, world: Box<dyn World>) -> Session {
         Session::on(host, options, "custom", Rc::new(RefCell::new(Foreign::new(world))))
     }
 
-    fn on(host: Box<dyn Host>, options: Options, name: &str, terrain: Rc<RefCell<dyn Terrain>>) -> Session {
+    fn on(host: Rc<dyn Host>, options: Options, name: &str, terrain: Rc<RefCell<dyn Terrain>>) -> Session {
         let mut machine = Machine::new(host, options, Rc::new(Stage::bare(name.into(), terrain)));
         let line = machine.sources.add(Source::line("", 1, ""));
         Session { machine, variables: Vec::new(), line }
@@ -68,11 +68,12 @@ impl Session {
         &mut self.machine.sources
     }
 
-    /// Selects the world, and says whether there is one of that name. No walk has begun in it yet.
-    pub fn select_built_in(&mut self, name: &str) -> Result<bool, Problem> {
-        let Some(world) = Compiler::new(&mut self.machine, Purpose::Part).load_built_in(name) else { return Ok(false) };
+    /// No walk has begun in the world yet.
+    pub fn select_built_in(&mut self, name: &str) -> Result<(), Problem> {
+        let world = Compiler::new(&mut self.machine, Purpose::Part).load_built_in(name);
+        let world = world.ok_or_else(|| unknown_built_in(name))?;
         let at = self.state().names.definition(world).span;
-        self.quietly(|m| m.run(|m| m.select(world, at))).map(|()| true)
+        self.quietly(|m| m.run(|m| m.select(world, at)))
     }
 
     /// Runs `work` with no rule and no trace, for a walk that nobody asked for.
@@ -131,61 +132,64 @@ impl Session {
         self.quietly(|m| m.run(|m| m.reselect(at)))
     }
 
-    /// Follows `route`, which is line `number` of `stream`, on a fresh world and walk.
+    /// Stores line `number` of `stream` for a diagnostic to point into, in place of the one before.
+    pub fn keep_line(&mut self, text: &str, stream: &str, number: usize) -> FileId {
+        self.machine.sources.replace(self.line, Source::line(stream, number, text));
+        self.line
+    }
+
+    /// Follows `route` on a fresh world and walk. A route with a stray command leaves the last walk as it is.
     pub fn answer_route(&mut self, route: &str, stream: &str, number: usize) -> Result<String, Problem> {
-        let (span, traced) = (Span::new(self.line, 0..route.len()), self.machine.options.trace);
-        let keep_line = |m: &mut Machine| m.sources.replace(span.file, Source::line(stream, number, route));
-        if traced {
-            keep_line(&mut self.machine);
+        self.check_route(route, stream, number)?;
+        if self.machine.options.trace {
+            self.keep_line(route, stream, number);
         }
         self.machine.state.stack.clone_from(&self.variables);
+        let span = Span::new(self.line, 0..route.len());
         let answer = self.machine.run(|m| {
             m.reselect(span)?;
             m.follow_line(route, span)?;
             m.answer_text(span)
         });
-        answer.inspect_err(|_| keep_line(&mut self.machine))
+        answer.inspect_err(|_| _ = self.keep_line(route, stream, number))
     }
 
     /// Finds what is wrong with a route, without following it.
     pub fn check_route(&mut self, route: &str, stream: &str, number: usize) -> Result<(), Problem> {
-        let span = Span::new(self.line, 0..route.len());
-        let checked = self.machine.run(|m| m.check_line(route, span));
-        checked.inspect_err(|_| self.machine.sources.replace(span.file, Source::line(stream, number, route)))
+        let Err(Stray(bytes)) = self.state().stage.dialect.check(route) else { return Ok(()) };
+        let (span, stage) = (Span::new(self.keep_line(route, stream, number), bytes.clone()), &self.state().stage);
+        Err(stage.dialect.explain(&route[bytes], span, &stage.name))
     }
 
-    /// Goes on with the current walk along the route that is all of `file`.
+    /// Goes on with the current walk along the route that is all of `file`, and has been checked.
     pub fn follow(&mut self, file: FileId) -> Result<(), Problem> {
         let text = self.sources().get(file).shared_text();
         let route = (*text).as_ref();
         self.machine.run(|m| m.follow_line(route, Span::new(file, 0..route.len())))
     }
 
-    /// The value of `file` as text, if all of it is one expression. A call may give no value.
-    pub fn evaluate(&mut self, file: FileId) -> Option<Result<Option<String>, Diagnostics>> {
+    /// Nothing unless all of `file` is one expression.
+    pub fn compile_expression(&mut self, file: FileId) -> Option<Result<Expression, Diagnostics>> {
         let text = self.sources().get(file).shared_text();
         let expression = parse_expression((*text).as_ref(), file)?;
-        let operand = Compiler::new(&mut self.machine, Purpose::Part).lone_expression(&expression);
-        Some(operand.and_then(|operand| {
-            let mut shown = None;
-            self.machine.run(|m| {
-                m.until_ended(|m| match operand.value(m)? {
-                    Value::Unset => Ok(()),
-                    value => m.write(&value, shown.insert(String::new()), operand.span),
-                })
-            })?;
-            Ok(shown)
-        }))
+        Some(Compiler::new(&mut self.machine, Purpose::Part).lone_expression(&expression))
+    }
+
+    /// The value as text. A call may give none.
+    pub fn evaluate(&mut self, Expression { operand, .. }: &Expression) -> Result<Option<String>, Problem> {
+        let mut shown = None;
+        self.machine.run(|m| {
+            m.until_ended(|m| match operand.value(m)? {
+                Value::Unset => Ok(()),
+                value => m.write(&value, shown.insert(String::new()), operand.span),
+            })
+        })?;
+        Ok(shown)
     }
 
     pub fn answer(&mut self) -> Result<String, Problem> {
         let at = self.machine.world_span();
         self.machine.run(|m| m.answer_text(at))
-    }
-
-    /// The work of the last run, which is none for an expression that only reads.
-    pub fn work(&self) -> u64 {
-        self.machine.budget.spent()
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -230,7 +234,7 @@ impl Machine {
             self.until_ended(|m| {
                 let flow = statement(m);
                 if let Some(cut) = m.cut_short.take() {
-                    m.host.warn(problem::cut_short(cut), &m.sources);
+                    m.warn(problem::cut_short(cut))?;
                 }
                 flow
             })?;
@@ -239,14 +243,7 @@ impl Machine {
         Ok(())
     }
 
-    fn check_line(&mut self, route: &str, span: Span) -> Flow {
-        let stage = &self.state.stage;
-        let Err(Stray(bytes)) = stage.dialect.check(route) else { return Ok(()) };
-        Err(self.fail(stage.dialect.explain(&route[bytes.clone()], Span::new(span.file, bytes), &stage.name)))
-    }
-
     fn follow_line(&mut self, route: &str, span: Span) -> Flow {
-        self.check_line(route, span)?;
         let stage = self.state.stage.clone();
         self.until_ended(|m| m.follow(route, &stage.dialect, &stage, span))?;
         self.steps(span).map(drop)

@@ -83,7 +83,7 @@ impl Machine {
     fn map(&mut self, map: &Operand, mut tiling: Tiling, edge: Edge) -> Flow<(Field, Labels)> {
         let (value, at) = (map.value(self)?, map.span);
         if !tiling.is_squares() && !tiling.is_hexagons() {
-            self.host.warn(problem::map_is_squares(at), &self.sources);
+            self.warn(problem::map_is_squares(at))?;
             tiling = Tiling::squares();
         }
         let rows: Box<dyn Iterator<Item = Value>> = match &value {

@@ -50,7 +50,7 @@ impl Walk {
         self.trail = Trail { kept: keeps_trail, earlier: None, recent: std::mem::take(&mut self.trail.recent) };
         self.trail.recent.clear();
         self.visits.restart();
-        if watch.contains(Watch::PATH) {
+        if !(self.path.strides.is_empty() && self.history.is_empty()) {
             self.path = Path::default();
             self.history.clear();
         }

@@ -15,6 +15,12 @@ pub(crate) enum Severity {
     Warning,
 }
 
+impl Severity {
+    pub fn word(self) -> &'static str {
+        ["error", "warning"][self as usize]
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Label {
     pub span: Span,

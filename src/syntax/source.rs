@@ -4,11 +4,16 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+/// The most bytes in a script, in a line of routes and in `input`. Spans count them in 32 bits.
+pub(crate) const MOST_SCRIPT: usize = 16 << 20;
+pub(crate) const MOST_LINE: usize = 64 << 20;
+pub(crate) const MOST_INPUT: usize = 256 << 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FileId(u32);
 
 /// A range of bytes in one source.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Span {
     pub file: FileId,
     pub start: u32,
@@ -129,11 +134,14 @@ impl Sources {
         self.get(span.file).text().get(span.bytes()).unwrap_or_default()
     }
 
+    pub fn position(&self, span: Span) -> Position {
+        self.get(span.file).position(span.start as usize)
+    }
+
     /// `name:line:column`.
     pub fn locate(&self, span: Span) -> String {
-        let source = self.get(span.file);
-        let Position { line, column } = source.position(span.start as usize);
-        format!("{}:{line}:{column}", source.name)
+        let Position { line, column } = self.position(span);
+        format!("{}:{line}:{column}", self.get(span.file).name)
     }
 }
 

@@ -80,6 +80,7 @@ impl Compiler<'_> {
     pub(super) fn statement_value(&mut self, expression: &Expr) -> Operand {
         match &expression.kind {
             ExprKind::Call(name, arguments) => self.call(**name, arguments, false, expression.span),
+            ExprKind::If(arms, otherwise) => self.choice(arms, otherwise, Self::statement_value, expression.span),
             _ => self.expression(expression),
         }
     }

@@ -141,7 +141,7 @@ impl Compiler<'_> {
             }
             ExprKind::All(operands) => self.logic(operands, false, span),
             ExprKind::Any(operands) => self.logic(operands, true, span),
-            ExprKind::If(arms, otherwise) => self.choice(arms, otherwise, span),
+            ExprKind::If(arms, otherwise) => self.choice(arms, otherwise, Self::expression, span),
         }
     }
 
@@ -174,10 +174,16 @@ impl Compiler<'_> {
         })
     }
 
-    fn choice(&mut self, arms: &[(Expr, Expr)], otherwise: &Expr, span: Span) -> Operand {
+    pub(super) fn choice(
+        &mut self,
+        arms: &[(Expr, Expr)],
+        otherwise: &Expr,
+        branch: fn(&mut Self, &Expr) -> Operand,
+        span: Span,
+    ) -> Operand {
         let arms: Vec<_> =
-            arms.iter().map(|(test, then)| (self.expect(test, Kinds::TRUTH), self.expression(then))).collect();
-        let otherwise = self.expression(otherwise);
+            arms.iter().map(|(test, then)| (self.expect(test, Kinds::TRUTH), branch(self, then))).collect();
+        let otherwise = branch(self, otherwise);
         let kinds = arms.iter().fold(otherwise.kinds, |kinds, (_, then)| kinds | then.kinds);
         Operand::of(kinds, span, move |m| {
             for (test, then) in &arms {

@@ -13,7 +13,7 @@ mod world;
 
 pub(crate) use operand::Operand;
 
-use super::footprint::{Effects, Use};
+use super::footprint::{Effects, Footprint, Use};
 use super::machine::{Machine, Op, Slot};
 use super::names::{Names, WorldId};
 use super::value::{Kinds, Value};
@@ -41,10 +41,21 @@ pub(crate) struct Program {
     pub is_world_file: bool,
     /// It has a `print`, a `show` or an `assert`.
     pub speaks: bool,
+    /// It has nothing else, and calls no function of the user's.
+    pub only_speaks: bool,
+    /// It moves or turns, outside any function.
+    pub moves: bool,
     pub warnings: Diagnostics,
     pub(super) worlds: Vec<WorldId>,
     /// The top-level variables whose value is known without running.
     pub(super) constants: Vec<(Slot, Value)>,
+}
+
+/// An expression that stands alone, as in the REPL. Its value may be nothing.
+pub(crate) struct Expression {
+    pub(super) operand: Operand,
+    /// It calls a function of the user's, so it may change something.
+    pub calls: bool,
 }
 
 pub(super) struct Compiler<'m> {
@@ -90,11 +101,12 @@ impl<'m> Compiler<'m> {
     }
 
     pub fn script(mut self, script: Script) -> Result<Program, Diagnostics> {
-        use StatementKind::{Def, Define, Let, Select};
+        use StatementKind::{Assert, Def, Define, Let, Print, Select, Show};
         self.doubtful = script.doubtful.iter().map(|name| name.to_string()).collect();
         self.declare(&script.statements);
         let is_world_file =
             script.statements.iter().all(|s| matches!(s.kind, Def(_) | Define(_) | Let(..) | Select(_)));
+        let only_speaks = script.statements.iter().all(|s| matches!(s.kind, Print(_) | Show | Assert(_)));
         let statements =
             script.statements.into_iter().map(|statement| (self.statement(&statement), statement.span)).collect();
         self.break_like_cycles();
@@ -110,6 +122,8 @@ impl<'m> Compiler<'m> {
             locals: self.scope.most_locals,
             is_world_file,
             speaks: self.speaks,
+            only_speaks: only_speaks && !self.has_called(),
+            moves: Footprint::of(&self.uses, 0).effects.intersects(Effects::MOVE | Effects::TURN | Effects::FACE),
             warnings,
             worlds: take(&mut self.worlds.defined),
             constants: self.constants.drain().filter_map(|(slot, value)| Some((slot, value?))).collect(),
@@ -123,10 +137,13 @@ impl<'m> Compiler<'m> {
         self.finish(program)
     }
 
-    /// An expression that stands alone, as in the REPL. Its value may be nothing.
-    pub fn lone_expression(mut self, expression: &Expr) -> Result<Operand, Diagnostics> {
-        let operand = self.statement_value(expression);
-        self.finish(operand)
+    pub fn lone_expression(mut self, expression: &Expr) -> Result<Expression, Diagnostics> {
+        let expression = Expression { operand: self.statement_value(expression), calls: self.has_called() };
+        self.finish(expression)
+    }
+
+    fn has_called(&self) -> bool {
+        self.uses.iter().any(|used| matches!(used, Use::Call(_)))
     }
 
     fn finish<T>(self, compiled: T) -> Result<T, Diagnostics> {

@@ -1,0 +1,130 @@
+//! What can be said on the command line.
+
+use crate::eval::{DEFAULT_MAX_WORK, Options};
+use clap::error::ErrorKind;
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  walk                                      explore in the REPL
+  echo 5R1R2L1 | walk                       answer a route: 0369cfgdab
+  walk --world pentagon routes.txt          answer a route a line in another world
+  walk island.walk < island.txt             run a script on its input
+  walk -e 'world hex; 3R2' --svg walk.svg   run some code and draw it
+  walk examples island > island.walk        start from a bundled example
+
+Exit status: 0 on success, 1 for an error in a script or its input, 2 for a wrong call.";
+
+/// A tiny language for walking on maps: grids, hexagons, graphs, tilings and folded cubes
+#[derive(Parser)]
+#[command(name = "walk", version, after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// A script (named *.walk, or starting with #!) or a file with a route on each line
+    pub file: Option<PathBuf>,
+    /// Run this code as a script
+    #[arg(short = 'e', long = "eval", value_name = "CODE", conflicts_with = "file", allow_hyphen_values = true)]
+    pub code: Option<String>,
+    /// Start in this built-in world, or in the last world of this file [default: warped]
+    #[arg(short, long, global = true, value_name = "NAME|FILE", value_hint = ValueHint::FilePath)]
+    pub world: Option<PathBuf>,
+    /// Read `input` from this file, not from standard input
+    #[arg(long, global = true, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// Draw the last walk into this file
+    #[arg(long, global = true, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
+    /// Draw the walk on standard error
+    #[arg(long, global = true)]
+    pub show: bool,
+    /// Replay the walk in the terminal
+    #[arg(long, global = true)]
+    pub animate: bool,
+    /// Print each action on standard error
+    #[arg(long, global = true)]
+    pub trace: bool,
+    /// How to write answers and errors
+    #[arg(long, global = true, default_value = "text")]
+    pub format: Format,
+    /// The most steps, turns, loop rounds and calls for each script or route; 0 lifts the limit
+    #[arg(long, global = true, value_name = "N", default_value_t = DEFAULT_MAX_WORK, value_parser = whole_number)]
+    pub max_steps: u64,
+    /// The most memory for values, the trail and explored cells, in bytes or with K, M or G; 0 lifts the limit
+    #[arg(long, global = true, value_name = "SIZE", default_value = "1G", value_parser = size)]
+    pub max_memory: usize,
+    /// When to use colour; `auto` heeds NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Run a script, whatever its file is called
+    Run { file: PathBuf },
+    /// Report every error that can be known without input, and run nothing
+    Check {
+        /// Scripts, or files of routes
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// Explore a command at a time
+    Repl,
+    /// List the built-in worlds, or print one
+    Worlds { name: Option<String> },
+    /// List the bundled examples, or print one
+    Examples { name: Option<String> },
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Json,
+}
+
+impl Arguments {
+    /// Ends the process after `--help`, `--version` or a wrong call.
+    pub fn read() -> Arguments {
+        let arguments = Arguments::parse();
+        if arguments.command.is_some() && (arguments.file.is_some() || arguments.code.is_some()) {
+            let message = "a command cannot follow a file or `-e`; put the command first";
+            Arguments::command().error(ErrorKind::ArgumentConflict, message).exit();
+        }
+        arguments
+    }
+
+    pub fn wants_picture(&self) -> bool {
+        self.svg.is_some() || self.show || self.animate
+    }
+
+    pub fn options(&self) -> Options {
+        Options {
+            max_work: Some(self.max_steps).filter(|&most| most > 0),
+            max_memory: Some(self.max_memory).filter(|&most| most > 0),
+            picture: self.wants_picture(),
+            history: self.animate,
+            trace: self.trace,
+            ..Options::default()
+        }
+    }
+}
+
+fn whole_number(text: &str) -> Result<u64, &'static str> {
+    text.replace(['_', ','], "").parse().map_err(|_| "write a whole number, such as 5_000_000")
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    let digits = text.trim_end_matches(char::is_alphabetic);
+    let unit = match text[digits.len()..].to_lowercase().as_str() {
+        "" | "b" => Some(1),
+        "k" | "kb" | "kib" => Some(1 << 10),
+        "m" | "mb" | "mib" => Some(1 << 20),
+        "g" | "gb" | "gib" => Some(1 << 30),
+        _ => None,
+    };
+    let bytes = || usize::try_from(whole_number(digits.trim()).ok()?.checked_mul(unit?)?).ok();
+    bytes().ok_or("write a whole number of bytes, or a size such as 64M or 2G")
+}

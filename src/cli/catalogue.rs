@@ -1,0 +1,49 @@
+//! The worlds and examples that the binary holds.
+
+use super::app::{Outcome, Status, wrong_call};
+use super::console::Console;
+use super::problem;
+use crate::eval::names::{BUILT_IN_WORLDS, unknown_built_in};
+use crate::syntax::diagnostic::{Problem, did_you_mean};
+use serde_json::json;
+
+/// A name, and a script whose first line is a comment that says what it is.
+type Entry = (&'static str, &'static str);
+
+macro_rules! examples {
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../examples/", $name, ".walk")))),*] };
+}
+
+pub(super) const EXAMPLES: &[Entry] = examples!(
+    "ant" "die" "guard" "hex-path" "honeycomb" "island" "maze" "moebius" "monkey-map" "octagons" "pentagon" "presents"
+    "rails" "ring-of-five" "ring-of-three" "robot" "taxicab" "turtle-road" "virus" "warped" "y-junction"
+);
+
+pub(super) fn summary(script: &str) -> &str {
+    script.lines().next().unwrap_or_default().trim_start_matches(['#', ' '])
+}
+
+pub(super) fn worlds(console: &Console, name: Option<&str>) -> Outcome {
+    present(console, &BUILT_IN_WORLDS, name, unknown_built_in)
+}
+
+pub(super) fn examples(console: &Console, name: Option<&str>) -> Outcome {
+    present(console, EXAMPLES, name.map(|name| name.trim_end_matches(".walk")), |name| {
+        problem::unknown_example(None, name).or_help(did_you_mean(name, EXAMPLES.iter().map(|(name, _)| *name)))
+    })
+}
+
+/// Prints the entry that is `wanted`, or else lists them all.
+fn present(console: &Console, entries: &[Entry], wanted: Option<&str>, unknown: fn(&str) -> Problem) -> Outcome {
+    let object = |(name, script): Entry| json!({ "name": name, "summary": summary(script), "script": script });
+    if let Some(wanted) = wanted {
+        let entry = entries.iter().find(|(name, _)| *name == wanted).ok_or_else(|| wrong_call(unknown(wanted)))?;
+        console.answer_as(Some(entry.1.trim_end()), || object(*entry))?;
+        return Ok(Status::Success);
+    }
+    let width = entries.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    for &(name, script) in entries {
+        console.answer_as(Some(&format!("{name:width$}  {}", summary(script))), || object((name, script)))?;
+    }
+    Ok(Status::Success)
+}

@@ -1,0 +1,46 @@
+//! The objects of `--format json`.
+
+use crate::eval::State;
+use crate::syntax::diagnostic::Diagnostic;
+use crate::syntax::source::Sources;
+use serde_json::{Map, Value, json};
+
+fn of_route<const N: usize>(route: Option<&str>, fields: [(&str, Value); N]) -> Value {
+    let fields = route.map(|route| ("route", route.into())).into_iter().chain(fields);
+    fields.map(|(name, value)| (name.to_owned(), value)).collect::<Map<_, _>>().into()
+}
+
+pub(super) fn walk(state: &State, route: Option<&str>, answer: Option<&str>) -> Value {
+    let (terrain, walk) = (state.stage.terrain.borrow(), &state.walk);
+    let (cell, side) = (walk.pose.cell, walk.pose.side);
+    let (point, place) = (terrain.position(cell), terrain.row_col(cell));
+    let position = json!({
+        "x": point.map(|(x, _)| x),
+        "y": point.map(|(_, y)| y),
+        "row": place.map(|place| place.row),
+        "col": place.map(|place| place.col),
+        "label": terrain.label(cell),
+        "facing": side.0,
+        "heading": terrain.heading(cell, side),
+        "mirrored": walk.pose.mirrored,
+    });
+    let fell = walk.fall.is_some();
+    of_route(
+        route,
+        [("answer", answer.into()), ("steps", walk.steps.into()), ("fell", fell.into()), ("position", position)],
+    )
+}
+
+pub(super) fn diagnostic(diagnostic: &Diagnostic, sources: &Sources, route: Option<&str>) -> Value {
+    let span = diagnostic.span();
+    let position = span.map(|span| sources.position(span));
+    let details = json!({
+        "code": diagnostic.code,
+        "message": diagnostic.message,
+        "file": span.map(|span| &sources.get(span.file).name),
+        "line": position.map(|position| position.line),
+        "column": position.map(|position| position.column),
+        "help": diagnostic.help,
+    });
+    of_route(route, [(diagnostic.severity.word(), details)])
+}

@@ -1,0 +1,119 @@
+//! A stream cut into lines, in memory that does not grow with it.
+
+use super::decode::{Stream, as_text, flaw};
+use super::problem;
+use crate::eval::{Session, describe_bytes};
+use crate::syntax::diagnostic::Problem;
+use crate::syntax::source::{MOST_LINE, Span};
+
+/// A line that is still not over after this many bytes is taken for an endless one.
+const MOST_SKIPPED: usize = 16 * MOST_LINE;
+
+pub(super) struct Lines {
+    stream: Stream,
+    /// Where the next line starts, and how far it is known to have no end.
+    start: usize,
+    searched: usize,
+    number: usize,
+    after_return: bool,
+    /// How much of a line that is too long has been passed over.
+    skipped: Option<usize>,
+    ended: bool,
+}
+
+pub(super) struct Line<'l> {
+    pub bytes: &'l [u8],
+    pub stream: &'l str,
+    pub number: usize,
+}
+
+impl Lines {
+    pub fn new(stream: Stream) -> Lines {
+        Lines { stream, start: 0, searched: 0, number: 0, after_return: false, skipped: None, ended: false }
+    }
+
+    /// The next line that has been read already. LF, CRLF and a lone CR each end one.
+    #[inline]
+    pub fn buffered(&mut self) -> Option<Line<'_>> {
+        let bytes = &self.stream.bytes[..];
+        loop {
+            let start = self.start;
+            let found = memchr::memchr2(b'\n', b'\r', &bytes[self.searched..]).map(|at| self.searched + at);
+            let is_last = self.ended && start < bytes.len();
+            if found.is_none() && !is_last && self.skipped.is_none() && bytes.len() - start <= MOST_LINE {
+                self.searched = bytes.len();
+                return None;
+            }
+            let end = found.unwrap_or(bytes.len());
+            self.start = bytes.len().min(end + 1);
+            self.searched = self.start;
+            let ends_a_pair = self.after_return && end == start && bytes.get(end) == Some(&b'\n');
+            self.after_return = bytes.get(end) == Some(&b'\r');
+            let skipped = self.skipped.take();
+            if found.is_none() {
+                self.skipped = Some(skipped.unwrap_or(0) + end - start);
+            }
+            if skipped.is_none() && !ends_a_pair {
+                self.number += 1;
+                return Some(Line { bytes: &bytes[start..end], stream: &self.stream.name, number: self.number });
+            }
+            found?;
+        }
+    }
+
+    /// Waits for more of the stream, and says whether there can be another line.
+    pub fn read_more(&mut self) -> Result<bool, Problem> {
+        if self.ended || self.skipped > Some(MOST_SKIPPED) {
+            return Ok(false);
+        }
+        self.stream.bytes.drain(..self.start);
+        (self.searched, self.start) = (self.searched - self.start, 0);
+        self.ended = !self.stream.fill()?;
+        Ok(true)
+    }
+}
+
+impl Line<'_> {
+    /// Without the byte-order mark of a file that was joined on, and without final white space.
+    pub fn text(&self, session: &mut Session) -> Result<&str, Problem> {
+        let mut keep = |text: &str| session.keep_line(text, self.stream, self.number);
+        if self.bytes.len() > MOST_LINE {
+            let file = keep(&String::from_utf8_lossy(&self.bytes[..1000]));
+            return Err(problem::long_line(Span::new(file, 0..0), describe_bytes(MOST_LINE)));
+        }
+        let text = as_text(self.bytes).map_err(|at| flaw(self.bytes, at, self.stream, keep))?;
+        Ok(text.trim_start_matches('\u{feff}').trim_end())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::io::Read;
+
+    /// Gives one byte at a time, as a slow pipe may.
+    struct Trickle(std::vec::IntoIter<u8>);
+
+    impl Read for Trickle {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            Ok(self.0.next().map(|byte| buffer[0] = byte).map_or(0, |()| 1))
+        }
+    }
+
+    #[test]
+    fn marks_characters_and_line_ends_may_be_split_between_reads() {
+        let text = "\u{feff}a𝄞\r\n\r\nb\rc\n\né";
+        let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [text.as_bytes().to_vec(), little, big] {
+            let mut lines = Lines::new(Stream::new(String::new(), Trickle(bytes.into_iter())));
+            let mut found = Vec::new();
+            while lines.read_more().unwrap() {
+                while let Some(line) = lines.buffered() {
+                    found.push(format!("{}:{}", line.number, str::from_utf8(line.bytes).unwrap()));
+                }
+            }
+            assert_eq!(found, ["1:a𝄞", "2:", "3:b", "4:c", "5:", "6:é"]);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Both standard streams behind one buffer, so that what they say stays in order.
+
+use super::problem;
+use crate::syntax::diagnostic::Problem;
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+const BUFFER: usize = 1 << 16;
+const QUIET_TIME: Duration = Duration::from_secs(1);
+const BEAT: Duration = Duration::from_millis(100);
+const CLEAR_LINE: &str = "\r\x1b[K";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Channel {
+    Answers,
+    Messages,
+}
+
+pub(super) struct Output {
+    buffer: Vec<u8>,
+    channel: Channel,
+    terminals: [bool; 2],
+    began: Instant,
+    last_beat: Instant,
+    shows_progress: bool,
+}
+
+impl Output {
+    pub fn new() -> Output {
+        let (terminals, now) = ([io::stdout().is_terminal(), io::stderr().is_terminal()], Instant::now());
+        let channel = Channel::Answers;
+        Output { buffer: Vec::new(), channel, terminals, began: now, last_beat: now, shows_progress: false }
+    }
+
+    pub fn is_terminal(&self, channel: Channel) -> bool {
+        self.terminals[channel as usize]
+    }
+
+    #[inline]
+    pub fn line(&mut self, channel: Channel, line: &[u8]) -> Result<(), Problem> {
+        if channel != self.channel || self.buffer.len() >= BUFFER {
+            self.flush()?;
+            self.channel = channel;
+        }
+        self.buffer.extend_from_slice(line);
+        self.buffer.push(b'\n');
+        Ok(())
+    }
+
+    pub fn flush(&mut self) -> Result<(), Problem> {
+        if self.buffer.is_empty() {
+            return Ok(());
+        }
+        if self.is_terminal(self.channel) {
+            self.clear_progress();
+        }
+        let (name, written) = match self.channel {
+            Channel::Answers => ("<stdout>", io::stdout().write_all(&self.buffer)),
+            Channel::Messages => ("<stderr>", io::stderr().write_all(&self.buffer)),
+        };
+        self.buffer.clear();
+        written.map_err(|error| problem::of_writing(name, &error))
+    }
+
+    /// Writes all that is pending and starts the clock again, before the user is waited for.
+    pub fn settle(&mut self) -> Result<(), Problem> {
+        self.clear_progress();
+        self.began = Instant::now();
+        self.flush()
+    }
+
+    /// To be called often during a run. Its output then keeps coming, and a long one shows its `progress`.
+    pub fn beat(&mut self, progress: impl FnOnce() -> String) -> Result<(), Problem> {
+        let now = Instant::now();
+        if now - self.last_beat < BEAT {
+            return Ok(());
+        }
+        self.last_beat = now;
+        self.flush()?;
+        if now - self.began > QUIET_TIME && self.is_terminal(Channel::Messages) {
+            control(&format!("{CLEAR_LINE}walking for {} s: {}", (now - self.began).as_secs(), progress()));
+            self.shows_progress = true;
+        }
+        Ok(())
+    }
+
+    fn clear_progress(&mut self) {
+        if std::mem::take(&mut self.shows_progress) {
+            control(CLEAR_LINE);
+        }
+    }
+}
+
+/// Writes to the terminal at once. If that fails, nothing of value is lost.
+pub(super) fn control(text: &str) {
+    _ = io::stderr().write_all(text.as_bytes());
+}

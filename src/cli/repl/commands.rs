@@ -1,0 +1,153 @@
+//! The commands that start with a colon.
+
+use super::{Repl, help};
+use crate::cli::catalogue::summary;
+use crate::cli::decode::Stream;
+use crate::cli::problem;
+use crate::eval::Host;
+use crate::eval::names::BUILT_IN_WORLDS;
+use crate::syntax::diagnostic::{Diagnostics, did_you_mean};
+use crate::syntax::source::{FileId, Span, shorten, visible_line};
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+
+type Done = Result<(), Diagnostics>;
+
+/// What follows the name of a command.
+struct Argument<'t> {
+    text: &'t str,
+    span: Span,
+}
+
+pub(super) struct Command {
+    pub name: &'static str,
+    pub argument: &'static str,
+    pub help: &'static str,
+    run: fn(&mut Repl, Argument) -> Done,
+}
+
+const fn command(
+    name: &'static str,
+    argument: &'static str,
+    run: fn(&mut Repl, Argument) -> Done,
+    help: &'static str,
+) -> Command {
+    Command { name, argument, help, run }
+}
+
+#[rustfmt::skip]
+pub(super) const COMMANDS: &[Command] = &[
+    command(":help", "[NAME]", explain, "explain a keyword, a setting or a built-in"),
+    command(":worlds", "", worlds, "list the worlds"),
+    command(":show", "", |repl, _| Ok(repl.app.console.show(repl.state())?), "draw the map"),
+    command(":undo", "", undo, "take back the last change; say it again for the one before"),
+    command(":reset", "", reset, "begin a fresh walk on a fresh map; definitions stay"),
+    command(":load", "FILE", load, "run a script here"),
+    command(":save", "FILE", |repl, file| save(repl, &file, false), "write a script that replays to this state"),
+    command(":save!", "FILE", |repl, file| save(repl, &file, true), "the same, over a file that exists"),
+    command(":svg", "FILE", svg, "draw the walk into a file"),
+    command(":quit", "", quit, "leave, as Ctrl-D does"),
+];
+
+impl Command {
+    pub fn takes_file(&self) -> bool {
+        self.argument == "FILE"
+    }
+
+    pub fn usage(&self) -> String {
+        format!("{} {}", self.name, self.argument).trim_end().to_owned()
+    }
+}
+
+impl Argument<'_> {
+    /// Read as a shell would: without quotes or the backslashes of completion, and with `~` for home.
+    fn path(&self) -> PathBuf {
+        let text = self.text.trim_matches(['"', '\'']);
+        let text = rustyline::completion::unescape(text, Some('\\').filter(|_| cfg!(unix)));
+        match (text.strip_prefix("~/"), std::env::home_dir()) {
+            (Some(rest), Some(home)) => home.join(rest),
+            _ => PathBuf::from(&*text),
+        }
+    }
+}
+
+impl Repl<'_, '_> {
+    pub(super) fn command(&mut self, file: FileId) -> Done {
+        let (text, end) = (self.text(file), self.app.session.sources().get(file).text().len());
+        let (name, argument) = text.split_once(char::is_whitespace).unwrap_or((&text, ""));
+        let at = Span::new(file, end - text.len()..end - text.len() + name.len());
+        let mut shortened = COMMANDS.iter().filter(|command| command.name.starts_with(name));
+        let only = shortened.next().filter(|_| shortened.next().is_none());
+        let Some(command) = COMMANDS.iter().find(|command| command.name == name).or(only.filter(|_| name.len() == 2))
+        else {
+            let help = did_you_mean(name, COMMANDS.iter().map(|command| command.name));
+            return Err(problem::unknown_repl_command(at, name).or_help(help).into());
+        };
+        let text = argument.trim_start();
+        if text.is_empty() && command.takes_file() || !text.is_empty() && command.argument.is_empty() {
+            return Err(problem::repl_usage(at, command.usage()).into());
+        }
+        (command.run)(self, Argument { text, span: Span::new(file, end - text.len()..end) })
+    }
+}
+
+fn explain(repl: &mut Repl, Argument { text, span }: Argument) -> Done {
+    let page = if text.is_empty() { Some(help::overview(repl.state())) } else { help::topic(text) };
+    let page = page.ok_or_else(|| problem::unknown_topic(span, text).or_help(did_you_mean(text, help::words())))?;
+    Ok(repl.app.console.print(&page)?)
+}
+
+fn worlds(repl: &mut Repl, _: Argument) -> Done {
+    let state = repl.state();
+    let mut own: Vec<_> = state.names.worlds.keys().map(|name| (name.as_str(), "Defined here.")).collect();
+    own.sort_unstable();
+    let built_in = BUILT_IN_WORLDS.into_iter().filter(|(name, _)| !state.names.worlds.contains_key(*name));
+    for (name, about) in built_in.map(|(name, script)| (name, summary(script))).chain(own) {
+        repl.app.console.print(&format!("{} {name:9} {about}", if name == &*state.stage.name { '*' } else { ' ' }))?;
+    }
+    Ok(())
+}
+
+fn undo(repl: &mut Repl, _: Argument) -> Done {
+    let Some((code, before)) = repl.journal.undo() else {
+        return Ok(repl.app.console.message("There is nothing to undo.")?);
+    };
+    repl.app.session.restore(before);
+    repl.app.console.message(&format!("Undone: {}", visible_line(&shorten(&code.replace('\n', " "), 60))))?;
+    Ok(repl.show_walk()?)
+}
+
+fn reset(repl: &mut Repl, _: Argument) -> Done {
+    let code = format!("world {}", repl.state().stage.name);
+    repl.attempt(false, |repl| repl.run_code(code))
+}
+
+fn load(repl: &mut Repl, file: Argument) -> Done {
+    let file = repl.app.read_script(Stream::open(&file.path())?)?;
+    repl.attempt(false, |repl| repl.run_statements(file))
+}
+
+fn save(repl: &mut Repl, file: &Argument, replaces: bool) -> Done {
+    let (path, script) = (file.path(), repl.journal.script());
+    let opened = if replaces { File::create(&path) } else { File::create_new(&path) };
+    let name = path.to_string_lossy();
+    opened.and_then(|mut file| file.write_all(script.as_bytes())).map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists => {
+            problem::file_exists(None, &name, format_args!("`:save! {}` writes over it", file.text))
+        }
+        _ => problem::of_writing(&name, &error),
+    })?;
+    Ok(repl.app.console.message(&format!("Saved {}.", visible_line(&name)))?)
+}
+
+fn svg(repl: &mut Repl, file: Argument) -> Done {
+    let path = file.path();
+    repl.app.write_svg(&path)?;
+    Ok(repl.app.console.message(&format!("Drew {}.", visible_line(&path.to_string_lossy())))?)
+}
+
+fn quit(repl: &mut Repl, _: Argument) -> Done {
+    repl.wants_to_quit = true;
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! Diagnostics as text, drawn by miette.
+
+use super::excerpt::Excerpt;
+use crate::syntax::diagnostic::{Diagnostic, Diagnostics, Label, Severity, grouped};
+use crate::syntax::source::{Sources, visible_line};
+use miette::{GraphicalReportHandler, GraphicalTheme, MietteDiagnostic, Report};
+
+/// With the source lines, the help and the chain of calls. It ends with a line break.
+pub(crate) fn full(diagnostic: &Diagnostic, sources: &Sources, colour: bool) -> String {
+    let mut theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let (title, signs) = (title(diagnostic), &mut theme.characters);
+    (signs.error, signs.warning) = (title.clone(), title);
+    (signs.underline, signs.underbar, signs.uarrow) = ('^', '^', '^');
+
+    let mut excerpt = Excerpt::default();
+    let mut shown = MietteDiagnostic::new(&diagnostic.message)
+        .with_labels(labels(diagnostic).iter().map(|label| excerpt.add(label, sources)))
+        .with_severity(match diagnostic.severity {
+            Severity::Error => miette::Severity::Error,
+            Severity::Warning => miette::Severity::Warning,
+        });
+    shown.help = Some(diagnostic.help.clone()).filter(|help| !help.is_empty());
+
+    let mut text = String::new();
+    let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_links(false);
+    if handler.render_report(&mut text, Report::new(shown).with_source_code(excerpt).as_ref()).is_err() {
+        return brief(diagnostic, sources);
+    }
+    // miette indents its first line.
+    text.trim_start_matches('\n').replacen("  ", "", 1) + &chain(diagnostic, sources)
+}
+
+/// One line.
+pub(crate) fn brief(diagnostic: &Diagnostic, sources: &Sources) -> String {
+    let place = diagnostic.span().map_or(String::new(), |span| visible_line(&sources.locate(span)) + ": ");
+    format!("{place}{} {}", title(diagnostic), diagnostic.message)
+}
+
+pub(crate) fn all(diagnostics: &Diagnostics, sources: &Sources, colour: bool) -> String {
+    let reports = diagnostics.shown.iter().map(|diagnostic| full(diagnostic, sources, colour));
+    reports.chain(rest(diagnostics)).collect::<Vec<_>>().join("\n")
+}
+
+/// The count of those that are not shown.
+pub(crate) fn rest(diagnostics: &Diagnostics) -> Option<String> {
+    let (last, plural) = (diagnostics.shown.last()?, if diagnostics.omitted == 1 { "" } else { "s" });
+    (diagnostics.omitted > 0).then(|| format!("… and {} more {}{plural}", diagnostics.omitted, last.severity.word()))
+}
+
+fn title(diagnostic: &Diagnostic) -> String {
+    format!("{}[{}]:", diagnostic.severity.word(), diagnostic.code)
+}
+
+/// The labels, and where the chain of calls first comes from each other file, such as the input.
+fn labels(Diagnostic { labels, chain, .. }: &Diagnostic) -> Vec<Label> {
+    let mut labels = labels.clone();
+    for frame in chain.inner.iter().chain(&chain.outer) {
+        if labels.iter().all(|label| label.span.file != frame.span.file) {
+            labels.push(Label { span: frame.span, text: format!("{} is run from here", visible_line(&frame.text)) });
+        }
+    }
+    labels
+}
+
+fn chain(Diagnostic { chain, .. }: &Diagnostic, sources: &Sources) -> String {
+    let line = |frame: &Label| visible_line(&format!("in {}, run from {}", frame.text, sources.locate(frame.span)));
+    let gap = (chain.omitted > 0).then(|| format!("… {} more", grouped(chain.omitted as u64)));
+    let lines = chain.inner.iter().map(line).chain(gap).chain(chain.outer.iter().map(line));
+    lines.enumerate().map(|(nth, line)| format!("  {:6}{line}\n", if nth == 0 { "note:" } else { "" })).collect()
+}

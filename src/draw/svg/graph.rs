@@ -1,0 +1,119 @@
+//! Graphs on the page: round cells, as far apart as they are many roads apart.
+
+use super::layout::{CELL, Extent, Layout};
+use super::pen::{Frame, Spot};
+use crate::draw::scene::Scene;
+use crate::world::{CellId, Crossing, SideOf};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+
+const RADIUS: f64 = 0.42 * CELL;
+const ROAD: f64 = 2.6 * CELL;
+/// A larger graph stands in a circle, because settling takes the square of its size.
+const MOST_SETTLED: usize = 400;
+const ROUNDS: usize = 150;
+
+pub(super) struct Graph {
+    centres: Vec<Spot>,
+    /// The middle of the road from each side.
+    doors: FxHashMap<SideOf, Spot>,
+}
+
+impl Graph {
+    pub fn new(scene: Scene) -> Graph {
+        let cells = scene.terrain().cells();
+        let behind = |(cell, side): SideOf| match scene.terrain().cross(cell, side) {
+            Crossing::Neighbour { cell, side, .. } => Some((cell, side)),
+            Crossing::Wall | Crossing::Void => None,
+        };
+        let roads: Vec<Vec<_>> = cells.iter().map(|&cell| scene.sides(cell).map(behind).collect()).collect();
+        let centres = place(&roads);
+
+        let mut doors = FxHashMap::default();
+        let middle = centres.iter().fold(Spot::default(), |sum, &centre| sum + centre) * (1.0 / centres.len() as f64);
+        for (&cell, own) in cells.iter().zip(&roads) {
+            let (centre, mut parallel) = (centres[cell.index()], FxHashMap::<_, Vec<_>>::default());
+            for (side, to) in scene.sides(cell).zip(own) {
+                parallel.entry(to.map(|to| to.0).filter(|&to| to != cell)).or_default().push((side, *to));
+            }
+            for (other, sides) in parallel {
+                for (nth, &(side, to)) in sides.iter().enumerate() {
+                    let aside = nth as f64 - (sides.len() - 1) as f64 / 2.0;
+                    let door = match other.map(|other| centres[other.index()]) {
+                        Some(far) => (centre + far) * 0.5 + (far - centre).unit().turned() * (aside * 0.7 * CELL),
+                        // Loops and walled sides fan outwards.
+                        None => {
+                            let outwards = (centre - middle + Spot { x: 0.0, y: -0.01 }).unit();
+                            centre + (outwards + outwards.turned() * (aside * 0.7)).unit() * CELL
+                        }
+                    };
+                    doors.entry(side).or_insert(door);
+                    doors.extend(to.filter(|_| other > Some(cell)).map(|to| (to, door)));
+                }
+            }
+        }
+        Graph { centres, doors }
+    }
+
+    pub fn extent(&self) -> Extent {
+        let frame = Frame::around(self.centres.iter().chain(self.doors.values()).copied()).grown(RADIUS);
+        Extent {
+            frame,
+            cells: (0..self.centres.len() as u32).map(CellId).collect(),
+            is_cropped: false,
+            is_sketch: false,
+        }
+    }
+}
+
+/// Stress majorisation from a circle, so the same graph always looks the same.
+fn place(roads: &[Vec<Option<SideOf>>]) -> Vec<Spot> {
+    let count = roads.len();
+    let on_circle = |nth| Spot::on_circle(nth as f64 / count as f64) * (ROAD * count as f64 / 8.0);
+    let mut centres: Vec<_> = (0..count).map(on_circle).collect();
+    if count > MOST_SETTLED || count < 2 {
+        return centres;
+    }
+    let distances: Vec<_> = (0..count).map(|from| distances_from(from, roads)).collect();
+    for _ in 0..ROUNDS {
+        for own in 0..count {
+            let (mut sum, mut weights) = (Spot::default(), 0.0);
+            for (other, &distance) in distances[own].iter().enumerate().filter(|(other, _)| *other != own) {
+                let weight = 1.0 / (distance * distance);
+                sum = sum + (centres[other] + (centres[own] - centres[other]).unit() * (distance * ROAD)) * weight;
+                weights += weight;
+            }
+            centres[own] = sum * (1.0 / weights);
+        }
+    }
+    centres
+}
+
+/// In roads. What cannot be reached counts as a little further than anything that can.
+fn distances_from(from: usize, roads: &[Vec<Option<SideOf>>]) -> Vec<f64> {
+    let (mut distances, mut furthest) = (vec![None; roads.len()], 0.0);
+    let mut queue = VecDeque::from([(from, 0.0)]);
+    while let Some((cell, distance)) = queue.pop_front() {
+        if distances[cell].is_none() {
+            (distances[cell], furthest) = (Some(distance), distance);
+            queue.extend(roads[cell].iter().flatten().map(|(next, _)| (next.index(), distance + 1.0)));
+        }
+    }
+    distances.into_iter().map(|distance| distance.unwrap_or(furthest + 1.0)).collect()
+}
+
+impl Layout for Graph {
+    fn centre(&self, cell: CellId) -> Spot {
+        self.centres.get(cell.index()).copied().unwrap_or_default()
+    }
+
+    fn outline(&self, cell: CellId) -> Vec<Spot> {
+        (0..36).map(|nth| self.centre(cell) + Spot::on_circle(f64::from(nth) / 36.0) * RADIUS).collect()
+    }
+
+    fn ends(&self, side: SideOf) -> [Spot; 2] {
+        let door = self.doors.get(&side).copied().unwrap_or_default();
+        let across = (door - self.centre(side.0)).unit().turned() * (0.25 * CELL);
+        [door - across, door + across]
+    }
+}
