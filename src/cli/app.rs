@@ -175,7 +175,7 @@ impl<'a> App<'a> {
 
     fn answer_standard_input(&mut self) -> Outcome {
         if self.console.stdin.get() == Stdin::Input {
-            self.console.warn(problem::no_routes_left(None), self.session.sources())?;
+            self.console.warn(problem::no_routes_left(None).into(), self.session.sources())?;
         }
         self.console.stdin.set(Stdin::Holds("the routes"));
         self.answer_routes(Stream::standard_input())

@@ -154,9 +154,9 @@ impl Host for Console {
         }
     }
 
-    fn warn(&self, warning: Problem, sources: &Sources) -> Result<(), Problem> {
-        let is_new = self.warned.borrow_mut().insert(warning.span());
-        if is_new { self.report(&warning.into(), sources) } else { Ok(()) }
+    fn warn(&self, warning: Diagnostics, sources: &Sources) -> Result<(), Problem> {
+        let is_new = self.warned.borrow_mut().insert(warning.shown.first().and_then(Diagnostic::span));
+        if is_new { self.report(&warning, sources) } else { Ok(()) }
     }
 
     fn trace(&self, place: &str, action: &str, after: &State) -> Result<(), Problem> {

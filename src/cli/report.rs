@@ -1,7 +1,7 @@
 //! Diagnostics as text, drawn by miette.
 
 use super::excerpt::Excerpt;
-use crate::syntax::diagnostic::{Diagnostic, Diagnostics, Label, Severity, grouped};
+use crate::syntax::diagnostic::{Diagnostic, Diagnostics, Frame, Label, Severity, grouped};
 use crate::syntax::source::{Sources, visible_line};
 use miette::{GraphicalReportHandler, GraphicalTheme, MietteDiagnostic, Report};
 
@@ -56,15 +56,18 @@ fn labels(Diagnostic { labels, chain, .. }: &Diagnostic) -> Vec<Label> {
     let mut labels = labels.clone();
     for frame in chain.inner.iter().chain(&chain.outer) {
         if labels.iter().all(|label| label.span.file != frame.span.file) {
-            labels.push(Label { span: frame.span, text: format!("{} is run from here", visible_line(&frame.text)) });
+            labels.push(Label { span: frame.span, text: format!("{} is run from here", visible_line(&frame.title)) });
         }
     }
     labels
 }
 
 fn chain(Diagnostic { chain, .. }: &Diagnostic, sources: &Sources) -> String {
-    let line = |frame: &Label| visible_line(&format!("in {}, run from {}", frame.text, sources.locate(frame.span)));
-    let gap = (chain.omitted > 0).then(|| format!("… {} more", grouped(chain.omitted as u64)));
+    let line = |frame: &Frame| {
+        let times = if frame.times > 1 { format!(" ({} times)", grouped(frame.times)) } else { String::new() };
+        visible_line(&format!("in {}, run from {}{times}", frame.title, sources.locate(frame.span)))
+    };
+    let gap = (chain.omitted > 0).then(|| format!("… {} more", grouped(chain.omitted)));
     let lines = chain.inner.iter().map(line).chain(gap).chain(chain.outer.iter().map(line));
     lines.enumerate().map(|(nth, line)| format!("  {:6}{line}\n", if nth == 0 { "note:" } else { "" })).collect()
 }

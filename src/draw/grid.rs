@@ -128,33 +128,21 @@ impl Grid<'_> {
             }
         });
         let arrow = Some(self.bearings[walk.pose.side.0 as usize].1).filter(|_| cell == walk.pose.cell);
-        let (before, name, after) = match (self.name(cell), arrow) {
-            (name, Some(arrow)) if name.is_empty() => ("[", arrow.to_owned(), "]"),
-            (name, None) if name.is_empty() => {
-                let sign = if is_wall {
-                    "▒"
-                } else if cell == walk.start.cell {
-                    "○"
-                } else if is_on_path {
-                    "•"
-                } else {
-                    "·"
-                };
-                (left, sign.to_owned(), right)
-            }
-            (name, _) => (
-                if mark != 0 && !scene.label(cell).is_empty() { raised(mark) } else { left },
-                name,
-                arrow.unwrap_or(right),
-            ),
+        let name = self.name(cell);
+        let signs = [(is_wall, "▒"), (cell == walk.start.cell, "○"), (is_on_path, "•")];
+        let sign = signs.into_iter().find_map(|(holds, sign)| holds.then_some(sign)).unwrap_or("·");
+        let before = if mark != 0 && !scene.label(cell).is_empty() { raised(mark) } else { left };
+        let middle = match arrow {
+            Some(arrow) if name.is_empty() => format!("[{arrow}]"),
+            _ => [before, if name.is_empty() { sign } else { &name }, arrow.unwrap_or(right)].concat(),
         };
-        let spare = (width - 2).saturating_sub(name.width());
-        let text = [before, &left.repeat(spare / 2), &name, &right.repeat(spare - spare / 2), after].concat();
+        let spare = width.saturating_sub(middle.width());
+        let text = [left.repeat(spare / 2), middle, right.repeat(spare - spare / 2)].concat();
         let ink = match () {
             () if arrow.is_some() => Ink::Walker,
             () if mark != 0 => Ink::Mark(mark),
             () if is_on_path => Ink::Trail,
-            () if name == "·" => Ink::Faint,
+            () if name.is_empty() && !is_wall => Ink::Faint,
             () => Ink::Plain,
         };
         self.canvas.put(line, column, &text, ink);

@@ -7,7 +7,7 @@ use super::value::{Cell, Kinds, Value};
 use crate::syntax::diagnostic::count;
 use crate::syntax::quote;
 use crate::syntax::source::{Span, shorten};
-use crate::world::CellId;
+use crate::world::{CellId, Place};
 use std::fmt::Write;
 
 /// How much of a value a message shows.
@@ -31,7 +31,10 @@ impl State {
         let terrain = self.stage.terrain.borrow();
         let place = match terrain.row_col(cell).filter(|_| terrain.is_mapped(cell)) {
             Some(at) => Some(format!("cell({}, {})", at.row, at.col)),
-            None => terrain.position(cell).map(|(x, y)| format!("point({x}, {y})")),
+            None => terrain.place(cell).map(|Place { x, y, tile }| match tile {
+                0 => format!("point({x}, {y})"),
+                _ => format!("tile {tile} of point({x}, {y})"),
+            }),
         };
         let label = Some(terrain.label(cell)).filter(|label| !label.is_empty()).map(|label| quote(&shorten(label, 20)));
         match (label, place) {

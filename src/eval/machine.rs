@@ -13,7 +13,7 @@ use super::text::Text;
 use super::value::{Epoch, Value};
 use super::walk::Walk;
 use super::{Host, Options};
-use crate::syntax::diagnostic::Problem;
+use crate::syntax::diagnostic::{Problem, grouped};
 use crate::syntax::source::{Anchor, Source, Sources, Span};
 use std::rc::Rc;
 
@@ -136,7 +136,7 @@ impl Machine {
     }
 
     pub(super) fn warn(&mut self, warning: Problem) -> Flow {
-        self.host.warn(warning, &self.sources).map_err(|problem| self.fail(problem))
+        self.host.warn(warning.into(), &self.sources).map_err(|problem| self.fail(problem))
     }
 
     /// Fails with a `problem` of `text`, which the code `at` was given. If the text was cut from
@@ -184,7 +184,7 @@ impl Machine {
     pub(super) fn call(&mut self, body: &Body, frame: usize, at: Span) -> Flow<Value> {
         self.spend(at)?;
         if self.depth == MOST_DEPTH || stacker::remaining_stack().is_some_and(|left| left < STACK_MARGIN) {
-            return Err(self.fail(problem::too_deep(at, self.depth)));
+            return Err(self.fail(problem::too_deep(at, grouped(self.depth as u64))));
         }
         if frame + body.locals > self.state.stack.len() {
             self.reserve(body.locals * size_of::<Value>(), at)?;

@@ -13,9 +13,11 @@ mod footprint;
 mod library;
 mod list;
 mod machine;
+mod map;
 mod memory;
 mod motion;
 pub(crate) mod names;
+mod nodes;
 mod operators;
 pub(crate) mod paint;
 pub(crate) mod pose;
@@ -35,7 +37,7 @@ pub(crate) use machine::State;
 pub(crate) use memory::describe_bytes;
 pub(crate) use session::{Session, Snapshot, on_deep_stack};
 
-use crate::syntax::diagnostic::Problem;
+use crate::syntax::diagnostic::{Diagnostics, Problem};
 use crate::syntax::source::{Sources, Span};
 use footprint::Effects;
 
@@ -52,7 +54,7 @@ pub(crate) trait Host {
 
     fn show(&self, state: &State) -> Result<(), Problem>;
 
-    fn warn(&self, _warning: Problem, _sources: &Sources) -> Result<(), Problem> {
+    fn warn(&self, _warning: Diagnostics, _sources: &Sources) -> Result<(), Problem> {
         Ok(())
     }
 

@@ -75,10 +75,11 @@ impl Machine {
         let definition = self.state.names.definition(world).clone();
         let settings = self.state.names.settings(world);
         self.spend_many(settings.len() as i64, definition.span)?;
-        let board = Rc::new(RefCell::new(self.shape(&settings)?));
+        let (board, map) = self.shape(&settings)?;
+        let board = Rc::new(RefCell::new(board));
 
         // From here on, settings see the map that is being defined.
-        let bare = || Stage::bare(definition.name.clone(), board.clone());
+        let bare = || Stage { map: map.clone(), ..Stage::bare(definition.name.clone(), board.clone()) };
         self.install(Rc::new(bare()));
         self.state.walk.restart(self.state.stage.start, Watch::empty(), false);
         self.lay_walls_and_seams(&settings, &board)?;

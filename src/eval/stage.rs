@@ -4,6 +4,7 @@ use super::footprint::{Effects, Footprint};
 use super::machine::Body;
 use super::names::WorldId;
 use super::pose::{Links, Pose};
+use super::value::Value;
 use crate::syntax::ast::Event;
 use crate::syntax::route::{Dialect, Numbers};
 use crate::world::{Side, Terrain};
@@ -29,6 +30,8 @@ pub(crate) struct Stage {
     pub(super) rules: [Option<Rc<Body>>; Event::ALL.len()],
     pub(super) answer: Option<Rc<Body>>,
     pub(super) labelled: bool,
+    /// The value of its `map`, so that an error can point at a cell in it.
+    pub(super) map: Value,
     pub(super) keys_footprint: Footprint,
     pub(super) rules_footprint: Footprint,
     /// Of the rules after which a walk can go on.
@@ -55,6 +58,7 @@ impl Stage {
             rules,
             answer,
             labelled,
+            map: Value::Unset,
             keys_footprint,
             rules_footprint,
             midway_footprint,

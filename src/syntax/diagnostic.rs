@@ -40,24 +40,36 @@ pub(crate) struct Diagnostic {
 
 pub(crate) type Problem = Box<Diagnostic>;
 
-/// The calls, keys and rules that led to an error, innermost first.
+/// A call, a key or a rule, and where it was run from.
+#[derive(Clone, Debug)]
+pub(crate) struct Frame {
+    pub span: Span,
+    pub title: String,
+    /// How often in a row, as in a recursion.
+    pub times: u64,
+}
+
+/// The frames that led to an error, innermost first.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Chain {
-    pub inner: Vec<Label>,
-    pub omitted: usize,
-    pub outer: VecDeque<Label>,
+    pub inner: Vec<Frame>,
+    pub omitted: u64,
+    pub outer: VecDeque<Frame>,
 }
 
 impl Chain {
-    pub fn push(&mut self, span: Span, what: &str) {
-        let frame = Label { span, text: what.to_owned() };
+    pub fn push(&mut self, span: Span, title: &str) {
+        match self.outer.back_mut().or(self.inner.last_mut()) {
+            Some(last) if last.span == span && last.title == title => return last.times += 1,
+            _ => {}
+        }
+        let frame = Frame { span, title: title.to_owned(), times: 1 };
         if self.inner.len() < CHAIN_END {
             return self.inner.push(frame);
         }
         self.outer.push_back(frame);
         if self.outer.len() > CHAIN_END {
-            self.outer.pop_front();
-            self.omitted += 1;
+            self.omitted += self.outer.pop_front().map_or(0, |frame| frame.times);
         }
     }
 }

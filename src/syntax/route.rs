@@ -132,7 +132,7 @@ impl Dialect {
         let (_, first) = anychar(input)?;
         let matching = self.starting_with(read(first)).iter().find_map(|(text, id)| {
             let mut rest = input.chars();
-            text.chars().all(|c| rest.next().map(read) == Some(c)).then(|| (rest.as_str(), Command::Key(*id)))
+            text.chars().all(|c| rest.next().map(read) == Some(c)).then_some((rest.as_str(), Command::Key(*id)))
         });
         matching.ok_or(Err::Error(()))
     }

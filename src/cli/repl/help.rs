@@ -31,7 +31,7 @@ const FORMS: &[(&str, &str)] = &[
     ("print a, b", "print values with a space between them"),
     ("show", "draw the map"),
     ("assert c", "end with an error unless a condition holds"),
-    ("fail TEXT [at TEXT]", "end with an error, which points at the piece of input after `at`"),
+    ("fail TEXT [at TEXT]", "end with an error, which points at the piece of input, or the cell of a map, after `at`"),
     ("a and b, a or b, not a", "combine conditions; the second is looked at only if it matters"),
     ("true, false", "the values of conditions"),
     ("like NAME", "setting: start from the settings of another world"),

@@ -1,17 +1,13 @@
-//! Graphs on the page: round cells, as far apart as they are many roads apart.
+//! Graphs on the page: round cells with roads between them.
 
+use super::embedding::place;
 use super::layout::{CELL, Extent, Layout};
 use super::pen::{Frame, Spot};
 use crate::draw::scene::Scene;
 use crate::world::{CellId, Crossing, SideOf};
 use rustc_hash::FxHashMap;
-use std::collections::VecDeque;
 
 const RADIUS: f64 = 0.42 * CELL;
-const ROAD: f64 = 2.6 * CELL;
-/// A larger graph stands in a circle, because settling takes the square of its size.
-const MOST_SETTLED: usize = 400;
-const ROUNDS: usize = 150;
 
 pub(super) struct Graph {
     centres: Vec<Spot>,
@@ -64,42 +60,6 @@ impl Graph {
             is_sketch: false,
         }
     }
-}
-
-/// Stress majorisation from a circle, so the same graph always looks the same.
-fn place(roads: &[Vec<Option<SideOf>>]) -> Vec<Spot> {
-    let count = roads.len();
-    let on_circle = |nth| Spot::on_circle(nth as f64 / count as f64) * (ROAD * count as f64 / 8.0);
-    let mut centres: Vec<_> = (0..count).map(on_circle).collect();
-    if count > MOST_SETTLED || count < 2 {
-        return centres;
-    }
-    let distances: Vec<_> = (0..count).map(|from| distances_from(from, roads)).collect();
-    for _ in 0..ROUNDS {
-        for own in 0..count {
-            let (mut sum, mut weights) = (Spot::default(), 0.0);
-            for (other, &distance) in distances[own].iter().enumerate().filter(|(other, _)| *other != own) {
-                let weight = 1.0 / (distance * distance);
-                sum = sum + (centres[other] + (centres[own] - centres[other]).unit() * (distance * ROAD)) * weight;
-                weights += weight;
-            }
-            centres[own] = sum * (1.0 / weights);
-        }
-    }
-    centres
-}
-
-/// In roads. What cannot be reached counts as a little further than anything that can.
-fn distances_from(from: usize, roads: &[Vec<Option<SideOf>>]) -> Vec<f64> {
-    let (mut distances, mut furthest) = (vec![None; roads.len()], 0.0);
-    let mut queue = VecDeque::from([(from, 0.0)]);
-    while let Some((cell, distance)) = queue.pop_front() {
-        if distances[cell].is_none() {
-            (distances[cell], furthest) = (Some(distance), distance);
-            queue.extend(roads[cell].iter().flatten().map(|(next, _)| (next.index(), distance + 1.0)));
-        }
-    }
-    distances.into_iter().map(|distance| distance.unwrap_or(furthest + 1.0)).collect()
 }
 
 impl Layout for Graph {

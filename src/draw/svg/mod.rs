@@ -1,5 +1,6 @@
 //! A walk as an SVG document.
 
+mod embedding;
 mod graph;
 mod layout;
 mod page;
@@ -15,14 +16,15 @@ use graph::Graph;
 use layout::{CELL, Extent, Layout};
 use page::Page;
 use pen::{Frame, Pen, Spot};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use tiles::{MOST_OUTLINED, Tiles};
 
 const FLOOR: &str = "#f8f6f1";
-const GRID: &str = "#cfcabd";
+const GRID: &str = "#c4beae";
 const INK: &str = "#1f2937";
 const WALL: &str = "#4b5563";
 const PATH: &str = "#f59e0b";
+const VISITED: &str = "#fdeec4";
 const START: &str = "#16a34a";
 const END: &str = "#dc2626";
 /// By the mark, from 1 on, and then round again.
@@ -90,6 +92,12 @@ impl<'d> Drawing<'d> {
         pen
     }
 
+    fn visited(&self) -> Vec<CellId> {
+        let walk = &self.scene.0.walk;
+        let cells: BTreeSet<_> = walk.path.strides.iter().map(|stride| stride.to.0).chain([walk.start.cell]).collect();
+        cells.into_iter().collect()
+    }
+
     fn is_legible(&self) -> bool {
         CELL / self.page.pixel >= LEGIBLE
     }
@@ -136,8 +144,9 @@ impl<'d> Drawing<'d> {
         walls.retain(|&cell| self.scene.is_wall(cell));
         walls.sort_unstable();
         walls.dedup();
-        let layers = by_colour.into_iter().map(|(colour, cells)| ("mark", MARKS[colour as usize], cells));
-        for (class, colour, cells) in layers.chain([("wall", WALL, walls)]) {
+        let visited = if by_colour.is_empty() && self.is_legible() { self.visited() } else { Vec::new() };
+        let marks = by_colour.into_iter().map(|(colour, cells)| ("mark", MARKS[colour as usize], cells));
+        for (class, colour, cells) in marks.chain([("visited", VISITED, visited), ("wall", WALL, walls)]) {
             let pen = self.shapes(cells.into_iter(), self.in_runs && !self.is_legible());
             // A stroke of its own colour keeps a cell visible however small it is.
             let width = self.page.size(0.02, if self.page.pixel > CELL { 1.5 } else { 0.3 });
@@ -192,13 +201,10 @@ impl<'d> Drawing<'d> {
     fn ends(&mut self) {
         let (walk, layout, radius) = (&self.scene.0.walk, self.layout, self.page.size(0.3, 6.0));
         if self.is_legible() {
-            let passed = walk.path.strides.iter().map(|stride| stride.to.0);
-            let mut labelled: Vec<_> = passed.filter(|&cell| !self.scene.label(cell).is_empty()).collect();
-            labelled.sort_unstable();
-            labelled.dedup();
-            labelled
-                .into_iter()
-                .for_each(|cell| self.page.disc("passed", layout.centre(cell), 0.26 * CELL, "#fef3c7", PATH));
+            // A label needs a ground to be read on; the dot of an empty floor does not.
+            for cell in self.visited().into_iter().filter(|&cell| !matches!(&*self.scene.label(cell), "" | ".")) {
+                self.page.disc("passed", layout.centre(cell), 0.26 * CELL, "#fffbeb", PATH);
+            }
         }
         let (centre, forwards) = (layout.centre(walk.pose.cell), layout.door((walk.pose.cell, walk.pose.side)));
         let (along, mut nose) = ((forwards - centre).unit() * radius, Pen::default());

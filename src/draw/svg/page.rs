@@ -4,7 +4,7 @@ use super::layout::CELL;
 use super::pen::{Frame, Pen, Spot, short};
 use std::fmt::Write;
 
-const CELL_PIXELS: f64 = 48.0;
+const CELL_PIXELS: f64 = 56.0;
 const MOST_PIXELS: f64 = 1400.0;
 const LEAST_PIXELS: f64 = 40.0;
 

@@ -16,6 +16,13 @@ struct Pair {
     ends: [[Spot; 2]; 2],
 }
 
+impl Pair {
+    /// The two places that are one point once the sides are joined.
+    fn corner(&self, end: usize) -> [[i64; 2]; 2] {
+        self.ends.map(|ends| (ends[end] * 0.1).rounded())
+    }
+}
+
 /// The joined sides of `cells`, gathered into unbroken runs.
 fn runs(scene: Scene, layout: &dyn Layout, cells: &[CellId]) -> Vec<Vec<Pair>> {
     let (mut runs, mut seen, mut by_corner) = (Vec::<Vec<Pair>>::new(), FxHashSet::default(), FxHashMap::default());
@@ -25,17 +32,25 @@ fn runs(scene: Scene, layout: &dyn Layout, cells: &[CellId]) -> Vec<Vec<Pair>> {
             continue;
         }
         seen.insert(to);
-        let mut ends = [from, to].map(|side| layout.ends(side));
+        let mut pair = Pair { sides: [from, to], ends: [from, to].map(|side| layout.ends(side)) };
         if !mirrored {
-            ends[1].reverse();
+            pair.ends[1].reverse();
         }
-        let corners = [0, 1].map(|end| ends.map(|ends| (ends[end] * 0.1).rounded()));
-        let run = corners.iter().find_map(|corner| by_corner.get(corner).copied()).unwrap_or_else(|| {
+        // A pair goes on from a run if, turned one of four ways, it starts where that ends or the reverse.
+        let touched = (0..4).find_map(|way| {
+            pair.ends.iter_mut().for_each(|ends| ends.reverse());
+            if way % 2 == 0 {
+                pair.sides.reverse();
+                pair.ends.reverse();
+            }
+            (0..2).find_map(|end| by_corner.get(&(pair.corner(end), 1 - end)).copied())
+        });
+        let run = touched.unwrap_or_else(|| {
             runs.push(Vec::new());
             runs.len() - 1
         });
-        by_corner.extend(corners.map(|corner| (corner, run)));
-        runs[run].push(Pair { sides: [from, to], ends });
+        by_corner.extend((0..2).map(|end| ((pair.corner(end), end), run)));
+        runs[run].push(pair);
     }
     runs
 }

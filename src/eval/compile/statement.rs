@@ -194,12 +194,18 @@ impl Compiler<'_> {
     }
 
     fn failure(&mut self, message: &Expr, place: Option<&Expr>, at: Span) -> Op {
+        // A label does not know where it stands in the map, but its cell does.
+        let place = place.map(|place| match &place.kind {
+            ExprKind::Field(cell, field) if field.text == "label" => cell,
+            _ => place,
+        });
         let (message, place) = (self.expression(message), place.map(|place| self.expression(place)));
         Box::new(move |m| {
             let mut text = String::new();
             message.value(m).and_then(|value| m.write(&value, &mut text, message.span))?;
             let source = match place.as_ref().map(|place| place.value(m)).transpose()? {
                 Some(Value::Text(piece)) => piece.span(),
+                Some(Value::Cell(cell)) => m.drawn_at(cell, at),
                 _ => None,
             };
             Err(m.fail(match source.filter(|span| !at.holds(*span)) {
