@@ -6,51 +6,64 @@ use super::pen::{Pen, Spot};
 use crate::draw::scene::{Border, Scene};
 use crate::world::{CellId, SideOf};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
 
 const COLOURS: [&str; 8] = ["#7c3aed", "#0891b2", "#db2777", "#65a30d", "#2563eb", "#b45309", "#0f766e", "#a21caf"];
 
 /// Two sides that are joined.
+#[derive(Clone, Copy)]
 struct Pair {
     sides: [SideOf; 2],
     /// The first end of one side meets the first end of the other.
     ends: [[Spot; 2]; 2],
 }
 
+/// Two places that are one point once the sides are joined.
+type Corner = [[i64; 2]; 2];
+
 impl Pair {
-    /// The two places that are one point once the sides are joined.
-    fn corner(&self, end: usize) -> [[i64; 2]; 2] {
+    fn corner(&self, end: usize) -> Corner {
         self.ends.map(|ends| (ends[end] * 0.1).rounded())
+    }
+
+    /// The same pair with either side first, and running either way.
+    fn variants(self) -> [Pair; 4] {
+        let swapped = Pair { sides: [self.sides[1], self.sides[0]], ends: [self.ends[1], self.ends[0]] };
+        let reversed = |pair: Pair| Pair { ends: pair.ends.map(|[from, to]| [to, from]), ..pair };
+        [self, swapped, reversed(self), reversed(swapped)]
     }
 }
 
 /// The joined sides of `cells`, gathered into unbroken runs.
-fn runs(scene: Scene, layout: &dyn Layout, cells: &[CellId]) -> Vec<Vec<Pair>> {
-    let (mut runs, mut seen, mut by_corner) = (Vec::<Vec<Pair>>::new(), FxHashSet::default(), FxHashMap::default());
+fn runs(scene: Scene, layout: &dyn Layout, cells: &[CellId]) -> Vec<VecDeque<Pair>> {
+    let (mut pairs, mut at_corner) = (Vec::new(), FxHashMap::<(usize, Corner), Vec<Pair>>::default());
     for from in cells.iter().flat_map(|&cell| scene.sides(cell)) {
         let Border::Seam { to, mirrored } = scene.border(from) else { continue };
-        if seen.contains(&from) {
-            continue;
-        }
-        seen.insert(to);
         let mut pair = Pair { sides: [from, to], ends: [from, to].map(|side| layout.ends(side)) };
         if !mirrored {
             pair.ends[1].reverse();
         }
-        // A pair goes on from a run if, turned one of four ways, it starts where that ends or the reverse.
-        let touched = (0..4).find_map(|way| {
-            pair.ends.iter_mut().for_each(|ends| ends.reverse());
-            if way % 2 == 0 {
-                pair.sides.reverse();
-                pair.ends.reverse();
+        pairs.push(pair);
+        for (end, variant) in pair.variants().into_iter().flat_map(|variant| [(0, variant), (1, variant)]) {
+            at_corner.entry((end, variant.corner(end))).or_default().push(variant);
+        }
+    }
+    let mut taken = FxHashSet::default();
+    let mut take = |pair: &&Pair| taken.insert(pair.sides[0].min(pair.sides[1]));
+    let mut runs = Vec::new();
+    for first in &pairs {
+        if !take(&first) {
+            continue;
+        }
+        let mut run = VecDeque::from([*first]);
+        for (end, push) in [VecDeque::push_front, VecDeque::push_back].into_iter().enumerate() {
+            let mut last = first;
+            while let Some(next) = at_corner[&(1 - end, last.corner(end))].iter().find(&mut take) {
+                push(&mut run, *next);
+                last = next;
             }
-            (0..2).find_map(|end| by_corner.get(&(pair.corner(end), 1 - end)).copied())
-        });
-        let run = touched.unwrap_or_else(|| {
-            runs.push(Vec::new());
-            runs.len() - 1
-        });
-        by_corner.extend((0..2).map(|end| ((pair.corner(end), end), run)));
-        runs[run].push(pair);
+        }
+        runs.push(run);
     }
     runs
 }
