@@ -1,5 +1,6 @@
 //! Cells and directions as scripts see them.
 
+use super::list::List;
 use super::machine::{Flow, Machine};
 use super::pose::Pose;
 use super::problem;
@@ -9,7 +10,7 @@ use super::walk::Moment;
 use crate::syntax::diagnostic::did_you_mean;
 use crate::syntax::quote;
 use crate::syntax::source::Span;
-use crate::world::{COMPASS, CellId, Crossing, Side, Terrain};
+use crate::world::{COMPASS, CellId, Crossing, RowCol, Side, Terrain};
 use std::cell::{Ref, RefMut};
 
 impl Machine {
@@ -93,18 +94,21 @@ impl Machine {
         let mut cells = terrain.line(row, col);
         let mut searched = 0;
         if terrain.is_endless() {
-            let on_line = |&cell: &CellId| {
-                let place = terrain.row_col(cell);
-                (row.is_none() || row == place.map(|at| at.row)) && (col.is_none() || col == place.map(|at| at.col))
+            let on_line = |at: RowCol| row.is_none_or(|row| row == at.row) && col.is_none_or(|col| col == at.col);
+            let is_wanted = |cell| {
+                self.state.marks.get(cell) != 0 && (row.or(col).is_none() || terrain.row_col(cell).is_some_and(on_line))
             };
-            cells.extend(self.state.marks.marked().filter(|&cell| !terrain.is_mapped(cell)).filter(on_line));
-            cells.sort_by_cached_key(|&cell| terrain.row_col(cell));
-            searched = self.state.marks.bytes();
+            let mapped = std::mem::replace(&mut cells, terrain.beyond(&is_wanted));
+            if !mapped.is_empty() {
+                cells.extend(mapped);
+                cells.sort_by_cached_key(|&cell| terrain.row_col(cell));
+            }
+            searched = terrain.bytes();
         }
         drop(terrain);
-        self.scan(searched, at)?;
-        self.reserve(cells.len() * size_of::<Value>(), at)?;
-        Ok(Value::list(cells.into_iter().map(|cell| Value::Cell(self.cell(Some(cell))))))
+        self.scan(searched + cells.len() * size_of::<Value>(), at)?;
+        self.reserve(size_of_val(&cells[..]), at)?;
+        Ok(Value::List(List::of_cells(cells, self.state.epoch)))
     }
 
     /// The one cell with this label.

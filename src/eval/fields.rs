@@ -57,7 +57,8 @@ fn wall(m: &mut Machine, cell: Cell, at: Span) -> Flow<bool> {
     Ok(m.id(cell, at)?.map_or(cell == Cell::Walled, |id| m.is_wall(id)))
 }
 
-fn mark(m: &mut Machine, cell: Cell, at: Span) -> Flow<i64> {
+#[inline]
+pub(super) fn mark(m: &mut Machine, cell: Cell, at: Span) -> Flow<i64> {
     Ok(m.id(cell, at)?.map_or(0, |id| m.state.marks.get(id)))
 }
 

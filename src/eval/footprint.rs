@@ -37,7 +37,7 @@ pub(super) enum Use {
     Effects(Effects),
     Read(Slot),
     Write(Slot),
-    /// Adds a small constant.
+    /// Adds to a variable or subtracts from it, without looking at it.
     Count(Slot),
     Call(FunctionId),
 }
@@ -85,6 +85,18 @@ impl Footprint {
     /// Whether the code assigns no variable and has no effect but those `allowed`.
     pub fn only(&self, allowed: Effects) -> bool {
         allowed.contains(self.effects) && self.writes.is_empty() && self.counts.is_empty()
+    }
+
+    pub fn has_calls(&self) -> bool {
+        !self.calls.is_empty()
+    }
+
+    pub fn changes(&self, slot: Slot) -> bool {
+        self.writes.contains(&slot) || self.counts.contains(&slot)
+    }
+
+    pub fn only_counts(&self, slot: Slot) -> bool {
+        self.counts.contains(&slot) && !self.reads.contains(&slot) && !self.writes.contains(&slot)
     }
 
     /// With all that the code sets off: the functions as they are bound now, the keys, and

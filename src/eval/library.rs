@@ -163,6 +163,7 @@ pub(super) fn max(m: &mut Machine, call: &Call) -> Flow<Value> {
 fn extreme(m: &mut Machine, call: &Call, wanted: Ordering) -> Flow<Value> {
     let better = |m: &mut Machine, a, b| Ok(if m.order(&b, &a, call.span)? == wanted { b } else { a });
     match &call.arguments {
+        [Value::Number(a), Value::Number(b)] => Ok(Value::Number(if b.cmp(a) == wanted { *b } else { *a })),
         [Value::List(list), Value::Unset] if list.len() == 0 => Err(m.fail(problem::nothing_to_compare(call.span))),
         [Value::List(list @ List::Range { len, .. }), Value::Unset] => better(m, list.at(0), list.at(len - 1)),
         [Value::List(list), Value::Unset] => {

@@ -1,13 +1,16 @@
 //! List values: slices of a shared vector, or ranges that are never written out.
 
 use super::memory::Claim;
-use super::value::Value;
+use super::value::{Cell, Epoch, Value};
+use crate::world::CellId;
 use std::mem::take;
 use std::ops::Range;
 use std::rc::Rc;
 
 pub(crate) struct Items {
     values: Vec<Value>,
+    /// In place of the values: cells of one selection, which take far less room like this.
+    cells: Option<(Vec<CellId>, Epoch)>,
     claim: Claim,
 }
 
@@ -34,11 +37,16 @@ impl Drop for Items {
 impl From<Vec<Value>> for List {
     fn from(values: Vec<Value>) -> List {
         let (len, claim) = (values.len() as u32, Claim::new(size_of_val(&values[..]) + size_of::<Items>() + 48));
-        List::Slice { items: Rc::new(Items { values, claim }), start: 0, len }
+        List::Slice { items: Rc::new(Items { values, cells: None, claim }), start: 0, len }
     }
 }
 
 impl List {
+    pub fn of_cells(cells: Vec<CellId>, epoch: Epoch) -> List {
+        let (len, claim) = (cells.len() as u32, Claim::new(size_of_val(&cells[..]) + size_of::<Items>() + 48));
+        List::Slice { items: Rc::new(Items { values: Vec::new(), cells: Some((cells, epoch)), claim }), start: 0, len }
+    }
+
     pub fn range(from: i64, to: i64) -> List {
         List::Range { first: from, len: if from < to { to.abs_diff(from) } else { 0 } }
     }
@@ -57,10 +65,13 @@ impl List {
     }
 
     /// `index` must be less than the length.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, index: u64) -> Value {
         match self {
-            List::Slice { items, start, .. } => items.values[*start as usize + index as usize].clone(),
+            List::Slice { items, start, .. } => match &items.cells {
+                None => items.values[*start as usize + index as usize].clone(),
+                Some((cells, epoch)) => Value::Cell(Cell::Real(cells[*start as usize + index as usize], *epoch)),
+            },
             List::Range { first, .. } => Value::Number(first.wrapping_add_unsigned(index)),
         }
     }
@@ -82,14 +93,18 @@ impl List {
 
     /// How many bytes [`List::extend`] must copy first.
     pub fn shared_bytes(&self) -> usize {
-        if matches!(self, List::Slice { items, .. } if Rc::strong_count(items) == 1) { 0 } else { self.bytes() }
+        if matches!(self, List::Slice { items, .. } if Rc::strong_count(items) == 1 && items.cells.is_none()) {
+            0
+        } else {
+            self.bytes()
+        }
     }
 
     /// Appends in place if nothing else holds the items, so that building a list is linear.
     pub fn extend(&mut self, more: &List) {
         if let List::Slice { items, start, len } = self
             && *start <= *len
-            && let Some(items) = Rc::get_mut(items)
+            && let Some(items) = Rc::get_mut(items).filter(|items| items.cells.is_none())
         {
             let before = items.values.len();
             items.values.truncate((*start + *len) as usize);

@@ -18,6 +18,8 @@ use crate::syntax::source::{Anchor, Source, Sources, Span};
 use std::rc::Rc;
 
 const MOST_DEPTH: usize = 100_000;
+/// So many calls fit on the native stack, however deeply their bodies are nested.
+const SURE_DEPTH: usize = 64;
 /// Enough native stack for one more body at the deepest nesting.
 const STACK_MARGIN: usize = 2 << 20;
 
@@ -165,6 +167,11 @@ impl Machine {
         &mut self.state.stack[frame + slot.index as usize]
     }
 
+    #[inline(always)]
+    pub(super) fn peek(&self, slot: Slot) -> Option<&Value> {
+        self.state.stack.get(if slot.local { self.frame } else { 0 } + slot.index as usize)
+    }
+
     #[inline]
     pub(super) fn function(&self, id: FunctionId) -> Option<&Rc<Function>> {
         self.state.functions.get(id.0)?.as_ref()
@@ -180,10 +187,11 @@ impl Machine {
     }
 
     /// Runs `body`, whose arguments are on the stack from `frame` on.
-    #[inline]
+    #[inline(always)]
     pub(super) fn call(&mut self, body: &Body, frame: usize, at: Span) -> Flow<Value> {
         self.spend(at)?;
-        if self.depth == MOST_DEPTH || stacker::remaining_stack().is_some_and(|left| left < STACK_MARGIN) {
+        let is_cramped = || stacker::remaining_stack().is_some_and(|left| left < STACK_MARGIN);
+        if self.depth >= SURE_DEPTH && (self.depth == MOST_DEPTH || is_cramped()) {
             return Err(self.fail(problem::too_deep(at, grouped(self.depth as u64))));
         }
         if frame + body.locals > self.state.stack.len() {
@@ -198,7 +206,11 @@ impl Machine {
         self.state.stack.truncate(frame);
         match flow {
             Ok(()) => Ok(Value::Unset),
-            Err(Exit::Return) => Ok(std::mem::take(&mut self.returned)),
+            Err(Exit::Return) => Ok(match std::mem::take(&mut self.returned) {
+                // By its fields, as in `Value::set`.
+                Value::Number(number) => Value::Number(number),
+                value => value,
+            }),
             Err(exit) => Err(self.through(exit, at, &body.title)),
         }
     }

@@ -111,7 +111,7 @@ impl Machine {
     #[inline]
     pub(super) fn index(&mut self, of: &Value, index: i64, [whole, at]: [Span; 2]) -> Flow<Value> {
         let length = self.length(of, whole)?;
-        u64::try_from(index).ok().filter(|&index| index < length).map(|index| item(of, index)).ok_or_else(|| {
+        of.item(index).ok_or_else(|| {
             let help = match length {
                 0 => "it is empty, so check its `len` first".to_owned(),
                 _ if index < 0 => "indexes start at 0; the last item is `xs[len(xs) - 1]`".to_owned(),
@@ -153,7 +153,7 @@ impl Machine {
 }
 
 /// `of` must be a text or a list with such an item.
-#[inline]
+#[inline(always)]
 pub(super) fn item(of: &Value, index: u64) -> Value {
     match of {
         Value::List(list) => list.at(index),

@@ -18,7 +18,7 @@ use std::rc::Rc;
 
 const MOST_KEPT: usize = 8;
 /// An endless world that was explored further than this is built anew, to give the memory back.
-const MOST_KEPT_CELLS: usize = 1 << 14;
+const MOST_KEPT_CELLS: usize = 1 << 18;
 
 /// A stage that selecting its world would build again, while these variables keep their values.
 pub(super) struct Built {

@@ -54,6 +54,11 @@ impl Text {
         &self.buffer.text[self.start as usize..self.end as usize]
     }
 
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer.text.as_bytes()[self.start as usize..self.end as usize]
+    }
+
     /// `piece` must be a slice of this text.
     pub fn part(&self, piece: &str) -> Text {
         let start = (piece.as_ptr().addr() - self.buffer.text.as_ptr().addr()) as u32;

@@ -84,6 +84,29 @@ impl Value {
         }
     }
 
+    /// Nothing unless this is a text or a list with such an item.
+    #[inline]
+    pub fn item(&self, index: i64) -> Option<Value> {
+        match (self, u64::try_from(index).ok()?) {
+            (Value::List(list), index) if index < list.len() => Some(list.at(index)),
+            (Value::Text(text), index) if index < text.len() as u64 => {
+                Some(Value::Text(text.slice(index as usize..index as usize + 1)))
+            }
+            _ => None,
+        }
+    }
+
+    /// `*self = value`. A number or a cell that was just made is copied by its fields, because
+    /// reading it back as one block stalls the processor.
+    #[inline(always)]
+    pub fn set(&mut self, value: Value) {
+        match (self, value) {
+            (place, Value::Number(number)) => place.set_number(number),
+            (Value::Cell(old), Value::Cell(cell)) => *old = cell,
+            (place, value) => *place = value,
+        }
+    }
+
     /// Spares the usual case the code that drops a text or a list.
     #[inline(always)]
     pub fn set_number(&mut self, number: i64) {

@@ -127,14 +127,15 @@ impl Arithmetic {
     }
 }
 
+/// The bits say whether it holds when the left side is greater, equal and less.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Comparison {
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
+    Equal = 0b010,
+    Unequal = 0b101,
+    Less = 0b001,
+    AtMost = 0b011,
+    Greater = 0b100,
+    AtLeast = 0b110,
 }
 
 pub(crate) struct Setting<'s> {

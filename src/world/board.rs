@@ -2,8 +2,8 @@
 
 use super::tiling::{cross, dot, minus};
 use super::{
-    Area, CellId, Crossing, Edge, Field, Graph, Labels, NetFlaw, Place, Point, RowCol, Side, Terrain, Tiling, World,
-    cube,
+    Area, CellId, Crossing, Edge, Field, Graph, Labels, Lattice, NetFlaw, Place, Point, RowCol, Side, Terrain, Tiling,
+    World, cube,
 };
 use rustc_hash::FxHashMap;
 
@@ -172,6 +172,14 @@ impl Terrain for Board {
         }
     }
 
+    fn beyond(&self, wanted: &dyn Fn(CellId) -> bool) -> Vec<CellId> {
+        let mut cells = Vec::new();
+        if let Some(Field { beyond: Some(beyond), slots, .. }) = self.field() {
+            beyond.in_reading_order(|number| cells.extend(Some(CellId(slots + number)).filter(|&cell| wanted(cell))));
+        }
+        cells
+    }
+
     fn is_mapped(&self, cell: CellId) -> bool {
         self.field().is_none_or(|field| field.is_mapped(cell))
     }
@@ -201,6 +209,12 @@ impl Terrain for Board {
 
     fn tiling(&self) -> Option<&Tiling> {
         self.field().map(|field| &field.tiling)
+    }
+
+    fn lattice(&mut self, cell: CellId) -> Option<Lattice<'_>> {
+        let is_bare = self.seams.is_empty();
+        let field = self.field_mut().filter(|field| is_bare && field.slots == 0)?;
+        Lattice::new(&field.tiling, field.beyond.as_mut()?, cell)
     }
 
     fn irregular(&self) -> &[Area] {

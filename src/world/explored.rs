@@ -6,6 +6,7 @@
 
 use super::Place;
 use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
 
 const PAGE: usize = 64;
 
@@ -18,17 +19,20 @@ pub(super) struct Explored {
     slots: Vec<u32>,
     /// The slot of each number.
     homes: Vec<u32>,
+    /// The pages round the last look-ups, which the next are mostly in too.
+    recent: [u32; 16],
 }
 
 impl Explored {
+    #[inline]
     pub fn number(&mut self, place: Place) -> u32 {
-        let corner = Place { x: place.x & !7, y: place.y & !7, ..place };
-        let page = *self.pages.entry(corner).or_insert_with(|| {
-            self.corners.push(corner);
-            self.slots.extend([0; PAGE]);
-            self.corners.len() as u32 - 1
-        });
-        let slot = page as usize * PAGE + ((place.y & 7) * 8 + (place.x & 7)) as usize;
+        let page = self.page_of(place);
+        self.number_on(page, place.x & 7, place.y & 7)
+    }
+
+    #[inline(always)]
+    pub fn number_on(&mut self, page: usize, x: i64, y: i64) -> u32 {
+        let slot = page * PAGE + (y * 8 + x) as usize;
         if self.slots[slot] == 0 {
             self.homes.push(slot as u32);
             self.slots[slot] = self.homes.len() as u32;
@@ -36,6 +40,46 @@ impl Explored {
         self.slots[slot] - 1
     }
 
+    #[inline]
+    pub fn page_of(&mut self, place: Place) -> usize {
+        let corner = Place { x: place.x & !7, y: place.y & !7, ..place };
+        let nearby = ((place.y >> 3 & 3) * 4 + (place.x >> 3 & 3)) as usize;
+        if self.corners.get(self.recent[nearby] as usize) != Some(&corner) {
+            self.recent[nearby] = self.look_up(corner);
+        }
+        self.recent[nearby] as usize
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, corner: Place) -> u32 {
+        *self.pages.entry(corner).or_insert_with(|| {
+            self.corners.push(corner);
+            self.slots.extend([0; PAGE]);
+            self.corners.len() as u32 - 1
+        })
+    }
+
+    #[inline]
+    pub fn corner(&self, page: usize) -> Place {
+        self.corners[page]
+    }
+
+    /// Hands over every number: rows from the top, each from the left. Only the pages are sorted.
+    pub fn in_reading_order(&self, mut each: impl FnMut(u32)) {
+        let mut pages: Vec<_> = self.corners.iter().zip(self.slots.as_chunks::<PAGE>().0).collect();
+        pages.sort_unstable_by_key(|(corner, _)| (Reverse(corner.y), corner.x, corner.tile));
+        for band in pages.chunk_by(|a, b| a.0.y == b.0.y) {
+            for row in (0..8).rev() {
+                for tiles in band.chunk_by(|a, b| a.0.x == b.0.x) {
+                    for slot in row * 8..row * 8 + 8 {
+                        tiles.iter().filter_map(|(_, slots)| slots[slot].checked_sub(1)).for_each(&mut each);
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline]
     pub fn place(&self, number: u32) -> Option<Place> {
         let slot = *self.homes.get(number as usize)?;
         let corner = self.corners[slot as usize / PAGE];

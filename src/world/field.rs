@@ -199,11 +199,16 @@ impl Field {
         Some(RowCol { row: row.into(), col: col.into() })
     }
 
+    #[inline]
     pub(super) fn place(&self, cell: CellId) -> Option<Place> {
         match cell.0.checked_sub(self.slots) {
             Some(number) => self.beyond.as_ref()?.place(number),
-            None => self.place_of(self.row_col(cell)?),
+            None => self.place_on_map(cell),
         }
+    }
+
+    fn place_on_map(&self, cell: CellId) -> Option<Place> {
+        self.place_of(self.row_col(cell)?)
     }
 
     pub(super) fn tile(&self, cell: CellId) -> u32 {
@@ -233,8 +238,9 @@ impl Field {
         Some(RowCol { row, col })
     }
 
+    #[inline]
     pub(super) fn at_place(&mut self, place: Place) -> Option<CellId> {
-        let mapped = self.row_col_of(place).and_then(|at| self.mapped(at));
+        let mapped = if self.slots == 0 { None } else { self.row_col_of(place).and_then(|at| self.mapped(at)) };
         mapped.or_else(|| Some(CellId(self.slots + self.beyond.as_mut()?.number(place.shifted(0, 0)?))))
     }
 
@@ -248,11 +254,13 @@ impl Field {
     }
 
     /// The cell that touches `side` in the plane.
+    #[inline]
     pub(super) fn adjacent(&mut self, cell: CellId, side: Side) -> Option<(CellId, Side)> {
         let (place, side) = self.tiling.neighbour(self.place(cell)?, side)?;
         Some((self.at_place(place)?, side))
     }
 
+    #[inline]
     pub(super) fn cross(&mut self, cell: CellId, side: Side) -> Crossing {
         match (self.adjacent(cell, side), self.edge) {
             (Some((cell, side)), _) => Crossing::Neighbour { cell, side, mirrored: false },

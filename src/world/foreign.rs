@@ -94,6 +94,13 @@ impl Terrain for Foreign {
         self.places.get(&(place.x, place.y)).copied()
     }
 
+    fn beyond(&self, wanted: &dyn Fn(CellId) -> bool) -> Vec<CellId> {
+        let mut cells: Vec<_> =
+            (self.listed as u32..self.theirs.len() as u32).map(CellId).filter(|&cell| wanted(cell)).collect();
+        cells.sort_by_cached_key(|&cell| self.row_col(cell));
+        cells
+    }
+
     fn is_mapped(&self, cell: CellId) -> bool {
         cell.index() < self.listed
     }

@@ -7,6 +7,7 @@ mod field;
 mod foreign;
 mod graph;
 mod labels;
+mod lattice;
 mod overlap;
 mod terrain;
 mod tiling;
@@ -17,6 +18,7 @@ pub(crate) use field::{Edge, Field, Layout, MOST_CELLS, MapBuilder, MapFlaw};
 pub(crate) use foreign::Foreign;
 pub(crate) use graph::{Graph, Unanswered};
 pub(crate) use labels::Labels;
+pub(crate) use lattice::Lattice;
 pub(crate) use terrain::{Area, Place, RowCol, Terrain};
 pub(crate) use tiling::{COMPASS, MOST_COORDINATE, Point, Tiling, TilingFlaw};
 

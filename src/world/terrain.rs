@@ -1,6 +1,6 @@
 //! What the crate asks of a world beyond the public trait, which stays small because it is for good.
 
-use super::{CellId, Labels, Side, Tiling, World};
+use super::{CellId, Labels, Lattice, Side, Tiling, World};
 
 /// A cell of a tiling: which tile, in which period.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -60,6 +60,9 @@ pub(crate) trait Terrain: World {
         self.cells().into_iter().filter(|&cell| self.row_col(cell).is_some_and(on_line)).collect()
     }
 
+    /// The cells beyond the map that are `wanted`, in reading order if the world has one.
+    fn beyond(&self, wanted: &dyn Fn(CellId) -> bool) -> Vec<CellId>;
+
     /// Whether `cell` is among [`World::cells`].
     fn is_mapped(&self, cell: CellId) -> bool;
 
@@ -76,6 +79,11 @@ pub(crate) trait Terrain: World {
     }
 
     fn tiling(&self) -> Option<&Tiling> {
+        None
+    }
+
+    /// A cursor on `cell`, if the world is a lattice with no map and no seam.
+    fn lattice(&mut self, _cell: CellId) -> Option<Lattice<'_>> {
         None
     }
 

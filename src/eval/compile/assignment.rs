@@ -6,17 +6,45 @@ use super::scope::{Context, Lookup};
 use super::statement::nothing;
 use crate::eval::builtins::builtin;
 use crate::eval::footprint::{Effects, Use};
-use crate::eval::machine::{Op, Slot};
+use crate::eval::machine::{Flow, Machine, Op, Slot};
 use crate::eval::problem;
 use crate::eval::value::{Kinds, Value};
 use crate::syntax::ast::{Arithmetic, Expr, ExprKind, Name};
 use crate::syntax::source::Span;
 
 fn store(slot: Slot, value: Operand) -> Op {
-    if value.kinds == Kinds::NUMBER {
-        return Box::new(move |m| value.number(m).map(|number| m.variable(slot).set_number(number)));
+    if value.kinds == Kinds::CELL {
+        return Box::new(move |m| value.cell(m).map(|cell| m.variable(slot).set(Value::Cell(cell))));
     }
-    Box::new(move |m| value.value(m).map(|value| *m.variable(slot) = value))
+    Box::new(move |m| value.put(m, |m| m.variable(slot)))
+}
+
+/// `variable += …` for any kind of value.
+fn extend(m: &mut Machine, slot: Slot, variable: &Operand, operands: &[Operand], span: Span) -> Flow {
+    let (mut sum, first) = (variable.value(m)?, operands[0].value(m)?);
+    let rest = operands[1..].iter().map(|operand| operand.value(m)).collect::<Result<Vec<_>, _>>()?;
+    // With the variable emptied, a text or a list has one holder and can grow in place.
+    *m.variable(slot) = Value::Unset;
+    std::iter::once(&first).chain(&rest).try_for_each(|more| m.add(&mut sum, more, span))?;
+    *m.variable(slot) = sum;
+    Ok(())
+}
+
+/// `variable += amount` or `variable -= amount`, where both are most likely numbers.
+fn count(slot: Slot, variable: Operand, operator: Arithmetic, amount: Operand, span: Span) -> Op {
+    let adds = operator == Arithmetic::Add;
+    Box::new(move |m| {
+        let old = match *m.variable(slot) {
+            Value::Number(old) => old,
+            _ if adds => return extend(m, slot, &variable, std::slice::from_ref(&amount), span),
+            _ => variable.number(m)?,
+        };
+        let amount = amount.number(m)?;
+        m.probe.note_count(amount);
+        let new = m.calculate(old, if adds { Arithmetic::Add } else { Arithmetic::Subtract }, amount, span)?;
+        m.variable(slot).set_number(new);
+        Ok(())
+    })
 }
 
 impl Compiler<'_> {
@@ -98,26 +126,23 @@ impl Compiler<'_> {
                 return store(slot, self.expression(value));
             }
         };
-        let small =
-            |operand: &Operand| matches!(operand.constant(), Some(&Value::Number(n)) if i32::try_from(n).is_ok());
-        match &links[..] {
-            [(Arithmetic::Add | Arithmetic::Subtract, operand)] if small(operand) => self.uses.push(Use::Count(slot)),
-            _ => self.uses.extend([Use::Read(slot), Use::Write(slot)]),
-        }
+        let links = match <[_; 1]>::try_from(links) {
+            Ok([(operator @ (Arithmetic::Add | Arithmetic::Subtract), amount)])
+                if amount.kinds.contains(Kinds::NUMBER) =>
+            {
+                self.uses.push(Use::Count(slot));
+                return count(slot, variable, operator, amount, span);
+            }
+            Ok(one) => Vec::from(one),
+            Err(links) => links,
+        };
+        self.uses.extend([Use::Read(slot), Use::Write(slot)]);
         if links.iter().any(|(operator, operand)| *operator != Arithmetic::Add || operand.kinds == Kinds::NUMBER) {
             return store(slot, self.arithmetic(variable, links, span));
         }
         let operands: Vec<_> = links.into_iter().map(|(_, operand)| operand).collect();
         self.sum_kinds(&variable, operands.iter());
-        Box::new(move |m| {
-            let (mut sum, first) = (variable.value(m)?, operands[0].value(m)?);
-            let rest = operands[1..].iter().map(|operand| operand.value(m)).collect::<Result<Vec<_>, _>>()?;
-            // With the variable emptied, a text or a list has one holder and can grow in place.
-            *m.variable(slot) = Value::Unset;
-            std::iter::once(&first).chain(&rest).try_for_each(|more| m.add(&mut sum, more, span))?;
-            *m.variable(slot) = sum;
-            Ok(())
-        })
+        Box::new(move |m| extend(m, slot, &variable, &operands, span))
     }
 
     fn assign_mark(&mut self, of: &Expr, operator: Option<Arithmetic>, value: &Expr, span: Span) -> Op {

@@ -133,12 +133,12 @@ impl Compiler<'_> {
         Operand::of(Kinds::all(), span, move |m| {
             let frame = m.state.stack.len();
             for argument in &arguments {
-                let value = argument.value(m)?;
-                m.state.stack.push(value);
+                argument.put(m, |m| m.state.stack.push_mut(Value::Unset))?;
             }
             match m.function(id).cloned() {
                 Some(function) if function.parameters == given => match m.call(&function.body, frame, span)? {
                     Value::Unset if needs_value => Err(m.fail(problem::no_result(span, &name))),
+                    Value::Number(number) => Ok(Value::Number(number)),
                     value => Ok(value),
                 },
                 Some(function) => {
@@ -169,7 +169,10 @@ impl Compiler<'_> {
         Operand::of(gives, span, move |m| {
             let mut call = Call { arguments: Default::default(), span };
             for ((value, argument), &kinds) in call.arguments.iter_mut().zip(&arguments).zip(takes) {
-                *value = argument.value(m)?;
+                match argument.sure_number(m) {
+                    Some(number) => *value = Value::Number(number?),
+                    None => value.set(argument.value(m)?),
+                }
                 if !kinds.intersects(value.kind()) {
                     return Err(m.mismatch(value, kinds, argument.span));
                 }

@@ -1,14 +1,14 @@
 //! Blocks, branches and loops.
 
 use super::statement::nothing;
-use super::{Compiler, Purpose};
-use crate::eval::fast::{self, reflex};
+use super::{Compiler, Operand, Purpose, Test};
+use crate::eval::fast::{self, Bound, reflex};
 use crate::eval::footprint::{Footprint, LoopFootprint, Use};
 use crate::eval::machine::{Exit, Flow, Machine, Op};
 use crate::eval::operators::item;
 use crate::eval::problem;
 use crate::eval::value::{Kinds, Value};
-use crate::syntax::ast::{Block, Expr, Name, StatementKind};
+use crate::syntax::ast::{Block, Expr, ExprKind, Name, StatementKind};
 use crate::syntax::source::Span;
 
 /// Runs the rounds of a loop, and catches its `break`.
@@ -94,7 +94,27 @@ impl Compiler<'_> {
         })
     }
 
+    /// Adds its footprint to `rest`, unless it is `steps` or a bare variable.
+    fn side_of_bound(&mut self, side: &Expr, rest: &mut Footprint) -> Operand {
+        let first = self.uses.len();
+        let operand = self.expression(side);
+        let is_steps = matches!(side.kind, ExprKind::Name("steps")) && operand.kinds == Kinds::NUMBER;
+        if !is_steps && operand.slot().is_none() {
+            rest.include(&Footprint::of(&self.uses[first..], usize::MAX));
+        }
+        operand
+    }
+
     pub(super) fn while_loop(&mut self, condition: &Expr, block: &Block, at: Span) -> Op {
+        if let ExprKind::Compare(left, comparison, right) = &condition.kind {
+            let mut rest = Footprint::default();
+            let [left, right] = [left, right].map(|side| self.side_of_bound(side, &mut rest));
+            self.comparable(&left, *comparison, &right, condition.span);
+            let bound = Bound { test: Test { left, comparison: *comparison, right, span: condition.span }, rest };
+            let (body, footprint) = self.counted_body(block);
+            let footprint = LoopFootprint::new(footprint);
+            return Box::new(move |m| looping(m, at, |m| fast::within(m, &bound, &body, &footprint, at)));
+        }
         let (condition, body) = (self.expect(condition, Kinds::TRUTH), self.loop_body(block));
         Box::new(move |m| {
             looping(m, at, |m| {
@@ -111,8 +131,7 @@ impl Compiler<'_> {
         let items = self.expect(items, Kinds::SEQUENCE);
         let (slot, (body, footprint)) = self.scoped(|c| (c.bind_local(name, None), c.counted_body(block)));
         self.uses.push(Use::Write(slot));
-        let only_counts =
-            [&footprint.reads, &footprint.writes, &footprint.counts].iter().all(|used| !used.contains(&slot));
+        let only_counts = !footprint.reads.contains(&slot) && !footprint.changes(slot);
         let footprint = LoopFootprint::new(footprint);
         Box::new(move |m| {
             let values = items.value(m)?;
@@ -123,7 +142,7 @@ impl Compiler<'_> {
                 }
                 (0..rounds).try_for_each(|index| {
                     m.spend(at)?;
-                    *m.variable(slot) = item(&values, index);
+                    m.variable(slot).set(item(&values, index));
                     body(m)
                 })
             });

@@ -5,7 +5,7 @@ use super::scope::{Context, Lookup};
 use super::{Compiler, Purpose};
 use crate::eval::budget::Budget;
 use crate::eval::builtins::{Builtin, Form, builtin};
-use crate::eval::fields::{FIELDS, Field, Reader};
+use crate::eval::fields::{FIELDS, Field, Reader, mark};
 use crate::eval::footprint::{Effects, Use};
 use crate::eval::list::List;
 use crate::eval::problem;
@@ -102,9 +102,19 @@ impl Compiler<'_> {
             ExprKind::Call(name, arguments) => self.call(**name, arguments, true, span),
             ExprKind::Field(of, name) => self.field(of, **name, span),
             ExprKind::Index(of, index) => {
+                let before = self.uses.len();
                 let (of, index) = (self.expect(of, Kinds::SEQUENCE), self.expect(index, Kinds::NUMBER));
+                let is_steady = !self.uses[before..].iter().any(|used| used.runs_code());
                 let kinds = if of.kinds == Kinds::TEXT { Kinds::TEXT } else { Kinds::all() };
                 Operand::of(kinds, span, move |m| {
+                    // Only a call could change the list while the index is worked out.
+                    if is_steady && matches!(of.peek(m), Some(Value::List(_) | Value::Text(_))) {
+                        let nth = index.number(m)?;
+                        return match of.peek(m).and_then(|whole| whole.item(nth)) {
+                            Some(item) => Ok(item),
+                            None => of.value(m).and_then(|whole| m.index(&whole, nth, [of.span, span])),
+                        };
+                    }
                     let (whole, nth) = (of.value(m)?, index.number(m)?);
                     m.index(&whole, nth, [of.span, span])
                 })
@@ -288,6 +298,10 @@ impl Compiler<'_> {
         }
         self.does(if here { field.effects | Effects::LOOK } else { field.effects });
         match field.read {
+            // Called by name, so that the commonest field is inlined.
+            _ if field.name == "mark" => {
+                Operand::of_number(span, move |m| cell.cell(m).and_then(|cell| mark(m, cell, at)))
+            }
             Reader::Truth(read) => Operand::of_truth(span, move |m| cell.cell(m).and_then(|cell| read(m, cell, at))),
             Reader::Number(read) => Operand::of_number(span, move |m| cell.cell(m).and_then(|cell| read(m, cell, at))),
             Reader::Text(read) => {

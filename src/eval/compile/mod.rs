@@ -12,6 +12,7 @@ mod statement;
 mod world;
 
 pub(crate) use operand::Operand;
+pub(super) use operator::Test;
 
 use super::footprint::{Effects, Footprint, Use};
 use super::machine::{Machine, Op, Slot};

@@ -13,6 +13,8 @@ pub(crate) struct Operand {
     pub span: Span,
 }
 
+/// With a tag of its own, which is quicker to read than one that is packed into the value.
+#[repr(u8)]
 pub(super) enum Code {
     Constant(Value),
     Variable(Slot),
@@ -41,6 +43,11 @@ impl Operand {
         Operand { code: Code::Any(Box::new(code)), kinds, span }
     }
 
+    /// Its place, if it is a bare variable.
+    pub fn slot(&self) -> Option<Slot> {
+        if let Code::Variable(slot) = self.code { Some(slot) } else { None }
+    }
+
     pub fn constant(&self) -> Option<&Value> {
         if let Code::Constant(value) = &self.code { Some(value) } else { None }
     }
@@ -65,6 +72,7 @@ impl Operand {
         match &self.code {
             Code::Truth(code) => code(m),
             Code::Constant(Value::Truth(truth)) => Ok(*truth),
+            Code::Variable(slot) if let Value::Truth(truth) = *m.variable(*slot) => Ok(truth),
             _ => self.unwrap(
                 m,
                 Kinds::TRUTH,
@@ -78,6 +86,7 @@ impl Operand {
         match &self.code {
             Code::Here => Ok(m.cell(Some(m.state.walk.pose.cell))),
             Code::Cell(code) => code(m),
+            Code::Variable(slot) if let Value::Cell(cell) = *m.variable(*slot) => Ok(cell),
             _ => self.unwrap(m, Kinds::CELL, |value| if let Value::Cell(cell) = value { Ok(cell) } else { Err(value) }),
         }
     }
@@ -93,6 +102,15 @@ impl Operand {
     #[inline(never)]
     fn unwrap<T>(&self, m: &mut Machine, wanted: Kinds, unwrap: impl Fn(Value) -> Result<T, Value>) -> Flow<T> {
         unwrap(self.value(m)?).map_err(|other| m.mismatch(&other, wanted, self.span))
+    }
+
+    /// Puts the value in `place`.
+    #[inline(always)]
+    pub fn put(&self, m: &mut Machine, place: impl FnOnce(&mut Machine) -> &mut Value) -> Flow {
+        match self.sure_number(m) {
+            Some(number) => number.map(|number| place(m).set_number(number)),
+            None => self.value(m).map(|value| place(m).set(value)),
+        }
     }
 
     #[inline]
@@ -112,12 +130,24 @@ impl Operand {
         }
     }
 
-    /// The value, if it is a number that can be had without running anything.
+    /// The value in place, if it can be had without running anything. That spares a copy of it.
     #[inline(always)]
-    pub(super) fn plain_number(&self, m: &mut Machine) -> Option<i64> {
+    pub(super) fn peek<'v>(&'v self, m: &'v Machine) -> Option<&'v Value> {
         match &self.code {
-            Code::Variable(slot) if let Value::Number(number) = *m.variable(*slot) => Some(number),
-            Code::Constant(Value::Number(number)) => Some(*number),
+            Code::Variable(slot) => m.peek(*slot),
+            Code::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The value, if it is sure to be a number. Otherwise nothing is run.
+    #[inline(always)]
+    pub(super) fn sure_number(&self, m: &mut Machine) -> Option<Flow<i64>> {
+        match &self.code {
+            Code::Variable(slot) if let Value::Number(number) = *m.variable(*slot) => Some(Ok(number)),
+            Code::Constant(Value::Number(number)) => Some(Ok(*number)),
+            Code::MarkHere => Some(Ok(m.mark_here())),
+            Code::Number(code) => Some(code(m)),
             _ => None,
         }
     }

@@ -10,23 +10,15 @@ use crate::syntax::source::Span;
 use std::cmp::Ordering;
 
 const ADDABLE: Kinds = Kinds::NUMBER.union(Kinds::SEQUENCE);
+/// Comparing with a text shorter than this is not worth counting as work.
+const SHORT_TEXT: usize = 64;
 const ORDERED: Kinds = Kinds::NUMBER.union(Kinds::TEXT);
 
 impl Comparison {
-    /// Whether it holds when the left side is less, equal and greater.
-    fn table(self) -> [bool; 3] {
-        match self {
-            Comparison::Equal => [false, true, false],
-            Comparison::Unequal => [true, false, true],
-            Comparison::Less => [true, false, false],
-            Comparison::AtMost => [true, true, false],
-            Comparison::Greater => [false, false, true],
-            Comparison::AtLeast => [false, true, true],
-        }
-    }
-
+    /// Without a branch, which a walk's data would make hard to predict.
+    #[inline(always)]
     pub(super) fn holds(self, ordering: Ordering) -> bool {
-        self.table()[(ordering as i8 + 1) as usize]
+        self as u8 >> (ordering as i8 + 1) & 1 == 1
     }
 
     pub(super) fn is_equality(self) -> bool {
@@ -79,10 +71,15 @@ impl Compiler<'_> {
         // A closure for each operator, so that the choice is made once.
         macro_rules! binary {
             ($second:ident, $operator:ident) => {
-                Operand::of_number(span, move |m| {
-                    let (a, b) = (first.number(m)?, $second.number(m)?);
-                    m.calculate(a, Arithmetic::$operator, b, span)
-                })
+                match $second.constant() {
+                    Some(&Value::Number(b)) => Operand::of_number(span, move |m| {
+                        first.number(m).and_then(|a| m.calculate(a, Arithmetic::$operator, b, span))
+                    }),
+                    _ => Operand::of_number(span, move |m| {
+                        let (a, b) = (first.number(m)?, $second.number(m)?);
+                        m.calculate(a, Arithmetic::$operator, b, span)
+                    }),
+                }
             };
         }
         match <[_; 1]>::try_from(links.collect::<Vec<_>>()) {
@@ -117,20 +114,46 @@ impl Compiler<'_> {
         if !self.comparable(&left, comparison, &right, span) {
             return self.stand_in(span);
         }
-        let table = comparison.table();
-        let holds = move |a: i64, b: i64| table[(a.cmp(&b) as i8 + 1) as usize];
-        if (left.kinds, right.kinds) == (Kinds::NUMBER, Kinds::NUMBER) {
-            return Operand::of_truth(span, move |m| Ok(holds(left.number(m)?, right.number(m)?)));
+        let (constant, test) = (right.constant().cloned(), Test { left, comparison, right, span });
+        match constant {
+            Some(Value::Number(b)) => Operand::of_truth(span, move |m| match test.left.sure_number(m) {
+                Some(a) => Ok(comparison.holds(a?.cmp(&b))),
+                None => test.holds(m),
+            }),
+            Some(Value::Text(b)) if comparison.is_equality() && b.as_str().len() < SHORT_TEXT => {
+                Operand::of_truth(span, move |m| {
+                    let is_equal = matches!(test.left.value(m)?, Value::Text(a) if a.bytes().iter().eq(b.bytes()));
+                    Ok(is_equal == (comparison == Comparison::Equal))
+                })
+            }
+            _ => Operand::of_truth(span, move |m| test.holds(m)),
         }
-        Operand::of_truth(span, move |m| {
-            if let (Some(a), Some(b)) = (left.plain_number(m), right.plain_number(m)) {
-                return Ok(holds(a, b));
-            }
-            match (left.value(m)?, right.value(m)?) {
-                (Value::Number(a), Value::Number(b)) => Ok(holds(a, b)),
-                (a, b) => m.compare(&a, comparison, &b, span),
-            }
-        })
+    }
+}
+
+/// A comparison, with its two sides.
+pub(in crate::eval) struct Test {
+    pub left: Operand,
+    pub comparison: Comparison,
+    pub right: Operand,
+    pub span: Span,
+}
+
+impl Test {
+    #[inline]
+    pub fn holds(&self, m: &mut Machine) -> Flow<bool> {
+        let Some(a) = self.left.sure_number(m).transpose()? else {
+            return self.left.value(m).and_then(|a| self.holds_for(m, &a));
+        };
+        match self.right.sure_number(m) {
+            Some(b) => Ok(self.comparison.holds(a.cmp(&b?))),
+            None => self.holds_for(m, &Value::Number(a)),
+        }
+    }
+
+    #[inline(never)]
+    fn holds_for(&self, m: &mut Machine, a: &Value) -> Flow<bool> {
+        self.right.value(m).and_then(|b| m.compare(a, self.comparison, &b, self.span))
     }
 }
 

@@ -142,7 +142,9 @@ impl Compiler<'_> {
         }
         let value = value.map(|value| self.statement_value(value));
         Box::new(move |m| {
-            m.returned = value.as_ref().map_or(Ok(Value::Unset), |value| value.value(m))?;
+            if let Some(value) = &value {
+                value.put(m, |m| &mut m.returned)?;
+            }
             Err(Exit::Return)
         })
     }

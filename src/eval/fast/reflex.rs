@@ -4,6 +4,8 @@
 //! The body is run once for each case that comes up, and what it did goes into a table. After that
 //! a round is two look-ups. A round that does anything else is run plainly.
 
+use super::race::{MARKS, Race, Reaction};
+use super::{Probe, Rounds};
 use crate::eval::footprint::{Effects, Footprint, LoopFootprint};
 use crate::eval::machine::{Flow, Machine, Op, Slot};
 use crate::eval::pose::Pose;
@@ -13,48 +15,18 @@ use crate::syntax::source::Span;
 use std::rc::Rc;
 
 /// Fewer rounds would not pay for the table.
-const FEWEST_ROUNDS: u64 = if cfg!(test) { 8 } else { 1000 };
-/// The table has a row for each mood, and in it a place for each mark from 0 up.
+pub(in crate::eval) const FEWEST_ROUNDS: u64 = if cfg!(test) { 8 } else { 200 };
 const MOST_MOODS: usize = 64;
-const MARKS: usize = 64;
 /// Rounds between two looks at the limits.
 const BATCH: u64 = 4096;
-/// Counters below this cannot overflow in one batch.
+/// Counters below this cannot overflow in one batch of rounds that each take no more work than that.
 const SAFE_COUNT: u64 = 1 << 62;
+const MOST_WORK: u64 = 1 << 12;
 
-/// Watches a round that is run to be learned.
-#[derive(Default)]
-pub(crate) struct Probe {
-    /// Counts each read and write of a mark.
-    marks_used: u64,
-    attempts: u64,
-    last: Option<Step>,
-}
-
-#[derive(Clone, Copy)]
-struct Step {
-    from: Pose,
-    to: Pose,
-    marks_used: u64,
-}
-
-impl Probe {
-    #[inline(always)]
-    pub fn note_mark(&mut self) {
-        self.marks_used += 1;
-    }
-
-    /// `to` is nothing unless it is a step forward that succeeds.
-    pub fn note_step(&mut self, from: Pose, to: Option<Pose>) {
-        self.attempts += 1;
-        self.last = to.map(|to| Step { from, to, marks_used: self.marks_used });
-    }
-}
-
-/// Applies if nothing watches the steps, and the body reads nothing but `here.mark` and variables.
+/// Applies if at most the visits watch the steps, and the body reads nothing but `here.mark` and variables.
 #[inline]
 pub(in crate::eval) fn applies(m: &Machine, rounds: u64, footprint: &LoopFootprint) -> Option<Rc<Footprint>> {
-    if rounds < FEWEST_ROUNDS || !m.state.walk.watch.is_empty() || !m.options.fast_paths {
+    if rounds < FEWEST_ROUNDS || !Watch::VISITS.contains(m.state.walk.watch) || !m.options.fast_paths {
         return None;
     }
     let marks = Effects::READ_MARK_HERE | Effects::WRITE_MARK_HERE;
@@ -68,17 +40,6 @@ struct Mood {
     values: Vec<Value>,
     sides: u32,
     mirrored: bool,
-}
-
-#[derive(Clone, Copy)]
-struct Reaction {
-    mark: i64,
-    /// Clockwise.
-    turns: u32,
-    /// The start of the row of the next mood.
-    row: u32,
-    /// How often it was used in this batch.
-    hits: u32,
 }
 
 /// What one use of the reaction at `index` costs, and adds to each counter.
@@ -96,32 +57,44 @@ struct Reflex {
     moods: Vec<Mood>,
     table: Vec<Option<Reaction>>,
     lessons: Vec<Lesson>,
+    /// The most that a round of the table changes `steps` and the counters by, in all.
+    pace: u64,
     /// The step comes first, and the mark is that of the cell entered.
     steps_first: bool,
 }
 
-pub(in crate::eval) fn run(m: &mut Machine, mut left: u64, body: &Op, footprint: &Footprint, at: Span) -> Flow {
-    let only_counted = |slot: &Slot| !footprint.reads.contains(slot) && !footprint.writes.contains(slot);
-    let (counters, variables) = footprint.counts.union(&footprint.writes).partition(|slot| only_counted(slot));
-    let mut reflex = Reflex { variables, counters, ..Reflex::default() };
+pub(in crate::eval) fn run(
+    m: &mut Machine,
+    mut rounds: impl Rounds,
+    body: &Op,
+    footprint: &Footprint,
+    at: Span,
+) -> Flow {
+    let (counters, variables) =
+        footprint.counts.union(&footprint.writes).partition(|slot| footprint.only_counts(**slot));
+    let mut reflex = Reflex { variables, counters, pace: 1, ..Reflex::default() };
     let round = |m: &mut Machine| m.spend(at).and_then(|()| body(m));
     // After each miss the plain stretch doubles, so a body that is no reflex loses next to nothing.
     let mut plain_rounds = 0;
-    while left > 0 {
-        let mut helped = false;
+    while rounds.goes_on(m)? {
+        let (mut done, mut helped) = (0, false);
         if let Some(row) = reflex.row(m) {
-            let done = reflex.replay(m, row, left.min(BATCH), at)?;
-            left -= done;
+            let sure = rounds.sure(m, reflex.pace)?;
+            done = reflex.replay(m, row, sure.min(BATCH), at)?;
             helped = done >= 16;
             if done == 0 {
-                helped = reflex.learn(m, row, round)?;
-                left -= 1;
+                (done, helped) = (1, reflex.learn(m, row, round)?);
             }
         }
+        rounds.pass(done);
         plain_rounds = if helped { 0 } else { (plain_rounds * 2 + 1).min(BATCH * 16) };
-        let plain = (plain_rounds / 4).min(left);
-        (0..plain).try_for_each(|_| round(m))?;
-        left -= plain;
+        for _ in 0..plain_rounds / 4 {
+            if !rounds.goes_on(m)? {
+                return Ok(());
+            }
+            round(m)?;
+            rounds.pass(1);
+        }
     }
     Ok(())
 }
@@ -174,8 +147,11 @@ impl Reflex {
             false => (turns_first, mark_here, start, step.from),
         };
         let regular = (end.sides, end.mirrored) == (start.sides, start.mirrored);
-        let counted: Vec<_> = self.counts(m).iter().zip(counts).map(|(after, before)| after - before).collect();
-        let small = counted.iter().all(|&count| i32::try_from(count).is_ok());
+        let counted: Vec<_> =
+            self.counts(m).iter().zip(counts).map(|(after, before)| after.saturating_sub(before)).collect();
+        let work = m.budget.spent() - spent;
+        let small =
+            !m.probe.counted_far && work <= MOST_WORK && counted.iter().all(|&count| i32::try_from(count).is_ok());
         let next = self.row(m).filter(|_| fits && regular && small && (0..MARKS as i64).contains(&mark));
         let (Some(next), index) = (next, row.wrapping_add(mark as usize)) else { return Ok(false) };
         if self.table[index].is_some() {
@@ -183,25 +159,16 @@ impl Reflex {
         }
         let turns = (after.side.0 + before.sides - before.side.0) % before.sides;
         self.table[index] = Some(Reaction { mark: m.state.marks.get(before.cell), turns, row: next as u32, hits: 0 });
-        self.lessons.push(Lesson { index, work: m.budget.spent() - spent, counted });
+        self.pace = self.pace.max(1 + counted.iter().map(|count| count.unsigned_abs()).sum::<u64>());
+        self.lessons.push(Lesson { index, work, counted });
         Ok(true)
     }
 
     /// Runs up to `rounds` from the table, and says how many it could.
-    fn replay(&mut self, m: &mut Machine, mut row: usize, rounds: u64, at: Span) -> Flow<u64> {
-        let mut left = rounds;
-        while left > 0 {
-            let stalled = match self.steps_first {
-                true => self.race::<true>(m, &mut row, &mut left),
-                false => self.race::<false>(m, &mut row, &mut left),
-            };
-            // A step that is only new to the memo is added to it, and the race goes on.
-            let Some(from) = stalled.filter(|&from| m.links.get(from).is_none()) else { break };
-            if m.after_forward(from).is_err() || m.links.get(from).is_none() {
-                break;
-            }
-        }
-        m.state.walk.steps += rounds - left;
+    fn replay(&mut self, m: &mut Machine, row: usize, rounds: u64, at: Span) -> Flow<u64> {
+        let mut race = Race { table: &mut self.table, steps_first: self.steps_first, row, left: rounds };
+        race.run(m);
+        let Race { row, left, .. } = race;
         for (&slot, value) in self.variables.iter().zip(&self.moods[row / MARKS].values) {
             *m.variable(slot) = value.clone();
         }
@@ -216,43 +183,5 @@ impl Reflex {
             }
         }
         m.spend_many(work as i64, at).map(|()| rounds - left)
-    }
-
-    /// The hot loop. If it stops for want of a step, gives the pose that the step is from.
-    #[inline(never)]
-    fn race<const STEPS_FIRST: bool>(&mut self, m: &mut Machine, row: &mut usize, left: &mut u64) -> Option<Pose> {
-        let (mut pose, mut current, mut remaining) = (m.state.walk.pose, *row, *left);
-        let (links, table, sides) = (&m.links, &mut self.table[..], pose.sides);
-        let marks = m.state.marks.open(m.links.last_cell().max(pose.cell));
-        let step =
-            |from: Pose| links.get(from).filter(|to| to.sides == sides).map(|to| Pose { sides, ..to }).ok_or(from);
-        let stalled = loop {
-            if remaining == 0 {
-                break None;
-            }
-            let mut next = pose;
-            if STEPS_FIRST {
-                next = match step(next) {
-                    Ok(to) => to,
-                    Err(from) => break Some(from),
-                };
-            }
-            let Some(mark) = marks.get_mut(next.cell.index()).filter(|mark| (**mark as u64) < MARKS as u64) else {
-                break None;
-            };
-            let Some(Some(reaction)) = table.get_mut(current + *mark as usize) else { break None };
-            next.side = next.clockwise(reaction.turns);
-            if !STEPS_FIRST {
-                next = match step(next) {
-                    Ok(to) => to,
-                    Err(from) => break Some(from),
-                };
-            }
-            *mark = reaction.mark;
-            reaction.hits += 1;
-            (pose, current, remaining) = (next, reaction.row as usize, remaining - 1);
-        };
-        (m.state.walk.pose, *row, *left) = (pose, current, remaining);
-        stalled
     }
 }
