@@ -18,6 +18,11 @@ mod eval;
 mod syntax;
 mod world;
 
+/// Tests that need more than the public API.
+#[cfg(test)]
+#[path = "../tests/inner/mod.rs"]
+mod inner_tests;
+
 pub use api::{Error, follow, follow_on, run, run_on};
 pub use world::{CellId, Crossing, Side, World};
 

@@ -71,7 +71,6 @@ impl Machine {
     fn equal_lists(&mut self, a: &List, b: &List, at: Span) -> Flow<bool> {
         let mut pending = Vec::new();
         let mut next = Some((a.clone(), b.clone()));
-        let mut compared = 0_u64;
         while let Some((a, b)) = next {
             if a.len() != b.len() {
                 return Ok(false);
@@ -82,9 +81,10 @@ impl Machine {
                     (a, b) if self.equal(&a, &b, at)? => {}
                     _ => return Ok(false),
                 }
-                compared += 1;
-                self.spend_many(i64::from(compared.is_multiple_of(8)), at)?;
+                self.spend(at)?;
             }
+            // Lists that share their parts can hold far more pairs than memory could.
+            self.spend_many(4 * i64::from(!pending.is_empty()), at)?;
             next = pending.pop();
         }
         Ok(true)

@@ -172,9 +172,6 @@ pub(crate) fn did_you_mean<'c>(word: &str, candidates: impl IntoIterator<Item = 
 /// Declares a function for each kind of problem: its severity, code, message, label and help.
 macro_rules! problems {
     ($($severity:ident $code:literal $name:ident($($arg:ident),*) $message:literal, $label:literal, $help:literal;)*) => {
-        #[cfg(test)]
-        pub(crate) const CODES: &[&str] = &[$($code),*];
-
         $(#[cold]
         pub(crate) fn $name(
             span: impl Into<Option<$crate::syntax::source::Span>>,

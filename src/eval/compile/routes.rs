@@ -36,6 +36,8 @@ pub(super) struct Routes {
     floating: Vec<Candidate>,
     /// A world was selected that has an error, so its commands are unknown.
     pub lost: bool,
+    /// The text that bare routes are cut from.
+    pub script: Option<Text>,
 }
 
 impl Compiler<'_> {

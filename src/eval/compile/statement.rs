@@ -42,8 +42,10 @@ impl Compiler<'_> {
                 self.follow(route, at)
             }
             Kind::Route => {
-                let anchor = Anchor { offset: 0, source: at.start };
-                let route = Text::anchored(self.m.sources.slice(at).to_owned(), at.file, &[anchor]);
+                // Routes share one copy of the script, which may hold millions of them.
+                let whole = || Text::anchored(self.m.sources.get(at.file).text().to_owned(), at.file, &[Anchor::default()]);
+                let script = self.routes.script.get_or_insert_with(whole);
+                let route = script.part(&script.as_str()[at.bytes()]);
                 self.follow(Operand::of_constant(Value::Text(route), at), at)
             }
             Kind::Repeat(count, block) => self.repeat(count, block, at),
@@ -130,7 +132,9 @@ impl Compiler<'_> {
         let standard = self.scope.context == Context::Key;
         self.does(Effects::MOVE | Effects::TURN | if standard { Effects::empty() } else { Effects::ROUTE });
         if let Some(Value::Text(text)) = route.constant() {
+            let text = text.clone();
             self.expect_route(text.clone(), at);
+            return Box::new(move |m| m.follow_text(&text, standard, at));
         }
         Box::new(move |m| route.text(m).and_then(|text| m.follow_text(&text, standard, at)))
     }

@@ -1,0 +1,105 @@
+//! No input makes the parsers, the checker, the evaluator, the reports or the pictures panic.
+
+use super::dice::{Dice, for_all};
+use super::{Run, grammar, scripts};
+use crate::cli::report;
+use crate::draw::{self, Replay, Screen};
+use crate::eval::{Options, Purpose};
+use crate::syntax::diagnostic::Diagnostics;
+use std::sync::LazyLock;
+
+#[rustfmt::skip]
+const SCRAPS: &[&str] = &[
+    "{", "}", "(", ")", "[", "]", "\"", "\"\"\"", "\\", "\n", ";", ",", ".", "..", "#", "=", "-", " ", "\t", "\r", "'", "“", ":",
+    "//", "/*", "0", "5R", "９", "猫", "é", "\u{301}", "\u{1b}", "\u{feff}", "\u{a0}", "\u{2028}", "99999999999999999999",
+    "9223372036854775807", "if ", "else ", "world ", "def ", "let ", "like w", "here", "input", "edge cube", "walk ", "stop",
+];
+const INPUTS: [&str; 5] = ["", "RL 40", "2 2\n0 0 1\n0 0\n0 1", ".#\n^.\n\n2R1", "1 2 north RAé\n\t"];
+
+static EXAMPLES: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let mut paths: Vec<_> = std::fs::read_dir("examples").unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
+});
+
+fn mutated(text: &str, dice: &mut Dice) -> String {
+    let mut text = text.to_owned();
+    for _ in 0..=dice.below(3) {
+        let start = text.floor_char_boundary(dice.below(text.len() + 1));
+        let end = text.floor_char_boundary(start + dice.pick(&[0, 1, 2, 8, 40, 1000]));
+        let piece = [dice.pick(SCRAPS), "", &text[start..end].repeat(2)][dice.below(3)].to_owned();
+        text.replace_range(start..end, &piece);
+    }
+    text
+}
+
+/// Each error says what and where, and its report can go to a terminal.
+fn examine(errors: &Diagnostics, run: &Run, script: &str) {
+    let report = report::all(errors, run.session.sources(), false);
+    assert!(!errors.is_empty() && errors.shown.iter().all(|error| error.span().is_some()), "{script}\n{report}");
+    assert!(!report.contains(|c: char| c.is_control() && c != '\n') && !report.contains("Failed to read"), "{script}\n{report}");
+}
+
+fn survive(script: &str, dice: &mut Dice) {
+    let input = if dice.one_in(2) { mutated(dice.pick(&INPUTS), dice) } else { dice.pick(&INPUTS).to_owned() };
+    let history = dice.one_in(6);
+    let options = Options { max_work: Some(3000), max_memory: Some(1 << 20), history, ..Options::default() };
+
+    let mut check = Run::new(options, "");
+    let file = check.add(script);
+    let checked = check.session.compile(file, Purpose::Check).inspect_err(|errors| examine(errors, &check, script));
+    assert_eq!(*check.recorder.printed.borrow(), "", "a check ran something: {script}");
+
+    let mut run = Run::new(options, &input);
+    let file = run.add(script);
+    if run.session.compile(file, Purpose::Script).is_err() {
+        return assert!(checked.is_err(), "a check passed what does not compile: {script}");
+    }
+    let mut run = Run::new(options, &input);
+    let before = run.session.snapshot();
+    match run.script(script) {
+        Ok(()) if run.session.prepare_for_routes().is_ok() => {
+            let route = crate::syntax::source::tidy(&mutated(&scripts::route(dice), dice)).replace('\n', "");
+            _ = run.session.answer_route(&route, "routes", 1).map_err(|problem| examine(&problem.into(), &run, script));
+        }
+        Ok(()) => {}
+        Err(errors) => examine(&errors, &run, script),
+    }
+    if history && run.session.state().stage.terrain.borrow().mapped_numbers() < 2000 {
+        let mut replay = Replay::new(run.session.state());
+        replay.advance(dice.below(9));
+        draw::text(replay.state(), Screen { columns: dice.below(60), lines: dice.below(20), colour: false });
+        assert!(roxmltree::Document::parse(&draw::svg(run.session.state())).is_ok(), "{script}");
+    }
+    run.session.restore(before);
+    run.recorder.printed.take();
+    if run.session.restart().is_ok() {
+        assert_eq!(run.session.answer_route("3R2", "", 1).map(|_| run.session.state().walk.steps).ok(), Some(5), "{script}");
+    }
+}
+
+#[test]
+fn random_text() {
+    for_all(3000, |dice| survive(&dice.several(30, "", |dice| dice.pick(SCRAPS).into()), dice));
+}
+
+#[test]
+fn sentences_of_the_grammar() {
+    for_all(1000, |dice| {
+        let sentence = grammar::sentence("statement", dice);
+        survive(&if dice.one_in(2) { mutated(&sentence, dice) } else { sentence }, dice);
+    });
+}
+
+#[test]
+fn mutated_examples() {
+    for_all(2000, |dice| survive(&mutated(&EXAMPLES[dice.below(EXAMPLES.len())], dice), dice));
+}
+
+#[test]
+fn generated_scripts() {
+    for_all(2000, |dice| {
+        let script = scripts::script(dice);
+        survive(&if dice.one_in(5) { mutated(&script, dice) } else { script }, dice);
+    });
+}

@@ -1,0 +1,110 @@
+//! Laws that hold in every world.
+
+use super::Run;
+use super::dice::{Dice, for_all};
+use super::worlds::{self, NETS, TILINGS};
+use crate::eval::Options;
+use crate::world::{Crossing, Side};
+
+/// Runs `script`, whose assertions must hold, and gives what it prints.
+fn hold(script: &str) -> String {
+    let transcript = Run::new(Options::default(), "").transcript(script);
+    assert!(!transcript.contains("error["), "{script}\n{transcript}");
+    transcript
+}
+
+/// A world, and a walker somewhere in it who has not fallen.
+fn wander(dice: &mut Dice) -> String {
+    let moves = dice.several(12, "\n", |dice| format!("right {}; if ahead.open {{ forward }}", dice.below(6)));
+    format!("world w {{ {} }}\n{moves}\ndef pose() {{ return [here, facing, beside(1)] }}\n", worlds::settings(dice))
+}
+
+#[test]
+fn each_seam_can_be_crossed_back() {
+    for_all(600, |dice| {
+        let (script, mut run) = (format!("world w {{ {} }}", worlds::settings(dice)), Run::new(Options::default(), ""));
+        assert!(run.script(&script).is_ok(), "{script}");
+        let mut terrain = run.session.state().stage.terrain.borrow_mut();
+        let mut cells = terrain.cells();
+        cells.push(run.session.state().walk.pose.cell);
+        for nth in 0..200 {
+            let Some(&from) = cells.get(nth) else { break };
+            for leaving in (0..terrain.sides(from)).map(Side) {
+                let Crossing::Neighbour { cell, side, mirrored } = terrain.cross(from, leaving) else { continue };
+                assert_eq!(terrain.cross(cell, side), Crossing::Neighbour { cell: from, side: leaving, mirrored }, "{script}");
+                cells.extend(Some(cell).filter(|cell| !cells.contains(cell)));
+            }
+        }
+    });
+}
+
+#[test]
+fn back_undoes_forward() {
+    for_all(600, |dice| {
+        let check = "let before = pose(); let taken = 0
+            while taken < 9 and ahead.open { forward; taken += 1 }
+            back taken; assert pose() == before";
+        hold(&(wander(dice) + check));
+    });
+}
+
+#[test]
+fn a_full_turn_changes_nothing() {
+    for_all(300, |dice| {
+        let check = "let before = pose()
+            repeat here.sides { left }; assert pose() == before
+            right 3 * here.sides; assert pose() == before
+            left 7; left -7; assert pose() == before";
+        hold(&(wander(dice) + check));
+    });
+}
+
+#[test]
+fn four_faces_lead_round_every_cube() {
+    for (net, orientation, size) in NETS.iter().flat_map(|net| (0..8).flat_map(move |way| (1..=3).map(move |size| (net, way, size)))) {
+        let check = format!(
+            "world w {{ map {}; edge cube }}
+            for c in cells {{ for side in 0..4 {{
+              walk from c facing side {{ forward 4 * {size} }}
+              assert here == c and facing == side and distinct == 4 * {size}
+            }} }}
+            print len(cells)",
+            worlds::net(net, orientation, size)
+        );
+        assert_eq!(hold(&check), format!("{}\n", 6 * size * size));
+    }
+}
+
+#[test]
+fn going_round_a_corner_closes_on_each_tiling() {
+    // How many tiles can meet at a corner.
+    let degrees: [&[u8]; TILINGS.len()] = [&[4], &[3], &[6], &[3, 4], &[3], &[3], &[4]];
+    for_all(300, |dice| {
+        let tiling = dice.below(TILINGS.len());
+        let moves = dice.several(20, "; ", |dice| format!("right {}; forward", dice.below(8)));
+        let script = format!(
+            "world w {{ {} }}; {moves}; right {}
+            let home = here; let side = facing
+            def corner() {{ forward; right if here.sides % 2 == 0 {{ here.sides / 2 + 1 }} else {{ 1 }} }}
+            walk from home facing side {{ corner(); while here != home and steps < 20 {{ corner() }} }}
+            assert facing == side; print steps",
+            TILINGS[tiling],
+            dice.below(8)
+        );
+        assert!(degrees[tiling].contains(&hold(&script).trim().parse().unwrap()), "{script}");
+    });
+}
+
+#[test]
+fn cells_are_listed_in_reading_order() {
+    for_all(200, |dice| {
+        let check = "repeat 60 { here.mark = 1; right steps % 3; if ahead.open { forward } }
+            let all = cells
+            for i in 1..len(all) {
+              assert all[i - 1].row < all[i].row or all[i - 1].row == all[i].row and all[i - 1].col < all[i].col
+            }
+            assert len(all) >= distinct - 1";
+        let edge = dice.pick(&["", "; size 2, 3; edge open"]);
+        hold(&format!("world w {{ {}{edge} }}; {check}", dice.pick(&TILINGS)));
+    });
+}

@@ -1,0 +1,139 @@
+//! Holds `grammar/walk.ebnf` to the parser.
+
+use super::dice::{Dice, for_all};
+use crate::syntax::ast::Event;
+use crate::syntax::parse_script;
+use crate::syntax::route::{Dialect, Numbers};
+use crate::syntax::source::FileId;
+use crate::syntax::token::{EDGES, JOINERS, RESERVED, SETTINGS, STATEMENTS};
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_until, take_while1};
+use nom::character::complete::{char, multispace1};
+use nom::combinator::{all_consuming, recognize};
+use nom::multi::{many0, many1, separated_list1};
+use nom::sequence::{delimited, preceded, terminated};
+use nom::{IResult, Parser};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+type Text = &'static str;
+
+enum Item {
+    Terminal(Text),
+    Rule(Text),
+    Described(Text),
+    NoSpace,
+    Choice(Vec<Vec<Item>>),
+    Times(usize, Box<Item>),
+}
+
+fn blank(input: Text) -> IResult<Text, Vec<Text>> {
+    many0(alt((multispace1, recognize((tag("(*"), take_until("*)"), tag("*)")))))).parse(input)
+}
+
+fn sign(sign: char) -> impl Fn(Text) -> IResult<Text, char> {
+    move |input| preceded(blank, char(sign)).parse(input)
+}
+
+fn name(input: Text) -> IResult<Text, Text> {
+    preceded(blank, take_while1(|c: char| c.is_alphabetic() || c == '_')).parse(input)
+}
+
+fn choice(input: Text) -> IResult<Text, Item> {
+    let quoted = |quote| delimited(sign(quote), take_while1(move |c| c != quote), char(quote));
+    let item = alt((
+        alt((quoted('"'), quoted('\''))).map(Item::Terminal),
+        quoted('?').map(Item::Described),
+        name.map(Item::Rule),
+        sign('~').map(|_| Item::NoSpace),
+        delimited(sign('('), choice, sign(')')),
+        delimited(sign('['), choice, sign(']')).map(|inner| Item::Times(1, Box::new(inner))),
+        delimited(sign('{'), choice, sign('}')).map(|inner| Item::Times(3, Box::new(inner))),
+    ));
+    separated_list1(sign('|'), many1(item)).map(Item::Choice).parse(input)
+}
+
+static RULES: LazyLock<BTreeMap<Text, Item>> = LazyLock::new(|| {
+    let rule = (name, delimited(sign('='), choice, sign(';')));
+    all_consuming(terminated(many1(rule), blank)).parse(include_str!("../../grammar/walk.ebnf")).unwrap().1.into_iter().collect()
+});
+
+#[derive(Default)]
+struct Sentence {
+    text: String,
+    joins_next: bool,
+    in_token: bool,
+}
+
+impl Sentence {
+    fn push(&mut self, piece: &str) {
+        self.text.push_str(if self.joins_next { "" } else { " " });
+        self.text.push_str(piece);
+        self.joins_next = self.in_token;
+    }
+
+    fn add(&mut self, item: &Item, dice: &mut Dice) {
+        match item {
+            Item::Terminal(text) => self.push(text),
+            Item::Described(words) if words.contains("letter") => self.push(dice.pick(&["x", "q", "é", "猫"])),
+            Item::Described(words) if words.contains("other than") => self.push(dice.pick(&["a", " ", "#", "}", "'", "猫"])),
+            Item::Described(_) => self.push("\n"),
+            Item::NoSpace => self.joins_next = true,
+            Item::Choice(choices) => choices[dice.below(choices.len())].iter().for_each(|item| self.add(item, dice)),
+            Item::Times(most, item) => {
+                let times = if dice.one_in(if self.text.len() < 40 { 2 } else { 6 }) { 1 + dice.below(*most) } else { 0 };
+                (0..times).for_each(|_| self.add(item, dice));
+            }
+            Item::Rule(name) => {
+                let outer = self.in_token;
+                self.in_token |= name.starts_with(char::is_uppercase);
+                self.add(&RULES[name], dice);
+                (self.in_token, self.joins_next) = (outer, outer);
+            }
+        }
+    }
+}
+
+pub fn sentence(rule: Text, dice: &mut Dice) -> String {
+    let mut sentence = Sentence::default();
+    sentence.add(&Item::Rule(rule), dice);
+    sentence.text
+}
+
+fn terminals(item: &Item) -> Vec<Text> {
+    match item {
+        Item::Terminal(text) => vec![text],
+        Item::Choice(choices) => choices.iter().flatten().flat_map(terminals).collect(),
+        Item::Times(_, item) => terminals(item),
+        _ => Vec::new(),
+    }
+}
+
+#[test]
+fn the_grammar_and_the_parser_have_the_same_keywords() {
+    let is_word = |text: &Text| text.len() > 1 && text.chars().all(char::is_alphabetic);
+    let in_grammar: BTreeSet<_> = RULES.values().flat_map(terminals).filter(is_word).collect();
+    let in_parser = [STATEMENTS, RESERVED, SETTINGS, JOINERS, &EDGES, &Event::NAMES].concat();
+    assert_eq!(in_grammar, in_parser.into_iter().collect());
+}
+
+#[test]
+fn sentences_of_the_grammar_parse() {
+    for_all(3000, |dice| {
+        let script = match dice.below(3) {
+            0 => sentence("script", dice),
+            1 => sentence("statement", dice),
+            _ => format!("world w {{ {} }}", sentence("setting", dice)),
+        };
+        let errors = parse_script(&script, FileId::default()).errors;
+        assert!(errors.is_empty(), "{script}\n{:?}", errors.shown[0]);
+    });
+}
+
+#[test]
+fn routes_of_the_grammar_parse() {
+    for_all(500, |dice| {
+        let route = sentence("ROUTE", dice);
+        assert_eq!(Dialect::standard(Numbers::Decimal).check(&route), Ok(()), "{route}");
+    });
+}

@@ -1,0 +1,69 @@
+//! Seeded property tests. They are compiled into the library, to reach the parser and the options.
+
+mod dice;
+mod fast_paths;
+mod fuzz;
+mod geometry;
+mod grammar;
+mod scripts;
+mod worlds;
+
+use crate::cli::report;
+use crate::draw::{self, Screen};
+use crate::eval::{Host, Options, Purpose, Session, State};
+use crate::syntax::diagnostic::{Diagnostics, Problem};
+use crate::syntax::source::{FileId, Source, Sources, tidy};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+struct Recorder {
+    input: String,
+    printed: RefCell<String>,
+}
+
+impl Host for Recorder {
+    fn print(&self, line: &str) -> Result<(), Problem> {
+        self.printed.borrow_mut().extend([line, "\n"]);
+        Ok(())
+    }
+
+    fn input(&self, _: &mut Sources) -> Result<(String, String), Problem> {
+        Ok(("input".into(), tidy(&self.input)))
+    }
+
+    fn show(&self, state: &State) -> Result<(), Problem> {
+        self.print(&draw::text(state, Screen { columns: 30, lines: 9, colour: true }))
+    }
+}
+
+struct Run {
+    session: Session,
+    recorder: Rc<Recorder>,
+}
+
+impl Run {
+    fn new(options: Options, input: &str) -> Run {
+        let recorder = Rc::new(Recorder { input: input.into(), printed: RefCell::default() });
+        Run { session: Session::new(recorder.clone(), options).unwrap(), recorder }
+    }
+
+    fn add(&mut self, script: &str) -> FileId {
+        self.session.sources_mut().add(Source::new("script", Rc::new(tidy(script))))
+    }
+
+    fn script(&mut self, script: &str) -> Result<(), Diagnostics> {
+        let file = self.add(script);
+        let program = self.session.compile(file, Purpose::Script)?;
+        self.session.run_script(&program)?;
+        if !program.speaks {
+            self.recorder.print(&self.session.answer()?)?;
+        }
+        Ok(())
+    }
+
+    /// All that `script` prints, and then the report of its error.
+    fn transcript(&mut self, script: &str) -> String {
+        let errors = self.script(script).err().unwrap_or_default();
+        self.recorder.printed.take() + &report::all(&errors, self.session.sources(), false)
+    }
+}

@@ -1,0 +1,82 @@
+//! Generates scripts that mostly compile, so that they reach the evaluator.
+
+use super::dice::Dice;
+use super::worlds;
+
+/// The variables that generated code uses.
+pub const VARIABLES: &str = "let a = 0; let b = 1; let n = 0; let t = \"é1\"; let xs = [1, -1, 2]\n";
+
+/// Replaces each `$` and letter in one of `forms`: number, condition, text, list, place, any value, block, route.
+fn fill(dice: &mut Dice, depth: usize, simple: usize, forms: &[&str]) -> String {
+    let form = dice.pick(if depth == 0 { &forms[..simple] } else { forms });
+    let mut pieces = form.split('$');
+    let mut filled = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let depth = depth.saturating_sub(1);
+        let kind = if piece.starts_with('v') || dice.one_in(60) { dice.pick(&['n', 'c', 't', 'l', 'p']) } else { piece.chars().next().unwrap() };
+        filled += &match kind {
+            _ if piece.starts_with('b') => block(dice, depth),
+            _ if piece.starts_with('r') => route(dice),
+            'n' => fill(dice, depth, 14, NUMBERS),
+            'c' => fill(dice, depth, 5, CONDITIONS),
+            't' => fill(dice, depth, 7, TEXTS),
+            'l' => fill(dice, depth, 3, LISTS),
+            _ => fill(dice, depth, 3, PLACES),
+        };
+        filled += &piece[1..];
+    }
+    filled
+}
+
+#[rustfmt::skip]
+const NUMBERS: &[&str] = &[
+    "1", "0", "2", "3", "-1", "40", "300", "a", "b", "steps", "facing", "here.mark", "distinct", "n",
+    "9223372036854775807", "(-9223372036854775807 - 1)", "($n + $n)", "($n - $n)", "($n * $n)", "($n / $n)", "($n % $n)",
+    "(- $n)", "abs($n)", "min($n, $n)", "max($l)", "len($t)", "len($l)", "int($t)", "$p.mark", "$p.x", "$p.y", "$p.row",
+    "$p.col", "$p.first", "$p.sides", "xs[$n]", "f($n)", "(if $c { $n } else { $n })",
+];
+#[rustfmt::skip]
+const CONDITIONS: &[&str] = &[
+    "true", "fell", "revisited", "looped", "ahead.open", "$n < $n", "$n == $n", "$v != $v", "$t <= $t", "not $c",
+    "($c and $c)", "($c or $c)", "$p.wall", "$p.visited", "$p.open",
+];
+#[rustfmt::skip]
+const TEXTS: &[&str] = &[
+    "t", "\"\"", "\"a猫 -3\"", "trail", "heading", "input", "north", "\"{$v}\"", "($t + $t)", "$t[$n]", "$t[$n..$n]",
+    "$t[$n..]", "reverse($t)", "$p.label", "\"{answer}\"",
+];
+#[rustfmt::skip]
+const LISTS: &[&str] = &[
+    "xs", "[]", "cells", "[$v, $v]", "($n..$n)", "($l + $l)", "$l[..$n]", "reverse($l)", "chunks($l, $n)", "chunks($t, $n)",
+    "lines($t)", "paragraphs($t)", "words($t)", "chars($t)", "split($t, $t)", "numbers($t)", "row($n)", "column($n)",
+];
+const PLACES: &[&str] = &["here", "ahead", "behind", "beside($n)", "cell($n, $n)", "point($n, $n)", "find($t)", "cells[$n]"];
+#[rustfmt::skip]
+const STATEMENTS: &[&str] = &[
+    "forward", "left", "right", "back", "$r", "a += 1", "forward $n", "back $n", "left $n", "right $n", "face $n", "face $t",
+    "follow $t", "a = $n", "b -= $n", "t += $t", "xs += $l", "xs = $l", "$p.mark = $n", "$p.mark += $n", "$p.wall = $c",
+    "note $v", "print $v, $v", "f($n)", "show", "stop", "assert $c", "fail $t at $v", "repeat $n {$b}", "while $c {$b}",
+    "while a < $n {$b; a += 1}", "for b in $l {$b}", "for t in $t {$b}", "if $c {$b} else {$b}", "repeat 3 { if $c { break };$b}",
+    "walk {$b}", "walk from $p facing $n {$b}", "let b = $v", "reselect()",
+];
+#[rustfmt::skip]
+const SETTINGS: &[&str] = &[
+    "numbers digits", "key \"k\" {$b}", "key $t {$b}", "on enter {$b}", "on revisit {$b}", "on bump {$b}", "on fall {$b}",
+    "answer $v", "start $p facing $n", "wall $p $n", "glue $l 0 to $l 2", "arrows $t", "walls $t", "map $v", "size $n, $n",
+    "tile [[0, 0], [$n, $n], [$n, $n]]; period [$n, 0], [$n, $n]",
+];
+
+pub fn route(dice: &mut Dice) -> String {
+    dice.several(6, "", |dice| dice.pick(&["F", "L", "R", "1", "2R", "B", "3L", "7"]).into())
+}
+
+pub fn block(dice: &mut Dice, depth: usize) -> String {
+    dice.several(4, "; ", |dice| fill(dice, depth, 6, STATEMENTS))
+}
+
+pub fn script(dice: &mut Dice) -> String {
+    let shape = if dice.one_in(6) { String::new() } else { worlds::settings(dice) };
+    let extras = if dice.one_in(3) { String::new() } else { dice.several(2, "; ", |dice| fill(dice, 2, 1, SETTINGS)) };
+    let (body, function) = (block(dice, 3), block(dice, 1));
+    format!("{VARIABLES}def reselect() {{ world w }}\ndef f(n) {{ {function}; return n }}\nworld w {{ {shape}; {extras} }}\n{body}")
+}
