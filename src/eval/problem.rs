@@ -66,7 +66,8 @@ problems! {
         "the cells of a graph are told apart by their `.label`";
     Error "assert" assertion(values) "the assertion does not hold{values}", "this is false",
         "mend the script, or its input, so that this is true";
-    Error "fail" failure(message) "{message}", "here", "";
+    Error "fail" failure(message) "{message}", "here",
+        "the script stopped itself with `fail`; mend what its message names";
 
     Error "unknown-label" unknown_label(label) "no cell is labelled {label}", "not on the map",
         "use a label of the map, or name the cell with `cell(row, col)`";
@@ -125,7 +126,7 @@ problems! {
         "values, the trail and explored cells all count; allow more with `--max-memory SIZE`";
     Error "call-depth" too_deep(depth) "calls are nested more than {depth} deep", "one call too many",
         "give the recursion a case that returns without a call, or write it as a loop";
-    Error "interrupted" interrupted() "interrupted", "it was here", "";
+    Error "interrupted" interrupted() "interrupted", "it was here", "all is as it was before this line";
 
     Warning "unused" unused(name) "`{name}` is never used", "not used", "remove it, or call it `_{name}` to keep it";
     Warning "unreachable" unreachable_code(word) "this never runs", "after `{word}`", "remove it, or move it above the `{word}`";

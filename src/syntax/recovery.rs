@@ -1,7 +1,8 @@
 //! Going on after a syntax error, so that one run finds the others and adds no noise.
 
 use super::ast::{Block, Name, StatementKind};
-use super::parser::{Miss, Parsed, Parser};
+use super::parser::{Miss, Parsed, Parser, mistake};
+use super::problem;
 use super::source::Span;
 use super::token::{STATEMENTS, at_end_of_statement, first_word, is_word_character, skip_blanks, skip_lines};
 use nom::Err;
@@ -31,10 +32,12 @@ impl<'s> Parser<'s> {
             }
             let ended = item(self, input).and_then(|(rest, parsed)| {
                 items.push(parsed);
-                if at_end_of_statement(rest) {
-                    Ok((rest, ()))
-                } else {
-                    self.expected(rest, "the end of the statement", ONE_A_LINE)
+                match skip_blanks(rest).chars().next() {
+                    _ if at_end_of_statement(rest) => Ok((rest, ())),
+                    Some(closer @ (')' | ']')) => {
+                        mistake(rest, problem::unopened(self.head(skip_blanks(rest), 1), closer))
+                    }
+                    _ => self.expected(rest, "the end of the statement", ONE_A_LINE),
                 }
             });
             input = match ended {

@@ -17,6 +17,12 @@ const DEF: &str = "write `def name(a, b) { … }`, or `def name() { … }`";
 const LET: &str = "write `let name = value`";
 const STATEMENT: &str = "a statement starts with a keyword, a name or a route such as `5R1`";
 
+/// Another statement on the same line is no value either: what is missing is the `;`.
+fn has_no_value(input: &str) -> bool {
+    let next = first_word(skip_blanks(input));
+    at_end_of_statement(input) || next != "if" && STATEMENTS.contains(&next)
+}
+
 impl<'s> Parser<'s> {
     pub fn top_level(&self, mut input: &'s str) -> Parsed<'s, Block<'s>> {
         let mut statements = Vec::new();
@@ -91,7 +97,7 @@ impl<'s> Parser<'s> {
             return mistake(after, problem::habit(self.span(input, after), format_args!("{}()", keyword.text), advice));
         }
         let child = |input| self.child(input);
-        let maybe = |input| if at_end_of_statement(input) { Ok((input, None)) } else { child.map(Some).parse(input) };
+        let maybe = |input| if has_no_value(input) { Ok((input, None)) } else { child.map(Some).parse(input) };
         let motion = |motion| maybe.map(|count| Kind::Move(motion, count)).parse(rest);
         let headed = || ((|input| self.condition(input)).map(Box::new), |input| self.block(input));
         match keyword.text {

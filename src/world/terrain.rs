@@ -57,7 +57,10 @@ pub(crate) trait Terrain: World {
     /// The mapped cells of one row, or of one column, in reading order.
     fn line(&self, row: Option<i64>, col: Option<i64>) -> Vec<CellId> {
         let on_line = |at: RowCol| row.is_none_or(|row| row == at.row) && col.is_none_or(|col| col == at.col);
-        self.cells().into_iter().filter(|&cell| self.row_col(cell).is_some_and(on_line)).collect()
+        self.cells()
+            .into_iter()
+            .filter(|&cell| row.or(col).is_none() || self.row_col(cell).is_some_and(on_line))
+            .collect()
     }
 
     /// The cells beyond the map that are `wanted`, in reading order if the world has one.

@@ -24,10 +24,30 @@ fn compare(script: &str) -> Option<String> {
 }
 
 fn world(dice: &mut Dice) -> String {
-    let rules = ["", "", "", "on bump { right }", "on bump { stop }", "on fall { a = 7 }", "on bump { back 2; left }", "on enter { b += 1 }"];
-    let walls = dice.pick(&["", "", "ahead.wall = false", "forward 9; here.wall = not fell; walk {}", "forward 2; here.mark = -1"]);
-    let walls = if walls.starts_with("ahead") { "if ahead.open and ahead != here { ahead.wall = true }" } else { walls };
-    format!("{VARIABLES}world w {{ {}; key \"K\" {{ right; 2 }}; {} }}\n{walls}\n", worlds::settings(dice), dice.pick(&rules))
+    let rules = [
+        "",
+        "",
+        "",
+        "on bump { right }",
+        "on bump { stop }",
+        "on fall { a = 7 }",
+        "on bump { back 2; left }",
+        "on enter { b += 1 }",
+    ];
+    let walls = dice.pick(&[
+        "",
+        "",
+        "ahead.wall = false",
+        "forward 9; here.wall = not fell; walk {}",
+        "forward 2; here.mark = -1",
+    ]);
+    let walls =
+        if walls.starts_with("ahead") { "if ahead.open and ahead != here { ahead.wall = true }" } else { walls };
+    format!(
+        "{VARIABLES}world w {{ {}; key \"K\" {{ right; 2 }}; {} }}\n{walls}\n",
+        worlds::settings(dice),
+        dice.pick(&rules)
+    )
 }
 
 #[test]
@@ -38,12 +58,16 @@ fn skipping_ahead_changes_nothing() {
             0..3 => route(dice),
             3 => format!("forward {}", dice.between(-200, 200)),
             4 => format!("repeat {} {{ {} }}", dice.below(25), route(dice)),
-            5 => dice.pick(&["if not ahead.open { right }", "if here.mark != 0 { left }", "face 0", "K", "note 1"]).into(),
+            5 => dice
+                .pick(&["if not ahead.open { right }", "if here.mark != 0 { left }", "face 0", "K", "note 1"])
+                .into(),
             _ => dice.pick(&["forward", "left", "right", "back", "right 2"]).into(),
         });
         let reads = dice.pick(&["", "", "", "", "; print distinct", "; print len(trail)"]);
         let script = format!("{}repeat {} {{ {body} }}\n{REPORT}{reads}", world(dice), dice.between(900, 3000));
-        if compare(&script).is_some_and(|plain| plain == transcript(&script, true, 800) && plain != transcript(&script, false, 800)) {
+        if compare(&script)
+            .is_some_and(|plain| plain == transcript(&script, true, 800) && plain != transcript(&script, false, 800))
+        {
             skipped.set(skipped.get() + 1);
         }
     });
@@ -53,18 +77,41 @@ fn skipping_ahead_changes_nothing() {
 #[test]
 fn reflexes_change_nothing() {
     for_all(2500, |dice| {
-        let mut parts: Vec<String> = (0..dice.between(1, 3)).map(|_| {
-            let choices = [
-                "if here.mark == 0 { right } else { left }", "right xs[here.mark % 3]", "left here.mark + b", "b = 1 - b",
-                "b = (b + here.mark) % 3", "a += here.mark", "a -= 3", "if here.mark == 2 { a += 1; right }", "g()", "n += 1",
-                "let m = here.mark; right m", "if here.mark == 3 { forward }", "if here.mark == 4 { break }",
-                "if here.mark == 5 { stop }", "a += 3_000_000_000_000_000 * b", "t = \"{here.mark}\"", "xs += [1]", "right 6 / (4 - here.mark)",
-                "if t == \"1\" { left }", "right int(input[0])", "a += b; b += 1", "R",
-            ];
-            dice.pick(&choices).to_owned()
-        }).collect();
+        let mut parts: Vec<String> = (0..dice.between(1, 3))
+            .map(|_| {
+                let choices = [
+                    "if here.mark == 0 { right } else { left }",
+                    "right xs[here.mark % 3]",
+                    "left here.mark + b",
+                    "b = 1 - b",
+                    "b = (b + here.mark) % 3",
+                    "a += here.mark",
+                    "a -= 3",
+                    "if here.mark == 2 { a += 1; right }",
+                    "g()",
+                    "n += 1",
+                    "let m = here.mark; right m",
+                    "if here.mark == 3 { forward }",
+                    "if here.mark == 4 { break }",
+                    "if here.mark == 5 { stop }",
+                    "a += 3_000_000_000_000_000 * b",
+                    "t = \"{here.mark}\"",
+                    "xs += [1]",
+                    "right 6 / (4 - here.mark)",
+                    "if t == \"1\" { left }",
+                    "right int(input[0])",
+                    "a += b; b += 1",
+                    "R",
+                ];
+                dice.pick(&choices).to_owned()
+            })
+            .collect();
         let colours = dice.between(2, 7);
-        let paint = [format!("here.mark = (here.mark + 1) % {colours}"), "here.mark = 1 - here.mark".into(), "here.mark += 1".into()];
+        let paint = [
+            format!("here.mark = (here.mark + 1) % {colours}"),
+            "here.mark = 1 - here.mark".into(),
+            "here.mark += 1".into(),
+        ];
         for part in [&*paint[dice.pick(&[0, 0, 0, 1, 2])], dice.pick(&["forward", "forward", "forward", "F", "back"])] {
             parts.insert(dice.below(parts.len() + 1), part.to_owned());
         }
@@ -92,9 +139,17 @@ fn the_table_of_lines_answers_as_the_evaluator_does() {
     let answered = Cell::new(0);
     for_all(600, |dice| {
         let extras = [
-            "", "numbers digits", "key \"k\" { right; 3 }; on bump { note \"x\" }", "key \"F\" { stop }", "key \"LL\" { back }",
-            "on fall { note here.label }", "on enter { note facing }", "key \"k\" { a += 1; right a }", "keys none; key \"1\" { F }",
-            "key \"k\" { forward 30; note 1 / facing }", "key \"k\" { here.mark = 1 }; on enter { note here.mark }",
+            "",
+            "numbers digits",
+            "key \"k\" { right; 3 }; on bump { note \"x\" }",
+            "key \"F\" { stop }",
+            "key \"LL\" { back }",
+            "on fall { note here.label }",
+            "on enter { note facing }",
+            "key \"k\" { a += 1; right a }",
+            "keys none; key \"1\" { F }",
+            "key \"k\" { forward 30; note 1 / facing }",
+            "key \"k\" { here.mark = 1 }; on enter { note here.mark }",
         ];
         let world = format!("let a = 0; world w {{ {}; {} }}", worlds::settings(dice), dice.pick(&extras));
         let [mut fast, mut plain] = [true, false].map(|fast_paths| {
@@ -106,7 +161,9 @@ fn the_table_of_lines_answers_as_the_evaluator_does() {
         });
         let Some(mut table) = LineTable::new(&fast) else { return };
         for _ in 0..20 {
-            let line = dice.several(10, "", |dice| dice.pick(&["1", "L", "R", "2", "F", "B", "k", "r", " ", ",", "0", "9", "X", "１"]).into());
+            let line = dice.several(10, "", |dice| {
+                dice.pick(&["1", "L", "R", "2", "F", "B", "k", "r", " ", ",", "0", "9", "X", "１"]).into()
+            });
             let expected = plain.answer_route(&line, "", 1).map_err(|problem| problem.code);
             if expected == Err("max-steps") {
                 continue;
@@ -116,7 +173,11 @@ fn the_table_of_lines_answers_as_the_evaluator_does() {
                     assert_eq!(Ok(String::from_utf8_lossy(answer).into_owned()), expected, "{world}\n{line}");
                     answered.set(answered.get() + 1);
                 }
-                None => assert_eq!(fast.answer_route(&line, "", 1).map_err(|problem| problem.code), expected, "{world}\n{line}"),
+                None => assert_eq!(
+                    fast.answer_route(&line, "", 1).map_err(|problem| problem.code),
+                    expected,
+                    "{world}\n{line}"
+                ),
             }
         }
     });
@@ -125,9 +186,11 @@ fn the_table_of_lines_answers_as_the_evaluator_does() {
 
 #[test]
 fn the_table_of_bytes_reads_as_the_parser_does() {
-    const PIECES: &[&str] = &["L", "l", "R", "F", "b", "a", "A", "n", "ne", "1", "0", "12", "９", "ｌ", " ", ",", "，", "é", "99999999999"];
+    const PIECES: &[&str] =
+        &["L", "l", "R", "F", "b", "a", "A", "n", "ne", "1", "0", "12", "９", "ｌ", " ", ",", "，", "é", "99999999999"];
     for_all(3000, |dice| {
-        let keys: Vec<String> = (0..dice.below(4)).map(|_| dice.several(2, "", |dice| dice.pick(PIECES).into())).collect();
+        let keys: Vec<String> =
+            (0..dice.below(4)).map(|_| dice.several(2, "", |dice| dice.pick(PIECES).into())).collect();
         let numbers = dice.pick(&[Some(Numbers::Decimal), Some(Numbers::Digits), None]);
         let dialect = Dialect::new(keys.iter().map(String::as_str), !dice.one_in(4), numbers);
         let route = dice.several(12, "", |dice| dice.pick(PIECES).into());

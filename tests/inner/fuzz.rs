@@ -37,7 +37,10 @@ fn mutated(text: &str, dice: &mut Dice) -> String {
 fn examine(errors: &Diagnostics, run: &Run, script: &str) {
     let report = report::all(errors, run.session.sources(), false);
     assert!(!errors.is_empty() && errors.shown.iter().all(|error| error.span().is_some()), "{script}\n{report}");
-    assert!(!report.contains(|c: char| c.is_control() && c != '\n') && !report.contains("Failed to read"), "{script}\n{report}");
+    assert!(
+        !report.contains(|c: char| c.is_control() && c != '\n') && !report.contains("Failed to read"),
+        "{script}\n{report}"
+    );
 }
 
 fn survive(script: &str, dice: &mut Dice) {
@@ -74,7 +77,11 @@ fn survive(script: &str, dice: &mut Dice) {
     run.session.restore(before);
     run.recorder.printed.take();
     if run.session.restart().is_ok() {
-        assert_eq!(run.session.answer_route("3R2", "", 1).map(|_| run.session.state().walk.steps).ok(), Some(5), "{script}");
+        assert_eq!(
+            run.session.answer_route("3R2", "", 1).map(|_| run.session.state().walk.steps).ok(),
+            Some(5),
+            "{script}"
+        );
     }
 }
 

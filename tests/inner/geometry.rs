@@ -31,7 +31,11 @@ fn each_seam_can_be_crossed_back() {
             let Some(&from) = cells.get(nth) else { break };
             for leaving in (0..terrain.sides(from)).map(Side) {
                 let Crossing::Neighbour { cell, side, mirrored } = terrain.cross(from, leaving) else { continue };
-                assert_eq!(terrain.cross(cell, side), Crossing::Neighbour { cell: from, side: leaving, mirrored }, "{script}");
+                assert_eq!(
+                    terrain.cross(cell, side),
+                    Crossing::Neighbour { cell: from, side: leaving, mirrored },
+                    "{script}"
+                );
                 cells.extend(Some(cell).filter(|cell| !cells.contains(cell)));
             }
         }
@@ -61,7 +65,9 @@ fn a_full_turn_changes_nothing() {
 
 #[test]
 fn four_faces_lead_round_every_cube() {
-    for (net, orientation, size) in NETS.iter().flat_map(|net| (0..8).flat_map(move |way| (1..=3).map(move |size| (net, way, size)))) {
+    for (net, orientation, size) in
+        NETS.iter().flat_map(|net| (0..8).flat_map(move |way| (1..=3).map(move |size| (net, way, size))))
+    {
         let check = format!(
             "world w {{ map {}; edge cube }}
             for c in cells {{ for side in 0..4 {{

@@ -55,7 +55,12 @@ fn choice(input: Text) -> IResult<Text, Item> {
 
 static RULES: LazyLock<BTreeMap<Text, Item>> = LazyLock::new(|| {
     let rule = (name, delimited(sign('='), choice, sign(';')));
-    all_consuming(terminated(many1(rule), blank)).parse(include_str!("../../grammar/walk.ebnf")).unwrap().1.into_iter().collect()
+    all_consuming(terminated(many1(rule), blank))
+        .parse(include_str!("../../grammar/walk.ebnf"))
+        .unwrap()
+        .1
+        .into_iter()
+        .collect()
 });
 
 #[derive(Default)]
@@ -76,12 +81,15 @@ impl Sentence {
         match item {
             Item::Terminal(text) => self.push(text),
             Item::Described(words) if words.contains("letter") => self.push(dice.pick(&["x", "q", "é", "猫"])),
-            Item::Described(words) if words.contains("other than") => self.push(dice.pick(&["a", " ", "#", "}", "'", "猫"])),
+            Item::Described(words) if words.contains("other than") => {
+                self.push(dice.pick(&["a", " ", "#", "}", "'", "猫"]))
+            }
             Item::Described(_) => self.push("\n"),
             Item::NoSpace => self.joins_next = true,
             Item::Choice(choices) => choices[dice.below(choices.len())].iter().for_each(|item| self.add(item, dice)),
             Item::Times(most, item) => {
-                let times = if dice.one_in(if self.text.len() < 40 { 2 } else { 6 }) { 1 + dice.below(*most) } else { 0 };
+                let times =
+                    if dice.one_in(if self.text.len() < 40 { 2 } else { 6 }) { 1 + dice.below(*most) } else { 0 };
                 (0..times).for_each(|_| self.add(item, dice));
             }
             Item::Rule(name) => {

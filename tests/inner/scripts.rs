@@ -13,7 +13,11 @@ fn fill(dice: &mut Dice, depth: usize, simple: usize, forms: &[&str]) -> String 
     let mut filled = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let depth = depth.saturating_sub(1);
-        let kind = if piece.starts_with('v') || dice.one_in(60) { dice.pick(&['n', 'c', 't', 'l', 'p']) } else { piece.chars().next().unwrap() };
+        let kind = if piece.starts_with('v') || dice.one_in(60) {
+            dice.pick(&['n', 'c', 't', 'l', 'p'])
+        } else {
+            piece.chars().next().unwrap()
+        };
         filled += &match kind {
             _ if piece.starts_with('b') => block(dice, depth),
             _ if piece.starts_with('r') => route(dice),
@@ -50,7 +54,8 @@ const LISTS: &[&str] = &[
     "xs", "[]", "cells", "[$v, $v]", "($n..$n)", "($l + $l)", "$l[..$n]", "reverse($l)", "chunks($l, $n)", "chunks($t, $n)",
     "lines($t)", "paragraphs($t)", "words($t)", "chars($t)", "split($t, $t)", "numbers($t)", "row($n)", "column($n)",
 ];
-const PLACES: &[&str] = &["here", "ahead", "behind", "beside($n)", "cell($n, $n)", "point($n, $n)", "find($t)", "cells[$n]"];
+const PLACES: &[&str] =
+    &["here", "ahead", "behind", "beside($n)", "cell($n, $n)", "point($n, $n)", "find($t)", "cells[$n]"];
 #[rustfmt::skip]
 const STATEMENTS: &[&str] = &[
     "forward", "left", "right", "back", "$r", "a += 1", "forward $n", "back $n", "left $n", "right $n", "face $n", "face $t",
@@ -78,5 +83,7 @@ pub fn script(dice: &mut Dice) -> String {
     let shape = if dice.one_in(6) { String::new() } else { worlds::settings(dice) };
     let extras = if dice.one_in(3) { String::new() } else { dice.several(2, "; ", |dice| fill(dice, 2, 1, SETTINGS)) };
     let (body, function) = (block(dice, 3), block(dice, 1));
-    format!("{VARIABLES}def reselect() {{ world w }}\ndef f(n) {{ {function}; return n }}\nworld w {{ {shape}; {extras} }}\n{body}")
+    format!(
+        "{VARIABLES}def reselect() {{ world w }}\ndef f(n) {{ {function}; return n }}\nworld w {{ {shape}; {extras} }}\n{body}"
+    )
 }

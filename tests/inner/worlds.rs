@@ -4,8 +4,17 @@ use super::dice::Dice;
 
 /// The eleven nets of a cube.
 pub const NETS: [&str; 11] = [
-    "#   /####/#   ", "#   /####/ #  ", "#   /####/  # ", "#   /####/   #", " #  /####/ #  ", " #  /####/  # ",
-    "##  / ###/ #  ", "##  / ###/  # ", "##  / ###/   #", "##  / ## /  ##", "###  /  ###",
+    "#   /####/#   ",
+    "#   /####/ #  ",
+    "#   /####/  # ",
+    "#   /####/   #",
+    " #  /####/ #  ",
+    " #  /####/  # ",
+    "##  / ###/ #  ",
+    "##  / ###/  # ",
+    "##  / ###/   #",
+    "##  / ## /  ##",
+    "###  /  ###",
 ];
 
 pub const OCTAGONS: &str = "tile [[-2, 5], [2, 5], [5, 2], [5, -2], [2, -5], [-2, -5], [-5, -2], [-5, 2]]
@@ -27,10 +36,13 @@ pub fn net(net: &str, orientation: usize, size: usize) -> String {
     let faces: Vec<&[u8]> = net.split('/').map(str::as_bytes).collect();
     let is_face = |row: usize, col: usize| {
         let (row, col) = if orientation & 1 == 0 { (row, col) } else { (col, row) };
-        let (row, col) = (if orientation & 2 == 0 { row } else { 4 - row }, if orientation & 4 == 0 { col } else { 4 - col });
+        let (row, col) =
+            (if orientation & 2 == 0 { row } else { 4 - row }, if orientation & 4 == 0 { col } else { 4 - col });
         faces.get(row).and_then(|faces| faces.get(col)) == Some(&b'#')
     };
-    let row = |row: usize| (0..5 * size).map(|col| if is_face(row / size, col / size) { '.' } else { ' ' }).collect::<String>();
+    let row = |row: usize| {
+        (0..5 * size).map(|col| if is_face(row / size, col / size) { '.' } else { ' ' }).collect::<String>()
+    };
     format!("{:?}", (0..5 * size).map(row).collect::<Vec<_>>())
 }
 
@@ -38,9 +50,19 @@ fn map(dice: &mut Dice, is_hex: bool) -> String {
     let mut number = 0;
     let rows = dice.several(5, ", ", |dice| {
         number += 1;
-        let cells = dice.several(6, if is_hex { " " } else { "" }, |dice| dice.pick(&["a", "b", "é", "#", " ", "."]).into());
+        let cells =
+            dice.several(6, if is_hex { " " } else { "" }, |dice| dice.pick(&["a", "b", "é", "#", " ", "."]).into());
         let shift = if is_hex && number % 2 == 0 { " " } else { "" };
-        format!("\"{shift}{}{cells}\"", if number > 1 { "" } else if is_hex { "S " } else { "S" })
+        format!(
+            "\"{shift}{}{cells}\"",
+            if number > 1 {
+                ""
+            } else if is_hex {
+                "S "
+            } else {
+                "S"
+            }
+        )
     });
     format!("{}map [{rows}]; walls \"#\"", if is_hex { "like hex; " } else { "" })
 }

@@ -244,7 +244,8 @@ impl Compiler<'_> {
             return syntax::problem::habit(span, name, advice);
         }
         let field = FIELDS.iter().find(|field| field.name == name);
-        let help = field.map(|_| format!("declare it with `let`, or write `here.{name}` for the walker's cell"));
+        let help = field
+            .map(|_| format!("declare it first, as in `let {name} = 0`, or write `here.{name}` for the walker's cell"));
         problem::unknown_name(span, name).or_help(help.or_else(|| did_you_mean(name, self.value_names())))
     }
 

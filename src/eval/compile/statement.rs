@@ -43,7 +43,8 @@ impl Compiler<'_> {
             }
             Kind::Route => {
                 // Routes share one copy of the script, which may hold millions of them.
-                let whole = || Text::anchored(self.m.sources.get(at.file).text().to_owned(), at.file, &[Anchor::default()]);
+                let whole =
+                    || Text::anchored(self.m.sources.get(at.file).text().to_owned(), at.file, &[Anchor::default()]);
                 let script = self.routes.script.get_or_insert_with(whole);
                 let route = script.part(&script.as_str()[at.bytes()]);
                 self.follow(Operand::of_constant(Value::Text(route), at), at)

@@ -142,8 +142,11 @@ impl Compiler<'_> {
             match (same, shape) {
                 (Some(_), _) if setting.kind.repeats() => {}
                 (Some((_, first)), _) => self.report(|_| {
-                    problem::said_twice(keyword.span, format_args!("this `{}`", keyword.text))
-                        .also(first.span, "first said here")
+                    problem::said_twice(
+                        keyword.span,
+                        if keyword.text == "on" { "this rule".into() } else { format!("`{}`", keyword.text) },
+                    )
+                    .also(first.span, "first said here")
                 }),
                 (None, Some((_, first))) => self.report(|_| {
                     problem::two_shapes(keyword.span, keyword.text, first.text).also(first.span, "the first shape")

@@ -1,0 +1,79 @@
+//! The code blocks of the README and the manual run, and give the output that is shown.
+//!
+//! - `console`: each line that starts with `$ ` is run, and the lines after it are its output.
+//! - `walk NAME` or `text NAME`: a file for the blocks below. A `walk` block without a name must pass `walk check`.
+//! - `repl`: what follows each prompt is entered, and the other lines are the output.
+
+#![cfg(unix)]
+
+use crate::harness::{Folder, project};
+
+/// The kind of each block, and its text.
+pub fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap_or((block, "")))
+}
+
+/// Without the spaces at the ends of lines, which editors drop.
+fn trimmed(text: &str) -> String {
+    text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+}
+
+fn typed(line: &str) -> Option<&str> {
+    let (prompt, rest) = line.trim_start().split_once(' ')?;
+    (prompt == "..." || prompt.strip_suffix('>').is_some_and(|world| world.chars().all(char::is_alphanumeric)))
+        .then_some(rest)
+}
+
+fn check_page(name: &str, page: &str) -> Folder {
+    let mut folder = Folder::new();
+    std::os::unix::fs::symlink(project("examples"), folder.path("examples")).unwrap();
+    std::fs::create_dir_all(folder.path("docs/pictures")).unwrap();
+    for (kind, text) in blocks(page) {
+        match kind.split_once(' ').unwrap_or((kind, "")) {
+            ("console", _) => {
+                for call in format!("\n{text}").split("\n$ ").skip(1) {
+                    let (line, shown) = call.split_once('\n').unwrap_or((call, ""));
+                    assert_eq!(
+                        trimmed(&folder.shell(&format!("exec 2>&1; {line}")).out),
+                        trimmed(shown),
+                        "{name}: {line}"
+                    );
+                }
+            }
+            ("repl", _) => {
+                let shown: Vec<_> = text.lines().filter(|line| typed(line).is_none()).collect();
+                folder = folder.with("typed", text.lines().filter_map(typed).collect::<Vec<_>>().join("\n"));
+                assert_eq!(trimmed(&folder.shell("walk repl < typed 2>&1").out), trimmed(&shown.join("\n")), "{name}");
+            }
+            ("walk", "") => {
+                folder = folder.with("block.walk", text);
+                folder.walk(&["check", "block.walk"], "").gives("");
+            }
+            ("walk" | "text", file) if !file.is_empty() => folder = folder.with(file, text),
+            (kind, _) => {
+                assert!(["sh", "text", "rust"].contains(&kind), "{name} has a block of the unknown kind {kind:?}")
+            }
+        }
+    }
+    folder
+}
+
+#[test]
+fn the_blocks_run_and_the_links_lead_somewhere() {
+    let pages = std::fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for path in pages.filter(|path| path.is_file()).chain([project("README.md")]) {
+        let page = std::fs::read_to_string(&path).unwrap();
+        let folder = check_page(&path.to_string_lossy(), &page);
+        for drawn in std::fs::read_dir(folder.path("docs/pictures")).unwrap() {
+            let name = format!("docs/pictures/{}", drawn.unwrap().file_name().display());
+            assert!(folder.read(&name) == std::fs::read_to_string(project(&name)).unwrap(), "{name} is out of date");
+        }
+        let prose: String = page.split("\n```").step_by(2).collect();
+        for link in prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
+            assert!(
+                link.starts_with("https:") || path.with_file_name(link).exists() || link.is_empty(),
+                "{link} in {path:?}"
+            );
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Every example runs, and refuses input that is wrong.
+
+use crate::harness::{Ran, project, walk};
+
+/// A name, an input and its output.
+pub const CASES: [(&str, &str, &str); 21] = [
+    ("ant", "RL 5", "-1,0 3"),
+    ("die", "NNESWWS\nEEEE", "15635624\n13641"),
+    ("guard", ".#..\n...#\n.^..\n..#.", "5\n1"),
+    ("hex-path", "ne,ne,ne,s,s,sw,nw", "1\n3"),
+    ("honeycomb", "33333120\n0000", "AENc!!b!M\nABHT!"),
+    ("island", "3 4\n1 1 0\n1 1 1 1\n1 0 0 1\n1 1 0 1", "3"),
+    ("maze", "", "afkpupklqvwvqlkfabchghmrsxsrmnidejoty"),
+    (
+        "moebius",
+        "",
+        "on a, the cell to the right is g\non m, the cell to the right is g\non a, the cell to the right is g",
+    ),
+    ("monkey-map", " .\n..#.\n .\n\nL1", "3011\n2017"),
+    ("octagons", "", "84848884848 ends at 2,0 facing southwest"),
+    ("pentagon", "FcFcFaF\nFF\nF", "3,0\n2,0\n-"),
+    ("presents", "^v^v^v>", "3\n8"),
+    ("rails", "101221102\n000000000", "BEDGHIFEH\nBEH"),
+    ("ring-of-five", "5R5R5R5R5", "ABCDEFLbdjponmlkeXWVUQOMGA"),
+    ("ring-of-three", "5R5R5", "ABCDEFLXWVUQOMGA"),
+    ("robot", "7 3 north RAALAL\n0 0 west", "9 4 west\n0 0 west"),
+    ("taxicab", "R8, R4, R4, R8", "8\n4"),
+    ("turtle-road", "2RcL3LL22\nb", "ABCNYjmpsvy147edcbcdef\nABCDEFGHIJK?"),
+    ("virus", "..#\n#..\n...", "5587"),
+    ("warped", "5R1R2L1\nL1", "0369cfgdab\n0!"),
+    ("y-junction", "l\nrrr\nbb", "AD\nACBA\nABA"),
+];
+
+fn run(name: &str, input: &str) -> Ran {
+    walk(&[project(&format!("examples/{name}.walk")).to_str().unwrap()], input)
+}
+
+#[test]
+fn each_gives_its_answer() {
+    for (name, input, output) in CASES {
+        println!("{name}");
+        run(name, input).gives(output);
+    }
+}
+
+#[test]
+fn each_is_bundled_tested_clean_and_in_the_gallery() {
+    let mut files: Vec<_> =
+        std::fs::read_dir(project("examples")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.sort();
+    assert_eq!(files, CASES.map(|(name, ..)| project(&format!("examples/{name}.walk"))));
+    assert_eq!(walk(&["examples"], "").out.lines().count(), CASES.len());
+    let gallery = std::fs::read_to_string(project("docs/gallery.md")).unwrap();
+    for (file, (name, ..)) in files.iter().zip(CASES) {
+        walk(&["examples", name], "").gives(std::fs::read_to_string(file).unwrap().trim_end());
+        walk(&["check", file.to_str().unwrap()], "").gives("");
+        assert!(gallery.contains(&format!("examples/{name}.walk")), "the gallery lacks {name}");
+    }
+}
+
+#[test]
+fn wrong_input_is_pointed_at() {
+    let cases = [
+        ("ant", "RXL 5", "1:2"),
+        ("die", "NNF", "1:3"),
+        ("guard", ".^\n.x", "2:2"),
+        ("hex-path", "ne,e", "1:4"),
+        ("honeycomb", "016", "1:3"),
+        ("island", "2 2\n0 0 0\n0 0\n0", "4:1"),
+        ("island", "2 2\n0 0 0\n0 0 0\n0 0", "3:1"),
+        ("island", "2 2\n0 0 0\n0 0", "3:4"),
+        ("island", "1 2\n0 0 0\n0 0\n0 0", "4:1"),
+        ("island", "1 2\n0 0 4\n0 0", "2:5"),
+        ("island", "1 2\n0 1 0\n0 1", "2:1"),
+        ("island", "1 2\n0 2 0\n0 0", "2:1"),
+        ("island", "1 2\n0 0 0\n0 2", "3:3"),
+        ("monkey-map", " .\n....\n .\n\n2F1", "5:2"),
+        ("presents", "^v1", "1:3"),
+        ("rails", "000300000", "1:4"),
+        ("rails", "0000", "1:1"),
+        ("robot", "0 0 north RAB", "1:13"),
+        ("robot", "0 0 up R", "1:5"),
+        ("taxicab", "R8, F4", "1:5"),
+        ("turtle-road", "2Bg", "1:2"),
+        ("virus", "..x", "1:3"),
+        ("y-junction", "lrL", "1:3"),
+    ];
+    for (name, input, place) in cases {
+        let ran = run(name, input);
+        assert!(ran.status == 1 && ran.err.contains(&format!("<stdin>:{place}]")), "{name}: {ran:?}");
+    }
+}

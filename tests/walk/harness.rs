@@ -1,0 +1,113 @@
+//! Runs the binary in a folder of its own.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use tempfile::TempDir;
+
+pub const WALK: &str = env!("CARGO_BIN_EXE_walk");
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub struct Folder(TempDir);
+
+#[derive(Debug, PartialEq)]
+pub struct Ran {
+    pub out: String,
+    pub err: String,
+    pub status: i32,
+}
+
+impl Folder {
+    pub fn new() -> Folder {
+        Folder(TempDir::new().unwrap())
+    }
+
+    pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Folder {
+        std::fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// A command that sees none of the user's settings or history.
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).env_remove("NO_COLOR").env("TERM", "xterm");
+        command.env("HOME", self.0.path()).env("XDG_DATA_HOME", self.path("data"));
+        command
+    }
+
+    pub fn walk(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
+        finish(self.command(WALK).args(arguments), input.as_ref())
+    }
+
+    /// Runs `line` with `walk` on the path.
+    #[cfg(unix)]
+    pub fn shell(&self, line: &str) -> Ran {
+        let path = format!("{}:{}", Path::new(WALK).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        finish(self.command("sh").env("PATH", path).args(["-c", line]), b"")
+    }
+}
+
+fn finish(command: &mut Command, input: &[u8]) -> Ran {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let output = std::thread::scope(|scope| {
+        // The program need not read it all.
+        scope.spawn(move || _ = stdin.write_all(input));
+        child.wait_with_output().unwrap()
+    });
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Ran { out, err, status: output.status.code().expect("a signal ended it") }
+}
+
+impl Ran {
+    /// It succeeded with these lines, and said nothing else.
+    #[track_caller]
+    pub fn gives(&self, lines: &str) {
+        let out = if lines.is_empty() { String::new() } else { format!("{lines}\n") };
+        assert_eq!(*self, Ran { out, err: String::new(), status: 0 });
+    }
+
+    /// It ended with `status` and an error of this `code`, whose report holds `text`.
+    #[track_caller]
+    pub fn fails(&self, status: i32, code: &str, text: &str) {
+        let is_reported = self.err.contains(&format!("error[{code}]")) && self.err.contains(text);
+        assert!(self.status == status && is_reported, "status {}\n{}\n{}", self.status, self.out, self.err);
+    }
+}
+
+pub fn walk(arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
+    Folder::new().walk(arguments, input)
+}
+
+pub fn script(code: &str) -> Ran {
+    walk(&["-e", code], "")
+}
+
+/// Each script prints its lines.
+#[track_caller]
+pub fn all_give(cases: &[(&str, &str)]) {
+    for (code, lines) in cases {
+        println!("{code}");
+        script(code).gives(lines);
+    }
+}
+
+/// Each script is refused with its code.
+#[track_caller]
+pub fn all_fail(cases: &[(&str, &str)]) {
+    for (code, error) in cases {
+        println!("{code}");
+        script(code).fails(1, error, "<code>:");
+    }
+}

@@ -1,0 +1,105 @@
+//! `show`, `--show`, `--trace` and `--svg`.
+
+use crate::harness::{Folder, project, script, walk};
+use roxmltree::Document;
+
+const SCENES: [&str; 9] = [
+    "9R3R5",
+    r##"world w { map ["猫犬a", "b#鳥", "x y"]; walls "#"; edge wrap }; 2R1L1; cell(0, 1).mark = 3"##,
+    "world w { size 4, 3; edge block; wall row(0)[1..3] south; wall cell(1, 2) east }; R1L3; cell(2, 0).mark = 12",
+    "world plane; 2R1; ahead.wall = true; point(-1, 0).mark = 1",
+    r#"world w { like hex; map [" a b", "c d e", " f g"]; wall "d" northwest }; 1R1R3"#,
+    r#"world pentagon; follow "FcFcFaF""#,
+    "world triangle; FLF; here.mark = 2; beside(1).wall = true",
+    r#"world w { node "A" to "B C"; node "B" to "C A A2"; node "C" to "A B"; node "A2" to "B" }; 1"#,
+    "world w { size 3, 2; glue column(2) east to reverse(column(0)) west }; 4",
+];
+
+#[test]
+fn in_characters() {
+    let pictures = SCENES.map(|scene| format!("{scene}\n\n{}", script(&format!("{scene}; show")).out));
+    insta::assert_snapshot!(pictures.join("\n"));
+}
+
+#[test]
+fn a_large_world_is_cropped_round_the_walker() {
+    let picture = script("world w { size 1000, 1000; start cell(500, 500) }; show").out;
+    let lines: Vec<_> = picture.lines().collect();
+    assert!(lines.len() <= 62 && lines.iter().all(|line| line.chars().count() <= 120), "{picture}");
+    assert!(
+        lines[lines.len() / 2 - 2..][..4].concat().contains("[→]") && picture.ends_with("(cropped)\n"),
+        "{picture}"
+    );
+}
+
+#[test]
+fn options_draw_and_trace_on_standard_error() {
+    let ran = walk(&["--show"], "1\n2\n");
+    assert_eq!((ran.out.as_str(), ran.err.matches("facing east").count()), ("03\n036\n", 2));
+    assert_eq!(walk(&["--animate"], "1\n2\n"), ran);
+    let ran = walk(&["--trace", "-e", "world w { map \"ab\"; wall \"b\" east }\nforward 2; L1"], "");
+    assert_eq!(ran.out, "ab!\n");
+    insta::assert_snapshot!(ran.err);
+}
+
+fn svg(arguments: &[&str], input: &str) -> String {
+    let folder = Folder::new();
+    let ran = folder.walk(&[arguments, &["--svg", "a.svg"]].concat(), input);
+    assert!(ran.status < 2, "{ran:?}");
+    folder.read("a.svg")
+}
+
+fn of_class<'d>(document: &'d Document, class: &str) -> Vec<roxmltree::Node<'d, 'd>> {
+    document.descendants().filter(|node| node.attribute("class") == Some(class)).collect()
+}
+
+fn texts(document: &Document, class: &str) -> Vec<String> {
+    let texts =
+        of_class(document, class).into_iter().flat_map(|group| group.children().filter(|child| child.is_element()));
+    texts.map(|text| text.text().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn every_kind_of_world_has_an_svg() {
+    let extras = ["seam", "wall", "thin-wall", "mark", "fall", "visited", "mark", "roads", "seam"];
+    for (scene, extra) in SCENES.into_iter().zip(extras) {
+        let text = svg(&["-e", scene], "");
+        let document = Document::parse(&text).unwrap();
+        for class in ["floor", "path", "start", "end", extra] {
+            assert!(!of_class(&document, class).is_empty(), "{scene} has no {class}");
+        }
+    }
+}
+
+#[test]
+fn a_path_is_lifted_across_a_seam_whose_ends_have_one_sign() {
+    let text = svg(&["-e", "world w { size 9, 2; glue column(8) east to column(0) west; start cell(0, 7) }; 3"], "");
+    let document = Document::parse(&text).unwrap();
+    assert_eq!(of_class(&document, "path")[0].attribute("d"), Some("m52 -4h8h4m-72 0h4h8"));
+    assert_eq!(texts(&document, "seam-sign"), ["A", "A"]);
+}
+
+#[test]
+fn labels_stay_text() {
+    let text = svg(&["-e", "world w { map [words(input)] }; 1"], "<script> &amp; \"]]> \x1b");
+    assert_eq!(texts(&Document::parse(&text).unwrap(), "labels"), ["<script>", "&amp;", "\"]]>", "␛"]);
+}
+
+#[test]
+fn the_last_walk_is_drawn_even_after_an_error() {
+    assert!(svg(&[], "1\n2\nX\n").contains("2 steps</title>"));
+    assert!(svg(&["-e", "1; walk { 3 }; fail \"no\""], "").contains("3 steps</title>"));
+}
+
+#[test]
+fn a_million_steps_of_the_ant_are_under_5_mb() {
+    assert!(svg(&[project("examples/ant.walk").to_str().unwrap()], "RL 1000000").len() < 5_000_000);
+}
+
+#[test]
+fn a_picture_never_replaces_a_script() {
+    let folder = Folder::new().with("mine.walk", "left");
+    folder.walk(&["--svg", "mine.walk"], "1").fails(2, "file-exists", "mine.walk");
+    assert_eq!(folder.read("mine.walk"), "left");
+    folder.walk(&["--svg", "absent/a.svg"], "1").fails(1, "cannot-write", "absent/a.svg");
+}

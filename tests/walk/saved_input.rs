@@ -1,0 +1,66 @@
+//! Files as people save them give what a clean file gives.
+
+use crate::examples::CASES;
+use crate::harness::{Folder, project, walk};
+
+fn variants(text: &str) -> Vec<Vec<u8>> {
+    let text = format!("{}\n", text.trim_end());
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let texts = [
+        format!("\u{feff}{text}"),
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        text.trim_end().to_owned(),
+        format!("\n \n{text}\n\t\n"),
+        text.replace('\n', " \t\u{a0}\n"),
+    ];
+    let wide = [u16::to_le_bytes, u16::to_be_bytes].map(|bytes| windows.encode_utf16().flat_map(bytes).collect());
+    texts.into_iter().map(String::into_bytes).chain(wide).collect()
+}
+
+#[test]
+fn inputs_and_scripts_of_every_example() {
+    for (name, input, output) in CASES {
+        let script = std::fs::read_to_string(project(&format!("examples/{name}.walk"))).unwrap();
+        for (nth, (script, input)) in variants(&script).into_iter().zip(variants(input)).enumerate() {
+            println!("{name}, variant {nth}");
+            Folder::new().with("script.walk", script).walk(&["script.walk"], input).gives(output);
+        }
+    }
+}
+
+#[test]
+fn files_of_routes_world_files_and_scripts_without_a_suffix() {
+    let [worlds, routes, scripts] =
+        ["world w {\n map \"\"\"\n   a\n  bc\n  \"\"\"\n}", "R1\nR1R1", "#!walk\nprint 1"].map(variants);
+    for (nth, ((world, routes), script)) in worlds.into_iter().zip(routes).zip(scripts).enumerate() {
+        let folder = Folder::new().with("w.walk", world).with("routes", routes).with("script", &script);
+        folder.walk(&["--world", "w.walk", "routes"], "").gives("ac\nacb");
+        folder.walk(&[&["run", "script"][..], &["script"]][usize::from(nth != 4)], "").gives("1");
+    }
+}
+
+#[test]
+fn lines_are_counted_alike_whatever_ends_them() {
+    for end in ["\n", "\r\n", "\r"] {
+        let input = ["1", "", "2X", ""].join(end);
+        walk(&[], &input).fails(1, "unknown-command", "<stdin>:3:2");
+        walk(&["-e", "follow input"], &input).fails(1, "unknown-command", "<stdin>:3:2");
+    }
+}
+
+#[test]
+fn what_is_not_text_is_refused_with_its_place() {
+    walk(&["-e", "print input"], b"ok\r\n\xc3\xa9\xe9").fails(1, "encoding", "<stdin>:2:2");
+    walk(&[], b"5\0R\0").fails(1, "encoding", "UTF-16");
+    walk(&[], b"\xff\xfe1\0\x00\xd8").fails(1, "encoding", "<stdin>:1:2");
+    assert_eq!(walk(&[], b"\xff\n1").out, "\n03\n");
+}
+
+#[test]
+fn control_characters_are_shown_not_obeyed() {
+    let folder = Folder::new().with("a\x1b.walk", "fail input # \x1b[2J\u{202e}");
+    for ran in [walk(&[], "5\x1b[31m"), folder.walk(&["a\x1b.walk", "--trace"], "\x1b\x07"), walk(&["\x1b"], "")] {
+        assert!(ran.err.contains('␛') && !ran.err.contains(['\x1b', '\x07', '\u{202e}']), "{ran:?}");
+    }
+}
