@@ -4,7 +4,7 @@ use super::definition::{Kind, Setting, Start, arrow_keys, dialects};
 use super::footprint::{Effects, Footprint};
 use super::machine::{Flow, Machine, Slot};
 use super::names::WorldId;
-use super::pose::Pose;
+use super::pose::{Links, Pose};
 use super::problem;
 use super::stage::{Key, Stage};
 use super::value::{Epoch, Value};
@@ -81,6 +81,8 @@ impl Machine {
         // From here on, settings see the map that is being defined.
         let bare = || Stage { map: map.clone(), ..Stage::bare(definition.name.clone(), board.clone()) };
         self.install(Rc::new(bare()));
+        // No step is remembered while walls and seams still change.
+        self.links = Links::default();
         self.state.walk.restart(self.state.stage.start, Watch::empty(), false);
         self.lay_walls_and_seams(&settings, &board)?;
 

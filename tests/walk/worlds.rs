@@ -34,6 +34,7 @@ fn thin_walls_hold_from_both_sides() {
         ),
         ("world w { size 3, 3; wall row(1) south; start cell(0, 1) facing south }; 5", "1,-1 south"),
         ("world w { wall [point(0, 2)] 0 }; 5", "0,2 north"),
+        ("world w { wall ahead south; start if ahead.open { ahead } else { here } }; 5", "0,0 north"),
     ]);
 }
 
