@@ -1,0 +1,65 @@
+//! The inputs of the jobs, the same on every run.
+
+use fastrand::Rng;
+
+/// Routes of 40 commands on `warped`, none like another. They keep to the ring but for one step in a hundred.
+pub fn routes(count: usize) -> String {
+    let (ring, mut random) = (Ring::surveyed(), Rng::with_seed(1));
+    let mut text = String::new();
+    for _ in 0..count {
+        let mut pose = 0;
+        for _ in 0..40 {
+            let command = loop {
+                let command = random.usize(..Ring::COMMANDS.len());
+                match ring.0[pose][command] {
+                    Some(next) => pose = next,
+                    None if random.u32(..400) > 0 => continue,
+                    None => {}
+                }
+                break command;
+            };
+            text.push(Ring::COMMANDS[command]);
+        }
+        text.push('\n');
+    }
+    text
+}
+
+/// For each pose on `warped` and each command, the next pose, unless the walker falls.
+struct Ring(Vec<[Option<usize>; Ring::COMMANDS.len()]>);
+
+impl Ring {
+    const COMMANDS: [char; 13] = ['L', 'R', 'L', 'R', '1', '2', '3', '4', '5', '6', '7', '8', '9'];
+
+    fn surveyed() -> Ring {
+        let end = |route: &str| walklang::run("follow input; if not fell { print here, facing }", route).unwrap();
+        let (mut poses, mut ring) = (vec![(end(""), String::new())], Ring(Vec::new()));
+        while let Some((_, way)) = poses.get(ring.0.len()).cloned() {
+            ring.0.push(Ring::COMMANDS.map(|command| {
+                let route = format!("{way}{command}");
+                let pose = Some(end(&route)).filter(|pose| !pose.is_empty())?;
+                poses.iter().position(|(known, _)| *known == pose).or_else(|| {
+                    poses.push((pose, route));
+                    Some(poses.len() - 1)
+                })
+            }));
+        }
+        ring
+    }
+}
+
+/// A square map for `examples/guard.walk` on which the patrol is long: a spiral outwards.
+pub fn lab(size: usize) -> String {
+    let mut rows = vec![vec!['.'; size]; size];
+    let (mut row, mut col) = (size as isize / 2, size as isize / 2);
+    rows[row as usize][col as usize] = '^';
+    for (leg, (down, right)) in (0..).zip([(-1, 0), (0, 1), (1, 0), (0, -1)].into_iter().cycle()) {
+        let length = 2 * (leg / 2 + 1);
+        (row, col) = (row + down * length, col + right * length);
+        match rows.get_mut((row + down) as usize).and_then(|cells| cells.get_mut((col + right) as usize)) {
+            Some(obstacle) => *obstacle = '#',
+            None => break,
+        }
+    }
+    rows.iter().flat_map(|cells| cells.iter().chain(&['\n'])).collect()
+}

@@ -1,0 +1,108 @@
+//! Prints the tables of docs/speed.md. `cargo bench -- WORD` runs only the jobs whose name holds WORD.
+
+mod inputs;
+mod process;
+
+use process::{Bench, Call, project, walk};
+
+const ROUNDS: usize = 7;
+const FLIP: &str = "if here.mark == 0 { right; here.mark = 1 } else { left; here.mark = 0 }; forward";
+
+/// Ways to write Langton's ant. `FLIP` stands for one step of it, and `n` is the number of steps.
+const FORMS: &[(&str, &str)] = &[
+    ("`repeat`", "repeat n { FLIP }"),
+    ("`while` and a function", "def ant() { FLIP }; while steps < n { ant() }"),
+    ("`repeat 100` inside a loop", "repeat n / 100 { repeat 100 { FLIP } }"),
+    ("two steps a round", "repeat n / 2 { FLIP; FLIP }"),
+    (
+        "`let c = here`",
+        "repeat n { let c = here; if c.mark == 0 { right } else { left }; c.mark = 1 - c.mark; forward }",
+    ),
+    ("`face` and `facing`", "repeat n { face (facing + 1 + 2 * here.mark) % 4; here.mark = 1 - here.mark; forward }"),
+    ("`while true` and `break`", "let i = 0; while true { FLIP; i += 1; if i == n { break } }"),
+    ("a look `ahead`", "repeat n { FLIP; if ahead.mark > 1 { stop } }"),
+    ("marks that only grow", "repeat n { if here.mark % 2 == 0 { right } else { left }; here.mark += 1; forward }"),
+    ("`max(here.x)` at each step", "let far = 0; repeat n { FLIP; far = max(far, here.x) }"),
+];
+
+fn is_wanted(job: &str) -> bool {
+    std::env::args().skip(1).filter(|word| !word.starts_with('-')).all(|word| job.contains(&word))
+}
+
+fn against(bench: &Bench, job: &str, input: impl FnOnce() -> String, ours: Call, baseline: &str) {
+    if is_wanted(job) {
+        bench.give(&input());
+        let theirs = bench.baseline(baseline);
+        assert!(bench.output(&ours) == bench.output(&theirs), "the answers to {job} differ");
+        let [a, b] = bench.fastest([&ours, &theirs], ROUNDS);
+        println!("| {job} | {a:.3} s | {b:.3} s | {:.1} | {} MB |", a / b, bench.megabytes(&ours));
+    }
+}
+
+fn against_c(bench: &Bench) {
+    println!("| job | Walk | C | ratio | memory |\n|---|--:|--:|--:|--:|");
+    against(bench, "500,000 different routes on `warped`", || inputs::routes(500_000), walk(&[]), "ring.c");
+    for rule in ["RLR", "RRLLLRLLLRRR", "LRRRRRLLR"] {
+        let job = format!("20 million steps of `ant.walk`, rule {rule}");
+        against(bench, &job, || format!("{rule} 20000000"), walk(&[&project("examples/ant.walk")]), "plane.c");
+    }
+    for (name, form) in FORMS {
+        let script = format!(
+            "world torus {{ size 256, 256; edge wrap; start facing north }}; let n = int(input); {}
+             let black = 0; for c in cells {{ black += c.mark % 2 }}; print black",
+            form.replace("FLIP", FLIP)
+        );
+        let job = format!("30 million steps on a torus, with {name}");
+        against(bench, &job, || "30000000".into(), walk(&["-e", &script]), "torus.c");
+    }
+}
+
+fn alone(bench: &Bench) {
+    println!("\n| job | time | memory |\n|---|--:|--:|");
+    let jobs = [
+        ("10 million steps of `ant.walk`, rule RL", "RL 10000000".into(), walk(&[&project("examples/ant.walk")])),
+        ("`guard.walk` on a spiral of 130 by 130", inputs::lab(130), walk(&[&project("examples/guard.walk")])),
+        ("500,000 routes on `pentagon`", "FaaFccFaaFccFcFcFcF\n".repeat(500_000), walk(&["-w", "pentagon"])),
+        ("skipping 10^17 rounds", String::new(), walk(&["-e", "world plane; repeat 100000000000000000 { 2R1L }"])),
+    ];
+    for (job, input, call) in jobs.iter().filter(|(job, ..)| is_wanted(job)) {
+        bench.give(input);
+        println!("| {job} | {:.3} s | {} MB |", bench.fastest([call], ROUNDS)[0], bench.megabytes(call));
+    }
+    if is_wanted("start-up") {
+        bench.give("5R1R2L1\n");
+        let [ours, empty] = bench.fastest([&walk(&[]), &bench.baseline("empty.rs")], 500);
+        println!(
+            "| start-up for one route | {:.2} ms, {:.1} times an empty Rust program | |",
+            ours * 1e3,
+            ours / empty
+        );
+    }
+}
+
+fn growth(bench: &Bench) {
+    println!(
+        "\n| what grows | from | time | at ten times that | memory | at ten times that |\n|---|--:|--:|--:|--:|--:|"
+    );
+    let map = ["-e", "world w { map input }; let open = 0; for c in cells { if c.open { open += 1 } }; print open"];
+    let jobs: [(&str, usize, &str, Call); 4] = [
+        ("lines", 500_000, "9R9R9R5R2R4\n", walk(&[])),
+        ("laps in one route", 100_000, "9R9R9R", walk(&[])),
+        ("rows of 1,000 cells in a map", 1_000, &format!("{}\n", ".".repeat(1_000)), walk(&map)),
+        ("lines of a script", 50_000, "if ahead.open { left 2 }\n", walk(&["run", "-"])),
+    ];
+    for (job, count, piece, call) in jobs.iter().filter(|(job, ..)| is_wanted(job)) {
+        let [(small, little), (large, much)] = [1, 10].map(|times| {
+            bench.give(&piece.repeat(count * times));
+            (bench.fastest([call], ROUNDS)[0], bench.megabytes(call))
+        });
+        println!("| {job} | {count} | {small:.3} s | {large:.3} s | {little} MB | {much} MB |");
+    }
+}
+
+fn main() {
+    let bench = Bench::new();
+    against_c(&bench);
+    alone(&bench);
+    growth(&bench);
+}
