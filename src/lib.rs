@@ -23,6 +23,10 @@ mod world;
 #[path = "../tests/inner/mod.rs"]
 mod inner_tests;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;
+
 pub use api::{Error, follow, follow_on, run, run_on};
 pub use world::{CellId, Crossing, Side, World};
 

@@ -122,7 +122,7 @@ fn calls_and_files() {
 }
 
 #[test]
-fn each_message_has_a_snapshot_and_each_code_an_example_in_the_manual() {
+fn each_message_has_a_snapshot_and_each_code_is_in_the_manual() {
     let read = |path: &str| std::fs::read_to_string(project(path)).unwrap();
     let snapshots = std::fs::read_dir(project("tests/walk/snapshots")).unwrap();
     let snapshots: String = snapshots.map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap()).collect();
@@ -135,6 +135,7 @@ fn each_message_has_a_snapshot_and_each_code_an_example_in_the_manual() {
     assert!(entries.clone().count() > 90);
     for entry in entries {
         let [_, code, _, message, ..] = entry.split('"').collect::<Vec<_>>()[..] else { panic!("{entry}") };
+        assert!(manual.contains(&format!("\n| `{code}` | ")), "the manual lacks {code}");
         // It takes a terminal, so `terminal.rs` shows it.
         if code == "interrupted" {
             continue;
@@ -145,6 +146,5 @@ fn each_message_has_a_snapshot_and_each_code_an_example_in_the_manual() {
         let fits =
             |line: &str| line.contains(&format!("[{code}]: ")) && pieces.iter().all(|piece| line.contains(piece));
         assert!(snapshots.lines().any(fits), "no snapshot has {code}: {message}");
-        assert!(manual.contains(&format!("[{code}]: ")), "the manual has no example of {code}");
     }
 }

@@ -6,7 +6,7 @@
 
 #![cfg(unix)]
 
-use crate::harness::{Folder, project};
+use crate::harness::{Folder, project, script};
 
 /// The kind of each block, and its text.
 pub fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -75,5 +75,20 @@ fn the_blocks_run_and_the_links_lead_somewhere() {
                 "{link} in {path:?}"
             );
         }
+    }
+}
+
+#[test]
+fn each_example_of_an_error_gives_its_code() {
+    let page = std::fs::read_to_string(project("docs/errors.md")).unwrap();
+    let rows = page.lines().filter_map(|row| row.strip_prefix("| `")).filter(|row| !row.starts_with("interrupted`"));
+    assert!(rows.clone().count() > 50);
+    for row in rows {
+        let (code, example) = (row.split('`').next().unwrap(), row.rsplit('`').nth(1).unwrap());
+        let ran = match example.strip_prefix("$ ") {
+            Some(line) => Folder::new().shell(&line.replace("\\|", "|")),
+            None => script(example),
+        };
+        assert!(ran.err.lines().next().is_some_and(|first| first.contains(&format!("[{code}]: "))), "{row}\n{ran:?}");
     }
 }

@@ -36,7 +36,7 @@ fn files_of_routes_world_files_and_scripts_without_a_suffix() {
     for (nth, ((world, routes), script)) in worlds.into_iter().zip(routes).zip(scripts).enumerate() {
         let folder = Folder::new().with("w.walk", world).with("routes", routes).with("script", &script);
         folder.walk(&["--world", "w.walk", "routes"], "").gives("ac\nacb");
-        folder.walk(&[&["run", "script"][..], &["script"]][usize::from(nth != 4)], "").gives("1");
+        folder.walk(if nth == 4 { &["run", "script"] } else { &["script"] }, "").gives("1");
     }
 }
 
