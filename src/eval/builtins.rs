@@ -18,6 +18,7 @@ pub(crate) struct Builtin {
 
 pub(super) enum Form {
     Here,
+    Ahead,
     /// A compass name, whose value is its own text.
     Compass,
     Number(fn(&mut Machine, Span) -> Flow<i64>),
@@ -68,7 +69,7 @@ const SEQUENCE: Kinds = Kinds::SEQUENCE;
 #[rustfmt::skip]
 pub(crate) static BUILTINS: &[Builtin] = &[
     entry("here", LOOK, Form::Here, "the walker's cell"),
-    entry("ahead", LOOK, Form::Cell(|m| m.look(m.state.walk.pose.side)), "the cell that `forward` would enter"),
+    entry("ahead", LOOK, Form::Ahead, "the cell that `forward` would enter"),
     entry("behind", LOOK, Form::Cell(|m| m.look(m.state.walk.pose.flipped().side)), "the cell that `back` would enter"),
     entry("beside(n)", LOOK, Form::Function(&[NUMBER], CELL, beside),
         "the cell behind the side n turns to the right; a negative n counts to the left"),

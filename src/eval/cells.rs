@@ -45,6 +45,14 @@ impl Machine {
         self.id(cell, at)?.ok_or_else(|| self.fail(problem::nowhere(at, purpose)))
     }
 
+    #[inline(always)]
+    pub(super) fn ahead(&mut self) -> Cell {
+        match self.links.get(self.state.walk.pose) {
+            Some(to) => self.cell(Some(to.cell)),
+            None => self.look(self.state.walk.pose.side),
+        }
+    }
+
     /// What lies behind a side of the walker's cell.
     #[inline]
     pub(super) fn look(&mut self, side: Side) -> Cell {

@@ -94,8 +94,21 @@ impl Machine {
                 walk.steps += 1;
                 self.spend(at).map(|()| true)
             }
+            Some(pose) if walk.watch == Watch::VISITS && way == Way::Forward => {
+                self.step_visiting(pose, at).map(|()| true)
+            }
             _ => self.step_watched(way, at),
         }
+    }
+
+    /// A step that only the visits watch.
+    #[inline(never)]
+    fn step_visiting(&mut self, to: Pose, at: Span) -> Flow {
+        let walk = &mut self.state.walk;
+        walk.pose = to;
+        walk.steps += 1;
+        walk.visits.enter(to, walk.steps);
+        self.spend(at)
     }
 
     #[inline(never)]

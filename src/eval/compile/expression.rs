@@ -253,6 +253,7 @@ impl Compiler<'_> {
         self.does(builtin.effects);
         match builtin.form {
             Form::Here => Operand { code: Code::Here, kinds: Kinds::CELL, span },
+            Form::Ahead => Operand { code: Code::Ahead, kinds: Kinds::CELL, span },
             Form::Number(read) => Operand::of_number(span, move |m| read(m, span)),
             Form::Truth(read) => Operand::of_truth(span, move |m| Ok(read(m))),
             Form::Cell(read) => Operand { code: Code::Cell(Box::new(move |m| Ok(read(m)))), kinds: Kinds::CELL, span },
@@ -302,6 +303,14 @@ impl Compiler<'_> {
             // Called by name, so that the commonest field is inlined.
             _ if field.name == "mark" => {
                 Operand::of_number(span, move |m| cell.cell(m).and_then(|cell| mark(m, cell, at)))
+            }
+            // A step that is remembered leads to an open cell.
+            Reader::Truth(read) if matches!((&cell.code, field.name), (Code::Ahead, "open" | "wall")) => {
+                let when_open = field.name == "open";
+                Operand::of_truth(span, move |m| match m.links.get(m.state.walk.pose) {
+                    Some(_) => Ok(when_open),
+                    None => cell.cell(m).and_then(|cell| read(m, cell, at)),
+                })
             }
             Reader::Truth(read) => Operand::of_truth(span, move |m| cell.cell(m).and_then(|cell| read(m, cell, at))),
             Reader::Number(read) => Operand::of_number(span, move |m| cell.cell(m).and_then(|cell| read(m, cell, at))),
