@@ -6,12 +6,13 @@ mod process;
 use process::{Bench, Call, project, walk};
 
 const ROUNDS: usize = 7;
-const FLIP: &str = "if here.mark == 0 { right; here.mark = 1 } else { left; here.mark = 0 }; forward";
+const TURN: &str = "if here.mark == 0 { right; here.mark = 1 } else { left; here.mark = 0 }";
 
-/// Ways to write Langton's ant. `FLIP` stands for one step of it, and `n` is the number of steps.
+/// Ways to write Langton's ant. `FLIP` stands for `TURN` and a step, and `n` is the number of steps.
 const FORMS: &[(&str, &str)] = &[
     ("`repeat`", "repeat n { FLIP }"),
     ("`while` and a function", "def ant() { FLIP }; while steps < n { ant() }"),
+    ("`on enter`", "world ant { like torus; on enter { TURN } }; forward n - 1"),
     ("`repeat 100` inside a loop", "repeat n / 100 { repeat 100 { FLIP } }"),
     ("two steps a round", "repeat n / 2 { FLIP; FLIP }"),
     (
@@ -50,7 +51,7 @@ fn against_c(bench: &Bench) {
         let script = format!(
             "world torus {{ size 256, 256; edge wrap; start facing north }}; let n = int(input); {}
              let black = 0; for c in cells {{ black += c.mark % 2 }}; print black",
-            form.replace("FLIP", FLIP)
+            form.replace("FLIP", "TURN; forward").replace("TURN", TURN)
         );
         let job = format!("30 million steps on a torus, with {name}");
         against(bench, &job, || "30000000".into(), walk(&["-e", &script]), "torus.c");

@@ -79,8 +79,14 @@ impl Machine {
     }
 
     #[inline(always)]
+    pub(super) fn mark_of(&mut self, cell: CellId) -> i64 {
+        self.probe.note_mark_of(cell, self.state.walk.pose);
+        self.state.marks.get(cell)
+    }
+
+    #[inline(always)]
     pub(super) fn set_mark(&mut self, cell: CellId, new: i64) {
-        self.probe.note_mark();
+        self.probe.note_mark_of(cell, self.state.walk.pose);
         self.remember(Moment::Mark { cell, old: self.state.marks.get(cell), new });
         self.state.marks.set(cell, new);
     }

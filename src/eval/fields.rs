@@ -59,7 +59,7 @@ fn wall(m: &mut Machine, cell: Cell, at: Span) -> Flow<bool> {
 
 #[inline]
 pub(super) fn mark(m: &mut Machine, cell: Cell, at: Span) -> Flow<i64> {
-    Ok(m.id(cell, at)?.map_or(0, |id| m.state.marks.get(id)))
+    Ok(m.id(cell, at)?.map_or(0, |id| m.mark_of(id)))
 }
 
 fn first(m: &mut Machine, cell: Cell, at: Span) -> Flow<i64> {

@@ -2,7 +2,7 @@
 //! the facts that are read, and so that each fast path knows when it applies.
 
 use super::machine::{FunctionId, Machine, Slot};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -29,6 +29,8 @@ bitflags::bitflags! {
         const OTHER = 1 << 13;
         /// Turns to a side that is named, not counted from the one faced.
         const FACE = 1 << 14;
+        /// Reads which side is faced.
+        const FACING = 1 << 15;
     }
 }
 
@@ -39,6 +41,8 @@ pub(super) enum Use {
     Write(Slot),
     /// Adds to a variable or subtracts from it, without looking at it.
     Count(Slot),
+    /// Uses the mark of a local that was given the value `here`.
+    Held(Slot, Effects),
     Call(FunctionId),
 }
 
@@ -57,6 +61,12 @@ pub(crate) struct Footprint {
     calls: BTreeSet<FunctionId>,
 }
 
+impl From<Effects> for Footprint {
+    fn from(effects: Effects) -> Footprint {
+        Footprint { effects, ..Footprint::default() }
+    }
+}
+
 impl Footprint {
     /// Leaves out the variables from the local `own` on, which do not outlive the code.
     pub(super) fn of(uses: &[Use], own: usize) -> Footprint {
@@ -64,6 +74,8 @@ impl Footprint {
         for &used in uses {
             match used {
                 Use::Effects(effects) => footprint.effects |= effects,
+                Use::Held(slot, effects) if slot.is_local_from(own) => footprint.effects |= effects,
+                Use::Held(_, effects) => footprint.effects |= effects | Effects::LOOK,
                 Use::Call(function) => _ = footprint.calls.insert(function),
                 Use::Read(slot) | Use::Write(slot) | Use::Count(slot) if slot.is_local_from(own) => {}
                 Use::Read(slot) => _ = footprint.reads.insert(slot),
@@ -125,11 +137,13 @@ impl Footprint {
 pub(super) struct LoopFootprint {
     own: Footprint,
     completed: RefCell<Option<(u64, Rc<Footprint>)>>,
+    /// How often in a row a table was made for this loop in vain.
+    pub misses: Cell<u32>,
 }
 
 impl LoopFootprint {
     pub fn new(own: Footprint) -> Self {
-        Self { own, completed: RefCell::new(None) }
+        Self { own, completed: RefCell::new(None), misses: Cell::new(0) }
     }
 
     pub fn get(&self, m: &Machine) -> Rc<Footprint> {

@@ -2,7 +2,7 @@
 
 use super::budget::Budget;
 use super::fast::Probe;
-use super::footprint::{Effects, Footprint};
+use super::footprint::{Effects, Footprint, LoopFootprint};
 use super::names::Names;
 use super::paint::{Marks, Walls};
 use super::pose::Links;
@@ -100,6 +100,8 @@ pub(crate) struct Machine {
     pub(super) bindings: u64,
     pub(super) built: Vec<Built>,
     pub(super) probe: Probe,
+    /// Of the loop that a long `forward n` is.
+    pub(super) long_moves: Rc<LoopFootprint>,
     pub(super) input: Option<Text>,
     pub options: Options,
     pub sources: Sources,
@@ -124,6 +126,7 @@ impl Machine {
             bindings: 0,
             built: Vec::new(),
             probe: Probe::default(),
+            long_moves: Rc::new(LoopFootprint::new(Effects::MOVE.into())),
             input: None,
             options,
             sources: Sources::default(),

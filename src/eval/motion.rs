@@ -73,8 +73,8 @@ impl Machine {
     #[inline]
     pub(super) fn travel(&mut self, way: Way, steps: u64, at: Span) -> Flow {
         self.check_walking()?;
-        if fast::skip::applies_to_steps(self, steps) {
-            return fast::skip::run(self, steps, true, at, &|m| m.step(way, at));
+        if steps >= fast::LONG_MOVE {
+            return fast::travel(self, way, steps, at);
         }
         for _ in 0..steps {
             if !self.step(way, at)? {

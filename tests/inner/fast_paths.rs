@@ -102,6 +102,15 @@ fn reflexes_change_nothing() {
                     "right int(input[0])",
                     "a += b; b += 1",
                     "R",
+                    "face (facing + here.mark) % 3",
+                    "if facing == 1 { right; a += 1 }",
+                    "if heading == north { left } else { b = facing }",
+                    "let c = here; right c.mark",
+                    "c.mark = (c.mark + 2) % 5",
+                    "a += c.mark",
+                    "if c == home { right }",
+                    "c = home; a += c.mark",
+                    "home.mark = 1",
                 ];
                 dice.pick(&choices).to_owned()
             })
@@ -115,6 +124,9 @@ fn reflexes_change_nothing() {
         for part in [&*paint[dice.pick(&[0, 0, 0, 1, 2])], dice.pick(&["forward", "forward", "forward", "F", "back"])] {
             parts.insert(dice.below(parts.len() + 1), part.to_owned());
         }
+        if !dice.one_in(8) {
+            parts.insert(0, "let c = here".into());
+        }
         let rounds = dice.between(20, 1500);
         let head = match dice.below(7) {
             0 => format!("for i in 0..{rounds} {{"),
@@ -125,7 +137,18 @@ fn reflexes_change_nothing() {
         };
         let reads = dice.pick(&["", "", "; print distinct, looped, here.first, behind.first"]);
         let function = "def g() { if here.mark == 1 { left; a += 2 } }";
-        compare(&format!("{}{function}\n{head} {} }}\n{REPORT}{reads}", world(dice), parts.join("; ")));
+        let mut walking = format!("{head} {} }}", parts.join("; "));
+        if dice.one_in(4) {
+            parts.retain(|part| !["forward", "F"].contains(&&**part) && !part.contains("break"));
+            let (rule, event) = (parts.join("; "), dice.pick(&["enter", "enter", "enter", "revisit"]));
+            let moves = [format!("forward {rounds}"), format!("{head} forward }}")];
+            walking = format!(
+                "let on = false; world v {{ like w; on {event} {{ if on {{ {rule} }} }} }}
+                 on = true; home = here; c = here; {}",
+                moves[dice.below(2)]
+            );
+        }
+        compare(&format!("{}{function}\nlet home = here; let c = here\n{walking}\n{REPORT}{reads}", world(dice)));
     });
 }
 

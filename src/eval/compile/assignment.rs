@@ -51,6 +51,11 @@ impl Compiler<'_> {
     pub(super) fn binding(&mut self, name: Name, value: &Expr) -> Op {
         let value = self.expression(value);
         let slot = self.bind(name);
+        if slot.local && matches!(value.code, Code::Here) {
+            // Reading `here` is counted where the local is used.
+            self.uses.pop();
+            self.scope.hold_here(slot);
+        }
         self.uses.push(Use::Write(slot));
         if !slot.local {
             self.constants.entry(slot).and_modify(|known| *known = None).or_insert(value.constant().cloned());
@@ -116,6 +121,7 @@ impl Compiler<'_> {
         span: Span,
     ) -> Op {
         self.constants.insert(slot, None);
+        self.touch(slot);
         let links: Vec<_> = match (operator, &value.kind) {
             (Some(operator), _) => vec![(operator, self.expression(value))],
             (None, ExprKind::Chain(first, links)) if matches!(first.kind, ExprKind::Name(own) if own == name) => {
@@ -149,15 +155,14 @@ impl Compiler<'_> {
         let before = self.uses.len();
         let (cell, value) = (self.owner(of), self.expect(value, Kinds::NUMBER));
         let here = matches!(cell.code, Code::Here);
-        self.does(if here { Effects::WRITE_MARK_HERE } else { Effects::OTHER });
+        self.uses_mark(&cell, Effects::WRITE_MARK_HERE, Effects::OTHER);
         // Only a call could move the walker while the value is worked out.
         if here && operator.is_none() && !self.uses[before..].iter().any(|used| used.runs_code()) {
             return Box::new(move |m| value.number(m).map(|mark| m.set_mark(m.state.walk.pose.cell, mark)));
         }
         Box::new(move |m| {
             let target = cell.cell(m)?;
-            let old = m.real(target, "mark", cell.span).map(|id| m.state.marks.get(id))?;
-            m.probe.note_mark();
+            let old = m.real(target, "mark", cell.span).map(|id| m.mark_of(id))?;
             let number = value.number(m)?;
             let new = operator.map_or(Ok(number), |operator| m.calculate(old, operator, number, span))?;
             // Working out the value may have selected another world.

@@ -137,8 +137,8 @@ impl Compiler<'_> {
             let values = items.value(m)?;
             let rounds = m.length(&values, items.span)?;
             let flow = looping(m, at, |m| {
-                if only_counts && let Some(footprint) = reflex::applies(m, rounds, &footprint) {
-                    return reflex::run(m, rounds, &body, &footprint, at);
+                if only_counts && reflex::applies(m, rounds, &footprint) {
+                    return reflex::run(m, rounds, &|m| m.spend(at).and_then(|()| body(m)), &footprint, at);
                 }
                 (0..rounds).try_for_each(|index| {
                     m.spend(at)?;

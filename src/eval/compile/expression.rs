@@ -1,17 +1,17 @@
-//! Literals, names, fields and choices.
+//! Literals, names and choices.
 
 use super::operand::{Code, Operand};
 use super::scope::{Context, Lookup};
 use super::{Compiler, Purpose};
 use crate::eval::budget::Budget;
 use crate::eval::builtins::{Builtin, Form, builtin};
-use crate::eval::fields::{FIELDS, Field, Reader, mark};
+use crate::eval::fields::FIELDS;
 use crate::eval::footprint::{Effects, Use};
 use crate::eval::list::List;
 use crate::eval::problem;
 use crate::eval::text::Text;
 use crate::eval::value::{Kinds, Value};
-use crate::syntax::ast::{Expr, ExprKind, Name};
+use crate::syntax::ast::{Expr, ExprKind};
 use crate::syntax::diagnostic::{Problem, did_you_mean};
 use crate::syntax::source::Span;
 use crate::syntax::{self, habits, quote};
@@ -230,6 +230,7 @@ impl Compiler<'_> {
             }
         };
         self.uses.push(Use::Read(slot));
+        self.touch(slot);
         Operand { code: Code::Variable(slot), kinds: Kinds::all(), span }
     }
 
@@ -259,64 +260,6 @@ impl Compiler<'_> {
             Form::Cell(read) => Operand { code: Code::Cell(Box::new(move |m| Ok(read(m)))), kinds: Kinds::CELL, span },
             Form::Value(kinds, read) => Operand::of(kinds, span, move |m| read(m, span)),
             Form::Compass | Form::Function(..) => Operand::of_constant(Value::text(builtin.usage), span),
-        }
-    }
-
-    /// The cell before a dot. Reading `here` is left out of the footprint, to be counted with its field.
-    pub(super) fn owner(&mut self, of: &Expr) -> Operand {
-        let cell = self.expect(of, Kinds::CELL);
-        if let Code::Here = cell.code {
-            self.uses.pop();
-        }
-        cell
-    }
-
-    pub(super) fn known_field(&mut self, name: Name) -> Option<&'static Field> {
-        let field = FIELDS.iter().find(|field| field.name == name.text);
-        if field.is_none() {
-            let names = || FIELDS.iter().map(|field| field.name);
-            let help = match name.text {
-                "len" | "length" | "size" => Some("write `len(xs)`".into()),
-                "column" => Some("did you mean `col`?".into()),
-                _ => did_you_mean(name.text, names()),
-            };
-            self.report(|_| {
-                problem::unknown_field(name.span, name.text, names().collect::<Vec<_>>().join(", ")).or_help(help)
-            });
-        }
-        field
-    }
-
-    pub(super) fn field(&mut self, of: &Expr, name: Name, span: Span) -> Operand {
-        let Some(field) = self.known_field(name) else {
-            self.expression(of);
-            return self.stand_in(span);
-        };
-        let cell = self.owner(of);
-        let (here, at) = (matches!(cell.code, Code::Here), cell.span);
-        if here && field.name == "mark" {
-            self.does(Effects::READ_MARK_HERE);
-            return Operand { code: Code::MarkHere, kinds: Kinds::NUMBER, span };
-        }
-        self.does(if here { field.effects | Effects::LOOK } else { field.effects });
-        match field.read {
-            // Called by name, so that the commonest field is inlined.
-            _ if field.name == "mark" => {
-                Operand::of_number(span, move |m| cell.cell(m).and_then(|cell| mark(m, cell, at)))
-            }
-            // A step that is remembered leads to an open cell.
-            Reader::Truth(read) if matches!((&cell.code, field.name), (Code::Ahead, "open" | "wall")) => {
-                let when_open = field.name == "open";
-                Operand::of_truth(span, move |m| match m.links.get(m.state.walk.pose) {
-                    Some(_) => Ok(when_open),
-                    None => cell.cell(m).and_then(|cell| read(m, cell, at)),
-                })
-            }
-            Reader::Truth(read) => Operand::of_truth(span, move |m| cell.cell(m).and_then(|cell| read(m, cell, at))),
-            Reader::Number(read) => Operand::of_number(span, move |m| cell.cell(m).and_then(|cell| read(m, cell, at))),
-            Reader::Text(read) => {
-                Operand::of(Kinds::TEXT, span, move |m| cell.cell(m).and_then(|cell| read(m, cell, at)))
-            }
         }
     }
 }

@@ -4,6 +4,7 @@ mod assignment;
 mod call;
 mod control;
 mod expression;
+mod field;
 mod operand;
 mod operator;
 mod routes;

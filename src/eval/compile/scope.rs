@@ -26,6 +26,8 @@ struct Local {
     /// Nothing once it is used.
     unused: Option<Span>,
     shadowed: Option<u32>,
+    /// Its `let` gave it the value `here`.
+    holds_here: bool,
 }
 
 /// The body that is being compiled.
@@ -71,6 +73,14 @@ impl Scope {
         self.locals.len()
     }
 
+    pub fn hold_here(&mut self, local: Slot) {
+        self.locals[local.index as usize].holds_here = true;
+    }
+
+    pub fn holds_here(&self, slot: Slot) -> bool {
+        slot.local && self.locals[slot.index as usize].holds_here
+    }
+
     pub fn has_outer_local(&self, name: &str) -> bool {
         self.outer.as_ref().is_some_and(|outer| outer.visible.contains_key(name) || outer.has_outer_local(name))
     }
@@ -110,7 +120,7 @@ impl Compiler<'_> {
         let scope = &mut self.scope;
         let index = scope.locals.len() as u32;
         let shadowed = scope.visible.insert(name.text.into(), index);
-        scope.locals.push(Local { name: name.text.into(), unused: warn_at, shadowed });
+        scope.locals.push(Local { name: name.text.into(), unused: warn_at, shadowed, holds_here: false });
         scope.most_locals = scope.most_locals.max(scope.locals.len());
         Slot { index, local: true }
     }

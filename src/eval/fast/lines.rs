@@ -62,7 +62,7 @@ impl LineTable {
         let mut footprint = Footprint::default();
         [&stage.keys_footprint, &stage.rules_footprint].into_iter().for_each(|part| footprint.include(part));
         let moves = Effects::MOVE | Effects::TURN | Effects::FACE | Effects::ROUTE;
-        let allowed = moves | Effects::NOTE | Effects::LOOK | Effects::ATLAS;
+        let allowed = moves | Effects::NOTE | Effects::FACING | Effects::LOOK | Effects::ATLAS;
         let plain_trail = stage.answer.is_none() && m.state.walk.watch == Watch::LABELS;
         let constant =
             stage.definition.is_some_and(|world| m.settings_depend_on(&m.state.names.settings(world)).is_some());

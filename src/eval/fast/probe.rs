@@ -1,6 +1,7 @@
 //! What a round did, for the fast path that learns from it.
 
 use crate::eval::pose::Pose;
+use crate::world::CellId;
 
 /// Watches a round that is run to be learned.
 #[derive(Default)]
@@ -8,8 +9,9 @@ pub(crate) struct Probe {
     /// Counts each read and write of a mark.
     pub(super) marks_used: u64,
     pub(super) attempts: u64,
-    /// It counted by so much that whether that overflows depends on the counter.
-    pub(super) counted_far: bool,
+    /// It used the mark of another cell than the walker's, or counted by so much that whether that
+    /// overflows depends on the counter.
+    pub(super) is_spoilt: bool,
     pub(super) last: Option<Step>,
 }
 
@@ -27,9 +29,15 @@ impl Probe {
     }
 
     #[inline(always)]
+    pub fn note_mark_of(&mut self, cell: CellId, walker: Pose) {
+        self.note_mark();
+        self.is_spoilt |= cell != walker.cell;
+    }
+
+    #[inline(always)]
     pub fn note_count(&mut self, amount: i64) {
         if i32::try_from(amount).is_err() {
-            self.counted_far = true;
+            self.is_spoilt = true;
         }
     }
 

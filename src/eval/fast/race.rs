@@ -23,6 +23,8 @@ pub(super) struct Race<'t> {
     pub table: &'t mut [Option<Reaction>],
     /// The step comes first, and the mark is that of the cell entered.
     pub steps_first: bool,
+    /// A step must not change the side faced.
+    pub keeps_bearings: bool,
     pub row: usize,
     pub left: u64,
 }
@@ -81,7 +83,8 @@ impl Race<'_> {
         marks: &mut [i64],
         mut step: impl FnMut(Pose) -> Option<Pose>,
     ) -> Option<Pose> {
-        let (table, last_step) = (&mut *self.table, walk.steps + self.left);
+        let (table, last_step, keeps_bearings) = (&mut *self.table, walk.steps + self.left, self.keeps_bearings);
+        let mut step = |from: Pose| step(from).filter(|to| !keeps_bearings || to.side == from.side);
         let (mut pose, mut row, mut left) = (walk.pose, self.row, self.left);
         let stalled = loop {
             if left == 0 {

@@ -14,12 +14,10 @@ use crate::world::{Area, Place};
 
 /// Fewer rounds are quicker walked than searched.
 const FEWEST_ROUNDS: u64 = 16;
-const FEWEST_STEPS: u64 = 128;
 
-/// `forward n` skips if nothing watches the steps.
-#[inline]
-pub(in crate::eval) fn applies_to_steps(m: &Machine, steps: u64) -> bool {
-    steps >= FEWEST_STEPS && m.state.walk.watch.is_empty() && m.options.fast_paths
+/// A long `forward n` skips if nothing watches the steps.
+pub(super) fn applies_to_steps(m: &Machine) -> bool {
+    m.state.walk.watch.is_empty() && m.options.fast_paths
 }
 
 /// `repeat n` skips if its body changes nothing but the pose, and nothing watches what it does.
@@ -30,7 +28,7 @@ pub(super) fn applies_to_rounds(m: &Machine, rounds: u64, footprint: &LoopFootpr
         return None;
     }
     let (footprint, walk) = (footprint.get(m), &m.state.walk);
-    let mut blind = Effects::MOVE | Effects::TURN | Effects::FACE | Effects::ROUTE | Effects::INPUT;
+    let mut blind = Effects::MOVE | Effects::TURN | Effects::FACE | Effects::FACING | Effects::ROUTE | Effects::INPUT;
     blind.set(Effects::NOTE, !walk.trail.is_kept());
     let watchers = match footprint.effects.contains(Effects::MOVE) {
         true => Watch::all(),
@@ -58,7 +56,7 @@ impl Anchor {
 }
 
 /// Has the effect of running `round` so many times, or until it says to go no further.
-pub(in crate::eval) fn run(
+pub(super) fn run(
     m: &mut Machine,
     mut left: u64,
     drifts: bool,
