@@ -59,12 +59,20 @@ fn skipping_ahead_changes_nothing() {
             3 => format!("forward {}", dice.between(-200, 200)),
             4 => format!("repeat {} {{ {} }}", dice.below(25), route(dice)),
             5 => dice
-                .pick(&["if not ahead.open { right }", "if here.mark != 0 { left }", "face 0", "K", "note 1"])
+                .pick(&[
+                    "if not ahead.open { right }",
+                    "if here.mark != 0 { left }",
+                    "face 0",
+                    "face facing / 2",
+                    "K",
+                    "note 1",
+                ])
                 .into(),
             _ => dice.pick(&["forward", "left", "right", "back", "right 2"]).into(),
         });
         let reads = dice.pick(&["", "", "", "", "; print distinct", "; print len(trail)"]);
-        let script = format!("{}repeat {} {{ {body} }}\n{REPORT}{reads}", world(dice), dice.between(900, 3000));
+        let (head, rounds) = (dice.pick(&["repeat ", "repeat ", "for i in 0.."]), dice.between(900, 3000));
+        let script = format!("{}{head}{rounds} {{ {body} }}\n{REPORT}{reads}", world(dice));
         if compare(&script)
             .is_some_and(|plain| plain == transcript(&script, true, 800) && plain != transcript(&script, false, 800))
         {

@@ -29,6 +29,7 @@ fn cycles_and_drifts_on_every_kind_of_world() {
 #[test]
 fn long_moves_functions_and_keys() {
     quickly("world plane; back 5_000_000_000_000").gives("0,-5000000000000 north");
+    quickly("world plane; for i in 0..5_000_000_000_000 { back }").gives("0,-5000000000000 north");
     quickly("def hop() { follow \"k\" }; world w { key \"k\" { 2R1L } }; repeat 1_000_000_000 { hop() }")
         .gives("1000000000,2000000000 north");
     quickly("world plane; point(0, 123456789012).wall = true; 999999999999999").gives("0,123456789011 north");

@@ -2,7 +2,7 @@
 
 use super::statement::nothing;
 use super::{Compiler, Operand, Purpose, Test};
-use crate::eval::fast::{self, Bound, reflex};
+use crate::eval::fast::{self, Bound};
 use crate::eval::footprint::{Footprint, LoopFootprint, Use};
 use crate::eval::machine::{Exit, Flow, Machine, Op};
 use crate::eval::operators::item;
@@ -137,8 +137,8 @@ impl Compiler<'_> {
             let values = items.value(m)?;
             let rounds = m.length(&values, items.span)?;
             let flow = looping(m, at, |m| {
-                if only_counts && reflex::applies(m, rounds, &footprint) {
-                    return reflex::run(m, rounds, &|m| m.spend(at).and_then(|()| body(m)), &footprint, at);
+                if only_counts {
+                    return fast::repeat(m, rounds, &body, &footprint, at);
                 }
                 (0..rounds).try_for_each(|index| {
                     m.spend(at)?;

@@ -3,18 +3,19 @@
 pub(crate) mod lines;
 mod probe;
 mod race;
-pub(super) mod reflex;
+mod reflex;
 mod rounds;
 mod skip;
 
 pub(super) use probe::Probe;
-pub(super) use rounds::{Bound, Rounds};
+pub(super) use rounds::Bound;
 
 use super::footprint::LoopFootprint;
 use super::machine::{Exit, Flow, Machine, Op};
 use super::motion::Way;
 use super::walk::Watch;
 use crate::syntax::source::Span;
+use rounds::Rounds;
 
 /// A shorter move is quicker walked than thought about.
 pub(super) const LONG_MOVE: u64 = 128;

@@ -35,7 +35,7 @@ pub(super) fn fewest_rounds(footprint: &LoopFootprint) -> u64 {
 /// Applies if at most the visits and `on enter` watch the steps, and the body and that rule read
 /// nothing but `here.mark`, variables and, where all cells have one shape, the facing.
 #[inline]
-pub(in crate::eval) fn applies(m: &Machine, rounds: u64, footprint: &LoopFootprint) -> bool {
+pub(super) fn applies(m: &Machine, rounds: u64, footprint: &LoopFootprint) -> bool {
     let watchers = Watch::VISITS | Watch::RULES;
     if rounds < fewest_rounds(footprint) || !watchers.contains(m.state.walk.watch) || !m.options.fast_paths {
         return false;
@@ -78,7 +78,7 @@ struct Reflex {
     keeps_bearings: bool,
 }
 
-pub(in crate::eval) fn run(
+pub(super) fn run(
     m: &mut Machine,
     mut rounds: impl Rounds,
     round: &dyn Fn(&mut Machine) -> Flow,

@@ -4,7 +4,7 @@ use crate::eval::compile::{Operand, Test};
 use crate::eval::footprint::{Effects, Footprint};
 use crate::eval::machine::{Flow, Machine};
 
-pub(in crate::eval) trait Rounds {
+pub(super) trait Rounds {
     fn goes_on(&self, m: &mut Machine) -> Flow<bool>;
 
     /// The loop goes on. How many rounds are sure to come, if each changes `steps` and the counters
