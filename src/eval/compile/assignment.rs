@@ -30,21 +30,42 @@ fn extend(m: &mut Machine, slot: Slot, variable: &Operand, operands: &[Operand],
     Ok(())
 }
 
-/// `variable += amount` or `variable -= amount`, where both are most likely numbers.
+/// `variable += amount` or `variable -= amount`, where both are most likely numbers at hand.
 fn count(slot: Slot, variable: Operand, operator: Arithmetic, amount: Operand, span: Span) -> Op {
-    let adds = operator == Arithmetic::Add;
     Box::new(move |m| {
-        let old = match *m.variable(slot) {
-            Value::Number(old) => old,
-            _ if adds => return extend(m, slot, &variable, std::slice::from_ref(&amount), span),
-            _ => variable.number(m)?,
-        };
-        let amount = amount.number(m)?;
-        m.probe.note_count(amount);
-        let new = m.calculate(old, if adds { Arithmetic::Add } else { Arithmetic::Subtract }, amount, span)?;
-        m.variable(slot).set_number(new);
-        Ok(())
+        if let Some(&Value::Number(amount)) = amount.peek(m)
+            && let Value::Number(count) = m.variable(slot)
+            && let Some(new) =
+                if operator == Arithmetic::Add { count.checked_add(amount) } else { count.checked_sub(amount) }
+        {
+            *count = new;
+            m.probe.note_count(amount);
+            return Ok(());
+        }
+        count_any(m, slot, &variable, operator, &amount, span)
     })
+}
+
+#[inline(never)]
+fn count_any(
+    m: &mut Machine,
+    slot: Slot,
+    variable: &Operand,
+    operator: Arithmetic,
+    amount: &Operand,
+    span: Span,
+) -> Flow {
+    let adds = operator == Arithmetic::Add;
+    let old = match *m.variable(slot) {
+        Value::Number(old) => old,
+        _ if adds => return extend(m, slot, variable, std::slice::from_ref(amount), span),
+        _ => variable.number(m)?,
+    };
+    let amount = amount.number(m)?;
+    m.probe.note_count(amount);
+    let new = m.calculate(old, if adds { Arithmetic::Add } else { Arithmetic::Subtract }, amount, span)?;
+    m.variable(slot).set_number(new);
+    Ok(())
 }
 
 impl Compiler<'_> {

@@ -140,8 +140,16 @@ pub(in crate::eval) struct Test {
 }
 
 impl Test {
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, m: &mut Machine) -> Flow<bool> {
+        match (self.left.peek(m), self.right.peek(m)) {
+            (Some(Value::Number(a)), Some(Value::Number(b))) => Ok(self.comparison.holds(a.cmp(b))),
+            _ => self.holds_once_run(m),
+        }
+    }
+
+    #[inline(never)]
+    fn holds_once_run(&self, m: &mut Machine) -> Flow<bool> {
         let Some(a) = self.left.sure_number(m).transpose()? else {
             return self.left.value(m).and_then(|a| self.holds_for(m, &a));
         };
