@@ -1,7 +1,7 @@
 //! Diagnostics as text, drawn by miette.
 
 use super::excerpt::Excerpt;
-use crate::syntax::diagnostic::{Diagnostic, Diagnostics, Frame, Label, Severity, grouped};
+use crate::syntax::diagnostic::{Diagnostic, Diagnostics, Frame, Label, Severity, count, grouped};
 use crate::syntax::source::{Sources, visible_line};
 use miette::{GraphicalReportHandler, GraphicalTheme, MietteDiagnostic, Report};
 
@@ -43,8 +43,8 @@ pub(crate) fn all(diagnostics: &Diagnostics, sources: &Sources, colour: bool) ->
 
 /// The count of those that are not shown.
 pub(crate) fn rest(diagnostics: &Diagnostics) -> Option<String> {
-    let (last, plural) = (diagnostics.shown.last()?, if diagnostics.omitted == 1 { "" } else { "s" });
-    (diagnostics.omitted > 0).then(|| format!("… and {} more {}{plural}", diagnostics.omitted, last.severity.word()))
+    let last = diagnostics.shown.last().filter(|_| diagnostics.omitted > 0)?;
+    Some(format!("… and {}", count(diagnostics.omitted, &format!("more {}", last.severity.word()))))
 }
 
 fn title(diagnostic: &Diagnostic) -> String {

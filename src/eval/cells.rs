@@ -10,7 +10,7 @@ use super::walk::Moment;
 use crate::syntax::diagnostic::did_you_mean;
 use crate::syntax::quote;
 use crate::syntax::source::Span;
-use crate::world::{COMPASS, CellId, Crossing, RowCol, Side, Terrain};
+use crate::world::{COMPASS, CellId, Crossing, Side, Terrain};
 use std::cell::{Ref, RefMut};
 
 impl Machine {
@@ -43,14 +43,6 @@ impl Machine {
     #[inline]
     pub(super) fn real(&mut self, cell: Cell, purpose: &str, at: Span) -> Flow<CellId> {
         self.id(cell, at)?.ok_or_else(|| self.fail(problem::nowhere(at, purpose)))
-    }
-
-    #[inline(always)]
-    pub(super) fn ahead(&mut self) -> Cell {
-        match self.links.get(self.state.walk.pose) {
-            Some(to) => self.cell(Some(to.cell)),
-            None => self.look(self.state.walk.pose.side),
-        }
     }
 
     /// What lies behind a side of the walker's cell.
@@ -108,10 +100,7 @@ impl Machine {
         let mut cells = terrain.line(row, col);
         let mut searched = 0;
         if terrain.is_endless() {
-            let on_line = |at: RowCol| row.is_none_or(|row| row == at.row) && col.is_none_or(|col| col == at.col);
-            let is_wanted = |cell| {
-                self.state.marks.get(cell) != 0 && (row.or(col).is_none() || terrain.row_col(cell).is_some_and(on_line))
-            };
+            let is_wanted = |cell| self.state.marks.get(cell) != 0 && terrain.is_on_line(cell, row, col);
             let mapped = std::mem::replace(&mut cells, terrain.beyond(&is_wanted));
             if !mapped.is_empty() {
                 cells.extend(mapped);

@@ -56,11 +56,13 @@ pub(crate) trait Terrain: World {
 
     /// The mapped cells of one row, or of one column, in reading order.
     fn line(&self, row: Option<i64>, col: Option<i64>) -> Vec<CellId> {
-        let on_line = |at: RowCol| row.is_none_or(|row| row == at.row) && col.is_none_or(|col| col == at.col);
-        self.cells()
-            .into_iter()
-            .filter(|&cell| row.or(col).is_none() || self.row_col(cell).is_some_and(on_line))
-            .collect()
+        self.cells().into_iter().filter(|&cell| self.is_on_line(cell, row, col)).collect()
+    }
+
+    /// With neither a row nor a column, every cell is.
+    fn is_on_line(&self, cell: CellId, row: Option<i64>, col: Option<i64>) -> bool {
+        let fits = |at: RowCol| row.is_none_or(|row| row == at.row) && col.is_none_or(|col| col == at.col);
+        row.or(col).is_none() || self.row_col(cell).is_some_and(fits)
     }
 
     /// The cells beyond the map that are `wanted`, in reading order if the world has one.

@@ -86,7 +86,7 @@ impl Operand {
     pub fn cell(&self, m: &mut Machine) -> Flow<Cell> {
         match &self.code {
             Code::Here => Ok(m.cell(Some(m.state.walk.pose.cell))),
-            Code::Ahead => Ok(m.ahead()),
+            Code::Ahead => Ok(m.look(m.state.walk.pose.side)),
             Code::Cell(code) => code(m),
             Code::Variable(slot) if let Value::Cell(cell) = *m.variable(*slot) => Ok(cell),
             _ => self.unwrap(m, Kinds::CELL, |value| if let Value::Cell(cell) = value { Ok(cell) } else { Err(value) }),
@@ -124,7 +124,7 @@ impl Operand {
                 value => Ok(value.clone()),
             },
             Code::Here => Ok(Value::Cell(m.cell(Some(m.state.walk.pose.cell)))),
-            Code::Ahead => Ok(Value::Cell(m.ahead())),
+            Code::Ahead => Ok(Value::Cell(m.look(m.state.walk.pose.side))),
             Code::MarkHere => Ok(Value::Number(m.mark_here())),
             Code::Number(code) => code(m).map(Value::Number),
             Code::Truth(code) => code(m).map(Value::Truth),
