@@ -1,10 +1,11 @@
 //! Running Walk from Rust, with texts in place of the standard streams.
 
-use crate::cli::{problem, report};
+use crate::cli::problem;
 use crate::draw::{self, Screen};
 use crate::eval::{self, DEFAULT_MAX_MEMORY, Host, Options, Purpose, Session, State, describe_bytes, on_deep_stack};
-use crate::syntax::diagnostic::{Diagnostics, Problem};
-use crate::syntax::source::{MOST_INPUT, MOST_LINE, MOST_SCRIPT, Position, Source, Sources, tidy};
+use crate::report::diagnostic::{Diagnostics, Problem};
+use crate::report::render;
+use crate::report::source::{MOST_INPUT, MOST_LINE, MOST_SCRIPT, Position, Source, Sources, tidy};
 use crate::world::World;
 use std::cell::RefCell;
 use std::fmt;
@@ -55,7 +56,7 @@ impl Error {
             code: first.map_or("", |first| first.code),
             message: first.map(|first| first.message.clone()).unwrap_or_default(),
             position: first.and_then(|first| first.span()).map(|span| sources.position(span)),
-            report: report::all(errors, sources, false).trim_end().to_owned(),
+            report: render::all(errors, sources, false).trim_end().to_owned(),
         }
     }
 

@@ -15,6 +15,8 @@ mod api;
 mod cli;
 mod draw;
 mod eval;
+mod report;
+mod route;
 mod syntax;
 mod world;
 

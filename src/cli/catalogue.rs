@@ -4,7 +4,7 @@ use super::app::{Outcome, Status, wrong_call};
 use super::console::Console;
 use super::problem;
 use crate::eval::names::{BUILT_IN_WORLDS, unknown_built_in};
-use crate::syntax::diagnostic::{Problem, did_you_mean};
+use crate::report::diagnostic::{Problem, did_you_mean};
 use serde_json::json;
 
 /// A name, and a script whose first line is a comment that says what it is.

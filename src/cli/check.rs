@@ -6,7 +6,7 @@ use super::decode::Stream;
 use super::json;
 use super::lines::Lines;
 use crate::eval::{Options, Purpose};
-use crate::syntax::diagnostic::MOST_SHOWN;
+use crate::report::diagnostic::MOST_SHOWN;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 

@@ -3,11 +3,12 @@
 use super::arguments::{Arguments, Format};
 use super::decode::Stream;
 use super::output::{Channel, Output};
-use super::{interrupt, json, problem, report};
+use super::{interrupt, json, problem};
 use crate::draw::{self, Screen};
 use crate::eval::{self, Host, State};
-use crate::syntax::diagnostic::{Diagnostic, Diagnostics, Problem, grouped};
-use crate::syntax::source::{MOST_INPUT, Sources, Span, visible, visible_line};
+use crate::report::diagnostic::{Diagnostic, Diagnostics, Problem, grouped};
+use crate::report::render;
+use crate::report::source::{MOST_INPUT, Sources, Span, visible, visible_line};
 use clap::ColorChoice;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
@@ -102,9 +103,9 @@ impl Console {
     pub fn describe(&self, diagnostic: &Diagnostic, sources: &Sources, in_full: bool) -> Result<(), Problem> {
         match self.format {
             Format::Text if in_full => {
-                self.message(&report::full(diagnostic, sources, self.has_colour(Channel::Messages)))
+                self.message(&render::full(diagnostic, sources, self.has_colour(Channel::Messages)))
             }
-            _ => self.message(&report::brief(diagnostic, sources)),
+            _ => self.message(&render::brief(diagnostic, sources)),
         }
     }
 
@@ -113,7 +114,7 @@ impl Console {
             self.describe(diagnostic, sources, true)?;
             self.answer_as(None, || json::diagnostic(diagnostic, sources, None))?;
         }
-        if let Some(rest) = report::rest(diagnostics) {
+        if let Some(rest) = render::rest(diagnostics) {
             self.message(&rest)?;
             self.answer_as(None, || json!({ "omitted": diagnostics.omitted }))?;
         }

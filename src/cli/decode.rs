@@ -5,8 +5,8 @@
 
 use super::problem;
 use crate::eval::describe_bytes;
-use crate::syntax::diagnostic::Problem;
-use crate::syntax::source::{FileId, Source, Sources, Span, tidy};
+use crate::report::diagnostic::Problem;
+use crate::report::source::{FileId, Source, Sources, Span, tidy};
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;

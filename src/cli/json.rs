@@ -1,8 +1,8 @@
 //! The objects of `--format json`.
 
 use crate::eval::State;
-use crate::syntax::diagnostic::Diagnostic;
-use crate::syntax::source::Sources;
+use crate::report::diagnostic::Diagnostic;
+use crate::report::source::Sources;
 use serde_json::{Map, Value, json};
 
 fn of_route<const N: usize>(route: Option<&str>, fields: [(&str, Value); N]) -> Value {

@@ -3,8 +3,8 @@
 use super::decode::{Stream, as_text, flaw};
 use super::problem;
 use crate::eval::{Session, describe_bytes};
-use crate::syntax::diagnostic::Problem;
-use crate::syntax::source::{MOST_LINE, Span};
+use crate::report::diagnostic::Problem;
+use crate::report::source::{MOST_LINE, Span};
 
 /// A line that is still not over after this many bytes is taken for an endless one.
 const MOST_SKIPPED: usize = 16 * MOST_LINE;

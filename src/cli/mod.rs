@@ -6,7 +6,6 @@ mod catalogue;
 mod check;
 mod console;
 mod decode;
-mod excerpt;
 mod interrupt;
 mod json;
 mod lines;
@@ -14,7 +13,6 @@ mod output;
 mod pictures;
 pub(crate) mod problem;
 mod repl;
-pub(crate) mod report;
 mod routes;
 
 use crate::eval::on_deep_stack;

@@ -1,7 +1,7 @@
 //! Both standard streams behind one buffer, so that what they say stays in order.
 
 use super::problem;
-use crate::syntax::diagnostic::Problem;
+use crate::report::diagnostic::Problem;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 

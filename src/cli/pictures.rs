@@ -5,7 +5,7 @@ use super::interrupt::{self, Catcher};
 use super::output::{Channel, control};
 use super::problem;
 use crate::draw::{self, Replay};
-use crate::syntax::diagnostic::Problem;
+use crate::report::diagnostic::Problem;
 use std::path::Path;
 use std::time::Duration;
 

@@ -1,6 +1,6 @@
 //! The wording of trouble with files, streams and calls.
 
-use crate::syntax::diagnostic::{Problem, problems};
+use crate::report::diagnostic::{Problem, problems};
 use std::io::{Error, ErrorKind};
 
 problems! {

@@ -7,7 +7,7 @@ use super::lines::{Line, Lines};
 use super::output::Channel;
 use super::{json, problem};
 use crate::eval::LineTable;
-use crate::syntax::diagnostic::{MOST_SHOWN, Problem, grouped};
+use crate::report::diagnostic::{MOST_SHOWN, Problem, grouped};
 
 impl App<'_> {
     pub(super) fn answer_routes(&mut self, stream: Stream) -> Outcome {

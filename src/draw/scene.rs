@@ -1,8 +1,8 @@
 //! What every kind of picture asks of a walk and its world.
 
 use crate::eval::State;
-use crate::syntax::diagnostic::grouped;
-use crate::syntax::source::visible_line;
+use crate::report::diagnostic::grouped;
+use crate::report::source::visible_line;
 use crate::world::{CellId, Crossing, Side, SideOf, Terrain};
 use std::cell::RefMut;
 

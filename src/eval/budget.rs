@@ -3,8 +3,8 @@
 use super::machine::{Exit, Flow, Machine};
 use super::memory::{describe_bytes, held};
 use super::problem;
-use crate::syntax::diagnostic::{Label, grouped};
-use crate::syntax::source::Span;
+use crate::report::diagnostic::{Label, grouped};
+use crate::report::source::Span;
 
 /// Work between two looks at the limits, the clock and Ctrl-C.
 const SLICE: u64 = 4096;

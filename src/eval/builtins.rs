@@ -5,7 +5,7 @@ use super::library::{self, Call};
 use super::machine::{Flow, Machine};
 use super::problem;
 use super::value::{Cell, Kinds, Value};
-use crate::syntax::source::Span;
+use crate::report::source::Span;
 use crate::world::{Place, RowCol};
 
 pub(crate) struct Builtin {

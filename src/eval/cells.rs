@@ -7,9 +7,9 @@ use super::problem;
 use super::text::Text;
 use super::value::{Cell, Kinds, Value};
 use super::walk::Moment;
-use crate::syntax::diagnostic::did_you_mean;
-use crate::syntax::quote;
-use crate::syntax::source::Span;
+use crate::report::diagnostic::did_you_mean;
+use crate::report::source::Span;
+use crate::report::text::quote;
 use crate::world::{COMPASS, CellId, Crossing, Side, Terrain};
 use std::cell::{Ref, RefMut};
 

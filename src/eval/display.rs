@@ -4,9 +4,9 @@ use super::list::List;
 use super::machine::{Exit, Flow, Machine, State};
 use super::problem;
 use super::value::{Cell, Kinds, Value};
-use crate::syntax::diagnostic::count;
-use crate::syntax::quote;
-use crate::syntax::source::{Span, shorten};
+use crate::report::diagnostic::count;
+use crate::report::source::{Span, shorten};
+use crate::report::text::quote;
 use crate::world::{CellId, Place};
 use std::fmt::Write;
 

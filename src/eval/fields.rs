@@ -5,7 +5,7 @@ use super::machine::{Flow, Machine};
 use super::problem;
 use super::text::Text;
 use super::value::{Cell, Value};
-use crate::syntax::source::Span;
+use crate::report::source::Span;
 use crate::world::{CellId, Terrain};
 
 pub(crate) struct Field {

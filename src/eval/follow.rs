@@ -5,8 +5,8 @@ use super::motion::Way;
 use super::problem;
 use super::stage::{Key, Stage};
 use super::text::Text;
-use crate::syntax::route::{Command, Dialect, Stray};
-use crate::syntax::source::Span;
+use crate::report::source::Span;
+use crate::route::{Command, Dialect, Stray};
 
 impl Machine {
     /// Follows `route` for the statement `at`. In the body of a key, the commands are the `standard` ones.

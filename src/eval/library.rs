@@ -6,9 +6,9 @@ use super::operators::part;
 use super::problem;
 use super::text::Text;
 use super::value::Value;
-use crate::syntax::quote;
-use crate::syntax::source::{Span, shorten};
-use crate::syntax::token::narrow;
+use crate::report::source::{Span, shorten};
+use crate::report::text::narrow;
+use crate::report::text::quote;
 use std::cmp::Ordering;
 
 /// The arguments of a built-in function, already found to be of the kinds that it takes.

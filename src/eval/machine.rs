@@ -13,8 +13,8 @@ use super::text::Text;
 use super::value::{Epoch, Value};
 use super::walk::Walk;
 use super::{Host, Options};
-use crate::syntax::diagnostic::{Problem, grouped};
-use crate::syntax::source::{Anchor, Source, Sources, Span};
+use crate::report::diagnostic::{Problem, grouped};
+use crate::report::source::{Anchor, Source, Sources, Span};
 use std::rc::Rc;
 
 const MOST_DEPTH: usize = 100_000;

@@ -5,7 +5,7 @@ use super::operators::item;
 use super::problem;
 use super::text::Text;
 use super::value::{Cell, Kinds, Value};
-use crate::syntax::source::Span;
+use crate::report::source::Span;
 use crate::world::{Edge, Field, Labels, Layout, MOST_CELLS, MapBuilder, MapFlaw, Tiling};
 
 /// The rows of a text or a list, from the first that is not blank.

@@ -37,8 +37,8 @@ pub(crate) use machine::State;
 pub(crate) use memory::describe_bytes;
 pub(crate) use session::{Session, Snapshot, on_deep_stack};
 
-use crate::syntax::diagnostic::{Diagnostics, Problem};
-use crate::syntax::source::{Sources, Span};
+use crate::report::diagnostic::{Diagnostics, Problem};
+use crate::report::source::{Sources, Span};
 use footprint::Effects;
 
 pub(crate) const DEFAULT_MAX_WORK: u64 = 2_000_000_000;

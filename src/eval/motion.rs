@@ -5,8 +5,8 @@ use super::machine::{Exit, Flow, Machine};
 use super::pose::Pose;
 use super::walk::{Moment, Stride, Watch};
 use super::{fast, problem};
+use crate::report::source::Span;
 use crate::syntax::ast::Event;
-use crate::syntax::source::Span;
 use crate::world::{Crossing, Side};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

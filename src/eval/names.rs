@@ -3,7 +3,7 @@
 use super::definition::Definition;
 use super::machine::{FunctionId, Slot};
 use super::problem;
-use crate::syntax::diagnostic::{Problem, did_you_mean};
+use crate::report::diagnostic::{Problem, did_you_mean};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 

@@ -4,8 +4,8 @@ use super::list::List;
 use super::machine::{Exit, Flow, Machine};
 use super::problem;
 use super::value::{Cell, Kinds, Value};
+use crate::report::source::Span;
 use crate::syntax::ast::Arithmetic;
-use crate::syntax::source::Span;
 use std::cmp::Ordering;
 
 impl Machine {

@@ -1,8 +1,8 @@
 //! The wording of mistakes in names, values and worlds.
 
 use super::value::Kinds;
-use crate::syntax::diagnostic::{Problem, problems};
-use crate::syntax::source::Span;
+use crate::report::diagnostic::{Problem, problems};
+use crate::report::source::Span;
 
 problems! {
     Error "unknown-name" unknown_name(name) "`{name}` is not defined", "unknown name",

@@ -6,8 +6,8 @@ use super::machine::{Exit, Flow, Machine};
 use super::problem;
 use super::text::Text;
 use super::value::{Kinds, Value};
-use crate::syntax::diagnostic::{count, grouped};
-use crate::syntax::source::Span;
+use crate::report::diagnostic::{count, grouped};
+use crate::report::source::Span;
 use crate::world::{
     Board, Edge, Field, Labels, MOST_CELLS, MOST_COORDINATE, NetFlaw, Place, Point, Terrain, Tiling, TilingFlaw,
 };

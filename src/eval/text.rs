@@ -1,7 +1,7 @@
 //! Text values: slices of a shared buffer that remembers where it came from.
 
 use super::memory::Claim;
-use crate::syntax::source::{Anchor, FileId, Span};
+use crate::report::source::{Anchor, FileId, Span};
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;

@@ -1,9 +1,9 @@
 //! The tree of a script. Chains of operators and of `else if` are flat, so that its depth is
 //! bounded by the limit on nesting.
 
-use super::diagnostic::Diagnostics;
-use super::route::Numbers;
-use super::source::{Anchor, Span};
+use crate::report::diagnostic::Diagnostics;
+use crate::report::source::{Anchor, Span};
+use crate::route::Numbers;
 use rustc_hash::FxHashSet;
 
 pub(crate) struct Script<'s> {

@@ -3,8 +3,8 @@
 use super::ast::{Expr, ExprKind, Literal};
 use super::parser::{Miss, Parsed, Parser, Spacing, mistake};
 use super::problem;
-use super::source::Anchor;
 use super::token::first_word;
+use crate::report::source::Anchor;
 use nom::bytes::complete::{tag, take_till, take_until, take_while};
 use nom::character::complete::{char, digit1};
 use nom::combinator::{opt, recognize};
@@ -13,20 +13,6 @@ use nom::{Err, Parser as _};
 use std::mem::take;
 
 const FENCE: &str = "\"\"\"";
-
-/// `text` as it is written in a script.
-pub(crate) fn quote(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for c in text.chars() {
-        match c {
-            '\n' => quoted.push_str("\\n"),
-            '\t' => quoted.push_str("\\t"),
-            '"' | '\\' | '{' => quoted.extend(['\\', c]),
-            _ => quoted.push(c),
-        }
-    }
-    quoted + "\""
-}
 
 impl Literal {
     fn push(&mut self, piece: &str, source: usize) {

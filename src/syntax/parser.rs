@@ -1,10 +1,10 @@
 //! The state that the parsers of scripts share: positions, nesting and the errors so far.
 
 use super::ast::{Expr, Name, Script};
-use super::diagnostic::{Diagnostics, Problem};
-use super::source::{FileId, Span, shorten};
 use super::token::{first_word, is_reserved, is_word_character, skip_blanks, skip_lines, word};
 use super::{habits, problem};
+use crate::report::diagnostic::{Diagnostics, Problem};
+use crate::report::source::{FileId, Span, shorten};
 use nom::bytes::complete::tag;
 use nom::combinator::verify;
 use nom::error::{ErrorKind, ParseError};

@@ -1,6 +1,6 @@
-//! The wording of mistakes in the text of scripts and routes.
+//! The wording of mistakes in the text of scripts.
 
-use super::diagnostic::problems;
+use crate::report::diagnostic::problems;
 
 problems! {
     Error "syntax" expected(what, found, help) "expected {what}, found {found}", "expected {what}", "{help}";
@@ -29,8 +29,4 @@ problems! {
         "the settings are {settings}";
     Error "unknown-setting" unknown_choice(word, setting, choices) "`{word}` cannot follow `{setting}`", "unknown here",
         "write one of {choices}";
-    Error "unknown-command" unknown_command(command, world, commands) "`{command}` is no command in `{world}`",
-        "unknown command", "the commands here are {commands}";
-    Error "zero-move" zero_move(world) "`0` is no move in `{world}`", "a move of no steps",
-        "in this world each digit 1-9 is its own move, so `10` is `1`, then `0`; write `55` for ten steps";
 }

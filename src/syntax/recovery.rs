@@ -3,8 +3,8 @@
 use super::ast::{Block, Name, StatementKind};
 use super::parser::{Miss, Parsed, Parser, mistake};
 use super::problem;
-use super::source::Span;
 use super::token::{STATEMENTS, at_end_of_statement, first_word, is_word_character, skip_blanks, skip_lines};
+use crate::report::source::Span;
 use nom::Err;
 
 /// Words whose braces hold statements, which are worth checking even under a broken first line.

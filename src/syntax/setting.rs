@@ -1,11 +1,11 @@
 //! The settings of a world.
 
 use super::ast::{Event, Expr, Name, Setting, SettingKind, Sides, Start};
-use super::diagnostic::did_you_mean;
 use super::parser::{Parsed, Parser, Spacing, mistake};
 use super::problem;
-use super::route::Numbers;
 use super::token::{EDGES, SETTINGS, STATEMENTS, at_end_of_statement, first_word, skip_blanks};
+use crate::report::diagnostic::did_you_mean;
+use crate::route::Numbers;
 use nom::Parser as _;
 use nom::combinator::opt;
 use nom::sequence::preceded;

@@ -1,5 +1,6 @@
 //! Words and white space.
 
+use crate::report::text::narrow;
 use nom::bytes::complete::take_while;
 use nom::character::complete::satisfy;
 use nom::combinator::recognize;
@@ -56,14 +57,6 @@ pub(super) fn skip_lines(input: &str) -> &str {
 
 pub(super) fn at_end_of_statement(input: &str) -> bool {
     matches!(skip_blanks(input).chars().next(), None | Some('\n' | ';' | '}'))
-}
-
-/// The plain form of a full-width character.
-pub(crate) fn narrow(c: char) -> char {
-    match c {
-        '\u{ff01}'..='\u{ff5e}' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
-        _ => c,
-    }
 }
 
 pub(crate) fn begins_route(input: &str) -> bool {

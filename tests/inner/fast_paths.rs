@@ -4,7 +4,7 @@ use super::dice::{Dice, for_all};
 use super::scripts::{self, VARIABLES, route};
 use super::{Run, worlds};
 use crate::eval::{LineTable, Options, Purpose};
-use crate::syntax::route::{Dialect, Numbers};
+use crate::route::{Dialect, Numbers};
 use std::cell::Cell;
 
 const MOST_WORK: u64 = 300_000;

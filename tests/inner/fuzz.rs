@@ -2,10 +2,10 @@
 
 use super::dice::{Dice, for_all};
 use super::{Run, grammar, scripts};
-use crate::cli::report;
 use crate::draw::{self, Replay, Screen};
 use crate::eval::{Options, Purpose};
-use crate::syntax::diagnostic::Diagnostics;
+use crate::report::diagnostic::Diagnostics;
+use crate::report::render;
 use std::sync::LazyLock;
 
 #[rustfmt::skip]
@@ -35,7 +35,7 @@ fn mutated(text: &str, dice: &mut Dice) -> String {
 
 /// Each error says what and where, and its report can go to a terminal.
 fn examine(errors: &Diagnostics, run: &Run, script: &str) {
-    let report = report::all(errors, run.session.sources(), false);
+    let report = render::all(errors, run.session.sources(), false);
     assert!(!errors.is_empty() && errors.shown.iter().all(|error| error.span().is_some()), "{script}\n{report}");
     assert!(
         !report.contains(|c: char| c.is_control() && c != '\n') && !report.contains("Failed to read"),
@@ -62,7 +62,7 @@ fn survive(script: &str, dice: &mut Dice) {
     let before = run.session.snapshot();
     match run.script(script) {
         Ok(()) if run.session.prepare_for_routes().is_ok() => {
-            let route = crate::syntax::source::tidy(&mutated(&scripts::route(dice), dice)).replace('\n', "");
+            let route = crate::report::source::tidy(&mutated(&scripts::route(dice), dice)).replace('\n', "");
             _ = run.session.answer_route(&route, "routes", 1).map_err(|problem| examine(&problem.into(), &run, script));
         }
         Ok(()) => {}

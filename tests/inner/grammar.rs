@@ -1,10 +1,10 @@
 //! Holds `grammar/walk.ebnf` to the parser.
 
 use super::dice::{Dice, for_all};
+use crate::report::source::FileId;
+use crate::route::{Dialect, Numbers};
 use crate::syntax::ast::Event;
 use crate::syntax::parse_script;
-use crate::syntax::route::{Dialect, Numbers};
-use crate::syntax::source::FileId;
 use crate::syntax::token::{EDGES, JOINERS, RESERVED, SETTINGS, STATEMENTS};
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_until, take_while1};

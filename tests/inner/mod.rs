@@ -8,11 +8,11 @@ mod grammar;
 mod scripts;
 mod worlds;
 
-use crate::cli::report;
 use crate::draw::{self, Screen};
 use crate::eval::{Host, Options, Purpose, Session, State};
-use crate::syntax::diagnostic::{Diagnostics, Problem};
-use crate::syntax::source::{FileId, Source, Sources, tidy};
+use crate::report::diagnostic::{Diagnostics, Problem};
+use crate::report::render;
+use crate::report::source::{FileId, Source, Sources, tidy};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -64,6 +64,6 @@ impl Run {
     /// All that `script` prints, and then the report of its error.
     fn transcript(&mut self, script: &str) -> String {
         let errors = self.script(script).err().unwrap_or_default();
-        self.recorder.printed.take() + &report::all(&errors, self.session.sources(), false)
+        self.recorder.printed.take() + &render::all(&errors, self.session.sources(), false)
     }
 }

@@ -128,7 +128,7 @@ fn each_message_has_a_snapshot_and_each_code_is_in_the_manual() {
     let snapshots: String = snapshots.map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap()).collect();
     let (manual, wording) = (
         read("docs/errors.md"),
-        ["syntax", "eval", "cli"].map(|layer| read(&format!("src/{layer}/problem.rs"))).concat(),
+        ["syntax", "route", "eval", "cli"].map(|layer| read(&format!("src/{layer}/problem.rs"))).concat(),
     );
     let entries =
         wording.split("\n    ").filter(|entry| entry.starts_with("Error \"") || entry.starts_with("Warning \""));

@@ -7,7 +7,7 @@ use crate::eval::State;
 use crate::eval::builtins::builtin;
 use crate::eval::fields::FIELDS;
 use crate::eval::names::Names;
-use crate::syntax::diagnostic::Problem;
+use crate::report::diagnostic::Problem;
 use crate::syntax::token::{SETTINGS, is_reserved, is_word_character};
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;

@@ -9,8 +9,8 @@ use crate::eval::footprint::{Effects, Use};
 use crate::eval::machine::{Flow, Machine, Op, Slot};
 use crate::eval::problem;
 use crate::eval::value::{Kinds, Value};
+use crate::report::source::Span;
 use crate::syntax::ast::{Arithmetic, Expr, ExprKind, Name};
-use crate::syntax::source::Span;
 
 fn store(slot: Slot, value: Operand) -> Op {
     if value.kinds == Kinds::CELL {

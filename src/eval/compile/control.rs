@@ -8,8 +8,8 @@ use crate::eval::machine::{Exit, Flow, Machine, Op};
 use crate::eval::operators::item;
 use crate::eval::problem;
 use crate::eval::value::{Kinds, Value};
+use crate::report::source::Span;
 use crate::syntax::ast::{Block, Expr, ExprKind, Name, StatementKind};
-use crate::syntax::source::Span;
 
 /// Runs the rounds of a loop, and catches its `break`.
 #[inline(always)]

@@ -11,10 +11,11 @@ use crate::eval::list::List;
 use crate::eval::problem;
 use crate::eval::text::Text;
 use crate::eval::value::{Kinds, Value};
+use crate::report::diagnostic::{Problem, did_you_mean};
+use crate::report::source::Span;
+use crate::report::text::quote;
 use crate::syntax::ast::{Expr, ExprKind};
-use crate::syntax::diagnostic::{Problem, did_you_mean};
-use crate::syntax::source::Span;
-use crate::syntax::{self, habits, quote};
+use crate::syntax::{self, habits};
 use crate::world::COMPASS;
 use std::mem::replace;
 

@@ -7,9 +7,9 @@ use crate::eval::footprint::{Effects, Use};
 use crate::eval::machine::Slot;
 use crate::eval::problem;
 use crate::eval::value::Kinds;
+use crate::report::diagnostic::did_you_mean;
+use crate::report::source::Span;
 use crate::syntax::ast::{Expr, Name};
-use crate::syntax::diagnostic::did_you_mean;
-use crate::syntax::source::Span;
 
 impl Compiler<'_> {
     /// Any use of a local that holds `here` looks at the pose, as `here` itself does.

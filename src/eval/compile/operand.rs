@@ -5,7 +5,7 @@ use crate::eval::machine::{Flow, Machine, Op, Slot};
 use crate::eval::problem;
 use crate::eval::text::Text;
 use crate::eval::value::{Cell, Kinds, Value};
-use crate::syntax::source::Span;
+use crate::report::source::Span;
 
 pub(crate) struct Operand {
     pub(super) code: Code,

@@ -5,8 +5,8 @@ use super::operand::Operand;
 use crate::eval::machine::{Flow, Machine};
 use crate::eval::problem;
 use crate::eval::value::{Kinds, Value};
+use crate::report::source::Span;
 use crate::syntax::ast::{Arithmetic, Comparison, Expr};
-use crate::syntax::source::Span;
 use std::cmp::Ordering;
 
 const ADDABLE: Kinds = Kinds::NUMBER.union(Kinds::SEQUENCE);

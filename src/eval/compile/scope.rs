@@ -6,8 +6,8 @@ use crate::eval::footprint::Footprint;
 use crate::eval::machine::{Body, Op, Slot};
 use crate::eval::names::WorldId;
 use crate::eval::problem;
+use crate::report::source::Span;
 use crate::syntax::ast::{Name, Statement, StatementKind};
-use crate::syntax::source::Span;
 use rustc_hash::FxHashMap;
 use std::mem::replace;
 

@@ -10,8 +10,8 @@ use crate::eval::footprint::{Effects, Footprint};
 use crate::eval::machine::Machine;
 use crate::eval::pose::Pose;
 use crate::eval::walk::Watch;
-use crate::syntax::route::{Byte, Command};
-use crate::syntax::source::Span;
+use crate::report::source::Span;
+use crate::route::{Byte, Command};
 use rustc_hash::FxHashMap;
 
 /// The most bytes that one command may add to the trail. They are copied all at once.

@@ -14,7 +14,7 @@ use super::footprint::LoopFootprint;
 use super::machine::{Exit, Flow, Machine, Op};
 use super::motion::Way;
 use super::walk::Watch;
-use crate::syntax::source::Span;
+use crate::report::source::Span;
 use rounds::Rounds;
 
 /// A shorter move is quicker walked than thought about.

@@ -11,8 +11,8 @@ use crate::eval::machine::{Flow, Machine, Slot};
 use crate::eval::pose::Pose;
 use crate::eval::value::Value;
 use crate::eval::walk::Watch;
+use crate::report::source::Span;
 use crate::syntax::ast::Event;
-use crate::syntax::source::Span;
 use crate::world::Side;
 
 const FEWEST_ROUNDS: u64 = if cfg!(test) { 8 } else { 64 };

@@ -9,7 +9,7 @@ use crate::eval::machine::{Flow, Machine};
 use crate::eval::pose::Pose;
 use crate::eval::problem;
 use crate::eval::walk::Watch;
-use crate::syntax::source::Span;
+use crate::report::source::Span;
 use crate::world::{Area, Place};
 
 /// Fewer rounds are quicker walked than searched.

@@ -3,8 +3,8 @@
 //! Given whole texts, miette prints lines of any length, counts columns in bytes and passes control
 //! characters on. So it is given short, visible windows that know their true line and column.
 
-use crate::syntax::diagnostic::Label;
-use crate::syntax::source::{FileId, Position, Sources, visible, visible_line};
+use crate::report::diagnostic::Label;
+use crate::report::source::{FileId, Position, Sources, visible, visible_line};
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 use std::ops::Range;
 

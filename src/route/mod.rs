@@ -1,9 +1,10 @@
 //! Routes: command strings such as `5R1R2L1`.
 
-use super::diagnostic::Problem;
-use super::problem;
-use super::source::Span;
-use super::token::narrow;
+mod problem;
+
+use crate::report::diagnostic::Problem;
+use crate::report::source::Span;
+use crate::report::text::narrow;
 use nom::branch::alt;
 use nom::bytes::complete::take_while1;
 use nom::character::complete::{anychar, satisfy};

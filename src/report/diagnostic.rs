@@ -174,11 +174,11 @@ macro_rules! problems {
     ($($severity:ident $code:literal $name:ident($($arg:ident),*) $message:literal, $label:literal, $help:literal;)*) => {
         $(#[cold]
         pub(crate) fn $name(
-            span: impl Into<Option<$crate::syntax::source::Span>>,
+            span: impl Into<Option<$crate::report::source::Span>>,
             $($arg: impl std::fmt::Display),*
-        ) -> $crate::syntax::diagnostic::Problem {
-            use $crate::syntax::diagnostic::{Diagnostic, Label, Severity};
-            $(let $arg = $crate::syntax::diagnostic::mention($arg);)*
+        ) -> $crate::report::diagnostic::Problem {
+            use $crate::report::diagnostic::{Diagnostic, Label, Severity};
+            $(let $arg = $crate::report::diagnostic::mention($arg);)*
             Box::new(Diagnostic {
                 code: $code,
                 severity: Severity::$severity,

@@ -1,8 +1,8 @@
 //! Diagnostics as text, drawn by miette.
 
 use super::excerpt::Excerpt;
-use crate::syntax::diagnostic::{Diagnostic, Diagnostics, Frame, Label, Severity, count, grouped};
-use crate::syntax::source::{Sources, visible_line};
+use crate::report::diagnostic::{Diagnostic, Diagnostics, Frame, Label, Severity, count, grouped};
+use crate::report::source::{Sources, visible_line};
 use miette::{GraphicalReportHandler, GraphicalTheme, MietteDiagnostic, Report};
 
 /// With the source lines, the help and the chain of calls. It ends with a line break.
