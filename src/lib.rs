@@ -9,15 +9,23 @@
 //! # Ok::<(), walklang::Error>(())
 //! ```
 //!
-//! To walk on a world that is written in Rust, implement [`World`] and call [`run_on`] or [`follow_on`].
+//! To walk on a world that is written in Rust, implement [`World`] and call [`run_on`] or
+//! [`follow_on`].
 
-mod api;
+// Much of the core is there for the command line alone.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod check;
+#[cfg(feature = "cli")]
 mod cli;
 mod draw;
 mod eval;
 mod report;
 mod route;
+mod session;
 mod syntax;
+mod value;
+mod walker;
 mod world;
 
 /// Tests that need more than the public API.
@@ -29,10 +37,11 @@ mod inner_tests;
 #[doc = include_str!("../docs/rust.md")]
 struct Manual;
 
-pub use api::{Error, follow, follow_on, run, run_on};
+pub use session::api::{Error, follow, follow_on, run, run_on};
 pub use world::{CellId, Crossing, Side, World};
 
 /// The body of the `walk` binary. It is no part of the API.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub fn command_line() -> std::process::ExitCode {
     cli::main()

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 
-/// Routes of 40 commands on `warped`, none like another. They keep to the ring but for one step in a hundred.
+/// Routes of 40 commands on `warped`, none like another. They keep to the ring but for one step in
+/// a hundred.
 pub fn routes(count: usize) -> String {
     let (ring, mut random) = (Ring::surveyed(), Rng::with_seed(1));
     let mut text = String::new();
@@ -29,19 +30,26 @@ pub fn routes(count: usize) -> String {
 struct Ring(Vec<[Option<usize>; Ring::COMMANDS.len()]>);
 
 impl Ring {
-    const COMMANDS: [char; 13] = ['L', 'R', 'L', 'R', '1', '2', '3', '4', '5', '6', '7', '8', '9'];
+    const COMMANDS: [char; 13] = [
+        'L', 'R', 'L', 'R', '1', '2', '3', '4', '5', '6', '7', '8', '9',
+    ];
 
     fn surveyed() -> Ring {
-        let end = |route: &str| walklang::run("follow input; if not fell { print here, facing }", route).unwrap();
+        let end = |route: &str| {
+            walklang::run("follow input; if not fell { print here, facing }", route).unwrap()
+        };
         let (mut poses, mut ring) = (vec![(end(""), String::new())], Ring(Vec::new()));
         while let Some((_, way)) = poses.get(ring.0.len()).cloned() {
             ring.0.push(Ring::COMMANDS.map(|command| {
                 let route = format!("{way}{command}");
                 let pose = Some(end(&route)).filter(|pose| !pose.is_empty())?;
-                poses.iter().position(|(known, _)| *known == pose).or_else(|| {
-                    poses.push((pose, route));
-                    Some(poses.len() - 1)
-                })
+                poses
+                    .iter()
+                    .position(|(known, _)| *known == pose)
+                    .or_else(|| {
+                        poses.push((pose, route));
+                        Some(poses.len() - 1)
+                    })
             }));
         }
         ring
@@ -56,10 +64,32 @@ pub fn lab(size: usize) -> String {
     for (leg, (down, right)) in (0..).zip([(-1, 0), (0, 1), (1, 0), (0, -1)].into_iter().cycle()) {
         let length = 2 * (leg / 2 + 1);
         (row, col) = (row + down * length, col + right * length);
-        match rows.get_mut((row + down) as usize).and_then(|cells| cells.get_mut((col + right) as usize)) {
+        match rows
+            .get_mut((row + down) as usize)
+            .and_then(|cells| cells.get_mut((col + right) as usize))
+        {
             Some(obstacle) => *obstacle = '#',
             None => break,
         }
     }
-    rows.iter().flat_map(|cells| cells.iter().chain(&['\n'])).collect()
+    rows.iter()
+        .flat_map(|cells| cells.iter().chain(&['\n']))
+        .collect()
+}
+
+/// A square map of random `labels`. Its first and last rows have no wall, so that its corners are
+/// open.
+pub fn noise(size: usize, labels: &str) -> String {
+    let mut random = Rng::with_seed(1);
+    let mut text = String::new();
+    for row in 0..size {
+        let labels = if row == 0 || row == size - 1 {
+            labels.trim_end_matches('#')
+        } else {
+            labels
+        };
+        text.extend((0..size).filter_map(|_| random.choice(labels.bytes()).map(char::from)));
+        text.push('\n');
+    }
+    text
 }

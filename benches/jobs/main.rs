@@ -1,51 +1,152 @@
-//! Prints the tables of docs/speed.md. `cargo bench -- WORD` runs only the jobs whose name holds WORD.
+//! Prints the tables of docs/speed.md. `cargo bench -- WORD` runs only the jobs whose name holds
+//! WORD.
 
 mod inputs;
 mod process;
 
 use process::{Bench, Call, project, walk};
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 5;
 const TURN: &str = "if here.mark == 0 { right; here.mark = 1 } else { left; here.mark = 0 }";
 
-/// Ways to write Langton's ant. `FLIP` stands for `TURN` and a step, and `n` is the number of steps.
+/// Ways to write Langton's ant. `FLIP` stands for `TURN` and a step, and `n` is the number of
+/// steps.
 const FORMS: &[(&str, &str)] = &[
     ("`repeat`", "repeat n { FLIP }"),
-    ("`while` and a function", "def ant() { FLIP }; while steps < n { ant() }"),
-    ("`on enter`", "world ant { like torus; on enter { TURN } }; forward n - 1"),
-    ("`repeat 100` inside a loop", "repeat n / 100 { repeat 100 { FLIP } }"),
+    (
+        "`while` and a function",
+        "def ant() { FLIP }; while steps < n { ant() }",
+    ),
+    (
+        "`on enter`",
+        "world ant { like torus; on enter { TURN } }; forward n - 1",
+    ),
+    (
+        "`repeat 100` inside a loop",
+        "repeat n / 100 { repeat 100 { FLIP } }",
+    ),
     ("two steps a round", "repeat n / 2 { FLIP; FLIP }"),
     (
         "`let c = here`",
         "repeat n { let c = here; if c.mark == 0 { right } else { left }; c.mark = 1 - c.mark; forward }",
     ),
-    ("`face` and `facing`", "repeat n { face (facing + 1 + 2 * here.mark) % 4; here.mark = 1 - here.mark; forward }"),
-    ("`while true` and `break`", "let i = 0; while true { FLIP; i += 1; if i == n { break } }"),
-    ("a look `ahead`", "repeat n { FLIP; if ahead.mark > 1 { stop } }"),
-    ("marks that only grow", "repeat n { if here.mark % 2 == 0 { right } else { left }; here.mark += 1; forward }"),
-    ("`max(here.x)` at each step", "let far = 0; repeat n { FLIP; far = max(far, here.x) }"),
+    (
+        "`face` and `facing`",
+        "repeat n { face (facing + 1 + 2 * here.mark) % 4; here.mark = 1 - here.mark; forward }",
+    ),
+    (
+        "`while true` and `break`",
+        "let i = 0; while true { FLIP; i += 1; if i == n { break } }",
+    ),
+    (
+        "a look `ahead`",
+        "repeat n { FLIP; if ahead.mark > 1 { stop } }",
+    ),
+    (
+        "marks that only grow",
+        "repeat n { if here.mark % 2 == 0 { right } else { left }; here.mark += 1; forward }",
+    ),
+    (
+        "`max(here.x)` at each step",
+        "let far = 0; repeat n { FLIP; far = max(far, here.x) }",
+    ),
+];
+
+/// A name that the C program knows too, what it is, the size and labels of its map, and its
+/// `explore`.
+const SEARCHES: [(&str, &str, usize, &str, &str); 3] = [
+    ("flood", "of 4 million cells", 2000, "...#", "until here == goal"),
+    ("turns", "that cost 1,000, on a million cells", 1000, "...#", "until here == goal { move { forward }; move { left; pay 1000 }; move { right; pay 1000 } }"),
+    ("runs", "of 4 to 10 steps, on 90,000 digits", 300, "123456789", "facing [east, south] until here == goal { for turn in [-1, 1] {
+           move { right turn; for n in 1..11 { forward; pay int(here.label); if n >= 4 { move {} } } } } }"),
+];
+
+/// Scripts whose work grows with the `n` of their input, and the least `n`.
+const GROWING: [(&str, usize, &str); 8] = [
+    (
+        "items assigned in a list",
+        1_000_000,
+        "let xs = [0] * n; for i in 0..n { xs[i] = i }; print last(xs)",
+    ),
+    (
+        "keys of two numbers in a table",
+        100_000,
+        "let t = table(0); for i in 0..n { t[[i, i % 7]] += 1 }; print len(t)",
+    ),
+    (
+        "walkers",
+        10_000,
+        "world plane; let ws = [walker(point(i, 0)) for i in 0..n]; for w in ws { with w { 2R1 } }; print len(ws)",
+    ),
+    (
+        "lines read by `lines(t)[i]`",
+        100_000,
+        "let t = \"ab\\n\" * n; print sum(len(lines(t)[i]) for i in 0..n)",
+    ),
+    (
+        "letters added by `t = \"{t}a\"`",
+        1_000_000,
+        "let t = \"\"; repeat n { t = \"{t}a\" }; print len(t)",
+    ),
+    (
+        "rows read on a marked plane",
+        10_000,
+        "world plane; for i in 0..n { cell(i, 0).mark = 1 }; print sum(len(row(i)) for i in 0..n)",
+    ),
+    (
+        "keys, each pressed once",
+        2_000,
+        "world w { for i in 0..n { key \"k{i};\" { right } } }; for i in 0..n { follow \"k{i};\" }",
+    ),
+    (
+        "steps on {5,4}, each to a new cell",
+        100_000,
+        "world w { regular 5, 4 }; repeat n / 2 { forward; right 2; forward; left 2 }; print steps",
+    ),
 ];
 
 fn is_wanted(job: &str) -> bool {
-    std::env::args().skip(1).filter(|word| !word.starts_with('-')).all(|word| job.contains(&word))
+    std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .all(|word| job.contains(&word))
 }
 
 fn against(bench: &Bench, job: &str, input: impl FnOnce() -> String, ours: Call, baseline: &str) {
     if is_wanted(job) {
         bench.give(&input());
         let theirs = bench.baseline(baseline);
-        assert!(bench.output(&ours) == bench.output(&theirs), "the answers to {job} differ");
+        assert!(
+            bench.output(&ours) == bench.output(&theirs),
+            "the answers to {job} differ"
+        );
         let [a, b] = bench.fastest([&ours, &theirs], ROUNDS);
-        println!("| {job} | {a:.3} s | {b:.3} s | {:.1} | {} MB |", a / b, bench.megabytes(&ours));
+        println!(
+            "| {job} | {a:.3} s | {b:.3} s | {:.1} | {} MB |",
+            a / b,
+            bench.megabytes(&ours)
+        );
     }
 }
 
 fn against_c(bench: &Bench) {
     println!("| job | Walk | C | ratio | memory |\n|---|--:|--:|--:|--:|");
-    against(bench, "500,000 different routes on `warped`", || inputs::routes(500_000), walk(&[]), "ring.c");
+    against(
+        bench,
+        "500,000 different routes on `warped`",
+        || inputs::routes(500_000),
+        walk(&[]),
+        "ring.c",
+    );
     for rule in ["RLR", "RRLLLRLLLRRR", "LRRRRRLLR"] {
         let job = format!("20 million steps of `ant.walk`, rule {rule}");
-        against(bench, &job, || format!("{rule} 20000000"), walk(&[&project("examples/ant.walk")]), "plane.c");
+        against(
+            bench,
+            &job,
+            || format!("{rule} 20000000"),
+            walk(&[&project("examples/ant.walk")]),
+            "plane.c",
+        );
     }
     for (name, form) in FORMS {
         let script = format!(
@@ -54,21 +155,61 @@ fn against_c(bench: &Bench) {
             form.replace("FLIP", "TURN; forward").replace("TURN", TURN)
         );
         let job = format!("30 million steps on a torus, with {name}");
-        against(bench, &job, || "30000000".into(), walk(&["-e", &script]), "torus.c");
+        against(
+            bench,
+            &job,
+            || "30000000".into(),
+            walk(&["-e", &script]),
+            "torus.c",
+        );
+    }
+    for (name, about, size, labels, search) in SEARCHES {
+        let script = format!(
+            "world w {{ map lines(input)[1..]; walls \"#\" }}; let goal = cell(height - 1, width - 1)
+             explore {search}; print cost"
+        );
+        let input = || format!("{name}\n{}", inputs::noise(size, labels));
+        against(
+            bench,
+            &format!("search: {name} {about}"),
+            input,
+            walk(&["-e", &script]),
+            "search.c",
+        );
     }
 }
 
 fn alone(bench: &Bench) {
     println!("\n| job | time | memory |\n|---|--:|--:|");
     let jobs = [
-        ("10 million steps of `ant.walk`, rule RL", "RL 10000000".into(), walk(&[&project("examples/ant.walk")])),
-        ("`guard.walk` on a spiral of 130 by 130", inputs::lab(130), walk(&[&project("examples/guard.walk")])),
-        ("500,000 routes on `pentagon`", "FaaFccFaaFccFcFcFcF\n".repeat(500_000), walk(&["-w", "pentagon"])),
-        ("skipping 10^17 rounds", String::new(), walk(&["-e", "world plane; repeat 100000000000000000 { 2R1L }"])),
+        (
+            "10 million steps of `ant.walk`, rule RL",
+            "RL 10000000".into(),
+            walk(&[&project("examples/ant.walk")]),
+        ),
+        (
+            "`guard.walk` on a spiral of 130 by 130",
+            inputs::lab(130),
+            walk(&[&project("examples/guard.walk")]),
+        ),
+        (
+            "500,000 routes on `pentagon`",
+            "FaaFccFaaFccFcFcFcF\n".repeat(500_000),
+            walk(&["-w", "pentagon"]),
+        ),
+        (
+            "skipping 10^17 rounds",
+            String::new(),
+            walk(&["-e", "world plane; repeat 100000000000000000 { 2R1L }"]),
+        ),
     ];
     for (job, input, call) in jobs.iter().filter(|(job, ..)| is_wanted(job)) {
         bench.give(input);
-        println!("| {job} | {:.3} s | {} MB |", bench.fastest([call], ROUNDS)[0], bench.megabytes(call));
+        println!(
+            "| {job} | {:.3} s | {} MB |",
+            bench.fastest([call], ROUNDS)[0],
+            bench.megabytes(call)
+        );
     }
     if is_wanted("start-up") {
         bench.give("5R1R2L1\n");
@@ -85,16 +226,51 @@ fn growth(bench: &Bench) {
     println!(
         "\n| what grows | from | time | at ten times that | memory | at ten times that |\n|---|--:|--:|--:|--:|--:|"
     );
-    let map = ["-e", "world w { map input }; let open = 0; for c in cells { if c.open { open += 1 } }; print open"];
+    let map = [
+        "-e",
+        "world w { map input }; let open = 0; for c in cells { if c.open { open += 1 } }; print open",
+    ];
     let jobs: [(&str, usize, &str, Call); 4] = [
         ("lines", 500_000, "9R9R9R5R2R4\n", walk(&[])),
         ("laps in one route", 100_000, "9R9R9R", walk(&[])),
-        ("rows of 1,000 cells in a map", 1_000, &format!("{}\n", ".".repeat(1_000)), walk(&map)),
-        ("lines of a script", 50_000, "if ahead.open { left 2 }\n", walk(&["run", "-"])),
+        (
+            "rows of 1,000 cells in a map",
+            1_000,
+            &format!("{}\n", ".".repeat(1_000)),
+            walk(&map),
+        ),
+        (
+            "lines of a script",
+            50_000,
+            "if ahead.open { left 2 }\n",
+            walk(&["run", "-"]),
+        ),
     ];
-    for (job, count, piece, call) in jobs.iter().filter(|(job, ..)| is_wanted(job)) {
+    for (job, count, piece, call) in &jobs {
+        grow(bench, job, *count, call, |count| piece.repeat(count));
+    }
+    for (job, count, script) in GROWING {
+        let call = walk(&["-e", &format!("let n = int(input); {script}")]);
+        grow(bench, job, count, &call, |count| count.to_string());
+    }
+    grow(
+        bench,
+        "functions in a chain",
+        5_000,
+        &walk(&["run", "-"]),
+        |count| {
+            let chain: String = (0..count)
+                .map(|nth| format!("def f{nth}() {{ f{}() }}\n", nth + 1))
+                .collect();
+            format!("{chain}def f{count}() {{ left }}\nf0()")
+        },
+    );
+}
+
+fn grow(bench: &Bench, job: &str, count: usize, call: &Call, input: impl Fn(usize) -> String) {
+    if is_wanted(job) {
         let [(small, little), (large, much)] = [1, 10].map(|times| {
-            bench.give(&piece.repeat(count * times));
+            bench.give(&input(count * times));
             (bench.fastest([call], ROUNDS)[0], bench.megabytes(call))
         });
         println!("| {job} | {count} | {small:.3} s | {large:.3} s | {little} MB | {much} MB |");

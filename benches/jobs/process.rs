@@ -15,7 +15,11 @@ pub fn project(path: &str) -> String {
 }
 
 pub fn walk(arguments: &[&str]) -> Call {
-    [env!("CARGO_BIN_EXE_walk")].iter().chain(arguments).map(|word| word.to_string()).collect()
+    [env!("CARGO_BIN_EXE_walk")]
+        .iter()
+        .chain(arguments)
+        .map(|word| word.to_string())
+        .collect()
 }
 
 impl Bench {
@@ -33,26 +37,43 @@ impl Bench {
 
     /// Compiles a file of `benches/baselines`.
     pub fn baseline(&self, name: &str) -> Call {
-        let program = self.path(name).with_extension(std::env::consts::EXE_EXTENSION);
-        let (compiler, level) =
-            if Path::new(name).extension().unwrap() == "c" { ("cc", "-O2") } else { ("rustc", "-O") };
+        let program = self
+            .path(name)
+            .with_extension(std::env::consts::EXE_EXTENSION);
+        let (compiler, level) = if Path::new(name).extension().unwrap() == "c" {
+            ("cc", "-O2")
+        } else {
+            ("rustc", "-O")
+        };
         let source = project(&format!("benches/baselines/{name}"));
-        assert!(Command::new(compiler).args([level, &source, "-o"]).arg(&program).status().unwrap().success());
+        assert!(
+            Command::new(compiler)
+                .args([level, &source, "-o"])
+                .arg(&program)
+                .status()
+                .unwrap()
+                .success()
+        );
         vec![program.to_string_lossy().into()]
     }
 
     fn seconds(&self, call: &[String]) -> f64 {
         let mut command = Command::new(&call[0]);
-        command.args(&call[1..]).stdin(File::open(self.path("input")).unwrap());
+        command
+            .args(&call[1..])
+            .stdin(File::open(self.path("input")).unwrap());
         command.stdout(File::create(self.path("output")).unwrap());
         let start = Instant::now();
         assert!(command.status().unwrap().success(), "{call:?}");
         start.elapsed().as_secs_f64()
     }
 
-    /// The least time of each call in so many rounds. They take turns, so that noise hits all alike.
+    /// The least time of each call in so many rounds. They take turns, so that noise hits all
+    /// alike.
     pub fn fastest<const N: usize>(&self, calls: [&Call; N], rounds: usize) -> [f64; N] {
-        (0..rounds).fold([f64::MAX; N], |best, _| std::array::from_fn(|nth| best[nth].min(self.seconds(calls[nth]))))
+        (0..rounds).fold([f64::MAX; N], |best, _| {
+            std::array::from_fn(|nth| best[nth].min(self.seconds(calls[nth])))
+        })
     }
 
     pub fn output(&self, call: &Call) -> Vec<u8> {
@@ -62,11 +83,29 @@ impl Bench {
 
     /// The most memory that was resident, in MB. It takes GNU time to tell.
     pub fn megabytes(&self, call: &Call) -> String {
-        if !Command::new("time").arg("--version").output().is_ok_and(|output| output.status.success()) {
+        if !Command::new("time")
+            .arg("--version")
+            .output()
+            .is_ok_and(|output| output.status.success())
+        {
             return "?".into();
         }
         let report = self.path("memory").to_string_lossy().into_owned();
-        self.seconds(&[&["time", "-f", "%M", "-o", &report].map(String::from), &call[..]].concat());
-        format!("{:.0}", fs::read_to_string(report).unwrap().trim().parse::<f64>().unwrap() * 1.024e-3)
+        self.seconds(
+            &[
+                &["time", "-f", "%M", "-o", &report].map(String::from),
+                &call[..],
+            ]
+            .concat(),
+        );
+        format!(
+            "{:.0}",
+            fs::read_to_string(report)
+                .unwrap()
+                .trim()
+                .parse::<f64>()
+                .unwrap()
+                * 1.024e-3
+        )
     }
 }

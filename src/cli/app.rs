@@ -3,11 +3,12 @@
 use super::arguments::{Arguments, Command};
 use super::console::{Console, Stdin};
 use super::decode::Stream;
-use super::{catalogue, interrupt, json, problem, repl};
-use crate::eval::names::BUILT_IN_WORLDS;
-use crate::eval::{Host, Options, Program, Purpose, Session};
-use crate::report::diagnostic::{Diagnostics, Problem, closest};
+use super::{catalogue, files, json, problem, repl, signals};
+use crate::check::{BUILT_IN_WORLDS, DEFAULT_WORLD, Effects, Purpose, Traits};
+use crate::eval::{Host, Options};
+use crate::report::diagnostic::{Diagnostics, Fallible, Problem, closest, did_you_mean};
 use crate::report::source::{FileId, MOST_SCRIPT, Source, Sources, tidy};
+use crate::session::{Ending, Session};
 use clap::CommandFactory;
 use std::io::IsTerminal;
 use std::path::Path;
@@ -19,7 +20,7 @@ pub(super) enum Status {
     Success = 0,
     Failure = 1,
     WrongCall = 2,
-    Interrupted = interrupt::STATUS,
+    Interrupted = signals::INTERRUPTED,
 }
 
 /// Errors that end the call, and have not been reported yet.
@@ -59,18 +60,29 @@ pub(super) fn run(arguments: &Arguments) -> Status {
             std::mem::forget(app);
             status
         }
-        Err(problem) => conclude(Err(problem.into()), &console, &Sources::default()),
+        Err(errors) => conclude(Err(errors.into()), &console, &Sources::default()),
     }
 }
 
 fn conclude(outcome: Outcome, console: &Console, sources: &Sources) -> Status {
     match outcome.and_then(|status| Ok(console.settle().map(|()| status)?)) {
         Ok(status) => status,
-        Err(Halt(errors, _)) if errors.shown.iter().any(|error| error.code == problem::CLOSED) => Status::Success,
+        Err(Halt(errors, _))
+            if errors
+                .shown
+                .iter()
+                .any(|error| error.code == problem::CLOSED) =>
+        {
+            Status::Success
+        }
         Err(Halt(errors, status)) => {
             // If standard output fails, that must not keep the errors from standard error.
             for _attempt in 0..2 {
-                if console.report(&errors, sources).and_then(|()| console.settle()).is_ok() {
+                if console
+                    .report(&errors, sources)
+                    .and_then(|()| console.settle())
+                    .is_ok()
+                {
                     break;
                 }
             }
@@ -80,70 +92,110 @@ fn conclude(outcome: Outcome, console: &Console, sources: &Sources) -> Status {
 }
 
 impl<'a> App<'a> {
-    pub fn new(arguments: &'a Arguments, console: &Rc<Console>, options: Options) -> Result<App<'a>, Problem> {
-        Ok(App { arguments, console: console.clone(), session: Session::new(console.clone(), options)? })
+    pub fn new(
+        arguments: &'a Arguments,
+        console: &Rc<Console>,
+        options: Options,
+    ) -> Result<App<'a>, Diagnostics> {
+        let mut session = Session::new(console.clone(), options, None)?;
+        session.overrides = arguments.overrides();
+        Ok(App {
+            arguments,
+            console: console.clone(),
+            session,
+        })
     }
 
     fn dispatch(&mut self) -> Outcome {
         let arguments = self.arguments;
         self.check_svg_path()?;
         match (&arguments.command, &arguments.code, &arguments.file) {
-            (Some(Command::Run { file }), ..) => self.script(Stream::open(file).map_err(wrong_call)?),
+            (Some(Command::Run { file }), ..) => {
+                self.script(Stream::open(file).map_err(wrong_call)?)
+            }
             (Some(Command::Check { files }), ..) => self.check(files),
             (Some(Command::Repl), ..) => repl::run(self, None),
-            (Some(Command::Worlds { name }), ..) => catalogue::worlds(&self.console, name.as_deref()),
-            (Some(Command::Examples { name }), ..) => catalogue::examples(&self.console, name.as_deref()),
+            (Some(Command::Worlds { name }), ..) => {
+                catalogue::worlds(&self.console, name.as_deref())
+            }
+            (Some(Command::Examples { name }), ..) => {
+                catalogue::examples(&self.console, name.as_deref())
+            }
             (Some(Command::Completions { shell }), ..) => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Arguments::command(), "walk", &mut script);
-                self.console.answer(String::from_utf8_lossy(&script).trim_end())?;
+                self.console
+                    .answer(String::from_utf8_lossy(&script).trim_end())?;
                 Ok(Status::Success)
             }
             (None, Some(code), _) => {
-                let file = self.session.sources_mut().add(Source::new("<code>", Rc::new(tidy(code))));
+                let file = self
+                    .session
+                    .add_source(Source::new("<code>", Rc::new(tidy(code))));
                 self.run_file(file)
             }
             (None, None, Some(path)) => {
-                let mut stream = Stream::open(path).map_err(|problem| wrong_call(problem.or_help(meant(path))))?;
+                let mut stream = Stream::open(path)
+                    .map_err(|problem| wrong_call(problem.or_help(meant(path))))?;
                 if is_script(path, &mut stream)? {
                     return self.script(stream);
                 }
                 self.enter_world()?;
+                self.check_overrides()?;
                 self.answer_routes(stream)
             }
             (None, None, None) if std::io::stdin().is_terminal() => repl::run(self, None),
             (None, None, None) => {
                 self.enter_world()?;
+                self.check_overrides()?;
                 self.answer_standard_input()
             }
         }
     }
 
-    pub fn read_script(&mut self, mut stream: Stream) -> Result<FileId, Problem> {
-        let text = stream.read_all(MOST_SCRIPT, self.session.sources_mut())?;
-        Ok(self.session.sources_mut().add(Source::new(&stream.name, Rc::new(text))))
+    pub fn read_script(&mut self, mut stream: Stream) -> Fallible<FileId> {
+        let text = stream.read_all(MOST_SCRIPT, self.session.evaluator.sources_mut())?;
+        Ok(self
+            .session
+            .add_source(Source::new(&stream.name, Rc::new(text))))
     }
 
-    pub fn compile(&mut self, file: FileId, purpose: Purpose) -> Result<Program, Diagnostics> {
-        let program = self.session.compile(file, purpose)?;
-        self.console.report(&program.warnings, self.session.sources())?;
-        Ok(program)
+    /// A `--let` that no script so far has taken is a wrong call.
+    pub fn check_overrides(&self) -> Outcome<()> {
+        let Some(unused) = self.session.overrides.iter().find(|given| !given.is_used) else {
+            return Ok(());
+        };
+        let help = did_you_mean(
+            &unused.name,
+            self.session.evaluator.program().names.variables.all(),
+        );
+        Err(wrong_call(
+            problem::unknown_let(None, &unused.name).or_help(help),
+        ))
     }
 
     /// Selects what `--world` names, and gives the code that would do the same.
     pub fn enter_world(&mut self) -> Outcome<String> {
-        let Some(path) = &self.arguments.world else { return Ok(format!("world {}", self.session.state().stage.name)) };
+        let Some(path) = &self.arguments.world else {
+            return Ok(format!("world {DEFAULT_WORLD}"));
+        };
         let name = path.to_string_lossy();
-        let is_built_in = BUILT_IN_WORLDS.iter().any(|(built_in, _)| *built_in == name);
+        let is_built_in = BUILT_IN_WORLDS
+            .iter()
+            .any(|(built_in, _)| *built_in == name);
         if is_built_in || !path.exists() && !name.contains(['.', '/', '\\']) {
-            return self.session.select_built_in(&name).map(|()| format!("world {name}")).map_err(wrong_call);
+            return self
+                .session
+                .select_built_in(&name)
+                .map(|()| format!("world {name}"))
+                .map_err(|errors| Halt(errors, Status::WrongCall));
         }
         let file = self.read_script(Stream::open(path).map_err(wrong_call)?)?;
-        let program = self.compile(file, Purpose::Part)?;
-        if !program.is_world_file {
+        let unit = self.session.compile(file, Purpose::Part)?;
+        if !unit.traits.is_world_file {
             return Err(wrong_call(problem::no_world_file(None, name)));
         }
-        self.session.load_world_file(&program)?;
+        self.session.load_world_file(&unit)?;
         Ok(self.session.sources().get(file).text().to_owned())
     }
 
@@ -154,47 +206,80 @@ impl<'a> App<'a> {
 
     fn run_file(&mut self, file: FileId) -> Outcome {
         self.enter_world()?;
-        let program = self.compile(file, Purpose::Script)?;
-        if program.is_world_file {
-            if std::io::stdin().is_terminal() {
-                let source = self.session.sources().get(file);
-                return repl::run(self, Some(Source::new(&source.name, source.shared_text())));
-            }
-            self.session.load_world_file(&program)?;
-            return self.answer_standard_input();
+        let unit = self.session.compile(file, Purpose::Script)?;
+        self.check_overrides()?;
+        if unit.traits.is_world_file && std::io::stdin().is_terminal() {
+            let source = self.session.sources().get(file);
+            return repl::run(self, Some(Source::new(&source.name, source.shared_text())));
         }
-        let ran = self.session.run_script(&program).and_then(|()| {
-            let answer = if program.speaks { None } else { Some(self.session.answer()?) };
-            self.console.answer_as(answer.as_deref(), || json::walk(self.session.state(), None, answer.as_deref()))
-        });
+        let ran = match self.session.run(&unit) {
+            Ok(Ending::AwaitsRoutes) => return self.answer_standard_input(),
+            Ok(Ending::Finished(answer)) => {
+                let object =
+                    || json::walk(&self.session.evaluator.own_scene(), None, answer.as_deref());
+                self.console
+                    .answer_as(answer.as_deref(), object)
+                    .and_then(|()| self.warn_of_ignored_routes(&unit.traits))
+            }
+            Err(problem) if unit.traits.is_world_file => return Err(problem.into()),
+            Err(problem) => Err(problem),
+        };
         // The picture of a run that failed shows how far it came.
-        let drawn = self.present_walk().and_then(|status| Ok(self.write_asked_svg().map(|()| status)?));
+        let drawn = self
+            .present_walk()
+            .and_then(|status| Ok(self.write_asked_svg().map(|()| status)?));
         ran?;
         drawn
     }
 
+    fn warn_of_ignored_routes(&self, script: &Traits) -> Fallible {
+        let is_unread =
+            self.console.stdin.get() == Stdin::Unread && !script.effects.contains(Effects::INPUT);
+        let may_have_routes = is_unread && !script.moves && !std::io::stdin().is_terminal();
+        match script.almost_world_file {
+            Some(statement) if may_have_routes && files::is_input_waiting() => self.console.warn(
+                problem::almost_world_file(statement).into(),
+                self.session.sources(),
+            ),
+            _ => Ok(()),
+        }
+    }
+
     fn answer_standard_input(&mut self) -> Outcome {
         if self.console.stdin.get() == Stdin::Input {
-            self.console.warn(problem::no_routes_left(None).into(), self.session.sources())?;
+            self.console
+                .warn(problem::no_routes_left(None).into(), self.session.sources())?;
         }
         self.console.stdin.set(Stdin::Holds("the routes"));
         self.answer_routes(Stream::standard_input())
     }
 }
 
-pub(super) fn is_script(path: &Path, stream: &mut Stream) -> Result<bool, Problem> {
-    Ok(path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("walk")) || stream.starts_with(b"#!")?)
+pub(super) fn is_script(path: &Path, stream: &mut Stream) -> Fallible<bool> {
+    Ok(path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("walk"))
+        || stream.starts_with(b"#!")?)
 }
 
 /// What a file that is not there may have been meant as.
 fn meant(path: &Path) -> Option<String> {
-    let (word, command) = (path.to_str().filter(|_| !path.exists())?, Arguments::command());
+    let (word, command) = (
+        path.to_str().filter(|_| !path.exists())?,
+        Arguments::command(),
+    );
     let name = path.file_stem()?.to_str()?;
     if let Some(command) = closest(word, command.get_subcommands().map(clap::Command::get_name)) {
         Some(format!("did you mean `walk {command}`?"))
-    } else if catalogue::EXAMPLES.iter().any(|(example, _)| *example == name) {
-        Some(format!("`walk examples {name} > {name}.walk` saves the bundled example of that name"))
+    } else if catalogue::EXAMPLES
+        .iter()
+        .any(|(example, _)| *example == name)
+    {
+        Some(format!(
+            "`walk examples {name} > {name}.walk` saves the bundled example of that name"
+        ))
     } else {
-        crate::syntax::token::begins_route(name).then(|| format!("to follow a route, write `echo {word} | walk`"))
+        crate::syntax::token::begins_route(name)
+            .then(|| format!("to follow a route, write `echo {word} | walk`"))
     }
 }

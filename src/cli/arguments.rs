@@ -1,8 +1,11 @@
 //! What can be said on the command line.
 
+use crate::check::Override;
 use crate::eval::{DEFAULT_MAX_WORK, Options};
-use clap::error::ErrorKind;
-use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
+use crate::report::source::tidy;
+use crate::report::text::quote;
+use crate::value::Value;
+use clap::{ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -23,18 +26,28 @@ pub(super) struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
     /// A script (named *.walk, or starting with #!) or a file with a route on each line
+    #[arg(value_hint = ValueHint::FilePath)]
     pub file: Option<PathBuf>,
     /// Run this code as a script
-    #[arg(short = 'e', long = "eval", value_name = "CODE", conflicts_with = "file", allow_hyphen_values = true)]
+    #[arg(
+        short = 'e',
+        long = "eval",
+        value_name = "CODE",
+        conflicts_with = "file",
+        allow_hyphen_values = true
+    )]
     pub code: Option<String>,
     /// Start in this built-in world, or in the last world of this file [default: warped]
     #[arg(short, long, global = true, value_name = "NAME|FILE", value_hint = ValueHint::FilePath)]
     pub world: Option<PathBuf>,
     /// Read `input` from this file, not from standard input
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub input: Option<PathBuf>,
-    /// Draw the last walk into this file
-    #[arg(long, global = true, value_name = "FILE")]
+    /// Replace the value of a top-level `let` with a whole number or a text
+    #[arg(long = "let", global = true, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub overrides: Vec<(String, Given)>,
+    /// Draw the last walk into this file, or with `-` to standard output
+    #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub svg: Option<PathBuf>,
     /// Draw the walk on standard error
     #[arg(long, global = true)]
@@ -51,7 +64,8 @@ pub(super) struct Arguments {
     /// The most steps, turns, loop rounds and calls for each script or route; 0 lifts the limit
     #[arg(long, global = true, value_name = "N", default_value_t = DEFAULT_MAX_WORK, value_parser = whole_number)]
     pub max_steps: u64,
-    /// The most memory for values, the trail and explored cells, in bytes or with K, M or G; 0 lifts the limit
+    /// The most memory for values, worlds, walks and searches, in bytes or with K, M or G; 0 lifts
+    /// the limit
     #[arg(long, global = true, value_name = "SIZE", default_value = "1G", value_parser = size)]
     pub max_memory: usize,
     /// When to use colour; `auto` heeds NO_COLOR
@@ -62,11 +76,14 @@ pub(super) struct Arguments {
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Run a script, whatever its file is called
-    Run { file: PathBuf },
-    /// Report every error that can be known without input, and run nothing
+    Run {
+        #[arg(value_hint = ValueHint::FilePath)]
+        file: PathBuf,
+    },
+    /// Report every error that can be known without input, without running the script
     Check {
         /// Scripts, or files of routes
-        #[arg(required = true)]
+        #[arg(required = true, value_hint = ValueHint::FilePath)]
         files: Vec<PathBuf>,
     },
     /// Explore a command at a time
@@ -85,15 +102,39 @@ pub(super) enum Format {
     Json,
 }
 
-impl Arguments {
-    /// Ends the process after `--help`, `--version` or a wrong call.
-    pub fn read() -> Arguments {
-        let arguments = Arguments::parse();
-        if arguments.command.is_some() && (arguments.file.is_some() || arguments.code.is_some()) {
-            let message = "a command cannot follow a file or `-e`; put the command first";
-            Arguments::command().error(ErrorKind::ArgumentConflict, message).exit();
+/// The value of a `--let`.
+#[derive(Clone)]
+pub(super) enum Given {
+    Number(i64),
+    Text(String),
+}
+
+impl Given {
+    pub fn code(&self) -> String {
+        match self {
+            Given::Number(number) => number.to_string(),
+            Given::Text(text) => quote(text),
         }
-        arguments
+    }
+}
+
+impl Arguments {
+    /// Of two values for one name, the later holds.
+    pub fn overrides(&self) -> Vec<Override> {
+        let mut overrides: Vec<Override> = Vec::new();
+        for (name, given) in &self.overrides {
+            let value = match given {
+                Given::Number(number) => Value::Number(*number),
+                Given::Text(text) => Value::text(text),
+            };
+            overrides.retain(|earlier| earlier.name != *name);
+            overrides.push(Override {
+                name: name.clone(),
+                value,
+                is_used: false,
+            });
+        }
+        overrides
     }
 
     pub fn wants_picture(&self) -> bool {
@@ -107,13 +148,36 @@ impl Arguments {
             picture: self.wants_picture(),
             history: self.animate,
             trace: self.trace,
+            counts_steps: self.format == Format::Json,
             ..Options::default()
         }
     }
 }
 
+fn assignment(text: &str) -> Result<(String, Given), &'static str> {
+    let (name, value) = text
+        .split_once('=')
+        .filter(|(name, _)| !name.trim().is_empty())
+        .ok_or("write a name, `=` and a value, such as rounds=10")?;
+    let digits = value.trim().replace('−', "-");
+    let is_grouped = digits
+        .split('_')
+        .all(|group| group.ends_with(|c: char| c.is_ascii_digit()));
+    let given = match digits.replace('_', "").parse() {
+        Ok(number) if is_grouped => Given::Number(number),
+        _ => Given::Text(if value.contains(['\r', '\n']) {
+            tidy(value)
+        } else {
+            value.to_owned()
+        }),
+    };
+    Ok((name.trim().to_owned(), given))
+}
+
 fn whole_number(text: &str) -> Result<u64, &'static str> {
-    text.replace(['_', ','], "").parse().map_err(|_| "write a whole number, such as 5_000_000")
+    text.replace(['_', ','], "")
+        .parse()
+        .map_err(|_| "write a whole number, such as 5_000_000")
 }
 
 fn size(text: &str) -> Result<usize, &'static str> {

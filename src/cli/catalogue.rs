@@ -3,7 +3,7 @@
 use super::app::{Outcome, Status, wrong_call};
 use super::console::Console;
 use super::problem;
-use crate::eval::names::{BUILT_IN_WORLDS, unknown_built_in};
+use crate::check::{BUILT_IN_WORLDS, unknown_built_in};
 use crate::report::diagnostic::{Problem, did_you_mean};
 use serde_json::json;
 
@@ -15,12 +15,18 @@ macro_rules! examples {
 }
 
 pub(super) const EXAMPLES: &[Entry] = examples!(
-    "ant" "die" "guard" "hex-path" "honeycomb" "island" "maze" "moebius" "monkey-map" "octagons" "pentagon" "presents"
-    "rails" "ring-of-five" "ring-of-three" "robot" "taxicab" "turtle-road" "virus" "warped" "y-junction"
+    "ant" "carts" "crucible" "die" "guard" "hex-path" "hextiles" "honeycomb" "hyperbolic-ant"
+    "hyperbolic-pentagons" "icosian" "island" "maze" "moebius" "monkey-map" "moving-ai" "octagons"
+    "pentagon" "presents" "rails" "reindeer" "ring-of-five" "ring-of-three" "robot" "snake"
+    "switches" "taxicab" "turtle-road" "virus" "warped" "wires" "y-junction"
 );
 
 pub(super) fn summary(script: &str) -> &str {
-    script.lines().next().unwrap_or_default().trim_start_matches(['#', ' '])
+    script
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches(['#', ' '])
 }
 
 pub(super) fn worlds(console: &Console, name: Option<&str>) -> Outcome {
@@ -28,22 +34,42 @@ pub(super) fn worlds(console: &Console, name: Option<&str>) -> Outcome {
 }
 
 pub(super) fn examples(console: &Console, name: Option<&str>) -> Outcome {
-    present(console, EXAMPLES, name.map(|name| name.trim_end_matches(".walk")), |name| {
-        problem::unknown_example(None, name).or_help(did_you_mean(name, EXAMPLES.iter().map(|(name, _)| *name)))
-    })
+    present(
+        console,
+        EXAMPLES,
+        name.map(|name| name.trim_end_matches(".walk")),
+        |name| {
+            problem::unknown_example(None, name)
+                .or_help(did_you_mean(name, EXAMPLES.iter().map(|(name, _)| *name)))
+        },
+    )
 }
 
 /// Prints the entry that is `wanted`, or else lists them all.
-fn present(console: &Console, entries: &[Entry], wanted: Option<&str>, unknown: fn(&str) -> Problem) -> Outcome {
+fn present(
+    console: &Console,
+    entries: &[Entry],
+    wanted: Option<&str>,
+    unknown: fn(&str) -> Problem,
+) -> Outcome {
     let object = |(name, script): Entry| json!({ "name": name, "summary": summary(script), "script": script });
     if let Some(wanted) = wanted {
-        let entry = entries.iter().find(|(name, _)| *name == wanted).ok_or_else(|| wrong_call(unknown(wanted)))?;
+        let entry = entries
+            .iter()
+            .find(|(name, _)| *name == wanted)
+            .ok_or_else(|| wrong_call(unknown(wanted)))?;
         console.answer_as(Some(entry.1.trim_end()), || object(*entry))?;
         return Ok(Status::Success);
     }
-    let width = entries.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let width = entries
+        .iter()
+        .map(|(name, _)| name.len())
+        .max()
+        .unwrap_or(0);
     for &(name, script) in entries {
-        console.answer_as(Some(&format!("{name:width$}  {}", summary(script))), || object((name, script)))?;
+        console.answer_as(Some(&format!("{name:width$}  {}", summary(script))), || {
+            object((name, script))
+        })?;
     }
     Ok(Status::Success)
 }

@@ -5,32 +5,38 @@ use super::console::Stdin;
 use super::decode::Stream;
 use super::json;
 use super::lines::Lines;
-use crate::eval::{Options, Purpose};
+use crate::check::Purpose;
+use crate::eval::Options;
 use crate::report::diagnostic::MOST_SHOWN;
 use serde_json::json;
 use std::path::{Path, PathBuf};
-
-#[derive(Default)]
-struct Tally {
-    errors: usize,
-    warnings: usize,
-}
 
 impl App<'_> {
     pub(super) fn check(&self, files: &[PathBuf]) -> Outcome {
         self.console.stdin.set(Stdin::Holds("nothing for a check"));
         let mut worst = Status::Success;
         for path in files {
-            let mut app =
-                App::new(self.arguments, &self.console, Options { trace: false, ..self.arguments.options() })?;
-            let mut tally = Tally::default();
-            if let Err(Halt(errors, status)) = app.check_file(path, &mut tally) {
-                self.console.report(&errors, app.session.sources())?;
-                tally.errors += errors.len();
+            let mut app = App::new(
+                self.arguments,
+                &self.console,
+                Options {
+                    trace: false,
+                    ..self.arguments.options()
+                },
+            )?;
+            let mut errors = 0;
+            self.console.forget_warnings();
+            if let Err(Halt(found, status)) = app.check_file(path, &mut errors) {
+                self.console.report(&found, app.session.sources())?;
+                errors += found.len();
                 worst = worst.max(status);
             }
-            worst = worst.max(if tally.errors > 0 { Status::Failure } else { Status::Success });
-            let Tally { errors, warnings } = tally;
+            worst = worst.max(if errors > 0 {
+                Status::Failure
+            } else {
+                Status::Success
+            });
+            let warnings = self.console.warnings.get();
             self.console.answer_as(
                 None,
                 || json!({ "file": path.to_string_lossy(), "errors": errors, "warnings": warnings }),
@@ -39,23 +45,33 @@ impl App<'_> {
         Ok(worst)
     }
 
-    fn check_file(&mut self, path: &Path, tally: &mut Tally) -> Outcome<()> {
+    fn check_file(&mut self, path: &Path, errors: &mut usize) -> Outcome<()> {
         let mut stream = Stream::open(path).map_err(wrong_call)?;
         self.enter_world()?;
         if is_script(path, &mut stream)? {
             let file = self.read_script(stream)?;
-            tally.warnings = self.compile(file, Purpose::Check)?.warnings.len();
-            return Ok(());
+            self.session.compile(file, Purpose::Check)?;
+            return self.check_overrides();
         }
         let mut lines = Lines::new(stream);
         while lines.read_more()? {
             while let Some(line) = lines.buffered() {
-                let route = line.text(&mut self.session);
-                if let Err(problem) = route.and_then(|route| self.session.check_route(route, line.stream, line.number))
-                {
-                    tally.errors += 1;
-                    self.console.describe(&problem, self.session.sources(), tally.errors <= MOST_SHOWN)?;
-                    self.console.answer_as(None, || json::diagnostic(&problem, self.session.sources(), None))?;
+                let evaluator = &mut self.session.evaluator;
+                let route = line.text(|text| evaluator.keep_line(text, line.stream, line.number));
+                if let Err(problem) = route.and_then(|route| {
+                    evaluator.check_route(route, |evaluator| {
+                        evaluator.keep_line(route, line.stream, line.number)
+                    })
+                }) {
+                    *errors += 1;
+                    self.console.describe(
+                        &problem,
+                        self.session.sources(),
+                        *errors <= MOST_SHOWN,
+                    )?;
+                    self.console.answer_as(None, || {
+                        json::diagnostic(&problem, self.session.sources(), None)
+                    })?;
                 }
             }
         }

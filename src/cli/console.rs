@@ -1,15 +1,16 @@
-//! The host of a run on the command line: what is said where, in which format, and where `input` is.
+//! The host of a run on the command line: what is said where, in which format, and where `input`
+//! is.
 
 use super::arguments::{Arguments, Format};
 use super::decode::Stream;
 use super::output::{Channel, Output};
-use super::{interrupt, json, problem};
+use super::{files, json, problem, signals};
 use crate::draw::{self, Screen};
-use crate::eval::{self, Host, State};
-use crate::report::diagnostic::{Diagnostic, Diagnostics, Problem, grouped};
+use crate::eval::{self, Host, Progress};
+use crate::report::diagnostic::{Diagnostic, Diagnostics, Fallible, grouped};
 use crate::report::render;
 use crate::report::source::{MOST_INPUT, Sources, Span, visible, visible_line};
-use clap::ColorChoice;
+use crate::walker::Scene;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 use std::cell::{Cell, RefCell};
@@ -28,19 +29,25 @@ pub(super) struct Console {
     pub output: RefCell<Output>,
     pub format: Format,
     pub stdin: Cell<Stdin>,
-    colour: ColorChoice,
     input: Option<PathBuf>,
-    /// A run may come by the same slip many times.
-    warned: RefCell<FxHashSet<Option<Span>>>,
+    /// The checker and the run may both come by one slip.
+    warned: RefCell<FxHashSet<(Option<Span>, String)>>,
+    /// How many warnings have been given.
+    pub warnings: Cell<usize>,
+    /// How many lines have been printed, and how many of the first are not shown.
+    prints: Cell<usize>,
+    muted_prints: Cell<usize>,
 }
 
 impl Console {
     pub fn new(arguments: &Arguments) -> Console {
         Console {
-            output: RefCell::new(Output::new()),
+            output: RefCell::new(Output::new(arguments.color)),
             format: arguments.format,
             stdin: Cell::new(Stdin::Unread),
-            colour: arguments.color,
+            warnings: Cell::new(0),
+            prints: Cell::new(0),
+            muted_prints: Cell::new(0),
             input: arguments.input.clone(),
             warned: RefCell::default(),
         }
@@ -51,65 +58,71 @@ impl Console {
     }
 
     pub fn has_colour(&self, channel: Channel) -> bool {
-        let variable = |name| std::env::var_os(name).unwrap_or_default();
-        match self.colour {
-            ColorChoice::Auto => {
-                self.is_terminal(channel) && variable("NO_COLOR").is_empty() && variable("TERM") != "dumb"
-            }
-            choice => choice == ColorChoice::Always,
-        }
+        self.output.borrow().has_colour(channel)
     }
 
     pub fn screen(&self, channel: Channel) -> Screen {
-        let size = match channel {
-            Channel::Answers => terminal_size::terminal_size_of(std::io::stdout()),
-            Channel::Messages => terminal_size::terminal_size_of(std::io::stderr()),
+        let screen = Screen {
+            colour: self.has_colour(channel),
+            is_terminal: self.is_terminal(channel),
+            ..Screen::PLAIN
         };
-        let screen = Screen { colour: self.has_colour(channel), ..Screen::PLAIN };
         // Two lines are left for an answer and a prompt.
-        size.map_or(screen, |(width, height)| Screen {
-            columns: width.0.into(),
-            lines: usize::from(height.0).saturating_sub(2),
+        channel.size().map_or(screen, |(columns, lines)| Screen {
+            columns,
+            lines: lines.saturating_sub(2),
             ..screen
         })
     }
 
     /// Writes text in which all that came from the user has been made visible.
-    pub fn write(&self, channel: Channel, text: &str) -> Result<(), Problem> {
+    pub fn write(&self, channel: Channel, text: &str) -> Fallible {
         self.output.borrow_mut().line(channel, text.as_bytes())
     }
 
-    pub fn message(&self, text: &str) -> Result<(), Problem> {
+    pub fn message(&self, text: &str) -> Fallible {
         self.write(Channel::Messages, text)
     }
 
-    /// Writes to standard output: as it is for a program, and without control characters for a terminal.
-    pub fn answer(&self, text: &str) -> Result<(), Problem> {
+    /// Writes to standard output: as it is for a program, and without control characters for a
+    /// terminal.
+    pub fn answer(&self, text: &str) -> Fallible {
         if !self.is_terminal(Channel::Answers) {
             return self.write(Channel::Answers, text);
         }
-        let shown: String = text.chars().map(|c| if matches!(c, '\n' | '\t') { c } else { visible(c) }).collect();
+        let shown: String = text
+            .chars()
+            .map(|c| {
+                if matches!(c, '\n' | '\t') {
+                    c
+                } else {
+                    visible(c)
+                }
+            })
+            .collect();
         self.write(Channel::Answers, &shown)
     }
 
     /// Gives the `text`, if there is one, or else the `object`, as the format asks.
-    pub fn answer_as(&self, text: Option<&str>, object: impl FnOnce() -> Value) -> Result<(), Problem> {
+    pub fn answer_as(&self, text: Option<&str>, object: impl FnOnce() -> Value) -> Fallible {
         match self.format {
             Format::Text => text.map_or(Ok(()), |text| self.answer(text)),
             Format::Json => self.answer(&object().to_string()),
         }
     }
 
-    pub fn describe(&self, diagnostic: &Diagnostic, sources: &Sources, in_full: bool) -> Result<(), Problem> {
+    pub fn describe(&self, diagnostic: &Diagnostic, sources: &Sources, in_full: bool) -> Fallible {
         match self.format {
-            Format::Text if in_full => {
-                self.message(&render::full(diagnostic, sources, self.has_colour(Channel::Messages)))
-            }
+            Format::Text if in_full => self.message(&render::full(
+                diagnostic,
+                sources,
+                self.has_colour(Channel::Messages),
+            )),
             _ => self.message(&render::brief(diagnostic, sources)),
         }
     }
 
-    pub fn report(&self, diagnostics: &Diagnostics, sources: &Sources) -> Result<(), Problem> {
+    pub fn report(&self, diagnostics: &Diagnostics, sources: &Sources) -> Fallible {
         for diagnostic in &diagnostics.shown {
             self.describe(diagnostic, sources, true)?;
             self.answer_as(None, || json::diagnostic(diagnostic, sources, None))?;
@@ -121,17 +134,32 @@ impl Console {
         Ok(())
     }
 
-    pub fn settle(&self) -> Result<(), Problem> {
+    /// Gives the number of lines printed so far. The next `muted` ones are not shown.
+    pub fn count_prints_anew(&self, muted: usize) -> usize {
+        self.muted_prints.set(muted);
+        self.prints.take()
+    }
+
+    pub fn forget_warnings(&self) {
+        self.warned.take();
+        self.warnings.take();
+    }
+
+    pub fn settle(&self) -> Fallible {
         self.output.borrow_mut().settle()
     }
 }
 
 impl Host for Console {
-    fn print(&self, line: &str) -> Result<(), Problem> {
+    fn print(&self, line: &str) -> Fallible {
+        self.prints.set(self.prints.get() + 1);
+        if self.prints.get() <= self.muted_prints.get() {
+            return Ok(());
+        }
         self.answer_as(Some(line), || json!({ "print": line }))
     }
 
-    fn input(&self, sources: &mut Sources) -> Result<(String, String), Problem> {
+    fn input(&self, sources: &mut Sources) -> Fallible<(String, String)> {
         let mut stream = match (&self.input, self.stdin.get()) {
             (Some(path), _) => Stream::open(path)?,
             (None, Stdin::Holds(other)) => return Err(problem::no_input(None, other)),
@@ -148,26 +176,57 @@ impl Host for Console {
         self.settle().map(|()| (stream.name, text))
     }
 
-    fn show(&self, state: &State) -> Result<(), Problem> {
+    fn show(&self, scene: &Scene) -> Fallible {
         match self.format {
-            Format::Text => self.write(Channel::Answers, &draw::text(state, self.screen(Channel::Answers))),
-            Format::Json => self.answer(&json!({ "show": draw::text(state, Screen::PLAIN) }).to_string()),
+            Format::Text => self.write(
+                Channel::Answers,
+                &draw::text(scene, self.screen(Channel::Answers)),
+            ),
+            Format::Json => {
+                self.answer(&json!({ "show": draw::text(scene, Screen::PLAIN) }).to_string())
+            }
         }
     }
 
-    fn warn(&self, warning: Diagnostics, sources: &Sources) -> Result<(), Problem> {
-        let is_new = self.warned.borrow_mut().insert(warning.shown.first().and_then(Diagnostic::span));
-        if is_new { self.report(&warning, sources) } else { Ok(()) }
+    fn warn(&self, mut warnings: Diagnostics, sources: &Sources) -> Fallible {
+        warnings.shown.retain(|warning| {
+            self.warned
+                .borrow_mut()
+                .insert((warning.span(), warning.message.clone()))
+        });
+        self.warnings.set(self.warnings.get() + warnings.len());
+        self.report(&warnings, sources)
     }
 
-    fn trace(&self, place: &str, action: &str, after: &State) -> Result<(), Problem> {
-        self.message(&visible_line(&format!("{place:<16} {action:<7} {}", after.describe_pose())))
+    fn trace(&self, place: &str, action: &str, after: &Scene) -> Fallible {
+        // As after `2>&1 | head`: nobody is left to hear of the run.
+        if self.output.borrow().has_lost_messages && files::is_output_closed() {
+            return Err(problem::of_writing(
+                "<stdout>",
+                &std::io::ErrorKind::BrokenPipe.into(),
+            ));
+        }
+        self.message(&visible_line(&format!(
+            "{place:<16} {action:<7} {}",
+            draw::describe_pose(after)
+        )))
     }
 
-    fn pulse(&self, work: u64, steps: u64, at: Span) -> Result<(), Problem> {
-        if interrupt::pressed() {
+    fn pulse(&self, progress: Progress, at: Span) -> Fallible {
+        if signals::INTERRUPT.has_come() {
             return Err(eval::problem::interrupted(at));
         }
-        self.output.borrow_mut().beat(|| format!("{} steps, {} units of work", grouped(steps), grouped(work)))
+        self.output.borrow_mut().beat(|| match progress.states {
+            Some(states) => format!(
+                "{} states found, {} units of work",
+                grouped(states as u64),
+                grouped(progress.work)
+            ),
+            None => format!(
+                "{} steps, {} units of work",
+                grouped(progress.steps),
+                grouped(progress.work)
+            ),
+        })
     }
 }

@@ -1,33 +1,47 @@
 //! The objects of `--format json`.
 
-use crate::eval::State;
 use crate::report::diagnostic::Diagnostic;
 use crate::report::source::Sources;
+use crate::walker::Scene;
 use serde_json::{Map, Value, json};
 
 fn of_route<const N: usize>(route: Option<&str>, fields: [(&str, Value); N]) -> Value {
-    let fields = route.map(|route| ("route", route.into())).into_iter().chain(fields);
-    fields.map(|(name, value)| (name.to_owned(), value)).collect::<Map<_, _>>().into()
+    let fields = route
+        .map(|route| ("route", route.into()))
+        .into_iter()
+        .chain(fields);
+    fields
+        .map(|(name, value)| (name.to_owned(), value))
+        .collect::<Map<_, _>>()
+        .into()
 }
 
-pub(super) fn walk(state: &State, route: Option<&str>, answer: Option<&str>) -> Value {
-    let (terrain, walk) = (state.stage.terrain.borrow(), &state.walk);
+pub(super) fn walk(
+    Scene { ground, walk, .. }: &Scene,
+    route: Option<&str>,
+    answer: Option<&str>,
+) -> Value {
     let (cell, side) = (walk.pose.cell, walk.pose.side);
-    let (point, place) = (terrain.position(cell), terrain.row_col(cell));
+    let (point, place) = (ground.position(cell), ground.row_col(cell));
     let position = json!({
         "x": point.map(|(x, _)| x),
         "y": point.map(|(_, y)| y),
         "row": place.map(|place| place.row),
         "col": place.map(|place| place.col),
-        "label": terrain.label(cell),
+        "label": ground.label(cell),
         "facing": side.0,
-        "heading": terrain.heading(cell, side),
+        "heading": ground.terrain().heading(cell, side),
         "mirrored": walk.pose.mirrored,
     });
     let fell = walk.fall.is_some();
     of_route(
         route,
-        [("answer", answer.into()), ("steps", walk.steps.into()), ("fell", fell.into()), ("position", position)],
+        [
+            ("answer", answer.into()),
+            ("steps", walk.steps.into()),
+            ("fell", fell.into()),
+            ("position", position),
+        ],
     )
 }
 

@@ -2,9 +2,9 @@
 
 use super::decode::{Stream, as_text, flaw};
 use super::problem;
-use crate::eval::{Session, describe_bytes};
-use crate::report::diagnostic::Problem;
-use crate::report::source::{MOST_LINE, Span};
+use crate::report::diagnostic::Fallible;
+use crate::report::source::{FileId, MOST_LINE, Span, tidy_line};
+use crate::report::text::describe_bytes;
 
 /// A line that is still not over after this many bytes is taken for an endless one.
 const MOST_SKIPPED: usize = 16 * MOST_LINE;
@@ -29,7 +29,15 @@ pub(super) struct Line<'l> {
 
 impl Lines {
     pub fn new(stream: Stream) -> Lines {
-        Lines { stream, start: 0, searched: 0, number: 0, after_return: false, skipped: None, ended: false }
+        Lines {
+            stream,
+            start: 0,
+            searched: 0,
+            number: 0,
+            after_return: false,
+            skipped: None,
+            ended: false,
+        }
     }
 
     /// The next line that has been read already. LF, CRLF and a lone CR each end one.
@@ -38,9 +46,14 @@ impl Lines {
         let bytes = &self.stream.bytes[..];
         loop {
             let start = self.start;
-            let found = memchr::memchr2(b'\n', b'\r', &bytes[self.searched..]).map(|at| self.searched + at);
+            let found =
+                memchr::memchr2(b'\n', b'\r', &bytes[self.searched..]).map(|at| self.searched + at);
             let is_last = self.ended && start < bytes.len();
-            if found.is_none() && !is_last && self.skipped.is_none() && bytes.len() - start <= MOST_LINE {
+            if found.is_none()
+                && !is_last
+                && self.skipped.is_none()
+                && bytes.len() - start <= MOST_LINE
+            {
                 self.searched = bytes.len();
                 return None;
             }
@@ -55,14 +68,18 @@ impl Lines {
             }
             if skipped.is_none() && !ends_a_pair {
                 self.number += 1;
-                return Some(Line { bytes: &bytes[start..end], stream: &self.stream.name, number: self.number });
+                return Some(Line {
+                    bytes: &bytes[start..end],
+                    stream: &self.stream.name,
+                    number: self.number,
+                });
             }
             found?;
         }
     }
 
     /// Waits for more of the stream, and says whether there can be another line.
-    pub fn read_more(&mut self) -> Result<bool, Problem> {
+    pub fn read_more(&mut self) -> Fallible<bool> {
         if self.ended || self.skipped > Some(MOST_SKIPPED) {
             return Ok(false);
         }
@@ -74,15 +91,17 @@ impl Lines {
 }
 
 impl Line<'_> {
-    /// Without the byte-order mark of a file that was joined on, and without final white space.
-    pub fn text(&self, session: &mut Session) -> Result<&str, Problem> {
-        let mut keep = |text: &str| session.keep_line(text, self.stream, self.number);
+    /// Tidied. `keep` stores the line, if a problem must point into it.
+    pub fn text(&self, keep: impl FnOnce(&str) -> FileId) -> Fallible<&str> {
         if self.bytes.len() > MOST_LINE {
             let file = keep(&String::from_utf8_lossy(&self.bytes[..1000]));
-            return Err(problem::long_line(Span::new(file, 0..0), describe_bytes(MOST_LINE)));
+            return Err(problem::long_line(
+                Span::new(file, 0..0),
+                describe_bytes(MOST_LINE),
+            ));
         }
         let text = as_text(self.bytes).map_err(|at| flaw(self.bytes, at, self.stream, keep))?;
-        Ok(text.trim_start_matches('\u{feff}').trim_end())
+        Ok(tidy_line(text))
     }
 }
 
@@ -110,7 +129,11 @@ mod tests {
             let mut found = Vec::new();
             while lines.read_more().unwrap() {
                 while let Some(line) = lines.buffered() {
-                    found.push(format!("{}:{}", line.number, str::from_utf8(line.bytes).unwrap()));
+                    found.push(format!(
+                        "{}:{}",
+                        line.number,
+                        str::from_utf8(line.bytes).unwrap()
+                    ));
                 }
             }
             assert_eq!(found, ["1:a𝄞", "2:", "3:b", "4:c", "5:", "6:é"]);

@@ -6,20 +6,25 @@ mod catalogue;
 mod check;
 mod console;
 mod decode;
-mod interrupt;
+mod files;
 mod json;
 mod lines;
 mod output;
 mod pictures;
-pub(crate) mod problem;
+mod problem;
 mod repl;
 mod routes;
+mod signals;
+mod usage;
 
-use crate::eval::on_deep_stack;
-use arguments::Arguments;
+use app::Status;
 use std::process::ExitCode;
 
 pub(crate) fn main() -> ExitCode {
-    let arguments = Arguments::read();
-    ExitCode::from(on_deep_stack(|| app::run(&arguments)) as u8)
+    let status =
+        usage::read_arguments().map_or_else(|status| status, |arguments| app::run(&arguments));
+    if status == Status::Interrupted {
+        signals::INTERRUPT.obey();
+    }
+    ExitCode::from(status as u8)
 }

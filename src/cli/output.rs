@@ -1,7 +1,8 @@
 //! Both standard streams behind one buffer, so that what they say stays in order.
 
 use super::problem;
-use crate::report::diagnostic::Problem;
+use crate::report::diagnostic::Fallible;
+use clap::ColorChoice;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
@@ -16,7 +17,26 @@ pub(super) enum Channel {
     Messages,
 }
 
+impl Channel {
+    /// The columns and lines of its terminal.
+    pub fn size(self) -> Option<(usize, usize)> {
+        let (width, height) = match self {
+            Channel::Answers => terminal_size::terminal_size_of(io::stdout()),
+            Channel::Messages => terminal_size::terminal_size_of(io::stderr()),
+        }?;
+        Some((width.0.into(), height.0.into()))
+    }
+}
+
+/// Whether the terminal knows no escape codes.
+pub(super) fn is_dumb() -> bool {
+    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
+}
+
 pub(super) struct Output {
+    /// Standard error could not be written, which stops no answer.
+    pub has_lost_messages: bool,
+    colour: ColorChoice,
     buffer: Vec<u8>,
     channel: Channel,
     terminals: [bool; 2],
@@ -26,18 +46,38 @@ pub(super) struct Output {
 }
 
 impl Output {
-    pub fn new() -> Output {
-        let (terminals, now) = ([io::stdout().is_terminal(), io::stderr().is_terminal()], Instant::now());
+    pub fn new(colour: ColorChoice) -> Output {
+        let (terminals, now) = (
+            [io::stdout().is_terminal(), io::stderr().is_terminal()],
+            Instant::now(),
+        );
         let channel = Channel::Answers;
-        Output { buffer: Vec::new(), channel, terminals, began: now, last_beat: now, shows_progress: false }
+        Output {
+            has_lost_messages: false,
+            colour,
+            buffer: Vec::new(),
+            channel,
+            terminals,
+            began: now,
+            last_beat: now,
+            shows_progress: false,
+        }
     }
 
     pub fn is_terminal(&self, channel: Channel) -> bool {
         self.terminals[channel as usize]
     }
 
+    pub fn has_colour(&self, channel: Channel) -> bool {
+        let is_refused = || std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        match self.colour {
+            ColorChoice::Auto => self.is_terminal(channel) && !is_refused() && !is_dumb(),
+            choice => choice == ColorChoice::Always,
+        }
+    }
+
     #[inline]
-    pub fn line(&mut self, channel: Channel, line: &[u8]) -> Result<(), Problem> {
+    pub fn line(&mut self, channel: Channel, line: &[u8]) -> Fallible {
         if channel != self.channel || self.buffer.len() >= BUFFER {
             self.flush()?;
             self.channel = channel;
@@ -47,38 +87,46 @@ impl Output {
         Ok(())
     }
 
-    pub fn flush(&mut self) -> Result<(), Problem> {
+    pub fn flush(&mut self) -> Fallible {
         if self.buffer.is_empty() {
             return Ok(());
         }
         if self.is_terminal(self.channel) {
             self.clear_progress();
         }
-        let (name, written) = match self.channel {
-            Channel::Answers => ("<stdout>", io::stdout().write_all(&self.buffer)),
-            Channel::Messages => ("<stderr>", io::stderr().write_all(&self.buffer)),
-        };
+        let mut written = Ok(());
+        match self.channel {
+            Channel::Answers => written = io::stdout().write_all(&self.buffer),
+            Channel::Messages => {
+                self.has_lost_messages = io::stderr().write_all(&self.buffer).is_err()
+            }
+        }
         self.buffer.clear();
-        written.map_err(|error| problem::of_writing(name, &error))
+        written.map_err(|error| problem::of_writing("<stdout>", &error))
     }
 
     /// Writes all that is pending and starts the clock again, before the user is waited for.
-    pub fn settle(&mut self) -> Result<(), Problem> {
+    pub fn settle(&mut self) -> Fallible {
         self.clear_progress();
         self.began = Instant::now();
         self.flush()
     }
 
-    /// To be called often during a run. Its output then keeps coming, and a long one shows its `progress`.
-    pub fn beat(&mut self, progress: impl FnOnce() -> String) -> Result<(), Problem> {
+    /// To be called often during a run. Its output then keeps coming, and a long one shows its
+    /// `progress`.
+    pub fn beat(&mut self, progress: impl FnOnce() -> String) -> Fallible {
         let now = Instant::now();
         if now - self.last_beat < BEAT {
             return Ok(());
         }
         self.last_beat = now;
         self.flush()?;
-        if now - self.began > QUIET_TIME && self.is_terminal(Channel::Messages) {
-            control(&format!("{CLEAR_LINE}walking for {} s: {}", (now - self.began).as_secs(), progress()));
+        if now - self.began > QUIET_TIME && self.is_terminal(Channel::Messages) && !is_dumb() {
+            control(&format!(
+                "{CLEAR_LINE}walking for {} s: {}",
+                (now - self.began).as_secs(),
+                progress()
+            ));
             self.shows_progress = true;
         }
         Ok(())

@@ -1,17 +1,21 @@
 //! `--show`, `--animate` and `--svg`.
 
 use super::app::{App, Outcome, Status, wrong_call};
-use super::interrupt::{self, Catcher};
-use super::output::{Channel, control};
-use super::problem;
-use crate::draw::{self, Replay};
-use crate::report::diagnostic::Problem;
+use super::output::{Channel, control, is_dumb};
+use super::signals::{ENDINGS, INTERRUPT};
+use super::{files, problem};
+use crate::report::diagnostic::Fallible;
+use crate::report::text::describe_bytes;
+use crate::walker::Replay;
+use crate::{draw, value};
 use std::path::Path;
 use std::time::Duration;
 
 /// A replay takes about this long at most; a long walk makes several moves a frame.
 const LONGEST: Duration = Duration::from_secs(12);
 const FRAME_TIMES: [Duration; 2] = [Duration::from_millis(40), Duration::from_millis(200)];
+/// A search takes so many frames at most to spread.
+const SPREAD_FRAMES: usize = 60;
 const ENTER_SPARE_SCREEN: &str = "\x1b[?1049h\x1b[?25l";
 const LEAVE_SPARE_SCREEN: &str = "\x1b[?25h\x1b[?1049l";
 
@@ -22,56 +26,100 @@ impl App<'_> {
             return Ok(Status::Interrupted);
         }
         if self.arguments.show || self.arguments.animate {
-            self.console.message(&draw::text(self.session.state(), self.console.screen(Channel::Messages)))?;
+            self.console.message(&draw::text(
+                &self.session.evaluator.scene(),
+                self.console.screen(Channel::Messages),
+            ))?;
         }
         Ok(Status::Success)
     }
 
-    pub(super) fn animate(&self) -> Result<Status, Problem> {
-        if !self.console.is_terminal(Channel::Messages) {
+    pub(super) fn animate(&self) -> Fallible<Status> {
+        if !self.console.is_terminal(Channel::Messages) || is_dumb() {
             return Ok(Status::Success);
         }
         self.console.settle()?;
-        let mut replay = Replay::new(self.session.state());
-        let frames = replay.moves_left().clamp(1, (LONGEST.as_millis() / FRAME_TIMES[0].as_millis()) as usize);
-        let (moves, pause) = (replay.moves_left().div_ceil(frames), FRAME_TIMES[1].min(LONGEST / frames as u32));
-        let _catcher = Catcher::new();
+        let scene = self.session.evaluator.scene();
+        let mut replay = Replay::new(&scene);
+        let cells = replay.cells_left().div_ceil(SPREAD_FRAMES);
+        let spread_frames = replay.cells_left().div_ceil(cells.max(1));
+        let most_frames = (LONGEST.as_millis() / FRAME_TIMES[0].as_millis()) as usize;
+        let frames = replay.moves_left().clamp(1, most_frames - spread_frames);
+        let moves = replay.moves_left().div_ceil(frames);
+        let pause = FRAME_TIMES[1].min(LONGEST / (spread_frames + frames) as u32);
+        let _catchers: Vec<_> = ENDINGS
+            .iter()
+            .chain([&INTERRUPT])
+            .map(|signal| signal.catch())
+            .collect();
         control(ENTER_SPARE_SCREEN);
-        while !interrupt::pressed() {
-            let frame = draw::text(replay.state(), self.console.screen(Channel::Messages));
+        while !INTERRUPT.has_come() {
+            let frame = draw::text(&replay.scene(), self.console.screen(Channel::Messages));
             control(&format!("\x1b[H{}\x1b[J", frame.replace('\n', "\x1b[K\n")));
             std::thread::sleep(pause);
-            if replay.moves_left() == 0 {
+            for signal in ENDINGS.iter().filter(|signal| signal.has_come()) {
+                control(LEAVE_SPARE_SCREEN);
+                signal.obey();
+                control(ENTER_SPARE_SCREEN);
+            }
+            if replay.cells_left() > 0 {
+                replay.spread(cells);
+            } else if replay.moves_left() > 0 {
+                replay.advance(moves);
+            } else {
                 break;
             }
-            replay.advance(moves);
         }
         control(LEAVE_SPARE_SCREEN);
         self.console.settle()?;
-        Ok(if interrupt::pressed() { Status::Interrupted } else { Status::Success })
+        Ok(if INTERRUPT.has_come() {
+            Status::Interrupted
+        } else {
+            Status::Success
+        })
     }
 
     /// A wrong path is refused before a long run, not after it.
     pub(super) fn check_svg_path(&self) -> Outcome<()> {
-        self.arguments.svg.as_deref().map_or(Ok(()), spare_other_files).map_err(wrong_call)
+        self.arguments
+            .svg
+            .as_deref()
+            .map_or(Ok(()), spare_other_files)
+            .map_err(wrong_call)
     }
 
-    pub(super) fn write_asked_svg(&self) -> Result<(), Problem> {
-        self.arguments.svg.as_deref().map_or(Ok(()), |path| self.write_svg(path))
+    pub(super) fn write_asked_svg(&self) -> Fallible {
+        self.arguments
+            .svg
+            .as_deref()
+            .map_or(Ok(()), |path| self.write_svg(path))
     }
 
-    pub(super) fn write_svg(&self, path: &Path) -> Result<(), Problem> {
+    pub(super) fn write_svg(&self, path: &Path) -> Fallible {
         spare_other_files(path)?;
         self.console.settle()?;
-        let written = std::fs::write(path, draw::svg(self.session.state()));
-        written.map_err(|error| problem::of_writing(&path.to_string_lossy(), &error))
+        let evaluator = &self.session.evaluator;
+        let limit = describe_bytes(self.arguments.max_memory);
+        let picture = draw::svg(&evaluator.scene(), evaluator.room())
+            .ok_or_else(|| value::problem::too_much_memory(None, limit))?;
+        if path == Path::new("-") {
+            return self.console.write(Channel::Answers, picture.trim_end());
+        }
+        files::replace(path, &picture)
+            .map_err(|error| problem::of_writing(&path.to_string_lossy(), &error))
     }
 }
 
 /// `walk --svg script.walk` lacks a word, and must not cost the script.
-fn spare_other_files(path: &Path) -> Result<(), Problem> {
-    let is_picture = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
-    if !is_picture && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+fn spare_other_files(path: &Path) -> Fallible {
+    let is_picture = path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
+    if !is_picture
+        && path
+            .metadata()
+            .is_ok_and(|file| file.is_file() && file.len() > 0)
+    {
         return Err(problem::file_exists(
             None,
             path.display(),

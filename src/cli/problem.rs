@@ -12,8 +12,8 @@ problems! {
         "save it as UTF-8, or as UTF-16 with a byte-order mark";
     Error "encoding" zero_byte(name) "`{name}` is not UTF-8 text: it holds a zero byte", "a zero byte",
         "it may be UTF-16 without a byte-order mark; save it as UTF-8";
-    Error "too-large" too_large(name, limit) "`{name}` is larger than {limit}", "",
-        "a script can have 16 MiB, a line of routes 64 MiB, and `input` 256 MiB";
+    Error "unknown-name" unknown_let(name) "`--let` names `{name}`, which no top-level `let` declares", "",
+        "write `let {name} = …` in the script, outside any block";
     Error "too-large" long_line(limit) "this line is longer than {limit}", "it starts here",
         "put each route on a line of its own; for one long route, write `follow input` in a script";
     Error "no-input" no_input(holds) "there is no `input`, because standard input holds {holds}", "",
@@ -22,8 +22,12 @@ problems! {
     Error "no-world-file" no_world_file(name) "`{name}` is a script, not a world file", "",
         "a world file holds only `world`, `def` and `let`; run a script with `walk {name}`";
     Error "repl" unknown_repl_command(command) "there is no command `{command}`", "unknown command", "`:help` lists them";
+    Error "repl" world_out_of_scope(name) "the world `{name}` was defined in a block that has ended", "cannot select it again",
+        "run that block again, or begin a fresh walk on this map with `walk {{}}`";
     Error "repl" repl_usage(usage) "this command is written `{usage}`", "here", "`:help` lists the commands";
     Error "repl" unknown_topic(name) "there is no help on `{name}`", "unknown", "`:help` lists the keywords and built-ins";
+    Warning "ignored" almost_world_file() "standard input is not read as routes, because this script is no world file",
+        "a world file has no such statement", "keep to `world`, `def` and `let`; or end the script with `follow input`";
     Warning "ignored" no_routes_left() "the world read all of standard input as its `input`, so no routes are left", "",
         "add a statement that walks, or name the routes: `walk --world FILE routes.txt < input.txt`";
 }
@@ -47,6 +51,12 @@ fn reason(error: &Error) -> String {
     match error.kind() {
         ErrorKind::NotFound => "there is no such file or folder".into(),
         ErrorKind::IsADirectory => "it is a folder".into(),
-        _ => error.to_string().to_lowercase().split(" (os error").next().unwrap_or_default().into(),
+        _ => error
+            .to_string()
+            .to_lowercase()
+            .split(" (os error")
+            .next()
+            .unwrap_or_default()
+            .into(),
     }
 }

@@ -8,21 +8,25 @@ use super::output::Channel;
 use super::{json, problem};
 use crate::eval::LineTable;
 use crate::report::diagnostic::{MOST_SHOWN, Problem, grouped};
+use crate::route;
 
 impl App<'_> {
     pub(super) fn answer_routes(&mut self, stream: Stream) -> Outcome {
-        self.session.prepare_for_routes()?;
+        self.session.evaluator.prepare_for_routes()?;
         let (arguments, console) = (self.arguments, self.console.clone());
-        let only_answers =
-            arguments.format == Format::Text && !arguments.trace && !console.is_terminal(Channel::Answers);
-        let mut table = only_answers.then(|| LineTable::new(&self.session)).flatten();
+        let only_answers = arguments.format == Format::Text
+            && !arguments.trace
+            && !console.is_terminal(Channel::Answers);
+        let mut table = only_answers
+            .then(|| LineTable::new(&self.session.evaluator))
+            .flatten();
         let (mut lines, mut last, mut errors) = (Lines::new(stream), 0, 0);
         loop {
             while let Some(line) = lines.buffered() {
                 last = line.number;
-                let is_not_blank = line.bytes.iter().any(u8::is_ascii_graphic);
-                if is_not_blank
-                    && let Some(answer) = table.as_mut().and_then(|table| table.answer(&mut self.session, line.bytes))
+                if let Some(answer) = table
+                    .as_mut()
+                    .and_then(|table| table.answer(&mut self.session.evaluator, line.bytes))
                 {
                     console.output.borrow_mut().line(Channel::Answers, answer)?;
                 } else if self.answer_line(&line, &mut errors)? == Status::Interrupted {
@@ -38,19 +42,38 @@ impl App<'_> {
             }
         }
         self.write_asked_svg()?;
-        Ok(if errors > 0 { Status::Failure } else { Status::Success })
+        Ok(if errors > 0 {
+            Status::Failure
+        } else {
+            Status::Success
+        })
     }
 
     fn answer_line(&mut self, line: &Line, errors: &mut usize) -> Outcome {
-        let route = match line.text(&mut self.session) {
-            Ok("") => return Ok(Status::Success),
+        let route = match line.text(|text| {
+            self.session
+                .evaluator
+                .keep_line(text, line.stream, line.number)
+        }) {
+            Ok(text) if route::is_blank(text, self.session.evaluator.dialect()) => {
+                return Ok(Status::Success);
+            }
             Ok(route) => route,
             Err(problem) => return self.refuse_line(problem, None, errors),
         };
-        match self.session.answer_route(route, line.stream, line.number) {
+        match self
+            .session
+            .evaluator
+            .answer_route(route, line.stream, line.number)
+        {
             Ok(answer) => {
-                self.console
-                    .answer_as(Some(&answer), || json::walk(self.session.state(), Some(route), Some(&answer)))?;
+                self.console.answer_as(Some(&answer), || {
+                    json::walk(
+                        &self.session.evaluator.own_scene(),
+                        Some(route),
+                        Some(&answer),
+                    )
+                })?;
                 self.present_walk()
             }
             Err(problem) => self.refuse_line(problem, Some(route), errors),
@@ -63,8 +86,10 @@ impl App<'_> {
         }
         *errors += 1;
         let sources = self.session.sources();
-        self.console.describe(&problem, sources, *errors <= MOST_SHOWN)?;
-        self.console.answer_as(Some(""), || json::diagnostic(&problem, sources, route))?;
+        self.console
+            .describe(&problem, sources, *errors <= MOST_SHOWN)?;
+        self.console
+            .answer_as(Some(""), || json::diagnostic(&problem, sources, route))?;
         Ok(Status::Failure)
     }
 }

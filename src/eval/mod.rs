@@ -1,70 +1,61 @@
-//! Runs an AST on a world. Printing and input are handed in through [`Host`].
+//! Runs a resolved tree on a world. Printing and input are handed in through [`Host`].
 
 mod budget;
-pub(crate) mod builtins;
-mod cells;
-mod compile;
-mod definition;
-mod display;
+mod build;
+mod builtins;
+mod code;
+mod evaluator;
 mod fast;
-pub(crate) mod fields;
-mod follow;
-mod footprint;
-mod library;
-mod list;
 mod machine;
-mod map;
-mod memory;
-mod motion;
-pub(crate) mod names;
-mod nodes;
-mod operators;
-pub(crate) mod paint;
-pub(crate) mod pose;
 pub(crate) mod problem;
-mod seams;
-mod select;
-mod session;
-mod shape;
-mod stage;
-mod text;
-mod value;
-pub(crate) mod walk;
+mod registers;
+mod runtime;
+mod selection;
+mod walkers;
 
-pub(crate) use compile::{Program, Purpose};
+pub(crate) use evaluator::{Compiled, Evaluator, Snapshot};
+#[cfg(test)]
+pub(crate) use fast::ShortCuts;
 pub(crate) use fast::lines::LineTable;
-pub(crate) use machine::State;
-pub(crate) use memory::describe_bytes;
-pub(crate) use session::{Session, Snapshot, on_deep_stack};
 
-use crate::report::diagnostic::{Diagnostics, Problem};
+use crate::check::Effects;
+use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{Sources, Span};
-use footprint::Effects;
+use crate::walker::Scene;
 
 pub(crate) const DEFAULT_MAX_WORK: u64 = 2_000_000_000;
 pub(crate) const DEFAULT_MAX_MEMORY: usize = 1 << 30;
 
+/// How far a run has come.
+#[derive(Clone, Copy)]
+pub(crate) struct Progress {
+    pub work: u64,
+    pub steps: u64,
+    /// Of the search that is going on.
+    pub states: Option<usize>,
+}
+
 /// All that a script can reach outside itself.
 pub(crate) trait Host {
     /// Prints a line.
-    fn print(&self, line: &str) -> Result<(), Problem>;
+    fn print(&self, line: &str) -> Fallible;
 
     /// The name and the tidied text of `input`. A problem with it may point into `sources`.
-    fn input(&self, sources: &mut Sources) -> Result<(String, String), Problem>;
+    fn input(&self, sources: &mut Sources) -> Fallible<(String, String)>;
 
-    fn show(&self, state: &State) -> Result<(), Problem>;
+    fn show(&self, scene: &Scene) -> Fallible;
 
-    fn warn(&self, _warning: Diagnostics, _sources: &Sources) -> Result<(), Problem> {
+    fn warn(&self, _warnings: Diagnostics, _sources: &Sources) -> Fallible {
         Ok(())
     }
 
     /// Hears of each action, if [`Options::trace`] is set.
-    fn trace(&self, _place: &str, _action: &str, _after: &State) -> Result<(), Problem> {
+    fn trace(&self, _place: &str, _action: &str, _after: &Scene) -> Fallible {
         Ok(())
     }
 
     /// Is called every few thousand units of work, and can end the run, which is `at` there.
-    fn pulse(&self, _work: u64, _steps: u64, _at: Span) -> Result<(), Problem> {
+    fn pulse(&self, _progress: Progress, _at: Span) -> Fallible {
         Ok(())
     }
 }
@@ -78,10 +69,12 @@ pub(crate) struct Options {
     /// Keep what an animation replays, too.
     pub history: bool,
     pub trace: bool,
+    /// The steps of a walk are reported, even if no script reads them.
+    pub counts_steps: bool,
     /// Keep every fact, because code that is not written yet may read it.
     pub open_ended: bool,
-    /// Off only in tests, which hold the fast paths to the plain one.
-    pub fast_paths: bool,
+    /// Off only in tests, which hold the short cuts to the plain path.
+    pub short_cuts: bool,
 }
 
 impl Default for Options {
@@ -92,18 +85,26 @@ impl Default for Options {
             picture: false,
             history: false,
             trace: false,
+            counts_steps: false,
             open_ended: false,
-            fast_paths: true,
+            short_cuts: true,
         }
     }
 }
 
 impl Options {
     fn needs(self) -> Effects {
-        match self {
-            Options { open_ended: true, .. } => Effects::all(),
-            _ if self.picture || self.history => Effects::PICTURE,
-            _ => Effects::empty(),
+        let mut needs = if self.open_ended {
+            Effects::all()
+        } else {
+            Effects::empty()
+        };
+        if self.picture || self.history {
+            needs |= Effects::PICTURE;
         }
+        if self.counts_steps {
+            needs |= Effects::STEPS;
+        }
+        needs
     }
 }

@@ -39,6 +39,7 @@ pub(crate) struct Diagnostic {
 }
 
 pub(crate) type Problem = Box<Diagnostic>;
+pub(crate) type Fallible<T = ()> = Result<T, Problem>;
 
 /// A call, a key or a rule, and where it was run from.
 #[derive(Clone, Debug)]
@@ -63,7 +64,11 @@ impl Chain {
             Some(last) if last.span == span && last.title == title => return last.times += 1,
             _ => {}
         }
-        let frame = Frame { span, title: title.to_owned(), times: 1 };
+        let frame = Frame {
+            span,
+            title: title.to_owned(),
+            times: 1,
+        };
         if self.inner.len() < CHAIN_END {
             return self.inner.push(frame);
         }
@@ -80,8 +85,25 @@ impl Diagnostic {
     }
 
     pub fn also(mut self: Problem, span: Span, text: &str) -> Problem {
-        self.labels.push(Label { span, text: text.to_owned() });
+        self.labels.push(Label {
+            span,
+            text: text.to_owned(),
+        });
         self
+    }
+
+    /// Points at `cause`, which the code that is labelled so far was given. If it was cut from the
+    /// input or from another line, both places are shown.
+    pub fn caused_by(mut self: Problem, cause: Option<Span>) -> Problem {
+        let (Some(cause), Some(label)) = (cause, self.labels.first_mut()) else {
+            return self;
+        };
+        let at = std::mem::replace(&mut label.span, cause);
+        if at.holds(cause) {
+            self
+        } else {
+            self.also(at, "read here")
+        }
     }
 
     /// Replaces the general help with a particular one, if there is one.
@@ -113,7 +135,8 @@ impl Diagnostics {
     pub fn merge(&mut self, other: Diagnostics) {
         self.shown.extend(other.shown);
         self.shown.sort_by_key(Diagnostic::span);
-        self.shown.dedup_by_key(|problem| (problem.span(), problem.code));
+        self.shown
+            .dedup_by_key(|problem| (problem.span(), problem.code));
         self.omitted += other.omitted + self.shown.len().saturating_sub(MOST_SHOWN);
         self.shown.truncate(MOST_SHOWN);
     }
@@ -129,7 +152,10 @@ impl Diagnostics {
 
 impl From<Problem> for Diagnostics {
     fn from(problem: Problem) -> Self {
-        Self { shown: vec![*problem], omitted: 0 }
+        Self {
+            shown: vec![*problem],
+            omitted: 0,
+        }
     }
 }
 
@@ -145,11 +171,18 @@ pub(crate) fn count(n: usize, noun: &str) -> String {
 
 /// "2,000,000".
 pub(crate) fn grouped(n: u64) -> String {
-    if n < 1000 { n.to_string() } else { format!("{},{:03}", grouped(n / 1000), n % 1000) }
+    if n < 1000 {
+        n.to_string()
+    } else {
+        format!("{},{:03}", grouped(n / 1000), n % 1000)
+    }
 }
 
 /// The candidate that `word` is most likely a misspelling of.
-pub(crate) fn closest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+pub(crate) fn closest<'c>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'c str>,
+) -> Option<&'c str> {
     let length = word.chars().count();
     if length > 64 {
         return None;
@@ -159,13 +192,21 @@ pub(crate) fn closest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c s
     candidates
         .into_iter()
         .filter(|candidate| *candidate != word && candidate.len().abs_diff(word.len()) <= 8)
-        .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
+        .map(|candidate| {
+            (
+                strsim::osa_distance(&lower, &candidate.to_lowercase()),
+                candidate,
+            )
+        })
         .filter(|(distance, _)| *distance <= allowed)
         .min()
         .map(|(_, candidate)| candidate)
 }
 
-pub(crate) fn did_you_mean<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<String> {
+pub(crate) fn did_you_mean<'c>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'c str>,
+) -> Option<String> {
     closest(word, candidates).map(|candidate| format!("did you mean `{candidate}`?"))
 }
 

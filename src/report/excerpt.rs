@@ -35,22 +35,47 @@ fn shown(text: &str) -> impl Iterator<Item = char> {
 impl Window {
     fn around(label: &Label, sources: &Sources, offset: usize) -> Window {
         let source = sources.get(label.span.file);
-        let (before, after) = source.text().split_at(source.text().floor_char_boundary(label.span.bytes().start));
+        let (before, after) = source
+            .text()
+            .split_at(source.text().floor_char_boundary(label.span.bytes().start));
         let length = |chars: &mut dyn Iterator<Item = char>, most| -> usize {
-            chars.take_while(|&c| c != '\n').take(most).map(char::len_utf8).sum()
+            chars
+                .take_while(|&c| c != '\n')
+                .take(most)
+                .map(char::len_utf8)
+                .sum()
         };
         let start = before.len() - length(&mut before.chars().rev(), BEFORE);
         let end = before.len() + length(&mut after.chars(), AFTER);
         let mut position = source.position(start);
         let is_cut_before = position.column > 1;
         position.column -= usize::from(is_cut_before);
-        let is_cut_after = source.text()[end..].chars().next().is_some_and(|next| next != '\n');
+        let is_cut_after = source.text()[end..]
+            .chars()
+            .next()
+            .is_some_and(|next| next != '\n');
         // A label on the end of a line needs something to stand under.
-        let last = if is_cut_after { Some('…') } else { Some(' ').filter(|_| end == before.len()) };
-        let text =
-            is_cut_before.then_some('…').into_iter().chain(shown(&source.text()[start..end])).chain(last).collect();
+        let last = if is_cut_after {
+            Some('…')
+        } else {
+            Some(' ').filter(|_| end == before.len())
+        };
+        let text = is_cut_before
+            .then_some('…')
+            .into_iter()
+            .chain(shown(&source.text()[start..end]))
+            .chain(last)
+            .collect();
         let name = visible_line(&source.name);
-        Window { name, file: label.span.file, bytes: start..end, offset, text, position, is_cut_before }
+        Window {
+            name,
+            file: label.span.file,
+            bytes: start..end,
+            offset,
+            text,
+            position,
+            is_cut_before,
+        }
     }
 }
 
@@ -58,33 +83,55 @@ impl Excerpt {
     /// Adds what `label` points at, and says where that is in the excerpt.
     pub fn add(&mut self, label: &Label, sources: &Sources) -> LabeledSpan {
         let (bytes, is_cause) = (label.span.bytes(), self.0.is_empty());
-        let known =
-            self.0.iter().position(|window| window.file == label.span.file && window.bytes.contains(&bytes.start));
+        let known = self.0.iter().position(|window| {
+            window.file == label.span.file && window.bytes.contains(&bytes.start)
+        });
         let index = known.unwrap_or_else(|| {
-            let offset = self.0.last().map_or(0, |last| last.offset + last.text.len() + 2);
+            let offset = self
+                .0
+                .last()
+                .map_or(0, |last| last.offset + last.text.len() + 2);
             self.0.push(Window::around(label, sources, offset));
             self.0.len() - 1
         });
         let (window, text) = (&self.0[index], sources.get(label.span.file).text());
         let within = |byte: usize| {
-            let before = &text[window.bytes.start..text.floor_char_boundary(byte.min(window.bytes.end))];
-            shown(before).chain(window.is_cut_before.then_some('…')).map(char::len_utf8).sum::<usize>()
+            let before =
+                &text[window.bytes.start..text.floor_char_boundary(byte.min(window.bytes.end))];
+            shown(before)
+                .chain(window.is_cut_before.then_some('…'))
+                .map(char::len_utf8)
+                .sum::<usize>()
         };
         let start = within(bytes.start);
         let end = within(bytes.end).max(window.text.ceil_char_boundary(start + 1));
-        let (text, span) = (Some(label.text.clone()), window.offset + start..window.offset + end);
-        if is_cause { LabeledSpan::new_primary_with_span(text, span) } else { LabeledSpan::new_with_span(text, span) }
+        let (text, span) = (
+            Some(label.text.clone()),
+            window.offset + start..window.offset + end,
+        );
+        if is_cause {
+            LabeledSpan::new_primary_with_span(text, span)
+        } else {
+            LabeledSpan::new_with_span(text, span)
+        }
     }
 }
 
 impl SourceCode for Excerpt {
     /// A span over two windows is refused, which keeps miette from joining them.
-    fn read_span(&self, span: &SourceSpan, _: usize, _: usize) -> Result<Box<dyn SpanContents<'_> + '_>, MietteError> {
+    fn read_span(
+        &self,
+        span: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'_> + '_>, MietteError> {
         let holds = |window: &&Window| {
-            window.offset <= span.offset() && span.offset() + span.len() <= window.offset + window.text.len()
+            window.offset <= span.offset()
+                && span.offset() + span.len() <= window.offset + window.text.len()
         };
         let window = self.0.iter().find(holds).ok_or(MietteError::OutOfBounds)?;
-        let column = window.position.column + window.text[..span.offset() - window.offset].chars().count();
+        let column =
+            window.position.column + window.text[..span.offset() - window.offset].chars().count();
         Ok(Box::new(MietteSpanContents::new_named(
             window.name.clone(),
             window.text.as_bytes(),

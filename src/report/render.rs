@@ -7,14 +7,22 @@ use miette::{GraphicalReportHandler, GraphicalTheme, MietteDiagnostic, Report};
 
 /// With the source lines, the help and the chain of calls. It ends with a line break.
 pub(crate) fn full(diagnostic: &Diagnostic, sources: &Sources, colour: bool) -> String {
-    let mut theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let mut theme = if colour {
+        GraphicalTheme::unicode()
+    } else {
+        GraphicalTheme::unicode_nocolor()
+    };
     let (title, signs) = (title(diagnostic), &mut theme.characters);
     (signs.error, signs.warning) = (title.clone(), title);
     (signs.underline, signs.underbar, signs.uarrow) = ('^', '^', '^');
 
     let mut excerpt = Excerpt::default();
     let mut shown = MietteDiagnostic::new(&diagnostic.message)
-        .with_labels(labels(diagnostic).iter().map(|label| excerpt.add(label, sources)))
+        .with_labels(
+            labels(diagnostic)
+                .iter()
+                .map(|label| excerpt.add(label, sources)),
+        )
         .with_severity(match diagnostic.severity {
             Severity::Error => miette::Severity::Error,
             Severity::Warning => miette::Severity::Warning,
@@ -22,8 +30,16 @@ pub(crate) fn full(diagnostic: &Diagnostic, sources: &Sources, colour: bool) -> 
     shown.help = Some(diagnostic.help.clone()).filter(|help| !help.is_empty());
 
     let mut text = String::new();
-    let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_links(false);
-    if handler.render_report(&mut text, Report::new(shown).with_source_code(excerpt).as_ref()).is_err() {
+    let handler = GraphicalReportHandler::new_themed(theme)
+        .with_wrap_lines(false)
+        .with_links(false);
+    if handler
+        .render_report(
+            &mut text,
+            Report::new(shown).with_source_code(excerpt).as_ref(),
+        )
+        .is_err()
+    {
         return brief(diagnostic, sources);
     }
     // miette indents its first line.
@@ -32,19 +48,36 @@ pub(crate) fn full(diagnostic: &Diagnostic, sources: &Sources, colour: bool) -> 
 
 /// One line.
 pub(crate) fn brief(diagnostic: &Diagnostic, sources: &Sources) -> String {
-    let place = diagnostic.span().map_or(String::new(), |span| visible_line(&sources.locate(span)) + ": ");
+    let place = diagnostic.span().map_or(String::new(), |span| {
+        visible_line(&sources.locate(span)) + ": "
+    });
     format!("{place}{} {}", title(diagnostic), diagnostic.message)
 }
 
 pub(crate) fn all(diagnostics: &Diagnostics, sources: &Sources, colour: bool) -> String {
-    let reports = diagnostics.shown.iter().map(|diagnostic| full(diagnostic, sources, colour));
-    reports.chain(rest(diagnostics)).collect::<Vec<_>>().join("\n")
+    let reports = diagnostics
+        .shown
+        .iter()
+        .map(|diagnostic| full(diagnostic, sources, colour));
+    reports
+        .chain(rest(diagnostics))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// The count of those that are not shown.
 pub(crate) fn rest(diagnostics: &Diagnostics) -> Option<String> {
-    let last = diagnostics.shown.last().filter(|_| diagnostics.omitted > 0)?;
-    Some(format!("… and {}", count(diagnostics.omitted, &format!("more {}", last.severity.word()))))
+    let last = diagnostics
+        .shown
+        .last()
+        .filter(|_| diagnostics.omitted > 0)?;
+    Some(format!(
+        "… and {}",
+        count(
+            diagnostics.omitted,
+            &format!("more {}", last.severity.word())
+        )
+    ))
 }
 
 fn title(diagnostic: &Diagnostic) -> String {
@@ -55,8 +88,14 @@ fn title(diagnostic: &Diagnostic) -> String {
 fn labels(Diagnostic { labels, chain, .. }: &Diagnostic) -> Vec<Label> {
     let mut labels = labels.clone();
     for frame in chain.inner.iter().chain(&chain.outer) {
-        if labels.iter().all(|label| label.span.file != frame.span.file) {
-            labels.push(Label { span: frame.span, text: format!("{} is run from here", visible_line(&frame.title)) });
+        if labels
+            .iter()
+            .all(|label| label.span.file != frame.span.file)
+        {
+            labels.push(Label {
+                span: frame.span,
+                text: format!("{} is run from here", visible_line(&frame.title)),
+            });
         }
     }
     labels
@@ -64,10 +103,26 @@ fn labels(Diagnostic { labels, chain, .. }: &Diagnostic) -> Vec<Label> {
 
 fn chain(Diagnostic { chain, .. }: &Diagnostic, sources: &Sources) -> String {
     let line = |frame: &Frame| {
-        let times = if frame.times > 1 { format!(" ({} times)", grouped(frame.times)) } else { String::new() };
-        visible_line(&format!("in {}, run from {}{times}", frame.title, sources.locate(frame.span)))
+        let times = if frame.times > 1 {
+            format!(" ({} times)", grouped(frame.times))
+        } else {
+            String::new()
+        };
+        visible_line(&format!(
+            "in {}, run from {}{times}",
+            frame.title,
+            sources.locate(frame.span)
+        ))
     };
     let gap = (chain.omitted > 0).then(|| format!("… {} more", grouped(chain.omitted)));
-    let lines = chain.inner.iter().map(line).chain(gap).chain(chain.outer.iter().map(line));
-    lines.enumerate().map(|(nth, line)| format!("  {:6}{line}\n", if nth == 0 { "note:" } else { "" })).collect()
+    let lines = chain
+        .inner
+        .iter()
+        .map(line)
+        .chain(gap)
+        .chain(chain.outer.iter().map(line));
+    lines
+        .enumerate()
+        .map(|(nth, line)| format!("  {:6}{line}\n", if nth == 0 { "note:" } else { "" }))
+        .collect()
 }

@@ -22,11 +22,18 @@ pub(crate) struct Span {
 
 impl Span {
     pub fn new(file: FileId, bytes: Range<usize>) -> Self {
-        Self { file, start: bytes.start as u32, end: bytes.end as u32 }
+        Self {
+            file,
+            start: bytes.start as u32,
+            end: bytes.end as u32,
+        }
     }
 
     pub fn to(self, last: Span) -> Self {
-        Self { end: last.end, ..self }
+        Self {
+            end: last.end,
+            ..self
+        }
     }
 
     pub fn holds(self, inner: Span) -> bool {
@@ -35,7 +42,10 @@ impl Span {
 
     /// Only its first bytes, such as the keyword of a long setting.
     pub fn first(self, bytes: u32) -> Self {
-        Self { end: self.end.min(self.start + bytes), ..self }
+        Self {
+            end: self.end.min(self.start + bytes),
+            ..self
+        }
     }
 
     pub fn bytes(self) -> Range<usize> {
@@ -69,12 +79,20 @@ const INDEX_STEP: usize = 512;
 
 impl Source {
     pub fn new(name: &str, text: Rc<dyn AsRef<str>>) -> Self {
-        Self { name: name.to_owned(), text, first_line: 1, index: OnceCell::new() }
+        Self {
+            name: name.to_owned(),
+            text,
+            first_line: 1,
+            index: OnceCell::new(),
+        }
     }
 
     /// One line of a stream whose other lines are not kept.
     pub fn line(name: &str, number: usize, text: &str) -> Self {
-        Self { first_line: number, ..Self::new(name, Rc::new(text.to_owned())) }
+        Self {
+            first_line: number,
+            ..Self::new(name, Rc::new(text.to_owned()))
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -89,7 +107,10 @@ impl Source {
         let bytes = self.text().as_bytes();
         let offset = offset.min(bytes.len());
         let index = self.index.get_or_init(|| {
-            let mut index = vec![Position { line: self.first_line, column: 1 }];
+            let mut index = vec![Position {
+                line: self.first_line,
+                column: 1,
+            }];
             for (n, chunk) in bytes.chunks(INDEX_STEP).enumerate() {
                 index.push(advance(index[n], chunk));
             }
@@ -102,9 +123,15 @@ impl Source {
 
 fn advance(from: Position, bytes: &[u8]) -> Position {
     bytes.iter().fold(from, |at, byte| match byte {
-        b'\n' => Position { line: at.line + 1, column: 1 },
+        b'\n' => Position {
+            line: at.line + 1,
+            column: 1,
+        },
         0x80..=0xbf => at,
-        _ => Position { column: at.column + 1, ..at },
+        _ => Position {
+            column: at.column + 1,
+            ..at
+        },
     })
 }
 
@@ -131,7 +158,10 @@ impl Sources {
     }
 
     pub fn slice(&self, span: Span) -> &str {
-        self.get(span.file).text().get(span.bytes()).unwrap_or_default()
+        self.get(span.file)
+            .text()
+            .get(span.bytes())
+            .unwrap_or_default()
     }
 
     pub fn position(&self, span: Span) -> Position {
@@ -145,13 +175,18 @@ impl Sources {
     }
 }
 
-/// Drops what editors add: a byte-order mark, carriage returns, white space at the ends of
-/// lines and final newlines. What is left keeps its line and column.
+/// Drops what editors add to a line: white space at its end, and a byte-order mark at its start,
+/// which is also where joining files leaves one.
+pub(crate) fn tidy_line(line: &str) -> &str {
+    line.trim_start_matches('\u{feff}').trim_end()
+}
+
+/// Tidies each line, and drops carriage returns and final newlines. What is left keeps its line and
+/// column.
 pub(crate) fn tidy(text: &str) -> String {
-    let text = text.trim_start_matches('\u{feff}');
     let mut tidied = String::with_capacity(text.len());
     for line in text.lines().flat_map(|line| line.split('\r')) {
-        tidied.push_str(line.trim_end());
+        tidied.push_str(tidy_line(line));
         tidied.push('\n');
     }
     tidied.truncate(tidied.trim_end().len());

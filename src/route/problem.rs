@@ -9,4 +9,14 @@ problems! {
         "unknown command", "the commands here are {commands}";
     Error "zero-move" zero_move(world) "`0` is no move in `{world}`", "a move of no steps",
         "in this world each digit 1-9 is its own move, so `10` is `1`, then `0`; write `55` for ten steps";
+    Error "missing-number" missing_number(key) "a number must follow `{key}`", "no number after this",
+        "this key takes a number, as in `{key}2`";
+
+    Warning "misread" grouped_number(text) "`{text}` is read as two numbers", "two moves",
+        "write one number without separators; for two moves, put a space after the comma";
+    Warning "misread" uncounted_arrow(text) "`{text}` takes a step for the arrow, and then as many as the number says",
+        "one step more than the number",
+        "if the number counts the arrow's steps, write `arrows \"…\" counted`; if this is meant, add `numbers decimal`";
+    Warning "misread" wrong_case(written, meaning, arrow) "`{written}` {meaning}, and is not the arrow `{arrow}`",
+        "a standard command", "write `{arrow}`, or say `keys none` to refuse it; if this is meant, keep it with `keys \"{written}\"`";
 }

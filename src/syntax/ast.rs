@@ -3,7 +3,6 @@
 
 use crate::report::diagnostic::Diagnostics;
 use crate::report::source::{Anchor, Span};
-use crate::route::Numbers;
 use rustc_hash::FxHashSet;
 
 pub(crate) struct Script<'s> {
@@ -11,7 +10,8 @@ pub(crate) struct Script<'s> {
     pub errors: Diagnostics,
     /// Names that a broken statement may have meant to define.
     pub doubtful: FxHashSet<&'s str>,
-    /// The text ends inside a bracket, so more of it could mend it.
+    /// The text ends inside a bracket, after an operator or before a block, so more of it could
+    /// mend it.
     pub unfinished: bool,
 }
 
@@ -37,10 +37,11 @@ pub(crate) enum StatementKind<'s> {
     Route,
     Repeat(Child<'s>, Block<'s>),
     While(Child<'s>, Block<'s>),
-    For(Box<(Name<'s>, Expr<'s>)>, Block<'s>),
+    For(Box<(Pattern<'s>, Expr<'s>)>, Block<'s>),
     If(Vec<(Expr<'s>, Block<'s>)>, Option<Box<Block<'s>>>),
     Break,
-    Let(Name<'s>, Child<'s>),
+    Continue,
+    Let(Box<Pattern<'s>>, Child<'s>),
     Assign(Child<'s>, Option<Arithmetic>, Child<'s>),
     Def(Box<Function<'s>>),
     Return(Option<Child<'s>>),
@@ -48,6 +49,12 @@ pub(crate) enum StatementKind<'s> {
     Select(Name<'s>),
     Define(Box<(Name<'s>, Vec<Setting<'s>>)>),
     Walk(Box<Start<'s>>, Block<'s>),
+    Jump(Child<'s>),
+    Explore(Box<Explore<'s>>),
+    /// `move { … }`.
+    Offer(Block<'s>),
+    Pay(Child<'s>),
+    With(Child<'s>, Block<'s>),
     Stop,
     Note(Child<'s>),
     Print(Vec<Expr<'s>>),
@@ -66,6 +73,38 @@ pub(crate) enum Motion {
     Back,
     Left,
     Right,
+}
+
+/// What `let` and `for` bind.
+pub(crate) enum Pattern<'s> {
+    Name(Name<'s>),
+    List(Vec<Pattern<'s>>, Span),
+}
+
+impl<'s> Pattern<'s> {
+    pub fn names(&self) -> Vec<Name<'s>> {
+        match self {
+            Pattern::Name(name) => vec![*name],
+            Pattern::List(parts, _) => parts.iter().flat_map(Pattern::names).collect(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Explore<'s> {
+    pub from: Option<Expr<'s>>,
+    pub facing: Option<Expr<'s>>,
+    pub carrying: Vec<Name<'s>>,
+    pub until: Option<Expr<'s>>,
+    /// The condition after `where`.
+    pub filter: Option<Expr<'s>>,
+    pub block: Option<Block<'s>>,
+}
+
+/// A `for` or an `if` of a comprehension.
+pub(crate) enum Clause<'s> {
+    For(Pattern<'s>, Expr<'s>),
+    If(Expr<'s>),
 }
 
 pub(crate) struct Function<'s> {
@@ -90,6 +129,7 @@ pub(crate) enum ExprKind<'s> {
     Text(Box<Literal>),
     Template(Vec<Expr<'s>>),
     List(Vec<Expr<'s>>),
+    Comprehension(Child<'s>, Vec<Clause<'s>>),
     Name(&'s str),
     Call(Box<Name<'s>>, Vec<Expr<'s>>),
     Field(Child<'s>, Box<Name<'s>>),
@@ -100,6 +140,8 @@ pub(crate) enum ExprKind<'s> {
     Chain(Child<'s>, Vec<(Arithmetic, Expr<'s>)>),
     Range(Child<'s>, Child<'s>),
     Compare(Child<'s>, Comparison, Child<'s>),
+    /// `item in whole`.
+    Contains(Child<'s>, Child<'s>),
     All(Vec<Expr<'s>>),
     Any(Vec<Expr<'s>>),
     If(Vec<(Expr<'s>, Expr<'s>)>, Child<'s>),
@@ -121,12 +163,6 @@ pub(crate) enum Arithmetic {
     Remainder,
 }
 
-impl Arithmetic {
-    pub fn symbol(self) -> &'static str {
-        ["+", "-", "*", "/", "%"][self as usize]
-    }
-}
-
 /// The bits say whether it holds when the left side is greater, equal and less.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Comparison {
@@ -138,8 +174,30 @@ pub(crate) enum Comparison {
     AtLeast = 0b110,
 }
 
+impl Comparison {
+    /// Without a branch, which a walk's data would make hard to predict.
+    #[inline]
+    pub fn holds(self, ordering: std::cmp::Ordering) -> bool {
+        (self as u8 >> (ordering as i8 + 1)) & 1 == 1
+    }
+
+    pub fn is_equality(self) -> bool {
+        matches!(self, Comparison::Equal | Comparison::Unequal)
+    }
+
+    pub fn negated(self) -> Comparison {
+        match self {
+            Comparison::Equal => Comparison::Unequal,
+            Comparison::Unequal => Comparison::Equal,
+            Comparison::Less => Comparison::AtLeast,
+            Comparison::AtMost => Comparison::Greater,
+            Comparison::Greater => Comparison::AtMost,
+            Comparison::AtLeast => Comparison::Less,
+        }
+    }
+}
+
 pub(crate) struct Setting<'s> {
-    pub keyword: Name<'s>,
     pub kind: SettingKind<'s>,
     pub span: Span,
 }
@@ -148,6 +206,9 @@ pub(crate) enum SettingKind<'s> {
     Like(Name<'s>),
     Map(Expr<'s>),
     Size(Expr<'s>, Expr<'s>),
+    Maze(Expr<'s>),
+    Regular(Expr<'s>, Expr<'s>),
+    Labels(Expr<'s>),
     Walls(Expr<'s>),
     Wall(Sides<'s>),
     Edge(Name<'s>),
@@ -156,16 +217,33 @@ pub(crate) enum SettingKind<'s> {
         to: Sides<'s>,
         mirrored: bool,
     },
-    Node(Expr<'s>, Expr<'s>),
+    Node {
+        name: Expr<'s>,
+        neighbours: Expr<'s>,
+        one_way: bool,
+    },
     Tile(Expr<'s>),
     Period(Expr<'s>, Expr<'s>),
     Start(Start<'s>),
-    Key(Expr<'s>, Block<'s>),
-    Arrows(Expr<'s>),
-    Numbers(Numbers),
-    NoKeys,
+    Key {
+        text: Expr<'s>,
+        number: Option<Name<'s>>,
+        body: Block<'s>,
+    },
+    Arrows {
+        keys: Expr<'s>,
+        counted: bool,
+    },
+    Numbers {
+        digits: bool,
+    },
+    /// The standard commands to keep; nothing for `keys none`.
+    Keys(Option<Expr<'s>>),
     Rule(Event, Block<'s>),
     Answer(Expr<'s>),
+    Let(Pattern<'s>, Expr<'s>),
+    For(Pattern<'s>, Expr<'s>, Vec<Setting<'s>>),
+    If(Vec<(Expr<'s>, Vec<Setting<'s>>)>, Option<Vec<Setting<'s>>>),
     /// A setting with a syntax error.
     Broken,
 }

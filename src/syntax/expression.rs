@@ -1,6 +1,6 @@
 //! Expressions, from the loosest operator to the tightest.
 
-use super::ast::{Arithmetic, Comparison, Expr, ExprKind};
+use super::ast::{Arithmetic, Clause, Comparison, Expr, ExprKind};
 use super::parser::{Miss, Parsed, Parser, Spacing, mistake};
 use super::token::{at_end_of_statement, is_reserved, skip_lines};
 use super::{habits, problem};
@@ -13,7 +13,15 @@ use nom::{Err, Parser as _};
 
 const VALUE: &str = "write a number, a \"text\", a [list] or a name here";
 const COMMAS: &str = "put a comma between two items, and close the bracket after the last";
+const COMPREHENSION: &str =
+    "write `[e for x in xs]`; beside other items it needs brackets of its own";
 const IF: &str = "as a value, `if` is written `if condition { a } else { b }`";
+
+/// What stands between the brackets of a list or a call.
+enum Items<'s> {
+    Listed(Vec<Expr<'s>>),
+    Computed(Expr<'s>),
+}
 
 type Rule<'s> = fn(&Parser<'s>, &'s str) -> Parsed<'s, Expr<'s>>;
 
@@ -56,15 +64,28 @@ impl<'s> Parser<'s> {
     /// An operator at the end of a line continues on the next, unless a statement begins there.
     fn operand_after(&self, input: &'s str, operand: Rule<'s>) -> Parsed<'s, Expr<'s>> {
         let next = skip_lines(input);
-        let statement = self
-            .word(next)
-            .is_ok_and(|(_, word)| is_reserved(word.text) && !matches!(word.text, "if" | "not" | "true" | "false"));
-        operand(self, if statement || at_end_of_statement(next) { input } else { next })
+        let statement = self.word(next).is_ok_and(|(_, word)| {
+            is_reserved(word.text) && !matches!(word.text, "if" | "not" | "true" | "false")
+        });
+        if next.is_empty() {
+            self.unfinished.set(true);
+        }
+        operand(
+            self,
+            if statement || at_end_of_statement(next) {
+                input
+            } else {
+                next
+            },
+        )
     }
 
     fn negation(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
-        let Ok((rest, _)) = self.keyword("not")(input) else { return self.comparison(input) };
-        let (rest, operand) = self.nested(self.span(self.skip(input), rest), || self.negation(rest))?;
+        let Ok((rest, _)) = self.keyword("not")(input) else {
+            return self.comparison(input);
+        };
+        let (rest, operand) =
+            self.nested(self.span(self.skip(input), rest), || self.negation(rest))?;
         self.node(input, rest, ExprKind::Not(Box::new(operand)))
     }
 
@@ -81,12 +102,36 @@ impl<'s> Parser<'s> {
             self.operator(input, alt(symbols))
         };
         let (rest, left) = self.range(input)?;
-        let Ok((rest, comparison)) = operator(rest) else { return Ok((rest, left)) };
+        if let Ok((rest, (negation, _))) =
+            (opt(self.keyword("not")), self.keyword("in")).parse(rest)
+            && self.spacing.get() != Spacing::Juxtaposed
+        {
+            let (rest, whole) = self.operand_after(rest, Self::range)?;
+            let (rest, contains) = self.node(
+                input,
+                rest,
+                ExprKind::Contains(Box::new(left), Box::new(whole)),
+            )?;
+            return match negation {
+                Some(_) => self.node(input, rest, ExprKind::Not(Box::new(contains))),
+                None => Ok((rest, contains)),
+            };
+        }
+        let Ok((rest, comparison)) = operator(rest) else {
+            return Ok((rest, left));
+        };
         let (rest, right) = self.operand_after(rest, Self::range)?;
         if let Ok((after, _)) = operator(rest) {
-            return mistake(rest, problem::chained_comparison(self.span(self.skip(rest), after)));
+            return mistake(
+                rest,
+                problem::chained_comparison(self.span(self.skip(rest), after)),
+            );
         }
-        self.node(input, rest, ExprKind::Compare(Box::new(left), comparison, Box::new(right)))
+        self.node(
+            input,
+            rest,
+            ExprKind::Compare(Box::new(left), comparison, Box::new(right)),
+        )
     }
 
     /// One of `symbols`, unless it is the start of a foreign one such as `//`.
@@ -97,9 +142,14 @@ impl<'s> Parser<'s> {
     ) -> Parsed<'s, T> {
         let start = self.skip(input);
         let parsed = symbols.parse(start)?;
-        let foreign = habits::symbol(start)
-            .is_some_and(|(written, _)| written != "--" || at_end_of_statement(&start[written.len()..]));
-        if foreign { Err(Err::Error(Miss::NoMatch)) } else { Ok(parsed) }
+        let foreign = habits::symbol(start).is_some_and(|(written, _)| {
+            written != "--" || at_end_of_statement(&start[written.len()..])
+        });
+        if foreign {
+            Err(Err::Error(Miss::NoMatch))
+        } else {
+            Ok(parsed)
+        }
     }
 
     fn range(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
@@ -108,18 +158,30 @@ impl<'s> Parser<'s> {
             return Ok((rest, from));
         };
         if rest.starts_with(['=', '.']) {
-            return self.expected(rest, "a value", "a range stops before its end; to include it, write `a..b + 1`");
+            return self.expected(
+                rest,
+                "a value",
+                "a range stops before its end; to include it, write `a..b + 1`",
+            );
         }
         let (rest, to) = self.sum(rest)?;
         self.node(input, rest, ExprKind::Range(Box::new(from), Box::new(to)))
     }
 
     fn sum(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
-        self.chain(input, &[("+", Arithmetic::Add), ("-", Arithmetic::Subtract)], Self::product)
+        self.chain(
+            input,
+            &[("+", Arithmetic::Add), ("-", Arithmetic::Subtract)],
+            Self::product,
+        )
     }
 
     fn product(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
-        let operators = [("*", Arithmetic::Multiply), ("/", Arithmetic::Divide), ("%", Arithmetic::Remainder)];
+        let operators = [
+            ("*", Arithmetic::Multiply),
+            ("/", Arithmetic::Divide),
+            ("%", Arithmetic::Remainder),
+        ];
         self.chain(input, &operators, Self::signed)
     }
 
@@ -132,7 +194,11 @@ impl<'s> Parser<'s> {
         let (mut rest, first) = operand(self, input)?;
         let mut links = Vec::new();
         while let Some((after, operator)) = operators.iter().find_map(|&(symbol, operator)| {
-            self.operator(rest, value(operator, terminated(tag(symbol), not(tag("="))))).ok()
+            self.operator(
+                rest,
+                value(operator, terminated(tag(symbol), not(tag("=")))),
+            )
+            .ok()
         }) {
             let (after, next) = self.operand_after(after, operand)?;
             links.push((operator, next));
@@ -163,14 +229,23 @@ impl<'s> Parser<'s> {
 
     fn suffixes(&self, start: &'s str, input: &'s str, of: Expr<'s>) -> Parsed<'s, Expr<'s>> {
         let (rest, kind) = if input.starts_with('[') {
-            self.bracketed(input, ["[", "]"], "write `xs[i]` or `xs[a..b]`", |inside| self.index(inside, of))?
+            self.bracketed(input, ["[", "]"], "write `xs[i]` or `xs[a..b]`", |inside| {
+                self.index(inside, of)
+            })?
         } else if input.starts_with('.') && !input.starts_with("..") {
             let help = "a field of a cell follows the dot, as in `here.x`; numbers are whole";
-            let (rest, field) = self.require(&input[1..], |input| self.word(input), "a field", help)?;
+            let (rest, field) =
+                self.require(&input[1..], |input| self.word(input), "a field", help)?;
             if rest.starts_with('(') {
-                let help = format!("Walk has no methods: call `{0}(x)`, or read a field as `x.{0}`", field.text);
+                let help = format!(
+                    "Walk has no methods: call `{0}(x)`, or read a field as `x.{0}`",
+                    field.text
+                );
                 let help = habits::word(field.text).unwrap_or(&help);
-                return mistake(rest, problem::habit(field.span, format_args!(".{}()", field.text), help));
+                return mistake(
+                    rest,
+                    problem::habit(field.span, format_args!(".{}()", field.text), help),
+                );
             }
             (rest, ExprKind::Field(Box::new(of), Box::new(field)))
         } else {
@@ -192,7 +267,13 @@ impl<'s> Parser<'s> {
         let (rest, index) = self.expression(input)?;
         Ok(match (self.symbol("..")(rest), index) {
             (Ok((rest, _)), from) => (rest, ExprKind::Slice(of, Some(Box::new(from)), None)),
-            (_, Expr { kind: ExprKind::Range(from, to), .. }) => (rest, ExprKind::Slice(of, Some(from), Some(to))),
+            (
+                _,
+                Expr {
+                    kind: ExprKind::Range(from, to),
+                    ..
+                },
+            ) => (rest, ExprKind::Slice(of, Some(from), Some(to))),
             (_, index) => (rest, ExprKind::Index(of, Box::new(index))),
         })
     }
@@ -200,15 +281,28 @@ impl<'s> Parser<'s> {
     fn atom(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
         let start = self.skip(input);
         let (rest, kind) = match start.chars().next() {
-            Some('0'..='9' | '-') => self.require(start, |input| self.number(input), "a value", VALUE)?,
+            Some('0'..='9' | '-') => {
+                self.require(start, |input| self.number(input), "a value", VALUE)?
+            }
             Some('"') => self.text(start)?,
-            Some('[') => {
-                let (rest, items) = self.list(start, ["[", "]"])?;
-                (rest, ExprKind::List(items))
+            Some('[') => match self.list(start, ["[", "]"])? {
+                (rest, Items::Listed(items)) => (rest, ExprKind::List(items)),
+                (rest, Items::Computed(list)) => (rest, list.kind),
+            },
+            Some('{')
+                if self.text[..self.offset(start)]
+                    .trim_end()
+                    .ends_with(['=', '(', '[', ',']) =>
+            {
+                return mistake(
+                    &start[1..],
+                    problem::habit(self.head(start, 1), "{…}", habits::TABLE),
+                );
             }
             Some('(') => {
                 let help = "brackets group one value; `print a, b` needs none, and a list is written `[a, b]`";
-                let (rest, inner) = self.bracketed(start, ["(", ")"], help, |inside| self.expression(inside))?;
+                let (rest, inner) =
+                    self.bracketed(start, ["(", ")"], help, |inside| self.expression(inside))?;
                 (rest, inner.kind)
             }
             _ => self.require(input, |input| self.worded(input), "a value", VALUE)?,
@@ -229,34 +323,82 @@ impl<'s> Parser<'s> {
             }
             word if is_reserved(word) => Err(Err::Error(Miss::NoMatch)),
             _ if spaced || rest.starts_with('(') => {
-                let (rest, arguments) = self.list(rest, ["(", ")"])?;
+                let (rest, arguments) = match self.list(rest, ["(", ")"])? {
+                    (rest, Items::Listed(arguments)) => (rest, arguments),
+                    (rest, Items::Computed(list)) => (rest, vec![list]),
+                };
                 Ok((rest, ExprKind::Call(Box::new(name), arguments)))
             }
             word => Ok((rest, ExprKind::Name(word))),
         }
     }
 
-    fn list(&self, input: &'s str, brackets: [&'static str; 2]) -> Parsed<'s, Vec<Expr<'s>>> {
-        self.bracketed(input, brackets, COMMAS, |inside| self.separated(inside, |item| self.expression(item)))
+    fn list(&self, input: &'s str, brackets: [&'static str; 2]) -> Parsed<'s, Items<'s>> {
+        self.bracketed(input, brackets, COMMAS, |inside| {
+            let (rest, mut items) = self.separated(inside, |item| self.expression(item))?;
+            if self.keyword("for")(rest).is_err() {
+                return Ok((rest, Items::Listed(items)));
+            }
+            let (Some(item), None) = (items.pop(), items.pop()) else {
+                return self.expected(rest, &format!("`{}`", brackets[1]), COMPREHENSION);
+            };
+            let (rest, clauses) = self.clauses(rest, Vec::new())?;
+            let (rest, list) = self.node(
+                inside,
+                rest,
+                ExprKind::Comprehension(Box::new(item), clauses),
+            )?;
+            Ok((rest, Items::Computed(list)))
+        })
+    }
+
+    /// Each clause is a block round those after it, so it counts as a level of nesting.
+    fn clauses(&self, input: &'s str, mut clauses: Vec<Clause<'s>>) -> Parsed<'s, Vec<Clause<'s>>> {
+        let (rest, clause) = if let Ok((rest, _)) = self.keyword("for")(input) {
+            let (rest, (pattern, items)) = self.loop_head(rest)?;
+            (rest, Clause::For(pattern, items))
+        } else if let Ok((rest, _)) = self.keyword("if")(input) {
+            let (rest, condition) = self.condition(rest)?;
+            (rest, Clause::If(condition))
+        } else {
+            return Ok((input, clauses));
+        };
+        clauses.push(clause);
+        self.nested(self.span(self.skip(input), rest), || {
+            self.clauses(rest, clauses)
+        })
     }
 
     fn choice(&self, mut input: &'s str) -> Parsed<'s, ExprKind<'s>> {
         let branch = |input| {
-            let braced = |input| self.bracketed(input, ["{", "}"], IF, |inside| self.expression(inside));
+            let braced =
+                |input| self.bracketed(input, ["{", "}"], IF, |inside| self.expression(inside));
             self.require(input, braced, "`{`", IF)
         };
         let mut arms = Vec::new();
         while let (rest, Some(_)) = opt(self.keyword("if")).parse(input)? {
-            let (rest, condition) = self.nested(self.span(self.skip(input), rest), || self.condition(rest))?;
+            let (rest, condition) =
+                self.nested(self.span(self.skip(input), rest), || self.condition(rest))?;
             let (rest, then) = branch(rest)?;
             arms.push((condition, then));
-            (input, _) = self.require(rest, |rest| self.keyword("else")(skip_lines(rest)), "`else`", IF)?;
+            (input, _) = self.require(
+                rest,
+                |rest| self.keyword("else")(skip_lines(rest)),
+                "`else`",
+                IF,
+            )?;
         }
         let (rest, otherwise) = branch(input)?;
         Ok((rest, ExprKind::If(arms, Box::new(otherwise))))
     }
 
     fn node(&self, from: &'s str, rest: &'s str, kind: ExprKind<'s>) -> Parsed<'s, Expr<'s>> {
-        Ok((rest, Expr { kind, span: self.span(self.skip(from), rest) }))
+        Ok((
+            rest,
+            Expr {
+                kind,
+                span: self.span(self.skip(from), rest),
+            },
+        ))
     }
 }

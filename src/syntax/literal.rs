@@ -16,7 +16,10 @@ const FENCE: &str = "\"\"\"";
 
 impl Literal {
     fn push(&mut self, piece: &str, source: usize) {
-        self.anchors.push(Anchor { offset: self.text.len() as u32, source: source as u32 });
+        self.anchors.push(Anchor {
+            offset: self.text.len() as u32,
+            source: source as u32,
+        });
         self.text.push_str(piece);
     }
 }
@@ -26,7 +29,11 @@ impl<'s> Parser<'s> {
         let more = take_while(|c: char| c.is_ascii_digit() || c == '_');
         let (rest, digits) = recognize((opt(char('-')), digit1, more)).parse(input)?;
         if !first_word(rest).is_empty() {
-            return self.expected(rest, "a digit", "a route used as a value stands in quotes: \"5R1\"");
+            return self.expected(
+                rest,
+                "a digit",
+                "a route used as a value stands in quotes: \"5R1\"",
+            );
         }
         match digits.replace('_', "").parse() {
             Ok(number) => Ok((rest, ExprKind::Number(number))),
@@ -42,7 +49,8 @@ impl<'s> Parser<'s> {
         let mut literal = Literal::default();
         let (mut rest, _) = char('"').parse(input)?;
         loop {
-            let (special, plain) = take_till(|c| matches!(c, '"' | '\\' | '{' | '\n')).parse(rest)?;
+            let (special, plain) =
+                take_till(|c| matches!(c, '"' | '\\' | '{' | '\n')).parse(rest)?;
             literal.push(plain, self.offset(rest));
             let mut chars = special.chars();
             rest = match (chars.next(), chars.next()) {
@@ -51,12 +59,18 @@ impl<'s> Parser<'s> {
                     if parts.is_empty() {
                         return Ok((&special[1..], last));
                     }
-                    parts.push(Expr { kind: last, span: self.span(rest, special) });
+                    parts.push(Expr {
+                        kind: last,
+                        span: self.span(rest, special),
+                    });
                     return Ok((&special[1..], ExprKind::Template(parts)));
                 }
                 (Some('{'), _) => {
                     let kind = ExprKind::Text(Box::new(take(&mut literal)));
-                    parts.push(Expr { kind, span: self.span(rest, special) });
+                    parts.push(Expr {
+                        kind,
+                        span: self.span(rest, special),
+                    });
                     let (after, hole) = self.hole(special)?;
                     parts.push(hole);
                     after
@@ -87,7 +101,8 @@ impl<'s> Parser<'s> {
         let unclosed = || mistake(input, problem::unclosed_hole(opened));
         self.nested(opened, || {
             self.spaced(Spacing::Statement, || match self.expression(&input[1..]) {
-                Ok((rest, value)) => self.symbol("}")(rest).map_or_else(|_| unclosed(), |(rest, _)| Ok((rest, value))),
+                Ok((rest, value)) => self.symbol("}")(rest)
+                    .map_or_else(|_| unclosed(), |(rest, _)| Ok((rest, value))),
                 // The quote that should end the text was taken for the start of another.
                 Err(Err::Failure(Miss::Mistake { problem, rest }))
                     if problem.code == "unclosed" || rest.starts_with('"') =>
@@ -104,7 +119,11 @@ impl<'s> Parser<'s> {
         let closed: Parsed<'s, &str> = terminated(take_until(FENCE), tag(FENCE)).parse(inside);
         let Ok((rest, body)) = closed else {
             self.unfinished.set(true);
-            return Err(Err::Failure(Miss::Fatal(problem::unclosed(self.head(input, FENCE.len()), FENCE, FENCE))));
+            return Err(Err::Failure(Miss::Fatal(problem::unclosed(
+                self.head(input, FENCE.len()),
+                FENCE,
+                FENCE,
+            ))));
         };
         let lines: Vec<&str> = body.split('\n').collect();
         let margin = (lines.iter().skip(1).filter(|line| !line.trim().is_empty()))
@@ -116,8 +135,10 @@ impl<'s> Parser<'s> {
         for (number, line) in lines.iter().enumerate() {
             let beside_a_fence = lines.len() > 1 && (number == 0 || number == lines.len() - 1);
             if !(beside_a_fence && line.trim().is_empty()) {
-                let indent =
-                    line.char_indices().nth(if number == 0 { 0 } else { margin }).map_or(line.len(), |(at, _)| at);
+                let indent = line
+                    .char_indices()
+                    .nth(if number == 0 { 0 } else { margin })
+                    .map_or(line.len(), |(at, _)| at);
                 if !literal.anchors.is_empty() {
                     literal.text.push('\n');
                 }

@@ -10,5 +10,6 @@ mod recovery;
 mod setting;
 mod statement;
 pub(crate) mod token;
+mod unreserved;
 
-pub(crate) use parser::{parse_expression, parse_script};
+pub(crate) use parser::{is_unfinished, is_well_formed, parse_expression, parse_script};

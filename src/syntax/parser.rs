@@ -5,6 +5,7 @@ use super::token::{first_word, is_reserved, is_word_character, skip_blanks, skip
 use super::{habits, problem};
 use crate::report::diagnostic::{Diagnostics, Problem};
 use crate::report::source::{FileId, Span, shorten};
+use crate::report::text::cite;
 use nom::bytes::complete::tag;
 use nom::combinator::verify;
 use nom::error::{ErrorKind, ParseError};
@@ -66,7 +67,11 @@ pub(super) struct Parser<'s> {
 
 /// Parses all that can be parsed, and lists the errors of the rest.
 pub(crate) fn parse_script(text: &str, file: FileId) -> Script<'_> {
-    let parser = Parser { text, file, ..Parser::default() };
+    let parser = Parser {
+        text,
+        file,
+        ..Parser::default()
+    };
     let statements = match parser.top_level(text) {
         Ok((_, statements)) => statements,
         Err(miss) => {
@@ -82,9 +87,32 @@ pub(crate) fn parse_script(text: &str, file: FileId) -> Script<'_> {
     }
 }
 
+/// Whether more lines could mend `text`, as a script or as an expression.
+pub(crate) fn is_unfinished(text: &str) -> bool {
+    let as_expression = Parser {
+        text,
+        ..Parser::default()
+    };
+    // An `if` is whole without the `else` that an expression needs.
+    let lacks_operand = first_word(text) != "if"
+        && as_expression.expression(skip_lines(text)).is_err()
+        && as_expression.unfinished.get();
+    lacks_operand || parse_script(text, FileId::default()).unfinished
+}
+
+/// Whether `text` is a script or an expression without a syntax error.
+pub(crate) fn is_well_formed(text: &str) -> bool {
+    parse_script(text, FileId::default()).errors.is_empty()
+        || parse_expression(text, FileId::default()).is_some()
+}
+
 /// The expression that is all of `text`, if it is one.
 pub(crate) fn parse_expression(text: &str, file: FileId) -> Option<Expr<'_>> {
-    let parser = Parser { text, file, ..Parser::default() };
+    let parser = Parser {
+        text,
+        file,
+        ..Parser::default()
+    };
     let (rest, expression) = parser.expression(skip_lines(text)).ok()?;
     skip_lines(rest).is_empty().then_some(expression)
 }
@@ -110,7 +138,11 @@ impl<'s> Parser<'s> {
     }
 
     pub fn skip(&self, input: &'s str) -> &'s str {
-        if self.spacing.get() == Spacing::Brackets { skip_lines(input) } else { skip_blanks(input) }
+        if self.spacing.get() == Spacing::Brackets {
+            skip_lines(input)
+        } else {
+            skip_blanks(input)
+        }
     }
 
     pub fn symbol(&self, symbol: &'static str) -> impl Fn(&'s str) -> Parsed<'s, &'s str> {
@@ -124,7 +156,13 @@ impl<'s> Parser<'s> {
     pub fn word(&self, input: &'s str) -> Parsed<'s, Name<'s>> {
         let start = self.skip(input);
         let (rest, text) = word(start)?;
-        Ok((rest, Name { text, span: self.span(start, rest) }))
+        Ok((
+            rest,
+            Name {
+                text,
+                span: self.span(start, rest),
+            },
+        ))
     }
 
     /// A name that the user chooses.
@@ -153,20 +191,29 @@ impl<'s> Parser<'s> {
     pub fn expected<T>(&self, input: &'s str, what: &str, help: &str) -> Parsed<'s, T> {
         let rest = self.skip(input);
         let word = first_word(rest);
-        if let Some((written, advice)) = habits::symbol(rest).or(habits::word(word).map(|advice| (word, advice))) {
-            return mistake(rest, problem::habit(self.head(rest, written.len()), written, advice));
+        if let Some((written, advice)) =
+            habits::symbol(rest).or(habits::word(word).map(|advice| (word, advice)))
+        {
+            return mistake(
+                rest,
+                problem::habit(self.head(rest, written.len()), written, advice),
+            );
         }
         let (span, found) = match rest.chars().next() {
             None | Some('\n') => {
-                self.unfinished.set(self.unfinished.get() || rest.is_empty() && self.depth.get() > 0);
+                self.unfinished
+                    .set(self.unfinished.get() || rest.is_empty() && self.depth.get() > 0);
                 let before = self.text[..self.offset(input)].trim_end();
                 let last = before.floor_char_boundary(before.len().saturating_sub(1));
-                (Span::new(self.file, last..before.len()), "the end of the line".to_owned())
+                (
+                    Span::new(self.file, last..before.len()),
+                    "the end of the line".to_owned(),
+                )
             }
             Some(first) => {
                 let length = rest.len() - rest.trim_start_matches(is_word_character).len();
                 let token = &rest[..length.max(first.len_utf8())];
-                (self.head(rest, token.len()), format!("`{}`", shorten(token, 40)))
+                (self.head(rest, token.len()), cite(&shorten(token, 40)))
             }
         };
         mistake(input, problem::expected(span, what, found, help))
@@ -182,7 +229,10 @@ impl<'s> Parser<'s> {
     /// Runs `parser` one level deeper. Every recursion goes through here.
     pub fn nested<T>(&self, opener: Span, parser: impl FnOnce() -> Parsed<'s, T>) -> Parsed<'s, T> {
         if self.depth.get() == MOST_NESTING {
-            return Err(Err::Failure(Miss::Fatal(problem::too_nested(opener, MOST_NESTING))));
+            return Err(Err::Failure(Miss::Fatal(problem::too_nested(
+                opener,
+                MOST_NESTING,
+            ))));
         }
         self.depth.set(self.depth.get() + 1);
         let parsed = parser();
@@ -201,7 +251,8 @@ impl<'s> Parser<'s> {
         let (inside, _) = self.symbol(opener)(input)?;
         let opened = self.head(self.skip(input), 1);
         let unclosed = |rest| {
-            self.unfinished.set(self.unfinished.get() || skip_lines(rest).is_empty());
+            self.unfinished
+                .set(self.unfinished.get() || skip_lines(rest).is_empty());
             mistake(rest, problem::unclosed(opened, opener, closer))
         };
         if skip_lines(inside).is_empty() {
@@ -212,7 +263,11 @@ impl<'s> Parser<'s> {
                 let (rest, parsed) = parser(inside)?;
                 match self.symbol(closer)(rest) {
                     Ok((rest, _)) => Ok((rest, parsed)),
-                    Err(_) if matches!(skip_blanks(rest).chars().next(), None | Some('\n' | ';')) => unclosed(rest),
+                    Err(_)
+                        if matches!(skip_blanks(rest).chars().next(), None | Some('\n' | ';')) =>
+                    {
+                        unclosed(rest)
+                    }
                     Err(_) => self.expected(rest, &format!("`{closer}`"), help),
                 }
             })
@@ -220,7 +275,11 @@ impl<'s> Parser<'s> {
     }
 
     /// Items with commas between them, up to a closing bracket. A last comma is allowed.
-    pub fn separated<T>(&self, mut rest: &'s str, item: impl Fn(&'s str) -> Parsed<'s, T>) -> Parsed<'s, Vec<T>> {
+    pub fn separated<T>(
+        &self,
+        mut rest: &'s str,
+        item: impl Fn(&'s str) -> Parsed<'s, T>,
+    ) -> Parsed<'s, Vec<T>> {
         let mut items = Vec::new();
         while !matches!(self.skip(rest).chars().next(), None | Some(')' | ']')) {
             let (after, parsed) = item(rest)?;

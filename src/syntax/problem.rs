@@ -12,6 +12,10 @@ problems! {
         "join two comparisons with `and`: `a < b and b < c`";
     Error "syntax" unused_value() "this value is not used", "a value, not a statement",
         "show it with `print`, hand it back with `return`, or walk it with `follow`";
+    Error "syntax" clause_twice(word) "this `explore` says `{word}` twice", "said again",
+        "say each clause once; join conditions with `and`, and put several starts in a list";
+    Error "syntax" where_with_block() "an `explore` has `where` or a block, not both", "beside a block",
+        "ask the condition in the block: `if … {{ move {{ forward }} }}`";
     Error "unclosed" unclosed(opener, closer) "this `{opener}` is never closed", "opened here",
         "add the `{closer}` that ends it";
     Error "unclosed" unclosed_hole() "this `{{` in a text is never closed", "opened here",

@@ -3,12 +3,18 @@
 use super::ast::{Block, Name, StatementKind};
 use super::parser::{Miss, Parsed, Parser, mistake};
 use super::problem;
-use super::token::{STATEMENTS, at_end_of_statement, first_word, is_word_character, skip_blanks, skip_lines};
+use super::token::{
+    STATEMENTS, at_end_of_statement, first_word, is_word_character, quoted_length, skip_blanks,
+    skip_lines,
+};
 use crate::report::source::Span;
 use nom::Err;
 
 /// Words whose braces hold statements, which are worth checking even under a broken first line.
-const BLOCK_HEADS: &[&str] = &["if", "else", "elif", "while", "repeat", "for", "def", "fn", "function", "walk"];
+const BLOCK_HEADS: &[&str] = &[
+    "if", "else", "elif", "while", "repeat", "for", "def", "fn", "function", "walk", "explore",
+    "move", "with",
+];
 const ONE_A_LINE: &str = "put each statement on a line of its own, or a `;` between two";
 
 impl<'s> Parser<'s> {
@@ -34,9 +40,10 @@ impl<'s> Parser<'s> {
                 items.push(parsed);
                 match skip_blanks(rest).chars().next() {
                     _ if at_end_of_statement(rest) => Ok((rest, ())),
-                    Some(closer @ (')' | ']')) => {
-                        mistake(rest, problem::unopened(self.head(skip_blanks(rest), 1), closer))
-                    }
+                    Some(closer @ (')' | ']')) => mistake(
+                        rest,
+                        problem::unopened(self.head(skip_blanks(rest), 1), closer),
+                    ),
                     _ => self.expected(rest, "the end of the statement", ONE_A_LINE),
                 }
             });
@@ -67,7 +74,9 @@ impl<'s> Parser<'s> {
         loop {
             rest = skip_blanks(rest);
             let past = rest.len() <= wrong.len() && braces == 0;
-            let Some(next) = rest.chars().next() else { return Ok((rest, saved)) };
+            let Some(next) = rest.chars().next() else {
+                return Ok((rest, saved));
+            };
             let word = first_word(rest);
             let mut length = next.len_utf8();
             match next {
@@ -86,14 +95,19 @@ impl<'s> Parser<'s> {
                 ')' | ']' => brackets = brackets.saturating_sub(1),
                 '"' | '\'' | '“' | '‘' => length = quoted_length(rest),
                 '/' if rest.starts_with("//") => length = rest.find('\n').unwrap_or(rest.len()),
-                '/' if rest.starts_with("/*") => length = rest.find("*/").map_or(rest.len(), |end| end + 2),
+                '/' if rest.starts_with("/*") => {
+                    length = rest.find("*/").map_or(rest.len(), |end| end + 2)
+                }
                 _ if !word.is_empty() => {
                     if braces == 0 && rest.len() < start.len() {
                         self.doubtful.borrow_mut().insert(word);
                     }
                     length = word.len();
                 }
-                _ => length = length.max(rest.len() - rest.trim_start_matches(is_word_character).len()),
+                _ => {
+                    length =
+                        length.max(rest.len() - rest.trim_start_matches(is_word_character).len())
+                }
             }
             rest = &rest[length..];
         }
@@ -104,11 +118,14 @@ impl<'s> Parser<'s> {
         let next = skip_lines(end);
         let word = first_word(next);
         let first_line = start.split('\n').next().unwrap_or_default();
-        let indented_block = first_line.ends_with(':') && self.indentation(next) > self.indentation(start);
+        let indented_block =
+            first_line.ends_with(':') && self.indentation(next) > self.indentation(start);
         indented_block
             || matches!(word, "else" | "elif")
             || next.starts_with('{')
-            || open_brackets > 0 && !STATEMENTS.contains(&word) && self.indentation(next) > self.indentation(start)
+            || open_brackets > 0
+                && !STATEMENTS.contains(&word)
+                && self.indentation(next) > self.indentation(start)
             || open_brackets > 0 && next.starts_with([')', ']'])
     }
 
@@ -117,32 +134,12 @@ impl<'s> Parser<'s> {
     pub fn indentation(&self, rest: &'s str) -> usize {
         let before = &self.text.as_bytes()[..self.offset(rest)];
         let near = &before[before.len().saturating_sub(200)..];
-        let line = near.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-        line.iter().take_while(|byte| byte.is_ascii_whitespace()).count()
+        let line = near
+            .rsplit(|&byte| byte == b'\n')
+            .next()
+            .unwrap_or_default();
+        line.iter()
+            .take_while(|byte| byte.is_ascii_whitespace())
+            .count()
     }
-}
-
-/// The length of the text that starts here, in any kind of quotes; at most the rest of its line.
-fn quoted_length(input: &str) -> usize {
-    if let Some(inside) = input.strip_prefix("\"\"\"") {
-        return inside.find("\"\"\"").map_or(input.len(), |end| end + 6);
-    }
-    let mut chars = input.char_indices();
-    let closer = match chars.next() {
-        Some((_, '“')) => '”',
-        Some((_, '‘')) => '’',
-        Some((_, '\'')) => '\'',
-        _ => '"',
-    };
-    let mut escaped = false;
-    for (at, c) in chars {
-        if c == '\n' {
-            return at;
-        }
-        if c == closer && !escaped {
-            return at + c.len_utf8();
-        }
-        escaped = c == '\\' && !escaped;
-    }
-    input.len()
 }

@@ -3,24 +3,29 @@
 use super::ast::{Event, Expr, Name, Setting, SettingKind, Sides, Start};
 use super::parser::{Parsed, Parser, Spacing, mistake};
 use super::problem;
-use super::token::{EDGES, SETTINGS, STATEMENTS, at_end_of_statement, first_word, skip_blanks};
+use super::token::{
+    EDGES, SETTINGS, STATEMENTS, at_end_of_statement, first_word, is_reserved, skip_blanks,
+};
 use crate::report::diagnostic::did_you_mean;
-use crate::route::Numbers;
 use nom::Parser as _;
 use nom::combinator::opt;
 use nom::sequence::preceded;
 
-const GLUE: &str = "write `glue CELLS SIDE to CELLS SIDE`, as in `glue \"ab\" north to \"cd\" south`";
+const GLUE: &str =
+    "write `glue CELLS SIDE to CELLS SIDE`, as in `glue \"ab\" north to \"cd\" south`";
 
 impl<'s> Parser<'s> {
     pub fn settings(&self, input: &'s str) -> Parsed<'s, Vec<Setting<'s>>> {
-        self.braced(input, "the settings of a world stand between braces", |inside| {
-            self.sequence(inside, Self::setting, |_, span| Setting {
-                keyword: Name { text: "", span },
-                kind: SettingKind::Broken,
-                span,
-            })
-        })
+        self.braced(
+            input,
+            "the settings of a world stand between braces",
+            |inside| {
+                self.sequence(inside, Self::setting, |_, span| Setting {
+                    kind: SettingKind::Broken,
+                    span,
+                })
+            },
+        )
     }
 
     fn setting(&self, input: &'s str) -> Parsed<'s, Setting<'s>> {
@@ -30,29 +35,76 @@ impl<'s> Parser<'s> {
         let value = |input| self.expression(input);
         let block = |input| self.block(input);
         if SETTINGS.contains(&keyword.text) && skip_blanks(rest).starts_with([':', '=']) {
-            return self.expected(rest, "a value", "the value follows the setting directly: `size 3, 3`");
+            return self.expected(
+                rest,
+                "a value",
+                "the value follows the setting directly: `size 3, 3`",
+            );
         }
         let (rest, kind) = match keyword.text {
-            "like" => (|input| self.name(input, "name a world: `like hex`")).map(Kind::Like).parse(rest),
+            "like" => (|input| self.name(input, "name a world: `like hex`"))
+                .map(Kind::Like)
+                .parse(rest),
             "map" => value.map(Kind::Map).parse(rest),
+            "maze" => value.map(Kind::Maze).parse(rest),
+            "labels" => value.map(Kind::Labels).parse(rest),
+            "regular" => self.pair(
+                rest,
+                ",",
+                "write `regular SIDES, AT_EACH_CORNER`, as in `regular 5, 4`",
+                Kind::Regular,
+            ),
+            "let" => (|input| self.binding(input))
+                .map(|(pattern, value)| Kind::Let(pattern, value))
+                .parse(rest),
+            "for" => {
+                let (rest, (pattern, items)) = self.loop_head(rest)?;
+                let (rest, body) = self.settings(rest)?;
+                Ok((rest, Kind::For(pattern, items, body)))
+            }
+            "if" => {
+                let (rest, (arms, otherwise)) = self.branches(input, Self::settings)?;
+                Ok((rest, Kind::If(arms, otherwise)))
+            }
             "walls" => value.map(Kind::Walls).parse(rest),
             "tile" => value.map(Kind::Tile).parse(rest),
-            "arrows" => value.map(Kind::Arrows).parse(rest),
+            "arrows" => (value, opt(self.keyword("counted")))
+                .map(|(keys, counted)| Kind::Arrows {
+                    keys,
+                    counted: counted.is_some(),
+                })
+                .parse(rest),
             "answer" => value.map(Kind::Answer).parse(rest),
             "size" => self.pair(rest, ",", "write `size WIDTH, HEIGHT`", Kind::Size),
-            "period" => self.pair(rest, ",", "write two shifts: `period [1, 0], [0, 1]`", Kind::Period),
-            "node" => self.pair(rest, "to", "write `node \"A\" to \"B C D\"`", Kind::Node),
+            "period" => self.pair(
+                rest,
+                ",",
+                "write two shifts: `period [1, 0], [0, 1]`",
+                Kind::Period,
+            ),
+            "node" => self.graph_node(rest),
             "wall" => {
-                let help = "write `wall CELLS SIDE` for a thin wall, or `walls \"#\"` for solid cells";
-                (|input| self.sides(input, help)).map(Kind::Wall).parse(rest)
+                let help =
+                    "write `wall CELLS SIDE` for a thin wall, or `walls \"#\"` for solid cells";
+                (|input| self.sides(input, help))
+                    .map(Kind::Wall)
+                    .parse(rest)
             }
             "glue" => self.glue(rest),
             "start" => self.start(rest),
-            "key" => (value, block).map(|(text, body)| Kind::Key(text, body)).parse(rest),
-            "edge" => self.one_of(keyword, &EDGES).map(|(name, _)| Kind::Edge(name)).parse(rest),
-            "keys" => self.one_of(keyword, &["none"]).map(|_| Kind::NoKeys).parse(rest),
+            "key" => self.key(rest),
+            "edge" => self
+                .one_of(keyword, &EDGES)
+                .map(|(name, _)| Kind::Edge(name))
+                .parse(rest),
+            "keys" => match self.keyword("none")(rest) {
+                Ok((rest, _)) => Ok((rest, Kind::Keys(None))),
+                Err(_) => value.map(|kept| Kind::Keys(Some(kept))).parse(rest),
+            },
             "numbers" => (self.one_of(keyword, &["decimal", "digits"]))
-                .map(|(_, choice)| Kind::Numbers([Numbers::Decimal, Numbers::Digits][choice]))
+                .map(|(_, choice)| Kind::Numbers {
+                    digits: choice == 1,
+                })
                 .parse(rest),
             "on" => (self.one_of(keyword, &Event::NAMES), block)
                 .map(|((_, event), body)| Kind::Rule(Event::ALL[event], body))
@@ -64,19 +116,57 @@ impl<'s> Parser<'s> {
                     }
                     false => did_you_mean(word, SETTINGS.iter().copied()),
                 };
-                mistake(rest, problem::unknown_setting(keyword.span, word, SETTINGS.join(", ")).or_help(help))
+                mistake(
+                    rest,
+                    problem::unknown_setting(keyword.span, word, SETTINGS.join(", ")).or_help(help),
+                )
             }
         }?;
-        Ok((rest, Setting { keyword, kind, span: self.span(input, rest) }))
+        Ok((
+            rest,
+            Setting {
+                kind,
+                span: self.span(input, rest),
+            },
+        ))
     }
 
-    fn pair(
+    fn key(&self, input: &'s str) -> Parsed<'s, SettingKind<'s>> {
+        let (mut rest, text) = self.expression(input)?;
+        let mut number = None;
+        if self
+            .word(rest)
+            .is_ok_and(|(_, word)| !is_reserved(word.text))
+        {
+            let (after, name) = self.word(rest)?;
+            (rest, number) = (after, Some(name));
+        }
+        let (rest, body) = self.block(rest)?;
+        Ok((rest, SettingKind::Key { text, number, body }))
+    }
+
+    fn graph_node(&self, input: &'s str) -> Parsed<'s, SettingKind<'s>> {
+        let help = "write `node \"A\" to \"B C D\"`";
+        let (rest, (name, neighbours)) =
+            self.pair(input, "to", help, |name, neighbours| (name, neighbours))?;
+        let (rest, one_way) = opt(self.keyword("oneway")).parse(rest)?;
+        Ok((
+            rest,
+            SettingKind::Node {
+                name,
+                neighbours,
+                one_way: one_way.is_some(),
+            },
+        ))
+    }
+
+    fn pair<T>(
         &self,
         input: &'s str,
         between: &'static str,
         help: &str,
-        setting: fn(Expr<'s>, Expr<'s>) -> SettingKind<'s>,
-    ) -> Parsed<'s, SettingKind<'s>> {
+        setting: fn(Expr<'s>, Expr<'s>) -> T,
+    ) -> Parsed<'s, T> {
         let (rest, first) = self.expression(input)?;
         let (rest, _) = self.require(rest, self.symbol(between), &format!("`{between}`"), help)?;
         let (rest, second) = self.expression(rest)?;
@@ -97,7 +187,14 @@ impl<'s> Parser<'s> {
         let (rest, _) = self.require(rest, self.keyword("to"), "`to`", GLUE)?;
         let (rest, to) = self.sides(rest, GLUE)?;
         let (rest, mirrored) = opt(self.keyword("mirrored")).parse(rest)?;
-        Ok((rest, SettingKind::Glue { from, to, mirrored: mirrored.is_some() }))
+        Ok((
+            rest,
+            SettingKind::Glue {
+                from,
+                to,
+                mirrored: mirrored.is_some(),
+            },
+        ))
     }
 
     fn start(&self, input: &'s str) -> Parsed<'s, SettingKind<'s>> {
@@ -132,7 +229,11 @@ impl<'s> Parser<'s> {
                 Some(choice) => Ok((rest, (word, choice))),
                 None => {
                     let help = did_you_mean(word.text, choices.iter().copied());
-                    mistake(rest, problem::unknown_choice(word.span, word.text, setting.text, listed()).or_help(help))
+                    mistake(
+                        rest,
+                        problem::unknown_choice(word.span, word.text, setting.text, listed())
+                            .or_help(help),
+                    )
                 }
             }
         }

@@ -1,8 +1,13 @@
 //! Statements and blocks.
 
-use super::ast::{Arithmetic, Block, Child, ExprKind, Function, Motion, Start, Statement, StatementKind};
+use super::ast::{
+    Arithmetic, Block, Child, Expr, ExprKind, Function, Motion, Pattern, Start, Statement,
+    StatementKind,
+};
 use super::parser::{Miss, Parsed, Parser, Spacing, mistake};
-use super::token::{STATEMENTS, at_end_of_statement, begins_route, first_word, is_reserved, skip_blanks, skip_lines};
+use super::token::{
+    STATEMENTS, at_end_of_statement, begins_route, first_word, is_reserved, skip_blanks, skip_lines,
+};
 use super::{habits, problem};
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till};
@@ -15,7 +20,11 @@ const BLOCK: &str = "a block stands between braces: `repeat 3 { forward }`";
 const FOR: &str = "write `for x in list { … }`, or `for i in 0..n { … }` to count";
 const DEF: &str = "write `def name(a, b) { … }`, or `def name() { … }`";
 const LET: &str = "write `let name = value`";
+const PATTERN: &str = "to take a list apart, put the names in brackets: `[a, b]`";
 const STATEMENT: &str = "a statement starts with a keyword, a name or a route such as `5R1`";
+
+/// The conditions of an `if` with their blocks, and the block after its last `else`.
+type Branches<'s, T> = (Vec<(Expr<'s>, T)>, Option<T>);
 
 /// Another statement on the same line is no value either: what is missing is the `;`.
 fn has_no_value(input: &str) -> bool {
@@ -33,14 +42,21 @@ impl<'s> Parser<'s> {
             } else {
                 statements.extend(more);
             }
-            let Some(after) = rest.strip_prefix('}') else { return Ok((rest, statements)) };
-            self.errors.borrow_mut().report(|| problem::unopened(self.head(rest, 1), '}'));
+            let Some(after) = rest.strip_prefix('}') else {
+                return Ok((rest, statements));
+            };
+            self.errors
+                .borrow_mut()
+                .report(|| problem::unopened(self.head(rest, 1), '}'));
             input = after;
         }
     }
 
-    fn statements(&self, input: &'s str) -> Parsed<'s, Block<'s>> {
-        self.sequence(input, Self::statement, |blocks, span| Statement { kind: StatementKind::Broken(blocks), span })
+    pub fn statements(&self, input: &'s str) -> Parsed<'s, Block<'s>> {
+        self.sequence(input, Self::statement, |blocks, span| Statement {
+            kind: StatementKind::Broken(blocks),
+            span,
+        })
     }
 
     pub fn block(&self, input: &'s str) -> Parsed<'s, Block<'s>> {
@@ -48,18 +64,31 @@ impl<'s> Parser<'s> {
     }
 
     /// Lines between braces. The `{` may stand on the next line.
-    pub fn braced<T>(&self, input: &'s str, help: &str, lines: impl FnOnce(&'s str) -> Parsed<'s, T>) -> Parsed<'s, T> {
+    pub fn braced<T>(
+        &self,
+        input: &'s str,
+        help: &str,
+        lines: impl FnOnce(&'s str) -> Parsed<'s, T>,
+    ) -> Parsed<'s, T> {
         let start = skip_lines(input);
-        let Some(inside) = start.strip_prefix('{') else { return self.expected(input, "`{`", help) };
+        let Some(inside) = start.strip_prefix('{') else {
+            self.unfinished
+                .set(self.unfinished.get() || start.is_empty());
+            return self.expected(input, "`{`", help);
+        };
         let opened = self.head(start, 1);
-        let (rest, parsed) = self.nested(opened, || self.spaced(Spacing::Statement, || lines(inside)))?;
+        let (rest, parsed) =
+            self.nested(opened, || self.spaced(Spacing::Statement, || lines(inside)))?;
         let Some(after) = rest.strip_prefix('}') else {
             self.unfinished.set(true);
             self.errors.borrow_mut().report(|| {
-                match self.misaligned.get().filter(|inner| inner.start > opened.start) {
-                    Some(inner) => {
-                        problem::unclosed(opened, '{', '}').also(inner, "by the indentation, this one lacks its `}`")
-                    }
+                match self
+                    .misaligned
+                    .get()
+                    .filter(|inner| inner.start > opened.start)
+                {
+                    Some(inner) => problem::unclosed(opened, '{', '}')
+                        .also(inner, "by the indentation, this one lacks its `}`"),
                     None => problem::unclosed(opened, '{', '}'),
                 }
             });
@@ -73,17 +102,31 @@ impl<'s> Parser<'s> {
 
     fn statement(&self, input: &'s str) -> Parsed<'s, Statement<'s>> {
         let word = first_word(input);
-        let (rest, kind) = if is_reserved(word) { self.keyworded(input)? } else { self.unkeyworded(input)? };
+        let (rest, kind) = if is_reserved(word) {
+            self.keyworded(input)?
+        } else {
+            self.unkeyworded(input)?
+        };
         let end = match &kind {
             StatementKind::Repeat(head, _) | StatementKind::While(head, _) => head.span,
             StatementKind::For(head, _) => head.1.span,
             StatementKind::Def(function) => function.name.span,
             StatementKind::Define(world) => world.0.span,
             StatementKind::Unknown(name) => name.span,
-            StatementKind::If(..) | StatementKind::Walk(..) => self.head(input, word.len()),
+            StatementKind::With(walker, _) => walker.span,
+            StatementKind::If(..)
+            | StatementKind::Walk(..)
+            | StatementKind::Explore(_)
+            | StatementKind::Offer(_) => self.head(input, word.len()),
             _ => self.span(input, rest),
         };
-        Ok((rest, Statement { kind, span: self.head(input, 0).to(end) }))
+        Ok((
+            rest,
+            Statement {
+                kind,
+                span: self.head(input, 0).to(end),
+            },
+        ))
     }
 
     fn keyworded(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
@@ -94,12 +137,29 @@ impl<'s> Parser<'s> {
         }
         if let Ok((after, _)) = (self.symbol("("), self.symbol(")")).parse(rest) {
             let advice = format_args!("write `{}` without the brackets", keyword.text);
-            return mistake(after, problem::habit(self.span(input, after), format_args!("{}()", keyword.text), advice));
+            return mistake(
+                after,
+                problem::habit(
+                    self.span(input, after),
+                    format_args!("{}()", keyword.text),
+                    advice,
+                ),
+            );
         }
         let child = |input| self.child(input);
-        let maybe = |input| if has_no_value(input) { Ok((input, None)) } else { child.map(Some).parse(input) };
+        let maybe = |input| {
+            if has_no_value(input) {
+                Ok((input, None))
+            } else {
+                child.map(Some).parse(input)
+            }
+        };
         let motion = |motion| maybe.map(|count| Kind::Move(motion, count)).parse(rest);
-        let headed = || ((|input| self.condition(input)).map(Box::new), |input| self.block(input));
+        let headed = || {
+            ((|input| self.condition(input)).map(Box::new), |input| {
+                self.block(input)
+            })
+        };
         match keyword.text {
             "forward" => motion(Motion::Forward),
             "back" => motion(Motion::Back),
@@ -108,26 +168,47 @@ impl<'s> Parser<'s> {
             "face" => child.map(Kind::Face).parse(rest),
             "follow" => child.map(Kind::Follow).parse(rest),
             "note" => child.map(Kind::Note).parse(rest),
-            "assert" => (|input| self.condition(input)).map(Box::new).map(Kind::Assert).parse(rest),
+            "assert" => (|input| self.condition(input))
+                .map(Box::new)
+                .map(Kind::Assert)
+                .parse(rest),
             "return" => maybe.map(Kind::Return).parse(rest),
             "break" => Ok((rest, Kind::Break)),
             "stop" => Ok((rest, Kind::Stop)),
             "show" => Ok((rest, Kind::Show)),
-            "repeat" => headed().map(|(count, body)| Kind::Repeat(count, body)).parse(rest),
-            "while" => headed().map(|(condition, body)| Kind::While(condition, body)).parse(rest),
-            "for" => self.for_loop(rest),
-            "if" => self.branches(input),
-            "let" => self.binding(rest),
+            "repeat" => headed()
+                .map(|(count, body)| Kind::Repeat(count, body))
+                .parse(rest),
+            "while" => headed()
+                .map(|(condition, body)| Kind::While(condition, body))
+                .parse(rest),
+            "for" => {
+                let (rest, head) = self.loop_head(rest)?;
+                let (rest, body) = self.block(rest)?;
+                Ok((rest, Kind::For(Box::new(head), body)))
+            }
+            "if" => {
+                let (rest, (arms, otherwise)) = self.branches(input, Self::block)?;
+                Ok((rest, Kind::If(arms, otherwise.map(Box::new))))
+            }
+            "let" => {
+                let (rest, (pattern, value)) = self.binding(rest)?;
+                Ok((rest, Kind::Let(Box::new(pattern), Box::new(value))))
+            }
             "def" => self.function(rest),
             "world" => self.world(rest),
             "walk" => self.walk(rest),
             "print" => self.print(rest),
-            "fail" => {
-                (child, opt(preceded(self.keyword("at"), child))).map(|(text, at)| Kind::Fail(text, at)).parse(rest)
-            }
+            "fail" => (child, opt(preceded(self.keyword("at"), child)))
+                .map(|(text, at)| Kind::Fail(text, at))
+                .parse(rest),
             "else" => mistake(input, problem::lone_else(keyword.span)),
             "not" | "true" | "false" => self.unused_value(input),
-            _ => self.expected(input, "a statement", "to continue a line, put the operator at its end"),
+            _ => self.expected(
+                input,
+                "a statement",
+                "to continue a line, put the operator at its end",
+            ),
         }
     }
 
@@ -136,25 +217,41 @@ impl<'s> Parser<'s> {
         let Ok((after_name, name)) = self.word(input) else {
             return match input.chars().next() {
                 _ if begins_route(input) => self.route(input),
-                Some('"' | '[' | '(' | '-') if habits::symbol(input).is_none() => self.unused_value(input),
-                Some(closer @ (')' | ']')) => mistake(input, problem::unopened(self.head(input, 1), closer)),
+                Some('[') => self.list_assignment(input),
+                Some('"' | '(' | '-') if habits::symbol(input).is_none() => {
+                    self.unused_value(input)
+                }
+                Some(closer @ (')' | ']')) => {
+                    mistake(input, problem::unopened(self.head(input, 1), closer))
+                }
                 _ => self.expected(input, "a statement", STATEMENT),
             };
         };
+        if let Some(statement) = self.unreserved(input, name, after_name) {
+            return statement;
+        }
         let (rest, target) = match self.postfix(input) {
-            Err(Err::Failure(Miss::Mistake { .. })) if begins_route(input) && !after_name.starts_with('(') => {
+            Err(Err::Failure(Miss::Mistake { .. }))
+                if begins_route(input) && !after_name.starts_with('(') =>
+            {
                 return self.route(input);
             }
             parsed => parsed?,
         };
         if let Ok((rest, operator)) = self.assigner(rest) {
             let (rest, value) = self.child(rest)?;
-            return Ok((rest, StatementKind::Assign(Box::new(target), operator, value)));
+            return Ok((
+                rest,
+                StatementKind::Assign(Box::new(target), operator, value),
+            ));
         }
         let next = skip_blanks(rest);
-        let operator_follows = next.starts_with(['+', '*', '/', '%', '<', '>', '=', '!']) || next.starts_with("- ");
+        let operator_follows =
+            next.starts_with(['+', '*', '/', '%', '<', '>', '=', '!']) || next.starts_with("- ");
         match target.kind {
-            ExprKind::Call(..) if !operator_follows => Ok((rest, StatementKind::Call(Box::new(target)))),
+            ExprKind::Call(..) if !operator_follows => {
+                Ok((rest, StatementKind::Call(Box::new(target))))
+            }
             _ if begins_route(input) && !after_name.starts_with('(') => self.route(input),
             _ if habits::symbol(next).is_some_and(|(written, _)| !"'‘“".contains(written)) => {
                 self.expected(rest, "`=`", STATEMENT)
@@ -164,21 +261,39 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn assigner(&self, input: &'s str) -> Parsed<'s, Option<Arithmetic>> {
+    /// `[a, b] = xs`.
+    fn list_assignment(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
+        let (rest, targets) = self.postfix(input)?;
+        let Ok((rest, operator)) = self.assigner(rest) else {
+            return self.unused_value(input);
+        };
+        let (rest, value) = self.child(rest)?;
+        Ok((
+            rest,
+            StatementKind::Assign(Box::new(targets), operator, value),
+        ))
+    }
+
+    pub fn assigner(&self, input: &'s str) -> Parsed<'s, Option<Arithmetic>> {
         alt((
             value(Some(Arithmetic::Add), self.symbol("+=")),
             value(Some(Arithmetic::Subtract), self.symbol("-=")),
+            value(Some(Arithmetic::Multiply), self.symbol("*=")),
             value(None, terminated(self.symbol("="), not(tag("=")))),
         ))
         .parse(input)
     }
 
     fn route(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
-        let (rest, route) = take_till(|c| matches!(c, '\n' | ';' | '{' | '}' | '#')).parse(input)?;
+        let (rest, route) =
+            take_till(|c| matches!(c, '\n' | ';' | '{' | '}' | '#')).parse(input)?;
         let (word, lower) = (first_word(input), first_word(input).to_lowercase());
         if rest.starts_with('{') && STATEMENTS.contains(&lower.as_str()) {
             let advice = format_args!("keywords are lower case: write `{lower}`");
-            return mistake(input, problem::habit(self.head(input, word.len()), word, advice));
+            return mistake(
+                input,
+                problem::habit(self.head(input, word.len()), word, advice),
+            );
         }
         Ok((&input[route.trim_end().len()..], StatementKind::Route))
     }
@@ -188,51 +303,97 @@ impl<'s> Parser<'s> {
         mistake(rest, problem::unused_value(value.span))
     }
 
-    fn child(&self, input: &'s str) -> Parsed<'s, Child<'s>> {
+    pub fn child(&self, input: &'s str) -> Parsed<'s, Child<'s>> {
         (|input| self.expression(input)).map(Box::new).parse(input)
     }
 
-    fn for_loop(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
-        let (rest, name) = self.name(input, FOR)?;
-        let (rest, _) = self.require(rest, self.keyword("in"), "`in`", FOR)?;
-        let (rest, list) = self.expression(rest)?;
-        let (rest, body) = self.block(rest)?;
-        Ok((rest, StatementKind::For(Box::new((name, list)), body)))
+    fn pattern(&self, input: &'s str, help: &str) -> Parsed<'s, Pattern<'s>> {
+        let start = self.skip(input);
+        if !start.starts_with('[') {
+            return self
+                .name(input, help)
+                .map(|(rest, name)| (rest, Pattern::Name(name)));
+        }
+        let parts = |inside| self.separated(inside, |part| self.pattern(part, PATTERN));
+        let (rest, parts) = self.bracketed(start, ["[", "]"], PATTERN, parts)?;
+        Ok((rest, Pattern::List(parts, self.span(start, rest))))
     }
 
-    fn branches(&self, mut input: &'s str) -> Parsed<'s, StatementKind<'s>> {
+    /// What follows `for`, up to the block.
+    pub fn loop_head(&self, input: &'s str) -> Parsed<'s, (Pattern<'s>, Expr<'s>)> {
+        let (rest, pattern) = self.pattern(input, FOR)?;
+        let help = if self.skip(rest).starts_with(',') {
+            PATTERN
+        } else {
+            FOR
+        };
+        let (rest, _) = self.require(rest, self.keyword("in"), "`in`", help)?;
+        let (rest, items) = self.expression(rest)?;
+        Ok((rest, (pattern, items)))
+    }
+
+    pub fn branches<T>(
+        &self,
+        mut input: &'s str,
+        block: fn(&Self, &'s str) -> Parsed<'s, T>,
+    ) -> Parsed<'s, Branches<'s, T>> {
         let mut arms = Vec::new();
         while let Ok((rest, _)) = self.keyword("if")(input) {
-            let (rest, arm) = (|input| self.condition(input), |input| self.block(input)).parse(rest)?;
-            arms.push(arm);
+            let (rest, condition) = self.condition(rest)?;
+            let (rest, then) = block(self, rest)?;
+            arms.push((condition, then));
             match self.keyword("else")(skip_lines(rest)) {
                 Ok((rest, _)) => input = rest,
-                Err(_) => return Ok((rest, StatementKind::If(arms, None))),
+                Err(_) => {
+                    arms.shrink_to_fit();
+                    return Ok((rest, (arms, None)));
+                }
             }
         }
-        let (rest, otherwise) = self.block(input)?;
-        Ok((rest, StatementKind::If(arms, Some(Box::new(otherwise)))))
+        let (rest, otherwise) = block(self, input)?;
+        Ok((rest, (arms, Some(otherwise))))
     }
 
-    fn binding(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
-        let (rest, name) = self.name(input, LET)?;
-        let help = if name.text == "mut" { "every name can be assigned, so leave out `mut`" } else { LET };
+    /// What follows `let`.
+    pub fn binding(&self, input: &'s str) -> Parsed<'s, (Pattern<'s>, Expr<'s>)> {
+        let (rest, pattern) = self.pattern(input, LET)?;
+        let help = match pattern {
+            Pattern::Name(name) if name.text == "mut" => {
+                "every name can be assigned, so leave out `mut`"
+            }
+            _ if self.skip(rest).starts_with(',') => PATTERN,
+            _ => LET,
+        };
         let (rest, _) = self.require(rest, self.symbol("="), "`=`", help)?;
-        let (rest, value) = self.child(rest)?;
-        Ok((rest, StatementKind::Let(name, value)))
+        let (rest, value) = self.expression(rest)?;
+        Ok((rest, (pattern, value)))
     }
 
     fn function(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
         let (rest, name) = self.name(input, DEF)?;
         let names = |inside| self.separated(inside, |input| self.name(input, DEF));
-        let (rest, parameters) =
-            self.require(rest, |input| self.bracketed(input, ["(", ")"], DEF, names), "`(`", DEF)?;
+        let (rest, parameters) = self.require(
+            rest,
+            |input| self.bracketed(input, ["(", ")"], DEF, names),
+            "`(`",
+            DEF,
+        )?;
         let (rest, body) = self.block(rest)?;
-        Ok((rest, StatementKind::Def(Box::new(Function { name, parameters, body }))))
+        Ok((
+            rest,
+            StatementKind::Def(Box::new(Function {
+                name,
+                parameters,
+                body,
+            })),
+        ))
     }
 
     fn world(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
-        let (rest, name) = self.name(input, "write `world plane`, or `world mine { … }` to define one")?;
+        let (rest, name) = self.name(
+            input,
+            "write `world plane`, or `world mine { … }` to define one",
+        )?;
         if !skip_lines(rest).starts_with('{') {
             return Ok((rest, StatementKind::Select(name)));
         }
@@ -241,11 +402,18 @@ impl<'s> Parser<'s> {
     }
 
     fn walk(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
-        let after = |keyword| opt(preceded(self.keyword(keyword), |input| self.expression(input)));
+        let after = |keyword| {
+            opt(preceded(self.keyword(keyword), |input| {
+                self.expression(input)
+            }))
+        };
         let (rest, (cell, facing)) = (after("from"), after("facing")).parse(input)?;
         let help = "write `walk { … }` or `walk from CELL facing DIRECTION { … }`; to take steps, write `forward n`";
         let (rest, body) = self.braced(rest, help, |inside| self.statements(inside))?;
-        Ok((rest, StatementKind::Walk(Box::new(Start { cell, facing }), body)))
+        Ok((
+            rest,
+            StatementKind::Walk(Box::new(Start { cell, facing }), body),
+        ))
     }
 
     fn print(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
@@ -253,8 +421,13 @@ impl<'s> Parser<'s> {
             return Ok((input, StatementKind::Print(Vec::new())));
         }
         let (rest, first) = self.expression(input)?;
-        let (rest, mut values) =
-            many0(preceded(self.symbol(","), |input| self.expression(skip_lines(input)))).parse(rest)?;
+        let next = |input| {
+            let start = skip_lines(input);
+            self.unfinished
+                .set(self.unfinished.get() || start.is_empty());
+            self.expression(start)
+        };
+        let (rest, mut values) = many0(preceded(self.symbol(","), next)).parse(rest)?;
         values.insert(0, first);
         values.shrink_to_fit();
         Ok((rest, StatementKind::Print(values)))

@@ -9,19 +9,25 @@ use nom::{IResult, Parser};
 
 /// The words that begin a statement.
 pub(crate) const STATEMENTS: &[&str] = &[
-    "forward", "back", "left", "right", "face", "follow", "repeat", "while", "for", "if", "break", "let", "def",
-    "return", "world", "walk", "stop", "note", "print", "show", "assert", "fail",
+    "forward", "back", "left", "right", "face", "follow", "repeat", "while", "for", "if", "break",
+    "let", "def", "return", "world", "walk", "stop", "note", "print", "show", "assert", "fail",
 ];
+/// The words that begin a statement wherever they cannot be a name.
+pub(crate) const UNRESERVED_STATEMENTS: &[&str] =
+    &["continue", "jump", "explore", "move", "pay", "with"];
 /// The other words that cannot be names.
 pub(crate) const RESERVED: &[&str] = &["else", "and", "or", "not", "true", "false"];
 /// The words that begin a setting of a world.
 pub(crate) const SETTINGS: &[&str] = &[
-    "like", "map", "size", "walls", "wall", "edge", "glue", "node", "tile", "period", "start", "key", "arrows",
-    "numbers", "keys", "on", "answer",
+    "like", "map", "size", "walls", "wall", "edge", "glue", "node", "tile", "period", "start",
+    "key", "arrows", "numbers", "keys", "on", "answer", "maze", "regular", "labels",
 ];
 pub(crate) const EDGES: [&str; 5] = ["fall", "block", "open", "wrap", "cube"];
 /// Words that mean something only inside a statement or a setting, and are names elsewhere.
-pub(crate) const JOINERS: &[&str] = &["in", "from", "facing", "at", "to", "mirrored", "decimal", "digits", "none"];
+pub(crate) const JOINERS: &[&str] = &[
+    "in", "from", "facing", "at", "to", "mirrored", "decimal", "digits", "none", "carrying",
+    "until", "where", "counted", "oneway",
+];
 
 pub(crate) fn is_reserved(word: &str) -> bool {
     STATEMENTS.contains(&word) || RESERVED.contains(&word)
@@ -32,7 +38,11 @@ pub(crate) fn is_word_character(c: char) -> bool {
 }
 
 pub(super) fn word<'s, E: ParseError<&'s str>>(input: &'s str) -> IResult<&'s str, &'s str, E> {
-    recognize((satisfy(|c| c.is_alphabetic() || c == '_'), take_while(is_word_character))).parse(input)
+    recognize((
+        satisfy(|c| c.is_alphabetic() || c == '_'),
+        take_while(is_word_character),
+    ))
+    .parse(input)
 }
 
 /// The word that `input` starts with, or nothing.
@@ -43,7 +53,11 @@ pub(crate) fn first_word(input: &str) -> &str {
 /// Skips spaces and a comment, up to the end of the line.
 pub(super) fn skip_blanks(input: &str) -> &str {
     let rest = input.trim_start_matches(|c: char| c != '\n' && c.is_whitespace());
-    if rest.starts_with('#') { rest.trim_start_matches(|c| c != '\n') } else { rest }
+    if rest.starts_with('#') {
+        rest.trim_start_matches(|c| c != '\n')
+    } else {
+        rest
+    }
 }
 
 /// Skips spaces, comments and the ends of lines.
@@ -56,9 +70,93 @@ pub(super) fn skip_lines(input: &str) -> &str {
 }
 
 pub(super) fn at_end_of_statement(input: &str) -> bool {
-    matches!(skip_blanks(input).chars().next(), None | Some('\n' | ';' | '}'))
+    matches!(
+        skip_blanks(input).chars().next(),
+        None | Some('\n' | ';' | '}')
+    )
 }
 
 pub(crate) fn begins_route(input: &str) -> bool {
-    input.chars().next().is_some_and(|c| narrow(c).is_ascii_digit() || c.is_uppercase())
+    input
+        .chars()
+        .next()
+        .is_some_and(|c| narrow(c).is_ascii_digit() || c.is_uppercase())
+}
+
+pub(crate) fn statement_words() -> impl Iterator<Item = &'static str> {
+    STATEMENTS.iter().chain(UNRESERVED_STATEMENTS).copied()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Token {
+    Comment,
+    Text,
+    Number,
+    Keyword,
+    Name,
+    Opener,
+    Closer,
+    Other,
+}
+
+/// Cuts any text into tokens, for highlighting. It need not parse.
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (Token, &str)> {
+    let mut rest = text;
+    let mut begins_statement = true;
+    std::iter::from_fn(move || {
+        let (token, length) = first_token(rest, begins_statement)?;
+        let (piece, after) = rest.split_at(length);
+        begins_statement =
+            matches!(piece, "\n" | ";" | "{") || begins_statement && piece.trim().is_empty();
+        rest = after;
+        Some((token, piece))
+    })
+}
+
+fn first_token(text: &str, begins_statement: bool) -> Option<(Token, usize)> {
+    let first = text.chars().next()?;
+    let after_word = text.trim_start_matches(is_word_character);
+    let word = &text[..text.len() - after_word.len()];
+    let is_used_as_name = after_word.starts_with(['(', '[', '.'])
+        || skip_blanks(after_word).starts_with(['=', '+', '*']);
+    let is_keyword = if begins_statement {
+        SETTINGS.contains(&word) || UNRESERVED_STATEMENTS.contains(&word)
+    } else {
+        JOINERS.contains(&word)
+    };
+    Some(match first {
+        '#' => (Token::Comment, text.find('\n').unwrap_or(text.len())),
+        '"' => (Token::Text, quoted_length(text)),
+        '(' | '[' | '{' => (Token::Opener, 1),
+        ')' | ']' | '}' => (Token::Closer, 1),
+        '0'..='9' => (Token::Number, word.len()),
+        _ if word.is_empty() => (Token::Other, first.len_utf8()),
+        _ if is_reserved(word) || is_keyword && !is_used_as_name => (Token::Keyword, word.len()),
+        _ => (Token::Name, word.len()),
+    })
+}
+
+/// The length of the text that starts here, in any kind of quotes; at most the rest of its line.
+pub(super) fn quoted_length(input: &str) -> usize {
+    if let Some(inside) = input.strip_prefix("\"\"\"") {
+        return inside.find("\"\"\"").map_or(input.len(), |end| end + 6);
+    }
+    let mut chars = input.char_indices();
+    let closer = match chars.next() {
+        Some((_, '“')) => '”',
+        Some((_, '‘')) => '’',
+        Some((_, '\'')) => '\'',
+        _ => '"',
+    };
+    let mut escaped = false;
+    for (at, c) in chars {
+        if c == '\n' {
+            return at;
+        }
+        if c == closer && !escaped {
+            return at + c.len_utf8();
+        }
+        escaped = c == '\\' && !escaped;
+    }
+    input.len()
 }

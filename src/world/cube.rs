@@ -34,7 +34,10 @@ impl Face {
         sides[side] = -self.outwards;
         sides[(side + 2) % 4] = self.outwards;
         Face {
-            corner: RowCol { row: self.corner.row + down, col: self.corner.col + across },
+            corner: RowCol {
+                row: self.corner.row + down,
+                col: self.corner.col + across,
+            },
             outwards: self.sides[side],
             sides,
         }
@@ -44,18 +47,29 @@ impl Face {
     fn along(self, side: usize, nth: i64, size: i64) -> RowCol {
         let last = size - 1;
         let (row, col) = [(0, nth), (nth, last), (last, last - nth), (last - nth, 0)][side];
-        RowCol { row: self.corner.row + row, col: self.corner.col + col }
+        RowCol {
+            row: self.corner.row + row,
+            col: self.corner.col + col,
+        }
     }
 }
 
 /// Every pair of sides that meet along an edge of the cube, in both orders.
 pub(super) fn fold(field: &Field) -> Result<Vec<(SideOf, SideOf)>, NetFlaw> {
     let (size, corners) = find_faces(field)?;
-    let mut faces = vec![Face { corner: corners[0], outwards: 3, sides: [2, 1, -2, -1] }];
+    let mut faces = vec![Face {
+        corner: corners[0],
+        outwards: 3,
+        sides: [2, 1, -2, -1],
+    }];
     for reached in 0..6 {
-        let Some(&face) = faces.get(reached) else { break };
+        let Some(&face) = faces.get(reached) else {
+            break;
+        };
         for next in (0..4).map(|side| face.rolled(side, size)) {
-            if corners.contains(&next.corner) && faces.iter().all(|known| known.corner != next.corner) {
+            if corners.contains(&next.corner)
+                && faces.iter().all(|known| known.corner != next.corner)
+            {
                 if faces.iter().any(|known| known.outwards == next.outwards) {
                     return Err(NetFlaw::Doubled(next.corner));
                 }
@@ -63,15 +77,31 @@ pub(super) fn fold(field: &Field) -> Result<Vec<(SideOf, SideOf)>, NetFlaw> {
             }
         }
     }
-    if let Some(&apart) = corners.iter().find(|&&corner| faces.iter().all(|face| face.corner != corner)) {
+    if let Some(&apart) = corners
+        .iter()
+        .find(|&&corner| faces.iter().all(|face| face.corner != corner))
+    {
         return Err(NetFlaw::Apart(apart));
     }
     let mut pairs = Vec::new();
-    for (from, to) in faces.iter().flat_map(|from| faces.iter().map(move |to| (from, to))) {
-        let towards = |face: &Face, other: &Face| face.sides.iter().position(|&axis| axis == other.outwards);
-        let (Some(out), Some(back)) = (towards(from, to), towards(to, from)) else { continue };
-        let end = |face: &Face, side: usize, nth| Some((field.mapped(face.along(side, nth, size))?, Side(side as u32)));
-        pairs.extend((0..size).filter_map(|nth| end(from, out, nth).zip(end(to, back, size - 1 - nth))));
+    for (from, to) in faces
+        .iter()
+        .flat_map(|from| faces.iter().map(move |to| (from, to)))
+    {
+        let towards =
+            |face: &Face, other: &Face| face.sides.iter().position(|&axis| axis == other.outwards);
+        let (Some(out), Some(back)) = (towards(from, to), towards(to, from)) else {
+            continue;
+        };
+        let end = |face: &Face, side: usize, nth| {
+            Some((
+                field.mapped(face.along(side, nth, size))?,
+                Side(side as u32),
+            ))
+        };
+        pairs.extend(
+            (0..size).filter_map(|nth| end(from, out, nth).zip(end(to, back, size - 1 - nth))),
+        );
     }
     Ok(pairs)
 }
@@ -89,7 +119,10 @@ fn find_faces(field: &Field) -> Result<(i64, Vec<RowCol>), NetFlaw> {
     let (top, left) = (-area.y[1], area.x[0]);
     let mut faces: Vec<(RowCol, i64)> = Vec::new();
     for at in field.cells().filter_map(|cell| field.row_col(cell)) {
-        let corner = RowCol { row: at.row - (at.row - top) % size, col: at.col - (at.col - left) % size };
+        let corner = RowCol {
+            row: at.row - (at.row - top) % size,
+            col: at.col - (at.col - left) % size,
+        };
         // A map with more than six faces has an incomplete one among its first seven.
         match faces.iter().position(|(known, _)| *known == corner) {
             Some(face) => faces[face].1 += 1,

@@ -26,13 +26,7 @@ pub(super) struct Explored {
 impl Explored {
     #[inline]
     pub fn number(&mut self, place: Place) -> u32 {
-        let page = self.page_of(place);
-        self.number_on(page, place.x & 7, place.y & 7)
-    }
-
-    #[inline(always)]
-    pub fn number_on(&mut self, page: usize, x: i64, y: i64) -> u32 {
-        let slot = page * PAGE + (y * 8 + x) as usize;
+        let slot = self.page_of(place) * PAGE + ((place.y & 7) * 8 + (place.x & 7)) as usize;
         if self.slots[slot] == 0 {
             self.homes.push(slot as u32);
             self.slots[slot] = self.homes.len() as u32;
@@ -41,8 +35,12 @@ impl Explored {
     }
 
     #[inline]
-    pub fn page_of(&mut self, place: Place) -> usize {
-        let corner = Place { x: place.x & !7, y: place.y & !7, ..place };
+    fn page_of(&mut self, place: Place) -> usize {
+        let corner = Place {
+            x: place.x & !7,
+            y: place.y & !7,
+            ..place
+        };
         let nearby = ((place.y >> 3 & 3) * 4 + (place.x >> 3 & 3)) as usize;
         if self.corners.get(self.recent[nearby] as usize) != Some(&corner) {
             self.recent[nearby] = self.look_up(corner);
@@ -59,20 +57,22 @@ impl Explored {
         })
     }
 
-    #[inline]
-    pub fn corner(&self, page: usize) -> Place {
-        self.corners[page]
-    }
-
     /// Hands over every number: rows from the top, each from the left. Only the pages are sorted.
     pub fn in_reading_order(&self, mut each: impl FnMut(u32)) {
-        let mut pages: Vec<_> = self.corners.iter().zip(self.slots.as_chunks::<PAGE>().0).collect();
+        let mut pages: Vec<_> = self
+            .corners
+            .iter()
+            .zip(self.slots.as_chunks::<PAGE>().0)
+            .collect();
         pages.sort_unstable_by_key(|(corner, _)| (Reverse(corner.y), corner.x, corner.tile));
         for band in pages.chunk_by(|a, b| a.0.y == b.0.y) {
             for row in (0..8).rev() {
                 for tiles in band.chunk_by(|a, b| a.0.x == b.0.x) {
                     for slot in row * 8..row * 8 + 8 {
-                        tiles.iter().filter_map(|(_, slots)| slots[slot].checked_sub(1)).for_each(&mut each);
+                        tiles
+                            .iter()
+                            .filter_map(|(_, slots)| slots[slot].checked_sub(1))
+                            .for_each(&mut each);
                     }
                 }
             }
@@ -83,7 +83,11 @@ impl Explored {
     pub fn place(&self, number: u32) -> Option<Place> {
         let slot = *self.homes.get(number as usize)?;
         let corner = self.corners[slot as usize / PAGE];
-        Some(Place { x: corner.x + i64::from(slot & 7), y: corner.y + i64::from(slot >> 3 & 7), ..corner })
+        Some(Place {
+            x: corner.x + i64::from(slot & 7),
+            y: corner.y + i64::from(slot >> 3 & 7),
+            ..corner
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -101,6 +105,9 @@ impl Explored {
 
     pub fn bytes(&self) -> usize {
         let pages = self.pages.capacity() * size_of::<(Place, u32)>();
-        pages + size_of_val(&self.corners[..]) + size_of_val(&self.slots[..]) + size_of_val(&self.homes[..])
+        pages
+            + size_of_val(&self.corners[..])
+            + size_of_val(&self.slots[..])
+            + size_of_val(&self.homes[..])
     }
 }

@@ -1,7 +1,7 @@
 //! Cells laid out on a tiling: a map, a blank rectangle or the endless whole.
 
 use super::explored::Explored;
-use super::{Area, CellId, Crossing, Labels, Place, RowCol, Side, Tiling};
+use super::{Area, CellId, Crossing, Grid, Labels, Place, RowCol, Side, Tiling};
 use rustc_hash::FxHashMap;
 
 pub(crate) const MOST_CELLS: usize = 16_000_000;
@@ -48,6 +48,8 @@ pub(crate) struct Field {
     layout: Layout,
     rows: Rows,
     pub(super) slots: u32,
+    /// Of the longest row.
+    pub(super) width: u32,
     /// Empty if there are none.
     gaps: Vec<bool>,
     pub(super) edge: Edge,
@@ -74,7 +76,13 @@ pub(crate) struct MapBuilder {
 
 impl MapBuilder {
     pub fn new(layout: Layout) -> Self {
-        Self { rows: Vec::new(), gaps: Vec::new(), labels: Labels::default(), cells: 0, layout }
+        Self {
+            rows: Vec::new(),
+            gaps: Vec::new(),
+            labels: Labels::default(),
+            cells: 0,
+            layout,
+        }
     }
 
     pub fn add(&mut self, row: usize, col: usize, label: &str) -> Result<(), MapFlaw> {
@@ -90,7 +98,14 @@ impl MapBuilder {
             return Err(MapFlaw::TooLarge);
         }
         if row >= self.rows.len() {
-            self.rows.resize(row + 1, Row { first: self.gaps.len() as u32, col: col as u32, len: 0 });
+            self.rows.resize(
+                row + 1,
+                Row {
+                    first: self.gaps.len() as u32,
+                    col: col as u32,
+                    len: 0,
+                },
+            );
         }
         let current = &mut self.rows[row];
         let skipped = col - (current.col + current.len) as usize;
@@ -105,9 +120,35 @@ impl MapBuilder {
         Ok(())
     }
 
-    /// The memory of the labels, which only the limit on memory bounds.
+    /// Adds a whole row at once if it is squares without a gap, in plain ASCII, and says whether it
+    /// was.
+    pub fn add_plain_row(&mut self, row: usize, labels: &[u8]) -> bool {
+        let is_plain = labels
+            .iter()
+            .fold(true, |all, code| all & code.is_ascii_graphic());
+        let fits =
+            self.cells + labels.len() <= MOST_CELLS && self.gaps.len() + labels.len() < MOST_SLOTS;
+        if !(is_plain
+            && fits
+            && self.layout == Layout::Direct
+            && row == self.rows.len()
+            && !labels.is_empty())
+        {
+            return false;
+        }
+        self.rows.push(Row {
+            first: self.gaps.len() as u32,
+            col: 0,
+            len: labels.len() as u32,
+        });
+        self.gaps.resize(self.gaps.len() + labels.len(), false);
+        self.labels.push_ascii(labels);
+        self.cells += labels.len();
+        true
+    }
+
     pub fn bytes(&self) -> usize {
-        self.labels.bytes()
+        self.labels.bytes() + self.gaps.len() + size_of_val(&self.rows[..])
     }
 
     pub fn is_empty(&self) -> bool {
@@ -115,27 +156,55 @@ impl MapBuilder {
     }
 
     pub fn finish(self, tiling: Tiling, edge: Edge) -> (Field, Labels) {
-        let width = self.rows.first().map_or(0, |row| row.len);
-        let rows = match self.rows.iter().all(|row| row.col == 0 && row.len == width) {
-            true => Rows::Even { width, height: self.rows.len() as u32 },
-            false => Rows::Ragged(self.rows),
+        let width = self
+            .rows
+            .iter()
+            .map(|row| if row.len > 0 { row.col + row.len } else { 0 })
+            .max()
+            .unwrap_or(0);
+        let rows = if self.rows.iter().all(|row| row.col == 0 && row.len == width) {
+            Rows::Even {
+                width,
+                height: self.rows.len() as u32,
+            }
+        } else {
+            Rows::Ragged(self.rows)
         };
         let slots = self.gaps.len() as u32;
-        let gaps = if self.cells == self.gaps.len() { Vec::new() } else { self.gaps };
+        let gaps = if self.cells == self.gaps.len() {
+            Vec::new()
+        } else {
+            self.gaps
+        };
         let beyond = (edge == Edge::Open).then(Explored::default);
-        (Field { layout: self.layout, rows, slots, gaps, beyond, ..Field::endless(tiling, edge) }, self.labels)
+        (
+            Field {
+                layout: self.layout,
+                rows,
+                slots,
+                width,
+                gaps,
+                beyond,
+                ..Field::endless(tiling, edge)
+            },
+            self.labels,
+        )
     }
 }
 
 impl Field {
     pub fn endless(tiling: Tiling, edge: Edge) -> Field {
-        let rows = Rows::Even { width: 0, height: 0 };
+        let rows = Rows::Even {
+            width: 0,
+            height: 0,
+        };
         let beyond = Some(Explored::default());
         Field {
             tiling,
             layout: Layout::Direct,
             rows,
             slots: 0,
+            width: 0,
             gaps: Vec::new(),
             edge,
             beyond,
@@ -146,11 +215,27 @@ impl Field {
     /// A rectangle of periods, unless it has too many cells.
     pub fn rectangle(tiling: Tiling, width: u64, height: u64, edge: Edge) -> Option<Field> {
         let width = width.checked_mul(tiling.tiles().into())?;
-        let slots = width.checked_mul(height).filter(|&cells| cells <= MOST_CELLS as u64)? as u32;
-        let layout = if tiling.is_hexagons() { Layout::Staggered } else { Layout::Direct };
-        let rows = Rows::Even { width: width as u32, height: height as u32 };
+        let slots = width
+            .checked_mul(height)
+            .filter(|&cells| cells <= MOST_CELLS as u64)? as u32;
+        let layout = if tiling.is_hexagons() {
+            Layout::Staggered
+        } else {
+            Layout::Direct
+        };
+        let rows = Rows::Even {
+            width: width as u32,
+            height: height as u32,
+        };
         let beyond = (edge == Edge::Open).then(Explored::default);
-        Some(Field { layout, rows, slots, beyond, ..Field::endless(tiling, edge) })
+        Some(Field {
+            layout,
+            rows,
+            slots,
+            width: width as u32,
+            beyond,
+            ..Field::endless(tiling, edge)
+        })
     }
 
     pub(super) fn height(&self) -> i64 {
@@ -163,7 +248,11 @@ impl Field {
     fn row(&self, row: i64) -> Option<Row> {
         let row = u32::try_from(row).ok()?;
         match self.rows {
-            Rows::Even { width, height } => (row < height).then(|| Row { first: row * width, col: 0, len: width }),
+            Rows::Even { width, height } => (row < height).then(|| Row {
+                first: row * width,
+                col: 0,
+                len: width,
+            }),
             Rows::Ragged(ref rows) => rows.get(row as usize).copied(),
         }
     }
@@ -173,17 +262,24 @@ impl Field {
     }
 
     pub(super) fn cells(&self) -> impl Iterator<Item = CellId> {
-        (0..self.slots).map(CellId).filter(|&cell| self.is_mapped(cell))
+        (0..self.slots)
+            .map(CellId)
+            .filter(|&cell| self.is_mapped(cell))
     }
 
     pub(super) fn cells_of_row(&self, row: i64) -> impl Iterator<Item = CellId> {
-        let slots = self.row(row).map_or(0..0, |row| row.first..row.first + row.len);
+        let slots = self
+            .row(row)
+            .map_or(0..0, |row| row.first..row.first + row.len);
         slots.map(CellId).filter(|&cell| self.is_mapped(cell))
     }
 
     pub(super) fn mapped(&self, at: RowCol) -> Option<CellId> {
         let row = self.row(at.row)?;
-        let offset = u32::try_from(at.col).ok()?.checked_sub(row.col).filter(|&offset| offset < row.len)?;
+        let offset = u32::try_from(at.col)
+            .ok()?
+            .checked_sub(row.col)
+            .filter(|&offset| offset < row.len)?;
         Some(CellId(row.first + offset)).filter(|&cell| self.is_mapped(cell))
     }
 
@@ -196,7 +292,10 @@ impl Field {
                 (row as u32, rows[row].col + cell.0 - rows[row].first)
             }
         };
-        Some(RowCol { row: row.into(), col: col.into() })
+        Some(RowCol {
+            row: row.into(),
+            col: col.into(),
+        })
     }
 
     #[inline]
@@ -212,7 +311,11 @@ impl Field {
     }
 
     pub(super) fn tile(&self, cell: CellId) -> u32 {
-        if self.tiling.tiles() == 1 { 0 } else { self.place(cell).map_or(0, |place| place.tile) }
+        if self.tiling.tiles() == 1 {
+            0
+        } else {
+            self.place(cell).map_or(0, |place| place.tile)
+        }
     }
 
     pub(super) fn place_of(&self, RowCol { row, col }: RowCol) -> Option<Place> {
@@ -220,18 +323,28 @@ impl Field {
         let (x, tile) = match self.layout {
             Layout::Direct if tiles == 1 => (col, 0),
             Layout::Direct => (col.div_euclid(tiles), col.rem_euclid(tiles)),
-            Layout::Spaced(parity) => {
-                (col.checked_add(row)?.checked_sub(parity).filter(|twice| twice % 2 == 0)? / 2, 0)
-            }
+            Layout::Spaced(parity) => (
+                col.checked_add(row)?
+                    .checked_sub(parity)
+                    .filter(|twice| twice % 2 == 0)?
+                    / 2,
+                0,
+            ),
             Layout::Staggered => (col.checked_add(row.checked_add(1)? >> 1)?, 0),
         };
-        Some(Place { x, y: row.checked_neg()?, tile: tile as u32 })
+        Some(Place {
+            x,
+            y: row.checked_neg()?,
+            tile: tile as u32,
+        })
     }
 
     fn row_col_of(&self, Place { x, y, tile }: Place) -> Option<RowCol> {
         let row = y.checked_neg()?;
         let col = match self.layout {
-            Layout::Direct => x.checked_mul(self.tiling.tiles().into())?.checked_add(tile.into())?,
+            Layout::Direct => x
+                .checked_mul(self.tiling.tiles().into())?
+                .checked_add(tile.into())?,
             Layout::Spaced(parity) => x.checked_mul(2)?.checked_add(y)?.checked_add(parity)?,
             Layout::Staggered => x.checked_sub(row.checked_add(1)? >> 1)?,
         };
@@ -240,17 +353,82 @@ impl Field {
 
     #[inline]
     pub(super) fn at_place(&mut self, place: Place) -> Option<CellId> {
-        let mapped = if self.slots == 0 { None } else { self.row_col_of(place).and_then(|at| self.mapped(at)) };
-        mapped.or_else(|| Some(CellId(self.slots + self.beyond.as_mut()?.number(place.shifted(0, 0)?))))
+        let mapped = if self.slots == 0 {
+            None
+        } else {
+            self.row_col_of(place).and_then(|at| self.mapped(at))
+        };
+        mapped.or_else(|| {
+            Some(CellId(
+                self.slots + self.beyond.as_mut()?.number(place.shifted(0, 0)?),
+            ))
+        })
     }
 
     /// The smallest area that holds the map.
     pub(super) fn area(&self) -> Option<Area> {
         let ends = (0..self.height()).filter_map(|row| self.row(row).filter(|row| row.len > 0));
-        let mut places =
-            ends.flat_map(|row| [row.first, row.first + row.len - 1]).filter_map(|cell| self.place(CellId(cell)));
+        let mut places = ends
+            .flat_map(|row| [row.first, row.first + row.len - 1])
+            .filter_map(|cell| self.place(CellId(cell)));
         let first = Area::of(places.next()?);
         Some(places.fold(first, Area::with))
+    }
+
+    pub(super) fn grid(&self) -> Option<Grid> {
+        let Rows::Even {
+            width: width @ 1..,
+            height,
+        } = self.rows
+        else {
+            return None;
+        };
+        if !self.tiling.is_squares() {
+            return None;
+        }
+        let mut grid = Grid::new(width, height);
+        for (gap, _) in (0..)
+            .map(CellId)
+            .zip(&self.gaps)
+            .filter(|(_, is_gap)| **is_gap)
+        {
+            grid.exclude_gap(gap);
+        }
+        Some(grid)
+    }
+
+    /// The fewest steps on squares or hexagons, across any gaps.
+    pub(super) fn distance(&self, a: CellId, b: CellId) -> Option<u128> {
+        let (a, b) = (self.place(a)?, self.place(b)?);
+        let (dx, dy) = (
+            i128::from(a.x) - i128::from(b.x),
+            i128::from(a.y) - i128::from(b.y),
+        );
+        let [across, down, slanted] = [dx, dy, dx + dy].map(i128::unsigned_abs);
+        if self.edge == Edge::Wrap {
+            let is_torus = self.tiling.is_squares()
+                && matches!(self.rows, Rows::Even { .. })
+                && self.gaps.is_empty();
+            let shorter = |steps: u128, round: u128| steps.min(round - steps);
+            is_torus
+                .then(|| shorter(across, self.width.into()) + shorter(down, self.height() as u128))
+        } else if self.tiling.is_squares() {
+            Some(across + down)
+        } else {
+            self.tiling
+                .is_hexagons()
+                .then(|| across.max(down).max(slanted))
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let rows = if let Rows::Ragged(rows) = &self.rows {
+            size_of_val(&rows[..])
+        } else {
+            0
+        };
+        let wrapped = self.wrapped.capacity() * size_of::<((CellId, Side), Crossing)>();
+        rows + wrapped + self.gaps.len() + self.beyond.as_ref().map_or(0, Explored::bytes)
     }
 
     /// The cell that touches `side` in the plane.
@@ -263,12 +441,19 @@ impl Field {
     #[inline]
     pub(super) fn cross(&mut self, cell: CellId, side: Side) -> Crossing {
         match (self.adjacent(cell, side), self.edge) {
-            (Some((cell, side)), _) => Crossing::Neighbour { cell, side, mirrored: false },
+            (Some((cell, side)), _) => Crossing::Neighbour {
+                cell,
+                side,
+                mirrored: false,
+            },
             (None, Edge::Block) => Crossing::Wall,
             (None, Edge::Wrap) => self.wrapped.get(&(cell, side)).copied().unwrap_or_else(|| {
                 let far = self.far_end(cell, side);
-                let crossing =
-                    far.map_or(Crossing::Void, |(cell, side)| Crossing::Neighbour { cell, side, mirrored: false });
+                let crossing = far.map_or(Crossing::Void, |(cell, side)| Crossing::Neighbour {
+                    cell,
+                    side,
+                    mirrored: false,
+                });
                 *self.wrapped.entry((cell, side)).or_insert(crossing)
             }),
             (None, Edge::Fall | Edge::Open | Edge::Cube) => Crossing::Void,
@@ -287,6 +472,12 @@ impl Field {
         let (place, side) = self.tiling.neighbour(self.place(cell)?, side)?;
         let at = self.row_col_of(place)?;
         let width = self.row(0)?.len.into();
-        Some((self.mapped(RowCol { row: at.row.rem_euclid(self.height()), col: at.col.rem_euclid(width) })?, side))
+        Some((
+            self.mapped(RowCol {
+                row: at.row.rem_euclid(self.height()),
+                col: at.col.rem_euclid(width),
+            })?,
+            side,
+        ))
     }
 }

@@ -7,31 +7,72 @@ use rustc_hash::FxHashMap;
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Unanswered(pub SideOf);
 
+#[derive(Clone, Default)]
+pub(crate) struct Node {
+    /// With none, the cell has one side with the void behind it.
+    pub neighbours: Vec<CellId>,
+    pub one_way: bool,
+}
+
 pub(crate) struct Graph {
-    sides: Vec<Vec<SideOf>>,
+    sides: Vec<Vec<Crossing>>,
+    one_way: Vec<bool>,
+    pub(super) is_symmetric: bool,
+    pub(super) bytes: usize,
 }
 
 impl Graph {
-    pub fn new(neighbours: &[Vec<CellId>]) -> Result<Graph, Unanswered> {
+    pub fn new(nodes: &[Node]) -> Result<Graph, Unanswered> {
         let mut unpaired: FxHashMap<(CellId, CellId), Vec<Side>> = FxHashMap::default();
-        for (cell, list) in (0..).map(CellId).zip(neighbours) {
-            for (side, &next) in (0..).map(Side).zip(list) {
+        for (cell, node) in (0..).map(CellId).zip(nodes) {
+            for (side, &next) in (0..).map(Side).zip(&node.neighbours) {
                 unpaired.entry((cell, next)).or_default().push(side);
             }
         }
-        // Of several roads between two cells, the first at one end is the last at the other, so they do not cross.
-        let mut pair = |cell, side, next| match unpaired.get_mut(&(next, cell)).and_then(Vec::pop) {
-            Some(back) => Ok((next, back)),
-            None => Err(Unanswered((cell, side))),
-        };
-        let sides = (0..).map(CellId).zip(neighbours);
-        let sides =
-            sides.map(|(cell, list)| (0..).map(Side).zip(list).map(|(side, &next)| pair(cell, side, next)).collect());
-        Ok(Graph { sides: sides.collect::<Result<_, _>>()? })
+        let mut sides = Vec::new();
+        for (cell, node) in (0..).map(CellId).zip(nodes) {
+            let mut crossings = Vec::new();
+            for (side, &next) in (0..).map(Side).zip(&node.neighbours) {
+                // Of several roads between two cells, the first at one end is the last at the
+                // other, so they do not cross.
+                let entered = if node.one_way {
+                    Some(Side(0).flipped(nodes[next.index()].neighbours.len().max(1) as u32))
+                } else {
+                    unpaired.get_mut(&(next, cell)).and_then(Vec::pop)
+                };
+                let side = entered.ok_or(Unanswered((cell, side)))?;
+                crossings.push(Crossing::Neighbour {
+                    cell: next,
+                    side,
+                    mirrored: false,
+                });
+            }
+            if crossings.is_empty() {
+                crossings.push(Crossing::Void);
+            }
+            sides.push(crossings);
+        }
+        let one_way: Vec<bool> = nodes.iter().map(|node| node.one_way).collect();
+        let bytes = sides
+            .iter()
+            .map(|crossings| size_of_val(&crossings[..]) + size_of_val(crossings))
+            .sum();
+        Ok(Graph {
+            sides,
+            is_symmetric: !one_way.contains(&true),
+            one_way,
+            bytes,
+        })
     }
 
-    pub(super) fn single_cell() -> Graph {
-        Graph { sides: vec![vec![SideOf::default()]] }
+    /// The least world there is: one cell, with the void behind its one side.
+    pub fn single_cell() -> Graph {
+        Graph {
+            sides: vec![vec![Crossing::Void]],
+            one_way: vec![false],
+            is_symmetric: true,
+            bytes: 0,
+        }
     }
 
     pub(super) fn len(&self) -> u32 {
@@ -42,8 +83,11 @@ impl Graph {
         self.sides[cell.index()].len() as u32
     }
 
+    pub(super) fn is_one_way(&self, cell: CellId) -> bool {
+        self.one_way[cell.index()]
+    }
+
     pub(super) fn cross(&self, cell: CellId, side: Side) -> Crossing {
-        let (cell, side) = self.sides[cell.index()][side.0 as usize];
-        Crossing::Neighbour { cell, side, mirrored: false }
+        self.sides[cell.index()][side.0 as usize]
     }
 }

@@ -1,85 +1,188 @@
-//! The labels of cells, and which of them are walls.
+//! The labels of cells as interned numbers, and which of them are walls.
 
 use super::CellId;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-/// A label and the cells that bear it.
-pub(crate) struct Bearers {
-    text: Rc<str>,
-    pub first: CellId,
-    pub count: usize,
-    solid: bool,
+/// The number of a label. That of one ASCII character is its code in every world, and 0 is no
+/// label.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Label(pub u32);
+
+const ASCII_LABELS: usize = 128;
+const ASCII: [u8; ASCII_LABELS] = {
+    let mut codes = [0; ASCII_LABELS];
+    let mut code = 0;
+    while code < ASCII_LABELS {
+        codes[code] = code as u8;
+        code += 1;
+    }
+    codes
+};
+
+impl Label {
+    pub const NONE: Label = Label(0);
+
+    /// The number that `text` has in every world, if it has one.
+    #[inline]
+    pub fn fixed(text: &[u8]) -> Option<Label> {
+        match *text {
+            [] => Some(Label::NONE),
+            [code @ 1..128] => Some(Label(code.into())),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
-#[derive(Default)]
+/// The cells that bear a label.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Bearers {
+    pub first: CellId,
+    pub count: u32,
+}
+
+#[derive(Clone)]
 pub(crate) struct Labels {
-    /// For each cell, its place in `bearers` plus one; 0 if it has no label.
-    of_cell: Vec<u32>,
+    of_cell: Vec<Label>,
     bearers: Vec<Bearers>,
-    index: FxHashMap<Rc<str>, u32>,
+    solid: Vec<bool>,
+    /// The labels that are more than one ASCII character.
+    texts: Vec<Rc<str>>,
+    numbers: FxHashMap<Rc<str>, Label>,
+    text_bytes: usize,
+}
+
+impl Default for Labels {
+    fn default() -> Labels {
+        Labels {
+            of_cell: Vec::new(),
+            bearers: vec![Bearers::default(); ASCII_LABELS],
+            solid: vec![false; ASCII_LABELS],
+            texts: Vec::new(),
+            numbers: FxHashMap::default(),
+            text_bytes: 0,
+        }
+    }
 }
 
 impl Labels {
+    pub fn number(&self, text: &str) -> Option<Label> {
+        Label::fixed(text.as_bytes()).or_else(|| self.numbers.get(text).copied())
+    }
+
+    pub fn intern(&mut self, text: &str) -> Label {
+        if let Some(label) = self.number(text) {
+            return label;
+        }
+        let label = Label(self.bearers.len() as u32);
+        let text = Rc::<str>::from(text);
+        self.text_bytes += text.len();
+        self.texts.push(text.clone());
+        self.numbers.insert(text, label);
+        self.bearers.push(Bearers::default());
+        self.solid.push(false);
+        label
+    }
+
+    /// How many labels have a number.
+    pub fn interned(&self) -> usize {
+        self.bearers.len()
+    }
+
+    /// Forgets the labels that were interned since [`Labels::interned`] was `keep`.
+    pub fn truncate(&mut self, keep: usize) {
+        for text in self.texts.drain(keep - ASCII_LABELS..) {
+            self.text_bytes -= text.len();
+            self.numbers.remove(&text);
+        }
+        self.bearers.truncate(keep);
+        self.solid.truncate(keep);
+    }
+
     /// Labels the next cell. An empty text is no label.
     pub fn push(&mut self, text: &str) {
-        if text.is_empty() {
-            return self.of_cell.push(0);
+        let label = self.intern(text);
+        self.add_bearer(label, self.of_cell.len());
+        self.of_cell.push(label);
+    }
+
+    /// Labels a cell with each of these visible ASCII characters.
+    pub fn push_ascii(&mut self, row: &[u8]) {
+        for (cell, &code) in (self.of_cell.len()..).zip(row) {
+            self.add_bearer(Label(code.into()), cell);
         }
-        let number = self.index.get(text).copied().unwrap_or_else(|| {
-            let text = Rc::<str>::from(text);
-            let first = CellId(self.of_cell.len() as u32);
-            self.bearers.push(Bearers { text: text.clone(), first, count: 0, solid: false });
-            self.index.insert(text, self.bearers.len() as u32);
-            self.bearers.len() as u32
-        });
-        self.bearers[number as usize - 1].count += 1;
-        self.of_cell.push(number);
+        self.of_cell
+            .extend(row.iter().map(|&code| Label(code.into())));
     }
 
     #[inline]
-    fn of(&self, cell: CellId) -> Option<&Bearers> {
-        self.bearers.get((*self.of_cell.get(cell.index())? as usize).wrapping_sub(1))
+    fn add_bearer(&mut self, label: Label, cell: usize) {
+        let bearers = &mut self.bearers[label.index()];
+        if bearers.count == 0 {
+            bearers.first = CellId(cell as u32);
+        }
+        bearers.count += 1;
+    }
+
+    /// The label of each cell, by its number.
+    #[inline]
+    pub fn of_cells(&self) -> &[Label] {
+        &self.of_cell
     }
 
     #[inline]
-    pub fn text(&self, cell: CellId) -> &str {
-        self.of(cell).map_or("", |bearers| &bearers.text)
+    pub fn of(&self, cell: CellId) -> Label {
+        self.of_cell
+            .get(cell.index())
+            .copied()
+            .unwrap_or(Label::NONE)
+    }
+
+    pub fn text(&self, label: Label) -> &str {
+        match label.index() {
+            0 => "",
+            code @ 1..ASCII_LABELS => str::from_utf8(&ASCII[code..=code]).unwrap_or_default(),
+            number => &self.texts[number - ASCII_LABELS],
+        }
     }
 
     #[inline]
-    pub fn is_solid(&self, cell: CellId) -> bool {
-        self.of(cell).is_some_and(|bearers| bearers.solid)
-    }
-
-    pub fn find(&self, text: &str) -> Option<&Bearers> {
-        self.index.get(text).map(|&number| &self.bearers[number as usize - 1])
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = &str> {
-        self.bearers.iter().map(|bearers| &*bearers.text)
-    }
-
-    /// Roughly, for the distinct labels.
-    pub fn bytes(&self) -> usize {
-        self.bearers.len() * 128
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.bearers.is_empty()
+    pub fn is_solid(&self, label: Label) -> bool {
+        self.solid[label.index()]
     }
 
     pub fn make_solid(&mut self, text: &str) {
-        if let Some(&number) = self.index.get(text) {
-            self.bearers[number as usize - 1].solid = true;
-        }
+        let label = self.intern(text);
+        self.solid[label.index()] = label != Label::NONE;
     }
 
-    /// The labels that `text` names: each word that is a label, and each character of any other word.
-    pub fn named_in<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
-        text.split_whitespace().flat_map(|word| {
-            let whole = self.find(word).is_some();
-            word.split_inclusive(move |_| !whole)
-        })
+    pub fn find(&self, text: &str) -> Option<Bearers> {
+        let label = self.number(text).filter(|&label| label != Label::NONE)?;
+        Some(self.bearers[label.index()]).filter(|bearers| bearers.count > 0)
+    }
+
+    /// The labels that some cell bears.
+    pub fn all(&self) -> impl Iterator<Item = (Label, Bearers)> {
+        let numbered = (0..).map(Label).zip(self.bearers.iter().copied());
+        numbered.skip(1).filter(|(_, bearers)| bearers.count > 0)
+    }
+
+    /// How many cells bear `label`. The gaps of a map have none.
+    pub fn count(&self, label: Label) -> u32 {
+        self.bearers[label.index()].count
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.of_cell.len() == self.count(Label::NONE) as usize
+    }
+
+    pub fn bytes(&self) -> usize {
+        const ENTRY: usize = 96;
+        size_of_val(&self.of_cell[..]) + self.texts.len() * ENTRY + self.text_bytes
     }
 }

@@ -1,25 +1,33 @@
 //! Cells and what lies behind their sides. This layer knows nothing of the language.
 
 mod board;
+mod corners;
 mod cube;
+mod distance;
 mod explored;
 mod field;
 mod foreign;
 mod graph;
+mod grid;
 mod labels;
-mod lattice;
+mod maze;
 mod overlap;
+mod regular;
 mod terrain;
 mod tiling;
 
 pub(crate) use board::{Board, SideOf};
+pub(crate) use corners::{diagonal, touching};
 pub(crate) use cube::NetFlaw;
+pub(crate) use distance::Distances;
 pub(crate) use field::{Edge, Field, Layout, MOST_CELLS, MapBuilder, MapFlaw};
 pub(crate) use foreign::Foreign;
-pub(crate) use graph::{Graph, Unanswered};
-pub(crate) use labels::Labels;
-pub(crate) use lattice::Lattice;
-pub(crate) use terrain::{Area, Place, RowCol, Terrain};
+pub(crate) use graph::{Graph, Node, Unanswered};
+pub(crate) use grid::Grid;
+pub(crate) use labels::{Bearers, Label, Labels};
+pub(crate) use maze::{Maze, MazeFlaw};
+pub(crate) use regular::{Curvature, MOST_ORDER, Regular};
+pub(crate) use terrain::{Area, Line, Place, RowCol, Terrain};
 pub(crate) use tiling::{COMPASS, MOST_COORDINATE, Point, Tiling, TilingFlaw};
 
 /// A cell of a [`World`]. What the number means is the world's own business.

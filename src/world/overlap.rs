@@ -40,14 +40,17 @@ fn holds_middle(polygon: &[Point], (from, to): Segment) -> bool {
         if a == middle || is_inside_of((a, b), middle) {
             return false;
         }
-        inside ^= (a[1] > middle[1]) != (b[1] > middle[1]) && (turn((a, b), middle) > 0) == (b[1] > a[1]);
+        inside ^=
+            (a[1] > middle[1]) != (b[1] > middle[1]) && (turn((a, b), middle) > 0) == (b[1] > a[1]);
     }
     inside
 }
 
 pub(super) fn is_simple(polygon: &[Point]) -> bool {
     sides_of(polygon).enumerate().all(|(i, a)| {
-        let clear = |(j, b): (usize, Segment)| i == j || !(a.0 == b.0 || cut_each_other(a, b) || is_inside_of(a, b.0));
+        let clear = |(j, b): (usize, Segment)| {
+            i == j || !(a.0 == b.0 || cut_each_other(a, b) || is_inside_of(a, b.0))
+        };
         sides_of(polygon).enumerate().all(clear)
     })
 }

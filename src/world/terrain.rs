@@ -1,6 +1,7 @@
-//! What the crate asks of a world beyond the public trait, which stays small because it is for good.
+//! What the crate asks of a world. The public trait stays smaller, because it is for good.
 
-use super::{CellId, Labels, Lattice, Side, Tiling, World};
+use super::{CellId, Crossing, Grid, Regular, Side, Tiling};
+use std::cmp::Ordering;
 
 /// A cell of a tiling: which tile, in which period.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -13,8 +14,16 @@ pub(crate) struct Place {
 impl Place {
     /// Nothing where a coordinate would leave the range in which it can be negated.
     pub fn shifted(self, dx: i128, dy: i128) -> Option<Place> {
-        let add = |a: i64, b: i128| i64::try_from(b.checked_add(a.into())?).ok().filter(|&sum| sum != i64::MIN);
-        Some(Place { x: add(self.x, dx)?, y: add(self.y, dy)?, ..self })
+        let add = |a: i64, b: i128| {
+            i64::try_from(b.checked_add(a.into())?)
+                .ok()
+                .filter(|&sum| sum != i64::MIN)
+        };
+        Some(Place {
+            x: add(self.x, dx)?,
+            y: add(self.y, dy)?,
+            ..self
+        })
     }
 }
 
@@ -23,6 +32,19 @@ impl Place {
 pub(crate) struct RowCol {
     pub row: i64,
     pub col: i64,
+}
+
+/// A row or a column, by its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Line {
+    Row(i64),
+    Column(i64),
+}
+
+impl Line {
+    pub fn holds(self, at: RowCol) -> bool {
+        self == Line::Row(at.row) || self == Line::Column(at.col)
+    }
 }
 
 /// A rectangle of periods, with both ends included.
@@ -34,17 +56,48 @@ pub(crate) struct Area {
 
 impl Area {
     pub fn of(place: Place) -> Area {
-        Area { x: [place.x; 2], y: [place.y; 2] }
+        Area {
+            x: [place.x; 2],
+            y: [place.y; 2],
+        }
     }
 
     pub fn with(self, Place { x, y, .. }: Place) -> Area {
-        Area { x: [self.x[0].min(x), self.x[1].max(x)], y: [self.y[0].min(y), self.y[1].max(y)] }
+        Area {
+            x: [self.x[0].min(x), self.x[1].max(x)],
+            y: [self.y[0].min(y), self.y[1].max(y)],
+        }
     }
 }
 
-/// A world whose cells have small, dense numbers.
-pub(crate) trait Terrain: World {
-    fn labels(&self) -> &Labels;
+/// A geometry whose cells have small, dense numbers. Its answers never change; `&mut` only lets an
+/// endless one number the cells that are met.
+pub(crate) trait Terrain {
+    fn sides(&self, cell: CellId) -> u32;
+
+    fn cross(&mut self, cell: CellId, side: Side) -> Crossing;
+
+    /// As [`Terrain::cross`], if there were no thin walls.
+    fn cross_unwalled(&mut self, cell: CellId, side: Side) -> Crossing {
+        self.cross(cell, side)
+    }
+
+    /// Whether a walker that crosses this side arrives facing side 0, and need not find a way back.
+    fn is_one_way(&self, _cell: CellId, _side: Side) -> bool {
+        false
+    }
+
+    /// Whether each crossing is known to lead back.
+    fn is_symmetric(&self) -> bool {
+        false
+    }
+
+    fn heading(&self, cell: CellId, side: Side) -> Option<&'static str>;
+
+    /// The label of a cell, in a world that tells them only as its cells are met.
+    fn late_label(&self, _cell: CellId) -> Option<&str> {
+        None
+    }
 
     fn row_col(&self, cell: CellId) -> Option<RowCol>;
 
@@ -54,27 +107,33 @@ pub(crate) trait Terrain: World {
 
     fn at_place(&mut self, place: Place) -> Option<CellId>;
 
-    /// The mapped cells of one row, or of one column, in reading order.
-    fn line(&self, row: Option<i64>, col: Option<i64>) -> Vec<CellId> {
-        self.cells().into_iter().filter(|&cell| self.is_on_line(cell, row, col)).collect()
-    }
+    /// The numbers below this belong to the map, its gaps included.
+    fn mapped_numbers(&self) -> usize;
 
-    /// With neither a row nor a column, every cell is.
-    fn is_on_line(&self, cell: CellId, row: Option<i64>, col: Option<i64>) -> bool {
-        let fits = |at: RowCol| row.is_none_or(|row| row == at.row) && col.is_none_or(|col| col == at.col);
-        row.or(col).is_none() || self.row_col(cell).is_some_and(fits)
-    }
-
-    /// The cells beyond the map that are `wanted`, in reading order if the world has one.
-    fn beyond(&self, wanted: &dyn Fn(CellId) -> bool) -> Vec<CellId>;
-
-    /// Whether `cell` is among [`World::cells`].
     fn is_mapped(&self, cell: CellId) -> bool;
 
     fn is_endless(&self) -> bool;
 
-    /// The numbers below this belong to the map, its gaps included.
-    fn mapped_numbers(&self) -> usize;
+    /// The mapped cells, in reading order.
+    fn cells(&self) -> Vec<CellId> {
+        (0..self.mapped_numbers() as u32)
+            .map(CellId)
+            .filter(|&cell| self.is_mapped(cell))
+            .collect()
+    }
+
+    /// The mapped cells of one line, in reading order.
+    fn line(&self, line: Line) -> Vec<CellId>;
+
+    /// The row and the column just past the map.
+    fn far_corner(&self) -> Option<RowCol>;
+
+    /// The order of `cells`.
+    fn compare(&self, a: CellId, b: CellId) -> Ordering;
+
+    fn sort(&self, cells: &mut Vec<CellId>) {
+        cells.sort_unstable_by(|&a, &b| self.compare(a, b));
+    }
 
     fn most_sides(&self) -> u32;
 
@@ -87,8 +146,20 @@ pub(crate) trait Terrain: World {
         None
     }
 
-    /// A cursor on `cell`, if the world is a lattice with no map and no seam.
-    fn lattice(&mut self, _cell: CellId) -> Option<Lattice<'_>> {
+    fn regular(&self) -> Option<&Regular> {
+        None
+    }
+
+    /// The most cells that can meet at a corner; 0 where cells have no corners.
+    fn most_at_a_corner(&self) -> usize;
+
+    /// The fewest steps between two cells if there were no walls, where that needs no search of the
+    /// whole world.
+    fn direct_distance(&mut self, _a: CellId, _b: CellId) -> Option<u128> {
+        None
+    }
+
+    fn grid(&self) -> Option<Grid> {
         None
     }
 
@@ -105,6 +176,5 @@ pub(crate) trait Terrain: World {
     /// Takes back the numbers given since [`Terrain::explored`] was `keep`.
     fn forget(&mut self, _keep: usize) {}
 
-    /// The memory that exploring has taken.
     fn bytes(&self) -> usize;
 }

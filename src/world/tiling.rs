@@ -5,8 +5,16 @@ use super::{Place, Side};
 use std::f64::consts::FRAC_PI_4;
 
 /// Clockwise from the top.
-pub(crate) const COMPASS: [&str; 8] =
-    ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"];
+pub(crate) const COMPASS: [&str; 8] = [
+    "north",
+    "northeast",
+    "east",
+    "southeast",
+    "south",
+    "southwest",
+    "west",
+    "northwest",
+];
 /// Keeps the exact arithmetic on corners within 128 bits.
 pub(crate) const MOST_COORDINATE: i64 = 1_000_000;
 /// How many pairs of sides may be compared before a tiling is given up on.
@@ -29,7 +37,10 @@ pub(super) fn minus(a: Point, b: Point) -> Point {
 
 /// Each side, as its two corners.
 pub(super) fn sides_of(corners: &[Point]) -> impl Iterator<Item = (Point, Point)> {
-    corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
+    corners
+        .iter()
+        .copied()
+        .zip(corners.iter().copied().cycle().skip(1))
 }
 
 /// Twice the area, positive if the corners run anticlockwise.
@@ -60,6 +71,8 @@ struct Tile {
     /// Clockwise; side n runs from corner n to the next.
     corners: Vec<Point>,
     contacts: Vec<Option<Contact>>,
+    /// For each corner, the tiles that have it too, as seen from period 0, 0.
+    sharers: Vec<Vec<Place>>,
     headings: Vec<Option<&'static str>>,
 }
 
@@ -79,29 +92,43 @@ impl Tile {
             corners.reverse();
             corners.rotate_right(2);
         }
-        // In eighths of a turn from north. A name goes to the side that points most nearly that way.
-        let bearings: Vec<f64> =
-            sides_of(&corners).map(|(a, b)| ((a[1] - b[1]) as f64).atan2((b[0] - a[0]) as f64) / FRAC_PI_4).collect();
+        // In eighths of a turn from north. A name goes to the side that points most nearly that
+        // way.
+        let bearings: Vec<f64> = sides_of(&corners)
+            .map(|(a, b)| ((a[1] - b[1]) as f64).atan2((b[0] - a[0]) as f64) / FRAC_PI_4)
+            .collect();
         let error = |side: &usize| (bearings[*side] - bearings[*side].round()).abs();
         let mut headings = vec![None; corners.len()];
         for (point, name) in (0..).zip(COMPASS) {
-            let facing = (0..corners.len()).filter(|&side| (bearings[side].round() as i64).rem_euclid(8) == point);
+            let facing = (0..corners.len())
+                .filter(|&side| (bearings[side].round() as i64).rem_euclid(8) == point);
             if let Some(side) = facing.min_by(|a, b| error(a).total_cmp(&error(b))) {
                 headings[side] = Some(name);
             }
         }
-        Tile { contacts: vec![None; corners.len()], headings, corners }
+        Tile {
+            contacts: vec![None; corners.len()],
+            sharers: vec![Vec::new(); corners.len()],
+            headings,
+            corners,
+        }
     }
 }
 
 impl Tiling {
-    pub fn squares() -> Tiling {
-        let mut tile = Tile::new(vec![[0, 1], [1, 1], [1, 0], [0, 0]]);
-        for (side, [x, y]) in (0..).zip(SQUARE_STEPS) {
-            tile.contacts[side as usize] =
-                Some(Contact { place: Place { x, y, tile: 0 }, side: Side(side).flipped(4) });
+    /// The flat tiling of regular polygons with so many sides, as the built-in worlds draw it.
+    pub fn regular(sides: u32) -> Result<Tiling, TilingFlaw> {
+        match sides {
+            3 => Tiling::new(
+                vec![vec![[8, 0], [0, 0], [4, 7]], vec![[4, 7], [12, 7], [8, 0]]],
+                [[8, 0], [4, 7]],
+            ),
+            6 => Tiling::new(
+                vec![vec![[0, 8], [7, 4], [7, -4], [0, -8], [-7, -4], [-7, 4]]],
+                [[14, 0], [7, 12]],
+            ),
+            _ => Tiling::new(vec![vec![[0, 1], [1, 1], [1, 0], [0, 0]]], [[1, 0], [0, 1]]),
         }
-        Tiling { tiles: vec![tile], periods: [[1, 0], [0, 1]] }
     }
 
     pub fn new(mut polygons: Vec<Vec<Point>>, periods: [Point; 2]) -> Result<Tiling, TilingFlaw> {
@@ -121,10 +148,16 @@ impl Tiling {
         if room == 0 {
             return Err(TilingFlaw::ParallelPeriods);
         }
-        if let Some(tile) = polygons.iter().position(|corners| signed_area(corners).abs() > room) {
+        if let Some(tile) = polygons
+            .iter()
+            .position(|corners| signed_area(corners).abs() > room)
+        {
             return Err(TilingFlaw::Overlap(tile, tile));
         }
-        let mut tiling = Tiling { tiles: polygons.into_iter().map(Tile::new).collect(), periods };
+        let mut tiling = Tiling {
+            tiles: polygons.into_iter().map(Tile::new).collect(),
+            periods,
+        };
         tiling.find_contacts()?;
         Ok(tiling)
     }
@@ -135,23 +168,43 @@ impl Tiling {
         for own in 0..self.tiles.len() {
             for other in 0..self.tiles.len() {
                 let [xs, ys] = self.shifts_that_may_touch(own, other);
-                let pairs = (self.tiles[own].corners.len() * self.tiles[other].corners.len()) as i128;
-                budget -= pairs * i128::from((xs[1] - xs[0] + 1).max(0)) * i128::from((ys[1] - ys[0] + 1).max(0));
+                let pairs =
+                    (self.tiles[own].corners.len() * self.tiles[other].corners.len()) as i128;
+                budget -= pairs
+                    * i128::from((xs[1] - xs[0] + 1).max(0))
+                    * i128::from((ys[1] - ys[0] + 1).max(0));
                 if budget < 0 {
                     return Err(TilingFlaw::TooIntricate);
                 }
-                let shifts =
-                    (xs[0]..=xs[1]).take_while(|_| ys[0] <= ys[1]).flat_map(|x| (ys[0]..=ys[1]).map(move |y| (x, y)));
+                let shifts = (xs[0]..=xs[1])
+                    .take_while(|_| ys[0] <= ys[1])
+                    .flat_map(|x| (ys[0]..=ys[1]).map(move |y| (x, y)));
                 for (x, y) in shifts.filter(|&shift| own != other || shift != (0, 0)) {
-                    let place = Place { x, y, tile: other as u32 };
-                    match relate(&self.tiles[own].corners, &self.outline(place).collect::<Vec<_>>()) {
+                    let place = Place {
+                        x,
+                        y,
+                        tile: other as u32,
+                    };
+                    let outline: Vec<Point> = self.outline(place).collect();
+                    let Tile {
+                        corners, sharers, ..
+                    } = &mut self.tiles[own];
+                    for (_, sharers) in corners
+                        .iter()
+                        .zip(sharers)
+                        .filter(|(corner, _)| outline.contains(corner))
+                    {
+                        sharers.push(place);
+                    }
+                    match relate(corners, &outline) {
                         Relation::Overlap => return Err(TilingFlaw::Overlap(own, other)),
                         Relation::CornerOnSide(corner) => {
                             _ = corner_on_side.get_or_insert(TilingFlaw::CornerOnSide(own, corner))
                         }
                         Relation::Sharing(sides) => {
                             for (own_side, side) in sides {
-                                self.tiles[own].contacts[own_side.0 as usize] = Some(Contact { place, side });
+                                self.tiles[own].contacts[own_side.0 as usize] =
+                                    Some(Contact { place, side });
                             }
                         }
                     }
@@ -167,18 +220,29 @@ impl Tiling {
         let area = cross(a, b);
         [(b, 1), (a, -1)].map(|(across, sign)| {
             let extent = |tile: usize| {
-                let along = self.tiles[tile].corners.iter().map(|&corner| cross(corner, across) * sign * area.signum());
-                along.fold((i128::MAX, i128::MIN), |(least, most), at| (least.min(at), most.max(at)))
+                let along = self.tiles[tile]
+                    .corners
+                    .iter()
+                    .map(|&corner| cross(corner, across) * sign * area.signum());
+                along.fold((i128::MAX, i128::MIN), |(least, most), at| {
+                    (least.min(at), most.max(at))
+                })
             };
             let (own, other) = (extent(own), extent(other));
-            [-(other.1 - own.0).div_euclid(area.abs()) as i64, (own.1 - other.0).div_euclid(area.abs()) as i64]
+            [
+                -(other.1 - own.0).div_euclid(area.abs()) as i64,
+                (own.1 - other.0).div_euclid(area.abs()) as i64,
+            ]
         })
     }
 
     /// The corners of a tile that is within a few billion periods of the origin.
     pub fn outline(&self, Place { x, y, tile }: Place) -> impl Iterator<Item = Point> {
         let [a, b] = self.periods;
-        let shift = [0, 1].map(|axis| x.wrapping_mul(a[axis]).wrapping_add(y.wrapping_mul(b[axis])));
+        let shift = [0, 1].map(|axis| {
+            x.wrapping_mul(a[axis])
+                .wrapping_add(y.wrapping_mul(b[axis]))
+        });
         let corners = self.tiles[tile as usize].corners.iter();
         corners.map(move |corner| [0, 1].map(|axis| corner[axis].wrapping_add(shift[axis])))
     }
@@ -206,14 +270,29 @@ impl Tiling {
         Some((place.shifted(from.x.into(), from.y.into())?, side))
     }
 
+    /// The other tiles at the corner where `side` begins.
+    pub fn at_corner(&self, from: Place, side: Side) -> Vec<Place> {
+        let sharers = self.tiles[from.tile as usize].sharers[side.0 as usize].iter();
+        sharers
+            .filter_map(|place| place.shifted(from.x.into(), from.y.into()))
+            .collect()
+    }
+
     /// The most periods that one step can cover along either axis.
     pub fn stride(&self) -> i64 {
-        let contacts = self.tiles.iter().flat_map(|tile| tile.contacts.iter().flatten());
-        contacts.map(|contact| contact.place.x.abs().max(contact.place.y.abs())).max().unwrap_or(0)
+        let contacts = self
+            .tiles
+            .iter()
+            .flat_map(|tile| tile.contacts.iter().flatten());
+        contacts
+            .map(|contact| contact.place.x.abs().max(contact.place.y.abs()))
+            .max()
+            .unwrap_or(0)
     }
 
     fn steps_are(&self, steps: &[Point]) -> bool {
-        let step = |contact: &Option<Contact>| contact.map(|contact| [contact.place.x, contact.place.y]);
+        let step =
+            |contact: &Option<Contact>| contact.map(|contact| [contact.place.x, contact.place.y]);
         matches!(&self.tiles[..], [tile] if tile.contacts.iter().map(step).eq(steps.iter().copied().map(Some)))
     }
 

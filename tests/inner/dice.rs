@@ -1,15 +1,17 @@
 //! Choices for generators, drawn from numbers that proptest makes and shrinks.
 
-use crate::eval::on_deep_stack;
 use proptest::collection::vec;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-/// Once the numbers run out each choice is the first, so a generator's first choice must come to an end.
+/// Once the numbers run out each choice is the first, so a generator's first choice must come to an
+/// end.
 pub struct Dice(std::vec::IntoIter<u16>);
 
 impl Dice {
     pub fn below(&mut self, count: usize) -> usize {
-        self.0.next().map_or(0, |number| usize::from(number) % count)
+        self.0
+            .next()
+            .map_or(0, |number| usize::from(number) % count)
     }
 
     pub fn between(&mut self, least: i64, most: i64) -> i64 {
@@ -24,14 +26,26 @@ impl Dice {
         choices[self.below(choices.len())]
     }
 
-    pub fn several(&mut self, most: usize, between: &str, mut one: impl FnMut(&mut Dice) -> String) -> String {
-        (0..=self.below(most)).map(|_| one(self)).collect::<Vec<_>>().join(between)
+    pub fn several(
+        &mut self,
+        most: usize,
+        between: &str,
+        mut one: impl FnMut(&mut Dice) -> String,
+    ) -> String {
+        (0..=self.below(most))
+            .map(|_| one(self))
+            .collect::<Vec<_>>()
+            .join(between)
     }
 }
 
 /// Checks `property` on so many cases, or on `WALK_CASES` of them, drawn from the seed `WALK_SEED`.
 pub fn for_all(cases: u32, property: impl Fn(&mut Dice)) {
-    let setting = |name| std::env::var(name).ok().and_then(|value| value.parse::<u32>().ok());
+    let setting = |name| {
+        std::env::var(name)
+            .ok()
+            .and_then(|value| value.parse::<u32>().ok())
+    };
     let config = Config {
         cases: setting("WALK_CASES").unwrap_or(cases),
         rng_seed: RngSeed::Fixed(setting("WALK_SEED").unwrap_or(1).into()),
@@ -39,13 +53,17 @@ pub fn for_all(cases: u32, property: impl Fn(&mut Dice)) {
         failure_persistence: None,
         ..Config::default()
     };
-    let result = on_deep_stack(|| {
+    let result = stacker::grow(64 << 20, || {
         TestRunner::new(config).run(&vec(0..=u16::MAX, 20..400), |numbers| {
             property(&mut Dice(numbers.into_iter()));
             Ok(())
         })
     });
-    if let Err(proptest::test_runner::TestError::Fail(why, _) | proptest::test_runner::TestError::Abort(why)) = result {
+    if let Err(
+        proptest::test_runner::TestError::Fail(why, _)
+        | proptest::test_runner::TestError::Abort(why),
+    ) = result
+    {
         panic!("{why}");
     }
 }

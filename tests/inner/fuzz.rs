@@ -2,10 +2,12 @@
 
 use super::dice::{Dice, for_all};
 use super::{Run, grammar, scripts};
-use crate::draw::{self, Replay, Screen};
-use crate::eval::{Options, Purpose};
+use crate::check::Purpose;
+use crate::draw::{self, Screen};
+use crate::eval::Options;
 use crate::report::diagnostic::Diagnostics;
 use crate::report::render;
+use crate::walker::Replay;
 use std::sync::LazyLock;
 
 #[rustfmt::skip]
@@ -14,12 +16,24 @@ const SCRAPS: &[&str] = &[
     "//", "/*", "0", "5R", "９", "猫", "é", "\u{301}", "\u{1b}", "\u{feff}", "\u{a0}", "\u{2028}", "99999999999999999999",
     "9223372036854775807", "if ", "else ", "world ", "def ", "let ", "like w", "here", "input", "edge cube", "walk ", "stop",
 ];
-const INPUTS: [&str; 5] = ["", "RL 40", "2 2\n0 0 1\n0 0\n0 1", ".#\n^.\n\n2R1", "1 2 north RAé\n\t"];
+const INPUTS: [&str; 5] = [
+    "",
+    "RL 40",
+    "2 2\n0 0 1\n0 0\n0 1",
+    ".#\n^.\n\n2R1",
+    "1 2 north RAé\n\t",
+];
 
 static EXAMPLES: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let mut paths: Vec<_> = std::fs::read_dir("examples").unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> = std::fs::read_dir("examples")
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.sort();
-    paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
+    paths
+        .iter()
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .collect()
 });
 
 fn mutated(text: &str, dice: &mut Dice) -> String {
@@ -36,49 +50,94 @@ fn mutated(text: &str, dice: &mut Dice) -> String {
 /// Each error says what and where, and its report can go to a terminal.
 fn examine(errors: &Diagnostics, run: &Run, script: &str) {
     let report = render::all(errors, run.session.sources(), false);
-    assert!(!errors.is_empty() && errors.shown.iter().all(|error| error.span().is_some()), "{script}\n{report}");
     assert!(
-        !report.contains(|c: char| c.is_control() && c != '\n') && !report.contains("Failed to read"),
+        !errors.is_empty() && errors.shown.iter().all(|error| error.span().is_some()),
+        "{script}\n{report}"
+    );
+    assert!(
+        !report.contains(|c: char| c.is_control() && c != '\n')
+            && !report.contains("Failed to read"),
         "{script}\n{report}"
     );
 }
 
 fn survive(script: &str, dice: &mut Dice) {
-    let input = if dice.one_in(2) { mutated(dice.pick(&INPUTS), dice) } else { dice.pick(&INPUTS).to_owned() };
+    let input = if dice.one_in(2) {
+        mutated(dice.pick(&INPUTS), dice)
+    } else {
+        dice.pick(&INPUTS).to_owned()
+    };
     let history = dice.one_in(6);
-    let options = Options { max_work: Some(3000), max_memory: Some(1 << 20), history, ..Options::default() };
+    let options = Options {
+        max_work: Some(3000),
+        max_memory: Some(1 << 20),
+        history,
+        ..Options::default()
+    };
 
     let mut check = Run::new(options, "");
     let file = check.add(script);
-    let checked = check.session.compile(file, Purpose::Check).inspect_err(|errors| examine(errors, &check, script));
-    assert_eq!(*check.recorder.printed.borrow(), "", "a check ran something: {script}");
+    let checked = check
+        .session
+        .compile(file, Purpose::Check)
+        .inspect_err(|errors| examine(errors, &check, script));
+    assert_eq!(
+        *check.recorder.printed.borrow(),
+        "",
+        "a check ran something: {script}"
+    );
 
     let mut run = Run::new(options, &input);
     let file = run.add(script);
     if run.session.compile(file, Purpose::Script).is_err() {
-        return assert!(checked.is_err(), "a check passed what does not compile: {script}");
+        return assert!(
+            checked.is_err(),
+            "a check passed what does not compile: {script}"
+        );
     }
     let mut run = Run::new(options, &input);
-    let before = run.session.snapshot();
+    let before = run.session.evaluator.snapshot();
     match run.script(script) {
-        Ok(()) if run.session.prepare_for_routes().is_ok() => {
-            let route = crate::report::source::tidy(&mutated(&scripts::route(dice), dice)).replace('\n', "");
-            _ = run.session.answer_route(&route, "routes", 1).map_err(|problem| examine(&problem.into(), &run, script));
+        Ok(()) if run.session.evaluator.prepare_for_routes().is_ok() => {
+            let route = crate::report::source::tidy(&mutated(&scripts::route(dice), dice))
+                .replace('\n', "");
+            _ = run
+                .session
+                .evaluator
+                .answer_route(&route, "routes", 1)
+                .map_err(|problem| examine(&problem.into(), &run, script));
         }
         Ok(()) => {}
         Err(errors) => examine(&errors, &run, script),
     }
-    if history && run.session.state().stage.terrain.borrow().mapped_numbers() < 2000 {
-        let mut replay = Replay::new(run.session.state());
+    let scene = run.session.evaluator.scene();
+    if history && scene.ground.terrain().mapped_numbers() < 2000 {
+        let mut replay = Replay::new(&scene);
+        replay.spread(dice.below(9));
         replay.advance(dice.below(9));
-        draw::text(replay.state(), Screen { columns: dice.below(60), lines: dice.below(20), colour: false });
-        assert!(roxmltree::Document::parse(&draw::svg(run.session.state())).is_ok(), "{script}");
+        draw::text(
+            &replay.scene(),
+            Screen {
+                columns: dice.below(60),
+                lines: dice.below(20),
+                colour: false,
+                is_terminal: dice.one_in(2),
+            },
+        );
+        assert!(
+            roxmltree::Document::parse(&draw::svg(&scene, 1 << 26).unwrap()).is_ok(),
+            "{script}"
+        );
     }
-    run.session.restore(before);
+    run.session.evaluator.restore(before);
     run.recorder.printed.take();
-    if run.session.restart().is_ok() {
+    if run.session.evaluator.prepare_for_routes().is_ok() {
         assert_eq!(
-            run.session.answer_route("3R2", "", 1).map(|_| run.session.state().walk.steps).ok(),
+            run.session
+                .evaluator
+                .answer_route("3R2", "", 1)
+                .map(|_| run.session.evaluator.own_scene().walk.steps)
+                .ok(),
             Some(5),
             "{script}"
         );
@@ -87,26 +146,44 @@ fn survive(script: &str, dice: &mut Dice) {
 
 #[test]
 fn random_text() {
-    for_all(3000, |dice| survive(&dice.several(30, "", |dice| dice.pick(SCRAPS).into()), dice));
+    for_all(3000, |dice| {
+        survive(&dice.several(30, "", |dice| dice.pick(SCRAPS).into()), dice)
+    });
 }
 
 #[test]
 fn sentences_of_the_grammar() {
     for_all(1000, |dice| {
         let sentence = grammar::sentence("statement", dice);
-        survive(&if dice.one_in(2) { mutated(&sentence, dice) } else { sentence }, dice);
+        survive(
+            &if dice.one_in(2) {
+                mutated(&sentence, dice)
+            } else {
+                sentence
+            },
+            dice,
+        );
     });
 }
 
 #[test]
 fn mutated_examples() {
-    for_all(2000, |dice| survive(&mutated(&EXAMPLES[dice.below(EXAMPLES.len())], dice), dice));
+    for_all(2000, |dice| {
+        survive(&mutated(&EXAMPLES[dice.below(EXAMPLES.len())], dice), dice)
+    });
 }
 
 #[test]
 fn generated_scripts() {
     for_all(2000, |dice| {
         let script = scripts::script(dice);
-        survive(&if dice.one_in(5) { mutated(&script, dice) } else { script }, dice);
+        survive(
+            &if dice.one_in(5) {
+                mutated(&script, dice)
+            } else {
+                script
+            },
+            dice,
+        );
     });
 }

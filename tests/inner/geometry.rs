@@ -15,25 +15,45 @@ fn hold(script: &str) -> String {
 
 /// A world, and a walker somewhere in it who has not fallen.
 fn wander(dice: &mut Dice) -> String {
-    let moves = dice.several(12, "\n", |dice| format!("right {}; if ahead.open {{ forward }}", dice.below(6)));
-    format!("world w {{ {} }}\n{moves}\ndef pose() {{ return [here, facing, beside(1)] }}\n", worlds::settings(dice))
+    let moves = dice.several(12, "\n", |dice| {
+        format!("right {}; if ahead.open {{ forward }}", dice.below(6))
+    });
+    format!(
+        "world w {{ {} }}\n{moves}\ndef pose() {{ return [here, facing, beside(1)] }}\n",
+        worlds::settings(dice)
+    )
 }
 
 #[test]
 fn each_seam_can_be_crossed_back() {
     for_all(600, |dice| {
-        let (script, mut run) = (format!("world w {{ {} }}", worlds::settings(dice)), Run::new(Options::default(), ""));
+        let (script, mut run) = (
+            format!("world w {{ {} }}", worlds::settings(dice)),
+            Run::new(Options::default(), ""),
+        );
         assert!(run.script(&script).is_ok(), "{script}");
-        let mut terrain = run.session.state().stage.terrain.borrow_mut();
+        let scene = run.session.evaluator.own_scene();
+        let mut terrain = scene.ground.terrain_mut();
         let mut cells = terrain.cells();
-        cells.push(run.session.state().walk.pose.cell);
+        cells.push(scene.walk.pose.cell);
         for nth in 0..200 {
             let Some(&from) = cells.get(nth) else { break };
             for leaving in (0..terrain.sides(from)).map(Side) {
-                let Crossing::Neighbour { cell, side, mirrored } = terrain.cross(from, leaving) else { continue };
+                let Crossing::Neighbour {
+                    cell,
+                    side,
+                    mirrored,
+                } = terrain.cross(from, leaving)
+                else {
+                    continue;
+                };
                 assert_eq!(
                     terrain.cross(cell, side),
-                    Crossing::Neighbour { cell: from, side: leaving, mirrored },
+                    Crossing::Neighbour {
+                        cell: from,
+                        side: leaving,
+                        mirrored
+                    },
                     "{script}"
                 );
                 cells.extend(Some(cell).filter(|cell| !cells.contains(cell)));
@@ -65,8 +85,9 @@ fn a_full_turn_changes_nothing() {
 
 #[test]
 fn four_faces_lead_round_every_cube() {
-    for (net, orientation, size) in
-        NETS.iter().flat_map(|net| (0..8).flat_map(move |way| (1..=3).map(move |size| (net, way, size))))
+    for (net, orientation, size) in NETS
+        .iter()
+        .flat_map(|net| (0..8).flat_map(move |way| (1..=3).map(move |size| (net, way, size))))
     {
         let check = format!(
             "world w {{ map {}; edge cube }}
@@ -97,7 +118,10 @@ fn going_round_a_corner_closes_on_each_tiling() {
             TILINGS[tiling],
             dice.below(8)
         );
-        assert!(degrees[tiling].contains(&hold(&script).trim().parse().unwrap()), "{script}");
+        assert!(
+            degrees[tiling].contains(&hold(&script).trim().parse().unwrap()),
+            "{script}"
+        );
     });
 }
 
@@ -111,6 +135,9 @@ fn cells_are_listed_in_reading_order() {
             }
             assert len(all) >= distinct - 1";
         let edge = dice.pick(&["", "; size 2, 3; edge open"]);
-        hold(&format!("world w {{ {}{edge} }}; {check}", dice.pick(&TILINGS)));
+        hold(&format!(
+            "world w {{ {}{edge} }}; {check}",
+            dice.pick(&TILINGS)
+        ));
     });
 }

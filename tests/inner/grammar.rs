@@ -5,7 +5,7 @@ use crate::report::source::FileId;
 use crate::route::{Dialect, Numbers};
 use crate::syntax::ast::Event;
 use crate::syntax::parse_script;
-use crate::syntax::token::{EDGES, JOINERS, RESERVED, SETTINGS, STATEMENTS};
+use crate::syntax::token::{EDGES, JOINERS, RESERVED, SETTINGS, STATEMENTS, UNRESERVED_STATEMENTS};
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_until, take_while1};
 use nom::character::complete::{char, multispace1};
@@ -28,7 +28,11 @@ enum Item {
 }
 
 fn blank(input: Text) -> IResult<Text, Vec<Text>> {
-    many0(alt((multispace1, recognize((tag("(*"), take_until("*)"), tag("*)")))))).parse(input)
+    many0(alt((
+        multispace1,
+        recognize((tag("(*"), take_until("*)"), tag("*)"))),
+    )))
+    .parse(input)
 }
 
 fn sign(sign: char) -> impl Fn(Text) -> IResult<Text, char> {
@@ -50,7 +54,9 @@ fn choice(input: Text) -> IResult<Text, Item> {
         delimited(sign('['), choice, sign(']')).map(|inner| Item::Times(1, Box::new(inner))),
         delimited(sign('{'), choice, sign('}')).map(|inner| Item::Times(3, Box::new(inner))),
     ));
-    separated_list1(sign('|'), many1(item)).map(Item::Choice).parse(input)
+    separated_list1(sign('|'), many1(item))
+        .map(Item::Choice)
+        .parse(input)
 }
 
 static RULES: LazyLock<BTreeMap<Text, Item>> = LazyLock::new(|| {
@@ -80,16 +86,23 @@ impl Sentence {
     fn add(&mut self, item: &Item, dice: &mut Dice) {
         match item {
             Item::Terminal(text) => self.push(text),
-            Item::Described(words) if words.contains("letter") => self.push(dice.pick(&["x", "q", "é", "猫"])),
+            Item::Described(words) if words.contains("letter") => {
+                self.push(dice.pick(&["x", "q", "é", "猫"]))
+            }
             Item::Described(words) if words.contains("other than") => {
                 self.push(dice.pick(&["a", " ", "#", "}", "'", "猫"]))
             }
             Item::Described(_) => self.push("\n"),
             Item::NoSpace => self.joins_next = true,
-            Item::Choice(choices) => choices[dice.below(choices.len())].iter().for_each(|item| self.add(item, dice)),
+            Item::Choice(choices) => choices[dice.below(choices.len())]
+                .iter()
+                .for_each(|item| self.add(item, dice)),
             Item::Times(most, item) => {
-                let times =
-                    if dice.one_in(if self.text.len() < 40 { 2 } else { 6 }) { 1 + dice.below(*most) } else { 0 };
+                let times = if dice.one_in(if self.text.len() < 40 { 2 } else { 6 }) {
+                    1 + dice.below(*most)
+                } else {
+                    0
+                };
                 (0..times).for_each(|_| self.add(item, dice));
             }
             Item::Rule(name) => {
@@ -121,7 +134,16 @@ fn terminals(item: &Item) -> Vec<Text> {
 fn the_grammar_and_the_parser_have_the_same_keywords() {
     let is_word = |text: &Text| text.len() > 1 && text.chars().all(char::is_alphabetic);
     let in_grammar: BTreeSet<_> = RULES.values().flat_map(terminals).filter(is_word).collect();
-    let in_parser = [STATEMENTS, RESERVED, SETTINGS, JOINERS, &EDGES, &Event::NAMES].concat();
+    let in_parser = [
+        STATEMENTS,
+        UNRESERVED_STATEMENTS,
+        RESERVED,
+        SETTINGS,
+        JOINERS,
+        &EDGES,
+        &Event::NAMES,
+    ]
+    .concat();
     assert_eq!(in_grammar, in_parser.into_iter().collect());
 }
 
@@ -142,6 +164,10 @@ fn sentences_of_the_grammar_parse() {
 fn routes_of_the_grammar_parse() {
     for_all(500, |dice| {
         let route = sentence("ROUTE", dice);
-        assert_eq!(Dialect::standard(Numbers::Decimal).check(&route), Ok(()), "{route}");
+        assert_eq!(
+            Dialect::standard(Some(Numbers::Decimal)).check(&route),
+            Ok(()),
+            "{route}"
+        );
     });
 }

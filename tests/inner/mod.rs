@@ -6,13 +6,17 @@ mod fuzz;
 mod geometry;
 mod grammar;
 mod scripts;
+mod search;
 mod worlds;
 
+use crate::check::Purpose;
 use crate::draw::{self, Screen};
-use crate::eval::{Host, Options, Purpose, Session, State};
+use crate::eval::{Host, Options};
 use crate::report::diagnostic::{Diagnostics, Problem};
 use crate::report::render;
 use crate::report::source::{FileId, Source, Sources, tidy};
+use crate::session::{Ending, Session};
+use crate::walker::Scene;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -31,8 +35,16 @@ impl Host for Recorder {
         Ok(("input".into(), tidy(&self.input)))
     }
 
-    fn show(&self, state: &State) -> Result<(), Problem> {
-        self.print(&draw::text(state, Screen { columns: 30, lines: 9, colour: true }))
+    fn show(&self, scene: &Scene) -> Result<(), Problem> {
+        self.print(&draw::text(
+            scene,
+            Screen {
+                columns: 30,
+                lines: 9,
+                colour: true,
+                is_terminal: true,
+            },
+        ))
     }
 }
 
@@ -43,20 +55,26 @@ struct Run {
 
 impl Run {
     fn new(options: Options, input: &str) -> Run {
-        let recorder = Rc::new(Recorder { input: input.into(), printed: RefCell::default() });
-        Run { session: Session::new(recorder.clone(), options).unwrap(), recorder }
+        let recorder = Rc::new(Recorder {
+            input: input.into(),
+            printed: RefCell::default(),
+        });
+        Run {
+            session: Session::new(recorder.clone(), options, None).unwrap(),
+            recorder,
+        }
     }
 
     fn add(&mut self, script: &str) -> FileId {
-        self.session.sources_mut().add(Source::new("script", Rc::new(tidy(script))))
+        self.session
+            .add_source(Source::new("script", Rc::new(tidy(script))))
     }
 
     fn script(&mut self, script: &str) -> Result<(), Diagnostics> {
         let file = self.add(script);
-        let program = self.session.compile(file, Purpose::Script)?;
-        self.session.run_script(&program)?;
-        if !program.speaks {
-            self.recorder.print(&self.session.answer()?)?;
+        let unit = self.session.compile(file, Purpose::Script)?;
+        if let Ending::Finished(Some(answer)) = self.session.run(&unit)? {
+            self.recorder.print(&answer)?;
         }
         Ok(())
     }

@@ -4,9 +4,11 @@ use super::dice::Dice;
 use super::worlds;
 
 /// The variables that generated code uses.
-pub const VARIABLES: &str = "let a = 0; let b = 1; let n = 0; let t = \"é1\"; let xs = [1, -1, 2]\n";
+pub const VARIABLES: &str =
+    "let a = 0; let b = 1; let n = 0; let t = \"é1\"; let xs = [1, -1, 2]; let tb = table(0)\n";
 
-/// Replaces each `$` and letter in one of `forms`: number, condition, text, list, place, any value, block, route.
+/// Replaces each `$` and letter in one of `forms`: number, condition, text, list, place, any value,
+/// block, route.
 fn fill(dice: &mut Dice, depth: usize, simple: usize, forms: &[&str]) -> String {
     let form = dice.pick(if depth == 0 { &forms[..simple] } else { forms });
     let mut pieces = form.split('$');
@@ -37,42 +39,58 @@ const NUMBERS: &[&str] = &[
     "1", "0", "2", "3", "-1", "40", "300", "a", "b", "steps", "facing", "here.mark", "distinct", "n",
     "9223372036854775807", "(-9223372036854775807 - 1)", "($n + $n)", "($n - $n)", "($n * $n)", "($n / $n)", "($n % $n)",
     "(- $n)", "abs($n)", "min($n, $n)", "max($l)", "len($t)", "len($l)", "int($t)", "$p.mark", "$p.x", "$p.y", "$p.row",
-    "$p.col", "$p.first", "$p.sides", "xs[$n]", "f($n)", "(if $c { $n } else { $n })",
+    "$p.col", "$p.first", "$p.sides", "xs[$n]", "f($n)", "tb[$v]", "sum($l)", "count($c for b in $l)", "index($l, $v)", "sign($n)", "distance($p, $p)", "cost", "ways", "$p.cost", "width", "int($t, $n)", "walker($p).steps", "(if $c { $n } else { $n })",
 ];
 #[rustfmt::skip]
 const CONDITIONS: &[&str] = &[
     "true", "fell", "revisited", "looped", "ahead.open", "$n < $n", "$n == $n", "$v != $v", "$t <= $t", "not $c",
-    "($c and $c)", "($c or $c)", "$p.wall", "$p.visited", "$p.open",
+    "($c and $c)", "($c or $c)", "$p.wall", "$p.visited", "$v in $l", "$t not in $t", "$v in tb", "$p.best", "any($c for t in $t)", "$p.open",
 ];
 #[rustfmt::skip]
 const TEXTS: &[&str] = &[
     "t", "\"\"", "\"a猫 -3\"", "trail", "heading", "input", "north", "\"{$v}\"", "($t + $t)", "$t[$n]", "$t[$n..$n]",
-    "$t[$n..]", "reverse($t)", "$p.label", "\"{answer}\"",
+    "$t[$n..]", "reverse($t)", "$p.label", "join($l, $t)", "replace($t, $t, $t)", "digits($n, $n)", "sort($t)", "($t * $n)", "route", "\"{answer}\"",
 ];
 #[rustfmt::skip]
 const LISTS: &[&str] = &[
     "xs", "[]", "cells", "[$v, $v]", "($n..$n)", "($l + $l)", "$l[..$n]", "reverse($l)", "chunks($l, $n)", "chunks($t, $n)",
-    "lines($t)", "paragraphs($t)", "words($t)", "chars($t)", "split($t, $t)", "numbers($t)", "row($n)", "column($n)",
+    "lines($t)", "paragraphs($t)", "words($t)", "chars($t)", "split($t, $t)", "numbers($t)", "row($n)", "[$v for a in $l if $c]", "sort($l)", "unique($l)", "($l * $n)", "($l - $l)", "around($p)", "touching($p)", "visited", "reached", "column($n)",
 ];
-const PLACES: &[&str] =
-    &["here", "ahead", "behind", "beside($n)", "cell($n, $n)", "point($n, $n)", "find($t)", "cells[$n]"];
+const PLACES: &[&str] = &[
+    "here",
+    "ahead",
+    "behind",
+    "beside($n)",
+    "cell($n, $n)",
+    "point($n, $n)",
+    "find($t)",
+    "cells[$n]",
+    "next($p, $n)",
+    "next($p, \"NE\")",
+];
 #[rustfmt::skip]
 const STATEMENTS: &[&str] = &[
     "forward", "left", "right", "back", "$r", "a += 1", "forward $n", "back $n", "left $n", "right $n", "face $n", "face $t",
     "follow $t", "a = $n", "b -= $n", "t += $t", "xs += $l", "xs = $l", "$p.mark = $n", "$p.mark += $n", "$p.wall = $c",
     "note $v", "print $v, $v", "f($n)", "show", "stop", "assert $c", "fail $t at $v", "repeat $n {$b}", "while $c {$b}",
     "while a < $n {$b; a += 1}", "for b in $l {$b}", "for t in $t {$b}", "if $c {$b} else {$b}", "repeat 3 { if $c { break };$b}",
-    "walk {$b}", "walk from $p facing $n {$b}", "let b = $v", "reselect()",
+    "walk {$b}", "walk from $p facing $n {$b}", "let b = $v", "xs[$n] = $v", "tb[$v] += $n", "tb -= $l", "[a, b] = $l", "a *= $n", "jump $p", "reflect(\"/\")",
+    "$p.label = $t", "with walker($p) {$b}", "for b in 0..3 { if $c { continue };$b}", "pay $n", "explore until $c or cost > 3",
+    "explore from $p carrying a where $c and cost < 3", "explore carrying b until cost > 4 { move {$b}; move { forward; pay $n } }", "reselect()",
 ];
 #[rustfmt::skip]
 const SETTINGS: &[&str] = &[
-    "numbers digits", "key \"k\" {$b}", "key $t {$b}", "on enter {$b}", "on revisit {$b}", "on bump {$b}", "on fall {$b}",
+    "numbers digits", "key \"0\" {$b}", "key \" \" {$b}", "key \"k\" m { forward m }", "on fall { a += 1; walk {} }",
+    "on bump { walk from $p {} }", "for i in 0..2 { key \"k{i}\" { right i } }", "labels $t", "maze $t", "regular $n, $n", "key \"k\" {$b}", "key $t {$b}", "on enter {$b}", "on revisit {$b}", "on bump {$b}", "on fall {$b}",
     "answer $v", "start $p facing $n", "wall $p $n", "glue $l 0 to $l 2", "arrows $t", "walls $t", "map $v", "size $n, $n",
     "tile [[0, 0], [$n, $n], [$n, $n]]; period [$n, 0], [$n, $n]",
 ];
 
 pub fn route(dice: &mut Dice) -> String {
-    dice.several(6, "", |dice| dice.pick(&["F", "L", "R", "1", "2R", "B", "3L", "7"]).into())
+    dice.several(6, "", |dice| {
+        dice.pick(&["F", "L", "R", "1", "2R", "B", "3L", "7"])
+            .into()
+    })
 }
 
 pub fn block(dice: &mut Dice, depth: usize) -> String {
@@ -80,8 +98,16 @@ pub fn block(dice: &mut Dice, depth: usize) -> String {
 }
 
 pub fn script(dice: &mut Dice) -> String {
-    let shape = if dice.one_in(6) { String::new() } else { worlds::settings(dice) };
-    let extras = if dice.one_in(3) { String::new() } else { dice.several(2, "; ", |dice| fill(dice, 2, 1, SETTINGS)) };
+    let shape = if dice.one_in(6) {
+        String::new()
+    } else {
+        worlds::settings(dice)
+    };
+    let extras = if dice.one_in(3) {
+        String::new()
+    } else {
+        dice.several(2, "; ", |dice| fill(dice, 2, 1, SETTINGS))
+    };
     let (body, function) = (block(dice, 3), block(dice, 1));
     format!(
         "{VARIABLES}def reselect() {{ world w }}\ndef f(n) {{ {function}; return n }}\nworld w {{ {shape}; {extras} }}\n{body}"

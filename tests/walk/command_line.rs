@@ -6,28 +6,44 @@ use std::process::Stdio;
 
 #[test]
 fn a_file_is_a_script_by_its_name_or_its_first_line() {
-    let folder =
-        Folder::new().with("a.walk", "print input").with("b", "#!/usr/bin/env walk\nprint 2").with("c.txt", "3\nR");
+    let folder = Folder::new()
+        .with("a.walk", "print input")
+        .with("b", "#!/usr/bin/env walk\nprint 2")
+        .with("c.txt", "3\nR");
     folder.walk(&["a.walk"], "x").gives("x");
     folder.walk(&["b"], "").gives("2");
     folder.walk(&["c.txt"], "").gives("0369\n0");
     folder.walk(&["run", "c.txt"], "").gives("0369");
     folder.walk(&["run", "-"], "print 4").gives("4");
-    folder.walk(&["a.walk", "--input", "c.txt"], "x").gives("3\nR");
+    folder
+        .walk(&["a.walk", "--input", "c.txt"], "x")
+        .gives("3\nR");
 }
 
 #[test]
 fn a_world_is_built_in_or_in_a_file() {
-    let folder = Folder::new().with("w.walk", "world w { map input }").with("routes", "1\n2").with("s.walk", "left");
-    folder.walk(&["--world", "w.walk", "routes"], "xyz").gives("xy\nxyz");
-    folder.walk(&["--world", "hex", "-e", "2"], "").gives("0,2 northeast");
-    folder.walk(&["--world", "s.walk"], "").fails(2, "no-world-file", "s.walk");
-    folder.walk(&["--world", "hexx"], "").fails(2, "unknown-world", "`hex`");
+    let folder = Folder::new()
+        .with("w.walk", "world w { map input }")
+        .with("routes", "1\n2")
+        .with("s.walk", "left");
+    folder
+        .walk(&["--world", "w.walk", "routes"], "xyz")
+        .gives("xy\nxyz");
+    folder
+        .walk(&["--world", "hex", "-e", "2"], "")
+        .gives("0,2 northeast");
+    folder
+        .walk(&["--world", "s.walk"], "")
+        .fails(2, "no-world-file", "s.walk");
+    folder
+        .walk(&["--world", "hexx"], "")
+        .fails(2, "unknown-world", "`hex`");
 }
 
 #[test]
 fn each_route_has_a_fresh_world() {
-    let world = "world w { key \"m\" { here.mark += 1; ahead.wall = true }; answer [here.mark, here.y] }";
+    let world =
+        "world w { key \"m\" { here.mark += 1; ahead.wall = true }; answer [here.mark, here.y] }";
     walk(&["-e", world], "mm1\n\n  \n1\nm\n").gives("[2, 0]\n[0, 1]\n[1, 0]");
 }
 
@@ -41,16 +57,35 @@ fn a_bad_line_gets_an_empty_answer_and_later_ones_are_answered() {
 #[test]
 fn diagnostics_after_the_twentieth_are_a_line_each() {
     let ran = walk(&[], "X\n".repeat(1000));
-    assert_eq!((ran.out, ran.err.matches("help:").count()), ("\n".repeat(1000), 20));
-    assert!(ran.err.ends_with("\n<stdin>:1000:1: error[unknown-command]: `X` is no command in `warped`\n"));
+    assert_eq!(
+        (ran.out, ran.err.matches("help:").count()),
+        ("\n".repeat(1000), 20)
+    );
+    assert!(
+        ran.err
+            .ends_with("\n<stdin>:1000:1: error[unknown-command]: `X` is no command in `warped`\n")
+    );
 }
 
 #[test]
 fn another_program_can_talk_to_it() {
     let folder = Folder::new();
-    let mut child = folder.command(WALK).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut routes, mut answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
-    for (route, answer) in [("1\n", "03"), ("3R2\r", "0369ab"), ("\n2\nR", "036"), ("1\n", "01")] {
+    let mut child = folder
+        .command(WALK)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let (mut routes, mut answers) = (
+        child.stdin.take().unwrap(),
+        BufReader::new(child.stdout.take().unwrap()).lines(),
+    );
+    for (route, answer) in [
+        ("1\n", "03"),
+        ("3R2\r", "0369ab"),
+        ("\n2\nR", "036"),
+        ("1\n", "01"),
+    ] {
         routes.write_all(route.as_bytes()).unwrap();
         assert_eq!(answers.next().unwrap().unwrap(), answer);
     }
@@ -62,8 +97,13 @@ fn another_program_can_talk_to_it() {
 fn standard_input_is_read_only_if_it_is_used() {
     let folder = Folder::new();
     let code = "if false { print input }; print 1";
-    let mut child =
-        folder.command(WALK).args(["-e", code]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = folder
+        .command(WALK)
+        .args(["-e", code])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let _still_open = child.stdin.take();
     assert_eq!(child.wait_with_output().unwrap().stdout, b"1\n");
 }
@@ -77,26 +117,47 @@ fn check_finds_errors_in_code_that_never_runs_and_runs_nothing() {
     folder.walk(&["check", "good.walk"], "").gives("");
     let ran = folder.walk(&["check", "bad.walk", "good.walk", "routes.txt"], "");
     ran.fails(1, "unknown-statement", "did you mean `forward`?");
-    for place in ["bad.walk:2:12", "bad.walk:2:22", "bad.walk:3:28", "routes.txt:2:2"] {
+    for place in [
+        "bad.walk:2:12",
+        "bad.walk:2:22",
+        "bad.walk:3:28",
+        "routes.txt:2:2",
+    ] {
         assert!(ran.err.contains(place), "{place}\n{}", ran.err);
     }
-    assert_eq!((ran.out.as_str(), ran.err.matches("error[").count()), ("", 5));
+    assert_eq!(
+        (ran.out.as_str(), ran.err.matches("error[").count()),
+        ("", 5)
+    );
 }
 
 #[test]
 fn the_first_twenty_errors_are_shown_and_the_rest_counted() {
-    let ran = script(&format!("print 1\n{}", "forwrd\nprint (\n".repeat(13).replace("(", ")")));
-    assert_eq!((ran.out.as_str(), ran.err.matches("error[").count()), ("", 20));
+    let ran = script(&format!(
+        "print 1\n{}",
+        "forwrd\nprint (\n".repeat(13).replace("(", ")")
+    ));
+    assert_eq!(
+        (ran.out.as_str(), ran.err.matches("error[").count()),
+        ("", 20)
+    );
     assert!(ran.err.ends_with("… and 6 more errors\n"), "{}", ran.err);
 }
 
 #[test]
 fn wrong_calls_exit_with_2() {
-    for arguments in
-        [&["--nonsense"][..], &["--max-steps", "many"], &["--max-memory", "1X"], &["check"], &["a", "-e", "1"]]
-    {
+    for arguments in [
+        &["--nonsense"][..],
+        &["--max-steps", "many"],
+        &["--max-memory", "1X"],
+        &["check"],
+        &["a", "-e", "1"],
+    ] {
         let ran = walk(arguments, "");
-        assert!(ran.status == 2 && ran.out.is_empty() && ran.err.starts_with("error"), "{ran:?}");
+        assert!(
+            ran.status == 2 && ran.out.is_empty() && ran.err.starts_with("error"),
+            "{ran:?}"
+        );
     }
     walk(&["absent.walk"], "").fails(2, "cannot-read", "absent.walk");
     walk(&["."], "").fails(2, "cannot-read", "it is a folder");
@@ -114,11 +175,20 @@ fn help_version_and_completions() {
 #[test]
 fn the_built_in_worlds_are_written_in_walk() {
     let listed = walk(&["worlds"], "").out;
-    let names: Vec<_> = listed.lines().filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!(names, ["warped", "pentagon", "plane", "hex", "triangle", "cairo"]);
+    let names: Vec<_> = listed
+        .lines()
+        .filter_map(|line| line.split(' ').next())
+        .collect();
+    assert_eq!(
+        names,
+        ["warped", "pentagon", "plane", "hex", "triangle", "cairo"]
+    );
     for name in names {
         let folder = Folder::new().with("w.walk", walk(&["worlds", name], "").out);
-        assert_eq!(folder.walk(&["w.walk"], "1R1R1"), folder.walk(&["--world", name], "1R1R1"));
+        assert_eq!(
+            folder.walk(&["w.walk"], "1R1R1"),
+            folder.walk(&["--world", name], "1R1R1")
+        );
     }
 }
 
@@ -135,12 +205,16 @@ fn a_closed_pipe_is_a_quiet_end() {
         .with("many", "3R2\n".repeat(100_000))
         .shell("(walk < many; echo $? > status) | head -1; cat status")
         .gives("0369ab\n0");
-    Folder::new().shell("walk -e 'while true { print 1 }' | head -1").gives("1");
+    Folder::new()
+        .shell("walk -e 'while true { print 1 }' | head -1")
+        .gives("1");
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_reported() {
-    Folder::new().shell("walk -e 1 > /dev/full").fails(1, "cannot-write", "`<stdout>`: no space");
+    Folder::new()
+        .shell("walk -e 1 > /dev/full")
+        .fails(1, "cannot-write", "`<stdout>`: no space");
     walk(&["-e", "1", "--svg", "/dev/full"], "").fails(1, "cannot-write", "`/dev/full`: no space");
 }

@@ -6,12 +6,18 @@ use crate::harness::{Folder, project};
 fn reports(arguments: &[&str], cases: &[&str]) -> String {
     let report = |case: &&str| {
         let (script, input) = case.split_once("\n<\n").unwrap_or((case, ""));
-        let ran = Folder::new().with("a.walk", script).walk(&[arguments, &["a.walk"]].concat(), input);
+        let ran = Folder::new()
+            .with("a.walk", script)
+            .walk(&[arguments, &["a.walk"]].concat(), input);
         assert_eq!(ran.status, i32::from(ran.err.contains("error[")), "{case}");
         assert!(!ran.err.is_empty(), "{case}");
         ran.err
     };
-    cases.iter().map(report).collect::<Vec<_>>().join("────\n\n")
+    cases
+        .iter()
+        .map(report)
+        .collect::<Vec<_>>()
+        .join("────\n\n")
 }
 
 #[test]
@@ -47,7 +53,7 @@ fn names() {
         "if true { let a = 1; def f() { return a }; f() }", "print lenn(\"a\")", "def square() { left }\nsqare()\nsquare", "steps", "r2",
         "print here.lable", "print label", "world pentagn", "world nothing", "face \"nort\"", "face nort", "world hex; face north", "face 4",
         "print steps()", "print len(1, 2)", "def f(a, a) { left }", "def f() { left }\nprint f()", "steps = 1", "here.x = 1", "break", "return",
-        "if true { world w {} }", "world w { key \"k\" { world hex } }", "def f() { stop }\nworld w { answer f() }\nleft",
+        "world w { key \"k\" { world v {} } }", "world w { key \"k\" { world hex } }", "def f() { stop }\nworld w { answer f() }\nleft",
         "forwrd 3\nlet x = (1 +\nprint y\nif x { lft }",
     ]);
     insta::assert_snapshot!(reports);
@@ -101,10 +107,56 @@ fn limits_and_warnings() {
 }
 
 #[test]
+#[rustfmt::skip]
+fn collections() {
+    let reports = reports(&[], &[
+        "let t = \"ab\"\nt[0] = \"c\"", "print last([])", "let t = table()\nt[1] = 2\nprint t[words(input)[0]]\n<\nkey",
+        "let [a, b] = words(input)\nprint a, b\n<\n1 2 3", "let [a, b] = [1]\nprint a, b", "print replace(\"a\", \"\", \"b\")",
+        "print digits(1, 37)", "print digits(1, 2, -1)", "print int(\"12\", 2)", "let w = walker()\nworld hex\nprint w",
+        "let xs = [1]\nxs.append(2)", "let t = {}", "print [1][-1]", "print sorted([1])", "print walker().lable",
+        "with walker() { world hex }", "reflect(\"|\")", "world hex\nreflect(\"/\")", "world plane\nprint width",
+    ]);
+    insta::assert_snapshot!(reports);
+}
+
+#[test]
+#[rustfmt::skip]
+fn searches() {
+    let reports = reports(&[], &[
+        "explore until true until false", "explore where true { left }", "repeat 1 { explore { break } }", "explore { walk {} }",
+        "explore until steps > 3", "pay -1", "move { left }", "explore from []", "explore { move { jump \"u\" } }\nprint route",
+        "explore until here.col == 1 { move { 1 }; move { R; pay 0 } }\nprint ways",
+        "world w { size 40, 40 }\nexplore until here == last(cells)\nprint ways",
+        "def f() { 99; 1; return 1 }\nassert f() == 1", "def f() { forward 99; left; return 1 }\nprint f()",
+    ]);
+    insta::assert_snapshot!(reports);
+}
+
+#[test]
+#[rustfmt::skip]
+fn shapes_and_misreadings() {
+    let reports = reports(&[], &[
+        "world w { regular 2, 3 }", "world w { regular 5, 4; size 2, 2 }", "world w { regular 5, 4; labels \"ab\" }",
+        "world w { regular 3, 3; labels \"ab\" }", "world w { maze input }\n1\n<\n+--+--+\n|S  G |\n+--+---+", "world w { keys \"X\" }",
+        "world w { key \"R\" n { right n } }\nfollow input\n<\nR1R", "world w { map input }\n1\n<\na\u{1b}[31mb",
+        "world w { map input; walls \"#\"; start \"S\" }\n1\n<\n#####\n#S  #\n#####", "world w { map input }\n1\n<\nS . .\n. . .",
+        "world w { map input }\n1\n<\n0,0,1\n1,0,0", "world w { map [split(input, \",\")]; walls \"#\" }\n1\n<\nS, #, G",
+        "print numbers(input)\n<\n2-4", "world plane\nfollow input\n<\n1,000", "right 90", "print max(1，2)",
+        "world w { arrows \"U R D L\" }\nfollow input\n<\nR75,U30", "world w { arrows \"u r d l\" }\nfollow input\n<\nrrRR",
+        "while ahead != find(\"?\") { forward }", "assert true\nworld plane\n<\n1R1",
+    ]);
+    insta::assert_snapshot!(reports);
+}
+
+#[test]
 fn calls_and_files() {
-    let folder = Folder::new().with("a.walk", "left").with("big.walk", vec![b'#'; 17 << 20]);
-    let calls: [(&[&str], &[u8]); 12] = [
+    let folder = Folder::new()
+        .with("a.walk", "left")
+        .with("big.walk", vec![b'#'; 17 << 20]);
+    let calls: [(&[&str], &[u8]); 14] = [
         (&["absent.txt"], b""),
+        (&["a.walk", "--let", "n=1"], b""),
+        (&["repl"], b"for n in [1] { world w { size n, 1 } }\n:reset"),
         (&["wrlds"], b""),
         (&["island.walk"], b""),
         (&["a.walk", "--svg", "absent/a.svg"], b""),
@@ -117,7 +169,9 @@ fn calls_and_files() {
         (&["repl"], b":udno\n:load\n:help forwrd\n:save a.walk"),
         (&["repl"], b"forwrd\nstpes\n5RX2"),
     ];
-    let reports = calls.map(|(arguments, input)| folder.walk(arguments, input).err).join("────\n\n");
+    let reports = calls
+        .map(|(arguments, input)| folder.walk(arguments, input).err)
+        .join("────\n\n");
     insta::assert_snapshot!(reports);
 }
 
@@ -125,26 +179,45 @@ fn calls_and_files() {
 fn each_message_has_a_snapshot_and_each_code_is_in_the_manual() {
     let read = |path: &str| std::fs::read_to_string(project(path)).unwrap();
     let snapshots = std::fs::read_dir(project("tests/walk/snapshots")).unwrap();
-    let snapshots: String = snapshots.map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap()).collect();
+    let snapshots: String = snapshots
+        .map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap())
+        .collect();
     let (manual, wording) = (
         read("docs/errors.md"),
-        ["syntax", "route", "eval", "cli"].map(|layer| read(&format!("src/{layer}/problem.rs"))).concat(),
+        [
+            "syntax", "route", "value", "check", "eval", "session", "cli",
+        ]
+        .map(|layer| read(&format!("src/{layer}/problem.rs")))
+        .concat(),
     );
-    let entries =
-        wording.split("\n    ").filter(|entry| entry.starts_with("Error \"") || entry.starts_with("Warning \""));
+    let entries = wording
+        .split("\n    ")
+        .filter(|entry| entry.starts_with("Error \"") || entry.starts_with("Warning \""));
     assert!(entries.clone().count() > 90);
     for entry in entries {
-        let [_, code, _, message, ..] = entry.split('"').collect::<Vec<_>>()[..] else { panic!("{entry}") };
-        assert!(manual.contains(&format!("\n| `{code}` | ")), "the manual lacks {code}");
+        let [_, code, _, message, ..] = entry.split('"').collect::<Vec<_>>()[..] else {
+            panic!("{entry}")
+        };
+        assert!(
+            manual.contains(&format!("\n| `{code}` | ")),
+            "the manual lacks {code}"
+        );
         // It takes a terminal, so `terminal.rs` shows it.
         if code == "interrupted" {
             continue;
         }
         let message = message.replace("{{", "\0");
-        let pieces: Vec<_> =
-            message.split(['{', '}']).step_by(2).map(|piece| piece.replace('\0', "{").replace("\\\\", "\\")).collect();
-        let fits =
-            |line: &str| line.contains(&format!("[{code}]: ")) && pieces.iter().all(|piece| line.contains(piece));
-        assert!(snapshots.lines().any(fits), "no snapshot has {code}: {message}");
+        let pieces: Vec<_> = message
+            .split(['{', '}'])
+            .step_by(2)
+            .map(|piece| piece.replace('\0', "{").replace("\\\\", "\\"))
+            .collect();
+        let fits = |line: &str| {
+            line.contains(&format!("[{code}]: ")) && pieces.iter().all(|piece| line.contains(piece))
+        };
+        assert!(
+            snapshots.lines().any(fits),
+            "no snapshot has {code}: {message}"
+        );
     }
 }

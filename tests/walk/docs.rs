@@ -10,18 +10,28 @@ use crate::harness::{Folder, project, script};
 
 /// The kind of each block, and its text.
 pub fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
-    page.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap_or((block, "")))
+    page.split("\n```")
+        .skip(1)
+        .step_by(2)
+        .map(|block| block.split_once('\n').unwrap_or((block, "")))
 }
 
 /// Without the spaces at the ends of lines, which editors drop.
 fn trimmed(text: &str) -> String {
-    text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+    text.trim_end()
+        .lines()
+        .map(str::trim_end)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn typed(line: &str) -> Option<&str> {
     let (prompt, rest) = line.trim_start().split_once(' ')?;
-    (prompt == "..." || prompt.strip_suffix('>').is_some_and(|world| world.chars().all(char::is_alphanumeric)))
-        .then_some(rest)
+    (prompt == "..."
+        || prompt
+            .strip_suffix('>')
+            .is_some_and(|world| world.chars().all(char::is_alphanumeric)))
+    .then_some(rest)
 }
 
 fn check_page(name: &str, page: &str) -> Folder {
@@ -42,8 +52,18 @@ fn check_page(name: &str, page: &str) -> Folder {
             }
             ("repl", _) => {
                 let shown: Vec<_> = text.lines().filter(|line| typed(line).is_none()).collect();
-                folder = folder.with("typed", text.lines().filter_map(typed).collect::<Vec<_>>().join("\n"));
-                assert_eq!(trimmed(&folder.shell("walk repl < typed 2>&1").out), trimmed(&shown.join("\n")), "{name}");
+                folder = folder.with(
+                    "typed",
+                    text.lines()
+                        .filter_map(typed)
+                        .collect::<Vec<_>>()
+                        .join("\n"),
+                );
+                assert_eq!(
+                    trimmed(&folder.shell("walk repl < typed 2>&1").out),
+                    trimmed(&shown.join("\n")),
+                    "{name}"
+                );
             }
             ("walk", "") => {
                 folder = folder.with("block.walk", text);
@@ -51,7 +71,10 @@ fn check_page(name: &str, page: &str) -> Folder {
             }
             ("walk" | "text", file) if !file.is_empty() => folder = folder.with(file, text),
             (kind, _) => {
-                assert!(["sh", "text", "rust"].contains(&kind), "{name} has a block of the unknown kind {kind:?}")
+                assert!(
+                    ["sh", "text", "rust"].contains(&kind),
+                    "{name} has a block of the unknown kind {kind:?}"
+                )
             }
         }
     }
@@ -60,16 +83,28 @@ fn check_page(name: &str, page: &str) -> Folder {
 
 #[test]
 fn the_blocks_run_and_the_links_lead_somewhere() {
-    let pages = std::fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
-    for path in pages.filter(|path| path.is_file()).chain([project("README.md")]) {
+    let pages = std::fs::read_dir(project("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    for path in pages
+        .filter(|path| path.is_file())
+        .chain([project("README.md")])
+    {
         let page = std::fs::read_to_string(&path).unwrap();
         let folder = check_page(&path.to_string_lossy(), &page);
         for drawn in std::fs::read_dir(folder.path("docs/pictures")).unwrap() {
             let name = format!("docs/pictures/{}", drawn.unwrap().file_name().display());
-            assert!(folder.read(&name) == std::fs::read_to_string(project(&name)).unwrap(), "{name} is out of date");
+            assert!(
+                folder.read(&name) == std::fs::read_to_string(project(&name)).unwrap(),
+                "{name} is out of date"
+            );
         }
         let prose: String = page.split("\n```").step_by(2).collect();
-        for link in prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next()) {
+        for link in prose
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split([')', '#']).next())
+        {
             assert!(
                 link.starts_with("https:") || path.with_file_name(link).exists() || link.is_empty(),
                 "{link} in {path:?}"
@@ -81,14 +116,26 @@ fn the_blocks_run_and_the_links_lead_somewhere() {
 #[test]
 fn each_example_of_an_error_gives_its_code() {
     let page = std::fs::read_to_string(project("docs/errors.md")).unwrap();
-    let rows = page.lines().filter_map(|row| row.strip_prefix("| `")).filter(|row| !row.starts_with("interrupted`"));
+    let rows = page
+        .lines()
+        .filter_map(|row| row.strip_prefix("| `"))
+        .filter(|row| !row.starts_with("interrupted`"));
     assert!(rows.clone().count() > 50);
     for row in rows {
-        let (code, example) = (row.split('`').next().unwrap(), row.rsplit('`').nth(1).unwrap());
+        let (code, example) = (
+            row.split('`').next().unwrap(),
+            row.rsplit('`').nth(1).unwrap(),
+        );
         let ran = match example.strip_prefix("$ ") {
             Some(line) => Folder::new().shell(&line.replace("\\|", "|")),
             None => script(example),
         };
-        assert!(ran.err.lines().next().is_some_and(|first| first.contains(&format!("[{code}]: "))), "{row}\n{ran:?}");
+        assert!(
+            ran.err
+                .lines()
+                .next()
+                .is_some_and(|first| first.contains(&format!("[{code}]: "))),
+            "{row}\n{ran:?}"
+        );
     }
 }

@@ -3,12 +3,18 @@
 use crate::harness::{Ran, project, walk};
 
 /// A name, an input and its output.
-pub const CASES: [(&str, &str, &str); 21] = [
+pub const CASES: [(&str, &str, &str); 32] = [
     ("ant", "RL 5", "-1,0 3"),
+    ("carts", "/>-<\\\n|   |\n\\->-/", "2,0\n3,2"),
+    ("crucible", "11111\n99991\n99991\n99991\n99991", "16\n8"),
     ("die", "NNESWWS\nEEEE", "15635624\n13641"),
     ("guard", ".#..\n...#\n.^..\n..#.", "5\n1"),
     ("hex-path", "ne,ne,ne,s,s,sw,nw", "1\n3"),
+    ("hextiles", "e\nnwwswee\nnwwswee", "1\n0"),
     ("honeycomb", "33333120\n0000", "AENc!!b!M\nABHT!"),
+    ("hyperbolic-ant", "4", "4 2"),
+    ("hyperbolic-pentagons", "FcFcFcF\nFF\nF", "4,0\n2,0\n-"),
+    ("icosian", "", "60 abejdihnmrtsopqklfgca"),
     ("island", "3 4\n1 1 0\n1 1 1 1\n1 0 0 1\n1 1 0 1", "3"),
     ("maze", "", "afkpupklqvwvqlkfabchghmrsxsrmnidejoty"),
     (
@@ -17,22 +23,38 @@ pub const CASES: [(&str, &str, &str); 21] = [
         "on a, the cell to the right is g\non m, the cell to the right is g\non a, the cell to the right is g",
     ),
     ("monkey-map", " .\n..#.\n .\n\nL1", "3011\n2017"),
+    (
+        "moving-ai",
+        "type octile\nheight 3\nwidth 4\nmap\n..T.\n....\n@...",
+        "3.828",
+    ),
     ("octagons", "", "84848884848 ends at 2,0 facing southwest"),
     ("pentagon", "FcFcFaF\nFF\nF", "3,0\n2,0\n-"),
     ("presents", "^v^v^v>", "3\n8"),
     ("rails", "101221102\n000000000", "BEDGHIFEH\nBEH"),
+    ("reindeer", "#####\n#..E#\n#.#.#\n#S..#\n#####", "1004\n5"),
     ("ring-of-five", "5R5R5R5R5", "ABCDEFLbdjponmlkeXWVUQOMGA"),
     ("ring-of-three", "5R5R5", "ABCDEFLXWVUQOMGA"),
     ("robot", "7 3 north RAALAL\n0 0 west", "9 4 west\n0 0 west"),
+    ("snake", "123/654/000", "6"),
+    ("switches", "abcdefghi\nch", "-\n15,25,35"),
     ("taxicab", "R8, R4, R4, R8", "8\n4"),
-    ("turtle-road", "2RcL3LL22\nb", "ABCNYjmpsvy147edcbcdef\nABCDEFGHIJK?"),
+    (
+        "turtle-road",
+        "2RcL3LL22\nb",
+        "ABCNYjmpsvy147edcbcdef\nABCDEFGHIJK?",
+    ),
     ("virus", "..#\n#..\n...", "5587"),
     ("warped", "5R1R2L1\nL1", "0369cfgdab\n0!"),
+    ("wires", "R8,U5,L5,D3\nU7,R6,D4,L4", "6\n30"),
     ("y-junction", "l\nrrr\nbb", "AD\nACBA\nABA"),
 ];
 
 fn run(name: &str, input: &str) -> Ran {
-    walk(&[project(&format!("examples/{name}.walk")).to_str().unwrap()], input)
+    walk(
+        &[project(&format!("examples/{name}.walk")).to_str().unwrap()],
+        input,
+    )
 }
 
 #[test]
@@ -45,16 +67,24 @@ fn each_gives_its_answer() {
 
 #[test]
 fn each_is_bundled_tested_clean_and_in_the_gallery() {
-    let mut files: Vec<_> =
-        std::fs::read_dir(project("examples")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut files: Vec<_> = std::fs::read_dir(project("examples"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     files.sort();
-    assert_eq!(files, CASES.map(|(name, ..)| project(&format!("examples/{name}.walk"))));
+    assert_eq!(
+        files,
+        CASES.map(|(name, ..)| project(&format!("examples/{name}.walk")))
+    );
     assert_eq!(walk(&["examples"], "").out.lines().count(), CASES.len());
     let gallery = std::fs::read_to_string(project("docs/gallery.md")).unwrap();
     for (file, (name, ..)) in files.iter().zip(CASES) {
         walk(&["examples", name], "").gives(std::fs::read_to_string(file).unwrap().trim_end());
         walk(&["check", file.to_str().unwrap()], "").gives("");
-        assert!(gallery.contains(&format!("examples/{name}.walk")), "the gallery lacks {name}");
+        assert!(
+            gallery.contains(&format!("examples/{name}.walk")),
+            "the gallery lacks {name}"
+        );
     }
 }
 
@@ -64,6 +94,13 @@ fn wrong_input_is_pointed_at() {
         ("ant", "RXL 5", "1:2"),
         ("die", "NNF", "1:3"),
         ("guard", ".^\n.x", "2:2"),
+        ("guard", ".^.\n..\n...", "2:1"),
+        ("crucible", "123\n12", "2:1"),
+        ("crucible", "12\n1x", "2:2"),
+        ("reindeer", "S.E\n.", "2:1"),
+        ("snake", "12/3", "1:4"),
+        ("virus", "...\n.\n...", "2:1"),
+        ("wires", "R8,U\nU1", "1:4"),
         ("hex-path", "ne,e", "1:4"),
         ("honeycomb", "016", "1:3"),
         ("island", "2 2\n0 0 0\n0 0\n0", "4:1"),
@@ -87,6 +124,9 @@ fn wrong_input_is_pointed_at() {
     ];
     for (name, input, place) in cases {
         let ran = run(name, input);
-        assert!(ran.status == 1 && ran.err.contains(&format!("<stdin>:{place}]")), "{name}: {ran:?}");
+        assert!(
+            ran.status == 1 && ran.err.contains(&format!("<stdin>:{place}]")),
+            "{name}: {ran:?}"
+        );
     }
 }

@@ -41,8 +41,13 @@ impl Folder {
     /// A command that sees none of the user's settings or history.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).env_remove("NO_COLOR").env("TERM", "xterm");
-        command.env("HOME", self.0.path()).env("XDG_DATA_HOME", self.path("data"));
+        command
+            .current_dir(self.0.path())
+            .env_remove("NO_COLOR")
+            .env("TERM", "xterm");
+        command
+            .env("HOME", self.0.path())
+            .env("XDG_DATA_HOME", self.path("data"));
         command
     }
 
@@ -53,13 +58,22 @@ impl Folder {
     /// Runs `line` with `walk` on the path.
     #[cfg(unix)]
     pub fn shell(&self, line: &str) -> Ran {
-        let path = format!("{}:{}", Path::new(WALK).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path = format!(
+            "{}:{}",
+            Path::new(WALK).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
         finish(self.command("sh").env("PATH", path).args(["-c", line]), b"")
     }
 }
 
 fn finish(command: &mut Command, input: &[u8]) -> Ran {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let output = std::thread::scope(|scope| {
         // The program need not read it all.
@@ -67,22 +81,56 @@ fn finish(command: &mut Command, input: &[u8]) -> Ran {
         child.wait_with_output().unwrap()
     });
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Ran { out, err, status: output.status.code().expect("a signal ended it") }
+    Ran {
+        out,
+        err,
+        status: output.status.code().expect("a signal ended it"),
+    }
 }
 
 impl Ran {
     /// It succeeded with these lines, and said nothing else.
     #[track_caller]
     pub fn gives(&self, lines: &str) {
-        let out = if lines.is_empty() { String::new() } else { format!("{lines}\n") };
-        assert_eq!(*self, Ran { out, err: String::new(), status: 0 });
+        let out = if lines.is_empty() {
+            String::new()
+        } else {
+            format!("{lines}\n")
+        };
+        assert_eq!(
+            *self,
+            Ran {
+                out,
+                err: String::new(),
+                status: 0
+            }
+        );
+    }
+
+    /// It succeeded with one warning, of this `code`, whose report holds `text`.
+    #[track_caller]
+    pub fn warns(&self, code: &str, text: &str) {
+        let is_reported =
+            self.err.starts_with(&format!("warning[{code}]")) && self.err.contains(text);
+        assert!(
+            self.status == 0 && is_reported && self.err.matches("warning[").count() == 1,
+            "{}\n{}",
+            self.out,
+            self.err
+        );
     }
 
     /// It ended with `status` and an error of this `code`, whose report holds `text`.
     #[track_caller]
     pub fn fails(&self, status: i32, code: &str, text: &str) {
         let is_reported = self.err.contains(&format!("error[{code}]")) && self.err.contains(text);
-        assert!(self.status == status && is_reported, "status {}\n{}\n{}", self.status, self.out, self.err);
+        assert!(
+            self.status == status && is_reported,
+            "status {}\n{}\n{}",
+            self.status,
+            self.out,
+            self.err
+        );
     }
 }
 

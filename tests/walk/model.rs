@@ -5,58 +5,112 @@ use crate::harness::{all_give, script};
 #[test]
 fn turns_go_by_sides() {
     all_give(&[
-        ("world plane; right; print facing, heading; left 2; print facing, heading", "1 east\n3 west"),
-        ("world hex; left; print facing; right -2; print facing; left -7; print facing", "5\n3\n4"),
-        ("world cairo; right 6; print facing; left -9223372036854775807 - 1; print facing", "1\n4"),
+        (
+            "world plane; right; print facing, heading; left 2; print facing, heading",
+            "1 east\n3 west",
+        ),
+        (
+            "world hex; left; print facing; right -2; print facing; left -7; print facing",
+            "5\n3\n4",
+        ),
+        (
+            "world cairo; right 6; print facing; left -9223372036854775807 - 1; print facing",
+            "1\n4",
+        ),
     ]);
 }
 
 #[test]
 fn an_odd_cell_is_entered_facing_the_way_one_came() {
     all_give(&[
-        ("world triangle; let home = here; forward; print ahead == home, behind == home", "true true"),
-        ("world cairo; let home = here; forward 2; print here == home, steps", "true 2"),
-        ("world cairo; right; let home = here; forward; back; print here == home, facing", "true 1"),
-        ("world hex; let home = here; forward; print behind == home, ahead == home", "true false"),
+        (
+            "world triangle; let home = here; forward; print ahead == home, behind == home",
+            "true true",
+        ),
+        (
+            "world cairo; let home = here; forward 2; print here == home, steps",
+            "true 2",
+        ),
+        (
+            "world cairo; right; let home = here; forward; back; print here == home, facing",
+            "true 1",
+        ),
+        (
+            "world hex; let home = here; forward; print behind == home, ahead == home",
+            "true false",
+        ),
     ]);
 }
 
 #[test]
 fn a_negative_count_reverses_a_move() {
-    all_give(&[("world plane; forward -2; print here; back -5; print here, heading, steps", "0,-2\n0,3 north 7")]);
+    all_give(&[(
+        "world plane; forward -2; print here; back -5; print here, heading, steps",
+        "0,-2\n0,3 north 7",
+    )]);
 }
 
 #[test]
 fn a_bump_drops_the_rest_of_the_move_and_the_walk_goes_on() {
     let world = r##"world w { map ["ab#c", "de"]; walls "#"; on bump { note "*" } }"##;
-    script(&format!("{world}; forward 3; print heading, steps, fell; R1; print trail")).gives("east 1 false\nab*e");
-    script(&format!("{world}; 1LL; back 2; print here.label, heading, trail")).gives("b west ab*");
+    script(&format!(
+        "{world}; forward 3; print heading, steps, fell; R1; print trail"
+    ))
+    .gives("east 1 false\nab*e");
+    script(&format!(
+        "{world}; 1LL; back 2; print here.label, heading, trail"
+    ))
+    .gives("b west ab*");
 }
 
 #[test]
 fn a_fall_ends_the_walk_on_the_last_real_cell() {
     all_give(&[
-        ("1L5; print here.label, heading, steps, fell, trail", "3 north 1 true 03!"),
+        (
+            "1L5; print here.label, heading, steps, fell, trail",
+            "3 north 1 true 03!",
+        ),
         ("back; print here.label, heading, fell", "0 east true"),
-        ("L1; R3; forward; right; print trail, heading, steps", "0! north 0"),
+        (
+            "L1; R3; forward; right; print trail, heading, steps",
+            "0! north 0",
+        ),
     ]);
 }
 
 #[test]
 fn the_start_is_visited_at_step_0() {
     all_give(&[
-        ("print trail, here.visited, here.first, distinct, steps, revisited, looped", "0 true 0 1 0 false false"),
-        ("2LL1; print here.first, behind.first, distinct, steps, revisited, beside(-1).first", "1 2 3 3 true -1"),
+        (
+            "print trail, here.visited, here.first, distinct, steps, revisited, looped",
+            "0 true 0 1 0 false false",
+        ),
+        (
+            "2LL1; print here.first, behind.first, distinct, steps, revisited, beside(-1).first",
+            "1 2 3 3 true -1",
+        ),
     ]);
 }
 
 #[test]
 fn looped_needs_the_same_facing_on_entering() {
     all_give(&[
-        ("world plane; 1RR1; print revisited, looped; RR1; print looped", "true false\ntrue"),
-        ("world plane; forward; face south; forward; face north; print looped; forward; print looped", "false\ntrue"),
-        ("world plane; 1R1R1R1; print revisited, looped", "true false"),
-        ("world plane; left 4; face east; face north; print looped", "false"),
+        (
+            "world plane; 1RR1; print revisited, looped; RR1; print looped",
+            "true false\ntrue",
+        ),
+        (
+            "world plane; forward; face south; forward; face north; print looped; forward; print looped",
+            "false\ntrue",
+        ),
+        (
+            "world plane; 1R1R1R1; print revisited, looped",
+            "true false",
+        ),
+        (
+            "world plane; left 4; face east; face north; print looped",
+            "false",
+        ),
     ]);
 }
 
@@ -64,16 +118,27 @@ fn looped_needs_the_same_facing_on_entering() {
 fn marks_and_walls_outlive_a_walk_but_not_a_selection() {
     let world = r##"world w { map "ab#"; walls "#" }; here.mark = 4; ahead.wall = true; find("#").wall = false"##;
     let report = r##"print here.mark, ahead.wall, find("#").open"##;
-    script(&format!("{world}; walk {{}}; {report}; world w; {report}; 2; print trail"))
-        .gives("4 true true\n0 false false\nab");
+    script(&format!(
+        "{world}; walk {{}}; {report}; world w; {report}; 2; print trail"
+    ))
+    .gives("4 true true\n0 false false\nab");
 }
 
 #[test]
 fn walls_can_be_written_on_the_endless_plane() {
     all_give(&[
-        ("world plane; 5; point(0, 3).wall = true; walk { 9 }; print here, ahead.wall", "0,2 true"),
-        ("world plane; ahead.wall = true; 1; ahead.wall = false; 1; print here", "0,1"),
-        ("world plane; point(0, 2).wall = true; world plane; 3; print here", "0,3"),
+        (
+            "world plane; 5; point(0, 3).wall = true; walk { 9 }; print here, ahead.wall",
+            "0,2 true",
+        ),
+        (
+            "world plane; ahead.wall = true; 1; ahead.wall = false; 1; print here",
+            "0,1",
+        ),
+        (
+            "world plane; point(0, 2).wall = true; world plane; 3; print here",
+            "0,3",
+        ),
         ("world plane; here.wall = true; 1; back; print here", "0,1"),
     ]);
 }

@@ -17,7 +17,8 @@ const SCENES: [&str; 9] = [
 
 #[test]
 fn in_characters() {
-    let pictures = SCENES.map(|scene| format!("{scene}\n\n{}", script(&format!("{scene}; show")).out));
+    let pictures =
+        SCENES.map(|scene| format!("{scene}\n\n{}", script(&format!("{scene}; show")).out));
     insta::assert_snapshot!(pictures.join("\n"));
 }
 
@@ -25,9 +26,13 @@ fn in_characters() {
 fn a_large_world_is_cropped_round_the_walker() {
     let picture = script("world w { size 1000, 1000; start cell(500, 500) }; show").out;
     let lines: Vec<_> = picture.lines().collect();
-    assert!(lines.len() <= 62 && lines.iter().all(|line| line.chars().count() <= 120), "{picture}");
     assert!(
-        lines[lines.len() / 2 - 2..][..4].concat().contains("[→]") && picture.ends_with("(cropped)\n"),
+        lines.len() <= 62 && lines.iter().all(|line| line.chars().count() <= 120),
+        "{picture}"
+    );
+    assert!(
+        lines[lines.len() / 2 - 2..][..4].concat().contains("[→]")
+            && picture.ends_with("(cropped)\n"),
         "{picture}"
     );
 }
@@ -35,9 +40,19 @@ fn a_large_world_is_cropped_round_the_walker() {
 #[test]
 fn options_draw_and_trace_on_standard_error() {
     let ran = walk(&["--show"], "1\n2\n");
-    assert_eq!((ran.out.as_str(), ran.err.matches("facing east").count()), ("03\n036\n", 2));
+    assert_eq!(
+        (ran.out.as_str(), ran.err.matches("facing east").count()),
+        ("03\n036\n", 2)
+    );
     assert_eq!(walk(&["--animate"], "1\n2\n"), ran);
-    let ran = walk(&["--trace", "-e", "world w { map \"ab\"; wall \"b\" east }\nforward 2; L1"], "");
+    let ran = walk(
+        &[
+            "--trace",
+            "-e",
+            "world w { map \"ab\"; wall \"b\" east }\nforward 2; L1",
+        ],
+        "",
+    );
     assert_eq!(ran.out, "ab!\n");
     insta::assert_snapshot!(ran.err);
 }
@@ -50,39 +65,71 @@ fn svg(arguments: &[&str], input: &str) -> String {
 }
 
 fn of_class<'d>(document: &'d Document, class: &str) -> Vec<roxmltree::Node<'d, 'd>> {
-    document.descendants().filter(|node| node.attribute("class") == Some(class)).collect()
+    document
+        .descendants()
+        .filter(|node| node.attribute("class") == Some(class))
+        .collect()
 }
 
 fn texts(document: &Document, class: &str) -> Vec<String> {
-    let texts =
-        of_class(document, class).into_iter().flat_map(|group| group.children().filter(|child| child.is_element()));
+    let texts = of_class(document, class)
+        .into_iter()
+        .flat_map(|group| group.children().filter(|child| child.is_element()));
     texts.map(|text| text.text().unwrap().to_owned()).collect()
 }
 
 #[test]
 fn every_kind_of_world_has_an_svg() {
-    let extras = ["seam", "wall", "thin-wall", "mark", "fall", "visited", "mark", "roads", "seam"];
+    let extras = [
+        "seam",
+        "wall",
+        "thin-wall",
+        "mark",
+        "fall",
+        "visited",
+        "mark",
+        "roads",
+        "seam",
+    ];
     for (scene, extra) in SCENES.into_iter().zip(extras) {
         let text = svg(&["-e", scene], "");
         let document = Document::parse(&text).unwrap();
         for class in ["floor", "path", "start", "end", extra] {
-            assert!(!of_class(&document, class).is_empty(), "{scene} has no {class}");
+            assert!(
+                !of_class(&document, class).is_empty(),
+                "{scene} has no {class}"
+            );
         }
     }
 }
 
 #[test]
 fn a_path_is_lifted_across_a_seam_whose_ends_have_one_sign() {
-    let text = svg(&["-e", "world w { size 9, 2; glue column(8) east to column(0) west; start cell(0, 7) }; 3"], "");
+    let text = svg(
+        &[
+            "-e",
+            "world w { size 9, 2; glue column(8) east to column(0) west; start cell(0, 7) }; 3",
+        ],
+        "",
+    );
     let document = Document::parse(&text).unwrap();
-    assert_eq!(of_class(&document, "path")[0].attribute("d"), Some("m52 -4h8h4m-72 0h4h8"));
+    assert_eq!(
+        of_class(&document, "path")[0].attribute("d"),
+        Some("m52 -4h8h4m-72 0h4h8")
+    );
     assert_eq!(texts(&document, "seam-sign"), ["A", "A"]);
 }
 
 #[test]
 fn labels_stay_text() {
-    let text = svg(&["-e", "world w { map [words(input)] }; 1"], "<script> &amp; \"]]> \x1b");
-    assert_eq!(texts(&Document::parse(&text).unwrap(), "labels"), ["<script>", "&amp;", "\"]]>", "␛"]);
+    let text = svg(
+        &["-e", "world w { map [words(input)] }; 1"],
+        "<script> &amp; \"]]> \x1b",
+    );
+    assert_eq!(
+        texts(&Document::parse(&text).unwrap(), "labels"),
+        ["<script>", "&amp;", "\"]]>", "␛"]
+    );
 }
 
 #[test]
@@ -93,13 +140,24 @@ fn the_last_walk_is_drawn_even_after_an_error() {
 
 #[test]
 fn a_million_steps_of_the_ant_are_under_5_mb() {
-    assert!(svg(&[project("examples/ant.walk").to_str().unwrap()], "RL 1000000").len() < 5_000_000);
+    assert!(
+        svg(
+            &[project("examples/ant.walk").to_str().unwrap()],
+            "RL 1000000"
+        )
+        .len()
+            < 5_000_000
+    );
 }
 
 #[test]
 fn a_picture_never_replaces_a_script() {
     let folder = Folder::new().with("mine.walk", "left");
-    folder.walk(&["--svg", "mine.walk"], "1").fails(2, "file-exists", "mine.walk");
+    folder
+        .walk(&["--svg", "mine.walk"], "1")
+        .fails(2, "file-exists", "mine.walk");
     assert_eq!(folder.read("mine.walk"), "left");
-    folder.walk(&["--svg", "absent/a.svg"], "1").fails(1, "cannot-write", "absent/a.svg");
+    folder
+        .walk(&["--svg", "absent/a.svg"], "1")
+        .fails(1, "cannot-write", "absent/a.svg");
 }

@@ -4,7 +4,8 @@ use crate::harness::{all_fail, all_give, walk};
 
 #[test]
 fn the_standard_commands() {
-    walk(&[], "5R1R2L1\n3R2\nR2L6LL55R5L5\nFFB\n").gives("0369cfgdab\n0369ab\n01258behkheb852!\n0363");
+    walk(&[], "5R1R2L1\n3R2\nR2L6LL55R5L5\nFFB\n")
+        .gives("0369cfgdab\n0369ab\n01258behkheb852!\n0363");
     walk(&["--world", "plane"], "10R5\n1 0\n007\n0\n,\n")
         .gives("5,10 east\n0,1 north\n0,7 north\n0,0 north\n0,0 north");
     walk(&["--world", "pentagon"], "FcFcFaF\nccFaF\naFccFcFcF\n").gives("3,0\n-\n4,1");
@@ -24,22 +25,25 @@ fn keys_win_and_the_longest_comes_first() {
 
 #[test]
 fn a_letter_that_is_no_key_is_tried_in_upper_case() {
-    let world =
-        r#"world w { map "abc"; key "r" { note 1 }; key "GO" { note 2 }; key "é" { note 3 }; key "Ü" { note 4 } }"#;
+    let world = r#"world w { map "abc"; key "r" { note 1 }; key "GO" { note 2 }; key "é" { note 3 }; key "Ü" { note 4 } }"#;
     walk(&["-e", world], "rgofü\nGoé\n").gives("a12b4\na23");
     walk(&["-e", world], "É\n").fails(1, "unknown-command", "É");
 }
 
 #[test]
 fn white_space_commas_and_full_width_forms() {
-    walk(&[], "５Ｒ１Ｒ２Ｌ１\n 3, r, 2 \n\t3\u{a0}ｒ\u{3000}，2\n").gives("0369cfgdab\n0369ab\n0369ab");
+    walk(&[], "５Ｒ１Ｒ２Ｌ１\n 3, r, 2 \n\t3\u{a0}ｒ\u{3000}，2\n")
+        .gives("0369cfgdab\n0369ab\n0369ab");
     walk(&["--world", "plane"], "１0\n1０\n").gives("0,10 north\n0,10 north");
 }
 
 #[test]
 fn a_route_is_parsed_whole_before_it_runs() {
     walk(&[], "L99?\n").fails(1, "unknown-command", ":1:4");
-    let ran = walk(&["-e", "world w { on enter { print steps } }; follow input"], "2X");
+    let ran = walk(
+        &["-e", "world w { on enter { print steps } }; follow input"],
+        "2X",
+    );
     assert_eq!((ran.out.as_str(), ran.status), ("0\n", 1));
 }
 
@@ -52,5 +56,9 @@ fn a_bare_route_is_follow() {
         (r#"world w { key "M" { 2R } }; MM"#, "2,2 south"),
         ("let R = 1; R = 2; def L() { forward R }; L(); R1", "0367"),
     ]);
-    all_fail(&[("3X", "unknown-command"), ("print 1; if false { 10 }", "zero-move"), ("r2", "unknown-statement")]);
+    all_fail(&[
+        ("3X", "unknown-command"),
+        ("print 1; if false { 10 }", "zero-move"),
+        ("r2", "unknown-statement"),
+    ]);
 }

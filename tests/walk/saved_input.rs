@@ -14,29 +14,60 @@ fn variants(text: &str) -> Vec<Vec<u8>> {
         format!("\n \n{text}\n\t\n"),
         text.replace('\n', " \t\u{a0}\n"),
     ];
-    let wide = [u16::to_le_bytes, u16::to_be_bytes].map(|bytes| windows.encode_utf16().flat_map(bytes).collect());
-    texts.into_iter().map(String::into_bytes).chain(wide).collect()
+    let wide = [u16::to_le_bytes, u16::to_be_bytes]
+        .map(|bytes| windows.encode_utf16().flat_map(bytes).collect());
+    texts
+        .into_iter()
+        .map(String::into_bytes)
+        .chain(wide)
+        .collect()
 }
 
 #[test]
 fn inputs_and_scripts_of_every_example() {
     for (name, input, output) in CASES {
         let script = std::fs::read_to_string(project(&format!("examples/{name}.walk"))).unwrap();
-        for (nth, (script, input)) in variants(&script).into_iter().zip(variants(input)).enumerate() {
+        for (nth, (script, input)) in variants(&script)
+            .into_iter()
+            .zip(variants(input))
+            .enumerate()
+        {
             println!("{name}, variant {nth}");
-            Folder::new().with("script.walk", script).walk(&["script.walk"], input).gives(output);
+            Folder::new()
+                .with("script.walk", script)
+                .walk(&["script.walk"], input)
+                .gives(output);
         }
     }
 }
 
 #[test]
 fn files_of_routes_world_files_and_scripts_without_a_suffix() {
-    let [worlds, routes, scripts] =
-        ["world w {\n map \"\"\"\n   a\n  bc\n  \"\"\"\n}", "R1\nR1R1", "#!walk\nprint 1"].map(variants);
-    for (nth, ((world, routes), script)) in worlds.into_iter().zip(routes).zip(scripts).enumerate() {
-        let folder = Folder::new().with("w.walk", world).with("routes", routes).with("script", &script);
-        folder.walk(&["--world", "w.walk", "routes"], "").gives("ac\nacb");
-        folder.walk(if nth == 4 { &["run", "script"] } else { &["script"] }, "").gives("1");
+    let [worlds, routes, scripts] = [
+        "world w {\n map \"\"\"\n   a\n  bc\n  \"\"\"\n}",
+        "R1\nR1R1",
+        "#!walk\nprint 1",
+    ]
+    .map(variants);
+    for (nth, ((world, routes), script)) in worlds.into_iter().zip(routes).zip(scripts).enumerate()
+    {
+        let folder = Folder::new()
+            .with("w.walk", world)
+            .with("routes", routes)
+            .with("script", &script);
+        folder
+            .walk(&["--world", "w.walk", "routes"], "")
+            .gives("ac\nacb");
+        folder
+            .walk(
+                if nth == 4 {
+                    &["run", "script"]
+                } else {
+                    &["script"]
+                },
+                "",
+            )
+            .gives("1");
     }
 }
 
@@ -60,7 +91,14 @@ fn what_is_not_text_is_refused_with_its_place() {
 #[test]
 fn control_characters_are_shown_not_obeyed() {
     let folder = Folder::new().with("a\x1b.walk", "fail input # \x1b[2J\u{202e}");
-    for ran in [walk(&[], "5\x1b[31m"), folder.walk(&["a\x1b.walk", "--trace"], "\x1b\x07"), walk(&["\x1b"], "")] {
-        assert!(ran.err.contains('␛') && !ran.err.contains(['\x1b', '\x07', '\u{202e}']), "{ran:?}");
+    for ran in [
+        walk(&[], "5\x1b[31m"),
+        folder.walk(&["a\x1b.walk", "--trace"], "\x1b\x07"),
+        walk(&["\x1b"], ""),
+    ] {
+        assert!(
+            ran.err.contains('␛') && !ran.err.contains(['\x1b', '\x07', '\u{202e}']),
+            "{ran:?}"
+        );
     }
 }

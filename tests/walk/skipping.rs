@@ -9,14 +9,46 @@ fn quickly(code: &str) -> Ran {
 #[test]
 fn cycles_and_drifts_on_every_kind_of_world() {
     let cases = [
-        ("size 7, 3; edge wrap", "forward", "1,0 east 1000000000000000000"),
-        ("like plane", "2R1L", "1000000000000000000,2000000000000000000 north 3000000000000000000"),
-        ("like hex", "1R1L", "1000000000000000000,1000000000000000000 northeast 2000000000000000000"),
-        ("like triangle", "FLFR", "0,-1000000000000000000 south 2000000000000000000"),
-        ("size 3, 2; glue column(2) east to reverse(column(0)) west", "forward", "1,-1 east 1000000000000000000"),
-        ("size 3, 3; edge block", "5R", "0,0 east 2000000000000000000"),
-        ("node \"A\" to \"B\"; node \"B\" to \"A\"", "3", "A 0 3000000000000000000"),
-        ("size 2, 2; edge open; wall point(5000000000, 0) east", "forward", "5000000000,0 east 5000000000"),
+        (
+            "size 7, 3; edge wrap",
+            "forward",
+            "1,0 east 1000000000000000000",
+        ),
+        (
+            "like plane",
+            "2R1L",
+            "1000000000000000000,2000000000000000000 north 3000000000000000000",
+        ),
+        (
+            "like hex",
+            "1R1L",
+            "1000000000000000000,1000000000000000000 northeast 2000000000000000000",
+        ),
+        (
+            "like triangle",
+            "FLFR",
+            "0,-1000000000000000000 south 2000000000000000000",
+        ),
+        (
+            "size 3, 2; glue column(2) east to reverse(column(0)) west",
+            "forward",
+            "1,-1 east 1000000000000000000",
+        ),
+        (
+            "size 3, 3; edge block",
+            "5R",
+            "0,0 east 2000000000000000000",
+        ),
+        (
+            "node \"A\" to \"B\"; node \"B\" to \"A\"",
+            "3",
+            "A 0 3000000000000000000",
+        ),
+        (
+            "size 2, 2; edge open; wall point(5000000000, 0) east",
+            "forward",
+            "5000000000,0 east 5000000000",
+        ),
     ];
     for (settings, body, end) in cases {
         quickly(&format!(
@@ -32,7 +64,8 @@ fn long_moves_functions_and_keys() {
     quickly("world plane; for i in 0..5_000_000_000_000 { back }").gives("0,-5000000000000 north");
     quickly("def hop() { follow \"k\" }; world w { key \"k\" { 2R1L } }; repeat 1_000_000_000 { hop() }")
         .gives("1000000000,2000000000 north");
-    quickly("world plane; point(0, 123456789012).wall = true; 999999999999999").gives("0,123456789011 north");
+    quickly("world plane; point(0, 123456789012).wall = true; 999999999999999")
+        .gives("0,123456789011 north");
 }
 
 #[test]
@@ -48,8 +81,14 @@ fn an_overflow_is_an_error() {
 #[test]
 fn what_a_jump_would_lose_is_walked() {
     let torus = "map \"abc\"; edge wrap";
-    quickly(&format!("world w {{ {torus} }}; repeat 1000 {{ forward }}; print len(trail)")).gives("1001");
-    quickly(&format!("let n = 0; world w {{ {torus}; on enter {{ n += 1 }} }}; forward 1000; print n")).gives("1001");
+    quickly(&format!(
+        "world w {{ {torus} }}; repeat 1000 {{ forward }}; print len(trail)"
+    ))
+    .gives("1001");
+    quickly(&format!(
+        "let n = 0; world w {{ {torus}; on enter {{ n += 1 }} }}; forward 1000; print n"
+    ))
+    .gives("1001");
     quickly("world plane; forward 1000; print distinct").gives("1001");
     quickly("world plane; forward 1_000_000; print distinct").fails(1, "max-steps", "--max-steps");
 }

@@ -25,7 +25,10 @@ impl Terminal {
     /// Waits for `text`, and gives what came before it.
     #[track_caller]
     fn sees(&mut self, text: &str) -> String {
-        let found = self.0.expect(text).unwrap_or_else(|error| panic!("no {text:?}: {error}"));
+        let found = self
+            .0
+            .expect(text)
+            .unwrap_or_else(|error| panic!("no {text:?}: {error}"));
         String::from_utf8_lossy(found.before()).into_owned()
     }
 
@@ -61,8 +64,14 @@ fn routes_blocks_undo_and_rollback() {
 #[test]
 fn pasting_loses_no_line() {
     let mut terminal = Terminal::repl(&Folder::new());
-    terminal.types(&format!("let n = 0\r{}n * 1001\r", "n += 1\r".repeat(40)), "40040");
-    terminal.types("\x1b[200~1\rif false {\r  n = 0\r}\relse { R }\r:undo\r2\rn * 2002\x1b[201~\r", "80080");
+    terminal.types(
+        &format!("let n = 0\r{}n * 1001\r", "n += 1\r".repeat(40)),
+        "40040",
+    );
+    terminal.types(
+        "\x1b[200~1\rif false {\r  n = 0\r}\relse { R }\r:undo\r2\rn * 2002\x1b[201~\r",
+        "80080",
+    );
     terminal.types("trail\r", "\n0369\r\n");
 }
 
@@ -76,7 +85,10 @@ fn ctrl_c_takes_back_a_running_line_or_drops_an_open_one() {
     terminal.0.send("repeat 2 {\r").unwrap();
     terminal.sees("... ");
     terminal.types("\x03", "\n");
-    terminal.types("repeat 99_999 { n += 0 }; print n * 2, trail\r", "\n222 0\r\n");
+    terminal.types(
+        "repeat 99_999 { n += 0 }; print n * 2, trail\r",
+        "\n222 0\r\n",
+    );
 }
 
 #[test]
@@ -85,7 +97,7 @@ fn tab_completes() {
     let mut terminal = Terminal::repl(&folder);
     terminal.types("forw\t 2\r", "\n036\r\n");
     terminal.types("let elephant = 3210\r", "\n");
-    terminal.types("ele\t + dist\t + here.si\t\r", "\n3217\r\n");
+    terminal.types("ele\t + disti\t + here.si\t\r", "\n3217\r\n");
     terminal.types("world tri\t\r", "triangle: ");
     terminal.types(":lo\t ti\t\r", "tiny: ");
 }
@@ -110,9 +122,14 @@ fn syntax_is_highlighted_unless_no_color_is_set() {
     terminal.sees("\x1b[1;35mleft");
 
     let mut command = folder.command(WALK);
-    command.env("NO_COLOR", "1").args(["--show", "-e", "1; fail input[0..0]", "--input", WALK]);
+    command
+        .env("NO_COLOR", "1")
+        .args(["--show", "-e", "1; fail input[0..0]", "--input", WALK]);
     let shown = Terminal(OsSession::spawn(command).unwrap()).sees("help:");
-    assert!(shown.contains("facing east") && !shown.contains('\x1b'), "{shown}");
+    assert!(
+        shown.contains("facing east") && !shown.contains('\x1b'),
+        "{shown}"
+    );
 }
 
 #[test]
@@ -125,7 +142,14 @@ fn printed_control_characters_are_made_visible() {
 fn an_animation_replays_and_gives_the_terminal_back() {
     let folder = Folder::new();
     let mut terminal = Terminal::open(&folder, &["--animate", "-e", "2"]);
-    for text in ["\x1b[?1049h", "0 steps", "1 step", "2 steps", "\x1b[?25h\x1b[?1049l", "2 steps"] {
+    for text in [
+        "\x1b[?1049h",
+        "0 steps",
+        "1 step",
+        "2 steps",
+        "\x1b[?25h\x1b[?1049l",
+        "2 steps",
+    ] {
         terminal.sees(text);
     }
     let mut terminal = Terminal::open(&folder, &["--animate", "-e", "world plane; 500"]);

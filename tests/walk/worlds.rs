@@ -9,20 +9,37 @@ fn maps() {
             r#"world w { map " ab\nc d" }; print len(cells), here.label, here.col, heading; R1; print fell"#,
             "4 a 1 east\ntrue",
         ),
-        (r#"world w { map [[10, 11], ["x y", 2]] }; 1R1R1"#, "10112x y"),
+        (
+            r#"world w { map [[10, 11], ["x y", 2]] }; 1R1R1"#,
+            "10112x y",
+        ),
         (r##"world w { map "#a#"; walls "#x" }; 1"##, "a"),
-        (r#"world w { map [[1, 0], [0, 0]]; walls 1 }; print here, behind.wall"#, "1,0 true"),
-        ("world w { size 3, 2 }; print len(cells), len(row(0)), answer; 9; print answer", "6 3 0,0 east\n2,0 east!"),
-        ("world w {}; print facing, here; 9R1; print answer", "0 0,0\n1,9 east"),
+        (
+            r#"world w { map [[1, 0], [0, 0]]; walls 1 }; print here, behind.wall"#,
+            "1,0 true",
+        ),
+        (
+            "world w { size 3, 2 }; print len(cells), len(row(0)), answer; 9; print answer",
+            "6 3 0,0 east\n2,0 east!",
+        ),
+        (
+            "world w {}; print facing, here; 9R1; print answer",
+            "0 0,0\n1,9 east",
+        ),
     ]);
 }
 
 #[test]
 fn hex_maps_are_staggered() {
     let world = r#"world w { like hex; map [" a b", "c d e", " f g"]; start "d" facing 0 }"#;
-    script(&format!("{world}; for n in 0..6 {{ note beside(n).label }}")).gives("dbegfca");
-    script(&format!("{world}; print find(\"e\").x - here.x, find(\"b\").y - here.y, find(\"b\").x - here.x"))
-        .gives("1 1 0");
+    script(&format!(
+        "{world}; for n in 0..6 {{ note beside(n).label }}"
+    ))
+    .gives("dbegfca");
+    script(&format!(
+        "{world}; print find(\"e\").x - here.x, find(\"b\").y - here.y, find(\"b\").x - here.x"
+    ))
+    .gives("1 1 0");
 }
 
 #[test]
@@ -32,15 +49,25 @@ fn thin_walls_hold_from_both_sides() {
             r#"world w { map "abc"; wall "b" west }; 2; note "-"; print trail; walk from "c" facing west { 2 }; print trail"#,
             "a-\ncb",
         ),
-        ("world w { size 3, 3; wall row(1) south; start cell(0, 1) facing south }; 5", "1,-1 south"),
+        (
+            "world w { size 3, 3; wall row(1) south; start cell(0, 1) facing south }; 5",
+            "1,-1 south",
+        ),
         ("world w { wall [point(0, 2)] 0 }; 5", "0,2 north"),
-        ("world w { wall ahead south; start if ahead.open { ahead } else { here } }; 5", "0,0 north"),
+        (
+            "world w { wall ahead south; start if ahead.open { ahead } else { here } }; 5",
+            "0,0 north",
+        ),
     ]);
 }
 
 #[test]
 fn edges() {
-    let on = |edge: &str, route: &str| script(&format!("world w {{ map [\"ab cd\", \"efg\"]; edge {edge} }}; {route}"));
+    let on = |edge: &str, route: &str| {
+        script(&format!(
+            "world w {{ map [\"ab cd\", \"efg\"]; edge {edge} }}; {route}"
+        ))
+    };
     on("fall", "3").gives("ab!");
     on("block", "3R3").gives("abf");
     on("open", "4R1R2").gives("abcdg");
@@ -58,7 +85,11 @@ fn a_cube_folds() {
 
 #[test]
 fn the_order_of_straight_runs_says_whether_a_seam_mirrors() {
-    let strip = |glue: &str| script(&format!("world w {{ map [\"ab\", \"cd\"]; glue {glue} }}; 2R1"));
+    let strip = |glue: &str| {
+        script(&format!(
+            "world w {{ map [\"ab\", \"cd\"]; glue {glue} }}; 2R1"
+        ))
+    };
     strip("\"bd\" east to \"ac\" west").gives("abac");
     strip("column(1) east to reverse(column(0)) west").gives("abca");
     strip("[find(\"b\")] east to \"a\" west").gives("abac");
@@ -69,39 +100,67 @@ fn the_order_of_straight_runs_says_whether_a_seam_mirrors() {
 #[test]
 fn a_klein_bottle_swaps_left_and_right() {
     let world = "world w { size 3, 3; edge wrap; glue column(2) east to reverse(column(0)) west }";
-    script(&format!("{world}; 3; print here; right; print heading; left; 3; right; print here, heading"))
-        .gives("0,-2\nnorth\n0,0 south");
+    script(&format!(
+        "{world}; 3; print here; right; print heading; left; 3; right; print here, heading"
+    ))
+    .gives("0,-2\nnorth\n0,0 south");
 }
 
 #[test]
 fn graphs_have_any_number_of_sides() {
     let world = r#"world w { node "hub" to "a b c d"; node "a" to "hub"; node "b" to "hub c"; node "c" to "b hub"; node "d" to "hub" }"#;
-    script(&format!("{world}; print here.sides, ahead.sides, beside(1).label, heading; R3; print trail, facing"))
-        .gives("4 1 b 0\nhubbchub 0");
+    script(&format!(
+        "{world}; print here.sides, ahead.sides, beside(1).label, heading; R3; print trail, facing"
+    ))
+    .gives("4 1 b 0\nhubbchub 0");
     script(r#"world w { node "A" to "B B"; node "B" to "A A" }; 3"#).gives("ABAB");
 }
 
 #[test]
 fn tilings_count_periods() {
     all_give(&[
-        ("world cairo; let a = here; forward; print facing, here.sides, ahead == a, here.x, here.y", "0 5 true 0 0"),
-        ("world w { tile [[0, 0], [0, 2], [4, 2], [4, 0]]; period [4, 0], [0, 2] }; face east; 3L2", "3,2 north"),
+        (
+            "world cairo; let a = here; forward; print facing, here.sides, ahead == a, here.x, here.y",
+            "0 5 true 0 0",
+        ),
+        (
+            "world w { tile [[0, 0], [0, 2], [4, 2], [4, 0]]; period [4, 0], [0, 2] }; face east; 3L2",
+            "3,2 north",
+        ),
         (
             "world w { tile [[0, 0], [1, 0], [1, 1], [0, 1]]; period [1, 0], [0, 1] }; print heading; right; print heading",
             "south\nwest",
         ),
-        ("world w { like triangle; size 2, 3 }; print len(cells)", "12"),
+        (
+            "world w { like triangle; size 2, 3 }; print len(cells)",
+            "12",
+        ),
     ]);
 }
 
 #[test]
 fn like_inherits_and_replaces() {
     all_give(&[
-        (r#"world w { like warped; start "l" facing south }; 3"#, "loru"),
-        (r#"world w { like warped; numbers decimal; edge block }; 10"#, "0369cfinml"),
-        (r#"world w { like pentagon; key "a" { right }; answer facing }; follow "ac""#, "2"),
-        (r#"world a { size 2, 2; on fall { note 1 } }; world b { like a; map "xy" }; 2"#, "xy1"),
-        (r#"world a { node "A" to "B"; node "B" to "A" }; world b { like a; start "B" }; 1"#, "BA"),
+        (
+            r#"world w { like warped; start "l" facing south }; 3"#,
+            "loru",
+        ),
+        (
+            r#"world w { like warped; numbers decimal; edge block }; 10"#,
+            "0369cfinml",
+        ),
+        (
+            r#"world w { like pentagon; key "a" { right }; answer facing }; follow "ac""#,
+            "2",
+        ),
+        (
+            r#"world a { size 2, 2; on fall { note 1 } }; world b { like a; map "xy" }; 2"#,
+            "xy1",
+        ),
+        (
+            r#"world a { node "A" to "B"; node "B" to "A" }; world b { like a; start "B" }; 1"#,
+            "BA",
+        ),
         (r#"world hex { like hex; size 2, 1 }; 2"#, "1,0 east!"),
     ]);
 }
@@ -109,32 +168,68 @@ fn like_inherits_and_replaces() {
 #[test]
 fn keys_arrows_and_numbers() {
     all_give(&[
-        (r#"world w { arrows "^ > v <" }; follow ">>v2""#, "2,-3 south"),
-        (r#"world w { like hex; arrows "ne e se sw w nw" }; follow "nenwe""#, "0,2 east"),
-        (r#"world w { key "R" { LL }; key "U" { R } }; R1U"#, "0,-1 west"),
-        (r#"world w { keys none; key "go" { 12R } }; follow "go""#, "0,12 east"),
-        (r#"world w { keys none; numbers decimal }; 12"#, "0,12 north"),
+        (
+            r#"world w { arrows "^ > v <" }; follow ">>v2""#,
+            "2,-3 south",
+        ),
+        (
+            r#"world w { like hex; arrows "ne e se sw w nw" }; follow "nenwe""#,
+            "0,2 east",
+        ),
+        (
+            r#"world w { key "R" { LL }; key "U" { R } }; R1U"#,
+            "0,-1 west",
+        ),
+        (
+            r#"world w { keys none; key "go" { 12R } }; follow "go""#,
+            "0,12 east",
+        ),
+        (
+            r#"world w { keys none; numbers decimal }; 12"#,
+            "0,12 north",
+        ),
     ]);
     all_fail(&[
         ("world w { keys none }; F", "unknown-command"),
         ("world w { like warped; keys none }; 1", "unknown-command"),
-        (r#"world w { like pentagon; keys none }; follow "a""#, "unknown-command"),
-        (r#"world w { key "M" { left }; key "N" { M } }; N"#, "unknown-command"),
+        (
+            r#"world w { like pentagon; keys none }; follow "a""#,
+            "unknown-command",
+        ),
+        (
+            r#"world w { key "M" { left }; key "N" { M } }; N"#,
+            "unknown-command",
+        ),
     ]);
 }
 
 #[test]
 fn rules_run_in_order_and_not_within_each_other() {
     all_give(&[
-        (r#"world w { map "ab"; on revisit { note "r" }; on enter { note steps } }; 1B"#, "a0b1a2r"),
-        (r#"world w { map "abcd"; on enter { if here.label == "b" { forward }; note "." } }; 2"#, "a.bc.d."),
+        (
+            r#"world w { map "ab"; on revisit { note "r" }; on enter { note steps } }; 1B"#,
+            "a0b1a2r",
+        ),
+        (
+            r#"world w { map "abcd"; on enter { if here.label == "b" { forward }; note "." } }; 2"#,
+            "a.bc.d.",
+        ),
         (
             r#"world w { map "ab"; edge block; on bump { stop } }; walk { 3LL1; print trail, fell; left; print 1 }"#,
             "ab false",
         ),
-        (r#"world w { map "ab"; edge block; on bump { forward; note "!" } }; 5"#, "ab!"),
-        (r#"world w { map "ab"; on fall { note "?"; left; note "?" } }; 2"#, "ab?"),
-        (r#"let n = 0; world w { on enter { n += 1 } }; 2; walk {}; print n"#, "4"),
+        (
+            r#"world w { map "ab"; edge block; on bump { forward; note "!" } }; 5"#,
+            "ab!",
+        ),
+        (
+            r#"world w { map "ab"; on fall { note "?"; left; note "?" } }; 2"#,
+            "ab?",
+        ),
+        (
+            r#"let n = 0; world w { on enter { n += 1 } }; 2; walk {}; print n"#,
+            "4",
+        ),
     ]);
 }
 
@@ -145,8 +240,21 @@ fn settings_are_evaluated_on_selection() {
             r#"let m = "ab"; world w { map m }; 1; print trail; m = "xyz"; 1; print trail; world w; 2; print trail"#,
             "ab\nab!\nxyz",
         ),
-        ("let n = 1; world w { size n, 1 }; repeat 2 { n += 1; world w; print len(cells) }", "2\n3"),
-        (r#"world w { map "abc"; start row(0)[len(row(0)) - 1] facing west }; 2"#, "cba"),
+        (
+            "let n = 1; world w { size n, 1 }; repeat 2 { n += 1; world w; print len(cells) }",
+            "2\n3",
+        ),
+        (
+            r#"world w { map "abc"; start row(0)[len(row(0)) - 1] facing west }; 2"#,
+            "cba",
+        ),
     ]);
-    walk(&["-e", "world w { map input; start find(\"S\") facing south }; 1"], " xS\nyzw\n").gives("Sw");
+    walk(
+        &[
+            "-e",
+            "world w { map input; start find(\"S\") facing south }; 1",
+        ],
+        " xS\nyzw\n",
+    )
+    .gives("Sw");
 }

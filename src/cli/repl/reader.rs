@@ -4,124 +4,231 @@ use super::editor::{Editor, Typed};
 use crate::cli::console::Console;
 use crate::cli::decode::Stream;
 use crate::cli::lines::Lines;
-use crate::cli::output::Channel;
-use crate::cli::problem;
-use crate::eval::{Session, describe_bytes};
-use crate::report::diagnostic::Problem;
+use crate::cli::output::{self, Channel, control};
+use crate::report::diagnostic::Fallible;
 use crate::report::source::{FileId, MOST_SCRIPT, Source, tidy};
-use crate::syntax::parse_script;
-use crate::syntax::token::first_word;
+use crate::report::text::describe_bytes;
+use crate::session::{self, Session};
+use crate::syntax::is_unfinished;
+use crate::syntax::token::{Token, first_word, tokens};
 use std::collections::VecDeque;
 use std::io::IsTerminal;
 
 pub(super) const NAME: &str = "<repl>";
+/// A longer entry is parsed only when its brackets are closed, and not after each line.
+const SHORT_ENTRY: usize = 2000;
 
 enum Feed {
     Keyboard(Box<Editor>),
-    Pipe(Box<Lines>),
+    /// A pipe, or a terminal that cannot edit a line.
+    Stream(Box<Lines>),
+}
+
+pub(super) struct Read {
+    pub file: FileId,
+    /// It holds the entry before it, which turned out to go on with `else` or `{`.
+    pub replaces_last: bool,
+}
+
+/// The lines of an entry.
+#[derive(Default)]
+struct Draft {
+    text: String,
+    first_line: usize,
+    /// How many brackets are open after so many bytes.
+    depth: isize,
+    scanned: usize,
+    in_long_text: bool,
+    replaces_last: bool,
 }
 
 pub(super) struct Reader {
     feed: Feed,
-    pasted: VecDeque<String>,
-    /// The lines of an entry that is not finished.
-    open: String,
-    /// Lines so far, and before the open entry.
-    count: usize,
-    before_open: usize,
-    cut_off: bool,
+    pub is_interactive: bool,
+    /// Whether the input ended inside an entry.
+    pub was_cut_off: bool,
+    /// Lines that have come, and have not had their turn.
+    waiting: VecDeque<Fallible<String>>,
+    open: Draft,
+    last: Draft,
+    lines: usize,
+}
+
+fn goes_on_with(line: &str) -> bool {
+    let line = line.trim_start();
+    first_word(line) == "else" || line.starts_with('{')
+}
+
+fn is_blank(line: &str) -> bool {
+    line.trim_start().is_empty() || line.trim_start().starts_with('#')
+}
+
+impl Draft {
+    fn add(&mut self, line: &str) {
+        self.text.extend([line, "\n"]);
+        if self.in_long_text && !line.contains("\"\"\"") {
+            return;
+        }
+        for (token, piece) in tokens(&self.text[self.scanned..]) {
+            self.in_long_text = token == Token::Text && piece.ends_with('\n');
+            self.depth += isize::from(token == Token::Opener) - isize::from(token == Token::Closer);
+            self.scanned += if self.in_long_text { 0 } else { piece.len() };
+        }
+    }
 }
 
 impl Reader {
     pub fn new(console: &Console) -> Reader {
-        let editor =
-            std::io::stdin().is_terminal().then(|| Editor::new(console.has_colour(Channel::Messages))).flatten();
-        let feed = match editor {
+        let is_interactive = std::io::stdin().is_terminal();
+        let editor = (is_interactive && !output::is_dumb())
+            .then(|| Editor::new(console.has_colour(Channel::Messages)));
+        let feed = match editor.flatten() {
             Some(editor) => Feed::Keyboard(Box::new(editor)),
-            None => Feed::Pipe(Box::new(Lines::new(Stream::standard_input()))),
+            None => Feed::Stream(Box::new(Lines::new(Stream::standard_input()))),
         };
-        Reader { feed, pasted: VecDeque::new(), open: String::new(), count: 0, before_open: 0, cut_off: false }
-    }
-
-    pub fn is_interactive(&self) -> bool {
-        matches!(self.feed, Feed::Keyboard(_))
-    }
-
-    /// Whether the input ended inside an entry.
-    pub fn was_cut_off(&self) -> bool {
-        self.cut_off
+        Reader {
+            feed,
+            is_interactive,
+            was_cut_off: false,
+            waiting: VecDeque::new(),
+            open: Draft::default(),
+            last: Draft::default(),
+            lines: 0,
+        }
     }
 
     pub fn drop_pasted(&mut self) {
-        self.pasted.clear();
+        self.waiting.clear();
     }
 
     /// The next entry, or why a line is none. Nothing at the end of the input.
-    pub fn next(&mut self, session: &mut Session) -> Result<Option<Result<FileId, Problem>>, Problem> {
-        while !self.cut_off {
-            match self.line(session)? {
-                None if self.open.is_empty() => break,
+    pub fn next(&mut self, session: &mut Session) -> Fallible<Option<Fallible<Read>>> {
+        while !self.was_cut_off {
+            let line = self.line(session)?;
+            self.lines += 1;
+            match line {
+                None if self.open.text.is_empty() => break,
                 // Its error says what is missing.
-                None => self.cut_off = true,
+                None => self.was_cut_off = true,
                 Some(Ok(line)) => {
-                    if self.open.is_empty() {
-                        self.before_open = self.count;
-                    }
-                    self.count += 1;
-                    let was_open = !self.open.is_empty();
-                    self.open.extend([&line, "\n"]);
-                    if self.open.len() > MOST_SCRIPT {
-                        return Err(problem::too_large(None, NAME, describe_bytes(MOST_SCRIPT)));
-                    }
-                    // Only a line that closes something can finish an entry.
-                    if was_open && !line.contains(['}', ']', ')', '"']) || self.goes_on(session) {
+                    self.add(&line, session)?;
+                    if self.goes_on(session) {
                         continue;
                     }
                 }
                 Some(Err(problem)) => {
-                    self.count += 1;
-                    self.open.clear();
+                    self.open = Draft::default();
+                    self.last = Draft::default();
                     return Ok(Some(Err(problem)));
                 }
             }
-            let entry = tidy(&std::mem::take(&mut self.open));
-            if let Feed::Keyboard(editor) = &mut self.feed {
-                editor.remember(&entry);
-            }
-            return Ok(Some(Ok(session.sources_mut().add(Source::line(NAME, self.before_open + 1, &entry)))));
+            return Ok(Some(Ok(self.finish(session))));
         }
         Ok(None)
     }
 
-    fn goes_on(&self, session: &Session) -> bool {
-        let text = self.open.trim();
-        let next = self.pasted.front().map_or("", |line| line.trim_start());
-        let is_whole =
-            text.starts_with(':') || !text.contains('\n') && session.state().stage.dialect.check(text).is_ok();
-        !is_whole
-            && (first_word(next) == "else" || next.starts_with('{') || parse_script(text, FileId::default()).unfinished)
+    fn add(&mut self, line: &str, session: &Session) -> Fallible {
+        if self.open.text.is_empty() {
+            self.open.first_line = self.lines;
+            let last = &self.last.text;
+            if goes_on_with(line)
+                && !session.is_route(line)
+                && !last.is_empty()
+                && takes(last, line)
+            {
+                self.open = Draft {
+                    replaces_last: true,
+                    ..std::mem::take(&mut self.last)
+                };
+            }
+        }
+        self.open.add(line);
+        if self.open.text.len() > MOST_SCRIPT {
+            return Err(session::problem::too_large(
+                None,
+                NAME,
+                describe_bytes(MOST_SCRIPT),
+            ));
+        }
+        Ok(())
     }
 
-    fn line(&mut self, session: &mut Session) -> Result<Option<Result<String, Problem>>, Problem> {
-        loop {
-            if let Some(line) = self.pasted.pop_front() {
-                return Ok(Some(Ok(line)));
-            }
+    fn finish(&mut self, session: &mut Session) -> Read {
+        let draft = std::mem::take(&mut self.open);
+        let entry = tidy(&draft.text);
+        if let Feed::Keyboard(editor) = &mut self.feed {
+            editor.remember(&entry);
+        }
+        let read = Read {
+            file: session.add_source(Source::line(NAME, draft.first_line, &entry)),
+            replaces_last: draft.replaces_last,
+        };
+        if entry.contains('\n') || !is_blank(&entry) {
+            self.last = draft;
+        }
+        read
+    }
+
+    fn goes_on(&self, session: &Session) -> bool {
+        let text = self.open.text.trim();
+        if text.len() > SHORT_ENTRY && (self.open.depth > 0 || self.open.in_long_text) {
+            return true;
+        }
+        if text.is_empty() || text.starts_with(':') || session.is_route(text) {
+            return false;
+        }
+        let next = self.waiting.iter().flatten().find(|line| !is_blank(line));
+        is_unfinished(text)
+            || next.is_some_and(|next| {
+                goes_on_with(next) && !session.is_route(next) && takes(text, next)
+            })
+    }
+
+    fn line(&mut self, session: &mut Session) -> Fallible<Option<Fallible<String>>> {
+        while self.waiting.is_empty() {
+            let world = session.evaluator.own_scene().name;
+            let prompt = if self.open.text.is_empty() {
+                format!("{world}> ")
+            } else {
+                format!("{:>1$} ", "...", world.chars().count() + 1)
+            };
             match &mut self.feed {
-                Feed::Keyboard(editor) => match editor.read(session.state(), !self.open.is_empty())? {
-                    Typed::Text(text) => self.pasted.extend(tidy(&text).split('\n').map(str::to_owned)),
-                    Typed::Cancel => self.open.clear(),
-                    Typed::End => return Ok(None),
-                },
-                Feed::Pipe(lines) => {
-                    if let Some(line) = lines.buffered() {
-                        return Ok(Some(line.text(session).map(str::to_owned)));
+                Feed::Keyboard(editor) => {
+                    match editor.read(&session.evaluator.program().names, &prompt)? {
+                        Typed::Text(text) => self
+                            .waiting
+                            .extend(tidy(&text).split('\n').map(|line| Ok(line.to_owned()))),
+                        Typed::Cancel => self.open = Draft::default(),
+                        Typed::End => return Ok(None),
+                    }
+                }
+                Feed::Stream(lines) => {
+                    if self.is_interactive {
+                        control(&prompt);
                     }
                     if !lines.read_more()? {
                         return Ok(None);
                     }
+                    while let Some(line) = lines.buffered() {
+                        let text = line.text(|text| {
+                            session.add_source(Source::line(line.stream, line.number, text))
+                        });
+                        self.waiting.push_back(text.map(str::to_owned));
+                    }
                 }
             }
         }
+        Ok(self.waiting.pop_front())
     }
+}
+
+/// Whether a script would read the `else` or the `{` that begins `line` as part of `entry`.
+fn takes(entry: &str, line: &str) -> bool {
+    let ending = if line.trim_start().starts_with('{') {
+        "{}"
+    } else {
+        "else {}"
+    };
+    let parses = |ending: &str| crate::syntax::is_well_formed(&format!("{entry}\n{ending}"));
+    parses(ending) || parses("else { 0 }") && ending != "{}"
 }

@@ -1,7 +1,7 @@
 //! The elements of an SVG document.
 
-use super::layout::CELL;
-use super::pen::{Frame, Pen, Spot, short};
+use super::pen::{Pen, short};
+use crate::draw::layout::{CELL, Frame, Spot};
 use std::fmt::Write;
 
 const CELL_PIXELS: f64 = 56.0;
@@ -16,8 +16,17 @@ pub(super) struct Page {
 
 /// `text` must hold no control characters.
 fn escaped(text: &str) -> String {
-    let entities = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;")];
-    entities.iter().fold(text.to_owned(), |text, (sign, entity)| text.replace(sign, entity))
+    let entities = [
+        ("&", "&amp;"),
+        ("<", "&lt;"),
+        (">", "&gt;"),
+        ("\"", "&quot;"),
+    ];
+    entities
+        .iter()
+        .fold(text.to_owned(), |text, (sign, entity)| {
+            text.replace(sign, entity)
+        })
 }
 
 impl Page {
@@ -28,7 +37,10 @@ impl Page {
 
     pub fn new(frame: Frame, pixel: f64, title: &str) -> Page {
         let lacking = |length: f64| (LEAST_PIXELS * pixel - length).max(0.0) / 2.0;
-        let margin = Spot { x: lacking(frame.size().x), y: lacking(frame.size().y) };
+        let margin = Spot {
+            x: lacking(frame.size().x),
+            y: lacking(frame.size().y),
+        };
         let (low, size) = (frame.low - margin, frame.size() + margin * 2.0);
         let [x, y, width, height] = [low.x, low.y, size.x, size.y].map(short);
         let [columns, rows] = [size.x, size.y].map(|length| (length / pixel).round());
@@ -57,22 +69,59 @@ impl Page {
         }
     }
 
-    pub fn disc(&mut self, class: &str, centre: Spot, radius: f64, fill: &str, stroke: &str) {
-        let [x, y, width, radius] = [centre.x, centre.y, radius / 5.0, radius].map(short);
+    pub fn dashes(&mut self, class: &str, pen: &Pen, stroke: &str, width: f64) {
+        if pen.paths().next().is_some() {
+            _ = writeln!(
+                self.text,
+                r#"<g stroke-dasharray="{}">"#,
+                short(2.5 * width)
+            );
+            self.path(class, pen, "none", stroke, width);
+            self.text.push_str("</g>\n");
+        }
+    }
+
+    pub fn disc(
+        &mut self,
+        class: &str,
+        centre: Spot,
+        radius: f64,
+        fill: &str,
+        stroke: &str,
+        width: f64,
+    ) {
+        let [x, y, width, radius] = [centre.x, centre.y, width, radius].map(short);
         _ = writeln!(
             self.text,
             r#"<circle class="{class}" cx="{x}" cy="{y}" r="{radius}" fill="{fill}" stroke="{stroke}" stroke-width="{width}"/>"#
         );
     }
 
-    /// Writes each text with its middle on its spot, and smaller if it is long.
-    pub fn texts(&mut self, class: &str, size: f64, colour: &str, texts: impl IntoIterator<Item = (Spot, String)>) {
+    /// Writes each text with its middle on its spot, at its own scale, and smaller if it is long.
+    pub fn texts(
+        &mut self,
+        class: &str,
+        size: f64,
+        colour: &str,
+        texts: impl IntoIterator<Item = (Spot, String, f64)>,
+    ) {
         let mut group = String::new();
-        for (spot, text) in texts {
-            let own = size * (2.4 / unicode_width::UnicodeWidthStr::width(text.as_str()).max(1) as f64).min(1.0);
-            let resized = if own < size { format!(r#" font-size="{}""#, short(own)) } else { String::new() };
+        for (spot, text, scale) in texts {
+            let own = scale
+                * size
+                * (2.4 / unicode_width::UnicodeWidthStr::width(text.as_str()).max(1) as f64)
+                    .min(1.0);
+            let resized = if own != size {
+                format!(r#" font-size="{}""#, short(own))
+            } else {
+                String::new()
+            };
             let [x, y] = [spot.x, spot.y + 0.36 * own].map(short);
-            _ = writeln!(group, r#"<text x="{x}" y="{y}"{resized}>{}</text>"#, escaped(&text));
+            _ = writeln!(
+                group,
+                r#"<text x="{x}" y="{y}"{resized}>{}</text>"#,
+                escaped(&text)
+            );
         }
         if !group.is_empty() {
             _ = writeln!(

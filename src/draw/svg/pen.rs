@@ -1,99 +1,7 @@
-//! Points, and path data that stays short because each move is relative.
+//! Path data that stays short because each move is relative.
 
+use crate::draw::layout::Spot;
 use std::fmt::{self, Display, Write};
-use std::ops::{Add, Mul, Sub};
-
-/// A place on the page; `y` runs down.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Spot {
-    pub x: f64,
-    pub y: f64,
-}
-
-impl Add for Spot {
-    type Output = Spot;
-
-    fn add(self, other: Spot) -> Spot {
-        Spot { x: self.x + other.x, y: self.y + other.y }
-    }
-}
-
-impl Sub for Spot {
-    type Output = Spot;
-
-    fn sub(self, other: Spot) -> Spot {
-        self + other * -1.0
-    }
-}
-
-impl Mul<f64> for Spot {
-    type Output = Spot;
-
-    fn mul(self, factor: f64) -> Spot {
-        Spot { x: self.x * factor, y: self.y * factor }
-    }
-}
-
-impl Spot {
-    /// One unit from the origin, so many turns clockwise from the top.
-    pub fn on_circle(turns: f64) -> Spot {
-        let (sine, cosine) = (turns * std::f64::consts::TAU).sin_cos();
-        Spot { x: sine, y: -cosine }
-    }
-
-    pub fn length(self) -> f64 {
-        self.x.hypot(self.y)
-    }
-
-    pub fn unit(self) -> Spot {
-        self * (1.0 / self.length().max(1e-9))
-    }
-
-    /// A quarter turn clockwise.
-    pub fn turned(self) -> Spot {
-        Spot { x: -self.y, y: self.x }
-    }
-
-    /// In hundredths, which is how it is written.
-    pub fn rounded(self) -> [i64; 2] {
-        [self.x, self.y].map(|value| (value.clamp(-1e15, 1e15) * 100.0).round() as i64)
-    }
-}
-
-/// A rectangle on the page.
-#[derive(Clone, Copy)]
-pub(super) struct Frame {
-    pub low: Spot,
-    pub high: Spot,
-}
-
-impl Frame {
-    pub fn around(spots: impl IntoIterator<Item = Spot>) -> Frame {
-        let frames = spots.into_iter().map(|spot| Frame { low: spot, high: spot });
-        let joined = frames.reduce(|Frame { low, high }, Frame { low: spot, .. }| Frame {
-            low: Spot { x: low.x.min(spot.x), y: low.y.min(spot.y) },
-            high: Spot { x: high.x.max(spot.x), y: high.y.max(spot.y) },
-        });
-        joined.unwrap_or(Frame { low: Spot::default(), high: Spot::default() })
-    }
-
-    pub fn grown(self, by: f64) -> Frame {
-        Frame { low: self.low - Spot { x: by, y: by }, high: self.high + Spot { x: by, y: by } }
-    }
-
-    pub fn size(self) -> Spot {
-        self.high - self.low
-    }
-
-    pub fn holds(self, Spot { x, y }: Spot) -> bool {
-        (self.low.x..=self.high.x).contains(&x) && (self.low.y..=self.high.y).contains(&y)
-    }
-
-    pub fn corners(self) -> [Spot; 4] {
-        let Frame { low, high } = self;
-        [low, Spot { y: low.y, ..high }, high, Spot { y: high.y, ..low }]
-    }
-}
 
 /// A number with at most two decimals.
 pub(super) fn short(value: f64) -> impl Display {
@@ -111,8 +19,8 @@ impl Display for Hundredths {
     }
 }
 
-/// Some readers of XML refuse an attribute that is much longer.
-const LONGEST_PATH: usize = 4_000_000;
+/// Some readers of XML refuse a document with attributes that are much longer.
+const LONGEST_PATH: usize = 30_000;
 
 #[derive(Default)]
 pub(super) struct Pen {
@@ -124,7 +32,10 @@ pub(super) struct Pen {
 impl Pen {
     /// The data for one `path` element after another.
     pub fn paths(&self) -> impl Iterator<Item = &String> {
-        self.full.iter().chain([&self.data]).filter(|data| !data.is_empty())
+        self.full
+            .iter()
+            .chain([&self.data])
+            .filter(|data| !data.is_empty())
     }
 
     /// Draws through `spots`, going on from the last line if that ended at the first of them.
@@ -132,6 +43,48 @@ impl Pen {
         for (nth, spot) in spots.into_iter().enumerate() {
             self.go(spot, nth > 0, false);
         }
+    }
+
+    /// Draws the arc through three spots, or a line if they hardly bend.
+    pub fn curve(&mut self, spots: [Spot; 3]) {
+        self.go(spots[0], false, false);
+        self.bend(spots);
+    }
+
+    fn bend(&mut self, [from, via, to]: [Spot; 3]) {
+        let (chord, twice_area) = ((to - from).length(), (via - from).cross(to - via));
+        if twice_area.abs() <= 0.01 * chord {
+            return self.go(to, true, false);
+        }
+        let radius =
+            short((via - from).length() * (to - via).length() * chord / (2.0 * twice_area.abs()));
+        let before = self.at.replace(to.rounded()).unwrap_or_default();
+        let [x, y] = [0, 1].map(|axis| Hundredths(to.rounded()[axis] - before[axis]));
+        _ = write!(
+            self.data,
+            "a{radius} {radius} 0 0 {} {x} {y}",
+            u8::from(twice_area > 0.0)
+        );
+    }
+
+    /// The shape whose sides are these arcs.
+    pub fn curved_shape(&mut self, mut sides: impl Iterator<Item = [Spot; 3]>) {
+        let Some(first) = sides.next() else { return };
+        self.go(first[0], false, true);
+        [first]
+            .into_iter()
+            .chain(sides)
+            .for_each(|side| self.bend(side));
+        self.data.push('z');
+        self.at = Some(first[0].rounded());
+    }
+
+    pub fn arrowhead(&mut self, tip: Spot, along: Spot) {
+        self.line([
+            tip - along + along.turned(),
+            tip,
+            tip - along - along.turned(),
+        ]);
     }
 
     pub fn shape(&mut self, corners: &[Spot]) {

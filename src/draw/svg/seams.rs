@@ -1,14 +1,19 @@
-//! Matching signs on the two ends of each seam: a colour, a letter, and arrows that meet when it is glued.
+//! Matching signs on the two ends of each seam: a colour, a letter, and arrows that meet when it is
+//! glued.
 
-use super::layout::{CELL, Layout};
 use super::page::Page;
-use super::pen::{Pen, Spot};
-use crate::draw::scene::{Border, Scene};
+use super::pen::Pen;
+use crate::draw::layout::{CELL, Layout, Spot};
+use crate::draw::view::{Border, View};
 use crate::world::{CellId, SideOf};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 
-const COLOURS: [&str; 8] = ["#7c3aed", "#0891b2", "#db2777", "#65a30d", "#2563eb", "#b45309", "#0f766e", "#a21caf"];
+const COLOURS: [&str; 8] = [
+    "#7c3aed", "#0891b2", "#db2777", "#65a30d", "#2563eb", "#b45309", "#0f766e", "#a21caf",
+];
+
+const MOST_SIGNED: usize = 40_000;
 
 /// Two sides that are joined.
 #[derive(Clone, Copy)]
@@ -28,24 +33,45 @@ impl Pair {
 
     /// The same pair with either side first, and running either way.
     fn variants(self) -> [Pair; 4] {
-        let swapped = Pair { sides: [self.sides[1], self.sides[0]], ends: [self.ends[1], self.ends[0]] };
-        let reversed = |pair: Pair| Pair { ends: pair.ends.map(|[from, to]| [to, from]), ..pair };
+        let swapped = Pair {
+            sides: [self.sides[1], self.sides[0]],
+            ends: [self.ends[1], self.ends[0]],
+        };
+        let reversed = |pair: Pair| Pair {
+            ends: pair.ends.map(|[from, to]| [to, from]),
+            ..pair
+        };
         [self, swapped, reversed(self), reversed(swapped)]
     }
 }
 
 /// The joined sides of `cells`, gathered into unbroken runs.
-fn runs(scene: Scene, layout: &dyn Layout, cells: &[CellId]) -> Vec<VecDeque<Pair>> {
-    let (mut pairs, mut at_corner) = (Vec::new(), FxHashMap::<(usize, Corner), Vec<Pair>>::default());
-    for from in cells.iter().flat_map(|&cell| scene.sides(cell)) {
-        let Border::Seam { to, mirrored } = scene.border(from) else { continue };
-        let mut pair = Pair { sides: [from, to], ends: [from, to].map(|side| layout.ends(side)) };
+fn runs(view: View, layout: &dyn Layout, cells: &[CellId]) -> Vec<VecDeque<Pair>> {
+    let (mut pairs, mut at_corner) = (
+        Vec::new(),
+        FxHashMap::<(usize, Corner), Vec<Pair>>::default(),
+    );
+    for from in cells.iter().flat_map(|&cell| view.sides(cell)) {
+        let Border::Seam { to, mirrored } = layout.border(view, from) else {
+            continue;
+        };
+        let mut pair = Pair {
+            sides: [from, to],
+            ends: [from, to].map(|side| layout.ends(side)),
+        };
         if !mirrored {
             pair.ends[1].reverse();
         }
         pairs.push(pair);
-        for (end, variant) in pair.variants().into_iter().flat_map(|variant| [(0, variant), (1, variant)]) {
-            at_corner.entry((end, variant.corner(end))).or_default().push(variant);
+        for (end, variant) in pair
+            .variants()
+            .into_iter()
+            .flat_map(|variant| [(0, variant), (1, variant)])
+        {
+            at_corner
+                .entry((end, variant.corner(end)))
+                .or_default()
+                .push(variant);
         }
     }
     let mut taken = FxHashSet::default();
@@ -56,9 +82,15 @@ fn runs(scene: Scene, layout: &dyn Layout, cells: &[CellId]) -> Vec<VecDeque<Pai
             continue;
         }
         let mut run = VecDeque::from([*first]);
-        for (end, push) in [VecDeque::push_front, VecDeque::push_back].into_iter().enumerate() {
+        for (end, push) in [VecDeque::push_front, VecDeque::push_back]
+            .into_iter()
+            .enumerate()
+        {
             let mut last = first;
-            while let Some(next) = at_corner[&(1 - end, last.corner(end))].iter().find(&mut take) {
+            while let Some(next) = at_corner[&(1 - end, last.corner(end))]
+                .iter()
+                .find(&mut take)
+            {
                 push(&mut run, *next);
                 last = next;
             }
@@ -71,12 +103,34 @@ fn runs(scene: Scene, layout: &dyn Layout, cells: &[CellId]) -> Vec<VecDeque<Pai
 /// A, B, … Z, AA, AB, …
 fn letter(nth: usize) -> String {
     let last = char::from(b'A' + (nth % 26) as u8);
-    if nth < 26 { last.into() } else { format!("{}{last}", letter(nth / 26 - 1)) }
+    if nth < 26 {
+        last.into()
+    } else {
+        format!("{}{last}", letter(nth / 26 - 1))
+    }
 }
 
-pub(super) fn draw(page: &mut Page, scene: Scene, layout: &dyn Layout, cells: &[CellId]) {
+/// More than `most` sides are only coloured, since nobody could tell their signs apart.
+pub(super) fn draw(
+    page: &mut Page,
+    view: View,
+    layout: &dyn Layout,
+    cells: &[CellId],
+    most: usize,
+) {
+    let sides = || {
+        cells
+            .iter()
+            .flat_map(|&cell| view.sides(cell))
+            .filter(|&side| matches!(layout.border(view, side), Border::Seam { .. }))
+    };
+    if sides().nth(most.min(MOST_SIGNED)).is_some() {
+        let mut pen = Pen::default();
+        sides().for_each(|side| pen.line(layout.ends(side)));
+        return page.path("seam", &pen, "none", COLOURS[0], page.size(0.06, 2.0));
+    }
     let (head, size) = (page.size(0.11, 5.0), page.size(0.34, 14.0));
-    for (nth, run) in runs(scene, layout, cells).iter().enumerate() {
+    for (nth, run) in runs(view, layout, cells).iter().enumerate() {
         let (colour, mut pen) = (COLOURS[nth % COLOURS.len()], Pen::default());
         // Where cells are small, only some of them get an arrow.
         let spacing = (6.0 * head / CELL).ceil() as usize;
@@ -85,15 +139,24 @@ pub(super) fn draw(page: &mut Page, scene: Scene, layout: &dyn Layout, cells: &[
                 pen.line([from, to]);
                 let (along, tip) = ((to - from).unit() * head, from + (to - from) * 0.85);
                 if place % spacing == 0 {
-                    pen.line([tip - along + along.turned(), tip, tip - along - along.turned()]);
+                    pen.arrowhead(tip, along);
                 }
             }
         }
         page.path("seam", &pen, "none", colour, page.size(0.06, 2.0));
         let beside = |side| {
             let [from, to] = layout.ends(side);
-            (from + (to - from) * 0.4 - (to - from).unit().turned() * (0.85 * size), letter(nth))
+            (
+                from + (to - from) * 0.4 - (to - from).unit().turned() * (0.85 * size),
+                letter(nth),
+                1.0,
+            )
         };
-        page.texts("seam-sign", size, colour, run[run.len() / 2].sides.map(beside));
+        page.texts(
+            "seam-sign",
+            size,
+            colour,
+            run[run.len() / 2].sides.map(beside),
+        );
     }
 }

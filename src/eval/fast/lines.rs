@@ -1,17 +1,16 @@
 //! Answers routes with one look-up a byte, where the answer is the trail and each command's effect
 //! is a function of the pose.
 //!
-//! The table is filled by running single commands plainly, as they come up. A route with anything
-//! that the table cannot hold is left to the plain path, errors included.
+//! The bytes mean what the reader of routes says that they mean alone, and the table is filled by
+//! running single commands plainly, as they come up. A route with anything that the table cannot
+//! hold is left to the plain path, errors and warnings included.
 
-use crate::eval::Session;
+use crate::check::Effects;
+use crate::eval::Evaluator;
 use crate::eval::budget::Budget;
-use crate::eval::footprint::{Effects, Footprint};
-use crate::eval::machine::Machine;
-use crate::eval::pose::Pose;
-use crate::eval::walk::Watch;
 use crate::report::source::Span;
 use crate::route::{Byte, Command};
+use crate::walker::{Pose, Watch};
 use rustc_hash::FxHashMap;
 
 /// The most bytes that one command may add to the trail. They are copied all at once.
@@ -30,8 +29,8 @@ const MOST_ENTRIES: usize = 1 << 18;
 struct State {
     /// Nothing once the walk has ended.
     pose: Option<Pose>,
-    /// Inside a decimal number, which the table cannot add a digit to.
-    in_number: bool,
+    /// The last command was a decimal number, so another digit needs the reader.
+    after_number: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -55,42 +54,60 @@ pub(crate) struct LineTable {
 
 impl LineTable {
     /// Applies to a freshly selected world that answers with its trail, watches nothing else, and
-    /// whose keys and rules only move, turn and make notes.
-    pub fn new(session: &Session) -> Option<LineTable> {
-        let m = &session.machine;
-        let stage = &m.state.stage;
-        let mut footprint = Footprint::default();
-        [&stage.keys_footprint, &stage.rules_footprint].into_iter().for_each(|part| footprint.include(part));
-        let moves = Effects::MOVE | Effects::TURN | Effects::FACE | Effects::ROUTE;
-        let allowed = moves | Effects::NOTE | Effects::FACING | Effects::LOOK | Effects::ATLAS;
-        let plain_trail = stage.answer.is_none() && m.state.walk.watch == Watch::LABELS;
-        let constant =
-            stage.definition.is_some_and(|world| m.settings_depend_on(&m.state.names.settings(world)).is_some());
-        if !(m.options.fast_paths && plain_trail && constant && footprint.completed(m).only(allowed))
-            || m.terrain().is_endless()
-        {
+    /// whose keys and rules only move, turn, look and make notes.
+    pub fn new(evaluator: &Evaluator) -> Option<LineTable> {
+        let runtime = &evaluator.runtime;
+        let (selection, ground) = (&runtime.state.selection, &runtime.state.ground);
+        let effects = selection.effects.get();
+        let is_plain = selection.answer.is_none()
+            && runtime.walk().watch == Watch::LABELS
+            && selection.inputs.is_some();
+        let only_walks =
+            (super::skipping::SKIPPABLE - Effects::INPUT).contains(effects.keys | effects.rules);
+        if !is_plain || !only_walks || ground.terrain().is_endless() {
             return None;
         }
         let mut classes = [0; 256];
         let mut meanings = vec![(0, Byte::Other)];
         for byte in 0..128 {
-            let meaning = stage.dialect.byte(byte);
-            let alike = meanings.iter().position(|(_, known)| *known == meaning && meaning != Byte::Digit);
-            classes[usize::from(byte)] = alike.unwrap_or_else(|| {
+            let meaning = selection.dialect.sure_byte(byte);
+            let is_alike = |&(other, known): &(u8, Byte)| {
+                known == meaning
+                    && (meaning == Byte::Other
+                        || !(byte.is_ascii_digit() || other.is_ascii_digit()))
+            };
+            classes[usize::from(byte)] = meanings.iter().position(is_alike).unwrap_or_else(|| {
                 meanings.push((byte, meaning));
                 meanings.len() - 1
             }) as u8;
         }
-        let (rows, states, next, pieces, answer) = Default::default();
-        let first_label = m.terrain().label(stage.start.cell).into();
-        let longest =
-            m.options.max_work.map_or(LONGEST_ROUTE, |most| (most / MOST_WORK).min(LONGEST_ROUTE as u64) as usize);
-        let mut table =
-            LineTable { classes, meanings, rows, states, next, pieces, first_row: 0, first_label, longest, answer };
+        let most_commands = runtime
+            .options
+            .max_work
+            .map_or(u64::MAX, |most| most / MOST_WORK);
+        let most_bytes = runtime.room().unwrap_or(0) / (4 * PIECE);
+        let mut table = LineTable {
+            classes,
+            meanings,
+            rows: FxHashMap::default(),
+            states: Vec::new(),
+            next: Vec::new(),
+            pieces: Vec::new(),
+            first_row: 0,
+            first_label: ground.label(selection.start.cell).as_bytes().into(),
+            longest: most_commands.min(most_bytes.min(LONGEST_ROUTE) as u64) as usize,
+            answer: Vec::new(),
+        };
         // No state has the first row, so that its entries can mean UNKNOWN and PLAIN.
-        table.row(State { pose: None, in_number: false });
+        table.row(State {
+            pose: None,
+            after_number: false,
+        });
         table.rows.clear();
-        table.first_row = table.row(State { pose: Some(stage.start), in_number: false });
+        table.first_row = table.row(State {
+            pose: Some(selection.start),
+            after_number: false,
+        });
         (table.meanings.len() > 1).then_some(table)
     }
 
@@ -107,22 +124,29 @@ impl LineTable {
         })
     }
 
-    /// The answer to `route`, unless it needs the plain path.
+    /// The answer to a line that has not been tidied, unless it needs the plain path.
     #[inline]
-    pub fn answer(&mut self, session: &mut Session, route: &[u8]) -> Option<&[u8]> {
-        if route.len() > self.longest {
+    pub fn answer(&mut self, evaluator: &mut Evaluator, route: &[u8]) -> Option<&[u8]> {
+        if route.len() > self.longest || !route.last()?.is_ascii_graphic() {
             return None;
         }
         let room = self.first_label.len() + (route.len() + 1) * (PIECE + 1);
         if self.answer.len() < room {
-            self.answer = self.first_label.iter().copied().chain(std::iter::repeat(0)).take(room * 2).collect();
+            self.answer = self
+                .first_label
+                .iter()
+                .copied()
+                .chain(std::iter::repeat(0))
+                .take(room * 2)
+                .collect();
         }
-        let (mut row, mut length) = (self.first_row, self.first_label.len());
+        let mut row = self.first_row;
+        let mut length = self.first_label.len();
         for &byte in route {
             let entry = row as usize + usize::from(self.classes[usize::from(byte)]);
             row = self.next[entry];
             if row <= PLAIN {
-                row = Some(self.learn(&mut session.machine, entry)).filter(|&row| row != PLAIN)?;
+                row = self.learn(evaluator, entry)?;
             }
             let Piece(piece) = &self.pieces[entry];
             self.answer[length..length + PIECE + 1].copy_from_slice(piece);
@@ -132,36 +156,62 @@ impl LineTable {
     }
 
     #[cold]
-    fn learn(&mut self, m: &mut Machine, entry: usize) -> Entry {
+    fn learn(&mut self, evaluator: &mut Evaluator, entry: usize) -> Option<Entry> {
         if self.next[entry] == UNKNOWN {
-            let (state, (byte, meaning)) =
-                (self.states[entry / self.meanings.len()], self.meanings[entry % self.meanings.len()]);
+            let state = self.states[entry / self.meanings.len()];
+            let (byte, meaning) = self.meanings[entry % self.meanings.len()];
             let outcome = match meaning {
+                _ if state.after_number && byte.is_ascii_digit() => None,
                 Byte::Separator => Some((state.pose, Piece::default())),
-                Byte::Command(command) => perform(m, state.pose, command),
-                Byte::Digit if !state.in_number => perform(m, state.pose, Command::Forward((byte - b'0').into())),
-                Byte::Digit | Byte::Other => None,
+                Byte::Command(command) => perform(evaluator, state.pose, command),
+                Byte::Digit => perform(
+                    evaluator,
+                    state.pose,
+                    Command::Forward((byte - b'0').into()),
+                ),
+                Byte::Other => None,
             };
+            let after_number =
+                meaning == Byte::Digit || state.after_number && meaning == Byte::Separator;
             self.next[entry] = outcome.map_or(PLAIN, |(pose, piece)| {
                 self.pieces[entry] = piece;
-                self.row(State { pose, in_number: meaning == Byte::Digit })
+                self.row(State { pose, after_number })
             });
         }
-        self.next[entry]
+        Some(self.next[entry]).filter(|&row| row != PLAIN)
     }
 }
 
 /// Runs one command plainly, and gives the pose after it and what it added to the trail.
-fn perform(m: &mut Machine, pose: Option<Pose>, command: Command) -> Option<(Option<Pose>, Piece)> {
+fn perform(
+    evaluator: &mut Evaluator,
+    pose: Option<Pose>,
+    command: Command,
+) -> Option<(Option<Pose>, Piece)> {
     let mut piece = Piece::default();
-    let Some(pose) = pose else { return Some((None, piece)) };
-    m.budget = Budget::new(Some(MOST_WORK));
-    m.state.walk.restart(pose, Watch::LABELS, true);
-    let stage = m.state.stage.clone();
-    m.finish(|m| m.perform(command, &stage, Span::default())).ok()?;
-    let added = m.state.walk.trail.read();
-    let added = Some(added.as_str().as_bytes()).filter(|added| added.len() <= PIECE)?;
-    piece.0[..added.len()].copy_from_slice(added);
+    let Some(pose) = pose else {
+        return Some((None, piece));
+    };
+    let mut machine = evaluator.machine();
+    machine.runtime.budget = Budget::new(Some(MOST_WORK));
+    machine.runtime.restart_walk(pose);
+    let selection = machine.runtime.state.selection.clone();
+    machine.runtime.refuses_warnings = true;
+    let flow = machine.command(command, &selection, Span::default());
+    machine.runtime.refuses_warnings = false;
+    flow.ok()?;
+    let walk = machine.runtime.walk();
+    let added = walk.trail.as_bytes();
+    piece.0[..PIECE]
+        .get_mut(..added.len())?
+        .copy_from_slice(added);
     piece.0[PIECE] = added.len() as u8;
-    Some((Some(m.state.walk.pose).filter(|_| !m.state.walk.has_ended()), piece))
+    Some((
+        if walk.has_ended() {
+            None
+        } else {
+            Some(walk.pose)
+        },
+        piece,
+    ))
 }

@@ -1,0 +1,495 @@
+//! The one table of built-in names, and the one of fields. They feed the checker, completion,
+//! `:help` and a test of the manual.
+
+use super::Effects;
+use crate::value::{Kinds, library, numerals, texts};
+
+pub(crate) struct Builtin {
+    pub name: &'static str,
+    /// How its parameters are written in the help.
+    pub parameters: &'static str,
+    pub help: &'static str,
+    pub form: Form,
+}
+
+pub(crate) enum Form {
+    /// A compass name, whose value is its own text.
+    Compass,
+    Fact(Fact),
+    Function(Signature),
+}
+
+pub(crate) struct Signature {
+    pub takes: &'static [Kinds],
+    /// How many of those may be left out at the end.
+    pub optional: usize,
+    pub gives: Gives,
+    pub function: Function,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Gives {
+    Always(Kinds),
+    /// Items of its first argument, as a list or a text.
+    Items,
+    /// One item of its first argument.
+    Item,
+    /// One item of its only argument, or else one of any number of arguments.
+    OneOf,
+    /// A table that holds its argument.
+    Table,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Function {
+    /// It depends on its arguments alone.
+    Pure(library::Function, Role),
+    World(Query),
+}
+
+/// What the checker and the evaluator know of a pure function, to do with less than a call of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Plain,
+    /// It reads through a whole text to make a list.
+    Splits,
+    Len,
+    Abs,
+    Min,
+    Max,
+    Int,
+    Sum,
+    Count,
+    Any,
+    All,
+}
+
+/// The functions that ask the world, or act in it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Query {
+    Beside,
+    Cell,
+    Point,
+    Find,
+    Row,
+    Column,
+    Around,
+    Touching,
+    Next,
+    Distance,
+    Reflect,
+    Walker,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fact {
+    Here,
+    Ahead,
+    Behind,
+    Cells,
+    Width,
+    Height,
+    Trail,
+    Steps,
+    Distinct,
+    Visited,
+    Facing,
+    Heading,
+    Fell,
+    Revisited,
+    Looped,
+    Answer,
+    Input,
+    Cost,
+    Reached,
+    Route,
+    Ways,
+    /// Only a walker has these two.
+    Ended,
+    Mark,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Property {
+    Open,
+    Wall,
+    Mark,
+    Visited,
+    First,
+    Label,
+    Row,
+    Col,
+    X,
+    Y,
+    Sides,
+    Tile,
+    Cost,
+    Best,
+}
+
+pub(crate) struct Field {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub of_cell: Option<Property>,
+    pub of_walker: Option<Fact>,
+}
+
+const NUMBER: Kinds = Kinds::NUMBER;
+const TRUTH: Kinds = Kinds::TRUTH;
+const TEXT: Kinds = Kinds::TEXT;
+const CELL: Kinds = Kinds::CELL;
+const ANY: Kinds = Kinds::ANY;
+const LIST: Kinds = Kinds::COLLECTION;
+const SEQUENCE: Kinds = Kinds::SEQUENCE;
+const LABEL: Kinds = Kinds::DIRECTION;
+const CELLS: Kinds = Kinds::list_of(CELL);
+const TEXTS: Kinds = Kinds::list_of(TEXT);
+
+impl Fact {
+    /// Its kind, and what reading it needs.
+    pub fn nature(self) -> (Kinds, Effects) {
+        match self {
+            Fact::Here | Fact::Ahead | Fact::Behind => (CELL, Effects::LOOK),
+            Fact::Cells => (CELLS, Effects::ATLAS),
+            Fact::Width | Fact::Height => (NUMBER, Effects::ATLAS),
+            Fact::Trail => (TEXT, Effects::TRAIL),
+            Fact::Steps => (NUMBER, Effects::STEPS),
+            Fact::Distinct => (NUMBER, Effects::VISITS),
+            Fact::Visited => (CELLS, Effects::VISITS),
+            Fact::Facing => (NUMBER, Effects::FACING),
+            Fact::Heading => (TEXT, Effects::FACING),
+            Fact::Fell | Fact::Ended => (TRUTH, Effects::LOOK),
+            Fact::Revisited | Fact::Looped => (TRUTH, Effects::VISITS),
+            Fact::Answer => (ANY, Effects::ANSWER),
+            Fact::Input => (TEXT, Effects::INPUT),
+            Fact::Cost | Fact::Mark => (NUMBER, Effects::LOOK),
+            Fact::Reached => (CELLS, Effects::COSTS),
+            Fact::Route => (TEXT, Effects::WAY),
+            Fact::Ways => (NUMBER, Effects::WAYS),
+        }
+    }
+
+    /// Whether it needs a whole walk, which the state of a search is not.
+    pub fn needs_a_walk(self) -> bool {
+        self == Fact::Fell || self.nature().1.intersects(Effects::OF_A_WALK)
+    }
+
+    pub fn name(self) -> &'static str {
+        let builtin = BUILTINS
+            .iter()
+            .find(|builtin| matches!(builtin.form, Form::Fact(fact) if fact == self));
+        builtin.map_or("", |builtin| builtin.name)
+    }
+}
+
+impl Property {
+    /// Its kind, and what reading it needs.
+    pub fn nature(self) -> (Kinds, Effects) {
+        match self {
+            Property::Open | Property::Wall => (TRUTH, Effects::ATLAS),
+            Property::Visited => (TRUTH, Effects::VISITS),
+            Property::First => (NUMBER, Effects::VISITS),
+            Property::Label => (TEXT, Effects::ATLAS),
+            Property::Cost => (NUMBER, Effects::COSTS),
+            Property::Best => (TRUTH, Effects::WAYS),
+            Property::Mark
+            | Property::Row
+            | Property::Col
+            | Property::X
+            | Property::Y
+            | Property::Sides
+            | Property::Tile => (NUMBER, Effects::ATLAS),
+        }
+    }
+}
+
+impl Field {
+    /// What may have it.
+    pub fn owners(&self) -> Kinds {
+        let mut owners = Kinds::empty();
+        owners.set(Kinds::CELL, self.of_cell.is_some());
+        owners.set(Kinds::WALKER, self.of_walker.is_some());
+        owners
+    }
+
+    /// Its kind, and what reading it needs, for an owner of these kinds.
+    pub fn nature(&self, owner: Kinds) -> (Kinds, Effects) {
+        let mut nature = (Kinds::empty(), Effects::empty());
+        if let Some(property) = self.of_cell
+            && owner.contains(Kinds::CELL)
+        {
+            nature = property.nature();
+        }
+        if let Some(fact) = self.of_walker
+            && owner.contains(Kinds::WALKER)
+        {
+            // The walker may be the current one.
+            nature = (
+                nature.0 | fact.nature().0,
+                nature.1 | fact.nature().1 | Effects::LOOK,
+            );
+        }
+        nature
+    }
+}
+
+impl Builtin {
+    pub fn signature(&self) -> Option<&Signature> {
+        if let Form::Function(signature) = &self.form {
+            Some(signature)
+        } else {
+            None
+        }
+    }
+
+    pub fn role(&self) -> Option<Role> {
+        if let Function::Pure(_, role) = self.signature()?.function {
+            Some(role)
+        } else {
+            None
+        }
+    }
+
+    pub fn query(&self) -> Option<Query> {
+        if let Function::World(query) = self.signature()?.function {
+            Some(query)
+        } else {
+            None
+        }
+    }
+
+    pub(super) fn runs_code(&self) -> bool {
+        self.query() == Some(Query::Walker)
+    }
+
+    /// As it is written: `steps`, or `cell(row, col)`.
+    pub fn usage(&self) -> String {
+        if self.signature().is_some() {
+            format!("{}({})", self.name, self.parameters)
+        } else {
+            self.name.into()
+        }
+    }
+
+    /// Lets the last parameters be left out.
+    const fn optional(mut self, count: usize) -> Builtin {
+        if let Form::Function(signature) = &mut self.form {
+            signature.optional = count;
+        }
+        self
+    }
+}
+
+pub(crate) fn builtin(name: &str) -> Option<&'static Builtin> {
+    BUILTINS.iter().find(|builtin| builtin.name == name)
+}
+
+const fn fact(name: &'static str, fact: Fact, help: &'static str) -> Builtin {
+    Builtin {
+        name,
+        parameters: "",
+        help,
+        form: Form::Fact(fact),
+    }
+}
+
+const fn compass(name: &'static str) -> Builtin {
+    Builtin {
+        name,
+        parameters: "",
+        help: "a direction: this name as text",
+        form: Form::Compass,
+    }
+}
+
+const fn function(
+    name: &'static str,
+    parameters: &'static str,
+    takes: &'static [Kinds],
+    gives: Gives,
+    function: Function,
+    help: &'static str,
+) -> Builtin {
+    Builtin {
+        name,
+        parameters,
+        help,
+        form: Form::Function(Signature {
+            takes,
+            optional: 0,
+            gives,
+            function,
+        }),
+    }
+}
+
+use Function::{Pure, World};
+use Gives::Always;
+
+#[rustfmt::skip]
+pub(crate) static BUILTINS: &[Builtin] = &[
+    fact("here", Fact::Here, "the walker's cell"),
+    fact("ahead", Fact::Ahead, "the cell that `forward` would enter"),
+    fact("behind", Fact::Behind, "the cell that `back` would enter"),
+    function("beside", "n", &[NUMBER], Always(CELL), World(Query::Beside),
+        "the cell behind the side n turns to the right; a negative n counts to the left"),
+    function("cell", "row, col", &[NUMBER, NUMBER], Always(CELL), World(Query::Cell),
+        "the cell at a row and a column, counted from 0 at the top left"),
+    function("point", "x, y", &[NUMBER, NUMBER], Always(CELL), World(Query::Point),
+        "the cell at x, y"),
+    function("find", "label", &[LABEL], Always(CELL), World(Query::Find),
+        "the first cell with this label, in reading order"),
+    fact("cells", Fact::Cells,
+        "all cells in reading order; on an endless world, the mapped or marked ones"),
+    function("row", "n", &[NUMBER], Always(CELLS), World(Query::Row),
+        "the cells of a row, from the left"),
+    function("column", "n", &[NUMBER], Always(CELLS), World(Query::Column),
+        "the cells of a column, from the top"),
+    fact("width", Fact::Width, "how many columns the map has, by its longest row"),
+    fact("height", Fact::Height, "how many rows the map has"),
+    function("around", "c", &[CELL], Always(CELLS), World(Query::Around),
+        "the open cells across the sides of a cell, in the order of its sides"),
+    function("touching", "c", &[CELL], Always(CELLS), World(Query::Touching),
+        "the open cells that share a side or a corner with a cell"),
+    function("next", "c, DIRECTION", &[CELL, LABEL], Always(CELL), World(Query::Next),
+        "the cell behind that side of a cell; on squares, also across a corner"),
+    function("distance", "a, b", &[CELL, CELL], Always(NUMBER), World(Query::Distance),
+        "the fewest steps between two cells if there were no walls, or -1"),
+    function("reflect", "mirror", &[TEXT], Always(Kinds::NOTHING), World(Query::Reflect),
+        "turn as a ray does at the mirror \"/\" or \"\\\\\", on squares"),
+    function("walker", "CELL, DIRECTION", &[CELL.union(TEXT), LABEL], Always(Kinds::WALKER),
+        World(Query::Walker), "a new walker on a fresh walk; `with` moves it").optional(2),
+
+    fact("trail", Fact::Trail, "the labels passed and the notes made"),
+    fact("steps", Fact::Steps, "the steps of this walk; turns, bumps and falls are none"),
+    fact("distinct", Fact::Distinct, "how many cells this walk has visited"),
+    fact("visited", Fact::Visited, "the cells of this walk, in the order of their first visits"),
+    fact("facing", Fact::Facing, "the number of the side faced"),
+    fact("heading", Fact::Heading,
+        "the compass name of the side faced, or its number if it has none"),
+    fact("fell", Fact::Fell, "whether this walk ended in the void"),
+    fact("revisited", Fact::Revisited, "whether this walk has entered a visited cell"),
+    fact("looped", Fact::Looped,
+        "whether this walk has entered a cell facing as it did on entering it before"),
+    fact("answer", Fact::Answer, "what this walk reports"),
+    fact("cost", Fact::Cost,
+        "what this walk has paid; after `explore`, the cost of the way found, or -1"),
+    fact("reached", Fact::Reached, "the cells that `explore` reached, the cheapest first"),
+    fact("route", Fact::Route, "the way that `explore` found, as a route for `follow`"),
+    fact("ways", Fact::Ways, "how many cheapest ways `explore` found to a goal"),
+
+    fact("input", Fact::Input, "all of standard input"),
+    function("lines", "t", &[TEXT], Always(TEXTS), Pure(texts::lines, Role::Splits),
+        "the lines of a text that are not blank"),
+    function("paragraphs", "t", &[TEXT], Always(TEXTS), Pure(texts::paragraphs, Role::Splits),
+        "the parts between blank lines"),
+    function("words", "t", &[TEXT], Always(TEXTS), Pure(texts::words, Role::Splits),
+        "the parts between white space"),
+    function("chars", "t", &[TEXT], Always(TEXTS), Pure(texts::chars, Role::Splits),
+        "the characters of a text"),
+    function("split", "t, sep", &[TEXT, TEXT], Always(TEXTS), Pure(texts::split, Role::Splits),
+        "the parts between separators"),
+    function("numbers", "t", &[TEXT], Always(Kinds::list_of(NUMBER)),
+        Pure(numerals::numbers, Role::Splits), "the whole numbers in a text, with their minus signs"),
+    function("join", "xs, sep", &[SEQUENCE, TEXT], Always(TEXT), Pure(texts::join, Role::Plain),
+        "the items as they print, with `sep` between them if it is given").optional(1),
+    function("replace", "t, a, b", &[TEXT, TEXT, TEXT], Always(TEXT),
+        Pure(texts::replace, Role::Plain), "a text with every `a` made `b`"),
+    function("int", "t, base", &[LABEL, NUMBER], Always(NUMBER), Pure(numerals::int, Role::Int),
+        "the whole number that a text is, in base 10 or in the base given").optional(1),
+    function("digits", "n, base, width", &[NUMBER, NUMBER, NUMBER], Always(TEXT),
+        Pure(numerals::digits, Role::Plain),
+        "a number as text in a base from 2 to 36, padded with zeros to `width`").optional(2),
+    function("chunks", "xs, n", &[SEQUENCE, NUMBER], Always(Kinds::list_of(SEQUENCE)),
+        Pure(library::chunks, Role::Splits),
+        "a list or a text in pieces of n; the last may be shorter"),
+    function("reverse", "xs", &[SEQUENCE], Gives::Items, Pure(library::reverse, Role::Plain),
+        "a list or a text, backwards"),
+    function("sort", "xs", &[SEQUENCE], Gives::Items, Pure(library::sort, Role::Plain),
+        "a list or a text in order; equal items stay as they came"),
+    function("unique", "xs", &[SEQUENCE], Gives::Items, Pure(library::unique, Role::Plain),
+        "a list or a text with only the first of equal items"),
+    function("last", "xs", &[SEQUENCE], Gives::Item, Pure(library::last, Role::Plain),
+        "the last item"),
+    function("index", "xs, x", &[SEQUENCE, ANY], Always(NUMBER), Pure(library::index, Role::Plain),
+        "where x first is, or -1"),
+    function("len", "xs", &[SEQUENCE], Always(NUMBER), Pure(library::len, Role::Len),
+        "how many items, keys or characters there are"),
+    function("table", "default", &[ANY], Gives::Table, Pure(library::table, Role::Plain),
+        "an empty table; a missing key reads as the default, or else is an error").optional(1),
+    function("sum", "xs", &[LIST], Always(NUMBER), Pure(library::sum, Role::Sum),
+        "the sum of some numbers"),
+    function("count", "xs", &[LIST], Always(NUMBER), Pure(library::count, Role::Count),
+        "how many of some conditions hold"),
+    function("any", "xs", &[LIST], Always(TRUTH), Pure(library::any, Role::Any),
+        "whether one of some conditions holds"),
+    function("all", "xs", &[LIST], Always(TRUTH), Pure(library::all, Role::All),
+        "whether all of some conditions hold"),
+    function("abs", "n", &[NUMBER], Always(NUMBER), Pure(library::abs, Role::Abs),
+        "a number without its sign"),
+    function("sign", "n", &[NUMBER], Always(NUMBER), Pure(library::sign, Role::Plain),
+        "-1, 0 or 1"),
+    function("min", "a, b, …", &[SEQUENCE], Gives::OneOf, Pure(library::min, Role::Min),
+        "the least of some values, or of one list"),
+    function("max", "a, b, …", &[SEQUENCE], Gives::OneOf, Pure(library::max, Role::Max),
+        "the greatest of some values, or of one list"),
+
+    compass("north"), compass("northeast"), compass("east"), compass("southeast"),
+    compass("south"), compass("southwest"), compass("west"), compass("northwest"),
+];
+
+const fn of_cell(name: &'static str, property: Property, help: &'static str) -> Field {
+    Field {
+        name,
+        help,
+        of_cell: Some(property),
+        of_walker: None,
+    }
+}
+
+const fn of_both(name: &'static str, property: Property, fact: Fact, help: &'static str) -> Field {
+    Field {
+        name,
+        help,
+        of_cell: Some(property),
+        of_walker: Some(fact),
+    }
+}
+
+const fn of_walker(name: &'static str, fact: Fact) -> Field {
+    Field {
+        name,
+        help: "that fact of a walker's own walk",
+        of_cell: None,
+        of_walker: Some(fact),
+    }
+}
+
+#[rustfmt::skip]
+pub(crate) static FIELDS: &[Field] = &[
+    of_cell("open", Property::Open, "whether the cell is there and is no wall"),
+    of_cell("wall", Property::Wall, "whether the cell is a wall; it can be assigned"),
+    of_both("mark", Property::Mark, Fact::Mark,
+        "a number on a cell or a walker, 0 at first; it can be assigned"),
+    of_both("visited", Property::Visited, Fact::Visited,
+        "whether this walk has been on the cell; of a walker, the cells of its walk"),
+    of_cell("first", Property::First, "the step of this walk's first visit, or -1"),
+    of_cell("label", Property::Label, "the cell's text on the map; it can be assigned"),
+    of_cell("row", Property::Row, "the row, from 0 at the top"),
+    of_cell("col", Property::Col, "the column, from 0 at the left"),
+    of_cell("x", Property::X, "the first coordinate; on squares, the column"),
+    of_cell("y", Property::Y, "the second coordinate; on squares, minus the row"),
+    of_cell("sides", Property::Sides, "how many sides the cell has"),
+    of_cell("tile", Property::Tile, "which tile of its period the cell is, from 0"),
+    of_both("cost", Property::Cost, Fact::Cost,
+        "the least cost at which `explore` reached the cell, or -1; of a walker, its `cost`"),
+    of_cell("best", Property::Best, "whether the cell lies on a cheapest way to a goal"),
+    Field { help: "whether the walk of a walker has ended", ..of_walker("ended", Fact::Ended) },
+    of_walker("here", Fact::Here), of_walker("ahead", Fact::Ahead),
+    of_walker("behind", Fact::Behind), of_walker("facing", Fact::Facing),
+    of_walker("heading", Fact::Heading), of_walker("steps", Fact::Steps),
+    of_walker("distinct", Fact::Distinct), of_walker("trail", Fact::Trail),
+    of_walker("fell", Fact::Fell), of_walker("revisited", Fact::Revisited),
+    of_walker("looped", Fact::Looped), of_walker("answer", Fact::Answer),
+    of_walker("route", Fact::Route), of_walker("ways", Fact::Ways),
+];

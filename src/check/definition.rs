@@ -1,0 +1,251 @@
+//! The settings of a world, and how they are inherited.
+
+use super::{BodyId, VariableId, WorldId};
+use crate::report::diagnostic::Problem;
+use crate::report::source::Span;
+use crate::route::{Command, Numbers};
+use crate::syntax::ast::Event;
+use crate::value::Value;
+use std::mem::discriminant;
+use std::rc::Rc;
+
+#[derive(Default)]
+pub(crate) struct Definition {
+    pub name: Rc<str>,
+    pub span: Span,
+    /// The world that it is `like`, and where that is said.
+    pub parent: Option<(WorldId, Span)>,
+    /// The variables that get the values which the world captured in a block.
+    pub captured: Vec<VariableId>,
+    /// Which of those holds what the parent captured.
+    pub parent_captured: Option<VariableId>,
+    pub items: Vec<Item>,
+    /// An error was reported for it, so it is checked no further.
+    pub broken: bool,
+}
+
+/// A line of a definition.
+#[derive(Clone)]
+pub(crate) struct Item {
+    /// Nothing for a `let`, a `for` or an `if`, which say what they say only when they run.
+    pub setting: Option<Setting>,
+    pub span: Span,
+    pub owner: WorldId,
+    pub values: Values,
+}
+
+#[derive(Clone)]
+pub(crate) enum Values {
+    Known(Rc<[(Value, Span)]>),
+    /// Running this hands over the setting with its values.
+    Computed(BodyId),
+}
+
+/// A setting without its values. Those of a key, a rule and an answer end with what its body
+/// captured.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Setting {
+    Map,
+    Maze,
+    Size,
+    Node {
+        one_way: bool,
+    },
+    Regular,
+    Tile,
+    Period,
+    /// By its place in [`EDGES`](crate::syntax::token::EDGES).
+    Edge(usize),
+    Labels,
+    Walls,
+    Wall,
+    Glue {
+        mirrored: bool,
+    },
+    Start {
+        has_cell: bool,
+    },
+    /// `means` is the standard command that is all its body.
+    Key {
+        body: BodyId,
+        counted: bool,
+        means: Option<Command>,
+    },
+    Arrows {
+        counted: bool,
+    },
+    Numbers(Numbers),
+    Keys,
+    Rule(Event, BodyId),
+    Answer(BodyId),
+}
+
+impl Setting {
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Setting::Map => "map",
+            Setting::Maze => "maze",
+            Setting::Size => "size",
+            Setting::Node { .. } => "node",
+            Setting::Regular => "regular",
+            Setting::Tile => "tile",
+            Setting::Period => "period",
+            Setting::Edge(_) => "edge",
+            Setting::Labels => "labels",
+            Setting::Walls => "walls",
+            Setting::Wall => "wall",
+            Setting::Glue { .. } => "glue",
+            Setting::Start { .. } => "start",
+            Setting::Key { .. } => "key",
+            Setting::Arrows { .. } => "arrows",
+            Setting::Numbers(_) => "numbers",
+            Setting::Keys => "keys",
+            Setting::Rule(..) => "on",
+            Setting::Answer(_) => "answer",
+        }
+    }
+
+    pub fn handler(self) -> Option<BodyId> {
+        match self {
+            Setting::Key { body, .. } | Setting::Rule(_, body) | Setting::Answer(body) => {
+                Some(body)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it says which cells there are.
+    pub fn is_shape(self) -> bool {
+        matches!(
+            self,
+            Setting::Map | Setting::Maze | Setting::Size | Setting::Node { .. }
+        )
+    }
+
+    /// Whether it says what the cells look like.
+    pub fn is_tiling(self) -> bool {
+        matches!(self, Setting::Regular | Setting::Tile | Setting::Period)
+    }
+
+    /// Whether it is needed before there is a map to look at.
+    pub fn is_early(self) -> bool {
+        self.is_shape() || self.is_tiling() || matches!(self, Setting::Edge(_))
+    }
+
+    /// Whether a world may say it more than once. Such settings are inherited one by one.
+    fn repeats(self) -> bool {
+        matches!(
+            self,
+            Setting::Wall
+                | Setting::Glue { .. }
+                | Setting::Node { .. }
+                | Setting::Tile
+                | Setting::Key { .. }
+        )
+    }
+
+    fn is_same(self, other: Setting) -> bool {
+        match (self, other) {
+            (Setting::Rule(a, _), Setting::Rule(b, _)) => a == b,
+            _ => discriminant(&self) == discriminant(&other),
+        }
+    }
+
+    /// Whether both say the same thing in two ways.
+    fn rivals(self, other: Setting) -> bool {
+        let has_regular = [self, other].contains(&Setting::Regular);
+        self.is_shape() && other.is_shape() || self.is_tiling() && other.is_tiling() && has_regular
+    }
+
+    /// Keys, nodes and seams are replaced later, once it is known what they name.
+    fn replaces(self, inherited: Setting, is_reshaped: bool) -> bool {
+        match (self, inherited) {
+            (Setting::Node { .. }, Setting::Node { .. })
+            | (Setting::Key { .. }, Setting::Key { .. }) => false,
+            (Setting::Glue { .. }, Setting::Glue { .. }) | (Setting::Wall, Setting::Wall) => {
+                is_reshaped
+            }
+            (Setting::Keys, Setting::Key { .. } | Setting::Arrows { .. } | Setting::Numbers(_)) => {
+                true
+            }
+            (Setting::Map | Setting::Maze, Setting::Labels) => true,
+            _ => self.rivals(inherited) || self.is_same(inherited),
+        }
+    }
+}
+
+/// The first item of each kind among those of one world.
+fn firsts(own: &[Item]) -> Vec<(Setting, Span)> {
+    let mut firsts: Vec<(Setting, Span)> = Vec::new();
+    for item in own {
+        if let Some(setting) = item.setting
+            && !firsts.iter().any(|(first, _)| first.is_same(setting))
+        {
+            firsts.push((setting, item.span));
+        }
+    }
+    firsts
+}
+
+/// The errors of a world that says something twice.
+pub(crate) fn contradictions(own: &[Item]) -> Vec<Problem> {
+    let keyword = |setting: Setting, span: Span| span.first(setting.keyword().len() as u32);
+    let mut firsts: Vec<(Setting, Span)> = Vec::new();
+    let mut problems = Vec::new();
+    for item in own {
+        let Some(setting) = item.setting else {
+            continue;
+        };
+        let at = keyword(setting, item.span);
+        let same = firsts.iter().find(|(first, _)| first.is_same(setting));
+        match (same, firsts.iter().find(|(first, _)| first.rivals(setting))) {
+            (Some(_), _) if setting.repeats() => {}
+            (Some(&(_, first)), _) => {
+                let what = if let Setting::Rule(..) = setting {
+                    "this rule".into()
+                } else {
+                    format!("`{}`", setting.keyword())
+                };
+                problems.push(super::problem::said_twice(at, what).also(first, "first said here"));
+            }
+            (None, Some(&(rival, first))) => {
+                problems.push(
+                    super::problem::two_shapes(at, setting.keyword(), rival.keyword())
+                        .also(first, "the first shape"),
+                );
+            }
+            (None, None) => firsts.push((setting, at)),
+        }
+    }
+    problems
+}
+
+/// Drops each item that a younger world says again. The oldest world comes first.
+pub(crate) fn inherit(items: &[Item]) -> Vec<Item> {
+    // What the younger worlds say, each kind once, and whether beside a new shape.
+    let mut said: Vec<(Setting, bool)> = Vec::new();
+    let mut kept = Vec::new();
+    for own in items.chunk_by(|a, b| a.owner == b.owner).rev() {
+        let is_replaced = |item: &Item| {
+            item.setting.is_some_and(|inherited| {
+                said.iter()
+                    .any(|&(setting, is_reshaped)| setting.replaces(inherited, is_reshaped))
+            })
+        };
+        kept.extend(own.iter().rev().filter(|item| !is_replaced(item)).cloned());
+        let firsts = firsts(own);
+        let is_reshaped = firsts
+            .iter()
+            .any(|(setting, _)| matches!(setting, Setting::Map | Setting::Maze | Setting::Size));
+        for (setting, _) in firsts {
+            if !said
+                .iter()
+                .any(|known| known.0.is_same(setting) && known.1 == is_reshaped)
+            {
+                said.push((setting, is_reshaped));
+            }
+        }
+    }
+    kept.reverse();
+    kept
+}

@@ -1,0 +1,250 @@
+//! What a piece of code can read and change. A run keeps only the facts that are read, and a short
+//! cut applies only where nothing would be lost. Each effect comes from one exhaustive match.
+
+use super::builtins::{Property, Query};
+use super::definition::Setting;
+use super::tree::{Block, Child, Expr, ExprKind, Statement, StatementKind, Target};
+use super::{BodyId, FunctionId, Storage, Variable, VariableId, WorldId};
+use crate::syntax::ast::Motion;
+use rustc_hash::FxHashSet;
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Default, PartialEq, Eq)]
+    pub(crate) struct Effects: u32 {
+        const TURN = 1;
+        const MOVE = 1 << 1;
+        /// Follows a route, and so does whatever the world's keys do.
+        const ROUTE = 1 << 2;
+        const STOP = 1 << 3;
+        const NOTE = 1 << 4;
+        /// Assigns a variable from outside the code.
+        const ASSIGN = 1 << 5;
+        /// Anything else that a second run could do differently.
+        const OTHER = 1 << 6;
+
+        /// Reads which side is faced.
+        const FACING = 1 << 7;
+        /// Reads anything else of where the walker is.
+        const LOOK = 1 << 8;
+        /// Reads cells, or what is written on them.
+        const ATLAS = 1 << 9;
+        const INPUT = 1 << 10;
+        const STEPS = 1 << 11;
+        const TRAIL = 1 << 12;
+        const VISITS = 1 << 13;
+        const ANSWER = 1 << 14;
+        const PICTURE = 1 << 15;
+        /// Reads what a search found: the costs of cells, the way, or all cheapest ways.
+        const COSTS = 1 << 16;
+        const WAY = 1 << 17;
+        const WAYS = 1 << 18;
+        /// Gives a cell a label, so that even a blank world can have a trail.
+        const RELABEL = 1 << 19;
+    }
+}
+
+impl Effects {
+    /// What the end of a walk can cut short.
+    pub const WALKING: Effects = Self::TURN.union(Self::MOVE).union(Self::STOP);
+    /// The facts that cannot be read inside a search.
+    pub const OF_A_WALK: Effects = Self::STEPS
+        .union(Self::TRAIL)
+        .union(Self::VISITS)
+        .union(Self::ANSWER)
+        .union(Self::WAY)
+        .union(Self::WAYS);
+}
+
+/// What some code does itself, and what it sets off.
+#[derive(Clone, Default)]
+pub(crate) struct Summary {
+    pub effects: Effects,
+    /// Top-level variables.
+    pub reads: Vec<VariableId>,
+    pub calls: Vec<FunctionId>,
+    pub worlds: Vec<WorldId>,
+    /// Keys, rules and answers that it hands to a world.
+    pub handlers: Vec<BodyId>,
+    /// How many nodes it has, and how many of them are calls.
+    pub size: usize,
+    pub call_count: usize,
+}
+
+struct Summariser<'p> {
+    variables: &'p [Variable],
+    /// Variables that do not outlive the code.
+    own: FxHashSet<VariableId>,
+    summary: Summary,
+}
+
+impl Summary {
+    /// `own` are variables that are bound for the code alone.
+    pub fn of(block: &Block, own: &[VariableId], variables: &[Variable]) -> Summary {
+        Summary::of_statements(&block.statements, &[own, &block.locals].concat(), variables)
+    }
+
+    pub(super) fn of_statements(
+        statements: &[Statement],
+        own: &[VariableId],
+        variables: &[Variable],
+    ) -> Summary {
+        let mut summariser = Summariser {
+            variables,
+            own: own.iter().copied().collect(),
+            summary: Summary::default(),
+        };
+        statements
+            .iter()
+            .for_each(|statement| summariser.statement(statement));
+        let mut summary = summariser.summary;
+        summary.reads.sort_unstable();
+        summary.reads.dedup();
+        summary.calls.sort_unstable();
+        summary.calls.dedup();
+        summary
+    }
+}
+
+impl Summariser<'_> {
+    fn children(&mut self, children: Vec<Child>) {
+        self.summary.size += 1;
+        for child in children {
+            match child {
+                Child::Expr(expr) => self.expression(expr),
+                Child::Block(block) => {
+                    self.own.extend(&block.locals);
+                    block
+                        .statements
+                        .iter()
+                        .for_each(|statement| self.statement(statement));
+                }
+            }
+        }
+    }
+
+    fn assigning(&self, variable: Option<VariableId>) -> Effects {
+        let is_own = |variable: VariableId| {
+            self.own.contains(&variable)
+                || self.variables[variable.index()].storage == Storage::World
+        };
+        if variable.is_some_and(is_own) {
+            Effects::empty()
+        } else {
+            Effects::ASSIGN
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        use StatementKind as Kind;
+        let effects = match &statement.kind {
+            Kind::Move(Motion::Left | Motion::Right, ..) | Kind::Face(_) => Effects::TURN,
+            Kind::Move(Motion::Forward | Motion::Back, ..) => Effects::MOVE,
+            Kind::Follow { in_key: true, .. } => Effects::MOVE | Effects::TURN,
+            Kind::Follow { in_key: false, .. } => Effects::MOVE | Effects::TURN | Effects::ROUTE,
+            Kind::Jump(_) => Effects::MOVE | Effects::ATLAS,
+            Kind::Stop => Effects::STOP,
+            Kind::Note(_) => Effects::NOTE,
+            Kind::For(variable, ..) => {
+                self.own.extend(variable);
+                Effects::empty()
+            }
+            Kind::Assign(target, ..) => match &**target {
+                Target::Variable(variable) => {
+                    self.read(*variable);
+                    self.assigning(Some(*variable))
+                }
+                Target::Item(variable, _) => self.assigning(variable.variable()),
+                Target::Field(_, field) if field.of_cell == Some(Property::Label) => {
+                    Effects::OTHER | Effects::RELABEL
+                }
+                Target::Field(..) => Effects::OTHER,
+            },
+            Kind::Select(world, _) => {
+                self.summary.worlds.push(*world);
+                Effects::OTHER
+            }
+            Kind::Set(setting, _) => {
+                self.summary.handlers.extend(Setting::handler(*setting));
+                Effects::empty()
+            }
+            Kind::Show => Effects::PICTURE | Effects::OTHER,
+            Kind::Define(..) | Kind::Walk(..) | Kind::With(..) | Kind::Print(_) | Kind::Invalid => {
+                Effects::OTHER
+            }
+            Kind::Explore(_) | Kind::Offer(_) | Kind::Pay(_) => Effects::OTHER,
+            Kind::Repeat(..)
+            | Kind::While(..)
+            | Kind::If(..)
+            | Kind::Block(_)
+            | Kind::Evaluate(_) => Effects::empty(),
+            // A round that leaves is the last one, so none after it can be skipped by mistake.
+            Kind::Break | Kind::Continue | Kind::Return(_) | Kind::Assert(_) | Kind::Fail(..) => {
+                Effects::empty()
+            }
+        };
+        self.summary.effects |= effects;
+        self.children(statement.children());
+    }
+
+    fn read(&mut self, variable: VariableId) {
+        if self.variables[variable.index()].storage == Storage::Global {
+            self.summary.reads.push(variable);
+        }
+    }
+
+    fn expression(&mut self, expr: &Expr) {
+        use ExprKind as Kind;
+        let effects = match &expr.kind {
+            Kind::Variable(variable) => {
+                self.read(*variable);
+                Effects::empty()
+            }
+            Kind::VariableOr(variable, _) => {
+                self.read(*variable);
+                if !self.variables[variable.index()].may_be_unset {
+                    return;
+                }
+                Effects::empty()
+            }
+            Kind::Call { function, .. } => {
+                self.summary.calls.push(*function);
+                self.summary.call_count += 1;
+                Effects::empty()
+            }
+            Kind::Fact(fact) => fact.nature().1,
+            Kind::Field(owner, field) => field.nature(owner.kinds()).1,
+            Kind::Builtin(builtin, _) => match builtin.query() {
+                None => Effects::empty(),
+                Some(Query::Beside) => Effects::LOOK,
+                Some(Query::Reflect) => Effects::TURN,
+                Some(Query::Walker) => Effects::OTHER,
+                Some(Query::Cell | Query::Point | Query::Find | Query::Row | Query::Column) => {
+                    Effects::ATLAS
+                }
+                Some(Query::Around | Query::Touching | Query::Next | Query::Distance) => {
+                    Effects::ATLAS
+                }
+            },
+            Kind::Invalid => Effects::OTHER,
+            Kind::Constant(_)
+            | Kind::Index(..)
+            | Kind::Slice(..)
+            | Kind::Range(..)
+            | Kind::List(_)
+            | Kind::Template(_) => Effects::empty(),
+            Kind::Negate(_)
+            | Kind::Not(_)
+            | Kind::Chain(..)
+            | Kind::Compare(..)
+            | Kind::Contains(..)
+            | Kind::Logic(..) => Effects::empty(),
+            Kind::If(..)
+            | Kind::Expect(..)
+            | Kind::Parts(..)
+            | Kind::Count(_)
+            | Kind::Block(..) => Effects::empty(),
+        };
+        self.summary.effects |= effects;
+        self.children(expr.kind.children());
+    }
+}

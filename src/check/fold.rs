@@ -1,0 +1,186 @@
+//! The values of expressions that read nothing.
+
+use super::builtins::Function;
+use super::tree::{Expr, ExprKind, operator};
+use crate::report::diagnostic::{Fallible, Problem};
+use crate::report::source::Span;
+use crate::syntax::ast::Comparison;
+use crate::value::{Cell, Context, List, Site, Value, Walker, operators, problem};
+use crate::world::{CellId, Side, SideOf};
+use std::cmp::Ordering;
+
+/// The work that may go into one operation before the run.
+const MOST_WORK: u64 = 64;
+const MOST_BYTES: usize = 16 << 10;
+
+/// The surroundings of a constant: no world, and a small budget.
+#[derive(Default)]
+pub(super) struct Folder {
+    spent: u64,
+    /// The operation needs a run: it is too large, or has something to say.
+    gave_up: bool,
+}
+
+impl Folder {
+    fn give_up(&mut self) -> Fallible {
+        self.gave_up = true;
+        Err(problem::too_much_memory(None, MOST_BYTES))
+    }
+}
+
+impl Context for Folder {
+    fn spend(&mut self, work: u64, _: Span) -> Fallible {
+        self.spent = self.spent.saturating_add(work);
+        if self.spent > MOST_WORK {
+            self.give_up()
+        } else {
+            Ok(())
+        }
+    }
+
+    fn make_room(&mut self, _: usize, in_all: usize, _: Span) -> Fallible {
+        if in_all > MOST_BYTES {
+            self.give_up()
+        } else {
+            Ok(())
+        }
+    }
+
+    fn warn(&mut self, _: Problem) -> Fallible {
+        self.give_up()
+    }
+
+    fn is_input(&self, _: Span) -> bool {
+        false
+    }
+
+    fn cell_id(&self, _: Cell, _: Span) -> Fallible<Option<CellId>> {
+        Ok(None)
+    }
+
+    fn compare_nowhere(&mut self, _: Cell, _: Span) -> Fallible {
+        Ok(())
+    }
+
+    fn cell_text(&self, _: CellId) -> String {
+        String::new()
+    }
+
+    fn order_cells(&self, a: CellId, b: CellId) -> Ordering {
+        a.cmp(&b)
+    }
+
+    fn walker_pose(&self, _: &Walker, at: Span) -> Fallible<SideOf> {
+        Err(problem::stale_walker(at))
+    }
+
+    fn heading(&self, _: CellId, _: Side) -> String {
+        String::new()
+    }
+}
+
+/// An operand as a message names it.
+pub(super) fn describe(expr: &Expr) -> String {
+    match expr.constant() {
+        Some(value) => Site {
+            context: &mut Folder::default(),
+            at: expr.span,
+        }
+        .describe(value),
+        None => expr.kinds().describe(),
+    }
+}
+
+pub(crate) fn compare(
+    site: &mut Site,
+    a: &Value,
+    comparison: Comparison,
+    b: &Value,
+) -> Fallible<bool> {
+    if comparison.is_equality() {
+        Ok(site.equal(a, b)? == (comparison == Comparison::Equal))
+    } else {
+        Ok(comparison.holds(site.order(a, b)?))
+    }
+}
+
+/// The value or the error of `expr`, if that is known before the run.
+pub(super) fn fold(expr: &Expr) -> Option<Fallible<Value>> {
+    let mut folder = Folder::default();
+    let folded = evaluate(
+        &expr.kind,
+        &mut Site {
+            context: &mut folder,
+            at: expr.span,
+        },
+    )?;
+    if folder.gave_up { None } else { Some(folded) }
+}
+
+fn constants(exprs: &[Expr]) -> Option<Vec<Value>> {
+    exprs.iter().map(|expr| expr.constant().cloned()).collect()
+}
+
+fn evaluate(expr: &ExprKind, site: &mut Site) -> Option<Fallible<Value>> {
+    let number = |expr: &Expr| expr.constant().map(Value::number);
+    Some(match expr {
+        ExprKind::List(items) => Ok(Value::list(constants(items)?)),
+        ExprKind::Range(from, to) => Ok(Value::List(List::range(number(from)?, number(to)?))),
+        ExprKind::Negate(operand) => operators::negate(site, number(operand)?).map(Value::Number),
+        ExprKind::Not(operand) => Ok(Value::Truth(number(operand)? == 0)),
+        ExprKind::Index(of, index) => operators::index(site, of.constant()?, index.constant()?),
+        ExprKind::Contains(item, whole) => {
+            operators::contains(site, whole.constant()?, item.constant()?).map(Value::Truth)
+        }
+        ExprKind::Compare(a, comparison, b) => {
+            compare(site, a.constant()?, *comparison, b.constant()?).map(Value::Truth)
+        }
+        ExprKind::Slice(of, from, to) => {
+            let from = from.as_deref().map_or(Some(0), number)?;
+            let to = match to {
+                Some(to) => Some(number(to)?),
+                None => None,
+            };
+            operators::slice(site, of.constant()?, from, to)
+        }
+        ExprKind::Builtin(builtin, arguments) => match builtin.signature()?.function {
+            Function::Pure(function, _) => function(site, &constants(arguments)?),
+            Function::World(_) => return None,
+        },
+        ExprKind::Template(parts) => {
+            let mut text = String::new();
+            constants(parts)?
+                .iter()
+                .try_for_each(|part| site.write(part, &mut text))
+                .map(|()| Value::text(text))
+        }
+        ExprKind::Chain(first, links) => {
+            let mut result = first.constant()?.clone();
+            for (arithmetic, operand) in links {
+                site.at = first.span.to(operand.span);
+                if let Err(problem) = operator(*arithmetic)(site, &mut result, operand.constant()?)
+                {
+                    return Some(Err(problem));
+                }
+            }
+            Ok(result)
+        }
+        ExprKind::Logic(decisive, operands) => {
+            for operand in operands {
+                if (number(operand)? != 0) == *decisive {
+                    return Some(Ok(Value::Truth(*decisive)));
+                }
+            }
+            Ok(Value::Truth(!decisive))
+        }
+        ExprKind::If(arms, otherwise) => {
+            for (test, then) in arms {
+                if number(test)? != 0 {
+                    return then.constant().cloned().map(Ok);
+                }
+            }
+            Ok(otherwise.constant()?.clone())
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,97 @@
+//! Turns the AST into a resolved tree, with kinds and effects. It runs nothing.
+
+pub(crate) mod builtins;
+pub(crate) mod definition;
+mod effects;
+mod fold;
+mod inference;
+mod names;
+pub(crate) mod problem;
+mod program;
+mod resolve;
+mod routes;
+pub(crate) mod tree;
+
+pub(crate) use effects::{Effects, Summary};
+pub(crate) use fold::compare;
+pub(crate) use inference::arithmetic_kinds;
+pub(crate) use names::{BUILT_IN_WORLDS, DEFAULT_WORLD, Names, NamesMark, unknown_built_in};
+pub(crate) use program::{Program, Storage, Variable};
+pub(crate) use resolve::{Resolver, is_degrees, meant_direction};
+pub(crate) use routes::dialect;
+pub(crate) use tree::{BodyId, FunctionId, VariableId, WorldId};
+
+use crate::report::diagnostic::Diagnostics;
+use crate::route::Dialect;
+use crate::value::Value;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// All the code there will be.
+    Script,
+    /// Nothing will run, so what is sure to fail is an error now.
+    Check,
+    /// A world file, whose definitions a script may go on to use.
+    Part,
+    /// An entry of the REPL. All the entries mean what they would as one script.
+    Entry,
+}
+
+impl Purpose {
+    fn is_closed(self) -> bool {
+        matches!(self, Purpose::Script | Purpose::Check)
+    }
+}
+
+/// The world that is selected when the code starts.
+pub(crate) struct Current<'w> {
+    pub name: &'w str,
+    pub dialect: &'w Dialect,
+    /// A world that is written in Rust may name its sides as it likes.
+    pub is_foreign: bool,
+}
+
+/// A value for a top-level `let`, from outside the script.
+#[derive(Clone)]
+pub(crate) struct Override {
+    pub name: String,
+    pub value: Value,
+    pub is_used: bool,
+}
+
+/// A script, a world file or an entry of the REPL, resolved.
+pub(crate) struct Unit {
+    /// In the order of their numbers.
+    pub bodies: Vec<tree::Body>,
+    pub main: BodyId,
+    /// The first definition of each name, which holds from the start.
+    pub hoisted: Vec<(FunctionId, BodyId)>,
+    pub traits: Traits,
+}
+
+/// What a unit is like, for whoever runs it.
+#[derive(Default)]
+pub(crate) struct Traits {
+    /// Of a lone expression.
+    pub span: crate::report::source::Span,
+    /// It holds only definitions.
+    pub is_world_file: bool,
+    /// It has a `print`, a `show` or an `assert`.
+    pub speaks: bool,
+    /// It has nothing else, and sets nothing off.
+    pub only_speaks: bool,
+    /// It ends in a `world`, and this is its first statement that no world file has.
+    pub almost_world_file: Option<crate::report::source::Span>,
+    /// Of the code that can run.
+    pub effects: Effects,
+    /// It has a move, a turn or a route of its own.
+    pub moves: bool,
+    /// It calls a function, or runs code of the world.
+    pub runs_code: bool,
+    /// Only a check goes on in spite of errors.
+    pub errors: Diagnostics,
+    pub warnings: Diagnostics,
+    pub worlds: Vec<WorldId>,
+    /// The top-level variables whose value is known without running.
+    pub constants: Vec<(VariableId, Value)>,
+}

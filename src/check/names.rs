@@ -1,0 +1,98 @@
+//! The top-level names that have been declared so far, and the worlds that are built in.
+
+use super::{FunctionId, VariableId, WorldId, problem};
+use crate::report::diagnostic::{Problem, did_you_mean};
+use rustc_hash::FxHashMap;
+
+/// Each is a world file whose first line says what it is.
+pub(crate) const BUILT_IN_WORLDS: [(&str, &str); 6] = [
+    ("warped", include_str!("worlds/warped.walk")),
+    ("pentagon", include_str!("worlds/pentagon.walk")),
+    ("plane", include_str!("worlds/plane.walk")),
+    ("hex", include_str!("worlds/hex.walk")),
+    ("triangle", include_str!("worlds/triangle.walk")),
+    ("cairo", include_str!("worlds/cairo.walk")),
+];
+pub(crate) const DEFAULT_WORLD: &str = BUILT_IN_WORLDS[0].0;
+
+pub(crate) fn unknown_built_in(name: &str) -> Problem {
+    let names = BUILT_IN_WORLDS.map(|(name, _)| name);
+    problem::unknown_world(None, name, names.join(", ")).or_help(did_you_mean(name, names))
+}
+
+/// Names of one sort. It can go back to an earlier state in the time that the changes since then
+/// took.
+pub(crate) struct Namespace<T> {
+    meanings: FxHashMap<String, T>,
+    /// Each name that was bound, with what it meant before.
+    changes: Vec<(String, Option<T>)>,
+}
+
+impl<T> Default for Namespace<T> {
+    fn default() -> Self {
+        Self {
+            meanings: FxHashMap::default(),
+            changes: Vec::new(),
+        }
+    }
+}
+
+impl<T: Copy> Namespace<T> {
+    pub fn get(&self, name: &str) -> Option<T> {
+        self.meanings.get(name).copied()
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &str> {
+        self.meanings.keys().map(String::as_str)
+    }
+
+    pub(super) fn bind(&mut self, name: &str, meaning: T) {
+        let before = self.meanings.insert(name.into(), meaning);
+        self.changes.push((name.into(), before));
+    }
+
+    fn go_back(&mut self, changes: usize) {
+        for (name, before) in self.changes.drain(changes..).rev() {
+            match before {
+                Some(meaning) => self.meanings.insert(name, meaning),
+                None => self.meanings.remove(&name),
+            };
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Names {
+    pub variables: Namespace<VariableId>,
+    pub functions: Namespace<FunctionId>,
+    pub worlds: Namespace<WorldId>,
+    /// In the REPL, the variables that a later `let` of a built-in name would be.
+    pub(super) awaited: Namespace<VariableId>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct NamesMark([usize; 4]);
+
+impl Names {
+    pub fn mark(&self) -> NamesMark {
+        NamesMark([
+            self.variables.changes.len(),
+            self.functions.changes.len(),
+            self.worlds.changes.len(),
+            self.awaited.changes.len(),
+        ])
+    }
+
+    pub fn go_back(&mut self, NamesMark([variables, functions, worlds, awaited]): NamesMark) {
+        self.variables.go_back(variables);
+        self.functions.go_back(functions);
+        self.worlds.go_back(worlds);
+        self.awaited.go_back(awaited);
+    }
+
+    pub fn all_worlds(&self) -> impl Iterator<Item = &str> {
+        self.worlds
+            .all()
+            .chain(BUILT_IN_WORLDS.map(|(name, _)| name))
+    }
+}

@@ -1,0 +1,291 @@
+//! All that is known of the code that has been checked so far. It only grows.
+
+use super::definition::{Definition, Item, Values, inherit};
+use super::tree::{Body, StatementKind};
+use super::{BodyId, Effects, FunctionId, Names, Summary, VariableId, WorldId};
+use crate::value::Kinds;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Storage {
+    Global,
+    Local,
+    /// It belongs to the settings of a world, which are several bodies.
+    World,
+}
+
+pub(crate) struct Variable {
+    pub name: Rc<str>,
+    pub storage: Storage,
+    pub kinds: Kinds,
+    /// It can be read before its `let` has run.
+    pub may_be_unset: bool,
+    /// It is assigned, apart from where it is declared.
+    pub is_assigned: bool,
+    /// A function, a key or a rule assigns it, so its value can change in the middle of an
+    /// expression.
+    pub is_volatile: bool,
+}
+
+pub(crate) struct Function {
+    pub name: Rc<str>,
+    pub(super) bodies: Vec<BodyId>,
+    /// No later code can define it again or call it.
+    pub(super) is_closed: bool,
+    /// Of any of its bodies, with all that they call.
+    effects: Effects,
+    callers: Vec<FunctionId>,
+}
+
+/// What outlasts the tree of a body.
+#[derive(Default)]
+pub(crate) struct Outline {
+    pub parameters: Vec<VariableId>,
+    pub result: VariableId,
+    pub summary: Summary,
+}
+
+#[derive(Default)]
+pub(crate) struct Program {
+    pub names: Names,
+    pub variables: Vec<Variable>,
+    pub functions: Vec<Function>,
+    pub bodies: Vec<Outline>,
+    pub worlds: Vec<Rc<Definition>>,
+    /// Built-in worlds are checked when they are first named.
+    pub(super) built_in: FxHashMap<&'static str, WorldId>,
+}
+
+impl Program {
+    pub(super) fn add_variable(
+        &mut self,
+        name: &str,
+        storage: Storage,
+        kinds: Kinds,
+    ) -> VariableId {
+        self.variables.push(Variable {
+            name: name.into(),
+            storage,
+            kinds,
+            may_be_unset: false,
+            is_assigned: false,
+            is_volatile: false,
+        });
+        VariableId(self.variables.len() as u32 - 1)
+    }
+
+    pub(super) fn add_function(&mut self, name: &str, is_closed: bool) -> FunctionId {
+        let function = Function {
+            name: name.into(),
+            bodies: Vec::new(),
+            is_closed,
+            effects: Effects::empty(),
+            callers: Vec::new(),
+        };
+        self.functions.push(function);
+        FunctionId(self.functions.len() as u32 - 1)
+    }
+
+    /// The body that each call of `function` runs, if that is sure.
+    pub fn sole_body(&self, function: FunctionId) -> Option<BodyId> {
+        match &self.functions[function.index()] {
+            Function {
+                is_closed: true,
+                bodies,
+                ..
+            } if bodies.len() == 1 => Some(bodies[0]),
+            _ => None,
+        }
+    }
+
+    pub fn result_kinds(&self, function: FunctionId) -> Kinds {
+        self.sole_body(function).map_or(Kinds::all(), |body| {
+            self.variables[self.bodies[body.index()].result.index()].kinds
+        })
+    }
+
+    /// The effects of some code, with those of all that it calls.
+    pub fn effects(&self, summary: &Summary) -> Effects {
+        summary
+            .calls
+            .iter()
+            .fold(summary.effects, |effects, function| {
+                effects | self.functions[function.index()].effects
+            })
+    }
+
+    pub fn effects_of_body(&self, body: BodyId) -> Effects {
+        self.effects(&self.bodies[body.index()].summary)
+    }
+
+    pub fn effects_of_item(&self, item: &Item) -> Effects {
+        match item.values {
+            Values::Known(_) => Effects::empty(),
+            Values::Computed(body) => self.effects_of_body(body),
+        }
+    }
+
+    /// Works out what `bodies` do as far as is known, and passes it up the call graph.
+    pub(super) fn summarise(&mut self, bodies: &[Body], definitions: &[(FunctionId, BodyId)]) {
+        for body in bodies {
+            self.bodies[body.id.index()].summary =
+                Summary::of(&body.block, &body.parameters, &self.variables);
+        }
+        let mut pending = Vec::new();
+        for &(function, _) in definitions {
+            // What was found with less knowledge is forgotten, unless earlier code depends on it.
+            if self.functions[function.index()].is_closed {
+                self.functions[function.index()].effects = Effects::empty();
+            }
+        }
+        for &(function, body) in definitions {
+            for callee in &self.bodies[body.index()].summary.calls {
+                self.functions[callee.index()].callers.push(function);
+            }
+            pending.push((function, self.effects_of_body(body)));
+        }
+        while let Some((function, effects)) = pending.pop() {
+            let function = &mut self.functions[function.index()];
+            if !function.effects.contains(effects) {
+                function.effects |= effects;
+                pending.extend(function.callers.iter().map(|&caller| (caller, effects)));
+            }
+        }
+    }
+
+    /// The world, and then each that it is like.
+    pub fn lineage(&self, world: WorldId) -> impl Iterator<Item = WorldId> {
+        std::iter::successors(Some(world), |&id| Some(self.worlds[id.index()].parent?.0))
+    }
+
+    pub fn is_broken(&self, world: WorldId) -> bool {
+        self.lineage(world).any(|id| self.worlds[id.index()].broken)
+    }
+
+    /// The settings of a world with those that it inherits, the oldest first.
+    pub fn items(&self, world: WorldId) -> Vec<Item> {
+        let lineage: Vec<WorldId> = self.lineage(world).collect();
+        inherit(
+            &lineage
+                .iter()
+                .rev()
+                .flat_map(|id| self.worlds[id.index()].items.iter().cloned())
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    /// The top-level variables that evaluating these settings can read.
+    pub fn variables_read(&self, items: &[Item]) -> Vec<VariableId> {
+        let mut reach = Reach {
+            with_handlers: false,
+            ..Reach::default()
+        };
+        let bodies = items.iter().filter_map(|item| {
+            if let Values::Computed(body) = item.values {
+                Some(body)
+            } else {
+                None
+            }
+        });
+        let mut read = reach.reads(
+            self,
+            bodies
+                .map(|body| &self.bodies[body.index()].summary)
+                .collect(),
+        );
+        read.sort_unstable();
+        read.dedup();
+        read
+    }
+
+    /// Finds the top-level variables that the statements of a script can read before their `let`.
+    pub(super) fn find_unset(&mut self, main: &Body, declared_at: &FxHashMap<VariableId, usize>) {
+        let mut reach = Reach {
+            with_handlers: true,
+            ..Reach::default()
+        };
+        let declaring: FxHashSet<usize> = declared_at.values().copied().collect();
+        let last = declaring.iter().max().map_or(0, |last| last + 1);
+        let mut may_be_cut = FxHashSet::default();
+        for (number, statement) in main.block.statements[..last].iter().enumerate() {
+            let mut summary =
+                Summary::of_statements(std::slice::from_ref(statement), &[], &self.variables);
+            if self.effects(&summary).intersects(Effects::WALKING)
+                && matches!(
+                    statement.kind,
+                    StatementKind::Assign(..) | StatementKind::Block(_)
+                )
+            {
+                may_be_cut.insert(number);
+            }
+            // The statement itself is known to read only what is declared above it.
+            summary.reads.clear();
+            for variable in reach.reads(self, vec![&summary]) {
+                if declared_at
+                    .get(&variable)
+                    .is_some_and(|&declared| declared >= number)
+                {
+                    self.variables[variable.index()].may_be_unset = true;
+                }
+            }
+        }
+        for (variable, _) in declared_at
+            .iter()
+            .filter(|(_, number)| may_be_cut.contains(number))
+        {
+            self.variables[variable.index()].may_be_unset = true;
+        }
+    }
+}
+
+/// The code that has been reached from some code, through calls and the selection of worlds.
+#[derive(Default)]
+struct Reach {
+    with_handlers: bool,
+    functions: FxHashSet<FunctionId>,
+    worlds: FxHashSet<WorldId>,
+}
+
+impl Reach {
+    /// What `pending` reads, with all that is reached from it for the first time.
+    fn reads<'p>(
+        &mut self,
+        program: &'p Program,
+        mut pending: Vec<&'p Summary>,
+    ) -> Vec<VariableId> {
+        let mut reads = Vec::new();
+        while let Some(summary) = pending.pop() {
+            reads.extend(&summary.reads);
+            let mut bodies = if self.with_handlers {
+                summary.handlers.clone()
+            } else {
+                Vec::new()
+            };
+            for function in summary
+                .calls
+                .iter()
+                .filter(|&&function| self.functions.insert(function))
+            {
+                bodies.extend(&program.functions[function.index()].bodies);
+            }
+            for &world in &summary.worlds {
+                let unseen = program
+                    .lineage(world)
+                    .take_while(|&world| self.worlds.insert(world));
+                for item in unseen.flat_map(|world| &program.worlds[world.index()].items) {
+                    bodies.extend(item.setting.and_then(|setting| setting.handler()));
+                    if let Values::Computed(body) = item.values {
+                        bodies.push(body);
+                    }
+                }
+            }
+            pending.extend(
+                bodies
+                    .iter()
+                    .map(|body| &program.bodies[body.index()].summary),
+            );
+        }
+        reads
+    }
+}

@@ -1,0 +1,341 @@
+//! `let`, `for` and assignments, with the patterns that take lists apart.
+
+use super::expression::constant;
+use super::scope::Context;
+use super::{Lookup, Resolver, suggestions};
+use crate::check::builtins::{Property, builtin};
+use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind, Target};
+use crate::check::{Storage, VariableId, problem};
+use crate::report::diagnostic::count;
+use crate::report::source::Span;
+use crate::syntax::ast::{self, Arithmetic, Name, Pattern};
+use crate::value::{Kinds, Value};
+
+impl Resolver<'_> {
+    pub(super) fn binding(
+        &mut self,
+        pattern: &Pattern,
+        value: &ast::Expr,
+        span: Span,
+    ) -> Statement {
+        let value = self.expression(value);
+        self.bind(pattern, value, true, span)
+    }
+
+    fn bind(
+        &mut self,
+        pattern: &Pattern,
+        value: Expr,
+        must_be_used: bool,
+        span: Span,
+    ) -> Statement {
+        match pattern {
+            Pattern::Name(name) if self.scope.is_top_level() => {
+                self.bind_global(*name, value, span)
+            }
+            Pattern::Name(name) => {
+                let declared = must_be_used.then_some(name.span);
+                Statement::assign(
+                    self.scope.declare(name.text, declared, self.program),
+                    None,
+                    value,
+                    span,
+                )
+            }
+            Pattern::List(parts, at) => self.take_apart(value, parts, *at, |this, part, item| {
+                this.bind(part, item, false, span)
+            }),
+        }
+    }
+
+    /// A second `let` of a name at the top level shares the first one's variable.
+    fn bind_global(&mut self, name: Name, mut value: Expr, span: Span) -> Statement {
+        let variable = self
+            .program
+            .names
+            .variables
+            .get(name.text)
+            .unwrap_or_else(|| self.add_global(name.text));
+        if self.top_level.pending.remove(name.text).is_some() {
+            self.top_level
+                .declared_at
+                .insert(variable, self.top_level.statement);
+        }
+        let is_first = !self.top_level.constants.contains_key(&variable)
+            || self.top_level.declared_at.get(&variable) == Some(&self.top_level.statement);
+        for given in self
+            .overrides
+            .iter_mut()
+            .filter(|given| given.name == name.text && is_first)
+        {
+            given.is_used = true;
+            value = constant(given.value.clone(), value.span);
+        }
+        self.top_level
+            .constants
+            .entry(variable)
+            .and_modify(|known| *known = None)
+            .or_insert(value.constant().cloned());
+        Statement::assign(variable, None, value, span)
+    }
+
+    /// Hands each item of `whole` to `each`, with the part that it is for.
+    fn take_apart<T>(
+        &mut self,
+        whole: Expr,
+        parts: &[T],
+        span: Span,
+        each: impl Fn(&mut Self, &T, Expr) -> Statement,
+    ) -> Statement {
+        let length = match (&whole.kind, whole.constant()) {
+            (ExprKind::List(items), _) => Some(items.len() as u64),
+            (_, Some(Value::List(items))) => Some(items.len()),
+            (_, Some(Value::Text(text))) => Some(text.len() as u64),
+            _ => None,
+        };
+        if let Some(length) = length.filter(|&length| length != parts.len() as u64) {
+            let shown = self.sources.slice(whole.span).to_owned();
+            self.report(|_| {
+                problem::unlike_lengths(whole.span, count(parts.len(), "item"), shown, length)
+                    .also(span, "taken apart here")
+            });
+        }
+        let mut block = Block::default();
+        let mut hold = |this: &mut Self, value: Expr| {
+            let (held, at) = (
+                this.program
+                    .add_variable("", Storage::Local, Kinds::empty()),
+                value.span,
+            );
+            block.locals.push(held);
+            block
+                .statements
+                .push(Statement::assign(held, None, value, span));
+            (held, at)
+        };
+        let read = |(held, at): (VariableId, Span)| Expr::new(ExprKind::Variable(held), at);
+        let items: Vec<Expr> = match whole.kind {
+            // As in a swap, no list is needed.
+            ExprKind::List(items) => items
+                .into_iter()
+                .map(|item| read(hold(self, item)))
+                .collect(),
+            _ => {
+                let whole = self.require(whole, Kinds::SEQUENCE);
+                let list = hold(
+                    self,
+                    Expr::new(ExprKind::Parts(Box::new(whole), parts.len()), span),
+                );
+                let item = |nth| {
+                    ExprKind::Index(
+                        Box::new(read(list)),
+                        Box::new(constant(Value::Number(nth), span)),
+                    )
+                };
+                (0..parts.len() as i64)
+                    .map(|nth| Expr::new(item(nth), span))
+                    .collect()
+            }
+        };
+        let invalid = std::iter::repeat_with(|| Expr::new(ExprKind::Invalid, span));
+        for (part, item) in parts.iter().zip(items.into_iter().chain(invalid)) {
+            block.statements.push(each(self, part, item));
+        }
+        Statement {
+            kind: StatementKind::Block(Box::new(block)),
+            span,
+        }
+    }
+
+    pub(super) fn for_loop(
+        &mut self,
+        pattern: &Pattern,
+        items: &ast::Expr,
+        body: impl FnOnce(&mut Self) -> Vec<Statement>,
+    ) -> StatementKind {
+        let items = self.boxed(items, Kinds::SEQUENCE);
+        self.scope.open_block();
+        let name = if let Pattern::Name(name) = pattern {
+            name.text
+        } else {
+            ""
+        };
+        let variable = self.scope.declare(name, None, self.program);
+        let block = self.scoped(|this| match pattern {
+            Pattern::Name(_) => body(this),
+            Pattern::List(_, span) => {
+                let binding = this.bind(
+                    pattern,
+                    Expr::new(ExprKind::Variable(variable), *span),
+                    false,
+                    *span,
+                );
+                [binding].into_iter().chain(body(this)).collect()
+            }
+        });
+        let is_used = self
+            .scope
+            .close_block()
+            .iter()
+            .any(|local| local.is_used || local.name.is_empty());
+        StatementKind::For(is_used.then_some(variable), items, Box::new(block))
+    }
+
+    pub(super) fn assignment(
+        &mut self,
+        target: &ast::Expr,
+        operator: Option<Arithmetic>,
+        value: &ast::Expr,
+        span: Span,
+    ) -> Statement {
+        if let (ast::ExprKind::List(_), None) = (&target.kind, operator) {
+            let value = self.expression(value);
+            return self.assign_part(target, value, span);
+        }
+        let target = self.target(target, operator);
+        let value = self.expression(value);
+        self.assign(target, operator, value, span)
+    }
+
+    fn assign_part(&mut self, target: &ast::Expr, value: Expr, span: Span) -> Statement {
+        match &target.kind {
+            ast::ExprKind::List(parts) => {
+                self.take_apart(value, parts, target.span, |this, part, item| {
+                    this.assign_part(part, item, span)
+                })
+            }
+            ast::ExprKind::Name("_") => Statement {
+                kind: StatementKind::Evaluate(Box::new(value)),
+                span,
+            },
+            _ => {
+                let target = self.target(target, None);
+                self.assign(target, None, value, span)
+            }
+        }
+    }
+
+    fn assign(
+        &mut self,
+        target: Option<Target>,
+        operator: Option<Arithmetic>,
+        mut value: Expr,
+        span: Span,
+    ) -> Statement {
+        let Some(target) = target else {
+            return Statement {
+                kind: StatementKind::Invalid,
+                span,
+            };
+        };
+        if let Target::Field(owner, field) = &target {
+            let kinds = field.nature(owner.kinds() | Kinds::CELL).0;
+            value = self.require(
+                value,
+                if kinds == Kinds::TEXT {
+                    Kinds::DIRECTION
+                } else {
+                    kinds
+                },
+            );
+        } else if let Some(operator) = operator {
+            value = self.right_side(
+                &Expr::new(ExprKind::Invalid, span),
+                Kinds::ANY,
+                operator,
+                value,
+                span,
+            );
+        }
+        Statement {
+            kind: StatementKind::Assign(Box::new(target), operator, Box::new(value)),
+            span,
+        }
+    }
+
+    fn target(&mut self, written: &ast::Expr, operator: Option<Arithmetic>) -> Option<Target> {
+        let mut path = Vec::new();
+        let mut root = written;
+        while let ast::ExprKind::Index(of, index) = &root.kind {
+            path.push(&**index);
+            root = of;
+        }
+        match &root.kind {
+            ast::ExprKind::Name(text) => {
+                let variable = self.assignable(Name {
+                    text,
+                    span: root.span,
+                });
+                let path: Vec<Expr> = path
+                    .into_iter()
+                    .rev()
+                    .map(|index| self.expression(index))
+                    .collect();
+                if path.is_empty() {
+                    return variable.map(Target::Variable);
+                }
+                Some(Target::Item(
+                    Expr::new(ExprKind::Variable(variable?), root.span),
+                    path,
+                ))
+            }
+            ast::ExprKind::Field(owner, name) if path.is_empty() => {
+                let (owner, field) = self.field(owner, **name)?;
+                let what = match field.of_cell {
+                    Some(Property::Wall) if operator.is_some() => "a sum of `.wall`".into(),
+                    Some(Property::Mark | Property::Wall | Property::Label) => {
+                        return Some(Target::Field(owner, field));
+                    }
+                    _ => format!("`.{}`", field.name),
+                };
+                let help = "only `.mark` (a number), `.wall` (true or false) and `.label` (a text) can be assigned";
+                self.report(|_| problem::read_only(name.span, what, help));
+                None
+            }
+            _ => {
+                let help = "assign a variable, one of its items as in `xs[i] = x`, or a field as in `here.mark = 1`";
+                self.report(|_| problem::read_only(written.span, "this", help));
+                None
+            }
+        }
+    }
+
+    pub(super) fn assignable(&mut self, name: Name) -> Option<VariableId> {
+        let Name { text, span } = name;
+        let runs_later = self.scope.context != Context::Script;
+        let variable = match self.look_up(text) {
+            Lookup::Found(variable) if self.scope.is_captured(variable) => {
+                let help = "a key or a rule gets the value that it had when the world was defined; declare it at the top level";
+                self.report(|_| problem::read_only(span, format_args!("the local `{text}`"), help));
+                return None;
+            }
+            Lookup::Found(variable) => variable,
+            Lookup::Below(variable, _) if runs_later => variable,
+            _ if self.doubtful.contains(text) => return None,
+            Lookup::Below(_, declared) => {
+                self.report(|_| problem::before_let(span, text).also(declared, "declared here"));
+                return None;
+            }
+            Lookup::Missing if builtin(text).is_some() => {
+                let help = format!(
+                    "it is built in; for a variable of that name, write `let {text} = …` first"
+                );
+                self.report(|_| problem::read_only(span, format_args!("`{text}`"), help));
+                return None;
+            }
+            Lookup::Missing => {
+                self.report(|this| suggestions::unknown_name(this, name));
+                // The `let` was forgotten once; its uses are no further errors.
+                self.doubtful.insert(text.into());
+                return None;
+            }
+        };
+        let assigned = &mut self.program.variables[variable.index()];
+        assigned.is_assigned = true;
+        if assigned.storage == Storage::Global {
+            assigned.is_volatile |= runs_later;
+            self.top_level.constants.insert(variable, None);
+        }
+        Some(variable)
+    }
+}

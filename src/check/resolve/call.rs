@@ -1,0 +1,232 @@
+//! Calls of functions and built-ins, and comprehensions, which may be their argument.
+
+use super::expression::constant;
+use super::{Lookup, Resolver, suggestions};
+use crate::check::builtins::{Builtin, Form, Gives, Query, Role, Signature, builtin};
+use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind};
+use crate::check::{FunctionId, Storage, problem};
+use crate::report::diagnostic::count;
+use crate::report::source::Span;
+use crate::report::text::quote;
+use crate::syntax::ast::{self, Arithmetic, Clause, Comparison, Name};
+use crate::value::{Kinds, Value};
+
+impl Resolver<'_> {
+    pub(super) fn call(
+        &mut self,
+        name: Name,
+        written: &[ast::Expr],
+        needs_value: bool,
+        span: Span,
+    ) -> Expr {
+        let own = if self.in_built_in {
+            None
+        } else {
+            self.program.names.functions.get(name.text)
+        };
+        if let Some(function) = own {
+            return self.call_own(name, function, written, needs_value, span);
+        }
+        let built_in = builtin(name.text);
+        if let Some(
+            built_in @ Builtin {
+                form: Form::Function(signature),
+                ..
+            },
+        ) = built_in
+        {
+            if let (Some(role @ (Role::Sum | Role::Count | Role::Any | Role::All)), [only]) =
+                (built_in.role(), written)
+                && let ast::ExprKind::Comprehension(item, clauses) = &only.kind
+            {
+                return self.comprehension(item, clauses, role, span);
+            }
+            if needs_value && matches!(signature.gives, Gives::Always(Kinds::NOTHING)) {
+                return self.refuse(span, |_| {
+                    problem::no_result(
+                        span,
+                        name.text,
+                        "it is an action, so put it on a line of its own",
+                    )
+                });
+            }
+            let arguments = self.expressions(written);
+            return self.call_built_in(built_in, signature, arguments, span);
+        }
+        self.expressions(written);
+        if self.doubtful.contains(name.text) {
+            Expr::new(ExprKind::Invalid, span)
+        } else if built_in.is_some() || !matches!(self.look_up(name.text), Lookup::Missing) {
+            self.refuse(span, |_| problem::not_a_function(name.span, name.text))
+        } else {
+            self.refuse(span, |this| suggestions::unknown_function(this, name))
+        }
+    }
+
+    fn call_own(
+        &mut self,
+        name: Name,
+        function: FunctionId,
+        written: &[ast::Expr],
+        needs_value: bool,
+        span: Span,
+    ) -> Expr {
+        let arguments = self.expressions(written);
+        self.top_level.unused_functions.remove(name.text);
+        let given = arguments.len();
+        if function.index() >= self.before.functions
+            && let Some(usages) = self
+                .top_level
+                .usages
+                .get(&function)
+                .filter(|usages| !usages.contains_key(&given))
+            && let Some((&wanted, usage)) = usages.first_key_value()
+        {
+            let problem =
+                problem::argument_count(span, name.text, count(wanted, "argument"), given, usage);
+            return self.refuse(span, |_| problem);
+        }
+        Expr::new(
+            ExprKind::Call {
+                function,
+                arguments,
+                needs_value,
+            },
+            span,
+        )
+    }
+
+    fn call_built_in(
+        &mut self,
+        built_in: &'static Builtin,
+        signature: &Signature,
+        arguments: Vec<Expr>,
+        span: Span,
+    ) -> Expr {
+        let (given, most) = (arguments.len(), signature.takes.len());
+        let least = most - signature.optional;
+        let takes_several = matches!(signature.gives, Gives::OneOf);
+        if takes_several && given > 1 {
+            return self.folded(Expr::new(ExprKind::Builtin(built_in, arguments), span));
+        }
+        if !(least..=most).contains(&given) {
+            let wanted = if takes_several {
+                "a list or several values".into()
+            } else if least < most {
+                format!("{least} to {}", count(most, "argument"))
+            } else {
+                count(most, "argument")
+            };
+            return self.refuse(span, |_| {
+                problem::argument_count(span, built_in.name, wanted, given, built_in.usage())
+            });
+        }
+        let mut checked = Vec::new();
+        for (nth, (argument, &wanted)) in arguments.into_iter().zip(signature.takes).enumerate() {
+            checked.push(match (built_in.query(), argument.constant()) {
+                (Some(Query::Next | Query::Walker), _) if nth == 1 => {
+                    self.direction(argument, wanted)
+                }
+                (Some(Query::Reflect), Some(Value::Text(text)))
+                    if !["/", "\\"].contains(&text.as_str()) =>
+                {
+                    self.refuse(span, |_| {
+                        problem::no_mirror(argument.span, quote(text.as_str()))
+                    })
+                }
+                _ => self.require(argument, wanted),
+            });
+        }
+        self.folded(Expr::new(ExprKind::Builtin(built_in, checked), span))
+    }
+
+    /// Loops that gather a list. For `sum`, `count`, `any` and `all`, they only add up.
+    pub(super) fn comprehension(
+        &mut self,
+        item: &ast::Expr,
+        clauses: &[Clause],
+        role: Role,
+        span: Span,
+    ) -> Expr {
+        let total = self
+            .program
+            .add_variable("", Storage::Local, Kinds::empty());
+        let is_list = role == Role::Plain;
+        let empty = constant(
+            if is_list {
+                Value::list([])
+            } else {
+                Value::Number(0)
+            },
+            span,
+        );
+        let loops = self.clauses(clauses, &|this: &mut Self| {
+            let wrapped = |kind: fn(Box<Expr>) -> ExprKind, inner| {
+                Expr::new(kind(Box::new(inner)), item.span)
+            };
+            let more = match role {
+                Role::Sum => this.expect(item, Kinds::NUMBER),
+                Role::Count | Role::Any => {
+                    wrapped(ExprKind::Count, this.expect(item, Kinds::TRUTH))
+                }
+                Role::All => wrapped(
+                    ExprKind::Count,
+                    wrapped(ExprKind::Not, this.expect(item, Kinds::TRUTH)),
+                ),
+                _ => Expr::new(ExprKind::List(vec![this.expression(item)]), item.span),
+            };
+            Statement::assign(total, Some(Arithmetic::Add), more, span)
+        });
+        let block = Block {
+            locals: vec![total],
+            statements: vec![Statement::assign(total, None, empty, span), loops],
+        };
+        let result = Expr::new(ExprKind::Block(Box::new(block), total), span);
+        result.kinds.set(if is_list {
+            Kinds::list_of(Kinds::ANY)
+        } else {
+            Kinds::NUMBER
+        });
+        let comparison = match role {
+            Role::Any => Comparison::Greater,
+            Role::All => Comparison::Equal,
+            _ => return result,
+        };
+        Expr::new(
+            ExprKind::Compare(
+                Box::new(result),
+                comparison,
+                Box::new(constant(Value::Number(0), span)),
+            ),
+            span,
+        )
+    }
+
+    fn clauses(
+        &mut self,
+        clauses: &[Clause],
+        innermost: &dyn Fn(&mut Self) -> Statement,
+    ) -> Statement {
+        match clauses.split_first() {
+            None => innermost(self),
+            Some((Clause::For(pattern, items), rest)) => {
+                let kind =
+                    self.for_loop(pattern, items, |this| vec![this.clauses(rest, innermost)]);
+                Statement {
+                    kind,
+                    span: items.span,
+                }
+            }
+            Some((Clause::If(condition), rest)) => {
+                let arm = (
+                    self.expect(condition, Kinds::TRUTH),
+                    vec![self.clauses(rest, innermost)].into(),
+                );
+                Statement {
+                    kind: StatementKind::If(vec![arm], None),
+                    span: condition.span,
+                }
+            }
+        }
+    }
+}

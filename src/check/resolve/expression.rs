@@ -1,0 +1,425 @@
+//! Expressions.
+
+use super::scope::Context;
+use super::{Lookup, Resolver, suggestions};
+use crate::check::builtins::{Builtin, FIELDS, Field, Form, Role, builtin};
+use crate::check::fold::{describe, fold};
+use crate::check::tree::{Expr, ExprKind};
+use crate::check::{Effects, Purpose, VariableId, arithmetic_kinds, problem};
+use crate::report::diagnostic::did_you_mean;
+use crate::report::source::Span;
+use crate::report::text::quote;
+use crate::syntax::ast::{self, Arithmetic, Comparison, Name};
+use crate::value::{self, Kinds, Text, Value};
+use crate::world::COMPASS;
+
+/// The compass name that a direction stands for: itself in any case, its initials, or an arrow.
+pub(crate) fn meant_direction(name: &str) -> Option<&'static str> {
+    const SHORT: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
+    let point = match name {
+        "^" => 0,
+        ">" => 2,
+        "v" => 4,
+        "<" => 6,
+        _ => (0..8).find(|&point| {
+            name.eq_ignore_ascii_case(COMPASS[point]) || name.eq_ignore_ascii_case(SHORT[point])
+        })?,
+    };
+    Some(COMPASS[point])
+}
+
+pub(crate) fn is_direction_name(name: &str) -> bool {
+    meant_direction(name).is_some()
+}
+
+pub(super) fn constant(value: Value, span: Span) -> Expr {
+    Expr::new(ExprKind::Constant(value), span)
+}
+
+impl Resolver<'_> {
+    pub(super) fn expression(&mut self, expression: &ast::Expr) -> Expr {
+        use ast::ExprKind as Kind;
+        let span = expression.span;
+        let kind = match &expression.kind {
+            Kind::Number(number) => return constant(Value::Number(*number), span),
+            Kind::Truth(truth) => return constant(Value::Truth(*truth), span),
+            Kind::Text(literal) => {
+                return constant(
+                    Value::Text(Text::anchored(
+                        literal.text.clone(),
+                        span.file,
+                        &literal.anchors,
+                    )),
+                    span,
+                );
+            }
+            Kind::Name(text) => return self.name(Name { text, span }),
+            Kind::Call(name, arguments) => return self.call(**name, arguments, true, span),
+            Kind::Comprehension(item, clauses) => {
+                return self.comprehension(item, clauses, Role::Plain, span);
+            }
+            Kind::If(arms, otherwise) => self.choice(arms, otherwise, Self::expression),
+            Kind::Template(parts) => {
+                let is_empty = |part: &&ast::Expr| matches!(&part.kind, Kind::Text(literal) if literal.text.is_empty());
+                ExprKind::Template(
+                    parts
+                        .iter()
+                        .filter(|part| !is_empty(part))
+                        .map(|part| self.expression(part))
+                        .collect(),
+                )
+            }
+            Kind::List(items) => ExprKind::List(self.expressions(items)),
+            Kind::Field(owner, name) => match self.field(owner, **name) {
+                Some((owner, field)) => ExprKind::Field(Box::new(owner), field),
+                None => ExprKind::Invalid,
+            },
+            Kind::Index(of, index) => {
+                let of = self.boxed(of, Kinds::SEQUENCE);
+                let index = self.boxed(
+                    index,
+                    if of.kinds().contains(Kinds::TABLE) {
+                        Kinds::ANY
+                    } else {
+                        Kinds::NUMBER
+                    },
+                );
+                ExprKind::Index(of, index)
+            }
+            Kind::Slice(of, from, to) => {
+                let of = self.boxed(of, Kinds::SEQUENCE);
+                let [from, to] =
+                    [from, to].map(|end| end.as_ref().map(|end| self.boxed(end, Kinds::NUMBER)));
+                ExprKind::Slice(of, from, to)
+            }
+            Kind::Range(from, to) => ExprKind::Range(
+                self.boxed(from, Kinds::NUMBER),
+                self.boxed(to, Kinds::NUMBER),
+            ),
+            Kind::Negate(operand) => ExprKind::Negate(self.boxed(operand, Kinds::NUMBER)),
+            Kind::Not(operand) => ExprKind::Not(self.boxed(operand, Kinds::TRUTH)),
+            Kind::Chain(first, links) => self.chain(first, links),
+            Kind::Compare(left, comparison, right) => {
+                self.comparison(left, *comparison, right, span)
+            }
+            Kind::Contains(item, whole) => {
+                let (item, whole) = (self.expression(item), self.boxed(whole, Kinds::SEQUENCE));
+                let item = self.require(
+                    item,
+                    if whole.kinds() == Kinds::TEXT {
+                        Kinds::TEXT
+                    } else {
+                        Kinds::ANY
+                    },
+                );
+                ExprKind::Contains(Box::new(item), whole)
+            }
+            Kind::All(operands) => self.logic(false, operands),
+            Kind::Any(operands) => self.logic(true, operands),
+        };
+        self.folded(Expr::new(kind, span))
+    }
+
+    pub(super) fn expressions(&mut self, expressions: &[ast::Expr]) -> Vec<Expr> {
+        expressions
+            .iter()
+            .map(|expression| self.expression(expression))
+            .collect()
+    }
+
+    /// An expression whose value is not needed, so a function need not give one.
+    pub(super) fn optional_value(&mut self, expression: &ast::Expr) -> Expr {
+        match &expression.kind {
+            ast::ExprKind::Call(name, arguments) => {
+                self.call(**name, arguments, false, expression.span)
+            }
+            ast::ExprKind::If(arms, otherwise) => Expr::new(
+                self.choice(arms, otherwise, Self::optional_value),
+                expression.span,
+            ),
+            _ => self.expression(expression),
+        }
+    }
+
+    /// An expression that must be of one of the `wanted` kinds.
+    pub(super) fn expect(&mut self, expression: &ast::Expr, wanted: Kinds) -> Expr {
+        let expr = self.expression(expression);
+        self.require(expr, wanted)
+    }
+
+    pub(super) fn boxed(&mut self, expression: &ast::Expr, wanted: Kinds) -> Box<Expr> {
+        Box::new(self.expect(expression, wanted))
+    }
+
+    pub(super) fn require(&mut self, expr: Expr, wanted: Kinds) -> Expr {
+        let (kinds, span) = (expr.kinds().own(), expr.span);
+        if wanted.contains(kinds) {
+            expr
+        } else if wanted.intersects(kinds) {
+            Expr::new(ExprKind::Expect(Box::new(expr), wanted.own()), span)
+        } else {
+            self.refuse(span, |_| {
+                value::problem::mismatch(span, &describe(&expr), kinds, wanted)
+            })
+        }
+    }
+
+    /// `wanted` is a direction, or also a list of them.
+    pub(super) fn direction(&mut self, expr: Expr, wanted: Kinds) -> Expr {
+        if let Some(Value::Text(name)) = expr.constant()
+            && !is_direction_name(name.as_str())
+            && !self.current.is_foreign
+        {
+            let choices = "a compass name such as `north` or `southwest`, or a side number";
+            let problem = problem::unknown_direction(expr.span, quote(name.as_str()), choices);
+            return self.refuse(expr.span, |_| {
+                problem.or_help(did_you_mean(name.as_str(), COMPASS))
+            });
+        }
+        self.require(expr, wanted)
+    }
+
+    /// An operation on constants that fails is left to fail when it runs, unless nothing will.
+    pub(super) fn folded(&mut self, expr: Expr) -> Expr {
+        match fold(&expr) {
+            Some(Ok(value)) => constant(value, expr.span),
+            Some(Err(problem)) if self.purpose == Purpose::Check && !self.in_dead_operand => {
+                self.refuse(expr.span, |_| problem)
+            }
+            _ => expr,
+        }
+    }
+
+    /// Resolves an operand that is never evaluated if it `is_dead`.
+    fn guarded(&mut self, is_dead: bool, resolve: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        let outer = self.in_dead_operand;
+        self.in_dead_operand |= is_dead;
+        let expr = resolve(self);
+        self.in_dead_operand = outer;
+        expr
+    }
+
+    fn logic(&mut self, decisive: bool, written: &[ast::Expr]) -> ExprKind {
+        let mut operands = Vec::new();
+        let mut is_decided = false;
+        for operand in written {
+            let operand = self.guarded(is_decided, |this| this.expect(operand, Kinds::TRUTH));
+            is_decided |= operand
+                .constant()
+                .is_some_and(|value| value.is(&Value::Truth(decisive)));
+            operands.push(operand);
+        }
+        ExprKind::Logic(decisive, operands)
+    }
+
+    fn choice(
+        &mut self,
+        written: &[(ast::Expr, ast::Expr)],
+        otherwise: &ast::Expr,
+        branch: fn(&mut Self, &ast::Expr) -> Expr,
+    ) -> ExprKind {
+        let mut arms = Vec::new();
+        let mut is_decided = false;
+        for (test, then) in written {
+            let test = self.guarded(is_decided, |this| this.expect(test, Kinds::TRUTH));
+            let holds = test.constant().map(|value| value.number() != 0);
+            arms.push((
+                test,
+                self.guarded(is_decided || holds == Some(false), |this| {
+                    branch(this, then)
+                }),
+            ));
+            is_decided |= holds == Some(true);
+        }
+        ExprKind::If(
+            arms,
+            Box::new(self.guarded(is_decided, |this| branch(this, otherwise))),
+        )
+    }
+
+    fn chain(&mut self, first: &ast::Expr, written: &[(Arithmetic, ast::Expr)]) -> ExprKind {
+        let mut first = self.expression(first);
+        let mut links: Vec<(Arithmetic, Expr)> = Vec::with_capacity(written.len());
+        let mut kinds = first.kinds();
+        for (operator, operand) in written {
+            let operand = self.expression(operand);
+            if links.is_empty() && (*operator != Arithmetic::Add || kinds.contains(Kinds::NUMBER)) {
+                first = self.left_side(first, *operator, operand.kinds());
+                kinds = first.kinds();
+            }
+            let left = links.last().map_or(&first, |(_, last)| last);
+            let operand = self.right_side(left, kinds, *operator, operand, first.span);
+            kinds = arithmetic_kinds(kinds, *operator, operand.kinds());
+            links.push((*operator, operand));
+        }
+        ExprKind::Chain(Box::new(first), links)
+    }
+
+    /// Holds the left side of an operator to what its right side allows.
+    fn left_side(&mut self, left: Expr, operator: Arithmetic, right: Kinds) -> Expr {
+        let wanted = match operator {
+            Arithmetic::Multiply if left.kinds().intersects(Kinds::TEXT | Kinds::LIST) => {
+                Kinds::DIRECTION | Kinds::LIST
+            }
+            Arithmetic::Add if right != Kinds::NUMBER => Kinds::ANY,
+            Arithmetic::Subtract
+                if right.intersects(Kinds::COLLECTION)
+                    && left.kinds().intersects(Kinds::COLLECTION) =>
+            {
+                Kinds::ANY
+            }
+            _ => Kinds::NUMBER,
+        };
+        self.require(left, wanted)
+    }
+
+    /// Holds the right side of an operator to what the sum so far allows, which has these `kinds`
+    /// and ends with `left`.
+    pub(super) fn right_side(
+        &mut self,
+        left: &Expr,
+        kinds: Kinds,
+        operator: Arithmetic,
+        right: Expr,
+        start: Span,
+    ) -> Expr {
+        match operator {
+            Arithmetic::Add
+                if !kinds.is_empty()
+                    && arithmetic_kinds(kinds, operator, right.kinds()).is_empty() =>
+            {
+                let named = if left.kinds().own() == kinds.own() {
+                    describe(left)
+                } else {
+                    kinds.describe()
+                };
+                let problem = value::problem::cannot_join(
+                    start.to(right.span),
+                    &named,
+                    &describe(&right),
+                    kinds | right.kinds(),
+                );
+                self.refuse(right.span, |_| problem)
+            }
+            Arithmetic::Add if kinds != Kinds::NUMBER => right,
+            Arithmetic::Subtract if kinds.intersects(Kinds::COLLECTION) => {
+                self.require(right, Kinds::COLLECTION | (kinds & Kinds::NUMBER))
+            }
+            _ => self.require(right, Kinds::NUMBER),
+        }
+    }
+
+    fn comparison(
+        &mut self,
+        left: &ast::Expr,
+        comparison: Comparison,
+        right: &ast::Expr,
+        span: Span,
+    ) -> ExprKind {
+        let (left, right) = (self.expression(left), self.expression(right));
+        let shared = (left.kinds() & right.kinds()).own();
+        if left.kinds().is_empty() || right.kinds().is_empty() {
+            // A side that cannot succeed has its own error.
+        } else if comparison.is_equality() && shared.is_empty() {
+            self.traits
+                .warnings
+                .report(|| problem::never_equal(span, describe(&left), describe(&right)));
+        } else if !comparison.is_equality() && !shared.intersects(Kinds::ORDERED) {
+            self.report(|_| value::problem::cannot_order(span, describe(&left), describe(&right)));
+            return ExprKind::Invalid;
+        }
+        ExprKind::Compare(Box::new(left), comparison, Box::new(right))
+    }
+
+    /// `assert` shows both sides of a comparison, so that is not folded.
+    pub(super) fn assertion(&mut self, condition: &ast::Expr) -> Expr {
+        match &condition.kind {
+            ast::ExprKind::Compare(left, comparison, right) => Expr::new(
+                self.comparison(left, *comparison, right, condition.span),
+                condition.span,
+            ),
+            _ => self.expect(condition, Kinds::TRUTH),
+        }
+    }
+
+    pub(super) fn name(&mut self, name: Name) -> Expr {
+        let Name { text, span } = name;
+        let built_in = builtin(text).filter(|builtin| builtin.signature().is_none());
+        let runs_later = self.scope.context != Context::Script;
+        let kind = match (self.look_up(text), built_in) {
+            (Lookup::Found(variable), _) => ExprKind::Variable(variable),
+            (Lookup::Below(variable, _), None) if runs_later => ExprKind::Variable(variable),
+            (Lookup::Below(variable, _), Some(built_in)) if runs_later => {
+                ExprKind::VariableOr(variable, Box::new(fact(built_in, span)))
+            }
+            (Lookup::Missing, Some(built_in))
+                if runs_later && self.purpose == Purpose::Entry && !self.in_built_in =>
+            {
+                ExprKind::VariableOr(self.awaited(text), Box::new(fact(built_in, span)))
+            }
+            (
+                _,
+                Some(Builtin {
+                    form: Form::Fact(fact),
+                    ..
+                }),
+            ) if fact.needs_a_walk() && self.scope.is_searching() => {
+                return self.refuse(span, |_| problem::fact_inside_search(span, text));
+            }
+            (_, Some(built_in)) => return fact(built_in, span),
+            _ if self.doubtful.contains(text) => ExprKind::Invalid,
+            (Lookup::Below(_, declared), None) => {
+                return self.refuse(span, |_| {
+                    problem::before_let(span, text).also(declared, "declared here")
+                });
+            }
+            (Lookup::Missing, None) => {
+                self.top_level.unused_functions.remove(text);
+                return self.refuse(span, |this| suggestions::unknown_name(this, name));
+            }
+        };
+        Expr::new(kind, span)
+    }
+
+    fn awaited(&mut self, name: &str) -> VariableId {
+        self.program.names.awaited.get(name).unwrap_or_else(|| {
+            let variable = self.add_global(name);
+            self.program.names.awaited.bind(name, variable);
+            variable
+        })
+    }
+
+    pub(super) fn field(
+        &mut self,
+        owner: &ast::Expr,
+        name: Name,
+    ) -> Option<(Expr, &'static Field)> {
+        let owner = self.expression(owner);
+        let Some(field) = FIELDS.iter().find(|field| field.name == name.text) else {
+            self.report(|_| suggestions::unknown_field(name, owner.kinds()));
+            return None;
+        };
+        if owner.kinds() == Kinds::CELL {
+            if field.of_cell.is_none() {
+                self.report(|_| suggestions::unknown_field(name, Kinds::CELL));
+                return None;
+            }
+            if field.nature(Kinds::CELL).1.intersects(Effects::OF_A_WALK)
+                && self.scope.is_searching()
+            {
+                self.report(|_| {
+                    problem::fact_inside_search(name.span, format_args!(".{}", name.text))
+                });
+            }
+        }
+        Some((self.require(owner, field.owners()), field))
+    }
+}
+
+/// The value of a built-in name that is no function.
+fn fact(builtin: &Builtin, span: Span) -> Expr {
+    match builtin.form {
+        Form::Fact(fact) => Expr::new(ExprKind::Fact(fact), span),
+        Form::Compass | Form::Function(_) => constant(Value::text(builtin.name), span),
+    }
+}

@@ -1,0 +1,516 @@
+//! The pass from the AST to the resolved tree. It reports all that is sure to be wrong, and judges
+//! kinds by what an expression shows itself: a variable or a call may hold anything.
+
+mod assignment;
+mod call;
+mod expression;
+mod scope;
+mod statement;
+mod suggestions;
+mod world;
+
+pub(crate) use expression::meant_direction;
+pub(crate) use statement::is_degrees;
+
+use super::program::Outline;
+use super::routes::Routes;
+use super::tree::{Block, Body, Child, Expr, ExprKind, Statement, StatementKind};
+use super::{
+    BodyId, Current, Effects, FunctionId, NamesMark, Override, Program, Purpose, Storage, Traits,
+    Unit, VariableId, WorldId,
+};
+use super::{inference, problem};
+use crate::report::diagnostic::{Diagnostics, Problem};
+use crate::report::source::{Sources, Span};
+use crate::syntax::ast;
+use crate::value::{Kinds, Text, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use scope::{Context, Scope};
+use std::collections::{BTreeMap, VecDeque};
+use std::mem::take;
+
+pub(crate) struct Resolver<'p> {
+    program: &'p mut Program,
+    sources: &'p mut Sources,
+    current: Current<'p>,
+    overrides: &'p mut [Override],
+    purpose: Purpose,
+    before: Before,
+    scope: Scope,
+    top_level: TopLevel,
+    bodies: Vec<Body>,
+    routes: Routes,
+    traits: Traits,
+    /// Names that a statement with a syntax error may have meant to define.
+    doubtful: FxHashSet<String>,
+    /// The worlds that are defined in blocks, by the hidden local that holds what they captured.
+    local_worlds: FxHashMap<VariableId, WorldId>,
+    /// A built-in world sees none of the user's names.
+    in_built_in: bool,
+    /// A constant condition keeps the operand at hand from being evaluated.
+    in_dead_operand: bool,
+    /// The text that bare routes are cut from.
+    script: Option<Text>,
+}
+
+/// The size of the program before this unit.
+struct Before {
+    names: NamesMark,
+    variables: usize,
+    functions: usize,
+    bodies: usize,
+    worlds: usize,
+}
+
+/// The top-level names of this unit.
+#[derive(Default)]
+struct TopLevel {
+    /// Variables whose first `let` is still to come.
+    pending: FxHashMap<String, Span>,
+    /// The number of the statement that is being resolved, and of the first `let` of each variable.
+    statement: usize,
+    declared_at: FxHashMap<VariableId, usize>,
+    constants: FxHashMap<VariableId, Option<Value>>,
+    unused_variables: FxHashMap<String, Span>,
+    unused_functions: FxHashMap<String, Span>,
+    /// How each function is called, by its number of parameters. A name may be defined more than
+    /// once.
+    usages: FxHashMap<FunctionId, BTreeMap<usize, String>>,
+    definitions: Vec<(FunctionId, BodyId)>,
+    /// The definitions of each world that are still to come.
+    worlds_below: FxHashMap<String, VecDeque<WorldId>>,
+}
+
+enum Lookup {
+    Found(VariableId),
+    /// A top-level variable whose `let` stands further down.
+    Below(VariableId, Span),
+    Missing,
+}
+
+impl<'p> Resolver<'p> {
+    pub fn new(
+        program: &'p mut Program,
+        sources: &'p mut Sources,
+        current: Current<'p>,
+        overrides: &'p mut [Override],
+        purpose: Purpose,
+    ) -> Self {
+        let before = Before {
+            names: program.names.mark(),
+            variables: program.variables.len(),
+            functions: program.functions.len(),
+            bodies: program.bodies.len(),
+            worlds: program.worlds.len(),
+        };
+        Resolver {
+            program,
+            sources,
+            current,
+            overrides,
+            purpose,
+            before,
+            scope: Scope::default(),
+            top_level: TopLevel::default(),
+            bodies: Vec::new(),
+            routes: Routes::default(),
+            traits: Traits::default(),
+            doubtful: FxHashSet::default(),
+            local_worlds: FxHashMap::default(),
+            in_built_in: false,
+            in_dead_operand: false,
+            script: None,
+        }
+    }
+
+    pub fn script(mut self, script: ast::Script) -> Result<Unit, Diagnostics> {
+        use ast::StatementKind::{Assert, Def, Define, Let, Print, Select, Show};
+        self.doubtful = script
+            .doubtful
+            .iter()
+            .map(|name| name.to_string())
+            .collect();
+        self.declare(&script.statements);
+        let acting = script
+            .statements
+            .iter()
+            .find(|s| !matches!(s.kind, Def(_) | Define(_) | Let(..) | Select(_)));
+        self.traits.is_world_file = acting.is_none();
+        if script
+            .statements
+            .last()
+            .is_some_and(|last| matches!(last.kind, Define(_) | Select(_)))
+        {
+            self.traits.almost_world_file = acting.map(|statement| statement.span);
+        }
+        self.traits.only_speaks = script
+            .statements
+            .iter()
+            .all(|s| matches!(s.kind, Print(_) | Show | Assert(_)));
+
+        let mut statements = Vec::with_capacity(script.statements.len());
+        for statement in script.statements {
+            self.top_level.statement = statements.len();
+            statements.push(self.statement(&statement));
+        }
+        self.break_like_cycles();
+        let any_may_be_selected = self.before.functions > 0
+            || !self.purpose.is_closed() && !self.program.functions.is_empty();
+        take(&mut self.routes).check(
+            self.program,
+            &self.current,
+            any_may_be_selected,
+            &mut self.traits.errors,
+        );
+        self.traits.errors.merge(script.errors);
+        if self.purpose.is_closed() {
+            self.warn_of_unused();
+        }
+        self.finish(statements)
+    }
+
+    /// An expression that stands alone, as in the REPL. The unit returns its value, which may be
+    /// nothing.
+    pub fn lone_expression(mut self, expression: &ast::Expr) -> Result<Unit, Diagnostics> {
+        let value = self.optional_value(expression);
+        self.traits.span = value.span;
+        self.finish(vec![Statement {
+            span: value.span,
+            kind: StatementKind::Return(Some(Box::new(value))),
+        }])
+    }
+
+    /// A unit with no code of its own, but with the built-in world `name`.
+    pub fn built_in(mut self, name: &str) -> Result<(Unit, WorldId), Diagnostics> {
+        let world = self
+            .built_in_world(name)
+            .ok_or_else(|| super::unknown_built_in(name))?;
+        Ok((self.finish(Vec::new())?, world))
+    }
+
+    fn finish(mut self, statements: Vec<Statement>) -> Result<Unit, Diagnostics> {
+        if !self.traits.errors.is_empty() && self.purpose != Purpose::Check {
+            let Before {
+                names,
+                variables,
+                functions,
+                bodies,
+                worlds,
+            } = self.before;
+            self.program.names.go_back(names);
+            self.program.variables.truncate(variables);
+            self.program.functions.truncate(functions);
+            self.program.bodies.truncate(bodies);
+            self.program.worlds.truncate(worlds);
+            self.program
+                .built_in
+                .retain(|_, world| world.index() < worlds);
+            return Err(self.traits.errors);
+        }
+        let main = self.add_body(
+            String::new(),
+            Context::Script,
+            Vec::new(),
+            statements.into(),
+        );
+        self.analyse(main);
+
+        let Resolver {
+            program,
+            mut traits,
+            top_level,
+            bodies,
+            before,
+            ..
+        } = self;
+        let summary = &program.bodies[main.index()].summary;
+        traits.effects = program.effects(summary);
+        traits.moves = summary
+            .effects
+            .intersects(Effects::WALKING | Effects::ROUTE);
+        traits.runs_code = traits.moves
+            || bodies
+                .last()
+                .is_some_and(|main| Child::Block(&main.block).runs_code());
+        traits.only_speaks &= !traits.runs_code;
+        // Settings are evaluated in the world before, or before any walk, so what they read counts
+        // everywhere.
+        for item in program.worlds[before.worlds..]
+            .iter()
+            .flat_map(|world| &world.items)
+        {
+            traits.effects |= program.effects_of_item(item) - Effects::WALKING;
+        }
+        traits.constants = top_level
+            .constants
+            .into_iter()
+            .filter_map(|(variable, value)| Some((variable, value?)))
+            .collect();
+        let warnings = take(&mut traits.warnings);
+        traits.warnings.merge(warnings);
+        let mut bound = FxHashSet::default();
+        let hoisted = top_level
+            .definitions
+            .into_iter()
+            .filter(|(function, _)| bound.insert(*function))
+            .collect();
+        Ok(Unit {
+            bodies,
+            main,
+            hoisted,
+            traits,
+        })
+    }
+
+    /// Works out effects, which variables may be unset, and kinds. Each tells more of the others.
+    fn analyse(&mut self, main: BodyId) {
+        let Resolver {
+            program,
+            bodies,
+            top_level,
+            before,
+            ..
+        } = self;
+        for &(function, body) in &top_level.definitions {
+            program.functions[function.index()].bodies.push(body);
+        }
+        for &(function, body) in &top_level.definitions {
+            if program.sole_body(function).is_none() {
+                for parameter in &program.bodies[body.index()].parameters {
+                    program.variables[parameter.index()].kinds = Kinds::ANY;
+                }
+            }
+        }
+        if self.purpose.is_closed() && !top_level.declared_at.is_empty() {
+            program.summarise(bodies, &top_level.definitions);
+            program.find_unset(
+                &bodies[main.index() - before.bodies],
+                &top_level.declared_at,
+            );
+        }
+        inference::infer(program, bodies, before.variables);
+        program.summarise(bodies, &top_level.definitions);
+    }
+
+    /// Makes the top-level names known, so that bodies can use those that stand below them.
+    fn declare(&mut self, statements: &[ast::Statement]) {
+        for statement in statements {
+            match &statement.kind {
+                ast::StatementKind::Let(pattern, _) => {
+                    for name in pattern.names() {
+                        self.declare_variable(name, matches!(**pattern, ast::Pattern::Name(_)));
+                    }
+                }
+                ast::StatementKind::Def(function) => _ = self.declare_function(function),
+                ast::StatementKind::Define(world) => self.declare_world(world.0),
+                _ => {}
+            }
+        }
+    }
+
+    fn declare_variable(&mut self, name: ast::Name, must_be_used: bool) {
+        if self.program.names.variables.get(name.text).is_some() {
+            return;
+        }
+        let variable = self
+            .program
+            .names
+            .awaited
+            .get(name.text)
+            .unwrap_or_else(|| self.add_global(name.text));
+        self.program.names.variables.bind(name.text, variable);
+        self.top_level.pending.insert(name.text.into(), name.span);
+        if must_be_used {
+            self.top_level
+                .unused_variables
+                .insert(name.text.into(), name.span);
+        }
+    }
+
+    fn add_global(&mut self, name: &str) -> VariableId {
+        let variable = self
+            .program
+            .add_variable(name, Storage::Global, Kinds::empty());
+        if !self.purpose.is_closed() {
+            // Code that is yet to come may do anything with it.
+            let global = &mut self.program.variables[variable.index()];
+            global.kinds = Kinds::ANY;
+            global.may_be_unset = true;
+            global.is_volatile = true;
+        }
+        variable
+    }
+
+    fn declare_function(&mut self, function: &ast::Function) -> FunctionId {
+        let name = function.name;
+        let id = self
+            .program
+            .names
+            .functions
+            .get(name.text)
+            .unwrap_or_else(|| {
+                let id = self
+                    .program
+                    .add_function(name.text, self.purpose.is_closed());
+                self.program.names.functions.bind(name.text, id);
+                self.top_level
+                    .unused_functions
+                    .insert(name.text.into(), name.span);
+                id
+            });
+        let parameters: Vec<_> = function
+            .parameters
+            .iter()
+            .map(|parameter| parameter.text)
+            .collect();
+        let usage = format!("{}({})", name.text, parameters.join(", "));
+        self.top_level
+            .usages
+            .entry(id)
+            .or_default()
+            .insert(parameters.len(), usage);
+        id
+    }
+
+    fn look_up(&mut self, name: &str) -> Lookup {
+        if self.in_built_in {
+            return Lookup::Missing;
+        }
+        if let Some(local) = self.scope.look_up(name, self.program) {
+            return Lookup::Found(local);
+        }
+        let Some(variable) = self.program.names.variables.get(name) else {
+            return Lookup::Missing;
+        };
+        self.top_level.unused_variables.remove(name);
+        self.top_level
+            .pending
+            .get(name)
+            .map_or(Lookup::Found(variable), |&span| {
+                Lookup::Below(variable, span)
+            })
+    }
+
+    /// Resolves a block, whose `let`s end with it.
+    fn scoped(&mut self, resolve: impl FnOnce(&mut Self) -> Vec<Statement>) -> Block {
+        self.scope.open_block();
+        let statements = resolve(self);
+        Block {
+            locals: self.close_block(),
+            statements,
+        }
+    }
+
+    fn close_block(&mut self) -> Vec<VariableId> {
+        let locals = self.scope.close_block();
+        for local in locals
+            .iter()
+            .rev()
+            .filter(|local| !local.is_used && !local.name.starts_with('_'))
+        {
+            if let Some(span) = local.declared {
+                self.traits
+                    .warnings
+                    .report(|| problem::unused(span, &local.name));
+            }
+        }
+        locals.iter().map(|local| local.variable).collect()
+    }
+
+    /// Resolves code that runs later than it stands. Gives its number, and the variables that it
+    /// captured.
+    fn body(
+        &mut self,
+        title: String,
+        context: Context,
+        parameters: &[ast::Name],
+        resolve: impl FnOnce(&mut Self) -> Block,
+    ) -> (BodyId, Vec<VariableId>) {
+        self.scope.enter(
+            context,
+            if context == Context::Function {
+                None
+            } else {
+                self.scope.world
+            },
+        );
+        self.scope.open_block();
+        let mut seen = FxHashSet::default();
+        for parameter in parameters {
+            if !seen.insert(parameter.text) {
+                self.report(|_| problem::twice_a_parameter(parameter.span, parameter.text));
+            }
+            let variable = self.scope.declare(parameter.text, None, self.program);
+            if context == Context::Key {
+                self.program.variables[variable.index()].kinds = Kinds::NUMBER;
+            }
+        }
+        let block = resolve(self);
+        let mut parameters = self.close_block();
+        let (captured, copies): (Vec<_>, Vec<_>) = self.scope.leave().into_iter().unzip();
+        parameters.extend(copies);
+        (self.add_body(title, context, parameters, block), captured)
+    }
+
+    fn add_body(
+        &mut self,
+        title: String,
+        context: Context,
+        parameters: Vec<VariableId>,
+        block: Block,
+    ) -> BodyId {
+        let id = BodyId(self.program.bodies.len() as u32);
+        let result = self
+            .program
+            .add_variable("", Storage::Local, Kinds::empty());
+        self.program.bodies.push(Outline {
+            parameters: parameters.clone(),
+            result,
+            ..Outline::default()
+        });
+        self.bodies.push(Body {
+            id,
+            title,
+            is_function: context == Context::Function,
+            parameters,
+            result,
+            block,
+        });
+        id
+    }
+
+    fn warn_of_unused(&mut self) {
+        let TopLevel {
+            unused_variables,
+            unused_functions,
+            ..
+        } = &self.top_level;
+        let mut unused: Vec<_> = unused_variables.iter().chain(unused_functions).collect();
+        unused.sort_by_key(|(_, span)| **span);
+        for (name, &span) in unused
+            .into_iter()
+            .filter(|(name, _)| !name.starts_with('_'))
+        {
+            self.traits.warnings.report(|| problem::unused(span, name));
+        }
+    }
+
+    /// Takes a function, because finding a suggestion is too slow to do for what is only counted.
+    fn report(&mut self, problem: impl FnOnce(&Self) -> Problem) {
+        let mut errors = take(&mut self.traits.errors);
+        errors.report(|| problem(self));
+        self.traits.errors = errors;
+    }
+
+    /// Reports an error, and gives an expression that fits anywhere, so that no other error follows
+    /// from it.
+    fn refuse(&mut self, span: Span, problem: impl FnOnce(&Self) -> Problem) -> Expr {
+        self.report(problem);
+        Expr::new(ExprKind::Invalid, span)
+    }
+
+    fn refuse_statement(&mut self, problem: Problem) -> StatementKind {
+        self.report(|_| problem);
+        StatementKind::Invalid
+    }
+}

@@ -1,0 +1,176 @@
+//! Local variables: where they are declared, and which one a name means.
+
+use crate::check::{Program, Storage, VariableId, WorldId};
+use crate::report::source::Span;
+use crate::value::Kinds;
+use rustc_hash::FxHashMap;
+
+/// What sort of body is being resolved.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Context {
+    #[default]
+    Script,
+    Function,
+    Settings,
+    Key,
+    /// Also an answer.
+    Rule,
+}
+
+/// A statement whose block is being resolved.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Enclosure {
+    Loop,
+    /// The conditions or the block of an `explore`.
+    Search,
+    With,
+    /// A line with a syntax error, which may have been anything.
+    Broken,
+}
+
+pub(super) struct Local {
+    pub name: String,
+    pub variable: VariableId,
+    /// Where to warn if it is never used.
+    pub declared: Option<Span>,
+    pub is_used: bool,
+    shadowed: Option<usize>,
+}
+
+/// The names of one body.
+#[derive(Default)]
+pub(super) struct Scope {
+    pub context: Context,
+    /// The world that the body belongs to.
+    pub world: Option<WorldId>,
+    pub enclosures: Vec<Enclosure>,
+    /// Locals of the bodies round it, each with the variable that gets its value here.
+    pub captures: Vec<(VariableId, VariableId)>,
+    /// Where the locals of each open block begin.
+    blocks: Vec<usize>,
+    locals: Vec<Local>,
+    visible: FxHashMap<String, usize>,
+    outer: Option<Box<Scope>>,
+}
+
+impl Scope {
+    pub fn is_top_level(&self) -> bool {
+        self.context == Context::Script && self.blocks.is_empty()
+    }
+
+    /// Begins a body inside the present one.
+    pub fn enter(&mut self, context: Context, world: Option<WorldId>) {
+        let outer = std::mem::replace(
+            self,
+            Scope {
+                context,
+                world,
+                ..Scope::default()
+            },
+        );
+        self.outer = Some(Box::new(outer));
+    }
+
+    /// Ends it, and gives what it captured.
+    pub fn leave(&mut self) -> Vec<(VariableId, VariableId)> {
+        let outer = self.outer.take().unwrap_or_default();
+        std::mem::replace(self, *outer).captures
+    }
+
+    pub fn open_block(&mut self) {
+        self.blocks.push(self.locals.len());
+    }
+
+    pub fn close_block(&mut self) -> Vec<Local> {
+        let locals = self.locals.split_off(self.blocks.pop().unwrap_or(0));
+        for local in locals.iter().rev() {
+            match local.shadowed {
+                Some(index) => self.visible.insert(local.name.clone(), index),
+                None => self.visible.remove(&local.name),
+            };
+        }
+        locals
+    }
+
+    fn add_variable(&self, name: &str, is_outermost: bool, program: &mut Program) -> VariableId {
+        if self.context == Context::Settings && is_outermost {
+            program.add_variable(name, Storage::World, Kinds::ANY)
+        } else {
+            program.add_variable(name, Storage::Local, Kinds::empty())
+        }
+    }
+
+    pub fn declare(
+        &mut self,
+        name: &str,
+        declared: Option<Span>,
+        program: &mut Program,
+    ) -> VariableId {
+        let variable = self.add_variable(name, self.blocks.len() == 1, program);
+        let shadowed = self.visible.insert(name.into(), self.locals.len());
+        self.locals.push(Local {
+            name: name.into(),
+            variable,
+            declared,
+            is_used: false,
+            shadowed,
+        });
+        variable
+    }
+
+    /// The local that `name` means. A world, and its keys and rules, capture those round them.
+    pub fn look_up(&mut self, name: &str, program: &mut Program) -> Option<VariableId> {
+        if let Some(&index) = self.visible.get(name) {
+            self.locals[index].is_used = true;
+            return Some(self.locals[index].variable);
+        }
+        if self.context == Context::Function {
+            return None;
+        }
+        let outer = self.outer.as_mut()?.look_up(name, program)?;
+        if let Some(&(_, inner)) = self
+            .captures
+            .iter()
+            .find(|(captured, _)| *captured == outer)
+        {
+            return Some(inner);
+        }
+        let inner = self.add_variable(name, true, program);
+        program.variables[inner.index()].kinds = Kinds::ANY;
+        self.captures.push((outer, inner));
+        Some(inner)
+    }
+
+    pub fn is_captured(&self, variable: VariableId) -> bool {
+        self.captures.iter().any(|(_, inner)| *inner == variable)
+    }
+
+    /// The variable that `variable` got its value from, through any number of captures.
+    pub fn original(&self, variable: VariableId) -> VariableId {
+        match (
+            self.captures.iter().find(|(_, inner)| *inner == variable),
+            &self.outer,
+        ) {
+            (Some(&(captured, _)), Some(outer)) => outer.original(captured),
+            _ => variable,
+        }
+    }
+
+    pub fn has_outer_local(&self, name: &str) -> bool {
+        self.outer
+            .as_ref()
+            .is_some_and(|outer| outer.visible.contains_key(name) || outer.has_outer_local(name))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.visible.keys().map(String::as_str)
+    }
+
+    /// Whether the current walk is the one that an `explore` round this code searches with.
+    pub fn is_searching(&self) -> bool {
+        self.enclosures
+            .iter()
+            .rfind(|enclosure| **enclosure != Enclosure::Loop)
+            == Some(&Enclosure::Search)
+    }
+}

@@ -1,0 +1,345 @@
+//! Statements.
+
+use super::expression::constant;
+use super::scope::{Context, Enclosure};
+use super::{Lookup, Resolver, suggestions};
+use crate::check::routes::Whereabouts;
+use crate::check::tree::{Block, Explore, Expr, ExprKind, Start, Statement, StatementKind};
+use crate::check::{Purpose, problem};
+use crate::report::source::{Anchor, Span};
+use crate::syntax::ast::{self, Motion};
+use crate::value::{self, Kinds, Text, Value};
+
+/// Whether a count of turns looks like an angle.
+pub(crate) fn is_degrees(count: i64) -> bool {
+    let angle = count.unsigned_abs();
+    (30..=720).contains(&angle) && (angle.is_multiple_of(15) || angle.is_multiple_of(36))
+}
+
+impl Resolver<'_> {
+    pub(super) fn block(&mut self, block: &ast::Block) -> Block {
+        self.scoped(|this| this.statements(block))
+    }
+
+    fn statements(&mut self, block: &ast::Block) -> Vec<Statement> {
+        for pair in block.windows(2) {
+            let word = match pair[0].kind {
+                ast::StatementKind::Return(_) => "return",
+                ast::StatementKind::Break => "break",
+                ast::StatementKind::Continue => "continue",
+                ast::StatementKind::Stop => "stop",
+                _ => continue,
+            };
+            self.traits
+                .warnings
+                .report(|| problem::unreachable_code(pair[1].span, word));
+            break;
+        }
+        block
+            .iter()
+            .map(|statement| self.statement(statement))
+            .collect()
+    }
+
+    fn within<T>(&mut self, enclosure: Enclosure, resolve: impl FnOnce(&mut Self) -> T) -> T {
+        self.scope.enclosures.push(enclosure);
+        let resolved = resolve(self);
+        self.scope.enclosures.pop();
+        resolved
+    }
+
+    fn enclosed(&mut self, enclosure: Enclosure, block: &ast::Block) -> Box<Block> {
+        Box::new(self.within(enclosure, |this| this.block(block)))
+    }
+
+    pub(super) fn statement(&mut self, statement: &ast::Statement) -> Statement {
+        use StatementKind as Kind;
+        use ast::StatementKind as Written;
+        let span = statement.span;
+        self.traits.speaks |= matches!(
+            statement.kind,
+            Written::Print(_) | Written::Show | Written::Assert(_)
+        );
+        let kind = match &statement.kind {
+            Written::Let(pattern, value) => return self.binding(pattern, value, span),
+            Written::Assign(target, operator, value) => {
+                return self.assignment(target, *operator, value, span);
+            }
+            Written::Move(motion, count) => self.motion(*motion, count.as_deref()),
+            Written::Face(direction) => {
+                let direction = self.expression(direction);
+                Kind::Face(Box::new(self.direction(direction, Kinds::DIRECTION)))
+            }
+            Written::Follow(route) => {
+                let route = self.expect(route, Kinds::TEXT);
+                self.follow(route, span)
+            }
+            Written::Route => {
+                // Routes share one copy of the script, which may hold millions of them.
+                let whole = || {
+                    Text::anchored(
+                        self.sources.get(span.file).text().to_owned(),
+                        span.file,
+                        &[Anchor::default()],
+                    )
+                };
+                let script = self.script.get_or_insert_with(whole);
+                let route = Value::Text(script.part(&script.as_str()[span.bytes()]));
+                self.follow(constant(route, span), span)
+            }
+            Written::Jump(cell) => Kind::Jump(self.boxed(cell, Kinds::CELL | Kinds::DIRECTION)),
+            Written::Pay(amount) => self.pay(amount),
+            Written::Repeat(count, block) => {
+                let count = self.boxed(count, Kinds::NUMBER);
+                if let (Some(&Value::Number(rounds @ ..0)), Purpose::Check) =
+                    (count.constant(), self.purpose)
+                {
+                    self.report(|_| value::problem::negative_repeat(count.span, rounds));
+                }
+                Kind::Repeat(count, self.enclosed(Enclosure::Loop, block))
+            }
+            Written::While(condition, block) => Kind::While(
+                self.boxed(condition, Kinds::TRUTH),
+                self.enclosed(Enclosure::Loop, block),
+            ),
+            Written::For(head, block) => self.for_loop(&head.0, &head.1, |this| {
+                this.within(Enclosure::Loop, |this| this.statements(block))
+            }),
+            Written::If(arms, otherwise) => {
+                let arms = arms
+                    .iter()
+                    .map(|(test, then)| (self.expect(test, Kinds::TRUTH), self.block(then)))
+                    .collect();
+                Kind::If(
+                    arms,
+                    otherwise.as_ref().map(|block| Box::new(self.block(block))),
+                )
+            }
+            Written::Break => self.leave_loop(Kind::Break, "`break`", span),
+            Written::Continue => self.leave_loop(Kind::Continue, "`continue`", span),
+            Written::Return(value) => self.give_back(value.as_deref(), span),
+            Written::Def(function) => {
+                let id = self.declare_function(function);
+                let title = format!("`{}`", function.name.text);
+                let (body, _) = self.body(title, Context::Function, &function.parameters, |this| {
+                    this.block(&function.body)
+                });
+                self.top_level.definitions.push((id, body));
+                Kind::Define(id, body)
+            }
+            Written::Call(call) => self.call_statement(call),
+            Written::Select(name) => self.select_world(*name, span),
+            Written::Define(world) => self.define_world(world.0, &world.1, span),
+            Written::Walk(start, block) => {
+                self.forbid_in_search("walk", span);
+                let start = self.start(start.cell.as_ref(), start.facing.as_ref(), Kinds::empty());
+                Kind::Walk(Box::new(start), Box::new(self.block(block)))
+            }
+            Written::Explore(explore) => {
+                self.forbid_in_search("explore", span);
+                self.explore(explore)
+            }
+            Written::Offer(block) => self.offer(block, span),
+            Written::With(walker, block) => Kind::With(
+                self.boxed(walker, Kinds::WALKER),
+                self.enclosed(Enclosure::With, block),
+            ),
+            Written::Stop => Kind::Stop,
+            Written::Note(value) => Kind::Note(self.boxed(value, Kinds::ANY)),
+            Written::Print(values) => Kind::Print(self.expressions(values)),
+            Written::Show => Kind::Show,
+            Written::Assert(condition) => Kind::Assert(Box::new(self.assertion(condition))),
+            Written::Fail(message, place) => {
+                // A label does not know where it stands in the map, but its cell does.
+                let place = place.as_deref().map(|place| match &place.kind {
+                    ast::ExprKind::Field(cell, field) if field.text == "label" => cell,
+                    _ => place,
+                });
+                Kind::Fail(
+                    self.boxed(message, Kinds::ANY),
+                    place.map(|place| self.boxed(place, Kinds::ANY)),
+                )
+            }
+            Written::Unknown(name) => {
+                self.top_level.unused_functions.remove(name.text);
+                let is_variable = !matches!(self.look_up(name.text), Lookup::Missing);
+                self.report(|this| suggestions::unknown_statement(this, *name, is_variable));
+                Kind::Invalid
+            }
+            Written::Broken(block) => {
+                self.enclosed(Enclosure::Broken, block);
+                Kind::Invalid
+            }
+        };
+        Statement { kind, span }
+    }
+
+    fn motion(&mut self, motion: Motion, written: Option<&ast::Expr>) -> StatementKind {
+        // Whoever calculates a count knows what it counts.
+        let is_calculated =
+            written.is_none_or(|count| matches!(count.kind, ast::ExprKind::Chain(..)));
+        let may_be_degrees = matches!(motion, Motion::Left | Motion::Right) && !is_calculated;
+        let count = written.map(|count| self.boxed(count, Kinds::NUMBER));
+        if let Some(count) = count.as_deref()
+            && let Some(&Value::Number(turns)) = count.constant()
+            && may_be_degrees
+            && is_degrees(turns)
+            && self.purpose == Purpose::Check
+        {
+            self.traits
+                .warnings
+                .report(|| problem::degrees(count.span, turns.abs()));
+        }
+        StatementKind::Move(motion, count, may_be_degrees)
+    }
+
+    fn follow(&mut self, route: Expr, span: Span) -> StatementKind {
+        let whereabouts = match (self.scope.context, self.scope.world) {
+            (Context::Key, Some(world)) => Some(Whereabouts::InKey(world)),
+            _ if self.routes.lost => None,
+            (Context::Script, _) => Some(Whereabouts::After(self.routes.current)),
+            _ => self.purpose.is_closed().then_some(Whereabouts::Anywhere),
+        };
+        if let (Some(Value::Text(text)), Some(whereabouts)) = (route.constant(), whereabouts) {
+            self.routes.written.push((text.clone(), span, whereabouts));
+        }
+        StatementKind::Follow {
+            route: Box::new(route),
+            in_key: self.scope.context == Context::Key,
+        }
+    }
+
+    fn pay(&mut self, amount: &ast::Expr) -> StatementKind {
+        let amount = self.boxed(amount, Kinds::NUMBER);
+        match amount.constant() {
+            Some(&Value::Number(negative @ ..0)) => {
+                self.refuse_statement(problem::negative_cost(amount.span, negative))
+            }
+            _ => StatementKind::Pay(amount),
+        }
+    }
+
+    /// Without a function of that name, `jump(c)` is `jump c`, and `pay(n)` is `pay n`.
+    fn call_statement(&mut self, call: &ast::Expr) -> StatementKind {
+        if let ast::ExprKind::Call(name, arguments) = &call.kind
+            && let ([only], None) = (&arguments[..], self.program.names.functions.get(name.text))
+        {
+            match name.text {
+                "jump" => {
+                    return StatementKind::Jump(self.boxed(only, Kinds::CELL | Kinds::DIRECTION));
+                }
+                "pay" => return self.pay(only),
+                _ => {}
+            }
+        }
+        StatementKind::Evaluate(Box::new(self.optional_value(call)))
+    }
+
+    fn leave_loop(&mut self, kind: StatementKind, word: &str, span: Span) -> StatementKind {
+        match self
+            .scope
+            .enclosures
+            .iter()
+            .rfind(|enclosure| **enclosure != Enclosure::With)
+        {
+            Some(Enclosure::Loop) => kind,
+            Some(Enclosure::Search) => self.refuse_statement(problem::leaves_search(span, word)),
+            Some(_) => StatementKind::Invalid,
+            None => {
+                let verb = if let StatementKind::Break = kind {
+                    "leaves"
+                } else {
+                    "begins the next round of"
+                };
+                let help =
+                    format!("{word} {verb} a `repeat`, `while` or `for`; `stop` ends the walk");
+                self.refuse_statement(problem::misplaced(span, word, "any loop", help))
+            }
+        }
+    }
+
+    fn give_back(&mut self, value: Option<&ast::Expr>, span: Span) -> StatementKind {
+        let value = value.map(|value| Box::new(self.optional_value(value)));
+        if self.scope.enclosures.contains(&Enclosure::Broken) {
+            StatementKind::Invalid
+        } else if self.scope.enclosures.contains(&Enclosure::Search) {
+            self.refuse_statement(problem::leaves_search(span, "`return`"))
+        } else if self.scope.context == Context::Script {
+            let help = "`print` shows a value, `break` leaves a loop and `stop` ends the walk";
+            self.refuse_statement(problem::misplaced(
+                span,
+                "`return`",
+                "any function, key or rule",
+                help,
+            ))
+        } else {
+            StatementKind::Return(value)
+        }
+    }
+
+    /// Each half may also be of the kinds `several`.
+    pub(super) fn start(
+        &mut self,
+        from: Option<&ast::Expr>,
+        facing: Option<&ast::Expr>,
+        several: Kinds,
+    ) -> Start {
+        let from = from.map(|cell| self.expect(cell, Kinds::CELL | Kinds::TEXT | several));
+        let facing = facing.map(|facing| self.expression(facing));
+        Start {
+            from,
+            facing: facing.map(|facing| self.direction(facing, Kinds::DIRECTION | several)),
+        }
+    }
+
+    fn forbid_in_search(&mut self, word: &str, span: Span) {
+        if self.scope.is_searching() {
+            self.report(|_| problem::walk_inside_search(span, word));
+        }
+    }
+
+    fn explore(&mut self, written: &ast::Explore) -> StatementKind {
+        let start = self.start(
+            written.from.as_ref(),
+            written.facing.as_ref(),
+            Kinds::COLLECTION,
+        );
+        let mut carried = Vec::new();
+        for &name in &written.carrying {
+            carried.extend(
+                self.assignable(name)
+                    .map(|variable| Expr::new(ExprKind::Variable(variable), name.span)),
+            );
+        }
+        self.within(Enclosure::Search, |this| {
+            let [until, filter] = [&written.until, &written.filter]
+                .map(|test| test.as_ref().map(|test| this.expect(test, Kinds::TRUTH)));
+            let block = written.block.as_ref().map(|block| this.block(block));
+            StatementKind::Explore(Box::new(Explore {
+                start,
+                carried,
+                until,
+                filter,
+                block,
+            }))
+        })
+    }
+
+    fn offer(&mut self, block: &ast::Block, span: Span) -> StatementKind {
+        let is_in_place = self.scope.is_searching();
+        let block = self.enclosed(Enclosure::Search, block);
+        if is_in_place {
+            StatementKind::Offer(block)
+        } else if self.scope.enclosures.contains(&Enclosure::Broken) {
+            StatementKind::Invalid
+        } else {
+            let help = "a move is one thing that a search tries: `explore { move { forward } }`; to walk, write `forward`";
+            self.refuse_statement(problem::misplaced(
+                span,
+                "`move`",
+                "the block of an `explore`",
+                help,
+            ))
+        }
+    }
+}

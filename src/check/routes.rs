@@ -1,0 +1,185 @@
+//! Checks the routes that are written in a script, against each world that they could run in.
+
+use super::definition::{Setting, Values};
+use super::{Current, Program, WorldId};
+use crate::report::diagnostic::{Diagnostics, Problem, closest};
+use crate::report::source::Span;
+use crate::route::{Dialect, Key, Standard, arrow_keys};
+use crate::syntax::token::{first_word, statement_words};
+use crate::value::{Text, Value};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// With more worlds than this in question, a route is left to be checked when it runs.
+const MOST_CANDIDATES: usize = 16;
+
+/// Nothing stands for the world that is current when the script starts.
+type Candidate = Option<WorldId>;
+
+pub(super) enum Whereabouts {
+    /// Outside any body, after this world was selected at the top level.
+    After(Candidate),
+    InKey(WorldId),
+    Anywhere,
+}
+
+#[derive(Default)]
+pub(super) struct Routes {
+    pub written: Vec<(Text, Span, Whereabouts)>,
+    pub current: Candidate,
+    selected: Vec<Candidate>,
+    /// Selected in a block or a function, so at a time that only the run can tell.
+    floating: Vec<Candidate>,
+    /// A world was selected that has an error, so its commands are unknown.
+    pub lost: bool,
+}
+
+/// The commands that these settings give a world, with each key in the order that it is said.
+pub(crate) fn dialect<'v>(
+    settings: impl Iterator<Item = (Setting, Option<&'v Value>)>,
+) -> Option<Dialect> {
+    let mut keys = Vec::new();
+    let mut standard = Standard::default();
+    for (setting, value) in settings {
+        let text = value.map(|value| {
+            if let Value::Number(number) = value {
+                Text::new(number.to_string())
+            } else {
+                value.to_text()
+            }
+        });
+        let text = text.as_ref().map_or("", Text::as_str);
+        match setting {
+            Setting::Key { counted, .. } => keys.push(Key {
+                text: text.into(),
+                counted,
+                is_arrow: false,
+            }),
+            Setting::Arrows { counted } => {
+                keys.extend(arrow_keys(text).into_iter().map(|text| Key {
+                    text: text.into(),
+                    counted,
+                    is_arrow: true,
+                }));
+            }
+            Setting::Keys => standard.letters = Some(Standard::letters_in(text).ok()?),
+            Setting::Numbers(numbers) => standard.numbers = Some(numbers),
+            _ => {}
+        }
+    }
+    Some(
+        if keys.is_empty() && standard.letters.is_none() && standard.numbers.is_some() {
+            Dialect::standard(standard.numbers).clone()
+        } else {
+            Dialect::new(keys, standard)
+        },
+    )
+}
+
+/// The name of a world and its commands, if they can be known without running.
+fn commands(program: &Program, current: &Current, world: Candidate) -> Option<(Rc<str>, Dialect)> {
+    let Some(world) = world else {
+        return Some((current.name.into(), current.dialect.clone()));
+    };
+    let items = program.items(world);
+    let mut settings = Vec::new();
+    for item in &items {
+        match (item.setting?, &item.values) {
+            (setting, Values::Known(values)) => {
+                settings.push((setting, values.first().map(|(value, _)| value)))
+            }
+            (Setting::Key { .. } | Setting::Arrows { .. } | Setting::Keys, Values::Computed(_)) => {
+                return None;
+            }
+            _ => {}
+        }
+    }
+    if program.is_broken(world) {
+        return None;
+    }
+    Some((
+        program.worlds[world.index()].name.clone(),
+        dialect(settings.into_iter())?,
+    ))
+}
+
+/// What is wrong with `route` in this dialect. The statement that follows it is `at`.
+fn refusal(route: &Text, at: Span, world: &str, dialect: &Dialect) -> Option<Problem> {
+    let stray = dialect.check(route.as_str()).err()?;
+    let span = route
+        .part(&route.as_str()[stray.bytes.clone()])
+        .span()
+        .unwrap_or(at);
+    let word = first_word(route.as_str());
+    let is_bare_word = route.span() == Some(at) && word.len() > 2;
+    let keyword = if is_bare_word {
+        closest(word, statement_words())
+    } else {
+        None
+    };
+    let help = keyword
+        .map(|keyword| format!("a capital letter starts a route; did you mean `{keyword}`?"));
+    Some(
+        dialect
+            .explain(route.as_str(), &stray, span, world)
+            .or_help(help),
+    )
+}
+
+impl Routes {
+    pub fn note_selection(&mut self, world: WorldId, is_top_level: bool) {
+        self.selected.push(Some(world));
+        if is_top_level {
+            self.current = Some(world);
+        } else {
+            self.floating.push(Some(world));
+        }
+    }
+
+    /// Reports each route that no world in question can read. If `any_may_be_selected`, as by a
+    /// function from an earlier line of the REPL, only those in keys are sure of their world.
+    pub fn check(
+        self,
+        program: &Program,
+        current: &Current,
+        any_may_be_selected: bool,
+        errors: &mut Diagnostics,
+    ) {
+        let mut known = FxHashMap::default();
+        for (route, at, whereabouts) in &self.written {
+            let (first, others) = match whereabouts {
+                Whereabouts::After(world) => (*world, &self.floating[..]),
+                Whereabouts::InKey(world) => (Some(*world), &[][..]),
+                Whereabouts::Anywhere => (None, &self.selected[..]),
+            };
+            let in_key = matches!(whereabouts, Whereabouts::InKey(_));
+            if others.len() > MOST_CANDIDATES || any_may_be_selected && !in_key {
+                continue;
+            }
+            let mut problem = None;
+            for &world in [first].iter().chain(others) {
+                let commands = known
+                    .entry(world)
+                    .or_insert_with(|| commands(program, current, world));
+                problem = commands.as_ref().and_then(|(name, dialect)| {
+                    refusal(
+                        route,
+                        *at,
+                        name,
+                        if in_key {
+                            dialect.inside_keys()
+                        } else {
+                            dialect
+                        },
+                    )
+                });
+                if problem.is_none() {
+                    break;
+                }
+            }
+            if let Some(problem) = problem {
+                errors.report(|| problem);
+            }
+        }
+    }
+}

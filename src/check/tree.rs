@@ -1,0 +1,384 @@
+//! The resolved tree: names are numbers, constants are folded, and comprehensions and patterns are
+//! loops and assignments. Where a kind is not sure, an [`ExprKind::Expect`] checks it.
+
+use super::builtins::{Builtin, Fact, Field};
+use super::definition::Setting;
+use crate::report::source::Span;
+use crate::syntax::ast::{Arithmetic, Comparison, Motion};
+use crate::value::operators::{self, Operator};
+use crate::value::{Kinds, Value};
+use std::cell::Cell;
+
+macro_rules! identifiers {
+    ($($(#[$about:meta])* $name:ident;)*) => {$(
+        $(#[$about])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) struct $name(pub u32);
+
+        impl $name {
+            #[inline]
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+identifiers! {
+    VariableId;
+    /// The name of a function, which a `def` binds to a body.
+    FunctionId;
+    BodyId;
+    WorldId;
+}
+
+/// Code that is run as a whole: a script, a function, a key, a rule, an answer or a setting.
+pub(crate) struct Body {
+    pub id: BodyId,
+    /// How a chain of calls names it.
+    pub title: String,
+    pub is_function: bool,
+    /// For a key, a rule or an answer: its number if it has one, then the variables that it
+    /// captured.
+    pub parameters: Vec<VariableId>,
+    /// Stands for what it returns.
+    pub result: VariableId,
+    pub block: Block,
+}
+
+#[derive(Default)]
+pub(crate) struct Block {
+    pub locals: Vec<VariableId>,
+    pub statements: Vec<Statement>,
+}
+
+pub(crate) struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+pub(crate) enum StatementKind {
+    /// With whether a large count may have been meant as degrees.
+    Move(Motion, Option<Box<Expr>>, bool),
+    Face(Box<Expr>),
+    /// In the body of a key, the commands are the standard ones.
+    Follow {
+        route: Box<Expr>,
+        in_key: bool,
+    },
+    Jump(Box<Expr>),
+    Repeat(Box<Expr>, Box<Block>),
+    While(Box<Expr>, Box<Block>),
+    /// The variable is left out if nothing uses it.
+    For(Option<VariableId>, Box<Expr>, Box<Block>),
+    If(Vec<(Expr, Block)>, Option<Box<Block>>),
+    Block(Box<Block>),
+    Break,
+    Continue,
+    Return(Option<Box<Expr>>),
+    Assign(Box<Target>, Option<Arithmetic>, Box<Expr>),
+    Define(FunctionId, BodyId),
+    Evaluate(Box<Expr>),
+    /// With the list of the values that the world captured, if it is defined in a block.
+    Select(WorldId, Option<Box<Expr>>),
+    Walk(Box<Start>, Box<Block>),
+    Explore(Box<Explore>),
+    Offer(Box<Block>),
+    Pay(Box<Expr>),
+    With(Box<Expr>, Box<Block>),
+    Stop,
+    Note(Box<Expr>),
+    Print(Vec<Expr>),
+    Show,
+    Assert(Box<Expr>),
+    Fail(Box<Expr>, Option<Box<Expr>>),
+    /// Hands a setting with these values to the world that is being built.
+    Set(Setting, Vec<Expr>),
+    /// An error was reported for it.
+    Invalid,
+}
+
+pub(crate) enum Target {
+    Variable(VariableId),
+    /// The variable as it is read, and an index for each level.
+    Item(Expr, Vec<Expr>),
+    Field(Expr, &'static Field),
+}
+
+pub(crate) struct Start {
+    pub from: Option<Expr>,
+    pub facing: Option<Expr>,
+}
+
+pub(crate) struct Explore {
+    pub start: Start,
+    /// Each is a variable, as it is read.
+    pub carried: Vec<Expr>,
+    pub until: Option<Expr>,
+    pub filter: Option<Expr>,
+    pub block: Option<Block>,
+}
+
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+    /// At first with each variable and call taken for anything; then as
+    /// [inferred](super::inference).
+    pub kinds: Cell<Kinds>,
+    /// It can run a function, a rule or an answer, which can assign variables and move the walker.
+    pub runs_code: bool,
+}
+
+pub(crate) enum ExprKind {
+    Constant(Value),
+    Variable(VariableId),
+    /// A top-level variable that means this built-in until its `let` has run.
+    VariableOr(VariableId, Box<Expr>),
+    Fact(Fact),
+    Call {
+        function: FunctionId,
+        arguments: Vec<Expr>,
+        needs_value: bool,
+    },
+    Builtin(&'static Builtin, Vec<Expr>),
+    Field(Box<Expr>, &'static Field),
+    Index(Box<Expr>, Box<Expr>),
+    Slice(Box<Expr>, Option<Box<Expr>>, Option<Box<Expr>>),
+    Range(Box<Expr>, Box<Expr>),
+    List(Vec<Expr>),
+    Template(Vec<Expr>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Chain(Box<Expr>, Vec<(Arithmetic, Expr)>),
+    Compare(Box<Expr>, Comparison, Box<Expr>),
+    Contains(Box<Expr>, Box<Expr>),
+    /// `or` if an operand that is true decides, and `and` if one that is false does.
+    Logic(bool, Vec<Expr>),
+    If(Vec<(Expr, Expr)>, Box<Expr>),
+    Expect(Box<Expr>, Kinds),
+    /// The items of a list or a text, which must be so many.
+    Parts(Box<Expr>, usize),
+    /// 1 or 0 for a condition.
+    Count(Box<Expr>),
+    /// The value of this local of the block once the block has run.
+    Block(Box<Block>, VariableId),
+    /// An error was reported for it.
+    Invalid,
+}
+
+pub(crate) fn operator(arithmetic: Arithmetic) -> Operator {
+    match arithmetic {
+        Arithmetic::Add => operators::add,
+        Arithmetic::Subtract => operators::subtract,
+        Arithmetic::Multiply => operators::multiply,
+        Arithmetic::Divide => operators::divide,
+        Arithmetic::Remainder => operators::remainder,
+    }
+}
+
+/// A part of a statement or of an expression.
+#[derive(Clone, Copy)]
+pub(crate) enum Child<'t> {
+    Expr(&'t Expr),
+    Block(&'t Block),
+}
+
+impl From<Vec<Statement>> for Block {
+    fn from(statements: Vec<Statement>) -> Block {
+        Block {
+            locals: Vec::new(),
+            statements,
+        }
+    }
+}
+
+impl Statement {
+    pub fn assign(
+        variable: VariableId,
+        operator: Option<Arithmetic>,
+        value: Expr,
+        span: Span,
+    ) -> Statement {
+        Statement {
+            kind: StatementKind::Assign(
+                Box::new(Target::Variable(variable)),
+                operator,
+                Box::new(value),
+            ),
+            span,
+        }
+    }
+
+    pub fn children(&self) -> Vec<Child<'_>> {
+        use StatementKind as Kind;
+        let (values, blocks): (Vec<&Expr>, Vec<&Block>) = match &self.kind {
+            Kind::Break
+            | Kind::Continue
+            | Kind::Define(..)
+            | Kind::Stop
+            | Kind::Show
+            | Kind::Invalid => return Vec::new(),
+            Kind::Move(_, value, _) | Kind::Return(value) | Kind::Select(_, value) => {
+                (value.as_deref().into_iter().collect(), vec![])
+            }
+            Kind::Face(value)
+            | Kind::Follow { route: value, .. }
+            | Kind::Jump(value)
+            | Kind::Evaluate(value)
+            | Kind::Pay(value)
+            | Kind::Note(value)
+            | Kind::Assert(value) => (vec![value], vec![]),
+            Kind::Repeat(value, block)
+            | Kind::While(value, block)
+            | Kind::For(_, value, block)
+            | Kind::With(value, block) => (vec![value], vec![block]),
+            Kind::If(arms, otherwise) => {
+                let blocks = arms
+                    .iter()
+                    .map(|(_, block)| block)
+                    .chain(otherwise.as_deref());
+                (
+                    arms.iter().map(|(test, _)| test).collect(),
+                    blocks.collect(),
+                )
+            }
+            Kind::Block(block) | Kind::Offer(block) => (vec![], vec![block]),
+            Kind::Assign(target, _, value) => match &**target {
+                Target::Variable(_) => (vec![value], vec![]),
+                Target::Item(variable, path) => {
+                    (path.iter().chain([variable, value]).collect(), vec![])
+                }
+                Target::Field(owner, _) => (vec![owner, value], vec![]),
+            },
+            Kind::Walk(start, block) => (
+                start.from.iter().chain(&start.facing).collect(),
+                vec![block],
+            ),
+            Kind::Explore(explore) => {
+                let Explore {
+                    start,
+                    carried,
+                    until,
+                    filter,
+                    block,
+                } = &**explore;
+                let clauses = [&start.from, &start.facing, until, filter]
+                    .into_iter()
+                    .flatten();
+                (clauses.chain(carried).collect(), block.iter().collect())
+            }
+            Kind::Print(values) | Kind::Set(_, values) => (values.iter().collect(), vec![]),
+            Kind::Fail(message, place) => (
+                place.as_deref().into_iter().chain([&**message]).collect(),
+                vec![],
+            ),
+        };
+        values
+            .into_iter()
+            .map(Child::Expr)
+            .chain(blocks.into_iter().map(Child::Block))
+            .collect()
+    }
+}
+
+impl ExprKind {
+    pub fn children(&self) -> Vec<Child<'_>> {
+        let operands: Vec<&Expr> = match self {
+            Self::Constant(_) | Self::Variable(_) | Self::Fact(_) | Self::Invalid => {
+                return Vec::new();
+            }
+            Self::Block(block, _) => return vec![Child::Block(block)],
+            Self::VariableOr(_, only)
+            | Self::Field(only, _)
+            | Self::Negate(only)
+            | Self::Not(only)
+            | Self::Expect(only, _)
+            | Self::Parts(only, _)
+            | Self::Count(only) => vec![only],
+            Self::Index(a, b)
+            | Self::Range(a, b)
+            | Self::Compare(a, _, b)
+            | Self::Contains(a, b) => vec![a, b],
+            Self::Call { arguments: all, .. }
+            | Self::Builtin(_, all)
+            | Self::List(all)
+            | Self::Template(all)
+            | Self::Logic(_, all) => all.iter().collect(),
+            Self::Slice(of, from, to) => [Some(of), from.as_ref(), to.as_ref()]
+                .into_iter()
+                .flatten()
+                .map(|part| &**part)
+                .collect(),
+            Self::Chain(first, links) => [&**first]
+                .into_iter()
+                .chain(links.iter().map(|(_, operand)| operand))
+                .collect(),
+            Self::If(arms, otherwise) => arms
+                .iter()
+                .flat_map(|(test, then)| [test, then])
+                .chain([&**otherwise])
+                .collect(),
+        };
+        operands.into_iter().map(Child::Expr).collect()
+    }
+}
+
+impl Child<'_> {
+    pub fn runs_code(self) -> bool {
+        match self {
+            Child::Expr(expr) => expr.runs_code,
+            Child::Block(block) => block
+                .statements
+                .iter()
+                .flat_map(Statement::children)
+                .any(Child::runs_code),
+        }
+    }
+}
+
+impl Expr {
+    pub fn new(kind: ExprKind, span: Span) -> Expr {
+        let runs_code = match &kind {
+            ExprKind::Call { .. } | ExprKind::Fact(Fact::Answer) => true,
+            ExprKind::Field(_, field) if field.of_walker == Some(Fact::Answer) => true,
+            ExprKind::Builtin(builtin, _) if builtin.runs_code() => true,
+            other => other.children().into_iter().any(Child::runs_code),
+        };
+        let kinds = Cell::new(super::inference::kinds_of(&kind, &mut |_| Kinds::ANY));
+        Expr {
+            kind,
+            span,
+            kinds,
+            runs_code,
+        }
+    }
+
+    pub fn kinds(&self) -> Kinds {
+        self.kinds.get()
+    }
+
+    pub fn constant(&self) -> Option<&Value> {
+        if let ExprKind::Constant(value) = &self.kind {
+            Some(value)
+        } else {
+            None
+        }
+    }
+
+    /// Without the check of its kind.
+    pub fn bare(&self) -> &Expr {
+        if let ExprKind::Expect(inner, _) = &self.kind {
+            inner.bare()
+        } else {
+            self
+        }
+    }
+
+    pub fn variable(&self) -> Option<VariableId> {
+        if let ExprKind::Variable(variable) = self.bare().kind {
+            Some(variable)
+        } else {
+            None
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Signals as flags, for as long as something wants to outlive them.
+
+use signal_hook::consts::signal::*;
+use signal_hook::{flag, low_level};
+use std::ffi::c_int;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock};
+
+/// What a shell reports for a process that Ctrl-C ended.
+pub(super) const INTERRUPTED: u8 = 130;
+
+pub(super) struct Signal {
+    number: c_int,
+    has_come: LazyLock<Arc<AtomicBool>>,
+    /// Whether it does what it would without a handler.
+    is_default: LazyLock<Arc<AtomicBool>>,
+    handler: std::sync::Once,
+}
+
+pub(super) static INTERRUPT: Signal = Signal::new(SIGINT);
+/// The others that end or stop a process, and would leave the terminal as an animation had it.
+#[cfg(unix)]
+pub(super) static ENDINGS: [Signal; 3] = [
+    Signal::new(SIGTERM),
+    Signal::new(SIGQUIT),
+    Signal::new(SIGTSTP),
+];
+#[cfg(not(unix))]
+pub(super) static ENDINGS: [Signal; 1] = [Signal::new(SIGTERM)];
+
+/// While one lives, its signal only sets a flag.
+pub(super) struct Catcher {
+    signal: &'static Signal,
+    was_default: bool,
+}
+
+impl Signal {
+    const fn new(number: c_int) -> Signal {
+        Signal {
+            number,
+            has_come: LazyLock::new(Arc::default),
+            is_default: LazyLock::new(|| Arc::new(true.into())),
+            handler: std::sync::Once::new(),
+        }
+    }
+
+    pub fn catch(&'static self) -> Catcher {
+        self.has_come.store(false, SeqCst);
+        self.handler.call_once(|| {
+            // Without a handler the signal ends the process, which is the most that can be done.
+            _ = flag::register_conditional_default(self.number, self.is_default.clone());
+            _ = flag::register(self.number, self.has_come.clone());
+        });
+        Catcher {
+            signal: self,
+            was_default: self.is_default.swap(false, SeqCst),
+        }
+    }
+
+    /// Whether it has come since the newest catcher was made.
+    pub fn has_come(&self) -> bool {
+        self.has_come.load(SeqCst)
+    }
+
+    /// Ends or stops the process as if the signal had not been caught, so that the shell sees it.
+    pub fn obey(&self) {
+        self.has_come.store(false, SeqCst);
+        _ = low_level::emulate_default_handler(self.number);
+    }
+}
+
+impl Drop for Catcher {
+    fn drop(&mut self) {
+        self.signal.is_default.store(self.was_default, SeqCst);
+    }
+}

@@ -1,0 +1,59 @@
+//! Where the cells of a world lie on the page.
+
+mod embedding;
+mod graph;
+mod spot;
+mod tiles;
+mod unfolding;
+
+pub(super) use graph::Graph;
+pub(super) use spot::{Frame, Spot};
+pub(super) use tiles::{MOST_OUTLINED, Tiles};
+pub(super) use unfolding::Unfolding;
+
+use super::view::{Border, View};
+use crate::world::{CellId, SideOf};
+
+/// The width of a typical cell, in the units of the page.
+pub(super) const CELL: f64 = 8.0;
+
+pub(super) trait Layout {
+    fn centre(&self, cell: CellId) -> Spot;
+
+    /// Clockwise. On a tiling, side n runs from corner n to the next.
+    fn outline(&self, cell: CellId) -> Vec<Spot>;
+
+    /// The two ends of a side, clockwise.
+    fn ends(&self, side: SideOf) -> [Spot; 2];
+
+    /// The middle of a side, which a path goes through.
+    fn door(&self, side: SideOf) -> Spot {
+        let [from, to] = self.ends(side);
+        (from + to) * 0.5
+    }
+
+    fn border(&self, view: View, side: SideOf) -> Border {
+        view.border(side)
+    }
+
+    /// The width of `cell` in [`CELL`]s; 0 if it has no place.
+    fn scale(&self, _cell: CellId) -> f64 {
+        1.0
+    }
+
+    /// The radius of the Poincaré disc, in which sides are arcs.
+    fn horizon(&self) -> Option<f64> {
+        None
+    }
+}
+
+/// What is on the page.
+pub(super) struct Extent {
+    pub frame: Frame,
+    /// The cells whose floor is drawn, in reading order.
+    pub cells: Vec<CellId>,
+    /// The world goes on past the frame.
+    pub is_cropped: bool,
+    /// There are too many cells in the frame to draw them, so it is all floor.
+    pub is_sketch: bool,
+}

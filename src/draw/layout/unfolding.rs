@@ -1,0 +1,240 @@
+//! A regular world on the page, laid out cell by cell: each neighbour is the cell before it, given
+//! half a turn about their common side. That unfolds a solid into a net, and a hyperbolic tiling
+//! into the Poincaré disc.
+
+use super::{CELL, Extent, Frame, Layout, Spot};
+use crate::draw::view::{Border, View};
+use crate::world::{CellId, Crossing, SideOf};
+use rustc_hash::FxHashMap;
+use std::f64::consts::PI;
+
+const DISC_RADIUS: f64 = 8.0 * CELL;
+/// In the disc, smaller cells are left out, and so are those past so many sides.
+const LEAST_SCALE: f64 = 0.07;
+const MOST_SIDES: usize = 30_000;
+/// A walker on a smaller cell is hard to make out.
+const CLEAR_SCALE: f64 = 0.2;
+/// So many middles are tried for a picture, among so many strides.
+const MOST_TRIED: usize = 12;
+const LAST_STRETCH: usize = 200;
+const ONE: Spot = Spot { x: 1.0, y: 0.0 };
+const ZERO: Spot = Spot { x: 0.0, y: 0.0 };
+
+/// The Möbius transformation `(az + b) / (cz + d)`, with spots as complex numbers.
+#[derive(Clone, Copy)]
+struct Isometry([Spot; 4]);
+
+fn product(a: Spot, b: Spot) -> Spot {
+    a * b.x + a.turned() * b.y
+}
+
+impl Isometry {
+    /// So many turns clockwise.
+    fn rotation(turns: f64) -> Isometry {
+        Isometry([Spot::on_circle(turns).turned(), ZERO, ZERO, ONE])
+    }
+
+    fn after(self, Isometry([e, f, g, h]): Isometry) -> Isometry {
+        let Isometry([a, b, c, d]) = self;
+        let pairs = [[a, e, b, g], [a, f, b, h], [c, e, d, g], [c, f, d, h]];
+        Isometry(pairs.map(|[a, b, c, d]| product(a, b) + product(c, d)))
+    }
+
+    fn apply(self, z: Spot) -> Spot {
+        let Isometry([a, b, c, d]) = self;
+        let below = product(c, z) + d;
+        product(
+            product(a, z) + b,
+            Spot {
+                y: -below.y,
+                ..below
+            },
+        ) * below.length().powi(-2)
+    }
+}
+
+pub(in crate::draw) struct Unfolding {
+    sides: u32,
+    is_disc: bool,
+    /// How far the doors and the corners of the first cell are from its middle.
+    inradius: f64,
+    circumradius: f64,
+    cells: Vec<CellId>,
+    /// What takes the first cell to each other one.
+    places: FxHashMap<CellId, Isometry>,
+}
+
+impl Unfolding {
+    /// For a picture that follows the walker. Nothing unless the world is regular and not flat.
+    pub fn round_walker(view: View) -> Option<Unfolding> {
+        Unfolding::new(view, view.walk.pose.cell)
+    }
+
+    /// For a picture of the whole walk: round the cell of its last stretch that shows the most of
+    /// it.
+    pub fn round_walk(view: View) -> Option<Unfolding> {
+        let (walk, strides) = (view.walk, &view.walk.path.strides);
+        let stretch = strides[strides.len().saturating_sub(LAST_STRETCH)..]
+            .iter()
+            .map(|stride| stride.from.0);
+        let cells: Vec<CellId> = stretch.chain([walk.pose.cell]).collect();
+        let clarity = |unfolding: &Unfolding| {
+            cells
+                .iter()
+                .map(|&cell| unfolding.scale(cell).sqrt())
+                .sum::<f64>()
+        };
+        let middles = cells.iter().step_by(cells.len().div_ceil(MOST_TRIED));
+        let tried = middles.filter_map(|&middle| Unfolding::new(view, middle));
+        let clear = tried.filter(|unfolding| unfolding.scale(walk.pose.cell) >= CLEAR_SCALE);
+        clear
+            .max_by(|a, b| clarity(a).total_cmp(&clarity(b)))
+            .or_else(|| Unfolding::round_walker(view))
+    }
+
+    fn new(view: View, middle: CellId) -> Option<Unfolding> {
+        let (sides, q, is_disc) = view
+            .terrain()
+            .regular()
+            .map(|regular| (regular.p, regular.q, !regular.is_solid()))?;
+        let (at_middle, at_corner) = (PI / f64::from(sides), PI / f64::from(q));
+        let in_disc = |cosh: f64| (cosh.acosh() / 2.0).tanh();
+        let (inradius, circumradius) = if is_disc {
+            (
+                in_disc(at_corner.cos() / at_middle.sin()),
+                in_disc(1.0 / (at_middle.tan() * at_corner.tan())),
+            )
+        } else {
+            (0.6 * CELL, 0.6 * CELL / at_middle.cos())
+        };
+        // A net stays as it is while the walker moves.
+        let first = if is_disc { middle } else { CellId(0) };
+        let places = [(first, Isometry::rotation(0.0))].into_iter().collect();
+        let mut unfolding = Unfolding {
+            sides,
+            is_disc,
+            inradius,
+            circumradius,
+            cells: vec![first],
+            places,
+        };
+        unfolding.spread(view);
+        Some(unfolding)
+    }
+
+    /// Half a turn about the middle of side 0, which is at the top.
+    fn half_turn(&self) -> Isometry {
+        let bend = if self.is_disc { 1.0 } else { 0.0 };
+        let next = Spot {
+            x: 0.0,
+            y: -2.0 * self.inradius / (1.0 + bend * self.inradius.powi(2)),
+        };
+        Isometry([ONE * -1.0, next, next * bend, ONE])
+    }
+
+    fn spread(&mut self, view: View) {
+        let turn = |side: u32| f64::from(side) / f64::from(self.sides);
+        let mut next = 0;
+        while let Some(&cell) = self.cells.get(next) {
+            next += 1;
+            if self.scale(cell) < LEAST_SCALE || self.cells.len() * self.sides as usize > MOST_SIDES
+            {
+                continue;
+            }
+            for (_, side) in view.sides(cell) {
+                let crossing = view.terrain().cross_unwalled(cell, side);
+                if let Crossing::Neighbour {
+                    cell: behind,
+                    side: entered,
+                    ..
+                } = crossing
+                    && !self.places.contains_key(&behind)
+                {
+                    let across = Isometry::rotation(turn(side.0)).after(self.half_turn());
+                    let place = self.places[&cell]
+                        .after(across)
+                        .after(Isometry::rotation(-turn(entered.0)));
+                    self.places.insert(behind, place);
+                    self.cells.push(behind);
+                }
+            }
+        }
+    }
+
+    /// Where the point of the first cell that lies so far towards `side` is in `cell`.
+    fn point(&self, cell: CellId, side: f64, radius: f64) -> Spot {
+        let point = Spot::on_circle(side / f64::from(self.sides)) * radius;
+        self.places.get(&cell).map_or(ZERO, |place| {
+            place.apply(point) * self.horizon().unwrap_or(1.0)
+        })
+    }
+
+    fn corner(&self, cell: CellId, nth: u32) -> Spot {
+        self.point(cell, f64::from(nth) - 0.5, self.circumradius)
+    }
+
+    pub fn extent(&self) -> Extent {
+        let frame = match self.horizon() {
+            Some(radius) => Frame::around([ZERO]).grown(radius),
+            None => Frame::around(self.cells.iter().flat_map(|&cell| self.outline(cell))),
+        };
+        Extent {
+            frame,
+            cells: self.cells.clone(),
+            is_cropped: false,
+            is_sketch: false,
+        }
+    }
+}
+
+impl Layout for Unfolding {
+    fn centre(&self, cell: CellId) -> Spot {
+        self.point(cell, 0.0, 0.0)
+    }
+
+    fn outline(&self, cell: CellId) -> Vec<Spot> {
+        (0..self.sides).map(|nth| self.corner(cell, nth)).collect()
+    }
+
+    fn ends(&self, (cell, side): SideOf) -> [Spot; 2] {
+        [side.0, side.0 + 1].map(|nth| self.corner(cell, nth))
+    }
+
+    fn door(&self, (cell, side): SideOf) -> Spot {
+        self.point(cell, side.0.into(), self.inradius)
+    }
+
+    fn border(&self, view: View, from: SideOf) -> Border {
+        let crossing = view.terrain().cross(from.0, from.1);
+        match crossing {
+            Crossing::Neighbour {
+                cell,
+                side,
+                mirrored,
+            } if self.places.contains_key(&cell)
+                && (self.door(from) - self.door((cell, side))).length() > 0.01 =>
+            {
+                Border::Seam {
+                    to: (cell, side),
+                    mirrored,
+                }
+            }
+            _ => view.border(from),
+        }
+    }
+
+    fn scale(&self, cell: CellId) -> f64 {
+        match self.horizon() {
+            _ if !self.places.contains_key(&cell) => 0.0,
+            Some(radius) => {
+                2.0 * self.inradius * radius * (1.0 - (self.centre(cell).length() / radius).powi(2))
+                    / CELL
+            }
+            None => 1.0,
+        }
+    }
+
+    fn horizon(&self) -> Option<f64> {
+        self.is_disc.then_some(DISC_RADIUS)
+    }
+}

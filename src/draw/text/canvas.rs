@@ -1,0 +1,108 @@
+//! A sheet of terminal columns. Colour only repeats what the characters already say.
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Ink {
+    #[default]
+    Plain,
+    Faint,
+    Trail,
+    Walker,
+    Seam,
+    Fall,
+    Mark(i64),
+    /// A level of [`SHADES`].
+    Cost(usize),
+}
+
+/// From the cheapest cells of a search to the dearest.
+pub(super) const SHADES: [&str; 8] = ["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
+
+impl Ink {
+    fn code(self) -> &'static str {
+        match self {
+            Ink::Plain => "0",
+            Ink::Faint => "2",
+            Ink::Trail => "1;33",
+            Ink::Walker => "1;7",
+            Ink::Seam => "35",
+            Ink::Fall => "1;31",
+            Ink::Cost(level) => [
+                "38;5;120", "38;5;85", "38;5;50", "38;5;45", "38;5;39", "38;5;33", "38;5;63",
+                "38;5;93",
+            ][level],
+            Ink::Mark(mark) => {
+                ["97;41", "97;44", "30;42", "97;45", "30;46", "30;43"][mark.rem_euclid(6) as usize]
+            }
+        }
+    }
+}
+
+/// What starts in one column. It is empty where a wide character covers it.
+#[derive(Clone)]
+struct Spot(String, Ink);
+
+#[derive(Default)]
+pub(super) struct Canvas(Vec<Vec<Spot>>);
+
+/// `text`, cut to so many columns.
+pub(super) fn fitted(text: &str, columns: usize) -> String {
+    if text.width() <= columns {
+        return text.to_owned();
+    }
+    let mut used = 1;
+    let fits = |c: &char| {
+        used += c.width().unwrap_or(0);
+        used <= columns
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
+
+impl Canvas {
+    /// Writes `text` as one piece.
+    pub fn put(&mut self, line: usize, column: usize, text: &str, ink: Ink) {
+        self.0.resize(self.0.len().max(line + 1), Vec::new());
+        let (spots, end) = (&mut self.0[line], column + text.width());
+        spots.resize(spots.len().max(end), Spot(" ".into(), Ink::Plain));
+        // What is left of a piece that is written into becomes blank, so that its line keeps its
+        // width.
+        let before = (0..=column)
+            .rev()
+            .find(|&at| spots.get(at).is_none_or(|spot| !spot.0.is_empty()))
+            .unwrap_or(0);
+        let after = (end..spots.len())
+            .find(|&at| !spots[at].0.is_empty())
+            .unwrap_or(spots.len());
+        spots[before..after].fill(Spot(" ".into(), Ink::Plain));
+        for (nth, spot) in spots[column..end].iter_mut().enumerate() {
+            *spot = Spot(
+                if nth == 0 {
+                    text.to_owned()
+                } else {
+                    String::new()
+                },
+                ink,
+            );
+        }
+    }
+
+    /// Each line ends with a line break. Blank ones at the top are left out.
+    pub fn render(&self, colour: bool) -> String {
+        let mut text = String::new();
+        for spots in self.0.iter().skip_while(|spots| spots.is_empty()) {
+            for run in spots.chunk_by(|a, b| a.1 == b.1) {
+                let piece: String = run.iter().map(|spot| spot.0.as_str()).collect();
+                match run[0].1 {
+                    ink if colour && ink != Ink::Plain => {
+                        text.extend(["\x1b[", ink.code(), "m", &piece, "\x1b[0m"])
+                    }
+                    _ => text.push_str(&piece),
+                }
+            }
+            text.truncate(text.trim_end_matches(' ').len());
+            text.push('\n');
+        }
+        text
+    }
+}

@@ -1,0 +1,291 @@
+//! Squares and hexagons in characters. Between the cells are gutters for the trail, walls and
+//! seams.
+
+use super::canvas::{Canvas, Ink, SHADES, fitted};
+use crate::draw::Screen;
+use crate::draw::view::{Border, View};
+use crate::world::{CellId, Place, Side};
+use rustc_hash::FxHashMap;
+use std::ops::RangeInclusive;
+use unicode_width::UnicodeWidthStr;
+
+const WIDEST_LABEL: usize = 6;
+/// Blank cells that are shown round what has happened on an endless world.
+const MARGIN: i64 = 2;
+/// By the arms that a corner has: 1 up, 2 right, 4 down and 8 left.
+const CORNERS: [&str; 16] = [
+    " ", "╹", "╺", "┗", "╻", "┃", "┏", "┣", "╸", "┛", "━", "┻", "┓", "┫", "┳", "╋",
+];
+
+/// Half cells to the right of the walker, and rows below it.
+type Offset = [i64; 2];
+
+/// How a side is drawn: the way it points, and the signs for facing it and for crossing it.
+struct Bearing(Offset, &'static str, &'static str);
+
+const SQUARE: [Bearing; 4] = [
+    Bearing([0, -1], "↑", "│"),
+    Bearing([2, 0], "→", "─"),
+    Bearing([0, 1], "↓", "│"),
+    Bearing([-2, 0], "←", "─"),
+];
+const HEXAGON: [Bearing; 6] = [
+    Bearing([1, -1], "↗", "╱"),
+    Bearing([2, 0], "→", "─"),
+    Bearing([1, 1], "↘", "╲"),
+    Bearing([-1, 1], "↙", "╱"),
+    Bearing([-2, 0], "←", "─"),
+    Bearing([-1, -1], "↖", "╲"),
+];
+
+struct Grid<'s> {
+    view: View<'s>,
+    bearings: &'static [Bearing],
+    origin: Place,
+    /// The columns from one cell to the next.
+    pitch: usize,
+    canvas: Canvas,
+    corners: FxHashMap<(usize, usize), usize>,
+}
+
+/// The picture, and whether it leaves something out. Nothing for other shapes of cell.
+pub(super) fn draw(view: View, screen: Screen) -> Option<(Canvas, bool)> {
+    let terrain = view.terrain();
+    let tiling = terrain
+        .tiling()
+        .filter(|tiling| tiling.is_squares() || tiling.is_hexagons())?;
+    let bearings = if tiling.is_squares() {
+        &SQUARE[..]
+    } else {
+        &HEXAGON[..]
+    };
+    let (origin, is_endless) = (terrain.place(view.walk.pose.cell)?, terrain.is_endless());
+    drop(terrain);
+    let mut grid = Grid {
+        view,
+        bearings,
+        origin,
+        pitch: 4,
+        canvas: Canvas::default(),
+        corners: FxHashMap::default(),
+    };
+
+    let room = |pitch: usize| {
+        let columns = screen.columns.min(400).saturating_sub(pitch + 1) / (pitch / 2);
+        [
+            columns.max(4) as i64,
+            (screen.lines.min(200).saturating_sub(3) / 2).max(2) as i64,
+        ]
+    };
+    // One more than fits on either side, to know whether something is left out.
+    let near = grid.cells(room(4).map(|room| -room - 2..=room + 2));
+    let notable: Vec<_> = near
+        .iter()
+        .filter(|(_, cell)| grid.is_notable(*cell))
+        .collect();
+    let widest = notable
+        .iter()
+        .map(|(_, cell)| grid.name(*cell).width())
+        .max()
+        .unwrap_or(1);
+    grid.pitch = (widest.clamp(1, WIDEST_LABEL) + 3).next_multiple_of(2);
+
+    let mut is_cropped = false;
+    let window = [0, 1].map(|axis| {
+        let (along, room) = (
+            notable.iter().map(|(offset, _)| offset[axis]),
+            room(grid.pitch)[axis],
+        );
+        let (low, high) = (along.clone().min().unwrap_or(0), along.max().unwrap_or(0));
+        let margin = if is_endless { MARGIN * [2, 1][axis] } else { 0 };
+        let length = (high - low + 2 * margin).min(room);
+        let first = (-length / 2).clamp(low - margin, high + margin - length);
+        is_cropped |= first > low || first + length < high;
+        first..=first + length
+    });
+    let cells = grid.cells(window.clone());
+    let left = cells.iter().map(|(offset, _)| offset[0]).min()?;
+    for ([across, down], cell) in cells {
+        grid.cell(
+            cell,
+            2 * (down - window[1].start()) as usize + 1,
+            (across - left) as usize * grid.pitch / 2 + 1,
+        );
+    }
+    for (&(line, column), &arms) in &grid.corners {
+        grid.canvas.put(line, column, CORNERS[arms], Ink::Plain);
+    }
+    Some((grid.canvas, is_cropped))
+}
+
+impl Grid<'_> {
+    fn cells(&self, [across, down]: [RangeInclusive<i64>; 2]) -> Vec<(Offset, CellId)> {
+        let offsets = down.flat_map(|down| across.clone().map(move |across| [across, down]));
+        let cell = |[across, down]: Offset| {
+            let twice_x = Some(if self.bearings.len() == 6 {
+                across + down
+            } else {
+                across
+            })
+            .filter(|x| x % 2 == 0)?;
+            self.view
+                .terrain()
+                .at_place(self.origin.shifted((twice_x / 2).into(), (-down).into())?)
+        };
+        offsets
+            .filter_map(|offset| Some((offset, cell(offset)?)))
+            .collect()
+    }
+
+    /// Whether `cell` is more than a blank piece of an endless world.
+    fn is_notable(&self, cell: CellId) -> bool {
+        let view = self.view;
+        let is_mapped = view.terrain().is_mapped(cell);
+        is_mapped
+            || view.ground.mark(cell) != 0
+            || view.ground.is_wall(cell)
+            || view.is_on_path(cell)
+            || view.walker_on(cell).is_some()
+            || view.cost_level(cell, 1).is_some()
+    }
+
+    fn name(&self, cell: CellId) -> String {
+        fitted(&self.view.name(cell), WIDEST_LABEL)
+    }
+
+    /// Draws `cell` from `column` on, and its gutters.
+    fn cell(&mut self, cell: CellId, line: usize, column: usize) {
+        let (view, width) = (self.view, self.pitch - 1);
+        let (mark, is_wall, is_on_path) = (
+            view.ground.mark(cell),
+            view.ground.is_wall(cell),
+            view.is_on_path(cell),
+        );
+        let crosses = |across| {
+            let side = self
+                .bearings
+                .iter()
+                .position(|bearing| bearing.0 == [across, 0])
+                .unwrap_or(0);
+            view.is_crossed((cell, Side(side as u32)))
+        };
+        let [left, right] = [-2, 2].map(|across| {
+            if is_wall {
+                "▒"
+            } else if crosses(across) {
+                "─"
+            } else {
+                " "
+            }
+        });
+        let arrow = view
+            .walker_on(cell)
+            .map(|walk| self.bearings[walk.pose.side.0 as usize].1);
+        let level = view
+            .cost_level(cell, SHADES.len())
+            .filter(|_| !is_on_path && !is_wall && arrow.is_none());
+        let shade = level.map(|level| SHADES[level]);
+        let [left, right] = [left, right].map(|padding| shade.unwrap_or(padding));
+        let name = self.name(cell);
+        let signs = [
+            (is_wall, "▒"),
+            (view.is_start(cell), "○"),
+            (is_on_path, "•"),
+        ];
+        let sign = signs
+            .into_iter()
+            .find_map(|(holds, sign)| holds.then_some(sign))
+            .or(shade)
+            .unwrap_or("·");
+        let before = if mark != 0 && !view.label(cell).is_empty() {
+            raised(mark)
+        } else {
+            left
+        };
+        let middle = match arrow {
+            Some(arrow) if name.is_empty() => format!("[{arrow}]"),
+            _ => [
+                before,
+                if name.is_empty() || name == "." && shade.is_some() {
+                    sign
+                } else {
+                    &name
+                },
+                arrow.unwrap_or(right),
+            ]
+            .concat(),
+        };
+        let spare = width.saturating_sub(middle.width());
+        let text = [
+            left.repeat(spare / 2),
+            middle,
+            right.repeat(spare - spare / 2),
+        ]
+        .concat();
+        let ink = match level {
+            _ if arrow.is_some() => Ink::Walker,
+            _ if mark != 0 => Ink::Mark(mark),
+            _ if is_on_path => Ink::Trail,
+            Some(level) => Ink::Cost(level),
+            None if name.is_empty() && !is_wall => Ink::Faint,
+            None => Ink::Plain,
+        };
+        self.canvas.put(line, column, &text, ink);
+        for (side, bearing) in view.sides(cell).zip(self.bearings) {
+            self.gutter(side, bearing, line, column);
+        }
+    }
+
+    fn gutter(
+        &mut self,
+        side: (CellId, Side),
+        &Bearing([across, down], _, trail): &Bearing,
+        line: usize,
+        column: usize,
+    ) {
+        let (view, pitch) = (self.view, self.pitch);
+        let (line, left) = (line.wrapping_add_signed(down as isize), column - 1);
+        let column = left
+            + if down == 0 {
+                pitch * usize::from(across > 0)
+            } else {
+                pitch * (across + 2) as usize / 4
+            };
+        let (sign, ink) = match view.border(side) {
+            _ if view.is_fall(side) => ("!", Ink::Fall),
+            Border::Seam { .. } if view.is_crossed(side) => ("≈", Ink::Trail),
+            Border::Seam { .. } => ("~", Ink::Seam),
+            Border::Plain if view.is_crossed(side) => (trail, Ink::Trail),
+            Border::Plain | Border::Void => return,
+            Border::Wall if self.bearings.len() == 6 => {
+                (if down == 0 { "┃" } else { "━" }, Ink::Plain)
+            }
+            Border::Wall if down == 0 => {
+                self.add_arms([((line - 1, column), 4), ((line + 1, column), 1)]);
+                ("┃", Ink::Plain)
+            }
+            Border::Wall => {
+                self.add_arms([((line, left), 2), ((line, left + pitch), 8)]);
+                return self
+                    .canvas
+                    .put(line, left + 1, &"━".repeat(pitch - 1), Ink::Plain);
+            }
+        };
+        self.canvas.put(line, column, sign, ink);
+    }
+
+    fn add_arms(&mut self, arms: [((usize, usize), usize); 2]) {
+        for (corner, arm) in arms {
+            *self.corners.entry(corner).or_default() |= arm;
+        }
+    }
+}
+
+/// A mark as it stands before a label.
+fn raised(mark: i64) -> &'static str {
+    let digits = ["¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"];
+    usize::try_from(mark.wrapping_sub(1))
+        .ok()
+        .and_then(|index| digits.get(index))
+        .unwrap_or(&"*")
+}

@@ -1,0 +1,106 @@
+//! The walker's cell and its neighbours side by side, in turning order, for cells that characters
+//! cannot draw.
+
+use super::canvas::{Canvas, Ink, fitted};
+use crate::draw::Screen;
+use crate::draw::view::View;
+use crate::world::{CellId, Crossing, Side};
+use unicode_width::UnicodeWidthStr;
+
+const WIDEST: usize = 24;
+const GAP: usize = 3;
+const LINES: usize = 4;
+
+type Column = ([String; LINES], Ink);
+
+pub(super) fn draw(view: View, screen: Screen) -> Canvas {
+    let pose = view.walk.pose;
+    let (name, facts, _) = describe(view, pose.cell);
+    let here = (
+        ["here".into(), String::new(), format!("[{name}]"), facts],
+        Ink::Walker,
+    );
+    let around = (0..pose.sides).map(|turns| neighbour(view, turns, pose.beside(turns.into())));
+
+    let (mut canvas, mut top, mut left) = (Canvas::default(), 0, 1);
+    for (texts, ink) in std::iter::once(here).chain(around) {
+        let texts = texts.map(|text| fitted(&text, WIDEST));
+        let width = texts.iter().map(|text| text.width()).max().unwrap_or(0);
+        if left > 1 && left + width >= screen.columns {
+            if top + 2 * LINES + 1 > screen.lines {
+                canvas.put(top, left - 1, "…", Ink::Faint);
+                break;
+            }
+            (top, left) = (top + LINES + 1, 1);
+        }
+        for (line, (text, ink)) in
+            (top..).zip(texts.iter().zip([Ink::Faint, Ink::Faint, ink, Ink::Plain]))
+        {
+            canvas.put(line, left, text, ink);
+        }
+        left += width + GAP;
+    }
+    canvas
+}
+
+fn neighbour(view: View, turns: u32, side: Side) -> Column {
+    let cell = view.walk.pose.cell;
+    let turn = if turns == 0 {
+        "ahead".into()
+    } else {
+        format!("right {turns}")
+    };
+    let heading = view.terrain().heading(cell, side).unwrap_or("side");
+    let crossing = view.terrain().cross(cell, side);
+    let (name, facts, ink) = match crossing {
+        Crossing::Neighbour { cell, .. } => describe(view, cell),
+        Crossing::Wall => ("wall".into(), String::new(), Ink::Plain),
+        Crossing::Void if view.is_fall((cell, side)) => ("void".into(), "fell".into(), Ink::Fall),
+        Crossing::Void => ("void".into(), String::new(), Ink::Faint),
+    };
+    ([turn, format!("{heading} {}", side.0), name, facts], ink)
+}
+
+/// The name of `cell`, and what is on it.
+fn describe(view: View, cell: CellId) -> (String, String, Ink) {
+    let (label, mark, place) = (
+        view.label(cell),
+        view.ground.mark(cell),
+        view.terrain().place(cell),
+    );
+    let tiles = view.terrain().tiling().map_or(1, |tiling| tiling.tiles());
+    let name = match place {
+        Some(place) if label.is_empty() && tiles > 1 => {
+            format!("{},{}#{}", place.x, place.y, place.tile)
+        }
+        Some(place) if label.is_empty() => format!("{},{}", place.x, place.y),
+        _ if label.is_empty() => "cell".into(),
+        _ => label,
+    };
+    let was_here = cell != view.walk.pose.cell && view.is_on_path(cell);
+    let has_other = view.others.iter().any(|walk| walk.pose.cell == cell);
+    let cost = view
+        .cost_level(cell, 1)
+        .and_then(|_| view.search?.cost_of(cell));
+    let facts = [
+        view.ground.is_wall(cell).then(|| "wall".into()),
+        has_other.then(|| "walker".into()),
+        was_here.then(|| "visited".into()),
+        (mark != 0).then(|| format!("mark {mark}")),
+        cost.map(|cost| format!("cost {cost}")),
+    ];
+    let ink = match mark {
+        0 if was_here => Ink::Trail,
+        0 => Ink::Plain,
+        _ => Ink::Mark(mark),
+    };
+    (
+        name,
+        facts
+            .into_iter()
+            .flatten()
+            .collect::<Vec<String>>()
+            .join(", "),
+        ink,
+    )
+}

@@ -1,0 +1,165 @@
+//! What every kind of picture asks of a scene.
+
+use crate::report::diagnostic::grouped;
+use crate::report::source::visible_line;
+use crate::report::text::quote;
+use crate::walker::{Scene, Walk};
+use crate::world::{CellId, Crossing, Side, SideOf, Terrain};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefMut;
+
+/// A scene, with what its other walkers did gathered by cell, so that many of them draw quickly.
+pub(super) struct Survey<'s> {
+    scene: &'s Scene<'s>,
+    standing: FxHashMap<CellId, &'s Walk>,
+    starts: FxHashSet<CellId>,
+    passed: FxHashSet<CellId>,
+    crossed: FxHashSet<SideOf>,
+    falls: FxHashSet<SideOf>,
+}
+
+pub(super) type View<'s> = &'s Survey<'s>;
+
+/// What a side of a cell looks like.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Border {
+    /// It leads to the cell that lies next to it.
+    Plain,
+    /// It leads somewhere else.
+    Seam {
+        to: SideOf,
+        mirrored: bool,
+    },
+    Wall,
+    Void,
+}
+
+pub(crate) fn describe_pose(Scene { ground, walk, .. }: &Scene) -> String {
+    let (cell, side) = (walk.pose.cell, walk.pose.side);
+    let mirrored = if walk.pose.mirrored { ", mirrored" } else { "" };
+    format!(
+        "{} facing {}{mirrored}",
+        ground.describe(cell, quote),
+        ground.heading(cell, side)
+    )
+}
+
+impl<'s> std::ops::Deref for Survey<'s> {
+    type Target = Scene<'s>;
+
+    fn deref(&self) -> &Scene<'s> {
+        self.scene
+    }
+}
+
+impl<'s> Survey<'s> {
+    pub fn new(scene: &'s Scene<'s>) -> Survey<'s> {
+        let strides = || scene.others.iter().flat_map(|walk| &walk.path.strides);
+        // The current walker comes last, so that it is the one shown on a shared cell.
+        let standing = scene.others.iter().copied().chain([scene.walk]);
+        Survey {
+            scene,
+            standing: standing.map(|walk| (walk.pose.cell, walk)).collect(),
+            starts: scene.walks().map(|walk| walk.start.cell).collect(),
+            passed: strides().map(|stride| stride.to.0).collect(),
+            crossed: strides()
+                .filter(|stride| !stride.is_jump)
+                .flat_map(|stride| [stride.from, stride.to])
+                .collect(),
+            falls: scene
+                .walks()
+                .filter_map(|walk| Some((walk.pose.cell, walk.fall?)))
+                .collect(),
+        }
+    }
+
+    /// Must not be held while another method is called.
+    pub fn terrain(&self) -> RefMut<'s, dyn Terrain + 'static> {
+        self.ground.terrain_mut()
+    }
+
+    pub fn sides(&self, cell: CellId) -> impl Iterator<Item = SideOf> + use<> {
+        (0..self.ground.sides(cell)).map(move |side| (cell, Side(side)))
+    }
+
+    pub fn label(&self, cell: CellId) -> String {
+        visible_line(&self.ground.label(cell))
+    }
+
+    /// The label, or else the mark.
+    pub fn name(&self, cell: CellId) -> String {
+        match (self.label(cell), self.ground.mark(cell)) {
+            (label, mark) if label.is_empty() && mark != 0 => mark.to_string(),
+            (label, _) => label,
+        }
+    }
+
+    pub fn walker_on(&self, cell: CellId) -> Option<&'s Walk> {
+        self.standing.get(&cell).copied()
+    }
+
+    pub fn is_start(&self, cell: CellId) -> bool {
+        self.starts.contains(&cell)
+    }
+
+    pub fn is_crossed(&self, side: SideOf) -> bool {
+        self.walk.path.crosses(side) || self.crossed.contains(&side)
+    }
+
+    pub fn is_fall(&self, side: SideOf) -> bool {
+        self.falls.contains(&side)
+    }
+
+    pub fn is_on_path(&self, cell: CellId) -> bool {
+        let is_landing = self.walk.path.lands_on(cell) || self.passed.contains(&cell);
+        is_landing || self.is_start(cell) || self.sides(cell).any(|side| self.is_crossed(side))
+    }
+
+    pub fn border(&self, (cell, side): SideOf) -> Border {
+        let mut terrain = self.terrain();
+        let (to, mirrored) = match terrain.cross(cell, side) {
+            Crossing::Neighbour {
+                cell,
+                side,
+                mirrored,
+            } => ((cell, side), mirrored),
+            Crossing::Wall => return Border::Wall,
+            Crossing::Void => return Border::Void,
+        };
+        let Some(tiling) = terrain.tiling() else {
+            return Border::Plain;
+        };
+        let next = terrain
+            .place(cell)
+            .and_then(|place| tiling.neighbour(place, side));
+        if !mirrored && next == terrain.place(to.0).map(|place| (place, to.1)) {
+            Border::Plain
+        } else {
+            Border::Seam { to, mirrored }
+        }
+    }
+
+    pub fn caption(&self) -> String {
+        let counted = |n: u64, noun: &str| {
+            format!(", {} {noun}{}", grouped(n), if n == 1 { "" } else { "s" })
+        };
+        let mut caption = format!(
+            "{}: {}{}",
+            self.scene.name,
+            describe_pose(self),
+            counted(self.walk.steps, "step")
+        );
+        if self.walk.fall.is_some() {
+            caption += ", fell";
+        } else if self.walk.has_ended() {
+            caption += ", stopped";
+        }
+        if self.search.is_some() {
+            caption += &(counted(self.spread as u64, "cell") + " reached");
+        }
+        if !self.others.is_empty() {
+            caption += &counted(self.others.len() as u64, "other walker");
+        }
+        visible_line(&caption)
+    }
+}

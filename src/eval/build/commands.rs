@@ -1,0 +1,121 @@
+//! The settings for walking: the start, the keys, the rules and the answer.
+
+use super::Said;
+use crate::check::definition::Setting;
+use crate::check::{self, BodyId};
+use crate::eval::builtins::cells;
+use crate::eval::problem;
+use crate::eval::runtime::Runtime;
+use crate::eval::selection::{Handler, Key, Selection};
+use crate::report::diagnostic::{Fallible, count};
+use crate::report::source::Span;
+use crate::route::{Standard, arrow_keys};
+use crate::value::Value;
+use crate::walker::Pose;
+use crate::world::{CellId, Side};
+
+pub(in crate::eval) fn is_about_walking(setting: Setting) -> bool {
+    let is_about_routes = matches!(
+        setting,
+        Setting::Arrows { .. } | Setting::Numbers(_) | Setting::Keys
+    );
+    is_about_routes || setting.handler().is_some() || matches!(setting, Setting::Start { .. })
+}
+
+fn handler(body: BodyId, captured: &[(Value, Span)]) -> Handler {
+    Handler {
+        body,
+        captured: captured.iter().map(|(value, _)| value.clone()).collect(),
+    }
+}
+
+/// The current ground with these settings. `world` is where its name stands.
+pub(in crate::eval) fn selection(
+    runtime: &mut Runtime,
+    settings: &[Said],
+    world: Span,
+) -> Fallible<Selection> {
+    let start = first_pose(
+        runtime,
+        settings
+            .iter()
+            .find(|said| matches!(said.setting, Setting::Start { .. })),
+        world,
+    )?;
+    let bare = &runtime.state.selection;
+    let mut selection = Selection {
+        drawing: bare.drawing.clone(),
+        ..Selection::bare(bare.name.clone(), start, &runtime.state.ground)
+    };
+    for said in settings {
+        match (said.setting, &said.values[..]) {
+            (Setting::Key { body, means, .. }, [(text, at), captured @ ..]) => {
+                if runtime.site(*at).label(text)?.bytes().is_empty() {
+                    return Err(problem::empty_key(*at));
+                }
+                selection
+                    .keys
+                    .push(Key::Code(handler(body, captured), means));
+            }
+            (Setting::Arrows { counted }, [(text, at)]) => {
+                let arrows = arrow_keys(text.to_text().as_str()).len();
+                let sides = runtime.state.ground.terrain().most_sides();
+                if arrows != sides as usize {
+                    return Err(problem::arrow_count(*at, count(arrows, "arrow"), sides));
+                }
+                selection.keys.extend((0..sides).map(|side| Key::Arrow {
+                    side: Side(side),
+                    counted,
+                }));
+            }
+            (Setting::Keys, [(text, at)]) => {
+                if let Err(stray) = Standard::letters_in(text.to_text().as_str()) {
+                    return Err(check::problem::no_standard_command(*at, stray));
+                }
+            }
+            (Setting::Rule(event, body), captured) => {
+                selection.rules[event as usize] = Some(handler(body, captured))
+            }
+            (Setting::Answer(body), captured) => selection.answer = Some(handler(body, captured)),
+            _ => {}
+        }
+    }
+    if let Some(dialect) = check::dialect(
+        settings
+            .iter()
+            .map(|said| (said.setting, said.values.first().map(|(value, _)| value))),
+    ) {
+        selection.dialect = dialect;
+    }
+    Ok(selection)
+}
+
+fn first_pose(runtime: &mut Runtime, start: Option<&Said>, world: Span) -> Fallible<Pose> {
+    let mut values = start.into_iter().flat_map(|start| start.values.iter());
+    let named = if start.is_some_and(|start| start.setting == Setting::Start { has_cell: true }) {
+        values.next()
+    } else {
+        None
+    };
+    let cell = match named {
+        Some((value, at)) => cells::named(runtime, value, "start on", *at)?,
+        None => {
+            let (ground, terrain) = (&runtime.state.ground, runtime.state.ground.terrain());
+            let mut numbers = (0..terrain.mapped_numbers() as u32).map(CellId);
+            numbers
+                .find(|&cell| terrain.is_mapped(cell) && !ground.is_wall(cell))
+                .unwrap_or_default()
+        }
+    };
+    let side = match values.next() {
+        Some((value, at)) => cells::direction(runtime, value, cell, *at)?,
+        None if runtime.state.ground.terrain().mapped_numbers() == 0 => Side(0),
+        None => cells::side_called(&runtime.state.ground, cell, "east").unwrap_or_default(),
+    };
+    cells::stand(
+        &runtime.state.ground,
+        cell,
+        side,
+        named.map_or(world, |(_, at)| *at),
+    )
+}

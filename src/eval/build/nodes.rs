@@ -1,0 +1,135 @@
+//! The setting `node`.
+
+use super::Said;
+use crate::check;
+use crate::check::definition::Setting;
+use crate::eval::builtins::cells::labels_in;
+use crate::eval::problem;
+use crate::eval::runtime::Runtime;
+use crate::report::diagnostic::{Fallible, did_you_mean};
+use crate::report::source::Span;
+use crate::report::text::quote;
+use crate::value::Text;
+use crate::world::{Graph, Labels, Node, Unanswered};
+use rustc_hash::FxHashMap;
+
+struct Declared<'s> {
+    label: Text,
+    said: &'s Said,
+    one_way: bool,
+}
+
+impl Declared<'_> {
+    /// Where its neighbours are named.
+    fn at(&self) -> Span {
+        self.said.values[1].1
+    }
+}
+
+fn check_name(label: &Text, at: Span) -> Fallible {
+    if label.bytes().is_empty() || label.as_str().contains(char::is_whitespace) {
+        Err(problem::node_name(at))
+    } else {
+        Ok(())
+    }
+}
+
+/// Each node once. One that is said again by a younger world takes the place of the inherited one.
+fn declared<'s>(runtime: &mut Runtime, settings: &'s [Said]) -> Fallible<Vec<Declared<'s>>> {
+    let mut nodes: Vec<Declared> = Vec::new();
+    let mut places: FxHashMap<String, usize> = FxHashMap::default();
+    for said in settings {
+        let Setting::Node { one_way } = said.setting else {
+            continue;
+        };
+        let (name, at) = &said.values[0];
+        let label = runtime.site(*at).label(name)?;
+        check_name(&label, *at)?;
+        let place = *places
+            .entry(label.as_str().to_owned())
+            .or_insert(nodes.len());
+        match nodes.get_mut(place) {
+            Some(first) if first.said.owner == said.owner => {
+                let problem =
+                    check::problem::said_twice(*at, format_args!("node {}", quote(label.as_str())));
+                return Err(if first.said.span == said.span {
+                    problem.caused_by(label.span())
+                } else {
+                    problem.also(first.at(), "first said here")
+                });
+            }
+            Some(inherited) => {
+                *inherited = Declared {
+                    label,
+                    said,
+                    one_way,
+                }
+            }
+            None => nodes.push(Declared {
+                label,
+                said,
+                one_way,
+            }),
+        }
+    }
+    Ok(nodes)
+}
+
+pub(super) fn graph(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Graph, Labels)> {
+    let declared = declared(runtime, settings)?;
+    let mut labels = Labels::default();
+    declared
+        .iter()
+        .for_each(|node| labels.push(node.label.as_str()));
+    let mut nodes = Vec::new();
+    let mut names = Vec::new();
+    for node in &declared {
+        let named = labels_in(runtime, &node.said.values[1].0, node.at(), |_, word| {
+            node.one_way || labels.find(word).is_some()
+        })?;
+        if named.is_empty() && !node.one_way {
+            return Err(problem::lone_node(node.at()));
+        }
+        let mut neighbours = Vec::new();
+        for name in &named {
+            if node.one_way && labels.find(name.as_str()).is_none() {
+                check_name(name, node.at())?;
+                labels.push(name.as_str());
+            }
+            let Some(bearers) = labels.find(name.as_str()) else {
+                let help = did_you_mean(
+                    name.as_str(),
+                    labels.all().map(|(label, _)| labels.text(label)),
+                );
+                return Err(problem::unknown_node(node.at(), quote(name.as_str()))
+                    .or_help(help)
+                    .caused_by(name.span()));
+            };
+            neighbours.push(bearers.first);
+        }
+        nodes.push(Node {
+            neighbours,
+            one_way: node.one_way,
+        });
+        names.push(named);
+    }
+    // The cells that are only named.
+    nodes.resize(labels.of_cells().len(), Node::default());
+    match Graph::new(&nodes) {
+        Ok(graph) => Ok((graph, labels)),
+        Err(Unanswered((cell, side))) => {
+            let (node, name) = (
+                &declared[cell.index()],
+                &names[cell.index()][side.0 as usize],
+            );
+            let problem = problem::one_way(node.at(), node.label.as_str(), name.as_str());
+            let other = declared.get(nodes[cell.index()].neighbours[side.0 as usize].index());
+            Err(other
+                .into_iter()
+                .fold(problem, |problem, other| {
+                    problem.also(other.at(), "its neighbours")
+                })
+                .caused_by(name.span()))
+        }
+    }
+}

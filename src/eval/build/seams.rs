@@ -1,0 +1,101 @@
+//! The settings that change what lies behind sides: `wall` and `glue`.
+
+use super::{Said, SharedBoard};
+use crate::check::WorldId;
+use crate::check::definition::Setting;
+use crate::eval::builtins::cells;
+use crate::eval::problem;
+use crate::eval::runtime::Runtime;
+use crate::report::diagnostic::{Fallible, count};
+use crate::report::source::Span;
+use crate::report::text::quote;
+use crate::value::{Context, Value};
+use crate::world::SideOf;
+use rustc_hash::FxHashMap;
+
+pub(in crate::eval) struct Seams {
+    board: SharedBoard,
+    /// Each side that is glued, with where and by which world.
+    glued: FxHashMap<SideOf, (Span, WorldId)>,
+}
+
+/// One side of each of some cells.
+fn run_of_sides(
+    runtime: &mut Runtime,
+    (cells, cells_at): &(Value, Span),
+    (side, side_at): &(Value, Span),
+) -> Fallible<Vec<SideOf>> {
+    let cells = cells::several(runtime, cells, "take a side of", *cells_at)?;
+    cells
+        .into_iter()
+        .map(|cell| Ok((cell, cells::direction(runtime, side, cell, *side_at)?)))
+        .collect()
+}
+
+impl Seams {
+    pub fn new(board: SharedBoard) -> Seams {
+        Seams {
+            board,
+            glued: FxHashMap::default(),
+        }
+    }
+
+    pub fn wall(&self, runtime: &mut Runtime, said: &Said) -> Fallible {
+        for side in run_of_sides(runtime, &said.values[0], &said.values[1])? {
+            self.board.borrow_mut().wall(side);
+        }
+        Ok(())
+    }
+
+    /// A seam gives way to one that another world has glued before it.
+    pub fn glue(&mut self, runtime: &mut Runtime, said: &Said) -> Fallible {
+        let (Setting::Glue { mirrored }, [from, from_side, to, to_side]) =
+            (said.setting, &said.values[..])
+        else {
+            return Ok(());
+        };
+        let first = run_of_sides(runtime, from, from_side)?;
+        let second = run_of_sides(runtime, to, to_side)?;
+        if first.len() != second.len() || first.is_empty() {
+            let [a, b] = [&first, &second].map(|run| count(run.len(), "side"));
+            return Err(problem::unequal_runs(from.1, a, &b).also(to.1, &b));
+        }
+        if first.iter().chain(&second).any(|side| {
+            self.glued
+                .get(side)
+                .is_some_and(|(_, owner)| *owner != said.owner)
+        }) {
+            return Ok(());
+        }
+        for (run, at) in [(&first, from.1), (&second, to.1)] {
+            for &(cell, side) in run {
+                if let Some((before, _)) = self.glued.insert((cell, side), (at, said.owner)) {
+                    let ground = &runtime.state.ground;
+                    let problem = problem::glued_twice(
+                        at,
+                        ground.heading(cell, side),
+                        ground.describe(cell, quote),
+                    );
+                    return Err(if before == at {
+                        problem
+                    } else {
+                        problem.also(before, "first glued here")
+                    });
+                }
+            }
+        }
+        let by_order = self
+            .board
+            .borrow()
+            .runs_rightwards(&first)
+            .zip(self.board.borrow().runs_rightwards(&second));
+        let mirrors = by_order.map_or(mirrored, |(a, b)| a == b);
+        if mirrored && !mirrors {
+            runtime.warn(problem::order_wins(said.span))?;
+        }
+        for (a, b) in first.into_iter().zip(second) {
+            self.board.borrow_mut().glue(a, b, mirrors);
+        }
+        Ok(())
+    }
+}

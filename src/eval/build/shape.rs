@@ -1,0 +1,272 @@
+//! The settings that say which cells there are and what they bear.
+
+use super::{Drawing, Said, SharedBoard, map, nodes};
+use crate::check::definition::Setting;
+use crate::eval::builtins::cells::labels_in;
+use crate::eval::problem;
+use crate::eval::runtime::Runtime;
+use crate::report::diagnostic::{Fallible, Problem, count, grouped};
+use crate::report::source::Span;
+use crate::report::text::graphemes;
+use crate::value::{Text, Value};
+use crate::walker::Ground;
+use crate::world::{
+    Board, Curvature, Edge, Field, Labels, MOST_CELLS, MOST_COORDINATE, MOST_ORDER, NetFlaw, Point,
+    Regular, Terrain, Tiling, TilingFlaw,
+};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// In the order of the words for them.
+const EDGES: [Edge; 5] = [Edge::Fall, Edge::Block, Edge::Open, Edge::Wrap, Edge::Cube];
+
+pub(super) fn edge_of(setting: Setting) -> Option<Edge> {
+    if let Setting::Edge(edge) = setting {
+        Some(EDGES[edge])
+    } else {
+        None
+    }
+}
+
+pub(super) fn too_many_cells(at: Span) -> Problem {
+    problem::too_many_cells(at, grouped(MOST_CELLS as u64))
+}
+
+/// The board that the early settings describe, without seams and solid cells.
+pub(in crate::eval) fn shape(
+    runtime: &mut Runtime,
+    settings: &[Said],
+) -> Fallible<(SharedBoard, Ground, Drawing)> {
+    let (board, labels, drawing) = board(runtime, settings)?;
+    let board = Rc::new(RefCell::new(board));
+    Ok((board.clone(), Ground::new(board, labels), drawing))
+}
+
+fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, Drawing)> {
+    let (edge, edge_at) = settings
+        .iter()
+        .find_map(|said| Some((edge_of(said.setting)?, said.span)))
+        .unwrap_or_default();
+    let needs_rim = matches!(edge, Edge::Wrap | Edge::Cube);
+    let shape = settings.iter().find(|said| said.setting.is_shape());
+    let tiling = match settings
+        .iter()
+        .find(|said| said.setting == Setting::Regular)
+    {
+        None => tiling(runtime, settings)?,
+        Some(regular) => {
+            let (p, q) = (
+                order(&regular.values[0], "sides")?,
+                order(&regular.values[1], "cells at a corner")?,
+            );
+            if Curvature::of(p, q) == Curvature::Flat {
+                Tiling::regular(p).map_err(|_| problem::intricate_tiling(regular.span))?
+            } else if let Some(shape) = shape {
+                return Err(problem::no_rows(shape.span, p, q, shape.setting.keyword())
+                    .also(regular.span, "this world"));
+            } else if needs_rim {
+                return Err(problem::no_rim(edge_at, "this regular world"));
+            } else {
+                return Ok((
+                    Board::of_regular(Regular::new(p, q)),
+                    Labels::default(),
+                    Drawing::None,
+                ));
+            }
+        }
+    };
+    let (field, labels, drawing) = match shape.map(|said| (said.setting, said)) {
+        Some((Setting::Map, said)) => map::map(runtime, &said.values[0], tiling, edge)?,
+        Some((Setting::Size, said)) => (
+            rectangle(runtime, said, tiling, edge)?,
+            Labels::default(),
+            Drawing::None,
+        ),
+        Some((Setting::Maze, said)) if edge != Edge::Cube => {
+            return map::maze(runtime, &said.values[0], &tiling, edge);
+        }
+        Some((Setting::Maze, said)) => {
+            return Err(no_net(&NetFlaw::NotSquares, edge_at, Some(said)));
+        }
+        Some(_) => {
+            let (graph, labels) = nodes::graph(runtime, settings)?;
+            return Ok((Board::of_graph(graph), labels, Drawing::None));
+        }
+        None if needs_rim => return Err(problem::no_rim(edge_at, "an endless world")),
+        None => (
+            Field::endless(tiling, edge),
+            Labels::default(),
+            Drawing::None,
+        ),
+    };
+    let board = Board::of_field(field).map_err(|flaw| no_net(&flaw, edge_at, shape))?;
+    Ok((board, labels, drawing))
+}
+
+fn order((value, at): &(Value, Span), what: &str) -> Fallible<u32> {
+    match value.number() {
+        order @ 3..=MOST_ORDER => Ok(order as u32),
+        order => Err(problem::no_order(*at, what, order, MOST_ORDER)),
+    }
+}
+
+fn rectangle(runtime: &mut Runtime, size: &Said, tiling: Tiling, edge: Edge) -> Fallible<Field> {
+    let (width, height) = (size.values[0].0.number(), size.values[1].0.number());
+    if width < 1 || height < 1 {
+        return Err(problem::empty_size(size.span, width, height));
+    }
+    let field = Field::rectangle(tiling, width as u64, height as u64, edge)
+        .ok_or_else(|| too_many_cells(size.span))?;
+    // Only its rim is gone through.
+    runtime
+        .site(size.span)
+        .scan((width + height) as usize * 16)?;
+    Ok(field)
+}
+
+fn no_net(flaw: &NetFlaw, edge: Span, shape: Option<&Said>) -> Problem {
+    let why = match *flaw {
+        NetFlaw::NotSquares if shape.is_some_and(|shape| shape.setting == Setting::Maze) => {
+            "a maze is one rectangle".to_owned()
+        }
+        NetFlaw::NotSquares => "its cells are not squares".to_owned(),
+        NetFlaw::Count(cells) => format!("{} cannot make six equal squares", count(cells, "cell")),
+        NetFlaw::Incomplete(size, at) => format!(
+            "the {size} by {size} face at row {}, column {} lacks cells",
+            at.row, at.col
+        ),
+        NetFlaw::Apart(at) => format!(
+            "the face at row {}, column {} is not joined to the first",
+            at.row, at.col
+        ),
+        NetFlaw::Doubled(at) => format!(
+            "the face at row {}, column {} folds onto another",
+            at.row, at.col
+        ),
+    };
+    let problem = problem::no_net(edge, why);
+    match shape {
+        Some(shape) => problem.also(shape.span.first(4), "this map"),
+        None => problem,
+    }
+}
+
+fn point(runtime: &mut Runtime, value: &Value, at: Span) -> Fallible<Point> {
+    if let Value::List(pair) = value
+        && pair.len() == 2
+        && let (Value::Number(x), Value::Number(y)) = (pair.at(0), pair.at(1))
+        && x.unsigned_abs().max(y.unsigned_abs()) <= MOST_COORDINATE as u64
+    {
+        return Ok([x, y]);
+    }
+    Err(problem::no_point(
+        at,
+        runtime.site(at).describe(value),
+        grouped(MOST_COORDINATE as u64),
+    ))
+}
+
+fn tiling(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Tiling> {
+    let mut polygons = Vec::new();
+    let mut tiles = Vec::new();
+    let mut periods = None;
+    for said in settings {
+        match (said.setting, &said.values[..]) {
+            (Setting::Tile, [(corners, at)]) => {
+                let corners = runtime.site(*at).items(corners)?;
+                polygons.push(
+                    corners
+                        .iter()
+                        .map(|corner| point(runtime, &corner, *at))
+                        .collect::<Fallible<_>>()?,
+                );
+                tiles.push(*at);
+            }
+            (Setting::Period, [a, b]) => {
+                periods = Some((
+                    [point(runtime, &a.0, a.1)?, point(runtime, &b.0, b.1)?],
+                    said.span,
+                ))
+            }
+            _ => {}
+        }
+    }
+    let (periods, at) = match (tiles.first(), periods) {
+        (None, None) => return Tiling::regular(4).map_err(|_| problem::intricate_tiling(None)),
+        (Some(_), Some(periods)) => periods,
+        (Some(&at), None) => return Err(problem::half_a_tiling(at, "tile", "period")),
+        (None, Some((_, at))) => return Err(problem::half_a_tiling(at, "period", "tile")),
+    };
+    Tiling::new(polygons, periods).map_err(|flaw| match flaw {
+        TilingFlaw::NoPolygon(tile) => problem::no_polygon(tiles[tile]),
+        TilingFlaw::ParallelPeriods => problem::parallel_periods(at),
+        TilingFlaw::Overlap(a, b) if a == b => {
+            problem::overlap(tiles[a], "its own copy").also(at, "the copies are shifted by these")
+        }
+        TilingFlaw::Overlap(a, b) => {
+            problem::overlap(tiles[b], "another").also(tiles[a], "this one, or a copy of it")
+        }
+        TilingFlaw::CornerOnSide(tile, [x, y]) => problem::corner_on_side(tiles[tile], x, y),
+        TilingFlaw::TooIntricate => problem::intricate_tiling(at),
+    })
+}
+
+/// Applies `labels` or `walls` to the current ground, which is that of `board`.
+pub(in crate::eval) fn label_cells(
+    runtime: &mut Runtime,
+    said: &Said,
+    board: &SharedBoard,
+) -> Fallible {
+    let (value, at) = &said.values[0];
+    if said.setting == Setting::Walls {
+        let named = labels_in(runtime, value, *at, |ground, word| {
+            ground.labels().find(word).is_some()
+        })?;
+        // A word that the map lacks may still be given to a cell later.
+        let text = value.to_text();
+        runtime.state.ground.make_solid(
+            named
+                .iter()
+                .map(Text::as_str)
+                .chain(text.as_str().split_whitespace()),
+        );
+        return Ok(());
+    }
+    let cells = board.borrow().mapped_numbers();
+    if cells == 0 || !runtime.state.ground.labels().is_empty() {
+        let why = if cells == 0 {
+            "the world is endless"
+        } else {
+            "its cells have labels already"
+        };
+        return Err(problem::misplaced_labels(said.span, why));
+    }
+    let mut site = runtime.site(*at);
+    let texts: Vec<Text> = match value {
+        Value::Text(text) => {
+            site.reserve(text.bytes().len() * size_of::<Text>())?;
+            graphemes(text.as_str())
+                .filter(|label| !label.trim().is_empty())
+                .map(|label| text.part(label))
+                .collect()
+        }
+        list => {
+            let items = site.items(list)?;
+            site.reserve(items.bytes())?;
+            items
+                .iter()
+                .map(|item| site.label(&item))
+                .collect::<Fallible<_>>()?
+        }
+    };
+    if texts.len() != cells {
+        return Err(
+            problem::label_count(*at, count(texts.len(), "label"), count(cells, "cell"))
+                .caused_by(value.origin()),
+        );
+    }
+    let mut labels = Labels::default();
+    texts.iter().for_each(|text| labels.push(text.as_str()));
+    runtime.state.ground = Ground::new(board.clone(), labels);
+    Ok(())
+}

@@ -1,0 +1,228 @@
+//! Cells and directions as scripts name them.
+
+use crate::check::{self, meant_direction};
+use crate::eval::problem;
+use crate::eval::runtime::Runtime;
+use crate::report::diagnostic::count;
+use crate::report::diagnostic::{Fallible, did_you_mean};
+use crate::report::source::Span;
+use crate::report::text::{graphemes, quote};
+use crate::value::{self, Cell, Context, Kinds, Text, Value};
+use crate::walker::{Ground, Pose};
+use crate::world::{Bearers, CellId, Crossing, Side};
+
+/// What lies behind the side that `from` faces.
+#[inline]
+pub(in crate::eval) fn look(runtime: &mut Runtime, from: Pose) -> Cell {
+    let behind = runtime.state.ground.step(from).map(|to| to.cell);
+    cell_or_nowhere(runtime, behind)
+}
+
+pub(super) fn cell_or_nowhere(runtime: &Runtime, behind: Result<CellId, Crossing>) -> Cell {
+    match behind {
+        Ok(cell) => runtime.cell(cell),
+        Err(Crossing::Wall) => Cell::WALLED,
+        Err(_) => Cell::VOID,
+    }
+}
+
+/// The number of a cell that is needed to `purpose`.
+pub(in crate::eval) fn real(
+    runtime: &Runtime,
+    cell: Cell,
+    purpose: &str,
+    at: Span,
+) -> Fallible<CellId> {
+    let nowhere = || value::problem::nowhere(at, purpose).or_help(why_nowhere(runtime, cell));
+    runtime.cell_id(cell, at)?.ok_or_else(nowhere)
+}
+
+fn why_nowhere(runtime: &Runtime, cell: Cell) -> Option<String> {
+    if let Some(number) = cell.failed_search() {
+        let label = quote(runtime.unfound.get(number)?.label.as_str());
+        return Some(format!("no cell is labelled {label}; test `.open` first"));
+    }
+    let corner = runtime.state.ground.terrain().far_corner()?;
+    let rows = count(corner.row as usize, "row");
+    let columns = count(corner.col as usize, "column");
+    let order = "counted from 0, and `cell(row, col)` takes the row first";
+    (cell == Cell::OFF_THE_MAP).then(|| format!("the map has {rows} and {columns}, {order}"))
+}
+
+pub(super) fn bearers(runtime: &mut Runtime, label: &str, at: Span) -> Fallible<Option<Bearers>> {
+    let (found, searched) = runtime.state.ground.find(label);
+    runtime.site(at).scan(searched * 64)?;
+    Ok(found)
+}
+
+/// The one cell with this label.
+pub(in crate::eval) fn labelled(runtime: &mut Runtime, label: &Text, at: Span) -> Fallible<CellId> {
+    let problem = match bearers(runtime, label.as_str(), at)? {
+        Some(Bearers { first, count: 1 }) => return Ok(first),
+        Some(Bearers { count, .. }) => problem::shared_label(at, quote(label.as_str()), count),
+        None => {
+            let labels = runtime.state.ground.labels();
+            let help = did_you_mean(
+                label.as_str(),
+                labels
+                    .all()
+                    .take(10_000)
+                    .map(|(label, _)| labels.text(label)),
+            );
+            problem::unknown_label(at, quote(label.as_str())).or_help(help)
+        }
+    };
+    Err(problem.caused_by(label.span()))
+}
+
+/// The cell that `value` is, or is the label of.
+pub(in crate::eval) fn named(
+    runtime: &mut Runtime,
+    value: &Value,
+    purpose: &str,
+    at: Span,
+) -> Fallible<CellId> {
+    match value {
+        Value::Cell(cell) => real(runtime, *cell, purpose, at),
+        Value::Text(label) => labelled(runtime, label, at),
+        other => Err(runtime.site(at).mismatch(other, Kinds::CELL | Kinds::TEXT)),
+    }
+}
+
+/// The labels that `value` names: the items of a list; or each word of a text that `is_label`, and
+/// each character of any other word.
+pub(in crate::eval) fn labels_in(
+    runtime: &mut Runtime,
+    value: &Value,
+    at: Span,
+    is_label: impl Fn(&Ground, &str) -> bool,
+) -> Fallible<Vec<Text>> {
+    let mut site = runtime.site(at);
+    if let Value::List(_) | Value::Table(_) = value {
+        let items = site.items(value)?;
+        site.reserve(items.bytes().saturating_mul(8))?;
+        return items.iter().map(|item| site.label(&item)).collect();
+    }
+    let text = site.label(value)?;
+    site.reserve(text.bytes().len() * size_of::<Text>())?;
+    let mut labels = Vec::new();
+    for word in text.as_str().split_whitespace() {
+        if is_label(&runtime.state.ground, word) {
+            labels.push(text.part(word));
+        } else {
+            labels.extend(graphemes(word).map(|label| text.part(label)));
+        }
+    }
+    Ok(labels)
+}
+
+/// A cell, a list of cells or labels, or a text of labels.
+pub(in crate::eval) fn several(
+    runtime: &mut Runtime,
+    value: &Value,
+    purpose: &str,
+    at: Span,
+) -> Fallible<Vec<CellId>> {
+    let names: Vec<Value> = match value {
+        Value::List(_) | Value::Table(_) => {
+            let items = runtime.site(at).items(value)?;
+            runtime.site(at).reserve(items.bytes().saturating_mul(4))?;
+            items.iter().collect()
+        }
+        Value::Text(text) if bearers(runtime, text.as_str(), at)?.is_none() => {
+            let labels = labels_in(runtime, value, at, |ground, word| {
+                ground.labels().number(word).is_some()
+            })?;
+            labels.into_iter().map(Value::Text).collect()
+        }
+        single => vec![single.clone()],
+    };
+    names
+        .iter()
+        .map(|name| named(runtime, name, purpose, at))
+        .collect()
+}
+
+pub(in crate::eval) fn side_called(ground: &Ground, cell: CellId, name: &str) -> Option<Side> {
+    let terrain = ground.terrain();
+    (0..terrain.sides(cell))
+        .map(Side)
+        .find(|&side| terrain.heading(cell, side) == Some(name))
+}
+
+/// The side of `cell` that a number, a compass name or an arrow means.
+pub(in crate::eval) fn direction(
+    runtime: &mut Runtime,
+    value: &Value,
+    cell: CellId,
+    at: Span,
+) -> Fallible<Side> {
+    let ground = &runtime.state.ground;
+    let sides = ground.sides(cell);
+    let name = match value {
+        Value::Number(side) => {
+            return u32::try_from(*side)
+                .ok()
+                .filter(|&side| side < sides)
+                .map(Side)
+                .ok_or_else(|| problem::no_such_side(at, side, sides - 1));
+        }
+        Value::Text(name) => name,
+        other => return Err(runtime.site(at).mismatch(other, Kinds::DIRECTION)),
+    };
+    let meant = || meant_direction(name.as_str());
+    if let Some(side) =
+        side_called(ground, cell, name.as_str()).or_else(|| side_called(ground, cell, meant()?))
+    {
+        return Ok(side);
+    }
+    let names: Vec<_> = (0..sides)
+        .filter_map(|side| ground.terrain().heading(cell, Side(side)))
+        .collect();
+    let help = if meant().is_none() {
+        did_you_mean(name.as_str(), names.iter().copied())
+    } else {
+        None
+    };
+    let listed: String = names.iter().map(|name| format!("{name}, ")).collect();
+    let choices = format!(
+        "{listed}{}a side from 0 to {}",
+        if names.is_empty() { "" } else { "or " },
+        sides - 1
+    );
+    Err(
+        check::problem::unknown_direction(at, quote(name.as_str()), choices)
+            .or_help(help)
+            .caused_by(name.span()),
+    )
+}
+
+/// A walker that starts on `cell`.
+pub(in crate::eval) fn stand(
+    ground: &Ground,
+    cell: CellId,
+    side: Side,
+    at: Span,
+) -> Fallible<Pose> {
+    if ground.is_wall(cell) {
+        return Err(problem::start_in_wall(at, ground.describe(cell, quote)));
+    }
+    Ok(ground.pose(cell, Side(side.0 % ground.sides(cell))))
+}
+
+/// The pose that `walk from … facing …` begins with.
+pub(in crate::eval) fn chosen_pose(
+    runtime: &mut Runtime,
+    from: Option<(Value, Span)>,
+    facing: Option<(Value, Span)>,
+) -> Fallible<Pose> {
+    let mut pose = runtime.state.selection.start;
+    if let Some((value, at)) = from {
+        let cell = named(runtime, &value, "start on", at)?;
+        pose = stand(&runtime.state.ground, cell, pose.side, at)?;
+    }
+    if let Some((value, at)) = facing {
+        pose.side = direction(runtime, &value, pose.cell, at)?;
+    }
+    Ok(pose)
+}

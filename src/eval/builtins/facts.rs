@@ -1,0 +1,192 @@
+//! The built-in names that take no arguments.
+
+use super::cells::look;
+use crate::check;
+use crate::check::builtins::Fact;
+use crate::eval::problem;
+use crate::eval::runtime::Runtime;
+use crate::eval::selection::Key;
+use crate::eval::walkers::Found;
+use crate::report::diagnostic::Fallible;
+use crate::report::source::Span;
+use crate::route::{Command, KeyId};
+use crate::value::{List, Text, Value};
+use crate::walker::{CellLog, Unsayable, WaysFlaw, describe_way};
+use crate::world::Line;
+use std::rc::Rc;
+
+/// For `answer`, this is the default one. A world's own is code, which the machine runs.
+pub(in crate::eval) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Value> {
+    check_readable(runtime, fact, at)?;
+    let walk = runtime.walk();
+    let pose = walk.pose;
+    Ok(match fact {
+        Fact::Here => Value::Cell(runtime.cell(pose.cell)),
+        Fact::Ahead => Value::Cell(look(runtime, pose)),
+        Fact::Behind => Value::Cell(look(runtime, pose.flipped())),
+        Fact::Cells => listed(runtime, None, at)?,
+        Fact::Width | Fact::Height => {
+            let corner = runtime.state.ground.terrain().far_corner();
+            let corner = corner.ok_or_else(|| {
+                problem::no_extent(at, fact.name(), &runtime.state.selection.name)
+            })?;
+            Value::Number(if fact == Fact::Width {
+                corner.col
+            } else {
+                corner.row
+            })
+        }
+        Fact::Trail => Value::Text(trail(runtime, at)?),
+        Fact::Steps => Value::Number(steps(runtime, at)?),
+        Fact::Distinct => Value::Number(walk.visits.distinct() as i64),
+        Fact::Visited => {
+            let cells = runtime.walk_mut().visits.cells();
+            cell_list(runtime, cells)
+        }
+        Fact::Facing => Value::Number(pose.side.0.into()),
+        Fact::Heading => Value::text(runtime.state.ground.heading(pose.cell, pose.side)),
+        Fact::Fell => Value::Truth(walk.fall.is_some()),
+        Fact::Ended => Value::Truth(walk.has_ended()),
+        Fact::Revisited => Value::Truth(walk.visits.revisited),
+        Fact::Looped => Value::Truth(walk.visits.looped),
+        Fact::Cost => Value::Number(walk.cost),
+        Fact::Mark => Value::Number(walk.mark),
+        Fact::Input => Value::Text(runtime.input(at)?),
+        Fact::Reached => cell_list(
+            runtime,
+            runtime
+                .search()
+                .map(|search| search.reached().clone())
+                .unwrap_or_default(),
+        ),
+        Fact::Route => route(runtime, at)?,
+        Fact::Ways => Value::Number(found(runtime).map_or(Ok(0), |found| found.ways).map_err(
+            |flaw| match flaw {
+                WaysFlaw::Endless => problem::endless_ways(at),
+                WaysFlaw::TooMany => problem::too_many_ways(at),
+            },
+        )?),
+        Fact::Answer
+            if runtime
+                .state
+                .selection
+                .answers_with_trail(&runtime.state.ground) =>
+        {
+            Value::Text(trail(runtime, at)?)
+        }
+        Fact::Answer => {
+            let ground = &runtime.state.ground;
+            let fall = if walk.fall.is_some() { "!" } else { "" };
+            Value::text(format!(
+                "{} {}{fall}",
+                ground.cell_text(pose.cell),
+                ground.heading(pose.cell, pose.side)
+            ))
+        }
+    })
+}
+
+#[inline]
+pub(in crate::eval) fn check_readable(runtime: &Runtime, fact: Fact, at: Span) -> Fallible {
+    if runtime.is_searching() && fact.needs_a_walk() {
+        return Err(check::problem::fact_inside_search(at, fact.name()));
+    }
+    Ok(())
+}
+
+pub(in crate::eval) fn steps(runtime: &Runtime, at: Span) -> Fallible<i64> {
+    i64::try_from(runtime.walk().steps).map_err(|_| problem::too_many_steps(at))
+}
+
+pub(super) fn cell_list(runtime: &Runtime, cells: CellLog) -> Value {
+    Value::List(List::of_cells(cells, runtime.state.epoch))
+}
+
+/// The cells of one line or of the whole world.
+pub(super) fn listed(runtime: &mut Runtime, line: Option<Line>, at: Span) -> Fallible<Value> {
+    let (cells, searched) = runtime.state.ground.list(line);
+    runtime.site(at).scan(searched * size_of::<Value>())?;
+    Ok(cell_list(runtime, cells))
+}
+
+/// What was read of it before is not copied again.
+fn trail(runtime: &mut Runtime, at: Span) -> Fallible<Text> {
+    let serial = runtime.walk().serial;
+    let earlier = runtime
+        .caches
+        .trail
+        .take()
+        .filter(|(walk, _)| *walk == serial);
+    let text = match earlier {
+        Some((_, mut text)) => {
+            let more = runtime.walk().trail[text.bytes().len()..].to_owned();
+            if !more.is_empty() {
+                text.push(&more, &mut runtime.site(at))?;
+            }
+            text
+        }
+        None => {
+            let length = runtime.walk().trail.len();
+            runtime.site(at).reserve(length)?;
+            Text::new(runtime.walk().trail.as_str())
+        }
+    };
+    runtime.caches.trail = Some((serial, text.clone()));
+    Ok(text)
+}
+
+/// What the current walker's last search found, or else the last search of any.
+fn found(runtime: &Runtime) -> Option<&Rc<Found>> {
+    runtime.state.walkers.current.found.as_ref().or(runtime
+        .state
+        .search
+        .as_ref()
+        .map(|(_, found)| found))
+}
+
+fn route(runtime: &mut Runtime, at: Span) -> Fallible<Value> {
+    let Some(found) = found(runtime).cloned() else {
+        return Ok(Value::text(""));
+    };
+    if let Some(route) = found.route.get() {
+        return Ok(route.clone());
+    }
+    runtime.charge(found.moments.len() as u64, at)?;
+    let selection = &runtime.state.selection;
+    let keys = || (0..).map(KeyId).zip(&selection.keys);
+    let synonym = |command| {
+        let meaning =
+            keys().filter(|(_, key)| matches!(key, Key::Code(_, means) if *means == Some(command)));
+        meaning
+            .map(|(id, _)| id)
+            .find(|&id| selection.dialect.can_say(Command::Key(id, None)))
+    };
+    let arrow = |wanted| {
+        let arrows = keys().filter_map(|(id, key)| match *key {
+            Key::Arrow { side, counted } if side == wanted => {
+                Some(Command::Key(id, counted.then_some(1)))
+            }
+            _ => None,
+        });
+        arrows
+            .into_iter()
+            .find(|&arrow| selection.dialect.can_say(arrow))
+    };
+    let route = describe_way(
+        found.start,
+        &found.moments,
+        &selection.dialect,
+        &synonym,
+        &arrow,
+    )
+    .map_err(|unsayable| {
+        let what = match unsayable {
+            Unsayable::Jump => "a `jump`",
+            Unsayable::Turn => "one of its turns",
+            Unsayable::Step => "one of its steps",
+            Unsayable::Keys => "its keys one after another",
+        };
+        problem::no_route(at, what, &selection.name)
+    })?;
+    Ok(found.route.get_or_init(|| Value::text(route)).clone())
+}

@@ -1,0 +1,6 @@
+//! The built-in names that ask the world or a walk. Those on values alone are in the `value` layer.
+
+pub(super) mod cells;
+pub(super) mod facts;
+pub(super) mod fields;
+pub(super) mod queries;

@@ -1,0 +1,205 @@
+//! The built-in functions that look cells up.
+
+use super::cells::{bearers, cell_or_nowhere, direction, look, real, side_called};
+use super::facts::{cell_list, listed};
+use crate::check::builtins::Query;
+use crate::check::{self, meant_direction};
+use crate::eval::problem;
+use crate::eval::runtime::{Runtime, Unfound};
+use crate::report::diagnostic::Fallible;
+use crate::report::source::Span;
+use crate::report::text::quote;
+use crate::value::{self, Cell, Context, Text, Value};
+use crate::walker::{Ground, Pose};
+use crate::world::{self, COMPASS, CellId, Distances, Line, Place, RowCol, Side};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// Of more labels that were not found, no warning is given.
+const MOST_UNFOUND: usize = 64;
+
+/// For all but `reflect` and `walker`, which act.
+pub(in crate::eval) fn ask(
+    runtime: &mut Runtime,
+    query: Query,
+    arguments: &[Value],
+    at: Span,
+) -> Fallible<Value> {
+    let number = |nth: usize| arguments[nth].number();
+    let cell = match query {
+        Query::Row => return listed(runtime, Some(Line::Row(number(0))), at),
+        Query::Column => return listed(runtime, Some(Line::Column(number(0))), at),
+        Query::Around | Query::Touching => return neighbours(runtime, Cell(number(0)), query, at),
+        Query::Distance => {
+            return distance(runtime, [Cell(number(0)), Cell(number(1))], at).map(Value::Number);
+        }
+        Query::Beside => {
+            let pose = runtime.walk().pose;
+            look(
+                runtime,
+                Pose {
+                    side: pose.beside(number(0)),
+                    ..pose
+                },
+            )
+        }
+        Query::Cell => {
+            let id = runtime.state.ground.terrain_mut().at_row_col(RowCol {
+                row: number(0),
+                col: number(1),
+            });
+            id.map_or(Cell::OFF_THE_MAP, |id| runtime.cell(id))
+        }
+        Query::Point => {
+            let id = runtime.state.ground.terrain_mut().at_place(Place {
+                x: number(0),
+                y: number(1),
+                tile: 0,
+            });
+            id.map_or(Cell::VOID, |id| runtime.cell(id))
+        }
+        Query::Find => {
+            let label = runtime.site(at).label(&arguments[0])?;
+            match bearers(runtime, label.as_str(), at)? {
+                Some(bearers) => runtime.cell(bearers.first),
+                None => unfound(runtime, label, at),
+            }
+        }
+        Query::Next => next(runtime, Cell(number(0)), &arguments[1], at)?,
+        Query::Reflect | Query::Walker => Cell::VOID,
+    };
+    Ok(Value::Cell(cell))
+}
+
+/// Nowhere, which remembers what was looked for.
+fn unfound(runtime: &mut Runtime, label: Text, at: Span) -> Cell {
+    let same_label = |other: &&Unfound| other.label.bytes() == label.bytes();
+    if let Some(known) = runtime
+        .unfound
+        .iter()
+        .position(|other| other.at == at && same_label(&other))
+    {
+        return Cell::unfound(known);
+    }
+    if runtime.unfound.len() == MOST_UNFOUND {
+        return Cell::VOID;
+    }
+    let is_checked = runtime
+        .unfound
+        .iter()
+        .filter(same_label)
+        .any(|other| other.is_checked);
+    runtime.unfound.push(Unfound {
+        label,
+        at,
+        is_checked,
+    });
+    Cell::unfound(runtime.unfound.len() - 1)
+}
+
+/// Puts the open cells across the sides of `cell` into `cells`.
+pub(in crate::eval) fn around(ground: &mut Ground, cell: CellId, cells: &mut Vec<CellId>) {
+    let pose = ground.pose(cell, Side(0));
+    for side in (0..pose.sides).map(Side) {
+        if let Ok(to) = ground.step(Pose { side, ..pose })
+            && !ground.is_wall(to.cell)
+        {
+            cells.push(to.cell);
+        }
+    }
+}
+
+fn neighbours(runtime: &mut Runtime, of: Cell, query: Query, at: Span) -> Fallible<Value> {
+    let mut cells = Vec::new();
+    if let Some(cell) = runtime.cell_id(of, at)? {
+        let ground = &mut runtime.state.ground;
+        if query == Query::Around {
+            around(ground, cell, &mut cells);
+        } else {
+            cells = world::touching(&mut *ground.terrain_mut(), cell);
+            cells.retain(|&cell| !ground.is_wall(cell));
+        }
+    }
+    runtime.charge(cells.len() as u64 / 16, at)?;
+    Ok(cell_list(runtime, Rc::new(RefCell::new(cells))))
+}
+
+/// The sides of a square that face north, east, south and west.
+fn square_sides(ground: &Ground, cell: CellId) -> Option<[Side; 4]> {
+    let [north, east, south, west] =
+        [0, 2, 4, 6].map(|point| side_called(ground, cell, COMPASS[point]));
+    (ground.sides(cell) == 4).then_some([north?, east?, south?, west?])
+}
+
+fn next(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> Fallible<Cell> {
+    let Some(cell) = runtime.cell_id(from, at)? else {
+        return Ok(from);
+    };
+    let point = meant_direction(way.to_text().as_str())
+        .and_then(|name| COMPASS.iter().position(|point| *point == name));
+    if let Some(point) = point.filter(|point| point % 2 == 1)
+        && let Some(sides) = square_sides(&runtime.state.ground, cell)
+    {
+        let behind = world::diagonal(
+            &mut *runtime.state.ground.terrain_mut(),
+            cell,
+            sides[point / 2],
+        );
+        return Ok(cell_or_nowhere(runtime, behind));
+    }
+    let side = direction(runtime, way, cell, at)?;
+    Ok(look(runtime, runtime.state.ground.pose(cell, side)))
+}
+
+/// The side that the walker faces after a mirror.
+pub(in crate::eval) fn reflected(runtime: &Runtime, mirror: &Text, at: Span) -> Fallible<Side> {
+    let pose = runtime.walk().pose;
+    let sides = square_sides(&runtime.state.ground, pose.cell)
+        .ok_or_else(|| problem::no_squares(at, &runtime.state.selection.name))?;
+    let faced = sides
+        .iter()
+        .position(|&side| side == pose.side)
+        .unwrap_or(0);
+    match mirror.as_str() {
+        "/" => Ok(sides[faced ^ 1]),
+        "\\" => Ok(sides[3 - faced]),
+        other => Err(check::problem::no_mirror(at, quote(other)).caused_by(mirror.span())),
+    }
+}
+
+fn distance(runtime: &mut Runtime, ends: [Cell; 2], at: Span) -> Fallible<i64> {
+    let [from, to] = ends.map(|end| real(runtime, end, "measure a distance from or to", at));
+    let (mut from, mut to) = (from?, to?);
+    let direct = runtime.state.ground.terrain_mut().direct_distance(from, to);
+    if let Some(steps) = direct {
+        if runtime.state.ground.terrain().regular().is_some() {
+            runtime.charge(steps as u64, at)?;
+        }
+        return i64::try_from(steps).map_err(|_| value::problem::overflow(at, steps));
+    }
+    // A loop mostly asks again from one of the two ends.
+    let earlier = runtime.caches.distances.as_ref().map(|known| known.source);
+    if earlier != Some(from)
+        && runtime.state.ground.terrain().is_symmetric()
+        && (earlier == Some(to) || runtime.caches.last_goal == Some(to))
+    {
+        (from, to) = (to, from);
+    }
+    runtime.caches.last_goal = Some(to);
+    if earlier != Some(from) {
+        runtime.caches.distances = None;
+    }
+    loop {
+        let known = runtime
+            .caches
+            .distances
+            .get_or_insert_with(|| Distances::from(from));
+        if let Some(steps) = known.to(to) {
+            return Ok(steps as i64);
+        }
+        if !known.widen(&mut *runtime.state.ground.terrain_mut()) {
+            return Ok(-1);
+        }
+        runtime.charge(1, at)?;
+    }
+}

@@ -1,0 +1,198 @@
+//! Lays down instructions, and deals out registers, labels and regions.
+
+use super::{
+    Code, Instruction, Label, Location, Operand, Region, RegionId, RegionKind, Routine, Slot, Word,
+};
+use crate::check::{Variable, VariableId};
+use crate::eval::registers::Registers;
+use crate::report::source::Span;
+use crate::value::{Kinds, Value};
+use std::num::NonZeroU32;
+
+/// The registers of one sort that a body has.
+struct Pool<T> {
+    all: Vec<T>,
+    in_use: Vec<T>,
+    free: Vec<T>,
+}
+
+impl<T: Copy> Pool<T> {
+    fn new() -> Pool<T> {
+        Pool {
+            all: Vec::new(),
+            in_use: Vec::new(),
+            free: Vec::new(),
+        }
+    }
+
+    fn take(&mut self, add: impl FnOnce() -> T) -> T {
+        let register = self.free.pop().unwrap_or_else(|| *self.all.push_mut(add()));
+        self.in_use.push(register);
+        register
+    }
+
+    fn release(&mut self, in_use: usize) {
+        self.free.extend(self.in_use.drain(in_use..));
+    }
+}
+
+/// How many registers of each sort are in use.
+#[derive(Clone, Copy)]
+pub(super) struct Mark(usize, usize);
+
+pub(super) struct Builder<'b> {
+    pub code: &'b mut Code,
+    registers: &'b mut Registers,
+    words: Pool<Word>,
+    slots: Pool<Slot>,
+    pub region: Option<RegionId>,
+    /// The address that the last label was placed at.
+    last_named: usize,
+}
+
+fn unboxed(kinds: Kinds) -> Option<fn(Word) -> Operand> {
+    match kinds.own() {
+        Kinds::NUMBER => Some(Operand::Number),
+        Kinds::TRUTH => Some(Operand::Truth),
+        Kinds::CELL => Some(Operand::Cell),
+        _ => None,
+    }
+}
+
+pub(super) fn is_unboxed(kinds: Kinds) -> bool {
+    unboxed(kinds).is_some()
+}
+
+impl<'b> Builder<'b> {
+    pub fn new(code: &'b mut Code, registers: &'b mut Registers) -> Builder<'b> {
+        Builder {
+            code,
+            registers,
+            words: Pool::new(),
+            slots: Pool::new(),
+            region: None,
+            last_named: 0,
+        }
+    }
+
+    pub fn emit(&mut self, instruction: Instruction, span: Span) {
+        self.code.instructions.push(instruction);
+        self.code.locations.push(Location {
+            span,
+            region: self.region,
+        });
+    }
+
+    pub fn label(&mut self) -> Label {
+        self.code.addresses.push(0);
+        Label(self.code.addresses.len() as u32 - 1)
+    }
+
+    /// Makes `label` name the next instruction.
+    pub fn place(&mut self, label: Label) {
+        let is_named = self.last_named == self.code.instructions.len();
+        if !is_named
+            && self
+                .code
+                .instructions
+                .pop_if(|last| matches!(last, Instruction::Jump(to) if to.0 == label.0))
+                .is_some()
+        {
+            // It would only jump to the next instruction.
+            self.code.locations.pop();
+        }
+        self.last_named = self.code.instructions.len();
+        self.code.addresses[label.0 as usize] = self.code.instructions.len() as u32;
+    }
+
+    pub fn open_region(&mut self, kind: RegionKind, span: Span) {
+        self.code.regions.push(Region {
+            kind,
+            span,
+            outer: self.region,
+        });
+        self.region = NonZeroU32::new(self.code.regions.len() as u32).map(RegionId);
+    }
+
+    pub fn close_region(&mut self) {
+        self.region = self
+            .region
+            .and_then(|region| self.code.region(region).outer);
+    }
+
+    pub fn word(&mut self) -> Word {
+        self.words.take(|| self.registers.add_word(0))
+    }
+
+    pub fn slot(&mut self) -> Slot {
+        self.slots.take(|| self.registers.add_slot(Value::Unset))
+    }
+
+    /// A register for a value that is read once.
+    pub fn temporary(&mut self, kinds: Kinds) -> Operand {
+        match unboxed(kinds) {
+            Some(operand) => operand(self.word()),
+            None => Operand::Temporary(self.slot()),
+        }
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark(self.words.in_use.len(), self.slots.in_use.len())
+    }
+
+    /// Frees the registers that were taken since `mark`.
+    pub fn release(&mut self, Mark(words, slots): Mark) {
+        self.words.release(words);
+        self.slots.release(slots);
+    }
+
+    pub fn number(&mut self, number: i64) -> Word {
+        *self.code.constants.entry(number).or_insert_with(|| {
+            let word = self.registers.add_word(number);
+            self.code.numbers.insert(word, number);
+            word
+        })
+    }
+
+    pub fn constant(&mut self, value: &Value) -> Operand {
+        match unboxed(value.kind()) {
+            Some(operand) => operand(self.number(value.number())),
+            None => Operand::Value(self.registers.add_slot(value.clone())),
+        }
+    }
+
+    /// Gives a local its register, until the next release.
+    pub fn declare(&mut self, variable: VariableId, kinds: Kinds) -> Operand {
+        let register = match self.temporary(kinds) {
+            Operand::Temporary(slot) => Operand::Value(slot),
+            word => word,
+        };
+        self.bind(variable, register);
+        register
+    }
+
+    /// Gives a variable that is no local its register for good.
+    pub fn declare_lasting(&mut self, id: VariableId, variable: &Variable) -> Operand {
+        let register = match unboxed(variable.kinds) {
+            Some(operand) if !variable.may_be_unset => operand(self.registers.add_word(0)),
+            _ => Operand::Value(self.registers.add_slot(Value::Unset)),
+        };
+        self.bind(id, register);
+        register
+    }
+
+    pub fn bind(&mut self, variable: VariableId, register: Operand) {
+        self.code.variables[variable.index()] = Some(register);
+    }
+
+    /// Hands the registers that were taken to the routine that they are for.
+    pub fn finish(&mut self, routine: Routine) {
+        let words = std::mem::replace(&mut self.words, Pool::new()).all;
+        let slots = std::mem::replace(&mut self.slots, Pool::new()).all;
+        self.code.routines.push(Routine {
+            words,
+            slots,
+            ..routine
+        });
+    }
+}

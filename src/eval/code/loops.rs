@@ -1,0 +1,186 @@
+//! Code for loops.
+
+use super::statement::{Generator, Passage};
+use super::{Instruction, Label, Operand, RegionKind, SkippingLoop, Word};
+use crate::check::Effects;
+use crate::check::tree::{Block, Expr, ExprKind};
+use crate::check::{Summary, VariableId};
+use crate::eval::fast::{quick, skipping};
+use crate::report::source::Span;
+use crate::value::Value;
+
+impl Generator<'_> {
+    /// The test stands after the body, so that a round takes one jump. It is given the labels of
+    /// the body, of itself and of the end.
+    fn looping(
+        &mut self,
+        body: &Block,
+        is_for: bool,
+        span: Span,
+        test: impl FnOnce(&mut Self, [Label; 3]),
+    ) {
+        let labels @ [start, next, end] = [(); 3].map(|()| self.out.label());
+        let began = self.out.word();
+        self.out
+            .emit(Instruction::EnterLoop { began, test: next }, span);
+        self.out
+            .open_region(RegionKind::Loop { began, is_for }, span);
+        self.out.place(start);
+        self.passages.push(Passage::Loop { next, end });
+        self.block(body);
+        self.passages.pop();
+        self.out.place(next);
+        test(self, labels);
+        self.out.close_region();
+        self.out.place(end);
+    }
+
+    pub(super) fn while_loop(&mut self, condition: &Expr, body: &Block, span: Span) {
+        self.looping(body, false, span, |this, [start, _, end]| {
+            this.jump_if(condition, false, end);
+            this.out.emit(Instruction::Loop(start), span);
+        });
+    }
+
+    /// A `repeat`, or a `for` that does not use its variable.
+    pub(super) fn repeat(&mut self, count: &Expr, body: &Block, is_for: bool, span: Span) {
+        let (counter, of) = (self.out.word(), self.operand(count));
+        self.out
+            .emit(Instruction::Rounds { to: counter, of }, count.span);
+        let is_few = |rounds: &Value| rounds.number() < skipping::FEWEST_ROUNDS as i64;
+        let is_short = count.constant().is_some_and(is_few);
+        let summary = Summary::of(body, &[], &self.program.variables);
+        let assigns = self.program.effects(&summary).contains(Effects::ASSIGN);
+        let skipping = if is_short {
+            None
+        } else {
+            self.skipping_loop(summary, counter)
+        };
+        if let Some(skipping) = skipping {
+            self.out.emit(Instruction::BeginSkipping(skipping), span);
+        }
+        self.looping(body, is_for, span, |this, [start, next, _]| {
+            this.out.emit(
+                Instruction::Round {
+                    left: counter,
+                    body: start,
+                    assigns,
+                },
+                span,
+            );
+            if let Some(skipping) = skipping {
+                this.out.emit(Instruction::Skip(skipping, next), span);
+            }
+        });
+    }
+
+    fn skipping_loop(&mut self, summary: Summary, counter: Word) -> Option<SkippingLoop> {
+        if !self.uses_short_cuts || !skipping::SKIPPABLE.contains(self.program.effects(&summary)) {
+            return None;
+        }
+        self.out.code.loops.push(summary);
+        let number = self.out.code.loops.len() as u32 - 1;
+        Some(SkippingLoop {
+            number,
+            counter,
+            left: self.out.word(),
+            ticket: self.out.word(),
+        })
+    }
+
+    pub(super) fn for_loop(
+        &mut self,
+        variable: VariableId,
+        items: &Expr,
+        body: &Block,
+        span: Span,
+    ) {
+        self.scoped(|this| {
+            let to = this.declare_in_block(variable);
+            let next = this.out.word();
+            if let Some([from, last]) = this.range(items) {
+                let end = this.out.word();
+                this.out.emit(
+                    Instruction::Copy {
+                        to: Operand::Number(next),
+                        from,
+                    },
+                    span,
+                );
+                this.out.emit(
+                    Instruction::Copy {
+                        to: Operand::Number(end),
+                        from: last,
+                    },
+                    span,
+                );
+                return this.looping(body, true, span, |this, [body, ..]| {
+                    this.out.emit(
+                        Instruction::NextNumber {
+                            to,
+                            next,
+                            end,
+                            body,
+                        },
+                        span,
+                    )
+                });
+            }
+            let slot = this.out.slot();
+            if quick::is_neighbourhood(items) {
+                // The list stays in its register, to be filled again.
+                this.value_into(items, Operand::Value(slot));
+            } else {
+                let of = this.operand(items);
+                this.out
+                    .emit(Instruction::Items { to: slot, of }, items.span);
+                this.passages.push(Passage::Local(slot));
+            }
+            let from = Operand::Number(this.out.number(0));
+            this.out.emit(
+                Instruction::Copy {
+                    to: Operand::Number(next),
+                    from,
+                },
+                span,
+            );
+            this.looping(body, true, span, |this, [body, ..]| {
+                this.out.emit(
+                    Instruction::NextItem {
+                        to,
+                        items: slot,
+                        next,
+                        body,
+                    },
+                    span,
+                )
+            });
+        });
+    }
+
+    /// The ends of `items`, if it is written as a range.
+    fn range(&mut self, items: &Expr) -> Option<[Operand; 2]> {
+        match &items.kind {
+            ExprKind::Range(from, to) => Some(self.pair(from, to)),
+            &ExprKind::Constant(Value::List(crate::value::List::Range { first, len })) => Some(
+                [first, first.wrapping_add_unsigned(len)]
+                    .map(|end| Operand::Number(self.out.number(end))),
+            ),
+            _ => None,
+        }
+    }
+
+    pub(super) fn leave_loop(&mut self, is_break: bool, span: Span) {
+        let innermost = self
+            .passages
+            .iter()
+            .copied()
+            .enumerate()
+            .rfind(|(_, passage)| matches!(passage, Passage::Loop { .. }));
+        if let Some((depth, Passage::Loop { next, end })) = innermost {
+            self.pass(depth);
+            self.out
+                .emit(Instruction::Jump(if is_break { end } else { next }), span);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! When a counted loop may skip ahead. The [`CycleFinder`] does the skipping.
+
+use super::ShortCuts;
+use crate::check::Effects;
+use crate::eval::code::SkippingLoop;
+use crate::eval::problem;
+use crate::eval::registers::Registers;
+use crate::eval::runtime::Runtime;
+use crate::report::diagnostic::Fallible;
+use crate::report::source::Span;
+use crate::walker::{CycleFinder, Watch};
+
+/// Fewer rounds, or a shorter move, are quicker walked than searched.
+pub(in crate::eval) const FEWEST_ROUNDS: u64 = 16;
+pub(in crate::eval) const LONG_MOVE: u64 = 128;
+
+/// A round that does no more than this does the same in every period of a tiling.
+const BLIND: Effects = Effects::WALKING
+    .union(Effects::FACING)
+    .union(Effects::ROUTE)
+    .union(Effects::INPUT)
+    .union(Effects::NOTE);
+/// A round that does no more than this is a function of the pose.
+pub(in crate::eval) const SKIPPABLE: Effects = BLIND.union(Effects::LOOK).union(Effects::ATLAS);
+
+#[derive(Clone, Copy, Default)]
+pub(in crate::eval) struct Skipper {
+    finder: CycleFinder,
+    is_blind: bool,
+    ticket: i64,
+}
+
+/// If nothing would be lost by skipping, lets the loop run one round and keeps the others back.
+/// `effects` are those of its body, without the keys and rules that it sets off.
+pub(in crate::eval) fn begin(
+    skipper: &mut Skipper,
+    counted: SkippingLoop,
+    mut effects: Effects,
+    registers: &mut Registers,
+    runtime: &Runtime,
+) {
+    let (world, walk) = (runtime.state.selection.effects.get(), runtime.walk());
+    // A key can follow a route and move, and so can a rule.
+    for _ in 0..2 {
+        if effects.contains(Effects::ROUTE) {
+            effects |= world.keys;
+        }
+        if effects.contains(Effects::MOVE) {
+            effects |= world.midway;
+        }
+    }
+    let watchers = if effects.contains(Effects::MOVE) {
+        Watch::all()
+    } else {
+        Watch::HISTORY | Watch::TRACE
+    };
+    let loses_notes = effects.contains(Effects::NOTE) && walk.keeps_trail;
+    let rounds = *registers.word(counted.counter) as u64;
+    *registers.word(counted.left) = 0;
+    if rounds >= FEWEST_ROUNDS
+        && SKIPPABLE.contains(effects)
+        && !walk.watch.intersects(watchers)
+        && !loses_notes
+    {
+        skipper.is_blind = BLIND.contains(effects);
+        skipper.restart(counted, rounds, registers, runtime);
+        *registers.word(counted.counter) = 1;
+        *registers.word(counted.left) = (rounds - 1) as i64;
+    }
+}
+
+impl Skipper {
+    fn restart(
+        &mut self,
+        counted: SkippingLoop,
+        left: u64,
+        registers: &mut Registers,
+        runtime: &Runtime,
+    ) {
+        self.finder = CycleFinder::new(runtime.walk(), &runtime.state.ground, left, self.is_blind);
+        self.ticket += 1;
+        *registers.word(counted.ticket) = self.ticket;
+    }
+
+    /// Skips what it can, and says whether the loop has another round.
+    pub fn after_round(
+        &mut self,
+        counted: SkippingLoop,
+        registers: &mut Registers,
+        runtime: &mut Runtime,
+        fired: &mut ShortCuts,
+        at: Span,
+    ) -> Fallible<bool> {
+        let mut left = *registers.word(counted.left) as u64;
+        if left > 0 && *registers.word(counted.ticket) != self.ticket {
+            self.restart(counted, left, registers, runtime);
+        } else if left > 0 {
+            let state = &mut runtime.state;
+            let rest = self
+                .finder
+                .skip(&mut state.walkers.current.walk, &state.ground, left)
+                .map_err(|_| problem::too_many_steps(at))?;
+            fired.skipped += u64::from(rest < left);
+            left = rest;
+        }
+        *registers.word(counted.counter) = 1;
+        *registers.word(counted.left) = left.saturating_sub(1) as i64;
+        Ok(left > 0)
+    }
+}

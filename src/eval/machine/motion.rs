@@ -1,0 +1,345 @@
+//! Moving the current walker: the rules after each step, and routes with their keys.
+
+use super::{Exit, Flow, Machine};
+use crate::check::{self, is_degrees};
+use crate::eval::builtins::cells;
+use crate::eval::fast::skipping::LONG_MOVE;
+use crate::eval::problem;
+use crate::eval::selection::{Handler, Key, Selection};
+use crate::report::source::Span;
+use crate::route::{Command, Dialect};
+use crate::syntax::ast::Event;
+use crate::value::{Cell, Context, Text, Value};
+use crate::walker::{CycleFinder, Moment, Pose, Step, Watch, Way};
+use crate::world::{Crossing, Side};
+
+impl Machine<'_> {
+    pub(super) fn begin_walk(&mut self, pose: Pose, at: Span) -> Flow {
+        self.runtime.restart_walk(pose);
+        self.arrive_at_start(at)
+    }
+
+    pub(super) fn arrive_at_start(&mut self, at: Span) -> Flow {
+        let state = &mut self.runtime.state;
+        state.walkers.current.walk.arrive(&state.ground);
+        self.trace("start", at)?;
+        self.obey(Event::Enter, at)
+    }
+
+    #[inline]
+    pub(super) fn check_walking(&self) -> Flow {
+        if self.runtime.walk().has_ended() {
+            Err(Exit::Ended)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline]
+    pub(super) fn face(&mut self, side: Side, action: &str, at: Span) -> Flow {
+        self.check_walking()?;
+        self.runtime.walk_mut().face(side);
+        self.trace(action, at)?;
+        Ok(self.runtime.charge(1, at)?)
+    }
+
+    /// `turns` is negative to the left.
+    #[inline]
+    fn turn(&mut self, turns: i64, at: Span) -> Flow {
+        self.face(
+            self.runtime.walk().pose.beside(turns),
+            if turns < 0 { "left" } else { "right" },
+            at,
+        )
+    }
+
+    /// The first count at a place that goes round more than once is `doubted`, if it looks like an
+    /// angle.
+    pub(super) fn turn_counted(
+        &mut self,
+        turns: i64,
+        leftwards: bool,
+        doubted: Option<Span>,
+        at: Span,
+    ) -> Flow {
+        let sides = self.runtime.walk().pose.sides;
+        if let Some(count) = doubted
+            && turns.unsigned_abs() > sides.into()
+            && self.control.large_turns.insert(count)
+            && is_degrees(turns)
+        {
+            self.runtime
+                .warn(check::problem::degrees(count, turns.abs()))?;
+        }
+        // The least number has no negative, but its remainder has.
+        self.turn(
+            if leftwards {
+                -(turns % i64::from(sides))
+            } else {
+                turns
+            },
+            at,
+        )
+    }
+
+    /// Takes so many steps, up to a bump or the end of the walk.
+    #[inline]
+    pub(super) fn travel(&mut self, backwards: bool, steps: u64, at: Span) -> Flow {
+        self.check_walking()?;
+        let way = if backwards { Way::Back } else { Way::Forward };
+        if steps >= LONG_MOVE
+            && self.runtime.walk().watch.is_empty()
+            && self.runtime.options.short_cuts
+        {
+            return self.travel_far(way, steps, at);
+        }
+        for _ in 0..steps {
+            if !self.step(way, at)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Nothing watches the steps, so those that only repeat are skipped.
+    #[inline(never)]
+    fn travel_far(&mut self, way: Way, mut left: u64, at: Span) -> Flow {
+        let mut finder =
+            CycleFinder::new(self.runtime.walk(), &self.runtime.state.ground, left, true);
+        while left > 0 && self.step(way, at)? {
+            let state = &mut self.runtime.state;
+            let rest = finder
+                .skip(&mut state.walkers.current.walk, &state.ground, left - 1)
+                .map_err(|_| problem::too_many_steps(at))?;
+            self.control.short_cuts.skipped += u64::from(rest < left - 1);
+            left = rest;
+        }
+        Ok(())
+    }
+
+    /// Says whether a longer move would go on.
+    #[inline]
+    pub(super) fn step(&mut self, way: Way, at: Span) -> Flow<bool> {
+        self.runtime.charge(1, at)?;
+        let state = &mut self.runtime.state;
+        let step = state.walkers.current.walk.step(&mut state.ground, way);
+        self.after(step, way.name(), at)
+    }
+
+    pub(super) fn jump(&mut self, target: &Value, written: Span, at: Span) -> Flow {
+        self.check_walking()?;
+        let to = match target {
+            Value::Cell(Cell::WALLED) => Err(Crossing::Wall),
+            Value::Cell(cell) => self.runtime.cell_id(*cell, written)?.ok_or(Crossing::Void),
+            label => {
+                let label = self.runtime.site(written).label(label)?;
+                Ok(cells::labelled(self.runtime, &label, written)?)
+            }
+        };
+        self.runtime.charge(1, at)?;
+        let state = &mut self.runtime.state;
+        let step = state.walkers.current.walk.jump(&state.ground, to);
+        self.after(step, Way::Jump.name(), at).map(drop)
+    }
+
+    /// Runs the rules for what came of a step, and says whether a longer move would go on.
+    #[inline]
+    fn after(&mut self, step: Step, action: &str, at: Span) -> Flow<bool> {
+        let Step::Entered { again } = step else {
+            return self.meet_obstacle(step, at).map(|()| false);
+        };
+        if self.runtime.walk().watch.contains(Watch::LABELS) {
+            self.bill_label(at)?;
+        }
+        if !self
+            .runtime
+            .walk()
+            .watch
+            .intersects(Watch::TRACE | Watch::RULES)
+        {
+            return Ok(true);
+        }
+        self.trace(action, at)?;
+        self.obey(Event::Enter, at)?;
+        if again {
+            self.obey(Event::Revisit, at)?;
+        }
+        Ok(!self.runtime.walk().has_ended())
+    }
+
+    /// A label may be of any length.
+    #[inline]
+    fn bill_label(&mut self, at: Span) -> Flow {
+        let length = self
+            .runtime
+            .state
+            .ground
+            .label(self.runtime.walk().pose.cell)
+            .len();
+        Ok(self.runtime.site(at).reserve(length)?)
+    }
+
+    #[inline(never)]
+    fn meet_obstacle(&mut self, step: Step, at: Span) -> Flow {
+        if step == Step::Overflowed {
+            return Err(problem::beyond_numbers(at).into());
+        }
+        if self.runtime.is_searching() {
+            self.runtime.walk_mut().end();
+            return Err(Exit::Ended);
+        }
+        if step == Step::Bumped {
+            self.trace("bump", at)?;
+            return self.obey(Event::Bump, at);
+        }
+        self.trace("fall", at)?;
+        if self.runtime.state.selection.rule(Event::Fall).is_none() && !self.control.rules_off {
+            self.runtime.walk_mut().note("!");
+        }
+        self.obey(Event::Fall, at)
+    }
+
+    #[inline]
+    fn obey(&mut self, event: Event, at: Span) -> Flow {
+        if self.control.rules_off || self.runtime.state.selection.rule(event).is_none() {
+            return Ok(());
+        }
+        let selection = self.runtime.state.selection.clone();
+        self.control.rules_off = true;
+        self.runtime.walk_mut().remember(Moment::Begun(None));
+        let flow = selection
+            .rule(event)
+            .map_or(Ok(()), |rule| self.react(rule, None, at));
+        self.runtime.walk_mut().remember(Moment::Done);
+        self.control.rules_off = false;
+        flow
+    }
+
+    /// Runs a key or a rule. The end of the walk leaves it alone, but in a search it drops the
+    /// whole move.
+    #[inline]
+    fn react(&mut self, handler: &Handler, number: Option<i64>, at: Span) -> Flow {
+        match self.handle(handler, number, at) {
+            Err(Exit::Ended) if !self.runtime.is_searching() => Ok(()),
+            flow => flow.map(drop),
+        }
+    }
+
+    pub(super) fn stop(&mut self, at: Span) -> Flow {
+        self.runtime.walk_mut().end();
+        self.trace("stop", at)?;
+        Err(Exit::Ended)
+    }
+
+    #[inline]
+    pub(super) fn trace(&mut self, action: &str, at: Span) -> Flow {
+        if self.runtime.walk().watch.contains(Watch::TRACE) {
+            self.runtime.host.trace(
+                &self.runtime.sources.locate(at),
+                action,
+                &self.runtime.scene(&[]),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Follows `route` for the statement `at`. In the body of a key, the commands are the standard
+    /// ones.
+    pub(super) fn follow_text(&mut self, route: &Text, in_key: bool, at: Span) -> Flow {
+        let selection = self.runtime.state.selection.clone();
+        let dialect = if in_key {
+            selection.dialect.inside_keys()
+        } else {
+            &selection.dialect
+        };
+        let origin = |bytes| route.part(&route.as_str()[bytes]).span();
+        self.runtime.site(at).scan(route.bytes().len())?;
+        if let Err(stray) = dialect.check(route.as_str()) {
+            return Err(dialect
+                .explain(route.as_str(), &stray, at, &selection.name)
+                .caused_by(origin(stray.bytes))
+                .into());
+        }
+        if let Some((bytes, warning)) = dialect.doubt(route.as_str(), at) {
+            self.runtime.warn(warning.caused_by(origin(bytes)))?;
+        }
+        let span = route.span().unwrap_or(at);
+        let mut flow = self.follow(route.as_str(), dialect, &selection, span);
+        if let Err(Exit::Failed(problem)) = &mut flow
+            && span.file != at.file
+        {
+            problem.chain.push(at, "the route");
+        }
+        flow
+    }
+
+    /// Follows a route of the current world that has been checked, and stands at `span`.
+    pub(in crate::eval) fn follow_line(&mut self, route: &str, span: Span) -> Flow {
+        let selection = self.runtime.state.selection.clone();
+        match self.follow(route, &selection.dialect, &selection, span) {
+            Err(Exit::Ended) => Ok(()),
+            flow => flow,
+        }
+    }
+
+    fn follow(
+        &mut self,
+        route: &str,
+        dialect: &Dialect,
+        selection: &Selection,
+        span: Span,
+    ) -> Flow {
+        let is_verbatim = span.bytes().len() == route.len();
+        let start = span.start as usize;
+        for (command, bytes) in dialect.commands(route).flatten() {
+            let at = if is_verbatim {
+                Span::new(span.file, start + bytes.start..start + bytes.end)
+            } else {
+                span
+            };
+            self.command(command, selection, at)?;
+            if self.runtime.walk().has_ended() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(in crate::eval) fn command(
+        &mut self,
+        command: Command,
+        selection: &Selection,
+        at: Span,
+    ) -> Flow {
+        match command {
+            Command::Forward(steps) => self.travel(false, steps.unsigned_abs(), at),
+            Command::Back => self.travel(true, 1, at),
+            Command::Left => self.turn(-1, at),
+            Command::Right => self.turn(1, at),
+            Command::Key(id, number) => {
+                self.check_walking()?;
+                self.runtime
+                    .walk_mut()
+                    .remember(Moment::Begun(Some(command)));
+                self.press(&selection.keys[id.0 as usize], number, at)?;
+                self.runtime.walk_mut().remember(Moment::Done);
+                Ok(())
+            }
+        }
+    }
+
+    fn press(&mut self, key: &Key, number: Option<i64>, at: Span) -> Flow {
+        let sides = self.runtime.walk().pose.sides;
+        match *key {
+            Key::Code(ref handler, _) => self.react(handler, number, at),
+            Key::Arrow { side, .. } if side.0 >= sides => {
+                Err(problem::no_such_side(at, side.0, sides - 1).into())
+            }
+            Key::Arrow { side, .. } => {
+                self.face(side, "face", at)?;
+                self.travel(false, number.map_or(1, i64::unsigned_abs), at)
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The registers of the machine, and the stack that recursion saves them on.
+
+use super::code::{Operand, Routine, Slot, Word};
+use crate::value::{Cell, Value};
+use std::mem::take;
+
+/// Quick ops name a word in 16 bits, and so need no check of bounds.
+pub(super) const QUICK_WORDS: usize = 1 << 16;
+
+pub(super) struct Registers {
+    /// At least [`QUICK_WORDS`]. Those that are never written take no memory.
+    pub words: Vec<i64>,
+    pub words_in_use: usize,
+    pub values: Vec<Value>,
+    saved_words: Vec<i64>,
+    saved_values: Vec<Value>,
+}
+
+impl Default for Registers {
+    fn default() -> Registers {
+        Registers {
+            words: vec![0; QUICK_WORDS],
+            words_in_use: 0,
+            values: Vec::new(),
+            saved_words: Vec::new(),
+            saved_values: Vec::new(),
+        }
+    }
+}
+
+impl Registers {
+    pub fn add_word(&mut self, word: i64) -> Word {
+        self.words_in_use += 1;
+        self.words
+            .resize(self.words.len().max(self.words_in_use), 0);
+        self.words[self.words_in_use - 1] = word;
+        Word(self.words_in_use as u32 - 1)
+    }
+
+    pub fn add_slot(&mut self, value: Value) -> Slot {
+        self.values.push(value);
+        Slot(self.values.len() as u32 - 1)
+    }
+
+    #[inline]
+    pub fn word(&mut self, word: Word) -> &mut i64 {
+        &mut self.words[word.0 as usize]
+    }
+
+    #[inline]
+    pub fn slot(&mut self, slot: Slot) -> &mut Value {
+        &mut self.values[slot.0 as usize]
+    }
+
+    /// The value in a register. `here` and `ahead` are in none.
+    #[inline]
+    pub fn get(&self, operand: Operand) -> Value {
+        match operand {
+            Operand::Number(word) => Value::Number(self.words[word.0 as usize]),
+            Operand::Truth(word) => Value::Truth(self.words[word.0 as usize] != 0),
+            Operand::Cell(word) => Value::Cell(Cell(self.words[word.0 as usize])),
+            Operand::Value(slot) | Operand::Temporary(slot) => self.values[slot.0 as usize].clone(),
+            Operand::Here | Operand::Ahead => Value::Unset,
+        }
+    }
+
+    #[inline]
+    pub fn put(&mut self, to: Operand, value: Value) {
+        match to {
+            Operand::Number(word) | Operand::Truth(word) | Operand::Cell(word) => {
+                *self.word(word) = value.number()
+            }
+            Operand::Value(slot) | Operand::Temporary(slot) => *self.slot(slot) = value,
+            Operand::Here | Operand::Ahead => {}
+        }
+    }
+
+    /// Lets go of the value in a register that is about to be written, so that a copy of it can be
+    /// changed in place.
+    #[inline]
+    pub fn vacate(&mut self, operand: Operand) {
+        if let Operand::Value(slot) = operand {
+            *self.slot(slot) = Value::Unset;
+        }
+    }
+
+    /// Sets the registers of a routine aside, for another call of it.
+    pub fn save(&mut self, routine: &Routine) {
+        self.saved_words
+            .extend(routine.words.iter().map(|word| self.words[word.0 as usize]));
+        self.saved_values.extend(
+            routine
+                .slots
+                .iter()
+                .map(|slot| take(&mut self.values[slot.0 as usize])),
+        );
+    }
+
+    pub fn restore(&mut self, routine: &Routine) {
+        for &word in routine.words.iter().rev() {
+            *self.word(word) = self.saved_words.pop().unwrap_or(0);
+        }
+        for &slot in routine.slots.iter().rev() {
+            *self.slot(slot) = self.saved_values.pop().unwrap_or_default();
+        }
+    }
+
+    #[inline]
+    pub fn clear(&mut self, routine: &Routine) {
+        for &slot in &routine.slots {
+            *self.slot(slot) = Value::Unset;
+        }
+    }
+
+    pub fn all_values(&self) -> impl Iterator<Item = &Value> {
+        self.values.iter().chain(&self.saved_values)
+    }
+
+    pub fn saved_bytes(&self) -> usize {
+        size_of_val(&self.saved_words[..]) + size_of_val(&self.saved_values[..])
+    }
+}

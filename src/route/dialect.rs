@@ -1,0 +1,222 @@
+//! The commands of one world.
+
+use super::{Command, KeyId, Numbers};
+use crate::report::text::narrow;
+use rustc_hash::FxHashMap;
+use std::sync::OnceLock;
+
+pub(super) const LETTERS: [(char, Command, &str); 4] = [
+    ('L', Command::Left, "left"),
+    ('R', Command::Right, "right"),
+    ('F', Command::Forward(1), "forward"),
+    ('B', Command::Back, "back"),
+];
+
+#[derive(Clone, Default)]
+pub(crate) struct Key {
+    pub text: String,
+    /// A decimal number must follow it.
+    pub counted: bool,
+    pub is_arrow: bool,
+}
+
+/// What a world has said about the standard commands.
+#[derive(Clone, Default)]
+pub(crate) struct Standard {
+    /// The letters that `keys` kept, if it was said.
+    pub letters: Option<String>,
+    pub numbers: Option<Numbers>,
+}
+
+/// What an ASCII byte at the start of a command means, whatever follows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Byte {
+    Separator,
+    Command(Command),
+    /// The start of a decimal number.
+    Digit,
+    /// Only the parser can tell.
+    Other,
+}
+
+/// A node of the trie of keys.
+#[derive(Clone, Copy, Default)]
+struct Prefix {
+    number: u32,
+    key: Option<KeyId>,
+    goes_on: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Dialect {
+    pub(super) keys: Vec<Key>,
+    pub(super) standard: Standard,
+    pub(super) numbers: Option<Numbers>,
+    pub(super) has_plain_arrows: bool,
+    trie: FxHashMap<(u32, char), Prefix>,
+    /// The parser's own answers for single bytes, which spare most routes the parser.
+    bytes: [Byte; 128],
+}
+
+impl Standard {
+    /// The letters that the text after `keys` names, or the first character that is no standard
+    /// command.
+    pub fn letters_in(text: &str) -> Result<String, &str> {
+        let mut letters = String::new();
+        for piece in text.matches(|c: char| !c.is_whitespace() && c != ',') {
+            match LETTERS
+                .iter()
+                .find(|(letter, ..)| piece.to_uppercase().starts_with(*letter))
+            {
+                Some((letter, ..)) => letters.push(*letter),
+                None => return Err(piece),
+            }
+        }
+        Ok(letters)
+    }
+}
+
+impl Dialect {
+    /// Of two keys with one text, the later wins.
+    pub fn new(keys: Vec<Key>, standard: Standard) -> Self {
+        let mut trie: FxHashMap<(u32, char), Prefix> = FxHashMap::default();
+        for (id, key) in (0..).map(KeyId).zip(&keys) {
+            let mut parent = 0;
+            let mut rest = key.text.chars().map(narrow).peekable();
+            while let Some(c) = rest.next() {
+                let number = trie.len() as u32 + 1;
+                let prefix = trie.entry((parent, c)).or_insert(Prefix {
+                    number,
+                    ..Prefix::default()
+                });
+                match rest.peek() {
+                    Some(_) => prefix.goes_on = true,
+                    None => prefix.key = Some(id),
+                }
+                parent = prefix.number;
+            }
+        }
+        let numbers = standard
+            .numbers
+            .or(standard.letters.is_none().then_some(Numbers::Decimal));
+        let has_plain_arrows = keys.iter().any(|key| key.is_arrow && !key.counted);
+        let mut dialect = Self {
+            keys,
+            standard,
+            numbers,
+            has_plain_arrows,
+            trie,
+            bytes: [Byte::Other; 128],
+        };
+        dialect.bytes = std::array::from_fn(|byte| dialect.classify(char::from(byte as u8)));
+        dialect
+    }
+
+    /// `L`, `R`, `F`, `B` and numbers. Kept, because every world needs one and a script may build
+    /// many.
+    pub fn standard(numbers: Option<Numbers>) -> &'static Self {
+        static KEPT: [OnceLock<Dialect>; 2] = [const { OnceLock::new() }; 2];
+        let numbers = numbers.unwrap_or(Numbers::Decimal);
+        let standard = Standard {
+            letters: None,
+            numbers: Some(numbers),
+        };
+        KEPT[numbers as usize].get_or_init(|| Dialect::new(Vec::new(), standard))
+    }
+
+    /// The commands inside the body of a key.
+    pub fn inside_keys(&self) -> &'static Self {
+        Dialect::standard(self.standard.numbers)
+    }
+
+    fn classify(&self, c: char) -> Byte {
+        let begins_longer_key = |c| self.trie.get(&(0, c)).is_some_and(|prefix| prefix.goes_on);
+        if begins_longer_key(c) || begins_longer_key(c.to_ascii_uppercase()) {
+            return Byte::Other;
+        }
+        match self.token(c.encode_utf8(&mut [0; 4])) {
+            Ok((_, Some(Command::Forward(_))))
+                if c.is_ascii_digit() && self.numbers == Some(Numbers::Decimal) =>
+            {
+                Byte::Digit
+            }
+            Ok((_, Some(command))) => Byte::Command(command),
+            Ok((_, None)) if c != '#' => Byte::Separator,
+            _ => Byte::Other,
+        }
+    }
+
+    #[inline]
+    pub fn byte(&self, byte: u8) -> Byte {
+        self.bytes
+            .get(usize::from(byte))
+            .copied()
+            .unwrap_or(Byte::Other)
+    }
+
+    /// The longest key that `input` starts with when each character is `read` so, and what follows
+    /// it.
+    pub(super) fn longest_key<'r>(
+        &self,
+        input: &'r str,
+        read: fn(char) -> char,
+    ) -> Option<(&'r str, KeyId)> {
+        let mut longest = None;
+        let mut parent = 0;
+        let mut rest = input.chars();
+        while let Some(prefix) = rest.next().and_then(|c| self.trie.get(&(parent, read(c)))) {
+            if let Some(key) = prefix.key {
+                longest = Some((rest.as_str(), key));
+            }
+            parent = prefix.number;
+        }
+        longest
+    }
+
+    pub(super) fn key_of(&self, id: KeyId) -> &Key {
+        &self.keys[id.0 as usize]
+    }
+
+    pub(super) fn keeps(&self, letter: char) -> bool {
+        self.standard
+            .letters
+            .as_ref()
+            .is_none_or(|letters| letters.contains(letter))
+    }
+
+    /// The commands, in words.
+    pub fn list(&self) -> String {
+        let mut commands = Vec::new();
+        for key in &self.keys {
+            commands.push(format!(
+                "`{}`{}",
+                key.text,
+                if key.counted { " with a number" } else { "" }
+            ));
+        }
+        for (letter, _, meaning) in LETTERS {
+            if self.keeps(letter) && self.longest_key(&letter.to_string(), narrow).is_none() {
+                commands.push(format!("`{letter}` ({meaning})"));
+            }
+        }
+        match self.numbers {
+            Some(Numbers::Decimal) => commands.push("a number (steps forward)".into()),
+            Some(Numbers::Digits) => commands.push("the digits 1-9 (steps forward)".into()),
+            None => {}
+        }
+        if commands.is_empty() {
+            "none: give the world a `key`".into()
+        } else {
+            commands.join(", ")
+        }
+    }
+
+    /// The same dialect without its table of bytes, to test the table against.
+    #[cfg(test)]
+    pub fn unassisted(self) -> Self {
+        Self {
+            bytes: [Byte::Other; 128],
+            ..self
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! A route's text to its commands.
+
+use super::dialect::LETTERS;
+use super::{Byte, Command, Dialect, Numbers, problem};
+use crate::report::diagnostic::Problem;
+use crate::report::source::Span;
+use crate::report::text::narrow;
+use nom::branch::alt;
+use nom::bytes::complete::{take_till, take_while, take_while1};
+use nom::character::complete::{anychar, satisfy};
+use nom::combinator::{cut, map_opt, value};
+use nom::sequence::preceded;
+use nom::{Err, IResult, Parser};
+use std::ops::Range;
+
+/// The bytes of a route that are no command.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Stray {
+    pub bytes: Range<usize>,
+    /// They are a key, but its number is missing.
+    lacks_number: bool,
+}
+
+type Parsed<'r, T> = IResult<&'r str, T, ()>;
+
+fn upper(c: char) -> char {
+    let mut upper = narrow(c).to_uppercase();
+    match (upper.next(), upper.next()) {
+        (Some(single), None) => single,
+        _ => c,
+    }
+}
+
+fn digit(c: char) -> Option<i64> {
+    narrow(c).to_digit(10).map(i64::from)
+}
+
+fn is_space_in_line(c: char) -> bool {
+    c.is_whitespace() && c != '\n'
+}
+
+fn decimal(input: &str) -> Parsed<'_, i64> {
+    let number = |digits: &str| {
+        digits
+            .chars()
+            .try_fold(0_i64, |n, c| n.checked_mul(10)?.checked_add(digit(c)?))
+    };
+    map_opt(take_while1(|c| digit(c).is_some()), number).parse(input)
+}
+
+/// The length of the digits that `text` starts with.
+fn digits_length(text: &str) -> usize {
+    text.len() - text.trim_start_matches(|c| digit(c).is_some()).len()
+}
+
+impl Dialect {
+    /// A command, or nothing for a separator or a comment.
+    pub(super) fn token<'r>(&self, input: &'r str) -> Parsed<'r, Option<Command>> {
+        let command = alt((
+            |input| self.key(input, narrow),
+            |input| self.letter(input, narrow),
+            |input| self.number(input),
+            |input| self.key(input, upper),
+            |input| self.letter(input, upper),
+        ));
+        let separator = satisfy(|c| c.is_whitespace() || narrow(c) == ',');
+        let comment = (satisfy(|c| narrow(c) == '#'), take_till(|c| c == '\n'));
+        alt((
+            command.map(Some),
+            value(None, separator),
+            value(None, comment),
+        ))
+        .parse(input)
+    }
+
+    fn key<'r>(&self, input: &'r str, read: fn(char) -> char) -> Parsed<'r, Command> {
+        let (rest, id) = self.longest_key(input, read).ok_or(Err::Error(()))?;
+        if !self.key_of(id).counted {
+            return Ok((rest, Command::Key(id, None)));
+        }
+        let (rest, number) = preceded(take_while(is_space_in_line), cut(decimal)).parse(rest)?;
+        Ok((rest, Command::Key(id, Some(number))))
+    }
+
+    fn letter<'r>(&self, input: &'r str, read: fn(char) -> char) -> Parsed<'r, Command> {
+        let command = |c| {
+            let (letter, command, _) = LETTERS
+                .into_iter()
+                .find(|(letter, ..)| *letter == read(c))?;
+            self.keeps(letter).then_some(command)
+        };
+        map_opt(anychar, command).parse(input)
+    }
+
+    fn number<'r>(&self, input: &'r str) -> Parsed<'r, Command> {
+        let (rest, steps) = match self.numbers {
+            Some(Numbers::Decimal) => decimal(input),
+            Some(Numbers::Digits) => {
+                map_opt(anychar, |c| digit(c).filter(|&steps| steps > 0)).parse(input)
+            }
+            None => Err(Err::Error(())),
+        }?;
+        Ok((rest, Command::Forward(steps)))
+    }
+
+    /// The commands of `route` with their bytes, up to the first stray one.
+    pub fn commands<'r>(&'r self, route: &'r str) -> Commands<'r> {
+        Commands {
+            dialect: self,
+            route,
+            at: 0,
+        }
+    }
+
+    pub fn check(&self, route: &str) -> Result<(), Stray> {
+        self.commands(route)
+            .try_for_each(|command| command.map(drop))
+    }
+
+    /// Says what is wrong with a `stray` part of `route`, and points at `span`.
+    pub fn explain(&self, route: &str, stray: &Stray, span: Span, world: &str) -> Problem {
+        let text = &route[stray.bytes.clone()];
+        if stray.lacks_number {
+            return problem::missing_number(span, text);
+        }
+        match (digits_length(text), self.numbers) {
+            (1.., _) if text.chars().count() > 1 => problem::big_number(span),
+            (1.., Some(Numbers::Digits)) => problem::zero_move(span, world),
+            _ => problem::unknown_command(span, text, world, self.list()),
+        }
+    }
+}
+
+pub(crate) struct Commands<'r> {
+    dialect: &'r Dialect,
+    route: &'r str,
+    at: usize,
+}
+
+impl Commands<'_> {
+    #[inline(never)]
+    fn parse_token(&mut self) -> Result<Option<Command>, Stray> {
+        let rest = &self.route[self.at..];
+        let stray = match self.dialect.token(rest) {
+            Ok((after, command)) => {
+                self.at = self.route.len() - after.len();
+                return Ok(command);
+            }
+            Err(Err::Failure(())) => self.key_without_number(rest),
+            Err(_) => {
+                let number = if self.dialect.numbers == Some(Numbers::Decimal) {
+                    digits_length(rest)
+                } else {
+                    0
+                };
+                Stray {
+                    bytes: self.at..self.at + number.max(rest.ceil_char_boundary(1)),
+                    lacks_number: false,
+                }
+            }
+        };
+        self.at = self.route.len();
+        Err(stray)
+    }
+
+    /// The key that `rest` starts with, or the number after it if that is only too large.
+    fn key_without_number(&self, rest: &str) -> Stray {
+        let key = self
+            .dialect
+            .longest_key(rest, narrow)
+            .or_else(|| self.dialect.longest_key(rest, upper));
+        let after = key.map_or("", |(after, _)| after);
+        let number = after.trim_start_matches(is_space_in_line);
+        let number_start = self.route.len() - number.len();
+        match digits_length(number) {
+            0 => Stray {
+                bytes: self.at..self.route.len() - after.len(),
+                lacks_number: true,
+            },
+            length => Stray {
+                bytes: number_start..number_start + length,
+                lacks_number: false,
+            },
+        }
+    }
+
+    /// A decimal number in plain digits that is too short to overflow.
+    #[inline]
+    fn short_number(&mut self) -> Option<Command> {
+        let mut steps = 0;
+        let rest = &self.route.as_bytes()[self.at..];
+        for length in 0..18 {
+            match rest.get(length) {
+                Some(digit @ b'0'..=b'9') => steps = steps * 10 + i64::from(digit - b'0'),
+                Some(128..) => break,
+                _ => {
+                    self.at += length;
+                    return Some(Command::Forward(steps));
+                }
+            }
+        }
+        None
+    }
+}
+
+impl Iterator for Commands<'_> {
+    type Item = Result<(Command, Range<usize>), Stray>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let start = self.at;
+            let token = match self.dialect.byte(*self.route.as_bytes().get(start)?) {
+                Byte::Separator => {
+                    self.at += 1;
+                    continue;
+                }
+                Byte::Command(command) => {
+                    self.at += 1;
+                    Ok(Some(command))
+                }
+                Byte::Digit if let Some(command) = self.short_number() => Ok(Some(command)),
+                Byte::Digit | Byte::Other => self.parse_token(),
+            };
+            if let Some(command) = token.transpose() {
+                return Some(command.map(|command| (command, start..self.at)));
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! An entry of the REPL: a route, an expression or statements, run on the walk so far. Each gives
+//! the code that does the same in a script.
+
+use super::Session;
+use super::journal::Entry;
+use crate::check::builtins::builtin;
+use crate::check::{Effects, Purpose};
+use crate::report::diagnostic::{Diagnostics, Fallible, closest};
+use crate::report::source::FileId;
+use crate::report::text::quote;
+use crate::syntax::ast::{ExprKind, Pattern, StatementKind};
+use crate::syntax::token::{begins_route, first_word, statement_words};
+use crate::syntax::{parse_expression, parse_script};
+
+impl Session {
+    fn text(&self, file: FileId) -> String {
+        self.sources().get(file).text().trim_start().to_owned()
+    }
+
+    pub fn is_defined(&self, name: &str) -> bool {
+        let names = &self.evaluator.program().names;
+        names.variables.get(name).is_some() || names.functions.get(name).is_some()
+    }
+
+    pub fn is_route(&self, text: &str) -> bool {
+        !self.is_defined(text)
+            && !text.contains('\n')
+            && self.evaluator.dialect().check(text).is_ok()
+    }
+
+    pub fn enter_route(&mut self, file: FileId) -> Fallible<Entry> {
+        self.evaluator.follow(file)?;
+        let text = self.text(file);
+        let is_bare = begins_route(&text) && text.chars().all(|c| c.is_ascii_alphanumeric());
+        Ok(Entry::change(if is_bare {
+            text
+        } else {
+            format!("follow {}", quote(&text))
+        }))
+    }
+
+    /// Prints the value of an expression, or else runs statements. What has no effect is no entry.
+    pub fn enter_code(&mut self, file: FileId) -> Result<Option<Entry>, Diagnostics> {
+        let (source, text) = (self.sources().get(file).shared_text(), self.text(file));
+        let mut is_expression = false;
+        let compiled = self.evaluator.compile(Purpose::Entry, &mut [], |resolver| {
+            let expression =
+                parse_expression((*source).as_ref(), file).ok_or_else(Diagnostics::default)?;
+            is_expression = true;
+            let can_stand_alone = matches!(expression.kind, ExprKind::Call(..) | ExprKind::If(..));
+            Ok((resolver.lone_expression(&expression)?, can_stand_alone))
+        });
+        let word = first_word(&text);
+        let is_like_keyword = word == text && closest(word, statement_words()).is_some();
+        let may_be_statement = begins_route(&text)
+            || is_like_keyword
+            || statement_words().any(|keyword| keyword == word);
+        let (unit, can_stand_alone) = match compiled {
+            Err(_) if !is_expression || may_be_statement => {
+                return self.enter_statements(file).map(Some);
+            }
+            compiled => compiled?,
+        };
+        let value = self.evaluator.run(&unit)?;
+        value.iter().try_for_each(|value| self.host.print(value))?;
+        let reads_answer =
+            unit.traits.effects.contains(Effects::ANSWER) && self.evaluator.answer_acts();
+        let code = match value {
+            _ if !unit.traits.runs_code && !reads_answer => return Ok(None),
+            None if can_stand_alone => text,
+            _ if self.is_defined("_") => format!("if true {{ let _ = {text}\n}}"),
+            _ => format!("let _ = {text}"),
+        };
+        Ok(Some(Entry::change(code)))
+    }
+
+    pub fn enter_statements(&mut self, file: FileId) -> Result<Entry, Diagnostics> {
+        let unit = self.compile(file, Purpose::Entry)?;
+        self.evaluator.run(&unit)?;
+        let acts_in_answer =
+            unit.traits.effects.contains(Effects::ANSWER) && self.evaluator.answer_acts();
+        Ok(Entry {
+            code: self.text(file),
+            changes: !unit.traits.only_speaks || acts_in_answer,
+            moves: unit.traits.moves,
+        })
+    }
+
+    /// The answer so far. Only looking at it changes nothing, whatever it does.
+    pub fn glance_at_answer(&mut self) -> Fallible<String> {
+        let before = self
+            .evaluator
+            .answer_acts()
+            .then(|| self.evaluator.snapshot());
+        let answer = self.evaluator.answer();
+        before
+            .into_iter()
+            .for_each(|before| self.evaluator.restore(before));
+        answer
+    }
+}
+
+/// `code`, written so that its definitions hide no built-in from the code above it that `uses` one.
+/// A definition holds from the top of a script, but in a block only from there on.
+pub(super) fn without_hoisting(code: &str, uses: impl Fn(&str) -> bool) -> String {
+    let statements = parse_script(code, FileId::default()).statements;
+    let starts: Vec<_> = statements
+        .iter()
+        .map(|statement| statement.span.bytes().start)
+        .chain([code.len()])
+        .collect();
+    let mut early = String::new();
+    let mut rewritten = code[..starts[0]].to_owned();
+    for (nth, statement) in statements.iter().enumerate() {
+        let text = &code[starts[nth]..starts[nth + 1]];
+        match &statement.kind {
+            StatementKind::Def(function)
+                if builtin(function.name.text).is_some() && uses(function.name.text) =>
+            {
+                let wrapped = format!("if true {{\n  {}\n}}\n", text.trim_end());
+                // The statements of its own entry do see it.
+                if nth > 0 {
+                    early.push_str(&wrapped);
+                }
+                rewritten.push_str(&wrapped);
+            }
+            _ => rewritten.push_str(text),
+        }
+    }
+    early + rewritten.trim_end()
+}
+
+/// `code`, with `value` in place of that of the first top-level `let` of `name`.
+pub(crate) fn with_value(code: &str, name: &str, value: &str) -> String {
+    let statements = parse_script(code, FileId::default()).statements;
+    let declaration = statements.iter().find(|statement| match &statement.kind {
+        StatementKind::Let(pattern, _) => {
+            matches!(**pattern, Pattern::Name(declared) if declared.text == name)
+        }
+        _ => false,
+    });
+    let mut rewritten = code.to_owned();
+    if let Some(declaration) = declaration {
+        rewritten.replace_range(declaration.span.bytes(), &format!("let {name} = {value}"));
+    }
+    rewritten
+}

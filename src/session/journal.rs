@@ -1,0 +1,130 @@
+//! What has been entered in the REPL, for `:undo` and `:save`.
+
+use super::entry::without_hoisting;
+use crate::eval::{Evaluator, Snapshot};
+use crate::report::diagnostic::{Diagnostics, Fallible};
+use crate::report::source::Span;
+use crate::syntax::token::tokens;
+use crate::value;
+use rustc_hash::FxHashSet;
+use std::collections::VecDeque;
+
+/// The oldest states are given up when all together take more than this.
+const MOST_BYTES: usize = 256 << 20;
+/// While all values take less, it does not matter which of them only undo states hold.
+const NEGLIGIBLE_BYTES: usize = MOST_BYTES / 16;
+
+pub(crate) struct Entry {
+    /// Does in a script what the entry did.
+    pub code: String,
+    /// An entry that only prints is saved, but is no step for `:undo`.
+    pub changes: bool,
+    pub moves: bool,
+}
+
+impl Entry {
+    pub fn change(code: String) -> Entry {
+        Entry {
+            code,
+            changes: true,
+            moves: false,
+        }
+    }
+}
+
+struct Step {
+    /// Where its code stands in the journal.
+    place: usize,
+    before: Snapshot,
+    bytes: usize,
+}
+
+pub(crate) struct Journal {
+    code: Vec<String>,
+    steps: VecDeque<Step>,
+    bytes: usize,
+}
+
+impl Journal {
+    pub fn new(opening: String) -> Journal {
+        Journal {
+            code: vec![opening],
+            steps: VecDeque::new(),
+            bytes: 0,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.code.len()
+    }
+
+    /// The state before an entry. While the entry runs, what undo states hold is not its memory.
+    pub fn begin(evaluator: &mut Evaluator) -> Snapshot {
+        evaluator.discount_values();
+        evaluator.snapshot()
+    }
+
+    /// Keeps the entry that began in the state `before`, or puts that back if it failed.
+    pub fn conclude(
+        &mut self,
+        evaluator: &mut Evaluator,
+        before: Snapshot,
+        entry: Result<Option<Entry>, Diagnostics>,
+        at: Span,
+    ) -> Result<(), Diagnostics> {
+        let counted =
+            |entry| -> Fallible<_> { Ok((entry, evaluator.count_values(NEGLIGIBLE_BYTES, at)?)) };
+        match entry.and_then(|entry| Ok(entry.map(counted).transpose()?)) {
+            Ok(Some((entry, held_values))) => {
+                if entry.changes {
+                    let bytes = before.bytes(evaluator);
+                    self.bytes += bytes;
+                    self.steps.push_back(Step {
+                        place: self.code.len(),
+                        before,
+                        bytes,
+                    });
+                }
+                self.code.push(entry.code);
+                self.trim(held_values);
+            }
+            Ok(None) => {}
+            Err(errors) => {
+                evaluator.restore(before);
+                return Err(errors);
+            }
+        }
+        Ok(())
+    }
+
+    fn trim(&mut self, held_values: usize) {
+        let own_values = value::held().saturating_sub(held_values);
+        while self.bytes + value::held().saturating_sub(own_values) > MOST_BYTES
+            && self.steps.len() > 1
+        {
+            self.bytes -= self.steps.pop_front().map_or(0, |oldest| oldest.bytes);
+        }
+    }
+
+    /// Takes the last change back, and gives its code.
+    pub fn undo(&mut self, evaluator: &mut Evaluator) -> Option<String> {
+        let step = self.steps.pop_back()?;
+        self.bytes -= step.bytes;
+        evaluator.restore(step.before);
+        evaluator.discount_values();
+        self.code.drain(step.place..).next()
+    }
+
+    pub fn script(&self) -> String {
+        let (mut script, mut words) = (String::new(), FxHashSet::default());
+        for code in &self.code {
+            script.push_str(&without_hoisting(code, |name| words.contains(name)));
+            script.push('\n');
+            // A text may hold code too.
+            words.extend(
+                tokens(code).flat_map(|(_, piece)| piece.split(|c: char| !c.is_alphanumeric())),
+            );
+        }
+        script
+    }
+}

@@ -1,0 +1,104 @@
+//! The one run sequence of the command line, the REPL and the API: parse, check, run, answer.
+
+pub(crate) mod api;
+pub(crate) mod entry;
+pub(crate) mod journal;
+pub(crate) mod problem;
+
+use crate::check::{DEFAULT_WORLD, Override, Purpose};
+use crate::eval::{Compiled, Evaluator, Host, Options};
+use crate::report::diagnostic::{Diagnostics, Fallible};
+use crate::report::source::{FileId, Source, Sources};
+use crate::syntax::parse_script;
+use crate::world::World;
+use std::rc::Rc;
+
+pub(crate) struct Session {
+    pub evaluator: Evaluator,
+    pub overrides: Vec<Override>,
+    host: Rc<dyn Host>,
+}
+
+/// How the run of a file ends.
+pub(crate) enum Ending {
+    /// It was a world file, whose last world now answers routes.
+    AwaitsRoutes,
+    /// With the answer, unless the script speaks for itself.
+    Finished(Option<String>),
+}
+
+impl Session {
+    /// Starts in `world`, or else in the default one.
+    pub fn new(
+        host: Rc<dyn Host>,
+        options: Options,
+        world: Option<Box<dyn World>>,
+    ) -> Result<Session, Diagnostics> {
+        let has_world = world.is_some();
+        let mut session = Session {
+            evaluator: Evaluator::new(host.clone(), options, world),
+            overrides: Vec::new(),
+            host,
+        };
+        if !has_world {
+            session.select_built_in(DEFAULT_WORLD)?;
+        }
+        Ok(session)
+    }
+
+    pub fn sources(&self) -> &Sources {
+        self.evaluator.sources()
+    }
+
+    pub fn add_source(&mut self, source: Source) -> FileId {
+        self.evaluator.sources_mut().add(source)
+    }
+
+    pub fn select_built_in(&mut self, name: &str) -> Result<(), Diagnostics> {
+        let (_, world) = self
+            .evaluator
+            .compile(Purpose::Part, &mut [], |resolver| resolver.built_in(name))?;
+        Ok(self.evaluator.select_freely(world)?)
+    }
+
+    /// Parses and checks `file`, and hands its warnings to the host.
+    pub fn compile(&mut self, file: FileId, purpose: Purpose) -> Result<Compiled, Diagnostics> {
+        let text = self.sources().get(file).shared_text();
+        let (mut unit, ()) = self
+            .evaluator
+            .compile(purpose, &mut self.overrides, |resolver| {
+                Ok((resolver.script(parse_script((*text).as_ref(), file))?, ()))
+            })?;
+        if purpose == Purpose::Check {
+            let mut errors = std::mem::take(&mut unit.traits.errors);
+            errors.merge(self.evaluator.try_worlds(&unit.traits));
+            if !errors.is_empty() {
+                return Err(errors);
+            }
+        }
+        self.host
+            .warn(std::mem::take(&mut unit.traits.warnings), self.sources())?;
+        Ok(unit)
+    }
+
+    /// Runs the definitions of a world file. Nobody asked for its own walks, so they run no rules.
+    pub fn load_world_file(&mut self, unit: &Compiled) -> Fallible {
+        self.evaluator
+            .quietly(|evaluator| evaluator.run(unit))
+            .map(drop)
+    }
+
+    /// Runs a script from a fresh walk, or loads a world file.
+    pub fn run(&mut self, unit: &Compiled) -> Fallible<Ending> {
+        if unit.traits.is_world_file {
+            return self.load_world_file(unit).map(|()| Ending::AwaitsRoutes);
+        }
+        if !unit.traits.speaks {
+            self.evaluator.need_answers();
+        }
+        self.evaluator.restart()?;
+        self.evaluator.run(unit)?;
+        let answer = (!unit.traits.speaks).then(|| self.evaluator.answer());
+        Ok(Ending::Finished(answer.transpose()?))
+    }
+}

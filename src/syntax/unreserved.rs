@@ -1,0 +1,91 @@
+//! Statements whose first word is also free as a name: `explore`, `move`, `pay`, `jump`, `with` and
+//! `continue`.
+
+use super::ast::{Explore, ExprKind, Name, StatementKind};
+use super::parser::{Parsed, Parser, mistake};
+use super::problem;
+use super::token::{UNRESERVED_STATEMENTS, at_end_of_statement, skip_lines};
+use nom::Parser as _;
+use nom::multi::separated_list1;
+
+const EXPLORE: &str =
+    "the clauses are `from`, `facing`, `carrying`, `until`, and `where` or a block";
+
+impl<'s> Parser<'s> {
+    /// The statement that `word` begins, unless it is assigned or called there.
+    pub fn unreserved(
+        &self,
+        input: &'s str,
+        word: Name<'s>,
+        rest: &'s str,
+    ) -> Option<Parsed<'s, StatementKind<'s>>> {
+        if !UNRESERVED_STATEMENTS.contains(&word.text) {
+            return None;
+        }
+        if let Ok((after, target)) = self.postfix(input) {
+            let has_block = word.text == "with" && skip_lines(after).starts_with('{');
+            let is_call = matches!(target.kind, ExprKind::Call(..))
+                && at_end_of_statement(after)
+                && !has_block;
+            if is_call || self.assigner(after).is_ok() {
+                return None;
+            }
+        }
+        let child = |input| self.child(input);
+        let block = |input| self.block(input);
+        Some(match word.text {
+            "continue" => Ok((rest, StatementKind::Continue)),
+            "jump" => child.map(StatementKind::Jump).parse(rest),
+            "pay" => child.map(StatementKind::Pay).parse(rest),
+            "with" => (child, block)
+                .map(|(walker, body)| StatementKind::With(walker, body))
+                .parse(rest),
+            "explore" => self.explore(rest),
+            _ if skip_lines(rest).starts_with('{') => block.map(StatementKind::Offer).parse(rest),
+            _ => return None,
+        })
+    }
+
+    fn explore(&self, mut input: &'s str) -> Parsed<'s, StatementKind<'s>> {
+        let mut explore = Explore::default();
+        loop {
+            if skip_lines(input).starts_with('{') && explore.block.is_none() {
+                let (rest, block) = self.block(input)?;
+                explore.block = Some(block);
+                input = rest;
+            } else if at_end_of_statement(input) {
+                break;
+            } else {
+                (input, ()) = self.explore_clause(input, &mut explore)?;
+            }
+        }
+        if let (Some(filter), Some(_)) = (&explore.filter, &explore.block) {
+            return mistake(input, problem::where_with_block(filter.span));
+        }
+        Ok((input, StatementKind::Explore(Box::new(explore))))
+    }
+
+    fn explore_clause(&self, input: &'s str, explore: &mut Explore<'s>) -> Parsed<'s, ()> {
+        let (rest, word) = self.require(input, |input| self.word(input), "a clause", EXPLORE)?;
+        let clause = match word.text {
+            "from" => &mut explore.from,
+            "facing" => &mut explore.facing,
+            "until" => &mut explore.until,
+            "where" => &mut explore.filter,
+            "carrying" if explore.carrying.is_empty() => {
+                let name = |input| self.name(input, "name the variables: `carrying keys, fuel`");
+                let (rest, names) = separated_list1(self.symbol(","), name).parse(rest)?;
+                explore.carrying = names;
+                return Ok((rest, ()));
+            }
+            "carrying" => return mistake(rest, problem::clause_twice(word.span, word.text)),
+            _ => return self.expected(input, "a clause", EXPLORE),
+        };
+        if clause.is_some() {
+            return mistake(rest, problem::clause_twice(word.span, word.text));
+        }
+        let (rest, value) = self.condition(rest)?;
+        *clause = Some(value);
+        Ok((rest, ()))
+    }
+}

@@ -1,0 +1,234 @@
+//! The built-in functions on lists, tables and numbers. Their arguments are of the kinds that they
+//! take.
+
+use super::operators::{item, length, part, position, set_of, text_position};
+use super::{Kinds, List, Site, Table, Value, problem};
+use crate::report::diagnostic::Fallible;
+use std::cmp::Ordering;
+
+pub(crate) type Function = fn(&mut Site, &[Value]) -> Fallible<Value>;
+
+/// A text stays one, and a table gives its keys.
+fn indexable(site: &mut Site, sequence: &Value) -> Fallible<Value> {
+    if let Value::Table(_) = sequence {
+        site.items(sequence).map(Value::List)
+    } else {
+        Ok(sequence.clone())
+    }
+}
+
+/// `items` as a text if `like` is one, and else as a list.
+fn gather(like: &Value, items: impl Iterator<Item = Value>) -> Value {
+    let Value::Text(_) = like else {
+        return Value::list(items);
+    };
+    let mut text = String::new();
+    items.for_each(|item| text.push_str(item.to_text().as_str()));
+    Value::text(text)
+}
+
+pub(crate) fn len(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let length = length(site, &arguments[0])?;
+    i64::try_from(length)
+        .map(Value::Number)
+        .map_err(|_| problem::overflow(site.at, length))
+}
+
+pub(crate) fn table(_: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    Ok(Value::Table(Table::new(arguments.first().cloned())))
+}
+
+pub(crate) fn chunks(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let size = arguments[1].number();
+    if size < 1 {
+        return Err(problem::chunk_size(site.at, size));
+    }
+    let whole = indexable(site, &arguments[0])?;
+    let (length, size) = (length(site, &whole)?, size as u64);
+    let count = length.div_ceil(size);
+    site.reserve(
+        List::Range {
+            first: 0,
+            len: count,
+        }
+        .bytes(),
+    )?;
+    Ok(Value::list((0..count).map(|nth| {
+        part(
+            &whole,
+            nth * size,
+            length.min((nth * size).saturating_add(size)),
+        )
+    })))
+}
+
+pub(crate) fn reverse(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    if let Value::Text(text) = &arguments[0] {
+        site.reserve(text.bytes().len())?;
+        return Ok(Value::text(text.as_str().chars().rev().collect::<String>()));
+    }
+    let items = site.items(&arguments[0])?;
+    site.reserve(items.bytes())?;
+    Ok(Value::list(items.iter().rev()))
+}
+
+pub(crate) fn last(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let last = match &arguments[0] {
+        Value::Table(table) => table.entries().next_back().map(|(key, _)| key.clone()),
+        whole => length(site, whole)?
+            .checked_sub(1)
+            .map(|index| item(whole, index)),
+    };
+    last.ok_or_else(|| problem::no_last_item(site.at, site.glimpse(&arguments[0])))
+}
+
+pub(crate) fn index(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let found = match &arguments[0] {
+        Value::Text(text) => text_position(site, text, &arguments[1])?
+            .map(|byte| text.as_str()[..byte].chars().count() as u64),
+        whole => {
+            let items = site.items(whole)?;
+            position(site, &items, &arguments[1])?
+        }
+    };
+    let Some(index) = found else {
+        return Ok(Value::Number(-1));
+    };
+    i64::try_from(index)
+        .map(Value::Number)
+        .map_err(|_| problem::overflow(site.at, index))
+}
+
+pub(crate) fn unique(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let items = site.items(&arguments[0])?;
+    let set = set_of(site, &items)?;
+    Ok(gather(
+        &arguments[0],
+        set.entries().map(|(key, _)| key.clone()),
+    ))
+}
+
+pub(crate) fn sort(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let list = site.items(&arguments[0])?;
+    site.reserve(list.bytes().saturating_mul(2))?;
+    site.spend(list.len())?;
+    let mut items: Vec<Value> = list.iter().collect();
+    if items.iter().all(|item| matches!(item, Value::Number(_))) {
+        items.sort_unstable_by_key(Value::number);
+    } else {
+        items = merge_sort(site, items)?;
+    }
+    Ok(gather(&arguments[0], items.into_iter()))
+}
+
+/// The standard sort cannot be left by an error in a comparison.
+fn merge_sort(site: &mut Site, mut items: Vec<Value>) -> Fallible<Vec<Value>> {
+    if items.len() < 2 {
+        return Ok(items);
+    }
+    let mut merged = Vec::with_capacity(items.len());
+    let later = items.split_off(items.len() / 2);
+    let mut earlier = merge_sort(site, items)?.into_iter().peekable();
+    for item in merge_sort(site, later)? {
+        while let Some(first) = earlier.peek()
+            && site.order(first, &item)?.is_le()
+        {
+            merged.extend(earlier.next());
+        }
+        merged.push(item);
+    }
+    merged.extend(earlier);
+    Ok(merged)
+}
+
+/// The items of a list that must all be of one `kind`, as words.
+fn words_of(site: &mut Site, list: &Value, kind: Kinds, mut each: impl FnMut(i64)) -> Fallible {
+    let items = site.items(list)?;
+    site.spend(items.len() / 8)?;
+    for item in items.iter() {
+        if item.kind() != kind {
+            let problem = site.mismatch(&item, kind);
+            return Err(site.also_in_input(problem, &item, "it comes from here"));
+        }
+        each(item.number());
+    }
+    Ok(())
+}
+
+pub(crate) fn sum(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let mut total = Ok(0_i64);
+    words_of(site, &arguments[0], Kinds::NUMBER, |number| {
+        total = total.and_then(|total| total.checked_add(number).ok_or((total, number)));
+    })?;
+    total
+        .map(Value::Number)
+        .map_err(|(total, number)| problem::overflow(site.at, format_args!("{total} + {number}")))
+}
+
+pub(crate) fn count(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let mut count = 0;
+    words_of(site, &arguments[0], Kinds::TRUTH, |holds| count += holds)?;
+    Ok(Value::Number(count))
+}
+
+pub(crate) fn any(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    Ok(Value::Truth(count(site, arguments)?.number() > 0))
+}
+
+pub(crate) fn all(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    Ok(Value::Truth(
+        count(site, arguments)?.number() as u64 == length(site, &arguments[0])?,
+    ))
+}
+
+pub(crate) fn abs(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let number = arguments[0].number();
+    number
+        .checked_abs()
+        .map(Value::Number)
+        .ok_or_else(|| problem::overflow(site.at, format_args!("abs({number})")))
+}
+
+pub(crate) fn sign(_: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    Ok(Value::Number(arguments[0].number().signum()))
+}
+
+pub(crate) fn min(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    extreme(site, arguments, Ordering::Less)
+}
+
+pub(crate) fn max(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    extreme(site, arguments, Ordering::Greater)
+}
+
+/// Of several arguments, or of one list.
+fn extreme(site: &mut Site, arguments: &[Value], wanted: Ordering) -> Fallible<Value> {
+    let [list] = arguments else {
+        return first_best(site, arguments.iter().cloned(), wanted);
+    };
+    match site.items(list)? {
+        range @ List::Range { len: len @ 1.., .. } => {
+            first_best(site, [range.at(0), range.at(len - 1)].into_iter(), wanted)
+        }
+        items => {
+            site.scan(items.bytes())?;
+            first_best(site, items.iter(), wanted)
+        }
+    }
+}
+
+fn first_best(
+    site: &mut Site,
+    mut items: impl Iterator<Item = Value>,
+    wanted: Ordering,
+) -> Fallible<Value> {
+    let mut best = items
+        .next()
+        .ok_or_else(|| problem::nothing_to_compare(site.at))?;
+    for item in items {
+        if site.order(&item, &best)? == wanted {
+            best = item;
+        }
+    }
+    Ok(best)
+}

@@ -1,0 +1,314 @@
+//! List values: slices of a shared vector, or of cells or a range that are never written out.
+
+use super::memory::Claim;
+use super::{Cell, Epoch, Site, Value, release};
+use crate::report::diagnostic::Fallible;
+use crate::report::source::Span;
+use crate::world::CellId;
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub(crate) struct Items {
+    values: Vec<Value>,
+    /// The text that they were read from, for items that cannot remember it themselves.
+    origin: Option<Span>,
+    claim: Claim,
+}
+
+/// Cells of one selection, which take far less room like this. Whoever else holds the ids only adds
+/// to them.
+pub(crate) struct Cells {
+    ids: Rc<RefCell<Vec<CellId>>>,
+    epoch: Epoch,
+    claim: Claim,
+}
+
+#[derive(Clone)]
+pub(crate) enum List {
+    Slice {
+        items: Rc<Items>,
+        start: u32,
+        len: u32,
+    },
+    Cells {
+        cells: Rc<Cells>,
+        start: u32,
+        len: u32,
+    },
+    Range {
+        first: i64,
+        len: u64,
+    },
+}
+
+impl Drop for Items {
+    fn drop(&mut self) {
+        if self
+            .values
+            .iter()
+            .any(|value| matches!(value, Value::List(_) | Value::Table(_)))
+        {
+            release(std::mem::take(&mut self.values));
+        }
+    }
+}
+
+impl From<Vec<Value>> for List {
+    fn from(values: Vec<Value>) -> List {
+        List::read_from(values, None)
+    }
+}
+
+impl List {
+    pub fn read_from(values: Vec<Value>, origin: Option<Span>) -> List {
+        let len = values.len() as u32;
+        let claim = Claim::new(size_of_val(&values[..]));
+        List::Slice {
+            items: Rc::new(Items {
+                values,
+                origin,
+                claim,
+            }),
+            start: 0,
+            len,
+        }
+    }
+
+    /// The cells that `ids` holds now.
+    pub fn of_cells(ids: Rc<RefCell<Vec<CellId>>>, epoch: Epoch) -> List {
+        let len = ids.borrow().len();
+        let claim = Claim::new(len * size_of::<CellId>());
+        List::Cells {
+            cells: Rc::new(Cells { ids, epoch, claim }),
+            start: 0,
+            len: len as u32,
+        }
+    }
+
+    /// The cells of a list that nothing else holds, emptied, to be filled for a selection of this
+    /// epoch. Their claim stays as it is, so they must be few.
+    #[inline]
+    pub fn refill(&mut self, epoch: Epoch, fill: impl FnOnce(&mut Vec<CellId>)) -> Option<()> {
+        let List::Cells { cells, start, len } = self else {
+            return None;
+        };
+        let cells = Rc::get_mut(cells)?;
+        let ids = Rc::get_mut(&mut cells.ids)?.get_mut();
+        ids.clear();
+        fill(ids);
+        cells.epoch = epoch;
+        *start = 0;
+        *len = ids.len() as u32;
+        Some(())
+    }
+
+    pub fn range(from: i64, to: i64) -> List {
+        List::Range {
+            first: from,
+            len: if from < to { to.abs_diff(from) } else { 0 },
+        }
+    }
+
+    #[inline]
+    pub fn len(&self) -> u64 {
+        match self {
+            List::Slice { len, .. } | List::Cells { len, .. } => u64::from(*len),
+            List::Range { len, .. } => *len,
+        }
+    }
+
+    /// The bytes that the items take when they are written out.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        usize::try_from(self.len())
+            .unwrap_or(usize::MAX)
+            .saturating_mul(size_of::<Value>())
+    }
+
+    /// `index` must be less than the length.
+    #[inline]
+    pub fn at(&self, index: u64) -> Value {
+        match self {
+            List::Slice { items, start, .. } => {
+                items.values[*start as usize + index as usize].clone()
+            }
+            List::Cells { cells, start, .. } => {
+                Value::Cell(cells.at(*start as usize + index as usize))
+            }
+            List::Range { first, .. } => Value::Number(first.wrapping_add_unsigned(index)),
+        }
+    }
+
+    /// The item as a word, if there is one and it can be.
+    #[inline(always)]
+    pub fn word_at(&self, index: u64) -> Option<i64> {
+        if index >= self.len() {
+            return None;
+        }
+        match self {
+            List::Slice { items, start, .. } => {
+                items.values.get(*start as usize + index as usize)?.word()
+            }
+            List::Cells { cells, start, .. } => {
+                let id = *cells
+                    .ids
+                    .try_borrow()
+                    .ok()?
+                    .get(*start as usize + index as usize)?;
+                Some(Cell::new(id, cells.epoch).0)
+            }
+            List::Range { first, .. } => Some(first.wrapping_add_unsigned(index)),
+        }
+    }
+
+    /// The item in place, if there is one and it is written out.
+    #[inline]
+    pub fn get(&self, index: u64) -> Option<&Value> {
+        match self {
+            List::Slice { items, start, len } if index < u64::from(*len) => {
+                items.values.get(*start as usize + index as usize)
+            }
+            _ => None,
+        }
+    }
+
+    /// As [`List::get`], if nothing else holds the items.
+    #[inline]
+    pub fn get_mut(&mut self, index: u64) -> Option<&mut Value> {
+        match self {
+            List::Slice { items, start, len } if index < u64::from(*len) => Rc::get_mut(items)?
+                .values
+                .get_mut(*start as usize + index as usize),
+            _ => None,
+        }
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> {
+        (0..self.len()).map(|index| self.at(index))
+    }
+
+    /// `range` must lie within the list.
+    pub fn slice(&self, range: Range<u64>) -> List {
+        let mut part = self.clone();
+        match &mut part {
+            List::Slice { start, len, .. } | List::Cells { start, len, .. } => {
+                *start += range.start as u32;
+                *len = (range.end - range.start) as u32;
+            }
+            List::Range { first, len } => {
+                *first = first.wrapping_add_unsigned(range.start);
+                *len = range.end - range.start;
+            }
+        }
+        part
+    }
+
+    /// Copies the items if they are shared, so that they can be changed in place.
+    #[inline]
+    pub fn unshare(&mut self, site: &mut Site) -> Fallible {
+        if !matches!(self, List::Slice { items, .. } if Rc::strong_count(items) == 1) {
+            site.reserve(self.bytes())?;
+            *self = self.iter().collect::<Vec<_>>().into();
+        }
+        Ok(())
+    }
+
+    /// Appends `count` items in place, so that building a list is linear.
+    #[inline]
+    pub fn extend(
+        &mut self,
+        count: u64,
+        more: impl Iterator<Item = Value>,
+        site: &mut Site,
+    ) -> Fallible {
+        let bytes = usize::try_from(count)
+            .unwrap_or(usize::MAX)
+            .saturating_mul(size_of::<Value>());
+        site.reserve_growth(bytes, bytes.saturating_add(self.bytes()))?;
+        self.unshare(site)?;
+        if let List::Slice { items, start, len } = self
+            && let Some(items) = Rc::get_mut(items)
+        {
+            items.values.truncate((*start + *len) as usize);
+            // A queue gives up its head once that is the larger part.
+            if *start > *len {
+                items.values.drain(..std::mem::take(start) as usize);
+            }
+            items.values.extend(more);
+            items.origin = None;
+            items.claim.resize(size_of_val(&items.values[..]));
+            *len += count as u32;
+        }
+        Ok(())
+    }
+
+    /// Whether the lists are plainly the same, without a look at their items.
+    pub fn is(&self, other: &List) -> bool {
+        self.len() == other.len()
+            && match (self, other) {
+                (
+                    List::Slice {
+                        items: a,
+                        start: from,
+                        ..
+                    },
+                    List::Slice {
+                        items: b, start, ..
+                    },
+                ) => Rc::ptr_eq(a, b) && from == start,
+                (
+                    List::Cells {
+                        cells: a,
+                        start: from,
+                        ..
+                    },
+                    List::Cells {
+                        cells: b, start, ..
+                    },
+                ) => Rc::ptr_eq(a, b) && from == start,
+                (List::Range { first: a, .. }, List::Range { first: b, .. }) => a == b,
+                _ => false,
+            }
+    }
+
+    pub(super) fn origin(&self) -> Option<Span> {
+        if let List::Slice { items, .. } = self {
+            items.origin
+        } else {
+            None
+        }
+    }
+
+    pub(super) fn claim(&self) -> Option<&Claim> {
+        match self {
+            List::Slice { items, .. } => Some(&items.claim),
+            List::Cells { cells, .. } => Some(&cells.claim),
+            List::Range { .. } => None,
+        }
+    }
+
+    /// Every value that the list keeps alive, also outside its slice.
+    pub(super) fn stored(&self) -> &[Value] {
+        if let List::Slice { items, .. } = self {
+            &items.values
+        } else {
+            &[]
+        }
+    }
+
+    pub(super) fn give_up(self, pending: &mut Vec<Value>) {
+        if let List::Slice { items, .. } = self
+            && let Some(mut items) = Rc::into_inner(items)
+        {
+            pending.append(&mut items.values);
+        }
+    }
+}
+
+impl Cells {
+    #[inline]
+    fn at(&self, index: usize) -> Cell {
+        Cell::new(self.ids.borrow()[index], self.epoch)
+    }
+}

@@ -1,0 +1,186 @@
+//! Values, their operators and the library of functions on them, and the count of their memory.
+
+mod compare;
+mod display;
+mod kinds;
+pub(crate) mod library;
+mod list;
+mod memory;
+pub(crate) mod numerals;
+pub(crate) mod operators;
+pub(crate) mod problem;
+mod site;
+mod table;
+mod text;
+pub(crate) mod texts;
+
+pub(crate) use kinds::Kinds;
+pub(crate) use list::List;
+pub(crate) use memory::{LARGEST_VALUE, held, survey};
+pub(crate) use site::{Context, Site};
+pub(crate) use table::Table;
+pub(crate) use text::Text;
+
+use crate::world::CellId;
+use std::rc::Rc;
+
+#[derive(Clone, Default)]
+pub(crate) enum Value {
+    /// A variable before its `let`, or the result of a function that returns nothing.
+    #[default]
+    Unset,
+    Number(i64),
+    Truth(bool),
+    Cell(Cell),
+    Text(Text),
+    List(List),
+    Table(Table),
+    Walker(Walker),
+}
+
+/// Counts selections of a world, from 1. A cell or a walker is good only in the one that it was
+/// made in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Epoch(u32);
+
+impl Epoch {
+    pub const FIRST: Epoch = Epoch(1);
+
+    pub fn next(self) -> Epoch {
+        Epoch(self.0.wrapping_add(1).max(1))
+    }
+}
+
+/// A cell in one word: its epoch, then its number. With the epoch 0 it is nowhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Cell(pub i64);
+
+impl Cell {
+    /// Nowhere, past the rim.
+    pub const VOID: Cell = Cell(0);
+    /// Nowhere, behind a walled side.
+    pub const WALLED: Cell = Cell(1);
+
+    /// Nowhere, at a row and a column that the map lacks.
+    pub const OFF_THE_MAP: Cell = Cell(2);
+
+    #[inline]
+    pub fn new(id: CellId, epoch: Epoch) -> Cell {
+        Cell(i64::from(epoch.0) << 32 | i64::from(id.0))
+    }
+
+    /// Nowhere, as the result of the `find` with this number.
+    pub fn unfound(search: usize) -> Cell {
+        Cell(3 + search as i64)
+    }
+
+    pub fn failed_search(self) -> Option<usize> {
+        if self.is_nowhere() {
+            (self.0 as usize).checked_sub(3)
+        } else {
+            None
+        }
+    }
+
+    #[inline]
+    pub fn is_nowhere(self) -> bool {
+        self.0 >> 32 == 0
+    }
+
+    /// Nothing if it is nowhere or stale.
+    #[inline]
+    pub fn id(self, epoch: Epoch) -> Option<CellId> {
+        ((self.0 >> 32) as u32 == epoch.0).then_some(CellId(self.0 as u32))
+    }
+}
+
+/// The name of a walker. Its walk is kept in a numbered slot for as long as a copy of this lives.
+#[derive(Clone)]
+pub(crate) struct Walker {
+    pub slot: Rc<usize>,
+    pub epoch: Epoch,
+}
+
+impl Value {
+    pub fn text(text: impl Into<String>) -> Value {
+        Value::Text(Text::new(text))
+    }
+
+    pub fn list(items: impl IntoIterator<Item = Value>) -> Value {
+        Value::List(items.into_iter().collect::<Vec<_>>().into())
+    }
+
+    pub fn kind(&self) -> Kinds {
+        match self {
+            Value::Unset => Kinds::NOTHING,
+            Value::Number(_) => Kinds::NUMBER,
+            Value::Truth(_) => Kinds::TRUTH,
+            Value::Cell(_) => Kinds::CELL,
+            Value::Text(_) => Kinds::TEXT,
+            Value::List(_) => Kinds::LIST,
+            Value::Table(_) => Kinds::TABLE,
+            Value::Walker(_) => Kinds::WALKER,
+        }
+    }
+
+    /// Whether the values are plainly the same. Texts, lists and tables are not looked into.
+    pub fn is(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Unset, Value::Unset) => true,
+            (Value::Number(a), Value::Number(b)) => a == b,
+            (Value::Truth(a), Value::Truth(b)) => a == b,
+            (Value::Cell(a), Value::Cell(b)) => a == b,
+            (Value::Text(a), Value::Text(b)) => a.is(b),
+            (Value::List(a), Value::List(b)) => a.is(b),
+            (Value::Table(a), Value::Table(b)) => a.is(b),
+            (Value::Walker(a), Value::Walker(b)) => Rc::ptr_eq(&a.slot, &b.slot),
+            _ => false,
+        }
+    }
+
+    /// A number, a condition or a cell as the word that it is kept in where its kind is known.
+    #[inline]
+    pub fn word(&self) -> Option<i64> {
+        match *self {
+            Value::Number(number) => Some(number),
+            Value::Truth(truth) => Some(truth.into()),
+            Value::Cell(Cell(word)) => Some(word),
+            _ => None,
+        }
+    }
+
+    /// The number of a value that is known to be one.
+    #[inline]
+    pub fn number(&self) -> i64 {
+        self.word().unwrap_or(0)
+    }
+
+    /// The text of a value that is known to be one.
+    pub fn to_text(&self) -> Text {
+        if let Value::Text(text) = self {
+            text.clone()
+        } else {
+            Text::copy_of("")
+        }
+    }
+
+    /// Where a text stands in a script or in the input, if it was cut from one.
+    pub fn origin(&self) -> Option<crate::report::source::Span> {
+        if let Value::Text(text) = self {
+            text.span()
+        } else {
+            None
+        }
+    }
+}
+
+/// Drops values without recursion, because they can be nested deeper than any stack.
+fn release(mut pending: Vec<Value>) {
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::List(list) => list.give_up(&mut pending),
+            Value::Table(table) => table.give_up(&mut pending),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The wording of mistakes in values.
+
+use super::Kinds;
+use crate::report::diagnostic::{Problem, problems};
+use crate::report::source::Span;
+
+problems! {
+    Error "type" wrong_kind(wanted, found, help) "expected {wanted}, found {found}", "this is {found}", "{help}";
+    Error "type" unjoinable(first, second, help) "cannot add {first} and {second}", "these do not add up", "{help}";
+    Error "type" cannot_order(first, second) "cannot put {first} and {second} in order", "compared here",
+        "only two numbers, texts, lists, cells or walkers have an order; `int(t)` makes a number of a text";
+    Error "read-only" unchangeable_text() "a character of a text cannot be assigned", "part of a text",
+        "make a list with `chars(t)`, change that, and `join` it again";
+    Error "overflow" overflow(sum) "{sum} does not fit in 64 bits", "overflows",
+        "whole numbers lie between -9_223_372_036_854_775_808 and 9_223_372_036_854_775_807";
+    Error "big-number" big_number() "this number is too large", "over 64 bits",
+        "whole numbers go up to 9_223_372_036_854_775_807";
+    Error "divide-by-zero" divide_by_zero(sum) "{sum} divides by zero", "the divisor is 0",
+        "test the divisor first: `if n != 0 {{ … }}`";
+    Error "out-of-range" out_of_range(index, value, length, help) "{index} is out of range for {value}",
+        "the length is {length}", "{help}";
+    Error "out-of-range" no_last_item(value) "{value} has no last item", "it is empty", "check its `len` first";
+    Error "missing-key" missing_key(key, table) "there is no key {key} in {table}", "a missing key",
+        "test it first with `key in t`, or give the table a default: `table(0)`";
+    Error "wrong-length" wrong_length(wanted, length, value) "expected {wanted}, but {value} has {length}",
+        "the length is {length}", "give a name for each item, `_` for one that is not needed, or cut the list with `xs[..n]`";
+    Error "bad-argument" chunk_size(size) "cannot cut chunks of {size}", "the size is {size}", "the size must be 1 or more";
+    Error "bad-argument" nothing_to_compare() "an empty list has no least or greatest item", "the list is empty",
+        "check its `len` first";
+    Error "bad-argument" nothing_to_replace() "the empty text is in no text, so it cannot be replaced", "replaces nothing",
+        "to put something between the characters, write `join(t, sep)`";
+    Error "bad-argument" no_base(base) "there are no digits in base {base}", "the base is {base}", "the base must be from 2 to 36";
+    Error "bad-argument" negative_width(width) "digits cannot be padded to a width of {width}", "the width is {width}",
+        "the width must be 0 or more";
+    Error "negative-repeat" negative_repeat(count) "cannot repeat {count} times", "the count is {count}",
+        "the count must be 0 or more; `max(n, 0)` makes sure of it";
+    Error "not-a-number" no_number(text) "{text} is no whole number", "no number",
+        "`int` reads digits with an optional sign; `numbers(t)` picks the numbers out of any text";
+    Error "not-a-number" no_number_in_base(text, base) "{text} is no whole number in base {base}", "no number",
+        "the digits are 0-9 and then a-z, each below the base, with no prefix such as `0x`";
+    Error "nowhere" nowhere(purpose) "there is no cell here to {purpose}", "this is nowhere",
+        "it lies off the map or behind a wall, or `find` found nothing; test `.open` first";
+    Error "stale-cell" stale_cell() "this cell belongs to an earlier selection of a world", "a stale cell",
+        "`world` makes a fresh map; keep the `.row` and `.col`, or look the cell up again";
+    Error "stale-walker" stale_walker() "this walker belongs to an earlier selection of a world", "a stale walker",
+        "`world` makes a fresh map with no walkers; make them after it, or begin a fresh walk with `with w {{ walk {{}} }}`";
+    Error "max-memory" too_much_memory(limit) "gave up: this needs more than {limit} of memory", "the limit was reached here",
+        "values, worlds, walks and searches all count; allow more with `--max-memory SIZE`";
+
+    Warning "misread" doubtful_numbers(text, reading, mend) "`numbers` reads `{text}` as {reading}", "{reading}", "{mend}";
+}
+
+/// A value of the wrong kind, with the help that fits.
+pub(crate) fn mismatch(at: Span, found: &str, kind: Kinds, wanted: Kinds) -> Problem {
+    let (kind, wanted) = (kind.own(), wanted.own());
+    let help = match (wanted, kind) {
+        (Kinds::TRUTH, Kinds::CELL) => "ask something of the cell, as in `ahead.open`".into(),
+        (Kinds::TRUTH, _) => "a condition is true or false; compare, as in `n != 0`".into(),
+        (Kinds::NUMBER, Kinds::TEXT) => "`int(t)` makes a number of a text".into(),
+        (Kinds::NUMBER, Kinds::TRUTH) => {
+            "`count(xs)` counts conditions, and `if c { 1 } else { 0 }` makes a number of one"
+                .into()
+        }
+        (Kinds::NUMBER, Kinds::LIST) => {
+            "take one item, as in `xs[0]`; to repeat a list, put it first: `xs * n`".into()
+        }
+        (Kinds::TEXT, Kinds::NUMBER) => {
+            "a text stands in quotes, and \"{n}\" makes one of a number".into()
+        }
+        (Kinds::TEXT, Kinds::LIST) => {
+            "take one item, as in `xs[0]`, or each with `for x in xs`".into()
+        }
+        (Kinds::SEQUENCE, Kinds::NUMBER) => "a list of the numbers below n is `0..n`".into(),
+        (Kinds::LIST | Kinds::COLLECTION, _) => {
+            "one item makes a list between brackets: `[x]`".into()
+        }
+        (Kinds::WALKER, _) => "walkers come from `walker(CELL, DIRECTION)`".into(),
+        (Kinds::CELL, Kinds::WALKER) => "the cell of a walker is `w.here`".into(),
+        (Kinds::CELL, _) => "cells come from `here`, `ahead`, `cell(row, col)` and `find`".into(),
+        _ => format!("write {} here", wanted.describe()),
+    };
+    wrong_kind(at, wanted.describe(), found, help)
+}
+
+pub(crate) fn cannot_join(at: Span, first: &str, second: &str, kinds: Kinds) -> Problem {
+    let help = if kinds.own() == Kinds::TABLE | Kinds::LIST {
+        "add a key to a table by assigning it: `t[key] = true`"
+    } else if kinds.contains(Kinds::LIST) {
+        "a list is joined to a list: `xs + [x]`"
+    } else if kinds.contains(Kinds::TEXT) {
+        "put values into a text with braces, as in \"a {n}\", or use `int(t)`"
+    } else {
+        "`+` adds two numbers, or joins two texts or two lists"
+    };
+    unjoinable(at, first, second, help)
+}

@@ -1,0 +1,126 @@
+//! Where an operation on values takes place: what it may ask of its surroundings, and what it is
+//! billed to.
+
+use super::{Cell, Kinds, List, Text, Value, Walker, problem};
+use crate::report::diagnostic::{Fallible, Problem};
+use crate::report::source::Span;
+use crate::world::{CellId, Side, SideOf};
+use std::cmp::Ordering;
+
+/// Handling this many bytes at once counts as one unit of work, or a loop that copies a large
+/// value would take years to reach the limit.
+const BYTES_A_UNIT: usize = 1024;
+
+pub(crate) trait Context {
+    fn spend(&mut self, work: u64, at: Span) -> Fallible;
+
+    /// Fails unless a value may take `more` bytes, and then have so many `in_all`.
+    fn make_room(&mut self, more: usize, in_all: usize, at: Span) -> Fallible;
+
+    fn warn(&mut self, warning: Problem) -> Fallible;
+
+    fn is_input(&self, span: Span) -> bool;
+
+    /// Nothing for nowhere, and an error for a stale cell.
+    fn cell_id(&self, cell: Cell, at: Span) -> Fallible<Option<CellId>>;
+
+    /// Hears of each nowhere that is compared.
+    fn compare_nowhere(&mut self, cell: Cell, at: Span) -> Fallible;
+
+    fn cell_text(&self, cell: CellId) -> String;
+
+    fn order_cells(&self, a: CellId, b: CellId) -> Ordering;
+
+    /// Where a walker stands and the side that it faces, or an error if it is stale.
+    fn walker_pose(&self, walker: &Walker, at: Span) -> Fallible<SideOf>;
+
+    fn heading(&self, cell: CellId, side: Side) -> String;
+}
+
+pub(crate) struct Site<'c> {
+    pub context: &'c mut dyn Context,
+    pub at: Span,
+}
+
+impl Site<'_> {
+    pub fn spend(&mut self, work: u64) -> Fallible {
+        self.context.spend(work, self.at)
+    }
+
+    /// To be called when `bytes` are read through.
+    #[inline]
+    pub fn scan(&mut self, bytes: usize) -> Fallible {
+        if bytes < BYTES_A_UNIT {
+            Ok(())
+        } else {
+            self.spend((bytes / BYTES_A_UNIT) as u64)
+        }
+    }
+
+    /// To be called before `bytes` are allocated.
+    #[inline]
+    pub fn reserve(&mut self, bytes: usize) -> Fallible {
+        self.reserve_growth(bytes, bytes)
+    }
+
+    /// To be called before a value grows by `more` bytes. Small amounts are left to the regular
+    /// look at the limits.
+    #[inline]
+    pub fn reserve_growth(&mut self, more: usize, in_all: usize) -> Fallible {
+        if more < BYTES_A_UNIT && in_all < super::LARGEST_VALUE {
+            return Ok(());
+        }
+        self.context.make_room(more, in_all, self.at)?;
+        self.scan(more)
+    }
+
+    #[cold]
+    pub fn mismatch(&mut self, found: &Value, wanted: Kinds) -> Problem {
+        problem::mismatch(self.at, &self.describe(found), found.kind(), wanted)
+    }
+
+    /// The items of a list, the keys of a table or the characters of a text.
+    pub fn items(&mut self, sequence: &Value) -> Fallible<List> {
+        match sequence {
+            Value::List(list) => Ok(list.clone()),
+            Value::Table(table) => {
+                self.reserve(table.len() * size_of::<Value>())?;
+                Ok(table
+                    .entries()
+                    .map(|(key, _)| key.clone())
+                    .collect::<Vec<_>>()
+                    .into())
+            }
+            Value::Text(text) => {
+                super::texts::cut(self, text, text.as_str().split_inclusive(|_| true))
+            }
+            other => Err(self.mismatch(other, Kinds::SEQUENCE)),
+        }
+    }
+
+    /// A text, or a number as text.
+    pub fn label(&mut self, value: &Value) -> Fallible<Text> {
+        match value {
+            Value::Text(text) => Ok(text.clone()),
+            Value::Number(number) => Ok(Text::copy_of(&number.to_string())),
+            other => Err(self.mismatch(other, Kinds::DIRECTION)),
+        }
+    }
+
+    /// Also points at where `value` stands in the input. A list of words or lines stands where its
+    /// last item does.
+    #[cold]
+    pub fn also_in_input(&self, problem: Problem, value: &Value, label: &str) -> Problem {
+        let origin = match value {
+            Value::List(list) if list.len() > 0 => {
+                list.at(list.len() - 1).origin().or(list.origin())
+            }
+            Value::List(list) => list.origin(),
+            other => other.origin(),
+        };
+        match origin {
+            Some(span) if self.context.is_input(span) => problem.also(span, label),
+            _ => problem,
+        }
+    }
+}

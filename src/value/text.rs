@@ -1,0 +1,224 @@
+//! Text values: slices of a shared buffer that remembers where it came from.
+
+use super::Site;
+use super::memory::Claim;
+use crate::report::diagnostic::Fallible;
+use crate::report::source::{Anchor, FileId, Span};
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+struct Buffer {
+    text: String,
+    origin: Option<(FileId, Box<[Anchor]>)>,
+    ascii: bool,
+    /// Where each character starts. Made when a text that is not ASCII is first indexed.
+    starts: OnceCell<(Vec<u32>, Claim)>,
+    claim: Claim,
+}
+
+#[derive(Clone)]
+pub(crate) struct Text {
+    buffer: Rc<Buffer>,
+    start: u32,
+    end: u32,
+}
+
+impl Text {
+    pub fn new(text: impl Into<String>) -> Text {
+        Text::make(text.into(), None)
+    }
+
+    /// Allocates nothing for one ASCII character or none, which most labels are.
+    pub fn copy_of(text: &str) -> Text {
+        thread_local! {
+            static ASCII: Text = Text::new((0..128_u8).map(char::from).collect::<String>());
+        }
+        match text.as_bytes() {
+            [] => ASCII.with(|all| all.slice(0..0)),
+            &[byte] => ASCII.with(|all| all.slice(usize::from(byte)..usize::from(byte) + 1)),
+            _ => Text::new(text),
+        }
+    }
+
+    /// Text that stands in a source where `anchors` say.
+    pub fn anchored(text: String, file: FileId, anchors: &[Anchor]) -> Text {
+        Text::make(text, Some((file, anchors.into())))
+    }
+
+    /// `text`, which is as long as this one and takes its place in the source.
+    pub fn overwritten(&self, text: String) -> Text {
+        let Some((file, anchors)) = &self.buffer.origin else {
+            return Text::new(text);
+        };
+        let first = self.span().map(|span| Anchor {
+            offset: 0,
+            source: span.start,
+        });
+        let later = &anchors[anchors.partition_point(|anchor| anchor.offset <= self.start)..];
+        let inside = later.iter().take_while(|anchor| anchor.offset < self.end);
+        let shifted = inside.map(|anchor| Anchor {
+            offset: anchor.offset - self.start,
+            ..*anchor
+        });
+        Text::make(
+            text,
+            Some((*file, first.into_iter().chain(shifted).collect())),
+        )
+    }
+
+    fn make(text: String, origin: Option<(FileId, Box<[Anchor]>)>) -> Text {
+        let (end, ascii) = (text.len() as u32, text.is_ascii());
+        let claim = Claim::new(text.capacity() + size_of::<Buffer>());
+        Text {
+            buffer: Rc::new(Buffer {
+                text,
+                origin,
+                ascii,
+                starts: OnceCell::new(),
+                claim,
+            }),
+            start: 0,
+            end,
+        }
+    }
+
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        &self.buffer.text[self.start as usize..self.end as usize]
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        &self.buffer.text.as_bytes()[self.start as usize..self.end as usize]
+    }
+
+    /// The byte at `index`, if that is the character there.
+    #[inline(always)]
+    pub fn ascii_at(&self, index: usize) -> Option<u8> {
+        let is_inside = self.buffer.ascii && index < (self.end - self.start) as usize;
+        is_inside.then(|| {
+            self.buffer
+                .text
+                .as_bytes()
+                .get(self.start as usize + index)
+                .copied()
+        })?
+    }
+
+    /// `piece` must be a slice of this text.
+    pub fn part(&self, piece: &str) -> Text {
+        let start = (piece.as_ptr().addr() - self.buffer.text.as_ptr().addr()) as u32;
+        Text {
+            buffer: self.buffer.clone(),
+            start,
+            end: start + piece.len() as u32,
+        }
+    }
+
+    fn starts(&self) -> &[u32] {
+        let (starts, _) = self.buffer.starts.get_or_init(|| {
+            let starts: Vec<u32> = self
+                .buffer
+                .text
+                .char_indices()
+                .map(|(at, _)| at as u32)
+                .collect();
+            let claim = Claim::new(size_of_val(&starts[..]));
+            (starts, claim)
+        });
+        &starts[starts.partition_point(|&at| at < self.start)
+            ..starts.partition_point(|&at| at < self.end)]
+    }
+
+    /// The length in characters.
+    #[inline]
+    pub fn len(&self) -> usize {
+        if self.buffer.ascii {
+            (self.end - self.start) as usize
+        } else {
+            self.starts().len()
+        }
+    }
+
+    /// `chars` must lie within the text.
+    #[inline]
+    pub fn slice(&self, chars: Range<usize>) -> Text {
+        let byte = |char: usize| {
+            if self.buffer.ascii {
+                self.start + char as u32
+            } else {
+                self.starts().get(char).copied().unwrap_or(self.end)
+            }
+        };
+        Text {
+            buffer: self.buffer.clone(),
+            start: byte(chars.start),
+            end: byte(chars.end),
+        }
+    }
+
+    /// Appends in place if nothing else holds the buffer, so that building a text is linear.
+    pub fn push(&mut self, more: &str, site: &mut Site) -> Fallible {
+        let length = self.bytes().len() + more.len();
+        // A queue gives up its head once that is the larger part.
+        let is_mostly_used = self.start <= self.end - self.start;
+        let Some(buffer) = Rc::get_mut(&mut self.buffer)
+            .filter(|buffer| is_mostly_used && buffer.origin.is_none())
+        else {
+            site.reserve(length)?;
+            *self = Text::new([self.as_str(), more].concat());
+            return Ok(());
+        };
+        site.reserve_growth(more.len(), self.end as usize + more.len())?;
+        if let Some((starts, claim)) = buffer.starts.get_mut() {
+            starts.truncate(starts.partition_point(|&at| at < self.end));
+            starts.extend(more.char_indices().map(|(at, _)| self.end + at as u32));
+            claim.resize(size_of_val(&starts[..]));
+        }
+        buffer.text.truncate(self.end as usize);
+        buffer.text.push_str(more);
+        buffer.ascii &= more.is_ascii();
+        buffer.claim.resize(buffer.text.len() + size_of::<Buffer>());
+        self.end = buffer.text.len() as u32;
+        Ok(())
+    }
+
+    pub(super) fn claim(&self) -> &Claim {
+        &self.buffer.claim
+    }
+
+    pub fn is(&self, other: &Text) -> bool {
+        Rc::ptr_eq(&self.buffer, &other.buffer)
+            && (self.start, self.end) == (other.start, other.end)
+    }
+
+    /// Where the text stands in a script or in the input, if it was cut from one.
+    pub fn span(&self) -> Option<Span> {
+        let (file, anchors) = self.buffer.origin.as_ref()?;
+        let source = |byte: u32| {
+            let anchor = anchors.get(
+                anchors
+                    .partition_point(|anchor| anchor.offset <= byte)
+                    .checked_sub(1)?,
+            )?;
+            Some(anchor.source + byte - anchor.offset)
+        };
+        let start = source(self.start)?;
+        Some(Span {
+            file: *file,
+            start,
+            end: if self.start == self.end {
+                start
+            } else {
+                source(self.end - 1)? + 1
+            },
+        })
+    }
+}
+
+impl AsRef<str> for Text {
+    fn as_ref(&self) -> &str {
+        self.as_str()
+    }
+}

@@ -1,0 +1,106 @@
+//! The built-in functions that cut and join texts.
+
+use super::{List, Site, Text, Value, problem};
+use crate::report::diagnostic::Fallible;
+
+/// The list of `pieces` of `text`, which still know where they came from.
+pub(super) fn cut<'t>(
+    site: &mut Site,
+    text: &Text,
+    pieces: impl Iterator<Item = &'t str> + Clone,
+) -> Fallible<List> {
+    site.scan(text.bytes().len() * 4)?;
+    let count = pieces.clone().count();
+    site.reserve(count * size_of::<Value>())?;
+    let mut values = Vec::with_capacity(count);
+    values.extend(pieces.map(|piece| Value::Text(text.part(piece))));
+    Ok(List::read_from(values, text.span()))
+}
+
+fn is_blank(line: &str) -> bool {
+    line.trim_start().is_empty()
+}
+
+pub(crate) fn lines(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let text = arguments[0].to_text();
+    cut(
+        site,
+        &text,
+        text.as_str().lines().filter(|line| !is_blank(line)),
+    )
+    .map(Value::List)
+}
+
+/// The length of the lines at the start of `text` that are all blank, or all not.
+fn run_of_lines(text: &str, blank: bool) -> usize {
+    text.split_inclusive('\n')
+        .take_while(|line| is_blank(line) == blank)
+        .map(str::len)
+        .sum()
+}
+
+pub(crate) fn paragraphs(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let text = arguments[0].to_text();
+    let mut rest = text.as_str();
+    let pieces = std::iter::from_fn(move || {
+        let start = &rest[run_of_lines(rest, true)..];
+        let (paragraph, after) = start.split_at(run_of_lines(start, false));
+        rest = after;
+        (!paragraph.is_empty()).then(|| paragraph.trim_end_matches('\n'))
+    });
+    cut(site, &text, pieces).map(Value::List)
+}
+
+pub(crate) fn words(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let text = arguments[0].to_text();
+    cut(site, &text, text.as_str().split_whitespace()).map(Value::List)
+}
+
+pub(crate) fn chars(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    site.items(&arguments[0]).map(Value::List)
+}
+
+pub(crate) fn split(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let text = arguments[0].to_text();
+    match arguments[1].to_text().as_str() {
+        "" => chars(site, arguments),
+        separator => cut(site, &text, text.as_str().split(separator)).map(Value::List),
+    }
+}
+
+pub(crate) fn join(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let items = site.items(&arguments[0])?;
+    let mut text = String::new();
+    for (nth, item) in items.iter().enumerate() {
+        if let (1.., Some(separator)) = (nth, arguments.get(1)) {
+            site.write(separator, &mut text)?;
+        }
+        site.write(&item, &mut text)?;
+        if nth % 64 == 63 {
+            site.spend(16)?;
+            site.context.make_room(text.len(), text.len(), site.at)?;
+        }
+    }
+    Ok(Value::text(text))
+}
+
+pub(crate) fn replace(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let [text, old, new] = [0, 1, 2].map(|nth| arguments[nth].to_text());
+    if old.bytes().is_empty() {
+        return Err(problem::nothing_to_replace(site.at));
+    }
+    let places = text.as_str().matches(old.as_str()).count();
+    site.reserve(
+        text.bytes()
+            .len()
+            .saturating_add(places.saturating_mul(new.bytes().len())),
+    )?;
+    let replaced = text.as_str().replace(old.as_str(), new.as_str());
+    // If nothing shifts, each piece still stands where it did.
+    let is_in_place = old.bytes().len() == new.bytes().len() || places == 0;
+    Ok(Value::Text(if is_in_place {
+        text.overwritten(replaced)
+    } else {
+        Text::new(replaced)
+    }))
+}

@@ -1,0 +1,140 @@
+//! Storage by the number of a cell.
+
+use crate::world::CellId;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// Cells in the order that they came. It only grows, so a list can share its start.
+pub(crate) type CellLog = Rc<RefCell<Vec<CellId>>>;
+
+pub(super) const BLOCK: usize = 64;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Block {
+    #[default]
+    Blank,
+    /// Written, but not since [`CellMap::take_recent`].
+    Written,
+    Recent,
+}
+
+/// An item for every number, zero at first. Memory, copying and clearing cost what was written.
+#[derive(Default)]
+pub(super) struct CellMap<T> {
+    items: Vec<T>,
+    blocks: Vec<Block>,
+    written: Vec<u32>,
+    recent: Vec<u32>,
+    /// The numbers to make room for at the first write.
+    expected: usize,
+}
+
+fn range(block: u32) -> std::ops::Range<usize> {
+    block as usize * BLOCK..(block as usize + 1) * BLOCK
+}
+
+impl<T: Copy + Default> CellMap<T> {
+    pub fn new(expected: usize) -> Self {
+        Self {
+            expected,
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> T {
+        self.items.get(index).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn set(&mut self, index: usize, item: T) {
+        match self.at_hand(index) {
+            Some(slot) => *slot = item,
+            None => self.set_in_new_block(index, item),
+        }
+    }
+
+    /// The item, if writing it needs no bookkeeping.
+    #[inline]
+    pub fn at_hand(&mut self, index: usize) -> Option<&mut T> {
+        (*self.blocks.get(index / BLOCK)? == Block::Recent).then(|| self.items.get_mut(index))?
+    }
+
+    #[cold]
+    fn set_in_new_block(&mut self, index: usize, item: T) {
+        if index >= self.items.len() {
+            let length = (index + 1)
+                .max(2 * self.items.len())
+                .max(self.expected)
+                .next_multiple_of(BLOCK);
+            self.items = self.items_with_room(length);
+            self.blocks.resize(length / BLOCK, Block::Blank);
+        }
+        let block = (index / BLOCK) as u32;
+        if std::mem::replace(&mut self.blocks[block as usize], Block::Recent) == Block::Blank {
+            self.written.push(block);
+        }
+        self.recent.push(block);
+        self.items[index] = item;
+    }
+
+    /// A fresh allocation of zeros takes no memory where it is never written.
+    fn items_with_room(&self, length: usize) -> Vec<T> {
+        let mut items = vec![T::default(); length];
+        for &block in &self.written {
+            items[range(block)].copy_from_slice(&self.items[range(block)]);
+        }
+        items
+    }
+
+    /// Every number that may hold more than zero.
+    pub fn written(&self) -> impl Iterator<Item = usize> {
+        self.written.iter().copied().flat_map(range)
+    }
+
+    /// Every number that may have been written since the last call.
+    pub fn take_recent(&mut self) -> impl Iterator<Item = usize> + use<T> {
+        for &block in &self.recent {
+            self.blocks[block as usize] = Block::Written;
+        }
+        std::mem::take(&mut self.recent).into_iter().flat_map(range)
+    }
+
+    pub fn recent_count(&self) -> usize {
+        self.recent.len() * BLOCK
+    }
+
+    #[inline]
+    pub fn is_blank(&self) -> bool {
+        self.written.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        // So much is better given back.
+        const MANY_BLOCKS: usize = 4096;
+        if self.written.len() > MANY_BLOCKS {
+            *self = Self::new(self.expected);
+        }
+        for block in self.written.drain(..) {
+            self.items[range(block)].fill(T::default());
+            self.blocks[block as usize] = Block::Blank;
+        }
+        self.recent.clear();
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.written.len() * (BLOCK * size_of::<T>() + 8) + self.blocks.len()
+    }
+}
+
+impl<T: Copy + Default> Clone for CellMap<T> {
+    fn clone(&self) -> Self {
+        Self {
+            items: self.items_with_room(self.items.len()),
+            blocks: self.blocks.clone(),
+            written: self.written.clone(),
+            recent: self.recent.clone(),
+            expected: self.expected,
+        }
+    }
+}

@@ -1,0 +1,446 @@
+//! A terrain with all that is written on it: labels, walls and marks. A reset costs what was
+//! changed.
+
+use super::cell_map::CellMap;
+use super::links::{FEW_CELLS, Links};
+use super::listing::Listing;
+use super::marks::Marks;
+use super::{CellLog, Moment, Pose};
+use crate::world::{
+    Bearers, CellId, Crossing, Grid, Label, Labels, Line, Place, RowCol, Side, Terrain,
+};
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashSet;
+use std::borrow::Cow;
+use std::cell::{Ref, RefCell, RefMut};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub(crate) struct Ground {
+    terrain: Rc<RefCell<dyn Terrain>>,
+    grid: Rc<Grid>,
+    links: Links,
+    /// How many sides each cell has, if all have as many.
+    even_sides: Option<u32>,
+    labels: Rc<Labels>,
+    /// The labels that belong to the world, and not to a script that relabelled a cell.
+    own_labels: usize,
+    has_late_labels: bool,
+    /// The bits in which a cell's label differs from that of the map.
+    relabelled: CellMap<u32>,
+    /// For each label, whether the cells that bear it may have changed.
+    is_label_moved: Vec<bool>,
+    /// As long as it must be for the last wall. Bits keep a large map in the processor's cache.
+    walls: FixedBitSet,
+    /// The cells whose `.wall` is no longer what the map says.
+    toggled: FxHashSet<CellId>,
+    marks: Marks,
+    listing: Listing,
+}
+
+impl Ground {
+    /// Steps ask the terrain each time until [`Ground::settle`] says that it is finished.
+    pub fn new(terrain: Rc<RefCell<dyn Terrain>>, labels: Labels) -> Ground {
+        let cells = terrain.borrow().mapped_numbers();
+        let has_late_labels = terrain.borrow().late_label(CellId(0)).is_some();
+        let mut ground = Ground {
+            terrain,
+            grid: Rc::default(),
+            links: Links::default(),
+            even_sides: None,
+            own_labels: labels.interned(),
+            labels: Rc::new(labels),
+            has_late_labels,
+            relabelled: CellMap::new(cells),
+            is_label_moved: Vec::new(),
+            walls: FixedBitSet::new(),
+            toggled: FxHashSet::default(),
+            marks: Marks::new(cells),
+            listing: Listing::default(),
+        };
+        ground.learn_late_labels();
+        ground
+    }
+
+    /// Makes walls of the cells with these labels.
+    pub fn make_solid<'t>(&mut self, texts: impl IntoIterator<Item = &'t str>) {
+        let labels = Rc::make_mut(&mut self.labels);
+        texts.into_iter().for_each(|text| labels.make_solid(text));
+        self.own_labels = labels.interned();
+        self.walls = FixedBitSet::with_capacity(labels.of_cells().len());
+        for (number, &label) in labels.of_cells().iter().enumerate() {
+            self.walls.set(number, labels.is_solid(label));
+        }
+        self.toggled.clear();
+    }
+
+    /// From now on no seam changes, so steps can be worked out and remembered, if it
+    /// `uses_short_cuts`.
+    pub fn settle(&mut self, uses_short_cuts: bool) {
+        if !uses_short_cuts {
+            return;
+        }
+        let terrain = self.terrain.borrow();
+        let grid = terrain.grid();
+        let remembered = FEW_CELLS.max(if grid.is_some() {
+            0
+        } else {
+            terrain.mapped_numbers()
+        });
+        self.links = Links::new(remembered, terrain.most_sides());
+        self.grid = Rc::new(grid.unwrap_or_default());
+        let is_even = terrain.regular().is_some()
+            || terrain.tiling().is_some_and(|tiling| tiling.tiles() == 1);
+        self.even_sides = is_even.then(|| terrain.most_sides());
+    }
+
+    fn learn_late_labels(&mut self) {
+        let terrain = self.terrain.borrow();
+        while let Some(text) = terrain.late_label(CellId(self.labels.of_cells().len() as u32)) {
+            Rc::make_mut(&mut self.labels).push(text);
+            self.own_labels = self.labels.interned();
+        }
+    }
+
+    /// Takes back all that was written.
+    pub fn reset(&mut self) {
+        if !self.toggled.is_empty() {
+            for cell in std::mem::take(&mut self.toggled) {
+                self.walls.toggle(cell.index());
+            }
+        }
+        if !self.relabelled.is_blank() {
+            self.relabelled.clear();
+            self.is_label_moved.clear();
+        }
+        if self.labels.interned() > self.own_labels {
+            Rc::make_mut(&mut self.labels).truncate(self.own_labels);
+        }
+        if !self.marks.narrow.is_blank() {
+            self.marks.clear();
+            if self.terrain().is_endless() {
+                self.listing = Listing::default();
+            }
+        }
+    }
+
+    /// Takes back the numbers of cells that were explored later. Nothing may be written on those.
+    pub fn forget_beyond(&mut self, explored: usize) {
+        if self.terrain().explored() > explored {
+            self.terrain_mut().forget(explored);
+            self.links.clear();
+        }
+    }
+
+    #[inline]
+    pub fn terrain(&self) -> Ref<'_, dyn Terrain + 'static> {
+        self.terrain.borrow()
+    }
+
+    #[inline]
+    pub fn terrain_mut(&self) -> RefMut<'_, dyn Terrain + 'static> {
+        self.terrain.borrow_mut()
+    }
+
+    #[inline]
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    #[inline]
+    pub fn row_col(&self, cell: CellId) -> Option<RowCol> {
+        self.grid
+            .row_col(cell)
+            .or_else(|| self.terrain().row_col(cell))
+    }
+
+    /// Its `x` and `y`.
+    #[inline]
+    pub fn position(&self, cell: CellId) -> Option<(i64, i64)> {
+        match self.grid.row_col(cell) {
+            Some(at) => Some((at.col, -at.row)),
+            None => self.terrain().place(cell).map(|place| (place.x, place.y)),
+        }
+    }
+
+    /// Adds those of `cells` that are no walls to `open`.
+    #[inline]
+    pub fn push_open(&self, cells: &[CellId; 8], open: &mut Vec<CellId>) {
+        if self.walls.is_empty() {
+            open.extend_from_slice(cells);
+        } else {
+            open.extend(cells.iter().filter(|&&cell| !self.is_wall(cell)));
+        }
+    }
+
+    #[inline]
+    pub fn sides(&self, cell: CellId) -> u32 {
+        self.even_sides
+            .unwrap_or_else(|| self.terrain().sides(cell))
+    }
+
+    /// The pose after `forward`, walls or not, if it is known without asking the terrain.
+    #[inline(always)]
+    pub fn known_step(&self, from: Pose) -> Option<Pose> {
+        match self.grid.step(from.cell, from.side) {
+            Some(cell) => Some(Pose { cell, ..from }),
+            None => self.links.get(from),
+        }
+    }
+
+    /// The pose after `forward`, even into a solid cell; or what is there in place of a cell.
+    #[inline]
+    pub fn step(&mut self, from: Pose) -> Result<Pose, Crossing> {
+        match self.known_step(from) {
+            Some(to) => Ok(to),
+            None => self.ask_terrain(from),
+        }
+    }
+
+    #[inline(never)]
+    fn ask_terrain(&mut self, from: Pose) -> Result<Pose, Crossing> {
+        let crossing = self.terrain_mut().cross(from.cell, from.side);
+        let Crossing::Neighbour {
+            cell,
+            side,
+            mirrored,
+        } = crossing
+        else {
+            return Err(crossing);
+        };
+        let to = Pose {
+            cell,
+            side,
+            sides: self.sides(cell),
+            mirrored: from.mirrored != mirrored,
+        }
+        .flipped();
+        self.links.remember(from, to);
+        Ok(to)
+    }
+
+    /// A walker on `cell`. It faces side 0 if the cell lacks `side`.
+    #[inline]
+    pub fn pose(&self, cell: CellId, side: Side) -> Pose {
+        let sides = self.sides(cell);
+        Pose {
+            cell,
+            side: if side.0 < sides { side } else { Side(0) },
+            sides,
+            mirrored: false,
+        }
+    }
+
+    #[inline(always)]
+    pub fn mark(&self, cell: CellId) -> i64 {
+        self.marks.get(cell)
+    }
+
+    #[inline]
+    pub fn set_mark(&mut self, cell: CellId, mark: i64) {
+        self.marks.set(cell, mark);
+    }
+
+    /// Sets the mark if that needs no bookkeeping.
+    #[inline(always)]
+    pub fn set_mark_at_once(&mut self, cell: CellId, mark: i64) -> Option<()> {
+        self.marks.set_at_once(cell, mark)
+    }
+
+    pub fn marked(&self) -> impl Iterator<Item = CellId> {
+        self.marks
+            .narrow
+            .written()
+            .map(|number| CellId(number as u32))
+            .filter(|&cell| self.mark(cell) != 0)
+    }
+
+    #[inline]
+    pub fn is_wall(&self, cell: CellId) -> bool {
+        self.walls.contains(cell.index())
+    }
+
+    pub fn toggle_wall(&mut self, cell: CellId) {
+        self.walls.grow(cell.index() + 1);
+        self.walls.toggle(cell.index());
+        if !self.toggled.remove(&cell) {
+            self.toggled.insert(cell);
+        }
+    }
+
+    pub fn toggled_walls(&self) -> impl ExactSizeIterator<Item = CellId> {
+        self.toggled.iter().copied()
+    }
+
+    /// The labels of the map, as it was drawn.
+    #[inline]
+    pub fn labels(&self) -> &Labels {
+        &self.labels
+    }
+
+    pub fn has_labels(&self) -> bool {
+        !self.labels.is_empty() || !self.relabelled.is_blank()
+    }
+
+    /// Nothing if only the terrain can tell.
+    #[inline]
+    pub fn label_number(&self, cell: CellId) -> Option<Label> {
+        let drawn = match self.labels.of_cells().get(cell.index()) {
+            Some(label) => label.0,
+            None if self.has_late_labels => return None,
+            None => Label::NONE.0,
+        };
+        Some(Label(drawn ^ self.relabelled.get(cell.index())))
+    }
+
+    #[inline]
+    pub fn label(&self, cell: CellId) -> Cow<'_, str> {
+        match self.label_number(cell) {
+            Some(label) => self.labels.text(label).into(),
+            None => self
+                .terrain()
+                .late_label(cell)
+                .unwrap_or_default()
+                .to_owned()
+                .into(),
+        }
+    }
+
+    pub fn intern(&mut self, text: &str) -> Label {
+        self.learn_late_labels();
+        self.labels
+            .number(text)
+            .unwrap_or_else(|| Rc::make_mut(&mut self.labels).intern(text))
+    }
+
+    /// The cell becomes a wall, or stops being one, as its new label says.
+    #[inline]
+    pub fn relabel(&mut self, cell: CellId, label: Label) {
+        let drawn = self.labels.of(cell);
+        self.relabelled.set(cell.index(), drawn.0 ^ label.0);
+        if self.is_label_moved.len() < self.labels.interned() {
+            self.is_label_moved.resize(self.labels.interned(), false);
+        }
+        self.is_label_moved[drawn.index()] = true;
+        self.is_label_moved[label.index()] = true;
+        if self.is_wall(cell) != self.labels.is_solid(label) {
+            self.toggle_wall(cell);
+        }
+    }
+
+    /// The cells with this label, and how many cells had to be looked at.
+    pub fn find(&mut self, text: &str) -> (Option<Bearers>, usize) {
+        self.learn_late_labels();
+        let moved = self
+            .labels
+            .number(text)
+            .filter(|label| self.is_label_moved.get(label.index()) == Some(&true));
+        let Some(label) = moved.filter(|&label| label != Label::NONE) else {
+            return (self.labels.find(text), 0);
+        };
+        let drawn = self.labels.of_cells().len();
+        let others = self.relabelled.written().filter(|&number| number >= drawn);
+        let terrain = self.terrain();
+        let mut found: Option<Bearers> = None;
+        let mut searched = 0;
+        for cell in (0..drawn).chain(others).map(|number| CellId(number as u32)) {
+            searched += 1;
+            if self.label_number(cell) == Some(label) {
+                let bearers = found.get_or_insert(Bearers {
+                    first: cell,
+                    count: 0,
+                });
+                bearers.count += 1;
+                if terrain.compare(cell, bearers.first).is_lt() {
+                    bearers.first = cell;
+                }
+            }
+        }
+        (found, searched)
+    }
+
+    /// The compass name of a side, or else its number.
+    pub fn heading(&self, cell: CellId, side: Side) -> String {
+        self.terrain()
+            .heading(cell, side)
+            .map_or_else(|| side.0.to_string(), str::to_owned)
+    }
+
+    /// `x,y`; or where there are no coordinates, the label or a name that no other cell has.
+    pub fn cell_text(&self, cell: CellId) -> String {
+        let (terrain, label) = (self.terrain(), self.label(cell));
+        let is_unique = || {
+            self.relabelled.is_blank()
+                && self
+                    .labels
+                    .find(&label)
+                    .is_some_and(|bearers| bearers.count == 1)
+        };
+        match (terrain.place(cell), terrain.regular()) {
+            (Some(place), _) => format!("{},{}", place.x, place.y),
+            (None, Some(regular)) if !is_unique() => regular.name(cell),
+            _ => label.into_owned(),
+        }
+    }
+
+    /// For messages: by row and column on a map, and with its label as `quote` shows it.
+    pub fn describe(&self, cell: CellId, quote: fn(&str) -> String) -> String {
+        const LONGEST: usize = 20;
+        let terrain = self.terrain();
+        let place = match (
+            terrain.row_col(cell),
+            terrain.place(cell),
+            terrain.regular(),
+        ) {
+            (Some(at), ..) if terrain.is_mapped(cell) => {
+                Some(format!("cell({}, {})", at.row, at.col))
+            }
+            (_, Some(Place { x, y, tile: 0 }), _) => Some(format!("point({x}, {y})")),
+            (_, Some(Place { x, y, tile }), _) => Some(format!("tile {tile} of point({x}, {y})")),
+            (.., Some(regular)) if regular.depth(cell) as usize > LONGEST / 2 => {
+                Some(format!("a cell {} steps from #0", regular.depth(cell)))
+            }
+            (.., regular) => regular.map(|regular| regular.name(cell)),
+        };
+        let mut label: String = self.label(cell).chars().take(LONGEST).collect();
+        if label.len() < self.label(cell).len() {
+            label.push('…');
+        }
+        match place {
+            Some(place) if label.is_empty() => place,
+            Some(place) => format!("{} at {place}", quote(&label)),
+            None if label.is_empty() => "a cell".into(),
+            None => quote(&label),
+        }
+    }
+
+    /// Does a change of the ground again, or undoes it: it is the same thing.
+    pub(super) fn flip(&mut self, moment: Moment) {
+        match moment {
+            Moment::Mark(cell, bits) => self.set_mark(cell, self.mark(cell) ^ bits),
+            Moment::Label(cell, bits) => self
+                .relabelled
+                .set(cell.index(), self.relabelled.get(cell.index()) ^ bits),
+            Moment::Wall(cell) => self.toggle_wall(cell),
+            _ => {}
+        }
+    }
+
+    /// The cells of one line or of the world, in reading order, and how many cells had to be looked
+    /// at. On an endless world they are the mapped and the marked ones.
+    pub fn list(&mut self, line: Option<Line>) -> (CellLog, usize) {
+        self.listing
+            .get(line, &*self.terrain.borrow(), &mut self.marks.narrow)
+    }
+
+    /// The memory that a copy takes.
+    pub fn written_bytes(&self) -> usize {
+        let toggled = self.toggled.capacity() * (size_of::<CellId>() + 1);
+        self.relabelled.bytes() + self.walls.len() / 8 + toggled + self.marks.bytes()
+    }
+
+    pub fn bytes(&self) -> usize {
+        let shared = self.terrain().bytes() + self.labels.bytes();
+        shared + self.links.bytes() + self.listing.bytes() + self.written_bytes()
+    }
+}

@@ -1,0 +1,167 @@
+//! What a walk keeps for pictures and searches: its path, and its moments in order.
+
+use super::{Ground, Pose, Scene, Walk, Watch, Way};
+use crate::route::Command;
+use crate::world::{CellId, Side, SideOf};
+use rustc_hash::FxHashSet;
+
+/// A change of the ground holds the bits that it flipped, so that changes can be undone in any
+/// order.
+#[derive(Clone, Copy)]
+pub(crate) enum Moment {
+    Turn(Side),
+    Step(Way, Pose),
+    Mark(CellId, i64),
+    Label(CellId, u32),
+    Wall(CellId),
+    /// Up to the matching [`Moment::Done`], all is the doing of this key, or else of a rule.
+    Begun(Option<Command>),
+    Done,
+}
+
+/// One step: the side left by, and the side entered by.
+#[derive(Clone, Copy)]
+pub(crate) struct Stride {
+    pub from: SideOf,
+    pub to: SideOf,
+    /// It crossed neither side.
+    pub is_jump: bool,
+}
+
+impl Stride {
+    pub(super) fn between(from: Pose, way: Way, to: Pose) -> Stride {
+        let (from, to) = if way == Way::Back {
+            (from.flipped(), to)
+        } else {
+            (from, to.flipped())
+        };
+        Stride {
+            from: (from.cell, from.side),
+            to: (to.cell, to.side),
+            is_jump: way == Way::Jump,
+        }
+    }
+}
+
+/// The strides of a walk, each once, in order.
+#[derive(Clone, Default)]
+pub(crate) struct Path {
+    pub strides: Vec<Stride>,
+    crossed: FxHashSet<SideOf>,
+    jumps: FxHashSet<(CellId, CellId)>,
+    landings: FxHashSet<CellId>,
+}
+
+impl Path {
+    pub(super) fn add(&mut self, stride: Stride) {
+        let is_new = if stride.is_jump {
+            self.landings.insert(stride.to.0);
+            self.jumps.insert((stride.from.0, stride.to.0))
+        } else {
+            // Across a side that does not lead back, either end may have been met alone.
+            self.crossed.insert(stride.from) | self.crossed.insert(stride.to)
+        };
+        if is_new {
+            self.strides.push(stride);
+        }
+    }
+
+    pub fn crosses(&self, side: SideOf) -> bool {
+        self.crossed.contains(&side)
+    }
+
+    pub fn lands_on(&self, cell: CellId) -> bool {
+        self.landings.contains(&cell)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let sets = self.crossed.capacity() + self.jumps.capacity() + self.landings.capacity();
+        size_of_val(&self.strides[..]) + sets * size_of::<SideOf>()
+    }
+}
+
+fn is_move(moment: &Moment) -> bool {
+    matches!(moment, Moment::Turn(_) | Moment::Step(..))
+}
+
+/// A scene played again from its start: first the search spreads, and then all walkers move
+/// together.
+pub(crate) struct Replay<'s> {
+    last: &'s Scene<'s>,
+    ground: Ground,
+    walks: Vec<(Walk, &'s [Moment])>,
+    spread: usize,
+    moves_left: usize,
+}
+
+impl<'s> Replay<'s> {
+    pub fn new(last: &'s Scene<'s>) -> Replay<'s> {
+        let mut ground = last.ground.clone();
+        let mut walks = Vec::new();
+        for walk in last.walks() {
+            walk.history.iter().for_each(|&moment| ground.flip(moment));
+            walks.push((
+                Walk {
+                    pose: walk.start,
+                    start: walk.start,
+                    watch: Watch::PATH,
+                    ..Walk::default()
+                },
+                &walk.history[..],
+            ));
+        }
+        let moves = last
+            .walks()
+            .map(|walk| walk.history.iter().filter(|moment| is_move(moment)).count())
+            .max();
+        // One more for the end, with its fall and the last marks.
+        Replay {
+            last,
+            ground,
+            walks,
+            spread: 0,
+            moves_left: moves.unwrap_or(0) + 1,
+        }
+    }
+
+    pub fn scene(&self) -> Scene<'_> {
+        if self.moves_left == 0 {
+            return self.last.clone();
+        }
+        let others = self.walks[1..].iter().map(|(walk, _)| walk).collect();
+        Scene {
+            ground: &self.ground,
+            walk: &self.walks[0].0,
+            others,
+            spread: self.spread,
+            ..*self.last
+        }
+    }
+
+    /// How many cells the search has yet to reach.
+    pub fn cells_left(&self) -> usize {
+        self.last.spread - self.spread
+    }
+
+    pub fn moves_left(&self) -> usize {
+        self.moves_left
+    }
+
+    pub fn spread(&mut self, cells: usize) {
+        self.spread += cells.min(self.cells_left());
+    }
+
+    pub fn advance(&mut self, moves: usize) {
+        self.moves_left = self.moves_left.saturating_sub(moves);
+        for (walk, moments) in &mut self.walks {
+            let mut made = 0;
+            while made < moves
+                && let Some(&moment) = moments.split_off_first()
+            {
+                walk.retrace(&self.ground, &[moment]);
+                self.ground.flip(moment);
+                made += usize::from(is_move(&moment));
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The lists `cells`, `row` and `column`, kept so that a loop which asks for them again pays for
+//! what changed.
+
+use super::CellLog;
+use super::cell_map::CellMap;
+use crate::world::{CellId, Line, Terrain};
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// If more cells than this may have changed, sorting anew is quicker than putting each in its
+/// place.
+const FEW_CHANGES: usize = 1024;
+
+#[derive(Default)]
+pub(super) struct Listing {
+    all: Option<CellLog>,
+    lines: FxHashMap<Line, CellLog>,
+    /// On an endless world, whether each cell is in `all` for its mark.
+    is_listed: CellMap<bool>,
+    /// On an endless world, the first line that is asked for makes all of them.
+    has_all_lines: bool,
+    cells_in_lines: usize,
+}
+
+/// A copy starts empty, because its lists would be shared.
+impl Clone for Listing {
+    fn clone(&self) -> Listing {
+        Listing::default()
+    }
+}
+
+fn log(cells: Vec<CellId>) -> CellLog {
+    Rc::new(RefCell::new(cells))
+}
+
+/// Adds `cell` to a sorted list or takes it out, and gives the number of cells that were copied.
+fn toggle(list: &mut CellLog, cell: CellId, terrain: &dyn Terrain) -> usize {
+    let copied = if Rc::strong_count(list) > 1 {
+        list.borrow().len()
+    } else {
+        0
+    };
+    let cells = Rc::make_mut(list).get_mut();
+    match cells.binary_search_by(|&other| terrain.compare(other, cell)) {
+        Ok(place) => _ = cells.remove(place),
+        Err(place) => cells.insert(place, cell),
+    }
+    copied
+}
+
+fn lines_of(cell: CellId, terrain: &dyn Terrain) -> impl Iterator<Item = Line> + use<> {
+    terrain
+        .row_col(cell)
+        .into_iter()
+        .flat_map(|at| [Line::Row(at.row), Line::Column(at.col)])
+}
+
+impl Listing {
+    /// The list, and how many cells had to be looked at.
+    pub fn get(
+        &mut self,
+        line: Option<Line>,
+        terrain: &dyn Terrain,
+        marks: &mut CellMap<i16>,
+    ) -> (CellLog, usize) {
+        let mut work = 0;
+        if terrain.is_endless() {
+            work += self.catch_up(terrain, marks);
+            if line.is_some() && !self.has_all_lines {
+                work += self.make_all_lines(terrain);
+            }
+        }
+        let list = match line {
+            None => self.all.get_or_insert_with(|| {
+                work += terrain.mapped_numbers();
+                log(terrain.cells())
+            }),
+            Some(line) => self.lines.entry(line).or_insert_with(|| {
+                let cells = if self.has_all_lines {
+                    Vec::new()
+                } else {
+                    terrain.line(line)
+                };
+                work += cells.len();
+                self.cells_in_lines += cells.len();
+                log(cells)
+            }),
+        };
+        (list.clone(), work)
+    }
+
+    fn catch_up(&mut self, terrain: &dyn Terrain, marks: &mut CellMap<i16>) -> usize {
+        let mut work = marks.recent_count();
+        let recent = marks.take_recent();
+        let is_wanted =
+            |number: usize| marks.get(number) != 0 && !terrain.is_mapped(CellId(number as u32));
+        if let Some(all) = &mut self.all
+            && work <= FEW_CHANGES
+        {
+            for number in recent {
+                let cell = CellId(number as u32);
+                if is_wanted(number) == self.is_listed.get(number) {
+                    continue;
+                }
+                self.is_listed.set(number, is_wanted(number));
+                work += toggle(all, cell, terrain);
+                if self.has_all_lines {
+                    for line in lines_of(cell, terrain) {
+                        work += toggle(self.lines.entry(line).or_default(), cell, terrain);
+                    }
+                }
+            }
+            return work;
+        }
+        *self = Listing::default();
+        let mut cells = terrain.cells();
+        for number in marks.written().filter(|&number| is_wanted(number)) {
+            self.is_listed.set(number, true);
+            cells.push(CellId(number as u32));
+        }
+        terrain.sort(&mut cells);
+        work += cells.len();
+        self.all = Some(log(cells));
+        work
+    }
+
+    fn make_all_lines(&mut self, terrain: &dyn Terrain) -> usize {
+        let all = self.all.clone().unwrap_or_default();
+        for &cell in all.borrow().iter() {
+            for line in lines_of(cell, terrain) {
+                self.lines.entry(line).or_default().borrow_mut().push(cell);
+                self.cells_in_lines += 1;
+            }
+        }
+        self.has_all_lines = true;
+        self.cells_in_lines
+    }
+
+    pub fn bytes(&self) -> usize {
+        const LINE: usize = 96;
+        let cells = self.all.as_ref().map_or(0, |all| all.borrow().len()) + self.cells_in_lines;
+        cells * size_of::<CellId>() + self.lines.len() * LINE + self.is_listed.bytes()
+    }
+}

@@ -1,0 +1,63 @@
+//! The marks of all cells. Most are small, and kept in 16 bits so that a large map stays in the
+//! processor's cache.
+
+use super::cell_map::CellMap;
+use crate::world::CellId;
+
+/// Stands for a mark that does not fit.
+const WIDE: i16 = i16::MIN;
+
+#[derive(Clone)]
+pub(super) struct Marks {
+    /// Zero exactly where the mark is.
+    pub narrow: CellMap<i16>,
+    wide: CellMap<i64>,
+}
+
+fn narrowed(mark: i64) -> i16 {
+    i16::try_from(mark).unwrap_or(WIDE)
+}
+
+impl Marks {
+    pub fn new(cells: usize) -> Marks {
+        Marks {
+            narrow: CellMap::new(cells),
+            wide: CellMap::new(cells),
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, cell: CellId) -> i64 {
+        match self.narrow.get(cell.index()) {
+            WIDE => {
+                std::hint::cold_path();
+                self.wide.get(cell.index())
+            }
+            mark => mark.into(),
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, cell: CellId, mark: i64) {
+        self.narrow.set(cell.index(), narrowed(mark));
+        if narrowed(mark) == WIDE {
+            self.wide.set(cell.index(), mark);
+        }
+    }
+
+    /// Sets the mark if it is small and that needs no bookkeeping.
+    #[inline(always)]
+    pub fn set_at_once(&mut self, cell: CellId, mark: i64) -> Option<()> {
+        let mark = i16::try_from(mark).ok().filter(|&mark| mark != WIDE)?;
+        self.narrow.at_hand(cell.index()).map(|slot| *slot = mark)
+    }
+
+    pub fn clear(&mut self) {
+        self.narrow.clear();
+        self.wide.clear();
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.narrow.bytes() + self.wide.bytes()
+    }
+}

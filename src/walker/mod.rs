@@ -1,0 +1,24 @@
+//! Walkers, and the ground that they walk on. This layer knows nothing of the language: a step says
+//! whether it entered, bumped or fell, and whoever asked for it runs the rules.
+
+mod cell_map;
+mod cycle;
+mod ground;
+mod history;
+mod links;
+mod listing;
+mod marks;
+mod pose;
+mod scene;
+mod search;
+mod visits;
+mod walk;
+
+pub(crate) use cell_map::CellLog;
+pub(crate) use cycle::CycleFinder;
+pub(crate) use ground::Ground;
+pub(crate) use history::{Moment, Path, Replay, Stride};
+pub(crate) use pose::{Pose, Way};
+pub(crate) use scene::Scene;
+pub(crate) use search::{Explorer, Keep, Search, State, Unsayable, WaysFlaw, describe_way};
+pub(crate) use walk::{Checkpoint, Step, Walk, Watch};

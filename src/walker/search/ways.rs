@@ -1,0 +1,102 @@
+//! Counting the cheapest ways, and the cells on them.
+
+use super::{StateId, store};
+use crate::walker::cell_map::CellMap;
+use crate::world::CellId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WaysFlaw {
+    /// Moves that cost nothing lead round in a circle.
+    Endless,
+    TooMany,
+}
+
+pub(super) struct Ways {
+    pub count: Result<i64, WaysFlaw>,
+    pub cells: CellMap<bool>,
+}
+
+#[derive(Clone, Copy)]
+struct Move {
+    from: StateId,
+    /// The move to the same state that came before.
+    earlier: Option<u32>,
+}
+
+/// For each state, the moves that reach it at its least cost.
+#[derive(Default)]
+pub(super) struct Moves {
+    latest: Vec<Option<u32>>,
+    moves: Vec<Move>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    Unseen,
+    Open,
+    Counted,
+}
+
+impl Moves {
+    /// A start comes from no state.
+    pub fn add(&mut self, from: Option<StateId>, to: StateId) {
+        if let Some(from) = from {
+            let earlier = self.latest[to.index()].replace(self.moves.len() as u32);
+            self.moves.push(Move { from, earlier });
+        }
+    }
+
+    /// As [`Moves::add`], for a move that is cheaper than those before it.
+    pub fn replace(&mut self, from: Option<StateId>, to: StateId) {
+        store(&mut self.latest, to, None);
+        self.add(from, to);
+    }
+
+    /// Depth first from the goals to the first states, which are the starts.
+    pub fn trace_back(
+        &self,
+        goals: &[StateId],
+        starts: usize,
+        cell_of: impl Fn(StateId) -> CellId,
+    ) -> Ways {
+        let mut progress = vec![Progress::Unseen; self.latest.len()];
+        let mut counts = vec![0_u64; self.latest.len()];
+        let mut cells = CellMap::default();
+        let mut is_endless = false;
+        let mut total = 0_u64;
+        for &goal in goals.iter().filter(|goal| goal.index() < self.latest.len()) {
+            let mut open = vec![(goal, self.latest[goal.index()])];
+            while let Some((state, next)) = open.pop() {
+                if progress[state.index()] == Progress::Unseen {
+                    progress[state.index()] = Progress::Open;
+                    counts[state.index()] = u64::from(state.index() < starts);
+                    cells.set(cell_of(state).index(), true);
+                }
+                let Some(Move { from, earlier }) = next.map(|next| self.moves[next as usize])
+                else {
+                    progress[state.index()] = Progress::Counted;
+                    continue;
+                };
+                if progress[from.index()] == Progress::Unseen {
+                    open.extend([(state, next), (from, self.latest[from.index()])]);
+                } else {
+                    is_endless |= progress[from.index()] == Progress::Open;
+                    counts[state.index()] =
+                        counts[state.index()].saturating_add(counts[from.index()]);
+                    open.push((state, earlier));
+                }
+            }
+            total = total.saturating_add(counts[goal.index()]);
+        }
+        let count = if is_endless {
+            Err(WaysFlaw::Endless)
+        } else {
+            i64::try_from(total).map_err(|_| WaysFlaw::TooMany)
+        };
+        Ways { count, cells }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.latest[..]) + size_of_val(&self.moves[..])
+    }
+}

@@ -1,0 +1,108 @@
+//! The cells that meet at a corner.
+
+use super::{CellId, Crossing, Side, Terrain};
+
+/// Goes round one corner of `side`, and gives the cells on the way and whether that leads back.
+fn round_corner(
+    terrain: &mut dyn Terrain,
+    start: (CellId, Side),
+    mut clockwise: bool,
+) -> (Vec<CellId>, bool) {
+    let first = (start, clockwise);
+    let (mut cell, mut side) = start;
+    let mut cells = Vec::new();
+    while cells.len() < terrain.most_at_a_corner() {
+        let Crossing::Neighbour {
+            cell: next,
+            side: entered,
+            mirrored,
+        } = terrain.cross_unwalled(cell, side)
+        else {
+            return (cells, false);
+        };
+        let sides = terrain.sides(next);
+        clockwise ^= mirrored;
+        cell = next;
+        side = Side((entered.0 + if clockwise { sides - 1 } else { 1 }) % sides);
+        if ((cell, side), clockwise) == first {
+            return (cells, true);
+        }
+        cells.push(cell);
+    }
+    // So many cells are no corner.
+    (Vec::new(), false)
+}
+
+/// The other cells that share a side or a corner with `cell`, each once, clockwise from side 0.
+pub(crate) fn touching(terrain: &mut dyn Terrain, cell: CellId) -> Vec<CellId> {
+    let sides = terrain.sides(cell);
+    let mut cells = Vec::new();
+    for side in (0..sides).map(Side) {
+        if let Crossing::Neighbour { cell, .. } = terrain.cross_unwalled(cell, side) {
+            cells.push(cell);
+        }
+        if sides < 3 {
+            continue;
+        }
+        let (ring, is_closed) = round_corner(terrain, (cell, side), true);
+        cells.extend(ring);
+        if !is_closed {
+            // Across a gap, cells can meet at the corner alone.
+            let next = Side((side.0 + 1) % sides);
+            let places = terrain
+                .tiling()
+                .zip(terrain.place(cell))
+                .map(|(tiling, place)| tiling.at_corner(place, next));
+            let (others, _) = round_corner(terrain, (cell, next), false);
+            let flat: Vec<CellId> = places
+                .into_iter()
+                .flatten()
+                .filter_map(|place| terrain.at_place(place))
+                .collect();
+            cells.extend(flat.into_iter().filter(|cell| !others.contains(cell)));
+            cells.extend(others.into_iter().rev());
+        }
+    }
+    let mut seen = rustc_hash::FxHashSet::from_iter([cell]);
+    cells.retain(|&cell| seen.insert(cell));
+    cells
+}
+
+/// What lies across the corner of a square between `side` and the next side clockwise.
+pub(crate) fn diagonal(
+    terrain: &mut dyn Terrain,
+    cell: CellId,
+    side: Side,
+) -> Result<CellId, Crossing> {
+    let next = Side((side.0 + 1) % 4);
+    let (ring, is_closed) = round_corner(terrain, (cell, side), true);
+    if is_closed && ring.len() < 3 {
+        // As at the corner of a cube, where no fourth cell lies.
+        return Err(Crossing::Void);
+    }
+    let (other_way, _) = round_corner(terrain, (cell, next), false);
+    let flat = terrain
+        .tiling()
+        .zip(terrain.place(cell))
+        .and_then(|(tiling, place)| {
+            let (beside, _) = tiling.neighbour(place, side)?;
+            tiling.neighbour(beside, next)
+        });
+    let flat = flat.and_then(|(place, _)| terrain.at_place(place));
+    let found = [ring.get(1).copied(), other_way.get(1).copied()];
+    let cell_behind = if flat.is_some() && found.contains(&flat) {
+        flat
+    } else {
+        found[0].or(found[1]).or(flat)
+    };
+    cell_behind.ok_or_else(|| {
+        let is_walled = [side, next]
+            .into_iter()
+            .any(|side| terrain.cross_unwalled(cell, side) == Crossing::Wall);
+        if is_walled {
+            Crossing::Wall
+        } else {
+            Crossing::Void
+        }
+    })
+}

@@ -1,0 +1,47 @@
+//! Distances that need a search.
+
+use super::{CellId, Crossing, Side, Terrain};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+
+/// A breadth-first search through walls, which goes on from where it stopped when it is asked
+/// again.
+pub(crate) struct Distances {
+    pub source: CellId,
+    known: FxHashMap<CellId, u64>,
+    queue: VecDeque<(CellId, u64)>,
+}
+
+impl Distances {
+    pub fn from(source: CellId) -> Distances {
+        Distances {
+            source,
+            known: FxHashMap::from_iter([(source, 0)]),
+            queue: VecDeque::from([(source, 0)]),
+        }
+    }
+
+    pub fn to(&self, cell: CellId) -> Option<u64> {
+        self.known.get(&cell).copied()
+    }
+
+    /// Looks round one more cell, and says whether there was one.
+    pub fn widen(&mut self, terrain: &mut dyn Terrain) -> bool {
+        let Some((cell, steps)) = self.queue.pop_front() else {
+            return false;
+        };
+        for side in (0..terrain.sides(cell)).map(Side) {
+            if let Crossing::Neighbour { cell: next, .. } = terrain.cross_unwalled(cell, side) {
+                self.known.entry(next).or_insert_with(|| {
+                    self.queue.push_back((next, steps + 1));
+                    steps + 1
+                });
+            }
+        }
+        true
+    }
+
+    pub fn bytes(&self) -> usize {
+        (self.known.capacity() + self.queue.capacity()) * size_of::<(CellId, u64)>()
+    }
+}

@@ -1,0 +1,329 @@
+//! Regular polygons of p sides, q at each corner: the solids and the hyperbolic tilings.
+//!
+//! Cells grow as a breadth-first tree from cell 0, and side 0 of every other cell leads to its
+//! parent. A side that is no branch of the tree closes the ring of q cells round one of its
+//! corners, so its neighbour is found by going round that corner the other way. No coordinates are
+//! involved, and the result is exact at any distance.
+
+use super::{CellId, Side, SideOf};
+use rustc_hash::FxHashSet;
+use std::cmp::Ordering;
+
+pub(crate) const MOST_ORDER: i64 = 250;
+const UNLINKED: u32 = u32::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Curvature {
+    Solid,
+    Flat,
+    Hyperbolic,
+}
+
+impl Curvature {
+    pub fn of(p: u32, q: u32) -> Curvature {
+        match ((p - 2) * (q - 2)).cmp(&4) {
+            Ordering::Less => Curvature::Solid,
+            Ordering::Equal => Curvature::Flat,
+            Ordering::Greater => Curvature::Hyperbolic,
+        }
+    }
+}
+
+/// One of the two corners of a side, as seen by one who faces it.
+#[derive(Clone, Copy)]
+enum Hand {
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    depth: u32,
+    /// For the corners after and before side 0: how many sides of their rings are no nearer to
+    /// cell 0 than this cell is.
+    flanks: [u8; 2],
+}
+
+pub(crate) struct Regular {
+    pub p: u32,
+    pub q: u32,
+    nodes: Vec<Node>,
+    /// For each side of each cell, the cell behind it and the side that this is entered by.
+    neighbours: Vec<u32>,
+    entered: Vec<u8>,
+}
+
+impl Regular {
+    /// `p` and `q` lie between 3 and [`MOST_ORDER`], and are no flat tiling.
+    pub fn new(p: u32, q: u32) -> Regular {
+        let mut regular = Regular {
+            p,
+            q,
+            nodes: Vec::new(),
+            neighbours: Vec::new(),
+            entered: Vec::new(),
+        };
+        regular.add(Node {
+            depth: 0,
+            flanks: [q as u8; 2],
+        });
+        let mut next = 0;
+        while regular.is_solid() && next < regular.len() {
+            for side in (0..p).map(Side) {
+                regular.cross((CellId(next as u32), side));
+            }
+            next += 1;
+        }
+        regular
+    }
+
+    pub fn is_solid(&self) -> bool {
+        Curvature::of(self.p, self.q) == Curvature::Solid
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    fn add(&mut self, node: Node) -> CellId {
+        self.nodes.push(node);
+        self.neighbours
+            .resize(self.nodes.len() * self.p as usize, UNLINKED);
+        self.entered.resize(self.neighbours.len(), 0);
+        CellId(self.nodes.len() as u32 - 1)
+    }
+
+    fn slot(&self, (cell, side): SideOf) -> usize {
+        cell.index() * self.p as usize + side.0 as usize
+    }
+
+    fn linked(&self, side: SideOf) -> Option<SideOf> {
+        let slot = self.slot(side);
+        (self.neighbours[slot] != UNLINKED).then(|| {
+            (
+                CellId(self.neighbours[slot]),
+                Side(self.entered[slot].into()),
+            )
+        })
+    }
+
+    fn link(&mut self, a: SideOf, b: SideOf) {
+        for (from, (cell, side)) in [(a, b), (b, a)] {
+            let slot = self.slot(from);
+            self.neighbours[slot] = cell.0;
+            self.entered[slot] = side.0 as u8;
+        }
+    }
+
+    /// The other side of the same cell that meets `side` at that corner.
+    fn beside(&self, (cell, side): SideOf, hand: Hand) -> SideOf {
+        let turns = match hand {
+            Hand::Left => self.p - 1,
+            Hand::Right => 1,
+        };
+        (cell, Side((side.0 + turns) % self.p))
+    }
+
+    /// What lies behind `side`, found by going round a corner; or the first side on the way that is
+    /// not linked yet.
+    fn round_corner(&self, side: SideOf, hand: Hand) -> Result<SideOf, SideOf> {
+        let mut next = self.beside(side, hand);
+        for _ in 1..self.q {
+            next = self.beside(self.linked(next).ok_or(next)?, hand);
+        }
+        Ok(next)
+    }
+
+    /// How many sides of the ring round the corner after side `corner` are no nearer to cell 0 than
+    /// `cell` is.
+    fn opening(&self, cell: CellId, corner: u32) -> u32 {
+        let [left, right] = self.nodes[cell.index()].flanks.map(u32::from);
+        if corner == self.p - 1 {
+            return right;
+        }
+        // A closed ring on the right means a second neighbour that is nearer, with a ring of its
+        // own.
+        let (last, right) = if right == 0 {
+            (self.p - 2, self.q - 2)
+        } else {
+            (self.p - 1, right)
+        };
+        if corner == 0 {
+            left
+        } else if corner == last {
+            right
+        } else if corner == 1 && left == 1 || corner == last - 1 && right == 1 {
+            self.q - 1
+        } else {
+            self.q
+        }
+    }
+
+    fn openings(&self, side: SideOf) -> [u32; 2] {
+        let (cell, before) = self.beside(side, Hand::Left);
+        [self.opening(cell, before.0), self.opening(cell, side.1.0)]
+    }
+
+    /// The corner whose ring `side` closes, unless it is a branch of the tree.
+    fn closes(&self, side: SideOf) -> Option<Hand> {
+        // A solid is grown whole and in order, so all that is nearer is linked already.
+        if self.is_solid() {
+            return [Hand::Left, Hand::Right]
+                .into_iter()
+                .find(|&hand| self.round_corner(side, hand).is_ok());
+        }
+        match self.openings(side) {
+            [_, ..=1] => Some(Hand::Right),
+            [..=2, _] => Some(Hand::Left),
+            _ => None,
+        }
+    }
+
+    fn branch(&mut self, side: SideOf) {
+        let flanks = self
+            .openings(side)
+            .map(|opening| opening.saturating_sub(2) as u8);
+        let child = self.add(Node {
+            depth: self.depth(side.0) + 1,
+            flanks,
+        });
+        self.link(side, (child, Side(0)));
+    }
+
+    /// Without recursion, because one ring can wait for another all the way back to cell 0.
+    pub(super) fn cross(&mut self, wanted: SideOf) -> SideOf {
+        let mut waiting = Vec::new();
+        let mut side = wanted;
+        loop {
+            if let Some(behind) = self.linked(side) {
+                match waiting.pop() {
+                    Some(outer) => side = outer,
+                    None => return behind,
+                }
+                continue;
+            }
+            match self.closes(side).map(|hand| self.round_corner(side, hand)) {
+                None => self.branch(side),
+                Some(Ok(behind)) => self.link(side, behind),
+                Some(Err(unlinked)) => waiting.push(std::mem::replace(&mut side, unlinked)),
+            }
+        }
+    }
+
+    pub fn depth(&self, cell: CellId) -> u32 {
+        self.nodes[cell.index()].depth
+    }
+
+    /// The side of its parent that leads to `cell`.
+    fn parent(&self, cell: CellId) -> Option<SideOf> {
+        if cell.0 == 0 {
+            None
+        } else {
+            self.linked((cell, Side(0)))
+        }
+    }
+
+    /// `#` and the number of a face, or the sides that lead to the cell from `#0`.
+    pub fn name(&self, cell: CellId) -> String {
+        if self.is_solid() {
+            return format!("#{}", cell.0);
+        }
+        let way: Vec<SideOf> =
+            std::iter::successors(self.parent(cell), |&(cell, _)| self.parent(cell)).collect();
+        way.iter().rev().fold("#0".to_owned(), |name, (_, side)| {
+            name + "." + &side.0.to_string()
+        })
+    }
+
+    /// Breadth first, whatever the order in which the cells were met.
+    pub(super) fn compare(&self, mut a: CellId, mut b: CellId) -> Ordering {
+        let mut order = self.depth(a).cmp(&self.depth(b));
+        while order.is_eq()
+            && a != b
+            && let (Some(above_a), Some(above_b)) = (self.parent(a), self.parent(b))
+        {
+            (a, b) = (above_a.0, above_b.0);
+            if a == b {
+                order = above_a.1.cmp(&above_b.1);
+            }
+        }
+        order
+    }
+
+    /// A shortest way keeps close to the branches that lead to its two ends, so only those are
+    /// searched.
+    pub(super) fn distance(&mut self, a: CellId, b: CellId) -> u64 {
+        let depths = [a, b].map(|cell| u64::from(self.depth(cell)));
+        if depths.contains(&0) {
+            return depths[0] + depths[1];
+        }
+        let mut levels = 2;
+        loop {
+            let floor = depths[0].min(depths[1]).saturating_sub(levels);
+            let corridor = self.corridor([a, b], floor);
+            // A way that goes below the floor is at least this long.
+            let detour = depths[0] + depths[1] - 2 * floor;
+            match self.steps_within(corridor, a, b) {
+                Some(steps) if steps <= detour => return steps,
+                _ if floor == 0 => return detour,
+                _ => levels *= 2,
+            }
+        }
+    }
+
+    /// The rings on both hands of the branches that lead to `ends`, from the depth `floor` on.
+    fn corridor(&mut self, ends: [CellId; 2], floor: u64) -> FxHashSet<CellId> {
+        let mut cells = FxHashSet::default();
+        for end in ends {
+            let mut next = Some(end);
+            while let Some(cell) = next.filter(|&cell| u64::from(self.depth(cell)) >= floor) {
+                for first in [0, 1, self.p - 2, self.p - 1] {
+                    let mut side = (cell, Side(first));
+                    for _ in 0..self.q {
+                        let entered = self.cross(side);
+                        cells.insert(entered.0);
+                        side = self.beside(entered, Hand::Left);
+                    }
+                }
+                next = self.parent(cell).map(|(parent, _)| parent);
+            }
+        }
+        cells
+    }
+
+    fn steps_within(&self, mut unseen: FxHashSet<CellId>, from: CellId, to: CellId) -> Option<u64> {
+        let mut queue = std::collections::VecDeque::from([(from, 0)]);
+        while let Some((cell, steps)) = queue.pop_front() {
+            if cell == to {
+                return Some(steps);
+            }
+            let neighbours = (0..self.p).filter_map(|side| self.linked((cell, Side(side))));
+            queue.extend(
+                neighbours
+                    .filter(|(next, _)| unseen.remove(next))
+                    .map(|(next, _)| (next, steps + 1)),
+            );
+        }
+        None
+    }
+
+    /// Keeps the first cells. A parent is always older than its children.
+    pub(super) fn truncate(&mut self, keep: usize) {
+        if keep < self.len() {
+            self.nodes.truncate(keep);
+            self.entered.truncate(keep * self.p as usize);
+            self.neighbours.truncate(keep * self.p as usize);
+            for neighbour in self
+                .neighbours
+                .iter_mut()
+                .filter(|neighbour| **neighbour as usize >= keep)
+            {
+                *neighbour = UNLINKED;
+            }
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.nodes[..]) + size_of_val(&self.neighbours[..]) + self.entered.len()
+    }
+}

@@ -1,0 +1,173 @@
+//! Holds `explore` to a naive model, on worlds of every kind.
+
+use super::dice::{Dice, for_all};
+use super::{Run, worlds};
+use crate::eval::Options;
+use crate::walker::{Ground, Pose};
+use crate::world::CellId;
+use std::cell::Cell;
+use std::collections::HashMap;
+
+/// What `forward`, `left` and `right` cost. With none, the search has no block.
+type Prices = Option<[i64; 3]>;
+
+fn moves(ground: &mut Ground, pose: Pose, prices: Prices) -> Vec<(Pose, i64)> {
+    let turned = |turns: i64| Pose {
+        side: pose.beside(turns),
+        ..pose
+    };
+    let mut step = |from| ground.step(from).ok().filter(|to| !ground.is_wall(to.cell));
+    match prices {
+        Some([forward, left, right]) => [
+            (step(pose), forward),
+            (Some(turned(-1)), left),
+            (Some(turned(1)), right),
+        ]
+        .into_iter()
+        .filter_map(|(to, price)| Some((to?, price)))
+        .collect(),
+        None => (0..pose.sides)
+            .filter_map(|turns| Some((step(turned(turns.into()))?, 1)))
+            .collect(),
+    }
+}
+
+/// The cost of `goal` and the number of its cheapest ways, by trying all costs in turn.
+fn model(ground: &mut Ground, start: Pose, goal: CellId, prices: Prices) -> (i64, i64) {
+    let state = |pose: Pose, ground: &Ground| {
+        if prices.is_some() {
+            pose
+        } else {
+            ground.pose(pose.cell, Default::default())
+        }
+    };
+    let mut arrivals = HashMap::from([(0, HashMap::from([(state(start, ground), 1)]))]);
+    let mut done = Vec::new();
+    while let Some(cost) = arrivals.keys().min().copied() {
+        let mut level = arrivals.remove(&cost).unwrap();
+        level.retain(|pose, _| !done.contains(pose));
+        let ways: i64 = level
+            .iter()
+            .filter(|(pose, _)| pose.cell == goal)
+            .map(|(_, ways)| ways)
+            .sum();
+        if ways > 0 {
+            return (cost, ways);
+        }
+        for (pose, ways) in level {
+            done.push(pose);
+            for (to, price) in moves(ground, pose, prices) {
+                *arrivals
+                    .entry(cost + price)
+                    .or_default()
+                    .entry(state(to, ground))
+                    .or_default() += ways;
+            }
+        }
+    }
+    (-1, 0)
+}
+
+/// A finite world, its goal, and a search for it.
+fn puzzle(dice: &mut Dice) -> Option<(String, (i64, i64))> {
+    let world = format!("world w {{ {} }}", worlds::settings(dice));
+    let mut run = Run::new(Options::default(), "");
+    run.script(&world).unwrap();
+    let scene = run.session.evaluator.own_scene();
+    let (mut ground, start) = (scene.ground.clone(), scene.walk.pose);
+    let cells = Some(ground.terrain().cells()).filter(|_| !ground.terrain().is_endless())?;
+    let goal = dice.below(cells.len());
+    let prices = (!dice.one_in(3)).then(|| [(); 3].map(|()| dice.between(1, 4)));
+    let block = prices.map_or(String::new(), |[forward, left, right]| {
+        format!("{{ move {{ forward; pay {forward} }}; move {{ left; pay {left} }}; move {{ right; pay {right} }} }}")
+    });
+    let expected = model(&mut ground, start, cells[goal], prices);
+    Some((
+        format!("{world}\nexplore until here == cells[{goal}] {block}\n"),
+        expected,
+    ))
+}
+
+#[test]
+fn cost_ways_and_route_are_those_of_the_model() {
+    let (searched, with_ties) = (Cell::new(0), Cell::new(0));
+    for_all(800, |dice| {
+        let Some((search, (cost, ways))) = puzzle(dice) else {
+            return;
+        };
+        let script = search
+            + "print cost, ways
+            let end = [trail, here, facing, beside(1), steps]
+            let way = route
+            walk { follow way }
+            assert end == [trail, here, facing, beside(1), steps]";
+        let transcript = Run::new(Options::default(), "").transcript(&script);
+        assert_eq!(transcript, format!("{cost} {ways}\n"), "{script}");
+        searched.set(searched.get() + 1);
+        with_ties.set(with_ties.get() + usize::from(ways > 1));
+    });
+    assert!(
+        searched.get() > 300 && with_ties.get() > 40,
+        "{searched:?} searches, {with_ties:?} with ties"
+    );
+}
+
+#[test]
+fn distance_in_a_hyperbolic_world_is_what_a_search_finds() {
+    for_all(300, |dice| {
+        let (p, q) = dice.pick(&[
+            (5, 4),
+            (7, 3),
+            (3, 7),
+            (4, 5),
+            (3, 8),
+            (6, 4),
+            (4, 6),
+            (5, 5),
+            (8, 3),
+            (3, 9),
+        ]);
+        let mut wander = |most| {
+            dice.several(most, "; ", |dice| {
+                format!("right {}; forward", dice.below(p))
+            })
+        };
+        let (far, near) = (wander(30), wander(if p == 3 { 10 } else { 5 }));
+        let script = format!(
+            "world w {{ regular {p}, {q} }}; {far}; let a = here; {near}; let b = here
+            let known = distance(a, b)
+            explore from a until here == b
+            print known == cost and known == distance(b, a)"
+        );
+        assert_eq!(
+            Run::new(Options::default(), "").transcript(&script),
+            "true\n",
+            "{script}"
+        );
+    });
+}
+
+#[test]
+fn exactly_q_turns_close_round_a_corner() {
+    for_all(400, |dice| {
+        let (p, q) = (dice.between(3, 9), dice.between(3, 9));
+        let moves = dice.several(40, "; ", |dice| format!("right {}; forward", dice.below(9)));
+        let turn = format!(
+            "{} {}",
+            dice.pick(&["left", "right"]),
+            if p % 2 == 0 { p / 2 + 1 } else { 1 }
+        );
+        let script = format!(
+            "world w {{ regular {p}, {q} }}; {moves}; right {}
+            let home = [here, facing]; let rounds = 0
+            while rounds == 0 or here != home[0] {{ forward; {turn}; rounds += 1 }}
+            print rounds, [here, facing] == home",
+            dice.below(9)
+        );
+        assert_eq!(
+            Run::new(Options::default(), "").transcript(&script),
+            format!("{q} true\n"),
+            "{script}"
+        );
+    });
+}
