@@ -162,6 +162,19 @@ impl List {
         }
     }
 
+    /// Of a list of cells that are not written out: the one at `index`, unless that is past the end.
+    #[inline(always)]
+    pub fn compact_cell(&self, index: usize) -> Option<Option<Cell>> {
+        let List::Cells { cells, start, len } = self else {
+            return None;
+        };
+        if index >= *len as usize {
+            return Some(None);
+        }
+        let id = *cells.ids.try_borrow().ok()?.get(*start as usize + index)?;
+        Some(Some(Cell::new(id, cells.epoch)))
+    }
+
     /// The item in place, if there is one and it is written out.
     #[inline]
     pub fn get(&self, index: u64) -> Option<&Value> {

@@ -45,11 +45,7 @@ impl Pose {
     #[inline]
     pub fn next_side(&self, to_the_right: bool) -> Side {
         let side = self.side.0
-            + if to_the_right == self.mirrored {
-                self.sides - 1
-            } else {
-                1
-            };
+            + std::hint::select_unpredictable(to_the_right == self.mirrored, self.sides - 1, 1);
         Side(side.min(side.wrapping_sub(self.sides)))
     }
 

@@ -23,6 +23,7 @@ struct Tally {
     kept_worlds: Cell<u32>,
     splits: Cell<u32>,
     reflexes: Cell<u32>,
+    quick_rules: Cell<u32>,
 }
 
 fn transcript(script: &str, short_cuts: bool, max_work: u64) -> (String, ShortCuts) {
@@ -43,7 +44,7 @@ impl Tally {
             |counter: &Cell<u32>, holds: bool| counter.set(counter.get() + u32::from(holds));
         let (plain, none) = transcript(script, false, MOST_WORK);
         assert_eq!(
-            none.skipped + none.kept_worlds + none.splits + none.reflex_rounds,
+            none.skipped + none.kept_worlds + none.splits + none.reflex_rounds + none.quick_rules,
             0,
             "{script}"
         );
@@ -56,6 +57,7 @@ impl Tally {
         count(&self.skipped, fired.skipped > 0);
         count(&self.kept_worlds, fired.kept_worlds > 0);
         count(&self.splits, fired.splits > 0);
+        count(&self.quick_rules, fired.quick_rules > 0);
         count(&self.reflexes, fired.reflex_rounds > 0);
     }
 
@@ -254,6 +256,7 @@ fn quick_instructions_change_nothing() {
         ));
     });
     tally.has_dropped_few();
+    assert!(tally.quick_rules.get() > 20, "{tally:?}");
 }
 
 #[test]

@@ -10,6 +10,7 @@ pub(crate) struct ShortCuts {
     pub skipped: u64,
     pub kept_worlds: u64,
     pub splits: u64,
+    pub quick_rules: u64,
     #[cfg(test)]
     pub reflex_rounds: u64,
 }

@@ -239,6 +239,17 @@ impl<'m> Machine<'m> {
     /// Runs a key, a rule or an answer.
     #[inline]
     fn handle(&mut self, handler: &Handler, number: Option<i64>, at: Span) -> Flow<Value> {
+        self.handle_from(self.routine(handler.body).entry, handler, number, at)
+    }
+
+    #[inline]
+    fn handle_from(
+        &mut self,
+        address: usize,
+        handler: &Handler,
+        number: Option<i64>,
+        at: Span,
+    ) -> Flow<Value> {
         let routine = self.routine(handler.body);
         self.activate(handler.body, at)?;
         if !routine.parameters.is_empty() {
@@ -252,8 +263,7 @@ impl<'m> Machine<'m> {
                 .zip(values)
                 .for_each(|(&parameter, value)| self.registers.put(parameter, value));
         }
-        let mut flow =
-            self.within_world(|machine| machine.nested(|machine| machine.run(routine.entry)));
+        let mut flow = self.within_world(|machine| machine.nested(|machine| machine.run(address)));
         self.deactivate(handler.body);
         if let Err(Exit::Failed(problem)) = &mut flow {
             problem.chain.push(at, &routine.title);

@@ -3,6 +3,7 @@
 use super::{Exit, Flow, Machine};
 use crate::check::{self, is_degrees};
 use crate::eval::builtins::cells;
+use crate::eval::fast::quick;
 use crate::eval::fast::skipping::LONG_MOVE;
 use crate::eval::problem;
 use crate::eval::selection::{Handler, Key, Selection};
@@ -93,8 +94,49 @@ impl Machine<'_> {
         {
             return self.travel_far(way, steps, at);
         }
+        if !backwards && let Some(entry) = self.quick_rule() {
+            return self.travel_under_rule(entry, steps, at);
+        }
         for _ in 0..steps {
             if !self.step(way, at)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Where `on enter` begins, if it is all that watches the walk and keeps nothing but words.
+    #[inline]
+    fn quick_rule(&self) -> Option<usize> {
+        if self.runtime.walk().watch != Watch::RULES || self.control.rules_off {
+            return None;
+        }
+        let routine = self.routine(self.runtime.state.selection.rule(Event::Enter)?.body);
+        let is_light = routine.parameters.is_empty() && routine.slots.is_empty();
+        (is_light && self.runtime.options.short_cuts).then_some(routine.entry)
+    }
+
+    fn travel_under_rule(&mut self, entry: usize, mut left: u64, at: Span) -> Flow {
+        while left > 0 {
+            let before = left;
+            let unfinished = quick::travel_under_rule(
+                &self.code.ops,
+                entry,
+                &mut left,
+                self.registers,
+                self.runtime,
+            );
+            self.control.short_cuts.quick_rules += before - left;
+            let goes_on = if unfinished.is_some() {
+                self.obey_from(unfinished, Event::Enter, at)?;
+                !self.runtime.walk().has_ended()
+            } else if left > 0 {
+                left -= 1;
+                self.step(Way::Forward, at)?
+            } else {
+                false
+            };
+            if !goes_on {
                 break;
             }
         }
@@ -204,12 +246,17 @@ impl Machine<'_> {
         if self.control.rules_off || self.runtime.state.selection.rule(event).is_none() {
             return Ok(());
         }
+        self.obey_from(None, event, at)
+    }
+
+    /// Runs a rule, or the rest of it from `address`.
+    fn obey_from(&mut self, address: Option<usize>, event: Event, at: Span) -> Flow {
         let selection = self.runtime.state.selection.clone();
         self.control.rules_off = true;
         self.runtime.walk_mut().remember(Moment::Begun(None));
         let flow = selection
             .rule(event)
-            .map_or(Ok(()), |rule| self.react(rule, None, at));
+            .map_or(Ok(()), |rule| self.react(address, rule, None, at));
         self.runtime.walk_mut().remember(Moment::Done);
         self.control.rules_off = false;
         flow
@@ -218,8 +265,15 @@ impl Machine<'_> {
     /// Runs a key or a rule. The end of the walk leaves it alone, but in a search it drops the
     /// whole move.
     #[inline]
-    fn react(&mut self, handler: &Handler, number: Option<i64>, at: Span) -> Flow {
-        match self.handle(handler, number, at) {
+    fn react(
+        &mut self,
+        address: Option<usize>,
+        handler: &Handler,
+        number: Option<i64>,
+        at: Span,
+    ) -> Flow {
+        let address = address.unwrap_or(self.routine(handler.body).entry);
+        match self.handle_from(address, handler, number, at) {
             Err(Exit::Ended) if !self.runtime.is_searching() => Ok(()),
             flow => flow.map(drop),
         }
@@ -332,7 +386,7 @@ impl Machine<'_> {
     fn press(&mut self, key: &Key, number: Option<i64>, at: Span) -> Flow {
         let sides = self.runtime.walk().pose.sides;
         match *key {
-            Key::Code(ref handler, _) => self.react(handler, number, at),
+            Key::Code(ref handler, _) => self.react(None, handler, number, at),
             Key::Arrow { side, .. } if side.0 >= sides => {
                 Err(problem::no_such_side(at, side.0, sides - 1).into())
             }

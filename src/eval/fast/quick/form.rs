@@ -93,11 +93,48 @@ pub(in crate::eval) fn form(code: &Code, address: usize) -> Op {
             return Op::Reflex(left, Address(first as u32));
         }
     }
-    (control(code, instruction)
+    (steering(code, address)
+        .or_else(|| control(code, instruction))
         .or_else(|| calculation(code, instruction))
         .or_else(|| looking(instruction)))
     .or_else(|| walking(code, instruction, address))
     .unwrap_or(Op::General)
+}
+
+/// A comparison that only chooses between a turn to the right and one to the left.
+fn steering(code: &Code, address: usize) -> Option<Op> {
+    use Instruction as I;
+    let [
+        I::JumpIfHolds {
+            a,
+            comparison,
+            b,
+            to,
+        },
+        first,
+        I::Jump(end),
+        second,
+    ] = code.instructions.get(address..address + 4)?
+    else {
+        return None;
+    };
+    if code.address(*to) != address + 3 || code.address(*end) != address + 4 {
+        return None;
+    }
+    let comparison = match (
+        walking(code, first, address + 1)?,
+        walking(code, second, address + 3)?,
+    ) {
+        (Op::Left, Op::Right) => *comparison,
+        (Op::Right, Op::Left) => comparison.negated(),
+        _ => return None,
+    };
+    Some(Op::Steer(
+        number(*a)?,
+        comparison,
+        number(*b)?,
+        target(code, *end),
+    ))
 }
 
 fn control(code: &Code, instruction: &Instruction) -> Option<Op> {
@@ -155,6 +192,12 @@ fn control(code: &Code, instruction: &Instruction) -> Option<Op> {
             next,
             body,
         } => Op::NextValue(to, items, next, target(code, body)),
+        I::NextItem {
+            to: Operand::Cell(to),
+            items,
+            next,
+            body,
+        } => Op::NextCell(to, items, next, target(code, body)),
         I::NextItem {
             to,
             items,

@@ -8,7 +8,7 @@ mod run;
 mod thread;
 
 pub(in crate::eval) use form::{form, is_neighbourhood};
-pub(in crate::eval) use thread::{Step, run, thread};
+pub(in crate::eval) use thread::{Step, run, thread, travel_under_rule};
 
 use crate::eval::code::{Slot, Word};
 use crate::syntax::ast::Comparison;
@@ -56,6 +56,8 @@ pub(in crate::eval) enum Op {
     NextNumber(Word, Word, Word, Address),
     /// The variable, the list and the next index.
     NextWord(Word, Slot, Word, Address),
+    /// The same, where the items are cells.
+    NextCell(Word, Slot, Word, Address),
     NextValue(Slot, Slot, Word, Address),
     Rounds(Word, Word),
     /// A loop that is too short to skip.
@@ -121,6 +123,8 @@ pub(in crate::eval) enum Op {
     Left,
     /// With whether it is to the left.
     Turn(Word, bool),
+    /// All of `if … { right } else { left }`, with no branch to mispredict: right if the comparison holds.
+    Steer(Word, Comparison, Word, Address),
     Face(Word),
     Pay(Word),
     BeginMove,

@@ -26,6 +26,7 @@ pub(super) fn is_reflex(body: impl IntoIterator<Item = Op>, first: usize, step: 
     let only_reacts = (first..).zip(body).all(|(address, op)| match op {
         _ if address == step => matches!(op, Op::Forward),
         Op::Jump(to)
+        | Op::Steer(.., to)
         | Op::IfTrue(_, to)
         | Op::IfFalse(_, to)
         | Op::IfEqual(.., to)

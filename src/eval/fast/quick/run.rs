@@ -121,12 +121,8 @@ impl<const THOROUGH: bool> Core<'_, '_, THOROUGH> {
     }
 
     #[inline(always)]
-    fn forward(&mut self) -> Option<()> {
-        self.unwatched(if THOROUGH {
-            Watch::all() - Watch::VISITS
-        } else {
-            Watch::all()
-        })?;
+    pub fn forward(&mut self, tolerated: Watch) -> Option<()> {
+        self.unwatched(Watch::all() - tolerated)?;
         let (ground, from) = (&self.parts.ground, &self.parts.traveller.walk.pose);
         let to = ground
             .known_step(*from)
@@ -136,7 +132,7 @@ impl<const THOROUGH: bool> Core<'_, '_, THOROUGH> {
         // No step that is known mirrors the walker.
         (walk.pose.cell, walk.pose.side, walk.pose.sides) = (to.cell, to.side, to.sides);
         walk.steps += 1;
-        if THOROUGH && !walk.watch.is_empty() {
+        if (walk.watch & tolerated).contains(Watch::VISITS) {
             walk.visit();
         }
         Some(())
@@ -217,7 +213,20 @@ impl<const THOROUGH: bool> Core<'_, '_, THOROUGH> {
                 }
                 return jump(goes_on, body);
             }
-            Op::NextWord(to, items, counter, body) => {
+            Op::NextCell(to, items, counter, body) if !THOROUGH => {
+                let index = self.get(counter)? as usize;
+                let Value::List(items) = self.value(items)? else {
+                    return None;
+                };
+                let Some(cell) = items.compact_cell(index)? else {
+                    return Some(Next::Following);
+                };
+                self.spend()?;
+                self.set(to, cell.0)?;
+                self.set(counter, (index + 1) as i64)?;
+                return jump(true, body);
+            }
+            Op::NextWord(to, items, counter, body) | Op::NextCell(to, items, counter, body) => {
                 let index = self.get(counter)? as u64;
                 let Value::List(items) = self.value(items)? else {
                     return None;
@@ -278,7 +287,8 @@ impl<const THOROUGH: bool> Core<'_, '_, THOROUGH> {
                 self.set(to, word)
             }
             Op::Expect(slot, kinds) => kinds.contains(self.value(slot)?.kind()).then_some(()),
-            Op::Clear(slot) => self.consume(slot, true),
+            Op::Clear(slot) if THOROUGH => self.consume(slot, true),
+            Op::Clear(slot) => matches!(self.value(slot)?, Value::Unset).then_some(()),
 
             Op::Add(to, a, b) => self.set(to, self.get(a)?.checked_add(self.get(b)?)?),
             Op::Subtract(to, a, b) => self.set(to, self.get(a)?.checked_sub(self.get(b)?)?),
@@ -442,7 +452,8 @@ impl<const THOROUGH: bool> Core<'_, '_, THOROUGH> {
                 })
             }
 
-            Op::Forward => self.forward(),
+            Op::Forward if THOROUGH => self.forward(Watch::VISITS),
+            Op::Forward => self.forward(Watch::empty()),
             Op::Right => self.face(self.parts.traveller.walk.pose.next_side(true)),
             Op::Left => self.face(self.parts.traveller.walk.pose.next_side(false)),
             Op::Turn(turns, leftwards) => {
@@ -451,6 +462,11 @@ impl<const THOROUGH: bool> Core<'_, '_, THOROUGH> {
                     .get(turns)
                     .filter(|turns| turns.unsigned_abs() <= pose.sides.into())?;
                 self.face(pose.beside(if leftwards { -turns } else { turns }))
+            }
+            Op::Steer(a, comparison, b, after) => {
+                let to_the_right = comparison.holds(self.get(a)?.cmp(&self.get(b)?));
+                self.face(self.parts.traveller.walk.pose.next_side(to_the_right))?;
+                return jump(true, after);
             }
             Op::Face(side) => {
                 let side = u32::try_from(self.get(side)?)

@@ -5,6 +5,8 @@ use super::run::{Core, Next, Parts, Words};
 use super::{Op, reflex};
 use crate::eval::registers::Registers;
 use crate::eval::runtime::Runtime;
+use crate::value::Value;
+use crate::walker::Watch;
 
 /// Optimised, those calls are jumps. Nothing promises that, so after so many the stack is unwound.
 const MOST_CALLS: u32 = if cfg!(debug_assertions) { 16 } else { 256 };
@@ -25,26 +27,75 @@ struct Thread<'t> {
     is_unwinding: bool,
 }
 
+impl<'t> Thread<'t> {
+    #[inline(always)]
+    fn new(code: &'t [Step], values: &'t mut [Value], runtime: &'t mut Runtime) -> Thread<'t> {
+        Thread {
+            code,
+            parts: Parts::new(values, runtime),
+            is_unwinding: false,
+        }
+    }
+
+    #[inline(always)]
+    fn run(&mut self, mut address: usize, words: &mut Words) -> usize {
+        loop {
+            address = self.code.len() - go_on(self, &self.code[address..], words, MOST_CALLS);
+            if !std::mem::take(&mut self.is_unwinding) {
+                return address;
+            }
+        }
+    }
+}
+
 /// Runs ops from `address` on, and gives the address of the first that does not apply.
-#[inline]
+#[inline(always)]
 pub(in crate::eval) fn run(
     code: &[Step],
-    mut address: usize,
+    address: usize,
     registers: &mut Registers,
     runtime: &mut Runtime,
 ) -> usize {
-    let mut thread = Thread {
-        code,
-        parts: Parts::new(&mut registers.values, runtime),
-        is_unwinding: true,
+    let Some(words) = registers.words.first_chunk_mut() else {
+        return address;
     };
-    while std::mem::take(&mut thread.is_unwinding)
-        && let Some(words) = registers.words.first_chunk_mut()
-    {
-        address = code.len() - go_on(&mut thread, &code[address..], words, MOST_CALLS);
-    }
+    let mut thread = Thread::new(code, &mut registers.values, runtime);
+    let address = thread.run(address, words);
     runtime.budget.fuel = thread.parts.fuel;
     address
+}
+
+/// Takes as many of `steps` forward as ops can, with the rule at `entry` after each. Gives an
+/// address if the machine must run the rest of the last rule from there.
+pub(in crate::eval) fn travel_under_rule(
+    code: &[Step],
+    entry: usize,
+    steps: &mut u64,
+    registers: &mut Registers,
+    runtime: &mut Runtime,
+) -> Option<usize> {
+    let words = registers.words.first_chunk_mut()?;
+    let mut thread = Thread::new(code, &mut registers.values, runtime);
+    let mut unfinished = None;
+    while *steps > 0 && thread.parts.fuel > 1 {
+        let mut core = Core::<false> {
+            words,
+            parts: &mut thread.parts,
+        };
+        if core.forward(Watch::RULES).is_none() {
+            break;
+        }
+        *steps -= 1;
+        let address = thread.run(entry, words);
+        if !matches!(code[address].op, Op::Exit) {
+            unfinished = Some(address);
+            break;
+        }
+        // For the call of the rule.
+        thread.parts.fuel -= 1;
+    }
+    runtime.budget.fuel = thread.parts.fuel;
+    unfinished
 }
 
 #[inline(always)]
@@ -162,12 +213,12 @@ macro_rules! pair {
 fn single(op: Op) -> Handler {
     single!(op,
         Jump IfTrue IfFalse IfEqual IfUnequal IfLess IfAtMost IfSameCell IfSearching Zero Spend
-        EnterLoop Loop Round NextNumber NextWord NextValue Rounds FewRounds Copy CopyCell
+        EnterLoop Loop Round NextNumber NextWord NextCell NextValue Rounds FewRounds Copy CopyCell
         CopyValue BoxNumber Unbox Expect Clear Add Subtract Multiply Divide Remainder RemainderBy
-        Mask Min Max Abs Negate Not Equal Compare SameCell Len ItemWord ItemValue SetItem CharacterCode
-        TextCode Facing Steps Cost Looped Fell MarkHere Mark SetMarkHere SetMark Wall Visited Row
-        Col X Y LabelCode LabelNumber SetLabel Around Touching Forward Right Left Turn Face Pay
-        BeginMove EndMove Offer
+        Mask Min Max Abs Negate Not Equal Compare SameCell Len ItemWord ItemValue SetItem
+        CharacterCode TextCode Facing Steps Cost Looped Fell MarkHere Mark SetMarkHere SetMark
+        Wall Visited Row Col X Y LabelCode LabelNumber SetLabel Around Touching Forward Right Left
+        Turn Steer Face Pay BeginMove EndMove Offer
     )
 }
 
@@ -176,9 +227,10 @@ fn single(op: Op) -> Handler {
 fn pair(ops: (Op, Op)) -> Option<Handler> {
     pair!(ops, [
         MarkHere Mark SetMarkHere Add Subtract Multiply RemainderBy Mask Equal LabelCode
-        CharacterCode Right Left Forward Steps Copy Spend Pay
+        CharacterCode Row Col Right Left Forward Steps Copy Spend Pay
     ], [
-        Jump IfEqual IfUnequal IfLess Round Loop Add NextWord SetMarkHere Equal
+        Jump IfEqual IfUnequal IfLess Round Loop NextCell Add Multiply RemainderBy Equal MarkHere
+        SetMarkHere Steer
     ])
 }
 
