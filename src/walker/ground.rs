@@ -293,7 +293,7 @@ impl Ground {
         Some(Label(drawn ^ self.relabelled.get(cell.index())))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn label(&self, cell: CellId) -> Cow<'_, str> {
         match self.label_number(cell) {
             Some(label) => self.labels.text(label).into(),

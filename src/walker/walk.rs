@@ -2,7 +2,7 @@
 
 use super::visits::Visits;
 use super::{Ground, Moment, Path, Pose, Stride, Way};
-use crate::world::{CellId, Crossing, Side};
+use crate::world::{CellId, Crossing, Label, Side};
 
 bitflags::bitflags! {
     /// The reasons why an action needs more than a change of pose. Mostly there are none.
@@ -114,7 +114,7 @@ impl Walk {
     }
 
     /// `way` is forward or back.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, ground: &mut Ground, way: Way) -> Step {
         // `back` is `forward` between two flips.
         let from = if way == Way::Back {
@@ -134,6 +134,28 @@ impl Walk {
             Err(Crossing::Void) => self.fall_from(from.side),
             Err(_) => Step::Bumped,
         }
+    }
+
+    /// Takes up to `most` steps forward that are known to enter a cell, and gives their number.
+    /// It takes none if they need more than a letter of the trail.
+    #[inline]
+    pub fn stride(&mut self, ground: &Ground, most: u64) -> u64 {
+        if self.watch != Watch::LABELS {
+            return 0;
+        }
+        let mut taken = 0;
+        while taken < most
+            && let Some(to) = ground
+                .known_step(self.pose)
+                .filter(|to| !ground.is_wall(to.cell))
+            && let Some(letter) = ground.label_number(to.cell).and_then(Label::letter)
+        {
+            self.pose = to;
+            self.trail.push(letter);
+            taken += 1;
+        }
+        self.steps += taken;
+        taken
     }
 
     /// One step to any cell, or to what stands in place of one.
@@ -157,7 +179,7 @@ impl Walk {
         Step::Fell
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn enter(&mut self, ground: &Ground, way: Way, to: Pose) -> Step {
         if self.watch.contains(Watch::PATH) {
             self.path.add(Stride::between(self.pose, way, to));
@@ -171,7 +193,7 @@ impl Walk {
     }
 
     /// Takes note of the cell underfoot, and says whether it had been visited before.
-    #[inline]
+    #[inline(always)]
     pub fn arrive(&mut self, ground: &Ground) -> bool {
         if self.watch.contains(Watch::LABELS) {
             self.trail.push_str(&ground.label(self.pose.cell));

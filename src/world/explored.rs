@@ -24,7 +24,7 @@ pub(super) struct Explored {
 }
 
 impl Explored {
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, place: Place) -> u32 {
         let slot = self.page_of(place) * PAGE + ((place.y & 7) * 8 + (place.x & 7)) as usize;
         if self.slots[slot] == 0 {
@@ -34,7 +34,7 @@ impl Explored {
         self.slots[slot] - 1
     }
 
-    #[inline]
+    #[inline(always)]
     fn page_of(&mut self, place: Place) -> usize {
         let corner = Place {
             x: place.x & !7,
@@ -79,7 +79,7 @@ impl Explored {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn place(&self, number: u32) -> Option<Place> {
         let slot = *self.homes.get(number as usize)?;
         let corner = self.corners[slot as usize / PAGE];

@@ -298,7 +298,7 @@ impl Field {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn place(&self, cell: CellId) -> Option<Place> {
         match cell.0.checked_sub(self.slots) {
             Some(number) => self.beyond.as_ref()?.place(number),
@@ -306,6 +306,7 @@ impl Field {
         }
     }
 
+    #[inline(never)]
     fn place_on_map(&self, cell: CellId) -> Option<Place> {
         self.place_of(self.row_col(cell)?)
     }
@@ -351,18 +352,19 @@ impl Field {
         Some(RowCol { row, col })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn at_place(&mut self, place: Place) -> Option<CellId> {
         let mapped = if self.slots == 0 {
             None
         } else {
             self.row_col_of(place).and_then(|at| self.mapped(at))
         };
-        mapped.or_else(|| {
-            Some(CellId(
-                self.slots + self.beyond.as_mut()?.number(place.shifted(0, 0)?),
-            ))
-        })
+        if mapped.is_some() {
+            return mapped;
+        }
+        Some(CellId(
+            self.slots + self.beyond.as_mut()?.number(place.shifted(0, 0)?),
+        ))
     }
 
     /// The smallest area that holds the map.
@@ -387,13 +389,7 @@ impl Field {
             return None;
         }
         let mut grid = Grid::new(width, height);
-        for (gap, _) in (0..)
-            .map(CellId)
-            .zip(&self.gaps)
-            .filter(|(_, is_gap)| **is_gap)
-        {
-            grid.exclude_gap(gap);
-        }
+        grid.exclude_gaps(&self.gaps);
         Some(grid)
     }
 
@@ -432,13 +428,13 @@ impl Field {
     }
 
     /// The cell that touches `side` in the plane.
-    #[inline]
+    #[inline(always)]
     pub(super) fn adjacent(&mut self, cell: CellId, side: Side) -> Option<(CellId, Side)> {
         let (place, side) = self.tiling.neighbour(self.place(cell)?, side)?;
         Some((self.at_place(place)?, side))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn cross(&mut self, cell: CellId, side: Side) -> Crossing {
         match (self.adjacent(cell, side), self.edge) {
             (Some((cell, side)), _) => Crossing::Neighbour {

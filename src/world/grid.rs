@@ -42,13 +42,15 @@ impl Grid {
         }
     }
 
-    pub(super) fn exclude_gap(&mut self, gap: CellId) {
-        for side in (0..4).map(Side) {
-            self.exclude(
-                CellId(gap.0.wrapping_add(self.offsets[side.0 as usize])),
-                side.flipped(4),
-            );
-            self.exclude(gap, side);
+    /// `gaps` says of each number whether it is no cell.
+    pub(super) fn exclude_gaps(&mut self, gaps: &[bool]) {
+        for (number, _) in (0_u32..).zip(gaps).filter(|(_, is_gap)| !**is_gap) {
+            for side in (0..4).map(Side) {
+                let next = number.wrapping_add(self.offsets[side.0 as usize]);
+                if gaps.get(next as usize) == Some(&true) {
+                    self.exclude(CellId(number), side);
+                }
+            }
         }
     }
 

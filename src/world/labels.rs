@@ -20,8 +20,21 @@ const ASCII: [u8; ASCII_LABELS] = {
     codes
 };
 
+const ASCII_TEXT: &str = match str::from_utf8(&ASCII) {
+    Ok(text) => text,
+    Err(_) => "",
+};
+
 impl Label {
     pub const NONE: Label = Label(0);
+
+    /// Its text, if that is one ASCII character.
+    #[inline]
+    pub fn letter(self) -> Option<char> {
+        (1..ASCII_LABELS)
+            .contains(&self.index())
+            .then_some(char::from(self.0 as u8))
+    }
 
     /// The number that `text` has in every world, if it has one.
     #[inline]
@@ -143,10 +156,11 @@ impl Labels {
             .unwrap_or(Label::NONE)
     }
 
+    #[inline]
     pub fn text(&self, label: Label) -> &str {
         match label.index() {
             0 => "",
-            code @ 1..ASCII_LABELS => str::from_utf8(&ASCII[code..=code]).unwrap_or_default(),
+            code @ 1..ASCII_LABELS => ASCII_TEXT.get(code..=code).unwrap_or_default(),
             number => &self.texts[number - ASCII_LABELS],
         }
     }

@@ -12,7 +12,7 @@ use crate::route::{Command, Dialect};
 use crate::syntax::ast::Event;
 use crate::value::{Cell, Context, Text, Value};
 use crate::walker::{CycleFinder, Moment, Pose, Step, Watch, Way};
-use crate::world::{Crossing, Side};
+use crate::world::{Crossing, Label, Side};
 
 impl Machine<'_> {
     pub(super) fn begin_walk(&mut self, pose: Pose, at: Span) -> Flow {
@@ -97,10 +97,22 @@ impl Machine<'_> {
         if !backwards && let Some(entry) = self.quick_rule() {
             return self.travel_under_rule(entry, steps, at);
         }
-        for _ in 0..steps {
-            if !self.step(way, at)? {
+        let mut left = steps;
+        while left > 0 {
+            if !backwards {
+                let (state, fuel) = (&mut self.runtime.state, &mut self.runtime.budget.fuel);
+                let taken = state
+                    .walkers
+                    .current
+                    .walk
+                    .stride(&state.ground, left.min((*fuel).max(0) as u64));
+                *fuel -= taken as i64;
+                left -= taken;
+            }
+            if left == 0 || !self.step(way, at)? {
                 break;
             }
+            left -= 1;
         }
         Ok(())
     }
@@ -212,6 +224,14 @@ impl Machine<'_> {
     /// A label may be of any length.
     #[inline]
     fn bill_label(&mut self, at: Span) -> Flow {
+        let number = self
+            .runtime
+            .state
+            .ground
+            .label_number(self.runtime.walk().pose.cell);
+        if number.and_then(Label::letter).is_some() {
+            return Ok(());
+        }
         let length = self
             .runtime
             .state

@@ -93,8 +93,6 @@ pub(super) fn run(
             mark: new,
             work,
         };
-        // A step onto new ground is remembered first, so that what was learned is not lost over it.
-        _ = core.parts.ground.step(after);
         if core.apply(&Op::Forward).is_none() {
             return address;
         }

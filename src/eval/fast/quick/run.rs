@@ -123,13 +123,17 @@ impl<const THOROUGH: bool> Core<'_, '_, THOROUGH> {
     #[inline(always)]
     pub fn forward(&mut self, tolerated: Watch) -> Option<()> {
         self.unwatched(Watch::all() - tolerated)?;
-        let (ground, from) = (&self.parts.ground, &self.parts.traveller.walk.pose);
-        let to = ground
-            .known_step(*from)
-            .filter(|to| !ground.is_wall(to.cell))?;
+        let (ground, from) = (&mut *self.parts.ground, self.parts.traveller.walk.pose);
+        let to = if THOROUGH {
+            ground.step(from).ok()?
+        } else {
+            ground.known_step(from)?
+        };
+        if ground.is_wall(to.cell) || to.mirrored != from.mirrored {
+            return None;
+        }
         self.spend()?;
         let walk = &mut self.parts.traveller.walk;
-        // No step that is known mirrors the walker.
         (walk.pose.cell, walk.pose.side, walk.pose.sides) = (to.cell, to.side, to.sides);
         walk.steps += 1;
         if (walk.watch & tolerated).contains(Watch::VISITS) {
