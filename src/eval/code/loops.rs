@@ -47,8 +47,8 @@ impl Generator<'_> {
         let (counter, of) = (self.out.word(), self.operand(count));
         self.out
             .emit(Instruction::Rounds { to: counter, of }, count.span);
-        let is_few = |rounds: &Value| rounds.number() < skipping::FEWEST_ROUNDS as i64;
-        let is_short = count.constant().is_some_and(is_few);
+        let fewest = skipping::FEWEST_ROUNDS as i64;
+        let is_short = matches!(count.constant(), Some(&Value::Number(rounds)) if rounds < fewest);
         let summary = Summary::of(body, &[], &self.program.variables);
         let assigns = self.program.effects(&summary).contains(Effects::ASSIGN);
         let skipping = if is_short {
