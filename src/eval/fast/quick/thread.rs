@@ -78,7 +78,7 @@ pub(in crate::eval) fn travel_under_rule(
     let mut thread = Thread::new(code, &mut registers.values, runtime);
     let mut unfinished = None;
     while *steps > 0 && thread.parts.fuel > 1 {
-        let mut core = Core::<true> {
+        let mut core = Core::<false> {
             words,
             parts: &mut thread.parts,
         };
