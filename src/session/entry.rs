@@ -5,6 +5,7 @@ use super::Session;
 use super::journal::Entry;
 use crate::check::builtins::builtin;
 use crate::check::{Effects, Purpose};
+use crate::eval::Compiled;
 use crate::report::diagnostic::{Diagnostics, Fallible, closest};
 use crate::report::source::FileId;
 use crate::report::text::quote;
@@ -13,7 +14,7 @@ use crate::syntax::token::{begins_route, first_word, statement_words};
 use crate::syntax::{parse_expression, parse_script};
 
 impl Session {
-    fn text(&self, file: FileId) -> String {
+    pub fn entry_text(&self, file: FileId) -> String {
         self.sources().get(file).text().trim_start().to_owned()
     }
 
@@ -30,7 +31,7 @@ impl Session {
 
     pub fn enter_route(&mut self, file: FileId) -> Fallible<Entry> {
         self.evaluator.follow(file)?;
-        let text = self.text(file);
+        let text = self.entry_text(file);
         let is_bare = begins_route(&text) && text.chars().all(|c| c.is_ascii_alphanumeric());
         Ok(Entry::change(if is_bare {
             text
@@ -41,7 +42,10 @@ impl Session {
 
     /// Prints the value of an expression, or else runs statements. What has no effect is no entry.
     pub fn enter_code(&mut self, file: FileId) -> Result<Option<Entry>, Diagnostics> {
-        let (source, text) = (self.sources().get(file).shared_text(), self.text(file));
+        let (source, text) = (
+            self.sources().get(file).shared_text(),
+            self.entry_text(file),
+        );
         let mut is_expression = false;
         let compiled = self.evaluator.compile(Purpose::Entry, &mut [], |resolver| {
             let expression =
@@ -63,10 +67,9 @@ impl Session {
         };
         let value = self.evaluator.run(&unit)?;
         value.iter().try_for_each(|value| self.host.print(value))?;
-        let reads_answer =
-            unit.traits.effects.contains(Effects::ANSWER) && self.evaluator.answer_acts();
+
         let code = match value {
-            _ if !unit.traits.runs_code && !reads_answer => return Ok(None),
+            _ if !unit.traits.runs_code && !self.acts_through_answer(&unit) => return Ok(None),
             None if can_stand_alone => text,
             _ if self.is_defined("_") => format!("if true {{ let _ = {text}\n}}"),
             _ => format!("let _ = {text}"),
@@ -77,13 +80,17 @@ impl Session {
     pub fn enter_statements(&mut self, file: FileId) -> Result<Entry, Diagnostics> {
         let unit = self.compile(file, Purpose::Entry)?;
         self.evaluator.run(&unit)?;
-        let acts_in_answer =
-            unit.traits.effects.contains(Effects::ANSWER) && self.evaluator.answer_acts();
+
         Ok(Entry {
-            code: self.text(file),
-            changes: !unit.traits.only_speaks || acts_in_answer,
+            code: self.entry_text(file),
+            changes: !unit.traits.only_speaks || self.acts_through_answer(&unit),
             moves: unit.traits.moves,
         })
+    }
+
+    /// Whether `unit` reads an `answer` that can change something.
+    fn acts_through_answer(&self, unit: &Compiled) -> bool {
+        unit.traits.effects.contains(Effects::ANSWER) && self.evaluator.answer_acts()
     }
 
     /// The answer so far. Only looking at it changes nothing, whatever it does.

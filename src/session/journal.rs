@@ -4,7 +4,6 @@ use super::entry::without_hoisting;
 use crate::eval::{Evaluator, Snapshot};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::Span;
-use crate::syntax::token::tokens;
 use crate::value;
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
@@ -121,9 +120,7 @@ impl Journal {
             script.push_str(&without_hoisting(code, |name| words.contains(name)));
             script.push('\n');
             // A text may hold code too.
-            words.extend(
-                tokens(code).flat_map(|(_, piece)| piece.split(|c: char| !c.is_alphanumeric())),
-            );
+            words.extend(code.split(|c: char| !c.is_alphanumeric()));
         }
         script
     }

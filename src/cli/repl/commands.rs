@@ -93,7 +93,7 @@ impl Repl<'_, '_> {
 
     pub(super) fn command(&mut self, file: FileId) -> Done {
         let (text, end) = (
-            self.text(file),
+            self.app.session.entry_text(file),
             self.app.session.sources().get(file).text().len(),
         );
         let (name, argument) = text.split_once(char::is_whitespace).unwrap_or((&text, ""));

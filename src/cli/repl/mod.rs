@@ -145,16 +145,6 @@ impl Repl<'_, '_> {
         }
     }
 
-    fn text(&self, file: FileId) -> String {
-        self.app
-            .session
-            .sources()
-            .get(file)
-            .text()
-            .trim_start()
-            .to_owned()
-    }
-
     fn take(
         &mut self,
         Read {
@@ -162,7 +152,10 @@ impl Repl<'_, '_> {
             replaces_last,
         }: Read,
     ) -> Done {
-        if route::is_blank(&self.text(file), self.evaluator().dialect()) {
+        if route::is_blank(
+            &self.app.session.entry_text(file),
+            self.evaluator().dialect(),
+        ) {
             return Ok(());
         }
         // The longer entry runs in place of its first part, and does not print again what that did.
@@ -185,7 +178,7 @@ impl Repl<'_, '_> {
     }
 
     fn enter(&mut self, file: FileId) -> Done {
-        let text = self.text(file);
+        let text = self.app.session.entry_text(file);
         let is_route = self.app.session.is_route(&text);
         if is_route && self.whereabouts().has_ended {
             Ok(self.say_how_to_go_on()?)

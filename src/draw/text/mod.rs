@@ -18,9 +18,13 @@ pub(crate) fn text(scene: &Scene, screen: Screen) -> String {
     };
     // Programs read the table of neighbours that a flat tiling prints into a pipe.
     let takes_dots = screen.is_terminal || view.terrain().regular().is_some();
-    let (canvas, is_cropped) = grid::draw(view, room)
-        .or_else(|| Some((takes_dots.then(|| braille::draw(view, room))??, false)))
-        .unwrap_or_else(|| (neighbours::draw(view, room), false));
+    let (canvas, is_cropped) = if let Some(drawn) = grid::draw(view, room) {
+        drawn
+    } else if takes_dots && let Some(canvas) = braille::draw(view, room) {
+        (canvas, false)
+    } else {
+        (neighbours::draw(view, room), false)
+    };
     let cropped = if is_cropped { " (cropped)" } else { "" };
     format!(
         "{}{}{cropped}",

@@ -1,25 +1,29 @@
-//! The way into the evaluator: compile a unit, run it, answer routes, and go back to an earlier
-//! state.
+//! The way into the evaluator: compile a unit and run it.
 
-use super::budget::Budget;
-use super::builtins::facts;
-use super::code::{self, Code};
-use super::machine::{Control, Exit, Flow, Home, Machine};
-use super::registers::Registers;
-use super::runtime::{Caches, Runtime, State};
-use super::selection::Selection;
-use super::{Host, Options, problem};
+mod routes;
+mod snapshot;
+
+pub(crate) use snapshot::Snapshot;
+
 use crate::check::builtins::Fact;
 use crate::check::{
-    BodyId, Current, Effects, NamesMark, Override, Program, Purpose, Resolver, Traits, Unit,
-    WorldId,
+    BodyId, Current, Effects, Override, Program, Purpose, Resolver, Traits, Unit, WorldId,
 };
+use crate::eval::budget::Budget;
+use crate::eval::builtins::facts;
+use crate::eval::code::{self, Code};
+use crate::eval::machine::{Control, Exit, Flow, Home, Machine};
+use crate::eval::registers::Registers;
+use crate::eval::runtime::Runtime;
+use crate::eval::selection::Selection;
+use crate::eval::{Host, Options, problem};
 use crate::report::diagnostic::{Diagnostics, Fallible};
-use crate::report::source::{FileId, Source, Sources, Span};
+use crate::report::source::{Sources, Span};
 use crate::route::Dialect;
-use crate::value::{self, Context, Epoch, Value};
+use crate::value::{Context, Epoch, Value};
 use crate::walker::{Ground, Scene};
 use crate::world::{Board, Foreign, Graph, Labels, SideOf, Terrain, World};
+use routes::Origin;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -41,54 +45,6 @@ pub(crate) struct Evaluator {
 pub(crate) struct Compiled {
     main: BodyId,
     pub traits: Traits,
-}
-
-/// What a script has bound: its top-level variables and its functions.
-#[derive(Clone)]
-struct Bindings {
-    variables: Vec<Value>,
-    functions: Vec<Option<BodyId>>,
-    version: u64,
-}
-
-/// What each route starts from.
-struct Origin {
-    home: Home,
-    bindings: Bindings,
-}
-
-pub(crate) struct Snapshot {
-    state: State,
-    bindings: Bindings,
-    names: NamesMark,
-    explored: usize,
-}
-
-impl Snapshot {
-    /// The memory that it takes beside the present state of `evaluator`, without its values.
-    pub fn bytes(&self, evaluator: &Evaluator) -> usize {
-        let present = &evaluator.runtime.state;
-        let is_shared = Rc::ptr_eq(&self.state.selection, &present.selection)
-            && self.state.search.as_ref().is_none_or(|(search, _)| {
-                present
-                    .search
-                    .as_ref()
-                    .is_some_and(|(other, _)| Rc::ptr_eq(search, other))
-            });
-        // Each copy is a little longer than the last, so the allocator can reuse only about half of
-        // the room.
-        let bindings = 2
-            * (size_of_val(&self.bindings.variables[..])
-                + size_of_val(&self.bindings.functions[..]));
-        size_of::<Snapshot>()
-            + bindings
-            + self.state.copied_bytes()
-            + if is_shared {
-                0
-            } else {
-                self.state.shared_bytes()
-            }
-    }
 }
 
 impl Evaluator {
@@ -334,151 +290,6 @@ impl Evaluator {
             .get()
             .answer
             .intersects(Effects::WALKING | Effects::NOTE | Effects::ASSIGN | Effects::OTHER)
-    }
-
-    fn bindings(&self) -> Bindings {
-        let variables = self
-            .code
-            .globals
-            .iter()
-            .map(|&register| self.registers.get(register))
-            .collect();
-        Bindings {
-            variables,
-            functions: self.control.functions.clone(),
-            version: self.control.bindings,
-        }
-    }
-
-    /// From now on, each route starts from a fresh world, with the variables, functions and walkers
-    /// as they are.
-    pub fn prepare_for_routes(&mut self) -> Fallible {
-        self.need_answers();
-        let bindings = self.bindings();
-        self.quietly(Self::restart)?;
-        self.origin = Some(Origin {
-            home: self.home(),
-            bindings,
-        });
-        Ok(())
-    }
-
-    /// Stores line `number` of `stream` for a diagnostic to point into, in place of the one before.
-    pub fn keep_line(&mut self, text: &str, stream: &str, number: usize) -> FileId {
-        self.runtime
-            .sources
-            .replace(self.runtime.line, Source::line(stream, number, text));
-        self.runtime.line
-    }
-
-    /// Finds what is wrong with a route, without following it. `keep` stores it, if something must
-    /// point at it.
-    pub fn check_route(&mut self, route: &str, keep: impl FnOnce(&mut Self) -> FileId) -> Fallible {
-        let selection = self.runtime.state.selection.clone();
-        if let Err(stray) = selection.dialect.check(route) {
-            return Err(selection.dialect.explain(
-                route,
-                &stray,
-                Span::new(keep(self), stray.bytes.clone()),
-                &selection.name,
-            ));
-        }
-        let Some((bytes, mut warning)) = selection.dialect.doubt(route, Span::default()) else {
-            return Ok(());
-        };
-        warning.labels[0].span = Span::new(keep(self), bytes);
-        self.runtime.warn(warning)
-    }
-
-    /// Follows `route` on a fresh world and walk. A route with a stray command leaves the last walk
-    /// as it is.
-    pub fn answer_route(&mut self, route: &str, stream: &str, number: usize) -> Fallible<String> {
-        self.check_route(route, |this| this.keep_line(route, stream, number))?;
-        if self.runtime.options.trace {
-            self.keep_line(route, stream, number);
-        }
-        let Some(origin) = self.origin.take() else {
-            return self.answer();
-        };
-        self.rebind(&origin.bindings);
-        let span = Span::new(self.runtime.line, 0..route.len());
-        let answered = self.limited(|machine| {
-            machine.begin_route(&origin.home, span)?;
-            machine.follow_line(route, span)?;
-            facts::steps(machine.runtime, span)?;
-            answer(machine, span)
-        });
-        self.origin = Some(origin);
-        answered.inspect_err(|_| _ = self.keep_line(route, stream, number))
-    }
-
-    /// Goes on with the current walk along the route that is all of `file`.
-    pub fn follow(&mut self, file: FileId) -> Fallible {
-        let text = self.sources().get(file).shared_text();
-        let route = (*text).as_ref();
-        self.check_route(route, |_| file)?;
-        let span = Span::new(file, 0..route.len());
-        self.limited(|machine| {
-            machine.follow_line(route, span)?;
-            Ok(facts::steps(machine.runtime, span).map(drop)?)
-        })
-    }
-
-    fn rebind(&mut self, bindings: &Bindings) {
-        let values = bindings
-            .variables
-            .iter()
-            .cloned()
-            .chain(std::iter::repeat(Value::Unset));
-        for (&register, value) in self.code.globals.iter().zip(values) {
-            self.registers.put(register, value);
-        }
-        if self.control.bindings != bindings.version
-            || self.control.functions.len() != bindings.functions.len()
-        {
-            self.control.functions.clone_from(&bindings.functions);
-            self.control.bindings = bindings.version;
-            self.control.make_room_for(&self.program, &self.code);
-        }
-    }
-
-    pub fn snapshot(&self) -> Snapshot {
-        let state = self.runtime.state.clone();
-        let explored = state.ground.terrain().explored();
-        Snapshot {
-            state,
-            bindings: self.bindings(),
-            names: self.program.names.mark(),
-            explored,
-        }
-    }
-
-    /// Snapshots that were taken after this one must not be used again.
-    pub fn restore(&mut self, snapshot: Snapshot) {
-        self.runtime.state = snapshot.state;
-        self.runtime.state.ground.forget_beyond(snapshot.explored);
-        self.runtime.caches = Caches::default();
-        self.program.names.go_back(snapshot.names);
-        self.rebind(&snapshot.bindings);
-    }
-
-    /// From now on, the values that exist do not count against the limit: undo states may hold
-    /// them.
-    pub fn discount_values(&mut self) {
-        self.runtime.uncounted_bytes = value::held();
-    }
-
-    /// Counts the values that the script itself holds again, and gives the bytes of the others.
-    /// While there are fewer than `negligible` bytes in all, it need not look.
-    pub fn count_values(&mut self, negligible: usize, at: Span) -> Fallible<usize> {
-        self.runtime.uncounted_bytes = 0;
-        if value::held() > negligible || self.runtime.room().is_none() {
-            let input = self.runtime.input_so_far();
-            let own = value::survey(self.registers.all_values().chain([&input]), |_| {});
-            self.runtime.uncounted_bytes = value::held().saturating_sub(own);
-        }
-        self.runtime.make_room(0, 0, at)?;
-        Ok(self.runtime.uncounted_bytes)
     }
 
     /// The current walk with every walker that the script still holds.

@@ -1,7 +1,11 @@
 //! Cells laid out on a tiling: a map, a blank rectangle or the endless whole.
 
+mod builder;
+
+pub(crate) use builder::MapBuilder;
+
 use super::explored::Explored;
-use super::{Area, CellId, Crossing, Grid, Labels, Place, RowCol, Side, Tiling};
+use super::{Area, CellId, Crossing, Grid, Place, RowCol, Side, Tiling};
 use rustc_hash::FxHashMap;
 
 pub(crate) const MOST_CELLS: usize = 16_000_000;
@@ -63,133 +67,6 @@ pub(crate) enum MapFlaw {
     TooLarge,
     /// A hexagon stands in a column between those of its row.
     OffGrid,
-}
-
-/// Takes the cells of a map in reading order.
-pub(crate) struct MapBuilder {
-    rows: Vec<Row>,
-    gaps: Vec<bool>,
-    labels: Labels,
-    cells: usize,
-    layout: Layout,
-}
-
-impl MapBuilder {
-    pub fn new(layout: Layout) -> Self {
-        Self {
-            rows: Vec::new(),
-            gaps: Vec::new(),
-            labels: Labels::default(),
-            cells: 0,
-            layout,
-        }
-    }
-
-    pub fn add(&mut self, row: usize, col: usize, label: &str) -> Result<(), MapFlaw> {
-        if let Layout::Spaced(parity) = &mut self.layout {
-            let own = ((row + col) % 2) as i64;
-            if self.cells > 0 && own != *parity {
-                return Err(MapFlaw::OffGrid);
-            }
-            *parity = own;
-        }
-        self.cells += 1;
-        if self.cells > MOST_CELLS || row >= MOST_CELLS {
-            return Err(MapFlaw::TooLarge);
-        }
-        if row >= self.rows.len() {
-            self.rows.resize(
-                row + 1,
-                Row {
-                    first: self.gaps.len() as u32,
-                    col: col as u32,
-                    len: 0,
-                },
-            );
-        }
-        let current = &mut self.rows[row];
-        let skipped = col - (current.col + current.len) as usize;
-        if self.gaps.len() + skipped >= MOST_SLOTS {
-            return Err(MapFlaw::TooLarge);
-        }
-        current.len += skipped as u32 + 1;
-        for label in std::iter::repeat_n("", skipped).chain([label]) {
-            self.gaps.push(label.is_empty());
-            self.labels.push(label);
-        }
-        Ok(())
-    }
-
-    /// Adds a whole row at once if it is squares without a gap, in plain ASCII, and says whether it
-    /// was.
-    pub fn add_plain_row(&mut self, row: usize, labels: &[u8]) -> bool {
-        let is_plain = labels
-            .iter()
-            .fold(true, |all, code| all & code.is_ascii_graphic());
-        let fits =
-            self.cells + labels.len() <= MOST_CELLS && self.gaps.len() + labels.len() < MOST_SLOTS;
-        if !(is_plain
-            && fits
-            && self.layout == Layout::Direct
-            && row == self.rows.len()
-            && !labels.is_empty())
-        {
-            return false;
-        }
-        self.rows.push(Row {
-            first: self.gaps.len() as u32,
-            col: 0,
-            len: labels.len() as u32,
-        });
-        self.gaps.resize(self.gaps.len() + labels.len(), false);
-        self.labels.push_ascii(labels);
-        self.cells += labels.len();
-        true
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.labels.bytes() + self.gaps.len() + size_of_val(&self.rows[..])
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.cells == 0
-    }
-
-    pub fn finish(self, tiling: Tiling, edge: Edge) -> (Field, Labels) {
-        let width = self
-            .rows
-            .iter()
-            .map(|row| if row.len > 0 { row.col + row.len } else { 0 })
-            .max()
-            .unwrap_or(0);
-        let rows = if self.rows.iter().all(|row| row.col == 0 && row.len == width) {
-            Rows::Even {
-                width,
-                height: self.rows.len() as u32,
-            }
-        } else {
-            Rows::Ragged(self.rows)
-        };
-        let slots = self.gaps.len() as u32;
-        let gaps = if self.cells == self.gaps.len() {
-            Vec::new()
-        } else {
-            self.gaps
-        };
-        let beyond = (edge == Edge::Open).then(Explored::default);
-        (
-            Field {
-                layout: self.layout,
-                rows,
-                slots,
-                width,
-                gaps,
-                beyond,
-                ..Field::endless(tiling, edge)
-            },
-            self.labels,
-        )
-    }
 }
 
 impl Field {

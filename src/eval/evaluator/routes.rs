@@ -1,0 +1,91 @@
+//! Answering routes, each from the state that the world file left.
+
+use super::snapshot::Bindings;
+use super::{Evaluator, answer};
+use crate::eval::builtins::facts;
+use crate::eval::machine::Home;
+use crate::report::diagnostic::Fallible;
+use crate::report::source::{FileId, Source, Span};
+use crate::value::Context;
+
+/// What each route starts from.
+pub(super) struct Origin {
+    home: Home,
+    bindings: Bindings,
+}
+
+impl Evaluator {
+    /// From now on, each route starts from a fresh world, with the variables, functions and walkers
+    /// as they are.
+    pub fn prepare_for_routes(&mut self) -> Fallible {
+        self.need_answers();
+        let bindings = self.bindings();
+        self.quietly(Self::restart)?;
+        self.origin = Some(Origin {
+            home: self.home(),
+            bindings,
+        });
+        Ok(())
+    }
+
+    /// Stores line `number` of `stream` for a diagnostic to point into, in place of the one before.
+    pub fn keep_line(&mut self, text: &str, stream: &str, number: usize) -> FileId {
+        self.runtime
+            .sources
+            .replace(self.runtime.line, Source::line(stream, number, text));
+        self.runtime.line
+    }
+
+    /// Finds what is wrong with a route, without following it. `keep` stores it, if something must
+    /// point at it.
+    pub fn check_route(&mut self, route: &str, keep: impl FnOnce(&mut Self) -> FileId) -> Fallible {
+        let selection = self.runtime.state.selection.clone();
+        if let Err(stray) = selection.dialect.check(route) {
+            return Err(selection.dialect.explain(
+                route,
+                &stray,
+                Span::new(keep(self), stray.bytes.clone()),
+                &selection.name,
+            ));
+        }
+        let Some((bytes, mut warning)) = selection.dialect.doubt(route, Span::default()) else {
+            return Ok(());
+        };
+        warning.labels[0].span = Span::new(keep(self), bytes);
+        self.runtime.warn(warning)
+    }
+
+    /// Follows `route` on a fresh world and walk. A route with a stray command leaves the last walk
+    /// as it is.
+    pub fn answer_route(&mut self, route: &str, stream: &str, number: usize) -> Fallible<String> {
+        self.check_route(route, |this| this.keep_line(route, stream, number))?;
+        if self.runtime.options.trace {
+            self.keep_line(route, stream, number);
+        }
+        let Some(origin) = self.origin.take() else {
+            return self.answer();
+        };
+        self.rebind(&origin.bindings);
+        let span = Span::new(self.runtime.line, 0..route.len());
+        let answered = self.limited(|machine| {
+            machine.begin_route(&origin.home, span)?;
+            machine.follow_line(route, span)?;
+            facts::steps(machine.runtime, span)?;
+            answer(machine, span)
+        });
+        self.origin = Some(origin);
+        answered.inspect_err(|_| _ = self.keep_line(route, stream, number))
+    }
+
+    /// Goes on with the current walk along the route that is all of `file`.
+    pub fn follow(&mut self, file: FileId) -> Fallible {
+        let text = self.sources().get(file).shared_text();
+        let route = (*text).as_ref();
+        self.check_route(route, |_| file)?;
+        let span = Span::new(file, 0..route.len());
+        self.limited(|machine| {
+            machine.follow_line(route, span)?;
+            Ok(facts::steps(machine.runtime, span).map(drop)?)
+        })
+    }
+}

@@ -1,0 +1,124 @@
+//! Going back to an earlier state, and the memory that such states hold.
+
+use super::Evaluator;
+use crate::check::{BodyId, NamesMark};
+use crate::eval::runtime::{Caches, State};
+use crate::report::diagnostic::Fallible;
+use crate::report::source::Span;
+use crate::value::{self, Context, Value};
+use std::rc::Rc;
+
+/// What a script has bound: its top-level variables and its functions.
+#[derive(Clone)]
+pub(super) struct Bindings {
+    variables: Vec<Value>,
+    functions: Vec<Option<BodyId>>,
+    version: u64,
+}
+
+pub(crate) struct Snapshot {
+    state: State,
+    bindings: Bindings,
+    names: NamesMark,
+    explored: usize,
+}
+
+impl Snapshot {
+    /// The memory that it takes beside the present state of `evaluator`, without its values.
+    pub fn bytes(&self, evaluator: &Evaluator) -> usize {
+        let present = &evaluator.runtime.state;
+        let is_shared = Rc::ptr_eq(&self.state.selection, &present.selection)
+            && self.state.search.as_ref().is_none_or(|(search, _)| {
+                present
+                    .search
+                    .as_ref()
+                    .is_some_and(|(other, _)| Rc::ptr_eq(search, other))
+            });
+        // Each copy is a little longer than the last, so the allocator can reuse only about half of
+        // the room.
+        let bindings = 2
+            * (size_of_val(&self.bindings.variables[..])
+                + size_of_val(&self.bindings.functions[..]));
+        size_of::<Snapshot>()
+            + bindings
+            + self.state.copied_bytes()
+            + if is_shared {
+                0
+            } else {
+                self.state.shared_bytes()
+            }
+    }
+}
+
+impl Evaluator {
+    pub(super) fn bindings(&self) -> Bindings {
+        let variables = self
+            .code
+            .globals
+            .iter()
+            .map(|&register| self.registers.get(register))
+            .collect();
+        Bindings {
+            variables,
+            functions: self.control.functions.clone(),
+            version: self.control.bindings,
+        }
+    }
+
+    pub(super) fn rebind(&mut self, bindings: &Bindings) {
+        let values = bindings
+            .variables
+            .iter()
+            .cloned()
+            .chain(std::iter::repeat(Value::Unset));
+        for (&register, value) in self.code.globals.iter().zip(values) {
+            self.registers.put(register, value);
+        }
+        if self.control.bindings != bindings.version
+            || self.control.functions.len() != bindings.functions.len()
+        {
+            self.control.functions.clone_from(&bindings.functions);
+            self.control.bindings = bindings.version;
+            self.control.make_room_for(&self.program, &self.code);
+        }
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let state = self.runtime.state.clone();
+        let explored = state.ground.terrain().explored();
+        Snapshot {
+            state,
+            bindings: self.bindings(),
+            names: self.program.names.mark(),
+            explored,
+        }
+    }
+
+    /// Snapshots that were taken after this one must not be used again.
+    pub fn restore(&mut self, snapshot: Snapshot) {
+        self.runtime.state = snapshot.state;
+        self.runtime.state.ground.forget_beyond(snapshot.explored);
+        self.runtime.caches = Caches::default();
+        self.program.names.go_back(snapshot.names);
+        self.rebind(&snapshot.bindings);
+    }
+
+    /// From now on, the values that exist do not count against the limit: undo states may hold
+    /// them.
+    pub fn discount_values(&mut self) {
+        self.runtime.uncounted_bytes = value::held();
+    }
+
+    /// Counts the values that the script itself holds again, and gives the bytes of the others.
+    /// While there are fewer than `negligible` bytes in all, it need not look.
+    pub fn count_values(&mut self, negligible: usize, at: Span) -> Fallible<usize> {
+        self.runtime.uncounted_bytes = 0;
+        if value::held() > negligible || self.runtime.room().is_none() {
+            let input = self.runtime.input_so_far();
+            let own = value::survey(self.registers.all_values().chain([&input]), |_| {});
+            self.runtime.uncounted_bytes = value::held().saturating_sub(own);
+        }
+        self.runtime.make_room(0, 0, at)?;
+        Ok(self.runtime.uncounted_bytes)
+    }
+}
