@@ -163,7 +163,7 @@ impl Fact {
             Fact::Answer => (ANY, Effects::ANSWER),
             Fact::Input => (TEXT, Effects::INPUT),
             Fact::Cost | Fact::Mark => (NUMBER, Effects::LOOK),
-            Fact::Reached => (CELLS, Effects::COSTS),
+            Fact::Reached => (CELLS, Effects::REACHED),
             Fact::Route => (TEXT, Effects::WAY),
             Fact::Ways => (NUMBER, Effects::WAYS),
         }

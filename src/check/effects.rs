@@ -34,12 +34,13 @@ bitflags::bitflags! {
         const VISITS = 1 << 13;
         const ANSWER = 1 << 14;
         const PICTURE = 1 << 15;
-        /// Reads what a search found: the costs of cells, the way, or all cheapest ways.
-        const COSTS = 1 << 16;
-        const WAY = 1 << 17;
-        const WAYS = 1 << 18;
+        /// Reads what a search found: the cells, their costs, the way, or all cheapest ways.
+        const REACHED = 1 << 16;
+        const COSTS = 1 << 17;
+        const WAY = 1 << 18;
+        const WAYS = 1 << 19;
         /// Gives a cell a label, so that even a blank world can have a trail.
-        const RELABEL = 1 << 19;
+        const RELABEL = 1 << 20;
     }
 }
 
@@ -88,24 +89,38 @@ impl Summary {
         own: &[VariableId],
         variables: &[Variable],
     ) -> Summary {
-        let mut summariser = Summariser {
-            variables,
-            own: own.iter().copied().collect(),
-            summary: Summary::default(),
-        };
+        let mut summariser = Summariser::new(own, variables);
         statements
             .iter()
             .for_each(|statement| summariser.statement(statement));
-        let mut summary = summariser.summary;
+        summariser.finish()
+    }
+
+    pub fn of_expression(expr: &Expr, variables: &[Variable]) -> Summary {
+        let mut summariser = Summariser::new(&[], variables);
+        summariser.expression(expr);
+        summariser.finish()
+    }
+}
+
+impl<'p> Summariser<'p> {
+    fn new(own: &[VariableId], variables: &'p [Variable]) -> Summariser<'p> {
+        Summariser {
+            variables,
+            own: own.iter().copied().collect(),
+            summary: Summary::default(),
+        }
+    }
+
+    fn finish(self) -> Summary {
+        let mut summary = self.summary;
         summary.reads.sort_unstable();
         summary.reads.dedup();
         summary.calls.sort_unstable();
         summary.calls.dedup();
         summary
     }
-}
 
-impl Summariser<'_> {
     fn children(&mut self, children: Vec<Child>) {
         self.summary.size += 1;
         for child in children {

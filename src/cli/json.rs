@@ -22,7 +22,10 @@ pub(super) fn walk(
     answer: Option<&str>,
 ) -> Value {
     let (cell, side) = (walk.pose.cell, walk.pose.side);
-    let (point, place) = (ground.position(cell), ground.row_col(cell));
+    let (point, place) = (
+        ground.geometry.position(cell),
+        ground.geometry.row_col(cell),
+    );
     let position = json!({
         "x": point.map(|(x, _)| x),
         "y": point.map(|(_, y)| y),

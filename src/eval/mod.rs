@@ -3,6 +3,7 @@
 mod budget;
 mod build;
 mod builtins;
+mod carried;
 mod code;
 mod evaluator;
 mod fast;

@@ -10,7 +10,7 @@ pub(super) const QUICK_WORDS: usize = 1 << 16;
 pub(super) struct Registers {
     /// At least [`QUICK_WORDS`]. Those that are never written take no memory.
     pub words: Vec<i64>,
-    pub words_in_use: usize,
+    words_in_use: usize,
     pub values: Vec<Value>,
     saved_words: Vec<i64>,
     saved_values: Vec<Value>,
@@ -20,7 +20,8 @@ impl Default for Registers {
     fn default() -> Registers {
         Registers {
             words: vec![0; QUICK_WORDS],
-            words_in_use: 0,
+            // Quick ops keep `here` in the first.
+            words_in_use: 1,
             values: Vec::new(),
             saved_words: Vec::new(),
             saved_values: Vec::new(),
@@ -52,26 +53,26 @@ impl Registers {
         &mut self.values[slot.0 as usize]
     }
 
-    /// The value in a register. `here` and `ahead` are in none.
-    #[inline]
+    /// The value in a register. `here` is in none.
+    #[inline(always)]
     pub fn get(&self, operand: Operand) -> Value {
         match operand {
             Operand::Number(word) => Value::Number(self.words[word.0 as usize]),
             Operand::Truth(word) => Value::Truth(self.words[word.0 as usize] != 0),
             Operand::Cell(word) => Value::Cell(Cell(self.words[word.0 as usize])),
             Operand::Value(slot) | Operand::Temporary(slot) => self.values[slot.0 as usize].clone(),
-            Operand::Here | Operand::Ahead => Value::Unset,
+            Operand::Here => Value::Unset,
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, to: Operand, value: Value) {
         match to {
             Operand::Number(word) | Operand::Truth(word) | Operand::Cell(word) => {
-                *self.word(word) = value.number()
+                *self.word(word) = value.into_number()
             }
-            Operand::Value(slot) | Operand::Temporary(slot) => *self.slot(slot) = value,
-            Operand::Here | Operand::Ahead => {}
+            Operand::Value(slot) | Operand::Temporary(slot) => self.slot(slot).assign(value),
+            Operand::Here => {}
         }
     }
 
@@ -108,7 +109,7 @@ impl Registers {
     #[inline]
     pub fn clear(&mut self, routine: &Routine) {
         for &slot in &routine.slots {
-            *self.slot(slot) = Value::Unset;
+            self.slot(slot).assign(Value::Unset);
         }
     }
 

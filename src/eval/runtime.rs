@@ -2,6 +2,7 @@
 //! host.
 
 use super::budget::Budget;
+use super::fast::ShortCuts;
 use super::selection::Selection;
 use super::walkers::{Found, Walkers};
 use super::{Host, Options, problem};
@@ -67,8 +68,8 @@ pub(super) struct Runtime {
     pub uncounted_bytes: usize,
     /// A warning is an error, because the code is only being tried.
     pub refuses_warnings: bool,
-    /// Rounds that were looked up as reflexes.
-    pub reflex_rounds: u64,
+    pub short_cuts: ShortCuts,
+
     input: Option<Text>,
     warned: FxHashSet<(Option<Span>, String)>,
     last_serial: u64,
@@ -117,7 +118,8 @@ impl Runtime {
             stack_bytes: 0,
             uncounted_bytes: 0,
             refuses_warnings: false,
-            reflex_rounds: 0,
+            short_cuts: ShortCuts::default(),
+
             input: None,
             warned: FxHashSet::default(),
             last_serial: 0,

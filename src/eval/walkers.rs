@@ -1,18 +1,17 @@
 //! The walkers of a script. The current one is at hand, and the others wait in numbered slots.
 
-use crate::value::{Epoch, Table, Value, Walker};
+use super::carried::Combinations;
+use crate::value::{Epoch, Value, Walker};
 use crate::walker::{Checkpoint, Moment, Pose, Search, Walk, WaysFlaw};
 use std::rc::{Rc, Weak};
 
 /// A search that is going on.
 pub(super) struct Searching {
     pub search: Search,
-    /// For each `move` that has begun: the walk before it, and in `saved` the carried values.
+    /// For each `move` that has begun, the walk before it.
     pub checkpoints: Vec<Checkpoint>,
-    pub saved: Vec<Value>,
-    pub carried: Rc<[super::code::Operand]>,
-    /// Each combination of carried values so far. Its place is its number.
-    pub combinations: Option<Table>,
+    /// Nothing if it carries no variable.
+    pub carried: Option<Combinations>,
 }
 
 /// What a search found for its walker.
@@ -53,18 +52,26 @@ impl Traveller {
         Some(())
     }
 
+    /// Nothing outside a search.
+    #[inline]
+    pub fn begin_move(&mut self) -> Option<()> {
+        let checkpoint = self.walk.checkpoint();
+        self.searching
+            .as_mut()
+            .map(|searching| searching.checkpoints.push(checkpoint))
+    }
+
     /// Offers the state that a move has led to, if it was not dropped. Nothing if its cost
     /// overflows.
     #[inline]
     pub fn offer(&mut self, carried: u32) -> Option<()> {
         let walk = &self.walk;
-        if let (Some(searching), false) = (&mut self.searching, walk.has_ended()) {
-            searching.search.offer(
-                walk.pose,
-                carried,
-                walk.cost.checked_add(walk.paid.unwrap_or(1))?,
-                walk,
-            );
+        if let Some(searching) = &mut self.searching
+            && let Search::Dijkstra(search) = &mut searching.search
+            && !walk.has_ended()
+        {
+            let cost = walk.cost.checked_add(walk.paid.unwrap_or(1))?;
+            search.offer(walk.pose, carried, cost, walk);
         }
         Some(())
     }

@@ -1,7 +1,7 @@
 //! Equality, order and hashes. Lists are gone through without recursion, because they can be nested
 //! deeper than any stack.
 
-use super::{Cell, List, Site, Table, Value, problem};
+use super::{Cell, List, Scalar, Site, Table, Value, problem};
 use crate::report::diagnostic::Fallible;
 use crate::world::CellId;
 use rustc_hash::FxHasher;
@@ -66,8 +66,8 @@ impl Site<'_> {
         match (a, b) {
             _ if a.is(b) => Ok(true),
             (Value::List(a), Value::List(b)) if a.len() == b.len() => {
-                for (a, b) in a.iter().zip(b.iter()) {
-                    if !self.equal_or_pending(a, b, pending)? {
+                for index in 0..a.len() {
+                    if !self.equal_or_pending(&a.borrow_at(index), &b.borrow_at(index), pending)? {
                         return Ok(false);
                     }
                 }
@@ -91,25 +91,26 @@ impl Site<'_> {
             let Some(other) = b.get(key, self)? else {
                 return Ok(false);
             };
-            if !self.equal_or_pending(value.clone(), other.clone(), pending)? {
+            if !self.equal_or_pending(value, other, pending)? {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
+    #[inline]
     fn equal_or_pending(
         &mut self,
-        a: Value,
-        b: Value,
+        a: &Value,
+        b: &Value,
         pending: &mut Vec<(Value, Value)>,
     ) -> Fallible<bool> {
         self.spend(1)?;
         if matches!(a, Value::List(_) | Value::Table(_)) {
-            pending.push((a, b));
+            pending.push((a.clone(), b.clone()));
             return Ok(true);
         }
-        self.equal(&a, &b)
+        self.equal(a, b)
     }
 
     #[inline]
@@ -179,26 +180,34 @@ impl Site<'_> {
         self.hash_to_depth(value, HASHED_DEPTH)
     }
 
+    #[inline]
     fn hash_to_depth(&mut self, value: &Value, depth: usize) -> Fallible<u64> {
+        let scalar = match *value {
+            Value::Number(number) => Scalar::Number(number),
+            Value::Truth(truth) => Scalar::Truth(truth),
+            Value::Cell(cell) if self.context.cell_id(cell, self.at)?.is_some() => {
+                Scalar::Cell(cell)
+            }
+            Value::Unset | Value::Cell(_) => return Ok(0),
+            Value::Walker(ref walker) => Scalar::Number(*walker.slot as i64),
+            Value::Text(ref text) => {
+                self.scan(text.bytes().len())?;
+                Scalar::Text(text.bytes())
+            }
+            Value::List(_) | Value::Table(_) => return self.hash_collection(value, depth),
+        };
+        Ok(scalar.hash())
+    }
+
+    fn hash_collection(&mut self, value: &Value, depth: usize) -> Fallible<u64> {
         let mut hasher = FxHasher::default();
         match value {
-            Value::Unset => {}
-            Value::Number(_) | Value::Truth(_) => hasher.write_i64(value.number()),
-            Value::Cell(cell) if self.context.cell_id(*cell, self.at)?.is_some() => {
-                hasher.write_i64(cell.0)
-            }
-            Value::Cell(_) => {}
-            Value::Walker(walker) => hasher.write_usize(*walker.slot),
-            Value::Text(text) => {
-                self.scan(text.bytes().len())?;
-                hasher.write(text.bytes());
-            }
             Value::List(list) => {
                 hasher.write_u64(list.len());
                 if depth > 0 {
                     self.spend(list.len())?;
-                    for item in list.iter() {
-                        hasher.write_u64(self.hash_to_depth(&item, depth - 1)?);
+                    for index in 0..list.len() {
+                        hasher.write_u64(self.hash_to_depth(&list.borrow_at(index), depth - 1)?);
                     }
                 }
             }
@@ -216,6 +225,7 @@ impl Site<'_> {
                 }
                 hasher.write_u64(sum);
             }
+            _ => {}
         }
         Ok(hasher.finish())
     }

@@ -1,10 +1,11 @@
 //! List values: slices of a shared vector, or of cells or a range that are never written out.
 
 use super::memory::Claim;
-use super::{Cell, Epoch, Site, Value, release};
+use super::{Cell, Epoch, LARGEST_VALUE, Site, Value, release};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::world::CellId;
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
@@ -140,6 +141,13 @@ impl List {
         }
     }
 
+    /// As [`List::at`], with no copy of an item that is written out.
+    #[inline]
+    pub(super) fn borrow_at(&self, index: u64) -> Cow<'_, Value> {
+        self.get(index)
+            .map_or_else(|| Cow::Owned(self.at(index)), Cow::Borrowed)
+    }
+
     /// The item as a word, if there is one and it can be.
     #[inline(always)]
     pub fn word_at(&self, index: u64) -> Option<i64> {
@@ -162,17 +170,17 @@ impl List {
         }
     }
 
-    /// Of a list of cells that are not written out: the one at `index`, unless that is past the end.
-    #[inline(always)]
-    pub fn compact_cell(&self, index: usize) -> Option<Option<Cell>> {
-        let List::Cells { cells, start, len } = self else {
-            return None;
-        };
-        if index >= *len as usize {
-            return Some(None);
+    /// The items in place, if they are written out.
+    #[inline]
+    pub fn written_out(&self) -> Option<&[Value]> {
+        match *self {
+            List::Slice {
+                ref items,
+                start,
+                len,
+            } => items.values.get(start as usize..)?.get(..len as usize),
+            _ => None,
         }
-        let id = *cells.ids.try_borrow().ok()?.get(*start as usize + index)?;
-        Some(Some(Cell::new(id, cells.epoch)))
     }
 
     /// The item in place, if there is one and it is written out.
@@ -254,6 +262,26 @@ impl List {
             *len += count as u32;
         }
         Ok(())
+    }
+
+    /// Appends `item` if nothing else holds the list, and there is room for it.
+    #[inline]
+    pub fn push_in_place(&mut self, item: Value) -> Option<()> {
+        let List::Slice { items, start, len } = self else {
+            return None;
+        };
+        let items = Rc::get_mut(items)?;
+        let end = (*start + *len) as usize;
+        let has_room =
+            end < items.values.capacity() && size_of::<Value>() * (end + 1) < LARGEST_VALUE;
+        if !has_room || end != items.values.len() {
+            return None;
+        }
+        items.values.push(item);
+        items.origin = None;
+        items.claim.resize(size_of_val(&items.values[..]));
+        *len += 1;
+        Some(())
     }
 
     /// Whether the lists are plainly the same, without a look at their items.

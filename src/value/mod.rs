@@ -9,6 +9,7 @@ mod memory;
 pub(crate) mod numerals;
 pub(crate) mod operators;
 pub(crate) mod problem;
+mod scalar;
 mod site;
 mod table;
 mod text;
@@ -17,6 +18,7 @@ pub(crate) mod texts;
 pub(crate) use kinds::Kinds;
 pub(crate) use list::List;
 pub(crate) use memory::{LARGEST_VALUE, held, survey};
+pub(crate) use scalar::Scalar;
 pub(crate) use site::{Context, Site};
 pub(crate) use table::Table;
 pub(crate) use text::Text;
@@ -110,6 +112,7 @@ impl Value {
         Value::List(items.into_iter().collect::<Vec<_>>().into())
     }
 
+    #[inline]
     pub fn kind(&self) -> Kinds {
         match self {
             Value::Unset => Kinds::NOTHING,
@@ -153,6 +156,34 @@ impl Value {
     #[inline]
     pub fn number(&self) -> i64 {
         self.word().unwrap_or(0)
+    }
+
+    /// As [`Value::number`], with no call to drop it.
+    #[inline(always)]
+    pub fn into_number(self) -> i64 {
+        let number = self.number();
+        if self.holds_nothing() {
+            std::mem::forget(self);
+        }
+        number
+    }
+
+    /// As `=`, with no call to drop an old value that holds nothing.
+    #[inline(always)]
+    pub fn assign(&mut self, new: Value) {
+        if self.holds_nothing() {
+            std::mem::forget(std::mem::replace(self, new));
+        } else {
+            *self = new;
+        }
+    }
+
+    #[inline(always)]
+    fn holds_nothing(&self) -> bool {
+        matches!(
+            self,
+            Value::Unset | Value::Number(_) | Value::Truth(_) | Value::Cell(_)
+        )
     }
 
     /// The text of a value that is known to be one.

@@ -164,11 +164,7 @@ pub(super) fn position(site: &mut Site, list: &List, item: &Value) -> Fallible<O
         if index % 8 == 7 {
             site.spend(1)?;
         }
-        let is_equal = match list.get(index) {
-            Some(other) => site.equal(other, item)?,
-            None => site.equal(&list.at(index), item)?,
-        };
-        if is_equal {
+        if site.equal(&list.borrow_at(index), item)? {
             return Ok(Some(index));
         }
     }

@@ -1,7 +1,7 @@
 //! Table values: a hash table that keeps its keys in the order that they came.
 
 use super::memory::Claim;
-use super::{Site, Value, release};
+use super::{Scalar, Site, Value, release};
 use crate::report::diagnostic::Fallible;
 use hashbrown::HashTable;
 use std::rc::Rc;
@@ -120,6 +120,26 @@ impl Table {
     /// The key that came at this place, in a table that nothing was removed from.
     pub fn key_at(&self, place: usize) -> &Value {
         &self.0.entries[place].key
+    }
+
+    #[inline]
+    pub(super) fn value_at(&self, place: usize) -> &Value {
+        &self.0.entries[place].value
+    }
+
+    /// Nothing if something else holds the table.
+    #[inline]
+    pub(super) fn value_at_mut(&mut self, place: usize) -> Option<&mut Value> {
+        Some(&mut Rc::get_mut(&mut self.0)?.entries[place].value)
+    }
+
+    #[inline]
+    pub fn place_of(&self, key: Scalar) -> Option<usize> {
+        let is_key = |&place: &u32| key.is(&self.0.entries[place as usize].key);
+        self.0
+            .places
+            .find(key.hash(), is_key)
+            .map(|&place| place as usize)
     }
 
     #[inline]

@@ -122,6 +122,11 @@ impl<T: Copy + Default> CellMap<T> {
         self.recent.clear();
     }
 
+    pub fn cleared(mut self) -> Self {
+        self.clear();
+        self
+    }
+
     pub fn bytes(&self) -> usize {
         self.written.len() * (BLOCK * size_of::<T>() + 8) + self.blocks.len()
     }

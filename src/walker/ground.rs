@@ -2,13 +2,11 @@
 //! changed.
 
 use super::cell_map::CellMap;
-use super::links::{FEW_CELLS, Links};
+use super::geometry::Geometry;
 use super::listing::Listing;
 use super::marks::Marks;
 use super::{CellLog, Moment, Pose};
-use crate::world::{
-    Bearers, CellId, Crossing, Grid, Label, Labels, Line, Place, RowCol, Side, Terrain,
-};
+use crate::world::{Bearers, CellId, Crossing, Label, Labels, Line, Place, Side, Terrain};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
@@ -17,11 +15,7 @@ use std::rc::Rc;
 
 #[derive(Clone)]
 pub(crate) struct Ground {
-    terrain: Rc<RefCell<dyn Terrain>>,
-    grid: Rc<Grid>,
-    links: Links,
-    /// How many sides each cell has, if all have as many.
-    even_sides: Option<u32>,
+    pub geometry: Geometry,
     labels: Rc<Labels>,
     /// The labels that belong to the world, and not to a script that relabelled a cell.
     own_labels: usize,
@@ -39,15 +33,11 @@ pub(crate) struct Ground {
 }
 
 impl Ground {
-    /// Steps ask the terrain each time until [`Ground::settle`] says that it is finished.
     pub fn new(terrain: Rc<RefCell<dyn Terrain>>, labels: Labels) -> Ground {
         let cells = terrain.borrow().mapped_numbers();
         let has_late_labels = terrain.borrow().late_label(CellId(0)).is_some();
         let mut ground = Ground {
-            terrain,
-            grid: Rc::default(),
-            links: Links::default(),
-            even_sides: None,
+            geometry: Geometry::new(terrain),
             own_labels: labels.interned(),
             labels: Rc::new(labels),
             has_late_labels,
@@ -67,36 +57,13 @@ impl Ground {
         let labels = Rc::make_mut(&mut self.labels);
         texts.into_iter().for_each(|text| labels.make_solid(text));
         self.own_labels = labels.interned();
-        self.walls = FixedBitSet::with_capacity(labels.of_cells().len());
-        for (number, &label) in labels.of_cells().iter().enumerate() {
-            self.walls.set(number, labels.is_solid(label));
-        }
+        self.walls = labels.solid_cells();
         self.toggled.clear();
     }
 
-    /// From now on no seam changes, so steps can be worked out and remembered, if it
-    /// `uses_short_cuts`.
-    pub fn settle(&mut self, uses_short_cuts: bool) {
-        if !uses_short_cuts {
-            return;
-        }
-        let terrain = self.terrain.borrow();
-        let grid = terrain.grid();
-        let remembered = FEW_CELLS.max(if grid.is_some() {
-            0
-        } else {
-            terrain.mapped_numbers()
-        });
-        self.links = Links::new(remembered, terrain.most_sides());
-        self.grid = Rc::new(grid.unwrap_or_default());
-        let is_even = terrain.regular().is_some()
-            || terrain.tiling().is_some_and(|tiling| tiling.tiles() == 1);
-        self.even_sides = is_even.then(|| terrain.most_sides());
-    }
-
     fn learn_late_labels(&mut self) {
-        let terrain = self.terrain.borrow();
-        while let Some(text) = terrain.late_label(CellId(self.labels.of_cells().len() as u32)) {
+        let terrain = self.geometry.terrain();
+        while let Some(text) = terrain.late_label(CellId(self.labels.cells() as u32)) {
             Rc::make_mut(&mut self.labels).push(text);
             self.own_labels = self.labels.interned();
         }
@@ -124,116 +91,63 @@ impl Ground {
         }
     }
 
-    /// Takes back the numbers of cells that were explored later. Nothing may be written on those.
-    pub fn forget_beyond(&mut self, explored: usize) {
-        if self.terrain().explored() > explored {
-            self.terrain_mut().forget(explored);
-            self.links.clear();
-        }
-    }
-
     #[inline]
     pub fn terrain(&self) -> Ref<'_, dyn Terrain + 'static> {
-        self.terrain.borrow()
+        self.geometry.terrain()
     }
 
     #[inline]
     pub fn terrain_mut(&self) -> RefMut<'_, dyn Terrain + 'static> {
-        self.terrain.borrow_mut()
-    }
-
-    #[inline]
-    pub fn grid(&self) -> &Grid {
-        &self.grid
-    }
-
-    #[inline]
-    pub fn row_col(&self, cell: CellId) -> Option<RowCol> {
-        self.grid
-            .row_col(cell)
-            .or_else(|| self.terrain().row_col(cell))
-    }
-
-    /// Its `x` and `y`.
-    #[inline]
-    pub fn position(&self, cell: CellId) -> Option<(i64, i64)> {
-        match self.grid.row_col(cell) {
-            Some(at) => Some((at.col, -at.row)),
-            None => self.terrain().place(cell).map(|place| (place.x, place.y)),
-        }
-    }
-
-    /// Adds those of `cells` that are no walls to `open`.
-    #[inline]
-    pub fn push_open(&self, cells: &[CellId; 8], open: &mut Vec<CellId>) {
-        if self.walls.is_empty() {
-            open.extend_from_slice(cells);
-        } else {
-            open.extend(cells.iter().filter(|&&cell| !self.is_wall(cell)));
-        }
+        self.geometry.terrain_mut()
     }
 
     #[inline]
     pub fn sides(&self, cell: CellId) -> u32 {
-        self.even_sides
-            .unwrap_or_else(|| self.terrain().sides(cell))
+        self.geometry.sides(cell)
     }
 
-    /// The pose after `forward`, walls or not, if it is known without asking the terrain.
+    /// As [`Geometry::step`].
     #[inline(always)]
-    pub fn known_step(&self, from: Pose) -> Option<Pose> {
-        match self.grid.step(from.cell, from.side) {
-            Some(cell) => Some(Pose { cell, ..from }),
-            None => self.links.get(from),
-        }
-    }
-
-    /// The pose after `forward`, even into a solid cell; or what is there in place of a cell.
-    #[inline]
     pub fn step(&mut self, from: Pose) -> Result<Pose, Crossing> {
-        match self.known_step(from) {
-            Some(to) => Ok(to),
-            None => self.ask_terrain(from),
-        }
+        self.geometry.step(from)
     }
 
-    #[inline(never)]
-    fn ask_terrain(&mut self, from: Pose) -> Result<Pose, Crossing> {
-        let crossing = self.terrain_mut().cross(from.cell, from.side);
-        let Crossing::Neighbour {
-            cell,
-            side,
-            mirrored,
-        } = crossing
-        else {
-            return Err(crossing);
-        };
-        let to = Pose {
-            cell,
-            side,
-            sides: self.sides(cell),
-            mirrored: from.mirrored != mirrored,
-        }
-        .flipped();
-        self.links.remember(from, to);
-        Ok(to)
-    }
-
-    /// A walker on `cell`. It faces side 0 if the cell lacks `side`.
+    /// As [`Geometry::pose`].
     #[inline]
     pub fn pose(&self, cell: CellId, side: Side) -> Pose {
-        let sides = self.sides(cell);
-        Pose {
-            cell,
-            side: if side.0 < sides { side } else { Side(0) },
-            sides,
-            mirrored: false,
+        self.geometry.pose(cell, side)
+    }
+
+    /// Fills `cells`, which is empty, with the open cells across the sides of `cell`.
+    #[inline]
+    pub fn around(&mut self, cell: CellId, cells: &mut Vec<CellId>) {
+        self.geometry.push_around(cell, cells);
+        self.keep_open(cells);
+    }
+
+    /// Likewise, with those that share a side or a corner with it.
+    #[inline]
+    pub fn touching(&mut self, cell: CellId, cells: &mut Vec<CellId>) {
+        self.geometry.push_touching(cell, cells);
+        self.keep_open(cells);
+    }
+
+    #[inline]
+    fn keep_open(&self, cells: &mut Vec<CellId>) {
+        if !self.walls.is_empty() {
+            cells.retain(|&cell| !self.is_wall(cell));
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn mark(&self, cell: CellId) -> i64 {
         self.marks.get(cell)
+    }
+
+    /// The mark, if it is small.
+    #[inline]
+    pub fn small_mark(&self, cell: CellId) -> Option<i64> {
+        self.marks.get_small(cell)
     }
 
     #[inline]
@@ -285,7 +199,7 @@ impl Ground {
     /// Nothing if only the terrain can tell.
     #[inline]
     pub fn label_number(&self, cell: CellId) -> Option<Label> {
-        let drawn = match self.labels.of_cells().get(cell.index()) {
+        let drawn = match self.labels.get(cell) {
             Some(label) => label.0,
             None if self.has_late_labels => return None,
             None => Label::NONE.0,
@@ -338,7 +252,7 @@ impl Ground {
         let Some(label) = moved.filter(|&label| label != Label::NONE) else {
             return (self.labels.find(text), 0);
         };
-        let drawn = self.labels.of_cells().len();
+        let drawn = self.labels.cells();
         let others = self.relabelled.written().filter(|&number| number >= drawn);
         let terrain = self.terrain();
         let mut found: Option<Bearers> = None;
@@ -430,7 +344,7 @@ impl Ground {
     /// at. On an endless world they are the mapped and the marked ones.
     pub fn list(&mut self, line: Option<Line>) -> (CellLog, usize) {
         self.listing
-            .get(line, &*self.terrain.borrow(), &mut self.marks.narrow)
+            .get(line, &*self.geometry.terrain(), &mut self.marks.narrow)
     }
 
     /// The memory that a copy takes.
@@ -440,7 +354,6 @@ impl Ground {
     }
 
     pub fn bytes(&self) -> usize {
-        let shared = self.terrain().bytes() + self.labels.bytes();
-        shared + self.links.bytes() + self.listing.bytes() + self.written_bytes()
+        self.geometry.bytes() + self.labels.bytes() + self.listing.bytes() + self.written_bytes()
     }
 }

@@ -26,15 +26,16 @@ impl Marks {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, cell: CellId) -> i64 {
-        match self.narrow.get(cell.index()) {
-            WIDE => {
-                std::hint::cold_path();
-                self.wide.get(cell.index())
-            }
-            mark => mark.into(),
-        }
+        self.get_small(cell)
+            .unwrap_or_else(|| self.wide.get(cell.index()))
+    }
+
+    #[inline]
+    pub fn get_small(&self, cell: CellId) -> Option<i64> {
+        let mark = self.narrow.get(cell.index());
+        (mark != WIDE).then_some(mark.into())
     }
 
     #[inline]

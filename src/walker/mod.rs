@@ -3,11 +3,13 @@
 
 mod cell_map;
 mod cycle;
+mod geometry;
 mod ground;
 mod history;
 mod links;
 mod listing;
 mod marks;
+mod pages;
 mod pose;
 mod scene;
 mod search;
@@ -20,5 +22,7 @@ pub(crate) use ground::Ground;
 pub(crate) use history::{Moment, Path, Replay, Stride};
 pub(crate) use pose::{Pose, Way};
 pub(crate) use scene::Scene;
-pub(crate) use search::{Explorer, Keep, Search, State, Unsayable, WaysFlaw, describe_way};
+pub(crate) use search::{
+    Dijkstra, Flood, Keep, Outcome, Search, State, Unsayable, WaysFlaw, describe_way,
+};
 pub(crate) use walk::{Checkpoint, Step, Walk, Watch};

@@ -146,6 +146,7 @@ impl Walk {
         let mut taken = 0;
         while taken < most
             && let Some(to) = ground
+                .geometry
                 .known_step(self.pose)
                 .filter(|to| !ground.is_wall(to.cell))
             && let Some(letter) = ground.label_number(to.cell).and_then(Label::letter)
@@ -156,6 +157,12 @@ impl Walk {
         }
         self.steps += taken;
         taken
+    }
+
+    /// A step that is known to end in `to`.
+    #[inline(always)]
+    pub fn go_forward(&mut self, ground: &Ground, to: Pose) {
+        self.enter(ground, Way::Forward, to);
     }
 
     /// One step to any cell, or to what stands in place of one.

@@ -304,7 +304,7 @@ impl Terrain for Board {
                 beyond: Some(beyond),
                 slots: 0,
                 ..
-            }) if cells.len() > beyond.len() / 8 => {
+            }) if cells.len() > beyond.len() / 32 => {
                 let mut is_wanted = vec![false; beyond.len()];
                 for cell in cells.drain(..) {
                     is_wanted[cell.index()] = true;

@@ -1,29 +1,23 @@
 //! A rectangle of squares, on which most steps are a sum.
 
 use super::{CellId, RowCol, Side};
-use fixedbitset::FixedBitSet;
+use std::rc::Rc;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Grid {
     width: u32,
     offsets: [u32; 4],
     /// For each cell, a bit for each side that does not simply lead to the next cell.
-    irregular: Vec<u8>,
-    /// The cells that have no such side. Bits keep a large map in the processor's cache.
-    plain: FixedBitSet,
+    irregular: Rc<[u8]>,
 }
 
 impl Grid {
     pub(super) fn new(width: u32, height: u32) -> Grid {
-        let offsets = [width.wrapping_neg(), 1, width, 1_u32.wrapping_neg()];
-        let cells = width as usize * height as usize;
         let mut grid = Grid {
             width,
-            offsets,
-            irregular: vec![0; cells],
-            plain: FixedBitSet::with_capacity(cells),
+            offsets: [width.wrapping_neg(), 1, width, 1_u32.wrapping_neg()],
+            irregular: std::iter::repeat_n(0, width as usize * height as usize).collect(),
         };
-        grid.plain.insert_range(..);
         for col in 0..width {
             grid.exclude(CellId(col), Side(0));
             grid.exclude(CellId((height - 1) * width + col), Side(2));
@@ -36,57 +30,67 @@ impl Grid {
     }
 
     pub(super) fn exclude(&mut self, cell: CellId, side: Side) {
-        if let Some(sides) = self.irregular.get_mut(cell.index()) {
+        if let Some(sides) = Rc::make_mut(&mut self.irregular).get_mut(cell.index()) {
             *sides |= 1 << side.0;
-            self.plain.remove(cell.index());
         }
     }
 
     /// `gaps` says of each number whether it is no cell.
     pub(super) fn exclude_gaps(&mut self, gaps: &[bool]) {
-        for (number, _) in (0_u32..).zip(gaps).filter(|(_, is_gap)| !**is_gap) {
+        for (number, &is_gap) in (0_u32..).zip(gaps) {
             for side in (0..4).map(Side) {
                 let next = number.wrapping_add(self.offsets[side.0 as usize]);
-                if gaps.get(next as usize) == Some(&true) {
+                if is_gap || gaps.get(next as usize) == Some(&true) {
                     self.exclude(CellId(number), side);
                 }
             }
         }
     }
 
+    #[inline]
+    fn is_plain(&self, number: u32) -> bool {
+        self.irregular.get(number as usize) == Some(&0)
+    }
+
     /// The cell behind `side`, where the walker then faces the same way.
     #[inline]
     pub fn step(&self, cell: CellId, side: Side) -> Option<CellId> {
         let side = side.0 % 4;
-        let is_plain =
-            self.plain.contains(cell.index()) || self.irregular.get(cell.index())? >> side & 1 == 0;
+        let is_plain = u32::from(*self.irregular.get(cell.index())?) >> side & 1 == 0;
         is_plain.then(|| CellId(cell.0.wrapping_add(self.offsets[side as usize])))
+    }
+
+    /// The cells behind the four sides of `cell`, if none of them is a rim, a gap or a seam.
+    #[inline]
+    pub fn around(&self, cell: CellId) -> Option<[CellId; 4]> {
+        let behind = |offset| CellId(cell.0.wrapping_add(offset));
+        self.is_plain(cell.0).then(|| self.offsets.map(behind))
     }
 
     /// The eight cells round `cell`, clockwise from the north, if no rim, gap or seam is near.
     #[inline]
     pub fn ring(&self, cell: CellId) -> Option<[CellId; 8]> {
-        let is_plain = |number: u32| self.plain.contains(number as usize);
-        let [north, south] = [
-            cell.0.wrapping_sub(self.width),
-            cell.0.wrapping_add(self.width),
-        ];
-        if !(is_plain(cell.0) && is_plain(north) && is_plain(south)) {
+        let [north, east, south, west] = self.around(cell)?.map(|cell| cell.0);
+        if !self.is_plain(north) || !self.is_plain(south) {
             return None;
         }
-        Some(
-            [
-                north,
-                north + 1,
-                cell.0 + 1,
-                south + 1,
-                south,
-                south - 1,
-                cell.0 - 1,
-                north - 1,
-            ]
-            .map(CellId),
-        )
+        let [northeast, northwest] = [north + 1, north - 1];
+        let [southeast, southwest] = [south + 1, south - 1];
+        let ring = [
+            north, northeast, east, southeast, south, southwest, west, northwest,
+        ];
+        Some(ring.map(CellId))
+    }
+
+    /// Nothing at a rim, a gap or a seam.
+    #[inline]
+    pub fn at(&self, RowCol { row, col }: RowCol) -> Option<CellId> {
+        let col = u32::try_from(col).ok().filter(|&col| col < self.width)?;
+        let number = u32::try_from(row)
+            .ok()?
+            .checked_mul(self.width)?
+            .checked_add(col)?;
+        self.is_plain(number).then_some(CellId(number))
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! The labels of cells as interned numbers, and which of them are walls.
 
 use super::CellId;
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -61,7 +62,9 @@ pub(crate) struct Bearers {
 
 #[derive(Clone)]
 pub(crate) struct Labels {
-    of_cell: Vec<Label>,
+    /// The label of each cell: a byte for as long as they fit, and from the first that does not, a word.
+    narrow: Vec<u8>,
+    wide: Vec<Label>,
     bearers: Vec<Bearers>,
     solid: Vec<bool>,
     /// The labels that are more than one ASCII character.
@@ -73,7 +76,8 @@ pub(crate) struct Labels {
 impl Default for Labels {
     fn default() -> Labels {
         Labels {
-            of_cell: Vec::new(),
+            narrow: Vec::new(),
+            wide: Vec::new(),
             bearers: vec![Bearers::default(); ASCII_LABELS],
             solid: vec![false; ASCII_LABELS],
             texts: Vec::new(),
@@ -120,17 +124,23 @@ impl Labels {
     /// Labels the next cell. An empty text is no label.
     pub fn push(&mut self, text: &str) {
         let label = self.intern(text);
-        self.add_bearer(label, self.of_cell.len());
-        self.of_cell.push(label);
+        self.add_bearer(label, self.cells());
+        match u8::try_from(label.0) {
+            Ok(byte) if self.wide.is_empty() => self.narrow.push(byte),
+            _ => self.wide.push(label),
+        }
     }
 
     /// Labels a cell with each of these visible ASCII characters.
     pub fn push_ascii(&mut self, row: &[u8]) {
-        for (cell, &code) in (self.of_cell.len()..).zip(row) {
+        for (cell, &code) in (self.cells()..).zip(row) {
             self.add_bearer(Label(code.into()), cell);
         }
-        self.of_cell
-            .extend(row.iter().map(|&code| Label(code.into())));
+        if self.wide.is_empty() {
+            self.narrow.extend_from_slice(row);
+        } else {
+            self.wide.extend(row.iter().map(|&code| Label(code.into())));
+        }
     }
 
     #[inline]
@@ -142,18 +152,46 @@ impl Labels {
         bearers.count += 1;
     }
 
-    /// The label of each cell, by its number.
+    /// How many cells have been labelled, be it with the empty text.
+    pub fn cells(&self) -> usize {
+        self.narrow.len() + self.wide.len()
+    }
+
+    /// Nothing for a cell beyond those.
     #[inline]
-    pub fn of_cells(&self) -> &[Label] {
-        &self.of_cell
+    pub fn get(&self, cell: CellId) -> Option<Label> {
+        match self.narrow.get(cell.index()) {
+            Some(&byte) => Some(Label(byte.into())),
+            None => self.wide.get(cell.index() - self.narrow.len()).copied(),
+        }
     }
 
     #[inline]
     pub fn of(&self, cell: CellId) -> Label {
-        self.of_cell
-            .get(cell.index())
-            .copied()
-            .unwrap_or(Label::NONE)
+        self.get(cell).unwrap_or(Label::NONE)
+    }
+
+    /// Whether each cell that both have labelled has a label of the same number in both.
+    pub fn agrees_with(&self, other: &Labels) -> bool {
+        let mut cells = (0..self.cells().min(other.cells()) as u32).map(CellId);
+        cells.all(|cell| self.get(cell) == other.get(cell))
+    }
+
+    /// A bit for each cell whose label is solid.
+    pub fn solid_cells(&self) -> FixedBitSet {
+        let block = |bytes: &[u8]| {
+            let bits = bytes
+                .iter()
+                .rev()
+                .map(|&byte| self.solid[usize::from(byte)]);
+            bits.fold(0, |block, is_solid| block << 1 | usize::from(is_solid))
+        };
+        let blocks = self.narrow.chunks(usize::BITS as usize).map(block);
+        let mut cells = FixedBitSet::with_capacity_and_blocks(self.cells(), blocks);
+        for (number, &label) in (self.narrow.len()..).zip(&self.wide) {
+            cells.set(number, self.is_solid(label));
+        }
+        cells
     }
 
     #[inline]
@@ -192,11 +230,11 @@ impl Labels {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.of_cell.len() == self.count(Label::NONE) as usize
+        self.cells() == self.count(Label::NONE) as usize
     }
 
     pub fn bytes(&self) -> usize {
         const ENTRY: usize = 96;
-        size_of_val(&self.of_cell[..]) + self.texts.len() * ENTRY + self.text_bytes
+        self.narrow.len() + size_of_val(&self.wide[..]) + self.texts.len() * ENTRY + self.text_bytes
     }
 }

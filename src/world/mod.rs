@@ -20,6 +20,7 @@ pub(crate) use board::{Board, SideOf};
 pub(crate) use corners::{diagonal, touching};
 pub(crate) use cube::NetFlaw;
 pub(crate) use distance::Distances;
+pub(crate) use explored::{PAGE, PAGE_WIDTH, page_slot, slot_offset};
 pub(crate) use field::{Edge, Field, Layout, MOST_CELLS, MapBuilder, MapFlaw};
 pub(crate) use foreign::Foreign;
 pub(crate) use graph::{Graph, Node, Unanswered};

@@ -13,7 +13,7 @@ pub(crate) struct Place {
 
 impl Place {
     /// Nothing where a coordinate would leave the range in which it can be negated.
-    #[inline(always)]
+    #[inline]
     pub fn shifted(self, dx: i128, dy: i128) -> Option<Place> {
         let add = |a: i64, b: i128| {
             i64::try_from(b.checked_add(a.into())?)
@@ -63,10 +63,15 @@ impl Area {
         }
     }
 
-    pub fn with(self, Place { x, y, .. }: Place) -> Area {
+    pub fn with(self, place: Place) -> Area {
+        self.union(Area::of(place))
+    }
+
+    /// The smallest area that holds both.
+    pub fn union(self, Area { x, y }: Area) -> Area {
         Area {
-            x: [self.x[0].min(x), self.x[1].max(x)],
-            y: [self.y[0].min(y), self.y[1].max(y)],
+            x: [self.x[0].min(x[0]), self.x[1].max(x[1])],
+            y: [self.y[0].min(y[0]), self.y[1].max(y[1])],
         }
     }
 }
@@ -94,6 +99,12 @@ pub(crate) trait Terrain {
     }
 
     fn heading(&self, cell: CellId, side: Side) -> Option<&'static str>;
+
+    fn side_called(&self, cell: CellId, name: &str) -> Option<Side> {
+        (0..self.sides(cell))
+            .map(Side)
+            .find(|&side| self.heading(cell, side) == Some(name))
+    }
 
     /// The label of a cell, in a world that tells them only as its cells are met.
     fn late_label(&self, _cell: CellId) -> Option<&str> {

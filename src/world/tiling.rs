@@ -264,7 +264,7 @@ impl Tiling {
     }
 
     /// The tile behind `side`, and its side there. Nothing at a gap or where coordinates end.
-    #[inline(always)]
+    #[inline]
     pub fn neighbour(&self, from: Place, side: Side) -> Option<(Place, Side)> {
         let Contact { place, side } = self.tiles[from.tile as usize].contacts[side.0 as usize]?;
         Some((place.shifted(from.x.into(), from.y.into())?, side))
@@ -294,6 +294,12 @@ impl Tiling {
         let step =
             |contact: &Option<Contact>| contact.map(|contact| [contact.place.x, contact.place.y]);
         matches!(&self.tiles[..], [tile] if tile.contacts.iter().map(step).eq(steps.iter().copied().map(Some)))
+    }
+
+    /// On squares and hexagons, the step that each side makes.
+    pub fn lattice_steps(&self) -> Option<&'static [Point]> {
+        let lattices: [&[Point]; 2] = [&SQUARE_STEPS, &HEXAGON_STEPS];
+        lattices.into_iter().find(|steps| self.steps_are(steps))
     }
 
     pub fn is_squares(&self) -> bool {

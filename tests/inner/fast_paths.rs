@@ -23,6 +23,7 @@ struct Tally {
     kept_worlds: Cell<u32>,
     splits: Cell<u32>,
     reflexes: Cell<u32>,
+    floods: Cell<u32>,
     quick_rules: Cell<u32>,
 }
 
@@ -44,7 +45,12 @@ impl Tally {
             |counter: &Cell<u32>, holds: bool| counter.set(counter.get() + u32::from(holds));
         let (plain, none) = transcript(script, false, MOST_WORK);
         assert_eq!(
-            none.skipped + none.kept_worlds + none.splits + none.reflex_rounds + none.quick_rules,
+            none.skipped
+                + none.kept_worlds
+                + none.splits
+                + none.reflex_rounds
+                + none.floods
+                + none.quick_rules,
             0,
             "{script}"
         );
@@ -59,6 +65,7 @@ impl Tally {
         count(&self.splits, fired.splits > 0);
         count(&self.quick_rules, fired.quick_rules > 0);
         count(&self.reflexes, fired.reflex_rounds > 0);
+        count(&self.floods, fired.floods > 0);
     }
 
     #[track_caller]

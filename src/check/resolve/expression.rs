@@ -13,23 +13,31 @@ use crate::syntax::ast::{self, Arithmetic, Comparison, Name};
 use crate::value::{self, Kinds, Text, Value};
 use crate::world::COMPASS;
 
-/// The compass name that a direction stands for: itself in any case, its initials, or an arrow.
-pub(crate) fn meant_direction(name: &str) -> Option<&'static str> {
-    const SHORT: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
-    let point = match name {
-        "^" => 0,
-        ">" => 2,
-        "v" => 4,
-        "<" => 6,
-        _ => (0..8).find(|&point| {
-            name.eq_ignore_ascii_case(COMPASS[point]) || name.eq_ignore_ascii_case(SHORT[point])
-        })?,
-    };
-    Some(COMPASS[point])
+/// The point of the [`COMPASS`] that a direction stands for: its name in any case, its initials, or an arrow.
+#[inline]
+pub(crate) fn compass_point(name: &[u8]) -> Option<usize> {
+    let upper = |letter: u8| letter.to_ascii_uppercase();
+    match *name {
+        [arrow @ (b'^' | b'>' | b'v' | b'<')] => b"^>v<"
+            .iter()
+            .position(|&other| other == arrow)
+            .map(|nth| 2 * nth),
+        [letter] => b"NESW"
+            .iter()
+            .position(|&other| other == upper(letter))
+            .map(|nth| 2 * nth),
+        [first, second] => [b"NE", b"SE", b"SW", b"NW"]
+            .iter()
+            .position(|&&other| other == [upper(first), upper(second)])
+            .map(|nth| 2 * nth + 1),
+        _ => COMPASS
+            .iter()
+            .position(|point| name.eq_ignore_ascii_case(point.as_bytes())),
+    }
 }
 
 pub(crate) fn is_direction_name(name: &str) -> bool {
-    meant_direction(name).is_some()
+    compass_point(name.as_bytes()).is_some()
 }
 
 pub(super) fn constant(value: Value, span: Span) -> Expr {

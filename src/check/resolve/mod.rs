@@ -9,7 +9,7 @@ mod statement;
 mod suggestions;
 mod world;
 
-pub(crate) use expression::meant_direction;
+pub(crate) use expression::compass_point;
 pub(crate) use statement::is_degrees;
 
 use super::program::Outline;

@@ -110,7 +110,12 @@ fn first_pose(runtime: &mut Runtime, start: Option<&Said>, world: Span) -> Falli
     let side = match values.next() {
         Some((value, at)) => cells::direction(runtime, value, cell, *at)?,
         None if runtime.state.ground.terrain().mapped_numbers() == 0 => Side(0),
-        None => cells::side_called(&runtime.state.ground, cell, "east").unwrap_or_default(),
+        None => runtime
+            .state
+            .ground
+            .terrain()
+            .side_called(cell, "east")
+            .unwrap_or_default(),
     };
     cells::stand(
         &runtime.state.ground,

@@ -100,21 +100,13 @@ impl Draft {
         let (old, new) = (before.ground.terrain(), ground.terrain());
         let is_alike =
             !old.is_endless() && !new.is_endless() && old.far_corner() == new.far_corner();
-        let (old_labels, new_labels) = (
-            before.ground.labels().of_cells(),
-            ground.labels().of_cells(),
-        );
         let has_the_cells = if is_relaid {
             old.mapped_numbers() <= new.mapped_numbers()
         } else {
             old.mapped_numbers() == new.mapped_numbers()
         };
-        let is_same = is_alike
-            && has_the_cells
-            && old_labels
-                .iter()
-                .zip(new_labels)
-                .all(|(old, new)| old == new);
+        let is_same =
+            is_alike && has_the_cells && before.ground.labels().agrees_with(ground.labels());
         self.epoch.filter(|&epoch| is_same && epoch == before.epoch)
     }
 

@@ -114,7 +114,7 @@ pub(super) fn graph(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Graph
         names.push(named);
     }
     // The cells that are only named.
-    nodes.resize(labels.of_cells().len(), Node::default());
+    nodes.resize(labels.cells(), Node::default());
     match Graph::new(&nodes) {
         Ok(graph) => Ok((graph, labels)),
         Err(Unanswered((cell, side))) => {

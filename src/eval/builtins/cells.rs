@@ -1,6 +1,6 @@
 //! Cells and directions as scripts name them.
 
-use crate::check::{self, meant_direction};
+use crate::check::{self, compass_point};
 use crate::eval::problem;
 use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::count;
@@ -143,13 +143,6 @@ pub(in crate::eval) fn several(
         .collect()
 }
 
-pub(in crate::eval) fn side_called(ground: &Ground, cell: CellId, name: &str) -> Option<Side> {
-    let terrain = ground.terrain();
-    (0..terrain.sides(cell))
-        .map(Side)
-        .find(|&side| terrain.heading(cell, side) == Some(name))
-}
-
 /// The side of `cell` that a number, a compass name or an arrow means.
 pub(in crate::eval) fn direction(
     runtime: &mut Runtime,
@@ -170,16 +163,16 @@ pub(in crate::eval) fn direction(
         Value::Text(name) => name,
         other => return Err(runtime.site(at).mismatch(other, Kinds::DIRECTION)),
     };
-    let meant = || meant_direction(name.as_str());
-    if let Some(side) =
-        side_called(ground, cell, name.as_str()).or_else(|| side_called(ground, cell, meant()?))
-    {
+    let point = compass_point(name.bytes());
+    let meant = point.and_then(|point| ground.geometry.side_towards(cell, point));
+    // A world that is written in Rust may name its sides as it likes.
+    if let Some(side) = ground.terrain().side_called(cell, name.as_str()).or(meant) {
         return Ok(side);
     }
     let names: Vec<_> = (0..sides)
         .filter_map(|side| ground.terrain().heading(cell, Side(side)))
         .collect();
-    let help = if meant().is_none() {
+    let help = if point.is_none() {
         did_you_mean(name.as_str(), names.iter().copied())
     } else {
         None

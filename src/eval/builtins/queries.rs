@@ -1,9 +1,9 @@
 //! The built-in functions that look cells up.
 
-use super::cells::{bearers, cell_or_nowhere, direction, look, real, side_called};
+use super::cells::{bearers, cell_or_nowhere, direction, look, real};
 use super::facts::{cell_list, listed};
 use crate::check::builtins::Query;
-use crate::check::{self, meant_direction};
+use crate::check::{self, compass_point};
 use crate::eval::problem;
 use crate::eval::runtime::{Runtime, Unfound};
 use crate::report::diagnostic::Fallible;
@@ -11,7 +11,7 @@ use crate::report::source::Span;
 use crate::report::text::quote;
 use crate::value::{self, Cell, Context, Text, Value};
 use crate::walker::{Ground, Pose};
-use crate::world::{self, COMPASS, CellId, Distances, Line, Place, RowCol, Side};
+use crate::world::{self, CellId, Distances, Line, Place, RowCol, Side};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -97,27 +97,14 @@ fn unfound(runtime: &mut Runtime, label: Text, at: Span) -> Cell {
     Cell::unfound(runtime.unfound.len() - 1)
 }
 
-/// Puts the open cells across the sides of `cell` into `cells`.
-pub(in crate::eval) fn around(ground: &mut Ground, cell: CellId, cells: &mut Vec<CellId>) {
-    let pose = ground.pose(cell, Side(0));
-    for side in (0..pose.sides).map(Side) {
-        if let Ok(to) = ground.step(Pose { side, ..pose })
-            && !ground.is_wall(to.cell)
-        {
-            cells.push(to.cell);
-        }
-    }
-}
-
 fn neighbours(runtime: &mut Runtime, of: Cell, query: Query, at: Span) -> Fallible<Value> {
     let mut cells = Vec::new();
     if let Some(cell) = runtime.cell_id(of, at)? {
         let ground = &mut runtime.state.ground;
         if query == Query::Around {
-            around(ground, cell, &mut cells);
+            ground.around(cell, &mut cells);
         } else {
-            cells = world::touching(&mut *ground.terrain_mut(), cell);
-            cells.retain(|&cell| !ground.is_wall(cell));
+            ground.touching(cell, &mut cells);
         }
     }
     runtime.charge(cells.len() as u64 / 16, at)?;
@@ -127,7 +114,7 @@ fn neighbours(runtime: &mut Runtime, of: Cell, query: Query, at: Span) -> Fallib
 /// The sides of a square that face north, east, south and west.
 fn square_sides(ground: &Ground, cell: CellId) -> Option<[Side; 4]> {
     let [north, east, south, west] =
-        [0, 2, 4, 6].map(|point| side_called(ground, cell, COMPASS[point]));
+        [0, 2, 4, 6].map(|point| ground.geometry.side_towards(cell, point));
     (ground.sides(cell) == 4).then_some([north?, east?, south?, west?])
 }
 
@@ -135,8 +122,7 @@ fn next(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> Fallible<Ce
     let Some(cell) = runtime.cell_id(from, at)? else {
         return Ok(from);
     };
-    let point = meant_direction(way.to_text().as_str())
-        .and_then(|name| COMPASS.iter().position(|point| *point == name));
+    let point = compass_point(way.to_text().bytes());
     if let Some(point) = point.filter(|point| point % 2 == 1)
         && let Some(sides) = square_sides(&runtime.state.ground, cell)
     {

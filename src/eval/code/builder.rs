@@ -90,19 +90,36 @@ impl<'b> Builder<'b> {
 
     /// Makes `label` name the next instruction.
     pub fn place(&mut self, label: Label) {
-        let is_named = self.last_named == self.code.instructions.len();
-        if !is_named
-            && self
-                .code
-                .instructions
-                .pop_if(|last| matches!(last, Instruction::Jump(to) if to.0 == label.0))
-                .is_some()
-        {
-            // It would only jump to the next instruction.
-            self.code.locations.pop();
-        }
+        self.spare_jump_to(label);
         self.last_named = self.code.instructions.len();
         self.code.addresses[label.0 as usize] = self.code.instructions.len() as u32;
+    }
+
+    /// Takes back a jump that `label`, which names the next instruction, makes needless.
+    fn spare_jump_to(&mut self, label: Label) {
+        let is_named = |back: usize| self.last_named + back >= self.code.instructions.len();
+        let (is_end_named, is_last_named) = (is_named(0), is_named(1));
+        match &mut self.code.instructions[..] {
+            [.., Instruction::Jump(to)] if *to == label && !is_end_named => {}
+            // As in `if test { break }`.
+            [
+                ..,
+                Instruction::JumpIf { is, to, .. },
+                Instruction::Jump(further),
+            ] if *to == label && !is_last_named => {
+                (*is, *to) = (!*is, *further);
+            }
+            [
+                ..,
+                Instruction::JumpIfHolds { comparison, to, .. },
+                Instruction::Jump(further),
+            ] if *to == label && !is_last_named => {
+                (*comparison, *to) = (comparison.negated(), *further);
+            }
+            _ => return,
+        }
+        self.code.instructions.pop();
+        self.code.locations.pop();
     }
 
     pub fn open_region(&mut self, kind: RegionKind, span: Span) {
@@ -134,6 +151,16 @@ impl<'b> Builder<'b> {
             Some(operand) => operand(self.word()),
             None => Operand::Temporary(self.slot()),
         }
+    }
+
+    /// A temporary that can hold what `register` can.
+    pub fn temporary_like(&mut self, register: Operand) -> Operand {
+        self.temporary(match register {
+            Operand::Number(_) => Kinds::NUMBER,
+            Operand::Truth(_) => Kinds::TRUTH,
+            Operand::Cell(_) | Operand::Here => Kinds::CELL,
+            Operand::Value(_) | Operand::Temporary(_) => Kinds::ANY,
+        })
     }
 
     pub fn mark(&self) -> Mark {

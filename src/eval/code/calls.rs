@@ -69,7 +69,7 @@ impl<'g> Generator<'g> {
                 }
             }
             let end = this.out.label();
-            this.out.emit(Instruction::Spend, span);
+
             this.out.open_region(
                 RegionKind::Inlined {
                     function,

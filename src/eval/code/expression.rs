@@ -60,13 +60,13 @@ impl<'g> Generator<'g> {
         match &expr.kind {
             ExprKind::Constant(value) => self.out.constant(value),
             ExprKind::Fact(Fact::Here) => Operand::Here,
-            ExprKind::Fact(Fact::Ahead) => Operand::Ahead,
+
             ExprKind::Expect(inner, kinds) if kinds.contains(inner.kinds().own()) => {
                 self.operand(inner)
             }
             ExprKind::Expect(inner, kinds) if !is_unboxed(expr.kinds()) => {
                 let from = match self.operand(inner) {
-                    from @ (Operand::Here | Operand::Ahead) => self.copied(from, inner),
+                    from @ Operand::Here => self.copied(from, inner),
                     from => from,
                 };
                 self.out.emit(
@@ -119,7 +119,7 @@ impl<'g> Generator<'g> {
         let variable = self.plain_variable(expr.bare());
         let is_volatile =
             variable.is_some_and(|variable| self.program.variables[variable.index()].is_volatile);
-        if code_runs && (is_volatile || matches!(operand, Operand::Here | Operand::Ahead)) {
+        if code_runs && (is_volatile || operand == Operand::Here) {
             self.copied(operand, expr)
         } else {
             operand
@@ -175,7 +175,7 @@ impl<'g> Generator<'g> {
             | Kind::Variable(_)
             | Kind::VariableOr(..)
             | Kind::Count(_)
-            | Kind::Fact(Fact::Here | Fact::Ahead) => Instruction::Copy {
+            | Kind::Fact(Fact::Here) => Instruction::Copy {
                 to,
                 from: self.operand(expr),
             },

@@ -2,9 +2,9 @@
 
 use super::statement::{Generator, Passage};
 use super::{Instruction, Label, Operand, RegionKind, SkippingLoop, Word};
-use crate::check::Effects;
+
 use crate::check::tree::{Block, Expr, ExprKind};
-use crate::check::{Summary, VariableId};
+use crate::check::{Effects, Summary, VariableId};
 use crate::eval::fast::{quick, skipping};
 use crate::report::source::Span;
 use crate::value::Value;
@@ -50,6 +50,7 @@ impl Generator<'_> {
         let fewest = skipping::FEWEST_ROUNDS as i64;
         let is_short = matches!(count.constant(), Some(&Value::Number(rounds)) if rounds < fewest);
         let summary = Summary::of(body, &[], &self.program.variables);
+
         let assigns = self.program.effects(&summary).contains(Effects::ASSIGN);
         let skipping = if is_short {
             None

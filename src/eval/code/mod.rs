@@ -33,7 +33,7 @@ pub(super) struct Word(pub u32);
 pub(super) struct Slot(pub u32);
 
 /// A place in the code that can be named before it is reached.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Label(u32);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,8 +44,8 @@ pub(super) enum Operand {
     Value(Slot),
     /// It is emptied when it is read, so that it keeps no list from being changed in place.
     Temporary(Slot),
+    /// It is read only when the instruction runs.
     Here,
-    Ahead,
 }
 
 pub(super) type Operands = Box<[Operand]>;
@@ -215,8 +215,6 @@ pub(super) enum Instruction {
         value: Operand,
     },
 
-    /// The unit of work of a call that is inlined.
-    Spend,
     Call {
         to: Operand,
         function: FunctionId,
@@ -248,12 +246,9 @@ pub(super) enum Instruction {
     Select(WorldId, Option<Operand>),
     BeginWalk(Box<Start>),
     Explore(Box<Explore>),
-    BeginMove {
-        carries: bool,
-    },
-    EndMove {
-        carries: bool,
-    },
+    BeginMove,
+    /// With the variables that its search carries.
+    EndMove(Operands),
     Pay(Operand),
     EnterWith(Operand),
     LeaveWith,
@@ -296,6 +291,7 @@ pub(super) struct Explore {
     pub carried: Operands,
     pub until: Option<(Label, Word)>,
     pub filter: Option<(Label, Word)>,
+    pub filter_summary: Summary,
     pub block: Option<Label>,
     /// A condition can move the walker, or assign what is carried.
     pub conditions_act: bool,
@@ -363,7 +359,7 @@ pub(super) struct Routine {
 pub(super) struct Code {
     pub instructions: Vec<Instruction>,
     /// For each instruction, its quick form and where it comes from.
-    pub ops: Vec<Step>,
+    pub steps: Vec<Step>,
     pub locations: Vec<Location>,
     pub routines: Vec<Routine>,
     /// What the body of each [`SkippingLoop`] does.

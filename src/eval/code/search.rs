@@ -1,8 +1,9 @@
 //! Code for `explore`, whose conditions and block are run by the search.
 
 use super::statement::Generator;
-use super::{Explore, Instruction, Label, Operand, Start};
-use crate::check::tree::{self};
+use super::{Explore, Instruction, Label, Operand, RegionKind, Start};
+use crate::check::Summary;
+use crate::check::tree::{self, Block};
 use crate::report::source::Span;
 
 impl Generator<'_> {
@@ -22,7 +23,16 @@ impl Generator<'_> {
         self.out.emit(Instruction::Jump(after), span);
         // The search catches what leaves its code.
         let outer_region = self.out.region.take();
-        let outer_carries = std::mem::replace(&mut self.carries, !explore.carried.is_empty());
+        let variables = || {
+            explore
+                .carried
+                .iter()
+                .filter_map(|read| Some((read.variable()?, read.span)))
+        };
+        let carried = variables()
+            .map(|(variable, _)| self.register(variable))
+            .collect();
+        let outer_carried = std::mem::replace(&mut self.carried, carried);
         let [until, filter] = [&explore.until, &explore.filter].map(|condition| {
             let condition = condition.as_ref()?;
             let holds = self.out.word();
@@ -37,20 +47,20 @@ impl Generator<'_> {
             .block
             .as_ref()
             .map(|block| self.subroutine(span, |this| this.block(block)));
-        self.carries = outer_carries;
+        let carried = std::mem::replace(&mut self.carried, outer_carried);
         self.out.region = outer_region;
         self.out.place(after);
 
         let start = self.start(&explore.start);
-        let mut carried = Vec::new();
-        for (variable, span) in explore
-            .carried
-            .iter()
-            .filter_map(|read| Some((read.variable()?, read.span)))
-        {
+        for (variable, span) in variables() {
             self.check_defined(variable, span);
-            carried.push(self.register(variable));
         }
+        let filter_summary = explore
+            .filter
+            .as_ref()
+            .map_or_else(Summary::default, |filter| {
+                Summary::of_expression(filter, &self.program.variables)
+            });
         let conditions_act = explore
             .until
             .iter()
@@ -58,12 +68,30 @@ impl Generator<'_> {
             .any(|condition| condition.runs_code);
         Instruction::Explore(Box::new(Explore {
             start,
-            carried: carried.into(),
+            carried,
             until,
             filter,
+            filter_summary,
             block,
             conditions_act,
         }))
+    }
+
+    /// `move { … }`, after which the carried variables are as they were.
+    pub(super) fn offer(&mut self, body: &Block, span: Span) {
+        let mut saved = Vec::new();
+        for &from in &self.carried {
+            let to = self.out.temporary_like(from);
+            self.out.emit(Instruction::Copy { to, from }, span);
+            saved.push((from, to));
+        }
+        self.out.emit(Instruction::BeginMove, span);
+        self.until_walk_ends(RegionKind::Move, body, span);
+        self.out
+            .emit(Instruction::EndMove(self.carried.clone()), span);
+        for (to, from) in saved {
+            self.out.emit(Instruction::Copy { to, from }, span);
+        }
     }
 
     fn subroutine(&mut self, span: Span, code: impl FnOnce(&mut Self)) -> Label {

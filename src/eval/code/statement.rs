@@ -1,11 +1,11 @@
 //! Code for bodies and statements.
 
 use super::builder::Builder;
-use super::{Code, Instruction, Label, Operand, RegionKind, Routine, Slot};
+use super::{Code, Instruction, Label, Operand, Operands, RegionKind, Routine, Slot};
 use crate::check::tree::{Block, Body, Expr, ExprKind, Statement, StatementKind};
 use crate::check::{BodyId, Program, Storage, Unit, VariableId};
 use crate::eval::fast::quick;
-use crate::eval::registers::{QUICK_WORDS, Registers};
+use crate::eval::registers::Registers;
 use crate::report::source::Span;
 use crate::syntax::ast::Motion;
 use rustc_hash::FxHashMap;
@@ -35,8 +35,8 @@ pub(super) struct Generator<'g> {
     pub inline_sizes: FxHashMap<BodyId, Option<usize>>,
     pub uses_short_cuts: bool,
     pub is_function: bool,
-    /// The `explore` round this code carries variables.
-    pub carries: bool,
+    /// The variables that the `explore` round this code carries.
+    pub carried: Operands,
 }
 
 /// Adds the bodies of `unit` to `code`.
@@ -57,7 +57,7 @@ pub(in crate::eval) fn generate(
         inline_sizes: FxHashMap::default(),
         uses_short_cuts,
         is_function: false,
-        carries: false,
+        carried: Operands::default(),
     };
     for (id, variable) in (known as u32..)
         .map(VariableId)
@@ -73,18 +73,7 @@ pub(in crate::eval) fn generate(
         }
     }
     unit.bodies.iter().for_each(|body| generator.body(body));
-    let is_quick = uses_short_cuts && registers.words_in_use <= QUICK_WORDS;
-    let form = |address| {
-        if is_quick {
-            quick::form(code, address)
-        } else {
-            quick::Op::General
-        }
-    };
-    let ops: Vec<_> = (code.ops.len()..code.instructions.len())
-        .map(form)
-        .collect();
-    code.ops.extend(quick::thread(&ops));
+    quick::thread(code, uses_short_cuts);
 }
 
 impl Generator<'_> {
@@ -260,18 +249,7 @@ impl Generator<'_> {
                     this.until_walk_ends(RegionKind::With, body, span);
                 });
             }
-            Kind::Offer(body) => {
-                self.out.emit(
-                    Instruction::BeginMove {
-                        carries: self.carries,
-                    },
-                    span,
-                );
-                self.until_walk_ends(RegionKind::Move, body, span);
-                return Some(Instruction::EndMove {
-                    carries: self.carries,
-                });
-            }
+            Kind::Offer(body) => self.offer(body, span),
             Kind::Note(value) => {
                 let end = self.out.label();
                 self.out.emit(Instruction::JumpIfSearching(end), span);
@@ -313,7 +291,7 @@ impl Generator<'_> {
         }
     }
 
-    fn until_walk_ends(&mut self, region: fn(Label) -> RegionKind, body: &Block, span: Span) {
+    pub fn until_walk_ends(&mut self, region: fn(Label) -> RegionKind, body: &Block, span: Span) {
         let end = self.out.label();
         self.out.open_region(region(end), span);
         self.block(body);

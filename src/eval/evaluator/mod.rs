@@ -60,7 +60,9 @@ impl Evaluator {
                 ),
             };
         let mut ground = Ground::new(terrain, Labels::default());
-        ground.settle(options.short_cuts);
+        if options.short_cuts {
+            ground.geometry.settle();
+        }
         let selection = Selection::bare(name.into(), ground.pose(cell, side), &ground);
         Evaluator {
             program: Program::default(),
@@ -342,10 +344,7 @@ impl Evaluator {
 
     #[cfg(test)]
     pub fn short_cuts(&self) -> super::ShortCuts {
-        super::ShortCuts {
-            reflex_rounds: self.runtime.reflex_rounds,
-            ..self.control.short_cuts
-        }
+        self.runtime.short_cuts
     }
 }
 

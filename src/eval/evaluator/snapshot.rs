@@ -97,7 +97,11 @@ impl Evaluator {
     /// Snapshots that were taken after this one must not be used again.
     pub fn restore(&mut self, snapshot: Snapshot) {
         self.runtime.state = snapshot.state;
-        self.runtime.state.ground.forget_beyond(snapshot.explored);
+        self.runtime
+            .state
+            .ground
+            .geometry
+            .forget_beyond(snapshot.explored);
         self.runtime.caches = Caches::default();
         self.program.names.go_back(snapshot.names);
         self.rebind(&snapshot.bindings);

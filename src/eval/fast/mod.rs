@@ -11,6 +11,8 @@ pub(crate) struct ShortCuts {
     pub kept_worlds: u64,
     pub splits: u64,
     pub quick_rules: u64,
-    #[cfg(test)]
+    pub floods: u64,
     pub reflex_rounds: u64,
+    /// The instructions that no quick op did.
+    pub left_to_machine: u64,
 }

@@ -1,6 +1,5 @@
 //! When a counted loop may skip ahead. The [`CycleFinder`] does the skipping.
 
-use super::ShortCuts;
 use crate::check::Effects;
 use crate::eval::code::SkippingLoop;
 use crate::eval::problem;
@@ -88,7 +87,7 @@ impl Skipper {
         counted: SkippingLoop,
         registers: &mut Registers,
         runtime: &mut Runtime,
-        fired: &mut ShortCuts,
+
         at: Span,
     ) -> Fallible<bool> {
         let mut left = *registers.word(counted.left) as u64;
@@ -100,7 +99,7 @@ impl Skipper {
                 .finder
                 .skip(&mut state.walkers.current.walk, &state.ground, left)
                 .map_err(|_| problem::too_many_steps(at))?;
-            fired.skipped += u64::from(rest < left);
+            runtime.short_cuts.skipped += u64::from(rest < left);
             left = rest;
         }
         *registers.word(counted.counter) = 1;

@@ -17,15 +17,11 @@ use crate::world;
 const LONG: u64 = 256;
 
 impl Machine<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn take(&mut self, operand: Operand) -> Value {
         match operand {
             Operand::Temporary(slot) => std::mem::take(self.registers.slot(slot)),
             Operand::Here => Value::Cell(self.runtime.cell(self.runtime.walk().pose.cell)),
-            Operand::Ahead => {
-                let pose = self.runtime.walk().pose;
-                Value::Cell(cells::look(self.runtime, pose))
-            }
             register => self.registers.get(register),
         }
     }
@@ -34,7 +30,9 @@ impl Machine<'_> {
     pub(super) fn take_all(&mut self, operands: &[Operand]) -> Vec<Value> {
         let mut values = std::mem::take(&mut self.control.arguments);
         values.clear();
-        values.extend(operands.iter().map(|&operand| self.take(operand)));
+        for &operand in operands {
+            values.push(self.take(operand));
+        }
         values
     }
 
@@ -45,7 +43,7 @@ impl Machine<'_> {
 
     #[inline]
     fn number(&mut self, operand: Operand) -> i64 {
-        self.take(operand).number()
+        self.take(operand).into_number()
     }
 
     /// Does what the instruction at `address` says, and gives the address of the next.
@@ -116,13 +114,7 @@ impl Machine<'_> {
             I::Skip(counted, test) => {
                 let skipper = &mut self.control.skippers[counted.number as usize];
                 branch(
-                    skipper.after_round(
-                        *counted,
-                        self.registers,
-                        self.runtime,
-                        &mut self.control.short_cuts,
-                        at,
-                    )?,
+                    skipper.after_round(*counted, self.registers, self.runtime, at)?,
                     *test,
                 )
             }
@@ -226,7 +218,7 @@ impl Machine<'_> {
                 let (owner, value) = (self.take(owner), self.take(value));
                 self.set_field(&owner, field, &value, at)?;
             }
-            I::Spend => self.runtime.charge(1, at)?,
+
             I::Define(function, body) => self.control.bind(function, body),
 
             I::Travel { steps, backwards } => {
@@ -270,8 +262,8 @@ impl Machine<'_> {
                 self.begin_walk(pose, at)?;
             }
             I::Explore(ref explore) => self.explore(explore, at)?,
-            I::BeginMove { .. } => self.begin_move(),
-            I::EndMove { .. } => self.end_move(at)?,
+            I::BeginMove => _ = self.runtime.state.walkers.current.begin_move(),
+            I::EndMove(ref carried) => self.end_move(carried, at)?,
             I::Pay(amount) => {
                 let amount = self.number(amount);
                 self.pay(amount, at)?;
@@ -559,7 +551,7 @@ impl Machine<'_> {
         };
         let value = match known {
             Some((_, Some(result))) => {
-                self.control.short_cuts.splits += 1;
+                self.runtime.short_cuts.splits += 1;
                 result.clone()
             }
             _ => {

@@ -8,8 +8,8 @@ mod select;
 pub(super) use select::Home;
 
 use super::code::{Code, Instruction, Operand, RegionKind, Routine};
+use super::fast::quick;
 use super::fast::skipping::Skipper;
-use super::fast::{ShortCuts, quick};
 use super::problem;
 use super::registers::Registers;
 use super::runtime::Runtime;
@@ -58,7 +58,7 @@ pub(super) struct Control {
     /// Changes whenever a name is bound to another body.
     pub bindings: u64,
     pub rules_off: bool,
-    pub short_cuts: ShortCuts,
+
     last_bindings: u64,
     frames: Vec<Frame>,
     /// For each body, how many calls of it are going on.
@@ -111,12 +111,22 @@ impl<'m> Machine<'m> {
     /// Runs from `address` up to an [`Instruction::Exit`], and gives its value.
     #[inline]
     pub fn run(&mut self, address: usize) -> Flow<Value> {
-        let address = quick::run(&self.code.ops, address, self.registers, self.runtime);
-        if let quick::Op::Exit = self.code.ops[address].op {
+        let address = quick::run(&self.code.steps, address, self.registers, self.runtime);
+        if self.code.steps[address].is_exit() {
             Ok(Value::Unset)
         } else {
             self.run_on(address)
         }
+    }
+
+    /// As [`Machine::run`], for code that has no value.
+    #[inline(always)]
+    fn run_for_effect(&mut self, address: usize) -> Flow {
+        let address = quick::run(&self.code.steps, address, self.registers, self.runtime);
+        if !self.code.steps[address].is_exit() {
+            self.run_on(address)?;
+        }
+        Ok(())
     }
 
     /// As [`Machine::run`], from an instruction whose quick form did not apply.
@@ -127,11 +137,12 @@ impl<'m> Machine<'m> {
             if let Instruction::Exit(value) = self.code.instructions[address] {
                 return Ok(value.map(|value| self.take(value)).unwrap_or_default());
             }
+            self.runtime.short_cuts.left_to_machine += 1;
             address = match self.execute(address) {
                 Ok(next) => next,
                 Err(exit) => self.unwind(exit, address, floor)?,
             };
-            address = quick::run(&self.code.ops, address, self.registers, self.runtime);
+            address = quick::run(&self.code.steps, address, self.registers, self.runtime);
         }
     }
 

@@ -132,13 +132,13 @@ impl Machine<'_> {
         while left > 0 {
             let before = left;
             let unfinished = quick::travel_under_rule(
-                &self.code.ops,
+                &self.code.steps,
                 entry,
                 &mut left,
                 self.registers,
                 self.runtime,
             );
-            self.control.short_cuts.quick_rules += before - left;
+            self.runtime.short_cuts.quick_rules += before - left;
             let goes_on = if unfinished.is_some() {
                 self.obey_from(unfinished, Event::Enter, at)?;
                 !self.runtime.walk().has_ended()
@@ -165,7 +165,7 @@ impl Machine<'_> {
             let rest = finder
                 .skip(&mut state.walkers.current.walk, &state.ground, left - 1)
                 .map_err(|_| problem::too_many_steps(at))?;
-            self.control.short_cuts.skipped += u64::from(rest < left - 1);
+            self.runtime.short_cuts.skipped += u64::from(rest < left - 1);
             left = rest;
         }
         Ok(())

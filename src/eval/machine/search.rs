@@ -3,135 +3,150 @@
 use super::{Exit, Flow, Machine, blame};
 use crate::check::{self, Effects};
 use crate::eval::builtins::cells;
-use crate::eval::code::{Explore, Label, Word};
+use crate::eval::carried::Combinations;
+use crate::eval::code::{Explore, Label, Operand, Word};
 use crate::eval::problem;
-use crate::eval::walkers::{Found, Searching, Traveller};
+use crate::eval::walkers::{Found, Searching};
 use crate::report::source::Span;
 use crate::syntax::ast::Event;
-use crate::value::{self, Context, Kinds, Table, Value};
-use crate::walker::{Explorer, Ground, Keep, Moment, Pose, Search, State, Watch, Way};
+use crate::value::{self, Context, Kinds, Value};
+use crate::walker::{
+    Dijkstra, Flood, Ground, Keep, Moment, Outcome, Pose, Search, State, Watch, Way,
+};
 use crate::world::Side;
 use std::rc::Rc;
 
-/// One `explore` that is going on: the callback of its search.
+/// One `explore` that is going on.
 struct Exploration<'e, 'm> {
     machine: &'e mut Machine<'m>,
     explore: &'e Explore,
-    /// Each step needs nothing but the ground.
-    is_plain: bool,
     at: Span,
 }
 
-impl Explorer for Exploration<'_, '_> {
-    type Error = Exit;
-
-    #[inline]
-    fn parts(&mut self) -> Flow<(&mut Search, &Ground)> {
-        let state = &mut self.machine.runtime.state;
-        let searching = state
-            .walkers
-            .current
-            .searching
-            .as_mut()
-            .ok_or(Exit::Ended)?;
-        Ok((&mut searching.search, &state.ground))
-    }
-
-    #[inline]
-    fn visit(&mut self, state: State) -> Flow<bool> {
-        self.machine.runtime.charge(1, self.at)?;
-        self.assume(state);
-        if let Some(until) = self.explore.until {
-            if self.holds(until)? {
-                return Ok(true);
-            }
-            if self.explore.conditions_act {
-                self.assume(state);
-            }
-        }
-        match self.explore.block {
-            Some(block) => self.run(block).map(drop)?,
-            None if self.is_plain => self.spread_plainly(state)?,
-            None => self.spread(state)?,
-        }
-        Ok(false)
-    }
-}
-
 impl Exploration<'_, '_> {
+    /// Gives each state its turn.
+    fn run(&mut self) -> Flow {
+        while let Some(state) = self.next_turn() {
+            self.machine.runtime.charge(1, self.at)?;
+            self.assume(state);
+            if let Some(until) = self.explore.until {
+                if self.holds(until)? {
+                    if let Some(searching) = self.machine.searching() {
+                        searching.search.note_goal();
+                    }
+                    continue;
+                }
+                if self.explore.conditions_act {
+                    self.assume(state);
+                }
+            }
+            match self.explore.block {
+                Some(block) => _ = self.run_code(block)?,
+                None => self.spread(state)?,
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn next_turn(&mut self) -> Option<State> {
+        let state = &mut self.machine.runtime.state;
+        let searching = state.walkers.current.searching.as_mut()?;
+        searching.search.next_turn(&state.ground)
+    }
+
     /// Puts the walker and the carried variables into `state`.
     #[inline]
     fn assume(&mut self, state: State) {
         let walk = self.machine.runtime.walk_mut();
         walk.assume(state.pose, state.steps, state.cost);
         if !self.explore.carried.is_empty() {
-            self.machine.unload(state.carried);
+            self.machine.unload(state.carried, &self.explore.carried);
         }
     }
 
     /// Says whether the code ran to its end.
-    #[inline]
-    fn run(&mut self, entry: Label) -> Flow<bool> {
-        match self.machine.run(self.machine.code.address(entry)) {
-            Ok(_) => Ok(true),
+    #[inline(always)]
+    fn run_code(&mut self, entry: Label) -> Flow<bool> {
+        match self
+            .machine
+            .run_for_effect(self.machine.code.address(entry))
+        {
+            Ok(()) => Ok(true),
             Err(Exit::Ended) => Ok(false),
             Err(failure) => Err(failure),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn holds(&mut self, (entry, result): (Label, Word)) -> Flow<bool> {
-        Ok(self.run(entry)? && *self.machine.registers.word(result) != 0)
+        Ok(self.run_code(entry)? && *self.machine.registers.word(result) != 0)
     }
 
+    /// The search if it is a flood, and its ground.
     #[inline]
-    fn spread_plainly(&mut self, state: State) -> Flow {
-        let ground = &mut self.machine.runtime.state.ground;
-        let Traveller {
-            walk,
-            searching: Some(searching),
-            ..
-        } = &mut *self.machine.runtime.state.walkers.current
-        else {
+    fn flood(&mut self) -> Option<(&mut Flood, &mut Ground)> {
+        let state = &mut self.machine.runtime.state;
+        match &mut state.walkers.current.searching.as_mut()?.search {
+            Search::Flood(flood) => Some((flood, &mut state.ground)),
+            Search::Dijkstra(_) => None,
+        }
+    }
+
+    /// Tries each side that has an open cell behind it.
+    #[inline]
+    fn spread(&mut self, state: State) -> Flow {
+        if self.explore.filter.is_none()
+            && let Some((flood, ground)) = self.flood()
+        {
+            flood.spread(state.pose, ground);
             return Ok(());
-        };
-        walk.steps += 1;
+        }
         for side in (0..state.pose.sides).map(Side) {
-            if let Ok(to) = ground.step(Pose { side, ..state.pose }) {
-                searching.search.offer_step(to, &state, walk, ground);
+            let ground = &mut self.machine.runtime.state.ground;
+            let to = match ground.step(Pose { side, ..state.pose }) {
+                Ok(to) if !ground.is_wall(to.cell) => to,
+                _ => continue,
+            };
+            if self.flood().is_none() {
+                self.try_step(state, side)?;
+                continue;
+            }
+            self.machine.runtime.walk_mut().pose.side = side;
+            if self.is_allowed()?
+                && let Some((flood, ground)) = self.flood()
+            {
+                flood.offer(side, to, ground);
             }
         }
         Ok(())
     }
 
-    fn spread(&mut self, state: State) -> Flow {
-        for side in (0..state.pose.sides).map(Side) {
-            let ground = &mut self.machine.runtime.state.ground;
-            if !ground
-                .step(Pose { side, ..state.pose })
-                .is_ok_and(|to| !ground.is_wall(to.cell))
-            {
-                continue;
-            }
-            self.machine.begin_move();
-            if side != state.pose.side {
-                self.machine.runtime.walk_mut().face(side);
-            }
-            let is_allowed = self
-                .explore
-                .filter
-                .map_or(Ok(true), |filter| self.holds(filter))?;
-            match if is_allowed {
-                self.machine.step(Way::Forward, self.at)
-            } else {
-                Err(Exit::Ended)
-            } {
-                Ok(_) => {}
-                Err(Exit::Ended) => self.machine.runtime.walk_mut().end(),
-                Err(failure) => return Err(failure),
-            }
-            self.machine.end_move(self.at)?;
+    #[inline(always)]
+    fn is_allowed(&mut self) -> Flow<bool> {
+        self.explore
+            .filter
+            .map_or(Ok(true), |filter| self.holds(filter))
+    }
+
+    /// The step across `side` as a move, with all that `where` and the rules may do.
+    fn try_step(&mut self, state: State, side: Side) -> Flow {
+        self.machine.runtime.state.walkers.current.begin_move();
+        if side != state.pose.side {
+            self.machine.runtime.walk_mut().face(side);
         }
+        let stepped = if self.is_allowed()? {
+            self.machine.step(Way::Forward, self.at)
+        } else {
+            Err(Exit::Ended)
+        };
+        match stepped {
+            Ok(_) => {}
+            Err(Exit::Ended) => self.machine.runtime.walk_mut().end(),
+            Err(failure) => return Err(failure),
+        }
+        self.machine.end_move(&self.explore.carried, self.at)?;
+        self.machine.unload(state.carried, &self.explore.carried);
         Ok(())
     }
 }
@@ -196,60 +211,20 @@ impl Machine<'_> {
     pub(super) fn explore(&mut self, explore: &Explore, at: Span) -> Flow {
         self.check_not_searching("explore", at)?;
         let starts = self.starts(explore)?;
-        let reads = self.runtime.reads();
-        let keep = Keep {
-            costs: reads.intersects(Effects::COSTS | Effects::PICTURE),
-            steps: reads.contains(Effects::STEPS),
-            way: reads
-                .intersects(Effects::WAY | Effects::TRAIL | Effects::VISITS | Effects::PICTURE)
-                || self.runtime.options.trace,
-            ways: reads.contains(Effects::WAYS),
-        };
-        let has_rule = self.runtime.state.selection.rule(Event::Enter).is_some();
-        self.runtime.restart_walk(starts[0]);
-        let walk = self.runtime.walk_mut();
-        walk.watch = Watch::empty();
-        walk.watch.set(Watch::RULES, has_rule);
-        walk.watch.set(Watch::HISTORY, keep.way);
-
-        let state = &mut self.runtime.state;
-        let earlier = state
-            .search
-            .take()
-            .and_then(|(search, _)| Rc::into_inner(search));
-        let search = Search::new(
-            keep,
-            explore.block.is_some(),
-            !explore.carried.is_empty(),
-            &state.ground,
-            earlier,
-        );
-        let carried = Rc::from(&explore.carried[..]);
-        let searching = Searching {
-            search,
-            checkpoints: Vec::new(),
-            saved: Vec::new(),
-            carried,
-            combinations: Some(Table::new(None)),
-        };
-        state.walkers.current.searching = Some(Box::new(searching));
-
+        let keep = self.worth_keeping();
         let began = self.runtime.budget.spent();
-        let is_plain = explore.filter.is_none()
-            && !has_rule
-            && !keep.way
-            && !keep.ways
-            && self.runtime.options.short_cuts;
-        let flow = self.offer_starts(&starts, at).and_then(|()| {
-            self.nested(|machine| {
-                Search::run(&mut Exploration {
-                    machine,
-                    explore,
-                    is_plain,
-                    at,
+        let flow = self
+            .begin_search(explore, &starts, keep, at)
+            .and_then(|()| {
+                self.nested(|machine| {
+                    Exploration {
+                        machine,
+                        explore,
+                        at,
+                    }
+                    .run()
                 })
-            })
-        });
+            });
         if let Err(Exit::Failed(mut problem)) = flow {
             let is_large = self
                 .searching()
@@ -268,18 +243,64 @@ impl Machine<'_> {
         self.walk_the_way(explore, keep, at)
     }
 
-    fn offer_starts(&mut self, starts: &[Pose], at: Span) -> Flow {
-        let carried = self.load(at)?;
-        if let Traveller {
-            walk,
-            searching: Some(searching),
-            ..
-        } = &mut *self.runtime.state.walkers.current
-        {
-            starts
-                .iter()
-                .for_each(|&pose| searching.search.offer(pose, carried, 0, walk));
+    /// What the scripts can read of a search.
+    fn worth_keeping(&self) -> Keep {
+        let reads = self.runtime.reads();
+        let of_the_way = Effects::WAY | Effects::TRAIL | Effects::VISITS | Effects::PICTURE;
+        Keep {
+            reached: reads.intersects(Effects::REACHED | Effects::PICTURE),
+            costs: reads.intersects(Effects::COSTS | Effects::PICTURE),
+            steps: reads.contains(Effects::STEPS),
+            way: reads.intersects(of_the_way) || self.runtime.options.trace,
+            ways: reads.contains(Effects::WAYS),
         }
+    }
+
+    /// Whether each move of `explore` is sure to be one step at cost 1, and no more.
+    fn only_steps(&self, explore: &Explore) -> bool {
+        let filter = self.program.effects(&explore.filter_summary);
+        explore.block.is_none()
+            && explore.carried.is_empty()
+            && self.runtime.state.selection.rule(Event::Enter).is_none()
+            && !filter.intersects(Effects::WALKING | Effects::OTHER)
+    }
+
+    /// Makes the current walker search, and offers the starts.
+    fn begin_search(&mut self, explore: &Explore, starts: &[Pose], keep: Keep, at: Span) -> Flow {
+        let floods = self.runtime.options.short_cuts && !keep.ways && self.only_steps(explore);
+        let has_rule = self.runtime.state.selection.rule(Event::Enter).is_some();
+        self.runtime.restart_walk(starts[0]);
+        let walk = self.runtime.walk_mut();
+        walk.watch = Watch::empty();
+        walk.watch.set(Watch::RULES, has_rule);
+        walk.watch.set(Watch::HISTORY, keep.way && !floods);
+
+        let mut carried = (!explore.carried.is_empty()).then(Combinations::default);
+        if let Some(known) = &mut carried {
+            known.number(&explore.carried, self.registers, &mut self.runtime.site(at))?;
+        }
+        let state = &mut self.runtime.state;
+        let earlier = state
+            .search
+            .take()
+            .and_then(|(search, _)| Rc::into_inner(search));
+        let search = if floods {
+            self.runtime.short_cuts.floods += 1;
+            Search::Flood(Box::new(Flood::new(keep, starts, &state.ground, earlier)))
+        } else {
+            let (by_pose, carries) = (explore.block.is_some(), !explore.carried.is_empty());
+            let mut search = Dijkstra::new(keep, by_pose, carries, &state.ground, earlier);
+            for &start in starts {
+                search.offer(start, 0, 0, &state.walkers.current.walk);
+            }
+            Search::Dijkstra(Box::new(search))
+        };
+        let searching = Searching {
+            search,
+            checkpoints: Vec::new(),
+            carried,
+        };
+        state.walkers.current.searching = Some(Box::new(searching));
         Ok(())
     }
 
@@ -289,8 +310,14 @@ impl Machine<'_> {
         let Some(searching) = &state.walkers.current.searching else {
             return Ok(());
         };
-        let (start, moments, end) = searching.search.way(explore.until.is_some(), &state.ground);
-        self.unload(end.carried);
+        let Outcome {
+            start,
+            moments,
+            end,
+        } = searching
+            .search
+            .outcome(explore.until.is_some(), &mut state.ground);
+        self.unload(end.carried, &explore.carried);
         let Some(searching) = self.runtime.state.walkers.current.searching.take() else {
             return Ok(());
         };
@@ -319,11 +346,10 @@ impl Machine<'_> {
             end.cost
         };
 
-        let ways = if keep.ways { search.ways() } else { Ok(0) };
         let found = Rc::new(Found {
             start,
             moments,
-            ways,
+            ways: search.ways(),
             route: Default::default(),
         });
         self.runtime.state.walkers.current.found = Some(found.clone());
@@ -331,87 +357,37 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// The number of the values that the carried variables have now.
-    fn load(&mut self, at: Span) -> Flow<u32> {
-        let Some(searching) = self
-            .runtime
-            .state
-            .walkers
-            .current
-            .searching
-            .as_mut()
-            .filter(|searching| !searching.carried.is_empty())
+    /// The number of the values that the carried `variables` have now.
+    fn load(&mut self, variables: &[Operand], at: Span) -> Flow<u32> {
+        // They are taken out while the runtime is lent to them.
+        let Some(mut known) = self
+            .searching()
+            .and_then(|searching| searching.carried.take())
         else {
             return Ok(0);
         };
-        let combination = match searching.carried[..] {
-            [only] => self.registers.get(only),
-            ref several => {
-                Value::list(several.iter().map(|&variable| self.registers.get(variable)))
-            }
-        };
-        let mut known = searching.combinations.take();
-        let number = known.as_mut().map_or(Ok(0), |known| {
-            known
-                .entry(&combination, &mut self.runtime.site(at))
-                .map(|(place, _)| place as u32)
-        });
+        let number = known.number(variables, self.registers, &mut self.runtime.site(at));
         if let Some(searching) = self.searching() {
-            searching.combinations = known;
+            searching.carried = Some(known);
         }
         Ok(number?)
     }
 
-    /// Gives the carried variables the values with this number.
-    fn unload(&mut self, number: u32) {
-        let Some(Searching {
-            carried,
-            combinations: Some(combinations),
-            ..
-        }) = self.runtime.state.walkers.current.searching.as_deref()
-        else {
-            return;
-        };
-        match carried[..] {
-            [] => {}
-            [only] => self
-                .registers
-                .put(only, combinations.key_at(number as usize).clone()),
-            ref several => {
-                for (nth, &variable) in (0..).zip(several) {
-                    self.registers.put(
-                        variable,
-                        value::operators::item(combinations.key_at(number as usize), nth),
-                    );
-                }
-            }
-        }
-    }
-
-    pub(super) fn begin_move(&mut self) {
-        if let Traveller {
-            walk,
-            searching: Some(searching),
-            ..
-        } = &mut *self.runtime.state.walkers.current
+    /// Gives the carried `variables` the values with this number.
+    fn unload(&mut self, number: u32, variables: &[Operand]) {
+        if let Some(searching) = &self.runtime.state.walkers.current.searching
+            && let Some(known) = &searching.carried
         {
-            searching.checkpoints.push(walk.checkpoint());
-            searching.saved.extend(
-                searching
-                    .carried
-                    .iter()
-                    .map(|&variable| self.registers.get(variable)),
-            );
+            known.restore(number, variables, self.registers);
         }
     }
 
-    /// Offers the state that the move has led to, unless it was dropped, and puts all back as it
-    /// was before.
-    pub(super) fn end_move(&mut self, at: Span) -> Flow {
-        let carried = if self.runtime.walk().has_ended() {
+    /// Offers the state that the move has led to, unless it was dropped, and puts the walker back.
+    pub(super) fn end_move(&mut self, variables: &[Operand], at: Span) -> Flow {
+        let carried = if variables.is_empty() || self.runtime.walk().has_ended() {
             0
         } else {
-            self.load(at)?
+            self.load(variables, at)?
         };
         let traveller = &mut *self.runtime.state.walkers.current;
         if traveller.offer(carried).is_none() {
@@ -423,12 +399,6 @@ impl Machine<'_> {
             return Err(value::problem::overflow(at, sum).into());
         }
         traveller.take_back();
-        if let Some(searching) = &mut traveller.searching {
-            for &variable in searching.carried.iter().rev() {
-                self.registers
-                    .put(variable, searching.saved.pop().unwrap_or_default());
-            }
-        }
         Ok(())
     }
 

@@ -94,7 +94,7 @@ impl Machine<'_> {
             self.install(selection, ground);
         }
         if is_current || kept.is_some() {
-            self.control.short_cuts.kept_worlds += 1;
+            self.runtime.short_cuts.kept_worlds += 1;
             self.reset();
             self.runtime.begin_epoch();
         } else {
@@ -135,7 +135,7 @@ impl Machine<'_> {
                 self.reset();
                 let ground = &mut self.runtime.state.ground;
                 if ground.terrain().explored() > home.explored + MOST_KEPT_CELLS {
-                    ground.forget_beyond(home.explored);
+                    ground.geometry.forget_beyond(home.explored);
                     self.runtime.caches.distances = None;
                 }
             }
@@ -259,10 +259,9 @@ impl Machine<'_> {
                 seams.wall(self.runtime, &said)?;
             }
         }
-        self.runtime
-            .state
-            .ground
-            .settle(self.runtime.options.short_cuts);
+        if self.runtime.options.short_cuts {
+            self.runtime.state.ground.geometry.settle();
+        }
         let mut last = Vec::new();
         for item in &settings {
             last.extend(self.values_of(item, build::is_about_walking)?);

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) const MOST_CELLS: usize = 16_000_000;
 /// Gaps inside rows take a number too, so they need a limit of their own.
-const MOST_SLOTS: usize = 4 * MOST_CELLS;
+pub(super) const MOST_SLOTS: usize = 4 * MOST_CELLS;
 
 /// What lies past the rim of a map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -175,17 +175,12 @@ impl Field {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn place(&self, cell: CellId) -> Option<Place> {
         match cell.0.checked_sub(self.slots) {
             Some(number) => self.beyond.as_ref()?.place(number),
-            None => self.place_on_map(cell),
+            None => self.place_of(self.row_col(cell)?),
         }
-    }
-
-    #[inline(never)]
-    fn place_on_map(&self, cell: CellId) -> Option<Place> {
-        self.place_of(self.row_col(cell)?)
     }
 
     pub(super) fn tile(&self, cell: CellId) -> u32 {
@@ -229,7 +224,7 @@ impl Field {
         Some(RowCol { row, col })
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn at_place(&mut self, place: Place) -> Option<CellId> {
         let mapped = if self.slots == 0 {
             None
@@ -240,7 +235,7 @@ impl Field {
             return mapped;
         }
         Some(CellId(
-            self.slots + self.beyond.as_mut()?.number(place.shifted(0, 0)?),
+            self.slots + self.beyond.as_mut()?.number(place.shifted(0, 0)?)?,
         ))
     }
 
@@ -305,13 +300,13 @@ impl Field {
     }
 
     /// The cell that touches `side` in the plane.
-    #[inline(always)]
+    #[inline]
     pub(super) fn adjacent(&mut self, cell: CellId, side: Side) -> Option<(CellId, Side)> {
         let (place, side) = self.tiling.neighbour(self.place(cell)?, side)?;
         Some((self.at_place(place)?, side))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn cross(&mut self, cell: CellId, side: Side) -> Crossing {
         match (self.adjacent(cell, side), self.edge) {
             (Some((cell, side)), _) => Crossing::Neighbour {

@@ -1,403 +1,543 @@
 //! Chooses the quick form of each instruction.
 
-use super::reflex::is_reflex;
-use super::{Address, Op, Spot};
+use super::ops::Op;
+use super::{Address, Register, ShortSlot, ShortWord, reflex};
 use crate::check::builtins::{Fact, Property, Query, Role};
 use crate::check::tree::{Expr, ExprKind};
-use crate::eval::code::{Code, Coded, Instruction, Label, Operand, Slot, Word};
+use crate::eval::code::{
+    Code, Coded, Instruction as I, Label, Operand, RegionKind, Slot, Store, Word,
+};
 use crate::syntax::ast::{Arithmetic, Comparison};
 use crate::value::Kinds;
 
+/// An op, with the word that it is handed and the word that gets what it gives.
+#[derive(Clone, Copy)]
+pub(super) struct Form {
+    pub op: Op,
+    pub input: Option<ShortWord>,
+    pub output: Option<ShortWord>,
+}
+
+impl Form {
+    pub const GENERAL: Form = Op::General().alone();
+
+    /// Whether `next` can be handed what this has at hand.
+    pub fn feeds(self, next: Form) -> bool {
+        next.input.is_none() || next.input == self.output
+    }
+
+    fn to(self, output: ShortWord) -> Form {
+        Form {
+            output: Some(output),
+            ..self
+        }
+    }
+}
+
+impl Op {
+    const fn alone(self) -> Form {
+        Form {
+            op: self,
+            input: None,
+            output: None,
+        }
+    }
+
+    fn of(self, input: ShortWord) -> Form {
+        Form {
+            input: Some(input),
+            ..self.alone()
+        }
+    }
+
+    fn to(self, output: ShortWord) -> Form {
+        self.alone().to(output)
+    }
+}
+
 /// Whether `items` is a list that an op can fill in place.
 pub(in crate::eval) fn is_neighbourhood(items: &Expr) -> bool {
-    matches!(&items.kind, ExprKind::Builtin(builtin, _) if matches!(builtin.query(), Some(Query::Around | Query::Touching)))
+    let ExprKind::Builtin(builtin, _) = &items.kind else {
+        return false;
+    };
+    matches!(builtin.query(), Some(Query::Around | Query::Touching))
 }
 
-fn word(operand: Operand) -> Option<Word> {
+fn short(word: Word) -> Option<ShortWord> {
+    word.0.try_into().ok().map(ShortWord)
+}
+
+fn short_slot(slot: Slot) -> Option<ShortSlot> {
+    slot.0.try_into().ok().map(ShortSlot)
+}
+
+fn register(operand: Operand) -> Option<Register> {
+    Some(match operand {
+        Operand::Number(word) => Register::Number(short(word)?),
+        Operand::Truth(word) => Register::Truth(short(word)?),
+        Operand::Cell(word) => Register::Cell(short(word)?),
+        Operand::Here => Register::Cell(ShortWord::HERE),
+        Operand::Value(slot) => Register::Value(short_slot(slot)?),
+        Operand::Temporary(slot) => Register::Temporary(short_slot(slot)?),
+    })
+}
+
+/// The word of an operand that is unboxed, and its kind.
+fn unboxed(operand: Operand) -> Option<(ShortWord, Kinds)> {
+    match register(operand)? {
+        Register::Number(word) => Some((word, Kinds::NUMBER)),
+        Register::Truth(word) => Some((word, Kinds::TRUTH)),
+        Register::Cell(word) => Some((word, Kinds::CELL)),
+        Register::Value(_) | Register::Temporary(_) => None,
+    }
+}
+
+fn word(operand: Operand) -> Option<ShortWord> {
+    unboxed(operand).map(|(word, _)| word)
+}
+
+fn number(operand: Operand) -> Option<ShortWord> {
+    word(operand).filter(|_| matches!(operand, Operand::Number(_)))
+}
+
+fn cell(operand: Operand) -> Option<ShortWord> {
+    word(operand).filter(|_| matches!(operand, Operand::Cell(_) | Operand::Here))
+}
+
+fn slot(operand: Operand) -> Option<ShortSlot> {
     match operand {
-        Operand::Number(word) | Operand::Truth(word) | Operand::Cell(word) => Some(word),
+        Operand::Value(slot) | Operand::Temporary(slot) => short_slot(slot),
         _ => None,
     }
 }
 
-fn number(operand: Operand) -> Option<Word> {
-    if let Operand::Number(word) = operand {
-        Some(word)
-    } else {
-        None
-    }
+/// A slot that keeps its value when it is read.
+fn variable(operand: Operand) -> Option<ShortSlot> {
+    slot(operand).filter(|_| matches!(operand, Operand::Value(_)))
 }
 
-fn spot(operand: Operand) -> Option<Spot> {
-    match operand {
-        Operand::Cell(word) => Some(Spot(word.0)),
-        Operand::Here => Some(Spot::HERE),
-        Operand::Ahead => Some(Spot::AHEAD),
-        _ => None,
-    }
-}
-
-/// With whether it is a temporary.
-fn slot(operand: Operand) -> Option<(Slot, bool)> {
-    match operand {
-        Operand::Value(slot) => Some((slot, false)),
-        Operand::Temporary(slot) => Some((slot, true)),
-        _ => None,
-    }
-}
-
-fn variable(operand: Operand) -> Option<Slot> {
-    if let Operand::Value(slot) = operand {
-        Some(slot)
-    } else {
-        None
-    }
-}
-
-fn kind(operand: Operand) -> Option<Kinds> {
-    match operand {
-        Operand::Number(_) => Some(Kinds::NUMBER),
-        Operand::Truth(_) => Some(Kinds::TRUTH),
-        Operand::Cell(_) | Operand::Here | Operand::Ahead => Some(Kinds::CELL),
-        Operand::Value(_) | Operand::Temporary(_) => None,
-    }
-}
-
-/// Where a jump to `label` comes to rest.
-fn target(code: &Code, label: Label) -> Address {
-    let address = code.address(label);
-    match code.instructions.get(address) {
-        Some(Instruction::Jump(further)) => Address(code.address(*further) as u32),
-        _ => Address(address as u32),
-    }
-}
-
-pub(in crate::eval) fn form(code: &Code, address: usize) -> Op {
+/// `at_hand` is the output of the op before, which is quicker to take as the input.
+pub(super) fn form(code: &Code, address: usize, at_hand: Option<ShortWord>) -> Form {
+    let chooser = Chooser {
+        code,
+        address,
+        at_hand,
+    };
     let instruction = &code.instructions[address];
-    if let Instruction::Round {
-        left,
-        body,
-        assigns: false,
-    } = *instruction
-    {
-        let first = code.address(body);
-        let is_loop = |at: usize| matches!(code.instructions[at], Instruction::Round { .. });
-        let ops = (first..address).map(|at| {
-            if is_loop(at) {
-                Op::General
-            } else {
-                form(code, at)
-            }
-        });
-        if is_reflex(ops, first, address - 1) {
-            return Op::Reflex(left, Address(first as u32));
-        }
-    }
-    (steering(code, address)
-        .or_else(|| control(code, instruction))
-        .or_else(|| calculation(code, instruction))
-        .or_else(|| looking(instruction)))
-    .or_else(|| walking(code, instruction, address))
-    .unwrap_or(Op::General)
+    (chooser.steering())
+        .or_else(|| chooser.control(instruction))
+        .or_else(|| chooser.on_words(instruction))
+        .or_else(|| on_values(instruction))
+        .or_else(|| chooser.on_boxed(instruction))
+        .or_else(|| on_cells(instruction))
+        .or_else(|| chooser.walking(instruction))
+        .unwrap_or(Form::GENERAL)
 }
 
-/// A comparison that only chooses between a turn to the right and one to the left.
-fn steering(code: &Code, address: usize) -> Option<Op> {
-    use Instruction as I;
-    let [
-        I::JumpIfHolds {
-            a,
-            comparison,
-            b,
-            to,
-        },
-        first,
-        I::Jump(end),
-        second,
-    ] = code.instructions.get(address..address + 4)?
-    else {
-        return None;
-    };
-    if code.address(*to) != address + 3 || code.address(*end) != address + 4 {
-        return None;
-    }
-    let comparison = match (
-        walking(code, first, address + 1)?,
-        walking(code, second, address + 3)?,
-    ) {
-        (Op::Left, Op::Right) => *comparison,
-        (Op::Right, Op::Left) => comparison.negated(),
-        _ => return None,
-    };
-    Some(Op::Steer(
-        number(*a)?,
-        comparison,
-        number(*b)?,
-        target(code, *end),
-    ))
+struct Chooser<'c> {
+    code: &'c Code,
+    address: usize,
+    at_hand: Option<ShortWord>,
 }
 
-fn control(code: &Code, instruction: &Instruction) -> Option<Op> {
-    use Instruction as I;
-    Some(match *instruction {
-        I::Exit(None) => Op::Exit,
-        I::Jump(to) => Op::Jump(target(code, to)),
-        I::JumpIf { test, is: true, to } => Op::IfTrue(word(test)?, target(code, to)),
-        I::JumpIf {
-            test,
-            is: false,
-            to,
-        } => Op::IfFalse(word(test)?, target(code, to)),
-        I::JumpIfHolds {
-            a,
-            comparison,
-            b,
-            to,
-        } if comparison.is_equality() && spot(a).is_some() => Op::IfSameCell(
-            spot(a)?,
-            spot(b)?,
-            comparison == Comparison::Equal,
-            target(code, to),
-        ),
-        I::JumpIfHolds {
-            a,
-            comparison,
-            b,
-            to,
-        } => {
-            let (a, b, to) = (number(a)?, number(b)?, target(code, to));
-            match comparison {
-                Comparison::Equal => Op::IfEqual(a, b, to),
-                Comparison::Unequal => Op::IfUnequal(a, b, to),
-                Comparison::Less => Op::IfLess(a, b, to),
-                Comparison::AtMost => Op::IfAtMost(a, b, to),
-                Comparison::Greater => Op::IfLess(b, a, to),
-                Comparison::AtLeast => Op::IfAtMost(b, a, to),
-            }
+impl Chooser<'_> {
+    /// Where a jump to `label` comes to rest.
+    fn target(&self, label: Label) -> Address {
+        let address = self.code.address(label);
+        match self.code.instructions.get(address) {
+            Some(I::Jump(further)) => Address(self.code.address(*further) as u32),
+            _ => Address(address as u32),
         }
-        I::JumpIfSearching(to) => Op::IfSearching(target(code, to)),
-        I::Spend => Op::Spend,
-        I::EnterLoop { began, test } => Op::EnterLoop(began, target(code, test)),
-        I::Loop(body) => Op::Loop(target(code, body)),
-        I::Round { left, body, .. } => Op::Round(left, target(code, body)),
-        I::NextNumber {
+    }
+
+    fn constant(&self, operand: Operand) -> Option<i64> {
+        match operand {
+            Operand::Number(word) => self.code.constant(word),
+            _ => None,
+        }
+    }
+
+    /// An op on two numbers whose order does not matter.
+    fn symmetric(&self, op: fn(ShortWord) -> Op, a: Operand, b: Operand) -> Option<Form> {
+        let (a, b) = (number(a)?, number(b)?);
+        Some(if Some(b) == self.at_hand {
+            op(a).of(b)
+        } else {
+            op(b).of(a)
+        })
+    }
+
+    /// A comparison that only chooses between a turn to the right and one to the left.
+    fn steering(&self) -> Option<Form> {
+        let all = self.code.instructions.get(self.address..self.address + 4)?;
+        let [test, first, I::Jump(end), second] = all else {
+            return None;
+        };
+        let &I::JumpIfHolds {
+            a,
+            comparison,
+            b,
             to,
-            next,
-            end,
-            body,
-        } => Op::NextNumber(number(to)?, next, end, target(code, body)),
-        I::NextItem {
-            to: Operand::Value(to),
-            items,
-            next,
-            body,
-        } => Op::NextValue(to, items, next, target(code, body)),
-        I::NextItem {
-            to: Operand::Cell(to),
-            items,
-            next,
-            body,
-        } => Op::NextCell(to, items, next, target(code, body)),
-        I::NextItem {
-            to,
-            items,
-            next,
-            body,
-        } => Op::NextWord(word(to)?, items, next, target(code, body)),
-        I::Rounds { to, of } => Op::Rounds(to, number(of)?),
-        I::BeginSkipping(counted) => Op::FewRounds(counted.counter, counted.left),
-        I::Skip(counted, _) => Op::Zero(counted.left),
-        _ => return None,
+        } = test
+        else {
+            return None;
+        };
+        if [to, *end].map(|label| self.code.address(label)) != [self.address + 3, self.address + 4]
+        {
+            return None;
+        }
+        let right = match (self.walking(first)?.op, self.walking(second)?.op) {
+            (Op::Left(), Op::Right()) => true,
+            (Op::Right(), Op::Left()) => false,
+            _ => return None,
+        };
+        let (a, b, end) = (number(a)?, number(b)?, self.target(*end));
+        Some(match comparison {
+            Comparison::Equal => Op::SteerIfEqual(b, right, end).of(a),
+            Comparison::Unequal => Op::SteerIfEqual(b, !right, end).of(a),
+            Comparison::Less => Op::SteerIfLess(b, right, end).of(a),
+            Comparison::AtLeast => Op::SteerIfLess(b, !right, end).of(a),
+            Comparison::Greater => Op::SteerIfLess(a, right, end).of(b),
+            Comparison::AtMost => Op::SteerIfLess(a, !right, end).of(b),
+        })
+    }
+
+    /// Whether the loop from `first` up to here is one.
+    fn is_reflex(&self, first: usize) -> bool {
+        let op_at = |address| match self.code.instructions[address] {
+            I::Round { .. } => Op::General(),
+            _ => form(self.code, address, None).op,
+        };
+        reflex::is_reflex((first..self.address).map(op_at), first, self.address - 1)
+    }
+
+    fn control(&self, instruction: &I) -> Option<Form> {
+        Some(match *instruction {
+            I::Exit(None) => Op::Exit().alone(),
+            I::Jump(to) => Op::Jump(self.target(to)).alone(),
+            I::JumpIf { test, is: true, to } => Op::IfTrue(self.target(to)).of(word(test)?),
+            I::JumpIf {
+                test,
+                is: false,
+                to,
+            } => Op::IfFalse(self.target(to)).of(word(test)?),
+            I::JumpIfSearching(to) => Op::IfSearching(self.target(to)).alone(),
+
+            I::EnterLoop { began, test } => Op::EnterLoop(short(began)?, self.target(test)).alone(),
+            I::Loop(body) => Op::Loop(self.target(body)).alone(),
+            I::Round {
+                left,
+                body,
+                assigns,
+            } => {
+                let first = self.code.address(body);
+                if !assigns && self.is_reflex(first) {
+                    Op::Reflex(short(left)?, Address(first as u32)).alone()
+                } else {
+                    Op::Round(short(left)?, self.target(body)).alone()
+                }
+            }
+            I::NextNumber {
+                to,
+                next,
+                end,
+                body,
+            } => {
+                let next = short(next)?;
+                Op::NextNumber(number(to)?, next, short(end)?, self.target(body)).alone()
+            }
+            I::NextItem {
+                to,
+                items,
+                next,
+                body,
+            } => {
+                let (items, next, body) = (short_slot(items)?, short(next)?, self.target(body));
+                match word(to) {
+                    Some(to) => Op::NextWord(to, items, next, body).alone(),
+                    None => Op::NextValue(slot(to)?, items, next, body).alone(),
+                }
+            }
+            I::Rounds { to, of } => Op::Rounds().of(number(of)?).to(short(to)?),
+            I::BeginSkipping(counted) => Op::FewRounds()
+                .of(short(counted.counter)?)
+                .to(short(counted.left)?),
+            I::Skip(counted, _) => Op::Zero().of(short(counted.left)?),
+            _ => return None,
+        })
+    }
+
+    fn on_words(&self, instruction: &I) -> Option<Form> {
+        Some(match *instruction {
+            I::Copy { to, from } => Op::Copy().of(word(from)?).to(word(to)?),
+            I::Arithmetic { to, a, operator, b } => {
+                self.arithmetic(a, operator, b)?.to(number(to)?)
+            }
+            I::Negate { to, number: of } => Op::Negate().of(number(of)?).to(word(to)?),
+            I::Not { to, test } => Op::Not().of(word(test)?).to(word(to)?),
+            I::Compare {
+                to,
+                a,
+                comparison,
+                b,
+            } => comparing(a, comparison, b)?.to(word(to)?),
+            I::JumpIfHolds {
+                a,
+                comparison,
+                b,
+                to,
+            } => branching(a, comparison, b, self.target(to))?,
+            I::Pure {
+                to,
+                builtin,
+                ref arguments,
+            } => {
+                let form = match (builtin.role()?, &arguments[..]) {
+                    (Role::Len, &[of]) => Op::Len(variable(of)?).alone(),
+                    (Role::Abs, &[of]) => Op::Abs().of(number(of)?),
+                    (Role::Min, &[a, b]) => self.symmetric(Op::Min, a, b)?,
+                    (Role::Max, &[a, b]) => self.symmetric(Op::Max, a, b)?,
+                    _ => return None,
+                };
+                form.to(word(to)?)
+            }
+            _ => return None,
+        })
+    }
+
+    fn arithmetic(&self, a: Operand, operator: Arithmetic, b: Operand) -> Option<Form> {
+        let divisor = self.constant(b).filter(|&divisor| divisor > 0);
+        let op = match (operator, divisor.map(i64::unsigned_abs)) {
+            (Arithmetic::Add, _) => return self.symmetric(Op::Add, a, b),
+            (Arithmetic::Multiply, _) => return self.symmetric(Op::Multiply, a, b),
+            (Arithmetic::Subtract, _) => Op::Subtract(number(b)?),
+            (Arithmetic::Divide, Some(power)) if power.is_power_of_two() => {
+                Op::Shift(power.ilog2() as u8)
+            }
+            (Arithmetic::Divide, _) => Op::Divide(number(b)?),
+            (Arithmetic::Remainder, Some(power)) if power.is_power_of_two() => {
+                Op::Mask(power as i64 - 1)
+            }
+            (Arithmetic::Remainder, Some(divisor)) if let Ok(small) = u32::try_from(divisor) => {
+                Op::RemainderBy(small, u64::MAX / divisor + 1)
+            }
+            (Arithmetic::Remainder, _) => Op::Remainder(number(b)?),
+        };
+        Some(op.of(number(a)?))
+    }
+
+    /// For what is left when operands are not all numbers or all cells.
+    fn on_boxed(&self, instruction: &I) -> Option<Form> {
+        Some(match *instruction {
+            I::Copy { to, from } => Op::CopyValue(register(to)?, register(from)?).alone(),
+            I::Arithmetic { to, a, operator, b } => {
+                Op::Calculate(register(to)?, register(a)?, operator, register(b)?).alone()
+            }
+            I::Compare {
+                to,
+                a,
+                comparison,
+                b,
+            } => Op::Holds(register(a)?, comparison, register(b)?).to(word(to)?),
+            I::JumpIfHolds {
+                a,
+                comparison,
+                b,
+                to,
+            } => Op::IfHolds(register(a)?, comparison, register(b)?, self.target(to)).alone(),
+            I::Index { to, of, index } => {
+                Op::Item(register(to)?, register(of)?, register(index)?).alone()
+            }
+            _ => return None,
+        })
+    }
+
+    /// The end of the `move` that a bump here would drop.
+    fn end_of_move(&self) -> Option<Address> {
+        let mut region = self.code.region(self.code.locations[self.address].region?);
+        while let RegionKind::Loop { .. } | RegionKind::Inlined { .. } = region.kind {
+            region = self.code.region(region.outer?);
+        }
+        match region.kind {
+            RegionKind::Move(end) => Some(self.target(end)),
+            _ => None,
+        }
+    }
+
+    fn walking(&self, instruction: &I) -> Option<Form> {
+        let next = self.code.instructions.get(self.address + 1);
+        Some(match *instruction {
+            I::Travel {
+                steps,
+                backwards: false,
+            } => {
+                let form = match (self.constant(steps), self.end_of_move()) {
+                    (Some(1), Some(end)) => Op::ForwardInMove(end).alone(),
+                    (Some(1), None) => Op::Forward().alone(),
+                    _ => Op::Travel().of(number(steps)?),
+                };
+                form.to(ShortWord::HERE)
+            }
+            I::Turn {
+                turns, leftwards, ..
+            } => match (self.constant(turns), leftwards) {
+                (Some(1), false) => Op::Right().alone(),
+                (Some(1), true) => Op::Left().alone(),
+                _ => Op::Turn(leftwards).of(number(turns)?),
+            },
+            I::Face(side @ Operand::Number(_), _) => Op::Face().of(number(side)?),
+            I::Face(direction, _) => Op::FaceTowards(register(direction)?).alone(),
+            I::Pay(amount) => Op::Pay().of(number(amount)?),
+            I::BeginMove if matches!(next, Some(I::EndMove(carried)) if carried.is_empty()) => {
+                Op::Offer(Address(self.address as u32 + 2)).alone()
+            }
+            I::BeginMove => Op::BeginMove().alone(),
+            I::EndMove(ref carried) => match carried[..] {
+                [] => Op::EndMove(None).to(ShortWord::HERE),
+                [only] => Op::EndMove(Some(register(only)?)).to(ShortWord::HERE),
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+}
+
+fn comparing(a: Operand, comparison: Comparison, b: Operand) -> Option<Form> {
+    let is_equal = comparison == Comparison::Equal;
+    Some(match cell(a) {
+        Some(a) if comparison.is_equality() => Op::SameCell(cell(b)?, is_equal).of(a),
+        _ if is_equal => Op::Equal(number(b)?).of(number(a)?),
+        _ => Op::Compare(comparison, number(b)?).of(number(a)?),
     })
 }
 
-fn copy(to: Operand, from: Operand) -> Option<Op> {
-    Some(match (word(to), from) {
-        (Some(to), Operand::Here | Operand::Ahead) => Op::CopyCell(to, spot(from)?),
-        (Some(word_to), Operand::Value(from) | Operand::Temporary(from)) => {
-            Op::Unbox(word_to, from, kind(to)?)
-        }
-        (Some(to), _) => Op::Copy(to, word(from)?),
-        (None, Operand::Number(from)) => Op::BoxNumber(slot(to)?.0, from),
-        (None, _) => Op::CopyValue(slot(to)?.0, slot(from)?.0, slot(from)?.1),
-    })
+fn branching(a: Operand, comparison: Comparison, b: Operand, to: Address) -> Option<Form> {
+    if let Some(a) = cell(a).filter(|_| comparison.is_equality()) {
+        return Some(Op::IfSameCell(cell(b)?, comparison == Comparison::Equal, to).of(a));
+    }
+    let op = match comparison {
+        Comparison::Equal => Op::IfEqual,
+        Comparison::Unequal => Op::IfUnequal,
+        Comparison::Less => Op::IfLess,
+        Comparison::AtMost => Op::IfAtMost,
+        Comparison::Greater => Op::IfGreater,
+        Comparison::AtLeast => Op::IfAtLeast,
+    };
+    Some(op(number(b)?, to).of(number(a)?))
 }
 
-fn calculation(code: &Code, instruction: &Instruction) -> Option<Op> {
-    use Instruction as I;
+fn on_values(instruction: &I) -> Option<Form> {
     Some(match *instruction {
-        I::Copy { to, from } => copy(to, from)?,
         I::Expect {
             to: Some(to),
             from,
             kinds,
-        } if kinds.contains(kind(to)?) => Op::Unbox(word(to)?, slot(from)?.0, kind(to)?),
+        } => match unboxed(to) {
+            Some((to, kind)) if kinds.contains(kind) => Op::Unbox(slot(from)?, kind).to(to),
+            _ => return None,
+        },
         I::Expect {
             to: None,
             from,
             kinds,
-        } => Op::Expect(slot(from)?.0, kinds),
-        I::Defined(slot, _) | I::Returned(slot, _) => Op::Expect(slot, Kinds::ANY),
-        I::Clear(slot) => Op::Clear(slot),
-        I::Arithmetic { to, a, operator, b } => {
-            let (to, a, b) = (number(to)?, number(a)?, number(b)?);
-            let divisor = code
-                .constant(b)
-                .and_then(|divisor| u32::try_from(divisor).ok())
-                .filter(|&divisor| divisor > 0);
-            match (operator, divisor) {
-                (Arithmetic::Add, _) => Op::Add(to, a, b),
-                (Arithmetic::Subtract, _) => Op::Subtract(to, a, b),
-                (Arithmetic::Multiply, _) => Op::Multiply(to, a, b),
-                (Arithmetic::Divide, _) => Op::Divide(to, a, b),
-                (Arithmetic::Remainder, Some(power)) if power.is_power_of_two() => {
-                    Op::Mask(to, a, power - 1)
-                }
-                (Arithmetic::Remainder, Some(divisor)) => {
-                    Op::RemainderBy(to, a, divisor, u64::MAX / u64::from(divisor) + 1)
-                }
-                (Arithmetic::Remainder, None) => Op::Remainder(to, a, b),
-            }
+        } => Op::Expect(slot(from)?, kinds).alone(),
+        I::Defined(slot, _) | I::Returned(slot, _) => {
+            Op::Expect(short_slot(slot)?, Kinds::ANY).alone()
         }
-        I::Negate {
-            to,
-            number: operand,
-        } => Op::Negate(word(to)?, number(operand)?),
-        I::Not { to, test } => Op::Not(word(to)?, word(test)?),
-        I::Compare {
-            to,
-            a,
-            comparison,
-            b,
-        } if comparison.is_equality() && spot(a).is_some() => Op::SameCell(
-            word(to)?,
-            spot(a)?,
-            spot(b)?,
-            comparison == Comparison::Equal,
-        ),
-        I::Compare {
-            to,
-            a,
-            comparison: Comparison::Equal,
-            b,
-        } => Op::Equal(word(to)?, number(a)?, number(b)?),
-        I::Compare {
-            to,
-            a,
-            comparison,
-            b,
-        } => Op::Compare(word(to)?, number(a)?, comparison, number(b)?),
-        I::Index { to, of, index } => match word(to) {
-            Some(to) => Op::ItemWord(to, slot(of)?.0, number(index)?, slot(of)?.1),
-            None => Op::ItemValue(slot(to)?.0, variable(of)?, number(index)?),
-        },
-        I::Store(ref store) if let ([index], None) = (&store.path[..], store.operator) => {
-            Op::SetItem(
-                variable(store.whole)?,
-                number(*index)?,
-                number(store.value)?,
-            )
+        I::Clear(slot) => Op::Clear(short_slot(slot)?).alone(),
+        I::Index { to, of, index } => Op::ItemWord(variable(of)?).of(number(index)?).to(word(to)?),
+        I::Store(ref store) => storing(store)?,
+        I::Append { to, list, item } if to == list => {
+            Op::Append(variable(list)?, register(item)?).alone()
         }
-        I::Code {
-            to,
-            of: Coded::Character(text, index),
-        } => Op::CharacterCode(to, variable(text)?, number(index)?),
-        I::Code {
-            to,
-            of: Coded::Text(text),
-        } => Op::TextCode(to, slot(text)?.0, slot(text)?.1),
-        I::Pure {
-            to,
-            builtin,
-            ref arguments,
-        } => match (builtin.role()?, &arguments[..]) {
-            (Role::Len, &[of]) => Op::Len(word(to)?, variable(of)?),
-            (Role::Abs, &[of]) => Op::Abs(word(to)?, number(of)?),
-            (Role::Min, &[a, b]) => Op::Min(word(to)?, number(a)?, number(b)?),
-            (Role::Max, &[a, b]) => Op::Max(word(to)?, number(a)?, number(b)?),
-            _ => return None,
-        },
+        I::Contains { to, item, whole } => {
+            Op::Contains(register(whole)?, register(item)?).to(word(to)?)
+        }
+        I::Code { to, of } => {
+            let form = match of {
+                Coded::Character(text, index) => {
+                    Op::CharacterCode(variable(text)?).of(number(index)?)
+                }
+                Coded::Text(text) => Op::TextCode(register(text)?).alone(),
+                Coded::Label(owner) => Op::LabelCode().of(cell(owner)?),
+            };
+            form.to(short(to)?)
+        }
         _ => return None,
     })
 }
 
-fn looking(instruction: &Instruction) -> Option<Op> {
-    use Instruction as I;
-    Some(match *instruction {
-        I::Fact { to, fact } => match fact {
-            Fact::Facing => Op::Facing(word(to)?),
-            Fact::Steps => Op::Steps(word(to)?),
-            Fact::Cost => Op::Cost(word(to)?),
-            Fact::Looped => Op::Looped(word(to)?),
-            Fact::Fell => Op::Fell(word(to)?),
-            _ => return None,
-        },
-        I::Field { to, owner, field } => {
-            let (to, cell) = (word(to)?, spot(owner)?);
-            match field.of_cell? {
-                Property::Mark if cell == Spot::HERE => Op::MarkHere(to),
-                Property::Mark => Op::Mark(to, cell),
-                Property::Open => Op::Wall(to, cell, false),
-                Property::Wall => Op::Wall(to, cell, true),
-                Property::Visited => Op::Visited(to, cell),
-                Property::Row => Op::Row(to, cell),
-                Property::Col => Op::Col(to, cell),
-                Property::X => Op::X(to, cell),
-                Property::Y => Op::Y(to, cell),
-                _ => return None,
-            }
+fn storing(store: &Store) -> Option<Form> {
+    let (whole, value) = (variable(store.whole)?, register(store.value)?);
+    match (&store.path[..], store.old) {
+        (&[index], None) => Some(Op::Store(whole, register(index)?, store.operator, value).alone()),
+        (&[row, index], None) => {
+            Some(Op::StoreInRow(whole, register(index)?, store.operator, value).of(number(row)?))
         }
+        _ => None,
+    }
+}
+
+fn on_cells(instruction: &I) -> Option<Form> {
+    Some(match *instruction {
+        I::Fact { to, fact } => reading(fact)?.to(word(to)?),
+        I::Field { to, owner, field } => match field.of_cell? {
+            Property::Mark if owner == Operand::Here => Op::MarkHere().to(word(to)?),
+            Property::Label => Op::LabelText(slot(to)?).of(cell(owner)?),
+            property => measuring(property)?.of(cell(owner)?).to(word(to)?),
+        },
         I::SetField {
             owner,
             field,
             value,
         } => match field.of_cell? {
-            Property::Mark if owner == Operand::Here => Op::SetMarkHere(number(value)?),
-            Property::Mark => Op::SetMark(spot(owner)?, number(value)?),
-            Property::Label => Op::SetLabel(spot(owner)?, slot(value)?.0, slot(value)?.1),
+            Property::Mark if owner == Operand::Here => Op::SetMarkHere().of(number(value)?),
+            Property::Mark => Op::SetMark(cell(owner)?).of(number(value)?),
+            Property::Label => Op::SetLabel(register(value)?).of(cell(owner)?),
             _ => return None,
         },
-        I::Code {
-            to,
-            of: Coded::Label(cell),
-        } => Op::LabelCode(to, spot(cell)?),
-        I::LabelNumber { to, cell } => Op::LabelNumber(word(to)?, spot(cell)?),
+        I::LabelNumber { to, cell: owner } => Op::LabelNumber().of(cell(owner)?).to(word(to)?),
         I::Query {
             to,
-            query: Query::Around,
+            query,
             ref arguments,
-        } => Op::Around(variable(to)?, spot(*arguments.first()?)?),
-        I::Query {
-            to,
-            query: Query::Touching,
-            ref arguments,
-        } => Op::Touching(variable(to)?, spot(*arguments.first()?)?),
+        } => match (query, &arguments[..]) {
+            (Query::Around, &[of]) => Op::Around(variable(to)?).of(cell(of)?),
+            (Query::Touching, &[of]) => Op::Touching(variable(to)?).of(cell(of)?),
+            (Query::Beside, &[turns]) => Op::Beside().of(number(turns)?).to(word(to)?),
+            (Query::Cell, &[row, col]) => Op::CellAt(number(col)?).of(number(row)?).to(word(to)?),
+            (Query::Next, &[of, way]) => Op::Neighbour(register(way)?).of(cell(of)?).to(word(to)?),
+            _ => return None,
+        },
         _ => return None,
     })
 }
 
-fn walking(code: &Code, instruction: &Instruction, address: usize) -> Option<Op> {
-    let next = code.instructions.get(address + 1);
-    use Instruction as I;
-    Some(match *instruction {
-        I::Travel {
-            steps,
-            backwards: false,
-        } if code.constant(number(steps)?) == Some(1) => Op::Forward,
-        I::Turn {
-            turns, leftwards, ..
-        } => match (code.constant(number(turns)?), leftwards) {
-            (Some(1), false) => Op::Right,
-            (Some(1), true) => Op::Left,
-            _ => Op::Turn(number(turns)?, leftwards),
-        },
-        I::Face(side, _) => Op::Face(number(side)?),
-        I::Pay(amount) => Op::Pay(number(amount)?),
-        I::BeginMove { carries: false } if matches!(next, Some(I::EndMove { .. })) => {
-            Op::Offer(Address(address as u32 + 2))
-        }
-        I::BeginMove { carries: false } => Op::BeginMove,
-        I::EndMove { carries: false } => Op::EndMove,
+fn reading(fact: Fact) -> Option<Op> {
+    Some(match fact {
+        Fact::Ahead => Op::Ahead(),
+        Fact::Behind => Op::Behind(),
+        Fact::Facing => Op::Facing(),
+        Fact::Steps => Op::Steps(),
+        Fact::Cost => Op::Cost(),
+        Fact::Looped => Op::Looped(),
+        Fact::Fell => Op::Fell(),
+        _ => return None,
+    })
+}
+
+fn measuring(property: Property) -> Option<Op> {
+    Some(match property {
+        Property::Mark => Op::Mark(),
+        Property::Open => Op::Open(),
+        Property::Wall => Op::Wall(),
+        Property::Visited => Op::Visited(),
+        Property::First => Op::First(),
+        Property::Cost => Op::CellCost(),
+        Property::Row => Op::Row(),
+        Property::Col => Op::Col(),
+        Property::X => Op::X(),
+        Property::Y => Op::Y(),
         _ => return None,
     })
 }

@@ -2,9 +2,8 @@
 //! ends with a step. What it does on each mark is learned from one ordinary round, and then looked
 //! up, which spares the processor a branch that it cannot predict.
 
-use super::run::{Core, Next};
-use super::{Address, Op, Step};
-use crate::eval::code::Word;
+use super::ops::{Op, Sort, Visitor};
+use super::{Address, Core, Next, ShortWord, Step};
 use crate::walker::Pose;
 use crate::world::Side;
 
@@ -24,88 +23,115 @@ struct Reflex {
 pub(super) fn is_reflex(body: impl IntoIterator<Item = Op>, first: usize, step: usize) -> bool {
     let mut marks = false;
     let only_reacts = (first..).zip(body).all(|(address, op)| match op {
-        _ if address == step => matches!(op, Op::Forward),
+        _ if address == step => matches!(op, Op::Forward()),
         Op::Jump(to)
-        | Op::Steer(.., to)
-        | Op::IfTrue(_, to)
-        | Op::IfFalse(_, to)
-        | Op::IfEqual(.., to)
-        | Op::IfUnequal(.., to)
-        | Op::IfLess(.., to)
-        | Op::IfAtMost(.., to) => (address + 1..=step).contains(&(to.0 as usize)),
-        Op::SetMarkHere(_) => {
+        | Op::SteerIfEqual(.., to)
+        | Op::SteerIfLess(.., to)
+        | Op::IfTrue(to)
+        | Op::IfFalse(to)
+        | Op::IfEqual(_, to)
+        | Op::IfUnequal(_, to)
+        | Op::IfLess(_, to)
+        | Op::IfAtMost(_, to)
+        | Op::IfGreater(_, to)
+        | Op::IfAtLeast(_, to) => (address + 1..=step).contains(&(to.0 as usize)),
+        Op::SetMarkHere() => {
             marks = true;
             true
         }
-        Op::MarkHere(_) | Op::Right | Op::Left | Op::Turn(..) | Op::Spend => true,
-        Op::Copy(..) | Op::Len(..) | Op::ItemWord(.., false) | Op::CharacterCode(..) => true,
-        Op::Add(..) | Op::Subtract(..) | Op::Multiply(..) | Op::Divide(..) | Op::Mask(..) => true,
-        Op::Remainder(..) | Op::RemainderBy(..) | Op::Min(..) | Op::Max(..) | Op::Abs(..) => true,
-        Op::Negate(..) | Op::Not(..) | Op::Equal(..) | Op::Compare(..) => true,
+        Op::MarkHere() | Op::Right() | Op::Left() | Op::Turn(_) => true,
+        Op::Copy() | Op::Len(_) | Op::ItemWord(_) | Op::CharacterCode(_) => true,
+        Op::Add(_) | Op::Subtract(_) | Op::Multiply(_) | Op::Divide(_) | Op::Shift(_) => true,
+        Op::Remainder(_) | Op::RemainderBy(..) | Op::Mask(_) | Op::Min(_) | Op::Max(_) => true,
+        Op::Abs() | Op::Negate() | Op::Not() | Op::Equal(_) | Op::Compare(..) => true,
         _ => false,
     });
     only_reacts && marks
 }
 
-/// Runs rounds of the loop whose last op is at `end`, and gives the address to go on at.
-/// If that is `end`, the next round must be an ordinary one. Nothing may watch the walk.
+/// Applies one op, and gives the address to go on at.
+struct OneOp<'a, 'c> {
+    core: &'a mut Core<'c, true>,
+    step: &'a Step,
+    address: usize,
+}
+
+impl Visitor for OneOp<'_, '_> {
+    type Result = Option<usize>;
+
+    fn visit<S: Sort>(self) -> Option<usize> {
+        let OneOp {
+            core,
+            step,
+            address,
+        } = self;
+        match S::apply(&step.op, core, core.word(step.input))? {
+            Next::At(to) => return Some(to.0 as usize),
+            Next::Gives(result) => core.set(step.output, result),
+            Next::Following => {}
+        }
+        Some(address + 1)
+    }
+}
+
+/// Runs rounds of the loop whose last op is at `end`. Gives an address if it stops inside a round.
 #[inline(never)]
-pub(super) fn run(
-    core: &mut Core<true>,
-    code: &[Step],
-    end: usize,
-    counter: Word,
-    body: Address,
-) -> usize {
+pub(super) fn run(core: &mut Core<true>, code: &[Step], end: usize) -> Option<Address> {
+    let first = core.pose();
+    let is_small = (0..MARKS as i64).contains(&core.ground().mark(first.cell));
+    let (Op::Reflex(counter, body), true) = (code[end].op, is_small) else {
+        return None;
+    };
     let mut reflexes = [Reflex::default(); MARKS];
-    let first = core.parts.traveller.walk.pose;
-    loop {
-        let before = core.parts.traveller.walk.pose;
-        if (before.sides, before.mirrored) != (first.sides, first.mirrored) {
-            break;
-        }
-        let Some(mark) = react(core, &reflexes, counter) else {
-            break;
-        };
-        let (before, fuel) = (core.parts.traveller.walk.pose, core.parts.fuel);
-        let Some(Next::At(_)) = core.apply(&Op::Round(counter, body)) else {
-            break;
-        };
+    while core.runtime.walk().watch.is_empty() && is_alike(core.pose(), first) {
+        let mark = react(core, &reflexes, counter)?;
+        let (before, fuel) = (core.pose(), core.runtime.budget.fuel);
+        core.next_round(counter).filter(|&goes_on| goes_on)?;
         let mut address = body.0 as usize;
-        while address < end - 1 {
-            address = match core.apply(&code[address].op) {
-                Some(Next::Following) => address + 1,
-                Some(Next::At(to)) => to.0 as usize,
-                None => return address,
-            };
-        }
-        let after = core.parts.traveller.walk.pose;
-        let learned = (
-            u8::try_from((after.side.0 + after.sides - before.side.0) % after.sides),
-            u8::try_from(core.parts.ground.mark(after.cell)),
-            u16::try_from(fuel - core.parts.fuel + 1),
-        );
-        let (Ok(turns), Ok(new), Ok(work)) = learned else {
-            return address;
-        };
-        reflexes[mark] = Reflex {
-            turns,
-            mark: new,
-            work,
-        };
-        if core.apply(&Op::Forward).is_none() {
-            return address;
+        while address < end {
+            if address == end - 1 {
+                let work = fuel - core.runtime.budget.fuel + 1;
+                let Some(reflex) = learn(core, before, work) else {
+                    return Some(Address(address as u32));
+                };
+                reflexes[mark] = reflex;
+            }
+            let step = &code[address];
+            match step.op.visit(OneOp {
+                core,
+                step,
+                address,
+            }) {
+                Some(next) => address = next,
+                None => return Some(Address(address as u32)),
+            }
         }
     }
-    end
+    None
+}
+
+fn is_alike(a: Pose, b: Pose) -> bool {
+    (a.sides, a.mirrored) == (b.sides, b.mirrored)
+}
+
+/// What a round that began in the pose `before` has done up to its step, if the table can hold it.
+fn learn(core: &Core<true>, before: Pose, work: i64) -> Option<Reflex> {
+    let after = core.pose();
+    Some(Reflex {
+        turns: ((after.side.0 + after.sides - before.side.0) % after.sides)
+            .try_into()
+            .ok()?,
+        mark: core.ground().mark(after.cell).try_into().ok()?,
+        work: work.try_into().ok()?,
+    })
 }
 
 /// Runs rounds from the table. Gives the mark underfoot, if it stops because that is not learned yet.
 #[inline]
-fn react(core: &mut Core<true>, reflexes: &[Reflex; MARKS], counter: Word) -> Option<usize> {
-    let (rounds, parts) = (core.words.get_mut(counter.0 as usize)?, &mut *core.parts);
-    let (mut pose, mut fuel, mut left) = (parts.traveller.walk.pose, parts.fuel, *rounds);
-    let ground = &mut *parts.ground;
+fn react(core: &mut Core<true>, reflexes: &[Reflex; MARKS], counter: ShortWord) -> Option<usize> {
+    let rounds = core.word(counter);
+    let (mut pose, mut fuel, mut left) = (core.pose(), core.runtime.budget.fuel, rounds);
+    let ground = &mut core.runtime.state.ground;
     let unlearned = loop {
         let mark = ground.mark(pose.cell) as usize;
         let Some(reflex) = reflexes.get(mark).filter(|_| left != 0) else {
@@ -122,8 +148,7 @@ fn react(core: &mut Core<true>, reflexes: &[Reflex; MARKS], counter: Word) -> Op
         let Ok(to) = ground.step(turned) else {
             break None;
         };
-        let is_alike = (to.sides, to.mirrored) == (pose.sides, pose.mirrored);
-        if !is_alike || ground.is_wall(to.cell) || fuel < reflex.work.into() {
+        if !is_alike(to, pose) || ground.is_wall(to.cell) || fuel < reflex.work.into() {
             break None;
         }
         ground.set_mark(pose.cell, reflex.mark.into());
@@ -132,16 +157,12 @@ fn react(core: &mut Core<true>, reflexes: &[Reflex; MARKS], counter: Word) -> Op
         left = left.wrapping_sub(1);
     };
     let done = rounds.wrapping_sub(left) as u64;
-    parts.traveller.walk.pose = pose;
-    parts.traveller.walk.steps += done;
-    *parts.reflex_rounds += done;
-    parts.fuel = fuel;
-    *rounds = left;
+    let walk = core.runtime.walk_mut();
+    walk.pose = pose;
+    walk.steps += done;
+    core.runtime.short_cuts.reflex_rounds += done;
+    core.runtime.budget.fuel = fuel;
+    core.set(counter, left);
+    core.set(ShortWord::HERE, core.here().0);
     unlearned
-}
-
-/// Whether the table can hold `mark`, which is quicker to ask than to set one up.
-#[inline]
-pub(super) fn holds(mark: i64) -> bool {
-    (0..MARKS as i64).contains(&mark)
 }

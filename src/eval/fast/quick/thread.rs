@@ -1,30 +1,74 @@
-//! Threaded code: each sort of op has a function of its own, which ends by calling that of the next
-//! op. The processor predicts those many calls far better than the one jump of a `match` in a loop.
+//! Strings ops into steps, and runs them.
 
-use super::run::{Core, Next, Parts, Words};
-use super::{Op, reflex};
+use super::form::{Form, form};
+use super::handlers::{self, Handler};
+use super::ops::Op;
+use super::{Core, ShortWord, Words};
+use crate::eval::code::Code;
 use crate::eval::registers::Registers;
 use crate::eval::runtime::Runtime;
 use crate::value::Value;
-use crate::walker::Watch;
 
-/// Optimised, those calls are jumps. Nothing promises that, so after so many the stack is unwound.
-const MOST_CALLS: u32 = if cfg!(debug_assertions) { 16 } else { 256 };
+/// Optimised, the calls from handler to handler are jumps. Nothing promises that, so the stack is
+/// unwound after so many legs. A leg ends at a jump, and at each multiple of its longest length.
+const MOST_LEGS: u32 = if cfg!(debug_assertions) { 4 } else { 32 };
+const LONGEST_LEG: usize = if cfg!(debug_assertions) { 8 } else { 128 };
 
-/// Runs the first of the steps and goes on. Gives the number of steps from where it ends to the end
-/// of the code.
-type Handler = fn(&mut Thread, &[Step], &mut Words, u32) -> usize;
-
-#[derive(Clone, Copy)]
+/// An op, ready to run.
 pub(in crate::eval) struct Step {
-    pub op: Op,
-    handler: Handler,
+    pub(super) handler: Handler,
+    pub(super) op: Op,
+    pub(super) input: ShortWord,
+    pub(super) output: ShortWord,
 }
 
-struct Thread<'t> {
-    code: &'t [Step],
-    parts: Parts<'t>,
-    is_unwinding: bool,
+impl Step {
+    /// Whether the code ends here, with no value.
+    #[inline]
+    pub fn is_exit(&self) -> bool {
+        matches!(self.op, Op::Exit())
+    }
+}
+
+/// Adds a step for each instruction that has none yet. Unless `is_quick`, none of them applies.
+pub(in crate::eval) fn thread(code: &mut Code, is_quick: bool) {
+    let addresses = code.steps.len()..code.instructions.len();
+    code.steps.reserve(addresses.len());
+    let form_after = |before: Form, code: &Code, address| {
+        if is_quick && address < code.instructions.len() {
+            form(code, address, before.output)
+        } else {
+            Form::GENERAL
+        }
+    };
+    let mut this = form_after(Form::GENERAL, code, addresses.start);
+    let mut next = form_after(this, code, addresses.start + 1);
+    for address in addresses {
+        let after = form_after(next, code, address + 2);
+        let both = if this.feeds(next) && !(address + 1).is_multiple_of(LONGEST_LEG) {
+            handlers::pair(&this.op, &next.op, next.feeds(after))
+        } else {
+            None
+        };
+        code.steps.push(Step {
+            handler: match both {
+                _ if address.is_multiple_of(LONGEST_LEG) => handlers::after_leg,
+                Some(both) => both,
+                None => handlers::single(&this.op, this.feeds(next)),
+            },
+            op: this.op,
+            input: this.input.unwrap_or(ShortWord::HERE),
+            output: this.output.unwrap_or(ShortWord::HERE),
+        });
+        (this, next) = (next, after);
+    }
+}
+
+pub(super) struct Thread<'t> {
+    pub code: &'t [Step],
+    values: &'t mut [Value],
+    runtime: &'t mut Runtime,
+    legs_left: u32,
 }
 
 impl<'t> Thread<'t> {
@@ -32,18 +76,41 @@ impl<'t> Thread<'t> {
     fn new(code: &'t [Step], values: &'t mut [Value], runtime: &'t mut Runtime) -> Thread<'t> {
         Thread {
             code,
-            parts: Parts::new(values, runtime),
-            is_unwinding: false,
+            values,
+            runtime,
+            legs_left: MOST_LEGS,
         }
     }
 
     #[inline(always)]
+    pub fn core<'c, const THOROUGH: bool>(
+        &'c mut self,
+        words: &'c mut Words,
+    ) -> Core<'c, THOROUGH> {
+        Core {
+            words,
+            values: self.values,
+            runtime: self.runtime,
+        }
+    }
+
+    /// Says whether another leg may begin.
+    #[inline(always)]
+    pub fn end_leg(&mut self) -> bool {
+        self.legs_left -= 1;
+        self.legs_left > 0
+    }
+
+    #[inline(always)]
     fn run(&mut self, mut address: usize, words: &mut Words) -> usize {
+        let mut core = self.core::<false>(words);
+        core.set(ShortWord::HERE, core.here().0);
         loop {
-            address = self.code.len() - go_on(self, &self.code[address..], words, MOST_CALLS);
-            if !std::mem::take(&mut self.is_unwinding) {
+            address = self.code.len() - handlers::enter(self, &self.code[address..], words);
+            if self.legs_left > 0 {
                 return address;
             }
+            self.legs_left = MOST_LEGS;
         }
     }
 }
@@ -56,13 +123,10 @@ pub(in crate::eval) fn run(
     registers: &mut Registers,
     runtime: &mut Runtime,
 ) -> usize {
-    let Some(words) = registers.words.first_chunk_mut() else {
-        return address;
-    };
-    let mut thread = Thread::new(code, &mut registers.values, runtime);
-    let address = thread.run(address, words);
-    runtime.budget.fuel = thread.parts.fuel;
-    address
+    match (&code[address].op, registers.words.first_chunk_mut()) {
+        (Op::General(), _) | (_, None) => address,
+        (_, Some(words)) => Thread::new(code, &mut registers.values, runtime).run(address, words),
+    }
 }
 
 /// Takes as many of `steps` forward as ops can, with the rule at `entry` after each. Gives an
@@ -76,170 +140,15 @@ pub(in crate::eval) fn travel_under_rule(
 ) -> Option<usize> {
     let words = registers.words.first_chunk_mut()?;
     let mut thread = Thread::new(code, &mut registers.values, runtime);
-    let mut unfinished = None;
-    while *steps > 0 && thread.parts.fuel > 1 {
-        let mut core = Core::<false> {
-            words,
-            parts: &mut thread.parts,
-        };
-        if core.forward(Watch::RULES).is_none() {
-            break;
-        }
+    while *steps > 0 && thread.runtime.budget.fuel > 1 {
+        thread.core::<false>(words).step_under_rule()?;
         *steps -= 1;
         let address = thread.run(entry, words);
-        if !matches!(code[address].op, Op::Exit) {
-            unfinished = Some(address);
-            break;
+        if !code[address].is_exit() {
+            return Some(address);
         }
         // For the call of the rule.
-        thread.parts.fuel -= 1;
+        thread.runtime.budget.fuel -= 1;
     }
-    runtime.budget.fuel = thread.parts.fuel;
-    unfinished
-}
-
-#[inline(always)]
-fn go_on(thread: &mut Thread, steps: &[Step], words: &mut Words, calls_left: u32) -> usize {
-    match (steps.first(), calls_left - 1) {
-        (Some(step), calls_left @ 1..) => (step.handler)(thread, steps, words, calls_left),
-        (step, _) => {
-            std::hint::cold_path();
-            thread.is_unwinding = step.is_some();
-            steps.len()
-        }
-    }
-}
-
-/// Goes on after the first of `steps`, as `next` says. Nothing says that its usual case did not
-/// apply.
-#[inline(always)]
-fn follow(
-    next: Option<Next>,
-    thread: &mut Thread,
-    steps: &[Step],
-    words: &mut Words,
-    calls_left: u32,
-) -> usize {
-    match next {
-        Some(Next::Following) => go_on(thread, &steps[1..], words, calls_left),
-        Some(Next::At(address)) => match thread.code.get(address.0 as usize..) {
-            Some(steps @ [_, ..]) => go_on(thread, steps, words, calls_left),
-            _ => 0,
-        },
-        None => thoroughly(thread, steps, words, calls_left),
-    }
-}
-
-#[inline(never)]
-fn thoroughly(thread: &mut Thread, steps: &[Step], words: &mut Words, calls_left: u32) -> usize {
-    let next = steps.first().and_then(|step| {
-        Core::<true> {
-            words,
-            parts: &mut thread.parts,
-        }
-        .apply(&step.op)
-    });
-    if next.is_some() {
-        follow(next, thread, steps, words, calls_left)
-    } else {
-        steps.len()
-    }
-}
-
-/// Inlined where the sort of `op` is known, so that only its own arm is left.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn usually(op: &Op, thread: &mut Thread, words: &mut Words) -> Option<Next> {
-    Core::<false> {
-        words,
-        parts: &mut thread.parts,
-    }
-    .apply(op)
-}
-
-fn react(thread: &mut Thread, steps: &[Step], words: &mut Words, calls_left: u32) -> usize {
-    let (code, parts) = (thread.code, &mut thread.parts);
-    let end = code.len() - steps.len();
-    let mut address = end;
-    if let Op::Reflex(counter, body) = code[end].op
-        && parts.traveller.walk.watch.is_empty()
-        && reflex::holds(parts.ground.mark(parts.traveller.walk.pose.cell))
-    {
-        address = reflex::run(&mut Core { words, parts }, code, end, counter, body);
-    }
-    // Whatever stopped it is an ordinary op.
-    thoroughly(thread, &code[address..], words, calls_left)
-}
-
-macro_rules! single {
-    ($op:expr, $($sort:ident)*) => {
-        match $op {
-            Op::General | Op::Exit => |_, steps, _, _| steps.len(),
-            Op::Reflex(..) => react,
-            $(Op::$sort { .. } => |thread, steps, words, calls_left| match steps {
-                [Step { op: op @ Op::$sort { .. }, .. }, _, ..] => {
-                    follow(usually(op, thread, words), thread, steps, words, calls_left)
-                }
-                _ => steps.len(),
-            },)*
-        }
-    };
-}
-
-/// Handlers that run two ops with one call. The first is of a sort that never jumps.
-macro_rules! pair {
-    ($ops:ident, [$($first:ident)*], $seconds:tt) => {
-        match $ops.0 {
-            $(Op::$first { .. } => pair!(after $first, $ops.1, $seconds),)*
-            _ => None,
-        }
-    };
-    (after $first:ident, $op:expr, [$($second:ident)*]) => {
-        match $op {
-            $(Op::$second { .. } => Some::<Handler>(|thread, steps, words, calls_left| {
-                let [Step { op: a, .. }, Step { op: b, .. }, _, ..] = steps else {
-                    return steps.len();
-                };
-                let (Op::$first { .. }, Op::$second { .. }) = (a, b) else { return steps.len() };
-                match usually(a, thread, words) {
-                    Some(_) => follow(usually(b, thread, words), thread, &steps[1..], words, calls_left),
-                    None => thoroughly(thread, steps, words, calls_left),
-                }
-            }),)*
-            _ => None,
-        }
-    };
-}
-
-fn single(op: Op) -> Handler {
-    single!(op,
-        Jump IfTrue IfFalse IfEqual IfUnequal IfLess IfAtMost IfSameCell IfSearching Zero Spend
-        EnterLoop Loop Round NextNumber NextWord NextCell NextValue Rounds FewRounds Copy CopyCell
-        CopyValue BoxNumber Unbox Expect Clear Add Subtract Multiply Divide Remainder RemainderBy
-        Mask Min Max Abs Negate Not Equal Compare SameCell Len ItemWord ItemValue SetItem
-        CharacterCode TextCode Facing Steps Cost Looped Fell MarkHere Mark SetMarkHere SetMark
-        Wall Visited Row Col X Y LabelCode LabelNumber SetLabel Around Touching Forward Right Left
-        Turn Steer Face Pay BeginMove EndMove Offer
-    )
-}
-
-/// The ops that are so cheap that the call would cost more, before those that most often follow
-/// them.
-fn pair(ops: (Op, Op)) -> Option<Handler> {
-    pair!(ops, [
-        MarkHere Mark SetMarkHere Add Subtract Multiply RemainderBy Mask Equal LabelCode
-        CharacterCode Row Col Right Left Forward Steps Copy Spend Pay
-    ], [
-        Jump IfEqual IfUnequal IfLess Round Loop NextCell Add Multiply RemainderBy Equal MarkHere
-        SetMarkHere Steer
-    ])
-}
-
-pub(in crate::eval) fn thread(ops: &[Op]) -> impl Iterator<Item = Step> {
-    ops.iter().enumerate().map(|(address, &op)| {
-        let both = ops.get(address + 1).and_then(|&next| pair((op, next)));
-        Step {
-            op,
-            handler: both.unwrap_or_else(|| single(op)),
-        }
-    })
+    None
 }

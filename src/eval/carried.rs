@@ -1,0 +1,63 @@
+//! The values that the states of a search carry. Each combination of them has a number.
+
+use super::code::Operand;
+use super::registers::Registers;
+use crate::report::diagnostic::Fallible;
+use crate::value::{Scalar, Site, Table, Value, operators};
+
+/// Each key is the value of the only variable, or a list of them all. Its place is its number.
+pub(super) struct Combinations {
+    known: Table,
+    /// The list that was looked up last. It is filled again, unless it has become a key.
+    asked: Value,
+}
+
+impl Default for Combinations {
+    fn default() -> Combinations {
+        Combinations {
+            known: Table::new(None),
+            asked: Value::Unset,
+        }
+    }
+}
+
+impl Combinations {
+    /// The number of the values that `variables` have now.
+    pub fn number(
+        &mut self,
+        variables: &[Operand],
+        registers: &Registers,
+        site: &mut Site,
+    ) -> Fallible<u32> {
+        let values = variables.iter().map(|&variable| registers.get(variable));
+        match (variables, self.asked.item_mut(0).is_some()) {
+            (&[only], _) => self.asked = registers.get(only),
+            (_, false) => self.asked = Value::list(values),
+            (_, true) => {
+                for (place, value) in values.enumerate() {
+                    if let Some(item) = self.asked.item_mut(place) {
+                        item.assign(value);
+                    }
+                }
+            }
+        }
+        Ok(self.known.entry(&self.asked, site)?.0 as u32)
+    }
+
+    /// As [`Combinations::number`] of one variable, if its value has come before.
+    #[inline]
+    pub fn number_of_scalar(&self, value: Scalar) -> Option<u32> {
+        self.known.place_of(value).map(|place| place as u32)
+    }
+
+    /// Gives `variables` the values with this number.
+    pub fn restore(&self, number: u32, variables: &[Operand], registers: &mut Registers) {
+        let key = self.known.key_at(number as usize);
+        if let &[only] = variables {
+            return registers.put(only, key.clone());
+        }
+        for (nth, &variable) in (0..).zip(variables) {
+            registers.put(variable, operators::item(key, nth));
+        }
+    }
+}

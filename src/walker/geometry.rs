@@ -1,0 +1,290 @@
+//! A terrain with what saves asking it: sums on a grid, and memos of its answers.
+
+use super::Pose;
+use super::links::{FEW_CELLS, Links};
+use super::pages::Pages;
+use crate::world::{self, COMPASS, CellId, Crossing, Grid, RowCol, Side, Terrain};
+use rustc_hash::FxHashMap;
+use std::cell::{Ref, RefCell, RefMut};
+use std::rc::Rc;
+
+const MOST_IN_RINGS: usize = 1 << 20;
+
+/// The memo of which cells touch a cell.
+#[derive(Default)]
+struct Rings {
+    /// Where in `cells` those of each cell begin and end.
+    ranges: FxHashMap<CellId, (u32, u32)>,
+    cells: Vec<CellId>,
+}
+
+/// A copy starts empty, because cells may be numbered anew before it is used.
+impl Clone for Rings {
+    fn clone(&self) -> Rings {
+        Rings::default()
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Geometry {
+    terrain: Rc<RefCell<dyn Terrain>>,
+    grid: Grid,
+    pages: Pages,
+    links: Links,
+    /// Nothing while seams can change.
+    rings: Option<Rings>,
+    /// How many sides each cell has, if all have as many.
+    even_sides: Option<u32>,
+    has_upright_squares: bool,
+    /// The side for each point of the compass, if that is the same in all cells.
+    compass: [Option<Side>; COMPASS.len()],
+}
+
+impl Geometry {
+    /// It asks the terrain each time, until [`Geometry::settle`].
+    pub(super) fn new(terrain: Rc<RefCell<dyn Terrain>>) -> Geometry {
+        Geometry {
+            terrain,
+            grid: Grid::default(),
+            pages: Pages::default(),
+            links: Links::default(),
+            rings: None,
+            even_sides: None,
+            has_upright_squares: false,
+            compass: Default::default(),
+        }
+    }
+
+    /// From now on no seam changes, so answers can be worked out and remembered.
+    pub fn settle(&mut self) {
+        let terrain = self.terrain.borrow();
+        let grid = terrain.grid();
+        let linked = match grid {
+            Some(_) => FEW_CELLS,
+            None => FEW_CELLS.max(terrain.mapped_numbers()),
+        };
+        self.grid = grid.unwrap_or_default();
+        self.pages = Pages::of(&*terrain);
+        self.links = Links::new(linked, terrain.most_sides());
+        self.rings = Some(Rings::default());
+        let has_one_tile = terrain.tiling().is_some_and(|tiling| tiling.tiles() == 1);
+        if has_one_tile || terrain.regular().is_some() {
+            self.even_sides = Some(terrain.most_sides());
+        }
+        if has_one_tile {
+            self.compass = COMPASS.map(|name| terrain.side_called(CellId(0), name));
+            let is_upright = |side: u32| self.compass[2 * side as usize] == Some(Side(side));
+            self.has_upright_squares = self.even_sides == Some(4) && (0..4).all(is_upright);
+        }
+    }
+
+    /// Takes back the numbers of cells that were explored later. Nothing may be written on those.
+    pub fn forget_beyond(&mut self, explored: usize) {
+        if self.terrain().explored() > explored {
+            self.terrain_mut().forget(explored);
+            self.pages.clear();
+            self.links.clear();
+            if let Some(rings) = &mut self.rings {
+                *rings = Rings::default();
+            }
+        }
+    }
+
+    #[inline]
+    pub fn terrain(&self) -> Ref<'_, dyn Terrain + 'static> {
+        self.terrain.borrow()
+    }
+
+    #[inline]
+    pub fn terrain_mut(&self) -> RefMut<'_, dyn Terrain + 'static> {
+        self.terrain.borrow_mut()
+    }
+
+    #[inline]
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    #[inline]
+    pub fn sides(&self, cell: CellId) -> u32 {
+        self.even_sides
+            .unwrap_or_else(|| self.terrain().sides(cell))
+    }
+
+    /// Whether the sides of all cells face north, east, south and west, in this order.
+    #[inline]
+    pub fn has_upright_squares(&self) -> bool {
+        self.has_upright_squares
+    }
+
+    /// The side that faces this point of the [`COMPASS`] in all cells.
+    #[inline]
+    pub fn even_side_towards(&self, point: usize) -> Option<Side> {
+        *self.compass.get(point)?
+    }
+
+    /// The side of `cell` that faces this point of the [`COMPASS`].
+    #[inline]
+    pub fn side_towards(&self, cell: CellId, point: usize) -> Option<Side> {
+        self.compass[point].or_else(|| self.terrain().side_called(cell, COMPASS[point]))
+    }
+
+    #[inline]
+    pub fn row_col(&self, cell: CellId) -> Option<RowCol> {
+        self.grid
+            .row_col(cell)
+            .or_else(|| self.terrain().row_col(cell))
+    }
+
+    /// Its `x` and `y`, if they are known without asking the terrain.
+    #[inline]
+    pub fn known_position(&self, cell: CellId) -> Option<(i64, i64)> {
+        match self.grid.row_col(cell) {
+            Some(at) => Some((at.col, -at.row)),
+            None => self.pages.position(cell),
+        }
+    }
+
+    pub fn position(&self, cell: CellId) -> Option<(i64, i64)> {
+        self.known_position(cell)
+            .or_else(|| self.terrain().place(cell).map(|place| (place.x, place.y)))
+    }
+
+    /// The cell behind `side`, if it is known that a walker there still faces that side.
+    #[inline]
+    pub fn straight_step(&self, cell: CellId, side: Side) -> Option<CellId> {
+        self.grid.step(cell, side).or_else(|| {
+            // Not rare, but laid out of the way of the grid.
+            std::hint::cold_path();
+            self.pages.step(cell, side)
+        })
+    }
+
+    /// The pose after `forward`, walls or not, if it is known without asking the terrain.
+    #[inline]
+    pub fn known_step(&self, from: Pose) -> Option<Pose> {
+        match self.straight_step(from.cell, from.side) {
+            Some(cell) => Some(Pose { cell, ..from }),
+            None => self.links.get(from),
+        }
+    }
+
+    /// The pose after `forward`, even into a solid cell; or what is there in place of a cell.
+    #[inline(always)]
+    pub fn step(&mut self, from: Pose) -> Result<Pose, Crossing> {
+        match self.known_step(from) {
+            Some(to) => Ok(to),
+            None => self.ask_terrain(from),
+        }
+    }
+
+    #[inline(never)]
+    fn ask_terrain(&mut self, from: Pose) -> Result<Pose, Crossing> {
+        let crossing = self.terrain_mut().cross(from.cell, from.side);
+        let Crossing::Neighbour {
+            cell,
+            side,
+            mirrored,
+        } = crossing
+        else {
+            return Err(crossing);
+        };
+        let sides = self.sides(cell);
+        let to = Pose {
+            cell,
+            side: side.flipped(sides),
+            sides,
+            mirrored: from.mirrored != mirrored,
+        };
+        let terrain = self.terrain.borrow();
+        if !self.pages.remember(from.cell, from.side, cell, &*terrain) {
+            self.links.remember(from, to);
+        }
+        Ok(to)
+    }
+
+    /// A walker on `cell`. It faces side 0 if the cell lacks `side`.
+    #[inline]
+    pub fn pose(&self, cell: CellId, side: Side) -> Pose {
+        let sides = self.sides(cell);
+        Pose {
+            cell,
+            side: if side.0 < sides { side } else { Side(0) },
+            sides,
+            mirrored: false,
+        }
+    }
+
+    /// Adds the cells across the sides of `cell` to `cells`.
+    #[inline]
+    pub(super) fn push_around(&mut self, cell: CellId, cells: &mut Vec<CellId>) {
+        if let Some(around) = self.grid.around(cell) {
+            return cells.extend_from_slice(&around);
+        }
+        let pose = self.pose(cell, Side(0));
+        for side in (0..pose.sides).map(Side) {
+            if let Ok(to) = self.step(Pose { side, ..pose }) {
+                cells.push(to.cell);
+            }
+        }
+    }
+
+    /// Adds the cells that share a side or a corner with `cell` to `cells`.
+    #[inline]
+    pub(super) fn push_touching(&mut self, cell: CellId, cells: &mut Vec<CellId>) {
+        match self.grid.ring(cell) {
+            Some(ring) => cells.extend_from_slice(&ring),
+            None => self.push_other_ring(cell, cells),
+        }
+    }
+
+    /// The eight squares round `cell`, clockwise from the north, if that takes no look at corners.
+    #[inline]
+    pub fn square_ring(&mut self, cell: CellId) -> Option<[CellId; 8]> {
+        self.grid.ring(cell).or_else(|| self.ring_on_pages(cell))
+    }
+
+    fn ring_on_pages(&mut self, cell: CellId) -> Option<[CellId; 8]> {
+        if self.even_sides != Some(4) || !self.pages.is_bare(cell, &*self.terrain.borrow()) {
+            return None;
+        }
+        let mut ring = [cell; 8];
+        for (side, pair) in (0..4).zip(ring.as_chunks_mut().0) {
+            let beside = self.step(self.pose(cell, Side(side))).ok()?.cell;
+            let corner = self
+                .step(self.pose(beside, Side((side + 1) % 4)))
+                .ok()?
+                .cell;
+            *pair = [beside, corner];
+        }
+        Some(ring)
+    }
+
+    fn push_other_ring(&mut self, cell: CellId, cells: &mut Vec<CellId>) {
+        if let Some(ring) = self.ring_on_pages(cell) {
+            return cells.extend_from_slice(&ring);
+        }
+        if let Some(rings) = &self.rings
+            && let Some(&(start, end)) = rings.ranges.get(&cell)
+        {
+            return cells.extend_from_slice(&rings.cells[start as usize..end as usize]);
+        }
+        let ring = world::touching(&mut *self.terrain_mut(), cell);
+        cells.extend_from_slice(&ring);
+        if let Some(rings) = &mut self.rings
+            && rings.cells.len() + rings.ranges.len() < MOST_IN_RINGS
+        {
+            let start = rings.cells.len() as u32;
+            rings.cells.extend(ring);
+            rings.ranges.insert(cell, (start, rings.cells.len() as u32));
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let rings = self.rings.as_ref().map_or(0, |rings| {
+            let entry = size_of::<(CellId, (u32, u32))>();
+            rings.ranges.capacity() * entry + size_of_val(&rings.cells[..])
+        });
+        self.terrain().bytes() + self.pages.bytes() + self.links.bytes() + rings
+    }
+}

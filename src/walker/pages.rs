@@ -1,0 +1,159 @@
+//! Steps on endless squares or hexagons. Away from maps and seams all pages of cells are alike, so
+//! it is enough to remember which page lies beside which.
+
+use crate::world::{Area, CellId, PAGE, PAGE_WIDTH, Place, Side, Terrain, page_slot, slot_offset};
+
+/// Among the neighbours of a page, the page itself. The others are numbered like sides.
+const OWN: usize = 7;
+const UNKNOWN: u32 = u32::MAX;
+/// Further out, the coordinates might end inside a page.
+const FARTHEST: u64 = 1 << 62;
+
+#[derive(Clone, Copy)]
+struct Page {
+    /// The number of the first cell of each.
+    neighbours: [u32; OWN + 1],
+    x: i64,
+    y: i64,
+}
+
+impl Page {
+    const UNKNOWN: Page = Page {
+        neighbours: [UNKNOWN; OWN + 1],
+        x: 0,
+        y: 0,
+    };
+}
+
+/// Where a step from some slot of a page ends.
+#[derive(Clone, Copy)]
+struct Landing {
+    neighbour: u8,
+    slot: u8,
+}
+
+#[derive(Default)]
+pub(super) struct Pages {
+    /// The number of the first cell of the first page.
+    first: u32,
+    /// For each side and slot. Empty in any other world.
+    landings: Vec<Landing>,
+    /// Holds all that differs from the bare tiling.
+    irregular: Option<Area>,
+    pages: Vec<Page>,
+}
+
+impl Pages {
+    pub fn of(terrain: &dyn Terrain) -> Pages {
+        let steps = terrain.tiling().and_then(|tiling| tiling.lattice_steps());
+        let Some(steps) = steps.filter(|_| terrain.is_endless()) else {
+            return Pages::default();
+        };
+        let mut landings = Vec::new();
+        for [dx, dy] in steps {
+            for (right, up) in (0..PAGE).map(slot_offset) {
+                let (x, y) = (right + dx, up + dy);
+                let shift = [x.div_euclid(PAGE_WIDTH), y.div_euclid(PAGE_WIDTH)];
+                landings.push(Landing {
+                    neighbour: steps.iter().position(|&step| step == shift).unwrap_or(OWN) as u8,
+                    slot: page_slot(x, y) as u8,
+                });
+            }
+        }
+        Pages {
+            first: terrain.mapped_numbers() as u32,
+            landings,
+            irregular: terrain.irregular().iter().copied().reduce(Area::union),
+            pages: Vec::new(),
+        }
+    }
+
+    /// The page and the slot of a cell. That of a mapped cell is beyond all pages.
+    #[inline]
+    fn locate(&self, cell: CellId) -> (usize, usize) {
+        let number = cell.0.wrapping_sub(self.first) as usize;
+        (number / PAGE, number % PAGE)
+    }
+
+    /// The cell behind `side`, where the walker then faces the same way.
+    #[inline]
+    pub fn step(&self, cell: CellId, side: Side) -> Option<CellId> {
+        let (page, slot) = self.locate(cell);
+        let page = self.pages.get(page)?;
+        let landing = self.landings.get(side.0 as usize * PAGE + slot)?;
+        let first = page.neighbours[usize::from(landing.neighbour) % (OWN + 1)];
+        (first != UNKNOWN).then(|| CellId(first + u32::from(landing.slot)))
+    }
+
+    /// Its `x` and `y`, if it is known to lie on the bare tiling.
+    #[inline]
+    pub fn position(&self, cell: CellId) -> Option<(i64, i64)> {
+        let (page, slot) = self.locate(cell);
+        let page = self.pages.get(page)?;
+        let (right, up) = slot_offset(slot);
+        (page.neighbours[OWN] != UNKNOWN).then(|| (page.x + right, page.y + up))
+    }
+
+    /// Whether the page of `cell`, and those that touch it, hold nothing but the bare tiling.
+    pub fn is_bare(&self, cell: CellId, terrain: &dyn Terrain) -> bool {
+        self.bare_position(cell, terrain).is_some()
+    }
+
+    fn bare_position(&self, cell: CellId, terrain: &dyn Terrain) -> Option<(i64, i64)> {
+        if self.landings.is_empty() {
+            return None;
+        }
+        self.position(cell).or_else(|| {
+            let Place { x, y, .. } = terrain.place(cell)?;
+            let is_near = |at: i64, [low, high]: [i64; 2]| {
+                low <= at + 2 * PAGE_WIDTH && at - 2 * PAGE_WIDTH <= high
+            };
+            let is_disturbed = |area: Area| is_near(x, area.x) && is_near(y, area.y);
+            let is_bare = x.unsigned_abs().max(y.unsigned_abs()) < FARTHEST
+                && !self.irregular.is_some_and(is_disturbed);
+            is_bare.then_some((x, y))
+        })
+    }
+
+    /// Says whether this step is one that pages can hold.
+    pub fn remember(
+        &mut self,
+        from: CellId,
+        side: Side,
+        to: CellId,
+        terrain: &dyn Terrain,
+    ) -> bool {
+        let Some((x, y)) = self.bare_position(from, terrain) else {
+            return false;
+        };
+        let (page, slot) = self.locate(from);
+        let landing = self.landings[side.0 as usize * PAGE + slot];
+        if page >= self.pages.len() {
+            self.pages.resize(page + 1, Page::UNKNOWN);
+        }
+        let (page, (right, up)) = (&mut self.pages[page], slot_offset(slot));
+        (page.x, page.y) = (x - right, y - up);
+        page.neighbours[OWN] = from.0 - slot as u32;
+        page.neighbours[usize::from(landing.neighbour)] = to.0 - u32::from(landing.slot);
+        true
+    }
+
+    pub fn clear(&mut self) {
+        self.pages = Vec::new();
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.pages[..])
+    }
+}
+
+/// A copy starts empty, because cells may be numbered anew before it is used.
+impl Clone for Pages {
+    fn clone(&self) -> Pages {
+        Pages {
+            landings: self.landings.clone(),
+            pages: Vec::new(),
+            ..*self
+        }
+    }
+}

@@ -1,0 +1,326 @@
+//! Dijkstra's search, for states and moves of any sort.
+
+use super::queue::Queue;
+use super::ways::{Moves, Ways, WaysFlaw};
+use super::{Keep, Outcome, Search, State, StateId, store};
+use crate::walker::cell_map::CellMap;
+use crate::walker::{CellLog, Ground, Moment, Pose, Walk};
+use crate::world::{CellId, Side};
+use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
+
+/// States that face a later side are hashed, like the mirrored ones.
+const MOST_DENSE_SIDES: u32 = 8;
+/// So are those that carry a later combination, or one whose layer would pass so many entries.
+const MOST_LAYERS: usize = 32;
+const MOST_LAYERED: usize = 1 << 24;
+const MIRRORED: u32 = 1 << 31;
+const HAD_TURN: u32 = 1 << 30;
+
+#[derive(Clone, Copy)]
+struct Node {
+    cost: i64,
+    cell: CellId,
+    /// The side faced, with [`MIRRORED`] and [`HAD_TURN`].
+    flags: u32,
+}
+
+impl Node {
+    #[inline]
+    fn new(pose: Pose, cost: i64) -> Node {
+        Node {
+            cost,
+            cell: pose.cell,
+            flags: pose.side.0 | if pose.mirrored { MIRRORED } else { 0 },
+        }
+    }
+}
+
+/// The first cheapest move to a state.
+#[derive(Clone)]
+struct Arrival {
+    from: Option<StateId>,
+    moments: std::ops::Range<u32>,
+}
+
+#[derive(Default)]
+pub(crate) struct Dijkstra {
+    keep: Keep,
+    /// Entries of a layer for each cell; 0 if the facing and the handedness are no part of a state.
+    stride: u32,
+    carries: bool,
+    /// One for each of the first combinations that are carried. An entry is a state's number plus one.
+    layers: Vec<CellMap<u32>>,
+    hashed: FxHashMap<(CellId, u32, u32), u32>,
+    nodes: Vec<Node>,
+    carried: Vec<u32>,
+    steps: Vec<u64>,
+    arrivals: Vec<Arrival>,
+    moments: Vec<Moment>,
+    moves: Moves,
+    queue: Queue,
+    /// The state that has its turn, or had the last one.
+    current: Option<StateId>,
+    starts: usize,
+    goals: Vec<StateId>,
+    pub(super) reached: CellLog,
+    /// For each cell, the number plus one of the first state on it that had its turn.
+    first_turns: CellMap<u32>,
+    ways: OnceCell<Ways>,
+}
+
+impl Dijkstra {
+    /// `by_pose` says whether the facing and the handedness tell states apart. The arrays of an
+    /// `earlier` search are used again, so that a small search on a large map stays cheap.
+    pub fn new(
+        keep: Keep,
+        by_pose: bool,
+        carries: bool,
+        ground: &Ground,
+        earlier: Option<Search>,
+    ) -> Dijkstra {
+        let terrain = ground.terrain();
+        let sides = if terrain.tiling().is_some() || terrain.regular().is_some() {
+            terrain.most_sides()
+        } else {
+            4
+        };
+        let stride = if by_pose {
+            sides.min(MOST_DENSE_SIDES)
+        } else {
+            0
+        };
+        let cells = terrain.mapped_numbers();
+        let entries = cells * stride.max(1) as usize;
+        let (mut layers, first_turns) = match earlier {
+            Some(Search::Dijkstra(earlier)) => (
+                earlier.layers.into_iter().map(CellMap::cleared).collect(),
+                earlier.first_turns.cleared(),
+            ),
+            _ => (Vec::new(), CellMap::new(cells)),
+        };
+        let most_layers = if carries { MOST_LAYERS } else { 1 };
+        let count = (MOST_LAYERED / entries.max(1)).clamp(1, most_layers);
+        layers.resize_with(count, || CellMap::new(entries));
+        Dijkstra {
+            keep,
+            stride,
+            carries,
+            layers,
+            first_turns,
+            ..Dijkstra::default()
+        }
+    }
+
+    /// Offers the state that `walk` is in: a start before the first turn, and else the end of a
+    /// move.
+    #[inline(always)]
+    pub fn offer(&mut self, pose: Pose, carried: u32, cost: i64, walk: &Walk) {
+        let node = Node::new(pose, cost);
+        let key = if self.stride == 0 { 0 } else { node.flags };
+        let stride = self.stride.max(1);
+        let slot = pose.cell.index() * stride as usize + key as usize;
+        let next = self.nodes.len() as u32 + 1;
+        let known = match self.layers.get_mut(carried as usize) {
+            Some(layer) if key < stride => {
+                let known = layer.get(slot);
+                if known == 0 {
+                    layer.set(slot, next);
+                }
+                known
+            }
+            _ => self.hashed_number((pose.cell, key, carried), next),
+        };
+        let state = match known.checked_sub(1).map(StateId) {
+            Some(state) if cost < self.nodes[state.index()].cost => {
+                self.nodes[state.index()] = node;
+                state
+            }
+            Some(state) => {
+                if self.keep.ways && cost == self.nodes[state.index()].cost {
+                    self.moves.add(self.current, state);
+                }
+                return;
+            }
+            None => {
+                self.nodes.push(node);
+                StateId(next - 1)
+            }
+        };
+        self.queue.push(cost as u64, state);
+        if self.carries || self.keep.steps || self.keep.way || self.keep.ways {
+            self.record(state, carried, walk);
+        }
+    }
+
+    /// The number plus one of a state; or 0, and then `next` is entered for it.
+    #[inline(never)]
+    fn hashed_number(&mut self, key: (CellId, u32, u32), next: u32) -> u32 {
+        let number = *self.hashed.entry(key).or_insert(next);
+        if number == next { 0 } else { number }
+    }
+
+    #[inline(never)]
+    fn record(&mut self, state: StateId, carried: u32, walk: &Walk) {
+        if self.carries {
+            store(&mut self.carried, state, carried);
+        }
+        if self.keep.steps {
+            store(&mut self.steps, state, walk.steps);
+        }
+        if self.keep.way {
+            let first = self.moments.len() as u32;
+            self.moments.extend_from_slice(&walk.history);
+            store(
+                &mut self.arrivals,
+                state,
+                Arrival {
+                    from: self.current,
+                    moments: first..self.moments.len() as u32,
+                },
+            );
+        }
+        if self.keep.ways {
+            self.moves.replace(self.current, state);
+        }
+    }
+
+    #[inline]
+    pub(super) fn next_turn(&mut self, ground: &Ground) -> Option<State> {
+        if self.current.is_none() {
+            self.starts = self.nodes.len();
+        }
+        loop {
+            let (cost, state) = self.queue.pop()?;
+            if self
+                .goals
+                .first()
+                .is_some_and(|goal| cost as i64 > self.nodes[goal.index()].cost)
+            {
+                self.queue = Queue::default();
+                return None;
+            }
+            let node = &mut self.nodes[state.index()];
+            if node.flags & HAD_TURN != 0 {
+                continue;
+            }
+            node.flags |= HAD_TURN;
+            let cell = node.cell;
+            self.current = Some(state);
+            let is_read = self.keep.costs || self.keep.reached;
+            if is_read && (self.has_a_state_a_cell() || self.note_first_turn(cell, state)) {
+                self.reached.borrow_mut().push(cell);
+            }
+            return Some(self.state(state, ground));
+        }
+    }
+
+    pub(super) fn note_goal(&mut self) {
+        self.goals.extend(self.current);
+    }
+
+    fn has_a_state_a_cell(&self) -> bool {
+        self.stride == 0 && !self.carries
+    }
+
+    fn note_first_turn(&mut self, cell: CellId, state: StateId) -> bool {
+        let is_first = self.first_turns.get(cell.index()) == 0;
+        if is_first {
+            self.first_turns.set(cell.index(), state.0 + 1);
+        }
+        is_first
+    }
+
+    #[inline]
+    fn state(&self, state: StateId, ground: &Ground) -> State {
+        let Node { cost, cell, flags } = self.nodes[state.index()];
+        let side = Side(flags & !(MIRRORED | HAD_TURN));
+        State {
+            pose: Pose {
+                cell,
+                side,
+                sides: ground.sides(cell),
+                mirrored: flags & MIRRORED != 0,
+            },
+            carried: self.carried.get(state.index()).copied().unwrap_or(0),
+            cost,
+            steps: self.steps.get(state.index()).copied().unwrap_or(0),
+        }
+    }
+
+    pub(super) fn has_goal(&self) -> bool {
+        !self.goals.is_empty()
+    }
+
+    pub(super) fn outcome(&self, sought: bool, ground: &Ground) -> Outcome {
+        let end = if sought {
+            self.goals.first().copied()
+        } else {
+            self.current
+        }
+        .unwrap_or(StateId(0));
+        let from = |state: &StateId| self.arrivals.get(state.index())?.from;
+        let states: Vec<StateId> = std::iter::successors(Some(end), from).collect();
+        let mut moments = Vec::new();
+        for arrival in states
+            .iter()
+            .rev()
+            .filter_map(|state| self.arrivals.get(state.index()))
+        {
+            moments.extend_from_slice(
+                &self.moments[arrival.moments.start as usize..arrival.moments.end as usize],
+            );
+        }
+        Outcome {
+            start: self.state(states[states.len() - 1], ground).pose,
+            moments,
+            end: self.state(end, ground),
+        }
+    }
+
+    pub(super) fn cost_of(&self, cell: CellId) -> Option<i64> {
+        let numbers = if self.has_a_state_a_cell() {
+            &self.layers[0]
+        } else {
+            &self.first_turns
+        };
+        let node = self
+            .nodes
+            .get(numbers.get(cell.index()).checked_sub(1)? as usize)?;
+        (node.flags & HAD_TURN != 0).then_some(node.cost)
+    }
+
+    fn cheapest_ways(&self) -> &Ways {
+        self.ways.get_or_init(|| {
+            self.moves.trace_back(&self.goals, self.starts, |state| {
+                self.nodes[state.index()].cell
+            })
+        })
+    }
+
+    pub(super) fn ways(&self) -> Result<i64, WaysFlaw> {
+        if !self.keep.ways {
+            return Ok(0);
+        }
+        self.cheapest_ways().count
+    }
+
+    pub(super) fn is_best(&self, cell: CellId) -> bool {
+        self.cheapest_ways().cells.get(cell.index())
+    }
+
+    pub(super) fn states(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let index = self.layers.iter().map(CellMap::bytes).sum::<usize>()
+            + self.hashed.capacity() * 17
+            + self.first_turns.bytes();
+        let states = size_of_val(&self.nodes[..])
+            + size_of_val(&self.carried[..])
+            + size_of_val(&self.steps[..]);
+        let way = size_of_val(&self.arrivals[..]) + size_of_val(&self.moments[..]);
+        index + states + way + self.moves.bytes() + self.queue.bytes()
+    }
+}
