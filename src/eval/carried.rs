@@ -3,7 +3,7 @@
 use super::code::Operand;
 use super::registers::Registers;
 use crate::report::diagnostic::Fallible;
-use crate::value::{Scalar, Site, Table, Value, operators};
+use crate::value::{Key, Scalar, Site, Table, Value, operators};
 
 /// Each key is the value of the only variable, or a list of them all. Its place is its number.
 pub(super) struct Combinations {
@@ -47,7 +47,9 @@ impl Combinations {
     /// As [`Combinations::number`] of one variable, if its value has come before.
     #[inline]
     pub fn number_of_scalar(&self, value: Scalar) -> Option<u32> {
-        self.known.place_of(value).map(|place| place as u32)
+        self.known
+            .place_of(Key::Scalar(value))
+            .map(|place| place as u32)
     }
 
     /// Gives `variables` the values with this number.

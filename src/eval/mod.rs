@@ -3,6 +3,7 @@
 mod budget;
 mod build;
 mod builtins;
+mod calls;
 mod carried;
 mod code;
 mod evaluator;

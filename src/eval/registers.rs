@@ -1,8 +1,7 @@
-//! The registers of the machine, and the stack that recursion saves them on.
+//! The registers of the machine.
 
-use super::code::{Operand, Routine, Slot, Word};
+use super::code::{Operand, Slot, Word};
 use crate::value::{Cell, Value};
-use std::mem::take;
 
 /// Quick ops name a word in 16 bits, and so need no check of bounds.
 pub(super) const QUICK_WORDS: usize = 1 << 16;
@@ -12,8 +11,6 @@ pub(super) struct Registers {
     pub words: Vec<i64>,
     words_in_use: usize,
     pub values: Vec<Value>,
-    saved_words: Vec<i64>,
-    saved_values: Vec<Value>,
 }
 
 impl Default for Registers {
@@ -23,8 +20,6 @@ impl Default for Registers {
             // Quick ops keep `here` in the first.
             words_in_use: 1,
             values: Vec::new(),
-            saved_words: Vec::new(),
-            saved_values: Vec::new(),
         }
     }
 }
@@ -83,41 +78,5 @@ impl Registers {
         if let Operand::Value(slot) = operand {
             *self.slot(slot) = Value::Unset;
         }
-    }
-
-    /// Sets the registers of a routine aside, for another call of it.
-    pub fn save(&mut self, routine: &Routine) {
-        self.saved_words
-            .extend(routine.words.iter().map(|word| self.words[word.0 as usize]));
-        self.saved_values.extend(
-            routine
-                .slots
-                .iter()
-                .map(|slot| take(&mut self.values[slot.0 as usize])),
-        );
-    }
-
-    pub fn restore(&mut self, routine: &Routine) {
-        for &word in routine.words.iter().rev() {
-            *self.word(word) = self.saved_words.pop().unwrap_or(0);
-        }
-        for &slot in routine.slots.iter().rev() {
-            *self.slot(slot) = self.saved_values.pop().unwrap_or_default();
-        }
-    }
-
-    #[inline]
-    pub fn clear(&mut self, routine: &Routine) {
-        for &slot in &routine.slots {
-            self.slot(slot).assign(Value::Unset);
-        }
-    }
-
-    pub fn all_values(&self) -> impl Iterator<Item = &Value> {
-        self.values.iter().chain(&self.saved_values)
-    }
-
-    pub fn saved_bytes(&self) -> usize {
-        size_of_val(&self.saved_words[..]) + size_of_val(&self.saved_values[..])
     }
 }

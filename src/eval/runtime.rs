@@ -2,6 +2,7 @@
 //! host.
 
 use super::budget::Budget;
+use super::calls::Calls;
 use super::fast::ShortCuts;
 use super::selection::Selection;
 use super::walkers::{Found, Walkers};
@@ -41,6 +42,8 @@ pub(super) struct Caches {
     pub distances: Option<Distances>,
     /// The cell that `distance` was last asked the way to.
     pub last_goal: Option<CellId>,
+    /// Room to find the neighbours of a cell in.
+    pub neighbours: Vec<CellId>,
 }
 
 /// A label that `find` did not find.
@@ -54,6 +57,7 @@ pub(super) struct Unfound {
 pub(super) struct Runtime {
     pub state: State,
     pub budget: Budget,
+    pub calls: Calls,
     pub caches: Caches,
     /// What the scripts so far can read.
     pub needs: Effects,
@@ -63,8 +67,8 @@ pub(super) struct Runtime {
     /// Holds the line of a stream that is being answered, while something may point at it.
     pub line: FileId,
     pub unfound: Vec<Unfound>,
-    /// The bytes of registers that are saved, and of values that only undo states hold.
-    pub stack_bytes: usize,
+    /// The bytes of the settings for a world that is being built, and of values that only undo states hold.
+    pub settings_bytes: usize,
     pub uncounted_bytes: usize,
     /// A warning is an error, because the code is only being tried.
     pub refuses_warnings: bool,
@@ -108,6 +112,7 @@ impl Runtime {
                 search: None,
             },
             budget: Budget::new(None),
+            calls: Calls::default(),
             caches: Caches::default(),
             needs: options.needs(),
             options,
@@ -115,7 +120,7 @@ impl Runtime {
             host,
             line,
             unfound: Vec::new(),
-            stack_bytes: 0,
+            settings_bytes: 0,
             uncounted_bytes: 0,
             refuses_warnings: false,
             short_cuts: ShortCuts::default(),
@@ -254,7 +259,9 @@ impl Runtime {
             .map(|(.., bytes)| bytes)
             .sum::<usize>()
             + self.caches.distances.as_ref().map_or(0, Distances::bytes);
-        let values = value::held().saturating_sub(self.uncounted_bytes) + self.stack_bytes;
+        let values = value::held().saturating_sub(self.uncounted_bytes)
+            + self.settings_bytes
+            + self.calls.bytes();
         limit.checked_sub(values + caches + self.state.copied_bytes() + self.state.shared_bytes())
     }
 
@@ -295,11 +302,12 @@ impl Runtime {
         }
     }
 
-    /// The slots of the walkers that `values` hold, but for the current one.
-    pub fn walkers_in<'v>(&self, values: impl Iterator<Item = &'v Value>) -> Vec<usize> {
+    /// The slots of the walkers that `values` or calls hold, but for the current one.
+    pub fn walkers_in(&self, values: &[Value]) -> Vec<usize> {
         let walkers = &self.state.walkers;
         let mut slots: Vec<usize> = walkers.suspended().collect();
         if walkers.has_others() {
+            let values = values.iter().chain(self.calls.saved_values());
             value::survey(values, |value| match value {
                 Value::Walker(walker) if walker.epoch == self.state.epoch => {
                     slots.push(*walker.slot)

@@ -87,21 +87,15 @@ impl List {
         }
     }
 
-    /// The cells of a list that nothing else holds, emptied, to be filled for a selection of this
-    /// epoch. Their claim stays as it is, so they must be few.
+    /// The items, to be replaced, if there are so many and nothing else holds them.
     #[inline]
-    pub fn refill(&mut self, epoch: Epoch, fill: impl FnOnce(&mut Vec<CellId>)) -> Option<()> {
-        let List::Cells { cells, start, len } = self else {
+    pub fn reused(&mut self, count: usize) -> Option<&mut [Value]> {
+        let List::Slice { items, len, .. } = self else {
             return None;
         };
-        let cells = Rc::get_mut(cells)?;
-        let ids = Rc::get_mut(&mut cells.ids)?.get_mut();
-        ids.clear();
-        fill(ids);
-        cells.epoch = epoch;
-        *start = 0;
-        *len = ids.len() as u32;
-        Some(())
+        let items = Rc::get_mut(items)?;
+        let fits = *len as usize == count && items.values.len() == count && items.origin.is_none();
+        fits.then_some(&mut items.values)
     }
 
     pub fn range(from: i64, to: i64) -> List {

@@ -2,6 +2,7 @@
 
 mod compare;
 mod display;
+mod key;
 mod kinds;
 pub(crate) mod library;
 mod list;
@@ -15,6 +16,7 @@ mod table;
 mod text;
 pub(crate) mod texts;
 
+pub(crate) use key::Key;
 pub(crate) use kinds::Kinds;
 pub(crate) use list::List;
 pub(crate) use memory::{LARGEST_VALUE, held, survey};

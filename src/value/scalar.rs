@@ -57,11 +57,10 @@ impl<'v> Scalar<'v> {
         }
     }
 
-    /// As `in`, if `whole` is a table, or short and made of scalars.
+    /// As `in`, if `whole` is a short text, or a short list of scalars.
     #[inline]
-    pub fn is_in(self, whole: &Value, epoch: Epoch) -> Option<bool> {
+    pub(super) fn is_among(self, whole: &Value, epoch: Epoch) -> Option<bool> {
         match (self, whole) {
-            (_, Value::Table(table)) => Some(table.place_of(self).is_some()),
             (Scalar::Text([byte]), Value::Text(text)) if text.bytes().len() <= LONGEST_TEXT => {
                 Some(text.bytes().iter().any(|other| other == byte))
             }
@@ -73,39 +72,6 @@ impl<'v> Scalar<'v> {
                 }
                 Some(false)
             }
-            _ => None,
-        }
-    }
-
-    /// Where a list or a table has the item with this index.
-    #[inline]
-    pub fn place_in(self, whole: &Value) -> Option<usize> {
-        match (self, whole) {
-            (_, Value::Table(table)) => table.place_of(self),
-            (Scalar::Number(index), Value::List(_)) => index.try_into().ok(),
-            _ => None,
-        }
-    }
-
-    /// As `whole[self]`, if that item is written out.
-    #[inline]
-    pub fn item_of(self, whole: &Value) -> Option<&Value> {
-        match (whole, self.place_in(whole)) {
-            (Value::Table(table), Some(place)) => Some(table.value_at(place)),
-            (Value::Table(table), None) => table.default(),
-            (Value::List(list), Some(place)) => list.get(place as u64),
-            _ => None,
-        }
-    }
-}
-
-impl Value {
-    /// The item at a [place](Scalar::place_in), if nothing else holds the list or the table.
-    #[inline]
-    pub fn item_mut(&mut self, place: usize) -> Option<&mut Value> {
-        match self {
-            Value::List(list) => list.get_mut(place as u64),
-            Value::Table(table) => table.value_at_mut(place),
             _ => None,
         }
     }

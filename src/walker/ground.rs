@@ -133,8 +133,13 @@ impl Ground {
     }
 
     #[inline]
+    pub fn has_walls(&self) -> bool {
+        !self.walls.is_empty()
+    }
+
+    #[inline]
     fn keep_open(&self, cells: &mut Vec<CellId>) {
-        if !self.walls.is_empty() {
+        if self.has_walls() {
             cells.retain(|&cell| !self.is_wall(cell));
         }
     }

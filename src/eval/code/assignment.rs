@@ -95,7 +95,7 @@ impl Generator<'_> {
         let later_runs_code = value.runs_code || path.iter().skip(1).any(|index| index.runs_code);
         let indexes: Vec<Operand> = path
             .iter()
-            .map(|index| self.steady(index, later_runs_code))
+            .map(|index| self.key(index, later_runs_code))
             .collect();
         let mut old = None;
         if may_change {

@@ -1,7 +1,8 @@
 //! Lays down instructions, and deals out registers, labels and regions.
 
 use super::{
-    Code, Instruction, Label, Location, Operand, Region, RegionId, RegionKind, Routine, Slot, Word,
+    Code, Gathered, Instruction, Label, Location, Operand, Region, RegionId, RegionKind, Routine,
+    Slot, Word,
 };
 use crate::check::{Variable, VariableId};
 use crate::eval::registers::Registers;
@@ -38,13 +39,15 @@ impl<T: Copy> Pool<T> {
 
 /// How many registers of each sort are in use.
 #[derive(Clone, Copy)]
-pub(super) struct Mark(usize, usize);
+pub(super) struct Mark(usize, usize, usize);
 
 pub(super) struct Builder<'b> {
     pub code: &'b mut Code,
     registers: &'b mut Registers,
     words: Pool<Word>,
     slots: Pool<Slot>,
+    /// The first word of each run that [`Gathered`] takes.
+    runs: Pool<Word>,
     pub region: Option<RegionId>,
     /// The address that the last label was placed at.
     last_named: usize,
@@ -70,6 +73,7 @@ impl<'b> Builder<'b> {
             registers,
             words: Pool::new(),
             slots: Pool::new(),
+            runs: Pool::new(),
             region: None,
             last_named: 0,
         }
@@ -145,6 +149,26 @@ impl<'b> Builder<'b> {
         self.slots.take(|| self.registers.add_slot(Value::Unset))
     }
 
+    /// A slot that no other code uses.
+    pub fn own_slot(&mut self) -> Slot {
+        *self
+            .slots
+            .all
+            .push_mut(self.registers.add_slot(Value::Unset))
+    }
+
+    pub fn gathered(&mut self) -> Gathered {
+        let count = self.runs.take(|| {
+            let run = [(); 1 + Gathered::MOST].map(|()| self.registers.add_word(0));
+            self.words.all.extend(run);
+            run[0]
+        });
+        Gathered {
+            count,
+            list: self.slot(),
+        }
+    }
+
     /// A register for a value that is read once.
     pub fn temporary(&mut self, kinds: Kinds) -> Operand {
         match unboxed(kinds) {
@@ -164,13 +188,18 @@ impl<'b> Builder<'b> {
     }
 
     pub fn mark(&self) -> Mark {
-        Mark(self.words.in_use.len(), self.slots.in_use.len())
+        Mark(
+            self.words.in_use.len(),
+            self.slots.in_use.len(),
+            self.runs.in_use.len(),
+        )
     }
 
     /// Frees the registers that were taken since `mark`.
-    pub fn release(&mut self, Mark(words, slots): Mark) {
+    pub fn release(&mut self, Mark(words, slots, runs): Mark) {
         self.words.release(words);
         self.slots.release(slots);
+        self.runs.release(runs);
     }
 
     pub fn number(&mut self, number: i64) -> Word {
@@ -216,6 +245,7 @@ impl<'b> Builder<'b> {
     pub fn finish(&mut self, routine: Routine) {
         let words = std::mem::replace(&mut self.words, Pool::new()).all;
         let slots = std::mem::replace(&mut self.slots, Pool::new()).all;
+        self.runs = Pool::new();
         self.code.routines.push(Routine {
             words,
             slots,

@@ -136,6 +136,20 @@ impl<'g> Generator<'g> {
             .collect()
     }
 
+    /// As [`Generator::steady`], for what is looked up. A list of scalars stays in its register, to
+    /// be filled again.
+    pub fn key(&mut self, key: &Expr, code_runs: bool) -> Operand {
+        let is_scalar = |item: &Expr| !item.kinds().intersects(Kinds::COLLECTION | Kinds::WALKER);
+        match &key.bare().kind {
+            ExprKind::List(items) if self.uses_short_cuts && items.iter().all(is_scalar) => {
+                let to = Operand::Value(self.out.own_slot());
+                self.value_into(key, to);
+                to
+            }
+            _ => self.steady(key, code_runs),
+        }
+    }
+
     pub fn pair(&mut self, a: &Expr, b: &Expr) -> [Operand; 2] {
         [self.steady(a, b.runs_code), self.operand(b)]
     }
@@ -203,7 +217,7 @@ impl<'g> Generator<'g> {
             } => return self.call(*function, arguments, *needs_value, to, span),
             Kind::Builtin(builtin, arguments) => self.builtin(builtin, arguments, to),
             Kind::Index(of, index) => {
-                let [of, index] = self.pair(of, index);
+                let (of, index) = (self.steady(of, index.runs_code), self.key(index, false));
                 Instruction::Index { to, of, index }
             }
             Kind::Slice(of, from, end) => {
@@ -229,7 +243,7 @@ impl<'g> Generator<'g> {
                 Instruction::Range { to, from, end }
             }
             Kind::Contains(item, whole) => {
-                let [item, whole] = self.pair(item, whole);
+                let (item, whole) = (self.key(item, whole.runs_code), self.operand(whole));
                 Instruction::Contains { to, item, whole }
             }
             Kind::Compare(a, comparison, b) => {

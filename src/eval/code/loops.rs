@@ -1,11 +1,12 @@
 //! Code for loops.
 
 use super::statement::{Generator, Passage};
-use super::{Instruction, Label, Operand, RegionKind, SkippingLoop, Word};
+use super::{Gathered, Instruction, Label, Operand, RegionKind, SkippingLoop, Word};
 
+use crate::check::builtins::Query;
 use crate::check::tree::{Block, Expr, ExprKind};
 use crate::check::{Effects, Summary, VariableId};
-use crate::eval::fast::{quick, skipping};
+use crate::eval::fast::skipping;
 use crate::report::source::Span;
 use crate::value::Value;
 
@@ -98,65 +99,76 @@ impl Generator<'_> {
     ) {
         self.scoped(|this| {
             let to = this.declare_in_block(variable);
-            let next = this.out.word();
-            if let Some([from, last]) = this.range(items) {
-                let end = this.out.word();
-                this.out.emit(
-                    Instruction::Copy {
-                        to: Operand::Number(next),
-                        from,
-                    },
-                    span,
-                );
-                this.out.emit(
-                    Instruction::Copy {
-                        to: Operand::Number(end),
-                        from: last,
-                    },
-                    span,
-                );
-                return this.looping(body, true, span, |this, [body, ..]| {
-                    this.out.emit(
-                        Instruction::NextNumber {
-                            to,
-                            next,
-                            end,
-                            body,
-                        },
-                        span,
-                    )
+            if let Some(ends) = this.range(items) {
+                this.count_through(ends, to, body, span);
+            } else if let Operand::Cell(to) = to
+                && let Some(from) = this.gather(items)
+            {
+                this.looping(body, true, span, |this, [body, ..]| {
+                    this.out
+                        .emit(Instruction::NextGathered { to, from, body }, span)
                 });
-            }
-            let slot = this.out.slot();
-            if quick::is_neighbourhood(items) {
-                // The list stays in its register, to be filled again.
-                this.value_into(items, Operand::Value(slot));
             } else {
-                let of = this.operand(items);
-                this.out
-                    .emit(Instruction::Items { to: slot, of }, items.span);
-                this.passages.push(Passage::Local(slot));
+                this.go_through(items, to, body, span);
             }
-            let from = Operand::Number(this.out.number(0));
+        });
+    }
+
+    fn count_through(&mut self, ends: [Operand; 2], to: Operand, body: &Block, span: Span) {
+        let [next, end] = ends.map(|from| self.word_from(from, span));
+        self.looping(body, true, span, |this, [body, ..]| {
             this.out.emit(
-                Instruction::Copy {
-                    to: Operand::Number(next),
-                    from,
+                Instruction::NextNumber {
+                    to,
+                    next,
+                    end,
+                    body,
                 },
                 span,
-            );
-            this.looping(body, true, span, |this, [body, ..]| {
-                this.out.emit(
-                    Instruction::NextItem {
-                        to,
-                        items: slot,
-                        next,
-                        body,
-                    },
-                    span,
-                )
-            });
+            )
         });
+    }
+
+    fn go_through(&mut self, sequence: &Expr, to: Operand, body: &Block, span: Span) {
+        let (items, of) = (self.out.slot(), self.operand(sequence));
+        self.out
+            .emit(Instruction::Items { to: items, of }, sequence.span);
+        self.passages.push(Passage::Local(items));
+        let zero = Operand::Number(self.out.number(0));
+        let next = self.word_from(zero, span);
+        self.looping(body, true, span, |this, [body, ..]| {
+            this.out.emit(
+                Instruction::NextItem {
+                    to,
+                    items,
+                    next,
+                    body,
+                },
+                span,
+            )
+        });
+    }
+
+    fn word_from(&mut self, from: Operand, span: Span) -> Word {
+        let word = self.out.word();
+        let to = Operand::Number(word);
+        self.out.emit(Instruction::Copy { to, from }, span);
+        word
+    }
+
+    /// Where `items` are, if they are the neighbours of a cell.
+    fn gather(&mut self, items: &Expr) -> Option<Gathered> {
+        if let ExprKind::Builtin(builtin, arguments) = &items.kind
+            && let Some(query @ (Query::Around | Query::Touching)) = builtin.query()
+            && let [cell] = &arguments[..]
+            && self.uses_short_cuts
+        {
+            let (to, cell) = (self.out.gathered(), self.operand(cell));
+            self.out
+                .emit(Instruction::Gather { to, query, cell }, items.span);
+            return Some(to);
+        }
+        None
     }
 
     /// The ends of `items`, if it is written as a range.

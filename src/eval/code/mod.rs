@@ -21,7 +21,7 @@ use crate::check::definition::Setting;
 use crate::check::{BodyId, FunctionId, Summary, VariableId, WorldId};
 use crate::report::source::Span;
 use crate::syntax::ast::{Arithmetic, Comparison};
-use crate::value::Kinds;
+use crate::value::{Kinds, Value};
 use rustc_hash::FxHashMap;
 
 /// A register for a number, a condition or a cell.
@@ -86,7 +86,7 @@ pub(super) enum Instruction {
         began: Word,
         test: Label,
     },
-    /// Each of these four begins a round, which is a unit of work, or else goes on after the loop.
+    /// Each of these five begins a round, which is a unit of work, or else goes on after the loop.
     Loop(Label),
     Round {
         left: Word,
@@ -105,6 +105,17 @@ pub(super) enum Instruction {
         items: Slot,
         next: Word,
         body: Label,
+    },
+    NextGathered {
+        to: Word,
+        from: Gathered,
+        body: Label,
+    },
+    /// Finds the cells `around` a cell, or `touching` it.
+    Gather {
+        to: Gathered,
+        query: Query,
+        cell: Operand,
     },
     /// The count of a `repeat`, or the length of what a `for` goes through.
     Rounds {
@@ -279,6 +290,18 @@ pub(super) struct Store {
     pub value: Operand,
 }
 
+/// The neighbours that a `for` has yet to go through. If they are few they need no list: so many
+/// words after `count` hold them, the last one first. If `count` is negative, `list` holds them.
+#[derive(Clone, Copy)]
+pub(super) struct Gathered {
+    pub count: Word,
+    pub list: Slot,
+}
+
+impl Gathered {
+    pub const MOST: usize = 16;
+}
+
 pub(super) struct Start {
     pub from: Option<(Operand, Span)>,
     pub facing: Option<(Operand, Span)>,
@@ -351,8 +374,18 @@ pub(super) struct Routine {
     pub entry: usize,
     pub title: String,
     pub parameters: Vec<Operand>,
+    /// In rising order.
     pub words: Vec<Word>,
     pub slots: Vec<Slot>,
+}
+
+impl Routine {
+    #[inline]
+    pub fn clear(&self, values: &mut [Value]) {
+        for slot in &self.slots {
+            values[slot.0 as usize].assign(Value::Unset);
+        }
+    }
 }
 
 #[derive(Default)]

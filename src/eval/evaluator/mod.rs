@@ -148,9 +148,9 @@ impl Evaluator {
                 &unit,
                 self.runtime.options.short_cuts,
             );
-            self.control.make_room_for(&self.program, &self.code);
+            self.make_room_for_code();
             for &(function, body) in &unit.hoisted {
-                self.control.functions[function.index()].get_or_insert(body);
+                self.runtime.calls.functions[function.index()].get_or_insert(body);
             }
             self.runtime.needs |= unit.traits.effects;
             if !unit.hoisted.is_empty() {
@@ -165,6 +165,12 @@ impl Evaluator {
                 extra,
             ))
         })
+    }
+
+    fn make_room_for_code(&mut self) {
+        let (functions, bodies) = (self.program.functions.len(), self.code.routines.len());
+        self.runtime.calls.make_room_for(functions, bodies);
+        self.control.make_room_for(&self.code);
     }
 
     /// Selects a world that was not asked for by a script, so no limit holds.
@@ -297,7 +303,7 @@ impl Evaluator {
     /// The current walk with every walker that the script still holds.
     pub fn scene(&self) -> Scene<'_> {
         self.runtime
-            .scene(&self.runtime.walkers_in(self.registers.all_values()))
+            .scene(&self.runtime.walkers_in(&self.registers.values))
     }
 
     /// The current walk alone, which is quick to get.

@@ -60,7 +60,7 @@ impl Evaluator {
             .collect();
         Bindings {
             variables,
-            functions: self.control.functions.clone(),
+            functions: self.runtime.calls.functions.clone(),
             version: self.control.bindings,
         }
     }
@@ -75,11 +75,11 @@ impl Evaluator {
             self.registers.put(register, value);
         }
         if self.control.bindings != bindings.version
-            || self.control.functions.len() != bindings.functions.len()
+            || self.runtime.calls.functions.len() != bindings.functions.len()
         {
-            self.control.functions.clone_from(&bindings.functions);
+            self.runtime.calls.functions.clone_from(&bindings.functions);
             self.control.bindings = bindings.version;
-            self.control.make_room_for(&self.program, &self.code);
+            self.make_room_for_code();
         }
     }
 
@@ -119,7 +119,12 @@ impl Evaluator {
         self.runtime.uncounted_bytes = 0;
         if value::held() > negligible || self.runtime.room().is_none() {
             let input = self.runtime.input_so_far();
-            let own = value::survey(self.registers.all_values().chain([&input]), |_| {});
+            let held = self
+                .registers
+                .values
+                .iter()
+                .chain(self.runtime.calls.saved_values());
+            let own = value::survey(held.chain([&input]), |_| {});
             self.runtime.uncounted_bytes = value::held().saturating_sub(own);
         }
         self.runtime.make_room(0, 0, at)?;

@@ -6,7 +6,7 @@ use crate::check::definition::{Item, Values};
 use crate::check::tree::operator;
 use crate::check::{self, WorldId, compare};
 use crate::eval::builtins::{cells, facts, fields, queries};
-use crate::eval::code::{Coded, Instruction, Label, Operand, Start, Store};
+use crate::eval::code::{Coded, Gathered, Instruction, Label, Operand, Start, Store, Word};
 use crate::eval::fast::skipping;
 use crate::eval::problem;
 use crate::report::source::Span;
@@ -110,7 +110,11 @@ impl Machine<'_> {
                 *self.registers.word(*next) = (index + 1) as i64;
                 self.begin_round(*body, at)
             }
-            I::Round { .. } | I::NextNumber { .. } => Ok(address + 1),
+            I::NextGathered { to, from, body } if let Some(cell) = self.next_gathered(*from) => {
+                *self.registers.word(*to) = cell;
+                self.begin_round(*body, at)
+            }
+            I::Round { .. } | I::NextNumber { .. } | I::NextGathered { .. } => Ok(address + 1),
             I::Skip(counted, test) => {
                 let skipper = &mut self.control.skippers[counted.number as usize];
                 branch(
@@ -119,10 +123,11 @@ impl Machine<'_> {
                 )
             }
             I::Call {
+                to,
                 function,
                 arguments,
                 ..
-            } => self.call(*function, arguments, address, at),
+            } => self.call(*function, arguments, *to, address),
             I::Return(value) => {
                 let value = value.map(|value| self.take(value)).unwrap_or_default();
                 Ok(self.give_back(value))
@@ -131,6 +136,16 @@ impl Machine<'_> {
                 self.perform(other, address, at)?;
                 Ok(address + 1)
             }
+        }
+    }
+
+    fn next_gathered(&mut self, from: Gathered) -> Option<i64> {
+        let count = *self.registers.word(from.count);
+        *self.registers.word(from.count) -= 1;
+        match (count, self.registers.slot(from.list)) {
+            (..=-1, Value::List(list)) => list.word_at(!count as u64),
+            (1.., _) => Some(*self.registers.word(Word(from.count.0 + count as u32))),
+            _ => None,
         }
     }
 
@@ -197,6 +212,11 @@ impl Machine<'_> {
                     items => items,
                 };
             }
+            I::Gather { to, query, cell } => {
+                let cell = self.take(cell);
+                *self.registers.slot(to.list) = self.query(query, &[cell], at)?;
+                *self.registers.word(to.count) = -1;
+            }
             I::BeginSkipping(counted) => {
                 let effects = self
                     .program
@@ -219,7 +239,7 @@ impl Machine<'_> {
                 self.set_field(&owner, field, &value, at)?;
             }
 
-            I::Define(function, body) => self.control.bind(function, body),
+            I::Define(function, body) => self.bind(function, body),
 
             I::Travel { steps, backwards } => {
                 let steps = self.number(steps);
@@ -287,8 +307,7 @@ impl Machine<'_> {
                     owner: WorldId::default(),
                     values,
                 });
-                self.runtime.stack_bytes =
-                    self.registers.saved_bytes() + self.control.said.len() * 4 * size_of::<Item>();
+                self.runtime.settings_bytes = self.control.said.len() * 4 * size_of::<Item>();
             }
             I::Note(_) | I::Print(_) | I::Show | I::Refute(_) | I::Fail(..) => {
                 self.speak(instruction, at)?
@@ -648,7 +667,7 @@ impl Machine<'_> {
             }
             Instruction::Show => {
                 self.runtime.spend(1000, at)?;
-                let others = self.runtime.walkers_in(self.registers.all_values());
+                let others = self.runtime.walkers_in(&self.registers.values);
                 self.runtime.host.show(&self.runtime.scene(&others))?;
             }
             Instruction::Refute(sides) => {

@@ -7,6 +7,7 @@ mod select;
 
 pub(super) use select::Home;
 
+use super::calls::{Frame, MOST_DEPTH};
 use super::code::{Code, Instruction, Operand, RegionKind, Routine};
 use super::fast::quick;
 use super::fast::skipping::Skipper;
@@ -21,7 +22,6 @@ use crate::report::source::Span;
 use crate::value::{Context, Value};
 use rustc_hash::FxHashSet;
 
-const MOST_DEPTH: usize = 100_000;
 /// Keys, rules and searches nest on the native stack, which so many of them fit on.
 const SURE_NESTING: usize = 8;
 /// The native stack that one more of them needs at most, and how much is added when less is left.
@@ -43,27 +43,21 @@ impl From<Problem> for Exit {
 
 pub(super) type Flow<T = ()> = Result<T, Exit>;
 
-/// A call of a function that has not returned.
-struct Frame {
-    /// The address of the call.
-    from: usize,
-    body: BodyId,
+/// Where code goes on, and how many of the calls that are going on began before it.
+#[derive(Clone, Copy)]
+struct Progress {
+    address: usize,
+    floor: usize,
 }
 
 /// The state of the machine apart from its registers.
 #[derive(Default)]
 pub(super) struct Control {
-    /// The body that each function name is bound to.
-    pub functions: Vec<Option<BodyId>>,
-    /// Changes whenever a name is bound to another body.
+    /// Changes whenever the name of a function is bound to another body.
     pub bindings: u64,
     pub rules_off: bool,
 
     last_bindings: u64,
-    frames: Vec<Frame>,
-    /// For each body, how many calls of it are going on.
-    activations: Vec<u32>,
-    depth: usize,
     nesting: usize,
     /// A key, a rule or a setting is running, which needs its world to stay.
     world_in_use: bool,
@@ -76,16 +70,7 @@ pub(super) struct Control {
 }
 
 impl Control {
-    pub fn bind(&mut self, function: FunctionId, body: BodyId) {
-        if self.functions[function.index()].replace(body) != Some(body) {
-            self.last_bindings += 1;
-            self.bindings = self.last_bindings;
-        }
-    }
-
-    pub fn make_room_for(&mut self, program: &Program, code: &Code) {
-        self.functions.resize(program.functions.len(), None);
-        self.activations.resize(code.routines.len(), 0);
+    pub fn make_room_for(&mut self, code: &Code) {
         self.skippers
             .resize_with(code.loops.len(), Skipper::default);
     }
@@ -108,31 +93,39 @@ struct Losses {
 }
 
 impl<'m> Machine<'m> {
-    /// Runs from `address` up to an [`Instruction::Exit`], and gives its value.
     #[inline]
-    pub fn run(&mut self, address: usize) -> Flow<Value> {
-        let address = quick::run(&self.code.steps, address, self.registers, self.runtime);
-        if self.code.steps[address].is_exit() {
-            Ok(Value::Unset)
-        } else {
-            self.run_on(address)
+    fn starting_at(&self, address: usize) -> Progress {
+        Progress {
+            address,
+            floor: self.runtime.calls.frames.len(),
         }
     }
 
-    /// As [`Machine::run`], for code that has no value.
+    /// Runs up to an [`Instruction::Exit`], and gives its value.
+    #[inline]
+    fn run(&mut self, from: Progress) -> Flow<Value> {
+        let address = quick::run(self.code, from.address, self.registers, self.runtime);
+        if self.code.steps[address].is_exit() {
+            Ok(Value::Unset)
+        } else {
+            self.run_on(address, from.floor)
+        }
+    }
+
+    /// As [`Machine::run`], with no value to hand back and drop.
     #[inline(always)]
     fn run_for_effect(&mut self, address: usize) -> Flow {
-        let address = quick::run(&self.code.steps, address, self.registers, self.runtime);
+        let floor = self.runtime.calls.frames.len();
+        let address = quick::run(self.code, address, self.registers, self.runtime);
         if !self.code.steps[address].is_exit() {
-            self.run_on(address)?;
+            self.run_on(address, floor)?;
         }
         Ok(())
     }
 
     /// As [`Machine::run`], from an instruction whose quick form did not apply.
     #[inline(never)]
-    fn run_on(&mut self, mut address: usize) -> Flow<Value> {
-        let floor = self.control.frames.len();
+    fn run_on(&mut self, mut address: usize, floor: usize) -> Flow<Value> {
         loop {
             if let Instruction::Exit(value) = self.code.instructions[address] {
                 return Ok(value.map(|value| self.take(value)).unwrap_or_default());
@@ -142,7 +135,7 @@ impl<'m> Machine<'m> {
                 Ok(next) => next,
                 Err(exit) => self.unwind(exit, address, floor)?,
             };
-            address = quick::run(&self.code.steps, address, self.registers, self.runtime);
+            address = quick::run(self.code, address, self.registers, self.runtime);
         }
     }
 
@@ -153,8 +146,8 @@ impl<'m> Machine<'m> {
 
     /// Runs a body that is no function, such as a script or a setting.
     pub fn run_body(&mut self, body: BodyId) -> Flow<Value> {
-        let flow = self.run(self.routine(body).entry);
-        self.registers.clear(self.routine(body));
+        let flow = self.run(self.starting_at(self.routine(body).entry));
+        self.routine(body).clear(&mut self.registers.values);
         flow
     }
 
@@ -174,31 +167,28 @@ impl<'m> Machine<'m> {
     #[inline]
     fn activate(&mut self, body: BodyId, at: Span) -> Flow {
         self.runtime.charge(1, at)?;
-        if self.control.depth == MOST_DEPTH {
+        if self.runtime.calls.is_full() {
             return Err(problem::too_deep(at, grouped(MOST_DEPTH as u64)).into());
         }
-        if self.control.activations[body.index()] > 0 {
-            let routine = self.routine(body);
-            self.runtime.site(at).reserve(
-                routine.words.len() * size_of::<i64>() + routine.slots.len() * size_of::<Value>(),
-            )?;
-            self.registers.save(routine);
-            self.runtime.stack_bytes = self.registers.saved_bytes();
-        }
-        self.control.activations[body.index()] += 1;
-        self.control.depth += 1;
+        let routine = self.routine(body);
+        let bytes = self.runtime.calls.bytes_to_save(body, routine);
+        self.runtime.site(at).reserve(bytes)?;
+        let Registers { words, values, .. } = self.registers;
+        self.runtime.calls.activate(body, routine, words, values);
         Ok(())
     }
 
     #[inline]
     fn deactivate(&mut self, body: BodyId) {
-        self.control.depth -= 1;
-        self.control.activations[body.index()] -= 1;
-        if self.control.activations[body.index()] > 0 {
-            self.registers.restore(self.routine(body));
-            self.runtime.stack_bytes = self.registers.saved_bytes();
-        } else {
-            self.registers.clear(self.routine(body));
+        let routine = self.routine(body);
+        let Registers { words, values, .. } = self.registers;
+        self.runtime.calls.deactivate(body, routine, words, values);
+    }
+
+    fn bind(&mut self, function: FunctionId, body: BodyId) {
+        if self.runtime.calls.functions[function.index()].replace(body) != Some(body) {
+            self.control.last_bindings += 1;
+            self.control.bindings = self.control.last_bindings;
         }
     }
 
@@ -207,11 +197,12 @@ impl<'m> Machine<'m> {
         &mut self,
         function: FunctionId,
         arguments: &[Operand],
+        result: Operand,
         from: usize,
-        at: Span,
     ) -> Flow<usize> {
+        let at = self.code.locations[from].span;
         let name = &self.program.functions[function.index()].name;
-        let body = self.control.functions[function.index()]
+        let body = self.runtime.calls.functions[function.index()]
             .ok_or_else(|| check::problem::unknown_function(at, name))?;
         let routine = self.routine(body);
         if routine.parameters.len() != arguments.len() {
@@ -231,32 +222,31 @@ impl<'m> Machine<'m> {
             self.registers.put(parameter, value);
         }
         self.control.arguments = values;
-        self.control.frames.push(Frame { from, body });
+        self.runtime.calls.frames.push(Frame { from, body, result });
         Ok(routine.entry)
     }
 
     /// Ends the innermost call, and gives the address after it.
     fn give_back(&mut self, value: Value) -> usize {
-        let Some(Frame { from, body }) = self.control.frames.pop() else {
+        let Some(Frame { from, body, result }) = self.runtime.calls.frames.pop() else {
             return 0;
         };
         self.deactivate(body);
-        if let Instruction::Call { to, .. } = self.code.instructions[from] {
-            self.registers.put(to, value);
-        }
+        self.registers.put(result, value);
         from + 1
     }
 
     /// Runs a key, a rule or an answer.
     #[inline]
     fn handle(&mut self, handler: &Handler, number: Option<i64>, at: Span) -> Flow<Value> {
-        self.handle_from(self.routine(handler.body).entry, handler, number, at)
+        self.handle_from(None, handler, number, at)
     }
 
+    /// The same, or the rest of it if ops have begun it.
     #[inline]
     fn handle_from(
         &mut self,
-        address: usize,
+        begun: Option<Progress>,
         handler: &Handler,
         number: Option<i64>,
         at: Span,
@@ -274,7 +264,8 @@ impl<'m> Machine<'m> {
                 .zip(values)
                 .for_each(|(&parameter, value)| self.registers.put(parameter, value));
         }
-        let mut flow = self.within_world(|machine| machine.nested(|machine| machine.run(address)));
+        let from = begun.unwrap_or(self.starting_at(routine.entry));
+        let mut flow = self.within_world(|machine| machine.nested(|machine| machine.run(from)));
         self.deactivate(handler.body);
         if let Err(Exit::Failed(problem)) = &mut flow {
             problem.chain.push(at, &routine.title);
@@ -305,12 +296,12 @@ impl<'m> Machine<'m> {
                 }
                 next = region.outer;
             }
-            let frame = if self.control.frames.len() > floor {
-                self.control.frames.pop()
+            let frame = if self.runtime.calls.frames.len() > floor {
+                self.runtime.calls.frames.pop()
             } else {
                 None
             };
-            let Some(Frame { from, body }) = frame else {
+            let Some(Frame { from, body, .. }) = frame else {
                 if let Exit::Ended = exit {
                     self.warn_of_lost_value(&losses)?;
                 }

@@ -1,6 +1,6 @@
 //! Moving the current walker: the rules after each step, and routes with their keys.
 
-use super::{Exit, Flow, Machine};
+use super::{Exit, Flow, Machine, Progress};
 use crate::check::{self, is_degrees};
 use crate::eval::builtins::cells;
 use crate::eval::fast::quick;
@@ -130,17 +130,12 @@ impl Machine<'_> {
 
     fn travel_under_rule(&mut self, entry: usize, mut left: u64, at: Span) -> Flow {
         while left > 0 {
-            let before = left;
-            let unfinished = quick::travel_under_rule(
-                &self.code.steps,
-                entry,
-                &mut left,
-                self.registers,
-                self.runtime,
-            );
+            let (before, floor) = (left, self.runtime.calls.frames.len());
+            let unfinished =
+                quick::travel_under_rule(self.code, entry, &mut left, self.registers, self.runtime);
             self.runtime.short_cuts.quick_rules += before - left;
-            let goes_on = if unfinished.is_some() {
-                self.obey_from(unfinished, Event::Enter, at)?;
+            let goes_on = if let Some(address) = unfinished {
+                self.obey_from(Some(Progress { address, floor }), Event::Enter, at)?;
                 !self.runtime.walk().has_ended()
             } else if left > 0 {
                 left -= 1;
@@ -269,14 +264,14 @@ impl Machine<'_> {
         self.obey_from(None, event, at)
     }
 
-    /// Runs a rule, or the rest of it from `address`.
-    fn obey_from(&mut self, address: Option<usize>, event: Event, at: Span) -> Flow {
+    /// Runs a rule, or the rest of it if ops have begun it.
+    fn obey_from(&mut self, begun: Option<Progress>, event: Event, at: Span) -> Flow {
         let selection = self.runtime.state.selection.clone();
         self.control.rules_off = true;
         self.runtime.walk_mut().remember(Moment::Begun(None));
         let flow = selection
             .rule(event)
-            .map_or(Ok(()), |rule| self.react(address, rule, None, at));
+            .map_or(Ok(()), |rule| self.react(begun, rule, None, at));
         self.runtime.walk_mut().remember(Moment::Done);
         self.control.rules_off = false;
         flow
@@ -287,13 +282,12 @@ impl Machine<'_> {
     #[inline]
     fn react(
         &mut self,
-        address: Option<usize>,
+        begun: Option<Progress>,
         handler: &Handler,
         number: Option<i64>,
         at: Span,
     ) -> Flow {
-        let address = address.unwrap_or(self.routine(handler.body).entry);
-        match self.handle_from(address, handler, number, at) {
+        match self.handle_from(begun, handler, number, at) {
             Err(Exit::Ended) if !self.runtime.is_searching() => Ok(()),
             flow => flow.map(drop),
         }

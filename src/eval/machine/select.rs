@@ -194,7 +194,7 @@ impl Machine<'_> {
     fn build(&mut self, world: WorldId, captured: Value, epoch: Option<Epoch>, at: Span) -> Flow {
         let flow = self.within_world(|machine| machine.build_from_settings(world, captured, epoch));
         self.control.said.clear();
-        self.runtime.stack_bytes = self.registers.saved_bytes();
+        self.runtime.settings_bytes = 0;
         for id in self.program.lineage(world) {
             for &variable in &self.program.worlds[id.index()].captured {
                 self.code

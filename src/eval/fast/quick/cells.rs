@@ -1,14 +1,12 @@
 //! What ops do with cells, each of which they are given as a word.
 
-use super::{Core, Register, ShortSlot, ShortWord};
+use super::{Core, Register, ShortSlot, ShortWord, Words};
 use crate::check::compass_point;
 use crate::eval::builtins::cells::look;
-use crate::value::{Cell, Scalar, Text, Value};
+use crate::eval::code::Gathered;
+use crate::value::{Cell, Epoch, Scalar, Text, Value};
 use crate::walker::{Ground, Pose, Watch};
 use crate::world::{CellId, Label, RowCol, Side};
-
-/// A cell with more sides might outgrow what its list has claimed.
-const MOST_SIDES: u32 = 16;
 
 impl<const THOROUGH: bool> Core<'_, THOROUGH> {
     #[inline(always)]
@@ -136,34 +134,51 @@ impl<const THOROUGH: bool> Core<'_, THOROUGH> {
         self.consume(text)
     }
 
+    /// Puts cells in the words of a [`Gathered`], and gives their count.
     #[inline(always)]
-    fn refill(
-        &mut self,
-        list: ShortSlot,
-        cell: i64,
-        fill: impl FnOnce(&mut Ground, CellId, &mut Vec<CellId>),
-    ) -> Option<()> {
-        let id = self.id(cell)?;
-        let state = &mut self.runtime.state;
-        match self.values.get_mut(usize::from(list.0))? {
-            Value::List(list) if state.ground.sides(id) < MOST_SIDES => {
-                list.refill(state.epoch, |cells| fill(&mut state.ground, id, cells))
-            }
-            _ => None,
+    fn spread_out(
+        words: &mut Words,
+        count: ShortWord,
+        cells: &[CellId],
+        epoch: Epoch,
+    ) -> Option<i64> {
+        let run: &mut [i64; Gathered::MOST] =
+            words[usize::from(count.0) + 1..].first_chunk_mut()?;
+        for (word, &id) in run
+            .get_mut(..cells.len())?
+            .iter_mut()
+            .zip(cells.iter().rev())
+        {
+            *word = Cell::new(id, epoch).0;
         }
+        Some(cells.len() as i64)
     }
 
+    /// The cells `around` one or, with `CORNERS`, those `touching` it.
     #[inline(always)]
-    pub(super) fn around(&mut self, list: ShortSlot, cell: i64) -> Option<()> {
-        self.refill(list, cell, Ground::around)
-    }
-
-    #[inline(always)]
-    pub(super) fn touching(&mut self, list: ShortSlot, cell: i64) -> Option<()> {
-        // Where many cells meet at a corner, finding them is work.
-        let geometry = &self.ground().geometry;
-        (geometry.has_upright_squares() || geometry.terrain().tiling().is_some()).then_some(())?;
-        self.refill(list, cell, Ground::touching)
+    pub(super) fn gather<const CORNERS: bool>(
+        &mut self,
+        count: ShortWord,
+        cell: i64,
+    ) -> Option<i64> {
+        let (id, epoch) = (self.id(cell)?, self.runtime.state.epoch);
+        let ground = &mut self.runtime.state.ground;
+        if !THOROUGH {
+            let grid = ground.geometry.grid();
+            return match (ground.has_walls(), CORNERS) {
+                (true, _) => None,
+                (_, true) => Self::spread_out(self.words, count, &grid.ring(id)?, epoch),
+                (_, false) => Self::spread_out(self.words, count, &grid.around(id)?, epoch),
+            };
+        }
+        let cells = &mut self.runtime.caches.neighbours;
+        cells.clear();
+        if CORNERS {
+            ground.touching(id, cells);
+        } else {
+            ground.around(id, cells);
+        }
+        Self::spread_out(self.words, count, cells, epoch)
     }
 
     #[inline(always)]

@@ -1,11 +1,11 @@
 //! Chooses the quick form of each instruction.
 
 use super::ops::Op;
-use super::{Address, Register, ShortSlot, ShortWord, reflex};
+use super::{Address, Register, ShortSlot, ShortWord, reflex, short, short_slot};
 use crate::check::builtins::{Fact, Property, Query, Role};
-use crate::check::tree::{Expr, ExprKind};
+
 use crate::eval::code::{
-    Code, Coded, Instruction as I, Label, Operand, RegionKind, Slot, Store, Word,
+    Code, Coded, Gathered, Instruction as I, Label, Operand, RegionKind, Store, Word,
 };
 use crate::syntax::ast::{Arithmetic, Comparison};
 use crate::value::Kinds;
@@ -55,36 +55,9 @@ impl Op {
     }
 }
 
-/// Whether `items` is a list that an op can fill in place.
-pub(in crate::eval) fn is_neighbourhood(items: &Expr) -> bool {
-    let ExprKind::Builtin(builtin, _) = &items.kind else {
-        return false;
-    };
-    matches!(builtin.query(), Some(Query::Around | Query::Touching))
-}
-
-fn short(word: Word) -> Option<ShortWord> {
-    word.0.try_into().ok().map(ShortWord)
-}
-
-fn short_slot(slot: Slot) -> Option<ShortSlot> {
-    slot.0.try_into().ok().map(ShortSlot)
-}
-
-fn register(operand: Operand) -> Option<Register> {
-    Some(match operand {
-        Operand::Number(word) => Register::Number(short(word)?),
-        Operand::Truth(word) => Register::Truth(short(word)?),
-        Operand::Cell(word) => Register::Cell(short(word)?),
-        Operand::Here => Register::Cell(ShortWord::HERE),
-        Operand::Value(slot) => Register::Value(short_slot(slot)?),
-        Operand::Temporary(slot) => Register::Temporary(short_slot(slot)?),
-    })
-}
-
 /// The word of an operand that is unboxed, and its kind.
 fn unboxed(operand: Operand) -> Option<(ShortWord, Kinds)> {
-    match register(operand)? {
+    match Register::of(operand)? {
         Register::Number(word) => Some((word, Kinds::NUMBER)),
         Register::Truth(word) => Some((word, Kinds::TRUTH)),
         Register::Cell(word) => Some((word, Kinds::CELL)),
@@ -116,6 +89,18 @@ fn variable(operand: Operand) -> Option<ShortSlot> {
     slot(operand).filter(|_| matches!(operand, Operand::Value(_)))
 }
 
+fn are_in_reach(operands: &[Operand]) -> bool {
+    operands
+        .iter()
+        .all(|&operand| Register::of(operand).is_some())
+}
+
+/// The first of its words, if ops can reach them all.
+fn count_of(gathered: Gathered) -> Option<ShortWord> {
+    short(Word(gathered.count.0 + Gathered::MOST as u32))?;
+    short(gathered.count)
+}
+
 /// `at_hand` is the output of the op before, which is quicker to take as the input.
 pub(super) fn form(code: &Code, address: usize, at_hand: Option<ShortWord>) -> Form {
     let chooser = Chooser {
@@ -141,6 +126,10 @@ struct Chooser<'c> {
 }
 
 impl Chooser<'_> {
+    fn own_address(&self) -> Address {
+        Address(self.address as u32)
+    }
+
     /// Where a jump to `label` comes to rest.
     fn target(&self, label: Label) -> Address {
         let address = self.code.address(label);
@@ -223,6 +212,12 @@ impl Chooser<'_> {
             } => Op::IfFalse(self.target(to)).of(word(test)?),
             I::JumpIfSearching(to) => Op::IfSearching(self.target(to)).alone(),
 
+            I::Call { ref arguments, .. } if are_in_reach(arguments) => {
+                Op::Call(self.own_address()).alone()
+            }
+            I::Return(None) => Op::Return(None).alone(),
+            I::Return(Some(value)) => Op::Return(Some(Register::of(value)?)).alone(),
+
             I::EnterLoop { began, test } => Op::EnterLoop(short(began)?, self.target(test)).alone(),
             I::Loop(body) => Op::Loop(self.target(body)).alone(),
             I::Round {
@@ -257,6 +252,9 @@ impl Chooser<'_> {
                     Some(to) => Op::NextWord(to, items, next, body).alone(),
                     None => Op::NextValue(slot(to)?, items, next, body).alone(),
                 }
+            }
+            I::NextGathered { to, from, body } => {
+                Op::NextGathered(short(to)?, count_of(from)?, self.target(body)).alone()
             }
             I::Rounds { to, of } => Op::Rounds().of(number(of)?).to(short(to)?),
             I::BeginSkipping(counted) => Op::FewRounds()
@@ -329,24 +327,42 @@ impl Chooser<'_> {
     /// For what is left when operands are not all numbers or all cells.
     fn on_boxed(&self, instruction: &I) -> Option<Form> {
         Some(match *instruction {
-            I::Copy { to, from } => Op::CopyValue(register(to)?, register(from)?).alone(),
-            I::Arithmetic { to, a, operator, b } => {
-                Op::Calculate(register(to)?, register(a)?, operator, register(b)?).alone()
-            }
+            I::Copy { to, from } => Op::CopyValue(Register::of(to)?, Register::of(from)?).alone(),
+            I::Arithmetic { to, a, operator, b } => Op::Calculate(
+                Register::of(to)?,
+                Register::of(a)?,
+                operator,
+                Register::of(b)?,
+            )
+            .alone(),
             I::Compare {
                 to,
                 a,
                 comparison,
                 b,
-            } => Op::Holds(register(a)?, comparison, register(b)?).to(word(to)?),
+            } => Op::Holds(Register::of(a)?, comparison, Register::of(b)?).to(word(to)?),
             I::JumpIfHolds {
                 a,
                 comparison,
                 b,
                 to,
-            } => Op::IfHolds(register(a)?, comparison, register(b)?, self.target(to)).alone(),
+            } => Op::IfHolds(
+                Register::of(a)?,
+                comparison,
+                Register::of(b)?,
+                self.target(to),
+            )
+            .alone(),
             I::Index { to, of, index } => {
-                Op::Item(register(to)?, register(of)?, register(index)?).alone()
+                Op::Item(Register::of(to)?, Register::of(of)?, Register::of(index)?).alone()
+            }
+            I::List { to, .. } => Op::List(variable(to)?, self.own_address()).alone(),
+            I::Items { to, of } => {
+                Op::CopyList(Register::Value(short_slot(to)?), Register::of(of)?, None).alone()
+            }
+            I::Parts { to, whole, count } => {
+                let count = Some(count.try_into().ok()?);
+                Op::CopyList(Register::of(to)?, Register::of(whole)?, count).alone()
             }
             _ => return None,
         })
@@ -378,6 +394,13 @@ impl Chooser<'_> {
                 };
                 form.to(ShortWord::HERE)
             }
+            I::Travel {
+                steps,
+                backwards: true,
+            } if self.constant(steps) == Some(1) => Op::Back().to(ShortWord::HERE),
+            I::Leap(to, _) => Op::Leap().of(cell(to)?).to(ShortWord::HERE),
+            I::EnterWith(walker) => Op::EnterWith(Register::of(walker)?).to(ShortWord::HERE),
+            I::LeaveWith => Op::LeaveWith().to(ShortWord::HERE),
             I::Turn {
                 turns, leftwards, ..
             } => match (self.constant(turns), leftwards) {
@@ -386,7 +409,7 @@ impl Chooser<'_> {
                 _ => Op::Turn(leftwards).of(number(turns)?),
             },
             I::Face(side @ Operand::Number(_), _) => Op::Face().of(number(side)?),
-            I::Face(direction, _) => Op::FaceTowards(register(direction)?).alone(),
+            I::Face(direction, _) => Op::FaceTowards(Register::of(direction)?).alone(),
             I::Pay(amount) => Op::Pay().of(number(amount)?),
             I::BeginMove if matches!(next, Some(I::EndMove(carried)) if carried.is_empty()) => {
                 Op::Offer(Address(self.address as u32 + 2)).alone()
@@ -394,7 +417,7 @@ impl Chooser<'_> {
             I::BeginMove => Op::BeginMove().alone(),
             I::EndMove(ref carried) => match carried[..] {
                 [] => Op::EndMove(None).to(ShortWord::HERE),
-                [only] => Op::EndMove(Some(register(only)?)).to(ShortWord::HERE),
+                [only] => Op::EndMove(Some(Register::of(only)?)).to(ShortWord::HERE),
                 _ => return None,
             },
             _ => return None,
@@ -448,17 +471,17 @@ fn on_values(instruction: &I) -> Option<Form> {
         I::Index { to, of, index } => Op::ItemWord(variable(of)?).of(number(index)?).to(word(to)?),
         I::Store(ref store) => storing(store)?,
         I::Append { to, list, item } if to == list => {
-            Op::Append(variable(list)?, register(item)?).alone()
+            Op::Append(variable(list)?, Register::of(item)?).alone()
         }
         I::Contains { to, item, whole } => {
-            Op::Contains(register(whole)?, register(item)?).to(word(to)?)
+            Op::Contains(Register::of(whole)?, Register::of(item)?).to(word(to)?)
         }
         I::Code { to, of } => {
             let form = match of {
                 Coded::Character(text, index) => {
                     Op::CharacterCode(variable(text)?).of(number(index)?)
                 }
-                Coded::Text(text) => Op::TextCode(register(text)?).alone(),
+                Coded::Text(text) => Op::TextCode(Register::of(text)?).alone(),
                 Coded::Label(owner) => Op::LabelCode().of(cell(owner)?),
             };
             form.to(short(to)?)
@@ -468,12 +491,14 @@ fn on_values(instruction: &I) -> Option<Form> {
 }
 
 fn storing(store: &Store) -> Option<Form> {
-    let (whole, value) = (variable(store.whole)?, register(store.value)?);
+    let (whole, value) = (variable(store.whole)?, Register::of(store.value)?);
     match (&store.path[..], store.old) {
-        (&[index], None) => Some(Op::Store(whole, register(index)?, store.operator, value).alone()),
-        (&[row, index], None) => {
-            Some(Op::StoreInRow(whole, register(index)?, store.operator, value).of(number(row)?))
+        (&[index], None) => {
+            Some(Op::Store(whole, Register::of(index)?, store.operator, value).alone())
         }
+        (&[row, index], None) => Some(
+            Op::StoreInRow(whole, Register::of(index)?, store.operator, value).of(number(row)?),
+        ),
         _ => None,
     }
 }
@@ -481,6 +506,11 @@ fn storing(store: &Store) -> Option<Form> {
 fn on_cells(instruction: &I) -> Option<Form> {
     Some(match *instruction {
         I::Fact { to, fact } => reading(fact)?.to(word(to)?),
+        I::Field {
+            to,
+            owner: owner @ (Operand::Value(_) | Operand::Temporary(_)),
+            field,
+        } => Op::OfWalker(Register::of(owner)?, field.of_walker?).to(word(to)?),
         I::Field { to, owner, field } => match field.of_cell? {
             Property::Mark if owner == Operand::Here => Op::MarkHere().to(word(to)?),
             Property::Label => Op::LabelText(slot(to)?).of(cell(owner)?),
@@ -493,20 +523,35 @@ fn on_cells(instruction: &I) -> Option<Form> {
         } => match field.of_cell? {
             Property::Mark if owner == Operand::Here => Op::SetMarkHere().of(number(value)?),
             Property::Mark => Op::SetMark(cell(owner)?).of(number(value)?),
-            Property::Label => Op::SetLabel(register(value)?).of(cell(owner)?),
+            Property::Label => Op::SetLabel(Register::of(value)?).of(cell(owner)?),
             _ => return None,
         },
+        I::Gather {
+            to,
+            query,
+            cell: of,
+        } => {
+            let op = if query == Query::Around {
+                Op::Around
+            } else {
+                Op::Touching
+            };
+            op(count_of(to)?).of(cell(of)?).to(short(to.count)?)
+        }
         I::LabelNumber { to, cell: owner } => Op::LabelNumber().of(cell(owner)?).to(word(to)?),
         I::Query {
             to,
             query,
             ref arguments,
         } => match (query, &arguments[..]) {
-            (Query::Around, &[of]) => Op::Around(variable(to)?).of(cell(of)?),
-            (Query::Touching, &[of]) => Op::Touching(variable(to)?).of(cell(of)?),
+            (Query::Reflect, &[mirror]) if matches!(to, Operand::Temporary(_)) => {
+                Op::Reflect(Register::of(mirror)?).alone()
+            }
             (Query::Beside, &[turns]) => Op::Beside().of(number(turns)?).to(word(to)?),
             (Query::Cell, &[row, col]) => Op::CellAt(number(col)?).of(number(row)?).to(word(to)?),
-            (Query::Next, &[of, way]) => Op::Neighbour(register(way)?).of(cell(of)?).to(word(to)?),
+            (Query::Next, &[of, way]) => Op::Neighbour(Register::of(way)?)
+                .of(cell(of)?)
+                .to(word(to)?),
             _ => return None,
         },
         _ => return None,
@@ -522,6 +567,7 @@ fn reading(fact: Fact) -> Option<Op> {
         Fact::Cost => Op::Cost(),
         Fact::Looped => Op::Looped(),
         Fact::Fell => Op::Fell(),
+        Fact::Ended => Op::Ended(),
         _ => return None,
     })
 }

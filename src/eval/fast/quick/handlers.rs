@@ -90,7 +90,7 @@ pub(super) fn enter(thread: &mut Thread, steps: &[Step], words: &mut Words) -> u
 
 #[inline(always)]
 fn jump(thread: &mut Thread, Address(address): Address, words: &mut Words) -> usize {
-    let (code, address) = (thread.code, address as usize);
+    let (code, address) = (thread.steps, address as usize);
     if address < code.len() && thread.end_leg() {
         enter(thread, &code[address..], words)
     } else {
@@ -114,7 +114,7 @@ pub(super) fn after_leg(
 }
 
 fn react(thread: &mut Thread, steps: &[Step], words: &mut Words, _: i64) -> usize {
-    let code = thread.code;
+    let code = thread.steps;
     let end = code.len() - steps.len();
     match reflex::run(&mut thread.core(words), code, end) {
         Some(address) => jump(thread, address, words),
@@ -122,10 +122,29 @@ fn react(thread: &mut Thread, steps: &[Step], words: &mut Words, _: i64) -> usiz
     }
 }
 
+/// After a rule, the next step of the journey leads back into it.
+#[inline(never)]
+fn exit<const THOROUGH: bool>(
+    thread: &mut Thread,
+    steps: &[Step],
+    words: &mut Words,
+    _: i64,
+) -> usize {
+    if thread.journey.steps == 0 {
+        return steps.len();
+    }
+    match thread.travel_on::<THOROUGH>(words) {
+        Some(rule) => jump(thread, rule, words),
+        None if THOROUGH => steps.len(),
+        None => exit::<true>(thread, steps, words, 0),
+    }
+}
+
 /// The handler of one op. If it `feeds`, the next op takes its result or needs no input.
 pub(super) fn single(op: &Op, feeds: bool) -> Handler {
     match op {
         Op::Reflex(..) => react,
+        Op::Exit() => exit::<false>,
         _ => op.visit(Single { feeds }),
     }
 }
@@ -175,8 +194,8 @@ impl Visitor for First<'_> {
 
     fn visit<S: Sort>(self) -> Option<Handler> {
         visit_among!(self.second, Second::<S>(self.feeds, PhantomData), [
-            Jump IfEqual IfUnequal IfLess IfAtLeast Loop Round NextNumber NextWord Add Multiply
-            RemainderBy Mask Equal MarkHere Mark SetMarkHere SteerIfEqual Ahead Forward Pay
+            Jump IfEqual IfUnequal IfLess IfAtLeast Loop Round NextNumber NextGathered Add
+            Multiply RemainderBy Mask Equal MarkHere Mark SetMarkHere SteerIfEqual Ahead Forward Pay
         ])
     }
 }

@@ -33,6 +33,18 @@ impl<const THOROUGH: bool> Core<'_, THOROUGH> {
     }
 
     #[inline(always)]
+    pub(super) fn next_gathered(&mut self, to: ShortWord, count: ShortWord) -> Option<bool> {
+        let left = self.word(count);
+        if left <= 0 {
+            return (left == 0).then_some(false);
+        }
+        self.spend(1)?;
+        self.set(to, self.word(ShortWord(count.0.wrapping_add(left as u16))));
+        self.set(count, left - 1);
+        Some(true)
+    }
+
+    #[inline(always)]
     pub(super) fn next_word(
         &mut self,
         to: ShortWord,

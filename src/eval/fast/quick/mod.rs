@@ -5,6 +5,7 @@
 //! [`ops`] lists them, [`form`] picks one for each instruction, and [`thread`] runs them
 //! through their [`handlers`].
 
+mod calls;
 mod cells;
 mod form;
 mod handlers;
@@ -13,11 +14,12 @@ mod ops;
 mod reflex;
 mod thread;
 mod values;
+mod walkers;
 mod walking;
 
-pub(in crate::eval) use form::is_neighbourhood;
 pub(in crate::eval) use thread::{Step, run, thread, travel_under_rule};
 
+use crate::eval::code::{Code, Operand, Slot, Word};
 use crate::eval::registers::QUICK_WORDS;
 use crate::eval::runtime::Runtime;
 use crate::value::Value;
@@ -38,7 +40,7 @@ impl ShortWord {
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct ShortSlot(u16);
 
-/// As an [`Operand`](crate::eval::code::Operand), in a quarter of an op.
+/// As an [`Operand`], in a quarter of an op.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Register {
     Number(ShortWord),
@@ -46,6 +48,29 @@ enum Register {
     Cell(ShortWord),
     Value(ShortSlot),
     Temporary(ShortSlot),
+}
+
+impl Register {
+    /// Nothing if it is out of reach.
+    #[inline(always)]
+    fn of(operand: Operand) -> Option<Register> {
+        Some(match operand {
+            Operand::Number(word) => Register::Number(short(word)?),
+            Operand::Truth(word) => Register::Truth(short(word)?),
+            Operand::Cell(word) => Register::Cell(short(word)?),
+            Operand::Here => Register::Cell(ShortWord::HERE),
+            Operand::Value(slot) => Register::Value(short_slot(slot)?),
+            Operand::Temporary(slot) => Register::Temporary(short_slot(slot)?),
+        })
+    }
+}
+
+fn short(word: Word) -> Option<ShortWord> {
+    word.0.try_into().ok().map(ShortWord)
+}
+
+fn short_slot(slot: Slot) -> Option<ShortSlot> {
+    slot.0.try_into().ok().map(ShortSlot)
 }
 
 /// How an op has ended, if it applied.
@@ -61,6 +86,7 @@ type Words = [i64; QUICK_WORDS];
 /// All that an op acts on. Its methods are always inlined, or it would have to pass through memory.
 /// Unless it is `THOROUGH` they leave out the rarer cases, whose calls would slow the usual one.
 struct Core<'c, const THOROUGH: bool> {
+    code: &'c Code,
     words: &'c mut Words,
     values: &'c mut [Value],
     runtime: &'c mut Runtime,

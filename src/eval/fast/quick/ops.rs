@@ -2,6 +2,7 @@
 //! `input`, and many give one. Both are named by the [step](super::Step) that holds the op.
 
 use super::{Address, Core, Next, Register, ShortSlot, ShortWord};
+use crate::check::builtins::Fact;
 use crate::eval::fast::skipping::FEWEST_ROUNDS;
 use crate::syntax::ast::{Arithmetic, Comparison};
 use crate::value::Kinds;
@@ -101,7 +102,8 @@ ops! { |core, input|
     };
     IfSearching(to: Address) => jump_if(core.runtime.is_searching(), to);
     Zero() => done((input == 0).then_some(()));
-
+    Call(from: Address) => core.call(from).map(Next::At);
+    Return(value: Option<Register>) => core.give_back(value).map(Next::At);
 
     // Loops.
     EnterLoop(began: ShortWord, test: Address) => {
@@ -117,6 +119,9 @@ ops! { |core, input|
     };
     NextWord(to: ShortWord, items: ShortSlot, counter: ShortWord, body: Address) => {
         jump_if(core.next_word(to, items, counter)?, body)
+    };
+    NextGathered(to: ShortWord, count: ShortWord, body: Address) => {
+        jump_if(core.next_gathered(to, count)?, body)
     };
     NextValue(to: ShortSlot, items: ShortSlot, counter: ShortWord, body: Address) => {
         jump_if(core.next_value(to, items, counter)?, body)
@@ -147,11 +152,17 @@ ops! { |core, input|
     Negate() => give(input.checked_neg()?);
     Not() => give(input == 0);
     Equal(b: ShortWord) => give(input == core.word(b));
-    Compare(comparison: Comparison, b: ShortWord) => give(comparison.holds(input.cmp(&core.word(b))));
+    Compare(comparison: Comparison, b: ShortWord) => {
+        give(comparison.holds(input.cmp(&core.word(b))))
+    };
     SameCell(b: ShortWord, is: bool) => give(core.same_cell(input, b)? == is);
 
     // Values.
     CopyValue(to: Register, from: Register) => done(core.copy(to, from));
+    CopyList(to: Register, from: Register, count: Option<u16>) => {
+        done(core.copy_list(to, from, count))
+    };
+    List(to: ShortSlot, address: Address) => done(core.refill(to, address));
     Unbox(from: ShortSlot, kind: Kinds) => give(core.of_kinds(from, kind)?.word()?);
     Expect(slot: ShortSlot, kinds: Kinds) => done(core.of_kinds(slot, kinds).map(drop));
     Clear(slot: ShortSlot) => done(core.clear(slot));
@@ -195,8 +206,8 @@ ops! { |core, input|
     LabelNumber() => give(core.label(input)?.letter()?.to_digit(10)?);
     LabelText(to: ShortSlot) => done(core.label_text(to, input));
     SetLabel(text: Register) => done(core.set_label(input, text));
-    Around(list: ShortSlot) => done(core.around(list, input));
-    Touching(list: ShortSlot) => done(core.touching(list, input));
+    Around(count: ShortWord) => give(core.gather::<false>(count, input)?);
+    Touching(count: ShortWord) => give(core.gather::<true>(count, input)?);
     Neighbour(direction: Register) => give(core.neighbour(input, direction)?.0);
     /// The input is the row.
     CellAt(col: ShortWord) => give(core.cell_at(input, core.word(col))?.0);
@@ -211,6 +222,12 @@ ops! { |core, input|
     Cost() => give(core.runtime.walk().cost);
     Looped() => give(core.whole_walk()?.visits.looped);
     Fell() => give(core.whole_walk()?.fall.is_some());
+    Ended() => give(core.runtime.walk().has_ended());
+    OfWalker(walker: Register, fact: Fact) => give(core.walker_fact(walker, fact)?);
+    EnterWith(walker: Register) => give(core.enter_walker(walker)?.0);
+    LeaveWith() => give(core.leave_walker().0);
+    Leap() => give(core.leap(input)?.0);
+    Back() => give(core.back()?.0);
     Forward() => give(core.forward()?.0);
     /// The same in a `move`, whose end it goes to after a bump.
     ForwardInMove(end: Address) => match core.forward() {
@@ -233,8 +250,12 @@ ops! { |core, input|
     SteerIfLess(b: ShortWord, rightwards: bool, after: Address) => {
         core.steer((input < core.word(b)) == rightwards).map(|()| Next::At(after))
     };
-    Face() => done(core.face(Side(u32::try_from(input).ok().filter(|&side| side < core.pose().sides)?)));
+    Face() => match u32::try_from(input) {
+        Ok(side) if side < core.pose().sides => done(core.face(Side(side))),
+        _ => None,
+    };
     FaceTowards(direction: Register) => done(core.face_towards(direction));
+    Reflect(mirror: Register) => done(core.reflect(mirror));
     Pay() => done(core.pay(input));
     BeginMove() => done(core.runtime.state.walkers.current.begin_move());
     EndMove(carried: Option<Register>) => give(core.end_move(carried)?.0);

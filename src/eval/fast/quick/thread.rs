@@ -3,7 +3,7 @@
 use super::form::{Form, form};
 use super::handlers::{self, Handler};
 use super::ops::Op;
-use super::{Core, ShortWord, Words};
+use super::{Address, Core, ShortWord, Words};
 use crate::eval::code::Code;
 use crate::eval::registers::Registers;
 use crate::eval::runtime::Runtime;
@@ -64,8 +64,16 @@ pub(in crate::eval) fn thread(code: &mut Code, is_quick: bool) {
     }
 }
 
+/// The steps that are left of a `forward`, and the rule to run after each.
+pub(super) struct Journey {
+    pub steps: u64,
+    rule: Address,
+}
+
 pub(super) struct Thread<'t> {
-    pub code: &'t [Step],
+    pub steps: &'t [Step],
+    pub journey: Journey,
+    code: &'t Code,
     values: &'t mut [Value],
     runtime: &'t mut Runtime,
     legs_left: u32,
@@ -73,13 +81,33 @@ pub(super) struct Thread<'t> {
 
 impl<'t> Thread<'t> {
     #[inline(always)]
-    fn new(code: &'t [Step], values: &'t mut [Value], runtime: &'t mut Runtime) -> Thread<'t> {
+    fn new(code: &'t Code, values: &'t mut [Value], runtime: &'t mut Runtime) -> Thread<'t> {
         Thread {
+            steps: &code.steps,
+            journey: Journey {
+                steps: 0,
+                rule: Address(0),
+            },
             code,
             values,
             runtime,
             legs_left: MOST_LEGS,
         }
+    }
+
+    /// Takes the next step of the journey, and gives the entry of its rule.
+    #[inline(always)]
+    pub fn travel_on<const THOROUGH: bool>(&mut self, words: &mut Words) -> Option<Address> {
+        let mut core = self.core::<THOROUGH>(words);
+        // The call of the rule is work too.
+        if core.runtime.budget.fuel < 2 {
+            return None;
+        }
+        let here = core.step_under_rule()?;
+        core.set(ShortWord::HERE, here.0);
+        core.runtime.budget.fuel -= 1;
+        self.journey.steps -= 1;
+        Some(self.journey.rule)
     }
 
     #[inline(always)]
@@ -88,6 +116,7 @@ impl<'t> Thread<'t> {
         words: &'c mut Words,
     ) -> Core<'c, THOROUGH> {
         Core {
+            code: self.code,
             words,
             values: self.values,
             runtime: self.runtime,
@@ -106,7 +135,7 @@ impl<'t> Thread<'t> {
         let mut core = self.core::<false>(words);
         core.set(ShortWord::HERE, core.here().0);
         loop {
-            address = self.code.len() - handlers::enter(self, &self.code[address..], words);
+            address = self.steps.len() - handlers::enter(self, &self.steps[address..], words);
             if self.legs_left > 0 {
                 return address;
             }
@@ -118,21 +147,21 @@ impl<'t> Thread<'t> {
 /// Runs ops from `address` on, and gives the address of the first that does not apply.
 #[inline(always)]
 pub(in crate::eval) fn run(
-    code: &[Step],
+    code: &Code,
     address: usize,
     registers: &mut Registers,
     runtime: &mut Runtime,
 ) -> usize {
-    match (&code[address].op, registers.words.first_chunk_mut()) {
+    match (&code.steps[address].op, registers.words.first_chunk_mut()) {
         (Op::General(), _) | (_, None) => address,
         (_, Some(words)) => Thread::new(code, &mut registers.values, runtime).run(address, words),
     }
 }
 
-/// Takes as many of `steps` forward as ops can, with the rule at `entry` after each. Gives an
+/// Takes as many of `steps`, which is not 0, as ops can, with the rule at `entry` after each. Gives an
 /// address if the machine must run the rest of the last rule from there.
 pub(in crate::eval) fn travel_under_rule(
-    code: &[Step],
+    code: &Code,
     entry: usize,
     steps: &mut u64,
     registers: &mut Registers,
@@ -140,15 +169,17 @@ pub(in crate::eval) fn travel_under_rule(
 ) -> Option<usize> {
     let words = registers.words.first_chunk_mut()?;
     let mut thread = Thread::new(code, &mut registers.values, runtime);
-    while *steps > 0 && thread.runtime.budget.fuel > 1 {
-        thread.core::<false>(words).step_under_rule()?;
-        *steps -= 1;
-        let address = thread.run(entry, words);
-        if !code[address].is_exit() {
-            return Some(address);
-        }
-        // For the call of the rule.
-        thread.runtime.budget.fuel -= 1;
+    thread.journey = Journey {
+        steps: *steps,
+        rule: Address(entry as u32),
+    };
+    thread.travel_on::<true>(words)?;
+    let address = thread.run(entry, words);
+    *steps = thread.journey.steps;
+    if code.steps[address].is_exit() {
+        return None;
     }
-    None
+    // The machine bills the call of the rule itself.
+    runtime.budget.fuel += 1;
+    Some(address)
 }

@@ -1,9 +1,10 @@
 //! What ops do with values in slots.
 
-use super::{Core, Register, ShortSlot};
+use super::{Address, Core, Register, ShortSlot};
+use crate::eval::code::Instruction;
 use crate::syntax::ast::{Arithmetic, Comparison};
 use crate::value::operators::{modulo, quotient};
-use crate::value::{Cell, Kinds, Scalar, Value};
+use crate::value::{Cell, Key, Kinds, Scalar, Value};
 use crate::world::Label;
 
 #[inline(always)]
@@ -29,7 +30,7 @@ impl<const THOROUGH: bool> Core<'_, THOROUGH> {
     }
 
     #[inline(always)]
-    fn boxed(&self, register: Register) -> Option<&Value> {
+    pub(super) fn boxed(&self, register: Register) -> Option<&Value> {
         match register {
             Register::Value(slot) | Register::Temporary(slot) => self.slot(slot),
             _ => None,
@@ -50,6 +51,15 @@ impl<const THOROUGH: bool> Core<'_, THOROUGH> {
     }
 
     #[inline(always)]
+    fn key(&self, register: Register) -> Option<Key<'_>> {
+        match self.scalar(register) {
+            Some(scalar) => Some(Key::Scalar(scalar)),
+            None if THOROUGH => Key::tuple(self.boxed(register)?, self.runtime.state.epoch),
+            None => None,
+        }
+    }
+
+    #[inline(always)]
     fn number(&self, register: Register) -> Option<i64> {
         match (register, self.boxed(register)) {
             (Register::Number(word), _) => Some(self.word(word)),
@@ -65,6 +75,14 @@ impl<const THOROUGH: bool> Core<'_, THOROUGH> {
             Register::Truth(word) => Some(Value::Truth(self.word(word) != 0)),
             Register::Cell(word) => Some(Value::Cell(Cell(self.word(word)))),
             Register::Value(slot) | Register::Temporary(slot) => self.slot(slot).cloned(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn take(&mut self, register: Register) -> Option<Value> {
+        match register {
+            Register::Temporary(slot) => self.slot_mut(slot).map(std::mem::take),
+            _ => self.cloned(register),
         }
     }
 
@@ -90,8 +108,7 @@ impl<const THOROUGH: bool> Core<'_, THOROUGH> {
 
     #[inline(always)]
     pub(super) fn copy(&mut self, to: Register, from: Register) -> Option<()> {
-        let value = self.cloned(from)?;
-        self.consume(from)?;
+        let value = self.take(from)?;
         self.put(to, value)
     }
 
@@ -119,19 +136,19 @@ impl<const THOROUGH: bool> Core<'_, THOROUGH> {
     pub(super) fn item_word(&self, of: ShortSlot, index: i64) -> Option<i64> {
         match self.slot(of)? {
             Value::List(list) => list.word_at(index.try_into().ok()?),
-            other if THOROUGH => Scalar::Number(index).item_of(other)?.word(),
+            other if THOROUGH => Key::from(index).item_of(other)?.word(),
             _ => None,
         }
     }
 
     #[inline(always)]
     pub(super) fn item(&mut self, to: Register, of: Register, index: Register) -> Option<()> {
-        let item = match (self.boxed(of)?, self.scalar(index)?) {
-            (Value::Text(text), Scalar::Number(index)) => {
+        let item = match (self.boxed(of)?, self.key(index)?) {
+            (Value::Text(text), Key::Scalar(Scalar::Number(index))) => {
                 let index = usize::try_from(index).ok().filter(|&at| at < text.len())?;
                 Value::Text(text.slice(index..index + 1))
             }
-            (Value::List(list), Scalar::Number(index)) => {
+            (Value::List(list), Key::Scalar(Scalar::Number(index))) => {
                 list.at(u64::try_from(index).ok().filter(|&at| at < list.len())?)
             }
             (other, key) => key.item_of(other)?.clone(),
@@ -139,6 +156,42 @@ impl<const THOROUGH: bool> Core<'_, THOROUGH> {
         self.consume(of)?;
         self.consume(index)?;
         self.put(to, item)
+    }
+
+    /// Copies a list, if it has so many items or `count` is nothing.
+    #[inline(always)]
+    pub(super) fn copy_list(
+        &mut self,
+        to: Register,
+        from: Register,
+        count: Option<u16>,
+    ) -> Option<()> {
+        match self.boxed(from)? {
+            Value::List(list) if count.is_none_or(|count| list.len() == u64::from(count)) => {
+                self.copy(to, from)
+            }
+            _ => None,
+        }
+    }
+
+    /// Writes the list at `address`, if it has only scalars, over the one that it made before.
+    #[inline(always)]
+    pub(super) fn refill(&mut self, to: ShortSlot, address: Address) -> Option<()> {
+        let Instruction::List { items, .. } = &self.code.instructions[address.0 as usize] else {
+            return None;
+        };
+        for &item in items {
+            self.scalar(Register::of(item)?)?;
+        }
+        match self.slot_mut(to)? {
+            Value::List(list) => list.reused(items.len())?,
+            _ => return None,
+        };
+        for (place, &item) in items.iter().enumerate() {
+            let value = self.take(Register::of(item)?)?;
+            self.slot_mut(to)?.item_mut(place)?.assign(value);
+        }
+        Some(())
     }
 
     /// Only changes an item that is there already.
@@ -153,11 +206,11 @@ impl<const THOROUGH: bool> Core<'_, THOROUGH> {
     ) -> Option<()> {
         let mut owner = self.slot(whole)?;
         let mut row_place = None;
-        if let Some(row) = row.map(Scalar::Number) {
+        if let Some(row) = row.map(Key::from) {
             row_place = Some(row.place_in(owner)?);
             owner = row.item_of(owner)?;
         }
-        let place = self.scalar(index)?.place_in(owner)?;
+        let place = self.key(index)?.place_in(owner)?;
         let new = match operator {
             Some(_) => Value::Number(self.number(value)?),
             None => self.cloned(value)?,
@@ -190,7 +243,7 @@ impl<const THOROUGH: bool> Core<'_, THOROUGH> {
     #[inline(always)]
     pub(super) fn contains(&mut self, whole: Register, item: Register) -> Option<bool> {
         let epoch = self.runtime.state.epoch;
-        let holds = self.scalar(item)?.is_in(self.boxed(whole)?, epoch)?;
+        let holds = self.key(item)?.is_in(self.boxed(whole)?, epoch)?;
         self.consume(whole)?;
         self.consume(item).map(|()| holds)
     }

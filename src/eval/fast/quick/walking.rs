@@ -2,7 +2,7 @@
 
 use super::{Core, Register};
 use crate::eval::fast::skipping::LONG_MOVE;
-use crate::value::Cell;
+use crate::value::{Cell, Scalar};
 use crate::walker::{Pose, Walk, Watch};
 use crate::world::{Crossing, Side};
 
@@ -26,6 +26,11 @@ impl<const THOROUGH: bool> Core<'_, THOROUGH> {
     #[inline(always)]
     fn unwatched(&self, watch: Watch) -> Option<()> {
         (!self.runtime.walk().watch.intersects(watch)).then_some(())
+    }
+
+    #[inline(always)]
+    fn only_watched_by(&self, watch: Watch) -> Option<()> {
+        self.unwatched(Watch::all() - watch)
     }
 
     /// The side so many turns to the right, if they go round once at most.
@@ -62,13 +67,25 @@ impl<const THOROUGH: bool> Core<'_, THOROUGH> {
         self.consume(direction)
     }
 
+    #[inline(always)]
+    pub(super) fn reflect(&mut self, mirror: Register) -> Option<()> {
+        let is_upright = self.ground().geometry.has_upright_squares();
+        let side = match self.scalar(mirror)? {
+            Scalar::Text(b"/") if is_upright => self.pose().side.0 ^ 1,
+            Scalar::Text(b"\\") if is_upright => 3 - self.pose().side.0,
+            _ => return None,
+        };
+        self.face(Side(side))?;
+        self.consume(mirror)
+    }
+
     /// A step into an open cell.
     #[inline(always)]
     pub(super) fn forward(&mut self) -> Option<Cell> {
         if !THOROUGH {
-            return self.step_straight();
+            return self.step_straight(self.pose().side, Watch::empty());
         }
-        self.unwatched(Watch::all() - Watch::VISITS - Watch::HISTORY)?;
+        self.only_watched_by(Watch::VISITS | Watch::HISTORY)?;
         let to = self.open_step(self.pose())?;
         self.spend(1)?;
         let state = &mut self.runtime.state;
@@ -76,12 +93,17 @@ impl<const THOROUGH: bool> Core<'_, THOROUGH> {
         Some(self.here())
     }
 
-    /// A step that changes only the cell, and that nothing watches.
     #[inline(always)]
-    fn step_straight(&mut self) -> Option<Cell> {
-        self.unwatched(Watch::all())?;
-        let (ground, from) = (self.ground(), self.pose());
-        let to = ground.geometry.straight_step(from.cell, from.side)?;
+    pub(super) fn back(&mut self) -> Option<Cell> {
+        self.step_straight(self.pose().flipped().side, Watch::empty())
+    }
+
+    /// A step that changes only the cell. The caller sees to what may `watch` it.
+    #[inline(always)]
+    fn step_straight(&mut self, side: Side, watch: Watch) -> Option<Cell> {
+        self.only_watched_by(watch)?;
+        let ground = self.ground();
+        let to = ground.geometry.straight_step(self.pose().cell, side)?;
         if ground.is_wall(to) {
             return None;
         }
@@ -94,14 +116,30 @@ impl<const THOROUGH: bool> Core<'_, THOROUGH> {
 
     /// A step into an open cell, which only rules watch. The caller must run them.
     #[inline(always)]
-    pub(super) fn step_under_rule(&mut self) -> Option<()> {
-        self.unwatched(Watch::all() - Watch::RULES)?;
+    pub(super) fn step_under_rule(&mut self) -> Option<Cell> {
+        if !THOROUGH {
+            return self.step_straight(self.pose().side, Watch::RULES);
+        }
+        self.only_watched_by(Watch::RULES)?;
         let to = self.open_step(self.pose())?;
         self.spend(1)?;
         let walk = self.runtime.walk_mut();
         walk.pose = to;
         walk.steps += 1;
-        Some(())
+        Some(self.here())
+    }
+
+    #[inline(always)]
+    pub(super) fn leap(&mut self, cell: i64) -> Option<Cell> {
+        self.only_watched_by(Watch::VISITS | Watch::HISTORY)?;
+        let to = self.id(cell)?;
+        if self.ground().is_wall(to) {
+            return None;
+        }
+        self.spend(1)?;
+        let state = &mut self.runtime.state;
+        state.walkers.current.walk.jump(&state.ground, Ok(to));
+        Some(Cell(cell))
     }
 
     #[inline(always)]

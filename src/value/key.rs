@@ -1,0 +1,107 @@
+//! Keys that are looked up with no work to bill and nothing to refuse or warn of.
+
+use super::{Epoch, Scalar, Value};
+use rustc_hash::FxHasher;
+use std::hash::Hasher;
+
+const LONGEST_TUPLE: usize = 8;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Key<'v> {
+    Scalar(Scalar<'v>),
+    /// A short list of scalars, with its hash.
+    Tuple(&'v [Value], u64),
+}
+
+fn is_same_scalar(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Text(a), Value::Text(b)) => a.bytes() == b.bytes(),
+        _ => a.is(b),
+    }
+}
+
+impl<'v> Key<'v> {
+    #[inline]
+    pub fn tuple(value: &'v Value, epoch: Epoch) -> Option<Key<'v>> {
+        let items = match value {
+            Value::List(list) if list.len() <= LONGEST_TUPLE as u64 => list.written_out()?,
+            _ => return None,
+        };
+        // As `Site::hash` does it.
+        let mut hasher = FxHasher::default();
+        hasher.write_u64(items.len() as u64);
+        for item in items {
+            hasher.write_u64(Scalar::of(item, epoch)?.hash());
+        }
+        Some(Key::Tuple(items, hasher.finish()))
+    }
+
+    #[inline]
+    pub(super) fn hash(self) -> u64 {
+        match self {
+            Key::Scalar(scalar) => scalar.hash(),
+            Key::Tuple(_, hash) => hash,
+        }
+    }
+
+    #[inline]
+    pub(super) fn is(self, value: &Value) -> bool {
+        match (self, value) {
+            (Key::Scalar(scalar), _) => scalar.is(value),
+            (Key::Tuple(items, _), Value::List(list)) if list.len() == items.len() as u64 => (0..)
+                .zip(items)
+                .all(|(index, item)| is_same_scalar(item, &list.borrow_at(index))),
+            _ => false,
+        }
+    }
+
+    /// As `in`, if that takes no more than a look into a table or through something short.
+    #[inline]
+    pub fn is_in(self, whole: &Value, epoch: Epoch) -> Option<bool> {
+        match (self, whole) {
+            (_, Value::Table(table)) => Some(table.place_of(self).is_some()),
+            (Key::Scalar(scalar), _) => scalar.is_among(whole, epoch),
+            _ => None,
+        }
+    }
+
+    /// Where a list or a table has the item with this index.
+    #[inline]
+    pub fn place_in(self, whole: &Value) -> Option<usize> {
+        match (self, whole) {
+            (_, Value::Table(table)) => table.place_of(self),
+            (Key::Scalar(Scalar::Number(index)), Value::List(_)) => index.try_into().ok(),
+            _ => None,
+        }
+    }
+
+    /// As `whole[self]`, if that item is written out.
+    #[inline]
+    pub fn item_of(self, whole: &Value) -> Option<&Value> {
+        match (whole, self.place_in(whole)) {
+            (Value::Table(table), Some(place)) => Some(table.value_at(place)),
+            (Value::Table(table), None) => table.default(),
+            (Value::List(list), Some(place)) => list.get(place as u64),
+            _ => None,
+        }
+    }
+}
+
+impl From<i64> for Key<'_> {
+    #[inline]
+    fn from(number: i64) -> Self {
+        Key::Scalar(Scalar::Number(number))
+    }
+}
+
+impl Value {
+    /// The item at a [place](Key::place_in), if nothing else holds the list or the table.
+    #[inline]
+    pub fn item_mut(&mut self, place: usize) -> Option<&mut Value> {
+        match self {
+            Value::List(list) => list.get_mut(place as u64),
+            Value::Table(table) => table.value_at_mut(place),
+            _ => None,
+        }
+    }
+}
