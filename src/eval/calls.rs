@@ -51,8 +51,23 @@ impl Calls {
         routine.words.len() * size_of::<i64>() + routine.slots.len() * size_of::<Value>()
     }
 
+    /// Begins a call of a function.
+    #[inline(always)]
+    pub fn enter(&mut self, frame: Frame, routine: &Routine, words: &[i64], values: &mut [Value]) {
+        self.activate(frame.body, routine, words, values);
+        self.frames.push(frame);
+    }
+
+    /// Ends the innermost one, whose routine this is.
+    #[inline(always)]
+    pub fn leave(&mut self, routine: &Routine, words: &mut [i64], values: &mut [Value]) {
+        if let Some(frame) = self.frames.pop() {
+            self.deactivate(frame.body, routine, words, values);
+        }
+    }
+
     /// Frees the registers of a routine for one more call of it.
-    #[inline]
+    #[inline(always)]
     pub fn activate(
         &mut self,
         body: BodyId,
@@ -72,7 +87,7 @@ impl Calls {
     }
 
     /// Gives them back to the call before, or else empties them.
-    #[inline]
+    #[inline(always)]
     pub fn deactivate(
         &mut self,
         body: BodyId,

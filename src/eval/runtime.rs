@@ -4,6 +4,7 @@
 use super::budget::Budget;
 use super::calls::Calls;
 use super::fast::ShortCuts;
+use super::fast::splits::Splits;
 use super::selection::Selection;
 use super::walkers::{Found, Walkers};
 use super::{Host, Options, problem};
@@ -14,7 +15,7 @@ use crate::report::text::{describe_bytes, quote};
 use crate::value::{self, Cell, Context, Epoch, LARGEST_VALUE, Site, Text, Value, Walker};
 use crate::walker::{Ground, Pose, Scene, Search, Walk, Watch};
 use crate::world::{CellId, Distances};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
@@ -34,9 +35,7 @@ pub(super) struct State {
 pub(super) struct Caches {
     /// Worlds that were selected earlier, the latest first, with their bytes.
     pub worlds: Vec<(Rc<Selection>, Ground, usize)>,
-    /// For each call that splits a long text, its last arguments and, if they came twice, the
-    /// result.
-    pub splits: FxHashMap<usize, (Vec<Value>, Option<Value>)>,
+    pub splits: Splits,
     /// The trail of the walk with this serial number, as far as it has been read.
     pub trail: Option<(u64, Text)>,
     pub distances: Option<Distances>,

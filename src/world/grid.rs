@@ -3,6 +3,9 @@
 use super::{CellId, RowCol, Side};
 use std::rc::Rc;
 
+/// Beside the bits for the sides, it says that a number is no cell.
+const GAP: u8 = 1 << 4;
+
 #[derive(Clone, Default)]
 pub(crate) struct Grid {
     width: u32,
@@ -38,6 +41,9 @@ impl Grid {
     /// `gaps` says of each number whether it is no cell.
     pub(super) fn exclude_gaps(&mut self, gaps: &[bool]) {
         for (number, &is_gap) in (0_u32..).zip(gaps) {
+            if is_gap {
+                Rc::make_mut(&mut self.irregular)[number as usize] |= GAP;
+            }
             for side in (0..4).map(Side) {
                 let next = number.wrapping_add(self.offsets[side.0 as usize]);
                 if is_gap || gaps.get(next as usize) == Some(&true) {
@@ -82,7 +88,7 @@ impl Grid {
         Some(ring.map(CellId))
     }
 
-    /// Nothing at a rim, a gap or a seam.
+    /// Nothing in a gap or past the rim.
     #[inline]
     pub fn at(&self, RowCol { row, col }: RowCol) -> Option<CellId> {
         let col = u32::try_from(col).ok().filter(|&col| col < self.width)?;
@@ -90,7 +96,7 @@ impl Grid {
             .ok()?
             .checked_mul(self.width)?
             .checked_add(col)?;
-        self.is_plain(number).then_some(CellId(number))
+        (self.irregular.get(number as usize)? & GAP == 0).then_some(CellId(number))
     }
 
     #[inline]

@@ -4,10 +4,11 @@ use super::builder::Builder;
 use super::{Code, Instruction, Label, Operand, Operands, RegionKind, Routine, Slot};
 use crate::check::tree::{Block, Body, Expr, ExprKind, Statement, StatementKind};
 use crate::check::{BodyId, Program, Storage, Unit, VariableId};
-use crate::eval::fast::quick;
+
 use crate::eval::registers::Registers;
 use crate::report::source::Span;
 use crate::syntax::ast::Motion;
+use crate::value::Kinds;
 use rustc_hash::FxHashMap;
 
 /// What a `break`, a `continue` or a `return` passes on its way out.
@@ -73,7 +74,6 @@ pub(in crate::eval) fn generate(
         }
     }
     unit.bodies.iter().for_each(|body| generator.body(body));
-    quick::thread(code, uses_short_cuts);
 }
 
 impl Generator<'_> {
@@ -230,6 +230,11 @@ impl Generator<'_> {
             Kind::Return(value) => self.give_back(value.as_deref(), span),
             Kind::Assign(target, operator, value) => {
                 self.assignment(target, *operator, value, span)
+            }
+            Kind::Evaluate(value) if value.kinds() == Kinds::NOTHING => {
+                // A word need not be emptied.
+                let unread = self.out.temporary(Kinds::NUMBER);
+                self.value_into(value, unread);
             }
             Kind::Evaluate(value) => {
                 if let Operand::Temporary(slot) = self.operand(value) {

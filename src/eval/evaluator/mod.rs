@@ -12,6 +12,7 @@ use crate::check::{
 use crate::eval::budget::Budget;
 use crate::eval::builtins::facts;
 use crate::eval::code::{self, Code};
+use crate::eval::fast::quick;
 use crate::eval::machine::{Control, Exit, Flow, Home, Machine};
 use crate::eval::registers::Registers;
 use crate::eval::runtime::Runtime;
@@ -148,6 +149,9 @@ impl Evaluator {
                 &unit,
                 self.runtime.options.short_cuts,
             );
+            // The tree of a long script is as large as its ops.
+            drop(unit.bodies);
+            quick::thread(&mut self.code, self.runtime.options.short_cuts);
             self.make_room_for_code();
             for &(function, body) in &unit.hoisted {
                 self.runtime.calls.functions[function.index()].get_or_insert(body);

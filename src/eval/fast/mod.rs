@@ -3,6 +3,7 @@
 pub(super) mod lines;
 pub(super) mod quick;
 pub(super) mod skipping;
+pub(super) mod splits;
 
 /// How often short cuts and caches have fired, so that tests can tell that they did.
 #[derive(Clone, Copy, Default)]

@@ -7,14 +7,11 @@ use crate::check::tree::operator;
 use crate::check::{self, WorldId, compare};
 use crate::eval::builtins::{cells, facts, fields, queries};
 use crate::eval::code::{Coded, Gathered, Instruction, Label, Operand, Start, Store, Word};
-use crate::eval::fast::skipping;
+use crate::eval::fast::{skipping, splits};
 use crate::eval::problem;
 use crate::report::source::Span;
 use crate::value::{self, Cell, Context, List, Value, numerals, operators};
 use crate::world;
-
-/// A shorter text or list is quicker split again than looked up.
-const LONG: u64 = 256;
 
 impl Machine<'_> {
     #[inline(always)]
@@ -555,37 +552,10 @@ impl Machine<'_> {
             return Ok(Value::Unset);
         };
         let mut arguments = self.take_all(arguments);
-        let is_long = role == Role::Splits
-            && self.runtime.options.short_cuts
-            && operators::length(&mut self.runtime.site(at), &arguments[0])? >= LONG;
-        let same = |known: &[Value]| known.iter().zip(&arguments).all(|(a, b)| a.is(b));
-        let known = if is_long {
-            self.runtime
-                .caches
-                .splits
-                .get(&address)
-                .filter(|(known, _)| same(known))
+        let value = if role == Role::Splits && self.runtime.options.short_cuts {
+            splits::split(self.runtime, function, &arguments, address, at)?
         } else {
-            None
-        };
-        let value = match known {
-            Some((_, Some(result))) => {
-                self.runtime.short_cuts.splits += 1;
-                result.clone()
-            }
-            _ => {
-                // A result is kept only once the same text has come twice, so that one split costs
-                // no memory.
-                let comes_again = known.is_some();
-                let result = function(&mut self.runtime.site(at), &arguments)?;
-                if is_long {
-                    self.runtime.caches.splits.insert(
-                        address,
-                        (arguments.clone(), comes_again.then(|| result.clone())),
-                    );
-                }
-                result
-            }
+            function(&mut self.runtime.site(at), &arguments)?
         };
         arguments.clear();
         self.control.arguments = arguments;

@@ -359,7 +359,7 @@ impl Machine<'_> {
     ) -> Flow {
         let is_verbatim = span.bytes().len() == route.len();
         let start = span.start as usize;
-        for (command, bytes) in dialect.commands(route).flatten() {
+        for (command, bytes) in dialect.commands(route).map_while(Result::ok) {
             let at = if is_verbatim {
                 Span::new(span.file, start + bytes.start..start + bytes.end)
             } else {
@@ -373,7 +373,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::eval) fn command(
         &mut self,
         command: Command,

@@ -1,6 +1,6 @@
 //! How ops call functions and return from them.
 
-use super::{Address, Core, Register};
+use super::{Address, Core, Register, ShortWord};
 use crate::eval::calls::Frame;
 use crate::eval::code::{Instruction, Routine};
 use crate::eval::registers::QUICK_WORDS;
@@ -8,6 +8,8 @@ use crate::value::Value;
 
 /// To save more than this for a recursion, the machine asks for room.
 const MOST_SAVED_BYTES: usize = 4096;
+/// So many arguments are handed over unboxed, if all are words.
+const MOST_WORD_ARGUMENTS: usize = 6;
 
 /// Whether ops can reach all its words.
 #[inline]
@@ -39,22 +41,41 @@ impl<const THOROUGH: bool> Core<'_, THOROUGH> {
         {
             return None;
         }
-        self.spend(1)?;
-        // In a recursion the arguments may be in the registers of the parameters.
-        for &argument in arguments {
-            let value = self.take(Register::of(argument)?)?;
-            self.runtime.calls.arguments.push(value);
-        }
-        let calls = &mut self.runtime.calls;
-        calls.activate(body, routine, self.words, self.values);
-        calls.frames.push(Frame {
+        let frame = Frame {
             from,
             body,
             result: to,
-        });
-        for &parameter in routine.parameters.iter().rev() {
-            let value = self.runtime.calls.arguments.pop()?;
-            self.put(Register::of(parameter)?, value)?;
+        };
+        // In a recursion the arguments may be in the registers of the parameters.
+        if THOROUGH {
+            self.spend(1)?;
+            for &argument in arguments {
+                let value = self.take(Register::of(argument)?)?;
+                self.runtime.calls.arguments.push(value);
+            }
+            self.runtime
+                .calls
+                .enter(frame, routine, self.words, self.values);
+            for &parameter in routine.parameters.iter().rev() {
+                let value = self.runtime.calls.arguments.pop()?;
+                self.put(Register::of(parameter)?, value)?;
+            }
+        } else {
+            let mut moves = [(ShortWord::HERE, 0); MOST_WORD_ARGUMENTS];
+            let moves = moves.get_mut(..arguments.len())?;
+            for (nth, (&to, &from)) in routine.parameters.iter().zip(arguments).enumerate() {
+                moves[nth] = (
+                    Register::of(to)?.word()?,
+                    self.word(Register::of(from)?.word()?),
+                );
+            }
+            self.spend(1)?;
+            self.runtime
+                .calls
+                .enter(frame, routine, self.words, self.values);
+            for &mut (to, word) in moves {
+                self.set(to, word);
+            }
         }
         Some(Address(routine.entry as u32))
     }
@@ -70,14 +91,16 @@ impl<const THOROUGH: bool> Core<'_, THOROUGH> {
         if !is_in_reach(routine) {
             return None;
         }
-        let value = match value {
-            Some(value) => self.take(value)?,
-            None => Value::Unset,
-        };
-        let calls = &mut self.runtime.calls;
-        calls.frames.pop();
-        calls.deactivate(frame.body, routine, self.words, self.values);
-        self.put(to, value)?;
+        if THOROUGH {
+            let value = value.map_or(Some(Value::Unset), |value| self.take(value))?;
+            self.runtime.calls.leave(routine, self.words, self.values);
+            self.put(to, value)?;
+        } else {
+            let word = value.map_or(Some(0), |value| Some(self.word(value.word()?)))?;
+            let to = to.word()?;
+            self.runtime.calls.leave(routine, self.words, self.values);
+            self.set(to, word);
+        }
         Some(Address(frame.from as u32 + 1))
     }
 }

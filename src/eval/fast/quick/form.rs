@@ -66,7 +66,7 @@ fn unboxed(operand: Operand) -> Option<(ShortWord, Kinds)> {
 }
 
 fn word(operand: Operand) -> Option<ShortWord> {
-    unboxed(operand).map(|(word, _)| word)
+    Register::of(operand)?.word()
 }
 
 fn number(operand: Operand) -> Option<ShortWord> {
@@ -544,7 +544,7 @@ fn on_cells(instruction: &I) -> Option<Form> {
             query,
             ref arguments,
         } => match (query, &arguments[..]) {
-            (Query::Reflect, &[mirror]) if matches!(to, Operand::Temporary(_)) => {
+            (Query::Reflect, &[mirror]) if word(to).is_some() => {
                 Op::Reflect(Register::of(mirror)?).alone()
             }
             (Query::Beside, &[turns]) => Op::Beside().of(number(turns)?).to(word(to)?),

@@ -51,6 +51,14 @@ enum Register {
 }
 
 impl Register {
+    #[inline(always)]
+    fn word(self) -> Option<ShortWord> {
+        match self {
+            Register::Number(word) | Register::Truth(word) | Register::Cell(word) => Some(word),
+            Register::Value(_) | Register::Temporary(_) => None,
+        }
+    }
+
     /// Nothing if it is out of reach.
     #[inline(always)]
     fn of(operand: Operand) -> Option<Register> {
