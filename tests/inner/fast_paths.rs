@@ -1,111 +1,13 @@
 //! Each fast path gives the same output and the same errors as the plain one.
 
-use super::dice::{Dice, for_all};
-use super::scripts::{self, VARIABLES, route};
+use super::dice::for_all;
+use super::scripts::{self, route};
+use super::tally::{REPORT, Tally, world};
 use super::{Run, worlds};
 use crate::check::Purpose;
-use crate::eval::{LineTable, Options, ShortCuts};
+use crate::eval::{LineTable, Options};
 use crate::route::{Dialect, Key, Numbers, Standard};
 use std::cell::Cell;
-
-const MOST_WORK: u64 = 300_000;
-/// Prints all that a loop can have changed. `cells` would hide a skip, which its marks do not.
-const REPORT: &str = "print here, facing, beside(1), steps, fell, a, b, n, t, xs
-    let sum = 0; for c in cells { sum = (sum * 31 + c.mark % 1000) % 1000003 }; print sum";
-
-/// What came of many comparisons.
-#[derive(Debug, Default)]
-struct Tally {
-    compared: Cell<u32>,
-    /// The plain path gave up on these.
-    dropped: Cell<u32>,
-    skipped: Cell<u32>,
-    kept_worlds: Cell<u32>,
-    splits: Cell<u32>,
-    reflexes: Cell<u32>,
-    floods: Cell<u32>,
-    quick_rules: Cell<u32>,
-}
-
-fn transcript(script: &str, short_cuts: bool, max_work: u64) -> (String, ShortCuts) {
-    let mut run = Run::new(
-        Options {
-            short_cuts,
-            max_work: Some(max_work),
-            ..Options::default()
-        },
-        "5 RL",
-    );
-    (run.transcript(script), run.session.evaluator.short_cuts())
-}
-
-impl Tally {
-    fn compare(&self, script: &str) {
-        let count =
-            |counter: &Cell<u32>, holds: bool| counter.set(counter.get() + u32::from(holds));
-        let (plain, none) = transcript(script, false, MOST_WORK);
-        assert_eq!(
-            none.skipped
-                + none.kept_worlds
-                + none.splits
-                + none.reflex_rounds
-                + none.floods
-                + none.quick_rules,
-            0,
-            "{script}"
-        );
-        if plain.contains("[max-") {
-            return count(&self.dropped, true);
-        }
-        let (fast, fired) = transcript(script, true, 2 * MOST_WORK);
-        assert_eq!(fast, plain, "{script}");
-        count(&self.compared, true);
-        count(&self.skipped, fired.skipped > 0);
-        count(&self.kept_worlds, fired.kept_worlds > 0);
-        count(&self.splits, fired.splits > 0);
-        count(&self.quick_rules, fired.quick_rules > 0);
-        count(&self.reflexes, fired.reflex_rounds > 0);
-        count(&self.floods, fired.floods > 0);
-    }
-
-    #[track_caller]
-    fn has_dropped_few(&self) {
-        assert!(4 * self.dropped.get() < self.compared.get(), "{self:?}");
-    }
-}
-
-fn world(dice: &mut Dice) -> String {
-    let rules = [
-        "",
-        "",
-        "",
-        "on bump { right }",
-        "on bump { stop }",
-        "on fall { a = 7 }",
-        "on bump { back 2; left }",
-        "on enter { b += 1 }",
-        "on fall { a += 1; walk {} }",
-        "on fall { walk {} }",
-        "on bump { walk facing 0 {} }",
-    ];
-    let walls = dice.pick(&[
-        "",
-        "",
-        "ahead.wall = false",
-        "forward 9; here.wall = not fell; walk {}",
-        "forward 2; here.mark = -1",
-    ]);
-    let walls = if walls.starts_with("ahead") {
-        "if ahead.open and ahead != here { ahead.wall = true }"
-    } else {
-        walls
-    };
-    format!(
-        "{VARIABLES}world w {{ {}; key \"K\" {{ right; 2 }}; {} }}\n{walls}\n",
-        worlds::settings(dice),
-        dice.pick(&rules)
-    )
-}
 
 #[test]
 fn skipping_ahead_changes_nothing() {
@@ -174,99 +76,6 @@ fn caches_change_nothing() {
 }
 
 #[test]
-fn quick_instructions_change_nothing() {
-    let tally = Tally::default();
-    for_all(2500, |dice| {
-        let mut parts: Vec<String> = (0..dice.between(1, 3))
-            .map(|_| {
-                let choices = [
-                    "if here.mark == 0 { right } else { left }",
-                    "right xs[here.mark % 3]",
-                    "left here.mark + b",
-                    "b = 1 - b",
-                    "b = (b + here.mark) % 3",
-                    "a += here.mark",
-                    "a -= 3",
-                    "if here.mark == 2 { a += 1; right }",
-                    "g()",
-                    "n += 1",
-                    "let m = here.mark; right m",
-                    "if here.mark == 3 { forward }",
-                    "if here.mark == 4 { break }",
-                    "if here.mark == 5 { stop }",
-                    "a += 3_000_000_000_000_000 * b",
-                    "t = \"{here.mark}\"",
-                    "xs += [1]",
-                    "right 6 / (4 - here.mark)",
-                    "if t == \"1\" { left }",
-                    "right int(input[0])",
-                    "a += b; b += 1",
-                    "R",
-                    "face (facing + here.mark) % 3",
-                    "if facing == 1 { right; a += 1 }",
-                    "if heading == north { left } else { b = facing }",
-                    "let c = here; right c.mark",
-                    "c.mark = (c.mark + 2) % 5",
-                    "a += c.mark",
-                    "if c == home { right }",
-                    "c = home; a += c.mark",
-                    "home.mark = 1",
-                ];
-                dice.pick(&choices).to_owned()
-            })
-            .collect();
-        let colours = dice.between(2, 7);
-        let paint = [
-            format!("here.mark = (here.mark + 1) % {colours}"),
-            "here.mark = 1 - here.mark".into(),
-            "here.mark += 1".into(),
-        ];
-        for part in [
-            &*paint[dice.pick(&[0, 0, 0, 1, 2])],
-            dice.pick(&["forward", "forward", "forward", "F", "back"]),
-        ] {
-            parts.insert(dice.below(parts.len() + 1), part.to_owned());
-        }
-        if !dice.one_in(8) {
-            parts.insert(0, "let c = here".into());
-        }
-        let rounds = dice.between(20, 1500);
-        let head = match dice.below(7) {
-            0 => format!("for i in 0..{rounds} {{"),
-            1 => format!("while steps < {rounds} {{"),
-            2 => format!(
-                "while n {} {rounds} {{ n += 1;",
-                dice.pick(&["<", "<=", "!="])
-            ),
-            3 => format!("while a > -{rounds} - b {{ a -= 1 + here.mark;"),
-            _ => format!("repeat {rounds} {{"),
-        };
-        let reads = dice.pick(&["", "", "; print distinct, looped, here.first, behind.first"]);
-        let function = "def g() { if here.mark == 1 { left; a += 2 } }";
-        let mut walking = format!("{head} {} }}", parts.join("; "));
-        if dice.one_in(4) {
-            parts.retain(|part| !["forward", "F"].contains(&&**part) && !part.contains("break"));
-            let (rule, event) = (
-                parts.join("; "),
-                dice.pick(&["enter", "enter", "enter", "revisit"]),
-            );
-            let moves = [format!("forward {rounds}"), format!("{head} forward }}")];
-            walking = format!(
-                "let on = false; world v {{ like w; on {event} {{ if on {{ {rule} }} }} }}
-                 on = true; home = here; c = here; {}",
-                moves[dice.below(2)]
-            );
-        }
-        tally.compare(&format!(
-            "{}{function}\nlet home = here; let c = here\n{walking}\n{REPORT}{reads}",
-            world(dice)
-        ));
-    });
-    tally.has_dropped_few();
-    assert!(tally.quick_rules.get() > 20, "{tally:?}");
-}
-
-#[test]
 fn reflexes_change_nothing() {
     const PARTS: &[&str] = &[
         "if here.mark == 0 { right } else { left }",
@@ -295,6 +104,51 @@ fn reflexes_change_nothing() {
     });
     tally.has_dropped_few();
     assert!(tally.reflexes.get() > 100, "{tally:?}");
+}
+
+#[test]
+fn floods_change_nothing() {
+    const STARTS: &[&str] = &[
+        "",
+        "from behind",
+        "from around(here) + [here]",
+        "from [here, here] facing [1, 0]",
+    ];
+    const GOALS: &[&str] = &[
+        "until cost == 4",
+        "until here.label == \"b\" or cost > 5",
+        "until here.mark != 0 or cost > 5",
+        "until facing == 2 and cost > 1 or cost > 5",
+        "until 6 / (3 - cost) == 0",
+        "where cost < 5",
+        "where cost < 6 and facing != 1",
+        "where cost < 6 and ahead.cost < 0 and ahead.label != here.label",
+        "until len(reached) > 9 where cost < 4",
+        "until counted() where cost < 6",
+        "where counted() or cost < 2",
+    ];
+    const READS: &[&str] = &[
+        "cost",
+        "route",
+        "trail, visited",
+        "reached",
+        "[c.cost for c in reached], ahead.cost",
+        "ways",
+        "distinct, looped",
+    ];
+    let tally = Tally::default();
+    for_all(800, |dice| {
+        let searches = dice.several(3, "\n", |dice| {
+            let reads = dice.several(2, ", ", |dice| dice.pick(READS).into());
+            let (start, goal) = (dice.pick(STARTS), dice.pick(GOALS));
+            format!("explore {start} {goal}; print {reads}")
+        });
+        let function = "def counted() { n += 1; return n % 7 == 0 }";
+        tally.compare(&format!("{}{function}\n{searches}\n{REPORT}", world(dice)));
+    });
+    tally.has_dropped_few();
+    tally.has_finished_most();
+    assert!(tally.floods.get() > 300, "{tally:?}");
 }
 
 #[test]

@@ -5,8 +5,10 @@ mod fast_paths;
 mod fuzz;
 mod geometry;
 mod grammar;
+mod quick_ops;
 mod scripts;
 mod search;
+mod tally;
 mod worlds;
 
 use crate::check::Purpose;

@@ -1,0 +1,261 @@
+//! Quick ops do what their instructions do, and do most of the work.
+
+use super::dice::for_all;
+use super::scripts::VARIABLES;
+use super::tally::{REPORT, Tally, transcript, world};
+
+#[test]
+fn ants_run_alike() {
+    let tally = Tally::default();
+    for_all(2500, |dice| {
+        let mut parts: Vec<String> = (0..dice.between(1, 3))
+            .map(|_| {
+                let choices = [
+                    "if here.mark == 0 { right } else { left }",
+                    "right xs[here.mark % 3]",
+                    "left here.mark + b",
+                    "b = 1 - b",
+                    "b = (b + here.mark) % 3",
+                    "a += here.mark",
+                    "a -= 3",
+                    "if here.mark == 2 { a += 1; right }",
+                    "g()",
+                    "n += 1",
+                    "let m = here.mark; right m",
+                    "if here.mark == 3 { forward }",
+                    "if here.mark == 4 { break }",
+                    "if here.mark == 5 { stop }",
+                    "a += 3_000_000_000_000_000 * b",
+                    "t = \"{here.mark}\"",
+                    "xs += [1]",
+                    "right 6 / (4 - here.mark)",
+                    "if t == \"1\" { left }",
+                    "right int(input[0])",
+                    "a += b; b += 1",
+                    "R",
+                    "face (facing + here.mark) % 3",
+                    "if facing == 1 { right; a += 1 }",
+                    "if heading == north { left } else { b = facing }",
+                    "let c = here; right c.mark",
+                    "c.mark = (c.mark + 2) % 5",
+                    "a += c.mark",
+                    "if c == home { right }",
+                    "c = home; a += c.mark",
+                    "home.mark = 1",
+                ];
+                dice.pick(&choices).to_owned()
+            })
+            .collect();
+        let colours = dice.between(2, 7);
+        let paint = [
+            format!("here.mark = (here.mark + 1) % {colours}"),
+            "here.mark = 1 - here.mark".into(),
+            "here.mark += 1".into(),
+        ];
+        for part in [
+            &*paint[dice.pick(&[0, 0, 0, 1, 2])],
+            dice.pick(&["forward", "forward", "forward", "F", "back"]),
+        ] {
+            parts.insert(dice.below(parts.len() + 1), part.to_owned());
+        }
+        if !dice.one_in(8) {
+            parts.insert(0, "let c = here".into());
+        }
+        let rounds = dice.between(20, 1500);
+        let head = match dice.below(7) {
+            0 => format!("for i in 0..{rounds} {{"),
+            1 => format!("while steps < {rounds} {{"),
+            2 => format!(
+                "while n {} {rounds} {{ n += 1;",
+                dice.pick(&["<", "<=", "!="])
+            ),
+            3 => format!("while a > -{rounds} - b {{ a -= 1 + here.mark;"),
+            _ => format!("repeat {rounds} {{"),
+        };
+        let reads = dice.pick(&["", "", "; print distinct, looped, here.first, behind.first"]);
+        let function = "def g() { if here.mark == 1 { left; a += 2 } }";
+        let mut walking = format!("{head} {} }}", parts.join("; "));
+        if dice.one_in(4) {
+            parts.retain(|part| !["forward", "F"].contains(&&**part) && !part.contains("break"));
+            let (rule, event) = (
+                parts.join("; "),
+                dice.pick(&["enter", "enter", "enter", "revisit"]),
+            );
+            let moves = [format!("forward {rounds}"), format!("{head} forward }}")];
+            walking = format!(
+                "let on = false; world v {{ like w; on {event} {{ if on {{ {rule} }} }} }}
+                 on = true; home = here; c = here; {}",
+                moves[dice.below(2)]
+            );
+        }
+        tally.compare(&format!(
+            "{}{function}\nlet home = here; let c = here\n{walking}\n{REPORT}{reads}",
+            world(dice)
+        ));
+    });
+    tally.has_dropped_few();
+    assert!(tally.quick_rules.get() > 20, "{tally:?}");
+}
+
+/// Declares what the statements of `STATEMENTS` use.
+const PREAMBLE: &str = r#"
+    let c = here; let ws = [walker(), walker()]; let key = [0, 0]; let pairs = table(0)
+    def gcd(x, y) { return if y == 0 { x } else { gcd(y, x % y) } }
+    def swapped(x, y, d) { if d <= 0 { return x * 3 - y }; return swapped(y, x, d - 1) + x }
+    def longer(text, d) { if d <= 0 { return text }; return longer(text + "x", d - 1) + text[0] }
+    def even(d) { return d == 0 or odd(d - 1) }
+    def odd(d) { return d != 0 and even(d - 1) }
+    def many(p, q, r, s, u, v, w) { return if p > 5 { q - w } else { many(w + 2, p, q, r, s, u, v + 1) } }
+    def fill(from, d) {
+        from.mark += 1
+        for to in around(from) { if d > 0 { fill(to, d - 1); to.mark += d } }
+    }
+    def stroll(d) { forward; if d > 0 { stroll(d - 1); right } }
+    def risky(d) { return if d == 0 { 12 / (30 - i) } else { risky(d - 1) + 1 } }
+    def either(d) { if d > 0 { return either(d - 1) }; return if i % 2 == 0 { 1 } else { "one" } }
+"#;
+
+/// Statements for a loop over `i`. Each has a quick form, which most of the time applies.
+const STATEMENTS: &[&str] = &[
+    "forward",
+    "left",
+    "right i",
+    "back",
+    "forward i % 4",
+    "face i % 2",
+    "jump c",
+    "c = here",
+    "if ahead.open { c = ahead }",
+    "a += gcd(i, 12)",
+    "a += swapped(i, b, i % 4)",
+    "t = longer(\"{i}\", i % 3)",
+    "if even(i) { b += 1 }",
+    "a += many(i % 3, 1, 2, 3, 4, 5, 0)",
+    "fill(here, i % 3)",
+    "stroll(i % 3)",
+    "a += risky(2)",
+    "tb[either(2)] += 1",
+    "with ws[i % 2] { forward; right }",
+    "with ws[0] { stroll(1); with ws[1] { back }; c = here }",
+    "for w in ws { w.mark += w.facing + w.steps; if w.ended or w.fell { b += 1 } }",
+    "if ws[0].here == ws[1].here { n += 1 }",
+    "tb[i % 7] += 1",
+    "tb[here] = i",
+    "pairs[[here, facing]] += 1",
+    "pairs[[i % 3, t]] += 1",
+    "if [i % 3, b] in pairs { n += 1 } else { pairs[[i % 3, b]] = i }",
+    "key = [i % 2, i % 3]; pairs[key] += 1; key[0] = 9",
+    "a += pairs[[i % 3, 1]] + tb[i % 5]",
+    "xs[i % 3] += i",
+    "let ys = xs; ys[0] = i; a += xs[0] - ys[0]",
+    "xs += [i]",
+    "[a, b] = [b % 100, a % 100 + i]",
+    "for d in around(here) { d.mark += 1 }",
+    "for d in touching(c) { if d.mark > 2 { break }; d.mark += 1; c = d }",
+    "a += count(d.mark > 0 for d in touching(here))",
+    "for d in around(here) { for e in touching(d) { a += e.mark } }",
+    "if i == 5 and ahead.open and ahead != here { ahead.wall = true }",
+    "here.mark = i * i * i * i * i * i * i * (1 - i % 3)",
+    "here.label = \"{i}\"",
+    "if here.label == \"a\" or here.label in \"b.\" { n += 1 }",
+    "a += len(t) + max(i, b) - abs(b - i) + sign(a)",
+];
+
+/// Statements that only squares allow.
+const ON_SQUARES: &[&str] = &[
+    "reflect(\"/\")",
+    "reflect(\"\\\\\")",
+    "face \"^>v<\"[i % 4]",
+    "a += next(here, \"NE\").mark + cell(i % 4, i % 3).mark",
+    "a += here.row - here.col + here.x * here.y",
+];
+
+#[test]
+fn calls_walkers_and_tables_run_alike() {
+    let tally = Tally::default();
+    for_all(2000, |dice| {
+        let body = dice.several(5, "\n", |dice| {
+            let statements = if dice.one_in(15) {
+                ON_SQUARES
+            } else {
+                STATEMENTS
+            };
+            dice.pick(statements).into()
+        });
+        let rounds = dice.between(3, 36);
+        let walking = match dice.below(6) {
+            0 => format!("def round() {{ {body}\n if i < {rounds} {{ i += 1; round() }} }}; round()"),
+            1 => format!(
+                "let busy = true
+                 world v {{ like w; on enter {{ if not busy {{ busy = true; i += 1; {body}; busy = false }} }} }}
+                 c = here; ws = [walker(), walker()]; busy = false; forward {rounds}"
+            ),
+            _ => format!("while i < {rounds} {{ i += 1; {body} }}"),
+        };
+        tally.compare(&format!(
+            "{}let i = 0{PREAMBLE}{walking}\n{REPORT}\nprint c, ws, ws[0].mark, tb, pairs, key",
+            world(dice)
+        ));
+    });
+    tally.has_dropped_few();
+    tally.has_finished_most();
+}
+
+/// How many instructions are left to the machine in a hundred rounds of `statement`.
+fn left_to_machine(statement: &str, short_cuts: bool) -> u64 {
+    let [after_warming, after_more] = [100, 200].map(|rounds| {
+        let script = format!(
+            "{VARIABLES}world w {{ size 20, 20; edge wrap }}; let i = 0{PREAMBLE}
+             repeat {rounds} {{ i = (i + 1) % 25; {statement} }}"
+        );
+        let (printed, fired) = transcript(&script, short_cuts, u64::MAX);
+        assert!(!printed.contains("error["), "{printed}");
+        fired.left_to_machine
+    });
+    after_more - after_warming
+}
+
+#[test]
+fn ops_do_most_instructions() {
+    let of_the_loop = left_to_machine("", false);
+    let (mut all_left, mut all) = (0, 0);
+    for statement in STATEMENTS.iter().chain(ON_SQUARES) {
+        let left = left_to_machine(statement, true);
+        let instructions = left_to_machine(statement, false) - of_the_loop;
+        assert!(left < instructions, "no op does any of {statement}");
+        all_left += left;
+        all += instructions;
+    }
+    assert!(20 * all_left < all, "{all_left} of {all} were left");
+}
+
+#[test]
+fn what_outgrows_the_usual_room_runs_alike() {
+    let roads: String = (0..40)
+        .map(|nth| format!("node \"n{nth}\" to \"hub\"; "))
+        .collect();
+    let spokes: String = (0..40).map(|nth| format!("n{nth} ")).collect();
+    let labels: String = ('一'..).take(600).collect();
+    let variables: String = (0..70_000)
+        .map(|nth| format!("let v{nth} = n + {nth}\n"))
+        .collect();
+    let scripts = [
+        format!(
+            "world w {{ node \"hub\" to \"{spokes}\"; {roads} }}
+             repeat 3 {{ for c in around(here) {{ for d in around(c) {{ d.mark += 1 }} }} }}; print here.mark"
+        ),
+        format!(
+            "world w {{ map \"{labels}\"; walls \"{}\" }}; let n = 0
+             while ahead.open {{ forward; if here.label == \"{}\" {{ n = steps }} }}; print steps, n",
+            labels.chars().nth(500).unwrap(), labels.chars().nth(300).unwrap()
+        ),
+        format!(
+            "let n = len(input)\n{variables}def f(d) {{ return if d == 0 {{ v69999 }} else {{ f(d - 1) + v0 }} }}; print f(3)"
+        ),
+    ];
+    for (script, expected) in scripts.iter().zip(["120\n", "499 300\n", "70015\n"]) {
+        for short_cuts in [true, false] {
+            assert_eq!(transcript(script, short_cuts, u64::MAX).0, expected);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Runs a script with short cuts and without, and counts which of them fired.
+
+use super::dice::Dice;
+use super::scripts::VARIABLES;
+use super::{Run, worlds};
+use crate::eval::{Options, ShortCuts};
+use std::cell::Cell;
+
+const MOST_WORK: u64 = 300_000;
+/// Prints all that a loop can have changed. `cells` would hide a skip, which its marks do not.
+pub const REPORT: &str = "print here, facing, beside(1), steps, fell, a, b, n, t, xs
+    let sum = 0; for c in cells { sum = (sum * 31 + c.mark % 1000) % 1000003 }; print sum";
+
+/// What came of many comparisons.
+#[derive(Debug, Default)]
+pub struct Tally {
+    compared: Cell<u32>,
+    /// The plain path gave up on these.
+    dropped: Cell<u32>,
+    /// These were compared, and ended with an error.
+    failed: Cell<u32>,
+    pub skipped: Cell<u32>,
+    pub kept_worlds: Cell<u32>,
+    pub splits: Cell<u32>,
+    pub reflexes: Cell<u32>,
+    pub floods: Cell<u32>,
+    pub quick_rules: Cell<u32>,
+}
+
+pub fn transcript(script: &str, short_cuts: bool, max_work: u64) -> (String, ShortCuts) {
+    let mut run = Run::new(
+        Options {
+            short_cuts,
+            max_work: Some(max_work),
+            ..Options::default()
+        },
+        "5 RL",
+    );
+    (run.transcript(script), run.session.evaluator.short_cuts())
+}
+
+impl Tally {
+    pub fn compare(&self, script: &str) {
+        let count =
+            |counter: &Cell<u32>, holds: bool| counter.set(counter.get() + u32::from(holds));
+        let (plain, none) = transcript(script, false, MOST_WORK);
+        assert_eq!(
+            none.skipped
+                + none.kept_worlds
+                + none.splits
+                + none.reflex_rounds
+                + none.floods
+                + none.quick_rules,
+            0,
+            "{script}"
+        );
+        if plain.contains("[max-") {
+            return count(&self.dropped, true);
+        }
+        let (fast, fired) = transcript(script, true, 2 * MOST_WORK);
+        assert_eq!(fast, plain, "{script}");
+        count(&self.compared, true);
+        count(&self.failed, plain.contains("error["));
+        count(&self.skipped, fired.skipped > 0);
+        count(&self.kept_worlds, fired.kept_worlds > 0);
+        count(&self.splits, fired.splits > 0);
+        count(&self.quick_rules, fired.quick_rules > 0);
+        count(&self.reflexes, fired.reflex_rounds > 0);
+        count(&self.floods, fired.floods > 0);
+    }
+
+    #[track_caller]
+    pub fn has_finished_most(&self) {
+        assert!(2 * self.failed.get() < self.compared.get(), "{self:?}");
+    }
+
+    #[track_caller]
+    pub fn has_dropped_few(&self) {
+        assert!(4 * self.dropped.get() < self.compared.get(), "{self:?}");
+    }
+}
+
+pub fn world(dice: &mut Dice) -> String {
+    let rules = [
+        "",
+        "",
+        "",
+        "on bump { right }",
+        "on bump { stop }",
+        "on fall { a = 7 }",
+        "on bump { back 2; left }",
+        "on enter { b += 1 }",
+        "on fall { a += 1; walk {} }",
+        "on fall { walk {} }",
+        "on bump { walk facing 0 {} }",
+    ];
+    let walls = dice.pick(&[
+        "",
+        "",
+        "ahead.wall = false",
+        "forward 9; here.wall = not fell; walk {}",
+        "forward 2; here.mark = -1",
+    ]);
+    let walls = if walls.starts_with("ahead") {
+        "if ahead.open and ahead != here { ahead.wall = true }"
+    } else {
+        walls
+    };
+    format!(
+        "{VARIABLES}world w {{ {}; key \"K\" {{ right; 2 }}; {} }}\n{walls}\n",
+        worlds::settings(dice),
+        dice.pick(&rules)
+    )
+}
