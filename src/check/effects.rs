@@ -2,7 +2,6 @@
 //! cut applies only where nothing would be lost. Each effect comes from one exhaustive match.
 
 use super::builtins::{Property, Query};
-use super::definition::Setting;
 use super::tree::{Block, Child, Expr, ExprKind, Statement, StatementKind, Target};
 use super::{BodyId, FunctionId, Storage, Variable, VariableId, WorldId};
 use crate::syntax::ast::Motion;
@@ -179,7 +178,7 @@ impl<'p> Summariser<'p> {
                 Effects::OTHER
             }
             Kind::Set(setting, _) => {
-                self.summary.handlers.extend(Setting::handler(*setting));
+                self.summary.handlers.extend(setting.handler());
                 Effects::empty()
             }
             Kind::Show => Effects::PICTURE | Effects::OTHER,

@@ -93,7 +93,7 @@ pub(crate) enum StatementKind {
     Assert(Box<Expr>),
     Fail(Box<Expr>, Option<Box<Expr>>),
     /// Hands a setting with these values to the world that is being built.
-    Set(Setting, Vec<Expr>),
+    Set(Box<Setting>, Vec<Expr>),
     /// An error was reported for it.
     Invalid,
 }

@@ -377,8 +377,14 @@ impl<'s> Parser<'s> {
         };
         let mut arms = Vec::new();
         while let (rest, Some(_)) = opt(self.keyword("if")).parse(input)? {
-            let (rest, condition) =
-                self.nested(self.span(self.skip(input), rest), || self.condition(rest))?;
+            // The condition ends at its `{`, so nothing is juxtaposed with it.
+            let spacing = match self.spacing.get() {
+                Spacing::Juxtaposed => Spacing::Statement,
+                other => other,
+            };
+            let (rest, condition) = self.nested(self.span(self.skip(input), rest), || {
+                self.spaced(spacing, || self.condition(rest))
+            })?;
             let (rest, then) = branch(rest)?;
             arms.push((condition, then));
             (input, _) = self.require(

@@ -139,22 +139,25 @@ impl Walk {
     /// Takes up to `most` steps forward that are known to enter a cell, and gives their number.
     /// It takes none if they need more than a letter of the trail.
     #[inline]
-    pub fn stride(&mut self, ground: &Ground, most: u64) -> u64 {
-        if self.watch != Watch::LABELS {
+    pub fn advance(&mut self, ground: &Ground, most: u64) -> u64 {
+        if !Watch::LABELS.contains(self.watch) {
             return 0;
         }
-        let mut taken = 0;
+        let (mut pose, mut taken) = (self.pose, 0);
         while taken < most
-            && let Some(to) = ground
-                .geometry
-                .known_step(self.pose)
-                .filter(|to| !ground.is_wall(to.cell))
-            && let Some(letter) = ground.label_number(to.cell).and_then(Label::letter)
+            && let Some(to) = ground.geometry.known_step(pose)
+            && !ground.is_wall(to.cell)
         {
-            self.pose = to;
-            self.trail.push(letter);
+            if self.watch == Watch::LABELS {
+                let Some(letter) = ground.label_number(to.cell).and_then(Label::letter) else {
+                    break;
+                };
+                self.trail.push(letter);
+            }
+            pose = to;
             taken += 1;
         }
+        self.pose = pose;
         self.steps += taken;
         taken
     }

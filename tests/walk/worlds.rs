@@ -55,6 +55,10 @@ fn thin_walls_hold_from_both_sides() {
         ),
         ("world w { wall [point(0, 2)] 0 }; 5", "0,2 north"),
         (
+            "world w { wall if 1 in [1] { point(0, 2) } else { here } 0 }; 5",
+            "0,2 north",
+        ),
+        (
             "world w { wall ahead south; start if ahead.open { ahead } else { here } }; 5",
             "0,0 north",
         ),

@@ -242,7 +242,7 @@ impl Resolver<'_> {
         let span = statement.span;
         let (setting, known) = match &statement.kind {
             StatementKind::Set(setting, values) => (
-                Some(*setting),
+                Some(**setting),
                 values
                     .iter()
                     .map(|value| Some((value.constant()?.clone(), value.span)))
@@ -311,7 +311,7 @@ impl Resolver<'_> {
                 )
             }
             plain => match self.plain_setting(plain, span) {
-                Some((setting, values)) => StatementKind::Set(setting, values),
+                Some((setting, values)) => StatementKind::Set(Box::new(setting), values),
                 None => StatementKind::Invalid,
             },
         };

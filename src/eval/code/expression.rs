@@ -234,8 +234,7 @@ impl<'g> Generator<'g> {
                 Instruction::Slice {
                     to,
                     of: operands[0],
-                    from,
-                    end,
+                    bounds: Box::new((from, end)),
                 }
             }
             Kind::Range(from, end) => {
@@ -492,8 +491,7 @@ impl<'g> Generator<'g> {
             },
             None => Instruction::Pure {
                 to,
-                builtin,
-                arguments,
+                call: Box::new((builtin, arguments)),
             },
         }
     }

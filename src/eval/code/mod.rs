@@ -50,6 +50,7 @@ pub(super) enum Operand {
 
 pub(super) type Operands = Box<[Operand]>;
 
+/// Large parts are boxed, since a long script has millions of instructions.
 pub(super) enum Instruction {
     Copy {
         to: Operand,
@@ -168,8 +169,7 @@ pub(super) enum Instruction {
     Slice {
         to: Operand,
         of: Operand,
-        from: Operand,
-        end: Option<Operand>,
+        bounds: Box<(Operand, Option<Operand>)>,
     },
     Range {
         to: Operand,
@@ -202,8 +202,7 @@ pub(super) enum Instruction {
     },
     Pure {
         to: Operand,
-        builtin: &'static Builtin,
-        arguments: Operands,
+        call: Box<(&'static Builtin, Operands)>,
     },
 
     Query {
@@ -270,7 +269,7 @@ pub(super) enum Instruction {
     /// An assertion is false; with both sides, if it is a comparison.
     Refute(Option<[Operand; 2]>),
     Fail(Operand, Option<Operand>),
-    Set(Setting, Box<[(Operand, Span)]>),
+    Set(Box<Setting>, Box<[(Operand, Span)]>),
 }
 
 #[derive(Clone, Copy)]

@@ -202,7 +202,7 @@ impl Generator<'_> {
             Kind::Show => return Some(Instruction::Show),
             Kind::Print(values) => return Some(Instruction::Print(self.spanned(values))),
             Kind::Set(setting, values) => {
-                return Some(Instruction::Set(*setting, self.spanned(values)));
+                return Some(Instruction::Set(setting.clone(), self.spanned(values)));
             }
             Kind::Define(function, body) => return Some(Instruction::Define(*function, *body)),
             Kind::Select(world, captured) => {

@@ -290,7 +290,7 @@ impl Machine<'_> {
                 self.enter_walker(&walker, at)?;
             }
             I::LeaveWith => self.runtime.state.walkers.leave(),
-            I::Set(setting, ref values) => {
+            I::Set(ref setting, ref values) => {
                 let values = Values::Known(
                     values
                         .iter()
@@ -299,7 +299,7 @@ impl Machine<'_> {
                 );
                 self.runtime.charge(1, at)?;
                 self.control.said.push(Item {
-                    setting: Some(setting),
+                    setting: Some(**setting),
                     span: at,
                     owner: WorldId::default(),
                     values,
@@ -376,7 +376,8 @@ impl Machine<'_> {
                     operators::index(&mut self.runtime.site(at), &of, &index)?,
                 )
             }
-            I::Slice { to, of, from, end } => {
+            I::Slice { to, of, ref bounds } => {
+                let (from, end) = **bounds;
                 let (of, from, end) = (
                     self.take(of),
                     self.number(from),
@@ -436,11 +437,10 @@ impl Machine<'_> {
                     number.map_err(|problem| problem.caused_by(self.drawn_at(&cell)))?,
                 )
             }
-            I::Pure {
-                to,
-                builtin,
-                ref arguments,
-            } => (to, self.pure(builtin, arguments, address, at)?),
+            I::Pure { to, ref call } => {
+                let (builtin, arguments) = &**call;
+                (to, self.pure(builtin, arguments, address, at)?)
+            }
             I::Query {
                 to,
                 query,

@@ -105,7 +105,7 @@ impl Machine<'_> {
                     .walkers
                     .current
                     .walk
-                    .stride(&state.ground, left.min((*fuel).max(0) as u64));
+                    .advance(&state.ground, left.min((*fuel).max(0) as u64));
                 *fuel -= taken as i64;
                 left -= taken;
             }

@@ -285,11 +285,8 @@ impl Chooser<'_> {
                 b,
                 to,
             } => branching(a, comparison, b, self.target(to))?,
-            I::Pure {
-                to,
-                builtin,
-                ref arguments,
-            } => {
+            I::Pure { to, ref call } => {
+                let (builtin, arguments) = &**call;
                 let form = match (builtin.role()?, &arguments[..]) {
                     (Role::Len, &[of]) => Op::Len(variable(of)?).alone(),
                     (Role::Abs, &[of]) => Op::Abs().of(number(of)?),
