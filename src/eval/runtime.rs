@@ -66,13 +66,13 @@ pub(super) struct Runtime {
     /// Holds the line of a stream that is being answered, while something may point at it.
     pub line: FileId,
     pub unfound: Vec<Unfound>,
-    /// The bytes of the settings for a world that is being built, and of values that only undo states hold.
+    /// The bytes of the settings for a world that is being built, and of values that only undo
+    /// states hold.
     pub settings_bytes: usize,
     pub uncounted_bytes: usize,
     /// A warning is an error, because the code is only being tried.
     pub refuses_warnings: bool,
     pub short_cuts: ShortCuts,
-
     input: Option<Text>,
     warned: FxHashSet<(Option<Span>, String)>,
     last_serial: u64,
@@ -123,7 +123,6 @@ impl Runtime {
             uncounted_bytes: 0,
             refuses_warnings: false,
             short_cuts: ShortCuts::default(),
-
             input: None,
             warned: FxHashSet::default(),
             last_serial: 0,

@@ -58,7 +58,7 @@ impl Window {
         let last = if is_cut_after {
             Some('…')
         } else {
-            Some(' ').filter(|_| end == before.len())
+            (end == before.len()).then_some(' ')
         };
         let text = is_cut_before
             .then_some('…')

@@ -46,7 +46,7 @@ pub(super) struct Pages {
 impl Pages {
     pub fn of(terrain: &dyn Terrain) -> Pages {
         let steps = terrain.tiling().and_then(|tiling| tiling.lattice_steps());
-        let Some(steps) = steps.filter(|_| terrain.is_endless()) else {
+        let (Some(steps), true) = (steps, terrain.is_endless()) else {
             return Pages::default();
         };
         let mut landings = Vec::new();

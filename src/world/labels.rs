@@ -62,7 +62,8 @@ pub(crate) struct Bearers {
 
 #[derive(Clone)]
 pub(crate) struct Labels {
-    /// The label of each cell: a byte for as long as they fit, and from the first that does not, a word.
+    /// The label of each cell: a byte for as long as they fit, and from the first that does not, a
+    /// word.
     narrow: Vec<u8>,
     wide: Vec<Label>,
     bearers: Vec<Bearers>,

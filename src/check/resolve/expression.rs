@@ -13,7 +13,8 @@ use crate::syntax::ast::{self, Arithmetic, Comparison, Name};
 use crate::value::{self, Kinds, Text, Value};
 use crate::world::COMPASS;
 
-/// The point of the [`COMPASS`] that a direction stands for: its name in any case, its initials, or an arrow.
+/// The point of the [`COMPASS`] that a direction stands for: its name in any case, its initials, or
+/// an arrow.
 #[inline]
 pub(crate) fn compass_point(name: &[u8]) -> Option<usize> {
     let upper = |letter: u8| letter.to_ascii_uppercase();

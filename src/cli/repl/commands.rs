@@ -1,11 +1,10 @@
 //! The commands that start with a colon.
 
 use super::{Done, Repl, help, reader};
+use crate::check::BUILT_IN_WORLDS;
 use crate::cli::catalogue::summary;
 use crate::cli::decode::Stream;
 use crate::cli::{files, problem};
-
-use crate::check::BUILT_IN_WORLDS;
 use crate::eval::Host;
 use crate::report::diagnostic::did_you_mean;
 use crate::report::source::{FileId, Source, Span, shorten, visible_line};
@@ -71,7 +70,7 @@ impl Argument<'_> {
     /// home.
     fn path(&self) -> PathBuf {
         let text = self.text.trim_matches(['"', '\'']);
-        let text = rustyline::completion::unescape(text, Some('\\').filter(|_| cfg!(unix)));
+        let text = rustyline::completion::unescape(text, cfg!(unix).then_some('\\'));
         match (text.strip_prefix("~/"), std::env::home_dir()) {
             (Some(rest), Some(home)) => home.join(rest),
             _ => PathBuf::from(&*text),

@@ -174,7 +174,7 @@ impl Highlighter for Assistant {
         let code =
             tokens(&line[command.len()..]).map(|(token, piece)| (colour(token, piece), piece));
         let mut painted = String::new();
-        for (colour, piece) in [(Some("1;34").filter(|_| !command.is_empty()), command)]
+        for (colour, piece) in [((!command.is_empty()).then_some("1;34"), command)]
             .into_iter()
             .chain(code)
         {

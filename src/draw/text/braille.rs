@@ -179,7 +179,9 @@ impl<'d> Dots<'d> {
     }
 
     fn write(&self, canvas: &mut Canvas, spot: Spot, text: &str, ink: Ink) {
-        if let Some((x, y)) = self.locate(spot).filter(|_| !text.is_empty()) {
+        if !text.is_empty()
+            && let Some((x, y)) = self.locate(spot)
+        {
             let column = (x / 2).saturating_sub(text.width().saturating_sub(1) / 2);
             if column + text.width() <= self.characters[0].len() {
                 canvas.put(y / 4, column, text, ink);

@@ -2,7 +2,6 @@
 
 use super::statement::{Generator, Passage};
 use super::{Gathered, Instruction, Label, Operand, RegionKind, SkippingLoop, Word};
-
 use crate::check::builtins::Query;
 use crate::check::tree::{Block, Expr, ExprKind};
 use crate::check::{Effects, Summary, VariableId};

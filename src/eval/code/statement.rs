@@ -4,7 +4,6 @@ use super::builder::Builder;
 use super::{Code, Instruction, Label, Operand, Operands, RegionKind, Routine, Slot};
 use crate::check::tree::{Block, Body, Expr, ExprKind, Statement, StatementKind};
 use crate::check::{BodyId, Program, Storage, Unit, VariableId};
-
 use crate::eval::registers::Registers;
 use crate::report::source::Span;
 use crate::syntax::ast::Motion;

@@ -87,7 +87,6 @@ impl Skipper {
         counted: SkippingLoop,
         registers: &mut Registers,
         runtime: &mut Runtime,
-
         at: Span,
     ) -> Fallible<bool> {
         let mut left = *registers.word(counted.left) as u64;

@@ -56,7 +56,6 @@ pub(super) struct Control {
     /// Changes whenever the name of a function is bound to another body.
     pub bindings: u64,
     pub rules_off: bool,
-
     last_bindings: u64,
     nesting: usize,
     /// A key, a rule or a setting is running, which needs its world to stay.

@@ -49,7 +49,8 @@ pub(crate) struct Dijkstra {
     /// Entries of a layer for each cell; 0 if the facing and the handedness are no part of a state.
     stride: u32,
     carries: bool,
-    /// One for each of the first combinations that are carried. An entry is a state's number plus one.
+    /// One for each of the first combinations that are carried. An entry is a state's number plus
+    /// one.
     layers: Vec<CellMap<u32>>,
     hashed: FxHashMap<(CellId, u32, u32), u32>,
     nodes: Vec<Node>,

@@ -3,7 +3,6 @@
 use super::ops::Op;
 use super::{Address, Register, ShortSlot, ShortWord, reflex, short, short_slot};
 use crate::check::builtins::{Fact, Property, Query, Role};
-
 use crate::eval::code::{
     Code, Coded, Gathered, Instruction as I, Label, Operand, RegionKind, Store, Word,
 };
@@ -70,11 +69,17 @@ fn word(operand: Operand) -> Option<ShortWord> {
 }
 
 fn number(operand: Operand) -> Option<ShortWord> {
-    word(operand).filter(|_| matches!(operand, Operand::Number(_)))
+    match Register::of(operand)? {
+        Register::Number(word) => Some(word),
+        _ => None,
+    }
 }
 
 fn cell(operand: Operand) -> Option<ShortWord> {
-    word(operand).filter(|_| matches!(operand, Operand::Cell(_) | Operand::Here))
+    match Register::of(operand)? {
+        Register::Cell(word) => Some(word),
+        _ => None,
+    }
 }
 
 fn slot(operand: Operand) -> Option<ShortSlot> {
@@ -86,7 +91,10 @@ fn slot(operand: Operand) -> Option<ShortSlot> {
 
 /// A slot that keeps its value when it is read.
 fn variable(operand: Operand) -> Option<ShortSlot> {
-    slot(operand).filter(|_| matches!(operand, Operand::Value(_)))
+    match operand {
+        Operand::Value(slot) => short_slot(slot),
+        _ => None,
+    }
 }
 
 fn are_in_reach(operands: &[Operand]) -> bool {
@@ -191,7 +199,7 @@ impl Chooser<'_> {
         })
     }
 
-    /// Whether the loop from `first` up to here is one.
+    /// Whether the loop from `first` up to here is a [`reflex`].
     fn is_reflex(&self, first: usize) -> bool {
         let op_at = |address| match self.code.instructions[address] {
             I::Round { .. } => Op::General(),
@@ -432,7 +440,9 @@ fn comparing(a: Operand, comparison: Comparison, b: Operand) -> Option<Form> {
 }
 
 fn branching(a: Operand, comparison: Comparison, b: Operand, to: Address) -> Option<Form> {
-    if let Some(a) = cell(a).filter(|_| comparison.is_equality()) {
+    if comparison.is_equality()
+        && let Some(a) = cell(a)
+    {
         return Some(Op::IfSameCell(cell(b)?, comparison == Comparison::Equal, to).of(a));
     }
     let op = match comparison {

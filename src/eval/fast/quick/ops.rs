@@ -173,13 +173,15 @@ ops! { |core, input|
     Store(whole: ShortSlot, index: Register, operator: Option<Arithmetic>, value: Register) => {
         done(core.store(whole, None, index, operator, value))
     };
-    /// `whole[input][index] = value`.
-    StoreInRow(whole: ShortSlot, index: Register, operator: Option<Arithmetic>, value: Register) => {
-        done(core.store(whole, Some(input), index, operator, value))
+    /// `rows[input][index] = value`.
+    StoreInRow(rows: ShortSlot, index: Register, operator: Option<Arithmetic>, value: Register) => {
+        done(core.store(rows, Some(input), index, operator, value))
     };
     Append(list: ShortSlot, item: Register) => done(core.append(list, item));
     Contains(whole: Register, item: Register) => give(core.contains(whole, item)?);
-    Holds(a: Register, comparison: Comparison, b: Register) => give(core.compare(a, comparison, b)?);
+    Holds(a: Register, comparison: Comparison, b: Register) => {
+        give(core.compare(a, comparison, b)?)
+    };
     Calculate(to: Register, a: Register, operator: Arithmetic, b: Register) => {
         done(core.calculate(to, a, operator, b))
     };

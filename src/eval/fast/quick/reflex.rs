@@ -19,7 +19,8 @@ struct Reflex {
     work: u16,
 }
 
-/// Whether `body`, which begins at `first`, is such a round. It must assign no variable from outside.
+/// Whether `body`, which begins at `first`, is such a round. It must assign no variable from
+/// outside.
 pub(super) fn is_reflex(body: impl IntoIterator<Item = Op>, first: usize, step: usize) -> bool {
     let mut marks = false;
     let only_reacts = (first..).zip(body).all(|(address, op)| match op {
@@ -126,7 +127,8 @@ fn learn(core: &Core<true>, before: Pose, work: i64) -> Option<Reflex> {
     })
 }
 
-/// Runs rounds from the table. Gives the mark underfoot, if it stops because that is not learned yet.
+/// Runs rounds from the table. Gives the mark underfoot, if it stops because that is not learned
+/// yet.
 #[inline]
 fn react(core: &mut Core<true>, reflexes: &[Reflex; MARKS], counter: ShortWord) -> Option<usize> {
     let rounds = core.word(counter);
@@ -134,9 +136,10 @@ fn react(core: &mut Core<true>, reflexes: &[Reflex; MARKS], counter: ShortWord) 
     let ground = &mut core.runtime.state.ground;
     let unlearned = loop {
         let mark = ground.mark(pose.cell) as usize;
-        let Some(reflex) = reflexes.get(mark).filter(|_| left != 0) else {
+        if left == 0 || mark >= MARKS {
             break None;
-        };
+        }
+        let reflex = reflexes[mark];
         if reflex.work == 0 {
             break Some(mark);
         }

@@ -158,8 +158,8 @@ pub(in crate::eval) fn run(
     }
 }
 
-/// Takes as many of `steps`, which is not 0, as ops can, with the rule at `entry` after each. Gives an
-/// address if the machine must run the rest of the last rule from there.
+/// Takes as many of `steps`, which is not 0, as ops can, with the rule at `entry` after each. Gives
+/// an address if the machine must run the rest of the last rule from there.
 pub(in crate::eval) fn travel_under_rule(
     code: &Code,
     entry: usize,
