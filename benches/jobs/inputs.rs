@@ -72,9 +72,7 @@ pub fn lab(size: usize) -> String {
             None => break,
         }
     }
-    rows.iter()
-        .flat_map(|cells| cells.iter().chain(&['\n']))
-        .collect()
+    text_of(&rows)
 }
 
 /// A square map of random `labels`. Its first and last rows have no wall, so that its corners are
@@ -92,4 +90,42 @@ pub fn noise(size: usize, labels: &str) -> String {
         text.push('\n');
     }
     text
+}
+
+/// A map for `examples/carts.walk`: rectangular tracks that cross, with one cart on each.
+pub fn mine(tracks: usize) -> String {
+    let mut random = Rng::with_seed(1);
+    // No two tracks share a row or a column, and the odd ones are left for the carts.
+    let [rows, cols] = [(); 2].map(|()| {
+        let mut lines: Vec<usize> = (0..2 * tracks).map(|nth| 2 * nth).collect();
+        random.shuffle(&mut lines);
+        lines
+            .chunks(2)
+            .map(|ends| (ends[0].min(ends[1]), ends[0].max(ends[1])))
+            .collect::<Vec<_>>()
+    });
+    let mut map = vec![vec![' '; 4 * tracks]; 4 * tracks];
+    let lay = |cell: &mut char, rail| *cell = if *cell == ' ' { rail } else { '+' };
+    for ((top, bottom), (left, right)) in rows.into_iter().zip(cols) {
+        for row in [top, bottom] {
+            map[row][left + 1..right]
+                .iter_mut()
+                .for_each(|cell| lay(cell, '-'));
+        }
+        for col in [left, right] {
+            map[top + 1..bottom]
+                .iter_mut()
+                .for_each(|cells| lay(&mut cells[col], '|'));
+        }
+        [map[top][left], map[bottom][right]] = ['/'; 2];
+        [map[top][right], map[bottom][left]] = ['\\'; 2];
+        map[top][left + 1] = '>';
+    }
+    text_of(&map)
+}
+
+fn text_of(map: &[Vec<char>]) -> String {
+    map.iter()
+        .flat_map(|cells| cells.iter().chain(&['\n']))
+        .collect()
 }

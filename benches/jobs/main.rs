@@ -55,10 +55,30 @@ const FORMS: &[(&str, &str)] = &[
 /// A name that the C program knows too, what it is, the size and labels of its map, and its
 /// `explore`.
 const SEARCHES: [(&str, &str, usize, &str, &str); 3] = [
-    ("flood", "of 4 million cells", 2000, "...#", "until here == goal"),
-    ("turns", "that cost 1,000, on a million cells", 1000, "...#", "until here == goal { move { forward }; move { left; pay 1000 }; move { right; pay 1000 } }"),
-    ("runs", "of 4 to 10 steps, on 90,000 digits", 300, "123456789", "facing [east, south] until here == goal { for turn in [-1, 1] {
-           move { right turn; for n in 1..11 { forward; pay int(here.label); if n >= 4 { move {} } } } } }"),
+    (
+        "flood",
+        "of 4 million cells",
+        2000,
+        "...#",
+        "until here == goal",
+    ),
+    (
+        "turns",
+        "that cost 1,000, on a million cells",
+        1000,
+        "...#",
+        "until here == goal {
+           move { forward }; move { left; pay 1000 }; move { right; pay 1000 } }",
+    ),
+    (
+        "runs",
+        "of 4 to 10 steps, on 90,000 digits",
+        300,
+        "123456789",
+        "facing [east, south] until here == goal { for turn in [-1, 1] { move {
+           right turn
+           for n in 1..11 { forward; pay int(here.label); if n >= 4 { move {} } } } } }",
+    ),
 ];
 
 /// Scripts whose work grows with the `n` of their input, and the least `n`.
@@ -179,6 +199,17 @@ fn against_c(bench: &Bench) {
     }
 }
 
+fn against_python(bench: &Bench) {
+    println!("\n| job | Walk | CPython | ratio | memory |\n|---|--:|--:|--:|--:|");
+    against(
+        bench,
+        "`carts.walk` on 151 tracks",
+        || inputs::mine(151),
+        walk(&[&project("examples/carts.walk")]),
+        "carts.py",
+    );
+}
+
 fn alone(bench: &Bench) {
     println!("\n| job | time | memory |\n|---|--:|--:|");
     let jobs = [
@@ -280,6 +311,7 @@ fn grow(bench: &Bench, job: &str, count: usize, call: &Call, input: impl Fn(usiz
 fn main() {
     let bench = Bench::new();
     against_c(&bench);
+    against_python(&bench);
     alone(&bench);
     growth(&bench);
 }

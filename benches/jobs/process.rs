@@ -35,17 +35,17 @@ impl Bench {
         fs::write(self.path("input"), input).unwrap();
     }
 
-    /// Compiles a file of `benches/baselines`.
+    /// Gives the call of a file of `benches/baselines`, which it compiles if need be.
     pub fn baseline(&self, name: &str) -> Call {
+        let source = project(&format!("benches/baselines/{name}"));
+        let (compiler, level) = match Path::new(name).extension().unwrap().to_str() {
+            Some("py") => return vec!["python3".into(), source],
+            Some("c") => ("cc", "-O2"),
+            _ => ("rustc", "-O"),
+        };
         let program = self
             .path(name)
             .with_extension(std::env::consts::EXE_EXTENSION);
-        let (compiler, level) = if Path::new(name).extension().unwrap() == "c" {
-            ("cc", "-O2")
-        } else {
-            ("rustc", "-O")
-        };
-        let source = project(&format!("benches/baselines/{name}"));
         assert!(
             Command::new(compiler)
                 .args([level, &source, "-o"])

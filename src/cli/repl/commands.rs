@@ -164,9 +164,10 @@ fn undo(repl: &mut Repl, _: Argument) -> Done {
     let Some(code) = repl.journal.undo(&mut repl.app.session.evaluator) else {
         return Ok(repl.app.console.message("There is nothing to undo.")?);
     };
+    let lines: Vec<&str> = code.lines().map(str::trim).collect();
     repl.app.console.message(&format!(
         "Undone: {}",
-        visible_line(&shorten(&code.replace('\n', " "), 60))
+        visible_line(&shorten(&lines.join(" "), 60))
     ))?;
     Ok(repl.show_walk(false)?)
 }
