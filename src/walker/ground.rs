@@ -179,6 +179,15 @@ impl Ground {
         self.walls.contains(cell.index())
     }
 
+    /// The first open cell in reading order, or else the first wall.
+    pub fn default_start(&self) -> CellId {
+        let terrain = self.terrain();
+        let numbers = (0..terrain.mapped_numbers() as u32).map(CellId);
+        let mut cells = numbers.filter(|&cell| terrain.is_mapped(cell));
+        let open = cells.clone().find(|&cell| !self.is_wall(cell));
+        open.or_else(|| cells.next()).unwrap_or_default()
+    }
+
     pub fn toggle_wall(&mut self, cell: CellId) {
         self.walls.grow(cell.index() + 1);
         self.walls.toggle(cell.index());

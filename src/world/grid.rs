@@ -40,14 +40,14 @@ impl Grid {
 
     /// `gaps` says of each number whether it is no cell.
     pub(super) fn exclude_gaps(&mut self, gaps: &[bool]) {
-        for (number, &is_gap) in (0_u32..).zip(gaps) {
+        let irregular = Rc::make_mut(&mut self.irregular);
+        for ((number, &is_gap), sides) in (0_u32..).zip(gaps).zip(irregular) {
             if is_gap {
-                Rc::make_mut(&mut self.irregular)[number as usize] |= GAP;
+                *sides |= GAP;
             }
-            for side in (0..4).map(Side) {
-                let next = number.wrapping_add(self.offsets[side.0 as usize]);
-                if is_gap || gaps.get(next as usize) == Some(&true) {
-                    self.exclude(CellId(number), side);
+            for (side, offset) in self.offsets.into_iter().enumerate() {
+                if is_gap || gaps.get(number.wrapping_add(offset) as usize) == Some(&true) {
+                    *sides |= 1 << side;
                 }
             }
         }

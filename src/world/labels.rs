@@ -126,6 +126,15 @@ impl Labels {
     pub fn push(&mut self, text: &str) {
         let label = self.intern(text);
         self.add_bearer(label, self.cells());
+        self.store(label);
+    }
+
+    /// Passes over a number that lies before or after the cells of its row.
+    pub fn push_margin(&mut self) {
+        self.store(Label::NONE);
+    }
+
+    fn store(&mut self, label: Label) {
         match u8::try_from(label.0) {
             Ok(byte) if self.wide.is_empty() => self.narrow.push(byte),
             _ => self.wide.push(label),
@@ -225,7 +234,7 @@ impl Labels {
         numbered.skip(1).filter(|(_, bearers)| bearers.count > 0)
     }
 
-    /// How many cells bear `label`. The gaps of a map have none.
+    /// How many cells bear `label`. The gaps inside the rows of a map bear [`Label::NONE`].
     pub fn count(&self, label: Label) -> u32 {
         self.bearers[label.index()].count
     }

@@ -230,6 +230,20 @@ fn ops_do_most_instructions() {
 }
 
 #[test]
+fn a_ragged_map_is_a_grid_unless_it_is_sparse() {
+    let left = |map: &str| {
+        let script = format!(
+            "world w {{ map {map:?} }}; repeat 100 {{ cell(1, 1).mark += 1 }}; print cell(1, 1).mark"
+        );
+        let (printed, fired) = transcript(&script, true, u64::MAX);
+        assert_eq!(printed, "100\n");
+        fired.left_to_machine
+    };
+    assert!(left(" a\nbcd") < 100);
+    assert!(left("       a\nbc") > 100);
+}
+
+#[test]
 fn what_outgrows_the_usual_room_runs_alike() {
     let roads: String = (0..40)
         .map(|nth| format!("node \"n{nth}\" to \"hub\"; "))

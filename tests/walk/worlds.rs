@@ -10,6 +10,10 @@ fn maps() {
             "4 a 1 east\ntrue",
         ),
         (
+            r#"world w { map "  ab\n cde\n f"; start next(here, south); edge wrap }; 3R3; print trail, width, row(2), cell(2, 2).open"#,
+            "decdada 4 [1,-2] false",
+        ),
+        (
             r#"world w { map [[10, 11], ["x y", 2]] }; 1R1R1"#,
             "10112x y",
         ),

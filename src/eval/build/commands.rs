@@ -12,7 +12,7 @@ use crate::report::source::Span;
 use crate::route::{Standard, arrow_keys};
 use crate::value::Value;
 use crate::walker::Pose;
-use crate::world::{CellId, Side};
+use crate::world::Side;
 
 pub(in crate::eval) fn is_about_walking(setting: Setting) -> bool {
     let is_about_routes = matches!(
@@ -99,13 +99,7 @@ fn first_pose(runtime: &mut Runtime, start: Option<&Said>, world: Span) -> Falli
     };
     let cell = match named {
         Some((value, at)) => cells::named(runtime, value, "start on", *at)?,
-        None => {
-            let (ground, terrain) = (&runtime.state.ground, runtime.state.ground.terrain());
-            let mut numbers = (0..terrain.mapped_numbers() as u32).map(CellId);
-            numbers
-                .find(|&cell| terrain.is_mapped(cell) && !ground.is_wall(cell))
-                .unwrap_or_default()
-        }
+        None => runtime.state.ground.default_start(),
     };
     let side = match values.next() {
         Some((value, at)) => cells::direction(runtime, value, cell, *at)?,

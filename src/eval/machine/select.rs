@@ -10,7 +10,7 @@ use crate::eval::walkers::Walkers;
 use crate::report::source::Span;
 use crate::value::{self, Context, Epoch, List, Value};
 use crate::walker::{Ground, Watch};
-use crate::world::{CellId, Side};
+use crate::world::Side;
 use std::rc::Rc;
 
 const MOST_KEPT: usize = 8;
@@ -332,7 +332,7 @@ impl Machine<'_> {
                     .collect();
                 let (board, ground, drawing) = build::shape(self.runtime, &early)?;
                 let epoch = draft.replace_board(board.clone(), &ground, &self.runtime.state);
-                let start = ground.pose(CellId(0), Side(0));
+                let start = ground.pose(ground.default_start(), Side(0));
                 self.install(
                     Rc::new(Selection {
                         drawing,

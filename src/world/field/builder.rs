@@ -2,7 +2,7 @@
 
 use super::{Edge, Field, Layout, MOST_CELLS, MOST_SLOTS, MapFlaw, Row, Rows};
 use crate::world::explored::Explored;
-use crate::world::{Labels, Tiling};
+use crate::world::{CellId, Labels, Tiling};
 
 /// Takes the cells of a map in reading order.
 pub(crate) struct MapBuilder {
@@ -94,14 +94,47 @@ impl MapBuilder {
         self.cells == 0
     }
 
-    pub fn finish(self, tiling: Tiling, edge: Edge) -> (Field, Labels) {
+    /// Fills each row up to `width` with gaps.
+    fn pad(&mut self, width: u32) {
+        let (mut labels, mut gaps) = (Labels::default(), Vec::new());
+        for row in &mut self.rows {
+            let first = gaps.len() as u32;
+            for col in 0..width {
+                if (row.col..row.col + row.len).contains(&col) {
+                    let cell = CellId(row.first + col - row.col);
+                    labels.push(self.labels.text(self.labels.of(cell)));
+                    gaps.push(self.gaps[cell.index()]);
+                } else {
+                    labels.push_margin();
+                    gaps.push(true);
+                }
+            }
+            *row = Row {
+                first,
+                col: 0,
+                len: width,
+            };
+        }
+        (self.labels, self.gaps) = (labels, gaps);
+    }
+
+    fn is_even(&self, width: u32) -> bool {
+        self.rows.iter().all(|row| row.col == 0 && row.len == width)
+    }
+
+    pub fn finish(mut self, tiling: Tiling, edge: Edge) -> (Field, Labels) {
         let width = self
             .rows
             .iter()
             .map(|row| if row.len > 0 { row.col + row.len } else { 0 })
             .max()
             .unwrap_or(0);
-        let rows = if self.rows.iter().all(|row| row.col == 0 && row.len == width) {
+        // Steps in a rectangle of squares are sums, which is worth twice the numbers.
+        let is_compact = width as usize * self.rows.len() <= MOST_CELLS.min(2 * self.gaps.len());
+        if tiling.is_squares() && is_compact && !self.is_even(width) {
+            self.pad(width);
+        }
+        let rows = if self.is_even(width) {
             Rows::Even {
                 width,
                 height: self.rows.len() as u32,

@@ -144,7 +144,7 @@ impl Field {
             .filter(|&cell| self.is_mapped(cell))
     }
 
-    pub(super) fn cells_of_row(&self, row: i64) -> impl Iterator<Item = CellId> {
+    pub(super) fn cells_of_row(&self, row: i64) -> impl DoubleEndedIterator<Item = CellId> {
         let slots = self
             .row(row)
             .map_or(0..0, |row| row.first..row.first + row.len);
@@ -241,10 +241,11 @@ impl Field {
 
     /// The smallest area that holds the map.
     pub(super) fn area(&self) -> Option<Area> {
-        let ends = (0..self.height()).filter_map(|row| self.row(row).filter(|row| row.len > 0));
-        let mut places = ends
-            .flat_map(|row| [row.first, row.first + row.len - 1])
-            .filter_map(|cell| self.place(CellId(cell)));
+        let ends = (0..self.height()).flat_map(|row| {
+            let mut cells = self.cells_of_row(row);
+            [cells.next(), cells.next_back()]
+        });
+        let mut places = ends.flatten().filter_map(|cell| self.place(cell));
         let first = Area::of(places.next()?);
         Some(places.fold(first, Area::with))
     }
