@@ -34,6 +34,11 @@ fn maps() {
 }
 
 #[test]
+fn a_ragged_map_of_walls_has_no_start() {
+    all_fail(&[(r#"world w { map [" x", "xx"]; walls "x" }; 1"#, "bad-start")]);
+}
+
+#[test]
 fn hex_maps_are_staggered() {
     let world = r#"world w { like hex; map [" a b", "c d e", " f g"]; start "d" facing 0 }"#;
     script(&format!(

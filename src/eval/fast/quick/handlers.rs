@@ -113,6 +113,16 @@ pub(super) fn after_leg(
     }
 }
 
+/// A round that the table cannot hold pays only for this test.
+fn reflex_round(thread: &mut Thread, steps: &[Step], words: &mut Words, input: i64) -> usize {
+    if reflex::has_room_for_mark(&thread.core(words)) {
+        react(thread, steps, words, input)
+    } else {
+        handle::<Apply<sorts::Reflex, Load>>(thread, steps, words, input)
+    }
+}
+
+#[inline(never)]
 fn react(thread: &mut Thread, steps: &[Step], words: &mut Words, _: i64) -> usize {
     let code = thread.steps;
     let end = code.len() - steps.len();
@@ -143,7 +153,7 @@ fn exit<const THOROUGH: bool>(
 /// The handler of one op. If it `feeds`, the next op takes its result or needs no input.
 pub(super) fn single(op: &Op, feeds: bool) -> Handler {
     match op {
-        Op::Reflex(..) => react,
+        Op::Reflex(..) => reflex_round,
         Op::Exit() => exit::<false>,
         _ => op.visit(Single { feeds }),
     }
@@ -194,8 +204,9 @@ impl Visitor for First<'_> {
 
     fn visit<S: Sort>(self) -> Option<Handler> {
         visit_among!(self.second, Second::<S>(self.feeds, PhantomData), [
-            Jump IfEqual IfUnequal IfLess IfAtLeast Loop Round NextNumber NextGathered Add
-            Multiply RemainderBy Mask Equal MarkHere Mark SetMarkHere SteerIfEqual Ahead Forward Pay
+            Jump IfEqual IfUnequal IfLess IfAtMost IfGreater IfAtLeast Loop Round NextNumber
+            NextGathered Add Multiply RemainderBy Mask Equal MarkHere Mark SetMarkHere SteerIfEqual
+            Ahead Forward Pay
         ])
     }
 }

@@ -75,12 +75,18 @@ impl Visitor for OneOp<'_, '_> {
     }
 }
 
+/// Whether the table has a place for the mark underfoot.
+#[inline(always)]
+pub(super) fn has_room_for_mark(core: &Core<false>) -> bool {
+    core.mark(core.pose().cell)
+        .is_some_and(|mark| (0..MARKS as i64).contains(&mark))
+}
+
 /// Runs rounds of the loop whose last op is at `end`. Gives an address if it stops inside a round.
 #[inline(never)]
 pub(super) fn run(core: &mut Core<true>, code: &[Step], end: usize) -> Option<Address> {
     let first = core.pose();
-    let is_small = (0..MARKS as i64).contains(&core.ground().mark(first.cell));
-    let (Op::Reflex(counter, body), true) = (code[end].op, is_small) else {
+    let Op::Reflex(counter, body) = code[end].op else {
         return None;
     };
     let mut reflexes = [Reflex::default(); MARKS];
