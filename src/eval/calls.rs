@@ -21,7 +21,7 @@ pub(super) struct Calls {
     /// The body that each function name is bound to.
     pub functions: Vec<Option<BodyId>>,
     pub frames: Vec<Frame>,
-    /// The values for a call that is about to begin.
+    /// Room for the arguments of a call that is about to begin.
     pub arguments: Vec<Value>,
     /// For each body, how many calls of it are going on.
     activations: Vec<u32>,

@@ -30,16 +30,16 @@ impl Combinations {
         site: &mut Site,
     ) -> Fallible<u32> {
         let values = variables.iter().map(|&variable| registers.get(variable));
-        match (variables, self.asked.item_mut(0).is_some()) {
-            (&[only], _) => self.asked = registers.get(only),
-            (_, false) => self.asked = Value::list(values),
-            (_, true) => {
-                for (place, value) in values.enumerate() {
-                    if let Some(item) = self.asked.item_mut(place) {
-                        item.assign(value);
-                    }
-                }
+        if let &[only] = variables {
+            self.asked = registers.get(only);
+        } else if let Value::List(list) = &mut self.asked
+            && let Some(items) = list.reused(variables.len())
+        {
+            for (item, value) in items.iter_mut().zip(values) {
+                item.assign(value);
             }
+        } else {
+            self.asked = Value::list(values);
         }
         Ok(self.known.entry(&self.asked, site)?.0 as u32)
     }

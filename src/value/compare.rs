@@ -194,39 +194,58 @@ impl Site<'_> {
                 self.scan(text.bytes().len())?;
                 Scalar::Text(text.bytes())
             }
-            Value::List(_) | Value::Table(_) => return self.hash_collection(value, depth),
+            Value::List(ref list) => return self.hash_list(list, depth),
+            Value::Table(ref table) => return self.hash_table(table, depth),
         };
         Ok(scalar.hash())
     }
 
-    fn hash_collection(&mut self, value: &Value, depth: usize) -> Fallible<u64> {
-        let mut hasher = FxHasher::default();
-        match value {
-            Value::List(list) => {
-                hasher.write_u64(list.len());
-                if depth > 0 {
-                    self.spend(list.len())?;
-                    for index in 0..list.len() {
-                        hasher.write_u64(self.hash_to_depth(&list.borrow_at(index), depth - 1)?);
-                    }
-                }
+    fn hash_list(&mut self, list: &List, depth: usize) -> Fallible<u64> {
+        let mut hasher = ListHasher::new(list.len());
+        if depth > 0 {
+            self.spend(list.len())?;
+            for index in 0..list.len() {
+                hasher.add(self.hash_to_depth(&list.borrow_at(index), depth - 1)?);
             }
-            Value::Table(table) => {
-                // A sum, because the order of the entries does not count.
-                let mut sum = table.len() as u64;
-                if depth > 0 {
-                    self.spend(sum)?;
-                    for (key, value) in table.entries() {
-                        let key = self.hash_to_depth(key, depth - 1)?;
-                        sum = sum.wrapping_add(
-                            (key | 1).wrapping_mul(!self.hash_to_depth(value, depth - 1)?) ^ key,
-                        );
-                    }
-                }
-                hasher.write_u64(sum);
-            }
-            _ => {}
         }
         Ok(hasher.finish())
+    }
+
+    fn hash_table(&mut self, table: &Table, depth: usize) -> Fallible<u64> {
+        // A sum, because the order of the entries does not count.
+        let mut sum = table.len() as u64;
+        if depth > 0 {
+            self.spend(sum)?;
+            for (key, value) in table.entries() {
+                let key = self.hash_to_depth(key, depth - 1)?;
+                let value = self.hash_to_depth(value, depth - 1)?;
+                sum = sum.wrapping_add((key | 1).wrapping_mul(!value) ^ key);
+            }
+        }
+        let mut hasher = FxHasher::default();
+        hasher.write_u64(sum);
+        Ok(hasher.finish())
+    }
+}
+
+/// Makes the hash of a list from those of its items.
+pub(super) struct ListHasher(FxHasher);
+
+impl ListHasher {
+    #[inline]
+    pub fn new(len: u64) -> ListHasher {
+        let mut hasher = FxHasher::default();
+        hasher.write_u64(len);
+        ListHasher(hasher)
+    }
+
+    #[inline]
+    pub fn add(&mut self, item: u64) {
+        self.0.write_u64(item);
+    }
+
+    #[inline]
+    pub fn finish(self) -> u64 {
+        self.0.finish()
     }
 }

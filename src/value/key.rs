@@ -1,8 +1,7 @@
 //! Keys that are looked up with no work to bill and nothing to refuse or warn of.
 
+use super::compare::ListHasher;
 use super::{Epoch, Scalar, Value};
-use rustc_hash::FxHasher;
-use std::hash::Hasher;
 
 const LONGEST_TUPLE: usize = 8;
 
@@ -27,11 +26,9 @@ impl<'v> Key<'v> {
             Value::List(list) if list.len() <= LONGEST_TUPLE as u64 => list.written_out()?,
             _ => return None,
         };
-        // As `Site::hash` does it.
-        let mut hasher = FxHasher::default();
-        hasher.write_u64(items.len() as u64);
+        let mut hasher = ListHasher::new(items.len() as u64);
         for item in items {
-            hasher.write_u64(Scalar::of(item, epoch)?.hash());
+            hasher.add(Scalar::of(item, epoch)?.hash());
         }
         Some(Key::Tuple(items, hasher.finish()))
     }

@@ -36,17 +36,25 @@ impl Pose {
             turns % sides
         };
         let clockwise = if self.mirrored { -turns } else { turns };
-        let side =
-            (i64::from(self.side.0) + clockwise + if clockwise < 0 { sides } else { 0 }) as u32;
+        self.clockwise((clockwise + if clockwise < 0 { sides } else { 0 }) as u32)
+    }
+
+    /// The side so many places clockwise, which go round once at most.
+    #[inline]
+    pub fn clockwise(&self, places: u32) -> Side {
+        let side = self.side.0 + places;
         Side(side.min(side.wrapping_sub(self.sides)))
     }
 
     /// The side one turn away.
     #[inline]
     pub fn next_side(&self, to_the_right: bool) -> Side {
-        let side = self.side.0
-            + std::hint::select_unpredictable(to_the_right == self.mirrored, self.sides - 1, 1);
-        Side(side.min(side.wrapping_sub(self.sides)))
+        let is_anticlockwise = to_the_right == self.mirrored;
+        self.clockwise(std::hint::select_unpredictable(
+            is_anticlockwise,
+            self.sides - 1,
+            1,
+        ))
     }
 
     /// How many turns to the right face `side`.

@@ -164,9 +164,13 @@ pub(in crate::eval) fn direction(
         other => return Err(runtime.site(at).mismatch(other, Kinds::DIRECTION)),
     };
     let point = compass_point(name.bytes());
-    let meant = point.and_then(|point| ground.geometry.side_towards(cell, point));
+    let meant = || ground.geometry.side_towards(cell, point?);
     // A world that is written in Rust may name its sides as it likes.
-    if let Some(side) = ground.terrain().side_called(cell, name.as_str()).or(meant) {
+    if let Some(side) = ground
+        .terrain()
+        .side_called(cell, name.as_str())
+        .or_else(meant)
+    {
         return Ok(side);
     }
     let names: Vec<_> = (0..sides)

@@ -69,7 +69,6 @@ impl<'g> Generator<'g> {
                 }
             }
             let end = this.out.label();
-
             this.out.open_region(
                 RegionKind::Inlined {
                     function,

@@ -60,7 +60,6 @@ impl<'g> Generator<'g> {
         match &expr.kind {
             ExprKind::Constant(value) => self.out.constant(value),
             ExprKind::Fact(Fact::Here) => Operand::Here,
-
             ExprKind::Expect(inner, kinds) if kinds.contains(inner.kinds().own()) => {
                 self.operand(inner)
             }

@@ -50,7 +50,6 @@ impl Generator<'_> {
         let fewest = skipping::FEWEST_ROUNDS as i64;
         let is_short = matches!(count.constant(), Some(&Value::Number(rounds)) if rounds < fewest);
         let summary = Summary::of(body, &[], &self.program.variables);
-
         let assigns = self.program.effects(&summary).contains(Effects::ASSIGN);
         let skipping = if is_short {
             None

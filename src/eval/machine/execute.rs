@@ -25,7 +25,7 @@ impl Machine<'_> {
 
     /// The vector should be handed back to `control.arguments`, to be used again.
     pub(super) fn take_all(&mut self, operands: &[Operand]) -> Vec<Value> {
-        let mut values = std::mem::take(&mut self.control.arguments);
+        let mut values = std::mem::take(&mut self.runtime.calls.arguments);
         values.clear();
         for &operand in operands {
             values.push(self.take(operand));
@@ -235,7 +235,6 @@ impl Machine<'_> {
                 let (owner, value) = (self.take(owner), self.take(value));
                 self.set_field(&owner, field, &value, at)?;
             }
-
             I::Define(function, body) => self.bind(function, body),
 
             I::Travel { steps, backwards } => {
@@ -449,7 +448,7 @@ impl Machine<'_> {
                 let mut arguments = self.take_all(arguments);
                 let value = self.query(query, &arguments, at)?;
                 arguments.clear();
-                self.control.arguments = arguments;
+                self.runtime.calls.arguments = arguments;
                 (to, value)
             }
             I::Fact { to, fact } => (to, self.fact(fact, at)?),
@@ -521,7 +520,7 @@ impl Machine<'_> {
         }
         self.registers.put(store.whole, whole);
         path.clear();
-        self.control.arguments = path;
+        self.runtime.calls.arguments = path;
         Ok(())
     }
 
@@ -558,7 +557,7 @@ impl Machine<'_> {
             function(&mut self.runtime.site(at), &arguments)?
         };
         arguments.clear();
-        self.control.arguments = arguments;
+        self.runtime.calls.arguments = arguments;
         Ok(value)
     }
 

@@ -45,7 +45,7 @@ pub(super) type Flow<T = ()> = Result<T, Exit>;
 
 /// Where code goes on, and how many of the calls that are going on began before it.
 #[derive(Clone, Copy)]
-struct Progress {
+struct Continuation {
     address: usize,
     floor: usize,
 }
@@ -60,7 +60,6 @@ pub(super) struct Control {
     nesting: usize,
     /// A key, a rule or a setting is running, which needs its world to stay.
     world_in_use: bool,
-    arguments: Vec<Value>,
     /// The settings that have been handed over, and not yet taken.
     said: Vec<Item>,
     skippers: Vec<Skipper>,
@@ -93,8 +92,8 @@ struct Losses {
 
 impl<'m> Machine<'m> {
     #[inline]
-    fn starting_at(&self, address: usize) -> Progress {
-        Progress {
+    fn starting_at(&self, address: usize) -> Continuation {
+        Continuation {
             address,
             floor: self.runtime.calls.frames.len(),
         }
@@ -102,7 +101,7 @@ impl<'m> Machine<'m> {
 
     /// Runs up to an [`Instruction::Exit`], and gives its value.
     #[inline]
-    fn run(&mut self, from: Progress) -> Flow<Value> {
+    fn run(&mut self, from: Continuation) -> Flow<Value> {
         let address = quick::run(self.code, from.address, self.registers, self.runtime);
         if self.code.steps[address].is_exit() {
             Ok(Value::Unset)
@@ -220,7 +219,7 @@ impl<'m> Machine<'m> {
         for (&parameter, value) in routine.parameters.iter().zip(values.drain(..)) {
             self.registers.put(parameter, value);
         }
-        self.control.arguments = values;
+        self.runtime.calls.arguments = values;
         self.runtime.calls.frames.push(Frame { from, body, result });
         Ok(routine.entry)
     }
@@ -245,7 +244,7 @@ impl<'m> Machine<'m> {
     #[inline]
     fn handle_from(
         &mut self,
-        begun: Option<Progress>,
+        begun: Option<Continuation>,
         handler: &Handler,
         number: Option<i64>,
         at: Span,

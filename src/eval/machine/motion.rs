@@ -1,6 +1,6 @@
 //! Moving the current walker: the rules after each step, and routes with their keys.
 
-use super::{Exit, Flow, Machine, Progress};
+use super::{Continuation, Exit, Flow, Machine};
 use crate::check::{self, is_degrees};
 use crate::eval::builtins::cells;
 use crate::eval::fast::quick;
@@ -135,7 +135,7 @@ impl Machine<'_> {
                 quick::travel_under_rule(self.code, entry, &mut left, self.registers, self.runtime);
             self.runtime.short_cuts.quick_rules += before - left;
             let goes_on = if let Some(address) = unfinished {
-                self.obey_from(Some(Progress { address, floor }), Event::Enter, at)?;
+                self.obey_from(Some(Continuation { address, floor }), Event::Enter, at)?;
                 !self.runtime.walk().has_ended()
             } else if left > 0 {
                 left -= 1;
@@ -265,7 +265,7 @@ impl Machine<'_> {
     }
 
     /// Runs a rule, or the rest of it if ops have begun it.
-    fn obey_from(&mut self, begun: Option<Progress>, event: Event, at: Span) -> Flow {
+    fn obey_from(&mut self, begun: Option<Continuation>, event: Event, at: Span) -> Flow {
         let selection = self.runtime.state.selection.clone();
         self.control.rules_off = true;
         self.runtime.walk_mut().remember(Moment::Begun(None));
@@ -282,7 +282,7 @@ impl Machine<'_> {
     #[inline]
     fn react(
         &mut self,
-        begun: Option<Progress>,
+        begun: Option<Continuation>,
         handler: &Handler,
         number: Option<i64>,
         at: Span,

@@ -5,7 +5,6 @@
 use super::ops::{Op, Sort, Visitor};
 use super::{Address, Core, Next, ShortWord, Step};
 use crate::walker::Pose;
-use crate::world::Side;
 
 /// A larger mark, or a negative one, gets an ordinary round.
 const MARKS: usize = 64;
@@ -149,9 +148,8 @@ fn react(core: &mut Core<true>, reflexes: &[Reflex; MARKS], counter: ShortWord) 
         if reflex.work == 0 {
             break Some(mark);
         }
-        let side = pose.side.0 + u32::from(reflex.turns);
         let turned = Pose {
-            side: Side(side.min(side.wrapping_sub(pose.sides))),
+            side: pose.clockwise(reflex.turns.into()),
             ..pose
         };
         let Ok(to) = ground.step(turned) else {
