@@ -5,7 +5,9 @@ use crate::report::diagnostic::Problem;
 use crate::report::source::Span;
 use crate::route::{Command, Numbers};
 use crate::syntax::ast::Event;
+use crate::syntax::keyword::Keyword;
 use crate::value::Value;
+use crate::world::Edge;
 use std::mem::discriminant;
 use std::rc::Rc;
 
@@ -54,8 +56,7 @@ pub(crate) enum Setting {
     Regular,
     Tile,
     Period,
-    /// By its place in [`EDGES`](crate::syntax::token::EDGES).
-    Edge(usize),
+    Edge(Edge),
     Labels,
     Walls,
     Wall,
@@ -81,27 +82,27 @@ pub(crate) enum Setting {
 }
 
 impl Setting {
-    pub fn keyword(self) -> &'static str {
+    pub fn keyword(self) -> Keyword {
         match self {
-            Setting::Map => "map",
-            Setting::Maze => "maze",
-            Setting::Size => "size",
-            Setting::Node { .. } => "node",
-            Setting::Regular => "regular",
-            Setting::Tile => "tile",
-            Setting::Period => "period",
-            Setting::Edge(_) => "edge",
-            Setting::Labels => "labels",
-            Setting::Walls => "walls",
-            Setting::Wall => "wall",
-            Setting::Glue { .. } => "glue",
-            Setting::Start { .. } => "start",
-            Setting::Key { .. } => "key",
-            Setting::Arrows { .. } => "arrows",
-            Setting::Numbers(_) => "numbers",
-            Setting::Keys => "keys",
-            Setting::Rule(..) => "on",
-            Setting::Answer(_) => "answer",
+            Setting::Map => Keyword::Map,
+            Setting::Maze => Keyword::Maze,
+            Setting::Size => Keyword::Size,
+            Setting::Node { .. } => Keyword::Node,
+            Setting::Regular => Keyword::Regular,
+            Setting::Tile => Keyword::Tile,
+            Setting::Period => Keyword::Period,
+            Setting::Edge(_) => Keyword::Edge,
+            Setting::Labels => Keyword::Labels,
+            Setting::Walls => Keyword::Walls,
+            Setting::Wall => Keyword::Wall,
+            Setting::Glue { .. } => Keyword::Glue,
+            Setting::Start { .. } => Keyword::Start,
+            Setting::Key { .. } => Keyword::Key,
+            Setting::Arrows { .. } => Keyword::Arrows,
+            Setting::Numbers(_) => Keyword::Numbers,
+            Setting::Keys => Keyword::Keys,
+            Setting::Rule(..) => Keyword::On,
+            Setting::Answer(_) => Keyword::Answer,
         }
     }
 
@@ -189,7 +190,7 @@ fn firsts(own: &[Item]) -> Vec<(Setting, Span)> {
 
 /// The errors of a world that says something twice.
 pub(crate) fn contradictions(own: &[Item]) -> Vec<Problem> {
-    let keyword = |setting: Setting, span: Span| span.first(setting.keyword().len() as u32);
+    let keyword = |setting: Setting, span: Span| span.first(setting.keyword().text().len() as u32);
     let mut firsts: Vec<(Setting, Span)> = Vec::new();
     let mut problems = Vec::new();
     for item in own {

@@ -10,7 +10,8 @@ use crate::report::diagnostic::{Diagnostics, Fallible, closest};
 use crate::report::source::FileId;
 use crate::report::text::quote;
 use crate::syntax::ast::{ExprKind, Pattern, StatementKind};
-use crate::syntax::token::{begins_route, first_word, statement_words};
+use crate::syntax::keyword::statement_words;
+use crate::syntax::token::{begins_route, first_word};
 use crate::syntax::{parse_expression, parse_script};
 
 impl Session {

@@ -1,6 +1,7 @@
 //! The tree of a script. Chains of operators and of `else if` are flat, so that its depth is
 //! bounded by the limit on nesting.
 
+use super::keyword::Keyword;
 use crate::report::diagnostic::Diagnostics;
 use crate::report::source::{Anchor, Span};
 use rustc_hash::FxHashSet;
@@ -211,7 +212,7 @@ pub(crate) enum SettingKind<'s> {
     Labels(Expr<'s>),
     Walls(Expr<'s>),
     Wall(Sides<'s>),
-    Edge(Name<'s>),
+    Edge(Keyword),
     Glue {
         from: Sides<'s>,
         to: Sides<'s>,
@@ -264,5 +265,13 @@ pub(crate) enum Event {
 
 impl Event {
     pub const ALL: [Event; 4] = [Event::Fall, Event::Bump, Event::Enter, Event::Revisit];
-    pub const NAMES: [&str; 4] = ["fall", "bump", "enter", "revisit"];
+
+    pub fn keyword(self) -> Keyword {
+        match self {
+            Event::Fall => Keyword::Fall,
+            Event::Bump => Keyword::Bump,
+            Event::Enter => Keyword::Enter,
+            Event::Revisit => Keyword::Revisit,
+        }
+    }
 }

@@ -1,8 +1,9 @@
 //! Expressions, from the loosest operator to the tightest.
 
 use super::ast::{Arithmetic, Clause, Comparison, Expr, ExprKind};
+use super::keyword::{Keyword, is_reserved};
 use super::parser::{Miss, Parsed, Parser, Spacing, mistake};
-use super::token::{at_end_of_statement, is_reserved, skip_lines};
+use super::token::{at_end_of_statement, skip_lines};
 use super::{habits, problem};
 use nom::branch::alt;
 use nom::bytes::complete::tag;
@@ -27,7 +28,7 @@ type Rule<'s> = fn(&Parser<'s>, &'s str) -> Parsed<'s, Expr<'s>>;
 
 impl<'s> Parser<'s> {
     pub fn expression(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
-        self.logic(input, "or", Self::conjunction, ExprKind::Any)
+        self.logic(input, Keyword::Or, Self::conjunction, ExprKind::Any)
     }
 
     /// An expression that a block follows.
@@ -41,13 +42,13 @@ impl<'s> Parser<'s> {
     }
 
     fn conjunction(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
-        self.logic(input, "and", Self::negation, ExprKind::All)
+        self.logic(input, Keyword::And, Self::negation, ExprKind::All)
     }
 
     fn logic(
         &self,
         input: &'s str,
-        word: &'static str,
+        word: Keyword,
         operand: Rule<'s>,
         node: fn(Vec<Expr<'s>>) -> ExprKind<'s>,
     ) -> Parsed<'s, Expr<'s>> {
@@ -65,7 +66,11 @@ impl<'s> Parser<'s> {
     fn operand_after(&self, input: &'s str, operand: Rule<'s>) -> Parsed<'s, Expr<'s>> {
         let next = skip_lines(input);
         let statement = self.word(next).is_ok_and(|(_, word)| {
-            is_reserved(word.text) && !matches!(word.text, "if" | "not" | "true" | "false")
+            is_reserved(word.text)
+                && !matches!(
+                    Keyword::of(word.text),
+                    Some(Keyword::If | Keyword::Not | Keyword::True | Keyword::False)
+                )
         });
         if next.is_empty() {
             self.unfinished.set(true);
@@ -81,7 +86,7 @@ impl<'s> Parser<'s> {
     }
 
     fn negation(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
-        let Ok((rest, _)) = self.keyword("not")(input) else {
+        let Ok((rest, _)) = self.keyword(Keyword::Not)(input) else {
             return self.comparison(input);
         };
         let (rest, operand) =
@@ -103,7 +108,7 @@ impl<'s> Parser<'s> {
         };
         let (rest, left) = self.range(input)?;
         if let Ok((rest, (negation, _))) =
-            (opt(self.keyword("not")), self.keyword("in")).parse(rest)
+            (opt(self.keyword(Keyword::Not)), self.keyword(Keyword::In)).parse(rest)
             && self.spacing.get() != Spacing::Juxtaposed
         {
             let (rest, whole) = self.operand_after(rest, Self::range)?;
@@ -313,15 +318,16 @@ impl<'s> Parser<'s> {
     fn worded(&self, input: &'s str) -> Parsed<'s, ExprKind<'s>> {
         let (rest, name) = self.word(input)?;
         let spaced = self.spacing.get() == Spacing::Statement && self.skip(rest).starts_with('(');
-        match name.text {
-            "true" | "false" => Ok((rest, ExprKind::Truth(name.text == "true"))),
-            "if" => self.choice(input),
-            "left" | "right" | "back" | "forward" => {
+        match Keyword::of(name.text) {
+            Some(Keyword::True) => Ok((rest, ExprKind::Truth(true))),
+            Some(Keyword::False) => Ok((rest, ExprKind::Truth(false))),
+            Some(Keyword::If) => self.choice(input),
+            Some(Keyword::Left | Keyword::Right | Keyword::Back | Keyword::Forward) => {
                 let help = "the cells around are `ahead`, `behind`, `beside(-1)` and `beside(1)`; \
                             a direction is a compass name or a side number";
                 self.expected(input, "a value", help)
             }
-            word if is_reserved(word) => Err(Err::Error(Miss::NoMatch)),
+            _ if is_reserved(name.text) => Err(Err::Error(Miss::NoMatch)),
             _ if spaced || rest.starts_with('(') => {
                 let (rest, arguments) = match self.list(rest, ["(", ")"])? {
                     (rest, Items::Listed(arguments)) => (rest, arguments),
@@ -329,14 +335,14 @@ impl<'s> Parser<'s> {
                 };
                 Ok((rest, ExprKind::Call(Box::new(name), arguments)))
             }
-            word => Ok((rest, ExprKind::Name(word))),
+            _ => Ok((rest, ExprKind::Name(name.text))),
         }
     }
 
     fn list(&self, input: &'s str, brackets: [&'static str; 2]) -> Parsed<'s, Items<'s>> {
         self.bracketed(input, brackets, COMMAS, |inside| {
             let (rest, mut items) = self.separated(inside, |item| self.expression(item))?;
-            if self.keyword("for")(rest).is_err() {
+            if self.keyword(Keyword::For)(rest).is_err() {
                 return Ok((rest, Items::Listed(items)));
             }
             let (Some(item), None) = (items.pop(), items.pop()) else {
@@ -354,10 +360,10 @@ impl<'s> Parser<'s> {
 
     /// Each clause is a block round those after it, so it counts as a level of nesting.
     fn clauses(&self, input: &'s str, mut clauses: Vec<Clause<'s>>) -> Parsed<'s, Vec<Clause<'s>>> {
-        let (rest, clause) = if let Ok((rest, _)) = self.keyword("for")(input) {
+        let (rest, clause) = if let Ok((rest, _)) = self.keyword(Keyword::For)(input) {
             let (rest, (pattern, items)) = self.loop_head(rest)?;
             (rest, Clause::For(pattern, items))
-        } else if let Ok((rest, _)) = self.keyword("if")(input) {
+        } else if let Ok((rest, _)) = self.keyword(Keyword::If)(input) {
             let (rest, condition) = self.condition(rest)?;
             (rest, Clause::If(condition))
         } else {
@@ -376,7 +382,7 @@ impl<'s> Parser<'s> {
             self.require(input, braced, "`{`", IF)
         };
         let mut arms = Vec::new();
-        while let (rest, Some(_)) = opt(self.keyword("if")).parse(input)? {
+        while let (rest, Some(_)) = opt(self.keyword(Keyword::If)).parse(input)? {
             // The condition ends at its `{`, so nothing is juxtaposed with it.
             let spacing = match self.spacing.get() {
                 Spacing::Juxtaposed => Spacing::Statement,
@@ -389,7 +395,7 @@ impl<'s> Parser<'s> {
             arms.push((condition, then));
             (input, _) = self.require(
                 rest,
-                |rest| self.keyword("else")(skip_lines(rest)),
+                |rest| self.keyword(Keyword::Else)(skip_lines(rest)),
                 "`else`",
                 IF,
             )?;

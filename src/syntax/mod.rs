@@ -3,6 +3,7 @@
 pub(crate) mod ast;
 mod expression;
 pub(crate) mod habits;
+pub(crate) mod keyword;
 mod literal;
 mod parser;
 pub(crate) mod problem;

@@ -1,7 +1,8 @@
 //! The state that the parsers of scripts share: positions, nesting and the errors so far.
 
 use super::ast::{Expr, Name, Script};
-use super::token::{first_word, is_reserved, is_word_character, skip_blanks, skip_lines, word};
+use super::keyword::{Keyword, is_reserved};
+use super::token::{first_word, is_word_character, skip_blanks, skip_lines, word};
 use super::{habits, problem};
 use crate::report::diagnostic::{Diagnostics, Problem};
 use crate::report::source::{FileId, Span, shorten};
@@ -94,7 +95,7 @@ pub(crate) fn is_unfinished(text: &str) -> bool {
         ..Parser::default()
     };
     // An `if` is whole without the `else` that an expression needs.
-    let lacks_operand = first_word(text) != "if"
+    let lacks_operand = first_word(text) != Keyword::If.text()
         && as_expression.expression(skip_lines(text)).is_err()
         && as_expression.unfinished.get();
     lacks_operand || parse_script(text, FileId::default()).unfinished
@@ -149,8 +150,8 @@ impl<'s> Parser<'s> {
         move |input| tag(symbol).parse(self.skip(input))
     }
 
-    pub fn keyword(&self, keyword: &'static str) -> impl Fn(&'s str) -> Parsed<'s, &'s str> {
-        move |input| verify(word, |found: &str| found == keyword).parse(self.skip(input))
+    pub fn keyword(&self, keyword: Keyword) -> impl Fn(&'s str) -> Parsed<'s, &'s str> {
+        move |input| verify(word, |found: &str| found == keyword.text()).parse(self.skip(input))
     }
 
     pub fn word(&self, input: &'s str) -> Parsed<'s, Name<'s>> {

@@ -1,21 +1,29 @@
 //! Going on after a syntax error, so that one run finds the others and adds no noise.
 
 use super::ast::{Block, Name, StatementKind};
+use super::keyword::{Keyword, WordClass};
 use super::parser::{Miss, Parsed, Parser, mistake};
 use super::problem;
 use super::token::{
-    STATEMENTS, at_end_of_statement, first_word, is_word_character, quoted_length, skip_blanks,
-    skip_lines,
+    at_end_of_statement, first_word, is_word_character, quoted_length, skip_blanks, skip_lines,
 };
 use crate::report::source::Span;
 use nom::Err;
 
-/// Words whose braces hold statements, which are worth checking even under a broken first line.
-const BLOCK_HEADS: &[&str] = &[
-    "if", "else", "elif", "while", "repeat", "for", "def", "fn", "function", "walk", "explore",
-    "move", "with",
-];
 const ONE_A_LINE: &str = "put each statement on a line of its own, or a `;` between two";
+
+/// Whether the braces after `word` hold statements, which are worth checking even under a broken
+/// first line. Some such words come from other languages.
+fn heads_a_block(word: &str) -> bool {
+    use Keyword::{Def, Else, Explore, For, If, Move, Repeat, Walk, While, With};
+    match Keyword::of(word) {
+        Some(keyword) => matches!(
+            keyword,
+            If | Else | While | Repeat | For | Def | Walk | Explore | Move | With
+        ),
+        None => matches!(word, "elif" | "fn" | "function"),
+    }
+}
 
 impl<'s> Parser<'s> {
     /// Statements or settings, up to a `}` or the end. One that is wrong is recorded and skipped.
@@ -67,7 +75,7 @@ impl<'s> Parser<'s> {
 
     /// Skips the statement at `start`, which was understood up to `wrong`.
     fn skip_statement(&self, start: &'s str, wrong: &'s str) -> Parsed<'s, Block<'s>> {
-        let holds_statements = BLOCK_HEADS.contains(&first_word(start));
+        let holds_statements = heads_a_block(first_word(start));
         let (mut braces, mut brackets) = (0_usize, 0_usize);
         let mut saved = Vec::new();
         let mut rest = start;
@@ -124,7 +132,7 @@ impl<'s> Parser<'s> {
             || matches!(word, "else" | "elif")
             || next.starts_with('{')
             || open_brackets > 0
-                && !STATEMENTS.contains(&word)
+                && !WordClass::Statement.holds(word)
                 && self.indentation(next) > self.indentation(start)
             || open_brackets > 0 && next.starts_with([')', ']'])
     }

@@ -1,18 +1,40 @@
 //! The settings of a world.
 
 use super::ast::{Event, Expr, Name, Setting, SettingKind, Sides, Start};
+use super::keyword::{Keyword, WordClass, is_reserved};
 use super::parser::{Parsed, Parser, Spacing, mistake};
 use super::problem;
-use super::token::{
-    EDGES, SETTINGS, STATEMENTS, at_end_of_statement, first_word, is_reserved, skip_blanks,
-};
-use crate::report::diagnostic::did_you_mean;
+use super::token::{at_end_of_statement, first_word, skip_blanks};
+use crate::report::diagnostic::{Problem, did_you_mean};
 use nom::Parser as _;
 use nom::combinator::opt;
 use nom::sequence::preceded;
+use std::convert::identity;
 
 const GLUE: &str =
     "write `glue CELLS SIDE to CELLS SIDE`, as in `glue \"ab\" north to \"cd\" south`";
+
+const EDGES: &[Keyword] = &[
+    Keyword::Fall,
+    Keyword::Block,
+    Keyword::Open,
+    Keyword::Wrap,
+    Keyword::Cube,
+];
+const NUMBERS: &[Keyword] = &[Keyword::Decimal, Keyword::Digits];
+
+fn unknown_setting(Name { text, span }: Name) -> Problem {
+    let settings: Vec<&str> = WordClass::Setting.words().collect();
+    let help = if WordClass::Statement.holds(text) {
+        Some(
+            "a world holds only settings; statements go after its `}`, or in a `key` or a rule"
+                .into(),
+        )
+    } else {
+        did_you_mean(text, settings.iter().copied())
+    };
+    problem::unknown_setting(span, text, settings.join(", ")).or_help(help)
+}
 
 impl<'s> Parser<'s> {
     pub fn settings(&self, input: &'s str) -> Parsed<'s, Vec<Setting<'s>>> {
@@ -34,93 +56,81 @@ impl<'s> Parser<'s> {
         let (rest, keyword) = self.require(input, |input| self.word(input), "a setting", help)?;
         let value = |input| self.expression(input);
         let block = |input| self.block(input);
-        if SETTINGS.contains(&keyword.text) && skip_blanks(rest).starts_with([':', '=']) {
+        if WordClass::Setting.holds(keyword.text) && skip_blanks(rest).starts_with([':', '=']) {
             return self.expected(
                 rest,
                 "a value",
                 "the value follows the setting directly: `size 3, 3`",
             );
         }
-        let (rest, kind) = match keyword.text {
-            "like" => (|input| self.name(input, "name a world: `like hex`"))
+        let (rest, kind) = match Keyword::of(keyword.text) {
+            Some(Keyword::Like) => (|input| self.name(input, "name a world: `like hex`"))
                 .map(Kind::Like)
                 .parse(rest),
-            "map" => value.map(Kind::Map).parse(rest),
-            "maze" => value.map(Kind::Maze).parse(rest),
-            "labels" => value.map(Kind::Labels).parse(rest),
-            "regular" => self.pair(
+            Some(Keyword::Map) => value.map(Kind::Map).parse(rest),
+            Some(Keyword::Maze) => value.map(Kind::Maze).parse(rest),
+            Some(Keyword::Labels) => value.map(Kind::Labels).parse(rest),
+            Some(Keyword::Regular) => self.pair(
                 rest,
-                ",",
                 "write `regular SIDES, AT_EACH_CORNER`, as in `regular 5, 4`",
                 Kind::Regular,
             ),
-            "let" => (|input| self.binding(input))
+            Some(Keyword::Let) => (|input| self.binding(input))
                 .map(|(pattern, value)| Kind::Let(pattern, value))
                 .parse(rest),
-            "for" => {
+            Some(Keyword::For) => {
                 let (rest, (pattern, items)) = self.loop_head(rest)?;
                 let (rest, body) = self.settings(rest)?;
                 Ok((rest, Kind::For(pattern, items, body)))
             }
-            "if" => {
+            Some(Keyword::If) => {
                 let (rest, (arms, otherwise)) = self.branches(input, Self::settings)?;
                 Ok((rest, Kind::If(arms, otherwise)))
             }
-            "walls" => value.map(Kind::Walls).parse(rest),
-            "tile" => value.map(Kind::Tile).parse(rest),
-            "arrows" => (value, opt(self.keyword("counted")))
+            Some(Keyword::Walls) => value.map(Kind::Walls).parse(rest),
+            Some(Keyword::Tile) => value.map(Kind::Tile).parse(rest),
+            Some(Keyword::Arrows) => (value, opt(self.keyword(Keyword::Counted)))
                 .map(|(keys, counted)| Kind::Arrows {
                     keys,
                     counted: counted.is_some(),
                 })
                 .parse(rest),
-            "answer" => value.map(Kind::Answer).parse(rest),
-            "size" => self.pair(rest, ",", "write `size WIDTH, HEIGHT`", Kind::Size),
-            "period" => self.pair(
+            Some(Keyword::Answer) => value.map(Kind::Answer).parse(rest),
+            Some(Keyword::Size) => self.pair(rest, "write `size WIDTH, HEIGHT`", Kind::Size),
+            Some(Keyword::Period) => self.pair(
                 rest,
-                ",",
                 "write two shifts: `period [1, 0], [0, 1]`",
                 Kind::Period,
             ),
-            "node" => self.graph_node(rest),
-            "wall" => {
+            Some(Keyword::Node) => self.graph_node(rest),
+            Some(Keyword::Wall) => {
                 let help =
                     "write `wall CELLS SIDE` for a thin wall, or `walls \"#\"` for solid cells";
                 (|input| self.sides(input, help))
                     .map(Kind::Wall)
                     .parse(rest)
             }
-            "glue" => self.glue(rest),
-            "start" => self.start(rest),
-            "key" => self.key(rest),
-            "edge" => self
-                .one_of(keyword, &EDGES)
-                .map(|(name, _)| Kind::Edge(name))
+            Some(Keyword::Glue) => self.glue(rest),
+            Some(Keyword::Start) => self.start(rest),
+            Some(Keyword::Key) => self.key(rest),
+            Some(Keyword::Edge) => self
+                .one_of(keyword, EDGES, identity)
+                .map(Kind::Edge)
                 .parse(rest),
-            "keys" => match self.keyword("none")(rest) {
+            Some(Keyword::Keys) => match self.keyword(Keyword::None)(rest) {
                 Ok((rest, _)) => Ok((rest, Kind::Keys(None))),
                 Err(_) => value.map(|kept| Kind::Keys(Some(kept))).parse(rest),
             },
-            "numbers" => (self.one_of(keyword, &["decimal", "digits"]))
-                .map(|(_, choice)| Kind::Numbers {
-                    digits: choice == 1,
+            Some(Keyword::Numbers) => self
+                .one_of(keyword, NUMBERS, identity)
+                .map(|word| Kind::Numbers {
+                    digits: word == Keyword::Digits,
                 })
                 .parse(rest),
-            "on" => (self.one_of(keyword, &Event::NAMES), block)
-                .map(|((_, event), body)| Kind::Rule(Event::ALL[event], body))
+            Some(Keyword::On) => (self.one_of(keyword, &Event::ALL, Event::keyword), block)
+                .map(|(event, body)| Kind::Rule(event, body))
                 .parse(rest),
-            word => {
-                let help = match STATEMENTS.contains(&word) {
-                    true => {
-                        Some("a world holds only settings; statements go after its `}`, or in a `key` or a rule".into())
-                    }
-                    false => did_you_mean(word, SETTINGS.iter().copied()),
-                };
-                mistake(
-                    rest,
-                    problem::unknown_setting(keyword.span, word, SETTINGS.join(", ")).or_help(help),
-                )
-            }
+            _ => mistake(rest, unknown_setting(keyword)),
         }?;
         Ok((
             rest,
@@ -147,9 +157,10 @@ impl<'s> Parser<'s> {
 
     fn graph_node(&self, input: &'s str) -> Parsed<'s, SettingKind<'s>> {
         let help = "write `node \"A\" to \"B C D\"`";
-        let (rest, (name, neighbours)) =
-            self.pair(input, "to", help, |name, neighbours| (name, neighbours))?;
-        let (rest, one_way) = opt(self.keyword("oneway")).parse(rest)?;
+        let (rest, name) = self.expression(input)?;
+        let (rest, _) = self.require(rest, self.symbol(Keyword::To.text()), "`to`", help)?;
+        let (rest, neighbours) = self.expression(rest)?;
+        let (rest, one_way) = opt(self.keyword(Keyword::Oneway)).parse(rest)?;
         Ok((
             rest,
             SettingKind::Node {
@@ -163,19 +174,19 @@ impl<'s> Parser<'s> {
     fn pair<T>(
         &self,
         input: &'s str,
-        between: &'static str,
+
         help: &str,
         setting: fn(Expr<'s>, Expr<'s>) -> T,
     ) -> Parsed<'s, T> {
         let (rest, first) = self.expression(input)?;
-        let (rest, _) = self.require(rest, self.symbol(between), &format!("`{between}`"), help)?;
+        let (rest, _) = self.require(rest, self.symbol(","), "`,`", help)?;
         let (rest, second) = self.expression(rest)?;
         Ok((rest, setting(first, second)))
     }
 
     fn sides(&self, input: &'s str, help: &str) -> Parsed<'s, Sides<'s>> {
         let (rest, cells) = self.spaced(Spacing::Juxtaposed, || self.expression(input))?;
-        if at_end_of_statement(rest) || first_word(skip_blanks(rest)) == "to" {
+        if at_end_of_statement(rest) || first_word(skip_blanks(rest)) == Keyword::To.text() {
             return self.expected(rest, "a side", help);
         }
         let (rest, side) = self.expression(rest)?;
@@ -184,9 +195,9 @@ impl<'s> Parser<'s> {
 
     fn glue(&self, input: &'s str) -> Parsed<'s, SettingKind<'s>> {
         let (rest, from) = self.sides(input, GLUE)?;
-        let (rest, _) = self.require(rest, self.keyword("to"), "`to`", GLUE)?;
+        let (rest, _) = self.require(rest, self.keyword(Keyword::To), "`to`", GLUE)?;
         let (rest, to) = self.sides(rest, GLUE)?;
-        let (rest, mirrored) = opt(self.keyword("mirrored")).parse(rest)?;
+        let (rest, mirrored) = opt(self.keyword(Keyword::Mirrored)).parse(rest)?;
         Ok((
             rest,
             SettingKind::Glue {
@@ -199,11 +210,11 @@ impl<'s> Parser<'s> {
 
     fn start(&self, input: &'s str) -> Parsed<'s, SettingKind<'s>> {
         let value = |input| self.expression(input);
-        let (rest, cell) = match self.keyword("facing")(input) {
+        let (rest, cell) = match self.keyword(Keyword::Facing)(input) {
             Ok(_) => (input, None),
             Err(_) => value.map(Some).parse(input)?,
         };
-        let (rest, facing) = opt(preceded(self.keyword("facing"), value)).parse(rest)?;
+        let (rest, facing) = opt(preceded(self.keyword(Keyword::Facing), value)).parse(rest)?;
         if facing.is_none() && !at_end_of_statement(rest) {
             return self.expected(
                 rest,
@@ -214,21 +225,23 @@ impl<'s> Parser<'s> {
         Ok((rest, SettingKind::Start(Start { cell, facing })))
     }
 
-    /// One of the words that may follow `setting`, and which.
-    fn one_of(
+    /// The choice whose keyword follows `setting`.
+    fn one_of<T: Copy>(
         &self,
         setting: Name<'s>,
-        choices: &'static [&'static str],
-    ) -> impl Fn(&'s str) -> Parsed<'s, (Name<'s>, usize)> {
+        choices: &'static [T],
+        keyword: fn(T) -> Keyword,
+    ) -> impl Fn(&'s str) -> Parsed<'s, T> {
         move |input| {
-            let listed = || format!("`{}`", choices.join("`, `"));
+            let words = || choices.iter().map(|&choice| keyword(choice).text());
+            let listed = || format!("`{}`", words().collect::<Vec<_>>().join("`, `"));
             let Ok((rest, word)) = self.word(input) else {
                 return self.expected(input, "a word", &format!("write one of {}", listed()));
             };
-            match choices.iter().position(|choice| *choice == word.text) {
-                Some(choice) => Ok((rest, (word, choice))),
+            match words().position(|choice| choice == word.text) {
+                Some(nth) => Ok((rest, choices[nth])),
                 None => {
-                    let help = did_you_mean(word.text, choices.iter().copied());
+                    let help = did_you_mean(word.text, words());
                     mistake(
                         rest,
                         problem::unknown_choice(word.span, word.text, setting.text, listed())

@@ -4,10 +4,9 @@ use super::ast::{
     Arithmetic, Block, Child, Expr, ExprKind, Function, Motion, Pattern, Start, Statement,
     StatementKind,
 };
+use super::keyword::{Keyword, WordClass, is_reserved};
 use super::parser::{Miss, Parsed, Parser, Spacing, mistake};
-use super::token::{
-    STATEMENTS, at_end_of_statement, begins_route, first_word, is_reserved, skip_blanks, skip_lines,
-};
+use super::token::{at_end_of_statement, begins_route, first_word, skip_blanks, skip_lines};
 use super::{habits, problem};
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till};
@@ -29,7 +28,7 @@ type Branches<'s, T> = (Vec<(Expr<'s>, T)>, Option<T>);
 /// Another statement on the same line is no value either: what is missing is the `;`.
 fn has_no_value(input: &str) -> bool {
     let next = first_word(skip_blanks(input));
-    at_end_of_statement(input) || next != "if" && STATEMENTS.contains(&next)
+    at_end_of_statement(input) || next != Keyword::If.text() && WordClass::Statement.holds(next)
 }
 
 impl<'s> Parser<'s> {
@@ -160,50 +159,50 @@ impl<'s> Parser<'s> {
                 self.block(input)
             })
         };
-        match keyword.text {
-            "forward" => motion(Motion::Forward),
-            "back" => motion(Motion::Back),
-            "left" => motion(Motion::Left),
-            "right" => motion(Motion::Right),
-            "face" => child.map(Kind::Face).parse(rest),
-            "follow" => child.map(Kind::Follow).parse(rest),
-            "note" => child.map(Kind::Note).parse(rest),
-            "assert" => (|input| self.condition(input))
+        match Keyword::of(keyword.text) {
+            Some(Keyword::Forward) => motion(Motion::Forward),
+            Some(Keyword::Back) => motion(Motion::Back),
+            Some(Keyword::Left) => motion(Motion::Left),
+            Some(Keyword::Right) => motion(Motion::Right),
+            Some(Keyword::Face) => child.map(Kind::Face).parse(rest),
+            Some(Keyword::Follow) => child.map(Kind::Follow).parse(rest),
+            Some(Keyword::Note) => child.map(Kind::Note).parse(rest),
+            Some(Keyword::Assert) => (|input| self.condition(input))
                 .map(Box::new)
                 .map(Kind::Assert)
                 .parse(rest),
-            "return" => maybe.map(Kind::Return).parse(rest),
-            "break" => Ok((rest, Kind::Break)),
-            "stop" => Ok((rest, Kind::Stop)),
-            "show" => Ok((rest, Kind::Show)),
-            "repeat" => headed()
+            Some(Keyword::Return) => maybe.map(Kind::Return).parse(rest),
+            Some(Keyword::Break) => Ok((rest, Kind::Break)),
+            Some(Keyword::Stop) => Ok((rest, Kind::Stop)),
+            Some(Keyword::Show) => Ok((rest, Kind::Show)),
+            Some(Keyword::Repeat) => headed()
                 .map(|(count, body)| Kind::Repeat(count, body))
                 .parse(rest),
-            "while" => headed()
+            Some(Keyword::While) => headed()
                 .map(|(condition, body)| Kind::While(condition, body))
                 .parse(rest),
-            "for" => {
+            Some(Keyword::For) => {
                 let (rest, head) = self.loop_head(rest)?;
                 let (rest, body) = self.block(rest)?;
                 Ok((rest, Kind::For(Box::new(head), body)))
             }
-            "if" => {
+            Some(Keyword::If) => {
                 let (rest, (arms, otherwise)) = self.branches(input, Self::block)?;
                 Ok((rest, Kind::If(arms, otherwise.map(Box::new))))
             }
-            "let" => {
+            Some(Keyword::Let) => {
                 let (rest, (pattern, value)) = self.binding(rest)?;
                 Ok((rest, Kind::Let(Box::new(pattern), Box::new(value))))
             }
-            "def" => self.function(rest),
-            "world" => self.world(rest),
-            "walk" => self.walk(rest),
-            "print" => self.print(rest),
-            "fail" => (child, opt(preceded(self.keyword("at"), child)))
+            Some(Keyword::Def) => self.function(rest),
+            Some(Keyword::World) => self.world(rest),
+            Some(Keyword::Walk) => self.walk(rest),
+            Some(Keyword::Print) => self.print(rest),
+            Some(Keyword::Fail) => (child, opt(preceded(self.keyword(Keyword::At), child)))
                 .map(|(text, at)| Kind::Fail(text, at))
                 .parse(rest),
-            "else" => mistake(input, problem::lone_else(keyword.span)),
-            "not" | "true" | "false" => self.unused_value(input),
+            Some(Keyword::Else) => mistake(input, problem::lone_else(keyword.span)),
+            Some(Keyword::Not | Keyword::True | Keyword::False) => self.unused_value(input),
             _ => self.expected(
                 input,
                 "a statement",
@@ -288,7 +287,7 @@ impl<'s> Parser<'s> {
         let (rest, route) =
             take_till(|c| matches!(c, '\n' | ';' | '{' | '}' | '#')).parse(input)?;
         let (word, lower) = (first_word(input), first_word(input).to_lowercase());
-        if rest.starts_with('{') && STATEMENTS.contains(&lower.as_str()) {
+        if rest.starts_with('{') && WordClass::Statement.holds(&lower) {
             let advice = format_args!("keywords are lower case: write `{lower}`");
             return mistake(
                 input,
@@ -327,7 +326,7 @@ impl<'s> Parser<'s> {
         } else {
             FOR
         };
-        let (rest, _) = self.require(rest, self.keyword("in"), "`in`", help)?;
+        let (rest, _) = self.require(rest, self.keyword(Keyword::In), "`in`", help)?;
         let (rest, items) = self.expression(rest)?;
         Ok((rest, (pattern, items)))
     }
@@ -338,11 +337,11 @@ impl<'s> Parser<'s> {
         block: fn(&Self, &'s str) -> Parsed<'s, T>,
     ) -> Parsed<'s, Branches<'s, T>> {
         let mut arms = Vec::new();
-        while let Ok((rest, _)) = self.keyword("if")(input) {
+        while let Ok((rest, _)) = self.keyword(Keyword::If)(input) {
             let (rest, condition) = self.condition(rest)?;
             let (rest, then) = block(self, rest)?;
             arms.push((condition, then));
-            match self.keyword("else")(skip_lines(rest)) {
+            match self.keyword(Keyword::Else)(skip_lines(rest)) {
                 Ok((rest, _)) => input = rest,
                 Err(_) => {
                     arms.shrink_to_fit();
@@ -407,7 +406,7 @@ impl<'s> Parser<'s> {
                 self.expression(input)
             }))
         };
-        let (rest, (cell, facing)) = (after("from"), after("facing")).parse(input)?;
+        let (rest, (cell, facing)) = (after(Keyword::From), after(Keyword::Facing)).parse(input)?;
         let help = "write `walk { … }` or `walk from CELL facing DIRECTION { … }`; to take steps, write `forward n`";
         let (rest, body) = self.braced(rest, help, |inside| self.statements(inside))?;
         Ok((

@@ -1,37 +1,12 @@
 //! Words and white space.
 
+use super::keyword::WordClass;
 use crate::report::text::narrow;
 use nom::bytes::complete::take_while;
 use nom::character::complete::satisfy;
 use nom::combinator::recognize;
 use nom::error::ParseError;
 use nom::{IResult, Parser};
-
-/// The words that begin a statement.
-pub(crate) const STATEMENTS: &[&str] = &[
-    "forward", "back", "left", "right", "face", "follow", "repeat", "while", "for", "if", "break",
-    "let", "def", "return", "world", "walk", "stop", "note", "print", "show", "assert", "fail",
-];
-/// The words that begin a statement wherever they cannot be a name.
-pub(crate) const UNRESERVED_STATEMENTS: &[&str] =
-    &["continue", "jump", "explore", "move", "pay", "with"];
-/// The other words that cannot be names.
-pub(crate) const RESERVED: &[&str] = &["else", "and", "or", "not", "true", "false"];
-/// The words that begin a setting of a world.
-pub(crate) const SETTINGS: &[&str] = &[
-    "like", "map", "size", "walls", "wall", "edge", "glue", "node", "tile", "period", "start",
-    "key", "arrows", "numbers", "keys", "on", "answer", "maze", "regular", "labels",
-];
-pub(crate) const EDGES: [&str; 5] = ["fall", "block", "open", "wrap", "cube"];
-/// Words that mean something only inside a statement or a setting, and are names elsewhere.
-pub(crate) const JOINERS: &[&str] = &[
-    "in", "from", "facing", "at", "to", "mirrored", "decimal", "digits", "none", "carrying",
-    "until", "where", "counted", "oneway",
-];
-
-pub(crate) fn is_reserved(word: &str) -> bool {
-    STATEMENTS.contains(&word) || RESERVED.contains(&word)
-}
 
 pub(crate) fn is_word_character(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
@@ -83,10 +58,6 @@ pub(crate) fn begins_route(input: &str) -> bool {
         .is_some_and(|c| narrow(c).is_ascii_digit() || c.is_uppercase())
 }
 
-pub(crate) fn statement_words() -> impl Iterator<Item = &'static str> {
-    STATEMENTS.iter().chain(UNRESERVED_STATEMENTS).copied()
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Token {
     Comment,
@@ -119,10 +90,13 @@ fn first_token(text: &str, begins_statement: bool) -> Option<(Token, usize)> {
     let word = &text[..text.len() - after_word.len()];
     let is_used_as_name = after_word.starts_with(['(', '[', '.'])
         || skip_blanks(after_word).starts_with(['=', '+', '*']);
-    let is_keyword = if begins_statement {
-        SETTINGS.contains(&word) || UNRESERVED_STATEMENTS.contains(&word)
-    } else {
-        JOINERS.contains(&word)
+    let is_keyword = match WordClass::of(word) {
+        Some(WordClass::Statement | WordClass::Reserved) => true,
+        Some(WordClass::Setting | WordClass::UnreservedStatement) => {
+            begins_statement && !is_used_as_name
+        }
+        Some(WordClass::Joiner) => !begins_statement && !is_used_as_name,
+        Some(WordClass::Choice) | None => false,
     };
     Some(match first {
         '#' => (Token::Comment, text.find('\n').unwrap_or(text.len())),
@@ -131,7 +105,7 @@ fn first_token(text: &str, begins_statement: bool) -> Option<(Token, usize)> {
         ')' | ']' | '}' => (Token::Closer, 1),
         '0'..='9' => (Token::Number, word.len()),
         _ if word.is_empty() => (Token::Other, first.len_utf8()),
-        _ if is_reserved(word) || is_keyword && !is_used_as_name => (Token::Keyword, word.len()),
+        _ if is_keyword => (Token::Keyword, word.len()),
         _ => (Token::Name, word.len()),
     })
 }

@@ -2,9 +2,10 @@
 //! `continue`.
 
 use super::ast::{Explore, ExprKind, Name, StatementKind};
+use super::keyword::{Keyword, WordClass};
 use super::parser::{Parsed, Parser, mistake};
 use super::problem;
-use super::token::{UNRESERVED_STATEMENTS, at_end_of_statement, skip_lines};
+use super::token::{at_end_of_statement, skip_lines};
 use nom::Parser as _;
 use nom::multi::separated_list1;
 
@@ -19,11 +20,12 @@ impl<'s> Parser<'s> {
         word: Name<'s>,
         rest: &'s str,
     ) -> Option<Parsed<'s, StatementKind<'s>>> {
-        if !UNRESERVED_STATEMENTS.contains(&word.text) {
+        let keyword = Keyword::of(word.text);
+        if keyword?.class() != WordClass::UnreservedStatement {
             return None;
         }
         if let Ok((after, target)) = self.postfix(input) {
-            let has_block = word.text == "with" && skip_lines(after).starts_with('{');
+            let has_block = keyword == Some(Keyword::With) && skip_lines(after).starts_with('{');
             let is_call = matches!(target.kind, ExprKind::Call(..))
                 && at_end_of_statement(after)
                 && !has_block;
@@ -33,15 +35,17 @@ impl<'s> Parser<'s> {
         }
         let child = |input| self.child(input);
         let block = |input| self.block(input);
-        Some(match word.text {
-            "continue" => Ok((rest, StatementKind::Continue)),
-            "jump" => child.map(StatementKind::Jump).parse(rest),
-            "pay" => child.map(StatementKind::Pay).parse(rest),
-            "with" => (child, block)
+        Some(match keyword {
+            Some(Keyword::Continue) => Ok((rest, StatementKind::Continue)),
+            Some(Keyword::Jump) => child.map(StatementKind::Jump).parse(rest),
+            Some(Keyword::Pay) => child.map(StatementKind::Pay).parse(rest),
+            Some(Keyword::With) => (child, block)
                 .map(|(walker, body)| StatementKind::With(walker, body))
                 .parse(rest),
-            "explore" => self.explore(rest),
-            _ if skip_lines(rest).starts_with('{') => block.map(StatementKind::Offer).parse(rest),
+            Some(Keyword::Explore) => self.explore(rest),
+            Some(Keyword::Move) if skip_lines(rest).starts_with('{') => {
+                block.map(StatementKind::Offer).parse(rest)
+            }
             _ => return None,
         })
     }
@@ -67,18 +71,20 @@ impl<'s> Parser<'s> {
 
     fn explore_clause(&self, input: &'s str, explore: &mut Explore<'s>) -> Parsed<'s, ()> {
         let (rest, word) = self.require(input, |input| self.word(input), "a clause", EXPLORE)?;
-        let clause = match word.text {
-            "from" => &mut explore.from,
-            "facing" => &mut explore.facing,
-            "until" => &mut explore.until,
-            "where" => &mut explore.filter,
-            "carrying" if explore.carrying.is_empty() => {
+        let clause = match Keyword::of(word.text) {
+            Some(Keyword::From) => &mut explore.from,
+            Some(Keyword::Facing) => &mut explore.facing,
+            Some(Keyword::Until) => &mut explore.until,
+            Some(Keyword::Where) => &mut explore.filter,
+            Some(Keyword::Carrying) if explore.carrying.is_empty() => {
                 let name = |input| self.name(input, "name the variables: `carrying keys, fuel`");
                 let (rest, names) = separated_list1(self.symbol(","), name).parse(rest)?;
                 explore.carrying = names;
                 return Ok((rest, ()));
             }
-            "carrying" => return mistake(rest, problem::clause_twice(word.span, word.text)),
+            Some(Keyword::Carrying) => {
+                return mistake(rest, problem::clause_twice(word.span, word.text));
+            }
             _ => return self.expected(input, "a clause", EXPLORE),
         };
         if clause.is_some() {

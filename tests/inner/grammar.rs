@@ -3,9 +3,9 @@
 use super::dice::{Dice, for_all};
 use crate::report::source::FileId;
 use crate::route::{Dialect, Numbers};
-use crate::syntax::ast::Event;
+use crate::syntax::keyword::Keyword;
 use crate::syntax::parse_script;
-use crate::syntax::token::{EDGES, JOINERS, RESERVED, SETTINGS, STATEMENTS, UNRESERVED_STATEMENTS};
+
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_until, take_while1};
 use nom::character::complete::{char, multispace1};
@@ -134,17 +134,8 @@ fn terminals(item: &Item) -> Vec<Text> {
 fn the_grammar_and_the_parser_have_the_same_keywords() {
     let is_word = |text: &Text| text.len() > 1 && text.chars().all(char::is_alphabetic);
     let in_grammar: BTreeSet<_> = RULES.values().flat_map(terminals).filter(is_word).collect();
-    let in_parser = [
-        STATEMENTS,
-        UNRESERVED_STATEMENTS,
-        RESERVED,
-        SETTINGS,
-        JOINERS,
-        &EDGES,
-        &Event::NAMES,
-    ]
-    .concat();
-    assert_eq!(in_grammar, in_parser.into_iter().collect());
+    let in_parser = Keyword::ALL.iter().map(|keyword| keyword.text());
+    assert_eq!(in_grammar, in_parser.collect());
 }
 
 #[test]

@@ -8,6 +8,7 @@ use crate::check::tree::{Block, Explore, Expr, ExprKind, Start, Statement, State
 use crate::check::{Purpose, problem};
 use crate::report::source::{Anchor, Span};
 use crate::syntax::ast::{self, Motion};
+use crate::syntax::keyword::Keyword;
 use crate::value::{self, Kinds, Text, Value};
 
 /// Whether a count of turns looks like an angle.
@@ -224,11 +225,11 @@ impl Resolver<'_> {
         if let ast::ExprKind::Call(name, arguments) = &call.kind
             && let ([only], None) = (&arguments[..], self.program.names.functions.get(name.text))
         {
-            match name.text {
-                "jump" => {
+            match Keyword::of(name.text) {
+                Some(Keyword::Jump) => {
                     return StatementKind::Jump(self.boxed(only, Kinds::CELL | Kinds::DIRECTION));
                 }
-                "pay" => return self.pay(only),
+                Some(Keyword::Pay) => return self.pay(only),
                 _ => {}
             }
         }

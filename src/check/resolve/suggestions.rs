@@ -5,7 +5,7 @@ use crate::check::builtins::{BUILTINS, FIELDS, builtin};
 use crate::check::problem;
 use crate::report::diagnostic::{Problem, closest, did_you_mean};
 use crate::syntax::ast::Name;
-use crate::syntax::token::{SETTINGS, statement_words};
+use crate::syntax::keyword::{WordClass, statement_words};
 use crate::syntax::{self, habits};
 use crate::value::Kinds;
 
@@ -95,7 +95,7 @@ pub(super) fn unknown_statement(
     Name { text, span }: Name,
     is_variable: bool,
 ) -> Problem {
-    let is_setting = SETTINGS.contains(&text);
+    let is_setting = WordClass::Setting.holds(text);
     if !is_variable {
         if let Some(usage) = usage(resolver, text)
             && !is_setting

@@ -8,10 +8,11 @@ use crate::check::{BUILT_IN_WORLDS, BodyId, VariableId, WorldId, problem};
 use crate::report::diagnostic::did_you_mean;
 use crate::report::source::{Source, Span, shorten};
 use crate::route::{Command, Numbers, Standard};
-use crate::syntax::ast::{self, Event, Motion, Name, SettingKind};
+use crate::syntax::ast::{self, Motion, Name, SettingKind};
+use crate::syntax::keyword::Keyword;
 use crate::syntax::parse_script;
-use crate::syntax::token::EDGES;
 use crate::value::{Kinds, Value};
+use crate::world::Edge;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::mem::replace;
@@ -355,10 +356,7 @@ impl Resolver<'_> {
                 Setting::Arrows { counted: *counted },
                 values(&[(keys, Kinds::TEXT)]),
             ),
-            SettingKind::Edge(name) => (
-                Setting::Edge(EDGES.iter().position(|edge| *edge == name.text)?),
-                Vec::new(),
-            ),
+            SettingKind::Edge(keyword) => (Setting::Edge(edge(*keyword)?), Vec::new()),
             SettingKind::Numbers { digits: true } => {
                 (Setting::Numbers(Numbers::Digits), Vec::new())
             }
@@ -413,7 +411,7 @@ impl Resolver<'_> {
                 )
             }
             SettingKind::Rule(event, block) => {
-                let title = format!("`on {}`", Event::NAMES[*event as usize]);
+                let title = format!("`on {}`", event.keyword());
                 let (body, captured) =
                     self.body(title, Context::Rule, &[], |this| this.block(block));
                 (
@@ -486,5 +484,16 @@ impl Resolver<'_> {
                 }
             }
         }
+    }
+}
+
+fn edge(keyword: Keyword) -> Option<Edge> {
+    match keyword {
+        Keyword::Fall => Some(Edge::Fall),
+        Keyword::Block => Some(Edge::Block),
+        Keyword::Open => Some(Edge::Open),
+        Keyword::Wrap => Some(Edge::Wrap),
+        Keyword::Cube => Some(Edge::Cube),
+        _ => None,
     }
 }

@@ -7,6 +7,7 @@ use crate::check::builtins::FIELDS;
 use crate::check::builtins::builtin;
 use crate::cli::problem;
 use crate::report::diagnostic::Fallible;
+use crate::syntax::keyword::Keyword;
 use crate::syntax::token::{Token, is_word_character, tokens};
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;
@@ -121,8 +122,8 @@ impl Completer for Assistant {
         }) {
             return FilenameCompleter::new().complete_path(line, cursor);
         }
-        let mut words: Vec<&str> = match before.trim_end().rsplit(|c| !is_word_character(c)).next()
-        {
+        let previous = before.trim_end().rsplit(|c| !is_word_character(c)).next();
+        let mut words: Vec<&str> = match previous.and_then(Keyword::of) {
             _ if before.trim_start() == ":" => {
                 COMMANDS.iter().map(|command| &command.name[1..]).collect()
             }
@@ -131,7 +132,9 @@ impl Completer for Assistant {
             }
             // On an empty line, Tab indents.
             _ if line[..cursor].trim().is_empty() => vec!["  "],
-            Some("world" | "like") => self.worlds.iter().map(String::as_str).collect(),
+            Some(Keyword::World | Keyword::Like) => {
+                self.worlds.iter().map(String::as_str).collect()
+            }
             _ => {
                 let own = self.names.iter().map(String::as_str);
                 own.chain(help::words().map(|word| word as &str)).collect()

@@ -10,6 +10,7 @@ use crate::report::source::{FileId, MOST_SCRIPT, Source, tidy};
 use crate::report::text::describe_bytes;
 use crate::session::{self, Session};
 use crate::syntax::is_unfinished;
+use crate::syntax::keyword::Keyword;
 use crate::syntax::token::{Token, first_word, tokens};
 use std::collections::VecDeque;
 use std::io::IsTerminal;
@@ -56,7 +57,7 @@ pub(super) struct Reader {
 
 fn goes_on_with(line: &str) -> bool {
     let line = line.trim_start();
-    first_word(line) == "else" || line.starts_with('{')
+    first_word(line) == Keyword::Else.text() || line.starts_with('{')
 }
 
 fn is_blank(line: &str) -> bool {

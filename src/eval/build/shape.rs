@@ -17,12 +17,9 @@ use crate::world::{
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// In the order of the words for them.
-const EDGES: [Edge; 5] = [Edge::Fall, Edge::Block, Edge::Open, Edge::Wrap, Edge::Cube];
-
 pub(super) fn edge_of(setting: Setting) -> Option<Edge> {
     if let Setting::Edge(edge) = setting {
-        Some(EDGES[edge])
+        Some(edge)
     } else {
         None
     }
