@@ -1,8 +1,8 @@
 //! The worlds and examples that the binary holds.
 
-use super::app::{Outcome, Status, wrong_call};
 use super::console::Console;
 use super::problem;
+use super::status::{Outcome, Status, wrong_call};
 use crate::check::{BUILT_IN_WORLDS, unknown_built_in};
 use crate::report::diagnostic::{Problem, did_you_mean};
 use serde_json::json;

@@ -1,10 +1,11 @@
 //! `walk check`: the errors that can be known without input.
 
-use super::app::{App, Halt, Outcome, Status, is_script, wrong_call};
+use super::app::{App, is_script};
 use super::console::Stdin;
 use super::decode::Stream;
 use super::json;
 use super::lines::Lines;
+use super::status::{Halt, Outcome, Status, wrong_call};
 use crate::check::Purpose;
 use crate::eval::Options;
 use crate::report::diagnostic::MOST_SHOWN;

@@ -6,6 +6,7 @@ mod catalogue;
 mod check;
 mod console;
 mod decode;
+mod dispatch;
 mod files;
 mod json;
 mod lines;
@@ -15,14 +16,15 @@ mod problem;
 mod repl;
 mod routes;
 mod signals;
+mod status;
 mod usage;
 
-use app::Status;
+use status::Status;
 use std::process::ExitCode;
 
 pub(crate) fn main() -> ExitCode {
     let status =
-        usage::read_arguments().map_or_else(|status| status, |arguments| app::run(&arguments));
+        usage::read_arguments().map_or_else(|status| status, |arguments| dispatch::run(&arguments));
     if status == Status::Interrupted {
         signals::INTERRUPT.obey();
     }

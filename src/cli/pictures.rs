@@ -1,8 +1,9 @@
 //! `--show`, `--animate` and `--svg`.
 
-use super::app::{App, Outcome, Status, wrong_call};
+use super::app::App;
 use super::output::{Channel, control, is_dumb};
 use super::signals::{ENDINGS, INTERRUPT};
+use super::status::{Outcome, Status, wrong_call};
 use super::{files, problem};
 use crate::report::diagnostic::Fallible;
 use crate::report::text::describe_bytes;

@@ -1,10 +1,11 @@
 //! Line mode: a route a line, an answer a line.
 
-use super::app::{App, Outcome, Status};
+use super::app::App;
 use super::arguments::Format;
 use super::decode::Stream;
 use super::lines::{Line, Lines};
 use super::output::Channel;
+use super::status::{Outcome, Status};
 use super::{json, problem};
 use crate::eval::LineTable;
 use crate::report::diagnostic::{MOST_SHOWN, Problem, grouped};

@@ -1,8 +1,8 @@
 //! Reads the arguments, and shows the help or what is wrong with a call.
 
-use super::app::Status;
 use super::arguments::Arguments;
 use super::output::{Channel, Output};
+use super::status::Status;
 use crate::report::diagnostic::Problem;
 use crate::report::render;
 use crate::report::source::{Sources, visible_line};

@@ -5,10 +5,11 @@ mod editor;
 mod help;
 mod reader;
 
-use super::app::{App, Outcome, Status};
+use super::app::App;
 use super::console::Stdin;
 use super::output::Channel;
 use super::signals::INTERRUPT;
+use super::status::{Outcome, Status};
 use super::{json, problem};
 use crate::check::Purpose;
 use crate::draw::{self, Screen};

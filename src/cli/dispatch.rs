@@ -1,0 +1,184 @@
+//! From the arguments to the command that they ask for, and to its exit status.
+
+use super::app::{App, is_script};
+use super::arguments::{Arguments, Command};
+use super::console::{Console, Stdin};
+use super::decode::Stream;
+use super::status::{Halt, Outcome, Status, wrong_call};
+use super::{catalogue, files, json, problem, repl};
+use crate::check::{Effects, Purpose, Traits};
+use crate::eval::Host;
+use crate::report::diagnostic::{Fallible, closest};
+use crate::report::source::{FileId, Source, Sources, tidy};
+use crate::session::Ending;
+use clap::CommandFactory;
+use std::io::IsTerminal;
+use std::path::Path;
+use std::rc::Rc;
+
+pub(super) fn run(arguments: &Arguments) -> Status {
+    let console = Rc::new(Console::new(arguments));
+    match App::new(arguments, &console, arguments.options()) {
+        Ok(mut app) => {
+            let outcome = app.dispatch();
+            let status = conclude(outcome, &console, app.session.sources());
+            // The system takes the memory back faster than it can be freed.
+            std::mem::forget(app);
+            status
+        }
+        Err(errors) => conclude(Err(errors.into()), &console, &Sources::default()),
+    }
+}
+
+fn conclude(outcome: Outcome, console: &Console, sources: &Sources) -> Status {
+    match outcome.and_then(|status| Ok(console.settle().map(|()| status)?)) {
+        Ok(status) => status,
+        Err(Halt(errors, _))
+            if errors
+                .shown
+                .iter()
+                .any(|error| error.code == problem::CLOSED) =>
+        {
+            Status::Success
+        }
+        Err(Halt(errors, status)) => {
+            // If standard output fails, that must not keep the errors from standard error.
+            for _attempt in 0..2 {
+                if console
+                    .report(&errors, sources)
+                    .and_then(|()| console.settle())
+                    .is_ok()
+                {
+                    break;
+                }
+            }
+            status
+        }
+    }
+}
+
+impl App<'_> {
+    fn dispatch(&mut self) -> Outcome {
+        let arguments = self.arguments;
+        self.check_svg_path()?;
+        match (&arguments.command, &arguments.code, &arguments.file) {
+            (Some(Command::Run { file }), ..) => {
+                self.script(Stream::open(file).map_err(wrong_call)?)
+            }
+            (Some(Command::Check { files }), ..) => self.check(files),
+            (Some(Command::Repl), ..) => repl::run(self, None),
+            (Some(Command::Worlds { name }), ..) => {
+                catalogue::worlds(&self.console, name.as_deref())
+            }
+            (Some(Command::Examples { name }), ..) => {
+                catalogue::examples(&self.console, name.as_deref())
+            }
+            (Some(Command::Completions { shell }), ..) => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Arguments::command(), "walk", &mut script);
+                self.console
+                    .answer(String::from_utf8_lossy(&script).trim_end())?;
+                Ok(Status::Success)
+            }
+            (None, Some(code), _) => {
+                let file = self
+                    .session
+                    .add_source(Source::new("<code>", Rc::new(tidy(code))));
+                self.run_file(file)
+            }
+            (None, None, Some(path)) => {
+                let mut stream = Stream::open(path)
+                    .map_err(|problem| wrong_call(problem.or_help(meant(path))))?;
+                if is_script(path, &mut stream)? {
+                    return self.script(stream);
+                }
+                self.enter_world()?;
+                self.check_overrides()?;
+                self.answer_routes(stream)
+            }
+            (None, None, None) if std::io::stdin().is_terminal() => repl::run(self, None),
+            (None, None, None) => {
+                self.enter_world()?;
+                self.check_overrides()?;
+                self.answer_standard_input()
+            }
+        }
+    }
+
+    fn script(&mut self, stream: Stream) -> Outcome {
+        let file = self.read_script(stream)?;
+        self.run_file(file)
+    }
+
+    fn run_file(&mut self, file: FileId) -> Outcome {
+        self.enter_world()?;
+        let unit = self.session.compile(file, Purpose::Script)?;
+        self.check_overrides()?;
+        if unit.traits.is_world_file && std::io::stdin().is_terminal() {
+            let source = self.session.sources().get(file);
+            return repl::run(self, Some(Source::new(&source.name, source.shared_text())));
+        }
+        let ran = match self.session.run(&unit) {
+            Ok(Ending::AwaitsRoutes) => return self.answer_standard_input(),
+            Ok(Ending::Finished(answer)) => {
+                let object =
+                    || json::walk(&self.session.evaluator.own_scene(), None, answer.as_deref());
+                self.console
+                    .answer_as(answer.as_deref(), object)
+                    .and_then(|()| self.warn_of_ignored_routes(&unit.traits))
+            }
+            Err(problem) if unit.traits.is_world_file => return Err(problem.into()),
+            Err(problem) => Err(problem),
+        };
+        // The picture of a run that failed shows how far it came.
+        let drawn = self
+            .present_walk()
+            .and_then(|status| Ok(self.write_asked_svg().map(|()| status)?));
+        ran?;
+        drawn
+    }
+
+    fn warn_of_ignored_routes(&self, script: &Traits) -> Fallible {
+        let is_unread =
+            self.console.stdin.get() == Stdin::Unread && !script.effects.contains(Effects::INPUT);
+        let may_have_routes = is_unread && !script.moves && !std::io::stdin().is_terminal();
+        match script.almost_world_file {
+            Some(statement) if may_have_routes && files::is_input_waiting() => self.console.warn(
+                problem::almost_world_file(statement).into(),
+                self.session.sources(),
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    fn answer_standard_input(&mut self) -> Outcome {
+        if self.console.stdin.get() == Stdin::Input {
+            self.console
+                .warn(problem::no_routes_left(None).into(), self.session.sources())?;
+        }
+        self.console.stdin.set(Stdin::Holds("the routes"));
+        self.answer_routes(Stream::standard_input())
+    }
+}
+
+/// What a file that is not there may have been meant as.
+fn meant(path: &Path) -> Option<String> {
+    let (word, command) = (
+        path.to_str().filter(|_| !path.exists())?,
+        Arguments::command(),
+    );
+    let name = path.file_stem()?.to_str()?;
+    if let Some(command) = closest(word, command.get_subcommands().map(clap::Command::get_name)) {
+        Some(format!("did you mean `walk {command}`?"))
+    } else if catalogue::EXAMPLES
+        .iter()
+        .any(|(example, _)| *example == name)
+    {
+        Some(format!(
+            "`walk examples {name} > {name}.walk` saves the bundled example of that name"
+        ))
+    } else {
+        crate::syntax::token::begins_route(name)
+            .then(|| format!("to follow a route, write `echo {word} | walk`"))
+    }
+}
