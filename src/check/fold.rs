@@ -158,7 +158,8 @@ fn evaluate(expr: &ExprKind, site: &mut Site) -> Option<Fallible<Value>> {
             let mut result = first.constant()?.clone();
             for (arithmetic, operand) in links {
                 site.at = first.span.to(operand.span);
-                if let Err(problem) = operator(*arithmetic)(site, &mut result, operand.constant()?)
+                if let Err(problem) =
+                    operator(*arithmetic)(site, &mut result, operand.constant()?.clone())
                 {
                     return Some(Err(problem));
                 }

@@ -296,7 +296,7 @@ impl Runtime {
                 .map(|&slot| &self.state.walkers.get(slot).walk)
                 .collect(),
             search,
-            spread: search.map_or(0, |search| search.reached().borrow().len()),
+            spread: search.map_or(0, |search| search.reached().cells().len()),
         }
     }
 

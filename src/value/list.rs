@@ -1,12 +1,13 @@
 //! List values: slices of a shared vector, or of cells or a range that are never written out.
 
 use super::memory::Claim;
+use super::site::BYTES_A_UNIT;
 use super::{Cell, Epoch, LARGEST_VALUE, Site, Value, release};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
-use crate::world::CellId;
+use crate::world::{CellId, CellLog};
 use std::borrow::Cow;
-use std::cell::RefCell;
+
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -14,13 +15,15 @@ pub(crate) struct Items {
     values: Vec<Value>,
     /// The text that they were read from, for items that cannot remember it themselves.
     origin: Option<Span>,
+    /// They were copied to be changed, because something else held them.
+    is_contended: bool,
     claim: Claim,
 }
 
 /// Cells of one selection, which take far less room like this. Whoever else holds the ids only adds
 /// to them.
 pub(crate) struct Cells {
-    ids: Rc<RefCell<Vec<CellId>>>,
+    ids: CellLog,
     epoch: Epoch,
     claim: Claim,
 }
@@ -69,6 +72,7 @@ impl List {
             items: Rc::new(Items {
                 values,
                 origin,
+                is_contended: false,
                 claim,
             }),
             start: 0,
@@ -77,8 +81,8 @@ impl List {
     }
 
     /// The cells that `ids` holds now.
-    pub fn of_cells(ids: Rc<RefCell<Vec<CellId>>>, epoch: Epoch) -> List {
-        let len = ids.borrow().len();
+    pub fn of_cells(ids: CellLog, epoch: Epoch) -> List {
+        let len = ids.cells().len();
         let claim = Claim::new(len * size_of::<CellId>());
         List::Cells {
             cells: Rc::new(Cells { ids, epoch, claim }),
@@ -153,11 +157,7 @@ impl List {
                 items.values.get(*start as usize + index as usize)?.word()
             }
             List::Cells { cells, start, .. } => {
-                let id = *cells
-                    .ids
-                    .try_borrow()
-                    .ok()?
-                    .get(*start as usize + index as usize)?;
+                let id = *cells.ids.cells().get(*start as usize + index as usize)?;
                 Some(Cell::new(id, cells.epoch).0)
             }
             List::Range { first, .. } => Some(first.wrapping_add_unsigned(index)),
@@ -216,17 +216,50 @@ impl List {
                 *len = range.end - range.start;
             }
         }
+        // A short part of a list that is being changed would have all of that copied again.
+        if let List::Slice { items, .. } = &part
+            && items.is_contended
+            && part.bytes() < BYTES_A_UNIT
+            && size_of_val(&items.values[..]) > 2 * BYTES_A_UNIT
+        {
+            return part.copied();
+        }
         part
+    }
+
+    fn copied(&self) -> List {
+        self.iter().collect::<Vec<_>>().into()
+    }
+
+    #[inline]
+    pub(super) fn is_sole_holder(&self) -> bool {
+        matches!(self, List::Slice { items, .. } if Rc::strong_count(items) == 1)
     }
 
     /// Copies the items if they are shared, so that they can be changed in place.
     #[inline]
     pub fn unshare(&mut self, site: &mut Site) -> Fallible {
-        if !matches!(self, List::Slice { items, .. } if Rc::strong_count(items) == 1) {
-            site.reserve(self.bytes())?;
-            *self = self.iter().collect::<Vec<_>>().into();
+        if self.is_sole_holder() {
+            return Ok(());
+        }
+        site.reserve(self.bytes())?;
+        *self = self.copied();
+        if let List::Slice { items, .. } = self
+            && let Some(items) = Rc::get_mut(items)
+        {
+            items.is_contended = true;
         }
         Ok(())
+    }
+
+    /// Appends `more`. If that is a part of this very list, it is the one to be copied.
+    pub fn join(&mut self, mut more: List, site: &mut Site) -> Fallible {
+        if let (List::Slice { items: own, .. }, List::Slice { items, .. }) = (&*self, &more)
+            && Rc::ptr_eq(own, items)
+        {
+            more.unshare(site)?;
+        }
+        self.extend(more.len(), more.iter(), site)
     }
 
     /// Appends `count` items in place, so that building a list is linear.
@@ -307,6 +340,17 @@ impl List {
             }
     }
 
+    /// Where `cell` first is, and how many cells had to be looked at. Nothing if this is no list of
+    /// cells, or of those of another selection.
+    pub(super) fn place_of_cell(&self, cell: Cell) -> Option<(Option<u64>, usize)> {
+        let List::Cells { cells, start, len } = self else {
+            return None;
+        };
+        let (place, looked_at) = cells.ids.find(cell.id(cells.epoch)?, *start as usize);
+        let index = place.map(|place| place as u64 - u64::from(*start));
+        Some((index.filter(|&index| index < u64::from(*len)), looked_at))
+    }
+
     pub(super) fn origin(&self) -> Option<Span> {
         if let List::Slice { items, .. } = self {
             items.origin
@@ -344,6 +388,6 @@ impl List {
 impl Cells {
     #[inline]
     fn at(&self, index: usize) -> Cell {
-        Cell::new(self.ids.borrow()[index], self.epoch)
+        Cell::new(self.ids.cells()[index], self.epoch)
     }
 }

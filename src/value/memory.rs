@@ -70,7 +70,10 @@ pub(crate) fn survey<'v>(
         bytes += claim.bytes();
         match value {
             Value::List(list) => pending.extend(list.stored()),
-            Value::Table(table) => pending.extend(table.stored()),
+            Value::Table(table) => {
+                bytes += table.listed_bytes();
+                pending.extend(table.stored());
+            }
             _ => {}
         }
     }

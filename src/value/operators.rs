@@ -3,7 +3,10 @@
 use super::{Kinds, List, Site, Table, Text, Value, problem};
 use crate::report::diagnostic::{Fallible, Problem, count, did_you_mean};
 
-pub(crate) type Operator = fn(&mut Site, &mut Value, &Value) -> Fallible;
+pub(crate) type Operator = fn(&mut Site, &mut Value, Value) -> Fallible;
+
+/// Fewer cells are quicker looked through than indexed.
+const MANY_CELLS: u32 = 32;
 
 /// Rounded down, where Rust rounds towards zero.
 #[inline]
@@ -47,42 +50,40 @@ fn calculate(
     }
 }
 
-pub(crate) fn add(site: &mut Site, a: &mut Value, b: &Value) -> Fallible {
+pub(crate) fn add(site: &mut Site, a: &mut Value, b: Value) -> Fallible {
     match (&mut *a, b) {
-        (Value::Number(_), Value::Number(_)) => calculate(site, a, '+', b, i64::checked_add),
-        (Value::Text(text), Value::Text(more)) => text.push(more.as_str(), site),
-        (Value::List(list), Value::List(_) | Value::Table(_)) => {
-            let more = site.items(b)?;
-            list.extend(more.len(), more.iter(), site)
-        }
-        _ => Err(problem::cannot_join(
+        (Value::Number(_), b @ Value::Number(_)) => calculate(site, a, '+', &b, i64::checked_add),
+        (Value::Text(text), Value::Text(more)) => text.join(more, site),
+        (Value::List(list), Value::List(more)) => list.join(more, site),
+        (Value::List(list), Value::Table(table)) => list.join(table.keys(site)?, site),
+        (_, b) => Err(problem::cannot_join(
             site.at,
             &site.describe(a),
-            &site.describe(b),
+            &site.describe(&b),
             a.kind() | b.kind(),
         )),
     }
 }
 
 /// `a + [item]`.
-pub(crate) fn append(site: &mut Site, a: &mut Value, item: &Value) -> Fallible {
+pub(crate) fn append(site: &mut Site, a: &mut Value, item: Value) -> Fallible {
     match a {
-        Value::List(list) => list.extend(1, [item.clone()].into_iter(), site),
-        _ => add(site, a, &Value::list([item.clone()])),
+        Value::List(list) => list.extend(1, [item].into_iter(), site),
+        _ => add(site, a, Value::list([item])),
     }
 }
 
-pub(crate) fn subtract(site: &mut Site, a: &mut Value, b: &Value) -> Fallible {
-    match (&mut *a, b) {
+pub(crate) fn subtract(site: &mut Site, a: &mut Value, b: Value) -> Fallible {
+    match (&mut *a, &b) {
         (Value::Table(table), Value::List(_) | Value::Table(_)) => {
-            let keys = site.items(b)?;
+            let keys = site.items(&b)?;
             site.spend(keys.len())?;
             keys.iter().try_for_each(|key| table.remove(&key, site))
         }
         (Value::List(list), Value::List(_) | Value::Table(_)) => {
             site.reserve(list.bytes())?;
             site.spend(list.len() / 8)?;
-            let unwanted = match b {
+            let unwanted = match &b {
                 Value::List(items @ List::Slice { len: 4.., .. })
                 | Value::List(items @ List::Cells { .. }) => &Value::Table(set_of(site, items)?),
                 few => few,
@@ -97,7 +98,7 @@ pub(crate) fn subtract(site: &mut Site, a: &mut Value, b: &Value) -> Fallible {
             Ok(())
         }
         (Value::List(_) | Value::Table(_), other) => Err(site.mismatch(other, Kinds::LIST)),
-        _ => calculate(site, a, '-', b, i64::checked_sub),
+        _ => calculate(site, a, '-', &b, i64::checked_sub),
     }
 }
 
@@ -112,12 +113,12 @@ pub(super) fn set_of(site: &mut Site, items: &List) -> Fallible<Table> {
     Ok(set)
 }
 
-pub(crate) fn multiply(site: &mut Site, a: &mut Value, b: &Value) -> Fallible {
+pub(crate) fn multiply(site: &mut Site, a: &mut Value, b: Value) -> Fallible {
     if !matches!(a, Value::Text(_) | Value::List(_)) {
-        return calculate(site, a, '*', b, i64::checked_mul);
+        return calculate(site, a, '*', &b, i64::checked_mul);
     }
-    let &Value::Number(times) = b else {
-        return Err(site.mismatch(b, Kinds::NUMBER));
+    let Value::Number(times) = b else {
+        return Err(site.mismatch(&b, Kinds::NUMBER));
     };
     let times = usize::try_from(times).map_err(|_| problem::negative_repeat(site.at, times))?;
     match a {
@@ -138,12 +139,12 @@ pub(crate) fn multiply(site: &mut Site, a: &mut Value, b: &Value) -> Fallible {
     Ok(())
 }
 
-pub(crate) fn divide(site: &mut Site, a: &mut Value, b: &Value) -> Fallible {
-    calculate(site, a, '/', b, quotient)
+pub(crate) fn divide(site: &mut Site, a: &mut Value, b: Value) -> Fallible {
+    calculate(site, a, '/', &b, quotient)
 }
 
-pub(crate) fn remainder(site: &mut Site, a: &mut Value, b: &Value) -> Fallible {
-    calculate(site, a, '%', b, modulo)
+pub(crate) fn remainder(site: &mut Site, a: &mut Value, b: Value) -> Fallible {
+    calculate(site, a, '%', &b, modulo)
 }
 
 pub(crate) fn negate(site: &Site, number: i64) -> Fallible<i64> {
@@ -160,6 +161,12 @@ pub(super) fn position(site: &mut Site, list: &List, item: &Value) -> Fallible<O
         };
         return Ok(Some(number.abs_diff(first)).filter(|&index| number >= first && index < len));
     }
+    if let List::Cells {
+        len: MANY_CELLS.., ..
+    } = list
+    {
+        return position_of_cell(site, list, item);
+    }
     for index in 0..list.len() {
         if index % 8 == 7 {
             site.spend(1)?;
@@ -169,6 +176,20 @@ pub(super) fn position(site: &mut Site, list: &List, item: &Value) -> Fallible<O
         }
     }
     Ok(None)
+}
+
+/// As [`position`], in a list of cells, which has an index.
+fn position_of_cell(site: &mut Site, cells: &List, item: &Value) -> Fallible<Option<u64>> {
+    // What is stale or nowhere has its say in the first comparison.
+    if site.equal(&cells.at(0), item)? {
+        return Ok(Some(0));
+    }
+    let Value::Cell(cell) = item else {
+        return Ok(None);
+    };
+    let (place, looked_at) = cells.place_of_cell(*cell).unwrap_or_default();
+    site.spend(looked_at as u64 / 8)?;
+    Ok(place)
 }
 
 /// The byte where `part` first is in `text`. The empty text is in none.
@@ -181,7 +202,7 @@ pub(super) fn text_position(site: &mut Site, text: &Text, part: &Value) -> Falli
         [byte] => text.bytes().iter().position(|&other| other == byte),
         _ => text.as_str().find(part.as_str()),
     };
-    site.scan(found.unwrap_or(text.bytes().len()))?;
+    site.scan(found.unwrap_or(text.bytes().len()) + part.bytes().len())?;
     Ok(found)
 }
 

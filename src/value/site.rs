@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 
 /// Handling this many bytes at once counts as one unit of work, or a loop that copies a large
 /// value would take years to reach the limit.
-const BYTES_A_UNIT: usize = 1024;
+pub(super) const BYTES_A_UNIT: usize = 1024;
 
 pub(crate) trait Context {
     fn spend(&mut self, work: u64, at: Span) -> Fallible;
@@ -83,14 +83,7 @@ impl Site<'_> {
     pub fn items(&mut self, sequence: &Value) -> Fallible<List> {
         match sequence {
             Value::List(list) => Ok(list.clone()),
-            Value::Table(table) => {
-                self.reserve(table.len() * size_of::<Value>())?;
-                Ok(table
-                    .entries()
-                    .map(|(key, _)| key.clone())
-                    .collect::<Vec<_>>()
-                    .into())
-            }
+            Value::Table(table) => table.keys(self),
             Value::Text(text) => {
                 super::texts::cut(self, text, text.as_str().split_inclusive(|_| true))
             }

@@ -1,10 +1,14 @@
 //! Table values: a hash table that keeps its keys in the order that they came.
 
 use super::memory::Claim;
-use super::{Key, Site, Value, release};
+use super::{Key, List, Site, Value, release};
 use crate::report::diagnostic::Fallible;
 use hashbrown::HashTable;
+use std::cell::OnceCell;
 use std::rc::Rc;
+
+/// The keys of a smaller table are quicker listed again than kept.
+const MANY_KEYS: usize = 32;
 
 #[derive(Clone)]
 struct Entry {
@@ -24,6 +28,9 @@ struct Entries {
     entries: Vec<Entry>,
     places: HashTable<u32>,
     default: Option<Value>,
+    /// The list of the keys, once it has been asked for. It is kept while keys only come and go at
+    /// its ends, so that a loop which leaves early does not pay for all of them.
+    keys: OnceCell<List>,
     claim: Claim,
 }
 
@@ -42,7 +49,8 @@ impl Entries {
             .entries
             .drain(..)
             .flat_map(|entry| [entry.key, entry.value])
-            .chain(self.default.take());
+            .chain(self.default.take())
+            .chain(self.keys.take().map(Value::List));
         pending.extend(values.filter(|value| matches!(value, Value::List(_) | Value::Table(_))));
     }
 
@@ -57,9 +65,23 @@ impl Entries {
         place
     }
 
+    /// Keeps the list of keys right, if `key` is at one of its ends.
+    fn unlist(&mut self, key: &Value) {
+        let Some(keys) = self.keys.take() else {
+            return;
+        };
+        let last = keys.len() - 1;
+        if keys.borrow_at(0).is(key) {
+            self.keys = keys.slice(1..last + 1).into();
+        } else if keys.borrow_at(last).is(key) {
+            self.keys = keys.slice(0..last).into();
+        }
+    }
+
     /// Closes the gaps that removing has left.
     fn compact(&mut self) {
         self.places = HashTable::new();
+        self.keys.take();
         for entry in std::mem::take(&mut self.entries)
             .into_iter()
             .filter(Entry::is_live)
@@ -77,6 +99,7 @@ impl Clone for Entries {
             entries: self.entries.clone(),
             places: self.places.clone(),
             default: self.default.clone(),
+            keys: OnceCell::new(),
             claim,
         }
     }
@@ -97,6 +120,7 @@ impl Table {
             entries: Vec::new(),
             places: HashTable::new(),
             default,
+            keys: OnceCell::new(),
             claim,
         }))
     }
@@ -115,6 +139,22 @@ impl Table {
             .iter()
             .filter(|entry| entry.is_live())
             .map(|entry| (&entry.key, &entry.value))
+    }
+
+    pub(super) fn keys(&self, site: &mut Site) -> Fallible<List> {
+        if let Some(keys) = self.0.keys.get() {
+            return Ok(keys.clone());
+        }
+        site.reserve(self.len() * size_of::<Value>())?;
+        let keys: List = self
+            .entries()
+            .map(|(key, _)| key.clone())
+            .collect::<Vec<_>>()
+            .into();
+        if self.len() >= MANY_KEYS {
+            self.0.keys.get_or_init(|| keys.clone());
+        }
+        Ok(keys)
     }
 
     /// The key that came at this place, in a table that nothing was removed from.
@@ -174,14 +214,18 @@ impl Table {
         let hash = site.hash(key)?;
         let found = self.find(key, hash, site)?;
         let table = self.unshared(site)?;
-        let place = match found {
-            Some(place) => place,
-            None => table.add(Entry {
-                hash,
-                key: key.clone(),
-                value: table.default.clone().unwrap_or_default(),
-            }),
-        };
+        if let Some(place) = found {
+            return Ok((place, &mut table.entries[place].value));
+        }
+        if let Some(mut keys) = table.keys.take().filter(List::is_sole_holder) {
+            keys.extend(1, [key.clone()].into_iter(), site)?;
+            table.keys = keys.into();
+        }
+        let place = table.add(Entry {
+            hash,
+            key: key.clone(),
+            value: table.default.clone().unwrap_or_default(),
+        });
         Ok((place, &mut table.entries[place].value))
     }
 
@@ -197,11 +241,10 @@ impl Table {
         {
             entry.remove();
         }
-        table.entries[place] = Entry {
-            hash,
-            key: Value::Unset,
-            value: Value::Unset,
-        };
+        let key = std::mem::take(&mut table.entries[place].key);
+        table.entries[place].value = Value::Unset;
+        table.unlist(&key);
+        while table.entries.pop_if(|last| !last.is_live()).is_some() {}
         if table.entries.len() > 2 * table.places.len() + 8 {
             table.compact();
         }
@@ -214,6 +257,15 @@ impl Table {
 
     pub(super) fn claim(&self) -> &Claim {
         &self.0.claim
+    }
+
+    /// The bytes of the list of its keys.
+    pub(super) fn listed_bytes(&self) -> usize {
+        self.0
+            .keys
+            .get()
+            .and_then(List::claim)
+            .map_or(0, Claim::bytes)
     }
 
     pub(super) fn stored(&self) -> impl Iterator<Item = &Value> {

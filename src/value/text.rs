@@ -2,6 +2,7 @@
 
 use super::Site;
 use super::memory::Claim;
+use super::site::BYTES_A_UNIT;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{Anchor, FileId, Span};
 use std::cell::OnceCell;
@@ -12,6 +13,8 @@ struct Buffer {
     text: String,
     origin: Option<(FileId, Box<[Anchor]>)>,
     ascii: bool,
+    /// It was copied to be added to.
+    is_contended: bool,
     /// Where each character starts. Made when a text that is not ASCII is first indexed.
     starts: OnceCell<(Vec<u32>, Claim)>,
     claim: Claim,
@@ -75,6 +78,7 @@ impl Text {
                 text,
                 origin,
                 ascii,
+                is_contended: false,
                 starts: OnceCell::new(),
                 claim,
             }),
@@ -151,11 +155,28 @@ impl Text {
                 self.starts().get(char).copied().unwrap_or(self.end)
             }
         };
+        let (start, end) = (byte(chars.start), byte(chars.end));
+        // A short part of a text that is being added to would have all of that copied again.
+        if self.buffer.is_contended
+            && ((end - start) as usize) < BYTES_A_UNIT
+            && self.buffer.text.len() > 2 * BYTES_A_UNIT
+        {
+            return Text::copy_of(&self.buffer.text[start as usize..end as usize]);
+        }
         Text {
             buffer: self.buffer.clone(),
-            start: byte(chars.start),
-            end: byte(chars.end),
+            start,
+            end,
         }
+    }
+
+    /// Appends `more`. If that is a part of this very text, it is the one to be copied.
+    pub fn join(&mut self, mut more: Text, site: &mut Site) -> Fallible {
+        if Rc::ptr_eq(&self.buffer, &more.buffer) {
+            site.reserve(more.bytes().len())?;
+            more = Text::copy_of(more.as_str());
+        }
+        self.push(more.as_str(), site)
     }
 
     /// Appends in place if nothing else holds the buffer, so that building a text is linear.
@@ -168,6 +189,9 @@ impl Text {
         else {
             site.reserve(length)?;
             *self = Text::new([self.as_str(), more].concat());
+            if let Some(buffer) = Rc::get_mut(&mut self.buffer) {
+                buffer.is_contended = true;
+            }
             return Ok(());
         };
         site.reserve_growth(more.len(), self.end as usize + more.len())?;

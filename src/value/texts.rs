@@ -61,8 +61,9 @@ pub(crate) fn chars(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
 }
 
 pub(crate) fn split(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
-    let text = arguments[0].to_text();
-    match arguments[1].to_text().as_str() {
+    let [text, separator] = [0, 1].map(|nth| arguments[nth].to_text());
+    site.scan(separator.bytes().len())?;
+    match separator.as_str() {
         "" => chars(site, arguments),
         separator => cut(site, &text, text.as_str().split(separator)).map(Value::List),
     }
@@ -89,6 +90,7 @@ pub(crate) fn replace(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     if old.bytes().is_empty() {
         return Err(problem::nothing_to_replace(site.at));
     }
+    site.scan(old.bytes().len())?;
     let places = text.as_str().matches(old.as_str()).count();
     site.reserve(
         text.bytes()

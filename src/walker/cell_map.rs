@@ -1,12 +1,5 @@
 //! Storage by the number of a cell.
 
-use crate::world::CellId;
-use std::cell::RefCell;
-use std::rc::Rc;
-
-/// Cells in the order that they came. It only grows, so a list can share its start.
-pub(crate) type CellLog = Rc<RefCell<Vec<CellId>>>;
-
 pub(super) const BLOCK: usize = 64;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -120,11 +113,6 @@ impl<T: Copy + Default> CellMap<T> {
             self.blocks[block as usize] = Block::Blank;
         }
         self.recent.clear();
-    }
-
-    pub fn cleared(mut self) -> Self {
-        self.clear();
-        self
     }
 
     pub fn bytes(&self) -> usize {

@@ -1,12 +1,9 @@
 //! The lists `cells`, `row` and `column`, kept so that a loop which asks for them again pays for
 //! what changed.
 
-use super::CellLog;
 use super::cell_map::CellMap;
-use crate::world::{CellId, Line, Terrain};
+use crate::world::{CellId, CellLog, Line, Terrain};
 use rustc_hash::FxHashMap;
-use std::cell::RefCell;
-use std::rc::Rc;
 
 /// If more cells than this may have changed, sorting anew is quicker than putting each in its
 /// place.
@@ -30,18 +27,14 @@ impl Clone for Listing {
     }
 }
 
-fn log(cells: Vec<CellId>) -> CellLog {
-    Rc::new(RefCell::new(cells))
-}
-
 /// Adds `cell` to a sorted list or takes it out, and gives the number of cells that were copied.
 fn toggle(list: &mut CellLog, cell: CellId, terrain: &dyn Terrain) -> usize {
-    let copied = if Rc::strong_count(list) > 1 {
-        list.borrow().len()
+    let copied = if list.is_shared() {
+        list.cells().len()
     } else {
         0
     };
-    let cells = Rc::make_mut(list).get_mut();
+    let cells = list.to_mut();
     match cells.binary_search_by(|&other| terrain.compare(other, cell)) {
         Ok(place) => _ = cells.remove(place),
         Err(place) => cells.insert(place, cell),
@@ -74,7 +67,7 @@ impl Listing {
         let list = match line {
             None => self.all.get_or_insert_with(|| {
                 work += terrain.mapped_numbers();
-                log(terrain.cells())
+                terrain.cells().into()
             }),
             Some(line) => self.lines.entry(line).or_insert_with(|| {
                 let cells = if self.has_all_lines {
@@ -84,7 +77,7 @@ impl Listing {
                 };
                 work += cells.len();
                 self.cells_in_lines += cells.len();
-                log(cells)
+                cells.into()
             }),
         };
         (list.clone(), work)
@@ -121,15 +114,15 @@ impl Listing {
         }
         terrain.sort(&mut cells);
         work += cells.len();
-        self.all = Some(log(cells));
+        self.all = Some(cells.into());
         work
     }
 
     fn make_all_lines(&mut self, terrain: &dyn Terrain) -> usize {
         let all = self.all.clone().unwrap_or_default();
-        for &cell in all.borrow().iter() {
+        for &cell in all.cells().iter() {
             for line in lines_of(cell, terrain) {
-                self.lines.entry(line).or_default().borrow_mut().push(cell);
+                self.lines.entry(line).or_default().push(cell);
                 self.cells_in_lines += 1;
             }
         }
@@ -139,7 +132,7 @@ impl Listing {
 
     pub fn bytes(&self) -> usize {
         const LINE: usize = 96;
-        let cells = self.all.as_ref().map_or(0, |all| all.borrow().len()) + self.cells_in_lines;
-        cells * size_of::<CellId>() + self.lines.len() * LINE + self.is_listed.bytes()
+        let lines = self.cells_in_lines * size_of::<CellId>() + self.lines.len() * LINE;
+        self.all.as_ref().map_or(0, CellLog::bytes) + lines + self.is_listed.bytes()
     }
 }

@@ -16,7 +16,6 @@ mod search;
 mod visits;
 mod walk;
 
-pub(crate) use cell_map::CellLog;
 pub(crate) use cycle::CycleFinder;
 pub(crate) use ground::Ground;
 pub(crate) use history::{Moment, Path, Replay, Stride};

@@ -28,7 +28,7 @@ impl<'s> Scene<'s> {
             return Vec::new();
         };
         let spacing = self.spread.div_ceil(most.max(1)).max(1);
-        search.reached().borrow()[..self.spread]
+        search.reached().cells()[..self.spread]
             .iter()
             .step_by(spacing)
             .copied()
@@ -38,7 +38,7 @@ impl<'s> Scene<'s> {
     /// Which of so many `levels` the cost of `cell` is on, if it is shown as reached.
     pub fn cost_level(&self, cell: CellId, levels: usize) -> Option<usize> {
         let search = self.search?;
-        let reached = search.reached().borrow();
+        let reached = search.reached().cells();
         let shown = search.cost_of(*reached[..self.spread].last()?)?;
         let most = search.cost_of(*reached.last()?)?;
         let cost = search.cost_of(cell).filter(|&cost| cost <= shown)?;

@@ -1,11 +1,9 @@
 //! The cells that a walk has been on.
 
+use super::Pose;
 use super::cell_map::CellMap;
-use super::{CellLog, Pose};
-use crate::world::{CellId, SideOf};
+use crate::world::{CellId, CellLog, SideOf};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::cell::RefCell;
-use std::rc::Rc;
 
 /// A walk that has visited this share of all numbers up to its latest cell is better kept in an
 /// array.
@@ -142,12 +140,11 @@ impl Visits {
 
     /// In the order of their first visits.
     pub fn cells(&mut self) -> CellLog {
-        let log = self
-            .log
-            .get_or_insert_with(|| Rc::new(RefCell::new(Vec::new())));
-        let known = log.borrow().len();
-        log.borrow_mut()
-            .extend(self.visits[known..].iter().map(|visit| visit.cell));
+        let log = self.log.get_or_insert_default();
+        let known = log.cells().len();
+        for visit in &self.visits[known..] {
+            log.push(visit.cell);
+        }
         log.clone()
     }
 
@@ -156,6 +153,9 @@ impl Visits {
             Index::Sparse(places) => places.capacity() * size_of::<(CellId, u32)>(),
             Index::Dense(places) => places.bytes(),
         };
-        size_of_val(&self.visits[..]) + index + self.wide.capacity() * size_of::<SideOf>()
+        size_of_val(&self.visits[..])
+            + index
+            + self.log.as_ref().map_or(0, CellLog::bytes)
+            + self.wide.capacity() * size_of::<SideOf>()
     }
 }

@@ -1,6 +1,7 @@
 //! Cells and what lies behind their sides. This layer knows nothing of the language.
 
 mod board;
+mod cell_log;
 mod corners;
 mod cube;
 mod distance;
@@ -13,10 +14,12 @@ mod labels;
 mod maze;
 mod overlap;
 mod regular;
+mod sparse_map;
 mod terrain;
 mod tiling;
 
 pub(crate) use board::{Board, SideOf};
+pub(crate) use cell_log::CellLog;
 pub(crate) use corners::{diagonal, touching};
 pub(crate) use cube::NetFlaw;
 pub(crate) use distance::Distances;
@@ -28,6 +31,7 @@ pub(crate) use grid::Grid;
 pub(crate) use labels::{Bearers, Label, Labels};
 pub(crate) use maze::{Maze, MazeFlaw};
 pub(crate) use regular::{Curvature, MOST_ORDER, Regular};
+pub(crate) use sparse_map::SparseMap;
 pub(crate) use terrain::{Area, Line, Place, RowCol, Terrain};
 pub(crate) use tiling::{COMPASS, MOST_COORDINATE, Point, Tiling, TilingFlaw};
 

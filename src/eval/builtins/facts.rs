@@ -11,8 +11,8 @@ use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::route::{Command, KeyId};
 use crate::value::{List, Text, Value};
-use crate::walker::{CellLog, Unsayable, WaysFlaw, describe_way};
-use crate::world::Line;
+use crate::walker::{Unsayable, WaysFlaw, describe_way};
+use crate::world::{CellLog, Line};
 use std::rc::Rc;
 
 /// For `answer`, this is the default one. A world's own is code, which the machine runs.

@@ -12,8 +12,6 @@ use crate::report::text::quote;
 use crate::value::{self, Cell, Context, Text, Value};
 use crate::walker::{Ground, Pose};
 use crate::world::{self, CellId, Distances, Line, Place, RowCol, Side};
-use std::cell::RefCell;
-use std::rc::Rc;
 
 /// Of more labels that were not found, no warning is given.
 const MOST_UNFOUND: usize = 64;
@@ -108,7 +106,7 @@ fn neighbours(runtime: &mut Runtime, of: Cell, query: Query, at: Span) -> Fallib
         }
     }
     runtime.charge(cells.len() as u64 / 16, at)?;
-    Ok(cell_list(runtime, Rc::new(RefCell::new(cells))))
+    Ok(cell_list(runtime, cells.into()))
 }
 
 /// The sides of a square that face north, east, south and west.

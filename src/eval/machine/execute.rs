@@ -471,7 +471,7 @@ impl Machine<'_> {
     ) -> Flow<Value> {
         let (mut result, right) = (self.take(a), self.take(b));
         self.registers.vacate(to);
-        operator(&mut self.runtime.site(at), &mut result, &right)?;
+        operator(&mut self.runtime.site(at), &mut result, right)?;
         Ok(result)
     }
 
@@ -515,7 +515,7 @@ impl Machine<'_> {
             *item = old;
         }
         match store.operator {
-            Some(arithmetic) => operator(arithmetic)(&mut site, item, &value)?,
+            Some(arithmetic) => operator(arithmetic)(&mut site, item, value)?,
             None => *item = value,
         }
         self.registers.put(store.whole, whole);

@@ -280,16 +280,13 @@ impl Machine<'_> {
             known.number(&explore.carried, self.registers, &mut self.runtime.site(at))?;
         }
         let state = &mut self.runtime.state;
-        let earlier = state
-            .search
-            .take()
-            .and_then(|(search, _)| Rc::into_inner(search));
+        state.search = None;
         let search = if floods {
             self.runtime.short_cuts.floods += 1;
-            Search::Flood(Box::new(Flood::new(keep, starts, &state.ground, earlier)))
+            Search::Flood(Box::new(Flood::new(keep, starts, &state.ground)))
         } else {
             let (by_pose, carries) = (explore.block.is_some(), !explore.carried.is_empty());
-            let mut search = Dijkstra::new(keep, by_pose, carries, &state.ground, earlier);
+            let mut search = Dijkstra::new(keep, by_pose, carries, &state.ground);
             for &start in starts {
                 search.offer(start, 0, 0, &state.walkers.current.walk);
             }

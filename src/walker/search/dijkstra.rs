@@ -2,10 +2,10 @@
 
 use super::queue::Queue;
 use super::ways::{Moves, Ways, WaysFlaw};
-use super::{Keep, Outcome, Search, State, StateId, store};
-use crate::walker::cell_map::CellMap;
-use crate::walker::{CellLog, Ground, Moment, Pose, Walk};
-use crate::world::{CellId, Side};
+use super::{Keep, Outcome, State, StateId, store};
+
+use crate::walker::{Ground, Moment, Pose, Walk};
+use crate::world::{CellId, CellLog, Side, SparseMap};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
@@ -51,7 +51,7 @@ pub(crate) struct Dijkstra {
     carries: bool,
     /// One for each of the first combinations that are carried. An entry is a state's number plus
     /// one.
-    layers: Vec<CellMap<u32>>,
+    layers: Vec<SparseMap<u32>>,
     hashed: FxHashMap<(CellId, u32, u32), u32>,
     nodes: Vec<Node>,
     carried: Vec<u32>,
@@ -66,20 +66,13 @@ pub(crate) struct Dijkstra {
     goals: Vec<StateId>,
     pub(super) reached: CellLog,
     /// For each cell, the number plus one of the first state on it that had its turn.
-    first_turns: CellMap<u32>,
+    first_turns: SparseMap<u32>,
     ways: OnceCell<Ways>,
 }
 
 impl Dijkstra {
-    /// `by_pose` says whether the facing and the handedness tell states apart. The arrays of an
-    /// `earlier` search are used again, so that a small search on a large map stays cheap.
-    pub fn new(
-        keep: Keep,
-        by_pose: bool,
-        carries: bool,
-        ground: &Ground,
-        earlier: Option<Search>,
-    ) -> Dijkstra {
+    /// `by_pose` says whether the facing and the handedness tell states apart.
+    pub fn new(keep: Keep, by_pose: bool, carries: bool, ground: &Ground) -> Dijkstra {
         let terrain = ground.terrain();
         let sides = if terrain.tiling().is_some() || terrain.regular().is_some() {
             terrain.most_sides()
@@ -93,22 +86,15 @@ impl Dijkstra {
         };
         let cells = terrain.mapped_numbers();
         let entries = cells * stride.max(1) as usize;
-        let (mut layers, first_turns) = match earlier {
-            Some(Search::Dijkstra(earlier)) => (
-                earlier.layers.into_iter().map(CellMap::cleared).collect(),
-                earlier.first_turns.cleared(),
-            ),
-            _ => (Vec::new(), CellMap::new(cells)),
-        };
         let most_layers = if carries { MOST_LAYERS } else { 1 };
         let count = (MOST_LAYERED / entries.max(1)).clamp(1, most_layers);
-        layers.resize_with(count, || CellMap::new(entries));
+
         Dijkstra {
             keep,
             stride,
             carries,
-            layers,
-            first_turns,
+            layers: vec![SparseMap::new(entries); count],
+            first_turns: SparseMap::new(cells),
             ..Dijkstra::default()
         }
     }
@@ -210,7 +196,7 @@ impl Dijkstra {
             self.current = Some(state);
             let is_read = self.keep.costs || self.keep.reached;
             if is_read && (self.has_a_state_a_cell() || self.note_first_turn(cell, state)) {
-                self.reached.borrow_mut().push(cell);
+                self.reached.push(cell);
             }
             return Some(self.state(state, ground));
         }
@@ -315,13 +301,14 @@ impl Dijkstra {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let index = self.layers.iter().map(CellMap::bytes).sum::<usize>()
+        let index = size_of_val(&self.layers[..])
+            + self.layers.iter().map(SparseMap::bytes).sum::<usize>()
             + self.hashed.capacity() * 17
             + self.first_turns.bytes();
         let states = size_of_val(&self.nodes[..])
             + size_of_val(&self.carried[..])
             + size_of_val(&self.steps[..]);
         let way = size_of_val(&self.arrivals[..]) + size_of_val(&self.moments[..]);
-        index + states + way + self.moves.bytes() + self.queue.bytes()
+        size_of::<Dijkstra>() + index + states + way + self.moves.bytes() + self.queue.bytes()
     }
 }

@@ -1,10 +1,10 @@
 //! Breadth-first search, where a state is a cell and each move is one step at cost 1. No later
 //! offer of a cell can be cheaper, so a bit for each cell and two levels of states are enough.
 
-use super::{Keep, Outcome, Search, State, StateId};
-use crate::walker::cell_map::CellMap;
-use crate::walker::{CellLog, Ground, Moment, Pose, Way};
-use crate::world::{CellId, Side};
+use super::{Keep, Outcome, State, StateId};
+
+use crate::walker::{Ground, Moment, Pose, Way};
+use crate::world::{CellId, CellLog, Side, SparseMap};
 
 const BITS: usize = u64::BITS as usize;
 
@@ -27,7 +27,7 @@ struct Turn {
 pub(crate) struct Flood {
     keep: Keep,
     /// A bit for each cell.
-    offered: CellMap<u64>,
+    offered: SparseMap<u64>,
     starts: Vec<Pose>,
     /// The states of one cost, how many of them have had their turn, and the states that follow.
     level: Vec<Pose>,
@@ -40,23 +40,17 @@ pub(crate) struct Flood {
     /// For each state but the starts.
     arrivals: Vec<Arrival>,
     /// For each cell, its cost plus one.
-    costs: CellMap<u32>,
+    costs: SparseMap<u32>,
     pub(super) reached: CellLog,
 }
 
 impl Flood {
-    /// The arrays of an `earlier` search are used again, so that a small search on a large map
-    /// stays cheap.
-    pub fn new(keep: Keep, starts: &[Pose], ground: &Ground, earlier: Option<Search>) -> Flood {
+    pub fn new(keep: Keep, starts: &[Pose], ground: &Ground) -> Flood {
         let cells = ground.terrain().mapped_numbers();
-        let (offered, costs) = match earlier {
-            Some(Search::Flood(earlier)) => (earlier.offered.cleared(), earlier.costs.cleared()),
-            _ => (CellMap::new(cells.div_ceil(BITS)), CellMap::new(cells)),
-        };
         let mut flood = Flood {
             keep,
-            offered,
-            costs,
+            offered: SparseMap::new(cells.div_ceil(BITS)),
+            costs: SparseMap::new(cells),
             ..Flood::default()
         };
         for &start in starts {
@@ -135,7 +129,7 @@ impl Flood {
         self.taken += 1;
         let turn = self.turn();
         if self.keep.reached {
-            self.reached.borrow_mut().push(turn.pose.cell);
+            self.reached.push(turn.pose.cell);
         }
         if self.keep.costs {
             self.costs.set(turn.pose.cell.index(), turn.cost + 1);
@@ -196,7 +190,8 @@ impl Flood {
 
     pub(super) fn bytes(&self) -> usize {
         let poses = self.starts.len() + self.level.capacity() + self.next_level.capacity();
-        poses * size_of::<Pose>()
+        size_of::<Flood>()
+            + poses * size_of::<Pose>()
             + size_of_val(&self.arrivals[..])
             + self.offered.bytes()
             + self.costs.bytes()

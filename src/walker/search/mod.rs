@@ -12,8 +12,8 @@ pub(crate) use flood::Flood;
 pub(crate) use way::{Unsayable, describe_way};
 pub(crate) use ways::WaysFlaw;
 
-use super::{CellLog, Ground, Moment, Pose};
-use crate::world::CellId;
+use super::{Ground, Moment, Pose};
+use crate::world::{CellId, CellLog};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct StateId(u32);
@@ -142,6 +142,6 @@ impl Search {
             Search::Dijkstra(search) => search.bytes(),
             Search::Flood(flood) => flood.bytes(),
         };
-        own + size_of_val(&self.reached().borrow()[..])
+        own + self.reached().bytes()
     }
 }

@@ -1,8 +1,8 @@
 //! Counting the cheapest ways, and the cells on them.
 
 use super::{StateId, store};
-use crate::walker::cell_map::CellMap;
-use crate::world::CellId;
+
+use crate::world::{CellId, SparseMap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WaysFlaw {
@@ -13,7 +13,7 @@ pub(crate) enum WaysFlaw {
 
 pub(super) struct Ways {
     pub count: Result<i64, WaysFlaw>,
-    pub cells: CellMap<bool>,
+    pub cells: SparseMap<bool>,
 }
 
 #[derive(Clone, Copy)]
@@ -61,7 +61,7 @@ impl Moves {
     ) -> Ways {
         let mut progress = vec![Progress::Unseen; self.latest.len()];
         let mut counts = vec![0_u64; self.latest.len()];
-        let mut cells = CellMap::default();
+        let mut cells = SparseMap::default();
         let mut is_endless = false;
         let mut total = 0_u64;
         for &goal in goals.iter().filter(|goal| goal.index() < self.latest.len()) {

@@ -1,0 +1,68 @@
+//! Storage by number that costs what is written, however large the map is.
+
+use rustc_hash::FxHashMap;
+
+/// An array is made once one in so many of its items is written.
+const DENSE_SHARE: usize = 16;
+/// An array of so many items is always worth making.
+const SMALL: usize = 1024;
+
+/// An item for every number, zero at first. Items are hashed until an array pays.
+#[derive(Clone, Default)]
+pub(crate) struct SparseMap<T> {
+    dense: Vec<T>,
+    /// The items beyond the array.
+    sparse: FxHashMap<usize, T>,
+    /// The length that the next array needs.
+    needed: usize,
+}
+
+impl<T: Copy + Default> SparseMap<T> {
+    pub fn new(expected: usize) -> Self {
+        Self {
+            needed: expected,
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> T {
+        match self.dense.get(index) {
+            Some(&item) => item,
+            None => self.get_sparse(index),
+        }
+    }
+
+    #[inline(never)]
+    fn get_sparse(&self, index: usize) -> T {
+        self.sparse.get(&index).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn set(&mut self, index: usize, item: T) {
+        match self.dense.get_mut(index) {
+            Some(old) => *old = item,
+            None => self.set_sparse(index, item),
+        }
+    }
+
+    #[inline(never)]
+    fn set_sparse(&mut self, index: usize, item: T) {
+        self.sparse.insert(index, item);
+        if index >= self.needed {
+            self.needed = 2 * (index + 1);
+        }
+        if self.needed - self.dense.len() <= SMALL + DENSE_SHARE * self.sparse.len() {
+            let mut dense = vec![T::default(); self.needed];
+            dense[..self.dense.len()].copy_from_slice(&self.dense);
+            for (index, item) in std::mem::take(&mut self.sparse) {
+                dense[index] = item;
+            }
+            self.dense = dense;
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.dense[..]) + self.sparse.capacity() * (size_of::<(usize, T)>() + 1)
+    }
+}
