@@ -438,6 +438,11 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     compass("south"), compass("southwest"), compass("west"), compass("northwest"),
 ];
 
+/// `whole[(a..b)]`, which no name calls.
+#[rustfmt::skip]
+pub(super) static AT_RANGE: Builtin = function("", "", &[SEQUENCE, NUMBER, NUMBER], Always(ANY),
+    Pure(library::at_range, Role::Plain), "");
+
 const fn of_cell(name: &'static str, property: Property, help: &'static str) -> Field {
     Field {
         name,

@@ -70,7 +70,11 @@ impl Context for Folder {
         a.cmp(&b)
     }
 
-    fn walker_pose(&self, _: &Walker, at: Span) -> Fallible<SideOf> {
+    fn check_walker(&self, _: &Walker, at: Span) -> Fallible {
+        Err(problem::stale_walker(at))
+    }
+
+    fn look_at_walker(&mut self, _: &Walker, at: Span) -> Fallible<SideOf> {
         Err(problem::stale_walker(at))
     }
 

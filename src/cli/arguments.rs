@@ -174,10 +174,15 @@ fn assignment(text: &str) -> Result<(String, Given), &'static str> {
     Ok((name.trim().to_owned(), given))
 }
 
+/// A comma must separate thousands, since many people write a fraction with it.
 fn whole_number(text: &str) -> Result<u64, &'static str> {
-    text.replace(['_', ','], "")
-        .parse()
-        .map_err(|_| "write a whole number, such as 5_000_000")
+    let has_fraction = text
+        .rsplit_once(',')
+        .is_some_and(|(whole, last)| last.len() != 3 || whole.trim_start_matches('0').is_empty());
+    let number = text.replace(['_', ','], "").parse().ok();
+    number
+        .filter(|_| !has_fraction)
+        .ok_or("write a whole number, such as 5_000_000")
 }
 
 fn size(text: &str) -> Result<usize, &'static str> {

@@ -6,7 +6,7 @@ use super::calls::Calls;
 use super::fast::ShortCuts;
 use super::fast::splits::Splits;
 use super::selection::Selection;
-use super::walkers::{Found, Walkers};
+use super::walkers::Walkers;
 use super::{Host, Options, problem};
 use crate::check::Effects;
 use crate::report::diagnostic::{Fallible, Problem, grouped};
@@ -14,7 +14,7 @@ use crate::report::source::{Anchor, FileId, Source, Sources, Span};
 use crate::report::text::{describe_bytes, quote};
 use crate::value::{self, Cell, Context, Epoch, LARGEST_VALUE, Site, Text, Value, Walker};
 use crate::walker::{Ground, Pose, Scene, Search, Walk, Watch};
-use crate::world::{CellId, Distances};
+use crate::world::{CellId, Distances, Side, SideOf};
 use rustc_hash::FxHashSet;
 use std::cmp::Ordering;
 use std::rc::Rc;
@@ -26,8 +26,8 @@ pub(super) struct State {
     pub ground: Ground,
     pub epoch: Epoch,
     pub selection: Rc<Selection>,
-    /// The last search, and what it found.
-    pub search: Option<(Rc<Search>, Rc<Found>)>,
+    /// The last search of any walker.
+    pub search: Option<Rc<Search>>,
 }
 
 /// What is kept only to save time. It is given up before memory is refused.
@@ -72,6 +72,8 @@ pub(super) struct Runtime {
     pub uncounted_bytes: usize,
     /// A warning is an error, because the code is only being tried.
     pub refuses_warnings: bool,
+    /// How often the current walker has been ordered or written as a value. No effect foretells it.
+    pub looks_at_self: u64,
     pub short_cuts: ShortCuts,
     input: Option<Text>,
     warned: FxHashSet<(Option<Span>, String)>,
@@ -87,7 +89,7 @@ impl State {
 
     pub fn shared_bytes(&self) -> usize {
         self.ground.bytes() - self.ground.written_bytes()
-            + self.search.as_ref().map_or(0, |(search, _)| search.bytes())
+            + self.search.as_ref().map_or(0, |search| search.bytes())
     }
 }
 
@@ -122,6 +124,7 @@ impl Runtime {
             settings_bytes: 0,
             uncounted_bytes: 0,
             refuses_warnings: false,
+            looks_at_self: 0,
             short_cuts: ShortCuts::default(),
             input: None,
             warned: FxHashSet::default(),
@@ -155,7 +158,7 @@ impl Runtime {
                 .as_ref()
                 .map(|searching| &searching.search)
         };
-        let ended = self.state.search.as_ref().map(|(search, _)| &**search);
+        let ended = self.state.search.as_deref();
         going_on(walkers.current_slot())
             .or(ended)
             .or_else(|| walkers.suspended().find_map(going_on))
@@ -405,15 +408,22 @@ impl Context for Runtime {
         self.state.ground.terrain().compare(a, b)
     }
 
-    fn walker_pose(&self, walker: &Walker, at: Span) -> Fallible<(CellId, crate::world::Side)> {
+    fn check_walker(&self, walker: &Walker, at: Span) -> Fallible {
         if walker.epoch != self.state.epoch {
             return Err(value::problem::stale_walker(at));
         }
-        let pose = self.state.walkers.get(*walker.slot).walk.pose;
+        Ok(())
+    }
+
+    fn look_at_walker(&mut self, walker: &Walker, at: Span) -> Fallible<SideOf> {
+        self.check_walker(walker, at)?;
+        let walkers = &self.state.walkers;
+        self.looks_at_self += u64::from(*walker.slot == walkers.current_slot());
+        let pose = walkers.get(*walker.slot).walk.pose;
         Ok((pose.cell, pose.side))
     }
 
-    fn heading(&self, cell: CellId, side: crate::world::Side) -> String {
+    fn heading(&self, cell: CellId, side: Side) -> String {
         self.state.ground.heading(cell, side)
     }
 }

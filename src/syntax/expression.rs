@@ -270,15 +270,16 @@ impl<'s> Parser<'s> {
             return Ok((rest, ExprKind::Slice(of, None, Some(Box::new(to)))));
         }
         let (rest, index) = self.expression(input)?;
+        // A range in brackets of its own starts before its first end. It is a value, and no slice.
         Ok(match (self.symbol("..")(rest), index) {
             (Ok((rest, _)), from) => (rest, ExprKind::Slice(of, Some(Box::new(from)), None)),
             (
                 _,
                 Expr {
                     kind: ExprKind::Range(from, to),
-                    ..
+                    span,
                 },
-            ) => (rest, ExprKind::Slice(of, Some(from), Some(to))),
+            ) if span.start == from.span.start => (rest, ExprKind::Slice(of, Some(from), Some(to))),
             (_, index) => (rest, ExprKind::Index(of, Box::new(index))),
         })
     }

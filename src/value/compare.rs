@@ -25,8 +25,8 @@ impl Site<'_> {
                 self.equal_collections(a, b)
             }
             (Value::Walker(first), Value::Walker(second)) => {
-                self.context.walker_pose(first, self.at)?;
-                self.context.walker_pose(second, self.at)?;
+                self.context.check_walker(first, self.at)?;
+                self.context.check_walker(second, self.at)?;
                 Ok(a.is(b))
             }
             _ => Ok(a.is(b)),
@@ -136,7 +136,7 @@ impl Site<'_> {
 
     fn whereabouts(&mut self, value: &Value) -> Fallible<CellId> {
         let cell = match value {
-            Value::Walker(walker) => Some(self.context.walker_pose(walker, self.at)?.0),
+            Value::Walker(walker) => Some(self.context.look_at_walker(walker, self.at)?.0),
             Value::Cell(cell) => self.context.cell_id(*cell, self.at)?,
             _ => None,
         };

@@ -93,7 +93,7 @@ impl Site<'_> {
                 None => out.push_str("nowhere"),
             },
             Value::Walker(walker) => {
-                let (cell, side) = self.context.walker_pose(walker, self.at)?;
+                let (cell, side) = self.context.look_at_walker(walker, self.at)?;
                 _ = write!(
                     out,
                     "{} {}",

@@ -1,7 +1,7 @@
 //! The built-in functions on lists, tables and numbers. Their arguments are of the kinds that they
 //! take.
 
-use super::operators::{item, length, part, position, set_of, text_position};
+use super::operators::{self, item, length, part, position, set_of, text_position};
 use super::{Kinds, List, Site, Table, Value, problem};
 use crate::report::diagnostic::Fallible;
 use std::cmp::Ordering;
@@ -36,6 +36,18 @@ pub(crate) fn len(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
 
 pub(crate) fn table(_: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     Ok(Value::Table(Table::new(arguments.first().cloned())))
+}
+
+/// What a table holds under the key `from..to`. A list or a text has no such key, and gives that
+/// slice.
+pub(crate) fn at_range(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let (from, to) = (arguments[1].number(), arguments[2].number());
+    match &arguments[0] {
+        table @ Value::Table(_) => {
+            operators::index(site, table, &Value::List(List::range(from, to)))
+        }
+        whole => operators::slice(site, whole, from, Some(to)),
+    }
 }
 
 pub(crate) fn chunks(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {

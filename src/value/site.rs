@@ -31,8 +31,11 @@ pub(crate) trait Context {
 
     fn order_cells(&self, a: CellId, b: CellId) -> Ordering;
 
-    /// Where a walker stands and the side that it faces, or an error if it is stale.
-    fn walker_pose(&self, walker: &Walker, at: Span) -> Fallible<SideOf>;
+    /// Fails if the walker is stale.
+    fn check_walker(&self, walker: &Walker, at: Span) -> Fallible;
+
+    /// The only way to see where a walker stands, and the side that it faces.
+    fn look_at_walker(&mut self, walker: &Walker, at: Span) -> Fallible<SideOf>;
 
     fn heading(&self, cell: CellId, side: Side) -> String;
 }

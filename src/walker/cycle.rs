@@ -46,6 +46,12 @@ impl CycleFinder {
         finder
     }
 
+    /// A round has looked at where the walker is after all.
+    pub fn rule_out_drift(&mut self) {
+        self.drifts = false;
+        self.anchor.place = None;
+    }
+
     fn move_anchor(&mut self, walk: &Walk, ground: &Ground, left: u64) {
         let place = if self.drifts {
             ground.terrain().place(walk.pose.cell)

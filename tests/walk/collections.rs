@@ -6,6 +6,14 @@ use crate::harness::{Folder, all_fail, all_give, project, walk};
 fn lists_and_tables_are_values() {
     all_give(&[
         (
+            "let t = table(0); t[[0, 1]] = 7; t[(1..3)] += 2; print t[(0..2)], t[((1)..3)], t[(0)..1]",
+            "7 2 [[0, 1]]",
+        ),
+        (
+            r#"let xs = [4, 5, 6]; print xs[(0..2)], "abc"[(1..3)]"#,
+            "[4, 5] bc",
+        ),
+        (
             "let a = [1, [2]]; let b = a; b[1][0] *= 5; b[0] += 1; print a, b",
             "[1, [2]] [2, [10]]",
         ),
@@ -89,6 +97,10 @@ fn neighbours_are_found_through_seams() {
 #[test]
 fn walkers_keep_their_own_walks() {
     all_give(&[
+        (
+            "world w { size 4,4 }; let a = walker(); let b = walker(); with a { explore until here.col == 3 }; print [b.route, b.ways], [route, ways], [a.route, a.ways]",
+            r#"["", 0] ["", 0] ["3", 1]"#,
+        ),
         (
             r#"world w { map "abcd" }; let w = walker("d", "<"); 1; with w { 2 }; w.mark = 4; print trail, w.trail, w.mark, w.here == here"#,
             "ab dcb 4 true",

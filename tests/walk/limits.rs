@@ -131,3 +131,21 @@ fn a_long_line_is_shown_through_a_window() {
     ran.fails(1, "unknown-command", "<stdin>:1:1000001");
     assert!(ran.err.len() < 1000);
 }
+
+#[test]
+fn a_comma_in_a_limit_separates_thousands_or_is_refused() {
+    for (option, amount) in [
+        ("--max-memory", "1,5G"),
+        ("--max-memory", "0,500G"),
+        ("--max-memory", "1,2500M"),
+        ("--max-steps", "2,5"),
+        ("--max-steps", "1,000,5"),
+    ] {
+        let ran = walk(&[option, amount], "3");
+        assert!(
+            ran.status == 2 && ran.err.contains("whole number"),
+            "{amount}: {ran:?}"
+        );
+    }
+    walk(&["--max-memory", "1,024M", "--max-steps", "1,000,000"], "3").gives("0369");
+}

@@ -1,6 +1,6 @@
 //! Walks that repeat are jumped over. Under this limit on work, none of them could be walked.
 
-use crate::harness::{Ran, walk};
+use crate::harness::{Ran, script, walk};
 
 fn quickly(code: &str) -> Ran {
     walk(&["--max-steps", "20000", "-e", code], "")
@@ -91,4 +91,24 @@ fn what_a_jump_would_lose_is_walked() {
     .gives("1001");
     quickly("world plane; forward 1000; print distinct").gives("1001");
     quickly("world plane; forward 1_000_000; print distinct").fails(1, "max-steps", "--max-steps");
+}
+
+#[test]
+fn a_round_that_orders_or_writes_its_own_walker_does_not_drift() {
+    let looks = [
+        "w <= v",
+        "[w] <= [v]",
+        "min(w, v) == w",
+        "sort([w, v])[0] == w",
+        r#""{w}" == "0,500 north""#,
+        r#"join([w]) == "{v}""#,
+    ];
+    for look in looks {
+        let code = format!(
+            "world plane; let w = walker(); let v = walker(point(0, 500)); with w {{ repeat 1000 {{ forward; if {look} {{ break }} }} }}; print w, v.steps"
+        );
+        script(&code).gives("0,500 north 0");
+    }
+    let code = "world plane; let w = walker(); let v = walker(); with w { repeat 1_000_000_000_000 { forward; if w == v { break } } }; print w";
+    script(code).gives("0,1000000000000 north");
 }

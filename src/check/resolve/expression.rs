@@ -2,7 +2,7 @@
 
 use super::scope::Context;
 use super::{Lookup, Resolver, suggestions};
-use crate::check::builtins::{Builtin, FIELDS, Field, Form, Role, builtin};
+use crate::check::builtins::{AT_RANGE, Builtin, FIELDS, Field, Form, Role, builtin};
 use crate::check::fold::{describe, fold};
 use crate::check::tree::{Expr, ExprKind};
 use crate::check::{Effects, Purpose, VariableId, arithmetic_kinds, problem};
@@ -83,6 +83,19 @@ impl Resolver<'_> {
                 Some((owner, field)) => ExprKind::Field(Box::new(owner), field),
                 None => ExprKind::Invalid,
             },
+            Kind::Index(of, index) if let Kind::Range(from, to) = &index.kind => {
+                let operands = [
+                    (of, Kinds::SEQUENCE),
+                    (from, Kinds::NUMBER),
+                    (to, Kinds::NUMBER),
+                ];
+                ExprKind::Builtin(
+                    &AT_RANGE,
+                    operands
+                        .map(|(operand, kinds)| self.expect(operand, kinds))
+                        .into(),
+                )
+            }
             Kind::Index(of, index) => {
                 let of = self.boxed(of, Kinds::SEQUENCE);
                 let index = self.boxed(

@@ -6,14 +6,13 @@ use crate::check::builtins::Fact;
 use crate::eval::problem;
 use crate::eval::runtime::Runtime;
 use crate::eval::selection::Key;
-use crate::eval::walkers::Found;
+
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::route::{Command, KeyId};
 use crate::value::{List, Text, Value};
 use crate::walker::{Unsayable, WaysFlaw, describe_way};
 use crate::world::{CellLog, Line};
-use std::rc::Rc;
 
 /// For `answer`, this is the default one. A world's own is code, which the machine runs.
 pub(in crate::eval) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Value> {
@@ -60,12 +59,19 @@ pub(in crate::eval) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fall
                 .unwrap_or_default(),
         ),
         Fact::Route => route(runtime, at)?,
-        Fact::Ways => Value::Number(found(runtime).map_or(Ok(0), |found| found.ways).map_err(
-            |flaw| match flaw {
-                WaysFlaw::Endless => problem::endless_ways(at),
-                WaysFlaw::TooMany => problem::too_many_ways(at),
-            },
-        )?),
+        Fact::Ways => Value::Number(
+            runtime
+                .state
+                .walkers
+                .current
+                .found
+                .as_ref()
+                .map_or(Ok(0), |found| found.ways)
+                .map_err(|flaw| match flaw {
+                    WaysFlaw::Endless => problem::endless_ways(at),
+                    WaysFlaw::TooMany => problem::too_many_ways(at),
+                })?,
+        ),
         Fact::Answer
             if runtime
                 .state
@@ -135,17 +141,8 @@ fn trail(runtime: &mut Runtime, at: Span) -> Fallible<Text> {
     Ok(text)
 }
 
-/// What the current walker's last search found, or else the last search of any.
-fn found(runtime: &Runtime) -> Option<&Rc<Found>> {
-    runtime.state.walkers.current.found.as_ref().or(runtime
-        .state
-        .search
-        .as_ref()
-        .map(|(_, found)| found))
-}
-
 fn route(runtime: &mut Runtime, at: Span) -> Fallible<Value> {
-    let Some(found) = found(runtime).cloned() else {
+    let Some(found) = runtime.state.walkers.current.found.clone() else {
         return Ok(Value::text(""));
     };
     if let Some(route) = found.route.get() {

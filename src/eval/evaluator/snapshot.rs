@@ -28,11 +28,11 @@ impl Snapshot {
     pub fn bytes(&self, evaluator: &Evaluator) -> usize {
         let present = &evaluator.runtime.state;
         let is_shared = Rc::ptr_eq(&self.state.selection, &present.selection)
-            && self.state.search.as_ref().is_none_or(|(search, _)| {
+            && self.state.search.as_ref().is_none_or(|search| {
                 present
                     .search
                     .as_ref()
-                    .is_some_and(|(other, _)| Rc::ptr_eq(search, other))
+                    .is_some_and(|other| Rc::ptr_eq(search, other))
             });
         // Each copy is a little longer than the last, so the allocator can reuse only about half of
         // the room.

@@ -26,6 +26,7 @@ pub(in crate::eval) const SKIPPABLE: Effects = BLIND.union(Effects::LOOK).union(
 pub(in crate::eval) struct Skipper {
     finder: CycleFinder,
     is_blind: bool,
+    looks_at_self: u64,
     ticket: i64,
 }
 
@@ -77,6 +78,7 @@ impl Skipper {
         runtime: &Runtime,
     ) {
         self.finder = CycleFinder::new(runtime.walk(), &runtime.state.ground, left, self.is_blind);
+        self.looks_at_self = runtime.looks_at_self;
         self.ticket += 1;
         *registers.word(counted.ticket) = self.ticket;
     }
@@ -93,6 +95,9 @@ impl Skipper {
         if left > 0 && *registers.word(counted.ticket) != self.ticket {
             self.restart(counted, left, registers, runtime);
         } else if left > 0 {
+            if runtime.looks_at_self != self.looks_at_self {
+                self.finder.rule_out_drift();
+            }
             let state = &mut runtime.state;
             let rest = self
                 .finder

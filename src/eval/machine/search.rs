@@ -349,8 +349,8 @@ impl Machine<'_> {
             ways: search.ways(),
             route: Default::default(),
         });
-        self.runtime.state.walkers.current.found = Some(found.clone());
-        self.runtime.state.search = Some((Rc::new(search), found));
+        self.runtime.state.walkers.current.found = Some(found);
+        self.runtime.state.search = Some(Rc::new(search));
         Ok(())
     }
 
@@ -415,7 +415,7 @@ impl Machine<'_> {
         let Value::Walker(walker) = walker else {
             return Err(self.runtime.site(at).mismatch(walker, Kinds::WALKER).into());
         };
-        self.runtime.walker_pose(walker, at)?;
+        self.runtime.check_walker(walker, at)?;
         self.runtime.state.walkers.enter(walker.clone());
         Ok(())
     }
