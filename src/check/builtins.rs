@@ -24,7 +24,7 @@ pub(crate) struct Signature {
     /// How many of those may be left out at the end.
     pub optional: usize,
     pub gives: Gives,
-    pub function: Function,
+    pub implementation: Implementation,
 }
 
 #[derive(Clone, Copy)]
@@ -41,9 +41,9 @@ pub(crate) enum Gives {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Function {
+pub(crate) enum Implementation {
     /// It depends on its arguments alone.
-    Pure(library::Function, Role),
+    Pure(library::PureFunction, Role),
     World(Query),
 }
 
@@ -147,6 +147,7 @@ const TEXTS: Kinds = Kinds::list_of(TEXT);
 
 impl Fact {
     /// Its kind, and what reading it needs.
+    #[inline]
     pub fn nature(self) -> (Kinds, Effects) {
         match self {
             Fact::Here | Fact::Ahead | Fact::Behind => (CELL, Effects::LOOK),
@@ -170,6 +171,7 @@ impl Fact {
     }
 
     /// Whether it needs a whole walk, which the state of a search is not.
+    #[inline]
     pub fn needs_a_walk(self) -> bool {
         self == Fact::Fell || self.nature().1.intersects(Effects::OF_A_WALK)
     }
@@ -184,6 +186,7 @@ impl Fact {
 
 impl Property {
     /// Its kind, and what reading it needs.
+    #[inline]
     pub fn nature(self) -> (Kinds, Effects) {
         match self {
             Property::Open | Property::Wall => (TRUTH, Effects::ATLAS),
@@ -243,7 +246,7 @@ impl Builtin {
     }
 
     pub fn role(&self) -> Option<Role> {
-        if let Function::Pure(_, role) = self.signature()?.function {
+        if let Implementation::Pure(_, role) = self.signature()?.implementation {
             Some(role)
         } else {
             None
@@ -251,7 +254,7 @@ impl Builtin {
     }
 
     pub fn query(&self) -> Option<Query> {
-        if let Function::World(query) = self.signature()?.function {
+        if let Implementation::World(query) = self.signature()?.implementation {
             Some(query)
         } else {
             None
@@ -307,7 +310,7 @@ const fn function(
     parameters: &'static str,
     takes: &'static [Kinds],
     gives: Gives,
-    function: Function,
+    implementation: Implementation,
     help: &'static str,
 ) -> Builtin {
     Builtin {
@@ -318,13 +321,13 @@ const fn function(
             takes,
             optional: 0,
             gives,
-            function,
+            implementation,
         }),
     }
 }
 
-use Function::{Pure, World};
 use Gives::Always;
+use Implementation::{Pure, World};
 
 #[rustfmt::skip]
 pub(crate) static BUILTINS: &[Builtin] = &[

@@ -106,6 +106,13 @@ impl Setting {
         }
     }
 
+    pub fn edge(self) -> Option<Edge> {
+        match self {
+            Setting::Edge(edge) => Some(edge),
+            _ => None,
+        }
+    }
+
     pub fn handler(self) -> Option<BodyId> {
         match self {
             Setting::Key { body, .. } | Setting::Rule(_, body) | Setting::Answer(body) => {

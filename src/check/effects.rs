@@ -46,6 +46,14 @@ bitflags::bitflags! {
 impl Effects {
     /// What the end of a walk can cut short.
     pub const WALKING: Effects = Self::TURN.union(Self::MOVE).union(Self::STOP);
+    /// A round that does no more than this does the same in every period of a tiling.
+    pub const BLIND: Effects = Self::WALKING
+        .union(Self::FACING)
+        .union(Self::ROUTE)
+        .union(Self::INPUT)
+        .union(Self::NOTE);
+    /// A round that does no more than this is a function of the pose.
+    pub const SKIPPABLE: Effects = Self::BLIND.union(Self::LOOK).union(Self::ATLAS);
     /// The facts that cannot be read inside a search.
     pub const OF_A_WALK: Effects = Self::STEPS
         .union(Self::TRAIL)

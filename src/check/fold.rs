@@ -1,6 +1,6 @@
 //! The values of expressions that read nothing.
 
-use super::builtins::Function;
+use super::builtins::Implementation;
 use super::tree::{Expr, ExprKind, operator};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
@@ -147,9 +147,9 @@ fn evaluate(expr: &ExprKind, site: &mut Site) -> Option<Fallible<Value>> {
             };
             operators::slice(site, of.constant()?, from, to)
         }
-        ExprKind::Builtin(builtin, arguments) => match builtin.signature()?.function {
-            Function::Pure(function, _) => function(site, &constants(arguments)?),
-            Function::World(_) => return None,
+        ExprKind::Builtin(builtin, arguments) => match builtin.signature()?.implementation {
+            Implementation::Pure(function, _) => function(site, &constants(arguments)?),
+            Implementation::World(_) => return None,
         },
         ExprKind::Template(parts) => {
             let mut text = String::new();

@@ -16,7 +16,7 @@ pub(crate) use effects::{Effects, Summary};
 pub(crate) use fold::compare;
 pub(crate) use inference::arithmetic_kinds;
 pub(crate) use names::{BUILT_IN_WORLDS, DEFAULT_WORLD, Names, NamesMark, unknown_built_in};
-pub(crate) use program::{Program, Storage, Variable};
+pub(crate) use program::{GlobalSet, Program, Storage, Variable};
 pub(crate) use resolve::{Resolver, compass_point, is_degrees};
 pub(crate) use routes::dialect;
 pub(crate) use tree::{BodyId, FunctionId, VariableId, WorldId};
@@ -64,6 +64,8 @@ pub(crate) struct Unit {
     /// In the order of their numbers.
     pub bodies: Vec<tree::Body>,
     pub main: BodyId,
+    /// No code comes after it.
+    pub is_last: bool,
     /// The first definition of each name, which holds from the start.
     pub hoisted: Vec<(FunctionId, BodyId)>,
     pub traits: Traits,

@@ -28,13 +28,34 @@ pub(crate) struct Variable {
     pub is_volatile: bool,
 }
 
+/// Some top-level variables. Each has a bit, which it shares with others if there are very many.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct GlobalSet(u64);
+
+impl GlobalSet {
+    pub const ALL: GlobalSet = GlobalSet(u64::MAX);
+
+    fn of(variable: VariableId) -> GlobalSet {
+        GlobalSet(1 << (variable.0 % u64::BITS))
+    }
+
+    pub fn union(self, other: GlobalSet) -> GlobalSet {
+        GlobalSet(self.0 | other.0)
+    }
+
+    pub fn may_hold(self, variable: VariableId) -> bool {
+        self.0 & GlobalSet::of(variable).0 != 0
+    }
+}
+
 pub(crate) struct Function {
     pub name: Rc<str>,
     pub(super) bodies: Vec<BodyId>,
     /// No later code can define it again or call it.
     pub(super) is_closed: bool,
     /// Of any of its bodies, with all that they call.
-    effects: Effects,
+    pub effects: Effects,
+    pub reads: GlobalSet,
     callers: Vec<FunctionId>,
 }
 
@@ -43,6 +64,8 @@ pub(crate) struct Function {
 pub(crate) struct Outline {
     pub parameters: Vec<VariableId>,
     pub result: VariableId,
+    /// It is a setting, a key, a rule or an answer.
+    pub is_world_code: bool,
     pub summary: Summary,
 }
 
@@ -81,6 +104,7 @@ impl Program {
             bodies: Vec::new(),
             is_closed,
             effects: Effects::empty(),
+            reads: GlobalSet::default(),
             callers: Vec::new(),
         };
         self.functions.push(function);
@@ -119,6 +143,21 @@ impl Program {
         self.effects(&self.bodies[body.index()].summary)
     }
 
+    /// The top-level variables that a body uses, with those of all that it calls.
+    pub fn reads_of_body(&self, body: BodyId) -> GlobalSet {
+        let summary = &self.bodies[body.index()].summary;
+        let own = summary
+            .reads
+            .iter()
+            .map(|&variable| GlobalSet::of(variable));
+        let called = summary
+            .calls
+            .iter()
+            .map(|function| self.functions[function.index()].reads);
+        own.chain(called)
+            .fold(GlobalSet::default(), GlobalSet::union)
+    }
+
     pub fn effects_of_item(&self, item: &Item) -> Effects {
         match item.values {
             Values::Known(_) => Effects::empty(),
@@ -143,13 +182,24 @@ impl Program {
             for callee in &self.bodies[body.index()].summary.calls {
                 self.functions[callee.index()].callers.push(function);
             }
-            pending.push((function, self.effects_of_body(body)));
+            pending.push((
+                function,
+                self.effects_of_body(body),
+                self.reads_of_body(body),
+            ));
         }
-        while let Some((function, effects)) = pending.pop() {
+        while let Some((function, effects, reads)) = pending.pop() {
             let function = &mut self.functions[function.index()];
-            if !function.effects.contains(effects) {
+            if !function.effects.contains(effects) || function.reads.union(reads) != function.reads
+            {
                 function.effects |= effects;
-                pending.extend(function.callers.iter().map(|&caller| (caller, effects)));
+                function.reads = function.reads.union(reads);
+                pending.extend(
+                    function
+                        .callers
+                        .iter()
+                        .map(|&caller| (caller, effects, reads)),
+                );
             }
         }
     }

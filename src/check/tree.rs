@@ -176,6 +176,18 @@ pub(crate) fn operator(arithmetic: Arithmetic) -> Operator {
     }
 }
 
+/// What an [`operator`] makes of two numbers, unless that is an error.
+#[inline]
+pub(crate) fn rule(arithmetic: Arithmetic, a: i64, b: i64) -> Option<i64> {
+    match arithmetic {
+        Arithmetic::Add => a.checked_add(b),
+        Arithmetic::Subtract => a.checked_sub(b),
+        Arithmetic::Multiply => a.checked_mul(b),
+        Arithmetic::Divide => operators::quotient(a, b),
+        Arithmetic::Remainder => operators::modulo(a, b),
+    }
+}
+
 /// A part of a statement or of an expression.
 #[derive(Clone, Copy)]
 pub(crate) enum Child<'t> {

@@ -41,7 +41,7 @@ pub(super) fn walk(
         route,
         [
             ("answer", answer.into()),
-            ("steps", walk.steps.into()),
+            ("steps", walk.steps().into()),
             ("fell", fell.into()),
             ("position", position),
         ],

@@ -147,7 +147,7 @@ impl<'s> Survey<'s> {
             "{}: {}{}",
             self.scene.name,
             describe_pose(self),
-            counted(self.walk.steps, "step")
+            counted(self.walk.steps(), "step")
         );
         if self.walk.fall.is_some() {
             caption += ", fell";

@@ -1,112 +1,18 @@
 //! Runs a resolved tree on a world. Printing and input are handed in through [`Host`].
+//!
+//! There are three jobs: to [`generate`] code, to [`build`] worlds and to [`run`] the code. The
+//! [`evaluator`] is the way in.
 
-mod budget;
 mod build;
 mod builtins;
-mod calls;
-mod carried;
 mod code;
 mod evaluator;
-mod fast;
-mod machine;
+mod generate;
 pub(crate) mod problem;
-mod registers;
+mod run;
 mod runtime;
-mod selection;
-mod walkers;
 
-pub(crate) use evaluator::{Compiled, Evaluator, Snapshot};
+pub(crate) use evaluator::{Compiled, Evaluator, LineTable, Snapshot};
 #[cfg(test)]
-pub(crate) use fast::ShortCuts;
-pub(crate) use fast::lines::LineTable;
-
-use crate::check::Effects;
-use crate::report::diagnostic::{Diagnostics, Fallible};
-use crate::report::source::{Sources, Span};
-use crate::walker::Scene;
-
-pub(crate) const DEFAULT_MAX_WORK: u64 = 2_000_000_000;
-pub(crate) const DEFAULT_MAX_MEMORY: usize = 1 << 30;
-
-/// How far a run has come.
-#[derive(Clone, Copy)]
-pub(crate) struct Progress {
-    pub work: u64,
-    pub steps: u64,
-    /// Of the search that is going on.
-    pub states: Option<usize>,
-}
-
-/// All that a script can reach outside itself.
-pub(crate) trait Host {
-    /// Prints a line.
-    fn print(&self, line: &str) -> Fallible;
-
-    /// The name and the tidied text of `input`. A problem with it may point into `sources`.
-    fn input(&self, sources: &mut Sources) -> Fallible<(String, String)>;
-
-    fn show(&self, scene: &Scene) -> Fallible;
-
-    fn warn(&self, _warnings: Diagnostics, _sources: &Sources) -> Fallible {
-        Ok(())
-    }
-
-    /// Hears of each action, if [`Options::trace`] is set.
-    fn trace(&self, _place: &str, _action: &str, _after: &Scene) -> Fallible {
-        Ok(())
-    }
-
-    /// Is called every few thousand units of work, and can end the run, which is `at` there.
-    fn pulse(&self, _progress: Progress, _at: Span) -> Fallible {
-        Ok(())
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Options {
-    pub max_work: Option<u64>,
-    pub max_memory: Option<usize>,
-    /// Keep what a picture shows.
-    pub picture: bool,
-    /// Keep what an animation replays, too.
-    pub history: bool,
-    pub trace: bool,
-    /// The steps of a walk are reported, even if no script reads them.
-    pub counts_steps: bool,
-    /// Keep every fact, because code that is not written yet may read it.
-    pub open_ended: bool,
-    /// Off only in tests, which hold the short cuts to the plain path.
-    pub short_cuts: bool,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            max_work: Some(DEFAULT_MAX_WORK),
-            max_memory: Some(DEFAULT_MAX_MEMORY),
-            picture: false,
-            history: false,
-            trace: false,
-            counts_steps: false,
-            open_ended: false,
-            short_cuts: true,
-        }
-    }
-}
-
-impl Options {
-    fn needs(self) -> Effects {
-        let mut needs = if self.open_ended {
-            Effects::all()
-        } else {
-            Effects::empty()
-        };
-        if self.picture || self.history {
-            needs |= Effects::PICTURE;
-        }
-        if self.counts_steps {
-            needs |= Effects::STEPS;
-        }
-        needs
-    }
-}
+pub(crate) use runtime::ShortCuts;
+pub(crate) use runtime::{DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Host, Options, Progress};

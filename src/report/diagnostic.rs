@@ -106,6 +106,15 @@ impl Diagnostic {
         }
     }
 
+    /// Points an error that came of a limit at what used it up, and not at the last straw.
+    pub fn blame(&mut self, span: Span, text: &str) {
+        self.labels = vec![Label {
+            span,
+            text: text.into(),
+        }];
+        self.chain = Chain::default();
+    }
+
     /// Replaces the general help with a particular one, if there is one.
     pub fn or_help(mut self: Problem, help: Option<String>) -> Problem {
         if let Some(help) = help {

@@ -1,12 +1,12 @@
 //! Keys that are looked up with no work to bill and nothing to refuse or warn of.
 
 use super::compare::ListHasher;
-use super::{Epoch, Scalar, Value};
+use super::{Epoch, Scalar, Value, operators};
 
 const LONGEST_TUPLE: usize = 8;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Key<'v> {
+pub(crate) enum PlainKey<'v> {
     Scalar(Scalar<'v>),
     /// A short list of scalars, with its hash.
     Tuple(&'v [Value], u64),
@@ -19,9 +19,9 @@ fn is_same_scalar(a: &Value, b: &Value) -> bool {
     }
 }
 
-impl<'v> Key<'v> {
+impl<'v> PlainKey<'v> {
     #[inline]
-    pub fn tuple(value: &'v Value, epoch: Epoch) -> Option<Key<'v>> {
+    pub fn tuple(value: &'v Value, epoch: Epoch) -> Option<PlainKey<'v>> {
         let items = match value {
             Value::List(list) if list.len() <= LONGEST_TUPLE as u64 => list.written_out()?,
             _ => return None,
@@ -30,24 +30,26 @@ impl<'v> Key<'v> {
         for item in items {
             hasher.add(Scalar::of(item, epoch)?.hash());
         }
-        Some(Key::Tuple(items, hasher.finish()))
+        Some(PlainKey::Tuple(items, hasher.finish()))
     }
 
     #[inline]
     pub(super) fn hash(self) -> u64 {
         match self {
-            Key::Scalar(scalar) => scalar.hash(),
-            Key::Tuple(_, hash) => hash,
+            PlainKey::Scalar(scalar) => scalar.hash(),
+            PlainKey::Tuple(_, hash) => hash,
         }
     }
 
     #[inline]
     pub(super) fn is(self, value: &Value) -> bool {
         match (self, value) {
-            (Key::Scalar(scalar), _) => scalar.is(value),
-            (Key::Tuple(items, _), Value::List(list)) if list.len() == items.len() as u64 => (0..)
-                .zip(items)
-                .all(|(index, item)| is_same_scalar(item, &list.borrow_at(index))),
+            (PlainKey::Scalar(scalar), _) => scalar.is(value),
+            (PlainKey::Tuple(items, _), Value::List(list)) if list.len() == items.len() as u64 => {
+                (0..)
+                    .zip(items)
+                    .all(|(index, item)| is_same_scalar(item, &list.borrow_at(index)))
+            }
             _ => false,
         }
     }
@@ -57,7 +59,7 @@ impl<'v> Key<'v> {
     pub fn is_in(self, whole: &Value, epoch: Epoch) -> Option<bool> {
         match (self, whole) {
             (_, Value::Table(table)) => Some(table.place_of(self).is_some()),
-            (Key::Scalar(scalar), _) => scalar.is_among(whole, epoch),
+            (PlainKey::Scalar(scalar), _) => scalar.is_among(whole, epoch),
             _ => None,
         }
     }
@@ -67,32 +69,41 @@ impl<'v> Key<'v> {
     pub fn place_in(self, whole: &Value) -> Option<usize> {
         match (self, whole) {
             (_, Value::Table(table)) => table.place_of(self),
-            (Key::Scalar(Scalar::Number(index)), Value::List(_)) => index.try_into().ok(),
+            (PlainKey::Scalar(Scalar::Number(index)), Value::List(_)) => index.try_into().ok(),
             _ => None,
         }
     }
 
-    /// As `whole[self]`, if that item is written out.
+    /// As `whole[self]`, unless that is an error.
     #[inline]
-    pub fn item_of(self, whole: &Value) -> Option<&Value> {
-        match (whole, self.place_in(whole)) {
-            (Value::Table(table), Some(place)) => Some(table.value_at(place)),
-            (Value::Table(table), None) => table.default(),
-            (Value::List(list), Some(place)) => list.get(place as u64),
+    pub fn item_of(self, whole: &Value) -> Option<Value> {
+        match (whole, self) {
+            (Value::Table(table), _) => table
+                .place_of(self)
+                .map(|place| table.value_at(place))
+                .or(table.default())
+                .cloned(),
+            (_, PlainKey::Scalar(Scalar::Number(index))) => {
+                let index = u64::try_from(index).ok()?;
+                (index < whole.len()?).then(|| operators::item(whole, index))
+            }
             _ => None,
         }
-    }
-}
-
-impl From<i64> for Key<'_> {
-    #[inline]
-    fn from(number: i64) -> Self {
-        Key::Scalar(Scalar::Number(number))
     }
 }
 
 impl Value {
-    /// The item at a [place](Key::place_in), if nothing else holds the list or the table.
+    /// The item at a [place](PlainKey::place_in), if it is written out.
+    #[inline]
+    pub fn item(&self, place: usize) -> Option<&Value> {
+        match self {
+            Value::List(list) => list.get(place as u64),
+            Value::Table(table) => Some(table.value_at(place)),
+            _ => None,
+        }
+    }
+
+    /// The item at a [place](PlainKey::place_in), if nothing else holds the list or the table.
     #[inline]
     pub fn item_mut(&mut self, place: usize) -> Option<&mut Value> {
         match self {

@@ -6,7 +6,7 @@ use super::{Kinds, List, Site, Table, Value, problem};
 use crate::report::diagnostic::Fallible;
 use std::cmp::Ordering;
 
-pub(crate) type Function = fn(&mut Site, &[Value]) -> Fallible<Value>;
+pub(crate) type PureFunction = fn(&mut Site, &[Value]) -> Fallible<Value>;
 
 /// A text stays one, and a table gives its keys.
 fn indexable(site: &mut Site, sequence: &Value) -> Fallible<Value> {

@@ -147,7 +147,7 @@ impl List {
     }
 
     /// The item as a word, if there is one and it can be.
-    #[inline(always)]
+    #[inline]
     pub fn word_at(&self, index: u64) -> Option<i64> {
         if index >= self.len() {
             return None;

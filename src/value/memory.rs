@@ -1,6 +1,6 @@
 //! A count of the bytes that texts, lists and tables hold, for the limit on memory.
 
-use super::Value;
+use super::{List, Value};
 use rustc_hash::FxHashSet;
 use std::cell::Cell;
 
@@ -78,4 +78,32 @@ pub(crate) fn survey<'v>(
         }
     }
     bytes
+}
+
+/// Whether some of `roots`, or a value inside them, means something in one selection of a world
+/// only. Nothing if there are more than the `most` values to look at.
+pub(crate) fn holds_cells<'v>(
+    roots: impl IntoIterator<Item = &'v Value>,
+    mut most: usize,
+) -> Option<bool> {
+    let mut pending: Vec<&Value> = roots.into_iter().collect();
+    let mut seen = FxHashSet::default();
+    let mut is_new = |claim: &Claim| seen.insert(std::ptr::from_ref(claim));
+    while let Some(value) = pending.pop() {
+        match value {
+            Value::Cell(_) | Value::Walker(_) | Value::List(List::Cells { .. }) => {
+                return Some(true);
+            }
+            Value::List(list) if list.claim().is_some_and(&mut is_new) => {
+                most = most.checked_sub(list.stored().len())?;
+                pending.extend(list.stored());
+            }
+            Value::Table(table) if is_new(table.claim()) => {
+                most = most.checked_sub(table.len())?;
+                pending.extend(table.stored());
+            }
+            _ => {}
+        }
+    }
+    Some(false)
 }

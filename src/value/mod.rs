@@ -16,16 +16,16 @@ mod table;
 mod text;
 pub(crate) mod texts;
 
-pub(crate) use key::Key;
+pub(crate) use key::PlainKey;
 pub(crate) use kinds::Kinds;
 pub(crate) use list::List;
-pub(crate) use memory::{LARGEST_VALUE, held, survey};
+pub(crate) use memory::{LARGEST_VALUE, held, holds_cells, survey};
 pub(crate) use scalar::Scalar;
 pub(crate) use site::{Context, Site};
 pub(crate) use table::Table;
 pub(crate) use text::Text;
 
-use crate::world::CellId;
+use crate::world::{CellId, Label};
 use std::rc::Rc;
 
 #[derive(Clone, Default)]
@@ -91,6 +91,12 @@ impl Cell {
         self.0 >> 32 == 0
     }
 
+    /// Whether it is nowhere, and no `find` that failed has anything to say of it.
+    #[inline]
+    pub fn is_plainly_nowhere(self) -> bool {
+        self.is_nowhere() && self.failed_search().is_none()
+    }
+
     /// Nothing if it is nowhere or stale.
     #[inline]
     pub fn id(self, epoch: Epoch) -> Option<CellId> {
@@ -154,6 +160,15 @@ impl Value {
         }
     }
 
+    /// The value that is kept as `word`, which is of this `kind`.
+    pub fn of_word(word: i64, kind: Kinds) -> Value {
+        match kind {
+            Kinds::TRUTH => Value::Truth(word != 0),
+            Kinds::CELL => Value::Cell(Cell(word)),
+            _ => Value::Number(word),
+        }
+    }
+
     /// The number of a value that is known to be one.
     #[inline]
     pub fn number(&self) -> i64 {
@@ -161,7 +176,7 @@ impl Value {
     }
 
     /// As [`Value::number`], with no call to drop it.
-    #[inline(always)]
+    #[inline]
     pub fn into_number(self) -> i64 {
         let number = self.number();
         if self.holds_nothing() {
@@ -171,7 +186,7 @@ impl Value {
     }
 
     /// As `=`, with no call to drop an old value that holds nothing.
-    #[inline(always)]
+    #[inline]
     pub fn assign(&mut self, new: Value) {
         if self.holds_nothing() {
             std::mem::forget(std::mem::replace(self, new));
@@ -180,12 +195,32 @@ impl Value {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn holds_nothing(&self) -> bool {
         matches!(
             self,
             Value::Unset | Value::Number(_) | Value::Truth(_) | Value::Cell(_)
         )
+    }
+
+    /// How many items, keys or characters it has, if it has any such.
+    #[inline]
+    pub fn len(&self) -> Option<u64> {
+        match self {
+            Value::Text(text) => Some(text.len() as u64),
+            Value::List(list) => Some(list.len()),
+            Value::Table(table) => Some(table.len() as u64),
+            _ => None,
+        }
+    }
+
+    /// The number that it has as a label in every world, or -1.
+    #[inline]
+    pub fn label_code(&self) -> i64 {
+        match self {
+            Value::Text(text) => Label::fixed(text.bytes()).map_or(-1, |label| label.0.into()),
+            _ => -1,
+        }
     }
 
     /// The text of a value that is known to be one.

@@ -217,12 +217,7 @@ pub(crate) fn contains(site: &mut Site, whole: &Value, item: &Value) -> Fallible
 
 #[inline]
 pub(crate) fn length(site: &mut Site, of: &Value) -> Fallible<u64> {
-    match of {
-        Value::Text(text) => Ok(text.len() as u64),
-        Value::List(list) => Ok(list.len()),
-        Value::Table(table) => Ok(table.len() as u64),
-        other => Err(site.mismatch(other, Kinds::SEQUENCE)),
-    }
+    of.len().ok_or_else(|| site.mismatch(of, Kinds::SEQUENCE))
 }
 
 /// `of` must be a text or a list with such an item.

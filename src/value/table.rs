@@ -1,7 +1,7 @@
 //! Table values: a hash table that keeps its keys in the order that they came.
 
 use super::memory::Claim;
-use super::{Key, List, Site, Value, release};
+use super::{List, PlainKey, Site, Value, release};
 use crate::report::diagnostic::Fallible;
 use hashbrown::HashTable;
 use std::cell::OnceCell;
@@ -174,7 +174,7 @@ impl Table {
     }
 
     #[inline]
-    pub fn place_of(&self, key: Key) -> Option<usize> {
+    pub fn place_of(&self, key: PlainKey) -> Option<usize> {
         let is_key = |&place: &u32| key.is(&self.0.entries[place as usize].key);
         self.0
             .places

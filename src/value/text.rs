@@ -98,7 +98,7 @@ impl Text {
     }
 
     /// The byte at `index`, if that is the character there.
-    #[inline(always)]
+    #[inline]
     pub fn ascii_at(&self, index: usize) -> Option<u8> {
         let is_inside = self.buffer.ascii && index < (self.end - self.start) as usize;
         is_inside.then(|| {

@@ -10,6 +10,9 @@ use crate::world::{Area, Place};
 /// Looking at this many walls or seams takes about as long as a round.
 const OBSTACLES_A_ROUND: u64 = 4;
 
+/// A shorter move is quicker walked than searched.
+pub(crate) const LONG_MOVE: u64 = 128;
+
 pub(crate) struct TooManySteps;
 
 #[derive(Clone, Copy, Default)]
@@ -60,7 +63,7 @@ impl CycleFinder {
         };
         self.anchor = Anchor {
             pose: walk.pose,
-            steps: walk.steps,
+            steps: walk.steps(),
             serial: walk.serial,
             left,
             place,
@@ -83,15 +86,16 @@ impl CycleFinder {
             return Ok(left);
         }
         let period = anchor.left - left;
-        let steps = walk.steps - anchor.steps;
+        let steps = walk.steps() - anchor.steps;
         let repeats = if walk.pose == anchor.pose {
             left / period
         } else {
             self.drift(walk, ground, left / period).unwrap_or(0)
         };
         if repeats > 0 {
-            let total = u128::from(walk.steps) + u128::from(repeats) * u128::from(steps);
-            walk.steps = i64::try_from(total).map_err(|_| TooManySteps)? as u64;
+            let total = u128::from(walk.steps()) + u128::from(repeats) * u128::from(steps);
+            i64::try_from(total).map_err(|_| TooManySteps)?;
+            walk.move_to(walk.pose, repeats * steps);
             left -= repeats * period;
             self.interval = 1;
             self.move_anchor(walk, ground, left);
@@ -125,7 +129,7 @@ impl CycleFinder {
         let shift = [i128::from(now.x) - origin[0], i128::from(now.y) - origin[1]];
         // No cell that one repetition touches, by a step or a bump, is further from where it
         // begins.
-        let reach = (i128::from(walk.steps - steps) + 1) * i128::from(terrain.tiling()?.stride());
+        let reach = (i128::from(walk.steps() - steps) + 1) * i128::from(terrain.tiling()?.stride());
         let walls = ground
             .toggled_walls()
             .filter_map(|cell| terrain.place(cell).map(Area::of));

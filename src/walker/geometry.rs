@@ -3,7 +3,7 @@
 use super::Pose;
 use super::links::{FEW_CELLS, Links};
 use super::pages::Pages;
-use crate::world::{self, COMPASS, CellId, Crossing, Grid, RowCol, Side, Terrain};
+use crate::world::{self, COMPASS, CellId, Crossing, Grid, Regular, RowCol, Side, Terrain};
 use rustc_hash::FxHashMap;
 use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
@@ -28,6 +28,8 @@ impl Clone for Rings {
 #[derive(Clone)]
 pub(crate) struct Geometry {
     terrain: Rc<RefCell<dyn Terrain>>,
+    /// The most bytes that one step can add to the terrain, if that is much.
+    pub growth: usize,
     grid: Grid,
     pages: Pages,
     links: Links,
@@ -43,8 +45,10 @@ pub(crate) struct Geometry {
 impl Geometry {
     /// It asks the terrain each time, until [`Geometry::settle`].
     pub(super) fn new(terrain: Rc<RefCell<dyn Terrain>>) -> Geometry {
+        let growth = terrain.borrow().regular().map_or(0, Regular::growth);
         Geometry {
             terrain,
+            growth,
             grid: Grid::default(),
             pages: Pages::default(),
             links: Links::default(),
@@ -170,7 +174,7 @@ impl Geometry {
     }
 
     /// The pose after `forward`, even into a solid cell; or what is there in place of a cell.
-    #[inline(always)]
+    #[inline]
     pub fn step(&mut self, from: Pose) -> Result<Pose, Crossing> {
         match self.known_step(from) {
             Some(to) => Ok(to),

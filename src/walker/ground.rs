@@ -107,9 +107,15 @@ impl Ground {
     }
 
     /// As [`Geometry::step`].
-    #[inline(always)]
+    #[inline]
     pub fn step(&mut self, from: Pose) -> Result<Pose, Crossing> {
         self.geometry.step(from)
+    }
+
+    /// The same, if it leads into an open cell.
+    #[inline]
+    pub fn open_step(&mut self, from: Pose) -> Option<Pose> {
+        self.step(from).ok().filter(|to| !self.is_wall(to.cell))
     }
 
     /// As [`Geometry::pose`].
@@ -161,7 +167,7 @@ impl Ground {
     }
 
     /// Sets the mark if that needs no bookkeeping.
-    #[inline(always)]
+    #[inline]
     pub fn set_mark_at_once(&mut self, cell: CellId, mark: i64) -> Option<()> {
         self.marks.set_at_once(cell, mark)
     }
@@ -221,7 +227,7 @@ impl Ground {
         Some(Label(drawn ^ self.relabelled.get(cell.index())))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn label(&self, cell: CellId) -> Cow<'_, str> {
         match self.label_number(cell) {
             Some(label) => self.labels.text(label).into(),

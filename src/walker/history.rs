@@ -1,6 +1,6 @@
 //! What a walk keeps for pictures and searches: its path, and its moments in order.
 
-use super::{Ground, Pose, Scene, Walk, Watch, Way};
+use super::{Ground, Pose, Scene, Walk, Way};
 use crate::route::Command;
 use crate::world::{CellId, Side, SideOf};
 use rustc_hash::FxHashSet;
@@ -100,15 +100,7 @@ impl<'s> Replay<'s> {
         let mut walks = Vec::new();
         for walk in last.walks() {
             walk.history.iter().for_each(|&moment| ground.flip(moment));
-            walks.push((
-                Walk {
-                    pose: walk.start,
-                    start: walk.start,
-                    watch: Watch::PATH,
-                    ..Walk::default()
-                },
-                &walk.history[..],
-            ));
+            walks.push((Walk::with_path(walk.start), &walk.history[..]));
         }
         let moves = last
             .walks()

@@ -47,7 +47,7 @@ impl Marks {
     }
 
     /// Sets the mark if it is small and that needs no bookkeeping.
-    #[inline(always)]
+    #[inline]
     pub fn set_at_once(&mut self, cell: CellId, mark: i64) -> Option<()> {
         let mark = i16::try_from(mark).ok().filter(|&mark| mark != WIDE)?;
         self.narrow.at_hand(cell.index()).map(|slot| *slot = mark)

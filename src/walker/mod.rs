@@ -16,7 +16,7 @@ mod search;
 mod visits;
 mod walk;
 
-pub(crate) use cycle::CycleFinder;
+pub(crate) use cycle::{CycleFinder, LONG_MOVE};
 pub(crate) use ground::Ground;
 pub(crate) use history::{Moment, Path, Replay, Stride};
 pub(crate) use pose::{Pose, Way};

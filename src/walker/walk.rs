@@ -35,7 +35,7 @@ pub(crate) enum Step {
 #[derive(Clone, Default)]
 pub(crate) struct Walk {
     pub pose: Pose,
-    pub steps: u64,
+    steps: u64,
     pub watch: Watch,
     pub start: Pose,
     /// Tells this walk from every other.
@@ -65,6 +65,16 @@ pub(crate) struct Checkpoint {
 }
 
 impl Walk {
+    /// A walk that keeps only its path.
+    pub(super) fn with_path(start: Pose) -> Walk {
+        Walk {
+            pose: start,
+            start,
+            watch: Watch::PATH,
+            ..Walk::default()
+        }
+    }
+
     /// Begins anew, in a time that does not grow with the map. The walker has yet to
     /// [`Walk::arrive`].
     pub fn restart(&mut self, pose: Pose, watch: Watch, keeps_trail: bool, serial: u64) {
@@ -113,8 +123,20 @@ impl Walk {
         self.remember(Moment::Turn(side));
     }
 
+    #[inline]
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The one place where steps are counted. Whoever calls it sees to all that watches them.
+    #[inline]
+    pub fn move_to(&mut self, pose: Pose, steps: u64) {
+        self.pose = pose;
+        self.steps += steps;
+    }
+
     /// `way` is forward or back.
-    #[inline(always)]
+    #[inline]
     pub fn step(&mut self, ground: &mut Ground, way: Way) -> Step {
         // `back` is `forward` between two flips.
         let from = if way == Way::Back {
@@ -157,15 +179,8 @@ impl Walk {
             pose = to;
             taken += 1;
         }
-        self.pose = pose;
-        self.steps += taken;
+        self.move_to(pose, taken);
         taken
-    }
-
-    /// A step that is known to end in `to`.
-    #[inline(always)]
-    pub fn go_forward(&mut self, ground: &Ground, to: Pose) {
-        self.enter(ground, Way::Forward, to);
     }
 
     /// One step to any cell, or to what stands in place of one.
@@ -189,21 +204,20 @@ impl Walk {
         Step::Fell
     }
 
-    #[inline(always)]
-    pub(super) fn enter(&mut self, ground: &Ground, way: Way, to: Pose) -> Step {
+    #[inline]
+    pub fn enter(&mut self, ground: &Ground, way: Way, to: Pose) -> Step {
         if self.watch.contains(Watch::PATH) {
             self.path.add(Stride::between(self.pose, way, to));
         }
         self.remember(Moment::Step(way, to));
-        self.pose = to;
-        self.steps += 1;
+        self.move_to(to, 1);
         Step::Entered {
             again: self.arrive(ground),
         }
     }
 
     /// Takes note of the cell underfoot, and says whether it had been visited before.
-    #[inline(always)]
+    #[inline]
     pub fn arrive(&mut self, ground: &Ground) -> bool {
         if self.watch.contains(Watch::LABELS) {
             self.trail.push_str(&ground.label(self.pose.cell));

@@ -357,11 +357,13 @@ impl Terrain for Board {
         }
     }
 
-    fn direct_distance(&mut self, a: CellId, b: CellId) -> Option<u128> {
+    fn direct_distance(&mut self, a: CellId, b: CellId, room: usize) -> Option<u128> {
         match &mut self.shape {
             _ if !self.seams.is_empty() => None,
             Shape::Field(field) => field.distance(a, b),
-            Shape::Regular(regular) if !regular.is_solid() => Some(regular.distance(a, b).into()),
+            Shape::Regular(regular) if !regular.is_solid() => {
+                regular.distance(a, b, room).map(u128::from)
+            }
             _ => None,
         }
     }

@@ -10,6 +10,8 @@ use rustc_hash::FxHashSet;
 use std::cmp::Ordering;
 
 pub(crate) const MOST_ORDER: i64 = 250;
+/// The bytes that a cell takes while a distance is measured.
+const CORRIDOR_CELL: usize = 16;
 const UNLINKED: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -251,32 +253,41 @@ impl Regular {
     }
 
     /// A shortest way keeps close to the branches that lead to its two ends, so only those are
-    /// searched.
-    pub(super) fn distance(&mut self, a: CellId, b: CellId) -> u64 {
+    /// searched. Nothing if their cells would take more than `room` bytes.
+    pub(super) fn distance(&mut self, a: CellId, b: CellId, room: usize) -> Option<u64> {
+        let most_bytes = self.bytes().saturating_add(room);
         let depths = [a, b].map(|cell| u64::from(self.depth(cell)));
         if depths.contains(&0) {
-            return depths[0] + depths[1];
+            return Some(depths[0] + depths[1]);
         }
         let mut levels = 2;
         loop {
             let floor = depths[0].min(depths[1]).saturating_sub(levels);
-            let corridor = self.corridor([a, b], floor);
+            let corridor = self.corridor([a, b], floor, most_bytes)?;
             // A way that goes below the floor is at least this long.
             let detour = depths[0] + depths[1] - 2 * floor;
             match self.steps_within(corridor, a, b) {
-                Some(steps) if steps <= detour => return steps,
-                _ if floor == 0 => return detour,
+                Some(steps) if steps <= detour => return Some(steps),
+                _ if floor == 0 => return Some(detour),
                 _ => levels *= 2,
             }
         }
     }
 
     /// The rings on both hands of the branches that lead to `ends`, from the depth `floor` on.
-    fn corridor(&mut self, ends: [CellId; 2], floor: u64) -> FxHashSet<CellId> {
+    fn corridor(
+        &mut self,
+        ends: [CellId; 2],
+        floor: u64,
+        most_bytes: usize,
+    ) -> Option<FxHashSet<CellId>> {
         let mut cells = FxHashSet::default();
         for end in ends {
             let mut next = Some(end);
             while let Some(cell) = next.filter(|&cell| u64::from(self.depth(cell)) >= floor) {
+                if self.bytes() + cells.len() * CORRIDOR_CELL > most_bytes {
+                    return None;
+                }
                 for first in [0, 1, self.p - 2, self.p - 1] {
                     let mut side = (cell, Side(first));
                     for _ in 0..self.q {
@@ -288,7 +299,7 @@ impl Regular {
                 next = self.parent(cell).map(|(parent, _)| parent);
             }
         }
-        cells
+        Some(cells)
     }
 
     fn steps_within(&self, mut unseen: FxHashSet<CellId>, from: CellId, to: CellId) -> Option<u64> {
@@ -321,6 +332,11 @@ impl Regular {
                 *neighbour = UNLINKED;
             }
         }
+    }
+
+    /// The most bytes that a step adds: those of the cells round a corner.
+    pub fn growth(&self) -> usize {
+        self.q as usize * (size_of::<Node>() + self.p as usize * (size_of::<u32>() + 1))
     }
 
     pub(super) fn bytes(&self) -> usize {

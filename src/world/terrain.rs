@@ -166,8 +166,8 @@ pub(crate) trait Terrain {
     fn most_at_a_corner(&self) -> usize;
 
     /// The fewest steps between two cells if there were no walls, where that needs no search of the
-    /// whole world.
-    fn direct_distance(&mut self, _a: CellId, _b: CellId) -> Option<u128> {
+    /// whole world, and no more than `room` bytes.
+    fn direct_distance(&mut self, _a: CellId, _b: CellId, _room: usize) -> Option<u128> {
         None
     }
 

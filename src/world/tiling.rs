@@ -48,6 +48,20 @@ fn signed_area(corners: &[Point]) -> i128 {
     sides_of(corners).map(|(from, to)| cross(from, to)).sum()
 }
 
+/// The least and the most of each coordinate.
+fn bounding_box(corners: impl Iterator<Item = Point>) -> [Point; 2] {
+    corners.fold([[i64::MAX; 2], [i64::MIN; 2]], |[least, most], [x, y]| {
+        [
+            [least[0].min(x), least[1].min(y)],
+            [most[0].max(x), most[1].max(y)],
+        ]
+    })
+}
+
+fn boxes_meet(a: [Point; 2], b: [Point; 2]) -> bool {
+    (0..2).all(|axis| a[0][axis] <= b[1][axis] && b[0][axis] <= a[1][axis])
+}
+
 /// Tiles are named by their place in the list that was given.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum TilingFlaw {
@@ -118,22 +132,28 @@ impl Tile {
 impl Tiling {
     /// The flat tiling of regular polygons with so many sides, as the built-in worlds draw it.
     pub fn regular(sides: u32) -> Result<Tiling, TilingFlaw> {
-        match sides {
-            3 => Tiling::new(
+        let (polygons, periods) = match sides {
+            3 => (
                 vec![vec![[8, 0], [0, 0], [4, 7]], vec![[4, 7], [12, 7], [8, 0]]],
                 [[8, 0], [4, 7]],
             ),
-            6 => Tiling::new(
+            6 => (
                 vec![vec![[0, 8], [7, 4], [7, -4], [0, -8], [-7, -4], [-7, 4]]],
                 [[14, 0], [7, 12]],
             ),
-            _ => Tiling::new(vec![vec![[0, 1], [1, 1], [1, 0], [0, 0]]], [[1, 0], [0, 1]]),
-        }
+            _ => (vec![vec![[0, 1], [1, 1], [1, 0], [0, 0]]], [[1, 0], [0, 1]]),
+        };
+        Tiling::new(polygons, periods, &mut |_| true)
     }
 
-    pub fn new(mut polygons: Vec<Vec<Point>>, periods: [Point; 2]) -> Result<Tiling, TilingFlaw> {
+    /// `afford` hears how many pairs of sides are about to be compared, and can refuse them.
+    pub fn new(
+        mut polygons: Vec<Vec<Point>>,
+        periods: [Point; 2],
+        afford: &mut dyn FnMut(usize) -> bool,
+    ) -> Result<Tiling, TilingFlaw> {
         let corners: i128 = polygons.iter().map(|corners| corners.len() as i128).sum();
-        if corners * corners > MOST_COMPARISONS {
+        if corners * corners > MOST_COMPARISONS || !afford((corners * corners) as usize) {
             return Err(TilingFlaw::TooIntricate);
         }
         for (tile, corners) in polygons.iter_mut().enumerate() {
@@ -158,22 +178,24 @@ impl Tiling {
             tiles: polygons.into_iter().map(Tile::new).collect(),
             periods,
         };
-        tiling.find_contacts()?;
+        tiling.find_contacts(afford)?;
         Ok(tiling)
     }
 
-    fn find_contacts(&mut self) -> Result<(), TilingFlaw> {
+    fn find_contacts(&mut self, afford: &mut dyn FnMut(usize) -> bool) -> Result<(), TilingFlaw> {
         let mut budget = MOST_COMPARISONS;
         let mut corner_on_side = None;
         for own in 0..self.tiles.len() {
+            let own_box = bounding_box(self.tiles[own].corners.iter().copied());
             for other in 0..self.tiles.len() {
                 let [xs, ys] = self.shifts_that_may_touch(own, other);
                 let pairs =
                     (self.tiles[own].corners.len() * self.tiles[other].corners.len()) as i128;
-                budget -= pairs
+                let comparisons = pairs
                     * i128::from((xs[1] - xs[0] + 1).max(0))
                     * i128::from((ys[1] - ys[0] + 1).max(0));
-                if budget < 0 {
+                budget -= comparisons;
+                if budget < 0 || !afford(comparisons as usize) {
                     return Err(TilingFlaw::TooIntricate);
                 }
                 let shifts = (xs[0]..=xs[1])
@@ -185,6 +207,9 @@ impl Tiling {
                         y,
                         tile: other as u32,
                     };
+                    if !boxes_meet(own_box, bounding_box(self.outline(place))) {
+                        continue;
+                    }
                     let outline: Vec<Point> = self.outline(place).collect();
                     let Tile {
                         corners, sharers, ..

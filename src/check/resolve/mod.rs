@@ -221,6 +221,7 @@ impl<'p> Resolver<'p> {
             top_level,
             bodies,
             before,
+            purpose,
             ..
         } = self;
         let summary = &program.bodies[main.index()].summary;
@@ -257,6 +258,7 @@ impl<'p> Resolver<'p> {
         Ok(Unit {
             bodies,
             main,
+            is_last: purpose.is_closed(),
             hoisted,
             traits,
         })
@@ -466,6 +468,7 @@ impl<'p> Resolver<'p> {
         self.program.bodies.push(Outline {
             parameters: parameters.clone(),
             result,
+            is_world_code: !matches!(context, Context::Script | Context::Function),
             ..Outline::default()
         });
         self.bodies.push(Body {

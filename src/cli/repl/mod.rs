@@ -140,7 +140,7 @@ impl Repl<'_, '_> {
         Whereabouts {
             pose: walk.pose,
             start: walk.start,
-            steps: walk.steps,
+            steps: walk.steps(),
             has_ended: walk.has_ended(),
             reached: scene.spread,
         }

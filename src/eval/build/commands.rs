@@ -1,12 +1,11 @@
 //! The settings for walking: the start, the keys, the rules and the answer.
 
-use super::Said;
+use super::said::Said;
 use crate::check::definition::Setting;
 use crate::check::{self, BodyId};
 use crate::eval::builtins::cells;
 use crate::eval::problem;
-use crate::eval::runtime::Runtime;
-use crate::eval::selection::{Handler, Key, Selection};
+use crate::eval::runtime::{Handler, KeyAction, Runtime, Selection};
 use crate::report::diagnostic::{Fallible, count};
 use crate::report::source::Span;
 use crate::route::{Standard, arrow_keys};
@@ -14,7 +13,7 @@ use crate::value::Value;
 use crate::walker::Pose;
 use crate::world::Side;
 
-pub(in crate::eval) fn is_about_walking(setting: Setting) -> bool {
+pub(super) fn is_about_walking(setting: Setting) -> bool {
     let is_about_routes = matches!(
         setting,
         Setting::Arrows { .. } | Setting::Numbers(_) | Setting::Keys
@@ -30,7 +29,7 @@ fn handler(body: BodyId, captured: &[(Value, Span)]) -> Handler {
 }
 
 /// The current ground with these settings. `world` is where its name stands.
-pub(in crate::eval) fn selection(
+pub(super) fn selection(
     runtime: &mut Runtime,
     settings: &[Said],
     world: Span,
@@ -55,7 +54,7 @@ pub(in crate::eval) fn selection(
                 }
                 selection
                     .keys
-                    .push(Key::Code(handler(body, captured), means));
+                    .push(KeyAction::Code(handler(body, captured), means));
             }
             (Setting::Arrows { counted }, [(text, at)]) => {
                 let arrows = arrow_keys(text.to_text().as_str()).len();
@@ -63,10 +62,12 @@ pub(in crate::eval) fn selection(
                 if arrows != sides as usize {
                     return Err(problem::arrow_count(*at, count(arrows, "arrow"), sides));
                 }
-                selection.keys.extend((0..sides).map(|side| Key::Arrow {
-                    side: Side(side),
-                    counted,
-                }));
+                selection
+                    .keys
+                    .extend((0..sides).map(|side| KeyAction::Arrow {
+                        side: Side(side),
+                        counted,
+                    }));
             }
             (Setting::Keys, [(text, at)]) => {
                 if let Err(stray) = Standard::letters_in(text.to_text().as_str()) {

@@ -2,12 +2,9 @@
 //! otherwise than they were drawn. A map whose rows are lists, or whose world says `edge fall`, is
 //! taken to mean its holes.
 
-use super::Drawing;
-use super::map::rows;
-use super::shape::edge_of;
 use crate::check::definition::Item;
 use crate::eval::problem;
-use crate::eval::runtime::Runtime;
+use crate::eval::runtime::{Drawing, Runtime, rows};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 use crate::report::text::{code_point, quote};
@@ -62,12 +59,12 @@ pub(super) fn check_character(character: &Text, at: Span) -> Fallible {
 }
 
 /// Warns of the first doubt about the current map, which these settings belong to.
-pub(in crate::eval) fn check_map(runtime: &mut Runtime, settings: &[Item]) -> Fallible {
+pub(super) fn check_map(runtime: &mut Runtime, settings: &[Item]) -> Fallible {
     let (ground, drawing) = (&runtime.state.ground, &runtime.state.selection.drawing);
     let Drawing::Map(map, at) = drawing else {
         return Ok(());
     };
-    let edge = settings.iter().find_map(|item| edge_of(item.setting?));
+    let edge = settings.iter().find_map(|item| item.setting?.edge());
     let is_squares = ground
         .terrain()
         .tiling()

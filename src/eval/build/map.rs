@@ -1,63 +1,20 @@
 //! The settings `map` and `maze`: cells as they are drawn.
 
 use super::doubts;
-use super::shape::too_many_cells;
+
 use crate::eval::problem;
-use crate::eval::runtime::Runtime;
-use crate::report::diagnostic::{Fallible, Problem};
+use crate::eval::runtime::{Drawing, Runtime, rows};
+use crate::report::diagnostic::{Fallible, Problem, grouped};
 use crate::report::source::Span;
 use crate::report::text::graphemes;
 use crate::value::{Context, Kinds, Text, Value};
-use crate::walker::Ground;
+
 use crate::world::{
-    Board, CellId, Edge, Field, Labels, Layout, MOST_CELLS, MapBuilder, MapFlaw, Maze, MazeFlaw,
-    Tiling,
+    Board, Edge, Field, Labels, Layout, MOST_CELLS, MapBuilder, MapFlaw, Maze, MazeFlaw, Tiling,
 };
-use std::rc::Rc;
 
-/// What a world was drawn with, so that a report can point at one of its cells.
-#[derive(Clone)]
-pub(in crate::eval) enum Drawing {
-    None,
-    /// The value of `map`, and where it is said.
-    Map(Value, Span),
-    /// Where each cell's label stands.
-    Maze(Rc<[Option<Span>]>),
-}
-
-impl Drawing {
-    pub fn span_of(&self, cell: CellId, ground: &Ground) -> Option<Span> {
-        match self {
-            Drawing::None => None,
-            Drawing::Maze(spans) => *spans.get(cell.index())?,
-            Drawing::Map(..) if !ground.terrain().is_mapped(cell) => None,
-            Drawing::Map(map, _) => {
-                let place = ground.terrain().row_col(cell)?;
-                match rows(map).nth(place.row as usize)? {
-                    Value::Text(row) => row
-                        .part(graphemes(row.as_str()).nth(place.col as usize)?)
-                        .span(),
-                    Value::List(row) => row.iter().nth(place.col as usize)?.origin(),
-                    _ => None,
-                }
-            }
-        }
-    }
-}
-
-/// The rows of a text or a list, from the first that is not blank.
-pub(super) fn rows(map: &Value) -> impl Iterator<Item = Value> {
-    let rows: Box<dyn Iterator<Item = Value>> = match map {
-        Value::Text(text) => Box::new(
-            text.as_str()
-                .split('\n')
-                .map(|row| Value::Text(text.part(row))),
-        ),
-        Value::List(rows) => Box::new(rows.iter()),
-        Value::Table(rows) => Box::new(rows.entries().map(|(row, _)| row.clone())),
-        _ => Box::new(std::iter::empty()),
-    };
-    rows.skip_while(|row| matches!(row, Value::Text(text) if text.as_str().trim().is_empty()))
+pub(super) fn too_many_cells(at: Span) -> Problem {
+    problem::too_many_cells(at, grouped(MOST_CELLS as u64))
 }
 
 /// The characters of a row as a reader sees them.

@@ -1,6 +1,6 @@
 //! The setting `node`.
 
-use super::Said;
+use super::said::Said;
 use crate::check;
 use crate::check::definition::Setting;
 use crate::eval::builtins::cells::labels_in;

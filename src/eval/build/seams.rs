@@ -1,6 +1,7 @@
 //! The settings that change what lies behind sides: `wall` and `glue`.
 
-use super::{Said, SharedBoard};
+use super::said::Said;
+use super::shape::SharedBoard;
 use crate::check::WorldId;
 use crate::check::definition::Setting;
 use crate::eval::builtins::cells;
@@ -13,7 +14,7 @@ use crate::value::{Context, Value};
 use crate::world::SideOf;
 use rustc_hash::FxHashMap;
 
-pub(in crate::eval) struct Seams {
+pub(super) struct Seams {
     board: SharedBoard,
     /// Each side that is glued, with where and by which world.
     glued: FxHashMap<SideOf, (Span, WorldId)>,

@@ -1,36 +1,31 @@
 //! The settings that say which cells there are and what they bear.
 
-use super::{Drawing, Said, SharedBoard, map, nodes};
+use super::map::{self, too_many_cells};
+use super::nodes;
+use super::said::Said;
 use crate::check::definition::Setting;
 use crate::eval::builtins::cells::labels_in;
 use crate::eval::problem;
-use crate::eval::runtime::Runtime;
+use crate::eval::runtime::{Drawing, Runtime};
 use crate::report::diagnostic::{Fallible, Problem, count, grouped};
 use crate::report::source::Span;
 use crate::report::text::graphemes;
 use crate::value::{Text, Value};
 use crate::walker::Ground;
 use crate::world::{
-    Board, Curvature, Edge, Field, Labels, MOST_CELLS, MOST_COORDINATE, MOST_ORDER, NetFlaw, Point,
-    Regular, Terrain, Tiling, TilingFlaw,
+    Board, Curvature, Edge, Field, Labels, MOST_COORDINATE, MOST_ORDER, NetFlaw, Point, Regular,
+    Terrain, Tiling, TilingFlaw,
 };
 use std::cell::RefCell;
 use std::rc::Rc;
 
-pub(super) fn edge_of(setting: Setting) -> Option<Edge> {
-    if let Setting::Edge(edge) = setting {
-        Some(edge)
-    } else {
-        None
-    }
-}
+pub(super) type SharedBoard = Rc<RefCell<Board>>;
 
-pub(super) fn too_many_cells(at: Span) -> Problem {
-    problem::too_many_cells(at, grouped(MOST_CELLS as u64))
-}
+/// Comparing so many pairs of sides of a tiling is one unit of work.
+const COMPARISONS_A_UNIT: usize = 64;
 
 /// The board that the early settings describe, without seams and solid cells.
-pub(in crate::eval) fn shape(
+pub(super) fn shape(
     runtime: &mut Runtime,
     settings: &[Said],
 ) -> Fallible<(SharedBoard, Ground, Drawing)> {
@@ -42,7 +37,7 @@ pub(in crate::eval) fn shape(
 fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, Drawing)> {
     let (edge, edge_at) = settings
         .iter()
-        .find_map(|said| Some((edge_of(said.setting)?, said.span)))
+        .find_map(|said| Some((said.setting.edge()?, said.span)))
         .unwrap_or_default();
     let needs_rim = matches!(edge, Edge::Wrap | Edge::Cube);
     let shape = settings.iter().find(|said| said.setting.is_shape());
@@ -171,6 +166,7 @@ fn tiling(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Tiling> {
         match (said.setting, &said.values[..]) {
             (Setting::Tile, [(corners, at)]) => {
                 let corners = runtime.site(*at).items(corners)?;
+                runtime.site(*at).reserve(corners.bytes())?;
                 polygons.push(
                     corners
                         .iter()
@@ -194,7 +190,13 @@ fn tiling(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Tiling> {
         (Some(&at), None) => return Err(problem::half_a_tiling(at, "tile", "period")),
         (None, Some((_, at))) => return Err(problem::half_a_tiling(at, "period", "tile")),
     };
-    Tiling::new(polygons, periods).map_err(|flaw| match flaw {
+    let mut billed = Ok(());
+    let tiling = Tiling::new(polygons, periods, &mut |comparisons| {
+        billed = runtime.charge((comparisons / COMPARISONS_A_UNIT) as u64, at);
+        billed.is_ok()
+    });
+    billed?;
+    tiling.map_err(|flaw| match flaw {
         TilingFlaw::NoPolygon(tile) => problem::no_polygon(tiles[tile]),
         TilingFlaw::ParallelPeriods => problem::parallel_periods(at),
         TilingFlaw::Overlap(a, b) if a == b => {
@@ -209,11 +211,7 @@ fn tiling(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Tiling> {
 }
 
 /// Applies `labels` or `walls` to the current ground, which is that of `board`.
-pub(in crate::eval) fn label_cells(
-    runtime: &mut Runtime,
-    said: &Said,
-    board: &SharedBoard,
-) -> Fallible {
+pub(super) fn label_cells(runtime: &mut Runtime, said: &Said, board: &SharedBoard) -> Fallible {
     let (value, at) = &said.values[0];
     if said.setting == Setting::Walls {
         let named = labels_in(runtime, value, *at, |ground, word| {

@@ -3,8 +3,7 @@
 use crate::check::{self, compass_point};
 use crate::eval::problem;
 use crate::eval::runtime::Runtime;
-use crate::report::diagnostic::count;
-use crate::report::diagnostic::{Fallible, did_you_mean};
+use crate::report::diagnostic::{Fallible, Problem, count, did_you_mean};
 use crate::report::source::Span;
 use crate::report::text::{graphemes, quote};
 use crate::value::{self, Cell, Context, Kinds, Text, Value};
@@ -33,8 +32,13 @@ pub(in crate::eval) fn real(
     purpose: &str,
     at: Span,
 ) -> Fallible<CellId> {
-    let nowhere = || value::problem::nowhere(at, purpose).or_help(why_nowhere(runtime, cell));
-    runtime.cell_id(cell, at)?.ok_or_else(nowhere)
+    runtime
+        .cell_id(cell, at)?
+        .ok_or_else(|| nowhere(runtime, cell, purpose, at))
+}
+
+pub(super) fn nowhere(runtime: &Runtime, cell: Cell, purpose: &str, at: Span) -> Problem {
+    value::problem::nowhere(at, purpose).or_help(why_nowhere(runtime, cell))
 }
 
 fn why_nowhere(runtime: &Runtime, cell: Cell) -> Option<String> {
@@ -51,7 +55,7 @@ fn why_nowhere(runtime: &Runtime, cell: Cell) -> Option<String> {
 
 pub(super) fn bearers(runtime: &mut Runtime, label: &str, at: Span) -> Fallible<Option<Bearers>> {
     let (found, searched) = runtime.state.ground.find(label);
-    runtime.site(at).scan(searched * 64)?;
+    runtime.site(at).scan(searched * 64 + label.len())?;
     Ok(found)
 }
 

@@ -4,15 +4,36 @@ use super::cells::look;
 use crate::check;
 use crate::check::builtins::Fact;
 use crate::eval::problem;
-use crate::eval::runtime::Runtime;
-use crate::eval::selection::Key;
+use crate::eval::runtime::{KeyAction, Runtime, Traveller};
 
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::route::{Command, KeyId};
-use crate::value::{List, Text, Value};
+use crate::value::{Cell, Epoch, List, Text, Value};
 use crate::walker::{Unsayable, WaysFlaw, describe_way};
 use crate::world::{CellLog, Line};
+
+/// A fact that a walker has at hand, as a word. Nothing if it cannot be read, or does not fit.
+#[inline]
+pub(in crate::eval) fn word(traveller: &Traveller, fact: Fact, epoch: Epoch) -> Option<i64> {
+    if fact.needs_a_walk() && traveller.searching.is_some() {
+        return None;
+    }
+    let walk = &traveller.walk;
+    Some(match fact {
+        Fact::Here => Cell::new(walk.pose.cell, epoch).0,
+        Fact::Facing => walk.pose.side.0.into(),
+        Fact::Steps => walk.steps().try_into().ok()?,
+        Fact::Distinct => walk.visits.distinct() as i64,
+        Fact::Cost => walk.cost,
+        Fact::Mark => walk.mark,
+        Fact::Fell => walk.fall.is_some().into(),
+        Fact::Ended => walk.has_ended().into(),
+        Fact::Revisited => walk.visits.revisited.into(),
+        Fact::Looped => walk.visits.looped.into(),
+        _ => return None,
+    })
+}
 
 /// For `answer`, this is the default one. A world's own is code, which the machine runs.
 pub(in crate::eval) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Value> {
@@ -20,7 +41,22 @@ pub(in crate::eval) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fall
     let walk = runtime.walk();
     let pose = walk.pose;
     Ok(match fact {
-        Fact::Here => Value::Cell(runtime.cell(pose.cell)),
+        Fact::Here
+        | Fact::Facing
+        | Fact::Steps
+        | Fact::Distinct
+        | Fact::Cost
+        | Fact::Mark
+        | Fact::Fell
+        | Fact::Ended
+        | Fact::Revisited
+        | Fact::Looped => {
+            let word = word(&runtime.state.walkers.current, fact, runtime.state.epoch);
+            Value::of_word(
+                word.ok_or_else(|| problem::too_many_steps(at))?,
+                fact.nature().0,
+            )
+        }
         Fact::Ahead => Value::Cell(look(runtime, pose)),
         Fact::Behind => Value::Cell(look(runtime, pose.flipped())),
         Fact::Cells => listed(runtime, None, at)?,
@@ -36,20 +72,13 @@ pub(in crate::eval) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fall
             })
         }
         Fact::Trail => Value::Text(trail(runtime, at)?),
-        Fact::Steps => Value::Number(steps(runtime, at)?),
-        Fact::Distinct => Value::Number(walk.visits.distinct() as i64),
+
         Fact::Visited => {
             let cells = runtime.walk_mut().visits.cells();
             cell_list(runtime, cells)
         }
-        Fact::Facing => Value::Number(pose.side.0.into()),
+
         Fact::Heading => Value::text(runtime.state.ground.heading(pose.cell, pose.side)),
-        Fact::Fell => Value::Truth(walk.fall.is_some()),
-        Fact::Ended => Value::Truth(walk.has_ended()),
-        Fact::Revisited => Value::Truth(walk.visits.revisited),
-        Fact::Looped => Value::Truth(walk.visits.looped),
-        Fact::Cost => Value::Number(walk.cost),
-        Fact::Mark => Value::Number(walk.mark),
         Fact::Input => Value::Text(runtime.input(at)?),
         Fact::Reached => cell_list(
             runtime,
@@ -101,7 +130,7 @@ pub(in crate::eval) fn check_readable(runtime: &Runtime, fact: Fact, at: Span) -
 }
 
 pub(in crate::eval) fn steps(runtime: &Runtime, at: Span) -> Fallible<i64> {
-    i64::try_from(runtime.walk().steps).map_err(|_| problem::too_many_steps(at))
+    i64::try_from(runtime.walk().steps()).map_err(|_| problem::too_many_steps(at))
 }
 
 pub(super) fn cell_list(runtime: &Runtime, cells: CellLog) -> Value {
@@ -152,15 +181,15 @@ fn route(runtime: &mut Runtime, at: Span) -> Fallible<Value> {
     let selection = &runtime.state.selection;
     let keys = || (0..).map(KeyId).zip(&selection.keys);
     let synonym = |command| {
-        let meaning =
-            keys().filter(|(_, key)| matches!(key, Key::Code(_, means) if *means == Some(command)));
+        let meaning = keys()
+            .filter(|(_, key)| matches!(key, KeyAction::Code(_, means) if *means == Some(command)));
         meaning
             .map(|(id, _)| id)
             .find(|&id| selection.dialect.can_say(Command::Key(id, None)))
     };
     let arrow = |wanted| {
         let arrows = keys().filter_map(|(id, key)| match *key {
-            Key::Arrow { side, counted } if side == wanted => {
+            KeyAction::Arrow { side, counted } if side == wanted => {
                 Some(Command::Key(id, counted.then_some(1)))
             }
             _ => None,

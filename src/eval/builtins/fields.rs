@@ -1,6 +1,6 @@
 //! The fields of a cell.
 
-use super::cells::real;
+use super::cells::{nowhere, real};
 use crate::check;
 use crate::check::builtins::Property;
 use crate::eval::problem;
@@ -8,8 +8,55 @@ use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::{Cell, Context, Text, Value};
-use crate::walker::Moment;
+use crate::walker::{Moment, Watch};
 use crate::world::{CellId, Label};
+
+/// A field of a cell that is there, as a word. Nothing for the label, or for what the cell lacks.
+#[inline]
+pub(in crate::eval) fn word(runtime: &Runtime, cell: CellId, property: Property) -> Option<i64> {
+    let ground = &runtime.state.ground;
+    let first = || runtime.walk().visits.first(cell);
+    Some(match property {
+        Property::Open => (!ground.is_wall(cell)).into(),
+        Property::Wall => ground.is_wall(cell).into(),
+        Property::Mark => ground.mark(cell),
+        Property::Visited => first().is_some().into(),
+        Property::First => first().map_or(-1, |step| step as i64),
+        Property::Cost => runtime
+            .search()
+            .and_then(|search| search.cost_of(cell))
+            .unwrap_or(-1),
+        Property::Best => runtime
+            .search()
+            .is_some_and(|search| search.is_best(cell))
+            .into(),
+        Property::Row => ground.geometry.row_col(cell)?.row,
+        Property::Col => ground.geometry.row_col(cell)?.col,
+        Property::X => ground.geometry.position(cell)?.0,
+        Property::Y => ground.geometry.position(cell)?.1,
+        Property::Tile => ground.terrain().place(cell)?.tile.into(),
+        Property::Sides => ground.sides(cell).into(),
+        Property::Label => return None,
+    })
+}
+
+/// The same of nowhere.
+#[inline]
+pub(in crate::eval) fn word_of_nowhere(cell: Cell, property: Property) -> Option<i64> {
+    use Property as P;
+    match property {
+        P::Open | P::Mark | P::Visited | P::Best => Some(0),
+        P::Wall => Some((cell == Cell::WALLED).into()),
+        P::First | P::Cost => Some(-1),
+        P::Label | P::Row | P::Col | P::X | P::Y | P::Tile | P::Sides => None,
+    }
+}
+
+/// A state of a search has no visits.
+#[inline]
+pub(in crate::eval) fn is_readable(runtime: &Runtime, property: Property) -> bool {
+    !property.nature().1.intersects(check::Effects::OF_A_WALK) || !runtime.is_searching()
+}
 
 /// `name` is how the field is written.
 pub(in crate::eval) fn read(
@@ -19,7 +66,7 @@ pub(in crate::eval) fn read(
     name: &str,
     at: Span,
 ) -> Fallible<Value> {
-    if runtime.is_searching() && property.nature().1.intersects(check::Effects::OF_A_WALK) {
+    if !is_readable(runtime, property) {
         return Err(check::problem::fact_inside_search(
             at,
             format_args!(".{name}"),
@@ -32,60 +79,22 @@ pub(in crate::eval) fn read(
     {
         unfound.is_checked |= matches!(property, Property::Open | Property::Label);
     }
-    let ground = &runtime.state.ground;
-    let first = || id.and_then(|id| runtime.walk().visits.first(id));
-    Ok(match property {
-        Property::Open => Value::Truth(id.is_some_and(|id| !ground.is_wall(id))),
-        Property::Wall => Value::Truth(id.map_or(cell == Cell::WALLED, |id| ground.is_wall(id))),
-        Property::Mark => Value::Number(id.map_or(0, |id| ground.mark(id))),
-        Property::Visited => Value::Truth(first().is_some()),
-        Property::First => Value::Number(first().map_or(-1, |step| step as i64)),
-        Property::Label => Value::Text(Text::copy_of(
-            &id.map(|id| ground.label(id)).unwrap_or_default(),
-        )),
-        Property::Cost => Value::Number(
-            runtime
-                .search()
-                .zip(id)
-                .and_then(|(search, id)| search.cost_of(id))
-                .unwrap_or(-1),
-        ),
-        Property::Best => Value::Truth(
-            runtime
-                .search()
-                .zip(id)
-                .is_some_and(|(search, id)| search.is_best(id)),
-        ),
-        Property::Row
-        | Property::Col
-        | Property::X
-        | Property::Y
-        | Property::Sides
-        | Property::Tile => {
-            let id = match id {
-                Some(id) => id,
-                None => real(runtime, cell, &format!("read `.{name}` of"), at)?,
-            };
-            let measured = measure(runtime, id, property);
-            Value::Number(
-                measured.ok_or_else(|| {
-                    problem::no_coordinates(at, name, &runtime.state.selection.name)
-                })?,
-            )
-        }
-    })
-}
-
-fn measure(runtime: &Runtime, cell: CellId, property: Property) -> Option<i64> {
-    let terrain = runtime.state.ground.terrain();
-    Some(match property {
-        Property::Row => terrain.row_col(cell)?.row,
-        Property::Col => terrain.row_col(cell)?.col,
-        Property::X => terrain.place(cell)?.x,
-        Property::Y => terrain.place(cell)?.y,
-        Property::Tile => terrain.place(cell)?.tile.into(),
-        _ => terrain.sides(cell).into(),
-    })
+    if property == Property::Label {
+        let label = id
+            .map(|id| runtime.state.ground.label(id))
+            .unwrap_or_default();
+        let label = Text::copy_of(&label);
+        runtime.site(at).reserve(label.bytes().len())?;
+        return Ok(Value::Text(label));
+    }
+    let found = match (id, word_of_nowhere(cell, property)) {
+        (Some(id), _) => word(runtime, id, property),
+        (None, Some(answer)) => Some(answer),
+        (None, None) => return Err(nowhere(runtime, cell, &format!("read `.{name}` of"), at)),
+    };
+    let found =
+        found.ok_or_else(|| problem::no_coordinates(at, name, &runtime.state.selection.name))?;
+    Ok(Value::of_word(found, property.nature().0))
 }
 
 /// `property` is one that can be assigned, and `value` is of its kind.
@@ -102,34 +111,58 @@ pub(in crate::eval) fn write(
         _ => "mark",
     };
     let id = real(runtime, cell, purpose, at)?;
-    let was_wall = runtime.state.ground.is_wall(id);
     match property {
-        Property::Wall if was_wall == (value.number() != 0) => {}
-        Property::Wall => runtime.state.ground.toggle_wall(id),
+        Property::Wall if runtime.state.ground.is_wall(id) == (value.number() != 0) => {}
+        Property::Wall => {
+            runtime.state.ground.toggle_wall(id);
+            remember(runtime, Moment::Wall(id));
+        }
         Property::Label => {
             let text = runtime.site(at).label(value)?;
             runtime.site(at).scan(text.bytes().len())?;
-            let ground = &mut runtime.state.ground;
-            let label = ground.intern(text.as_str());
-            let old = ground.label_number(id).unwrap_or(Label::NONE);
-            ground.relabel(id, label);
-            remember(runtime, Moment::Label(id, old.0 ^ label.0));
+            let label = runtime.state.ground.intern(text.as_str());
+            set_label(runtime, id, label);
         }
-        _ => {
-            remember(
-                runtime,
-                Moment::Mark(id, runtime.state.ground.mark(id) ^ value.number()),
-            );
-            runtime.state.ground.set_mark(id, value.number());
-        }
-    }
-    if runtime.state.ground.is_wall(id) != was_wall {
-        remember(runtime, Moment::Wall(id));
+        _ => set_mark(runtime, id, value.number()),
     }
     Ok(())
 }
 
+#[inline]
+pub(in crate::eval) fn set_mark(runtime: &mut Runtime, cell: CellId, mark: i64) {
+    remember(
+        runtime,
+        Moment::Mark(cell, runtime.state.ground.mark(cell) ^ mark),
+    );
+    runtime.state.ground.set_mark(cell, mark);
+}
+
+#[inline]
+pub(in crate::eval) fn set_label(runtime: &mut Runtime, cell: CellId, label: Label) {
+    let ground = &mut runtime.state.ground;
+    if !runtime
+        .state
+        .walkers
+        .current
+        .walk
+        .watch
+        .contains(Watch::HISTORY)
+    {
+        return ground.relabel(cell, label);
+    }
+    let (old, was_wall) = (
+        ground.label_number(cell).unwrap_or(Label::NONE),
+        ground.is_wall(cell),
+    );
+    ground.relabel(cell, label);
+    remember(runtime, Moment::Label(cell, old.0 ^ label.0));
+    if runtime.state.ground.is_wall(cell) != was_wall {
+        remember(runtime, Moment::Wall(cell));
+    }
+}
+
 /// The history of a search is for its ways alone.
+#[inline]
 fn remember(runtime: &mut Runtime, moment: Moment) {
     if !runtime.is_searching() {
         runtime.walk_mut().remember(moment);

@@ -4,3 +4,4 @@ pub(super) mod cells;
 pub(super) mod facts;
 pub(super) mod fields;
 pub(super) mod queries;
+pub(super) mod splits;

@@ -95,15 +95,30 @@ fn unfound(runtime: &mut Runtime, label: Text, at: Span) -> Cell {
     Cell::unfound(runtime.unfound.len() - 1)
 }
 
+/// Fills `cells`, which is empty, with those `around` or `touching` a cell.
+#[inline]
+pub(in crate::eval) fn find_neighbours(
+    ground: &mut Ground,
+    cell: CellId,
+    query: Query,
+    cells: &mut Vec<CellId>,
+) {
+    if query == Query::Around {
+        ground.around(cell, cells);
+    } else {
+        ground.touching(cell, cells);
+    }
+}
+
 fn neighbours(runtime: &mut Runtime, of: Cell, query: Query, at: Span) -> Fallible<Value> {
     let mut cells = Vec::new();
     if let Some(cell) = runtime.cell_id(of, at)? {
-        let ground = &mut runtime.state.ground;
-        if query == Query::Around {
-            ground.around(cell, &mut cells);
-        } else {
-            ground.touching(cell, &mut cells);
+        let ground = &runtime.state.ground;
+        if query == Query::Touching {
+            let growth = ground.sides(cell) as usize * ground.geometry.growth;
+            runtime.site(at).reserve(growth)?;
         }
+        find_neighbours(&mut runtime.state.ground, cell, query, &mut cells);
     }
     runtime.charge(cells.len() as u64 / 16, at)?;
     Ok(cell_list(runtime, cells.into()))
@@ -144,20 +159,39 @@ pub(in crate::eval) fn reflected(runtime: &Runtime, mirror: &Text, at: Span) -> 
         .iter()
         .position(|&side| side == pose.side)
         .unwrap_or(0);
-    match mirror.as_str() {
-        "/" => Ok(sides[faced ^ 1]),
-        "\\" => Ok(sides[3 - faced]),
-        other => Err(check::problem::no_mirror(at, quote(other)).caused_by(mirror.span())),
+    let no_mirror =
+        || check::problem::no_mirror(at, quote(mirror.as_str())).caused_by(mirror.span());
+    Ok(sides[mirrored(faced, mirror.bytes()).ok_or_else(no_mirror)?])
+}
+
+/// Which of north, east, south and west a ray goes after a mirror, if it went the way `faced`.
+#[inline]
+pub(in crate::eval) fn mirrored(faced: usize, mirror: &[u8]) -> Option<usize> {
+    match mirror {
+        b"/" => Some(faced ^ 1),
+        b"\\" => Some(3 - faced),
+        _ => None,
     }
 }
 
 fn distance(runtime: &mut Runtime, ends: [Cell; 2], at: Span) -> Fallible<i64> {
     let [from, to] = ends.map(|end| real(runtime, end, "measure a distance from or to", at));
     let (mut from, mut to) = (from?, to?);
-    let direct = runtime.state.ground.terrain_mut().direct_distance(from, to);
+    let growth = runtime.state.ground.geometry.growth;
+    let room = if growth > 0 {
+        runtime.room().unwrap_or(0)
+    } else {
+        0
+    };
+    let direct = runtime
+        .state
+        .ground
+        .terrain_mut()
+        .direct_distance(from, to, room);
     if let Some(steps) = direct {
-        if runtime.state.ground.terrain().regular().is_some() {
+        if growth > 0 {
             runtime.charge(steps as u64, at)?;
+            runtime.site(at).scan(steps as usize * growth)?;
         }
         return i64::try_from(steps).map_err(|_| value::problem::overflow(at, steps));
     }
@@ -185,5 +219,6 @@ fn distance(runtime: &mut Runtime, ends: [Cell; 2], at: Span) -> Fallible<i64> {
             return Ok(-1);
         }
         runtime.charge(1, at)?;
+        runtime.site(at).scan(growth)?;
     }
 }

@@ -1,23 +1,21 @@
 //! The way into the evaluator: compile a unit and run it.
 
+mod line_table;
 mod routes;
 mod snapshot;
 
+pub(crate) use line_table::LineTable;
 pub(crate) use snapshot::Snapshot;
 
 use crate::check::builtins::Fact;
 use crate::check::{
     BodyId, Current, Effects, Override, Program, Purpose, Resolver, Traits, Unit, WorldId,
 };
-use crate::eval::budget::Budget;
 use crate::eval::builtins::facts;
-use crate::eval::code::{self, Code};
-use crate::eval::fast::quick;
-use crate::eval::machine::{Control, Exit, Flow, Home, Machine};
-use crate::eval::registers::Registers;
-use crate::eval::runtime::Runtime;
-use crate::eval::selection::Selection;
-use crate::eval::{Host, Options, problem};
+use crate::eval::code::{Code, RegisterFile};
+use crate::eval::generate::generate;
+use crate::eval::run::{Control, Flow, Home, Machine, Ops};
+use crate::eval::runtime::{Host, Options, Runtime, Selection};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{Sources, Span};
 use crate::route::Dialect;
@@ -36,9 +34,10 @@ const TRIAL_WORK: u64 = 2_000_000;
 pub(crate) struct Evaluator {
     program: Program,
     code: Code,
-    registers: Registers,
+    ops: Ops,
+    registers: RegisterFile,
     control: Control,
-    pub(super) runtime: Runtime,
+    runtime: Runtime,
     origin: Option<Origin>,
 }
 
@@ -68,28 +67,22 @@ impl Evaluator {
         Evaluator {
             program: Program::default(),
             code: Code::default(),
-            registers: Registers::default(),
+            ops: Ops::default(),
+            registers: RegisterFile::default(),
             control: Control::default(),
             runtime: Runtime::new(host, options, selection, ground),
             origin: None,
         }
     }
 
-    pub(super) fn machine(&mut self) -> Machine<'_> {
-        let Evaluator {
-            program,
-            code,
-            registers,
-            control,
-            runtime,
-            ..
-        } = self;
+    fn machine(&mut self) -> Machine<'_> {
         Machine {
-            code,
-            program,
-            registers,
-            runtime,
-            control,
+            code: &self.code,
+            ops: &self.ops,
+            program: &self.program,
+            registers: self.registers.registers(),
+            runtime: &mut self.runtime,
+            control: &mut self.control,
         }
     }
 
@@ -99,11 +92,8 @@ impl Evaluator {
         most_work: Option<u64>,
         work: impl FnOnce(&mut Machine) -> Flow<T>,
     ) -> Fallible<T> {
-        self.runtime.budget = Budget::new(most_work);
-        work(&mut self.machine()).map_err(|exit| match exit {
-            Exit::Failed(problem) => problem,
-            Exit::Ended => problem::ended_in_setting(None),
-        })
+        self.runtime.limit_work(most_work);
+        work(&mut self.machine()).map_err(|exit| exit.in_setting(None))
     }
 
     fn limited<T>(&mut self, work: impl FnOnce(&mut Machine) -> Flow<T>) -> Fallible<T> {
@@ -135,23 +125,26 @@ impl Evaluator {
                 dialect: &selection.dialect,
                 is_foreign: selection.world.is_none(),
             };
-            let (unit, extra) = resolve(Resolver::new(
+            let (mut unit, extra) = resolve(Resolver::new(
                 &mut self.program,
                 &mut self.runtime.sources,
                 current,
                 overrides,
                 purpose,
             ))?;
-            code::generate(
+            let short_cuts = self.runtime.options.short_cuts;
+            generate(
                 &mut self.code,
                 &mut self.registers,
                 &self.program,
-                &unit,
-                self.runtime.options.short_cuts,
+                &mut unit,
+                short_cuts,
             );
-            // The tree of a long script is as large as its ops.
-            drop(unit.bodies);
-            quick::thread(&mut self.code, self.runtime.options.short_cuts);
+            if short_cuts && self.registers.are_words_quick() {
+                self.ops.extend(&self.code);
+            } else {
+                self.ops = Ops::default();
+            }
             self.make_room_for_code();
             for &(function, body) in &unit.hoisted {
                 self.runtime.calls.functions[function.index()].get_or_insert(body);
@@ -190,10 +183,9 @@ impl Evaluator {
     /// Builds each world of a unit that needs no input, and gives the errors that they have.
     pub fn try_worlds(&mut self, traits: &Traits) -> Diagnostics {
         for (variable, value) in &traits.constants {
-            self.code
-                .register(*variable)
-                .into_iter()
-                .for_each(|register| self.registers.put(register, value.clone()));
+            if let Some(register) = self.code.register(*variable) {
+                self.registers.registers().put(register, value.clone());
+            }
         }
         let known: rustc_hash::FxHashSet<_> = traits
             .constants
@@ -353,7 +345,7 @@ impl Evaluator {
     }
 
     #[cfg(test)]
-    pub fn short_cuts(&self) -> super::ShortCuts {
+    pub fn short_cuts(&self) -> crate::eval::runtime::ShortCuts {
         self.runtime.short_cuts
     }
 }

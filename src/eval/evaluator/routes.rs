@@ -3,7 +3,7 @@
 use super::snapshot::Bindings;
 use super::{Evaluator, answer};
 use crate::eval::builtins::facts;
-use crate::eval::machine::Home;
+use crate::eval::run::Home;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{FileId, Source, Span};
 use crate::value::Context;

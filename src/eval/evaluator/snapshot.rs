@@ -2,7 +2,7 @@
 
 use super::Evaluator;
 use crate::check::{BodyId, NamesMark};
-use crate::eval::runtime::{Caches, State};
+use crate::eval::runtime::{Caches, Surroundings};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::{self, Context, Value};
@@ -17,7 +17,7 @@ pub(super) struct Bindings {
 }
 
 pub(crate) struct Snapshot {
-    state: State,
+    state: Surroundings,
     bindings: Bindings,
     names: NamesMark,
     explored: usize,
@@ -51,15 +51,13 @@ impl Snapshot {
 }
 
 impl Evaluator {
-    pub(super) fn bindings(&self) -> Bindings {
-        let variables = self
-            .code
-            .globals
-            .iter()
-            .map(|&register| self.registers.get(register))
-            .collect();
+    pub(super) fn bindings(&mut self) -> Bindings {
+        let (globals, registers) = (&self.code.globals, self.registers.registers());
         Bindings {
-            variables,
+            variables: globals
+                .iter()
+                .map(|&global| registers.get(global))
+                .collect(),
             functions: self.runtime.calls.functions.clone(),
             version: self.control.bindings,
         }
@@ -72,7 +70,7 @@ impl Evaluator {
             .cloned()
             .chain(std::iter::repeat(Value::Unset));
         for (&register, value) in self.code.globals.iter().zip(values) {
-            self.registers.put(register, value);
+            self.registers.registers().put(register, value);
         }
         if self.control.bindings != bindings.version
             || self.runtime.calls.functions.len() != bindings.functions.len()
@@ -83,7 +81,7 @@ impl Evaluator {
         }
     }
 
-    pub fn snapshot(&self) -> Snapshot {
+    pub fn snapshot(&mut self) -> Snapshot {
         let state = self.runtime.state.clone();
         let explored = state.ground.terrain().explored();
         Snapshot {

@@ -101,7 +101,7 @@ impl Dijkstra {
 
     /// Offers the state that `walk` is in: a start before the first turn, and else the end of a
     /// move.
-    #[inline(always)]
+    #[inline]
     pub fn offer(&mut self, pose: Pose, carried: u32, cost: i64, walk: &Walk) {
         let node = Node::new(pose, cost);
         let key = if self.stride == 0 { 0 } else { node.flags };
@@ -153,7 +153,7 @@ impl Dijkstra {
             store(&mut self.carried, state, carried);
         }
         if self.keep.steps {
-            store(&mut self.steps, state, walk.steps);
+            store(&mut self.steps, state, walk.steps());
         }
         if self.keep.way {
             let first = self.moments.len() as u32;

@@ -1,0 +1,196 @@
+//! The instructions of the register machine.
+
+use super::operand::{Gathered, Operand, Operands, Slot, Word};
+use crate::check::builtins::{Builtin, Fact, Field, Query};
+use crate::check::definition::Setting;
+use crate::check::{BodyId, FunctionId, Summary, VariableId, WorldId};
+use crate::report::source::Span;
+use crate::syntax::ast::{Arithmetic, Comparison};
+use crate::value::Kinds;
+
+/// A place in the code that can be named before it is reached.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Landing(pub u32);
+
+/// A result goes to the first register, and the operands stand in the order that a script writes
+/// them. Large parts are boxed, since a long script has millions of instructions.
+pub(crate) enum Instruction {
+    Copy(Operand, Operand),
+    /// Fails unless a value is of these kinds, and may copy it.
+    Expect(Option<Operand>, Operand, Kinds),
+    /// Fails if the variable has no value yet.
+    Defined(Slot, VariableId),
+    /// Fails if the call of this function left no value here.
+    Returned(Slot, FunctionId),
+    Clear(Slot),
+
+    Goto(Landing),
+    GotoIf {
+        test: Operand,
+        is: bool,
+        to: Landing,
+    },
+    GotoIfHolds(Operand, Comparison, Operand, Landing),
+    GotoIfKind(Slot, Kinds, Landing),
+    GotoIfSearching(Landing),
+    /// Notes the work so far, to tell later whether the loop did most of it.
+    EnterLoop {
+        began: Word,
+        test: Landing,
+    },
+    /// Each of these five begins a round, which is a unit of work, or else goes on after the loop.
+    Loop(Landing),
+    Round {
+        left: Word,
+        body: Landing,
+        /// Whether the body assigns a variable from outside it.
+        assigns: bool,
+    },
+    NextNumber {
+        to: Operand,
+        next: Word,
+        end: Word,
+        body: Landing,
+    },
+    NextItem {
+        to: Operand,
+        items: Slot,
+        next: Word,
+        body: Landing,
+    },
+    NextGathered(Word, Gathered, Landing),
+    /// Finds the cells `around` a cell, or `touching` it.
+    Gather(Gathered, Query, Operand),
+    /// The count of a `repeat`, or the length of what a `for` goes through.
+    Rounds(Word, Operand),
+    /// A list or a text to go through.
+    Items(Slot, Operand),
+    BeginSkipping(SkippingLoop),
+    Skip(SkippingLoop, Landing),
+
+    Arithmetic(Operand, Operand, Arithmetic, Operand),
+    /// `list + [item]`.
+    Append(Operand, Operand, Operand),
+    Negate(Operand, Operand),
+    Not(Operand, Operand),
+    Compare(Operand, Operand, Comparison, Operand),
+    Contains(Operand, Operand, Operand),
+    Index(Operand, Operand, Operand),
+    Slice(Operand, Operand, Box<(Operand, Option<Operand>)>),
+    Range(Operand, Operand, Operand),
+    List(Operand, Operands),
+    Template(Operand, Box<[(Operand, Span)]>),
+    /// The items of a list or a text, which must be so many.
+    Parts(Operand, Operand, usize),
+    Store(Box<Store>),
+    /// The number of a label or of a text of one character, so that comparing it needs no text.
+    Code(Word, Coded),
+    /// `int(cell.label)`.
+    LabelNumber(Operand, Operand),
+    Pure(Operand, Box<(&'static Builtin, Operands)>),
+
+    Query(Operand, Query, Operands),
+    Fact(Operand, Fact),
+    Field(Operand, Operand, &'static Field),
+    SetField(Operand, &'static Field, Operand),
+
+    Call(Call),
+    Return(Option<Operand>),
+    /// Hands control back to the Rust code that began to run here.
+    Exit(Option<Operand>),
+    Define(FunctionId, BodyId),
+
+    Travel {
+        steps: Operand,
+        backwards: bool,
+    },
+    /// With where the count stands, if it may have been meant as degrees.
+    Turn {
+        turns: Operand,
+        leftwards: bool,
+        doubted: Option<Span>,
+    },
+    Face(Operand, Span),
+    Follow {
+        route: Operand,
+        in_key: bool,
+    },
+    Jump(Operand, Span),
+    Stop,
+    Select(WorldId, Option<Operand>),
+    BeginWalk(Box<StartOperands>),
+    Explore(Box<SearchCode>),
+    BeginMove,
+    /// With the variables that its search carries.
+    EndMove(Operands),
+    Pay(Operand),
+    EnterWith(Operand),
+    LeaveWith,
+
+    Note(Operand),
+    Print(Box<[(Operand, Span)]>),
+    Show,
+    /// An assertion is false; with both sides, if it is a comparison.
+    Refute(Option<[Operand; 2]>),
+    Fail(Operand, Option<Operand>),
+    Set(Box<Setting>, Box<[(Operand, Span)]>),
+}
+
+pub(crate) struct Call {
+    pub to: Operand,
+    pub function: FunctionId,
+    pub arguments: Operands,
+    pub needs_value: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Coded {
+    Label(Operand),
+    Character(Operand, Operand),
+    Text(Operand),
+}
+
+/// `whole[i][j] = value`, or with an operator.
+pub(crate) struct Store {
+    pub whole: Operand,
+    pub path: Operands,
+    pub operator: Option<Arithmetic>,
+    /// The item as it was before the value was worked out, if that could change it.
+    pub old: Option<Operand>,
+    pub value: Operand,
+}
+
+pub(crate) struct StartOperands {
+    pub from: Option<(Operand, Span)>,
+    pub facing: Option<(Operand, Span)>,
+}
+
+/// Code that a search runs, up to an [`Instruction::Exit`]. A condition leaves its result in a
+/// word.
+pub(crate) struct SearchCode {
+    pub start: StartOperands,
+    pub carried: Operands,
+    pub until: Option<(Landing, Word)>,
+    pub filter: Option<(Landing, Word)>,
+    pub filter_summary: Summary,
+    pub block: Option<Landing>,
+    /// A condition can move the walker, or assign what is carried.
+    pub conditions_act: bool,
+}
+
+/// A counted loop that may only move and turn. While it skips, it is let run one round at a time.
+#[derive(Clone, Copy)]
+pub(crate) struct SkippingLoop {
+    /// Its place in [`Code::loops`](super::Code::loops).
+    pub number: u32,
+    pub counter: Word,
+    /// The rounds beyond those in `counter`.
+    pub left: Word,
+    /// Tells this run of the loop from one that a recursion began.
+    pub ticket: Word,
+}
+
+impl SkippingLoop {
+    /// Fewer are quicker walked than searched.
+    pub const FEWEST_ROUNDS: u64 = 16;
+}

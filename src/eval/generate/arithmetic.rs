@@ -1,0 +1,67 @@
+//! Code for a chain of sums or products, which changes its left side in place where it can.
+
+use super::generator::Generator;
+use crate::check::arithmetic_kinds;
+use crate::check::tree::{Expr, ExprKind};
+use crate::eval::code::{Instruction, Operand};
+use crate::report::source::Span;
+use crate::syntax::ast::Arithmetic;
+
+/// The `x` of `+ [x]`, which needs no list.
+fn appended(operator: Arithmetic, operand: &Expr) -> Option<&Expr> {
+    match &operand.kind {
+        ExprKind::List(items) if operator == Arithmetic::Add && items.len() == 1 => items.first(),
+        _ => None,
+    }
+}
+
+impl Generator<'_> {
+    pub fn chain(&mut self, first: &Expr, links: &[(Arithmetic, &Expr)], to: Operand, span: Span) {
+        let parts: Vec<&Expr> = links
+            .iter()
+            .map(|&(operator, operand)| appended(operator, operand).unwrap_or(operand))
+            .collect();
+        let replaces_variable = matches!(to, Operand::Value(_))
+            && first
+                .variable()
+                .is_some_and(|variable| self.register(variable) == to);
+        let replaced = self.replaced_by(to, first);
+        // In `xs = xs + a + b` each step is done in place, once all that might read `xs` has run.
+        let grows = links.len() > 1 && (replaces_variable || replaced.is_some());
+        let before_first_step = if grows { &parts[..] } else { &parts[..1] };
+        let mut sum = self.steady(first, before_first_step.iter().any(|part| part.runs_code));
+        let mut early = Vec::new();
+        if grows {
+            early.extend(parts.iter().map(|part| self.copy_of(part)));
+        }
+        let mut kinds = first.kinds();
+        let mut running = None;
+        for (nth, (&(operator, written), part)) in links.iter().zip(parts).enumerate() {
+            let is_last = nth + 1 == links.len();
+            kinds = arithmetic_kinds(kinds, operator, written.kinds());
+            let result = match running {
+                _ if grows || is_last => to,
+                Some((known, register)) if known == kinds => register,
+                _ => running.insert((kinds, self.out.temporary(kinds))).1,
+            };
+            let in_use = self.out.in_use();
+            let b = early
+                .get(nth)
+                .copied()
+                .unwrap_or_else(|| self.operand(part));
+            if let (0, Some(item)) = (nth, &replaced) {
+                self.vacate_item(item, sum);
+            }
+            let instruction = match appended(operator, written) {
+                Some(_) => Instruction::Append(result, sum, b),
+                None => Instruction::Arithmetic(result, sum, operator, b),
+            };
+            self.out.emit(
+                instruction,
+                if is_last { span } else { span.to(written.span) },
+            );
+            self.out.release(in_use);
+            sum = result;
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Code for assignments.
+
+use super::builder::is_unboxed;
+use super::generator::{Generator, ReplacedItem};
+use crate::check::tree::{Expr, ExprKind, Target};
+use crate::check::{VariableId, arithmetic_kinds};
+use crate::eval::code::{Instruction, Operand, Operands, Store};
+use crate::report::source::Span;
+use crate::syntax::ast::Arithmetic;
+use crate::value::Kinds;
+
+/// Whether working out `value` can end with a change to a text, a list or a table.
+fn may_change_in_place(value: &Expr) -> bool {
+    let is_computed = matches!(
+        value.kind,
+        ExprKind::Chain(..) | ExprKind::Template(_) | ExprKind::Call { .. } | ExprKind::If(..)
+    );
+    is_computed && !is_unboxed(value.kinds())
+}
+
+/// The variable that `part` is an item or a slice of, at any depth.
+fn owner(part: &Expr) -> Option<VariableId> {
+    match &part.bare().kind {
+        ExprKind::Index(of, _) | ExprKind::Slice(of, ..) => of.variable().or_else(|| owner(of)),
+        _ => None,
+    }
+}
+
+impl Generator<'_> {
+    pub(super) fn assignment(
+        &mut self,
+        target: &Target,
+        operator: Option<Arithmetic>,
+        value: &Expr,
+        span: Span,
+    ) {
+        match (target, operator) {
+            (Target::Variable(variable), None) => self.value_into(value, self.register(*variable)),
+            (Target::Variable(variable), Some(operator)) => {
+                let name = span.first(self.program.variables[variable.index()].name.len() as u32);
+                let old = Expr::new(ExprKind::Variable(*variable), name);
+                old.kinds
+                    .set(self.program.variables[variable.index()].kinds);
+                self.chain(&old, &[(operator, value)], self.register(*variable), span);
+            }
+            (Target::Item(whole, path), _) => self.store(whole, path, operator, value, span),
+            (Target::Field(owner, field), None) => {
+                let [owner_operand, value] = self.pair(owner, value);
+                self.out.emit(
+                    Instruction::SetField(owner_operand, field, value),
+                    owner.span,
+                );
+            }
+            (Target::Field(owner_expr, field), Some(operator)) => {
+                let owner = self.steady(owner_expr, value.runs_code).lasting();
+                let kinds = field.nature(owner_expr.kinds()).0;
+                let old = self.out.temporary(kinds);
+                self.out
+                    .emit(Instruction::Field(old, owner, field), owner_expr.span);
+                let (b, new) = (
+                    self.operand(value),
+                    self.out
+                        .temporary(arithmetic_kinds(kinds, operator, value.kinds())),
+                );
+                self.out
+                    .emit(Instruction::Arithmetic(new, old, operator, b), span);
+                self.out
+                    .emit(Instruction::SetField(owner, field, new), owner_expr.span);
+            }
+        }
+    }
+
+    fn store(
+        &mut self,
+        whole: &Expr,
+        path: &[Expr],
+        operator: Option<Arithmetic>,
+        value: &Expr,
+        span: Span,
+    ) {
+        let Some(variable) = whole.variable() else {
+            return;
+        };
+        let may_change = operator.is_some()
+            && value.runs_code
+            && self.program.variables[variable.index()].is_volatile;
+        let later_runs_code = value.runs_code || path.iter().skip(1).any(|index| index.runs_code);
+        let indexes: Operands = path
+            .iter()
+            .map(|index| self.key(index, later_runs_code))
+            .collect();
+        let mut old = None;
+        if may_change {
+            let mut of = self.operand(whole);
+            for index in &indexes {
+                let to = self.out.temporary(Kinds::ANY);
+
+                self.out
+                    .emit(Instruction::Index(to, of, index.lasting()), span);
+                of = to;
+            }
+            old = Some(of);
+        }
+        let value = if operator.is_none() && self.uses_short_cuts && may_change_in_place(value) {
+            let from = self.out.temporary(value.kinds());
+            let path = indexes.iter().map(|index| index.lasting()).collect();
+            let outer = self.replaced.replace(ReplacedItem {
+                variable,
+                path,
+                from,
+                span,
+            });
+            self.value_into(value, from);
+            self.replaced = outer;
+            from
+        } else {
+            self.operand(value)
+        };
+        self.check_defined(variable, whole.span);
+        let store = Store {
+            whole: self.register(variable),
+            path: indexes,
+            operator,
+            old,
+            value,
+        };
+        self.out.emit(Instruction::Store(Box::new(store)), span);
+    }
+
+    /// The item that gets the value of `to`, if `operand` may be that item, as in `t[k] = t[k] + [x]`.
+    pub fn replaced_by(&self, to: Operand, operand: &Expr) -> Option<ReplacedItem> {
+        let item = self.replaced.as_ref().filter(|item| item.from == to)?;
+        (owner(operand) == Some(item.variable)).then(|| item.clone())
+    }
+
+    /// Empties `item`, so that its copy in `operand` can be changed in place. Nothing may see it
+    /// before it gets its new value.
+    pub fn vacate_item(&mut self, item: &ReplacedItem, operand: Operand) {
+        let Some(slot) = operand.slot() else {
+            return;
+        };
+        let end = self.out.landing();
+        self.out.emit(
+            Instruction::GotoIfKind(slot, Kinds::all() - Kinds::SEQUENCE, end),
+            item.span,
+        );
+        let store = Store {
+            whole: self.register(item.variable),
+            path: item.path.clone(),
+            operator: None,
+            old: None,
+            value: Operand::Number(self.out.number(0)),
+        };
+        self.out
+            .emit(Instruction::Store(Box::new(store)), item.span);
+        self.out.place(end);
+    }
+}

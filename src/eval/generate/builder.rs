@@ -1,0 +1,248 @@
+//! Lays down instructions, and deals out registers, landings and regions.
+
+use crate::check::{Variable, VariableId};
+use crate::eval::code::{
+    Code, Gathered, Instruction, Landing, Location, Operand, Region, RegionId, RegionKind,
+    RegisterFile, Routine, Slot, Word,
+};
+
+use crate::report::source::Span;
+use crate::value::{Kinds, Value};
+use std::num::NonZeroU32;
+
+/// The registers of one sort that a body has.
+struct Pool<T> {
+    all: Vec<T>,
+    in_use: Vec<T>,
+    free: Vec<T>,
+}
+
+impl<T: Copy> Pool<T> {
+    fn new() -> Pool<T> {
+        Pool {
+            all: Vec::new(),
+            in_use: Vec::new(),
+            free: Vec::new(),
+        }
+    }
+
+    fn take(&mut self, add: impl FnOnce() -> T) -> T {
+        let register = self.free.pop().unwrap_or_else(|| *self.all.push_mut(add()));
+        self.in_use.push(register);
+        register
+    }
+
+    fn release(&mut self, in_use: usize) {
+        self.free.extend(self.in_use.drain(in_use..));
+    }
+}
+
+/// How many registers of each sort are in use.
+#[derive(Clone, Copy)]
+pub(super) struct InUse(usize, usize, usize);
+
+pub(super) struct Builder<'b> {
+    pub code: &'b mut Code,
+    registers: &'b mut RegisterFile,
+    words: Pool<Word>,
+    slots: Pool<Slot>,
+    reused: Vec<Slot>,
+    /// The first word of each run that [`Gathered`] takes.
+    runs: Pool<Word>,
+    pub region: Option<RegionId>,
+    /// The address that the last landing was placed at.
+    last_named: usize,
+}
+
+fn unboxed(kinds: Kinds) -> Option<fn(Word) -> Operand> {
+    match kinds.own() {
+        Kinds::NUMBER => Some(Operand::Number),
+        Kinds::TRUTH => Some(Operand::Truth),
+        Kinds::CELL => Some(Operand::Cell),
+        _ => None,
+    }
+}
+
+pub(super) fn is_unboxed(kinds: Kinds) -> bool {
+    unboxed(kinds).is_some()
+}
+
+impl<'b> Builder<'b> {
+    pub fn new(code: &'b mut Code, registers: &'b mut RegisterFile) -> Builder<'b> {
+        Builder {
+            code,
+            registers,
+            words: Pool::new(),
+            slots: Pool::new(),
+            reused: Vec::new(),
+            runs: Pool::new(),
+            region: None,
+            last_named: 0,
+        }
+    }
+
+    pub fn emit(&mut self, instruction: Instruction, span: Span) {
+        self.code.instructions.push(instruction);
+        self.code.locations.push(Location {
+            span,
+            region: self.region,
+            dead_slots: None,
+        });
+    }
+
+    pub fn landing(&mut self) -> Landing {
+        self.code.addresses.push(0);
+        Landing(self.code.addresses.len() as u32 - 1)
+    }
+
+    /// Makes `landing` name the next instruction.
+    pub fn place(&mut self, landing: Landing) {
+        self.spare_goto(landing);
+        self.last_named = self.code.instructions.len();
+        self.code.addresses[landing.0 as usize] = self.code.instructions.len() as u32;
+    }
+
+    /// Takes back a goto that `landing`, which names the next instruction, makes needless.
+    fn spare_goto(&mut self, landing: Landing) {
+        let is_named = |back: usize| self.last_named + back >= self.code.instructions.len();
+        let (is_end_named, is_last_named) = (is_named(0), is_named(1));
+        match &mut self.code.instructions[..] {
+            [.., Instruction::Goto(to)] if *to == landing && !is_end_named => {}
+            // As in `if test { break }`.
+            [
+                ..,
+                Instruction::GotoIf { is, to, .. },
+                Instruction::Goto(further),
+            ] if *to == landing && !is_last_named => {
+                (*is, *to) = (!*is, *further);
+            }
+            [
+                ..,
+                Instruction::GotoIfHolds(_, comparison, _, to),
+                Instruction::Goto(further),
+            ] if *to == landing && !is_last_named => {
+                (*comparison, *to) = (comparison.negated(), *further);
+            }
+            _ => return,
+        }
+        self.code.instructions.pop();
+        self.code.locations.pop();
+    }
+
+    pub fn open_region(&mut self, kind: RegionKind, span: Span) {
+        self.code.regions.push(Region {
+            kind,
+            span,
+            outer: self.region,
+        });
+        self.region = NonZeroU32::new(self.code.regions.len() as u32).map(RegionId);
+    }
+
+    pub fn close_region(&mut self) {
+        self.region = self
+            .region
+            .and_then(|region| self.code.region(region).outer);
+    }
+
+    pub fn word(&mut self) -> Word {
+        self.words.take(|| self.registers.add_word(0))
+    }
+
+    pub fn slot(&mut self) -> Slot {
+        self.slots.take(|| self.registers.add_slot(Value::Unset))
+    }
+
+    /// A slot that no other code uses, for a list that is filled again and again.
+    pub fn reused_slot(&mut self) -> Slot {
+        *self.reused.push_mut(self.registers.add_slot(Value::Unset))
+    }
+
+    pub fn gathered(&mut self) -> Gathered {
+        let count = self.runs.take(|| {
+            let run = [(); 1 + Gathered::MOST].map(|()| self.registers.add_word(0));
+            self.words.all.extend(run);
+            run[0]
+        });
+        Gathered {
+            count,
+            list: self.slot(),
+        }
+    }
+
+    /// A register for a value that is read once.
+    pub fn temporary(&mut self, kinds: Kinds) -> Operand {
+        match unboxed(kinds) {
+            Some(operand) => operand(self.word()),
+            None => Operand::Temporary(self.slot()),
+        }
+    }
+
+    pub fn in_use(&self) -> InUse {
+        InUse(
+            self.words.in_use.len(),
+            self.slots.in_use.len(),
+            self.runs.in_use.len(),
+        )
+    }
+
+    /// Frees the registers that were taken since they were counted.
+    pub fn release(&mut self, InUse(words, slots, runs): InUse) {
+        self.words.release(words);
+        self.slots.release(slots);
+        self.runs.release(runs);
+    }
+
+    pub fn number(&mut self, number: i64) -> Word {
+        *self.code.constants.entry(number).or_insert_with(|| {
+            let word = self.registers.add_word(number);
+            self.code.numbers.insert(word, number);
+            word
+        })
+    }
+
+    pub fn constant(&mut self, value: &Value) -> Operand {
+        match unboxed(value.kind()) {
+            Some(operand) => operand(self.number(value.number())),
+            None => Operand::Value(self.registers.add_slot(value.clone())),
+        }
+    }
+
+    /// Gives a local its register, until the next release.
+    pub fn declare(&mut self, variable: VariableId, kinds: Kinds) -> Operand {
+        let register = match self.temporary(kinds) {
+            Operand::Temporary(slot) => Operand::Value(slot),
+            word => word,
+        };
+        self.bind(variable, register);
+        register
+    }
+
+    /// Gives a variable that is no local its register for good.
+    pub fn declare_lasting(&mut self, id: VariableId, variable: &Variable) -> Operand {
+        let register = match unboxed(variable.kinds) {
+            Some(operand) if !variable.may_be_unset => operand(self.registers.add_word(0)),
+            _ => Operand::Value(self.registers.add_slot(Value::Unset)),
+        };
+        self.bind(id, register);
+        register
+    }
+
+    pub fn bind(&mut self, variable: VariableId, register: Operand) {
+        self.code.variables[variable.index()] = Some(register);
+    }
+
+    /// Hands the registers that were taken to the routine that they are for.
+    pub fn finish(&mut self, routine: Routine) {
+        let words = std::mem::replace(&mut self.words, Pool::new()).all;
+        let mut slots = std::mem::replace(&mut self.slots, Pool::new()).all;
+        let pooled_slots = slots.len();
+        slots.append(&mut self.reused);
+        self.runs = Pool::new();
+        self.code.routines.push(Routine {
+            words,
+            slots,
+            pooled_slots,
+            ..routine
+        });
+    }
+}

@@ -1,0 +1,143 @@
+//! Code for calls of functions, the small ones inlined.
+
+use super::generator::{Generator, Passage};
+use crate::check::tree::{Body, Expr};
+use crate::check::{BodyId, Effects, FunctionId};
+use crate::eval::code::{Call, Instruction, Operand, Operands, RegionKind};
+use crate::report::source::Span;
+use crate::value::Kinds;
+
+/// The most nodes of a function, with all that it calls, that is inlined.
+const MOST_INLINED: usize = 80;
+const MOST_INLINE_DEPTH: usize = 8;
+
+impl<'g> Generator<'g> {
+    pub(super) fn call(
+        &mut self,
+        function: FunctionId,
+        arguments: &[Expr],
+        needs_value: bool,
+        to: Operand,
+        span: Span,
+    ) {
+        let inlined = self.inlined(function, arguments.len(), needs_value);
+        let operands: Operands = match inlined {
+            Some(_) => arguments
+                .iter()
+                .map(|argument| self.steady(argument, true))
+                .collect(),
+            None => self.operands(arguments).into(),
+        };
+        for (argument, &operand) in arguments.iter().zip(&operands) {
+            if let Some(item) = self.replaced_by(to, argument)
+                && self.callees.cannot_notice(function, item.variable)
+            {
+                self.vacate_item(&item, operand);
+            }
+        }
+        let call = Call {
+            to,
+            function,
+            arguments: operands,
+            needs_value,
+        };
+        match inlined {
+            Some(body) => self.inline(call, body, span),
+            None => self.emit_call(call, span),
+        }
+    }
+
+    fn emit_call(&mut self, call: Call, span: Span) {
+        let Call { to, function, .. } = call;
+        if !self.may_lack_value(function, call.needs_value) {
+            return self.out.emit(Instruction::Call(call), span);
+        }
+        let result = self.out.slot();
+        let from = Operand::Temporary(result);
+        self.out
+            .emit(Instruction::Call(Call { to: from, ..call }), span);
+        self.out.emit(Instruction::Returned(result, function), span);
+        self.out.emit(Instruction::Copy(to, from), span);
+    }
+
+    fn may_lack_value(&self, function: FunctionId, needs_value: bool) -> bool {
+        needs_value && self.program.result_kinds(function).contains(Kinds::NOTHING)
+    }
+
+    fn inline(&mut self, call: Call, body: &Body, span: Span) {
+        let Call {
+            to,
+            function,
+            arguments,
+            needs_value,
+        } = call;
+        self.scoped(|this| {
+            // A parameter that is never assigned can be its argument's own register.
+            for (&parameter, from) in body.parameters.iter().zip(arguments) {
+                if this.program.variables[parameter.index()].is_assigned {
+                    let to = this.declare_in_block(parameter);
+                    this.out.emit(Instruction::Copy(to, from), span);
+                } else {
+                    let register = this.kept(from);
+                    this.out.bind(parameter, register);
+                }
+            }
+            let end = this.out.landing();
+            this.out.open_region(
+                RegionKind::Inlined {
+                    function,
+                    needs_value,
+                },
+                span,
+            );
+            this.passages.push(Passage::Inlined { to, end });
+            this.block(&body.block);
+            this.passages.pop();
+            this.give_nothing(to);
+            this.out.close_region();
+            this.out.place(end);
+        });
+    }
+
+    /// The body to put in place of a call, if it is small and the call cannot fail as a call.
+    fn inlined(
+        &mut self,
+        function: FunctionId,
+        given: usize,
+        needs_value: bool,
+    ) -> Option<&'g Body> {
+        let id = self.program.sole_body(function)?;
+        let body = self.unit.bodies.get(
+            id.index()
+                .checked_sub(self.unit.bodies.first()?.id.index())?,
+        )?;
+        let may_lack_value = self.may_lack_value(function, needs_value);
+        if !self.uses_short_cuts || may_lack_value || body.parameters.len() != given {
+            return None;
+        }
+        self.inline_size(id, 0).map(|_| body)
+    }
+
+    fn inline_size(&mut self, body: BodyId, depth: usize) -> Option<usize> {
+        if let Some(&known) = self.inline_sizes.get(&body) {
+            return known;
+        }
+        // While it is being measured it counts as too large, which is right if it calls itself.
+        self.inline_sizes.insert(body, None);
+        let summary = &self.program.bodies[body.index()].summary;
+        // Keys and answers can call it again.
+        if depth == MOST_INLINE_DEPTH
+            || summary.effects.intersects(Effects::ROUTE | Effects::ANSWER)
+        {
+            return None;
+        }
+        let mut size = summary.size;
+        for &callee in &summary.calls {
+            size += summary.call_count
+                * self.inline_size(self.program.sole_body(callee)?, depth + 1)?;
+        }
+        let size = (size <= MOST_INLINED).then_some(size);
+        self.inline_sizes.insert(body, size);
+        size
+    }
+}

@@ -1,0 +1,350 @@
+//! Code for expressions. Only the last instruction of an expression writes to where its value goes,
+//! so that may be a variable which it reads.
+
+use super::builder::is_unboxed;
+use super::generator::Generator;
+use crate::check::VariableId;
+use crate::check::builtins::{Builtin, Fact, Property, Role};
+use crate::check::tree::{Expr, ExprKind};
+use crate::eval::code::{Coded, Instruction, Landing, Operand};
+use crate::report::source::Span;
+use crate::syntax::ast::Comparison;
+use crate::value::{Kinds, Value};
+use crate::world;
+
+/// The cell whose label `expr` is.
+fn labelled_cell(expr: &Expr) -> Option<&Expr> {
+    match &expr.bare().kind {
+        ExprKind::Field(owner, field) if field.of_cell == Some(Property::Label) => Some(owner),
+        _ => None,
+    }
+}
+
+impl Generator<'_> {
+    /// The variable that `expr` only reads.
+    fn plain_variable(&self, expr: &Expr) -> Option<VariableId> {
+        match expr.kind {
+            ExprKind::Variable(variable) => Some(variable),
+            ExprKind::VariableOr(variable, _)
+                if !self.program.variables[variable.index()].may_be_unset =>
+            {
+                Some(variable)
+            }
+            _ => None,
+        }
+    }
+
+    /// Where the value of `expr` is, once the code for it has run.
+    pub fn operand(&mut self, expr: &Expr) -> Operand {
+        if let Some(variable) = self.plain_variable(expr) {
+            self.check_defined(variable, expr.span);
+            return match self.register(variable) {
+                from @ Operand::Value(_) if is_unboxed(expr.kinds()) => self.copied(from, expr),
+                register => register,
+            };
+        }
+        match &expr.kind {
+            ExprKind::Constant(value) => self.out.constant(value),
+            ExprKind::Fact(Fact::Here) => Operand::HERE,
+            ExprKind::Expect(inner, kinds) if kinds.contains(inner.kinds().own()) => {
+                self.operand(inner)
+            }
+            ExprKind::Expect(inner, kinds) if !is_unboxed(expr.kinds()) => {
+                let from = self.operand(inner);
+                self.out
+                    .emit(Instruction::Expect(None, from, *kinds), expr.span);
+                from
+            }
+            ExprKind::Count(test) if let Operand::Truth(word) = self.truth(test) => {
+                Operand::Number(word)
+            }
+            _ => self.copy_of(expr),
+        }
+    }
+
+    /// A condition in a word.
+    fn truth(&mut self, test: &Expr) -> Operand {
+        match self.operand(test) {
+            truth @ Operand::Truth(_) => truth,
+            from => {
+                let to = self.out.temporary(Kinds::TRUTH);
+                self.out.emit(Instruction::Copy(to, from), test.span);
+                to
+            }
+        }
+    }
+
+    /// The value of `expr` in a register of its own.
+    pub fn copy_of(&mut self, expr: &Expr) -> Operand {
+        let to = self.out.temporary(expr.kinds());
+        let in_use = self.out.in_use();
+        self.value_into(expr, to);
+        self.out.release(in_use);
+        to
+    }
+
+    fn copied(&mut self, from: Operand, expr: &Expr) -> Operand {
+        let to = self.out.temporary(expr.kinds());
+        self.out.emit(Instruction::Copy(to, from), expr.span);
+        to
+    }
+
+    /// An operand that keeps its value, if code runs before it is read.
+    pub fn steady(&mut self, expr: &Expr, code_runs: bool) -> Operand {
+        let operand = self.operand(expr);
+        let variable = self.plain_variable(expr.bare());
+        let is_volatile =
+            variable.is_some_and(|variable| self.program.variables[variable.index()].is_volatile);
+        if code_runs && (is_volatile || operand == Operand::HERE) {
+            self.copied(operand, expr)
+        } else {
+            operand
+        }
+    }
+
+    pub fn operands<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Operand> {
+        let exprs: Vec<&Expr> = exprs.into_iter().collect();
+        let last_to_run_code = exprs.iter().rposition(|expr| expr.runs_code).unwrap_or(0);
+        exprs
+            .iter()
+            .enumerate()
+            .map(|(nth, expr)| self.steady(expr, nth < last_to_run_code))
+            .collect()
+    }
+
+    /// As [`Generator::steady`], for what is looked up. A list of scalars stays in its register, to
+    /// be filled again.
+    pub fn key(&mut self, key: &Expr, code_runs: bool) -> Operand {
+        let is_scalar = |item: &Expr| !item.kinds().intersects(Kinds::COLLECTION | Kinds::WALKER);
+        match &key.bare().kind {
+            ExprKind::List(items) if self.uses_short_cuts && items.iter().all(is_scalar) => {
+                let to = Operand::Value(self.out.reused_slot());
+                self.value_into(key, to);
+                to
+            }
+            _ => self.steady(key, code_runs),
+        }
+    }
+
+    pub fn pair(&mut self, a: &Expr, b: &Expr) -> [Operand; 2] {
+        [self.steady(a, b.runs_code), self.operand(b)]
+    }
+
+    pub fn spanned(&mut self, exprs: &[Expr]) -> Box<[(Operand, Span)]> {
+        self.operands(exprs)
+            .into_iter()
+            .zip(exprs.iter().map(|expr| expr.span))
+            .collect()
+    }
+
+    pub fn value_into(&mut self, expr: &Expr, to: Operand) {
+        use ExprKind as Kind;
+        let mut span = expr.span;
+        let instruction = match &expr.kind {
+            Kind::VariableOr(variable, fact)
+                if let (true, Operand::Value(slot)) = (
+                    self.plain_variable(expr).is_none(),
+                    self.register(*variable),
+                ) =>
+            {
+                let (is_set, end) = (self.out.landing(), self.out.landing());
+                self.out
+                    .emit(Instruction::GotoIfKind(slot, Kinds::ANY, is_set), span);
+                self.value_into(fact, to);
+                self.out.emit(Instruction::Goto(end), span);
+                self.out.place(is_set);
+                self.out
+                    .emit(Instruction::Copy(to, Operand::Value(slot)), span);
+                return self.out.place(end);
+            }
+            Kind::Constant(_)
+            | Kind::Variable(_)
+            | Kind::VariableOr(..)
+            | Kind::Count(_)
+            | Kind::Fact(Fact::Here) => Instruction::Copy(to, self.operand(expr)),
+            Kind::Expect(inner, kinds) if kinds.contains(inner.kinds().own()) => {
+                return self.value_into(inner, to);
+            }
+            Kind::Expect(inner, kinds) => {
+                Instruction::Expect(Some(to), self.operand(inner), *kinds)
+            }
+            Kind::Fact(fact) => Instruction::Fact(to, *fact),
+            Kind::Field(owner, field) => {
+                span = owner.span;
+                Instruction::Field(to, self.operand(owner), field)
+            }
+            Kind::Call {
+                function,
+                arguments,
+                needs_value,
+            } => return self.call(*function, arguments, *needs_value, to, span),
+            Kind::Builtin(builtin, arguments) => self.builtin(builtin, arguments, to),
+            Kind::Index(of, index) => {
+                let (of, index) = (self.steady(of, index.runs_code), self.key(index, false));
+                Instruction::Index(to, of, index)
+            }
+            Kind::Slice(of, from, end) => {
+                let mut operands = self.operands(
+                    [Some(&**of), from.as_deref(), end.as_deref()]
+                        .into_iter()
+                        .flatten(),
+                );
+                let end = end.as_ref().and_then(|_| operands.pop());
+                let from = operands
+                    .get(1)
+                    .copied()
+                    .unwrap_or_else(|| Operand::Number(self.out.number(0)));
+                Instruction::Slice(to, operands[0], Box::new((from, end)))
+            }
+            Kind::Range(from, end) => {
+                let [from, end] = self.pair(from, end);
+                Instruction::Range(to, from, end)
+            }
+            Kind::Contains(item, whole) => {
+                let (item, whole) = (self.key(item, whole.runs_code), self.operand(whole));
+                Instruction::Contains(to, item, whole)
+            }
+            Kind::Compare(a, comparison, b) => {
+                let [a, b] = self.sides(a, *comparison, b);
+                Instruction::Compare(to, a, *comparison, b)
+            }
+            Kind::List(items) => Instruction::List(to, self.operands(items).into()),
+            Kind::Template(written) => {
+                let parts = self.spanned(written);
+                if let Some(item) = written
+                    .first()
+                    .and_then(|first| self.replaced_by(to, first))
+                {
+                    self.vacate_item(&item, parts[0].0);
+                }
+                Instruction::Template(to, parts)
+            }
+            Kind::Negate(number) => Instruction::Negate(to, self.operand(number)),
+            Kind::Not(test) => Instruction::Not(to, self.operand(test)),
+            Kind::Parts(whole, count) => Instruction::Parts(to, self.operand(whole), *count),
+            Kind::Chain(first, links) => {
+                let links: Vec<_> = links
+                    .iter()
+                    .map(|(operator, operand)| (*operator, operand))
+                    .collect();
+                return self.chain(first, &links, to, span);
+            }
+            Kind::If(arms, otherwise) => {
+                return self.branches(arms, Some(otherwise), |this, value| {
+                    this.value_into(value, to)
+                });
+            }
+            Kind::Logic(..) => return self.logic(expr, to),
+            Kind::Block(block, result) => {
+                return self.scoped(|this| {
+                    this.open_block(block);
+                    this.out
+                        .emit(Instruction::Copy(to, this.register(*result)), span);
+                });
+            }
+            Kind::Invalid => return,
+        };
+        self.out.emit(instruction, span);
+    }
+
+    fn logic(&mut self, test: &Expr, to: Operand) {
+        let (fails, end) = (self.out.landing(), self.out.landing());
+        let [yes, no] = [true, false].map(|truth| self.out.constant(&Value::Truth(truth)));
+        self.goto_if(test, false, fails);
+        self.out.emit(Instruction::Copy(to, yes), test.span);
+        self.out.emit(Instruction::Goto(end), test.span);
+        self.out.place(fails);
+        self.out.emit(Instruction::Copy(to, no), test.span);
+        self.out.place(end);
+    }
+
+    /// Goes to `to` if the condition `is` that, and else goes on.
+    pub fn goto_if(&mut self, test: &Expr, is: bool, to: Landing) {
+        let in_use = self.out.in_use();
+        match &test.kind {
+            ExprKind::Constant(truth) if truth.is(&Value::Truth(is)) => {
+                self.out.emit(Instruction::Goto(to), test.span)
+            }
+            ExprKind::Constant(_) => {}
+            ExprKind::Not(inner) => self.goto_if(inner, !is, to),
+            ExprKind::Logic(decisive, operands) if *decisive == is => operands
+                .iter()
+                .for_each(|operand| self.goto_if(operand, is, to)),
+            ExprKind::Logic(decisive, operands)
+                if let Some((last, others)) = operands.split_last() =>
+            {
+                let decided = self.out.landing();
+                others
+                    .iter()
+                    .for_each(|operand| self.goto_if(operand, *decisive, decided));
+                self.goto_if(last, is, to);
+                self.out.place(decided);
+            }
+            ExprKind::Compare(a, comparison, b) => {
+                let [a, b] = self.sides(a, *comparison, b);
+                let comparison = if is {
+                    *comparison
+                } else {
+                    comparison.negated()
+                };
+                self.out
+                    .emit(Instruction::GotoIfHolds(a, comparison, b, to), test.span);
+            }
+            _ => {
+                let operand = self.operand(test);
+                self.out.emit(
+                    Instruction::GotoIf {
+                        test: operand,
+                        is,
+                        to,
+                    },
+                    test.span,
+                );
+            }
+        }
+        self.out.release(in_use);
+    }
+
+    /// The sides of a comparison. Against a text of one character, they are the numbers of both.
+    fn sides(&mut self, a: &Expr, comparison: Comparison, b: &Expr) -> [Operand; 2] {
+        let fixed = b.constant().and_then(|value| {
+            if let Value::Text(text) = value {
+                world::Label::fixed(text.bytes())
+            } else {
+                None
+            }
+        });
+        let (Some(fixed), true) = (fixed, comparison.is_equality() && self.uses_short_cuts) else {
+            return self.pair(a, b);
+        };
+        let (of, span) = match (labelled_cell(a), &a.kind) {
+            (Some(cell), _) => (Coded::Label(self.operand(cell)), cell.span),
+            (_, ExprKind::Index(text, index)) if text.kinds() == Kinds::TEXT => {
+                let [text, index] = self.pair(text, index);
+                (Coded::Character(text, index), a.span)
+            }
+            _ => (Coded::Text(self.operand(a)), a.span),
+        };
+        let to = self.out.word();
+        self.out.emit(Instruction::Code(to, of), span);
+        [to, self.out.number(fixed.0.into())].map(Operand::Number)
+    }
+
+    fn builtin(
+        &mut self,
+        builtin: &'static Builtin,
+        arguments: &[Expr],
+        to: Operand,
+    ) -> Instruction {
+        if let (Some(Role::Int), [only], true) = (builtin.role(), arguments, self.uses_short_cuts)
+            && let Some(cell) = labelled_cell(only)
+        {
+            return Instruction::LabelNumber(to, self.operand(cell));
+        }
+        let arguments = self.operands(arguments).into();
+        match builtin.query() {
+            Some(query) => Instruction::Query(to, query, arguments),
+            None => Instruction::Pure(to, Box::new((builtin, arguments))),
+        }
+    }
+}

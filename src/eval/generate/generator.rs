@@ -1,0 +1,107 @@
+//! What is known while a body is turned into code: its variables, and the scopes that are open.
+
+use super::builder::Builder;
+use super::callees::Callees;
+use crate::check::{BodyId, Program, Unit, VariableId};
+use crate::eval::code::{Instruction, Landing, Operand, Operands, Slot};
+use crate::report::source::Span;
+use rustc_hash::FxHashMap;
+
+/// What a `break`, a `continue` or a `return` passes on its way out.
+#[derive(Clone, Copy)]
+pub(super) enum Passage {
+    Local(Slot),
+    With,
+    Loop {
+        next: Landing,
+        end: Landing,
+    },
+    /// The body of a function that is inlined, and where its result goes.
+    Inlined {
+        to: Operand,
+        end: Landing,
+    },
+}
+
+/// The item of `variable` at `path`, which is about to get the value that goes to `from`.
+#[derive(Clone)]
+pub(super) struct ReplacedItem {
+    pub variable: VariableId,
+    pub path: Operands,
+    pub from: Operand,
+    pub span: Span,
+}
+
+pub(super) struct Generator<'g> {
+    pub out: Builder<'g>,
+    pub program: &'g Program,
+    pub unit: &'g Unit,
+    pub callees: Callees<'g>,
+    pub passages: Vec<Passage>,
+    /// The size of each function with all that it calls, if it is small enough to inline.
+    pub inline_sizes: FxHashMap<BodyId, Option<usize>>,
+    pub uses_short_cuts: bool,
+    pub is_function: bool,
+    /// The variables that the `explore` round this code carries.
+    pub carried: Operands,
+    pub replaced: Option<ReplacedItem>,
+}
+
+impl Generator<'_> {
+    pub fn register(&self, variable: VariableId) -> Operand {
+        // Only code with errors, which never runs, names a variable that has none.
+        self.out.code.register(variable).unwrap_or(Operand::HERE)
+    }
+
+    pub fn check_defined(&mut self, variable: VariableId, span: Span) {
+        if let (true, Operand::Value(slot)) = (
+            self.program.variables[variable.index()].may_be_unset,
+            self.register(variable),
+        ) {
+            self.out.emit(Instruction::Defined(slot, variable), span);
+        }
+    }
+
+    pub fn declare(&mut self, variable: VariableId) -> Operand {
+        self.out
+            .declare(variable, self.program.variables[variable.index()].kinds)
+    }
+
+    /// Declares a local that is emptied when its block is left.
+    pub fn declare_in_block(&mut self, variable: VariableId) -> Operand {
+        let register = self.declare(variable);
+        if let Operand::Value(slot) = register {
+            self.passages.push(Passage::Local(slot));
+        }
+        register
+    }
+
+    /// Runs `inside` with passages and registers of its own.
+    pub fn scoped(&mut self, inside: impl FnOnce(&mut Self)) {
+        let (in_use, depth) = (self.out.in_use(), self.passages.len());
+        inside(self);
+        self.pass(depth);
+        self.passages.truncate(depth);
+        self.out.release(in_use);
+    }
+
+    /// Does what is due on the way out to `depth`.
+    pub(super) fn pass(&mut self, depth: usize) {
+        for passage in self.passages[depth..].iter().rev() {
+            match *passage {
+                Passage::Local(slot) => self.out.emit(Instruction::Clear(slot), Span::default()),
+                Passage::With => self.out.emit(Instruction::LeaveWith, Span::default()),
+                Passage::Loop { .. } | Passage::Inlined { .. } => {}
+            }
+        }
+    }
+
+    /// An operand that can be read many times, up to the end of the scope.
+    pub fn kept(&mut self, operand: Operand) -> Operand {
+        let Operand::Temporary(slot) = operand else {
+            return operand;
+        };
+        self.passages.push(Passage::Local(slot));
+        Operand::Value(slot)
+    }
+}

@@ -1,0 +1,224 @@
+//! Finds the slots that nothing will read again. A text, a list or a table is changed in place only
+//! if nothing else holds it, so those are emptied before such a change, and before a call.
+
+use super::callees::Callees;
+use crate::check::{GlobalSet, Storage, Unit, VariableId};
+use crate::eval::code::{Code, Instruction, Operand, RegionKind, Slot};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::num::NonZeroU32;
+use std::ops::Range;
+
+/// A bit for each slot that is followed. Any further ones count as live.
+type SlotSet = u64;
+
+/// The analysis of one routine.
+struct Liveness<'l> {
+    code: &'l Code,
+    callees: Callees<'l>,
+    addresses: Range<usize>,
+    /// Each slot that is followed, with its variable if that is a top-level one.
+    followed: Vec<(Slot, Option<VariableId>)>,
+    /// What can be read once the routine has ended.
+    live_at_end: GlobalSet,
+    /// For each instruction, what can be read from there on.
+    live: Vec<SlotSet>,
+}
+
+/// Notes the dead slots in the routines of `unit`, which begin with number `first`.
+pub(super) fn note_dead_slots(code: &mut Code, mut callees: Callees, unit: &Unit, first: usize) {
+    let globals = global_slots(code, callees);
+    for number in first..code.routines.len() {
+        let routine = &code.routines[number];
+        let is_main = number == unit.main.index();
+        callees.are_final = unit.is_last || is_main;
+        let end = code
+            .routines
+            .get(number + 1)
+            .map_or(code.instructions.len(), |next| next.entry);
+        let mut liveness = Liveness {
+            code,
+            callees,
+            addresses: routine.entry..end,
+            followed: Vec::new(),
+            live_at_end: if is_main && unit.is_last {
+                callees.reads_of_worlds()
+            } else {
+                GlobalSet::ALL
+            },
+            live: Vec::new(),
+        };
+        liveness.choose_slots(&routine.slots[..routine.pooled_slots], &globals, is_main);
+        for (address, slots) in liveness.dead_slots() {
+            code.dead_slots.push(slots);
+            code.locations[address].dead_slots = NonZeroU32::new(code.dead_slots.len() as u32);
+        }
+    }
+}
+
+fn global_slots(code: &Code, callees: Callees) -> FxHashMap<Slot, VariableId> {
+    let variables = (0..).map(VariableId).zip(&callees.program.variables);
+    variables
+        .filter(|(_, variable)| variable.storage == Storage::Global)
+        .filter_map(|(id, _)| Some((code.register(id)?.slot()?, id)))
+        .collect()
+}
+
+fn may_change_in_place(instruction: &Instruction) -> bool {
+    match instruction {
+        Instruction::Arithmetic(to, ..) => to.slot().is_some(),
+        Instruction::Append(..)
+        | Instruction::Template(..)
+        | Instruction::Store(_)
+        | Instruction::Call(_) => true,
+        _ => false,
+    }
+}
+
+impl Liveness<'_> {
+    /// Follows the variables that are read by code which can run again and again. Any other causes
+    /// one copy at most.
+    fn choose_slots(
+        &mut self,
+        own: &[Slot],
+        globals: &FxHashMap<Slot, VariableId>,
+        runs_once: bool,
+    ) {
+        let mut unchosen: FxHashSet<Slot> = own.iter().copied().collect();
+        let mut reads = Vec::new();
+        for address in self.addresses.clone() {
+            let instruction = &self.code.instructions[address];
+            let mut regions = self.code.regions_at(address);
+            if runs_once
+                && !regions.any(|region| {
+                    matches!(region.kind, RegionKind::Loop { .. } | RegionKind::Search)
+                })
+            {
+                continue;
+            }
+            instruction.operands(&mut reads);
+            for operand in reads.drain(..) {
+                if let Operand::Value(slot) = operand
+                    && (unchosen.remove(&slot) || globals.contains_key(&slot))
+                    && self.followed.len() < SlotSet::BITS as usize
+                    && self.set_of(operand) == 0
+                {
+                    self.followed.push((slot, globals.get(&slot).copied()));
+                }
+            }
+        }
+    }
+
+    fn set_of(&self, operand: Operand) -> SlotSet {
+        let place = self
+            .followed
+            .iter()
+            .position(|&(slot, _)| Some(slot) == operand.slot());
+        place.map_or(0, |place| 1 << place)
+    }
+
+    fn set_of_globals(&self, globals: GlobalSet) -> SlotSet {
+        let mut set = 0;
+        for (place, (_, variable)) in self.followed.iter().enumerate() {
+            if variable.is_some_and(|variable| globals.may_hold(variable)) {
+                set |= 1 << place;
+            }
+        }
+        set
+    }
+
+    fn live_at(&self, address: usize) -> SlotSet {
+        self.live[address - self.addresses.start]
+    }
+
+    /// What can be read after the routine, or the code of a search, is left at `address`.
+    fn live_outside(&self, address: usize) -> SlotSet {
+        match self
+            .code
+            .regions_at(address)
+            .last()
+            .map(|region| region.kind)
+        {
+            Some(RegionKind::Search) => SlotSet::MAX,
+            _ => self.set_of_globals(self.live_at_end),
+        }
+    }
+
+    fn live_if_walk_ends(&self, address: usize) -> SlotSet {
+        match self
+            .code
+            .regions_at(address)
+            .find_map(|region| region.kind.landing())
+        {
+            Some(landing) => self.live_at(self.code.address(landing)),
+            None => self.live_outside(address),
+        }
+    }
+
+    /// What can be read once an instruction has taken its operands, if it writes over `written`.
+    fn live_after(&self, address: usize, written: Option<Operand>) -> SlotSet {
+        let instruction = &self.code.instructions[address];
+        let mut live = 0;
+        if let Some(landing) = instruction.branch() {
+            live |= self.live_at(self.code.address(landing));
+        }
+        if instruction.can_fall_through() {
+            live |= self.live_at(address + 1);
+        }
+        live &= !written.map_or(0, |written| self.set_of(written));
+        match instruction {
+            Instruction::Return(_) | Instruction::Exit(_) => self.live_outside(address),
+            Instruction::Explore(_) => SlotSet::MAX,
+            Instruction::Call(call) => {
+                if self.callees.may_be_cut(call.function) {
+                    live |= self.live_if_walk_ends(address);
+                }
+                live | self.set_of_globals(self.callees.reads(call.function))
+            }
+            _ if instruction.acts_in_world() => {
+                live | self.live_if_walk_ends(address)
+                    | self.set_of_globals(self.callees.reads_of_worlds())
+            }
+            _ => live,
+        }
+    }
+
+    /// Goes backwards through the code until nothing more is found to be live.
+    fn solve(&mut self) {
+        self.live = vec![0; self.addresses.len()];
+        let mut reads = Vec::new();
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
+            for address in self.addresses.clone().rev() {
+                let written = self.code.instructions[address].operands(&mut reads);
+                let mut live = self.live_after(address, written);
+                for operand in reads.drain(..) {
+                    live |= self.set_of(operand);
+                }
+                has_grown |= live != self.live_at(address);
+                self.live[address - self.addresses.start] = live;
+            }
+        }
+    }
+
+    fn dead_slots(mut self) -> Vec<(usize, Box<[Slot]>)> {
+        let mut found = Vec::new();
+        if self.followed.is_empty() {
+            return found;
+        }
+        self.solve();
+        for address in self.addresses.clone() {
+            let instruction = &self.code.instructions[address];
+            if may_change_in_place(instruction) {
+                let live = self.live_after(address, instruction.operands(&mut Vec::new()));
+                let dead = (0..)
+                    .zip(&self.followed)
+                    .filter(|(place, _)| live >> place & 1 == 0);
+                let slots: Box<[Slot]> = dead.map(|(_, &(slot, _))| slot).collect();
+                if !slots.is_empty() {
+                    found.push((address, slots));
+                }
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,195 @@
+//! Code for loops.
+
+use super::generator::{Generator, Passage};
+use crate::check::builtins::Query;
+use crate::check::tree::{Block, Expr, ExprKind};
+use crate::check::{Effects, Summary, VariableId};
+use crate::eval::code::{Gathered, Instruction, Landing, Operand, RegionKind, SkippingLoop, Word};
+
+use crate::report::source::Span;
+use crate::value::Value;
+
+impl Generator<'_> {
+    /// The test stands after the body, so that a round takes one goto. It is given the landings of
+    /// the body, of itself and of the end.
+    fn looping(
+        &mut self,
+        body: &Block,
+        is_for: bool,
+        span: Span,
+        test: impl FnOnce(&mut Self, [Landing; 3]),
+    ) {
+        let landings @ [start, next, end] = [(); 3].map(|()| self.out.landing());
+        let began = self.out.word();
+        self.out
+            .emit(Instruction::EnterLoop { began, test: next }, span);
+        self.out
+            .open_region(RegionKind::Loop { began, is_for }, span);
+        self.out.place(start);
+        self.passages.push(Passage::Loop { next, end });
+        self.block(body);
+        self.passages.pop();
+        self.out.place(next);
+        test(self, landings);
+        self.out.close_region();
+        self.out.place(end);
+    }
+
+    pub(super) fn while_loop(&mut self, condition: &Expr, body: &Block, span: Span) {
+        self.looping(body, false, span, |this, [start, _, end]| {
+            this.goto_if(condition, false, end);
+            this.out.emit(Instruction::Loop(start), span);
+        });
+    }
+
+    /// A `repeat`, or a `for` that does not use its variable.
+    pub(super) fn repeat(&mut self, count: &Expr, body: &Block, is_for: bool, span: Span) {
+        let (counter, of) = (self.out.word(), self.operand(count));
+        self.out.emit(Instruction::Rounds(counter, of), count.span);
+        let fewest = SkippingLoop::FEWEST_ROUNDS as i64;
+        let is_short = matches!(count.constant(), Some(&Value::Number(rounds)) if rounds < fewest);
+        let summary = Summary::of(body, &[], &self.program.variables);
+        let assigns = self.program.effects(&summary).contains(Effects::ASSIGN);
+        let skipping = if is_short {
+            None
+        } else {
+            self.skipping_loop(summary, counter)
+        };
+        if let Some(skipping) = skipping {
+            self.out.emit(Instruction::BeginSkipping(skipping), span);
+        }
+        self.looping(body, is_for, span, |this, [start, next, _]| {
+            this.out.emit(
+                Instruction::Round {
+                    left: counter,
+                    body: start,
+                    assigns,
+                },
+                span,
+            );
+            if let Some(skipping) = skipping {
+                this.out.emit(Instruction::Skip(skipping, next), span);
+            }
+        });
+    }
+
+    fn skipping_loop(&mut self, summary: Summary, counter: Word) -> Option<SkippingLoop> {
+        if !self.uses_short_cuts || !Effects::SKIPPABLE.contains(self.program.effects(&summary)) {
+            return None;
+        }
+        self.out.code.loops.push(summary);
+        let number = self.out.code.loops.len() as u32 - 1;
+        Some(SkippingLoop {
+            number,
+            counter,
+            left: self.out.word(),
+            ticket: self.out.word(),
+        })
+    }
+
+    pub(super) fn for_loop(
+        &mut self,
+        variable: VariableId,
+        items: &Expr,
+        body: &Block,
+        span: Span,
+    ) {
+        self.scoped(|this| {
+            let to = this.declare_in_block(variable);
+            if let Some(ends) = this.range(items) {
+                this.count_through(ends, to, body, span);
+            } else if let Operand::Cell(to) = to
+                && let Some(from) = this.gather(items)
+            {
+                this.looping(body, true, span, |this, [body, ..]| {
+                    this.out
+                        .emit(Instruction::NextGathered(to, from, body), span)
+                });
+            } else {
+                this.go_through(items, to, body, span);
+            }
+        });
+    }
+
+    fn count_through(&mut self, ends: [Operand; 2], to: Operand, body: &Block, span: Span) {
+        let [next, end] = ends.map(|from| self.word_from(from, span));
+        self.looping(body, true, span, |this, [body, ..]| {
+            this.out.emit(
+                Instruction::NextNumber {
+                    to,
+                    next,
+                    end,
+                    body,
+                },
+                span,
+            )
+        });
+    }
+
+    fn go_through(&mut self, sequence: &Expr, to: Operand, body: &Block, span: Span) {
+        let (items, of) = (self.out.slot(), self.operand(sequence));
+        self.out.emit(Instruction::Items(items, of), sequence.span);
+        self.passages.push(Passage::Local(items));
+        let zero = Operand::Number(self.out.number(0));
+        let next = self.word_from(zero, span);
+        self.looping(body, true, span, |this, [body, ..]| {
+            this.out.emit(
+                Instruction::NextItem {
+                    to,
+                    items,
+                    next,
+                    body,
+                },
+                span,
+            )
+        });
+    }
+
+    fn word_from(&mut self, from: Operand, span: Span) -> Word {
+        let word = self.out.word();
+        let to = Operand::Number(word);
+        self.out.emit(Instruction::Copy(to, from), span);
+        word
+    }
+
+    /// Where `items` are, if they are the neighbours of a cell.
+    fn gather(&mut self, items: &Expr) -> Option<Gathered> {
+        if let ExprKind::Builtin(builtin, arguments) = &items.kind
+            && let Some(query @ (Query::Around | Query::Touching)) = builtin.query()
+            && let [cell] = &arguments[..]
+            && self.uses_short_cuts
+        {
+            let (to, cell) = (self.out.gathered(), self.operand(cell));
+            self.out
+                .emit(Instruction::Gather(to, query, cell), items.span);
+            return Some(to);
+        }
+        None
+    }
+
+    /// The ends of `items`, if it is written as a range.
+    fn range(&mut self, items: &Expr) -> Option<[Operand; 2]> {
+        match &items.kind {
+            ExprKind::Range(from, to) => Some(self.pair(from, to)),
+            &ExprKind::Constant(Value::List(crate::value::List::Range { first, len })) => Some(
+                [first, first.wrapping_add_unsigned(len)]
+                    .map(|end| Operand::Number(self.out.number(end))),
+            ),
+            _ => None,
+        }
+    }
+
+    pub(super) fn leave_loop(&mut self, is_break: bool, span: Span) {
+        let innermost = self
+            .passages
+            .iter()
+            .copied()
+            .enumerate()
+            .rfind(|(_, passage)| matches!(passage, Passage::Loop { .. }));
+        if let Some((depth, Passage::Loop { next, end })) = innermost {
+            self.pass(depth);
+            self.out
+                .emit(Instruction::Goto(if is_break { end } else { next }), span);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Turns the resolved tree into register code. It runs nothing.
+
+mod arithmetic;
+mod assignment;
+mod builder;
+mod callees;
+mod calls;
+mod expression;
+mod generator;
+mod liveness;
+mod loops;
+mod search;
+mod statement;
+
+use super::code::{Code, Operands, RegisterFile};
+use crate::check::{Program, Storage, Unit, VariableId};
+use builder::Builder;
+use callees::Callees;
+use generator::Generator;
+
+use rustc_hash::FxHashMap;
+
+/// Adds the bodies of `unit` to `code`, and takes them out of it.
+pub(super) fn generate(
+    code: &mut Code,
+    registers: &mut RegisterFile,
+    program: &Program,
+    unit: &mut Unit,
+    uses_short_cuts: bool,
+) {
+    let (known, routines) = (code.variables.len(), code.routines.len());
+    code.variables.resize(program.variables.len(), None);
+    let callees = Callees::new(program);
+    let mut generator = Generator {
+        out: Builder::new(code, registers),
+        program,
+        unit,
+        callees,
+        passages: Vec::new(),
+        inline_sizes: FxHashMap::default(),
+        uses_short_cuts,
+        is_function: false,
+        carried: Operands::default(),
+        replaced: None,
+    };
+    for (id, variable) in (known as u32..)
+        .map(VariableId)
+        .zip(&program.variables[known..])
+    {
+        match variable.storage {
+            Storage::Local => {}
+            Storage::World => _ = generator.out.declare_lasting(id, variable),
+            Storage::Global => {
+                let register = generator.out.declare_lasting(id, variable);
+                generator.out.code.globals.push(register);
+            }
+        }
+    }
+    unit.bodies.iter().for_each(|body| generator.body(body));
+    // The tree of a long script is larger than its code.
+    unit.bodies = Vec::new();
+    if uses_short_cuts {
+        liveness::note_dead_slots(code, callees, unit, routines);
+    }
+}

@@ -1,0 +1,198 @@
+//! The meaning of each instruction.
+
+use super::early_exit::Flow;
+use super::machine::Machine;
+use crate::check::tree::operator;
+use crate::eval::code::{Instruction, Landing, Operand};
+use crate::report::source::Span;
+use crate::value::{List, Value, operators};
+
+impl Machine<'_> {
+    /// Does what the instruction at `address` says, and gives the address of the next.
+    #[inline]
+    pub(super) fn execute(&mut self, address: usize) -> Flow<usize> {
+        use Instruction as I;
+        let (code, registers) = (self.code, &mut self.registers);
+        let at = code.locations[address].span;
+        let goto_if = |holds, to| Ok(if holds { code.address(to) } else { address + 1 });
+        match code.instructions[address] {
+            I::Copy(to, from) => registers.copy(to, from),
+            I::Expect(to, from, kinds) => self.expect(to, from, kinds, at)?,
+            I::Defined(slot, variable) => self.check_defined(slot, variable, at)?,
+            I::Returned(slot, function) => self.check_returned(slot, function, at)?,
+            I::Clear(slot) => registers.clear(slot),
+
+            I::Goto(to) => return goto_if(true, to),
+            I::GotoIf { test, is, to } => {
+                return goto_if((registers.take_number(test) != 0) == is, to);
+            }
+            I::GotoIfHolds(a, comparison, b, to) => {
+                return goto_if(self.compare(a, comparison, b, at)?, to);
+            }
+            I::GotoIfKind(slot, kinds, to) => {
+                return goto_if(kinds.contains(registers.slot(slot).kind()), to);
+            }
+            I::GotoIfSearching(to) => return goto_if(self.runtime.is_searching(), to),
+
+            I::EnterLoop { began, test } => {
+                registers.set(began, self.runtime.budget.spent() as i64);
+                return goto_if(true, test);
+            }
+            I::Loop(body) => return self.begin_round(body, at),
+            I::Round { left, body, .. } => {
+                if registers.next_round(left) {
+                    return self.begin_round(body, at);
+                }
+            }
+            I::NextNumber {
+                to,
+                next,
+                end,
+                body,
+            } => {
+                if let Some(number) = registers.next_number(next, end) {
+                    registers.put(to, Value::Number(number));
+                    return self.begin_round(body, at);
+                }
+            }
+            I::NextItem {
+                to,
+                items,
+                next,
+                body,
+            } => {
+                if let Some(item) = registers.next_item(items, next) {
+                    registers.put(to, item);
+                    return self.begin_round(body, at);
+                }
+            }
+            I::NextGathered(to, from, body) => {
+                if let Some(cell) = registers.next_gathered(from) {
+                    registers.set(to, cell);
+                    return self.begin_round(body, at);
+                }
+            }
+            I::Gather(to, query, cell) => {
+                self.query(Operand::Value(to.list), query, &[cell], at)?;
+                self.registers.set(to.count, -1);
+            }
+            I::Rounds(to, of) => self.count_rounds(to, of, at)?,
+            I::Items(to, of) => self.list_items(to, of, at)?,
+            I::BeginSkipping(counted) => {
+                let effects = self.program.effects(&code.loops[counted.number as usize]);
+                let skipper = &mut self.control.skippers[counted.number as usize];
+                skipper.begin(counted, effects, registers, self.runtime);
+            }
+            I::Skip(counted, test) => {
+                let skipper = &mut self.control.skippers[counted.number as usize];
+                return goto_if(
+                    skipper.after_round(counted, registers, self.runtime, at)?,
+                    test,
+                );
+            }
+
+            I::Arithmetic(to, a, arithmetic, b) => {
+                self.operate(to, operator(arithmetic), [a, b], address)?
+            }
+            I::Append(to, list, item) => {
+                self.operate(to, operators::append, [list, item], address)?
+            }
+            I::Negate(to, number) => self.compute(to, [number], at, |site, [number]| {
+                operators::negate(site, number.number()).map(Value::Number)
+            })?,
+            I::Not(to, test) => {
+                let holds = registers.take_number(test) != 0;
+                registers.put(to, Value::Truth(!holds));
+            }
+            I::Compare(to, a, comparison, b) => {
+                let holds = self.compare(a, comparison, b, at)?;
+                self.registers.put(to, Value::Truth(holds));
+            }
+            I::Contains(to, item, whole) => {
+                self.compute(to, [item, whole], at, |site, [item, whole]| {
+                    operators::contains(site, whole, item).map(Value::Truth)
+                })?
+            }
+            I::Index(to, of, index) => self.compute(to, [of, index], at, |site, [of, index]| {
+                operators::index(site, of, index)
+            })?,
+            I::Slice(to, of, ref bounds) => {
+                let end = bounds.1.map(|end| registers.take_number(end));
+                self.compute(to, [of, bounds.0], at, |site, [of, from]| {
+                    operators::slice(site, of, from.number(), end)
+                })?;
+            }
+            I::Range(to, from, end) => {
+                let range = List::range(registers.take_number(from), registers.take_number(end));
+                registers.put(to, Value::List(range));
+            }
+            I::List(to, ref items) => self.list(to, items, at)?,
+            I::Template(to, ref parts) => self.template(to, parts, address)?,
+            I::Parts(to, whole, count) => self.compute(to, [whole], at, |site, [whole]| {
+                operators::take_apart(site, whole, count).map(Value::List)
+            })?,
+            I::Store(ref store) => self.store(store, address)?,
+            I::Code(to, of) => self.code_of(to, of, at)?,
+            I::LabelNumber(to, cell) => self.label_number(to, cell, at)?,
+            I::Pure(to, ref call) => self.pure(to, call.0, &call.1, address)?,
+
+            I::Query(to, query, ref arguments) => self.query(to, query, arguments, at)?,
+            I::Fact(to, fact) => {
+                let value = self.fact(fact, at)?;
+                self.registers.put(to, value);
+            }
+            I::Field(to, owner, field) => self.field(to, owner, field, at)?,
+            I::SetField(owner, field, value) => self.set_field(owner, field, value, at)?,
+
+            I::Call(ref call) => return self.call(call, address),
+            I::Return(value) => {
+                return Ok(self
+                    .runtime
+                    .calls
+                    .give_back(value, code, registers)
+                    .unwrap_or(address + 1));
+            }
+            // The loop ends at it.
+            I::Exit(_) => return Ok(address),
+            I::Define(function, body) => self.bind(function, body),
+
+            I::Travel { steps, backwards } => {
+                let steps = registers.take_number(steps);
+                self.travel((steps < 0) != backwards, steps.unsigned_abs(), at)?;
+            }
+            I::Turn {
+                turns,
+                leftwards,
+                doubted,
+            } => self.turn_counted(turns, leftwards, doubted, at)?,
+            I::Face(direction, written) => self.face_towards(direction, written, at)?,
+            I::Follow { route, in_key } => self.follow(route, in_key, at)?,
+            I::Jump(cell, written) => self.jump(cell, written, at)?,
+            I::Stop => self.stop(at)?,
+            I::Select(world, captured) => {
+                let captured = captured.map_or(Value::Unset, |list| registers.take(list));
+                self.select(world, captured, at)?;
+            }
+            I::BeginWalk(ref start) => self.walk_from(start, at)?,
+            I::Explore(ref search) => self.explore(search, at)?,
+            I::BeginMove => _ = self.runtime.state.walkers.current.begin_move(),
+            I::EndMove(ref carried) => self.end_move(carried, at)?,
+            I::Pay(amount) => self.pay(amount, at)?,
+            I::EnterWith(walker) => self.enter_walker(walker, at)?,
+            I::LeaveWith => self.runtime.state.walkers.leave(),
+
+            I::Note(note) => self.note(note, at)?,
+            I::Print(ref values) => self.print(values)?,
+            I::Show => self.show(at)?,
+            I::Refute(sides) => return Err(self.refutation(sides, at).into()),
+            I::Fail(message, place) => return Err(self.failure(message, place, at)?.into()),
+            I::Set(ref setting, ref values) => self.say(**setting, values, at)?,
+        }
+        Ok(address + 1)
+    }
+
+    fn begin_round(&mut self, body: Landing, at: Span) -> Flow<usize> {
+        self.runtime.charge(1, at)?;
+        Ok(self.code.address(body))
+    }
+}

@@ -1,0 +1,167 @@
+//! The machine, and its loop.
+
+use super::early_exit::Flow;
+use super::quick::Ops;
+use super::skipping::Skipper;
+use crate::check::definition::Item;
+use crate::check::{BodyId, Program, WorldId};
+use crate::eval::code::{Code, Instruction, Operand, Registers, Word};
+use crate::eval::runtime::Runtime;
+use crate::report::source::Span;
+use crate::value::Value;
+use rustc_hash::FxHashSet;
+
+/// Keys, rules and searches nest on the native stack, which so many of them fit on.
+const SURE_NESTING: usize = 8;
+/// The native stack that one more of them needs at most, and how much is added when less is left.
+const STACK_MARGIN: usize = 256 << 10;
+const STACK_PIECE: usize = 4 << 20;
+
+/// The state of the machine apart from its registers.
+#[derive(Default)]
+pub(crate) struct Control {
+    /// Changes whenever the name of a function is bound to another body.
+    pub bindings: u64,
+    pub rules_off: bool,
+    pub(super) last_bindings: u64,
+    /// A key, a rule or a setting is running, which needs its world to stay.
+    pub(super) world_in_use: bool,
+    /// The settings that have been handed over, and not yet taken.
+    pub(super) said: Vec<Item>,
+    /// The worlds that have been built before.
+    pub(super) built: FxHashSet<WorldId>,
+    pub(super) skippers: Vec<Skipper>,
+    /// The turns that have had a count above the number of sides.
+    pub(super) large_turns: FxHashSet<Span>,
+    /// Room for the arguments of a built-in.
+    arguments: Vec<Value>,
+}
+
+impl Control {
+    pub fn make_room_for(&mut self, code: &Code) {
+        self.skippers
+            .resize_with(code.loops.len(), Skipper::default);
+    }
+}
+
+/// Where code goes on, and how many of the calls that are going on began before it.
+#[derive(Clone, Copy)]
+pub(super) struct Continuation {
+    pub address: usize,
+    pub floor: usize,
+}
+
+pub(crate) struct Machine<'m> {
+    pub code: &'m Code,
+    pub ops: &'m Ops,
+    pub program: &'m Program,
+    pub registers: Registers<'m>,
+    pub runtime: &'m mut Runtime,
+    pub control: &'m mut Control,
+}
+
+impl Machine<'_> {
+    #[inline]
+    pub(super) fn starting_at(&self, address: usize) -> Continuation {
+        Continuation {
+            address,
+            floor: self.runtime.calls.frames(),
+        }
+    }
+
+    /// Runs up to an [`Instruction::Exit`], and gives where its value is.
+    #[inline]
+    pub(super) fn run(
+        &mut self,
+        Continuation { address, floor }: Continuation,
+    ) -> Flow<Option<Operand>> {
+        let address = self.run_ops(address);
+        match self.code.instructions[address] {
+            Instruction::Exit(value) => Ok(value),
+            _ => self.run_on(Continuation { address, floor }),
+        }
+    }
+
+    /// The same, from an instruction that no op has done.
+    #[inline(never)]
+    fn run_on(
+        &mut self,
+        Continuation { mut address, floor }: Continuation,
+    ) -> Flow<Option<Operand>> {
+        loop {
+            if let Instruction::Exit(value) = self.code.instructions[address] {
+                return Ok(value);
+            }
+            self.runtime.short_cuts.left_to_machine += 1;
+            let next = match self.execute(address) {
+                Ok(next) => next,
+                Err(exit) => self.unwind(exit, Continuation { address, floor })?,
+            };
+            address = self.run_ops(next);
+        }
+    }
+
+    #[inline]
+    fn run_ops(&mut self, address: usize) -> usize {
+        self.registers.set(Word::HERE, self.runtime.here().0);
+        self.ops
+            .run(self.code, address, &mut self.registers, self.runtime)
+    }
+
+    /// As [`Machine::run`], with the value itself.
+    #[inline]
+    pub(super) fn evaluate(&mut self, from: Continuation) -> Flow<Value> {
+        let value = self.run(from)?;
+        Ok(value.map_or(Value::Unset, |value| self.registers.take(value)))
+    }
+
+    /// Runs a body that is no function, such as a script or a setting.
+    pub fn run_body(&mut self, body: BodyId) -> Flow<Value> {
+        let routine = self.code.routine(body);
+        let flow = self.evaluate(self.starting_at(routine.entry));
+        routine
+            .slots
+            .iter()
+            .for_each(|&slot| self.registers.clear(slot));
+        flow
+    }
+
+    /// Runs `code`, which may come back here, on a native stack with room for it.
+    #[inline]
+    pub(super) fn nested<T>(&mut self, code: impl FnOnce(&mut Self) -> T) -> T {
+        self.runtime.calls.nesting += 1;
+        let result = if self.runtime.calls.nesting <= SURE_NESTING {
+            code(self)
+        } else {
+            stacker::maybe_grow(STACK_MARGIN, STACK_PIECE, || code(self))
+        };
+        self.runtime.calls.nesting -= 1;
+        result
+    }
+
+    /// Runs `code`, which belongs to the current world and so may not select another.
+    #[inline]
+    pub(super) fn within_world<T>(&mut self, code: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.control.world_in_use, true);
+        let result = code(self);
+        self.control.world_in_use = outer;
+        result
+    }
+
+    /// Hands the values of `operands` to `work`, in a vector that is used again.
+    #[inline]
+    pub(super) fn with_values<T>(
+        &mut self,
+        operands: &[Operand],
+        work: impl FnOnce(&mut Self, &[Value]) -> T,
+    ) -> T {
+        let mut values = std::mem::take(&mut self.control.arguments);
+        for &operand in operands {
+            values.push(self.registers.take(operand));
+        }
+        let result = work(self, &values);
+        values.clear();
+        self.control.arguments = values;
+        result
+    }
+}

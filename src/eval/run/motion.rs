@@ -1,0 +1,314 @@
+//! Moving the current walker, and the rules after each step.
+
+use super::early_exit::{EarlyExit, Flow};
+use super::machine::{Continuation, Machine};
+use crate::check::{self, is_degrees};
+use crate::eval::builtins::cells;
+use crate::eval::code::{Instruction, Operand};
+use crate::eval::problem;
+use crate::report::source::Span;
+use crate::syntax::ast::Event;
+use crate::value::{Cell, Context, Value};
+use crate::walker::{CycleFinder, LONG_MOVE, Moment, Pose, Step, Watch, Way};
+use crate::world::{Crossing, Label, Side};
+
+impl Machine<'_> {
+    pub(super) fn begin_walk(&mut self, pose: Pose, at: Span) -> Flow {
+        self.runtime.restart_walk(pose);
+        self.arrive_at_start(at)
+    }
+
+    pub(super) fn arrive_at_start(&mut self, at: Span) -> Flow {
+        self.stand_at_start(at)?;
+        self.obey(Event::Enter, at)
+    }
+
+    /// The same, with no rule.
+    pub(super) fn stand_at_start(&mut self, at: Span) -> Flow {
+        let state = &mut self.runtime.state;
+        state.walkers.current.walk.arrive(&state.ground);
+        self.bill_label(at)?;
+        self.trace("start", at)
+    }
+
+    #[inline]
+    pub(super) fn check_walking(&self) -> Flow {
+        if self.runtime.walk().has_ended() {
+            Err(EarlyExit::Ended)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline]
+    pub(super) fn face(&mut self, side: Side, action: &str, at: Span) -> Flow {
+        self.check_walking()?;
+        self.runtime.walk_mut().face(side);
+        self.trace(action, at)?;
+        Ok(self.runtime.charge(1, at)?)
+    }
+
+    pub(super) fn face_towards(&mut self, direction: Operand, written: Span, at: Span) -> Flow {
+        let direction = self.registers.take(direction);
+        self.check_walking()?;
+        let cell = self.runtime.walk().pose.cell;
+        let side = cells::direction(self.runtime, &direction, cell, written)?;
+        self.face(side, "face", at)
+    }
+
+    /// `turns` is negative to the left.
+    #[inline]
+    pub(super) fn turn(&mut self, turns: i64, at: Span) -> Flow {
+        self.face(
+            self.runtime.walk().pose.beside(turns),
+            if turns < 0 { "left" } else { "right" },
+            at,
+        )
+    }
+
+    /// The first count at a place that goes round more than once is `doubted`, if it looks like an
+    /// angle.
+    pub(super) fn turn_counted(
+        &mut self,
+        turns: Operand,
+        leftwards: bool,
+        doubted: Option<Span>,
+        at: Span,
+    ) -> Flow {
+        let turns = self.registers.take_number(turns);
+        let sides = self.runtime.walk().pose.sides;
+        if let Some(count) = doubted
+            && turns.unsigned_abs() > sides.into()
+            && self.control.large_turns.insert(count)
+            && is_degrees(turns)
+        {
+            self.runtime
+                .warn(check::problem::degrees(count, turns.abs()))?;
+        }
+        // The least number has no negative, but its remainder has.
+        self.turn(
+            if leftwards {
+                -(turns % i64::from(sides))
+            } else {
+                turns
+            },
+            at,
+        )
+    }
+
+    /// Takes so many steps, up to a bump or the end of the walk.
+    #[inline]
+    pub(super) fn travel(&mut self, backwards: bool, steps: u64, at: Span) -> Flow {
+        self.check_walking()?;
+        let way = if backwards { Way::Back } else { Way::Forward };
+        if steps >= LONG_MOVE
+            && self.runtime.walk().watch.is_empty()
+            && self.runtime.options.short_cuts
+        {
+            return self.travel_far(way, steps, at);
+        }
+        if !backwards && let Some(entry) = self.quick_rule() {
+            return self.travel_under_rule(entry, steps, at);
+        }
+        let mut left = steps;
+        while left > 0 {
+            if !backwards {
+                let most = left.min(self.runtime.budget.at_hand().max(0) as u64);
+                let state = &mut self.runtime.state;
+                let taken = state.walkers.current.walk.advance(&state.ground, most);
+                self.runtime.budget.spend(taken);
+                left -= taken;
+            }
+            if left == 0 || !self.step(way, at)? {
+                break;
+            }
+            left -= 1;
+        }
+        Ok(())
+    }
+
+    /// Where `on enter` begins, if it is all that watches the walk and keeps nothing but words.
+    #[inline]
+    fn quick_rule(&self) -> Option<usize> {
+        if self.runtime.walk().watch != Watch::RULES || self.control.rules_off {
+            return None;
+        }
+        let routine = self
+            .code
+            .routine(self.runtime.state.selection.rule(Event::Enter)?.body);
+        let is_light = routine.parameters.is_empty() && routine.slots.is_empty();
+        (is_light && self.runtime.options.short_cuts).then_some(routine.entry)
+    }
+
+    fn travel_under_rule(&mut self, entry: usize, mut left: u64, at: Span) -> Flow {
+        while left > 0 {
+            let (before, floor) = (left, self.runtime.calls.frames());
+            let reached = self.ops.travel_under_rule(
+                self.code,
+                entry,
+                &mut left,
+                &mut self.registers,
+                self.runtime,
+            );
+            self.runtime.short_cuts.quick_rules += before - left;
+            let goes_on = match reached {
+                Some(address) if let Instruction::Exit(_) = self.code.instructions[address] => {
+                    self.runtime.charge(1, at)?;
+                    true
+                }
+                Some(address) => {
+                    self.obey_from(Some(Continuation { address, floor }), Event::Enter, at)?;
+                    !self.runtime.walk().has_ended()
+                }
+                None => {
+                    left -= 1;
+                    self.step(Way::Forward, at)?
+                }
+            };
+            if !goes_on {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Nothing watches the steps, so those that only repeat are skipped.
+    #[inline(never)]
+    fn travel_far(&mut self, way: Way, mut left: u64, at: Span) -> Flow {
+        let mut finder =
+            CycleFinder::new(self.runtime.walk(), &self.runtime.state.ground, left, true);
+        while left > 0 && self.step(way, at)? {
+            let state = &mut self.runtime.state;
+            let rest = finder
+                .skip(&mut state.walkers.current.walk, &state.ground, left - 1)
+                .map_err(|_| problem::too_many_steps(at))?;
+            self.runtime.short_cuts.skipped += u64::from(rest < left - 1);
+            left = rest;
+        }
+        Ok(())
+    }
+
+    /// Says whether a longer move would go on.
+    #[inline]
+    pub(super) fn step(&mut self, way: Way, at: Span) -> Flow<bool> {
+        self.runtime.charge(1, at)?;
+        let state = &mut self.runtime.state;
+        let step = state.walkers.current.walk.step(&mut state.ground, way);
+        self.after(step, way.name(), at)
+    }
+
+    pub(super) fn jump(&mut self, target: Operand, written: Span, at: Span) -> Flow {
+        let target = self.registers.take(target);
+        self.check_walking()?;
+        let to = match &target {
+            Value::Cell(Cell::WALLED) => Err(Crossing::Wall),
+            Value::Cell(cell) => self.runtime.cell_id(*cell, written)?.ok_or(Crossing::Void),
+            label => {
+                let label = self.runtime.site(written).label(label)?;
+                Ok(cells::labelled(self.runtime, &label, written)?)
+            }
+        };
+        self.runtime.charge(1, at)?;
+        let state = &mut self.runtime.state;
+        let step = state.walkers.current.walk.jump(&state.ground, to);
+        self.after(step, Way::Jump.name(), at).map(drop)
+    }
+
+    /// Runs the rules for what came of a step, and says whether a longer move would go on.
+    #[inline]
+    fn after(&mut self, step: Step, action: &str, at: Span) -> Flow<bool> {
+        let Step::Entered { again } = step else {
+            return self.meet_obstacle(step, at).map(|()| false);
+        };
+        self.bill_label(at)?;
+        if !self
+            .runtime
+            .walk()
+            .watch
+            .intersects(Watch::TRACE | Watch::RULES)
+        {
+            return Ok(true);
+        }
+        self.trace(action, at)?;
+        self.obey(Event::Enter, at)?;
+        if again {
+            self.obey(Event::Revisit, at)?;
+        }
+        Ok(!self.runtime.walk().has_ended())
+    }
+
+    /// A label that has gone into the trail may be of any length.
+    #[inline]
+    pub(super) fn bill_label(&mut self, at: Span) -> Flow {
+        let (walk, ground) = (self.runtime.walk(), &self.runtime.state.ground);
+        if !walk.watch.contains(Watch::LABELS)
+            || ground
+                .label_number(walk.pose.cell)
+                .and_then(Label::letter)
+                .is_some()
+        {
+            return Ok(());
+        }
+        let length = ground.label(walk.pose.cell).len();
+        Ok(self.runtime.site(at).reserve(length)?)
+    }
+
+    #[inline(never)]
+    fn meet_obstacle(&mut self, step: Step, at: Span) -> Flow {
+        if step == Step::Overflowed {
+            return Err(problem::beyond_numbers(at).into());
+        }
+        if self.runtime.is_searching() {
+            self.runtime.walk_mut().end();
+            return Err(EarlyExit::Ended);
+        }
+        if step == Step::Bumped {
+            self.trace("bump", at)?;
+            return self.obey(Event::Bump, at);
+        }
+        self.trace("fall", at)?;
+        if self.runtime.state.selection.rule(Event::Fall).is_none() && !self.control.rules_off {
+            self.runtime.walk_mut().note("!");
+        }
+        self.obey(Event::Fall, at)
+    }
+
+    #[inline]
+    fn obey(&mut self, event: Event, at: Span) -> Flow {
+        if self.control.rules_off || self.runtime.state.selection.rule(event).is_none() {
+            return Ok(());
+        }
+        self.obey_from(None, event, at)
+    }
+
+    /// Runs a rule, or the rest of it if ops have begun it.
+    fn obey_from(&mut self, begun: Option<Continuation>, event: Event, at: Span) -> Flow {
+        let selection = self.runtime.state.selection.clone();
+        self.control.rules_off = true;
+        self.runtime.walk_mut().remember(Moment::Begun(None));
+        let flow = selection
+            .rule(event)
+            .map_or(Ok(()), |rule| self.react(begun, rule, None, at));
+        self.runtime.walk_mut().remember(Moment::Done);
+        self.control.rules_off = false;
+        flow
+    }
+
+    pub(super) fn stop(&mut self, at: Span) -> Flow {
+        self.runtime.walk_mut().end();
+        self.trace("stop", at)?;
+        Err(EarlyExit::Ended)
+    }
+
+    #[inline]
+    pub(super) fn trace(&mut self, action: &str, at: Span) -> Flow {
+        if self.runtime.walk().watch.contains(Watch::TRACE) {
+            self.runtime.host.trace(
+                &self.runtime.sources.locate(at),
+                action,
+                &self.runtime.scene(&[]),
+            )?;
+        }
+        Ok(())
+    }
+}

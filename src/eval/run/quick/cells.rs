@@ -1,0 +1,179 @@
+//! What ops do with cells, each of which they are given as a word.
+
+use super::core::Core;
+use crate::check::builtins::{Property, Query};
+use crate::check::compass_point;
+use crate::eval::builtins::{cells, fields, queries};
+use crate::eval::code::{Gathered, Operand, Word};
+use crate::value::{Cell, Scalar, Text, Value};
+use crate::walker::{Ground, Pose, Watch};
+use crate::world::{CellId, Grid, Label, RowCol, Side};
+
+/// A longer label is work to copy, and a world that grows more needs room to be asked for.
+const FEW_BYTES: usize = 256;
+
+impl Core<'_> {
+    #[inline]
+    pub fn ground(&self) -> &Ground {
+        &self.runtime.state.ground
+    }
+
+    /// Nothing if it is nowhere or stale.
+    #[inline]
+    pub fn id(&self, cell: i64) -> Option<CellId> {
+        Cell(cell).id(self.runtime.state.epoch)
+    }
+
+    #[inline]
+    pub fn is_same_cell(&self, cell: i64) -> Option<bool> {
+        Some(self.id(cell)? == self.id(self.b())?)
+    }
+
+    #[inline]
+    pub fn field(&self, cell: Word, property: Property) -> Option<i64> {
+        let cell = self.registers.word(cell);
+        match self.id(cell) {
+            _ if !fields::is_readable(self.runtime, property) => None,
+            Some(id) => fields::word(self.runtime, id, property),
+            None if Cell(cell).is_plainly_nowhere() => {
+                fields::word_of_nowhere(Cell(cell), property)
+            }
+            None => None,
+        }
+    }
+
+    #[inline]
+    pub fn set_small_mark(&mut self, cell: CellId, mark: i64) -> Option<()> {
+        self.unwatched(Watch::HISTORY)?;
+        self.runtime.state.ground.set_mark_at_once(cell, mark)
+    }
+
+    #[inline]
+    pub fn label(&self, cell: i64) -> Option<Label> {
+        match self.id(cell) {
+            Some(id) => self.ground().label_number(id),
+            None => Cell(cell).is_plainly_nowhere().then_some(Label::NONE),
+        }
+    }
+
+    #[inline]
+    pub fn label_text(&mut self, cell: i64) -> Option<()> {
+        let label = self.ground().labels().text(self.label(cell)?);
+        let text = (label.len() <= FEW_BYTES).then(|| Text::copy_of(label))?;
+        self.registers
+            .slot_mut(self.op.slot)
+            .assign(Value::Text(text));
+        Some(())
+    }
+
+    #[inline]
+    pub fn set_label(&mut self, cell: i64, value: Operand) -> Option<()> {
+        let Value::Text(text) = self.boxed(value)? else {
+            return None;
+        };
+        let (id, label) = (self.id(cell)?, Label::fixed(text.bytes())?);
+        // A label that only the terrain can tell must be learned first.
+        self.ground().label_number(id)?;
+        fields::set_label(self.runtime, id, label);
+        self.registers.consume(value);
+        Some(())
+    }
+
+    /// The grid, if it has no wall to leave out.
+    #[inline]
+    pub fn open_grid(&self) -> Option<&Grid> {
+        (!self.ground().has_walls()).then(|| self.ground().geometry.grid())
+    }
+
+    /// Puts cells in the words of the [`Gathered`] whose count is `to`, and gives their count.
+    #[inline]
+    pub fn gather(&mut self, cells: &[CellId]) -> Option<i64> {
+        let first = Word::from(self.op.to).0 as usize + 1;
+        let run: &mut [i64; Gathered::MOST] = self.registers.words[first..].first_chunk_mut()?;
+        for (word, &id) in run
+            .get_mut(..cells.len())?
+            .iter_mut()
+            .zip(cells.iter().rev())
+        {
+            *word = self.runtime.cell(id).0;
+        }
+        Some(cells.len() as i64)
+    }
+
+    #[inline]
+    pub fn gather_anywhere(&mut self, query: Query, cell: i64) -> Option<i64> {
+        let id = self.id(cell)?;
+        if self.ground().geometry.growth > FEW_BYTES
+            || self.ground().sides(id) as usize > Gathered::MOST
+        {
+            return None;
+        }
+        let mut cells = std::mem::take(&mut self.runtime.caches.neighbours);
+        cells.clear();
+        queries::find_neighbours(&mut self.runtime.state.ground, id, query, &mut cells);
+        let count = self.gather(&cells);
+        self.runtime.caches.neighbours = cells;
+        count
+    }
+
+    #[inline]
+    pub fn cell_at(&self, row: i64) -> Option<Cell> {
+        let id = self
+            .ground()
+            .geometry
+            .grid()
+            .at(RowCol { row, col: self.b() })?;
+        Some(self.runtime.cell(id))
+    }
+
+    /// What lies behind a side of the cell underfoot.
+    #[inline]
+    pub fn look(&mut self, side: Side) -> Cell {
+        cells::look(
+            self.runtime,
+            Pose {
+                side,
+                ..self.pose()
+            },
+        )
+    }
+
+    /// The same, if that is a sum.
+    #[inline]
+    pub fn look_straight(&self, side: Side) -> Option<Cell> {
+        let id = self
+            .ground()
+            .geometry
+            .straight_step(self.pose().cell, side)?;
+        Some(self.runtime.cell(id))
+    }
+
+    /// The point of the compass that an operand names.
+    #[inline]
+    pub fn point(&self, direction: Operand) -> Option<usize> {
+        let Value::Text(name) = self.boxed(direction)? else {
+            return None;
+        };
+        compass_point(name.bytes())
+    }
+
+    #[inline]
+    pub fn neighbour(&mut self, cell: i64, direction: Operand) -> Option<Cell> {
+        let (id, geometry) = (self.id(cell)?, &self.ground().geometry);
+        let side = match self.scalar(direction)? {
+            Scalar::Number(side) => Side(side.try_into().ok()?),
+            _ => match self.point(direction)? {
+                point if point % 2 == 1 && geometry.has_upright_squares() => {
+                    let id = self.runtime.state.ground.geometry.square_ring(id)?[point];
+                    self.registers.consume(direction);
+                    return Some(self.runtime.cell(id));
+                }
+                point if point % 2 == 1 && geometry.sides(id) == 4 => return None,
+                point => geometry.even_side_towards(point)?,
+            },
+        };
+        let pose = Some(geometry.pose(id, side)).filter(|pose| pose.side == side)?;
+        self.registers.consume(direction);
+        Some(cells::look(self.runtime, pose))
+    }
+}

@@ -1,0 +1,449 @@
+//! Chooses the op of each instruction.
+
+use super::core::OpFields;
+use super::opcodes::Opcode as O;
+use super::reflex;
+use crate::check::builtins::{Fact, Field, Property, Query, Role};
+use crate::eval::code::{
+    Code, Coded, Instruction as I, Landing, Operand, RegionKind, Slot, Store, Word,
+};
+use crate::syntax::ast::{Arithmetic, Comparison};
+use crate::value::Kinds;
+
+/// An op, and the words that it is handed and gives.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    pub opcode: O,
+    pub fields: OpFields,
+    input: Option<Word>,
+    output: Option<Word>,
+}
+
+fn op(opcode: O) -> Choice {
+    Choice {
+        opcode,
+        fields: OpFields::default(),
+        input: None,
+        output: None,
+    }
+}
+
+impl Choice {
+    /// Whether `next` can be handed what this has at hand.
+    pub fn feeds(&self, next: &Choice) -> bool {
+        next.input.is_none() || next.input == self.output
+    }
+
+    fn a(mut self, word: Word) -> Choice {
+        (self.input, self.fields.a) = (Some(word), word.into());
+        self
+    }
+
+    fn b(mut self, word: Word) -> Choice {
+        self.fields.b = word.into();
+        self
+    }
+
+    fn gives(mut self, word: Word) -> Choice {
+        self.output = Some(word);
+        self.writes(word)
+    }
+
+    /// It sees to that itself.
+    fn writes(mut self, word: Word) -> Choice {
+        self.fields.to = word.into();
+        self
+    }
+
+    fn slot(mut self, slot: Slot) -> Choice {
+        self.fields.slot = slot;
+        self
+    }
+
+    fn kinds(mut self, kinds: Kinds) -> Choice {
+        self.fields.kinds = kinds;
+        self
+    }
+
+    fn target(mut self, address: usize) -> Choice {
+        self.fields.target = address as u32;
+        self
+    }
+}
+
+fn number(operand: Operand) -> Option<Word> {
+    operand.word().filter(|_| operand.kinds() == Kinds::NUMBER)
+}
+
+fn cell(operand: Operand) -> Option<Word> {
+    operand.word().filter(|_| operand.kinds() == Kinds::CELL)
+}
+
+/// A slot that keeps its value when it is read.
+fn variable(operand: Operand) -> Option<Slot> {
+    operand.slot().filter(|_| operand == operand.lasting())
+}
+
+/// The choices for the instructions from `first` on.
+pub(super) fn from(code: &Code, first: usize) -> impl Iterator<Item = Choice> {
+    (first..code.instructions.len()).scan(None, |at_hand, address| {
+        let choice = Chooser {
+            code,
+            address,
+            at_hand: *at_hand,
+        }
+        .choose();
+        *at_hand = choice.output;
+        Some(choice)
+    })
+}
+
+struct Chooser<'c> {
+    code: &'c Code,
+    address: usize,
+    /// What the op before gives, which is quicker to take as `a`.
+    at_hand: Option<Word>,
+}
+
+impl Chooser<'_> {
+    fn choose(&self) -> Choice {
+        let instruction = &self.code.instructions[self.address];
+        let choice = self
+            .on_words(instruction)
+            .or_else(|| self.on_anything(instruction));
+        let choice = choice.unwrap_or(op(O::General));
+        match instruction.branch() {
+            Some(landing) if choice.fields.target == 0 => choice.target(self.rest(landing)),
+            _ => choice,
+        }
+    }
+
+    /// Where a goto comes to rest.
+    fn rest(&self, landing: Landing) -> usize {
+        let address = self.code.address(landing);
+        match self.code.instructions[address] {
+            I::Goto(further) => self.code.address(further),
+            _ => address,
+        }
+    }
+
+    /// The op for operands that are unboxed, or are of one form otherwise.
+    fn on_words(&self, instruction: &I) -> Option<Choice> {
+        Some(match *instruction {
+            I::Copy(to, from) => op(O::Copy).a(from.word()?).gives(to.word()?),
+            I::Expect(Some(to), from, kinds) if kinds.contains(to.kinds()) => op(O::Unbox)
+                .slot(from.slot()?)
+                .kinds(to.kinds())
+                .gives(to.word()?),
+            I::GotoIf { test, is: true, .. } => op(O::IfTrue).a(test.word()?),
+            I::GotoIf {
+                test, is: false, ..
+            } => op(O::IfFalse).a(test.word()?),
+            I::GotoIfHolds(a, comparison, b, to) => self
+                .steering(a, comparison, b, to)
+                .or_else(|| branching(a, comparison, b))?,
+            I::NextNumber { to, next, end, .. } => {
+                op(O::NextNumber).a(next).b(end).writes(number(to)?)
+            }
+            I::NextItem {
+                to, items, next, ..
+            } => op(O::NextWord).slot(items).b(next).writes(to.word()?),
+            I::Gather(to, Query::Around, of) => op(O::Around).a(cell(of)?).gives(to.count),
+            I::Gather(to, _, of) => op(O::Touching).a(cell(of)?).gives(to.count),
+            I::Rounds(to, of) => op(O::Rounds).a(number(of)?).gives(to),
+            I::Arithmetic(to, a, operator, b) => {
+                self.arithmetic(a, operator, b)?.gives(number(to)?)
+            }
+            I::Negate(to, of) => op(O::Negate).a(number(of)?).gives(to.word()?),
+            I::Not(to, test) => op(O::Not).a(test.word()?).gives(to.word()?),
+            I::Compare(to, a, comparison, b) => comparing(a, comparison, b)?.gives(to.word()?),
+            I::Index(to, of, index) => op(O::ItemWord)
+                .slot(variable(of)?)
+                .a(number(index)?)
+                .gives(to.word()?),
+            I::Store(ref store) => storing_word(store)?,
+            I::Code(to, Coded::Character(text, index)) => op(O::CharacterCode)
+                .slot(variable(text)?)
+                .a(number(index)?)
+                .gives(to),
+            I::Code(to, Coded::Label(of)) => op(O::LabelCode).a(cell(of)?).gives(to),
+            I::LabelNumber(to, of) => op(O::LabelNumber).a(cell(of)?).gives(to.word()?),
+            I::Pure(to, ref call) => self.pure(call.0.role()?, &call.1)?.gives(to.word()?),
+            I::Query(to, query, ref arguments) => asking(query, arguments, to.word()?)?,
+            I::Fact(to, fact) => op(reading(fact)).gives(to.word()?),
+            I::Field(to, owner, field) => reading_field(to, cell(owner)?, field.of_cell?)?,
+            I::SetField(owner, field, value) => writing_field(cell(owner)?, field, value)?,
+            I::Travel { steps, backwards } => self.travel(steps, backwards)?.gives(Word::HERE),
+            I::Turn {
+                turns, leftwards, ..
+            } => op(self.turning(turns, leftwards)).b(number(turns)?),
+            I::Face(side, _) => op(O::Face).a(number(side)?),
+            I::Jump(to, _) => op(O::Jump).a(cell(to)?).gives(Word::HERE),
+            I::Pay(amount) => op(O::Pay).a(number(amount)?),
+            _ => return None,
+        })
+    }
+
+    /// The op for any other operands.
+    fn on_anything(&self, instruction: &I) -> Option<Choice> {
+        Some(match *instruction {
+            I::Copy(..) => op(O::CopyValue),
+            I::Expect(None, from, kinds) => op(O::Expect).slot(from.slot()?).kinds(kinds),
+            I::Defined(slot, _) | I::Returned(slot, _) => {
+                op(O::Expect).slot(slot).kinds(Kinds::ANY)
+            }
+            I::Clear(slot) => op(O::Clear).slot(slot),
+            I::Goto(_) => op(O::Goto),
+            I::GotoIfHolds(..) => op(O::IfHolds),
+            I::GotoIfKind(slot, kinds, _) => op(O::IfKind).slot(slot).kinds(kinds),
+            I::GotoIfSearching(_) => op(O::IfSearching),
+            I::EnterLoop { began, .. } => op(O::EnterLoop).writes(began),
+            I::Loop(_) => op(O::Loop),
+            I::Round {
+                left,
+                body,
+                assigns: false,
+            } if self.is_reflex(body) => op(O::Reflex).b(left),
+            I::Round { left, .. } => op(O::Round).b(left),
+            I::NextItem { .. } => op(O::NextItem),
+            I::NextGathered(to, from, _) => {
+                op(O::NextGathered).b(from.count).slot(from.list).writes(to)
+            }
+            I::Items(..) => op(O::Items),
+            I::Parts(..) => op(O::Parts),
+            I::BeginSkipping(counted) => op(O::FewRounds).a(counted.counter).gives(counted.left),
+            I::Skip(counted, _) => op(O::NoSkip).a(counted.left),
+            I::Arithmetic(..) => op(O::Calculate),
+            I::Append(to, list, _) if to == list => op(O::Append).slot(variable(list)?),
+            I::Compare(to, ..) => op(O::Holds).gives(to.word()?),
+            I::Contains(to, ..) => op(O::Contains).gives(to.word()?),
+            I::Index(..) => op(O::Item),
+            I::List(to, _) => op(O::List).slot(variable(to)?),
+            I::Store(ref store) if store.path.len() <= 2 && store.old.is_none() => {
+                op(O::Store).slot(variable(store.whole)?)
+            }
+            I::Code(to, _) => op(O::TextCode).gives(to),
+            I::Field(to, ..) => op(O::OfWalker).gives(to.word()?),
+            I::Call(_) => op(O::Call),
+            I::Return(_) => op(O::Return),
+            I::Exit(_) => op(O::Exit),
+            I::Face(..) => op(O::FaceTowards),
+            I::BeginMove if self.is_empty_move() => op(O::Offer).target(self.address + 2),
+            I::BeginMove => op(O::BeginMove),
+            I::EndMove(ref carried) if carried.len() <= 1 => op(O::EndMove).gives(Word::HERE),
+            I::EnterWith(_) => op(O::EnterWith).gives(Word::HERE),
+            I::LeaveWith => op(O::LeaveWith).gives(Word::HERE),
+            _ => return None,
+        })
+    }
+
+    fn is_empty_move(&self) -> bool {
+        matches!(&self.code.instructions[self.address + 1], I::EndMove(carried) if carried.is_empty())
+    }
+
+    fn is_reflex(&self, body: Landing) -> bool {
+        let first = self.code.address(body);
+        let ops = (first..self.address).map(|address| {
+            let choice = match self.code.instructions[address] {
+                I::Round { .. } => op(O::General),
+                _ => Chooser { address, ..*self }.choose(),
+            };
+            (choice.opcode, choice.fields)
+        });
+        reflex::is_reflex(ops, first)
+    }
+
+    fn arithmetic(&self, a: Operand, operator: Arithmetic, b: Operand) -> Option<Choice> {
+        let divisor = self
+            .code
+            .constant(b)
+            .and_then(|divisor| u64::try_from(divisor).ok());
+        let is_power_of_two = divisor.is_some_and(u64::is_power_of_two);
+        let choice = match (operator, divisor) {
+            (Arithmetic::Add, _) => return self.symmetric(O::Add, a, b),
+            (Arithmetic::Multiply, _) => return self.symmetric(O::Multiply, a, b),
+            (Arithmetic::Subtract, _) => op(O::Subtract),
+            (Arithmetic::Divide, _) if is_power_of_two => op(O::Shift),
+            (Arithmetic::Divide, _) => op(O::Divide),
+            (Arithmetic::Remainder, _) if is_power_of_two => op(O::Mask),
+            (Arithmetic::Remainder, Some(divisor @ 1..=0xffff_ffff)) => {
+                let mut choice = op(O::RemainderBy);
+                choice.fields.inverse = u64::MAX / divisor + 1;
+                choice
+            }
+            (Arithmetic::Remainder, _) => op(O::Remainder),
+        };
+        Some(choice.a(number(a)?).b(number(b)?))
+    }
+
+    /// An op on two numbers whose order does not matter.
+    fn symmetric(&self, opcode: O, a: Operand, b: Operand) -> Option<Choice> {
+        let (a, b) = (number(a)?, number(b)?);
+        let (a, b) = if Some(b) == self.at_hand {
+            (b, a)
+        } else {
+            (a, b)
+        };
+        Some(op(opcode).a(a).b(b))
+    }
+
+    fn pure(&self, role: Role, arguments: &[Operand]) -> Option<Choice> {
+        match (role, arguments) {
+            (Role::Len, &[of]) => Some(op(O::Len).slot(variable(of)?)),
+            (Role::Abs, &[of]) => Some(op(O::Abs).a(number(of)?)),
+            (Role::Min, &[a, b]) => self.symmetric(O::Min, a, b),
+            (Role::Max, &[a, b]) => self.symmetric(O::Max, a, b),
+            _ => None,
+        }
+    }
+
+    fn travel(&self, steps: Operand, backwards: bool) -> Option<Choice> {
+        match (self.code.constant(steps), backwards) {
+            (Some(1), false) => Some(op(O::Forward).target(self.end_of_move().unwrap_or(0))),
+            (Some(1), true) => Some(op(O::Back)),
+            (_, false) => Some(op(O::Travel).a(number(steps)?)),
+            (_, true) => None,
+        }
+    }
+
+    /// The end of the `move` that a bump here would drop.
+    fn end_of_move(&self) -> Option<usize> {
+        let mut kinds = self.code.regions_at(self.address).map(|region| region.kind);
+        match kinds
+            .find(|kind| !matches!(kind, RegionKind::Loop { .. } | RegionKind::Inlined { .. }))?
+        {
+            RegionKind::Move(end) => Some(self.rest(end)),
+            _ => None,
+        }
+    }
+
+    fn turning(&self, turns: Operand, leftwards: bool) -> O {
+        match (self.code.constant(turns), leftwards) {
+            (Some(1), false) => O::Right,
+            (Some(1), true) => O::Left,
+            _ => O::Turn,
+        }
+    }
+
+    /// A test of equality that only chooses between a turn to the right and one to the left.
+    fn steering(
+        &self,
+        a: Operand,
+        comparison: Comparison,
+        b: Operand,
+        to: Landing,
+    ) -> Option<Choice> {
+        let [first, I::Goto(end), second] = self
+            .code
+            .instructions
+            .get(self.address + 1..self.address + 4)?
+        else {
+            return None;
+        };
+        let landings = [to, *end].map(|landing| self.code.address(landing));
+        if !comparison.is_equality() || landings != [self.address + 3, self.address + 4] {
+            return None;
+        }
+        let [first, second] = [first, second].map(|arm| match *arm {
+            I::Turn {
+                turns, leftwards, ..
+            } => self.turning(turns, leftwards),
+            _ => O::General,
+        });
+        let opcode = match (first, second, comparison == Comparison::Equal) {
+            (O::Left, O::Right, true) | (O::Right, O::Left, false) => O::SteerRight,
+            (O::Left, O::Right, false) | (O::Right, O::Left, true) => O::SteerLeft,
+            _ => return None,
+        };
+        Some(
+            op(opcode)
+                .a(number(a)?)
+                .b(number(b)?)
+                .target(self.rest(*end)),
+        )
+    }
+}
+
+fn comparing(a: Operand, comparison: Comparison, b: Operand) -> Option<Choice> {
+    let (opcode, a, b) = match comparison {
+        Comparison::Equal if let Some(a) = cell(a) => {
+            return Some(op(O::SameCell).a(a).b(cell(b)?));
+        }
+        Comparison::Equal => (O::Equal, a, b),
+        Comparison::Unequal => (O::Unequal, a, b),
+        Comparison::Less => (O::Less, a, b),
+        Comparison::AtMost => (O::AtMost, a, b),
+        Comparison::Greater => (O::Less, b, a),
+        Comparison::AtLeast => (O::AtMost, b, a),
+    };
+    Some(op(opcode).a(number(a)?).b(number(b)?))
+}
+
+fn branching(a: Operand, comparison: Comparison, b: Operand) -> Option<Choice> {
+    let opcode = match (comparison, cell(a).zip(cell(b))) {
+        (Comparison::Equal, Some((a, b))) => return Some(op(O::IfSameCell).a(a).b(b)),
+        (Comparison::Unequal, Some((a, b))) => return Some(op(O::IfOtherCell).a(a).b(b)),
+        (Comparison::Equal, _) => O::IfEqual,
+        (Comparison::Unequal, _) => O::IfUnequal,
+        (Comparison::Less, _) => O::IfLess,
+        (Comparison::AtMost, _) => O::IfAtMost,
+        (Comparison::Greater, _) => O::IfGreater,
+        (Comparison::AtLeast, _) => O::IfAtLeast,
+    };
+    Some(op(opcode).a(number(a)?).b(number(b)?))
+}
+
+fn storing_word(store: &Store) -> Option<Choice> {
+    let (&[index], None) = (&store.path[..], store.operator) else {
+        return None;
+    };
+    let choice = op(O::SetItemWord)
+        .slot(variable(store.whole)?)
+        .a(number(index)?);
+    Some(choice.b(store.value.word()?).kinds(store.value.kinds()))
+}
+
+fn asking(query: Query, arguments: &[Operand], to: Word) -> Option<Choice> {
+    Some(match (query, arguments) {
+        (Query::Reflect, _) => op(O::Reflect),
+        (Query::Beside, &[turns]) => op(O::Beside).a(number(turns)?).gives(to),
+        (Query::Cell, &[row, col]) => op(O::CellAt).a(number(row)?).b(number(col)?).gives(to),
+        (Query::Next, &[of, _]) => op(O::Neighbour).a(cell(of)?).gives(to),
+        _ => return None,
+    })
+}
+
+fn reading(fact: Fact) -> O {
+    match fact {
+        Fact::Ahead => O::Ahead,
+        Fact::Behind => O::Behind,
+        Fact::Facing => O::Facing,
+        Fact::Steps => O::Steps,
+        _ => O::Fact,
+    }
+}
+
+fn reading_field(to: Operand, cell: Word, property: Property) -> Option<Choice> {
+    let choice = match property {
+        Property::Label => return Some(op(O::LabelText).a(cell).slot(to.slot()?)),
+        Property::Mark if cell == Word::HERE => op(O::MarkHere),
+        Property::Mark => op(O::Mark).a(cell),
+        Property::Open => op(O::Open).a(cell),
+        Property::Wall => op(O::Wall).a(cell),
+        Property::Row => op(O::Row).a(cell),
+        Property::Col => op(O::Col).a(cell),
+        Property::X => op(O::X).a(cell),
+        Property::Y => op(O::Y).a(cell),
+        _ => op(O::Field),
+    };
+    Some(choice.gives(to.word()?))
+}
+
+fn writing_field(cell: Word, field: &Field, value: Operand) -> Option<Choice> {
+    match field.of_cell? {
+        Property::Mark if cell == Word::HERE => Some(op(O::SetMarkHere).a(number(value)?).b(cell)),
+        Property::Mark => Some(op(O::SetMark).a(number(value)?).b(cell)),
+        Property::Label => Some(op(O::SetLabel).a(cell)),
+        _ => None,
+    }
+}

@@ -1,0 +1,102 @@
+//! What an op is given.
+
+use crate::eval::code::{Code, Registers, Slot, Word};
+use crate::eval::runtime::Runtime;
+use crate::value::Kinds;
+
+/// One of the quick words.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct ShortWord(u16);
+
+impl From<Word> for ShortWord {
+    fn from(word: Word) -> ShortWord {
+        ShortWord(word.0 as u16)
+    }
+}
+
+impl From<ShortWord> for Word {
+    #[inline]
+    fn from(word: ShortWord) -> Word {
+        Word(word.0.into())
+    }
+}
+
+/// The operands of an op. Each uses those that it needs, and finds any others in its instruction.
+#[derive(Clone, Copy, Default)]
+pub(super) struct OpFields {
+    /// The op is handed the number in this word.
+    pub a: ShortWord,
+    pub b: ShortWord,
+    /// It gets what the op gives.
+    pub to: ShortWord,
+    pub kinds: Kinds,
+    pub slot: Slot,
+    /// The address that the op may go on at.
+    pub target: u32,
+    /// 2^64 divided by the constant in `b`, rounded up.
+    pub inverse: u64,
+}
+
+/// How an op has ended, if it applied.
+pub(super) enum Next {
+    Following,
+    /// The same, with a result for its word `to`.
+    Gives(i64),
+    At(u32),
+}
+
+/// All that an op acts on.
+pub(super) struct Core<'c> {
+    pub code: &'c Code,
+    pub address: usize,
+    pub op: &'c OpFields,
+    pub registers: Registers<'c>,
+    pub runtime: &'c mut Runtime,
+}
+
+impl Core<'_> {
+    #[inline]
+    pub fn b(&self) -> i64 {
+        self.registers.word(self.op.b.into())
+    }
+
+    /// Takes a unit of work, if there is one at hand. Nothing after this may fail.
+    #[inline]
+    pub fn spend(&mut self) -> Option<()> {
+        self.runtime.budget.try_spend(1)
+    }
+
+    #[inline]
+    pub fn goto_if(&self, holds: bool) -> Option<Next> {
+        Some(if holds {
+            Next::At(self.op.target)
+        } else {
+            Next::Following
+        })
+    }
+
+    /// Begins the round that `next` says there is, or goes on after the loop.
+    #[inline]
+    pub fn round(&mut self, next: impl FnOnce(&mut Registers, &OpFields) -> bool) -> Option<Next> {
+        if self.runtime.budget.at_hand() < 1 {
+            return None;
+        }
+        if !next(&mut self.registers, self.op) {
+            return Some(Next::Following);
+        }
+        self.runtime.budget.spend(1);
+        Some(Next::At(self.op.target))
+    }
+
+    /// The same, for a round whose variable is the word `to`.
+    #[inline]
+    pub fn round_with(
+        &mut self,
+        next: impl FnOnce(&mut Registers, &OpFields) -> Option<i64>,
+    ) -> Option<Next> {
+        self.round(|registers, op| {
+            let word = next(registers, op);
+            word.map(|word| registers.set(op.to.into(), word)).is_some()
+        })
+    }
+}

@@ -1,0 +1,35 @@
+//! The quick forms of instructions. An op does the usual case whole, or does nothing and leaves the
+//! instruction at its address to the machine. So no op has a meaning of its own, and none makes an
+//! error.
+//!
+//! [`opcodes`] says what each does, [`choice`] picks one for each instruction, and [`thread`] runs
+//! them.
+
+mod cells;
+mod choice;
+mod core;
+mod opcodes;
+mod reflex;
+mod thread;
+mod values;
+mod walking;
+
+pub(crate) use thread::Ops;
+
+use crate::eval::code::Code;
+use opcodes::Opcode;
+
+impl Ops {
+    /// Adds an op for each instruction that has none yet. All words must be quick.
+    pub fn extend(&mut self, code: &Code) {
+        let mut choices = choice::from(code, self.len()).peekable();
+        while let Some(choice) = choices.next() {
+            let runner = match choice.opcode {
+                Opcode::Exit => thread::exit,
+                Opcode::Reflex => reflex::round,
+                opcode => opcode.runner(choices.peek().is_some_and(|next| choice.feeds(next))),
+            };
+            self.push(runner, choice.fields);
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! The table of opcodes: what each does with the number `a` and its other [fields](super::core::OpFields).
+//! One that needs more takes its instruction apart, with the pattern in brackets.
+//!
+//! After `else` stands an opcode to try if the first does not apply. It has the rarer cases, whose
+//! calls would slow the usual one.
+
+use super::core::{Core, Next};
+use super::thread::{Meaning, Runner, perform};
+use crate::check::builtins::{Fact, Property};
+use crate::eval::builtins::fields;
+use crate::eval::code::{Coded, Gathered, Instruction as I, Operand, SkippingLoop};
+use crate::value::operators::{modulo, quotient};
+use crate::world::Side;
+
+/// Makes the enum `Opcode`, and for each of its variants a type in `meanings`.
+macro_rules! opcodes {
+    (|$core:ident, $a:ident| $($(#[$about:meta])* $name:ident $(($instruction:pat))? => $meaning:expr $(, else $other:ident)?;)*) => {
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        #[allow(dead_code, reason = "some are only tried after another")]
+        pub(super) enum Opcode {
+            $($(#[$about])* $name,)*
+        }
+
+        pub(super) mod meanings {
+            $(pub struct $name;)*
+        }
+
+        $(impl Meaning for meanings::$name {
+            $(const OTHERWISE: Runner = perform::<meanings::$other, false>;)?
+
+            #[inline(always)]
+            #[allow(unused_variables)]
+            fn apply($core: &mut Core, $a: i64) -> Option<Next> {
+                $(let $instruction = *$core.code.instructions.get($core.address)? else {
+                    return None;
+                };)?
+                $meaning
+            }
+        })*
+
+        impl Opcode {
+            pub(super) fn runner(self, feeds: bool) -> Runner {
+                match (self, feeds) {
+                    $((Opcode::$name, true) => perform::<meanings::$name, true>,)*
+                    $((Opcode::$name, false) => perform::<meanings::$name, false>,)*
+                }
+            }
+        }
+    };
+}
+
+#[inline]
+fn give(result: impl Into<i64>) -> Option<Next> {
+    Some(Next::Gives(result.into()))
+}
+
+#[inline]
+fn done(applied: Option<()>) -> Option<Next> {
+    applied.map(|()| Next::Following)
+}
+
+/// Lemire, Kaser and Kurz, "Faster remainder by direct computation".
+#[inline]
+fn remainder_by(number: u32, divisor: i64, inverse: u64) -> i64 {
+    let fraction = inverse.wrapping_mul(number.into());
+    ((u128::from(fraction) * u128::from(divisor as u64)) >> 64) as i64
+}
+
+opcodes! { |core, a|
+    // Control.
+    General => None;
+    /// It tells whoever runs the ops that the code has ended.
+    Exit => None;
+    Goto => core.goto_if(true);
+    IfTrue => core.goto_if(a != 0);
+    IfFalse => core.goto_if(a == 0);
+    IfEqual => core.goto_if(a == core.b());
+    IfUnequal => core.goto_if(a != core.b());
+    IfLess => core.goto_if(a < core.b());
+    IfAtMost => core.goto_if(a <= core.b());
+    IfGreater => core.goto_if(a > core.b());
+    IfAtLeast => core.goto_if(a >= core.b());
+    IfSameCell => core.goto_if(core.is_same_cell(a)?);
+    IfOtherCell => core.goto_if(!core.is_same_cell(a)?);
+    IfKind => core.goto_if(core.of_kinds().is_some());
+    IfHolds(I::GotoIfHolds(a, comparison, b, _)) => {
+        core.compare(a, comparison, b).and_then(|holds| core.goto_if(holds))
+    };
+    IfSearching => core.goto_if(core.runtime.is_searching());
+    Call(I::Call(ref call)) => core.call(call).map(Next::At);
+    Return(I::Return(value)) => {
+        let after = core.runtime.calls.give_back(value, core.code, &mut core.registers)?;
+        Some(Next::At(after as u32))
+    };
+
+    // Loops.
+    EnterLoop => {
+        core.registers.set(core.op.to.into(), core.runtime.budget.spent() as i64);
+        core.goto_if(true)
+    };
+    Loop => core.round(|_, _| true);
+    Round => core.round(|registers, op| registers.next_round(op.b.into()));
+    /// The same, of a loop that is a [reflex](super::reflex).
+    Reflex => None;
+    NextNumber => core.round_with(|registers, op| registers.next_number(op.a.into(), op.b.into()));
+    NextWord => core.round_with(|registers, op| registers.next_word(op.slot, op.b.into()));
+    NextGathered => core.round_with(|registers, op| {
+        registers.next_gathered(Gathered { count: op.b.into(), list: op.slot })
+    });
+    NextItem(I::NextItem { to, items, next, .. }) => core.round(|registers, _| {
+        registers.next_item(items, next).map(|item| registers.put(to, item)).is_some()
+    });
+    Rounds => give((a >= 0).then_some(a)?);
+    /// A loop that is too short to skip keeps no rounds back, and so has none to skip.
+    FewRounds => give(((a as u64) < SkippingLoop::FEWEST_ROUNDS).then_some(0)?);
+    NoSkip => done((a == 0).then_some(()));
+
+    // Words.
+    Copy => give(a);
+    Add => give(a.checked_add(core.b())?);
+    Subtract => give(a.checked_sub(core.b())?);
+    Multiply => give(a.checked_mul(core.b())?);
+    Divide => give(quotient(a, core.b())?);
+    Remainder => give(modulo(a, core.b())?);
+    /// These two divide by a power of two.
+    Shift => give(a >> (core.b().trailing_zeros() % i64::BITS));
+    Mask => give(a & core.b().wrapping_sub(1));
+    /// The remainder by a constant of 32 bits, which needs no division.
+    RemainderBy => give(remainder_by(a.try_into().ok()?, core.b(), core.op.inverse)), else Remainder;
+    Min => give(a.min(core.b()));
+    Max => give(a.max(core.b()));
+    Abs => give(a.checked_abs()?);
+    Negate => give(a.checked_neg()?);
+    Not => give(a == 0);
+    Equal => give(a == core.b());
+    Unequal => give(a != core.b());
+    Less => give(a < core.b());
+    AtMost => give(a <= core.b());
+    SameCell => give(core.is_same_cell(a)?);
+
+    // Values.
+    CopyValue(I::Copy(to, from)) => {
+        core.registers.copy(to, from);
+        Some(Next::Following)
+    };
+    Items(I::Items(to, of)) => done(core.copy_list(Operand::Value(to), of, None));
+    Parts(I::Parts(to, whole, count)) => done(core.copy_list(to, whole, Some(count as u64)));
+    List(I::List(_, ref items)) => done(core.refill(items));
+    Unbox => give(core.of_kinds()?.word()?);
+    Expect => done(core.of_kinds().map(drop));
+    Clear => {
+        core.registers.clear(core.op.slot);
+        Some(Next::Following)
+    };
+    Len => give(i64::try_from(core.slot().len()?).ok()?);
+    /// In these three, `a` is the index.
+    ItemWord => give(core.item_word(a)?), else Item;
+    SetItemWord => done(core.set_item_word(a)), else Store;
+    CharacterCode => give(core.character_code(a)?);
+    Item(I::Index(to, of, index)) => done(core.item(to, of, index));
+    Store(I::Store(ref store)) => done(core.store(store));
+    Append(I::Append(.., item)) => done(core.append(item));
+    Contains(I::Contains(_, item, whole)) => give(core.contains(item, whole)?);
+    Holds(I::Compare(_, a, comparison, b)) => give(core.compare(a, comparison, b)?);
+    Calculate(I::Arithmetic(to, a, operator, b)) => done(core.calculate(to, a, operator, b));
+    TextCode(I::Code(_, Coded::Text(text))) => give(core.text_code(text)?);
+
+    // Cells. Mostly `a` is the cell.
+    Mark => give(core.ground().small_mark(core.id(a)?)?), else Field;
+    MarkHere => give(core.ground().small_mark(core.pose().cell)?), else Field;
+    Open => give(fields::word(core.runtime, core.id(a)?, Property::Open)?), else Field;
+    Wall => give(fields::word(core.runtime, core.id(a)?, Property::Wall)?), else Field;
+    Row => give(core.ground().geometry.grid().row_col(core.id(a)?)?.row), else Field;
+    Col => give(core.ground().geometry.grid().row_col(core.id(a)?)?.col), else Field;
+    X => give(core.ground().geometry.known_position(core.id(a)?)?.0), else Field;
+    Y => give(core.ground().geometry.known_position(core.id(a)?)?.1), else Field;
+    Field(I::Field(_, Operand::Cell(cell), field)) => give(core.field(cell, field.of_cell?)?);
+    /// In these two, `a` is the mark.
+    SetMark => done(core.set_small_mark(core.id(core.b())?, a)), else SetAnyMark;
+    SetMarkHere => done(core.set_small_mark(core.pose().cell, a)), else SetAnyMark;
+    SetAnyMark => done(core.id(core.b()).map(|cell| fields::set_mark(core.runtime, cell, a)));
+    LabelCode => give(core.label(a)?.0);
+    LabelNumber => give(core.label(a)?.letter()?.to_digit(10)?);
+    LabelText => done(core.label_text(a));
+    SetLabel(I::SetField(.., text)) => done(core.set_label(a, text));
+    Around => give(core.gather(&core.open_grid()?.around(core.id(a)?)?)?), else Gather;
+    Touching => give(core.gather(&core.open_grid()?.ring(core.id(a)?)?)?), else Gather;
+    Gather(I::Gather(_, query, _)) => give(core.gather_anywhere(query, a)?);
+    Neighbour(I::Query(.., ref arguments)) => give(core.neighbour(a, *arguments.last()?)?.0);
+    /// `a` is the row.
+    CellAt => give(core.cell_at(a)?.0);
+    Ahead => give(core.look_straight(core.pose().side)?.0), else AnyAhead;
+    AnyAhead => give(core.look(core.pose().side).0);
+    Behind => give(core.look(core.pose().flipped().side).0);
+    /// `a` is the number of turns.
+    Beside => give(core.look(core.pose().beside(a)).0);
+
+    // The walk. What moves the walker gives `here`.
+    Facing => give(core.fact(Fact::Facing)?);
+    Steps => give(core.fact(Fact::Steps)?);
+    Fact(I::Fact(_, fact)) => give(core.fact(fact)?);
+    OfWalker(I::Field(_, walker, field)) => give(core.walker_fact(walker, field.of_walker?)?);
+    EnterWith(I::EnterWith(walker)) => give(core.enter_walker(walker)?.0);
+    LeaveWith => {
+        core.runtime.state.walkers.leave();
+        give(core.runtime.here().0)
+    };
+    Jump => give(core.jump(a)?.0);
+    Back => give(core.step_straight(core.pose().flipped().side)?.0);
+    Forward => give(core.step_straight(core.pose().side)?.0), else AnyForward;
+    AnyForward => core.forward();
+    /// `a` is the number of steps.
+    Travel => give(core.travel(a)?.0);
+    Right => done(core.face_at_once(core.pose().next_side(true))), else Turn;
+    Left => done(core.face_at_once(core.pose().next_side(false))), else Turn;
+    Turn(I::Turn { leftwards, .. }) => done(core.turn(leftwards));
+    /// All of `if a == b { right } else { left }`, with no branch to mispredict; and the same with
+    /// the turns swapped.
+    SteerRight => core.steer(a == core.b());
+    SteerLeft => core.steer(a != core.b());
+    Face => done(core.face(Side(a.try_into().ok()?)));
+    FaceTowards(I::Face(direction, _)) => done(core.face_towards(direction));
+    Reflect(I::Query(.., ref arguments)) => done(core.reflect(*arguments.first()?));
+    Pay => done((a >= 0).then(|| core.runtime.state.walkers.current.pay(a))?);
+    BeginMove => done(core.runtime.state.walkers.current.begin_move());
+    EndMove(I::EndMove(ref carried)) => give(core.end_move(carried.first())?.0);
+    /// A `move` with nothing in it.
+    Offer => core.runtime.state.walkers.current.offer(0).and(core.goto_if(true));
+}

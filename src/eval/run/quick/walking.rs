@@ -1,0 +1,195 @@
+//! What ops do with walkers.
+
+use super::core::{Core, Next};
+use crate::check::builtins::Fact;
+use crate::eval::builtins::{facts, queries};
+use crate::eval::code::Operand;
+use crate::value::{Cell, Value, Walker};
+use crate::walker::{LONG_MOVE, Pose, Watch, Way};
+use crate::world::{Crossing, Side};
+
+/// What a step sees to itself.
+const KEPT_BY_STEP: Watch = Watch::VISITS.union(Watch::HISTORY);
+
+impl Core<'_> {
+    #[inline]
+    pub fn pose(&self) -> Pose {
+        self.runtime.walk().pose
+    }
+
+    #[inline]
+    pub fn unwatched(&self, watch: Watch) -> Option<()> {
+        (!self.runtime.walk().watch.intersects(watch)).then_some(())
+    }
+
+    #[inline]
+    pub fn fact(&self, fact: Fact) -> Option<i64> {
+        let state = &self.runtime.state;
+        facts::word(&state.walkers.current, fact, state.epoch)
+    }
+
+    /// Nothing if it is stale.
+    #[inline]
+    fn walker(&self, operand: Operand) -> Option<&Walker> {
+        match self.boxed(operand)? {
+            Value::Walker(walker) if walker.epoch == self.runtime.state.epoch => Some(walker),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn walker_fact(&mut self, owner: Operand, fact: Fact) -> Option<i64> {
+        let state = &self.runtime.state;
+        let traveller = state.walkers.get(*self.walker(owner)?.slot);
+        let word = facts::word(traveller, fact, state.epoch)?;
+        self.registers.consume(owner);
+        Some(word)
+    }
+
+    #[inline]
+    pub fn enter_walker(&mut self, operand: Operand) -> Option<Cell> {
+        let walker = self.walker(operand)?.clone();
+        self.runtime.state.walkers.enter(walker);
+        self.registers.consume(operand);
+        Some(self.runtime.here())
+    }
+
+    /// A turn that nothing watches.
+    #[inline]
+    pub fn face_at_once(&mut self, side: Side) -> Option<()> {
+        self.unwatched(Watch::ENDED | Watch::TRACE | Watch::HISTORY)?;
+        self.spend()?;
+        self.runtime.walk_mut().face(side);
+        Some(())
+    }
+
+    #[inline]
+    pub fn face(&mut self, side: Side) -> Option<()> {
+        self.unwatched(Watch::ENDED | Watch::TRACE)?;
+        (side.0 < self.pose().sides).then_some(())?;
+        self.spend()?;
+        self.runtime.walk_mut().face(side);
+        Some(())
+    }
+
+    /// A count that goes round more than once may need a warning.
+    #[inline]
+    pub fn turn(&mut self, leftwards: bool) -> Option<()> {
+        let turns = self.b();
+        (turns.unsigned_abs() <= self.pose().sides.into()).then_some(())?;
+        self.face(self.pose().beside(if leftwards { -turns } else { turns }))
+    }
+
+    #[inline]
+    pub fn steer(&mut self, to_the_right: bool) -> Option<Next> {
+        self.face_at_once(self.pose().next_side(to_the_right))?;
+        self.goto_if(true)
+    }
+
+    #[inline]
+    pub fn face_towards(&mut self, direction: Operand) -> Option<()> {
+        self.face(
+            self.ground()
+                .geometry
+                .even_side_towards(self.point(direction)?)?,
+        )?;
+        self.registers.consume(direction);
+        Some(())
+    }
+
+    #[inline]
+    pub fn reflect(&mut self, operand: Operand) -> Option<()> {
+        let Value::Text(mirror) = self.boxed(operand)? else {
+            return None;
+        };
+        self.ground().geometry.has_upright_squares().then_some(())?;
+        let side = queries::mirrored(self.pose().side.0 as usize, mirror.bytes())?;
+        self.face(Side(side as u32))?;
+        self.registers.consume(operand);
+        Some(())
+    }
+
+    /// A step that nothing watches, and that changes only the cell.
+    #[inline]
+    pub fn step_straight(&mut self, side: Side) -> Option<Cell> {
+        self.unwatched(Watch::all())?;
+        let cell = self
+            .ground()
+            .geometry
+            .straight_step(self.pose().cell, side)?;
+        if self.ground().is_wall(cell) {
+            return None;
+        }
+        self.spend()?;
+        let walk = self.runtime.walk_mut();
+        walk.move_to(Pose { cell, ..walk.pose }, 1);
+        Some(self.runtime.cell(cell))
+    }
+
+    /// A step into an open cell. In a `move`, whose end is the target, also one that bumps.
+    #[inline]
+    pub fn forward(&mut self) -> Option<Next> {
+        self.unwatched(!KEPT_BY_STEP)?;
+        let (from, ground) = (self.pose(), &mut self.runtime.state.ground);
+        match ground.step(from) {
+            Ok(to) if !ground.is_wall(to.cell) => {
+                self.spend()?;
+                let state = &mut self.runtime.state;
+                state
+                    .walkers
+                    .current
+                    .walk
+                    .enter(&state.ground, Way::Forward, to);
+                Some(Next::Gives(self.runtime.here().0))
+            }
+            Ok(_) | Err(Crossing::Wall) if self.op.target != 0 && self.runtime.is_searching() => {
+                self.spend()?;
+                self.runtime.walk_mut().end();
+                self.goto_if(true)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn jump(&mut self, cell: i64) -> Option<Cell> {
+        self.unwatched(!KEPT_BY_STEP)?;
+        let to = self.id(cell).filter(|&to| !self.ground().is_wall(to))?;
+        self.spend()?;
+        let state = &mut self.runtime.state;
+        state.walkers.current.walk.jump(&state.ground, Ok(to));
+        Some(Cell(cell))
+    }
+
+    /// A few steps, all into open cells.
+    #[inline]
+    pub fn travel(&mut self, steps: i64) -> Option<Cell> {
+        self.unwatched(Watch::all())?;
+        let steps = u32::try_from(steps).ok()?;
+        if u64::from(steps) >= LONG_MOVE || i64::from(steps) > self.runtime.budget.at_hand() {
+            return None;
+        }
+        let (from, ground) = (self.pose(), &mut self.runtime.state.ground);
+        let to = (0..steps).try_fold(from, |from, _| ground.open_step(from))?;
+        self.runtime.budget.spend(steps.into());
+        self.runtime.walk_mut().move_to(to, steps.into());
+        Some(self.runtime.here())
+    }
+
+    /// A search may carry one variable, whose value must have come before.
+    #[inline]
+    pub fn end_move(&mut self, carried: Option<&Operand>) -> Option<Cell> {
+        let mut number = 0;
+        if let Some(&variable) = carried {
+            let searching = self.runtime.state.walkers.current.searching.as_ref()?;
+            number = searching
+                .carried
+                .as_ref()?
+                .number_of_scalar(self.scalar(variable)?)?;
+        }
+        let traveller = &mut self.runtime.state.walkers.current;
+        traveller.offer(number)?;
+        traveller.take_back();
+        Some(self.runtime.here())
+    }
+}

@@ -1,0 +1,279 @@
+//! Selecting a world: building it, or else resetting one that would be built the same again.
+
+use super::early_exit::Flow;
+use super::machine::Machine;
+use crate::check::definition::{Item, Setting, Values};
+use crate::check::{self, BodyId, Effects, WorldId};
+use crate::eval::build::{self, SettingRunner};
+use crate::eval::code::Operand;
+use crate::eval::runtime::{Caches, Inputs, KeptWorld, Runtime, Selection, Walkers};
+use crate::report::diagnostic::Fallible;
+use crate::report::source::Span;
+use crate::value::{self, Context, Epoch, Value};
+use crate::walker::{Ground, Watch};
+use std::rc::Rc;
+
+/// So many values are always worth looking through, to keep a world.
+const FEW_INPUTS: usize = 256;
+
+/// The world that each route, or a script, starts in. Cells that were taken from it stay good.
+pub(crate) struct Home {
+    pub selection: Rc<Selection>,
+    pub epoch: Epoch,
+    pub explored: usize,
+    /// Those that were made in it, if there are any.
+    pub walkers: Option<Walkers>,
+}
+
+/// Runs the settings of a world that is selected `at` this place.
+struct Selecting<'s, 'm> {
+    machine: &'s mut Machine<'m>,
+    at: Span,
+}
+
+impl SettingRunner for Selecting<'_, '_> {
+    fn runtime(&mut self) -> &mut Runtime {
+        self.machine.runtime
+    }
+
+    fn run(&mut self, body: BodyId) -> Fallible<Vec<Item>> {
+        self.machine
+            .run_body(body)
+            .map_err(|exit| exit.in_setting(self.at))?;
+        Ok(std::mem::take(&mut self.machine.control.said))
+    }
+}
+
+fn is_same_capture(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::List(a), Value::List(b)) => {
+            a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.is(&b))
+        }
+        _ => a.is(b),
+    }
+}
+
+impl Machine<'_> {
+    pub fn select(&mut self, world: WorldId, captured: Value, at: Span) -> Flow {
+        if self.control.world_in_use {
+            return Err(check::problem::select_inside_world(at).into());
+        }
+        if self.runtime.is_searching() || self.runtime.state.walkers.is_inside_with() {
+            return Err(check::problem::select_inside(
+                at,
+                if self.runtime.is_searching() {
+                    "a search"
+                } else {
+                    "`with`"
+                },
+            )
+            .into());
+        }
+        let fits = |selection: &Selection, ground: &Ground| {
+            let is_small = ground.terrain().explored() <= Caches::MOST_KEPT_CELLS;
+            self.runtime.options.short_cuts
+                && selection.world == Some(world)
+                && is_small
+                && is_same_capture(&selection.captured, &captured)
+                && self.is_unchanged(selection, None)
+        };
+        let is_current = fits(&self.runtime.state.selection, &self.runtime.state.ground);
+        let kept = self
+            .runtime
+            .caches
+            .worlds
+            .iter()
+            .position(|kept| fits(&kept.selection, &kept.ground));
+        if let (false, Some(kept)) = (is_current, kept) {
+            let KeptWorld {
+                selection, ground, ..
+            } = self.runtime.caches.worlds.remove(kept);
+            self.runtime.install(selection, ground);
+        }
+        if is_current || kept.is_some() {
+            self.runtime.short_cuts.kept_worlds += 1;
+            self.runtime.state.reset();
+            self.runtime.begin_epoch();
+        } else {
+            self.build(world, captured, None, at)?;
+        }
+        self.begin_walk(self.runtime.state.selection.start, at)
+    }
+
+    /// Begins the walk of a script in a fresh `home`. Its start is no action of the script, so it
+    /// is not traced.
+    pub fn begin_script(&mut self, home: &Home, at: Span) -> Flow {
+        self.refresh(home, at)?;
+        self.runtime.walk_mut().watch.remove(Watch::TRACE);
+        let flow = self.arrive_at_start(at);
+        let is_traced = self.runtime.options.trace;
+        self.runtime.walk_mut().watch.set(Watch::TRACE, is_traced);
+        flow
+    }
+
+    /// Begins the walk of a route in a fresh `home`.
+    pub fn begin_route(&mut self, home: &Home, at: Span) -> Flow {
+        self.refresh(home, at)?;
+        self.arrive_at_start(at)
+    }
+
+    /// Makes `home` as it was when it was selected, with a walker who has yet to arrive at its
+    /// start.
+    fn refresh(&mut self, home: &Home, at: Span) -> Flow {
+        let current = &self.runtime.state.selection;
+        match home.selection.world {
+            Some(world)
+                if current.world != Some(world)
+                    || !self.is_unchanged(current, Some(self.runtime.state.epoch)) =>
+            {
+                self.build(world, home.selection.captured.clone(), Some(home.epoch), at)?;
+            }
+            _ => {
+                self.runtime.state.reset();
+                let ground = &mut self.runtime.state.ground;
+                if ground.terrain().explored() > home.explored + Caches::MOST_KEPT_CELLS {
+                    ground.geometry.forget_beyond(home.explored);
+                    self.runtime.caches.distances = None;
+                }
+            }
+        }
+        let state = &mut self.runtime.state;
+        if let (Some(walkers), true) = (&home.walkers, state.epoch == home.epoch) {
+            state.walkers.adopt(walkers);
+        }
+        self.runtime
+            .restart_walk(self.runtime.state.selection.start);
+        Ok(())
+    }
+
+    /// Whether the settings of `selection` would build it again, for this `epoch` or for a new one.
+    pub fn is_unchanged(&self, selection: &Selection, epoch: Option<Epoch>) -> bool {
+        let Some(inputs) = &selection.inputs else {
+            return false;
+        };
+        let is_same = |(variable, value): &(_, Value)| {
+            self.code
+                .register(*variable)
+                .is_some_and(|register| self.registers.get(register).is(value))
+        };
+        inputs.bindings == self.control.bindings
+            && (inputs.epoch.is_none() || inputs.epoch == epoch)
+            && inputs.variables.iter().all(is_same)
+    }
+
+    /// Builds a world and makes it the current one. If it has the same cells as the one before, it
+    /// keeps the `epoch` that is given.
+    fn build(&mut self, world: WorldId, captured: Value, epoch: Option<Epoch>, at: Span) -> Flow {
+        let (program, began) = (self.program, self.runtime.budget.spent());
+        let items = program.items(world);
+        self.bind_captured(world, captured.clone());
+        let built = self.within_world(|machine| {
+            build::world(
+                &mut Selecting { machine, at },
+                program,
+                world,
+                &items,
+                epoch,
+            )
+        });
+        self.control.said.clear();
+        self.runtime.settings_bytes = 0;
+        for id in program.lineage(world) {
+            let variables = program.worlds[id.index()].captured.iter();
+            for register in variables.filter_map(|&variable| self.code.register(variable)) {
+                self.registers.vacate(register);
+            }
+        }
+        let mut selection = built?;
+        // A world that is built again and again may read one item each time of a list that is far larger.
+        let work = (self.runtime.budget.spent() - began) as usize;
+        let most_inputs = if self.control.built.insert(world) {
+            usize::MAX
+        } else {
+            FEW_INPUTS + work + self.runtime.state.ground.terrain().mapped_numbers()
+        };
+        selection.world = Some(world);
+        selection.captured = captured;
+        selection.inputs = self.inputs(&items, &selection, most_inputs);
+        selection.find_effects(program);
+        self.runtime.state.selection = Rc::new(selection);
+        Ok(self
+            .runtime
+            .make_room(0, 0, program.worlds[world.index()].span)?)
+    }
+
+    /// Hands a setting with its values to the world that is being built.
+    pub(super) fn say(
+        &mut self,
+        setting: Setting,
+        values: &[(Operand, Span)],
+        at: Span,
+    ) -> Fallible {
+        let values = values
+            .iter()
+            .map(|&(value, span)| (self.registers.take(value), span));
+        self.control.said.push(Item {
+            setting: Some(setting),
+            span: at,
+            owner: WorldId::default(),
+            values: Values::Known(values.collect()),
+        });
+        self.runtime.settings_bytes = self.control.said.len() * 4 * size_of::<Item>();
+        self.runtime.charge(1, at)
+    }
+
+    fn bind_captured(&mut self, world: WorldId, mut captured: Value) {
+        for id in self.program.lineage(world) {
+            let definition = &self.program.worlds[id.index()];
+            let Value::List(values) = std::mem::take(&mut captured) else {
+                return;
+            };
+            for (&variable, value) in definition.captured.iter().zip(values.iter()) {
+                if definition.parent_captured == Some(variable) {
+                    captured = value;
+                } else if let Some(register) = self.code.register(variable) {
+                    self.registers.put(register, value);
+                }
+            }
+        }
+    }
+
+    /// All that the settings read, if they would do the same again while that stays, and it has no more
+    /// than the `most` values.
+    fn inputs(&self, items: &[Item], selection: &Selection, most: usize) -> Option<Inputs> {
+        if !self.is_constant(items, Effects::INPUT) {
+            return None;
+        }
+        let read = self.program.variables_read(items).into_iter();
+        let variables: Vec<_> = read
+            .filter_map(|variable| {
+                Some((variable, self.registers.get(self.code.register(variable)?)))
+            })
+            .collect();
+        let handlers = selection.handlers().flat_map(|handler| &handler.captured);
+        // A cell of an earlier selection turns stale in the middle of a build, so that must be seen
+        // again.
+        let values = variables.iter().map(|(_, value)| value);
+        if value::holds_cells(values.chain([&selection.captured]), most)? {
+            return None;
+        }
+        Some(Inputs {
+            variables,
+            bindings: self.control.bindings,
+            epoch: value::holds_cells(handlers, most)?.then_some(self.runtime.state.epoch),
+        })
+    }
+
+    /// Whether these settings depend on nothing but variables, their own map and what is `allowed`.
+    pub fn is_constant(&self, items: &[Item], allowed: Effects) -> bool {
+        items.iter().all(|item| {
+            // A shape is evaluated while the map is still that of the world before.
+            let map = if item.setting.is_some_and(Setting::is_early) {
+                Effects::empty()
+            } else {
+                Effects::ATLAS
+            };
+            (allowed | map).contains(self.program.effects_of_item(item))
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! What happens when code is left by an error, or by the end of the walk.
+
+use super::early_exit::{EarlyExit, Flow};
+use super::machine::{Continuation, Machine};
+use crate::check::FunctionId;
+use crate::eval::code::{Instruction, Region, RegionKind};
+use crate::eval::problem;
+use crate::report::diagnostic::Fallible;
+use crate::report::source::Span;
+use crate::value::Context;
+
+/// An early exit on its way out.
+struct Unwinding<'u, 'm> {
+    machine: &'u mut Machine<'m>,
+    exit: EarlyExit,
+    /// The outermost `for` that the end of the walk has cut short.
+    cut_loop: Option<Span>,
+    /// The outermost call that it has cut short, and whose value was needed.
+    cut_call: Option<Span>,
+}
+
+impl Machine<'_> {
+    /// Leaves regions and calls until one catches `exit`, and gives the address to go on at.
+    #[inline(never)]
+    pub(super) fn unwind(&mut self, exit: EarlyExit, from: Continuation) -> Flow<usize> {
+        Unwinding {
+            machine: self,
+            exit,
+            cut_loop: None,
+            cut_call: None,
+        }
+        .run(from)
+    }
+}
+
+impl Unwinding<'_, '_> {
+    /// The calls up to `floor` belong to the Rust code further out.
+    fn run(mut self, Continuation { mut address, floor }: Continuation) -> Flow<usize> {
+        let code = self.machine.code;
+        loop {
+            for region in code.regions_at(address) {
+                if let (EarlyExit::Ended, Some(landing)) = (&self.exit, region.kind.landing()) {
+                    match self.warn_of_losses(region.kind) {
+                        Ok(()) => return Ok(code.address(landing)),
+                        Err(problem) => self.exit = problem.into(),
+                    }
+                }
+                self.leave_region(region);
+            }
+            let Machine {
+                runtime, registers, ..
+            } = self.machine;
+            let has_frame = runtime.calls.frames() > floor;
+            let Some(frame) = has_frame
+                .then(|| runtime.calls.leave(code, registers))
+                .flatten()
+            else {
+                break;
+            };
+            address = frame.from;
+            if let Instruction::Call(call) = &code.instructions[address] {
+                self.leave_call(
+                    call.function,
+                    call.needs_value,
+                    code.locations[address].span,
+                );
+            }
+        }
+        if let EarlyExit::Ended = self.exit {
+            self.warn_of_lost_value()?;
+        }
+        Err(self.exit)
+    }
+
+    fn leave_region(&mut self, Region { kind, span, .. }: Region) {
+        let Machine {
+            runtime, registers, ..
+        } = self.machine;
+        match (kind, &mut self.exit) {
+            (RegionKind::With(_), _) => runtime.state.walkers.leave(),
+            (RegionKind::Loop { is_for: true, .. }, EarlyExit::Ended) => self.cut_loop = Some(span),
+            (RegionKind::Loop { began, .. }, EarlyExit::Failed(problem)) => {
+                if runtime.budget.blames(registers.word(began) as u64) {
+                    problem.blame(span, "this loop was still running");
+                }
+            }
+            (
+                RegionKind::Inlined {
+                    function,
+                    needs_value,
+                },
+                _,
+            ) => self.leave_call(function, needs_value, span),
+            (RegionKind::Assert, EarlyExit::Ended) if !runtime.is_searching() => {
+                self.exit = problem::assertion_cut_short(span).into();
+            }
+            _ => {}
+        }
+    }
+
+    fn leave_call(&mut self, function: FunctionId, needs_value: bool, at: Span) {
+        match &mut self.exit {
+            EarlyExit::Failed(problem) => {
+                let name = &self.machine.program.functions[function.index()].name;
+                problem.chain.push(at, &format!("`{name}`"));
+            }
+            EarlyExit::Ended if needs_value => self.cut_call = Some(at),
+            EarlyExit::Ended => {}
+        }
+    }
+
+    /// The end of the walk has come to a region that catches it.
+    fn warn_of_losses(&mut self, region: RegionKind) -> Fallible {
+        match (region, self.cut_loop, self.cut_call) {
+            (RegionKind::TopLevel(_), Some(cut), None) => {
+                self.machine.runtime.warn(problem::cut_short(cut))
+            }
+            _ => self.warn_of_lost_value(),
+        }
+    }
+
+    /// In a search, dropping a move is the usual thing.
+    fn warn_of_lost_value(&mut self) -> Fallible {
+        match self.cut_call {
+            Some(call) if !self.machine.runtime.is_searching() => {
+                self.machine.runtime.warn(problem::lost_value(call))
+            }
+            _ => Ok(()),
+        }
+    }
+}

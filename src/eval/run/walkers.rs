@@ -1,0 +1,123 @@
+//! Beginning walks, making and entering walkers, and what a script reads of them and of cells.
+
+use super::early_exit::Flow;
+use super::machine::Machine;
+use crate::check::builtins::{Fact, Field, Query};
+use crate::eval::builtins::{cells, facts, fields, queries};
+use crate::eval::code::{Operand, StartOperands};
+use crate::report::diagnostic::Fallible;
+use crate::report::source::Span;
+use crate::syntax::keyword::Keyword;
+use crate::value::{Context, Kinds, Value};
+
+impl Machine<'_> {
+    pub(super) fn take_start(&mut self, start: &StartOperands) -> [Option<(Value, Span)>; 2] {
+        [start.from, start.facing]
+            .map(|half| half.map(|(operand, span)| (self.registers.take(operand), span)))
+    }
+
+    /// The statement `walk`.
+    pub(super) fn walk_from(&mut self, start: &StartOperands, at: Span) -> Flow {
+        let [from, facing] = self.take_start(start);
+        self.check_not_searching(Keyword::Walk, at)?;
+        let pose = cells::chosen_pose(self.runtime, from, facing)?;
+        self.begin_walk(pose, at)
+    }
+
+    /// Makes `walker` the current one. The caller must leave it again.
+    pub(super) fn enter_walker(&mut self, walker: Operand, at: Span) -> Fallible {
+        match self.registers.take(walker) {
+            Value::Walker(walker) => {
+                self.runtime.check_walker(&walker, at)?;
+                self.runtime.state.walkers.enter(walker);
+                Ok(())
+            }
+            other => Err(self.runtime.site(at).mismatch(&other, Kinds::WALKER)),
+        }
+    }
+
+    fn new_walker(&mut self, arguments: &[Value], at: Span) -> Flow<Value> {
+        let [from, facing] =
+            [0, 1].map(|nth| arguments.get(nth).map(|argument| (argument.clone(), at)));
+        let pose = cells::chosen_pose(self.runtime, from, facing)?;
+        self.runtime.charge(1, at)?;
+        let state = &mut self.runtime.state;
+        let walker = state.walkers.add(state.epoch);
+        state.walkers.enter(walker.clone());
+        let flow = self.begin_walk(pose, at);
+        self.runtime.state.walkers.leave();
+        flow.map(|()| Value::Walker(walker))
+    }
+
+    pub(super) fn query(
+        &mut self,
+        to: Operand,
+        query: Query,
+        arguments: &[Operand],
+        at: Span,
+    ) -> Flow {
+        let value = self.with_values(arguments, |machine, arguments| match query {
+            Query::Reflect => {
+                machine.check_walking()?;
+                let side = queries::reflected(machine.runtime, &arguments[0].to_text(), at)?;
+                machine.face(side, "reflect", at).map(|()| Value::Unset)
+            }
+            Query::Walker => machine.new_walker(arguments, at),
+            _ => Ok(queries::ask(machine.runtime, query, arguments, at)?),
+        })?;
+        self.registers.put(to, value);
+        Ok(())
+    }
+
+    pub fn fact(&mut self, fact: Fact, at: Span) -> Fallible<Value> {
+        let selection = (fact == Fact::Answer).then(|| self.runtime.state.selection.clone());
+        let Some(answer) = selection.as_ref().and_then(|world| world.answer.as_ref()) else {
+            return facts::read(self.runtime, fact, at);
+        };
+        facts::check_readable(self.runtime, fact, at)?;
+        self.handle(None, answer, None, at)
+            .map_err(|exit| exit.in_setting(at))
+    }
+
+    pub(super) fn field(
+        &mut self,
+        to: Operand,
+        owner: Operand,
+        field: &Field,
+        at: Span,
+    ) -> Fallible {
+        let value = match (self.registers.get(owner), field.of_cell, field.of_walker) {
+            (Value::Cell(cell), Some(property), _) => {
+                self.registers.consume(owner);
+                fields::read(self.runtime, cell, property, field.name, at)
+            }
+            (Value::Walker(_), _, Some(fact)) => {
+                self.enter_walker(owner, at)?;
+                let value = self.fact(fact, at);
+                self.runtime.state.walkers.leave();
+                value
+            }
+            (other, ..) => Err(self.runtime.site(at).mismatch(&other, field.owners())),
+        };
+        self.registers.put(to, value?);
+        Ok(())
+    }
+
+    pub(super) fn set_field(
+        &mut self,
+        owner: Operand,
+        field: &Field,
+        value: Operand,
+        at: Span,
+    ) -> Fallible {
+        let value = self.registers.take(value);
+        if let (Value::Cell(cell), Some(property)) = (self.registers.get(owner), field.of_cell) {
+            self.registers.consume(owner);
+            return fields::write(self.runtime, cell, property, &value, at);
+        }
+        self.enter_walker(owner, at)?;
+        self.runtime.walk_mut().mark = value.number();
+        self.runtime.state.walkers.leave();
+        Ok(())
+    }
+}

@@ -1,0 +1,81 @@
+//! The limit on work.
+
+/// The most work between two looks at the limits, the clock and Ctrl-C.
+const SLICE: u64 = 4096;
+/// How far a world may grow between two looks.
+const MOST_GROWTH: usize = 4 << 20;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    /// What is left of the current slice; below zero once it is overdrawn.
+    fuel: i64,
+    /// All work up to the end of the current slice.
+    granted: u64,
+    pub limit: u64,
+    /// The limit was passed, and no loop has been blamed yet.
+    is_unblamed: bool,
+}
+
+impl Budget {
+    pub fn new(limit: Option<u64>) -> Budget {
+        let limit = limit.unwrap_or(u64::MAX);
+        Budget {
+            fuel: limit.min(SLICE) as i64,
+            granted: limit.min(SLICE),
+            limit,
+            is_unblamed: false,
+        }
+    }
+
+    #[inline]
+    pub fn spent(&self) -> u64 {
+        self.granted.saturating_add_signed(-self.fuel)
+    }
+
+    /// How much can be spent before the next look at the limits.
+    #[inline]
+    pub fn at_hand(&self) -> i64 {
+        self.fuel
+    }
+
+    /// The one place where work is counted. Says whether the slice had so much left.
+    #[inline]
+    pub fn spend(&mut self, work: u64) -> bool {
+        self.fuel -= work.min(1 << 62) as i64;
+        self.fuel >= 0
+    }
+
+    /// Spends `work` only if it is at hand.
+    #[inline]
+    pub fn try_spend(&mut self, work: u32) -> Option<()> {
+        (self.fuel >= work.into()).then(|| _ = self.spend(work.into()))
+    }
+
+    /// Begins the next slice, and says whether the limit allows one.
+    pub fn refuel(&mut self) -> bool {
+        let spent = self.spent();
+        let Some(left) = self.limit.checked_sub(spent) else {
+            self.is_unblamed = true;
+            return false;
+        };
+        self.fuel = left.min(SLICE) as i64;
+        self.granted = spent + left.min(SLICE);
+        true
+    }
+
+    /// Ends the slice early, if a step can add `growth` bytes to the world.
+    pub fn allow_for(&mut self, growth: usize) {
+        let most = (MOST_GROWTH / growth.max(1)) as i64;
+        if self.fuel > most {
+            self.granted -= (self.fuel - most) as u64;
+            self.fuel = most;
+        }
+    }
+
+    /// Whether a loop that `began` after so much work is the one to blame for passing the limit.
+    pub fn blames(&mut self, began: u64) -> bool {
+        let is_blamed = self.is_unblamed && began <= self.limit / 2;
+        self.is_unblamed &= !is_blamed;
+        is_blamed
+    }
+}

@@ -1,0 +1,81 @@
+//! What is kept only to save time, and the count of how often it did.
+
+use super::selection::Selection;
+use crate::value::{Text, Value};
+use crate::walker::Ground;
+use crate::world::{CellId, Distances};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+const MOST_KEPT_WORLDS: usize = 8;
+
+pub(crate) struct KeptWorld {
+    pub selection: Rc<Selection>,
+    pub ground: Ground,
+    bytes: usize,
+}
+
+pub(crate) struct Split {
+    pub arguments: Vec<Value>,
+    /// Kept only once the same arguments have come twice, so that one split costs no memory.
+    pub result: Option<Value>,
+}
+
+/// It is given up before memory is refused.
+#[derive(Default)]
+pub(crate) struct Caches {
+    /// Worlds that were selected earlier, the latest first.
+    pub worlds: Vec<KeptWorld>,
+    /// The last split of the instruction at each address.
+    pub splits: FxHashMap<usize, Split>,
+    /// The trail of the walk with this serial number, as far as it has been read.
+    pub trail: Option<(u64, Text)>,
+    pub distances: Option<Distances>,
+    /// The cell that `distance` was last asked the way to.
+    pub last_goal: Option<CellId>,
+    /// Room to find the neighbours of a cell in.
+    pub neighbours: Vec<CellId>,
+}
+
+impl Caches {
+    /// An endless world that was explored further than this gives its memory back.
+    pub const MOST_KEPT_CELLS: usize = 1 << 18;
+
+    /// Keeps a world that is no longer the current one, if selecting it again could use it.
+    pub fn keep_world(&mut self, selection: Rc<Selection>, mut ground: Ground) {
+        if selection.inputs.is_some() && ground.terrain().explored() <= Self::MOST_KEPT_CELLS {
+            ground.reset();
+            self.worlds
+                .retain(|kept| kept.selection.world != selection.world);
+            self.worlds.truncate(MOST_KEPT_WORLDS - 1);
+            let bytes = ground.bytes();
+            self.worlds.insert(
+                0,
+                KeptWorld {
+                    selection,
+                    ground,
+                    bytes,
+                },
+            );
+        }
+    }
+
+    /// Without the values, which count themselves.
+    pub fn bytes(&self) -> usize {
+        let worlds: usize = self.worlds.iter().map(|kept| kept.bytes).sum();
+        worlds + self.distances.as_ref().map_or(0, Distances::bytes)
+    }
+}
+
+/// How often short cuts and caches have fired, so that tests can tell that they did.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ShortCuts {
+    pub skipped: u64,
+    pub kept_worlds: u64,
+    pub splits: u64,
+    pub quick_rules: u64,
+    pub floods: u64,
+    pub reflex_rounds: u64,
+    /// The instructions that no quick op did.
+    pub left_to_machine: u64,
+}

@@ -1,0 +1,115 @@
+//! What operations on values may ask of the runtime.
+
+use super::Runtime;
+use crate::eval::problem;
+use crate::report::diagnostic::{Fallible, Problem};
+use crate::report::source::Span;
+use crate::report::text::{describe_bytes, quote};
+use crate::value::{self, Cell, Context, LARGEST_VALUE, Text, Walker};
+use crate::world::{CellId, Side, SideOf};
+use std::cmp::Ordering;
+
+impl Context for Runtime {
+    fn spend(&mut self, work: u64, at: Span) -> Fallible {
+        self.charge(work, at)
+    }
+
+    fn make_room(&mut self, more: usize, in_all: usize, at: Span) -> Fallible {
+        let fits = |runtime: &Runtime| runtime.room().is_some_and(|room| more <= room);
+        if !fits(self) {
+            self.caches.worlds.clear();
+            self.caches.splits.clear();
+            self.caches.trail = None;
+            self.state.walkers.sweep();
+        }
+        match self.options.max_memory {
+            Some(limit) if !fits(self) => {
+                Err(value::problem::too_much_memory(at, describe_bytes(limit)))
+            }
+            _ if in_all > LARGEST_VALUE => Err(value::problem::too_much_memory(
+                at,
+                describe_bytes(LARGEST_VALUE + 1),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// A run may come by the same slip many times, and in many lines of its input.
+    fn warn(&mut self, warning: Problem) -> Fallible {
+        if self.refuses_warnings {
+            return Err(warning);
+        }
+        let place = warning
+            .labels
+            .last()
+            .map(|label| label.span)
+            .filter(|span| span.file != self.line);
+        let sort = warning.help.chars().take_while(|&c| c != '`').collect();
+        if self.warned.insert((place, sort)) {
+            self.host.warn(warning.into(), &self.sources)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn is_input(&self, span: Span) -> bool {
+        self.input
+            .as_ref()
+            .and_then(Text::span)
+            .is_some_and(|input| input.file == span.file)
+    }
+
+    #[inline]
+    fn cell_id(&self, cell: Cell, at: Span) -> Fallible<Option<CellId>> {
+        match cell.id(self.state.epoch) {
+            None if !cell.is_nowhere() => Err(value::problem::stale_cell(at)),
+            id => Ok(id),
+        }
+    }
+
+    fn compare_nowhere(&mut self, cell: Cell, at: Span) -> Fallible {
+        let Some(unfound) = cell
+            .failed_search()
+            .and_then(|number| self.unfound.get_mut(number))
+        else {
+            return Ok(());
+        };
+        if std::mem::replace(&mut unfound.is_checked, true) {
+            return Ok(());
+        }
+        let warning = problem::compared_with_unfound(unfound.at, quote(unfound.label.as_str()));
+        let warning = if at.holds(unfound.at) {
+            warning
+        } else {
+            warning.also(at, "compared here")
+        };
+        self.warn(warning)
+    }
+
+    fn cell_text(&self, cell: CellId) -> String {
+        self.state.ground.cell_text(cell)
+    }
+
+    fn order_cells(&self, a: CellId, b: CellId) -> Ordering {
+        self.state.ground.terrain().compare(a, b)
+    }
+
+    fn check_walker(&self, walker: &Walker, at: Span) -> Fallible {
+        if walker.epoch != self.state.epoch {
+            return Err(value::problem::stale_walker(at));
+        }
+        Ok(())
+    }
+
+    fn look_at_walker(&mut self, walker: &Walker, at: Span) -> Fallible<SideOf> {
+        self.check_walker(walker, at)?;
+        let walkers = &self.state.walkers;
+        self.looks_at_self += u64::from(*walker.slot == walkers.current_slot());
+        let pose = walkers.get(*walker.slot).walk.pose;
+        Ok((pose.cell, pose.side))
+    }
+
+    fn heading(&self, cell: CellId, side: Side) -> String {
+        self.state.ground.heading(cell, side)
+    }
+}

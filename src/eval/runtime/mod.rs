@@ -1,0 +1,342 @@
+//! All that code acts on, apart from its registers: the world, the walkers, the limits and the
+//! host.
+
+mod budget;
+mod caches;
+mod calls;
+mod carried;
+mod context;
+mod drawing;
+mod host;
+mod selection;
+mod surroundings;
+mod walkers;
+
+pub(crate) use caches::{Caches, KeptWorld, ShortCuts, Split};
+pub(crate) use calls::MOST_DEPTH;
+pub(crate) use carried::Combinations;
+pub(crate) use drawing::{Drawing, rows};
+pub(crate) use host::{DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Host, Options, Progress};
+pub(crate) use selection::{Handler, Inputs, KeyAction, Selection};
+pub(crate) use surroundings::Surroundings;
+pub(crate) use walkers::{Found, Searching, Traveller, Walkers};
+
+use super::code::{Code, Slot};
+use super::problem;
+use crate::check::Effects;
+use crate::report::diagnostic::{Fallible, grouped};
+use crate::report::source::{Anchor, FileId, Source, Sources, Span};
+use crate::syntax::ast::Event;
+use crate::value::{self, Cell, Context, Epoch, Site, Text, Value};
+use crate::walker::{Ground, Pose, Scene, Search, Walk, Watch};
+use crate::world::CellId;
+use budget::Budget;
+use calls::Calls;
+use rustc_hash::FxHashSet;
+use std::rc::Rc;
+
+/// A label that `find` did not find.
+pub(crate) struct Unfound {
+    pub label: Text,
+    pub at: Span,
+    /// The script has asked whether it was found.
+    pub is_checked: bool,
+}
+
+pub(crate) struct Runtime {
+    pub state: Surroundings,
+    pub budget: Budget,
+    pub calls: Calls,
+    pub caches: Caches,
+    /// What the scripts so far can read.
+    pub needs: Effects,
+    pub options: Options,
+    pub sources: Sources,
+    pub host: Rc<dyn Host>,
+    /// Holds the line of a stream that is being answered, while something may point at it.
+    pub line: FileId,
+    pub unfound: Vec<Unfound>,
+    /// The bytes of the settings for a world that is being built, and of values that only undo
+    /// states hold.
+    pub settings_bytes: usize,
+    pub uncounted_bytes: usize,
+    /// A warning is an error, because the code is only being tried.
+    pub refuses_warnings: bool,
+    /// How often the current walker has been ordered or written as a value. No effect foretells it.
+    pub looks_at_self: u64,
+    pub short_cuts: ShortCuts,
+    input: Option<Text>,
+    warned: FxHashSet<(Option<Span>, String)>,
+    last_serial: u64,
+    last_epoch: Epoch,
+}
+
+impl Runtime {
+    pub fn new(
+        host: Rc<dyn Host>,
+        options: Options,
+        selection: Selection,
+        ground: Ground,
+    ) -> Runtime {
+        let mut sources = Sources::default();
+        let line = sources.add(Source::line("", 1, ""));
+        let mut walkers = Walkers::default();
+        walkers.current.walk.pose = selection.start;
+        Runtime {
+            state: Surroundings {
+                walkers,
+                ground,
+                epoch: Epoch::FIRST,
+                selection: Rc::new(selection),
+                search: None,
+            },
+            budget: Budget::new(None),
+            calls: Calls::default(),
+            caches: Caches::default(),
+            needs: options.needs(),
+            options,
+            sources,
+            host,
+            line,
+            unfound: Vec::new(),
+            settings_bytes: 0,
+            uncounted_bytes: 0,
+            refuses_warnings: false,
+            looks_at_self: 0,
+            short_cuts: ShortCuts::default(),
+            input: None,
+            warned: FxHashSet::default(),
+            last_serial: 0,
+            last_epoch: Epoch::FIRST,
+        }
+    }
+
+    #[inline]
+    pub fn walk(&self) -> &Walk {
+        &self.state.walkers.current.walk
+    }
+
+    #[inline]
+    pub fn walk_mut(&mut self) -> &mut Walk {
+        &mut self.state.walkers.current.walk
+    }
+
+    #[inline]
+    pub fn is_searching(&self) -> bool {
+        self.state.walkers.current.searching.is_some()
+    }
+
+    /// The search that `c.cost` and `reached` speak of.
+    pub fn search(&self) -> Option<&Search> {
+        let walkers = &self.state.walkers;
+        let going_on = |slot| {
+            walkers
+                .get(slot)
+                .searching
+                .as_ref()
+                .map(|searching| &searching.search)
+        };
+        let ended = self.state.search.as_deref();
+        going_on(walkers.current_slot())
+            .or(ended)
+            .or_else(|| walkers.suspended().find_map(going_on))
+    }
+
+    #[inline]
+    pub fn site(&mut self, at: Span) -> Site<'_> {
+        Site { context: self, at }
+    }
+
+    #[inline]
+    pub fn cell(&self, id: CellId) -> Cell {
+        Cell::new(id, self.state.epoch)
+    }
+
+    #[inline]
+    pub fn here(&self) -> Cell {
+        self.cell(self.walk().pose.cell)
+    }
+
+    /// Makes another world the current one.
+    pub fn install(&mut self, selection: Rc<Selection>, ground: Ground) {
+        self.budget.allow_for(ground.geometry.growth);
+        let earlier = std::mem::replace(&mut self.state.selection, selection);
+        let ground = std::mem::replace(&mut self.state.ground, ground);
+        self.caches.keep_world(earlier, ground);
+    }
+
+    /// The slots that can be emptied at `address`. A picture shows every walker that is still held, read or not.
+    #[inline]
+    pub fn dead_slots<'c>(&self, code: &'c Code, address: usize) -> &'c [Slot] {
+        match code.dead_slots_at(address) {
+            Some(slots)
+                if !self.state.walkers.has_others() || !self.reads().contains(Effects::PICTURE) =>
+            {
+                slots
+            }
+            _ => &[],
+        }
+    }
+
+    /// Where a text or a cell of a map stands in the script or in the input.
+    pub fn drawn_at(&self, value: &Value) -> Option<Span> {
+        let Value::Cell(cell) = value else {
+            return value.origin();
+        };
+        let Surroundings {
+            selection,
+            ground,
+            epoch,
+            ..
+        } = &self.state;
+        selection.drawing.span_of(cell.id(*epoch)?, ground)
+    }
+
+    /// Makes all cells and walkers so far stale.
+    pub fn begin_epoch(&mut self) {
+        self.last_epoch = self.last_epoch.next();
+        self.state.epoch = self.last_epoch;
+        self.caches.distances = None;
+    }
+
+    pub fn reads(&self) -> Effects {
+        self.state.selection.reads(self.needs, &self.state.ground)
+    }
+
+    /// Begins a fresh walk that keeps what can be read of it. The walker has yet to arrive.
+    pub fn restart_walk(&mut self, pose: Pose) {
+        let (reads, selection) = (self.reads(), &self.state.selection);
+        let mut watch = Watch::empty();
+        let may_have_labels = self.state.ground.has_labels() || reads.contains(Effects::RELABEL);
+        watch.set(
+            Watch::LABELS,
+            reads.contains(Effects::TRAIL) && may_have_labels,
+        );
+        watch.set(Watch::VISITS, reads.contains(Effects::VISITS));
+        watch.set(
+            Watch::RULES,
+            selection
+                .rule(Event::Enter)
+                .or(selection.rule(Event::Revisit))
+                .is_some(),
+        );
+        watch.set(Watch::PATH, reads.contains(Effects::PICTURE));
+        watch.set(Watch::HISTORY, self.options.history);
+        watch.set(Watch::TRACE, self.options.trace);
+        self.last_serial += 1;
+        self.state.walkers.current.walk.restart(
+            pose,
+            watch,
+            reads.contains(Effects::TRAIL),
+            self.last_serial,
+        );
+    }
+
+    /// Begins to count work anew.
+    pub fn limit_work(&mut self, limit: Option<u64>) {
+        self.budget = Budget::new(limit);
+        self.budget.allow_for(self.state.ground.geometry.growth);
+    }
+
+    #[inline]
+    pub fn charge(&mut self, work: u64, at: Span) -> Fallible {
+        if self.budget.spend(work) {
+            Ok(())
+        } else {
+            self.refuel(at)
+        }
+    }
+
+    #[cold]
+    fn refuel(&mut self, at: Span) -> Fallible {
+        if !self.budget.refuel() {
+            return Err(problem::too_much_work(at, grouped(self.budget.limit)));
+        }
+        self.budget.allow_for(self.state.ground.geometry.growth);
+        let states = self
+            .state
+            .walkers
+            .current
+            .searching
+            .as_ref()
+            .map(|searching| searching.search.states());
+        self.host.pulse(
+            Progress {
+                work: self.budget.spent(),
+                steps: self.walk().steps(),
+                states,
+            },
+            at,
+        )?;
+        self.make_room(0, self.walk().trail.len(), at)
+    }
+
+    /// How many more bytes may be taken, unless there are too many already.
+    pub fn room(&self) -> Option<usize> {
+        let Some(limit) = self.options.max_memory else {
+            return Some(usize::MAX);
+        };
+        let values = value::held().saturating_sub(self.uncounted_bytes)
+            + self.settings_bytes
+            + self.calls.bytes();
+        limit.checked_sub(
+            values + self.caches.bytes() + self.state.copied_bytes() + self.state.shared_bytes(),
+        )
+    }
+
+    pub fn input(&mut self, at: Span) -> Fallible<Text> {
+        if let Some(input) = &self.input {
+            return Ok(input.clone());
+        }
+        let (name, text) = self
+            .host
+            .input(&mut self.sources)
+            .map_err(|problem| problem.also(at, "read here"))?;
+        let text = Text::anchored(text, self.sources.next_id(), &[Anchor::default()]);
+        self.sources.add(Source::new(&name, Rc::new(text.clone())));
+        Ok(self.input.insert(text).clone())
+    }
+
+    pub fn input_so_far(&self) -> Value {
+        self.input.clone().map_or(Value::Unset, Value::Text)
+    }
+
+    /// The current walk with its world, and the walkers in these slots.
+    pub fn scene(&self, others: &[usize]) -> Scene<'_> {
+        let search = if self.is_searching() {
+            None
+        } else {
+            self.search()
+        };
+        Scene {
+            name: &self.state.selection.name,
+            ground: &self.state.ground,
+            walk: self.walk(),
+            others: others
+                .iter()
+                .map(|&slot| &self.state.walkers.get(slot).walk)
+                .collect(),
+            search,
+            spread: search.map_or(0, |search| search.reached().cells().len()),
+        }
+    }
+
+    /// The slots of the walkers that `values` or calls hold, but for the current one.
+    pub fn walkers_in(&self, values: &[Value]) -> Vec<usize> {
+        let walkers = &self.state.walkers;
+        let mut slots: Vec<usize> = walkers.suspended().collect();
+        if walkers.has_others() {
+            let values = values.iter().chain(self.calls.saved_values());
+            value::survey(values, |value| match value {
+                Value::Walker(walker) if walker.epoch == self.state.epoch => {
+                    slots.push(*walker.slot)
+                }
+                _ => {}
+            });
+        }
+        slots.retain(|&slot| slot != walkers.current_slot());
+        slots.sort_unstable();
+        slots.dedup();
+        slots
+    }
+}

@@ -1,0 +1,138 @@
+//! A world that is ready to walk on: its start, commands and rules.
+
+use super::drawing::Drawing;
+use crate::check::{BodyId, Effects, Program, VariableId, WorldId};
+use crate::route::{Command, Dialect};
+use crate::syntax::ast::Event;
+use crate::value::{Epoch, Value};
+use crate::walker::{Ground, Pose};
+use crate::world::Side;
+use std::cell::Cell;
+use std::rc::Rc;
+
+/// A key, a rule or an answer, with the values that it captured.
+#[derive(Clone)]
+pub(crate) struct Handler {
+    pub body: BodyId,
+    pub captured: Vec<Value>,
+}
+
+pub(crate) enum KeyAction {
+    /// With the standard command that is all its body.
+    Code(Handler, Option<Command>),
+    /// Face this side and step.
+    Arrow { side: Side, counted: bool },
+}
+
+/// What the code of a world does, with all that it calls.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct WorldEffects {
+    pub keys: Effects,
+    pub rules: Effects,
+    /// Of the rules after which the same walk can go on.
+    pub midway: Effects,
+    pub answer: Effects,
+}
+
+/// All that the settings of a world read. While it stays the same, they would build the same world
+/// again.
+pub(crate) struct Inputs {
+    pub variables: Vec<(VariableId, Value)>,
+    pub bindings: u64,
+    /// The epoch of the cells that its keys and rules captured, if they have any.
+    pub epoch: Option<Epoch>,
+}
+
+pub(crate) struct Selection {
+    pub name: Rc<str>,
+    /// Nothing for a world written in Rust.
+    pub world: Option<WorldId>,
+    /// What a world of a block captured.
+    pub captured: Value,
+    pub inputs: Option<Inputs>,
+    pub start: Pose,
+    pub dialect: Dialect,
+    pub keys: Vec<KeyAction>,
+    pub rules: [Option<Handler>; Event::ALL.len()],
+    pub answer: Option<Handler>,
+    pub drawing: Drawing,
+    pub has_coordinates: bool,
+    pub effects: Cell<WorldEffects>,
+}
+
+impl Selection {
+    /// With the standard commands and no rules.
+    pub fn bare(name: Rc<str>, start: Pose, ground: &Ground) -> Selection {
+        Selection {
+            name,
+            world: None,
+            captured: Value::Unset,
+            inputs: None,
+            start,
+            dialect: Dialect::standard(None).clone(),
+            keys: Vec::new(),
+            rules: Default::default(),
+            answer: None,
+            drawing: Drawing::None,
+            has_coordinates: ground.terrain().place(start.cell).is_some(),
+            effects: Cell::default(),
+        }
+    }
+
+    #[inline]
+    pub fn rule(&self, event: Event) -> Option<&Handler> {
+        self.rules[event as usize].as_ref()
+    }
+
+    pub fn handlers(&self) -> impl Iterator<Item = &Handler> {
+        let keys = self.keys.iter().filter_map(|key| {
+            if let KeyAction::Code(handler, _) = key {
+                Some(handler)
+            } else {
+                None
+            }
+        });
+        keys.chain(self.rules.iter().flatten()).chain(&self.answer)
+    }
+
+    /// To be called again whenever `program` has grown, since a function may have gained a body.
+    pub fn find_effects(&self, program: &Program) {
+        let of = |handler: &Handler| program.effects_of_body(handler.body);
+        let keys = self.keys.iter().map(|key| match key {
+            KeyAction::Code(handler, _) => of(handler),
+            KeyAction::Arrow { .. } => Effects::TURN | Effects::MOVE,
+        });
+        let midway = [Event::Bump, Event::Enter, Event::Revisit]
+            .into_iter()
+            .filter_map(|event| self.rule(event));
+        self.effects.set(WorldEffects {
+            keys: keys.collect(),
+            rules: self.rules.iter().flatten().map(of).collect(),
+            midway: midway.map(of).collect(),
+            answer: self.answer.iter().map(of).collect(),
+        });
+    }
+
+    /// Whether the answer of a walk is its trail.
+    pub fn answers_with_trail(&self, ground: &Ground) -> bool {
+        self.answer.is_none() && !(self.has_coordinates && ground.labels().is_empty())
+    }
+
+    /// All that can be read of a walk here, when scripts read `needs`.
+    pub fn reads(&self, needs: Effects, ground: &Ground) -> Effects {
+        let effects = self.effects.get();
+        let mut reads = needs | effects.keys | effects.rules;
+        if reads.contains(Effects::ANSWER) {
+            reads |= if self.answers_with_trail(ground) {
+                Effects::TRAIL
+            } else {
+                effects.answer
+            };
+        }
+        if self.rule(Event::Revisit).is_some() {
+            reads | Effects::VISITS
+        } else {
+            reads
+        }
+    }
+}

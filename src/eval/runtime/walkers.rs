@@ -1,0 +1,227 @@
+//! The walkers of a script. The current one is at hand, and the others wait in numbered slots.
+
+use super::carried::Combinations;
+use crate::value::{Epoch, Value, Walker};
+use crate::walker::{Checkpoint, Moment, Pose, Search, Walk, WaysFlaw};
+use std::rc::{Rc, Weak};
+
+/// A search that is going on.
+pub(crate) struct Searching {
+    pub search: Search,
+    /// For each `move` that has begun, the walk before it.
+    pub checkpoints: Vec<Checkpoint>,
+    /// Nothing if it carries no variable.
+    pub carried: Option<Combinations>,
+}
+
+/// What a search found for its walker.
+pub(crate) struct Found {
+    pub start: Pose,
+    pub moments: Vec<Moment>,
+    pub ways: Result<i64, WaysFlaw>,
+    /// The way as a route, once it has been asked for.
+    pub route: std::cell::OnceCell<Value>,
+}
+
+#[derive(Default)]
+pub(crate) struct Traveller {
+    pub walk: Walk,
+    pub searching: Option<Box<Searching>>,
+    pub found: Option<Rc<Found>>,
+}
+
+/// Nothing is copied while a search goes on.
+impl Clone for Traveller {
+    fn clone(&self) -> Traveller {
+        Traveller {
+            walk: self.walk.clone(),
+            searching: None,
+            found: self.found.clone(),
+        }
+    }
+}
+
+impl Traveller {
+    /// Adds to the cost of the move or of the walk, unless that overflows.
+    #[inline]
+    pub fn pay(&mut self, amount: i64) -> Option<()> {
+        match self.searching {
+            Some(_) => self.walk.paid = Some(self.walk.paid.unwrap_or(0).checked_add(amount)?),
+            None => self.walk.cost = self.walk.cost.checked_add(amount)?,
+        }
+        Some(())
+    }
+
+    /// Nothing outside a search.
+    #[inline]
+    pub fn begin_move(&mut self) -> Option<()> {
+        let checkpoint = self.walk.checkpoint();
+        self.searching
+            .as_mut()
+            .map(|searching| searching.checkpoints.push(checkpoint))
+    }
+
+    /// Offers the state that a move has led to, if it was not dropped. Nothing if its cost
+    /// overflows.
+    #[inline]
+    pub fn offer(&mut self, carried: u32) -> Option<()> {
+        let walk = &self.walk;
+        if let Some(searching) = &mut self.searching
+            && let Search::Dijkstra(search) = &mut searching.search
+            && !walk.has_ended()
+        {
+            let cost = walk.cost.checked_add(walk.paid.unwrap_or(1))?;
+            search.offer(walk.pose, carried, cost, walk);
+        }
+        Some(())
+    }
+
+    /// Puts the walk back as it was before the innermost move.
+    #[inline]
+    pub fn take_back(&mut self) {
+        if let Some(checkpoint) = self
+            .searching
+            .as_mut()
+            .and_then(|searching| searching.checkpoints.pop())
+        {
+            self.walk.go_back_to(checkpoint);
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        let search = self
+            .searching
+            .as_ref()
+            .map_or(0, |searching| searching.search.bytes());
+        self.walk.bytes()
+            + search
+            + self
+                .found
+                .as_ref()
+                .map_or(0, |found| size_of_val(&found.moments[..]))
+    }
+}
+
+#[derive(Clone, Default)]
+struct Berth {
+    /// Nothing while it is the current one, or the slot is free.
+    traveller: Option<Box<Traveller>>,
+    /// What it took when it was put here.
+    bytes: usize,
+    name: Weak<usize>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Walkers {
+    pub current: Box<Traveller>,
+    current_slot: usize,
+    /// Slot 0 is for the script's own walker, which has no name.
+    berths: Vec<Berth>,
+    free: Vec<usize>,
+    /// The slots to go back to after each `with`, and the walkers that are used meanwhile.
+    outer: Vec<(usize, Walker)>,
+    waiting_bytes: usize,
+    /// Slots are looked through for walkers that nothing holds once there are so many.
+    next_sweep: usize,
+}
+
+impl Walkers {
+    pub fn add(&mut self, epoch: Epoch) -> Walker {
+        if self.free.is_empty() && self.berths.len() >= self.next_sweep {
+            self.sweep();
+        }
+        let slot = self.free.pop().unwrap_or(self.berths.len().max(1));
+        self.berths
+            .resize_with(self.berths.len().max(slot + 1), Berth::default);
+        let name = Rc::new(slot);
+        self.berths[slot] = Berth {
+            traveller: Some(Box::default()),
+            bytes: 0,
+            name: Rc::downgrade(&name),
+        };
+        Walker { slot: name, epoch }
+    }
+
+    /// Frees the walkers that nothing holds.
+    pub fn sweep(&mut self) {
+        for (slot, berth) in self.berths.iter_mut().enumerate().skip(1) {
+            if berth.name.strong_count() == 0 && berth.traveller.take().is_some() {
+                self.waiting_bytes -= berth.bytes;
+                self.free.push(slot);
+            }
+        }
+        self.next_sweep = 2 * (self.berths.len() - self.free.len()) + 2;
+    }
+
+    /// Takes over the other walkers of `earlier`.
+    pub fn adopt(&mut self, earlier: &Walkers) {
+        *self = Walkers {
+            current: std::mem::take(&mut self.current),
+            ..earlier.clone()
+        };
+    }
+
+    /// Leaves only the script's own walker, which must be the current one.
+    pub fn dismiss(&mut self) {
+        if !self.berths.is_empty() {
+            *self = Walkers {
+                current: std::mem::take(&mut self.current),
+                ..Walkers::default()
+            };
+        }
+        self.current.found = None;
+    }
+
+    pub fn has_others(&self) -> bool {
+        !self.berths.is_empty()
+    }
+
+    fn switch(&mut self, slot: usize) {
+        let Some(next) = self.berths[slot].traveller.take() else {
+            return;
+        };
+        let earlier = std::mem::replace(&mut self.current, next);
+        let bytes = earlier.bytes();
+        self.waiting_bytes = self.waiting_bytes + bytes - self.berths[slot].bytes;
+        let berth = &mut self.berths[std::mem::replace(&mut self.current_slot, slot)];
+        berth.traveller = Some(earlier);
+        berth.bytes = bytes;
+    }
+
+    /// Makes a walker that is not stale the current one, until [`Walkers::leave`].
+    pub fn enter(&mut self, walker: Walker) {
+        let slot = *walker.slot;
+        self.outer.push((self.current_slot, walker));
+        self.switch(slot);
+    }
+
+    pub fn leave(&mut self) {
+        if let Some((slot, _used)) = self.outer.pop() {
+            self.switch(slot);
+        }
+    }
+
+    pub fn is_inside_with(&self) -> bool {
+        !self.outer.is_empty()
+    }
+
+    pub fn get(&self, slot: usize) -> &Traveller {
+        self.berths
+            .get(slot)
+            .and_then(|berth| berth.traveller.as_deref())
+            .unwrap_or(&self.current)
+    }
+
+    /// The slots of the walkers that wait for a `with` to end, the innermost first.
+    pub fn suspended(&self) -> impl Iterator<Item = usize> {
+        self.outer.iter().rev().map(|(slot, _)| *slot)
+    }
+
+    pub fn current_slot(&self) -> usize {
+        self.current_slot
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.current.bytes() + self.waiting_bytes + size_of_val(&self.berths[..])
+    }
+}
