@@ -9,7 +9,7 @@ use crate::value::{Kinds, List, Value};
 use std::collections::VecDeque;
 
 /// Where a value comes from that an expression does not make itself.
-pub(super) enum Origin {
+pub(super) enum Provenance {
     Variable(VariableId),
     Result(FunctionId),
 }
@@ -47,20 +47,22 @@ fn constant_kinds(value: &Value) -> Kinds {
 }
 
 /// The kinds of an expression, from those of its operands.
-pub(super) fn kinds_of(expr: &ExprKind, origin: &mut dyn FnMut(Origin) -> Kinds) -> Kinds {
+pub(super) fn kinds_of(expr: &ExprKind, origin: &mut dyn FnMut(Provenance) -> Kinds) -> Kinds {
     let union = |exprs: &[Expr]| exprs.iter().map(Expr::kinds).collect::<Kinds>();
     match expr {
         ExprKind::Constant(value) => constant_kinds(value),
         ExprKind::Variable(variable) | ExprKind::Block(_, variable) => {
-            origin(Origin::Variable(*variable))
+            origin(Provenance::Variable(*variable))
         }
-        ExprKind::VariableOr(variable, fact) => origin(Origin::Variable(*variable)) | fact.kinds(),
+        ExprKind::VariableOr(variable, fact) => {
+            origin(Provenance::Variable(*variable)) | fact.kinds()
+        }
         ExprKind::Call {
             function,
             needs_value: true,
             ..
-        } => origin(Origin::Result(*function)) - Kinds::NOTHING,
-        ExprKind::Call { function, .. } => origin(Origin::Result(*function)),
+        } => origin(Provenance::Result(*function)) - Kinds::NOTHING,
+        ExprKind::Call { function, .. } => origin(Provenance::Result(*function)),
         ExprKind::Fact(fact) => fact.nature().0,
         ExprKind::Field(owner, field) => field.nature(owner.kinds()).0,
         ExprKind::Builtin(builtin, arguments) => {
@@ -244,8 +246,8 @@ impl<'t> Inference<'t> {
                 self.read(*variable)
             }
             other => kinds_of(other, &mut |origin| match origin {
-                Origin::Variable(variable) => self.read(variable),
-                Origin::Result(function) => match self.program.sole_body(function) {
+                Provenance::Variable(variable) => self.read(variable),
+                Provenance::Result(function) => match self.program.sole_body(function) {
                     Some(body) => self.read(self.program.bodies[body.index()].result),
                     None => Kinds::all(),
                 },

@@ -17,7 +17,7 @@ const MOST_CANDIDATES: usize = 16;
 /// Nothing stands for the world that is current when the script starts.
 type Candidate = Option<WorldId>;
 
-pub(super) enum Whereabouts {
+pub(super) enum RoutePlace {
     /// Outside any body, after this world was selected at the top level.
     After(Candidate),
     InKey(WorldId),
@@ -26,7 +26,7 @@ pub(super) enum Whereabouts {
 
 #[derive(Default)]
 pub(super) struct Routes {
-    pub written: Vec<(Text, Span, Whereabouts)>,
+    pub written: Vec<(Text, Span, RoutePlace)>,
     pub current: Candidate,
     selected: Vec<Candidate>,
     /// Selected in a block or a function, so at a time that only the run can tell.
@@ -149,11 +149,11 @@ impl Routes {
         let mut known = FxHashMap::default();
         for (route, at, whereabouts) in &self.written {
             let (first, others) = match whereabouts {
-                Whereabouts::After(world) => (*world, &self.floating[..]),
-                Whereabouts::InKey(world) => (Some(*world), &[][..]),
-                Whereabouts::Anywhere => (None, &self.selected[..]),
+                RoutePlace::After(world) => (*world, &self.floating[..]),
+                RoutePlace::InKey(world) => (Some(*world), &[][..]),
+                RoutePlace::Anywhere => (None, &self.selected[..]),
             };
-            let in_key = matches!(whereabouts, Whereabouts::InKey(_));
+            let in_key = matches!(whereabouts, RoutePlace::InKey(_));
             if others.len() > MOST_CANDIDATES || any_may_be_selected && !in_key {
                 continue;
             }

@@ -24,7 +24,7 @@ Exit status: 0 on success, 1 for an error in a script or its input, 2 for a wron
 #[command(name = "walk", version, after_help = EXAMPLES)]
 pub(super) struct Arguments {
     #[command(subcommand)]
-    pub command: Option<Command>,
+    pub command: Option<Task>,
     /// A script (named *.walk, or starting with #!) or a file with a route on each line
     #[arg(value_hint = ValueHint::FilePath)]
     pub file: Option<PathBuf>,
@@ -74,7 +74,7 @@ pub(super) struct Arguments {
 }
 
 #[derive(Subcommand)]
-pub(super) enum Command {
+pub(super) enum Task {
     /// Run a script, whatever its file is called
     Run {
         #[arg(value_hint = ValueHint::FilePath)]

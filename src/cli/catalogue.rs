@@ -8,13 +8,13 @@ use crate::report::diagnostic::{Problem, did_you_mean};
 use serde_json::json;
 
 /// A name, and a script whose first line is a comment that says what it is.
-type Entry = (&'static str, &'static str);
+type NamedScript = (&'static str, &'static str);
 
 macro_rules! examples {
     ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../examples/", $name, ".walk")))),*] };
 }
 
-pub(super) const EXAMPLES: &[Entry] = examples!(
+pub(super) const EXAMPLES: &[NamedScript] = examples!(
     "ant" "carts" "crucible" "die" "guard" "hex-path" "hextiles" "honeycomb" "hyperbolic-ant"
     "hyperbolic-pentagons" "icosian" "island" "maze" "moebius" "monkey-map" "moving-ai" "octagons"
     "pentagon" "presents" "rails" "reindeer" "ring-of-five" "ring-of-three" "robot" "snake"
@@ -48,11 +48,11 @@ pub(super) fn examples(console: &Console, name: Option<&str>) -> Outcome {
 /// Prints the entry that is `wanted`, or else lists them all.
 fn present(
     console: &Console,
-    entries: &[Entry],
+    entries: &[NamedScript],
     wanted: Option<&str>,
     unknown: fn(&str) -> Problem,
 ) -> Outcome {
-    let object = |(name, script): Entry| json!({ "name": name, "summary": summary(script), "script": script });
+    let object = |(name, script): NamedScript| json!({ "name": name, "summary": summary(script), "script": script });
     if let Some(wanted) = wanted {
         let entry = entries
             .iter()

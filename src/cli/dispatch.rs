@@ -1,7 +1,7 @@
 //! From the arguments to the command that they ask for, and to its exit status.
 
 use super::app::{App, is_script};
-use super::arguments::{Arguments, Command};
+use super::arguments::{Arguments, Task};
 use super::console::{Console, Stdin};
 use super::decode::Stream;
 use super::status::{Halt, Outcome, Status, wrong_call};
@@ -62,18 +62,14 @@ impl App<'_> {
         let arguments = self.arguments;
         self.check_svg_path()?;
         match (&arguments.command, &arguments.code, &arguments.file) {
-            (Some(Command::Run { file }), ..) => {
-                self.script(Stream::open(file).map_err(wrong_call)?)
-            }
-            (Some(Command::Check { files }), ..) => self.check(files),
-            (Some(Command::Repl), ..) => repl::run(self, None),
-            (Some(Command::Worlds { name }), ..) => {
-                catalogue::worlds(&self.console, name.as_deref())
-            }
-            (Some(Command::Examples { name }), ..) => {
+            (Some(Task::Run { file }), ..) => self.script(Stream::open(file).map_err(wrong_call)?),
+            (Some(Task::Check { files }), ..) => self.check(files),
+            (Some(Task::Repl), ..) => repl::run(self, None),
+            (Some(Task::Worlds { name }), ..) => catalogue::worlds(&self.console, name.as_deref()),
+            (Some(Task::Examples { name }), ..) => {
                 catalogue::examples(&self.console, name.as_deref())
             }
-            (Some(Command::Completions { shell }), ..) => {
+            (Some(Task::Completions { shell }), ..) => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Arguments::command(), "walk", &mut script);
                 self.console

@@ -21,7 +21,7 @@ pub(super) struct Lines {
     ended: bool,
 }
 
-pub(super) struct Line<'l> {
+pub(super) struct InputLine<'l> {
     pub bytes: &'l [u8],
     pub stream: &'l str,
     pub number: usize,
@@ -42,7 +42,7 @@ impl Lines {
 
     /// The next line that has been read already. LF, CRLF and a lone CR each end one.
     #[inline]
-    pub fn buffered(&mut self) -> Option<Line<'_>> {
+    pub fn buffered(&mut self) -> Option<InputLine<'_>> {
         let bytes = &self.stream.bytes[..];
         loop {
             let start = self.start;
@@ -68,7 +68,7 @@ impl Lines {
             }
             if skipped.is_none() && !ends_a_pair {
                 self.number += 1;
-                return Some(Line {
+                return Some(InputLine {
                     bytes: &bytes[start..end],
                     stream: &self.stream.name,
                     number: self.number,
@@ -90,7 +90,7 @@ impl Lines {
     }
 }
 
-impl Line<'_> {
+impl InputLine<'_> {
     /// Tidied. `keep` stores the line, if a problem must point into it.
     pub fn text(&self, keep: impl FnOnce(&str) -> FileId) -> Fallible<&str> {
         if self.bytes.len() > MOST_LINE {

@@ -3,7 +3,7 @@
 use super::app::App;
 use super::arguments::Format;
 use super::decode::Stream;
-use super::lines::{Line, Lines};
+use super::lines::{InputLine, Lines};
 use super::output::Channel;
 use super::status::{Outcome, Status};
 use super::{json, problem};
@@ -50,7 +50,7 @@ impl App<'_> {
         })
     }
 
-    fn answer_line(&mut self, line: &Line, errors: &mut usize) -> Outcome {
+    fn answer_line(&mut self, line: &InputLine, errors: &mut usize) -> Outcome {
         let route = match line.text(|text| {
             self.session
                 .evaluator

@@ -22,7 +22,7 @@ impl Severity {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Label {
+pub(crate) struct Caption {
     pub span: Span,
     pub text: String,
 }
@@ -33,7 +33,7 @@ pub(crate) struct Diagnostic {
     pub severity: Severity,
     pub message: String,
     /// The first label is the cause.
-    pub labels: Vec<Label>,
+    pub labels: Vec<Caption>,
     pub help: String,
     pub chain: Chain,
 }
@@ -43,7 +43,7 @@ pub(crate) type Fallible<T = ()> = Result<T, Problem>;
 
 /// A call, a key or a rule, and where it was run from.
 #[derive(Clone, Debug)]
-pub(crate) struct Frame {
+pub(crate) struct CallSite {
     pub span: Span,
     pub title: String,
     /// How often in a row, as in a recursion.
@@ -53,9 +53,9 @@ pub(crate) struct Frame {
 /// The frames that led to an error, innermost first.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Chain {
-    pub inner: Vec<Frame>,
+    pub inner: Vec<CallSite>,
     pub omitted: u64,
-    pub outer: VecDeque<Frame>,
+    pub outer: VecDeque<CallSite>,
 }
 
 impl Chain {
@@ -64,7 +64,7 @@ impl Chain {
             Some(last) if last.span == span && last.title == title => return last.times += 1,
             _ => {}
         }
-        let frame = Frame {
+        let frame = CallSite {
             span,
             title: title.to_owned(),
             times: 1,
@@ -85,7 +85,7 @@ impl Diagnostic {
     }
 
     pub fn also(mut self: Problem, span: Span, text: &str) -> Problem {
-        self.labels.push(Label {
+        self.labels.push(Caption {
             span,
             text: text.to_owned(),
         });
@@ -108,7 +108,7 @@ impl Diagnostic {
 
     /// Points an error that came of a limit at what used it up, and not at the last straw.
     pub fn blame(&mut self, span: Span, text: &str) {
-        self.labels = vec![Label {
+        self.labels = vec![Caption {
             span,
             text: text.into(),
         }];
@@ -227,13 +227,13 @@ macro_rules! problems {
             span: impl Into<Option<$crate::report::source::Span>>,
             $($arg: impl std::fmt::Display),*
         ) -> $crate::report::diagnostic::Problem {
-            use $crate::report::diagnostic::{Diagnostic, Label, Severity};
+            use $crate::report::diagnostic::{Diagnostic, Caption, Severity};
             $(let $arg = $crate::report::diagnostic::mention($arg);)*
             Box::new(Diagnostic {
                 code: $code,
                 severity: Severity::$severity,
                 message: format!($message),
-                labels: span.into().map(|span| Label { span, text: format!($label) }).into_iter().collect(),
+                labels: span.into().map(|span| Caption { span, text: format!($label) }).into_iter().collect(),
                 help: format!($help),
                 chain: Default::default(),
             })

@@ -3,7 +3,7 @@
 //! Given whole texts, miette prints lines of any length, counts columns in bytes and passes control
 //! characters on. So it is given short, visible windows that know their true line and column.
 
-use crate::report::diagnostic::Label;
+use crate::report::diagnostic::Caption;
 use crate::report::source::{FileId, Position, Sources, visible, visible_line};
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 use std::ops::Range;
@@ -33,7 +33,7 @@ fn shown(text: &str) -> impl Iterator<Item = char> {
 }
 
 impl Window {
-    fn around(label: &Label, sources: &Sources, offset: usize) -> Window {
+    fn around(label: &Caption, sources: &Sources, offset: usize) -> Window {
         let source = sources.get(label.span.file);
         let (before, after) = source
             .text()
@@ -81,7 +81,7 @@ impl Window {
 
 impl Excerpt {
     /// Adds what `label` points at, and says where that is in the excerpt.
-    pub fn add(&mut self, label: &Label, sources: &Sources) -> LabeledSpan {
+    pub fn add(&mut self, label: &Caption, sources: &Sources) -> LabeledSpan {
         let (bytes, is_cause) = (label.span.bytes(), self.0.is_empty());
         let known = self.0.iter().position(|window| {
             window.file == label.span.file && window.bytes.contains(&bytes.start)

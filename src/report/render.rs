@@ -1,7 +1,9 @@
 //! Diagnostics as text, drawn by miette.
 
 use super::excerpt::Excerpt;
-use crate::report::diagnostic::{Diagnostic, Diagnostics, Frame, Label, Severity, count, grouped};
+use crate::report::diagnostic::{
+    CallSite, Caption, Diagnostic, Diagnostics, Severity, count, grouped,
+};
 use crate::report::source::{Sources, visible_line};
 use miette::{GraphicalReportHandler, GraphicalTheme, MietteDiagnostic, Report};
 
@@ -85,14 +87,14 @@ fn title(diagnostic: &Diagnostic) -> String {
 }
 
 /// The labels, and where the chain of calls first comes from each other file, such as the input.
-fn labels(Diagnostic { labels, chain, .. }: &Diagnostic) -> Vec<Label> {
+fn labels(Diagnostic { labels, chain, .. }: &Diagnostic) -> Vec<Caption> {
     let mut labels = labels.clone();
     for frame in chain.inner.iter().chain(&chain.outer) {
         if labels
             .iter()
             .all(|label| label.span.file != frame.span.file)
         {
-            labels.push(Label {
+            labels.push(Caption {
                 span: frame.span,
                 text: format!("{} is run from here", visible_line(&frame.title)),
             });
@@ -102,7 +104,7 @@ fn labels(Diagnostic { labels, chain, .. }: &Diagnostic) -> Vec<Label> {
 }
 
 fn chain(Diagnostic { chain, .. }: &Diagnostic, sources: &Sources) -> String {
-    let line = |frame: &Frame| {
+    let line = |frame: &CallSite| {
         let times = if frame.times > 1 {
             format!(" ({} times)", grouped(frame.times))
         } else {

@@ -21,7 +21,7 @@ pub(crate) struct Stray {
     lacks_number: bool,
 }
 
-type Parsed<'r, T> = IResult<&'r str, T, ()>;
+type ParsedCommand<'r, T> = IResult<&'r str, T, ()>;
 
 fn upper(c: char) -> char {
     let mut upper = narrow(c).to_uppercase();
@@ -39,7 +39,7 @@ fn is_space_in_line(c: char) -> bool {
     c.is_whitespace() && c != '\n'
 }
 
-fn decimal(input: &str) -> Parsed<'_, i64> {
+fn decimal(input: &str) -> ParsedCommand<'_, i64> {
     let number = |digits: &str| {
         digits
             .chars()
@@ -55,7 +55,7 @@ fn digits_length(text: &str) -> usize {
 
 impl Dialect {
     /// A command, or nothing for a separator or a comment.
-    pub(super) fn token<'r>(&self, input: &'r str) -> Parsed<'r, Option<Command>> {
+    pub(super) fn token<'r>(&self, input: &'r str) -> ParsedCommand<'r, Option<Command>> {
         let command = alt((
             |input| self.key(input, narrow),
             |input| self.letter(input, narrow),
@@ -73,7 +73,7 @@ impl Dialect {
         .parse(input)
     }
 
-    fn key<'r>(&self, input: &'r str, read: fn(char) -> char) -> Parsed<'r, Command> {
+    fn key<'r>(&self, input: &'r str, read: fn(char) -> char) -> ParsedCommand<'r, Command> {
         let (rest, id) = self.longest_key(input, read).ok_or(Err::Error(()))?;
         if !self.key_of(id).counted {
             return Ok((rest, Command::Key(id, None)));
@@ -82,7 +82,7 @@ impl Dialect {
         Ok((rest, Command::Key(id, Some(number))))
     }
 
-    fn letter<'r>(&self, input: &'r str, read: fn(char) -> char) -> Parsed<'r, Command> {
+    fn letter<'r>(&self, input: &'r str, read: fn(char) -> char) -> ParsedCommand<'r, Command> {
         let command = |c| {
             let (letter, command, _) = LETTERS
                 .into_iter()
@@ -92,7 +92,7 @@ impl Dialect {
         map_opt(anychar, command).parse(input)
     }
 
-    fn number<'r>(&self, input: &'r str) -> Parsed<'r, Command> {
+    fn number<'r>(&self, input: &'r str) -> ParsedCommand<'r, Command> {
         let (rest, steps) = match self.numbers {
             Some(Numbers::Decimal) => decimal(input),
             Some(Numbers::Digits) => {

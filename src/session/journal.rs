@@ -31,7 +31,7 @@ impl Entry {
     }
 }
 
-struct Step {
+struct UndoPoint {
     /// Where its code stands in the journal.
     place: usize,
     before: Snapshot,
@@ -40,7 +40,7 @@ struct Step {
 
 pub(crate) struct Journal {
     code: Vec<String>,
-    steps: VecDeque<Step>,
+    steps: VecDeque<UndoPoint>,
     bytes: usize,
 }
 
@@ -78,7 +78,7 @@ impl Journal {
                 if entry.changes {
                     let bytes = before.bytes(evaluator);
                     self.bytes += bytes;
-                    self.steps.push_back(Step {
+                    self.steps.push_back(UndoPoint {
                         place: self.code.len(),
                         before,
                         bytes,

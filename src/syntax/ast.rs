@@ -23,7 +23,7 @@ pub(crate) struct Name<'s> {
 }
 
 pub(crate) type Block<'s> = Vec<Statement<'s>>;
-pub(crate) type Child<'s> = Box<Expr<'s>>;
+pub(crate) type Subexpression<'s> = Box<Expr<'s>>;
 
 pub(crate) struct Statement<'s> {
     pub kind: StatementKind<'s>,
@@ -32,36 +32,36 @@ pub(crate) struct Statement<'s> {
 }
 
 pub(crate) enum StatementKind<'s> {
-    Move(Motion, Option<Child<'s>>),
-    Face(Child<'s>),
-    Follow(Child<'s>),
+    Move(Motion, Option<Subexpression<'s>>),
+    Face(Subexpression<'s>),
+    Follow(Subexpression<'s>),
     Route,
-    Repeat(Child<'s>, Block<'s>),
-    While(Child<'s>, Block<'s>),
+    Repeat(Subexpression<'s>, Block<'s>),
+    While(Subexpression<'s>, Block<'s>),
     For(Box<(Pattern<'s>, Expr<'s>)>, Block<'s>),
     If(Vec<(Expr<'s>, Block<'s>)>, Option<Box<Block<'s>>>),
     Break,
     Continue,
-    Let(Box<Pattern<'s>>, Child<'s>),
-    Assign(Child<'s>, Option<Arithmetic>, Child<'s>),
+    Let(Box<Pattern<'s>>, Subexpression<'s>),
+    Assign(Subexpression<'s>, Option<Arithmetic>, Subexpression<'s>),
     Def(Box<Function<'s>>),
-    Return(Option<Child<'s>>),
-    Call(Child<'s>),
+    Return(Option<Subexpression<'s>>),
+    Call(Subexpression<'s>),
     Select(Name<'s>),
     Define(Box<(Name<'s>, Vec<Setting<'s>>)>),
     Walk(Box<Start<'s>>, Block<'s>),
-    Jump(Child<'s>),
+    Jump(Subexpression<'s>),
     Explore(Box<Explore<'s>>),
     /// `move { … }`.
     Offer(Block<'s>),
-    Pay(Child<'s>),
-    With(Child<'s>, Block<'s>),
+    Pay(Subexpression<'s>),
+    With(Subexpression<'s>, Block<'s>),
     Stop,
-    Note(Child<'s>),
+    Note(Subexpression<'s>),
     Print(Vec<Expr<'s>>),
     Show,
-    Assert(Child<'s>),
-    Fail(Child<'s>, Option<Child<'s>>),
+    Assert(Subexpression<'s>),
+    Fail(Subexpression<'s>, Option<Subexpression<'s>>),
     /// A word that begins no statement. Names are needed to say what it should have been.
     Unknown(Name<'s>),
     /// What could be saved of a statement with a syntax error.
@@ -130,22 +130,26 @@ pub(crate) enum ExprKind<'s> {
     Text(Box<Literal>),
     Template(Vec<Expr<'s>>),
     List(Vec<Expr<'s>>),
-    Comprehension(Child<'s>, Vec<Clause<'s>>),
+    Comprehension(Subexpression<'s>, Vec<Clause<'s>>),
     Name(&'s str),
     Call(Box<Name<'s>>, Vec<Expr<'s>>),
-    Field(Child<'s>, Box<Name<'s>>),
-    Index(Child<'s>, Child<'s>),
-    Slice(Child<'s>, Option<Child<'s>>, Option<Child<'s>>),
-    Negate(Child<'s>),
-    Not(Child<'s>),
-    Chain(Child<'s>, Vec<(Arithmetic, Expr<'s>)>),
-    Range(Child<'s>, Child<'s>),
-    Compare(Child<'s>, Comparison, Child<'s>),
+    Field(Subexpression<'s>, Box<Name<'s>>),
+    Index(Subexpression<'s>, Subexpression<'s>),
+    Slice(
+        Subexpression<'s>,
+        Option<Subexpression<'s>>,
+        Option<Subexpression<'s>>,
+    ),
+    Negate(Subexpression<'s>),
+    Not(Subexpression<'s>),
+    Chain(Subexpression<'s>, Vec<(Arithmetic, Expr<'s>)>),
+    Range(Subexpression<'s>, Subexpression<'s>),
+    Compare(Subexpression<'s>, Comparison, Subexpression<'s>),
     /// `item in whole`.
-    Contains(Child<'s>, Child<'s>),
+    Contains(Subexpression<'s>, Subexpression<'s>),
     All(Vec<Expr<'s>>),
     Any(Vec<Expr<'s>>),
-    If(Vec<(Expr<'s>, Expr<'s>)>, Child<'s>),
+    If(Vec<(Expr<'s>, Expr<'s>)>, Subexpression<'s>),
 }
 
 /// Text after escapes and indentation are dealt with, and where its pieces stand in the script.

@@ -19,7 +19,7 @@ const COMPREHENSION: &str =
 const IF: &str = "as a value, `if` is written `if condition { a } else { b }`";
 
 /// What stands between the brackets of a list or a call.
-enum Items<'s> {
+enum Bracketed<'s> {
     Listed(Vec<Expr<'s>>),
     Computed(Expr<'s>),
 }
@@ -292,8 +292,8 @@ impl<'s> Parser<'s> {
             }
             Some('"') => self.text(start)?,
             Some('[') => match self.list(start, ["[", "]"])? {
-                (rest, Items::Listed(items)) => (rest, ExprKind::List(items)),
-                (rest, Items::Computed(list)) => (rest, list.kind),
+                (rest, Bracketed::Listed(items)) => (rest, ExprKind::List(items)),
+                (rest, Bracketed::Computed(list)) => (rest, list.kind),
             },
             Some('{')
                 if self.text[..self.offset(start)]
@@ -331,8 +331,8 @@ impl<'s> Parser<'s> {
             _ if is_reserved(name.text) => Err(Err::Error(Miss::NoMatch)),
             _ if spaced || rest.starts_with('(') => {
                 let (rest, arguments) = match self.list(rest, ["(", ")"])? {
-                    (rest, Items::Listed(arguments)) => (rest, arguments),
-                    (rest, Items::Computed(list)) => (rest, vec![list]),
+                    (rest, Bracketed::Listed(arguments)) => (rest, arguments),
+                    (rest, Bracketed::Computed(list)) => (rest, vec![list]),
                 };
                 Ok((rest, ExprKind::Call(Box::new(name), arguments)))
             }
@@ -340,11 +340,11 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn list(&self, input: &'s str, brackets: [&'static str; 2]) -> Parsed<'s, Items<'s>> {
+    fn list(&self, input: &'s str, brackets: [&'static str; 2]) -> Parsed<'s, Bracketed<'s>> {
         self.bracketed(input, brackets, COMMAS, |inside| {
             let (rest, mut items) = self.separated(inside, |item| self.expression(item))?;
             if self.keyword(Keyword::For)(rest).is_err() {
-                return Ok((rest, Items::Listed(items)));
+                return Ok((rest, Bracketed::Listed(items)));
             }
             let (Some(item), None) = (items.pop(), items.pop()) else {
                 return self.expected(rest, &format!("`{}`", brackets[1]), COMPREHENSION);
@@ -355,7 +355,7 @@ impl<'s> Parser<'s> {
                 rest,
                 ExprKind::Comprehension(Box::new(item), clauses),
             )?;
-            Ok((rest, Items::Computed(list)))
+            Ok((rest, Bracketed::Computed(list)))
         })
     }
 

@@ -1,8 +1,8 @@
 //! Statements and blocks.
 
 use super::ast::{
-    Arithmetic, Block, Child, Expr, ExprKind, Function, Motion, Pattern, Start, Statement,
-    StatementKind,
+    Arithmetic, Block, Expr, ExprKind, Function, Motion, Pattern, Start, Statement, StatementKind,
+    Subexpression,
 };
 use super::keyword::{Keyword, WordClass, is_reserved};
 use super::parser::{Miss, Parsed, Parser, Spacing, mistake};
@@ -302,7 +302,7 @@ impl<'s> Parser<'s> {
         mistake(rest, problem::unused_value(value.span))
     }
 
-    pub fn child(&self, input: &'s str) -> Parsed<'s, Child<'s>> {
+    pub fn child(&self, input: &'s str) -> Parsed<'s, Subexpression<'s>> {
         (|input| self.expression(input)).map(Box::new).parse(input)
     }
 

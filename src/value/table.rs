@@ -11,21 +11,21 @@ use std::rc::Rc;
 const MANY_KEYS: usize = 32;
 
 #[derive(Clone)]
-struct Entry {
+struct KeyValue {
     hash: u64,
     /// Unset once the entry is removed, so that the others keep their places.
     key: Value,
     value: Value,
 }
 
-impl Entry {
+impl KeyValue {
     fn is_live(&self) -> bool {
         !matches!(self.key, Value::Unset)
     }
 }
 
 struct Entries {
-    entries: Vec<Entry>,
+    entries: Vec<KeyValue>,
     places: HashTable<u32>,
     default: Option<Value>,
     /// The list of the keys, once it has been asked for. It is kept while keys only come and go at
@@ -54,7 +54,7 @@ impl Entries {
         pending.extend(values.filter(|value| matches!(value, Value::List(_) | Value::Table(_))));
     }
 
-    fn add(&mut self, entry: Entry) -> usize {
+    fn add(&mut self, entry: KeyValue) -> usize {
         let place = self.entries.len();
         self.places
             .insert_unique(entry.hash, place as u32, |&other| {
@@ -84,7 +84,7 @@ impl Entries {
         self.keys.take();
         for entry in std::mem::take(&mut self.entries)
             .into_iter()
-            .filter(Entry::is_live)
+            .filter(KeyValue::is_live)
         {
             self.add(entry);
         }
@@ -221,7 +221,7 @@ impl Table {
             keys.extend(1, [key.clone()].into_iter(), site)?;
             table.keys = keys.into();
         }
-        let place = table.add(Entry {
+        let place = table.add(KeyValue {
             hash,
             key: key.clone(),
             value: table.default.clone().unwrap_or_default(),

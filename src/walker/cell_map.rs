@@ -3,7 +3,7 @@
 pub(super) const BLOCK: usize = 64;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Block {
+enum BlockState {
     #[default]
     Blank,
     /// Written, but not since [`CellMap::take_recent`].
@@ -15,7 +15,7 @@ enum Block {
 #[derive(Default)]
 pub(super) struct CellMap<T> {
     items: Vec<T>,
-    blocks: Vec<Block>,
+    blocks: Vec<BlockState>,
     written: Vec<u32>,
     recent: Vec<u32>,
     /// The numbers to make room for at the first write.
@@ -50,7 +50,8 @@ impl<T: Copy + Default> CellMap<T> {
     /// The item, if writing it needs no bookkeeping.
     #[inline]
     pub fn at_hand(&mut self, index: usize) -> Option<&mut T> {
-        (*self.blocks.get(index / BLOCK)? == Block::Recent).then(|| self.items.get_mut(index))?
+        (*self.blocks.get(index / BLOCK)? == BlockState::Recent)
+            .then(|| self.items.get_mut(index))?
     }
 
     #[cold]
@@ -61,10 +62,12 @@ impl<T: Copy + Default> CellMap<T> {
                 .max(self.expected)
                 .next_multiple_of(BLOCK);
             self.items = self.items_with_room(length);
-            self.blocks.resize(length / BLOCK, Block::Blank);
+            self.blocks.resize(length / BLOCK, BlockState::Blank);
         }
         let block = (index / BLOCK) as u32;
-        if std::mem::replace(&mut self.blocks[block as usize], Block::Recent) == Block::Blank {
+        if std::mem::replace(&mut self.blocks[block as usize], BlockState::Recent)
+            == BlockState::Blank
+        {
             self.written.push(block);
         }
         self.recent.push(block);
@@ -88,7 +91,7 @@ impl<T: Copy + Default> CellMap<T> {
     /// Every number that may have been written since the last call.
     pub fn take_recent(&mut self) -> impl Iterator<Item = usize> + use<T> {
         for &block in &self.recent {
-            self.blocks[block as usize] = Block::Written;
+            self.blocks[block as usize] = BlockState::Written;
         }
         std::mem::take(&mut self.recent).into_iter().flat_map(range)
     }
@@ -110,7 +113,7 @@ impl<T: Copy + Default> CellMap<T> {
         }
         for block in self.written.drain(..) {
             self.items[range(block)].fill(T::default());
-            self.blocks[block as usize] = Block::Blank;
+            self.blocks[block as usize] = BlockState::Blank;
         }
         self.recent.clear();
     }

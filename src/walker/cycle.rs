@@ -2,7 +2,7 @@
 //!
 //! Such a walk repeats itself once a pose comes back. On an endless tiling it also repeats,
 //! shifted, once the same side of the same tile comes back. Both are found as Brent finds cycles:
-//! by comparing each pose with an anchor that is moved up at doubling intervals.
+//! by comparing each pose with a milestone that is moved up at doubling intervals.
 
 use super::{Ground, Pose, Walk};
 use crate::world::{Area, Place};
@@ -16,7 +16,7 @@ pub(crate) const LONG_MOVE: u64 = 128;
 pub(crate) struct TooManySteps;
 
 #[derive(Clone, Copy, Default)]
-struct Anchor {
+struct Milestone {
     pose: Pose,
     steps: u64,
     serial: u64,
@@ -28,7 +28,7 @@ struct Anchor {
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct CycleFinder {
-    anchor: Anchor,
+    milestone: Milestone,
     interval: u64,
     /// A round does not look at its surroundings, so it does the same in every period.
     drifts: bool,
@@ -45,23 +45,23 @@ impl CycleFinder {
             interval: 1,
             ..CycleFinder::default()
         };
-        finder.move_anchor(walk, ground, left);
+        finder.move_milestone(walk, ground, left);
         finder
     }
 
     /// A round has looked at where the walker is after all.
     pub fn rule_out_drift(&mut self) {
         self.drifts = false;
-        self.anchor.place = None;
+        self.milestone.place = None;
     }
 
-    fn move_anchor(&mut self, walk: &Walk, ground: &Ground, left: u64) {
+    fn move_milestone(&mut self, walk: &Walk, ground: &Ground, left: u64) {
         let place = if self.drifts {
             ground.terrain().place(walk.pose.cell)
         } else {
             None
         };
-        self.anchor = Anchor {
+        self.milestone = Milestone {
             pose: walk.pose,
             steps: walk.steps(),
             serial: walk.serial,
@@ -78,16 +78,16 @@ impl CycleFinder {
         ground: &Ground,
         mut left: u64,
     ) -> Result<u64, TooManySteps> {
-        let anchor = self.anchor;
+        let milestone = self.milestone;
         self.walked += 1;
         // A rule that began another walk has done more than move the walker.
-        if walk.serial != anchor.serial || walk.has_ended() {
-            self.move_anchor(walk, ground, left);
+        if walk.serial != milestone.serial || walk.has_ended() {
+            self.move_milestone(walk, ground, left);
             return Ok(left);
         }
-        let period = anchor.left - left;
-        let steps = walk.steps() - anchor.steps;
-        let repeats = if walk.pose == anchor.pose {
+        let period = milestone.left - left;
+        let steps = walk.steps() - milestone.steps;
+        let repeats = if walk.pose == milestone.pose {
             left / period
         } else {
             self.drift(walk, ground, left / period).unwrap_or(0)
@@ -98,20 +98,20 @@ impl CycleFinder {
             walk.move_to(walk.pose, repeats * steps);
             left -= repeats * period;
             self.interval = 1;
-            self.move_anchor(walk, ground, left);
+            self.move_milestone(walk, ground, left);
         } else if period >= self.interval {
             self.interval = self.interval.saturating_mul(2);
-            self.move_anchor(walk, ground, left);
+            self.move_milestone(walk, ground, left);
         }
         Ok(left)
     }
 
-    /// If the walker stands as it did at the anchor, in another period, shifts it as far again up
+    /// If the walker stands as it did at the milestone, in another period, shifts it as far again up
     /// to `most` times, short of anything irregular, and says how often.
     fn drift(&mut self, walk: &mut Walk, ground: &Ground, most: u64) -> Option<u64> {
-        let Anchor {
+        let Milestone {
             pose, steps, place, ..
-        } = self.anchor;
+        } = self.milestone;
         let from = place?;
         let mut terrain = ground.terrain_mut();
         let obstacles = terrain.irregular().len() + ground.toggled_walls().len();
@@ -122,7 +122,7 @@ impl CycleFinder {
         let now = terrain
             .place(walk.pose.cell)
             .filter(|now| now.tile == from.tile)?;
-        self.anchor.place = None;
+        self.milestone.place = None;
         self.walked = 0;
 
         let origin = [from.x, from.y].map(i128::from);

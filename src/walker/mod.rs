@@ -22,6 +22,6 @@ pub(crate) use history::{Moment, Path, Replay, Stride};
 pub(crate) use pose::{Pose, Way};
 pub(crate) use scene::Scene;
 pub(crate) use search::{
-    Dijkstra, Flood, Keep, Outcome, Search, State, Unsayable, WaysFlaw, describe_way,
+    Dijkstra, Flood, Keep, Search, SearchEnd, State, Unsayable, WaysFlaw, describe_way,
 };
 pub(crate) use walk::{Checkpoint, Step, Walk, Watch};

@@ -1,8 +1,8 @@
-//! A world made of a field, a graph or a regular tiling, with seams and thin walls laid over it.
+//! A world made of a patch, a graph or a regular tiling, with seams and thin walls laid over it.
 
 use super::tiling::{cross, dot, minus};
 use super::{
-    Area, CellId, Crossing, Edge, Field, Graph, Grid, Line, MOST_ORDER, NetFlaw, Place, Point,
+    Area, CellId, Crossing, Edge, Graph, Grid, Line, MOST_ORDER, NetFlaw, Patch, Place, Point,
     Regular, RowCol, Side, Terrain, Tiling, cube,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,7 +11,7 @@ use std::cmp::Ordering;
 pub(crate) type SideOf = (CellId, Side);
 
 enum Shape {
-    Field(Box<Field>),
+    Patch(Box<Patch>),
     Graph(Graph),
     Regular(Regular),
 }
@@ -42,18 +42,18 @@ impl Board {
         Board::new(Shape::Regular(regular))
     }
 
-    pub fn of_field(field: Field) -> Result<Board, NetFlaw> {
-        let folds = if field.edge == Edge::Cube {
-            cube::fold(&field)?
+    pub fn of_patch(patch: Patch) -> Result<Board, NetFlaw> {
+        let folds = if patch.edge == Edge::Cube {
+            cube::fold(&patch)?
         } else {
             Vec::new()
         };
-        let map = if field.beyond.is_some() {
-            field.area()
+        let map = if patch.beyond.is_some() {
+            patch.area()
         } else {
             None
         };
-        let mut board = Board::new(Shape::Field(Box::new(field)));
+        let mut board = Board::new(Shape::Patch(Box::new(patch)));
         for (from, (cell, side)) in folds {
             board.seams.insert(
                 from,
@@ -70,17 +70,17 @@ impl Board {
         Ok(board)
     }
 
-    fn field(&self) -> Option<&Field> {
-        if let Shape::Field(field) = &self.shape {
-            Some(field)
+    fn patch(&self) -> Option<&Patch> {
+        if let Shape::Patch(patch) = &self.shape {
+            Some(patch)
         } else {
             None
         }
     }
 
-    fn field_mut(&mut self) -> Option<&mut Field> {
-        if let Shape::Field(field) = &mut self.shape {
-            Some(field)
+    fn patch_mut(&mut self) -> Option<&mut Patch> {
+        if let Shape::Patch(patch) = &mut self.shape {
+            Some(patch)
         } else {
             None
         }
@@ -175,7 +175,7 @@ impl Board {
 impl Terrain for Board {
     fn sides(&self, cell: CellId) -> u32 {
         match &self.shape {
-            Shape::Field(field) => field.tiling.sides(field.tile(cell)),
+            Shape::Patch(patch) => patch.tiling.sides(patch.tile(cell)),
             Shape::Graph(graph) => graph.sides(cell),
             Shape::Regular(regular) => regular.p,
         }
@@ -195,7 +195,7 @@ impl Terrain for Board {
             return *seam;
         }
         match &mut self.shape {
-            Shape::Field(field) => field.cross(cell, side),
+            Shape::Patch(patch) => patch.cross(cell, side),
             Shape::Graph(graph) => graph.cross(cell, side),
             Shape::Regular(regular) => {
                 let (cell, side) = regular.cross((cell, side));
@@ -218,32 +218,32 @@ impl Terrain for Board {
     }
 
     fn heading(&self, cell: CellId, side: Side) -> Option<&'static str> {
-        self.field()
-            .and_then(|field| field.tiling.heading(field.tile(cell), side))
+        self.patch()
+            .and_then(|patch| patch.tiling.heading(patch.tile(cell), side))
     }
 
     fn row_col(&self, cell: CellId) -> Option<RowCol> {
-        self.field()?.row_col(cell)
+        self.patch()?.row_col(cell)
     }
 
     fn at_row_col(&mut self, at: RowCol) -> Option<CellId> {
-        let field = self.field_mut()?;
-        field
+        let patch = self.patch_mut()?;
+        patch
             .mapped(at)
-            .or_else(|| field.at_place(field.place_of(at)?))
+            .or_else(|| patch.at_place(patch.place_of(at)?))
     }
 
     fn place(&self, cell: CellId) -> Option<Place> {
-        self.field()?.place(cell)
+        self.patch()?.place(cell)
     }
 
     fn at_place(&mut self, place: Place) -> Option<CellId> {
-        self.field_mut()?.at_place(place)
+        self.patch_mut()?.at_place(place)
     }
 
     fn mapped_numbers(&self) -> usize {
         match &self.shape {
-            Shape::Field(field) => field.slots as usize,
+            Shape::Patch(patch) => patch.slots as usize,
             Shape::Graph(graph) => graph.len() as usize,
             Shape::Regular(regular) if regular.is_solid() => regular.len(),
             Shape::Regular(_) => 0,
@@ -251,42 +251,42 @@ impl Terrain for Board {
     }
 
     fn is_mapped(&self, cell: CellId) -> bool {
-        self.field()
-            .map_or(cell.index() < self.mapped_numbers(), |field| {
-                field.is_mapped(cell)
+        self.patch()
+            .map_or(cell.index() < self.mapped_numbers(), |patch| {
+                patch.is_mapped(cell)
             })
     }
 
     fn is_endless(&self) -> bool {
-        self.field()
-            .map_or(self.mapped_numbers() == 0, |field| field.beyond.is_some())
+        self.patch()
+            .map_or(self.mapped_numbers() == 0, |patch| patch.beyond.is_some())
     }
 
     fn line(&self, line: Line) -> Vec<CellId> {
-        let Some(field) = self.field() else {
+        let Some(patch) = self.patch() else {
             return Vec::new();
         };
         match line {
-            Line::Row(row) => field.cells_of_row(row).collect(),
-            Line::Column(col) => (0..field.height())
-                .filter_map(|row| field.mapped(RowCol { row, col }))
+            Line::Row(row) => patch.cells_of_row(row).collect(),
+            Line::Column(col) => (0..patch.height())
+                .filter_map(|row| patch.mapped(RowCol { row, col }))
                 .collect(),
         }
     }
 
     fn far_corner(&self) -> Option<RowCol> {
-        let field = self.field().filter(|field| field.slots > 0)?;
+        let patch = self.patch().filter(|patch| patch.slots > 0)?;
         Some(RowCol {
-            row: field.height(),
-            col: field.width.into(),
+            row: patch.height(),
+            col: patch.width.into(),
         })
     }
 
     fn compare(&self, a: CellId, b: CellId) -> Ordering {
         match &self.shape {
-            Shape::Field(field) if field.beyond.is_some() => {
+            Shape::Patch(patch) if patch.beyond.is_some() => {
                 let key = |cell| {
-                    field
+                    patch
                         .place(cell)
                         .map(|place| (std::cmp::Reverse(place.y), place.x, place.tile))
                 };
@@ -298,9 +298,9 @@ impl Terrain for Board {
     }
 
     fn sort(&self, cells: &mut Vec<CellId>) {
-        match self.field() {
+        match self.patch() {
             // Much of what was explored is wanted, so it is quicker to read the pages in order.
-            Some(Field {
+            Some(Patch {
                 beyond: Some(beyond),
                 slots: 0,
                 ..
@@ -321,8 +321,8 @@ impl Terrain for Board {
 
     fn most_sides(&self) -> u32 {
         let most = match &self.shape {
-            Shape::Field(field) => (0..field.tiling.tiles())
-                .map(|tile| field.tiling.sides(tile))
+            Shape::Patch(patch) => (0..patch.tiling.tiles())
+                .map(|tile| patch.tiling.sides(tile))
                 .max(),
             Shape::Graph(graph) => (0..graph.len()).map(|cell| graph.sides(CellId(cell))).max(),
             Shape::Regular(regular) => Some(regular.p),
@@ -333,12 +333,12 @@ impl Terrain for Board {
     fn is_horizon(&self, cell: CellId, side: Side) -> bool {
         self.is_endless()
             && self
-                .field()
-                .is_some_and(|field| field.tiling.touches(field.tile(cell), side))
+                .patch()
+                .is_some_and(|patch| patch.tiling.touches(patch.tile(cell), side))
     }
 
     fn tiling(&self) -> Option<&Tiling> {
-        self.field().map(|field| &field.tiling)
+        self.patch().map(|patch| &patch.tiling)
     }
 
     fn regular(&self) -> Option<&Regular> {
@@ -360,7 +360,7 @@ impl Terrain for Board {
     fn direct_distance(&mut self, a: CellId, b: CellId, room: usize) -> Option<u128> {
         match &mut self.shape {
             _ if !self.seams.is_empty() => None,
-            Shape::Field(field) => field.distance(a, b),
+            Shape::Patch(patch) => patch.distance(a, b),
             Shape::Regular(regular) if !regular.is_solid() => {
                 regular.distance(a, b, room).map(u128::from)
             }
@@ -369,7 +369,7 @@ impl Terrain for Board {
     }
 
     fn grid(&self) -> Option<Grid> {
-        let mut grid = self.field()?.grid()?;
+        let mut grid = self.patch()?.grid()?;
         for &(cell, side) in self.seams.keys().chain(&self.thin_walls) {
             grid.exclude(cell, side);
         }
@@ -382,7 +382,7 @@ impl Terrain for Board {
 
     fn explored(&self) -> usize {
         match &self.shape {
-            Shape::Field(field) => field.beyond.as_ref().map_or(0, |beyond| beyond.len()),
+            Shape::Patch(patch) => patch.beyond.as_ref().map_or(0, |beyond| beyond.len()),
             Shape::Regular(regular) if !regular.is_solid() => regular.len(),
             _ => 0,
         }
@@ -390,7 +390,7 @@ impl Terrain for Board {
 
     fn forget(&mut self, keep: usize) {
         match &mut self.shape {
-            Shape::Field(field) => field
+            Shape::Patch(patch) => patch
                 .beyond
                 .iter_mut()
                 .for_each(|beyond| beyond.truncate(keep)),
@@ -401,7 +401,7 @@ impl Terrain for Board {
 
     fn bytes(&self) -> usize {
         let shape = match &self.shape {
-            Shape::Field(field) => field.bytes(),
+            Shape::Patch(patch) => patch.bytes(),
             Shape::Graph(graph) => graph.bytes,
             Shape::Regular(regular) => regular.bytes(),
         };

@@ -1,6 +1,6 @@
 //! Folds a map of squares into a cube.
 
-use super::{Field, RowCol, Side, SideOf};
+use super::{Patch, RowCol, Side, SideOf};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum NetFlaw {
@@ -55,8 +55,8 @@ impl Face {
 }
 
 /// Every pair of sides that meet along an edge of the cube, in both orders.
-pub(super) fn fold(field: &Field) -> Result<Vec<(SideOf, SideOf)>, NetFlaw> {
-    let (size, corners) = find_faces(field)?;
+pub(super) fn fold(patch: &Patch) -> Result<Vec<(SideOf, SideOf)>, NetFlaw> {
+    let (size, corners) = find_faces(patch)?;
     let mut faces = vec![Face {
         corner: corners[0],
         outwards: 3,
@@ -95,7 +95,7 @@ pub(super) fn fold(field: &Field) -> Result<Vec<(SideOf, SideOf)>, NetFlaw> {
         };
         let end = |face: &Face, side: usize, nth| {
             Some((
-                field.mapped(face.along(side, nth, size))?,
+                patch.mapped(face.along(side, nth, size))?,
                 Side(side as u32),
             ))
         };
@@ -107,18 +107,18 @@ pub(super) fn fold(field: &Field) -> Result<Vec<(SideOf, SideOf)>, NetFlaw> {
 }
 
 /// The size of a face, and the top left corner of each of the six.
-fn find_faces(field: &Field) -> Result<(i64, Vec<RowCol>), NetFlaw> {
-    if !field.tiling.is_squares() {
+fn find_faces(patch: &Patch) -> Result<(i64, Vec<RowCol>), NetFlaw> {
+    if !patch.tiling.is_squares() {
         return Err(NetFlaw::NotSquares);
     }
-    let count = field.cells().count();
+    let count = patch.cells().count();
     let size = (count as i64 / 6).isqrt();
-    let Some(area) = field.area().filter(|_| 6 * size * size == count as i64) else {
+    let Some(area) = patch.area().filter(|_| 6 * size * size == count as i64) else {
         return Err(NetFlaw::Count(count));
     };
     let (top, left) = (-area.y[1], area.x[0]);
     let mut faces: Vec<(RowCol, i64)> = Vec::new();
-    for at in field.cells().filter_map(|cell| field.row_col(cell)) {
+    for at in patch.cells().filter_map(|cell| patch.row_col(cell)) {
         let corner = RowCol {
             row: at.row - (at.row - top) % size,
             col: at.col - (at.col - left) % size,

@@ -1,7 +1,7 @@
 //! Numbers for the cells of an endless tiling, dealt out a page at a time as they are first met.
 
 use super::Place;
-use super::field::MOST_SLOTS;
+use super::patch::MOST_SLOTS;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 

@@ -39,7 +39,7 @@ enum Hand {
 }
 
 #[derive(Clone, Copy)]
-struct Node {
+struct TreeNode {
     depth: u32,
     /// For the corners after and before side 0: how many sides of their rings are no nearer to
     /// cell 0 than this cell is.
@@ -49,7 +49,7 @@ struct Node {
 pub(crate) struct Regular {
     pub p: u32,
     pub q: u32,
-    nodes: Vec<Node>,
+    nodes: Vec<TreeNode>,
     /// For each side of each cell, the cell behind it and the side that this is entered by.
     neighbours: Vec<u32>,
     entered: Vec<u8>,
@@ -65,7 +65,7 @@ impl Regular {
             neighbours: Vec::new(),
             entered: Vec::new(),
         };
-        regular.add(Node {
+        regular.add(TreeNode {
             depth: 0,
             flanks: [q as u8; 2],
         });
@@ -87,7 +87,7 @@ impl Regular {
         self.nodes.len()
     }
 
-    fn add(&mut self, node: Node) -> CellId {
+    fn add(&mut self, node: TreeNode) -> CellId {
         self.nodes.push(node);
         self.neighbours
             .resize(self.nodes.len() * self.p as usize, UNLINKED);
@@ -185,7 +185,7 @@ impl Regular {
         let flanks = self
             .openings(side)
             .map(|opening| opening.saturating_sub(2) as u8);
-        let child = self.add(Node {
+        let child = self.add(TreeNode {
             depth: self.depth(side.0) + 1,
             flanks,
         });
@@ -336,7 +336,7 @@ impl Regular {
 
     /// The most bytes that a step adds: those of the cells round a corner.
     pub fn growth(&self) -> usize {
-        self.q as usize * (size_of::<Node>() + self.p as usize * (size_of::<u32>() + 1))
+        self.q as usize * (size_of::<TreeNode>() + self.p as usize * (size_of::<u32>() + 1))
     }
 
     pub(super) fn bytes(&self) -> usize {

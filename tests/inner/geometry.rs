@@ -1,8 +1,8 @@
 //! Laws that hold in every world.
 
-use super::Run;
-use super::dice::{Dice, for_all};
-use super::worlds::{self, NETS, TILINGS};
+use super::support::dice::{Dice, for_all};
+use super::support::run::Run;
+use super::support::worlds::{self, NETS, TILINGS};
 use crate::eval::Options;
 use crate::world::{Crossing, Side};
 

@@ -1,6 +1,6 @@
 //! Holds `grammar/walk.ebnf` to the parser.
 
-use super::dice::{Dice, for_all};
+use super::support::dice::{Dice, for_all};
 use crate::report::source::FileId;
 use crate::route::{Dialect, Numbers};
 use crate::syntax::keyword::Keyword;

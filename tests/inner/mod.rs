@@ -1,89 +1,10 @@
 //! Seeded property tests. They are compiled into the library, to reach the parser and the options.
 
-mod dice;
-mod fast_paths;
-mod fuzz;
 mod geometry;
 mod grammar;
+mod in_place;
+mod no_panics;
 mod quick_ops;
-mod scripts;
 mod search;
-mod tally;
-mod worlds;
-
-use crate::check::Purpose;
-use crate::draw::{self, Screen};
-use crate::eval::{Host, Options};
-use crate::report::diagnostic::{Diagnostics, Problem};
-use crate::report::render;
-use crate::report::source::{FileId, Source, Sources, tidy};
-use crate::session::{Ending, Session};
-use crate::walker::Scene;
-use std::cell::RefCell;
-use std::rc::Rc;
-
-struct Recorder {
-    input: String,
-    printed: RefCell<String>,
-}
-
-impl Host for Recorder {
-    fn print(&self, line: &str) -> Result<(), Problem> {
-        self.printed.borrow_mut().extend([line, "\n"]);
-        Ok(())
-    }
-
-    fn input(&self, _: &mut Sources) -> Result<(String, String), Problem> {
-        Ok(("input".into(), tidy(&self.input)))
-    }
-
-    fn show(&self, scene: &Scene) -> Result<(), Problem> {
-        self.print(&draw::text(
-            scene,
-            Screen {
-                columns: 30,
-                lines: 9,
-                colour: true,
-                is_terminal: true,
-            },
-        ))
-    }
-}
-
-struct Run {
-    session: Session,
-    recorder: Rc<Recorder>,
-}
-
-impl Run {
-    fn new(options: Options, input: &str) -> Run {
-        let recorder = Rc::new(Recorder {
-            input: input.into(),
-            printed: RefCell::default(),
-        });
-        Run {
-            session: Session::new(recorder.clone(), options, None).unwrap(),
-            recorder,
-        }
-    }
-
-    fn add(&mut self, script: &str) -> FileId {
-        self.session
-            .add_source(Source::new("script", Rc::new(tidy(script))))
-    }
-
-    fn script(&mut self, script: &str) -> Result<(), Diagnostics> {
-        let file = self.add(script);
-        let unit = self.session.compile(file, Purpose::Script)?;
-        if let Ending::Finished(Some(answer)) = self.session.run(&unit)? {
-            self.recorder.print(&answer)?;
-        }
-        Ok(())
-    }
-
-    /// All that `script` prints, and then the report of its error.
-    fn transcript(&mut self, script: &str) -> String {
-        let errors = self.script(script).err().unwrap_or_default();
-        self.recorder.printed.take() + &render::all(&errors, self.session.sources(), false)
-    }
-}
+mod short_cuts;
+mod support;

@@ -1,8 +1,8 @@
 //! Quick ops do what their instructions do, and do most of the work.
 
-use super::dice::for_all;
-use super::scripts::VARIABLES;
-use super::tally::{REPORT, Tally, transcript, world};
+use super::support::dice::for_all;
+use super::support::scripts::VARIABLES;
+use super::support::tally::{REPORT, Tally, transcript, world};
 
 #[test]
 fn ants_run_alike() {
@@ -210,7 +210,7 @@ fn left_to_machine(statement: &str, short_cuts: bool) -> u64 {
         );
         let (printed, fired) = transcript(&script, short_cuts, u64::MAX);
         assert!(!printed.contains("error["), "{printed}");
-        fired.left_to_machine
+        fired.unwrap().left_to_machine
     });
     after_more - after_warming
 }
@@ -237,7 +237,7 @@ fn a_ragged_map_is_a_grid_unless_it_is_sparse() {
         );
         let (printed, fired) = transcript(&script, true, u64::MAX);
         assert_eq!(printed, "100\n");
-        fired.left_to_machine
+        fired.unwrap().left_to_machine
     };
     assert!(left(" a\nbcd") < 100);
     assert!(left("       a\nbc") > 100);

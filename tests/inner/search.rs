@@ -1,7 +1,8 @@
 //! Holds `explore` to a naive model, on worlds of every kind.
 
-use super::dice::{Dice, for_all};
-use super::{Run, worlds};
+use super::support::dice::{Dice, for_all};
+use super::support::run::Run;
+use super::support::worlds;
 use crate::eval::Options;
 use crate::walker::{Ground, Pose};
 use crate::world::CellId;

@@ -218,3 +218,72 @@ fn a_full_disk_is_reported() {
         .fails(1, "cannot-write", "`<stdout>`: no space");
     walk(&["-e", "1", "--svg", "/dev/full"], "").fails(1, "cannot-write", "`/dev/full`: no space");
 }
+
+#[test]
+fn a_check_runs_no_script() {
+    for code in [
+        "print true or 1 / 0 == 1",
+        "def f() { while true { }; return 1 }; world w { size f(), 1 }",
+    ] {
+        Folder::new()
+            .with("a.walk", code)
+            .walk(&["check", "a.walk"], "")
+            .gives("");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn failing_streams_lose_nothing_else() {
+    let folder = Folder::new()
+        .with("bad.walk", "forwrd")
+        .with("old.svg", "old");
+    assert_eq!(
+        folder
+            .shell("printf '3\\nX\\n1\\n' | walk 2> /dev/full")
+            .out,
+        "0369\n\n03\n"
+    );
+    assert_eq!(folder.shell("walk check bad.walk 2> /dev/full").status, 1);
+    assert_eq!(folder.shell("walk --help > /dev/full").status, 1);
+    assert_eq!(
+        folder
+            .shell("trap '' XFSZ; ulimit -f 1; walk -e 3 --svg old.svg")
+            .status,
+        1
+    );
+    assert_eq!(folder.read("old.svg"), "old");
+}
+
+#[test]
+fn help_and_usage_errors_heed_the_options() {
+    assert!(
+        walk(&["--help", "--color", "always"], "")
+            .out
+            .contains('\x1b')
+    );
+    assert!(
+        walk(&["--help"], "")
+            .out
+            .lines()
+            .all(|line| line.chars().count() <= 100)
+    );
+    let wrong = walk(&["--x\x07y"], "");
+    assert!(
+        wrong.status == 2 && wrong.err.contains("--x␇y"),
+        "{wrong:?}"
+    );
+}
+
+#[test]
+fn a_let_is_replaced_from_outside() {
+    let code = r#"let n = 1; let name = "a"; print n * 2, name + "!""#;
+    walk(&["--let", "n=-21", "--let", "name=b=c", "-e", code], "").gives("-42 b=c!");
+    walk(&["--let", "m=2", "-e", code], "").fails(2, "unknown-name", "`m`");
+    let folder = Folder::new().with("w.walk", "let n = (1) # cells\nworld w { size n, 1 }");
+    folder.walk(
+        &["repl", "-w", "w.walk", "--let", "n=5"],
+        "print len(cells)\n:save a.walk",
+    );
+    folder.walk(&["a.walk"], "").gives("5");
+}

@@ -1,6 +1,7 @@
-//! Folders import one way.
+//! Folders import one way, and the name of a type has one meaning.
 
 use crate::harness::project;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 /// Each layer, and those that it may import.
@@ -33,25 +34,20 @@ const LAYERS: [(&str, &[&str]); 11] = [
     ),
 ];
 
-fn files(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
+fn files(path: &Path) -> Vec<PathBuf> {
+    if path.is_file() {
+        return vec![path.to_owned()];
+    }
+    let entries = std::fs::read_dir(path).unwrap();
     entries
-        .flat_map(|path| {
-            if path.is_dir() {
-                files(&path)
-            } else {
-                vec![path]
-            }
-        })
+        .flat_map(|entry| files(&entry.unwrap().path()))
         .collect()
 }
 
-/// The first name of each path that starts at `crate::`.
-fn imports(source: &str) -> Vec<&str> {
+/// The first name of each path that starts with `root`.
+fn imports<'s>(source: &'s str, root: &str) -> Vec<&'s str> {
     let paths = source
-        .split("crate::")
+        .split(root)
         .skip(1)
         .flat_map(|rest| match rest.strip_prefix('{') {
             Some(group) => group.split(';').next().unwrap().split(',').collect(),
@@ -70,7 +66,7 @@ fn each_folder_imports_only_the_layers_below_it() {
     assert_eq!(folders.count(), LAYERS.len());
     for (layer, below) in LAYERS {
         for file in files(&project(&format!("src/{layer}"))) {
-            for import in imports(&std::fs::read_to_string(&file).unwrap()) {
+            for import in imports(&std::fs::read_to_string(&file).unwrap(), "crate::") {
                 assert!(
                     import == layer || below.contains(&import),
                     "{file:?} imports {import}"
@@ -80,17 +76,65 @@ fn each_folder_imports_only_the_layers_below_it() {
     }
 }
 
+/// Each imports only those before it.
+const IN_ORDER: [(&str, &[&str]); 2] = [
+    (
+        "eval",
+        &[
+            "problem.rs",
+            "code",
+            "generate",
+            "runtime",
+            "builtins",
+            "build",
+            "run",
+            "evaluator",
+        ],
+    ),
+    ("cli", &["status.rs", "app.rs", "repl", "dispatch.rs"]),
+];
+
 #[test]
-fn the_machine_has_its_methods_in_five_files_at_most() {
-    let has_methods = |file: &PathBuf| {
-        let source = std::fs::read_to_string(file).unwrap();
-        source
-            .lines()
-            .any(|line| line.starts_with("impl") && line.contains(" Machine<"))
-    };
-    let count = files(&project("src"))
+fn the_parts_of_a_layer_import_one_way() {
+    for (layer, parts) in IN_ORDER {
+        for (nth, part) in parts.iter().enumerate() {
+            for file in files(&project(&format!("src/{layer}/{part}"))) {
+                let source = std::fs::read_to_string(&file).unwrap();
+                let imports = [
+                    imports(&source, &format!("crate::{layer}::")),
+                    imports(&source, "super::"),
+                ]
+                .concat();
+                for later in &parts[nth + 1..] {
+                    assert!(
+                        !imports.contains(&later.trim_end_matches(".rs")),
+                        "{file:?} imports {later}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// The syntax tree and the resolved one have the same sorts of node.
+#[test]
+fn no_two_types_have_one_name() {
+    let mut homes = HashMap::new();
+    for file in files(&project("src"))
         .into_iter()
-        .filter(has_methods)
-        .count();
-    assert!((1..=5).contains(&count), "{count} files");
+        .filter(|file| !file.ends_with("syntax/ast.rs"))
+    {
+        let source = std::fs::read_to_string(&file).unwrap();
+        for line in source.lines().filter(|line| !line.starts_with([' ', '/'])) {
+            let mut words = line
+                .split([' ', '<', '(', ';', ':'])
+                .skip_while(|word| !["struct", "enum", "trait", "type"].contains(word));
+            if let Some(name) = words.nth(1)
+                && let Some(other) = homes.insert(name.to_owned(), file.clone())
+            {
+                panic!("`{name}` is in {other:?} and in {file:?}");
+            }
+        }
+    }
+    assert!(homes.len() > 200, "only {} types were found", homes.len());
 }

@@ -149,3 +149,92 @@ fn a_comma_in_a_limit_separates_thousands_or_is_refused() {
     }
     walk(&["--max-memory", "1,024M", "--max-steps", "1,000,000"], "3").gives("0369");
 }
+
+#[test]
+fn limits_hold() {
+    walk(&["--max-memory", "512"], "3").fails(1, "max-memory", "512");
+    walk(&["--max-steps", "1"], "3").fails(1, "max-steps", "<stdin>");
+    for code in [
+        "world a { size 1000, 1000 }; world b { size 1000, 1000 }; while true { world a; forward; world b; forward }",
+        "let x = [1]; repeat 60 { x = [x, x] }; print x",
+    ] {
+        walk(&["--max-steps", "10000", "-e", code], "").fails(1, "max-steps", "<code>");
+    }
+    for code in [
+        "let t = table(); for i in 0..9_000_000 { t[i] = 1 }",
+        "let ws = []; while true { ws += [walker()] }",
+    ] {
+        walk(&["--max-memory", "4M", "-e", code], "").fails(1, "max-memory", "<code>");
+    }
+    #[cfg(target_os = "linux")]
+    Folder::new()
+        .shell("ulimit -v 131072; echo 3 | walk")
+        .gives("0369");
+}
+
+#[test]
+fn what_is_not_done_costs_no_work() {
+    let cases = [
+        (
+            "def _never() { return distinct }; world t { size 7, 3; edge wrap }; repeat 1_000_000_000_000 { forward }; print here.col",
+            "1",
+        ),
+        (
+            "world a { size 4000, 4000; start cell(3999, 0) }; repeat 100 { world a; repeat 64 { here.mark = 1; forward } }; print 1",
+            "1",
+        ),
+    ];
+    for (code, output) in cases {
+        walk(&["--max-steps", "20000000", "-e", code], "").gives(output);
+    }
+}
+
+#[test]
+fn a_copy_of_a_long_label_is_work() {
+    let reads = [
+        "let _x = here.label",
+        "let _x = ahead.label + here.label",
+        "let _x = find(long)",
+        "walk {}",
+        "explore until here.col == 1",
+        "world w { map \"ab\"; key long {}; start cell(0, n % 2) }",
+    ];
+    for read in reads {
+        let code = format!(
+            "world v {{ map \"ab\" }}; let long = \"a\" * 1_000_000; here.label = long\nfor n in 0..100 {{ {read}; }}; print len(trail)"
+        );
+        walk(&["--max-steps", "20000", "-e", &code], "").fails(1, "max-steps", "20,000");
+    }
+}
+
+#[test]
+fn working_out_a_tiling_is_work() {
+    let code = "world w { tile [[0,0],[0,1],[1,1],[1,0]]; period [1,0],[9000,1] }; print 1";
+    walk(&["--max-steps", "200", "-e", code], "").fails(1, "max-steps", "period");
+    script(code).gives("1");
+}
+
+/// The system refuses far less memory than each of these would take unchecked.
+#[cfg(target_os = "linux")]
+#[test]
+fn worlds_and_searches_grow_within_the_limit_on_memory() {
+    let nested =
+        "def f(n) { with walker() { explore until f(n + 1) }; return true }; print f(0), here.cost";
+    let greedy = [
+        "world w { regular 250, 250 }; explore",
+        "world w { regular 250, 250 }; explore { for side in 0..250 { move { face side; forward } } }",
+        "world w { regular 250, 250 }; for c in touching(here) { for d in touching(c) { d.mark = 1 } }",
+        "world w { regular 250, 250 }; while true { for c in around(here) { jump c } }",
+        "world w { regular 250, 250 }; forward; let c = here; walk { right; forward 900 }; print distance(c, here)",
+        nested,
+        &format!("world w {{ size 1000, 1000 }}; {nested}"),
+        "world w { size 1000, 1000 }; def f() { with walker() { explore { f(); move { forward } } } }; f()",
+    ];
+    for code in greedy {
+        println!("{code}");
+        Folder::new()
+            .with("s.walk", code)
+            .shell("ulimit -v 131072; walk --max-memory 16M s.walk")
+            .fails(1, "max-memory", "16 MiB");
+    }
+}

@@ -2,16 +2,18 @@
 
 mod collections;
 mod command_line;
+mod compatibility;
 mod diagnostics;
 mod docs;
 mod examples;
+mod growth;
 mod harness;
 mod json;
 mod layers;
 mod limits;
-mod meaning;
+
 mod misreading;
-mod model;
+
 mod pictures;
 mod repl;
 mod routes;
@@ -21,4 +23,6 @@ mod search;
 mod skipping;
 #[cfg(unix)]
 mod terminal;
+mod walkers;
+mod walking;
 mod worlds;

@@ -161,3 +161,20 @@ fn a_picture_never_replaces_a_script() {
         .walk(&["--svg", "absent/a.svg"], "1")
         .fails(1, "cannot-write", "absent/a.svg");
 }
+
+#[test]
+fn a_picture_can_go_to_standard_output_and_obeys_the_limit() {
+    let ran = walk(
+        &[
+            "--max-memory",
+            "8M",
+            "--svg",
+            "-",
+            "-e",
+            "world w { size 1, 1000000; edge wrap }; print 1",
+        ],
+        "",
+    );
+    let picture = ran.out.strip_prefix("1\n").unwrap();
+    assert!(roxmltree::Document::parse(picture).is_ok() && picture.len() < 1 << 20);
+}

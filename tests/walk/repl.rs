@@ -142,3 +142,41 @@ fn help_worlds_show_and_quit() {
 fn an_unfinished_block_at_the_end_is_reported() {
     walk(&["repl"], "1\nrepeat 2 {\n  forward\n").fails(1, "unclosed", "<repl>:2:10");
 }
+
+#[test]
+fn the_repl_takes_every_layout() {
+    let entries = "let n = 1 +\n  2\nif n == 0\n{\n  print 1\n}\n\nelse\n{\n  print n\n}\nworld w\n{ map \"ab\" }\nlen(cells)\n1 +\n2";
+    assert_eq!(walk(&["repl"], entries).out, "3\n2\n3\n");
+    assert_eq!(walk(&["repl"], "help").out, walk(&["repl"], ":help").out);
+}
+
+#[test]
+fn a_saved_script_comes_to_the_same_state() {
+    let cases = [
+        "let a = max(1, 2)\ndef max(x, y) { return 7 }\nlet b = [a, max(1, 2)]",
+        "let b = 0\ndef f() { b += 1; return b }\nworld w { size 9, 1; answer f() }\n1\nf() + 1\nanswer\n2",
+        "world plane\nlet a = here.sides\nworld plane { like hex }\nlet b = [a, here.sides]",
+        "let b = table(0)\nb[1] = 2\nb[3] = 4\n:undo\nlet w = walker()\nwith w { 2 }\nexplore\n:undo\nb[w.steps] = cost",
+    ];
+    for entries in cases {
+        let folder = Folder::new();
+        let typed = folder.walk(&["repl"], format!("{entries}\n:save a.walk\nb"));
+        let saved = folder.walk(&["-e", &format!("{}print b", folder.read("a.walk"))], "");
+        assert!(!typed.err.contains("error["), "{}", typed.err);
+        assert_eq!(
+            typed.out.lines().last(),
+            saved.out.lines().last(),
+            "{entries}\n{}",
+            saved.err
+        );
+    }
+}
+
+#[test]
+fn a_route_whose_answer_fails_is_taken_back() {
+    let ran = walk(
+        &["repl"],
+        "world w { size 3, 1; answer ahead.col }\n2\nsteps",
+    );
+    assert!(ran.err.contains("error[") && ran.out == "0\n", "{ran:?}");
+}

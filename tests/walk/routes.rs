@@ -1,6 +1,6 @@
 //! Command strings.
 
-use crate::harness::{all_fail, all_give, walk};
+use crate::harness::{Folder, all_fail, all_give, walk};
 
 #[test]
 fn the_standard_commands() {
@@ -61,4 +61,31 @@ fn a_bare_route_is_follow() {
         ("print 1; if false { 10 }", "zero-move"),
         ("r2", "unknown-statement"),
     ]);
+}
+
+#[test]
+fn each_route_starts_alike() {
+    let cases = [
+        (
+            r#"world w { map ["abcdefghijklm", "ABCDEFGHIJKLM"]; key "0" { right } }"#,
+            "10",
+            "abcdefghijk",
+        ),
+        (
+            r#"def f() { return 1 }; world w { map "abcdefg"; key "X" { def f() { return 5 } }; key "A" { forward f() } }"#,
+            "A\nXA\nA",
+            "ab\nabcdef\nab",
+        ),
+        (
+            r#"world w { map "abcG"; answer here == goal }; let goal = find("G")"#,
+            "3\n2",
+            "true\nfalse",
+        ),
+    ];
+    for (code, routes, answers) in cases {
+        walk(&["-e", code], routes).gives(answers);
+    }
+    let folder = Folder::new().with("w.walk", r#"world w { map "abc"; on enter { note "." } }"#);
+    folder.walk(&["-w", "w.walk", "-e", "1"], "").gives("a.b.");
+    folder.walk(&["-w", "w.walk"], "1").gives("a.b.");
 }

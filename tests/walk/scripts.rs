@@ -352,3 +352,10 @@ fn text_cut_from_the_input_remembers_its_place() {
     )
     .fails(1, "fail", "<stdin>:3:3");
 }
+
+#[test]
+fn a_value_that_a_fall_takes_is_not_lost_in_silence() {
+    let function = "def f() { forward 99; left; return 3 }";
+    script(&format!("{function}; assert f() == 4")).fails(1, "assert", "never decided");
+    script(&format!("{function}; print f()")).warns("cut-short", "gave no value");
+}

@@ -1,4 +1,4 @@
-//! What pathfinders get wrong, and the shapes of world that they are tried on.
+//! `explore`, and what pathfinders get wrong.
 
 use crate::harness::{all_fail, all_give, walk};
 
@@ -77,57 +77,4 @@ fn a_search_without_end_is_blamed() {
             "<code>:2:1",
         );
     }
-}
-
-#[test]
-fn regular_worlds_have_their_known_counts() {
-    let rings = "explore where cost < 5; print [count(c.cost == d for c in reached) for d in 0..6]";
-    all_give(&[
-        (&format!("world w {{ regular 5, 4 }}; {rings}"), "[1, 5, 15, 40, 105, 275]"),
-        (&format!("world w {{ regular 7, 3 }}; {rings}"), "[1, 7, 21, 56, 147, 385]"),
-        ("for [p, q] in [[3, 3], [4, 3], [3, 4], [5, 3], [3, 5]] { world w { regular p, q }; print len(cells) }", "4\n6\n8\n12\n20"),
-        (
-            "world w { regular 5, 4 }; let home = here; repeat 50_000 { forward; right 2; forward; left 2 }
-            let far = here; repeat 4 { forward; right }; print here == far, distance(home, far)
-            repeat 50_000 { right 2; back; left 2; back }; print here == home",
-            "true 100000\ntrue",
-        ),
-    ]);
-    all_fail(&[
-        ("world w { regular 2, 5 }", "bad-tiling"),
-        ("world w { regular 5, 251 }", "bad-tiling"),
-    ]);
-}
-
-#[test]
-fn a_regular_cube_walks_as_a_folded_one() {
-    let tour =
-        "for i in 0..60 { forward; right i * i % 7 % 4; note here.first; note \" \" }; print trail";
-    let [regular, folded] =
-        ["regular 4, 3", r#"map [" .", "....", " ."]; edge cube"#].map(|shape| {
-            walk(&["-e", &format!("world w {{ {shape} }}; {tour}")], "")
-                .out
-                .replace('.', "")
-        });
-    assert!(
-        regular.len() > 100 && regular == folded,
-        "{regular}\n{folded}"
-    );
-}
-
-#[test]
-fn mazes_are_read_as_they_are_drawn() {
-    let code =
-        r#"world m { maze input; start "S" }; explore until here.label == "G"; print cost, trail"#;
-    walk(
-        &["-e", code],
-        "+--+--+--+\n|S    |  |\n+--+  +  +\n|      G\n+--+--+--+",
-    )
-    .gives("3 S..G");
-    walk(
-        &["-e", code],
-        "o---o---o\n| S     |\no---o   o\n| G     |\no---o---o",
-    )
-    .gives("3 S..G");
-    walk(&["-e", code], "+--+--+\n|S  G |\n+--+---+").fails(1, "bad-maze", "<stdin>:3:");
 }

@@ -1,6 +1,6 @@
 //! Walks that repeat are jumped over. Under this limit on work, none of them could be walked.
 
-use crate::harness::{Ran, script, walk};
+use crate::harness::{Ran, all_give, script, walk};
 
 fn quickly(code: &str) -> Ran {
     walk(&["--max-steps", "20000", "-e", code], "")
@@ -111,4 +111,22 @@ fn a_round_that_orders_or_writes_its_own_walker_does_not_drift() {
     }
     let code = "world plane; let w = walker(); let v = walker(); with w { repeat 1_000_000_000_000 { forward; if w == v { break } } }; print w";
     script(code).gives("0,1000000000000 north");
+}
+
+#[test]
+fn rules_that_begin_walks_are_not_skipped() {
+    all_give(&[
+        (
+            "let falls = 0; world w { size 5, 1; on fall { falls += 1; walk {} } }; repeat 100 { forward }; print falls",
+            "20",
+        ),
+        (
+            "let k = 1; let n = 0; world w { size 300, 1; on fall { k += 1; walk {} } }; repeat 3000 { n += k; forward }; print n",
+            "16500",
+        ),
+        (
+            "world w { size 9, 1; on fall { walk from cell(0, 3) {} } }; repeat 19 { forward }; print steps",
+            "4",
+        ),
+    ]);
 }

@@ -124,7 +124,7 @@ fn syntax_is_highlighted_unless_no_color_is_set() {
     let mut command = folder.command(WALK);
     command
         .env("NO_COLOR", "1")
-        .args(["--show", "-e", "1; fail input[0..0]", "--input", WALK]);
+        .args(["--show", "-e", "1; fail \"no further\""]);
     let shown = Terminal(OsSession::spawn(command).unwrap()).sees("help:");
     assert!(
         shown.contains("facing east") && !shown.contains('\x1b'),

@@ -1,7 +1,7 @@
 //! `let`, `for` and assignments, with the patterns that take lists apart.
 
 use super::expression::constant;
-use super::scope::Context;
+use super::scope::BodyKind;
 use super::{Lookup, Resolver, suggestions};
 use crate::check::builtins::{Property, builtin};
 use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind, Target};
@@ -302,7 +302,7 @@ impl Resolver<'_> {
 
     pub(super) fn assignable(&mut self, name: Name) -> Option<VariableId> {
         let Name { text, span } = name;
-        let runs_later = self.scope.context != Context::Script;
+        let runs_later = self.scope.context != BodyKind::Script;
         let variable = match self.look_up(text) {
             Lookup::Found(variable) if self.scope.is_captured(variable) => {
                 let help = "a key or a rule gets the value that it had when the world was defined; declare it at the top level";

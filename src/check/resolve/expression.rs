@@ -1,6 +1,6 @@
 //! Expressions.
 
-use super::scope::Context;
+use super::scope::BodyKind;
 use super::{Lookup, Resolver, suggestions};
 use crate::check::builtins::{AT_RANGE, Builtin, FIELDS, Field, Form, Role, builtin};
 use crate::check::fold::{describe, fold};
@@ -367,7 +367,7 @@ impl Resolver<'_> {
     pub(super) fn name(&mut self, name: Name) -> Expr {
         let Name { text, span } = name;
         let built_in = builtin(text).filter(|builtin| builtin.signature().is_none());
-        let runs_later = self.scope.context != Context::Script;
+        let runs_later = self.scope.context != BodyKind::Script;
         let kind = match (self.look_up(text), built_in) {
             (Lookup::Found(variable), _) => ExprKind::Variable(variable),
             (Lookup::Below(variable, _), None) if runs_later => ExprKind::Variable(variable),

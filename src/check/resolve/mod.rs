@@ -25,7 +25,7 @@ use crate::report::source::{Sources, Span};
 use crate::syntax::ast;
 use crate::value::{Kinds, Text, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
-use scope::{Context, Scope};
+use scope::{BodyKind, Scope};
 use std::collections::{BTreeMap, VecDeque};
 use std::mem::take;
 
@@ -209,7 +209,7 @@ impl<'p> Resolver<'p> {
         }
         let main = self.add_body(
             String::new(),
-            Context::Script,
+            BodyKind::Script,
             Vec::new(),
             statements.into(),
         );
@@ -424,13 +424,13 @@ impl<'p> Resolver<'p> {
     fn body(
         &mut self,
         title: String,
-        context: Context,
+        context: BodyKind,
         parameters: &[ast::Name],
         resolve: impl FnOnce(&mut Self) -> Block,
     ) -> (BodyId, Vec<VariableId>) {
         self.scope.enter(
             context,
-            if context == Context::Function {
+            if context == BodyKind::Function {
                 None
             } else {
                 self.scope.world
@@ -443,7 +443,7 @@ impl<'p> Resolver<'p> {
                 self.report(|_| problem::twice_a_parameter(parameter.span, parameter.text));
             }
             let variable = self.scope.declare(parameter.text, None, self.program);
-            if context == Context::Key {
+            if context == BodyKind::Key {
                 self.program.variables[variable.index()].kinds = Kinds::NUMBER;
             }
         }
@@ -457,7 +457,7 @@ impl<'p> Resolver<'p> {
     fn add_body(
         &mut self,
         title: String,
-        context: Context,
+        context: BodyKind,
         parameters: Vec<VariableId>,
         block: Block,
     ) -> BodyId {
@@ -468,13 +468,13 @@ impl<'p> Resolver<'p> {
         self.program.bodies.push(Outline {
             parameters: parameters.clone(),
             result,
-            is_world_code: !matches!(context, Context::Script | Context::Function),
+            is_world_code: !matches!(context, BodyKind::Script | BodyKind::Function),
             ..Outline::default()
         });
         self.bodies.push(Body {
             id,
             title,
-            is_function: context == Context::Function,
+            is_function: context == BodyKind::Function,
             parameters,
             result,
             block,

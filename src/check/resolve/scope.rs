@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 /// What sort of body is being resolved.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Context {
+pub(super) enum BodyKind {
     #[default]
     Script,
     Function,
@@ -40,7 +40,7 @@ pub(super) struct Local {
 /// The names of one body.
 #[derive(Default)]
 pub(super) struct Scope {
-    pub context: Context,
+    pub context: BodyKind,
     /// The world that the body belongs to.
     pub world: Option<WorldId>,
     pub enclosures: Vec<Enclosure>,
@@ -55,11 +55,11 @@ pub(super) struct Scope {
 
 impl Scope {
     pub fn is_top_level(&self) -> bool {
-        self.context == Context::Script && self.blocks.is_empty()
+        self.context == BodyKind::Script && self.blocks.is_empty()
     }
 
     /// Begins a body inside the present one.
-    pub fn enter(&mut self, context: Context, world: Option<WorldId>) {
+    pub fn enter(&mut self, context: BodyKind, world: Option<WorldId>) {
         let outer = std::mem::replace(
             self,
             Scope {
@@ -93,7 +93,7 @@ impl Scope {
     }
 
     fn add_variable(&self, name: &str, is_outermost: bool, program: &mut Program) -> VariableId {
-        if self.context == Context::Settings && is_outermost {
+        if self.context == BodyKind::Settings && is_outermost {
             program.add_variable(name, Storage::World, Kinds::ANY)
         } else {
             program.add_variable(name, Storage::Local, Kinds::empty())
@@ -124,7 +124,7 @@ impl Scope {
             self.locals[index].is_used = true;
             return Some(self.locals[index].variable);
         }
-        if self.context == Context::Function {
+        if self.context == BodyKind::Function {
             return None;
         }
         let outer = self.outer.as_mut()?.look_up(name, program)?;

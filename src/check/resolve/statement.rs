@@ -1,9 +1,9 @@
 //! Statements.
 
 use super::expression::constant;
-use super::scope::{Context, Enclosure};
+use super::scope::{BodyKind, Enclosure};
 use super::{Lookup, Resolver, suggestions};
-use crate::check::routes::Whereabouts;
+use crate::check::routes::RoutePlace;
 use crate::check::tree::{Block, Explore, Expr, ExprKind, Start, Statement, StatementKind};
 use crate::check::{Purpose, problem};
 use crate::report::source::{Anchor, Span};
@@ -122,9 +122,10 @@ impl Resolver<'_> {
             Written::Def(function) => {
                 let id = self.declare_function(function);
                 let title = format!("`{}`", function.name.text);
-                let (body, _) = self.body(title, Context::Function, &function.parameters, |this| {
-                    this.block(&function.body)
-                });
+                let (body, _) =
+                    self.body(title, BodyKind::Function, &function.parameters, |this| {
+                        this.block(&function.body)
+                    });
                 self.top_level.definitions.push((id, body));
                 Kind::Define(id, body)
             }
@@ -196,17 +197,17 @@ impl Resolver<'_> {
 
     fn follow(&mut self, route: Expr, span: Span) -> StatementKind {
         let whereabouts = match (self.scope.context, self.scope.world) {
-            (Context::Key, Some(world)) => Some(Whereabouts::InKey(world)),
+            (BodyKind::Key, Some(world)) => Some(RoutePlace::InKey(world)),
             _ if self.routes.lost => None,
-            (Context::Script, _) => Some(Whereabouts::After(self.routes.current)),
-            _ => self.purpose.is_closed().then_some(Whereabouts::Anywhere),
+            (BodyKind::Script, _) => Some(RoutePlace::After(self.routes.current)),
+            _ => self.purpose.is_closed().then_some(RoutePlace::Anywhere),
         };
         if let (Some(Value::Text(text)), Some(whereabouts)) = (route.constant(), whereabouts) {
             self.routes.written.push((text.clone(), span, whereabouts));
         }
         StatementKind::Follow {
             route: Box::new(route),
-            in_key: self.scope.context == Context::Key,
+            in_key: self.scope.context == BodyKind::Key,
         }
     }
 
@@ -265,7 +266,7 @@ impl Resolver<'_> {
             StatementKind::Invalid
         } else if self.scope.enclosures.contains(&Enclosure::Search) {
             self.refuse_statement(problem::leaves_search(span, "`return`"))
-        } else if self.scope.context == Context::Script {
+        } else if self.scope.context == BodyKind::Script {
             let help = "`print` shows a value, `break` leaves a loop and `stop` ends the walk";
             self.refuse_statement(problem::misplaced(
                 span,

@@ -1,7 +1,7 @@
 //! Defining and naming worlds.
 
 use super::Resolver;
-use super::scope::{Context, Enclosure};
+use super::scope::{BodyKind, Enclosure};
 use crate::check::definition::{Definition, Item, Setting, Values, contradictions};
 use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind};
 use crate::check::{BUILT_IN_WORLDS, BodyId, VariableId, WorldId, problem};
@@ -205,7 +205,7 @@ impl Resolver<'_> {
             span: name.span,
             ..Definition::default()
         };
-        self.scope.enter(Context::Settings, Some(id));
+        self.scope.enter(BodyKind::Settings, Some(id));
         self.scope.open_block();
         for setting in written {
             if let SettingKind::Like(parent) = setting.kind {
@@ -255,7 +255,7 @@ impl Resolver<'_> {
             Some(values) => Values::Known(values),
             None => Values::Computed(self.add_body(
                 String::new(),
-                Context::Settings,
+                BodyKind::Settings,
                 Vec::new(),
                 vec![statement].into(),
             )),
@@ -390,7 +390,7 @@ impl Resolver<'_> {
             } => {
                 let title = format!("key {}", shorten(self.sources.slice(text.span), 40));
                 let text = self.expect(text, LABEL);
-                let (body, captured) = self.body(title, Context::Key, number.as_slice(), |this| {
+                let (body, captured) = self.body(title, BodyKind::Key, number.as_slice(), |this| {
                     this.block(block)
                 });
                 let means = if number.is_none() {
@@ -413,7 +413,7 @@ impl Resolver<'_> {
             SettingKind::Rule(event, block) => {
                 let title = format!("`on {}`", event.keyword());
                 let (body, captured) =
-                    self.body(title, Context::Rule, &[], |this| this.block(block));
+                    self.body(title, BodyKind::Rule, &[], |this| this.block(block));
                 (
                     Setting::Rule(*event, body),
                     variables(&captured, span).collect(),
@@ -444,7 +444,7 @@ impl Resolver<'_> {
     }
 
     fn answer(&mut self, value: &ast::Expr) -> (BodyId, Vec<VariableId>) {
-        self.body("`answer`".into(), Context::Rule, &[], |this| {
+        self.body("`answer`".into(), BodyKind::Rule, &[], |this| {
             let kind = StatementKind::Return(Some(this.boxed(value, Kinds::ANY)));
             Block::from(vec![Statement {
                 kind,

@@ -18,7 +18,7 @@ struct Argument<'t> {
     span: Span,
 }
 
-pub(super) struct Command {
+pub(super) struct ReplCommand {
     pub name: &'static str,
     pub argument: &'static str,
     pub help: &'static str,
@@ -30,8 +30,8 @@ const fn command(
     argument: &'static str,
     run: fn(&mut Repl, Argument) -> Done,
     help: &'static str,
-) -> Command {
-    Command {
+) -> ReplCommand {
+    ReplCommand {
         name,
         argument,
         help,
@@ -40,7 +40,7 @@ const fn command(
 }
 
 #[rustfmt::skip]
-pub(super) const COMMANDS: &[Command] = &[
+pub(super) const COMMANDS: &[ReplCommand] = &[
     command(":help", "[NAME]", explain, "explain a keyword, a setting or a built-in"),
     command(":worlds", "", worlds, "list the worlds"),
     command(":show", "", |repl, _| Ok(repl.app.console.show(&repl.evaluator().scene())?), "draw the map"),
@@ -53,7 +53,7 @@ pub(super) const COMMANDS: &[Command] = &[
     command(":quit", "", quit, "leave, as Ctrl-D does"),
 ];
 
-impl Command {
+impl ReplCommand {
     pub fn takes_file(&self) -> bool {
         self.argument == "FILE"
     }

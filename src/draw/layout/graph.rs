@@ -1,22 +1,22 @@
 //! Graphs on the page: round cells with roads between them.
 
 use super::embedding::place;
+use super::{Bounds, Spot};
 use super::{CELL, Extent, Layout};
-use super::{Frame, Spot};
 use crate::draw::view::View;
 use crate::world::{CellId, Crossing, SideOf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const RADIUS: f64 = 0.42 * CELL;
 
-pub(in crate::draw) struct Graph {
+pub(in crate::draw) struct GraphLayout {
     centres: Vec<Spot>,
     /// The middle of the road from each side.
     doors: FxHashMap<SideOf, Spot>,
 }
 
-impl Graph {
-    pub fn new(view: View) -> Graph {
+impl GraphLayout {
+    pub fn new(view: View) -> GraphLayout {
         let cells = view.terrain().cells();
         let behind = |(cell, side): SideOf| match view.terrain().cross(cell, side) {
             Crossing::Neighbour { cell, side, .. } => Some((cell, side)),
@@ -75,12 +75,12 @@ impl Graph {
                 }
             }
         }
-        Graph { centres, doors }
+        GraphLayout { centres, doors }
     }
 
     pub fn extent(&self) -> Extent {
         let frame =
-            Frame::around(self.centres.iter().chain(self.doors.values()).copied()).grown(RADIUS);
+            Bounds::around(self.centres.iter().chain(self.doors.values()).copied()).grown(RADIUS);
         Extent {
             frame,
             cells: (0..self.centres.len() as u32).map(CellId).collect(),
@@ -90,7 +90,7 @@ impl Graph {
     }
 }
 
-impl Layout for Graph {
+impl Layout for GraphLayout {
     fn centre(&self, cell: CellId) -> Spot {
         self.centres.get(cell.index()).copied().unwrap_or_default()
     }

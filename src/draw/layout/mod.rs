@@ -6,8 +6,8 @@ mod spot;
 mod tiles;
 mod unfolding;
 
-pub(super) use graph::Graph;
-pub(super) use spot::{Frame, Spot};
+pub(super) use graph::GraphLayout;
+pub(super) use spot::{Bounds, Spot};
 pub(super) use tiles::{MOST_OUTLINED, Tiles};
 pub(super) use unfolding::Unfolding;
 
@@ -49,7 +49,7 @@ pub(super) trait Layout {
 
 /// What is on the page.
 pub(super) struct Extent {
-    pub frame: Frame,
+    pub frame: Bounds,
     /// The cells whose floor is drawn, in reading order.
     pub cells: Vec<CellId>,
     /// The world goes on past the frame.

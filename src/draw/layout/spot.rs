@@ -77,18 +77,18 @@ impl Spot {
 
 /// A rectangle on the page.
 #[derive(Clone, Copy)]
-pub(in crate::draw) struct Frame {
+pub(in crate::draw) struct Bounds {
     pub low: Spot,
     pub high: Spot,
 }
 
-impl Frame {
-    pub fn around(spots: impl IntoIterator<Item = Spot>) -> Frame {
-        let frames = spots.into_iter().map(|spot| Frame {
+impl Bounds {
+    pub fn around(spots: impl IntoIterator<Item = Spot>) -> Bounds {
+        let frames = spots.into_iter().map(|spot| Bounds {
             low: spot,
             high: spot,
         });
-        let joined = frames.reduce(|Frame { low, high }, Frame { low: spot, .. }| Frame {
+        let joined = frames.reduce(|Bounds { low, high }, Bounds { low: spot, .. }| Bounds {
             low: Spot {
                 x: low.x.min(spot.x),
                 y: low.y.min(spot.y),
@@ -98,21 +98,21 @@ impl Frame {
                 y: high.y.max(spot.y),
             },
         });
-        joined.unwrap_or(Frame {
+        joined.unwrap_or(Bounds {
             low: Spot::default(),
             high: Spot::default(),
         })
     }
 
-    pub fn grown(self, by: f64) -> Frame {
-        Frame {
+    pub fn grown(self, by: f64) -> Bounds {
+        Bounds {
             low: self.low - Spot { x: by, y: by },
             high: self.high + Spot { x: by, y: by },
         }
     }
 
     /// The part of it that lies in `other`.
-    pub fn within(self, other: Frame) -> Frame {
+    pub fn within(self, other: Bounds) -> Bounds {
         let low = Spot {
             x: self.low.x.max(other.low.x),
             y: self.low.y.max(other.low.y),
@@ -121,7 +121,7 @@ impl Frame {
             x: self.high.x.min(other.high.x),
             y: self.high.y.min(other.high.y),
         };
-        Frame { low, high }
+        Bounds { low, high }
     }
 
     pub fn size(self) -> Spot {
@@ -133,7 +133,7 @@ impl Frame {
     }
 
     pub fn corners(self) -> [Spot; 4] {
-        let Frame { low, high } = self;
+        let Bounds { low, high } = self;
         [
             low,
             Spot { y: low.y, ..high },

@@ -1,7 +1,7 @@
 //! Tilings on the page, with their true outlines.
 
+use super::{Bounds, Spot};
 use super::{CELL, Extent, Layout};
-use super::{Frame, Spot};
 use crate::draw::view::View;
 use crate::world::{CellId, Place, Point, SideOf};
 
@@ -47,7 +47,7 @@ impl<'s> Tiles<'s> {
         };
         let outlines: Vec<Vec<Spot>> = (0..tiling.tiles()).map(outline).collect();
         let is_upright =
-            |corners: &Vec<Spot>| Frame::around(corners.iter().copied()).corners() == corners[..];
+            |corners: &Vec<Spot>| Bounds::around(corners.iter().copied()).corners() == corners[..];
         Some(Tiles {
             view,
             origin: terrain.place(view.walk.pose.cell)?,
@@ -90,7 +90,7 @@ impl<'s> Tiles<'s> {
         );
         drop(terrain);
         if !is_endless && !mapped.is_empty() {
-            let frame = Frame::around(mapped.iter().flat_map(|&cell| self.outline(cell)));
+            let frame = Bounds::around(mapped.iter().flat_map(|&cell| self.outline(cell)));
             return Extent {
                 frame,
                 cells: mapped,
@@ -110,7 +110,7 @@ impl<'s> Tiles<'s> {
             .chain(written)
             .chain(view.reached(most))
             .chain(mapped.iter().copied());
-        let frame = Frame::around(
+        let frame = Bounds::around(
             notable
                 .map(|cell| self.centre(cell))
                 .filter(|spot| spot.length() < FURTHEST),
@@ -140,7 +140,7 @@ impl<'s> Tiles<'s> {
     }
 
     /// The cells whose middle is in `frame`, unless more than `most` may be.
-    pub fn cells_in(&self, frame: Frame, most: usize) -> Option<Vec<CellId>> {
+    pub fn cells_in(&self, frame: Bounds, most: usize) -> Option<Vec<CellId>> {
         let [a, b] = self.periods;
         let in_periods = |spot: Spot| {
             Spot {
@@ -152,7 +152,7 @@ impl<'s> Tiles<'s> {
             .centres
             .iter()
             .flat_map(|&centre| frame.corners().map(|corner| in_periods(corner - centre)));
-        let range = Frame::around(corners).grown(1.0);
+        let range = Bounds::around(corners).grown(1.0);
         if range.size().x * range.size().y * self.centres.len() as f64 > most as f64 {
             return None;
         }

@@ -2,7 +2,7 @@
 //! half a turn about their common side. That unfolds a solid into a net, and a hyperbolic tiling
 //! into the Poincaré disc.
 
-use super::{CELL, Extent, Frame, Layout, Spot};
+use super::{Bounds, CELL, Extent, Layout, Spot};
 use crate::draw::view::{Border, View};
 use crate::world::{CellId, Crossing, SideOf};
 use rustc_hash::FxHashMap;
@@ -175,8 +175,8 @@ impl Unfolding {
 
     pub fn extent(&self) -> Extent {
         let frame = match self.horizon() {
-            Some(radius) => Frame::around([ZERO]).grown(radius),
-            None => Frame::around(self.cells.iter().flat_map(|&cell| self.outline(cell))),
+            Some(radius) => Bounds::around([ZERO]).grown(radius),
+            None => Bounds::around(self.cells.iter().flat_map(|&cell| self.outline(cell))),
         };
         Extent {
             frame,

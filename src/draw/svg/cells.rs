@@ -1,8 +1,8 @@
 //! The cells of a drawing, and what is on them.
 
 use super::pen::Pen;
-use super::{Drawing, LEGIBLE, Style};
-use crate::draw::layout::{CELL, Frame, MOST_OUTLINED, Spot};
+use super::{Illustration, LEGIBLE, Style};
+use crate::draw::layout::{Bounds, CELL, MOST_OUTLINED, Spot};
 use crate::draw::view::Border;
 use crate::world::{CellId, Crossing, SideOf};
 use std::collections::BTreeMap;
@@ -24,13 +24,13 @@ const SHADES: [&str; 12] = [
     "#76a5e0", "#7995dd", "#7f85d6", "#8674cb",
 ];
 
-impl Drawing<'_> {
+impl Illustration<'_> {
     fn shapes(&self, cells: &[CellId], in_runs: bool) -> Pen {
         let (layout, mut pen) = (self.layout, Pen::default());
         if in_runs {
             let mut boxes: Vec<_> = cells
                 .iter()
-                .map(|&cell| Frame::around(layout.outline(cell)))
+                .map(|&cell| Bounds::around(layout.outline(cell)))
                 .collect();
             boxes.sort_unstable_by(|a, b| {
                 a.low
@@ -40,7 +40,7 @@ impl Drawing<'_> {
             });
             for run in boxes.chunk_by(|a, b| a.corners()[1].rounded() == b.low.rounded()) {
                 pen.shape(
-                    &Frame {
+                    &Bounds {
                         low: run[0].low,
                         high: run[run.len() - 1].high,
                     }

@@ -6,11 +6,11 @@ mod pen;
 mod seams;
 mod walks;
 
-use super::layout::{CELL, Extent, Graph, Layout, Tiles, Unfolding};
+use super::layout::{CELL, Extent, GraphLayout, Layout, Tiles, Unfolding};
 use super::view::{Survey, View};
 use crate::walker::Scene;
 use crate::world::CellId;
-use page::Page;
+use page::Sheet;
 
 /// Labels are written on cells of at least so many pixels.
 const LEGIBLE: f64 = 10.0;
@@ -30,8 +30,8 @@ enum Style {
     Graph,
 }
 
-struct Drawing<'d> {
-    page: Page,
+struct Illustration<'d> {
+    page: Sheet,
     view: View<'d>,
     layout: &'d dyn Layout,
     extent: Extent,
@@ -49,24 +49,25 @@ pub(crate) fn svg(scene: &Scene, room: usize) -> Option<String> {
         } else {
             Style::Outlines
         };
-        return Drawing::new(view, &tiles, tiles.extent(most_cells), style).finish(room);
+        return Illustration::new(view, &tiles, tiles.extent(most_cells), style).finish(room);
     }
     if let Some(unfolding) = Unfolding::round_walk(view) {
-        return Drawing::new(view, &unfolding, unfolding.extent(), Style::Outlines).finish(room);
+        return Illustration::new(view, &unfolding, unfolding.extent(), Style::Outlines)
+            .finish(room);
     }
     let cells = view.terrain().mapped_numbers();
-    let graph = (cells <= most_cells).then(|| Graph::new(view))?;
-    Drawing::new(view, &graph, graph.extent(), Style::Graph).finish(room)
+    let graph = (cells <= most_cells).then(|| GraphLayout::new(view))?;
+    Illustration::new(view, &graph, graph.extent(), Style::Graph).finish(room)
 }
 
-impl<'d> Drawing<'d> {
+impl<'d> Illustration<'d> {
     fn new(
         view: View<'d>,
         layout: &'d dyn Layout,
         mut extent: Extent,
         style: Style,
-    ) -> Drawing<'d> {
-        let pixel = Page::pixel_for(extent.frame);
+    ) -> Illustration<'d> {
+        let pixel = Sheet::pixel_for(extent.frame);
         let for_signs = if extent.is_cropped { 0.0 } else { 0.65 * CELL };
         let for_small_cells = if pixel > CELL / 12.0 {
             24.0 * pixel
@@ -77,8 +78,8 @@ impl<'d> Drawing<'d> {
         if extent.is_sketch {
             extent.frame = frame;
         }
-        Drawing {
-            page: Page::new(frame, pixel, &view.caption()),
+        Illustration {
+            page: Sheet::new(frame, pixel, &view.caption()),
             view,
             layout,
             extent,

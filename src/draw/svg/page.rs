@@ -1,14 +1,14 @@
 //! The elements of an SVG document.
 
 use super::pen::{Pen, short};
-use crate::draw::layout::{CELL, Frame, Spot};
+use crate::draw::layout::{Bounds, CELL, Spot};
 use std::fmt::Write;
 
 const CELL_PIXELS: f64 = 56.0;
 const MOST_PIXELS: f64 = 1400.0;
 const LEAST_PIXELS: f64 = 40.0;
 
-pub(super) struct Page {
+pub(super) struct Sheet {
     text: String,
     /// The size of a pixel in the units of the page.
     pub pixel: f64,
@@ -29,13 +29,13 @@ fn escaped(text: &str) -> String {
         })
 }
 
-impl Page {
+impl Sheet {
     /// The size of a pixel, if `frame` is to fit on a page.
-    pub fn pixel_for(frame: Frame) -> f64 {
+    pub fn pixel_for(frame: Bounds) -> f64 {
         (CELL / CELL_PIXELS).max(frame.size().x.max(frame.size().y) / MOST_PIXELS)
     }
 
-    pub fn new(frame: Frame, pixel: f64, title: &str) -> Page {
+    pub fn new(frame: Bounds, pixel: f64, title: &str) -> Sheet {
         let lacking = |length: f64| (LEAST_PIXELS * pixel - length).max(0.0) / 2.0;
         let margin = Spot {
             x: lacking(frame.size().x),
@@ -51,7 +51,7 @@ impl Page {
              <rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n",
             escaped(title)
         );
-        Page { text, pixel }
+        Sheet { text, pixel }
     }
 
     /// So much of a cell, but no less than so many pixels.

@@ -1,7 +1,7 @@
 //! Matching signs on the two ends of each seam: a colour, a letter, and arrows that meet when it is
 //! glued.
 
-use super::page::Page;
+use super::page::Sheet;
 use super::pen::Pen;
 use crate::draw::layout::{CELL, Layout, Spot};
 use crate::draw::view::{Border, View};
@@ -112,7 +112,7 @@ fn letter(nth: usize) -> String {
 
 /// More than `most` sides are only coloured, since nobody could tell their signs apart.
 pub(super) fn draw(
-    page: &mut Page,
+    page: &mut Sheet,
     view: View,
     layout: &dyn Layout,
     cells: &[CellId],

@@ -1,7 +1,7 @@
 //! The walks of a drawing: their paths, their starts and their walkers.
 
 use super::pen::Pen;
-use super::{Drawing, Style};
+use super::{Illustration, Style};
 use crate::draw::layout::{CELL, Spot};
 use crate::walker::{Stride, Walk};
 use crate::world::{CellId, SideOf};
@@ -15,7 +15,7 @@ const OTHERS: [&str; 6] = [
     "#2563eb", "#9333ea", "#0d9488", "#db2777", "#65a30d", "#92400e",
 ];
 
-impl Drawing<'_> {
+impl Illustration<'_> {
     pub(super) fn visited(&self) -> Vec<CellId> {
         let of_walk = |walk: &Walk| {
             walk.path

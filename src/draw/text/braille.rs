@@ -2,7 +2,7 @@
 
 use super::canvas::{Canvas, Ink, SHADES, fitted};
 use crate::draw::Screen;
-use crate::draw::layout::{CELL, Frame, Layout, Spot, Tiles, Unfolding};
+use crate::draw::layout::{Bounds, CELL, Layout, Spot, Tiles, Unfolding};
 use crate::draw::view::{Border, View};
 use crate::walker::Walk;
 use crate::world::{CellId, SideOf};
@@ -24,7 +24,7 @@ struct Dots<'d> {
     view: View<'d>,
     layout: &'d dyn Layout,
     /// The part of the page that is shown, and how many dots a unit of it is.
-    frame: Frame,
+    frame: Bounds,
     zoom: f64,
     characters: Vec<Vec<(u8, Ink)>>,
 }
@@ -41,9 +41,9 @@ pub(super) fn draw(view: View, screen: Screen) -> Option<Canvas> {
     if let Some(tiles) = Tiles::new(view) {
         let zoom = CELL_DOTS / CELL;
         let reach = room * (0.5 / zoom);
-        let window = Frame::around([tiles.centre(here) - reach, tiles.centre(here) + reach]);
+        let window = Bounds::around([tiles.centre(here) - reach, tiles.centre(here) + reach]);
         let cells = tiles.cells_in(window.grown(2.0 * CELL), MOST_CELLS)?;
-        let drawn = Frame::around(cells.iter().flat_map(|&cell| tiles.outline(cell)));
+        let drawn = Bounds::around(cells.iter().flat_map(|&cell| tiles.outline(cell)));
         return Some(Dots::new(view, &tiles, window.within(drawn), zoom).finish(&cells));
     }
     let unfolding = Unfolding::round_walker(view)?;
@@ -56,7 +56,7 @@ pub(super) fn draw(view: View, screen: Screen) -> Option<Canvas> {
 }
 
 impl<'d> Dots<'d> {
-    fn new(view: View<'d>, layout: &'d dyn Layout, frame: Frame, zoom: f64) -> Dots<'d> {
+    fn new(view: View<'d>, layout: &'d dyn Layout, frame: Bounds, zoom: f64) -> Dots<'d> {
         let size = frame.size() * zoom;
         let line = vec![(0, Ink::Plain); size.x.round() as usize / 2 + 1];
         Dots {

@@ -41,10 +41,10 @@ impl Ink {
 
 /// What starts in one column. It is empty where a wide character covers it.
 #[derive(Clone)]
-struct Spot(String, Ink);
+struct Glyph(String, Ink);
 
 #[derive(Default)]
-pub(super) struct Canvas(Vec<Vec<Spot>>);
+pub(super) struct Canvas(Vec<Vec<Glyph>>);
 
 /// `text`, cut to so many columns.
 pub(super) fn fitted(text: &str, columns: usize) -> String {
@@ -64,7 +64,7 @@ impl Canvas {
     pub fn put(&mut self, line: usize, column: usize, text: &str, ink: Ink) {
         self.0.resize(self.0.len().max(line + 1), Vec::new());
         let (spots, end) = (&mut self.0[line], column + text.width());
-        spots.resize(spots.len().max(end), Spot(" ".into(), Ink::Plain));
+        spots.resize(spots.len().max(end), Glyph(" ".into(), Ink::Plain));
         // What is left of a piece that is written into becomes blank, so that its line keeps its
         // width.
         let before = (0..=column)
@@ -74,9 +74,9 @@ impl Canvas {
         let after = (end..spots.len())
             .find(|&at| !spots[at].0.is_empty())
             .unwrap_or(spots.len());
-        spots[before..after].fill(Spot(" ".into(), Ink::Plain));
+        spots[before..after].fill(Glyph(" ".into(), Ink::Plain));
         for (nth, spot) in spots[column..end].iter_mut().enumerate() {
-            *spot = Spot(
+            *spot = Glyph(
                 if nth == 0 {
                     text.to_owned()
                 } else {

@@ -38,7 +38,7 @@ const HEXAGON: [Bearing; 6] = [
     Bearing([-1, -1], "↖", "╲"),
 ];
 
-struct Grid<'s> {
+struct GridPicture<'s> {
     view: View<'s>,
     bearings: &'static [Bearing],
     origin: Place,
@@ -61,7 +61,7 @@ pub(super) fn draw(view: View, screen: Screen) -> Option<(Canvas, bool)> {
     };
     let (origin, is_endless) = (terrain.place(view.walk.pose.cell)?, terrain.is_endless());
     drop(terrain);
-    let mut grid = Grid {
+    let mut grid = GridPicture {
         view,
         bearings,
         origin,
@@ -118,7 +118,7 @@ pub(super) fn draw(view: View, screen: Screen) -> Option<(Canvas, bool)> {
     Some((grid.canvas, is_cropped))
 }
 
-impl Grid<'_> {
+impl GridPicture<'_> {
     fn cells(&self, [across, down]: [RangeInclusive<i64>; 2]) -> Vec<(Offset, CellId)> {
         let offsets = down.flat_map(|down| across.clone().map(move |across| [across, down]));
         let cell = |[across, down]: Offset| {

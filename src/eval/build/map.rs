@@ -10,7 +10,7 @@ use crate::report::text::graphemes;
 use crate::value::{Context, Kinds, Text, Value};
 
 use crate::world::{
-    Board, Edge, Field, Labels, Layout, MOST_CELLS, MapBuilder, MapFlaw, Maze, MazeFlaw, Tiling,
+    Board, Edge, Labels, MOST_CELLS, MapBuilder, MapFlaw, Maze, MazeFlaw, Patch, RowLayout, Tiling,
 };
 
 pub(super) fn too_many_cells(at: Span) -> Problem {
@@ -40,16 +40,16 @@ pub(super) fn map(
     (map, at): &(Value, Span),
     mut tiling: Tiling,
     edge: Edge,
-) -> Fallible<(Field, Labels, Drawing)> {
+) -> Fallible<(Patch, Labels, Drawing)> {
     let at = *at;
     if !tiling.is_squares() && !tiling.is_hexagons() {
         runtime.warn(problem::map_is_squares(at))?;
         tiling = Tiling::regular(4).map_err(|_| problem::intricate_tiling(at))?;
     }
     let mut builder = MapBuilder::new(match rows(map).next() {
-        _ if tiling.is_squares() => Layout::Direct,
-        Some(Value::List(_)) => Layout::Staggered,
-        _ => Layout::Spaced(0),
+        _ if tiling.is_squares() => RowLayout::Direct,
+        Some(Value::List(_)) => RowLayout::Staggered,
+        _ => RowLayout::Spaced(0),
     });
     for (row, value) in rows(map).enumerate() {
         let mut site = runtime.site(at);
@@ -88,8 +88,8 @@ pub(super) fn map(
     if builder.is_empty() {
         return Err(problem::empty_map(at));
     }
-    let (field, labels) = builder.finish(tiling, edge);
-    Ok((field, labels, Drawing::Map(map.clone(), at)))
+    let (patch, labels) = builder.finish(tiling, edge);
+    Ok((patch, labels, Drawing::Map(map.clone(), at)))
 }
 
 pub(super) fn maze(
@@ -139,9 +139,9 @@ pub(super) fn maze(
         .map_err(|(flaw, row, col)| misdrawn(flaw, at).caused_by(span_at(row, col)))?;
 
     let squares = Tiling::regular(4).map_err(|_| problem::intricate_tiling(at))?;
-    let field = Field::rectangle(squares, maze.width.into(), maze.height.into(), edge)
+    let patch = Patch::rectangle(squares, maze.width.into(), maze.height.into(), edge)
         .ok_or_else(|| too_many_cells(at))?;
-    let mut board = Board::of_field(field).map_err(|_| problem::no_rim(at, "this maze"))?;
+    let mut board = Board::of_patch(patch).map_err(|_| problem::no_rim(at, "this maze"))?;
     maze.walls.iter().for_each(|&side| board.wall(side));
     let mut labels = Labels::default();
     maze.labels.iter().for_each(|label| labels.push(label));

@@ -13,7 +13,7 @@ use crate::report::text::graphemes;
 use crate::value::{Text, Value};
 use crate::walker::Ground;
 use crate::world::{
-    Board, Curvature, Edge, Field, Labels, MOST_COORDINATE, MOST_ORDER, NetFlaw, Point, Regular,
+    Board, Curvature, Edge, Labels, MOST_COORDINATE, MOST_ORDER, NetFlaw, Patch, Point, Regular,
     Terrain, Tiling, TilingFlaw,
 };
 use std::cell::RefCell;
@@ -67,7 +67,7 @@ fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, D
             }
         }
     };
-    let (field, labels, drawing) = match shape.map(|said| (said.setting, said)) {
+    let (patch, labels, drawing) = match shape.map(|said| (said.setting, said)) {
         Some((Setting::Map, said)) => map::map(runtime, &said.values[0], tiling, edge)?,
         Some((Setting::Size, said)) => (
             rectangle(runtime, said, tiling, edge)?,
@@ -86,12 +86,12 @@ fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, D
         }
         None if needs_rim => return Err(problem::no_rim(edge_at, "an endless world")),
         None => (
-            Field::endless(tiling, edge),
+            Patch::endless(tiling, edge),
             Labels::default(),
             Drawing::None,
         ),
     };
-    let board = Board::of_field(field).map_err(|flaw| no_net(&flaw, edge_at, shape))?;
+    let board = Board::of_patch(patch).map_err(|flaw| no_net(&flaw, edge_at, shape))?;
     Ok((board, labels, drawing))
 }
 
@@ -102,18 +102,18 @@ fn order((value, at): &(Value, Span), what: &str) -> Fallible<u32> {
     }
 }
 
-fn rectangle(runtime: &mut Runtime, size: &Said, tiling: Tiling, edge: Edge) -> Fallible<Field> {
+fn rectangle(runtime: &mut Runtime, size: &Said, tiling: Tiling, edge: Edge) -> Fallible<Patch> {
     let (width, height) = (size.values[0].0.number(), size.values[1].0.number());
     if width < 1 || height < 1 {
         return Err(problem::empty_size(size.span, width, height));
     }
-    let field = Field::rectangle(tiling, width as u64, height as u64, edge)
+    let patch = Patch::rectangle(tiling, width as u64, height as u64, edge)
         .ok_or_else(|| too_many_cells(size.span))?;
     // Only its rim is gone through.
     runtime
         .site(size.span)
         .scan((width + height) as usize * 16)?;
-    Ok(field)
+    Ok(patch)
 }
 
 fn no_net(flaw: &NetFlaw, edge: Span, shape: Option<&Said>) -> Problem {

@@ -12,7 +12,7 @@ use crate::syntax::ast::Event;
 use crate::syntax::keyword::Keyword;
 use crate::value::{self, Kinds};
 use crate::walker::{
-    Dijkstra, Flood, Ground, Keep, Moment, Outcome, Pose, Search, State, Watch, Way,
+    Dijkstra, Flood, Ground, Keep, Moment, Pose, Search, SearchEnd, State, Watch, Way,
 };
 use crate::world::Side;
 use std::rc::Rc;
@@ -323,7 +323,7 @@ impl Machine<'_> {
         let Some(searching) = &state.walkers.current.searching else {
             return Ok(());
         };
-        let Outcome {
+        let SearchEnd {
             start,
             moments,
             end,

@@ -2,7 +2,7 @@
 
 use super::queue::Queue;
 use super::ways::{Moves, Ways, WaysFlaw};
-use super::{Keep, Outcome, State, StateId, store};
+use super::{Keep, SearchEnd, State, StateId, store};
 
 use crate::walker::{Ground, Moment, Pose, Walk};
 use crate::world::{CellId, CellLog, Side, SparseMap};
@@ -18,17 +18,17 @@ const MIRRORED: u32 = 1 << 31;
 const HAD_TURN: u32 = 1 << 30;
 
 #[derive(Clone, Copy)]
-struct Node {
+struct StateRecord {
     cost: i64,
     cell: CellId,
     /// The side faced, with [`MIRRORED`] and [`HAD_TURN`].
     flags: u32,
 }
 
-impl Node {
+impl StateRecord {
     #[inline]
-    fn new(pose: Pose, cost: i64) -> Node {
-        Node {
+    fn new(pose: Pose, cost: i64) -> StateRecord {
+        StateRecord {
             cost,
             cell: pose.cell,
             flags: pose.side.0 | if pose.mirrored { MIRRORED } else { 0 },
@@ -38,7 +38,7 @@ impl Node {
 
 /// The first cheapest move to a state.
 #[derive(Clone)]
-struct Arrival {
+struct FirstMove {
     from: Option<StateId>,
     moments: std::ops::Range<u32>,
 }
@@ -53,10 +53,10 @@ pub(crate) struct Dijkstra {
     /// one.
     layers: Vec<SparseMap<u32>>,
     hashed: FxHashMap<(CellId, u32, u32), u32>,
-    nodes: Vec<Node>,
+    nodes: Vec<StateRecord>,
     carried: Vec<u32>,
     steps: Vec<u64>,
-    arrivals: Vec<Arrival>,
+    arrivals: Vec<FirstMove>,
     moments: Vec<Moment>,
     moves: Moves,
     queue: Queue,
@@ -103,7 +103,7 @@ impl Dijkstra {
     /// move.
     #[inline]
     pub fn offer(&mut self, pose: Pose, carried: u32, cost: i64, walk: &Walk) {
-        let node = Node::new(pose, cost);
+        let node = StateRecord::new(pose, cost);
         let key = if self.stride == 0 { 0 } else { node.flags };
         let stride = self.stride.max(1);
         let slot = pose.cell.index() * stride as usize + key as usize;
@@ -161,7 +161,7 @@ impl Dijkstra {
             store(
                 &mut self.arrivals,
                 state,
-                Arrival {
+                FirstMove {
                     from: self.current,
                     moments: first..self.moments.len() as u32,
                 },
@@ -220,7 +220,7 @@ impl Dijkstra {
 
     #[inline]
     fn state(&self, state: StateId, ground: &Ground) -> State {
-        let Node { cost, cell, flags } = self.nodes[state.index()];
+        let StateRecord { cost, cell, flags } = self.nodes[state.index()];
         let side = Side(flags & !(MIRRORED | HAD_TURN));
         State {
             pose: Pose {
@@ -239,7 +239,7 @@ impl Dijkstra {
         !self.goals.is_empty()
     }
 
-    pub(super) fn outcome(&self, sought: bool, ground: &Ground) -> Outcome {
+    pub(super) fn outcome(&self, sought: bool, ground: &Ground) -> SearchEnd {
         let end = if sought {
             self.goals.first().copied()
         } else {
@@ -258,7 +258,7 @@ impl Dijkstra {
                 &self.moments[arrival.moments.start as usize..arrival.moments.end as usize],
             );
         }
-        Outcome {
+        SearchEnd {
             start: self.state(states[states.len() - 1], ground).pose,
             moments,
             end: self.state(end, ground),

@@ -1,7 +1,7 @@
 //! Breadth-first search, where a state is a cell and each move is one step at cost 1. No later
 //! offer of a cell can be cheaper, so a bit for each cell and two levels of states are enough.
 
-use super::{Keep, Outcome, State, StateId};
+use super::{Keep, SearchEnd, State, StateId};
 
 use crate::walker::{Ground, Moment, Pose, Way};
 use crate::world::{CellId, CellLog, Side, SparseMap};
@@ -10,7 +10,7 @@ const BITS: usize = u64::BITS as usize;
 
 /// The step that first led to a state.
 #[derive(Clone, Copy)]
-struct Arrival {
+struct FirstStep {
     from: StateId,
     side: Side,
 }
@@ -38,7 +38,7 @@ pub(crate) struct Flood {
     cheaper: usize,
     goal: Option<Turn>,
     /// For each state but the starts.
-    arrivals: Vec<Arrival>,
+    arrivals: Vec<FirstStep>,
     /// For each cell, its cost plus one.
     costs: SparseMap<u32>,
     pub(super) reached: CellLog,
@@ -101,7 +101,7 @@ impl Flood {
         self.next_level.push(to);
         if self.keep.way {
             let from = self.turn().state;
-            self.arrivals.push(Arrival { from, side });
+            self.arrivals.push(FirstStep { from, side });
         }
     }
 
@@ -145,7 +145,7 @@ impl Flood {
         self.goal.is_some()
     }
 
-    pub(super) fn outcome(&self, sought: bool, ground: &mut Ground) -> Outcome {
+    pub(super) fn outcome(&self, sought: bool, ground: &mut Ground) -> SearchEnd {
         let first = Turn {
             state: StateId(0),
             pose: self.starts[0],
@@ -172,7 +172,7 @@ impl Flood {
             pose = ground.step(Pose { side, ..pose }).unwrap_or(pose);
             moments.push(Moment::Step(Way::Forward, pose));
         }
-        Outcome {
+        SearchEnd {
             start,
             moments,
             end: end.state(),

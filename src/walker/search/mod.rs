@@ -56,7 +56,7 @@ pub(crate) struct State {
 }
 
 /// The first cheapest way to the state that a search ends in.
-pub(crate) struct Outcome {
+pub(crate) struct SearchEnd {
     pub start: Pose,
     pub moments: Vec<Moment>,
     pub end: State,
@@ -94,7 +94,7 @@ impl Search {
 
     /// It ends in the first goal if goals were `sought`, or else in the first start; and if none
     /// were, in the state that had the last turn. There must be a start.
-    pub fn outcome(&self, sought: bool, ground: &mut Ground) -> Outcome {
+    pub fn outcome(&self, sought: bool, ground: &mut Ground) -> SearchEnd {
         match self {
             Search::Dijkstra(search) => search.outcome(sought, ground),
             Search::Flood(flood) => flood.outcome(sought, ground),

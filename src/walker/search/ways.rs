@@ -31,7 +31,7 @@ pub(super) struct Moves {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Progress {
+enum Counting {
     Unseen,
     Open,
     Counted,
@@ -59,7 +59,7 @@ impl Moves {
         starts: usize,
         cell_of: impl Fn(StateId) -> CellId,
     ) -> Ways {
-        let mut progress = vec![Progress::Unseen; self.latest.len()];
+        let mut progress = vec![Counting::Unseen; self.latest.len()];
         let mut counts = vec![0_u64; self.latest.len()];
         let mut cells = SparseMap::default();
         let mut is_endless = false;
@@ -67,20 +67,20 @@ impl Moves {
         for &goal in goals.iter().filter(|goal| goal.index() < self.latest.len()) {
             let mut open = vec![(goal, self.latest[goal.index()])];
             while let Some((state, next)) = open.pop() {
-                if progress[state.index()] == Progress::Unseen {
-                    progress[state.index()] = Progress::Open;
+                if progress[state.index()] == Counting::Unseen {
+                    progress[state.index()] = Counting::Open;
                     counts[state.index()] = u64::from(state.index() < starts);
                     cells.set(cell_of(state).index(), true);
                 }
                 let Some(Move { from, earlier }) = next.map(|next| self.moves[next as usize])
                 else {
-                    progress[state.index()] = Progress::Counted;
+                    progress[state.index()] = Counting::Counted;
                     continue;
                 };
-                if progress[from.index()] == Progress::Unseen {
+                if progress[from.index()] == Counting::Unseen {
                     open.extend([(state, next), (from, self.latest[from.index()])]);
                 } else {
-                    is_endless |= progress[from.index()] == Progress::Open;
+                    is_endless |= progress[from.index()] == Counting::Open;
                     counts[state.index()] =
                         counts[state.index()].saturating_add(counts[from.index()]);
                     open.push((state, earlier));

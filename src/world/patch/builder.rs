@@ -1,6 +1,6 @@
-//! Builds the field of a map, cell by cell.
+//! Builds the patch of a map, cell by cell.
 
-use super::{Edge, Field, Layout, MOST_CELLS, MOST_SLOTS, MapFlaw, Row, Rows};
+use super::{Edge, MOST_CELLS, MOST_SLOTS, MapFlaw, Patch, Row, RowLayout, Rows};
 use crate::world::explored::Explored;
 use crate::world::{CellId, Labels, Tiling};
 
@@ -10,11 +10,11 @@ pub(crate) struct MapBuilder {
     gaps: Vec<bool>,
     labels: Labels,
     cells: usize,
-    layout: Layout,
+    layout: RowLayout,
 }
 
 impl MapBuilder {
-    pub fn new(layout: Layout) -> Self {
+    pub fn new(layout: RowLayout) -> Self {
         Self {
             rows: Vec::new(),
             gaps: Vec::new(),
@@ -25,7 +25,7 @@ impl MapBuilder {
     }
 
     pub fn add(&mut self, row: usize, col: usize, label: &str) -> Result<(), MapFlaw> {
-        if let Layout::Spaced(parity) = &mut self.layout {
+        if let RowLayout::Spaced(parity) = &mut self.layout {
             let own = ((row + col) % 2) as i64;
             if self.cells > 0 && own != *parity {
                 return Err(MapFlaw::OffGrid);
@@ -69,7 +69,7 @@ impl MapBuilder {
             self.cells + labels.len() <= MOST_CELLS && self.gaps.len() + labels.len() < MOST_SLOTS;
         if !(is_plain
             && fits
-            && self.layout == Layout::Direct
+            && self.layout == RowLayout::Direct
             && row == self.rows.len()
             && !labels.is_empty())
         {
@@ -122,7 +122,7 @@ impl MapBuilder {
         self.rows.iter().all(|row| row.col == 0 && row.len == width)
     }
 
-    pub fn finish(mut self, tiling: Tiling, edge: Edge) -> (Field, Labels) {
+    pub fn finish(mut self, tiling: Tiling, edge: Edge) -> (Patch, Labels) {
         let width = self
             .rows
             .iter()
@@ -150,14 +150,14 @@ impl MapBuilder {
         };
         let beyond = (edge == Edge::Open).then(Explored::default);
         (
-            Field {
+            Patch {
                 layout: self.layout,
                 rows,
                 slots,
                 width,
                 gaps,
                 beyond,
-                ..Field::endless(tiling, edge)
+                ..Patch::endless(tiling, edge)
             },
             self.labels,
         )

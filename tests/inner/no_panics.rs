@@ -1,7 +1,9 @@
 //! No input makes the parsers, the checker, the evaluator, the reports or the pictures panic.
 
-use super::dice::{Dice, for_all};
-use super::{Run, grammar, scripts};
+use super::grammar;
+use super::support::dice::{Dice, for_all};
+use super::support::run::Run;
+use super::support::scripts;
 use crate::check::Purpose;
 use crate::draw::{self, Screen};
 use crate::eval::Options;

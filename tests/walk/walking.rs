@@ -1,4 +1,4 @@
-//! Cells, walkers and walks.
+//! Steps, turns, bumps and falls, and the cells round a walker.
 
 use crate::harness::{all_give, script};
 
@@ -140,5 +140,39 @@ fn walls_can_be_written_on_the_endless_plane() {
             "0,3",
         ),
         ("world plane; here.wall = true; 1; back; print here", "0,1"),
+    ]);
+}
+
+#[test]
+fn neighbours_are_found_through_seams() {
+    all_give(&[
+        (
+            r##"world w { map ["abc", "d#f", "ghi"]; walls "#" }; print join(c.label for c in around(find("b"))), len(touching(find("b")))"##,
+            "ca 4",
+        ),
+        (
+            r#"world w { map ["abc", "def", "ghi"]; edge wrap }; print next(here, "NW").label, distance(here, find("i")), width, height"#,
+            "i 2 3 3",
+        ),
+        (
+            r#"world w { map [" a", "bcde", " f"]; edge cube }; print len(touching(here)), distance(find("a"), find("f"))"#,
+            "4 2",
+        ),
+        (
+            "for m in [-32769, -32768, 32767, 32768, 0] { here.mark = m; print here.mark - m }",
+            "0\n0\n0\n0\n0",
+        ),
+        (
+            "world hex; 3; print distance(here, point(0, 0)), len(touching(here)), len(visited)",
+            "3 6 4",
+        ),
+        (
+            r##"world w { map "abc"; walls "#" }; find("b").label = "#"; 2; jump "c"; print trail, steps"##,
+            "ac 1",
+        ),
+        (
+            r#"world plane; face "E"; reflect("/"); print heading; reflect("\\"); print heading"#,
+            "north\nwest",
+        ),
     ]);
 }

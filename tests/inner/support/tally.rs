@@ -1,8 +1,9 @@
 //! Runs a script with short cuts and without, and counts which of them fired.
 
 use super::dice::Dice;
+use super::run::Run;
 use super::scripts::VARIABLES;
-use super::{Run, worlds};
+use super::worlds;
 use crate::eval::{Options, ShortCuts};
 use std::cell::Cell;
 
@@ -17,6 +18,8 @@ pub struct Tally {
     compared: Cell<u32>,
     /// The plain path gave up on these.
     dropped: Cell<u32>,
+    /// These did not compile, so they show nothing.
+    refused: Cell<u32>,
     /// These were compared, and ended with an error.
     failed: Cell<u32>,
     pub skipped: Cell<u32>,
@@ -27,7 +30,8 @@ pub struct Tally {
     pub quick_rules: Cell<u32>,
 }
 
-pub fn transcript(script: &str, short_cuts: bool, max_work: u64) -> (String, ShortCuts) {
+/// What a script prints and, if it compiled, the short cuts that fired.
+pub fn transcript(script: &str, short_cuts: bool, max_work: u64) -> (String, Option<ShortCuts>) {
     let mut run = Run::new(
         Options {
             short_cuts,
@@ -36,7 +40,11 @@ pub fn transcript(script: &str, short_cuts: bool, max_work: u64) -> (String, Sho
         },
         "5 RL",
     );
-    (run.transcript(script), run.session.evaluator.short_cuts())
+    let printed = run.transcript(script);
+    (
+        printed,
+        run.has_compiled.then(|| run.session.evaluator.short_cuts()),
+    )
 }
 
 impl Tally {
@@ -44,6 +52,9 @@ impl Tally {
         let count =
             |counter: &Cell<u32>, holds: bool| counter.set(counter.get() + u32::from(holds));
         let (plain, none) = transcript(script, false, MOST_WORK);
+        let Some(none) = none else {
+            return count(&self.refused, true);
+        };
         assert_eq!(
             none.skipped
                 + none.kept_worlds
@@ -59,6 +70,7 @@ impl Tally {
         }
         let (fast, fired) = transcript(script, true, 2 * MOST_WORK);
         assert_eq!(fast, plain, "{script}");
+        let fired = fired.unwrap();
         count(&self.compared, true);
         count(&self.failed, plain.contains("error["));
         count(&self.skipped, fired.skipped > 0);
@@ -70,6 +82,11 @@ impl Tally {
     }
 
     #[track_caller]
+    pub fn has_finished_some(&self) {
+        assert!(5 * self.failed.get() < 4 * self.compared.get(), "{self:?}");
+    }
+
+    #[track_caller]
     pub fn has_finished_most(&self) {
         assert!(2 * self.failed.get() < self.compared.get(), "{self:?}");
     }
@@ -77,6 +94,7 @@ impl Tally {
     #[track_caller]
     pub fn has_dropped_few(&self) {
         assert!(4 * self.dropped.get() < self.compared.get(), "{self:?}");
+        assert!(2 * self.refused.get() < self.compared.get(), "{self:?}");
     }
 }
 

@@ -25,7 +25,7 @@ pub(crate) enum Edge {
 
 /// How rows and columns lie on the tiling.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Layout {
+pub(crate) enum RowLayout {
     /// A row is a row of periods, with a column for each tile.
     Direct,
     /// Hexagons as they are drawn in text, two columns apart. Row plus column has this parity.
@@ -47,9 +47,9 @@ enum Rows {
     Ragged(Vec<Row>),
 }
 
-pub(crate) struct Field {
+pub(crate) struct Patch {
     pub(super) tiling: Tiling,
-    layout: Layout,
+    layout: RowLayout,
     rows: Rows,
     pub(super) slots: u32,
     /// Of the longest row.
@@ -57,7 +57,7 @@ pub(crate) struct Field {
     /// Empty if there are none.
     gaps: Vec<bool>,
     pub(super) edge: Edge,
-    /// The cells beyond the map, if the field is endless.
+    /// The cells beyond the map, if the patch is endless.
     pub(super) beyond: Option<Explored>,
     wrapped: FxHashMap<(CellId, Side), Crossing>,
 }
@@ -69,16 +69,16 @@ pub(crate) enum MapFlaw {
     OffGrid,
 }
 
-impl Field {
-    pub fn endless(tiling: Tiling, edge: Edge) -> Field {
+impl Patch {
+    pub fn endless(tiling: Tiling, edge: Edge) -> Patch {
         let rows = Rows::Even {
             width: 0,
             height: 0,
         };
         let beyond = Some(Explored::default());
-        Field {
+        Patch {
             tiling,
-            layout: Layout::Direct,
+            layout: RowLayout::Direct,
             rows,
             slots: 0,
             width: 0,
@@ -90,28 +90,28 @@ impl Field {
     }
 
     /// A rectangle of periods, unless it has too many cells.
-    pub fn rectangle(tiling: Tiling, width: u64, height: u64, edge: Edge) -> Option<Field> {
+    pub fn rectangle(tiling: Tiling, width: u64, height: u64, edge: Edge) -> Option<Patch> {
         let width = width.checked_mul(tiling.tiles().into())?;
         let slots = width
             .checked_mul(height)
             .filter(|&cells| cells <= MOST_CELLS as u64)? as u32;
         let layout = if tiling.is_hexagons() {
-            Layout::Staggered
+            RowLayout::Staggered
         } else {
-            Layout::Direct
+            RowLayout::Direct
         };
         let rows = Rows::Even {
             width: width as u32,
             height: height as u32,
         };
         let beyond = (edge == Edge::Open).then(Explored::default);
-        Some(Field {
+        Some(Patch {
             layout,
             rows,
             slots,
             width: width as u32,
             beyond,
-            ..Field::endless(tiling, edge)
+            ..Patch::endless(tiling, edge)
         })
     }
 
@@ -194,16 +194,16 @@ impl Field {
     pub(super) fn place_of(&self, RowCol { row, col }: RowCol) -> Option<Place> {
         let tiles = i64::from(self.tiling.tiles());
         let (x, tile) = match self.layout {
-            Layout::Direct if tiles == 1 => (col, 0),
-            Layout::Direct => (col.div_euclid(tiles), col.rem_euclid(tiles)),
-            Layout::Spaced(parity) => (
+            RowLayout::Direct if tiles == 1 => (col, 0),
+            RowLayout::Direct => (col.div_euclid(tiles), col.rem_euclid(tiles)),
+            RowLayout::Spaced(parity) => (
                 col.checked_add(row)?
                     .checked_sub(parity)
                     .filter(|twice| twice % 2 == 0)?
                     / 2,
                 0,
             ),
-            Layout::Staggered => (col.checked_add(row.checked_add(1)? >> 1)?, 0),
+            RowLayout::Staggered => (col.checked_add(row.checked_add(1)? >> 1)?, 0),
         };
         Some(Place {
             x,
@@ -215,11 +215,11 @@ impl Field {
     fn row_col_of(&self, Place { x, y, tile }: Place) -> Option<RowCol> {
         let row = y.checked_neg()?;
         let col = match self.layout {
-            Layout::Direct => x
+            RowLayout::Direct => x
                 .checked_mul(self.tiling.tiles().into())?
                 .checked_add(tile.into())?,
-            Layout::Spaced(parity) => x.checked_mul(2)?.checked_add(y)?.checked_add(parity)?,
-            Layout::Staggered => x.checked_sub(row.checked_add(1)? >> 1)?,
+            RowLayout::Spaced(parity) => x.checked_mul(2)?.checked_add(y)?.checked_add(parity)?,
+            RowLayout::Staggered => x.checked_sub(row.checked_add(1)? >> 1)?,
         };
         Some(RowCol { row, col })
     }

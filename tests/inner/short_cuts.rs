@@ -1,9 +1,10 @@
-//! Each fast path gives the same output and the same errors as the plain one.
+//! Each short cut gives the same output and the same errors as the plain one.
 
-use super::dice::for_all;
-use super::scripts::{self, route};
-use super::tally::{REPORT, Tally, world};
-use super::{Run, worlds};
+use super::support::dice::for_all;
+use super::support::run::Run;
+use super::support::scripts::{self, route};
+use super::support::tally::{REPORT, Tally, world};
+use super::support::worlds;
 use crate::check::Purpose;
 use crate::eval::{LineTable, Options};
 use crate::route::{Dialect, Key, Numbers, Standard};
@@ -158,6 +159,7 @@ fn any_script_runs_alike() {
         tally.compare(&format!("{}\n{REPORT}", scripts::script(dice)))
     });
     tally.has_dropped_few();
+    tally.has_finished_some();
 }
 
 #[test]

@@ -1,0 +1,186 @@
+//! Lists, tables and texts are values, however they are changed in place.
+
+use super::support::dice::{Dice, for_all};
+use super::support::tally::{Tally, transcript};
+
+const FUNCTIONS: &str = r#"
+    let a = [1, 2, 3]; let b = [4]; let c = [5]; let g = [[1], [2]]; let t = table([]); let s = "ab"
+    let k = 0
+    def put(xs, i) { xs[i % len(xs)] = i; return xs }
+    def push(xs, i) { return xs + [i] }
+    def deep(xs, d) { if d <= 0 { return xs + [d] }; let ys = deep(xs, d - 1); return ys + [len(xs)] }
+    def tail(xs, d) { if d <= 0 { return xs }; xs += [d]; return tail(xs, d - 1) }
+    def peek(xs) { xs += [len(a) + len(g[0])]; return xs }
+    def far(xs, d) { return if d <= 0 { peek(xs) } else { far(xs, d - 1) } }
+    def risky(xs, d) { xs += [d]; if d > 0 { return risky(xs, d - 1) }; if k % 2 == 0 { stop }; return xs }
+    def stroll(xs) { xs += [0]; forward; return xs }
+    def report(xs) { return xs + [answer] }
+    def grow() { a = push(a, k); b = a }
+    def own(i) { let xs = [i]; walk { xs = risky(xs, i % 2) }; for x in xs { xs = put(xs, x) }; return xs }
+"#;
+
+/// `X`, `Y` and `Z` stand for any of the lists, and `{}` for a block.
+const STATEMENTS: &[&str] = &[
+    "k += 1",
+    "X = Y",
+    "X = [k]",
+    "X += [k]",
+    "X = Y + [k]",
+    "X = Y + [len(Z)] + [k]",
+    "X[0] = k",
+    "X = put(Y, k)",
+    "X = push(Y, len(Z))",
+    "X = deep(Y, 2)",
+    "X = tail(Y, 2)",
+    "X = peek(Y)",
+    "X = far(Y, 1)",
+    "walk { X = risky(Y, 1) }",
+    "walk { X = stroll(stroll(Y)) }",
+    "X = report(Y)",
+    "X = own(k)",
+    "X = if k % 2 == 0 { Y + [1] } else { push(Z, 2) }",
+    "X = Y[len(Y) - 1..] + [k]",
+    "[X, Y] = [Y, push(X, k)]",
+    "grow()",
+    "print X",
+    "k += len(X)",
+    "s += s[k % 2]",
+    "s = \"{s}{len(X)}\"",
+    "t[1] = t[1] + [k]",
+    "t[k % 2] = push(t[0], len(t))",
+    "walk { forward 2; X += [k]; forward }",
+    "world w",
+    "if k % 3 == 0 { {} } else { {} }",
+    "repeat 2 { {} }",
+    "for x in X[..1] { k += x; {} }",
+    "walk { {}; if k % 2 == 0 { stop }; {} }",
+    "repeat 2 { {}; if k % 2 == 0 { break } }",
+    "repeat 2 { if k % 2 == 0 { continue }; {} }",
+    "if true { let b = X; {}; Y = b }",
+    "with walker() { {} }",
+    "explore carrying c until cost == 1 { X += [k]; move { c = push(c, 0); forward }; Y += [k] }",
+];
+
+fn block(dice: &mut Dice, depth: usize) -> String {
+    dice.several(3, "; ", |dice| {
+        let has_block = |statement: &&&str| statement.contains("{}");
+        let choices: Vec<&str> = STATEMENTS
+            .iter()
+            .filter(|statement| depth > 0 || !has_block(statement))
+            .copied()
+            .collect();
+        let mut statement = dice.pick(&choices).to_owned();
+        for name in ["X", "Y", "Z"] {
+            statement =
+                statement.replace(name, dice.pick(&["a", "a", "b", "c", "g[0]", "g[k % 2]"]));
+        }
+        let mut pieces = statement.split("{}");
+        let first = pieces.next().unwrap().to_owned();
+        pieces.fold(first, |filled, piece| {
+            filled + &block(dice, depth - 1) + piece
+        })
+    })
+}
+
+#[test]
+fn letting_go_of_dead_values_changes_nothing() {
+    let tally = Tally::default();
+    for_all(1500, |dice| {
+        let rule = dice.pick(&[
+            "",
+            "",
+            "on enter { k += len(b) }",
+            "on fall { c += [len(a)] }",
+            "answer len(a) + len(g[1])",
+            "size len(b) % 3 + 2, 1",
+        ]);
+        let body = block(dice, 2);
+        let rounds = match dice.below(3) {
+            0 => format!("def round(d) {{ {body}; if d > 0 {{ round(d - 1) }} }}; round(2)"),
+            _ => format!("repeat 3 {{ {body} }}"),
+        };
+        let read = dice.several(3, ", ", |dice| {
+            dice.pick(&["k", "a", "b", "c", "g", "t", "s"]).into()
+        });
+        tally.compare(&format!("{FUNCTIONS}world v {{ size 3, 1; answer 0 }}; world w {{ like v; {rule} }}\n{rounds}\nprint {read}"));
+    });
+    tally.has_dropped_few();
+    tally.has_finished_most();
+}
+
+/// The table is large enough to keep the list of its keys.
+#[test]
+fn a_table_lists_its_keys_in_the_order_that_they_came() {
+    for_all(300, |dice| {
+        let mut keys: Vec<i64> = (0..dice.between(30, 40)).collect();
+        let mut script = format!(
+            "let t = table(); for k in 0..{} {{ t[k] = 0 }}; let kept = t[0..]\n",
+            keys.len()
+        );
+        let (mut kept, mut expected) = (keys.clone(), String::new());
+        for _ in 0..25 {
+            let key = dice.between(0, 60);
+            script += &match dice.below(7) {
+                0 => {
+                    keys.pop();
+                    "t -= [last(t)]".into()
+                }
+                1 => {
+                    keys.remove(0);
+                    "for k in t { t -= [k]; break }".into()
+                }
+                2 => {
+                    keys.retain(|&other| other != key);
+                    format!("t -= [{key}]")
+                }
+                3 | 4 => {
+                    keys.extend((!keys.contains(&key)).then_some(key));
+                    format!("t[{key}] = 1")
+                }
+                5 => {
+                    kept = keys.clone();
+                    "kept = t[0..]".into()
+                }
+                _ => {
+                    expected += &format!("{keys:?} {kept:?}\n");
+                    "print [k for k in t], kept".into()
+                }
+            };
+            script.push('\n');
+        }
+        expected += &format!("{keys:?} {kept:?}\n");
+        assert_eq!(
+            transcript(&(script + "print t[0..], kept"), true, u64::MAX).0,
+            expected
+        );
+    });
+}
+
+#[test]
+fn the_index_of_cells_finds_what_a_scan_finds() {
+    let hub = format!(
+        "node \"hub\" to \"{}\"; node \"a\" to \"{hubs}\"; node \"b\" to \"{hubs}\"",
+        "a b ".repeat(20),
+        hubs = "hub ".repeat(20)
+    );
+    for_all(100, |dice| {
+        let (world, list) = dice.pick(&[
+            ("size 9, 7", "reached"),
+            ("size 70, 70", "cells[4800..]"),
+            ("size 60, 1", "visited"),
+            (&*hub, "around(cells[0])"),
+        ]);
+        let (from, dropped) = (dice.below(4), dice.below(4));
+        let script = format!(
+            "world w {{ {world} }}; explore; let all = {list}
+             let part = all[{from}..len(all) - {dropped}]; let copy = [c for c in part]
+             let wanted = [c for c in reverse(all)] + [cells[0], cell(-1, 0), 7]
+             print len(part) >= 32, [index(part, c) for c in wanted] == [index(copy, c) for c in wanted]"
+        );
+        assert_eq!(
+            transcript(&script, true, u64::MAX).0,
+            "true true\n",
+            "{script}"
+        );
+    });
+}

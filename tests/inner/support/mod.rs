@@ -1,0 +1,7 @@
+//! Generators of worlds and scripts, and ways to run them.
+
+pub mod dice;
+pub mod run;
+pub mod scripts;
+pub mod tally;
+pub mod worlds;

@@ -1,0 +1,81 @@
+//! Runs a script inside the test, and records what it prints.
+
+use crate::check::Purpose;
+use crate::draw::{self, Screen};
+use crate::eval::{Host, Options};
+use crate::report::diagnostic::{Diagnostics, Problem};
+use crate::report::render;
+use crate::report::source::{FileId, Source, Sources, tidy};
+use crate::session::{Ending, Session};
+use crate::walker::Scene;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub struct Recorder {
+    input: String,
+    pub printed: RefCell<String>,
+}
+
+impl Host for Recorder {
+    fn print(&self, line: &str) -> Result<(), Problem> {
+        self.printed.borrow_mut().extend([line, "\n"]);
+        Ok(())
+    }
+
+    fn input(&self, _: &mut Sources) -> Result<(String, String), Problem> {
+        Ok(("input".into(), tidy(&self.input)))
+    }
+
+    fn show(&self, scene: &Scene) -> Result<(), Problem> {
+        self.print(&draw::text(
+            scene,
+            Screen {
+                columns: 30,
+                lines: 9,
+                colour: true,
+                is_terminal: true,
+            },
+        ))
+    }
+}
+
+pub struct Run {
+    pub session: Session,
+    pub recorder: Rc<Recorder>,
+    pub has_compiled: bool,
+}
+
+impl Run {
+    pub fn new(options: Options, input: &str) -> Run {
+        let recorder = Rc::new(Recorder {
+            input: input.into(),
+            printed: RefCell::default(),
+        });
+        Run {
+            session: Session::new(recorder.clone(), options, None).unwrap(),
+            recorder,
+            has_compiled: false,
+        }
+    }
+
+    pub fn add(&mut self, script: &str) -> FileId {
+        self.session
+            .add_source(Source::new("script", Rc::new(tidy(script))))
+    }
+
+    pub fn script(&mut self, script: &str) -> Result<(), Diagnostics> {
+        let file = self.add(script);
+        let unit = self.session.compile(file, Purpose::Script)?;
+        self.has_compiled = true;
+        if let Ending::Finished(Some(answer)) = self.session.run(&unit)? {
+            self.recorder.print(&answer)?;
+        }
+        Ok(())
+    }
+
+    /// All that `script` prints, and then the report of its error.
+    pub fn transcript(&mut self, script: &str) -> String {
+        let errors = self.script(script).err().unwrap_or_default();
+        self.recorder.printed.take() + &render::all(&errors, self.session.sources(), false)
+    }
+}

@@ -1,0 +1,151 @@
+//! What is easy to write takes work in step with its size. A copy is work, so under this limit none
+//! of these could copy its value in each round.
+
+use crate::harness::walk;
+
+const ROUNDS: usize = 40_000;
+
+#[track_caller]
+fn all_are_linear(cases: &[(&str, usize)]) {
+    for (code, expected) in cases {
+        println!("{code}");
+        let (limit, code) = (
+            (12 * ROUNDS).to_string(),
+            format!("let n = {ROUNDS}; {code}"),
+        );
+        walk(&["--max-steps", &limit, "-e", &code], "").gives(&expected.to_string());
+    }
+}
+
+#[test]
+fn a_function_changes_the_list_that_it_is_given() {
+    let put = "def put(xs, i) { xs[i] = 1; return xs }";
+    let deep = "def put(xs, i) { if i < 0 { return put(xs, -i) }; xs[i] = 1; return xs }";
+    let uses = [
+        "let a = [0] * n; for i in 0..n { a = put(a, i) }; print sum(a)",
+        "let a = [0] * n; for i in 0..n { let b = put(a, i); a = put(b, i) }; print sum(a)",
+        "let a = [0] * n; def round(i) { a = put(a, i) }; for i in 0..n { round(i) }; print sum(a)",
+        "def main() { let a = table(); for i in 0..n { a = put(a, i) }; print len(a) }; main()",
+        "let g = [[0] * n]; for i in 0..n { g[0] = put(g[0], i) }; print sum(g[0])",
+        "def both(xs, i) { return [put(xs, i), i] }; let a = [0] * n; let k = 0
+         for i in 0..n { [a, k] = both(a, i) }; print sum(a) + 0 * k",
+    ];
+    for (function, code) in uses.iter().flat_map(|code| [(put, code), (deep, code)]) {
+        all_are_linear(&[(&format!("{function}; {code}"), ROUNDS)]);
+    }
+    all_are_linear(&[(
+        "def fill(xs) { if len(xs) == n { return xs }; return fill(xs + [1]) }; print len(fill([]))",
+        ROUNDS,
+    )]);
+}
+
+#[test]
+fn an_item_grows_in_place() {
+    all_are_linear(&[
+        (
+            "let t = table([]); for i in 0..n { t[0] = t[0] + [i] }; print len(t[0])",
+            ROUNDS,
+        ),
+        (
+            "let g = [[[]]]; for i in 0..n { g[0][0] = g[0][0] + [i] + [len(g[0][0])] }; print len(g[0][0])",
+            2 * ROUNDS,
+        ),
+        (
+            "let t = table(); for i in 0..n { t[0] = if 0 in t { t[0] + [i] } else { [i] } }; print len(t[0])",
+            ROUNDS,
+        ),
+        (
+            r#"let t = [""]; repeat n { t[0] = "{t[0]}ab" }; print len(t[0])"#,
+            2 * ROUNDS,
+        ),
+    ]);
+}
+
+#[test]
+fn a_part_does_not_keep_the_whole_from_growing() {
+    all_are_linear(&[
+        (
+            r#"let s = "ab"; for i in 0..n { s += s[i] }; print len(s)"#,
+            ROUNDS + 2,
+        ),
+        (
+            r#"let s = "aé"; let seen = []; for i in 0..n { seen += [s[i]]; s += last(seen) }; print len(s)"#,
+            ROUNDS + 2,
+        ),
+        (
+            r#"let s = "a" * 2000; for i in 0..n / 10 { s += s[i..i + 2000] }; print len(s) / 200"#,
+            ROUNDS + 10,
+        ),
+        (
+            "let a = [0, 0, 0]; repeat n { let w = a[len(a) - 3..]; a += [sum(w)] }; print len(a)",
+            ROUNDS + 3,
+        ),
+        (
+            "let a = [0, 0, 0]; repeat n { let w = a[len(a) - 3..]; a += [0]; a[0] = sum(w) }; print len(a)",
+            ROUNDS + 3,
+        ),
+        (
+            "let a = [0] * 99; let w = []; repeat n { w = a[len(a) - 99..]; a += [w[0]] }; print len(a)",
+            ROUNDS + 99,
+        ),
+        (
+            "let a = [0] * 99; for i in 0..n / 10 { a += a[i..i + 99] }; print len(a) / 99",
+            ROUNDS / 10 + 1,
+        ),
+    ]);
+}
+
+#[test]
+fn a_loop_that_was_left_lets_go_of_its_list() {
+    all_are_linear(&[
+        (
+            "let a = [0]; for i in 0..n { walk { for x in a { if x == 0 { stop } } }; a += [i] }; print len(a)",
+            ROUNDS + 1,
+        ),
+        (
+            "let a = [0]; for i in 0..n { for x in a { a += [x + i]; break } }; print len(a)",
+            ROUNDS + 1,
+        ),
+    ]);
+}
+
+#[test]
+fn a_table_is_emptied_from_either_end() {
+    let table = "let t = table(); for i in 0..n { t[i] = i }; let rounds = 0";
+    for removal in [
+        "t -= [last(t)]",
+        "for k in t { t -= [k]; break }",
+        "t -= t[..1]",
+        "for k in t { t -= [k]; if k < n / 2 { t[k + n] = 0; t -= [k + n] }; break }",
+    ] {
+        all_are_linear(&[(
+            &format!("{table}; while len(t) > 0 {{ {removal}; rounds += 1 }}; print rounds"),
+            ROUNDS,
+        )]);
+    }
+}
+
+#[test]
+fn a_cell_is_found_among_many() {
+    let world = "world w { size n / 100, 100; edge block }";
+    all_are_linear(&[
+        (
+            &format!("{world}; explore; print count(c in reached for c in cells)"),
+            ROUNDS,
+        ),
+        (
+            &format!(
+                "{world}; explore; let far = reached[n / 2..]; print count(c in far for c in cells)"
+            ),
+            ROUNDS / 2,
+        ),
+        (
+            &format!("{world}; print count(index(cells, next(c, north)) >= 0 for c in cells)"),
+            ROUNDS / 100 * 99,
+        ),
+        (
+            "world w { size n, 1 }; while ahead.open and ahead not in visited { forward }; print distinct",
+            ROUNDS,
+        ),
+    ]);
+}
