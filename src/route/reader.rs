@@ -206,7 +206,7 @@ impl Commands<'_> {
 impl Iterator for Commands<'_> {
     type Item = Result<(Command, Range<usize>), Stray>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let start = self.at;

@@ -64,18 +64,8 @@ impl<'v> PlainKey<'v> {
         }
     }
 
-    /// Where a list or a table has the item with this index.
-    #[inline]
-    pub fn place_in(self, whole: &Value) -> Option<usize> {
-        match (self, whole) {
-            (_, Value::Table(table)) => table.place_of(self),
-            (PlainKey::Scalar(Scalar::Number(index)), Value::List(_)) => index.try_into().ok(),
-            _ => None,
-        }
-    }
-
     /// As `whole[self]`, unless that is an error.
-    #[inline]
+    #[inline(always)]
     pub fn item_of(self, whole: &Value) -> Option<Value> {
         match (whole, self) {
             (Value::Table(table), _) => table
@@ -93,7 +83,7 @@ impl<'v> PlainKey<'v> {
 }
 
 impl Value {
-    /// The item at a [place](PlainKey::place_in), if it is written out.
+    /// The item at a place, if it is written out.
     #[inline]
     pub fn item(&self, place: usize) -> Option<&Value> {
         match self {
@@ -103,7 +93,7 @@ impl Value {
         }
     }
 
-    /// The item at a [place](PlainKey::place_in), if nothing else holds the list or the table.
+    /// The item at a place, if nothing else holds the list or the table.
     #[inline]
     pub fn item_mut(&mut self, place: usize) -> Option<&mut Value> {
         match self {

@@ -147,7 +147,7 @@ impl List {
     }
 
     /// The item as a word, if there is one and it can be.
-    #[inline]
+    #[inline(always)]
     pub fn word_at(&self, index: u64) -> Option<i64> {
         if index >= self.len() {
             return None;
@@ -189,7 +189,7 @@ impl List {
     }
 
     /// As [`List::get`], if nothing else holds the items.
-    #[inline]
+    #[inline(always)]
     pub fn get_mut(&mut self, index: u64) -> Option<&mut Value> {
         match self {
             List::Slice { items, start, len } if index < u64::from(*len) => Rc::get_mut(items)?

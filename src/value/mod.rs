@@ -176,7 +176,7 @@ impl Value {
     }
 
     /// As [`Value::number`], with no call to drop it.
-    #[inline]
+    #[inline(always)]
     pub fn into_number(self) -> i64 {
         let number = self.number();
         if self.holds_nothing() {
@@ -186,7 +186,7 @@ impl Value {
     }
 
     /// As `=`, with no call to drop an old value that holds nothing.
-    #[inline]
+    #[inline(always)]
     pub fn assign(&mut self, new: Value) {
         if self.holds_nothing() {
             std::mem::forget(std::mem::replace(self, new));

@@ -118,6 +118,14 @@ impl Ground {
         self.step(from).ok().filter(|to| !self.is_wall(to.cell))
     }
 
+    /// The same, if that is known without asking the terrain.
+    #[inline]
+    pub fn known_open_step(&self, from: Pose) -> Option<Pose> {
+        self.geometry
+            .known_step(from)
+            .filter(|to| !self.is_wall(to.cell))
+    }
+
     /// As [`Geometry::pose`].
     #[inline]
     pub fn pose(&self, cell: CellId, side: Side) -> Pose {

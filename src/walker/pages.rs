@@ -27,7 +27,7 @@ impl Page {
 
 /// Where a step from some slot of a page ends.
 #[derive(Clone, Copy)]
-struct Landing {
+struct Arrival {
     neighbour: u8,
     slot: u8,
 }
@@ -37,7 +37,7 @@ pub(super) struct Pages {
     /// The number of the first cell of the first page.
     first: u32,
     /// For each side and slot. Empty in any other world.
-    landings: Vec<Landing>,
+    arrivals: Vec<Arrival>,
     /// Holds all that differs from the bare tiling.
     irregular: Option<Area>,
     pages: Vec<Page>,
@@ -49,12 +49,12 @@ impl Pages {
         let (Some(steps), true) = (steps, terrain.is_endless()) else {
             return Pages::default();
         };
-        let mut landings = Vec::new();
+        let mut arrivals = Vec::new();
         for [dx, dy] in steps {
             for (right, up) in (0..PAGE).map(slot_offset) {
                 let (x, y) = (right + dx, up + dy);
                 let shift = [x.div_euclid(PAGE_WIDTH), y.div_euclid(PAGE_WIDTH)];
-                landings.push(Landing {
+                arrivals.push(Arrival {
                     neighbour: steps.iter().position(|&step| step == shift).unwrap_or(OWN) as u8,
                     slot: page_slot(x, y) as u8,
                 });
@@ -62,7 +62,7 @@ impl Pages {
         }
         Pages {
             first: terrain.mapped_numbers() as u32,
-            landings,
+            arrivals,
             irregular: terrain.irregular().iter().copied().reduce(Area::union),
             pages: Vec::new(),
         }
@@ -80,9 +80,9 @@ impl Pages {
     pub fn step(&self, cell: CellId, side: Side) -> Option<CellId> {
         let (page, slot) = self.locate(cell);
         let page = self.pages.get(page)?;
-        let landing = self.landings.get(side.0 as usize * PAGE + slot)?;
-        let first = page.neighbours[usize::from(landing.neighbour) % (OWN + 1)];
-        (first != UNKNOWN).then(|| CellId(first + u32::from(landing.slot)))
+        let arrival = self.arrivals.get(side.0 as usize * PAGE + slot)?;
+        let first = page.neighbours[usize::from(arrival.neighbour) % (OWN + 1)];
+        (first != UNKNOWN).then(|| CellId(first + u32::from(arrival.slot)))
     }
 
     /// Its `x` and `y`, if it is known to lie on the bare tiling.
@@ -100,7 +100,7 @@ impl Pages {
     }
 
     fn bare_position(&self, cell: CellId, terrain: &dyn Terrain) -> Option<(i64, i64)> {
-        if self.landings.is_empty() {
+        if self.arrivals.is_empty() {
             return None;
         }
         self.position(cell).or_else(|| {
@@ -127,14 +127,14 @@ impl Pages {
             return false;
         };
         let (page, slot) = self.locate(from);
-        let landing = self.landings[side.0 as usize * PAGE + slot];
+        let arrival = self.arrivals[side.0 as usize * PAGE + slot];
         if page >= self.pages.len() {
             self.pages.resize(page + 1, Page::UNKNOWN);
         }
         let (page, (right, up)) = (&mut self.pages[page], slot_offset(slot));
         (page.x, page.y) = (x - right, y - up);
         page.neighbours[OWN] = from.0 - slot as u32;
-        page.neighbours[usize::from(landing.neighbour)] = to.0 - u32::from(landing.slot);
+        page.neighbours[usize::from(arrival.neighbour)] = to.0 - u32::from(arrival.slot);
         true
     }
 
@@ -151,7 +151,7 @@ impl Pages {
 impl Clone for Pages {
     fn clone(&self) -> Pages {
         Pages {
-            landings: self.landings.clone(),
+            arrivals: self.arrivals.clone(),
             pages: Vec::new(),
             ..*self
         }

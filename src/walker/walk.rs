@@ -136,7 +136,7 @@ impl Walk {
     }
 
     /// `way` is forward or back.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, ground: &mut Ground, way: Way) -> Step {
         // `back` is `forward` between two flips.
         let from = if way == Way::Back {
@@ -167,8 +167,7 @@ impl Walk {
         }
         let (mut pose, mut taken) = (self.pose, 0);
         while taken < most
-            && let Some(to) = ground.geometry.known_step(pose)
-            && !ground.is_wall(to.cell)
+            && let Some(to) = ground.known_open_step(pose)
         {
             if self.watch == Watch::LABELS {
                 let Some(letter) = ground.label_number(to.cell).and_then(Label::letter) else {
@@ -204,7 +203,7 @@ impl Walk {
         Step::Fell
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn enter(&mut self, ground: &Ground, way: Way, to: Pose) -> Step {
         if self.watch.contains(Watch::PATH) {
             self.path.add(Stride::between(self.pose, way, to));

@@ -201,7 +201,7 @@ fn a_copy_of_a_long_label_is_work() {
     ];
     for read in reads {
         let code = format!(
-            "world v {{ map \"ab\" }}; let long = \"a\" * 1_000_000; here.label = long\nfor n in 0..100 {{ {read}; }}; print len(trail)"
+            "world v {{ map \"ab\" }}; let long = \"a\" * 1_000_000; here.label = long\nlet n = 0; while n < 100 {{ n += 1; {read} }}; print len(trail)"
         );
         walk(&["--max-steps", "20000", "-e", &code], "").fails(1, "max-steps", "20,000");
     }

@@ -72,4 +72,9 @@ pub(crate) struct Gathered {
 
 impl Gathered {
     pub const MOST: usize = 16;
+
+    /// How far `list` has been gone through.
+    pub fn index(self) -> Word {
+        Word(self.count.0 + 1)
+    }
 }

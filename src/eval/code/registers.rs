@@ -1,6 +1,6 @@
 //! The registers, and how the machine and the quick ops read and write them.
 
-use super::operand::{Gathered, Operand, Slot, Word};
+use super::operand::{Operand, Slot, Word};
 use crate::value::{Cell, Value, operators};
 
 /// Quick ops name a word in 16 bits, and so need no check of bounds.
@@ -77,13 +77,20 @@ impl Registers<'_> {
         &mut self.values[slot.0 as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn clear(&mut self, slot: Slot) {
         self.slot_mut(slot).assign(Value::Unset);
     }
 
-    /// A copy of the value, which stays where it is.
     #[inline]
+    pub fn clear_all(&mut self, slots: &[Slot]) {
+        for &slot in slots {
+            self.clear(slot);
+        }
+    }
+
+    /// A copy of the value, which stays where it is.
+    #[inline(always)]
     pub fn get(&self, operand: Operand) -> Value {
         match operand {
             Operand::Number(word) => Value::Number(self.word(word)),
@@ -93,7 +100,7 @@ impl Registers<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self, operand: Operand) -> Value {
         match operand {
             Operand::Temporary(slot) => std::mem::take(self.slot_mut(slot)),
@@ -107,14 +114,14 @@ impl Registers<'_> {
     }
 
     /// Empties a temporary that has been read in its place.
-    #[inline]
+    #[inline(always)]
     pub fn consume(&mut self, operand: Operand) {
         if let Operand::Temporary(slot) = operand {
             self.clear(slot);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, to: Operand, value: Value) {
         match to {
             Operand::Number(word) | Operand::Truth(word) | Operand::Cell(word) => {
@@ -150,14 +157,14 @@ impl Registers<'_> {
     }
 
     #[inline]
-    pub fn next_number(&mut self, next: Word, end: Word) -> Option<i64> {
-        let number = Some(self.word(next)).filter(|&number| number < self.word(end))?;
+    pub fn next_number(&mut self, next: Word, end: i64) -> Option<i64> {
+        let number = Some(self.word(next)).filter(|&number| number < end)?;
         self.set(next, number + 1);
         Some(number)
     }
 
     /// `items` holds a list or a text.
-    #[inline]
+    #[inline(always)]
     pub fn next_item(&mut self, items: Slot, next: Word) -> Option<Value> {
         let index = self.word(next) as u64;
         if index >= self.slot(items).len()? {
@@ -178,15 +185,11 @@ impl Registers<'_> {
         Some(item)
     }
 
+    /// The cells of a [`Gathered`](super::Gathered) that are in words.
     #[inline]
-    pub fn next_gathered(&mut self, from: Gathered) -> Option<i64> {
-        let count = self.word(from.count);
-        self.set(from.count, count - 1);
-        match count {
-            1.. => Some(self.word(Word(from.count.0 + count as u32))),
-            0 => None,
-            _ if let Value::List(list) = self.slot(from.list) => list.word_at(!count as u64),
-            _ => None,
-        }
+    pub fn next_gathered(&mut self, count: Word) -> Option<i64> {
+        let left = Some(self.word(count)).filter(|&left| left > 0)?;
+        self.set(count, left - 1);
+        Some(self.word(Word(count.0 + left as u32)))
     }
 }

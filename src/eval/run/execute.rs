@@ -50,7 +50,7 @@ impl Machine<'_> {
                 end,
                 body,
             } => {
-                if let Some(number) = registers.next_number(next, end) {
+                if let Some(number) = registers.next_number(next, registers.word(end)) {
                     registers.put(to, Value::Number(number));
                     return self.begin_round(body, at);
                 }
@@ -67,7 +67,11 @@ impl Machine<'_> {
                 }
             }
             I::NextGathered(to, from, body) => {
-                if let Some(cell) = registers.next_gathered(from) {
+                let cell = match registers.word(from.count) {
+                    ..0 => registers.next_word(from.list, from.index()),
+                    _ => registers.next_gathered(from.count),
+                };
+                if let Some(cell) = cell {
                     registers.set(to, cell);
                     return self.begin_round(body, at);
                 }
@@ -75,6 +79,7 @@ impl Machine<'_> {
             I::Gather(to, query, cell) => {
                 self.query(Operand::Value(to.list), query, &[cell], at)?;
                 self.registers.set(to.count, -1);
+                self.registers.set(to.index(), 0);
             }
             I::Rounds(to, of) => self.count_rounds(to, of, at)?,
             I::Items(to, of) => self.list_items(to, of, at)?,

@@ -70,7 +70,7 @@ impl Machine<'_> {
     }
 
     /// Runs up to an [`Instruction::Exit`], and gives where its value is.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run(
         &mut self,
         Continuation { address, floor }: Continuation,
@@ -101,7 +101,7 @@ impl Machine<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn run_ops(&mut self, address: usize) -> usize {
         self.registers.set(Word::HERE, self.runtime.here().0);
         self.ops
@@ -119,10 +119,7 @@ impl Machine<'_> {
     pub fn run_body(&mut self, body: BodyId) -> Flow<Value> {
         let routine = self.code.routine(body);
         let flow = self.evaluate(self.starting_at(routine.entry));
-        routine
-            .slots
-            .iter()
-            .for_each(|&slot| self.registers.clear(slot));
+        self.registers.clear_all(&routine.slots);
         flow
     }
 

@@ -70,7 +70,7 @@ impl Exploration<'_, '_> {
     }
 
     /// Says whether the code ran to its end.
-    #[inline]
+    #[inline(always)]
     fn run_code(&mut self, entry: Landing) -> Flow<bool> {
         let from = self.machine.starting_at(self.machine.code.address(entry));
         match self.machine.run(from) {
@@ -80,7 +80,7 @@ impl Exploration<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn holds(&mut self, (entry, result): (Landing, Word)) -> Flow<bool> {
         Ok(self.run_code(entry)? && self.machine.registers.word(result) != 0)
     }

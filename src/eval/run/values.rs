@@ -99,9 +99,8 @@ impl Machine<'_> {
     #[inline]
     fn make_way(&mut self, to: Operand, address: usize) {
         self.registers.vacate(to);
-        for &slot in self.runtime.dead_slots(self.code, address) {
-            self.registers.clear(slot);
-        }
+        self.registers
+            .clear_all(self.runtime.dead_slots(self.code, address));
     }
 
     #[inline]

@@ -63,7 +63,7 @@ impl Calls {
 
     /// Begins the `call` at the address `from`. The `dead` slots are emptied once its arguments are
     /// taken, so that the function may be the only one to hold them.
-    #[inline]
+    #[inline(always)]
     pub fn enter(
         &mut self,
         call: &Call,
@@ -81,7 +81,7 @@ impl Calls {
                 (None, _) => self.value_arguments.push(registers.take(argument)),
             }
         }
-        dead.iter().for_each(|&slot| registers.clear(slot));
+        registers.clear_all(dead);
         self.activate(body, routine, registers);
         self.frames.push(Frame {
             from,
@@ -97,7 +97,7 @@ impl Calls {
     }
 
     /// Ends the innermost call with `value`, and gives the address after it.
-    #[inline]
+    #[inline(always)]
     pub fn give_back(
         &mut self,
         value: Option<Operand>,
@@ -118,7 +118,7 @@ impl Calls {
     }
 
     /// Ends the innermost call with no value.
-    #[inline]
+    #[inline(always)]
     pub fn leave(&mut self, code: &Code, registers: &mut Registers) -> Option<Frame> {
         let frame = self.frames.pop()?;
         self.deactivate(frame.body, code.routine(frame.body), registers);
@@ -126,7 +126,7 @@ impl Calls {
     }
 
     /// Frees the registers of a routine for one more call of it.
-    #[inline]
+    #[inline(always)]
     pub fn activate(&mut self, body: BodyId, routine: &Routine, registers: &mut Registers) {
         self.depth += 1;
         self.activations[body.index()] += 1;
@@ -140,12 +140,12 @@ impl Calls {
     }
 
     /// Gives them back to the call before, or else empties them.
-    #[inline]
+    #[inline(always)]
     pub fn deactivate(&mut self, body: BodyId, routine: &Routine, registers: &mut Registers) {
         self.depth -= 1;
         self.activations[body.index()] -= 1;
         if self.activations[body.index()] == 0 {
-            return routine.slots.iter().for_each(|&slot| registers.clear(slot));
+            return registers.clear_all(&routine.slots);
         }
         let kept = self.saved_words.len() - routine.words.len();
         for (&word, &saved) in routine.words.iter().zip(&self.saved_words[kept..]) {

@@ -169,13 +169,14 @@ impl Runtime {
     #[inline]
     pub fn dead_slots<'c>(&self, code: &'c Code, address: usize) -> &'c [Slot] {
         match code.dead_slots_at(address) {
-            Some(slots)
-                if !self.state.walkers.has_others() || !self.reads().contains(Effects::PICTURE) =>
-            {
-                slots
-            }
+            Some(slots) if !self.may_draw_walkers() => slots,
             _ => &[],
         }
+    }
+
+    #[inline(never)]
+    fn may_draw_walkers(&self) -> bool {
+        self.state.walkers.has_others() && self.reads().contains(Effects::PICTURE)
     }
 
     /// Where a text or a cell of a map stands in the script or in the input.

@@ -63,7 +63,7 @@ impl Traveller {
 
     /// Offers the state that a move has led to, if it was not dropped. Nothing if its cost
     /// overflows.
-    #[inline]
+    #[inline(always)]
     pub fn offer(&mut self, carried: u32) -> Option<()> {
         let walk = &self.walk;
         if let Some(searching) = &mut self.searching

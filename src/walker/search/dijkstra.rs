@@ -101,7 +101,7 @@ impl Dijkstra {
 
     /// Offers the state that `walk` is in: a start before the first turn, and else the end of a
     /// move.
-    #[inline]
+    #[inline(always)]
     pub fn offer(&mut self, pose: Pose, carried: u32, cost: i64, walk: &Walk) {
         let node = StateRecord::new(pose, cost);
         let key = if self.stride == 0 { 0 } else { node.flags };

@@ -91,7 +91,7 @@ impl Flood {
     }
 
     /// Offers the step across `side` from the state that has its turn, unless it bumps.
-    #[inline]
+    #[inline(always)]
     pub fn offer(&mut self, side: Side, to: Pose, ground: &Ground) {
         // One branch for both, since neither can be predicted.
         if ground.is_wall(to.cell) | self.is_offered(to.cell) {

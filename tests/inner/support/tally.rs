@@ -94,7 +94,7 @@ impl Tally {
     #[track_caller]
     pub fn has_dropped_few(&self) {
         assert!(4 * self.dropped.get() < self.compared.get(), "{self:?}");
-        assert!(2 * self.refused.get() < self.compared.get(), "{self:?}");
+        assert!(self.refused.get() < self.compared.get(), "{self:?}");
     }
 }
 

@@ -88,7 +88,7 @@ impl Core<'_> {
     /// Puts cells in the words of the [`Gathered`] whose count is `to`, and gives their count.
     #[inline]
     pub fn gather(&mut self, cells: &[CellId]) -> Option<i64> {
-        let first = Word::from(self.op.to).0 as usize + 1;
+        let first = self.op.to.index() + 1;
         let run: &mut [i64; Gathered::MOST] = self.registers.words[first..].first_chunk_mut()?;
         for (word, &id) in run
             .get_mut(..cells.len())?

@@ -10,12 +10,12 @@ use crate::eval::code::{
 use crate::syntax::ast::{Arithmetic, Comparison};
 use crate::value::Kinds;
 
-/// An op, and the words that it is handed and gives.
 #[derive(Clone, Copy)]
 pub(super) struct Choice {
     pub opcode: O,
     pub fields: OpFields,
-    input: Option<Word>,
+    /// It takes a number that the op before does not give.
+    pub loads: bool,
     output: Option<Word>,
 }
 
@@ -23,19 +23,14 @@ fn op(opcode: O) -> Choice {
     Choice {
         opcode,
         fields: OpFields::default(),
-        input: None,
+        loads: false,
         output: None,
     }
 }
 
 impl Choice {
-    /// Whether `next` can be handed what this has at hand.
-    pub fn feeds(&self, next: &Choice) -> bool {
-        next.input.is_none() || next.input == self.output
-    }
-
     fn a(mut self, word: Word) -> Choice {
-        (self.input, self.fields.a) = (Some(word), word.into());
+        (self.loads, self.fields.a) = (true, word.into());
         self
     }
 
@@ -49,7 +44,7 @@ impl Choice {
         self.writes(word)
     }
 
-    /// It sees to that itself.
+    /// The next op does not take what it writes.
     fn writes(mut self, word: Word) -> Choice {
         self.fields.to = word.into();
         self
@@ -86,16 +81,26 @@ fn variable(operand: Operand) -> Option<Slot> {
 
 /// The choices for the instructions from `first` on.
 pub(super) fn from(code: &Code, first: usize) -> impl Iterator<Item = Choice> {
-    (first..code.instructions.len()).scan(None, |at_hand, address| {
-        let choice = Chooser {
-            code,
-            address,
-            at_hand: *at_hand,
-        }
-        .choose();
-        *at_hand = choice.output;
-        Some(choice)
-    })
+    let mut is_landing = vec![false; code.instructions.len()];
+    for &address in &code.addresses {
+        is_landing[address as usize] = true;
+    }
+    (first..)
+        .zip(is_landing.split_off(first))
+        .scan(None, |at_hand, (address, is_landing)| {
+            if is_landing {
+                *at_hand = None;
+            }
+            let chooser = Chooser {
+                code,
+                address,
+                at_hand: *at_hand,
+            };
+            let mut choice = chooser.choose();
+            choice.loads &= *at_hand != Some(choice.fields.a.into());
+            *at_hand = choice.output;
+            Some(choice)
+        })
 }
 
 struct Chooser<'c> {
@@ -143,7 +148,7 @@ impl Chooser<'_> {
                 .steering(a, comparison, b, to)
                 .or_else(|| branching(a, comparison, b))?,
             I::NextNumber { to, next, end, .. } => {
-                op(O::NextNumber).a(next).b(end).writes(number(to)?)
+                op(O::NextNumber).a(end).b(next).writes(number(to)?)
             }
             I::NextItem {
                 to, items, next, ..
@@ -206,9 +211,7 @@ impl Chooser<'_> {
             } if self.is_reflex(body) => op(O::Reflex).b(left),
             I::Round { left, .. } => op(O::Round).b(left),
             I::NextItem { .. } => op(O::NextItem),
-            I::NextGathered(to, from, _) => {
-                op(O::NextGathered).b(from.count).slot(from.list).writes(to)
-            }
+            I::NextGathered(to, from, _) => op(O::NextGathered).b(from.count).writes(to),
             I::Items(..) => op(O::Items),
             I::Parts(..) => op(O::Parts),
             I::BeginSkipping(counted) => op(O::FewRounds).a(counted.counter).gives(counted.left),
@@ -217,6 +220,7 @@ impl Chooser<'_> {
             I::Append(to, list, _) if to == list => op(O::Append).slot(variable(list)?),
             I::Compare(to, ..) => op(O::Holds).gives(to.word()?),
             I::Contains(to, ..) => op(O::Contains).gives(to.word()?),
+            I::Index(.., Operand::Number(index)) => op(O::ItemAt).a(index),
             I::Index(..) => op(O::Item),
             I::List(to, _) => op(O::List).slot(variable(to)?),
             I::Store(ref store) if store.path.len() <= 2 && store.old.is_none() => {
@@ -230,7 +234,8 @@ impl Chooser<'_> {
             I::Face(..) => op(O::FaceTowards),
             I::BeginMove if self.is_empty_move() => op(O::Offer).target(self.address + 2),
             I::BeginMove => op(O::BeginMove),
-            I::EndMove(ref carried) if carried.len() <= 1 => op(O::EndMove).gives(Word::HERE),
+            // An `Offer` goes on after it, so that op must not count on its result.
+            I::EndMove(ref carried) if carried.len() <= 1 => op(O::EndMove).writes(Word::HERE),
             I::EnterWith(_) => op(O::EnterWith).gives(Word::HERE),
             I::LeaveWith => op(O::LeaveWith).gives(Word::HERE),
             _ => return None,

@@ -8,6 +8,13 @@ use crate::value::Kinds;
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct ShortWord(u16);
 
+impl ShortWord {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
 impl From<Word> for ShortWord {
     fn from(word: Word) -> ShortWord {
         ShortWord(word.0 as u16)

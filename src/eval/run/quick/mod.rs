@@ -22,12 +22,11 @@ use opcodes::Opcode;
 impl Ops {
     /// Adds an op for each instruction that has none yet. All words must be quick.
     pub fn extend(&mut self, code: &Code) {
-        let mut choices = choice::from(code, self.len()).peekable();
-        while let Some(choice) = choices.next() {
+        for choice in choice::from(code, self.len()) {
             let runner = match choice.opcode {
                 Opcode::Exit => thread::exit,
                 Opcode::Reflex => reflex::round,
-                opcode => opcode.runner(choices.peek().is_some_and(|next| choice.feeds(next))),
+                opcode => opcode.runner(choice.loads),
             };
             self.push(runner, choice.fields);
         }

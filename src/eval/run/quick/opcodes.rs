@@ -2,13 +2,13 @@
 //! One that needs more takes its instruction apart, with the pattern in brackets.
 //!
 //! After `else` stands an opcode to try if the first does not apply. It has the rarer cases, whose
-//! calls would slow the usual one.
+//! calls would slow the usual one. If the first gives a result, so must it.
 
 use super::core::{Core, Next};
-use super::thread::{Meaning, Runner, perform};
+use super::thread::{Meaning, Runner, load_and_perform, perform};
 use crate::check::builtins::{Fact, Property};
 use crate::eval::builtins::fields;
-use crate::eval::code::{Coded, Gathered, Instruction as I, Operand, SkippingLoop};
+use crate::eval::code::{Coded, Instruction as I, Operand, SkippingLoop};
 use crate::value::operators::{modulo, quotient};
 use crate::world::Side;
 
@@ -26,9 +26,9 @@ macro_rules! opcodes {
         }
 
         $(impl Meaning for meanings::$name {
-            $(const OTHERWISE: Runner = perform::<meanings::$other, false>;)?
+            $(const OTHERWISE: Runner = perform::<meanings::$other>;)?
 
-            #[inline(always)]
+            #[inline]
             #[allow(unused_variables)]
             fn apply($core: &mut Core, $a: i64) -> Option<Next> {
                 $(let $instruction = *$core.code.instructions.get($core.address)? else {
@@ -39,10 +39,10 @@ macro_rules! opcodes {
         })*
 
         impl Opcode {
-            pub(super) fn runner(self, feeds: bool) -> Runner {
-                match (self, feeds) {
-                    $((Opcode::$name, true) => perform::<meanings::$name, true>,)*
-                    $((Opcode::$name, false) => perform::<meanings::$name, false>,)*
+            pub(super) fn runner(self, loads: bool) -> Runner {
+                match (self, loads) {
+                    $((Opcode::$name, true) => load_and_perform::<meanings::$name>,)*
+                    $((Opcode::$name, false) => perform::<meanings::$name>,)*
                 }
             }
         }
@@ -102,11 +102,12 @@ opcodes! { |core, a|
     Round => core.round(|registers, op| registers.next_round(op.b.into()));
     /// The same, of a loop that is a [reflex](super::reflex).
     Reflex => None;
-    NextNumber => core.round_with(|registers, op| registers.next_number(op.a.into(), op.b.into()));
+    NextNumber => core.round_with(|registers, op| registers.next_number(op.b.into(), a));
     NextWord => core.round_with(|registers, op| registers.next_word(op.slot, op.b.into()));
-    NextGathered => core.round_with(|registers, op| {
-        registers.next_gathered(Gathered { count: op.b.into(), list: op.slot })
-    });
+    NextGathered => match core.b() {
+        ..0 => None,
+        _ => core.round_with(|registers, op| registers.next_gathered(op.b.into())),
+    };
     NextItem(I::NextItem { to, items, next, .. }) => core.round(|registers, _| {
         registers.next_item(items, next).map(|item| registers.put(to, item)).is_some()
     });
@@ -153,10 +154,15 @@ opcodes! { |core, a|
         Some(Next::Following)
     };
     Len => give(i64::try_from(core.slot().len()?).ok()?);
-    /// In these three, `a` is the index.
-    ItemWord => give(core.item_word(a)?), else Item;
+    /// In these four, `a` is the index.
+    ItemWord => give(core.item_word(a)?), else AnyItemWord;
     SetItemWord => done(core.set_item_word(a)), else Store;
+    ItemAt(I::Index(to, of, _)) => done(core.item_at(to, of, a)), else Item;
     CharacterCode => give(core.character_code(a)?);
+    AnyItemWord(I::Index(to, of, index)) => {
+        core.item(to, of, index)?;
+        give(core.registers.word(to.word()?))
+    };
     Item(I::Index(to, of, index)) => done(core.item(to, of, index));
     Store(I::Store(ref store)) => done(core.store(store));
     Append(I::Append(.., item)) => done(core.append(item));

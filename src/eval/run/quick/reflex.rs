@@ -4,7 +4,7 @@
 
 use super::core::OpFields;
 use super::opcodes::{Opcode, meanings};
-use super::thread::{Op, Thread, Words, jump, perform};
+use super::thread::{Op, Thread, Words, perform};
 use crate::eval::code::Word;
 use crate::eval::runtime::Runtime;
 use crate::walker::Pose;
@@ -69,8 +69,11 @@ pub(super) fn round(
     runtime: &mut Runtime,
 ) -> usize {
     match runtime.state.ground.small_mark(runtime.walk().pose.cell) {
-        Some(mark) if (mark as usize) < MARKS => rounds(thread, ops, words, runtime),
-        _ => perform::<meanings::Round, false>(thread, ops, words, a, runtime),
+        // While a round is being learned, this is the last op.
+        Some(mark) if (mark as usize) < MARKS && ops.len() > 1 => {
+            rounds(thread, ops, words, runtime)
+        }
+        _ => perform::<meanings::Round>(thread, ops, words, a, runtime),
     }
 }
 
@@ -78,7 +81,7 @@ pub(super) fn round(
 #[inline(never)]
 fn rounds(thread: &mut Thread, ops: &[Op], words: &mut Words, runtime: &mut Runtime) -> usize {
     let (OpFields { b, target, .. }, first) = (ops[0].fields, runtime.walk().pose);
-    let (counter, step) = (Word::from(b).0 as usize, thread.ops.len() - ops.len() - 1);
+    let (counter, step) = (b.index(), thread.ops.len() - ops.len() - 1);
     let mut reflexes = [Reflex::default(); MARKS];
     while runtime.walk().watch.is_empty() && is_alike(runtime.walk().pose, first) {
         let unlearned = react(&reflexes, &mut words[counter], runtime);
@@ -96,10 +99,10 @@ fn rounds(thread: &mut Thread, ops: &[Op], words: &mut Words, runtime: &mut Runt
             address = thread.run_up_to(step, step + 1, words, runtime);
         }
         if address != step + 1 {
-            return jump(thread, address as u32, words, runtime);
+            return thread.ops.len() - address;
         }
     }
-    perform::<meanings::Round, false>(thread, ops, words, 0, runtime)
+    perform::<meanings::Round>(thread, ops, words, 0, runtime)
 }
 
 fn is_alike(a: Pose, b: Pose) -> bool {

@@ -124,7 +124,7 @@ impl Thread<'_> {
     #[inline]
     fn run(&mut self, mut address: usize, words: &mut Words, runtime: &mut Runtime) -> usize {
         loop {
-            address = self.ops.len() - enter(self, &self.ops[address..], words, runtime);
+            address = self.ops.len() - enter(self, address, words, runtime);
             if self.legs_left > 0 {
                 return address;
             }
@@ -174,33 +174,35 @@ impl Thread<'_> {
     }
 }
 
-/// Runs `ops`, which are not empty.
+/// Goes on at any `address`.
 #[inline]
-fn enter(thread: &mut Thread, ops: &[Op], words: &mut Words, runtime: &mut Runtime) -> usize {
-    let a = words[Word::from(ops[0].fields.a).0 as usize];
-    (ops[0].runner)(thread, ops, words, a, runtime)
+fn enter(thread: &mut Thread, address: usize, words: &mut Words, runtime: &mut Runtime) -> usize {
+    let ops = &thread.ops[address..];
+    (ops[0].runner)(thread, ops, words, words[ops[0].fields.a.index()], runtime)
 }
 
+/// Goes on at the target of an op. What stands there takes no result of the op before it.
 #[inline]
-pub(super) fn jump(
+fn jump(
     thread: &mut Thread,
-    address: u32,
+    target: u32,
     words: &mut Words,
+    a: i64,
     runtime: &mut Runtime,
 ) -> usize {
-    let (ops, address) = (thread.ops, address as usize);
-    if address < ops.len() && thread.end_leg() {
-        enter(thread, &ops[address..], words, runtime)
-    } else {
-        cold_path();
-        ops.len() - address
+    let ops = thread.ops.get(target as usize..).unwrap_or_default();
+    match ops.first() {
+        Some(op) if thread.end_leg() => (op.runner)(thread, ops, words, a, runtime),
+        _ => {
+            cold_path();
+            ops.len()
+        }
     }
 }
 
-/// The runner of an opcode. If it `FEEDS` the next op, that takes its result or needs no number,
-/// which spares the result the way through memory.
-#[inline(never)]
-pub(super) fn perform<M: Meaning, const FEEDS: bool>(
+/// The runner of an op that needs no number, or takes the result of the op before, which spares that
+/// the way through memory.
+pub(super) fn perform<M: Meaning>(
     thread: &mut Thread,
     ops: &[Op],
     words: &mut Words,
@@ -228,17 +230,27 @@ pub(super) fn perform<M: Meaning, const FEEDS: bool>(
             core.registers.set(op.fields.to.into(), result);
             result
         }
-        Some(Next::At(address)) => return jump(thread, address, words, runtime),
+        Some(Next::At(address)) => return jump(thread, address, words, a, runtime),
         None => {
             cold_path();
             return M::OTHERWISE(thread, ops, words, a, runtime);
         }
     };
-    if FEEDS {
-        (next.runner)(thread, &ops[1..], words, result, runtime)
-    } else {
-        enter(thread, &ops[1..], words, runtime)
-    }
+    (next.runner)(thread, &ops[1..], words, result, runtime)
+}
+
+/// The runner of any other.
+pub(super) fn load_and_perform<M: Meaning>(
+    thread: &mut Thread,
+    ops: &[Op],
+    words: &mut Words,
+    _: i64,
+    runtime: &mut Runtime,
+) -> usize {
+    let [op, _, ..] = ops else {
+        return ops.len();
+    };
+    perform::<M>(thread, ops, words, words[op.fields.a.index()], runtime)
 }
 
 fn give_up(_: &mut Thread, ops: &[Op], _: &mut Words, _: i64, _: &mut Runtime) -> usize {
@@ -264,21 +276,16 @@ pub(super) fn exit(
     thread: &mut Thread,
     ops: &[Op],
     words: &mut Words,
-    _: i64,
+    a: i64,
     runtime: &mut Runtime,
 ) -> usize {
     if thread.journey.0 == 0 {
         return ops.len();
     }
-    journey_on(thread, ops, words, runtime)
-}
-
-#[inline(never)]
-fn journey_on(thread: &mut Thread, ops: &[Op], words: &mut Words, runtime: &mut Runtime) -> usize {
-    let to = runtime.state.ground.open_step(runtime.walk().pose);
+    let to = runtime.state.ground.known_open_step(runtime.walk().pose);
     // The call of the rule that has ended is work too.
     match to.and_then(|to| thread.travel_on(to, 2, words, runtime)) {
-        Some(()) => jump(thread, thread.journey.1, words, runtime),
+        Some(()) => jump(thread, thread.journey.1, words, a, runtime),
         None => ops.len(),
     }
 }

@@ -26,7 +26,7 @@ impl Core<'_> {
         Some(self.registers.slot(operand.slot()?))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn scalar(&self, operand: Operand) -> Option<Scalar<'_>> {
         let (registers, epoch) = (&self.registers, self.runtime.state.epoch);
         match operand {
@@ -39,7 +39,7 @@ impl Core<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn key(&self, operand: Operand) -> Option<PlainKey<'_>> {
         match self.scalar(operand) {
             Some(scalar) => Some(PlainKey::Scalar(scalar)),
@@ -57,7 +57,7 @@ impl Core<'_> {
     }
 
     /// A list is its own items, and its own parts if it has so many.
-    #[inline]
+    #[inline(always)]
     pub fn copy_list(&mut self, to: Operand, from: Operand, count: Option<u64>) -> Option<()> {
         let Value::List(list) = self.boxed(from)? else {
             return None;
@@ -121,6 +121,17 @@ impl Core<'_> {
     }
 
     #[inline]
+    pub fn item_at(&mut self, to: Operand, of: Operand, index: i64) -> Option<()> {
+        let Value::List(list) = self.boxed(of)? else {
+            return None;
+        };
+        let item = list.get(index.try_into().ok()?)?.clone();
+        self.registers.consume(of);
+        self.registers.put(to, item);
+        Some(())
+    }
+
+    #[inline]
     pub fn item(&mut self, to: Operand, of: Operand, index: Operand) -> Option<()> {
         let item = self.key(index)?.item_of(self.boxed(of)?)?;
         self.registers.consume(of);
@@ -129,15 +140,24 @@ impl Core<'_> {
         Some(())
     }
 
+    /// Where a list or a table has the item with this `index`.
+    #[inline(always)]
+    fn place(&self, owner: &Value, index: Operand) -> Option<usize> {
+        match owner {
+            Value::Table(table) => table.place_of(self.key(index)?),
+            _ => self.number(index)?.try_into().ok(),
+        }
+    }
+
     /// Only changes an item that is there already, and is one or two levels down.
     #[inline]
     pub fn store(&mut self, store: &Store) -> Option<()> {
         let (&index, rows) = store.path.split_last()?;
         let (mut owner, mut row) = (self.slot(), None);
         if let Some(&outer) = rows.first() {
-            owner = owner.item(*row.insert(self.key(outer)?.place_in(owner)?))?;
+            owner = owner.item(*row.insert(self.place(owner, outer)?))?;
         }
-        let place = self.key(index)?.place_in(owner)?;
+        let place = self.place(owner, index)?;
         let new = match (store.operator, owner.item(place)?) {
             (None, _) => self.registers.get(store.value),
             (Some(operator), &Value::Number(old)) => {
@@ -150,10 +170,9 @@ impl Core<'_> {
             owner = owner.item_mut(row)?;
         }
         owner.item_mut(place)?.assign(new);
-        store
-            .path
-            .iter()
-            .for_each(|&index| self.registers.consume(index));
+        for &index in &store.path {
+            self.registers.consume(index);
+        }
         self.registers.consume(store.value);
         Some(())
     }
@@ -179,7 +198,7 @@ impl Core<'_> {
         Some(holds)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn compare(&mut self, a: Operand, comparison: Comparison, b: Operand) -> Option<bool> {
         let holds = match (self.scalar(a)?, self.scalar(b)?) {
             (Scalar::Number(a), Scalar::Number(b)) => comparison.holds(a.cmp(&b)),

@@ -110,7 +110,7 @@ impl Core<'_> {
     }
 
     /// A step that nothing watches, and that changes only the cell.
-    #[inline]
+    #[inline(always)]
     pub fn step_straight(&mut self, side: Side) -> Option<Cell> {
         self.unwatched(Watch::all())?;
         let cell = self
