@@ -34,13 +34,8 @@ pub(super) fn selection(
     settings: &[Said],
     world: Span,
 ) -> Fallible<Selection> {
-    let start = first_pose(
-        runtime,
-        settings
-            .iter()
-            .find(|said| matches!(said.setting, Setting::Start { .. })),
-        world,
-    )?;
+    let is_start = |said: &&Said| matches!(said.setting, Setting::Start { .. });
+    let start = first_pose(runtime, settings.iter().find(is_start), world)?;
     let bare = &runtime.state.selection;
     let mut selection = Selection {
         drawing: bare.drawing.clone(),
@@ -52,9 +47,8 @@ pub(super) fn selection(
                 if runtime.site(*at).label(text)?.bytes().is_empty() {
                     return Err(problem::empty_key(*at));
                 }
-                selection
-                    .keys
-                    .push(KeyAction::Code(handler(body, captured), means));
+                let key = KeyAction::Code(handler(body, captured), means);
+                selection.keys.push(key);
             }
             (Setting::Arrows { counted }, [(text, at)]) => {
                 let arrows = arrow_keys(text.to_text().as_str()).len();
@@ -62,12 +56,9 @@ pub(super) fn selection(
                 if arrows != sides as usize {
                     return Err(problem::arrow_count(*at, count(arrows, "arrow"), sides));
                 }
-                selection
-                    .keys
-                    .extend((0..sides).map(|side| KeyAction::Arrow {
-                        side: Side(side),
-                        counted,
-                    }));
+                for side in (0..sides).map(Side) {
+                    selection.keys.push(KeyAction::Arrow { side, counted });
+                }
             }
             (Setting::Keys, [(text, at)]) => {
                 if let Err(stray) = Standard::letters_in(text.to_text().as_str()) {
@@ -81,11 +72,10 @@ pub(super) fn selection(
             _ => {}
         }
     }
-    if let Some(dialect) = check::dialect(
-        settings
-            .iter()
-            .map(|said| (said.setting, said.values.first().map(|(value, _)| value))),
-    ) {
+    let first_values = settings
+        .iter()
+        .map(|said| (said.setting, said.values.first().map(|(value, _)| value)));
+    if let Some(dialect) = check::dialect(first_values) {
         selection.dialect = dialect;
     }
     Ok(selection)
@@ -93,11 +83,8 @@ pub(super) fn selection(
 
 fn first_pose(runtime: &mut Runtime, start: Option<&Said>, world: Span) -> Fallible<Pose> {
     let mut values = start.into_iter().flat_map(|start| start.values.iter());
-    let named = if start.is_some_and(|start| start.setting == Setting::Start { has_cell: true }) {
-        values.next()
-    } else {
-        None
-    };
+    let has_cell = start.is_some_and(|start| start.setting == Setting::Start { has_cell: true });
+    let named = if has_cell { values.next() } else { None };
     let cell = match named {
         Some((value, at)) => cells::named(runtime, value, "start on", *at)?,
         None => runtime.state.ground.default_start(),
@@ -105,17 +92,11 @@ fn first_pose(runtime: &mut Runtime, start: Option<&Said>, world: Span) -> Falli
     let side = match values.next() {
         Some((value, at)) => cells::direction(runtime, value, cell, *at)?,
         None if runtime.state.ground.terrain().mapped_numbers() == 0 => Side(0),
-        None => runtime
-            .state
-            .ground
-            .terrain()
-            .side_called(cell, "east")
-            .unwrap_or_default(),
+        None => {
+            let east = runtime.state.ground.terrain().side_called(cell, "east");
+            east.unwrap_or_default()
+        }
     };
-    cells::stand(
-        &runtime.state.ground,
-        cell,
-        side,
-        named.map_or(world, |(_, at)| *at),
-    )
+    let at = named.map_or(world, |(_, at)| *at);
+    cells::stand(&runtime.state.ground, cell, side, at)
 }

@@ -72,10 +72,8 @@ impl Construction<'_> {
     /// What says which cells there are is worked out first, and what is computed in its order.
     fn gather(&mut self, items: &[Item], program: &Program) -> Fallible {
         for item in items {
-            let looks = program
-                .effects_of_item(item)
-                .intersects(Effects::ATLAS | Effects::LOOK);
-            if item.setting.is_none() && looks {
+            let effects = program.effects_of_item(item);
+            if item.setting.is_none() && effects.intersects(Effects::ATLAS | Effects::LOOK) {
                 self.lay()?;
             }
             if item.setting.is_none_or(Setting::is_early) {
@@ -85,10 +83,8 @@ impl Construction<'_> {
                 self.items.push(item.clone());
             }
         }
-        by_world(&self.items)
-            .flat_map(contradictions)
-            .next()
-            .map_or(Ok(()), Err)
+        let mut problems = by_world(&self.items).flat_map(contradictions);
+        problems.next().map_or(Ok(()), Err)
     }
 
     fn finish(mut self) -> Fallible<Selection> {
@@ -190,11 +186,8 @@ impl Construction<'_> {
     }
 
     fn lay_board(&mut self, settings: &[Item]) -> Fallible<SharedBoard> {
-        let early = self.read(
-            settings
-                .iter()
-                .filter(|item| item.setting.is_some_and(Setting::is_early)),
-        )?;
+        let is_early = |item: &&Item| item.setting.is_some_and(Setting::is_early);
+        let early = self.read(settings.iter().filter(is_early))?;
         let runtime = self.runner.runtime();
         let (board, ground, drawing) = shape(runtime, &early)?;
         let is_relaid = self.board.replace(board.clone()).is_some();

@@ -7,10 +7,10 @@ use crate::eval::problem;
 use crate::eval::runtime::{Drawing, Runtime, rows};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
-use crate::report::text::{code_point, quote};
+use crate::report::text::{code_point, graphemes, quote};
 use crate::value::{Context, Text, Value};
 use crate::walker::Ground;
-use crate::world::{Edge, Label};
+use crate::world::{Edge, Label, Labels, Tiling};
 
 /// What an invisible character is.
 fn invisible(c: char) -> Option<&'static str> {
@@ -65,10 +65,7 @@ pub(super) fn check_map(runtime: &mut Runtime, settings: &[Item]) -> Fallible {
         return Ok(());
     };
     let edge = settings.iter().find_map(|item| item.setting?.edge());
-    let is_squares = ground
-        .terrain()
-        .tiling()
-        .is_some_and(|tiling| tiling.is_squares());
+    let is_squares = ground.terrain().tiling().is_some_and(Tiling::is_squares);
     let has_gaps = ground.labels().count(Label::NONE) > 0;
     let may_lack_floor = is_squares && has_gaps && !matches!(edge, Some(Edge::Fall | Edge::Cube));
     let mut doubt = padded_label(ground, drawing, *at).or_else(|| separators(ground, map, *at));
@@ -82,21 +79,19 @@ pub(super) fn check_map(runtime: &mut Runtime, settings: &[Item]) -> Fallible {
 
 /// The rows that are not blank, if all are texts.
 fn text_rows(map: &Value) -> Option<Vec<Text>> {
-    let texts: Option<Vec<Text>> = rows(map)
-        .map(|row| {
-            if let Value::Text(text) = row {
-                Some(text)
-            } else {
-                None
-            }
-        })
-        .collect();
-    Some(
-        texts?
-            .into_iter()
-            .filter(|row| !row.as_str().trim().is_empty())
-            .collect(),
-    )
+    let mut texts = Vec::new();
+    for row in rows(map) {
+        match row {
+            Value::Text(row) if row.as_str().trim().is_empty() => {}
+            Value::Text(row) => texts.push(row),
+            _ => return None,
+        }
+    }
+    Some(texts)
+}
+
+fn is_solid(labels: &Labels, text: &str) -> bool {
+    labels.number(text).is_some_and(|it| labels.is_solid(it))
 }
 
 fn is_number(word: &str) -> bool {
@@ -104,16 +99,13 @@ fn is_number(word: &str) -> bool {
 }
 
 fn is_one_cell(word: &str) -> bool {
-    crate::report::text::graphemes(word.trim()).take(2).count() == 1
+    graphemes(word.trim()).take(2).count() == 1
 }
 
 /// The first space of `row` that has a cell on both sides.
 fn inner_space(row: &Text) -> Option<Text> {
-    row.as_str()
-        .trim()
-        .matches(char::is_whitespace)
-        .next()
-        .map(|space| row.part(space))
+    let space = row.as_str().trim().matches(char::is_whitespace).next()?;
+    Some(row.part(space))
 }
 
 /// ` #`, from cutting `S, #, G` at its commas; or `"#"`, from a spreadsheet.
@@ -125,12 +117,8 @@ fn padded_label(ground: &Ground, drawing: &Drawing, at: Span) -> Option<Problem>
             .trim()
             .strip_prefix('"')
             .and_then(|inner| inner.strip_suffix('"'));
-        let is_wall = |bare: &&str| {
-            labels
-                .number(bare)
-                .is_some_and(|bare| labels.is_solid(bare))
-        };
-        let bare = unquoted.filter(is_wall).unwrap_or(text.trim());
+        let wall = unquoted.filter(|bare| is_solid(labels, bare));
+        let bare = wall.unwrap_or(text.trim());
         let is_in_doubt = bare != text && !labels.is_solid(label);
         is_in_doubt.then(|| {
             problem::padded_label(at, quote(text), quote(bare))
@@ -144,11 +132,7 @@ fn separators(ground: &Ground, map: &Value, at: Span) -> Option<Problem> {
     let separator = [",", ";", "，"]
         .into_iter()
         .find(|separator| ground.labels().find(separator).is_some())?;
-    if ground
-        .labels()
-        .number(separator)
-        .is_some_and(|label| ground.labels().is_solid(label))
-    {
+    if is_solid(ground.labels(), separator) {
         return None;
     }
     let rows = text_rows(map)?;

@@ -1,14 +1,12 @@
 //! The settings `map` and `maze`: cells as they are drawn.
 
 use super::doubts;
-
 use crate::eval::problem;
 use crate::eval::runtime::{Drawing, Runtime, rows};
 use crate::report::diagnostic::{Fallible, Problem, grouped};
 use crate::report::source::Span;
 use crate::report::text::graphemes;
 use crate::value::{Context, Kinds, Text, Value};
-
 use crate::world::{
     Board, Edge, Labels, MOST_CELLS, MapBuilder, MapFlaw, Maze, MazeFlaw, Patch, RowLayout, Tiling,
 };
@@ -109,20 +107,15 @@ pub(super) fn maze(
             return Err(runtime.site(at).mismatch(&row, Kinds::TEXT));
         };
         // A short row is read as far as the top one.
-        let columns = row
-            .bytes()
-            .len()
-            .max(texts.first().map_or(0, |top| top.bytes().len()))
-            + 1;
+        let top = texts.first().map_or(0, |top| top.bytes().len());
+        let columns = row.bytes().len().max(top) + 1;
         bytes += columns * 32;
         runtime.site(at).scan(columns * 64)?;
         runtime.make_room(bytes, 0, at)?;
         texts.push(row);
     }
-    while texts
-        .pop_if(|last| last.as_str().trim().is_empty())
-        .is_some()
-    {}
+    let is_blank = |row: &mut Text| row.as_str().trim().is_empty();
+    while texts.pop_if(is_blank).is_some() {}
     if texts.is_empty() {
         return Err(problem::empty_map(at));
     }
@@ -145,16 +138,8 @@ pub(super) fn maze(
     maze.walls.iter().for_each(|&side| board.wall(side));
     let mut labels = Labels::default();
     maze.labels.iter().for_each(|label| labels.push(label));
-    Ok((
-        board,
-        labels,
-        Drawing::Maze(
-            maze.drawn_at
-                .iter()
-                .map(|&(row, col)| span_at(row, col))
-                .collect(),
-        ),
-    ))
+    let spans = maze.drawn_at.iter().map(|&(row, col)| span_at(row, col));
+    Ok((board, labels, Drawing::Maze(spans.collect())))
 }
 
 fn misdrawn(flaw: MazeFlaw, at: Span) -> Problem {

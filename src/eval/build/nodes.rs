@@ -48,6 +48,11 @@ fn declared<'s>(runtime: &mut Runtime, settings: &'s [Said]) -> Fallible<Vec<Dec
         let place = *places
             .entry(label.as_str().to_owned())
             .or_insert(nodes.len());
+        let node = Declared {
+            label: label.clone(),
+            said,
+            one_way,
+        };
         match nodes.get_mut(place) {
             Some(first) if first.said.owner == said.owner => {
                 let problem =
@@ -58,18 +63,8 @@ fn declared<'s>(runtime: &mut Runtime, settings: &'s [Said]) -> Fallible<Vec<Dec
                     problem.also(first.at(), "first said here")
                 });
             }
-            Some(inherited) => {
-                *inherited = Declared {
-                    label,
-                    said,
-                    one_way,
-                }
-            }
-            None => nodes.push(Declared {
-                label,
-                said,
-                one_way,
-            }),
+            Some(inherited) => *inherited = node,
+            None => nodes.push(node),
         }
     }
     Ok(nodes)
@@ -97,10 +92,8 @@ pub(super) fn graph(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Graph
                 labels.push(name.as_str());
             }
             let Some(bearers) = labels.find(name.as_str()) else {
-                let help = did_you_mean(
-                    name.as_str(),
-                    labels.all().map(|(label, _)| labels.text(label)),
-                );
+                let known = labels.all().map(|(label, _)| labels.text(label));
+                let help = did_you_mean(name.as_str(), known);
                 return Err(problem::unknown_node(node.at(), quote(name.as_str()))
                     .or_help(help)
                     .caused_by(name.span()));
@@ -118,18 +111,14 @@ pub(super) fn graph(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Graph
     match Graph::new(&nodes) {
         Ok(graph) => Ok((graph, labels)),
         Err(Unanswered((cell, side))) => {
-            let (node, name) = (
-                &declared[cell.index()],
-                &names[cell.index()][side.0 as usize],
-            );
-            let problem = problem::one_way(node.at(), node.label.as_str(), name.as_str());
+            let node = &declared[cell.index()];
+            let name = &names[cell.index()][side.0 as usize];
+            let mut problem = problem::one_way(node.at(), node.label.as_str(), name.as_str());
             let other = declared.get(nodes[cell.index()].neighbours[side.0 as usize].index());
-            Err(other
-                .into_iter()
-                .fold(problem, |problem, other| {
-                    problem.also(other.at(), "its neighbours")
-                })
-                .caused_by(name.span()))
+            if let Some(other) = other {
+                problem = problem.also(other.at(), "its neighbours");
+            }
+            Err(problem.caused_by(name.span()))
         }
     }
 }

@@ -61,22 +61,19 @@ impl Seams {
             let [a, b] = [&first, &second].map(|run| count(run.len(), "side"));
             return Err(problem::unequal_runs(from.1, a, &b).also(to.1, &b));
         }
-        if first.iter().chain(&second).any(|side| {
-            self.glued
-                .get(side)
-                .is_some_and(|(_, owner)| *owner != said.owner)
-        }) {
+        let mut earlier = first
+            .iter()
+            .chain(&second)
+            .flat_map(|it| self.glued.get(it));
+        if earlier.any(|(_, owner)| *owner != said.owner) {
             return Ok(());
         }
         for (run, at) in [(&first, from.1), (&second, to.1)] {
             for &(cell, side) in run {
                 if let Some((before, _)) = self.glued.insert((cell, side), (at, said.owner)) {
                     let ground = &runtime.state.ground;
-                    let problem = problem::glued_twice(
-                        at,
-                        ground.heading(cell, side),
-                        ground.describe(cell, quote),
-                    );
+                    let (side, cell) = (ground.heading(cell, side), ground.describe(cell, quote));
+                    let problem = problem::glued_twice(at, side, cell);
                     return Err(if before == at {
                         problem
                     } else {
@@ -85,12 +82,8 @@ impl Seams {
                 }
             }
         }
-        let by_order = self
-            .board
-            .borrow()
-            .runs_rightwards(&first)
-            .zip(self.board.borrow().runs_rightwards(&second));
-        let mirrors = by_order.map_or(mirrored, |(a, b)| a == b);
+        let [a, b] = [&first, &second].map(|run| self.board.borrow().runs_rightwards(run));
+        let mirrors = a.zip(b).map_or(mirrored, |(a, b)| a == b);
         if mirrored && !mirrors {
             runtime.warn(problem::order_wins(said.span))?;
         }

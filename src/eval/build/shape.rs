@@ -41,16 +41,13 @@ fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, D
         .unwrap_or_default();
     let needs_rim = matches!(edge, Edge::Wrap | Edge::Cube);
     let shape = settings.iter().find(|said| said.setting.is_shape());
-    let tiling = match settings
-        .iter()
-        .find(|said| said.setting == Setting::Regular)
-    {
+    let bare = |board| Ok((board, Labels::default(), Drawing::None));
+    let of_patch = |patch| Board::of_patch(patch).map_err(|flaw| no_net(&flaw, edge_at, shape));
+    let tiling = match settings.iter().find(|it| it.setting == Setting::Regular) {
         None => tiling(runtime, settings)?,
         Some(regular) => {
-            let (p, q) = (
-                order(&regular.values[0], "sides")?,
-                order(&regular.values[1], "cells at a corner")?,
-            );
+            let p = order(&regular.values[0], "sides")?;
+            let q = order(&regular.values[1], "cells at a corner")?;
             if Curvature::of(p, q) == Curvature::Flat {
                 Tiling::regular(p).map_err(|_| problem::intricate_tiling(regular.span))?
             } else if let Some(shape) = shape {
@@ -59,40 +56,27 @@ fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, D
             } else if needs_rim {
                 return Err(problem::no_rim(edge_at, "this regular world"));
             } else {
-                return Ok((
-                    Board::of_regular(Regular::new(p, q)),
-                    Labels::default(),
-                    Drawing::None,
-                ));
+                return bare(Board::of_regular(Regular::new(p, q)));
             }
         }
     };
-    let (patch, labels, drawing) = match shape.map(|said| (said.setting, said)) {
-        Some((Setting::Map, said)) => map::map(runtime, &said.values[0], tiling, edge)?,
-        Some((Setting::Size, said)) => (
-            rectangle(runtime, said, tiling, edge)?,
-            Labels::default(),
-            Drawing::None,
-        ),
-        Some((Setting::Maze, said)) if edge != Edge::Cube => {
-            return map::maze(runtime, &said.values[0], &tiling, edge);
+    match shape.map(|said| (said.setting, said)) {
+        Some((Setting::Map, said)) => {
+            let (patch, labels, drawing) = map::map(runtime, &said.values[0], tiling, edge)?;
+            Ok((of_patch(patch)?, labels, drawing))
         }
-        Some((Setting::Maze, said)) => {
-            return Err(no_net(&NetFlaw::NotSquares, edge_at, Some(said)));
+        Some((Setting::Size, said)) => bare(of_patch(rectangle(runtime, said, tiling, edge)?)?),
+        Some((Setting::Maze, _)) if edge == Edge::Cube => {
+            Err(no_net(&NetFlaw::NotSquares, edge_at, shape))
         }
+        Some((Setting::Maze, said)) => map::maze(runtime, &said.values[0], &tiling, edge),
         Some(_) => {
             let (graph, labels) = nodes::graph(runtime, settings)?;
-            return Ok((Board::of_graph(graph), labels, Drawing::None));
+            Ok((Board::of_graph(graph), labels, Drawing::None))
         }
-        None if needs_rim => return Err(problem::no_rim(edge_at, "an endless world")),
-        None => (
-            Patch::endless(tiling, edge),
-            Labels::default(),
-            Drawing::None,
-        ),
-    };
-    let board = Board::of_patch(patch).map_err(|flaw| no_net(&flaw, edge_at, shape))?;
-    Ok((board, labels, drawing))
+        None if needs_rim => Err(problem::no_rim(edge_at, "an endless world")),
+        None => bare(of_patch(Patch::endless(tiling, edge))?),
+    }
 }
 
 fn order((value, at): &(Value, Span), what: &str) -> Fallible<u32> {
@@ -151,11 +135,8 @@ fn point(runtime: &mut Runtime, value: &Value, at: Span) -> Fallible<Point> {
     {
         return Ok([x, y]);
     }
-    Err(problem::no_point(
-        at,
-        runtime.site(at).describe(value),
-        grouped(MOST_COORDINATE as u64),
-    ))
+    let (found, most) = (runtime.site(at).describe(value), MOST_COORDINATE as u64);
+    Err(problem::no_point(at, found, grouped(most)))
 }
 
 fn tiling(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Tiling> {
@@ -167,19 +148,13 @@ fn tiling(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Tiling> {
             (Setting::Tile, [(corners, at)]) => {
                 let corners = runtime.site(*at).items(corners)?;
                 runtime.site(*at).reserve(corners.bytes())?;
-                polygons.push(
-                    corners
-                        .iter()
-                        .map(|corner| point(runtime, &corner, *at))
-                        .collect::<Fallible<_>>()?,
-                );
+                let points = corners.iter().map(|corner| point(runtime, &corner, *at));
+                polygons.push(points.collect::<Fallible<_>>()?);
                 tiles.push(*at);
             }
             (Setting::Period, [a, b]) => {
-                periods = Some((
-                    [point(runtime, &a.0, a.1)?, point(runtime, &b.0, b.1)?],
-                    said.span,
-                ))
+                let shifts = [point(runtime, &a.0, a.1)?, point(runtime, &b.0, b.1)?];
+                periods = Some((shifts, said.span));
             }
             _ => {}
         }
@@ -219,12 +194,9 @@ pub(super) fn label_cells(runtime: &mut Runtime, said: &Said, board: &SharedBoar
         })?;
         // A word that the map lacks may still be given to a cell later.
         let text = value.to_text();
-        runtime.state.ground.make_solid(
-            named
-                .iter()
-                .map(Text::as_str)
-                .chain(text.as_str().split_whitespace()),
-        );
+        let words = text.as_str().split_whitespace();
+        let solid = named.iter().map(Text::as_str).chain(words);
+        runtime.state.ground.make_solid(solid);
         return Ok(());
     }
     let cells = board.borrow().mapped_numbers();
@@ -255,10 +227,8 @@ pub(super) fn label_cells(runtime: &mut Runtime, said: &Said, board: &SharedBoar
         }
     };
     if texts.len() != cells {
-        return Err(
-            problem::label_count(*at, count(texts.len(), "label"), count(cells, "cell"))
-                .caused_by(value.origin()),
-        );
+        let (labels, cells) = (count(texts.len(), "label"), count(cells, "cell"));
+        return Err(problem::label_count(*at, labels, cells).caused_by(value.origin()));
     }
     let mut labels = Labels::default();
     texts.iter().for_each(|text| labels.push(text.as_str()));

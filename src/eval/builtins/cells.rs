@@ -12,7 +12,7 @@ use crate::world::{Bearers, CellId, Crossing, Side};
 
 /// What lies behind the side that `from` faces.
 #[inline]
-pub(in crate::eval) fn look(runtime: &mut Runtime, from: Pose) -> Cell {
+pub(crate) fn look(runtime: &mut Runtime, from: Pose) -> Cell {
     let behind = runtime.state.ground.step(from).map(|to| to.cell);
     cell_or_nowhere(runtime, behind)
 }
@@ -26,12 +26,7 @@ pub(super) fn cell_or_nowhere(runtime: &Runtime, behind: Result<CellId, Crossing
 }
 
 /// The number of a cell that is needed to `purpose`.
-pub(in crate::eval) fn real(
-    runtime: &Runtime,
-    cell: Cell,
-    purpose: &str,
-    at: Span,
-) -> Fallible<CellId> {
+pub(crate) fn real(runtime: &Runtime, cell: Cell, purpose: &str, at: Span) -> Fallible<CellId> {
     runtime
         .cell_id(cell, at)?
         .ok_or_else(|| nowhere(runtime, cell, purpose, at))
@@ -60,19 +55,14 @@ pub(super) fn bearers(runtime: &mut Runtime, label: &str, at: Span) -> Fallible<
 }
 
 /// The one cell with this label.
-pub(in crate::eval) fn labelled(runtime: &mut Runtime, label: &Text, at: Span) -> Fallible<CellId> {
+pub(crate) fn labelled(runtime: &mut Runtime, label: &Text, at: Span) -> Fallible<CellId> {
     let problem = match bearers(runtime, label.as_str(), at)? {
         Some(Bearers { first, count: 1 }) => return Ok(first),
         Some(Bearers { count, .. }) => problem::shared_label(at, quote(label.as_str()), count),
         None => {
             let labels = runtime.state.ground.labels();
-            let help = did_you_mean(
-                label.as_str(),
-                labels
-                    .all()
-                    .take(10_000)
-                    .map(|(label, _)| labels.text(label)),
-            );
+            let known = labels.all().map(|(label, _)| labels.text(label));
+            let help = did_you_mean(label.as_str(), known.take(10_000));
             problem::unknown_label(at, quote(label.as_str())).or_help(help)
         }
     };
@@ -80,7 +70,7 @@ pub(in crate::eval) fn labelled(runtime: &mut Runtime, label: &Text, at: Span) -
 }
 
 /// The cell that `value` is, or is the label of.
-pub(in crate::eval) fn named(
+pub(crate) fn named(
     runtime: &mut Runtime,
     value: &Value,
     purpose: &str,
@@ -95,7 +85,7 @@ pub(in crate::eval) fn named(
 
 /// The labels that `value` names: the items of a list; or each word of a text that `is_label`, and
 /// each character of any other word.
-pub(in crate::eval) fn labels_in(
+pub(crate) fn labels_in(
     runtime: &mut Runtime,
     value: &Value,
     at: Span,
@@ -121,7 +111,7 @@ pub(in crate::eval) fn labels_in(
 }
 
 /// A cell, a list of cells or labels, or a text of labels.
-pub(in crate::eval) fn several(
+pub(crate) fn several(
     runtime: &mut Runtime,
     value: &Value,
     purpose: &str,
@@ -148,7 +138,7 @@ pub(in crate::eval) fn several(
 }
 
 /// The side of `cell` that a number, a compass name or an arrow means.
-pub(in crate::eval) fn direction(
+pub(crate) fn direction(
     runtime: &mut Runtime,
     value: &Value,
     cell: CellId,
@@ -157,54 +147,31 @@ pub(in crate::eval) fn direction(
     let ground = &runtime.state.ground;
     let sides = ground.sides(cell);
     let name = match value {
-        Value::Number(side) => {
-            return u32::try_from(*side)
-                .ok()
-                .filter(|&side| side < sides)
-                .map(Side)
-                .ok_or_else(|| problem::no_such_side(at, side, sides - 1));
-        }
+        &Value::Number(side) if (0..sides.into()).contains(&side) => return Ok(Side(side as u32)),
+        Value::Number(side) => return Err(problem::no_such_side(at, side, sides - 1)),
         Value::Text(name) => name,
         other => return Err(runtime.site(at).mismatch(other, Kinds::DIRECTION)),
     };
     let point = compass_point(name.bytes());
     let meant = || ground.geometry.side_towards(cell, point?);
     // A world that is written in Rust may name its sides as it likes.
-    if let Some(side) = ground
-        .terrain()
-        .side_called(cell, name.as_str())
-        .or_else(meant)
-    {
+    let called = ground.terrain().side_called(cell, name.as_str());
+    if let Some(side) = called.or_else(meant) {
         return Ok(side);
     }
     let names: Vec<_> = (0..sides)
         .filter_map(|side| ground.terrain().heading(cell, Side(side)))
         .collect();
-    let help = if point.is_none() {
-        did_you_mean(name.as_str(), names.iter().copied())
-    } else {
-        None
-    };
+    let help = did_you_mean(name.as_str(), names.iter().copied()).filter(|_| point.is_none());
     let listed: String = names.iter().map(|name| format!("{name}, ")).collect();
-    let choices = format!(
-        "{listed}{}a side from 0 to {}",
-        if names.is_empty() { "" } else { "or " },
-        sides - 1
-    );
-    Err(
-        check::problem::unknown_direction(at, quote(name.as_str()), choices)
-            .or_help(help)
-            .caused_by(name.span()),
-    )
+    let or = if names.is_empty() { "" } else { "or " };
+    let choices = format!("{listed}{or}a side from 0 to {}", sides - 1);
+    let problem = check::problem::unknown_direction(at, quote(name.as_str()), choices);
+    Err(problem.or_help(help).caused_by(name.span()))
 }
 
 /// A walker that starts on `cell`.
-pub(in crate::eval) fn stand(
-    ground: &Ground,
-    cell: CellId,
-    side: Side,
-    at: Span,
-) -> Fallible<Pose> {
+pub(crate) fn stand(ground: &Ground, cell: CellId, side: Side, at: Span) -> Fallible<Pose> {
     if ground.is_wall(cell) {
         return Err(problem::start_in_wall(at, ground.describe(cell, quote)));
     }
@@ -212,7 +179,7 @@ pub(in crate::eval) fn stand(
 }
 
 /// The pose that `walk from … facing …` begins with.
-pub(in crate::eval) fn chosen_pose(
+pub(crate) fn chosen_pose(
     runtime: &mut Runtime,
     from: Option<(Value, Span)>,
     facing: Option<(Value, Span)>,

@@ -5,7 +5,6 @@ use crate::check;
 use crate::check::builtins::Fact;
 use crate::eval::problem;
 use crate::eval::runtime::{KeyAction, Runtime, Traveller};
-
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::route::{Command, KeyId};
@@ -15,7 +14,7 @@ use crate::world::{CellLog, Line};
 
 /// A fact that a walker has at hand, as a word. Nothing if it cannot be read, or does not fit.
 #[inline]
-pub(in crate::eval) fn word(traveller: &Traveller, fact: Fact, epoch: Epoch) -> Option<i64> {
+pub(crate) fn word(traveller: &Traveller, fact: Fact, epoch: Epoch) -> Option<i64> {
     if fact.needs_a_walk() && traveller.searching.is_some() {
         return None;
     }
@@ -36,11 +35,43 @@ pub(in crate::eval) fn word(traveller: &Traveller, fact: Fact, epoch: Epoch) -> 
 }
 
 /// For `answer`, this is the default one. A world's own is code, which the machine runs.
-pub(in crate::eval) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Value> {
+pub(crate) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Value> {
     check_readable(runtime, fact, at)?;
-    let walk = runtime.walk();
-    let pose = walk.pose;
+    let (selection, ground) = (&runtime.state.selection, &runtime.state.ground);
+    let (traveller, pose) = (&runtime.state.walkers.current, runtime.walk().pose);
     Ok(match fact {
+        Fact::Ahead => Value::Cell(look(runtime, pose)),
+        Fact::Behind => Value::Cell(look(runtime, pose.flipped())),
+        Fact::Cells => listed(runtime, None, at)?,
+        Fact::Width | Fact::Height => match ground.terrain().far_corner() {
+            Some(corner) if fact == Fact::Width => Value::Number(corner.col),
+            Some(corner) => Value::Number(corner.row),
+            None => return Err(problem::no_extent(at, fact.name(), &selection.name)),
+        },
+        Fact::Trail => Value::Text(trail(runtime, at)?),
+        Fact::Visited => {
+            let cells = runtime.walk_mut().visits.cells();
+            cell_list(runtime, cells)
+        }
+        Fact::Heading => Value::text(ground.heading(pose.cell, pose.side)),
+        Fact::Input => Value::Text(runtime.input(at)?),
+        Fact::Reached => {
+            let cells = runtime.search().map(|search| search.reached().clone());
+            cell_list(runtime, cells.unwrap_or_default())
+        }
+        Fact::Route => route(runtime, at)?,
+        Fact::Ways => match traveller.found.as_ref().map_or(Ok(0), |found| found.ways) {
+            Ok(ways) => Value::Number(ways),
+            Err(WaysFlaw::Endless) => return Err(problem::endless_ways(at)),
+            Err(WaysFlaw::TooMany) => return Err(problem::too_many_ways(at)),
+        },
+        Fact::Answer if selection.answers_with_trail(ground) => Value::Text(trail(runtime, at)?),
+        Fact::Answer => {
+            let heading = ground.heading(pose.cell, pose.side);
+            let fall = traveller.walk.fall.map_or("", |_| "!");
+            Value::text(format!("{} {heading}{fall}", ground.cell_text(pose.cell)))
+        }
+        // Of those at hand, only the steps may not fit.
         Fact::Here
         | Fact::Facing
         | Fact::Steps
@@ -51,85 +82,22 @@ pub(in crate::eval) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fall
         | Fact::Ended
         | Fact::Revisited
         | Fact::Looped => {
-            let word = word(&runtime.state.walkers.current, fact, runtime.state.epoch);
-            Value::of_word(
-                word.ok_or_else(|| problem::too_many_steps(at))?,
-                fact.nature().0,
-            )
-        }
-        Fact::Ahead => Value::Cell(look(runtime, pose)),
-        Fact::Behind => Value::Cell(look(runtime, pose.flipped())),
-        Fact::Cells => listed(runtime, None, at)?,
-        Fact::Width | Fact::Height => {
-            let corner = runtime.state.ground.terrain().far_corner();
-            let corner = corner.ok_or_else(|| {
-                problem::no_extent(at, fact.name(), &runtime.state.selection.name)
-            })?;
-            Value::Number(if fact == Fact::Width {
-                corner.col
-            } else {
-                corner.row
-            })
-        }
-        Fact::Trail => Value::Text(trail(runtime, at)?),
-
-        Fact::Visited => {
-            let cells = runtime.walk_mut().visits.cells();
-            cell_list(runtime, cells)
-        }
-
-        Fact::Heading => Value::text(runtime.state.ground.heading(pose.cell, pose.side)),
-        Fact::Input => Value::Text(runtime.input(at)?),
-        Fact::Reached => cell_list(
-            runtime,
-            runtime
-                .search()
-                .map(|search| search.reached().clone())
-                .unwrap_or_default(),
-        ),
-        Fact::Route => route(runtime, at)?,
-        Fact::Ways => Value::Number(
-            runtime
-                .state
-                .walkers
-                .current
-                .found
-                .as_ref()
-                .map_or(Ok(0), |found| found.ways)
-                .map_err(|flaw| match flaw {
-                    WaysFlaw::Endless => problem::endless_ways(at),
-                    WaysFlaw::TooMany => problem::too_many_ways(at),
-                })?,
-        ),
-        Fact::Answer
-            if runtime
-                .state
-                .selection
-                .answers_with_trail(&runtime.state.ground) =>
-        {
-            Value::Text(trail(runtime, at)?)
-        }
-        Fact::Answer => {
-            let ground = &runtime.state.ground;
-            let fall = if walk.fall.is_some() { "!" } else { "" };
-            Value::text(format!(
-                "{} {}{fall}",
-                ground.cell_text(pose.cell),
-                ground.heading(pose.cell, pose.side)
-            ))
+            let word = word(traveller, fact, runtime.state.epoch);
+            let word = word.ok_or_else(|| problem::too_many_steps(at))?;
+            Value::of_word(word, fact.nature().0)
         }
     })
 }
 
 #[inline]
-pub(in crate::eval) fn check_readable(runtime: &Runtime, fact: Fact, at: Span) -> Fallible {
+pub(crate) fn check_readable(runtime: &Runtime, fact: Fact, at: Span) -> Fallible {
     if runtime.is_searching() && fact.needs_a_walk() {
         return Err(check::problem::fact_inside_search(at, fact.name()));
     }
     Ok(())
 }
 
-pub(in crate::eval) fn steps(runtime: &Runtime, at: Span) -> Fallible<i64> {
+pub(crate) fn steps(runtime: &Runtime, at: Span) -> Fallible<i64> {
     i64::try_from(runtime.walk().steps()).map_err(|_| problem::too_many_steps(at))
 }
 
@@ -147,20 +115,15 @@ pub(super) fn listed(runtime: &mut Runtime, line: Option<Line>, at: Span) -> Fal
 /// What was read of it before is not copied again.
 fn trail(runtime: &mut Runtime, at: Span) -> Fallible<Text> {
     let serial = runtime.walk().serial;
-    let earlier = runtime
-        .caches
-        .trail
-        .take()
-        .filter(|(walk, _)| *walk == serial);
-    let text = match earlier {
-        Some((_, mut text)) => {
+    let text = match runtime.caches.trail.take() {
+        Some((walk, mut text)) if walk == serial => {
             let more = runtime.walk().trail[text.bytes().len()..].to_owned();
             if !more.is_empty() {
                 text.push(&more, &mut runtime.site(at))?;
             }
             text
         }
-        None => {
+        _ => {
             let length = runtime.walk().trail.len();
             runtime.site(at).reserve(length)?;
             Text::new(runtime.walk().trail.as_str())
@@ -188,24 +151,17 @@ fn route(runtime: &mut Runtime, at: Span) -> Fallible<Value> {
             .find(|&id| selection.dialect.can_say(Command::Key(id, None)))
     };
     let arrow = |wanted| {
-        let arrows = keys().filter_map(|(id, key)| match *key {
+        let mut arrows = keys().filter_map(|(id, key)| match *key {
             KeyAction::Arrow { side, counted } if side == wanted => {
                 Some(Command::Key(id, counted.then_some(1)))
             }
             _ => None,
         });
-        arrows
-            .into_iter()
-            .find(|&arrow| selection.dialect.can_say(arrow))
+        arrows.find(|&arrow| selection.dialect.can_say(arrow))
     };
-    let route = describe_way(
-        found.start,
-        &found.moments,
-        &selection.dialect,
-        &synonym,
-        &arrow,
-    )
-    .map_err(|unsayable| {
+    let dialect = &selection.dialect;
+    let route = describe_way(found.start, &found.moments, dialect, &synonym, &arrow);
+    let route = route.map_err(|unsayable| {
         let what = match unsayable {
             Unsayable::Jump => "a `jump`",
             Unsayable::Turn => "one of its turns",

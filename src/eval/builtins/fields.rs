@@ -13,8 +13,9 @@ use crate::world::{CellId, Label};
 
 /// A field of a cell that is there, as a word. Nothing for the label, or for what the cell lacks.
 #[inline]
-pub(in crate::eval) fn word(runtime: &Runtime, cell: CellId, property: Property) -> Option<i64> {
+pub(crate) fn word(runtime: &Runtime, cell: CellId, property: Property) -> Option<i64> {
     let ground = &runtime.state.ground;
+    let cost = || runtime.search()?.cost_of(cell);
     let first = || runtime.walk().visits.first(cell);
     Some(match property {
         Property::Open => (!ground.is_wall(cell)).into(),
@@ -22,14 +23,8 @@ pub(in crate::eval) fn word(runtime: &Runtime, cell: CellId, property: Property)
         Property::Mark => ground.mark(cell),
         Property::Visited => first().is_some().into(),
         Property::First => first().map_or(-1, |step| step as i64),
-        Property::Cost => runtime
-            .search()
-            .and_then(|search| search.cost_of(cell))
-            .unwrap_or(-1),
-        Property::Best => runtime
-            .search()
-            .is_some_and(|search| search.is_best(cell))
-            .into(),
+        Property::Cost => cost().unwrap_or(-1),
+        Property::Best => runtime.search().is_some_and(|it| it.is_best(cell)).into(),
         Property::Row => ground.geometry.row_col(cell)?.row,
         Property::Col => ground.geometry.row_col(cell)?.col,
         Property::X => ground.geometry.position(cell)?.0,
@@ -42,7 +37,7 @@ pub(in crate::eval) fn word(runtime: &Runtime, cell: CellId, property: Property)
 
 /// The same of nowhere.
 #[inline]
-pub(in crate::eval) fn word_of_nowhere(cell: Cell, property: Property) -> Option<i64> {
+pub(crate) fn word_of_nowhere(cell: Cell, property: Property) -> Option<i64> {
     use Property as P;
     match property {
         P::Open | P::Mark | P::Visited | P::Best => Some(0),
@@ -54,12 +49,12 @@ pub(in crate::eval) fn word_of_nowhere(cell: Cell, property: Property) -> Option
 
 /// A state of a search has no visits.
 #[inline]
-pub(in crate::eval) fn is_readable(runtime: &Runtime, property: Property) -> bool {
+pub(crate) fn is_readable(runtime: &Runtime, property: Property) -> bool {
     !property.nature().1.intersects(check::Effects::OF_A_WALK) || !runtime.is_searching()
 }
 
 /// `name` is how the field is written.
-pub(in crate::eval) fn read(
+pub(crate) fn read(
     runtime: &mut Runtime,
     cell: Cell,
     property: Property,
@@ -67,23 +62,15 @@ pub(in crate::eval) fn read(
     at: Span,
 ) -> Fallible<Value> {
     if !is_readable(runtime, property) {
-        return Err(check::problem::fact_inside_search(
-            at,
-            format_args!(".{name}"),
-        ));
+        return Err(check::problem::fact_inside_search(at, format!(".{name}")));
     }
     let id = runtime.cell_id(cell, at)?;
-    if let Some(unfound) = cell
-        .failed_search()
-        .and_then(|number| runtime.unfound.get_mut(number))
-    {
+    if let Some(unfound) = runtime.unfound_by(cell) {
         unfound.is_checked |= matches!(property, Property::Open | Property::Label);
     }
     if property == Property::Label {
-        let label = id
-            .map(|id| runtime.state.ground.label(id))
-            .unwrap_or_default();
-        let label = Text::copy_of(&label);
+        let label = id.map(|id| runtime.state.ground.label(id));
+        let label = Text::copy_of(&label.unwrap_or_default());
         runtime.site(at).reserve(label.bytes().len())?;
         return Ok(Value::Text(label));
     }
@@ -98,7 +85,7 @@ pub(in crate::eval) fn read(
 }
 
 /// `property` is one that can be assigned, and `value` is of its kind.
-pub(in crate::eval) fn write(
+pub(crate) fn write(
     runtime: &mut Runtime,
     cell: Cell,
     property: Property,
@@ -129,31 +116,20 @@ pub(in crate::eval) fn write(
 }
 
 #[inline]
-pub(in crate::eval) fn set_mark(runtime: &mut Runtime, cell: CellId, mark: i64) {
-    remember(
-        runtime,
-        Moment::Mark(cell, runtime.state.ground.mark(cell) ^ mark),
-    );
+pub(crate) fn set_mark(runtime: &mut Runtime, cell: CellId, mark: i64) {
+    let change = runtime.state.ground.mark(cell) ^ mark;
+    remember(runtime, Moment::Mark(cell, change));
     runtime.state.ground.set_mark(cell, mark);
 }
 
 #[inline]
-pub(in crate::eval) fn set_label(runtime: &mut Runtime, cell: CellId, label: Label) {
-    let ground = &mut runtime.state.ground;
-    if !runtime
-        .state
-        .walkers
-        .current
-        .walk
-        .watch
-        .contains(Watch::HISTORY)
-    {
+pub(crate) fn set_label(runtime: &mut Runtime, cell: CellId, label: Label) {
+    let (walk, ground) = runtime.afoot();
+    if !walk.watch.contains(Watch::HISTORY) {
         return ground.relabel(cell, label);
     }
-    let (old, was_wall) = (
-        ground.label_number(cell).unwrap_or(Label::NONE),
-        ground.is_wall(cell),
-    );
+    let old = ground.label_number(cell).unwrap_or(Label::NONE);
+    let was_wall = ground.is_wall(cell);
     ground.relabel(cell, label);
     remember(runtime, Moment::Label(cell, old.0 ^ label.0));
     if runtime.state.ground.is_wall(cell) != was_wall {

@@ -17,7 +17,7 @@ use crate::world::{self, CellId, Distances, Line, Place, RowCol, Side};
 const MOST_UNFOUND: usize = 64;
 
 /// For all but `reflect` and `walker`, which act.
-pub(in crate::eval) fn ask(
+pub(crate) fn ask(
     runtime: &mut Runtime,
     query: Query,
     arguments: &[Value],
@@ -33,27 +33,19 @@ pub(in crate::eval) fn ask(
         }
         Query::Beside => {
             let pose = runtime.walk().pose;
-            look(
-                runtime,
-                Pose {
-                    side: pose.beside(number(0)),
-                    ..pose
-                },
-            )
+            let side = pose.beside(number(0));
+            look(runtime, Pose { side, ..pose })
         }
         Query::Cell => {
-            let id = runtime.state.ground.terrain_mut().at_row_col(RowCol {
-                row: number(0),
-                col: number(1),
-            });
+            let (row, col) = (number(0), number(1));
+            let place = RowCol { row, col };
+            let id = runtime.state.ground.terrain_mut().at_row_col(place);
             id.map_or(Cell::OFF_THE_MAP, |id| runtime.cell(id))
         }
         Query::Point => {
-            let id = runtime.state.ground.terrain_mut().at_place(Place {
-                x: number(0),
-                y: number(1),
-                tile: 0,
-            });
+            let (x, y) = (number(0), number(1));
+            let place = Place { x, y, tile: 0 };
+            let id = runtime.state.ground.terrain_mut().at_place(place);
             id.map_or(Cell::VOID, |id| runtime.cell(id))
         }
         Query::Find => {
@@ -71,22 +63,17 @@ pub(in crate::eval) fn ask(
 
 /// Nowhere, which remembers what was looked for.
 fn unfound(runtime: &mut Runtime, label: Text, at: Span) -> Cell {
-    let same_label = |other: &&Unfound| other.label.bytes() == label.bytes();
-    if let Some(known) = runtime
-        .unfound
-        .iter()
-        .position(|other| other.at == at && same_label(&other))
-    {
-        return Cell::unfound(known);
+    let mut is_checked = false;
+    for (number, other) in runtime.unfound.iter().enumerate() {
+        let is_same = other.label.bytes() == label.bytes();
+        if is_same && other.at == at {
+            return Cell::unfound(number);
+        }
+        is_checked |= is_same && other.is_checked;
     }
     if runtime.unfound.len() == MOST_UNFOUND {
         return Cell::VOID;
     }
-    let is_checked = runtime
-        .unfound
-        .iter()
-        .filter(same_label)
-        .any(|other| other.is_checked);
     runtime.unfound.push(Unfound {
         label,
         at,
@@ -97,7 +84,7 @@ fn unfound(runtime: &mut Runtime, label: Text, at: Span) -> Cell {
 
 /// Fills `cells`, which is empty, with those `around` or `touching` a cell.
 #[inline]
-pub(in crate::eval) fn find_neighbours(
+pub(crate) fn find_neighbours(
     ground: &mut Ground,
     cell: CellId,
     query: Query,
@@ -139,11 +126,8 @@ fn next(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> Fallible<Ce
     if let Some(point) = point.filter(|point| point % 2 == 1)
         && let Some(sides) = square_sides(&runtime.state.ground, cell)
     {
-        let behind = world::diagonal(
-            &mut *runtime.state.ground.terrain_mut(),
-            cell,
-            sides[point / 2],
-        );
+        let side = sides[point / 2];
+        let behind = world::diagonal(&mut *runtime.state.ground.terrain_mut(), cell, side);
         return Ok(cell_or_nowhere(runtime, behind));
     }
     let side = direction(runtime, way, cell, at)?;
@@ -151,26 +135,15 @@ fn next(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> Fallible<Ce
 }
 
 /// The side that the walker faces after a mirror.
-pub(in crate::eval) fn reflected(runtime: &Runtime, mirror: &Text, at: Span) -> Fallible<Side> {
+pub(crate) fn reflected(runtime: &Runtime, mirror: &Text, at: Span) -> Fallible<Side> {
     let pose = runtime.walk().pose;
     let sides = square_sides(&runtime.state.ground, pose.cell)
         .ok_or_else(|| problem::no_squares(at, &runtime.state.selection.name))?;
-    let faced = sides
-        .iter()
-        .position(|&side| side == pose.side)
-        .unwrap_or(0);
-    let no_mirror =
-        || check::problem::no_mirror(at, quote(mirror.as_str())).caused_by(mirror.span());
-    Ok(sides[mirrored(faced, mirror.bytes()).ok_or_else(no_mirror)?])
-}
-
-/// Which of north, east, south and west a ray goes after a mirror, if it went the way `faced`.
-#[inline]
-pub(in crate::eval) fn mirrored(faced: usize, mirror: &[u8]) -> Option<usize> {
-    match mirror {
-        b"/" => Some(faced ^ 1),
-        b"\\" => Some(3 - faced),
-        _ => None,
+    let faced = sides.iter().take_while(|&&side| side != pose.side).count() % 4;
+    match mirror.bytes() {
+        b"/" => Ok(sides[faced ^ 1]),
+        b"\\" => Ok(sides[3 - faced]),
+        _ => Err(check::problem::no_mirror(at, quote(mirror.as_str())).caused_by(mirror.span())),
     }
 }
 
@@ -178,16 +151,11 @@ fn distance(runtime: &mut Runtime, ends: [Cell; 2], at: Span) -> Fallible<i64> {
     let [from, to] = ends.map(|end| real(runtime, end, "measure a distance from or to", at));
     let (mut from, mut to) = (from?, to?);
     let growth = runtime.state.ground.geometry.growth;
-    let room = if growth > 0 {
-        runtime.room().unwrap_or(0)
-    } else {
-        0
-    };
-    let direct = runtime
-        .state
-        .ground
+    let room = if growth > 0 { runtime.room() } else { None };
+    let ground = &mut runtime.state.ground;
+    let direct = ground
         .terrain_mut()
-        .direct_distance(from, to, room);
+        .direct_distance(from, to, room.unwrap_or(0));
     if let Some(steps) = direct {
         if growth > 0 {
             runtime.charge(steps as u64, at)?;
@@ -208,10 +176,8 @@ fn distance(runtime: &mut Runtime, ends: [Cell; 2], at: Span) -> Fallible<i64> {
         runtime.caches.distances = None;
     }
     loop {
-        let known = runtime
-            .caches
-            .distances
-            .get_or_insert_with(|| Distances::from(from));
+        let known = &mut runtime.caches.distances;
+        let known = known.get_or_insert_with(|| Distances::from(from));
         if let Some(steps) = known.to(to) {
             return Ok(steps as i64);
         }

@@ -10,7 +10,7 @@ use crate::value::{Value, operators};
 /// A shorter text or list is quicker split again than looked up.
 const LONG: u64 = 256;
 
-pub(in crate::eval) fn split(
+pub(crate) fn split(
     runtime: &mut Runtime,
     function: PureFunction,
     arguments: &[Value],

@@ -1,155 +1,92 @@
 //! What each instruction reads and writes, and where it can go on, for analyses of the code.
 
-use super::instruction::{Coded, Instruction, Landing, StartOperands};
+use super::instruction::{Call, Coded, Instruction, Landing, StartOperands};
 use super::operand::Operand;
 use crate::check::builtins::{Fact, Query};
 
-impl StartOperands {
-    fn operands(&self) -> impl Iterator<Item = Operand> {
-        self.from
-            .into_iter()
-            .chain(self.facing)
-            .map(|(operand, _)| operand)
-    }
-}
-
 impl Instruction {
-    /// Adds the operands that it reads to `reads`, and gives the one that it writes over. It may
-    /// leave words out.
+    /// The register that it writes over, if that can be a slot.
     #[rustfmt::skip]
-    pub fn operands(&self, reads: &mut Vec<Operand>) -> Option<Operand> {
+    pub fn written(&self) -> Option<Operand> {
         use Instruction as I;
-        use Operand::Value;
-        let mut read = |operands: &[Operand]| reads.extend(operands);
         match *self {
-            I::Copy(to, a) | I::Negate(to, a) | I::Not(to, a)
-            | I::Parts(to, a, _) | I::LabelNumber(to, a)
-            | I::Field(to, a, _) => {
-                read(&[a]);
-                return Some(to);
-            }
-            I::Arithmetic(to, a, _, b) | I::Compare(to, a, _, b)
-            | I::Append(to, a, b) | I::Contains(to, a, b)
-            | I::Index(to, a, b) | I::Range(to, a, b) => {
-                read(&[a, b]);
-                return Some(to);
-            }
-            I::List(to, ref all) | I::Query(to, _, ref all) => {
-                read(all);
-                return Some(to);
-            }
-            I::Pure(to, ref call) => {
-                read(&call.1);
-                return Some(to);
-            }
-            I::Call(ref call) => {
-                read(&call.arguments);
-                return Some(call.to);
-            }
-            I::Slice(to, of, ref bounds) => {
-                reads.extend([of, bounds.0].into_iter().chain(bounds.1));
-                return Some(to);
-            }
-            I::Template(to, ref parts) => {
-                reads.extend(parts.iter().map(|(part, _)| part));
-                return Some(to);
-            }
-            I::NextItem { to, items, .. } => {
-                read(&[Value(items)]);
-                return Some(to);
-            }
-            I::Items(to, a) => {
-                read(&[a]);
-                return Some(Value(to));
-            }
-            I::Gather(to, _, cell) => {
-                read(&[cell]);
-                return Some(Value(to.list));
-            }
-            I::Expect(to, from, _) => {
-                read(&[from]);
-                return to;
-            }
-            I::NextNumber { to, .. } | I::Fact(to, _) => return Some(to),
-            I::Clear(slot) => return Some(Value(slot)),
+            I::Copy(to, _) | I::Expect(Some(to), ..) | I::NextNumber(to, ..) | I::NextItem(to, ..)
+            | I::Arithmetic(to, ..) | I::Append(to, ..) | I::Negate(to, _) | I::Not(to, _)
+            | I::Compare(to, ..) | I::Contains(to, ..) | I::Index(to, ..) | I::Slice(to, _)
+            | I::Range(to, ..) | I::List(to, _) | I::Template(to, _) | I::Parts(to, ..)
+            | I::LabelNumber(to, _) | I::Pure(to, _) | I::Query(to, ..) | I::Fact(to, _)
+            | I::Field(to, ..) | I::Call(Call { to, .. }) => Some(to),
+            I::Clear(to) | I::Items(to, _) => Some(Operand::Value(to)),
+            _ => None,
+        }
+    }
 
-            I::Defined(slot, _) | I::Returned(slot, _) | I::GotoIfKind(slot, ..) => {
-                read(&[Value(slot)]);
-            }
-            I::NextGathered(_, from, _) => read(&[Value(from.list)]),
-            I::GotoIf { test: a, .. } | I::Rounds(_, a) | I::Travel { steps: a, .. }
-            | I::Turn { turns: a, .. } | I::Face(a, _) | I::Follow { route: a, .. } | I::Jump(a, _)
-            | I::Pay(a) | I::EnterWith(a) | I::Note(a)
-            | I::Code(_, Coded::Label(a) | Coded::Text(a)) => read(&[a]),
-            I::GotoIfHolds(a, _, b, _) | I::SetField(a, _, b)
-            | I::Code(_, Coded::Character(a, b)) => read(&[a, b]),
-            I::Return(a) | I::Exit(a) | I::Select(_, a) => reads.extend(a),
-            I::Fail(message, place) => reads.extend([message].into_iter().chain(place)),
-            I::Refute(sides) => reads.extend(sides.into_iter().flatten()),
-            I::Print(ref parts) | I::Set(_, ref parts) => {
-                reads.extend(parts.iter().map(|(part, _)| part));
+    /// The registers that it reads. It may leave words out, but no slot.
+    #[rustfmt::skip]
+    pub fn reads(&self) -> Vec<Operand> {
+        use Instruction as I;
+        let of_start = |start: &StartOperands| [start.from, start.facing].into_iter().flatten();
+        match *self {
+            I::Copy(_, a) | I::Expect(_, a, _) | I::GotoIf(a, ..) | I::Gather(.., a)
+            | I::Rounds(_, a) | I::Items(_, a) | I::Negate(_, a) | I::Not(_, a) | I::Parts(_, a, _)
+            | I::Code(_, Coded::Label(a)) | I::LabelNumber(_, a)
+            | I::Field(_, a, _) | I::Travel(a, _) | I::Turn(a, ..) | I::Face(a, _) | I::Follow(a, _)
+            | I::Jump(a, _) | I::Pay(a) | I::EnterWith(a) | I::Note(a) | I::Fail(a, None) => vec![a],
+            I::GotoIfHolds(a, _, b, _) | I::Arithmetic(_, a, _, b) | I::Append(_, a, b)
+            | I::Compare(_, a, _, b) | I::Contains(_, a, b) | I::Index(_, a, b) | I::Range(_, a, b)
+            | I::Code(_, Coded::Character(a, b)) | I::SetField(a, _, b) | I::Fail(a, Some(b))
+            | I::Refute(Some([a, b])) => vec![a, b],
+            I::Defined(slot, _) | I::Returned(slot, _) | I::GotoIfKind(slot, ..)
+            | I::NextItem(_, slot, ..) => vec![Operand::Value(slot)],
+            I::NextGathered(_, from, _) => vec![Operand::Value(from.list)],
+            I::Return(a) | I::Exit(a) | I::Select(_, a) => a.into_iter().collect(),
+            I::Slice(_, ref all) | I::List(_, ref all) | I::Query(.., ref all) | I::EndMove(ref all)
+            | I::Call(Call { arguments: ref all, .. }) => all.to_vec(),
+            I::Pure(_, ref call) => call.1.to_vec(),
+            I::Template(_, ref parts) | I::Print(ref parts) | I::Set(_, ref parts) => {
+                parts.iter().map(|&(part, _)| part).collect()
             }
             I::Store(ref store) => {
-                reads.extend([store.whole, store.value].iter().chain(&store.path).chain(&store.old));
+                [&[store.whole, store.value], &*store.path, store.old.as_slice()].concat()
             }
-            I::BeginWalk(ref start) => reads.extend(start.operands()),
+            I::BeginWalk(ref start) => of_start(start).map(|(half, _)| half).collect(),
             I::Explore(ref search) => {
-                read(&search.carried);
-                reads.extend(search.start.operands());
+                let start = of_start(&search.start).map(|(half, _)| half);
+                start.chain(search.carried.iter().copied()).collect()
             }
-            I::EndMove(ref carried) => read(carried),
-            I::Goto(_) | I::GotoIfSearching(_) | I::EnterLoop { .. } | I::Loop(_) | I::Round { .. }
-            | I::BeginSkipping(_) | I::Skip(..) | I::Define(..) | I::Stop | I::BeginMove
-            | I::LeaveWith | I::Show => {}
+            I::Clear(_) | I::Goto(_) | I::GotoIfSearching(_) | I::EnterLoop(..) | I::Loop(_)
+            | I::Round(..) | I::NextNumber(..) | I::BeginSkipping(_) | I::Skip(..) | I::Fact(..)
+            | I::Define(..) | I::Stop | I::BeginMove | I::LeaveWith | I::Show
+            | I::Refute(None) => Vec::new(),
         }
-        None
     }
 
     /// Where it can go on, apart from the next instruction.
+    #[rustfmt::skip]
     pub fn branch(&self) -> Option<Landing> {
         use Instruction as I;
         match *self {
-            I::Goto(to)
-            | I::GotoIf { to, .. }
-            | I::GotoIfHolds(_, _, _, to)
-            | I::GotoIfKind(.., to)
-            | I::GotoIfSearching(to) => Some(to),
-            I::EnterLoop { test, .. } | I::Skip(_, test) => Some(test),
-            I::Loop(body)
-            | I::Round { body, .. }
-            | I::NextNumber { body, .. }
-            | I::NextItem { body, .. }
-            | I::NextGathered(_, _, body) => Some(body),
+            I::Goto(to) | I::GotoIf(.., to) | I::GotoIfHolds(.., to) | I::GotoIfKind(.., to)
+            | I::GotoIfSearching(to) | I::EnterLoop(_, to) | I::Loop(to) | I::Round(.., to)
+            | I::NextNumber(.., to) | I::NextItem(.., to) | I::NextGathered(.., to)
+            | I::Skip(_, to) => Some(to),
             _ => None,
         }
     }
 
     pub fn can_fall_through(&self) -> bool {
         use Instruction as I;
-        !matches!(
-            self,
-            I::Goto(_)
-                | I::EnterLoop { .. }
-                | I::Loop(_)
-                | I::Return(_)
-                | I::Exit(_)
-                | I::Stop
-                | I::Refute(_)
-                | I::Fail(..)
-        )
+        let jumps = matches!(self, I::Goto(_) | I::EnterLoop(..) | I::Loop(_));
+        let leaves = matches!(self, I::Return(_) | I::Exit(_) | I::Stop);
+        !jumps && !leaves && !matches!(self, I::Refute(_) | I::Fail(..))
     }
 
     /// Whether it can run code of a world, or be cut short by the end of the walk.
     pub fn acts_in_world(&self) -> bool {
         use Instruction as I;
         match self {
-            I::Travel { .. }
-            | I::Turn { .. }
-            | I::Face(..)
-            | I::Follow { .. }
-            | I::Jump(..)
-            | I::Stop => true,
-            I::Select(..) | I::BeginWalk(_) | I::Explore(_) => true,
+            I::Travel(..) | I::Turn(..) | I::Face(..) | I::Follow(..) | I::Jump(..) => true,
+            I::Stop | I::Select(..) | I::BeginWalk(_) | I::Explore(_) => true,
             I::Query(_, query, _) => matches!(query, Query::Reflect | Query::Walker),
             I::Fact(_, fact) => *fact == Fact::Answer,
             I::Field(_, _, field) => field.of_walker == Some(Fact::Answer),

@@ -5,7 +5,7 @@ use crate::check::builtins::{Builtin, Fact, Field, Query};
 use crate::check::definition::Setting;
 use crate::check::{BodyId, FunctionId, Summary, VariableId, WorldId};
 use crate::report::source::Span;
-use crate::syntax::ast::{Arithmetic, Comparison};
+use crate::syntax::ast::{Arithmetic, Comparison, Motion};
 use crate::value::Kinds;
 
 /// A place in the code that can be named before it is reached.
@@ -25,39 +25,21 @@ pub(crate) enum Instruction {
     Clear(Slot),
 
     Goto(Landing),
-    GotoIf {
-        test: Operand,
-        is: bool,
-        to: Landing,
-    },
+    /// Goes there if the condition is that.
+    GotoIf(Operand, bool, Landing),
     GotoIfHolds(Operand, Comparison, Operand, Landing),
     GotoIfKind(Slot, Kinds, Landing),
     GotoIfSearching(Landing),
-    /// Notes the work so far, to tell later whether the loop did most of it.
-    EnterLoop {
-        began: Word,
-        test: Landing,
-    },
+    /// Notes the work so far, to tell later whether the loop did most of it, and goes to its test.
+    EnterLoop(Word, Landing),
     /// Each of these five begins a round, which is a unit of work, or else goes on after the loop.
     Loop(Landing),
-    Round {
-        left: Word,
-        body: Landing,
-        /// Whether the body assigns a variable from outside it.
-        assigns: bool,
-    },
-    NextNumber {
-        to: Operand,
-        next: Word,
-        end: Word,
-        body: Landing,
-    },
-    NextItem {
-        to: Operand,
-        items: Slot,
-        next: Word,
-        body: Landing,
-    },
+    /// With the rounds that are left, and whether the body assigns a variable from outside it.
+    Round(Word, bool, Landing),
+    /// With the next number and the end of the range.
+    NextNumber(Operand, Word, Word, Landing),
+    /// With the items and the next index.
+    NextItem(Operand, Slot, Word, Landing),
     NextGathered(Word, Gathered, Landing),
     /// Finds the cells `around` a cell, or `touching` it.
     Gather(Gathered, Query, Operand),
@@ -76,14 +58,15 @@ pub(crate) enum Instruction {
     Compare(Operand, Operand, Comparison, Operand),
     Contains(Operand, Operand, Operand),
     Index(Operand, Operand, Operand),
-    Slice(Operand, Operand, Box<(Operand, Option<Operand>)>),
+    /// Of a whole, from an index, and perhaps up to another.
+    Slice(Operand, Operands),
     Range(Operand, Operand, Operand),
     List(Operand, Operands),
     Template(Operand, Box<[(Operand, Span)]>),
     /// The items of a list or a text, which must be so many.
     Parts(Operand, Operand, usize),
     Store(Box<Store>),
-    /// The number of a label or of a text of one character, so that comparing it needs no text.
+    /// The number of a label or of a character of a text, so that comparing it needs no text.
     Code(Word, Coded),
     /// `int(cell.label)`.
     LabelNumber(Operand, Operand),
@@ -100,21 +83,12 @@ pub(crate) enum Instruction {
     Exit(Option<Operand>),
     Define(FunctionId, BodyId),
 
-    Travel {
-        steps: Operand,
-        backwards: bool,
-    },
+    Travel(Operand, Motion),
     /// With where the count stands, if it may have been meant as degrees.
-    Turn {
-        turns: Operand,
-        leftwards: bool,
-        doubted: Option<Span>,
-    },
+    Turn(Operand, Motion, Option<Span>),
     Face(Operand, Span),
-    Follow {
-        route: Operand,
-        in_key: bool,
-    },
+    /// With whether it stands in a key.
+    Follow(Operand, bool),
     Jump(Operand, Span),
     Stop,
     Select(WorldId, Option<Operand>),
@@ -147,7 +121,6 @@ pub(crate) struct Call {
 pub(crate) enum Coded {
     Label(Operand),
     Character(Operand, Operand),
-    Text(Operand),
 }
 
 /// `whole[i][j] = value`, or with an operator.

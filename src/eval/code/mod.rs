@@ -42,10 +42,8 @@ pub(crate) enum RegionKind {
         began: Word,
         is_for: bool,
     },
-    Inlined {
-        function: FunctionId,
-        needs_value: bool,
-    },
+    /// With whether its value is needed.
+    Inlined(FunctionId, bool),
     Assert,
 }
 
@@ -54,7 +52,7 @@ impl RegionKind {
     pub fn landing(self) -> Option<Landing> {
         match self {
             Self::TopLevel(end) | Self::Walk(end) | Self::With(end) | Self::Move(end) => Some(end),
-            Self::Search | Self::Loop { .. } | Self::Inlined { .. } | Self::Assert => None,
+            Self::Search | Self::Loop { .. } | Self::Inlined(..) | Self::Assert => None,
         }
     }
 }

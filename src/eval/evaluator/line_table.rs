@@ -25,7 +25,7 @@ const UNKNOWN: TablePlace = 0;
 const PLAIN: TablePlace = 1;
 const MOST_ENTRIES: usize = 1 << 18;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct RowState {
     /// Nothing once the walk has ended.
     pose: Option<Pose>,
@@ -81,10 +81,7 @@ impl LineTable {
                 meanings.len() - 1
             }) as u8;
         }
-        let most_commands = runtime
-            .options
-            .max_work
-            .map_or(u64::MAX, |most| most / MOST_WORK);
+        let most_commands = runtime.options.max_work.unwrap_or(u64::MAX) / MOST_WORK;
         let most_bytes = runtime.room().unwrap_or(0) / (4 * PIECE);
         let mut table = LineTable {
             classes,
@@ -99,10 +96,7 @@ impl LineTable {
             answer: Vec::new(),
         };
         // No state has the first row, so that its entries can mean UNKNOWN and PLAIN.
-        table.row(RowState {
-            pose: None,
-            after_number: false,
-        });
+        table.row(RowState::default());
         table.rows.clear();
         table.first_row = table.row(RowState {
             pose: Some(selection.start),
@@ -132,13 +126,8 @@ impl LineTable {
         }
         let room = self.first_label.len() + (route.len() + 1) * (PIECE + 1);
         if self.answer.len() < room {
-            self.answer = self
-                .first_label
-                .iter()
-                .copied()
-                .chain(std::iter::repeat(0))
-                .take(room * 2)
-                .collect();
+            self.answer.clone_from(&self.first_label);
+            self.answer.resize(room * 2, 0);
         }
         let mut row = self.first_row;
         let mut length = self.first_label.len();
@@ -164,11 +153,10 @@ impl LineTable {
                 _ if state.after_number && byte.is_ascii_digit() => None,
                 Byte::Separator => Some((state.pose, Piece::default())),
                 Byte::Command(command) => perform(evaluator, state.pose, command),
-                Byte::Digit => perform(
-                    evaluator,
-                    state.pose,
-                    Command::Forward((byte - b'0').into()),
-                ),
+                Byte::Digit => {
+                    let steps = (byte - b'0').into();
+                    perform(evaluator, state.pose, Command::Forward(steps))
+                }
                 Byte::Other => None,
             };
             let after_number =
@@ -210,12 +198,5 @@ fn perform(
         .get_mut(..added.len())?
         .copy_from_slice(added);
     piece.0[PIECE] = added.len() as u8;
-    Some((
-        if walk.has_ended() {
-            None
-        } else {
-            Some(walk.pose)
-        },
-        piece,
-    ))
+    Some(((!walk.has_ended()).then_some(walk.pose), piece))
 }

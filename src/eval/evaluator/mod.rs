@@ -23,6 +23,7 @@ use crate::value::{Context, Epoch, Value};
 use crate::walker::{Ground, Scene};
 use crate::world::{Board, Foreign, Graph, Labels, SideOf, Terrain, World};
 use routes::Origin;
+use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -50,14 +51,11 @@ pub(crate) struct Compiled {
 impl Evaluator {
     /// Starts in `world`, or else in one of a single cell.
     pub fn new(host: Rc<dyn Host>, options: Options, world: Option<Box<dyn World>>) -> Evaluator {
+        let one_cell = || Board::of_graph(Graph::single_cell());
         let (name, (cell, side), terrain): (_, SideOf, Rc<RefCell<dyn Terrain>>) =
             match world.map(Foreign::new) {
                 Some(foreign) => ("custom", foreign.start, Rc::new(RefCell::new(foreign))),
-                None => (
-                    "",
-                    SideOf::default(),
-                    Rc::new(RefCell::new(Board::of_graph(Graph::single_cell()))),
-                ),
+                None => ("", SideOf::default(), Rc::new(RefCell::new(one_cell()))),
             };
         let mut ground = Ground::new(terrain, Labels::default());
         if options.short_cuts {
@@ -125,21 +123,12 @@ impl Evaluator {
                 dialect: &selection.dialect,
                 is_foreign: selection.world.is_none(),
             };
-            let (mut unit, extra) = resolve(Resolver::new(
-                &mut self.program,
-                &mut self.runtime.sources,
-                current,
-                overrides,
-                purpose,
-            ))?;
+            let (program, sources) = (&mut self.program, &mut self.runtime.sources);
+            let resolver = Resolver::new(program, sources, current, overrides, purpose);
+            let (mut unit, extra) = resolve(resolver)?;
             let short_cuts = self.runtime.options.short_cuts;
-            generate(
-                &mut self.code,
-                &mut self.registers,
-                &self.program,
-                &mut unit,
-                short_cuts,
-            );
+            let (code, registers) = (&mut self.code, &mut self.registers);
+            generate(code, registers, &self.program, &mut unit, short_cuts);
             if short_cuts && self.registers.are_words_quick() {
                 self.ops.extend(&self.code);
             } else {
@@ -154,13 +143,8 @@ impl Evaluator {
                 self.runtime.caches.worlds.clear();
                 self.runtime.state.selection.find_effects(&self.program);
             }
-            Ok((
-                Compiled {
-                    main: unit.main,
-                    traits: unit.traits,
-                },
-                extra,
-            ))
+            let Unit { main, traits, .. } = unit;
+            Ok((Compiled { main, traits }, extra))
         })
     }
 
@@ -170,12 +154,16 @@ impl Evaluator {
         self.control.make_room_for(&self.code);
     }
 
+    fn select_quietly(&mut self, world: WorldId, most_work: Option<u64>) -> Fallible {
+        let at = self.program.worlds[world.index()].span;
+        let select = |machine: &mut Machine| machine.select(world, Value::Unset, at);
+        self.quietly(|this| this.attempt(most_work, select))
+    }
+
     /// Selects a world that was not asked for by a script, so no limit holds.
     pub fn select_freely(&mut self, world: WorldId) -> Fallible {
-        let at = self.program.worlds[world.index()].span;
         let limit = self.runtime.options.max_memory.take();
-        let selected = self
-            .quietly(|this| this.attempt(None, |machine| machine.select(world, Value::Unset, at)));
+        let selected = self.select_quietly(world, None);
         self.runtime.options.max_memory = limit;
         selected
     }
@@ -187,26 +175,15 @@ impl Evaluator {
                 self.registers.registers().put(register, value.clone());
             }
         }
-        let known: rustc_hash::FxHashSet<_> = traits
-            .constants
-            .iter()
-            .map(|(variable, _)| variable)
-            .collect();
+        let known: FxHashSet<_> = traits.constants.iter().map(|(id, _)| id).collect();
         let mut errors = Diagnostics::default();
         for &world in &traits.worlds {
-            let (items, at) = (
-                self.program.items(world),
-                self.program.worlds[world.index()].span,
-            );
-            let captures = self
-                .program
-                .lineage(world)
-                .any(|id| !self.program.worlds[id.index()].captured.is_empty());
-            let is_known = self
-                .program
-                .variables_read(&items)
-                .iter()
-                .all(|variable| known.contains(variable));
+            let program = &self.program;
+            let items = program.items(world);
+            let has_captured = |id: WorldId| !program.worlds[id.index()].captured.is_empty();
+            let captures = program.lineage(world).any(has_captured);
+            let read = program.variables_read(&items);
+            let is_known = read.iter().all(|variable| known.contains(variable));
             if captures
                 || !is_known
                 || self.program.is_broken(world)
@@ -214,12 +191,7 @@ impl Evaluator {
             {
                 continue;
             }
-            let tried = self.quietly(|this| {
-                this.attempt(Some(TRIAL_WORK), |machine| {
-                    machine.select(world, Value::Unset, at)
-                })
-            });
-            if let Err(problem) = tried
+            if let Err(problem) = self.select_quietly(world, Some(TRIAL_WORK))
                 && !problem.code.starts_with("max-")
             {
                 errors.report(|| problem);
@@ -234,13 +206,10 @@ impl Evaluator {
     }
 
     fn world_span(&self) -> Span {
-        self.runtime
-            .state
-            .selection
-            .world
-            .map_or(Span::default(), |world| {
-                self.program.worlds[world.index()].span
-            })
+        match self.runtime.state.selection.world {
+            Some(world) => self.program.worlds[world.index()].span,
+            None => Span::default(),
+        }
     }
 
     fn home(&self) -> Home {
@@ -271,10 +240,8 @@ impl Evaluator {
             facts::steps(machine.runtime, at)?;
             let mut text = None;
             if !matches!(value, Value::Unset) {
-                machine
-                    .runtime
-                    .site(unit.traits.span)
-                    .write(&value, text.insert(String::new()))?;
+                let mut site = machine.runtime.site(unit.traits.span);
+                site.write(&value, text.insert(String::new()))?;
             }
             Ok(text)
         })
@@ -287,13 +254,8 @@ impl Evaluator {
 
     /// Whether working out `answer` can change something.
     pub fn answer_acts(&self) -> bool {
-        self.runtime
-            .state
-            .selection
-            .effects
-            .get()
-            .answer
-            .intersects(Effects::WALKING | Effects::NOTE | Effects::ASSIGN | Effects::OTHER)
+        let effects = self.runtime.state.selection.effects.get().answer;
+        effects.intersects(Effects::WALKING | Effects::NOTE | Effects::ASSIGN | Effects::OTHER)
     }
 
     /// The current walk with every walker that the script still holds.
@@ -323,13 +285,9 @@ impl Evaluator {
     /// Whether `world NAME` would select the current world again.
     pub fn has_named_world(&self) -> bool {
         let selection = &self.runtime.state.selection;
+        let named = self.program.names.worlds.get(&selection.name);
         !matches!(selection.captured, Value::List(_))
-            && self
-                .program
-                .names
-                .worlds
-                .get(&selection.name)
-                .is_none_or(|named| Some(named) == selection.world)
+            && named.is_none_or(|named| Some(named) == selection.world)
     }
 
     pub fn program(&self) -> &Program {

@@ -30,9 +30,8 @@ impl Evaluator {
 
     /// Stores line `number` of `stream` for a diagnostic to point into, in place of the one before.
     pub fn keep_line(&mut self, text: &str, stream: &str, number: usize) -> FileId {
-        self.runtime
-            .sources
-            .replace(self.runtime.line, Source::line(stream, number, text));
+        let line = Source::line(stream, number, text);
+        self.runtime.sources.replace(self.runtime.line, line);
         self.runtime.line
     }
 
@@ -40,15 +39,12 @@ impl Evaluator {
     /// point at it.
     pub fn check_route(&mut self, route: &str, keep: impl FnOnce(&mut Self) -> FileId) -> Fallible {
         let selection = self.runtime.state.selection.clone();
-        if let Err(stray) = selection.dialect.check(route) {
-            return Err(selection.dialect.explain(
-                route,
-                &stray,
-                Span::new(keep(self), stray.bytes.clone()),
-                &selection.name,
-            ));
+        let dialect = &selection.dialect;
+        if let Err(stray) = dialect.check(route) {
+            let at = Span::new(keep(self), stray.bytes.clone());
+            return Err(dialect.explain(route, &stray, at, &selection.name));
         }
-        let Some((bytes, mut warning)) = selection.dialect.doubt(route, Span::default()) else {
+        let Some((bytes, mut warning)) = dialect.doubt(route, Span::default()) else {
             return Ok(());
         };
         warning.labels[0].span = Span::new(keep(self), bytes);

@@ -27,26 +27,19 @@ impl Snapshot {
     /// The memory that it takes beside the present state of `evaluator`, without its values.
     pub fn bytes(&self, evaluator: &Evaluator) -> usize {
         let present = &evaluator.runtime.state;
+        let search = |state: &Surroundings| state.search.as_ref().map(Rc::as_ptr);
         let is_shared = Rc::ptr_eq(&self.state.selection, &present.selection)
-            && self.state.search.as_ref().is_none_or(|search| {
-                present
-                    .search
-                    .as_ref()
-                    .is_some_and(|other| Rc::ptr_eq(search, other))
-            });
-        // Each copy is a little longer than the last, so the allocator can reuse only about half of
-        // the room.
-        let bindings = 2
-            * (size_of_val(&self.bindings.variables[..])
-                + size_of_val(&self.bindings.functions[..]));
-        size_of::<Snapshot>()
-            + bindings
-            + self.state.copied_bytes()
-            + if is_shared {
-                0
-            } else {
-                self.state.shared_bytes()
-            }
+            && (self.state.search.is_none() || search(&self.state) == search(present));
+        let own = if is_shared {
+            0
+        } else {
+            self.state.shared_bytes()
+        };
+        let bindings =
+            size_of_val(&self.bindings.variables[..]) + size_of_val(&self.bindings.functions[..]);
+        // Each copy of the bindings is a little longer than the last, so the allocator can reuse
+        // only about half of the room.
+        size_of::<Snapshot>() + 2 * bindings + self.state.copied_bytes() + own
     }
 }
 
@@ -54,22 +47,15 @@ impl Evaluator {
     pub(super) fn bindings(&mut self) -> Bindings {
         let (globals, registers) = (&self.code.globals, self.registers.registers());
         Bindings {
-            variables: globals
-                .iter()
-                .map(|&global| registers.get(global))
-                .collect(),
+            variables: globals.iter().map(|&at| registers.get(at)).collect(),
             functions: self.runtime.calls.functions.clone(),
             version: self.control.bindings,
         }
     }
 
     pub(super) fn rebind(&mut self, bindings: &Bindings) {
-        let values = bindings
-            .variables
-            .iter()
-            .cloned()
-            .chain(std::iter::repeat(Value::Unset));
-        for (&register, value) in self.code.globals.iter().zip(values) {
+        for (nth, &register) in self.code.globals.iter().enumerate() {
+            let value = bindings.variables.get(nth).cloned().unwrap_or_default();
             self.registers.registers().put(register, value);
         }
         if self.control.bindings != bindings.version
@@ -95,11 +81,8 @@ impl Evaluator {
     /// Snapshots that were taken after this one must not be used again.
     pub fn restore(&mut self, snapshot: Snapshot) {
         self.runtime.state = snapshot.state;
-        self.runtime
-            .state
-            .ground
-            .geometry
-            .forget_beyond(snapshot.explored);
+        let geometry = &mut self.runtime.state.ground.geometry;
+        geometry.forget_beyond(snapshot.explored);
         self.runtime.caches = Caches::default();
         self.program.names.go_back(snapshot.names);
         self.rebind(&snapshot.bindings);
@@ -117,11 +100,8 @@ impl Evaluator {
         self.runtime.uncounted_bytes = 0;
         if value::held() > negligible || self.runtime.room().is_none() {
             let input = self.runtime.input_so_far();
-            let held = self
-                .registers
-                .values
-                .iter()
-                .chain(self.runtime.calls.saved_values());
+            let saved = self.runtime.calls.saved_values();
+            let held = self.registers.values.iter().chain(saved);
             let own = value::survey(held.chain([&input]), |_| {});
             self.runtime.uncounted_bytes = value::held().saturating_sub(own);
         }

@@ -21,10 +21,8 @@ impl Generator<'_> {
             .iter()
             .map(|&(operator, operand)| appended(operator, operand).unwrap_or(operand))
             .collect();
-        let replaces_variable = matches!(to, Operand::Value(_))
-            && first
-                .variable()
-                .is_some_and(|variable| self.register(variable) == to);
+        let register = first.variable().map(|variable| self.register(variable));
+        let replaces_variable = matches!(to, Operand::Value(_)) && register == Some(to);
         let replaced = self.replaced_by(to, first);
         // In `xs = xs + a + b` each step is done in place, once all that might read `xs` has run.
         let grows = links.len() > 1 && (replaces_variable || replaced.is_some());
@@ -45,10 +43,11 @@ impl Generator<'_> {
                 _ => running.insert((kinds, self.out.temporary(kinds))).1,
             };
             let in_use = self.out.in_use();
-            let b = early
-                .get(nth)
-                .copied()
-                .unwrap_or_else(|| self.operand(part));
+            let b = if grows {
+                early[nth]
+            } else {
+                self.operand(part)
+            };
             if let (0, Some(item)) = (nth, &replaced) {
                 self.vacate_item(item, sum);
             }
@@ -56,10 +55,8 @@ impl Generator<'_> {
                 Some(_) => Instruction::Append(result, sum, b),
                 None => Instruction::Arithmetic(result, sum, operator, b),
             };
-            self.out.emit(
-                instruction,
-                if is_last { span } else { span.to(written.span) },
-            );
+            let at = if is_last { span } else { span.to(written.span) };
+            self.emit(instruction, at);
             self.out.release(in_use);
             sum = result;
         }

@@ -36,36 +36,26 @@ impl Generator<'_> {
     ) {
         match (target, operator) {
             (Target::Variable(variable), None) => self.value_into(value, self.register(*variable)),
-            (Target::Variable(variable), Some(operator)) => {
-                let name = span.first(self.program.variables[variable.index()].name.len() as u32);
-                let old = Expr::new(ExprKind::Variable(*variable), name);
-                old.kinds
-                    .set(self.program.variables[variable.index()].kinds);
-                self.chain(&old, &[(operator, value)], self.register(*variable), span);
+            (&Target::Variable(variable), Some(operator)) => {
+                let name = span.first(self.variable(variable).name.len() as u32);
+                let old = Expr::new(ExprKind::Variable(variable), name);
+                old.kinds.set(self.variable(variable).kinds);
+                self.chain(&old, &[(operator, value)], self.register(variable), span);
             }
             (Target::Item(whole, path), _) => self.store(whole, path, operator, value, span),
             (Target::Field(owner, field), None) => {
-                let [owner_operand, value] = self.pair(owner, value);
-                self.out.emit(
-                    Instruction::SetField(owner_operand, field, value),
-                    owner.span,
-                );
+                let [of, value] = self.pair(owner, value);
+                self.emit(Instruction::SetField(of, field, value), owner.span);
             }
             (Target::Field(owner_expr, field), Some(operator)) => {
                 let owner = self.steady(owner_expr, value.runs_code).lasting();
                 let kinds = field.nature(owner_expr.kinds()).0;
                 let old = self.out.temporary(kinds);
-                self.out
-                    .emit(Instruction::Field(old, owner, field), owner_expr.span);
-                let (b, new) = (
-                    self.operand(value),
-                    self.out
-                        .temporary(arithmetic_kinds(kinds, operator, value.kinds())),
-                );
-                self.out
-                    .emit(Instruction::Arithmetic(new, old, operator, b), span);
-                self.out
-                    .emit(Instruction::SetField(owner, field, new), owner_expr.span);
+                self.emit(Instruction::Field(old, owner, field), owner_expr.span);
+                let kinds = arithmetic_kinds(kinds, operator, value.kinds());
+                let (b, new) = (self.operand(value), self.out.temporary(kinds));
+                self.emit(Instruction::Arithmetic(new, old, operator, b), span);
+                self.emit(Instruction::SetField(owner, field, new), owner_expr.span);
             }
         }
     }
@@ -81,22 +71,18 @@ impl Generator<'_> {
         let Some(variable) = whole.variable() else {
             return;
         };
-        let may_change = operator.is_some()
-            && value.runs_code
-            && self.program.variables[variable.index()].is_volatile;
+        let may_change = value.runs_code && self.variable(variable).is_volatile;
         let later_runs_code = value.runs_code || path.iter().skip(1).any(|index| index.runs_code);
         let indexes: Operands = path
             .iter()
             .map(|index| self.key(index, later_runs_code))
             .collect();
         let mut old = None;
-        if may_change {
+        if operator.is_some() && may_change {
             let mut of = self.operand(whole);
             for index in &indexes {
                 let to = self.out.temporary(Kinds::ANY);
-
-                self.out
-                    .emit(Instruction::Index(to, of, index.lasting()), span);
+                self.emit(Instruction::Index(to, of, index.lasting()), span);
                 of = to;
             }
             old = Some(of);
@@ -124,7 +110,7 @@ impl Generator<'_> {
             old,
             value,
         };
-        self.out.emit(Instruction::Store(Box::new(store)), span);
+        self.emit(Instruction::Store(Box::new(store)), span);
     }
 
     /// The item that gets the value of `to`, if `operand` may be that item, as in `t[k] = t[k] + [x]`.
@@ -140,10 +126,8 @@ impl Generator<'_> {
             return;
         };
         let end = self.out.landing();
-        self.out.emit(
-            Instruction::GotoIfKind(slot, Kinds::all() - Kinds::SEQUENCE, end),
-            item.span,
-        );
+        let others = Kinds::all() - Kinds::SEQUENCE;
+        self.emit(Instruction::GotoIfKind(slot, others, end), item.span);
         let store = Store {
             whole: self.register(item.variable),
             path: item.path.clone(),
@@ -151,8 +135,7 @@ impl Generator<'_> {
             old: None,
             value: Operand::Number(self.out.number(0)),
         };
-        self.out
-            .emit(Instruction::Store(Box::new(store)), item.span);
+        self.emit(Instruction::Store(Box::new(store)), item.span);
         self.out.place(end);
     }
 }

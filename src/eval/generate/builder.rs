@@ -5,7 +5,6 @@ use crate::eval::code::{
     Code, Gathered, Instruction, Landing, Location, Operand, Region, RegionId, RegionKind,
     RegisterFile, Routine, Slot, Word,
 };
-
 use crate::report::source::Span;
 use crate::value::{Kinds, Value};
 use std::num::NonZeroU32;
@@ -111,7 +110,7 @@ impl<'b> Builder<'b> {
             // As in `if test { break }`.
             [
                 ..,
-                Instruction::GotoIf { is, to, .. },
+                Instruction::GotoIf(_, is, to),
                 Instruction::Goto(further),
             ] if *to == landing && !is_last_named => {
                 (*is, *to) = (!*is, *further);

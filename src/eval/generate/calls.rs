@@ -50,14 +50,13 @@ impl<'g> Generator<'g> {
     fn emit_call(&mut self, call: Call, span: Span) {
         let Call { to, function, .. } = call;
         if !self.may_lack_value(function, call.needs_value) {
-            return self.out.emit(Instruction::Call(call), span);
+            return self.emit(Instruction::Call(call), span);
         }
         let result = self.out.slot();
         let from = Operand::Temporary(result);
-        self.out
-            .emit(Instruction::Call(Call { to: from, ..call }), span);
-        self.out.emit(Instruction::Returned(result, function), span);
-        self.out.emit(Instruction::Copy(to, from), span);
+        self.emit(Instruction::Call(Call { to: from, ..call }), span);
+        self.emit(Instruction::Returned(result, function), span);
+        self.emit(Instruction::Copy(to, from), span);
     }
 
     fn may_lack_value(&self, function: FunctionId, needs_value: bool) -> bool {
@@ -65,31 +64,21 @@ impl<'g> Generator<'g> {
     }
 
     fn inline(&mut self, call: Call, body: &Body, span: Span) {
-        let Call {
-            to,
-            function,
-            arguments,
-            needs_value,
-        } = call;
+        let to = call.to;
         self.scoped(|this| {
             // A parameter that is never assigned can be its argument's own register.
-            for (&parameter, from) in body.parameters.iter().zip(arguments) {
-                if this.program.variables[parameter.index()].is_assigned {
+            for (&parameter, from) in body.parameters.iter().zip(call.arguments) {
+                if this.variable(parameter).is_assigned {
                     let to = this.declare_in_block(parameter);
-                    this.out.emit(Instruction::Copy(to, from), span);
+                    this.emit(Instruction::Copy(to, from), span);
                 } else {
                     let register = this.kept(from);
                     this.out.bind(parameter, register);
                 }
             }
             let end = this.out.landing();
-            this.out.open_region(
-                RegionKind::Inlined {
-                    function,
-                    needs_value,
-                },
-                span,
-            );
+            let region = RegionKind::Inlined(call.function, call.needs_value);
+            this.out.open_region(region, span);
             this.passages.push(Passage::Inlined { to, end });
             this.block(&body.block);
             this.passages.pop();
@@ -107,10 +96,11 @@ impl<'g> Generator<'g> {
         needs_value: bool,
     ) -> Option<&'g Body> {
         let id = self.program.sole_body(function)?;
-        let body = self.unit.bodies.get(
-            id.index()
-                .checked_sub(self.unit.bodies.first()?.id.index())?,
-        )?;
+        let first = self.unit.bodies.first()?.id;
+        let body = self
+            .unit
+            .bodies
+            .get(id.index().checked_sub(first.index())?)?;
         let may_lack_value = self.may_lack_value(function, needs_value);
         if !self.uses_short_cuts || may_lack_value || body.parameters.len() != given {
             return None;

@@ -25,11 +25,7 @@ impl Generator<'_> {
     fn plain_variable(&self, expr: &Expr) -> Option<VariableId> {
         match expr.kind {
             ExprKind::Variable(variable) => Some(variable),
-            ExprKind::VariableOr(variable, _)
-                if !self.program.variables[variable.index()].may_be_unset =>
-            {
-                Some(variable)
-            }
+            ExprKind::VariableOr(id, _) if !self.variable(id).may_be_unset => Some(id),
             _ => None,
         }
     }
@@ -51,8 +47,7 @@ impl Generator<'_> {
             }
             ExprKind::Expect(inner, kinds) if !is_unboxed(expr.kinds()) => {
                 let from = self.operand(inner);
-                self.out
-                    .emit(Instruction::Expect(None, from, *kinds), expr.span);
+                self.emit(Instruction::Expect(None, from, *kinds), expr.span);
                 from
             }
             ExprKind::Count(test) if let Operand::Truth(word) = self.truth(test) => {
@@ -62,13 +57,19 @@ impl Generator<'_> {
         }
     }
 
+    /// Emits an instruction that takes the value of `expr`.
+    pub fn unary(&mut self, expr: &Expr, make: impl FnOnce(Operand) -> Instruction, span: Span) {
+        let operand = self.operand(expr);
+        self.emit(make(operand), span);
+    }
+
     /// A condition in a word.
     fn truth(&mut self, test: &Expr) -> Operand {
         match self.operand(test) {
             truth @ Operand::Truth(_) => truth,
             from => {
                 let to = self.out.temporary(Kinds::TRUTH);
-                self.out.emit(Instruction::Copy(to, from), test.span);
+                self.emit(Instruction::Copy(to, from), test.span);
                 to
             }
         }
@@ -85,7 +86,7 @@ impl Generator<'_> {
 
     fn copied(&mut self, from: Operand, expr: &Expr) -> Operand {
         let to = self.out.temporary(expr.kinds());
-        self.out.emit(Instruction::Copy(to, from), expr.span);
+        self.emit(Instruction::Copy(to, from), expr.span);
         to
     }
 
@@ -93,8 +94,7 @@ impl Generator<'_> {
     pub fn steady(&mut self, expr: &Expr, code_runs: bool) -> Operand {
         let operand = self.operand(expr);
         let variable = self.plain_variable(expr.bare());
-        let is_volatile =
-            variable.is_some_and(|variable| self.program.variables[variable.index()].is_volatile);
+        let is_volatile = variable.is_some_and(|id| self.variable(id).is_volatile);
         if code_runs && (is_volatile || operand == Operand::HERE) {
             self.copied(operand, expr)
         } else {
@@ -105,11 +105,8 @@ impl Generator<'_> {
     pub fn operands<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Operand> {
         let exprs: Vec<&Expr> = exprs.into_iter().collect();
         let last_to_run_code = exprs.iter().rposition(|expr| expr.runs_code).unwrap_or(0);
-        exprs
-            .iter()
-            .enumerate()
-            .map(|(nth, expr)| self.steady(expr, nth < last_to_run_code))
-            .collect()
+        let steady = |(nth, expr)| self.steady(expr, nth < last_to_run_code);
+        exprs.into_iter().enumerate().map(steady).collect()
     }
 
     /// As [`Generator::steady`], for what is looked up. A list of scalars stays in its register, to
@@ -131,10 +128,8 @@ impl Generator<'_> {
     }
 
     pub fn spanned(&mut self, exprs: &[Expr]) -> Box<[(Operand, Span)]> {
-        self.operands(exprs)
-            .into_iter()
-            .zip(exprs.iter().map(|expr| expr.span))
-            .collect()
+        let spans = exprs.iter().map(|expr| expr.span);
+        self.operands(exprs).into_iter().zip(spans).collect()
     }
 
     pub fn value_into(&mut self, expr: &Expr, to: Operand) {
@@ -142,19 +137,15 @@ impl Generator<'_> {
         let mut span = expr.span;
         let instruction = match &expr.kind {
             Kind::VariableOr(variable, fact)
-                if let (true, Operand::Value(slot)) = (
-                    self.plain_variable(expr).is_none(),
-                    self.register(*variable),
-                ) =>
+                if self.variable(*variable).may_be_unset
+                    && let Operand::Value(slot) = self.register(*variable) =>
             {
                 let (is_set, end) = (self.out.landing(), self.out.landing());
-                self.out
-                    .emit(Instruction::GotoIfKind(slot, Kinds::ANY, is_set), span);
+                self.emit(Instruction::GotoIfKind(slot, Kinds::ANY, is_set), span);
                 self.value_into(fact, to);
-                self.out.emit(Instruction::Goto(end), span);
+                self.emit(Instruction::Goto(end), span);
                 self.out.place(is_set);
-                self.out
-                    .emit(Instruction::Copy(to, Operand::Value(slot)), span);
+                self.emit(Instruction::Copy(to, Operand::Value(slot)), span);
                 return self.out.place(end);
             }
             Kind::Constant(_)
@@ -184,17 +175,11 @@ impl Generator<'_> {
                 Instruction::Index(to, of, index)
             }
             Kind::Slice(of, from, end) => {
-                let mut operands = self.operands(
-                    [Some(&**of), from.as_deref(), end.as_deref()]
-                        .into_iter()
-                        .flatten(),
-                );
-                let end = end.as_ref().and_then(|_| operands.pop());
-                let from = operands
-                    .get(1)
-                    .copied()
-                    .unwrap_or_else(|| Operand::Number(self.out.number(0)));
-                Instruction::Slice(to, operands[0], Box::new((from, end)))
+                let zero = Expr::new(Kind::Constant(Value::Number(0)), span);
+                zero.kinds.set(Kinds::NUMBER);
+                let written = [&**of, from.as_deref().unwrap_or(&zero)];
+                let operands = self.operands(written.into_iter().chain(end.as_deref()));
+                Instruction::Slice(to, operands.into())
             }
             Kind::Range(from, end) => {
                 let [from, end] = self.pair(from, end);
@@ -211,9 +196,8 @@ impl Generator<'_> {
             Kind::List(items) => Instruction::List(to, self.operands(items).into()),
             Kind::Template(written) => {
                 let parts = self.spanned(written);
-                if let Some(item) = written
-                    .first()
-                    .and_then(|first| self.replaced_by(to, first))
+                if let Some(first) = written.first()
+                    && let Some(item) = self.replaced_by(to, first)
                 {
                     self.vacate_item(&item, parts[0].0);
                 }
@@ -223,38 +207,33 @@ impl Generator<'_> {
             Kind::Not(test) => Instruction::Not(to, self.operand(test)),
             Kind::Parts(whole, count) => Instruction::Parts(to, self.operand(whole), *count),
             Kind::Chain(first, links) => {
-                let links: Vec<_> = links
-                    .iter()
-                    .map(|(operator, operand)| (*operator, operand))
-                    .collect();
+                let links: Vec<_> = links.iter().map(|link| (link.0, &link.1)).collect();
                 return self.chain(first, &links, to, span);
             }
             Kind::If(arms, otherwise) => {
-                return self.branches(arms, Some(otherwise), |this, value| {
-                    this.value_into(value, to)
-                });
+                let arm = |this: &mut Self, value: &Expr| this.value_into(value, to);
+                return self.branches(arms, Some(otherwise), arm);
             }
             Kind::Logic(..) => return self.logic(expr, to),
             Kind::Block(block, result) => {
                 return self.scoped(|this| {
                     this.open_block(block);
-                    this.out
-                        .emit(Instruction::Copy(to, this.register(*result)), span);
+                    this.emit(Instruction::Copy(to, this.register(*result)), span);
                 });
             }
             Kind::Invalid => return,
         };
-        self.out.emit(instruction, span);
+        self.emit(instruction, span);
     }
 
     fn logic(&mut self, test: &Expr, to: Operand) {
         let (fails, end) = (self.out.landing(), self.out.landing());
         let [yes, no] = [true, false].map(|truth| self.out.constant(&Value::Truth(truth)));
         self.goto_if(test, false, fails);
-        self.out.emit(Instruction::Copy(to, yes), test.span);
-        self.out.emit(Instruction::Goto(end), test.span);
+        self.emit(Instruction::Copy(to, yes), test.span);
+        self.emit(Instruction::Goto(end), test.span);
         self.out.place(fails);
-        self.out.emit(Instruction::Copy(to, no), test.span);
+        self.emit(Instruction::Copy(to, no), test.span);
         self.out.place(end);
     }
 
@@ -263,22 +242,20 @@ impl Generator<'_> {
         let in_use = self.out.in_use();
         match &test.kind {
             ExprKind::Constant(truth) if truth.is(&Value::Truth(is)) => {
-                self.out.emit(Instruction::Goto(to), test.span)
+                self.emit(Instruction::Goto(to), test.span)
             }
             ExprKind::Constant(_) => {}
             ExprKind::Not(inner) => self.goto_if(inner, !is, to),
-            ExprKind::Logic(decisive, operands) if *decisive == is => operands
-                .iter()
-                .for_each(|operand| self.goto_if(operand, is, to)),
-            ExprKind::Logic(decisive, operands)
-                if let Some((last, others)) = operands.split_last() =>
-            {
-                let decided = self.out.landing();
-                others
-                    .iter()
-                    .for_each(|operand| self.goto_if(operand, *decisive, decided));
+            ExprKind::Logic(decisive, operands) if let [others @ .., last] = &operands[..] => {
+                let end = self.out.landing();
+                let decided = if *decisive == is { to } else { end };
+                for operand in others {
+                    self.goto_if(operand, *decisive, decided);
+                }
                 self.goto_if(last, is, to);
-                self.out.place(decided);
+                if decided == end {
+                    self.out.place(end);
+                }
             }
             ExprKind::Compare(a, comparison, b) => {
                 let [a, b] = self.sides(a, *comparison, b);
@@ -287,33 +264,19 @@ impl Generator<'_> {
                 } else {
                     comparison.negated()
                 };
-                self.out
-                    .emit(Instruction::GotoIfHolds(a, comparison, b, to), test.span);
+                self.emit(Instruction::GotoIfHolds(a, comparison, b, to), test.span);
             }
-            _ => {
-                let operand = self.operand(test);
-                self.out.emit(
-                    Instruction::GotoIf {
-                        test: operand,
-                        is,
-                        to,
-                    },
-                    test.span,
-                );
-            }
+            _ => self.unary(test, |holds| Instruction::GotoIf(holds, is, to), test.span),
         }
         self.out.release(in_use);
     }
 
-    /// The sides of a comparison. Against a text of one character, they are the numbers of both.
+    /// The sides of a comparison. A label or a character is compared with one letter by number.
     fn sides(&mut self, a: &Expr, comparison: Comparison, b: &Expr) -> [Operand; 2] {
-        let fixed = b.constant().and_then(|value| {
-            if let Value::Text(text) = value {
-                world::Label::fixed(text.bytes())
-            } else {
-                None
-            }
-        });
+        let fixed = match b.constant() {
+            Some(Value::Text(text)) => world::Label::fixed(text.bytes()),
+            _ => None,
+        };
         let (Some(fixed), true) = (fixed, comparison.is_equality() && self.uses_short_cuts) else {
             return self.pair(a, b);
         };
@@ -323,10 +286,10 @@ impl Generator<'_> {
                 let [text, index] = self.pair(text, index);
                 (Coded::Character(text, index), a.span)
             }
-            _ => (Coded::Text(self.operand(a)), a.span),
+            _ => return self.pair(a, b),
         };
         let to = self.out.word();
-        self.out.emit(Instruction::Code(to, of), span);
+        self.emit(Instruction::Code(to, of), span);
         [to, self.out.number(fixed.0.into())].map(Operand::Number)
     }
 

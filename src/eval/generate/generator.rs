@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::callees::Callees;
-use crate::check::{BodyId, Program, Unit, VariableId};
+use crate::check::{BodyId, Program, Unit, Variable, VariableId};
 use crate::eval::code::{Instruction, Landing, Operand, Operands, Slot};
 use crate::report::source::Span;
 use rustc_hash::FxHashMap;
@@ -47,24 +47,30 @@ pub(super) struct Generator<'g> {
     pub replaced: Option<ReplacedItem>,
 }
 
-impl Generator<'_> {
+impl<'g> Generator<'g> {
+    pub fn emit(&mut self, instruction: Instruction, span: Span) {
+        self.out.emit(instruction, span);
+    }
+
+    pub fn variable(&self, id: VariableId) -> &'g Variable {
+        &self.program.variables[id.index()]
+    }
+
     pub fn register(&self, variable: VariableId) -> Operand {
         // Only code with errors, which never runs, names a variable that has none.
         self.out.code.register(variable).unwrap_or(Operand::HERE)
     }
 
     pub fn check_defined(&mut self, variable: VariableId, span: Span) {
-        if let (true, Operand::Value(slot)) = (
-            self.program.variables[variable.index()].may_be_unset,
-            self.register(variable),
-        ) {
+        if self.variable(variable).may_be_unset
+            && let Operand::Value(slot) = self.register(variable)
+        {
             self.out.emit(Instruction::Defined(slot, variable), span);
         }
     }
 
     pub fn declare(&mut self, variable: VariableId) -> Operand {
-        self.out
-            .declare(variable, self.program.variables[variable.index()].kinds)
+        self.out.declare(variable, self.variable(variable).kinds)
     }
 
     /// Declares a local that is emptied when its block is left.
@@ -74,6 +80,12 @@ impl Generator<'_> {
             self.passages.push(Passage::Local(slot));
         }
         register
+    }
+
+    /// The innermost passage that `is_wanted`, with how many lie outside it.
+    pub fn innermost(&self, is_wanted: fn(&Passage) -> bool) -> Option<(usize, Passage)> {
+        let depth = self.passages.iter().rposition(is_wanted)?;
+        Some((depth, self.passages[depth]))
     }
 
     /// Runs `inside` with passages and registers of its own.

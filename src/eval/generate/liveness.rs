@@ -31,10 +31,8 @@ pub(super) fn note_dead_slots(code: &mut Code, mut callees: Callees, unit: &Unit
         let routine = &code.routines[number];
         let is_main = number == unit.main.index();
         callees.are_final = unit.is_last || is_main;
-        let end = code
-            .routines
-            .get(number + 1)
-            .map_or(code.instructions.len(), |next| next.entry);
+        let next = code.routines.get(number + 1);
+        let end = next.map_or(code.instructions.len(), |next| next.entry);
         let mut liveness = Liveness {
             code,
             callees,
@@ -84,19 +82,13 @@ impl Liveness<'_> {
         runs_once: bool,
     ) {
         let mut unchosen: FxHashSet<Slot> = own.iter().copied().collect();
-        let mut reads = Vec::new();
         for address in self.addresses.clone() {
-            let instruction = &self.code.instructions[address];
+            let repeats = |kind| matches!(kind, RegionKind::Loop { .. } | RegionKind::Search);
             let mut regions = self.code.regions_at(address);
-            if runs_once
-                && !regions.any(|region| {
-                    matches!(region.kind, RegionKind::Loop { .. } | RegionKind::Search)
-                })
-            {
+            if runs_once && !regions.any(|region| repeats(region.kind)) {
                 continue;
             }
-            instruction.operands(&mut reads);
-            for operand in reads.drain(..) {
+            for operand in self.code.instructions[address].reads() {
                 if let Operand::Value(slot) = operand
                     && (unchosen.remove(&slot) || globals.contains_key(&slot))
                     && self.followed.len() < SlotSet::BITS as usize
@@ -109,10 +101,8 @@ impl Liveness<'_> {
     }
 
     fn set_of(&self, operand: Operand) -> SlotSet {
-        let place = self
-            .followed
-            .iter()
-            .position(|&(slot, _)| Some(slot) == operand.slot());
+        let mut slots = self.followed.iter().map(|&(slot, _)| Some(slot));
+        let place = slots.position(|slot| slot == operand.slot());
         place.map_or(0, |place| 1 << place)
     }
 
@@ -132,30 +122,23 @@ impl Liveness<'_> {
 
     /// What can be read after the routine, or the code of a search, is left at `address`.
     fn live_outside(&self, address: usize) -> SlotSet {
-        match self
-            .code
-            .regions_at(address)
-            .last()
-            .map(|region| region.kind)
-        {
+        let outermost = self.code.regions_at(address).last();
+        match outermost.map(|region| region.kind) {
             Some(RegionKind::Search) => SlotSet::MAX,
             _ => self.set_of_globals(self.live_at_end),
         }
     }
 
     fn live_if_walk_ends(&self, address: usize) -> SlotSet {
-        match self
-            .code
-            .regions_at(address)
-            .find_map(|region| region.kind.landing())
-        {
+        let mut regions = self.code.regions_at(address);
+        match regions.find_map(|region| region.kind.landing()) {
             Some(landing) => self.live_at(self.code.address(landing)),
             None => self.live_outside(address),
         }
     }
 
-    /// What can be read once an instruction has taken its operands, if it writes over `written`.
-    fn live_after(&self, address: usize, written: Option<Operand>) -> SlotSet {
+    /// What can be read once an instruction has taken its operands.
+    fn live_after(&self, address: usize) -> SlotSet {
         let instruction = &self.code.instructions[address];
         let mut live = 0;
         if let Some(landing) = instruction.branch() {
@@ -164,7 +147,7 @@ impl Liveness<'_> {
         if instruction.can_fall_through() {
             live |= self.live_at(address + 1);
         }
-        live &= !written.map_or(0, |written| self.set_of(written));
+        live &= !instruction.written().map_or(0, |to| self.set_of(to));
         match instruction {
             Instruction::Return(_) | Instruction::Exit(_) => self.live_outside(address),
             Instruction::Explore(_) => SlotSet::MAX,
@@ -185,13 +168,11 @@ impl Liveness<'_> {
     /// Goes backwards through the code until nothing more is found to be live.
     fn solve(&mut self) {
         self.live = vec![0; self.addresses.len()];
-        let mut reads = Vec::new();
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
             for address in self.addresses.clone().rev() {
-                let written = self.code.instructions[address].operands(&mut reads);
-                let mut live = self.live_after(address, written);
-                for operand in reads.drain(..) {
+                let mut live = self.live_after(address);
+                for operand in self.code.instructions[address].reads() {
                     live |= self.set_of(operand);
                 }
                 has_grown |= live != self.live_at(address);
@@ -207,9 +188,8 @@ impl Liveness<'_> {
         }
         self.solve();
         for address in self.addresses.clone() {
-            let instruction = &self.code.instructions[address];
-            if may_change_in_place(instruction) {
-                let live = self.live_after(address, instruction.operands(&mut Vec::new()));
+            if may_change_in_place(&self.code.instructions[address]) {
+                let live = self.live_after(address);
                 let dead = (0..)
                     .zip(&self.followed)
                     .filter(|(place, _)| live >> place & 1 == 0);

@@ -5,9 +5,8 @@ use crate::check::builtins::Query;
 use crate::check::tree::{Block, Expr, ExprKind};
 use crate::check::{Effects, Summary, VariableId};
 use crate::eval::code::{Gathered, Instruction, Landing, Operand, RegionKind, SkippingLoop, Word};
-
 use crate::report::source::Span;
-use crate::value::Value;
+use crate::value::{List, Value};
 
 impl Generator<'_> {
     /// The test stands after the body, so that a round takes one goto. It is given the landings of
@@ -21,8 +20,7 @@ impl Generator<'_> {
     ) {
         let landings @ [start, next, end] = [(); 3].map(|()| self.out.landing());
         let began = self.out.word();
-        self.out
-            .emit(Instruction::EnterLoop { began, test: next }, span);
+        self.emit(Instruction::EnterLoop(began, next), span);
         self.out
             .open_region(RegionKind::Loop { began, is_for }, span);
         self.out.place(start);
@@ -38,14 +36,14 @@ impl Generator<'_> {
     pub(super) fn while_loop(&mut self, condition: &Expr, body: &Block, span: Span) {
         self.looping(body, false, span, |this, [start, _, end]| {
             this.goto_if(condition, false, end);
-            this.out.emit(Instruction::Loop(start), span);
+            this.emit(Instruction::Loop(start), span);
         });
     }
 
     /// A `repeat`, or a `for` that does not use its variable.
     pub(super) fn repeat(&mut self, count: &Expr, body: &Block, is_for: bool, span: Span) {
-        let (counter, of) = (self.out.word(), self.operand(count));
-        self.out.emit(Instruction::Rounds(counter, of), count.span);
+        let counter = self.out.word();
+        self.unary(count, |of| Instruction::Rounds(counter, of), count.span);
         let fewest = SkippingLoop::FEWEST_ROUNDS as i64;
         let is_short = matches!(count.constant(), Some(&Value::Number(rounds)) if rounds < fewest);
         let summary = Summary::of(body, &[], &self.program.variables);
@@ -56,19 +54,12 @@ impl Generator<'_> {
             self.skipping_loop(summary, counter)
         };
         if let Some(skipping) = skipping {
-            self.out.emit(Instruction::BeginSkipping(skipping), span);
+            self.emit(Instruction::BeginSkipping(skipping), span);
         }
         self.looping(body, is_for, span, |this, [start, next, _]| {
-            this.out.emit(
-                Instruction::Round {
-                    left: counter,
-                    body: start,
-                    assigns,
-                },
-                span,
-            );
+            this.emit(Instruction::Round(counter, assigns, start), span);
             if let Some(skipping) = skipping {
-                this.out.emit(Instruction::Skip(skipping, next), span);
+                this.emit(Instruction::Skip(skipping, next), span);
             }
         });
     }
@@ -102,8 +93,7 @@ impl Generator<'_> {
                 && let Some(from) = this.gather(items)
             {
                 this.looping(body, true, span, |this, [body, ..]| {
-                    this.out
-                        .emit(Instruction::NextGathered(to, from, body), span)
+                    this.emit(Instruction::NextGathered(to, from, body), span)
                 });
             } else {
                 this.go_through(items, to, body, span);
@@ -114,41 +104,25 @@ impl Generator<'_> {
     fn count_through(&mut self, ends: [Operand; 2], to: Operand, body: &Block, span: Span) {
         let [next, end] = ends.map(|from| self.word_from(from, span));
         self.looping(body, true, span, |this, [body, ..]| {
-            this.out.emit(
-                Instruction::NextNumber {
-                    to,
-                    next,
-                    end,
-                    body,
-                },
-                span,
-            )
+            this.emit(Instruction::NextNumber(to, next, end, body), span)
         });
     }
 
     fn go_through(&mut self, sequence: &Expr, to: Operand, body: &Block, span: Span) {
         let (items, of) = (self.out.slot(), self.operand(sequence));
-        self.out.emit(Instruction::Items(items, of), sequence.span);
+        self.emit(Instruction::Items(items, of), sequence.span);
         self.passages.push(Passage::Local(items));
         let zero = Operand::Number(self.out.number(0));
         let next = self.word_from(zero, span);
         self.looping(body, true, span, |this, [body, ..]| {
-            this.out.emit(
-                Instruction::NextItem {
-                    to,
-                    items,
-                    next,
-                    body,
-                },
-                span,
-            )
+            this.emit(Instruction::NextItem(to, items, next, body), span)
         });
     }
 
     fn word_from(&mut self, from: Operand, span: Span) -> Word {
         let word = self.out.word();
         let to = Operand::Number(word);
-        self.out.emit(Instruction::Copy(to, from), span);
+        self.emit(Instruction::Copy(to, from), span);
         word
     }
 
@@ -160,8 +134,7 @@ impl Generator<'_> {
             && self.uses_short_cuts
         {
             let (to, cell) = (self.out.gathered(), self.operand(cell));
-            self.out
-                .emit(Instruction::Gather(to, query, cell), items.span);
+            self.emit(Instruction::Gather(to, query, cell), items.span);
             return Some(to);
         }
         None
@@ -171,7 +144,7 @@ impl Generator<'_> {
     fn range(&mut self, items: &Expr) -> Option<[Operand; 2]> {
         match &items.kind {
             ExprKind::Range(from, to) => Some(self.pair(from, to)),
-            &ExprKind::Constant(Value::List(crate::value::List::Range { first, len })) => Some(
+            &ExprKind::Constant(Value::List(List::Range { first, len })) => Some(
                 [first, first.wrapping_add_unsigned(len)]
                     .map(|end| Operand::Number(self.out.number(end))),
             ),
@@ -180,16 +153,10 @@ impl Generator<'_> {
     }
 
     pub(super) fn leave_loop(&mut self, is_break: bool, span: Span) {
-        let innermost = self
-            .passages
-            .iter()
-            .copied()
-            .enumerate()
-            .rfind(|(_, passage)| matches!(passage, Passage::Loop { .. }));
+        let innermost = self.innermost(|passage| matches!(passage, Passage::Loop { .. }));
         if let Some((depth, Passage::Loop { next, end })) = innermost {
             self.pass(depth);
-            self.out
-                .emit(Instruction::Goto(if is_break { end } else { next }), span);
+            self.emit(Instruction::Goto(if is_break { end } else { next }), span);
         }
     }
 }

@@ -2,96 +2,76 @@
 
 use super::generator::Generator;
 use crate::check::Summary;
-use crate::check::tree::{self, Block};
+use crate::check::tree::{self, Block, Expr};
 use crate::eval::code::{Instruction, Landing, Operand, RegionKind, SearchCode, StartOperands};
 use crate::report::source::Span;
 
 impl Generator<'_> {
     pub(super) fn start(&mut self, start: &tree::Start) -> StartOperands {
-        let mut operands = self
-            .operands(start.from.iter().chain(&start.facing))
-            .into_iter();
-        let [from, facing] = [&start.from, &start.facing].map(|half| {
-            half.as_ref()
-                .and_then(|half| Some((operands.next()?, half.span)))
+        let halves = [start.from.as_ref(), start.facing.as_ref()];
+        let mut operands = self.operands(halves.into_iter().flatten()).into_iter();
+        let [from, facing] = halves.map(|half| {
+            let span = half?.span;
+            Some((operands.next()?, span))
         });
         StartOperands { from, facing }
     }
 
-    pub(super) fn explore(&mut self, explore: &tree::Explore, span: Span) -> Instruction {
+    pub(super) fn explore(&mut self, explore: &tree::Explore, span: Span) {
         let after = self.out.landing();
-        self.out.emit(Instruction::Goto(after), span);
+        self.emit(Instruction::Goto(after), span);
         // The search catches what leaves its code.
         let outer_region = self.out.region.take();
         self.out.open_region(RegionKind::Search, span);
-        let variables = || {
-            explore
-                .carried
-                .iter()
-                .filter_map(|read| Some((read.variable()?, read.span)))
-        };
-        let carried = variables()
-            .map(|(variable, _)| self.register(variable))
-            .collect();
+        let variables = explore.carried.iter().filter_map(Expr::variable);
+        let carried = variables.clone().map(|id| self.register(id)).collect();
         let outer_carried = std::mem::replace(&mut self.carried, carried);
         let [until, filter] = [&explore.until, &explore.filter].map(|condition| {
             let condition = condition.as_ref()?;
             let holds = self.out.word();
-            Some((
-                self.subroutine(span, |this| {
-                    this.value_into(condition, Operand::Truth(holds))
-                }),
-                holds,
-            ))
+            let code = |this: &mut Self| this.value_into(condition, Operand::Truth(holds));
+            Some((self.subroutine(span, code), holds))
         });
-        let block = explore
-            .block
-            .as_ref()
-            .map(|block| self.subroutine(span, |this| this.block(block)));
+        let block = explore.block.as_ref();
+        let block = block.map(|block| self.subroutine(span, |this| this.block(block)));
         let carried = std::mem::replace(&mut self.carried, outer_carried);
         self.out.region = outer_region;
         self.out.place(after);
 
         let start = self.start(&explore.start);
-        for (variable, span) in variables() {
-            self.check_defined(variable, span);
+        for (variable, read) in variables.zip(&explore.carried) {
+            self.check_defined(variable, read.span);
         }
-        let filter_summary = explore
-            .filter
-            .as_ref()
-            .map_or_else(Summary::default, |filter| {
-                Summary::of_expression(filter, &self.program.variables)
-            });
-        let conditions_act = explore
-            .until
-            .iter()
-            .chain(&explore.filter)
-            .any(|condition| condition.runs_code);
-        Instruction::Explore(Box::new(SearchCode {
+        let filter_summary = match &explore.filter {
+            Some(filter) => Summary::of_expression(filter, &self.program.variables),
+            None => Summary::default(),
+        };
+        let mut conditions = explore.until.iter().chain(&explore.filter);
+        let search = SearchCode {
             start,
             carried,
             until,
             filter,
             filter_summary,
             block,
-            conditions_act,
-        }))
+            conditions_act: conditions.any(|condition| condition.runs_code),
+        };
+        self.emit(Instruction::Explore(Box::new(search)), span);
     }
 
     /// `move { … }`, after which the carried variables are as they were.
     pub(super) fn offer(&mut self, body: &Block, span: Span) {
         let mut saved = Vec::new();
-        for &from in &self.carried {
+        for from in self.carried.clone() {
             let to = self.out.temporary(from.kinds());
-            self.out.emit(Instruction::Copy(to, from), span);
+            self.emit(Instruction::Copy(to, from), span);
             saved.push((from, to));
         }
-        self.out.emit(Instruction::BeginMove, span);
+        self.emit(Instruction::BeginMove, span);
         self.until_walk_ends(RegionKind::Move, body, span);
-        self.out
-            .emit(Instruction::EndMove(self.carried.clone()), span);
+        self.emit(Instruction::EndMove(self.carried.clone()), span);
         for (to, from) in saved {
-            self.out.emit(Instruction::Copy(to, from), span);
+            self.emit(Instruction::Copy(to, from), span);
         }
     }
 
@@ -99,7 +79,7 @@ impl Generator<'_> {
         let entry = self.out.landing();
         self.out.place(entry);
         code(self);
-        self.out.emit(Instruction::Exit(None), span);
+        self.emit(Instruction::Exit(None), span);
         entry
     }
 }

@@ -10,18 +10,13 @@ use crate::value::Kinds;
 impl Generator<'_> {
     pub fn body(&mut self, body: &Body) {
         let entry = self.out.code.instructions.len();
-        let parameters = body
-            .parameters
-            .iter()
-            .map(|&parameter| self.declare(parameter))
-            .collect();
+        let parameters = body.parameters.iter().map(|&id| self.declare(id)).collect();
         self.is_function = body.is_function;
         self.callees.are_final = self.unit.is_last || body.id == self.unit.main;
         if body.id == self.unit.main {
-            body.block
-                .statements
-                .iter()
-                .for_each(|statement| self.top_level(statement));
+            for statement in &body.block.statements {
+                self.top_level(statement);
+            }
         } else {
             self.block(&body.block);
         }
@@ -44,14 +39,11 @@ impl Generator<'_> {
     }
 
     fn leave_body(&mut self, value: Option<Operand>, span: Span) {
-        self.out.emit(
-            if self.is_function {
-                Instruction::Return(value)
-            } else {
-                Instruction::Exit(value)
-            },
-            span,
-        );
+        if self.is_function {
+            self.emit(Instruction::Return(value), span);
+        } else {
+            self.emit(Instruction::Exit(value), span);
+        }
     }
 
     pub fn block(&mut self, block: &Block) {
@@ -63,68 +55,53 @@ impl Generator<'_> {
         for &local in &block.locals {
             self.declare_in_block(local);
         }
-        block
-            .statements
-            .iter()
-            .for_each(|statement| self.statement(statement));
+        for statement in &block.statements {
+            self.statement(statement);
+        }
     }
 
     fn statement(&mut self, statement: &Statement) {
-        let in_use = self.out.in_use();
-        if let Some(last) = self.instruction(statement) {
-            self.out.emit(last, statement.span);
-        }
-        self.out.release(in_use);
-    }
-
-    /// Emits the code of a statement, but for a last instruction that it may give instead.
-    fn instruction(&mut self, statement: &Statement) -> Option<Instruction> {
         use StatementKind as Kind;
-        let span = statement.span;
+        let (in_use, span) = (self.out.in_use(), statement.span);
         match &statement.kind {
             Kind::Move(motion, count, may_be_degrees) => {
-                return Some(self.motion(*motion, count.as_deref(), *may_be_degrees));
+                self.motion(*motion, count.as_deref(), *may_be_degrees, span)
             }
-            Kind::Face(direction) => {
-                return Some(Instruction::Face(self.operand(direction), direction.span));
-            }
+            Kind::Face(side) => self.unary(side, |to| Instruction::Face(to, side.span), span),
             Kind::Follow { route, in_key } => {
-                return Some(Instruction::Follow {
-                    route: self.operand(route),
-                    in_key: *in_key,
-                });
+                self.unary(route, |route| Instruction::Follow(route, *in_key), span)
             }
-            Kind::Jump(cell) => return Some(Instruction::Jump(self.operand(cell), cell.span)),
-            Kind::Pay(amount) => return Some(Instruction::Pay(self.operand(amount))),
-            Kind::Stop => return Some(Instruction::Stop),
-            Kind::Show => return Some(Instruction::Show),
-            Kind::Print(values) => return Some(Instruction::Print(self.spanned(values))),
+            Kind::Jump(cell) => self.unary(cell, |to| Instruction::Jump(to, cell.span), span),
+            Kind::Pay(amount) => self.unary(amount, Instruction::Pay, span),
+            Kind::Stop => self.emit(Instruction::Stop, span),
+            Kind::Show => self.emit(Instruction::Show, span),
+            Kind::Print(values) => {
+                let values = self.spanned(values);
+                self.emit(Instruction::Print(values), span);
+            }
             Kind::Set(setting, values) => {
-                return Some(Instruction::Set(setting.clone(), self.spanned(values)));
+                let values = self.spanned(values);
+                self.emit(Instruction::Set(setting.clone(), values), span);
             }
-            Kind::Define(function, body) => return Some(Instruction::Define(*function, *body)),
+            Kind::Define(function, body) => self.emit(Instruction::Define(*function, *body), span),
             Kind::Select(world, captured) => {
-                return Some(Instruction::Select(
-                    *world,
-                    captured.as_deref().map(|list| self.operand(list)),
-                ));
+                let captured = captured.as_deref().map(|list| self.operand(list));
+                self.emit(Instruction::Select(*world, captured), span);
             }
             Kind::Fail(message, place) => {
                 let operands = self.operands([&**message].into_iter().chain(place.as_deref()));
-                return Some(Instruction::Fail(operands[0], operands.get(1).copied()));
+                let place = operands.get(1).copied();
+                self.emit(Instruction::Fail(operands[0], place), span);
             }
-            Kind::Explore(explore) => return Some(self.explore(explore, span)),
+            Kind::Explore(explore) => self.explore(explore, span),
             Kind::Repeat(count, body) => self.repeat(count, body, false, span),
             Kind::For(None, items, body) => self.repeat(items, body, true, span),
             Kind::For(Some(variable), items, body) => self.for_loop(*variable, items, body, span),
             Kind::While(condition, body) => self.while_loop(condition, body, span),
-            Kind::If(arms, otherwise) => {
-                self.branches(arms, otherwise.as_deref(), |this, block| this.block(block))
-            }
+            Kind::If(arms, otherwise) => self.branches(arms, otherwise.as_deref(), Self::block),
             Kind::Block(block) => self.block(block),
-            Kind::Break | Kind::Continue => {
-                self.leave_loop(matches!(statement.kind, Kind::Break), span)
-            }
+            Kind::Break => self.leave_loop(true, span),
+            Kind::Continue => self.leave_loop(false, span),
             Kind::Return(value) => self.give_back(value.as_deref(), span),
             Kind::Assign(target, operator, value) => {
                 self.assignment(target, *operator, value, span)
@@ -136,17 +113,16 @@ impl Generator<'_> {
             }
             Kind::Evaluate(value) => {
                 if let Operand::Temporary(slot) = self.operand(value) {
-                    return Some(Instruction::Clear(slot));
+                    self.emit(Instruction::Clear(slot), span);
                 }
             }
             Kind::Walk(start, body) => {
                 let start = Box::new(self.start(start));
-                self.out.emit(Instruction::BeginWalk(start), span);
+                self.emit(Instruction::BeginWalk(start), span);
                 self.until_walk_ends(RegionKind::Walk, body, span);
             }
             Kind::With(walker, body) => {
-                let operand = self.operand(walker);
-                self.out.emit(Instruction::EnterWith(operand), walker.span);
+                self.unary(walker, Instruction::EnterWith, walker.span);
                 self.scoped(|this| {
                     this.passages.push(Passage::With);
                     this.until_walk_ends(RegionKind::With, body, span);
@@ -155,43 +131,27 @@ impl Generator<'_> {
             Kind::Offer(body) => self.offer(body, span),
             Kind::Note(value) => {
                 let end = self.out.landing();
-                self.out.emit(Instruction::GotoIfSearching(end), span);
-                let operand = self.operand(value);
-                self.out.emit(Instruction::Note(operand), value.span);
+                self.emit(Instruction::GotoIfSearching(end), span);
+                self.unary(value, Instruction::Note, value.span);
                 self.out.place(end);
             }
             Kind::Assert(condition) => self.assertion(condition),
             Kind::Invalid => {}
         }
-        None
+        self.out.release(in_use);
     }
 
-    fn motion(
-        &mut self,
-        motion: Motion,
-        count: Option<&Expr>,
-        may_be_degrees: bool,
-    ) -> Instruction {
-        let doubted = if may_be_degrees {
-            count.map(|count| count.span)
-        } else {
-            None
-        };
+    fn motion(&mut self, motion: Motion, count: Option<&Expr>, may_be_degrees: bool, span: Span) {
+        let doubted = count.filter(|_| may_be_degrees).map(|count| count.span);
         let count = match count {
             Some(count) => self.operand(count),
             None => Operand::Number(self.out.number(1)),
         };
-        match motion {
-            Motion::Forward | Motion::Back => Instruction::Travel {
-                steps: count,
-                backwards: motion == Motion::Back,
-            },
-            Motion::Left | Motion::Right => Instruction::Turn {
-                turns: count,
-                leftwards: motion == Motion::Left,
-                doubted,
-            },
-        }
+        let instruction = match motion {
+            Motion::Forward | Motion::Back => Instruction::Travel(count, motion),
+            Motion::Left | Motion::Right => Instruction::Turn(count, motion, doubted),
+        };
+        self.emit(instruction, span);
     }
 
     pub fn until_walk_ends(&mut self, region: fn(Landing) -> RegionKind, body: &Block, span: Span) {
@@ -215,7 +175,7 @@ impl Generator<'_> {
             branch(self, then);
             self.out.release(in_use);
             if nth + 1 < arms.len() || otherwise.is_some() {
-                self.out.emit(Instruction::Goto(end), test.span);
+                self.emit(Instruction::Goto(end), test.span);
             }
             self.out.place(next);
         }
@@ -226,41 +186,30 @@ impl Generator<'_> {
     }
 
     fn give_back(&mut self, value: Option<&Expr>, span: Span) {
-        let innermost = self
-            .passages
-            .iter()
-            .copied()
-            .enumerate()
-            .rfind(|(_, passage)| matches!(passage, Passage::Inlined { .. }));
+        let innermost = self.innermost(|passage| matches!(passage, Passage::Inlined { .. }));
         if let Some((depth, Passage::Inlined { to, end })) = innermost {
             match value {
                 Some(value) => self.value_into(value, to),
                 None => self.give_nothing(to),
             }
             self.pass(depth);
-            return self.out.emit(Instruction::Goto(end), span);
+            return self.emit(Instruction::Goto(end), span);
         }
-        let withs = self
-            .passages
-            .iter()
-            .filter(|passage| matches!(passage, Passage::With))
-            .count();
-        let value = value.map(|value| {
-            if withs > 0 {
-                self.copy_of(value)
-            } else {
-                self.operand(value)
-            }
+        let is_with = |passage: &&Passage| matches!(passage, Passage::With);
+        let withs = self.passages.iter().filter(is_with).count();
+        let value = value.map(|value| match withs {
+            0 => self.operand(value),
+            _ => self.copy_of(value),
         });
         for _ in 0..withs {
-            self.out.emit(Instruction::LeaveWith, span);
+            self.emit(Instruction::LeaveWith, span);
         }
         self.leave_body(value, span);
     }
 
     pub fn give_nothing(&mut self, to: Operand) {
         if let Some(slot) = to.slot() {
-            self.out.emit(Instruction::Clear(slot), Span::default());
+            self.emit(Instruction::Clear(slot), Span::default());
         }
     }
 
@@ -272,13 +221,12 @@ impl Generator<'_> {
             if let ExprKind::Compare(a, comparison, b) = &condition.kind {
                 // Both are read again for the message.
                 let [a, b] = this.pair(a, b).map(|side| this.kept(side));
-                this.out
-                    .emit(Instruction::GotoIfHolds(a, *comparison, b, holds), span);
+                this.emit(Instruction::GotoIfHolds(a, *comparison, b, holds), span);
                 sides = Some([a, b]);
             } else {
                 this.goto_if(condition, true, holds);
             }
-            this.out.emit(Instruction::Refute(sides), span);
+            this.emit(Instruction::Refute(sides), span);
             this.out.place(holds);
         });
         self.out.close_region();

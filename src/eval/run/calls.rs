@@ -25,10 +25,8 @@ impl Machine<'_> {
         if self.runtime.calls.is_full() {
             return Err(problem::too_deep(at, grouped(MOST_DEPTH as u64)));
         }
-        let bytes = self
-            .runtime
-            .calls
-            .bytes_to_save(body, self.code.routine(body));
+        let routine = self.code.routine(body);
+        let bytes = self.runtime.calls.bytes_to_save(body, routine);
         self.runtime.site(at).reserve(bytes)
     }
 
@@ -46,9 +44,8 @@ impl Machine<'_> {
         }
         self.afford_call(body, at)?;
         let dead = self.runtime.dead_slots(self.code, from);
-        self.runtime
-            .calls
-            .enter(call, from, body, routine, dead, &mut self.registers);
+        let calls = &mut self.runtime.calls;
+        calls.enter(call, from, body, routine, dead, &mut self.registers);
         Ok(routine.entry)
     }
 
@@ -72,14 +69,11 @@ impl Machine<'_> {
     ) -> Flow<Value> {
         let (body, routine) = (handler.body, self.code.routine(handler.body));
         self.afford_call(body, at)?;
-        self.runtime
-            .calls
-            .activate(body, routine, &mut self.registers);
+        let calls = &mut self.runtime.calls;
+        calls.activate(body, routine, &mut self.registers);
         if !routine.parameters.is_empty() {
-            let values = number
-                .map(Value::Number)
-                .into_iter()
-                .chain(handler.captured.iter().cloned());
+            let captured = handler.captured.iter().cloned();
+            let values = number.map(Value::Number).into_iter().chain(captured);
             for (&parameter, value) in routine.parameters.iter().zip(values) {
                 self.registers.put(parameter, value);
             }
@@ -87,9 +81,8 @@ impl Machine<'_> {
         let from = begun.unwrap_or(self.starting_at(routine.entry));
         let mut flow =
             self.within_world(|machine| machine.nested(|machine| machine.evaluate(from)));
-        self.runtime
-            .calls
-            .deactivate(body, routine, &mut self.registers);
+        let calls = &mut self.runtime.calls;
+        calls.deactivate(body, routine, &mut self.registers);
         if let Err(EarlyExit::Failed(problem)) = &mut flow {
             problem.chain.push(at, &routine.title);
         }

@@ -5,6 +5,7 @@ use super::machine::Machine;
 use crate::check::tree::operator;
 use crate::eval::code::{Instruction, Landing, Operand};
 use crate::report::source::Span;
+use crate::syntax::ast::Motion;
 use crate::value::{List, Value, operators};
 
 impl Machine<'_> {
@@ -23,7 +24,7 @@ impl Machine<'_> {
             I::Clear(slot) => registers.clear(slot),
 
             I::Goto(to) => return goto_if(true, to),
-            I::GotoIf { test, is, to } => {
+            I::GotoIf(test, is, to) => {
                 return goto_if((registers.take_number(test) != 0) == is, to);
             }
             I::GotoIfHolds(a, comparison, b, to) => {
@@ -34,33 +35,23 @@ impl Machine<'_> {
             }
             I::GotoIfSearching(to) => return goto_if(self.runtime.is_searching(), to),
 
-            I::EnterLoop { began, test } => {
+            I::EnterLoop(began, test) => {
                 registers.set(began, self.runtime.budget.spent() as i64);
                 return goto_if(true, test);
             }
             I::Loop(body) => return self.begin_round(body, at),
-            I::Round { left, body, .. } => {
+            I::Round(left, _, body) => {
                 if registers.next_round(left) {
                     return self.begin_round(body, at);
                 }
             }
-            I::NextNumber {
-                to,
-                next,
-                end,
-                body,
-            } => {
+            I::NextNumber(to, next, end, body) => {
                 if let Some(number) = registers.next_number(next, registers.word(end)) {
                     registers.put(to, Value::Number(number));
                     return self.begin_round(body, at);
                 }
             }
-            I::NextItem {
-                to,
-                items,
-                next,
-                body,
-            } => {
+            I::NextItem(to, items, next, body) => {
                 if let Some(item) = registers.next_item(items, next) {
                     registers.put(to, item);
                     return self.begin_round(body, at);
@@ -90,10 +81,8 @@ impl Machine<'_> {
             }
             I::Skip(counted, test) => {
                 let skipper = &mut self.control.skippers[counted.number as usize];
-                return goto_if(
-                    skipper.after_round(counted, registers, self.runtime, at)?,
-                    test,
-                );
+                let goes_on = skipper.after_round(counted, registers, self.runtime, at)?;
+                return goto_if(goes_on, test);
             }
 
             I::Arithmetic(to, a, arithmetic, b) => {
@@ -121,9 +110,9 @@ impl Machine<'_> {
             I::Index(to, of, index) => self.compute(to, [of, index], at, |site, [of, index]| {
                 operators::index(site, of, index)
             })?,
-            I::Slice(to, of, ref bounds) => {
-                let end = bounds.1.map(|end| registers.take_number(end));
-                self.compute(to, [of, bounds.0], at, |site, [of, from]| {
+            I::Slice(to, ref operands) => {
+                let end = operands.get(2).map(|&end| registers.take_number(end));
+                self.compute(to, [operands[0], operands[1]], at, |site, [of, from]| {
                     operators::slice(site, of, from.number(), end)
                 })?;
             }
@@ -151,27 +140,21 @@ impl Machine<'_> {
 
             I::Call(ref call) => return self.call(call, address),
             I::Return(value) => {
-                return Ok(self
-                    .runtime
-                    .calls
-                    .give_back(value, code, registers)
-                    .unwrap_or(address + 1));
+                let after = self.runtime.calls.give_back(value, code, registers);
+                return Ok(after.unwrap_or(address + 1));
             }
             // The loop ends at it.
             I::Exit(_) => return Ok(address),
             I::Define(function, body) => self.bind(function, body),
 
-            I::Travel { steps, backwards } => {
+            I::Travel(steps, motion) => {
                 let steps = registers.take_number(steps);
-                self.travel((steps < 0) != backwards, steps.unsigned_abs(), at)?;
+                let backwards = (steps < 0) != (motion == Motion::Back);
+                self.travel(backwards, steps.unsigned_abs(), at)?;
             }
-            I::Turn {
-                turns,
-                leftwards,
-                doubted,
-            } => self.turn_counted(turns, leftwards, doubted, at)?,
+            I::Turn(turns, motion, doubted) => self.turn_counted(turns, motion, doubted, at)?,
             I::Face(direction, written) => self.face_towards(direction, written, at)?,
-            I::Follow { route, in_key } => self.follow(route, in_key, at)?,
+            I::Follow(route, in_key) => self.follow(route, in_key, at)?,
             I::Jump(cell, written) => self.jump(cell, written, at)?,
             I::Stop => self.stop(at)?,
             I::Select(world, captured) => {

@@ -4,6 +4,7 @@
 mod calls;
 mod early_exit;
 mod execute;
+mod exploration;
 mod machine;
 mod motion;
 mod quick;

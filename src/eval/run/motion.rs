@@ -7,10 +7,10 @@ use crate::eval::builtins::cells;
 use crate::eval::code::{Instruction, Operand};
 use crate::eval::problem;
 use crate::report::source::Span;
-use crate::syntax::ast::Event;
+use crate::syntax::ast::{Event, Motion};
 use crate::value::{Cell, Context, Value};
 use crate::walker::{CycleFinder, LONG_MOVE, Moment, Pose, Step, Watch, Way};
-use crate::world::{Crossing, Label, Side};
+use crate::world::{Crossing, Side};
 
 impl Machine<'_> {
     pub(super) fn begin_walk(&mut self, pose: Pose, at: Span) -> Flow {
@@ -25,8 +25,8 @@ impl Machine<'_> {
 
     /// The same, with no rule.
     pub(super) fn stand_at_start(&mut self, at: Span) -> Flow {
-        let state = &mut self.runtime.state;
-        state.walkers.current.walk.arrive(&state.ground);
+        let (walk, ground) = self.runtime.afoot();
+        walk.arrive(ground);
         self.bill_label(at)?;
         self.trace("start", at)
     }
@@ -34,10 +34,9 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn check_walking(&self) -> Flow {
         if self.runtime.walk().has_ended() {
-            Err(EarlyExit::Ended)
-        } else {
-            Ok(())
+            return Err(EarlyExit::Ended);
         }
+        Ok(())
     }
 
     #[inline]
@@ -59,11 +58,8 @@ impl Machine<'_> {
     /// `turns` is negative to the left.
     #[inline]
     pub(super) fn turn(&mut self, turns: i64, at: Span) -> Flow {
-        self.face(
-            self.runtime.walk().pose.beside(turns),
-            if turns < 0 { "left" } else { "right" },
-            at,
-        )
+        let action = if turns < 0 { "left" } else { "right" };
+        self.face(self.runtime.walk().pose.beside(turns), action, at)
     }
 
     /// The first count at a place that goes round more than once is `doubted`, if it looks like an
@@ -71,7 +67,7 @@ impl Machine<'_> {
     pub(super) fn turn_counted(
         &mut self,
         turns: Operand,
-        leftwards: bool,
+        motion: Motion,
         doubted: Option<Span>,
         at: Span,
     ) -> Flow {
@@ -86,14 +82,10 @@ impl Machine<'_> {
                 .warn(check::problem::degrees(count, turns.abs()))?;
         }
         // The least number has no negative, but its remainder has.
-        self.turn(
-            if leftwards {
-                -(turns % i64::from(sides))
-            } else {
-                turns
-            },
-            at,
-        )
+        match motion {
+            Motion::Left => self.turn(-(turns % i64::from(sides)), at),
+            _ => self.turn(turns, at),
+        }
     }
 
     /// Takes so many steps, up to a bump or the end of the walk.
@@ -101,10 +93,8 @@ impl Machine<'_> {
     pub(super) fn travel(&mut self, backwards: bool, steps: u64, at: Span) -> Flow {
         self.check_walking()?;
         let way = if backwards { Way::Back } else { Way::Forward };
-        if steps >= LONG_MOVE
-            && self.runtime.walk().watch.is_empty()
-            && self.runtime.options.short_cuts
-        {
+        let is_unwatched = self.runtime.walk().watch.is_empty();
+        if steps >= LONG_MOVE && is_unwatched && self.runtime.options.short_cuts {
             return self.travel_far(way, steps, at);
         }
         if !backwards && let Some(entry) = self.quick_rule() {
@@ -114,8 +104,8 @@ impl Machine<'_> {
         while left > 0 {
             if !backwards {
                 let most = left.min(self.runtime.budget.at_hand().max(0) as u64);
-                let state = &mut self.runtime.state;
-                let taken = state.walkers.current.walk.advance(&state.ground, most);
+                let (walk, ground) = self.runtime.afoot();
+                let taken = walk.advance(ground, most);
                 self.runtime.budget.spend(taken);
                 left -= taken;
             }
@@ -133,9 +123,8 @@ impl Machine<'_> {
         if self.runtime.walk().watch != Watch::RULES || self.control.rules_off {
             return None;
         }
-        let routine = self
-            .code
-            .routine(self.runtime.state.selection.rule(Event::Enter)?.body);
+        let rule = self.runtime.state.selection.rule(Event::Enter)?;
+        let routine = self.code.routine(rule.body);
         let is_light = routine.parameters.is_empty() && routine.slots.is_empty();
         (is_light && self.runtime.options.short_cuts).then_some(routine.entry)
     }
@@ -175,12 +164,12 @@ impl Machine<'_> {
     /// Nothing watches the steps, so those that only repeat are skipped.
     #[inline(never)]
     fn travel_far(&mut self, way: Way, mut left: u64, at: Span) -> Flow {
-        let mut finder =
-            CycleFinder::new(self.runtime.walk(), &self.runtime.state.ground, left, true);
+        let (walk, ground) = self.runtime.afoot();
+        let mut finder = CycleFinder::new(walk, ground, left, true);
         while left > 0 && self.step(way, at)? {
-            let state = &mut self.runtime.state;
+            let (walk, ground) = self.runtime.afoot();
             let rest = finder
-                .skip(&mut state.walkers.current.walk, &state.ground, left - 1)
+                .skip(walk, ground, left - 1)
                 .map_err(|_| problem::too_many_steps(at))?;
             self.runtime.short_cuts.skipped += u64::from(rest < left - 1);
             left = rest;
@@ -192,8 +181,8 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn step(&mut self, way: Way, at: Span) -> Flow<bool> {
         self.runtime.charge(1, at)?;
-        let state = &mut self.runtime.state;
-        let step = state.walkers.current.walk.step(&mut state.ground, way);
+        let (walk, ground) = self.runtime.afoot();
+        let step = walk.step(ground, way);
         self.after(step, way.name(), at)
     }
 
@@ -209,8 +198,8 @@ impl Machine<'_> {
             }
         };
         self.runtime.charge(1, at)?;
-        let state = &mut self.runtime.state;
-        let step = state.walkers.current.walk.jump(&state.ground, to);
+        let (walk, ground) = self.runtime.afoot();
+        let step = walk.jump(ground, to);
         self.after(step, Way::Jump.name(), at).map(drop)
     }
 
@@ -221,12 +210,8 @@ impl Machine<'_> {
             return self.meet_obstacle(step, at).map(|()| false);
         };
         self.bill_label(at)?;
-        if !self
-            .runtime
-            .walk()
-            .watch
-            .intersects(Watch::TRACE | Watch::RULES)
-        {
+        let watch = self.runtime.walk().watch;
+        if !watch.intersects(Watch::TRACE | Watch::RULES) {
             return Ok(true);
         }
         self.trace(action, at)?;
@@ -241,12 +226,8 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn bill_label(&mut self, at: Span) -> Flow {
         let (walk, ground) = (self.runtime.walk(), &self.runtime.state.ground);
-        if !walk.watch.contains(Watch::LABELS)
-            || ground
-                .label_number(walk.pose.cell)
-                .and_then(Label::letter)
-                .is_some()
-        {
+        let letter = || ground.label_number(walk.pose.cell)?.letter();
+        if !walk.watch.contains(Watch::LABELS) || letter().is_some() {
             return Ok(());
         }
         let length = ground.label(walk.pose.cell).len();
@@ -303,11 +284,8 @@ impl Machine<'_> {
     #[inline]
     pub(super) fn trace(&mut self, action: &str, at: Span) -> Flow {
         if self.runtime.walk().watch.contains(Watch::TRACE) {
-            self.runtime.host.trace(
-                &self.runtime.sources.locate(at),
-                action,
-                &self.runtime.scene(&[]),
-            )?;
+            let (place, scene) = (self.runtime.sources.locate(at), self.runtime.scene(&[]));
+            self.runtime.host.trace(&place, action, &scene)?;
         }
         Ok(())
     }

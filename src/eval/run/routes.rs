@@ -91,10 +91,8 @@ impl Follower<'_, '_> {
             Command::Right => machine.turn(1, at),
             Command::Key(id, number) => {
                 machine.check_walking()?;
-                machine
-                    .runtime
-                    .walk_mut()
-                    .remember(Moment::Begun(Some(command)));
+                let walk = machine.runtime.walk_mut();
+                walk.remember(Moment::Begun(Some(command)));
                 self.press(&self.selection.keys[id.0 as usize], number, at)?;
                 self.machine.runtime.walk_mut().remember(Moment::Done);
                 Ok(())

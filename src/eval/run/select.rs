@@ -6,7 +6,7 @@ use crate::check::definition::{Item, Setting, Values};
 use crate::check::{self, BodyId, Effects, WorldId};
 use crate::eval::build::{self, SettingRunner};
 use crate::eval::code::Operand;
-use crate::eval::runtime::{Caches, Inputs, KeptWorld, Runtime, Selection, Walkers};
+use crate::eval::runtime::{Caches, Inputs, Runtime, Selection, Walkers};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::{self, Context, Epoch, Value};
@@ -58,16 +58,11 @@ impl Machine<'_> {
         if self.control.world_in_use {
             return Err(check::problem::select_inside_world(at).into());
         }
-        if self.runtime.is_searching() || self.runtime.state.walkers.is_inside_with() {
-            return Err(check::problem::select_inside(
-                at,
-                if self.runtime.is_searching() {
-                    "a search"
-                } else {
-                    "`with`"
-                },
-            )
-            .into());
+        if self.runtime.is_searching() {
+            return Err(check::problem::select_inside(at, "a search").into());
+        }
+        if self.runtime.state.walkers.is_inside_with() {
+            return Err(check::problem::select_inside(at, "`with`").into());
         }
         let fits = |selection: &Selection, ground: &Ground| {
             let is_small = ground.terrain().explored() <= Caches::MOST_KEPT_CELLS;
@@ -78,17 +73,11 @@ impl Machine<'_> {
                 && self.is_unchanged(selection, None)
         };
         let is_current = fits(&self.runtime.state.selection, &self.runtime.state.ground);
-        let kept = self
-            .runtime
-            .caches
-            .worlds
-            .iter()
-            .position(|kept| fits(&kept.selection, &kept.ground));
+        let mut worlds = self.runtime.caches.worlds.iter();
+        let kept = worlds.position(|kept| fits(&kept.selection, &kept.ground));
         if let (false, Some(kept)) = (is_current, kept) {
-            let KeptWorld {
-                selection, ground, ..
-            } = self.runtime.caches.worlds.remove(kept);
-            self.runtime.install(selection, ground);
+            let kept = self.runtime.caches.worlds.remove(kept);
+            self.runtime.install(kept.selection, kept.ground);
         }
         if is_current || kept.is_some() {
             self.runtime.short_cuts.kept_worlds += 1;
@@ -168,13 +157,8 @@ impl Machine<'_> {
         let items = program.items(world);
         self.bind_captured(world, captured.clone());
         let built = self.within_world(|machine| {
-            build::world(
-                &mut Selecting { machine, at },
-                program,
-                world,
-                &items,
-                epoch,
-            )
+            let mut runner = Selecting { machine, at };
+            build::world(&mut runner, program, world, &items, epoch)
         });
         self.control.said.clear();
         self.runtime.settings_bytes = 0;
@@ -185,7 +169,7 @@ impl Machine<'_> {
             }
         }
         let mut selection = built?;
-        // A world that is built again and again may read one item each time of a list that is far larger.
+        // A world that is built again and again may read one item each time of a far larger list.
         let work = (self.runtime.budget.spent() - began) as usize;
         let most_inputs = if self.control.built.insert(world) {
             usize::MAX
@@ -197,9 +181,8 @@ impl Machine<'_> {
         selection.inputs = self.inputs(&items, &selection, most_inputs);
         selection.find_effects(program);
         self.runtime.state.selection = Rc::new(selection);
-        Ok(self
-            .runtime
-            .make_room(0, 0, program.worlds[world.index()].span)?)
+        let name = program.worlds[world.index()].span;
+        Ok(self.runtime.make_room(0, 0, name)?)
     }
 
     /// Hands a setting with its values to the world that is being built.
@@ -238,18 +221,15 @@ impl Machine<'_> {
         }
     }
 
-    /// All that the settings read, if they would do the same again while that stays, and it has no more
-    /// than the `most` values.
+    /// All that the settings read, if they would do the same again while that stays, and it has no
+    /// more than the `most` values.
     fn inputs(&self, items: &[Item], selection: &Selection, most: usize) -> Option<Inputs> {
         if !self.is_constant(items, Effects::INPUT) {
             return None;
         }
         let read = self.program.variables_read(items).into_iter();
-        let variables: Vec<_> = read
-            .filter_map(|variable| {
-                Some((variable, self.registers.get(self.code.register(variable)?)))
-            })
-            .collect();
+        let with_value = |id| Some((id, self.registers.get(self.code.register(id)?)));
+        let variables: Vec<_> = read.filter_map(with_value).collect();
         let handlers = selection.handlers().flat_map(|handler| &handler.captured);
         // A cell of an earlier selection turns stale in the middle of a build, so that must be seen
         // again.

@@ -84,11 +84,9 @@ impl Skipper {
             if runtime.looks_at_self != self.looks_at_self {
                 self.finder.rule_out_drift();
             }
-            let state = &mut runtime.state;
-            let rest = self
-                .finder
-                .skip(&mut state.walkers.current.walk, &state.ground, left)
-                .map_err(|_| problem::too_many_steps(at))?;
+            let (walk, ground) = runtime.afoot();
+            let skipped = self.finder.skip(walk, ground, left);
+            let rest = skipped.map_err(|_| problem::too_many_steps(at))?;
             runtime.short_cuts.skipped += u64::from(rest < left);
             left = rest;
         }

@@ -47,23 +47,17 @@ impl Unwinding<'_, '_> {
                 }
                 self.leave_region(region);
             }
-            let Machine {
-                runtime, registers, ..
-            } = self.machine;
-            let has_frame = runtime.calls.frames() > floor;
-            let Some(frame) = has_frame
-                .then(|| runtime.calls.leave(code, registers))
-                .flatten()
-            else {
+            let calls = &mut self.machine.runtime.calls;
+            if calls.frames() <= floor {
+                break;
+            }
+            let Some(frame) = calls.leave(code, &mut self.machine.registers) else {
                 break;
             };
             address = frame.from;
             if let Instruction::Call(call) = &code.instructions[address] {
-                self.leave_call(
-                    call.function,
-                    call.needs_value,
-                    code.locations[address].span,
-                );
+                let at = code.locations[address].span;
+                self.leave_call(call.function, call.needs_value, at);
             }
         }
         if let EarlyExit::Ended = self.exit {
@@ -73,24 +67,18 @@ impl Unwinding<'_, '_> {
     }
 
     fn leave_region(&mut self, Region { kind, span, .. }: Region) {
-        let Machine {
-            runtime, registers, ..
-        } = self.machine;
+        let (runtime, registers) = (&mut *self.machine.runtime, &self.machine.registers);
         match (kind, &mut self.exit) {
             (RegionKind::With(_), _) => runtime.state.walkers.leave(),
             (RegionKind::Loop { is_for: true, .. }, EarlyExit::Ended) => self.cut_loop = Some(span),
-            (RegionKind::Loop { began, .. }, EarlyExit::Failed(problem)) => {
-                if runtime.budget.blames(registers.word(began) as u64) {
-                    problem.blame(span, "this loop was still running");
-                }
+            (RegionKind::Loop { began, .. }, EarlyExit::Failed(problem))
+                if runtime.budget.blames(registers.word(began) as u64) =>
+            {
+                problem.blame(span, "this loop was still running");
             }
-            (
-                RegionKind::Inlined {
-                    function,
-                    needs_value,
-                },
-                _,
-            ) => self.leave_call(function, needs_value, span),
+            (RegionKind::Inlined(function, needs_value), _) => {
+                self.leave_call(function, needs_value, span)
+            }
             (RegionKind::Assert, EarlyExit::Ended) if !runtime.is_searching() => {
                 self.exit = problem::assertion_cut_short(span).into();
             }

@@ -23,8 +23,8 @@ impl Machine<'_> {
         work: impl FnOnce(&mut Site, &[Value; N]) -> Fallible<Value>,
     ) -> Fallible {
         let values = operands.map(|operand| self.registers.take(operand));
-        self.registers
-            .put(to, work(&mut self.runtime.site(at), &values)?);
+        let result = work(&mut self.runtime.site(at), &values)?;
+        self.registers.put(to, result);
         Ok(())
     }
 
@@ -48,11 +48,9 @@ impl Machine<'_> {
     }
 
     pub(super) fn check_defined(&self, slot: Slot, variable: VariableId, at: Span) -> Fallible {
+        let name = &self.program.variables[variable.index()].name;
         match self.registers.slot(slot) {
-            Value::Unset => Err(check::problem::before_let(
-                at,
-                &self.program.variables[variable.index()].name,
-            )),
+            Value::Unset => Err(check::problem::before_let(at, name)),
             _ => Ok(()),
         }
     }
@@ -86,21 +84,21 @@ impl Machine<'_> {
     }
 
     pub(super) fn list(&mut self, to: Operand, items: &[Operand], at: Span) -> Fallible {
-        self.runtime
-            .site(at)
-            .reserve(items.len() * size_of::<Value>())?;
+        let bytes = items.len() * size_of::<Value>();
+        self.runtime.site(at).reserve(bytes)?;
         let list = Value::list(items.iter().map(|&item| self.registers.take(item)));
         self.registers.put(to, list);
         Ok(())
     }
 
     /// Lets go of what would keep the instruction at `address`, which has taken its operands and
-    /// writes to `to`, from changing one of them in place.
+    /// writes to `to`, from changing one of them in place. Gives the site to change it at.
     #[inline]
-    fn make_way(&mut self, to: Operand, address: usize) {
+    fn make_way(&mut self, to: Operand, address: usize) -> Site<'_> {
         self.registers.vacate(to);
-        self.registers
-            .clear_all(self.runtime.dead_slots(self.code, address));
+        let dead = self.runtime.dead_slots(self.code, address);
+        self.registers.clear_all(dead);
+        self.runtime.site(self.code.locations[address].span)
     }
 
     #[inline]
@@ -112,12 +110,7 @@ impl Machine<'_> {
         address: usize,
     ) -> Fallible {
         let (mut result, right) = (self.registers.take(a), self.registers.take(b));
-        self.make_way(to, address);
-        operator(
-            &mut self.runtime.site(self.code.locations[address].span),
-            &mut result,
-            right,
-        )?;
+        operator(&mut self.make_way(to, address), &mut result, right)?;
         self.registers.put(to, result);
         Ok(())
     }
@@ -134,11 +127,7 @@ impl Machine<'_> {
             [(first, _), rest @ ..] if first.slot().is_some_and(is_text) => {
                 let mut text = self.registers.take(*first).to_text();
                 let more = self.written(rest, "")?;
-                self.make_way(to, address);
-                text.push(
-                    &more,
-                    &mut self.runtime.site(self.code.locations[address].span),
-                )?;
+                text.push(&more, &mut self.make_way(to, address))?;
                 Value::Text(text)
             }
             _ => Value::text(self.written(parts, "")?),
@@ -152,8 +141,7 @@ impl Machine<'_> {
             let old = store.old.map(|old| machine.registers.take(old));
             let value = machine.registers.take(store.value);
             let mut whole = machine.registers.take(store.whole);
-            machine.make_way(store.whole, address);
-            let mut site = machine.runtime.site(machine.code.locations[address].span);
+            let mut site = machine.make_way(store.whole, address);
             let mut item = &mut whole;
             for (nth, index) in path.iter().enumerate() {
                 let is_replaced =
@@ -178,7 +166,6 @@ impl Machine<'_> {
 
     pub(super) fn code_of(&mut self, to: Word, of: Coded, at: Span) -> Fallible {
         let text = match of {
-            Coded::Text(text) => self.registers.take(text),
             Coded::Label(cell) => {
                 let cell = Cell(self.registers.take_number(cell));
                 self.label_of(cell, at)?
@@ -209,23 +196,17 @@ impl Machine<'_> {
         address: usize,
     ) -> Fallible {
         let at = self.code.locations[address].span;
-        let value = self.with_values(
-            arguments,
-            |Machine { runtime, .. }, arguments| match builtin
-                .signature()
-                .map(|signature| signature.implementation)
-            {
-                Some(Implementation::Pure(function, Role::Splits))
-                    if runtime.options.short_cuts =>
-                {
-                    splits::split(runtime, function, arguments, address, at)
-                }
-                Some(Implementation::Pure(function, _)) => {
-                    function(&mut runtime.site(at), arguments)
-                }
-                Some(Implementation::World(_)) | None => Ok(Value::Unset),
-            },
-        )?;
+        let signature = builtin.signature();
+        let Some(Implementation::Pure(function, role)) = signature.map(|it| it.implementation)
+        else {
+            return Ok(());
+        };
+        let value = self.with_values(arguments, |Machine { runtime, .. }, arguments| {
+            if role == Role::Splits && runtime.options.short_cuts {
+                return splits::split(runtime, function, arguments, address, at);
+            }
+            function(&mut runtime.site(at), arguments)
+        })?;
         self.registers.put(to, value);
         Ok(())
     }

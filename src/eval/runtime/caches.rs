@@ -49,14 +49,12 @@ impl Caches {
                 .retain(|kept| kept.selection.world != selection.world);
             self.worlds.truncate(MOST_KEPT_WORLDS - 1);
             let bytes = ground.bytes();
-            self.worlds.insert(
-                0,
-                KeptWorld {
-                    selection,
-                    ground,
-                    bytes,
-                },
-            );
+            let kept = KeptWorld {
+                selection,
+                ground,
+                bytes,
+            };
+            self.worlds.insert(0, kept);
         }
     }
 

@@ -11,16 +11,13 @@ pub(crate) struct Combinations {
     asked: Value,
 }
 
-impl Default for Combinations {
-    fn default() -> Combinations {
+impl Combinations {
+    pub fn new() -> Combinations {
         Combinations {
             known: Table::new(None),
             asked: Value::Unset,
         }
     }
-}
-
-impl Combinations {
     /// The number of the values that `variables` have now.
     pub fn number(
         &mut self,
@@ -46,9 +43,7 @@ impl Combinations {
     /// As [`Combinations::number`] of one variable, if its value has come before.
     #[inline]
     pub fn number_of_scalar(&self, value: Scalar) -> Option<u32> {
-        self.known
-            .place_of(PlainKey::Scalar(value))
-            .map(|place| place as u32)
+        Some(self.known.place_of(PlainKey::Scalar(value))? as u32)
     }
 
     /// Gives `variables` the values with this number.

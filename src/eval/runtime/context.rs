@@ -22,16 +22,12 @@ impl Context for Runtime {
             self.caches.trail = None;
             self.state.walkers.sweep();
         }
-        match self.options.max_memory {
-            Some(limit) if !fits(self) => {
-                Err(value::problem::too_much_memory(at, describe_bytes(limit)))
-            }
-            _ if in_all > LARGEST_VALUE => Err(value::problem::too_much_memory(
-                at,
-                describe_bytes(LARGEST_VALUE + 1),
-            )),
-            _ => Ok(()),
-        }
+        let passed = match self.options.max_memory {
+            Some(limit) if !fits(self) => limit,
+            _ if in_all > LARGEST_VALUE => LARGEST_VALUE + 1,
+            _ => return Ok(()),
+        };
+        Err(value::problem::too_much_memory(at, describe_bytes(passed)))
     }
 
     /// A run may come by the same slip many times, and in many lines of its input.
@@ -39,11 +35,8 @@ impl Context for Runtime {
         if self.refuses_warnings {
             return Err(warning);
         }
-        let place = warning
-            .labels
-            .last()
-            .map(|label| label.span)
-            .filter(|span| span.file != self.line);
+        let place = warning.labels.last().map(|label| label.span);
+        let place = place.filter(|span| span.file != self.line);
         let sort = warning.help.chars().take_while(|&c| c != '`').collect();
         if self.warned.insert((place, sort)) {
             self.host.warn(warning.into(), &self.sources)
@@ -53,10 +46,8 @@ impl Context for Runtime {
     }
 
     fn is_input(&self, span: Span) -> bool {
-        self.input
-            .as_ref()
-            .and_then(Text::span)
-            .is_some_and(|input| input.file == span.file)
+        let input = self.input.as_ref().and_then(Text::span);
+        input.is_some_and(|input| input.file == span.file)
     }
 
     #[inline]
@@ -68,21 +59,16 @@ impl Context for Runtime {
     }
 
     fn compare_nowhere(&mut self, cell: Cell, at: Span) -> Fallible {
-        let Some(unfound) = cell
-            .failed_search()
-            .and_then(|number| self.unfound.get_mut(number))
-        else {
+        let Some(unfound) = self.unfound_by(cell) else {
             return Ok(());
         };
         if std::mem::replace(&mut unfound.is_checked, true) {
             return Ok(());
         }
-        let warning = problem::compared_with_unfound(unfound.at, quote(unfound.label.as_str()));
-        let warning = if at.holds(unfound.at) {
-            warning
-        } else {
-            warning.also(at, "compared here")
-        };
+        let mut warning = problem::compared_with_unfound(unfound.at, quote(unfound.label.as_str()));
+        if !at.holds(unfound.at) {
+            warning = warning.also(at, "compared here");
+        }
         self.warn(warning)
     }
 

@@ -40,11 +40,10 @@ impl Drawing {
 /// The rows of a text or a list, from the first that is not blank.
 pub(crate) fn rows(map: &Value) -> impl Iterator<Item = Value> {
     let rows: Box<dyn Iterator<Item = Value>> = match map {
-        Value::Text(text) => Box::new(
-            text.as_str()
-                .split('\n')
-                .map(|row| Value::Text(text.part(row))),
-        ),
+        Value::Text(text) => {
+            let rows = text.as_str().split('\n');
+            Box::new(rows.map(|row| Value::Text(text.part(row))))
+        }
         Value::List(rows) => Box::new(rows.iter()),
         Value::Table(rows) => Box::new(rows.entries().map(|(row, _)| row.clone())),
         _ => Box::new(std::iter::empty()),

@@ -76,17 +76,13 @@ impl Default for Options {
 
 impl Options {
     pub(super) fn needs(self) -> Effects {
-        let mut needs = if self.open_ended {
+        let mut needs = Effects::empty();
+        needs.set(Effects::PICTURE, self.picture || self.history);
+        needs.set(Effects::STEPS, self.counts_steps);
+        if self.open_ended {
             Effects::all()
         } else {
-            Effects::empty()
-        };
-        if self.picture || self.history {
-            needs |= Effects::PICTURE;
+            needs
         }
-        if self.counts_steps {
-            needs |= Effects::STEPS;
-        }
-        needs
     }
 }

@@ -12,7 +12,7 @@ mod selection;
 mod surroundings;
 mod walkers;
 
-pub(crate) use caches::{Caches, KeptWorld, ShortCuts, Split};
+pub(crate) use caches::{Caches, ShortCuts, Split};
 pub(crate) use calls::MOST_DEPTH;
 pub(crate) use carried::Combinations;
 pub(crate) use drawing::{Drawing, rows};
@@ -121,6 +121,17 @@ impl Runtime {
         &mut self.state.walkers.current.walk
     }
 
+    /// The current walk, and what it goes on.
+    #[inline]
+    pub fn afoot(&mut self) -> (&mut Walk, &mut Ground) {
+        (&mut self.state.walkers.current.walk, &mut self.state.ground)
+    }
+
+    #[inline]
+    pub fn searching(&mut self) -> Option<&mut Searching> {
+        self.state.walkers.current.searching.as_deref_mut()
+    }
+
     #[inline]
     pub fn is_searching(&self) -> bool {
         self.state.walkers.current.searching.is_some()
@@ -129,13 +140,7 @@ impl Runtime {
     /// The search that `c.cost` and `reached` speak of.
     pub fn search(&self) -> Option<&Search> {
         let walkers = &self.state.walkers;
-        let going_on = |slot| {
-            walkers
-                .get(slot)
-                .searching
-                .as_ref()
-                .map(|searching| &searching.search)
-        };
+        let going_on = |slot| Some(&walkers.get(slot).searching.as_ref()?.search);
         let ended = self.state.search.as_deref();
         going_on(walkers.current_slot())
             .or(ended)
@@ -165,7 +170,8 @@ impl Runtime {
         self.caches.keep_world(earlier, ground);
     }
 
-    /// The slots that can be emptied at `address`. A picture shows every walker that is still held, read or not.
+    /// The slots that can be emptied at `address`. A picture shows every walker that is still held,
+    /// read or not.
     #[inline]
     pub fn dead_slots<'c>(&self, code: &'c Code, address: usize) -> &'c [Slot] {
         match code.dead_slots_at(address) {
@@ -184,13 +190,13 @@ impl Runtime {
         let Value::Cell(cell) = value else {
             return value.origin();
         };
-        let Surroundings {
-            selection,
-            ground,
-            epoch,
-            ..
-        } = &self.state;
-        selection.drawing.span_of(cell.id(*epoch)?, ground)
+        let (id, drawing) = (cell.id(self.state.epoch)?, &self.state.selection.drawing);
+        drawing.span_of(id, &self.state.ground)
+    }
+
+    /// What was looked for, if `find` gave this cell because it found none.
+    pub fn unfound_by(&mut self, cell: Cell) -> Option<&mut Unfound> {
+        self.unfound.get_mut(cell.failed_search()?)
     }
 
     /// Makes all cells and walkers so far stale.
@@ -206,31 +212,21 @@ impl Runtime {
 
     /// Begins a fresh walk that keeps what can be read of it. The walker has yet to arrive.
     pub fn restart_walk(&mut self, pose: Pose) {
-        let (reads, selection) = (self.reads(), &self.state.selection);
-        let mut watch = Watch::empty();
+        let reads = self.reads();
+        let keeps_trail = reads.contains(Effects::TRAIL);
         let may_have_labels = self.state.ground.has_labels() || reads.contains(Effects::RELABEL);
-        watch.set(
-            Watch::LABELS,
-            reads.contains(Effects::TRAIL) && may_have_labels,
-        );
+        let has_rule = |event| self.state.selection.rule(event).is_some();
+        let has_rules = has_rule(Event::Enter) || has_rule(Event::Revisit);
+        let mut watch = Watch::empty();
+        watch.set(Watch::LABELS, keeps_trail && may_have_labels);
         watch.set(Watch::VISITS, reads.contains(Effects::VISITS));
-        watch.set(
-            Watch::RULES,
-            selection
-                .rule(Event::Enter)
-                .or(selection.rule(Event::Revisit))
-                .is_some(),
-        );
+        watch.set(Watch::RULES, has_rules);
         watch.set(Watch::PATH, reads.contains(Effects::PICTURE));
         watch.set(Watch::HISTORY, self.options.history);
         watch.set(Watch::TRACE, self.options.trace);
         self.last_serial += 1;
-        self.state.walkers.current.walk.restart(
-            pose,
-            watch,
-            reads.contains(Effects::TRAIL),
-            self.last_serial,
-        );
+        let walk = &mut self.state.walkers.current.walk;
+        walk.restart(pose, watch, keeps_trail, self.last_serial);
     }
 
     /// Begins to count work anew.
@@ -254,21 +250,12 @@ impl Runtime {
             return Err(problem::too_much_work(at, grouped(self.budget.limit)));
         }
         self.budget.allow_for(self.state.ground.geometry.growth);
-        let states = self
-            .state
-            .walkers
-            .current
-            .searching
-            .as_ref()
-            .map(|searching| searching.search.states());
-        self.host.pulse(
-            Progress {
-                work: self.budget.spent(),
-                steps: self.walk().steps(),
-                states,
-            },
-            at,
-        )?;
+        let progress = Progress {
+            work: self.budget.spent(),
+            steps: self.walk().steps(),
+            states: self.searching().map(|searching| searching.search.states()),
+        };
+        self.host.pulse(progress, at)?;
         self.make_room(0, self.walk().trail.len(), at)
     }
 
@@ -280,9 +267,8 @@ impl Runtime {
         let values = value::held().saturating_sub(self.uncounted_bytes)
             + self.settings_bytes
             + self.calls.bytes();
-        limit.checked_sub(
-            values + self.caches.bytes() + self.state.copied_bytes() + self.state.shared_bytes(),
-        )
+        let state = self.state.copied_bytes() + self.state.shared_bytes();
+        limit.checked_sub(values + state + self.caches.bytes())
     }
 
     pub fn input(&mut self, at: Span) -> Fallible<Text> {
@@ -304,19 +290,13 @@ impl Runtime {
 
     /// The current walk with its world, and the walkers in these slots.
     pub fn scene(&self, others: &[usize]) -> Scene<'_> {
-        let search = if self.is_searching() {
-            None
-        } else {
-            self.search()
-        };
+        let search = self.search().filter(|_| !self.is_searching());
+        let walk_of = |&slot| &self.state.walkers.get(slot).walk;
         Scene {
             name: &self.state.selection.name,
             ground: &self.state.ground,
             walk: self.walk(),
-            others: others
-                .iter()
-                .map(|&slot| &self.state.walkers.get(slot).walk)
-                .collect(),
+            others: others.iter().map(walk_of).collect(),
             search,
             spread: search.map_or(0, |search| search.reached().cells().len()),
         }

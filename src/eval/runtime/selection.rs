@@ -85,12 +85,9 @@ impl Selection {
     }
 
     pub fn handlers(&self) -> impl Iterator<Item = &Handler> {
-        let keys = self.keys.iter().filter_map(|key| {
-            if let KeyAction::Code(handler, _) = key {
-                Some(handler)
-            } else {
-                None
-            }
+        let keys = self.keys.iter().filter_map(|key| match key {
+            KeyAction::Code(handler, _) => Some(handler),
+            KeyAction::Arrow { .. } => None,
         });
         keys.chain(self.rules.iter().flatten()).chain(&self.answer)
     }
@@ -130,9 +127,8 @@ impl Selection {
             };
         }
         if self.rule(Event::Revisit).is_some() {
-            reads | Effects::VISITS
-        } else {
-            reads
+            reads |= Effects::VISITS;
         }
+        reads
     }
 }

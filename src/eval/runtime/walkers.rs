@@ -55,10 +55,9 @@ impl Traveller {
     /// Nothing outside a search.
     #[inline]
     pub fn begin_move(&mut self) -> Option<()> {
-        let checkpoint = self.walk.checkpoint();
-        self.searching
-            .as_mut()
-            .map(|searching| searching.checkpoints.push(checkpoint))
+        let checkpoints = &mut self.searching.as_mut()?.checkpoints;
+        checkpoints.push(self.walk.checkpoint());
+        Some(())
     }
 
     /// Offers the state that a move has led to, if it was not dropped. Nothing if its cost
@@ -79,26 +78,17 @@ impl Traveller {
     /// Puts the walk back as it was before the innermost move.
     #[inline]
     pub fn take_back(&mut self) {
-        if let Some(checkpoint) = self
-            .searching
-            .as_mut()
-            .and_then(|searching| searching.checkpoints.pop())
+        if let Some(searching) = &mut self.searching
+            && let Some(checkpoint) = searching.checkpoints.pop()
         {
             self.walk.go_back_to(checkpoint);
         }
     }
 
     fn bytes(&self) -> usize {
-        let search = self
-            .searching
-            .as_ref()
-            .map_or(0, |searching| searching.search.bytes());
-        self.walk.bytes()
-            + search
-            + self
-                .found
-                .as_ref()
-                .map_or(0, |found| size_of_val(&found.moments[..]))
+        let search = self.searching.as_ref().map_or(0, |it| it.search.bytes());
+        let way = self.found.as_ref().map_or(&[][..], |found| &found.moments);
+        self.walk.bytes() + search + size_of_val(way)
     }
 }
 

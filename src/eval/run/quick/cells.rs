@@ -90,11 +90,8 @@ impl Core<'_> {
     pub fn gather(&mut self, cells: &[CellId]) -> Option<i64> {
         let first = self.op.to.index() + 1;
         let run: &mut [i64; Gathered::MOST] = self.registers.words[first..].first_chunk_mut()?;
-        for (word, &id) in run
-            .get_mut(..cells.len())?
-            .iter_mut()
-            .zip(cells.iter().rev())
-        {
+        let words = run.get_mut(..cells.len())?;
+        for (word, &id) in words.iter_mut().zip(cells.iter().rev()) {
             *word = self.runtime.cell(id).0;
         }
         Some(cells.len() as i64)
@@ -118,33 +115,22 @@ impl Core<'_> {
 
     #[inline]
     pub fn cell_at(&self, row: i64) -> Option<Cell> {
-        let id = self
-            .ground()
-            .geometry
-            .grid()
-            .at(RowCol { row, col: self.b() })?;
-        Some(self.runtime.cell(id))
+        let place = RowCol { row, col: self.b() };
+        Some(self.runtime.cell(self.ground().geometry.grid().at(place)?))
     }
 
     /// What lies behind a side of the cell underfoot.
     #[inline]
     pub fn look(&mut self, side: Side) -> Cell {
-        cells::look(
-            self.runtime,
-            Pose {
-                side,
-                ..self.pose()
-            },
-        )
+        let pose = self.pose();
+        cells::look(self.runtime, Pose { side, ..pose })
     }
 
     /// The same, if that is a sum.
     #[inline]
     pub fn look_straight(&self, side: Side) -> Option<Cell> {
-        let id = self
-            .ground()
-            .geometry
-            .straight_step(self.pose().cell, side)?;
+        let from = self.pose().cell;
+        let id = self.ground().geometry.straight_step(from, side)?;
         Some(self.runtime.cell(id))
     }
 

@@ -7,7 +7,7 @@ use crate::check::builtins::{Fact, Field, Property, Query, Role};
 use crate::eval::code::{
     Code, Coded, Instruction as I, Landing, Operand, RegionKind, Slot, Store, Word,
 };
-use crate::syntax::ast::{Arithmetic, Comparison};
+use crate::syntax::ast::{Arithmetic, Comparison, Motion};
 use crate::value::Kinds;
 
 #[derive(Clone, Copy)]
@@ -85,22 +85,19 @@ pub(super) fn from(code: &Code, first: usize) -> impl Iterator<Item = Choice> {
     for &address in &code.addresses {
         is_landing[address as usize] = true;
     }
-    (first..)
-        .zip(is_landing.split_off(first))
-        .scan(None, |at_hand, (address, is_landing)| {
-            if is_landing {
-                *at_hand = None;
-            }
-            let chooser = Chooser {
-                code,
-                address,
-                at_hand: *at_hand,
-            };
-            let mut choice = chooser.choose();
-            choice.loads &= *at_hand != Some(choice.fields.a.into());
-            *at_hand = choice.output;
-            Some(choice)
-        })
+    let mut given = None;
+    (first..code.instructions.len()).map(move |address| {
+        let at_hand = given.filter(|_| !is_landing[address]);
+        let chooser = Chooser {
+            code,
+            address,
+            at_hand,
+        };
+        let mut choice = chooser.choose();
+        choice.loads &= at_hand != Some(choice.fields.a.into());
+        given = choice.output;
+        choice
+    })
 }
 
 struct Chooser<'c> {
@@ -118,17 +115,8 @@ impl Chooser<'_> {
             .or_else(|| self.on_anything(instruction));
         let choice = choice.unwrap_or(op(O::General));
         match instruction.branch() {
-            Some(landing) if choice.fields.target == 0 => choice.target(self.rest(landing)),
+            Some(landing) if choice.fields.target == 0 => choice.target(self.code.address(landing)),
             _ => choice,
-        }
-    }
-
-    /// Where a goto comes to rest.
-    fn rest(&self, landing: Landing) -> usize {
-        let address = self.code.address(landing);
-        match self.code.instructions[address] {
-            I::Goto(further) => self.code.address(further),
-            _ => address,
         }
     }
 
@@ -140,19 +128,15 @@ impl Chooser<'_> {
                 .slot(from.slot()?)
                 .kinds(to.kinds())
                 .gives(to.word()?),
-            I::GotoIf { test, is: true, .. } => op(O::IfTrue).a(test.word()?),
-            I::GotoIf {
-                test, is: false, ..
-            } => op(O::IfFalse).a(test.word()?),
+            I::GotoIf(test, true, _) => op(O::IfTrue).a(test.word()?),
+            I::GotoIf(test, false, _) => op(O::IfFalse).a(test.word()?),
             I::GotoIfHolds(a, comparison, b, to) => self
                 .steering(a, comparison, b, to)
                 .or_else(|| branching(a, comparison, b))?,
-            I::NextNumber { to, next, end, .. } => {
-                op(O::NextNumber).a(end).b(next).writes(number(to)?)
+            I::NextNumber(to, next, end, _) => op(O::NextNumber).a(end).b(next).writes(number(to)?),
+            I::NextItem(to, items, next, _) => {
+                op(O::NextWord).slot(items).b(next).writes(to.word()?)
             }
-            I::NextItem {
-                to, items, next, ..
-            } => op(O::NextWord).slot(items).b(next).writes(to.word()?),
             I::Gather(to, Query::Around, of) => op(O::Around).a(cell(of)?).gives(to.count),
             I::Gather(to, _, of) => op(O::Touching).a(cell(of)?).gives(to.count),
             I::Rounds(to, of) => op(O::Rounds).a(number(of)?).gives(to),
@@ -178,12 +162,9 @@ impl Chooser<'_> {
             I::Fact(to, fact) => op(reading(fact)).gives(to.word()?),
             I::Field(to, owner, field) => reading_field(to, cell(owner)?, field.of_cell?)?,
             I::SetField(owner, field, value) => writing_field(cell(owner)?, field, value)?,
-            I::Travel { steps, backwards } => self.travel(steps, backwards)?.gives(Word::HERE),
-            I::Turn {
-                turns, leftwards, ..
-            } => op(self.turning(turns, leftwards)).b(number(turns)?),
+            I::Travel(steps, motion) => self.step(steps, motion)?.gives(Word::HERE),
+            I::Turn(turns, motion, _) => op(self.turning(turns, motion)).b(number(turns)?),
             I::Face(side, _) => op(O::Face).a(number(side)?),
-            I::Jump(to, _) => op(O::Jump).a(cell(to)?).gives(Word::HERE),
             I::Pay(amount) => op(O::Pay).a(number(amount)?),
             _ => return None,
         })
@@ -202,15 +183,11 @@ impl Chooser<'_> {
             I::GotoIfHolds(..) => op(O::IfHolds),
             I::GotoIfKind(slot, kinds, _) => op(O::IfKind).slot(slot).kinds(kinds),
             I::GotoIfSearching(_) => op(O::IfSearching),
-            I::EnterLoop { began, .. } => op(O::EnterLoop).writes(began),
+            I::EnterLoop(began, _) => op(O::EnterLoop).writes(began),
             I::Loop(_) => op(O::Loop),
-            I::Round {
-                left,
-                body,
-                assigns: false,
-            } if self.is_reflex(body) => op(O::Reflex).b(left),
-            I::Round { left, .. } => op(O::Round).b(left),
-            I::NextItem { .. } => op(O::NextItem),
+            I::Round(left, false, body) if self.is_reflex(body) => op(O::Reflex).b(left),
+            I::Round(left, ..) => op(O::Round).b(left),
+            I::NextItem(..) => op(O::NextItem),
             I::NextGathered(to, from, _) => op(O::NextGathered).b(from.count).writes(to),
             I::Items(..) => op(O::Items),
             I::Parts(..) => op(O::Parts),
@@ -226,7 +203,6 @@ impl Chooser<'_> {
             I::Store(ref store) if store.path.len() <= 2 && store.old.is_none() => {
                 op(O::Store).slot(variable(store.whole)?)
             }
-            I::Code(to, _) => op(O::TextCode).gives(to),
             I::Field(to, ..) => op(O::OfWalker).gives(to.word()?),
             I::Call(_) => op(O::Call),
             I::Return(_) => op(O::Return),
@@ -250,7 +226,7 @@ impl Chooser<'_> {
         let first = self.code.address(body);
         let ops = (first..self.address).map(|address| {
             let choice = match self.code.instructions[address] {
-                I::Round { .. } => op(O::General),
+                I::Round(..) => op(O::General),
                 _ => Chooser { address, ..*self }.choose(),
             };
             (choice.opcode, choice.fields)
@@ -259,10 +235,7 @@ impl Chooser<'_> {
     }
 
     fn arithmetic(&self, a: Operand, operator: Arithmetic, b: Operand) -> Option<Choice> {
-        let divisor = self
-            .code
-            .constant(b)
-            .and_then(|divisor| u64::try_from(divisor).ok());
+        let divisor = self.code.constant(b).and_then(|b| u64::try_from(b).ok());
         let is_power_of_two = divisor.is_some_and(u64::is_power_of_two);
         let choice = match (operator, divisor) {
             (Arithmetic::Add, _) => return self.symmetric(O::Add, a, b),
@@ -284,11 +257,9 @@ impl Chooser<'_> {
     /// An op on two numbers whose order does not matter.
     fn symmetric(&self, opcode: O, a: Operand, b: Operand) -> Option<Choice> {
         let (a, b) = (number(a)?, number(b)?);
-        let (a, b) = if Some(b) == self.at_hand {
-            (b, a)
-        } else {
-            (a, b)
-        };
+        if Some(b) == self.at_hand {
+            return Some(op(opcode).a(b).b(a));
+        }
         Some(op(opcode).a(a).b(b))
     }
 
@@ -302,12 +273,13 @@ impl Chooser<'_> {
         }
     }
 
-    fn travel(&self, steps: Operand, backwards: bool) -> Option<Choice> {
-        match (self.code.constant(steps), backwards) {
-            (Some(1), false) => Some(op(O::Forward).target(self.end_of_move().unwrap_or(0))),
-            (Some(1), true) => Some(op(O::Back)),
-            (_, false) => Some(op(O::Travel).a(number(steps)?)),
-            (_, true) => None,
+    fn step(&self, steps: Operand, motion: Motion) -> Option<Choice> {
+        match (self.code.constant(steps), motion) {
+            (Some(1), Motion::Forward) => {
+                Some(op(O::Forward).target(self.end_of_move().unwrap_or(0)))
+            }
+            (Some(1), _) => Some(op(O::Back)),
+            _ => None,
         }
     }
 
@@ -315,17 +287,17 @@ impl Chooser<'_> {
     fn end_of_move(&self) -> Option<usize> {
         let mut kinds = self.code.regions_at(self.address).map(|region| region.kind);
         match kinds
-            .find(|kind| !matches!(kind, RegionKind::Loop { .. } | RegionKind::Inlined { .. }))?
+            .find(|kind| !matches!(kind, RegionKind::Loop { .. } | RegionKind::Inlined(..)))?
         {
-            RegionKind::Move(end) => Some(self.rest(end)),
+            RegionKind::Move(end) => Some(self.code.address(end)),
             _ => None,
         }
     }
 
-    fn turning(&self, turns: Operand, leftwards: bool) -> O {
-        match (self.code.constant(turns), leftwards) {
-            (Some(1), false) => O::Right,
-            (Some(1), true) => O::Left,
+    fn turning(&self, turns: Operand, motion: Motion) -> O {
+        match (self.code.constant(turns), motion) {
+            (Some(1), Motion::Right) => O::Right,
+            (Some(1), _) => O::Left,
             _ => O::Turn,
         }
     }
@@ -338,11 +310,7 @@ impl Chooser<'_> {
         b: Operand,
         to: Landing,
     ) -> Option<Choice> {
-        let [first, I::Goto(end), second] = self
-            .code
-            .instructions
-            .get(self.address + 1..self.address + 4)?
-        else {
+        let [_, first, I::Goto(end), second, ..] = &self.code.instructions[self.address..] else {
             return None;
         };
         let landings = [to, *end].map(|landing| self.code.address(landing));
@@ -350,9 +318,7 @@ impl Chooser<'_> {
             return None;
         }
         let [first, second] = [first, second].map(|arm| match *arm {
-            I::Turn {
-                turns, leftwards, ..
-            } => self.turning(turns, leftwards),
+            I::Turn(turns, motion, _) => self.turning(turns, motion),
             _ => O::General,
         });
         let opcode = match (first, second, comparison == Comparison::Equal) {
@@ -360,12 +326,8 @@ impl Chooser<'_> {
             (O::Left, O::Right, false) | (O::Right, O::Left, true) => O::SteerLeft,
             _ => return None,
         };
-        Some(
-            op(opcode)
-                .a(number(a)?)
-                .b(number(b)?)
-                .target(self.rest(*end)),
-        )
+        let choice = op(opcode).target(self.code.address(*end));
+        Some(choice.a(number(a)?).b(number(b)?))
     }
 }
 
@@ -410,7 +372,6 @@ fn storing_word(store: &Store) -> Option<Choice> {
 
 fn asking(query: Query, arguments: &[Operand], to: Word) -> Option<Choice> {
     Some(match (query, arguments) {
-        (Query::Reflect, _) => op(O::Reflect),
         (Query::Beside, &[turns]) => op(O::Beside).a(number(turns)?).gives(to),
         (Query::Cell, &[row, col]) => op(O::CellAt).a(number(row)?).b(number(col)?).gives(to),
         (Query::Next, &[of, _]) => op(O::Neighbour).a(cell(of)?).gives(to),

@@ -8,7 +8,8 @@ use super::core::{Core, Next};
 use super::thread::{Meaning, Runner, load_and_perform, perform};
 use crate::check::builtins::{Fact, Property};
 use crate::eval::builtins::fields;
-use crate::eval::code::{Coded, Instruction as I, Operand, SkippingLoop};
+use crate::eval::code::{Instruction as I, Operand, SkippingLoop};
+use crate::syntax::ast::Motion;
 use crate::value::operators::{modulo, quotient};
 use crate::world::Side;
 
@@ -108,7 +109,7 @@ opcodes! { |core, a|
         ..0 => None,
         _ => core.round_with(|registers, op| registers.next_gathered(op.b.into())),
     };
-    NextItem(I::NextItem { to, items, next, .. }) => core.round(|registers, _| {
+    NextItem(I::NextItem(to, items, next, _)) => core.round(|registers, _| {
         registers.next_item(items, next).map(|item| registers.put(to, item)).is_some()
     });
     Rounds => give((a >= 0).then_some(a)?);
@@ -169,7 +170,6 @@ opcodes! { |core, a|
     Contains(I::Contains(_, item, whole)) => give(core.contains(item, whole)?);
     Holds(I::Compare(_, a, comparison, b)) => give(core.compare(a, comparison, b)?);
     Calculate(I::Arithmetic(to, a, operator, b)) => done(core.calculate(to, a, operator, b));
-    TextCode(I::Code(_, Coded::Text(text))) => give(core.text_code(text)?);
 
     // Cells. Mostly `a` is the cell.
     Mark => give(core.ground().small_mark(core.id(a)?)?), else Field;
@@ -211,22 +211,18 @@ opcodes! { |core, a|
         core.runtime.state.walkers.leave();
         give(core.runtime.here().0)
     };
-    Jump => give(core.jump(a)?.0);
     Back => give(core.step_straight(core.pose().flipped().side)?.0);
     Forward => give(core.step_straight(core.pose().side)?.0), else AnyForward;
     AnyForward => core.forward();
-    /// `a` is the number of steps.
-    Travel => give(core.travel(a)?.0);
     Right => done(core.face_at_once(core.pose().next_side(true))), else Turn;
     Left => done(core.face_at_once(core.pose().next_side(false))), else Turn;
-    Turn(I::Turn { leftwards, .. }) => done(core.turn(leftwards));
+    Turn(I::Turn(_, motion, _)) => done(core.turn(motion == Motion::Left));
     /// All of `if a == b { right } else { left }`, with no branch to mispredict; and the same with
     /// the turns swapped.
     SteerRight => core.steer(a == core.b());
     SteerLeft => core.steer(a != core.b());
     Face => done(core.face(Side(a.try_into().ok()?)));
     FaceTowards(I::Face(direction, _)) => done(core.face_towards(direction));
-    Reflect(I::Query(.., ref arguments)) => done(core.reflect(*arguments.first()?));
     Pay => done((a >= 0).then(|| core.runtime.state.walkers.current.pay(a))?);
     BeginMove => done(core.runtime.state.walkers.current.begin_move());
     EndMove(I::EndMove(ref carried)) => give(core.end_move(carried.first())?.0);

@@ -30,32 +30,22 @@ pub(super) fn is_reflex(
     use Opcode as O;
     let step = (first + body.len()).saturating_sub(1);
     let mut marks = false;
-    let only_reacts = (first..)
-        .zip(body)
-        .all(|(address, (opcode, fields))| match opcode {
+    let only_reacts = (first..).zip(body).all(|(address, (opcode, fields))| {
+        let goes_ahead = (address + 1..=step).contains(&(fields.target as usize));
+        marks |= opcode == O::SetMarkHere;
+        match opcode {
             _ if address == step => opcode == O::Forward,
-            O::Goto
-            | O::SteerRight
-            | O::SteerLeft
-            | O::IfTrue
-            | O::IfFalse
-            | O::IfEqual
-            | O::IfUnequal
-            | O::IfLess
-            | O::IfAtMost
-            | O::IfGreater
-            | O::IfAtLeast => (address + 1..=step).contains(&(fields.target as usize)),
-            O::SetMarkHere => {
-                marks = true;
-                true
-            }
-            O::MarkHere | O::Right | O::Left | O::Turn => true,
+            O::Goto | O::SteerRight | O::SteerLeft | O::IfTrue | O::IfFalse => goes_ahead,
+            O::IfEqual | O::IfUnequal | O::IfLess | O::IfAtMost => goes_ahead,
+            O::IfGreater | O::IfAtLeast => goes_ahead,
+            O::MarkHere | O::SetMarkHere | O::Right | O::Left | O::Turn => true,
             O::Copy | O::Len | O::ItemWord | O::CharacterCode => true,
             O::Add | O::Subtract | O::Multiply | O::Divide | O::Shift => true,
             O::Remainder | O::RemainderBy | O::Mask | O::Min | O::Max => true,
             O::Abs | O::Negate | O::Not | O::Equal | O::Unequal | O::Less | O::AtMost => true,
             _ => false,
-        });
+        }
+    });
     only_reacts && marks
 }
 

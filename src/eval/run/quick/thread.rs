@@ -46,8 +46,14 @@ pub(super) struct Thread<'t> {
     code: &'t Code,
     values: &'t mut [Value],
     legs_left: u32,
-    /// The steps that are left of a `forward`, and the entry of the rule to run after each.
-    journey: (u64, u32),
+    journey: Journey,
+}
+
+/// The steps that are left of a `forward`, and the entry of the rule to run after each.
+#[derive(Clone, Copy, Default)]
+struct Journey {
+    steps: u64,
+    rule: u32,
 }
 
 impl Ops {
@@ -64,25 +70,20 @@ impl Ops {
     }
 
     #[inline]
-    fn thread<'t>(
-        &'t self,
-        code: &'t Code,
-        values: &'t mut [Value],
-        journey: (u64, u32),
-    ) -> Thread<'t> {
+    fn thread<'t>(&'t self, code: &'t Code, values: &'t mut [Value]) -> Thread<'t> {
         Thread {
             ops: &self.ops,
             after_legs: &self.after_legs,
             code,
             values,
             legs_left: MOST_LEGS,
-            journey,
+            journey: Journey::default(),
         }
     }
 
     /// Runs ops from `address` on, and gives the address of the first that does not apply.
     #[inline]
-    pub(in crate::eval::run) fn run(
+    pub fn run(
         &self,
         code: &Code,
         address: usize,
@@ -91,7 +92,7 @@ impl Ops {
     ) -> usize {
         match registers.words.first_chunk_mut() {
             Some(words) if address < self.ops.len() => self
-                .thread(code, registers.values, (0, 0))
+                .thread(code, registers.values)
                 .run(address, words, runtime),
             _ => address,
         }
@@ -99,7 +100,7 @@ impl Ops {
 
     /// Takes as many of `steps`, which is not 0, as ops can, with the rule at `entry` after each.
     /// Gives the address that the last rule has come to. Its call is not billed yet.
-    pub(in crate::eval::run) fn travel_under_rule(
+    pub fn travel_under_rule(
         &self,
         code: &Code,
         entry: usize,
@@ -111,11 +112,15 @@ impl Ops {
             .words
             .first_chunk_mut()
             .filter(|_| entry < self.ops.len())?;
-        let mut thread = self.thread(code, registers.values, (*steps, entry as u32));
+        let mut thread = self.thread(code, registers.values);
+        thread.journey = Journey {
+            steps: *steps,
+            rule: entry as u32,
+        };
         let to = runtime.state.ground.open_step(runtime.walk().pose)?;
         thread.travel_on(to, 1, words, runtime)?;
         let address = thread.run(entry, words, runtime);
-        *steps = thread.journey.0;
+        *steps = thread.journey.steps;
         Some(address)
     }
 }
@@ -169,7 +174,7 @@ impl Thread<'_> {
         runtime.budget.try_spend(work)?;
         runtime.walk_mut().move_to(to, 1);
         words[Word::HERE.0 as usize] = runtime.here().0;
-        self.journey.0 -= 1;
+        self.journey.steps -= 1;
         Some(())
     }
 }
@@ -279,13 +284,13 @@ pub(super) fn exit(
     a: i64,
     runtime: &mut Runtime,
 ) -> usize {
-    if thread.journey.0 == 0 {
+    if thread.journey.steps == 0 {
         return ops.len();
     }
     let to = runtime.state.ground.known_open_step(runtime.walk().pose);
     // The call of the rule that has ended is work too.
     match to.and_then(|to| thread.travel_on(to, 2, words, runtime)) {
-        Some(()) => jump(thread, thread.journey.1, words, a, runtime),
+        Some(()) => jump(thread, thread.journey.rule, words, a, runtime),
         None => ops.len(),
     }
 }

@@ -114,13 +114,6 @@ impl Core<'_> {
     }
 
     #[inline]
-    pub fn text_code(&mut self, text: Operand) -> Option<i64> {
-        let code = self.boxed(text)?.label_code();
-        self.registers.consume(text);
-        Some(code)
-    }
-
-    #[inline]
     pub fn item_at(&mut self, to: Operand, of: Operand, index: i64) -> Option<()> {
         let Value::List(list) = self.boxed(of)? else {
             return None;

@@ -2,10 +2,10 @@
 
 use super::core::{Core, Next};
 use crate::check::builtins::Fact;
-use crate::eval::builtins::{facts, queries};
+use crate::eval::builtins::facts;
 use crate::eval::code::Operand;
 use crate::value::{Cell, Value, Walker};
-use crate::walker::{LONG_MOVE, Pose, Watch, Way};
+use crate::walker::{Pose, Watch, Way};
 use crate::world::{Crossing, Side};
 
 /// What a step sees to itself.
@@ -88,24 +88,9 @@ impl Core<'_> {
 
     #[inline]
     pub fn face_towards(&mut self, direction: Operand) -> Option<()> {
-        self.face(
-            self.ground()
-                .geometry
-                .even_side_towards(self.point(direction)?)?,
-        )?;
+        let point = self.point(direction)?;
+        self.face(self.ground().geometry.even_side_towards(point)?)?;
         self.registers.consume(direction);
-        Some(())
-    }
-
-    #[inline]
-    pub fn reflect(&mut self, operand: Operand) -> Option<()> {
-        let Value::Text(mirror) = self.boxed(operand)? else {
-            return None;
-        };
-        self.ground().geometry.has_upright_squares().then_some(())?;
-        let side = queries::mirrored(self.pose().side.0 as usize, mirror.bytes())?;
-        self.face(Side(side as u32))?;
-        self.registers.consume(operand);
         Some(())
     }
 
@@ -113,10 +98,8 @@ impl Core<'_> {
     #[inline(always)]
     pub fn step_straight(&mut self, side: Side) -> Option<Cell> {
         self.unwatched(Watch::all())?;
-        let cell = self
-            .ground()
-            .geometry
-            .straight_step(self.pose().cell, side)?;
+        let from = self.pose().cell;
+        let cell = self.ground().geometry.straight_step(from, side)?;
         if self.ground().is_wall(cell) {
             return None;
         }
@@ -134,12 +117,8 @@ impl Core<'_> {
         match ground.step(from) {
             Ok(to) if !ground.is_wall(to.cell) => {
                 self.spend()?;
-                let state = &mut self.runtime.state;
-                state
-                    .walkers
-                    .current
-                    .walk
-                    .enter(&state.ground, Way::Forward, to);
+                let (walk, ground) = self.runtime.afoot();
+                walk.enter(ground, Way::Forward, to);
                 Some(Next::Gives(self.runtime.here().0))
             }
             Ok(_) | Err(Crossing::Wall) if self.op.target != 0 && self.runtime.is_searching() => {
@@ -151,41 +130,14 @@ impl Core<'_> {
         }
     }
 
-    #[inline]
-    pub fn jump(&mut self, cell: i64) -> Option<Cell> {
-        self.unwatched(!KEPT_BY_STEP)?;
-        let to = self.id(cell).filter(|&to| !self.ground().is_wall(to))?;
-        self.spend()?;
-        let state = &mut self.runtime.state;
-        state.walkers.current.walk.jump(&state.ground, Ok(to));
-        Some(Cell(cell))
-    }
-
-    /// A few steps, all into open cells.
-    #[inline]
-    pub fn travel(&mut self, steps: i64) -> Option<Cell> {
-        self.unwatched(Watch::all())?;
-        let steps = u32::try_from(steps).ok()?;
-        if u64::from(steps) >= LONG_MOVE || i64::from(steps) > self.runtime.budget.at_hand() {
-            return None;
-        }
-        let (from, ground) = (self.pose(), &mut self.runtime.state.ground);
-        let to = (0..steps).try_fold(from, |from, _| ground.open_step(from))?;
-        self.runtime.budget.spend(steps.into());
-        self.runtime.walk_mut().move_to(to, steps.into());
-        Some(self.runtime.here())
-    }
-
     /// A search may carry one variable, whose value must have come before.
     #[inline]
     pub fn end_move(&mut self, carried: Option<&Operand>) -> Option<Cell> {
         let mut number = 0;
         if let Some(&variable) = carried {
             let searching = self.runtime.state.walkers.current.searching.as_ref()?;
-            number = searching
-                .carried
-                .as_ref()?
-                .number_of_scalar(self.scalar(variable)?)?;
+            let known = searching.carried.as_ref()?;
+            number = known.number_of_scalar(self.scalar(variable)?)?;
         }
         let traveller = &mut self.runtime.state.walkers.current;
         traveller.offer(number)?;
