@@ -208,6 +208,16 @@ fn a_copy_of_a_long_label_is_work() {
 }
 
 #[test]
+fn building_a_world_again_is_work_by_its_cells() {
+    let build = |times: u32| {
+        let code = format!("for i in 0..{times} {{ world w {{ size 3000 + i, 3000 }} }}; print 1");
+        walk(&["--max-steps", "1000", "-e", &code], "")
+    };
+    build(1).gives("1");
+    build(2).fails(1, "max-steps", "1,000");
+}
+
+#[test]
 fn working_out_a_tiling_is_work() {
     let code = "world w { tile [[0,0],[0,1],[1,1],[1,0]]; period [1,0],[9000,1] }; print 1";
     walk(&["--max-steps", "200", "-e", code], "").fails(1, "max-steps", "period");

@@ -33,6 +33,8 @@ pub(crate) struct Control {
     pub(super) skippers: Vec<Skipper>,
     /// The turns that have had a count above the number of sides.
     pub(super) large_turns: FxHashSet<Span>,
+    /// How many keys, rules and searches are running one inside another.
+    nesting: usize,
     /// Room for the arguments of a built-in.
     arguments: Vec<Value>,
 }
@@ -126,13 +128,17 @@ impl Machine<'_> {
     /// Runs `code`, which may come back here, on a native stack with room for it.
     #[inline]
     pub(super) fn nested<T>(&mut self, code: impl FnOnce(&mut Self) -> T) -> T {
-        self.runtime.calls.nesting += 1;
-        let result = if self.runtime.calls.nesting <= SURE_NESTING {
+        self.control.nesting += 1;
+        let has_room = || stacker::remaining_stack().is_some_and(|left| left >= STACK_MARGIN);
+        let result = if self.control.nesting <= SURE_NESTING || has_room() {
             code(self)
         } else {
-            stacker::maybe_grow(STACK_MARGIN, STACK_PIECE, || code(self))
+            self.runtime.calls.native_bytes += STACK_PIECE;
+            let result = stacker::grow(STACK_PIECE, || code(self));
+            self.runtime.calls.native_bytes -= STACK_PIECE;
+            result
         };
-        self.runtime.calls.nesting -= 1;
+        self.control.nesting -= 1;
         result
     }
 

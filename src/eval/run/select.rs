@@ -169,13 +169,13 @@ impl Machine<'_> {
             }
         }
         let mut selection = built?;
-        // A world that is built again and again may read one item each time of a far larger list.
-        let work = (self.runtime.budget.spent() - began) as usize;
-        let most_inputs = if self.control.built.insert(world) {
-            usize::MAX
-        } else {
-            FEW_INPUTS + work + self.runtime.state.ground.terrain().mapped_numbers()
-        };
+        let mut most_inputs = usize::MAX;
+        // A loop can build a world again and again, each time from one item of a far larger list.
+        if !self.control.built.insert(world) {
+            let cells = self.runtime.state.ground.terrain().mapped_numbers();
+            most_inputs = FEW_INPUTS + (self.runtime.budget.spent() - began) as usize + cells;
+            self.runtime.site(at).scan(cells)?;
+        }
         selection.world = Some(world);
         selection.captured = captured;
         selection.inputs = self.inputs(&items, &selection, most_inputs);

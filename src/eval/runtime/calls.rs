@@ -6,8 +6,6 @@ use crate::value::Value;
 use std::mem::take;
 
 pub(crate) const MOST_DEPTH: usize = 100_000;
-/// About the native stack that a key, a rule or a search takes while it runs another.
-const NESTED_BYTES: usize = 1536;
 
 /// A call of a function that has not returned.
 #[derive(Clone, Copy)]
@@ -22,8 +20,8 @@ pub(crate) struct Frame {
 pub(crate) struct Calls {
     /// The body that each function name is bound to.
     pub functions: Vec<Option<BodyId>>,
-    /// How many keys, rules and searches are running one inside another.
-    pub nesting: usize,
+    /// The native stack that has been added for keys, rules and searches that run one another.
+    pub native_bytes: usize,
     frames: Vec<Frame>,
     /// For each body, how many calls of it are going on.
     activations: Vec<u32>,
@@ -164,8 +162,6 @@ impl Calls {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.saved_words[..])
-            + size_of_val(&self.saved_values[..])
-            + self.nesting * NESTED_BYTES
+        size_of_val(&self.saved_words[..]) + size_of_val(&self.saved_values[..]) + self.native_bytes
     }
 }
