@@ -1,9 +1,11 @@
 //! Prints the tables of docs/speed.md. `cargo bench -- WORD` runs only the jobs whose name holds
 //! WORD.
 
+mod growing;
 mod inputs;
 mod process;
 
+use growing::GROWING;
 use process::{Bench, Call, project, walk};
 
 const ROUNDS: usize = 5;
@@ -78,50 +80,6 @@ const SEARCHES: [(&str, &str, usize, &str, &str); 3] = [
         "facing [east, south] until here == goal { for turn in [-1, 1] { move {
            right turn
            for n in 1..11 { forward; pay int(here.label); if n >= 4 { move {} } } } } }",
-    ),
-];
-
-/// Scripts whose work grows with the `n` of their input, and the least `n`.
-const GROWING: [(&str, usize, &str); 8] = [
-    (
-        "items assigned in a list",
-        1_000_000,
-        "let xs = [0] * n; for i in 0..n { xs[i] = i }; print last(xs)",
-    ),
-    (
-        "keys of two numbers in a table",
-        100_000,
-        "let t = table(0); for i in 0..n { t[[i, i % 7]] += 1 }; print len(t)",
-    ),
-    (
-        "walkers",
-        10_000,
-        "world plane; let ws = [walker(point(i, 0)) for i in 0..n]; for w in ws { with w { 2R1 } }; print len(ws)",
-    ),
-    (
-        "lines read by `lines(t)[i]`",
-        100_000,
-        "let t = \"ab\\n\" * n; print sum(len(lines(t)[i]) for i in 0..n)",
-    ),
-    (
-        "letters added by `t = \"{t}a\"`",
-        1_000_000,
-        "let t = \"\"; repeat n { t = \"{t}a\" }; print len(t)",
-    ),
-    (
-        "rows read on a marked plane",
-        10_000,
-        "world plane; for i in 0..n { cell(i, 0).mark = 1 }; print sum(len(row(i)) for i in 0..n)",
-    ),
-    (
-        "keys, each pressed once",
-        2_000,
-        "world w { for i in 0..n { key \"k{i};\" { right } } }; for i in 0..n { follow \"k{i};\" }",
-    ),
-    (
-        "steps on {5,4}, each to a new cell",
-        100_000,
-        "world w { regular 5, 4 }; repeat n / 2 { forward; right 2; forward; left 2 }; print steps",
     ),
 ];
 
@@ -280,7 +238,7 @@ fn growth(bench: &Bench) {
     for (job, count, piece, call) in &jobs {
         grow(bench, job, *count, call, |count| piece.repeat(count));
     }
-    for (job, count, script) in GROWING {
+    for &(job, count, script) in GROWING {
         let call = walk(&["-e", &format!("let n = int(input); {script}")]);
         grow(bench, job, count, &call, |count| count.to_string());
     }
