@@ -7,7 +7,6 @@ use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::world::{CellId, CellLog};
 use std::borrow::Cow;
-
 use std::ops::Range;
 use std::rc::Rc;
 

@@ -5,7 +5,6 @@ use crate::report::source::FileId;
 use crate::route::{Dialect, Numbers};
 use crate::syntax::keyword::Keyword;
 use crate::syntax::parse_script;
-
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_until, take_while1};
 use nom::character::complete::{char, multispace1};

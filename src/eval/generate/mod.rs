@@ -17,7 +17,6 @@ use crate::check::{Program, Storage, Unit, VariableId};
 use builder::Builder;
 use callees::Callees;
 use generator::Generator;
-
 use rustc_hash::FxHashMap;
 
 /// Adds the bodies of `unit` to `code`, and takes them out of it.

@@ -3,7 +3,6 @@
 use super::queue::Queue;
 use super::ways::{Moves, Ways, WaysFlaw};
 use super::{Keep, SearchEnd, State, StateId, store};
-
 use crate::walker::{Ground, Moment, Pose, Walk};
 use crate::world::{CellId, CellLog, Side, SparseMap};
 use rustc_hash::FxHashMap;

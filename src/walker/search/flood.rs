@@ -2,7 +2,6 @@
 //! offer of a cell can be cheaper, so a bit for each cell and two levels of states are enough.
 
 use super::{Keep, SearchEnd, State, StateId};
-
 use crate::walker::{Ground, Moment, Pose, Way};
 use crate::world::{CellId, CellLog, Side, SparseMap};
 

@@ -1,7 +1,6 @@
 //! Counting the cheapest ways, and the cells on them.
 
 use super::{StateId, store};
-
 use crate::world::{CellId, SparseMap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
