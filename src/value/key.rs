@@ -65,7 +65,7 @@ impl<'v> PlainKey<'v> {
     }
 
     /// As `whole[self]`, unless that is an error.
-    #[inline(always)]
+    #[inline]
     pub fn item_of(self, whole: &Value) -> Option<Value> {
         match (whole, self) {
             (Value::Table(table), _) => table

@@ -146,7 +146,7 @@ impl List {
     }
 
     /// The item as a word, if there is one and it can be.
-    #[inline(always)]
+    #[inline]
     pub fn word_at(&self, index: u64) -> Option<i64> {
         if index >= self.len() {
             return None;
@@ -188,7 +188,7 @@ impl List {
     }
 
     /// As [`List::get`], if nothing else holds the items.
-    #[inline(always)]
+    #[inline]
     pub fn get_mut(&mut self, index: u64) -> Option<&mut Value> {
         match self {
             List::Slice { items, start, len } if index < u64::from(*len) => Rc::get_mut(items)?

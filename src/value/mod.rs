@@ -176,7 +176,7 @@ impl Value {
     }
 
     /// As [`Value::number`], with no call to drop it.
-    #[inline(always)]
+    #[inline]
     pub fn into_number(self) -> i64 {
         let number = self.number();
         if self.holds_nothing() {

@@ -77,7 +77,7 @@ impl Registers<'_> {
         &mut self.values[slot.0 as usize]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn clear(&mut self, slot: Slot) {
         self.slot_mut(slot).assign(Value::Unset);
     }
@@ -114,14 +114,14 @@ impl Registers<'_> {
     }
 
     /// Empties a temporary that has been read in its place.
-    #[inline(always)]
+    #[inline]
     pub fn consume(&mut self, operand: Operand) {
         if let Operand::Temporary(slot) = operand {
             self.clear(slot);
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn put(&mut self, to: Operand, value: Value) {
         match to {
             Operand::Number(word) | Operand::Truth(word) | Operand::Cell(word) => {
@@ -175,7 +175,7 @@ impl Registers<'_> {
     }
 
     /// As [`Registers::next_item`], if the items are numbers, conditions or cells.
-    #[inline]
+    #[inline(always)]
     pub fn next_word(&mut self, items: Slot, next: Word) -> Option<i64> {
         let (index, Value::List(items)) = (self.word(next), self.slot(items)) else {
             return None;

@@ -81,7 +81,7 @@ impl Follower<'_, '_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn command(&mut self, command: Command, at: Span) -> Flow {
         let machine = &mut *self.machine;
         match command {

@@ -195,12 +195,11 @@ fn jump(
     a: i64,
     runtime: &mut Runtime,
 ) -> usize {
-    let ops = thread.ops.get(target as usize..).unwrap_or_default();
-    match ops.first() {
-        Some(op) if thread.end_leg() => (op.runner)(thread, ops, words, a, runtime),
-        _ => {
+    match thread.ops.get(target as usize..) {
+        Some(ops @ [op, ..]) if thread.end_leg() => (op.runner)(thread, ops, words, a, runtime),
+        ops => {
             cold_path();
-            ops.len()
+            ops.map_or(0, <[Op]>::len)
         }
     }
 }

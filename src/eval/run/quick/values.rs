@@ -134,7 +134,7 @@ impl Core<'_> {
     }
 
     /// Where a list or a table has the item with this `index`.
-    #[inline(always)]
+    #[inline]
     fn place(&self, owner: &Value, index: Operand) -> Option<usize> {
         match owner {
             Value::Table(table) => table.place_of(self.key(index)?),

@@ -95,7 +95,7 @@ impl Core<'_> {
     }
 
     /// A step that nothing watches, and that changes only the cell.
-    #[inline(always)]
+    #[inline]
     pub fn step_straight(&mut self, side: Side) -> Option<Cell> {
         self.unwatched(Watch::all())?;
         let from = self.pose().cell;
