@@ -50,7 +50,7 @@ pub const GROWING: &[(&str, usize, &str)] = &[
 ("keys removed by `t -= [last(t)]`",100_000,"let t = table(); for i in 0..n { t[i] = 1 }; while len(t) > 0 { t -= [last(t)] }; print t"),
 ("keys removed from the front",100_000,"let t = table(); for i in 0..n { t[i] = 1 }; while len(t) > 0 { for k in t { t -= [k]; break } }; print t"),
 ("worlds, each with `map cases[i]`",2_000,"let cases = [\"S.{i}\" for i in 0..n]; for i in 0..n { world w { map cases[i] } }; print width"),
-("small floods and block searches in turn, on 1,000 cells for each",1_000,"world w { size n, 1000; start cell(999, n - 1) }
+("floods and block searches in turn, and the map",1_000,"world w { size n, 1000; start cell(999, n - 1) }
          repeat n { explore until cost == 2; explore until cost == 2 { move { back }; move { left } } }; print cost"),
 ("cells looked for by `c in reached`",100_000,"world w { size n / 100, 100 }; explore; print count(c in reached for c in cells)"),
 ];
