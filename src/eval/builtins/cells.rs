@@ -162,7 +162,10 @@ pub(crate) fn direction(
     let names: Vec<_> = (0..sides)
         .filter_map(|side| ground.terrain().heading(cell, Side(side)))
         .collect();
-    let help = did_you_mean(name.as_str(), names.iter().copied()).filter(|_| point.is_none());
+    let help = match point {
+        Some(_) => None,
+        None => did_you_mean(name.as_str(), names.iter().copied()),
+    };
     let listed: String = names.iter().map(|name| format!("{name}, ")).collect();
     let or = if names.is_empty() { "" } else { "or " };
     let choices = format!("{listed}{or}a side from 0 to {}", sides - 1);

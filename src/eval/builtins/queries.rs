@@ -139,7 +139,7 @@ pub(crate) fn reflected(runtime: &Runtime, mirror: &Text, at: Span) -> Fallible<
     let pose = runtime.walk().pose;
     let sides = square_sides(&runtime.state.ground, pose.cell)
         .ok_or_else(|| problem::no_squares(at, &runtime.state.selection.name))?;
-    let faced = sides.iter().take_while(|&&side| side != pose.side).count() % 4;
+    let faced = sides.iter().position(|&it| it == pose.side).unwrap_or(0);
     match mirror.bytes() {
         b"/" => Ok(sides[faced ^ 1]),
         b"\\" => Ok(sides[3 - faced]),

@@ -65,7 +65,7 @@ impl<'g> Generator<'g> {
         if self.variable(variable).may_be_unset
             && let Operand::Value(slot) = self.register(variable)
         {
-            self.out.emit(Instruction::Defined(slot, variable), span);
+            self.emit(Instruction::Defined(slot, variable), span);
         }
     }
 

@@ -165,16 +165,18 @@ impl Liveness<'_> {
         }
     }
 
+    fn read_at(&self, address: usize) -> SlotSet {
+        let reads = self.code.instructions[address].reads();
+        reads.iter().fold(0, |set, &read| set | self.set_of(read))
+    }
+
     /// Goes backwards through the code until nothing more is found to be live.
     fn solve(&mut self) {
-        self.live = vec![0; self.addresses.len()];
+        self.live = self.addresses.clone().map(|at| self.read_at(at)).collect();
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
             for address in self.addresses.clone().rev() {
-                let mut live = self.live_after(address);
-                for operand in self.code.instructions[address].reads() {
-                    live |= self.set_of(operand);
-                }
+                let live = self.live_at(address) | self.live_after(address);
                 has_grown |= live != self.live_at(address);
                 self.live[address - self.addresses.start] = live;
             }

@@ -24,7 +24,7 @@ impl Generator<'_> {
         let outer_region = self.out.region.take();
         self.out.open_region(RegionKind::Search, span);
         let variables = explore.carried.iter().filter_map(Expr::variable);
-        let carried = variables.clone().map(|id| self.register(id)).collect();
+        let carried = variables.map(|id| self.register(id)).collect();
         let outer_carried = std::mem::replace(&mut self.carried, carried);
         let [until, filter] = [&explore.until, &explore.filter].map(|condition| {
             let condition = condition.as_ref()?;
@@ -39,8 +39,10 @@ impl Generator<'_> {
         self.out.place(after);
 
         let start = self.start(&explore.start);
-        for (variable, read) in variables.zip(&explore.carried) {
-            self.check_defined(variable, read.span);
+        for read in &explore.carried {
+            if let Some(variable) = read.variable() {
+                self.check_defined(variable, read.span);
+            }
         }
         let filter_summary = match &explore.filter {
             Some(filter) => Summary::of_expression(filter, &self.program.variables),

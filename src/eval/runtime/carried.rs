@@ -18,6 +18,7 @@ impl Combinations {
             asked: Value::Unset,
         }
     }
+
     /// The number of the values that `variables` have now.
     pub fn number(
         &mut self,
