@@ -42,15 +42,54 @@ pub const GROWING: &[(&str, usize, &str)] = &[
         100_000,
         "world w { regular 5, 4 }; repeat n / 2 { forward; right 2; forward; left 2 }; print steps",
     ),
-("items changed by `a = put(a, i)`",300_000,"def put(xs, i) { xs[i] = i; return xs }; let a = [0] * n; for i in 0..n { a = put(a, i) }; print last(a)"),
-("items added by `t[0] = t[0] + [i]`",300_000,"let t = table([]); for i in 0..n { t[0] = t[0] + [i] }; print len(t[0])"),
-("letters added by `s += s[i]`",300_000,"let s = \"ab\"; for i in 0..n { s += s[i] }; print len(s)"),
-("items added after a slice is taken",300_000,"let a = [0, 0, 0]; repeat n { let w = a[len(a) - 3..]; a += [sum(w)] }; print len(a)"),
-("items added after `stop` has left a `for`",300_000,"let a = [0]; for i in 0..n { walk { for x in a { if x == 0 { stop } } }; a += [i] }; print len(a)"),
-("keys removed by `t -= [last(t)]`",100_000,"let t = table(); for i in 0..n { t[i] = 1 }; while len(t) > 0 { t -= [last(t)] }; print t"),
-("keys removed from the front",100_000,"let t = table(); for i in 0..n { t[i] = 1 }; while len(t) > 0 { for k in t { t -= [k]; break } }; print t"),
-("worlds, each with `map cases[i]`",2_000,"let cases = [\"S.{i}\" for i in 0..n]; for i in 0..n { world w { map cases[i] } }; print width"),
-("floods and block searches in turn, and the map",1_000,"world w { size n, 1000; start cell(999, n - 1) }
-         repeat n { explore until cost == 2; explore until cost == 2 { move { back }; move { left } } }; print cost"),
-("cells looked for by `c in reached`",100_000,"world w { size n / 100, 100 }; explore; print count(c in reached for c in cells)"),
+    (
+        "items changed by `a = put(a, i)`",
+        300_000,
+        "def put(xs, i) { xs[i] = i; return xs }; let a = [0] * n; for i in 0..n { a = put(a, i) }; print last(a)",
+    ),
+    (
+        "items added by `t[0] = t[0] + [i]`",
+        300_000,
+        "let t = table([]); for i in 0..n { t[0] = t[0] + [i] }; print len(t[0])",
+    ),
+    (
+        "letters added by `s += s[i]`",
+        300_000,
+        "let s = \"ab\"; for i in 0..n { s += s[i] }; print len(s)",
+    ),
+    (
+        "items added after a slice is taken",
+        300_000,
+        "let a = [0, 0, 0]; repeat n { let w = a[len(a) - 3..]; a += [sum(w)] }; print len(a)",
+    ),
+    (
+        "items added after `stop` has left a `for`",
+        300_000,
+        "let a = [0]; for i in 0..n { walk { for x in a { if x == 0 { stop } } }; a += [i] }; print len(a)",
+    ),
+    (
+        "keys removed by `t -= [last(t)]`",
+        100_000,
+        "let t = table(); for i in 0..n { t[i] = 1 }; while len(t) > 0 { t -= [last(t)] }; print t",
+    ),
+    (
+        "keys removed from the front",
+        100_000,
+        "let t = table(); for i in 0..n { t[i] = 1 }; while len(t) > 0 { for k in t { t -= [k]; break } }; print t",
+    ),
+    (
+        "worlds, each with `map cases[i]`",
+        2_000,
+        "let cases = [\"S.{i}\" for i in 0..n]; for i in 0..n { world w { map cases[i] } }; print width",
+    ),
+    (
+        "floods and block searches in turn, and the map",
+        1_000,
+        "world w { size n, 1000; start cell(999, n - 1) }; repeat n { explore until cost == 2; explore until cost == 2 { move { back }; move { left } } }; print cost",
+    ),
+    (
+        "cells looked for by `c in reached`",
+        100_000,
+        "world w { size n / 100, 100 }; explore; print count(c in reached for c in cells)",
+    ),
 ];
