@@ -1,5 +1,5 @@
-//! The one table of built-in names, and the one of fields. They feed the checker, completion,
-//! `:help` and a test of the manual.
+//! The one table of built-in names. It feeds the checker, completion, `:help` and a test of the
+//! manual.
 
 use super::Effects;
 use crate::value::{Kinds, library, numerals, texts};
@@ -109,31 +109,6 @@ pub(crate) enum Fact {
     Mark,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Property {
-    Open,
-    Wall,
-    Mark,
-    Visited,
-    First,
-    Label,
-    Row,
-    Col,
-    X,
-    Y,
-    Sides,
-    Tile,
-    Cost,
-    Best,
-}
-
-pub(crate) struct Field {
-    pub name: &'static str,
-    pub help: &'static str,
-    pub of_cell: Option<Property>,
-    pub of_walker: Option<Fact>,
-}
-
 const NUMBER: Kinds = Kinds::NUMBER;
 const TRUTH: Kinds = Kinds::TRUTH;
 const TEXT: Kinds = Kinds::TEXT;
@@ -181,58 +156,6 @@ impl Fact {
             .iter()
             .find(|builtin| matches!(builtin.form, Form::Fact(fact) if fact == self));
         builtin.map_or("", |builtin| builtin.name)
-    }
-}
-
-impl Property {
-    /// Its kind, and what reading it needs.
-    #[inline]
-    pub fn nature(self) -> (Kinds, Effects) {
-        match self {
-            Property::Open | Property::Wall => (TRUTH, Effects::ATLAS),
-            Property::Visited => (TRUTH, Effects::VISITS),
-            Property::First => (NUMBER, Effects::VISITS),
-            Property::Label => (TEXT, Effects::ATLAS),
-            Property::Cost => (NUMBER, Effects::COSTS),
-            Property::Best => (TRUTH, Effects::WAYS),
-            Property::Mark
-            | Property::Row
-            | Property::Col
-            | Property::X
-            | Property::Y
-            | Property::Sides
-            | Property::Tile => (NUMBER, Effects::ATLAS),
-        }
-    }
-}
-
-impl Field {
-    /// What may have it.
-    pub fn owners(&self) -> Kinds {
-        let mut owners = Kinds::empty();
-        owners.set(Kinds::CELL, self.of_cell.is_some());
-        owners.set(Kinds::WALKER, self.of_walker.is_some());
-        owners
-    }
-
-    /// Its kind, and what reading it needs, for an owner of these kinds.
-    pub fn nature(&self, owner: Kinds) -> (Kinds, Effects) {
-        let mut nature = (Kinds::empty(), Effects::empty());
-        if let Some(property) = self.of_cell
-            && owner.contains(Kinds::CELL)
-        {
-            nature = property.nature();
-        }
-        if let Some(fact) = self.of_walker
-            && owner.contains(Kinds::WALKER)
-        {
-            // The walker may be the current one.
-            nature = (
-                nature.0 | fact.nature().0,
-                nature.1 | fact.nature().1 | Effects::LOOK,
-            );
-        }
-        nature
     }
 }
 
@@ -445,59 +368,3 @@ pub(crate) static BUILTINS: &[Builtin] = &[
 #[rustfmt::skip]
 pub(super) static AT_RANGE: Builtin = function("", "", &[SEQUENCE, NUMBER, NUMBER], Always(ANY),
     Pure(library::at_range, Role::Plain), "");
-
-const fn of_cell(name: &'static str, property: Property, help: &'static str) -> Field {
-    Field {
-        name,
-        help,
-        of_cell: Some(property),
-        of_walker: None,
-    }
-}
-
-const fn of_both(name: &'static str, property: Property, fact: Fact, help: &'static str) -> Field {
-    Field {
-        name,
-        help,
-        of_cell: Some(property),
-        of_walker: Some(fact),
-    }
-}
-
-const fn of_walker(name: &'static str, fact: Fact) -> Field {
-    Field {
-        name,
-        help: "that fact of a walker's own walk",
-        of_cell: None,
-        of_walker: Some(fact),
-    }
-}
-
-#[rustfmt::skip]
-pub(crate) static FIELDS: &[Field] = &[
-    of_cell("open", Property::Open, "whether the cell is there and is no wall"),
-    of_cell("wall", Property::Wall, "whether the cell is a wall; it can be assigned"),
-    of_both("mark", Property::Mark, Fact::Mark,
-        "a number on a cell or a walker, 0 at first; it can be assigned"),
-    of_both("visited", Property::Visited, Fact::Visited,
-        "whether this walk has been on the cell; of a walker, the cells of its walk"),
-    of_cell("first", Property::First, "the step of this walk's first visit, or -1"),
-    of_cell("label", Property::Label, "the cell's text on the map; it can be assigned"),
-    of_cell("row", Property::Row, "the row, from 0 at the top"),
-    of_cell("col", Property::Col, "the column, from 0 at the left"),
-    of_cell("x", Property::X, "the first coordinate; on squares, the column"),
-    of_cell("y", Property::Y, "the second coordinate; on squares, minus the row"),
-    of_cell("sides", Property::Sides, "how many sides the cell has"),
-    of_cell("tile", Property::Tile, "which tile of its period the cell is, from 0"),
-    of_both("cost", Property::Cost, Fact::Cost,
-        "the least cost at which `explore` reached the cell, or -1; of a walker, its `cost`"),
-    of_cell("best", Property::Best, "whether the cell lies on a cheapest way to a goal"),
-    Field { help: "whether the walk of a walker has ended", ..of_walker("ended", Fact::Ended) },
-    of_walker("here", Fact::Here), of_walker("ahead", Fact::Ahead),
-    of_walker("behind", Fact::Behind), of_walker("facing", Fact::Facing),
-    of_walker("heading", Fact::Heading), of_walker("steps", Fact::Steps),
-    of_walker("distinct", Fact::Distinct), of_walker("trail", Fact::Trail),
-    of_walker("fell", Fact::Fell), of_walker("revisited", Fact::Revisited),
-    of_walker("looped", Fact::Looped), of_walker("answer", Fact::Answer),
-    of_walker("route", Fact::Route), of_walker("ways", Fact::Ways),
-];

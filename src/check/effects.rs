@@ -1,7 +1,8 @@
 //! What a piece of code can read and change. A run keeps only the facts that are read, and a short
 //! cut applies only where nothing would be lost. Each effect comes from one exhaustive match.
 
-use super::builtins::{Property, Query};
+use super::builtins::Query;
+use super::fields::Property;
 use super::tree::{Block, Child, Expr, ExprKind, Statement, StatementKind, Target};
 use super::{BodyId, FunctionId, Storage, Variable, VariableId, WorldId};
 use crate::syntax::ast::Motion;

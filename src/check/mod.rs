@@ -3,6 +3,7 @@
 pub(crate) mod builtins;
 pub(crate) mod definition;
 mod effects;
+pub(crate) mod fields;
 mod fold;
 mod inference;
 mod names;

@@ -1,8 +1,9 @@
 //! The resolved tree: names are numbers, constants are folded, and comprehensions and patterns are
 //! loops and assignments. Where a kind is not sure, an [`ExprKind::Expect`] checks it.
 
-use super::builtins::{Builtin, Fact, Field};
+use super::builtins::{Builtin, Fact};
 use super::definition::Setting;
+use super::fields::Field;
 use crate::report::source::Span;
 use crate::syntax::ast::{Arithmetic, Comparison, Motion};
 use crate::value::operators::{self, Operator};

@@ -2,8 +2,10 @@
 
 use super::expression::constant;
 use super::scope::BodyKind;
-use super::{Lookup, Resolver, suggestions};
-use crate::check::builtins::{Property, builtin};
+use super::top_level::Lookup;
+use super::{Resolver, suggestions};
+use crate::check::builtins::builtin;
+use crate::check::fields::Property;
 use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind, Target};
 use crate::check::{Storage, VariableId, problem};
 use crate::report::diagnostic::count;

@@ -1,7 +1,8 @@
 //! Calls of functions and built-ins, and comprehensions, which may be their argument.
 
 use super::expression::constant;
-use super::{Lookup, Resolver, suggestions};
+use super::top_level::Lookup;
+use super::{Resolver, suggestions};
 use crate::check::builtins::{Builtin, Form, Gives, Query, Role, Signature, builtin};
 use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind};
 use crate::check::{FunctionId, Storage, problem};

@@ -1,8 +1,10 @@
 //! Expressions.
 
 use super::scope::BodyKind;
-use super::{Lookup, Resolver, suggestions};
-use crate::check::builtins::{AT_RANGE, Builtin, FIELDS, Field, Form, Role, builtin};
+use super::top_level::Lookup;
+use super::{Resolver, suggestions};
+use crate::check::builtins::{AT_RANGE, Builtin, Form, Role, builtin};
+use crate::check::fields::{FIELDS, Field};
 use crate::check::fold::{describe, fold};
 use crate::check::tree::{Expr, ExprKind};
 use crate::check::{Effects, Purpose, VariableId, arithmetic_kinds, problem};

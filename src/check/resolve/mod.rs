@@ -5,8 +5,10 @@ mod assignment;
 mod call;
 mod expression;
 mod scope;
+mod setting;
 mod statement;
 mod suggestions;
+mod top_level;
 mod world;
 
 pub(crate) use expression::compass_point;
@@ -16,18 +18,18 @@ use super::program::Outline;
 use super::routes::Routes;
 use super::tree::{Block, Body, Child, Expr, ExprKind, Statement, StatementKind};
 use super::{
-    BodyId, Current, Effects, FunctionId, NamesMark, Override, Program, Purpose, Storage, Traits,
-    Unit, VariableId, WorldId,
+    BodyId, Current, Effects, NamesMark, Override, Program, Purpose, Storage, Traits, Unit,
+    VariableId, WorldId,
 };
 use super::{inference, problem};
 use crate::report::diagnostic::{Diagnostics, Problem};
 use crate::report::source::{Sources, Span};
 use crate::syntax::ast;
-use crate::value::{Kinds, Text, Value};
+use crate::value::{Kinds, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scope::{BodyKind, Scope};
-use std::collections::{BTreeMap, VecDeque};
 use std::mem::take;
+use top_level::TopLevel;
 
 pub(crate) struct Resolver<'p> {
     program: &'p mut Program,
@@ -60,32 +62,6 @@ struct Before {
     functions: usize,
     bodies: usize,
     worlds: usize,
-}
-
-/// The top-level names of this unit.
-#[derive(Default)]
-struct TopLevel {
-    /// Variables whose first `let` is still to come.
-    pending: FxHashMap<String, Span>,
-    /// The number of the statement that is being resolved, and of the first `let` of each variable.
-    statement: usize,
-    declared_at: FxHashMap<VariableId, usize>,
-    constants: FxHashMap<VariableId, Option<Value>>,
-    unused_variables: FxHashMap<String, Span>,
-    unused_functions: FxHashMap<String, Span>,
-    /// How each function is called, by its number of parameters. A name may be defined more than
-    /// once.
-    usages: FxHashMap<FunctionId, BTreeMap<usize, String>>,
-    definitions: Vec<(FunctionId, BodyId)>,
-    /// The definitions of each world that are still to come.
-    worlds_below: FxHashMap<String, VecDeque<WorldId>>,
-}
-
-enum Lookup {
-    Found(VariableId),
-    /// A top-level variable whose `let` stands further down.
-    Below(VariableId, Span),
-    Missing,
 }
 
 impl<'p> Resolver<'p> {
@@ -294,105 +270,6 @@ impl<'p> Resolver<'p> {
         program.summarise(bodies, &top_level.definitions);
     }
 
-    /// Makes the top-level names known, so that bodies can use those that stand below them.
-    fn declare(&mut self, statements: &[ast::Statement]) {
-        for statement in statements {
-            match &statement.kind {
-                ast::StatementKind::Let(pattern, _) => {
-                    for name in pattern.names() {
-                        self.declare_variable(name, matches!(**pattern, ast::Pattern::Name(_)));
-                    }
-                }
-                ast::StatementKind::Def(function) => _ = self.declare_function(function),
-                ast::StatementKind::Define(world) => self.declare_world(world.0),
-                _ => {}
-            }
-        }
-    }
-
-    fn declare_variable(&mut self, name: ast::Name, must_be_used: bool) {
-        if self.program.names.variables.get(name.text).is_some() {
-            return;
-        }
-        let variable = self
-            .program
-            .names
-            .awaited
-            .get(name.text)
-            .unwrap_or_else(|| self.add_global(name.text));
-        self.program.names.variables.bind(name.text, variable);
-        self.top_level.pending.insert(name.text.into(), name.span);
-        if must_be_used {
-            self.top_level
-                .unused_variables
-                .insert(name.text.into(), name.span);
-        }
-    }
-
-    fn add_global(&mut self, name: &str) -> VariableId {
-        let variable = self
-            .program
-            .add_variable(name, Storage::Global, Kinds::empty());
-        if !self.purpose.is_closed() {
-            // Code that is yet to come may do anything with it.
-            let global = &mut self.program.variables[variable.index()];
-            global.kinds = Kinds::ANY;
-            global.may_be_unset = true;
-            global.is_volatile = true;
-        }
-        variable
-    }
-
-    fn declare_function(&mut self, function: &ast::Function) -> FunctionId {
-        let name = function.name;
-        let id = self
-            .program
-            .names
-            .functions
-            .get(name.text)
-            .unwrap_or_else(|| {
-                let id = self
-                    .program
-                    .add_function(name.text, self.purpose.is_closed());
-                self.program.names.functions.bind(name.text, id);
-                self.top_level
-                    .unused_functions
-                    .insert(name.text.into(), name.span);
-                id
-            });
-        let parameters: Vec<_> = function
-            .parameters
-            .iter()
-            .map(|parameter| parameter.text)
-            .collect();
-        let usage = format!("{}({})", name.text, parameters.join(", "));
-        self.top_level
-            .usages
-            .entry(id)
-            .or_default()
-            .insert(parameters.len(), usage);
-        id
-    }
-
-    fn look_up(&mut self, name: &str) -> Lookup {
-        if self.in_built_in {
-            return Lookup::Missing;
-        }
-        if let Some(local) = self.scope.look_up(name, self.program) {
-            return Lookup::Found(local);
-        }
-        let Some(variable) = self.program.names.variables.get(name) else {
-            return Lookup::Missing;
-        };
-        self.top_level.unused_variables.remove(name);
-        self.top_level
-            .pending
-            .get(name)
-            .map_or(Lookup::Found(variable), |&span| {
-                Lookup::Below(variable, span)
-            })
-    }
-
     /// Resolves a block, whose `let`s end with it.
     fn scoped(&mut self, resolve: impl FnOnce(&mut Self) -> Vec<Statement>) -> Block {
         self.scope.open_block();
@@ -480,22 +357,6 @@ impl<'p> Resolver<'p> {
             block,
         });
         id
-    }
-
-    fn warn_of_unused(&mut self) {
-        let TopLevel {
-            unused_variables,
-            unused_functions,
-            ..
-        } = &self.top_level;
-        let mut unused: Vec<_> = unused_variables.iter().chain(unused_functions).collect();
-        unused.sort_by_key(|(_, span)| **span);
-        for (name, &span) in unused
-            .into_iter()
-            .filter(|(name, _)| !name.starts_with('_'))
-        {
-            self.traits.warnings.report(|| problem::unused(span, name));
-        }
     }
 
     /// Takes a function, because finding a suggestion is too slow to do for what is only counted.

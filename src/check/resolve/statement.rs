@@ -2,7 +2,8 @@
 
 use super::expression::constant;
 use super::scope::{BodyKind, Enclosure};
-use super::{Lookup, Resolver, suggestions};
+use super::top_level::Lookup;
+use super::{Resolver, suggestions};
 use crate::check::routes::RoutePlace;
 use crate::check::tree::{Block, Explore, Expr, ExprKind, Start, Statement, StatementKind};
 use crate::check::{Purpose, problem};

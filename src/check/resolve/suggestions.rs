@@ -1,7 +1,8 @@
 //! What an unknown word may have been meant as.
 
 use super::Resolver;
-use crate::check::builtins::{BUILTINS, FIELDS, builtin};
+use crate::check::builtins::{BUILTINS, builtin};
+use crate::check::fields::FIELDS;
 use crate::check::problem;
 use crate::report::diagnostic::{Problem, closest, did_you_mean};
 use crate::syntax::ast::Name;

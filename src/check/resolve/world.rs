@@ -2,53 +2,27 @@
 
 use super::Resolver;
 use super::scope::{BodyKind, Enclosure};
-use crate::check::definition::{Definition, Item, Setting, Values, contradictions};
-use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind};
-use crate::check::{BUILT_IN_WORLDS, BodyId, VariableId, WorldId, problem};
+use crate::check::definition::{Definition, Item, Values, contradictions};
+use crate::check::tree::{Expr, ExprKind, Statement, StatementKind};
+use crate::check::{BUILT_IN_WORLDS, VariableId, WorldId, problem};
 use crate::report::diagnostic::did_you_mean;
-use crate::report::source::{Source, Span, shorten};
-use crate::route::{Command, Numbers, Standard};
-use crate::syntax::ast::{self, Motion, Name, SettingKind};
-use crate::syntax::keyword::Keyword;
+use crate::report::source::{Source, Span};
+use crate::syntax::ast::{self, Name, SettingKind};
 use crate::syntax::parse_script;
-use crate::value::{Kinds, Value};
-use crate::world::Edge;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::mem::replace;
 use std::rc::Rc;
-
-const LABEL: Kinds = Kinds::DIRECTION;
-const LABELS: Kinds = LABEL.union(Kinds::COLLECTION);
 
 /// A world of a block is a hidden local, under a name that no variable can have.
 fn local_name(world: &str) -> String {
     format!("world {world}")
 }
 
-fn variables(variables: &[VariableId], span: Span) -> impl Iterator<Item = Expr> {
+pub(super) fn variables(variables: &[VariableId], span: Span) -> impl Iterator<Item = Expr> {
     variables
         .iter()
         .map(move |&variable| Expr::new(ExprKind::Variable(variable), span))
-}
-
-/// The standard command that is all of `body`.
-fn meaning(body: &ast::Block) -> Option<Command> {
-    let [
-        ast::Statement {
-            kind: ast::StatementKind::Move(motion, None),
-            ..
-        },
-    ] = &body[..]
-    else {
-        return None;
-    };
-    Some(match motion {
-        Motion::Forward => Command::Forward(1),
-        Motion::Back => Command::Back,
-        Motion::Left => Command::Left,
-        Motion::Right => Command::Right,
-    })
 }
 
 const BLOCK_HAS_ENDED: &str =
@@ -268,197 +242,6 @@ impl Resolver<'_> {
         }
     }
 
-    fn settings(&mut self, written: &[ast::Setting]) -> Vec<Statement> {
-        written
-            .iter()
-            .map(|setting| self.setting(setting))
-            .collect()
-    }
-
-    fn setting(&mut self, written: &ast::Setting) -> Statement {
-        let span = written.span;
-        let kind = match &written.kind {
-            SettingKind::Broken => StatementKind::Invalid,
-            SettingKind::Like(_) => {
-                let help = "what a world inherits is settled before any setting is worked out";
-                self.refuse_statement(problem::misplaced(
-                    span,
-                    "`like`",
-                    "the outermost settings",
-                    help,
-                ))
-            }
-            SettingKind::Let(pattern, value) => return self.binding(pattern, value, span),
-            SettingKind::For(pattern, items, body) => {
-                let kind = self.for_loop(pattern, items, |this| this.settings(body));
-                return Statement {
-                    kind,
-                    span: span.to(items.span),
-                };
-            }
-            SettingKind::If(arms, otherwise) => {
-                let block = |this: &mut Self, settings: &[ast::Setting]| {
-                    this.scoped(|this| this.settings(settings))
-                };
-                let arms = arms
-                    .iter()
-                    .map(|(test, then)| (self.expect(test, Kinds::TRUTH), block(self, then)))
-                    .collect();
-                StatementKind::If(
-                    arms,
-                    otherwise
-                        .as_ref()
-                        .map(|settings| Box::new(block(self, settings))),
-                )
-            }
-            plain => match self.plain_setting(plain, span) {
-                Some((setting, values)) => StatementKind::Set(Box::new(setting), values),
-                None => StatementKind::Invalid,
-            },
-        };
-        Statement { kind, span }
-    }
-
-    fn plain_setting(&mut self, written: &SettingKind, span: Span) -> Option<(Setting, Vec<Expr>)> {
-        let mut values = |wanted: &[(&ast::Expr, Kinds)]| {
-            wanted
-                .iter()
-                .map(|(value, kinds)| self.expect(value, *kinds))
-                .collect()
-        };
-        Some(match written {
-            SettingKind::Map(map) => (Setting::Map, values(&[(map, Kinds::SEQUENCE)])),
-            SettingKind::Maze(drawing) => (Setting::Maze, values(&[(drawing, Kinds::SEQUENCE)])),
-            SettingKind::Size(width, height) => (
-                Setting::Size,
-                values(&[(width, Kinds::NUMBER), (height, Kinds::NUMBER)]),
-            ),
-            SettingKind::Regular(p, q) => (
-                Setting::Regular,
-                values(&[(p, Kinds::NUMBER), (q, Kinds::NUMBER)]),
-            ),
-            SettingKind::Labels(labels) => (Setting::Labels, values(&[(labels, Kinds::SEQUENCE)])),
-            SettingKind::Walls(labels) => (Setting::Walls, values(&[(labels, LABELS)])),
-            SettingKind::Node {
-                name,
-                neighbours,
-                one_way,
-            } => (
-                Setting::Node { one_way: *one_way },
-                values(&[(name, LABEL), (neighbours, LABELS)]),
-            ),
-            SettingKind::Tile(corners) => (Setting::Tile, values(&[(corners, Kinds::LIST)])),
-            SettingKind::Period(a, b) => (
-                Setting::Period,
-                values(&[(a, Kinds::LIST), (b, Kinds::LIST)]),
-            ),
-            SettingKind::Arrows { keys, counted } => (
-                Setting::Arrows { counted: *counted },
-                values(&[(keys, Kinds::TEXT)]),
-            ),
-            SettingKind::Edge(keyword) => (Setting::Edge(edge(*keyword)?), Vec::new()),
-            SettingKind::Numbers { digits: true } => {
-                (Setting::Numbers(Numbers::Digits), Vec::new())
-            }
-            SettingKind::Numbers { digits: false } => {
-                (Setting::Numbers(Numbers::Decimal), Vec::new())
-            }
-            SettingKind::Keys(kept) => (
-                Setting::Keys,
-                kept.iter().map(|kept| self.kept_commands(kept)).collect(),
-            ),
-            SettingKind::Wall(sides) => (Setting::Wall, self.sides(sides).into()),
-            SettingKind::Glue { from, to, mirrored } => (
-                Setting::Glue {
-                    mirrored: *mirrored,
-                },
-                self.sides(from).into_iter().chain(self.sides(to)).collect(),
-            ),
-            SettingKind::Start(start) => {
-                let start = self.start(start.cell.as_ref(), start.facing.as_ref(), Kinds::empty());
-                (
-                    Setting::Start {
-                        has_cell: start.from.is_some(),
-                    },
-                    start.from.into_iter().chain(start.facing).collect(),
-                )
-            }
-            SettingKind::Key {
-                text,
-                number,
-                body: block,
-            } => {
-                let title = format!("key {}", shorten(self.sources.slice(text.span), 40));
-                let text = self.expect(text, LABEL);
-                let (body, captured) = self.body(title, BodyKind::Key, number.as_slice(), |this| {
-                    this.block(block)
-                });
-                let means = if number.is_none() {
-                    meaning(block)
-                } else {
-                    None
-                };
-                (
-                    Setting::Key {
-                        body,
-                        counted: number.is_some(),
-                        means,
-                    },
-                    [text]
-                        .into_iter()
-                        .chain(variables(&captured, span))
-                        .collect(),
-                )
-            }
-            SettingKind::Rule(event, block) => {
-                let title = format!("`on {}`", event.keyword());
-                let (body, captured) =
-                    self.body(title, BodyKind::Rule, &[], |this| this.block(block));
-                (
-                    Setting::Rule(*event, body),
-                    variables(&captured, span).collect(),
-                )
-            }
-            SettingKind::Answer(value) => {
-                let (body, captured) = self.answer(value);
-                (Setting::Answer(body), variables(&captured, span).collect())
-            }
-            SettingKind::Like(_)
-            | SettingKind::Let(..)
-            | SettingKind::For(..)
-            | SettingKind::If(..)
-            | SettingKind::Broken => return None,
-        })
-    }
-
-    fn kept_commands(&mut self, written: &ast::Expr) -> Expr {
-        let kept = self.expect(written, Kinds::TEXT);
-        if let Some(Value::Text(text)) = kept.constant()
-            && let Err(stray) = Standard::letters_in(text.as_str())
-        {
-            return self.refuse(kept.span, |_| {
-                problem::no_standard_command(kept.span, stray).caused_by(text.part(stray).span())
-            });
-        }
-        kept
-    }
-
-    fn answer(&mut self, value: &ast::Expr) -> (BodyId, Vec<VariableId>) {
-        self.body("`answer`".into(), BodyKind::Rule, &[], |this| {
-            let kind = StatementKind::Return(Some(this.boxed(value, Kinds::ANY)));
-            Block::from(vec![Statement {
-                kind,
-                span: value.span,
-            }])
-        })
-    }
-
-    fn sides(&mut self, sides: &ast::Sides) -> [Expr; 2] {
-        let cells = self.expect(&sides.cells, Kinds::SEQUENCE | Kinds::CELL);
-        let side = self.expression(&sides.side);
-        [cells, self.direction(side, Kinds::DIRECTION)]
-    }
-
     /// Reports each cycle of `like`, and cuts it so that inheriting comes to an end.
     pub(super) fn break_like_cycles(&mut self) {
         let mut reached_from: FxHashMap<WorldId, WorldId> = FxHashMap::default();
@@ -484,16 +267,5 @@ impl Resolver<'_> {
                 }
             }
         }
-    }
-}
-
-fn edge(keyword: Keyword) -> Option<Edge> {
-    match keyword {
-        Keyword::Fall => Some(Edge::Fall),
-        Keyword::Block => Some(Edge::Block),
-        Keyword::Open => Some(Edge::Open),
-        Keyword::Wrap => Some(Edge::Wrap),
-        Keyword::Cube => Some(Edge::Cube),
-        _ => None,
     }
 }

@@ -3,8 +3,8 @@
 use super::commands::COMMANDS;
 use super::help;
 use crate::check::Names;
-use crate::check::builtins::FIELDS;
 use crate::check::builtins::builtin;
+use crate::check::fields::FIELDS;
 use crate::cli::problem;
 use crate::report::diagnostic::Fallible;
 use crate::syntax::keyword::Keyword;

@@ -3,7 +3,7 @@
 use super::commands::COMMANDS;
 use crate::check::BUILT_IN_WORLDS;
 use crate::check::builtins::BUILTINS;
-use crate::check::builtins::FIELDS;
+use crate::check::fields::FIELDS;
 use crate::cli::catalogue::summary;
 use crate::eval::Evaluator;
 use crate::syntax::keyword::{Keyword, WordClass, statement_words};

@@ -2,7 +2,7 @@
 
 use super::cells::{nowhere, real};
 use crate::check;
-use crate::check::builtins::Property;
+use crate::check::fields::Property;
 use crate::eval::problem;
 use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;

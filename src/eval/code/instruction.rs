@@ -1,8 +1,9 @@
 //! The instructions of the register machine.
 
 use super::operand::{Gathered, Operand, Operands, Slot, Word};
-use crate::check::builtins::{Builtin, Fact, Field, Query};
+use crate::check::builtins::{Builtin, Fact, Query};
 use crate::check::definition::Setting;
+use crate::check::fields::Field;
 use crate::check::{BodyId, FunctionId, Summary, VariableId, WorldId};
 use crate::report::source::Span;
 use crate::syntax::ast::{Arithmetic, Comparison, Motion};

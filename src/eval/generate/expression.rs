@@ -4,7 +4,8 @@
 use super::builder::is_unboxed;
 use super::generator::Generator;
 use crate::check::VariableId;
-use crate::check::builtins::{Builtin, Fact, Property, Role};
+use crate::check::builtins::{Builtin, Fact, Role};
+use crate::check::fields::Property;
 use crate::check::tree::{Expr, ExprKind};
 use crate::eval::code::{Coded, Instruction, Landing, Operand};
 use crate::report::source::Span;

@@ -1,7 +1,8 @@
 //! The instructions on values, in every case and with every error.
 
 use super::machine::Machine;
-use crate::check::builtins::{Builtin, Implementation, Property, Role};
+use crate::check::builtins::{Builtin, Implementation, Role};
+use crate::check::fields::Property;
 use crate::check::tree::operator;
 use crate::check::{self, VariableId};
 use crate::eval::builtins::{fields, splits};

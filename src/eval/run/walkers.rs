@@ -2,7 +2,8 @@
 
 use super::early_exit::Flow;
 use super::machine::Machine;
-use crate::check::builtins::{Fact, Field, Query};
+use crate::check::builtins::{Fact, Query};
+use crate::check::fields::Field;
 use crate::eval::builtins::{cells, facts, fields, queries};
 use crate::eval::code::{Operand, StartOperands};
 use crate::report::diagnostic::Fallible;

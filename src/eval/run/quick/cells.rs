@@ -1,8 +1,9 @@
 //! What ops do with cells, each of which they are given as a word.
 
 use super::core::Core;
-use crate::check::builtins::{Property, Query};
+use crate::check::builtins::Query;
 use crate::check::compass_point;
+use crate::check::fields::Property;
 use crate::eval::builtins::{cells, fields, queries};
 use crate::eval::code::{Gathered, Operand, Word};
 use crate::value::{Cell, Scalar, Text, Value};

@@ -3,7 +3,8 @@
 use super::core::OpFields;
 use super::opcodes::Opcode as O;
 use super::reflex;
-use crate::check::builtins::{Fact, Field, Property, Query, Role};
+use crate::check::builtins::{Fact, Query, Role};
+use crate::check::fields::{Field, Property};
 use crate::eval::code::{
     Code, Coded, Instruction as I, Landing, Operand, RegionKind, Slot, Store, Word,
 };

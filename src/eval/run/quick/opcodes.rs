@@ -6,7 +6,8 @@
 
 use super::core::{Core, Next};
 use super::thread::{Meaning, Runner, load_and_perform, perform};
-use crate::check::builtins::{Fact, Property};
+use crate::check::builtins::Fact;
+use crate::check::fields::Property;
 use crate::eval::builtins::fields;
 use crate::eval::code::{Instruction as I, Operand, SkippingLoop};
 use crate::syntax::ast::Motion;

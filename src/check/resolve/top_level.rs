@@ -1,0 +1,152 @@
+//! The top-level names of a unit, which are declared ahead so that code above them can use them.
+
+use super::Resolver;
+use crate::check::{BodyId, FunctionId, Storage, VariableId, WorldId, problem};
+use crate::report::source::Span;
+use crate::syntax::ast;
+use crate::value::{Kinds, Value};
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, VecDeque};
+
+/// The top-level names of this unit.
+#[derive(Default)]
+pub(super) struct TopLevel {
+    /// Variables whose first `let` is still to come.
+    pub pending: FxHashMap<String, Span>,
+    /// The number of the statement that is being resolved, and of the first `let` of each variable.
+    pub statement: usize,
+    pub declared_at: FxHashMap<VariableId, usize>,
+    pub constants: FxHashMap<VariableId, Option<Value>>,
+    pub unused_variables: FxHashMap<String, Span>,
+    pub unused_functions: FxHashMap<String, Span>,
+    /// How each function is called, by its number of parameters. A name may be defined more than
+    /// once.
+    pub usages: FxHashMap<FunctionId, BTreeMap<usize, String>>,
+    pub definitions: Vec<(FunctionId, BodyId)>,
+    /// The definitions of each world that are still to come.
+    pub worlds_below: FxHashMap<String, VecDeque<WorldId>>,
+}
+
+pub(super) enum Lookup {
+    Found(VariableId),
+    /// A top-level variable whose `let` stands further down.
+    Below(VariableId, Span),
+    Missing,
+}
+
+impl Resolver<'_> {
+    /// Makes the top-level names known, so that bodies can use those that stand below them.
+    pub(super) fn declare(&mut self, statements: &[ast::Statement]) {
+        for statement in statements {
+            match &statement.kind {
+                ast::StatementKind::Let(pattern, _) => {
+                    for name in pattern.names() {
+                        self.declare_variable(name, matches!(**pattern, ast::Pattern::Name(_)));
+                    }
+                }
+                ast::StatementKind::Def(function) => _ = self.declare_function(function),
+                ast::StatementKind::Define(world) => self.declare_world(world.0),
+                _ => {}
+            }
+        }
+    }
+
+    fn declare_variable(&mut self, name: ast::Name, must_be_used: bool) {
+        if self.program.names.variables.get(name.text).is_some() {
+            return;
+        }
+        let variable = self
+            .program
+            .names
+            .awaited
+            .get(name.text)
+            .unwrap_or_else(|| self.add_global(name.text));
+        self.program.names.variables.bind(name.text, variable);
+        self.top_level.pending.insert(name.text.into(), name.span);
+        if must_be_used {
+            self.top_level
+                .unused_variables
+                .insert(name.text.into(), name.span);
+        }
+    }
+
+    pub(super) fn add_global(&mut self, name: &str) -> VariableId {
+        let variable = self
+            .program
+            .add_variable(name, Storage::Global, Kinds::empty());
+        if !self.purpose.is_closed() {
+            // Code that is yet to come may do anything with it.
+            let global = &mut self.program.variables[variable.index()];
+            global.kinds = Kinds::ANY;
+            global.may_be_unset = true;
+            global.is_volatile = true;
+        }
+        variable
+    }
+
+    pub(super) fn declare_function(&mut self, function: &ast::Function) -> FunctionId {
+        let name = function.name;
+        let id = self
+            .program
+            .names
+            .functions
+            .get(name.text)
+            .unwrap_or_else(|| {
+                let id = self
+                    .program
+                    .add_function(name.text, self.purpose.is_closed());
+                self.program.names.functions.bind(name.text, id);
+                self.top_level
+                    .unused_functions
+                    .insert(name.text.into(), name.span);
+                id
+            });
+        let parameters: Vec<_> = function
+            .parameters
+            .iter()
+            .map(|parameter| parameter.text)
+            .collect();
+        let usage = format!("{}({})", name.text, parameters.join(", "));
+        self.top_level
+            .usages
+            .entry(id)
+            .or_default()
+            .insert(parameters.len(), usage);
+        id
+    }
+
+    pub(super) fn look_up(&mut self, name: &str) -> Lookup {
+        if self.in_built_in {
+            return Lookup::Missing;
+        }
+        if let Some(local) = self.scope.look_up(name, self.program) {
+            return Lookup::Found(local);
+        }
+        let Some(variable) = self.program.names.variables.get(name) else {
+            return Lookup::Missing;
+        };
+        self.top_level.unused_variables.remove(name);
+        self.top_level
+            .pending
+            .get(name)
+            .map_or(Lookup::Found(variable), |&span| {
+                Lookup::Below(variable, span)
+            })
+    }
+
+    pub(super) fn warn_of_unused(&mut self) {
+        let TopLevel {
+            unused_variables,
+            unused_functions,
+            ..
+        } = &self.top_level;
+        let mut unused: Vec<_> = unused_variables.iter().chain(unused_functions).collect();
+        unused.sort_by_key(|(_, span)| **span);
+        for (name, &span) in unused
+            .into_iter()
+            .filter(|(name, _)| !name.starts_with('_'))
+        {
+            self.traits.warnings.report(|| problem::unused(span, name));
+        }
+    }
+}
