@@ -368,3 +368,8 @@ pub(crate) static BUILTINS: &[Builtin] = &[
 #[rustfmt::skip]
 pub(super) static AT_RANGE: Builtin = function("", "", &[SEQUENCE, NUMBER, NUMBER], Always(ANY),
     Pure(library::at_range, Role::Plain), "");
+
+/// The built-in of this name, unless it is a function.
+pub(crate) fn built_in_value(name: &str) -> Option<&'static Builtin> {
+    builtin(name).filter(|builtin| builtin.signature().is_none())
+}

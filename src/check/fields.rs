@@ -81,6 +81,10 @@ impl Field {
     }
 }
 
+pub(crate) fn field(name: &str) -> Option<&'static Field> {
+    FIELDS.iter().find(|field| field.name == name)
+}
+
 const fn of_cell(name: &'static str, property: Property, help: &'static str) -> Field {
     Field {
         name,

@@ -5,6 +5,7 @@ pub(crate) mod definition;
 mod effects;
 pub(crate) mod fields;
 mod fold;
+pub(crate) mod index;
 mod inference;
 mod names;
 pub(crate) mod problem;
@@ -95,6 +96,7 @@ pub(crate) struct Traits {
     pub errors: Diagnostics,
     pub warnings: Diagnostics,
     pub worlds: Vec<WorldId>,
+    pub index: Option<index::NameIndex>,
     /// The top-level variables whose value is known without running.
     pub constants: Vec<(VariableId, Value)>,
 }

@@ -1,7 +1,7 @@
 //! The top-level names that have been declared so far, and the worlds that are built in.
 
 use super::{FunctionId, VariableId, WorldId, problem};
-use crate::report::diagnostic::{Problem, did_you_mean};
+use crate::report::diagnostic::{Problem, closest};
 use rustc_hash::FxHashMap;
 
 /// Each is a world file whose first line says what it is.
@@ -17,7 +17,7 @@ pub(crate) const DEFAULT_WORLD: &str = BUILT_IN_WORLDS[0].0;
 
 pub(crate) fn unknown_built_in(name: &str) -> Problem {
     let names = BUILT_IN_WORLDS.map(|(name, _)| name);
-    problem::unknown_world(None, name, names.join(", ")).or_help(did_you_mean(name, names))
+    problem::unknown_world(None, name, names.join(", ")).suggest(None, closest(name, names))
 }
 
 /// Names of one sort. It can go back to an earlier state in the time that the changes since then
@@ -44,6 +44,12 @@ impl<T: Copy> Namespace<T> {
 
     pub fn all(&self) -> impl Iterator<Item = &str> {
         self.meanings.keys().map(String::as_str)
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = (&str, T)> {
+        self.meanings
+            .iter()
+            .map(|(name, meaning)| (name.as_str(), *meaning))
     }
 
     pub(super) fn bind(&mut self, name: &str, meaning: T) {

@@ -57,7 +57,7 @@ problems! {
     Warning "unreachable" unreachable_code(word) "this never runs", "after `{word}`",
         "remove it, or move it above the `{word}`";
     Warning "never-equal" never_equal(first, second) "{first} never equals {second}", "these differ in kind",
-        "labels and words are text: compare with \"1\", not 1, or use `int(t)`";
+        "compare two values of the same kind";
     Warning "misread" degrees(count) "turns count sides, not degrees, so this is {count} turns", "{count} turns",
         "on squares a right angle is one turn, so divide degrees by 90; if so many are meant, write `{count} % here.sides`";
 }

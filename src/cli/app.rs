@@ -7,7 +7,7 @@ use super::problem;
 use super::status::{Halt, Outcome, Status, wrong_call};
 use crate::check::{BUILT_IN_WORLDS, DEFAULT_WORLD, Purpose};
 use crate::eval::Options;
-use crate::report::diagnostic::{Diagnostics, Fallible, did_you_mean};
+use crate::report::diagnostic::{Diagnostics, Fallible, closest};
 use crate::report::source::{FileId, MOST_SCRIPT, Source};
 use crate::session::Session;
 use std::path::Path;
@@ -46,12 +46,12 @@ impl<'a> App<'a> {
         let Some(unused) = self.session.overrides.iter().find(|given| !given.is_used) else {
             return Ok(());
         };
-        let help = did_you_mean(
+        let meant = closest(
             &unused.name,
             self.session.evaluator.program().names.variables.all(),
         );
         Err(wrong_call(
-            problem::unknown_let(None, &unused.name).or_help(help),
+            problem::unknown_let(None, &unused.name).suggest(None, meant),
         ))
     }
 

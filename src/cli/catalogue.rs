@@ -4,7 +4,7 @@ use super::console::Console;
 use super::problem;
 use super::status::{Outcome, Status, wrong_call};
 use crate::check::{BUILT_IN_WORLDS, unknown_built_in};
-use crate::report::diagnostic::{Problem, did_you_mean};
+use crate::report::diagnostic::{Problem, closest};
 use serde_json::json;
 
 /// A name, and a script whose first line is a comment that says what it is.
@@ -40,7 +40,7 @@ pub(super) fn examples(console: &Console, name: Option<&str>) -> Outcome {
         name.map(|name| name.trim_end_matches(".walk")),
         |name| {
             problem::unknown_example(None, name)
-                .or_help(did_you_mean(name, EXAMPLES.iter().map(|(name, _)| *name)))
+                .suggest(None, closest(name, EXAMPLES.iter().map(|(name, _)| *name)))
         },
     )
 }

@@ -6,8 +6,7 @@ use super::decode::Stream;
 use super::json;
 use super::lines::Lines;
 use super::status::{Halt, Outcome, Status, wrong_call};
-use crate::check::Purpose;
-use crate::eval::Options;
+use crate::eval::{Host, Options};
 use crate::report::diagnostic::MOST_SHOWN;
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -51,8 +50,16 @@ impl App<'_> {
         self.enter_world()?;
         if is_script(path, &mut stream)? {
             let file = self.read_script(stream)?;
-            self.session.compile(file, Purpose::Check)?;
-            return self.check_overrides();
+            let found = self.session.check(file)?;
+            *errors += found.errors.len();
+            self.console.report(&found.errors, self.session.sources())?;
+            self.console.warn(found.warnings, self.session.sources())?;
+            // A broken `let` may be the one that `--let` names.
+            return if *errors > 0 {
+                Ok(())
+            } else {
+                self.check_overrides()
+            };
         }
         let mut lines = Lines::new(stream);
         while lines.read_more()? {

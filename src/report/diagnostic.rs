@@ -27,6 +27,13 @@ pub(crate) struct Caption {
     pub text: String,
 }
 
+/// A change that does what a help says: `text` in place of `span`.
+#[derive(Clone, Debug)]
+pub(crate) struct Fix {
+    pub span: Span,
+    pub text: String,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Diagnostic {
     pub code: &'static str,
@@ -35,6 +42,8 @@ pub(crate) struct Diagnostic {
     /// The first label is the cause.
     pub labels: Vec<Caption>,
     pub help: String,
+    /// Alternatives, the likeliest first.
+    pub fixes: Vec<Fix>,
     pub chain: Chain,
 }
 
@@ -121,6 +130,21 @@ impl Diagnostic {
             self.help = visible_line(&help);
         }
         self
+    }
+
+    pub fn with_fix(mut self: Problem, span: Span, text: impl Into<Option<String>>) -> Problem {
+        let fix = text.into().map(|text| Fix { span, text });
+        self.fixes.extend(fix);
+        self
+    }
+
+    /// Asks whether the word `at` that place was `meant` as another, if there is one.
+    pub fn suggest(self: Problem, at: impl Into<Option<Span>>, meant: Option<&str>) -> Problem {
+        let problem = self.or_help(meant.map(|meant| format!("did you mean `{meant}`?")));
+        match at.into() {
+            Some(span) => problem.with_fix(span, meant.map(str::to_owned)),
+            None => problem,
+        }
     }
 }
 
@@ -212,13 +236,6 @@ pub(crate) fn closest<'c>(
         .map(|(_, candidate)| candidate)
 }
 
-pub(crate) fn did_you_mean<'c>(
-    word: &str,
-    candidates: impl IntoIterator<Item = &'c str>,
-) -> Option<String> {
-    closest(word, candidates).map(|candidate| format!("did you mean `{candidate}`?"))
-}
-
 /// Declares a function for each kind of problem: its severity, code, message, label and help.
 macro_rules! problems {
     ($($severity:ident $code:literal $name:ident($($arg:ident),*) $message:literal, $label:literal, $help:literal;)*) => {
@@ -235,6 +252,7 @@ macro_rules! problems {
                 message: format!($message),
                 labels: span.into().map(|span| Caption { span, text: format!($label) }).into_iter().collect(),
                 help: format!($help),
+                fixes: Vec::new(),
                 chain: Default::default(),
             })
         })*

@@ -5,7 +5,7 @@ pub(crate) mod entry;
 pub(crate) mod journal;
 pub(crate) mod problem;
 
-use crate::check::{DEFAULT_WORLD, Override, Purpose};
+use crate::check::{DEFAULT_WORLD, Override, Purpose, Traits};
 use crate::eval::{Compiled, Evaluator, Host, Options};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{FileId, Source, Sources};
@@ -61,24 +61,30 @@ impl Session {
         Ok(self.evaluator.select_freely(world)?)
     }
 
-    /// Parses and checks `file`, and hands its warnings to the host.
-    pub fn compile(&mut self, file: FileId, purpose: Purpose) -> Result<Compiled, Diagnostics> {
+    fn resolve(&mut self, file: FileId, purpose: Purpose) -> Result<Compiled, Diagnostics> {
         let text = self.sources().get(file).shared_text();
-        let (mut unit, ()) = self
+        let (unit, ()) = self
             .evaluator
             .compile(purpose, &mut self.overrides, |resolver| {
                 Ok((resolver.script(parse_script((*text).as_ref(), file))?, ()))
             })?;
-        if purpose == Purpose::Check {
-            let mut errors = std::mem::take(&mut unit.traits.errors);
-            errors.merge(self.evaluator.try_worlds(&unit.traits));
-            if !errors.is_empty() {
-                return Err(errors);
-            }
-        }
+        Ok(unit)
+    }
+
+    /// Makes `file` ready to run, and hands its warnings to the host.
+    pub fn compile(&mut self, file: FileId, purpose: Purpose) -> Result<Compiled, Diagnostics> {
+        let mut unit = self.resolve(file, purpose)?;
         self.host
             .warn(std::mem::take(&mut unit.traits.warnings), self.sources())?;
         Ok(unit)
+    }
+
+    /// All the errors and the warnings of `file` that can be known without a run.
+    pub fn check(&mut self, file: FileId) -> Result<Traits, Diagnostics> {
+        let mut traits = self.resolve(file, Purpose::Check)?.traits;
+        let of_worlds = self.evaluator.try_worlds(&traits);
+        traits.errors.merge(of_worlds);
+        Ok(traits)
     }
 
     /// Runs the definitions of a world file. Nobody asked for its own walks, so they run no rules.

@@ -11,6 +11,10 @@ pub(crate) struct Script<'s> {
     pub errors: Diagnostics,
     /// Names that a broken statement may have meant to define.
     pub doubtful: FxHashSet<&'s str>,
+    /// Every word of the broken statements, which may have meant to use it.
+    pub mentioned: FxHashSet<&'s str>,
+    /// The outermost `{` that is never closed.
+    pub unclosed_block: Option<Span>,
     /// The text ends inside a bracket, after an operator or before a block, so more of it could
     /// mend it.
     pub unfinished: bool,
@@ -29,8 +33,10 @@ pub(crate) struct Statement<'s> {
     pub kind: StatementKind<'s>,
     /// For a statement with a block, only what stands before the block.
     pub span: Span,
+    pub whole: Span,
 }
 
+#[derive(PartialEq)]
 pub(crate) enum StatementKind<'s> {
     Move(Motion, Option<Subexpression<'s>>),
     Face(Subexpression<'s>),
@@ -91,7 +97,7 @@ impl<'s> Pattern<'s> {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(crate) struct Explore<'s> {
     pub from: Option<Expr<'s>>,
     pub facing: Option<Expr<'s>>,
@@ -103,17 +109,20 @@ pub(crate) struct Explore<'s> {
 }
 
 /// A `for` or an `if` of a comprehension.
+#[derive(PartialEq)]
 pub(crate) enum Clause<'s> {
     For(Pattern<'s>, Expr<'s>),
     If(Expr<'s>),
 }
 
+#[derive(PartialEq)]
 pub(crate) struct Function<'s> {
     pub name: Name<'s>,
     pub parameters: Vec<Name<'s>>,
     pub body: Block<'s>,
 }
 
+#[derive(PartialEq)]
 pub(crate) struct Start<'s> {
     pub cell: Option<Expr<'s>>,
     pub facing: Option<Expr<'s>>,
@@ -124,6 +133,7 @@ pub(crate) struct Expr<'s> {
     pub span: Span,
 }
 
+#[derive(PartialEq)]
 pub(crate) enum ExprKind<'s> {
     Number(i64),
     Truth(bool),
@@ -131,8 +141,10 @@ pub(crate) enum ExprKind<'s> {
     Template(Vec<Expr<'s>>),
     List(Vec<Expr<'s>>),
     Comprehension(Subexpression<'s>, Vec<Clause<'s>>),
-    Name(&'s str),
+    Name(Name<'s>),
     Call(Box<Name<'s>>, Vec<Expr<'s>>),
+    /// `x.f(y)`, with `x` as its first argument. It is an error, whose mend depends on what `f` is.
+    Method(Box<Name<'s>>, Vec<Expr<'s>>),
     Field(Subexpression<'s>, Box<Name<'s>>),
     Index(Subexpression<'s>, Subexpression<'s>),
     Slice(
@@ -207,6 +219,7 @@ pub(crate) struct Setting<'s> {
     pub span: Span,
 }
 
+#[derive(PartialEq)]
 pub(crate) enum SettingKind<'s> {
     Like(Name<'s>),
     Map(Expr<'s>),
@@ -254,6 +267,7 @@ pub(crate) enum SettingKind<'s> {
 }
 
 /// One side of each of some cells.
+#[derive(PartialEq)]
 pub(crate) struct Sides<'s> {
     pub cells: Expr<'s>,
     pub side: Expr<'s>,
@@ -276,6 +290,29 @@ impl Event {
             Event::Bump => Keyword::Bump,
             Event::Enter => Keyword::Enter,
             Event::Revisit => Keyword::Revisit,
+        }
+    }
+}
+
+/// Two trees are equal if they say the same, wherever in the text they say it.
+macro_rules! equal_by {
+    ($($node:ty: $field:ident),*) => {
+        $(impl PartialEq for $node {
+            fn eq(&self, other: &Self) -> bool {
+                self.$field == other.$field
+            }
+        })*
+    };
+}
+
+equal_by!(Name<'_>: text, Literal: text, Expr<'_>: kind, Statement<'_>: kind, Setting<'_>: kind);
+
+impl PartialEq for Pattern<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Pattern::Name(name), Pattern::Name(other)) => name == other,
+            (Pattern::List(parts, _), Pattern::List(others, _)) => parts == others,
+            _ => false,
         }
     }
 }

@@ -2,8 +2,10 @@
 
 use super::ast::{Arithmetic, Clause, Comparison, Expr, ExprKind};
 use super::keyword::{Keyword, is_reserved};
-use super::parser::{Miss, Parsed, Parser, Spacing, mistake};
-use super::token::{at_end_of_statement, skip_lines};
+use super::notes::Wanted;
+use super::parser::{Brackets, Miss, Parsed, Parser, Spacing, mistake};
+use super::slips::{GROUP, fixed};
+use super::token::{TokenKind, at_end_of_statement, skip_lines};
 use super::{habits, problem};
 use nom::branch::alt;
 use nom::bytes::complete::tag;
@@ -35,8 +37,9 @@ impl<'s> Parser<'s> {
     pub fn condition(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
         let (rest, condition) = self.expression(input)?;
         let next = self.skip(rest);
-        if next.starts_with('=') && habits::symbol(next).is_none() {
-            return self.expected(rest, "`==`", "`=` assigns; to compare, write `==`");
+        if next.starts_with('=') && habits::sign(next).is_none() {
+            let error = self.expected(rest, "`==`", "`=` assigns; to compare, write `==`");
+            return fixed(error, self.head(next, 1), "==".to_owned());
         }
         Ok((rest, condition))
     }
@@ -147,14 +150,14 @@ impl<'s> Parser<'s> {
     ) -> Parsed<'s, T> {
         let start = self.skip(input);
         let parsed = symbols.parse(start)?;
-        let foreign = habits::symbol(start).is_some_and(|(written, _)| {
+        let foreign = habits::sign(start).is_some_and(|(written, _)| {
             written != "--" || at_end_of_statement(&start[written.len()..])
         });
         if foreign {
-            Err(Err::Error(Miss::NoMatch))
-        } else {
-            Ok(parsed)
+            return Err(Err::Error(Miss::NoMatch));
         }
+        self.note(TokenKind::Operator, self.span(start, parsed.0));
+        Ok(parsed)
     }
 
     fn range(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
@@ -219,7 +222,8 @@ impl<'s> Parser<'s> {
     fn signed(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
         let start = self.skip(input);
         match start.strip_prefix('-') {
-            Some(rest) if !rest.starts_with(|c: char| c.is_ascii_digit()) => {
+            Some(rest) if !self.skip(rest).starts_with(|c: char| c.is_ascii_digit()) => {
+                self.note(TokenKind::Prefix, self.head(start, 1));
                 let (rest, operand) = self.nested(self.head(start, 1), || self.signed(rest))?;
                 self.node(input, rest, ExprKind::Negate(Box::new(operand)))
             }
@@ -234,25 +238,25 @@ impl<'s> Parser<'s> {
 
     fn suffixes(&self, start: &'s str, input: &'s str, of: Expr<'s>) -> Parsed<'s, Expr<'s>> {
         let (rest, kind) = if input.starts_with('[') {
-            self.bracketed(input, ["[", "]"], "write `xs[i]` or `xs[a..b]`", |inside| {
-                self.index(inside, of)
-            })?
+            self.bracketed(
+                input,
+                Brackets::INDEX,
+                "write `xs[i]` or `xs[a..b]`",
+                |inside| self.index(inside, of),
+            )?
         } else if input.starts_with('.') && !input.starts_with("..") {
             let help = "a field of a cell follows the dot, as in `here.x`; numbers are whole";
+            self.want(&input[1..], Wanted::Field);
             let (rest, field) =
                 self.require(&input[1..], |input| self.word(input), "a field", help)?;
+            self.note(TokenKind::Field, field.span);
             if rest.starts_with('(') {
-                let help = format!(
-                    "Walk has no methods: call `{0}(x)`, or read a field as `x.{0}`",
-                    field.text
-                );
-                let help = habits::word(field.text).unwrap_or(&help);
-                return mistake(
-                    rest,
-                    problem::habit(field.span, format_args!(".{}()", field.text), help),
-                );
+                let (rest, mut arguments) = self.arguments(rest)?;
+                arguments.insert(0, of);
+                (rest, ExprKind::Method(Box::new(field), arguments))
+            } else {
+                (rest, ExprKind::Field(Box::new(of), Box::new(field)))
             }
-            (rest, ExprKind::Field(Box::new(of), Box::new(field)))
         } else {
             return Ok((input, of));
         };
@@ -291,7 +295,7 @@ impl<'s> Parser<'s> {
                 self.require(start, |input| self.number(input), "a value", VALUE)?
             }
             Some('"') => self.text(start)?,
-            Some('[') => match self.list(start, ["[", "]"])? {
+            Some('[') => match self.list(start, Brackets::LIST)? {
                 (rest, Bracketed::Listed(items)) => (rest, ExprKind::List(items)),
                 (rest, Bracketed::Computed(list)) => (rest, list.kind),
             },
@@ -300,23 +304,24 @@ impl<'s> Parser<'s> {
                     .trim_end()
                     .ends_with(['=', '(', '[', ',']) =>
             {
-                return mistake(
-                    &start[1..],
-                    problem::habit(self.head(start, 1), "{…}", habits::TABLE),
-                );
+                let problem = problem::habit(self.head(start, 1), "{…}", habits::TABLE);
+                let empty = start.starts_with("{}").then(|| "table()".to_owned());
+                return mistake(&start[1..], problem.with_fix(self.head(start, 2), empty));
             }
-            Some('(') => {
-                let help = "brackets group one value; `print a, b` needs none, and a list is written `[a, b]`";
-                let (rest, inner) =
-                    self.bracketed(start, ["(", ")"], help, |inside| self.expression(inside))?;
-                (rest, inner.kind)
-            }
+            Some('(') => self.bracketed(start, Brackets::GROUP, GROUP, |inside| {
+                let (rest, inner) = self.expression(inside)?;
+                if self.skip(rest).starts_with(',') {
+                    return self.tuple(start, rest);
+                }
+                Ok((rest, inner.kind))
+            })?,
             _ => self.require(input, |input| self.worded(input), "a value", VALUE)?,
         };
         self.node(input, rest, kind)
     }
 
     fn worded(&self, input: &'s str) -> Parsed<'s, ExprKind<'s>> {
+        self.want(input, Wanted::Value);
         let (rest, name) = self.word(input)?;
         let spaced = self.spacing.get() == Spacing::Statement && self.skip(rest).starts_with('(');
         match Keyword::of(name.text) {
@@ -330,24 +335,28 @@ impl<'s> Parser<'s> {
             }
             _ if is_reserved(name.text) => Err(Err::Error(Miss::NoMatch)),
             _ if spaced || rest.starts_with('(') => {
-                let (rest, arguments) = match self.list(rest, ["(", ")"])? {
-                    (rest, Bracketed::Listed(arguments)) => (rest, arguments),
-                    (rest, Bracketed::Computed(list)) => (rest, vec![list]),
-                };
+                let (rest, arguments) = self.arguments(rest)?;
                 Ok((rest, ExprKind::Call(Box::new(name), arguments)))
             }
-            _ => Ok((rest, ExprKind::Name(name.text))),
+            _ => Ok((rest, ExprKind::Name(name))),
         }
     }
 
-    fn list(&self, input: &'s str, brackets: [&'static str; 2]) -> Parsed<'s, Bracketed<'s>> {
+    fn arguments(&self, input: &'s str) -> Parsed<'s, Vec<Expr<'s>>> {
+        Ok(match self.list(input, Brackets::CALL)? {
+            (rest, Bracketed::Listed(arguments)) => (rest, arguments),
+            (rest, Bracketed::Computed(list)) => (rest, vec![list]),
+        })
+    }
+
+    fn list(&self, input: &'s str, brackets: Brackets) -> Parsed<'s, Bracketed<'s>> {
         self.bracketed(input, brackets, COMMAS, |inside| {
             let (rest, mut items) = self.separated(inside, |item| self.expression(item))?;
             if self.keyword(Keyword::For)(rest).is_err() {
                 return Ok((rest, Bracketed::Listed(items)));
             }
             let (Some(item), None) = (items.pop(), items.pop()) else {
-                return self.expected(rest, &format!("`{}`", brackets[1]), COMPREHENSION);
+                return self.expected(rest, &format!("`{}`", brackets.1), COMPREHENSION);
             };
             let (rest, clauses) = self.clauses(rest, Vec::new())?;
             let (rest, list) = self.node(
@@ -378,8 +387,11 @@ impl<'s> Parser<'s> {
 
     fn choice(&self, mut input: &'s str) -> Parsed<'s, ExprKind<'s>> {
         let branch = |input| {
-            let braced =
-                |input| self.bracketed(input, ["{", "}"], IF, |inside| self.expression(inside));
+            let braced = |input| {
+                self.bracketed(input, Brackets::BRANCH, IF, |inside| {
+                    self.expression(inside)
+                })
+            };
             self.require(input, braced, "`{`", IF)
         };
         let mut arms = Vec::new();

@@ -2,117 +2,136 @@
 
 const DEF: &str = "define a function with `def`: `def square(n) { … }`";
 const LET: &str = "declare a name with `let`: `let n = 3`";
-const COMMENT: &str = "a comment starts with `#` and ends with the line";
-const QUOTES: &str = "text stands between straight double quotes: \"like this\"";
-const ASSIGN: &str = "write it out: `x = x / 2`";
-const PRINT: &str = "write `print a, b`";
-const RANGE: &str = "write a range with two dots: `0..n`";
+const COMPARE: &str = "compare with `==`, `!=`, `<=` and `>=`";
 const BLOCK: &str = "a block stands between braces: `repeat 3 { forward }`";
+const SET: &str =
+    "a table is also the set: `let seen = table()`, `seen[x] = true`; `unique(xs)` drops repeats";
+const JOIN: &str = "lists are joined: `xs += [x]`";
 
 pub(super) const TABLE: &str =
     "an empty table is `table()`, or `table(0)` with a default; fill it with `t[key] = value`";
 
-const SYMBOLS: &[(&[&str], &str)] = &[
-    (&["&&", "&"], "write `and`"),
-    (&["||", "|"], "write `or`"),
-    (
-        &["===", "!==", "<>", "=<", "=>"],
-        "compare with `==`, `!=`, `<=` and `>=`",
-    ),
-    (
-        &["//"],
-        "a comment starts with `#`; to divide and round down, write `/`",
-    ),
-    (&["/*"], COMMENT),
-    (&["++"], "write `x += 1`"),
-    (&["--"], "write `x -= 1`"),
-    (&["/=", "%="], ASSIGN),
-    (&["**", "^"], "multiply instead: `x * x`"),
-    (&[":="], LET),
-    (&["?"], "write `if condition { a } else { b }`"),
-    (&["'", "‘", "’", "“", "”", "`"], QUOTES),
+/// The quotes of other languages, each with the one that closes it.
+pub(super) const QUOTES: [(char, char); 10] = [
+    ('\'', '\''),
+    ('`', '`'),
+    ('‘', '’'),
+    ('’', '’'),
+    ('“', '”'),
+    ('”', '”'),
+    ('„', '“'),
+    ('«', '»'),
+    ('»', '«'),
+    ('「', '」'),
 ];
 
-const WORDS: &[(&[&str], &str)] = &[
-    (&["fn", "func", "function", "fun", "proc", "sub"], DEF),
-    (&["var", "const", "val", "local", "mut"], LET),
-    (&["elif", "elsif", "elseif"], "write `else if`"),
-    (&["then", "do", "end", "begin"], BLOCK),
-    (&["loop", "forever"], "write `while true { … }`"),
-    (&["range"], RANGE),
-    (&["turn_left", "turnLeft", "turnleft", "lt"], "write `left`"),
-    (
-        &["turn_right", "turnRight", "turnright", "rt"],
-        "write `right`",
-    ),
-    (&["turn"], "write `left` or `right`"),
-    (&["move", "fd", "go", "advance"], "write `forward`"),
-    (&["backward", "backwards", "bk"], "write `back`"),
-    (&["println", "printf", "puts", "echo", "console"], PRINT),
-    (&["True"], "write `true`"),
-    (&["False"], "write `false`"),
-    (&["str", "to_string"], "put the value in a text: \"{n}\""),
-    (&["length"], "write `len(xs)`"),
-    (
-        &["append", "push", "extend"],
-        "lists are joined: `xs += [x]`",
-    ),
-    (
-        &["pop"],
-        "read `last(xs)`, then drop it: `xs = xs[..len(xs) - 1]`",
-    ),
-    (
-        &["sorted"],
-        "write `sort(xs)`; to sort by a key, sort pairs: `sort([key(x), x] for x in xs)`",
-    ),
-    (&["reversed"], "write `reverse(xs)`"),
-    (&["dict", "defaultdict", "Counter", "setdefault"], TABLE),
-    (
-        &["set", "add"],
-        "a table is also the set: `let seen = table()`, `seen[x] = true`; `unique(xs)` drops repeats",
-    ),
-    (
-        &["get"],
-        "read `t[key]`; `table(default)` gives a value for missing keys, and `key in t` tests for one",
-    ),
-    (
-        &["items", "values"],
-        "`for key in t` gives the keys, and `t[key]` their values",
-    ),
-    (
-        &["del", "remove", "discard"],
-        "take items or keys out with `-`: `xs -= [x]`",
-    ),
-    (&["contains", "includes"], "write `x in xs`"),
-    (
-        &["enumerate", "zip"],
-        "count the indexes: `for i in 0..len(xs)`",
-    ),
-    (
-        &["list", "tuple"],
-        "write a list as `[a, b]`, or as `[x for x in xs]`",
-    ),
-    (&["pass"], "a block may be empty: `{ }`"),
-    (&["None"], "use `-1`, `false` or an empty list for nothing"),
-];
+pub(crate) struct Habit {
+    spellings: &'static [&'static str],
+    pub advice: &'static str,
+    /// What Walk writes. `$1` and `$2` stand for the arguments of a call.
+    pub(super) mends: &'static [&'static str],
+}
 
-/// The foreign symbol that `text` starts with, and the advice for it.
-pub(crate) fn symbol(text: &str) -> Option<(&'static str, &'static str)> {
-    if text.starts_with('!') && !text.starts_with("!=") {
-        return Some(("!", "write `not`: `not ahead.open`"));
+const fn habit(
+    spellings: &'static [&'static str],
+    advice: &'static str,
+    mends: &'static [&'static str],
+) -> Habit {
+    Habit {
+        spellings,
+        advice,
+        mends,
     }
-    SYMBOLS.iter().find_map(|(spellings, advice)| {
-        spellings
-            .iter()
-            .find(|spelling| text.starts_with(**spelling))
-            .map(|spelling| (*spelling, *advice))
+}
+
+/// A sign stands before any that it starts with.
+#[rustfmt::skip]
+const SIGNS: &[Habit] = &[
+    habit(&["&&"], "write `and`", &[" and "]),
+    habit(&["||"], "write `or`", &[" or "]),
+    habit(&["&"], "Walk has no bit operators; `n % 2` is the lowest bit, and conditions are joined by `and`", &[]),
+    habit(&["|"], "Walk has no bit operators; a table serves as a set, and conditions are joined by `or`", &[]),
+    habit(&["^"], "Walk has no bit operators and no powers; `a != b` says that just one condition holds, and `x * x` is a square", &[]),
+    habit(&["<<", ">>"], "Walk has no bit operators; to shift by one place, write `n * 2` or `n / 2`", &[]),
+    habit(&["~"], "Walk has no bit operators; the opposite of a condition is `not c`", &[]),
+    habit(&["==="], COMPARE, &["=="]),
+    habit(&["!==", "<>"], COMPARE, &["!="]),
+    habit(&["=<"], COMPARE, &["<="]),
+    habit(&["=>"], COMPARE, &[">="]),
+    habit(&["!"], "write `not`: `not ahead.open`", &[" not "]),
+    habit(&["//"], "a comment starts with `#`; to divide and round down, write `/`", &["/", "#"]),
+    habit(&["/*"], "a comment starts with `#` and ends with the line", &[]),
+    habit(&["++"], "write `x += 1`", &[" += 1"]),
+    habit(&["--"], "write `x -= 1`", &[" -= 1"]),
+    habit(&["/=", "%="], "write it out: `x = x / 2`", &[]),
+    habit(&["**"], "multiply instead: `x * x`", &[]),
+    habit(&[":="], LET, &[]),
+    habit(&["?"], "write `if condition { a } else { b }`", &[]),
+];
+
+#[rustfmt::skip]
+const WORDS: &[Habit] = &[
+    habit(&["fn", "func", "function", "fun", "proc", "sub"], DEF, &["def"]),
+    habit(&["var", "const", "val", "local", "mut"], LET, &["let"]),
+    habit(&["elif", "elsif", "elseif"], "write `else if`", &["else if"]),
+    habit(&["then", "do", "end", "begin"], BLOCK, &[]),
+    habit(&["loop", "forever"], "write `while true { … }`", &["while true"]),
+    habit(&["range"], "write a range with two dots: `0..n`", &["0..$1", "$1..$2"]),
+    habit(&["turn_left", "turnLeft", "turnleft", "lt"], "write `left`", &["left", "left $1"]),
+    habit(&["turn_right", "turnRight", "turnright", "rt"], "write `right`", &["right", "right $1"]),
+    habit(&["turn"], "write `left` or `right`", &[]),
+    habit(&["move", "fd", "go", "advance"], "write `forward`", &["forward", "forward $1"]),
+    habit(&["backward", "backwards", "bk"], "write `back`", &["back", "back $1"]),
+    habit(&["println", "printf", "puts", "echo"], "write `print a, b`", &["print", "print $1", "print $1, $2"]),
+    habit(&["console"], "write `print a, b`", &[]),
+    habit(&["True"], "write `true`", &["true"]),
+    habit(&["False"], "write `false`", &["false"]),
+    habit(&["str", "to_string"], "put the value in a text: \"{n}\"", &["\"{$1}\""]),
+    habit(&["length"], "write `len(xs)`", &["len($1)"]),
+    habit(&["append", "push"], JOIN, &["$1 += [$2]"]),
+    habit(&["extend"], JOIN, &["$1 += $2"]),
+    habit(&["pop"], "read `last(xs)`, then drop it: `xs = xs[..len(xs) - 1]`", &[]),
+    habit(&["sorted"], "write `sort(xs)`; to sort by a key, sort pairs: `sort([key(x), x] for x in xs)`", &["sort($1)"]),
+    habit(&["reversed"], "write `reverse(xs)`", &["reverse($1)"]),
+    habit(&["dict", "defaultdict", "Counter", "setdefault"], TABLE, &["table()"]),
+    habit(&["set"], SET, &["table()", "unique($1)"]),
+    habit(&["add"], SET, &["$1[$2] = true"]),
+    habit(&["get"], "read `t[key]`; `table(default)` gives a value for missing keys, and `key in t` tests for one", &["$1[$2]"]),
+    habit(&["items", "values"], "`for key in t` gives the keys, and `t[key]` their values", &[]),
+    habit(&["del", "remove", "discard"], "take items or keys out with `-`: `xs -= [x]`", &["$1 -= [$2]"]),
+    habit(&["contains", "includes"], "write `x in xs`", &["$2 in $1"]),
+    habit(&["enumerate", "zip"], "count the indexes: `for i in 0..len(xs)`", &[]),
+    habit(&["list", "tuple"], "write a list as `[a, b]`, or as `[x for x in xs]`", &["[]", "[x for x in $1]"]),
+    habit(&["pass"], "a block may be empty: `{ }`", &[""]),
+    habit(&["None"], "use `-1`, `false` or an empty list for nothing", &[]),
+];
+
+impl Habit {
+    /// How Walk writes a call with these arguments, or the bare word if there are none.
+    pub fn mend(&self, arguments: &[&str]) -> Option<String> {
+        let takes_them = |mend: &&&str| mend.matches('$').count() == arguments.len();
+        let mut pieces = self.mends.iter().find(takes_them)?.split('$');
+        let mut mended = pieces.next()?.to_owned();
+        for piece in pieces {
+            let (number, rest) = piece.split_at_checked(1)?;
+            mended.extend([arguments.get(number.parse::<usize>().ok()? - 1)?, rest]);
+        }
+        Some(mended)
+    }
+}
+
+/// The foreign sign that `text` starts with.
+pub(super) fn sign(text: &str) -> Option<(&'static str, &'static Habit)> {
+    if text.starts_with("!=") && !text.starts_with("!==") {
+        return None;
+    }
+    SIGNS.iter().find_map(|habit| {
+        let mut spellings = habit.spellings.iter();
+        Some((*spellings.find(|sign| text.starts_with(**sign))?, habit))
     })
 }
 
-/// The advice for a foreign word. Such words are free as names, so ask only once one is unknown.
-pub(crate) fn word(word: &str) -> Option<&'static str> {
-    WORDS
-        .iter()
-        .find(|(spellings, _)| spellings.contains(&word))
-        .map(|(_, advice)| *advice)
+/// Foreign words are free as names, so ask only once one is unknown.
+pub(crate) fn word(word: &str) -> Option<&'static Habit> {
+    WORDS.iter().find(|habit| habit.spellings.contains(&word))
 }

@@ -3,16 +3,25 @@
 use super::ast::{Expr, ExprKind, Literal};
 use super::parser::{Miss, Parsed, Parser, Spacing, mistake};
 use super::problem;
-use super::token::first_word;
+use super::slips::fixed;
+use super::token::{FENCE, TokenKind, first_word, quoted_length};
 use crate::report::source::Anchor;
 use nom::bytes::complete::{tag, take_till, take_until, take_while};
 use nom::character::complete::{char, digit1};
-use nom::combinator::{opt, recognize};
+use nom::combinator::recognize;
 use nom::sequence::terminated;
 use nom::{Err, Parser as _};
 use std::mem::take;
 
-const FENCE: &str = "\"\"\"";
+/// How many characters of indentation the lines of a long text share, which are no part of its value.
+pub(crate) fn margin(body: &str) -> usize {
+    let lines = body
+        .split('\n')
+        .skip(1)
+        .filter(|line| !line.trim().is_empty());
+    let indentations = lines.map(|line| line.chars().take_while(|c| c.is_whitespace()).count());
+    indentations.min().unwrap_or(0)
+}
 
 impl Literal {
     fn push(&mut self, piece: &str, source: usize) {
@@ -26,16 +35,21 @@ impl Literal {
 
 impl<'s> Parser<'s> {
     pub fn number(&self, input: &'s str) -> Parsed<'s, ExprKind<'s>> {
+        let (start, sign) = match input.strip_prefix('-') {
+            Some(unsigned) => (self.skip(unsigned), "-"),
+            None => (input, ""),
+        };
         let more = take_while(|c: char| c.is_ascii_digit() || c == '_');
-        let (rest, digits) = recognize((opt(char('-')), digit1, more)).parse(input)?;
+        let (rest, digits) = recognize((digit1, more)).parse(start)?;
+        self.note(TokenKind::Prefix, self.head(input, sign.len()));
         if !first_word(rest).is_empty() {
-            return self.expected(
-                rest,
-                "a digit",
-                "a route used as a value stands in quotes: \"5R1\"",
-            );
+            let help = "a route used as a value stands in quotes: \"5R1\"";
+            let route = self.span(input, &rest[first_word(rest).len()..]);
+            let quoted = format!("\"{}\"", &self.text[route.bytes()]);
+            return fixed(self.expected(rest, "a digit", help), route, quoted);
         }
-        match digits.replace('_', "").parse() {
+        self.note(TokenKind::Number, self.span(start, rest));
+        match format!("{sign}{}", digits.replace('_', "")).parse() {
             Ok(number) => Ok((rest, ExprKind::Number(number))),
             Err(_) => mistake(rest, problem::big_number(self.span(input, rest))),
         }
@@ -43,18 +57,29 @@ impl<'s> Parser<'s> {
 
     pub fn text(&self, input: &'s str) -> Parsed<'s, ExprKind<'s>> {
         if input.starts_with(FENCE) {
+            self.note(TokenKind::LongText, self.head(input, quoted_length(input)));
             return self.text_block(input);
         }
+        self.template(input).inspect_err(|_| {
+            self.note_rest(TokenKind::Text, self.head(input, quoted_length(input)));
+        })
+    }
+
+    /// A text on one line, with its escapes and holes.
+    fn template(&self, input: &'s str) -> Parsed<'s, ExprKind<'s>> {
         let mut parts = Vec::new();
         let mut literal = Literal::default();
         let (mut rest, _) = char('"').parse(input)?;
+        let mut piece = input;
         loop {
             let (special, plain) =
                 take_till(|c| matches!(c, '"' | '\\' | '{' | '\n')).parse(rest)?;
             literal.push(plain, self.offset(rest));
+            self.note(TokenKind::Text, self.span(piece, special));
             let mut chars = special.chars();
             rest = match (chars.next(), chars.next()) {
                 (Some('"'), _) => {
+                    self.note(TokenKind::Text, self.span(piece, &special[1..]));
                     let last = ExprKind::Text(Box::new(literal));
                     if parts.is_empty() {
                         return Ok((&special[1..], last));
@@ -76,33 +101,47 @@ impl<'s> Parser<'s> {
                     after
                 }
                 (Some('\\'), Some(escape)) if escape != '\n' => {
+                    let span = self.span(special, chars.as_str());
                     let meant = match escape {
                         'n' => "\n",
                         't' => "\t",
                         '"' | '\\' | '{' | '}' => &special[1..2],
                         _ => {
+                            let problem = problem::unknown_escape(span, escape);
                             return mistake(
                                 special,
-                                problem::unknown_escape(self.span(special, chars.as_str()), escape),
+                                problem.with_fix(span, format!("\\\\{escape}")),
                             );
                         }
                     };
+                    self.note(TokenKind::Escape, span);
                     literal.push(meant, self.offset(special));
                     chars.as_str()
                 }
                 _ => return mistake(special, problem::unclosed(self.head(input, 1), '"', '"')),
             };
+            piece = rest;
         }
     }
 
     /// `{value}` inside a text.
     fn hole(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
         let opened = self.head(input, 1);
-        let unclosed = || mistake(input, problem::unclosed_hole(opened));
+        self.note(TokenKind::HoleOpener, opened);
+        let unclosed = || {
+            let problem = problem::unclosed_hole(opened);
+            mistake(input, problem.with_fix(opened, "\\{".to_owned()))
+        };
         self.nested(opened, || {
             self.spaced(Spacing::Statement, || match self.expression(&input[1..]) {
-                Ok((rest, value)) => self.symbol("}")(rest)
-                    .map_or_else(|_| unclosed(), |(rest, _)| Ok((rest, value))),
+                Ok((rest, value)) => {
+                    let closer = self.skip(rest);
+                    let Some(after) = closer.strip_prefix('}') else {
+                        return unclosed();
+                    };
+                    self.note(TokenKind::HoleCloser, self.head(closer, 1));
+                    Ok((after, value))
+                }
                 // The quote that should end the text was taken for the start of another.
                 Err(Err::Failure(Miss::Mistake { problem, rest }))
                     if problem.code == "unclosed" || rest.starts_with('"') =>
@@ -126,10 +165,7 @@ impl<'s> Parser<'s> {
             ))));
         };
         let lines: Vec<&str> = body.split('\n').collect();
-        let margin = (lines.iter().skip(1).filter(|line| !line.trim().is_empty()))
-            .map(|line| line.chars().take_while(|c| c.is_whitespace()).count())
-            .min()
-            .unwrap_or(0);
+        let margin = margin(body);
         let mut literal = Literal::default();
         let mut offset = self.offset(inside);
         for (number, line) in lines.iter().enumerate() {

@@ -5,12 +5,17 @@ mod expression;
 pub(crate) mod habits;
 pub(crate) mod keyword;
 mod literal;
+pub(crate) mod notes;
 mod parser;
 pub(crate) mod problem;
 mod recovery;
 mod setting;
+mod slips;
 mod statement;
 pub(crate) mod token;
 mod unreserved;
 
-pub(crate) use parser::{is_unfinished, is_well_formed, parse_expression, parse_script};
+pub(crate) use literal::margin;
+pub(crate) use parser::{
+    is_unfinished, is_well_formed, on_deep_stack, parse_expression, parse_script, parse_with_notes,
+};

@@ -2,8 +2,9 @@
 
 use super::ast::{Expr, Name, Script};
 use super::keyword::{Keyword, is_reserved};
-use super::token::{first_word, is_word_character, skip_blanks, skip_lines, word};
-use super::{habits, problem};
+use super::notes::{Notes, Wanted};
+use super::problem;
+use super::token::{TokenKind, first_word, is_word_character, skip_blanks, skip_lines, word};
 use crate::report::diagnostic::{Diagnostics, Problem};
 use crate::report::source::{FileId, Span, shorten};
 use crate::report::text::cite;
@@ -15,6 +16,20 @@ use rustc_hash::FxHashSet;
 use std::cell::{Cell, RefCell};
 
 const MOST_NESTING: usize = 200;
+/// The native stack that parsing, checking and compiling the deepest nesting need.
+const DEEPEST_STACK: usize = 4 << 20;
+
+/// A pair of brackets, and what sort of token the first is.
+#[derive(Clone, Copy)]
+pub(super) struct Brackets(&'static str, pub &'static str, TokenKind);
+
+impl Brackets {
+    pub const GROUP: Brackets = Brackets("(", ")", TokenKind::Opener);
+    pub const LIST: Brackets = Brackets("[", "]", TokenKind::Opener);
+    pub const BRANCH: Brackets = Brackets("{", "}", TokenKind::Opener);
+    pub const CALL: Brackets = Brackets("(", ")", TokenKind::SuffixOpener);
+    pub const INDEX: Brackets = Brackets("[", "]", TokenKind::SuffixOpener);
+}
 
 pub(super) enum Miss<'s> {
     /// Another branch may match.
@@ -61,9 +76,19 @@ pub(super) struct Parser<'s> {
     pub spacing: Cell<Spacing>,
     pub errors: RefCell<Diagnostics>,
     pub doubtful: RefCell<FxHashSet<&'s str>>,
+    pub mentioned: RefCell<FxHashSet<&'s str>>,
+    pub unclosed_block: Cell<Option<Span>>,
     pub unfinished: Cell<bool>,
+    /// After a fatal error, the rest of the text was passed over.
+    pub gave_up: Cell<bool>,
+    pub notes: Option<RefCell<Notes>>,
     /// The first `{` whose `}` is indented less than it: the likely culprit if one is missing.
     pub misaligned: Cell<Option<Span>>,
+}
+
+/// Runs `work` where there is room to recurse through any tree.
+pub(crate) fn on_deep_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(DEEPEST_STACK, 2 * DEEPEST_STACK, work)
 }
 
 /// Parses all that can be parsed, and lists the errors of the rest.
@@ -73,19 +98,25 @@ pub(crate) fn parse_script(text: &str, file: FileId) -> Script<'_> {
         file,
         ..Parser::default()
     };
-    let statements = match parser.top_level(text) {
-        Ok((_, statements)) => statements,
-        Err(miss) => {
-            parser.record(miss);
-            Vec::new()
-        }
+    parser.script()
+}
+
+/// Like [`parse_script`], and also gives the tokens, and what is wanted at the `caret`.
+pub(crate) fn parse_with_notes(
+    text: &str,
+    file: FileId,
+    caret: Option<usize>,
+) -> (Script<'_>, Notes) {
+    let parser = Parser {
+        text,
+        file,
+        notes: Some(Notes::new(caret).into()),
+        ..Parser::default()
     };
-    Script {
-        statements,
-        errors: parser.errors.take(),
-        doubtful: parser.doubtful.take(),
-        unfinished: parser.unfinished.get(),
-    }
+    let script = on_deep_stack(|| parser.script());
+    let mut notes = parser.notes.unwrap_or_default().into_inner();
+    notes.fill_gaps(text, file);
+    (script, notes)
 }
 
 /// Whether more lines could mend `text`, as a script or as an expression.
@@ -119,6 +150,17 @@ pub(crate) fn parse_expression(text: &str, file: FileId) -> Option<Expr<'_>> {
 }
 
 impl<'s> Parser<'s> {
+    fn script(&self) -> Script<'s> {
+        Script {
+            statements: self.top_level(),
+            errors: self.errors.take(),
+            doubtful: self.doubtful.take(),
+            mentioned: self.mentioned.take(),
+            unclosed_block: self.unclosed_block.get(),
+            unfinished: self.unfinished.get(),
+        }
+    }
+
     pub fn offset(&self, rest: &str) -> usize {
         self.text.len() - rest.len()
     }
@@ -132,12 +174,6 @@ impl<'s> Parser<'s> {
         Span::new(self.file, self.offset(rest)..self.offset(rest) + length)
     }
 
-    pub fn record(&self, miss: Err<Miss<'s>>) {
-        if let Err::Failure(Miss::Mistake { problem, .. } | Miss::Fatal(problem)) = miss {
-            self.errors.borrow_mut().report(|| problem);
-        }
-    }
-
     pub fn skip(&self, input: &'s str) -> &'s str {
         if self.spacing.get() == Spacing::Brackets {
             skip_lines(input)
@@ -147,27 +183,37 @@ impl<'s> Parser<'s> {
     }
 
     pub fn symbol(&self, symbol: &'static str) -> impl Fn(&'s str) -> Parsed<'s, &'s str> {
-        move |input| tag(symbol).parse(self.skip(input))
+        move |input| {
+            let start = self.skip(input);
+            let parsed = tag(symbol).parse(start)?;
+            if let Some(first) = symbol.chars().next() {
+                self.note(TokenKind::of(first), self.head(start, symbol.len()));
+            }
+            Ok(parsed)
+        }
     }
 
     pub fn keyword(&self, keyword: Keyword) -> impl Fn(&'s str) -> Parsed<'s, &'s str> {
-        move |input| verify(word, |found: &str| found == keyword.text()).parse(self.skip(input))
+        move |input| {
+            let start = self.skip(input);
+            self.want(start, Wanted::Keyword(keyword));
+            let (rest, found) = verify(word, |found: &str| found == keyword.text()).parse(start)?;
+            self.note(TokenKind::Keyword, self.span(start, rest));
+            Ok((rest, found))
+        }
     }
 
     pub fn word(&self, input: &'s str) -> Parsed<'s, Name<'s>> {
         let start = self.skip(input);
         let (rest, text) = word(start)?;
-        Ok((
-            rest,
-            Name {
-                text,
-                span: self.span(start, rest),
-            },
-        ))
+        let span = self.span(start, rest);
+        self.note(TokenKind::of_word(text), span);
+        Ok((rest, Name { text, span }))
     }
 
     /// A name that the user chooses.
-    pub fn name(&self, input: &'s str, help: &str) -> Parsed<'s, Name<'s>> {
+    pub fn name(&self, input: &'s str, wanted: Wanted, help: &str) -> Parsed<'s, Name<'s>> {
+        self.want(input, wanted);
         let (rest, name) = self.require(input, |input| self.word(input), "a name", help)?;
         if is_reserved(name.text) {
             return mistake(rest, problem::reserved(name.span, name.text));
@@ -191,14 +237,8 @@ impl<'s> Parser<'s> {
 
     pub fn expected<T>(&self, input: &'s str, what: &str, help: &str) -> Parsed<'s, T> {
         let rest = self.skip(input);
-        let word = first_word(rest);
-        if let Some((written, advice)) =
-            habits::symbol(rest).or(habits::word(word).map(|advice| (word, advice)))
-        {
-            return mistake(
-                rest,
-                problem::habit(self.head(rest, written.len()), written, advice),
-            );
+        if let Some(problem) = self.habit(rest) {
+            return mistake(rest, problem);
         }
         let (span, found) = match rest.chars().next() {
             None | Some('\n') => {
@@ -245,12 +285,13 @@ impl<'s> Parser<'s> {
     pub fn bracketed<T>(
         &self,
         input: &'s str,
-        [opener, closer]: [&'static str; 2],
+        Brackets(opener, closer, kind): Brackets,
         help: &str,
         parser: impl FnOnce(&'s str) -> Parsed<'s, T>,
     ) -> Parsed<'s, T> {
         let (inside, _) = self.symbol(opener)(input)?;
         let opened = self.head(self.skip(input), 1);
+        self.note(kind, opened);
         let unclosed = |rest| {
             self.unfinished
                 .set(self.unfinished.get() || skip_lines(rest).is_empty());

@@ -21,6 +21,7 @@ problems! {
     Error "unclosed" unclosed_hole() "this `{{` in a text is never closed", "opened here",
         "put a value between braces, as in \"{{steps}}\", or write `\\{{` for a plain brace";
     Error "habit" habit(written, advice) "Walk has no `{written}`", "not Walk", "{advice}";
+    Error "habit" bare_list(mended) "several targets need brackets round them", "no brackets", "write `{mended}`";
     Error "reserved" reserved(word) "`{word}` is a keyword, so it cannot be a name", "a keyword",
         "choose another name, such as `{word}_`";
     Error "escape" unknown_escape(escape) "`\\{escape}` is no escape", "unknown escape",

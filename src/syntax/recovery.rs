@@ -5,8 +5,9 @@ use super::keyword::{Keyword, WordClass};
 use super::parser::{Miss, Parsed, Parser, mistake};
 use super::problem;
 use super::token::{
-    at_end_of_statement, first_word, is_word_character, quoted_length, skip_blanks, skip_lines,
+    TokenKind, at_end_of_statement, first_word, is_word_character, skim, skip_blanks, skip_lines,
 };
+use crate::report::diagnostic::Problem;
 use crate::report::source::Span;
 use nom::Err;
 
@@ -25,6 +26,10 @@ fn heads_a_block(word: &str) -> bool {
     }
 }
 
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_word_character(c))
+}
+
 impl<'s> Parser<'s> {
     /// Statements or settings, up to a `}` or the end. One that is wrong is recorded and skipped.
     pub fn sequence<T>(
@@ -32,7 +37,7 @@ impl<'s> Parser<'s> {
         mut input: &'s str,
         item: fn(&Self, &'s str) -> Parsed<'s, T>,
         broken: fn(Block<'s>, Span) -> T,
-    ) -> Parsed<'s, Vec<T>> {
+    ) -> (&'s str, Vec<T>) {
         let mut items = Vec::new();
         loop {
             input = skip_lines(input);
@@ -42,7 +47,7 @@ impl<'s> Parser<'s> {
             }
             if input.is_empty() || input.starts_with('}') {
                 items.shrink_to_fit();
-                return Ok((input, items));
+                return (input, items);
             }
             let ended = item(self, input).and_then(|(rest, parsed)| {
                 items.push(parsed);
@@ -55,26 +60,42 @@ impl<'s> Parser<'s> {
                     _ => self.expected(rest, "the end of the statement", ONE_A_LINE),
                 }
             });
-            input = match ended {
-                Ok((rest, ())) => rest,
+            let (rest, saved) = match ended {
+                Ok((rest, ())) => {
+                    input = rest;
+                    continue;
+                }
                 Err(Err::Failure(Miss::Mistake { problem, rest })) => {
                     self.errors.borrow_mut().report(|| problem);
-                    let (rest, blocks) = self.skip_statement(input, rest)?;
-                    items.push(broken(blocks, self.head(input, 0)));
-                    rest
+                    self.skip_statement(input, rest)
                 }
-                Err(fatal) => return Err(fatal),
+                Err(Err::Failure(Miss::Fatal(problem))) => {
+                    (self.give_up(input, problem), Vec::new())
+                }
+                // Each item says what it expected, so this only guards the loop.
+                Err(_) => self.skip_statement(input, input),
             };
+            items.push(broken(saved, self.span(input, rest)));
+            input = rest;
         }
     }
 
     pub fn unknown(&self, input: &'s str, name: Name<'s>) -> Parsed<'s, StatementKind<'s>> {
-        let (rest, _) = self.skip_statement(input, input)?;
+        let (rest, _) = self.skip_statement(input, input);
         Ok((rest, StatementKind::Unknown(name)))
     }
 
+    /// Skips all from `start` on. What stands before it may rely on any word there.
+    fn give_up(&self, start: &'s str, problem: Problem) -> &'s str {
+        self.errors.borrow_mut().report(|| problem);
+        self.gave_up.set(true);
+        self.doubtful.borrow_mut().extend(words(start));
+        self.mentioned.borrow_mut().extend(words(start));
+        &start[start.len()..]
+    }
+
     /// Skips the statement at `start`, which was understood up to `wrong`.
-    fn skip_statement(&self, start: &'s str, wrong: &'s str) -> Parsed<'s, Block<'s>> {
+    fn skip_statement(&self, start: &'s str, wrong: &'s str) -> (&'s str, Block<'s>) {
         let holds_statements = heads_a_block(first_word(start));
         let (mut braces, mut brackets) = (0_usize, 0_usize);
         let mut saved = Vec::new();
@@ -82,40 +103,30 @@ impl<'s> Parser<'s> {
         loop {
             rest = skip_blanks(rest);
             let past = rest.len() <= wrong.len() && braces == 0;
-            let Some(next) = rest.chars().next() else {
-                return Ok((rest, saved));
+            let Some((kind, piece)) = skim(rest) else {
+                return (rest, saved);
             };
-            let word = first_word(rest);
-            let mut length = next.len_utf8();
-            match next {
-                '{' if past && holds_statements => {
-                    let (after, block) = self.block(rest)?;
+            let mut length = piece.len();
+            match piece {
+                "{" if past
+                    && holds_statements
+                    && let Ok((after, block)) = self.block(rest) =>
+                {
                     saved.extend(block);
                     length = rest.len() - after.len();
                 }
-                '}' if past => return Ok((rest, saved)),
-                ';' if past && (brackets == 0 || !holds_statements) => return Ok((rest, saved)),
-                '\n' if past && !self.continues(start, rest, brackets) => return Ok((rest, saved)),
-                '\n' => length = rest.len() - skip_lines(rest).len(),
-                '{' => braces += 1,
-                '}' => braces = braces.saturating_sub(1),
-                '(' | '[' => brackets += 1,
-                ')' | ']' => brackets = brackets.saturating_sub(1),
-                '"' | '\'' | '“' | '‘' => length = quoted_length(rest),
-                '/' if rest.starts_with("//") => length = rest.find('\n').unwrap_or(rest.len()),
-                '/' if rest.starts_with("/*") => {
-                    length = rest.find("*/").map_or(rest.len(), |end| end + 2)
-                }
-                _ if !word.is_empty() => {
-                    if braces == 0 && rest.len() < start.len() {
-                        self.doubtful.borrow_mut().insert(word);
-                    }
-                    length = word.len();
-                }
-                _ => {
-                    length =
-                        length.max(rest.len() - rest.trim_start_matches(is_word_character).len())
-                }
+                "}" if past => return (rest, saved),
+                ";" if past && (brackets == 0 || !holds_statements) => return (rest, saved),
+                "\n" if past && !self.continues(start, rest, brackets) => return (rest, saved),
+                "\n" => length = rest.len() - skip_lines(rest).len(),
+                "{" => braces += 1,
+                "}" => braces = braces.saturating_sub(1),
+                "(" | "[" => brackets += 1,
+                ")" | "]" => brackets = brackets.saturating_sub(1),
+                _ => self.mentioned.borrow_mut().extend(words(piece)),
+            }
+            if kind == TokenKind::Name && braces == 0 && rest.len() < start.len() {
+                self.doubtful.borrow_mut().insert(piece);
             }
             rest = &rest[length..];
         }

@@ -2,10 +2,12 @@
 
 use super::ast::{Event, Expr, Name, Setting, SettingKind, Sides, Start};
 use super::keyword::{Keyword, WordClass, is_reserved};
+use super::notes::Wanted;
 use super::parser::{Parsed, Parser, Spacing, mistake};
 use super::problem;
-use super::token::{at_end_of_statement, first_word, skip_blanks};
-use crate::report::diagnostic::{Problem, did_you_mean};
+use super::slips::fixed;
+use super::token::{TokenKind, at_end_of_statement, first_word, skip_blanks};
+use crate::report::diagnostic::{Problem, closest};
 use nom::Parser as _;
 use nom::combinator::opt;
 use nom::sequence::preceded;
@@ -25,15 +27,14 @@ const NUMBERS: &[Keyword] = &[Keyword::Decimal, Keyword::Digits];
 
 fn unknown_setting(Name { text, span }: Name) -> Problem {
     let settings: Vec<&str> = WordClass::Setting.words().collect();
-    let help = if WordClass::Statement.holds(text) {
-        Some(
-            "a world holds only settings; statements go after its `}`, or in a `key` or a rule"
-                .into(),
-        )
+    let problem = problem::unknown_setting(span, text, settings.join(", "));
+    if WordClass::Statement.holds(text) {
+        let help =
+            "a world holds only settings; statements go after its `}`, or in a `key` or a rule";
+        problem.or_help(Some(help.into()))
     } else {
-        did_you_mean(text, settings.iter().copied())
-    };
-    problem::unknown_setting(span, text, settings.join(", ")).or_help(help)
+        problem.suggest(span, closest(text, settings))
+    }
 }
 
 impl<'s> Parser<'s> {
@@ -53,20 +54,24 @@ impl<'s> Parser<'s> {
     fn setting(&self, input: &'s str) -> Parsed<'s, Setting<'s>> {
         use SettingKind as Kind;
         let help = "a world holds settings such as `size 3, 3` and `edge wrap`";
+        self.want(input, Wanted::Setting);
         let (rest, keyword) = self.require(input, |input| self.word(input), "a setting", help)?;
         let value = |input| self.expression(input);
         let block = |input| self.block(input);
-        if WordClass::Setting.holds(keyword.text) && skip_blanks(rest).starts_with([':', '=']) {
-            return self.expected(
-                rest,
-                "a value",
-                "the value follows the setting directly: `size 3, 3`",
-            );
+        if WordClass::Setting.holds(keyword.text) {
+            self.note(TokenKind::Keyword, keyword.span);
+            if let Some(after) = skip_blanks(rest).strip_prefix([':', '=']) {
+                let help = "the value follows the setting directly: `size 3, 3`";
+                let sign = self.span(rest, after.trim_start_matches(' '));
+                return fixed(self.expected(rest, "a value", help), sign, " ".to_owned());
+            }
         }
         let (rest, kind) = match Keyword::of(keyword.text) {
-            Some(Keyword::Like) => (|input| self.name(input, "name a world: `like hex`"))
-                .map(Kind::Like)
-                .parse(rest),
+            Some(Keyword::Like) => {
+                (|input| self.name(input, Wanted::World, "name a world: `like hex`"))
+                    .map(Kind::Like)
+                    .parse(rest)
+            }
             Some(Keyword::Map) => value.map(Kind::Map).parse(rest),
             Some(Keyword::Maze) => value.map(Kind::Maze).parse(rest),
             Some(Keyword::Labels) => value.map(Kind::Labels).parse(rest),
@@ -158,7 +163,10 @@ impl<'s> Parser<'s> {
     fn graph_node(&self, input: &'s str) -> Parsed<'s, SettingKind<'s>> {
         let help = "write `node \"A\" to \"B C D\"`";
         let (rest, name) = self.expression(input)?;
-        let (rest, _) = self.require(rest, self.symbol(Keyword::To.text()), "`to`", help)?;
+        self.want(rest, Wanted::Keyword(Keyword::To));
+        let (after, _) = self.require(rest, self.symbol(Keyword::To.text()), "`to`", help)?;
+        self.note(TokenKind::Keyword, self.span(self.skip(rest), after));
+        let rest = after;
         let (rest, neighbours) = self.expression(rest)?;
         let (rest, one_way) = opt(self.keyword(Keyword::Oneway)).parse(rest)?;
         Ok((
@@ -174,7 +182,6 @@ impl<'s> Parser<'s> {
     fn pair<T>(
         &self,
         input: &'s str,
-
         help: &str,
         setting: fn(Expr<'s>, Expr<'s>) -> T,
     ) -> Parsed<'s, T> {
@@ -233,22 +240,21 @@ impl<'s> Parser<'s> {
         keyword: fn(T) -> Keyword,
     ) -> impl Fn(&'s str) -> Parsed<'s, T> {
         move |input| {
-            let words = || choices.iter().map(|&choice| keyword(choice).text());
-            let listed = || format!("`{}`", words().collect::<Vec<_>>().join("`, `"));
-            let Ok((rest, word)) = self.word(input) else {
-                return self.expected(input, "a word", &format!("write one of {}", listed()));
-            };
-            match words().position(|choice| choice == word.text) {
-                Some(nth) => Ok((rest, choices[nth])),
-                None => {
-                    let help = did_you_mean(word.text, words());
-                    mistake(
-                        rest,
-                        problem::unknown_choice(word.span, word.text, setting.text, listed())
-                            .or_help(help),
-                    )
+            for &choice in choices {
+                if let Ok((rest, _)) = self.keyword(keyword(choice))(input) {
+                    return Ok((rest, choice));
                 }
             }
+            let words: Vec<_> = choices
+                .iter()
+                .map(|&choice| keyword(choice).text())
+                .collect();
+            let listed = format!("`{}`", words.join("`, `"));
+            let Ok((rest, word)) = self.word(input) else {
+                return self.expected(input, "a word", &format!("write one of {listed}"));
+            };
+            let problem = problem::unknown_choice(word.span, word.text, setting.text, listed);
+            mistake(rest, problem.suggest(word.span, closest(word.text, words)))
         }
     }
 }

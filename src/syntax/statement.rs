@@ -5,8 +5,12 @@ use super::ast::{
     Subexpression,
 };
 use super::keyword::{Keyword, WordClass, is_reserved};
-use super::parser::{Miss, Parsed, Parser, Spacing, mistake};
-use super::token::{at_end_of_statement, begins_route, first_word, skip_blanks, skip_lines};
+use super::notes::Wanted;
+use super::parser::{Brackets, Miss, Parsed, Parser, Spacing, mistake};
+use super::slips::{PATTERN, fixed};
+use super::token::{
+    TokenKind, at_end_of_statement, begins_route, first_word, skip_blanks, skip_lines,
+};
 use super::{habits, problem};
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till};
@@ -19,7 +23,6 @@ const BLOCK: &str = "a block stands between braces: `repeat 3 { forward }`";
 const FOR: &str = "write `for x in list { … }`, or `for i in 0..n { … }` to count";
 const DEF: &str = "write `def name(a, b) { … }`, or `def name() { … }`";
 const LET: &str = "write `let name = value`";
-const PATTERN: &str = "to take a list apart, put the names in brackets: `[a, b]`";
 const STATEMENT: &str = "a statement starts with a keyword, a name or a route such as `5R1`";
 
 /// The conditions of an `if` with their blocks, and the block after its last `else`.
@@ -32,17 +35,18 @@ fn has_no_value(input: &str) -> bool {
 }
 
 impl<'s> Parser<'s> {
-    pub fn top_level(&self, mut input: &'s str) -> Parsed<'s, Block<'s>> {
+    pub fn top_level(&self) -> Block<'s> {
+        let mut input = self.text;
         let mut statements = Vec::new();
         loop {
-            let (rest, more) = self.statements(input)?;
+            let (rest, more) = self.statements(input);
             if statements.is_empty() {
                 statements = more;
             } else {
                 statements.extend(more);
             }
             let Some(after) = rest.strip_prefix('}') else {
-                return Ok((rest, statements));
+                return statements;
             };
             self.errors
                 .borrow_mut()
@@ -51,10 +55,11 @@ impl<'s> Parser<'s> {
         }
     }
 
-    pub fn statements(&self, input: &'s str) -> Parsed<'s, Block<'s>> {
-        self.sequence(input, Self::statement, |blocks, span| Statement {
+    pub fn statements(&self, input: &'s str) -> (&'s str, Block<'s>) {
+        self.sequence(input, Self::statement, |blocks, whole| Statement {
             kind: StatementKind::Broken(blocks),
-            span,
+            span: whole.first(0),
+            whole,
         })
     }
 
@@ -67,19 +72,27 @@ impl<'s> Parser<'s> {
         &self,
         input: &'s str,
         help: &str,
-        lines: impl FnOnce(&'s str) -> Parsed<'s, T>,
+        lines: impl FnOnce(&'s str) -> (&'s str, T),
     ) -> Parsed<'s, T> {
         let start = skip_lines(input);
         let Some(inside) = start.strip_prefix('{') else {
             self.unfinished
                 .set(self.unfinished.get() || start.is_empty());
+            if skip_blanks(input).starts_with(':') {
+                return self.colon_block(input, help);
+            }
             return self.expected(input, "`{`", help);
         };
         let opened = self.head(start, 1);
-        let (rest, parsed) =
-            self.nested(opened, || self.spaced(Spacing::Statement, || lines(inside)))?;
+        let (rest, parsed) = self.nested(opened, || {
+            Ok(self.spaced(Spacing::Statement, || lines(inside)))
+        })?;
+        if self.gave_up.get() {
+            return Ok((rest, parsed));
+        }
         let Some(after) = rest.strip_prefix('}') else {
             self.unfinished.set(true);
+            self.unclosed_block.set(Some(opened));
             self.errors.borrow_mut().report(|| {
                 match self
                     .misaligned
@@ -100,6 +113,7 @@ impl<'s> Parser<'s> {
     }
 
     fn statement(&self, input: &'s str) -> Parsed<'s, Statement<'s>> {
+        self.want(input, Wanted::Statement);
         let word = first_word(input);
         let (rest, kind) = if is_reserved(word) {
             self.keyworded(input)?
@@ -124,6 +138,7 @@ impl<'s> Parser<'s> {
             Statement {
                 kind,
                 span: self.head(input, 0).to(end),
+                whole: self.span(input, rest),
             },
         ))
     }
@@ -136,14 +151,9 @@ impl<'s> Parser<'s> {
         }
         if let Ok((after, _)) = (self.symbol("("), self.symbol(")")).parse(rest) {
             let advice = format_args!("write `{}` without the brackets", keyword.text);
-            return mistake(
-                after,
-                problem::habit(
-                    self.span(input, after),
-                    format_args!("{}()", keyword.text),
-                    advice,
-                ),
-            );
+            let span = self.span(input, after);
+            let problem = problem::habit(span, format_args!("{}()", keyword.text), advice);
+            return mistake(after, problem.with_fix(span, keyword.text.to_owned()));
         }
         let child = |input| self.child(input);
         let maybe = |input| {
@@ -216,10 +226,8 @@ impl<'s> Parser<'s> {
         let Ok((after_name, name)) = self.word(input) else {
             return match input.chars().next() {
                 _ if begins_route(input) => self.route(input),
-                Some('[') => self.list_assignment(input),
-                Some('"' | '(' | '-') if habits::symbol(input).is_none() => {
-                    self.unused_value(input)
-                }
+                Some('[' | '(') => self.bracketed_assignment(input),
+                Some('"' | '-') if habits::sign(input).is_none() => self.unused_value(input),
                 Some(closer @ (')' | ']')) => {
                     mistake(input, problem::unopened(self.head(input, 1), closer))
                 }
@@ -252,16 +260,24 @@ impl<'s> Parser<'s> {
                 Ok((rest, StatementKind::Call(Box::new(target))))
             }
             _ if begins_route(input) && !after_name.starts_with('(') => self.route(input),
-            _ if habits::symbol(next).is_some_and(|(written, _)| !"'‘“".contains(written)) => {
-                self.expected(rest, "`=`", STATEMENT)
+            ExprKind::Method(..) if !operator_follows => {
+                Ok((rest, StatementKind::Call(Box::new(target))))
+            }
+            _ if habits::sign(next).is_some() => {
+                self.foreign_assignment(target.span, rest, STATEMENT)
+            }
+            _ if next.starts_with(',')
+                && let Some((rest, problem)) = self.bare_list_assignment(input) =>
+            {
+                mistake(rest, problem)
             }
             ExprKind::Name(_) if !operator_follows => self.unknown(input, name),
             _ => self.unused_value(input),
         }
     }
 
-    /// `[a, b] = xs`.
-    fn list_assignment(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
+    /// `[a, b] = xs`, or `(here).mark = 1`.
+    fn bracketed_assignment(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
         let (rest, targets) = self.postfix(input)?;
         let Ok((rest, operator)) = self.assigner(rest) else {
             return self.unused_value(input);
@@ -289,17 +305,22 @@ impl<'s> Parser<'s> {
         let (word, lower) = (first_word(input), first_word(input).to_lowercase());
         if rest.starts_with('{') && WordClass::Statement.holds(&lower) {
             let advice = format_args!("keywords are lower case: write `{lower}`");
-            return mistake(
-                input,
-                problem::habit(self.head(input, word.len()), word, advice),
-            );
+            let span = self.head(input, word.len());
+            let problem = problem::habit(span, word, advice);
+            return mistake(input, problem.with_fix(span, lower));
         }
-        Ok((&input[route.trim_end().len()..], StatementKind::Route))
+        let length = route.trim_end().len();
+        self.note(TokenKind::Route, self.head(input, length));
+        Ok((&input[length..], StatementKind::Route))
     }
 
     fn unused_value(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
         let (rest, value) = self.expression(input)?;
-        mistake(rest, problem::unused_value(value.span))
+        let problem = problem::unused_value(value.span);
+        mistake(
+            rest,
+            problem.with_fix(value.span.first(0), "print ".to_owned()),
+        )
     }
 
     pub fn child(&self, input: &'s str) -> Parsed<'s, Subexpression<'s>> {
@@ -310,23 +331,21 @@ impl<'s> Parser<'s> {
         let start = self.skip(input);
         if !start.starts_with('[') {
             return self
-                .name(input, help)
+                .name(input, Wanted::NewName, help)
                 .map(|(rest, name)| (rest, Pattern::Name(name)));
         }
         let parts = |inside| self.separated(inside, |part| self.pattern(part, PATTERN));
-        let (rest, parts) = self.bracketed(start, ["[", "]"], PATTERN, parts)?;
+        let (rest, parts) = self.bracketed(start, Brackets::LIST, PATTERN, parts)?;
         Ok((rest, Pattern::List(parts, self.span(start, rest))))
     }
 
     /// What follows `for`, up to the block.
     pub fn loop_head(&self, input: &'s str) -> Parsed<'s, (Pattern<'s>, Expr<'s>)> {
         let (rest, pattern) = self.pattern(input, FOR)?;
-        let help = if self.skip(rest).starts_with(',') {
-            PATTERN
-        } else {
-            FOR
-        };
-        let (rest, _) = self.require(rest, self.keyword(Keyword::In), "`in`", help)?;
+        if self.skip(rest).starts_with(',') {
+            return self.bare_pattern(input, rest, "`in`");
+        }
+        let (rest, _) = self.require(rest, self.keyword(Keyword::In), "`in`", FOR)?;
         let (rest, items) = self.expression(rest)?;
         Ok((rest, (pattern, items)))
     }
@@ -356,24 +375,29 @@ impl<'s> Parser<'s> {
     /// What follows `let`.
     pub fn binding(&self, input: &'s str) -> Parsed<'s, (Pattern<'s>, Expr<'s>)> {
         let (rest, pattern) = self.pattern(input, LET)?;
-        let help = match pattern {
-            Pattern::Name(name) if name.text == "mut" => {
-                "every name can be assigned, so leave out `mut`"
-            }
-            _ if self.skip(rest).starts_with(',') => PATTERN,
-            _ => LET,
-        };
-        let (rest, _) = self.require(rest, self.symbol("="), "`=`", help)?;
+        let next = self.skip(rest);
+        if next.starts_with(',') {
+            return self.bare_pattern(input, rest, "`=`");
+        }
+        if matches!(pattern, Pattern::Name(name) if name.text == "mut") && !next.starts_with('=') {
+            let error = self.expected(
+                rest,
+                "`=`",
+                "every name can be assigned, so leave out `mut`",
+            );
+            return fixed(error, self.span(self.skip(input), next), String::new());
+        }
+        let (rest, _) = self.require(rest, self.symbol("="), "`=`", LET)?;
         let (rest, value) = self.expression(rest)?;
         Ok((rest, (pattern, value)))
     }
 
     fn function(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
-        let (rest, name) = self.name(input, DEF)?;
-        let names = |inside| self.separated(inside, |input| self.name(input, DEF));
+        let (rest, name) = self.name(input, Wanted::NewName, DEF)?;
+        let names = |inside| self.separated(inside, |input| self.name(input, Wanted::NewName, DEF));
         let (rest, parameters) = self.require(
             rest,
-            |input| self.bracketed(input, ["(", ")"], DEF, names),
+            |input| self.bracketed(input, Brackets::CALL, DEF, names),
             "`(`",
             DEF,
         )?;
@@ -391,6 +415,7 @@ impl<'s> Parser<'s> {
     fn world(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
         let (rest, name) = self.name(
             input,
+            Wanted::World,
             "write `world plane`, or `world mine { … }` to define one",
         )?;
         if !skip_lines(rest).starts_with('{') {

@@ -1,6 +1,8 @@
-//! Words and white space.
+//! Words, white space, and the tokens that a script is made of.
 
-use super::keyword::WordClass;
+use super::habits::QUOTES;
+use super::keyword::is_reserved;
+use crate::report::source::Span;
 use crate::report::text::narrow;
 use nom::bytes::complete::take_while;
 use nom::character::complete::satisfy;
@@ -58,70 +60,111 @@ pub(crate) fn begins_route(input: &str) -> bool {
         .is_some_and(|c| narrow(c).is_ascii_digit() || c.is_uppercase())
 }
 
+pub(crate) const FENCE: &str = "\"\"\"";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Token {
+pub(crate) enum TokenKind {
     Comment,
+    /// A text in quotes, or a piece of one between its escapes and holes.
     Text,
+    Escape,
+    /// The `{` before a value in a text.
+    HoleOpener,
+    HoleCloser,
+    /// A text between two [`FENCE`]s.
+    LongText,
     Number,
+    Route,
     Keyword,
     Name,
+    Field,
+    /// A sign between two values, or one that Walk lacks.
+    Operator,
+    /// The `-` that negates.
+    Prefix,
+    /// The dot before a field, or those of a range.
+    Dots,
+    /// `,` or `;`.
+    Separator,
     Opener,
+    /// The bracket of a call or an index, which belongs to what stands before it.
+    SuffixOpener,
     Closer,
-    Other,
 }
 
-/// Cuts any text into tokens, for highlighting. It need not parse.
-pub(crate) fn tokens(text: &str) -> impl Iterator<Item = (Token, &str)> {
-    let mut rest = text;
-    let mut begins_statement = true;
-    std::iter::from_fn(move || {
-        let (token, length) = first_token(rest, begins_statement)?;
-        let (piece, after) = rest.split_at(length);
-        begins_statement =
-            matches!(piece, "\n" | ";" | "{") || begins_statement && piece.trim().is_empty();
-        rest = after;
-        Some((token, piece))
-    })
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Token {
+    pub kind: TokenKind,
+    pub span: Span,
 }
 
-fn first_token(text: &str, begins_statement: bool) -> Option<(Token, usize)> {
-    let first = text.chars().next()?;
-    let after_word = text.trim_start_matches(is_word_character);
-    let word = &text[..text.len() - after_word.len()];
-    let is_used_as_name = after_word.starts_with(['(', '[', '.'])
-        || skip_blanks(after_word).starts_with(['=', '+', '*']);
-    let is_keyword = match WordClass::of(word) {
-        Some(WordClass::Statement | WordClass::Reserved) => true,
-        Some(WordClass::Setting | WordClass::UnreservedStatement) => {
-            begins_statement && !is_used_as_name
+impl TokenKind {
+    /// What the token that starts with `first` is, as far as that one character tells.
+    pub(super) fn of(first: char) -> TokenKind {
+        match first {
+            '(' | '[' | '{' => TokenKind::Opener,
+            ')' | ']' | '}' => TokenKind::Closer,
+            ',' | ';' => TokenKind::Separator,
+            '.' => TokenKind::Dots,
+            _ => TokenKind::Operator,
         }
-        Some(WordClass::Joiner) => !begins_statement && !is_used_as_name,
-        Some(WordClass::Choice) | None => false,
+    }
+
+    pub(super) fn of_word(word: &str) -> TokenKind {
+        if is_reserved(word) {
+            TokenKind::Keyword
+        } else {
+            TokenKind::Name
+        }
+    }
+}
+
+/// The kind and the text of the token that `text` starts with, judged without its surroundings.
+/// This is for what the parser passes over: comments, and the rest of a broken statement.
+pub(super) fn skim(text: &str) -> Option<(TokenKind, &str)> {
+    let first = text.chars().next()?;
+    let word = &text[..text.len() - text.trim_start_matches(is_word_character).len()];
+    let up_to = |end: &str| text.find(end).unwrap_or(text.len());
+    let (kind, length) = match first {
+        _ if first == '#' || text.starts_with("//") => (TokenKind::Comment, up_to("\n")),
+        _ if text.starts_with("/*") => (TokenKind::Comment, text.len().min(up_to("*/") + 2)),
+        _ if text.starts_with(FENCE) => (TokenKind::LongText, quoted_length(text)),
+        _ if first == '"' || closing_quote(first).is_some() => {
+            (TokenKind::Text, quoted_length(text))
+        }
+        _ if word.is_empty() => (TokenKind::of(first), first.len_utf8()),
+        _ if first_word(word).is_empty() => (TokenKind::Number, word.len()),
+        _ => (TokenKind::of_word(word), word.len()),
     };
-    Some(match first {
-        '#' => (Token::Comment, text.find('\n').unwrap_or(text.len())),
-        '"' => (Token::Text, quoted_length(text)),
-        '(' | '[' | '{' => (Token::Opener, 1),
-        ')' | ']' | '}' => (Token::Closer, 1),
-        '0'..='9' => (Token::Number, word.len()),
-        _ if word.is_empty() => (Token::Other, first.len_utf8()),
-        _ if is_keyword => (Token::Keyword, word.len()),
-        _ => (Token::Name, word.len()),
+    Some((kind, &text[..length]))
+}
+
+/// [`skim`]s all of `text`. Each token comes with its offset.
+pub(crate) fn skim_all(text: &str) -> impl Iterator<Item = (usize, TokenKind, &str)> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let start = rest.trim_start();
+        let (kind, piece) = skim(start)?;
+        rest = &start[piece.len()..];
+        Some((text.len() - start.len(), kind, piece))
     })
+}
+
+/// The quote that ends a text which the foreign quote `opener` begins.
+pub(super) fn closing_quote(opener: char) -> Option<char> {
+    let pair = QUOTES.iter().find(|pair| pair.0 == opener);
+    pair.map(|pair| pair.1)
 }
 
 /// The length of the text that starts here, in any kind of quotes; at most the rest of its line.
 pub(super) fn quoted_length(input: &str) -> usize {
-    if let Some(inside) = input.strip_prefix("\"\"\"") {
-        return inside.find("\"\"\"").map_or(input.len(), |end| end + 6);
+    if let Some(inside) = input.strip_prefix(FENCE) {
+        let end = inside.find(FENCE);
+        return end.map_or(input.len(), |end| end + 2 * FENCE.len());
     }
     let mut chars = input.char_indices();
-    let closer = match chars.next() {
-        Some((_, '“')) => '”',
-        Some((_, '‘')) => '’',
-        Some((_, '\'')) => '\'',
-        _ => '"',
-    };
+    let opener = chars.next().map(|(_, opener)| opener);
+    let closer = opener.and_then(closing_quote).unwrap_or('"');
     let mut escaped = false;
     for (at, c) in chars {
         if c == '\n' {

@@ -3,12 +3,20 @@
 
 use super::ast::{Explore, ExprKind, Name, StatementKind};
 use super::keyword::{Keyword, WordClass};
+use super::notes::Wanted;
 use super::parser::{Parsed, Parser, mistake};
 use super::problem;
-use super::token::{at_end_of_statement, skip_lines};
+use super::token::{TokenKind, at_end_of_statement, skip_lines};
 use nom::Parser as _;
 use nom::multi::separated_list1;
 
+const CLAUSES: [Keyword; 5] = [
+    Keyword::From,
+    Keyword::Facing,
+    Keyword::Carrying,
+    Keyword::Until,
+    Keyword::Where,
+];
 const EXPLORE: &str =
     "the clauses are `from`, `facing`, `carrying`, `until`, and `where` or a block";
 
@@ -33,6 +41,7 @@ impl<'s> Parser<'s> {
                 return None;
             }
         }
+        self.note(TokenKind::Keyword, word.span);
         let child = |input| self.child(input);
         let block = |input| self.block(input);
         Some(match keyword {
@@ -71,13 +80,15 @@ impl<'s> Parser<'s> {
 
     fn explore_clause(&self, input: &'s str, explore: &mut Explore<'s>) -> Parsed<'s, ()> {
         let (rest, word) = self.require(input, |input| self.word(input), "a clause", EXPLORE)?;
-        let clause = match Keyword::of(word.text) {
+        let mut clauses = CLAUSES.into_iter();
+        let clause = match clauses.find(|&clause| self.keyword(clause)(input).is_ok()) {
             Some(Keyword::From) => &mut explore.from,
             Some(Keyword::Facing) => &mut explore.facing,
             Some(Keyword::Until) => &mut explore.until,
             Some(Keyword::Where) => &mut explore.filter,
             Some(Keyword::Carrying) if explore.carrying.is_empty() => {
-                let name = |input| self.name(input, "name the variables: `carrying keys, fuel`");
+                let help = "name the variables: `carrying keys, fuel`";
+                let name = |input| self.name(input, Wanted::Variable, help);
                 let (rest, names) = separated_list1(self.symbol(","), name).parse(rest)?;
                 explore.carrying = names;
                 return Ok((rest, ()));

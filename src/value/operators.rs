@@ -1,7 +1,7 @@
 //! Arithmetic, joining, membership and indexing. An operator works in place on its left side.
 
 use super::{Kinds, List, Site, Table, Text, Value, problem};
-use crate::report::diagnostic::{Fallible, Problem, count, did_you_mean};
+use crate::report::diagnostic::{Fallible, Problem, closest, count};
 
 pub(crate) type Operator = fn(&mut Site, &mut Value, Value) -> Fallible;
 
@@ -271,13 +271,13 @@ fn missing_key(site: &mut Site, table: &Table, key: &Value) -> Problem {
             None
         }
     });
-    let help = did_you_mean(key.to_text().as_str(), texts);
+    let meant = closest(key.to_text().as_str(), texts);
     let problem = problem::missing_key(
         site.at,
         site.glimpse(key),
         site.glimpse(&Value::Table(table.clone())),
     )
-    .or_help(help);
+    .suggest(key.origin(), meant);
     match key.origin() {
         Some(span) if site.context.is_input(span) => problem.caused_by(Some(span)),
         _ => site.also_in_input(problem, key, "the key comes from here"),

@@ -79,10 +79,10 @@ fn survive(script: &str, dice: &mut Dice) {
 
     let mut check = Run::new(options, "");
     let file = check.add(script);
-    let checked = check
-        .session
-        .compile(file, Purpose::Check)
-        .inspect_err(|errors| examine(errors, &check, script));
+    let checked = check.session.check(file).unwrap().errors;
+    if !checked.is_empty() {
+        examine(&checked, &check, script);
+    }
     assert_eq!(
         *check.recorder.printed.borrow(),
         "",
@@ -93,7 +93,7 @@ fn survive(script: &str, dice: &mut Dice) {
     let file = run.add(script);
     if run.session.compile(file, Purpose::Script).is_err() {
         return assert!(
-            checked.is_err(),
+            !checked.is_empty(),
             "a check passed what does not compile: {script}"
         );
     }

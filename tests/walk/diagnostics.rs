@@ -41,6 +41,9 @@ fn habits() {
         "if !fell { left }", "// go\nleft", "left // go", "let x = 1\nif x = 1 { left }", "repeat 3:\n  left\n  left",
         "for i in range(3) { left }", "print 'a'", "print “a”", "let x = 1\nx++", "var x = 1\nprint x", "print True",
         "print input.lines()", "Repeat 3 { left }", "Forward 3", "print(1, 2)",
+        "print 5 & 3", "print 5 | 3", "print 5 ^ 3", "print 1 << 3", "let [a, b] = [1, 2]\na, b = b, a", "print «hi»",
+        "print \"a\".foo()", "print here.label()", "def twice(n) { return 2 * n }\nprint steps.twice()", "print math.sqrt(2)",
+        "explore until here == \"G\"", "print here == 1", "print fell == 1",
     ]);
     insta::assert_snapshot!(reports);
 }

@@ -6,9 +6,10 @@ use super::top_level::Lookup;
 use super::{Resolver, suggestions};
 use crate::check::builtins::builtin;
 use crate::check::fields::Property;
+use crate::check::index::Occurrence;
 use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind, Target};
 use crate::check::{Storage, VariableId, problem};
-use crate::report::diagnostic::count;
+use crate::report::diagnostic::{Fix, count};
 use crate::report::source::Span;
 use crate::syntax::ast::{self, Arithmetic, Name, Pattern};
 use crate::value::{Kinds, Value};
@@ -37,12 +38,9 @@ impl Resolver<'_> {
             }
             Pattern::Name(name) => {
                 let declared = must_be_used.then_some(name.span);
-                Statement::assign(
-                    self.scope.declare(name.text, declared, self.program),
-                    None,
-                    value,
-                    span,
-                )
+                let variable = self.scope.declare(name.text, declared, self.program);
+                self.record_variable(name.span, variable, Occurrence::Definition);
+                Statement::assign(variable, None, value, span)
             }
             Pattern::List(parts, at) => self.take_apart(value, parts, *at, |this, part, item| {
                 this.bind(part, item, false, span)
@@ -58,6 +56,7 @@ impl Resolver<'_> {
             .variables
             .get(name.text)
             .unwrap_or_else(|| self.add_global(name.text));
+        self.record_variable(name.span, variable, Occurrence::Definition);
         if self.top_level.pending.remove(name.text).is_some() {
             self.top_level
                 .declared_at
@@ -164,7 +163,10 @@ impl Resolver<'_> {
         };
         let variable = self.scope.declare(name, None, self.program);
         let block = self.scoped(|this| match pattern {
-            Pattern::Name(_) => body(this),
+            Pattern::Name(name) => {
+                this.record_variable(name.span, variable, Occurrence::Definition);
+                body(this)
+            }
             Pattern::List(_, span) => {
                 let binding = this.bind(
                     pattern,
@@ -194,7 +196,19 @@ impl Resolver<'_> {
             let value = self.expression(value);
             return self.assign_part(target, value, span);
         }
+        let errors = self.traits.errors.shown.len();
+        let is_like_let = matches!(target.kind, ast::ExprKind::Name(_)) && operator.is_none();
         let target = self.target(target, operator);
+        if let Some(error) = self
+            .traits
+            .errors
+            .shown
+            .get_mut(errors)
+            .filter(|_| is_like_let)
+        {
+            let (span, text) = (span.first(0), "let ".to_owned());
+            error.fixes.push(Fix { span, text });
+        }
         let value = self.expression(value);
         self.assign(target, operator, value, span)
     }
@@ -206,7 +220,7 @@ impl Resolver<'_> {
                     this.assign_part(part, item, span)
                 })
             }
-            ast::ExprKind::Name("_") => Statement {
+            ast::ExprKind::Name(Name { text: "_", .. }) => Statement {
                 kind: StatementKind::Evaluate(Box::new(value)),
                 span,
             },
@@ -263,11 +277,8 @@ impl Resolver<'_> {
             root = of;
         }
         match &root.kind {
-            ast::ExprKind::Name(text) => {
-                let variable = self.assignable(Name {
-                    text,
-                    span: root.span,
-                });
+            ast::ExprKind::Name(name) => {
+                let variable = self.assignable(*name);
                 let path: Vec<Expr> = path
                     .into_iter()
                     .rev()
@@ -297,6 +308,8 @@ impl Resolver<'_> {
             _ => {
                 let help = "assign a variable, one of its items as in `xs[i] = x`, or a field as in `here.mark = 1`";
                 self.report(|_| problem::read_only(written.span, "this", help));
+                // For the sake of the names in it.
+                self.expression(written);
                 None
             }
         }
@@ -305,7 +318,7 @@ impl Resolver<'_> {
     pub(super) fn assignable(&mut self, name: Name) -> Option<VariableId> {
         let Name { text, span } = name;
         let runs_later = self.scope.context != BodyKind::Script;
-        let variable = match self.look_up(text) {
+        let variable = match self.look_up(name) {
             Lookup::Found(variable) if self.scope.is_captured(variable) => {
                 let help = "a key or a rule gets the value that it had when the world was defined; declare it at the top level";
                 self.report(|_| problem::read_only(span, format_args!("the local `{text}`"), help));
@@ -329,6 +342,7 @@ impl Resolver<'_> {
                 self.report(|this| suggestions::unknown_name(this, name));
                 // The `let` was forgotten once; its uses are no further errors.
                 self.doubtful.insert(text.into());
+                self.mentioned.insert(text.into());
                 return None;
             }
         };

@@ -4,6 +4,7 @@ use super::expression::constant;
 use super::top_level::Lookup;
 use super::{Resolver, suggestions};
 use crate::check::builtins::{Builtin, Form, Gives, Query, Role, Signature, builtin};
+use crate::check::index::{Occurrence, Symbol};
 use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind};
 use crate::check::{FunctionId, Storage, problem};
 use crate::report::diagnostic::count;
@@ -20,6 +21,7 @@ impl Resolver<'_> {
         needs_value: bool,
         span: Span,
     ) -> Expr {
+        self.record_scope(name.span);
         let own = if self.in_built_in {
             None
         } else {
@@ -42,6 +44,7 @@ impl Resolver<'_> {
             {
                 return self.comprehension(item, clauses, role, span);
             }
+            let arguments = self.expressions(written);
             if needs_value && matches!(signature.gives, Gives::Always(Kinds::NOTHING)) {
                 return self.refuse(span, |_| {
                     problem::no_result(
@@ -51,17 +54,33 @@ impl Resolver<'_> {
                     )
                 });
             }
-            let arguments = self.expressions(written);
             return self.call_built_in(built_in, signature, arguments, span);
         }
         self.expressions(written);
         if self.doubtful.contains(name.text) {
             Expr::new(ExprKind::Invalid, span)
-        } else if built_in.is_some() || !matches!(self.look_up(name.text), Lookup::Missing) {
-            self.refuse(span, |_| problem::not_a_function(name.span, name.text))
+        } else if built_in.is_some() || !matches!(self.look_up(name), Lookup::Missing) {
+            let bare = written.is_empty().then(|| name.text.to_owned());
+            self.refuse(span, |_| {
+                problem::not_a_function(name.span, name.text).with_fix(span, bare)
+            })
         } else {
-            self.refuse(span, |this| suggestions::unknown_function(this, name))
+            self.refuse(span, |this| {
+                suggestions::unknown_function(this, name, written, span)
+            })
         }
+    }
+
+    pub(super) fn method(&mut self, name: Name, arguments: &[ast::Expr], span: Span) -> Expr {
+        // In `math.sqrt(x)`, an unknown `math` is part of the same mistake.
+        if let Some(ast::ExprKind::Name(owner)) = arguments.first().map(|owner| &owner.kind) {
+            self.doubtful.insert(owner.text.into());
+        }
+        self.expressions(arguments);
+        self.mentioned.insert(name.text.into());
+        self.refuse(span, |this| {
+            suggestions::method(this, name, arguments, span)
+        })
     }
 
     fn call_own(
@@ -74,6 +93,7 @@ impl Resolver<'_> {
     ) -> Expr {
         let arguments = self.expressions(written);
         self.top_level.unused_functions.remove(name.text);
+        self.record(name.span, Symbol::Function(function), Occurrence::Use);
         let given = arguments.len();
         if function.index() >= self.before.functions
             && let Some(usages) = self

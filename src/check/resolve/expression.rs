@@ -3,12 +3,12 @@
 use super::scope::BodyKind;
 use super::top_level::Lookup;
 use super::{Resolver, suggestions};
-use crate::check::builtins::{AT_RANGE, Builtin, Form, Role, builtin};
-use crate::check::fields::{FIELDS, Field};
+use crate::check::builtins::{AT_RANGE, Builtin, Form, Role, built_in_value};
+use crate::check::fields::{Field, field};
 use crate::check::fold::{describe, fold};
 use crate::check::tree::{Expr, ExprKind};
 use crate::check::{Effects, Purpose, VariableId, arithmetic_kinds, problem};
-use crate::report::diagnostic::did_you_mean;
+use crate::report::diagnostic::closest;
 use crate::report::source::Span;
 use crate::report::text::quote;
 use crate::syntax::ast::{self, Arithmetic, Comparison, Name};
@@ -64,8 +64,14 @@ impl Resolver<'_> {
                     span,
                 );
             }
-            Kind::Name(text) => return self.name(Name { text, span }),
+            Kind::Name(name) => {
+                return Expr {
+                    span,
+                    ..self.name(*name)
+                };
+            }
             Kind::Call(name, arguments) => return self.call(**name, arguments, true, span),
+            Kind::Method(name, arguments) => return self.method(**name, arguments, span),
             Kind::Comprehension(item, clauses) => {
                 return self.comprehension(item, clauses, Role::Plain, span);
             }
@@ -197,7 +203,7 @@ impl Resolver<'_> {
             let choices = "a compass name such as `north` or `southwest`, or a side number";
             let problem = problem::unknown_direction(expr.span, quote(name.as_str()), choices);
             return self.refuse(expr.span, |_| {
-                problem.or_help(did_you_mean(name.as_str(), COMPASS))
+                problem.suggest(name.span(), closest(name.as_str(), COMPASS))
             });
         }
         self.require(expr, wanted)
@@ -347,7 +353,7 @@ impl Resolver<'_> {
         } else if comparison.is_equality() && shared.is_empty() {
             self.traits
                 .warnings
-                .report(|| problem::never_equal(span, describe(&left), describe(&right)));
+                .report(|| suggestions::never_equal(span, &left, &right, self.sources));
         } else if !comparison.is_equality() && !shared.intersects(Kinds::ORDERED) {
             self.report(|_| value::problem::cannot_order(span, describe(&left), describe(&right)));
             return ExprKind::Invalid;
@@ -368,9 +374,9 @@ impl Resolver<'_> {
 
     pub(super) fn name(&mut self, name: Name) -> Expr {
         let Name { text, span } = name;
-        let built_in = builtin(text).filter(|builtin| builtin.signature().is_none());
+        let built_in = built_in_value(text);
         let runs_later = self.scope.context != BodyKind::Script;
-        let kind = match (self.look_up(text), built_in) {
+        let kind = match (self.look_up(name), built_in) {
             (Lookup::Found(variable), _) => ExprKind::Variable(variable),
             (Lookup::Below(variable, _), None) if runs_later => ExprKind::Variable(variable),
             (Lookup::Below(variable, _), Some(built_in)) if runs_later => {
@@ -398,7 +404,7 @@ impl Resolver<'_> {
                 });
             }
             (Lookup::Missing, None) => {
-                self.top_level.unused_functions.remove(text);
+                self.mentioned.insert(text.into());
                 return self.refuse(span, |this| suggestions::unknown_name(this, name));
             }
         };
@@ -419,13 +425,13 @@ impl Resolver<'_> {
         name: Name,
     ) -> Option<(Expr, &'static Field)> {
         let owner = self.expression(owner);
-        let Some(field) = FIELDS.iter().find(|field| field.name == name.text) else {
-            self.report(|_| suggestions::unknown_field(name, owner.kinds()));
+        let Some(field) = field(name.text) else {
+            self.report(|this| suggestions::unknown_field(this, name, &owner));
             return None;
         };
         if owner.kinds() == Kinds::CELL {
             if field.of_cell.is_none() {
-                self.report(|_| suggestions::unknown_field(name, Kinds::CELL));
+                self.report(|this| suggestions::unknown_field(this, name, &owner));
                 return None;
             }
             if field.nature(Kinds::CELL).1.intersects(Effects::OF_A_WALK)

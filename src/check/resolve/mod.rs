@@ -4,6 +4,7 @@
 mod assignment;
 mod call;
 mod expression;
+mod recording;
 mod scope;
 mod setting;
 mod statement;
@@ -14,6 +15,7 @@ mod world;
 pub(crate) use expression::compass_point;
 pub(crate) use statement::is_degrees;
 
+use super::index::Occurrence;
 use super::program::Outline;
 use super::routes::Routes;
 use super::tree::{Block, Body, Child, Expr, ExprKind, Statement, StatementKind};
@@ -25,6 +27,7 @@ use super::{inference, problem};
 use crate::report::diagnostic::{Diagnostics, Problem};
 use crate::report::source::{Sources, Span};
 use crate::syntax::ast;
+use crate::syntax::token::first_word;
 use crate::value::{Kinds, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scope::{BodyKind, Scope};
@@ -45,6 +48,10 @@ pub(crate) struct Resolver<'p> {
     traits: Traits,
     /// Names that a statement with a syntax error may have meant to define.
     doubtful: FxHashSet<String>,
+    /// Names that a mistake may have been meant to use, so they do not count as unused.
+    mentioned: FxHashSet<String>,
+    /// What follows this `{` may not be meant for its block, because the `}` is missing.
+    unclosed_block: Option<Span>,
     /// The worlds that are defined in blocks, by the hidden local that holds what they captured.
     local_worlds: FxHashMap<VariableId, WorldId>,
     /// A built-in world sees none of the user's names.
@@ -92,6 +99,8 @@ impl<'p> Resolver<'p> {
             routes: Routes::default(),
             traits: Traits::default(),
             doubtful: FxHashSet::default(),
+            mentioned: FxHashSet::default(),
+            unclosed_block: None,
             local_worlds: FxHashMap::default(),
             in_built_in: false,
             in_dead_operand: false,
@@ -101,11 +110,10 @@ impl<'p> Resolver<'p> {
 
     pub fn script(mut self, script: ast::Script) -> Result<Unit, Diagnostics> {
         use ast::StatementKind::{Assert, Def, Define, Let, Print, Select, Show};
-        self.doubtful = script
-            .doubtful
-            .iter()
-            .map(|name| name.to_string())
-            .collect();
+        let owned = |names: &FxHashSet<&str>| names.iter().map(|&name| name.to_owned()).collect();
+        self.doubtful = owned(&script.doubtful);
+        self.mentioned = owned(&script.mentioned);
+        self.unclosed_block = script.unclosed_block;
         self.declare(&script.statements);
         let acting = script
             .statements
@@ -140,7 +148,10 @@ impl<'p> Resolver<'p> {
         );
         self.traits.errors.merge(script.errors);
         if self.purpose.is_closed() {
-            self.warn_of_unused();
+            self.warn_of_unused_globals();
+        }
+        if let Some(index) = &mut self.traits.index {
+            index.references.sort_by_key(|reference| reference.span);
         }
         self.finish(statements)
     }
@@ -282,18 +293,19 @@ impl<'p> Resolver<'p> {
 
     fn close_block(&mut self) -> Vec<VariableId> {
         let locals = self.scope.close_block();
-        for local in locals
-            .iter()
-            .rev()
-            .filter(|local| !local.is_used && !local.name.starts_with('_'))
-        {
+        for local in locals.iter().rev().filter(|local| !local.is_used) {
             if let Some(span) = local.declared {
-                self.traits
-                    .warnings
-                    .report(|| problem::unused(span, &local.name));
+                self.warn_of_unused(span, &local.name);
             }
         }
         locals.iter().map(|local| local.variable).collect()
+    }
+
+    fn warn_of_unused(&mut self, span: Span, name: &str) {
+        if !name.starts_with('_') && !self.mentioned.contains(name) {
+            let problem = || problem::unused(span, name).with_fix(span, format!("_{name}"));
+            self.traits.warnings.report(problem);
+        }
     }
 
     /// Resolves code that runs later than it stands. Gives its number, and the variables that it
@@ -320,6 +332,7 @@ impl<'p> Resolver<'p> {
                 self.report(|_| problem::twice_a_parameter(parameter.span, parameter.text));
             }
             let variable = self.scope.declare(parameter.text, None, self.program);
+            self.record_variable(parameter.span, variable, Occurrence::Parameter);
             if context == BodyKind::Key {
                 self.program.variables[variable.index()].kinds = Kinds::NUMBER;
             }
@@ -363,6 +376,9 @@ impl<'p> Resolver<'p> {
     fn report(&mut self, problem: impl FnOnce(&Self) -> Problem) {
         let mut errors = take(&mut self.traits.errors);
         errors.report(|| problem(self));
+        let fixes = errors.shown.last().into_iter().flat_map(|last| &last.fixes);
+        self.mentioned
+            .extend(fixes.map(|fix| first_word(&fix.text).to_owned()));
         self.traits.errors = errors;
     }
 

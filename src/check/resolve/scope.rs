@@ -166,6 +166,18 @@ impl Scope {
         self.visible.keys().map(String::as_str)
     }
 
+    /// The locals that [`Scope::look_up`] can find, those of the innermost body first.
+    pub fn reachable(&self) -> Vec<(&str, VariableId)> {
+        let own = self.visible.iter().filter(|(name, _)| !name.is_empty());
+        let own = own.map(|(name, &index)| (name.as_str(), self.locals[index].variable));
+        let outer = self
+            .outer
+            .iter()
+            .filter(|_| self.context != BodyKind::Function);
+        own.chain(outer.flat_map(|outer| outer.reachable()))
+            .collect()
+    }
+
     /// Whether the current walk is the one that an `explore` round this code searches with.
     pub fn is_searching(&self) -> bool {
         self.enclosures

@@ -4,6 +4,7 @@ use super::Resolver;
 use super::scope::BodyKind;
 use super::world::variables;
 use crate::check::definition::Setting;
+use crate::check::index::SectionKind;
 use crate::check::tree::{Block, Expr, Statement, StatementKind};
 use crate::check::{BodyId, VariableId, problem};
 use crate::report::source::{Span, shorten};
@@ -45,6 +46,7 @@ impl Resolver<'_> {
 
     pub(super) fn setting(&mut self, written: &ast::Setting) -> Statement {
         let span = written.span;
+        self.record_scope(span);
         let kind = match &written.kind {
             SettingKind::Broken => StatementKind::Invalid,
             SettingKind::Like(_) => {
@@ -156,6 +158,7 @@ impl Resolver<'_> {
                 number,
                 body: block,
             } => {
+                self.record_section(SectionKind::Key, text.span, span);
                 let title = format!("key {}", shorten(self.sources.slice(text.span), 40));
                 let text = self.expect(text, LABEL);
                 let (body, captured) = self.body(title, BodyKind::Key, number.as_slice(), |this| {

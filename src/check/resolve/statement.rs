@@ -4,6 +4,7 @@ use super::expression::constant;
 use super::scope::{BodyKind, Enclosure};
 use super::top_level::Lookup;
 use super::{Resolver, suggestions};
+use crate::check::index::{Occurrence, SectionKind, Symbol};
 use crate::check::routes::RoutePlace;
 use crate::check::tree::{Block, Explore, Expr, ExprKind, Start, Statement, StatementKind};
 use crate::check::{Purpose, problem};
@@ -25,6 +26,12 @@ impl Resolver<'_> {
 
     fn statements(&mut self, block: &ast::Block) -> Vec<Statement> {
         for pair in block.windows(2) {
+            let may_be_outside = self
+                .unclosed_block
+                .is_some_and(|opener| opener < pair[1].span);
+            if may_be_outside || matches!(pair[1].kind, ast::StatementKind::Broken(_)) {
+                continue;
+            }
             let word = match pair[0].kind {
                 ast::StatementKind::Return(_) => "return",
                 ast::StatementKind::Break => "break",
@@ -58,6 +65,7 @@ impl Resolver<'_> {
         use StatementKind as Kind;
         use ast::StatementKind as Written;
         let span = statement.span;
+        self.record_scope(statement.whole);
         self.traits.speaks |= matches!(
             statement.kind,
             Written::Print(_) | Written::Show | Written::Assert(_)
@@ -120,19 +128,13 @@ impl Resolver<'_> {
             Written::Break => self.leave_loop(Kind::Break, "`break`", span),
             Written::Continue => self.leave_loop(Kind::Continue, "`continue`", span),
             Written::Return(value) => self.give_back(value.as_deref(), span),
-            Written::Def(function) => {
-                let id = self.declare_function(function);
-                let title = format!("`{}`", function.name.text);
-                let (body, _) =
-                    self.body(title, BodyKind::Function, &function.parameters, |this| {
-                        this.block(&function.body)
-                    });
-                self.top_level.definitions.push((id, body));
-                Kind::Define(id, body)
-            }
+            Written::Def(function) => self.define_function(function, statement.whole),
             Written::Call(call) => self.call_statement(call),
             Written::Select(name) => self.select_world(*name, span),
-            Written::Define(world) => self.define_world(world.0, &world.1, span),
+            Written::Define(world) => {
+                self.record_section(SectionKind::World, world.0.span, statement.whole);
+                self.define_world(world.0, &world.1, span)
+            }
             Written::Walk(start, block) => {
                 self.forbid_in_search("walk", span);
                 let start = self.start(start.cell.as_ref(), start.facing.as_ref(), Kinds::empty());
@@ -164,8 +166,7 @@ impl Resolver<'_> {
                 )
             }
             Written::Unknown(name) => {
-                self.top_level.unused_functions.remove(name.text);
-                let is_variable = !matches!(self.look_up(name.text), Lookup::Missing);
+                let is_variable = !matches!(self.look_up(*name), Lookup::Missing);
                 self.report(|this| suggestions::unknown_statement(this, *name, is_variable));
                 Kind::Invalid
             }
@@ -175,6 +176,24 @@ impl Resolver<'_> {
             }
         };
         Statement { kind, span }
+    }
+
+    fn define_function(&mut self, function: &ast::Function, whole: Span) -> StatementKind {
+        let ast::Function {
+            name,
+            parameters,
+            body,
+        } = function;
+        let id = self.declare_function(function);
+        let spans = parameters.iter().map(|parameter| parameter.span).collect();
+        self.record_section(SectionKind::Function(spans), name.span, whole);
+        self.record(name.span, Symbol::Function(id), Occurrence::Definition);
+        let title = format!("`{}`", name.text);
+        let (body, _) = self.body(title, BodyKind::Function, parameters, |this| {
+            this.block(body)
+        });
+        self.top_level.definitions.push((id, body));
+        StatementKind::Define(id, body)
     }
 
     fn motion(&mut self, motion: Motion, written: Option<&ast::Expr>) -> StatementKind {

@@ -1,11 +1,14 @@
-//! What an unknown word may have been meant as.
+//! What a mistaken word may have been meant as, and the change that would say so.
 
 use super::Resolver;
 use crate::check::builtins::{BUILTINS, builtin};
-use crate::check::fields::FIELDS;
+use crate::check::fields::{FIELDS, field};
+use crate::check::fold::describe;
 use crate::check::problem;
-use crate::report::diagnostic::{Problem, closest, did_you_mean};
-use crate::syntax::ast::Name;
+use crate::check::tree::Expr;
+use crate::report::diagnostic::{Problem, closest, mention};
+use crate::report::source::{Sources, Span};
+use crate::syntax::ast::{self, Name};
 use crate::syntax::keyword::{WordClass, statement_words};
 use crate::syntax::{self, habits};
 use crate::value::Kinds;
@@ -34,7 +37,23 @@ fn built_in_names<'n>(are_functions: bool) -> impl Iterator<Item = &'n str> {
         .map(|builtin| builtin.name as &str)
 }
 
-pub(super) fn unknown_name(resolver: &Resolver, Name { text, span }: Name) -> Problem {
+fn written<'r>(resolver: &'r Resolver, arguments: &[ast::Expr]) -> Vec<&'r str> {
+    let text = |argument: &ast::Expr| resolver.sources.slice(argument.span);
+    arguments.iter().map(text).collect()
+}
+
+fn not_called(Name { text, span }: Name, usage: &str) -> Problem {
+    let call = usage.ends_with("()").then(|| usage.to_owned());
+    problem::not_called(span, text, usage).with_fix(span, call)
+}
+
+fn foreign_word(Name { text, span }: Name) -> Option<Problem> {
+    let habit = habits::word(text)?;
+    Some(syntax::problem::habit(span, text, habit.advice).with_fix(span, habit.mend(&[])))
+}
+
+pub(super) fn unknown_name(resolver: &Resolver, name: Name) -> Problem {
+    let Name { text, span } = name;
     if resolver.scope.has_outer_local(text) {
         return problem::out_of_reach(span, text);
     }
@@ -42,108 +61,178 @@ pub(super) fn unknown_name(resolver: &Resolver, Name { text, span }: Name) -> Pr
         let help = builtin(text).map(|_| {
             format!("write `{usage}`, or declare a variable of that name: `let {text} = 0`")
         });
-        return problem::not_called(span, text, usage).or_help(help);
+        return not_called(name, &usage).or_help(help);
     }
-    if let Some(advice) = habits::word(text)
-        && text.starts_with(char::is_uppercase)
-    {
-        return syntax::problem::habit(span, text, advice);
+    if let Some(habit) = foreign_word(name).filter(|_| text.starts_with(char::is_uppercase)) {
+        return habit;
     }
-    let help = if FIELDS
-        .iter()
-        .any(|field| field.name == text && field.of_cell.is_some())
-    {
-        Some(format!(
+    let problem = problem::unknown_name(span, text);
+    if field(text).is_some_and(|field| field.of_cell.is_some()) {
+        let help = format!(
             "declare it first, as in `let {text} = 0`, or write `here.{text}` for the walker's cell"
-        ))
-    } else {
-        let own = resolver
-            .scope
-            .names()
-            .chain(resolver.program.names.variables.all());
-        did_you_mean(
-            text,
-            own.chain(built_in_names(false)).chain(["true", "false"]),
-        )
-    };
-    problem::unknown_name(span, text).or_help(help)
-}
-
-pub(super) fn unknown_function(resolver: &Resolver, Name { text, span }: Name) -> Problem {
-    if let Some(advice) = habits::word(text) {
-        return syntax::problem::habit(span, format_args!("{text}()"), advice);
+        );
+        return problem
+            .or_help(Some(help))
+            .with_fix(span, format!("here.{text}"));
     }
-    let help = did_you_mean(
-        text,
-        resolver
-            .program
-            .names
-            .functions
-            .all()
-            .chain(built_in_names(true)),
-    )
-    .or_else(|| {
-        let statement = closest(text, statement_words())?;
-        Some(format!(
-            "did you mean the statement `{statement}`? It needs no brackets"
-        ))
-    });
-    problem::unknown_function(span, text).or_help(help)
+    let own = resolver
+        .scope
+        .names()
+        .chain(resolver.program.names.variables.all());
+    let known = own.chain(built_in_names(false)).chain(["true", "false"]);
+    problem.suggest(span, closest(text, known))
 }
 
-pub(super) fn unknown_statement(
+pub(super) fn unknown_function(
     resolver: &Resolver,
     Name { text, span }: Name,
-    is_variable: bool,
+    arguments: &[ast::Expr],
+    call: Span,
 ) -> Problem {
-    let is_setting = WordClass::Setting.holds(text);
-    if !is_variable {
-        if let Some(usage) = usage(resolver, text)
-            && !is_setting
-        {
-            return problem::not_called(span, text, usage);
-        }
-        if let Some(advice) = habits::word(text) {
-            return syntax::problem::habit(span, text, advice);
-        }
+    let arguments = written(resolver, arguments);
+    if let Some(habit) = habits::word(text) {
+        let problem = syntax::problem::habit(span, format_args!("{text}()"), habit.advice);
+        return problem.with_fix(call, habit.mend(&arguments));
     }
-    let help = if is_variable || builtin(text).is_some() && text != "numbers" {
-        Some(format!(
-            "`{text}` is a value; to see it, write `print {text}`"
-        ))
-    } else if is_setting {
-        Some(format!(
-            "`{text}` is a setting: put it inside `world NAME {{ … }}`"
-        ))
-    } else if resolver.current.dialect.check(text).is_ok() {
-        Some(format!(
-            "a bare route starts with a digit or a capital letter; write `follow \"{text}\"`"
-        ))
-    } else {
-        let function = || closest(text, resolver.program.names.functions.all());
-        did_you_mean(text, statement_words())
-            .or_else(|| Some(format!("did you mean `{}()`?", function()?)))
-    };
-    problem::unknown_statement(span, text).or_help(help)
+    let problem = problem::unknown_function(span, text);
+    let own = resolver.program.names.functions.all();
+    match (
+        closest(text, own.chain(built_in_names(true))),
+        closest(text, statement_words()),
+    ) {
+        (None, Some(statement)) => {
+            let help = format!("did you mean the statement `{statement}`? It needs no brackets");
+            let mended = format!("{statement} {}", arguments.join(", "));
+            problem
+                .or_help(Some(help))
+                .with_fix(call, mended.trim_end().to_owned())
+        }
+        (function, _) => problem.suggest(span, function),
+    }
 }
 
-/// `owner` are the kinds of what stands before the dot.
-pub(super) fn unknown_field(Name { text, span }: Name, owner: Kinds) -> Problem {
-    let owner = if owner == Kinds::WALKER {
+/// `x.f(y)`, whose `arguments` are `x` and `y`.
+pub(super) fn method(
+    resolver: &Resolver,
+    Name { text, span }: Name,
+    arguments: &[ast::Expr],
+    call: Span,
+) -> Problem {
+    let mut arguments = written(resolver, arguments);
+    let (help, mended) = if let Some(usage) = usage(resolver, text) {
+        // Python calls `join` on the separator.
+        if text == "join"
+            && arguments
+                .first()
+                .is_some_and(|owner| owner.starts_with('"'))
+        {
+            arguments.reverse();
+        }
+        let call = format!("{text}({})", arguments.join(", "));
+        (format!("Walk has no methods: call `{usage}`"), Some(call))
+    } else if let Some(habit) = habits::word(text) {
+        (habit.advice.into(), habit.mend(&arguments))
+    } else if let (Some(_), [owner]) = (field(text), &arguments[..]) {
+        let help = format!("Walk has no methods, and a field needs no brackets: `x.{text}`");
+        (help, Some(format!("{owner}.{text}")))
+    } else {
+        let help = format!("Walk has no methods, and no function is called `{text}`");
+        (help, None)
+    };
+    syntax::problem::habit(span, format_args!(".{text}()"), help).with_fix(call, mended)
+}
+
+pub(super) fn unknown_statement(resolver: &Resolver, name: Name, is_variable: bool) -> Problem {
+    let Name { text, span } = name;
+    let is_setting = WordClass::Setting.holds(text);
+    if !is_variable {
+        if let Some(usage) = usage(resolver, text).filter(|_| !is_setting) {
+            return not_called(name, &usage);
+        }
+        if let Some(habit) = foreign_word(name) {
+            return habit;
+        }
+    }
+    let problem = problem::unknown_statement(span, text);
+    let (advice, mended) = if is_variable || builtin(text).is_some() && text != "numbers" {
+        (
+            format!("`{text}` is a value; to see it, write"),
+            format!("print {text}"),
+        )
+    } else if is_setting {
+        let help = format!("`{text}` is a setting: put it inside `world NAME {{ … }}`");
+        return problem.or_help(Some(help));
+    } else if resolver.current.dialect.check(text).is_ok() {
+        let advice = "a bare route starts with a digit or a capital letter; write";
+        (advice.into(), format!("follow \"{text}\""))
+    } else {
+        let call = || {
+            Some(format!(
+                "{}()",
+                closest(text, resolver.program.names.functions.all())?
+            ))
+        };
+        let meant = closest(text, statement_words())
+            .map(str::to_owned)
+            .or_else(call);
+        return problem.suggest(span, meant.as_deref());
+    };
+    problem
+        .or_help(Some(format!("{advice} `{mended}`")))
+        .with_fix(span, mended)
+}
+
+pub(super) fn unknown_field(
+    resolver: &Resolver,
+    Name { text, span }: Name,
+    owner: &Expr,
+) -> Problem {
+    let kind = if owner.kinds() == Kinds::WALKER {
         Kinds::WALKER
     } else {
         Kinds::CELL
     };
     let names: Vec<_> = FIELDS
         .iter()
-        .filter(|field| field.owners().contains(owner))
+        .filter(|field| field.owners().contains(kind))
         .map(|field| field.name)
         .collect();
-    let help = match text {
-        "len" | "length" | "size" => Some("write `len(xs)`".into()),
-        "column" => Some("did you mean `col`?".into()),
-        _ if owner == Kinds::WALKER => did_you_mean(text, names.iter().copied()),
-        _ => did_you_mean(text, FIELDS.iter().map(|field| field.name)),
+    let problem = problem::unknown_field(span, kind.describe(), text, names.join(", "));
+    let meant = match text {
+        "len" | "length" | "size" => {
+            let mended = format!("len({})", resolver.sources.slice(owner.span));
+            let problem = problem.or_help(Some("write `len(xs)`".into()));
+            return problem.with_fix(owner.span.to(span), mended);
+        }
+        "column" => Some("col"),
+        _ if kind == Kinds::WALKER => closest(text, names),
+        _ => closest(text, FIELDS.iter().map(|field| field.name)),
     };
-    problem::unknown_field(span, owner.describe(), text, names.join(", ")).or_help(help)
+    problem.suggest(span, meant)
+}
+
+/// The warning for `==` between values that share no kind.
+pub(super) fn never_equal(span: Span, left: &Expr, right: &Expr, sources: &Sources) -> Problem {
+    let problem = problem::never_equal(span, describe(left), describe(right));
+    let kinds = (left.kinds() | right.kinds()).own();
+    let cell = [left, right]
+        .into_iter()
+        .find(|side| side.kinds() == Kinds::CELL);
+    match cell {
+        Some(cell) if kinds == Kinds::CELL | Kinds::TEXT => {
+            let label = format!("{}.label", sources.slice(cell.span));
+            let help = format!(
+                "a cell is a place; its text on the map is `{}`",
+                mention(&label)
+            );
+            problem.or_help(Some(help)).with_fix(cell.span, label)
+        }
+        Some(_) => problem.or_help(Some(
+            "compare a field of the cell, such as `.label` or `.mark`".into(),
+        )),
+        None if kinds == Kinds::NUMBER | Kinds::TEXT => problem.or_help(Some(
+            "labels and words are text: compare with \"1\", not 1, or use `int(t)`".into(),
+        )),
+        None => problem,
+    }
 }

@@ -1,12 +1,16 @@
 //! The top-level names of a unit, which are declared ahead so that code above them can use them.
 
 use super::Resolver;
-use crate::check::{BodyId, FunctionId, Storage, VariableId, WorldId, problem};
+use super::scope::BodyKind;
+use crate::check::builtins::built_in_value;
+use crate::check::index::Occurrence;
+use crate::check::{BodyId, FunctionId, Storage, VariableId, WorldId};
 use crate::report::source::Span;
 use crate::syntax::ast;
 use crate::value::{Kinds, Value};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, VecDeque};
+use std::mem::take;
 
 /// The top-level names of this unit.
 #[derive(Default)]
@@ -115,38 +119,40 @@ impl Resolver<'_> {
         id
     }
 
-    pub(super) fn look_up(&mut self, name: &str) -> Lookup {
+    /// The variable that `name` means here, which counts as a use of it.
+    pub(super) fn look_up(&mut self, name: ast::Name) -> Lookup {
+        let ast::Name { text, span } = name;
         if self.in_built_in {
             return Lookup::Missing;
         }
-        if let Some(local) = self.scope.look_up(name, self.program) {
+        self.record_scope(span);
+        if let Some(local) = self.scope.look_up(text, self.program) {
+            self.record_variable(span, local, Occurrence::Use);
             return Lookup::Found(local);
         }
-        let Some(variable) = self.program.names.variables.get(name) else {
+        let Some(variable) = self.program.names.variables.get(text) else {
             return Lookup::Missing;
         };
-        self.top_level.unused_variables.remove(name);
-        self.top_level
-            .pending
-            .get(name)
-            .map_or(Lookup::Found(variable), |&span| {
-                Lookup::Below(variable, span)
-            })
+        self.top_level.unused_variables.remove(text);
+        let declared_below = self.top_level.pending.get(text).copied();
+        let is_still_built_in = declared_below.is_some()
+            && self.scope.context == BodyKind::Script
+            && built_in_value(text).is_some();
+        if !is_still_built_in {
+            self.record_variable(span, variable, Occurrence::Use);
+        }
+        declared_below.map_or(Lookup::Found(variable), |span| {
+            Lookup::Below(variable, span)
+        })
     }
 
-    pub(super) fn warn_of_unused(&mut self) {
-        let TopLevel {
-            unused_variables,
-            unused_functions,
-            ..
-        } = &self.top_level;
-        let mut unused: Vec<_> = unused_variables.iter().chain(unused_functions).collect();
-        unused.sort_by_key(|(_, span)| **span);
-        for (name, &span) in unused
-            .into_iter()
-            .filter(|(name, _)| !name.starts_with('_'))
-        {
-            self.traits.warnings.report(|| problem::unused(span, name));
+    pub(super) fn warn_of_unused_globals(&mut self) {
+        let variables = take(&mut self.top_level.unused_variables);
+        let functions = take(&mut self.top_level.unused_functions);
+        let mut unused: Vec<_> = variables.into_iter().chain(functions).collect();
+        unused.sort_by_key(|(_, span)| *span);
+        for (name, span) in unused {
+            self.warn_of_unused(span, &name);
         }
     }
 }

@@ -3,9 +3,10 @@
 use super::Resolver;
 use super::scope::{BodyKind, Enclosure};
 use crate::check::definition::{Definition, Item, Values, contradictions};
+use crate::check::index::{Occurrence, Symbol};
 use crate::check::tree::{Expr, ExprKind, Statement, StatementKind};
 use crate::check::{BUILT_IN_WORLDS, VariableId, WorldId, problem};
-use crate::report::diagnostic::did_you_mean;
+use crate::report::diagnostic::closest;
 use crate::report::source::{Source, Span};
 use crate::syntax::ast::{self, Name, SettingKind};
 use crate::syntax::parse_script;
@@ -43,6 +44,13 @@ impl Resolver<'_> {
             .push_back(id);
     }
 
+    fn use_world(&mut self, name: Name) -> Option<(WorldId, Option<VariableId>)> {
+        self.record_scope(name.span);
+        let found = self.find_world(name)?;
+        self.record(name.span, Symbol::World(found.0), Occurrence::Use);
+        Some(found)
+    }
+
     /// That of a block round here, with the variable that holds what it captured; else the latest
     /// definition above, else the built-in one, else the next one below.
     fn find_world(&mut self, name: Name) -> Option<(WorldId, Option<VariableId>)> {
@@ -69,9 +77,12 @@ impl Resolver<'_> {
                     .worlds
                     .iter()
                     .any(|world| *world.name == *name.text);
-                let help = is_in_a_block.then(|| BLOCK_HAS_ENDED.into());
-                problem::unknown_world(name.span, name.text, worlds.join(", "))
-                    .or_help(help.or_else(|| did_you_mean(name.text, worlds)))
+                let problem = problem::unknown_world(name.span, name.text, worlds.join(", "));
+                if is_in_a_block {
+                    problem.or_help(Some(BLOCK_HAS_ENDED.into()))
+                } else {
+                    problem.suggest(name.span, closest(name.text, worlds))
+                }
             });
         }
         Some((world?, None))
@@ -100,7 +111,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn select_world(&mut self, name: Name, span: Span) -> StatementKind {
-        let Some((world, captured)) = self.find_world(name) else {
+        let Some((world, captured)) = self.use_world(name) else {
             self.routes.lost = true;
             return StatementKind::Invalid;
         };
@@ -146,6 +157,7 @@ impl Resolver<'_> {
         } else {
             self.new_world()
         };
+        self.record(name.span, Symbol::World(id), Occurrence::Definition);
         let captured = self.definition(id, name, settings);
         self.traits.worlds.push(id);
         if is_top_level {
@@ -202,7 +214,7 @@ impl Resolver<'_> {
     }
 
     fn like(&mut self, definition: &mut Definition, parent: Name, span: Span) {
-        let found = self.find_world(parent);
+        let found = self.use_world(parent);
         definition.broken |= found.is_none();
         definition.parent_captured = found.and_then(|(_, captured)| captured);
         if let Some((_, first)) = replace(

@@ -6,7 +6,7 @@ use crate::cli::catalogue::summary;
 use crate::cli::decode::Stream;
 use crate::cli::{files, problem};
 use crate::eval::Host;
-use crate::report::diagnostic::did_you_mean;
+use crate::report::diagnostic::closest;
 use crate::report::source::{FileId, Source, Span, shorten, visible_line};
 use std::fs::File;
 use std::io::{ErrorKind, Write};
@@ -107,8 +107,10 @@ impl Repl<'_, '_> {
             .find(|command| command.name == name)
             .or(only.filter(|_| name.len() == 2))
         else {
-            let help = did_you_mean(name, COMMANDS.iter().map(|command| command.name));
-            return Err(problem::unknown_repl_command(at, name).or_help(help).into());
+            let meant = closest(name, COMMANDS.iter().map(|command| command.name));
+            return Err(problem::unknown_repl_command(at, name)
+                .suggest(at, meant)
+                .into());
         };
         let text = argument.trim_start();
         if text.is_empty() && command.takes_file()
@@ -133,7 +135,7 @@ fn explain(repl: &mut Repl, Argument { text, span }: Argument) -> Done {
         help::topic(text)
     };
     let page = page.ok_or_else(|| {
-        problem::unknown_topic(span, text).or_help(did_you_mean(text, help::words()))
+        problem::unknown_topic(span, text).suggest(span, closest(text, help::words()))
     })?;
     Ok(repl.app.console.print(&page)?)
 }

@@ -8,7 +8,7 @@ use crate::check::fields::FIELDS;
 use crate::cli::problem;
 use crate::report::diagnostic::Fallible;
 use crate::syntax::keyword::Keyword;
-use crate::syntax::token::{Token, is_word_character, tokens};
+use crate::syntax::token::{TokenKind, is_word_character};
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
@@ -156,14 +156,14 @@ impl Completer for Assistant {
     }
 }
 
-fn colour(token: Token, piece: &str) -> Option<&'static str> {
+fn colour(token: TokenKind, piece: &str) -> Option<&'static str> {
     match token {
-        Token::Comment => Some("2"),
-        Token::Text => Some("32"),
-        Token::Number => Some("33"),
-        Token::Keyword => Some("1;35"),
-        Token::Name => builtin(piece).map(|_| "36"),
-        Token::Opener | Token::Closer | Token::Other => None,
+        TokenKind::Comment => Some("2"),
+        TokenKind::Text | TokenKind::Escape | TokenKind::LongText => Some("32"),
+        TokenKind::Number | TokenKind::Route => Some("33"),
+        TokenKind::Keyword => Some("1;35"),
+        TokenKind::Name => builtin(piece).map(|_| "36"),
+        _ => None,
     }
 }
 
@@ -174,18 +174,31 @@ impl Highlighter for Assistant {
         } else {
             ""
         };
-        let code =
-            tokens(&line[command.len()..]).map(|(token, piece)| (colour(token, piece), piece));
-        let mut painted = String::new();
-        for (colour, piece) in [((!command.is_empty()).then_some("1;34"), command)]
-            .into_iter()
-            .chain(code)
+        let code = &line[command.len()..];
+        let mut painted = if command.is_empty() {
+            String::new()
+        } else {
+            format!("\x1b[1;34m{command}\x1b[0m")
+        };
+        let mut done = 0;
+        for token in crate::syntax::parse_with_notes(code, Default::default(), None)
+            .1
+            .tokens
         {
-            match colour {
-                Some(colour) => painted.extend(["\x1b[", colour, "m", piece, "\x1b[0m"]),
-                None => painted.push_str(piece),
+            let bytes = token.span.bytes();
+            if let Some(colour) = colour(token.kind, &code[bytes.clone()]) {
+                painted.extend([
+                    &code[done..bytes.start],
+                    "\x1b[",
+                    colour,
+                    "m",
+                    &code[bytes.clone()],
+                    "\x1b[0m",
+                ]);
+                done = bytes.end;
             }
         }
+        painted.push_str(&code[done..]);
         painted.into()
     }
 

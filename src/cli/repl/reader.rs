@@ -11,7 +11,7 @@ use crate::report::text::describe_bytes;
 use crate::session::{self, Session};
 use crate::syntax::is_unfinished;
 use crate::syntax::keyword::Keyword;
-use crate::syntax::token::{Token, first_word, tokens};
+use crate::syntax::token::{FENCE, TokenKind, first_word, skim_all};
 use std::collections::VecDeque;
 use std::io::IsTerminal;
 
@@ -67,13 +67,17 @@ fn is_blank(line: &str) -> bool {
 impl Draft {
     fn add(&mut self, line: &str) {
         self.text.extend([line, "\n"]);
-        if self.in_long_text && !line.contains("\"\"\"") {
+        if self.in_long_text && !line.contains(FENCE) {
             return;
         }
-        for (token, piece) in tokens(&self.text[self.scanned..]) {
-            self.in_long_text = token == Token::Text && piece.ends_with('\n');
-            self.depth += isize::from(token == Token::Opener) - isize::from(token == Token::Closer);
-            self.scanned += if self.in_long_text { 0 } else { piece.len() };
+        let start = std::mem::replace(&mut self.scanned, self.text.len());
+        for (offset, kind, piece) in skim_all(&self.text[start..]) {
+            self.depth +=
+                isize::from(kind == TokenKind::Opener) - isize::from(kind == TokenKind::Closer);
+            self.in_long_text = kind == TokenKind::LongText && piece.ends_with('\n');
+            if self.in_long_text {
+                self.scanned = start + offset;
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::check::definition::Setting;
 use crate::eval::builtins::cells::labels_in;
 use crate::eval::problem;
 use crate::eval::runtime::Runtime;
-use crate::report::diagnostic::{Fallible, did_you_mean};
+use crate::report::diagnostic::{Fallible, closest};
 use crate::report::source::Span;
 use crate::report::text::quote;
 use crate::value::Text;
@@ -93,9 +93,8 @@ pub(super) fn graph(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Graph
             }
             let Some(bearers) = labels.find(name.as_str()) else {
                 let known = labels.all().map(|(label, _)| labels.text(label));
-                let help = did_you_mean(name.as_str(), known);
                 return Err(problem::unknown_node(node.at(), quote(name.as_str()))
-                    .or_help(help)
+                    .suggest(name.span(), closest(name.as_str(), known))
                     .caused_by(name.span()));
             };
             neighbours.push(bearers.first);

@@ -3,7 +3,7 @@
 use crate::check::{self, compass_point};
 use crate::eval::problem;
 use crate::eval::runtime::Runtime;
-use crate::report::diagnostic::{Fallible, Problem, count, did_you_mean};
+use crate::report::diagnostic::{Fallible, Problem, closest, count};
 use crate::report::source::Span;
 use crate::report::text::{graphemes, quote};
 use crate::value::{self, Cell, Context, Kinds, Text, Value};
@@ -62,8 +62,8 @@ pub(crate) fn labelled(runtime: &mut Runtime, label: &Text, at: Span) -> Fallibl
         None => {
             let labels = runtime.state.ground.labels();
             let known = labels.all().map(|(label, _)| labels.text(label));
-            let help = did_you_mean(label.as_str(), known.take(10_000));
-            problem::unknown_label(at, quote(label.as_str())).or_help(help)
+            let meant = closest(label.as_str(), known.take(10_000));
+            problem::unknown_label(at, quote(label.as_str())).suggest(label.span(), meant)
         }
     };
     Err(problem.caused_by(label.span()))
@@ -162,15 +162,15 @@ pub(crate) fn direction(
     let names: Vec<_> = (0..sides)
         .filter_map(|side| ground.terrain().heading(cell, Side(side)))
         .collect();
-    let help = match point {
+    let meant = match point {
         Some(_) => None,
-        None => did_you_mean(name.as_str(), names.iter().copied()),
+        None => closest(name.as_str(), names.iter().copied()),
     };
     let listed: String = names.iter().map(|name| format!("{name}, ")).collect();
     let or = if names.is_empty() { "" } else { "or " };
     let choices = format!("{listed}{or}a side from 0 to {}", sides - 1);
     let problem = check::problem::unknown_direction(at, quote(name.as_str()), choices);
-    Err(problem.or_help(help).caused_by(name.span()))
+    Err(problem.suggest(name.span(), meant).caused_by(name.span()))
 }
 
 /// A walker that starts on `cell`.

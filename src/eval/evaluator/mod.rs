@@ -19,6 +19,7 @@ use crate::eval::runtime::{Host, Options, Runtime, Selection};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{Sources, Span};
 use crate::route::Dialect;
+use crate::syntax::on_deep_stack;
 use crate::value::{Context, Epoch, Value};
 use crate::walker::{Ground, Scene};
 use crate::world::{Board, Foreign, Graph, Labels, SideOf, Terrain, World};
@@ -27,8 +28,6 @@ use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// The native stack that parsing, checking and compiling the deepest nesting need.
-const COMPILING_STACK: usize = 4 << 20;
 /// The work that `walk check` gives to building one world.
 const TRIAL_WORK: u64 = 2_000_000;
 
@@ -116,7 +115,7 @@ impl Evaluator {
         overrides: &mut [Override],
         resolve: impl FnOnce(Resolver) -> Result<(Unit, T), Diagnostics>,
     ) -> Result<(Compiled, T), Diagnostics> {
-        stacker::maybe_grow(COMPILING_STACK, 2 * COMPILING_STACK, || {
+        on_deep_stack(|| {
             let selection = &self.runtime.state.selection;
             let current = Current {
                 name: &selection.name,

@@ -1,0 +1,88 @@
+//! What the parser notes beside the tree, for the tools that show or change a script: each token as
+//! it was understood, and what could have stood at the caret. A run asks for neither.
+
+use super::keyword::Keyword;
+use super::parser::Parser;
+use super::token::{Token, TokenKind, skim_all};
+use crate::report::source::{FileId, Span};
+
+/// What the grammar allows at a place.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    Keyword(Keyword),
+    Statement,
+    Setting,
+    Value,
+    Variable,
+    Field,
+    World,
+    /// A name that the author makes up.
+    NewName,
+}
+
+#[derive(Default)]
+pub(crate) struct Notes {
+    /// In order. Only white space lies between them.
+    pub tokens: Vec<Token>,
+    /// Where the word starts that is being typed.
+    caret: Option<usize>,
+    pub wanted: Vec<Wanted>,
+}
+
+impl Notes {
+    pub(super) fn new(caret: Option<usize>) -> Notes {
+        Notes {
+            caret,
+            ..Notes::default()
+        }
+    }
+
+    /// Adds the tokens of `text` that the parser passed over.
+    pub(super) fn fill_gaps(&mut self, text: &str, file: FileId) {
+        let mut parsed = std::mem::take(&mut self.tokens).into_iter();
+        let mut start = 0;
+        loop {
+            let next = parsed.next();
+            let end = next.map_or(text.len(), |token| token.span.bytes().start);
+            for (offset, kind, piece) in skim_all(&text[start..end]) {
+                let span = Span::new(file, start + offset..start + offset + piece.len());
+                self.tokens.push(Token { kind, span });
+            }
+            let Some(token) = next else { return };
+            self.tokens.push(token);
+            start = token.span.bytes().end;
+        }
+    }
+}
+
+impl<'s> Parser<'s> {
+    /// Where the parser goes back and reads something anew, the last reading holds.
+    pub fn note(&self, kind: TokenKind, span: Span) {
+        let Some(notes) = self.notes.as_ref().filter(|_| span.start < span.end) else {
+            return;
+        };
+        let tokens = &mut notes.borrow_mut().tokens;
+        while tokens.pop_if(|last| last.span.end > span.start).is_some() {}
+        tokens.push(Token { kind, span });
+    }
+
+    /// Notes as much of `span` as lies after the last token.
+    pub fn note_rest(&self, kind: TokenKind, span: Span) {
+        let last = |notes: &Notes| notes.tokens.last().map_or(0, |last| last.span.end);
+        let noted = self.notes.as_ref().map_or(0, |notes| last(&notes.borrow()));
+        let start = span.start.max(noted);
+        self.note(kind, Span { start, ..span });
+    }
+
+    /// Says what is about to be looked for at `input`.
+    pub fn want(&self, input: &'s str, wanted: Wanted) {
+        let Some(notes) = &self.notes else { return };
+        let mut notes = notes.borrow_mut();
+        if notes
+            .caret
+            .is_some_and(|caret| caret == self.offset(self.skip(input)))
+        {
+            notes.wanted.push(wanted);
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! The errors for what is written as in another language, each with the change that mends it.
+
+use super::ast::Expr;
+use super::keyword::Keyword;
+use super::parser::{Miss, Parsed, Parser, mistake};
+use super::token::{at_end_of_statement, closing_quote, first_word, quoted_length, skip_blanks};
+use super::{habits, problem};
+use crate::report::diagnostic::Problem;
+use crate::report::source::Span;
+use nom::multi::separated_list1;
+use nom::{Err, Parser as _};
+
+const QUOTES: &str = "texts take plain quotes, the straight double ones: \"like this\"";
+pub(super) const PATTERN: &str = "to take a list apart, put the names in brackets: `[a, b]`";
+pub(super) const GROUP: &str =
+    "brackets group one value; `print a, b` needs none, and a list is written `[a, b]`";
+
+/// Adds a fix to the mistake that `parsed` is.
+pub(super) fn fixed<T>(
+    parsed: Parsed<'_, T>,
+    span: Span,
+    text: impl Into<Option<String>>,
+) -> Parsed<'_, T> {
+    match parsed {
+        Err(Err::Failure(Miss::Mistake { problem, rest })) => {
+            mistake(rest, problem.with_fix(span, text))
+        }
+        other => other,
+    }
+}
+
+impl<'s> Parser<'s> {
+    /// The error for the foreign quote, sign or word that `input` starts with.
+    pub fn habit(&self, input: &'s str) -> Option<Problem> {
+        self.foreign_quote(input)
+            .or_else(|| self.foreign_sign(input))
+            .or_else(|| {
+                let word = first_word(input);
+                let (span, habit) = (self.head(input, word.len()), habits::word(word)?);
+                Some(problem::habit(span, word, habit.advice).with_fix(span, habit.mend(&[])))
+            })
+    }
+
+    fn foreign_quote(&self, input: &'s str) -> Option<Problem> {
+        let opener = input.chars().next()?;
+        let closer = closing_quote(opener)?;
+        let quoted = &input[..quoted_length(input)];
+        let plain = quoted[opener.len_utf8()..]
+            .strip_suffix(closer)
+            .map(|inside| {
+                let escaped = inside.replace("\\'", "'").replace('"', "\\\"");
+                format!("\"{}\"", escaped.replace('{', "\\{"))
+            });
+        let problem = problem::habit(self.head(input, opener.len_utf8()), opener, QUOTES);
+        Some(problem.with_fix(self.head(input, quoted.len()), plain))
+    }
+
+    fn foreign_sign(&self, input: &'s str) -> Option<Problem> {
+        let (sign, habit) = habits::sign(input)?;
+        let span = self.head(input, sign.len());
+        let before = &self.text[..self.offset(input)];
+        let line_so_far = before.trim_end_matches([' ', '\t']);
+        let begins_line = line_so_far.is_empty() || line_so_far.ends_with('\n');
+        let mut problem = problem::habit(span, sign, habit.advice);
+        // Nothing is divided at the start of a line.
+        for mut mend in habit
+            .mends
+            .iter()
+            .copied()
+            .filter(|&mend| !begins_line || mend != "/")
+        {
+            if before.ends_with([' ', '\n', '(', '[']) {
+                mend = mend.trim_start();
+            }
+            if input[sign.len()..].starts_with([' ', '\n']) {
+                mend = mend.trim_end();
+            }
+            problem = problem.with_fix(span, mend.to_owned());
+        }
+        Some(problem)
+    }
+
+    /// `x := 1` and `x /= 2`, or else any foreign sign after the `target` of a statement.
+    pub fn foreign_assignment<T>(&self, target: Span, input: &'s str, help: &str) -> Parsed<'s, T> {
+        let error = self.expected(input, "`=`", help);
+        let name = &self.text[target.bytes()];
+        match skip_blanks(input).split_at_checked(2) {
+            Some((":=", rest)) => fixed(
+                error,
+                target.to(self.head(rest, 0)),
+                format!("let {name} ="),
+            ),
+            Some((sign @ ("/=" | "%="), rest)) if let Ok((_, value)) = self.expression(rest) => {
+                let (operator, written) = (&sign[..1], &self.text[value.span.bytes()]);
+                let mended = if written.chars().all(char::is_alphanumeric) {
+                    format!("{name} = {name} {operator} {written}")
+                } else {
+                    format!("{name} = {name} {operator} ({written})")
+                };
+                fixed(error, target.to(value.span), mended)
+            }
+            _ => error,
+        }
+    }
+
+    /// The error for `a, b = b, a`, if that is what `input` starts with.
+    pub fn bare_list_assignment(&self, input: &'s str) -> Option<(&'s str, Problem)> {
+        let listed = |input, item: fn(&Self, &'s str) -> Parsed<'s, Expr<'s>>| {
+            let mut items = separated_list1(self.symbol(","), |input| item(self, input));
+            let (rest, items) = items.parse(input).ok()?;
+            let written = &self.text[items.first()?.span.to(items.last()?.span).bytes()];
+            let is_list = items.len() > 1;
+            Some((
+                rest,
+                if is_list {
+                    format!("[{written}]")
+                } else {
+                    written.to_owned()
+                },
+            ))
+        };
+        let (after_targets, targets) = listed(input, Self::postfix)?;
+        let (rest, _) = self.symbol("=")(after_targets).ok()?;
+        let (rest, values) = listed(rest, Self::expression)?;
+        let mended = format!("{targets} = {values}");
+        let problem = problem::bare_list(self.span(input, after_targets), &mended);
+        Some((rest, problem.with_fix(self.span(input, rest), mended)))
+    }
+
+    /// `let a, b` and `for a, b`, where a comma stands at `input` after the pattern at `start`.
+    pub fn bare_pattern<T>(&self, start: &'s str, input: &'s str, what: &str) -> Parsed<'s, T> {
+        let (start, error) = (self.skip(start), self.expected(input, what, PATTERN));
+        match separated_list1(self.symbol(","), |input| self.word(input)).parse(start) {
+            Ok((rest, _)) => {
+                let names = self.span(start, rest);
+                fixed(error, names, format!("[{}]", &self.text[names.bytes()]))
+            }
+            Err(_) => error,
+        }
+    }
+
+    /// `(a, b)`, which opens at `start` and has its first comma at `input`.
+    pub fn tuple<T>(&self, start: &'s str, input: &'s str) -> Parsed<'s, T> {
+        let error = self.expected(input, "`)`", GROUP);
+        let others = |input| self.separated(input, |item| self.expression(item));
+        let Ok((rest, _)) = (self.symbol(","), others, self.symbol(")")).parse(input) else {
+            return error;
+        };
+        let span = self.span(start, rest);
+        let items = &start[1..span.bytes().len() - 1];
+        let before = &self.text[..self.offset(start)];
+        let is_printed = before.trim_end().ends_with(Keyword::Print.text());
+        if is_printed && at_end_of_statement(rest) {
+            let space = if before.ends_with(' ') { "" } else { " " };
+            fixed(error, span, format!("{space}{}", items.trim()))
+        } else {
+            fixed(error, span, format!("[{items}]"))
+        }
+    }
+
+    /// A block as Python writes it, whose colon is at `input`: the rest of the line, or else the
+    /// lines that are indented more.
+    pub fn colon_block<T>(&self, input: &'s str, help: &str) -> Parsed<'s, T> {
+        let error = self.expected(input, "`{`", help);
+        let after = &skip_blanks(input)[1..];
+        let margin = self.indentation(input);
+        let mut lines = after.split('\n');
+        let first = lines.next().unwrap_or_default();
+        let mut length = first.len();
+        let mended = if skip_blanks(first).is_empty() {
+            let is_inside =
+                |line: &&str| line.is_empty() || line.len() - line.trim_start().len() > margin;
+            length += lines
+                .take_while(is_inside)
+                .map(|line| line.len() + 1)
+                .sum::<usize>();
+            length = after[..length].trim_end().len();
+            format!(" {{{}\n{:margin$}}}", &after[..length], "")
+        } else if first.contains('#') {
+            format!(" {{{first}\n{:margin$}}}", "")
+        } else {
+            format!(" {{ {} }}", first.trim())
+        };
+        fixed(error, self.span(input, &after[length..]), mended)
+    }
+}
