@@ -15,11 +15,14 @@
 // Much of the core is there for the command line alone.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod assist;
 mod check;
 #[cfg(feature = "cli")]
 mod cli;
 mod draw;
 mod eval;
+mod format;
+mod lsp;
 mod report;
 mod route;
 mod session;

@@ -52,6 +52,13 @@ impl Property {
 }
 
 impl Field {
+    pub fn is_assignable(&self) -> bool {
+        matches!(
+            self.of_cell,
+            Some(Property::Mark | Property::Wall | Property::Label)
+        )
+    }
+
     /// What may have it.
     pub fn owners(&self) -> Kinds {
         let mut owners = Kinds::empty();

@@ -86,6 +86,21 @@ pub(super) enum Task {
         #[arg(required = true, value_hint = ValueHint::FilePath)]
         files: Vec<PathBuf>,
     },
+    /// Rewrite scripts in the one style, changing white space only
+    Fmt {
+        /// Change nothing, but name the files that would change, and then exit 1
+        #[arg(long)]
+        check: bool,
+        /// Scripts, or `-` to format standard input to standard output
+        #[arg(required = true, value_hint = ValueHint::FilePath)]
+        files: Vec<PathBuf>,
+    },
+    /// Be the language server of an editor, on the standard streams
+    Lsp {
+        /// Changes nothing; some editors always say it
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Explore a command at a time
     Repl,
     /// List the built-in worlds, or print one

@@ -3,6 +3,7 @@
 use super::console::Console;
 use super::problem;
 use super::status::{Outcome, Status, wrong_call};
+use crate::assist::help::summary;
 use crate::check::{BUILT_IN_WORLDS, unknown_built_in};
 use crate::report::diagnostic::{Problem, closest};
 use serde_json::json;
@@ -20,14 +21,6 @@ pub(super) const EXAMPLES: &[NamedScript] = examples!(
     "pentagon" "presents" "rails" "reindeer" "ring-of-five" "ring-of-three" "robot" "snake"
     "switches" "taxicab" "turtle-road" "virus" "warped" "wires" "y-junction"
 );
-
-pub(super) fn summary(script: &str) -> &str {
-    script
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .trim_start_matches(['#', ' '])
-}
 
 pub(super) fn worlds(console: &Console, name: Option<&str>) -> Outcome {
     present(console, &BUILT_IN_WORLDS, name, unknown_built_in)

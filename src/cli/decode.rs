@@ -5,12 +5,13 @@ use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::{FileId, Source, Sources, Span, tidy};
 use crate::report::text::describe_bytes;
 use crate::session;
-use encoding_rs::{Decoder, DecoderResult, UTF_8};
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 const CHUNK: usize = 1 << 16;
+const LONGEST_MARK: usize = 3;
 /// Stands for what could not be decoded, so that the line that holds it is reported.
 const INVALID: u8 = 0xff;
 
@@ -21,6 +22,8 @@ pub(super) struct Stream {
     reader: Box<dyn Read>,
     decoder: Decoder,
     raw: Vec<u8>,
+    /// The first bytes as they were saved, which may be a byte-order mark.
+    head: Vec<u8>,
     has_ended: bool,
 }
 
@@ -32,6 +35,7 @@ impl Stream {
             reader: Box::new(reader),
             decoder: UTF_8.new_decoder(),
             raw: vec![0; CHUNK],
+            head: Vec::new(),
             has_ended: false,
         }
     }
@@ -67,6 +71,11 @@ impl Stream {
             read => read.map_err(|error| problem::of_reading(&self.name, &error))?,
         };
         self.has_ended = length == 0;
+        self.head.extend(
+            self.raw[..length]
+                .iter()
+                .take(LONGEST_MARK - self.head.len()),
+        );
         let (mut taken, mut decoded) = (0, [0; 4096]);
         loop {
             let (result, read, written) = self.decoder.decode_to_utf8_without_replacement(
@@ -99,6 +108,10 @@ impl Stream {
 
     /// All of the stream, tidied, unless it is more than `most` bytes.
     pub fn read_all(&mut self, most: usize, sources: &mut Sources) -> Fallible<String> {
+        self.read_as_saved(most, sources).map(tidy)
+    }
+
+    pub fn read_as_saved(&mut self, most: usize, sources: &mut Sources) -> Fallible<&str> {
         while self.bytes.len() <= most && self.fill()? {}
         if self.bytes.len() > most {
             return Err(session::problem::too_large(
@@ -108,9 +121,21 @@ impl Stream {
             ));
         }
         let keep = |text: &str| sources.add(Source::line(&self.name, 1, text));
-        as_text(&self.bytes)
-            .map(tidy)
-            .map_err(|at| flaw(&self.bytes, at, &self.name, keep))
+        as_text(&self.bytes).map_err(|at| flaw(&self.bytes, at, &self.name, keep))
+    }
+
+    /// `text` in the encoding of this stream, with its byte-order mark if it has one.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        let (encoding, mark) = Encoding::for_bom(&self.head).unwrap_or((UTF_8, 0));
+        let mut bytes = self.head[..mark].to_vec();
+        if encoding == UTF_16LE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+        } else if encoding == UTF_16BE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+        } else {
+            bytes.extend(text.as_bytes());
+        }
+        bytes
     }
 }
 

@@ -5,7 +5,7 @@ use super::arguments::{Arguments, Task};
 use super::console::{Console, Stdin};
 use super::decode::Stream;
 use super::status::{Halt, Outcome, Status, wrong_call};
-use super::{catalogue, files, json, problem, repl};
+use super::{catalogue, files, json, lsp, problem, repl};
 use crate::check::{Effects, Purpose, Traits};
 use crate::eval::Host;
 use crate::report::diagnostic::{Fallible, closest};
@@ -64,6 +64,8 @@ impl App<'_> {
         match (&arguments.command, &arguments.code, &arguments.file) {
             (Some(Task::Run { file }), ..) => self.script(Stream::open(file).map_err(wrong_call)?),
             (Some(Task::Check { files }), ..) => self.check(files),
+            (Some(Task::Fmt { check, files }), ..) => self.format_files(files, *check),
+            (Some(Task::Lsp { .. }), ..) => lsp::serve(),
             (Some(Task::Repl), ..) => repl::run(self, None),
             (Some(Task::Worlds { name }), ..) => catalogue::worlds(&self.console, name.as_deref()),
             (Some(Task::Examples { name }), ..) => {

@@ -5,9 +5,9 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
+pub(super) fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     if !path.is_file() {
-        return std::fs::write(path, text);
+        return std::fs::write(path, content);
     }
     let target = path.canonicalize()?;
     // Renaming would replace even a file that may not be written.
@@ -17,7 +17,7 @@ pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
         .metadata()?
         .permissions();
     let mut file = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
-    file.write_all(text.as_bytes())?;
+    file.write_all(content)?;
     file.as_file().set_permissions(permissions)?;
     file.persist(&target)?;
     Ok(())

@@ -106,7 +106,7 @@ impl App<'_> {
         if path == Path::new("-") {
             return self.console.write(Channel::Answers, picture.trim_end());
         }
-        files::replace(path, &picture)
+        files::replace(path, picture.as_bytes())
             .map_err(|error| problem::of_writing(&path.to_string_lossy(), &error))
     }
 }

@@ -94,13 +94,17 @@ fn labels(Diagnostic { labels, chain, .. }: &Diagnostic) -> Vec<Caption> {
             .iter()
             .all(|label| label.span.file != frame.span.file)
         {
-            labels.push(Caption {
-                span: frame.span,
-                text: format!("{} is run from here", visible_line(&frame.title)),
-            });
+            labels.push(caption_of_call(frame));
         }
     }
     labels
+}
+
+pub(crate) fn caption_of_call(frame: &CallSite) -> Caption {
+    Caption {
+        span: frame.span,
+        text: format!("{} is run from here", visible_line(&frame.title)),
+    }
 }
 
 fn chain(Diagnostic { chain, .. }: &Diagnostic, sources: &Sources) -> String {

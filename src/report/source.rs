@@ -9,6 +9,8 @@ pub(crate) const MOST_SCRIPT: usize = 16 << 20;
 pub(crate) const MOST_LINE: usize = 64 << 20;
 pub(crate) const MOST_INPUT: usize = 256 << 20;
 
+pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FileId(u32);
 
@@ -178,7 +180,7 @@ impl Sources {
 /// Drops what editors add to a line: white space at its end, and a byte-order mark at its start,
 /// which is also where joining files leaves one.
 pub(crate) fn tidy_line(line: &str) -> &str {
-    line.trim_start_matches('\u{feff}').trim_end()
+    line.trim_start_matches(BYTE_ORDER_MARK).trim_end()
 }
 
 /// Tidies each line, and drops carriage returns and final newlines. What is left keeps its line and
@@ -191,6 +193,15 @@ pub(crate) fn tidy(text: &str) -> String {
     }
     tidied.truncate(tidied.trim_end().len());
     tidied
+}
+
+/// The sort of line break that ends the first line of `saved`.
+pub(crate) fn line_break(saved: &str) -> &'static str {
+    match saved.find(['\r', '\n']).map(|at| &saved[at..]) {
+        Some(rest) if rest.starts_with("\r\n") => "\r\n",
+        Some(rest) if rest.starts_with('\r') => "\r",
+        _ => "\n",
+    }
 }
 
 /// Replaces what a terminal would obey with one character that it shows.

@@ -20,6 +20,13 @@ pub(crate) struct Script<'s> {
     pub unfinished: bool,
 }
 
+impl Script<'_> {
+    /// Whether nothing was skipped, as a mistake or as an unknown statement.
+    pub fn is_understood(&self) -> bool {
+        self.errors.is_empty() && self.mentioned.is_empty()
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Name<'s> {
     pub text: &'s str,

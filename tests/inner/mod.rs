@@ -1,5 +1,7 @@
 //! Seeded property tests. They are compiled into the library, to reach the parser and the options.
 
+mod assist;
+mod format;
 mod geometry;
 mod grammar;
 mod in_place;
@@ -8,3 +10,4 @@ mod quick_ops;
 mod search;
 mod short_cuts;
 mod support;
+mod textmate;

@@ -4,20 +4,14 @@ use super::grammar;
 use super::support::dice::{Dice, for_all};
 use super::support::run::Run;
 use super::support::scripts;
+use super::support::texts::{EXAMPLES, SCRAPS, mutated};
 use crate::check::Purpose;
 use crate::draw::{self, Screen};
 use crate::eval::Options;
 use crate::report::diagnostic::Diagnostics;
 use crate::report::render;
 use crate::walker::Replay;
-use std::sync::LazyLock;
 
-#[rustfmt::skip]
-const SCRAPS: &[&str] = &[
-    "{", "}", "(", ")", "[", "]", "\"", "\"\"\"", "\\", "\n", ";", ",", ".", "..", "#", "=", "-", " ", "\t", "\r", "'", "“", ":",
-    "//", "/*", "0", "5R", "９", "猫", "é", "\u{301}", "\u{1b}", "\u{feff}", "\u{a0}", "\u{2028}", "99999999999999999999",
-    "9223372036854775807", "if ", "else ", "world ", "def ", "let ", "like w", "here", "input", "edge cube", "walk ", "stop",
-];
 const INPUTS: [&str; 5] = [
     "",
     "RL 40",
@@ -25,29 +19,6 @@ const INPUTS: [&str; 5] = [
     ".#\n^.\n\n2R1",
     "1 2 north RAé\n\t",
 ];
-
-static EXAMPLES: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let mut paths: Vec<_> = std::fs::read_dir("examples")
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .collect();
-    paths.sort();
-    paths
-        .iter()
-        .map(|path| std::fs::read_to_string(path).unwrap())
-        .collect()
-});
-
-fn mutated(text: &str, dice: &mut Dice) -> String {
-    let mut text = text.to_owned();
-    for _ in 0..=dice.below(3) {
-        let start = text.floor_char_boundary(dice.below(text.len() + 1));
-        let end = text.floor_char_boundary(start + dice.pick(&[0, 1, 2, 8, 40, 1000]));
-        let piece = [dice.pick(SCRAPS), "", &text[start..end].repeat(2)][dice.below(3)].to_owned();
-        text.replace_range(start..end, &piece);
-    }
-    text
-}
 
 /// Each error says what and where, and its report can go to a terminal.
 fn examine(errors: &Diagnostics, run: &Run, script: &str) {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 /// Each layer, and those that it may import.
-const LAYERS: [(&str, &[&str]); 11] = [
+const LAYERS: [(&str, &[&str]); 14] = [
     ("report", &[]),
     ("world", &["report"]),
     ("syntax", &["report"]),
@@ -26,10 +26,19 @@ const LAYERS: [(&str, &[&str]); 11] = [
             "report", "syntax", "route", "world", "walker", "value", "check", "draw", "eval",
         ],
     ),
+    ("format", &["report", "syntax"]),
+    (
+        "assist",
+        &[
+            "report", "syntax", "walker", "value", "check", "draw", "eval", "session",
+        ],
+    ),
+    ("lsp", &["report", "check", "format", "assist"]),
     (
         "cli",
         &[
             "report", "syntax", "route", "walker", "value", "check", "draw", "eval", "session",
+            "format", "assist", "lsp",
         ],
     ),
 ];

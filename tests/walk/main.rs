@@ -6,14 +6,14 @@ mod compatibility;
 mod diagnostics;
 mod docs;
 mod examples;
+mod formatter;
 mod growth;
 mod harness;
 mod json;
 mod layers;
 mod limits;
-
+mod lsp;
 mod misreading;
-
 mod pictures;
 mod repl;
 mod routes;

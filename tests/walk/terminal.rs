@@ -98,6 +98,10 @@ fn tab_completes() {
     terminal.types("forw\t 2\r", "\n036\r\n");
     terminal.types("let elephant = 3210\r", "\n");
     terminal.types("ele\t + disti\t + here.si\t\r", "\n3217\r\n");
+    terminal.types("1000 + ele\t\r", "\n4210\r\n");
+    terminal.0.send("world w {\r").unwrap();
+    terminal.sees("... ");
+    terminal.types("siz\t 2, 2; edge wr\t }\r", "w: ");
     terminal.types("world tri\t\r", "triangle: ");
     terminal.types(":lo\t ti\t\r", "tiny: ");
 }

@@ -9,7 +9,7 @@ use crate::check::fields::Property;
 use crate::check::index::Occurrence;
 use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind, Target};
 use crate::check::{Storage, VariableId, problem};
-use crate::report::diagnostic::{Fix, count};
+use crate::report::diagnostic::count;
 use crate::report::source::Span;
 use crate::syntax::ast::{self, Arithmetic, Name, Pattern};
 use crate::value::{Kinds, Value};
@@ -182,7 +182,9 @@ impl Resolver<'_> {
             .close_block()
             .iter()
             .any(|local| local.is_used || local.name.is_empty());
-        StatementKind::For(is_used.then_some(variable), items, Box::new(block))
+        // An editor may ask for its kinds before it is used.
+        let is_kept = is_used || self.traits.index.is_some();
+        StatementKind::For(is_kept.then_some(variable), items, Box::new(block))
     }
 
     pub(super) fn assignment(
@@ -197,17 +199,12 @@ impl Resolver<'_> {
             return self.assign_part(target, value, span);
         }
         let errors = self.traits.errors.shown.len();
-        let is_like_let = matches!(target.kind, ast::ExprKind::Name(_)) && operator.is_none();
-        let target = self.target(target, operator);
-        if let Some(error) = self
-            .traits
-            .errors
-            .shown
-            .get_mut(errors)
-            .filter(|_| is_like_let)
+        let written = target;
+        let target = self.target(written, operator);
+        if let (ast::ExprKind::Name(name), None) = (&written.kind, operator)
+            && let Some(error) = self.traits.errors.shown.get_mut(errors)
         {
-            let (span, text) = (span.first(0), "let ".to_owned());
-            error.fixes.push(Fix { span, text });
+            suggestions::offer_let(error, *name, span);
         }
         let value = self.expression(value);
         self.assign(target, operator, value, span)
@@ -296,7 +293,7 @@ impl Resolver<'_> {
                 let (owner, field) = self.field(owner, **name)?;
                 let what = match field.of_cell {
                     Some(Property::Wall) if operator.is_some() => "a sum of `.wall`".into(),
-                    Some(Property::Mark | Property::Wall | Property::Label) => {
+                    _ if field.is_assignable() => {
                         return Some(Target::Field(owner, field));
                     }
                     _ => format!("`.{}`", field.name),

@@ -6,7 +6,7 @@ use crate::check::fields::{FIELDS, field};
 use crate::check::fold::describe;
 use crate::check::problem;
 use crate::check::tree::Expr;
-use crate::report::diagnostic::{Problem, closest, mention};
+use crate::report::diagnostic::{Diagnostic, Fix, Problem, closest, mention};
 use crate::report::source::{Sources, Span};
 use crate::syntax::ast::{self, Name};
 use crate::syntax::keyword::{WordClass, statement_words};
@@ -81,6 +81,17 @@ pub(super) fn unknown_name(resolver: &Resolver, name: Name) -> Problem {
         .chain(resolver.program.names.variables.all());
     let known = own.chain(built_in_names(false)).chain(["true", "false"]);
     problem.suggest(span, closest(text, known))
+}
+
+/// Adds to the `error` of `name = …` that the `statement` may lack its `let`.
+pub(super) fn offer_let(error: &mut Diagnostic, name: Name, statement: Span) {
+    if field(name.text).is_some_and(|field| !field.is_assignable()) {
+        error.fixes.clear();
+    }
+    error.fixes.push(Fix {
+        span: statement.first(0),
+        text: "let ".into(),
+    });
 }
 
 pub(super) fn unknown_function(

@@ -1,8 +1,8 @@
 //! The commands that start with a colon.
 
 use super::{Done, Repl, help, reader};
+use crate::assist::help::{summary, words};
 use crate::check::BUILT_IN_WORLDS;
-use crate::cli::catalogue::summary;
 use crate::cli::decode::Stream;
 use crate::cli::{files, problem};
 use crate::eval::Host;
@@ -132,11 +132,10 @@ fn explain(repl: &mut Repl, Argument { text, span }: Argument) -> Done {
     let page = if text.is_empty() {
         Some(help::overview(repl.evaluator()))
     } else {
-        help::topic(text)
+        help::page(text)
     };
-    let page = page.ok_or_else(|| {
-        problem::unknown_topic(span, text).suggest(span, closest(text, help::words()))
-    })?;
+    let page = page
+        .ok_or_else(|| problem::unknown_topic(span, text).suggest(span, closest(text, words())))?;
     Ok(repl.app.console.print(&page)?)
 }
 
@@ -196,7 +195,7 @@ fn load(repl: &mut Repl, file: Argument) -> Done {
 fn save(repl: &mut Repl, file: &Argument, replaces: bool) -> Done {
     let (path, script) = (file.path(), repl.journal.script());
     let written = if replaces {
-        files::replace(&path, &script)
+        files::replace(&path, script.as_bytes())
     } else {
         File::create_new(&path).and_then(|mut file| file.write_all(script.as_bytes()))
     };

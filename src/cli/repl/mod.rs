@@ -1,5 +1,6 @@
 //! The REPL: each entry goes on with one walk, and either happens whole or not at all.
 
+mod assistant;
 mod commands;
 mod editor;
 mod help;

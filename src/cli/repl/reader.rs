@@ -1,5 +1,6 @@
 //! Gathers lines, typed or piped, into whole entries.
 
+use super::assistant::Assistant;
 use super::editor::{Editor, Typed};
 use crate::cli::console::Console;
 use crate::cli::decode::Stream;
@@ -199,7 +200,9 @@ impl Reader {
             };
             match &mut self.feed {
                 Feed::Keyboard(editor) => {
-                    match editor.read(&session.evaluator.program().names, &prompt)? {
+                    let assistant =
+                        Assistant::new(&session.evaluator.program().names, &self.open.text);
+                    match editor.read(assistant, &prompt)? {
                         Typed::Text(text) => self
                             .waiting
                             .extend(tidy(&text).split('\n').map(|line| Ok(line.to_owned()))),

@@ -3,6 +3,7 @@
 mod line_table;
 mod routes;
 mod snapshot;
+mod trials;
 
 pub(crate) use line_table::LineTable;
 pub(crate) use snapshot::Snapshot;
@@ -24,12 +25,8 @@ use crate::value::{Context, Epoch, Value};
 use crate::walker::{Ground, Scene};
 use crate::world::{Board, Foreign, Graph, Labels, SideOf, Terrain, World};
 use routes::Origin;
-use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 use std::rc::Rc;
-
-/// The work that `walk check` gives to building one world.
-const TRIAL_WORK: u64 = 2_000_000;
 
 pub(crate) struct Evaluator {
     program: Program,
@@ -165,38 +162,6 @@ impl Evaluator {
         let selected = self.select_quietly(world, None);
         self.runtime.options.max_memory = limit;
         selected
-    }
-
-    /// Builds each world of a unit that needs no input, and gives the errors that they have.
-    pub fn try_worlds(&mut self, traits: &Traits) -> Diagnostics {
-        for (variable, value) in &traits.constants {
-            if let Some(register) = self.code.register(*variable) {
-                self.registers.registers().put(register, value.clone());
-            }
-        }
-        let known: FxHashSet<_> = traits.constants.iter().map(|(id, _)| id).collect();
-        let mut errors = Diagnostics::default();
-        for &world in &traits.worlds {
-            let program = &self.program;
-            let items = program.items(world);
-            let has_captured = |id: WorldId| !program.worlds[id.index()].captured.is_empty();
-            let captures = program.lineage(world).any(has_captured);
-            let read = program.variables_read(&items);
-            let is_known = read.iter().all(|variable| known.contains(variable));
-            if captures
-                || !is_known
-                || self.program.is_broken(world)
-                || !self.machine().is_constant(&items, Effects::empty())
-            {
-                continue;
-            }
-            if let Err(problem) = self.select_quietly(world, Some(TRIAL_WORK))
-                && !problem.code.starts_with("max-")
-            {
-                errors.report(|| problem);
-            }
-        }
-        errors
     }
 
     /// Walks that begin from now on keep what their `answer` reads.

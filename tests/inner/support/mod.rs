@@ -4,4 +4,5 @@ pub mod dice;
 pub mod run;
 pub mod scripts;
 pub mod tally;
+pub mod texts;
 pub mod worlds;

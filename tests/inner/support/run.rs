@@ -73,6 +73,18 @@ impl Run {
         Ok(())
     }
 
+    /// What a little work of `script` prints, and the codes of its errors. Neither holds a place.
+    pub fn outcome(script: &str) -> (String, Vec<&'static str>) {
+        let options = Options {
+            max_work: Some(3000),
+            ..Options::default()
+        };
+        let mut run = Run::new(options, "2R1");
+        let errors = run.script(script).err().unwrap_or_default();
+        let codes = errors.shown.iter().map(|error| error.code).collect();
+        (run.recorder.printed.take(), codes)
+    }
+
     /// All that `script` prints, and then the report of its error.
     pub fn transcript(&mut self, script: &str) -> String {
         let errors = self.script(script).err().unwrap_or_default();

@@ -1,0 +1,214 @@
+//! A script with all that can be known of it without a run.
+
+use crate::check::index::{NameIndex, Reference, Section, SectionKind, Symbol};
+use crate::check::{Program, Purpose, Traits, WorldId};
+use crate::draw::{self, Screen};
+use crate::eval::{Host, Options};
+use crate::report::diagnostic::{Diagnostics, Fallible};
+use crate::report::source::{FileId, MOST_SCRIPT, Source, Sources, Span, tidy};
+use crate::report::text::describe_bytes;
+use crate::session::{self, Session};
+use crate::syntax::notes::Notes;
+use crate::syntax::parse_with_notes;
+use crate::syntax::token::{Token, TokenKind, is_word_character};
+use crate::walker::Scene;
+use rustc_hash::FxHashSet;
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+const NAME: &str = "<script>";
+/// Worlds are built after each key, so a larger one is passed over.
+const MOST_MEMORY: usize = 64 << 20;
+const PICTURE: Screen = Screen {
+    columns: 72,
+    lines: 24,
+    colour: false,
+    is_terminal: true,
+};
+
+pub(crate) struct Analysis {
+    session: Session,
+    listener: Rc<Listener>,
+    traits: Traits,
+    pub file: FileId,
+    pub notes: Notes,
+    pub index: NameIndex,
+    /// The words of the statements that do not parse.
+    pub(super) mentioned: FxHashSet<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub errors: Diagnostics,
+    pub warnings: Diagnostics,
+}
+
+/// Hears the warnings of worlds. Only settings that neither read nor print are run.
+#[derive(Default)]
+struct Listener(RefCell<Diagnostics>);
+
+impl Host for Listener {
+    fn print(&self, _: &str) -> Fallible {
+        Ok(())
+    }
+
+    fn input(&self, _: &mut Sources) -> Fallible<(String, String)> {
+        Ok(Default::default())
+    }
+
+    fn show(&self, _: &Scene) -> Fallible {
+        Ok(())
+    }
+
+    fn warn(&self, warnings: Diagnostics, _: &Sources) -> Fallible {
+        self.0.borrow_mut().merge(warnings);
+        Ok(())
+    }
+}
+
+impl Analysis {
+    /// It fails only for a text that is too large.
+    pub fn new(text: &str) -> Result<Analysis, Diagnostics> {
+        Analysis::with_caret(text, None)
+    }
+
+    /// Of a script that is being typed between these two parts. A letter is put there, so that it is
+    /// in a word, and no keyword.
+    pub(super) fn while_typing(before: &str, after: &str) -> Option<Analysis> {
+        let typed = before.len() - before.trim_end_matches(is_word_character).len();
+        let end = tidy(&format!("{before}x")).len();
+        let text = tidy(&format!("{before}x{after}"));
+        Analysis::with_caret(&text, Some(end - 1 - typed..end)).ok()
+    }
+
+    fn with_caret(text: &str, caret: Option<Range<usize>>) -> Result<Analysis, Diagnostics> {
+        if text.len() > MOST_SCRIPT {
+            return Err(
+                session::problem::too_large(None, NAME, describe_bytes(MOST_SCRIPT)).into(),
+            );
+        }
+        let listener = Rc::new(Listener::default());
+        let options = Options {
+            max_memory: Some(MOST_MEMORY),
+            ..Options::default()
+        };
+        let mut session = Session::new(listener.clone(), options, None)?;
+        let file = session.add_source(Source::new(NAME, Rc::new(text.to_owned())));
+        let caret = caret.map(|word| Span::new(file, word));
+        let (unit, (notes, mentioned)) =
+            session
+                .evaluator
+                .compile(Purpose::Check, &mut [], |resolver| {
+                    let (script, notes) =
+                        parse_with_notes(text, file, caret.map(|word| word.bytes().start));
+                    let mentioned = script
+                        .mentioned
+                        .iter()
+                        .map(|&word| word.to_owned())
+                        .collect();
+                    Ok((resolver.indexed(caret).script(script)?, (notes, mentioned)))
+                })?;
+        let mut traits = unit.traits;
+        Ok(Analysis {
+            index: traits.index.take().unwrap_or_default(),
+            session,
+            listener,
+            traits,
+            file,
+            notes,
+            mentioned,
+        })
+    }
+
+    /// All that `walk check` reports.
+    pub fn findings(&mut self) -> Findings {
+        let (mut errors, mut warnings) = (self.traits.errors.clone(), self.traits.warnings.clone());
+        errors.merge(
+            self.session
+                .evaluator
+                .try_worlds(&self.traits, &self.traits.worlds),
+        );
+        warnings.merge(self.listener.0.take());
+        Findings { errors, warnings }
+    }
+
+    /// The map of a world that needs no input, with a walker at its start.
+    pub(super) fn picture(&self, world: WorldId) -> Option<String> {
+        // Afresh, because a world that failed may have left half of itself behind.
+        let Analysis {
+            mut session,
+            traits,
+            ..
+        } = Analysis::new(self.text()).ok()?;
+        let evaluator = &mut session.evaluator;
+        let is_built =
+            evaluator.try_worlds(&traits, &[world]).is_empty() && evaluator.is_selected(world);
+        is_built.then(|| draw::text(&evaluator.scene(), PICTURE))
+    }
+
+    pub(super) fn program(&self) -> &Program {
+        self.session.evaluator.program()
+    }
+
+    pub fn text(&self) -> &str {
+        self.session.sources().get(self.file).text()
+    }
+
+    pub fn slice(&self, span: Span) -> &str {
+        self.session.sources().slice(span)
+    }
+
+    /// The token at `offset`, or else the word that ends there.
+    pub(super) fn token_at(&self, offset: usize) -> Option<Token> {
+        let tokens = &self.notes.tokens;
+        let first = tokens.partition_point(|token| token.span.bytes().end < offset);
+        let touching = tokens[first..]
+            .iter()
+            .take_while(|token| token.span.bytes().start <= offset);
+        let is_word = |token: &&Token| {
+            matches!(
+                token.kind,
+                TokenKind::Name | TokenKind::Field | TokenKind::Keyword
+            )
+        };
+        let word = touching.clone().filter(is_word).last();
+        word.or(touching.last()).copied()
+    }
+
+    pub fn reference_at(&self, offset: usize) -> Option<Reference> {
+        self.index.reference_at(self.token_at(offset)?.span)
+    }
+
+    /// Each definition of the function or the world `symbol`.
+    pub(super) fn sections_of(&self, symbol: Symbol) -> impl Iterator<Item = &Section> {
+        self.index.sections.iter().filter(move |section| {
+            let name = self.index.reference_at(section.name);
+            name.is_some_and(|name| name.symbol == symbol)
+                && !matches!(section.kind, SectionKind::Key)
+        })
+    }
+
+    /// As it is called: `square(n)`. Only a function has brackets.
+    pub fn heading(&self, section: &Section) -> String {
+        let name = self.slice(section.name);
+        let SectionKind::Function(parameters) = &section.kind else {
+            return name.into();
+        };
+        let names: Vec<_> = parameters.iter().map(|&span| self.slice(span)).collect();
+        format!("{name}({})", names.join(", "))
+    }
+
+    /// The lines of comment right above the line that `span` starts in.
+    pub(super) fn comment_above(&self, span: Span) -> Vec<&str> {
+        let text = self.session.sources().get(span.file).text();
+        let above = text[..span.bytes().start]
+            .rsplit('\n')
+            .skip(1)
+            .map(str::trim_start);
+        let is_comment = |line: &&str| line.starts_with('#') && !line.starts_with("#!");
+        let mut lines: Vec<_> = above.take_while(is_comment).collect();
+        lines.reverse();
+        lines
+    }
+}

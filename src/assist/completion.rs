@@ -1,0 +1,212 @@
+//! What may be typed at a place. The parser says what the grammar wants there, and the resolver
+//! which names are in scope.
+
+use super::help::Topic;
+use super::hover::describe_kinds;
+use super::{Analysis, Category};
+use crate::check::BUILT_IN_WORLDS;
+use crate::check::builtins::{BUILTINS, Form, built_in_value};
+use crate::check::fields::{FIELDS, field};
+use crate::check::index::{SectionKind, Symbol};
+use crate::report::source::Span;
+use crate::syntax::keyword::{Keyword, WordClass, statement_words};
+use crate::syntax::notes::Wanted;
+use crate::syntax::token::{Token, TokenKind, begins_route};
+use crate::value::Kinds;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Clone)]
+pub(crate) struct Completion {
+    pub word: String,
+    pub category: Category,
+    /// How it is written, or what it holds.
+    pub detail: String,
+    pub help: &'static str,
+}
+
+impl Completion {
+    pub fn new(word: &str, category: Category) -> Completion {
+        Completion {
+            word: word.into(),
+            category,
+            detail: String::new(),
+            help: "",
+        }
+    }
+
+    fn of_topic(word: &str, category: Category, topic: Option<Topic>) -> Completion {
+        let (detail, help) = topic.map_or((String::new(), ""), |topic| (topic.form, topic.help));
+        Completion {
+            detail,
+            help,
+            ..Completion::new(word, category)
+        }
+    }
+
+    fn of_keyword(word: &str) -> Completion {
+        let topic = Keyword::of(word).and_then(|keyword| Topic::of_keyword(keyword).next());
+        Completion::of_topic(word, Category::Keyword, topic)
+    }
+}
+
+/// All that may stand as the word at the end of `before`, whatever is typed of it so far. The
+/// `earlier` names are those of code that has run already.
+pub(crate) fn completions(before: &str, after: &str, earlier: &[Completion]) -> Vec<Completion> {
+    let Some(analysis) = Analysis::while_typing(before, after) else {
+        return Vec::new();
+    };
+    let caret = analysis.index.caret.unwrap_or_default();
+    let mut names = analysis.names_in_scope();
+    names.extend_from_slice(earlier);
+    let wanted = analysis.wanted_at(caret);
+    let mut offered: Vec<_> = wanted
+        .iter()
+        .flat_map(|&wanted| analysis.offers(wanted, caret, &names))
+        .collect();
+    let mut seen = FxHashSet::default();
+    offered.retain(|offer| seen.insert(offer.word.clone()));
+
+    // An editor matches loosely, so Enter after the route `RL` would write `reflect`.
+    let typed = analysis.slice(caret.first(caret.end - caret.start - 1));
+    if wanted.contains(&Wanted::Statement) && begins_route(typed) {
+        offered.retain(|offer| offer.word.starts_with(typed));
+    }
+    offered
+}
+
+impl Analysis {
+    fn wanted_at(&self, caret: Span) -> Vec<Wanted> {
+        let mut wanted = Vec::new();
+        for &one in &self.notes.wanted {
+            if !wanted.contains(&one) {
+                wanted.push(one);
+            }
+        }
+        match self.tokens_up_to(caret) {
+            [.., word]
+                if !matches!(
+                    word.kind,
+                    TokenKind::Name | TokenKind::Field | TokenKind::Route
+                ) =>
+            {
+                Vec::new()
+            }
+            _ if !wanted.is_empty() => wanted,
+            // The parser did not come so far, because of a mistake before.
+            [.., dot, _] if self.slice(dot.span) == "." => vec![Wanted::Field],
+            [.., word] if word.kind == TokenKind::Name => vec![Wanted::Value],
+            _ => Vec::new(),
+        }
+    }
+
+    /// The last is the one that holds the `caret`.
+    pub(super) fn tokens_up_to(&self, caret: Span) -> &[Token] {
+        let tokens = &self.notes.tokens;
+        &tokens[..tokens.partition_point(|token| token.span.start < caret.end)]
+    }
+
+    fn offers(&self, wanted: Wanted, caret: Span, names: &[Completion]) -> Vec<Completion> {
+        let keywords = |words: &[Keyword]| -> Vec<_> {
+            words
+                .iter()
+                .map(|word| Completion::of_keyword(word.text()))
+                .collect()
+        };
+        let named = |categories: &[Category]| -> Vec<_> {
+            names
+                .iter()
+                .filter(|name| categories.contains(&name.category))
+                .cloned()
+                .collect()
+        };
+        match wanted {
+            Wanted::NewName => Vec::new(),
+            Wanted::Keyword(keyword) => keywords(&[keyword]),
+            Wanted::Statement => statement_words().map(Completion::of_keyword).collect(),
+            Wanted::Setting => {
+                let settings = WordClass::Setting.words().map(Completion::of_keyword);
+                settings
+                    .chain(keywords(&[Keyword::Let, Keyword::For, Keyword::If]))
+                    .collect()
+            }
+            Wanted::Variable => named(&[Category::Variable]),
+            Wanted::Value => {
+                let mut offers = named(&[Category::Variable, Category::Function]);
+                offers.extend(BUILTINS.iter().map(|builtin| {
+                    let topic = Topic::of_builtin(builtin);
+                    Completion::of_topic(builtin.name, Category::of_builtin(builtin), Some(topic))
+                }));
+                offers.extend(keywords(&[Keyword::True, Keyword::False, Keyword::If]));
+                offers
+            }
+            Wanted::World => {
+                let mut offers = named(&[Category::World]);
+                offers.extend(BUILT_IN_WORLDS.map(|(name, _)| {
+                    Completion::of_topic(name, Category::World, Topic::of_built_in_world(name))
+                }));
+                offers
+            }
+            Wanted::Field => {
+                // Nothing is known of a variable in code that is never reached.
+                let owner = self.owner_before(caret).filter(|kinds| !kinds.is_empty());
+                let fields = FIELDS
+                    .iter()
+                    .filter(|field| field.owners().intersects(owner.unwrap_or(Kinds::ANY)));
+                fields
+                    .map(|field| {
+                        Completion::of_topic(
+                            field.name,
+                            Category::Field,
+                            Some(Topic::of_field(field)),
+                        )
+                    })
+                    .collect()
+            }
+        }
+    }
+
+    fn names_in_scope(&self) -> Vec<Completion> {
+        let functions = (self.index.sections.iter())
+            .filter(|section| matches!(section.kind, SectionKind::Function(_)));
+        let by_name: FxHashMap<_, _> = functions
+            .map(|section| (self.slice(section.name), section))
+            .collect();
+        let completion = |(name, symbol): &(String, Symbol)| Completion {
+            detail: match (symbol, by_name.get(name.as_str())) {
+                (Symbol::Variable(variable), _) => {
+                    describe_kinds(self.program().variables[variable.index()].kinds)
+                }
+                (Symbol::Function(_), Some(section)) => self.heading(section),
+                _ => String::new(),
+            },
+            ..Completion::new(name, Category::of_symbol(*symbol))
+        };
+        self.index.in_scope.iter().map(completion).collect()
+    }
+
+    /// The kinds of the word before the dot. The tree may lack it, if its statement is half typed.
+    fn owner_before(&self, caret: Span) -> Option<Kinds> {
+        let [.., owner, _dot, _field] = self.tokens_up_to(caret) else {
+            return None;
+        };
+        let word = self.slice(owner.span);
+        match owner.kind {
+            TokenKind::Field => return Some(field(word)?.nature(Kinds::ANY).0),
+            TokenKind::Number => return Some(Kinds::NUMBER),
+            _ => {}
+        }
+        let variable = self
+            .index
+            .in_scope
+            .iter()
+            .find_map(|(name, symbol)| match symbol {
+                Symbol::Variable(variable) if name == word => Some(variable),
+                _ => None,
+            });
+        match (variable, built_in_value(word).map(|builtin| &builtin.form)) {
+            (Some(variable), _) => Some(self.program().variables[variable.index()].kinds),
+            (None, Some(Form::Fact(fact))) => Some(fact.nature().0),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! What there is to say of the word at a place.
+
+use super::help::Topic;
+use super::{Analysis, Category};
+use crate::check::builtins::builtin;
+use crate::check::fields::field;
+use crate::check::index::{Occurrence, Symbol};
+use crate::check::{FunctionId, VariableId, WorldId};
+use crate::report::source::Span;
+use crate::syntax::keyword::Keyword;
+use crate::value::Kinds;
+
+/// All that is the author's own is `Code` or a `Picture`, which are shown as they are.
+pub(crate) enum Paragraph {
+    Code(String),
+    Picture(String),
+    Prose(String),
+}
+
+impl Analysis {
+    pub fn explain(&self, offset: usize) -> Option<(Span, Vec<Paragraph>)> {
+        let token = self.token_at(offset)?;
+        let word = self.slice(token.span);
+        let paragraphs = match self.index.reference_at(token.span).map(|name| name.symbol) {
+            Some(Symbol::Variable(variable)) => self.explain_variable(word, variable),
+            Some(Symbol::Function(function)) => self.explain_function(function),
+            Some(Symbol::World(world)) => self.explain_world(word, world),
+            None => {
+                let topics = match self.category(token)? {
+                    Category::Keyword => Topic::of_keyword(Keyword::of(word)?).collect(),
+                    Category::Field => vec![Topic::of_field(field(word)?)],
+                    Category::BuiltInValue | Category::BuiltInFunction => {
+                        vec![Topic::of_builtin(builtin(word)?)]
+                    }
+                    _ => return None,
+                };
+                let paragraphs = |topic: Topic| {
+                    [
+                        Paragraph::Code(topic.form),
+                        Paragraph::Prose(topic.help.into()),
+                    ]
+                };
+                topics.into_iter().flat_map(paragraphs).collect()
+            }
+        };
+        Some((token.span, paragraphs))
+    }
+
+    fn explain_variable(&self, name: &str, variable: VariableId) -> Vec<Paragraph> {
+        let mut references = self.index.references_to(Symbol::Variable(variable));
+        let is_parameter =
+            references.any(|reference| reference.occurrence == Occurrence::Parameter);
+        let sort = if is_parameter {
+            "a parameter"
+        } else {
+            "a variable"
+        };
+        let kinds = describe_kinds(self.program().variables[variable.index()].kinds);
+        vec![
+            Paragraph::Code(name.into()),
+            Paragraph::Prose(format!("{sort}: {kinds}")),
+        ]
+    }
+
+    fn explain_function(&self, function: FunctionId) -> Vec<Paragraph> {
+        let definitions = self.sections_of(Symbol::Function(function));
+        let mut paragraphs: Vec<_> = definitions
+            .map(|section| {
+                self.under_its_comment(section.whole, &format!("def {}", self.heading(section)))
+            })
+            .collect();
+        let kinds = self.program().result_kinds(function);
+        if !kinds.is_empty() && !kinds.contains(Kinds::ANY) {
+            paragraphs.push(Paragraph::Prose(format!("gives {}", describe_kinds(kinds))));
+        }
+        paragraphs
+    }
+
+    fn explain_world(&self, name: &str, world: WorldId) -> Vec<Paragraph> {
+        let definition = self.program().worlds[world.index()].span;
+        let heading = self.under_its_comment(definition, &format!("world {name}"));
+        let picture = self.picture(world).map(Paragraph::Picture);
+        [heading].into_iter().chain(picture).collect()
+    }
+
+    fn under_its_comment(&self, definition: Span, heading: &str) -> Paragraph {
+        let mut lines = self.comment_above(definition);
+        lines.push(heading);
+        Paragraph::Code(lines.join("\n"))
+    }
+}
+
+/// With the kinds of its items, where those are known.
+pub(super) fn describe_kinds(kinds: Kinds) -> String {
+    let is_unknown = |kinds: Kinds| kinds.own().is_empty() || kinds.contains(Kinds::ANY.own());
+    if is_unknown(kinds) {
+        return "any value".into();
+    }
+    let each = |kinds: Kinds| {
+        kinds
+            .own()
+            .iter()
+            .map(Kinds::describe)
+            .collect::<Vec<_>>()
+            .join(" or ")
+    };
+    match (kinds.own(), kinds.indexed()) {
+        (Kinds::LIST, items) if !is_unknown(items) => format!("a list, each item {}", each(items)),
+        (Kinds::TABLE, values) if !is_unknown(values) => {
+            format!("a table, each value {}", each(values))
+        }
+        _ => each(kinds),
+    }
+}

@@ -1,0 +1,94 @@
+//! Renaming. The new text is analysed too, and each of its words must mean what it did.
+
+use super::Analysis;
+use crate::check::builtins::built_in_value;
+use crate::check::index::{Occurrence, Reference, Symbol};
+use crate::report::diagnostic::mention;
+use crate::report::source::Span;
+use crate::syntax::keyword::is_reserved;
+use crate::syntax::token::{Token, TokenKind, first_word};
+use rustc_hash::FxHashMap;
+
+/// Why not, in a sentence.
+type Refusal = String;
+
+/// What a token is, in terms that do not depend on how names are spelled.
+#[derive(PartialEq, Eq)]
+struct TokenMeaning {
+    kind: TokenKind,
+    /// Symbols are numbered in the order that they first appear.
+    symbol: Option<usize>,
+    /// It can be read before its `let` has run, and is the built-in of its name until then.
+    may_be_built_in: bool,
+}
+
+impl Analysis {
+    /// The name at `offset`, if it is the script's own.
+    pub fn renameable(&self, offset: usize) -> Result<Reference, Refusal> {
+        let is_defined = |name: &Reference| {
+            let mut references = self.index.references_to(name.symbol);
+            references.any(|reference| reference.occurrence != Occurrence::Use)
+        };
+        let name = self.reference_at(offset).filter(is_defined);
+        name.ok_or_else(|| {
+            "Only a variable, a function or a world of this script can be renamed.".into()
+        })
+    }
+
+    /// The places where `new` is to be written.
+    pub fn rename(&self, offset: usize, new: &str) -> Result<Vec<Span>, Refusal> {
+        let name = self.renameable(offset)?;
+        let (old, shown) = (self.slice(name.span), mention(new));
+        if new.is_empty() || first_word(new) != new {
+            return Err(format!(
+                "`{shown}` is no name: write letters, digits and `_`, with no digit first."
+            ));
+        }
+        if is_reserved(new) {
+            return Err(format!("`{shown}` is a keyword, so it cannot be a name."));
+        }
+        if let Some(word) = [old, new]
+            .into_iter()
+            .find(|&word| self.mentioned.contains(word))
+        {
+            return Err(format!(
+                "`{word}` stands in a statement that does not parse. Mend that first."
+            ));
+        }
+        let places: Vec<Span> = self
+            .index
+            .references_to(name.symbol)
+            .map(|found| found.span)
+            .collect();
+        let renamed = Analysis::new(&self.replaced(&places, new));
+        if !renamed.is_ok_and(|renamed| renamed.meanings().eq(self.meanings())) {
+            return Err(format!(
+                "Calling `{old}` `{shown}` would change what a name means."
+            ));
+        }
+        Ok(places)
+    }
+
+    fn replaced(&self, places: &[Span], new: &str) -> String {
+        let (mut replaced, mut done) = (String::new(), 0);
+        for place in places {
+            replaced.extend([&self.text()[done..place.bytes().start], new]);
+            done = place.bytes().end;
+        }
+        replaced + &self.text()[done..]
+    }
+
+    fn meanings(&self) -> impl Iterator<Item = TokenMeaning> {
+        let mut numbers = FxHashMap::default();
+        self.notes.tokens.iter().map(move |&Token { kind, span }| {
+            let symbol = self.index.reference_at(span).map(|name| name.symbol);
+            let may_be_unset = matches!(symbol, Some(Symbol::Variable(variable)) if self.program().variables[variable.index()].may_be_unset);
+            let next = numbers.len();
+            TokenMeaning {
+                kind,
+                symbol: symbol.map(|symbol| *numbers.entry(symbol).or_insert(next)),
+                may_be_built_in: may_be_unset && built_in_value(self.slice(span)).is_some(),
+            }
+        })
+    }
+}

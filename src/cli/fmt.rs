@@ -1,0 +1,75 @@
+//! `walk fmt`: rewrites scripts in the one style.
+
+use super::app::App;
+use super::arguments::Format;
+use super::decode::Stream;
+use super::output::Channel;
+use super::status::{Halt, Outcome, Status, wrong_call};
+use super::{files, problem};
+use crate::check::Purpose;
+use crate::eval::Options;
+use crate::format::{Unformatted, format};
+use crate::report::diagnostic::Fallible;
+use crate::report::source::{MOST_SCRIPT, Source, tidy};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+impl App<'_> {
+    pub(super) fn format_files(&self, files: &[PathBuf], only_check: bool) -> Outcome {
+        let mut worst = Status::Success;
+        for path in files {
+            let mut app = App::new(self.arguments, &self.console, Options::default())?;
+            let status = match app.format_file(path, only_check) {
+                Ok(status) => status,
+                Err(Halt(errors, status)) => {
+                    self.console.report(&errors, app.session.sources())?;
+                    status
+                }
+            };
+            worst = worst.max(status);
+        }
+        Ok(worst)
+    }
+
+    fn format_file(&mut self, path: &Path, only_check: bool) -> Outcome {
+        let mut stream = Stream::open(path).map_err(wrong_call)?;
+        let saved = stream
+            .read_as_saved(MOST_SCRIPT, self.session.evaluator.sources_mut())?
+            .to_owned();
+        let formatted = match format(&saved) {
+            Ok(formatted) => formatted,
+            Err(Unformatted::Refused(problem)) => return Err(problem.into()),
+            Err(Unformatted::DoesNotParse) => {
+                let source = Source::new(&stream.name, Rc::new(tidy(&saved)));
+                let file = self.session.add_source(source);
+                let errors = self.session.compile(file, Purpose::Script).err();
+                return Err(errors.unwrap_or_default().into());
+            }
+        };
+        let is_changed = formatted != saved;
+        if only_check {
+            if is_changed {
+                self.console
+                    .answer_as(Some(&stream.name), || json!({ "unformatted": stream.name }))?;
+                return Ok(Status::Failure);
+            }
+        } else if path == Path::new("-") {
+            self.print_script(&formatted, &stream)?;
+        } else if is_changed {
+            files::replace(path, &stream.encode(&formatted))
+                .map_err(|error| problem::of_writing(&stream.name, &error))?;
+        }
+        Ok(Status::Success)
+    }
+
+    /// A program gets it as it came from `stream`, and a person as any other answer.
+    fn print_script(&self, script: &str, stream: &Stream) -> Fallible {
+        if self.console.format == Format::Text && !self.console.is_terminal(Channel::Answers) {
+            let mut output = self.console.output.borrow_mut();
+            return output.write(Channel::Answers, &stream.encode(script));
+        }
+        self.console
+            .answer_as(Some(&tidy(script)), || json!({ "script": script }))
+    }
+}

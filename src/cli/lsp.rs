@@ -1,0 +1,52 @@
+//! `walk lsp`: carries the messages of the language server on the standard streams.
+
+use super::problem;
+use super::status::{Outcome, Status};
+use crate::lsp::Server;
+use crate::report::source::MOST_INPUT;
+use crate::report::text::describe_bytes;
+use crate::session;
+use lsp_server::Message;
+use std::io::{self, BufRead, ErrorKind};
+
+const INPUT: &str = "<stdin>";
+
+pub(super) fn serve() -> Outcome {
+    let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
+    let mut server = Server::default();
+    while !server.has_exited() {
+        if announced_length(&mut input).is_some_and(|length| length > MOST_INPUT as u128) {
+            return Err(
+                session::problem::too_large(None, INPUT, describe_bytes(MOST_INPUT)).into(),
+            );
+        }
+        let message = match Message::read(&mut input) {
+            Ok(Some(message)) => message,
+            // The editor has gone.
+            Ok(None) => return Ok(Status::Success),
+            // What could not be understood has been read, so the next message may be whole.
+            Err(error) if error.kind() == ErrorKind::InvalidData => continue,
+            Err(error) => return Err(problem::of_reading(INPUT, &error).into()),
+        };
+        for answer in server.handle(message) {
+            answer
+                .write(&mut output)
+                .map_err(|error| problem::of_writing("<stdout>", &error))?;
+        }
+    }
+    Ok(if server.was_shut_down() {
+        Status::Success
+    } else {
+        Status::Failure
+    })
+}
+
+/// What the next header says. `Message::read` would take that much memory, however much it is.
+fn announced_length(input: &mut impl BufRead) -> Option<u128> {
+    let head = String::from_utf8_lossy(input.fill_buf().ok()?).to_lowercase();
+    let (_, rest) = head
+        .split("\r\n\r\n")
+        .next()?
+        .split_once("content-length: ")?;
+    rest.lines().next()?.parse().ok()
+}

@@ -1,0 +1,69 @@
+//! Building the worlds of a script that is only checked, as far as a little work allows.
+
+use super::Evaluator;
+use crate::check::definition::Item;
+use crate::check::{Effects, Traits, VariableId, WorldId};
+use crate::report::diagnostic::Diagnostics;
+use rustc_hash::FxHashSet;
+
+/// The work that goes into one world, and into all those of a script.
+const MOST_FOR_ONE: u64 = 2_000_000;
+const MOST_FOR_ALL: u64 = 3 * MOST_FOR_ONE;
+/// What a run does not count as work, but takes as long as one unit of it.
+const CELLS_A_UNIT: usize = 16;
+const UNITS_A_SETTING: u64 = 16;
+
+impl Evaluator {
+    /// Builds each of the `worlds` of a unit that needs no input, and gives the errors that they
+    /// have. The last that is built stays selected.
+    pub fn try_worlds(&mut self, traits: &Traits, worlds: &[WorldId]) -> Diagnostics {
+        for (variable, value) in &traits.constants {
+            if let Some(register) = self.code.register(*variable) {
+                self.registers.registers().put(register, value.clone());
+            }
+        }
+        let known: FxHashSet<_> = traits.constants.iter().map(|(id, _)| *id).collect();
+        let mut errors = Diagnostics::default();
+        let mut spent = 0;
+        for &world in worlds {
+            if spent >= MOST_FOR_ALL {
+                break;
+            }
+            let items = self.program.items(world);
+            spent += UNITS_A_SETTING * items.len() as u64;
+            if !self.needs_no_run(world, &items, &known) {
+                continue;
+            }
+            match self.select_quietly(world, Some(MOST_FOR_ONE)) {
+                Err(problem) if problem.code.starts_with("max-") => spent += MOST_FOR_ONE,
+                built => {
+                    let cells = self.runtime.state.ground.terrain().mapped_numbers();
+                    spent += self.runtime.budget.spent() + (cells / CELLS_A_UNIT) as u64;
+                    built.unwrap_or_else(|problem| errors.report(|| problem));
+                }
+            }
+        }
+        errors
+    }
+
+    pub fn is_selected(&self, world: WorldId) -> bool {
+        self.runtime.state.selection.world == Some(world)
+    }
+
+    fn needs_no_run(
+        &mut self,
+        world: WorldId,
+        items: &[Item],
+        known: &FxHashSet<VariableId>,
+    ) -> bool {
+        let program = &self.program;
+        let has_captured = |id: WorldId| !program.worlds[id.index()].captured.is_empty();
+        !program.lineage(world).any(has_captured)
+            && !program.is_broken(world)
+            && program
+                .variables_read(items)
+                .iter()
+                .all(|variable| known.contains(variable))
+            && self.machine().is_constant(items, Effects::empty())
+    }
+}

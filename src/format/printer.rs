@@ -1,0 +1,91 @@
+//! Writes the tokens of a script that parses, with the white space that belongs between them.
+
+use super::indentation::Indenter;
+use crate::syntax::margin;
+use crate::syntax::token::{FENCE, Token, TokenKind};
+
+const INDENT: &str = "  ";
+
+pub(super) fn print(text: &str, tokens: &[Token]) -> String {
+    let mut printed = String::with_capacity(text.len());
+    let mut indenter = Indenter::new();
+    let mut open_holes = 0_usize;
+    let mut previous: Option<Token> = None;
+    for &token in tokens {
+        let piece = &text[token.span.bytes()];
+        if let Some(previous) = previous {
+            let gap = &text[previous.span.bytes().end..token.span.bytes().start];
+            let breaks = gap.matches('\n').count();
+            if open_holes > 0 || is_one_text(previous.kind, token.kind) {
+                printed.push_str(gap);
+            } else if breaks > 0 {
+                indenter.begin_line(token.kind);
+                printed.extend(["\n".repeat(breaks.min(2)), INDENT.repeat(indenter.depth)]);
+            } else if token.kind == TokenKind::Comment && !gap.is_empty() {
+                // The author may have lined it up with others.
+                printed.push_str(gap);
+            } else if has_space(
+                &text[previous.span.bytes()],
+                previous.kind,
+                piece,
+                token.kind,
+            ) {
+                printed.push(' ');
+            }
+        }
+        match token.kind {
+            TokenKind::HoleOpener => open_holes += 1,
+            TokenKind::HoleCloser => open_holes = open_holes.saturating_sub(1),
+            _ => {}
+        }
+        if token.kind == TokenKind::LongText && open_holes == 0 {
+            print_long_text(&mut printed, piece, indenter.depth + 1);
+        } else {
+            printed.push_str(piece);
+        }
+        indenter.pass(token.kind, piece);
+        previous = Some(token);
+    }
+    if previous.is_some() {
+        printed.push('\n');
+    }
+    printed
+}
+
+/// Whether two tokens in a row are pieces of the same text.
+fn is_one_text(left: TokenKind, right: TokenKind) -> bool {
+    matches!(left, TokenKind::Escape | TokenKind::HoleCloser)
+        || matches!(right, TokenKind::Escape | TokenKind::HoleOpener)
+}
+
+fn has_space(left: &str, left_kind: TokenKind, right: &str, right_kind: TokenKind) -> bool {
+    use TokenKind::{Closer, Comment, Dots, Opener, Prefix, Separator, SuffixOpener};
+    match (left_kind, right_kind) {
+        (_, Comment) => true,
+        (Opener, Closer)
+        | (_, Separator | SuffixOpener | Dots)
+        | (Prefix | Dots | SuffixOpener, _) => false,
+        (Opener, _) => left == "{",
+        (_, Closer) => right == "}",
+        _ => true,
+    }
+}
+
+/// Moves all lines but the first sideways by the same amount, which keeps the value.
+fn print_long_text(printed: &mut String, piece: &str, depth: usize) {
+    let body = piece.strip_suffix(FENCE).unwrap_or(piece);
+    let margin = margin(body);
+    let mut lines = body.split('\n').peekable();
+    printed.extend(lines.next());
+    while let Some(line) = lines.next() {
+        printed.push('\n');
+        let is_blank = line.trim().is_empty();
+        if !is_blank || lines.peek().is_none() {
+            printed.push_str(&INDENT.repeat(depth));
+        }
+        if !is_blank {
+            printed.extend(line.chars().skip(margin));
+        }
+    }
+    printed.push_str(FENCE);
+}

@@ -1,0 +1,163 @@
+//! A text as the editor has it, and the way between its positions and those of the tidied script.
+
+use super::protocol::{ContentChange, TextPosition, TextRange, Uri};
+use crate::assist::{Analysis, Findings};
+use crate::report::source::{BYTE_ORDER_MARK, Span, line_break, tidy};
+use line_index::{LineIndex, TextSize, WideEncoding};
+use serde_json::{Value, json};
+use std::ops::Range;
+
+pub(super) struct Document {
+    pub uri: Uri,
+    pub text: String,
+    /// Nothing if the text is too large.
+    pub analysis: Option<Analysis>,
+    pub findings: Findings,
+    /// Tidying keeps each line and column, but for the byte-order marks that begin a line.
+    tidied_lines: LineIndex,
+    marks_by_line: Vec<u32>,
+}
+
+/// The bytes of each line, without its line break. There is one after the last line break too.
+fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut next = Some(0);
+    std::iter::from_fn(move || {
+        let start = next?;
+        let length = memchr::memchr2(b'\r', b'\n', &text.as_bytes()[start..]);
+        next = length.map(|length| start + length + line_break(&text[start + length..]).len());
+        Some(start..length.map_or(text.len(), |length| start + length))
+    })
+}
+
+pub(super) fn utf16_length(text: &str) -> u32 {
+    text.encode_utf16().count() as u32
+}
+
+/// The bytes that the first `units` of `line` take, or all of them.
+fn bytes_of_units(line: &str, units: u32) -> usize {
+    let mut counted = 0;
+    let beyond = line.char_indices().find(|(_, c)| {
+        counted += c.len_utf16();
+        counted > units as usize
+    });
+    beyond.map_or(line.len(), |(offset, _)| offset)
+}
+
+/// A position past the end of its line, or of the text, is that end.
+fn offset_in(text: &str, position: TextPosition) -> usize {
+    lines(text)
+        .nth(position.line as usize)
+        .map_or(text.len(), |line| {
+            line.start + bytes_of_units(&text[line], position.character)
+        })
+}
+
+impl Document {
+    pub fn new(uri: Uri, text: String) -> Document {
+        let tidied = tidy(&text);
+        let (analysis, findings) = match Analysis::new(&tidied) {
+            Ok(mut analysis) => {
+                let findings = analysis.findings();
+                (Some(analysis), findings)
+            }
+            Err(errors) => (
+                None,
+                Findings {
+                    errors,
+                    ..Findings::default()
+                },
+            ),
+        };
+        let marks = |line: Range<usize>| {
+            text[line]
+                .chars()
+                .take_while(|&c| c == BYTE_ORDER_MARK)
+                .count() as u32
+        };
+        Document {
+            marks_by_line: lines(&text).map(marks).collect(),
+            tidied_lines: LineIndex::new(analysis.as_ref().map_or("", Analysis::text)),
+            uri,
+            text,
+            analysis,
+            findings,
+        }
+    }
+
+    pub fn edited(self, changes: Vec<ContentChange>) -> String {
+        let mut text = self.text;
+        for change in changes {
+            let bytes = change.range.map_or(0..text.len(), |range| {
+                offset_in(&text, range.start.min(range.end))
+                    ..offset_in(&text, range.end.max(range.start))
+            });
+            text.replace_range(bytes, &change.text);
+        }
+        text
+    }
+
+    /// The editor's text before and after a position.
+    pub fn split_at(&self, position: TextPosition) -> (&str, &str) {
+        self.text.split_at(offset_in(&self.text, position))
+    }
+
+    fn marks(&self, line: u32) -> u32 {
+        self.marks_by_line.get(line as usize).copied().unwrap_or(0)
+    }
+
+    /// The analysis, and where `position` is in its text.
+    pub fn locate(&self, position: TextPosition) -> Option<(&Analysis, usize)> {
+        let analysis = self.analysis.as_ref()?;
+        let line = self.tidied_lines.line(position.line)?;
+        let character = position.character.saturating_sub(self.marks(position.line));
+        let bytes = bytes_of_units(analysis.text()[line].trim_end_matches('\n'), character);
+        Some((analysis, usize::from(line.start()) + bytes))
+    }
+
+    pub fn position(&self, offset: usize) -> TextPosition {
+        let lines = &self.tidied_lines;
+        let in_bytes = lines.try_line_col(TextSize::new(offset as u32));
+        let in_units = in_bytes.and_then(|place| lines.to_wide(WideEncoding::Utf16, place));
+        in_units.map_or_else(TextPosition::default, |place| TextPosition {
+            line: place.line,
+            character: place.col + self.marks(place.line),
+        })
+    }
+
+    pub fn range(&self, span: Span) -> TextRange {
+        TextRange {
+            start: self.position(span.bytes().start),
+            end: self.position(span.bytes().end),
+        }
+    }
+
+    pub fn whole(&self) -> TextRange {
+        let (line, last) = lines(&self.text).enumerate().last().unwrap_or_default();
+        let end = TextPosition {
+            line: line as u32,
+            character: utf16_length(&self.text[last]),
+        };
+        TextRange {
+            end,
+            ..TextRange::default()
+        }
+    }
+
+    /// Whether `span` is in this script, and not in a built-in world.
+    pub fn has(&self, span: Span) -> bool {
+        self.analysis
+            .as_ref()
+            .is_some_and(|analysis| analysis.file == span.file)
+    }
+
+    pub fn location(&self, span: Span) -> Value {
+        json!({ "uri": self.uri, "range": self.range(span) })
+    }
+
+    /// The workspace edit that writes `text` in each of the `places`.
+    pub fn edit(&self, places: &[Span], text: &str) -> Value {
+        let text = text.replace('\n', line_break(&self.text));
+        let edit = |&span: &Span| json!({ "range": self.range(span), "newText": text });
+        json!({ "changes": { &self.uri.0: places.iter().map(edit).collect::<Value>() } })
+    }
+}

@@ -1,0 +1,157 @@
+//! The language server, as a function from a message to messages. It reads and writes nothing, so
+//! any transport can carry it.
+
+mod diagnostics;
+mod document;
+mod protocol;
+mod requests;
+mod semantic_tokens;
+
+use document::Document;
+use lsp_server::{ErrorCode, Message, Notification, Request, Response, ResponseError};
+use protocol::{Changed, Opened, Params, Reply, Uri, failure, read};
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Phase {
+    #[default]
+    Starting,
+    Serving,
+    ShutDown,
+}
+
+#[derive(Default)]
+pub(crate) struct Server {
+    phase: Phase,
+    has_exited: bool,
+    documents: FxHashMap<Uri, Document>,
+}
+
+impl Server {
+    pub fn handle(&mut self, message: Message) -> Vec<Message> {
+        match message {
+            Message::Request(Request { id, method, params }) => {
+                let response_result = self.answer(&method, params);
+                vec![
+                    Response {
+                        id,
+                        response_result,
+                    }
+                    .into(),
+                ]
+            }
+            Message::Notification(Notification { method, params }) => {
+                let published = self.take_note(&method, params);
+                let publish = |params| {
+                    Notification::new("textDocument/publishDiagnostics".into(), params).into()
+                };
+                published.into_iter().map(publish).collect()
+            }
+            Message::Response(_) => Vec::new(),
+        }
+    }
+
+    pub fn has_exited(&self) -> bool {
+        self.has_exited
+    }
+
+    pub fn was_shut_down(&self) -> bool {
+        self.phase == Phase::ShutDown
+    }
+
+    fn answer(&mut self, method: &str, params: Value) -> Reply {
+        match (self.phase, method) {
+            (Phase::Starting, "initialize") => {
+                self.phase = Phase::Serving;
+                Ok(introduction())
+            }
+            (Phase::Starting, _) => Err(failure(
+                ErrorCode::ServerNotInitialized,
+                "`initialize` comes first",
+            )),
+            (Phase::ShutDown, _) | (_, "initialize") => Err(failure(
+                ErrorCode::InvalidRequest,
+                "it is too late for this request",
+            )),
+            (Phase::Serving, "shutdown") => {
+                self.phase = Phase::ShutDown;
+                Ok(Value::Null)
+            }
+            (Phase::Serving, _) => {
+                let handler = requests::handler(method).ok_or_else(|| unknown(method))?;
+                let params: Params = read(params)?;
+                let document = self.documents.get(&params.text_document.uri);
+                document.map_or(Ok(Value::Null), |document| handler(document, params))
+            }
+        }
+    }
+
+    /// Gives the diagnostics of the document, if they have changed.
+    fn take_note(&mut self, method: &str, params: Value) -> Option<Value> {
+        self.has_exited |= method == "exit";
+        if self.phase != Phase::Serving {
+            return None;
+        }
+        let (uri, version, text) = match method {
+            "textDocument/didOpen" => {
+                let Opened {
+                    text_document: opened,
+                } = read(params).ok()?;
+                (opened.uri, opened.version, opened.text)
+            }
+            "textDocument/didChange" => {
+                let Changed {
+                    text_document: changed,
+                    content_changes,
+                } = read(params).ok()?;
+                let document = self.documents.remove(&changed.uri)?;
+                (
+                    changed.uri,
+                    changed.version,
+                    document.edited(content_changes),
+                )
+            }
+            "textDocument/didClose" => {
+                let uri = read::<Params>(params).ok()?.text_document.uri;
+                self.documents.remove(&uri);
+                return Some(json!({ "uri": uri, "diagnostics": [] }));
+            }
+            _ => return None,
+        };
+        let document = Document::new(uri.clone(), text);
+        let mut published = json!({ "uri": uri, "diagnostics": diagnostics::all(&document) });
+        if let Some(version) = version {
+            published["version"] = version.into();
+        }
+        self.documents.insert(uri, document);
+        Some(published)
+    }
+}
+
+fn unknown(method: &str) -> ResponseError {
+    failure(
+        ErrorCode::MethodNotFound,
+        format!("Walk does not answer `{method}`"),
+    )
+}
+
+fn introduction() -> Value {
+    json!({
+        "serverInfo": { "name": "walk", "version": env!("CARGO_PKG_VERSION") },
+        "capabilities": {
+            "positionEncoding": "utf-16",
+            "textDocumentSync": { "openClose": true, "change": protocol::INCREMENTAL_SYNC },
+            "codeActionProvider": true,
+            "hoverProvider": true,
+            "completionProvider": { "triggerCharacters": ["."] },
+            "signatureHelpProvider": { "triggerCharacters": ["(", ","] },
+            "documentSymbolProvider": true,
+            "definitionProvider": true,
+            "referencesProvider": true,
+            "renameProvider": { "prepareProvider": true },
+            "semanticTokensProvider": { "legend": semantic_tokens::legend(), "full": true },
+            "documentFormattingProvider": true,
+        },
+    })
+}

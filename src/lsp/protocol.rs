@@ -1,0 +1,121 @@
+//! The parts of the Language Server Protocol that the server reads, and the numbers that it writes.
+//! The crates that have all of it would add a tenth to the first build.
+
+use lsp_server::{ErrorCode, ResponseError};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub(super) const INCREMENTAL_SYNC: u8 = 2;
+pub(super) const UNNECESSARY_TAG: u8 = 1;
+
+pub(super) type Reply = Result<Value, ResponseError>;
+
+/// It only tells documents apart, so any scheme will do.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Uri(pub String);
+
+/// Both count from 0, and `character` in UTF-16 units.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct TextPosition {
+    pub line: u32,
+    pub character: u32,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct TextRange {
+    pub start: TextPosition,
+    pub end: TextPosition,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum DiagnosticSeverity {
+    Error = 1,
+    Warning = 2,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum CompletionKind {
+    Function = 3,
+    Field = 5,
+    Variable = 6,
+    Class = 7,
+    Keyword = 14,
+    Constant = 21,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum SymbolKind {
+    Class = 5,
+    Function = 12,
+    Key = 20,
+}
+
+#[derive(Deserialize)]
+pub(super) struct DocumentId {
+    pub uri: Uri,
+    pub version: Option<i64>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct DocumentItem {
+    pub uri: Uri,
+    pub version: Option<i64>,
+    pub text: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Opened {
+    pub text_document: DocumentItem,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Changed {
+    pub text_document: DocumentId,
+    pub content_changes: Vec<ContentChange>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct ContentChange {
+    /// Nothing for the whole document.
+    pub range: Option<TextRange>,
+    pub text: String,
+}
+
+/// Those of any request about a document. Each request has only some of them.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Params {
+    pub text_document: DocumentId,
+    pub position: Option<TextPosition>,
+    pub range: Option<TextRange>,
+    pub new_name: Option<String>,
+    pub context: Option<RequestContext>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct RequestContext {
+    pub include_declaration: Option<bool>,
+    /// The sorts of code action that are asked for.
+    pub only: Option<Vec<String>>,
+}
+
+pub(super) fn read<T: DeserializeOwned>(params: Value) -> Result<T, ResponseError> {
+    serde_json::from_value(params)
+        .map_err(|error| failure(ErrorCode::InvalidParams, error.to_string()))
+}
+
+pub(super) fn required<T>(param: Option<T>, name: &str) -> Result<T, ResponseError> {
+    param.ok_or_else(|| failure(ErrorCode::InvalidParams, format!("missing field `{name}`")))
+}
+
+pub(super) fn failure(code: ErrorCode, message: impl Into<String>) -> ResponseError {
+    ResponseError {
+        code: code as i32,
+        message: message.into(),
+        data: None,
+    }
+}

@@ -1,0 +1,243 @@
+//! The requests about a document. Each asks `assist` or `format`, and words the answer.
+
+use super::document::Document;
+use super::protocol::{CompletionKind, Params, Reply, SymbolKind, failure, required};
+use super::{diagnostics, semantic_tokens};
+use crate::assist::{self, Analysis, Category, Completion, Paragraph};
+use crate::check::index::{Occurrence, Section, SectionKind};
+use crate::format::format;
+use crate::report::source::{Span, visible};
+use lsp_server::{ErrorCode, ResponseError};
+use serde_json::{Value, json};
+use std::iter::Peekable;
+
+pub(super) fn handler(method: &str) -> Option<fn(&Document, Params) -> Reply> {
+    Some(match method.strip_prefix("textDocument/")? {
+        "codeAction" => code_actions,
+        "hover" => hover,
+        "completion" => completion,
+        "signatureHelp" => signature_help,
+        "documentSymbol" => document_symbols,
+        "definition" => definition,
+        "references" => references,
+        "prepareRename" => prepare_rename,
+        "rename" => rename,
+        "semanticTokens/full" => colours,
+        "formatting" => formatting,
+        _ => return None,
+    })
+}
+
+/// The analysis, and the place in it that is asked about.
+fn asked_place<'d>(
+    document: &'d Document,
+    params: &Params,
+) -> Result<Option<(&'d Analysis, usize)>, ResponseError> {
+    Ok(document.locate(required(params.position, "position")?))
+}
+
+fn code_actions(document: &Document, params: Params) -> Reply {
+    let mut fixes = diagnostics::quick_fixes(document, required(params.range, "range")?);
+    if let Some(sorts) = params.context.and_then(|context| context.only)
+        && !sorts
+            .iter()
+            .any(|sort| diagnostics::QUICK_FIX.starts_with(sort))
+    {
+        fixes.clear();
+    }
+    Ok(fixes.into())
+}
+
+fn hover(document: &Document, params: Params) -> Reply {
+    let explained =
+        asked_place(document, &params)?.and_then(|(analysis, offset)| analysis.explain(offset));
+    Ok(json!(explained.map(|(span, paragraphs)| {
+        let blocks: Vec<_> = paragraphs.into_iter().map(markdown).collect();
+        json!({
+            "range": document.range(span),
+            "contents": { "kind": "markdown", "value": blocks.join("\n\n") },
+        })
+    })))
+}
+
+fn markdown(paragraph: Paragraph) -> String {
+    let (language, text) = match paragraph {
+        Paragraph::Prose(text) => return text,
+        Paragraph::Code(text) => ("walk", text),
+        Paragraph::Picture(text) => ("text", text),
+    };
+    // A fence that is longer than any in the text cannot be ended by it.
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    let shown: String = text
+        .chars()
+        .map(|c| {
+            if matches!(c, '\n' | '\t') {
+                c
+            } else {
+                visible(c)
+            }
+        })
+        .collect();
+    format!("{fence}{language}\n{shown}\n{fence}")
+}
+
+fn completion(document: &Document, params: Params) -> Reply {
+    let (before, after) = document.split_at(required(params.position, "position")?);
+    Ok(assist::completions(before, after, &[])
+        .into_iter()
+        .map(completion_item)
+        .collect())
+}
+
+fn completion_item(completion: Completion) -> Value {
+    let kind = match completion.category {
+        Category::Function | Category::BuiltInFunction => CompletionKind::Function,
+        Category::BuiltInValue => CompletionKind::Constant,
+        Category::Field => CompletionKind::Field,
+        Category::World => CompletionKind::Class,
+        Category::Keyword => CompletionKind::Keyword,
+        _ => CompletionKind::Variable,
+    };
+    json!({
+        "label": completion.word,
+        "kind": kind as u8,
+        "detail": completion.detail,
+        "documentation": { "kind": "markdown", "value": completion.help },
+    })
+}
+
+fn signature_help(document: &Document, params: Params) -> Reply {
+    let (before, after) = document.split_at(required(params.position, "position")?);
+    let Some(call) = assist::call_at(before, after) else {
+        return Ok(Value::Null);
+    };
+    let signatures = call.forms.iter().map(|form| {
+        let parameters = form.parameters.iter().map(|name| json!({ "label": name }));
+        json!({ "label": form.text, "documentation": form.help, "parameters": parameters.collect::<Value>() })
+    });
+    let fitting = call
+        .forms
+        .iter()
+        .position(|form| call.argument < form.parameters.len());
+    Ok(json!({
+        "signatures": signatures.collect::<Value>(),
+        "activeSignature": fitting.unwrap_or(0),
+        "activeParameter": call.argument,
+    }))
+}
+
+fn document_symbols(document: &Document, _: Params) -> Reply {
+    Ok(json!(document.analysis.as_ref().map(|analysis| {
+        let whole = Span::new(analysis.file, 0..analysis.text().len());
+        symbols_in(
+            whole,
+            &mut analysis.index.sections.iter().peekable(),
+            document,
+            analysis,
+        )
+    })))
+}
+
+/// Takes the `sections` that lie in `outer`, each with those that lie in it.
+fn symbols_in<'a>(
+    outer: Span,
+    sections: &mut Peekable<impl Iterator<Item = &'a Section>>,
+    document: &Document,
+    analysis: &Analysis,
+) -> Vec<Value> {
+    let mut symbols = Vec::new();
+    while let Some(section) = sections.next_if(|section| outer.holds(section.whole)) {
+        let (kind, detail) = match section.kind {
+            SectionKind::Function(_) => (
+                SymbolKind::Function,
+                format!("def {}", analysis.heading(section)),
+            ),
+            SectionKind::World => (SymbolKind::Class, "world".into()),
+            SectionKind::Key => (SymbolKind::Key, "key".into()),
+        };
+        let mut symbol = json!({
+            "name": analysis.slice(section.name),
+            "detail": detail,
+            "kind": kind as u8,
+            "range": document.range(section.whole),
+            "selectionRange": document.range(section.name),
+        });
+        symbol["children"] = symbols_in(section.whole, sections, document, analysis).into();
+        symbols.push(symbol);
+    }
+    symbols
+}
+
+/// The places of the name that is asked about, where it occurs in a way that `is_wanted`.
+fn locations(
+    document: &Document,
+    params: &Params,
+    is_wanted: impl Fn(Occurrence) -> bool,
+) -> Reply {
+    Ok(json!(asked_place(document, params)?.and_then(
+        |(analysis, offset)| {
+            let references = analysis
+                .index
+                .references_to(analysis.reference_at(offset)?.symbol);
+            let wanted = references.filter(|reference| is_wanted(reference.occurrence));
+            Some(
+                wanted
+                    .map(|reference| document.location(reference.span))
+                    .collect::<Value>(),
+            )
+        }
+    )))
+}
+
+fn definition(document: &Document, params: Params) -> Reply {
+    locations(document, &params, |occurrence| {
+        occurrence != Occurrence::Use
+    })
+}
+
+fn references(document: &Document, params: Params) -> Reply {
+    let with_definitions = params
+        .context
+        .as_ref()
+        .and_then(|context| context.include_declaration);
+    locations(document, &params, |occurrence| {
+        occurrence == Occurrence::Use || with_definitions != Some(false)
+    })
+}
+
+fn prepare_rename(document: &Document, params: Params) -> Reply {
+    let name = asked_place(document, &params)?
+        .and_then(|(analysis, offset)| analysis.renameable(offset).ok());
+    Ok(json!(name.map(|name| document.range(name.span))))
+}
+
+fn rename(document: &Document, params: Params) -> Reply {
+    let Some((analysis, offset)) = asked_place(document, &params)? else {
+        return Ok(Value::Null);
+    };
+    let new = required(params.new_name, "newName")?;
+    let places = analysis
+        .rename(offset, &new)
+        .map_err(|why| failure(ErrorCode::RequestFailed, why))?;
+    Ok(document.edit(&places, &new))
+}
+
+fn colours(document: &Document, _: Params) -> Reply {
+    let data = document
+        .analysis
+        .as_ref()
+        .map(|analysis| semantic_tokens::encode(document, analysis));
+    Ok(json!({ "data": data.unwrap_or_default() }))
+}
+
+/// A script that does not parse gets no edit. Its diagnostics say why.
+fn formatting(document: &Document, _: Params) -> Reply {
+    let is_small_enough = document.analysis.is_some();
+    let formatted = is_small_enough
+        .then(|| format(&document.text).ok())
+        .flatten();
+    let changed = formatted.filter(|formatted| *formatted != document.text);
+    let edit = changed.map(|text| json!({ "range": document.whole(), "newText": text }));
+    Ok(edit.into_iter().collect())
+}

@@ -1,0 +1,72 @@
+//! The colours of a script, in the protocol's own types of token.
+
+use super::document::{Document, utf16_length};
+use super::protocol::TextPosition;
+use crate::assist::{Analysis, Category};
+use serde_json::{Value, json};
+
+#[rustfmt::skip]
+const TYPES: [&str; 11] = [
+    "comment", "string", "number", "regexp", "keyword", "operator", "variable", "parameter", "function", "class", "property",
+];
+/// `editors/vscode/package.json` gives the last two a colour.
+const MODIFIERS: [&str; 3] = ["defaultLibrary", "escape", "map"];
+
+pub(super) fn legend() -> Value {
+    json!({ "tokenTypes": TYPES, "tokenModifiers": MODIFIERS })
+}
+
+fn type_and_modifier(category: Category) -> (&'static str, Option<&'static str>) {
+    match category {
+        Category::Comment => ("comment", None),
+        Category::Text => ("string", None),
+        Category::Escape => ("string", Some("escape")),
+        Category::Map => ("string", Some("map")),
+        Category::Number => ("number", None),
+        // Like a route, it is a little language of its own, which each theme has a colour for.
+        Category::Route => ("regexp", None),
+        Category::Keyword => ("keyword", None),
+        Category::Operator => ("operator", None),
+        Category::Variable => ("variable", None),
+        Category::Parameter => ("parameter", None),
+        Category::Function => ("function", None),
+        Category::World => ("class", None),
+        Category::Field => ("property", None),
+        Category::BuiltInValue => ("variable", Some("defaultLibrary")),
+        Category::BuiltInFunction => ("function", Some("defaultLibrary")),
+    }
+}
+
+/// Five numbers for each token, whose place is counted from the one before. Few editors take a token
+/// of several lines, so there is one for each line.
+pub(super) fn encode(document: &Document, analysis: &Analysis) -> Vec<u32> {
+    let mut data = Vec::new();
+    let mut last = TextPosition::default();
+    for (span, category) in analysis.colours() {
+        let (sort, modifier) = type_and_modifier(category);
+        let sort = TYPES.iter().position(|&known| known == sort).unwrap_or(0) as u32;
+        let bit = MODIFIERS.iter().position(|&known| Some(known) == modifier);
+        let mut offset = span.bytes().start;
+        for line in analysis.slice(span).split('\n') {
+            let start = document.position(offset);
+            offset += line.len() + 1;
+            if line.is_empty() {
+                continue;
+            }
+            let column = if start.line == last.line {
+                last.character
+            } else {
+                0
+            };
+            data.extend([
+                start.line - last.line,
+                start.character - column,
+                utf16_length(line),
+                sort,
+                bit.map_or(0, |bit| 1 << bit),
+            ]);
+            last = start;
+        }
+    }
+    data
+}

@@ -1,0 +1,138 @@
+//! What an editor is told, on generated and on damaged scripts.
+
+use super::grammar::sentence;
+use super::support::dice::{Dice, for_all};
+use super::support::run::Run;
+use super::support::scripts;
+use super::support::texts::{EXAMPLES, SCRAPS, mutated};
+use crate::assist::{Analysis, call_at, completions};
+use crate::check::builtins::builtin;
+use crate::check::index::{Occurrence, Symbol};
+use crate::report::source::tidy;
+use crate::syntax::parse_script;
+use crate::syntax::token::TokenKind;
+use std::cell::Cell;
+
+fn example(dice: &mut Dice) -> &'static str {
+    &EXAMPLES[dice.below(EXAMPLES.len())]
+}
+
+fn damaged(dice: &mut Dice) -> String {
+    match dice.below(4) {
+        0 => dice.several(30, "", |dice| dice.pick(SCRAPS).into()),
+        1 => mutated(&sentence("script", dice), dice),
+        2 => mutated(&scripts::script(dice), dice),
+        _ => mutated(example(dice), dice),
+    }
+}
+
+#[test]
+fn the_tokens_of_any_text_are_all_of_it_but_white_space() {
+    for_all(2000, |dice| {
+        let script = tidy(&damaged(dice));
+        let mut done = 0;
+        for token in Analysis::new(&script).unwrap().notes.tokens {
+            let bytes = token.span.bytes();
+            assert!(
+                script[done..bytes.start].trim().is_empty() && !script[bytes.clone()].is_empty(),
+                "{script}"
+            );
+            done = bytes.end;
+        }
+        assert!(script[done..].trim().is_empty(), "{script}");
+    });
+}
+
+#[test]
+fn nothing_panics_and_each_fix_lies_in_the_text() {
+    for_all(2000, |dice| {
+        let saved = damaged(dice);
+        let (before, after) =
+            saved.split_at(saved.floor_char_boundary(dice.below(saved.len() + 1)));
+        completions(before, after, &[]);
+        call_at(before, after);
+
+        let script = tidy(&saved);
+        let mut analysis = Analysis::new(&script).unwrap();
+        let offset = dice.below(script.len() + 1);
+        analysis.explain(offset);
+        _ = analysis.rename(offset, "fresh");
+        let findings = analysis.findings();
+        for diagnostic in findings.errors.shown.iter().chain(&findings.warnings.shown) {
+            for fix in diagnostic
+                .fixes
+                .iter()
+                .filter(|fix| fix.span.file == analysis.file)
+            {
+                assert!(script.get(fix.span.bytes()).is_some(), "{script}");
+            }
+        }
+    });
+}
+
+#[test]
+fn each_word_of_an_example_is_offered_where_it_stands_and_has_help() {
+    for example in EXAMPLES.iter() {
+        let analysis = Analysis::new(example).unwrap();
+        for token in &analysis.notes.tokens {
+            let (word, bytes) = (analysis.slice(token.span), token.span.bytes());
+            if !matches!(
+                token.kind,
+                TokenKind::Keyword | TokenKind::Name | TokenKind::Field
+            ) || word == "_"
+            {
+                continue;
+            }
+            assert!(
+                analysis.explain(bytes.start).is_some(),
+                "`{word}` in {example}"
+            );
+            let reference = analysis.index.reference_at(token.span);
+            if reference.is_some_and(|name| name.occurrence != Occurrence::Use) {
+                continue;
+            }
+            let offered = completions(&example[..bytes.start], &example[bytes.end..], &[]);
+            assert!(
+                offered.iter().any(|offer| offer.word == word),
+                "`{word}` at {bytes:?} in {example}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_rename_never_changes_what_a_script_prints() {
+    const NAMES: &[&str] = &[
+        "fresh", "a", "n", "t", "i", "c", "f", "w", "xs", "steps", "len", "R", "jump", "to", "_",
+        "hex",
+    ];
+    let (done, refused) = (Cell::new(0), Cell::new(0));
+    for_all(2000, |dice| {
+        let script = tidy(&scripts::script(dice));
+        let analysis = Analysis::new(&script).unwrap();
+        let references = &analysis.index.references;
+        let (name, new) = (dice.pick(references), dice.pick(NAMES));
+        // A picture is headed by the name of its world.
+        if matches!(name.symbol, Symbol::World(_)) && script.contains("show") {
+            return;
+        }
+        let Ok(places) = analysis.rename(name.span.bytes().start, new) else {
+            let is_bound_to_fail = analysis.renameable(name.span.bytes().start).is_err()
+                || !parse_script(&script, analysis.file).is_understood()
+                || builtin(analysis.slice(name.span)).is_some();
+            assert!(new != "fresh" || is_bound_to_fail, "{script}");
+            return refused.set(refused.get() + 1);
+        };
+        let mut renamed = script.clone();
+        for place in places.iter().rev() {
+            renamed.replace_range(place.bytes(), new);
+        }
+        assert_eq!(
+            Run::outcome(&renamed),
+            Run::outcome(&script),
+            "{script}\n{renamed}"
+        );
+        done.set(done.get() + 1);
+    });
+    assert!(done.get() > refused.get() / 4 && refused.get() > done.get() / 8);
+}

@@ -1,0 +1,48 @@
+//! Holds the lists of words in `grammar/walk.tmLanguage.json` to the tables. `INSTA_UPDATE=always`
+//! rewrites them, as it does the snapshots.
+
+use crate::check::builtins::BUILTINS;
+use crate::syntax::keyword::WordClass;
+use serde_json::Value;
+
+const GRAMMAR: &str = "grammar/walk.tmLanguage.json";
+
+fn built_ins(are_functions: bool) -> Vec<&'static str> {
+    let wanted = BUILTINS
+        .iter()
+        .filter(|builtin| builtin.signature().is_some() == are_functions);
+    wanted.map(|builtin| builtin.name).collect()
+}
+
+#[test]
+fn the_textmate_grammar_has_each_keyword_and_built_in() {
+    let lists = [
+        ("statement", WordClass::Statement.words().collect()),
+        (
+            "unreserved-statement",
+            WordClass::UnreservedStatement.words().collect(),
+        ),
+        ("reserved", WordClass::Reserved.words().collect()),
+        ("setting", WordClass::Setting.words().collect()),
+        ("joiner", WordClass::Joiner.words().collect()),
+        ("choice", WordClass::Choice.words().collect()),
+        ("built-in-value", built_ins(false)),
+        ("built-in-function", built_ins(true)),
+    ];
+    let saved: Value = serde_json::from_str(&std::fs::read_to_string(GRAMMAR).unwrap()).unwrap();
+    let mut wanted = saved.clone();
+    for (rule, words) in lists {
+        let pattern = &mut wanted["repository"][rule]["match"];
+        let (before, rest) = pattern.as_str().unwrap().split_once(r"\b(").unwrap();
+        let (_, after) = rest.split_once(r")\b").unwrap();
+        *pattern = format!(r"{before}\b({})\b{after}", words.join("|")).into();
+    }
+    if std::env::var("INSTA_UPDATE").is_ok_and(|when| when == "always") {
+        std::fs::write(GRAMMAR, format!("{wanted:#}\n")).unwrap();
+    } else {
+        assert!(
+            saved == wanted,
+            "{GRAMMAR} is out of date; INSTA_UPDATE=always rewrites it"
+        );
+    }
+}

@@ -1,0 +1,212 @@
+//! The life of the server, and text that is half typed or hard to digest.
+
+use super::client::{Client, URI, each, end_of};
+use crate::harness::{project, walk};
+use serde_json::{Value, json};
+use std::io::Write;
+
+const AT_A_PLACE: [&str; 8] = [
+    "hover",
+    "completion",
+    "signatureHelp",
+    "definition",
+    "references",
+    "prepareRename",
+    "rename",
+    "codeAction",
+];
+const OF_THE_WHOLE: [&str; 3] = ["documentSymbol", "semanticTokens/full", "formatting"];
+
+fn change(client: &mut Client, changes: Value) -> Value {
+    let params = json!({ "textDocument": { "uri": URI, "version": 2 }, "contentChanges": changes });
+    client.notify("textDocument/didChange", params);
+    client.published()
+}
+
+/// Only a rename may be refused.
+fn ask_all(client: &mut Client, methods: &[&str]) {
+    let caret = &client.caret;
+    let params = json!({
+        "textDocument": { "uri": URI }, "position": caret, "range": { "start": caret, "end": caret }, "newName": "fresh",
+    });
+    for &method in methods {
+        let response = client.exchange(&format!("textDocument/{method}"), params.clone());
+        let is_refused = method == "rename" && response.contains(r#""code":-32803"#);
+        assert!(
+            response.contains(r#""result":"#) || is_refused,
+            "{response} for {params} in {:?}",
+            client.text
+        );
+    }
+}
+
+/// Types `script`, and after each key asks at the `places` of the text so far.
+fn type_and_ask(script: &str, places: fn(&str) -> Vec<usize>) {
+    let mut client = Client::new();
+    client.open("");
+    for key in script.chars() {
+        let end = end_of(&client.text);
+        client.text.push(key);
+        let published = change(
+            &mut client,
+            json!([{ "range": { "start": end, "end": end }, "text": key }]),
+        );
+        for diagnostic in published["diagnostics"].as_array().unwrap() {
+            client.slice(&diagnostic["range"]);
+        }
+        ask_all(&mut client, &OF_THE_WHOLE);
+        for offset in places(&client.text) {
+            client.caret = end_of(&client.text[..offset]);
+            ask_all(&mut client, &AT_A_PLACE);
+        }
+    }
+    assert_eq!(change(&mut client, json!([]))["diagnostics"], json!([]));
+    assert_eq!(client.leave(), Some(0));
+}
+
+/// Its code, with CRLF and an emoji in place of its comments.
+fn example(name: &str) -> String {
+    let script = std::fs::read_to_string(project(&format!("examples/{name}.walk"))).unwrap();
+    let code = script.lines().filter(|line| !line.starts_with('#'));
+    ["print \"🚶\" # 🚶"]
+        .into_iter()
+        .chain(code)
+        .collect::<Vec<_>>()
+        .join("\r\n")
+}
+
+#[test]
+fn each_request_at_each_place_of_each_prefix_is_answered() {
+    type_and_ask(&example("hex-path"), |text| {
+        text.char_indices()
+            .map(|(offset, _)| offset)
+            .chain([text.len()])
+            .collect()
+    });
+}
+
+#[test]
+fn each_request_after_each_key_of_longer_examples_is_answered() {
+    for name in ["carts", "die", "monkey-map", "crucible"] {
+        type_and_ask(&example(name), |text| vec![text.len()]);
+    }
+}
+
+#[test]
+fn edits_count_in_utf_16_and_places_beyond_the_text_are_its_ends() {
+    let mut client = Client::new();
+    client.open("print \"🚶\", nobody\r\nleft");
+    let place = |line: u32, character: u32| json!({ "line": line, "character": character });
+    let edit = |start, end, text| json!({ "range": { "start": start, "end": end }, "text": text });
+    let published = change(
+        &mut client,
+        json!([
+            edit(place(0, 12), place(0, 99), "1"),
+            edit(place(9, 0), place(9, 9), "  2")
+        ]),
+    );
+    assert_eq!(
+        published,
+        json!({ "uri": URI, "diagnostics": [], "version": 2 })
+    );
+    assert_eq!(
+        client.ask_with("formatting", json!({})).unwrap()[0]["newText"],
+        "print \"🚶\", 1\r\nleft 2\r\n"
+    );
+    for caret in [place(0, 8), place(0, u32::MAX), place(u32::MAX, 0)] {
+        client.caret = caret;
+        ask_all(&mut client, &AT_A_PLACE);
+    }
+    assert_eq!(
+        each(
+            &change(&mut client, json!([{ "text": "forwrd" }]))["diagnostics"],
+            "code"
+        ),
+        ["unknown-statement"]
+    );
+
+    client.notify(
+        "textDocument/didClose",
+        json!({ "textDocument": { "uri": URI } }),
+    );
+    assert_eq!(client.published()["diagnostics"], json!([]));
+    assert_eq!(client.ask_with("hover", json!({})).unwrap(), json!(null));
+}
+
+#[test]
+fn no_script_hangs_it() {
+    let mut client = Client::new();
+    let spinning = "def spin() { while true {}; return 1 }\n";
+    for script in [
+        "world ‸w { size 2, 2; on enter { while true {} } }\nwhile true {}".into(),
+        format!("{spinning}{}", "world ‸w { size spin(), 1 }\n".repeat(5000)),
+        "def f() { return f() }; world ‸w { size f(), 1 }".into(),
+        "world ‸w { map \".\" * 900_000_000 }".into(),
+        "world ‸w { size 4000, 4000; wall cells north }".into(),
+        format!("‸print {}", "[(\"{".repeat(10_000)),
+        format!("‸{}", "if true {".repeat(10_000)),
+    ] {
+        client.open(&script);
+        ask_all(&mut client, &AT_A_PLACE);
+        ask_all(&mut client, &OF_THE_WHOLE);
+    }
+    assert_eq!(
+        each(&client.open(&format!("‸{}", "#".repeat(17 << 20))), "code"),
+        ["too-large"]
+    );
+    ask_all(&mut client, &["hover", "formatting"]);
+}
+
+#[test]
+fn a_wrong_message_gets_an_error_and_the_server_goes_on() {
+    let mut client = Client::uninitialized();
+    let code = |client: &mut Client, method: &str, params| {
+        client.request(method, params).unwrap_err().code
+    };
+    assert_eq!(code(&mut client, "textDocument/hover", json!({})), -32002);
+    client.request("initialize", json!({})).unwrap();
+    client.open("left");
+    assert_eq!(code(&mut client, "textDocument/dance", json!({})), -32601);
+    assert_eq!(
+        code(
+            &mut client,
+            "textDocument/hover",
+            json!({ "textDocument": 1 })
+        ),
+        -32602
+    );
+    assert_eq!(
+        code(
+            &mut client,
+            "textDocument/hover",
+            json!({ "textDocument": { "uri": URI } })
+        ),
+        -32602
+    );
+    client.notify("textDocument/didChange", json!(null));
+    client.notify("$/cancelRequest", json!({ "id": 1 }));
+    client
+        .input
+        .write_all(b"Content-Length: 2\r\n\r\n{]")
+        .unwrap();
+    assert_eq!(
+        client.request("shutdown", json!(null)).unwrap(),
+        json!(null)
+    );
+    assert_eq!(code(&mut client, "textDocument/hover", json!({})), -32600);
+}
+
+#[test]
+fn it_ends_when_the_editor_does() {
+    for (is_shut_down, status) in [(true, 0), (false, 1)] {
+        let mut client = Client::new();
+        if is_shut_down {
+            client.request("shutdown", json!(null)).unwrap();
+        }
+        client.notify("exit", json!(null));
+        assert_eq!(client.server.wait().unwrap().code(), Some(status));
+    }
+    assert_eq!(Client::new().leave(), Some(0));
+    walk(&["lsp"], "Content-Length: 9\r\n\r\n{").fails(1, "cannot-read", "<stdin>");
+    walk(&["lsp"], "Content-Length: 9999999999999999\r\n\r\n").fails(1, "too-large", "<stdin>");
+}
