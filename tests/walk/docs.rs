@@ -72,7 +72,7 @@ fn check_page(name: &str, page: &str) -> Folder {
             ("walk" | "text", file) if !file.is_empty() => folder = folder.with(file, text),
             (kind, _) => {
                 assert!(
-                    ["sh", "text", "rust"].contains(&kind),
+                    ["sh", "text", "rust", "lua"].contains(&kind),
                     "{name} has a block of the unknown kind {kind:?}"
                 )
             }
