@@ -1,6 +1,7 @@
 //! Prints the tables of docs/speed.md. `cargo bench -- WORD` runs only the jobs whose name holds
 //! WORD.
 
+mod editing;
 mod growing;
 mod inputs;
 mod process;
@@ -266,10 +267,23 @@ fn grow(bench: &Bench, job: &str, count: usize, call: &Call, input: impl Fn(usiz
     }
 }
 
+fn in_an_editor() {
+    if is_wanted("from an edit to its diagnostics") {
+        println!("\n| lines of the script | from an edit to its diagnostics |\n|--:|--:|");
+        for lines in [200, 2_000, 20_000] {
+            println!(
+                "| {lines} | {:.1} ms |",
+                editing::seconds_to_diagnostics(lines) * 1e3
+            );
+        }
+    }
+}
+
 fn main() {
     let bench = Bench::new();
     against_c(&bench);
     against_python(&bench);
     alone(&bench);
     growth(&bench);
+    in_an_editor();
 }
