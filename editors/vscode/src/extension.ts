@@ -11,7 +11,9 @@ export async function activate(
   context: vscode.ExtensionContext,
 ): Promise<void> {
   context.subscriptions.push(
-    vscode.commands.registerCommand("walk.run", runFile),
+    vscode.commands.registerCommand("walk.run", () =>
+      runFile(context.globalStorageUri),
+    ),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration(PATH_SETTING)) {
         await startServer();

@@ -4,22 +4,21 @@ import { dirname } from "node:path";
 import * as vscode from "vscode";
 import { findProgram } from "./program";
 
-export async function runFile(): Promise<void> {
+/** `storage` is a folder of the extension's own. */
+export async function runFile(storage: vscode.Uri): Promise<void> {
   const document = vscode.window.activeTextEditor?.document;
   const program = await findProgram();
   if (document === undefined || program === undefined) {
     return;
   }
-  const isFile = document.uri.scheme === "file";
-  if (isFile && document.isDirty && !(await document.save())) {
+  const file = await savedFile(document, storage);
+  if (file === undefined) {
     return;
   }
   // No shell is involved, so no name needs quoting.
-  const execution = isFile
-    ? new vscode.ProcessExecution(program, ["run", document.fileName], {
-        cwd: dirname(document.fileName),
-      })
-    : new vscode.ProcessExecution(program, ["-e", document.getText()]);
+  const execution = new vscode.ProcessExecution(program, ["run", file], {
+    cwd: dirname(file),
+  });
   const task = new vscode.Task(
     { type: "process" },
     vscode.TaskScope.Workspace,
@@ -30,4 +29,19 @@ export async function runFile(): Promise<void> {
   // The script may read its input from the keyboard.
   task.presentationOptions = { focus: true, clear: true, echo: false };
   await vscode.tasks.executeTask(task);
+}
+
+/** A document that has no file is copied to one. */
+async function savedFile(
+  document: vscode.TextDocument,
+  storage: vscode.Uri,
+): Promise<string | undefined> {
+  if (document.uri.scheme === "file") {
+    return !document.isDirty || (await document.save())
+      ? document.fileName
+      : undefined;
+  }
+  const copy = vscode.Uri.joinPath(storage, "untitled.walk");
+  await vscode.workspace.fs.writeFile(copy, Buffer.from(document.getText()));
+  return copy.fsPath;
 }
