@@ -133,6 +133,11 @@ impl Analysis {
         Findings { errors, warnings }
     }
 
+    /// Without those that it takes building a world to find.
+    pub(super) fn count_errors(&self) -> usize {
+        self.traits.errors.len()
+    }
+
     /// The map of a world that needs no input, with a walker at its start.
     pub(super) fn picture(&self, world: WorldId) -> Option<String> {
         // Afresh, because a world that failed may have left half of itself behind.

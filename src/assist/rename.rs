@@ -61,9 +61,12 @@ impl Analysis {
             .map(|found| found.span)
             .collect();
         let renamed = Analysis::new(&self.replaced(&places, new));
-        if !renamed.is_ok_and(|renamed| renamed.meanings().eq(self.meanings())) {
+        let means_the_same = |renamed: Analysis| {
+            renamed.meanings().eq(self.meanings()) && renamed.count_errors() <= self.count_errors()
+        };
+        if !renamed.is_ok_and(means_the_same) {
             return Err(format!(
-                "Calling `{old}` `{shown}` would change what a name means."
+                "Renaming `{old}` to `{shown}` would change what a name means."
             ));
         }
         Ok(places)

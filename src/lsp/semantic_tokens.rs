@@ -1,7 +1,6 @@
 //! The colours of a script, in the protocol's own types of token.
 
 use super::document::{Document, utf16_length};
-use super::protocol::TextPosition;
 use crate::assist::{Analysis, Category};
 use serde_json::{Value, json};
 
@@ -9,7 +8,7 @@ use serde_json::{Value, json};
 const TYPES: [&str; 11] = [
     "comment", "string", "number", "regexp", "keyword", "operator", "variable", "parameter", "function", "class", "property",
 ];
-/// `editors/vscode/package.json` gives the last two a colour.
+/// `editors/vscode/package.json` gives each a colour.
 const MODIFIERS: [&str; 3] = ["defaultLibrary", "escape", "map"];
 
 pub(super) fn legend() -> Value {
@@ -41,31 +40,28 @@ fn type_and_modifier(category: Category) -> (&'static str, Option<&'static str>)
 /// of several lines, so there is one for each line.
 pub(super) fn encode(document: &Document, analysis: &Analysis) -> Vec<u32> {
     let mut data = Vec::new();
-    let mut last = TextPosition::default();
+    let (mut last_offset, mut last_line) = (0, None);
     for (span, category) in analysis.colours() {
         let (sort, modifier) = type_and_modifier(category);
         let sort = TYPES.iter().position(|&known| known == sort).unwrap_or(0) as u32;
         let bit = MODIFIERS.iter().position(|&known| Some(known) == modifier);
-        let mut offset = span.bytes().start;
-        for line in analysis.slice(span).split('\n') {
-            let start = document.position(offset);
-            offset += line.len() + 1;
-            if line.is_empty() {
+        let mut next = span.bytes().start;
+        for piece in analysis.slice(span).split('\n') {
+            let offset = next;
+            next += piece.len() + 1;
+            if piece.is_empty() {
                 continue;
             }
-            let column = if start.line == last.line {
-                last.character
+            let since_last = &analysis.text()[last_offset..offset];
+            if last_line.is_some() && !since_last.contains('\n') {
+                data.extend([0, utf16_length(since_last)]);
             } else {
-                0
-            };
-            data.extend([
-                start.line - last.line,
-                start.character - column,
-                utf16_length(line),
-                sort,
-                bit.map_or(0, |bit| 1 << bit),
-            ]);
-            last = start;
+                let start = document.position(offset);
+                data.extend([start.line - last_line.unwrap_or(0), start.character]);
+                last_line = Some(start.line);
+            }
+            data.extend([utf16_length(piece), sort, bit.map_or(0, |bit| 1 << bit)]);
+            last_offset = offset;
         }
     }
     data

@@ -158,11 +158,15 @@ pub(crate) struct Diagnostics {
 impl Diagnostics {
     /// Takes a function because finding a suggestion is too slow to do for what is only counted.
     pub fn report(&mut self, problem: impl FnOnce() -> Problem) {
-        if self.shown.len() < MOST_SHOWN {
-            self.shown.push(*problem());
-        } else {
+        if self.is_full() {
             self.omitted += 1;
+        } else {
+            self.shown.push(*problem());
         }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.shown.len() >= MOST_SHOWN
     }
 
     pub fn merge(&mut self, other: Diagnostics) {

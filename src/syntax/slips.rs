@@ -162,6 +162,10 @@ impl<'s> Parser<'s> {
     /// lines that are indented more.
     pub fn colon_block<T>(&self, input: &'s str, help: &str) -> Parsed<'s, T> {
         let error = self.expected(input, "`{`", help);
+        // The fix is as long as the block, so none is made for an error that is only counted.
+        if self.errors.borrow().is_full() {
+            return error;
+        }
         let after = &skip_blanks(input)[1..];
         let margin = self.indentation(input);
         let mut lines = after.split('\n');

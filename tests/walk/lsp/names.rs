@@ -61,6 +61,7 @@ fn a_rename_that_would_change_a_meaning_is_refused() {
         ("def f() { return steps }; print f(); let ‸steps = 1; print f()", "n", "would change"),
         ("def ‸f(x) { return x }; print f(1), len([])", "len", "would change"),
         ("def ‸f(x) {}; f(1); jump(here)", "jump", "would change"),
+        ("def f(‸a, b) {}", "b", "would change"),
         ("world ‸w {}; world hex", "hex", "would change"),
         ("let ‸a = 1; [a] = [2]; print a", "_", "would change"),
         ("let ‸a = 1", "left", "is a keyword"),
