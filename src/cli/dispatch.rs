@@ -65,7 +65,7 @@ impl App<'_> {
             (Some(Task::Run { file }), ..) => self.script(Stream::open(file).map_err(wrong_call)?),
             (Some(Task::Check { files }), ..) => self.check(files),
             (Some(Task::Fmt { check, files }), ..) => self.format_files(files, *check),
-            (Some(Task::Lsp { .. }), ..) => lsp::serve(),
+            (Some(Task::Lsp { .. }), ..) => lsp::serve(&self.console),
             (Some(Task::Repl), ..) => repl::run(self, None),
             (Some(Task::Worlds { name }), ..) => catalogue::worlds(&self.console, name.as_deref()),
             (Some(Task::Examples { name }), ..) => {

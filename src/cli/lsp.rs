@@ -1,9 +1,10 @@
 //! `walk lsp`: carries the messages of the language server on the standard streams.
 
+use super::console::Console;
 use super::problem;
 use super::status::{Outcome, Status};
 use crate::lsp::Server;
-use crate::report::source::MOST_INPUT;
+use crate::report::source::{MOST_INPUT, Sources};
 use crate::report::text::describe_bytes;
 use crate::session;
 use lsp_server::Message;
@@ -11,7 +12,7 @@ use std::io::{self, BufRead, ErrorKind};
 
 const INPUT: &str = "<stdin>";
 
-pub(super) fn serve() -> Outcome {
+pub(super) fn serve(console: &Console) -> Outcome {
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
     let mut server = Server::default();
     while !server.has_exited() {
@@ -25,7 +26,15 @@ pub(super) fn serve() -> Outcome {
             // The editor has gone.
             Ok(None) => return Ok(Status::Success),
             // What could not be understood has been read, so the next message may be whole.
-            Err(error) if error.kind() == ErrorKind::InvalidData => continue,
+            Err(error) if error.kind() == ErrorKind::InvalidData => {
+                console.describe(
+                    &problem::of_reading(INPUT, &error),
+                    &Sources::default(),
+                    false,
+                )?;
+                console.settle()?;
+                continue;
+            }
             Err(error) => return Err(problem::of_reading(INPUT, &error).into()),
         };
         for answer in server.handle(message) {

@@ -1,5 +1,5 @@
 //! The parts of the Language Server Protocol that the server reads, and the numbers that it writes.
-//! The crates that have all of it would add a tenth to the first build.
+//! The crates that have all of it would make the first build a tenth longer.
 
 use lsp_server::{ErrorCode, ResponseError};
 use serde::de::DeserializeOwned;

@@ -3,7 +3,7 @@
 use super::ast::Expr;
 use super::keyword::Keyword;
 use super::parser::{Miss, Parsed, Parser, mistake};
-use super::token::{at_end_of_statement, closing_quote, first_word, quoted_length, skip_blanks};
+use super::token::{at_end_of_statement, closing_quote, first_word, foreign_text, skip_blanks};
 use super::{habits, problem};
 use crate::report::diagnostic::Problem;
 use crate::report::source::Span;
@@ -44,14 +44,16 @@ impl<'s> Parser<'s> {
     fn foreign_quote(&self, input: &'s str) -> Option<Problem> {
         let opener = input.chars().next()?;
         let closer = closing_quote(opener)?;
-        let quoted = &input[..quoted_length(input)];
-        let plain = quoted[opener.len_utf8()..]
-            .strip_suffix(closer)
-            .map(|inside| {
-                let escaped = inside.replace("\\'", "'").replace('"', "\\\"");
-                format!("\"{}\"", escaped.replace('{', "\\{"))
-            });
         let problem = problem::habit(self.head(input, opener.len_utf8()), opener, QUOTES);
+        let Some(quoted) = foreign_text(input) else {
+            return Some(problem);
+        };
+        let inside = &quoted[opener.len_utf8()..quoted.len() - closer.len_utf8()];
+        let escaped = inside
+            .replace("\\'", "'")
+            .replace("\\\"", "\"")
+            .replace('"', "\\\"");
+        let plain = format!("\"{}\"", escaped.replace('{', "\\{"));
         Some(problem.with_fix(self.head(input, quoted.len()), plain))
     }
 

@@ -129,9 +129,8 @@ pub(super) fn skim(text: &str) -> Option<(TokenKind, &str)> {
         _ if first == '#' || text.starts_with("//") => (TokenKind::Comment, up_to("\n")),
         _ if text.starts_with("/*") => (TokenKind::Comment, text.len().min(up_to("*/") + 2)),
         _ if text.starts_with(FENCE) => (TokenKind::LongText, quoted_length(text)),
-        _ if first == '"' || closing_quote(first).is_some() => {
-            (TokenKind::Text, quoted_length(text))
-        }
+        '"' => (TokenKind::Text, quoted_length(text)),
+        _ if let Some(quoted) = foreign_text(text) => (TokenKind::Text, quoted.len()),
         _ if word.is_empty() => (TokenKind::of(first), first.len_utf8()),
         _ if first_word(word).is_empty() => (TokenKind::Number, word.len()),
         _ => (TokenKind::of_word(word), word.len()),
@@ -154,6 +153,18 @@ pub(crate) fn skim_all(text: &str) -> impl Iterator<Item = (usize, TokenKind, &s
 pub(super) fn closing_quote(opener: char) -> Option<char> {
     let pair = QUOTES.iter().find(|pair| pair.0 == opener);
     pair.map(|pair| pair.1)
+}
+
+/// The text in foreign quotes that `input` starts with, if they close nearby. One alone is more
+/// likely a slip of the finger, which should not hide the rest of its line.
+pub(super) fn foreign_text(input: &str) -> Option<&str> {
+    const NEARBY: usize = 500;
+    let opener = input.chars().next()?;
+    let closer = closing_quote(opener)?;
+    let quoted = &input[..quoted_length(&input[..input.floor_char_boundary(NEARBY)])];
+    quoted[opener.len_utf8()..]
+        .ends_with(closer)
+        .then_some(quoted)
 }
 
 /// The length of the text that starts here, in any kind of quotes; at most the rest of its line.

@@ -359,3 +359,15 @@ fn a_value_that_a_fall_takes_is_not_lost_in_silence() {
     script(&format!("{function}; assert f() == 4")).fails(1, "assert", "never decided");
     script(&format!("{function}; print f()")).warns("cut-short", "gave no value");
 }
+
+#[test]
+fn a_place_may_stand_in_brackets() {
+    all_give(&[
+        ("(here).mark = 1; (here).mark += 2; print here.mark", "3"),
+        (
+            "(if fell { here } else { ahead }).mark = 4; print ahead.mark",
+            "4",
+        ),
+        ("let xs = [1]; (xs)[0] = - 5; print xs", "[-5]"),
+    ]);
+}

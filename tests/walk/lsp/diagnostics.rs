@@ -43,6 +43,7 @@ fn a_mistake_hides_only_what_depends_on_it_here_and_in_walk_check() {
         ("let n = 1\nprint \"{n}\" +", &["syntax"]),
         ("def turn_round() { left 2 }\nturn_round", &["call"]),
         ("def f() {\n  return 1\nprint f()", &["unclosed"]),
+        ("if true { print 1 ' }\nprint 2 ` + 1", &["habit", "habit"]),
         ("walk { stop; left }\nprint (", &["unclosed", "unreachable"]),
         ("world w { size 2, 2; edge cube }\nprint here == 1 +", &["bad-net", "syntax"]),
         ("world w { like cairo; map \"ab\" }\nprint y", &["unknown-name", "ignored"]),

@@ -207,6 +207,7 @@ fn it_ends_when_the_editor_does() {
         assert_eq!(client.server.wait().unwrap().code(), Some(status));
     }
     assert_eq!(Client::new().leave(), Some(0));
+    walk(&["lsp"], "Content-Length: 2\r\n\r\n{]").fails(0, "cannot-read", "malformed");
     walk(&["lsp"], "Content-Length: 9\r\n\r\n{").fails(1, "cannot-read", "<stdin>");
     walk(&["lsp"], "Content-Length: 9999999999999999\r\n\r\n").fails(1, "too-large", "<stdin>");
 }
