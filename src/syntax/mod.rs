@@ -13,6 +13,7 @@ mod setting;
 mod slips;
 mod statement;
 pub(crate) mod token;
+mod unkeyworded;
 mod unreserved;
 
 pub(crate) use literal::margin;

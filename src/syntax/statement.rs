@@ -1,29 +1,23 @@
-//! Statements and blocks.
+//! Blocks, and the statements that begin with a reserved word.
 
 use super::ast::{
-    Arithmetic, Block, Expr, ExprKind, Function, Motion, Pattern, Start, Statement, StatementKind,
-    Subexpression,
+    Block, Expr, Function, Motion, Pattern, Start, Statement, StatementKind, Subexpression,
 };
 use super::keyword::{Keyword, WordClass, is_reserved};
 use super::notes::Wanted;
-use super::parser::{Brackets, Miss, Parsed, Parser, Spacing, mistake};
+use super::parser::{Brackets, Parsed, Parser, Spacing, mistake};
+use super::problem;
 use super::slips::{PATTERN, fixed};
-use super::token::{
-    TokenKind, at_end_of_statement, begins_route, first_word, skip_blanks, skip_lines,
-};
-use super::{habits, problem};
-use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till};
-use nom::combinator::{not, opt, value};
+use super::token::{at_end_of_statement, first_word, skip_blanks, skip_lines};
+use nom::Parser as _;
+use nom::combinator::opt;
 use nom::multi::many0;
-use nom::sequence::{preceded, terminated};
-use nom::{Err, Parser as _};
+use nom::sequence::preceded;
 
 const BLOCK: &str = "a block stands between braces: `repeat 3 { forward }`";
 const FOR: &str = "write `for x in list { … }`, or `for i in 0..n { … }` to count";
 const DEF: &str = "write `def name(a, b) { … }`, or `def name() { … }`";
 const LET: &str = "write `let name = value`";
-const STATEMENT: &str = "a statement starts with a keyword, a name or a route such as `5R1`";
 
 /// The conditions of an `if` with their blocks, and the block after its last `else`.
 type Branches<'s, T> = (Vec<(Expr<'s>, T)>, Option<T>);
@@ -219,108 +213,6 @@ impl<'s> Parser<'s> {
                 "to continue a line, put the operator at its end",
             ),
         }
-    }
-
-    /// A call, an assignment or a bare route.
-    fn unkeyworded(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
-        let Ok((after_name, name)) = self.word(input) else {
-            return match input.chars().next() {
-                _ if begins_route(input) => self.route(input),
-                Some('[' | '(') => self.bracketed_assignment(input),
-                Some('"' | '-') if habits::sign(input).is_none() => self.unused_value(input),
-                Some(closer @ (')' | ']')) => {
-                    mistake(input, problem::unopened(self.head(input, 1), closer))
-                }
-                _ => self.expected(input, "a statement", STATEMENT),
-            };
-        };
-        if let Some(statement) = self.unreserved(input, name, after_name) {
-            return statement;
-        }
-        let (rest, target) = match self.postfix(input) {
-            Err(Err::Failure(Miss::Mistake { .. }))
-                if begins_route(input) && !after_name.starts_with('(') =>
-            {
-                return self.route(input);
-            }
-            parsed => parsed?,
-        };
-        if let Ok((rest, operator)) = self.assigner(rest) {
-            let (rest, value) = self.child(rest)?;
-            return Ok((
-                rest,
-                StatementKind::Assign(Box::new(target), operator, value),
-            ));
-        }
-        let next = skip_blanks(rest);
-        let operator_follows =
-            next.starts_with(['+', '*', '/', '%', '<', '>', '=', '!']) || next.starts_with("- ");
-        match target.kind {
-            ExprKind::Call(..) if !operator_follows => {
-                Ok((rest, StatementKind::Call(Box::new(target))))
-            }
-            _ if begins_route(input) && !after_name.starts_with('(') => self.route(input),
-            ExprKind::Method(..) if !operator_follows => {
-                Ok((rest, StatementKind::Call(Box::new(target))))
-            }
-            _ if habits::sign(next).is_some() => {
-                self.foreign_assignment(target.span, rest, STATEMENT)
-            }
-            _ if next.starts_with(',')
-                && let Some((rest, problem)) = self.bare_list_assignment(input) =>
-            {
-                mistake(rest, problem)
-            }
-            ExprKind::Name(_) if !operator_follows => self.unknown(input, name),
-            _ => self.unused_value(input),
-        }
-    }
-
-    /// `[a, b] = xs`, or `(here).mark = 1`.
-    fn bracketed_assignment(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
-        let (rest, targets) = self.postfix(input)?;
-        let Ok((rest, operator)) = self.assigner(rest) else {
-            return self.unused_value(input);
-        };
-        let (rest, value) = self.child(rest)?;
-        Ok((
-            rest,
-            StatementKind::Assign(Box::new(targets), operator, value),
-        ))
-    }
-
-    pub fn assigner(&self, input: &'s str) -> Parsed<'s, Option<Arithmetic>> {
-        alt((
-            value(Some(Arithmetic::Add), self.symbol("+=")),
-            value(Some(Arithmetic::Subtract), self.symbol("-=")),
-            value(Some(Arithmetic::Multiply), self.symbol("*=")),
-            value(None, terminated(self.symbol("="), not(tag("=")))),
-        ))
-        .parse(input)
-    }
-
-    fn route(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
-        let (rest, route) =
-            take_till(|c| matches!(c, '\n' | ';' | '{' | '}' | '#')).parse(input)?;
-        let (word, lower) = (first_word(input), first_word(input).to_lowercase());
-        if rest.starts_with('{') && WordClass::Statement.holds(&lower) {
-            let advice = format_args!("keywords are lower case: write `{lower}`");
-            let span = self.head(input, word.len());
-            let problem = problem::habit(span, word, advice);
-            return mistake(input, problem.with_fix(span, lower));
-        }
-        let length = route.trim_end().len();
-        self.note(TokenKind::Route, self.head(input, length));
-        Ok((&input[length..], StatementKind::Route))
-    }
-
-    fn unused_value(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
-        let (rest, value) = self.expression(input)?;
-        let problem = problem::unused_value(value.span);
-        mistake(
-            rest,
-            problem.with_fix(value.span.first(0), "print ".to_owned()),
-        )
     }
 
     pub fn child(&self, input: &'s str) -> Parsed<'s, Subexpression<'s>> {
