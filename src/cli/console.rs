@@ -9,7 +9,7 @@ use crate::draw::{self, Screen};
 use crate::eval::{self, Host, Progress};
 use crate::report::diagnostic::{Diagnostic, Diagnostics, Fallible, grouped};
 use crate::report::render;
-use crate::report::source::{MOST_INPUT, Sources, Span, visible, visible_line};
+use crate::report::source::{MOST_INPUT, Sources, Span, visible_line, visible_lines};
 use crate::walker::Scene;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
@@ -90,17 +90,7 @@ impl Console {
         if !self.is_terminal(Channel::Answers) {
             return self.write(Channel::Answers, text);
         }
-        let shown: String = text
-            .chars()
-            .map(|c| {
-                if matches!(c, '\n' | '\t') {
-                    c
-                } else {
-                    visible(c)
-                }
-            })
-            .collect();
-        self.write(Channel::Answers, &shown)
+        self.write(Channel::Answers, &visible_lines(text))
     }
 
     /// Gives the `text`, if there is one, or else the `object`, as the format asks.

@@ -6,7 +6,7 @@ use super::{diagnostics, semantic_tokens};
 use crate::assist::{self, Analysis, Category, Completion, Paragraph};
 use crate::check::index::{Occurrence, Section, SectionKind};
 use crate::format::format;
-use crate::report::source::{Span, visible};
+use crate::report::source::{Span, visible_lines};
 use lsp_server::{ErrorCode, ResponseError};
 use serde_json::{Value, json};
 use std::iter::Peekable;
@@ -69,17 +69,7 @@ fn markdown(paragraph: Paragraph) -> String {
     // A fence that is longer than any in the text cannot be ended by it.
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
-    let shown: String = text
-        .chars()
-        .map(|c| {
-            if matches!(c, '\n' | '\t') {
-                c
-            } else {
-                visible(c)
-            }
-        })
-        .collect();
-    format!("{fence}{language}\n{shown}\n{fence}")
+    format!("{fence}{language}\n{}\n{fence}", visible_lines(&text))
 }
 
 fn completion(document: &Document, params: Params) -> Reply {

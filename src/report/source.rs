@@ -220,6 +220,18 @@ pub(crate) fn visible_line(text: &str) -> String {
     text.chars().map(visible).collect()
 }
 
+/// `text` with no control character but line breaks and tabs.
+pub(crate) fn visible_lines(text: &str) -> String {
+    let shown = |c| {
+        if matches!(c, '\n' | '\t') {
+            c
+        } else {
+            visible(c)
+        }
+    };
+    text.chars().map(shown).collect()
+}
+
 /// `text`, cut to a length that fits in a message.
 pub(crate) fn shorten(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
