@@ -119,7 +119,7 @@ fn each_example_of_an_error_gives_its_code() {
     let rows = page
         .lines()
         .filter_map(|row| row.strip_prefix("| `"))
-        .filter(|row| !row.starts_with("interrupted`"));
+        .filter(|row| !row.ends_with("| |"));
     assert!(rows.clone().count() > 50);
     for row in rows {
         let (code, example) = (
