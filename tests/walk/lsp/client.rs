@@ -10,7 +10,7 @@ pub const URI: &str = "untitled:Untitled 1";
 
 pub struct Client {
     pub server: Child,
-    pub input: BufWriter<ChildStdin>,
+    input: BufWriter<ChildStdin>,
     output: BufReader<ChildStdout>,
     pub capabilities: Value,
     pub text: String,

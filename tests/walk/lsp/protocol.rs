@@ -3,7 +3,6 @@
 use super::client::{Client, URI, each, end_of};
 use crate::harness::{project, walk};
 use serde_json::{Value, json};
-use std::io::Write;
 
 const AT_A_PLACE: [&str; 8] = [
     "hover",
@@ -185,10 +184,6 @@ fn a_wrong_message_gets_an_error_and_the_server_goes_on() {
     );
     client.notify("textDocument/didChange", json!(null));
     client.notify("$/cancelRequest", json!({ "id": 1 }));
-    client
-        .input
-        .write_all(b"Content-Length: 2\r\n\r\n{]")
-        .unwrap();
     assert_eq!(
         client.request("shutdown", json!(null)).unwrap(),
         json!(null)
@@ -207,7 +202,17 @@ fn it_ends_when_the_editor_does() {
         assert_eq!(client.server.wait().unwrap().code(), Some(status));
     }
     assert_eq!(Client::new().leave(), Some(0));
-    walk(&["lsp"], "Content-Length: 2\r\n\r\n{]").fails(0, "cannot-read", "malformed");
     walk(&["lsp"], "Content-Length: 9\r\n\r\n{").fails(1, "cannot-read", "<stdin>");
     walk(&["lsp"], "Content-Length: 9999999999999999\r\n\r\n").fails(1, "too-large", "<stdin>");
+}
+
+#[test]
+fn what_is_no_message_is_logged_and_passed_over() {
+    let frame = |body: &str| format!("Content-Length: {}\r\n\r\n{body}", body.len());
+    let ran = walk(
+        &["lsp"],
+        frame("{]") + &frame(r#"{"id":1,"method":"initialize"}"#),
+    );
+    ran.fails(0, "cannot-read", "malformed");
+    assert!(ran.out.contains("capabilities"), "{}", ran.out);
 }
