@@ -76,12 +76,6 @@ pub(crate) fn completions(before: &str, after: &str, earlier: &[Completion]) -> 
 
 impl Analysis {
     fn wanted_at(&self, caret: Span) -> Vec<Wanted> {
-        let mut wanted = Vec::new();
-        for &one in &self.notes.wanted {
-            if !wanted.contains(&one) {
-                wanted.push(one);
-            }
-        }
         match self.tokens_up_to(caret) {
             [.., word]
                 if !matches!(
@@ -91,7 +85,7 @@ impl Analysis {
             {
                 Vec::new()
             }
-            _ if !wanted.is_empty() => wanted,
+            _ if !self.notes.wanted.is_empty() => self.notes.wanted.clone(),
             // The parser did not come so far, because of a mistake before.
             [.., dot, _] if self.slice(dot.span) == "." => vec![Wanted::Field],
             [.., word] if word.kind == TokenKind::Name => vec![Wanted::Value],

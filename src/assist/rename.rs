@@ -85,7 +85,10 @@ impl Analysis {
         let mut numbers = FxHashMap::default();
         self.notes.tokens.iter().map(move |&Token { kind, span }| {
             let symbol = self.index.reference_at(span).map(|name| name.symbol);
-            let may_be_unset = matches!(symbol, Some(Symbol::Variable(variable)) if self.program().variables[variable.index()].may_be_unset);
+            let may_be_unset = match symbol {
+                Some(Symbol::Variable(id)) => self.program().variables[id.index()].may_be_unset,
+                _ => false,
+            };
             let next = numbers.len();
             TokenMeaning {
                 kind,

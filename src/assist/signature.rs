@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use super::help::Topic;
-use crate::check::builtins::builtin;
+use crate::check::builtins::built_in_function;
 use crate::check::index::Symbol;
 use crate::syntax::keyword::{Keyword, WordClass};
 use crate::syntax::token::{Token, TokenKind};
@@ -92,9 +92,8 @@ impl Analysis {
     fn forms_of_function(&self, name: Token) -> Vec<CallForm> {
         let name = self.slice(name.span);
         let Some(function) = self.program().names.functions.get(name) else {
-            let built_in = builtin(name).filter(|builtin| builtin.signature().is_some());
-            let form =
-                built_in.map(|builtin| CallForm::of_function(builtin.usage(), builtin.help.into()));
+            let form = built_in_function(name)
+                .map(|builtin| CallForm::of_function(builtin.usage(), builtin.help.into()));
             return form.into_iter().collect();
         };
         let definitions = self.sections_of(Symbol::Function(function));

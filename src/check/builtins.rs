@@ -210,6 +210,21 @@ pub(crate) fn builtin(name: &str) -> Option<&'static Builtin> {
     BUILTINS.iter().find(|builtin| builtin.name == name)
 }
 
+pub(crate) fn built_in_value(name: &str) -> Option<&'static Builtin> {
+    builtin(name).filter(|builtin| builtin.signature().is_none())
+}
+
+pub(crate) fn built_in_function(name: &str) -> Option<&'static Builtin> {
+    builtin(name).filter(|builtin| builtin.signature().is_some())
+}
+
+pub(crate) fn built_in_names<'n>(are_functions: bool) -> impl Iterator<Item = &'n str> {
+    BUILTINS
+        .iter()
+        .filter(move |builtin| builtin.signature().is_some() == are_functions)
+        .map(|builtin| builtin.name as &str)
+}
+
 const fn fact(name: &'static str, fact: Fact, help: &'static str) -> Builtin {
     Builtin {
         name,
@@ -368,8 +383,3 @@ pub(crate) static BUILTINS: &[Builtin] = &[
 #[rustfmt::skip]
 pub(super) static AT_RANGE: Builtin = function("", "", &[SEQUENCE, NUMBER, NUMBER], Always(ANY),
     Pure(library::at_range, Role::Plain), "");
-
-/// The built-in of this name, unless it is a function.
-pub(crate) fn built_in_value(name: &str) -> Option<&'static Builtin> {
-    builtin(name).filter(|builtin| builtin.signature().is_none())
-}

@@ -49,7 +49,8 @@ impl<'s> Parser<'s> {
             return fixed(self.expected(rest, "a digit", help), route, quoted);
         }
         self.note(TokenKind::Number, self.span(start, rest));
-        match format!("{sign}{}", digits.replace('_', "")).parse() {
+        let signed: String = [sign].into_iter().chain(digits.split('_')).collect();
+        match signed.parse() {
             Ok(number) => Ok((rest, ExprKind::Number(number))),
             Err(_) => mistake(rest, problem::big_number(self.span(input, rest))),
         }

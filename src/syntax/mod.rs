@@ -20,3 +20,4 @@ pub(crate) use literal::margin;
 pub(crate) use parser::{
     is_unfinished, is_well_formed, on_deep_stack, parse_expression, parse_script, parse_with_notes,
 };
+pub(crate) use slips::foreign_word;

@@ -1,6 +1,6 @@
 //! The errors for what is written as in another language, each with the change that mends it.
 
-use super::ast::Expr;
+use super::ast::{Expr, Name};
 use super::keyword::Keyword;
 use super::parser::{Miss, Parsed, Parser, mistake};
 use super::token::{at_end_of_statement, closing_quote, first_word, foreign_text, skip_blanks};
@@ -29,15 +29,21 @@ pub(super) fn fixed<T>(
     }
 }
 
+/// The error for a word of another language that stands without arguments.
+pub(crate) fn foreign_word(Name { text, span }: Name) -> Option<Problem> {
+    let habit = habits::word(text)?;
+    Some(problem::habit(span, text, habit.advice).with_fix(span, habit.mend(&[])))
+}
+
 impl<'s> Parser<'s> {
     /// The error for the foreign quote, sign or word that `input` starts with.
     pub fn habit(&self, input: &'s str) -> Option<Problem> {
         self.foreign_quote(input)
             .or_else(|| self.foreign_sign(input))
             .or_else(|| {
-                let word = first_word(input);
-                let (span, habit) = (self.head(input, word.len()), habits::word(word)?);
-                Some(problem::habit(span, word, habit.advice).with_fix(span, habit.mend(&[])))
+                let text = first_word(input);
+                let span = self.head(input, text.len());
+                foreign_word(Name { text, span })
             })
     }
 

@@ -5,7 +5,7 @@ use super::support::dice::{Dice, for_all};
 use super::support::run::Run;
 use super::support::scripts;
 use super::support::texts::{EXAMPLES, mutated};
-use crate::format::{Unformatted, format, says_the_same};
+use crate::format::{ParsedText, Unformatted, format};
 use crate::report::source::{FileId, tidy};
 use crate::syntax::token::{Token, TokenKind};
 use crate::syntax::{parse_script, parse_with_notes};
@@ -186,6 +186,7 @@ fn whatever_parses_is_formatted() {
 
 #[test]
 fn the_check_before_writing_sees_each_sort_of_change() {
+    let says_the_same = |text, other| ParsedText::new(text).says_the_same_as(other);
     assert!(says_the_same("print [1,2]", "print  [ 1, 2 ]"));
     for (before, after) in [
         ("print 1", "print 2"),

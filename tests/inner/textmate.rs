@@ -1,22 +1,15 @@
 //! Holds the lists of words in `grammar/walk.tmLanguage.json` to the tables. `INSTA_UPDATE=always`
 //! rewrites them, as it does the snapshots.
 
-use crate::check::builtins::BUILTINS;
+use crate::check::builtins::built_in_names;
 use crate::syntax::keyword::WordClass;
 use serde_json::Value;
 
 const GRAMMAR: &str = "grammar/walk.tmLanguage.json";
 
-fn built_ins(are_functions: bool) -> Vec<&'static str> {
-    let wanted = BUILTINS
-        .iter()
-        .filter(|builtin| builtin.signature().is_some() == are_functions);
-    wanted.map(|builtin| builtin.name).collect()
-}
-
 #[test]
 fn the_textmate_grammar_has_each_keyword_and_built_in() {
-    let lists = [
+    let lists: [(&str, Vec<&str>); _] = [
         ("statement", WordClass::Statement.words().collect()),
         (
             "unreserved-statement",
@@ -26,8 +19,8 @@ fn the_textmate_grammar_has_each_keyword_and_built_in() {
         ("setting", WordClass::Setting.words().collect()),
         ("joiner", WordClass::Joiner.words().collect()),
         ("choice", WordClass::Choice.words().collect()),
-        ("built-in-value", built_ins(false)),
-        ("built-in-function", built_ins(true)),
+        ("built-in-value", built_in_names(false).collect()),
+        ("built-in-function", built_in_names(true).collect()),
     ];
     let saved: Value = serde_json::from_str(&std::fs::read_to_string(GRAMMAR).unwrap()).unwrap();
     let mut wanted = saved.clone();

@@ -1,7 +1,7 @@
 //! What a mistaken word may have been meant as, and the change that would say so.
 
 use super::Resolver;
-use crate::check::builtins::{BUILTINS, builtin};
+use crate::check::builtins::{Builtin, built_in_function, built_in_names, builtin};
 use crate::check::fields::{FIELDS, field};
 use crate::check::fold::describe;
 use crate::check::problem;
@@ -10,7 +10,7 @@ use crate::report::diagnostic::{Diagnostic, Fix, Problem, closest, mention};
 use crate::report::source::{Sources, Span};
 use crate::syntax::ast::{self, Name};
 use crate::syntax::keyword::{WordClass, statement_words};
-use crate::syntax::{self, habits};
+use crate::syntax::{self, foreign_word, habits};
 use crate::value::Kinds;
 
 /// How the function `name` is called, if there is one.
@@ -24,17 +24,8 @@ fn usage(resolver: &Resolver, name: &str) -> Option<String> {
                 .and_then(|usages| usages.values().next());
             Some(written.cloned().unwrap_or_else(|| format!("{name}(…)")))
         }
-        None => builtin(name)
-            .filter(|found| found.signature().is_some())
-            .map(|found| found.usage()),
+        None => built_in_function(name).map(Builtin::usage),
     }
-}
-
-fn built_in_names<'n>(are_functions: bool) -> impl Iterator<Item = &'n str> {
-    BUILTINS
-        .iter()
-        .filter(move |builtin| builtin.signature().is_some() == are_functions)
-        .map(|builtin| builtin.name as &str)
 }
 
 fn written<'r>(resolver: &'r Resolver, arguments: &[ast::Expr]) -> Vec<&'r str> {
@@ -45,11 +36,6 @@ fn written<'r>(resolver: &'r Resolver, arguments: &[ast::Expr]) -> Vec<&'r str> 
 fn not_called(Name { text, span }: Name, usage: &str) -> Problem {
     let call = usage.ends_with("()").then(|| usage.to_owned());
     problem::not_called(span, text, usage).with_fix(span, call)
-}
-
-fn foreign_word(Name { text, span }: Name) -> Option<Problem> {
-    let habit = habits::word(text)?;
-    Some(syntax::problem::habit(span, text, habit.advice).with_fix(span, habit.mend(&[])))
 }
 
 pub(super) fn unknown_name(resolver: &Resolver, name: Name) -> Problem {
