@@ -6,6 +6,7 @@ pub(crate) mod habits;
 pub(crate) mod keyword;
 mod literal;
 pub(crate) mod notes;
+mod operand;
 mod parser;
 pub(crate) mod problem;
 mod recovery;

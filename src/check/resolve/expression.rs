@@ -7,11 +7,11 @@ use crate::check::builtins::{AT_RANGE, Builtin, Form, Role, built_in_value};
 use crate::check::fields::{Field, field};
 use crate::check::fold::{describe, fold};
 use crate::check::tree::{Expr, ExprKind};
-use crate::check::{Effects, Purpose, VariableId, arithmetic_kinds, problem};
+use crate::check::{Effects, Purpose, VariableId, problem};
 use crate::report::diagnostic::closest;
 use crate::report::source::Span;
 use crate::report::text::quote;
-use crate::syntax::ast::{self, Arithmetic, Comparison, Name};
+use crate::syntax::ast::{self, Name};
 use crate::value::{self, Kinds, Text, Value};
 use crate::world::COMPASS;
 
@@ -265,111 +265,6 @@ impl Resolver<'_> {
             arms,
             Box::new(self.guarded(is_decided, |this| branch(this, otherwise))),
         )
-    }
-
-    fn chain(&mut self, first: &ast::Expr, written: &[(Arithmetic, ast::Expr)]) -> ExprKind {
-        let mut first = self.expression(first);
-        let mut links: Vec<(Arithmetic, Expr)> = Vec::with_capacity(written.len());
-        let mut kinds = first.kinds();
-        for (operator, operand) in written {
-            let operand = self.expression(operand);
-            if links.is_empty() && (*operator != Arithmetic::Add || kinds.contains(Kinds::NUMBER)) {
-                first = self.left_side(first, *operator, operand.kinds());
-                kinds = first.kinds();
-            }
-            let left = links.last().map_or(&first, |(_, last)| last);
-            let operand = self.right_side(left, kinds, *operator, operand, first.span);
-            kinds = arithmetic_kinds(kinds, *operator, operand.kinds());
-            links.push((*operator, operand));
-        }
-        ExprKind::Chain(Box::new(first), links)
-    }
-
-    /// Holds the left side of an operator to what its right side allows.
-    fn left_side(&mut self, left: Expr, operator: Arithmetic, right: Kinds) -> Expr {
-        let wanted = match operator {
-            Arithmetic::Multiply if left.kinds().intersects(Kinds::TEXT | Kinds::LIST) => {
-                Kinds::DIRECTION | Kinds::LIST
-            }
-            Arithmetic::Add if right != Kinds::NUMBER => Kinds::ANY,
-            Arithmetic::Subtract
-                if right.intersects(Kinds::COLLECTION)
-                    && left.kinds().intersects(Kinds::COLLECTION) =>
-            {
-                Kinds::ANY
-            }
-            _ => Kinds::NUMBER,
-        };
-        self.require(left, wanted)
-    }
-
-    /// Holds the right side of an operator to what the sum so far allows, which has these `kinds`
-    /// and ends with `left`.
-    pub(super) fn right_side(
-        &mut self,
-        left: &Expr,
-        kinds: Kinds,
-        operator: Arithmetic,
-        right: Expr,
-        start: Span,
-    ) -> Expr {
-        match operator {
-            Arithmetic::Add
-                if !kinds.is_empty()
-                    && arithmetic_kinds(kinds, operator, right.kinds()).is_empty() =>
-            {
-                let named = if left.kinds().own() == kinds.own() {
-                    describe(left)
-                } else {
-                    kinds.describe()
-                };
-                let problem = value::problem::cannot_join(
-                    start.to(right.span),
-                    &named,
-                    &describe(&right),
-                    kinds | right.kinds(),
-                );
-                self.refuse(right.span, |_| problem)
-            }
-            Arithmetic::Add if kinds != Kinds::NUMBER => right,
-            Arithmetic::Subtract if kinds.intersects(Kinds::COLLECTION) => {
-                self.require(right, Kinds::COLLECTION | (kinds & Kinds::NUMBER))
-            }
-            _ => self.require(right, Kinds::NUMBER),
-        }
-    }
-
-    fn comparison(
-        &mut self,
-        left: &ast::Expr,
-        comparison: Comparison,
-        right: &ast::Expr,
-        span: Span,
-    ) -> ExprKind {
-        let (left, right) = (self.expression(left), self.expression(right));
-        let shared = (left.kinds() & right.kinds()).own();
-        if left.kinds().is_empty() || right.kinds().is_empty() {
-            // A side that cannot succeed has its own error.
-        } else if comparison.is_equality() && shared.is_empty() {
-            self.traits
-                .warnings
-                .report(|| suggestions::never_equal(span, &left, &right, self.sources));
-        } else if !comparison.is_equality() && !shared.intersects(Kinds::ORDERED) {
-            self.report(|_| value::problem::cannot_order(span, describe(&left), describe(&right)));
-            return ExprKind::Invalid;
-        }
-        ExprKind::Compare(Box::new(left), comparison, Box::new(right))
-    }
-
-    /// `assert` shows both sides of a comparison, so that is not folded.
-    pub(super) fn assertion(&mut self, condition: &ast::Expr) -> Expr {
-        match &condition.kind {
-            ast::ExprKind::Compare(left, comparison, right) => Expr::new(
-                self.comparison(left, *comparison, right, condition.span),
-                condition.span,
-            ),
-            _ => self.expect(condition, Kinds::TRUTH),
-        }
     }
 
     pub(super) fn name(&mut self, name: Name) -> Expr {

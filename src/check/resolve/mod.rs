@@ -4,6 +4,7 @@
 mod assignment;
 mod call;
 mod expression;
+mod operators;
 mod recording;
 mod scope;
 mod setting;

@@ -1,0 +1,211 @@
+//! What operators work on: names, calls, brackets and `if`, with their indexes and fields.
+
+use super::ast::{Clause, Expr, ExprKind};
+use super::keyword::{Keyword, is_reserved};
+use super::notes::Wanted;
+use super::parser::{Brackets, Miss, Parsed, Parser, Spacing, mistake};
+use super::slips::GROUP;
+use super::token::{TokenKind, skip_lines};
+use super::{habits, problem};
+use nom::combinator::opt;
+use nom::{Err, Parser as _};
+
+const VALUE: &str = "write a number, a \"text\", a [list] or a name here";
+const COMMAS: &str = "put a comma between two items, and close the bracket after the last";
+const COMPREHENSION: &str =
+    "write `[e for x in xs]`; beside other items it needs brackets of its own";
+const IF: &str = "as a value, `if` is written `if condition { a } else { b }`";
+
+/// What stands between the brackets of a list or a call.
+enum Bracketed<'s> {
+    Listed(Vec<Expr<'s>>),
+    Computed(Expr<'s>),
+}
+
+impl<'s> Parser<'s> {
+    pub fn postfix(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
+        let (rest, atom) = self.atom(input)?;
+        self.suffixes(input, rest, atom)
+    }
+
+    fn suffixes(&self, start: &'s str, input: &'s str, of: Expr<'s>) -> Parsed<'s, Expr<'s>> {
+        let (rest, kind) = if input.starts_with('[') {
+            self.bracketed(
+                input,
+                Brackets::INDEX,
+                "write `xs[i]` or `xs[a..b]`",
+                |inside| self.index(inside, of),
+            )?
+        } else if input.starts_with('.') && !input.starts_with("..") {
+            let help = "a field of a cell follows the dot, as in `here.x`; numbers are whole";
+            self.want(&input[1..], Wanted::Field);
+            let (rest, field) =
+                self.require(&input[1..], |input| self.word(input), "a field", help)?;
+            self.note(TokenKind::Field, field.span);
+            if rest.starts_with('(') {
+                let (rest, mut arguments) = self.arguments(rest)?;
+                arguments.insert(0, of);
+                (rest, ExprKind::Method(Box::new(field), arguments))
+            } else {
+                (rest, ExprKind::Field(Box::new(of), Box::new(field)))
+            }
+        } else {
+            return Ok((input, of));
+        };
+        let (rest, node) = self.node(start, rest, kind)?;
+        if !rest.starts_with(['[', '.']) {
+            return Ok((rest, node));
+        }
+        self.nested(self.head(rest, 1), || self.suffixes(start, rest, node))
+    }
+
+    fn index(&self, input: &'s str, of: Expr<'s>) -> Parsed<'s, ExprKind<'s>> {
+        let of = Box::new(of);
+        if let Ok((rest, _)) = self.symbol("..")(input) {
+            let (rest, to) = self.sum(rest)?;
+            return Ok((rest, ExprKind::Slice(of, None, Some(Box::new(to)))));
+        }
+        let (rest, index) = self.expression(input)?;
+        // A range in brackets of its own starts before its first end. It is a value, and no slice.
+        Ok(match (self.symbol("..")(rest), index) {
+            (Ok((rest, _)), from) => (rest, ExprKind::Slice(of, Some(Box::new(from)), None)),
+            (
+                _,
+                Expr {
+                    kind: ExprKind::Range(from, to),
+                    span,
+                },
+            ) if span.start == from.span.start => (rest, ExprKind::Slice(of, Some(from), Some(to))),
+            (_, index) => (rest, ExprKind::Index(of, Box::new(index))),
+        })
+    }
+
+    fn atom(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
+        let start = self.skip(input);
+        let (rest, kind) = match start.chars().next() {
+            Some('0'..='9' | '-') => {
+                self.require(start, |input| self.number(input), "a value", VALUE)?
+            }
+            Some('"') => self.text(start)?,
+            Some('[') => match self.list(start, Brackets::LIST)? {
+                (rest, Bracketed::Listed(items)) => (rest, ExprKind::List(items)),
+                (rest, Bracketed::Computed(list)) => (rest, list.kind),
+            },
+            Some('{')
+                if self.text[..self.offset(start)]
+                    .trim_end()
+                    .ends_with(['=', '(', '[', ',']) =>
+            {
+                let problem = problem::habit(self.head(start, 1), "{…}", habits::TABLE);
+                let empty = start.starts_with("{}").then(|| "table()".to_owned());
+                return mistake(&start[1..], problem.with_fix(self.head(start, 2), empty));
+            }
+            Some('(') => self.bracketed(start, Brackets::GROUP, GROUP, |inside| {
+                let (rest, inner) = self.expression(inside)?;
+                if self.skip(rest).starts_with(',') {
+                    return self.tuple(start, rest);
+                }
+                Ok((rest, inner.kind))
+            })?,
+            _ => self.require(input, |input| self.worded(input), "a value", VALUE)?,
+        };
+        self.node(input, rest, kind)
+    }
+
+    fn worded(&self, input: &'s str) -> Parsed<'s, ExprKind<'s>> {
+        self.want(input, Wanted::Value);
+        let (rest, name) = self.word(input)?;
+        let spaced = self.spacing.get() == Spacing::Statement && self.skip(rest).starts_with('(');
+        match Keyword::of(name.text) {
+            Some(Keyword::True) => Ok((rest, ExprKind::Truth(true))),
+            Some(Keyword::False) => Ok((rest, ExprKind::Truth(false))),
+            Some(Keyword::If) => self.choice(input),
+            Some(Keyword::Left | Keyword::Right | Keyword::Back | Keyword::Forward) => {
+                let help = "the cells around are `ahead`, `behind`, `beside(-1)` and `beside(1)`; \
+                            a direction is a compass name or a side number";
+                self.expected(input, "a value", help)
+            }
+            _ if is_reserved(name.text) => Err(Err::Error(Miss::NoMatch)),
+            _ if spaced || rest.starts_with('(') => {
+                let (rest, arguments) = self.arguments(rest)?;
+                Ok((rest, ExprKind::Call(Box::new(name), arguments)))
+            }
+            _ => Ok((rest, ExprKind::Name(name))),
+        }
+    }
+
+    fn arguments(&self, input: &'s str) -> Parsed<'s, Vec<Expr<'s>>> {
+        Ok(match self.list(input, Brackets::CALL)? {
+            (rest, Bracketed::Listed(arguments)) => (rest, arguments),
+            (rest, Bracketed::Computed(list)) => (rest, vec![list]),
+        })
+    }
+
+    fn list(&self, input: &'s str, brackets: Brackets) -> Parsed<'s, Bracketed<'s>> {
+        self.bracketed(input, brackets, COMMAS, |inside| {
+            let (rest, mut items) = self.separated(inside, |item| self.expression(item))?;
+            if self.keyword(Keyword::For)(rest).is_err() {
+                return Ok((rest, Bracketed::Listed(items)));
+            }
+            let (Some(item), None) = (items.pop(), items.pop()) else {
+                return self.expected(rest, &format!("`{}`", brackets.1), COMPREHENSION);
+            };
+            let (rest, clauses) = self.clauses(rest, Vec::new())?;
+            let (rest, list) = self.node(
+                inside,
+                rest,
+                ExprKind::Comprehension(Box::new(item), clauses),
+            )?;
+            Ok((rest, Bracketed::Computed(list)))
+        })
+    }
+
+    /// Each clause is a block round those after it, so it counts as a level of nesting.
+    fn clauses(&self, input: &'s str, mut clauses: Vec<Clause<'s>>) -> Parsed<'s, Vec<Clause<'s>>> {
+        let (rest, clause) = if let Ok((rest, _)) = self.keyword(Keyword::For)(input) {
+            let (rest, (pattern, items)) = self.loop_head(rest)?;
+            (rest, Clause::For(pattern, items))
+        } else if let Ok((rest, _)) = self.keyword(Keyword::If)(input) {
+            let (rest, condition) = self.condition(rest)?;
+            (rest, Clause::If(condition))
+        } else {
+            return Ok((input, clauses));
+        };
+        clauses.push(clause);
+        self.nested(self.span(self.skip(input), rest), || {
+            self.clauses(rest, clauses)
+        })
+    }
+
+    fn choice(&self, mut input: &'s str) -> Parsed<'s, ExprKind<'s>> {
+        let branch = |input| {
+            let braced = |input| {
+                self.bracketed(input, Brackets::BRANCH, IF, |inside| {
+                    self.expression(inside)
+                })
+            };
+            self.require(input, braced, "`{`", IF)
+        };
+        let mut arms = Vec::new();
+        while let (rest, Some(_)) = opt(self.keyword(Keyword::If)).parse(input)? {
+            // The condition ends at its `{`, so nothing is juxtaposed with it.
+            let spacing = match self.spacing.get() {
+                Spacing::Juxtaposed => Spacing::Statement,
+                other => other,
+            };
+            let (rest, condition) = self.nested(self.span(self.skip(input), rest), || {
+                self.spaced(spacing, || self.condition(rest))
+            })?;
+            let (rest, then) = branch(rest)?;
+            arms.push((condition, then));
+            (input, _) = self.require(
+                rest,
+                |rest| self.keyword(Keyword::Else)(skip_lines(rest)),
+                "`else`",
+                IF,
+            )?;
+        }
+        let (rest, otherwise) = branch(input)?;
+        Ok((rest, ExprKind::If(arms, Box::new(otherwise))))
+    }
+}
