@@ -23,6 +23,7 @@ mod draw;
 mod eval;
 mod format;
 mod lsp;
+mod repl;
 mod report;
 mod route;
 mod session;

@@ -2,7 +2,6 @@
 
 use super::arguments::Arguments;
 use super::console::Console;
-use super::decode::Stream;
 use super::problem;
 use super::status::{Halt, Outcome, Status, wrong_call};
 use crate::check::{BUILT_IN_WORLDS, DEFAULT_WORLD, Purpose};
@@ -10,6 +9,7 @@ use crate::eval::Options;
 use crate::report::diagnostic::{Diagnostics, Fallible, closest};
 use crate::report::source::{FileId, MOST_SCRIPT, Source};
 use crate::session::Session;
+use crate::session::decode::Stream;
 use std::path::Path;
 use std::rc::Rc;
 

@@ -2,12 +2,12 @@
 
 use super::app::{App, is_script};
 use super::console::Stdin;
-use super::decode::Stream;
 use super::json;
 use super::lines::Lines;
 use super::status::{Halt, Outcome, Status, wrong_call};
 use crate::eval::{Host, Options};
 use crate::report::diagnostic::MOST_SHOWN;
+use crate::session::decode::Stream;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 

@@ -2,7 +2,6 @@
 //! is.
 
 use super::arguments::{Arguments, Format};
-use super::decode::Stream;
 use super::output::{Channel, Output};
 use super::{files, json, problem, signals};
 use crate::draw::{self, Screen};
@@ -10,6 +9,7 @@ use crate::eval::{self, Host, Progress};
 use crate::report::diagnostic::{Diagnostic, Diagnostics, Fallible, grouped};
 use crate::report::render;
 use crate::report::source::{MOST_INPUT, Sources, Span, visible_line, visible_lines};
+use crate::session::decode::Stream;
 use crate::walker::Scene;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};

@@ -3,7 +3,6 @@
 use super::app::{App, is_script};
 use super::arguments::{Arguments, Task};
 use super::console::{Console, Stdin};
-use super::decode::Stream;
 use super::status::{Halt, Outcome, Status, wrong_call};
 use super::{catalogue, files, json, lsp, problem, repl};
 use crate::check::{Effects, Purpose, Traits};
@@ -11,6 +10,7 @@ use crate::eval::Host;
 use crate::report::diagnostic::{Fallible, closest};
 use crate::report::source::{FileId, Source, Sources, tidy};
 use crate::session::Ending;
+use crate::session::decode::Stream;
 use clap::CommandFactory;
 use std::io::IsTerminal;
 use std::path::Path;

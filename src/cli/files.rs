@@ -1,9 +1,35 @@
-//! Writing a file so that a failure leaves the old one whole, and looking at streams without
-//! reading them.
+//! Opening a file, writing one so that a failure leaves the old one whole, and looking at streams
+//! without reading them.
 
+use crate::report::diagnostic::Fallible;
+use crate::session::decode::Stream;
+use crate::session::problem;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
+
+impl Stream {
+    pub fn standard_input() -> Stream {
+        Stream::new("<stdin>".into(), io::stdin())
+    }
+
+    /// `-` is standard input.
+    pub fn open(path: &Path) -> Fallible<Stream> {
+        if path == Path::new("-") {
+            return Ok(Stream::standard_input());
+        }
+        let name = path.display().to_string();
+        let file = if path.is_dir() {
+            Err(ErrorKind::IsADirectory.into())
+        } else {
+            File::open(path)
+        };
+        Ok(Stream::new(
+            name.clone(),
+            file.map_err(|error| problem::of_reading(&name, &error))?,
+        ))
+    }
+}
 
 pub(super) fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     if !path.is_file() {

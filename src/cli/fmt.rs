@@ -2,7 +2,6 @@
 
 use super::app::App;
 use super::arguments::Format;
-use super::decode::Stream;
 use super::output::Channel;
 use super::status::{Halt, Outcome, Status, wrong_call};
 use super::{files, problem};
@@ -11,6 +10,7 @@ use crate::eval::Options;
 use crate::format::{Unformatted, format};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{MOST_SCRIPT, Source, tidy};
+use crate::session::decode::Stream;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;

@@ -1,10 +1,10 @@
 //! A stream cut into lines, in memory that does not grow with it.
 
-use super::decode::{Stream, as_text, flaw};
 use super::problem;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{FileId, MOST_LINE, Span, tidy_line};
 use crate::report::text::describe_bytes;
+use crate::session::decode::{Stream, as_text, flaw};
 
 /// A line that is still not over after this many bytes is taken for an endless one.
 const MOST_SKIPPED: usize = 16 * MOST_LINE;

@@ -28,14 +28,14 @@ pub(super) fn serve(console: &Console) -> Outcome {
             // What could not be understood has been read, so the next message may be whole.
             Err(error) if error.kind() == ErrorKind::InvalidData => {
                 console.describe(
-                    &problem::of_reading(INPUT, &error),
+                    &session::problem::of_reading(INPUT, &error),
                     &Sources::default(),
                     false,
                 )?;
                 console.settle()?;
                 continue;
             }
-            Err(error) => return Err(problem::of_reading(INPUT, &error).into()),
+            Err(error) => return Err(session::problem::of_reading(INPUT, &error).into()),
         };
         for answer in server.handle(message) {
             answer

@@ -5,7 +5,6 @@ mod arguments;
 mod catalogue;
 mod check;
 mod console;
-mod decode;
 mod dispatch;
 mod files;
 mod fmt;

@@ -1,17 +1,13 @@
 //! The wording of trouble with files, streams and calls.
 
 use crate::report::diagnostic::{Problem, problems};
+use crate::session::problem::reason;
 use std::io::{Error, ErrorKind};
 
 problems! {
-    Error "cannot-read" cannot_read(name, why) "cannot read `{name}`: {why}", "", "check the path, and that you may read it";
     Error "cannot-write" cannot_write(name, why) "cannot write `{name}`: {why}", "",
         "check that its folder exists, that you may write there and that the disk has room";
     Error "file-exists" file_exists(name, help) "`{name}` exists already, and is left as it is", "", "{help}";
-    Error "encoding" not_utf8(name, byte) "`{name}` is not UTF-8 text", "this is the byte {byte}",
-        "save it as UTF-8, or as UTF-16 with a byte-order mark";
-    Error "encoding" zero_byte(name) "`{name}` is not UTF-8 text: it holds a zero byte", "a zero byte",
-        "it may be UTF-16 without a byte-order mark; save it as UTF-8";
     Error "unknown-name" unknown_let(name) "`--let` names `{name}`, which no top-level `let` declares", "",
         "write `let {name} = …` in the script, outside any block";
     Error "too-large" long_line(limit) "this line is longer than {limit}", "it starts here",
@@ -21,11 +17,6 @@ problems! {
     Error "unknown-example" unknown_example(name) "there is no example `{name}`", "", "`walk examples` lists them";
     Error "no-world-file" no_world_file(name) "`{name}` is a script, not a world file", "",
         "a world file holds only `world`, `def` and `let`; run a script with `walk {name}`";
-    Error "repl" unknown_repl_command(command) "there is no command `{command}`", "unknown command", "`:help` lists them";
-    Error "repl" world_out_of_scope(name) "the world `{name}` was defined in a block that has ended", "cannot select it again",
-        "run that block again, or begin a fresh walk on this map with `walk {{}}`";
-    Error "repl" repl_usage(usage) "this command is written `{usage}`", "here", "`:help` lists the commands";
-    Error "repl" unknown_topic(name) "there is no help on `{name}`", "unknown", "`:help` lists the keywords and built-ins";
     Warning "ignored" almost_world_file() "standard input is not read as routes, because this script is no world file",
         "a world file has no such statement", "keep to `world`, `def` and `let`; or end the script with `follow input`";
     Warning "ignored" no_routes_left() "the world read all of standard input as its `input`, so no routes are left", "",
@@ -35,28 +26,10 @@ problems! {
 /// The reader of the output has gone, which ends the run and is not reported.
 pub(super) const CLOSED: &str = "closed";
 
-pub(super) fn of_reading(name: &str, error: &Error) -> Problem {
-    cannot_read(None, name, reason(error))
-}
-
 pub(super) fn of_writing(name: &str, error: &Error) -> Problem {
     let mut problem = cannot_write(None, name, reason(error));
     if error.kind() == ErrorKind::BrokenPipe {
         problem.code = CLOSED;
     }
     problem
-}
-
-fn reason(error: &Error) -> String {
-    match error.kind() {
-        ErrorKind::NotFound => "there is no such file or folder".into(),
-        ErrorKind::IsADirectory => "it is a folder".into(),
-        _ => error
-            .to_string()
-            .to_lowercase()
-            .split(" (os error")
-            .next()
-            .unwrap_or_default()
-            .into(),
-    }
 }

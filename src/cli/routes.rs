@@ -2,7 +2,6 @@
 
 use super::app::App;
 use super::arguments::Format;
-use super::decode::Stream;
 use super::lines::{InputLine, Lines};
 use super::output::Channel;
 use super::status::{Outcome, Status};
@@ -10,6 +9,7 @@ use super::{json, problem};
 use crate::eval::LineTable;
 use crate::report::diagnostic::{MOST_SHOWN, Problem, grouped};
 use crate::route;
+use crate::session::decode::Stream;
 
 impl App<'_> {
     pub(super) fn answer_routes(&mut self, stream: Stream) -> Outcome {

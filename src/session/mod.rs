@@ -1,6 +1,7 @@
 //! The one run sequence of the command line, the REPL and the API: parse, check, run, answer.
 
 pub(crate) mod api;
+pub(crate) mod decode;
 pub(crate) mod entry;
 pub(crate) mod journal;
 pub(crate) mod problem;
@@ -16,7 +17,7 @@ use std::rc::Rc;
 pub(crate) struct Session {
     pub evaluator: Evaluator,
     pub overrides: Vec<Override>,
-    host: Rc<dyn Host>,
+    pub host: Rc<dyn Host>,
 }
 
 /// How the run of a file ends.

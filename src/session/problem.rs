@@ -1,8 +1,32 @@
-//! The wording of what is refused before it is read.
+//! The wording of what cannot be read.
 
-use crate::report::diagnostic::problems;
+use crate::report::diagnostic::{Problem, problems};
+use std::io::{Error, ErrorKind};
 
 problems! {
     Error "too-large" too_large(name, limit) "`{name}` is larger than {limit}", "",
         "a script can have 16 MiB, a line of routes 64 MiB, and `input` 256 MiB";
+    Error "cannot-read" cannot_read(name, why) "cannot read `{name}`: {why}", "", "check the path, and that you may read it";
+    Error "encoding" not_utf8(name, byte) "`{name}` is not UTF-8 text", "this is the byte {byte}",
+        "save it as UTF-8, or as UTF-16 with a byte-order mark";
+    Error "encoding" zero_byte(name) "`{name}` is not UTF-8 text: it holds a zero byte", "a zero byte",
+        "it may be UTF-16 without a byte-order mark; save it as UTF-8";
+}
+
+pub(crate) fn of_reading(name: &str, error: &Error) -> Problem {
+    cannot_read(None, name, reason(error))
+}
+
+pub(crate) fn reason(error: &Error) -> String {
+    match error.kind() {
+        ErrorKind::NotFound => "there is no such file or folder".into(),
+        ErrorKind::IsADirectory => "it is a folder".into(),
+        _ => error
+            .to_string()
+            .to_lowercase()
+            .split(" (os error")
+            .next()
+            .unwrap_or_default()
+            .into(),
+    }
 }

@@ -188,7 +188,7 @@ fn each_message_has_a_snapshot_and_each_code_is_in_the_manual() {
     let (manual, wording) = (
         read("docs/errors.md"),
         [
-            "syntax", "route", "value", "check", "eval", "session", "cli",
+            "syntax", "route", "value", "check", "eval", "session", "repl", "cli",
         ]
         .map(|layer| read(&format!("src/{layer}/problem.rs")))
         .concat(),

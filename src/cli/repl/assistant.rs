@@ -1,18 +1,15 @@
 //! Completion and colours at the prompt.
 
-use super::commands::COMMANDS;
-use crate::assist::{self, Analysis, Category, Completion};
+use crate::assist::{Analysis, Category, Completion};
 use crate::check::Names;
+use crate::repl::{self, BEFORE_EXPRESSION};
 use crate::report::source::FileId;
 use crate::syntax::parse_expression;
-use crate::syntax::token::is_word_character;
 use rustyline::Context;
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
 use std::borrow::Cow;
 
-/// An entry may be an expression, such as `1 + n`, which a script has only inside a statement.
-const BEFORE_EXPRESSION: &str = "print ";
 /// The lines above are left out of a longer entry, so that no key has to wait.
 const MOST_CONTEXT: usize = 64 << 10;
 
@@ -25,46 +22,14 @@ pub(super) struct Assistant {
 
 impl Assistant {
     pub fn new(names: &Names, above: &str) -> Assistant {
-        let variables = names.variables.all().map(|name| (name, Category::Variable));
-        let functions = names.functions.all().map(|name| (name, Category::Function));
-        let worlds = names.worlds.all().map(|name| (name, Category::World));
-        let all = variables.chain(functions).chain(worlds);
         Assistant {
-            names: all
-                .map(|(name, category)| Completion::new(name, category))
-                .collect(),
+            names: repl::names_so_far(names),
             above: if above.len() > MOST_CONTEXT {
                 ""
             } else {
                 above
             }
             .into(),
-        }
-    }
-
-    /// What may stand as the word that `typed` ends in.
-    fn words(&self, typed: &str, after: &str) -> Vec<String> {
-        let offers = |start: &str| {
-            let offers =
-                assist::completions(&format!("{start}{}{typed}", self.above), after, &self.names);
-            offers
-                .into_iter()
-                .map(|offer| offer.word)
-                .collect::<Vec<_>>()
-        };
-        match typed.trim_start().strip_prefix(':') {
-            Some(command) if command.contains(' ') => {
-                assist::help::words().map(String::from).collect()
-            }
-            Some(_) => COMMANDS
-                .iter()
-                .map(|command| command.name[1..].into())
-                .collect(),
-            // On an empty line, Tab indents.
-            None if typed.trim().is_empty() => vec!["  ".into()],
-            None => Some(offers(""))
-                .filter(|words| !words.is_empty())
-                .unwrap_or_else(|| offers(BEFORE_EXPRESSION)),
         }
     }
 
@@ -103,22 +68,13 @@ impl Completer for Assistant {
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
         let (typed, after) = line.split_at(cursor);
-        let takes_file = |name| {
-            COMMANDS
-                .iter()
-                .any(|command| command.name == name && command.takes_file())
-        };
         if typed
             .split_once(' ')
-            .is_some_and(|(name, _)| takes_file(name))
+            .is_some_and(|(name, _)| repl::takes_file(name))
         {
             return FilenameCompleter::new().complete_path(line, cursor);
         }
-        let start = typed.trim_end_matches(is_word_character).len();
-        let mut words = self.words(typed, after);
-        words.retain(|word| word.starts_with(&typed[start..]));
-        words.sort_unstable();
-        words.dedup();
+        let (start, words) = repl::complete(&self.names, &self.above, typed, after);
         let pair = |word: String| Pair {
             display: word.clone(),
             replacement: word,

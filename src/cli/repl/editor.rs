@@ -1,8 +1,8 @@
 //! The line editor: its prompt and its history.
 
 use super::assistant::Assistant;
-use crate::cli::problem;
 use crate::report::diagnostic::Fallible;
+use crate::session;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{Behavior, ColorMode, CompletionType, Config};
@@ -55,7 +55,7 @@ impl Editor {
                 Ok(Typed::Cancel)
             }
             Err(ReadlineError::Interrupted) => Ok(Typed::Cancel),
-            Err(error) => Err(problem::cannot_read(None, "<terminal>", error)),
+            Err(error) => Err(session::problem::cannot_read(None, "<terminal>", error)),
         }
     }
 

@@ -3,12 +3,13 @@
 use super::assistant::Assistant;
 use super::editor::{Editor, Typed};
 use crate::cli::console::Console;
-use crate::cli::decode::Stream;
 use crate::cli::lines::Lines;
 use crate::cli::output::{self, Channel, control};
+use crate::repl::NAME;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{FileId, MOST_SCRIPT, Source, tidy};
 use crate::report::text::describe_bytes;
+use crate::session::decode::Stream;
 use crate::session::{self, Session};
 use crate::syntax::is_unfinished;
 use crate::syntax::keyword::Keyword;
@@ -16,7 +17,6 @@ use crate::syntax::token::{FENCE, TokenKind, first_word, skim_all};
 use std::collections::VecDeque;
 use std::io::IsTerminal;
 
-pub(super) const NAME: &str = "<repl>";
 /// A longer entry is parsed only when its brackets are closed, and not after each line.
 const SHORT_ENTRY: usize = 2000;
 

@@ -4,18 +4,15 @@ use super::problem;
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::{FileId, Source, Sources, Span, tidy};
 use crate::report::text::describe_bytes;
-use crate::session;
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use std::fs::File;
-use std::io::{self, ErrorKind, Read};
-use std::path::Path;
+use std::io::{ErrorKind, Read};
 
 const CHUNK: usize = 1 << 16;
 const LONGEST_MARK: usize = 3;
 /// Stands for what could not be decoded, so that the line that holds it is reported.
 const INVALID: u8 = 0xff;
 
-pub(super) struct Stream {
+pub(crate) struct Stream {
     pub name: String,
     /// What has been decoded, and not yet taken away.
     pub bytes: Vec<u8>,
@@ -38,27 +35,6 @@ impl Stream {
             head: Vec::new(),
             has_ended: false,
         }
-    }
-
-    pub fn standard_input() -> Stream {
-        Stream::new("<stdin>".into(), io::stdin())
-    }
-
-    /// `-` is standard input.
-    pub fn open(path: &Path) -> Fallible<Stream> {
-        if path == Path::new("-") {
-            return Ok(Stream::standard_input());
-        }
-        let name = path.display().to_string();
-        let file = if path.is_dir() {
-            Err(ErrorKind::IsADirectory.into())
-        } else {
-            File::open(path)
-        };
-        Ok(Stream::new(
-            name.clone(),
-            file.map_err(|error| problem::of_reading(&name, &error))?,
-        ))
     }
 
     /// Reads once, and says whether there may be more.
@@ -114,11 +90,7 @@ impl Stream {
     pub fn read_as_saved(&mut self, most: usize, sources: &mut Sources) -> Fallible<&str> {
         while self.bytes.len() <= most && self.fill()? {}
         if self.bytes.len() > most {
-            return Err(session::problem::too_large(
-                None,
-                &self.name,
-                describe_bytes(most),
-            ));
+            return Err(problem::too_large(None, &self.name, describe_bytes(most)));
         }
         let keep = |text: &str| sources.add(Source::line(&self.name, 1, text));
         as_text(&self.bytes).map_err(|at| flaw(&self.bytes, at, &self.name, keep))
@@ -140,13 +112,13 @@ impl Stream {
 }
 
 /// The text, or the place of the first byte that no text has.
-pub(super) fn as_text(bytes: &[u8]) -> Result<&str, usize> {
+pub(crate) fn as_text(bytes: &[u8]) -> Result<&str, usize> {
     let text = str::from_utf8(bytes).map_err(|error| error.valid_up_to())?;
     memchr::memchr(0, bytes).map_or(Ok(text), Err)
 }
 
 /// The problem of `bytes`, whose flaw is `at`. `keep` stores the text that it points into.
-pub(super) fn flaw(
+pub(crate) fn flaw(
     bytes: &[u8],
     at: usize,
     name: &str,

@@ -1,0 +1,105 @@
+//! The REPL's front in a terminal, or on a pipe.
+
+use crate::cli::app::App;
+use crate::cli::output::Channel;
+use crate::cli::{files, json, problem};
+use crate::draw::{self, Screen};
+use crate::repl::Front;
+use crate::report::diagnostic::Fallible;
+use crate::report::source::{FileId, visible_line};
+use crate::session::Session;
+use crate::session::decode::Stream;
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+
+/// The map after a move leaves room for what came before it.
+const MOST_MAP_LINES: usize = 22;
+/// Of a longer answer, a terminal is shown only the end.
+const MOST_ANSWER_BYTES: usize = 2000;
+
+pub(super) struct Terminal<'t, 'a> {
+    pub app: &'t mut App<'a>,
+    pub is_interactive: bool,
+    pub wants_to_quit: bool,
+}
+
+/// Read as a shell would: without quotes or the backslashes of completion, and with `~` for home.
+fn path(typed: &str) -> PathBuf {
+    let text = typed.trim_matches(['"', '\'']);
+    let text = rustyline::completion::unescape(text, cfg!(unix).then_some('\\'));
+    match (text.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => PathBuf::from(&*text),
+    }
+}
+
+impl Front for Terminal<'_, '_> {
+    fn session(&self) -> &Session {
+        &self.app.session
+    }
+
+    fn session_mut(&mut self) -> &mut Session {
+        &mut self.app.session
+    }
+
+    fn message(&self, text: &str) -> Fallible {
+        self.app.console.message(text)
+    }
+
+    fn show_map(&self) -> Fallible {
+        let screen = self.app.console.screen(Channel::Messages);
+        let screen = Screen {
+            lines: screen.lines.min(MOST_MAP_LINES),
+            ..screen
+        };
+        self.message(&draw::text(&self.session().evaluator.scene(), screen))
+    }
+
+    fn show_walk(&self, answer: &str, is_new: bool) -> Fallible {
+        if is_new && self.app.arguments.animate {
+            self.app.animate()?;
+        }
+        self.show_map()?;
+        let shown = match answer.len().checked_sub(MOST_ANSWER_BYTES) {
+            Some(cut @ 1..) if self.is_interactive => {
+                format!("…{}", &answer[answer.ceil_char_boundary(cut)..])
+            }
+            _ => answer.to_owned(),
+        };
+        self.app.console.answer_as(Some(&shown), || {
+            json::walk(&self.session().evaluator.own_scene(), None, Some(answer))
+        })
+    }
+
+    fn load(&mut self, file: &str) -> Fallible<FileId> {
+        self.app.read_script(Stream::open(&path(file))?)
+    }
+
+    fn save(&self, file: &str, script: &str, replaces: bool) -> Fallible {
+        let path = path(file);
+        let written = if replaces {
+            files::replace(&path, script.as_bytes())
+        } else {
+            File::create_new(&path).and_then(|mut file| file.write_all(script.as_bytes()))
+        };
+        let name = path.to_string_lossy();
+        written.map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => {
+                problem::file_exists(None, &name, format_args!("`:save! {file}` writes over it"))
+            }
+            _ => problem::of_writing(&name, &error),
+        })?;
+        self.message(&format!("Saved {}.", visible_line(&name)))
+    }
+
+    fn draw(&self, file: &str) -> Fallible {
+        let path = path(file);
+        self.app.write_svg(&path)?;
+        self.message(&format!("Drew {}.", visible_line(&path.to_string_lossy())))
+    }
+
+    fn quit(&mut self) {
+        self.wants_to_quit = true;
+    }
+}

@@ -1,0 +1,159 @@
+//! The REPL of a terminal or a page: each entry goes on with one walk, and either happens whole or not
+//! at all.
+
+mod commands;
+mod completion;
+mod help;
+mod problem;
+
+pub(crate) use commands::takes_file;
+pub(crate) use completion::{BEFORE_EXPRESSION, complete, names_so_far};
+
+use crate::eval::Evaluator;
+use crate::report::diagnostic::{Diagnostics, Fallible};
+use crate::report::source::{FileId, Span};
+use crate::session::Session;
+use crate::session::journal::{Entry, Journal};
+use crate::walker::Pose;
+
+/// Of the source that entries are in.
+pub(crate) const NAME: &str = "<repl>";
+
+pub(crate) type Done = Result<(), Diagnostics>;
+
+/// Where a REPL runs: how it shows things, and what its files are.
+pub(crate) trait Front {
+    fn session(&self) -> &Session;
+
+    fn session_mut(&mut self) -> &mut Session;
+
+    fn message(&self, text: &str) -> Fallible;
+
+    fn show_map(&self) -> Fallible;
+
+    /// The map, and the answer so far. A move that `is_new` may be animated.
+    fn show_walk(&self, answer: &str, is_new: bool) -> Fallible;
+
+    fn load(&mut self, file: &str) -> Fallible<FileId>;
+
+    fn save(&self, file: &str, script: &str, replaces: bool) -> Fallible;
+
+    fn draw(&self, file: &str) -> Fallible;
+
+    fn quit(&mut self);
+}
+
+pub(crate) struct Repl<'r> {
+    pub front: &'r mut dyn Front,
+    pub journal: &'r mut Journal,
+}
+
+/// What tells whether an entry moved the walker.
+#[derive(Clone, Copy, PartialEq)]
+struct Whereabouts {
+    pose: Pose,
+    start: Pose,
+    steps: u64,
+    has_ended: bool,
+    reached: usize,
+}
+
+impl Repl<'_> {
+    fn evaluator(&self) -> &Evaluator {
+        &self.front.session().evaluator
+    }
+
+    fn whereabouts(&self) -> Whereabouts {
+        let scene = self.evaluator().own_scene();
+        let walk = scene.walk;
+        Whereabouts {
+            pose: walk.pose,
+            start: walk.start,
+            steps: walk.steps(),
+            has_ended: walk.has_ended(),
+            reached: scene.spread,
+        }
+    }
+
+    pub fn enter(&mut self, file: FileId) -> Done {
+        let text = self.front.session().entry_text(file);
+        let is_route = self.front.session().is_route(&text);
+        if is_route && self.whereabouts().has_ended {
+            Ok(self.say_how_to_go_on()?)
+        } else if is_route {
+            self.attempt(file, true, |session| Ok(Some(session.enter_route(file)?)))
+        } else if text.starts_with(':') || self.lacks_its_colon(&text) {
+            self.command(file)
+        } else {
+            self.attempt(file, false, |session| session.enter_code(file))
+        }
+    }
+
+    /// Runs `work` and shows what came of it. If either fails, all is put back.
+    fn attempt(
+        &mut self,
+        file: FileId,
+        is_route: bool,
+        work: impl FnOnce(&mut Session) -> Result<Option<Entry>, Diagnostics>,
+    ) -> Done {
+        let snapshot = Journal::begin(&mut self.front.session_mut().evaluator);
+        let (epoch, before) = (self.evaluator().epoch(), self.whereabouts());
+        let entry = work(self.front.session_mut()).and_then(|entry| {
+            let (now, is_fresh) = (self.whereabouts(), epoch != self.evaluator().epoch());
+            let has_moved = if is_fresh {
+                now.pose != now.start || now.steps > 0 || now.has_ended || now.reached > 0
+            } else {
+                is_route || before != now
+            };
+            if has_moved {
+                self.show_walk(true)?;
+            } else if is_fresh {
+                self.front.show_map()?;
+            } else if entry.as_ref().is_some_and(|entry| entry.moves) {
+                self.show_why_nothing_moved()?;
+            }
+            Ok(entry)
+        });
+        let whole = Span::new(
+            file,
+            0..self.front.session().sources().get(file).text().len(),
+        );
+        self.journal.conclude(
+            &mut self.front.session_mut().evaluator,
+            snapshot,
+            entry,
+            whole,
+        )
+    }
+
+    fn show_why_nothing_moved(&self) -> Fallible {
+        if !self.evaluator().scene().others.is_empty() {
+            self.front.show_map()
+        } else if self.whereabouts().has_ended {
+            self.say_how_to_go_on()
+        } else {
+            Ok(())
+        }
+    }
+
+    fn show_walk(&mut self, is_new: bool) -> Fallible {
+        let answer = self.front.session_mut().glance_at_answer()?;
+        self.front.show_walk(&answer, is_new)?;
+        if self.whereabouts().has_ended {
+            self.say_how_to_go_on()
+        } else {
+            Ok(())
+        }
+    }
+
+    fn say_how_to_go_on(&self) -> Fallible {
+        let why = if self.evaluator().own_scene().walk.fall.is_some() {
+            "The walker fell"
+        } else {
+            "The walk has stopped"
+        };
+        self.front.message(&format!(
+            "{why}. To go on, :undo takes the last move back, and :reset starts afresh."
+        ))
+    }
+}
