@@ -15,6 +15,7 @@ Examples:
   walk --world pentagon routes.txt          answer a route a line in another world
   walk island.walk < island.txt             run a script on its input
   walk -e 'world hex; 3R2' --svg walk.svg   run some code and draw it
+  walk examples maze --run --show           run a bundled example on its sample
   walk examples island > island.walk        start from a bundled example
 
 Exit status: 0 on success, 1 for an error in a script or its input, 2 for a wrong call.";
@@ -105,8 +106,16 @@ pub(super) enum Task {
     Repl,
     /// List the built-in worlds, or print one
     Worlds { name: Option<String> },
-    /// List the bundled examples, or print one
-    Examples { name: Option<String> },
+    /// List the bundled examples, or print or run one
+    Examples {
+        name: Option<String>,
+        /// Run it on its sample input
+        #[arg(long, requires = "name")]
+        run: bool,
+        /// Print its sample input
+        #[arg(long, requires = "name", conflicts_with = "run")]
+        sample: bool,
+    },
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
 }

@@ -5,64 +5,97 @@ use super::problem;
 use super::status::{Outcome, Status, wrong_call};
 use crate::assist::help::summary;
 use crate::check::{BUILT_IN_WORLDS, unknown_built_in};
-use crate::report::diagnostic::{Problem, closest};
-use serde_json::json;
+use crate::report::diagnostic::closest;
+use crate::session::decode::Stream;
+use serde_json::{Value, json};
 
 /// A name, and a script whose first line is a comment that says what it is.
 type NamedScript = (&'static str, &'static str);
 
-macro_rules! examples {
-    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../examples/", $name, ".walk")))),*] };
+pub(super) struct Example {
+    pub name: &'static str,
+    pub script: &'static str,
+    /// An input for it, which is empty if it reads none.
+    pub sample: &'static str,
 }
 
-pub(super) const EXAMPLES: &[NamedScript] = examples!(
+macro_rules! examples {
+    ($($name:literal)*) => { &[$(Example {
+        name: $name,
+        script: include_str!(concat!("../../examples/", $name, ".walk")),
+        sample: include_str!(concat!("../../samples/", $name, ".txt")),
+    }),*] };
+}
+
+pub(super) const EXAMPLES: &[Example] = examples!(
     "ant" "carts" "crucible" "die" "guard" "hex-path" "hextiles" "honeycomb" "hyperbolic-ant"
     "hyperbolic-pentagons" "icosian" "island" "maze" "moebius" "monkey-map" "moving-ai" "octagons"
     "pentagon" "presents" "rails" "reindeer" "ring-of-five" "ring-of-three" "robot" "snake"
     "switches" "taxicab" "turtle-road" "virus" "warped" "wires" "y-junction"
 );
 
-pub(super) fn worlds(console: &Console, name: Option<&str>) -> Outcome {
-    present(console, &BUILT_IN_WORLDS, name, unknown_built_in)
+impl Example {
+    pub fn named(name: &str) -> Outcome<&'static Example> {
+        let name = name.trim_end_matches(".walk");
+        EXAMPLES
+            .iter()
+            .find(|example| example.name == name)
+            .ok_or_else(|| {
+                let meant = closest(name, EXAMPLES.iter().map(|example| example.name));
+                wrong_call(problem::unknown_example(None, name).suggest(None, meant))
+            })
+    }
+
+    pub fn sample_stream(&self) -> Stream {
+        Stream::new(format!("{}.txt", self.name), self.sample.as_bytes())
+    }
 }
 
-pub(super) fn examples(console: &Console, name: Option<&str>) -> Outcome {
-    present(
+pub(super) fn worlds(console: &Console, name: Option<&str>) -> Outcome {
+    let Some(name) = name else {
+        return list(console, &BUILT_IN_WORLDS);
+    };
+    let world = BUILT_IN_WORLDS.iter().find(|(known, _)| *known == name);
+    print(
         console,
-        EXAMPLES,
-        name.map(|name| name.trim_end_matches(".walk")),
-        |name| {
-            problem::unknown_example(None, name)
-                .suggest(None, closest(name, EXAMPLES.iter().map(|(name, _)| *name)))
-        },
+        *world.ok_or_else(|| wrong_call(unknown_built_in(name)))?,
     )
 }
 
-/// Prints the entry that is `wanted`, or else lists them all.
-fn present(
-    console: &Console,
-    entries: &[NamedScript],
-    wanted: Option<&str>,
-    unknown: fn(&str) -> Problem,
-) -> Outcome {
-    let object = |(name, script): NamedScript| json!({ "name": name, "summary": summary(script), "script": script });
-    if let Some(wanted) = wanted {
-        let entry = entries
-            .iter()
-            .find(|(name, _)| *name == wanted)
-            .ok_or_else(|| wrong_call(unknown(wanted)))?;
-        console.answer_as(Some(entry.1.trim_end()), || object(*entry))?;
-        return Ok(Status::Success);
+pub(super) fn examples(console: &Console, name: Option<&str>) -> Outcome {
+    let named = |example: &Example| (example.name, example.script);
+    match name {
+        Some(name) => print(console, named(Example::named(name)?)),
+        None => list(console, &EXAMPLES.iter().map(named).collect::<Vec<_>>()),
     }
+}
+
+pub(super) fn sample(console: &Console, Example { name, sample, .. }: &Example) -> Outcome {
+    console.answer_as(
+        sample.strip_suffix('\n'),
+        || json!({ "name": name, "sample": sample }),
+    )?;
+    Ok(Status::Success)
+}
+
+fn object((name, script): NamedScript) -> Value {
+    json!({ "name": name, "summary": summary(script), "script": script })
+}
+
+fn print(console: &Console, entry: NamedScript) -> Outcome {
+    console.answer_as(Some(entry.1.trim_end()), || object(entry))?;
+    Ok(Status::Success)
+}
+
+fn list(console: &Console, entries: &[NamedScript]) -> Outcome {
     let width = entries
         .iter()
         .map(|(name, _)| name.len())
         .max()
         .unwrap_or(0);
     for &(name, script) in entries {
-        console.answer_as(Some(&format!("{name:width$}  {}", summary(script))), || {
-            object((name, script))
-        })?;
+        let line = format!("{name:width$}  {}", summary(script));
+        console.answer_as(Some(&line), || object((name, script)))?;
     }
     Ok(Status::Success)
 }

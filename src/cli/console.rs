@@ -2,6 +2,7 @@
 //! is.
 
 use super::arguments::{Arguments, Format};
+use super::catalogue::Example;
 use super::output::{Channel, Output};
 use super::{files, json, problem, signals};
 use crate::draw::{self, Screen};
@@ -14,6 +15,7 @@ use crate::walker::Scene;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 use std::cell::{Cell, RefCell};
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
 /// What standard input is used for.
@@ -29,6 +31,8 @@ pub(super) struct Console {
     pub output: RefCell<Output>,
     pub format: Format,
     pub stdin: Cell<Stdin>,
+    /// Its sample takes the place of standard input.
+    pub example: Cell<Option<&'static Example>>,
     input: Option<PathBuf>,
     /// The checker and the run may both come by one slip.
     warned: RefCell<FxHashSet<(Option<Span>, String)>>,
@@ -45,12 +49,23 @@ impl Console {
             output: RefCell::new(Output::new(arguments.color)),
             format: arguments.format,
             stdin: Cell::new(Stdin::Unread),
+            example: Cell::new(None),
             warnings: Cell::new(0),
             prints: Cell::new(0),
             muted_prints: Cell::new(0),
             input: arguments.input.clone(),
             warned: RefCell::default(),
         }
+    }
+
+    pub fn standard_input(&self) -> Stream {
+        self.example
+            .get()
+            .map_or_else(Stream::standard_input, Example::sample_stream)
+    }
+
+    pub fn has_keyboard_input(&self) -> bool {
+        self.example.get().is_none() && std::io::stdin().is_terminal()
     }
 
     pub fn is_terminal(&self, channel: Channel) -> bool {
@@ -155,10 +170,10 @@ impl Host for Console {
             (None, Stdin::Holds(other)) => return Err(problem::no_input(None, other)),
             (None, _) => {
                 self.stdin.set(Stdin::Input);
-                if std::io::IsTerminal::is_terminal(&std::io::stdin()) {
+                if self.has_keyboard_input() {
                     self.message("The script reads its input from the keyboard; Ctrl-D ends it.")?;
                 }
-                Stream::standard_input()
+                self.standard_input()
             }
         };
         self.settle()?;

@@ -2,6 +2,7 @@
 
 use super::app::{App, is_script};
 use super::arguments::{Arguments, Task};
+use super::catalogue::Example;
 use super::console::{Console, Stdin};
 use super::status::{Halt, Outcome, Status, wrong_call};
 use super::{catalogue, files, json, lsp, problem, repl};
@@ -68,9 +69,11 @@ impl App<'_> {
             (Some(Task::Lsp { .. }), ..) => lsp::serve(&self.console),
             (Some(Task::Repl), ..) => repl::run(self, None),
             (Some(Task::Worlds { name }), ..) => catalogue::worlds(&self.console, name.as_deref()),
-            (Some(Task::Examples { name }), ..) => {
-                catalogue::examples(&self.console, name.as_deref())
-            }
+            (Some(Task::Examples { name, run, sample }), ..) => match name.as_deref() {
+                Some(name) if *run => self.example(Example::named(name)?),
+                Some(name) if *sample => catalogue::sample(&self.console, Example::named(name)?),
+                name => catalogue::examples(&self.console, name),
+            },
             (Some(Task::Completions { shell }), ..) => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Arguments::command(), "walk", &mut script);
@@ -108,11 +111,17 @@ impl App<'_> {
         self.run_file(file)
     }
 
+    fn example(&mut self, example: &'static Example) -> Outcome {
+        self.console.example.set(Some(example));
+        let name = format!("{}.walk", example.name);
+        self.script(Stream::new(name, example.script.as_bytes()))
+    }
+
     fn run_file(&mut self, file: FileId) -> Outcome {
         self.enter_world()?;
         let unit = self.session.compile(file, Purpose::Script)?;
         self.check_overrides()?;
-        if unit.traits.is_world_file && std::io::stdin().is_terminal() {
+        if unit.traits.is_world_file && self.console.has_keyboard_input() {
             let source = self.session.sources().get(file);
             return repl::run(self, Some(Source::new(&source.name, source.shared_text())));
         }
@@ -155,7 +164,7 @@ impl App<'_> {
                 .warn(problem::no_routes_left(None).into(), self.session.sources())?;
         }
         self.console.stdin.set(Stdin::Holds("the routes"));
-        self.answer_routes(Stream::standard_input())
+        self.answer_routes(self.console.standard_input())
     }
 }
 
@@ -170,7 +179,7 @@ fn meant(path: &Path) -> Option<String> {
         Some(format!("did you mean `walk {command}`?"))
     } else if catalogue::EXAMPLES
         .iter()
-        .any(|(example, _)| *example == name)
+        .any(|example| example.name == name)
     {
         Some(format!(
             "`walk examples {name} > {name}.walk` saves the bundled example of that name"

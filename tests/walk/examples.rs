@@ -1,6 +1,6 @@
 //! Every example runs, and refuses input that is wrong.
 
-use crate::harness::{Ran, project, walk};
+use crate::harness::{Folder, Ran, project, walk};
 
 /// A name, an input and its output.
 pub const CASES: [(&str, &str, &str); 32] = [
@@ -84,6 +84,43 @@ fn each_is_bundled_tested_clean_and_in_the_gallery() {
         assert!(
             gallery.contains(&format!("examples/{name}.walk")),
             "the gallery lacks {name}"
+        );
+    }
+}
+
+#[test]
+fn each_runs_on_its_sample() {
+    let mut outputs = String::new();
+    for (name, ..) in CASES {
+        let sample = std::fs::read_to_string(project(&format!("samples/{name}.txt"))).unwrap();
+        assert_eq!(walk(&["examples", name, "--sample"], "").out, sample);
+        let ran = walk(&["examples", name, "--run"], "standard input is not read");
+        run(name, &sample).gives(ran.out.trim_end());
+        assert_eq!((ran.status, ran.err.as_str()), (0, ""), "{name}");
+        outputs += &format!("{name}: {}\n", ran.out.trim_end().replace('\n', " | "));
+    }
+    insta::assert_snapshot!(outputs);
+}
+
+#[test]
+fn a_sample_is_drawn_and_needs_a_name() {
+    let folder = Folder::new();
+    let ran = folder.walk(
+        &["examples", "reindeer", "--run", "--show", "--svg", "a.svg"],
+        "",
+    );
+    assert!(ran.err.contains("cells reached"), "{ran:?}");
+    assert!(folder.read("a.svg").contains("class=\"reached\""));
+    for words in [
+        &["--run"][..],
+        &["--sample"],
+        &["ant", "--run", "--sample"],
+        &["aunt", "--run"],
+    ] {
+        assert_eq!(
+            walk(&[&["examples"], words].concat(), "").status,
+            2,
+            "{words:?}"
         );
     }
 }
