@@ -1,7 +1,7 @@
 //! Values as text.
 
 use super::{List, Site, Value};
-use crate::report::diagnostic::{Fallible, count};
+use crate::report::diagnostic::Fallible;
 use crate::report::source::shorten;
 use crate::report::text::quote;
 use std::fmt::Write;
@@ -149,7 +149,7 @@ impl Site<'_> {
             Value::Number(_) => format!("the number {glimpse}"),
             Value::Text(_) => format!("the text {glimpse}"),
             Value::List(list) if list.len() > 8 => {
-                format!("a list of {}", count(list.len() as usize, "item"))
+                format!("a list of {} items", list.len())
             }
             Value::List(_) => format!("the list {glimpse}"),
             Value::Table(_) => format!("the table {glimpse}"),

@@ -1,5 +1,6 @@
 //! The built-in functions between numbers and their digits.
 
+use super::operators::size;
 use super::{List, Site, Text, Value, problem};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::shorten;
@@ -60,7 +61,7 @@ pub(crate) fn digits(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     let number = arguments[0].number();
     let base = base(site, arguments.get(1))?;
     let width = arguments.get(2).map_or(0, Value::number);
-    let width = usize::try_from(width).map_err(|_| problem::negative_width(site.at, width))?;
+    let width = size(width).ok_or_else(|| problem::negative_width(site.at, width))?;
     site.reserve(width)?;
     let rests = std::iter::successors(Some(number.unsigned_abs()), |rest| {
         Some(rest / u64::from(base)).filter(|&rest| rest > 0)

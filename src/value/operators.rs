@@ -113,6 +113,12 @@ pub(super) fn set_of(site: &mut Site, items: &List) -> Fallible<Table> {
     Ok(set)
 }
 
+/// Nothing if it is negative. One that a `usize` of 32 bits cannot hold becomes the largest, which
+/// is past any limit too.
+pub(crate) fn size(number: impl TryInto<u64>) -> Option<usize> {
+    Some(number.try_into().ok()?.try_into().unwrap_or(usize::MAX))
+}
+
 pub(crate) fn multiply(site: &mut Site, a: &mut Value, b: Value) -> Fallible {
     if !matches!(a, Value::Text(_) | Value::List(_)) {
         return calculate(site, a, '*', &b, i64::checked_mul);
@@ -120,7 +126,7 @@ pub(crate) fn multiply(site: &mut Site, a: &mut Value, b: Value) -> Fallible {
     let Value::Number(times) = b else {
         return Err(site.mismatch(&b, Kinds::NUMBER));
     };
-    let times = usize::try_from(times).map_err(|_| problem::negative_repeat(site.at, times))?;
+    let times = size(times).ok_or_else(|| problem::negative_repeat(site.at, times))?;
     match a {
         Value::Text(text) => {
             site.reserve(text.bytes().len().saturating_mul(times))?;

@@ -9,6 +9,7 @@ use crate::eval::runtime::{Runtime, Unfound};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::report::text::quote;
+use crate::value::operators::size;
 use crate::value::{self, Cell, Context, Text, Value};
 use crate::walker::{Ground, Pose};
 use crate::world::{self, CellId, Distances, Line, Place, RowCol, Side};
@@ -159,7 +160,9 @@ fn distance(runtime: &mut Runtime, ends: [Cell; 2], at: Span) -> Fallible<i64> {
     if let Some(steps) = direct {
         if growth > 0 {
             runtime.charge(steps as u64, at)?;
-            runtime.site(at).scan(steps as usize * growth)?;
+            runtime
+                .site(at)
+                .scan(size(steps).unwrap_or(usize::MAX).saturating_mul(growth))?;
         }
         return i64::try_from(steps).map_err(|_| value::problem::overflow(at, steps));
     }

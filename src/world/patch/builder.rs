@@ -130,7 +130,8 @@ impl MapBuilder {
             .max()
             .unwrap_or(0);
         // Steps in a rectangle of squares are sums, which is worth twice the numbers.
-        let is_compact = width as usize * self.rows.len() <= MOST_CELLS.min(2 * self.gaps.len());
+        let is_compact =
+            (width as usize).saturating_mul(self.rows.len()) <= MOST_CELLS.min(2 * self.gaps.len());
         if tiling.is_squares() && is_compact && !self.is_even(width) {
             self.pad(width);
         }

@@ -10,6 +10,8 @@ mod choice;
 mod core;
 mod opcodes;
 mod reflex;
+#[cfg(target_family = "wasm")]
+mod switch;
 mod thread;
 mod values;
 mod walking;
@@ -18,6 +20,7 @@ pub(crate) use thread::Ops;
 
 use crate::eval::code::Code;
 use opcodes::Opcode;
+use thread::Op;
 
 impl Ops {
     /// Adds an op for each instruction that has none yet. All words must be quick.
@@ -26,9 +29,15 @@ impl Ops {
             let runner = match choice.opcode {
                 Opcode::Exit => thread::exit,
                 Opcode::Reflex => reflex::round,
+                _ if cfg!(target_family = "wasm") => thread::pause,
                 opcode => opcode.runner(choice.loads),
             };
-            self.push(runner, choice.fields);
+            self.push(Op {
+                runner,
+                #[cfg(target_family = "wasm")]
+                opcode: choice.opcode,
+                fields: choice.fields,
+            });
         }
     }
 }

@@ -30,7 +30,8 @@ macro_rules! opcodes {
         $(impl Meaning for meanings::$name {
             $(const OTHERWISE: Runner = perform::<meanings::$other>;)?
 
-            #[inline]
+            #[cfg_attr(not(target_family = "wasm"), inline)]
+            #[cfg_attr(target_family = "wasm", inline(always))]
             #[allow(unused_variables)]
             fn apply($core: &mut Core, $a: i64) -> Option<Next> {
                 $(let $instruction = *$core.code.instructions.get($core.address)? else {
@@ -47,6 +48,16 @@ macro_rules! opcodes {
                     $((Opcode::$name, false) => perform::<meanings::$name>,)*
                 }
             }
+
+            #[cfg(target_family = "wasm")]
+            #[inline(always)]
+            pub(super) fn apply(self, core: &mut Core, a: i64) -> Option<Next> {
+                match self {
+                    $(Opcode::$name => {
+                        meanings::$name::apply(core, a)$(.or_else(|| meanings::$other::apply(core, a)))?
+                    })*
+                }
+            }
         }
     };
 }
@@ -61,9 +72,24 @@ fn done(applied: Option<()>) -> Option<Next> {
     applied.map(|()| Next::Following)
 }
 
+#[inline]
+fn product(a: i64, b: i64) -> Option<i64> {
+    // In WebAssembly the check is a call, which small factors do not need.
+    if cfg!(target_family = "wasm")
+        && let (Ok(a), Ok(b)) = (i32::try_from(a), i32::try_from(b))
+    {
+        return Some(i64::from(a) * i64::from(b));
+    }
+    a.checked_mul(b)
+}
+
 /// Lemire, Kaser and Kurz, "Faster remainder by direct computation".
 #[inline]
 fn remainder_by(number: u32, divisor: i64, inverse: u64) -> i64 {
+    // WebAssembly has no wide product.
+    if cfg!(target_family = "wasm") {
+        return (number % divisor as u32).into();
+    }
     let fraction = inverse.wrapping_mul(number.into());
     ((u128::from(fraction) * u128::from(divisor as u64)) >> 64) as i64
 }
@@ -122,7 +148,7 @@ opcodes! { |core, a|
     Copy => give(a);
     Add => give(a.checked_add(core.b())?);
     Subtract => give(a.checked_sub(core.b())?);
-    Multiply => give(a.checked_mul(core.b())?);
+    Multiply => give(product(a, core.b())?);
     Divide => give(quotient(a, core.b())?);
     Remainder => give(modulo(a, core.b())?);
     /// These two divide by a power of two.

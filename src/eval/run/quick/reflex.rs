@@ -118,10 +118,11 @@ fn react(reflexes: &[Reflex; MARKS], rounds: &mut i64, runtime: &mut Runtime) ->
     let (mut pose, mut budget, mut left) = (runtime.walk().pose, runtime.budget, *rounds);
     let ground = &mut runtime.state.ground;
     let unlearned = loop {
-        let mark = ground.mark(pose.cell) as usize;
-        if left == 0 || mark >= MARKS {
+        let mark = ground.mark(pose.cell) as u64;
+        if left == 0 || mark >= MARKS as u64 {
             break None;
         }
+        let mark = mark as usize;
         let reflex = reflexes[mark];
         if reflex.work == 0 {
             break Some(mark);

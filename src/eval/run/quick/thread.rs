@@ -7,6 +7,8 @@ use crate::eval::runtime::Runtime;
 use crate::value::Value;
 use crate::walker::{Pose, Watch};
 use std::hint::cold_path;
+#[cfg(target_family = "wasm")]
+use std::ops::ControlFlow;
 
 /// Optimised, the calls from op to op are jumps. Nothing promises that, so the stack is unwound
 /// after so many legs. A leg ends at a jump, and at each multiple of its longest length.
@@ -20,7 +22,9 @@ pub(super) type Words = [i64; QUICK_WORDS];
 pub(super) type Runner = fn(&mut Thread, &[Op], &mut Words, i64, &mut Runtime) -> usize;
 
 pub(super) struct Op {
-    runner: Runner,
+    pub runner: Runner,
+    #[cfg(target_family = "wasm")]
+    pub opcode: super::opcodes::Opcode,
     pub fields: OpFields,
 }
 
@@ -43,8 +47,8 @@ pub(super) trait Meaning {
 pub(super) struct Thread<'t> {
     pub ops: &'t [Op],
     after_legs: &'t [Runner],
-    code: &'t Code,
-    values: &'t mut [Value],
+    pub code: &'t Code,
+    pub values: &'t mut [Value],
     legs_left: u32,
     journey: Journey,
 }
@@ -61,12 +65,12 @@ impl Ops {
         self.ops.len()
     }
 
-    pub(super) fn push(&mut self, mut runner: Runner, fields: OpFields) {
+    pub(super) fn push(&mut self, mut op: Op) {
         if self.ops.len().is_multiple_of(LONGEST_LEG) {
-            self.after_legs.push(runner);
-            runner = after_leg;
+            self.after_legs.push(op.runner);
+            op.runner = after_leg;
         }
-        self.ops.push(Op { runner, fields });
+        self.ops.push(op);
     }
 
     #[inline]
@@ -129,6 +133,11 @@ impl Thread<'_> {
     #[inline]
     fn run(&mut self, mut address: usize, words: &mut Words, runtime: &mut Runtime) -> usize {
         loop {
+            #[cfg(target_family = "wasm")]
+            match super::switch::run(self, address, words, runtime) {
+                ControlFlow::Continue(threaded) => address = threaded,
+                ControlFlow::Break(left) => return left,
+            }
             address = self.ops.len() - enter(self, address, words, runtime);
             if self.legs_left > 0 {
                 return address;
@@ -258,6 +267,18 @@ pub(super) fn load_and_perform<M: Meaning>(
 }
 
 fn give_up(_: &mut Thread, ops: &[Op], _: &mut Words, _: i64, _: &mut Runtime) -> usize {
+    ops.len()
+}
+
+/// Hands an op back to the loop of [`Thread::run`].
+pub(super) fn pause(
+    thread: &mut Thread,
+    ops: &[Op],
+    _: &mut Words,
+    _: i64,
+    _: &mut Runtime,
+) -> usize {
+    thread.legs_left = 0;
     ops.len()
 }
 
