@@ -28,6 +28,7 @@ mod report;
 mod route;
 mod session;
 mod syntax;
+mod timeline;
 mod value;
 mod walker;
 mod world;

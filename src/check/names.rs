@@ -46,7 +46,7 @@ impl<T: Copy> Namespace<T> {
         self.meanings.keys().map(String::as_str)
     }
 
-    pub(super) fn entries(&self) -> impl Iterator<Item = (&str, T)> {
+    pub fn entries(&self) -> impl Iterator<Item = (&str, T)> {
         self.meanings
             .iter()
             .map(|(name, meaning)| (name.as_str(), *meaning))

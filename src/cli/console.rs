@@ -6,7 +6,7 @@ use super::catalogue::Example;
 use super::output::{Channel, Output};
 use super::{files, json, problem, signals};
 use crate::draw::{self, Screen};
-use crate::eval::{self, Host, Progress};
+use crate::eval::{self, Host, Probe, Progress};
 use crate::report::diagnostic::{Diagnostic, Diagnostics, Fallible, grouped};
 use crate::report::render;
 use crate::report::source::{MOST_INPUT, Sources, Span, visible_line, visible_lines};
@@ -203,7 +203,10 @@ impl Host for Console {
         self.report(&warnings, sources)
     }
 
-    fn trace(&self, place: &str, action: &str, after: &Scene) -> Fallible {
+    fn trace(&self, after: &mut Probe) -> Fallible {
+        if !after.action.is_walking() {
+            return Ok(());
+        }
         // As after `2>&1 | head`: nobody is left to hear of the run.
         if self.output.borrow().has_lost_messages && files::is_output_closed() {
             return Err(problem::of_writing(
@@ -211,9 +214,10 @@ impl Host for Console {
                 &std::io::ErrorKind::BrokenPipe.into(),
             ));
         }
+        let (place, action) = (after.sources().locate(after.cause.at), after.action.name());
         self.message(&visible_line(&format!(
             "{place:<16} {action:<7} {}",
-            draw::describe_pose(after)
+            draw::describe_pose(&after.scene())
         )))
     }
 

@@ -15,4 +15,6 @@ mod runtime;
 pub(crate) use evaluator::{Compiled, Evaluator, LineTable, Snapshot};
 #[cfg(test)]
 pub(crate) use runtime::ShortCuts;
-pub(crate) use runtime::{DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Host, Options, Progress};
+pub(crate) use runtime::{
+    Action, DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Drawing, Host, Options, Probe, Progress, Selected,
+};

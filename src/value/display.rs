@@ -135,8 +135,13 @@ impl Site<'_> {
 
     /// The start of `value`, as it would be written in a script.
     pub fn glimpse(&mut self, value: &Value) -> String {
+        self.excerpt(value, GLIMPSE)
+    }
+
+    /// The same, of about the `most` bytes.
+    pub fn excerpt(&mut self, value: &Value, most: usize) -> String {
         let mut out = String::new();
-        if self.write_quoted(value, &mut out, Some(GLIMPSE)).is_err() {
+        if self.write_quoted(value, &mut out, Some(most)).is_err() {
             out.push('…');
         }
         out

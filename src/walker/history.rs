@@ -53,7 +53,7 @@ pub(crate) struct Path {
 }
 
 impl Path {
-    pub(super) fn add(&mut self, stride: Stride) {
+    pub fn add(&mut self, stride: Stride) {
         let is_new = if stride.is_jump {
             self.landings.insert(stride.to.0);
             self.jumps.insert((stride.from.0, stride.to.0))

@@ -20,7 +20,7 @@ pub(crate) use cycle::{CycleFinder, LONG_MOVE};
 pub(crate) use ground::Ground;
 pub(crate) use history::{Moment, Path, Replay, Stride};
 pub(crate) use pose::{Pose, Way};
-pub(crate) use scene::Scene;
+pub(crate) use scene::{Reached, Scene};
 pub(crate) use search::{
     Dijkstra, Flood, Keep, Search, SearchEnd, State, Unsayable, WaysFlaw, describe_way,
 };

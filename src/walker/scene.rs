@@ -1,7 +1,25 @@
 //! A read-only view of all that a picture shows.
 
 use super::{Ground, Search, Walk};
-use crate::world::CellId;
+use crate::world::{CellId, CellLog};
+
+/// What a picture shows of a search.
+pub(crate) trait Reached {
+    /// The cheapest first.
+    fn reached(&self) -> &CellLog;
+
+    fn cost_of(&self, cell: CellId) -> Option<i64>;
+}
+
+impl Reached for Search {
+    fn reached(&self) -> &CellLog {
+        Search::reached(self)
+    }
+
+    fn cost_of(&self, cell: CellId) -> Option<i64> {
+        Search::cost_of(self, cell)
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Scene<'s> {
@@ -11,12 +29,21 @@ pub(crate) struct Scene<'s> {
     /// The current walk.
     pub walk: &'s Walk,
     pub others: Vec<&'s Walk>,
-    pub search: Option<&'s Search>,
+    pub search: Option<&'s dyn Reached>,
     /// How many of the cells that the search reached are shown.
     pub spread: usize,
 }
 
 impl<'s> Scene<'s> {
+    /// With all that `search` has reached.
+    pub fn with_search(self, search: Option<&'s Search>) -> Scene<'s> {
+        Scene {
+            search: search.map(|search| search as &dyn Reached),
+            spread: search.map_or(0, |search| search.reached().cells().len()),
+            ..self
+        }
+    }
+
     /// The current walk first.
     pub fn walks(&self) -> impl Iterator<Item = &'s Walk> {
         [self.walk].into_iter().chain(self.others.iter().copied())
@@ -33,6 +60,13 @@ impl<'s> Scene<'s> {
             .step_by(spacing)
             .copied()
             .collect()
+    }
+
+    /// The cost of `cell`, if it is among those that are shown as reached.
+    pub fn cost_so_far(&self, cell: CellId) -> Option<i64> {
+        let search = self.search?;
+        let is_shown = search.reached().cells()[..self.spread].contains(&cell);
+        search.cost_of(cell).filter(|_| is_shown)
     }
 
     /// Which of so many `levels` the cost of `cell` is on, if it is shown as reached.

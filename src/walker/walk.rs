@@ -17,7 +17,13 @@ bitflags::bitflags! {
         const RULES = 1 << 5;
         /// Whoever moves the walker reports each action.
         const TRACE = 1 << 6;
+        /// And each change of a cell and each state of a search, in which moves are not reported.
+        const CHANGES = 1 << 7;
     }
+}
+
+impl Watch {
+    pub const TRACED: Watch = Watch::TRACE.union(Watch::CHANGES);
 }
 
 /// What came of a step.

@@ -44,6 +44,10 @@ impl CellLog {
         self.0.borrow_mut().cells.push(cell);
     }
 
+    pub fn is(&self, other: &CellLog) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
     pub fn is_shared(&self) -> bool {
         Rc::strong_count(&self.0) > 1
     }

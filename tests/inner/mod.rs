@@ -11,3 +11,4 @@ mod search;
 mod short_cuts;
 mod support;
 mod textmate;
+mod timeline;

@@ -91,7 +91,7 @@ pub(crate) fn write(
     property: Property,
     value: &Value,
     at: Span,
-) -> Fallible {
+) -> Fallible<CellId> {
     let purpose = match property {
         Property::Wall => "make a wall of",
         Property::Label => "label",
@@ -112,7 +112,7 @@ pub(crate) fn write(
         }
         _ => set_mark(runtime, id, value.number()),
     }
-    Ok(())
+    Ok(id)
 }
 
 #[inline]

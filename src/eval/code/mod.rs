@@ -63,6 +63,18 @@ pub(crate) struct Location {
     pub region: Option<RegionId>,
     /// Its place in [`Code::dead_slots`], from 1.
     pub dead_slots: Option<NonZeroU32>,
+    /// The last local that has got its value, of those in scope.
+    pub local: Option<LocalId>,
+}
+
+/// Its place in [`Code::locals`], from 1.
+#[derive(Clone, Copy)]
+pub(crate) struct LocalId(pub NonZeroU32);
+
+/// A local in scope, and the one before it.
+pub(crate) struct LocalLink {
+    pub variable: VariableId,
+    pub earlier: Option<LocalId>,
 }
 
 /// A body as code.
@@ -70,6 +82,7 @@ pub(crate) struct Location {
 pub(crate) struct Routine {
     pub entry: usize,
     pub title: String,
+    pub is_top_level: bool,
     pub parameters: Vec<Operand>,
     pub words: Vec<Word>,
     pub slots: Vec<Slot>,
@@ -84,6 +97,8 @@ pub(crate) struct Code {
     pub locations: Vec<Location>,
     pub routines: Vec<Routine>,
     pub regions: Vec<Region>,
+    /// Only where a trace shows them.
+    pub locals: Vec<LocalLink>,
     /// The address of each [`Landing`].
     pub addresses: Vec<u32>,
     /// What the body of each [`SkippingLoop`] does.
@@ -119,6 +134,20 @@ impl Code {
         std::iter::successors(region(self.locations[address].region), move |inner| {
             region(inner.outer)
         })
+    }
+
+    pub fn locals_at(&self, address: usize) -> impl Iterator<Item = VariableId> {
+        let local = |id: Option<LocalId>| Some(&self.locals[id?.0.get() as usize - 1]);
+        let last = local(self.locations[address].local);
+        std::iter::successors(last, move |later| local(later.earlier)).map(|local| local.variable)
+    }
+
+    /// Whether an instruction belongs to a script itself, and to none of its functions or worlds.
+    pub fn is_top_level(&self, address: usize) -> bool {
+        let begun = self
+            .routines
+            .partition_point(|routine| routine.entry <= address);
+        self.routines[begun - 1].is_top_level
     }
 
     #[inline]

@@ -16,7 +16,7 @@ use crate::eval::builtins::facts;
 use crate::eval::code::{Code, RegisterFile};
 use crate::eval::generate::generate;
 use crate::eval::run::{Control, Flow, Home, Machine, Ops};
-use crate::eval::runtime::{Host, Options, Runtime, Selection};
+use crate::eval::runtime::{Action, Host, Options, Probe, Runtime, Selection};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{Sources, Span};
 use crate::route::Dialect;
@@ -87,6 +87,7 @@ impl Evaluator {
         work: impl FnOnce(&mut Machine) -> Flow<T>,
     ) -> Fallible<T> {
         self.runtime.limit_work(most_work);
+        self.control.address = None;
         work(&mut self.machine()).map_err(|exit| exit.in_setting(None))
     }
 
@@ -122,10 +123,17 @@ impl Evaluator {
             let (program, sources) = (&mut self.program, &mut self.runtime.sources);
             let resolver = Resolver::new(program, sources, current, overrides, purpose);
             let (mut unit, extra) = resolve(resolver)?;
-            let short_cuts = self.runtime.options.short_cuts;
+            let options = self.runtime.options;
             let (code, registers) = (&mut self.code, &mut self.registers);
-            generate(code, registers, &self.program, &mut unit, short_cuts);
-            if short_cuts && self.registers.are_words_quick() {
+            generate(
+                code,
+                registers,
+                &self.program,
+                &mut unit,
+                options.short_cuts,
+                options.keeps_variables,
+            );
+            if options.short_cuts && self.registers.are_words_quick() {
                 self.ops.extend(&self.code);
             } else {
                 self.ops = Ops::default();
@@ -231,6 +239,16 @@ impl Evaluator {
     /// The current walk alone, which is quick to get.
     pub fn own_scene(&self) -> Scene<'_> {
         self.runtime.scene(&[])
+    }
+
+    /// Shows `look` the state that the last run has left.
+    pub fn probe<T>(&mut self, look: impl FnOnce(&mut Probe) -> T) -> T {
+        self.control.address = None;
+        self.machine().probe(Action::Rest, Span::default(), look)
+    }
+
+    pub fn set_trace(&mut self, is_on: bool) {
+        self.runtime.set_trace(is_on);
     }
 
     /// How many more bytes may be taken.

@@ -35,7 +35,12 @@ impl Generator<'_> {
         span: Span,
     ) {
         match (target, operator) {
-            (Target::Variable(variable), None) => self.value_into(value, self.register(*variable)),
+            (&Target::Variable(variable), None) => {
+                self.value_into(value, self.register(variable));
+                if self.keeps_variables {
+                    self.assigned.insert(variable);
+                }
+            }
             (&Target::Variable(variable), Some(operator)) => {
                 let name = span.first(self.variable(variable).name.len() as u32);
                 let old = Expr::new(ExprKind::Variable(variable), name);
@@ -87,7 +92,8 @@ impl Generator<'_> {
             }
             old = Some(of);
         }
-        let value = if operator.is_none() && self.uses_short_cuts && may_change_in_place(value) {
+        let may_vacate = self.uses_short_cuts && !self.keeps_variables;
+        let value = if operator.is_none() && may_vacate && may_change_in_place(value) {
             let from = self.out.temporary(value.kinds());
             let path = indexes.iter().map(|index| index.lasting()).collect();
             let outer = self.replaced.replace(ReplacedItem {

@@ -102,7 +102,8 @@ impl<'g> Generator<'g> {
             .bodies
             .get(id.index().checked_sub(first.index())?)?;
         let may_lack_value = self.may_lack_value(function, needs_value);
-        if !self.uses_short_cuts || may_lack_value || body.parameters.len() != given {
+        let may_inline = self.uses_short_cuts && !self.keeps_variables;
+        if !may_inline || may_lack_value || body.parameters.len() != given {
             return None;
         }
         self.inline_size(id, 0).map(|_| body)

@@ -5,7 +5,7 @@ use super::callees::Callees;
 use crate::check::{BodyId, Program, Unit, Variable, VariableId};
 use crate::eval::code::{Instruction, Landing, Operand, Operands, Slot};
 use crate::report::source::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What a `break`, a `continue` or a `return` passes on its way out.
 #[derive(Clone, Copy)]
@@ -41,6 +41,9 @@ pub(super) struct Generator<'g> {
     /// The size of each function with all that it calls, if it is small enough to inline.
     pub inline_sizes: FxHashMap<BodyId, Option<usize>>,
     pub uses_short_cuts: bool,
+    pub keeps_variables: bool,
+    /// If variables are kept, those that have been assigned by the code so far.
+    pub assigned: FxHashSet<VariableId>,
     pub is_function: bool,
     /// The variables that the `explore` round this code carries.
     pub carried: Operands,
@@ -82,6 +85,13 @@ impl<'g> Generator<'g> {
         register
     }
 
+    /// From here to the end of the scope, a trace shows `variable`.
+    pub fn reveal(&mut self, variable: VariableId) {
+        if self.keeps_variables && !self.variable(variable).name.is_empty() {
+            self.out.add_local(variable);
+        }
+    }
+
     /// The innermost passage that `is_wanted`, with how many lie outside it.
     pub fn innermost(&self, is_wanted: fn(&Passage) -> bool) -> Option<(usize, Passage)> {
         let depth = self.passages.iter().rposition(is_wanted)?;
@@ -91,7 +101,9 @@ impl<'g> Generator<'g> {
     /// Runs `inside` with passages and registers of its own.
     pub fn scoped(&mut self, inside: impl FnOnce(&mut Self)) {
         let (in_use, depth) = (self.out.in_use(), self.passages.len());
+        let local = self.out.local;
         inside(self);
+        self.out.local = local;
         self.pass(depth);
         self.passages.truncate(depth);
         self.out.release(in_use);

@@ -4,9 +4,25 @@ use super::generator::{Generator, Passage};
 use crate::check::builtins::Query;
 use crate::check::tree::{Block, Expr, ExprKind};
 use crate::check::{Effects, Summary, VariableId};
-use crate::eval::code::{Gathered, Instruction, Landing, Operand, RegionKind, SkippingLoop, Word};
+use crate::eval::code::{
+    Gathered, Instruction, Landing, Operand, RegionKind, SkippingLoop, Slot, Word,
+};
 use crate::report::source::Span;
 use crate::value::{List, Value};
+
+/// Where a `for` takes its items from.
+enum Supply {
+    Numbers {
+        next: Word,
+        end: Word,
+    },
+    /// With the word of its variable.
+    Gathered(Word, Gathered),
+    Items {
+        items: Slot,
+        next: Word,
+    },
+}
 
 impl Generator<'_> {
     /// The test stands after the body, so that a round takes one goto. It is given the landings of
@@ -87,36 +103,35 @@ impl Generator<'_> {
     ) {
         self.scoped(|this| {
             let to = this.declare_in_block(variable);
-            if let Some(ends) = this.range(items) {
-                this.count_through(ends, to, body, span);
-            } else if let Operand::Cell(to) = to
-                && let Some(from) = this.gather(items)
-            {
-                this.looping(body, true, span, |this, [body, ..]| {
-                    this.emit(Instruction::NextGathered(to, from, body), span)
-                });
-            } else {
-                this.go_through(items, to, body, span);
-            }
+            let supply = this.supply(items, to, span);
+            this.reveal(variable);
+            this.looping(body, true, span, |this, [body, ..]| {
+                let next = match supply {
+                    Supply::Numbers { next, end } => Instruction::NextNumber(to, next, end, body),
+                    Supply::Gathered(to, from) => Instruction::NextGathered(to, from, body),
+                    Supply::Items { items, next } => Instruction::NextItem(to, items, next, body),
+                };
+                this.emit(next, span)
+            });
         });
     }
 
-    fn count_through(&mut self, ends: [Operand; 2], to: Operand, body: &Block, span: Span) {
-        let [next, end] = ends.map(|from| self.word_from(from, span));
-        self.looping(body, true, span, |this, [body, ..]| {
-            this.emit(Instruction::NextNumber(to, next, end, body), span)
-        });
-    }
-
-    fn go_through(&mut self, sequence: &Expr, to: Operand, body: &Block, span: Span) {
+    fn supply(&mut self, sequence: &Expr, to: Operand, span: Span) -> Supply {
+        if let Some(ends) = self.range(sequence) {
+            let [next, end] = ends.map(|from| self.word_from(from, span));
+            return Supply::Numbers { next, end };
+        }
+        if let Operand::Cell(to) = to
+            && let Some(from) = self.gather(sequence)
+        {
+            return Supply::Gathered(to, from);
+        }
         let (items, of) = (self.out.slot(), self.operand(sequence));
         self.emit(Instruction::Items(items, of), sequence.span);
         self.passages.push(Passage::Local(items));
         let zero = Operand::Number(self.out.number(0));
         let next = self.word_from(zero, span);
-        self.looping(body, true, span, |this, [body, ..]| {
-            this.emit(Instruction::NextItem(to, items, next, body), span)
-        });
+        Supply::Items { items, next }
     }
 
     fn word_from(&mut self, from: Operand, span: Span) -> Word {

@@ -17,7 +17,7 @@ use crate::check::{Program, Storage, Unit, VariableId};
 use builder::Builder;
 use callees::Callees;
 use generator::Generator;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Adds the bodies of `unit` to `code`, and takes them out of it.
 pub(super) fn generate(
@@ -26,6 +26,7 @@ pub(super) fn generate(
     program: &Program,
     unit: &mut Unit,
     uses_short_cuts: bool,
+    keeps_variables: bool,
 ) {
     let (known, routines) = (code.variables.len(), code.routines.len());
     code.variables.resize(program.variables.len(), None);
@@ -38,6 +39,8 @@ pub(super) fn generate(
         passages: Vec::new(),
         inline_sizes: FxHashMap::default(),
         uses_short_cuts,
+        keeps_variables,
+        assigned: FxHashSet::default(),
         is_function: false,
         carried: Operands::default(),
         replaced: None,

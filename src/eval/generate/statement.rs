@@ -11,6 +11,7 @@ impl Generator<'_> {
     pub fn body(&mut self, body: &Body) {
         let entry = self.out.code.instructions.len();
         let parameters = body.parameters.iter().map(|&id| self.declare(id)).collect();
+        body.parameters.iter().for_each(|&id| self.reveal(id));
         self.is_function = body.is_function;
         self.callees.are_final = self.unit.is_last || body.id == self.unit.main;
         if body.id == self.unit.main {
@@ -24,6 +25,7 @@ impl Generator<'_> {
         self.out.finish(Routine {
             entry,
             title: body.title.clone(),
+            is_top_level: body.id == self.unit.main,
             parameters,
             ..Routine::default()
         });
@@ -55,8 +57,13 @@ impl Generator<'_> {
         for &local in &block.locals {
             self.declare_in_block(local);
         }
+        // They get their first values in the order that they are declared in.
+        let mut unassigned = block.locals.iter().peekable();
         for statement in &block.statements {
             self.statement(statement);
+            while let Some(&local) = unassigned.next_if(|local| self.assigned.contains(local)) {
+                self.reveal(local);
+            }
         }
     }
 

@@ -80,7 +80,7 @@ impl Machine<'_> {
         }
         let from = begun.unwrap_or(self.starting_at(routine.entry));
         let mut flow =
-            self.within_world(|machine| machine.nested(|machine| machine.evaluate(from)));
+            self.within_world(|machine| machine.nested(at, |machine| machine.evaluate(from)));
         let calls = &mut self.runtime.calls;
         calls.deactivate(body, routine, &mut self.registers);
         if let Err(EarlyExit::Failed(problem)) = &mut flow {

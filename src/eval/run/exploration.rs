@@ -3,6 +3,7 @@
 use super::early_exit::{EarlyExit, Flow};
 use super::machine::Machine;
 use crate::eval::code::{Landing, SearchCode, Word};
+use crate::eval::runtime::Action;
 use crate::report::source::Span;
 use crate::walker::{Flood, Ground, Pose, Search, State, Way};
 use crate::world::Side;
@@ -31,6 +32,9 @@ impl Exploration<'_, '_> {
         while let Some(state) = self.next_turn() {
             self.machine.runtime.charge(1, self.at)?;
             self.assume(state);
+            if self.machine.runtime.options.trace {
+                self.machine.report(Action::Reach, self.at)?;
+            }
             if let Some(until) = self.explore.until {
                 if self.holds(until)? {
                     if let Some(searching) = self.machine.runtime.searching() {

@@ -6,7 +6,9 @@ use super::skipping::Skipper;
 use crate::check::definition::Item;
 use crate::check::{BodyId, Program, WorldId};
 use crate::eval::code::{Code, Instruction, Operand, Registers, Word};
-use crate::eval::runtime::Runtime;
+use crate::eval::problem;
+use crate::eval::runtime::{Action, Cause, Probe, Runtime};
+use crate::report::diagnostic::{Fallible, grouped};
 use crate::report::source::Span;
 use crate::value::Value;
 use rustc_hash::FxHashSet;
@@ -33,8 +35,10 @@ pub(crate) struct Control {
     pub(super) skippers: Vec<Skipper>,
     /// The turns that have had a count above the number of sides.
     pub(super) large_turns: FxHashSet<Span>,
-    /// How many keys, rules and searches are running one inside another.
-    nesting: usize,
+    /// The instruction that the machine is at.
+    pub address: Option<usize>,
+    /// What set off the keys, rules and searches that are running one inside another.
+    nest: Vec<Cause>,
     /// Room for the arguments of a built-in.
     arguments: Vec<Value>,
 }
@@ -95,6 +99,7 @@ impl Machine<'_> {
                 return Ok(value);
             }
             self.runtime.short_cuts.left_to_machine += 1;
+            self.control.address = Some(address);
             let next = match self.execute(address) {
                 Ok(next) => next,
                 Err(exit) => self.unwind(exit, Continuation { address, floor })?,
@@ -125,12 +130,21 @@ impl Machine<'_> {
         flow
     }
 
-    /// Runs `code`, which may come back here, on a native stack with room for it.
+    /// Runs `code`, which is set off `at` a place and may come back here, on a native stack with room
+    /// for it.
     #[inline]
-    pub(super) fn nested<T>(&mut self, code: impl FnOnce(&mut Self) -> T) -> T {
-        self.control.nesting += 1;
+    pub(super) fn nested<T>(
+        &mut self,
+        at: Span,
+        code: impl FnOnce(&mut Self) -> Flow<T>,
+    ) -> Flow<T> {
+        let (address, nesting) = (self.control.address, self.control.nest.len());
+        if nesting == self.runtime.options.max_nesting {
+            return Err(problem::too_deep(at, grouped(nesting as u64)).into());
+        }
+        self.control.nest.push(Cause { address, at });
         let has_room = || stacker::remaining_stack().is_some_and(|left| left >= STACK_MARGIN);
-        let result = if self.control.nesting <= SURE_NESTING || has_room() {
+        let result = if nesting < SURE_NESTING || has_room() {
             code(self)
         } else {
             self.runtime.calls.native_bytes += STACK_PIECE;
@@ -138,8 +152,33 @@ impl Machine<'_> {
             self.runtime.calls.native_bytes -= STACK_PIECE;
             result
         };
-        self.control.nesting -= 1;
+        self.control.nest.pop();
+        self.control.address = address;
         result
+    }
+
+    /// Shows the host an action, if it has asked for that.
+    #[inline(never)]
+    pub fn report(&mut self, action: Action, at: Span) -> Fallible {
+        if !self.runtime.options.trace {
+            return Ok(());
+        }
+        self.probe(action, at, |probe| probe.runtime.host.clone().trace(probe))
+    }
+
+    pub fn probe<T>(&mut self, action: Action, at: Span, look: impl FnOnce(&mut Probe) -> T) -> T {
+        look(&mut Probe {
+            action,
+            cause: Cause {
+                address: self.control.address,
+                at,
+            },
+            outer: &self.control.nest,
+            code: self.code,
+            program: self.program,
+            registers: &self.registers,
+            runtime: self.runtime,
+        })
     }
 
     /// Runs `code`, which belongs to the current world and so may not select another.

@@ -6,6 +6,7 @@ use crate::check::{self, is_degrees};
 use crate::eval::builtins::cells;
 use crate::eval::code::{Instruction, Operand};
 use crate::eval::problem;
+use crate::eval::runtime::Action;
 use crate::report::source::Span;
 use crate::syntax::ast::{Event, Motion};
 use crate::value::{Cell, Context, Value};
@@ -28,7 +29,7 @@ impl Machine<'_> {
         let (walk, ground) = self.runtime.afoot();
         walk.arrive(ground);
         self.bill_label(at)?;
-        self.trace("start", at)
+        self.trace(Action::Start, at)
     }
 
     #[inline]
@@ -40,7 +41,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub(super) fn face(&mut self, side: Side, action: &str, at: Span) -> Flow {
+    pub(super) fn face(&mut self, side: Side, action: Action, at: Span) -> Flow {
         self.check_walking()?;
         self.runtime.walk_mut().face(side);
         self.trace(action, at)?;
@@ -52,13 +53,17 @@ impl Machine<'_> {
         self.check_walking()?;
         let cell = self.runtime.walk().pose.cell;
         let side = cells::direction(self.runtime, &direction, cell, written)?;
-        self.face(side, "face", at)
+        self.face(side, Action::Face, at)
     }
 
     /// `turns` is negative to the left.
     #[inline]
     pub(super) fn turn(&mut self, turns: i64, at: Span) -> Flow {
-        let action = if turns < 0 { "left" } else { "right" };
+        let action = if turns < 0 {
+            Action::Left
+        } else {
+            Action::Right
+        };
         self.face(self.runtime.walk().pose.beside(turns), action, at)
     }
 
@@ -183,7 +188,7 @@ impl Machine<'_> {
         self.runtime.charge(1, at)?;
         let (walk, ground) = self.runtime.afoot();
         let step = walk.step(ground, way);
-        self.after(step, way.name(), at)
+        self.after(step, Action::Step(way), at)
     }
 
     pub(super) fn jump(&mut self, target: Operand, written: Span, at: Span) -> Flow {
@@ -200,12 +205,12 @@ impl Machine<'_> {
         self.runtime.charge(1, at)?;
         let (walk, ground) = self.runtime.afoot();
         let step = walk.jump(ground, to);
-        self.after(step, Way::Jump.name(), at).map(drop)
+        self.after(step, Action::Step(Way::Jump), at).map(drop)
     }
 
     /// Runs the rules for what came of a step, and says whether a longer move would go on.
     #[inline]
-    fn after(&mut self, step: Step, action: &str, at: Span) -> Flow<bool> {
+    fn after(&mut self, step: Step, action: Action, at: Span) -> Flow<bool> {
         let Step::Entered { again } = step else {
             return self.meet_obstacle(step, at).map(|()| false);
         };
@@ -244,10 +249,10 @@ impl Machine<'_> {
             return Err(EarlyExit::Ended);
         }
         if step == Step::Bumped {
-            self.trace("bump", at)?;
+            self.trace(Action::Bump, at)?;
             return self.obey(Event::Bump, at);
         }
-        self.trace("fall", at)?;
+        self.trace(Action::Fall, at)?;
         if self.runtime.state.selection.rule(Event::Fall).is_none() && !self.control.rules_off {
             self.runtime.walk_mut().note("!");
         }
@@ -277,15 +282,14 @@ impl Machine<'_> {
 
     pub(super) fn stop(&mut self, at: Span) -> Flow {
         self.runtime.walk_mut().end();
-        self.trace("stop", at)?;
+        self.trace(Action::Stop, at)?;
         Err(EarlyExit::Ended)
     }
 
     #[inline]
-    pub(super) fn trace(&mut self, action: &str, at: Span) -> Flow {
+    pub(super) fn trace(&mut self, action: Action, at: Span) -> Flow {
         if self.runtime.walk().watch.contains(Watch::TRACE) {
-            let (place, scene) = (self.runtime.sources.locate(at), self.runtime.scene(&[]));
-            self.runtime.host.trace(&place, action, &scene)?;
+            self.report(action, at)?;
         }
         Ok(())
     }

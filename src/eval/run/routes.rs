@@ -4,7 +4,7 @@ use super::early_exit::{EarlyExit, Flow};
 use super::machine::Machine;
 use crate::eval::code::Operand;
 use crate::eval::problem;
-use crate::eval::runtime::{KeyAction, Selection};
+use crate::eval::runtime::{Action, KeyAction, Selection};
 use crate::report::source::Span;
 use crate::route::{Command, Dialect};
 use crate::value::Context;
@@ -108,7 +108,7 @@ impl Follower<'_, '_> {
                 Err(problem::no_such_side(at, side.0, sides - 1).into())
             }
             KeyAction::Arrow { side, .. } => {
-                self.machine.face(side, "face", at)?;
+                self.machine.face(side, Action::Face, at)?;
                 self.machine
                     .travel(false, number.map_or(1, i64::unsigned_abs), at)
             }

@@ -7,7 +7,7 @@ use crate::check::{self, Effects};
 use crate::eval::builtins::cells;
 use crate::eval::code::{Operand, SearchCode};
 use crate::eval::problem;
-use crate::eval::runtime::{Combinations, Found, Searching};
+use crate::eval::runtime::{Action, Combinations, Found, Searching};
 use crate::report::source::Span;
 use crate::syntax::ast::Event;
 use crate::syntax::keyword::Keyword;
@@ -70,7 +70,7 @@ impl Machine<'_> {
         let began = self.runtime.budget.spent();
         let begun = self.begin_search(explore, &starts, keep, at);
         let flow =
-            begun.and_then(|()| self.nested(|machine| exploration::run(machine, explore, at)));
+            begun.and_then(|()| self.nested(at, |machine| exploration::run(machine, explore, at)));
         if let Err(EarlyExit::Failed(mut problem)) = flow {
             let searching = self.runtime.state.walkers.current.searching.take();
             let is_large = searching.is_some_and(|searching| searching.search.states() > 1000);
@@ -121,7 +121,7 @@ impl Machine<'_> {
         let has_rule = self.runtime.state.selection.rule(Event::Enter).is_some();
         self.runtime.restart_walk(starts[0]);
         let walk = self.runtime.walk_mut();
-        walk.watch = Watch::empty();
+        walk.watch &= Watch::CHANGES;
         walk.watch.set(Watch::RULES, has_rule);
         walk.watch.set(Watch::HISTORY, keep.way && !floods);
 
@@ -168,7 +168,9 @@ impl Machine<'_> {
         let Some(searching) = self.runtime.state.walkers.current.searching.take() else {
             return Ok(());
         };
-        let search = searching.search;
+        // The way is walked through the cells that were reached.
+        let search = Rc::new(searching.search);
+        self.runtime.state.search = Some(search.clone());
 
         self.runtime.restart_walk(start);
         self.stand_at_start(at)?;
@@ -176,10 +178,10 @@ impl Machine<'_> {
             let (walk, ground) = self.runtime.afoot();
             walk.retrace(ground, &[moment]);
             match moment {
-                Moment::Turn(_) => self.trace("face", at)?,
+                Moment::Turn(_) => self.trace(Action::Face, at)?,
                 Moment::Step(way, _) => {
                     self.bill_label(at)?;
-                    self.trace(way.name(), at)?;
+                    self.trace(Action::Step(way), at)?;
                 }
                 _ => {}
             }
@@ -197,8 +199,7 @@ impl Machine<'_> {
             route: Default::default(),
         });
         self.runtime.state.walkers.current.found = Some(found);
-        self.runtime.state.search = Some(Rc::new(search));
-        Ok(())
+        Ok(self.report(Action::Found, at)?)
     }
 
     /// The number of the values that the carried `variables` have now.

@@ -6,7 +6,7 @@ use crate::check::definition::{Item, Setting, Values};
 use crate::check::{self, BodyId, Effects, WorldId};
 use crate::eval::build::{self, SettingRunner};
 use crate::eval::code::Operand;
-use crate::eval::runtime::{Caches, Inputs, Runtime, Selection, Walkers};
+use crate::eval::runtime::{Action, Caches, Inputs, Runtime, Selection, Walkers};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::{self, Context, Epoch, Value};
@@ -89,15 +89,15 @@ impl Machine<'_> {
         self.begin_walk(self.runtime.state.selection.start, at)
     }
 
-    /// Begins the walk of a script in a fresh `home`. Its start is no action of the script, so it
-    /// is not traced.
+    /// Begins the walk of a script in a fresh `home`. Its start is no action of the script.
     pub fn begin_script(&mut self, home: &Home, at: Span) -> Flow {
         self.refresh(home, at)?;
         self.runtime.walk_mut().watch.remove(Watch::TRACE);
         let flow = self.arrive_at_start(at);
         let is_traced = self.runtime.options.trace;
         self.runtime.walk_mut().watch.set(Watch::TRACE, is_traced);
-        flow
+        flow?;
+        Ok(self.report(Action::Open, at)?)
     }
 
     /// Begins the walk of a route in a fresh `home`.
@@ -129,6 +129,7 @@ impl Machine<'_> {
         let state = &mut self.runtime.state;
         if let (Some(walkers), true) = (&home.walkers, state.epoch == home.epoch) {
             state.walkers.adopt(walkers);
+            state.walkers.set_traced(self.runtime.options.trace);
         }
         self.runtime
             .restart_walk(self.runtime.state.selection.start);

@@ -5,6 +5,7 @@ use super::machine::{Continuation, Machine};
 use crate::check::FunctionId;
 use crate::eval::code::{Instruction, Region, RegionKind};
 use crate::eval::problem;
+use crate::eval::runtime::Action;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::Context;
@@ -23,6 +24,11 @@ impl Machine<'_> {
     /// Leaves regions and calls until one catches `exit`, and gives the address to go on at.
     #[inline(never)]
     pub(super) fn unwind(&mut self, exit: EarlyExit, from: Continuation) -> Flow<usize> {
+        if let EarlyExit::Failed(_) = exit {
+            let at = self.code.locations[from.address].span;
+            // It is the first error that counts.
+            _ = self.report(Action::Fail, at);
+        }
         Unwinding {
             machine: self,
             exit,

@@ -6,6 +6,7 @@ use crate::check::builtins::{Fact, Query};
 use crate::check::fields::Field;
 use crate::eval::builtins::{cells, facts, fields, queries};
 use crate::eval::code::{Operand, StartOperands};
+use crate::eval::runtime::Action;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::syntax::keyword::Keyword;
@@ -61,7 +62,9 @@ impl Machine<'_> {
             Query::Reflect => {
                 machine.check_walking()?;
                 let side = queries::reflected(machine.runtime, &arguments[0].to_text(), at)?;
-                machine.face(side, "reflect", at).map(|()| Value::Unset)
+                machine
+                    .face(side, Action::Reflect, at)
+                    .map(|()| Value::Unset)
             }
             Query::Walker => machine.new_walker(arguments, at),
             _ => Ok(queries::ask(machine.runtime, query, arguments, at)?),
@@ -114,7 +117,8 @@ impl Machine<'_> {
         let value = self.registers.take(value);
         if let (Value::Cell(cell), Some(property)) = (self.registers.get(owner), field.of_cell) {
             self.registers.consume(owner);
-            return fields::write(self.runtime, cell, property, &value, at);
+            let id = fields::write(self.runtime, cell, property, &value, at)?;
+            return self.report(Action::Change(id), at);
         }
         self.enter_walker(owner, at)?;
         self.runtime.walk_mut().mark = value.number();

@@ -45,6 +45,11 @@ impl Calls {
         self.frames.len()
     }
 
+    /// The address of the outermost call.
+    pub fn first_caller(&self) -> Option<usize> {
+        Some(self.frames.first()?.from)
+    }
+
     #[inline]
     pub fn is_full(&self) -> bool {
         self.depth == MOST_DEPTH

@@ -1,5 +1,6 @@
 //! What whoever runs a script hands in: its ways to the outside, and its options.
 
+use super::Probe;
 use crate::check::Effects;
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{Sources, Span};
@@ -32,7 +33,7 @@ pub(crate) trait Host {
     }
 
     /// Hears of each action, if [`Options::trace`] is set.
-    fn trace(&self, _place: &str, _action: &str, _after: &Scene) -> Fallible {
+    fn trace(&self, _after: &mut Probe) -> Fallible {
         Ok(())
     }
 
@@ -46,11 +47,16 @@ pub(crate) trait Host {
 pub(crate) struct Options {
     pub max_work: Option<u64>,
     pub max_memory: Option<usize>,
+    /// Of keys, rules and searches, which run inside each other on the native stack. A browser's
+    /// cannot grow.
+    pub max_nesting: usize,
     /// Keep what a picture shows.
     pub picture: bool,
     /// Keep what an animation replays, too.
     pub history: bool,
     pub trace: bool,
+    /// A trace shows each variable, so none is let go of early and no function is inlined.
+    pub keeps_variables: bool,
     /// The steps of a walk are reported, even if no script reads them.
     pub counts_steps: bool,
     /// Keep every fact, because code that is not written yet may read it.
@@ -64,9 +70,11 @@ impl Default for Options {
         Self {
             max_work: Some(DEFAULT_MAX_WORK),
             max_memory: Some(DEFAULT_MAX_MEMORY),
+            max_nesting: usize::MAX,
             picture: false,
             history: false,
             trace: false,
+            keeps_variables: false,
             counts_steps: false,
             open_ended: false,
             short_cuts: true,

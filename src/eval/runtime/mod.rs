@@ -8,6 +8,7 @@ mod carried;
 mod context;
 mod drawing;
 mod host;
+mod probe;
 mod selection;
 mod surroundings;
 mod walkers;
@@ -17,6 +18,7 @@ pub(crate) use calls::MOST_DEPTH;
 pub(crate) use carried::Combinations;
 pub(crate) use drawing::{Drawing, rows};
 pub(crate) use host::{DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Host, Options, Progress};
+pub(crate) use probe::{Action, Cause, Probe, Selected};
 pub(crate) use selection::{Handler, Inputs, KeyAction, Selection};
 pub(crate) use surroundings::Surroundings;
 pub(crate) use walkers::{Found, Searching, Traveller, Walkers};
@@ -171,18 +173,19 @@ impl Runtime {
     }
 
     /// The slots that can be emptied at `address`. A picture shows every walker that is still held,
-    /// read or not.
+    /// read or not, and a trace may show every variable.
     #[inline]
     pub fn dead_slots<'c>(&self, code: &'c Code, address: usize) -> &'c [Slot] {
         match code.dead_slots_at(address) {
-            Some(slots) if !self.may_draw_walkers() => slots,
+            Some(slots) if !self.may_show_unread() => slots,
             _ => &[],
         }
     }
 
     #[inline(never)]
-    fn may_draw_walkers(&self) -> bool {
-        self.state.walkers.has_others() && self.reads().contains(Effects::PICTURE)
+    fn may_show_unread(&self) -> bool {
+        self.options.keeps_variables && self.options.trace
+            || self.state.walkers.has_others() && self.reads().contains(Effects::PICTURE)
     }
 
     /// Where a text or a cell of a map stands in the script or in the input.
@@ -223,10 +226,15 @@ impl Runtime {
         watch.set(Watch::RULES, has_rules);
         watch.set(Watch::PATH, reads.contains(Effects::PICTURE));
         watch.set(Watch::HISTORY, self.options.history);
-        watch.set(Watch::TRACE, self.options.trace);
+        watch.set(Watch::TRACED, self.options.trace);
         self.last_serial += 1;
         let walk = &mut self.state.walkers.current.walk;
         walk.restart(pose, watch, keeps_trail, self.last_serial);
+    }
+
+    pub fn set_trace(&mut self, is_on: bool) {
+        self.options.trace = is_on;
+        self.state.walkers.set_traced(is_on);
     }
 
     /// Begins to count work anew.
@@ -290,16 +298,16 @@ impl Runtime {
 
     /// The current walk with its world, and the walkers in these slots.
     pub fn scene(&self, others: &[usize]) -> Scene<'_> {
-        let search = self.search().filter(|_| !self.is_searching());
         let walk_of = |&slot| &self.state.walkers.get(slot).walk;
-        Scene {
+        let scene = Scene {
             name: &self.state.selection.name,
             ground: &self.state.ground,
             walk: self.walk(),
             others: others.iter().map(walk_of).collect(),
-            search,
-            spread: search.map_or(0, |search| search.reached().cells().len()),
-        }
+            search: None,
+            spread: 0,
+        };
+        scene.with_search(self.search().filter(|_| !self.is_searching()))
     }
 
     /// The slots of the walkers that `values` or calls hold, but for the current one.

@@ -2,7 +2,7 @@
 
 use super::carried::Combinations;
 use crate::value::{Epoch, Value, Walker};
-use crate::walker::{Checkpoint, Moment, Pose, Search, Walk, WaysFlaw};
+use crate::walker::{Checkpoint, Moment, Pose, Search, Walk, Watch, WaysFlaw};
 use std::rc::{Rc, Weak};
 
 /// A search that is going on.
@@ -162,6 +162,17 @@ impl Walkers {
         self.current.found = None;
     }
 
+    /// No search may be going on when it is turned on.
+    pub fn set_traced(&mut self, is_on: bool) {
+        let waiting = self
+            .berths
+            .iter_mut()
+            .flat_map(|berth| &mut berth.traveller);
+        for traveller in waiting.chain([&mut self.current]) {
+            traveller.walk.watch.set(Watch::TRACED, is_on);
+        }
+    }
+
     pub fn has_others(&self) -> bool {
         !self.berths.is_empty()
     }
@@ -205,6 +216,13 @@ impl Walkers {
     /// The slots of the walkers that wait for a `with` to end, the innermost first.
     pub fn suspended(&self) -> impl Iterator<Item = usize> {
         self.outer.iter().rev().map(|(slot, _)| *slot)
+    }
+
+    /// The slots of the walkers that are in use or that something holds, in order.
+    pub fn held(&self) -> impl Iterator<Item = usize> {
+        let named = self.berths.iter().enumerate().skip(1);
+        let held = named.filter(|(_, berth)| berth.name.strong_count() > 0);
+        [0].into_iter().chain(held.map(|(slot, _)| slot))
     }
 
     pub fn current_slot(&self) -> usize {

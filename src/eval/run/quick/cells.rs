@@ -45,8 +45,15 @@ impl Core<'_> {
 
     #[inline]
     pub fn set_small_mark(&mut self, cell: CellId, mark: i64) -> Option<()> {
-        self.unwatched(Watch::HISTORY)?;
+        self.unwatched(Watch::HISTORY | Watch::CHANGES)?;
         self.runtime.state.ground.set_mark_at_once(cell, mark)
+    }
+
+    #[inline]
+    pub fn set_mark(&mut self, cell: CellId, mark: i64) -> Option<()> {
+        self.unwatched(Watch::CHANGES)?;
+        fields::set_mark(self.runtime, cell, mark);
+        Some(())
     }
 
     #[inline]
@@ -69,6 +76,7 @@ impl Core<'_> {
 
     #[inline]
     pub fn set_label(&mut self, cell: i64, value: Operand) -> Option<()> {
+        self.unwatched(Watch::CHANGES)?;
         let Value::Text(text) = self.boxed(value)? else {
             return None;
         };

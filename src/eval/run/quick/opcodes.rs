@@ -211,7 +211,7 @@ opcodes! { |core, a|
     /// In these two, `a` is the mark.
     SetMark => done(core.set_small_mark(core.id(core.b())?, a)), else SetAnyMark;
     SetMarkHere => done(core.set_small_mark(core.pose().cell, a)), else SetAnyMark;
-    SetAnyMark => done(core.id(core.b()).map(|cell| fields::set_mark(core.runtime, cell, a)));
+    SetAnyMark => done(core.set_mark(core.id(core.b())?, a));
     LabelCode => give(core.label(a)?.0);
     LabelNumber => give(core.label(a)?.letter()?.to_digit(10)?);
     LabelText => done(core.label_text(a));

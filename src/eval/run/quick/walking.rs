@@ -8,8 +8,8 @@ use crate::value::{Cell, Value, Walker};
 use crate::walker::{Pose, Watch, Way};
 use crate::world::{Crossing, Side};
 
-/// What a step sees to itself.
-const KEPT_BY_STEP: Watch = Watch::VISITS.union(Watch::HISTORY);
+/// What a step sees to itself, or need not.
+const KEPT_BY_STEP: Watch = Watch::VISITS.union(Watch::HISTORY).union(Watch::CHANGES);
 
 impl Core<'_> {
     #[inline]

@@ -1,0 +1,203 @@
+//! What a host is shown of each action, if it has asked for a trace.
+
+use super::{Runtime, Selection};
+use crate::check::{Program, Variable, VariableId};
+use crate::eval::code::{Code, Registers};
+use crate::report::source::{Sources, Span};
+use crate::report::text::quote;
+use crate::value::{Epoch, Value};
+use crate::walker::{Scene, Walk, Way};
+use crate::world::CellId;
+use rustc_hash::FxHashSet;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Action {
+    /// A script is about to run, in the world that it was given.
+    Open,
+    Start,
+    Step(Way),
+    Left,
+    Right,
+    Face,
+    Reflect,
+    Bump,
+    Fall,
+    Stop,
+    /// Its label, its mark or its wall has been assigned.
+    Change(CellId),
+    /// A state of a search has its turn.
+    Reach,
+    /// A search has ended, and its way has been walked.
+    Found,
+    /// An error is on its way out. It is reported by each key, rule and search that it leaves.
+    Fail,
+    /// Nothing is running.
+    Rest,
+}
+
+impl Action {
+    pub fn name(self) -> &'static str {
+        match self {
+            Action::Open | Action::Start => "start",
+            Action::Step(way) => way.name(),
+            Action::Left => "left",
+            Action::Right => "right",
+            Action::Face => "face",
+            Action::Reflect => "reflect",
+            Action::Bump => "bump",
+            Action::Fall => "fall",
+            Action::Stop => "stop",
+            Action::Change(_) => "change",
+            Action::Reach => "search",
+            Action::Found => "found",
+            Action::Fail => "error",
+            Action::Rest => "end",
+        }
+    }
+
+    /// Whether it is something that a walker does.
+    pub fn is_walking(self) -> bool {
+        use Action as A;
+        !matches!(
+            self,
+            A::Open | A::Change(_) | A::Reach | A::Found | A::Fail | A::Rest
+        )
+    }
+}
+
+/// A statement or a command that is being carried out.
+#[derive(Clone, Copy)]
+pub(crate) struct Cause {
+    /// Nothing for a line of routes, which no code follows.
+    pub address: Option<usize>,
+    pub at: Span,
+}
+
+/// Tells one selection of a world from every other.
+#[derive(Clone)]
+pub(crate) struct Selected(Epoch, Rc<Selection>);
+
+impl Selected {
+    pub fn drawing(&self) -> &super::Drawing {
+        &self.1.drawing
+    }
+}
+
+pub(crate) struct Probe<'p> {
+    pub action: Action,
+    pub cause: Cause,
+    /// What set off the keys, rules and searches that are running, the outermost first.
+    pub outer: &'p [Cause],
+    pub(in crate::eval) code: &'p Code,
+    pub(in crate::eval) program: &'p Program,
+    pub(in crate::eval) registers: &'p Registers<'p>,
+    pub(in crate::eval) runtime: &'p mut Runtime,
+}
+
+impl<'p> Probe<'p> {
+    pub fn sources(&self) -> &Sources {
+        &self.runtime.sources
+    }
+
+    /// The current walk alone, with the search that may be going on.
+    pub fn scene(&self) -> Scene<'_> {
+        let scene = self.runtime.scene(&[]);
+        scene.with_search(self.runtime.search())
+    }
+
+    pub fn selected(&self) -> Selected {
+        let state = &self.runtime.state;
+        Selected(state.epoch, state.selection.clone())
+    }
+
+    pub fn is_selected(&self, Selected(epoch, selection): &Selected) -> bool {
+        let state = &self.runtime.state;
+        state.epoch == *epoch && Rc::ptr_eq(&state.selection, selection)
+    }
+
+    /// The slot of the current walker.
+    pub fn slot(&self) -> usize {
+        self.runtime.state.walkers.current_slot()
+    }
+
+    /// The slots of the walkers that are in use or held, in order.
+    pub fn slots(&self) -> impl Iterator<Item = usize> {
+        self.runtime.state.walkers.held()
+    }
+
+    pub fn walk_in(&self, slot: usize) -> &Walk {
+        &self.runtime.state.walkers.get(slot).walk
+    }
+
+    /// The innermost first.
+    fn causes(&self) -> impl Iterator<Item = &Cause> {
+        [&self.cause].into_iter().chain(self.outer.iter().rev())
+    }
+
+    fn statement_of(&self, cause: &Cause) -> Option<Span> {
+        Some(self.code.locations[cause.address?].span)
+    }
+
+    /// The statements that are running, the innermost first.
+    pub fn statements(&self) -> impl Iterator<Item = Span> {
+        self.causes().filter_map(|cause| self.statement_of(cause))
+    }
+
+    /// The commands of routes that are being followed, the innermost first.
+    pub fn commands(&self) -> impl Iterator<Item = Span> {
+        self.causes()
+            .filter(|cause| self.statement_of(cause) != Some(cause.at))
+            .map(|cause| cause.at)
+    }
+
+    /// The variables in scope: the locals of the code that acts and of the script round it, and those
+    /// of the top level. There are none unless they are kept.
+    pub fn variables(&self) -> Vec<VariableId> {
+        if !self.runtime.options.keeps_variables {
+            return Vec::new();
+        }
+        // The registers of any other caller may have been lent to a recursion.
+        let outermost = self.outer.first().and_then(|cause| cause.address);
+        let callers = [self.runtime.calls.first_caller(), outermost];
+        let of_script = callers.into_iter().flatten();
+        let of_script = of_script.filter(|&address| self.code.is_top_level(address));
+        let addresses = self.cause.address.into_iter().chain(of_script);
+        let locals = addresses.flat_map(|address| self.code.locals_at(address));
+        let globals = self.program.names.variables.entries().map(|(_, id)| id);
+        let mut names = FxHashSet::default();
+        locals
+            .chain(globals)
+            .filter(|&id| names.insert(&self.variable(id).name))
+            .collect()
+    }
+
+    pub fn variable(&self, id: VariableId) -> &'p Variable {
+        &self.program.variables[id.index()]
+    }
+
+    pub fn value(&self, id: VariableId) -> Value {
+        let register = self.code.register(id);
+        register.map_or(Value::Unset, |register| self.registers.get(register))
+    }
+
+    /// About so many bytes of `value`, as it would be written in a script.
+    pub fn excerpt(&mut self, value: &Value, most: usize) -> String {
+        let state = &self.runtime.state;
+        if let Value::Cell(cell) = value
+            && let Some(id) = cell.id(state.epoch)
+        {
+            return state.ground.describe(id, quote);
+        }
+        self.runtime.site(self.cause.at).excerpt(value, most)
+    }
+
+    pub fn work(&self) -> u64 {
+        self.runtime.budget.spent()
+    }
+
+    /// The rest of the run is not traced, and so is quicker.
+    pub fn end_trace(&mut self) {
+        self.runtime.set_trace(false);
+    }
+}

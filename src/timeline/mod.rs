@@ -1,0 +1,134 @@
+//! A run as a row of moments, each of which can be shown again. It is told of each action, and keeps
+//! only what that changed.
+
+mod cells;
+mod history;
+mod spread;
+mod stage;
+mod variables;
+mod walkers;
+
+pub(crate) use stage::Stage;
+#[cfg(test)]
+pub(crate) use variables::written;
+
+use crate::eval::{Action, Probe};
+use crate::report::source::{Sources, Span};
+use crate::walker::Scene;
+use variables::Variables;
+
+/// What happened in one moment.
+#[derive(Clone, Copy)]
+pub(crate) struct TracedAction {
+    pub action: Action,
+    pub statement: Option<Span>,
+    /// In a route.
+    pub command: Option<Span>,
+}
+
+/// The limits of a recording.
+#[derive(Clone, Copy)]
+pub(crate) struct Capacity {
+    pub moments: usize,
+    pub bytes: usize,
+    /// Each moment looks at every walker and variable, changed or not.
+    pub looks: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct Timeline {
+    actions: Vec<TracedAction>,
+    stages: Vec<Stage>,
+    variables: Variables,
+    /// Of all stages but the last.
+    earlier_bytes: usize,
+    looks: usize,
+}
+
+impl Timeline {
+    pub fn len(&self) -> usize {
+        self.actions.len()
+    }
+
+    /// Adds a moment. It points only at places of which `is_visible` holds.
+    pub fn record(&mut self, probe: &mut Probe, is_visible: fn(Span, &Sources) -> bool) {
+        // A script that begins by selecting a world never was in the one before.
+        if probe.action == Action::Start
+            && matches!(&self.actions[..], [only] if only.action == Action::Open)
+        {
+            *self = Timeline::default();
+        }
+        let moment = self.len();
+        if !self
+            .stages
+            .last()
+            .is_some_and(|stage| stage.is_current(probe))
+        {
+            self.earlier_bytes += self.stages.last().map_or(0, Stage::bytes);
+            self.stages.push(Stage::new(moment, probe));
+            self.variables.let_go();
+        }
+        let Some(stage) = self.stages.last_mut() else {
+            return;
+        };
+        // A cell is written with its label.
+        if stage.record(moment, probe).has_relabelled {
+            self.variables.let_go();
+        }
+        let walkers = probe.slots().count();
+        self.looks += walkers + self.variables.record(moment, probe, walkers > 1);
+        let visible = |span: &Span| is_visible(*span, probe.sources());
+        let statement = probe.statements().find(visible);
+        self.actions.push(TracedAction {
+            action: probe.action,
+            statement,
+            command: probe.commands().filter(visible).last(),
+        });
+    }
+
+    pub fn exceeds(&self, capacity: Capacity) -> bool {
+        let stages = self.earlier_bytes + self.stages.last().map_or(0, Stage::bytes);
+        let bytes = stages + self.variables.bytes() + size_of_val(&self.actions[..]);
+        self.len() >= capacity.moments || bytes > capacity.bytes || self.looks > capacity.looks
+    }
+
+    /// No more moments will come, so it need hold no value of the script.
+    pub fn close(&mut self) {
+        self.variables.let_go();
+    }
+
+    /// Makes the last moment that of an error, which lies in this `statement` if that is given.
+    pub fn blame(&mut self, statement: Option<Span>) {
+        if let Some(traced) = self.actions.last_mut() {
+            traced.action = Action::Fail;
+            traced.statement = statement.or(traced.statement);
+        }
+    }
+
+    pub fn last_action(&self) -> Option<Action> {
+        Some(self.actions.last()?.action)
+    }
+
+    /// Here and below, `moment` must be less than the length.
+    pub fn traced(&self, moment: usize) -> TracedAction {
+        self.actions[moment]
+    }
+
+    fn stage_number(&self, moment: usize) -> usize {
+        self.stages.partition_point(|stage| stage.first <= moment) - 1
+    }
+
+    pub fn stage(&self, moment: usize) -> &Stage {
+        &self.stages[self.stage_number(moment)]
+    }
+
+    pub fn scene(&mut self, moment: usize) -> Scene<'_> {
+        let number = self.stage_number(moment);
+        self.stages[number].scene(moment)
+    }
+
+    /// The names and the values, in the order of their declarations.
+    pub fn variables(&self, moment: usize) -> Vec<(&str, String)> {
+        self.variables.at(moment)
+    }
+}

@@ -1,0 +1,52 @@
+//! The cells that a search has reached, kept for after it is gone.
+
+use crate::walker::Reached;
+use crate::world::{CellId, CellLog, SparseMap};
+
+pub(super) struct Spread {
+    /// The search's own list, which tells it from any other.
+    source: CellLog,
+    cells: CellLog,
+    costs: Vec<i64>,
+    /// For each cell, its place plus one.
+    places: SparseMap<u32>,
+}
+
+impl Spread {
+    pub const CELL_BYTES: usize = 2 * size_of::<CellId>() + size_of::<i64>() + size_of::<u32>();
+
+    pub fn new(search: &dyn Reached) -> Spread {
+        Spread {
+            source: search.reached().clone(),
+            cells: CellLog::default(),
+            costs: Vec::new(),
+            places: SparseMap::default(),
+        }
+    }
+
+    pub fn is_of(&self, search: &dyn Reached) -> bool {
+        self.source.is(search.reached())
+    }
+
+    /// Gives how many cells are new.
+    pub fn catch_up(&mut self, search: &dyn Reached) -> usize {
+        let new = &search.reached().cells()[self.costs.len()..];
+        for &cell in new {
+            self.cells.push(cell);
+            self.costs.push(search.cost_of(cell).unwrap_or(0));
+            self.places.set(cell.index(), self.costs.len() as u32);
+        }
+        new.len()
+    }
+}
+
+impl Reached for Spread {
+    fn reached(&self) -> &CellLog {
+        &self.cells
+    }
+
+    fn cost_of(&self, cell: CellId) -> Option<i64> {
+        let place = self.places.get(cell.index()).checked_sub(1)?;
+        Some(self.costs[place as usize])
+    }
+}

@@ -1,0 +1,151 @@
+//! All that happens in one world, from its selection to the next.
+
+use super::cells::CellHistory;
+use super::history::History;
+use super::spread::Spread;
+use super::walkers::{Facts, WalkerHistory};
+use crate::eval::{Action, Probe, Selected};
+use crate::walker::{Reached, Scene};
+use crate::world::CellId;
+
+/// What a world takes whatever its size.
+const LEAST_BYTES: usize = 4096;
+
+/// So many cells of the search with this number.
+#[derive(Clone, Copy, PartialEq)]
+struct Shading {
+    search: usize,
+    cells: usize,
+}
+
+pub(super) struct Recorded {
+    pub has_relabelled: bool,
+}
+
+pub(crate) struct Stage {
+    /// Its first moment.
+    pub first: usize,
+    pub selected: Selected,
+    name: String,
+    cells: CellHistory,
+    /// By the slot of the walker.
+    walkers: Vec<WalkerHistory>,
+    current_slot: History<usize>,
+    slots: History<Vec<usize>>,
+    searches: Vec<Spread>,
+    shading: History<Option<Shading>>,
+    bytes: usize,
+}
+
+impl Stage {
+    pub(super) fn new(first: usize, probe: &Probe) -> Stage {
+        let Scene { name, ground, .. } = probe.scene();
+        Stage {
+            first,
+            selected: probe.selected(),
+            name: name.to_owned(),
+            cells: CellHistory::new(ground.clone()),
+            walkers: Vec::new(),
+            current_slot: History::default(),
+            slots: History::default(),
+            searches: Vec::new(),
+            shading: History::default(),
+            bytes: LEAST_BYTES + ground.bytes(),
+        }
+    }
+
+    pub(super) fn is_current(&self, probe: &Probe) -> bool {
+        probe.is_selected(&self.selected)
+    }
+
+    pub(super) fn record(&mut self, moment: usize, probe: &Probe) -> Recorded {
+        let scene = probe.scene();
+        self.record_walkers(moment, probe);
+        let search = scene.search.filter(|_| scene.spread > 0);
+        let shading = search.map(|search| self.follow_search(search));
+        self.bytes += self.shading.set(moment, shading);
+        let has_relabelled = match probe.action {
+            Action::Change(cell) => self.cells.record(moment, cell, scene.ground),
+            _ => false,
+        };
+        Recorded { has_relabelled }
+    }
+
+    fn record_walkers(&mut self, moment: usize, probe: &Probe) {
+        self.bytes += self.current_slot.set(moment, probe.slot());
+        let known = self.slots.latest();
+        if !known.is_some_and(|known| probe.slots().eq(known.iter().copied())) {
+            let slots: Vec<usize> = probe.slots().collect();
+            self.bytes += size_of_val(&slots[..]) + self.slots.set(moment, slots);
+        }
+        for slot in probe.slots() {
+            while self.walkers.len() <= slot {
+                self.walkers.push(WalkerHistory::default());
+                self.bytes += size_of::<WalkerHistory>();
+            }
+            self.bytes += self.walkers[slot].record(moment, probe.walk_in(slot));
+        }
+    }
+
+    fn follow_search(&mut self, search: &dyn Reached) -> Shading {
+        // Walkers that search inside each other's searches take turns.
+        let mut recent = (0..self.searches.len()).rev().take(self.walkers.len() + 1);
+        let known = recent.find(|&number| self.searches[number].is_of(search));
+        let number = known.unwrap_or(self.searches.len());
+        if known.is_none() {
+            self.searches.push(Spread::new(search));
+            self.bytes += LEAST_BYTES;
+        }
+        self.bytes += self.searches[number].catch_up(search) * Spread::CELL_BYTES;
+        Shading {
+            search: number,
+            cells: search.reached().cells().len(),
+        }
+    }
+
+    fn slot_at(&self, moment: usize) -> usize {
+        self.current_slot.at(moment).copied().unwrap_or(0)
+    }
+
+    /// The serial of each walk is the slot of its walker.
+    pub(super) fn scene(&mut self, moment: usize) -> Scene<'_> {
+        self.cells.wind_to(moment);
+        let slots = self.slots.at(moment).map_or(&[][..], Vec::as_slice);
+        for &slot in slots {
+            self.walkers[slot].wind_to(moment);
+            self.walkers[slot].walk.serial = slot as u64;
+        }
+        let current = self.slot_at(moment);
+        let others = slots.iter().filter(|&&slot| slot != current);
+        let shading = self.shading.at(moment).copied().flatten();
+        Scene {
+            name: &self.name,
+            ground: &self.cells.ground,
+            walk: &self.walkers[current].walk,
+            others: others.map(|&slot| &self.walkers[slot].walk).collect(),
+            search: shading.map(|shading| &self.searches[shading.search] as &dyn Reached),
+            spread: shading.map_or(0, |shading| shading.cells),
+        }
+    }
+
+    /// Of the current walk.
+    pub fn facts(&self, moment: usize) -> Option<Facts<'_>> {
+        self.walkers[self.slot_at(moment)].facts(moment)
+    }
+
+    /// Each cell that anything happens on, in any moment, and some of them many times.
+    pub fn notable_cells(&self) -> Vec<CellId> {
+        let walked = self.walkers.iter().flat_map(WalkerHistory::cells);
+        let mut cells: Vec<CellId> = walked.chain(self.cells.rewritten()).collect();
+        for search in &self.searches {
+            cells.extend(search.reached().cells().iter());
+        }
+        let ground = &self.cells.ground;
+        cells.extend(ground.marked().chain(ground.toggled_walls()));
+        cells
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes + self.cells.bytes()
+    }
+}
