@@ -1,11 +1,12 @@
-//! Pictures of a scene: in characters, and as SVG.
+//! Pictures of a scene: in characters, as SVG, and for a window.
 
+mod illustration;
 mod layout;
-mod svg;
 mod text;
 mod view;
 
-pub(crate) use svg::svg;
+pub(crate) use illustration::{Atlas, Viewport, svg};
+pub(crate) use layout::{DiscPosition, Spot};
 pub(crate) use text::text;
 pub(crate) use view::describe_pose;
 

@@ -2,13 +2,16 @@
 
 mod embedding;
 mod graph;
+mod isometry;
 mod spot;
 mod tiles;
 mod unfolding;
 
 pub(super) use graph::GraphLayout;
-pub(super) use spot::{Bounds, Spot};
+pub(super) use spot::Bounds;
+pub(crate) use spot::Spot;
 pub(super) use tiles::{MOST_OUTLINED, Tiles};
+pub(crate) use unfolding::DiscPosition;
 pub(super) use unfolding::Unfolding;
 
 use super::view::{Border, View};
@@ -34,6 +37,12 @@ pub(super) trait Layout {
 
     fn border(&self, view: View, side: SideOf) -> Border {
         view.border(side)
+    }
+
+    /// The one of `cells` that `spot` lies in, and its outline.
+    fn cell_at(&self, cells: &[CellId], spot: Spot) -> Option<(CellId, Vec<Spot>)> {
+        let mut outlines = cells.iter().map(|&cell| (cell, self.outline(cell)));
+        outlines.find(|(_, outline)| spot.lies_in(outline))
     }
 
     /// The width of `cell` in [`CELL`]s; 0 if it has no place.

@@ -1,10 +1,11 @@
 //! Points and rectangles on the page.
 
+use serde::{Deserialize, Serialize};
 use std::ops::{Add, Mul, Sub};
 
 /// A place on the page; `y` runs down.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(in crate::draw) struct Spot {
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Spot {
     pub x: f64,
     pub y: f64,
 }
@@ -67,6 +68,15 @@ impl Spot {
             x: -self.y,
             y: self.x,
         }
+    }
+
+    /// A ray from inside a polygon crosses an odd number of its sides.
+    pub fn lies_in(self, corners: &[Spot]) -> bool {
+        let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+        let crossed = sides.filter(|&(&a, &b)| {
+            (a.y > self.y) != (b.y > self.y) && ((b - a).cross(self - a) > 0.0) == (b.y > a.y)
+        });
+        crossed.count() % 2 == 1
     }
 
     /// In hundredths, which is how it is written.

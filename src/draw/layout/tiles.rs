@@ -31,6 +31,11 @@ fn centroid(corners: &[Spot]) -> Spot {
 
 impl<'s> Tiles<'s> {
     pub fn new(view: View<'s>) -> Option<Tiles<'s>> {
+        let origin = view.terrain().place(view.walk.pose.cell)?;
+        Tiles::round(view, origin)
+    }
+
+    pub fn round(view: View<'s>, origin: Place) -> Option<Tiles<'s>> {
         let terrain = view.terrain();
         let tiling = terrain.tiling()?;
         let flipped = |[x, y]: Point| Spot {
@@ -50,7 +55,7 @@ impl<'s> Tiles<'s> {
             |corners: &Vec<Spot>| Bounds::around(corners.iter().copied()).corners() == corners[..];
         Some(Tiles {
             view,
-            origin: terrain.place(view.walk.pose.cell)?,
+            origin,
             periods: [a * scale, b * scale],
             centres: outlines.iter().map(|corners| centroid(corners)).collect(),
             are_squares: tiling.is_squares() && outlines.iter().all(is_upright),
@@ -67,6 +72,12 @@ impl<'s> Tiles<'s> {
             self.periods[0] * x + self.periods[1] * y,
             place.tile as usize,
         )
+    }
+
+    /// Round the middles of `cells`.
+    pub fn frame_round(&self, cells: impl Iterator<Item = CellId>) -> Bounds {
+        let centres = cells.map(|cell| self.centre(cell));
+        Bounds::around(centres.filter(|spot| spot.x.abs().max(spot.y.abs()) < FURTHEST))
     }
 
     /// All of a map that is not too large; otherwise the surroundings of what has happened.
@@ -110,12 +121,7 @@ impl<'s> Tiles<'s> {
             .chain(written)
             .chain(view.reached(most))
             .chain(mapped.iter().copied());
-        let frame = Bounds::around(
-            notable
-                .map(|cell| self.centre(cell))
-                .filter(|spot| spot.length() < FURTHEST),
-        );
-        let frame = frame.grown(2.0 * CELL);
+        let frame = self.frame_round(notable).grown(2.0 * CELL);
         match self.cells_in(
             frame.grown(2.0 * CELL),
             if is_endless {

@@ -2,10 +2,12 @@
 //! half a turn about their common side. That unfolds a solid into a net, and a hyperbolic tiling
 //! into the Poincaré disc.
 
+use super::isometry::{Isometry, ONE, ZERO};
 use super::{Bounds, CELL, Extent, Layout, Spot};
 use crate::draw::view::{Border, View};
 use crate::world::{CellId, Crossing, SideOf};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use std::f64::consts::PI;
 
 const DISC_RADIUS: f64 = 8.0 * CELL;
@@ -17,39 +19,26 @@ const CLEAR_SCALE: f64 = 0.2;
 /// So many middles are tried for a picture, among so many strides.
 const MOST_TRIED: usize = 12;
 const LAST_STRETCH: usize = 200;
-const ONE: Spot = Spot { x: 1.0, y: 0.0 };
-const ZERO: Spot = Spot { x: 0.0, y: 0.0 };
+/// While the disc glides, the walker stays within this share of its radius.
+const LEASH: f64 = 0.75;
+/// Nearer to the middle than this, it has arrived.
+const ARRIVED: f64 = 0.003;
 
-/// The Möbius transformation `(az + b) / (cz + d)`, with spots as complex numbers.
-#[derive(Clone, Copy)]
-struct Isometry([Spot; 4]);
-
-fn product(a: Spot, b: Spot) -> Spot {
-    a * b.x + a.turned() * b.y
+/// Where one cell lies in a disc of radius 1, and how it is turned. That fixes all the others.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct DiscPosition {
+    cell: u32,
+    centre: Spot,
+    turns: f64,
 }
 
-impl Isometry {
-    /// So many turns clockwise.
-    fn rotation(turns: f64) -> Isometry {
-        Isometry([Spot::on_circle(turns).turned(), ZERO, ZERO, ONE])
+impl DiscPosition {
+    fn isometry(self) -> Isometry {
+        Isometry::translation(self.centre).after(Isometry::rotation(self.turns))
     }
 
-    fn after(self, Isometry([e, f, g, h]): Isometry) -> Isometry {
-        let Isometry([a, b, c, d]) = self;
-        let pairs = [[a, e, b, g], [a, f, b, h], [c, e, d, g], [c, f, d, h]];
-        Isometry(pairs.map(|[a, b, c, d]| product(a, b) + product(c, d)))
-    }
-
-    fn apply(self, z: Spot) -> Spot {
-        let Isometry([a, b, c, d]) = self;
-        let below = product(c, z) + d;
-        product(
-            product(a, z) + b,
-            Spot {
-                y: -below.y,
-                ..below
-            },
-        ) * below.length().powi(-2)
+    pub(in crate::draw) fn is_off_centre(self) -> bool {
+        self.centre.length() > ARRIVED
     }
 }
 
@@ -92,7 +81,45 @@ impl Unfolding {
             .or_else(|| Unfolding::round_walker(view))
     }
 
+    /// For a picture that moves: the disc slides a `share` of the way `from` where it was to having
+    /// the walker in its middle. A net has no bearing.
+    pub fn gliding(
+        view: View,
+        from: Option<DiscPosition>,
+        share: f64,
+    ) -> Option<(Unfolding, Option<DiscPosition>)> {
+        let here = view.walk.pose.cell;
+        let centred = Unfolding::round_walker(view)?;
+        if !centred.is_disc {
+            return Some((centred, None));
+        }
+        // A cell that is out of sight is too far to glide from.
+        let was = from
+            .filter(|from| from.centre.length() < 1.0)
+            .and_then(|from| {
+                let from_here = centred.places.get(&CellId(from.cell))?;
+                Some(from.isometry().after(from_here.inverse()))
+            });
+        let was = was.unwrap_or(Isometry::rotation(0.0));
+        let off = was.apply(ZERO);
+        let left = (off.length().atanh() * (1.0 - share.clamp(0.0, 1.0))).tanh();
+        let bearing = DiscPosition {
+            cell: here.0,
+            centre: off.unit() * left.min(LEASH),
+            // A slide along the line through the middle turns nothing on that line.
+            turns: was.turns(),
+        };
+        Some((
+            Unfolding::placed(view, here, bearing.isometry())?,
+            Some(bearing),
+        ))
+    }
+
     fn new(view: View, middle: CellId) -> Option<Unfolding> {
+        Unfolding::placed(view, middle, Isometry::rotation(0.0))
+    }
+
+    fn placed(view: View, middle: CellId, place: Isometry) -> Option<Unfolding> {
         let (sides, q, is_disc) = view
             .terrain()
             .regular()
@@ -109,7 +136,7 @@ impl Unfolding {
         };
         // A net stays as it is while the walker moves.
         let first = if is_disc { middle } else { CellId(0) };
-        let places = [(first, Isometry::rotation(0.0))].into_iter().collect();
+        let places = [(first, place)].into_iter().collect();
         let mut unfolding = Unfolding {
             sides,
             is_disc,

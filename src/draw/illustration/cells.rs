@@ -1,28 +1,15 @@
 //! The cells of a drawing, and what is on them.
 
 use super::pen::Pen;
-use super::{Illustration, LEGIBLE, Style};
+use super::sheet::Paint;
+use super::{Illustration, LEGIBLE, Medium, Style, seams};
 use crate::draw::layout::{Bounds, CELL, MOST_OUTLINED, Spot};
 use crate::draw::view::Border;
 use crate::world::{CellId, Crossing, SideOf};
 use std::collections::BTreeMap;
 
-const FLOOR: &str = "#f8f6f1";
-const GRID: &str = "#c4beae";
-const RIM: &str = "#8a8577";
-const INK: &str = "#1f2937";
-const WALL: &str = "#4b5563";
-const VISITED: &str = "#fdeec4";
-/// By the mark, from 1 on, and then round again.
-const MARKS: [&str; 10] = [
-    "#5b8def", "#f28fad", "#5ec9a7", "#b99cf2", "#f7d154", "#62c7e8", "#d99873", "#a6d35b",
-    "#e57ad8", "#9aa7b8",
-];
-/// From the cheapest cells of a search to the dearest.
-const SHADES: [&str; 12] = [
-    "#e3f6d8", "#d2efcf", "#c0e8cb", "#ade0cb", "#9bd8cf", "#8bced5", "#7fc2db", "#78b4df",
-    "#76a5e0", "#7995dd", "#7f85d6", "#8674cb",
-];
+/// A window writes labels on cells of at least so many pixels.
+const READABLE: f64 = 18.0;
 
 impl Illustration<'_> {
     fn shapes(&self, cells: &[CellId], in_runs: bool) -> Pen {
@@ -64,7 +51,7 @@ impl Illustration<'_> {
         [from, self.layout.door(side), to]
     }
 
-    fn fill(&mut self, class: &str, colour: &str, cells: &[CellId]) {
+    fn fill(&mut self, class: &'static str, colour: Paint, cells: &[CellId]) {
         let pen = self.shapes(cells, self.style == Style::Squares && !self.is_legible());
         // A stroke of its own colour keeps a cell visible however small it is.
         let width = self
@@ -72,9 +59,13 @@ impl Illustration<'_> {
             .size(0.02, if self.page.pixel > CELL { 1.5 } else { 0.3 });
         self.page.path(
             class,
-            &pen,
+            pen,
             colour,
-            if self.is_legible() { GRID } else { colour },
+            if self.is_legible() {
+                self.palette.grid
+            } else {
+                colour
+            },
             width,
         );
     }
@@ -83,7 +74,8 @@ impl Illustration<'_> {
         if self.extent.is_sketch {
             let mut pen = Pen::default();
             pen.shape(&self.extent.frame.corners());
-            self.page.path("floor", &pen, FLOOR, "none", 0.0);
+            self.page
+                .path("floor", pen, self.palette.floor, "none", 0.0);
         } else if self.style == Style::Graph {
             self.roads();
         } else if let Some(radius) = self.layout.horizon() {
@@ -91,21 +83,26 @@ impl Illustration<'_> {
                 "horizon",
                 Spot::default(),
                 radius,
-                GRID,
-                RIM,
+                self.palette.grid,
+                self.palette.rim,
                 self.page.size(0.03, 1.0),
             );
         }
         let in_runs = self.style == Style::Squares && self.extent.cells.len() > MOST_OUTLINED;
         let (colour, width) = match self.style {
-            Style::Graph => (WALL, 0.035),
-            _ if in_runs => (FLOOR, 0.02),
-            _ if self.layout.horizon().is_some() => (RIM, 0.022),
-            _ => (GRID, 0.02),
+            Style::Graph => (self.palette.wall, 0.035),
+            _ if in_runs => (self.palette.floor, 0.02),
+            _ if self.layout.horizon().is_some() => (self.palette.rim, 0.022),
+            _ => (self.palette.grid, 0.02),
         };
         let pen = self.shapes(&self.extent.cells, in_runs);
-        self.page
-            .path("floor", &pen, FLOOR, colour, self.page.size(width, 0.3));
+        self.page.path(
+            "floor",
+            pen,
+            self.palette.floor,
+            colour,
+            self.page.size(width, 0.3),
+        );
     }
 
     fn roads(&mut self) {
@@ -124,24 +121,29 @@ impl Illustration<'_> {
                 Crossing::Wall | Crossing::Void => pen.line([centre, door]),
             }
         }
-        self.page
-            .path("roads", &pen, "none", GRID, self.page.size(0.07, 1.0));
+        self.page.path(
+            "roads",
+            pen,
+            "none",
+            self.palette.grid,
+            self.page.size(0.07, 1.0),
+        );
     }
 
     /// The cells that a search reached, by their cost.
     pub(super) fn shades(&mut self) {
-        let mut by_level = SHADES.map(|_| Vec::new());
-        for cell in self
-            .view
-            .reached(self.extent.cells.len().max(MOST_OUTLINED))
-            .into_iter()
-            .filter(|&cell| self.is_seen(cell))
-        {
-            if let Some(level) = self.view.cost_level(cell, SHADES.len()) {
+        let mut by_level = self.palette.shades.map(|_| Vec::new());
+        let most = match self.medium {
+            Medium::Document => self.extent.cells.len().max(MOST_OUTLINED),
+            Medium::Window => usize::MAX,
+        };
+        let reached = self.view.reached(most).into_iter();
+        for cell in reached.filter(|&cell| self.is_seen(cell)) {
+            if let Some(level) = self.view.cost_level(cell, self.palette.shades.len()) {
                 by_level[level].push(cell);
             }
         }
-        for (cells, colour) in by_level.iter().zip(SHADES) {
+        for (cells, colour) in by_level.iter().zip(self.palette.shades) {
             self.fill("reached", colour, cells);
         }
     }
@@ -150,17 +152,14 @@ impl Illustration<'_> {
         let ground = self.view.ground;
         let mut by_colour = BTreeMap::<_, Vec<_>>::new();
         for cell in ground.marked().filter(|&cell| self.is_seen(cell)) {
-            let colour = ground
-                .mark(cell)
-                .wrapping_sub(1)
-                .rem_euclid(MARKS.len() as i64);
-            by_colour.entry(colour as usize).or_default().push(cell);
+            let colour = self.palette.mark_number(ground.mark(cell));
+            by_colour.entry(colour).or_default().push(cell);
         }
         for (&colour, cells) in &by_colour {
-            self.fill("mark", MARKS[colour], cells);
+            self.fill("mark", self.palette.marks[colour], cells);
         }
         if by_colour.is_empty() && self.view.search.is_none() && self.is_legible() {
-            self.fill("visited", VISITED, &self.visited());
+            self.fill("visited", self.palette.visited, &self.visited());
         }
         let toggled = ground.toggled_walls().filter(|&cell| self.is_seen(cell));
         let mut walls: Vec<_> = self
@@ -173,32 +172,52 @@ impl Illustration<'_> {
             .collect();
         walls.sort_unstable();
         walls.dedup();
-        self.fill("wall", WALL, &walls);
+        self.fill("wall", self.palette.wall, &walls);
     }
 
-    pub(super) fn borders(&mut self) {
+    /// Of these `cells`. More than the `most_signed` sides of seams get no signs.
+    pub(super) fn borders(&mut self, cells: &[CellId], most_signed: usize) {
         let (mut rim, mut walls) = (Pen::default(), Pen::default());
-        for side in self
-            .extent
-            .cells
-            .iter()
-            .flat_map(|&cell| self.view.sides(cell))
-        {
+        let seen = cells.iter().filter(|&&cell| self.is_seen(cell));
+        for side in seen.flat_map(|&cell| self.view.sides(cell)) {
             match self.view.border(side) {
                 Border::Void => rim.curve(self.curve(side)),
                 Border::Wall => walls.curve(self.curve(side)),
                 Border::Plain | Border::Seam { .. } => {}
             }
         }
-        self.page
-            .path("rim", &rim, "none", RIM, self.page.size(0.03, 1.0));
-        self.page
-            .path("thin-wall", &walls, "none", INK, self.page.size(0.11, 1.0));
+        self.page.path(
+            "rim",
+            rim,
+            "none",
+            self.palette.rim,
+            self.page.size(0.03, 1.0),
+        );
+        self.page.path(
+            "thin-wall",
+            walls,
+            "none",
+            self.palette.ink,
+            self.page.size(0.11, 1.0),
+        );
+        let colours = &self.palette.seams;
+        seams::draw(
+            &mut self.page,
+            self.view,
+            self.layout,
+            cells,
+            colours,
+            most_signed,
+        );
     }
 
     pub(super) fn labels(&mut self) {
         let (view, layout) = (self.view, self.layout);
-        let is_legible = |&&cell: &&CellId| self.scale(cell) * CELL / self.page.pixel >= LEGIBLE;
+        let least = match self.medium {
+            Medium::Document => LEGIBLE,
+            Medium::Window => READABLE,
+        };
+        let is_legible = |&&cell: &&CellId| self.scale(cell) * CELL / self.page.pixel >= least;
         let cells: Vec<_> = self
             .extent
             .cells
@@ -206,7 +225,7 @@ impl Illustration<'_> {
             .filter(is_legible)
             .map(|&cell| (cell, self.scale(cell)))
             .collect();
-        for (on_walls, colour) in [(false, INK), (true, "#d1d5db")] {
+        for (on_walls, colour) in [(false, self.palette.ink), (true, self.palette.ink_on_wall)] {
             let own = cells
                 .iter()
                 .filter(|(cell, _)| view.ground.is_wall(*cell) == on_walls);
@@ -230,7 +249,8 @@ impl Illustration<'_> {
                         1.0,
                     )
                 });
-            self.page.texts("sides", 0.22 * CELL, "#6b7280", numbers);
+            self.page
+                .texts("sides", 0.22 * CELL, self.palette.side_number, numbers);
         }
     }
 }

@@ -1,40 +1,36 @@
 //! The walks of a drawing: their paths, their starts and their walkers.
 
+use super::palette::Badge;
 use super::pen::Pen;
-use super::{Illustration, Style};
+use super::sheet::Paint;
+use super::{Illustration, Medium, Style};
 use crate::draw::layout::{CELL, Spot};
 use crate::walker::{Stride, Walk};
 use crate::world::{CellId, SideOf};
 use std::collections::{BTreeMap, BTreeSet};
 
-const PATH: &str = "#f59e0b";
-const START: &str = "#16a34a";
-const END: &str = "#dc2626";
-/// For the other walkers and their paths, in turn.
-const OTHERS: [&str; 6] = [
-    "#2563eb", "#9333ea", "#0d9488", "#db2777", "#65a30d", "#92400e",
-];
-
 impl Illustration<'_> {
     pub(super) fn visited(&self) -> Vec<CellId> {
-        let of_walk = |walk: &Walk| {
-            walk.path
-                .strides
-                .iter()
-                .map(|stride| stride.to.0)
-                .chain([walk.start.cell])
-                .collect::<Vec<_>>()
-        };
-        let cells: BTreeSet<_> = self.view.walks().flat_map(of_walk).collect();
-        cells
-            .into_iter()
-            .filter(|&cell| self.is_seen(cell))
-            .collect()
+        let starts = self.view.walks().map(|walk| walk.start.cell);
+        let strides = self.view.walks().flat_map(|walk| &walk.path.strides);
+        let cells = starts.chain(strides.map(|stride| stride.to.0));
+        let seen: BTreeSet<_> = cells.filter(|&cell| self.is_seen(cell)).collect();
+        seen.into_iter().collect()
     }
 
-    pub(super) fn walks(&mut self) {
+    /// That of the `nth` other walker, or else of the current one. In a window a walker keeps its
+    /// colour whoever is current, by the serial of its walk.
+    pub(super) fn colour(&self, nth: Option<usize>, walk: &Walk) -> Paint {
+        let nth = match self.medium {
+            Medium::Document => nth,
+            Medium::Window => (walk.serial as usize).checked_sub(1),
+        };
+        let others = &self.palette.others;
+        nth.map_or(self.palette.passed.stroke, |nth| others[nth % others.len()])
+    }
+
+    pub(super) fn paths(&mut self) {
         let view = self.view;
-        let others = || view.others.iter().zip(OTHERS.into_iter().cycle());
         // Marks tell more than the path that made them, so it must not hide them.
         let has_marks = view.ground.marked().next().is_some();
         let width = if has_marks {
@@ -42,51 +38,53 @@ impl Illustration<'_> {
         } else {
             self.page.size(0.16, 1.5)
         };
-        others().for_each(|(walk, colour)| self.path(walk, colour, 0.7 * width));
-        self.path(view.walk, PATH, width);
+        for (nth, walk) in view.others.iter().enumerate() {
+            self.path(walk, self.colour(Some(nth), walk), 0.7 * width);
+        }
+        self.path(view.walk, self.colour(None, view.walk), width);
+    }
+
+    pub(super) fn walkers(&mut self) {
+        let (view, palette) = (self.view, self.palette);
         if self.is_legible() {
             // A label needs a ground to be read on; the dot of an empty floor does not.
-            for cell in self
-                .visited()
-                .into_iter()
-                .filter(|&cell| !matches!(&*view.label(cell), "" | "."))
-            {
-                self.ring("passed", cell, 0.26 * CELL, "#fffbeb", PATH);
+            for cell in self.visited() {
+                if !matches!(&*view.label(cell), "" | ".") {
+                    self.ring("passed", cell, 0.26 * CELL, palette.passed);
+                }
             }
         }
-        self.ring(
-            "start",
-            view.walk.start.cell,
-            self.page.size(0.3, 6.0) * 1.15,
-            "#dcfce7",
-            START,
-        );
-        others().for_each(|(walk, colour)| self.walker(walk, "#fff", colour));
-        self.walker(view.walk, "#fee2e2", END);
+        let radius = self.page.size(0.3, 6.0) * 1.15;
+        self.ring("start", view.walk.start.cell, radius, palette.start);
+        for (nth, walk) in view.others.iter().enumerate() {
+            let (fill, stroke) = (palette.inside_others, self.colour(Some(nth), walk));
+            self.walker(walk, Badge { fill, stroke });
+        }
+        self.walker(view.walk, palette.end);
     }
 
-    fn ring(&mut self, class: &str, cell: CellId, radius: f64, fill: &str, stroke: &str) {
-        let radius = radius * self.scale(cell);
+    fn ring(
+        &mut self,
+        class: &'static str,
+        cell: CellId,
+        radius: f64,
+        Badge { fill, stroke }: Badge,
+    ) {
+        let (centre, radius) = (self.layout.centre(cell), radius * self.scale(cell));
         if radius > 0.0 {
-            self.page.disc(
-                class,
-                self.layout.centre(cell),
-                radius,
-                fill,
-                stroke,
-                radius / 5.0,
-            );
+            self.page
+                .disc(class, centre, radius, fill, stroke, radius / 5.0);
         }
     }
 
-    fn path(&mut self, walk: &Walk, colour: &str, width: f64) {
+    fn path(&mut self, walk: &Walk, colour: Paint, width: f64) {
         // By the size of the cells in sixteenths, so that a path narrows with them.
         let (mut pens, mut jumps) = (BTreeMap::<u32, Pen>::new(), Pen::default());
         for stride in &walk.path.strides {
             let scale = self.scale(stride.from.0).min(self.scale(stride.to.0));
             if scale > 0.0 && stride.is_jump {
                 jumps.line([stride.from.0, stride.to.0].map(|cell| self.layout.centre(cell)));
-            } else if scale > 0.0 {
+            } else if scale > 0.0 && self.may_be_seen(stride) {
                 self.stride(
                     pens.entry((16.0 * scale).ceil() as u32).or_default(),
                     stride,
@@ -101,13 +99,17 @@ impl Illustration<'_> {
         for (sixteenths, pen) in pens {
             self.page.path(
                 "path",
-                &pen,
+                pen,
                 "none",
                 colour,
                 width * f64::from(sixteenths) / 16.0,
             );
         }
-        self.page.dashes("jump", &jumps, colour, 0.5 * width);
+        self.page.dashes("jump", jumps, colour, 0.5 * width);
+    }
+
+    fn may_be_seen(&self, stride: &Stride) -> bool {
+        self.style == Style::Graph || self.is_seen(stride.from.0) || self.is_seen(stride.to.0)
     }
 
     fn stride(&self, pen: &mut Pen, &Stride { from, to, .. }: &Stride) {
@@ -139,7 +141,8 @@ impl Illustration<'_> {
         door + (door - self.layout.centre(side.0)).unit() * (0.3 * CELL)
     }
 
-    fn walker(&mut self, walk: &Walk, fill: &str, colour: &str) {
+    fn walker(&mut self, walk: &Walk, badge: Badge) {
+        let colour = badge.stroke;
         let (cell, radius) = (walk.pose.cell, self.page.size(0.3, 6.0));
         let centre = self.layout.centre(cell);
         let along = (self.layout.door((cell, walk.pose.side)) - centre).unit()
@@ -150,15 +153,14 @@ impl Illustration<'_> {
             centre + (along + along.turned()) * 0.7,
             centre + (along - along.turned()) * 0.7,
         ]);
-        self.page.path("facing", &nose, colour, "none", 0.0);
-        self.ring("end", cell, radius * 0.92, fill, colour);
+        self.page.path("facing", nose, colour, "none", 0.0);
+        self.ring("end", cell, radius * 0.92, badge);
         if let Some(side) = walk.fall {
             let (at, mut cross) = (self.past((cell, side)) + along * 0.25, Pen::default());
             for arm in [1.0, -1.0].map(|y| Spot { x: 1.0, y } * (radius * 0.4)) {
                 cross.line([at - arm, at + arm]);
             }
-            self.page
-                .path("fall", &cross, "none", colour, radius * 0.28);
+            self.page.path("fall", cross, "none", colour, radius * 0.28);
         }
     }
 }

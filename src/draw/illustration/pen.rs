@@ -30,12 +30,11 @@ pub(super) struct Pen {
 }
 
 impl Pen {
-    /// The data for one `path` element after another.
-    pub fn paths(&self) -> impl Iterator<Item = &String> {
+    /// The data for one `path` element after another, if anything was drawn.
+    pub fn finish(mut self) -> Option<Vec<String>> {
         self.full
-            .iter()
-            .chain([&self.data])
-            .filter(|data| !data.is_empty())
+            .extend(Some(self.data).filter(|data| !data.is_empty()));
+        Some(self.full).filter(|pieces| !pieces.is_empty())
     }
 
     /// Draws through `spots`, going on from the last line if that ended at the first of them.

@@ -1,17 +1,13 @@
 //! Matching signs on the two ends of each seam: a colour, a letter, and arrows that meet when it is
 //! glued.
 
-use super::page::Sheet;
 use super::pen::Pen;
+use super::sheet::{Paint, Sheet};
 use crate::draw::layout::{CELL, Layout, Spot};
 use crate::draw::view::{Border, View};
 use crate::world::{CellId, SideOf};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
-
-const COLOURS: [&str; 8] = [
-    "#7c3aed", "#0891b2", "#db2777", "#65a30d", "#2563eb", "#b45309", "#0f766e", "#a21caf",
-];
 
 const MOST_SIGNED: usize = 40_000;
 
@@ -116,6 +112,7 @@ pub(super) fn draw(
     view: View,
     layout: &dyn Layout,
     cells: &[CellId],
+    colours: &[Paint],
     most: usize,
 ) {
     let sides = || {
@@ -127,11 +124,11 @@ pub(super) fn draw(
     if sides().nth(most.min(MOST_SIGNED)).is_some() {
         let mut pen = Pen::default();
         sides().for_each(|side| pen.line(layout.ends(side)));
-        return page.path("seam", &pen, "none", COLOURS[0], page.size(0.06, 2.0));
+        return page.path("seam", pen, "none", colours[0], page.size(0.06, 2.0));
     }
     let (head, size) = (page.size(0.11, 5.0), page.size(0.34, 14.0));
     for (nth, run) in runs(view, layout, cells).iter().enumerate() {
-        let (colour, mut pen) = (COLOURS[nth % COLOURS.len()], Pen::default());
+        let (colour, mut pen) = (colours[nth % colours.len()], Pen::default());
         // Where cells are small, only some of them get an arrow.
         let spacing = (6.0 * head / CELL).ceil() as usize;
         for (place, pair) in run.iter().enumerate() {
@@ -143,7 +140,7 @@ pub(super) fn draw(
                 }
             }
         }
-        page.path("seam", &pen, "none", colour, page.size(0.06, 2.0));
+        page.path("seam", pen, "none", colour, page.size(0.06, 2.0));
         let beside = |side| {
             let [from, to] = layout.ends(side);
             (

@@ -1,0 +1,71 @@
+//! The colours of a picture.
+
+use super::sheet::Paint;
+
+/// A ring, and what it is filled with.
+#[derive(Clone, Copy)]
+pub(super) struct Badge {
+    pub fill: Paint,
+    pub stroke: Paint,
+}
+
+pub(super) struct Palette {
+    pub floor: Paint,
+    pub grid: Paint,
+    pub rim: Paint,
+    pub ink: Paint,
+    pub wall: Paint,
+    pub ink_on_wall: Paint,
+    pub side_number: Paint,
+    pub visited: Paint,
+    /// By the mark, from 1 on, and then round again.
+    pub marks: [Paint; 10],
+    /// From the cheapest cells of a search to the dearest.
+    pub shades: [Paint; 12],
+    pub seams: [Paint; 8],
+    pub passed: Badge,
+    pub start: Badge,
+    pub end: Badge,
+    /// For the other walkers and their paths, in turn.
+    pub others: [Paint; 6],
+    pub inside_others: Paint,
+}
+
+const fn badge(fill: Paint, stroke: Paint) -> Badge {
+    Badge { fill, stroke }
+}
+
+#[rustfmt::skip]
+pub(super) const LIGHT: Palette = Palette {
+    floor: "#f8f6f1", grid: "#c4beae", rim: "#8a8577", ink: "#1f2937",
+    wall: "#4b5563", ink_on_wall: "#d1d5db", side_number: "#6b7280", visited: "#fdeec4",
+    marks: ["#5b8def", "#f28fad", "#5ec9a7", "#b99cf2", "#f7d154", "#62c7e8", "#d99873", "#a6d35b", "#e57ad8", "#9aa7b8"],
+    shades: [
+        "#e3f6d8", "#d2efcf", "#c0e8cb", "#ade0cb", "#9bd8cf", "#8bced5",
+        "#7fc2db", "#78b4df", "#76a5e0", "#7995dd", "#7f85d6", "#8674cb",
+    ],
+    seams: ["#7c3aed", "#0891b2", "#db2777", "#65a30d", "#2563eb", "#b45309", "#0f766e", "#a21caf"],
+    passed: badge("#fffbeb", "#f59e0b"), start: badge("#dcfce7", "#16a34a"), end: badge("#fee2e2", "#dc2626"),
+    others: ["#2563eb", "#9333ea", "#0d9488", "#db2777", "#65a30d", "#92400e"], inside_others: "#fff",
+};
+
+#[rustfmt::skip]
+pub(super) const DARK: Palette = Palette {
+    floor: "#252a33", grid: "#444c5a", rim: "#7d8696", ink: "#e8eaee",
+    wall: "#8690a0", ink_on_wall: "#2b313b", side_number: "#a3abb8", visited: "#453b22",
+    marks: ["#3f6fce", "#b8506f", "#2a8a6c", "#7c5cc4", "#9c7c14", "#2384a6", "#a3623d", "#648c22", "#a843a0", "#5f6c80"],
+    shades: [
+        "#25432f", "#244a38", "#225042", "#20554d", "#1f5959", "#215c66",
+        "#265d73", "#2f5c80", "#3a598b", "#475493", "#554e97", "#634697",
+    ],
+    seams: ["#a78bfa", "#22d3ee", "#f472b6", "#a3e635", "#60a5fa", "#fb923c", "#2dd4bf", "#e879f9"],
+    passed: badge("#3a2e12", "#f5a623"), start: badge("#14391f", "#4ade80"), end: badge("#4c1d1d", "#f87171"),
+    others: ["#60a5fa", "#c084fc", "#2dd4bf", "#f472b6", "#a3e635", "#d6a36c"], inside_others: "#181b21",
+};
+
+impl Palette {
+    /// `mark` is not 0.
+    pub fn mark_number(&self, mark: i64) -> usize {
+        mark.wrapping_sub(1).rem_euclid(self.marks.len() as i64) as usize
+    }
+}

@@ -1,0 +1,133 @@
+//! The figures of a picture, which an SVG document or a canvas then shows.
+
+use super::pen::Pen;
+use crate::draw::layout::{CELL, Spot};
+use serde::Serialize;
+
+/// As CSS writes it.
+pub(super) type Paint = &'static str;
+
+#[derive(Serialize)]
+#[serde(tag = "shape", rename_all = "camelCase")]
+pub(crate) enum Figure {
+    Path {
+        class: &'static str,
+        /// In the syntax of SVG.
+        pieces: Vec<String>,
+        fill: Paint,
+        stroke: Paint,
+        width: f64,
+        dash: Option<f64>,
+    },
+    Disc {
+        class: &'static str,
+        centre: Spot,
+        radius: f64,
+        fill: Paint,
+        stroke: Paint,
+        width: f64,
+    },
+    Texts {
+        class: &'static str,
+        size: f64,
+        fill: Paint,
+        texts: Vec<Inscription>,
+    },
+}
+
+#[derive(Serialize)]
+pub(crate) struct Inscription {
+    /// The middle of its baseline.
+    pub(super) spot: Spot,
+    pub(super) size: f64,
+    pub(super) text: String,
+}
+
+pub(super) struct Sheet {
+    pub figures: Vec<Figure>,
+    /// The size of a pixel in the units of the page.
+    pub pixel: f64,
+}
+
+impl Sheet {
+    pub fn new(pixel: f64) -> Sheet {
+        Sheet {
+            figures: Vec::new(),
+            pixel,
+        }
+    }
+
+    /// So much of a cell, but no less than so many pixels.
+    pub fn size(&self, cells: f64, pixels: f64) -> f64 {
+        (cells * CELL).max(pixels * self.pixel)
+    }
+
+    pub fn path(&mut self, class: &'static str, pen: Pen, fill: Paint, stroke: Paint, width: f64) {
+        self.figures.extend(pen.finish().map(|pieces| Figure::Path {
+            class,
+            pieces,
+            fill,
+            stroke,
+            width,
+            dash: None,
+        }));
+    }
+
+    pub fn dashes(&mut self, class: &'static str, pen: Pen, stroke: Paint, width: f64) {
+        self.figures.extend(pen.finish().map(|pieces| Figure::Path {
+            class,
+            pieces,
+            fill: "none",
+            stroke,
+            width,
+            dash: Some(2.5 * width),
+        }));
+    }
+
+    pub fn disc(
+        &mut self,
+        class: &'static str,
+        centre: Spot,
+        radius: f64,
+        fill: Paint,
+        stroke: Paint,
+        width: f64,
+    ) {
+        self.figures.push(Figure::Disc {
+            class,
+            centre,
+            radius,
+            fill,
+            stroke,
+            width,
+        });
+    }
+
+    /// Writes each text with its middle on its spot, at its own scale, and smaller if it is long.
+    pub fn texts(
+        &mut self,
+        class: &'static str,
+        size: f64,
+        fill: Paint,
+        texts: impl IntoIterator<Item = (Spot, String, f64)>,
+    ) {
+        let inscribe = |(middle, text, scale): (Spot, String, f64)| {
+            let width = unicode_width::UnicodeWidthStr::width(text.as_str()).max(1);
+            let size = scale * size * (2.4 / width as f64).min(1.0);
+            let spot = Spot {
+                y: middle.y + 0.36 * size,
+                ..middle
+            };
+            Inscription { spot, size, text }
+        };
+        let texts: Vec<_> = texts.into_iter().map(inscribe).collect();
+        if !texts.is_empty() {
+            self.figures.push(Figure::Texts {
+                class,
+                size,
+                fill,
+                texts,
+            });
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Motions of the plane and of the Poincaré disc.
+
+use super::Spot;
+
+pub(super) const ONE: Spot = Spot { x: 1.0, y: 0.0 };
+pub(super) const ZERO: Spot = Spot { x: 0.0, y: 0.0 };
+
+/// The Möbius transformation `(az + b) / (cz + d)`, with spots as complex numbers.
+#[derive(Clone, Copy)]
+pub(super) struct Isometry(pub [Spot; 4]);
+
+fn product(a: Spot, b: Spot) -> Spot {
+    a * b.x + a.turned() * b.y
+}
+
+fn conjugate(z: Spot) -> Spot {
+    Spot { y: -z.y, ..z }
+}
+
+impl Isometry {
+    /// So many turns clockwise.
+    pub fn rotation(turns: f64) -> Isometry {
+        Isometry([Spot::on_circle(turns).turned(), ZERO, ZERO, ONE])
+    }
+
+    pub fn after(self, Isometry([e, f, g, h]): Isometry) -> Isometry {
+        let Isometry([a, b, c, d]) = self;
+        let pairs = [[a, e, b, g], [a, f, b, h], [c, e, d, g], [c, f, d, h]];
+        Isometry(pairs.map(|[a, b, c, d]| product(a, b) + product(c, d)))
+    }
+
+    /// Slides the disc so that its middle comes to `to`.
+    pub fn translation(to: Spot) -> Isometry {
+        Isometry([ONE, to, conjugate(to), ONE])
+    }
+
+    pub fn inverse(self) -> Isometry {
+        let Isometry([a, b, c, d]) = self;
+        Isometry([d, b * -1.0, c * -1.0, a])
+    }
+
+    pub fn apply(self, z: Spot) -> Spot {
+        let Isometry([a, b, c, d]) = self;
+        let below = product(c, z) + d;
+        product(product(a, z) + b, conjugate(below)) * below.length().powi(-2)
+    }
+
+    /// How far it turns what lies in the middle.
+    pub fn turns(self) -> f64 {
+        let Isometry([a, b, c, d]) = self;
+        let slope = product(product(a, d) - product(b, c), conjugate(product(d, d)));
+        slope.y.atan2(slope.x) / std::f64::consts::TAU
+    }
+}
