@@ -23,6 +23,8 @@ mod draw;
 mod eval;
 mod format;
 mod lsp;
+#[doc(hidden)]
+pub mod page;
 mod repl;
 mod report;
 mod route;

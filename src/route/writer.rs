@@ -1,12 +1,43 @@
 //! Commands to a text that reads back as them.
 
 use super::dialect::LETTERS;
-use super::{Command, Dialect};
+use super::{Command, Dialect, KeyId};
+
+const SEPARATORS: [&str; 3] = ["", " ", ","];
 
 impl Dialect {
     /// Whether a route can say this command.
     pub fn can_say(&self, command: Command) -> bool {
         self.write(&[command]).is_some()
+    }
+
+    /// Each command that a route can say, with the least count that it takes.
+    pub fn choices(&self) -> Vec<Command> {
+        let keys = (0..).map(KeyId).zip(&self.keys);
+        let keys = keys.map(|(id, key)| Command::Key(id, key.counted.then_some(1)));
+        let all = LETTERS.iter().map(|&(_, command, _)| command).chain(keys);
+        all.filter(|&command| self.can_say(command)).collect()
+    }
+
+    /// Adds a command. Steps in a row count as one move.
+    pub fn add(&self, commands: &mut Vec<Command>, command: Command) {
+        let longer = match (commands.last(), command) {
+            (Some(&Command::Forward(steps)), Command::Forward(1)) => {
+                steps.checked_add(1).map(Command::Forward)
+            }
+            (Some(&Command::Key(last, Some(steps))), Command::Key(key, Some(1))) if last == key => {
+                steps
+                    .checked_add(1)
+                    .map(|steps| Command::Key(key, Some(steps)))
+            }
+            _ => None,
+        };
+        if let Some(longer) = longer.filter(|&longer| self.can_say(longer)) {
+            commands.pop();
+            commands.push(longer);
+        } else {
+            commands.push(command);
+        }
     }
 
     /// Separators are put in only if the commands would run together without them.
@@ -15,15 +46,34 @@ impl Dialect {
             .iter()
             .map(|&command| self.spell(command))
             .collect();
-        ["", " ", ","]
-            .into_iter()
-            .map(|separator| words.join(separator))
-            .find(|route| {
-                let read = self
-                    .commands(route)
-                    .map(|command| command.ok().map(|(command, _)| command));
-                read.eq(commands.iter().copied().map(Some))
-            })
+        let mut routes = SEPARATORS.iter().map(|separator| words.join(separator));
+        routes.find(|route| self.says(route, commands))
+    }
+
+    /// `route` with `more` commands after its last. All else stays as it was typed.
+    pub fn extended(&self, route: &str, more: &[Command]) -> Option<String> {
+        let read: Vec<_> = self.commands(route).collect::<Result<_, _>>().ok()?;
+        let mut commands: Vec<Command> = read.iter().map(|(command, _)| *command).collect();
+        more.iter()
+            .for_each(|&command| self.add(&mut commands, command));
+        let (kept, replaced) = match read.last() {
+            Some((last, bytes)) if *last != commands[read.len() - 1] => {
+                (read.len() - 1, bytes.clone())
+            }
+            Some((_, bytes)) => (read.len(), bytes.end..bytes.end),
+            None => (0, 0..0),
+        };
+        let (before, after) = (&route[..replaced.start], &route[replaced.end..]);
+        let new = self.write(&commands[kept..])?;
+        let mut routes = SEPARATORS
+            .iter()
+            .map(|separator| format!("{before}{separator}{new}{after}"));
+        routes.find(|route| self.says(route, &commands))
+    }
+
+    fn says(&self, route: &str, commands: &[Command]) -> bool {
+        let read = self.commands(route).map(|command| Some(command.ok()?.0));
+        read.eq(commands.iter().copied().map(Some))
     }
 
     fn spell(&self, command: Command) -> String {

@@ -6,6 +6,7 @@ mod geometry;
 mod grammar;
 mod in_place;
 mod no_panics;
+mod page;
 mod quick_ops;
 mod search;
 mod short_cuts;

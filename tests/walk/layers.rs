@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 /// Each layer, and those that it may import.
-const LAYERS: [(&str, &[&str]); 14] = [
+const LAYERS: [(&str, &[&str]); 17] = [
     ("report", &[]),
     ("world", &["report"]),
     ("syntax", &["report"]),
@@ -35,10 +35,27 @@ const LAYERS: [(&str, &[&str]); 14] = [
     ),
     ("lsp", &["report", "check", "format", "assist"]),
     (
+        "timeline",
+        &["report", "world", "walker", "value", "check", "eval"],
+    ),
+    (
+        "repl",
+        &[
+            "report", "syntax", "walker", "check", "eval", "session", "assist",
+        ],
+    ),
+    (
+        "page",
+        &[
+            "report", "syntax", "route", "world", "walker", "value", "check", "draw", "eval",
+            "session", "timeline", "repl", "lsp",
+        ],
+    ),
+    (
         "cli",
         &[
             "report", "syntax", "route", "walker", "value", "check", "draw", "eval", "session",
-            "format", "assist", "lsp",
+            "format", "assist", "repl", "lsp",
         ],
     ),
 ];

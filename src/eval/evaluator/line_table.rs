@@ -7,8 +7,6 @@
 
 use super::Evaluator;
 use crate::check::Effects;
-use crate::eval::run::Follower;
-use crate::report::source::Span;
 use crate::route::{Byte, Command};
 use crate::walker::{Pose, Watch};
 use rustc_hash::FxHashMap;
@@ -180,19 +178,7 @@ fn perform(
     let Some(pose) = pose else {
         return Some((None, piece));
     };
-    let mut machine = evaluator.machine();
-    machine.runtime.limit_work(Some(MOST_WORK));
-    machine.runtime.restart_walk(pose);
-    let selection = machine.runtime.state.selection.clone();
-    machine.runtime.refuses_warnings = true;
-    let mut follower = Follower {
-        machine: &mut machine,
-        selection: &selection,
-    };
-    let flow = follower.command(command, Span::default());
-    machine.runtime.refuses_warnings = false;
-    flow.ok()?;
-    let walk = machine.runtime.walk();
+    let walk = evaluator.try_command(pose, command, MOST_WORK)?;
     let added = walk.trail.as_bytes();
     piece.0[..PIECE]
         .get_mut(..added.len())?

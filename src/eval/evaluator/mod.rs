@@ -3,6 +3,7 @@
 mod line_table;
 mod routes;
 mod snapshot;
+mod steering;
 mod trials;
 
 pub(crate) use line_table::LineTable;

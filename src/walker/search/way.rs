@@ -118,31 +118,14 @@ impl Speller<'_> {
         match (self.turns(facing), step, (self.arrow)(facing)) {
             (Some(turns), Some(step), _) => {
                 self.commands.extend(turns);
-                self.push(step);
+                self.dialect.add(&mut self.commands, step);
             }
-            (_, _, Some(arrow)) if way == Way::Forward => self.push(arrow),
+            (_, _, Some(arrow)) if way == Way::Forward => {
+                self.dialect.add(&mut self.commands, arrow)
+            }
             (None, ..) => return Err(Unsayable::Turn),
             (_, None, _) => return Err(Unsayable::Step),
         }
         Ok(())
-    }
-
-    /// Counts steps in a row as one move.
-    fn push(&mut self, command: Command) {
-        let longer = match (self.commands.last(), command) {
-            (Some(&Command::Forward(steps)), Command::Forward(1)) => {
-                Some(Command::Forward(steps + 1))
-            }
-            (Some(&Command::Key(last, Some(steps))), Command::Key(key, Some(1))) if last == key => {
-                Some(Command::Key(key, Some(steps + 1)))
-            }
-            _ => None,
-        };
-        if let Some(longer) = longer.filter(|&longer| self.dialect.can_say(longer)) {
-            self.commands.pop();
-            self.commands.push(longer);
-        } else {
-            self.commands.push(command);
-        }
     }
 }

@@ -1,0 +1,131 @@
+//! What the commands of a world do, found by trying them.
+
+use super::Evaluator;
+use crate::eval::run::Follower;
+use crate::eval::runtime::KeyAction;
+use crate::report::source::Span;
+use crate::route::Command;
+use crate::walker::{Pose, Walk};
+use crate::world::CellId;
+use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// What one command may take when it is tried.
+const MOST_WORK: u64 = 1000;
+/// What the search for a route may take in all.
+const MOST_FOR_A_ROUTE: u64 = 30_000_000;
+
+/// In the order of their weight. Nobody expects to be led backwards where there is a choice.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Length {
+    steps: u64,
+    backs: u32,
+    commands: u32,
+}
+
+/// A pose that some commands lead to, with the last of them and the number of the lead before it.
+struct Lead {
+    pose: Pose,
+    last: Option<(Command, usize)>,
+}
+
+impl Evaluator {
+    /// Runs one command on a fresh walk from `pose`. Nothing if it fails, or warns.
+    pub(super) fn try_command(
+        &mut self,
+        pose: Pose,
+        command: Command,
+        most_work: u64,
+    ) -> Option<&Walk> {
+        let mut machine = self.machine();
+        machine.runtime.limit_work(Some(most_work));
+        machine.runtime.restart_walk(pose);
+        let selection = machine.runtime.state.selection.clone();
+        machine.runtime.refuses_warnings = true;
+        let mut follower = Follower {
+            machine: &mut machine,
+            selection: &selection,
+        };
+        let flow = follower.command(command, Span::default());
+        machine.runtime.refuses_warnings = false;
+        flow.ok().map(|()| self.runtime.walk())
+    }
+
+    /// The compass point that a key of `arrows` steps to, or the standard command that any other does.
+    pub fn meaning(&self, command: Command) -> Option<&'static str> {
+        let state = &self.runtime.state;
+        match command {
+            Command::Forward(_) => Some("forward"),
+            Command::Back => Some("back"),
+            Command::Left => Some("left"),
+            Command::Right => Some("right"),
+            Command::Key(id, _) => match state.selection.keys[id.0 as usize] {
+                KeyAction::Code(_, means) => self.meaning(means?),
+                KeyAction::Arrow { side, .. } => state
+                    .ground
+                    .terrain()
+                    .heading(state.selection.start.cell, side),
+            },
+        }
+    }
+
+    /// The commands that lead `from` a pose to the `goal` in the fewest steps. It changes nothing.
+    pub fn commands_to(&mut self, from: Pose, goal: CellId) -> Option<Vec<Command>> {
+        let before = self.snapshot();
+        let trace = std::mem::take(&mut self.runtime.options.trace);
+        let commands = self.search_commands(from, goal);
+        self.runtime.options.trace = trace;
+        self.restore(before);
+        commands
+    }
+
+    fn search_commands(&mut self, from: Pose, goal: CellId) -> Option<Vec<Command>> {
+        let choices = self.dialect().choices();
+        let mut leads = vec![Lead {
+            pose: from,
+            last: None,
+        }];
+        let mut shortest = FxHashMap::from_iter([(from, Length::default())]);
+        let mut queue = BinaryHeap::from([Reverse((Length::default(), 0))]);
+        let mut work = 0;
+        while let Some(Reverse((length, number))) = queue.pop().filter(|_| work < MOST_FOR_A_ROUTE)
+        {
+            let pose = leads[number].pose;
+            if pose.cell == goal {
+                let back =
+                    std::iter::successors(leads[number].last, |&(_, before)| leads[before].last);
+                let mut commands: Vec<Command> = back.map(|(command, _)| command).collect();
+                commands.reverse();
+                return Some(commands);
+            }
+            if shortest[&pose] < length {
+                continue;
+            }
+            for &command in &choices {
+                let walk = self.try_command(pose, command, MOST_WORK);
+                let outcome = walk
+                    .filter(|walk| !walk.has_ended())
+                    .map(|walk| (walk.pose, walk.steps()));
+                work += 1 + self.runtime.budget.spent();
+                let Some((pose, steps)) = outcome else {
+                    continue;
+                };
+                let longer = Length {
+                    steps: length.steps.saturating_add(steps),
+                    backs: length.backs + u32::from(command == Command::Back),
+                    commands: length.commands + 1,
+                };
+                if shortest.get(&pose).is_none_or(|&known| longer < known) {
+                    shortest.insert(pose, longer);
+                    queue.push(Reverse((longer, leads.len())));
+                    leads.push(Lead {
+                        pose,
+                        last: Some((command, number)),
+                    });
+                }
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,126 @@
+//! The REPL in a page. It goes on from the end of a recording, and adds to its timeline.
+
+use super::job::MOST_MEMORY;
+use super::problem;
+use super::recorder::Patience;
+use super::recording::Recording;
+use super::transcript::Transcript;
+use crate::repl::{self, Front, Repl};
+use crate::report::diagnostic::Fallible;
+use crate::report::source::{FileId, Source, tidy};
+use crate::report::text::describe_bytes;
+use crate::session::Session;
+use crate::syntax::is_unfinished;
+use crate::{draw, route, value};
+use serde_json::{Value, json};
+use std::cell::RefCell;
+
+/// Its files are downloads, and the picture is its map.
+struct Browser<'b> {
+    session: &'b mut Session,
+    transcript: &'b RefCell<Transcript>,
+}
+
+impl Front for Browser<'_> {
+    fn session(&self) -> &Session {
+        self.session
+    }
+
+    fn session_mut(&mut self) -> &mut Session {
+        self.session
+    }
+
+    fn message(&self, text: &str) -> Fallible {
+        self.transcript.borrow_mut().remark(text);
+        Ok(())
+    }
+
+    fn show_map(&self) -> Fallible {
+        Ok(())
+    }
+
+    fn show_walk(&self, answer: &str, _: bool) -> Fallible {
+        self.session.host.print(answer)
+    }
+
+    fn load(&mut self, file: &str) -> Fallible<FileId> {
+        Err(problem::no_files(None, file))
+    }
+
+    fn save(&self, file: &str, script: &str, _: bool) -> Fallible {
+        self.transcript.borrow_mut().offer(file, script);
+        Ok(())
+    }
+
+    fn draw(&self, file: &str) -> Fallible {
+        let picture = draw::svg(&self.session.evaluator.scene(), MOST_MEMORY);
+        let picture = picture
+            .ok_or_else(|| value::problem::too_much_memory(None, describe_bytes(MOST_MEMORY)))?;
+        self.save(file, &picture, true)
+    }
+
+    fn quit(&mut self) {
+        _ = self.message("There is nothing to leave. Run begins afresh.");
+    }
+}
+
+impl Recording {
+    /// Gives the summary of the longer recording, or says that the entry needs more lines.
+    pub fn enter(&mut self, entry: &str) -> Option<Value> {
+        let text = entry.trim();
+        if !text.starts_with(':') && !self.session.is_route(text) && is_unfinished(text) {
+            return Some("unfinished".into());
+        }
+        if !self.is_whole {
+            *self = Recording::with(self.job.clone(), Patience::ENDLESS, self.listener.clone())?;
+        }
+        let host = self.host.clone();
+        host.page.transcript.borrow_mut().is_muted = false;
+        self.run_entry(entry);
+        let mut transcript = host.page.transcript.borrow_mut();
+        transcript.finish();
+        transcript.is_muted = true;
+        Some(self.summary())
+    }
+
+    pub fn run_entry(&mut self, entry: &str) {
+        let (entry, entries) = (tidy(entry), self.journal.len());
+        if route::is_blank(&entry, self.session.evaluator.dialect()) {
+            return;
+        }
+        let file = self.session.add_source(Source::line(repl::NAME, 1, &entry));
+        self.session.evaluator.set_trace(true);
+        let transcript = &self.host.page.transcript;
+        let mut repl = Repl {
+            front: &mut Browser {
+                session: &mut self.session,
+                transcript,
+            },
+            journal: &mut self.journal,
+        };
+        if let Err(errors) = repl.enter(file) {
+            transcript.borrow_mut().finish();
+            transcript
+                .borrow_mut()
+                .report(&errors, self.session.sources());
+        }
+        if self.journal.len() > entries {
+            self.close_chapter(None);
+        } else {
+            // What has failed or been undone never happened.
+            self.host.timeline.take();
+            self.host.full_after.take();
+            self.chapters
+                .retain(|chapter| chapter.entries <= self.journal.len());
+            self.viewer = None;
+        }
+    }
+
+    /// The words that the one `before` the cursor can become, and how many UTF-16 units of it are typed.
+    pub fn complete(&self, before: &str, after: &str) -> Value {
+        let names = repl::names_so_far(&self.session.evaluator.program().names);
+        let (above, typed) = before.split_at(before.rfind('\n').map_or(0, |end| end + 1));
+        let (start, words) = repl::complete(&names, above, typed, after);
+        json!({ "typed": typed[start..].encode_utf16().count(), "words": words })
+    }
+}

@@ -1,0 +1,78 @@
+//! What a page wants run, and the limits that suit a browser.
+
+use crate::check::Purpose;
+use crate::eval::{Compiled, Host, Options};
+use crate::report::diagnostic::{Diagnostic, Diagnostics, Fallible};
+use crate::report::source::{Source, tidy};
+use crate::report::text::describe_bytes;
+use crate::session::{Session, problem};
+use serde::Deserialize;
+use std::rc::Rc;
+
+pub(super) const SCRIPT: &str = "<script>";
+pub(super) const INPUT: &str = "<input>";
+/// In the script, and in the input.
+pub(super) const MOST_TEXT: usize = 16 << 20;
+const MOST_WORK: u64 = 500_000_000;
+pub(super) const MOST_MEMORY: usize = 256 << 20;
+/// The stack of a worker is small, and its end cannot be seen.
+const MOST_NESTING: usize = 100;
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(super) struct Job {
+    pub script: String,
+    pub input: String,
+    /// Of a world file's input, the line that is recorded, from 1.
+    pub line: usize,
+    /// What has been entered in the console since.
+    pub entries: Vec<String>,
+    /// The run was stopped, so only its beginning is wanted.
+    pub is_stopped: bool,
+}
+
+pub(super) fn options() -> Options {
+    Options {
+        max_work: Some(MOST_WORK),
+        max_memory: Some(MOST_MEMORY),
+        max_nesting: MOST_NESTING,
+        ..Options::default()
+    }
+}
+
+fn tidied(text: &str, name: &str) -> Fallible<String> {
+    if text.len() > MOST_TEXT {
+        return Err(problem::too_large(None, name, describe_bytes(MOST_TEXT)));
+    }
+    Ok(tidy(text))
+}
+
+impl Job {
+    pub fn tidy_input(&self) -> Fallible<String> {
+        tidied(&self.input, INPUT)
+    }
+
+    pub fn compile(
+        &self,
+        session: &mut Session,
+        purpose: Purpose,
+    ) -> Result<Compiled, Diagnostics> {
+        let text = Rc::new(tidied(&self.script, SCRIPT)?);
+        let file = session.add_source(Source::new(SCRIPT, text));
+        session.compile(file, purpose)
+    }
+}
+
+/// The default world is built in, and cannot fail.
+pub(super) fn session(host: Rc<dyn Host>, options: Options) -> Option<Session> {
+    Session::new(host, options, None).ok()
+}
+
+/// The help of a limit names options and figures that are the command line's.
+pub(super) fn in_a_browser(mut diagnostic: Diagnostic) -> Diagnostic {
+    if diagnostic.code.starts_with("max-") || ["too-large", "call-depth"].contains(&diagnostic.code)
+    {
+        diagnostic.help += "\nthis page has lower limits than the command `walk`, and no options";
+    }
+    diagnostic
+}

@@ -1,0 +1,138 @@
+//! What the playground's workers ask of the library, as a function from JSON to JSON. It is no part of
+//! the API: `playground/src/protocol.ts` describes it, and changes with it.
+
+mod answer;
+mod console;
+mod job;
+mod painting;
+mod place;
+mod problem;
+mod recorder;
+mod recording;
+mod steering;
+mod transcript;
+mod viewer;
+
+use crate::draw::Viewport;
+use crate::lsp::Server;
+use crate::report::diagnostic::Fallible;
+use crate::report::render;
+use crate::report::source::Sources;
+use crate::session::decode::Stream;
+use answer::Answered;
+use job::{Job, MOST_TEXT};
+use painting::Brush;
+use recording::Recording;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::rc::Rc;
+use viewer::Pointer;
+
+/// Is handed the JSON of what a run prints, while it runs.
+pub type OutputListener = Rc<dyn Fn(&str)>;
+
+#[derive(Deserialize)]
+#[serde(tag = "ask", rename_all = "camelCase")]
+enum Ask {
+    Answer(Job),
+    Record(Job),
+    Moment {
+        moment: usize,
+        window: Viewport,
+    },
+    Svg {
+        moment: usize,
+    },
+    Point(Pointer),
+    Paint {
+        pointers: Vec<Pointer>,
+        brush: Brush,
+    },
+    Steer {
+        route: String,
+        choice: usize,
+    },
+    Lead(Pointer),
+    Enter {
+        entry: String,
+    },
+    Complete {
+        before: String,
+        after: String,
+    },
+    Language {
+        message: lsp_server::Message,
+    },
+}
+
+/// The state of one worker.
+pub struct Playground {
+    listener: OutputListener,
+    answered: Option<Answered>,
+    recording: Option<Recording>,
+    server: Server,
+}
+
+impl Playground {
+    /// It has run nothing yet.
+    pub fn new(listener: OutputListener) -> Playground {
+        Playground {
+            listener,
+            answered: None,
+            recording: None,
+            server: Server::default(),
+        }
+    }
+
+    /// The error says why `request` is none.
+    pub fn handle(&mut self, request: &str) -> Result<String, String> {
+        let ask = serde_json::from_str(request).map_err(|error| error.to_string())?;
+        Ok(self.reply(ask).unwrap_or_default().to_string())
+    }
+
+    fn reply(&mut self, ask: Ask) -> Option<Value> {
+        let recording = self.recording.as_mut();
+        Some(match ask {
+            Ask::Answer(job) => {
+                self.recording = None;
+                let answered = self
+                    .answered
+                    .insert(answer::run(&job, self.listener.clone()));
+                json!(answered.ending)
+            }
+            Ask::Record(job) => {
+                self.recording = None;
+                self.recording = Recording::new(job, self.answered.take(), self.listener.clone());
+                self.recording.as_ref()?.summary()
+            }
+            Ask::Moment { moment, window } => recording?.moment(moment, &window)?,
+            Ask::Svg { moment } => recording?.svg(moment)?.into(),
+            Ask::Point(pointer) => recording?.describe(pointer)?,
+            Ask::Paint { pointers, brush } => json!(recording?.paint(&pointers, &brush)),
+            Ask::Steer { route, choice } => recording?.steer(&route, choice)?.into(),
+            Ask::Lead(pointer) => recording?.lead(pointer)?.into(),
+            Ask::Enter { entry } => recording?.enter(&entry)?,
+            Ask::Complete { before, after } => recording?.complete(&before, &after),
+            Ask::Language { message } => {
+                let framed = |message| {
+                    let mut message = json!(message);
+                    message["jsonrpc"] = "2.0".into();
+                    message
+                };
+                self.server
+                    .handle(message)
+                    .into_iter()
+                    .map(framed)
+                    .collect()
+            }
+        })
+    }
+}
+
+/// The text of a file as the command line reads it, or else the report that it gives.
+pub fn decode(name: &str, bytes: Vec<u8>) -> Result<String, String> {
+    let mut sources = Sources::default();
+    let mut stream = Stream::new(name.into(), std::io::Cursor::new(bytes));
+    let text: Fallible<String> = stream.read_all(MOST_TEXT, &mut sources);
+    text.map_err(|problem| render::full(&job::in_a_browser(*problem), &sources, false))
+}

@@ -1,0 +1,128 @@
+//! Drawing on a map: the edits to its text that give cells another label.
+
+use super::place::{Pane, TextPlace, pane};
+use super::recording::Recording;
+use super::viewer::Pointer;
+use crate::eval::Drawing;
+use crate::report::source::{Sources, Span};
+use crate::report::text::{graphemes, quote};
+use crate::syntax::token::{TokenKind, skim_all};
+use crate::walker::Ground;
+use crate::world::{CellId, Label};
+use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+
+const MOST_BRUSHES: usize = 8;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Brush {
+    label: String,
+    is_wall: bool,
+    /// The script names it and one cell bears it, as with a start or a goal. So it is moved.
+    is_unique: bool,
+}
+
+#[derive(Serialize)]
+pub(super) struct Stroke {
+    place: TextPlace,
+    text: String,
+}
+
+fn is_one_sign(label: &str) -> bool {
+    graphemes(label).count() == 1 && !label.chars().any(|c| c.is_whitespace() || c.is_control())
+}
+
+/// The likeliest labels to draw with, or none if the map was not cut from the script or the input.
+pub(super) fn brushes(
+    drawing: &Drawing,
+    ground: &Ground,
+    script: &str,
+    sources: &Sources,
+) -> Vec<Brush> {
+    let written = drawing.span_of(ground.default_start(), ground);
+    if written.and_then(|span| pane(span, sources)).is_none() {
+        return Vec::new();
+    }
+    let labels = ground.labels();
+    let all = (0..labels.interned() as u32).map(Label);
+    let mut known: Vec<Label> = all
+        .filter(|&label| labels.count(label) > 0 || labels.is_solid(label))
+        .collect();
+    known.retain(|&label| is_one_sign(labels.text(label)));
+    let is_named = |label| script.contains(&quote(labels.text(label)));
+    // A label that is only the name of its cell is nothing to draw with.
+    known.retain(|&label| labels.count(label) > 1 || labels.is_solid(label) || is_named(label));
+    known.sort_by_cached_key(|&label| {
+        Reverse((labels.is_solid(label), is_named(label), labels.count(label)))
+    });
+    let brush = |label| Brush {
+        label: labels.text(label).into(),
+        is_wall: labels.is_solid(label),
+        is_unique: labels.count(label) == 1 && is_named(label) && !labels.is_solid(label),
+    };
+    known.into_iter().take(MOST_BRUSHES).map(brush).collect()
+}
+
+/// Writes `label` in place of the one at `span`, with the escapes that it needs there.
+fn stroke(mut span: Span, label: &str, sources: &Sources) -> Option<Stroke> {
+    let mut text = label.to_owned();
+    if pane(span, sources)? == Pane::Script {
+        let tokens = skim_all(sources.get(span.file).text());
+        let (_, kind, _) = tokens
+            .take_while(|(offset, ..)| *offset <= span.bytes().start)
+            .last()?;
+        if kind != TokenKind::LongText {
+            let quoted = quote(label);
+            text = quoted[1..quoted.len() - 1].to_owned();
+            span.end += u32::from(sources.slice(span) == "\\");
+        }
+    }
+    let place = TextPlace::of(span, sources).filter(|_| span.start < span.end)?;
+    Some(Stroke { place, text })
+}
+
+impl Recording {
+    /// A unique label changes places with that of the last cell.
+    pub fn paint(&mut self, pointers: &[Pointer], brush: &Brush) -> Vec<Stroke> {
+        let first = if brush.is_unique {
+            pointers.len().saturating_sub(1)
+        } else {
+            0
+        };
+        let mut labels: Vec<(Span, String)> = Vec::new();
+        for &pointer in pointers[first..]
+            .iter()
+            .filter(|_| is_one_sign(&brush.label))
+        {
+            labels.extend(self.labels_to_write(pointer, brush).unwrap_or_default());
+        }
+        labels.sort();
+        labels.dedup_by_key(|(span, _)| *span);
+        let sources = self.session.sources();
+        labels
+            .iter()
+            .filter_map(|(span, label)| stroke(*span, label, sources))
+            .collect()
+    }
+
+    fn labels_to_write(&mut self, pointer: Pointer, brush: &Brush) -> Option<Vec<(Span, String)>> {
+        let (chapter, moment) = self.locate(pointer.moment)?;
+        let selected = self.chapters[chapter]
+            .timeline
+            .stage(moment)
+            .selected
+            .clone();
+        self.with_cell(pointer, |scene, cell, _| {
+            let labels = scene.ground.labels();
+            let span_of = |cell: CellId| selected.drawing().span_of(cell, scene.ground);
+            let mut written = vec![(span_of(cell)?, brush.label.clone())];
+            if brush.is_unique {
+                let label = labels.get(cell).filter(|&label| !labels.is_solid(label))?;
+                let bearer = labels.find(&brush.label)?.first;
+                written.push((span_of(bearer)?, labels.text(label).into()));
+            }
+            Some(written)
+        })
+    }
+}

@@ -1,0 +1,56 @@
+//! A span, as the page's editors count.
+
+use super::job::{INPUT, SCRIPT};
+use crate::report::source::{Source, Sources, Span};
+use serde::Serialize;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum Pane {
+    Script,
+    Input,
+}
+
+#[derive(Serialize)]
+struct Caret {
+    /// From 1.
+    line: usize,
+    /// In UTF-16 units, from 0.
+    column: usize,
+}
+
+#[derive(Serialize)]
+pub(super) struct TextPlace {
+    pane: Pane,
+    from: Caret,
+    to: Caret,
+}
+
+/// Nothing for a built-in world or an entry of the console.
+pub(super) fn pane(span: Span, sources: &Sources) -> Option<Pane> {
+    match sources.get(span.file).name.as_str() {
+        SCRIPT => Some(Pane::Script),
+        INPUT if span != Span::default() => Some(Pane::Input),
+        _ => None,
+    }
+}
+
+fn caret(source: &Source, offset: usize) -> Caret {
+    let before = &source.text()[..source.text().floor_char_boundary(offset)];
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    Caret {
+        line: source.position(offset).line,
+        column: line.encode_utf16().count(),
+    }
+}
+
+impl TextPlace {
+    pub fn of(span: Span, sources: &Sources) -> Option<TextPlace> {
+        let (source, bytes) = (sources.get(span.file), span.bytes());
+        Some(TextPlace {
+            pane: pane(span, sources)?,
+            from: caret(source, bytes.start),
+            to: caret(source, bytes.end),
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! The host of a run that is recorded. Once the timeline is full, it lets the run go on for a while, for
+//! the picture of its end.
+
+use super::answer::PageHost;
+use super::place::pane;
+use crate::eval::{self, Action, Host, Probe, Progress};
+use crate::report::diagnostic::{Diagnostics, Fallible};
+use crate::report::source::{Sources, Span};
+use crate::timeline::{Capacity, Timeline};
+use crate::walker::Scene;
+use std::cell::{Cell, RefCell};
+
+const CAPACITY: Capacity = Capacity {
+    moments: 300_000,
+    bytes: 128 << 20,
+    looks: 40_000_000,
+};
+
+/// The work after which a run is given up.
+#[derive(Clone, Copy)]
+pub(super) struct Patience {
+    pub while_recording: u64,
+    /// Beyond that which had filled the timeline.
+    pub once_full: u64,
+}
+
+impl Patience {
+    pub const ENDLESS: Patience = Patience {
+        while_recording: u64::MAX,
+        once_full: u64::MAX,
+    };
+}
+
+pub(super) struct RecordingHost {
+    pub page: PageHost,
+    pub timeline: RefCell<Timeline>,
+    pub patience: Cell<Patience>,
+    /// The work that had been done when the timeline became full.
+    pub full_after: Cell<Option<u64>>,
+    pub has_given_up: Cell<bool>,
+}
+
+impl RecordingHost {
+    pub fn new(page: PageHost, patience: Patience) -> RecordingHost {
+        RecordingHost {
+            page,
+            timeline: RefCell::default(),
+            patience: patience.into(),
+            full_after: Cell::default(),
+            has_given_up: Cell::default(),
+        }
+    }
+}
+
+impl Host for RecordingHost {
+    fn print(&self, line: &str) -> Fallible {
+        self.page.print(line)
+    }
+
+    fn input(&self, sources: &mut Sources) -> Fallible<(String, String)> {
+        self.page.input(sources)
+    }
+
+    fn show(&self, scene: &Scene) -> Fallible {
+        self.page.show(scene)
+    }
+
+    fn warn(&self, warnings: Diagnostics, sources: &Sources) -> Fallible {
+        self.page.warn(warnings, sources)
+    }
+
+    fn trace(&self, probe: &mut Probe) -> Fallible {
+        let mut timeline = self.timeline.borrow_mut();
+        if self.has_given_up.get() || timeline.last_action() == Some(Action::Fail) {
+            return Ok(());
+        }
+        timeline.record(probe, |span, sources| pane(span, sources).is_some());
+        if timeline.exceeds(CAPACITY) {
+            timeline.close();
+            probe.end_trace();
+            self.full_after.set(Some(probe.work()));
+        }
+        Ok(())
+    }
+
+    fn pulse(&self, progress: Progress, at: Span) -> Fallible {
+        let patience = self.patience.get();
+        let most = match self.full_after.get() {
+            Some(work) => work.saturating_add(patience.once_full),
+            None => patience.while_recording,
+        };
+        if progress.work > most {
+            self.has_given_up.set(true);
+            return Err(eval::problem::interrupted(at));
+        }
+        self.page.pulse(progress, at)
+    }
+}

@@ -1,0 +1,94 @@
+//! Adding to the route of a world file.
+
+use super::recording::Recording;
+use super::viewer::Pointer;
+use serde::Serialize;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+enum ArrowKey {
+    #[serde(rename = "ArrowUp")]
+    Up,
+    #[serde(rename = "ArrowRight")]
+    Right,
+    #[serde(rename = "ArrowDown")]
+    Down,
+    #[serde(rename = "ArrowLeft")]
+    Left,
+}
+
+/// For each arrow key, what a command may mean or else be called, the best first.
+#[rustfmt::skip]
+const ARROWS: [(ArrowKey, [&str; 6]); 4] = [
+    (ArrowKey::Up, ["north", "northeast", "forward", "n", "u", "f"]),
+    (ArrowKey::Right, ["east", "southeast", "right", "e", "r", ">"]),
+    (ArrowKey::Down, ["south", "southwest", "back", "s", "d", "b"]),
+    (ArrowKey::Left, ["west", "northwest", "left", "w", "l", "<"]),
+];
+
+/// One of the world's own commands.
+#[derive(Serialize)]
+pub(super) struct Offer {
+    text: String,
+    meaning: Option<&'static str>,
+    key: Option<ArrowKey>,
+}
+
+impl Offer {
+    fn is(&self, word: &str) -> bool {
+        self.meaning
+            .unwrap_or(&self.text)
+            .eq_ignore_ascii_case(word)
+    }
+}
+
+impl Recording {
+    pub fn choices(&self) -> Vec<Offer> {
+        let (evaluator, dialect) = (&self.session.evaluator, self.session.evaluator.dialect());
+        let offer = |command| Offer {
+            text: dialect.write(&[command]).unwrap_or_default(),
+            meaning: evaluator.meaning(command),
+            key: None,
+        };
+        let mut offers: Vec<Offer> = dialect.choices().into_iter().map(offer).collect();
+        for (key, words) in ARROWS {
+            // The world's own keys come last, and go before the standard commands.
+            let best = words
+                .iter()
+                .find_map(|word| offers.iter().rposition(|offer| offer.is(word)));
+            best.inspect(|&best| offers[best].key = Some(key));
+        }
+        offers
+    }
+
+    /// `route`, with the command that is so far down the choices.
+    pub fn steer(&self, route: &str, choice: usize) -> Option<String> {
+        let dialect = self.session.evaluator.dialect();
+        dialect.extended(route, &[*dialect.choices().get(choice)?])
+    }
+
+    /// The route that was followed, and then the shortest one to the cell that is pointed at.
+    pub fn lead(&mut self, pointer: Pointer) -> Option<String> {
+        let followed = self.followed.as_ref()?;
+        let (route, from) = (followed.route.clone(), followed.end?);
+        let explored = self
+            .session
+            .evaluator
+            .own_scene()
+            .ground
+            .terrain()
+            .explored();
+        let commands = self
+            .cell_to_keep(pointer)
+            .and_then(|goal| self.session.evaluator.commands_to(from, goal));
+        self.session
+            .evaluator
+            .own_scene()
+            .ground
+            .terrain_mut()
+            .forget(explored);
+        self.session
+            .evaluator
+            .dialect()
+            .extended(&route, &commands?)
+    }
+}

@@ -1,0 +1,164 @@
+//! What a run prints and reports, on its way to the page.
+
+use super::OutputListener;
+use super::job::in_a_browser;
+use super::place::TextPlace;
+use crate::report::diagnostic::{Diagnostic, Diagnostics, grouped};
+use crate::report::render;
+use crate::report::source::{Sources, Span, visible_lines};
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+use serde_json::json;
+
+/// Of more than a page can show, it is sent so many bytes of the beginning and of the end.
+const HEAD: usize = 512 << 10;
+const TAIL: usize = 16 << 10;
+/// Of the reports on bad lines of routes, later ones are only counted.
+const MOST_REPORTS: usize = 200;
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+enum OutputItem {
+    /// Whole lines.
+    Printed {
+        text: String,
+    },
+    Remark {
+        text: String,
+    },
+    Report {
+        severity: &'static str,
+        text: String,
+        places: Vec<TextPlace>,
+    },
+    Download {
+        name: String,
+        text: String,
+    },
+}
+
+pub(super) struct Transcript {
+    listener: OutputListener,
+    /// Nothing is kept while it is.
+    pub is_muted: bool,
+    unsent: Vec<OutputItem>,
+    head_bytes: usize,
+    tail: String,
+    omitted_bytes: u64,
+    reports: usize,
+    /// The checker and the run may both come by one slip.
+    warned: FxHashSet<(Option<Span>, String)>,
+}
+
+impl Transcript {
+    pub fn new(listener: OutputListener) -> Transcript {
+        Transcript {
+            listener,
+            is_muted: false,
+            unsent: Vec::new(),
+            head_bytes: 0,
+            tail: String::new(),
+            omitted_bytes: 0,
+            reports: 0,
+            warned: FxHashSet::default(),
+        }
+    }
+
+    pub fn print(&mut self, line: &str) {
+        if self.is_muted {
+            return;
+        }
+        for text in [line, "\n"] {
+            let (head, rest) = text.split_at(text.floor_char_boundary(HEAD - self.head_bytes));
+            self.head_bytes = if rest.is_empty() {
+                self.head_bytes + head.len()
+            } else {
+                HEAD
+            };
+            self.add_printed(head);
+            self.tail.push_str(rest);
+        }
+        if self.tail.len() > 2 * TAIL {
+            let cut = self.tail.ceil_char_boundary(self.tail.len() - TAIL);
+            self.omitted_bytes += cut as u64;
+            self.tail = self.tail.split_off(cut);
+        }
+    }
+
+    fn add_printed(&mut self, more: &str) {
+        match self.unsent.last_mut() {
+            _ if more.is_empty() => {}
+            Some(OutputItem::Printed { text }) => text.push_str(&visible_lines(more)),
+            _ => self.unsent.push(OutputItem::Printed {
+                text: visible_lines(more),
+            }),
+        }
+    }
+
+    fn add(&mut self, item: OutputItem) {
+        if !self.is_muted {
+            self.unsent.push(item);
+        }
+    }
+
+    pub fn remark(&mut self, text: &str) {
+        self.add(OutputItem::Remark { text: text.into() });
+    }
+
+    pub fn offer(&mut self, name: &str, text: &str) {
+        self.add(OutputItem::Download {
+            name: name.into(),
+            text: text.into(),
+        });
+    }
+
+    pub fn warn(&mut self, mut warnings: Diagnostics, sources: &Sources) {
+        let is_new = |warning: &Diagnostic| {
+            self.warned
+                .insert((warning.span(), warning.message.clone()))
+        };
+        warnings.shown.retain(is_new);
+        self.report(&warnings, sources);
+    }
+
+    pub fn report(&mut self, diagnostics: &Diagnostics, sources: &Sources) {
+        for diagnostic in &diagnostics.shown {
+            self.reports += 1;
+            if self.reports > MOST_REPORTS {
+                continue;
+            }
+            let spans = diagnostic.labels.iter().map(|label| label.span);
+            let calls = diagnostic.chain.inner.iter().map(|call| call.span);
+            self.add(OutputItem::Report {
+                severity: diagnostic.severity.word(),
+                text: render::full(&in_a_browser(diagnostic.clone()), sources, false),
+                places: spans
+                    .chain(calls)
+                    .filter_map(|span| TextPlace::of(span, sources))
+                    .collect(),
+            });
+        }
+        render::rest(diagnostics).inspect(|rest| self.remark(rest));
+    }
+
+    pub fn send(&mut self) {
+        if !self.unsent.is_empty() {
+            (self.listener)(&json!(std::mem::take(&mut self.unsent)).to_string());
+        }
+    }
+
+    /// Sends the end too. What comes after that has the whole room again.
+    pub fn finish(&mut self) {
+        if self.omitted_bytes > 0 {
+            let bytes = grouped(std::mem::take(&mut self.omitted_bytes));
+            self.remark(&format!("… {bytes} bytes are left out here …"));
+        }
+        let tail = std::mem::take(&mut self.tail);
+        self.add_printed(&tail);
+        if let Some(more @ 1..) = self.reports.checked_sub(MOST_REPORTS) {
+            self.remark(&format!("… and {} more reports", grouped(more as u64)));
+        }
+        (self.head_bytes, self.reports) = (0, 0);
+        self.send();
+    }
+}

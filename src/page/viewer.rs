@@ -1,0 +1,187 @@
+//! Showing a moment of a recording.
+
+use super::job::MOST_MEMORY;
+use super::painting::{Brush, brushes};
+use super::place::TextPlace;
+use super::recording::Recording;
+use crate::draw::{self, Atlas, DiscPosition, Spot, Viewport};
+use crate::report::diagnostic::grouped;
+use crate::report::source::{Span, visible_line};
+use crate::report::text::quote;
+use crate::timeline::Timeline;
+use crate::walker::Scene;
+use crate::world::CellId;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// Of a longer trail, the end is shown.
+const MOST_TRAIL_BYTES: usize = 100;
+
+/// What is kept of the world that was last shown.
+pub(super) struct Viewer {
+    /// The number of the chapter, and the first moment of the stage.
+    stage: (usize, usize),
+    atlas: Atlas,
+    brushes: Vec<Brush>,
+}
+
+/// A spot in the picture of a moment.
+#[derive(Clone, Copy, Deserialize)]
+pub(super) struct Pointer {
+    pub moment: usize,
+    bearing: Option<DiscPosition>,
+    spot: Spot,
+}
+
+impl Recording {
+    /// The number of the chapter that a moment is in, and its number there.
+    pub fn locate(&self, mut moment: usize) -> Option<(usize, usize)> {
+        for (number, chapter) in self.chapters.iter().enumerate() {
+            match moment.checked_sub(chapter.timeline.len()) {
+                Some(later) => moment = later,
+                None => return Some((number, moment)),
+            }
+        }
+        None
+    }
+
+    /// Shows `look` the scene of a moment. An endless world numbers the cells that are looked at, and
+    /// forgets them again here, so that a picture changes nothing.
+    fn with_scene<T>(
+        &mut self,
+        moment: usize,
+        look: impl FnOnce(&Scene, &Viewer) -> Option<T>,
+    ) -> Option<T> {
+        let (chapter, moment) = self.locate(moment)?;
+        let timeline = &mut self.chapters[chapter].timeline;
+        let stage = timeline.stage(moment);
+        let key = (chapter, stage.first);
+        let kept = self.viewer.take().filter(|viewer| viewer.stage == key);
+        let new = kept
+            .is_none()
+            .then(|| (stage.notable_cells(), stage.selected.clone()));
+        let scene = timeline.scene(moment);
+        let explored = scene.ground.terrain().explored();
+        self.viewer = kept.or_else(|| {
+            let (notable, selected) = new?;
+            Some(Viewer {
+                stage: key,
+                atlas: Atlas::new(&scene, &notable),
+                brushes: brushes(
+                    selected.drawing(),
+                    scene.ground,
+                    &self.job.script,
+                    self.session.sources(),
+                ),
+            })
+        });
+        let seen = look(&scene, self.viewer.as_ref()?);
+        scene.ground.terrain_mut().forget(explored);
+        seen
+    }
+
+    /// Shows `look` the cell that is pointed at, and its outline.
+    pub fn with_cell<T>(
+        &mut self,
+        pointer: Pointer,
+        look: impl FnOnce(&Scene, CellId, Vec<Spot>) -> Option<T>,
+    ) -> Option<T> {
+        self.with_scene(pointer.moment, |scene, viewer| {
+            let (cell, outline) = viewer.atlas.cell_at(scene, pointer.bearing, pointer.spot)?;
+            look(scene, cell, outline)
+        })
+    }
+
+    /// The open cell that is pointed at, if it is in the current world. Its number is not forgotten.
+    pub fn cell_to_keep(&mut self, pointer: Pointer) -> Option<CellId> {
+        self.with_scene(pointer.moment, |_, _| Some(()))?;
+        let (chapter, moment) = self.locate(pointer.moment)?;
+        let timeline = &mut self.chapters[chapter].timeline;
+        let selected = &timeline.stage(moment).selected;
+        self.session
+            .evaluator
+            .probe(|probe| probe.is_selected(selected))
+            .then_some(())?;
+        let scene = timeline.scene(moment);
+        let (cell, _) =
+            self.viewer
+                .as_ref()?
+                .atlas
+                .cell_at(&scene, pointer.bearing, pointer.spot)?;
+        Some(cell).filter(|&cell| !scene.ground.is_wall(cell))
+    }
+
+    pub fn moment(&mut self, number: usize, window: &Viewport) -> Option<Value> {
+        let mut shown = self.with_scene(number, |scene, viewer| {
+            Some(json!({
+                "world": scene.name,
+                "picture": viewer.atlas.picture(scene, window)?,
+                "brushes": viewer.brushes,
+            }))
+        })?;
+        let (chapter, moment) = self.locate(number)?;
+        let timeline = &mut self.chapters[chapter].timeline;
+        let traced = timeline.traced(moment);
+        let place = |span: Option<Span>| TextPlace::of(span?, self.session.sources());
+        let variables = timeline.variables(moment).into_iter();
+        shown["variables"] = variables
+            .map(|(name, text)| json!([name, visible_line(&text)]))
+            .collect();
+        shown["facts"] = json!(facts(timeline, moment));
+        shown["action"] = traced.action.name().into();
+        shown["statement"] = json!(place(traced.statement));
+        shown["command"] = json!(place(traced.command));
+        Some(shown)
+    }
+
+    pub fn svg(&mut self, moment: usize) -> Option<String> {
+        self.with_scene(moment, |scene, _| draw::svg(scene, 4 * MOST_MEMORY))
+    }
+
+    pub fn describe(&mut self, pointer: Pointer) -> Option<Value> {
+        self.with_cell(pointer, |scene, cell, outline| {
+            let ground = scene.ground;
+            let mut parts = vec![ground.describe(cell, quote)];
+            parts.extend(ground.is_wall(cell).then(|| "a wall".into()));
+            parts.push(format!("mark {}", ground.mark(cell)));
+            parts.extend(scene.cost_so_far(cell).map(|cost| format!("cost {cost}")));
+            Some(json!({ "text": visible_line(&parts.join(", ")), "outline": outline }))
+        })
+    }
+}
+
+/// By the names that a script reads them with.
+fn facts(timeline: &mut Timeline, moment: usize) -> Vec<(&'static str, String)> {
+    let Scene {
+        ground,
+        walk,
+        search,
+        spread,
+        ..
+    } = timeline.scene(moment);
+    let mut facts = vec![
+        (
+            "here",
+            visible_line(&ground.describe(walk.pose.cell, quote)),
+        ),
+        ("heading", ground.heading(walk.pose.cell, walk.pose.side)),
+        ("steps", grouped(walk.steps())),
+    ];
+    facts.extend((walk.cost != 0 || search.is_some()).then(|| ("cost", walk.cost.to_string())));
+    facts.extend(search.map(|_| ("len(reached)", grouped(spread as u64))));
+    facts.extend(walk.fall.map(|_| ("fell", "true".into())));
+    facts.extend(walk.has_ended().then(|| ("ended", "true".into())));
+    if let Some(more) = timeline.stage(moment).facts(moment) {
+        let cut = more
+            .trail
+            .ceil_char_boundary(more.trail.len().saturating_sub(MOST_TRAIL_BYTES));
+        let trail = format!(
+            "{}{}",
+            if cut > 0 { "…" } else { "" },
+            quote(&more.trail[cut..])
+        );
+        facts.extend((more.distinct > 0).then(|| ("distinct", grouped(more.distinct as u64))));
+        facts.extend((!more.trail.is_empty()).then(|| ("trail", visible_line(&trail))));
+    }
+    facts
+}
