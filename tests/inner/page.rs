@@ -82,7 +82,7 @@ fn a_double_click_adds_the_shortest_route() {
     let roads = r#"world w { node "A" to "B C"; node "B" to "C A"; node "C" to "A B"; keys none; key "x" { right; forward } }"#;
     let walled = r##"world w { map ["a#b", "c#d"]; walls "#"; edge block }"##;
     let cases = [
-        ("world warped", "8R", "v", Some("8R3R1")),
+        ("world warped", "8R", "v", Some("8R3")),
         ("world warped", "", "c", Some("4")),
         // The walker is mirrored by then.
         (strip, "3", "a", Some("3R1")),

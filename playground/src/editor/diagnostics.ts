@@ -1,0 +1,69 @@
+// Errors and warnings in the editor, with their related places and quick fixes.
+
+import { type Action, type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { type LSPClient, LSPPlugin } from "@codemirror/lsp-client";
+import type * as lsp from "vscode-languageserver-protocol";
+import type { Range } from "./revision";
+import { request } from "./sync";
+
+const ERROR = 1;
+
+function rangeOf(plugin: LSPPlugin, { start, end }: lsp.Range): Range {
+  return { from: plugin.fromPosition(start), to: plugin.fromPosition(end) };
+}
+
+async function describe(plugin: LSPPlugin, found: lsp.Diagnostic): Promise<Diagnostic> {
+  const { doc } = plugin.view.state;
+  const range = rangeOf(plugin, found.range);
+  // Their places are those of this text.
+  const action = (name: string, change: () => void): Action => ({
+    name,
+    apply(view) {
+      if (view.state.doc === doc) change();
+      view.focus();
+    },
+  });
+  const related = (found.relatedInformation ?? []).map(({ location, message }) => {
+    const { from, to } = rangeOf(plugin, location.range);
+    return action(`Line ${location.range.start.line + 1}: ${message}`, () =>
+      plugin.view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true }),
+    );
+  });
+  const offers = await request<lsp.CodeAction[]>(plugin, "codeAction", { range: found.range });
+  const fixes = (offers ?? [])
+    .filter((offer) => offer.diagnostics?.[0]?.code === found.code)
+    .map(({ title, edit }) => {
+      const edits = edit?.changes?.[plugin.uri] ?? [];
+      const changes = edits.map((edit) => ({
+        ...rangeOf(plugin, edit.range),
+        insert: edit.newText,
+      }));
+      return action(title, () => plugin.view.dispatch({ changes }));
+    });
+  return {
+    ...range,
+    severity: found.severity === ERROR ? "error" : "warning",
+    source: String(found.code),
+    message: typeof found.message === "string" ? found.message : "",
+    actions: [...fixes, ...related],
+  };
+}
+
+export function showDiagnostics(
+  client: LSPClient,
+  { uri, version, diagnostics }: lsp.PublishDiagnosticsParams,
+): boolean {
+  const file = client.workspace.getFile(uri);
+  const view = file?.getView();
+  const plugin = view && LSPPlugin.get(view);
+  // Others are on their way for a text that has changed.
+  if (!file || !plugin || version !== file.version || !plugin.unsyncedChanges.empty) return true;
+  const { doc } = view.state;
+  Promise.all(diagnostics.map((found) => describe(plugin, found))).then(
+    (described) => {
+      if (view.state.doc === doc) view.dispatch(setDiagnostics(view.state, described));
+    },
+    () => undefined,
+  );
+  return true;
+}

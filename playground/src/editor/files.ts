@@ -1,0 +1,46 @@
+// Files that are dropped on the page or chosen. The library decodes them.
+
+import { find, onClick } from "../dom";
+import { Channel } from "../engine/channel";
+import { notify } from "../panels/notice";
+
+export interface Receiver {
+  script(text: string): void;
+  input(text: string): void;
+}
+
+async function read(file: File, take: (text: string) => void): Promise<void> {
+  const channel = new Channel();
+  const decoded = await channel.ask("decode", { file });
+  channel.close();
+  if (!decoded) notify(`${file.name} cannot be read.`);
+  else if ("text" in decoded) take(decoded.text);
+  else notify(decoded.report, { isReport: true });
+}
+
+export function acceptFiles(receiver: Receiver): void {
+  const chooser = find("file", HTMLInputElement);
+  onClick("choose-file", () => chooser.click());
+  chooser.addEventListener("change", () => {
+    const file = chooser.files?.[0];
+    if (file) void read(file, (text) => receiver.input(text));
+    chooser.value = "";
+  });
+
+  addEventListener("dragover", (event) => {
+    if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+  });
+  // It comes before the editors, which would read the file as UTF-8.
+  const drop = (event: DragEvent) => {
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (files.length === 0) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const isOnInput = event.composedPath().includes(find("input", HTMLElement));
+    for (const file of files) {
+      const isScript = /\.walk$/i.test(file.name) && !isOnInput;
+      void read(file, (text) => (isScript ? receiver.script(text) : receiver.input(text)));
+    }
+  };
+  addEventListener("drop", drop, { capture: true });
+}

@@ -1,0 +1,90 @@
+// The script editor's help. All of it comes from the language server, in a worker of its own.
+
+import {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  moveCompletionSelection,
+  selectedCompletionIndex,
+} from "@codemirror/autocomplete";
+import { bracketMatching } from "@codemirror/language";
+import { lintKeymap } from "@codemirror/lint";
+import {
+  LSPClient,
+  type Transport,
+  findReferencesKeymap,
+  formatKeymap,
+  hoverTooltips,
+  jumpToDefinitionKeymap,
+  renameKeymap,
+  serverCompletion,
+  signatureHelp,
+} from "@codemirror/lsp-client";
+import { EditorState, type Extension } from "@codemirror/state";
+import { EditorView, keymap, tooltips } from "@codemirror/view";
+import DOMPurify from "dompurify";
+import { Channel } from "../engine/channel";
+import { notify } from "../panels/notice";
+import { colours, paintTokens } from "./colours";
+import { showDiagnostics } from "./diagnostics";
+import { showOutline } from "./outline";
+import { followEdits } from "./sync";
+
+const URI = "untitled:script.walk";
+/** The server may have to wait for its module on a slow line. */
+const TIMEOUT_MS = 120_000;
+
+function transport(): Transport {
+  const channel = new Channel();
+  const handlers = new Set<(message: string) => void>();
+  channel.onCrash = () =>
+    notify("The editor's help has stopped. Reloading the page starts it again.");
+  return {
+    subscribe: (handler) => handlers.add(handler),
+    unsubscribe: (handler) => handlers.delete(handler),
+    send(message) {
+      void channel.ask("language", { message: JSON.parse(message) }).then((replies = []) => {
+        for (const reply of replies) handlers.forEach((handler) => handler(JSON.stringify(reply)));
+      });
+    },
+  };
+}
+
+export function language(): Extension {
+  const client = new LSPClient({
+    timeout: TIMEOUT_MS,
+    sanitizeHTML: (html) => DOMPurify.sanitize(html, { FORBID_TAGS: ["a", "img"] }),
+    notificationHandlers: { "textDocument/publishDiagnostics": showDiagnostics },
+    extensions: [serverCompletion(), hoverTooltips(), signatureHelp()],
+  }).connect(transport());
+  return [
+    client.plugin(URI, "walk"),
+    followEdits([paintTokens, showOutline]),
+    colours,
+    // Enter is for a new line, also after a word such as `left` that begins longer ones.
+    autocompletion({ selectOnOpen: false }),
+    closeBrackets(),
+    bracketMatching(),
+    EditorView.lineWrapping,
+    tooltips({ parent: document.body }),
+    EditorState.languageData.of(() => [
+      { commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "[", "{"] } },
+    ]),
+    keymap.of([
+      { key: "Tab", run: completeFirst },
+      ...closeBracketsKeymap,
+      ...formatKeymap,
+      ...renameKeymap,
+      ...jumpToDefinitionKeymap,
+      ...findReferencesKeymap,
+      ...lintKeymap,
+    ]),
+  ];
+}
+
+/** Without a list of completions, Tab moves the focus. */
+function completeFirst(view: EditorView): boolean {
+  if (selectedCompletionIndex(view.state) === null) moveCompletionSelection(true)(view);
+  return acceptCompletion(view);
+}

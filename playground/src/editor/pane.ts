@@ -1,0 +1,139 @@
+// An editor, for the script or for the input.
+
+import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
+import { searchKeymap } from "@codemirror/search";
+import {
+  Annotation,
+  EditorState,
+  type Extension,
+  StateEffect,
+  StateField,
+  Transaction,
+} from "@codemirror/state";
+import {
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
+import { type Range, Revision } from "./revision";
+
+export interface Light extends Range {
+  kind: "statement" | "command";
+}
+
+export interface Edit extends Range {
+  insert: string;
+}
+
+const setLights = StateEffect.define<Light[]>();
+/** The transaction belongs to the same step of undo as the one before. */
+const goesOn = Annotation.define<boolean>();
+
+const lights = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update(lit, { effects, changes }) {
+    const effect = effects.find((effect) => effect.is(setLights));
+    if (!effect) return lit.map(changes);
+    const marks = effect.value
+      .filter(({ from, to }) => from < to)
+      .map(({ from, to, kind }) => Decoration.mark({ class: `lit-${kind}` }).range(from, to));
+    return Decoration.set(marks, true);
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+export class Pane {
+  readonly view: EditorView;
+  revision: Revision;
+  onEdit: () => void = () => undefined;
+  onMove: () => void = () => undefined;
+
+  private readonly extensions: Extension;
+  private stepBegan = 0;
+  private lit = "[]";
+
+  constructor(parent: HTMLElement, name: string, own: Extension) {
+    this.extensions = [
+      own,
+      lights,
+      lineNumbers(),
+      highlightSpecialChars(),
+      history({ joinToEvent: (change, isAdjacent) => change.annotation(goesOn) ?? isAdjacent }),
+      // Ctrl-Enter is the page's, wherever the focus is.
+      keymap.of([
+        { key: "Mod-Enter", run: () => true },
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...searchKeymap,
+      ]),
+      EditorView.contentAttributes.of({ "aria-label": name, tabindex: "0" }),
+      EditorView.updateListener.of(({ docChanged, selectionSet, changes, state }) => {
+        if (docChanged) {
+          this.revision = this.revision.edited(changes.desc, state.doc);
+          this.onEdit();
+        } else if (selectionSet) {
+          this.onMove();
+        }
+      }),
+    ];
+    this.view = new EditorView({ parent });
+    this.revision = new Revision(this.view.state.doc);
+  }
+
+  /** Begins another text, with no undo back to this one. */
+  open(text: string): void {
+    this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
+    this.revision = new Revision(this.view.state.doc);
+    this.lit = "[]";
+  }
+
+  /** The line of the cursor. */
+  line(): Range & { number: number; text: string } {
+    const { doc, selection } = this.view.state;
+    return doc.lineAt(selection.main.head);
+  }
+
+  /** A step of undo, or else more of the last. */
+  edit(changes: Edit[], isNewStep = true): void {
+    if (isNewStep) this.stepBegan = Date.now();
+    const step = isNewStep ? isolateHistory.of("before") : goesOn.of(true);
+    this.view.dispatch({ changes, annotations: [step, Transaction.time.of(this.stepBegan)] });
+  }
+
+  replaceAll(text: string): void {
+    this.edit([{ from: 0, to: this.view.state.doc.length, insert: text }]);
+  }
+
+  undo(): void {
+    undo(this.view);
+  }
+
+  select({ from, to }: Range): void {
+    this.view.dispatch({ selection: { anchor: to, head: from }, scrollIntoView: true });
+    this.view.focus();
+  }
+
+  light(lit: Light[]): void {
+    if (JSON.stringify(lit) === this.lit) return;
+    this.lit = JSON.stringify(lit);
+    this.view.dispatch({ effects: setLights.of(lit) });
+    const last = lit.at(-1);
+    if (last && !this.view.hasFocus) this.reveal(last.from);
+  }
+
+  /** Scrolls the editor alone. CodeMirror's own way would scroll the page too. */
+  private reveal(offset: number): void {
+    const scroller = this.view.scrollDOM;
+    this.view.requestMeasure({
+      read: (view) => view.lineBlockAt(Math.min(offset, view.state.doc.length)),
+      write: ({ top, bottom }) => {
+        const room = scroller.clientHeight;
+        const isSeen = top >= scroller.scrollTop && bottom <= scroller.scrollTop + room;
+        if (!isSeen && bottom - top < room) scroller.scrollTop = top - room / 3;
+      },
+    });
+  }
+}

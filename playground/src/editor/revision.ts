@@ -1,0 +1,40 @@
+// A text as it was when it ran. Its places can be followed through all later edits.
+
+import type { ChangeDesc, Text } from "@codemirror/state";
+import type { Caret, TextPlace } from "../protocol";
+
+export interface Range {
+  from: number;
+  to: number;
+}
+
+export class Revision {
+  private next: { changes: ChangeDesc; revision: Revision } | undefined;
+
+  constructor(private readonly doc: Text) {}
+
+  text(): string {
+    return this.doc.toString();
+  }
+
+  edited(changes: ChangeDesc, doc: Text): Revision {
+    this.next = { changes, revision: new Revision(doc) };
+    return this.next.revision;
+  }
+
+  /** Where `place` is in `present`, unless that is another text altogether. */
+  follow({ from, to }: TextPlace, present: Revision): Range | undefined {
+    let range = { from: this.offset(from), to: this.offset(to) };
+    let isPresent = this === present;
+    for (let step = this.next; step && !isPresent; step = step.revision.next) {
+      range = { from: step.changes.mapPos(range.from, -1), to: step.changes.mapPos(range.to, 1) };
+      isPresent = step.revision === present;
+    }
+    return isPresent ? range : undefined;
+  }
+
+  private offset({ line, column }: Caret): number {
+    const { from, to } = this.doc.line(Math.min(line, this.doc.lines));
+    return Math.min(from + column, to);
+  }
+}

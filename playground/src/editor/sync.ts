@@ -1,0 +1,48 @@
+// Keeps the language server up with the text, and asks it what is shown without being asked for.
+
+import { LSPPlugin } from "@codemirror/lsp-client";
+import type { Extension } from "@codemirror/state";
+import { ViewPlugin } from "@codemirror/view";
+
+const PAUSE_MS = 40;
+
+/** The reply to a request about the script, unless that has changed meanwhile. */
+export async function request<Reply>(
+  plugin: LSPPlugin,
+  method: string,
+  params: object = {},
+): Promise<Reply | undefined> {
+  const { doc } = plugin.view.state;
+  plugin.client.sync();
+  const about = { textDocument: { uri: plugin.uri }, ...params };
+  const reply = await plugin.client.request<object, Reply | null>(`textDocument/${method}`, about);
+  return plugin.view.state.doc === doc ? (reply ?? undefined) : undefined;
+}
+
+/** Runs each of `refreshers` at the start and after edits, but never piles up requests. */
+export function followEdits(refreshers: ((plugin: LSPPlugin) => Promise<void>)[]): Extension {
+  return ViewPlugin.define((view) => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    let turn: Promise<unknown> = Promise.resolve();
+    let isDue = false;
+    const refresh = () => {
+      isDue = false;
+      const plugin = LSPPlugin.get(view);
+      return plugin && Promise.allSettled(refreshers.map((refresher) => refresher(plugin)));
+    };
+    const schedule = () => {
+      if (isDue) return;
+      isDue = true;
+      timer = setTimeout(() => {
+        turn = turn.then(refresh);
+      }, PAUSE_MS);
+    };
+    schedule();
+    return {
+      update({ docChanged }) {
+        if (docChanged) schedule();
+      },
+      destroy: () => clearTimeout(timer),
+    };
+  });
+}

@@ -1,0 +1,34 @@
+// The examples and the tutorial, taken from their files when the site is built.
+
+import tutorial from "../../../docs/tutorial.md?raw";
+import warped from "../../../src/check/worlds/warped.walk?raw";
+import type { Work } from "../work/work";
+import type { Exhibit } from "./exhibit";
+import { steps } from "./tutorial";
+
+const scripts = import.meta.glob<string>("../../../examples/*.walk", {
+  query: "?raw",
+  import: "default",
+  eager: true,
+});
+const samples = import.meta.glob<string>("../../../samples/*.txt", {
+  query: "?raw",
+  import: "default",
+  eager: true,
+});
+
+export const EXAMPLES = Object.entries(scripts).map(([path, script]): Exhibit => {
+  const name = path.replace(/.*\/|\.walk$/g, "");
+  const input = samples[`../../../samples/${name}.txt`]?.trimEnd() ?? "";
+  const summary = script.slice(0, script.indexOf("\n")).replace(/^# /, "");
+  return { name, title: name, summary, work: { script, input } };
+});
+
+export const TUTORIAL = steps(tutorial);
+
+export function findExhibit(name: string): Exhibit | undefined {
+  return [...EXAMPLES, ...TUTORIAL].find((exhibit) => exhibit.name === name);
+}
+
+/** What a new visitor sees. */
+export const FIRST_WORK: Work = { script: warped, input: "5R1R2L1" };

@@ -1,0 +1,130 @@
+// Drawing on a map, which edits its text.
+
+import { find, make } from "../dom";
+import type { Pane } from "../editor/pane";
+import type { Panes } from "../editor/panes";
+import type { Runner } from "../engine/runner";
+import type { Brush, Pointer, Spot } from "../protocol";
+import type { Viewport } from "./viewport";
+
+/** A quick drag is filled in with a point for each so many pixels. */
+const SPACING = 2;
+
+/** One drag. */
+interface Sweep {
+  brush: Brush;
+  waiting: Pointer[];
+  /** Those that it has begun a step of undo in. */
+  edited: Set<Pane>;
+}
+
+export class Drawing {
+  onEdit: (pane: Pane) => void = () => undefined;
+  onChoice: () => void = () => undefined;
+
+  private readonly other = find("other-label", HTMLInputElement);
+  private brushes: Brush[] = [];
+  private label: string | undefined;
+  private turn = Promise.resolve();
+
+  constructor(
+    private readonly runner: Runner,
+    private readonly panes: Panes,
+    private readonly viewport: Viewport,
+  ) {
+    this.other.addEventListener("focus", () => this.other.select());
+    this.other.addEventListener("input", () => {
+      const signs = [...new Intl.Segmenter().segment(this.other.value.trim())];
+      this.other.value = signs.at(-1)?.segment ?? "";
+      this.choose(this.other.value || undefined);
+    });
+  }
+
+  get isOffered(): boolean {
+    return this.brushes.length > 0;
+  }
+
+  get isChosen(): boolean {
+    return this.isOffered && this.label !== undefined;
+  }
+
+  offer(brushes: Brush[]): void {
+    const labels = (brushes: Brush[]) =>
+      brushes
+        .map(({ label }) => label)
+        .sort()
+        .join(" ");
+    const isSame = labels(brushes) === labels(this.brushes);
+    this.brushes = brushes;
+    // The buttons keep their order, and the focus, while drawing changes the counts.
+    if (isSame) return;
+    const buttons = brushes.map(({ label, isWall }) => {
+      const onclick = () => this.choose(label === this.label ? undefined : label);
+      const className = isWall ? "wall" : "";
+      return make("button", { className, ariaLabel: `Draw ${label}`, onclick }, label);
+    });
+    find("brushes", HTMLElement).replaceChildren(...buttons);
+    find("drawing", HTMLElement).hidden = !this.isOffered;
+    this.choose(this.label);
+  }
+
+  /** With nothing, a drag pans again. */
+  choose(label: string | undefined): void {
+    this.label = label;
+    if (label !== this.other.value) this.other.value = "";
+    for (const button of find("brushes", HTMLElement).children) {
+      button.ariaPressed = String(button.textContent === label);
+    }
+    this.viewport.canvas.classList.toggle("drawing", this.isChosen);
+    this.onChoice();
+  }
+
+  /** Gives what follows the drag, if there is a label to draw with. */
+  begin(start: Spot): ((to: Spot) => void) | undefined {
+    const { label } = this;
+    if (label === undefined || !this.isOffered) return undefined;
+    const known = this.brushes.find((brush) => brush.label === label);
+    const brush = known ?? { label, isWall: false, isUnique: false };
+    const sweep: Sweep = { brush, waiting: [], edited: new Set() };
+    let from = start;
+    const dragTo = (to: Spot) => {
+      const points = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / SPACING) || 1;
+      for (let nth = 1; nth <= points; nth++) {
+        const between = (a: number, b: number) => a + ((b - a) * nth) / points;
+        const pointer = this.viewport.pointerAt({
+          x: between(from.x, to.x),
+          y: between(from.y, to.y),
+        });
+        if (pointer) sweep.waiting.push(pointer);
+      }
+      from = to;
+      this.turn = this.turn.then(() => this.apply(sweep));
+    };
+    dragTo(start);
+    return dragTo;
+  }
+
+  private async apply({ brush, waiting, edited }: Sweep): Promise<void> {
+    if (waiting.length === 0) return;
+    // Moving a label needs to know where it is by now.
+    const shown = brush.isUnique ? await this.runner.settled() : this.runner.shown;
+    if (!shown || (brush.isUnique && !this.panes.isCurrent(shown.source))) return;
+    const last = shown.summary.moments - 1;
+    const pointers = waiting
+      .splice(0)
+      .map((pointer) => ({ ...pointer, moment: Math.min(pointer.moment, last) }));
+    const strokes = (await shown.channel.ask("paint", { pointers, brush })) ?? [];
+    for (const name of ["script", "input"] as const) {
+      const pane = this.panes[name];
+      const edits = strokes.flatMap(({ place, text }) => {
+        const range = place.pane === name && this.panes.rangeOf(place, shown.source);
+        const isNew = range && pane.view.state.sliceDoc(range.from, range.to) !== text;
+        return isNew ? [{ ...range, insert: text }] : [];
+      });
+      if (edits.length === 0) continue;
+      pane.edit(edits, !edited.has(pane));
+      edited.add(pane);
+      this.onEdit(pane);
+    }
+  }
+}

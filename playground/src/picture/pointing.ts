@@ -1,0 +1,40 @@
+// Says what the cell under the pointer is.
+
+import { find } from "../dom";
+import type { Runner } from "../engine/runner";
+import type { Spot } from "../protocol";
+import type { Viewport } from "./viewport";
+
+export class Pointing {
+  private at: Spot | undefined;
+  private isAsking = false;
+  private isOutdated = false;
+
+  constructor(
+    private readonly viewport: Viewport,
+    private readonly runner: Runner,
+  ) {}
+
+  point(at: Spot | undefined): void {
+    this.at = at;
+    this.isOutdated = true;
+    if (!this.isAsking) void this.ask();
+  }
+
+  /** The picture has changed under the pointer. */
+  refresh(): void {
+    if (this.at) this.point(this.at);
+  }
+
+  private async ask(): Promise<void> {
+    this.isAsking = true;
+    while (this.isOutdated) {
+      this.isOutdated = false;
+      const pointer = this.at && this.viewport.pointerAt(this.at);
+      const cell = pointer && (await this.runner.shown?.channel.ask("point", pointer));
+      Object.assign(find("pointed", HTMLElement), { textContent: cell?.text, hidden: !cell });
+      this.viewport.highlight(cell?.outline ?? []);
+    }
+    this.isAsking = false;
+  }
+}

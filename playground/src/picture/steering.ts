@@ -1,0 +1,86 @@
+// Adds to the route at the cursor, in a world file.
+
+import { find, make } from "../dom";
+import type { Pane } from "../editor/pane";
+import type { Runner } from "../engine/runner";
+import { notify } from "../panels/notice";
+import type { Choice, Pointer } from "../protocol";
+
+const MOST_BUTTONS = 40;
+const ARROWS: Record<string, string> = {
+  ArrowUp: "↑",
+  ArrowRight: "→",
+  ArrowDown: "↓",
+  ArrowLeft: "←",
+};
+
+export class Steering {
+  onEdit: (pane: Pane) => void = () => undefined;
+
+  private choices: Choice[] = [];
+  /** Each addition needs the route that the one before has left. */
+  private turn = Promise.resolve();
+
+  constructor(
+    private readonly runner: Runner,
+    private readonly input: Pane,
+  ) {}
+
+  get isOffered(): boolean {
+    return this.choices.length > 0;
+  }
+
+  offer(choices: Choice[]): void {
+    // New buttons would lose the focus.
+    if (JSON.stringify(choices) === JSON.stringify(this.choices)) return;
+    this.choices = choices;
+    const buttons = choices.slice(0, MOST_BUTTONS).map(({ text, meaning, key }, choice) => {
+      const arrow = make(
+        "span",
+        { className: "hint", ariaHidden: "true" },
+        ARROWS[key ?? ""] ?? "",
+      );
+      const ariaLabel = meaning ? `${text}, ${meaning}` : text;
+      const properties = { ariaLabel, title: ariaLabel, ariaKeyShortcuts: key };
+      return make("button", { ...properties, onclick: () => this.add(choice) }, text, arrow);
+    });
+    const group = find("steering", HTMLElement);
+    group.replaceChildren(make("span", { className: "hint" }, "Steer"), ...buttons);
+    group.hidden = !this.isOffered;
+  }
+
+  /** Says whether the key gives a command. */
+  press(key: string): boolean {
+    const choice = this.choices.findIndex((choice) => choice.key === key);
+    if (choice >= 0) this.add(choice);
+    return choice >= 0;
+  }
+
+  leadTo(pointer: Pointer): void {
+    this.extend("No route leads there from the end of this one.", async () => {
+      const shown = await this.runner.settled();
+      if (shown?.source.input !== this.input.revision) return undefined;
+      return shown.channel.ask("lead", { ...pointer, moment: shown.summary.moments - 1 });
+    });
+  }
+
+  private add(choice: number): void {
+    this.extend("This line of the input has a mistake, so nothing is added to it.", async (route) =>
+      this.runner.shown?.channel.ask("steer", { route, choice }),
+    );
+  }
+
+  private extend(
+    refusal: string,
+    longer: (route: string) => Promise<string | null | undefined>,
+  ): void {
+    this.turn = this.turn.then(async () => {
+      const [revision, { from, to, text }] = [this.input.revision, this.input.line()];
+      const route = await longer(text);
+      if (route === null) notify(refusal, { isBrief: true });
+      if (!route || revision !== this.input.revision) return;
+      this.input.edit([{ from, to, insert: route }]);
+      this.onEdit(this.input);
+    });
+  }
+}

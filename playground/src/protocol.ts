@@ -1,0 +1,153 @@
+// What the page and its workers say to each other. `src/page` of the library is the other side.
+
+export type PaneName = "script" | "input";
+
+/** Lines count from 1, and columns in UTF-16 units from 0. */
+export interface Caret {
+  line: number;
+  column: number;
+}
+
+export interface TextPlace {
+  pane: PaneName;
+  from: Caret;
+  to: Caret;
+}
+
+export interface Job {
+  script: string;
+  input: string;
+  line: number;
+  entries?: string[];
+  isStopped?: boolean;
+}
+
+export type OutputItem =
+  | { kind: "printed" | "remark"; text: string }
+  | { kind: "report"; severity: "error" | "warning"; text: string; places: TextPlace[] }
+  | { kind: "download"; name: string; text: string };
+
+/** One of a world's own commands, and the arrow key that gives it. */
+export interface Choice {
+  text: string;
+  meaning: string | null;
+  key: string | null;
+}
+
+export interface Summary {
+  moments: number;
+  omission: string;
+  world: string;
+  /** Only for a world file. */
+  choices: Choice[] | null;
+}
+
+export interface Spot {
+  x: number;
+  y: number;
+}
+
+export interface Camera {
+  centre: Spot;
+  /** The size of a CSS pixel in the units of the picture. */
+  pixel: number;
+}
+
+/** How the hyperbolic disc lies. The page only hands it back. */
+export type DiscPosition = object;
+
+export interface View {
+  size: Spot;
+  camera: Camera | null;
+  isDark: boolean;
+  bearing: DiscPosition | null;
+  glide: number;
+}
+
+interface Ink {
+  fill: string;
+  stroke: string;
+  width: number;
+}
+
+export type Figure =
+  | (Ink & { shape: "path"; pieces: string[]; dash: number | null })
+  | (Ink & { shape: "disc"; centre: Spot; radius: number })
+  | { shape: "texts"; fill: string; texts: { spot: Spot; size: number; text: string }[] };
+
+export interface Raster {
+  corner: Spot;
+  pitch: number;
+  columns: number;
+  rows: number;
+  colours: [sign: string, colour: string][];
+  dots: string;
+}
+
+export interface Drawing {
+  camera: Camera;
+  raster: Raster | null;
+  figures: Figure[];
+}
+
+export interface Brush {
+  label: string;
+  isWall: boolean;
+  isUnique: boolean;
+}
+
+export type Reading = [name: string, value: string];
+
+interface MomentWith<Content> {
+  world: string;
+  action: string;
+  picture: Content & {
+    camera: Camera;
+    bearing: DiscPosition | null;
+    isGliding: boolean;
+    caption: string;
+  };
+  brushes: Brush[];
+  facts: Reading[];
+  variables: Reading[];
+  statement: TextPlace | null;
+  command: TextPlace | null;
+}
+
+/** As the library gives it, and as the worker hands it on. */
+export type DrawnMoment = MomentWith<Drawing>;
+export type Moment = MomentWith<{ bitmap: ImageBitmap }>;
+
+export interface Pointer {
+  moment: number;
+  bearing: DiscPosition | null;
+  spot: Spot;
+}
+
+export interface Stroke {
+  place: TextPlace;
+  text: string;
+}
+
+/** Each question, and its reply. A worker that has no recording replies with null. */
+export interface Dialogue {
+  answer: [Job, "invalid" | "failed" | "finished"];
+  record: [Job, Summary | null];
+  moment: [{ moment: number; window: View; density: number }, Moment | null];
+  svg: [{ moment: number }, string | null];
+  point: [Pointer, { text: string; outline: Spot[] } | null];
+  paint: [{ pointers: Pointer[]; brush: Brush }, Stroke[] | null];
+  steer: [{ route: string; choice: number }, string | null];
+  lead: [Pointer, string | null];
+  enter: [{ entry: string }, Summary | "unfinished" | null];
+  complete: [{ before: string; after: string }, { typed: number; words: string[] } | null];
+  language: [{ message: unknown }, unknown[]];
+  decode: [{ file: File }, { text: string } | { report: string }];
+}
+
+export type Topic = keyof Dialogue;
+export type Question = { [T in Topic]: { ask: T } & Dialogue[T][0] }[Topic];
+
+/** The first message is the module. Questions are answered in their order. */
+export type ToWorker = WebAssembly.Module | Question;
+export type FromWorker = { said: OutputItem[] } | { reply: unknown } | { crash: string };

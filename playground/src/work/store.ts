@@ -1,0 +1,81 @@
+// Work in the browser's local storage. Each piece has the key `walk-playground/work/ID`, and is the
+// JSON of `Stored`. Every later release must read that.
+
+import { type Work, isWork } from "./work";
+
+const PREFIX = "walk-playground/work/";
+const VERSION = 1;
+
+interface Stored extends Work {
+  version: typeof VERSION;
+  /** In milliseconds since 1970. */
+  saved: number;
+}
+
+export interface Kept extends Work {
+  id: string;
+  saved: number;
+}
+
+/** What did not fit stays here for as long as the tab does. */
+const unsaved = new Map<string, Kept>();
+
+/** A browser may forbid all storage, and then throws even at a look. */
+export function attempt<T>(useStorage: () => T): T | undefined {
+  try {
+    return useStorage();
+  } catch {
+    return undefined;
+  }
+}
+
+function isStored(read: unknown): read is Stored {
+  return (
+    isWork(read) &&
+    "version" in read &&
+    read.version === VERSION &&
+    "saved" in read &&
+    typeof read.saved === "number"
+  );
+}
+
+export function newId(): string {
+  return crypto.getRandomValues(new BigUint64Array(1)).join();
+}
+
+/** What it cannot read, it leaves alone. */
+export function load(id: string): Kept | undefined {
+  const read = attempt((): unknown => JSON.parse(localStorage.getItem(PREFIX + id) ?? ""));
+  const stored = isStored(read)
+    ? { id, saved: read.saved, script: read.script, input: read.input }
+    : undefined;
+  return unsaved.get(id) ?? stored;
+}
+
+/** The latest first. */
+export function loadAll(): Kept[] {
+  const keys = attempt(() => Object.keys(localStorage)) ?? [];
+  const ids = keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+  const all = [...new Set([...ids, ...unsaved.keys()])].flatMap((id) => load(id) ?? []);
+  return all.sort((a, b) => b.saved - a.saved);
+}
+
+/** Says whether the browser has taken it. If not, what it had under that id stays. */
+export function save(id: string, { script, input }: Work): boolean {
+  const stored: Stored = { version: VERSION, saved: Date.now(), script, input };
+  unsaved.set(id, { id, ...stored });
+  attempt(() => {
+    localStorage.setItem(PREFIX + id, JSON.stringify(stored));
+    unsaved.delete(id);
+  });
+  return !unsaved.has(id);
+}
+
+export function remove(id: string): void {
+  unsaved.delete(id);
+  attempt(() => localStorage.removeItem(PREFIX + id));
+}
+
+export function hasUnsaved(): boolean {
+  return unsaved.size > 0;
+}

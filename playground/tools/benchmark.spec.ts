@@ -1,0 +1,235 @@
+// Prints the playground's figures. WALK names the release build that it is held against, and PLAIN
+// may name another script for that, which reads a number of rounds.
+
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { PROJECT, Playground, expect, test, walk } from "../tests/playground";
+
+const ROUNDS = "30000000";
+const LOOP = `world torus { size 256, 256; edge wrap }
+def hashed(sum, mark) { return (sum * 33 + mark + here.row) % 999_983 }
+let [sum, last] = [0, int(input)]
+while steps < last {
+  if (ahead.mark + here.mark) % 3 == 1 { left } else { right }
+  here.mark += 1
+  sum = hashed(sum, here.mark)
+  forward
+}
+print sum`;
+const REINDEER = readFileSync(join(PROJECT, "examples/reindeer.walk"), "utf8");
+
+/** When the canvas was drawn on, and whether that was with a new picture from a worker. */
+interface Draw {
+  time: number;
+  isNew: boolean;
+}
+
+declare global {
+  interface Window {
+    draws: Draw[];
+    keyTime: number;
+  }
+}
+
+test.beforeEach(({ context }) =>
+  context.addInitScript(() => {
+    window.draws = [];
+    addEventListener("keydown", ({ timeStamp }) => (window.keyTime = timeStamp), { capture: true });
+    let last: unknown;
+    const { prototype } = CanvasRenderingContext2D;
+    prototype.drawImage = new Proxy(Reflect.get(prototype, "drawImage"), {
+      apply(draw, context, [image, ...rest]: unknown[]) {
+        Reflect.apply(draw, context, [image, ...rest]);
+        window.draws.push({ time: performance.now(), isNew: image !== last });
+        last = image;
+      },
+    });
+  }),
+);
+
+function quantile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))] ?? NaN;
+}
+
+function report(what: string, times: number[]): void {
+  const [median, high] = [0.5, 0.95].map((share) => quantile(times, share).toFixed(0));
+  console.log(`| ${what} | ${median ?? ""} ms | ${high ?? ""} ms |`);
+}
+
+/** A maze with loops, the same each time. */
+function maze(size: number): string {
+  let seed = 1;
+  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  const sign = (row: number, column: number) => {
+    if (row === size - 2 && column === 1) return "S";
+    if (row === 1 && column === size - 2) return "E";
+    if (row % (size - 1) === 0 || column % (size - 1) === 0) return "#";
+    const isNearAnEnd = Math.abs(row - column) > size - 8;
+    return (row | column) % 2 === 0 || ((row + column) % 2 === 1 && !isNearAnEnd && random() < 0.33)
+      ? "#"
+      : ".";
+  };
+  const all = [...Array(size).keys()];
+  return all.map((row) => all.map((column) => sign(row, column)).join("")).join("\n");
+}
+
+/** From `since` to the first new picture after it. */
+async function untilNewPicture({ page }: Playground, since: number): Promise<number> {
+  const found = await page.waitForFunction(
+    (since) => window.draws.find(({ time, isNew }) => isNew && time > since)?.time,
+    since,
+    { polling: 50 },
+  );
+  return ((await found.jsonValue()) ?? NaN) - since;
+}
+
+/** The times between the draws while something goes on. */
+async function frames(
+  { page }: Playground,
+  during: () => Promise<unknown>,
+): Promise<{ all: number[]; fresh: number[] }> {
+  await page.evaluate(() => (window.draws = []));
+  await during();
+  const draws = await page.evaluate(() => window.draws);
+  const gaps = (draws: Draw[]) =>
+    draws.slice(1).map(({ time }, nth) => time - (draws[nth]?.time ?? NaN));
+  return { all: gaps(draws), fresh: gaps(draws.filter(({ isNew }) => isNew)) };
+}
+
+test("size", () => {
+  const files = readdirSync(join(PROJECT, "playground/dist"), {
+    recursive: true,
+    withFileTypes: true,
+  });
+  const packed = files
+    .filter((file) => file.isFile())
+    .map((file) => gzipSync(readFileSync(join(file.parentPath, file.name))));
+  console.log(
+    `| the whole site, with gzip | ${(Buffer.concat(packed).length / 1e6).toFixed(2)} MB | |`,
+  );
+});
+
+test("first picture", async ({ playground, browser }) => {
+  await playground.open();
+  const times = [];
+  for (let nth = 0; nth < 9; nth++) {
+    const page = await browser.newPage();
+    await page.goto(playground.page.url());
+    const seen = await page.waitForFunction(
+      () => document.querySelector("#facts dt") && performance.now(),
+    );
+    times.push(Number(await seen.jsonValue()));
+    await page.close();
+  }
+  report("from opening the page to the first picture", times);
+});
+
+test("keys", async ({ playground, page }) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  const byName = new Map<string, number[]>();
+  for (const file of readdirSync(join(PROJECT, "examples"))) {
+    const name = file.replace(".walk", "");
+    await playground.open(`#example=${name}`);
+    await playground.script.press("ControlOrMeta+End");
+    const times = [];
+    for (let nth = 0; nth < 5; nth++) {
+      await page.waitForTimeout(200);
+      await page.keyboard.press("#");
+      times.push(await untilNewPicture(playground, await page.evaluate(() => window.keyTime)));
+    }
+    byName.set(name, times);
+  }
+  report("from a key to the new picture, on all samples", [...byName.values()].flat());
+  const slowest = [...byName].sort(([, a], [, b]) => quantile(b, 0.5) - quantile(a, 0.5));
+  for (const [name, times] of slowest.slice(0, 3)) report(`the same, on \`${name}\``, times);
+});
+
+test("moments", async ({ playground, page }) => {
+  await playground.open();
+  await playground.run({
+    script: readFileSync(join(PROJECT, "examples/ant.walk"), "utf8"),
+    input: "RLR 33333",
+  });
+  await expect(playground.timeline).toHaveAttribute("max", "100000");
+  const times = [];
+  for (let nth = 1; nth <= 60; nth++) {
+    const since = await playground.timeline.evaluate(
+      (slider: HTMLInputElement, moment) => {
+        slider.valueAsNumber = moment;
+        slider.dispatchEvent(new Event("input"));
+        return performance.now();
+      },
+      (nth * 61_803) % 100_000,
+    );
+    times.push(await untilNewPicture(playground, since));
+    await page.waitForTimeout(20);
+  }
+  report("reaching a moment of 100,000", times);
+});
+
+test("playing", async ({ playground, page }) => {
+  await playground.open();
+  await playground.run({ script: REINDEER, input: maze(141) });
+  await playground.button("Play").click();
+  report(
+    "a frame while playing on 141 by 141",
+    (await frames(playground, () => page.waitForTimeout(7500))).fresh,
+  );
+  const drag = () =>
+    playground.timeline.evaluate(async (slider: HTMLInputElement) => {
+      for (let nth = 300; nth > 0; nth--) {
+        slider.valueAsNumber = Math.round((Number(slider.max) * nth) / 300);
+        slider.dispatchEvent(new Event("input"));
+        await new Promise(requestAnimationFrame);
+      }
+    });
+  report("a frame while dragging the timeline back there", (await frames(playground, drag)).fresh);
+});
+
+test("panning", async ({ playground, page }) => {
+  await playground.open();
+  const script =
+    'world m { map input; walls "#"; start "S" }\nexplore until here.label == "E"\nprint cost';
+  await playground.run({ script, input: maze(1001) });
+  const pan = async () => {
+    await page.mouse.move(200, 200);
+    await page.mouse.down();
+    await page.mouse.move(500, 400, { steps: 150 });
+    await page.mouse.move(200, 200, { steps: 150 });
+    await page.mouse.up();
+  };
+  for (const zoom of ["all of it", "zoomed in"]) {
+    const { all, fresh } = await frames(playground, pan);
+    report(`a frame while panning 1,001 by 1,001, ${zoom}`, all);
+    report("until the edges that this uncovers are drawn", fresh);
+    for (let nth = 0; nth < 9; nth++) await playground.button("Zoom in").click();
+  }
+});
+
+test("an ordinary loop", async ({ playground, page }) => {
+  const script = process.env.PLAIN ? readFileSync(process.env.PLAIN, "utf8") : LOOP;
+  await playground.open();
+  await playground.run({ script, input: ROUNDS });
+  const [native, browser] = [[] as number[], [] as number[]];
+  for (let nth = 0; nth < 5; nth++) {
+    const began = performance.now();
+    const { stdout } = walk(["-e", script], ROUNDS);
+    native.push(performance.now() - began);
+    const answered = page.evaluate(async () => {
+      const [began, output] = [performance.now(), document.getElementById("output") ?? document];
+      document.getElementById("run")?.click();
+      await new Promise((resolve) =>
+        new MutationObserver(resolve).observe(output, { childList: true }),
+      );
+      return performance.now() - began;
+    });
+    browser.push(await answered);
+    await playground.shown();
+    expect(await playground.printed()).toBe(stdout);
+  }
+  const [here, there] = [Math.min(...browser), Math.min(...native)];
+  console.log(
+    `| an ordinary loop | ${here.toFixed(0)} ms, ${(here / there).toFixed(1)} times native | |`,
+  );
+});

@@ -1,0 +1,7 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  // So that the site works from any folder.
+  base: "./",
+  build: { chunkSizeWarningLimit: 1000, license: { fileName: "licences.md" } },
+});

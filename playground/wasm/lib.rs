@@ -1,0 +1,36 @@
+//! The library's facade for the page, as a WebAssembly module.
+
+use std::rc::Rc;
+use walklang::page;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "{ hear(json: string): void }")]
+    pub type Listener;
+
+    #[wasm_bindgen(method)]
+    fn hear(this: &Listener, json: &str);
+}
+
+#[wasm_bindgen]
+pub struct Playground(page::Playground);
+
+#[wasm_bindgen]
+impl Playground {
+    #[wasm_bindgen(constructor)]
+    pub fn new(listener: Listener) -> Playground {
+        Playground(page::Playground::new(Rc::new(move |json| {
+            listener.hear(json)
+        })))
+    }
+
+    pub fn handle(&mut self, request: &str) -> Result<String, String> {
+        self.0.handle(request)
+    }
+}
+
+#[wasm_bindgen]
+pub fn decode(name: &str, bytes: Vec<u8>) -> Result<String, String> {
+    page::decode(name, bytes)
+}
