@@ -6,6 +6,7 @@ use crate::check::builtins::built_in_function;
 use crate::check::index::Symbol;
 use crate::syntax::keyword::{Keyword, WordClass};
 use crate::syntax::token::{Token, TokenKind};
+use std::ops::Range;
 
 pub(crate) struct OpenCall {
     /// Several, if the function is defined more than once.
@@ -16,7 +17,8 @@ pub(crate) struct OpenCall {
 
 pub(crate) struct CallForm {
     pub text: String,
-    pub parameters: Vec<String>,
+    /// Their bytes in the text.
+    pub parameters: Vec<Range<usize>>,
     pub help: String,
 }
 
@@ -24,7 +26,12 @@ impl CallForm {
     /// Of a `text` such as `cell(row, col)`.
     fn of_function(text: String, help: String) -> CallForm {
         let listed = text.split(['(', ')']).nth(1).unwrap_or_default();
-        let parameters = listed.split_terminator(", ").map(String::from).collect();
+        let mut start = text.find('(').unwrap_or_default() + 1;
+        let mut parameters = Vec::new();
+        for name in listed.split_terminator(", ") {
+            parameters.push(start..start + name.len());
+            start += name.len() + ", ".len();
+        }
         CallForm {
             text,
             parameters,

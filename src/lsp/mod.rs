@@ -13,6 +13,8 @@ use protocol::{Changed, Opened, Params, Reply, Uri, failure, read};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+const LABEL_OFFSETS: &str = "/capabilities/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport";
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Phase {
     #[default]
@@ -25,6 +27,7 @@ enum Phase {
 pub(crate) struct Server {
     phase: Phase,
     has_exited: bool,
+    takes_label_offsets: bool,
     documents: FxHashMap<Uri, Document>,
 }
 
@@ -64,6 +67,8 @@ impl Server {
         match (self.phase, method) {
             (Phase::Starting, "initialize") => {
                 self.phase = Phase::Serving;
+                self.takes_label_offsets =
+                    params.pointer(LABEL_OFFSETS) == Some(&Value::Bool(true));
                 Ok(introduction())
             }
             (Phase::Starting, _) => Err(failure(
@@ -80,7 +85,10 @@ impl Server {
             }
             (Phase::Serving, _) => {
                 let handler = requests::handler(method).ok_or_else(|| unknown(method))?;
-                let params: Params = read(params)?;
+                let params = Params {
+                    takes_label_offsets: self.takes_label_offsets,
+                    ..read(params)?
+                };
                 let document = self.documents.get(&params.text_document.uri);
                 document.map_or(Ok(Value::Null), |document| handler(document, params))
             }

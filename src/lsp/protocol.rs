@@ -93,6 +93,9 @@ pub(super) struct Params {
     pub range: Option<TextRange>,
     pub new_name: Option<String>,
     pub context: Option<RequestContext>,
+    /// What the client said of itself at the start.
+    #[serde(skip)]
+    pub takes_label_offsets: bool,
 }
 
 #[derive(Deserialize)]

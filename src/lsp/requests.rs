@@ -1,6 +1,6 @@
 //! The requests about a document. Each asks `assist` or `format`, and words the answer.
 
-use super::document::Document;
+use super::document::{Document, utf16_length};
 use super::protocol::{CompletionKind, Params, Reply, SymbolKind, failure, required};
 use super::{diagnostics, semantic_tokens};
 use crate::assist::{self, Analysis, Category, Completion, Paragraph};
@@ -103,7 +103,14 @@ fn signature_help(document: &Document, params: Params) -> Reply {
         return Ok(Value::Null);
     };
     let signatures = call.forms.iter().map(|form| {
-        let parameters = form.parameters.iter().map(|name| json!({ "label": name }));
+        let parameters = form.parameters.iter().map(|bytes| {
+            // A client looks for a text from the start, and finds the `n` of `min(n)` too soon.
+            let offsets = [bytes.start, bytes.end].map(|end| utf16_length(&form.text[..end]));
+            match params.takes_label_offsets {
+                true => json!({ "label": offsets }),
+                false => json!({ "label": form.text[bytes.clone()] }),
+            }
+        });
         json!({ "label": form.text, "documentation": form.help, "parameters": parameters.collect::<Value>() })
     });
     let fitting = call

@@ -76,6 +76,11 @@ impl Recording {
         }
         let host = self.host.clone();
         host.page.transcript.borrow_mut().is_muted = false;
+        if let Some(limit) = self.limit.take() {
+            let mut transcript = host.page.transcript.borrow_mut();
+            transcript.remark("The REPL keeps every fact of a walk. So this goes on from where a limit ended the run:");
+            transcript.report(&limit.into(), self.session.sources());
+        }
         self.run_entry(entry);
         let mut transcript = host.page.transcript.borrow_mut();
         transcript.finish();

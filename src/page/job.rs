@@ -68,10 +68,13 @@ pub(super) fn session(host: Rc<dyn Host>, options: Options) -> Option<Session> {
     Session::new(host, options, None).ok()
 }
 
+pub(super) fn is_limit(error: &Diagnostic) -> bool {
+    error.code.starts_with("max-")
+}
+
 /// The help of a limit names options and figures that are the command line's.
 pub(super) fn in_a_browser(mut diagnostic: Diagnostic) -> Diagnostic {
-    if diagnostic.code.starts_with("max-") || ["too-large", "call-depth"].contains(&diagnostic.code)
-    {
+    if is_limit(&diagnostic) || ["too-large", "call-depth"].contains(&diagnostic.code) {
         diagnostic.help += "\nthis page has lower limits than the command `walk`, and no options";
     }
     diagnostic

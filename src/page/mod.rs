@@ -2,7 +2,9 @@
 //! the API: `playground/src/protocol.ts` describes it, and changes with it.
 
 mod answer;
+mod chapter;
 mod console;
+mod host;
 mod job;
 mod painting;
 mod place;
@@ -98,7 +100,7 @@ impl Playground {
                 let answered = self
                     .answered
                     .insert(answer::run(&job, self.listener.clone()));
-                json!(answered.ending)
+                json!(answered.verdict)
             }
             Ask::Record(job) => {
                 self.recording = None;

@@ -33,17 +33,14 @@ fn is_one_sign(label: &str) -> bool {
     graphemes(label).count() == 1 && !label.chars().any(|c| c.is_whitespace() || c.is_control())
 }
 
-/// The likeliest labels to draw with, or none if the map was not cut from the script or the input.
+/// The likeliest labels to draw with. Nothing if the map was not cut from the script or the input.
 pub(super) fn brushes(
     drawing: &Drawing,
     ground: &Ground,
     script: &str,
     sources: &Sources,
-) -> Vec<Brush> {
-    let written = drawing.span_of(ground.default_start(), ground);
-    if written.and_then(|span| pane(span, sources)).is_none() {
-        return Vec::new();
-    }
+) -> Option<Vec<Brush>> {
+    pane(drawing.span_of(ground.default_start(), ground)?, sources)?;
     let labels = ground.labels();
     let all = (0..labels.interned() as u32).map(Label);
     let mut known: Vec<Label> = all
@@ -61,7 +58,7 @@ pub(super) fn brushes(
         is_wall: labels.is_solid(label),
         is_unique: labels.count(label) == 1 && is_named(label) && !labels.is_solid(label),
     };
-    known.into_iter().take(MOST_BRUSHES).map(brush).collect()
+    Some(known.into_iter().take(MOST_BRUSHES).map(brush).collect())
 }
 
 /// Writes `label` in place of the one at `span`, with the escapes that it needs there.

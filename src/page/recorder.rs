@@ -1,7 +1,9 @@
 //! The host of a run that is recorded. Once the timeline is full, it lets the run go on for a while, for
 //! the picture of its end.
 
-use super::answer::PageHost;
+use super::answer::Answered;
+use super::host::PageHost;
+use super::job::Job;
 use super::place::pane;
 use crate::eval::{self, Action, Host, Probe, Progress};
 use crate::report::diagnostic::{Diagnostics, Fallible};
@@ -16,12 +18,17 @@ const CAPACITY: Capacity = Capacity {
     looks: 40_000_000,
 };
 
+/// About a second of work while all is kept for a picture.
+const A_WHILE: u64 = 10_000_000;
+/// Some short cuts are off, so a recording may count so many times the work of the answer.
+const SLOWDOWN: u64 = 4;
+
 /// The work after which a run is given up.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Patience {
-    pub while_recording: u64,
+    while_recording: u64,
     /// Beyond that which had filled the timeline.
-    pub once_full: u64,
+    once_full: u64,
 }
 
 impl Patience {
@@ -29,6 +36,21 @@ impl Patience {
         while_recording: u64::MAX,
         once_full: u64::MAX,
     };
+
+    pub fn for_job(job: &Job, answered: Option<&Answered>) -> Patience {
+        let (while_recording, once_full) = match answered {
+            // The console needs the true end.
+            _ if !job.entries.is_empty() => return Patience::ENDLESS,
+            _ if job.is_stopped => (A_WHILE, 0),
+            Some(long) if long.work > A_WHILE && long.has_met_a_limit => (A_WHILE, 0),
+            Some(long) if long.work > A_WHILE => (SLOWDOWN * long.work, 0),
+            _ => (SLOWDOWN * A_WHILE, A_WHILE),
+        };
+        Patience {
+            while_recording,
+            once_full,
+        }
+    }
 }
 
 pub(super) struct RecordingHost {

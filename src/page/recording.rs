@@ -2,14 +2,15 @@
 //! deterministic, so it does what the first did.
 
 use super::OutputListener;
-use super::answer::{self, Answered, PageHost, is_limit, last_moment};
+use super::answer::Answered;
+use super::chapter::{Chapter, Omission, concluded};
+use super::host::PageHost;
 use super::job::{self, INPUT, Job};
-use super::place::{Pane, pane};
 use super::recorder::{Patience, RecordingHost};
 use super::viewer::Viewer;
 use crate::check::Purpose;
-use crate::eval::{Action, Compiled, Host, Options};
-use crate::report::diagnostic::{Diagnostics, Fallible, Problem, grouped};
+use crate::eval::{Compiled, Options};
+use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::text::quote;
 use crate::route;
 use crate::session::journal::Journal;
@@ -19,24 +20,11 @@ use crate::walker::Pose;
 use serde_json::{Value, json};
 use std::rc::Rc;
 
-/// About a second of work while all is kept for a picture.
-const A_WHILE: u64 = 10_000_000;
-/// Short cuts are off, so a recording may count so many times the work of the answer.
-const SLOWDOWN: u64 = 4;
-
-/// A stretch of moments without a gap.
-pub(super) struct Chapter {
-    pub timeline: Timeline,
-    /// The length of the journal from which on it has happened.
-    pub entries: usize,
-    /// What the timeline leaves out after it.
-    pub omission: Option<String>,
-}
-
 /// The line of a world file's input that was followed.
 pub(super) struct Followed {
+    /// Up to its first mistake.
     pub route: String,
-    /// Nothing if the walk cannot go on.
+    /// Nothing if no more can be added to the line.
     pub end: Option<Pose>,
 }
 
@@ -50,24 +38,9 @@ pub(super) struct Recording {
     pub followed: Option<Followed>,
     /// The session has come to the end of the run.
     pub is_whole: bool,
+    /// The limit that ended the run, though it had all the time that it wanted.
+    pub limit: Option<Problem>,
     pub viewer: Option<Viewer>,
-}
-
-fn patience(answered: Option<&Answered>) -> Patience {
-    match answered {
-        Some(answered) if answered.work > A_WHILE => Patience {
-            while_recording: if answered.has_met_a_limit {
-                A_WHILE
-            } else {
-                SLOWDOWN * answered.work
-            },
-            once_full: 0,
-        },
-        _ => Patience {
-            while_recording: SLOWDOWN * A_WHILE,
-            once_full: A_WHILE,
-        },
-    }
 }
 
 impl Recording {
@@ -77,16 +50,7 @@ impl Recording {
         answered: Option<Answered>,
         listener: OutputListener,
     ) -> Option<Recording> {
-        let patience = if !job.entries.is_empty() {
-            Patience::ENDLESS
-        } else if job.is_stopped {
-            Patience {
-                while_recording: A_WHILE,
-                once_full: 0,
-            }
-        } else {
-            patience(answered.as_ref())
-        };
+        let patience = Patience::for_job(&job, answered.as_ref());
         let entries = job.entries.clone();
         let mut recording = Recording::with(job, patience, listener)?;
         if !recording.is_whole {
@@ -100,10 +64,9 @@ impl Recording {
 
     pub fn with(job: Job, patience: Patience, listener: OutputListener) -> Option<Recording> {
         let host = Rc::new(RecordingHost::new(
-            PageHost::new(&job, listener.clone()),
+            PageHost::muted(&job, listener.clone()),
             patience,
         ));
-        host.page.transcript.borrow_mut().is_muted = true;
         let options = Options {
             trace: true,
             keeps_variables: true,
@@ -113,117 +76,91 @@ impl Recording {
         let mut session = job::session(host.clone(), options)?;
         let unit = job.compile(&mut session, Purpose::Entry).ok()?;
         let mut followed = None;
-        let ran = run(&mut session, &unit, &job, &host.page, &mut followed);
-        if unit.traits.is_world_file && host.timeline.borrow().len() == 0 {
-            return None;
-        }
-        let follow = followed
-            .iter()
-            .map(|line| format!("\nfollow {}", quote(&line.route)));
+        let error = run(&mut session, &unit, &job, &host.page, &mut followed).err();
+        // A world that cannot be built has left no moment.
+        host.timeline.borrow().last_action()?;
+        host.patience.set(Patience::ENDLESS);
+
+        let mut opening = job.script.trim_end().to_owned();
+        opening.extend(
+            followed
+                .iter()
+                .map(|line| format!("\nfollow {}", quote(&line.route))),
+        );
+        // A recording keeps more and spares less, so it meets a limit sooner than the answer does.
+        let limit = error.clone().filter(|error| job::is_limit(error));
         let mut recording = Recording {
-            journal: Journal::new(job.script.trim_end().to_owned() + &follow.collect::<String>()),
-            is_whole: !host.has_given_up.get(),
+            journal: Journal::new(opening),
+            is_whole: !host.has_given_up.get()
+                && (limit.is_none() || patience == Patience::ENDLESS),
             job,
             listener,
             host,
             session,
             chapters: Vec::new(),
             followed,
+            limit,
             viewer: None,
         };
-        recording.close_chapter(ran.err());
-        recording.host.patience.set(Patience::ENDLESS);
+        recording.close_chapter(error.as_ref());
         Some(recording)
     }
 
     /// Keeps what has been recorded, and the state that it has led to.
-    pub fn close_chapter(&mut self, error: Option<Problem>) {
-        // A limit that only the recording has met is no error of the script.
-        let is_spoilt = error
-            .as_ref()
-            .is_some_and(|error| is_limit(&Diagnostics::from(error.clone())));
-        self.is_whole &= !is_spoilt || self.host.patience.get().once_full == u64::MAX;
-        let (entries, host) = (self.journal.len(), self.host.clone());
-        let is_full = host.full_after.take().is_some();
-        let last = host.timeline.borrow().last_action();
-        // The last action of a route is its end.
-        let shows_the_end = last == Some(Action::Fail)
-            || self.followed.is_some() && last.is_some() && error.is_none() && entries == 1;
-        if self.is_whole && !is_full && !shows_the_end {
-            _ = self.session.evaluator.probe(|probe| host.trace(probe));
+    pub fn close_chapter(&mut self, error: Option<&Problem>) {
+        let mut timeline = self.host.timeline.take();
+        if self.host.full_after.take().is_some() || !self.is_whole {
+            timeline.close();
+            self.add_chapter(std::mem::take(&mut timeline), Some(Omission::UpToTheEnd));
         }
-        let mut timeline = host.timeline.take();
-        let failed = error.map(|error| error.span());
-        if let Some(place) = failed.filter(|_| self.is_whole && !is_full) {
-            timeline.blame(
-                place.filter(|&span| pane(span, self.session.sources()) == Some(Pane::Script)),
-            );
+        if !self.is_whole {
+            return;
         }
-        timeline.close();
-        let omission = (is_full || !self.is_whole).then(|| {
-            let kept = grouped(timeline.len() as u64);
-            format!("This run is too long to keep whole. The timeline leaves out what lies between its first {kept} moments and its end.")
-        });
-        self.chapters.push(Chapter {
-            timeline,
-            entries,
-            omission,
-        });
-        if self.is_whole && is_full {
-            let timeline = last_moment(&mut self.session, failed);
-            self.chapters.push(Chapter {
-                timeline,
-                entries,
-                omission: None,
-            });
+        // Nothing happens after the last action of a route.
+        let is_route = self.followed.is_some() && self.chapters.is_empty() && error.is_none();
+        if is_route {
+            timeline.close();
+        } else {
+            timeline = concluded(timeline, &mut self.session, error);
         }
+        self.add_chapter(timeline, None);
     }
 
-    /// The end of a run that was given up, as the answer's run left it.
+    fn add_chapter(&mut self, timeline: Timeline, omission: Option<Omission>) {
+        self.chapters.push(Chapter {
+            timeline,
+            entries: self.journal.len(),
+            omission,
+        });
+    }
+
+    /// The end of a run that was given up, as the run for its answer left it.
     fn add_plain_end(&mut self, of_script: Option<Timeline>) {
-        let end = of_script.or_else(|| self.plain_end_of_route());
-        let Some(last) = self.chapters.last_mut() else {
-            return;
-        };
-        match end {
-            Some(timeline) => {
-                let omission = Some("The end is shown without its paths and variables.".into());
-                self.chapters.push(Chapter {
-                    timeline,
-                    entries: 1,
-                    omission,
-                });
-            }
-            None => {
-                let kept = grouped(last.timeline.len() as u64);
-                last.omission = Some(format!(
-                    "The run was stopped. The timeline has its first {kept} moments, and leaves out the rest."
-                ));
-            }
+        if let Some(end) = of_script.or_else(|| self.plain_end_of_route()) {
+            self.add_chapter(end, Some(Omission::PathsAndVariables));
+        } else if let Some(last) = self.chapters.last_mut() {
+            last.omission = Some(Omission::TheRest);
         }
     }
 
     fn plain_end_of_route(&self) -> Option<Timeline> {
         self.followed.as_ref().filter(|_| !self.job.is_stopped)?;
-        let host = Rc::new(PageHost::new(&self.job, self.listener.clone()));
-        host.transcript.borrow_mut().is_muted = true;
+        let host = Rc::new(PageHost::muted(&self.job, self.listener.clone()));
         let mut session = job::session(host.clone(), job::options())?;
         let unit = self.job.compile(&mut session, Purpose::Script).ok()?;
-        let ran = run(&mut session, &unit, &self.job, &host, &mut None);
-        Some(answer::last_moment(&mut session, ran.err().map(|_| None)))
+        let error = run(&mut session, &unit, &self.job, &host, &mut None).err();
+        Some(concluded(Timeline::default(), &mut session, error.as_ref()))
     }
 
     pub fn summary(&self) -> Value {
-        let moments: usize = self
-            .chapters
-            .iter()
-            .map(|chapter| chapter.timeline.len())
-            .sum();
-        let omissions: Vec<_> = self
-            .chapters
-            .iter()
-            .flat_map(|chapter| chapter.omission.as_deref())
-            .collect();
+        let (mut moments, mut omissions) = (0, Vec::new());
+        for Chapter {
+            timeline, omission, ..
+        } in &self.chapters
+        {
+            moments += timeline.len();
+            omissions.extend(omission.map(|omission| omission.describe(moments.saturating_sub(1))));
+        }
         json!({
             "moments": moments,
             "omission": omissions.join(" "),
@@ -267,7 +204,7 @@ fn run(
     let answer = evaluator.answer_route(route, INPUT, job.line.max(1));
     let walk = evaluator.own_scene().walk;
     *followed = Some(Followed {
-        route: line.to_owned(),
+        route: sound.to_owned(),
         end: Some(walk.pose).filter(|_| answer.is_ok() && sound == line && !walk.has_ended()),
     });
     answer.map(drop)

@@ -15,14 +15,14 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 /// Of a longer trail, the end is shown.
-const MOST_TRAIL_BYTES: usize = 100;
+const MOST_TRAIL_BYTES: usize = 30;
 
 /// What is kept of the world that was last shown.
 pub(super) struct Viewer {
     /// The number of the chapter, and the first moment of the stage.
     stage: (usize, usize),
     atlas: Atlas,
-    brushes: Vec<Brush>,
+    brushes: Option<Vec<Brush>>,
 }
 
 /// A spot in the picture of a moment.
@@ -167,7 +167,7 @@ fn facts(timeline: &mut Timeline, moment: usize) -> Vec<(&'static str, String)> 
         ("heading", ground.heading(walk.pose.cell, walk.pose.side)),
         ("steps", grouped(walk.steps())),
     ];
-    facts.extend((walk.cost != 0 || search.is_some()).then(|| ("cost", walk.cost.to_string())));
+    facts.extend((walk.cost != 0).then(|| ("cost", walk.cost.to_string())));
     facts.extend(search.map(|_| ("len(reached)", grouped(spread as u64))));
     facts.extend(walk.fall.map(|_| ("fell", "true".into())));
     facts.extend(walk.has_ended().then(|| ("ended", "true".into())));

@@ -52,7 +52,7 @@ pub(super) const LIGHT: Palette = Palette {
 #[rustfmt::skip]
 pub(super) const DARK: Palette = Palette {
     floor: "#252a33", grid: "#444c5a", rim: "#7d8696", ink: "#e8eaee",
-    wall: "#8690a0", ink_on_wall: "#2b313b", side_number: "#a3abb8", visited: "#453b22",
+    wall: "#666f7f", ink_on_wall: "#23272f", side_number: "#a3abb8", visited: "#453b22",
     marks: ["#3f6fce", "#b8506f", "#2a8a6c", "#7c5cc4", "#9c7c14", "#2384a6", "#a3623d", "#648c22", "#a843a0", "#5f6c80"],
     shades: [
         "#25432f", "#244a38", "#225042", "#20554d", "#1f5959", "#215c66",

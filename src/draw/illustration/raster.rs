@@ -113,10 +113,16 @@ impl Illustration<'_> {
             plate.dab(centre(cell), bare(cell));
         }
         let is_open = |cell: &CellId| !ground.is_wall(*cell);
-        for cell in view.reached(usize::MAX).into_iter().filter(is_open) {
-            if let Some(level) = view.cost_level(cell, shades.len()) {
-                plate.dab(centre(cell), shades[level]);
+        // They come cheapest first, so few of their costs need be looked up.
+        let reached = view.reached(usize::MAX);
+        let mut rest = &reached[..];
+        for (level, ink) in shades.into_iter().enumerate() {
+            let is_on_level = |&cell: &CellId| view.cost_level(cell, shades.len()) <= Some(level);
+            let (band, dearer) = rest.split_at(rest.partition_point(is_on_level));
+            for cell in band.iter().copied().filter(is_open) {
+                plate.dab(centre(cell), ink);
             }
+            rest = dearer;
         }
         for walk in view.walks().filter(|_| with_paths) {
             let ink = plate.ink(self.colour(None, walk));

@@ -67,7 +67,7 @@ impl<'s> Tiles<'s> {
     fn locate(&self, cell: CellId) -> (Spot, usize) {
         let place = self.view.terrain().place(cell).unwrap_or(self.origin);
         let [x, y] = [(place.x, self.origin.x), (place.y, self.origin.y)]
-            .map(|(at, from)| (i128::from(at) - i128::from(from)) as f64);
+            .map(|(at, from)| at.saturating_sub(from) as f64);
         (
             self.periods[0] * x + self.periods[1] * y,
             place.tile as usize,

@@ -63,18 +63,24 @@ pub(crate) struct Location {
     pub region: Option<RegionId>,
     /// Its place in [`Code::dead_slots`], from 1.
     pub dead_slots: Option<NonZeroU32>,
-    /// The last local that has got its value, of those in scope.
-    pub local: Option<LocalId>,
+    pub scope: Option<ScopeId>,
 }
 
-/// Its place in [`Code::locals`], from 1.
+/// Its place in [`Code::scopes`], from 1.
 #[derive(Clone, Copy)]
-pub(crate) struct LocalId(pub NonZeroU32);
+pub(crate) struct ScopeId(pub NonZeroU32);
 
-/// A local in scope, and the one before it.
-pub(crate) struct LocalLink {
-    pub variable: VariableId,
-    pub earlier: Option<LocalId>,
+/// What a trace shows of the code round an instruction, from the inside out.
+pub(crate) struct ScopeLink {
+    pub entry: ScopeEntry,
+    pub outer: Option<ScopeId>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum ScopeEntry {
+    Statement(Span),
+    /// It has got its value.
+    Local(VariableId),
 }
 
 /// A body as code.
@@ -97,8 +103,8 @@ pub(crate) struct Code {
     pub locations: Vec<Location>,
     pub routines: Vec<Routine>,
     pub regions: Vec<Region>,
-    /// Only where a trace shows them.
-    pub locals: Vec<LocalLink>,
+    /// Only if variables are kept for a trace.
+    pub scopes: Vec<ScopeLink>,
     /// The address of each [`Landing`].
     pub addresses: Vec<u32>,
     /// What the body of each [`SkippingLoop`] does.
@@ -136,10 +142,10 @@ impl Code {
         })
     }
 
-    pub fn locals_at(&self, address: usize) -> impl Iterator<Item = VariableId> {
-        let local = |id: Option<LocalId>| Some(&self.locals[id?.0.get() as usize - 1]);
-        let last = local(self.locations[address].local);
-        std::iter::successors(last, move |later| local(later.earlier)).map(|local| local.variable)
+    pub fn scope_at(&self, address: usize) -> impl Iterator<Item = ScopeEntry> {
+        let link = |id: Option<ScopeId>| Some(&self.scopes[id?.0.get() as usize - 1]);
+        let innermost = link(self.locations[address].scope);
+        std::iter::successors(innermost, move |inner| link(inner.outer)).map(|link| link.entry)
     }
 
     /// Whether an instruction belongs to a script itself, and to none of its functions or worlds.

@@ -2,8 +2,8 @@
 
 use crate::check::{Variable, VariableId};
 use crate::eval::code::{
-    Code, Gathered, Instruction, Landing, LocalId, LocalLink, Location, Operand, Region, RegionId,
-    RegionKind, RegisterFile, Routine, Slot, Word,
+    Code, Gathered, Instruction, Landing, Location, Operand, Region, RegionId, RegionKind,
+    RegisterFile, Routine, ScopeEntry, ScopeId, ScopeLink, Slot, Word,
 };
 use crate::report::source::Span;
 use crate::value::{Kinds, Value};
@@ -49,7 +49,7 @@ pub(super) struct Builder<'b> {
     /// The first word of each run that [`Gathered`] takes.
     runs: Pool<Word>,
     pub region: Option<RegionId>,
-    pub local: Option<LocalId>,
+    pub scope: Option<ScopeId>,
     /// The address that the last landing was placed at.
     last_named: usize,
 }
@@ -77,7 +77,7 @@ impl<'b> Builder<'b> {
             reused: Vec::new(),
             runs: Pool::new(),
             region: None,
-            local: None,
+            scope: None,
             last_named: 0,
         }
     }
@@ -88,7 +88,7 @@ impl<'b> Builder<'b> {
             span,
             region: self.region,
             dead_slots: None,
-            local: self.local,
+            scope: self.scope,
         });
     }
 
@@ -146,11 +146,10 @@ impl<'b> Builder<'b> {
             .and_then(|region| self.code.region(region).outer);
     }
 
-    /// From here on, `variable` is in scope.
-    pub fn add_local(&mut self, variable: VariableId) {
-        let earlier = self.local;
-        self.code.locals.push(LocalLink { variable, earlier });
-        self.local = NonZeroU32::new(self.code.locals.len() as u32).map(LocalId);
+    pub fn extend_scope(&mut self, entry: ScopeEntry) {
+        let outer = self.scope;
+        self.code.scopes.push(ScopeLink { entry, outer });
+        self.scope = NonZeroU32::new(self.code.scopes.len() as u32).map(ScopeId);
     }
 
     pub fn word(&mut self) -> Word {
@@ -247,7 +246,7 @@ impl<'b> Builder<'b> {
         let pooled_slots = slots.len();
         slots.append(&mut self.reused);
         self.runs = Pool::new();
-        self.local = None;
+        self.scope = None;
         self.code.routines.push(Routine {
             words,
             slots,

@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::callees::Callees;
 use crate::check::{BodyId, Program, Unit, Variable, VariableId};
-use crate::eval::code::{Instruction, Landing, Operand, Operands, Slot};
+use crate::eval::code::{Instruction, Landing, Operand, Operands, ScopeEntry, Slot};
 use crate::report::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -88,7 +88,7 @@ impl<'g> Generator<'g> {
     /// From here to the end of the scope, a trace shows `variable`.
     pub fn reveal(&mut self, variable: VariableId) {
         if self.keeps_variables && !self.variable(variable).name.is_empty() {
-            self.out.add_local(variable);
+            self.out.extend_scope(ScopeEntry::Local(variable));
         }
     }
 
@@ -101,9 +101,9 @@ impl<'g> Generator<'g> {
     /// Runs `inside` with passages and registers of its own.
     pub fn scoped(&mut self, inside: impl FnOnce(&mut Self)) {
         let (in_use, depth) = (self.out.in_use(), self.passages.len());
-        let local = self.out.local;
+        let scope = self.out.scope;
         inside(self);
-        self.out.local = local;
+        self.out.scope = scope;
         self.pass(depth);
         self.passages.truncate(depth);
         self.out.release(in_use);

@@ -2,7 +2,7 @@
 
 use super::generator::{Generator, Passage};
 use crate::check::tree::{Block, Body, Expr, ExprKind, Statement, StatementKind};
-use crate::eval::code::{Instruction, Landing, Operand, RegionKind, Routine};
+use crate::eval::code::{Instruction, Landing, Operand, RegionKind, Routine, ScopeEntry};
 use crate::report::source::Span;
 use crate::syntax::ast::Motion;
 use crate::value::Kinds;
@@ -69,7 +69,10 @@ impl Generator<'_> {
 
     fn statement(&mut self, statement: &Statement) {
         use StatementKind as Kind;
-        let (in_use, span) = (self.out.in_use(), statement.span);
+        let (in_use, scope, span) = (self.out.in_use(), self.out.scope, statement.span);
+        if self.keeps_variables {
+            self.out.extend_scope(ScopeEntry::Statement(span));
+        }
         match &statement.kind {
             Kind::Move(motion, count, may_be_degrees) => {
                 self.motion(*motion, count.as_deref(), *may_be_degrees, span)
@@ -145,6 +148,7 @@ impl Generator<'_> {
             Kind::Assert(condition) => self.assertion(condition),
             Kind::Invalid => {}
         }
+        self.out.scope = scope;
         self.out.release(in_use);
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Runtime, Selection};
 use crate::check::{Program, Variable, VariableId};
-use crate::eval::code::{Code, Registers};
+use crate::eval::code::{Code, Registers, ScopeEntry};
 use crate::report::source::{Sources, Span};
 use crate::report::text::quote;
 use crate::value::{Epoch, Value};
@@ -136,7 +136,11 @@ impl<'p> Probe<'p> {
     }
 
     fn statement_of(&self, cause: &Cause) -> Option<Span> {
-        Some(self.code.locations[cause.address?].span)
+        let mut scope = self.code.scope_at(cause.address?);
+        scope.find_map(|entry| match entry {
+            ScopeEntry::Statement(span) => Some(span),
+            ScopeEntry::Local(_) => None,
+        })
     }
 
     /// The statements that are running, the innermost first.
@@ -146,8 +150,9 @@ impl<'p> Probe<'p> {
 
     /// The commands of routes that are being followed, the innermost first.
     pub fn commands(&self) -> impl Iterator<Item = Span> {
+        let of_instruction = |cause: &Cause| Some(self.code.locations[cause.address?].span);
         self.causes()
-            .filter(|cause| self.statement_of(cause) != Some(cause.at))
+            .filter(move |cause| of_instruction(cause) != Some(cause.at))
             .map(|cause| cause.at)
     }
 
@@ -163,7 +168,11 @@ impl<'p> Probe<'p> {
         let of_script = callers.into_iter().flatten();
         let of_script = of_script.filter(|&address| self.code.is_top_level(address));
         let addresses = self.cause.address.into_iter().chain(of_script);
-        let locals = addresses.flat_map(|address| self.code.locals_at(address));
+        let scopes = addresses.flat_map(|address| self.code.scope_at(address));
+        let locals = scopes.filter_map(|entry| match entry {
+            ScopeEntry::Local(variable) => Some(variable),
+            ScopeEntry::Statement(_) => None,
+        });
         let globals = self.program.names.variables.entries().map(|(_, id)| id);
         let mut names = FxHashSet::default();
         locals

@@ -29,7 +29,9 @@ impl Ops {
             let runner = match choice.opcode {
                 Opcode::Exit => thread::exit,
                 Opcode::Reflex => reflex::round,
-                _ if cfg!(target_family = "wasm") => thread::pause,
+                #[cfg(target_family = "wasm")]
+                opcode => opcode.otherwise(),
+                #[cfg(not(target_family = "wasm"))]
                 opcode => opcode.runner(choice.loads),
             };
             self.push(Op {

@@ -49,13 +49,21 @@ macro_rules! opcodes {
                 }
             }
 
+            /// Gives the address to go on at, if the op applies.
             #[cfg(target_family = "wasm")]
             #[inline(always)]
-            pub(super) fn apply(self, core: &mut Core, a: i64) -> Option<Next> {
+            pub(super) fn step(self, core: Core) -> Option<usize> {
+                use super::switch::step;
                 match self {
-                    $(Opcode::$name => {
-                        meanings::$name::apply(core, a)$(.or_else(|| meanings::$other::apply(core, a)))?
-                    })*
+                    $(Opcode::$name => step::<meanings::$name>(core),)*
+                }
+            }
+
+            /// What is run if that does not apply.
+            #[cfg(target_family = "wasm")]
+            pub(super) fn otherwise(self) -> Runner {
+                match self {
+                    $(Opcode::$name => meanings::$name::OTHERWISE,)*
                 }
             }
         }

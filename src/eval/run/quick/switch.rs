@@ -2,45 +2,57 @@
 //! `match` in a loop runs them.
 
 use super::core::{Core, Next};
-use super::opcodes::Opcode;
-use super::thread::{Thread, Words};
+use super::thread::{Meaning, Thread, Words};
 use crate::eval::code::Registers;
 use crate::eval::runtime::Runtime;
-use std::ops::ControlFlow;
 
-/// Runs ops from `address` on. It continues at one that needs its runner, or else breaks at one that
-/// does not apply.
+/// Runs ops from `address` on, and gives the address of the first that does not apply.
 #[inline(never)]
 pub(super) fn run(
     thread: &mut Thread,
     mut address: usize,
     words: &mut Words,
     runtime: &mut Runtime,
-) -> ControlFlow<usize, usize> {
+) -> usize {
     let (ops, code, values) = (thread.ops, thread.code, &mut *thread.values);
     // The last op never applies.
     let applicable = &ops[..ops.len() - 1];
     while let Some(op) = applicable.get(address) {
-        let a = words[op.fields.a.index()];
-        let mut core = Core {
+        let core = Core {
             code,
             address,
             op: &op.fields,
             registers: Registers { words, values },
             runtime,
         };
-        match op.opcode.apply(&mut core, a) {
-            Some(Next::Following) => address += 1,
-            Some(Next::Gives(result)) => {
-                words[op.fields.to.index()] = result;
-                address += 1;
-            }
-            Some(Next::At(target)) => address = target as usize,
+        match op.opcode.step(core) {
+            Some(next) => address = next,
             None => break,
         }
     }
-    match ops.get(address).map(|op| op.opcode) {
-        Some(Opcode::Exit | Opcode::Reflex) => ControlFlow::Continue(address),
-        _ => ControlFlow::Break(address.min(ops.len())),
+    address.min(ops.len())
+}
+
+#[inline(always)]
+pub(super) fn step<M: Meaning>(shared: Core) -> Option<usize> {
+    // A copy of its own, which only an op that makes a call has to put in memory.
+    let mut core = Core {
+        code: shared.code,
+        address: shared.address,
+        op: shared.op,
+        registers: Registers {
+            words: &mut *shared.registers.words,
+            values: &mut *shared.registers.values,
+        },
+        runtime: &mut *shared.runtime,
+    };
+    let a = core.registers.word(core.op.a.into());
+    match M::apply(&mut core, a)? {
+        Next::Following => Some(core.address + 1),
+        Next::Gives(result) => {
+            core.registers.set(core.op.to.into(), result);
+            Some(core.address + 1)
+        }
+        Next::At(address) => Some(address as usize),
     }
 }

@@ -7,8 +7,6 @@ use crate::eval::runtime::Runtime;
 use crate::value::Value;
 use crate::walker::{Pose, Watch};
 use std::hint::cold_path;
-#[cfg(target_family = "wasm")]
-use std::ops::ControlFlow;
 
 /// Optimised, the calls from op to op are jumps. Nothing promises that, so the stack is unwound
 /// after so many legs. A leg ends at a jump, and at each multiple of its longest length.
@@ -134,9 +132,11 @@ impl Thread<'_> {
     fn run(&mut self, mut address: usize, words: &mut Words, runtime: &mut Runtime) -> usize {
         loop {
             #[cfg(target_family = "wasm")]
-            match super::switch::run(self, address, words, runtime) {
-                ControlFlow::Continue(threaded) => address = threaded,
-                ControlFlow::Break(left) => return left,
+            {
+                address = super::switch::run(self, address, words, runtime);
+                if address == self.ops.len() {
+                    return address;
+                }
             }
             address = self.ops.len() - enter(self, address, words, runtime);
             if self.legs_left > 0 {
@@ -205,6 +205,7 @@ fn jump(
     runtime: &mut Runtime,
 ) -> usize {
     match thread.ops.get(target as usize..) {
+        Some(ops @ [_, ..]) if cfg!(target_family = "wasm") => pause(thread, ops),
         Some(ops @ [op, ..]) if thread.end_leg() => (op.runner)(thread, ops, words, a, runtime),
         ops => {
             cold_path();
@@ -249,6 +250,9 @@ pub(super) fn perform<M: Meaning>(
             return M::OTHERWISE(thread, ops, words, a, runtime);
         }
     };
+    if cfg!(target_family = "wasm") {
+        return pause(thread, &ops[1..]);
+    }
     (next.runner)(thread, &ops[1..], words, result, runtime)
 }
 
@@ -270,14 +274,8 @@ fn give_up(_: &mut Thread, ops: &[Op], _: &mut Words, _: i64, _: &mut Runtime) -
     ops.len()
 }
 
-/// Hands an op back to the loop of [`Thread::run`].
-pub(super) fn pause(
-    thread: &mut Thread,
-    ops: &[Op],
-    _: &mut Words,
-    _: i64,
-    _: &mut Runtime,
-) -> usize {
+/// Hands `ops` back to the loop of [`Thread::run`].
+fn pause(thread: &mut Thread, ops: &[Op]) -> usize {
     thread.legs_left = 0;
     ops.len()
 }

@@ -1,0 +1,78 @@
+//! The host of every run in a page.
+
+use super::OutputListener;
+use super::job::{INPUT, Job};
+use super::transcript::Transcript;
+use crate::draw::{self, Screen};
+use crate::eval::{Host, Progress};
+use crate::report::diagnostic::{Diagnostics, Fallible};
+use crate::report::source::{Sources, Span};
+use crate::walker::Scene;
+use std::cell::{Cell, RefCell};
+
+/// What has been printed is sent after so many pulses, and at the first.
+const PULSES_A_MESSAGE: u64 = 256;
+
+pub(super) struct PageHost {
+    pub input: Fallible<String>,
+    pub transcript: RefCell<Transcript>,
+    pub is_input_read: Cell<bool>,
+    pulses: Cell<u64>,
+    /// About the most that a script or a route has done.
+    pub work: Cell<u64>,
+}
+
+impl PageHost {
+    pub fn new(job: &Job, listener: OutputListener) -> PageHost {
+        PageHost {
+            input: job.tidy_input(),
+            transcript: Transcript::new(listener).into(),
+            is_input_read: false.into(),
+            pulses: 0.into(),
+            work: 0.into(),
+        }
+    }
+
+    /// For a run whose output the page has already.
+    pub fn muted(job: &Job, listener: OutputListener) -> PageHost {
+        let host = PageHost::new(job, listener);
+        host.transcript.borrow_mut().is_muted = true;
+        host
+    }
+}
+
+impl Host for PageHost {
+    fn print(&self, line: &str) -> Fallible {
+        self.transcript.borrow_mut().print(line);
+        Ok(())
+    }
+
+    fn input(&self, _: &mut Sources) -> Fallible<(String, String)> {
+        self.is_input_read.set(true);
+        Ok((INPUT.into(), self.input.clone()?))
+    }
+
+    fn show(&self, scene: &Scene) -> Fallible {
+        if self.transcript.borrow().is_muted {
+            return Ok(());
+        }
+        self.print(&draw::text(scene, Screen::PLAIN))
+    }
+
+    fn warn(&self, warnings: Diagnostics, sources: &Sources) -> Fallible {
+        self.transcript.borrow_mut().warn(warnings, sources);
+        Ok(())
+    }
+
+    fn pulse(&self, progress: Progress, _: Span) -> Fallible {
+        self.work.update(|most| most.max(progress.work));
+        if self
+            .pulses
+            .replace(self.pulses.get() + 1)
+            .is_multiple_of(PULSES_A_MESSAGE)
+        {
+            self.transcript.borrow_mut().send();
+        }
+        Ok(())
+    }
+}
