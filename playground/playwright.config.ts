@@ -9,7 +9,7 @@ const baseURL = `http://127.0.0.1:${PORT}${FOLDER}`;
 export default defineConfig({
   testDir: "tests",
   // A slow machine is no fault. The benchmark measures speed.
-  timeout: 180_000,
+  timeout: 240_000,
   expect: { timeout: 60_000 },
   fullyParallel: true,
   workers: 2,

@@ -107,7 +107,8 @@ interface MomentWith<Content> {
     isGliding: boolean;
     caption: string;
   };
-  brushes: Brush[];
+  /** Only for a map that can be drawn on. */
+  brushes: Brush[] | null;
   facts: Reading[];
   variables: Reading[];
   statement: TextPlace | null;

@@ -51,10 +51,18 @@ function transport(): Transport {
   };
 }
 
+/** Braille often comes from another font than the space, and a picture in dots would be out of line. */
+function withEvenBraille(html: string): string {
+  return html.replace(/[ \u2800-\u28ff]+/g, (run) =>
+    run.trim() ? run.replaceAll(" ", "\u2800") : run,
+  );
+}
+
 export function language(): Extension {
   const client = new LSPClient({
     timeout: TIMEOUT_MS,
-    sanitizeHTML: (html) => DOMPurify.sanitize(html, { FORBID_TAGS: ["a", "img"] }),
+    sanitizeHTML: (html) =>
+      DOMPurify.sanitize(withEvenBraille(html), { FORBID_TAGS: ["a", "img"] }),
     notificationHandlers: { "textDocument/publishDiagnostics": showDiagnostics },
     extensions: [serverCompletion(), hoverTooltips(), signatureHelp()],
   }).connect(transport());

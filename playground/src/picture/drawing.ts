@@ -23,7 +23,7 @@ export class Drawing {
   onChoice: () => void = () => undefined;
 
   private readonly other = find("other-label", HTMLInputElement);
-  private brushes: Brush[] = [];
+  private brushes: Brush[] | null = null;
   private label: string | undefined;
   private turn = Promise.resolve();
 
@@ -41,24 +41,24 @@ export class Drawing {
   }
 
   get isOffered(): boolean {
-    return this.brushes.length > 0;
+    return this.brushes !== null;
   }
 
   get isChosen(): boolean {
     return this.isOffered && this.label !== undefined;
   }
 
-  offer(brushes: Brush[]): void {
-    const labels = (brushes: Brush[]) =>
+  offer(brushes: Brush[] | null): void {
+    const labels = (brushes: Brush[] | null) =>
       brushes
-        .map(({ label }) => label)
+        ?.map(({ label }) => label)
         .sort()
         .join(" ");
     const isSame = labels(brushes) === labels(this.brushes);
     this.brushes = brushes;
     // The buttons keep their order, and the focus, while drawing changes the counts.
     if (isSame) return;
-    const buttons = brushes.map(({ label, isWall }) => {
+    const buttons = (brushes ?? []).map(({ label, isWall }) => {
       const onclick = () => this.choose(label === this.label ? undefined : label);
       const className = isWall ? "wall" : "";
       return make("button", { className, ariaLabel: `Draw ${label}`, onclick }, label);
@@ -83,7 +83,7 @@ export class Drawing {
   begin(start: Spot): ((to: Spot) => void) | undefined {
     const { label } = this;
     if (label === undefined || !this.isOffered) return undefined;
-    const known = this.brushes.find((brush) => brush.label === label);
+    const known = this.brushes?.find((brush) => brush.label === label);
     const brush = known ?? { label, isWall: false, isUnique: false };
     const sweep: Sweep = { brush, waiting: [], edited: new Set() };
     let from = start;

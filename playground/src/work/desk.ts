@@ -76,7 +76,7 @@ export class Desk {
     const isKept = store.save(this.id, this.current());
     if (!isKept && !this.isStorageFull) {
       notify(
-        "The browser's storage is full or switched off, so this work lasts only as long as the tab. " +
+        "The browser's storage is full or switched off, so only this tab has all of this work. " +
           "Delete older work in the gallery, or keep a link from Share.",
       );
     }

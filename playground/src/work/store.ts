@@ -60,15 +60,22 @@ export function loadAll(): Kept[] {
   return all.sort((a, b) => b.saved - a.saved);
 }
 
-/** Says whether the browser has taken it. If not, what it had under that id stays. */
+function write(id: string, stored: Stored): boolean {
+  const written = attempt(() => {
+    localStorage.setItem(PREFIX + id, JSON.stringify(stored));
+    return true;
+  });
+  return written ?? false;
+}
+
+/** Says whether the browser has taken all of it. If not, it is offered the script with the input that it has. */
 export function save(id: string, { script, input }: Work): boolean {
   const stored: Stored = { version: VERSION, saved: Date.now(), script, input };
+  unsaved.delete(id);
+  if (write(id, stored)) return true;
+  write(id, { ...stored, input: load(id)?.input ?? "" });
   unsaved.set(id, { id, ...stored });
-  attempt(() => {
-    localStorage.setItem(PREFIX + id, JSON.stringify(stored));
-    unsaved.delete(id);
-  });
-  return !unsaved.has(id);
+  return false;
 }
 
 export function remove(id: string): void {
