@@ -9,7 +9,7 @@ use crate::world::{CellId, Crossing, SideOf};
 use std::collections::BTreeMap;
 
 /// A window writes labels on cells of at least so many pixels.
-const READABLE: f64 = 18.0;
+pub(super) const READABLE: f64 = 18.0;
 
 impl Illustration<'_> {
     fn shapes(&self, cells: &[CellId], in_runs: bool) -> Pen {

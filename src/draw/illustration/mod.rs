@@ -1,5 +1,6 @@
 //! A scene as figures: for an SVG document, or for a window that follows a run.
 
+mod atlas;
 mod cells;
 mod palette;
 mod pen;
@@ -10,8 +11,9 @@ mod svg;
 mod walks;
 mod window;
 
+pub(crate) use atlas::Atlas;
 pub(crate) use svg::svg;
-pub(crate) use window::{Atlas, Viewport};
+pub(crate) use window::Viewport;
 
 use super::layout::{CELL, Extent, Layout, Tiles};
 use super::view::View;

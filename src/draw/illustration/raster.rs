@@ -24,6 +24,12 @@ pub(crate) struct Raster {
     dots: String,
 }
 
+/// A thin wall, or a side on the rim.
+pub(super) struct Fence {
+    pub ends: [Spot; 2],
+    pub is_wall: bool,
+}
+
 struct Plate {
     raster: Raster,
     dots: Vec<u8>,
@@ -32,10 +38,13 @@ struct Plate {
 }
 
 impl Plate {
-    fn new(frame: Bounds, pixel: f64, style: Style, on_a_cell: Spot) -> Plate {
+    /// Dots are as large as they can be, unless there are `fences` to draw between the cells.
+    fn new(frame: Bounds, pixel: f64, style: Style, on_a_cell: Spot, fences: &[Fence]) -> Plate {
         let (pitch, reach) = match style {
-            Style::Squares => (CELL * (pixel / CELL).floor().max(1.0), 0.0),
-            _ => (pixel.max(CELL / 6.0), 0.55 * CELL),
+            Style::Squares if fences.is_empty() => (CELL * (pixel / CELL).floor().max(1.0), 0.0),
+            Style::Squares => (pixel, 0.49 * CELL),
+            _ if fences.is_empty() => (pixel.max(CELL / 6.0), 0.55 * CELL),
+            _ => (pixel, 0.55 * CELL),
         };
         // Dots are in step with the cells, and stay so while the window moves.
         let edge = |low: f64, middle: f64| {
@@ -72,7 +81,18 @@ impl Plate {
         sign
     }
 
+    fn line(&mut self, [from, to]: [Spot; 2], ink: u8) {
+        let dots = ((to - from).length() / self.raster.pitch).ceil().max(1.0);
+        for nth in 0..=dots as u32 {
+            self.blot(from + (to - from) * (f64::from(nth) / dots), 0.0, ink);
+        }
+    }
+
     fn dab(&mut self, centre: Spot, ink: u8) {
+        self.blot(centre, self.reach, ink);
+    }
+
+    fn blot(&mut self, centre: Spot, reach: f64, ink: u8) {
         let Raster {
             corner,
             pitch,
@@ -82,8 +102,8 @@ impl Plate {
         } = self.raster;
         let at = centre - corner;
         let covered = |middle: f64, all: usize| {
-            let end = (middle + self.reach) / pitch + 1.0;
-            ((middle - self.reach) / pitch) as usize..(end as usize).min(all)
+            let end = (middle + reach) / pitch + 1.0;
+            ((middle - reach) / pitch) as usize..(end as usize).min(all)
         };
         for row in covered(at.y, rows) {
             for column in covered(at.x, columns) {
@@ -94,12 +114,12 @@ impl Plate {
 }
 
 impl Illustration<'_> {
-    /// The floor, the search, the marks and the walls; and `with_paths`, the cells of the paths.
-    pub(super) fn raster(&self, with_paths: bool) -> Raster {
+    /// The floor, the search, the marks, the walls and the `fences`; and `with_paths`, the cells of the paths.
+    pub(super) fn raster(&self, fences: &[Fence], with_paths: bool) -> Raster {
         let (view, palette, ground) = (self.view, self.palette, self.view.ground);
         let centre = |cell| self.layout.centre(cell);
         let here = centre(view.walk.pose.cell);
-        let mut plate = Plate::new(self.extent.frame, self.page.pixel, self.style, here);
+        let mut plate = Plate::new(self.extent.frame, self.page.pixel, self.style, here, fences);
         let [floor, wall] = [palette.floor, palette.wall].map(|colour| plate.ink(colour));
         let shades = palette.shades.map(|colour| plate.ink(colour));
         let marks = palette.marks.map(|colour| plate.ink(colour));
@@ -132,6 +152,10 @@ impl Illustration<'_> {
         }
         for cell in ground.marked().filter(is_open) {
             plate.dab(centre(cell), marks[palette.mark_number(ground.mark(cell))]);
+        }
+        let [rim, thin_wall] = [palette.rim, palette.ink].map(|colour| plate.ink(colour));
+        for fence in fences {
+            plate.line(fence.ends, if fence.is_wall { thin_wall } else { rim });
         }
         Raster {
             dots: String::from_utf8(plate.dots).unwrap_or_default(),

@@ -9,14 +9,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 const RADIUS: f64 = 0.42 * CELL;
 
-pub(in crate::draw) struct GraphLayout {
+pub(crate) struct GraphLayout {
     centres: Vec<Spot>,
     /// The middle of the road from each side.
     doors: FxHashMap<SideOf, Spot>,
 }
 
 impl GraphLayout {
-    pub fn new(view: View) -> GraphLayout {
+    pub(in crate::draw) fn new(view: View) -> GraphLayout {
         let cells = view.terrain().cells();
         let behind = |(cell, side): SideOf| match view.terrain().cross(cell, side) {
             Crossing::Neighbour { cell, side, .. } => Some((cell, side)),
@@ -78,7 +78,7 @@ impl GraphLayout {
         GraphLayout { centres, doors }
     }
 
-    pub fn extent(&self) -> Extent {
+    pub(in crate::draw) fn extent(&self) -> Extent {
         let frame =
             Bounds::around(self.centres.iter().chain(self.doors.values()).copied()).grown(RADIUS);
         Extent {

@@ -29,10 +29,11 @@ pub(super) fn run(machine: &mut Machine, explore: &SearchCode, at: Span) -> Flow
 
 impl Exploration<'_, '_> {
     fn run(&mut self) -> Flow {
+        let is_traced = self.machine.runtime.options.trace;
         while let Some(state) = self.next_turn() {
             self.machine.runtime.charge(1, self.at)?;
             self.assume(state);
-            if self.machine.runtime.options.trace {
+            if is_traced {
                 self.machine.report(Action::Reach, self.at)?;
             }
             if let Some(until) = self.explore.until {

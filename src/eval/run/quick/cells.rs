@@ -51,9 +51,8 @@ impl Core<'_> {
 
     #[inline]
     pub fn set_mark(&mut self, cell: CellId, mark: i64) -> Option<()> {
-        self.unwatched(Watch::CHANGES)?;
-        fields::set_mark(self.runtime, cell, mark);
-        Some(())
+        // Asking the watch again would cost the op before this one a register.
+        (!self.runtime.options.trace).then(|| fields::set_mark(self.runtime, cell, mark))
     }
 
     #[inline]
