@@ -19,7 +19,9 @@ pub(crate) fn full(diagnostic: &Diagnostic, sources: &Sources, colour: bool) -> 
     (signs.underline, signs.underbar, signs.uarrow) = ('^', '^', '^');
 
     let mut excerpt = Excerpt::default();
-    let mut shown = MietteDiagnostic::new(&diagnostic.message)
+    // miette writes no title for an empty message, which `fail ""` has.
+    let message = Some(diagnostic.message.as_str()).filter(|message| !message.is_empty());
+    let mut shown = MietteDiagnostic::new(message.unwrap_or(" "))
         .with_labels(
             labels(diagnostic)
                 .iter()

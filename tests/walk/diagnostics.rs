@@ -224,3 +224,9 @@ fn each_message_has_a_snapshot_and_each_code_is_in_the_manual() {
         );
     }
 }
+
+#[test]
+fn a_failure_with_no_message_still_has_its_title() {
+    let ran = Folder::new().walk(&["-e", "fail \"\""], "");
+    assert!(ran.err.starts_with("error[fail]:"), "{ran:?}");
+}
