@@ -132,7 +132,8 @@ export interface Stroke {
 
 /** Each question, and its reply. A worker that has no recording replies with null. */
 export interface Dialogue {
-  answer: [Job, "invalid" | "failed" | "finished"];
+  /** Whether the script has run at all. */
+  answer: [Job, boolean];
   record: [Job, Summary | null];
   moment: [{ moment: number; window: View; density: number }, Moment | null];
   svg: [{ moment: number }, string | null];

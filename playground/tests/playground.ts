@@ -63,7 +63,7 @@ export class Playground {
     await expect(this.page.locator("body")).toHaveAttribute("data-activity", "idle");
   }
 
-  /** As a paste does it, so that no bracket is closed by the editor. */
+  /** As a paste does it, so that the editor indents nothing. */
   async replace(editor: Locator, text: string): Promise<void> {
     await editor.press("ControlOrMeta+a");
     await editor.press("Delete");

@@ -40,6 +40,18 @@ test("it runs as one types, and the last picture stays dimmed until it runs agai
   await expect(playground.picture).toHaveCSS("opacity", "1");
 });
 
+test("what is typed stands as typed, indented, and Enter takes no completion", async ({
+  playground,
+  page,
+}) => {
+  await playground.write({ script: "" });
+  await page.keyboard.type('repeat 2 {\nif true {\nleft\n}\n}\nprint "{facing}"', { delay: 100 });
+  expect(await playground.text(playground.script)).toBe(
+    'repeat 2 {\n  if true {\n    left\n  }\n}\nprint "{facing}"',
+  );
+  await expect(playground.output).toHaveText("3");
+});
+
 test("Ctrl-Enter and Run run it again", async ({ playground }) => {
   const script = "world plane; forward";
   await playground.run({ script });

@@ -11,20 +11,12 @@ use crate::report::diagnostic::Fallible;
 use crate::route;
 use crate::session::{Ending, Session};
 use crate::timeline::Timeline;
-use serde::Serialize;
 use std::rc::Rc;
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) enum Verdict {
-    /// Nothing has run.
-    Invalid,
-    Failed,
-    Finished,
-}
-
+#[derive(Default)]
 pub(super) struct Answered {
-    pub verdict: Verdict,
+    /// The script was sound enough to begin.
+    pub has_run: bool,
     pub work: u64,
     pub has_met_a_limit: bool,
     /// One moment: how a script has left its world.
@@ -33,17 +25,12 @@ pub(super) struct Answered {
 
 pub(super) fn run(job: &Job, listener: OutputListener) -> Answered {
     let host = Rc::new(PageHost::new(job, listener));
-    let mut answered = Answered {
-        verdict: Verdict::Invalid,
-        work: 0,
-        has_met_a_limit: false,
-        end: None,
-    };
+    let mut answered = Answered::default();
     let Some(mut session) = job::session(host.clone(), job::options()) else {
         return answered;
     };
     let ran = job.compile(&mut session, Purpose::Script).and_then(|unit| {
-        answered.verdict = Verdict::Failed;
+        answered.has_run = true;
         let ran = session.run(&unit);
         if !unit.traits.is_world_file {
             answered.end = Some(concluded(
@@ -54,10 +41,8 @@ pub(super) fn run(job: &Job, listener: OutputListener) -> Answered {
         }
         match ran? {
             Ending::Finished(answer) => answer.iter().try_for_each(|answer| host.print(answer))?,
-            Ending::AwaitsRoutes if !answer_routes(&mut session, &host)? => return Ok(()),
-            Ending::AwaitsRoutes => {}
+            Ending::AwaitsRoutes => answer_routes(&mut session, &host)?,
         }
-        answered.verdict = Verdict::Finished;
         Ok(())
     });
     // The end of what was printed stands before the error.
@@ -72,14 +57,11 @@ pub(super) fn run(job: &Job, listener: OutputListener) -> Answered {
     answered
 }
 
-/// Says whether each line had an answer.
-fn answer_routes(session: &mut Session, host: &PageHost) -> Fallible<bool> {
+fn answer_routes(session: &mut Session, host: &PageHost) -> Fallible {
     session.evaluator.prepare_for_routes()?;
     if host.is_input_read.get() {
-        host.warn(problem::map_took_routes(None).into(), session.sources())?;
-        return Ok(true);
+        return host.warn(problem::map_took_routes(None).into(), session.sources());
     }
-    let mut are_all_answered = true;
     for (number, line) in (1..).zip(host.input.clone()?.lines()) {
         if route::is_blank(line, session.evaluator.dialect()) {
             continue;
@@ -88,10 +70,9 @@ fn answer_routes(session: &mut Session, host: &PageHost) -> Fallible<bool> {
         let mut transcript = host.transcript.borrow_mut();
         transcript.print(answer.as_deref().unwrap_or_default());
         if let Err(problem) = answer {
-            are_all_answered = false;
             transcript.report(&problem.into(), session.sources());
             transcript.send();
         }
     }
-    Ok(are_all_answered)
+    Ok(())
 }

@@ -100,7 +100,7 @@ impl Playground {
                 let answered = self
                     .answered
                     .insert(answer::run(&job, self.listener.clone()));
-                json!(answered.verdict)
+                answered.has_run.into()
             }
             Ask::Record(job) => {
                 self.recording = None;

@@ -28,6 +28,11 @@ pub(super) struct TextPlace {
 
 /// Nothing for a built-in world or an entry of the console.
 pub(super) fn pane(span: Span, sources: &Sources) -> Option<Pane> {
+    // The end of a long run is that of the answer, which may have read an input that the recording
+    // never came to.
+    if span.file >= sources.next_id() {
+        return None;
+    }
     match sources.get(span.file).name.as_str() {
         SCRIPT => Some(Pane::Script),
         INPUT if span != Span::default() => Some(Pane::Input),

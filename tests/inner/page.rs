@@ -156,6 +156,17 @@ fn a_picture_leaves_the_numbers_of_cells_as_they_were() {
 }
 
 #[test]
+fn the_end_of_a_run_that_is_too_long_to_record_is_that_of_its_answer() {
+    let script = "world plane; forward 1_000_000_000_000; world room { map input }; forward";
+    let job = json!({ "script": script, "input": "ab", "isStopped": true });
+    let mut worker = Worker(Playground::new(Rc::new(|_| {})));
+    assert_eq!(worker.ask("answer", job.clone()), true);
+    let summary = worker.ask("record", job);
+    let caption = &worker.last_moment(&summary).1["picture"]["caption"];
+    assert_eq!(caption, "room: \"b\" at cell(0, 1) facing east, 1 step");
+}
+
+#[test]
 fn any_moment_of_any_script_can_be_shown_at_any_zoom() {
     let shown = std::cell::Cell::new(0);
     for_all(120, |dice| {

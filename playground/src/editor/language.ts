@@ -3,8 +3,6 @@
 import {
   acceptCompletion,
   autocompletion,
-  closeBrackets,
-  closeBracketsKeymap,
   moveCompletionSelection,
   selectedCompletionIndex,
 } from "@codemirror/autocomplete";
@@ -28,6 +26,7 @@ import { Channel } from "../engine/channel";
 import { notify } from "../panels/notice";
 import { colours, paintTokens } from "./colours";
 import { showDiagnostics } from "./diagnostics";
+import { indentation } from "./indentation";
 import { showOutline } from "./outline";
 import { followEdits } from "./sync";
 
@@ -72,16 +71,13 @@ export function language(): Extension {
     colours,
     // Enter is for a new line, also after a word such as `left` that begins longer ones.
     autocompletion({ selectOnOpen: false }),
-    closeBrackets(),
+    indentation,
     bracketMatching(),
     EditorView.lineWrapping,
     tooltips({ parent: document.body }),
-    EditorState.languageData.of(() => [
-      { commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "[", "{"] } },
-    ]),
+    EditorState.languageData.of(() => [{ commentTokens: { line: "#" } }]),
     keymap.of([
       { key: "Tab", run: completeFirst },
-      ...closeBracketsKeymap,
       ...formatKeymap,
       ...renameKeymap,
       ...jumpToDefinitionKeymap,

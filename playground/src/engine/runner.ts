@@ -131,11 +131,11 @@ export class Runner {
     if (order.needsAnswer) {
       this.audience.activity("running");
       this.audience.answerBegins(order.source);
-      const verdict = await channel.ask("answer", order.job);
-      if (!verdict) return undefined;
+      const hasRun = await channel.ask("answer", order.job);
+      if (hasRun === undefined) return undefined;
       order.needsAnswer = false;
       this.audience.answerEnds();
-      if (verdict === "invalid") return undefined;
+      if (!hasRun) return undefined;
     }
     this.audience.activity("recording");
     return channel.ask("record", order.job);

@@ -38,16 +38,25 @@ function followPointers(viewport: Viewport, tools: Tools): void {
   const held = new Map<number, Spot>();
   let stroke: ((to: Spot) => void) | undefined;
   let isPanning = false;
+  /** Where a finger has come down that may yet be joined by another, and so has drawn nothing. */
+  let touch: Spot | undefined;
+  const commitTouch = () => {
+    if (touch) stroke = tools.beginStroke(touch);
+    touch = undefined;
+  };
 
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
     held.set(event.pointerId, pointOf(event));
     isPanning = false;
-    stroke = held.size === 1 && event.button === 0 ? tools.beginStroke(pointOf(event)) : undefined;
+    stroke = undefined;
+    touch = held.size === 1 && event.button === 0 ? pointOf(event) : undefined;
+    if (event.pointerType !== "touch") commitTouch();
     tools.point(pointOf(event));
   });
   canvas.addEventListener("pointermove", (event) => {
     const [from, to] = [held.get(event.pointerId), pointOf(event)];
+    if (touch && distance(touch, to) > SLIP) commitTouch();
     if (!from || stroke) {
       stroke?.(to);
       tools.point(to);
@@ -62,9 +71,10 @@ function followPointers(viewport: Viewport, tools: Tools): void {
       viewport.zoom(Math.max(distance(to, other), 1) / Math.max(distance(from, other), 1), other);
     viewport.pan({ x: (to.x - from.x) / held.size, y: (to.y - from.y) / held.size });
   });
+  canvas.addEventListener("pointerup", commitTouch);
   canvas.addEventListener("lostpointercapture", ({ pointerId }) => {
     held.delete(pointerId);
-    stroke = undefined;
+    stroke = touch = undefined;
   });
   canvas.addEventListener("pointerleave", ({ pointerType }) => {
     if (pointerType !== "touch") tools.point();

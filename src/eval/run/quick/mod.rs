@@ -3,7 +3,7 @@
 //! error.
 //!
 //! [`opcodes`] says what each does, [`choice`] picks one for each instruction, and [`thread`] runs
-//! them.
+//! them; or in WebAssembly, `switch`.
 
 mod cells;
 mod choice;

@@ -1,5 +1,6 @@
 //! Ops in WebAssembly, where a call from one to the next costs more than most of them do. So one
-//! `match` in a loop runs them.
+//! `match` in a loop runs them. An op that does not apply goes to its runner, which there has only its
+//! rarer cases and comes straight back.
 
 use super::core::{Core, Next};
 use super::thread::{Meaning, Thread, Words};

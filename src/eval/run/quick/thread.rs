@@ -132,11 +132,9 @@ impl Thread<'_> {
     fn run(&mut self, mut address: usize, words: &mut Words, runtime: &mut Runtime) -> usize {
         loop {
             #[cfg(target_family = "wasm")]
-            {
-                address = super::switch::run(self, address, words, runtime);
-                if address == self.ops.len() {
-                    return address;
-                }
+            match super::switch::run(self, address, words, runtime) {
+                end if end == self.ops.len() => return end,
+                left => address = left,
             }
             address = self.ops.len() - enter(self, address, words, runtime);
             if self.legs_left > 0 {
