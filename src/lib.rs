@@ -12,8 +12,11 @@
 //! To walk on a world that is written in Rust, implement [`World`] and call [`run_on`] or
 //! [`follow_on`].
 
-// Much of the core is there for the command line alone.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Much of the core is there for one front end alone.
+#![cfg_attr(
+    not(all(feature = "cli", feature = "playground")),
+    allow(dead_code, unused_imports)
+)]
 
 mod assist;
 mod check;
@@ -23,6 +26,7 @@ mod draw;
 mod eval;
 mod format;
 mod lsp;
+#[cfg(any(test, feature = "playground"))]
 #[doc(hidden)]
 pub mod page;
 mod repl;
@@ -30,6 +34,7 @@ mod report;
 mod route;
 mod session;
 mod syntax;
+#[cfg(any(test, feature = "playground"))]
 mod timeline;
 mod value;
 mod walker;
