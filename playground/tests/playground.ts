@@ -61,6 +61,8 @@ export class Playground {
     await expect(this.picture).toHaveAccessibleDescription(/./);
     await expect(this.picture).not.toHaveClass(/stale/);
     await expect(this.page.locator("body")).toHaveAttribute("data-activity", "idle");
+    // The canvas is painted in the frame after the picture has come.
+    await this.page.evaluate(() => new Promise(requestAnimationFrame));
   }
 
   /** As a paste does it, so that the editor indents nothing. */
