@@ -35,7 +35,6 @@ const runner = new Runner({
   answerEnds: (remark) => output.end(remark),
   crashed: (why) => output.end(`Walk has broken down in this browser: ${why}`),
   recorded(recording) {
-    if (!recording) return;
     if (!recording.job.entries?.length) repl.clear();
     repl.setWorld(recording.summary.world);
     player.load(recording.summary, playsNext && !reducedMotion.matches);

@@ -7,12 +7,11 @@ use super::output::{Channel, Output};
 use super::{files, json, problem, signals};
 use crate::draw::{self, Screen};
 use crate::eval::{self, Host, Probe, Progress};
-use crate::report::diagnostic::{Diagnostic, Diagnostics, Fallible, grouped};
+use crate::report::diagnostic::{Diagnostic, Diagnostics, Fallible, Warned, grouped};
 use crate::report::render;
 use crate::report::source::{MOST_INPUT, Sources, Span, visible_line, visible_lines};
 use crate::session::decode::Stream;
 use crate::walker::Scene;
-use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 use std::cell::{Cell, RefCell};
 use std::io::IsTerminal;
@@ -34,8 +33,7 @@ pub(super) struct Console {
     /// Its sample takes the place of standard input.
     pub example: Cell<Option<&'static Example>>,
     input: Option<PathBuf>,
-    /// The checker and the run may both come by one slip.
-    warned: RefCell<FxHashSet<(Option<Span>, String)>>,
+    warned: RefCell<Warned>,
     /// How many warnings have been given.
     pub warnings: Cell<usize>,
     /// How many lines have been printed, and how many of the first are not shown.
@@ -193,12 +191,8 @@ impl Host for Console {
         }
     }
 
-    fn warn(&self, mut warnings: Diagnostics, sources: &Sources) -> Fallible {
-        warnings.shown.retain(|warning| {
-            self.warned
-                .borrow_mut()
-                .insert((warning.span(), warning.message.clone()))
-        });
+    fn warn(&self, warnings: Diagnostics, sources: &Sources) -> Fallible {
+        let warnings = self.warned.borrow_mut().only_new(warnings);
         self.warnings.set(self.warnings.get() + warnings.len());
         self.report(&warnings, sources)
     }

@@ -62,7 +62,7 @@ fn answer_routes(session: &mut Session, host: &PageHost) -> Fallible {
     if host.is_input_read.get() {
         return host.warn(problem::map_took_routes(None).into(), session.sources());
     }
-    for (number, line) in (1..).zip(host.input.clone()?.lines()) {
+    for (number, line) in (1..).zip(host.text()?.lines()) {
         if route::is_blank(line, session.evaluator.dialect()) {
             continue;
         }

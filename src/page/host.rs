@@ -1,12 +1,13 @@
 //! The host of every run in a page.
 
 use super::OutputListener;
-use super::job::{INPUT, Job};
+use super::job::{INPUT, Job, MOST_TEXT};
 use super::transcript::Transcript;
 use crate::draw::{self, Screen};
 use crate::eval::{Host, Progress};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{Sources, Span};
+use crate::session::decode::tidied;
 use crate::walker::Scene;
 use std::cell::{Cell, RefCell};
 
@@ -14,7 +15,7 @@ use std::cell::{Cell, RefCell};
 const PULSES_A_MESSAGE: u64 = 256;
 
 pub(super) struct PageHost {
-    pub input: Fallible<String>,
+    input: Fallible<String>,
     pub transcript: RefCell<Transcript>,
     pub is_input_read: Cell<bool>,
     pulses: Cell<u64>,
@@ -25,12 +26,17 @@ pub(super) struct PageHost {
 impl PageHost {
     pub fn new(job: &Job, listener: OutputListener) -> PageHost {
         PageHost {
-            input: job.tidy_input(),
+            input: tidied(&job.input, INPUT, MOST_TEXT),
             transcript: Transcript::new(listener).into(),
             is_input_read: false.into(),
             pulses: 0.into(),
             work: 0.into(),
         }
+    }
+
+    /// The input, which this does not count as read.
+    pub fn text(&self) -> Fallible<&str> {
+        self.input.as_deref().map_err(Clone::clone)
     }
 
     /// For a run whose output the page has already.
@@ -49,7 +55,7 @@ impl Host for PageHost {
 
     fn input(&self, _: &mut Sources) -> Fallible<(String, String)> {
         self.is_input_read.set(true);
-        Ok((INPUT.into(), self.input.clone()?))
+        Ok((INPUT.into(), self.text()?.to_owned()))
     }
 
     fn show(&self, scene: &Scene) -> Fallible {

@@ -2,10 +2,10 @@
 
 use crate::check::Purpose;
 use crate::eval::{Compiled, Host, Options};
-use crate::report::diagnostic::{Diagnostic, Diagnostics, Fallible};
-use crate::report::source::{Source, tidy};
-use crate::report::text::describe_bytes;
-use crate::session::{Session, problem};
+use crate::report::diagnostic::{Diagnostic, Diagnostics};
+use crate::report::source::Source;
+use crate::session::Session;
+use crate::session::decode::tidied;
 use serde::Deserialize;
 use std::rc::Rc;
 
@@ -40,24 +40,13 @@ pub(super) fn options() -> Options {
     }
 }
 
-fn tidied(text: &str, name: &str) -> Fallible<String> {
-    if text.len() > MOST_TEXT {
-        return Err(problem::too_large(None, name, describe_bytes(MOST_TEXT)));
-    }
-    Ok(tidy(text))
-}
-
 impl Job {
-    pub fn tidy_input(&self) -> Fallible<String> {
-        tidied(&self.input, INPUT)
-    }
-
     pub fn compile(
         &self,
         session: &mut Session,
         purpose: Purpose,
     ) -> Result<Compiled, Diagnostics> {
-        let text = Rc::new(tidied(&self.script, SCRIPT)?);
+        let text = Rc::new(tidied(&self.script, SCRIPT, MOST_TEXT)?);
         let file = session.add_source(Source::new(SCRIPT, text));
         session.compile(file, purpose)
     }

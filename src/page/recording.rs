@@ -186,7 +186,7 @@ fn run(
     if host.is_input_read.get() {
         return evaluator.answer_route("", INPUT, 1).map(drop);
     }
-    let input = job.tidy_input()?;
+    let input = host.text()?;
     let line = input
         .lines()
         .nth(job.line.saturating_sub(1))

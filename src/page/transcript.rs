@@ -3,10 +3,9 @@
 use super::OutputListener;
 use super::job::in_a_browser;
 use super::place::TextPlace;
-use crate::report::diagnostic::{Diagnostic, Diagnostics, grouped};
+use crate::report::diagnostic::{Diagnostics, Warned, grouped};
 use crate::report::render;
-use crate::report::source::{Sources, Span, visible_lines};
-use rustc_hash::FxHashSet;
+use crate::report::source::{Sources, visible_lines};
 use serde::Serialize;
 use serde_json::json;
 
@@ -46,8 +45,7 @@ pub(super) struct Transcript {
     tail: String,
     omitted_bytes: u64,
     reports: usize,
-    /// The checker and the run may both come by one slip.
-    warned: FxHashSet<(Option<Span>, String)>,
+    warned: Warned,
 }
 
 impl Transcript {
@@ -60,7 +58,7 @@ impl Transcript {
             tail: String::new(),
             omitted_bytes: 0,
             reports: 0,
-            warned: FxHashSet::default(),
+            warned: Warned::default(),
         }
     }
 
@@ -112,12 +110,8 @@ impl Transcript {
         });
     }
 
-    pub fn warn(&mut self, mut warnings: Diagnostics, sources: &Sources) {
-        let is_new = |warning: &Diagnostic| {
-            self.warned
-                .insert((warning.span(), warning.message.clone()))
-        };
-        warnings.shown.retain(is_new);
+    pub fn warn(&mut self, warnings: Diagnostics, sources: &Sources) {
+        let warnings = self.warned.only_new(warnings);
         self.report(&warnings, sources);
     }
 

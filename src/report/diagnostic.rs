@@ -1,6 +1,7 @@
 //! What went wrong and where, as data. Each layer keeps its wording in its `problem.rs`.
 
 use super::source::{Span, shorten, visible_line};
+use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
 use std::fmt::Display;
 
@@ -184,6 +185,20 @@ impl Diagnostics {
 
     pub fn is_empty(&self) -> bool {
         self.shown.is_empty()
+    }
+}
+
+/// The warnings that have been given. The checker and the run may both come by one slip.
+#[derive(Default)]
+pub(crate) struct Warned(FxHashSet<(Option<Span>, String)>);
+
+impl Warned {
+    /// Those of `warnings` that are new, and now count as given.
+    pub fn only_new(&mut self, mut warnings: Diagnostics) -> Diagnostics {
+        let is_new =
+            |warning: &Diagnostic| self.0.insert((warning.span(), warning.message.clone()));
+        warnings.shown.retain(is_new);
+        warnings
     }
 }
 

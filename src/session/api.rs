@@ -1,12 +1,13 @@
 //! Running Walk from Rust, with texts in place of the standard streams.
 
-use super::{Ending, Session, problem};
+use super::decode::tidied;
+use super::{Ending, Session};
 use crate::check::Purpose;
 use crate::draw::{self, Screen};
 use crate::eval::{DEFAULT_MAX_MEMORY, Host, Options};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::render;
-use crate::report::source::{MOST_INPUT, MOST_LINE, MOST_SCRIPT, Position, Source, Sources, tidy};
+use crate::report::source::{MOST_INPUT, MOST_LINE, MOST_SCRIPT, Position, Source, Sources};
 use crate::report::text::describe_bytes;
 use crate::walker::Scene;
 use crate::world::World;
@@ -141,14 +142,6 @@ fn with_session(
     });
     let mut session = Session::new(texts.clone(), Options::default(), world).map_err(unplaced)?;
     work(&mut session, &texts).map_err(|errors| Error::new(&errors, session.sources()))
-}
-
-fn tidied(text: &str, name: &str, most: usize) -> Fallible<String> {
-    if text.len() > most {
-        Err(problem::too_large(None, name, describe_bytes(most)))
-    } else {
-        Ok(tidy(text))
-    }
 }
 
 fn run_script(session: &mut Session, texts: &Texts, script: &str) -> Result<String, Diagnostics> {

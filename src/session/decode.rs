@@ -111,6 +111,15 @@ impl Stream {
     }
 }
 
+/// A text that needs no decoding, tidied, unless it is more than `most` bytes.
+pub(crate) fn tidied(text: &str, name: &str, most: usize) -> Fallible<String> {
+    if text.len() > most {
+        Err(problem::too_large(None, name, describe_bytes(most)))
+    } else {
+        Ok(tidy(text))
+    }
+}
+
 /// The text, or the place of the first byte that no text has.
 pub(crate) fn as_text(bytes: &[u8]) -> Result<&str, usize> {
     let text = str::from_utf8(bytes).map_err(|error| error.valid_up_to())?;

@@ -71,8 +71,9 @@ impl Timeline {
         let Some(stage) = self.stages.last_mut() else {
             return;
         };
+        let has_relabelled = stage.record(moment, probe);
         // A cell is written with its label.
-        if stage.record(moment, probe).has_relabelled {
+        if has_relabelled {
             self.variables.let_go();
         }
         let walkers = probe.slots().count();

@@ -18,10 +18,6 @@ struct Shading {
     cells: usize,
 }
 
-pub(super) struct Recorded {
-    pub has_relabelled: bool,
-}
-
 pub(crate) struct Stage {
     /// Its first moment.
     pub first: usize,
@@ -58,17 +54,17 @@ impl Stage {
         probe.is_selected(&self.selected)
     }
 
-    pub(super) fn record(&mut self, moment: usize, probe: &Probe) -> Recorded {
+    /// Says whether a cell has a new label.
+    pub(super) fn record(&mut self, moment: usize, probe: &Probe) -> bool {
         let scene = probe.scene();
         self.record_walkers(moment, probe);
         let search = scene.search.filter(|_| scene.spread > 0);
         let shading = search.map(|search| self.follow_search(search));
         self.bytes += self.shading.set(moment, shading);
-        let has_relabelled = match probe.action {
+        match probe.action {
             Action::Change(cell) => self.cells.record(moment, cell, scene.ground),
             _ => false,
-        };
-        Recorded { has_relabelled }
+        }
     }
 
     fn record_walkers(&mut self, moment: usize, probe: &Probe) {

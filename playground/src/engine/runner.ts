@@ -30,8 +30,8 @@ export interface Audience {
   answerBegins(source: Source): void;
   hear(said: OutputItem[]): void;
   answerEnds(remark?: string): void;
-  /** With nothing, the run gave no recording, and the last one stays. */
-  recorded(recording: Recording | undefined): void;
+  /** Until then, the last one stays. */
+  recorded(recording: Recording): void;
   activity(activity: Activity): void;
   crashed(why: string): void;
 }
@@ -119,7 +119,6 @@ export class Runner {
       const isWorn = performance.now() - since > WORN_MS;
       if (summary) this.show({ channel, summary, source: order.source, job: order.job }, isWorn);
       else this.keep(channel, isWorn);
-      this.audience.recorded(summary ? this.shown : undefined);
     }
     this.busy = undefined;
     this.audience.activity("idle");
@@ -146,6 +145,7 @@ export class Runner {
     else this.spare = new Channel();
     this.shown = recording;
     this.isShownWorn = isWorn;
+    this.audience.recorded(recording);
   }
 
   private keep(channel: Channel, isWorn: boolean): void {

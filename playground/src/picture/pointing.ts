@@ -3,12 +3,12 @@
 import { find } from "../dom";
 import type { Runner } from "../engine/runner";
 import type { Spot } from "../protocol";
+import { coalesced } from "./coalesced";
 import type { Viewport } from "./viewport";
 
 export class Pointing {
   private at: Spot | undefined;
-  private isAsking = false;
-  private isOutdated = false;
+  private readonly update = coalesced(() => this.ask());
 
   constructor(
     private readonly viewport: Viewport,
@@ -17,24 +17,18 @@ export class Pointing {
 
   point(at: Spot | undefined): void {
     this.at = at;
-    this.isOutdated = true;
-    if (!this.isAsking) void this.ask();
+    this.update();
   }
 
   /** The picture has changed under the pointer. */
   refresh(): void {
-    if (this.at) this.point(this.at);
+    if (this.at) this.update();
   }
 
   private async ask(): Promise<void> {
-    this.isAsking = true;
-    while (this.isOutdated) {
-      this.isOutdated = false;
-      const pointer = this.at && this.viewport.pointerAt(this.at);
-      const cell = pointer && (await this.runner.shown?.channel.ask("point", pointer));
-      Object.assign(find("pointed", HTMLElement), { textContent: cell?.text, hidden: !cell });
-      this.viewport.highlight(cell?.outline ?? []);
-    }
-    this.isAsking = false;
+    const pointer = this.at && this.viewport.pointerAt(this.at);
+    const cell = pointer && (await this.runner.shown?.channel.ask("point", pointer));
+    Object.assign(find("pointed", HTMLElement), { textContent: cell?.text, hidden: !cell });
+    this.viewport.highlight(cell?.outline ?? []);
   }
 }

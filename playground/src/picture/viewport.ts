@@ -3,6 +3,7 @@
 import { darkTheme, find, reducedMotion } from "../dom";
 import type { Recording } from "../engine/runner";
 import type { Camera, Moment, Pointer, Spot } from "../protocol";
+import { coalesced } from "./coalesced";
 
 /** The disc glides about two thirds of its way in this time. */
 const GLIDE_MS = 130;
@@ -31,8 +32,7 @@ export class Viewport {
   /** Without one, the library fits the world. */
   private chosen: Camera | null = null;
   private outline: Spot[] = [];
-  private isAsking = false;
-  private isOutdated = false;
+  private readonly refresh = coalesced(() => this.askForFrame());
   private isRepaintDue = false;
   private askedAt = 0;
 
@@ -116,31 +116,21 @@ export class Viewport {
     this.refresh();
   }
 
-  private refresh(): void {
-    this.isOutdated = true;
-    if (!this.isAsking) void this.askForFrames();
-  }
-
-  /** One at a time, and always for the latest wish. */
-  private async askForFrames(): Promise<void> {
-    this.isAsking = true;
-    while (this.isOutdated && this.subject) {
-      this.isOutdated = false;
-      const [subject, size] = [this.subject, this.size()];
-      const moment = await subject.recording.channel.ask("moment", {
-        moment: subject.moment,
-        density: density(),
-        window: {
-          size,
-          camera: this.chosen,
-          isDark: darkTheme.matches,
-          bearing: this.frame?.moment.picture.bearing ?? null,
-          glide: this.glide(),
-        },
-      });
-      if (moment) this.take({ moment, size }, subject);
-    }
-    this.isAsking = false;
+  private async askForFrame(): Promise<void> {
+    if (!this.subject) return;
+    const [subject, size] = [this.subject, this.size()];
+    const moment = await subject.recording.channel.ask("moment", {
+      moment: subject.moment,
+      density: density(),
+      window: {
+        size,
+        camera: this.chosen,
+        isDark: darkTheme.matches,
+        bearing: this.frame?.moment.picture.bearing ?? null,
+        glide: this.glide(),
+      },
+    });
+    if (moment) this.take({ moment, size }, subject);
   }
 
   private glide(): number {
