@@ -379,7 +379,7 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     compass("south"), compass("southwest"), compass("west"), compass("northwest"),
 ];
 
-/// `whole[(a..b)]`, which no name calls.
+/// `whole[(a..b)]`, and whether that holds b. No name calls it.
 #[rustfmt::skip]
-pub(super) static AT_RANGE: Builtin = function("", "", &[SEQUENCE, NUMBER, NUMBER], Always(ANY),
+pub(super) static AT_RANGE: Builtin = function("", "", &[SEQUENCE, NUMBER, NUMBER, TRUTH], Always(ANY),
     Pure(library::at_range, Role::Plain), "");

@@ -5,7 +5,7 @@ use super::tree::{Expr, ExprKind, operator};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 use crate::syntax::ast::Comparison;
-use crate::value::{Cell, Context, List, Site, Value, Walker, operators, problem};
+use crate::value::{Cell, Context, Site, Value, Walker, operators, problem};
 use crate::world::{CellId, Side, SideOf};
 use std::cmp::Ordering;
 
@@ -129,7 +129,9 @@ fn evaluate(expr: &ExprKind, site: &mut Site) -> Option<Fallible<Value>> {
     let number = |expr: &Expr| expr.constant().map(Value::number);
     Some(match expr {
         ExprKind::List(items) => Ok(Value::list(constants(items)?)),
-        ExprKind::Range(from, to) => Ok(Value::List(List::range(number(from)?, number(to)?))),
+        ExprKind::Range(from, to, end) => {
+            operators::range(site, number(from)?, end.at(Some(number(to)?))).map(Value::List)
+        }
         ExprKind::Negate(operand) => operators::negate(site, number(operand)?).map(Value::Number),
         ExprKind::Not(operand) => Ok(Value::Truth(number(operand)? == 0)),
         ExprKind::Index(of, index) => operators::index(site, of.constant()?, index.constant()?),
@@ -139,13 +141,13 @@ fn evaluate(expr: &ExprKind, site: &mut Site) -> Option<Fallible<Value>> {
         ExprKind::Compare(a, comparison, b) => {
             compare(site, a.constant()?, *comparison, b.constant()?).map(Value::Truth)
         }
-        ExprKind::Slice(of, from, to) => {
+        ExprKind::Slice(of, from, to, end) => {
             let from = from.as_deref().map_or(Some(0), number)?;
             let to = match to {
                 Some(to) => Some(number(to)?),
                 None => None,
             };
-            operators::slice(site, of.constant()?, from, to)
+            operators::slice(site, of.constant()?, from, end.at(to))
         }
         ExprKind::Builtin(builtin, arguments) => match builtin.signature()?.implementation {
             Implementation::Pure(function, _) => function(site, &constants(arguments)?),

@@ -5,7 +5,7 @@ use super::builtins::{Builtin, Fact};
 use super::definition::Setting;
 use super::fields::Field;
 use crate::report::source::Span;
-use crate::syntax::ast::{Arithmetic, Comparison, Motion};
+use crate::syntax::ast::{Arithmetic, Comparison, Motion, RangeEnd};
 use crate::value::operators::{self, Operator};
 use crate::value::{Kinds, Value};
 use std::cell::Cell;
@@ -144,8 +144,8 @@ pub(crate) enum ExprKind {
     Builtin(&'static Builtin, Vec<Expr>),
     Field(Box<Expr>, &'static Field),
     Index(Box<Expr>, Box<Expr>),
-    Slice(Box<Expr>, Option<Box<Expr>>, Option<Box<Expr>>),
-    Range(Box<Expr>, Box<Expr>),
+    Slice(Box<Expr>, Option<Box<Expr>>, Option<Box<Expr>>, RangeEnd),
+    Range(Box<Expr>, Box<Expr>, RangeEnd),
     List(Vec<Expr>),
     Template(Vec<Expr>),
     Negate(Box<Expr>),
@@ -309,7 +309,7 @@ impl ExprKind {
             | Self::Parts(only, _)
             | Self::Count(only) => vec![only],
             Self::Index(a, b)
-            | Self::Range(a, b)
+            | Self::Range(a, b, _)
             | Self::Compare(a, _, b)
             | Self::Contains(a, b) => vec![a, b],
             Self::Call { arguments: all, .. }
@@ -317,7 +317,7 @@ impl ExprKind {
             | Self::List(all)
             | Self::Template(all)
             | Self::Logic(_, all) => all.iter().collect(),
-            Self::Slice(of, from, to) => [Some(of), from.as_ref(), to.as_ref()]
+            Self::Slice(of, from, to, _) => [Some(of), from.as_ref(), to.as_ref()]
                 .into_iter()
                 .flatten()
                 .map(|part| &**part)

@@ -5,6 +5,7 @@ use super::keyword::Keyword;
 use crate::report::diagnostic::Diagnostics;
 use crate::report::source::{Anchor, Span};
 use rustc_hash::FxHashSet;
+use std::ops::Bound;
 
 pub(crate) struct Script<'s> {
     pub statements: Vec<Statement<'s>>,
@@ -158,11 +159,12 @@ pub(crate) enum ExprKind<'s> {
         Subexpression<'s>,
         Option<Subexpression<'s>>,
         Option<Subexpression<'s>>,
+        RangeEnd,
     ),
     Negate(Subexpression<'s>),
     Not(Subexpression<'s>),
     Chain(Subexpression<'s>, Vec<(Arithmetic, Expr<'s>)>),
-    Range(Subexpression<'s>, Subexpression<'s>),
+    Range(Subexpression<'s>, Subexpression<'s>, RangeEnd),
     Compare(Subexpression<'s>, Comparison, Subexpression<'s>),
     /// `item in whole`.
     Contains(Subexpression<'s>, Subexpression<'s>),
@@ -176,6 +178,24 @@ pub(crate) enum ExprKind<'s> {
 pub(crate) struct Literal {
     pub text: String,
     pub anchors: Vec<Anchor>,
+}
+
+/// `..` or `..=`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RangeEnd {
+    Excluded,
+    Included,
+}
+
+impl RangeEnd {
+    #[inline]
+    pub fn at(self, end: Option<i64>) -> Bound<i64> {
+        match (self, end) {
+            (_, None) => Bound::Unbounded,
+            (RangeEnd::Excluded, Some(end)) => Bound::Excluded(end),
+            (RangeEnd::Included, Some(end)) => Bound::Included(end),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! The operators of expressions, from the loosest to the tightest.
 
-use super::ast::{Arithmetic, Comparison, Expr, ExprKind};
+use super::ast::{Arithmetic, Comparison, Expr, ExprKind, RangeEnd};
 use super::keyword::{Keyword, is_reserved};
 use super::parser::{Miss, Parsed, Parser, Spacing, mistake};
 use super::slips::fixed;
@@ -149,18 +149,26 @@ impl<'s> Parser<'s> {
 
     fn range(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
         let (rest, from) = self.sum(input)?;
-        let Ok((rest, _)) = terminated(self.symbol(".."), not(self.symbol("]"))).parse(rest) else {
+        let Ok((rest, end)) = self.dots(rest) else {
             return Ok((rest, from));
         };
-        if rest.starts_with(['=', '.']) {
-            return self.expected(
-                rest,
-                "a value",
-                "a range stops before its end; to include it, write `a..b + 1`",
-            );
+        if rest.starts_with('.') {
+            let help = "`a..b` stops before b, and `a..=b` holds it";
+            return self.expected(rest, "a value", help);
         }
         let (rest, to) = self.sum(rest)?;
-        self.node(input, rest, ExprKind::Range(Box::new(from), Box::new(to)))
+        let range = ExprKind::Range(Box::new(from), Box::new(to), end);
+        self.node(input, rest, range)
+    }
+
+    /// The sign of a range that has an end.
+    pub fn dots(&self, input: &'s str) -> Parsed<'s, RangeEnd> {
+        let excluded = terminated(self.symbol(".."), not(self.symbol("]")));
+        alt((
+            value(RangeEnd::Included, self.symbol("..=")),
+            value(RangeEnd::Excluded, excluded),
+        ))
+        .parse(input)
     }
 
     pub fn sum(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {

@@ -76,7 +76,7 @@ const WORDS: &[Habit] = &[
     habit(&["elif", "elsif", "elseif"], "write `else if`", &["else if"]),
     habit(&["then", "do", "end", "begin"], BLOCK, &[]),
     habit(&["loop", "forever"], "write `while true { … }`", &["while true"]),
-    habit(&["range"], "write a range with two dots: `0..n`", &["0..$1", "$1..$2"]),
+    habit(&["range"], "write a range with two dots: `0..n`, or `1..=n` to hold n", &["0..$1", "$1..$2"]),
     habit(&["turn_left", "turnLeft", "turnleft", "lt"], "write `left`", &["left", "left $1"]),
     habit(&["turn_right", "turnRight", "turnright", "rt"], "write `right`", &["right", "right $1"]),
     habit(&["turn"], "write `left` or `right`", &[]),

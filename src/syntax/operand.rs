@@ -1,13 +1,14 @@
 //! What operators work on: names, calls, brackets and `if`, with their indexes and fields.
 
-use super::ast::{Clause, Expr, ExprKind};
+use super::ast::{Clause, Expr, ExprKind, RangeEnd};
 use super::keyword::{Keyword, is_reserved};
 use super::notes::Wanted;
 use super::parser::{Brackets, Miss, Parsed, Parser, Spacing, mistake};
 use super::slips::GROUP;
 use super::token::{TokenKind, skip_lines};
 use super::{habits, problem};
-use nom::combinator::opt;
+use nom::branch::alt;
+use nom::combinator::{opt, value};
 use nom::{Err, Parser as _};
 
 const VALUE: &str = "write a number, a \"text\", a [list] or a name here";
@@ -61,21 +62,27 @@ impl<'s> Parser<'s> {
 
     fn index(&self, input: &'s str, of: Expr<'s>) -> Parsed<'s, ExprKind<'s>> {
         let of = Box::new(of);
-        if let Ok((rest, _)) = self.symbol("..")(input) {
+        let open_ended = value(RangeEnd::Excluded, self.symbol(".."));
+        if let Ok((rest, end)) = alt((|input| self.dots(input), open_ended)).parse(input) {
             let (rest, to) = self.sum(rest)?;
-            return Ok((rest, ExprKind::Slice(of, None, Some(Box::new(to)))));
+            return Ok((rest, ExprKind::Slice(of, None, Some(Box::new(to)), end)));
         }
         let (rest, index) = self.expression(input)?;
         // A range in brackets of its own starts before its first end. It is a value, and no slice.
         Ok(match (self.symbol("..")(rest), index) {
-            (Ok((rest, _)), from) => (rest, ExprKind::Slice(of, Some(Box::new(from)), None)),
+            (Ok((rest, _)), from) => (
+                rest,
+                ExprKind::Slice(of, Some(Box::new(from)), None, RangeEnd::Excluded),
+            ),
             (
                 _,
                 Expr {
-                    kind: ExprKind::Range(from, to),
+                    kind: ExprKind::Range(from, to, end),
                     span,
                 },
-            ) if span.start == from.span.start => (rest, ExprKind::Slice(of, Some(from), Some(to))),
+            ) if span.start == from.span.start => {
+                (rest, ExprKind::Slice(of, Some(from), Some(to), end))
+            }
             (_, index) => (rest, ExprKind::Index(of, Box::new(index))),
         })
     }

@@ -5,6 +5,7 @@ use super::operators::{self, item, length, part, position, set_of, text_position
 use super::{Kinds, List, Site, Table, Value, problem};
 use crate::report::diagnostic::Fallible;
 use std::cmp::Ordering;
+use std::ops::Bound;
 
 pub(crate) type PureFunction = fn(&mut Site, &[Value]) -> Fallible<Value>;
 
@@ -42,11 +43,16 @@ pub(crate) fn table(_: &mut Site, arguments: &[Value]) -> Fallible<Value> {
 /// slice.
 pub(crate) fn at_range(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     let (from, to) = (arguments[1].number(), arguments[2].number());
+    let to = match arguments[3] {
+        Value::Truth(true) => Bound::Included(to),
+        _ => Bound::Excluded(to),
+    };
     match &arguments[0] {
         table @ Value::Table(_) => {
-            operators::index(site, table, &Value::List(List::range(from, to)))
+            let key = operators::range(site, from, to)?;
+            operators::index(site, table, &Value::List(key))
         }
-        whole => operators::slice(site, whole, from, Some(to)),
+        whole => operators::slice(site, whole, from, to),
     }
 }
 

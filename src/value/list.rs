@@ -101,13 +101,6 @@ impl List {
         fits.then_some(&mut items.values)
     }
 
-    pub fn range(from: i64, to: i64) -> List {
-        List::Range {
-            first: from,
-            len: if from < to { to.abs_diff(from) } else { 0 },
-        }
-    }
-
     #[inline]
     pub fn len(&self) -> u64 {
         match self {

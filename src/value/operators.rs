@@ -2,6 +2,7 @@
 
 use super::{Kinds, List, Site, Table, Text, Value, problem};
 use crate::report::diagnostic::{Fallible, Problem, closest, count};
+use std::ops::Bound;
 
 pub(crate) type Operator = fn(&mut Site, &mut Value, Value) -> Fallible;
 
@@ -329,25 +330,60 @@ pub(crate) fn index_mut<'v>(
     }
 }
 
-pub(crate) fn slice(site: &mut Site, of: &Value, from: i64, to: Option<i64>) -> Fallible<Value> {
+/// How many numbers there are from `from` on, unless that is more than 64 bits can count.
+#[inline]
+pub(crate) fn range_length(from: i64, to: Bound<i64>) -> Option<u64> {
+    match to {
+        Bound::Excluded(to) if from < to => Some(to.abs_diff(from)),
+        Bound::Included(to) if from <= to => to.abs_diff(from).checked_add(1),
+        _ => Some(0),
+    }
+}
+
+fn written_range(from: i64, to: Bound<i64>) -> String {
+    match to {
+        Bound::Excluded(to) => format!("{from}..{to}"),
+        Bound::Included(to) => format!("{from}..={to}"),
+        Bound::Unbounded => format!("{from}.."),
+    }
+}
+
+pub(crate) fn range(site: &Site, first: i64, to: Bound<i64>) -> Fallible<List> {
+    let Some(len) = range_length(first, to) else {
+        let length = format_args!("the length of {}", written_range(first, to));
+        return Err(problem::overflow(site.at, length));
+    };
+    Ok(List::Range { first, len })
+}
+
+pub(crate) fn slice(site: &mut Site, of: &Value, from: i64, to: Bound<i64>) -> Fallible<Value> {
     if let Value::Table(_) = of {
         let keys = Value::List(site.items(of)?);
         return slice(site, &keys, from, to);
     }
     let length = length(site, of)?;
-    match (u64::try_from(from), to.map_or(Ok(length), u64::try_from)) {
-        (Ok(from), Ok(to)) if from <= to && to <= length => Ok(part(of, from, to)),
-        _ => {
-            let range = format!("{from}..{}", to.map_or(String::new(), |to| to.to_string()));
-            Err(out_of_range(
-                site,
-                of,
-                &range,
-                length,
-                &format!("a slice `a..b` needs 0 <= a <= b <= {length}"),
-            ))
-        }
+    let end = match to {
+        Bound::Excluded(to) => u64::try_from(to),
+        Bound::Included(to) => u64::try_from(i128::from(to) + 1),
+        Bound::Unbounded => Ok(length),
+    };
+    if let (Ok(start), Ok(end)) = (u64::try_from(from), end)
+        && start <= end
+        && end <= length
+    {
+        return Ok(part(of, start, end));
     }
+    let help = match to {
+        Bound::Included(_) => format!("a slice `a..=b` needs 0 <= a <= b + 1 <= {length}"),
+        _ => format!("a slice `a..b` needs 0 <= a <= b <= {length}"),
+    };
+    Err(out_of_range(
+        site,
+        of,
+        &written_range(from, to),
+        length,
+        &help,
+    ))
 }
 
 /// The items of `whole`, which must be so many.

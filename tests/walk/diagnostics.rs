@@ -26,7 +26,7 @@ fn syntax() {
     let reports = reports(&[], &[
         "repeat { left }", "left right", "let x 1", "print 1 +", "left }", "print 1)", "else { left }", "print 1 < 2 < 3", "steps + 1",
         "repeat 2 {\n  if true {\n    left\n}", "print [1, 2", "print \"abc", "print \"\"\"abc", "print \"a {\"", "let for = 1",
-        "print \"a\\q\"", "print 9223372036854775808", &format!("print {}1", "(".repeat(201)), "for i in 0..=3 {}", "follow 5R1",
+        "print \"a\\q\"", "print 9223372036854775808", &format!("print {}1", "(".repeat(201)), "for i in 0...3 {}", "follow 5R1",
         "world w { sise 3, 3 }", "world w { edge warp }", "world w { forward }", "world w { glue \"a\" to \"b\" north }",
         "5RX2", "10R", "world pentagon\n<\nFab\n５Ｒ猫2\n\t1\t?", "world plane\n<\n99999999999999999999",
     ]);

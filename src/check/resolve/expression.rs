@@ -11,7 +11,7 @@ use crate::check::{Effects, Purpose, VariableId, problem};
 use crate::report::diagnostic::closest;
 use crate::report::source::Span;
 use crate::report::text::quote;
-use crate::syntax::ast::{self, Name};
+use crate::syntax::ast::{self, Name, RangeEnd};
 use crate::value::{self, Kinds, Text, Value};
 use crate::world::COMPASS;
 
@@ -91,18 +91,11 @@ impl Resolver<'_> {
                 Some((owner, field)) => ExprKind::Field(Box::new(owner), field),
                 None => ExprKind::Invalid,
             },
-            Kind::Index(of, index) if let Kind::Range(from, to) = &index.kind => {
-                let operands = [
-                    (of, Kinds::SEQUENCE),
-                    (from, Kinds::NUMBER),
-                    (to, Kinds::NUMBER),
-                ];
-                ExprKind::Builtin(
-                    &AT_RANGE,
-                    operands
-                        .map(|(operand, kinds)| self.expect(operand, kinds))
-                        .into(),
-                )
+            Kind::Index(of, index) if let Kind::Range(from, to, end) = &index.kind => {
+                let of = self.expect(of, Kinds::SEQUENCE);
+                let [from, to] = [from, to].map(|end| self.expect(end, Kinds::NUMBER));
+                let holds_end = constant(Value::Truth(*end == RangeEnd::Included), span);
+                ExprKind::Builtin(&AT_RANGE, vec![of, from, to, holds_end])
             }
             Kind::Index(of, index) => {
                 let of = self.boxed(of, Kinds::SEQUENCE);
@@ -116,15 +109,16 @@ impl Resolver<'_> {
                 );
                 ExprKind::Index(of, index)
             }
-            Kind::Slice(of, from, to) => {
+            Kind::Slice(of, from, to, end) => {
                 let of = self.boxed(of, Kinds::SEQUENCE);
                 let [from, to] =
                     [from, to].map(|end| end.as_ref().map(|end| self.boxed(end, Kinds::NUMBER)));
-                ExprKind::Slice(of, from, to)
+                ExprKind::Slice(of, from, to, *end)
             }
-            Kind::Range(from, to) => ExprKind::Range(
+            Kind::Range(from, to, end) => ExprKind::Range(
                 self.boxed(from, Kinds::NUMBER),
                 self.boxed(to, Kinds::NUMBER),
+                *end,
             ),
             Kind::Negate(operand) => ExprKind::Negate(self.boxed(operand, Kinds::NUMBER)),
             Kind::Not(operand) => ExprKind::Not(self.boxed(operand, Kinds::TRUTH)),

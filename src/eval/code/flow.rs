@@ -12,7 +12,7 @@ impl Instruction {
         match *self {
             I::Copy(to, _) | I::Expect(Some(to), ..) | I::NextNumber(to, ..) | I::NextItem(to, ..)
             | I::Arithmetic(to, ..) | I::Append(to, ..) | I::Negate(to, _) | I::Not(to, _)
-            | I::Compare(to, ..) | I::Contains(to, ..) | I::Index(to, ..) | I::Slice(to, _)
+            | I::Compare(to, ..) | I::Contains(to, ..) | I::Index(to, ..) | I::Slice(to, ..)
             | I::Range(to, ..) | I::List(to, _) | I::Template(to, _) | I::Parts(to, ..)
             | I::LabelNumber(to, _) | I::Pure(to, _) | I::Query(to, ..) | I::Fact(to, _)
             | I::Field(to, ..) | I::Call(Call { to, .. }) => Some(to),
@@ -33,14 +33,16 @@ impl Instruction {
             | I::Field(_, a, _) | I::Travel(a, _) | I::Turn(a, ..) | I::Face(a, _) | I::Follow(a, _)
             | I::Jump(a, _) | I::Pay(a) | I::EnterWith(a) | I::Note(a) | I::Fail(a, None) => vec![a],
             I::GotoIfHolds(a, _, b, _) | I::Arithmetic(_, a, _, b) | I::Append(_, a, b)
-            | I::Compare(_, a, _, b) | I::Contains(_, a, b) | I::Index(_, a, b) | I::Range(_, a, b)
+            | I::Compare(_, a, _, b) | I::Contains(_, a, b) | I::Index(_, a, b) | I::Range(_, a, b, _)
+            | I::Bounds(_, a, b, _)
             | I::Code(_, Coded::Character(a, b)) | I::SetField(a, _, b) | I::Fail(a, Some(b))
             | I::Refute(Some([a, b])) => vec![a, b],
             I::Defined(slot, _) | I::Returned(slot, _) | I::GotoIfKind(slot, ..)
             | I::NextItem(_, slot, ..) => vec![Operand::Value(slot)],
             I::NextGathered(_, from, _) => vec![Operand::Value(from.list)],
             I::Return(a) | I::Exit(a) | I::Select(_, a) => a.into_iter().collect(),
-            I::Slice(_, ref all) | I::List(_, ref all) | I::Query(.., ref all) | I::EndMove(ref all)
+            I::Slice(_, of, from, to, _) => [of, from].into_iter().chain(to).collect(),
+            I::List(_, ref all) | I::Query(.., ref all) | I::EndMove(ref all)
             | I::Call(Call { arguments: ref all, .. }) => all.to_vec(),
             I::Pure(_, ref call) => call.1.to_vec(),
             I::Template(_, ref parts) | I::Print(ref parts) | I::Set(_, ref parts) => {

@@ -1,12 +1,12 @@
 //! The instructions of the register machine.
 
-use super::operand::{Gathered, Operand, Operands, Slot, Word};
+use super::operand::{Gathered, Numbers, Operand, Operands, Slot, Word};
 use crate::check::builtins::{Builtin, Fact, Query};
 use crate::check::definition::Setting;
 use crate::check::fields::Field;
 use crate::check::{BodyId, FunctionId, Summary, VariableId, WorldId};
 use crate::report::source::Span;
-use crate::syntax::ast::{Arithmetic, Comparison, Motion};
+use crate::syntax::ast::{Arithmetic, Comparison, Motion, RangeEnd};
 use crate::value::Kinds;
 
 /// A place in the code that can be named before it is reached.
@@ -37,11 +37,12 @@ pub(crate) enum Instruction {
     Loop(Landing),
     /// With the rounds that are left, and whether the body assigns a variable from outside it.
     Round(Word, bool, Landing),
-    /// With the next number and the end of the range.
-    NextNumber(Operand, Word, Word, Landing),
+    NextNumber(Operand, Numbers, Landing),
     /// With the items and the next index.
     NextItem(Operand, Slot, Word, Landing),
     NextGathered(Word, Gathered, Landing),
+    /// Begins to go through a range.
+    Bounds(Numbers, Operand, Operand, RangeEnd),
     /// Finds the cells `around` a cell, or `touching` it.
     Gather(Gathered, Query, Operand),
     /// The count of a `repeat`, or the length of what a `for` goes through.
@@ -60,8 +61,8 @@ pub(crate) enum Instruction {
     Contains(Operand, Operand, Operand),
     Index(Operand, Operand, Operand),
     /// Of a whole, from an index, and perhaps up to another.
-    Slice(Operand, Operands),
-    Range(Operand, Operand, Operand),
+    Slice(Operand, Operand, Operand, Option<Operand>, RangeEnd),
+    Range(Operand, Operand, Operand, RangeEnd),
     List(Operand, Operands),
     Template(Operand, Box<[(Operand, Span)]>),
     /// The items of a list or a text, which must be so many.

@@ -9,7 +9,7 @@ mod registers;
 pub(crate) use instruction::{
     Call, Coded, Instruction, Landing, SearchCode, SkippingLoop, StartOperands, Store,
 };
-pub(crate) use operand::{Gathered, Operand, Operands, Slot, Word};
+pub(crate) use operand::{Gathered, Numbers, Operand, Operands, Slot, Word};
 pub(crate) use registers::{QUICK_WORDS, RegisterFile, Registers};
 
 use crate::check::{BodyId, FunctionId, Summary, VariableId};

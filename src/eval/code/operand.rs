@@ -62,6 +62,13 @@ impl Operand {
     }
 }
 
+/// The numbers that a `for` has yet to go through. Past the largest, both words wrap round.
+#[derive(Clone, Copy)]
+pub(crate) struct Numbers {
+    pub next: Word,
+    pub end: Word,
+}
+
 /// The neighbours that a `for` has yet to go through. If they are few they need no list: so many
 /// words after `count` hold them, the last one first. If `count` is negative, `list` holds them.
 #[derive(Clone, Copy)]

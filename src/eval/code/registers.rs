@@ -158,8 +158,8 @@ impl Registers<'_> {
 
     #[inline]
     pub fn next_number(&mut self, next: Word, end: i64) -> Option<i64> {
-        let number = Some(self.word(next)).filter(|&number| number < end)?;
-        self.set(next, number + 1);
+        let number = Some(self.word(next)).filter(|&number| number != end)?;
+        self.set(next, number.wrapping_add(1));
         Some(number)
     }
 

@@ -175,16 +175,16 @@ impl Generator<'_> {
                 let (of, index) = (self.steady(of, index.runs_code), self.key(index, false));
                 Instruction::Index(to, of, index)
             }
-            Kind::Slice(of, from, end) => {
+            Kind::Slice(of, from, last, end) => {
                 let zero = Expr::new(Kind::Constant(Value::Number(0)), span);
-                zero.kinds.set(Kinds::NUMBER);
                 let written = [&**of, from.as_deref().unwrap_or(&zero)];
-                let operands = self.operands(written.into_iter().chain(end.as_deref()));
-                Instruction::Slice(to, operands.into())
+                let operands = self.operands(written.into_iter().chain(last.as_deref()));
+                let last = operands.get(2).copied();
+                Instruction::Slice(to, operands[0], operands[1], last, *end)
             }
-            Kind::Range(from, end) => {
-                let [from, end] = self.pair(from, end);
-                Instruction::Range(to, from, end)
+            Kind::Range(from, last, end) => {
+                let [from, last] = self.pair(from, last);
+                Instruction::Range(to, from, last, *end)
             }
             Kind::Contains(item, whole) => {
                 let (item, whole) = (self.key(item, whole.runs_code), self.operand(whole));

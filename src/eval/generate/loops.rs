@@ -5,17 +5,15 @@ use crate::check::builtins::Query;
 use crate::check::tree::{Block, Expr, ExprKind};
 use crate::check::{Effects, Summary, VariableId};
 use crate::eval::code::{
-    Gathered, Instruction, Landing, Operand, RegionKind, SkippingLoop, Slot, Word,
+    Gathered, Instruction, Landing, Numbers, Operand, RegionKind, SkippingLoop, Slot, Word,
 };
 use crate::report::source::Span;
+use crate::syntax::ast::RangeEnd;
 use crate::value::{List, Value};
 
 /// Where a `for` takes its items from.
 enum Supply {
-    Numbers {
-        next: Word,
-        end: Word,
-    },
+    Numbers(Numbers),
     /// With the word of its variable.
     Gathered(Word, Gathered),
     Items {
@@ -107,7 +105,7 @@ impl Generator<'_> {
             this.reveal(variable);
             this.looping(body, true, span, |this, [body, ..]| {
                 let next = match supply {
-                    Supply::Numbers { next, end } => Instruction::NextNumber(to, next, end, body),
+                    Supply::Numbers(numbers) => Instruction::NextNumber(to, numbers, body),
                     Supply::Gathered(to, from) => Instruction::NextGathered(to, from, body),
                     Supply::Items { items, next } => Instruction::NextItem(to, items, next, body),
                 };
@@ -117,9 +115,8 @@ impl Generator<'_> {
     }
 
     fn supply(&mut self, sequence: &Expr, to: Operand, span: Span) -> Supply {
-        if let Some(ends) = self.range(sequence) {
-            let [next, end] = ends.map(|from| self.word_from(from, span));
-            return Supply::Numbers { next, end };
+        if let Some(numbers) = self.range(sequence) {
+            return Supply::Numbers(numbers);
         }
         if let Operand::Cell(to) = to
             && let Some(from) = self.gather(sequence)
@@ -129,16 +126,9 @@ impl Generator<'_> {
         let (items, of) = (self.out.slot(), self.operand(sequence));
         self.emit(Instruction::Items(items, of), sequence.span);
         self.passages.push(Passage::Local(items));
-        let zero = Operand::Number(self.out.number(0));
-        let next = self.word_from(zero, span);
+        let (next, zero) = (self.out.word(), Operand::Number(self.out.number(0)));
+        self.emit(Instruction::Copy(Operand::Number(next), zero), span);
         Supply::Items { items, next }
-    }
-
-    fn word_from(&mut self, from: Operand, span: Span) -> Word {
-        let word = self.out.word();
-        let to = Operand::Number(word);
-        self.emit(Instruction::Copy(to, from), span);
-        word
     }
 
     /// Where `items` are, if they are the neighbours of a cell.
@@ -155,16 +145,21 @@ impl Generator<'_> {
         None
     }
 
-    /// The ends of `items`, if it is written as a range.
-    fn range(&mut self, items: &Expr) -> Option<[Operand; 2]> {
-        match &items.kind {
-            ExprKind::Range(from, to) => Some(self.pair(from, to)),
-            &ExprKind::Constant(Value::List(List::Range { first, len })) => Some(
-                [first, first.wrapping_add_unsigned(len)]
-                    .map(|end| Operand::Number(self.out.number(end))),
-            ),
-            _ => None,
-        }
+    /// Where `items` are, if they are written as a range.
+    fn range(&mut self, items: &Expr) -> Option<Numbers> {
+        let ([from, to], bound) = match &items.kind {
+            ExprKind::Range(from, to, bound) => (self.pair(from, to), *bound),
+            &ExprKind::Constant(Value::List(List::Range { first, len })) => {
+                let ends = [first, first.checked_add_unsigned(len)?];
+                let ends = ends.map(|end| Operand::Number(self.out.number(end)));
+                (ends, RangeEnd::Excluded)
+            }
+            _ => return None,
+        };
+        let (next, end) = (self.out.word(), self.out.word());
+        let numbers = Numbers { next, end };
+        self.emit(Instruction::Bounds(numbers, from, to, bound), items.span);
+        Some(numbers)
     }
 
     pub(super) fn leave_loop(&mut self, is_break: bool, span: Span) {

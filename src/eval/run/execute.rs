@@ -3,10 +3,10 @@
 use super::early_exit::Flow;
 use super::machine::Machine;
 use crate::check::tree::operator;
-use crate::eval::code::{Instruction, Landing, Operand};
+use crate::eval::code::{Instruction, Landing, Numbers, Operand};
 use crate::report::source::Span;
 use crate::syntax::ast::Motion;
-use crate::value::{List, Value, operators};
+use crate::value::{Value, operators};
 
 impl Machine<'_> {
     /// Does what the instruction at `address` says, and gives the address of the next.
@@ -45,7 +45,7 @@ impl Machine<'_> {
                     return self.begin_round(body, at);
                 }
             }
-            I::NextNumber(to, next, end, body) => {
+            I::NextNumber(to, Numbers { next, end }, body) => {
                 if let Some(number) = registers.next_number(next, registers.word(end)) {
                     registers.put(to, Value::Number(number));
                     return self.begin_round(body, at);
@@ -66,6 +66,12 @@ impl Machine<'_> {
                     registers.set(to, cell);
                     return self.begin_round(body, at);
                 }
+            }
+            I::Bounds(numbers, from, to, end) => {
+                let (first, to) = (registers.take_number(from), registers.take_number(to));
+                let range = operators::range(&self.runtime.site(at), first, end.at(Some(to)))?;
+                registers.set(numbers.next, first);
+                registers.set(numbers.end, first.wrapping_add_unsigned(range.len()));
             }
             I::Gather(to, query, cell) => {
                 self.query(Operand::Value(to.list), query, &[cell], at)?;
@@ -110,15 +116,16 @@ impl Machine<'_> {
             I::Index(to, of, index) => self.compute(to, [of, index], at, |site, [of, index]| {
                 operators::index(site, of, index)
             })?,
-            I::Slice(to, ref operands) => {
-                let end = operands.get(2).map(|&end| registers.take_number(end));
-                self.compute(to, [operands[0], operands[1]], at, |site, [of, from]| {
+            I::Slice(to, of, from, last, end) => {
+                let end = end.at(last.map(|last| registers.take_number(last)));
+                self.compute(to, [of, from], at, |site, [of, from]| {
                     operators::slice(site, of, from.number(), end)
                 })?;
             }
-            I::Range(to, from, end) => {
-                let range = List::range(registers.take_number(from), registers.take_number(end));
-                registers.put(to, Value::List(range));
+            I::Range(to, from, last, end) => {
+                self.compute(to, [from, last], at, |site, [a, b]| {
+                    operators::range(site, a.number(), end.at(Some(b.number()))).map(Value::List)
+                })?
             }
             I::List(to, ref items) => self.list(to, items, at)?,
             I::Template(to, ref parts) => self.template(to, parts, address)?,

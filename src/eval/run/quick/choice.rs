@@ -6,7 +6,7 @@ use super::reflex;
 use crate::check::builtins::{Fact, Query, Role};
 use crate::check::fields::{Field, Property};
 use crate::eval::code::{
-    Code, Coded, Instruction as I, Landing, Operand, RegionKind, Slot, Store, Word,
+    Code, Coded, Instruction as I, Landing, Numbers, Operand, RegionKind, Slot, Store, Word,
 };
 use crate::syntax::ast::{Arithmetic, Comparison, Motion};
 use crate::value::Kinds;
@@ -134,7 +134,13 @@ impl Chooser<'_> {
             I::GotoIfHolds(a, comparison, b, to) => self
                 .steering(a, comparison, b, to)
                 .or_else(|| branching(a, comparison, b))?,
-            I::NextNumber(to, next, end, _) => op(O::NextNumber).a(end).b(next).writes(number(to)?),
+            I::NextNumber(to, Numbers { next, end }, _) => {
+                op(O::NextNumber).a(end).b(next).writes(number(to)?)
+            }
+            I::Bounds(numbers, from, to, _) => op(O::Bounds)
+                .a(number(from)?)
+                .b(number(to)?)
+                .gives(numbers.end),
             I::NextItem(to, items, next, _) => {
                 op(O::NextWord).slot(items).b(next).writes(to.word()?)
             }

@@ -11,7 +11,7 @@ use crate::check::fields::Property;
 use crate::eval::builtins::fields;
 use crate::eval::code::{Instruction as I, Operand, SkippingLoop};
 use crate::syntax::ast::Motion;
-use crate::value::operators::{modulo, quotient};
+use crate::value::operators::{modulo, quotient, range_length};
 use crate::world::Side;
 
 /// Makes the enum `Opcode`, and for each of its variants a type in `meanings`.
@@ -147,6 +147,11 @@ opcodes! { |core, a|
     NextItem(I::NextItem(to, items, next, _)) => core.round(|registers, _| {
         registers.next_item(items, next).map(|item| registers.put(to, item)).is_some()
     });
+    Bounds(I::Bounds(numbers, _, _, end)) => {
+        let length = range_length(a, end.at(Some(core.b())))?;
+        core.registers.set(numbers.next, a);
+        give(a.wrapping_add_unsigned(length))
+    };
     Rounds => give((a >= 0).then_some(a)?);
     /// A loop that is too short to skip keeps no rounds back, and so has none to skip.
     FewRounds => give(((a as u64) < SkippingLoop::FEWEST_ROUNDS).then_some(0)?);
