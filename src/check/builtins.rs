@@ -14,6 +14,8 @@ pub(crate) struct Builtin {
 
 pub(crate) enum Form {
     /// A compass name, whose value is its own text.
+    Direction,
+    /// The list of those names.
     Compass,
     Fact(Fact),
     Function(Signature),
@@ -32,7 +34,7 @@ pub(crate) enum Gives {
     Always(Kinds),
     /// Items of its first argument, as a list or a text.
     Items,
-    /// One item of its first argument.
+    /// One item of its first argument, or else its second argument.
     Item,
     /// One item of its only argument, or else one of any number of arguments.
     OneOf,
@@ -62,6 +64,7 @@ pub(crate) enum Role {
     Count,
     Any,
     All,
+    First,
 }
 
 /// The functions that ask the world, or act in it.
@@ -71,13 +74,16 @@ pub(crate) enum Query {
     Cell,
     Point,
     Find,
+    FindAll,
     Row,
     Column,
     Around,
     Touching,
     Next,
+    Ray,
     Distance,
     Reflect,
+    Swap,
     Walker,
 }
 
@@ -234,12 +240,12 @@ const fn fact(name: &'static str, fact: Fact, help: &'static str) -> Builtin {
     }
 }
 
-const fn compass(name: &'static str) -> Builtin {
+const fn direction(name: &'static str) -> Builtin {
     Builtin {
         name,
         parameters: "",
         help: "a direction: this name as text",
-        form: Form::Compass,
+        form: Form::Direction,
     }
 }
 
@@ -280,6 +286,8 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         "the cell at x, y"),
     function("find", "label", &[LABEL], Always(CELL), World(Query::Find),
         "the first cell with this label, in reading order"),
+    function("find_all", "labels", &[LABEL.union(LIST)], Always(CELLS), World(Query::FindAll),
+        "the cells that bear one of these labels, in reading order"),
     fact("cells", Fact::Cells,
         "all cells in reading order; on an endless world, the mapped or marked ones"),
     function("row", "n", &[NUMBER], Always(CELLS), World(Query::Row),
@@ -294,10 +302,14 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         "the open cells that share a side or a corner with a cell"),
     function("next", "c, DIRECTION", &[CELL, LABEL], Always(CELL), World(Query::Next),
         "the cell behind that side of a cell; on squares, also across a corner"),
+    function("ray", "c, DIRECTION", &[CELL, LABEL], Always(CELLS), World(Query::Ray),
+        "the open cells that a walker would enter, going straight on from a cell"),
     function("distance", "a, b", &[CELL, CELL], Always(NUMBER), World(Query::Distance),
         "the fewest steps between two cells if there were no walls, or -1"),
     function("reflect", "mirror", &[TEXT], Always(Kinds::NOTHING), World(Query::Reflect),
         "turn as a ray does at the mirror \"/\" or \"\\\\\", on squares"),
+    function("swap", "a, b", &[CELL, CELL], Always(Kinds::NOTHING), World(Query::Swap),
+        "exchange the labels and the marks of two cells"),
     function("walker", "CELL, DIRECTION", &[CELL.union(TEXT), LABEL], Always(Kinds::WALKER),
         World(Query::Walker), "a new walker on a fresh walk; `with` moves it").optional(2),
 
@@ -336,6 +348,10 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         "the items as they print, with `sep` between them if it is given").optional(1),
     function("replace", "t, a, b", &[TEXT, TEXT, TEXT], Always(TEXT),
         Pure(texts::replace, Role::Plain), "a text with every `a` made `b`"),
+    function("lower", "t", &[TEXT], Always(TEXT), Pure(texts::lower, Role::Plain),
+        "a text in lower case"),
+    function("upper", "t", &[TEXT], Always(TEXT), Pure(texts::upper, Role::Plain),
+        "a text in upper case"),
     function("int", "t, base", &[LABEL, NUMBER], Always(NUMBER), Pure(numerals::int, Role::Int),
         "the whole number that a text is, in base 10 or in the base given").optional(1),
     function("digits", "n, base, width", &[NUMBER, NUMBER, NUMBER], Always(TEXT),
@@ -350,6 +366,8 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         "a list or a text in order; equal items stay as they came"),
     function("unique", "xs", &[SEQUENCE], Gives::Items, Pure(library::unique, Role::Plain),
         "a list or a text with only the first of equal items"),
+    function("first", "xs, default", &[SEQUENCE, ANY], Gives::Item, Pure(library::first, Role::First),
+        "the first item, key or character; if there is none, the default, or else an error").optional(1),
     function("last", "xs", &[SEQUENCE], Gives::Item, Pure(library::last, Role::Plain),
         "the last item"),
     function("index", "xs, x", &[SEQUENCE, ANY], Always(NUMBER), Pure(library::index, Role::Plain),
@@ -363,9 +381,9 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     function("count", "xs", &[LIST], Always(NUMBER), Pure(library::count, Role::Count),
         "how many of some conditions hold"),
     function("any", "xs", &[LIST], Always(TRUTH), Pure(library::any, Role::Any),
-        "whether one of some conditions holds"),
+        "whether one of some conditions holds; it stops at the first that does"),
     function("all", "xs", &[LIST], Always(TRUTH), Pure(library::all, Role::All),
-        "whether all of some conditions hold"),
+        "whether all of some conditions hold; it stops at the first that does not"),
     function("abs", "n", &[NUMBER], Always(NUMBER), Pure(library::abs, Role::Abs),
         "a number without its sign"),
     function("sign", "n", &[NUMBER], Always(NUMBER), Pure(library::sign, Role::Plain),
@@ -375,8 +393,10 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     function("max", "a, b, …", &[SEQUENCE], Gives::OneOf, Pure(library::max, Role::Max),
         "the greatest of some values, or of one list"),
 
-    compass("north"), compass("northeast"), compass("east"), compass("southeast"),
-    compass("south"), compass("southwest"), compass("west"), compass("northwest"),
+    direction("north"), direction("northeast"), direction("east"), direction("southeast"),
+    direction("south"), direction("southwest"), direction("west"), direction("northwest"),
+    Builtin { help: "the eight names of directions, clockwise from `north`", form: Form::Compass,
+        ..direction("compass") },
 ];
 
 /// `whole[(a..b)]`, and whether that holds b. No name calls it.

@@ -47,6 +47,11 @@ bitflags::bitflags! {
 impl Effects {
     /// What the end of a walk can cut short.
     pub const WALKING: Effects = Self::TURN.union(Self::MOVE).union(Self::STOP);
+    /// What leaves something changed. So can the answer of a world.
+    pub const CHANGING: Effects = Self::WALKING
+        .union(Self::NOTE)
+        .union(Self::ASSIGN)
+        .union(Self::OTHER);
     /// A round that does no more than this does the same in every period of a tiling.
     pub const BLIND: Effects = Self::WALKING
         .union(Self::FACING)
@@ -199,6 +204,7 @@ impl<'p> Summariser<'p> {
             | Kind::While(..)
             | Kind::If(..)
             | Kind::Block(_)
+            | Kind::Decided
             | Kind::Evaluate(_) => Effects::empty(),
             // A round that leaves is the last one, so none after it can be skipped by mistake.
             Kind::Break | Kind::Continue | Kind::Return(_) | Kind::Assert(_) | Kind::Fail(..) => {
@@ -240,6 +246,8 @@ impl<'p> Summariser<'p> {
                 None => Effects::empty(),
                 Some(Query::Beside) => Effects::LOOK,
                 Some(Query::Reflect) => Effects::TURN,
+                Some(Query::Swap) => Effects::OTHER | Effects::RELABEL,
+                Some(Query::FindAll | Query::Ray) => Effects::ATLAS,
                 Some(Query::Walker) => Effects::OTHER,
                 Some(Query::Cell | Query::Point | Query::Find | Query::Row | Query::Column) => {
                     Effects::ATLAS
@@ -265,7 +273,7 @@ impl<'p> Summariser<'p> {
             | Kind::Expect(..)
             | Kind::Parts(..)
             | Kind::Count(_)
-            | Kind::Block(..) => Effects::empty(),
+            | Kind::Comprehension(..) => Effects::empty(),
         };
         self.summary.effects |= effects;
         self.children(expr.kind.children());

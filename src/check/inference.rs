@@ -51,7 +51,7 @@ pub(super) fn kinds_of(expr: &ExprKind, origin: &mut dyn FnMut(Provenance) -> Ki
     let union = |exprs: &[Expr]| exprs.iter().map(Expr::kinds).collect::<Kinds>();
     match expr {
         ExprKind::Constant(value) => constant_kinds(value),
-        ExprKind::Variable(variable) | ExprKind::Block(_, variable) => {
+        ExprKind::Variable(variable) | ExprKind::Comprehension(_, variable) => {
             origin(Provenance::Variable(*variable))
         }
         ExprKind::VariableOr(variable, fact) => {
@@ -70,7 +70,9 @@ pub(super) fn kinds_of(expr: &ExprKind, origin: &mut dyn FnMut(Provenance) -> Ki
                 Some(Gives::Always(kinds)) => kinds,
                 Some(Gives::Items) => union(arguments).rearranged(),
                 Some(Gives::OneOf) if arguments.len() > 1 => union(arguments),
-                Some(Gives::Item | Gives::OneOf) => union(arguments).iterated(),
+                Some(Gives::Item | Gives::OneOf) => {
+                    union(&arguments[..1]).iterated() | union(&arguments[1..])
+                }
                 Some(Gives::Table) => Kinds::TABLE | union(arguments).as_items(),
                 None => Kinds::ANY,
             }

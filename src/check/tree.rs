@@ -1,7 +1,7 @@
 //! The resolved tree: names are numbers, constants are folded, and comprehensions and patterns are
 //! loops and assignments. Where a kind is not sure, an [`ExprKind::Expect`] checks it.
 
-use super::builtins::{Builtin, Fact};
+use super::builtins::{Builtin, Fact, Query};
 use super::definition::Setting;
 use super::fields::Field;
 use crate::report::source::Span;
@@ -76,6 +76,8 @@ pub(crate) enum StatementKind {
     Block(Box<Block>),
     Break,
     Continue,
+    /// Leaves the comprehension that it stands in, unless making an item can change something.
+    Decided,
     Return(Option<Box<Expr>>),
     Assign(Box<Target>, Option<Arithmetic>, Box<Expr>),
     Define(FunctionId, BodyId),
@@ -161,8 +163,9 @@ pub(crate) enum ExprKind {
     Parts(Box<Expr>, usize),
     /// 1 or 0 for a condition.
     Count(Box<Expr>),
-    /// The value of this local of the block once the block has run.
-    Block(Box<Block>, VariableId),
+    /// The value of this local of the block once the block has run. Its last statement is the
+    /// outermost `for`.
+    Comprehension(Box<Block>, VariableId),
     /// An error was reported for it.
     Invalid,
 }
@@ -227,6 +230,7 @@ impl Statement {
         let (values, blocks): (Vec<&Expr>, Vec<&Block>) = match &self.kind {
             Kind::Break
             | Kind::Continue
+            | Kind::Decided
             | Kind::Define(..)
             | Kind::Stop
             | Kind::Show
@@ -300,7 +304,7 @@ impl ExprKind {
             Self::Constant(_) | Self::Variable(_) | Self::Fact(_) | Self::Invalid => {
                 return Vec::new();
             }
-            Self::Block(block, _) => return vec![Child::Block(block)],
+            Self::Comprehension(block, _) => return vec![Child::Block(block)],
             Self::VariableOr(_, only)
             | Self::Field(only, _)
             | Self::Negate(only)
@@ -384,6 +388,16 @@ impl Expr {
             inner.bare()
         } else {
             self
+        }
+    }
+
+    /// The arguments, if it is a call of this built-in.
+    pub fn asks(&self, query: Query) -> Option<&[Expr]> {
+        match &self.kind {
+            ExprKind::Builtin(builtin, arguments) if builtin.query() == Some(query) => {
+                Some(arguments)
+            }
+            _ => None,
         }
     }
 

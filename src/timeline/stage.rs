@@ -63,6 +63,10 @@ impl Stage {
         self.bytes += self.shading.set(moment, shading);
         match probe.action {
             Action::Change(cell) => self.cells.record(moment, cell, scene.ground),
+            Action::Swap(a, b) => {
+                let has_relabelled = self.cells.record(moment, a, scene.ground);
+                self.cells.record(moment, b, scene.ground) || has_relabelled
+            }
             _ => false,
         }
     }

@@ -90,6 +90,15 @@ pub(crate) fn reverse(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     Ok(Value::list(items.iter().rev()))
 }
 
+pub(crate) fn first(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let first = match &arguments[0] {
+        Value::Table(table) => table.entries().next().map(|(key, _)| key.clone()),
+        whole => (length(site, whole)? > 0).then(|| item(whole, 0)),
+    };
+    let first = first.or_else(|| arguments.get(1).cloned());
+    first.ok_or_else(|| problem::no_first_item(site.at, site.glimpse(&arguments[0])))
+}
+
 pub(crate) fn last(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     let last = match &arguments[0] {
         Value::Table(table) => table.entries().next_back().map(|(key, _)| key.clone()),
@@ -159,24 +168,35 @@ fn merge_sort(site: &mut Site, mut items: Vec<Value>) -> Fallible<Vec<Value>> {
     Ok(merged)
 }
 
-/// The items of a list that must all be of one `kind`, as words.
-fn words_of(site: &mut Site, list: &Value, kind: Kinds, mut each: impl FnMut(i64)) -> Fallible {
-    let items = site.items(list)?;
-    site.spend(items.len() / 8)?;
-    for item in items.iter() {
+/// Shows `goes_on` the items of a list as words, until it says no. They must be of this `kind`.
+/// Gives how many it said yes to.
+fn each_word(
+    site: &mut Site,
+    list: &Value,
+    kind: Kinds,
+    mut goes_on: impl FnMut(i64) -> bool,
+) -> Fallible<u64> {
+    let mut passed = 0;
+    for item in site.items(list)?.iter() {
         if item.kind() != kind {
             let problem = site.mismatch(&item, kind);
             return Err(site.also_in_input(problem, &item, "it comes from here"));
         }
-        each(item.number());
+        if !goes_on(item.into_number()) {
+            break;
+        }
+        passed += 1;
     }
-    Ok(())
+    Ok(passed)
 }
 
 pub(crate) fn sum(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let terms = length(site, &arguments[0])?;
+    site.spend(terms / 8)?;
     let mut total = Ok(0_i64);
-    words_of(site, &arguments[0], Kinds::NUMBER, |number| {
+    each_word(site, &arguments[0], Kinds::NUMBER, |number| {
         total = total.and_then(|total| total.checked_add(number).ok_or((total, number)));
+        total.is_ok()
     })?;
     total
         .map(Value::Number)
@@ -184,19 +204,29 @@ pub(crate) fn sum(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
 }
 
 pub(crate) fn count(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    let conditions = length(site, &arguments[0])?;
+    site.spend(conditions / 8)?;
     let mut count = 0;
-    words_of(site, &arguments[0], Kinds::TRUTH, |holds| count += holds)?;
+    each_word(site, &arguments[0], Kinds::TRUTH, |holds| {
+        count += holds;
+        true
+    })?;
     Ok(Value::Number(count))
 }
 
+/// Whether one of some conditions is `decisive`.
+fn is_decided(site: &mut Site, conditions: &Value, decisive: bool) -> Fallible<bool> {
+    let passed = each_word(site, conditions, Kinds::TRUTH, |it| (it != 0) != decisive)?;
+    site.spend(passed / 8)?;
+    Ok(passed < length(site, conditions)?)
+}
+
 pub(crate) fn any(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
-    Ok(Value::Truth(count(site, arguments)?.number() > 0))
+    is_decided(site, &arguments[0], true).map(Value::Truth)
 }
 
 pub(crate) fn all(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
-    Ok(Value::Truth(
-        count(site, arguments)?.number() as u64 == length(site, &arguments[0])?,
-    ))
+    Ok(Value::Truth(!is_decided(site, &arguments[0], false)?))
 }
 
 pub(crate) fn abs(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {

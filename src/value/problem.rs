@@ -19,6 +19,8 @@ problems! {
         "test the divisor first: `if n != 0 {{ … }}`";
     Error "out-of-range" out_of_range(index, value, length, help) "{index} is out of range for {value}",
         "the length is {length}", "{help}";
+    Error "out-of-range" no_first_item(value) "{value} has no first item", "it is empty",
+        "give a default, as in `first(xs, -1)`; a comprehension then needs its brackets";
     Error "out-of-range" no_last_item(value) "{value} has no last item", "it is empty", "check its `len` first";
     Error "missing-key" missing_key(key, table) "there is no key {key} in {table}", "a missing key",
         "test it first with `key in t`, or give the table a default: `table(0)`";

@@ -26,6 +26,8 @@ impl KeyValue {
 
 struct Entries {
     entries: Vec<KeyValue>,
+    /// So many of the first are removed.
+    front: usize,
     places: HashTable<u32>,
     default: Option<Value>,
     /// The list of the keys, once it has been asked for. It is kept while keys only come and go at
@@ -81,6 +83,7 @@ impl Entries {
     /// Closes the gaps that removing has left.
     fn compact(&mut self) {
         self.places = HashTable::new();
+        self.front = 0;
         self.keys.take();
         for entry in std::mem::take(&mut self.entries)
             .into_iter()
@@ -97,6 +100,7 @@ impl Clone for Entries {
         let claim = Claim::new(self.bytes());
         Entries {
             entries: self.entries.clone(),
+            front: self.front,
             places: self.places.clone(),
             default: self.default.clone(),
             keys: OnceCell::new(),
@@ -118,6 +122,7 @@ impl Table {
         let claim = Claim::new(size_of::<Entries>());
         Table(Rc::new(Entries {
             entries: Vec::new(),
+            front: 0,
             places: HashTable::new(),
             default,
             keys: OnceCell::new(),
@@ -134,8 +139,7 @@ impl Table {
     }
 
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = (&Value, &Value)> {
-        self.0
-            .entries
+        self.0.entries[self.0.front..]
             .iter()
             .filter(|entry| entry.is_live())
             .map(|entry| (&entry.key, &entry.value))
@@ -245,6 +249,10 @@ impl Table {
         table.entries[place].value = Value::Unset;
         table.unlist(&key);
         while table.entries.pop_if(|last| !last.is_live()).is_some() {}
+        let mut later = table.entries.iter().skip(table.front);
+        table.front = later
+            .position(KeyValue::is_live)
+            .map_or(0, |gap| table.front + gap);
         if table.entries.len() > 2 * table.places.len() + 8 {
             table.compact();
         }

@@ -106,3 +106,23 @@ pub(crate) fn replace(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
         Text::new(replaced)
     }))
 }
+
+fn recased(site: &mut Site, text: &Value, recase: fn(&str) -> String) -> Fallible<Value> {
+    let text = text.to_text();
+    site.reserve(text.bytes().len())?;
+    let recased = recase(text.as_str());
+    // Beyond ASCII a letter can change its length, which shifts those after it.
+    Ok(Value::Text(if text.as_str().is_ascii() {
+        text.overwritten(recased)
+    } else {
+        Text::new(recased)
+    }))
+}
+
+pub(crate) fn lower(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    recased(site, &arguments[0], str::to_lowercase)
+}
+
+pub(crate) fn upper(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
+    recased(site, &arguments[0], str::to_uppercase)
+}

@@ -242,10 +242,33 @@ impl Geometry {
         }
     }
 
-    /// The eight squares round `cell`, clockwise from the north, if that takes no look at corners.
+    /// The square across the corner between `side` and the next side clockwise, if both ways round
+    /// the corner lead there and neither turns the walker.
     #[inline]
-    pub fn square_ring(&mut self, cell: CellId) -> Option<[CellId; 8]> {
-        self.grid.ring(cell).or_else(|| self.ring_on_pages(cell))
+    pub fn plain_diagonal(&mut self, cell: CellId, side: Side) -> Option<CellId> {
+        let next = Side((side.0 + 1) % 4);
+        let one_way = self.unturned_step(cell, side)?;
+        let other_way = self.unturned_step(cell, next)?;
+        let corner = self.unturned_step(one_way, next)?;
+        (self.unturned_step(other_way, side)? == corner).then_some(corner)
+    }
+
+    #[inline]
+    fn unturned_step(&mut self, cell: CellId, side: Side) -> Option<CellId> {
+        let from = Pose {
+            cell,
+            side,
+            sides: 4,
+            mirrored: false,
+        };
+        let to = self.step(from).ok()?;
+        (Pose { cell, ..to } == from).then_some(to.cell)
+    }
+
+    /// The sides of a square that face north, east, south and west.
+    pub fn square_sides(&self, cell: CellId) -> Option<[Side; 4]> {
+        let [north, east, south, west] = [0, 2, 4, 6].map(|point| self.side_towards(cell, point));
+        (self.sides(cell) == 4).then_some([north?, east?, south?, west?])
     }
 
     fn ring_on_pages(&mut self, cell: CellId) -> Option<[CellId; 8]> {

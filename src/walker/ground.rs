@@ -248,6 +248,15 @@ impl Ground {
         }
     }
 
+    /// As [`Ground::label_number`], in any world.
+    #[inline]
+    pub fn learn_label(&mut self, cell: CellId) -> Label {
+        self.label_number(cell).unwrap_or_else(|| {
+            self.learn_late_labels();
+            self.label_number(cell).unwrap_or(Label::NONE)
+        })
+    }
+
     pub fn intern(&mut self, text: &str) -> Label {
         self.learn_late_labels();
         self.labels
@@ -270,6 +279,42 @@ impl Ground {
         }
     }
 
+    /// The cells of the map, and then any others that may have been given a label.
+    fn maybe_labelled(&self) -> impl Iterator<Item = CellId> {
+        let drawn = self.labels.cells();
+        let others = self
+            .relabelled
+            .written()
+            .filter(move |&number| number >= drawn);
+        (0..drawn).chain(others).map(|number| CellId(number as u32))
+    }
+
+    /// The cells with one of these labels in reading order, and how many had to be looked at.
+    pub fn find_all<'t>(&mut self, texts: impl Iterator<Item = &'t str>) -> (Vec<CellId>, usize) {
+        self.learn_late_labels();
+        let labels = texts.filter_map(|text| self.labels.number(text));
+        let labels = labels.filter(|&label| label != Label::NONE);
+        let wanted: FixedBitSet = labels.map(Label::index).collect();
+        let (mut cells, mut searched) = (Vec::new(), 0);
+        self.maybe_labelled().for_each(|cell| {
+            searched += 1;
+            if self
+                .label_number(cell)
+                .is_some_and(|label| wanted.contains(label.index()))
+            {
+                cells.push(cell);
+            }
+        });
+        // Only the cells of the map are numbered as they are read.
+        if cells
+            .last()
+            .is_some_and(|last| last.index() >= self.terrain().mapped_numbers())
+        {
+            self.terrain().sort(&mut cells);
+        }
+        (cells, searched)
+    }
+
     /// The cells with this label, and how many cells had to be looked at.
     pub fn find(&mut self, text: &str) -> (Option<Bearers>, usize) {
         self.learn_late_labels();
@@ -280,12 +325,10 @@ impl Ground {
         let Some(label) = moved.filter(|&label| label != Label::NONE) else {
             return (self.labels.find(text), 0);
         };
-        let drawn = self.labels.cells();
-        let others = self.relabelled.written().filter(|&number| number >= drawn);
         let terrain = self.terrain();
         let mut found: Option<Bearers> = None;
         let mut searched = 0;
-        for cell in (0..drawn).chain(others).map(|number| CellId(number as u32)) {
+        for cell in self.maybe_labelled() {
             searched += 1;
             if self.label_number(cell) == Some(label) {
                 let bearers = found.get_or_insert(Bearers {

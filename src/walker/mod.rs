@@ -11,6 +11,7 @@ mod listing;
 mod marks;
 mod pages;
 mod pose;
+mod ray;
 mod scene;
 mod search;
 mod visits;
@@ -20,6 +21,7 @@ pub(crate) use cycle::{CycleFinder, LONG_MOVE};
 pub(crate) use ground::Ground;
 pub(crate) use history::{Moment, Path, Replay, Stride};
 pub(crate) use pose::{Pose, Way};
+pub(crate) use ray::{Course, Ray};
 pub(crate) use scene::{Reached, Scene};
 pub(crate) use search::{
     Dijkstra, Flood, Keep, Search, SearchEnd, State, Unsayable, WaysFlaw, describe_way,

@@ -1,13 +1,14 @@
 //! The cells that meet at a corner.
 
-use super::{CellId, Crossing, Side, Terrain};
+use super::{CellId, Crossing, Side, SideOf, Terrain};
 
-/// Goes round one corner of `side`, and gives the cells on the way and whether that leads back.
+/// Goes round one corner of `side`, and gives the cells on the way and whether that leads back. Each
+/// cell comes with its side that has the corner at its clockwise end.
 fn round_corner(
     terrain: &mut dyn Terrain,
     start: (CellId, Side),
     mut clockwise: bool,
-) -> (Vec<CellId>, bool) {
+) -> (Vec<SideOf>, bool) {
     let first = (start, clockwise);
     let (mut cell, mut side) = start;
     let mut cells = Vec::new();
@@ -27,7 +28,7 @@ fn round_corner(
         if ((cell, side), clockwise) == first {
             return (cells, true);
         }
-        cells.push(cell);
+        cells.push((cell, if clockwise { side } else { entered }));
     }
     // So many cells are no corner.
     (Vec::new(), false)
@@ -45,7 +46,7 @@ pub(crate) fn touching(terrain: &mut dyn Terrain, cell: CellId) -> Vec<CellId> {
             continue;
         }
         let (ring, is_closed) = round_corner(terrain, (cell, side), true);
-        cells.extend(ring);
+        cells.extend(ring.into_iter().map(|(cell, _)| cell));
         if !is_closed {
             // Across a gap, cells can meet at the corner alone.
             let next = Side((side.0 + 1) % sides);
@@ -54,6 +55,7 @@ pub(crate) fn touching(terrain: &mut dyn Terrain, cell: CellId) -> Vec<CellId> {
                 .zip(terrain.place(cell))
                 .map(|(tiling, place)| tiling.at_corner(place, next));
             let (others, _) = round_corner(terrain, (cell, next), false);
+            let others: Vec<CellId> = others.into_iter().map(|(cell, _)| cell).collect();
             let flat: Vec<CellId> = places
                 .into_iter()
                 .flatten()
@@ -68,12 +70,13 @@ pub(crate) fn touching(terrain: &mut dyn Terrain, cell: CellId) -> Vec<CellId> {
     cells
 }
 
-/// What lies across the corner of a square between `side` and the next side clockwise.
+/// What lies across the corner of a square between `side` and the next side clockwise; with the
+/// side of that cell which begins the opposite corner, if it is a square too.
 pub(crate) fn diagonal(
     terrain: &mut dyn Terrain,
     cell: CellId,
     side: Side,
-) -> Result<CellId, Crossing> {
+) -> Result<SideOf, Crossing> {
     let next = Side((side.0 + 1) % 4);
     let (ring, is_closed) = round_corner(terrain, (cell, side), true);
     if is_closed && ring.len() < 3 {
@@ -89,12 +92,12 @@ pub(crate) fn diagonal(
             tiling.neighbour(beside, next)
         });
     let flat = flat.and_then(|(place, _)| terrain.at_place(place));
-    let found = [ring.get(1).copied(), other_way.get(1).copied()];
-    let cell_behind = if flat.is_some() && found.contains(&flat) {
-        flat
-    } else {
-        found[0].or(found[1]).or(flat)
-    };
+    let found = [ring.get(1), other_way.get(1)].into_iter().flatten();
+    let mut found = found.map(|&(cell, near)| (cell, Side((near.0 + 2) % 4)));
+    let in_the_plane = found.clone().find(|&(cell, _)| Some(cell) == flat);
+    let cell_behind = in_the_plane
+        .or_else(|| found.next())
+        .or(flat.map(|cell| (cell, side)));
     cell_behind.ok_or_else(|| {
         let is_walled = [side, next]
             .into_iter()

@@ -4,7 +4,7 @@ use super::expression::constant;
 use super::scope::BodyKind;
 use super::top_level::Lookup;
 use super::{Resolver, suggestions};
-use crate::check::builtins::builtin;
+use crate::check::builtins::{Query, builtin};
 use crate::check::fields::Property;
 use crate::check::index::Occurrence;
 use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind, Target};
@@ -103,11 +103,7 @@ impl Resolver<'_> {
         }
         let mut block = Block::default();
         let mut hold = |this: &mut Self, value: Expr| {
-            let (held, at) = (
-                this.program
-                    .add_variable("", Storage::Local, Kinds::empty()),
-                value.span,
-            );
+            let (held, at) = (this.hidden_local(), value.span);
             block.locals.push(held);
             block
                 .statements
@@ -183,7 +179,9 @@ impl Resolver<'_> {
             .iter()
             .any(|local| local.is_used || local.name.is_empty());
         // An editor may ask for its kinds before it is used.
-        let is_kept = is_used || self.traits.index.is_some();
+        let is_asked = self.traits.index.is_some();
+        // The length of a ray is not known before it is gone through.
+        let is_kept = is_used || is_asked || items.asks(Query::Ray).is_some();
         StatementKind::For(is_kept.then_some(variable), items, Box::new(block))
     }
 

@@ -1,16 +1,15 @@
-//! Calls of functions and built-ins, and comprehensions, which may be their argument.
+//! Calls of functions and built-ins.
 
-use super::expression::constant;
 use super::top_level::Lookup;
 use super::{Resolver, suggestions};
 use crate::check::builtins::{Builtin, Form, Gives, Query, Role, Signature, builtin};
 use crate::check::index::{Occurrence, Symbol};
-use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind};
-use crate::check::{FunctionId, Storage, problem};
+use crate::check::tree::{Expr, ExprKind};
+use crate::check::{FunctionId, problem};
 use crate::report::diagnostic::count;
 use crate::report::source::Span;
 use crate::report::text::quote;
-use crate::syntax::ast::{self, Arithmetic, Clause, Comparison, Name};
+use crate::syntax::ast::{self, Name};
 use crate::value::{Kinds, Value};
 
 impl Resolver<'_> {
@@ -44,7 +43,16 @@ impl Resolver<'_> {
             {
                 return self.comprehension(item, clauses, role, span);
             }
-            let arguments = self.expressions(written);
+            let arguments = match (built_in.role(), written) {
+                (Some(Role::First), [items, others @ ..]) => {
+                    let items = self.up_to_first(items);
+                    [items]
+                        .into_iter()
+                        .chain(self.expressions(others))
+                        .collect()
+                }
+                _ => self.expressions(written),
+            };
             if needs_value && matches!(signature.gives, Gives::Always(Kinds::NOTHING)) {
                 return self.refuse(span, |_| {
                     problem::no_result(
@@ -145,7 +153,7 @@ impl Resolver<'_> {
         let mut checked = Vec::new();
         for (nth, (argument, &wanted)) in arguments.into_iter().zip(signature.takes).enumerate() {
             checked.push(match (built_in.query(), argument.constant()) {
-                (Some(Query::Next | Query::Walker), _) if nth == 1 => {
+                (Some(Query::Next | Query::Ray | Query::Walker), _) if nth == 1 => {
                     self.direction(argument, wanted)
                 }
                 (Some(Query::Reflect), Some(Value::Text(text)))
@@ -159,95 +167,5 @@ impl Resolver<'_> {
             });
         }
         self.folded(Expr::new(ExprKind::Builtin(built_in, checked), span))
-    }
-
-    /// Loops that gather a list. For `sum`, `count`, `any` and `all`, they only add up.
-    pub(super) fn comprehension(
-        &mut self,
-        item: &ast::Expr,
-        clauses: &[Clause],
-        role: Role,
-        span: Span,
-    ) -> Expr {
-        let total = self
-            .program
-            .add_variable("", Storage::Local, Kinds::empty());
-        let is_list = role == Role::Plain;
-        let empty = constant(
-            if is_list {
-                Value::list([])
-            } else {
-                Value::Number(0)
-            },
-            span,
-        );
-        let loops = self.clauses(clauses, &|this: &mut Self| {
-            let wrapped = |kind: fn(Box<Expr>) -> ExprKind, inner| {
-                Expr::new(kind(Box::new(inner)), item.span)
-            };
-            let more = match role {
-                Role::Sum => this.expect(item, Kinds::NUMBER),
-                Role::Count | Role::Any => {
-                    wrapped(ExprKind::Count, this.expect(item, Kinds::TRUTH))
-                }
-                Role::All => wrapped(
-                    ExprKind::Count,
-                    wrapped(ExprKind::Not, this.expect(item, Kinds::TRUTH)),
-                ),
-                _ => Expr::new(ExprKind::List(vec![this.expression(item)]), item.span),
-            };
-            Statement::assign(total, Some(Arithmetic::Add), more, span)
-        });
-        let block = Block {
-            locals: vec![total],
-            statements: vec![Statement::assign(total, None, empty, span), loops],
-        };
-        let result = Expr::new(ExprKind::Block(Box::new(block), total), span);
-        result.kinds.set(if is_list {
-            Kinds::list_of(Kinds::ANY)
-        } else {
-            Kinds::NUMBER
-        });
-        let comparison = match role {
-            Role::Any => Comparison::Greater,
-            Role::All => Comparison::Equal,
-            _ => return result,
-        };
-        Expr::new(
-            ExprKind::Compare(
-                Box::new(result),
-                comparison,
-                Box::new(constant(Value::Number(0), span)),
-            ),
-            span,
-        )
-    }
-
-    fn clauses(
-        &mut self,
-        clauses: &[Clause],
-        innermost: &dyn Fn(&mut Self) -> Statement,
-    ) -> Statement {
-        match clauses.split_first() {
-            None => innermost(self),
-            Some((Clause::For(pattern, items), rest)) => {
-                let kind =
-                    self.for_loop(pattern, items, |this| vec![this.clauses(rest, innermost)]);
-                Statement {
-                    kind,
-                    span: items.span,
-                }
-            }
-            Some((Clause::If(condition), rest)) => {
-                let arm = (
-                    self.expect(condition, Kinds::TRUTH),
-                    vec![self.clauses(rest, innermost)].into(),
-                );
-                Statement {
-                    kind: StatementKind::If(vec![arm], None),
-                    span: condition.span,
-                }
-            }
-        }
     }
 }

@@ -339,6 +339,7 @@ impl Resolver<'_> {
 fn fact(builtin: &Builtin, span: Span) -> Expr {
     match builtin.form {
         Form::Fact(fact) => Expr::new(ExprKind::Fact(fact), span),
-        Form::Compass | Form::Function(_) => constant(Value::text(builtin.name), span),
+        Form::Compass => constant(Value::list(COMPASS.map(Value::text)), span),
+        Form::Direction | Form::Function(_) => constant(Value::text(builtin.name), span),
     }
 }

@@ -3,6 +3,7 @@
 
 mod assignment;
 mod call;
+mod comprehension;
 mod expression;
 mod operators;
 mod recording;

@@ -4,7 +4,7 @@ use super::map::{self, too_many_cells};
 use super::nodes;
 use super::said::Said;
 use crate::check::definition::Setting;
-use crate::eval::builtins::cells::labels_in;
+use crate::eval::builtins::cells::label_set;
 use crate::eval::problem;
 use crate::eval::runtime::{Drawing, Runtime};
 use crate::report::diagnostic::{Fallible, Problem, count, grouped};
@@ -189,14 +189,9 @@ fn tiling(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Tiling> {
 pub(super) fn label_cells(runtime: &mut Runtime, said: &Said, board: &SharedBoard) -> Fallible {
     let (value, at) = &said.values[0];
     if said.setting == Setting::Walls {
-        let named = labels_in(runtime, value, *at, |ground, word| {
-            ground.labels().find(word).is_some()
-        })?;
-        // A word that the map lacks may still be given to a cell later.
-        let text = value.to_text();
-        let words = text.as_str().split_whitespace();
-        let solid = named.iter().map(Text::as_str).chain(words);
-        runtime.state.ground.make_solid(solid);
+        let solid = label_set(runtime, value, *at)?;
+        let ground = &mut runtime.state.ground;
+        ground.make_solid(solid.iter().map(Text::as_str));
         return Ok(());
     }
     let cells = board.borrow().mapped_numbers();

@@ -7,7 +7,7 @@ use crate::report::diagnostic::{Fallible, Problem, closest, count};
 use crate::report::source::Span;
 use crate::report::text::{graphemes, quote};
 use crate::value::{self, Cell, Context, Kinds, Text, Value};
-use crate::walker::{Ground, Pose};
+use crate::walker::{Course, Ground, Pose};
 use crate::world::{Bearers, CellId, Crossing, Side};
 
 /// What lies behind the side that `from` faces.
@@ -110,6 +110,17 @@ pub(crate) fn labels_in(
     Ok(labels)
 }
 
+/// The labels that `value` names, for `walls` and `find_all`.
+pub(crate) fn label_set(runtime: &mut Runtime, value: &Value, at: Span) -> Fallible<Vec<Text>> {
+    let mut labels = labels_in(runtime, value, at, |ground, word| {
+        ground.labels().find(word).is_some()
+    })?;
+    // A word that the map lacks may still be given to a cell later.
+    let text = value.to_text();
+    labels.extend(text.as_str().split_whitespace().map(|word| text.part(word)));
+    Ok(labels)
+}
+
 /// A cell, a list of cells or labels, or a text of labels.
 pub(crate) fn several(
     runtime: &mut Runtime,
@@ -171,6 +182,22 @@ pub(crate) fn direction(
     let choices = format!("{listed}{or}a side from 0 to {}", sides - 1);
     let problem = check::problem::unknown_direction(at, quote(name.as_str()), choices);
     Err(problem.suggest(name.span(), meant).caused_by(name.span()))
+}
+
+/// As [`direction`]; on a square, also across a corner.
+pub(super) fn course(
+    runtime: &mut Runtime,
+    value: &Value,
+    cell: CellId,
+    at: Span,
+) -> Fallible<Course> {
+    if let Value::Text(name) = value
+        && let Some(point) = compass_point(name.bytes()).filter(|point| point % 2 == 1)
+        && let Some(sides) = runtime.state.ground.geometry.square_sides(cell)
+    {
+        return Ok(Course::Diagonal(sides[point / 2]));
+    }
+    direction(runtime, value, cell, at).map(Course::Across)
 }
 
 /// A walker that starts on `cell`.

@@ -115,6 +115,22 @@ pub(crate) fn write(
     Ok(id)
 }
 
+/// As assigning each the label and the mark of the other would.
+pub(crate) fn swap(runtime: &mut Runtime, a: CellId, b: CellId) {
+    if a == b {
+        return;
+    }
+    let ground = &mut runtime.state.ground;
+    let labels = [ground.learn_label(a), ground.learn_label(b)];
+    let marks = [ground.mark(a), ground.mark(b)];
+    set_label(runtime, a, labels[1]);
+    set_label(runtime, b, labels[0]);
+    if marks[0] != marks[1] {
+        set_mark(runtime, a, marks[1]);
+        set_mark(runtime, b, marks[0]);
+    }
+}
+
 #[inline]
 pub(crate) fn set_mark(runtime: &mut Runtime, cell: CellId, mark: i64) {
     let change = runtime.state.ground.mark(cell) ^ mark;

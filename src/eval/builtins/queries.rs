@@ -1,9 +1,10 @@
 //! The built-in functions that look cells up.
 
-use super::cells::{bearers, cell_or_nowhere, direction, look, real};
+use super::cells::{bearers, cell_or_nowhere, course, label_set, look, real};
 use super::facts::{cell_list, listed};
+use super::rays;
+use crate::check;
 use crate::check::builtins::Query;
-use crate::check::{self, compass_point};
 use crate::eval::problem;
 use crate::eval::runtime::{Runtime, Unfound};
 use crate::report::diagnostic::Fallible;
@@ -12,12 +13,12 @@ use crate::report::text::quote;
 use crate::value::operators::size;
 use crate::value::{self, Cell, Context, Text, Value};
 use crate::walker::{Ground, Pose};
-use crate::world::{self, CellId, Distances, Line, Place, RowCol, Side};
+use crate::world::{CellId, Distances, Line, Place, RowCol, Side};
 
 /// Of more labels that were not found, no warning is given.
 const MOST_UNFOUND: usize = 64;
 
-/// For all but `reflect` and `walker`, which act.
+/// For all but `reflect`, `swap` and `walker`, which act.
 pub(crate) fn ask(
     runtime: &mut Runtime,
     query: Query,
@@ -29,6 +30,8 @@ pub(crate) fn ask(
         Query::Row => return listed(runtime, Some(Line::Row(number(0))), at),
         Query::Column => return listed(runtime, Some(Line::Column(number(0))), at),
         Query::Around | Query::Touching => return neighbours(runtime, Cell(number(0)), query, at),
+        Query::FindAll => return find_all(runtime, &arguments[0], at),
+        Query::Ray => return rays::whole(runtime, Cell(number(0)), &arguments[1], at),
         Query::Distance => {
             return distance(runtime, [Cell(number(0)), Cell(number(1))], at).map(Value::Number);
         }
@@ -57,7 +60,7 @@ pub(crate) fn ask(
             }
         }
         Query::Next => next(runtime, Cell(number(0)), &arguments[1], at)?,
-        Query::Reflect | Query::Walker => Cell::VOID,
+        Query::Reflect | Query::Swap | Query::Walker => Cell::VOID,
     };
     Ok(Value::Cell(cell))
 }
@@ -112,33 +115,33 @@ fn neighbours(runtime: &mut Runtime, of: Cell, query: Query, at: Span) -> Fallib
     Ok(cell_list(runtime, cells.into()))
 }
 
-/// The sides of a square that face north, east, south and west.
-fn square_sides(ground: &Ground, cell: CellId) -> Option<[Side; 4]> {
-    let [north, east, south, west] =
-        [0, 2, 4, 6].map(|point| ground.geometry.side_towards(cell, point));
-    (ground.sides(cell) == 4).then_some([north?, east?, south?, west?])
-}
-
 fn next(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> Fallible<Cell> {
     let Some(cell) = runtime.cell_id(from, at)? else {
         return Ok(from);
     };
-    let point = compass_point(way.to_text().bytes());
-    if let Some(point) = point.filter(|point| point % 2 == 1)
-        && let Some(sides) = square_sides(&runtime.state.ground, cell)
-    {
-        let side = sides[point / 2];
-        let behind = world::diagonal(&mut *runtime.state.ground.terrain_mut(), cell, side);
-        return Ok(cell_or_nowhere(runtime, behind));
-    }
-    let side = direction(runtime, way, cell, at)?;
-    Ok(look(runtime, runtime.state.ground.pose(cell, side)))
+    let behind = course(runtime, way, cell, at)?.follow(cell, &mut runtime.state.ground);
+    Ok(cell_or_nowhere(runtime, behind.map(|(cell, _)| cell)))
+}
+
+fn find_all(runtime: &mut Runtime, labels: &Value, at: Span) -> Fallible<Value> {
+    let labels = label_set(runtime, labels, at)?;
+    let (cells, searched) = runtime
+        .state
+        .ground
+        .find_all(labels.iter().map(Text::as_str));
+    runtime.charge((labels.len() + searched / 16) as u64, at)?;
+    runtime.site(at).reserve(size_of_val(&cells[..]))?;
+    Ok(cell_list(runtime, cells.into()))
 }
 
 /// The side that the walker faces after a mirror.
 pub(crate) fn reflected(runtime: &Runtime, mirror: &Text, at: Span) -> Fallible<Side> {
     let pose = runtime.walk().pose;
-    let sides = square_sides(&runtime.state.ground, pose.cell)
+    let sides = runtime
+        .state
+        .ground
+        .geometry
+        .square_sides(pose.cell)
         .ok_or_else(|| problem::no_squares(at, &runtime.state.selection.name))?;
     let faced = sides.iter().position(|&it| it == pose.side).unwrap_or(0);
     match mirror.bytes() {

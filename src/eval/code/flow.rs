@@ -11,6 +11,7 @@ impl Instruction {
         use Instruction as I;
         match *self {
             I::Copy(to, _) | I::Expect(Some(to), ..) | I::NextNumber(to, ..) | I::NextItem(to, ..)
+            | I::NextOnRay(to, ..)
             | I::Arithmetic(to, ..) | I::Append(to, ..) | I::Negate(to, _) | I::Not(to, _)
             | I::Compare(to, ..) | I::Contains(to, ..) | I::Index(to, ..) | I::Slice(to, ..)
             | I::Range(to, ..) | I::List(to, _) | I::Template(to, _) | I::Parts(to, ..)
@@ -34,12 +35,13 @@ impl Instruction {
             | I::Jump(a, _) | I::Pay(a) | I::EnterWith(a) | I::Note(a) | I::Fail(a, None) => vec![a],
             I::GotoIfHolds(a, _, b, _) | I::Arithmetic(_, a, _, b) | I::Append(_, a, b)
             | I::Compare(_, a, _, b) | I::Contains(_, a, b) | I::Index(_, a, b) | I::Range(_, a, b, _)
-            | I::Bounds(_, a, b, _)
+            | I::Bounds(_, a, b, _) | I::Cast(_, a, b)
             | I::Code(_, Coded::Character(a, b)) | I::SetField(a, _, b) | I::Fail(a, Some(b))
             | I::Refute(Some([a, b])) => vec![a, b],
             I::Defined(slot, _) | I::Returned(slot, _) | I::GotoIfKind(slot, ..)
             | I::NextItem(_, slot, ..) => vec![Operand::Value(slot)],
             I::NextGathered(_, from, _) => vec![Operand::Value(from.list)],
+            I::NextOnRay(_, ray, _) => vec![Operand::Value(ray.passed)],
             I::Return(a) | I::Exit(a) | I::Select(_, a) => a.into_iter().collect(),
             I::Slice(_, of, from, to, _) => [of, from].into_iter().chain(to).collect(),
             I::List(_, ref all) | I::Query(.., ref all) | I::EndMove(ref all)
@@ -59,7 +61,7 @@ impl Instruction {
             I::Clear(_) | I::Goto(_) | I::GotoIfSearching(_) | I::EnterLoop(..) | I::Loop(_)
             | I::Round(..) | I::NextNumber(..) | I::BeginSkipping(_) | I::Skip(..) | I::Fact(..)
             | I::Define(..) | I::Stop | I::BeginMove | I::LeaveWith | I::Show
-            | I::Refute(None) => Vec::new(),
+            | I::Refute(None) | I::GotoIfChanging(..) => Vec::new(),
         }
     }
 
@@ -71,7 +73,7 @@ impl Instruction {
             I::Goto(to) | I::GotoIf(.., to) | I::GotoIfHolds(.., to) | I::GotoIfKind(.., to)
             | I::GotoIfSearching(to) | I::EnterLoop(_, to) | I::Loop(to) | I::Round(.., to)
             | I::NextNumber(.., to) | I::NextItem(.., to) | I::NextGathered(.., to)
-            | I::Skip(_, to) => Some(to),
+            | I::NextOnRay(.., to) | I::GotoIfChanging(_, to) | I::Skip(_, to) => Some(to),
             _ => None,
         }
     }

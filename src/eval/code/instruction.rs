@@ -1,6 +1,7 @@
 //! The instructions of the register machine.
 
-use super::operand::{Gathered, Numbers, Operand, Operands, Slot, Word};
+use super::SummaryId;
+use super::operand::{Gathered, Numbers, Operand, Operands, RayAhead, Slot, Word};
 use crate::check::builtins::{Builtin, Fact, Query};
 use crate::check::definition::Setting;
 use crate::check::fields::Field;
@@ -31,9 +32,11 @@ pub(crate) enum Instruction {
     GotoIfHolds(Operand, Comparison, Operand, Landing),
     GotoIfKind(Slot, Kinds, Landing),
     GotoIfSearching(Landing),
+    /// Goes there if that code can change something.
+    GotoIfChanging(SummaryId, Landing),
     /// Notes the work so far, to tell later whether the loop did most of it, and goes to its test.
     EnterLoop(Word, Landing),
-    /// Each of these five begins a round, which is a unit of work, or else goes on after the loop.
+    /// Each of these six begins a round, which is a unit of work, or else goes on after the loop.
     Loop(Landing),
     /// With the rounds that are left, and whether the body assigns a variable from outside it.
     Round(Word, bool, Landing),
@@ -41,6 +44,9 @@ pub(crate) enum Instruction {
     /// With the items and the next index.
     NextItem(Operand, Slot, Word, Landing),
     NextGathered(Word, Gathered, Landing),
+    NextOnRay(Operand, RayAhead, Landing),
+    /// Begins a ray from a cell, in a direction.
+    Cast(RayAhead, Operand, Operand),
     /// Begins to go through a range.
     Bounds(Numbers, Operand, Operand, RangeEnd),
     /// Finds the cells `around` a cell, or `touching` it.

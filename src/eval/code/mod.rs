@@ -9,7 +9,7 @@ mod registers;
 pub(crate) use instruction::{
     Call, Coded, Instruction, Landing, SearchCode, SkippingLoop, StartOperands, Store,
 };
-pub(crate) use operand::{Gathered, Numbers, Operand, Operands, Slot, Word};
+pub(crate) use operand::{Gathered, Numbers, Operand, Operands, RayAhead, Slot, Word};
 pub(crate) use registers::{QUICK_WORDS, RegisterFile, Registers};
 
 use crate::check::{BodyId, FunctionId, Summary, VariableId};
@@ -83,6 +83,10 @@ pub(crate) enum ScopeEntry {
     Local(VariableId),
 }
 
+/// Its place in [`Code::summaries`].
+#[derive(Clone, Copy)]
+pub(crate) struct SummaryId(pub u32);
+
 /// A body as code.
 #[derive(Default)]
 pub(crate) struct Routine {
@@ -109,6 +113,7 @@ pub(crate) struct Code {
     pub addresses: Vec<u32>,
     /// What the body of each [`SkippingLoop`] does.
     pub loops: Vec<Summary>,
+    pub summaries: Vec<Summary>,
     /// Sets of slots that nothing reads again, once some instruction has taken its operands.
     pub dead_slots: Vec<Box<[Slot]>>,
     /// The register of each variable, and those of the top-level ones.

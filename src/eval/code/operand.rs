@@ -56,6 +56,11 @@ impl Operand {
         }
     }
 
+    /// The same register, which nothing reads after this.
+    pub fn last_use(self) -> Operand {
+        self.slot().map_or(self, Operand::Temporary)
+    }
+
     /// The same register, which keeps its value when it is read.
     pub fn lasting(self) -> Operand {
         self.slot().map_or(self, Operand::Value)
@@ -84,4 +89,15 @@ impl Gathered {
     pub fn index(self) -> Word {
         Word(self.count.0 + 1)
     }
+}
+
+/// What is left of a ray that a `for` goes through.
+#[derive(Clone, Copy)]
+pub(crate) struct RayAhead {
+    /// The cell that it has come to, or nowhere.
+    pub cell: Word,
+    /// The rest of the [`Ray`](crate::walker::Ray).
+    pub course: Word,
+    /// Where it has been, if it could go round without coming home.
+    pub passed: Slot,
 }

@@ -228,7 +228,7 @@ impl Evaluator {
     /// Whether working out `answer` can change something.
     pub fn answer_acts(&self) -> bool {
         let effects = self.runtime.state.selection.effects.get().answer;
-        effects.intersects(Effects::WALKING | Effects::NOTE | Effects::ASSIGN | Effects::OTHER)
+        effects.intersects(Effects::CHANGING)
     }
 
     /// The current walk with every walker that the script still holds.

@@ -1,9 +1,9 @@
 //! Lays down instructions, and deals out registers, landings and regions.
 
-use crate::check::{Variable, VariableId};
+use crate::check::{Summary, Variable, VariableId};
 use crate::eval::code::{
     Code, Gathered, Instruction, Landing, Location, Operand, Region, RegionId, RegionKind,
-    RegisterFile, Routine, ScopeEntry, ScopeId, ScopeLink, Slot, Word,
+    RegisterFile, Routine, ScopeEntry, ScopeId, ScopeLink, Slot, SummaryId, Word,
 };
 use crate::report::source::Span;
 use crate::value::{Kinds, Value};
@@ -150,6 +150,12 @@ impl<'b> Builder<'b> {
         let outer = self.scope;
         self.code.scopes.push(ScopeLink { entry, outer });
         self.scope = NonZeroU32::new(self.code.scopes.len() as u32).map(ScopeId);
+    }
+
+    /// Keeps what some code does, for the run to ask.
+    pub fn summary(&mut self, summary: Summary) -> SummaryId {
+        self.code.summaries.push(summary);
+        SummaryId(self.code.summaries.len() as u32 - 1)
     }
 
     pub fn word(&mut self) -> Word {

@@ -216,11 +216,8 @@ impl Generator<'_> {
                 return self.branches(arms, Some(otherwise), arm);
             }
             Kind::Logic(..) => return self.logic(expr, to),
-            Kind::Block(block, result) => {
-                return self.scoped(|this| {
-                    this.open_block(block);
-                    this.emit(Instruction::Copy(to, this.register(*result)), span);
-                });
+            Kind::Comprehension(block, result) => {
+                return self.comprehension(block, *result, to, span);
             }
             Kind::Invalid => return,
         };

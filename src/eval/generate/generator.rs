@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::callees::Callees;
 use crate::check::{BodyId, Program, Unit, Variable, VariableId};
-use crate::eval::code::{Instruction, Landing, Operand, Operands, ScopeEntry, Slot};
+use crate::eval::code::{Instruction, Landing, Operand, Operands, ScopeEntry, Slot, SummaryId};
 use crate::report::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,11 +16,22 @@ pub(super) enum Passage {
         next: Landing,
         end: Landing,
     },
+    /// Where a comprehension ends, and whether it may end early.
+    Comprehension(Landing, Haste),
     /// The body of a function that is inlined, and where its result goes.
     Inlined {
         to: Operand,
         end: Landing,
     },
+}
+
+/// Whether the items after the one that decides are left unmade.
+#[derive(Clone, Copy)]
+pub(super) enum Haste {
+    Always,
+    Never,
+    /// It depends on code that is not written yet.
+    Unless(SummaryId),
 }
 
 /// The item of `variable` at `path`, which is about to get the value that goes to `from`.
@@ -115,7 +126,7 @@ impl<'g> Generator<'g> {
             match *passage {
                 Passage::Local(slot) => self.out.emit(Instruction::Clear(slot), Span::default()),
                 Passage::With => self.out.emit(Instruction::LeaveWith, Span::default()),
-                Passage::Loop { .. } | Passage::Inlined { .. } => {}
+                Passage::Loop { .. } | Passage::Comprehension(..) | Passage::Inlined { .. } => {}
             }
         }
     }

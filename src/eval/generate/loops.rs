@@ -5,7 +5,8 @@ use crate::check::builtins::Query;
 use crate::check::tree::{Block, Expr, ExprKind};
 use crate::check::{Effects, Summary, VariableId};
 use crate::eval::code::{
-    Gathered, Instruction, Landing, Numbers, Operand, RegionKind, SkippingLoop, Slot, Word,
+    Gathered, Instruction, Landing, Numbers, Operand, RayAhead, RegionKind, SkippingLoop, Slot,
+    Word,
 };
 use crate::report::source::Span;
 use crate::syntax::ast::RangeEnd;
@@ -16,6 +17,7 @@ enum Supply {
     Numbers(Numbers),
     /// With the word of its variable.
     Gathered(Word, Gathered),
+    Ray(RayAhead),
     Items {
         items: Slot,
         next: Word,
@@ -107,6 +109,7 @@ impl Generator<'_> {
                 let next = match supply {
                     Supply::Numbers(numbers) => Instruction::NextNumber(to, numbers, body),
                     Supply::Gathered(to, from) => Instruction::NextGathered(to, from, body),
+                    Supply::Ray(ray) => Instruction::NextOnRay(to, ray, body),
                     Supply::Items { items, next } => Instruction::NextItem(to, items, next, body),
                 };
                 this.emit(next, span)
@@ -117,6 +120,9 @@ impl Generator<'_> {
     fn supply(&mut self, sequence: &Expr, to: Operand, span: Span) -> Supply {
         if let Some(numbers) = self.range(sequence) {
             return Supply::Numbers(numbers);
+        }
+        if let Some(ray) = self.cast(sequence) {
+            return Supply::Ray(ray);
         }
         if let Operand::Cell(to) = to
             && let Some(from) = self.gather(sequence)
@@ -129,6 +135,22 @@ impl Generator<'_> {
         let (next, zero) = (self.out.word(), Operand::Number(self.out.number(0)));
         self.emit(Instruction::Copy(Operand::Number(next), zero), span);
         Supply::Items { items, next }
+    }
+
+    /// Where `items` are, if they are written as a ray.
+    fn cast(&mut self, items: &Expr) -> Option<RayAhead> {
+        let [from, direction] = items.asks(Query::Ray)? else {
+            return None;
+        };
+        let ray = RayAhead {
+            cell: self.out.word(),
+            course: self.out.word(),
+            passed: self.out.slot(),
+        };
+        let [from, direction] = self.pair(from, direction);
+        self.emit(Instruction::Cast(ray, from, direction), items.span);
+        self.passages.push(Passage::Local(ray.passed));
+        Some(ray)
     }
 
     /// Where `items` are, if they are the neighbours of a cell.

@@ -5,6 +5,7 @@ mod assignment;
 mod builder;
 mod callees;
 mod calls;
+mod comprehension;
 mod expression;
 mod generator;
 mod liveness;

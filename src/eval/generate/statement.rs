@@ -52,8 +52,7 @@ impl Generator<'_> {
         self.scoped(|this| this.open_block(block));
     }
 
-    /// The statements of `block`, with its locals left declared.
-    pub fn open_block(&mut self, block: &Block) {
+    fn open_block(&mut self, block: &Block) {
         for &local in &block.locals {
             self.declare_in_block(local);
         }
@@ -67,7 +66,7 @@ impl Generator<'_> {
         }
     }
 
-    fn statement(&mut self, statement: &Statement) {
+    pub fn statement(&mut self, statement: &Statement) {
         use StatementKind as Kind;
         let (in_use, scope, span) = (self.out.in_use(), self.out.scope, statement.span);
         if self.keeps_variables {
@@ -112,6 +111,7 @@ impl Generator<'_> {
             Kind::Block(block) => self.block(block),
             Kind::Break => self.leave_loop(true, span),
             Kind::Continue => self.leave_loop(false, span),
+            Kind::Decided => self.decided(span),
             Kind::Return(value) => self.give_back(value.as_deref(), span),
             Kind::Assign(target, operator, value) => {
                 self.assignment(target, *operator, value, span)

@@ -2,6 +2,7 @@
 
 use super::early_exit::Flow;
 use super::machine::Machine;
+use crate::check::Effects;
 use crate::check::tree::operator;
 use crate::eval::code::{Instruction, Landing, Numbers, Operand};
 use crate::report::source::Span;
@@ -34,6 +35,9 @@ impl Machine<'_> {
                 return goto_if(kinds.contains(registers.slot(slot).kind()), to);
             }
             I::GotoIfSearching(to) => return goto_if(self.runtime.is_searching(), to),
+            I::GotoIfChanging(round, to) => {
+                return goto_if(self.effects(round).intersects(Effects::CHANGING), to);
+            }
 
             I::EnterLoop(began, test) => {
                 registers.set(began, self.runtime.budget.spent() as i64);
@@ -67,6 +71,13 @@ impl Machine<'_> {
                     return self.begin_round(body, at);
                 }
             }
+            I::NextOnRay(to, ray, body) => {
+                if let Some(cell) = self.next_on_ray(ray, at)? {
+                    self.registers.put(to, Value::Cell(cell));
+                    return self.begin_round(body, at);
+                }
+            }
+            I::Cast(ray, from, direction) => self.cast(ray, from, direction, at)?,
             I::Bounds(numbers, from, to, end) => {
                 let (first, to) = (registers.take_number(from), registers.take_number(to));
                 let range = operators::range(&self.runtime.site(at), first, end.at(Some(to)))?;

@@ -4,8 +4,8 @@ use super::early_exit::Flow;
 use super::quick::Ops;
 use super::skipping::Skipper;
 use crate::check::definition::Item;
-use crate::check::{BodyId, Program, WorldId};
-use crate::eval::code::{Code, Instruction, Operand, Registers, Word};
+use crate::check::{BodyId, Effects, Program, WorldId};
+use crate::eval::code::{Code, Instruction, Operand, Registers, SummaryId, Word};
 use crate::eval::problem;
 use crate::eval::runtime::{Action, Cause, Probe, Runtime};
 use crate::report::diagnostic::{Fallible, grouped};
@@ -155,6 +155,12 @@ impl Machine<'_> {
         self.control.nest.pop();
         self.control.address = address;
         result
+    }
+
+    /// All that some code can do, with the keys, rules and answer of the current world.
+    pub(super) fn effects(&self, code: SummaryId) -> Effects {
+        let own = self.program.effects(&self.code.summaries[code.0 as usize]);
+        self.runtime.state.selection.effects.get().set_off_by(own)
     }
 
     /// Shows the host an action, if it has asked for that.

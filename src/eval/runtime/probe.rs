@@ -26,6 +26,7 @@ pub(crate) enum Action {
     Stop,
     /// Its label, its mark or its wall has been assigned.
     Change(CellId),
+    Swap(CellId, CellId),
     /// A state of a search has its turn.
     Reach,
     /// A search has ended, and its way has been walked.
@@ -49,6 +50,7 @@ impl Action {
             Action::Fall => "fall",
             Action::Stop => "stop",
             Action::Change(_) => "change",
+            Action::Swap(..) => "swap",
             Action::Reach => "search",
             Action::Found => "found",
             Action::Fail => "error",
@@ -61,7 +63,7 @@ impl Action {
         use Action as A;
         !matches!(
             self,
-            A::Open | A::Change(_) | A::Reach | A::Found | A::Fail | A::Rest
+            A::Open | A::Change(_) | A::Swap(..) | A::Reach | A::Found | A::Fail | A::Rest
         )
     }
 }

@@ -34,6 +34,25 @@ pub(crate) struct WorldEffects {
     pub answer: Effects,
 }
 
+impl WorldEffects {
+    /// `effects`, with those of the keys, the rules and the answer that they can set off.
+    pub fn set_off_by(self, mut effects: Effects) -> Effects {
+        // Each of the three can set off the others.
+        for _ in 0..3 {
+            if effects.contains(Effects::ANSWER) {
+                effects |= self.answer;
+            }
+            if effects.contains(Effects::ROUTE) {
+                effects |= self.keys;
+            }
+            if effects.contains(Effects::MOVE) {
+                effects |= self.midway;
+            }
+        }
+        effects
+    }
+}
+
 /// All that the settings of a world read. While it stays the same, they would build the same world
 /// again.
 pub(crate) struct Inputs {

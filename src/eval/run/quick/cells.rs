@@ -1,13 +1,13 @@
 //! What ops do with cells, each of which they are given as a word.
 
-use super::core::Core;
+use super::core::{Core, Next};
 use crate::check::builtins::Query;
 use crate::check::compass_point;
 use crate::check::fields::Property;
 use crate::eval::builtins::{cells, fields, queries};
-use crate::eval::code::{Gathered, Operand, Word};
-use crate::value::{Cell, Scalar, Text, Value};
-use crate::walker::{Ground, Pose, Watch};
+use crate::eval::code::{Gathered, Operand, RayAhead, Word};
+use crate::value::{Cell, Text, Value};
+use crate::walker::{Course, Ground, Pose, Ray, Watch};
 use crate::world::{CellId, Grid, Label, RowCol, Side};
 
 /// A longer label is work to copy, and a world that grows more needs room to be asked for.
@@ -151,23 +151,68 @@ impl Core<'_> {
         compass_point(name.bytes())
     }
 
+    /// The way out of a cell that an operand names, if that is the same in all cells.
+    #[inline(always)]
+    fn course(&self, cell: CellId, direction: Operand) -> Option<Course> {
+        let geometry = &self.ground().geometry;
+        if let Some(side) = self.number(direction) {
+            let side = u32::try_from(side).ok()?;
+            return (side < geometry.sides(cell)).then_some(Course::Across(Side(side)));
+        }
+        match self.point(direction)? {
+            point if point % 2 == 1 && geometry.has_upright_squares() => {
+                Some(Course::Diagonal(Side(point as u32 / 2)))
+            }
+            point if point % 2 == 1 && geometry.sides(cell) == 4 => None,
+            point => geometry.even_side_towards(point).map(Course::Across),
+        }
+    }
+
     #[inline]
     pub fn neighbour(&mut self, cell: i64, direction: Operand) -> Option<Cell> {
-        let (id, geometry) = (self.id(cell)?, &self.ground().geometry);
-        let side = match self.scalar(direction)? {
-            Scalar::Number(side) => Side(side.try_into().ok()?),
-            _ => match self.point(direction)? {
-                point if point % 2 == 1 && geometry.has_upright_squares() => {
-                    let id = self.runtime.state.ground.geometry.square_ring(id)?[point];
-                    self.registers.consume(direction);
-                    return Some(self.runtime.cell(id));
-                }
-                point if point % 2 == 1 && geometry.sides(id) == 4 => return None,
-                point => geometry.even_side_towards(point)?,
-            },
+        let id = self.id(cell)?;
+        let course = self.course(id, direction)?;
+        let behind = match (
+            course.follow_plainly(id, &mut self.runtime.state.ground),
+            course,
+        ) {
+            (Some(behind), _) => self.runtime.cell(behind),
+            (None, Course::Across(side)) => cells::look(self.runtime, self.ground().pose(id, side)),
+            (None, Course::Diagonal(_)) => return None,
         };
-        let pose = Some(geometry.pose(id, side)).filter(|pose| pose.side == side)?;
         self.registers.consume(direction);
-        Some(cells::look(self.runtime, pose))
+        Some(behind)
+    }
+
+    #[inline]
+    pub fn cast(&mut self, ahead: RayAhead, from: i64, direction: Operand) -> Option<()> {
+        let cell = self.id(from)?;
+        let (home, course) = (cell, self.course(cell, direction)?);
+        self.registers.set(ahead.cell, from);
+        self.registers
+            .set(ahead.course, Ray { home, cell, course }.word());
+        self.registers.clear(ahead.passed);
+        self.registers.consume(direction);
+        Some(())
+    }
+
+    /// The ray is in the words `a`, which holds `cell`, and `b`.
+    #[inline]
+    pub fn next_on_ray(&mut self, cell: i64) -> Option<Next> {
+        let (ray, ground) = (
+            Ray::of_word(self.b(), self.id(cell)?),
+            &mut self.runtime.state.ground,
+        );
+        let next = ray.course.follow_plainly(ray.cell, ground)?;
+        let next = (!ray.ends_at(next, ground)).then(|| self.runtime.cell(next).0);
+        self.round_with(|registers, op| next.inspect(|&cell| registers.set(op.a.into(), cell)))
+    }
+
+    #[inline]
+    pub fn swap(&mut self, a: i64) -> Option<()> {
+        self.unwatched(Watch::CHANGES)?;
+        let (a, b) = (self.id(a)?, self.id(self.b())?);
+        fields::swap(self.runtime, a, b);
+        Some(())
     }
 }

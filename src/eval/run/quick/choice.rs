@@ -144,6 +144,10 @@ impl Chooser<'_> {
             I::NextItem(to, items, next, _) => {
                 op(O::NextWord).slot(items).b(next).writes(to.word()?)
             }
+            I::NextOnRay(to, ray, _) => {
+                op(O::NextOnRay).a(ray.cell).b(ray.course).writes(cell(to)?)
+            }
+            I::Cast(_, from, _) => op(O::Cast).a(cell(from)?),
             I::Gather(to, Query::Around, of) => op(O::Around).a(cell(of)?).gives(to.count),
             I::Gather(to, _, of) => op(O::Touching).a(cell(of)?).gives(to.count),
             I::Rounds(to, of) => op(O::Rounds).a(number(of)?).gives(to),
@@ -381,6 +385,7 @@ fn asking(query: Query, arguments: &[Operand], to: Word) -> Option<Choice> {
     Some(match (query, arguments) {
         (Query::Beside, &[turns]) => op(O::Beside).a(number(turns)?).gives(to),
         (Query::Cell, &[row, col]) => op(O::CellAt).a(number(row)?).b(number(col)?).gives(to),
+        (Query::Swap, &[a, b]) => op(O::Swap).a(cell(a)?).b(cell(b)?),
         (Query::Next, &[of, _]) => op(O::Neighbour).a(cell(of)?).gives(to),
         _ => return None,
     })

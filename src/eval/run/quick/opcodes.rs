@@ -144,6 +144,8 @@ opcodes! { |core, a|
         ..0 => None,
         _ => core.round_with(|registers, op| registers.next_gathered(op.b.into())),
     };
+    NextOnRay => core.next_on_ray(a);
+    Cast(I::Cast(ray, _, direction)) => done(core.cast(ray, a, direction));
     NextItem(I::NextItem(to, items, next, _)) => core.round(|registers, _| {
         registers.next_item(items, next).map(|item| registers.put(to, item)).is_some()
     });
@@ -229,6 +231,7 @@ opcodes! { |core, a|
     LabelNumber => give(core.label(a)?.letter()?.to_digit(10)?);
     LabelText => done(core.label_text(a));
     SetLabel(I::SetField(.., text)) => done(core.set_label(a, text));
+    Swap => done(core.swap(a));
     Around => give(core.gather(&core.open_grid()?.around(core.id(a)?)?)?), else Gather;
     Touching => give(core.gather(&core.open_grid()?.ring(core.id(a)?)?)?), else Gather;
     Gather(I::Gather(_, query, _)) => give(core.gather_anywhere(query, a)?);

@@ -48,7 +48,7 @@ impl Core<'_> {
     }
 
     #[inline]
-    fn number(&self, operand: Operand) -> Option<i64> {
+    pub fn number(&self, operand: Operand) -> Option<i64> {
         match (operand, self.boxed(operand)) {
             (Operand::Number(word), _) => Some(self.registers.word(word)),
             (_, Some(&Value::Number(number))) => Some(number),

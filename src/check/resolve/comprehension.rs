@@ -1,0 +1,129 @@
+//! Comprehensions, which become loops. As the argument of `sum`, `count`, `any` or `all`, one makes
+//! no list.
+
+use super::Resolver;
+use super::expression::constant;
+use crate::check::builtins::{Query, Role};
+use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind};
+use crate::check::{Storage, VariableId};
+use crate::report::source::Span;
+use crate::syntax::ast::{self, Arithmetic, Clause};
+use crate::value::{Kinds, Value};
+
+fn add(result: VariableId, more: Expr, span: Span) -> Statement {
+    Statement::assign(result, Some(Arithmetic::Add), more, span)
+}
+
+fn append(result: VariableId, item: Expr, span: Span) -> Statement {
+    let at = item.span;
+    add(result, Expr::new(ExprKind::List(vec![item]), at), span)
+}
+
+/// After `last`, no more items are needed.
+fn deciding(last: Statement) -> Vec<Statement> {
+    let (kind, span) = (StatementKind::Decided, last.span);
+    vec![last, Statement { kind, span }]
+}
+
+fn when(condition: Expr, then: Vec<Statement>) -> Statement {
+    let span = condition.span;
+    let kind = StatementKind::If(vec![(condition, then.into())], None);
+    Statement { kind, span }
+}
+
+/// The value of `result`, which starts as `empty`, after `loops`.
+fn gathered(result: VariableId, empty: Value, loops: Vec<Statement>, span: Span) -> Expr {
+    let kinds = match empty {
+        Value::List(_) => Kinds::list_of(Kinds::ANY),
+        _ => empty.kind(),
+    };
+    let start = Statement::assign(result, None, constant(empty, span), span);
+    let block = Block {
+        locals: vec![result],
+        statements: [start].into_iter().chain(loops).collect(),
+    };
+    let whole = Expr::new(ExprKind::Comprehension(Box::new(block), result), span);
+    whole.kinds.set(kinds);
+    whole
+}
+
+impl Resolver<'_> {
+    /// A local that no name means.
+    pub(super) fn hidden_local(&mut self) -> VariableId {
+        self.program
+            .add_variable("", Storage::Local, Kinds::empty())
+    }
+
+    /// `role` is that of the function whose argument it is.
+    pub(super) fn comprehension(
+        &mut self,
+        item: &ast::Expr,
+        clauses: &[Clause],
+        role: Role,
+        span: Span,
+    ) -> Expr {
+        let result = self.hidden_local();
+        let decide = |condition, answer| {
+            let answer = constant(Value::Truth(answer), span);
+            let assignment = Statement::assign(result, None, answer, span);
+            when(condition, deciding(assignment))
+        };
+        let loops = self.clauses(clauses, &|this| match role {
+            Role::Sum => vec![add(result, this.expect(item, Kinds::NUMBER), span)],
+            Role::Count => {
+                let holds = ExprKind::Count(this.boxed(item, Kinds::TRUTH));
+                vec![add(result, Expr::new(holds, item.span), span)]
+            }
+            Role::Any => vec![decide(this.expect(item, Kinds::TRUTH), true)],
+            Role::All => {
+                let fails = ExprKind::Not(this.boxed(item, Kinds::TRUTH));
+                vec![decide(Expr::new(fails, item.span), false)]
+            }
+            Role::First => deciding(append(result, this.expression(item), span)),
+            _ => vec![append(result, this.expression(item), span)],
+        });
+        let empty = match role {
+            Role::Sum | Role::Count => Value::Number(0),
+            Role::Any | Role::All => Value::Truth(role == Role::All),
+            _ => Value::list([]),
+        };
+        gathered(result, empty, loops, span)
+    }
+
+    /// The argument of `first`. A comprehension or a ray is made only as far as its first item.
+    pub(super) fn up_to_first(&mut self, written: &ast::Expr) -> Expr {
+        let span = written.span;
+        if let ast::ExprKind::Comprehension(item, clauses) = &written.kind {
+            return self.comprehension(item, clauses, Role::First, span);
+        }
+        let items = self.expression(written);
+        if items.asks(Query::Ray).is_none() {
+            return items;
+        }
+        let (result, cell) = (self.hidden_local(), self.hidden_local());
+        let item = Expr::new(ExprKind::Variable(cell), span);
+        let body = deciding(append(result, item, span)).into();
+        let kind = StatementKind::For(Some(cell), Box::new(items), Box::new(body));
+        let loops = vec![Statement { kind, span }];
+        gathered(result, Value::list([]), loops, span)
+    }
+
+    fn clauses(
+        &mut self,
+        clauses: &[Clause],
+        innermost: &dyn Fn(&mut Self) -> Vec<Statement>,
+    ) -> Vec<Statement> {
+        match clauses.split_first() {
+            None => innermost(self),
+            Some((Clause::For(pattern, items), rest)) => {
+                let kind = self.for_loop(pattern, items, |this| this.clauses(rest, innermost));
+                let span = items.span;
+                vec![Statement { kind, span }]
+            }
+            Some((Clause::If(condition), rest)) => {
+                let condition = self.expect(condition, Kinds::TRUTH);
+                vec![when(condition, self.clauses(rest, innermost))]
+            }
+        }
+    }
+}
