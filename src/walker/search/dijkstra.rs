@@ -11,7 +11,7 @@ use std::cell::OnceCell;
 /// States that face a later side are hashed, like the mirrored ones.
 const MOST_DENSE_SIDES: u32 = 8;
 /// So are those that carry a later combination, or one whose layer would pass so many entries.
-const MOST_LAYERS: usize = 32;
+const MOST_LAYERS: usize = 1024;
 const MOST_LAYERED: usize = 1 << 24;
 const MIRRORED: u32 = 1 << 31;
 const HAD_TURN: u32 = 1 << 30;
@@ -51,6 +51,11 @@ pub(crate) struct Dijkstra {
     /// One for each of the first combinations that are carried. An entry is a state's number plus
     /// one.
     layers: Vec<SparseMap<u32>>,
+    most_layers: usize,
+    layer_entries: usize,
+    /// For each later combination, the key of the first state that has it and its number plus one.
+    /// Where the walker stays, there is no other.
+    firsts: Vec<((CellId, u32), u32)>,
     hashed: FxHashMap<(CellId, u32, u32), u32>,
     nodes: Vec<StateRecord>,
     carried: Vec<u32>,
@@ -86,13 +91,13 @@ impl Dijkstra {
         let cells = terrain.mapped_numbers();
         let entries = cells * stride.max(1) as usize;
         let most_layers = if carries { MOST_LAYERS } else { 1 };
-        let count = (MOST_LAYERED / entries.max(1)).clamp(1, most_layers);
-
         Dijkstra {
             keep,
             stride,
             carries,
-            layers: vec![SparseMap::new(entries); count],
+            layers: vec![SparseMap::new(entries)],
+            most_layers: (MOST_LAYERED / entries.max(1)).clamp(1, most_layers),
+            layer_entries: entries,
             first_turns: SparseMap::new(cells),
             ..Dijkstra::default()
         }
@@ -107,6 +112,9 @@ impl Dijkstra {
         let stride = self.stride.max(1);
         let slot = pose.cell.index() * stride as usize + key as usize;
         let next = self.nodes.len() as u32 + 1;
+        if carried as usize >= self.layers.len() {
+            self.add_layers(carried);
+        }
         let known = match self.layers.get_mut(carried as usize) {
             Some(layer) if key < stride => {
                 let known = layer.get(slot);
@@ -139,10 +147,28 @@ impl Dijkstra {
         }
     }
 
+    #[inline(never)]
+    fn add_layers(&mut self, carried: u32) {
+        while self.layers.len() < self.most_layers.min(carried as usize + 1) {
+            self.layers.push(SparseMap::new(self.layer_entries));
+        }
+    }
+
     /// The number plus one of a state; or 0, and then `next` is entered for it.
     #[inline(never)]
-    fn hashed_number(&mut self, key: (CellId, u32, u32), next: u32) -> u32 {
-        let number = *self.hashed.entry(key).or_insert(next);
+    fn hashed_number(&mut self, (cell, key, carried): (CellId, u32, u32), next: u32) -> u32 {
+        let number = match (carried as usize).checked_sub(self.most_layers) {
+            Some(later) if later == self.firsts.len() => {
+                self.firsts.push_mut(((cell, key), next)).1
+            }
+            Some(later)
+                if let Some(&(first, number)) = self.firsts.get(later)
+                    && first == (cell, key) =>
+            {
+                number
+            }
+            _ => *self.hashed.entry((cell, key, carried)).or_insert(next),
+        };
         if number == next { 0 } else { number }
     }
 
@@ -303,6 +329,7 @@ impl Dijkstra {
         let index = size_of_val(&self.layers[..])
             + self.layers.iter().map(SparseMap::bytes).sum::<usize>()
             + self.hashed.capacity() * 17
+            + size_of_val(&self.firsts[..])
             + self.first_turns.bytes();
         let states = size_of_val(&self.nodes[..])
             + size_of_val(&self.carried[..])
