@@ -57,6 +57,7 @@ pub(crate) enum Role {
     Splits,
     Len,
     Abs,
+    Sign,
     Min,
     Max,
     Int,
@@ -125,6 +126,13 @@ const SEQUENCE: Kinds = Kinds::SEQUENCE;
 const LABEL: Kinds = Kinds::DIRECTION;
 const CELLS: Kinds = Kinds::list_of(CELL);
 const TEXTS: Kinds = Kinds::list_of(TEXT);
+
+impl Query {
+    /// Whether it does more than look.
+    pub fn acts(self) -> bool {
+        matches!(self, Query::Reflect | Query::Swap | Query::Walker)
+    }
+}
 
 impl Fact {
     /// Its kind, and what reading it needs.
@@ -386,7 +394,7 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         "whether all of some conditions hold; it stops at the first that does not"),
     function("abs", "n", &[NUMBER], Always(NUMBER), Pure(library::abs, Role::Abs),
         "a number without its sign"),
-    function("sign", "n", &[NUMBER], Always(NUMBER), Pure(library::sign, Role::Plain),
+    function("sign", "n", &[NUMBER], Always(NUMBER), Pure(library::sign, Role::Sign),
         "-1, 0 or 1"),
     function("min", "a, b, …", &[SEQUENCE], Gives::OneOf, Pure(library::min, Role::Min),
         "the least of some values, or of one list"),

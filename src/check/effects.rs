@@ -205,6 +205,7 @@ impl<'p> Summariser<'p> {
             | Kind::If(..)
             | Kind::Block(_)
             | Kind::Decided
+            | Kind::Unpack(..)
             | Kind::Evaluate(_) => Effects::empty(),
             // A round that leaves is the last one, so none after it can be skipped by mistake.
             Kind::Break | Kind::Continue | Kind::Return(_) | Kind::Assert(_) | Kind::Fail(..) => {
@@ -269,11 +270,9 @@ impl<'p> Summariser<'p> {
             | Kind::Compare(..)
             | Kind::Contains(..)
             | Kind::Logic(..) => Effects::empty(),
-            Kind::If(..)
-            | Kind::Expect(..)
-            | Kind::Parts(..)
-            | Kind::Count(_)
-            | Kind::Comprehension(..) => Effects::empty(),
+            Kind::If(..) | Kind::Expect(..) | Kind::Count(_) | Kind::Comprehension(..) => {
+                Effects::empty()
+            }
         };
         self.summary.effects |= effects;
         self.children(expr.kind.children());

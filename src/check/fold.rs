@@ -5,7 +5,7 @@ use super::tree::{Expr, ExprKind, operator};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 use crate::syntax::ast::Comparison;
-use crate::value::{Cell, Context, Site, Value, Walker, operators, problem};
+use crate::value::{Cell, Context, Epoch, Site, Value, Walker, operators, problem};
 use crate::world::{CellId, Side, SideOf};
 use std::cmp::Ordering;
 
@@ -52,6 +52,10 @@ impl Context for Folder {
 
     fn is_input(&self, _: Span) -> bool {
         false
+    }
+
+    fn epoch(&self) -> Epoch {
+        Epoch::FIRST
     }
 
     fn cell_id(&self, _: Cell, _: Span) -> Fallible<Option<CellId>> {

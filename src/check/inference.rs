@@ -79,7 +79,6 @@ pub(super) fn kinds_of(expr: &ExprKind, origin: &mut dyn FnMut(Provenance) -> Ki
         }
         ExprKind::Index(of, _) => of.kinds().indexed(),
         ExprKind::Slice(of, ..) => of.kinds().rearranged(),
-        ExprKind::Parts(of, _) => Kinds::list_of(of.kinds().iterated()),
         ExprKind::Range(..) => Kinds::list_of(Kinds::NUMBER),
         ExprKind::List(items) => Kinds::list_of(union(items)),
         ExprKind::Template(_) => Kinds::TEXT,
@@ -207,6 +206,11 @@ impl<'t> Inference<'t> {
         match &statement.kind {
             StatementKind::For(Some(variable), items, _) => {
                 self.widen(*variable, items.kinds().iterated())
+            }
+            StatementKind::Unpack(whole, variables) => {
+                for &variable in variables {
+                    self.widen(variable, whole.kinds().iterated());
+                }
             }
             StatementKind::Return(value) => {
                 self.widen(result, value.as_deref().map_or(Kinds::NOTHING, Expr::kinds))

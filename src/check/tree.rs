@@ -80,6 +80,8 @@ pub(crate) enum StatementKind {
     Decided,
     Return(Option<Box<Expr>>),
     Assign(Box<Target>, Option<Arithmetic>, Box<Expr>),
+    /// Gives each of some new locals an item of a list or a text, which must have so many.
+    Unpack(Box<Expr>, Vec<VariableId>),
     Define(FunctionId, BodyId),
     Evaluate(Box<Expr>),
     /// With the list of the values that the world captured, if it is defined in a block.
@@ -159,8 +161,6 @@ pub(crate) enum ExprKind {
     Logic(bool, Vec<Expr>),
     If(Vec<(Expr, Expr)>, Box<Expr>),
     Expect(Box<Expr>, Kinds),
-    /// The items of a list or a text, which must be so many.
-    Parts(Box<Expr>, usize),
     /// 1 or 0 for a condition.
     Count(Box<Expr>),
     /// The value of this local of the block once the block has run. Its last statement is the
@@ -242,6 +242,7 @@ impl Statement {
             | Kind::Follow { route: value, .. }
             | Kind::Jump(value)
             | Kind::Evaluate(value)
+            | Kind::Unpack(value, _)
             | Kind::Pay(value)
             | Kind::Note(value)
             | Kind::Assert(value) => (vec![value], vec![]),
@@ -310,7 +311,6 @@ impl ExprKind {
             | Self::Negate(only)
             | Self::Not(only)
             | Self::Expect(only, _)
-            | Self::Parts(only, _)
             | Self::Count(only) => vec![only],
             Self::Index(a, b)
             | Self::Range(a, b, _)

@@ -1,7 +1,8 @@
 //! Equality, order and hashes. Lists are gone through without recursion, because they can be nested
 //! deeper than any stack.
 
-use super::{Cell, List, Scalar, Site, Table, Value, problem};
+use super::key::{ListHasher, hash_of_text, hash_of_tuple, hash_of_word};
+use super::{Cell, List, Site, Table, Tuple, Value, problem};
 use crate::report::diagnostic::Fallible;
 use crate::world::CellId;
 use rustc_hash::FxHasher;
@@ -41,6 +42,9 @@ impl Site<'_> {
     }
 
     fn equal_collections(&mut self, a: &Value, b: &Value) -> Fallible<bool> {
+        if let Some(is_equal) = a.plainly_equals(b, self.context.epoch()) {
+            return Ok(is_equal);
+        }
         let mut pending = Vec::new();
         if !self.equal_at_top(a, b, &mut pending)? {
             return Ok(false);
@@ -64,7 +68,8 @@ impl Site<'_> {
         pending: &mut Vec<(Value, Value)>,
     ) -> Fallible<bool> {
         match (a, b) {
-            _ if a.is(b) => Ok(true),
+            // The cells of a tuple may be stale.
+            _ if a.is(b) && !matches!(a, Value::List(List::Tuple(_))) => Ok(true),
             (Value::List(a), Value::List(b)) if a.len() == b.len() => {
                 for index in 0..a.len() {
                     if !self.equal_or_pending(&a.borrow_at(index), &b.borrow_at(index), pending)? {
@@ -144,6 +149,14 @@ impl Site<'_> {
     }
 
     fn order_lists(&mut self, a: &List, b: &List) -> Fallible<Ordering> {
+        // Mostly the first items that differ are numbers.
+        for index in 0..a.len().min(b.len()).min(Tuple::MOST as u64) {
+            match (&*a.borrow_at(index), &*b.borrow_at(index)) {
+                (Value::Number(a), Value::Number(b)) if a == b => {}
+                (Value::Number(a), Value::Number(b)) => return self.spend(1).map(|()| a.cmp(b)),
+                _ => break,
+            }
+        }
         let mut outer = Vec::new();
         let (mut a, mut b, mut next) = (a.clone(), b.clone(), 0);
         loop {
@@ -182,22 +195,21 @@ impl Site<'_> {
 
     #[inline]
     fn hash_to_depth(&mut self, value: &Value, depth: usize) -> Fallible<u64> {
-        let scalar = match *value {
-            Value::Number(number) => Scalar::Number(number),
-            Value::Truth(truth) => Scalar::Truth(truth),
+        Ok(match *value {
+            Value::Number(number) => hash_of_word(number),
+            Value::Truth(truth) => hash_of_word(truth.into()),
             Value::Cell(cell) if self.context.cell_id(cell, self.at)?.is_some() => {
-                Scalar::Cell(cell)
+                hash_of_word(cell.0)
             }
-            Value::Unset | Value::Cell(_) => return Ok(0),
-            Value::Walker(ref walker) => Scalar::Number(*walker.slot as i64),
+            Value::Unset | Value::Cell(_) => 0,
+            Value::Walker(ref walker) => hash_of_word(*walker.slot as i64),
             Value::Text(ref text) => {
                 self.scan(text.bytes().len())?;
-                Scalar::Text(text.bytes())
+                hash_of_text(text.bytes())
             }
-            Value::List(ref list) => return self.hash_list(list, depth),
-            Value::Table(ref table) => return self.hash_table(table, depth),
-        };
-        Ok(scalar.hash())
+            Value::List(ref list) => self.hash_list(list, depth)?,
+            Value::Table(ref table) => self.hash_table(table, depth)?,
+        })
     }
 
     fn hash_list(&mut self, list: &List, depth: usize) -> Fallible<u64> {
@@ -208,7 +220,7 @@ impl Site<'_> {
                 hasher.add(self.hash_to_depth(&list.borrow_at(index), depth - 1)?);
             }
         }
-        Ok(hasher.finish())
+        Ok(list.as_tuple().map_or(hasher.finish(), hash_of_tuple))
     }
 
     fn hash_table(&mut self, table: &Table, depth: usize) -> Fallible<u64> {
@@ -225,27 +237,5 @@ impl Site<'_> {
         let mut hasher = FxHasher::default();
         hasher.write_u64(sum);
         Ok(hasher.finish())
-    }
-}
-
-/// Makes the hash of a list from those of its items.
-pub(super) struct ListHasher(FxHasher);
-
-impl ListHasher {
-    #[inline]
-    pub fn new(len: u64) -> ListHasher {
-        let mut hasher = FxHasher::default();
-        hasher.write_u64(len);
-        ListHasher(hasher)
-    }
-
-    #[inline]
-    pub fn add(&mut self, item: u64) {
-        self.0.write_u64(item);
-    }
-
-    #[inline]
-    pub fn finish(self) -> u64 {
-        self.0.finish()
     }
 }

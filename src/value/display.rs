@@ -1,5 +1,6 @@
 //! Values as text.
 
+use super::text::append;
 use super::{List, Site, Value};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::shorten;
@@ -22,11 +23,16 @@ struct Open {
 
 impl Site<'_> {
     /// Appends `value` as `print` shows it.
+    #[inline(always)]
     pub fn write(&mut self, value: &Value, out: &mut String) -> Fallible {
         match value {
             Value::Text(text) => {
                 self.reserve_growth(text.bytes().len(), out.len() + text.bytes().len())?;
-                out.push_str(text.as_str());
+                append(out, text.as_str());
+                Ok(())
+            }
+            Value::Number(number) => {
+                append(out, itoa::Buffer::new().format(*number));
                 Ok(())
             }
             _ => self.write_quoted(value, out, None),

@@ -2,7 +2,7 @@
 //! take.
 
 use super::operators::{self, item, length, part, position, set_of, text_position};
-use super::{Kinds, List, Site, Table, Value, problem};
+use super::{Kinds, List, Site, Table, Text, Value, problem, sorting};
 use crate::report::diagnostic::Fallible;
 use std::cmp::Ordering;
 use std::ops::Bound;
@@ -23,9 +23,9 @@ fn gather(like: &Value, items: impl Iterator<Item = Value>) -> Value {
     let Value::Text(_) = like else {
         return Value::list(items);
     };
-    let mut text = String::new();
-    items.for_each(|item| text.push_str(item.to_text().as_str()));
-    Value::text(text)
+    Value::Text(Text::filled(|text| {
+        items.for_each(|item| text.push_str(item.to_text().as_str()))
+    }))
 }
 
 pub(crate) fn len(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
@@ -83,7 +83,9 @@ pub(crate) fn chunks(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
 pub(crate) fn reverse(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     if let Value::Text(text) = &arguments[0] {
         site.reserve(text.bytes().len())?;
-        return Ok(Value::text(text.as_str().chars().rev().collect::<String>()));
+        return Ok(Value::Text(Text::filled(|backwards| {
+            backwards.extend(text.as_str().chars().rev())
+        })));
     }
     let items = site.items(&arguments[0])?;
     site.reserve(items.bytes())?;
@@ -136,36 +138,13 @@ pub(crate) fn unique(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
 }
 
 pub(crate) fn sort(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
-    let list = site.items(&arguments[0])?;
-    site.reserve(list.bytes().saturating_mul(2))?;
-    site.spend(list.len())?;
-    let mut items: Vec<Value> = list.iter().collect();
-    if items.iter().all(|item| matches!(item, Value::Number(_))) {
-        items.sort_unstable_by_key(Value::number);
-    } else {
-        items = merge_sort(site, items)?;
-    }
-    Ok(gather(&arguments[0], items.into_iter()))
-}
-
-/// The standard sort cannot be left by an error in a comparison.
-fn merge_sort(site: &mut Site, mut items: Vec<Value>) -> Fallible<Vec<Value>> {
-    if items.len() < 2 {
-        return Ok(items);
-    }
-    let mut merged = Vec::with_capacity(items.len());
-    let later = items.split_off(items.len() / 2);
-    let mut earlier = merge_sort(site, items)?.into_iter().peekable();
-    for item in merge_sort(site, later)? {
-        while let Some(first) = earlier.peek()
-            && site.order(first, &item)?.is_le()
-        {
-            merged.extend(earlier.next());
+    match &arguments[0] {
+        Value::Text(text) => sorting::characters(site, text).map(Value::Text),
+        other => {
+            let list = site.items(other)?;
+            sorting::items(site, &list).map(Value::List)
         }
-        merged.push(item);
     }
-    merged.extend(earlier);
-    Ok(merged)
 }
 
 /// Shows `goes_on` the items of a list as words, until it says no. They must be of this `kind`.

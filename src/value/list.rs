@@ -1,8 +1,9 @@
-//! List values: slices of a shared vector, or of cells or a range that are never written out.
+//! List values: slices of a shared vector; or cells, a range or a tuple, which are not written out.
 
 use super::memory::Claim;
 use super::site::BYTES_A_UNIT;
-use super::{Cell, Epoch, LARGEST_VALUE, Site, Value, release};
+use super::spares::Spares;
+use super::{Cell, Epoch, Site, Tuple, Value, release};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::world::{CellId, CellLog};
@@ -10,6 +11,16 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
+/// A spare keeps room for no more items than this, since a shorter list may come to hold it for long.
+const ROOMIEST_SPARE: usize = 12;
+/// Deeper lists are dropped as any value is, which needs no recursion.
+const DEEPEST_SPARE: usize = 8;
+
+thread_local! {
+    static SPARES: Spares<Items> = const { Spares::new() };
+}
+
+#[derive(Default)]
 pub(crate) struct Items {
     values: Vec<Value>,
     /// The text that they were read from, for items that cannot remember it themselves.
@@ -27,7 +38,6 @@ pub(crate) struct Cells {
     claim: Claim,
 }
 
-#[derive(Clone)]
 pub(crate) enum List {
     Slice {
         items: Rc<Items>,
@@ -43,39 +53,163 @@ pub(crate) enum List {
         first: i64,
         len: u64,
     },
+    Tuple(Tuple),
+}
+
+/// Out of line it would give its fields through memory, where the processor stalls on them.
+impl Clone for List {
+    #[inline(always)]
+    fn clone(&self) -> List {
+        match *self {
+            List::Slice {
+                ref items,
+                start,
+                len,
+            } => List::Slice {
+                items: items.clone(),
+                start,
+                len,
+            },
+            List::Cells {
+                ref cells,
+                start,
+                len,
+            } => List::Cells {
+                cells: cells.clone(),
+                start,
+                len,
+            },
+            List::Range { first, len } => List::Range { first, len },
+            List::Tuple(tuple) => List::Tuple(tuple),
+        }
+    }
 }
 
 impl Drop for Items {
     fn drop(&mut self) {
-        if self
-            .values
-            .iter()
-            .any(|value| matches!(value, Value::List(_) | Value::Table(_)))
-        {
+        if self.values.iter().any(Value::can_nest) {
             release(std::mem::take(&mut self.values));
         }
     }
 }
 
+impl Items {
+    /// A short part of a list that is being changed would have all of that copied again.
+    #[inline]
+    fn must_be_copied_from(&self, len: u32) -> bool {
+        self.is_contended
+            && (len as usize) < BYTES_A_UNIT / size_of::<Value>()
+            && size_of_val(&self.values[..]) > 2 * BYTES_A_UNIT
+    }
+
+    /// Drops them. If nothing else holds them, they become a spare. They lie so deep in what is dropped.
+    #[inline(always)]
+    pub(super) fn release(items: Rc<Items>, depth: usize) {
+        if Rc::strong_count(&items) == 1 {
+            Items::recycle(items, depth);
+        }
+    }
+
+    #[inline(never)]
+    fn recycle(mut items: Rc<Items>, depth: usize) {
+        let Some(own) = Rc::get_mut(&mut items).filter(|_| depth < DEEPEST_SPARE) else {
+            return;
+        };
+        for value in own.values.iter_mut().filter(|value| !value.holds_nothing()) {
+            value.let_go(depth + 1);
+        }
+        own.values.drain(..).for_each(std::mem::forget);
+        if own.values.capacity() > ROOMIEST_SPARE {
+            own.values = Vec::new();
+        }
+        (own.origin, own.is_contended) = (None, false);
+        own.claim.withdraw();
+        SPARES.with(|spares| spares.keep(items));
+    }
+}
+
 impl From<Vec<Value>> for List {
     fn from(values: Vec<Value>) -> List {
-        List::read_from(values, None)
+        List::filled(0, |own| *own = values)
+    }
+}
+
+impl FromIterator<Value> for List {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> List {
+        let mut items = items.into_iter();
+        let (mut tuple, mut misfit) = (Tuple::default(), None);
+        if items.size_hint().0 <= Tuple::MOST {
+            for item in items.by_ref() {
+                match tuple.and(&item) {
+                    Some(longer) => tuple = longer,
+                    None => {
+                        misfit = Some(item);
+                        break;
+                    }
+                }
+                item.discard();
+            }
+            if misfit.is_none() {
+                return List::Tuple(tuple);
+            }
+        }
+        List::filled(
+            tuple.len() + usize::from(misfit.is_some()) + items.size_hint().0,
+            |values| {
+                values.extend((0..tuple.len()).map(|place| tuple.at(place)));
+                values.extend(misfit);
+                values.extend(items);
+            },
+        )
     }
 }
 
 impl List {
-    pub fn read_from(values: Vec<Value>, origin: Option<Span>) -> List {
-        let len = values.len() as u32;
-        let claim = Claim::new(size_of_val(&values[..]));
+    /// What `fill` adds to an empty vector, which has room for so many.
+    #[inline(always)]
+    pub fn filled(room: usize, fill: impl FnOnce(&mut Vec<Value>)) -> List {
+        let mut items = SPARES.with(Spares::take).unwrap_or_default();
+        let mut len = 0;
+        if let Some(Items { values, claim, .. }) = Rc::get_mut(&mut items) {
+            values.reserve_exact(room);
+            fill(values);
+            claim.resize(size_of_val(&values[..]));
+            len = values.len() as u32;
+        }
         List::Slice {
-            items: Rc::new(Items {
-                values,
-                origin,
-                is_contended: false,
-                claim,
-            }),
+            items,
             start: 0,
             len,
+        }
+    }
+
+    /// As a tuple, if its items fit in one.
+    #[inline]
+    pub(super) fn as_tuple(&self) -> Option<Tuple> {
+        match self {
+            List::Tuple(tuple) => Some(*tuple),
+            _ if self.len() > Tuple::MOST as u64 => None,
+            _ => self.added_to(Tuple::default()),
+        }
+    }
+
+    fn added_to(&self, tuple: Tuple) -> Option<Tuple> {
+        (0..self.len()).try_fold(tuple, |tuple, index| tuple.and(&self.borrow_at(index)))
+    }
+
+    /// The same list, which was read from the text at `origin`.
+    pub fn read_from(mut self, origin: Option<Span>) -> List {
+        if let Some(items) = self.own_items() {
+            items.origin = origin;
+        }
+        self
+    }
+
+    fn own_items(&mut self) -> Option<&mut Items> {
+        match self {
+            List::Slice { items, .. } => Rc::get_mut(items),
+            _ => None,
         }
     }
 
@@ -90,22 +224,12 @@ impl List {
         }
     }
 
-    /// The items, to be replaced, if there are so many and nothing else holds them.
-    #[inline]
-    pub fn reused(&mut self, count: usize) -> Option<&mut [Value]> {
-        let List::Slice { items, len, .. } = self else {
-            return None;
-        };
-        let items = Rc::get_mut(items)?;
-        let fits = *len as usize == count && items.values.len() == count && items.origin.is_none();
-        fits.then_some(&mut items.values)
-    }
-
     #[inline]
     pub fn len(&self) -> u64 {
         match self {
             List::Slice { len, .. } | List::Cells { len, .. } => u64::from(*len),
             List::Range { len, .. } => *len,
+            List::Tuple(tuple) => tuple.len() as u64,
         }
     }
 
@@ -118,7 +242,7 @@ impl List {
     }
 
     /// `index` must be less than the length.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, index: u64) -> Value {
         match self {
             List::Slice { items, start, .. } => {
@@ -128,31 +252,35 @@ impl List {
                 Value::Cell(cells.at(*start as usize + index as usize))
             }
             List::Range { first, .. } => Value::Number(first.wrapping_add_unsigned(index)),
+            List::Tuple(tuple) => tuple.at(index as usize),
         }
     }
 
     /// As [`List::at`], with no copy of an item that is written out.
     #[inline]
-    pub(super) fn borrow_at(&self, index: u64) -> Cow<'_, Value> {
+    pub fn borrow_at(&self, index: u64) -> Cow<'_, Value> {
         self.get(index)
             .map_or_else(|| Cow::Owned(self.at(index)), Cow::Borrowed)
     }
 
     /// The item as a word, if there is one and it can be.
-    #[inline]
+    #[inline(always)]
     pub fn word_at(&self, index: u64) -> Option<i64> {
-        if index >= self.len() {
-            return None;
-        }
-        match self {
-            List::Slice { items, start, .. } => {
-                items.values.get(*start as usize + index as usize)?.word()
+        match *self {
+            List::Slice { .. } => self.get(index)?.word(),
+            List::Tuple(ref tuple) => {
+                (index < tuple.len() as u64).then(|| tuple.word(index as usize))
             }
-            List::Cells { cells, start, .. } => {
-                let id = *cells.ids.cells().get(*start as usize + index as usize)?;
+            List::Cells {
+                ref cells,
+                start,
+                len,
+            } if index < len.into() => {
+                let id = *cells.ids.cells().get(start as usize + index as usize)?;
                 Some(Cell::new(id, cells.epoch).0)
             }
-            List::Range { first, .. } => Some(first.wrapping_add_unsigned(index)),
+            List::Range { first, len } if index < len => Some(first.wrapping_add_unsigned(index)),
+            List::Cells { .. } | List::Range { .. } => None,
         }
     }
 
@@ -191,36 +319,52 @@ impl List {
         }
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + Clone {
         (0..self.len()).map(|index| self.at(index))
     }
 
     /// `range` must lie within the list.
+    #[inline(always)]
     pub fn slice(&self, range: Range<u64>) -> List {
-        let mut part = self.clone();
-        match &mut part {
-            List::Slice { start, len, .. } | List::Cells { start, len, .. } => {
-                *start += range.start as u32;
-                *len = (range.end - range.start) as u32;
-            }
-            List::Range { first, len } => {
-                *first = first.wrapping_add_unsigned(range.start);
-                *len = range.end - range.start;
-            }
+        let (skipped, len) = (range.start as u32, (range.end - range.start) as u32);
+        match *self {
+            List::Slice {
+                ref items, start, ..
+            } if !items.must_be_copied_from(len) => List::Slice {
+                items: items.clone(),
+                start: start + skipped,
+                len,
+            },
+            List::Cells {
+                ref cells, start, ..
+            } => List::Cells {
+                cells: cells.clone(),
+                start: start + skipped,
+                len,
+            },
+            List::Range { first, .. } => List::Range {
+                first: first.wrapping_add_unsigned(range.start),
+                len: range.end - range.start,
+            },
+            List::Slice { .. } | List::Tuple(_) => self.copied_part(range),
         }
-        // A short part of a list that is being changed would have all of that copied again.
-        if let List::Slice { items, .. } = &part
-            && items.is_contended
-            && part.bytes() < BYTES_A_UNIT
-            && size_of_val(&items.values[..]) > 2 * BYTES_A_UNIT
-        {
-            return part.copied();
-        }
-        part
     }
 
-    fn copied(&self) -> List {
-        self.iter().collect::<Vec<_>>().into()
+    fn copied_part(&self, range: Range<u64>) -> List {
+        range.map(|index| self.at(index)).collect()
+    }
+
+    /// Written out, with room for `more` items.
+    fn copied(&self, more: usize) -> List {
+        List::filled(self.len() as usize + more, |values| self.write_out(values))
+    }
+
+    #[inline]
+    fn write_out(&self, values: &mut Vec<Value>) {
+        match self.written_out() {
+            Some(items) => values.extend_from_slice(items),
+            None => values.extend(self.iter()),
+        }
     }
 
     #[inline]
@@ -230,15 +374,13 @@ impl List {
 
     /// Copies the items if they are shared, so that they can be changed in place.
     #[inline]
-    pub fn unshare(&mut self, site: &mut Site) -> Fallible {
+    pub fn unshare(&mut self, more: usize, site: &mut Site) -> Fallible {
         if self.is_sole_holder() {
             return Ok(());
         }
         site.reserve(self.bytes())?;
-        *self = self.copied();
-        if let List::Slice { items, .. } = self
-            && let Some(items) = Rc::get_mut(items)
-        {
+        *self = self.copied(more);
+        if let Some(items) = self.own_items() {
             items.is_contended = true;
         }
         Ok(())
@@ -246,27 +388,69 @@ impl List {
 
     /// Appends `more`. If that is a part of this very list, it is the one to be copied.
     pub fn join(&mut self, mut more: List, site: &mut Site) -> Fallible {
-        if let (List::Slice { items: own, .. }, List::Slice { items, .. }) = (&*self, &more)
-            && Rc::ptr_eq(own, items)
-        {
-            more.unshare(site)?;
+        match (&mut *self, &more) {
+            (List::Tuple(own), List::Tuple(_)) if let Some(both) = more.added_to(*own) => {
+                *own = both;
+                return Ok(());
+            }
+            (List::Slice { items: own, .. }, List::Slice { items, .. })
+                if Rc::ptr_eq(own, items) =>
+            {
+                more.unshare(0, site)?;
+            }
+            _ => {}
         }
-        self.extend(more.len(), more.iter(), site)
+        self.extend(more.bytes(), site, |values| more.write_out(values))?;
+        Value::List(more).discard();
+        Ok(())
     }
 
-    /// Appends `count` items in place, so that building a list is linear.
-    #[inline]
-    pub fn extend(
+    #[inline(always)]
+    pub fn push(&mut self, item: Value, site: &mut Site) -> Fallible {
+        match self.push_at_once(item) {
+            Ok(()) => Ok(()),
+            Err(item) => self.extend(size_of::<Value>(), site, |values| values.push(item)),
+        }
+    }
+
+    /// Gives `item` back, unless nothing else holds the list and there is room for it.
+    #[inline(always)]
+    pub fn push_at_once(&mut self, item: Value) -> Result<(), Value> {
+        match self {
+            List::Tuple(tuple) => match tuple.and(&item) {
+                Some(longer) => {
+                    *tuple = longer;
+                    std::mem::forget(item);
+                }
+                None => return Err(item),
+            },
+            List::Slice { items, start, len } => {
+                let end = (*start + *len) as usize;
+                let fits =
+                    |own: &&mut Items| end == own.values.len() && end < own.values.capacity();
+                let Some(own) = Rc::get_mut(items).filter(fits) else {
+                    return Err(item);
+                };
+                own.values.push(item);
+                own.origin = None;
+                own.claim.resize(size_of_val(&own.values[..]));
+                *len += 1;
+            }
+            _ => return Err(item),
+        }
+        Ok(())
+    }
+
+    /// Lets `add` append so many `bytes` in place, so that building a list is linear.
+    #[inline(never)]
+    fn extend(
         &mut self,
-        count: u64,
-        more: impl Iterator<Item = Value>,
+        bytes: usize,
         site: &mut Site,
+        add: impl FnOnce(&mut Vec<Value>),
     ) -> Fallible {
-        let bytes = usize::try_from(count)
-            .unwrap_or(usize::MAX)
-            .saturating_mul(size_of::<Value>());
         site.reserve_growth(bytes, bytes.saturating_add(self.bytes()))?;
-        self.unshare(site)?;
+        self.unshare(bytes / size_of::<Value>(), site)?;
         if let List::Slice { items, start, len } = self
             && let Some(items) = Rc::get_mut(items)
         {
@@ -275,32 +459,12 @@ impl List {
             if *start > *len {
                 items.values.drain(..std::mem::take(start) as usize);
             }
-            items.values.extend(more);
+            add(&mut items.values);
             items.origin = None;
             items.claim.resize(size_of_val(&items.values[..]));
-            *len += count as u32;
+            *len = items.values.len() as u32 - *start;
         }
         Ok(())
-    }
-
-    /// Appends `item` if nothing else holds the list, and there is room for it.
-    #[inline]
-    pub fn push_in_place(&mut self, item: Value) -> Option<()> {
-        let List::Slice { items, start, len } = self else {
-            return None;
-        };
-        let items = Rc::get_mut(items)?;
-        let end = (*start + *len) as usize;
-        let has_room =
-            end < items.values.capacity() && size_of::<Value>() * (end + 1) < LARGEST_VALUE;
-        if !has_room || end != items.values.len() {
-            return None;
-        }
-        items.values.push(item);
-        items.origin = None;
-        items.claim.resize(size_of_val(&items.values[..]));
-        *len += 1;
-        Some(())
     }
 
     /// Whether the lists are plainly the same, without a look at their items.
@@ -328,6 +492,7 @@ impl List {
                     },
                 ) => Rc::ptr_eq(a, b) && from == start,
                 (List::Range { first: a, .. }, List::Range { first: b, .. }) => a == b,
+                (List::Tuple(a), List::Tuple(b)) => a == b,
                 _ => false,
             }
     }
@@ -355,7 +520,7 @@ impl List {
         match self {
             List::Slice { items, .. } => Some(&items.claim),
             List::Cells { cells, .. } => Some(&cells.claim),
-            List::Range { .. } => None,
+            List::Range { .. } | List::Tuple(_) => None,
         }
     }
 

@@ -15,6 +15,7 @@ thread_local! {
 }
 
 /// Bytes that count as held for as long as this lives.
+#[derive(Default)]
 pub(super) struct Claim(usize);
 
 impl Claim {
@@ -31,6 +32,12 @@ impl Claim {
         self.0 = bytes + OVERHEAD;
     }
 
+    /// What is only kept as a spare does not count.
+    #[inline]
+    pub fn withdraw(&mut self) {
+        HELD.set(HELD.get() - std::mem::take(&mut self.0));
+    }
+
     pub fn bytes(&self) -> usize {
         self.0
     }
@@ -39,7 +46,7 @@ impl Claim {
 impl Drop for Claim {
     #[inline]
     fn drop(&mut self) {
-        HELD.set(HELD.get() - self.0);
+        self.withdraw();
     }
 }
 
@@ -94,6 +101,7 @@ pub(crate) fn holds_cells<'v>(
             Value::Cell(_) | Value::Walker(_) | Value::List(List::Cells { .. }) => {
                 return Some(true);
             }
+            Value::List(List::Tuple(tuple)) if tuple.has_cells() => return Some(true),
             Value::List(list) if list.claim().is_some_and(&mut is_new) => {
                 most = most.checked_sub(list.stored().len())?;
                 pending.extend(list.stored());

@@ -10,25 +10,27 @@ mod memory;
 pub(crate) mod numerals;
 pub(crate) mod operators;
 pub(crate) mod problem;
-mod scalar;
 mod site;
+mod sorting;
+mod spares;
 mod table;
 mod text;
 pub(crate) mod texts;
+mod tuple;
 
-pub(crate) use key::PlainKey;
 pub(crate) use kinds::Kinds;
 pub(crate) use list::List;
 pub(crate) use memory::{LARGEST_VALUE, held, holds_cells, survey};
-pub(crate) use scalar::Scalar;
 pub(crate) use site::{Context, Site};
-pub(crate) use table::Table;
+pub(crate) use table::{Niche, Table};
 pub(crate) use text::Text;
+pub(crate) use tuple::Tuple;
 
 use crate::world::{CellId, Label};
+use list::Items;
 use std::rc::Rc;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) enum Value {
     /// A variable before its `let`, or the result of a function that returns nothing.
     #[default]
@@ -40,6 +42,23 @@ pub(crate) enum Value {
     List(List),
     Table(Table),
     Walker(Walker),
+}
+
+/// As that of [`List`], it is not left to be derived.
+impl Clone for Value {
+    #[inline(always)]
+    fn clone(&self) -> Value {
+        match self {
+            Value::Unset => Value::Unset,
+            Value::Number(number) => Value::Number(*number),
+            Value::Truth(truth) => Value::Truth(*truth),
+            Value::Cell(cell) => Value::Cell(*cell),
+            Value::Text(text) => Value::Text(text.clone()),
+            Value::List(list) => Value::List(list.clone()),
+            Value::Table(table) => Value::Table(table.clone()),
+            Value::Walker(walker) => Value::Walker(walker.clone()),
+        }
+    }
 }
 
 /// Counts selections of a world, from 1. A cell or a walker is good only in the one that it was
@@ -117,7 +136,7 @@ impl Value {
     }
 
     pub fn list(items: impl IntoIterator<Item = Value>) -> Value {
-        Value::List(items.into_iter().collect::<Vec<_>>().into())
+        Value::List(items.into_iter().collect())
     }
 
     #[inline]
@@ -135,6 +154,7 @@ impl Value {
     }
 
     /// Whether the values are plainly the same. Texts, lists and tables are not looked into.
+    #[inline]
     pub fn is(&self, other: &Value) -> bool {
         match (self, other) {
             (Value::Unset, Value::Unset) => true,
@@ -169,6 +189,14 @@ impl Value {
         }
     }
 
+    #[inline]
+    pub fn as_number(&self) -> Option<i64> {
+        match *self {
+            Value::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
     /// The number of a value that is known to be one.
     #[inline]
     pub fn number(&self) -> i64 {
@@ -188,19 +216,58 @@ impl Value {
     /// As `=`, with no call to drop an old value that holds nothing.
     #[inline(always)]
     pub fn assign(&mut self, new: Value) {
-        if self.holds_nothing() {
-            std::mem::forget(std::mem::replace(self, new));
-        } else {
-            *self = new;
+        if !self.holds_nothing() {
+            self.let_go(0);
+        }
+        std::mem::forget(std::mem::replace(self, new));
+    }
+
+    /// As a drop, which keeps what it held to be used again.
+    #[inline(always)]
+    pub fn discard(mut self) {
+        self.assign(Value::Unset);
+        std::mem::forget(self);
+    }
+
+    /// Unsets it. It lies so deep in a list that is being let go of.
+    #[inline(never)]
+    fn let_go(&mut self, depth: usize) {
+        match std::mem::take(self) {
+            Value::List(List::Slice { items, .. }) => Items::release(items, depth),
+            Value::Text(text) => text.release(),
+            Value::List(List::Cells { cells, .. }) => drop(cells),
+            Value::Table(table) => drop(table),
+            Value::Walker(walker) => drop(walker),
+            other => std::mem::forget(other),
         }
     }
 
     #[inline]
     fn holds_nothing(&self) -> bool {
-        matches!(
-            self,
-            Value::Unset | Value::Number(_) | Value::Truth(_) | Value::Cell(_)
-        )
+        match self {
+            Value::Unset | Value::Number(_) | Value::Truth(_) | Value::Cell(_) => true,
+            Value::List(list) => matches!(list, List::Range { .. } | List::Tuple(_)),
+            Value::Text(_) | Value::Table(_) | Value::Walker(_) => false,
+        }
+    }
+
+    #[inline]
+    fn can_nest(&self) -> bool {
+        matches!(self, Value::List(List::Slice { .. }) | Value::Table(_))
+    }
+
+    /// Whether changing it in place would copy much, because something else holds it too.
+    #[inline]
+    pub fn is_costly_to_change(&self) -> bool {
+        const FEW: usize = 8;
+        match self {
+            Value::List(list) => list.len() > FEW as u64 && !list.is_sole_holder(),
+            Value::Text(text) => {
+                text.bytes().len() > FEW * size_of::<Value>() && !text.is_sole_holder()
+            }
+            Value::Table(table) => table.is_shared(),
+            _ => false,
+        }
     }
 
     /// How many items, keys or characters it has, if it has any such.
@@ -214,12 +281,30 @@ impl Value {
         }
     }
 
-    /// The number that it has as a label in every world, or -1.
-    #[inline]
-    pub fn label_code(&self) -> i64 {
+    /// The item of a list or a text, if there is one and it is found at once.
+    #[inline(always)]
+    pub fn item_at_once(&self, index: u64) -> Option<Value> {
         match self {
-            Value::Text(text) => Label::fixed(text.bytes()).map_or(-1, |label| label.0.into()),
-            _ => -1,
+            Value::List(list @ List::Slice { .. }) => Some(list.get(index)?.clone()),
+            Value::List(List::Tuple(tuple)) => {
+                (index < tuple.len() as u64).then(|| tuple.at(index as usize))
+            }
+            Value::Text(text) => text.ascii_item(index).map(Value::Text),
+            _ => None,
+        }
+    }
+
+    /// A number of its own for each text of one character or none, and -1 for any other value. Where
+    /// the text has the same number as a label in every world, it is that.
+    #[inline(always)]
+    pub fn letter_code(&self) -> i64 {
+        let Value::Text(text) = self else {
+            return -1;
+        };
+        match Label::fixed(text.bytes()) {
+            Some(label) => label.0.into(),
+            None if text.bytes().len() > size_of::<char>() => -1,
+            None => text.as_str().parse::<char>().map_or(-1, |c| -2 - c as i64),
         }
     }
 

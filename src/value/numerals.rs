@@ -47,6 +47,12 @@ pub(crate) fn int(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     if let [number @ Value::Number(_)] = arguments {
         return Ok(number.clone());
     }
+    if let [Value::Text(text)] = arguments
+        && text.bytes().len() < 20
+        && let Ok(number) = text.as_str().parse()
+    {
+        return Ok(Value::Number(number));
+    }
     let text = site.label(&arguments[0])?;
     site.scan(text.bytes().len())?;
     whole_number(
@@ -104,7 +110,7 @@ pub(crate) fn numbers(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     if let Some(warning) = doubt(site, &text) {
         site.context.warn(warning)?;
     }
-    Ok(Value::List(List::read_from(values, text.span())))
+    Ok(Value::List(List::from(values).read_from(text.span())))
 }
 
 /// A warning about the first piece of `text` that most likely is not the whole numbers that it

@@ -67,9 +67,10 @@ pub(crate) fn add(site: &mut Site, a: &mut Value, b: Value) -> Fallible {
 }
 
 /// `a + [item]`.
+#[inline]
 pub(crate) fn append(site: &mut Site, a: &mut Value, item: Value) -> Fallible {
     match a {
-        Value::List(list) => list.extend(1, [item].into_iter(), site),
+        Value::List(list) => list.push(item, site),
         _ => add(site, a, Value::list([item])),
     }
 }
@@ -136,10 +137,8 @@ pub(crate) fn multiply(site: &mut Site, a: &mut Value, b: Value) -> Fallible {
         Value::List(list) => {
             site.reserve(list.bytes().saturating_mul(times))?;
             let length = list.len() * times as u64;
-            *list = (0..length)
-                .map(|index| list.at(index % list.len()))
-                .collect::<Vec<_>>()
-                .into();
+            let items = list.iter().cycle().take(length as usize);
+            *list = List::filled(length as usize, |values| values.extend(items));
         }
         _ => {}
     }
@@ -228,16 +227,17 @@ pub(crate) fn length(site: &mut Site, of: &Value) -> Fallible<u64> {
 }
 
 /// `of` must be a text or a list with such an item.
-#[inline]
+#[inline(always)]
 pub(crate) fn item(of: &Value, index: u64) -> Value {
     match of {
         Value::List(list) => list.at(index),
+        Value::Text(text) if let Some(letter) = text.ascii_item(index) => Value::Text(letter),
         _ => part(of, index, index + 1),
     }
 }
 
 /// `of` must be a text or a list with such items.
-#[inline]
+#[inline(always)]
 pub(super) fn part(of: &Value, from: u64, to: u64) -> Value {
     match of {
         Value::Text(text) => Value::Text(text.slice(from as usize..to as usize)),
@@ -247,20 +247,28 @@ pub(super) fn part(of: &Value, from: u64, to: u64) -> Value {
 }
 
 /// `index` as a place in a text or a list.
+#[inline(always)]
 fn place(site: &mut Site, of: &Value, index: &Value) -> Fallible<u64> {
     let length = length(site, of)?;
+    match *index {
+        Value::Number(index @ 0..) if (index as u64) < length => Ok(index as u64),
+        _ => Err(no_place(site, of, index, length)),
+    }
+}
+
+#[cold]
+fn no_place(site: &mut Site, of: &Value, index: &Value, length: u64) -> Problem {
     let &Value::Number(index) = index else {
-        return Err(site.mismatch(index, Kinds::NUMBER));
+        return site.mismatch(index, Kinds::NUMBER);
     };
-    let help = match (u64::try_from(index), length) {
-        (Ok(index), _) if index < length => return Ok(index),
+    let help = match (index, length) {
         (_, 0) => "it is empty, so check its `len` first".to_owned(),
-        (Err(_), _) => {
+        (..0, _) => {
             "indexes start at 0; the last item is `last(xs)`, or `xs[len(xs) - 1]`".to_owned()
         }
         _ => format!("the indexes run from 0 to {}", length - 1),
     };
-    Err(out_of_range(site, of, &index.to_string(), length, &help))
+    out_of_range(site, of, &index.to_string(), length, &help)
 }
 
 #[cold]
@@ -291,6 +299,7 @@ fn missing_key(site: &mut Site, table: &Table, key: &Value) -> Problem {
     }
 }
 
+#[inline(always)]
 pub(crate) fn index(site: &mut Site, of: &Value, index: &Value) -> Fallible<Value> {
     match of {
         Value::Table(table) => match table.get(index, site)?.or(table.default()) {
@@ -302,6 +311,7 @@ pub(crate) fn index(site: &mut Site, of: &Value, index: &Value) -> Fallible<Valu
 }
 
 /// The item of a list or a table, to be changed. Unless it `is_replaced`, it must have a value.
+#[inline(always)]
 pub(crate) fn index_mut<'v>(
     site: &mut Site,
     of: &'v mut Value,
@@ -315,13 +325,14 @@ pub(crate) fn index_mut<'v>(
     };
     match of {
         Value::Table(table) => {
-            if !is_replaced && table.default().is_none() && table.get(index, site)?.is_none() {
+            let niche = table.niche(index, site)?;
+            if !niche.is_taken() && !is_replaced && table.default().is_none() {
                 return Err(missing_key(site, table, index));
             }
-            Ok(table.entry(index, site)?.1)
+            Ok(table.entry_at(niche, index, site)?.1)
         }
         Value::List(list) => {
-            list.unshare(site)?;
+            list.unshare(0, site)?;
             list.get_mut(nth)
                 .ok_or_else(|| problem::unchangeable_text(site.at))
         }
@@ -356,11 +367,8 @@ pub(crate) fn range(site: &Site, first: i64, to: Bound<i64>) -> Fallible<List> {
     Ok(List::Range { first, len })
 }
 
+#[inline(always)]
 pub(crate) fn slice(site: &mut Site, of: &Value, from: i64, to: Bound<i64>) -> Fallible<Value> {
-    if let Value::Table(_) = of {
-        let keys = Value::List(site.items(of)?);
-        return slice(site, &keys, from, to);
-    }
     let length = length(site, of)?;
     let end = match to {
         Bound::Excluded(to) => u64::try_from(to),
@@ -371,31 +379,42 @@ pub(crate) fn slice(site: &mut Site, of: &Value, from: i64, to: Bound<i64>) -> F
         && start <= end
         && end <= length
     {
-        return Ok(part(of, start, end));
+        return Ok(match of {
+            Value::Table(table) => Value::List(table.keys(site)?.slice(start..end)),
+            _ => part(of, start, end),
+        });
     }
+    Err(no_slice(site, of, from, to, length))
+}
+
+#[cold]
+fn no_slice(site: &mut Site, of: &Value, from: i64, to: Bound<i64>, length: u64) -> Problem {
+    let keys = match of {
+        Value::Table(table) => table.keys(site).ok().map(Value::List),
+        _ => None,
+    };
+    let of = keys.as_ref().unwrap_or(of);
     let help = match to {
         Bound::Included(_) => format!("a slice `a..=b` needs 0 <= a <= b + 1 <= {length}"),
         _ => format!("a slice `a..b` needs 0 <= a <= b <= {length}"),
     };
-    Err(out_of_range(
-        site,
-        of,
-        &written_range(from, to),
-        length,
-        &help,
-    ))
+    out_of_range(site, of, &written_range(from, to), length, &help)
 }
 
-/// The items of `whole`, which must be so many.
-pub(crate) fn take_apart(site: &mut Site, whole: &Value, parts: usize) -> Fallible<List> {
-    let length = length(site, whole)?;
-    if length != parts as u64 {
-        let problem =
-            problem::wrong_length(site.at, count(parts, "item"), length, site.glimpse(whole));
-        return Err(match whole.origin() {
-            Some(span) if site.context.is_input(span) => problem.caused_by(Some(span)),
-            _ => site.also_in_input(problem, whole, "it comes from here"),
-        });
+/// Fails unless `whole` has so many items.
+#[inline]
+pub(crate) fn check_parts(site: &mut Site, whole: &Value, parts: usize) -> Fallible {
+    match length(site, whole)? {
+        length if length == parts as u64 => Ok(()),
+        length => Err(wrong_length(site, whole, parts, length)),
     }
-    site.items(whole)
+}
+
+#[cold]
+fn wrong_length(site: &mut Site, whole: &Value, parts: usize, length: u64) -> Problem {
+    let problem = problem::wrong_length(site.at, count(parts, "item"), length, site.glimpse(whole));
+    match whole.origin() {
+        Some(span) if site.context.is_input(span) => problem.caused_by(Some(span)),
+        _ => site.also_in_input(problem, whole, "it comes from here"),
+    }
 }

@@ -1,7 +1,7 @@
 //! Where an operation on values takes place: what it may ask of its surroundings, and what it is
 //! billed to.
 
-use super::{Cell, Kinds, List, Text, Value, Walker, problem};
+use super::{Cell, Epoch, Kinds, List, Text, Value, Walker, problem};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 use crate::world::{CellId, Side, SideOf};
@@ -20,6 +20,8 @@ pub(crate) trait Context {
     fn warn(&mut self, warning: Problem) -> Fallible;
 
     fn is_input(&self, span: Span) -> bool;
+
+    fn epoch(&self) -> Epoch;
 
     /// Nothing for nowhere, and an error for a stale cell.
     fn cell_id(&self, cell: Cell, at: Span) -> Fallible<Option<CellId>>;
@@ -87,9 +89,7 @@ impl Site<'_> {
         match sequence {
             Value::List(list) => Ok(list.clone()),
             Value::Table(table) => table.keys(self),
-            Value::Text(text) => {
-                super::texts::cut(self, text, text.as_str().split_inclusive(|_| true))
-            }
+            Value::Text(text) => super::texts::characters(self, text),
             other => Err(self.mismatch(other, Kinds::SEQUENCE)),
         }
     }

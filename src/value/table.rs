@@ -1,7 +1,8 @@
 //! Table values: a hash table that keeps its keys in the order that they came.
 
+use super::key::{hash_of_tuple, hash_of_word};
 use super::memory::Claim;
-use super::{List, PlainKey, Site, Value, release};
+use super::{Epoch, List, Site, Value, release};
 use crate::report::diagnostic::Fallible;
 use hashbrown::HashTable;
 use std::cell::OnceCell;
@@ -39,6 +40,25 @@ struct Entries {
 #[derive(Clone)]
 pub(crate) struct Table(Rc<Entries>);
 
+/// Where a key is, or else would go.
+#[derive(Clone, Copy)]
+pub(crate) struct Niche {
+    hash: u64,
+    place: Option<u32>,
+}
+
+impl Niche {
+    #[inline]
+    pub fn place(self) -> Option<u32> {
+        self.place
+    }
+
+    #[inline]
+    pub fn is_taken(self) -> bool {
+        self.place.is_some()
+    }
+}
+
 impl Entries {
     fn bytes(&self) -> usize {
         size_of::<Entries>()
@@ -47,13 +67,17 @@ impl Entries {
     }
 
     fn give_up(&mut self, pending: &mut Vec<Value>) {
-        let values = self
-            .entries
-            .drain(..)
-            .flat_map(|entry| [entry.key, entry.value])
-            .chain(self.default.take())
-            .chain(self.keys.take().map(Value::List));
-        pending.extend(values.filter(|value| matches!(value, Value::List(_) | Value::Table(_))));
+        let mut hand_over = |value: &mut Value| {
+            if value.can_nest() {
+                pending.push(std::mem::take(value));
+            }
+        };
+        for entry in &mut self.entries {
+            hand_over(&mut entry.key);
+            hand_over(&mut entry.value);
+        }
+        pending.extend(self.default.take());
+        pending.extend(self.keys.take().map(Value::List));
     }
 
     fn add(&mut self, entry: KeyValue) -> usize {
@@ -65,6 +89,18 @@ impl Entries {
         self.entries.push(entry);
         self.claim.resize(self.bytes());
         place
+    }
+
+    fn add_key(&mut self, key: &Value, hash: u64, site: &mut Site) -> Fallible<usize> {
+        if let Some(mut keys) = self.keys.take().filter(List::is_sole_holder) {
+            keys.push(key.clone(), site)?;
+            self.keys = keys.into();
+        }
+        Ok(self.add(KeyValue {
+            hash,
+            key: key.clone(),
+            value: self.default.clone().unwrap_or_default(),
+        }))
     }
 
     /// Keeps the list of keys right, if `key` is at one of its ends.
@@ -150,11 +186,8 @@ impl Table {
             return Ok(keys.clone());
         }
         site.reserve(self.len() * size_of::<Value>())?;
-        let keys: List = self
-            .entries()
-            .map(|(key, _)| key.clone())
-            .collect::<Vec<_>>()
-            .into();
+        let keys = self.entries().map(|(key, _)| key.clone());
+        let keys = List::filled(self.len(), |values| values.extend(keys));
         if self.len() >= MANY_KEYS {
             self.0.keys.get_or_init(|| keys.clone());
         }
@@ -166,45 +199,103 @@ impl Table {
         &self.0.entries[place].key
     }
 
+    /// Whether something else holds it, or the list of its keys.
     #[inline]
-    pub(super) fn value_at(&self, place: usize) -> &Value {
-        &self.0.entries[place].value
+    pub(super) fn is_shared(&self) -> bool {
+        Rc::strong_count(&self.0) > 1
+            || self.0.keys.get().is_some_and(|keys| !keys.is_sole_holder())
     }
 
-    /// Nothing if something else holds the table.
-    #[inline]
-    pub(super) fn value_at_mut(&mut self, place: usize) -> Option<&mut Value> {
-        Some(&mut Rc::get_mut(&mut self.0)?.entries[place].value)
+    #[inline(always)]
+    fn find(&self, hash: u64, is_key: impl Fn(&Value) -> bool) -> Niche {
+        let entries = &self.0.entries[..];
+        let is_entry = |entry: &KeyValue| entry.hash == hash && is_key(&entry.key);
+        let is_place = |&place: &u32| entries.get(place as usize).is_some_and(is_entry);
+        let place = self.0.places.find(hash, is_place).copied();
+        Niche { hash, place }
     }
 
-    #[inline]
-    pub fn place_of(&self, key: PlainKey) -> Option<usize> {
-        let is_key = |&place: &u32| key.is(&self.0.entries[place as usize].key);
-        self.0
-            .places
-            .find(key.hash(), is_key)
-            .map(|&place| place as usize)
+    /// Of a number, or of a cell that is neither nowhere nor stale.
+    #[inline(always)]
+    pub fn niche_of_word(&self, word: i64, is_cell: bool) -> Niche {
+        self.find(hash_of_word(word), |key| match *key {
+            Value::Number(number) => !is_cell && number == word,
+            Value::Cell(cell) => is_cell && cell.0 == word,
+            _ => false,
+        })
     }
 
-    #[inline]
-    fn find(&self, key: &Value, hash: u64, site: &mut Site) -> Fallible<Option<usize>> {
+    /// Nothing unless `key` is [plain](super::key).
+    #[inline(always)]
+    pub fn plain_niche(&self, key: &Value, epoch: Epoch) -> Option<Niche> {
+        match *key {
+            Value::Number(number) => Some(self.niche_of_word(number, false)),
+            Value::List(List::Tuple(tuple)) if tuple.is_good_in(epoch) => {
+                let is_key =
+                    |key: &Value| matches!(key, Value::List(key) if key.as_tuple() == Some(tuple));
+                Some(self.find(hash_of_tuple(tuple), is_key))
+            }
+            _ => self.other_plain_niche(key, epoch),
+        }
+    }
+
+    #[inline(never)]
+    fn other_plain_niche(&self, key: &Value, epoch: Epoch) -> Option<Niche> {
+        let hash = key.plain_hash(epoch)?;
+        for &place in self.0.places.iter_hash(hash) {
+            let entry = &self.0.entries[place as usize];
+            if entry.hash == hash && key.plainly_equals(&entry.key, epoch)? {
+                let place = Some(place);
+                return Some(Niche { hash, place });
+            }
+        }
+        Some(Niche { hash, place: None })
+    }
+
+    pub fn niche(&self, key: &Value, site: &mut Site) -> Fallible<Niche> {
+        match self.plain_niche(key, site.context.epoch()) {
+            Some(niche) => Ok(niche),
+            None => self.any_niche(key, site),
+        }
+    }
+
+    #[inline(never)]
+    fn any_niche(&self, key: &Value, site: &mut Site) -> Fallible<Niche> {
+        let hash = site.hash(key)?;
         for &place in self.0.places.iter_hash(hash) {
             let entry = &self.0.entries[place as usize];
             if entry.hash == hash && site.equal(&entry.key, key)? {
-                return Ok(Some(place as usize));
+                let place = Some(place);
+                return Ok(Niche { hash, place });
             }
         }
-        Ok(None)
+        Ok(Niche { hash, place: None })
+    }
+
+    /// What was assigned there.
+    #[inline]
+    pub fn at(&self, niche: Niche) -> Option<&Value> {
+        Some(&self.0.entries.get(niche.place? as usize)?.value)
+    }
+
+    /// The same, if nothing else holds the table.
+    #[inline]
+    pub fn at_mut(&mut self, niche: Niche) -> Option<&mut Value> {
+        Some(
+            &mut Rc::get_mut(&mut self.0)?
+                .entries
+                .get_mut(niche.place? as usize)?
+                .value,
+        )
     }
 
     /// What was assigned to `key`.
+    #[inline]
     pub fn get(&self, key: &Value, site: &mut Site) -> Fallible<Option<&Value>> {
-        let hash = site.hash(key)?;
-        Ok(self
-            .find(key, hash, site)?
-            .map(|place| &self.0.entries[place].value))
+        Ok(self.at(self.niche(key, site)?))
     }
 
+    #[inline]
     fn unshared(&mut self, site: &mut Site) -> Fallible<&mut Entries> {
         if Rc::strong_count(&self.0) > 1 {
             site.reserve(self.0.bytes())?;
@@ -214,37 +305,40 @@ impl Table {
 
     /// The place of `key` in the order, and what it holds. A new key holds the default, or is
     /// unset.
+    #[inline]
     pub fn entry(&mut self, key: &Value, site: &mut Site) -> Fallible<(usize, &mut Value)> {
-        let hash = site.hash(key)?;
-        let found = self.find(key, hash, site)?;
+        self.entry_at(self.niche(key, site)?, key, site)
+    }
+
+    /// The same, of a key whose niche is known.
+    #[inline]
+    pub fn entry_at(
+        &mut self,
+        niche: Niche,
+        key: &Value,
+        site: &mut Site,
+    ) -> Fallible<(usize, &mut Value)> {
         let table = self.unshared(site)?;
-        if let Some(place) = found {
-            return Ok((place, &mut table.entries[place].value));
-        }
-        if let Some(mut keys) = table.keys.take().filter(List::is_sole_holder) {
-            keys.extend(1, [key.clone()].into_iter(), site)?;
-            table.keys = keys.into();
-        }
-        let place = table.add(KeyValue {
-            hash,
-            key: key.clone(),
-            value: table.default.clone().unwrap_or_default(),
-        });
+        let place = match niche.place {
+            Some(place) => place as usize,
+            None => table.add_key(key, niche.hash, site)?,
+        };
         Ok((place, &mut table.entries[place].value))
     }
 
     pub fn remove(&mut self, key: &Value, site: &mut Site) -> Fallible {
-        let hash = site.hash(key)?;
-        let Some(place) = self.find(key, hash, site)? else {
+        let Niche {
+            hash,
+            place: Some(place),
+        } = self.niche(key, site)?
+        else {
             return Ok(());
         };
         let table = self.unshared(site)?;
-        if let Ok(entry) = table
-            .places
-            .find_entry(hash, |&other| other as usize == place)
-        {
+        if let Ok(entry) = table.places.find_entry(hash, |&other| other == place) {
             entry.remove();
         }
+        let place = place as usize;
         let key = std::mem::take(&mut table.entries[place].key);
         table.entries[place].value = Value::Unset;
         table.unlist(&key);

@@ -3,12 +3,22 @@
 use super::Site;
 use super::memory::Claim;
 use super::site::BYTES_A_UNIT;
+use super::spares::Spares;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{Anchor, FileId, Span};
 use std::cell::OnceCell;
+use std::convert::Infallible;
 use std::ops::Range;
 use std::rc::Rc;
 
+/// A spare keeps room for no more bytes than this.
+const ROOMIEST_SPARE: usize = 128;
+
+thread_local! {
+    static SPARES: Spares<Buffer> = const { Spares::new() };
+}
+
+#[derive(Default)]
 struct Buffer {
     text: String,
     origin: Option<(FileId, Box<[Anchor]>)>,
@@ -27,21 +37,100 @@ pub(crate) struct Text {
     end: u32,
 }
 
+/// As `push_str`, which would call for a copy of even one byte.
+#[inline(always)]
+pub(super) fn append(text: &mut String, more: &str) {
+    match *more.as_bytes() {
+        [letter @ ..128] => text.push(letter.into()),
+        _ => text.push_str(more),
+    }
+}
+
 impl Text {
     pub fn new(text: impl Into<String>) -> Text {
         Text::make(text.into(), None)
     }
 
+    /// What `write` adds to an empty string.
+    #[inline(always)]
+    pub fn written<E>(write: impl FnOnce(&mut String) -> Result<(), E>) -> Result<Text, E> {
+        let mut buffer = SPARES.with(Spares::take).unwrap_or_default();
+        if let Some(Buffer {
+            text, ascii, claim, ..
+        }) = Rc::get_mut(&mut buffer)
+        {
+            write(text)?;
+            *ascii = text.is_ascii();
+            claim.resize(text.capacity() + size_of::<Buffer>());
+        }
+        let end = buffer.text.len() as u32;
+        Ok(Text {
+            buffer,
+            start: 0,
+            end,
+        })
+    }
+
+    /// The same, if that cannot fail.
+    #[inline]
+    pub fn filled(fill: impl FnOnce(&mut String)) -> Text {
+        let Ok(text) = Text::written::<Infallible>(|text| {
+            fill(text);
+            Ok(())
+        });
+        text
+    }
+
+    /// Drops it. If nothing else holds its buffer, that becomes a spare.
+    #[inline(always)]
+    pub(super) fn release(self) {
+        if self.is_sole_holder() {
+            Text::recycle(self.buffer);
+        }
+    }
+
+    #[inline(never)]
+    fn recycle(mut buffer: Rc<Buffer>) {
+        if let Some(own) = Rc::get_mut(&mut buffer)
+            && own.text.capacity() <= ROOMIEST_SPARE
+            && own.ascii
+            && own.origin.is_none()
+        {
+            own.text.clear();
+            own.is_contended = false;
+            own.claim.withdraw();
+            SPARES.with(|spares| spares.keep(buffer));
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_sole_holder(&self) -> bool {
+        Rc::strong_count(&self.buffer) == 1
+    }
+
     /// Allocates nothing for one ASCII character or none, which most labels are.
+    #[inline]
     pub fn copy_of(text: &str) -> Text {
+        match *text.as_bytes() {
+            [] => Text::ascii(0..0),
+            [code] => Text::letter(code),
+            _ => Text::filled(|own| own.push_str(text)),
+        }
+    }
+
+    /// `code` must be that of an ASCII character.
+    #[inline]
+    pub fn letter(code: u8) -> Text {
+        Text::ascii(code.into()..u32::from(code) + 1)
+    }
+
+    #[inline]
+    fn ascii(Range { start, end }: Range<u32>) -> Text {
         thread_local! {
-            static ASCII: Text = Text::new((0..128_u8).map(char::from).collect::<String>());
+            static ASCII: Rc<Buffer> = Text::new((0..128_u8).map(char::from).collect::<String>()).buffer;
         }
-        match text.as_bytes() {
-            [] => ASCII.with(|all| all.slice(0..0)),
-            &[byte] => ASCII.with(|all| all.slice(usize::from(byte)..usize::from(byte) + 1)),
-            _ => Text::new(text),
-        }
+        let buffer = ASCII.with(Rc::clone);
+        Text { buffer, start, end }
     }
 
     /// Text that stands in a source where `anchors` say.
@@ -110,6 +199,26 @@ impl Text {
         })?
     }
 
+    /// The character at `index`, if it is found at once and keeps nothing from being added to.
+    #[inline(always)]
+    pub fn ascii_item(&self, index: u64) -> Option<Text> {
+        let start = u64::from(self.start).saturating_add(index);
+        if !self.buffer.ascii || start >= self.end.into() {
+            return None;
+        }
+        if self.buffer.is_contended {
+            return Some(Text::letter(
+                *self.buffer.text.as_bytes().get(start as usize)?,
+            ));
+        }
+        let (buffer, start) = (self.buffer.clone(), start as u32);
+        Some(Text {
+            buffer,
+            start,
+            end: start + 1,
+        })
+    }
+
     /// `piece` must be a slice of this text.
     pub fn part(&self, piece: &str) -> Text {
         let start = (piece.as_ptr().addr() - self.buffer.text.as_ptr().addr()) as u32;
@@ -176,7 +285,9 @@ impl Text {
             site.reserve(more.bytes().len())?;
             more = Text::copy_of(more.as_str());
         }
-        self.push(more.as_str(), site)
+        self.push(more.as_str(), site)?;
+        more.release();
+        Ok(())
     }
 
     /// Appends in place if nothing else holds the buffer, so that building a text is linear.
@@ -188,7 +299,10 @@ impl Text {
             .filter(|buffer| is_mostly_used && buffer.origin.is_none())
         else {
             site.reserve(length)?;
-            *self = Text::new([self.as_str(), more].concat());
+            *self = Text::filled(|both| {
+                both.reserve(length);
+                both.extend([self.as_str(), more]);
+            });
             if let Some(buffer) = Rc::get_mut(&mut self.buffer) {
                 buffer.is_contended = true;
             }
@@ -201,7 +315,7 @@ impl Text {
             claim.resize(size_of_val(&starts[..]));
         }
         buffer.text.truncate(self.end as usize);
-        buffer.text.push_str(more);
+        append(&mut buffer.text, more);
         buffer.ascii &= more.is_ascii();
         buffer.claim.resize(buffer.text.len() + size_of::<Buffer>());
         self.end = buffer.text.len() as u32;

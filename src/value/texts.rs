@@ -1,20 +1,37 @@
 //! The built-in functions that cut and join texts.
 
+use super::site::BYTES_A_UNIT;
 use super::{List, Site, Text, Value, problem};
 use crate::report::diagnostic::Fallible;
 
+const SHORT: usize = 128;
+
 /// The list of `pieces` of `text`, which still know where they came from.
-pub(super) fn cut<'t>(
+fn cut<'t>(
     site: &mut Site,
     text: &Text,
     pieces: impl Iterator<Item = &'t str> + Clone,
 ) -> Fallible<List> {
     site.scan(text.bytes().len() * 4)?;
-    let count = pieces.clone().count();
+    // A short text cannot have so many pieces that room must be asked for.
+    let count = if text.bytes().len() < SHORT {
+        0
+    } else {
+        pieces.clone().count()
+    };
     site.reserve(count * size_of::<Value>())?;
-    let mut values = Vec::with_capacity(count);
-    values.extend(pieces.map(|piece| Value::Text(text.part(piece))));
-    Ok(List::read_from(values, text.span()))
+    let pieces = pieces.map(|piece| Value::Text(text.part(piece)));
+    Ok(List::filled(count, |values| values.extend(pieces)).read_from(text.span()))
+}
+
+pub(super) fn characters(site: &mut Site, text: &Text) -> Fallible<List> {
+    site.scan(text.bytes().len() * 4)?;
+    site.reserve(text.len() * size_of::<Value>())?;
+    let all = text.as_str();
+    let characters = all
+        .char_indices()
+        .map(|(at, c)| Value::Text(text.part(&all[at..at + c.len_utf8()])));
+    Ok(List::filled(text.len(), |values| values.extend(characters)).read_from(text.span()))
 }
 
 fn is_blank(line: &str) -> bool {
@@ -63,26 +80,34 @@ pub(crate) fn chars(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
 pub(crate) fn split(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     let [text, separator] = [0, 1].map(|nth| arguments[nth].to_text());
     site.scan(separator.bytes().len())?;
-    match separator.as_str() {
-        "" => chars(site, arguments),
-        separator => cut(site, &text, text.as_str().split(separator)).map(Value::List),
-    }
+    let mut signs = separator.as_str().chars();
+    let pieces = match (signs.next(), signs.next()) {
+        (None, _) => characters(site, &text),
+        // A search for one character needs no preparing.
+        (Some(sign), None) => cut(site, &text, text.as_str().split([sign])),
+        _ => cut(site, &text, text.as_str().split(separator.as_str())),
+    };
+    pieces.map(Value::List)
 }
 
 pub(crate) fn join(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     let items = site.items(&arguments[0])?;
-    let mut text = String::new();
-    for (nth, item) in items.iter().enumerate() {
-        if let (1.., Some(separator)) = (nth, arguments.get(1)) {
-            site.write(separator, &mut text)?;
+    let text = Text::written(|text| {
+        for nth in 0..items.len() {
+            if let (1.., Some(separator)) = (nth, arguments.get(1)) {
+                site.write(separator, text)?;
+            }
+            site.write(&items.borrow_at(nth), text)?;
+            if nth % 64 == 63 {
+                site.spend(16)?;
+                if text.len() >= BYTES_A_UNIT {
+                    site.context.make_room(text.len(), text.len(), site.at)?;
+                }
+            }
         }
-        site.write(&item, &mut text)?;
-        if nth % 64 == 63 {
-            site.spend(16)?;
-            site.context.make_room(text.len(), text.len(), site.at)?;
-        }
-    }
-    Ok(Value::text(text))
+        Ok(())
+    });
+    text.map(Value::Text)
 }
 
 pub(crate) fn replace(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
@@ -107,9 +132,19 @@ pub(crate) fn replace(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     }))
 }
 
-fn recased(site: &mut Site, text: &Value, recase: fn(&str) -> String) -> Fallible<Value> {
+fn recased(
+    site: &mut Site,
+    text: &Value,
+    recase: fn(&str) -> String,
+    of_letter: fn(&u8) -> u8,
+) -> Fallible<Value> {
     let text = text.to_text();
     site.reserve(text.bytes().len())?;
+    if let [letter] = *text.bytes()
+        && text.span().is_none()
+    {
+        return Ok(Value::Text(Text::letter(of_letter(&letter))));
+    }
     let recased = recase(text.as_str());
     // Beyond ASCII a letter can change its length, which shifts those after it.
     Ok(Value::Text(if text.as_str().is_ascii() {
@@ -120,9 +155,19 @@ fn recased(site: &mut Site, text: &Value, recase: fn(&str) -> String) -> Fallibl
 }
 
 pub(crate) fn lower(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
-    recased(site, &arguments[0], str::to_lowercase)
+    recased(
+        site,
+        &arguments[0],
+        str::to_lowercase,
+        u8::to_ascii_lowercase,
+    )
 }
 
 pub(crate) fn upper(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
-    recased(site, &arguments[0], str::to_uppercase)
+    recased(
+        site,
+        &arguments[0],
+        str::to_uppercase,
+        u8::to_ascii_uppercase,
+    )
 }

@@ -38,6 +38,8 @@ pub(crate) struct Geometry {
     /// How many sides each cell has, if all have as many.
     even_sides: Option<u32>,
     has_upright_squares: bool,
+    /// That of the terrain, if it has been asked.
+    pub far_corner: Option<RowCol>,
     /// The side for each point of the compass, if that is the same in all cells.
     compass: [Option<Side>; COMPASS.len()],
 }
@@ -55,6 +57,7 @@ impl Geometry {
             rings: None,
             even_sides: None,
             has_upright_squares: false,
+            far_corner: None,
             compass: Default::default(),
         }
     }
@@ -71,6 +74,7 @@ impl Geometry {
         self.pages = Pages::of(&*terrain);
         self.links = Links::new(linked, terrain.most_sides());
         self.rings = Some(Rings::default());
+        self.far_corner = terrain.far_corner();
         let has_one_tile = terrain.tiling().is_some_and(|tiling| tiling.tiles() == 1);
         if has_one_tile || terrain.regular().is_some() {
             self.even_sides = Some(terrain.most_sides());

@@ -37,15 +37,42 @@ impl Resolver<'_> {
                 self.bind_global(*name, value, span)
             }
             Pattern::Name(name) => {
-                let declared = must_be_used.then_some(name.span);
-                let variable = self.scope.declare(name.text, declared, self.program);
-                self.record_variable(name.span, variable, Occurrence::Definition);
+                let variable = self.declare_local(*name, must_be_used);
                 Statement::assign(variable, None, value, span)
             }
-            Pattern::List(parts, at) => self.take_apart(value, parts, *at, |this, part, item| {
-                this.bind(part, item, false, span)
-            }),
+            Pattern::List(parts, at) => match self.local_names(parts, &value) {
+                Some(names) => {
+                    let whole = self.whole(value, parts.len(), *at);
+                    let variables = names
+                        .into_iter()
+                        .map(|name| self.declare_local(name, false));
+                    let kind = StatementKind::Unpack(Box::new(whole), variables.collect());
+                    Statement { kind, span: *at }
+                }
+                None => self.take_apart(value, parts, *at, |this, part, item| {
+                    this.bind(part, item, false, span)
+                }),
+            },
         }
+    }
+
+    fn declare_local(&mut self, name: Name, must_be_used: bool) -> VariableId {
+        let declared = must_be_used.then_some(name.span);
+        let variable = self.scope.declare(name.text, declared, self.program);
+        self.record_variable(name.span, variable, Occurrence::Definition);
+        variable
+    }
+
+    /// The names of `parts`, if the items of `whole` can go straight to them.
+    fn local_names<'s>(&self, parts: &[Pattern<'s>], whole: &Expr) -> Option<Vec<Name<'s>>> {
+        if self.scope.is_top_level() || matches!(whole.kind, ExprKind::List(_)) {
+            return None;
+        }
+        let name = |part: &Pattern<'s>| match part {
+            Pattern::Name(name) => Some(*name),
+            Pattern::List(..) => None,
+        };
+        parts.iter().map(name).collect()
     }
 
     /// A second `let` of a name at the top level shares the first one's variable.
@@ -80,6 +107,24 @@ impl Resolver<'_> {
         Statement::assign(variable, None, value, span)
     }
 
+    /// What is taken apart at `span`, into so many `parts`.
+    fn whole(&mut self, whole: Expr, parts: usize, span: Span) -> Expr {
+        let length = match (&whole.kind, whole.constant()) {
+            (ExprKind::List(items), _) => Some(items.len() as u64),
+            (_, Some(Value::List(items))) => Some(items.len()),
+            (_, Some(Value::Text(text))) => Some(text.len() as u64),
+            _ => None,
+        };
+        if let Some(length) = length.filter(|&length| length != parts as u64) {
+            let shown = self.sources.slice(whole.span).to_owned();
+            self.report(|_| {
+                problem::unlike_lengths(whole.span, count(parts, "item"), shown, length)
+                    .also(span, "taken apart here")
+            });
+        }
+        self.require(whole, Kinds::SEQUENCE)
+    }
+
     /// Hands each item of `whole` to `each`, with the part that it is for.
     fn take_apart<T>(
         &mut self,
@@ -88,51 +133,22 @@ impl Resolver<'_> {
         span: Span,
         each: impl Fn(&mut Self, &T, Expr) -> Statement,
     ) -> Statement {
-        let length = match (&whole.kind, whole.constant()) {
-            (ExprKind::List(items), _) => Some(items.len() as u64),
-            (_, Some(Value::List(items))) => Some(items.len()),
-            (_, Some(Value::Text(text))) => Some(text.len() as u64),
-            _ => None,
-        };
-        if let Some(length) = length.filter(|&length| length != parts.len() as u64) {
-            let shown = self.sources.slice(whole.span).to_owned();
-            self.report(|_| {
-                problem::unlike_lengths(whole.span, count(parts.len(), "item"), shown, length)
-                    .also(span, "taken apart here")
-            });
-        }
+        let whole = self.whole(whole, parts.len(), span);
         let mut block = Block::default();
-        let mut hold = |this: &mut Self, value: Expr| {
-            let (held, at) = (this.hidden_local(), value.span);
-            block.locals.push(held);
-            block
-                .statements
-                .push(Statement::assign(held, None, value, span));
-            (held, at)
+        let mut items = Vec::new();
+        let mut hold = |this: &mut Self, at| {
+            let held = *block.locals.push_mut(this.hidden_local());
+            items.push(Expr::new(ExprKind::Variable(held), at));
+            held
         };
-        let read = |(held, at): (VariableId, Span)| Expr::new(ExprKind::Variable(held), at);
-        let items: Vec<Expr> = match whole.kind {
-            // As in a swap, no list is needed.
-            ExprKind::List(items) => items
-                .into_iter()
-                .map(|item| read(hold(self, item)))
-                .collect(),
-            _ => {
-                let whole = self.require(whole, Kinds::SEQUENCE);
-                let list = hold(
-                    self,
-                    Expr::new(ExprKind::Parts(Box::new(whole), parts.len()), span),
-                );
-                let item = |nth| {
-                    ExprKind::Index(
-                        Box::new(read(list)),
-                        Box::new(constant(Value::Number(nth), span)),
-                    )
-                };
-                (0..parts.len() as i64)
-                    .map(|nth| Expr::new(item(nth), span))
-                    .collect()
-            }
+        // As in a swap, no list is needed.
+        block.statements = if let ExprKind::List(written) = whole.kind {
+            let assign = |item: Expr| Statement::assign(hold(self, item.span), None, item, span);
+            written.into_iter().map(assign).collect()
+        } else {
+            let held = parts.iter().map(|_| hold(self, span)).collect();
+            let kind = StatementKind::Unpack(Box::new(whole), held);
+            vec![Statement { kind, span }]
         };
         let invalid = std::iter::repeat_with(|| Expr::new(ExprKind::Invalid, span));
         for (part, item) in parts.iter().zip(items.into_iter().chain(invalid)) {

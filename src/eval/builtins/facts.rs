@@ -10,7 +10,7 @@ use crate::report::source::Span;
 use crate::route::{Command, KeyId};
 use crate::value::{Cell, Epoch, List, Text, Value};
 use crate::walker::{Unsayable, WaysFlaw, describe_way};
-use crate::world::{CellLog, Line};
+use crate::world::{CellId, CellLog, Line};
 
 /// A fact that a walker has at hand, as a word. Nothing if it cannot be read, or does not fit.
 #[inline]
@@ -103,6 +103,17 @@ pub(crate) fn steps(runtime: &Runtime, at: Span) -> Fallible<i64> {
 
 pub(super) fn cell_list(runtime: &Runtime, cells: CellLog) -> Value {
     Value::List(List::of_cells(cells, runtime.state.epoch))
+}
+
+/// A list of `cells`. If they are few they are written out, and their vector is used again.
+pub(super) fn found_cells(runtime: &mut Runtime, cells: Vec<CellId>) -> Value {
+    const FEW: usize = 12;
+    if cells.len() > FEW {
+        return cell_list(runtime, cells.into());
+    }
+    let list = Value::list(cells.iter().map(|&id| Value::Cell(runtime.cell(id))));
+    runtime.caches.cells = cells;
+    list
 }
 
 /// The cells of one line or of the whole world.

@@ -1,7 +1,7 @@
 //! The built-in functions that look cells up.
 
 use super::cells::{bearers, cell_or_nowhere, course, label_set, look, real};
-use super::facts::{cell_list, listed};
+use super::facts::{cell_list, found_cells, listed};
 use super::rays;
 use crate::check;
 use crate::check::builtins::Query;
@@ -102,7 +102,7 @@ pub(crate) fn find_neighbours(
 }
 
 fn neighbours(runtime: &mut Runtime, of: Cell, query: Query, at: Span) -> Fallible<Value> {
-    let mut cells = Vec::new();
+    let mut cells = runtime.caches.room_for_cells();
     if let Some(cell) = runtime.cell_id(of, at)? {
         let ground = &runtime.state.ground;
         if query == Query::Touching {
@@ -112,7 +112,7 @@ fn neighbours(runtime: &mut Runtime, of: Cell, query: Query, at: Span) -> Fallib
         find_neighbours(&mut runtime.state.ground, cell, query, &mut cells);
     }
     runtime.charge(cells.len() as u64 / 16, at)?;
-    Ok(cell_list(runtime, cells.into()))
+    Ok(found_cells(runtime, cells))
 }
 
 fn next(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> Fallible<Cell> {

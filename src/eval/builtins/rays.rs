@@ -1,7 +1,7 @@
 //! `ray`, whole or a cell at a time.
 
 use super::cells::course;
-use super::facts::cell_list;
+use super::facts::found_cells;
 use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
@@ -68,7 +68,7 @@ fn advance_anywhere(
 }
 
 pub(super) fn whole(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> Fallible<Value> {
-    let mut cells = Vec::new();
+    let mut cells = runtime.caches.room_for_cells();
     if let Some(ray) = cast(runtime, from, way, at)? {
         extend(runtime, ray, &mut cells, at).map_err(|mut problem| {
             if runtime.state.ground.terrain().is_endless() && problem.code.starts_with("max-") {
@@ -80,7 +80,7 @@ pub(super) fn whole(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) ->
             problem
         })?;
     }
-    Ok(cell_list(runtime, cells.into()))
+    Ok(found_cells(runtime, cells))
 }
 
 fn extend(runtime: &mut Runtime, mut ray: Ray, cells: &mut Vec<CellId>, at: Span) -> Fallible {

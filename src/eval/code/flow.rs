@@ -5,19 +5,26 @@ use super::operand::Operand;
 use crate::check::builtins::{Fact, Query};
 
 impl Instruction {
-    /// The register that it writes over, if that can be a slot.
+    /// The registers that it writes over, if they can be slots.
+    pub fn written(&self) -> Vec<Operand> {
+        match self {
+            Instruction::Unpack(_, parts) => parts.to_vec(),
+            other => other.result().into_iter().collect(),
+        }
+    }
+
     #[rustfmt::skip]
-    pub fn written(&self) -> Option<Operand> {
+    fn result(&self) -> Option<Operand> {
         use Instruction as I;
         match *self {
             I::Copy(to, _) | I::Expect(Some(to), ..) | I::NextNumber(to, ..) | I::NextItem(to, ..)
             | I::NextOnRay(to, ..)
             | I::Arithmetic(to, ..) | I::Append(to, ..) | I::Negate(to, _) | I::Not(to, _)
             | I::Compare(to, ..) | I::Contains(to, ..) | I::Index(to, ..) | I::Slice(to, ..)
-            | I::Range(to, ..) | I::List(to, _) | I::Template(to, _) | I::Parts(to, ..)
+            | I::Range(to, ..) | I::List(to, _) | I::Template(to, _)
             | I::LabelNumber(to, _) | I::Pure(to, _) | I::Query(to, ..) | I::Fact(to, _)
             | I::Field(to, ..) | I::Call(Call { to, .. }) => Some(to),
-            I::Clear(to) | I::Items(to, _) => Some(Operand::Value(to)),
+            I::Clear(to) | I::Items(to, ..) => Some(Operand::Value(to)),
             _ => None,
         }
     }
@@ -29,8 +36,8 @@ impl Instruction {
         let of_start = |start: &StartOperands| [start.from, start.facing].into_iter().flatten();
         match *self {
             I::Copy(_, a) | I::Expect(_, a, _) | I::GotoIf(a, ..) | I::Gather(.., a)
-            | I::Rounds(_, a) | I::Items(_, a) | I::Negate(_, a) | I::Not(_, a) | I::Parts(_, a, _)
-            | I::Code(_, Coded::Label(a)) | I::LabelNumber(_, a)
+            | I::Rounds(_, a) | I::Items(.., a) | I::Negate(_, a) | I::Not(_, a) | I::Unpack(a, _)
+            | I::Code(_, Coded::Label(a) | Coded::Letter(a)) | I::LabelNumber(_, a)
             | I::Field(_, a, _) | I::Travel(a, _) | I::Turn(a, ..) | I::Face(a, _) | I::Follow(a, _)
             | I::Jump(a, _) | I::Pay(a) | I::EnterWith(a) | I::Note(a) | I::Fail(a, None) => vec![a],
             I::GotoIfHolds(a, _, b, _) | I::Arithmetic(_, a, _, b) | I::Append(_, a, b)

@@ -53,8 +53,8 @@ pub(crate) enum Instruction {
     Gather(Gathered, Query, Operand),
     /// The count of a `repeat`, or the length of what a `for` goes through.
     Rounds(Word, Operand),
-    /// A list or a text to go through.
-    Items(Slot, Operand),
+    /// Begins to go through a list or a text, with the word for the next index.
+    Items(Slot, Word, Operand),
     BeginSkipping(SkippingLoop),
     Skip(SkippingLoop, Landing),
 
@@ -71,8 +71,8 @@ pub(crate) enum Instruction {
     Range(Operand, Operand, Operand, RangeEnd),
     List(Operand, Operands),
     Template(Operand, Box<[(Operand, Span)]>),
-    /// The items of a list or a text, which must be so many.
-    Parts(Operand, Operand, usize),
+    /// Gives each register an item of a list or a text, which must have so many.
+    Unpack(Operand, Operands),
     Store(Box<Store>),
     /// The number of a label or of a character of a text, so that comparing it needs no text.
     Code(Word, Coded),
@@ -121,6 +121,8 @@ pub(crate) enum Instruction {
 pub(crate) struct Call {
     pub to: Operand,
     pub function: FunctionId,
+    /// What the function is sure to be bound to.
+    pub body: Option<BodyId>,
     pub arguments: Operands,
     pub needs_value: bool,
 }
@@ -129,6 +131,8 @@ pub(crate) struct Call {
 pub(crate) enum Coded {
     Label(Operand),
     Character(Operand, Operand),
+    /// Any value, which only matters if it is a text of one character.
+    Letter(Operand),
 }
 
 /// `whole[i][j] = value`, or with an operator.

@@ -1,5 +1,5 @@
 //! Code for a register machine. Each body has registers of its own for the whole run, so a variable
-//! is one index, and a call saves them only when it is recursive.
+//! is one index, and a call saves what they hold, in case it is recursive.
 
 mod flow;
 mod instruction;
@@ -10,10 +10,11 @@ pub(crate) use instruction::{
     Call, Coded, Instruction, Landing, SearchCode, SkippingLoop, StartOperands, Store,
 };
 pub(crate) use operand::{Gathered, Numbers, Operand, Operands, RayAhead, Slot, Word};
-pub(crate) use registers::{QUICK_WORDS, RegisterFile, Registers};
+pub(crate) use registers::{Chunk, QUICK_WORDS, RegisterFile, Registers};
 
 use crate::check::{BodyId, FunctionId, Summary, VariableId};
 use crate::report::source::Span;
+use crate::value::Value;
 use rustc_hash::FxHashMap;
 use std::num::NonZeroU32;
 
@@ -92,12 +93,20 @@ pub(crate) struct SummaryId(pub u32);
 pub(crate) struct Routine {
     pub entry: usize,
     pub title: String,
+    /// It is a script itself, and none of its functions or worlds.
     pub is_top_level: bool,
     pub parameters: Vec<Operand>,
-    pub words: Vec<Word>,
+    /// The first word of each of its [`Chunk`]s. A function has one at least.
+    pub chunks: Vec<Word>,
     pub slots: Vec<Slot>,
-    /// So many of the first are for variables and temporaries. The others hold lists to fill again.
-    pub pooled_slots: usize,
+}
+
+impl Routine {
+    /// The most that a call of it saves.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        self.chunks.len() * size_of::<Chunk>() + self.slots.len() * size_of::<(Slot, Value)>()
+    }
 }
 
 #[derive(Default)]
@@ -153,12 +162,11 @@ impl Code {
         std::iter::successors(innermost, move |inner| link(inner.outer)).map(|link| link.entry)
     }
 
-    /// Whether an instruction belongs to a script itself, and to none of its functions or worlds.
-    pub fn is_top_level(&self, address: usize) -> bool {
+    pub fn routine_at(&self, address: usize) -> &Routine {
         let begun = self
             .routines
             .partition_point(|routine| routine.entry <= address);
-        self.routines[begun - 1].is_top_level
+        &self.routines[begun - 1]
     }
 
     #[inline]

@@ -1,10 +1,15 @@
 //! The registers, and how the machine and the quick ops read and write them.
 
 use super::operand::{Operand, Slot, Word};
-use crate::value::{Cell, Value, operators};
+use crate::value::{Cell, Kinds, Value, operators};
+use std::mem::ManuallyDrop;
+use std::ops::Deref;
 
 /// Quick ops name a word in 16 bits, and so need no check of bounds.
 pub(crate) const QUICK_WORDS: usize = 1 << 16;
+
+/// A body gets its words so many in a row, which a call saves at once.
+pub(crate) type Chunk = [i64; 8];
 
 /// It grows while code is generated.
 pub(crate) struct RegisterFile {
@@ -50,6 +55,24 @@ impl RegisterFile {
     }
 }
 
+/// The value of an operand, which stays where it is. That of a word needs no drop.
+pub(crate) enum Peek<'r> {
+    Word(ManuallyDrop<Value>),
+    Slot(&'r Value),
+}
+
+impl Deref for Peek<'_> {
+    type Target = Value;
+
+    #[inline(always)]
+    fn deref(&self) -> &Value {
+        match self {
+            Peek::Word(value) => value,
+            Peek::Slot(value) => value,
+        }
+    }
+}
+
 /// The registers while code runs.
 pub(crate) struct Registers<'r> {
     pub words: &'r mut [i64],
@@ -57,6 +80,19 @@ pub(crate) struct Registers<'r> {
 }
 
 impl Registers<'_> {
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Registers<'_> {
+        Registers {
+            words: self.words,
+            values: self.values,
+        }
+    }
+
+    #[inline(always)]
+    pub fn chunk(&mut self, first: Word) -> &mut Chunk {
+        &mut self.words[first.0 as usize..].as_chunks_mut().0[0]
+    }
+
     #[inline]
     pub fn word(&self, word: Word) -> i64 {
         self.words[word.0 as usize]
@@ -101,6 +137,14 @@ impl Registers<'_> {
     }
 
     #[inline(always)]
+    pub fn peek(&self, operand: Operand) -> Peek<'_> {
+        match operand.slot() {
+            Some(slot) => Peek::Slot(self.slot(slot)),
+            None => Peek::Word(ManuallyDrop::new(self.get(operand))),
+        }
+    }
+
+    #[inline(always)]
     pub fn take(&mut self, operand: Operand) -> Value {
         match operand {
             Operand::Temporary(slot) => std::mem::take(self.slot_mut(slot)),
@@ -108,9 +152,10 @@ impl Registers<'_> {
         }
     }
 
+    /// A number holds nothing, so a temporary need not be emptied of it.
     #[inline]
-    pub fn take_number(&mut self, operand: Operand) -> i64 {
-        self.take(operand).into_number()
+    pub fn take_number(&self, operand: Operand) -> i64 {
+        self.peek(operand).number()
     }
 
     /// Empties a temporary that has been read in its place.
@@ -121,8 +166,9 @@ impl Registers<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, to: Operand, value: Value) {
+        debug_assert!((to.kinds() | Kinds::NOTHING).contains(value.kind()));
         match to {
             Operand::Number(word) | Operand::Truth(word) | Operand::Cell(word) => {
                 self.set(word, value.into_number())

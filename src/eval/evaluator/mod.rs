@@ -88,6 +88,7 @@ impl Evaluator {
         work: impl FnOnce(&mut Machine) -> Flow<T>,
     ) -> Fallible<T> {
         self.runtime.limit_work(most_work);
+        self.runtime.raised = None;
         self.control.address = None;
         work(&mut self.machine()).map_err(|exit| exit.in_setting(None))
     }
@@ -154,8 +155,8 @@ impl Evaluator {
     }
 
     fn make_room_for_code(&mut self) {
-        let (functions, bodies) = (self.program.functions.len(), self.code.routines.len());
-        self.runtime.calls.make_room_for(functions, bodies);
+        let functions = self.program.functions.len();
+        self.runtime.calls.functions.resize(functions, None);
         self.control.make_room_for(&self.code);
     }
 

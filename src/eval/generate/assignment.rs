@@ -65,6 +65,22 @@ impl Generator<'_> {
         }
     }
 
+    pub(super) fn unpack(&mut self, whole: &Expr, variables: &[VariableId], span: Span) {
+        let mut from = self.operand(whole);
+        // A `for` with a pattern has a variable for this alone.
+        if whole
+            .variable()
+            .is_some_and(|id| self.variable(id).name.is_empty())
+        {
+            from = from.last_use();
+        }
+        let parts = variables.iter().map(|&id| self.register(id)).collect();
+        self.emit(Instruction::Unpack(from, parts), span);
+        if self.keeps_variables {
+            self.assigned.extend(variables);
+        }
+    }
+
     fn store(
         &mut self,
         whole: &Expr,
@@ -80,7 +96,11 @@ impl Generator<'_> {
         let later_runs_code = value.runs_code || path.iter().skip(1).any(|index| index.runs_code);
         let indexes: Operands = path
             .iter()
-            .map(|index| self.key(index, later_runs_code))
+            .map(|index| match self.steady(index, later_runs_code) {
+                // The whole is out of its register while it is changed.
+                own if own == self.register(variable) => self.copied(own, index),
+                other => other,
+            })
             .collect();
         let mut old = None;
         if operator.is_some() && may_change {

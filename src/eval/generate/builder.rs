@@ -2,7 +2,7 @@
 
 use crate::check::{Summary, Variable, VariableId};
 use crate::eval::code::{
-    Code, Gathered, Instruction, Landing, Location, Operand, Region, RegionId, RegionKind,
+    Chunk, Code, Gathered, Instruction, Landing, Location, Operand, Region, RegionId, RegionKind,
     RegisterFile, Routine, ScopeEntry, ScopeId, ScopeLink, Slot, SummaryId, Word,
 };
 use crate::report::source::Span;
@@ -11,7 +11,6 @@ use std::num::NonZeroU32;
 
 /// The registers of one sort that a body has.
 struct Pool<T> {
-    all: Vec<T>,
     in_use: Vec<T>,
     free: Vec<T>,
 }
@@ -19,14 +18,14 @@ struct Pool<T> {
 impl<T: Copy> Pool<T> {
     fn new() -> Pool<T> {
         Pool {
-            all: Vec::new(),
             in_use: Vec::new(),
             free: Vec::new(),
         }
     }
 
-    fn take(&mut self, add: impl FnOnce() -> T) -> T {
-        let register = self.free.pop().unwrap_or_else(|| *self.all.push_mut(add()));
+    /// `more` gives new ones if none is free.
+    fn take(&mut self, more: impl FnOnce(&mut Vec<T>) -> T) -> T {
+        let register = self.free.pop().unwrap_or_else(|| more(&mut self.free));
         self.in_use.push(register);
         register
     }
@@ -34,6 +33,13 @@ impl<T: Copy> Pool<T> {
     fn release(&mut self, in_use: usize) {
         self.free.extend(self.in_use.drain(in_use..));
     }
+}
+
+/// Adds a [`Chunk`] to those of `routine`, and gives its words.
+fn add_chunk(routine: &mut Routine, registers: &mut RegisterFile) -> [Word; 8] {
+    let words = Chunk::default().map(|zero| registers.add_word(zero));
+    routine.chunks.push(words[0]);
+    words
 }
 
 /// How many registers of each sort are in use.
@@ -45,12 +51,13 @@ pub(super) struct Builder<'b> {
     registers: &'b mut RegisterFile,
     words: Pool<Word>,
     slots: Pool<Slot>,
-    reused: Vec<Slot>,
     /// The first word of each run that [`Gathered`] takes.
     runs: Pool<Word>,
+    /// The one that is being laid down.
+    pub routine: Routine,
     pub region: Option<RegionId>,
     pub scope: Option<ScopeId>,
-    /// The address that the last landing was placed at.
+    /// The address of the last landing, or of the entry of the routine.
     last_named: usize,
 }
 
@@ -70,19 +77,29 @@ pub(super) fn is_unboxed(kinds: Kinds) -> bool {
 impl<'b> Builder<'b> {
     pub fn new(code: &'b mut Code, registers: &'b mut RegisterFile) -> Builder<'b> {
         Builder {
+            last_named: code.instructions.len(),
             code,
             registers,
             words: Pool::new(),
             slots: Pool::new(),
-            reused: Vec::new(),
+            routine: Routine::default(),
             runs: Pool::new(),
             region: None,
             scope: None,
-            last_named: 0,
         }
     }
 
     pub fn emit(&mut self, instruction: Instruction, span: Span) {
+        let is_named = self.last_named == self.code.instructions.len();
+        let is_reached = is_named
+            || self
+                .code
+                .instructions
+                .last()
+                .is_none_or(Instruction::can_fall_through);
+        if !is_reached && matches!(instruction, Instruction::Goto(_)) {
+            return;
+        }
         self.code.instructions.push(instruction);
         self.code.locations.push(Location {
             span,
@@ -159,23 +176,30 @@ impl<'b> Builder<'b> {
     }
 
     pub fn word(&mut self) -> Word {
-        self.words.take(|| self.registers.add_word(0))
+        self.words.take(|free| {
+            let [first, others @ ..] = add_chunk(&mut self.routine, self.registers);
+            free.extend(others.into_iter().rev());
+            first
+        })
     }
 
     pub fn slot(&mut self) -> Slot {
-        self.slots.take(|| self.registers.add_slot(Value::Unset))
-    }
-
-    /// A slot that no other code uses, for a list that is filled again and again.
-    pub fn reused_slot(&mut self) -> Slot {
-        *self.reused.push_mut(self.registers.add_slot(Value::Unset))
+        let add = |_: &mut _| {
+            *self
+                .routine
+                .slots
+                .push_mut(self.registers.add_slot(Value::Unset))
+        };
+        self.slots.take(add)
     }
 
     pub fn gathered(&mut self) -> Gathered {
-        let count = self.runs.take(|| {
-            let run = [(); 1 + Gathered::MOST].map(|()| self.registers.add_word(0));
-            self.words.all.extend(run);
-            run[0]
+        let count = self.runs.take(|_| {
+            let [count, others @ ..] = add_chunk(&mut self.routine, self.registers);
+            for _ in (others.len()..Gathered::MOST).step_by(others.len() + 1) {
+                add_chunk(&mut self.routine, self.registers);
+            }
+            count
         });
         Gathered {
             count,
@@ -245,19 +269,11 @@ impl<'b> Builder<'b> {
         self.code.variables[variable.index()] = Some(register);
     }
 
-    /// Hands the registers that were taken to the routine that they are for.
-    pub fn finish(&mut self, routine: Routine) {
-        let words = std::mem::replace(&mut self.words, Pool::new()).all;
-        let mut slots = std::mem::replace(&mut self.slots, Pool::new()).all;
-        let pooled_slots = slots.len();
-        slots.append(&mut self.reused);
-        self.runs = Pool::new();
+    /// Ends the routine. The next has registers of its own.
+    pub fn finish(&mut self) {
+        (self.words, self.slots, self.runs) = (Pool::new(), Pool::new(), Pool::new());
         self.scope = None;
-        self.code.routines.push(Routine {
-            words,
-            slots,
-            pooled_slots,
-            ..routine
-        });
+        self.last_named = self.code.instructions.len();
+        self.code.routines.push(std::mem::take(&mut self.routine));
     }
 }

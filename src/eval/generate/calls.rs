@@ -26,7 +26,7 @@ impl<'g> Generator<'g> {
                 .iter()
                 .map(|argument| self.steady(argument, true))
                 .collect(),
-            None => self.operands(arguments).into(),
+            None => self.arguments(arguments),
         };
         for (argument, &operand) in arguments.iter().zip(&operands) {
             if let Some(item) = self.replaced_by(to, argument)
@@ -38,6 +38,7 @@ impl<'g> Generator<'g> {
         let call = Call {
             to,
             function,
+            body: self.program.sole_body(function),
             arguments: operands,
             needs_value,
         };
@@ -45,6 +46,19 @@ impl<'g> Generator<'g> {
             Some(body) => self.inline(call, body, span),
             None => self.emit_call(call, span),
         }
+    }
+
+    /// A call hands its words over one by one. So in a recursion, none may be read from a parameter
+    /// that comes before its own.
+    fn arguments(&mut self, written: &[Expr]) -> Operands {
+        let mut operands = self.operands(written);
+        for (nth, (operand, argument)) in operands.iter_mut().zip(written).enumerate() {
+            let mut earlier = self.out.routine.parameters.iter().take(nth);
+            if operand.word().is_some() && earlier.any(|own| own.word() == operand.word()) {
+                *operand = self.copied(*operand, argument);
+            }
+        }
+        operands.into()
     }
 
     fn emit_call(&mut self, call: Call, span: Span) {

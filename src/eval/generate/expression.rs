@@ -7,7 +7,7 @@ use crate::check::VariableId;
 use crate::check::builtins::{Builtin, Fact, Role};
 use crate::check::fields::Property;
 use crate::check::tree::{Expr, ExprKind};
-use crate::eval::code::{Coded, Instruction, Landing, Operand};
+use crate::eval::code::{Coded, Instruction, Landing, Operand, Word};
 use crate::report::source::Span;
 use crate::syntax::ast::Comparison;
 use crate::value::{Kinds, Value};
@@ -17,6 +17,22 @@ use crate::world;
 fn labelled_cell(expr: &Expr) -> Option<&Expr> {
     match &expr.bare().kind {
         ExprKind::Field(owner, field) if field.of_cell == Some(Property::Label) => Some(owner),
+        _ => None,
+    }
+}
+
+/// The text and the index of the character that `expr` is.
+fn character(expr: &Expr) -> Option<[&Expr; 2]> {
+    match &expr.kind {
+        ExprKind::Index(text, index) if text.kinds() == Kinds::TEXT => Some([text, index]),
+        _ => None,
+    }
+}
+
+/// The number that `expr` has as a label in every world.
+fn fixed_label(expr: &Expr) -> Option<world::Label> {
+    match expr.constant()? {
+        Value::Text(text) => world::Label::fixed(text.bytes()),
         _ => None,
     }
 }
@@ -85,7 +101,7 @@ impl Generator<'_> {
         to
     }
 
-    fn copied(&mut self, from: Operand, expr: &Expr) -> Operand {
+    pub fn copied(&mut self, from: Operand, expr: &Expr) -> Operand {
         let to = self.out.temporary(expr.kinds());
         self.emit(Instruction::Copy(to, from), expr.span);
         to
@@ -108,20 +124,6 @@ impl Generator<'_> {
         let last_to_run_code = exprs.iter().rposition(|expr| expr.runs_code).unwrap_or(0);
         let steady = |(nth, expr)| self.steady(expr, nth < last_to_run_code);
         exprs.into_iter().enumerate().map(steady).collect()
-    }
-
-    /// As [`Generator::steady`], for what is looked up. A list of scalars stays in its register, to
-    /// be filled again.
-    pub fn key(&mut self, key: &Expr, code_runs: bool) -> Operand {
-        let is_scalar = |item: &Expr| !item.kinds().intersects(Kinds::COLLECTION | Kinds::WALKER);
-        match &key.bare().kind {
-            ExprKind::List(items) if self.uses_short_cuts && items.iter().all(is_scalar) => {
-                let to = Operand::Value(self.out.reused_slot());
-                self.value_into(key, to);
-                to
-            }
-            _ => self.steady(key, code_runs),
-        }
     }
 
     pub fn pair(&mut self, a: &Expr, b: &Expr) -> [Operand; 2] {
@@ -172,7 +174,7 @@ impl Generator<'_> {
             } => return self.call(*function, arguments, *needs_value, to, span),
             Kind::Builtin(builtin, arguments) => self.builtin(builtin, arguments, to),
             Kind::Index(of, index) => {
-                let (of, index) = (self.steady(of, index.runs_code), self.key(index, false));
+                let [of, index] = self.pair(of, index);
                 Instruction::Index(to, of, index)
             }
             Kind::Slice(of, from, last, end) => {
@@ -187,7 +189,7 @@ impl Generator<'_> {
                 Instruction::Range(to, from, last, *end)
             }
             Kind::Contains(item, whole) => {
-                let (item, whole) = (self.key(item, whole.runs_code), self.operand(whole));
+                let [item, whole] = self.pair(item, whole);
                 Instruction::Contains(to, item, whole)
             }
             Kind::Compare(a, comparison, b) => {
@@ -206,7 +208,6 @@ impl Generator<'_> {
             }
             Kind::Negate(number) => Instruction::Negate(to, self.operand(number)),
             Kind::Not(test) => Instruction::Not(to, self.operand(test)),
-            Kind::Parts(whole, count) => Instruction::Parts(to, self.operand(whole), *count),
             Kind::Chain(first, links) => {
                 let links: Vec<_> = links.iter().map(|link| (link.0, &link.1)).collect();
                 return self.chain(first, &links, to, span);
@@ -269,26 +270,36 @@ impl Generator<'_> {
         self.out.release(in_use);
     }
 
-    /// The sides of a comparison. A label or a character is compared with one letter by number.
+    /// The sides of a comparison. Labels and characters are compared by number where they can be.
     fn sides(&mut self, a: &Expr, comparison: Comparison, b: &Expr) -> [Operand; 2] {
-        let fixed = match b.constant() {
-            Some(Value::Text(text)) => world::Label::fixed(text.bytes()),
-            _ => None,
-        };
-        let (Some(fixed), true) = (fixed, comparison.is_equality() && self.uses_short_cuts) else {
+        let is_letter = |side: &Expr| fixed_label(side).is_some();
+        let are_labels = [a, b]
+            .iter()
+            .all(|side| labelled_cell(side).is_some() || is_letter(side));
+        let has_letter = [a, b]
+            .iter()
+            .any(|side| character(side).is_some() || is_letter(side));
+        if !self.uses_short_cuts || !comparison.is_equality() || !are_labels && !has_letter {
             return self.pair(a, b);
-        };
-        let (of, span) = match (labelled_cell(a), &a.kind) {
-            (Some(cell), _) => (Coded::Label(self.operand(cell)), cell.span),
-            (_, ExprKind::Index(text, index)) if text.kinds() == Kinds::TEXT => {
+        }
+        [a, b].map(|side| Operand::Number(self.code_of(side, are_labels)))
+    }
+
+    fn code_of(&mut self, side: &Expr, as_label: bool) -> Word {
+        if let Some(label) = fixed_label(side) {
+            return self.out.number(label.0.into());
+        }
+        let (of, span) = match (labelled_cell(side), character(side)) {
+            (Some(cell), _) if as_label => (Coded::Label(self.operand(cell)), cell.span),
+            (_, Some([text, index])) => {
                 let [text, index] = self.pair(text, index);
-                (Coded::Character(text, index), a.span)
+                (Coded::Character(text, index), side.span)
             }
-            _ => return self.pair(a, b),
+            _ => (Coded::Letter(self.operand(side)), side.span),
         };
         let to = self.out.word();
         self.emit(Instruction::Code(to, of), span);
-        [to, self.out.number(fixed.0.into())].map(Operand::Number)
+        to
     }
 
     fn builtin(

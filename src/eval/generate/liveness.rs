@@ -45,7 +45,7 @@ pub(super) fn note_dead_slots(code: &mut Code, mut callees: Callees, unit: &Unit
             },
             live: Vec::new(),
         };
-        liveness.choose_slots(&routine.slots[..routine.pooled_slots], &globals, is_main);
+        liveness.choose_slots(&routine.slots, &globals, is_main);
         for (address, slots) in liveness.dead_slots() {
             code.dead_slots.push(slots);
             code.locations[address].dead_slots = NonZeroU32::new(code.dead_slots.len() as u32);
@@ -147,7 +147,9 @@ impl Liveness<'_> {
         if instruction.can_fall_through() {
             live |= self.live_at(address + 1);
         }
-        live &= !instruction.written().map_or(0, |to| self.set_of(to));
+        for to in instruction.written() {
+            live &= !self.set_of(to);
+        }
         match instruction {
             Instruction::Return(_) | Instruction::Exit(_) => self.live_outside(address),
             Instruction::Explore(_) => SlotSet::MAX,

@@ -103,7 +103,7 @@ impl Generator<'_> {
     ) {
         self.scoped(|this| {
             let to = this.declare_in_block(variable);
-            let supply = this.supply(items, to, span);
+            let supply = this.supply(items, to);
             this.reveal(variable);
             this.looping(body, true, span, |this, [body, ..]| {
                 let next = match supply {
@@ -117,7 +117,7 @@ impl Generator<'_> {
         });
     }
 
-    fn supply(&mut self, sequence: &Expr, to: Operand, span: Span) -> Supply {
+    fn supply(&mut self, sequence: &Expr, to: Operand) -> Supply {
         if let Some(numbers) = self.range(sequence) {
             return Supply::Numbers(numbers);
         }
@@ -129,11 +129,13 @@ impl Generator<'_> {
         {
             return Supply::Gathered(to, from);
         }
-        let (items, of) = (self.out.slot(), self.operand(sequence));
-        self.emit(Instruction::Items(items, of), sequence.span);
+        let (items, next) = (self.out.slot(), self.out.word());
+        self.unary(
+            sequence,
+            |of| Instruction::Items(items, next, of),
+            sequence.span,
+        );
         self.passages.push(Passage::Local(items));
-        let (next, zero) = (self.out.word(), Operand::Number(self.out.number(0)));
-        self.emit(Instruction::Copy(Operand::Number(next), zero), span);
         Supply::Items { items, next }
     }
 

@@ -9,8 +9,16 @@ use crate::value::Kinds;
 
 impl Generator<'_> {
     pub fn body(&mut self, body: &Body) {
-        let entry = self.out.code.instructions.len();
-        let parameters = body.parameters.iter().map(|&id| self.declare(id)).collect();
+        self.out.routine = Routine {
+            entry: self.out.code.instructions.len(),
+            title: body.title.clone(),
+            is_top_level: body.id == self.unit.main,
+            ..Routine::default()
+        };
+        self.out.routine.parameters = body.parameters.iter().map(|&id| self.declare(id)).collect();
+        if body.is_function && self.out.routine.chunks.is_empty() {
+            self.scoped(|this| _ = this.out.word());
+        }
         body.parameters.iter().for_each(|&id| self.reveal(id));
         self.is_function = body.is_function;
         self.callees.are_final = self.unit.is_last || body.id == self.unit.main;
@@ -22,13 +30,7 @@ impl Generator<'_> {
             self.block(&body.block);
         }
         self.leave_body(None, Span::default());
-        self.out.finish(Routine {
-            entry,
-            title: body.title.clone(),
-            is_top_level: body.id == self.unit.main,
-            parameters,
-            ..Routine::default()
-        });
+        self.out.finish();
     }
 
     fn top_level(&mut self, statement: &Statement) {
@@ -116,6 +118,7 @@ impl Generator<'_> {
             Kind::Assign(target, operator, value) => {
                 self.assignment(target, *operator, value, span)
             }
+            Kind::Unpack(whole, variables) => self.unpack(whole, variables, span),
             Kind::Evaluate(value) if value.kinds() == Kinds::NOTHING => {
                 // A word need not be emptied.
                 let unread = self.out.temporary(Kinds::NUMBER);
@@ -197,6 +200,11 @@ impl Generator<'_> {
     }
 
     fn give_back(&mut self, value: Option<&Expr>, span: Span) {
+        // Each branch returns for itself, which spares a copy and a goto.
+        if let Some(ExprKind::If(arms, otherwise)) = value.map(|value| &value.kind) {
+            let branch = |this: &mut Self, value: &Expr| this.give_back(Some(value), span);
+            return self.branches(arms, Some(otherwise), branch);
+        }
         let innermost = self.innermost(|passage| matches!(passage, Passage::Inlined { .. }));
         if let Some((depth, Passage::Inlined { to, end })) = innermost {
             match value {

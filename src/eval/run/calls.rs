@@ -2,7 +2,7 @@
 
 use super::early_exit::{EarlyExit, Flow};
 use super::machine::{Continuation, Machine};
-use crate::check::{self, BodyId, FunctionId};
+use crate::check::{self, BodyId, FunctionId, VariableId};
 use crate::eval::code::{Call, Slot};
 use crate::eval::problem;
 use crate::eval::runtime::{Handler, MOST_DEPTH};
@@ -25,9 +25,9 @@ impl Machine<'_> {
         if self.runtime.calls.is_full() {
             return Err(problem::too_deep(at, grouped(MOST_DEPTH as u64)));
         }
-        let routine = self.code.routine(body);
-        let bytes = self.runtime.calls.bytes_to_save(body, routine);
-        self.runtime.site(at).reserve(bytes)
+        self.runtime
+            .site(at)
+            .reserve(self.code.routine(body).bytes())
     }
 
     /// Begins the call at `from`, and gives the address to go on at.
@@ -47,6 +47,14 @@ impl Machine<'_> {
         let calls = &mut self.runtime.calls;
         calls.enter(call, from, body, routine, dead, &mut self.registers);
         Ok(routine.entry)
+    }
+
+    pub(super) fn check_defined(&self, slot: Slot, variable: VariableId, at: Span) -> Fallible {
+        let name = &self.program.variables[variable.index()].name;
+        match self.registers.slot(slot) {
+            Value::Unset => Err(check::problem::before_let(at, name)),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn check_returned(&self, result: Slot, function: FunctionId, at: Span) -> Fallible {
@@ -70,7 +78,7 @@ impl Machine<'_> {
         let (body, routine) = (handler.body, self.code.routine(handler.body));
         self.afford_call(body, at)?;
         let calls = &mut self.runtime.calls;
-        calls.activate(body, routine, &mut self.registers);
+        calls.enter_handler(routine, &mut self.registers);
         if !routine.parameters.is_empty() {
             let captured = handler.captured.iter().cloned();
             let values = number.map(Value::Number).into_iter().chain(captured);
@@ -82,7 +90,7 @@ impl Machine<'_> {
         let mut flow =
             self.within_world(|machine| machine.nested(at, |machine| machine.evaluate(from)));
         let calls = &mut self.runtime.calls;
-        calls.deactivate(body, routine, &mut self.registers);
+        calls.leave_handler(routine, &mut self.registers);
         if let Err(EarlyExit::Failed(problem)) = &mut flow {
             problem.chain.push(at, &routine.title);
         }

@@ -19,7 +19,7 @@ impl Machine<'_> {
         let goto_if = |holds, to| Ok(if holds { code.address(to) } else { address + 1 });
         match code.instructions[address] {
             I::Copy(to, from) => registers.copy(to, from),
-            I::Expect(to, from, kinds) => self.expect(to, from, kinds, at)?,
+            I::Expect(to, from, kinds) => self.calculation(address).expect(to, from, kinds)?,
             I::Defined(slot, variable) => self.check_defined(slot, variable, at)?,
             I::Returned(slot, function) => self.check_returned(slot, function, at)?,
             I::Clear(slot) => registers.clear(slot),
@@ -29,7 +29,7 @@ impl Machine<'_> {
                 return goto_if((registers.take_number(test) != 0) == is, to);
             }
             I::GotoIfHolds(a, comparison, b, to) => {
-                return goto_if(self.compare(a, comparison, b, at)?, to);
+                return goto_if(self.calculation(address).compare(a, comparison, b)?, to);
             }
             I::GotoIfKind(slot, kinds, to) => {
                 return goto_if(kinds.contains(registers.slot(slot).kind()), to);
@@ -79,18 +79,20 @@ impl Machine<'_> {
             }
             I::Cast(ray, from, direction) => self.cast(ray, from, direction, at)?,
             I::Bounds(numbers, from, to, end) => {
-                let (first, to) = (registers.take_number(from), registers.take_number(to));
-                let range = operators::range(&self.runtime.site(at), first, end.at(Some(to)))?;
-                registers.set(numbers.next, first);
-                registers.set(numbers.end, first.wrapping_add_unsigned(range.len()));
+                let first = registers.take_number(from);
+                let length = self.calculation(address).range(from, to, end)?.len();
+                self.registers.set(numbers.next, first);
+                self.registers
+                    .set(numbers.end, first.wrapping_add_unsigned(length));
             }
             I::Gather(to, query, cell) => {
-                self.query(Operand::Value(to.list), query, &[cell], at)?;
+                self.calculation(address)
+                    .ask(Operand::Value(to.list), query, &[cell])?;
                 self.registers.set(to.count, -1);
                 self.registers.set(to.index(), 0);
             }
-            I::Rounds(to, of) => self.count_rounds(to, of, at)?,
-            I::Items(to, of) => self.list_items(to, of, at)?,
+            I::Rounds(to, of) => self.calculation(address).count_rounds(to, of)?,
+            I::Items(to, next, of) => self.calculation(address).list_items(to, next, of)?,
             I::BeginSkipping(counted) => {
                 let effects = self.program.effects(&code.loops[counted.number as usize]);
                 let skipper = &mut self.control.skippers[counted.number as usize];
@@ -103,52 +105,52 @@ impl Machine<'_> {
             }
 
             I::Arithmetic(to, a, arithmetic, b) => {
-                self.operate(to, operator(arithmetic), [a, b], address)?
+                self.calculation(address)
+                    .operate(to, operator(arithmetic), [a, b])?
             }
             I::Append(to, list, item) => {
-                self.operate(to, operators::append, [list, item], address)?
+                self.calculation(address)
+                    .operate(to, operators::append, [list, item])?
             }
-            I::Negate(to, number) => self.compute(to, [number], at, |site, [number]| {
-                operators::negate(site, number.number()).map(Value::Number)
-            })?,
-            I::Not(to, test) => {
-                let holds = registers.take_number(test) != 0;
-                registers.put(to, Value::Truth(!holds));
+            I::Negate(to, number) => {
+                let number =
+                    operators::negate(&self.runtime.site(at), registers.take_number(number))?;
+                registers.put(to, Value::Number(number));
             }
+            I::Not(to, test) => registers.put(to, Value::Truth(registers.take_number(test) == 0)),
             I::Compare(to, a, comparison, b) => {
-                let holds = self.compare(a, comparison, b, at)?;
+                let holds = self.calculation(address).compare(a, comparison, b)?;
                 self.registers.put(to, Value::Truth(holds));
             }
             I::Contains(to, item, whole) => {
-                self.compute(to, [item, whole], at, |site, [item, whole]| {
-                    operators::contains(site, whole, item).map(Value::Truth)
-                })?
+                let holds = self.calculation(address).contains(item, whole)?;
+                self.registers.put(to, Value::Truth(holds));
             }
-            I::Index(to, of, index) => self.compute(to, [of, index], at, |site, [of, index]| {
-                operators::index(site, of, index)
-            })?,
+            I::Index(to, of, index) => self.calculation(address).index(to, of, index)?,
             I::Slice(to, of, from, last, end) => {
-                let end = end.at(last.map(|last| registers.take_number(last)));
-                self.compute(to, [of, from], at, |site, [of, from]| {
-                    operators::slice(site, of, from.number(), end)
-                })?;
+                self.calculation(address).slice(to, [of, from], last, end)?
             }
             I::Range(to, from, last, end) => {
-                self.compute(to, [from, last], at, |site, [a, b]| {
-                    operators::range(site, a.number(), end.at(Some(b.number()))).map(Value::List)
-                })?
+                let range = self.calculation(address).range(from, last, end)?;
+                self.registers.put(to, Value::List(range));
             }
-            I::List(to, ref items) => self.list(to, items, at)?,
-            I::Template(to, ref parts) => self.template(to, parts, address)?,
-            I::Parts(to, whole, count) => self.compute(to, [whole], at, |site, [whole]| {
-                operators::take_apart(site, whole, count).map(Value::List)
-            })?,
-            I::Store(ref store) => self.store(store, address)?,
-            I::Code(to, of) => self.code_of(to, of, at)?,
-            I::LabelNumber(to, cell) => self.label_number(to, cell, at)?,
-            I::Pure(to, ref call) => self.pure(to, call.0, &call.1, address)?,
+            I::List(to, ref items) => self.calculation(address).list(to, items)?,
+            I::Template(to, ref parts) => self.calculation(address).template(to, parts)?,
+            I::Unpack(whole, ref parts) => self.calculation(address).unpack(whole, parts)?,
+            I::Store(ref store) => self.calculation(address).store(store)?,
+            I::Code(to, of) => {
+                let code = self.calculation(address).code_of(of)?;
+                self.registers.set(to, code);
+            }
+            I::LabelNumber(to, cell) => self.calculation(address).label_number(to, cell)?,
+            I::Pure(to, ref call) => self.calculation(address).pure(to, call.0, &call.1)?,
 
-            I::Query(to, query, ref arguments) => self.query(to, query, arguments, at)?,
+            I::Query(to, query, ref arguments) if query.acts() => {
+                self.act(to, query, arguments, at)?
+            }
+            I::Query(to, query, ref arguments) => {
+                self.calculation(address).ask(to, query, arguments)?
+            }
             I::Fact(to, fact) => {
                 let value = self.fact(fact, at)?;
                 self.registers.put(to, value);
@@ -187,11 +189,20 @@ impl Machine<'_> {
             I::EnterWith(walker) => self.enter_walker(walker, at)?,
             I::LeaveWith => self.runtime.state.walkers.leave(),
 
-            I::Note(note) => self.note(note, at)?,
-            I::Print(ref values) => self.print(values)?,
+            I::Note(note) => {
+                let text = self.calculation(address).written(&[(note, at)], "")?;
+                self.runtime.walk_mut().note(text.as_str());
+            }
+            I::Print(ref values) => {
+                let line = self.calculation(address).written(values, " ")?;
+                self.runtime.host.print(line.as_str())?;
+            }
             I::Show => self.show(at)?,
             I::Refute(sides) => return Err(self.refutation(sides, at).into()),
-            I::Fail(message, place) => return Err(self.failure(message, place, at)?.into()),
+            I::Fail(message, place) => {
+                let message = self.calculation(address).written(&[(message, at)], "")?;
+                return Err(self.failure(message.as_str(), place, at).into());
+            }
             I::Set(ref setting, ref values) => self.say(**setting, values, at)?,
         }
         Ok(address + 1)

@@ -1,5 +1,6 @@
 //! The machine, and its loop.
 
+use super::calculation::Calculation;
 use super::early_exit::Flow;
 use super::quick::Ops;
 use super::skipping::Skipper;
@@ -39,8 +40,6 @@ pub(crate) struct Control {
     pub address: Option<usize>,
     /// What set off the keys, rules and searches that are running one inside another.
     nest: Vec<Cause>,
-    /// Room for the arguments of a built-in.
-    arguments: Vec<Value>,
 }
 
 impl Control {
@@ -71,7 +70,17 @@ impl Machine<'_> {
     pub(super) fn starting_at(&self, address: usize) -> Continuation {
         Continuation {
             address,
-            floor: self.runtime.calls.frames(),
+            floor: self.runtime.calls.frames.len(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn calculation(&mut self, address: usize) -> Calculation<'_> {
+        Calculation {
+            code: self.code,
+            address,
+            registers: self.registers.reborrow(),
+            runtime: self.runtime,
         }
     }
 
@@ -100,7 +109,11 @@ impl Machine<'_> {
             }
             self.runtime.short_cuts.left_to_machine += 1;
             self.control.address = Some(address);
-            let next = match self.execute(address) {
+            let executed = match self.runtime.raised.take() {
+                Some(problem) => Err(problem.into()),
+                None => self.execute(address),
+            };
+            let next = match executed {
                 Ok(next) => next,
                 Err(exit) => self.unwind(exit, Continuation { address, floor })?,
             };
@@ -193,23 +206,6 @@ impl Machine<'_> {
         let outer = std::mem::replace(&mut self.control.world_in_use, true);
         let result = code(self);
         self.control.world_in_use = outer;
-        result
-    }
-
-    /// Hands the values of `operands` to `work`, in a vector that is used again.
-    #[inline]
-    pub(super) fn with_values<T>(
-        &mut self,
-        operands: &[Operand],
-        work: impl FnOnce(&mut Self, &[Value]) -> T,
-    ) -> T {
-        let mut values = std::mem::take(&mut self.control.arguments);
-        for &operand in operands {
-            values.push(self.registers.take(operand));
-        }
-        let result = work(self, &values);
-        values.clear();
-        self.control.arguments = values;
         result
     }
 }

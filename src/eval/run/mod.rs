@@ -1,6 +1,7 @@
 //! Runs register code. The [`Machine`] gives each instruction its one meaning, and the [`quick`] ops
 //! do the usual cases sooner.
 
+mod calculation;
 mod calls;
 mod early_exit;
 mod execute;
@@ -14,7 +15,6 @@ mod select;
 mod skipping;
 mod speech;
 mod unwinding;
-mod values;
 mod walkers;
 
 pub(super) use early_exit::Flow;

@@ -218,8 +218,8 @@ impl Machine<'_> {
 
     /// Gives the carried `variables` the values with this number.
     pub(super) fn unload(&mut self, number: u32, variables: &[Operand]) {
-        if let Some(searching) = &self.runtime.state.walkers.current.searching
-            && let Some(known) = &searching.carried
+        if let Some(searching) = self.runtime.searching()
+            && let Some(known) = &mut searching.carried
         {
             known.restore(number, variables, &mut self.registers);
         }

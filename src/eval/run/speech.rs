@@ -1,4 +1,4 @@
-//! What a script says: `print`, `note`, `show`, `assert` and `fail`.
+//! `show`, and the errors of `assert` and `fail`.
 
 use super::machine::Machine;
 use crate::eval::code::Operand;
@@ -11,27 +11,6 @@ use crate::syntax::keyword::Keyword;
 const SHOWING: u64 = 1000;
 
 impl Machine<'_> {
-    pub(super) fn written(&mut self, parts: &[(Operand, Span)], between: &str) -> Fallible<String> {
-        let mut text = String::new();
-        for (nth, &(part, span)) in parts.iter().enumerate() {
-            text.push_str(if nth > 0 { between } else { "" });
-            let value = self.registers.take(part);
-            self.runtime.site(span).write(&value, &mut text)?;
-        }
-        Ok(text)
-    }
-
-    pub(super) fn note(&mut self, note: Operand, at: Span) -> Fallible {
-        let text = self.written(&[(note, at)], "")?;
-        self.runtime.walk_mut().note(&text);
-        Ok(())
-    }
-
-    pub(super) fn print(&mut self, values: &[(Operand, Span)]) -> Fallible {
-        let line = self.written(values, " ")?;
-        self.runtime.host.print(&line)
-    }
-
     pub(super) fn show(&mut self, at: Span) -> Fallible {
         self.runtime.charge(SHOWING, at)?;
         let others = self.runtime.walkers_in(self.registers.values);
@@ -47,18 +26,12 @@ impl Machine<'_> {
         problem::assertion(at, values.unwrap_or_default())
     }
 
-    pub(super) fn failure(
-        &mut self,
-        message: Operand,
-        place: Option<Operand>,
-        at: Span,
-    ) -> Fallible<Problem> {
-        let text = self.written(&[(message, at)], "")?;
+    pub(super) fn failure(&mut self, text: &str, place: Option<Operand>, at: Span) -> Problem {
         let drawn = place.and_then(|place| self.runtime.drawn_at(&self.registers.take(place)));
         let keyword = at.first(Keyword::Fail.text().len() as u32);
-        Ok(match drawn.filter(|span| !at.holds(*span)) {
+        match drawn.filter(|span| !at.holds(*span)) {
             Some(span) => problem::failure(span, text).also(keyword, "refused here"),
             None => problem::failure(at, text),
-        })
+        }
     }
 }

@@ -54,13 +54,13 @@ impl Unwinding<'_, '_> {
                 self.leave_region(region);
             }
             let calls = &mut self.machine.runtime.calls;
-            if calls.frames() <= floor {
+            if calls.frames.len() <= floor {
                 break;
             }
-            let Some(frame) = calls.leave(code, &mut self.machine.registers) else {
+            let Some(from) = calls.leave(code, &mut self.machine.registers) else {
                 break;
             };
-            address = frame.from;
+            address = from;
             if let Instruction::Call(call) = &code.instructions[address] {
                 let at = code.locations[address].span;
                 self.leave_call(call.function, call.needs_value, at);

@@ -39,9 +39,8 @@ impl Machine<'_> {
         }
     }
 
-    fn new_walker(&mut self, arguments: &[Value], at: Span) -> Flow<Value> {
-        let [from, facing] =
-            [0, 1].map(|nth| arguments.get(nth).map(|argument| (argument.clone(), at)));
+    fn new_walker(&mut self, start: [Option<Value>; 2], at: Span) -> Flow<Value> {
+        let [from, facing] = start.map(|half| Some((half?, at)));
         let pose = cells::chosen_pose(self.runtime, from, facing)?;
         self.runtime.charge(1, at)?;
         let state = &mut self.runtime.state;
@@ -52,33 +51,33 @@ impl Machine<'_> {
         flow.map(|()| Value::Walker(walker))
     }
 
-    pub(super) fn query(
+    /// `query` must [act](Query::acts).
+    pub(super) fn act(
         &mut self,
         to: Operand,
         query: Query,
         arguments: &[Operand],
         at: Span,
     ) -> Flow {
-        let value = self.with_values(arguments, |machine, arguments| match query {
-            Query::Reflect => {
-                machine.check_walking()?;
-                let side = queries::reflected(machine.runtime, &arguments[0].to_text(), at)?;
-                machine
-                    .face(side, Action::Reflect, at)
-                    .map(|()| Value::Unset)
+        let [a, b] = [0, 1].map(|nth| Some(self.registers.take(*arguments.get(nth)?)));
+        let result = match (query, a, b) {
+            (Query::Reflect, Some(mirror), _) => {
+                self.check_walking()?;
+                let side = queries::reflected(self.runtime, &mirror.to_text(), at)?;
+                self.face(side, Action::Reflect, at)?;
+                Value::Unset
             }
-            Query::Swap => {
-                let cell = |nth: usize| Cell(arguments[nth].number());
-                let a = cells::real(machine.runtime, cell(0), "swap", at)?;
-                let b = cells::real(machine.runtime, cell(1), "swap", at)?;
-                fields::swap(machine.runtime, a, b);
-                machine.report(Action::Swap(a, b), at)?;
-                Ok(Value::Unset)
+            (Query::Swap, Some(a), Some(b)) => {
+                let [a, b] =
+                    [a, b].map(|cell| cells::real(self.runtime, Cell(cell.number()), "swap", at));
+                let (a, b) = (a?, b?);
+                fields::swap(self.runtime, a, b);
+                self.report(Action::Swap(a, b), at)?;
+                Value::Unset
             }
-            Query::Walker => machine.new_walker(arguments, at),
-            _ => Ok(queries::ask(machine.runtime, query, arguments, at)?),
-        })?;
-        self.registers.put(to, value);
+            (_, from, facing) => self.new_walker([from, facing], at)?,
+        };
+        self.registers.put(to, result);
         Ok(())
     }
 

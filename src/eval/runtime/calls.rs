@@ -1,7 +1,7 @@
-//! The calls that are going on, and the stack that recursion saves registers on.
+//! The calls that are going on, and the stacks that they save registers on.
 
 use crate::check::BodyId;
-use crate::eval::code::{Call, Code, Operand, Registers, Routine, Slot};
+use crate::eval::code::{Call, Chunk, Code, Operand, Registers, Routine, Slot, Word};
 use crate::value::Value;
 use std::mem::take;
 
@@ -11,9 +11,12 @@ pub(crate) const MOST_DEPTH: usize = 100_000;
 #[derive(Clone, Copy)]
 pub(crate) struct Frame {
     /// The address of the call.
-    pub from: usize,
+    pub from: u32,
     pub body: BodyId,
-    result: Operand,
+    /// If it is a word, its kind does not matter.
+    pub result: Operand,
+    /// What the first chunk of the function held. Most have no other.
+    pub chunk: Chunk,
 }
 
 #[derive(Default)]
@@ -22,46 +25,26 @@ pub(crate) struct Calls {
     pub functions: Vec<Option<BodyId>>,
     /// The native stack that has been added for keys, rules and searches that run one another.
     pub native_bytes: usize,
-    frames: Vec<Frame>,
-    /// For each body, how many calls of it are going on.
-    activations: Vec<u32>,
-    /// Keys and rules count too, though they have no frame.
-    depth: usize,
+    pub frames: Vec<Frame>,
+    /// The keys and rules that are running, which have no frame.
+    handlers: usize,
     /// Room for the arguments of a call that is about to begin.
-    word_arguments: Vec<i64>,
-    value_arguments: Vec<Value>,
-    saved_words: Vec<i64>,
-    saved_values: Vec<Value>,
+    arguments: Vec<Value>,
+    saved_words: Vec<Chunk>,
+    /// Only the slots that held something, and for each call how many those are.
+    saved_values: Vec<(Slot, Value)>,
+    saved_counts: Vec<u32>,
 }
 
 impl Calls {
-    pub fn make_room_for(&mut self, functions: usize, bodies: usize) {
-        self.functions.resize(functions, None);
-        self.activations.resize(bodies, 0);
-    }
-
-    #[inline]
-    pub fn frames(&self) -> usize {
-        self.frames.len()
-    }
-
     /// The address of the outermost call.
     pub fn first_caller(&self) -> Option<usize> {
-        Some(self.frames.first()?.from)
+        Some(self.frames.first()?.from as usize)
     }
 
     #[inline]
     pub fn is_full(&self) -> bool {
-        self.depth == MOST_DEPTH
-    }
-
-    /// What [`Calls::activate`] would add to the stack.
-    #[inline]
-    pub fn bytes_to_save(&self, body: BodyId, routine: &Routine) -> usize {
-        if self.activations[body.index()] == 0 {
-            return 0;
-        }
-        routine.words.len() * size_of::<i64>() + routine.slots.len() * size_of::<Value>()
+        self.frames.len() + self.handlers >= MOST_DEPTH
     }
 
     /// Begins the `call` at the address `from`. The `dead` slots are emptied once its arguments are
@@ -76,25 +59,25 @@ impl Calls {
         dead: &[Slot],
         registers: &mut Registers,
     ) {
-        // In a recursion the arguments may be in the registers of the parameters.
-        for (parameter, &argument) in routine.parameters.iter().zip(&call.arguments) {
-            match (parameter.word(), argument.word()) {
-                (Some(_), Some(word)) => self.word_arguments.push(registers.word(word)),
-                (Some(_), None) => self.word_arguments.push(registers.take_number(argument)),
-                (None, _) => self.value_arguments.push(registers.take(argument)),
+        // In a recursion the arguments may be in slots that are about to be saved.
+        for &argument in call.arguments.iter().rev() {
+            if argument.slot().is_some() {
+                self.arguments.push(registers.take(argument));
             }
         }
         registers.clear_all(dead);
-        self.activate(body, routine, registers);
         self.frames.push(Frame {
-            from,
+            from: from as u32,
             body,
             result: call.to,
+            chunk: *registers.chunk(routine.chunks[0]),
         });
-        for &parameter in routine.parameters.iter().rev() {
-            match parameter.word() {
-                Some(word) => registers.set(word, self.word_arguments.pop().unwrap_or(0)),
-                None => registers.put(parameter, self.value_arguments.pop().unwrap_or_default()),
+        self.save(&routine.chunks[1..], &routine.slots, registers);
+        for (&parameter, &argument) in routine.parameters.iter().zip(&call.arguments) {
+            match (parameter.word(), argument.word()) {
+                (Some(to), Some(from)) => registers.set(to, registers.word(from)),
+                (None, Some(_)) => registers.put(parameter, registers.get(argument)),
+                (_, None) => registers.put(parameter, self.arguments.pop().unwrap_or_default()),
             }
         }
     }
@@ -107,63 +90,77 @@ impl Calls {
         code: &Code,
         registers: &mut Registers,
     ) -> Option<usize> {
-        let Frame { from, result, .. } = *self.frames.last()?;
-        if let (Some(to), Some(word)) = (result.word(), value.and_then(Operand::word)) {
-            let word = registers.word(word);
-            self.leave(code, registers);
-            registers.set(to, word);
-        } else {
-            let value = value.map_or(Value::Unset, |value| registers.take(value));
-            self.leave(code, registers);
-            registers.put(result, value);
+        let result = self.frames.last()?.result;
+        let value = value.map_or(Value::Unset, |value| registers.take(value));
+        let from = self.leave(code, registers)?;
+        match result.word() {
+            Some(word) => registers.set(word, value.into_number()),
+            None => registers.put(result, value),
         }
         Some(from + 1)
     }
 
-    /// Ends the innermost call with no value.
+    /// Ends the innermost call with no value, and gives its address.
     #[inline(always)]
-    pub fn leave(&mut self, code: &Code, registers: &mut Registers) -> Option<Frame> {
+    pub fn leave(&mut self, code: &Code, registers: &mut Registers) -> Option<usize> {
         let frame = self.frames.pop()?;
-        self.deactivate(frame.body, code.routine(frame.body), registers);
-        Some(frame)
+        let routine = code.routine(frame.body);
+        *registers.chunk(routine.chunks[0]) = frame.chunk;
+        self.restore(&routine.chunks[1..], &routine.slots, registers);
+        Some(frame.from as usize)
+    }
+
+    #[inline]
+    pub fn enter_handler(&mut self, routine: &Routine, registers: &mut Registers) {
+        self.handlers += 1;
+        self.save(&routine.chunks, &routine.slots, registers);
+    }
+
+    #[inline]
+    pub fn leave_handler(&mut self, routine: &Routine, registers: &mut Registers) {
+        self.handlers -= 1;
+        self.restore(&routine.chunks, &routine.slots, registers);
     }
 
     /// Frees the registers of a routine for one more call of it.
     #[inline(always)]
-    pub fn activate(&mut self, body: BodyId, routine: &Routine, registers: &mut Registers) {
-        self.depth += 1;
-        self.activations[body.index()] += 1;
-        if self.activations[body.index()] > 1 {
-            self.saved_words
-                .extend(routine.words.iter().map(|&word| registers.word(word)));
-            for &slot in &routine.slots {
-                self.saved_values.push(take(registers.slot_mut(slot)));
+    pub fn save(&mut self, chunks: &[Word], slots: &[Slot], registers: &mut Registers) {
+        for &first in chunks {
+            self.saved_words.push(*registers.chunk(first));
+        }
+        if slots.is_empty() {
+            return;
+        }
+        let before = self.saved_values.len();
+        for &slot in slots {
+            let value = registers.slot_mut(slot);
+            if !matches!(value, Value::Unset) {
+                self.saved_values.push((slot, take(value)));
             }
         }
+        self.saved_counts
+            .push((self.saved_values.len() - before) as u32);
     }
 
     /// Gives them back to the call before, or else empties them.
     #[inline(always)]
-    pub fn deactivate(&mut self, body: BodyId, routine: &Routine, registers: &mut Registers) {
-        self.depth -= 1;
-        self.activations[body.index()] -= 1;
-        if self.activations[body.index()] == 0 {
-            return registers.clear_all(&routine.slots);
+    pub fn restore(&mut self, chunks: &[Word], slots: &[Slot], registers: &mut Registers) {
+        for &first in chunks.iter().rev() {
+            *registers.chunk(first) = self.saved_words.pop().unwrap_or_default();
         }
-        let kept = self.saved_words.len() - routine.words.len();
-        for (&word, &saved) in routine.words.iter().zip(&self.saved_words[kept..]) {
-            registers.set(word, saved);
+        if slots.is_empty() {
+            return;
         }
-        self.saved_words.truncate(kept);
-        for &slot in routine.slots.iter().rev() {
-            registers
-                .slot_mut(slot)
-                .assign(self.saved_values.pop().unwrap_or_default());
+        registers.clear_all(slots);
+        for _ in 0..self.saved_counts.pop().unwrap_or(0) {
+            if let Some((slot, value)) = self.saved_values.pop() {
+                registers.slot_mut(slot).assign(value);
+            }
         }
     }
 
-    pub fn saved_values(&self) -> &[Value] {
-        &self.saved_values
+    pub fn saved_values(&self) -> impl Iterator<Item = &Value> {
+        self.saved_values.iter().map(|(_, value)| value)
     }
 
     pub fn bytes(&self) -> usize {

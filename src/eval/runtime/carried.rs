@@ -2,20 +2,20 @@
 
 use crate::eval::code::{Operand, Registers};
 use crate::report::diagnostic::Fallible;
-use crate::value::{PlainKey, Scalar, Site, Table, Value, operators};
+use crate::value::{Epoch, Site, Table, Value};
 
 /// Each key is the value of the only variable, or a list of them all. Its place is its number.
 pub(crate) struct Combinations {
     known: Table,
-    /// The list that was looked up last. It is filled again, unless it has become a key.
-    asked: Value,
+    /// The one that was restored last.
+    current: u32,
 }
 
 impl Combinations {
     pub fn new() -> Combinations {
         Combinations {
             known: Table::new(None),
-            asked: Value::Unset,
+            current: 0,
         }
     }
 
@@ -26,35 +26,58 @@ impl Combinations {
         registers: &Registers,
         site: &mut Site,
     ) -> Fallible<u32> {
-        let values = variables.iter().map(|&variable| registers.get(variable));
-        if let &[only] = variables {
-            self.asked = registers.get(only);
-        } else if let Value::List(list) = &mut self.asked
-            && let Some(items) = list.reused(variables.len())
-        {
-            for (item, value) in items.iter_mut().zip(values) {
-                item.assign(value);
-            }
-        } else {
-            self.asked = Value::list(values);
-        }
-        Ok(self.known.entry(&self.asked, site)?.0 as u32)
+        let key = match *variables {
+            [only] => registers.get(only),
+            _ => Value::list(variables.iter().map(|&variable| registers.get(variable))),
+        };
+        let number = self.known.entry(&key, site)?.0 as u32;
+        key.discard();
+        Ok(number)
     }
 
-    /// As [`Combinations::number`] of one variable, if its value has come before.
-    #[inline]
-    pub fn number_of_scalar(&self, value: Scalar) -> Option<u32> {
-        Some(self.known.place_of(PlainKey::Scalar(value))? as u32)
+    /// The same, if it is found at once: most moves change nothing that is carried.
+    #[inline(always)]
+    pub fn known_number(
+        &self,
+        variables: &[Operand],
+        registers: &Registers,
+        epoch: Epoch,
+    ) -> Option<u32> {
+        if self.is_held_by(self.current, variables, registers) {
+            return Some(self.current);
+        }
+        let &[only] = variables else {
+            return None;
+        };
+        self.known
+            .plain_niche(&registers.peek(only), epoch)?
+            .place()
+    }
+
+    #[inline(always)]
+    fn is_held_by(&self, number: u32, variables: &[Operand], registers: &Registers) -> bool {
+        match (variables, self.known.key_at(number as usize)) {
+            (&[only], key) => registers.peek(only).is(key),
+            (_, Value::List(key)) => (0..)
+                .zip(variables)
+                .all(|(nth, &variable)| registers.peek(variable).is(&key.borrow_at(nth))),
+            _ => false,
+        }
     }
 
     /// Gives `variables` the values with this number.
-    pub fn restore(&self, number: u32, variables: &[Operand], registers: &mut Registers) {
-        let key = self.known.key_at(number as usize);
-        if let &[only] = variables {
-            return registers.put(only, key.clone());
-        }
-        for (nth, &variable) in (0..).zip(variables) {
-            registers.put(variable, operators::item(key, nth));
+    #[inline]
+    pub fn restore(&mut self, number: u32, variables: &[Operand], registers: &mut Registers) {
+        self.current = number;
+        match (variables, self.known.key_at(number as usize)) {
+            (&[only], key) if registers.peek(only).is(key) => {}
+            (&[only], key) => registers.put(only, key.clone()),
+            (_, Value::List(key)) => {
+                for (&variable, value) in variables.iter().zip(key.iter()) {
+                    registers.put(variable, value);
+                }
+            }
+            _ => {}
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::eval::problem;
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 use crate::report::text::{describe_bytes, quote};
-use crate::value::{self, Cell, Context, LARGEST_VALUE, Text, Walker};
+use crate::value::{self, Cell, Context, Epoch, LARGEST_VALUE, Text, Walker};
 use crate::world::{CellId, Side, SideOf};
 use std::cmp::Ordering;
 
@@ -15,6 +15,7 @@ impl Context for Runtime {
     }
 
     fn make_room(&mut self, more: usize, in_all: usize, at: Span) -> Fallible {
+        self.state.walkers.count_bytes();
         let fits = |runtime: &Runtime| runtime.room().is_some_and(|room| more <= room);
         if !fits(self) {
             self.caches.worlds.clear();
@@ -48,6 +49,11 @@ impl Context for Runtime {
     fn is_input(&self, span: Span) -> bool {
         let input = self.input.as_ref().and_then(Text::span);
         input.is_some_and(|input| input.file == span.file)
+    }
+
+    #[inline]
+    fn epoch(&self) -> Epoch {
+        self.state.epoch
     }
 
     #[inline]

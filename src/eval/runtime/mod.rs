@@ -14,7 +14,7 @@ mod surroundings;
 mod walkers;
 
 pub(crate) use caches::{Caches, ShortCuts, Split};
-pub(crate) use calls::MOST_DEPTH;
+pub(crate) use calls::{Frame, MOST_DEPTH};
 pub(crate) use carried::Combinations;
 pub(crate) use drawing::{Drawing, rows};
 pub(crate) use host::{DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Host, Options, Progress};
@@ -26,7 +26,7 @@ pub(crate) use walkers::{Found, Searching, Traveller, Walkers};
 use super::code::{Code, Slot};
 use super::problem;
 use crate::check::Effects;
-use crate::report::diagnostic::{Fallible, grouped};
+use crate::report::diagnostic::{Fallible, Problem, grouped};
 use crate::report::source::{Anchor, FileId, Source, Sources, Span};
 use crate::syntax::ast::Event;
 use crate::value::{self, Cell, Context, Epoch, Site, Text, Value};
@@ -67,6 +67,8 @@ pub(crate) struct Runtime {
     /// How often the current walker has been ordered or written as a value. No effect foretells it.
     pub looks_at_self: u64,
     pub short_cuts: ShortCuts,
+    /// The error of the instruction that an op has stopped at.
+    pub raised: Option<Problem>,
     input: Option<Text>,
     warned: FxHashSet<(Option<Span>, String)>,
     last_serial: u64,
@@ -106,6 +108,7 @@ impl Runtime {
             refuses_warnings: false,
             looks_at_self: 0,
             short_cuts: ShortCuts::default(),
+            raised: None,
             input: None,
             warned: FxHashSet::default(),
             last_serial: 0,

@@ -168,7 +168,7 @@ impl<'p> Probe<'p> {
         let outermost = self.outer.first().and_then(|cause| cause.address);
         let callers = [self.runtime.calls.first_caller(), outermost];
         let of_script = callers.into_iter().flatten();
-        let of_script = of_script.filter(|&address| self.code.is_top_level(address));
+        let of_script = of_script.filter(|&address| self.code.routine_at(address).is_top_level);
         let addresses = self.cause.address.into_iter().chain(of_script);
         let scopes = addresses.flat_map(|address| self.code.scope_at(address));
         let locals = scopes.filter_map(|entry| match entry {

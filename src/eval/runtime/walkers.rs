@@ -96,9 +96,16 @@ impl Traveller {
 struct Berth {
     /// Nothing while it is the current one, or the slot is free.
     traveller: Option<Box<Traveller>>,
-    /// What it took when it was put here.
+    /// What it took when that was last looked at, and whether it has been the current one since.
     bytes: usize,
+    has_walked: bool,
     name: Weak<usize>,
+}
+
+impl Berth {
+    fn present_bytes(&self) -> usize {
+        self.traveller.as_deref().map_or(0, Traveller::bytes)
+    }
 }
 
 #[derive(Clone, Default)]
@@ -110,7 +117,9 @@ pub(crate) struct Walkers {
     free: Vec<usize>,
     /// The slots to go back to after each `with`, and the walkers that are used meanwhile.
     outer: Vec<(usize, Walker)>,
-    waiting_bytes: usize,
+    /// The bytes of all berths, and the slots of those that have walked.
+    counted_bytes: usize,
+    walked: Vec<usize>,
     /// Slots are looked through for walkers that nothing holds once there are so many.
     next_sweep: usize,
 }
@@ -124,11 +133,8 @@ impl Walkers {
         self.berths
             .resize_with(self.berths.len().max(slot + 1), Berth::default);
         let name = Rc::new(slot);
-        self.berths[slot] = Berth {
-            traveller: Some(Box::default()),
-            bytes: 0,
-            name: Rc::downgrade(&name),
-        };
+        let berth = &mut self.berths[slot];
+        (berth.traveller, berth.name) = (Some(Box::default()), Rc::downgrade(&name));
         Walker { slot: name, epoch }
     }
 
@@ -136,7 +142,7 @@ impl Walkers {
     pub fn sweep(&mut self) {
         for (slot, berth) in self.berths.iter_mut().enumerate().skip(1) {
             if berth.name.strong_count() == 0 && berth.traveller.take().is_some() {
-                self.waiting_bytes -= berth.bytes;
+                self.counted_bytes -= std::mem::take(&mut berth.bytes);
                 self.free.push(slot);
             }
         }
@@ -177,16 +183,27 @@ impl Walkers {
         !self.berths.is_empty()
     }
 
+    #[inline]
     fn switch(&mut self, slot: usize) {
         let Some(next) = self.berths[slot].traveller.take() else {
             return;
         };
-        let earlier = std::mem::replace(&mut self.current, next);
-        let bytes = earlier.bytes();
-        self.waiting_bytes = self.waiting_bytes + bytes - self.berths[slot].bytes;
-        let berth = &mut self.berths[std::mem::replace(&mut self.current_slot, slot)];
-        berth.traveller = Some(earlier);
-        berth.bytes = bytes;
+        let earlier = std::mem::replace(&mut self.current_slot, slot);
+        let berth = &mut self.berths[earlier];
+        berth.traveller = Some(std::mem::replace(&mut self.current, next));
+        if !std::mem::replace(&mut berth.has_walked, true) {
+            self.walked.push(earlier);
+        }
+    }
+
+    /// Looks at what those take that have walked, so that [`Walkers::bytes`] need not.
+    pub fn count_bytes(&mut self) {
+        for slot in self.walked.drain(..) {
+            let berth = &mut self.berths[slot];
+            self.counted_bytes -= berth.bytes;
+            (berth.bytes, berth.has_walked) = (berth.present_bytes(), false);
+            self.counted_bytes += berth.bytes;
+        }
     }
 
     /// Makes a walker that is not stale the current one, until [`Walkers::leave`].
@@ -230,6 +247,19 @@ impl Walkers {
     }
 
     pub fn bytes(&self) -> usize {
-        self.current.bytes() + self.waiting_bytes + size_of_val(&self.berths[..])
+        let mut bytes = self.counted_bytes + self.current.bytes() + size_of_val(&self.berths[..]);
+        let current = self
+            .berths
+            .get(self.current_slot)
+            .filter(|it| !it.has_walked);
+        for berth in self
+            .walked
+            .iter()
+            .map(|&slot| &self.berths[slot])
+            .chain(current)
+        {
+            bytes = bytes + berth.present_bytes() - berth.bytes;
+        }
+        bytes
     }
 }

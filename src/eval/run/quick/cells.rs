@@ -10,7 +10,7 @@ use crate::value::{Cell, Text, Value};
 use crate::walker::{Course, Ground, Pose, Ray, Watch};
 use crate::world::{CellId, Grid, Label, RowCol, Side};
 
-/// A longer label is work to copy, and a world that grows more needs room to be asked for.
+/// A world that grows more in a step needs room to be asked for.
 const FEW_BYTES: usize = 256;
 
 impl Core<'_> {
@@ -65,8 +65,7 @@ impl Core<'_> {
 
     #[inline]
     pub fn label_text(&mut self, cell: i64) -> Option<()> {
-        let label = self.ground().labels().text(self.label(cell)?);
-        let text = (label.len() <= FEW_BYTES).then(|| Text::copy_of(label))?;
+        let text = Text::letter(self.label(cell)?.letter()? as u8);
         self.registers
             .slot_mut(self.op.slot)
             .assign(Value::Text(text));
@@ -113,11 +112,10 @@ impl Core<'_> {
         {
             return None;
         }
-        let mut cells = std::mem::take(&mut self.runtime.caches.neighbours);
-        cells.clear();
+        let mut cells = self.runtime.caches.room_for_cells();
         queries::find_neighbours(&mut self.runtime.state.ground, id, query, &mut cells);
         let count = self.gather(&cells);
-        self.runtime.caches.neighbours = cells;
+        self.runtime.caches.cells = cells;
         count
     }
 

@@ -2,11 +2,11 @@
 
 use super::core::OpFields;
 use super::opcodes::Opcode as O;
-use super::reflex;
+use super::{calls, reflex};
 use crate::check::builtins::{Fact, Query, Role};
 use crate::check::fields::{Field, Property};
 use crate::eval::code::{
-    Code, Coded, Instruction as I, Landing, Numbers, Operand, RegionKind, Slot, Store, Word,
+    Call, Code, Coded, Instruction as I, Landing, Numbers, Operand, RegionKind, Slot, Store, Word,
 };
 use crate::syntax::ast::{Arithmetic, Comparison, Motion};
 use crate::value::Kinds;
@@ -54,6 +54,21 @@ impl Choice {
     fn slot(mut self, slot: Slot) -> Choice {
         self.fields.slot = slot;
         self
+    }
+
+    fn other(mut self, slot: Slot) -> Choice {
+        self.fields.other = slot;
+        self
+    }
+
+    /// Nothing unless they are few enough, and all words.
+    fn words(mut self, operands: &[Operand]) -> Option<Choice> {
+        for (nth, &operand) in operands.iter().enumerate() {
+            *self.fields.words.get_mut(nth)? = operand.word()?.into();
+            self.fields.cells |= u8::from(cell(operand).is_some()) << nth;
+            self.fields.count += 1;
+        }
+        Some(self)
     }
 
     fn kinds(mut self, kinds: Kinds) -> Choice {
@@ -157,15 +172,28 @@ impl Chooser<'_> {
             I::Negate(to, of) => op(O::Negate).a(number(of)?).gives(to.word()?),
             I::Not(to, test) => op(O::Not).a(test.word()?).gives(to.word()?),
             I::Compare(to, a, comparison, b) => comparing(a, comparison, b)?.gives(to.word()?),
-            I::Index(to, of, index) => op(O::ItemWord)
-                .slot(variable(of)?)
-                .a(number(index)?)
-                .gives(to.word()?),
+            I::Index(to, of, index) => self
+                .inner(to, of, index)
+                .or_else(|| indexing(to, of, index))?,
             I::Store(ref store) => storing_word(store)?,
-            I::Code(to, Coded::Character(text, index)) => op(O::CharacterCode)
-                .slot(variable(text)?)
-                .a(number(index)?)
-                .gives(to),
+            I::Append(to, list, item) if to == list => op(O::AppendWord)
+                .slot(variable(list)?)
+                .a(item.word()?)
+                .kinds(item.kinds()),
+            I::Unpack(whole, ref parts) => {
+                reading_slot(whole, [O::UnpackWords, O::LastUnpackWords])?.words(parts)?
+            }
+            I::Contains(to, item, whole) => keyed(O::HasEntry, item)?
+                .slot(variable(whole)?)
+                .gives(to.word()?),
+            I::Code(to, Coded::Character(text, index)) => {
+                reading_slot(text, [O::CharacterCode, O::LastCharacterCode])?
+                    .a(number(index)?)
+                    .gives(to)
+            }
+            I::Code(to, Coded::Letter(of)) => {
+                reading_slot(of, [O::LetterCode, O::LastLetterCode])?.gives(to)
+            }
             I::Code(to, Coded::Label(of)) => op(O::LabelCode).a(cell(of)?).gives(to),
             I::LabelNumber(to, of) => op(O::LabelNumber).a(cell(of)?).gives(to.word()?),
             I::Pure(to, ref call) => self.pure(call.0.role()?, &call.1)?.gives(to.word()?),
@@ -176,6 +204,12 @@ impl Chooser<'_> {
             I::Travel(steps, motion) => self.step(steps, motion)?.gives(Word::HERE),
             I::Turn(turns, motion, _) => op(self.turning(turns, motion)).b(number(turns)?),
             I::Face(side, _) => op(O::Face).a(number(side)?),
+            I::Jump(to, _) => op(O::Jump).a(cell(to)?).gives(Word::HERE),
+            I::Call(ref call) => self.calling(call)?,
+            I::Return(value) => self.returning(value?.word()?)?,
+            I::List(to, ref items) if items.iter().all(|item| item.kinds() != Kinds::TRUTH) => {
+                op(O::Tuple).words(items)?.other(to.slot()?)
+            }
             I::Pay(amount) => op(O::Pay).a(number(amount)?),
             _ => return None,
         })
@@ -184,7 +218,7 @@ impl Chooser<'_> {
     /// The op for any other operands.
     fn on_anything(&self, instruction: &I) -> Option<Choice> {
         Some(match *instruction {
-            I::Copy(..) => op(O::CopyValue),
+            I::Copy(to, from) => copying(to, from).unwrap_or(op(O::CopyValue)),
             I::Expect(None, from, kinds) => op(O::Expect).slot(from.slot()?).kinds(kinds),
             I::Defined(slot, _) | I::Returned(slot, _) => {
                 op(O::Expect).slot(slot).kinds(Kinds::ANY)
@@ -198,22 +232,33 @@ impl Chooser<'_> {
             I::Loop(_) => op(O::Loop),
             I::Round(left, false, body) if self.is_reflex(body) => op(O::Reflex).b(left),
             I::Round(left, ..) => op(O::Round).b(left),
-            I::NextItem(..) => op(O::NextItem),
+            I::NextItem(to, items, next, body) => {
+                let unpacking = match &self.code.instructions[self.code.address(body)] {
+                    I::Unpack(whole, parts) if *whole == to.last_use() => {
+                        op(O::NextParts).words(parts)
+                    }
+                    _ => None,
+                };
+                let choice = unpacking.unwrap_or(op(O::NextItem));
+                choice.slot(items).b(next).other(to.slot()?)
+            }
             I::NextGathered(to, from, _) => op(O::NextGathered).b(from.count).writes(to),
             I::Items(..) => op(O::Items),
-            I::Parts(..) => op(O::Parts),
+            I::Unpack(..) => op(O::Unpack),
             I::BeginSkipping(counted) => op(O::FewRounds).a(counted.counter).gives(counted.left),
             I::Skip(counted, _) => op(O::NoSkip).a(counted.left),
-            I::Arithmetic(..) => op(O::Calculate),
-            I::Append(to, list, _) if to == list => op(O::Append).slot(variable(list)?),
+            I::Arithmetic(..) => op(O::OnNumbers),
+            I::Append(to, list, _) if to == list => op(O::Append).slot(list.slot()?),
+            I::Append(..) => op(O::AppendAnyhow),
             I::Compare(to, ..) => op(O::Holds).gives(to.word()?),
-            I::Contains(to, ..) => op(O::Contains).gives(to.word()?),
-            I::Index(.., Operand::Number(index)) => op(O::ItemAt).a(index),
-            I::Index(..) => op(O::Item),
-            I::List(to, _) => op(O::List).slot(variable(to)?),
-            I::Store(ref store) if store.path.len() <= 2 && store.old.is_none() => {
-                op(O::Store).slot(variable(store.whole)?)
-            }
+            I::Contains(to, _, whole) => op(O::Contains).slot(whole.slot()?).gives(to.word()?),
+            I::Index(..) => op(O::Index),
+            I::Slice(..) => op(O::Slice),
+            I::List(..) => op(O::List),
+            I::Template(..) => op(O::Template),
+            I::Store(_) => op(O::Store),
+            I::Pure(..) => op(O::Pure),
+            I::Query(_, query, _) if !query.acts() => op(O::Ask),
             I::Field(to, ..) => op(O::OfWalker).gives(to.word()?),
             I::Call(_) => op(O::Call),
             I::Return(_) => op(O::Return),
@@ -222,7 +267,7 @@ impl Chooser<'_> {
             I::BeginMove if self.is_empty_move() => op(O::Offer).target(self.address + 2),
             I::BeginMove => op(O::BeginMove),
             // An `Offer` goes on after it, so that op must not count on its result.
-            I::EndMove(ref carried) if carried.len() <= 1 => op(O::EndMove).writes(Word::HERE),
+            I::EndMove(_) => op(O::EndMove).writes(Word::HERE),
             I::EnterWith(_) => op(O::EnterWith).gives(Word::HERE),
             I::LeaveWith => op(O::LeaveWith).gives(Word::HERE),
             _ => return None,
@@ -231,6 +276,41 @@ impl Chooser<'_> {
 
     fn is_empty_move(&self) -> bool {
         matches!(&self.code.instructions[self.address + 1], I::EndMove(carried) if carried.is_empty())
+    }
+
+    /// One op for both indexes of `rows[a][b]`.
+    fn inner(&self, row: Operand, rows: Operand, a: Operand) -> Option<Choice> {
+        let (opcode, to, of, b) = match self.code.instructions[self.address + 1] {
+            I::Index(to, of, b) => (O::InnerWord, to.word()?, of, b),
+            I::Code(to, Coded::Character(of, b)) => (O::InnerCode, to, of, b),
+            _ => return None,
+        };
+        let choice = op(opcode).slot(variable(rows)?).a(number(a)?).b(number(b)?);
+        (of == row && variable(row).is_none()).then(|| choice.writes(to).target(self.address + 2))
+    }
+
+    fn calling(&self, call: &Call) -> Option<Choice> {
+        let routine = self.code.routine(call.body?);
+        let opcode = if calls::is_large(routine) || self.code.dead_slots_at(self.address).is_some()
+        {
+            O::CallLargeWithWords
+        } else {
+            O::CallWithWords
+        };
+        let mut choice = op(opcode).words(&call.arguments)?.b(routine.chunks[0]);
+        choice.fields.body = call.body?;
+        let applies = calls::fits(call, routine) && are_words(&routine.parameters);
+        applies.then_some(choice.writes(call.to.word()?).target(routine.entry))
+    }
+
+    fn returning(&self, value: Word) -> Option<Choice> {
+        let routine = self.code.routine_at(self.address);
+        let opcode = if calls::is_large(routine) {
+            O::ReturnWordFromLarge
+        } else {
+            O::ReturnWord
+        };
+        Some(op(opcode).a(value).b(*routine.chunks.first()?))
     }
 
     fn is_reflex(&self, body: Landing) -> bool {
@@ -276,7 +356,8 @@ impl Chooser<'_> {
 
     fn pure(&self, role: Role, arguments: &[Operand]) -> Option<Choice> {
         match (role, arguments) {
-            (Role::Len, &[of]) => Some(op(O::Len).slot(variable(of)?)),
+            (Role::Len, &[of]) => reading_slot(of, [O::Len, O::LastLen]),
+            (Role::Sign, &[of]) => Some(op(O::Sign).a(number(of)?)),
             (Role::Abs, &[of]) => Some(op(O::Abs).a(number(of)?)),
             (Role::Min, &[a, b]) => self.symmetric(O::Min, a, b),
             (Role::Max, &[a, b]) => self.symmetric(O::Max, a, b),
@@ -371,13 +452,61 @@ fn branching(a: Operand, comparison: Comparison, b: Operand) -> Option<Choice> {
     Some(op(opcode).a(number(a)?).b(number(b)?))
 }
 
-fn storing_word(store: &Store) -> Option<Choice> {
-    let (&[index], None) = (&store.path[..], store.operator) else {
-        return None;
+fn are_words(operands: &[Operand]) -> bool {
+    operands.iter().all(|operand| operand.word().is_some())
+}
+
+/// The first of `opcodes` if the slot keeps its value, and else the second.
+fn reading_slot(operand: Operand, opcodes: [O; 2]) -> Option<Choice> {
+    let is_last = variable(operand).is_none();
+    Some(op(opcodes[usize::from(is_last)]).slot(operand.slot()?))
+}
+
+fn copying(to: Operand, from: Operand) -> Option<Choice> {
+    let choice = match from.word() {
+        Some(word) => op(O::Boxed).a(word).kinds(from.kinds()),
+        None => reading_slot(from, [O::Share, O::Move])?,
     };
-    let choice = op(O::SetItemWord)
-        .slot(variable(store.whole)?)
-        .a(number(index)?);
+    Some(choice.other(to.slot()?))
+}
+
+fn indexing(to: Operand, of: Operand, index: Operand) -> Option<Choice> {
+    let Some(key) = index.word() else {
+        return Some(
+            op(O::KeyedWord)
+                .slot(variable(of)?)
+                .other(index.slot()?)
+                .gives(to.word()?),
+        );
+    };
+    let choice = match (to.word(), number(index)) {
+        (Some(to), Some(_)) => reading_slot(of, [O::ItemWord, O::LastItemWord])?.gives(to),
+        (Some(to), None) => keyed(O::EntryWord, index)?.slot(variable(of)?).gives(to),
+        (None, Some(_)) => op(O::Item).slot(variable(of)?).other(to.slot()?),
+        (None, None) => keyed(O::Entry, index)?
+            .slot(variable(of)?)
+            .other(to.slot()?),
+    };
+    Some(choice.a(key))
+}
+
+/// An op on a table, whose key is a number or a cell.
+fn keyed(opcode: O, key: Operand) -> Option<Choice> {
+    Some(op(opcode).words(&[key])?.a(number(key).or(cell(key))?))
+}
+
+fn storing_word(store: &Store) -> Option<Choice> {
+    let is_key = |key: &Operand| key.kinds() != Kinds::TRUTH;
+    if store.old.is_some() || store.path.len() > 2 || !store.path.iter().all(is_key) {
+        return None;
+    }
+    let choice = match (&store.path[..], store.operator, store.value) {
+        (&[Operand::Number(index)], None, _) => op(O::SetItemWord).a(index),
+        (_, None, _) => op(O::StoreWord),
+        (_, Some(Arithmetic::Add), Operand::Number(_)) => op(O::AddToItem),
+        _ => return None,
+    };
+    let choice = choice.words(&store.path)?.slot(variable(store.whole)?);
     Some(choice.b(store.value.word()?).kinds(store.value.kinds()))
 }
 
@@ -395,6 +524,8 @@ fn reading(fact: Fact) -> O {
     match fact {
         Fact::Ahead => O::Ahead,
         Fact::Behind => O::Behind,
+        Fact::Width => O::Width,
+        Fact::Height => O::Height,
         Fact::Facing => O::Facing,
         Fact::Steps => O::Steps,
         _ => O::Fact,

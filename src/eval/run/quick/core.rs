@@ -1,7 +1,10 @@
 //! What an op is given.
 
+use crate::check::BodyId;
 use crate::eval::code::{Code, Registers, Slot, Word};
+use crate::eval::run::calculation::Calculation;
 use crate::eval::runtime::Runtime;
+use crate::report::diagnostic::Fallible;
 use crate::value::Kinds;
 
 /// One of the quick words.
@@ -38,8 +41,16 @@ pub(super) struct OpFields {
     pub to: ShortWord,
     pub kinds: Kinds,
     pub slot: Slot,
+    /// A second slot: where a value goes, or else what is looked for.
+    pub other: Slot,
     /// The address that the op may go on at.
     pub target: u32,
+    /// Some more words: the items of a list or the arguments of a call.
+    pub words: [ShortWord; 4],
+    /// How many of them there are, and a bit for each that holds a cell.
+    pub count: u8,
+    pub cells: u8,
+    pub body: BodyId,
     /// 2^64 divided by the constant in `b`, rounded up.
     pub inverse: u64,
 }
@@ -50,6 +61,8 @@ pub(super) enum Next {
     /// The same, with a result for its word `to`.
     Gives(i64),
     At(u32),
+    /// It has done the next instruction too, which has this result, and goes on at its target.
+    GivesAt(i64),
 }
 
 /// All that an op acts on.
@@ -71,6 +84,26 @@ impl Core<'_> {
     #[inline]
     pub fn spend(&mut self) -> Option<()> {
         self.runtime.budget.try_spend(1)
+    }
+
+    /// Does the instruction as the machine would. An error is left for the machine to raise.
+    #[inline(always)]
+    pub fn calculate<T>(
+        &mut self,
+        work: impl FnOnce(&mut Calculation) -> Fallible<T>,
+    ) -> Option<T> {
+        if self.runtime.raised.is_some() {
+            return None;
+        }
+        let result = work(&mut Calculation {
+            code: self.code,
+            address: self.address,
+            registers: self.registers.reborrow(),
+            runtime: self.runtime,
+        });
+        result
+            .map_err(|problem| self.runtime.raised = Some(problem))
+            .ok()
     }
 
     #[inline]

@@ -5,6 +5,7 @@
 //! [`opcodes`] says what each does, [`choice`] picks one for each instruction, and [`thread`] runs
 //! them; or in WebAssembly, `switch`.
 
+mod calls;
 mod cells;
 mod choice;
 mod core;

@@ -6,12 +6,15 @@
 
 use super::core::{Core, Next};
 use super::thread::{Meaning, Runner, load_and_perform, perform};
+use super::values::{character_code, item_word};
 use crate::check::builtins::Fact;
 use crate::check::fields::Property;
+use crate::check::tree::operator;
 use crate::eval::builtins::fields;
 use crate::eval::code::{Instruction as I, Operand, SkippingLoop};
 use crate::syntax::ast::Motion;
-use crate::value::operators::{modulo, quotient, range_length};
+use crate::value::operators::{append, modulo, quotient, range_length};
+use crate::value::{List, Value};
 use crate::world::Side;
 
 /// Makes the enum `Opcode`, and for each of its variants a type in `meanings`.
@@ -121,9 +124,16 @@ opcodes! { |core, a|
     IfKind => core.goto_if(core.of_kinds().is_some());
     IfHolds(I::GotoIfHolds(a, comparison, b, _)) => {
         core.compare(a, comparison, b).and_then(|holds| core.goto_if(holds))
+    }, else IfAnyHolds;
+    IfAnyHolds(I::GotoIfHolds(a, comparison, b, _)) => {
+        core.calculate(|it| it.compare(a, comparison, b)).and_then(|holds| core.goto_if(holds))
     };
     IfSearching => core.goto_if(core.runtime.is_searching());
-    Call(I::Call(ref call)) => core.call(call).map(Next::At);
+    CallWithWords => core.call_with_words(), else Call;
+    CallLargeWithWords => core.call_large_with_words(), else Call;
+    Call(I::Call(ref call)) => core.call(call);
+    ReturnWord => core.return_word(a), else Return;
+    ReturnWordFromLarge => core.return_word_from_large(a), else Return;
     Return(I::Return(value)) => {
         let after = core.runtime.calls.give_back(value, core.code, &mut core.registers)?;
         Some(Next::At(after as u32))
@@ -146,7 +156,9 @@ opcodes! { |core, a|
     };
     NextOnRay => core.next_on_ray(a);
     Cast(I::Cast(ray, _, direction)) => done(core.cast(ray, a, direction));
-    NextItem(I::NextItem(to, items, next, _)) => core.round(|registers, _| {
+    NextParts => core.next_parts(), else NextAnyItem;
+    NextItem => core.next_item(), else NextAnyItem;
+    NextAnyItem(I::NextItem(to, items, next, _)) => core.round(|registers, _| {
         registers.next_item(items, next).map(|item| registers.put(to, item)).is_some()
     });
     Bounds(I::Bounds(numbers, _, _, end)) => {
@@ -174,6 +186,7 @@ opcodes! { |core, a|
     Min => give(a.min(core.b()));
     Max => give(a.max(core.b()));
     Abs => give(a.checked_abs()?);
+    Sign => give(a.signum());
     Negate => give(a.checked_neg()?);
     Not => give(a == 0);
     Equal => give(a == core.b());
@@ -182,14 +195,17 @@ opcodes! { |core, a|
     AtMost => give(a <= core.b());
     SameCell => give(core.is_same_cell(a)?);
 
-    // Values.
+    // Values. Mostly the slot is the list, the text or the table, and `a` the index or the key.
     CopyValue(I::Copy(to, from)) => {
         core.registers.copy(to, from);
         Some(Next::Following)
     };
-    Items(I::Items(to, of)) => done(core.copy_list(Operand::Value(to), of, None));
-    Parts(I::Parts(to, whole, count)) => done(core.copy_list(to, whole, Some(count as u64)));
-    List(I::List(_, ref items)) => done(core.refill(items));
+    Boxed => core.put(Value::of_word(a, core.op.kinds));
+    Share => core.put(core.slot().clone());
+    Move => {
+        let value = std::mem::take(core.registers.slot_mut(core.op.slot));
+        core.put(value)
+    };
     Unbox => give(core.of_kinds()?.word()?);
     Expect => done(core.of_kinds().map(drop));
     Clear => {
@@ -197,21 +213,71 @@ opcodes! { |core, a|
         Some(Next::Following)
     };
     Len => give(i64::try_from(core.slot().len()?).ok()?);
-    /// In these four, `a` is the index.
-    ItemWord => give(core.item_word(a)?), else AnyItemWord;
-    SetItemWord => done(core.set_item_word(a)), else Store;
-    ItemAt(I::Index(to, of, _)) => done(core.item_at(to, of, a)), else Item;
-    CharacterCode => give(core.character_code(a)?);
-    AnyItemWord(I::Index(to, of, index)) => {
-        core.item(to, of, index)?;
+    ItemWord => give(item_word(core.slot(), a)?), else EntryWord;
+    Item => core.put(core.slot().item_at_once(a as u64)?), else Entry;
+    CharacterCode => give(character_code(core.slot(), a)?);
+    LetterCode => give(core.slot().letter_code());
+    /// These four are the last to read the slot.
+    LastLen => core.give_last(i64::try_from(core.slot().len()?).ok()?);
+    LastItemWord => core.give_last(item_word(core.slot(), a)?), else IndexWord;
+    LastCharacterCode => core.give_last(character_code(core.slot(), a)?);
+    LastLetterCode => core.give_last(core.slot().letter_code());
+    /// Both indexes of `rows[a][b]`.
+    InnerWord => Some(Next::GivesAt(item_word(core.row(a)?, core.b())?)), else Index;
+    InnerCode => Some(Next::GivesAt(character_code(core.row(a)?, core.b())?)), else Index;
+    EntryWord => give(core.entry(core.niche(a)?)?.word()?), else IndexWord;
+    Entry => core.put(core.entry(core.niche(a)?)?.clone()), else Index;
+    HasEntry => give(core.niche(a)?.is_taken()), else Contains;
+    /// The key is in the other slot.
+    KeyedWord(I::Index(.., key)) => {
+        let word = core.entry(core.other_niche()?)?.word()?;
+        core.registers.consume(key);
+        give(word)
+    }, else IndexWord;
+    SetItemWord => done(core.set_item_word(a)), else StoreWord;
+    /// In these two, `b` is the value.
+    StoreWord => {
+        let word = core.b();
+        done(core.store_word(|_| Some(word)))
+    }, else Store;
+    AddToItem => {
+        let more = core.b();
+        done(core.store_word(|old| old.as_number()?.checked_add(more)))
+    }, else Store;
+    Tuple => core.put(Value::List(List::Tuple(core.tuple()?))), else List;
+    AppendWord => done(core.append(Value::of_word(a, core.op.kinds)).ok()), else AppendAnyhow;
+    Append(I::Append(.., item)) => {
+        let value = core.registers.take(item);
+        done(core.append(value).map_err(|value| core.registers.put(item, value)).ok())
+    }, else AppendAnyhow;
+    UnpackWords => done(core.unpack_words()), else Unpack;
+    LastUnpackWords => done(core.unpack_words().map(|()| core.registers.clear(core.op.slot))), else Unpack;
+    Contains(I::Contains(_, item, whole)) => give(core.contains(item, whole)?), else ContainsAnyhow;
+    Holds(I::Compare(_, a, comparison, b)) => give(core.compare(a, comparison, b)?), else AnyHolds;
+    OnNumbers(I::Arithmetic(to, a, operator, b)) => done(core.on_numbers(to, a, operator, b)), else Operate;
+
+    // The same in every case, and the other instructions on values.
+    Items(I::Items(to, next, of)) => done(core.calculate(|it| it.list_items(to, next, of)));
+    List(I::List(to, ref items)) => done(core.calculate(|it| it.list(to, items)));
+    Unpack(I::Unpack(whole, ref parts)) => done(core.calculate(|it| it.unpack(whole, parts)));
+    Index(I::Index(to, of, index)) => done(core.calculate(|it| it.index(to, of, index)));
+    IndexWord(I::Index(to, of, index)) => {
+        core.calculate(|it| it.index(to, of, index))?;
         give(core.registers.word(to.word()?))
     };
-    Item(I::Index(to, of, index)) => done(core.item(to, of, index));
-    Store(I::Store(ref store)) => done(core.store(store));
-    Append(I::Append(.., item)) => done(core.append(item));
-    Contains(I::Contains(_, item, whole)) => give(core.contains(item, whole)?);
-    Holds(I::Compare(_, a, comparison, b)) => give(core.compare(a, comparison, b)?);
-    Calculate(I::Arithmetic(to, a, operator, b)) => done(core.calculate(to, a, operator, b));
+    Slice(I::Slice(to, of, from, last, end)) => done(core.calculate(|it| it.slice(to, [of, from], last, end)));
+    Store(I::Store(ref store)) => done(core.calculate(|it| it.store(store)));
+    AppendAnyhow(I::Append(to, list, item)) => done(core.calculate(|it| it.operate(to, append, [list, item])));
+    Operate(I::Arithmetic(to, a, arithmetic, b)) => done(core.calculate(|it| it.operate(to, operator(arithmetic), [a, b])));
+    ContainsAnyhow(I::Contains(_, item, whole)) => give(core.calculate(|it| it.contains(item, whole))?);
+    AnyHolds(I::Compare(_, a, comparison, b)) => give(core.calculate(|it| it.compare(a, comparison, b))?);
+    Template(I::Template(to, ref parts)) => done(core.calculate(|it| it.template(to, parts)));
+    Pure(I::Pure(to, ref call)) => done(core.calculate(|it| it.pure(to, call.0, &call.1)));
+    Ask(I::Query(to, query, ref arguments)) => done(core.calculate(|it| it.ask(to, query, arguments)));
+    AskCell(I::Query(to, query, ref arguments)) => {
+        core.calculate(|it| it.ask(to, query, arguments))?;
+        give(core.registers.word(to.word()?))
+    };
 
     // Cells. Mostly `a` is the cell.
     Mark => give(core.ground().small_mark(core.id(a)?)?), else Field;
@@ -235,9 +301,9 @@ opcodes! { |core, a|
     Around => give(core.gather(&core.open_grid()?.around(core.id(a)?)?)?), else Gather;
     Touching => give(core.gather(&core.open_grid()?.ring(core.id(a)?)?)?), else Gather;
     Gather(I::Gather(_, query, _)) => give(core.gather_anywhere(query, a)?);
-    Neighbour(I::Query(.., ref arguments)) => give(core.neighbour(a, *arguments.last()?)?.0);
+    Neighbour(I::Query(.., ref arguments)) => give(core.neighbour(a, *arguments.last()?)?.0), else AskCell;
     /// `a` is the row.
-    CellAt => give(core.cell_at(a)?.0);
+    CellAt => give(core.cell_at(a)?.0), else AskCell;
     Ahead => give(core.look_straight(core.pose().side)?.0), else AnyAhead;
     AnyAhead => give(core.look(core.pose().side).0);
     Behind => give(core.look(core.pose().flipped().side).0);
@@ -245,6 +311,8 @@ opcodes! { |core, a|
     Beside => give(core.look(core.pose().beside(a)).0);
 
     // The walk. What moves the walker gives `here`.
+    Width => give(core.ground().geometry.far_corner?.col);
+    Height => give(core.ground().geometry.far_corner?.row);
     Facing => give(core.fact(Fact::Facing)?);
     Steps => give(core.fact(Fact::Steps)?);
     Fact(I::Fact(_, fact)) => give(core.fact(fact)?);
@@ -256,6 +324,7 @@ opcodes! { |core, a|
     };
     Back => give(core.step_straight(core.pose().flipped().side)?.0);
     Forward => give(core.step_straight(core.pose().side)?.0), else AnyForward;
+    Jump => give(core.jump(a)?.0);
     AnyForward => core.forward();
     Right => done(core.face_at_once(core.pose().next_side(true))), else Turn;
     Left => done(core.face_at_once(core.pose().next_side(false))), else Turn;
@@ -268,7 +337,7 @@ opcodes! { |core, a|
     FaceTowards(I::Face(direction, _)) => done(core.face_towards(direction));
     Pay => done((a >= 0).then(|| core.runtime.state.walkers.current.pay(a))?);
     BeginMove => done(core.runtime.state.walkers.current.begin_move());
-    EndMove(I::EndMove(ref carried)) => give(core.end_move(carried.first())?.0);
+    EndMove(I::EndMove(ref carried)) => give(core.end_move(carried)?.0);
     /// A `move` with nothing in it.
     Offer => core.runtime.state.walkers.current.offer(0).and(core.goto_if(true));
 }

@@ -42,7 +42,9 @@ pub(super) fn is_reflex(
             O::Copy | O::Len | O::ItemWord | O::CharacterCode => true,
             O::Add | O::Subtract | O::Multiply | O::Divide | O::Shift => true,
             O::Remainder | O::RemainderBy | O::Mask | O::Min | O::Max => true,
-            O::Abs | O::Negate | O::Not | O::Equal | O::Unequal | O::Less | O::AtMost => true,
+            O::Abs | O::Sign | O::Negate | O::Not | O::Equal | O::Unequal | O::Less | O::AtMost => {
+                true
+            }
             _ => false,
         }
     });

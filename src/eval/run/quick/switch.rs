@@ -54,6 +54,10 @@ pub(super) fn step<M: Meaning>(shared: Core) -> Option<usize> {
             core.registers.set(core.op.to.into(), result);
             Some(core.address + 1)
         }
+        Next::GivesAt(result) => {
+            core.registers.set(core.op.to.into(), result);
+            Some(core.op.target as usize)
+        }
         Next::At(address) => Some(address as usize),
     }
 }

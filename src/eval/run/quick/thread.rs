@@ -243,6 +243,10 @@ pub(super) fn perform<M: Meaning>(
             result
         }
         Some(Next::At(address)) => return jump(thread, address, words, a, runtime),
+        Some(Next::GivesAt(result)) => {
+            core.registers.set(op.fields.to.into(), result);
+            return jump(thread, op.fields.target, words, result, runtime);
+        }
         None => {
             cold_path();
             return M::OTHERWISE(thread, ops, words, a, runtime);

@@ -1,19 +1,80 @@
-//! What ops do with values in slots, and with calls.
+//! What ops do with values in slots.
 
-use super::core::Core;
+use super::core::{Core, Next, OpFields};
 use crate::check::tree::rule;
-use crate::eval::code::{Call, Operand, Store};
+use crate::eval::code::Operand;
 use crate::syntax::ast::{Arithmetic, Comparison};
-use crate::value::{Cell, PlainKey, Scalar, Value};
+use crate::value::{Cell, Epoch, Kinds, List, Niche, Table, Tuple, Value};
 use crate::world::Label;
+use std::mem::ManuallyDrop;
 
-/// To save more than this for a recursion, the machine asks for room.
-const MOST_SAVED_BYTES: usize = 4096;
+#[inline(always)]
+fn as_list(value: &Value) -> Option<&List> {
+    match value {
+        Value::List(list) => Some(list),
+        _ => None,
+    }
+}
+
+/// Here and below, a negative index is too large.
+#[inline(always)]
+pub(super) fn item_word(of: &Value, index: i64) -> Option<i64> {
+    as_list(of)?.word_at(index as u64)
+}
+
+#[inline(always)]
+pub(super) fn character_code(of: &Value, index: i64) -> Option<i64> {
+    let Value::Text(text) = of else {
+        return None;
+    };
+    Label::fixed(&[text.ascii_at(index.try_into().ok()?)?]).map(|label| label.0.into())
+}
+
+/// Writes the items of `whole` to the words of `op`, if it is a list of so many that can be.
+#[inline(always)]
+fn unpack_words(whole: &Value, op: &OpFields, words: &mut [i64]) -> Option<()> {
+    let (list, count) = (as_list(whole)?, usize::from(op.count));
+    if let List::Tuple(tuple) = *list {
+        (tuple.len() == count).then_some(())?;
+        for place in 0..Tuple::MOST {
+            if place == count {
+                break;
+            }
+            words[op.words[place].index()] = tuple.word(place);
+        }
+        return Some(());
+    }
+    let items = list.written_out().filter(|items| items.len() == count)?;
+    for (part, item) in op.words.iter().zip(items) {
+        words[part.index()] = item.word()?;
+    }
+    Some(())
+}
+
+/// The item of a list, or of a table that has it, if nothing else holds that.
+#[inline(always)]
+fn item_mut(owner: &mut Value, key: i64, is_cell: bool, epoch: Epoch) -> Option<&mut Value> {
+    match owner {
+        Value::List(list) if !is_cell => list.get_mut(key as u64),
+        Value::Table(table) => table.at_mut(niche(table, key, is_cell, epoch)?),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn niche(table: &Table, key: i64, is_cell: bool, epoch: Epoch) -> Option<Niche> {
+    (!is_cell || Cell(key).id(epoch).is_some()).then(|| table.niche_of_word(key, is_cell))
+}
 
 impl Core<'_> {
     #[inline]
     pub fn slot(&self) -> &Value {
         self.registers.slot(self.op.slot)
+    }
+
+    #[inline]
+    pub fn other(&self) -> &Value {
+        self.registers.slot(self.op.other)
     }
 
     #[inline]
@@ -26,73 +87,110 @@ impl Core<'_> {
         Some(self.registers.slot(operand.slot()?))
     }
 
-    #[inline(always)]
-    pub fn scalar(&self, operand: Operand) -> Option<Scalar<'_>> {
-        let (registers, epoch) = (&self.registers, self.runtime.state.epoch);
-        match operand {
-            Operand::Number(word) => Some(Scalar::Number(registers.word(word))),
-            Operand::Truth(word) => Some(Scalar::Truth(registers.word(word) != 0)),
-            Operand::Cell(word) => Scalar::of_cell(Cell(registers.word(word)), epoch),
-            Operand::Value(slot) | Operand::Temporary(slot) => {
-                Scalar::of(registers.slot(slot), epoch)
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn key(&self, operand: Operand) -> Option<PlainKey<'_>> {
-        match self.scalar(operand) {
-            Some(scalar) => Some(PlainKey::Scalar(scalar)),
-            None => PlainKey::tuple(self.boxed(operand)?, self.runtime.state.epoch),
-        }
-    }
-
     #[inline]
     pub fn number(&self, operand: Operand) -> Option<i64> {
-        match (operand, self.boxed(operand)) {
-            (Operand::Number(word), _) => Some(self.registers.word(word)),
-            (_, Some(&Value::Number(number))) => Some(number),
+        self.registers.peek(operand).as_number()
+    }
+
+    /// Puts `value` in the other slot.
+    #[inline(always)]
+    pub fn put(&mut self, value: Value) -> Option<Next> {
+        self.registers.slot_mut(self.op.other).assign(value);
+        Some(Next::Following)
+    }
+
+    /// Gives `word`, and empties the slot.
+    #[inline(always)]
+    pub fn give_last(&mut self, word: i64) -> Option<Next> {
+        self.registers.clear(self.op.slot);
+        Some(Next::Gives(word))
+    }
+
+    /// The item of the list in the slot, if it is written out.
+    #[inline(always)]
+    pub fn row(&self, index: i64) -> Option<&Value> {
+        as_list(self.slot())?.get(index as u64)
+    }
+
+    #[inline(always)]
+    fn table(&self) -> Option<&Table> {
+        match self.slot() {
+            Value::Table(table) => Some(table),
             _ => None,
         }
     }
 
-    /// A list is its own items, and its own parts if it has so many.
     #[inline(always)]
-    pub fn copy_list(&mut self, to: Operand, from: Operand, count: Option<u64>) -> Option<()> {
-        let Value::List(list) = self.boxed(from)? else {
-            return None;
-        };
-        count
-            .is_none_or(|count| list.len() == count)
-            .then(|| self.registers.copy(to, from))
+    fn is_cell(&self, nth: usize) -> bool {
+        self.op.cells >> nth & 1 != 0
     }
 
-    /// Writes a list of scalars over the one that was made here before.
-    #[inline]
-    pub fn refill(&mut self, items: &[Operand]) -> Option<()> {
-        for &item in items {
-            self.scalar(item)?;
+    /// Where the table in the slot has the op's first word.
+    #[inline(always)]
+    pub fn niche(&self, key: i64) -> Option<Niche> {
+        niche(
+            self.table()?,
+            key,
+            self.is_cell(0),
+            self.runtime.state.epoch,
+        )
+    }
+
+    /// Where it has the value in the other slot.
+    #[inline(always)]
+    pub fn other_niche(&self) -> Option<Niche> {
+        self.table()?
+            .plain_niche(self.other(), self.runtime.state.epoch)
+    }
+
+    #[inline(always)]
+    pub fn entry(&self, niche: Niche) -> Option<&Value> {
+        let table = self.table()?;
+        table.at(niche).or(table.default())
+    }
+
+    /// Of the op's words.
+    #[inline(always)]
+    pub fn tuple(&self) -> Option<Tuple> {
+        let mut tuple = Tuple::default();
+        for place in 0..Tuple::MOST {
+            if place == usize::from(self.op.count) {
+                break;
+            }
+            let word = self.registers.word(self.op.words[place].into());
+            tuple = tuple.and_word(word, self.is_cell(place))?;
         }
-        let Value::List(list) = self.registers.slot_mut(self.op.slot) else {
-            return None;
+        Some(tuple)
+    }
+
+    /// Gives an item that is there the word which `new` makes of the old one. The op's words are its
+    /// path, which is one or two levels long.
+    #[inline(always)]
+    pub fn store_word(&mut self, new: impl FnOnce(&Value) -> Option<i64>) -> Option<()> {
+        let (epoch, kinds) = (self.runtime.state.epoch, self.op.kinds);
+        let key = |nth: usize| {
+            (
+                self.registers.word(self.op.words[nth].into()),
+                self.is_cell(nth),
+            )
         };
-        list.reused(items.len())?;
-        for (place, &item) in items.iter().enumerate() {
-            let value = self.registers.take(item);
-            self.registers
-                .slot_mut(self.op.slot)
-                .item_mut(place)?
-                .assign(value);
+        let (row, (key, is_cell)) = (key(0), key(usize::from(self.op.count > 1)));
+        let mut owner = self.registers.slot_mut(self.op.slot);
+        if self.op.count > 1 {
+            owner = item_mut(owner, row.0, row.1, epoch)?;
         }
+        if let Value::List(List::Tuple(tuple)) = owner {
+            let place = usize::try_from(key)
+                .ok()
+                .filter(|&place| place < tuple.len())?;
+            let word = new(&ManuallyDrop::new(tuple.at(place)))
+                .filter(|_| !is_cell && kinds != Kinds::TRUTH)?;
+            *tuple = tuple.with_word(place, word, kinds == Kinds::CELL)?;
+            return Some(());
+        }
+        let item = item_mut(owner, key, is_cell, epoch)?;
+        item.assign(Value::of_word(new(item)?, kinds));
         Some(())
-    }
-
-    #[inline]
-    pub fn item_word(&self, index: i64) -> Option<i64> {
-        let Value::List(list) = self.slot() else {
-            return None;
-        };
-        list.word_at(index.try_into().ok()?)
     }
 
     #[inline]
@@ -101,91 +199,58 @@ impl Core<'_> {
         let Value::List(list) = self.registers.slot_mut(self.op.slot) else {
             return None;
         };
-        list.get_mut(index.try_into().ok()?)?.assign(item);
+        list.get_mut(index as u64)?.assign(item);
         Some(())
     }
 
-    #[inline]
-    pub fn character_code(&self, index: i64) -> Option<u32> {
-        let Value::Text(text) = self.slot() else {
-            return None;
-        };
-        Label::fixed(&[text.ascii_at(index.try_into().ok()?)?]).map(|label| label.0)
-    }
-
-    #[inline]
-    pub fn item_at(&mut self, to: Operand, of: Operand, index: i64) -> Option<()> {
-        let Value::List(list) = self.boxed(of)? else {
-            return None;
-        };
-        let item = list.get(index.try_into().ok()?)?.clone();
-        self.registers.consume(of);
-        self.registers.put(to, item);
-        Some(())
-    }
-
-    #[inline]
-    pub fn item(&mut self, to: Operand, of: Operand, index: Operand) -> Option<()> {
-        let item = self.key(index)?.item_of(self.boxed(of)?)?;
-        self.registers.consume(of);
-        self.registers.consume(index);
-        self.registers.put(to, item);
-        Some(())
-    }
-
-    /// Where a list or a table has the item with this `index`.
-    #[inline]
-    fn place(&self, owner: &Value, index: Operand) -> Option<usize> {
-        match owner {
-            Value::Table(table) => table.place_of(self.key(index)?),
-            _ => self.number(index)?.try_into().ok(),
+    /// Gives `item` back, unless there is room for it in the list in the slot.
+    #[inline(always)]
+    pub fn append(&mut self, item: Value) -> Result<(), Value> {
+        match self.registers.slot_mut(self.op.slot) {
+            Value::List(list) => list.push_at_once(item),
+            _ => Err(item),
         }
     }
 
-    /// Only changes an item that is there already, and is one or two levels down.
+    /// Begins a round with the next item of the slot in the other.
     #[inline]
-    pub fn store(&mut self, store: &Store) -> Option<()> {
-        let (&index, rows) = store.path.split_last()?;
-        let (mut owner, mut row) = (self.slot(), None);
-        if let Some(&outer) = rows.first() {
-            owner = owner.item(*row.insert(self.place(owner, outer)?))?;
+    pub fn next_item(&mut self) -> Option<Next> {
+        let index = self.b() as u64;
+        if index >= self.slot().len()? {
+            return Some(Next::Following);
         }
-        let place = self.place(owner, index)?;
-        let new = match (store.operator, owner.item(place)?) {
-            (None, _) => self.registers.get(store.value),
-            (Some(operator), &Value::Number(old)) => {
-                Value::Number(rule(operator, old, self.number(store.value)?)?)
-            }
-            _ => return None,
-        };
-        let mut owner = self.registers.slot_mut(self.op.slot);
-        if let Some(row) = row {
-            owner = owner.item_mut(row)?;
-        }
-        owner.item_mut(place)?.assign(new);
-        for &index in &store.path {
-            self.registers.consume(index);
-        }
-        self.registers.consume(store.value);
-        Some(())
+        let item = self.slot().item_at_once(index)?;
+        self.spend()?;
+        self.registers.set(self.op.b.into(), (index + 1) as i64);
+        self.put(item);
+        self.goto_if(true)
     }
 
+    /// The same, and does the first instruction of the round, which takes that item apart into words.
     #[inline]
-    pub fn append(&mut self, item: Operand) -> Option<()> {
-        let value = self.registers.get(item);
-        let Value::List(list) = self.registers.slot_mut(self.op.slot) else {
-            return None;
+    pub fn next_parts(&mut self) -> Option<Next> {
+        let (index, body) = (self.b() as u64, self.op.target);
+        let items = as_list(self.registers.values.get(self.op.slot.0 as usize)?)?.written_out()?;
+        let Some(item) = items.get(index as usize) else {
+            return Some(Next::Following);
         };
-        list.push_in_place(value)?;
-        self.registers.consume(item);
-        Some(())
+        unpack_words(item, self.op, self.registers.words)?;
+        self.spend()?;
+        self.registers.set(self.op.b.into(), (index + 1) as i64);
+        Some(Next::At(body + 1))
+    }
+
+    #[inline(always)]
+    pub fn unpack_words(&mut self) -> Option<()> {
+        let list = self.registers.values.get(self.op.slot.0 as usize)?;
+        unpack_words(list, self.op, self.registers.words)
     }
 
     #[inline]
     pub fn contains(&mut self, item: Operand, whole: Operand) -> Option<bool> {
         let holds = self
-            .key(item)?
-            .is_in(self.boxed(whole)?, self.runtime.state.epoch)?;
+            .slot()
+            .plainly_holds(&self.registers.peek(item), self.runtime.state.epoch)?;
         self.registers.consume(whole);
         self.registers.consume(item);
         Some(holds)
@@ -193,10 +258,11 @@ impl Core<'_> {
 
     #[inline(always)]
     pub fn compare(&mut self, a: Operand, comparison: Comparison, b: Operand) -> Option<bool> {
-        let holds = match (self.scalar(a)?, self.scalar(b)?) {
-            (Scalar::Number(a), Scalar::Number(b)) => comparison.holds(a.cmp(&b)),
-            (Scalar::Text(a), Scalar::Text(b)) => comparison.holds(a.iter().cmp(b)),
-            (a, b) if comparison.is_equality() => (a == b) == (comparison == Comparison::Equal),
+        let holds = match (&*self.registers.peek(a), &*self.registers.peek(b)) {
+            (Value::Number(a), Value::Number(b)) => return Some(comparison.holds(a.cmp(b))),
+            (a, b) if comparison.is_equality() => {
+                a.plainly_equals(b, self.runtime.state.epoch)? == (comparison == Comparison::Equal)
+            }
             _ => return None,
         };
         self.registers.consume(a);
@@ -206,7 +272,7 @@ impl Core<'_> {
 
     /// A number holds nothing, so a temporary need not be emptied of it.
     #[inline]
-    pub fn calculate(
+    pub fn on_numbers(
         &mut self,
         to: Operand,
         a: Operand,
@@ -216,25 +282,5 @@ impl Core<'_> {
         let result = rule(operator, self.number(a)?, self.number(b)?)?;
         self.registers.put(to, Value::Number(result));
         Some(())
-    }
-
-    /// Gives the entry of the function.
-    #[inline]
-    pub fn call(&mut self, call: &Call) -> Option<u32> {
-        let calls = &self.runtime.calls;
-        let body = calls.functions[call.function.index()]?;
-        let routine = self.code.routine(body);
-        if routine.parameters.len() != call.arguments.len()
-            || calls.is_full()
-            || calls.bytes_to_save(body, routine) > MOST_SAVED_BYTES
-        {
-            return None;
-        }
-        self.spend()?;
-        let dead = self.runtime.dead_slots(self.code, self.address);
-        self.runtime
-            .calls
-            .enter(call, self.address, body, routine, dead, &mut self.registers);
-        Some(routine.entry as u32)
     }
 }

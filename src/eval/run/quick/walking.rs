@@ -109,6 +109,17 @@ impl Core<'_> {
         Some(self.runtime.cell(cell))
     }
 
+    /// A jump into an open cell.
+    #[inline]
+    pub fn jump(&mut self, cell: i64) -> Option<Cell> {
+        self.unwatched(!KEPT_BY_STEP)?;
+        let id = self.id(cell).filter(|&id| !self.ground().is_wall(id))?;
+        self.spend()?;
+        let (walk, ground) = self.runtime.afoot();
+        walk.jump(ground, Ok(id));
+        Some(Cell(cell))
+    }
+
     /// A step into an open cell. In a `move`, whose end is the target, also one that bumps.
     #[inline]
     pub fn forward(&mut self) -> Option<Next> {
@@ -130,14 +141,14 @@ impl Core<'_> {
         }
     }
 
-    /// A search may carry one variable, whose value must have come before.
+    /// What the search carries must be found at once, unless the move was dropped.
     #[inline]
-    pub fn end_move(&mut self, carried: Option<&Operand>) -> Option<Cell> {
+    pub fn end_move(&mut self, carried: &[Operand]) -> Option<Cell> {
         let mut number = 0;
-        if let Some(&variable) = carried {
-            let searching = self.runtime.state.walkers.current.searching.as_ref()?;
-            let known = searching.carried.as_ref()?;
-            number = known.number_of_scalar(self.scalar(variable)?)?;
+        if !carried.is_empty() && !self.runtime.walk().has_ended() {
+            let state = &self.runtime.state;
+            let known = state.walkers.current.searching.as_ref()?.carried.as_ref()?;
+            number = known.known_number(carried, &self.registers, state.epoch)?;
         }
         let traveller = &mut self.runtime.state.walkers.current;
         traveller.offer(number)?;

@@ -1,0 +1,89 @@
+//! `sort`. Equal items stay as they came.
+
+use super::{List, Site, Text, Tuple, Value};
+use crate::report::diagnostic::Fallible;
+use std::cmp::Ordering;
+
+pub(super) fn characters(site: &mut Site, text: &Text) -> Fallible<Text> {
+    site.reserve(text.bytes().len() * (1 + size_of::<char>()))?;
+    site.spend(text.len() as u64)?;
+    if !text.as_str().is_ascii() {
+        let mut characters: Vec<char> = text.as_str().chars().collect();
+        characters.sort_unstable();
+        return Ok(Text::filled(|sorted| sorted.extend(characters)));
+    }
+    // A bit for each letter that it has, and how often.
+    let (mut letters, mut counts) = ([0_u64; 2], [0_u32; 128]);
+    for &letter in text.bytes() {
+        letters[usize::from(letter / 64 % 2)] |= 1 << (letter % 64);
+        counts[usize::from(letter % 128)] += 1;
+    }
+    Ok(Text::filled(|sorted| {
+        sorted.reserve(text.bytes().len());
+        for (first, mut bits) in [0, 64].into_iter().zip(letters) {
+            while bits != 0 {
+                let letter = (first + bits.trailing_zeros() as u8) % 128;
+                (0..counts[usize::from(letter)]).for_each(|_| sorted.push(letter.into()));
+                bits &= bits - 1;
+            }
+        }
+    }))
+}
+
+pub(super) fn items(site: &mut Site, list: &List) -> Fallible<List> {
+    site.reserve(list.bytes().saturating_mul(2))?;
+    site.spend(list.len())?;
+    if let Some(mut numbers) = keys(list, Value::as_number) {
+        numbers.sort_unstable();
+        return Ok(numbers.into_iter().map(Value::Number).collect());
+    }
+    if let Some(mut tuples) = keys(list, tuple_rank) {
+        tuples.sort_unstable_by_key(|&(rank, _)| rank);
+        return Ok(tuples
+            .into_iter()
+            .map(|(_, tuple)| Value::List(List::Tuple(tuple)))
+            .collect());
+    }
+    let mut items: Vec<Value> = list.iter().collect();
+    merge_sort(site, &mut items, &mut Vec::new())?;
+    Ok(items.into_iter().collect())
+}
+
+/// Nothing unless each item has a key.
+fn keys<K>(list: &List, key: fn(&Value) -> Option<K>) -> Option<Vec<K>> {
+    (0..list.len())
+        .map(|index| key(&list.borrow_at(index)))
+        .collect()
+}
+
+/// For a tuple of up to three numbers, one number that is ordered as it is.
+fn tuple_rank(value: &Value) -> Option<(u128, Tuple)> {
+    let Value::List(List::Tuple(tuple)) = *value else {
+        return None;
+    };
+    // Each takes 33 bits, in which 0 stands for an item that is not there.
+    let digit = |place| (place < tuple.len()).then(|| (tuple.word(place) + (1 << 32)) as u128);
+    let rank = (0..3).fold(0, |rank, place| rank << 33 | digit(place).unwrap_or(0));
+    (tuple.len() <= 3 && !tuple.has_cells()).then_some((rank, tuple))
+}
+
+/// The standard sort cannot be left by an error in a comparison. `earlier` is room to work in.
+fn merge_sort(site: &mut Site, items: &mut [Value], earlier: &mut Vec<Value>) -> Fallible {
+    if items.len() < 2 {
+        return Ok(());
+    }
+    let middle = items.len() / 2;
+    merge_sort(site, &mut items[..middle], earlier)?;
+    merge_sort(site, &mut items[middle..], earlier)?;
+    earlier.extend(items[..middle].iter_mut().map(std::mem::take));
+    let (mut place, mut later) = (0, middle);
+    for item in earlier.drain(..) {
+        while later < items.len() && site.order(&item, &items[later])? == Ordering::Greater {
+            items.swap(place, later);
+            (place, later) = (place + 1, later + 1);
+        }
+        items[place].assign(item);
+        place += 1;
+    }
+    Ok(())
+}

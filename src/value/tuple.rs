@@ -1,0 +1,115 @@
+//! A list of a few small numbers or cells, such as `[x, y]`. It lies in its value, so making one,
+//! copying it and looking it up need no other memory.
+
+use super::{Cell, Epoch, Value};
+
+/// Equal tuples have equal fields: what is not in use is zero. Each field is written whole, since the
+/// processor stalls on reading a word that was just written in pieces.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[repr(C, packed(4))]
+pub(crate) struct Tuple {
+    /// From the lowest byte: the length, a bit for each item that is a cell, and the epoch of those.
+    form: u32,
+    /// Two items in each.
+    low: u64,
+    high: u64,
+}
+
+const CELLS: u32 = 8;
+const EPOCH: u32 = 16;
+
+impl Tuple {
+    pub const MOST: usize = 4;
+
+    #[inline]
+    pub fn len(self) -> usize {
+        (self.form & 0xff) as usize
+    }
+
+    #[inline]
+    pub fn has_cells(self) -> bool {
+        self.form >> CELLS != 0
+    }
+
+    /// Whether none of its cells is stale.
+    #[inline]
+    pub fn is_good_in(self, epoch: Epoch) -> bool {
+        !self.has_cells() || self.form >> EPOCH == epoch.0
+    }
+
+    #[inline]
+    pub(super) fn bits(self) -> [u64; 3] {
+        [self.low, self.high, self.form.into()]
+    }
+
+    /// Here and below, `place` must be less than the length.
+    #[inline]
+    fn is_cell(self, place: usize) -> bool {
+        self.form >> (CELLS + place as u32 % 4) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn word(self, place: usize) -> i64 {
+        let pair = if place < 2 { self.low } else { self.high };
+        let item = i64::from((pair >> (place % 2 * 32)) as i32);
+        if self.is_cell(place) {
+            i64::from(self.form >> EPOCH) << 32 | item
+        } else {
+            item
+        }
+    }
+
+    #[inline(always)]
+    pub fn at(self, place: usize) -> Value {
+        if self.is_cell(place) {
+            Value::Cell(Cell(self.word(place)))
+        } else {
+            Value::Number(self.word(place))
+        }
+    }
+
+    /// With `word` at `place`, unless it does not fit.
+    #[inline(always)]
+    pub fn with_word(mut self, place: usize, word: i64, is_cell: bool) -> Option<Tuple> {
+        let bit = 1 << (CELLS + place as u32 % 4);
+        if is_cell {
+            let epoch = u32::from(u16::try_from(word >> 32).ok()?);
+            if epoch == 0 || (word as i32) < 0 || !self.is_good_in(Epoch(epoch)) {
+                return None;
+            }
+            self.form |= bit | epoch << EPOCH;
+        } else {
+            i32::try_from(word).ok()?;
+            if self.form & bit != 0 {
+                let is_last_cell = self.form & 0xff00 == bit;
+                self.form &= if is_last_cell { 0xff } else { !bit };
+            }
+        }
+        let shift = place % 2 * 32;
+        let replace = |pair: u64| pair & !(0xffff_ffff << shift) | u64::from(word as u32) << shift;
+        if place < 2 {
+            self.low = replace(self.low);
+        } else {
+            self.high = replace(self.high);
+        }
+        Some(self)
+    }
+
+    /// With `word` added, unless it does not fit.
+    #[inline(always)]
+    pub fn and_word(self, word: i64, is_cell: bool) -> Option<Tuple> {
+        (self.len() < Tuple::MOST).then_some(())?;
+        let mut longer = self.with_word(self.len(), word, is_cell)?;
+        longer.form += 1;
+        Some(longer)
+    }
+
+    #[inline(always)]
+    pub fn and(self, item: &Value) -> Option<Tuple> {
+        match *item {
+            Value::Number(number) => self.and_word(number, false),
+            Value::Cell(cell) => self.and_word(cell.0, true),
+            _ => None,
+        }
+    }
+}
