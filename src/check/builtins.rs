@@ -34,6 +34,8 @@ pub(crate) enum Gives {
     Always(Kinds),
     /// Items of its first argument, as a list or a text.
     Items,
+    /// A list of those.
+    Pieces,
     /// One item of its first argument, or else its second argument.
     Item,
     /// One item of its only argument, or else one of any number of arguments.
@@ -365,7 +367,7 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     function("digits", "n, base, width", &[NUMBER, NUMBER, NUMBER], Always(TEXT),
         Pure(numerals::digits, Role::Plain),
         "a number as text in a base from 2 to 36, padded with zeros to `width`").optional(2),
-    function("chunks", "xs, n", &[SEQUENCE, NUMBER], Always(Kinds::list_of(SEQUENCE)),
+    function("chunks", "xs, n", &[SEQUENCE, NUMBER], Gives::Pieces,
         Pure(library::chunks, Role::Splits),
         "a list or a text in pieces of n; the last may be shorter"),
     function("reverse", "xs", &[SEQUENCE], Gives::Items, Pure(library::reverse, Role::Plain),

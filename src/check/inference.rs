@@ -2,101 +2,134 @@
 //! they let the evaluator keep numbers, conditions and cells unboxed.
 
 use super::builtins::Gives;
+use super::shape::Shape;
 use super::tree::{Block, Body, Child, Expr, ExprKind, Statement, StatementKind, Target};
 use super::{FunctionId, Program, VariableId};
 use crate::syntax::ast::Arithmetic;
-use crate::value::{Kinds, List, Value};
+use crate::value::{Kinds, Value};
 use std::collections::VecDeque;
 
 /// Where a value comes from that an expression does not make itself.
-pub(super) enum Provenance {
+enum Provenance {
     Variable(VariableId),
     Result(FunctionId),
 }
 
-pub(crate) fn arithmetic_kinds(a: Kinds, operator: Arithmetic, b: Kinds) -> Kinds {
-    let number = a & b & Kinds::NUMBER;
+fn arithmetic_shape(a: &Shape, operator: Arithmetic, b: &Shape) -> Shape {
+    let alike = |kinds| a.narrowed(b.own() & kinds);
+    let is_collection = b.own().intersects(Kinds::COLLECTION);
+    let list = || a.narrowed(Kinds::LIST).rearranged();
     match operator {
-        Arithmetic::Add if a.contains(Kinds::LIST) && b.intersects(Kinds::COLLECTION) => {
-            (a & b & Kinds::DIRECTION)
-                | a.narrowed(Kinds::LIST)
-                | Kinds::list_of((b - Kinds::TEXT).iterated())
+        Arithmetic::Add if a.own().contains(Kinds::LIST) && is_collection => {
+            let more = b.narrowed(Kinds::COLLECTION).rearranged();
+            alike(Kinds::DIRECTION).or(&list()).or(&more)
         }
-        Arithmetic::Add => a & b & Kinds::DIRECTION,
-        Arithmetic::Subtract if b.intersects(Kinds::COLLECTION) => {
-            number | a.narrowed(Kinds::COLLECTION)
-        }
-        Arithmetic::Multiply => a.narrowed(Kinds::DIRECTION | Kinds::LIST),
-        Arithmetic::Subtract | Arithmetic::Divide | Arithmetic::Remainder => number,
+        Arithmetic::Add => alike(Kinds::DIRECTION),
+        Arithmetic::Subtract if is_collection => alike(Kinds::NUMBER)
+            .or(&list())
+            .or(&a.narrowed(Kinds::TABLE)),
+        Arithmetic::Multiply => a.narrowed(Kinds::DIRECTION).or(&list()),
+        Arithmetic::Subtract | Arithmetic::Divide | Arithmetic::Remainder => alike(Kinds::NUMBER),
     }
 }
 
-fn constant_kinds(value: &Value) -> Kinds {
-    match value {
-        Value::List(List::Range { .. }) => Kinds::list_of(Kinds::NUMBER),
-        Value::List(list) => Kinds::list_of(list.iter().map(|item| item.kind()).collect()),
-        Value::Table(table) => {
-            Kinds::TABLE
-                | table
-                    .default()
-                    .map_or(Kinds::empty(), Value::kind)
-                    .as_items()
-        }
-        other => other.kind(),
+pub(crate) fn arithmetic_kinds(a: Kinds, operator: Arithmetic, b: Kinds) -> Kinds {
+    arithmetic_shape(&a.into(), operator, &b.into()).kinds()
+}
+
+fn known_place(index: &Expr) -> Option<usize> {
+    match index.constant()? {
+        &Value::Number(place) => place.try_into().ok(),
+        _ => None,
     }
 }
 
-/// The kinds of an expression, from those of its operands.
-pub(super) fn kinds_of(expr: &ExprKind, origin: &mut dyn FnMut(Provenance) -> Kinds) -> Kinds {
-    let union = |exprs: &[Expr]| exprs.iter().map(Expr::kinds).collect::<Kinds>();
+fn operands<'t>(children: Vec<Child<'t>>) -> impl Iterator<Item = &'t Expr> {
+    children.into_iter().filter_map(|child| match child {
+        Child::Expr(expr) => Some(expr),
+        Child::Block(_) => None,
+    })
+}
+
+/// The kinds of an expression by what it shows itself, with each variable and call taken for anything.
+pub(super) fn evident_kinds(expr: &ExprKind) -> Kinds {
+    let operands = operands(expr.children()).map(|operand| operand.kinds().into());
+    shape_of(expr, operands.collect(), &mut |_| Kinds::ANY.into()).kinds()
+}
+
+/// The shape of an expression, from those of its `operands`.
+fn shape_of(
+    expr: &ExprKind,
+    operands: Vec<Shape>,
+    origin: &mut dyn FnMut(Provenance) -> Shape,
+) -> Shape {
+    let all_from = |first: usize| operands.iter().skip(first).cloned().collect::<Shape>();
     match expr {
-        ExprKind::Constant(value) => constant_kinds(value),
+        ExprKind::Constant(value) => Shape::of_constant(value),
         ExprKind::Variable(variable) | ExprKind::Comprehension(_, variable) => {
             origin(Provenance::Variable(*variable))
         }
-        ExprKind::VariableOr(variable, fact) => {
-            origin(Provenance::Variable(*variable)) | fact.kinds()
+        ExprKind::VariableOr(variable, _) => {
+            origin(Provenance::Variable(*variable)).or(&operands[0])
         }
         ExprKind::Call {
             function,
             needs_value: true,
             ..
-        } => origin(Provenance::Result(*function)) - Kinds::NOTHING,
+        } => origin(Provenance::Result(*function)).narrowed(Kinds::ANY),
         ExprKind::Call { function, .. } => origin(Provenance::Result(*function)),
-        ExprKind::Fact(fact) => fact.nature().0,
-        ExprKind::Field(owner, field) => field.nature(owner.kinds()).0,
-        ExprKind::Builtin(builtin, arguments) => {
-            match builtin.signature().map(|signature| signature.gives) {
-                Some(Gives::Always(kinds)) => kinds,
-                Some(Gives::Items) => union(arguments).rearranged(),
-                Some(Gives::OneOf) if arguments.len() > 1 => union(arguments),
-                Some(Gives::Item | Gives::OneOf) => {
-                    union(&arguments[..1]).iterated() | union(&arguments[1..])
-                }
-                Some(Gives::Table) => Kinds::TABLE | union(arguments).as_items(),
-                None => Kinds::ANY,
-            }
-        }
-        ExprKind::Index(of, _) => of.kinds().indexed(),
-        ExprKind::Slice(of, ..) => of.kinds().rearranged(),
-        ExprKind::Range(..) => Kinds::list_of(Kinds::NUMBER),
-        ExprKind::List(items) => Kinds::list_of(union(items)),
-        ExprKind::Template(_) => Kinds::TEXT,
-        ExprKind::Negate(_) | ExprKind::Count(_) => Kinds::NUMBER,
+        ExprKind::Fact(fact) => fact.nature().0.into(),
+        ExprKind::Field(_, field) => field.nature(operands[0].own()).0.into(),
+        ExprKind::Builtin(builtin, _) => match builtin.signature().map(|it| it.gives) {
+            Some(Gives::Always(kinds)) => kinds.into(),
+            Some(Gives::Items) => operands[0].rearranged(),
+            Some(Gives::Pieces) => Shape::list_of(operands[0].rearranged()),
+            Some(Gives::OneOf) if operands.len() > 1 => all_from(0),
+            Some(Gives::Item | Gives::OneOf) => operands[0].iterated(None).or(&all_from(1)),
+            Some(Gives::Table) => Shape::table_of(all_from(0)),
+            None => Kinds::ANY.into(),
+        },
+        ExprKind::Index(_, index) => operands[0].indexed(known_place(index)),
+        ExprKind::Slice(..) => operands[0].rearranged(),
+        ExprKind::Range(..) => Kinds::list_of(Kinds::NUMBER).into(),
+        ExprKind::List(_) => Shape::of_parts(operands),
+        ExprKind::Template(_) => Kinds::TEXT.into(),
+        ExprKind::Negate(_) | ExprKind::Count(_) => Kinds::NUMBER.into(),
         ExprKind::Not(_) | ExprKind::Compare(..) | ExprKind::Contains(..) | ExprKind::Logic(..) => {
-            Kinds::TRUTH
+            Kinds::TRUTH.into()
         }
-        ExprKind::Chain(first, links) => links
-            .iter()
-            .fold(first.kinds(), |kinds, (operator, operand)| {
-                arithmetic_kinds(kinds, *operator, operand.kinds())
-            }),
-        ExprKind::If(arms, otherwise) => {
-            arms.iter().map(|(_, then)| then.kinds()).collect::<Kinds>() | otherwise.kinds()
+        ExprKind::Chain(_, links) => {
+            let links = links.iter().zip(&operands[1..]);
+            links.fold(operands[0].clone(), |sum, ((operator, _), b)| {
+                arithmetic_shape(&sum, *operator, b)
+            })
         }
-        ExprKind::Expect(inner, wanted) => inner.kinds().narrowed(*wanted),
-        ExprKind::Invalid => Kinds::ANY,
+        // Each test is followed by its value, and then comes that of the `else`.
+        ExprKind::If(..) => operands
+            .chunks(2)
+            .filter_map(|arm| arm.last().cloned())
+            .collect(),
+        ExprKind::Expect(_, wanted) => operands[0].narrowed(*wanted),
+        ExprKind::Invalid => Kinds::ANY.into(),
     }
+}
+
+/// What `whole` also is after an assignment to its item at `path`, whose indexes have these shapes.
+fn after_store(
+    whole: &Shape,
+    path: &[Expr],
+    keys: &[Shape],
+    new: &dyn Fn(&Shape) -> Shape,
+) -> Shape {
+    let ([index, path @ ..], [key, keys @ ..]) = (path, keys) else {
+        return new(whole);
+    };
+    let place = known_place(index);
+    whole.given(
+        key.clone(),
+        place,
+        after_store(&whole.indexed(place), path, keys, new),
+    )
 }
 
 /// Whether each way through `block` ends in a `return`, or leaves it for good.
@@ -117,7 +150,8 @@ struct Inference<'t> {
     program: &'t mut Program,
     /// Each statement, with the result of the body that it is in.
     statements: Vec<(&'t Statement, VariableId)>,
-    /// For each variable from `first` on, the statements that read it.
+    /// For each variable from `first` on, its shape and the statements that read it.
+    shapes: Vec<Shape>,
     readers: Vec<Vec<usize>>,
     first: usize,
     pending: VecDeque<usize>,
@@ -128,11 +162,12 @@ struct Inference<'t> {
 
 /// Widens the kinds of the variables from `first` on until every assignment fits.
 pub(super) fn infer(program: &mut Program, bodies: &[Body], first: usize) {
-    let readers = vec![Vec::new(); program.variables.len() - first];
+    let variables = &program.variables[first..];
     let mut inference = Inference {
+        shapes: variables.iter().map(|it| it.kinds.into()).collect(),
+        readers: vec![Vec::new(); variables.len()],
         program,
         statements: Vec::new(),
-        readers,
         first,
         pending: VecDeque::new(),
         is_pending: Vec::new(),
@@ -140,7 +175,7 @@ pub(super) fn infer(program: &mut Program, bodies: &[Body], first: usize) {
     };
     for body in bodies {
         if !always_leaves(&body.block) {
-            inference.widen(body.result, Kinds::NOTHING);
+            inference.widen(body.result, &Kinds::NOTHING.into());
         }
         inference.gather(Child::Block(&body.block), body.result);
     }
@@ -176,105 +211,98 @@ impl<'t> Inference<'t> {
         }
     }
 
-    fn widen(&mut self, variable: VariableId, kinds: Kinds) {
-        let known = &mut self.program.variables[variable.index()].kinds;
-        if known.contains(kinds) {
+    /// A variable of earlier code can be anything already.
+    fn widen(&mut self, variable: VariableId, more: &Shape) {
+        let Some(own) = variable.index().checked_sub(self.first) else {
+            return;
+        };
+        let wider = self.shapes[own].or(&more.bounded());
+        if wider == self.shapes[own] {
             return;
         }
-        *known |= kinds;
-        let readers = variable
-            .index()
-            .checked_sub(self.first)
-            .map_or(&[][..], |own| &self.readers[own]);
-        for &reader in readers {
+        self.program.variables[variable.index()].kinds = wider.kinds();
+        self.shapes[own] = wider;
+        for &reader in &self.readers[own] {
             if !std::mem::replace(&mut self.is_pending[reader], true) {
                 self.pending.push_back(reader);
             }
         }
     }
 
-    fn read(&mut self, variable: VariableId) -> Kinds {
-        if let (Some(statement), Some(own)) = (self.new, variable.index().checked_sub(self.first)) {
-            self.readers[own].push(statement);
-        }
-        self.program.variables[variable.index()].kinds
+    fn read(&mut self, variable: VariableId) -> Shape {
+        let Some(own) = variable.index().checked_sub(self.first) else {
+            return self.program.variables[variable.index()].kinds.into();
+        };
+        self.readers[own].extend(self.new);
+        self.shapes[own].clone()
     }
 
     fn statement(&mut self, number: usize) {
         let (statement, result) = self.statements[number];
-        self.operands(statement.children());
-        match &statement.kind {
-            StatementKind::For(Some(variable), items, _) => {
-                self.widen(*variable, items.kinds().iterated())
+        match (&statement.kind, &self.operands(statement.children())[..]) {
+            (StatementKind::For(Some(variable), ..), [items]) => {
+                self.widen(*variable, &items.iterated(None))
             }
-            StatementKind::Unpack(whole, variables) => {
-                for &variable in variables {
-                    self.widen(variable, whole.kinds().iterated());
+            (StatementKind::Unpack(_, variables), [whole]) => {
+                for (place, &variable) in variables.iter().enumerate() {
+                    self.widen(variable, &whole.iterated(Some(place)));
                 }
             }
-            StatementKind::Return(value) => {
-                self.widen(result, value.as_deref().map_or(Kinds::NOTHING, Expr::kinds))
+            (StatementKind::Return(_), [value]) => self.widen(result, value),
+            (StatementKind::Return(_), []) => self.widen(result, &Kinds::NOTHING.into()),
+            (StatementKind::Assign(target, operator, _), [keys @ .., value]) => {
+                let (variable, path) = match &**target {
+                    &Target::Variable(variable) => (Some(variable), &[][..]),
+                    Target::Item(whole, path) => (whole.variable(), &path[..]),
+                    Target::Field(..) => return,
+                };
+                let new = |old: &Shape| match operator {
+                    Some(operator) => arithmetic_shape(old, *operator, value),
+                    None => value.clone(),
+                };
+                if let Some(variable) = variable {
+                    let is_replaced = operator.is_none() && path.is_empty();
+                    let old = if is_replaced {
+                        Shape::default()
+                    } else {
+                        self.read(variable)
+                    };
+                    self.widen(variable, &after_store(&old, path, keys, &new));
+                }
             }
-            StatementKind::Assign(target, operator, value) => match (&**target, operator) {
-                (Target::Variable(variable), None) => self.widen(*variable, value.kinds()),
-                (Target::Variable(variable), Some(operator)) => {
-                    let old = self.read(*variable);
-                    self.widen(*variable, arithmetic_kinds(old, *operator, value.kinds()));
-                }
-                // Of deeper items nothing is known, and an operator keeps the kind of its left
-                // side.
-                (Target::Item(whole, path), None)
-                    if let (Some(variable), 1) = (whole.variable(), path.len()) =>
-                {
-                    self.widen(variable, value.kinds().as_items());
-                }
-                _ => {}
-            },
             _ => {}
         }
     }
 
-    fn operands(&mut self, children: Vec<Child>) {
-        for child in children {
-            if let Child::Expr(expr) = child {
-                self.expression(expr);
-            }
-        }
+    fn operands(&mut self, children: Vec<Child>) -> Vec<Shape> {
+        operands(children)
+            .map(|expr| self.expression(expr))
+            .collect()
     }
 
-    fn expression(&mut self, expr: &Expr) {
-        self.operands(expr.kind.children());
-        let kinds = match &expr.kind {
-            ExprKind::Constant(_) => return,
-            ExprKind::VariableOr(variable, _)
-                if !self.program.variables[variable.index()].may_be_unset =>
-            {
-                self.read(*variable)
+    fn expression(&mut self, expr: &Expr) -> Shape {
+        let operands = self.operands(expr.kind.children());
+        if let ExprKind::Call { function, .. } = expr.kind
+            && let Some(body) = self.program.sole_body(function)
+        {
+            let parameters = self.program.bodies[body.index()].parameters.clone();
+            for (parameter, argument) in parameters.into_iter().zip(&operands) {
+                self.widen(parameter, argument);
             }
-            other => kinds_of(other, &mut |origin| match origin {
+        }
+        let shape = match expr.kind {
+            ExprKind::VariableOr(id, _) if !self.program.variables[id.index()].may_be_unset => {
+                self.read(id)
+            }
+            _ => shape_of(&expr.kind, operands, &mut |origin| match origin {
                 Provenance::Variable(variable) => self.read(variable),
                 Provenance::Result(function) => match self.program.sole_body(function) {
                     Some(body) => self.read(self.program.bodies[body.index()].result),
-                    None => Kinds::all(),
+                    None => Kinds::all().into(),
                 },
             }),
         };
-        expr.kinds.set(kinds);
-        if let ExprKind::Call {
-            function,
-            arguments,
-            ..
-        } = &expr.kind
-            && let Some(body) = self.program.sole_body(*function)
-        {
-            for (parameter, argument) in self.program.bodies[body.index()]
-                .parameters
-                .clone()
-                .into_iter()
-                .zip(arguments)
-            {
-                self.widen(parameter, argument.kinds());
-            }
-        }
+        expr.kinds.set(shape.kinds());
+        shape
     }
 }

@@ -12,6 +12,7 @@ pub(crate) mod problem;
 mod program;
 mod resolve;
 mod routes;
+mod shape;
 pub(crate) mod tree;
 
 pub(crate) use effects::{Effects, Summary};

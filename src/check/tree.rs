@@ -361,7 +361,7 @@ impl Expr {
             ExprKind::Builtin(builtin, _) if builtin.runs_code() => true,
             other => other.children().into_iter().any(Child::runs_code),
         };
-        let kinds = Cell::new(super::inference::kinds_of(&kind, &mut |_| Kinds::ANY));
+        let kinds = Cell::new(super::inference::evident_kinds(&kind));
         Expr {
             kind,
             span,

@@ -64,24 +64,6 @@ impl Kinds {
         items | (self & Kinds::TEXT)
     }
 
-    /// What a `for` gives.
-    pub fn iterated(self) -> Kinds {
-        if self.contains(Kinds::TABLE) {
-            Kinds::ANY
-        } else {
-            self.indexed()
-        }
-    }
-
-    /// What some of its items make, in any order.
-    pub fn rearranged(self) -> Kinds {
-        if self.contains(Kinds::TABLE) {
-            Kinds::list_of(Kinds::ANY) | (self & Kinds::TEXT)
-        } else {
-            self & (Kinds::TEXT | Kinds::LIST | Kinds::ANY_ITEMS)
-        }
-    }
-
     /// Those of these kinds that are also `wanted`.
     pub fn narrowed(self, wanted: Kinds) -> Kinds {
         let own = self.own() & wanted;
