@@ -39,6 +39,11 @@ pub(crate) struct Cells {
 }
 
 pub(crate) enum List {
+    Range {
+        first: i64,
+        len: u64,
+    },
+    Tuple(Tuple),
     Slice {
         items: Rc<Items>,
         start: u32,
@@ -49,11 +54,6 @@ pub(crate) enum List {
         start: u32,
         len: u32,
     },
-    Range {
-        first: i64,
-        len: u64,
-    },
-    Tuple(Tuple),
 }
 
 /// Out of line it would give its fields through memory, where the processor stalls on them.
@@ -185,11 +185,13 @@ impl List {
     }
 
     /// As a tuple, if its items fit in one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn as_tuple(&self) -> Option<Tuple> {
         match self {
             List::Tuple(tuple) => Some(*tuple),
             _ if self.len() > Tuple::MOST as u64 => None,
+            // Most lists that are no tuple start with what keeps them from being one.
+            _ if self.get(0).is_some_and(|first| first.word().is_none()) => None,
             _ => self.added_to(Tuple::default()),
         }
     }

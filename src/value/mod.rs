@@ -32,16 +32,16 @@ use std::rc::Rc;
 
 #[derive(Default)]
 pub(crate) enum Value {
+    List(List),
+    Text(Text),
+    Table(Table),
+    Walker(Walker),
     /// A variable before its `let`, or the result of a function that returns nothing.
     #[default]
     Unset,
     Number(i64),
     Truth(bool),
     Cell(Cell),
-    Text(Text),
-    List(List),
-    Table(Table),
-    Walker(Walker),
 }
 
 /// As that of [`List`], it is not left to be derived.
@@ -242,13 +242,15 @@ impl Value {
         }
     }
 
-    #[inline]
+    /// Tests that are joined by `|` look straight at the tag. A `match` would first work out which
+    /// variant that stands for.
+    #[inline(always)]
     fn holds_nothing(&self) -> bool {
-        match self {
-            Value::Unset | Value::Number(_) | Value::Truth(_) | Value::Cell(_) => true,
-            Value::List(list) => matches!(list, List::Range { .. } | List::Tuple(_)),
-            Value::Text(_) | Value::Table(_) | Value::Walker(_) => false,
-        }
+        !(matches!(self, Value::List(List::Slice { .. }))
+            | matches!(self, Value::List(List::Cells { .. }))
+            | matches!(self, Value::Text(_))
+            | matches!(self, Value::Table(_))
+            | matches!(self, Value::Walker(_)))
     }
 
     #[inline]
@@ -277,19 +279,6 @@ impl Value {
             Value::Text(text) => Some(text.len() as u64),
             Value::List(list) => Some(list.len()),
             Value::Table(table) => Some(table.len() as u64),
-            _ => None,
-        }
-    }
-
-    /// The item of a list or a text, if there is one and it is found at once.
-    #[inline(always)]
-    pub fn item_at_once(&self, index: u64) -> Option<Value> {
-        match self {
-            Value::List(list @ List::Slice { .. }) => Some(list.get(index)?.clone()),
-            Value::List(List::Tuple(tuple)) => {
-                (index < tuple.len() as u64).then(|| tuple.at(index as usize))
-            }
-            Value::Text(text) => text.ascii_item(index).map(Value::Text),
             _ => None,
         }
     }

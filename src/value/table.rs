@@ -1,6 +1,6 @@
 //! Table values: a hash table that keeps its keys in the order that they came.
 
-use super::key::{hash_of_tuple, hash_of_word};
+use super::key::{hash_of_tuple, hash_of_word, is_same_text};
 use super::memory::Claim;
 use super::{Epoch, List, Site, Value, release};
 use crate::report::diagnostic::Fallible;
@@ -80,6 +80,7 @@ impl Entries {
         pending.extend(self.keys.take().map(Value::List));
     }
 
+    #[inline(always)]
     fn add(&mut self, entry: KeyValue) -> usize {
         let place = self.entries.len();
         self.places
@@ -96,11 +97,16 @@ impl Entries {
             keys.push(key.clone(), site)?;
             self.keys = keys.into();
         }
-        Ok(self.add(KeyValue {
+        Ok(self.add_new(key, hash))
+    }
+
+    #[inline(never)]
+    fn add_new(&mut self, key: &Value, hash: u64) -> usize {
+        self.add(KeyValue {
             hash,
             key: key.clone(),
             value: self.default.clone().unwrap_or_default(),
-        }))
+        })
     }
 
     /// Keeps the list of keys right, if `key` is at one of its ends.
@@ -209,10 +215,16 @@ impl Table {
     #[inline(always)]
     fn find(&self, hash: u64, is_key: impl Fn(&Value) -> bool) -> Niche {
         let entries = &self.0.entries[..];
-        let is_entry = |entry: &KeyValue| entry.hash == hash && is_key(&entry.key);
-        let is_place = |&place: &u32| entries.get(place as usize).is_some_and(is_entry);
-        let place = self.0.places.find(hash, is_place).copied();
-        Niche { hash, place }
+        for &place in self.0.places.iter_hash(hash) {
+            if entries
+                .get(place as usize)
+                .is_some_and(|entry| entry.hash == hash && is_key(&entry.key))
+            {
+                let place = Some(place);
+                return Niche { hash, place };
+            }
+        }
+        Niche { hash, place: None }
     }
 
     /// Of a number, or of a cell that is neither nowhere nor stale.
@@ -234,6 +246,13 @@ impl Table {
                 let is_key =
                     |key: &Value| matches!(key, Value::List(key) if key.as_tuple() == Some(tuple));
                 Some(self.find(hash_of_tuple(tuple), is_key))
+            }
+            Value::Text(ref text) => {
+                let (hash, bytes) = (key.plain_hash(epoch)?, text.bytes());
+                Some(self.find(
+                    hash,
+                    |key| matches!(key, Value::Text(key) if is_same_text(key.bytes(), bytes)),
+                ))
             }
             _ => self.other_plain_niche(key, epoch),
         }
@@ -287,6 +306,18 @@ impl Table {
                 .get_mut(niche.place? as usize)?
                 .value,
         )
+    }
+
+    /// As [`Table::entry_at`], if nothing is to be copied and no list of the keys is to be kept.
+    #[inline(always)]
+    pub fn entry_at_once(&mut self, niche: Niche, key: &Value) -> Option<&mut Value> {
+        let table = Rc::get_mut(&mut self.0)?;
+        let place = match niche.place {
+            Some(place) => place as usize,
+            None if table.keys.get().is_none() => table.add_new(key, niche.hash),
+            None => return None,
+        };
+        Some(&mut table.entries.get_mut(place)?.value)
     }
 
     /// What was assigned to `key`.

@@ -46,12 +46,7 @@ pub(crate) fn ask(
             let id = runtime.state.ground.terrain_mut().at_row_col(place);
             id.map_or(Cell::OFF_THE_MAP, |id| runtime.cell(id))
         }
-        Query::Point => {
-            let (x, y) = (number(0), number(1));
-            let place = Place { x, y, tile: 0 };
-            let id = runtime.state.ground.terrain_mut().at_place(place);
-            id.map_or(Cell::VOID, |id| runtime.cell(id))
-        }
+        Query::Point => point(runtime, number(0), number(1)),
         Query::Find => {
             let label = runtime.site(at).label(&arguments[0])?;
             match bearers(runtime, label.as_str(), at)? {
@@ -63,6 +58,13 @@ pub(crate) fn ask(
         Query::Reflect | Query::Swap | Query::Walker => Cell::VOID,
     };
     Ok(Value::Cell(cell))
+}
+
+#[inline]
+pub(crate) fn point(runtime: &Runtime, x: i64, y: i64) -> Cell {
+    let place = Place { x, y, tile: 0 };
+    let id = runtime.state.ground.terrain_mut().at_place(place);
+    id.map_or(Cell::VOID, |id| runtime.cell(id))
 }
 
 /// Nowhere, which remembers what was looked for.

@@ -143,8 +143,16 @@ impl Calculation<'_> {
         if let Value::Table(_) = whole {
             whole = Value::List(self.site().items(&whole)?);
         }
-        for (index, &part) in (0..).zip(parts) {
-            self.registers.put(part, operators::item(&whole, index));
+        if let Value::List(list) = &whole
+            && let Some(items) = list.written_out()
+        {
+            for (&part, item) in parts.iter().zip(items) {
+                self.registers.put(part, item.clone());
+            }
+        } else {
+            for (index, &part) in (0..).zip(parts) {
+                self.registers.put(part, operators::item(&whole, index));
+            }
         }
         whole.discard();
         Ok(())

@@ -70,7 +70,7 @@ impl Machine<'_> {
     pub(super) fn starting_at(&self, address: usize) -> Continuation {
         Continuation {
             address,
-            floor: self.runtime.calls.frames.len(),
+            floor: self.runtime.calls.depth(),
         }
     }
 

@@ -136,7 +136,7 @@ impl Machine<'_> {
 
     fn travel_under_rule(&mut self, entry: usize, mut left: u64, at: Span) -> Flow {
         while left > 0 {
-            let (before, floor) = (left, self.runtime.calls.frames.len());
+            let (before, floor) = (left, self.runtime.calls.depth());
             let reached = self.ops.travel_under_rule(
                 self.code,
                 entry,

@@ -54,7 +54,7 @@ impl Unwinding<'_, '_> {
                 self.leave_region(region);
             }
             let calls = &mut self.machine.runtime.calls;
-            if calls.frames.len() <= floor {
+            if calls.depth() <= floor {
                 break;
             }
             let Some(from) = calls.leave(code, &mut self.machine.registers) else {

@@ -45,10 +45,15 @@ impl Budget {
         self.fuel >= 0
     }
 
+    #[inline]
+    pub fn has(&self, work: u32) -> Option<()> {
+        (self.fuel >= work.into()).then_some(())
+    }
+
     /// Spends `work` only if it is at hand.
     #[inline]
     pub fn try_spend(&mut self, work: u32) -> Option<()> {
-        (self.fuel >= work.into()).then(|| _ = self.spend(work.into()))
+        self.has(work).map(|()| _ = self.spend(work.into()))
     }
 
     /// Begins the next slice, and says whether the limit allows one.

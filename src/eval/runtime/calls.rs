@@ -25,7 +25,9 @@ pub(crate) struct Calls {
     pub functions: Vec<Option<BodyId>>,
     /// The native stack that has been added for keys, rules and searches that run one another.
     pub native_bytes: usize,
-    pub frames: Vec<Frame>,
+    /// The first `depth` are in use. The others are room, which an op fills in place.
+    frames: Vec<Frame>,
+    depth: usize,
     /// The keys and rules that are running, which have no frame.
     handlers: usize,
     /// Room for the arguments of a call that is about to begin.
@@ -39,12 +41,36 @@ pub(crate) struct Calls {
 impl Calls {
     /// The address of the outermost call.
     pub fn first_caller(&self) -> Option<usize> {
-        Some(self.frames.first()?.from as usize)
+        Some(self.frames[..self.depth].first()?.from as usize)
     }
 
     #[inline]
     pub fn is_full(&self) -> bool {
-        self.frames.len() + self.handlers >= MOST_DEPTH
+        self.depth + self.handlers >= MOST_DEPTH
+    }
+
+    /// How many calls of functions are going on.
+    #[inline]
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+
+    /// A frame to fill in, if there is room for one.
+    #[inline(always)]
+    pub fn push_frame(&mut self) -> Option<&mut Frame> {
+        let frame = self.frames.get_mut(self.depth)?;
+        self.depth += 1;
+        Some(frame)
+    }
+
+    #[inline(always)]
+    pub fn innermost(&self) -> Option<&Frame> {
+        self.frames.get(self.depth.wrapping_sub(1))
+    }
+
+    #[inline(always)]
+    pub fn pop_frame(&mut self) {
+        self.depth -= 1;
     }
 
     /// Begins the `call` at the address `from`. The `dead` slots are emptied once its arguments are
@@ -66,12 +92,17 @@ impl Calls {
             }
         }
         registers.clear_all(dead);
-        self.frames.push(Frame {
+        let frame = Frame {
             from: from as u32,
             body,
             result: call.to,
             chunk: *registers.chunk(routine.chunks[0]),
-        });
+        };
+        match self.frames.get_mut(self.depth) {
+            Some(room) => *room = frame,
+            None => self.frames.push(frame),
+        }
+        self.depth += 1;
         self.save(&routine.chunks[1..], &routine.slots, registers);
         for (&parameter, &argument) in routine.parameters.iter().zip(&call.arguments) {
             match (parameter.word(), argument.word()) {
@@ -90,7 +121,7 @@ impl Calls {
         code: &Code,
         registers: &mut Registers,
     ) -> Option<usize> {
-        let result = self.frames.last()?.result;
+        let result = self.innermost()?.result;
         let value = value.map_or(Value::Unset, |value| registers.take(value));
         let from = self.leave(code, registers)?;
         match result.word() {
@@ -103,11 +134,12 @@ impl Calls {
     /// Ends the innermost call with no value, and gives its address.
     #[inline(always)]
     pub fn leave(&mut self, code: &Code, registers: &mut Registers) -> Option<usize> {
-        let frame = self.frames.pop()?;
-        let routine = code.routine(frame.body);
+        let frame = self.innermost()?;
+        let (from, routine) = (frame.from, code.routine(frame.body));
         *registers.chunk(routine.chunks[0]) = frame.chunk;
+        self.pop_frame();
         self.restore(&routine.chunks[1..], &routine.slots, registers);
-        Some(frame.from as usize)
+        Some(from as usize)
     }
 
     #[inline]

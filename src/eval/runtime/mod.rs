@@ -14,7 +14,7 @@ mod surroundings;
 mod walkers;
 
 pub(crate) use caches::{Caches, ShortCuts, Split};
-pub(crate) use calls::{Frame, MOST_DEPTH};
+pub(crate) use calls::MOST_DEPTH;
 pub(crate) use carried::Combinations;
 pub(crate) use drawing::{Drawing, rows};
 pub(crate) use host::{DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Host, Options, Progress};

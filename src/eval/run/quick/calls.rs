@@ -2,7 +2,6 @@
 
 use super::core::{Core, Next};
 use crate::eval::code::{Call, Operand, Routine};
-use crate::eval::runtime::Frame;
 
 /// To save more than this for a call, the machine asks for room.
 const MOST_SAVED_BYTES: usize = 4096;
@@ -13,7 +12,7 @@ pub(super) fn fits(call: &Call, routine: &Routine) -> bool {
     routine.parameters.len() == call.arguments.len() && routine.bytes() <= MOST_SAVED_BYTES
 }
 
-/// Whether it has more registers than a [`Frame`] holds.
+/// Whether it has more registers than its frame holds.
 pub(super) fn is_large(routine: &Routine) -> bool {
     routine.chunks.len() > 1 || !routine.slots.is_empty()
 }
@@ -36,20 +35,17 @@ impl Core<'_> {
     /// The arguments are the op's words, and go to the start of the chunk `b`. The result is a word too.
     #[inline(always)]
     pub fn call_with_words(&mut self) -> Option<Next> {
-        let frames = &self.runtime.calls.frames;
-        if self.runtime.calls.is_full() || frames.len() == frames.capacity() {
-            return None;
-        }
-        self.spend()?;
+        self.runtime
+            .budget
+            .has(1)
+            .filter(|()| !self.runtime.calls.is_full())?;
+        let frame = self.runtime.calls.push_frame()?;
+        (frame.from, frame.body) = (self.address as u32, self.op.body);
+        frame.result = Operand::Number(self.op.to.into());
+        frame.chunk = *self.registers.chunk(self.op.b.into());
         let arguments = self.op.words.map(|word| self.registers.word(word.into()));
-        let chunk = self.registers.chunk(self.op.b.into());
-        self.runtime.calls.frames.push(Frame {
-            from: self.address as u32,
-            body: self.op.body,
-            result: Operand::Number(self.op.to.into()),
-            chunk: *chunk,
-        });
-        chunk[..arguments.len()].copy_from_slice(&arguments);
+        self.registers.chunk(self.op.b.into())[..arguments.len()].copy_from_slice(&arguments);
+        self.runtime.budget.spend(1);
         self.goto_if(true)
     }
 
@@ -68,11 +64,10 @@ impl Core<'_> {
     /// Returns `word` from the routine whose first chunk is `b`, to a call that wants a word.
     #[inline(always)]
     pub fn return_word(&mut self, word: i64) -> Option<Next> {
-        let frames = &mut self.runtime.calls.frames;
-        let frame = frames.last()?;
+        let frame = self.runtime.calls.innermost()?;
         let (to, after) = (frame.result.word()?, frame.from + 1);
         *self.registers.chunk(self.op.b.into()) = frame.chunk;
-        frames.pop();
+        self.runtime.calls.pop_frame();
         self.registers.set(to, word);
         Some(Next::At(after))
     }
@@ -80,10 +75,7 @@ impl Core<'_> {
     #[inline]
     pub fn return_word_from_large(&mut self, word: i64) -> Option<Next> {
         let calls = &mut self.runtime.calls;
-        let frame = calls
-            .frames
-            .last()
-            .filter(|it| it.result.word().is_some())?;
+        let frame = calls.innermost().filter(|it| it.result.word().is_some())?;
         let routine = self.code.routine(frame.body);
         calls.restore(&routine.chunks[1..], &routine.slots, &mut self.registers);
         self.return_word(word)

@@ -61,6 +61,12 @@ impl Choice {
         self
     }
 
+    /// Nothing unless it is in a slot.
+    fn key(mut self, key: Operand) -> Option<Choice> {
+        self.fields.empties_other = variable(key).is_none();
+        Some(self.other(key.slot()?))
+    }
+
     /// Nothing unless they are few enough, and all words.
     fn words(mut self, operands: &[Operand]) -> Option<Choice> {
         for (nth, &operand) in operands.iter().enumerate() {
@@ -183,7 +189,8 @@ impl Chooser<'_> {
             I::Unpack(whole, ref parts) => {
                 reading_slot(whole, [O::UnpackWords, O::LastUnpackWords])?.words(parts)?
             }
-            I::Contains(to, item, whole) => keyed(O::HasEntry, item)?
+            I::Contains(to, item, whole) => keyed(O::HasEntry, item)
+                .or(op(O::HasKey).key(item))?
                 .slot(variable(whole)?)
                 .gives(to.word()?),
             I::Code(to, Coded::Character(text, index)) => {
@@ -243,7 +250,9 @@ impl Chooser<'_> {
                 choice.slot(items).b(next).other(to.slot()?)
             }
             I::NextGathered(to, from, _) => op(O::NextGathered).b(from.count).writes(to),
-            I::Items(..) => op(O::Items),
+            I::Items(to, next, of) => reading_slot(of, [O::Items, O::LastItems])?
+                .other(to)
+                .gives(next),
             I::Unpack(..) => op(O::Unpack),
             I::BeginSkipping(counted) => op(O::FewRounds).a(counted.counter).gives(counted.left),
             I::Skip(counted, _) => op(O::NoSkip).a(counted.left),
@@ -475,7 +484,7 @@ fn indexing(to: Operand, of: Operand, index: Operand) -> Option<Choice> {
         return Some(
             op(O::KeyedWord)
                 .slot(variable(of)?)
-                .other(index.slot()?)
+                .key(index)?
                 .gives(to.word()?),
         );
     };
@@ -500,14 +509,23 @@ fn storing_word(store: &Store) -> Option<Choice> {
     if store.old.is_some() || store.path.len() > 2 || !store.path.iter().all(is_key) {
         return None;
     }
-    let choice = match (&store.path[..], store.operator, store.value) {
-        (&[Operand::Number(index)], None, _) => op(O::SetItemWord).a(index),
-        (_, None, _) => op(O::StoreWord),
-        (_, Some(Arithmetic::Add), Operand::Number(_)) => op(O::AddToItem),
+    let opcodes = match (store.operator, store.value) {
+        (None, _) => [O::StoreWord, O::StoreKeyed],
+        (Some(Arithmetic::Add), Operand::Number(_)) => [O::AddToItem, O::AddKeyed],
         _ => return None,
     };
-    let choice = choice.words(&store.path)?.slot(variable(store.whole)?);
-    Some(choice.b(store.value.word()?).kinds(store.value.kinds()))
+    let value = store.value.word()?;
+    let choice = match (&store.path[..], store.operator) {
+        (&[key], _) if key.slot().is_some() => op(opcodes[1]).key(key)?.a(value),
+        (&[key @ Operand::Number(index)], None) => op(O::SetItemWord).a(index).words(&[key])?,
+        (path, _) => op(opcodes[0]).words(path)?,
+    };
+    Some(
+        choice
+            .b(value)
+            .slot(variable(store.whole)?)
+            .kinds(store.value.kinds()),
+    )
 }
 
 fn asking(query: Query, arguments: &[Operand], to: Word) -> Option<Choice> {
@@ -515,6 +533,7 @@ fn asking(query: Query, arguments: &[Operand], to: Word) -> Option<Choice> {
         (Query::Beside, &[turns]) => op(O::Beside).a(number(turns)?).gives(to),
         (Query::Cell, &[row, col]) => op(O::CellAt).a(number(row)?).b(number(col)?).gives(to),
         (Query::Swap, &[a, b]) => op(O::Swap).a(cell(a)?).b(cell(b)?),
+        (Query::Point, &[x, y]) => op(O::Point).a(number(x)?).b(number(y)?).gives(to),
         (Query::Next, &[of, _]) => op(O::Neighbour).a(cell(of)?).gives(to),
         _ => return None,
     })

@@ -43,6 +43,7 @@ pub(super) struct OpFields {
     pub slot: Slot,
     /// A second slot: where a value goes, or else what is looked for.
     pub other: Slot,
+    pub empties_other: bool,
     /// The address that the op may go on at.
     pub target: u32,
     /// Some more words: the items of a list or the arguments of a call.
@@ -118,9 +119,7 @@ impl Core<'_> {
     /// Begins the round that `next` says there is, or goes on after the loop.
     #[inline]
     pub fn round(&mut self, next: impl FnOnce(&mut Registers, &OpFields) -> bool) -> Option<Next> {
-        if self.runtime.budget.at_hand() < 1 {
-            return None;
-        }
+        self.runtime.budget.has(1)?;
         if !next(&mut self.registers, self.op) {
             return Some(Next::Following);
         }

@@ -10,7 +10,7 @@ use super::values::{character_code, item_word};
 use crate::check::builtins::Fact;
 use crate::check::fields::Property;
 use crate::check::tree::operator;
-use crate::eval::builtins::fields;
+use crate::eval::builtins::{fields, queries};
 use crate::eval::code::{Instruction as I, Operand, SkippingLoop};
 use crate::syntax::ast::Motion;
 use crate::value::operators::{append, modulo, quotient, range_length};
@@ -156,6 +156,8 @@ opcodes! { |core, a|
     };
     NextOnRay => core.next_on_ray(a);
     Cast(I::Cast(ray, _, direction)) => done(core.cast(ray, a, direction));
+    Items => core.begin_items(|items| items.clone()), else AnyItems;
+    LastItems => core.begin_items(std::mem::take), else AnyItems;
     NextParts => core.next_parts(), else NextAnyItem;
     NextItem => core.next_item(), else NextAnyItem;
     NextAnyItem(I::NextItem(to, items, next, _)) => core.round(|registers, _| {
@@ -214,7 +216,7 @@ opcodes! { |core, a|
     };
     Len => give(i64::try_from(core.slot().len()?).ok()?);
     ItemWord => give(item_word(core.slot(), a)?), else EntryWord;
-    Item => core.put(core.slot().item_at_once(a as u64)?), else Entry;
+    Item => core.copy_item(a), else Entry;
     CharacterCode => give(character_code(core.slot(), a)?);
     LetterCode => give(core.slot().letter_code());
     /// These four are the last to read the slot.
@@ -228,12 +230,19 @@ opcodes! { |core, a|
     EntryWord => give(core.entry(core.niche(a)?)?.word()?), else IndexWord;
     Entry => core.put(core.entry(core.niche(a)?)?.clone()), else Index;
     HasEntry => give(core.niche(a)?.is_taken()), else Contains;
-    /// The key is in the other slot.
-    KeyedWord(I::Index(.., key)) => {
+    /// In these four, the key is in the other slot.
+    KeyedWord => {
         let word = core.entry(core.other_niche()?)?.word()?;
-        core.registers.consume(key);
+        core.finish_with_other();
         give(word)
     }, else IndexWord;
+    HasKey => {
+        let is_taken = core.other_niche()?.is_taken();
+        core.finish_with_other();
+        give(is_taken)
+    }, else Contains;
+    StoreKeyed => done(core.store_keyed(|_| Some(a))), else Store;
+    AddKeyed => done(core.store_keyed(|old| old?.as_number()?.checked_add(a))), else Store;
     SetItemWord => done(core.set_item_word(a)), else StoreWord;
     /// In these two, `b` is the value.
     StoreWord => {
@@ -257,7 +266,7 @@ opcodes! { |core, a|
     OnNumbers(I::Arithmetic(to, a, operator, b)) => done(core.on_numbers(to, a, operator, b)), else Operate;
 
     // The same in every case, and the other instructions on values.
-    Items(I::Items(to, next, of)) => done(core.calculate(|it| it.list_items(to, next, of)));
+    AnyItems(I::Items(to, next, of)) => core.calculate(|it| it.list_items(to, next, of)).and(give(0));
     List(I::List(to, ref items)) => done(core.calculate(|it| it.list(to, items)));
     Unpack(I::Unpack(whole, ref parts)) => done(core.calculate(|it| it.unpack(whole, parts)));
     Index(I::Index(to, of, index)) => done(core.calculate(|it| it.index(to, of, index)));
@@ -304,6 +313,8 @@ opcodes! { |core, a|
     Neighbour(I::Query(.., ref arguments)) => give(core.neighbour(a, *arguments.last()?)?.0), else AskCell;
     /// `a` is the row.
     CellAt => give(core.cell_at(a)?.0), else AskCell;
+    /// `a` is its `x`.
+    Point => give(queries::point(core.runtime, a, core.b()).0);
     Ahead => give(core.look_straight(core.pose().side)?.0), else AnyAhead;
     AnyAhead => give(core.look(core.pose().side).0);
     Behind => give(core.look(core.pose().flipped().side).0);

@@ -212,18 +212,59 @@ impl Core<'_> {
         }
     }
 
-    /// Begins a round with the next item of the slot in the other.
+    /// The item of the list or the text in the slot goes to the other.
+    #[inline(always)]
+    pub fn copy_item(&mut self, index: i64) -> Option<Next> {
+        let item = match self.slot() {
+            Value::List(list) => list.get(index as u64)?.clone(),
+            Value::Text(text) => Value::Text(text.ascii_item(index as u64)?),
+            _ => return None,
+        };
+        self.put(item)
+    }
+
+    /// Begins a round with the next item of the slot in the other, if there is one.
     #[inline]
     pub fn next_item(&mut self) -> Option<Next> {
-        let index = self.b() as u64;
-        if index >= self.slot().len()? {
-            return Some(Next::Following);
+        let index = self.b();
+        self.runtime.budget.has(1)?;
+        if self.copy_item(index).is_none() {
+            return (index as u64 >= self.slot().len()?).then_some(Next::Following);
         }
-        let item = self.slot().item_at_once(index)?;
-        self.spend()?;
-        self.registers.set(self.op.b.into(), (index + 1) as i64);
-        self.put(item);
+        self.runtime.budget.spend(1);
+        self.registers.set(self.op.b.into(), index + 1);
         self.goto_if(true)
+    }
+
+    /// Begins to go through `items`, which came from the slot and go to the other.
+    #[inline(always)]
+    pub fn begin_items(&mut self, take: impl FnOnce(&mut Value) -> Value) -> Option<Next> {
+        let items = self.registers.slot_mut(self.op.slot);
+        (matches!(items, Value::List(_)) | matches!(items, Value::Text(_))).then_some(())?;
+        let items = take(items);
+        self.put(items);
+        Some(Next::Gives(0))
+    }
+
+    /// As [`Core::store_word`], in a table whose key is in the other slot, and may be new.
+    #[inline(always)]
+    pub fn store_keyed(&mut self, new: impl FnOnce(Option<&Value>) -> Option<i64>) -> Option<()> {
+        let niche = self.other_niche()?;
+        let value = Value::of_word(new(self.entry(niche))?, self.op.kinds);
+        let slots = [self.op.slot, self.op.other].map(|slot| slot.0 as usize);
+        let [Value::Table(table), key] = self.registers.values.get_disjoint_mut(slots).ok()? else {
+            return None;
+        };
+        table.entry_at_once(niche, key)?.assign(value);
+        self.finish_with_other();
+        Some(())
+    }
+
+    #[inline(always)]
+    pub fn finish_with_other(&mut self) {
+        if self.op.empties_other {
+            self.registers.clear(self.op.other);
+        }
     }
 
     /// The same, and does the first instruction of the round, which takes that item apart into words.
