@@ -41,6 +41,15 @@ bitflags::bitflags! {
         const WAYS = 1 << 19;
         /// Gives a cell a label, so that even a blank world can have a trail.
         const RELABEL = 1 << 20;
+        /// Reads the cost of a walk.
+        const PAID = 1 << 21;
+
+        /// These three come with `OTHER`. Changes a label, a mark or a wall.
+        const WRITE = 1 << 22;
+        /// Begins a walk, and so sets off its rules.
+        const BEGIN = 1 << 23;
+        /// Does what no cell, variable or walker shows: selects a world, or offers a state.
+        const HIDDEN = 1 << 24;
     }
 }
 
@@ -58,8 +67,21 @@ impl Effects {
         .union(Self::ROUTE)
         .union(Self::INPUT)
         .union(Self::NOTE);
-    /// A round that does no more than this is a function of the pose.
-    pub const SKIPPABLE: Effects = Self::BLIND.union(Self::LOOK).union(Self::ATLAS);
+    /// Code that does no more than this is a function of the pose.
+    pub const OF_A_POSE: Effects = Self::BLIND
+        .union(Self::LOOK)
+        .union(Self::ATLAS)
+        .union(Self::PAID);
+    /// A round with one of these may differ from another that began in the same state.
+    pub const UNREPEATABLE: Effects = Self::STEPS
+        .union(Self::TRAIL)
+        .union(Self::VISITS)
+        .union(Self::ANSWER)
+        .union(Self::HIDDEN);
+    pub const OF_A_SEARCH: Effects = Self::REACHED
+        .union(Self::COSTS)
+        .union(Self::WAY)
+        .union(Self::WAYS);
     /// The facts that cannot be read inside a search.
     pub const OF_A_WALK: Effects = Self::STEPS
         .union(Self::TRAIL)
@@ -75,6 +97,12 @@ pub(crate) struct Summary {
     pub effects: Effects,
     /// Top-level variables.
     pub reads: Vec<VariableId>,
+    /// Any variables from outside it.
+    pub assigns: Vec<VariableId>,
+    /// It has a `break` or a `return`.
+    pub may_leave: bool,
+    /// It has a setting.
+    pub sets: bool,
     pub calls: Vec<FunctionId>,
     pub worlds: Vec<WorldId>,
     /// Keys, rules and answers that it hands to a world.
@@ -129,6 +157,8 @@ impl<'p> Summariser<'p> {
         let mut summary = self.summary;
         summary.reads.sort_unstable();
         summary.reads.dedup();
+        summary.assigns.sort_unstable();
+        summary.assigns.dedup();
         summary.calls.sort_unstable();
         summary.calls.dedup();
         summary
@@ -150,15 +180,14 @@ impl<'p> Summariser<'p> {
         }
     }
 
-    fn assigning(&self, variable: Option<VariableId>) -> Effects {
-        let is_own = |variable: VariableId| {
-            self.own.contains(&variable)
-                || self.variables[variable.index()].storage == Storage::World
+    fn assigning(&mut self, variable: Option<VariableId>) -> Effects {
+        let Some(variable) = variable.filter(|variable| !self.own.contains(variable)) else {
+            return Effects::empty();
         };
-        if variable.is_some_and(is_own) {
-            Effects::empty()
-        } else {
-            Effects::ASSIGN
+        self.summary.assigns.push(variable);
+        match self.variables[variable.index()].storage {
+            Storage::World => Effects::empty(),
+            Storage::Global | Storage::Local => Effects::ASSIGN,
         }
     }
 
@@ -183,23 +212,30 @@ impl<'p> Summariser<'p> {
                 }
                 Target::Item(variable, _) => self.assigning(variable.variable()),
                 Target::Field(_, field) if field.of_cell == Some(Property::Label) => {
-                    Effects::OTHER | Effects::RELABEL
+                    Effects::OTHER | Effects::WRITE | Effects::RELABEL
                 }
-                Target::Field(..) => Effects::OTHER,
+                Target::Field(..) => Effects::OTHER | Effects::WRITE,
             },
             Kind::Select(world, _) => {
                 self.summary.worlds.push(*world);
-                Effects::OTHER
+                Effects::OTHER | Effects::HIDDEN
             }
             Kind::Set(setting, _) => {
+                self.summary.sets = true;
                 self.summary.handlers.extend(setting.handler());
                 Effects::empty()
             }
             Kind::Show => Effects::PICTURE | Effects::OTHER,
-            Kind::Define(..) | Kind::Walk(..) | Kind::With(..) | Kind::Print(_) | Kind::Invalid => {
-                Effects::OTHER
+            Kind::With(..) | Kind::Print(_) | Kind::Pay(_) => Effects::OTHER,
+            Kind::Define(..) | Kind::Offer(_) | Kind::Invalid => Effects::OTHER | Effects::HIDDEN,
+            Kind::Walk(..) => Effects::OTHER | Effects::BEGIN,
+            Kind::Explore(explore) => {
+                let carried = explore
+                    .carried
+                    .iter()
+                    .map(|read| self.assigning(read.variable()));
+                carried.collect::<Effects>() | Effects::OTHER | Effects::BEGIN
             }
-            Kind::Explore(_) | Kind::Offer(_) | Kind::Pay(_) => Effects::OTHER,
             Kind::Repeat(..)
             | Kind::While(..)
             | Kind::If(..)
@@ -207,10 +243,11 @@ impl<'p> Summariser<'p> {
             | Kind::Decided
             | Kind::Unpack(..)
             | Kind::Evaluate(_) => Effects::empty(),
-            // A round that leaves is the last one, so none after it can be skipped by mistake.
-            Kind::Break | Kind::Continue | Kind::Return(_) | Kind::Assert(_) | Kind::Fail(..) => {
+            Kind::Break | Kind::Return(_) => {
+                self.summary.may_leave = true;
                 Effects::empty()
             }
+            Kind::Continue | Kind::Assert(_) | Kind::Fail(..) => Effects::empty(),
         };
         self.summary.effects |= effects;
         self.children(statement.children());
@@ -247,9 +284,9 @@ impl<'p> Summariser<'p> {
                 None => Effects::empty(),
                 Some(Query::Beside) => Effects::LOOK,
                 Some(Query::Reflect) => Effects::TURN,
-                Some(Query::Swap) => Effects::OTHER | Effects::RELABEL,
+                Some(Query::Swap) => Effects::OTHER | Effects::WRITE | Effects::RELABEL,
                 Some(Query::FindAll | Query::Ray) => Effects::ATLAS,
-                Some(Query::Walker) => Effects::OTHER,
+                Some(Query::Walker) => Effects::OTHER | Effects::BEGIN,
                 Some(Query::Cell | Query::Point | Query::Find | Query::Row | Query::Column) => {
                     Effects::ATLAS
                 }

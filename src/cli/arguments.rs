@@ -172,6 +172,7 @@ impl Arguments {
             picture: self.wants_picture(),
             history: self.animate,
             trace: self.trace,
+            lists_actions: self.trace,
             counts_steps: self.format == Format::Json,
             ..Options::default()
         }

@@ -96,6 +96,9 @@ impl Session {
 
     /// The answer so far. Only looking at it changes nothing, whatever it does.
     pub fn glance_at_answer(&mut self) -> Fallible<String> {
+        if let Some(abridged) = self.evaluator.abridged_answer() {
+            return Ok(abridged);
+        }
         let before = self
             .evaluator
             .answer_acts()

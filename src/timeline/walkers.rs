@@ -57,7 +57,7 @@ impl WalkerHistory {
             }
         };
         let strides = &walk.path.strides[track.strides.len()..];
-        let trail = &walk.trail[track.trail.len()..];
+        let trail = &walk.trail.text[track.trail.len()..];
         track.strides.extend(strides);
         track.trail.push_str(trail);
         let sighting = Sighting {
@@ -68,7 +68,7 @@ impl WalkerHistory {
             fall: walk.fall,
             has_ended: walk.has_ended(),
             strides: walk.path.strides.len(),
-            trail: walk.trail.len(),
+            trail: walk.trail.text.len(),
             distinct: walk.visits.distinct(),
         };
         bytes + size_of_val(strides) + trail.len() + self.sightings.set(moment, sighting)

@@ -2,6 +2,7 @@
 
 mod compare;
 mod display;
+mod identity;
 mod key;
 mod kinds;
 pub(crate) mod library;
@@ -18,6 +19,7 @@ mod text;
 pub(crate) mod texts;
 mod tuple;
 
+pub(crate) use identity::are_identical;
 pub(crate) use kinds::Kinds;
 pub(crate) use list::List;
 pub(crate) use memory::{LARGEST_VALUE, held, holds_cells, survey};
@@ -254,7 +256,7 @@ impl Value {
     }
 
     #[inline]
-    fn can_nest(&self) -> bool {
+    pub fn can_nest(&self) -> bool {
         matches!(self, Value::List(List::Slice { .. }) | Value::Table(_))
     }
 

@@ -32,6 +32,15 @@ pub(crate) struct Ground {
     listing: Listing,
 }
 
+/// A copy of all that was written on a ground.
+pub(crate) struct Writing {
+    relabelled: CellMap<u32>,
+    toggled: FxHashSet<CellId>,
+    marks: Marks,
+    /// Where the labels and the marks last differed from it, and mostly still do.
+    suspects: [usize; 2],
+}
+
 impl Ground {
     pub fn new(terrain: Rc<RefCell<dyn Terrain>>, labels: Labels) -> Ground {
         let cells = terrain.borrow().mapped_numbers();
@@ -416,6 +425,27 @@ impl Ground {
     pub fn list(&mut self, line: Option<Line>) -> (CellLog, usize) {
         self.listing
             .get(line, &*self.geometry.terrain(), &mut self.marks.narrow)
+    }
+
+    pub fn writing(&self) -> Writing {
+        Writing {
+            relabelled: self.relabelled.clone(),
+            toggled: self.toggled.clone(),
+            marks: self.marks.clone(),
+            suspects: [0; 2],
+        }
+    }
+
+    /// Whether each cell is as it was `earlier`, with no reset since. Adds the bytes that it `compared`.
+    pub fn is_as(&self, earlier: &mut Writing, compared: &mut usize) -> bool {
+        let [label, mark] = &mut earlier.suspects;
+        self.toggled.len() == earlier.toggled.len()
+            && self.marks.is_as(&earlier.marks, mark, compared)
+            && self.relabelled.is_as(&earlier.relabelled, label, compared)
+            && self.toggled.iter().all(|cell| {
+                *compared += 64 * size_of::<CellId>();
+                earlier.toggled.contains(cell)
+            })
     }
 
     /// The memory that a copy takes.

@@ -14,6 +14,8 @@ pub(crate) enum Moment {
     Mark(CellId, i64),
     Label(CellId, u32),
     Wall(CellId),
+    /// Rounds that only repeat earlier ones, with their steps.
+    Skip(u64),
     /// Up to the matching [`Moment::Done`], all is the doing of this key, or else of a rule.
     Begun(Option<Command>),
     Done,
@@ -81,7 +83,7 @@ impl Path {
 }
 
 fn is_move(moment: &Moment) -> bool {
-    matches!(moment, Moment::Turn(_) | Moment::Step(..))
+    matches!(moment, Moment::Turn(_) | Moment::Step(..) | Moment::Skip(_))
 }
 
 /// A scene played again from its start: first the search spreads, and then all walkers move

@@ -2,7 +2,7 @@
 //! whether it entered, bumped or fell, and whoever asked for it runs the rules.
 
 mod cell_map;
-mod cycle;
+mod drift;
 mod geometry;
 mod ground;
 mod history;
@@ -14,11 +14,13 @@ mod pose;
 mod ray;
 mod scene;
 mod search;
+mod standing;
+mod trail;
 mod visits;
 mod walk;
 
-pub(crate) use cycle::{CycleFinder, LONG_MOVE};
-pub(crate) use ground::Ground;
+pub(crate) use drift::Drift;
+pub(crate) use ground::{Ground, Writing};
 pub(crate) use history::{Moment, Path, Replay, Stride};
 pub(crate) use pose::{Pose, Way};
 pub(crate) use ray::{Course, Ray};
@@ -26,4 +28,6 @@ pub(crate) use scene::{Reached, Scene};
 pub(crate) use search::{
     Dijkstra, Flood, Keep, Search, SearchEnd, State, Unsayable, WaysFlaw, describe_way,
 };
+pub(crate) use standing::{Standing, TooManySteps};
+pub(crate) use trail::Trail;
 pub(crate) use walk::{Checkpoint, Step, Walk, Watch};

@@ -1,7 +1,7 @@
 //! One walker's run: how it moves, and the facts that it gathers.
 
 use super::visits::Visits;
-use super::{Ground, Moment, Path, Pose, Stride, Way};
+use super::{Ground, Moment, Path, Pose, Stride, Trail, Way};
 use crate::world::{CellId, Crossing, Label, Side};
 
 bitflags::bitflags! {
@@ -55,7 +55,7 @@ pub(crate) struct Walk {
     pub mark: i64,
     /// Whether anything reads the trail.
     pub keeps_trail: bool,
-    pub trail: String,
+    pub trail: Trail,
     pub visits: Visits,
     pub path: Path,
     pub history: Vec<Moment>,
@@ -112,7 +112,7 @@ impl Walk {
 
     pub fn note(&mut self, text: &str) {
         if self.keeps_trail {
-            self.trail.push_str(text);
+            self.trail.text.push_str(text);
         }
     }
 
@@ -179,7 +179,7 @@ impl Walk {
                 let Some(letter) = ground.label_number(to.cell).and_then(Label::letter) else {
                     break;
                 };
-                self.trail.push(letter);
+                self.trail.text.push(letter);
             }
             pose = to;
             taken += 1;
@@ -225,7 +225,7 @@ impl Walk {
     #[inline]
     pub fn arrive(&mut self, ground: &Ground) -> bool {
         if self.watch.contains(Watch::LABELS) {
-            self.trail.push_str(&ground.label(self.pose.cell));
+            self.trail.text.push_str(&ground.label(self.pose.cell));
         }
         self.watch.contains(Watch::VISITS) && self.visit()
     }
@@ -241,6 +241,7 @@ impl Walk {
             match moment {
                 Moment::Turn(side) => self.face(side),
                 Moment::Step(way, to) => _ = self.enter(ground, way, to),
+                Moment::Skip(steps) => self.move_to(self.pose, steps),
                 _ => {}
             }
         }
@@ -280,7 +281,7 @@ impl Walk {
 
     pub fn bytes(&self) -> usize {
         size_of::<Walk>()
-            + self.trail.len()
+            + self.trail.bytes()
             + self.visits.bytes()
             + self.path.bytes()
             + size_of_val(&self.history[..])

@@ -8,6 +8,7 @@ use crate::eval::runtime::{KeyAction, Runtime, Traveller};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::route::{Command, KeyId};
+use crate::value::operators::size;
 use crate::value::{Cell, Epoch, List, Text, Value};
 use crate::walker::{Unsayable, WaysFlaw, describe_way};
 use crate::world::{CellId, CellLog, Line};
@@ -123,22 +124,34 @@ pub(super) fn listed(runtime: &mut Runtime, line: Option<Line>, at: Span) -> Fal
     Ok(cell_list(runtime, cells))
 }
 
+pub(crate) fn whole_trail(runtime: &mut Runtime, at: Span) -> Fallible<String> {
+    let length = runtime.walk().trail.len();
+    let room = runtime.site(at).reserve(size(length).unwrap_or(usize::MAX));
+    room.map_err(|mut problem| {
+        if !runtime.walk().trail.is_written_out() {
+            problem.help = format!("the trail of so many rounds is too long to write out; print something else, such as `here`; {}", problem.help);
+        }
+        problem
+    })?;
+    Ok(runtime.walk().trail.written_out())
+}
+
 /// What was read of it before is not copied again.
 fn trail(runtime: &mut Runtime, at: Span) -> Fallible<Text> {
     let serial = runtime.walk().serial;
-    let text = match runtime.caches.trail.take() {
-        Some((walk, mut text)) if walk == serial => {
-            let more = runtime.walk().trail[text.bytes().len()..].to_owned();
-            if !more.is_empty() {
-                text.push(&more, &mut runtime.site(at))?;
-            }
+    let known = runtime
+        .caches
+        .trail
+        .take()
+        .filter(|(walk, _)| *walk == serial);
+    let since = |text: &Text| runtime.walk().trail.since(text.bytes().len() as u64);
+    let text = match known.and_then(|(_, text)| Some((since(&text)?.to_owned(), text))) {
+        Some((more, text)) if more.is_empty() => text,
+        Some((more, mut text)) => {
+            text.push(&more, &mut runtime.site(at))?;
             text
         }
-        _ => {
-            let length = runtime.walk().trail.len();
-            runtime.site(at).reserve(length)?;
-            Text::new(runtime.walk().trail.as_str())
-        }
+        None => Text::new(whole_trail(runtime, at)?),
     };
     runtime.caches.trail = Some((serial, text.clone()));
     Ok(text)

@@ -55,8 +55,9 @@ pub(crate) enum Instruction {
     Rounds(Word, Operand),
     /// Begins to go through a list or a text, with the word for the next index.
     Items(Slot, Word, Operand),
-    BeginSkipping(SkippingLoop),
-    Skip(SkippingLoop, Landing),
+    BeginSkipping(Box<SkippingLoop>),
+    /// Begins a round that the counter was not dealt, if there is one.
+    Skip(Box<SkippingLoop>, Landing),
 
     Arithmetic(Operand, Operand, Arithmetic, Operand),
     /// `list + [item]`.
@@ -163,19 +164,28 @@ pub(crate) struct SearchCode {
     pub conditions_act: bool,
 }
 
-/// A counted loop that may only move and turn. While it skips, it is let run one round at a time.
+/// The registers of a counted loop that may come round to an earlier state. Its `counter` is dealt only
+/// the rounds that are run unwatched.
 #[derive(Clone, Copy)]
 pub(crate) struct SkippingLoop {
-    /// Its place in [`Code::loops`](super::Code::loops).
+    /// Its place among all such loops.
     pub number: u32,
+    pub body: SummaryId,
     pub counter: Word,
+    /// How many more rounds it runs before it is next looked at, in this run of it or in later ones.
+    pub rest: Word,
     /// The rounds beyond those in `counter`.
     pub left: Word,
-    /// Tells this run of the loop from one that a recursion began.
+    /// Up to so many of them need no more than a glance: they differ from the milestone, if the word
+    /// whose number is in `witness` does not hold what is `expected`.
+    pub glances: Word,
+    pub witness: Word,
+    pub expected: Word,
+    /// Tells this run of the loop from any other, once it has been looked at.
     pub ticket: Word,
 }
 
 impl SkippingLoop {
-    /// Fewer are quicker walked than searched.
+    /// Fewer are quicker run than watched.
     pub const FEWEST_ROUNDS: u64 = 16;
 }

@@ -120,14 +120,16 @@ pub(crate) struct Code {
     pub scopes: Vec<ScopeLink>,
     /// The address of each [`Landing`].
     pub addresses: Vec<u32>,
-    /// What the body of each [`SkippingLoop`] does.
-    pub loops: Vec<Summary>,
+    /// For each [`SkippingLoop`], the variables from outside that its own code assigns.
+    pub loops: Vec<Operands>,
     pub summaries: Vec<Summary>,
     /// Sets of slots that nothing reads again, once some instruction has taken its operands.
     pub dead_slots: Vec<Box<[Slot]>>,
     /// The register of each variable, and those of the top-level ones.
     pub variables: Vec<Option<Operand>>,
     pub globals: Vec<Operand>,
+    /// Those that a function, a key or a rule assigns.
+    pub volatile: Vec<Operand>,
     /// The word of each constant, and the other way round.
     pub constants: FxHashMap<i64, Word>,
     pub numbers: FxHashMap<Word, i64>,

@@ -1,5 +1,6 @@
 //! The registers, and how the machine and the quick ops read and write them.
 
+use super::instruction::SkippingLoop;
 use super::operand::{Operand, Slot, Word};
 use crate::value::{Cell, Kinds, Value, operators};
 use std::mem::ManuallyDrop;
@@ -200,6 +201,31 @@ impl Registers<'_> {
             self.set(left, rounds.wrapping_sub(1));
         }
         rounds != 0
+    }
+
+    /// Whether a run of so many `rounds` is too short to watch, or is taken off what the loop has yet
+    /// to `rest`.
+    #[inline]
+    pub fn runs_unwatched(&mut self, rest: Word, rounds: u64) -> bool {
+        let later = (self.word(rest) as u64).checked_sub(rounds);
+        if let Some(later) = later {
+            self.set(rest, later as i64);
+        }
+        later.is_some() || rounds < SkippingLoop::FEWEST_ROUNDS
+    }
+
+    /// Begins a run of a loop, whose counter holds all its rounds. It rests for the first of them.
+    pub fn begin_skipping(&mut self, counted: &SkippingLoop) {
+        let rounds = self.word(counted.counter);
+        let first = if self.runs_unwatched(counted.rest, rounds as u64) {
+            rounds
+        } else {
+            self.word(counted.rest)
+        };
+        self.set(counted.counter, first);
+        self.set(counted.left, rounds.wrapping_sub(first));
+        self.set(counted.glances, 0);
+        self.set(counted.ticket, 0);
     }
 
     #[inline]

@@ -61,7 +61,7 @@ impl LineTable {
             && runtime.walk().watch == Watch::LABELS
             && selection.inputs.is_some();
         let only_walks =
-            (Effects::SKIPPABLE - Effects::INPUT).contains(effects.keys | effects.rules);
+            (Effects::OF_A_POSE - Effects::INPUT).contains(effects.keys | effects.rules);
         if !is_plain || !only_walks || ground.terrain().is_endless() {
             return None;
         }
@@ -179,7 +179,7 @@ fn perform(
         return Some((None, piece));
     };
     let walk = evaluator.try_command(pose, command, MOST_WORK)?;
-    let added = walk.trail.as_bytes();
+    let added = walk.trail.since(0)?.as_bytes();
     piece.0[..PIECE]
         .get_mut(..added.len())?
         .copy_from_slice(added);

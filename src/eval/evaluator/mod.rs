@@ -90,7 +90,9 @@ impl Evaluator {
         self.runtime.limit_work(most_work);
         self.runtime.raised = None;
         self.control.address = None;
-        work(&mut self.machine()).map_err(|exit| exit.in_setting(None))
+        let flow = work(&mut self.machine());
+        self.runtime.caches.milestones.clear();
+        flow.map_err(|exit| exit.in_setting(None))
     }
 
     fn limited<T>(&mut self, work: impl FnOnce(&mut Machine) -> Flow<T>) -> Fallible<T> {
@@ -226,6 +228,13 @@ impl Evaluator {
         self.limited(|machine| answer(machine, at))
     }
 
+    /// The answer with the skipped rounds left out, if it is a trail that they have made very long.
+    pub fn abridged_answer(&self) -> Option<String> {
+        let (state, trail) = (&self.runtime.state, &self.runtime.walk().trail);
+        let is_long = state.selection.answers_with_trail(&state.ground) && !trail.is_written_out();
+        is_long.then(|| trail.abridged())
+    }
+
     /// Whether working out `answer` can change something.
     pub fn answer_acts(&self) -> bool {
         let effects = self.runtime.state.selection.effects.get().answer;
@@ -295,7 +304,10 @@ impl Evaluator {
 fn answer(machine: &mut Machine, at: Span) -> Flow<String> {
     let state = &machine.runtime.state;
     if state.selection.answers_with_trail(&state.ground) {
-        return Ok(machine.runtime.walk().trail.clone());
+        return Ok(match machine.runtime.walk().trail.since(0) {
+            Some(trail) => trail.to_owned(),
+            None => facts::whole_trail(machine.runtime, at)?,
+        });
     }
     let answer = machine.fact(Fact::Answer, at)?;
     let mut text = String::new();

@@ -183,6 +183,11 @@ impl<'b> Builder<'b> {
         })
     }
 
+    /// A word that no other code uses, and that no call saves.
+    pub fn lasting_word(&mut self) -> Word {
+        self.registers.add_word(0)
+    }
+
     pub fn slot(&mut self) -> Slot {
         let add = |_: &mut _| {
             *self

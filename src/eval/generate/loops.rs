@@ -70,26 +70,37 @@ impl Generator<'_> {
             self.skipping_loop(summary, counter)
         };
         if let Some(skipping) = skipping {
-            self.emit(Instruction::BeginSkipping(skipping), span);
+            self.emit(Instruction::BeginSkipping(skipping.into()), span);
         }
-        self.looping(body, is_for, span, |this, [start, next, _]| {
+        self.looping(body, is_for, span, |this, [start, ..]| {
             this.emit(Instruction::Round(counter, assigns, start), span);
             if let Some(skipping) = skipping {
-                this.emit(Instruction::Skip(skipping, next), span);
+                this.emit(Instruction::Skip(skipping.into(), start), span);
             }
         });
     }
 
     fn skipping_loop(&mut self, summary: Summary, counter: Word) -> Option<SkippingLoop> {
-        if !self.uses_short_cuts || !Effects::SKIPPABLE.contains(self.program.effects(&summary)) {
+        let effects = self.program.effects(&summary);
+        // The settings of a world are handed over one by one.
+        if !self.uses_short_cuts || effects.intersects(Effects::UNREPEATABLE) || summary.sets {
             return None;
         }
-        self.out.code.loops.push(summary);
-        let number = self.out.code.loops.len() as u32 - 1;
+        let variables = summary
+            .assigns
+            .iter()
+            .map(|&id| self.register(id))
+            .collect();
+        self.out.code.loops.push(variables);
         Some(SkippingLoop {
-            number,
+            number: self.out.code.loops.len() as u32 - 1,
+            body: self.out.summary(summary),
             counter,
+            rest: self.out.lasting_word(),
             left: self.out.word(),
+            glances: self.out.word(),
+            witness: self.out.word(),
+            expected: self.out.word(),
             ticket: self.out.word(),
         })
     }

@@ -62,6 +62,9 @@ pub(super) fn generate(
     unit.bodies.iter().for_each(|body| generator.body(body));
     // The tree of a long script is larger than its code.
     unit.bodies = Vec::new();
+    let variables = (0..).map(VariableId).zip(&program.variables);
+    let volatile = variables.filter(|(_, variable)| variable.is_volatile);
+    code.volatile = volatile.filter_map(|(id, _)| code.register(id)).collect();
     if uses_short_cuts {
         liveness::note_dead_slots(code, callees, unit, routines);
     }

@@ -93,15 +93,11 @@ impl Machine<'_> {
             }
             I::Rounds(to, of) => self.calculation(address).count_rounds(to, of)?,
             I::Items(to, next, of) => self.calculation(address).list_items(to, next, of)?,
-            I::BeginSkipping(counted) => {
-                let effects = self.program.effects(&code.loops[counted.number as usize]);
-                let skipper = &mut self.control.skippers[counted.number as usize];
-                skipper.begin(counted, effects, registers, self.runtime);
-            }
-            I::Skip(counted, test) => {
-                let skipper = &mut self.control.skippers[counted.number as usize];
-                let goes_on = skipper.after_round(counted, registers, self.runtime, at)?;
-                return goto_if(goes_on, test);
+            I::BeginSkipping(ref counted) => registers.begin_skipping(counted),
+            I::Skip(ref counted, body) => {
+                if self.skip(counted, at)? {
+                    return self.begin_round(body, at);
+                }
             }
 
             I::Arithmetic(to, a, arithmetic, b) => {
@@ -195,6 +191,7 @@ impl Machine<'_> {
             }
             I::Print(ref values) => {
                 let line = self.calculation(address).written(values, " ")?;
+                self.runtime.lasting_acts += 1;
                 self.runtime.host.print(line.as_str())?;
             }
             I::Show => self.show(at)?,

@@ -182,6 +182,8 @@ impl Machine<'_> {
         if !self.runtime.options.trace {
             return Ok(());
         }
+        self.runtime.lasting_acts +=
+            u64::from(self.runtime.options.lists_actions && action.is_walking());
         self.probe(action, at, |probe| probe.runtime.host.clone().trace(probe))
     }
 

@@ -3,6 +3,7 @@
 
 mod calculation;
 mod calls;
+mod cycle;
 mod early_exit;
 mod execute;
 mod exploration;

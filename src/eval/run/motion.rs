@@ -1,17 +1,22 @@
 //! Moving the current walker, and the rules after each step.
 
+use super::cycle::{CycleFinder, Finding};
 use super::early_exit::{EarlyExit, Flow};
 use super::machine::{Continuation, Machine};
-use crate::check::{self, is_degrees};
+use crate::check::{self, Effects, is_degrees};
 use crate::eval::builtins::cells;
 use crate::eval::code::{Instruction, Operand};
 use crate::eval::problem;
-use crate::eval::runtime::Action;
+use crate::eval::runtime::{Action, Footprint};
 use crate::report::source::Span;
 use crate::syntax::ast::{Event, Motion};
 use crate::value::{Cell, Context, Value};
-use crate::walker::{CycleFinder, LONG_MOVE, Moment, Pose, Step, Watch, Way};
+use crate::walker::{Moment, Pose, Step, Watch, Way};
 use crate::world::{Crossing, Side};
+
+/// A shorter move is quicker walked than watched; and so is a longer one, if its cells are kept.
+const LONG_MOVE: u64 = 128;
+const LONG_WATCHED_MOVE: u64 = 1 << 16;
 
 impl Machine<'_> {
     pub(super) fn begin_walk(&mut self, pose: Pose, at: Span) -> Flow {
@@ -98,8 +103,7 @@ impl Machine<'_> {
     pub(super) fn travel(&mut self, backwards: bool, steps: u64, at: Span) -> Flow {
         self.check_walking()?;
         let way = if backwards { Way::Back } else { Way::Forward };
-        let is_unwatched = self.runtime.walk().watch.is_empty();
-        if steps >= LONG_MOVE && is_unwatched && self.runtime.options.short_cuts {
+        if steps >= LONG_MOVE && self.may_skip(steps) {
             return self.travel_far(way, steps, at);
         }
         if !backwards && let Some(entry) = self.quick_rule() {
@@ -166,18 +170,29 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Nothing watches the steps, so those that only repeat are skipped.
+    /// Whether a move of so many steps is worth watching for a cycle.
+    fn may_skip(&self, steps: u64) -> bool {
+        let watch = self.runtime.walk().watch;
+        let is_worth_it = watch.is_empty() || steps >= LONG_WATCHED_MOVE;
+        self.runtime.options.short_cuts && is_worth_it && !watch.contains(Watch::RULES)
+    }
+
+    /// Each step is a round, and those that only repeat are skipped.
     #[inline(never)]
-    fn travel_far(&mut self, way: Way, mut left: u64, at: Span) -> Flow {
-        let (walk, ground) = self.runtime.afoot();
-        let mut finder = CycleFinder::new(walk, ground, left, true);
-        while left > 0 && self.step(way, at)? {
-            let (walk, ground) = self.runtime.afoot();
-            let rest = finder
-                .skip(walk, ground, left - 1)
-                .map_err(|_| problem::too_many_steps(at))?;
-            self.runtime.short_cuts.skipped += u64::from(rest < left - 1);
-            left = rest;
+    fn travel_far(&mut self, way: Way, steps: u64, at: Span) -> Flow {
+        let footprint = Footprint {
+            effects: Effects::MOVE,
+            is_blind: true,
+            variables: Vec::new(),
+        };
+        let mut finder = CycleFinder::new(footprint, steps);
+        let mut milestone = finder.set_milestone(self);
+        while finder.left > 0 && self.step(way, at)? {
+            finder.left -= 1;
+            let finding = finder.look(self, &mut milestone, u64::MAX, at)?;
+            if !matches!(finding, Finding::Nothing(_)) || finder.patience() == 0 {
+                milestone = finder.set_milestone(self);
+            }
         }
         Ok(())
     }
@@ -256,6 +271,9 @@ impl Machine<'_> {
         if self.runtime.state.selection.rule(Event::Fall).is_none() && !self.control.rules_off {
             self.runtime.walk_mut().note("!");
         }
+        // A loop is watched as though no walker fell.
+        let rules = self.runtime.state.selection.effects.get().rules;
+        self.runtime.lasting_acts += u64::from(rules.intersects(Effects::UNREPEATABLE));
         self.obey(Event::Fall, at)
     }
 

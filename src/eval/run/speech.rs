@@ -13,6 +13,7 @@ const SHOWING: u64 = 1000;
 impl Machine<'_> {
     pub(super) fn show(&mut self, at: Span) -> Fallible {
         self.runtime.charge(SHOWING, at)?;
+        self.runtime.lasting_acts += 1;
         let others = self.runtime.walkers_in(self.registers.values);
         self.runtime.host.show(&self.runtime.scene(&others))
     }

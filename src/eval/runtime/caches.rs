@@ -1,5 +1,6 @@
 //! What is kept only to save time, and the count of how often it did.
 
+use super::milestone::Milestones;
 use super::selection::Selection;
 use crate::value::{Text, Value};
 use crate::walker::Ground;
@@ -30,6 +31,7 @@ pub(crate) struct Caches {
     pub splits: FxHashMap<usize, Split>,
     /// The trail of the walk with this serial number, as far as it has been read.
     pub trail: Option<(u64, Text)>,
+    pub milestones: Milestones,
     pub distances: Option<Distances>,
     /// The cell that `distance` was last asked the way to.
     pub last_goal: Option<CellId>,
@@ -68,7 +70,7 @@ impl Caches {
     /// Without the values, which count themselves.
     pub fn bytes(&self) -> usize {
         let worlds: usize = self.worlds.iter().map(|kept| kept.bytes).sum();
-        worlds + self.distances.as_ref().map_or(0, Distances::bytes)
+        worlds + self.milestones.bytes() + self.distances.as_ref().map_or(0, Distances::bytes)
     }
 }
 

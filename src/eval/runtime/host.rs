@@ -55,6 +55,8 @@ pub(crate) struct Options {
     /// Keep what an animation replays, too.
     pub history: bool,
     pub trace: bool,
+    /// The trace is a list of all that walkers do, so none of that may be skipped.
+    pub lists_actions: bool,
     /// A trace shows each variable, so none is let go of early and no function is inlined.
     pub keeps_variables: bool,
     /// The steps of a walk are reported, even if no script reads them.
@@ -74,6 +76,7 @@ impl Default for Options {
             picture: false,
             history: false,
             trace: false,
+            lists_actions: false,
             keeps_variables: false,
             counts_steps: false,
             open_ended: false,

@@ -8,6 +8,7 @@ mod carried;
 mod context;
 mod drawing;
 mod host;
+mod milestone;
 mod probe;
 mod selection;
 mod surroundings;
@@ -18,6 +19,7 @@ pub(crate) use calls::MOST_DEPTH;
 pub(crate) use carried::Combinations;
 pub(crate) use drawing::{Drawing, rows};
 pub(crate) use host::{DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Host, Options, Progress};
+pub(crate) use milestone::{Footprint, Likeness, Milestone};
 pub(crate) use probe::{Action, Cause, Probe, Selected};
 pub(crate) use selection::{Handler, Inputs, KeyAction, Selection};
 pub(crate) use surroundings::Surroundings;
@@ -66,6 +68,8 @@ pub(crate) struct Runtime {
     pub refuses_warnings: bool,
     /// How often the current walker has been ordered or written as a value. No effect foretells it.
     pub looks_at_self: u64,
+    /// Counts what has been done that a skip would leave out, such as printing.
+    pub lasting_acts: u64,
     pub short_cuts: ShortCuts,
     /// The error of the instruction that an op has stopped at.
     pub raised: Option<Problem>,
@@ -107,6 +111,7 @@ impl Runtime {
             uncounted_bytes: 0,
             refuses_warnings: false,
             looks_at_self: 0,
+            lasting_acts: 0,
             short_cuts: ShortCuts::default(),
             raised: None,
             input: None,
@@ -267,7 +272,7 @@ impl Runtime {
             states: self.searching().map(|searching| searching.search.states()),
         };
         self.host.pulse(progress, at)?;
-        self.make_room(0, self.walk().trail.len(), at)
+        self.make_room(0, self.walk().trail.text.len(), at)
     }
 
     /// How many more bytes may be taken, unless there are too many already.

@@ -27,6 +27,8 @@ pub(crate) enum Action {
     /// Its label, its mark or its wall has been assigned.
     Change(CellId),
     Swap(CellId, CellId),
+    /// Rounds that only repeat earlier ones have been skipped.
+    Skip,
     /// A state of a search has its turn.
     Reach,
     /// A search has ended, and its way has been walked.
@@ -51,6 +53,7 @@ impl Action {
             Action::Stop => "stop",
             Action::Change(_) => "change",
             Action::Swap(..) => "swap",
+            Action::Skip => "skip",
             Action::Reach => "search",
             Action::Found => "found",
             Action::Fail => "error",
@@ -63,7 +66,14 @@ impl Action {
         use Action as A;
         !matches!(
             self,
-            A::Open | A::Change(_) | A::Swap(..) | A::Reach | A::Found | A::Fail | A::Rest
+            A::Open
+                | A::Change(_)
+                | A::Swap(..)
+                | A::Skip
+                | A::Reach
+                | A::Found
+                | A::Fail
+                | A::Rest
         )
     }
 }

@@ -45,11 +45,19 @@ impl WorldEffects {
             if effects.contains(Effects::ROUTE) {
                 effects |= self.keys;
             }
-            if effects.contains(Effects::MOVE) {
-                effects |= self.midway;
+            if effects.intersects(Effects::MOVE | Effects::BEGIN) {
+                effects |= self.rules;
             }
         }
         effects
+    }
+
+    /// As they are while no walker falls.
+    pub fn without_falls(self) -> WorldEffects {
+        WorldEffects {
+            rules: self.midway,
+            ..self
+        }
     }
 }
 
@@ -118,13 +126,17 @@ impl Selection {
             KeyAction::Code(handler, _) => of(handler),
             KeyAction::Arrow { .. } => Effects::TURN | Effects::MOVE,
         });
-        let midway = [Event::Bump, Event::Enter, Event::Revisit]
-            .into_iter()
-            .filter_map(|event| self.rule(event));
+        let of_rule = |event| match (event, self.rule(event)) {
+            (_, None) => Effects::empty(),
+            (Event::Revisit, Some(rule)) => of(rule) | Effects::VISITS,
+            (_, Some(rule)) => of(rule),
+        };
+        let midway = [Event::Bump, Event::Enter, Event::Revisit].map(of_rule);
+        let midway: Effects = midway.into_iter().collect();
         self.effects.set(WorldEffects {
             keys: keys.collect(),
-            rules: self.rules.iter().flatten().map(of).collect(),
-            midway: midway.map(of).collect(),
+            rules: midway | of_rule(Event::Fall),
+            midway,
             answer: self.answer.iter().map(of).collect(),
         });
     }
@@ -144,9 +156,6 @@ impl Selection {
             } else {
                 effects.answer
             };
-        }
-        if self.rule(Event::Revisit).is_some() {
-            reads |= Effects::VISITS;
         }
         reads
     }

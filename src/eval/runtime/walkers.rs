@@ -189,10 +189,16 @@ impl Walkers {
             return;
         };
         let earlier = std::mem::replace(&mut self.current_slot, slot);
-        let berth = &mut self.berths[earlier];
-        berth.traveller = Some(std::mem::replace(&mut self.current, next));
-        if !std::mem::replace(&mut berth.has_walked, true) {
-            self.walked.push(earlier);
+        self.berths[earlier].traveller = Some(std::mem::replace(&mut self.current, next));
+        self.note_walked(earlier);
+    }
+
+    #[inline]
+    fn note_walked(&mut self, slot: usize) {
+        if let Some(berth) = self.berths.get_mut(slot)
+            && !std::mem::replace(&mut berth.has_walked, true)
+        {
+            self.walked.push(slot);
         }
     }
 
@@ -230,6 +236,15 @@ impl Walkers {
             .get(slot)
             .and_then(|berth| berth.traveller.as_deref())
             .unwrap_or(&self.current)
+    }
+
+    pub fn walk_mut(&mut self, slot: usize) -> &mut Walk {
+        self.note_walked(slot);
+        let waiting = self
+            .berths
+            .get_mut(slot)
+            .and_then(|berth| berth.traveller.as_deref_mut());
+        &mut waiting.unwrap_or(&mut self.current).walk
     }
 
     /// The slots of the walkers that wait for a `with` to end, the innermost first.

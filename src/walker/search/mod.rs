@@ -130,6 +130,14 @@ impl Search {
         matches!(self, Search::Dijkstra(search) if search.is_best(cell))
     }
 
+    /// Whether it has reached the same cells as `other` at the same costs, as far as both keep that.
+    /// The cells have so many `numbers`.
+    pub fn has_reached_as(&self, other: &Search, numbers: usize) -> bool {
+        let mut cells = (0..numbers as u32).map(CellId);
+        *self.reached().cells() == *other.reached().cells()
+            && cells.all(|cell| self.cost_of(cell) == other.cost_of(cell))
+    }
+
     pub fn states(&self) -> usize {
         match self {
             Search::Dijkstra(search) => search.states(),

@@ -69,7 +69,7 @@ pub(crate) fn describe_way(
                 speller.pose = to;
                 facing = to.side;
             }
-            Moment::Mark(..) | Moment::Label(..) | Moment::Wall(_) => {}
+            Moment::Mark(..) | Moment::Label(..) | Moment::Wall(_) | Moment::Skip(_) => {}
         }
     }
     speller.face(facing)?;

@@ -254,8 +254,16 @@ impl Chooser<'_> {
                 .other(to)
                 .gives(next),
             I::Unpack(..) => op(O::Unpack),
-            I::BeginSkipping(counted) => op(O::FewRounds).a(counted.counter).gives(counted.left),
-            I::Skip(counted, _) => op(O::NoSkip).a(counted.left),
+            I::BeginSkipping(ref counted) => op(O::Unwatched)
+                .a(counted.counter)
+                .b(counted.rest)
+                .gives(counted.left),
+            I::Skip(ref counted, _) => {
+                let words = [counted.glances, counted.witness, counted.expected];
+                op(O::Glance)
+                    .a(counted.left)
+                    .words(&words.map(Operand::Number))?
+            }
             I::Arithmetic(..) => op(O::OnNumbers),
             I::Append(to, list, _) if to == list => op(O::Append).slot(list.slot()?),
             I::Append(..) => op(O::AppendAnyhow),

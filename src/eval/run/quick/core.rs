@@ -127,7 +127,24 @@ impl Core<'_> {
         Some(Next::At(self.op.target))
     }
 
-    /// The same, for a round whose variable is the word `to`.
+    /// Begins one of the rounds that are `left`, if a glance shows that it is no use to compare the
+    /// state. The op's words are those of a [`SkippingLoop`](crate::eval::code::SkippingLoop).
+    #[inline]
+    pub fn glance(&mut self, left: i64) -> Option<Next> {
+        if left == 0 {
+            return Some(Next::Following);
+        }
+        let [glances, witness, expected, _] =
+            self.op.words.map(|word| self.registers.word(word.into()));
+        let differs = self.registers.word(Word(u32::from(witness as u16))) != expected;
+        (glances > 0 && differs).then_some(())?;
+        self.spend()?;
+        self.registers.set(self.op.a.into(), left.wrapping_sub(1));
+        self.registers.set(self.op.words[0].into(), glances - 1);
+        self.goto_if(true)
+    }
+
+    /// As [`Core::round`], for one whose variable is the word `to`.
     #[inline]
     pub fn round_with(
         &mut self,

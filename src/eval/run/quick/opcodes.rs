@@ -11,7 +11,7 @@ use crate::check::builtins::Fact;
 use crate::check::fields::Property;
 use crate::check::tree::operator;
 use crate::eval::builtins::{fields, queries};
-use crate::eval::code::{Instruction as I, Operand, SkippingLoop};
+use crate::eval::code::{Instruction as I, Operand};
 use crate::syntax::ast::Motion;
 use crate::value::operators::{append, modulo, quotient, range_length};
 use crate::value::{List, Value};
@@ -169,9 +169,13 @@ opcodes! { |core, a|
         give(a.wrapping_add_unsigned(length))
     };
     Rounds => give((a >= 0).then_some(a)?);
-    /// A loop that is too short to skip keeps no rounds back, and so has none to skip.
-    FewRounds => give(((a as u64) < SkippingLoop::FEWEST_ROUNDS).then_some(0)?);
-    NoSkip => done((a == 0).then_some(()));
+    /// A run that is not watched keeps no rounds back.
+    Unwatched => give(core.registers.runs_unwatched(core.op.b.into(), a as u64).then_some(0)?), else BeginSkipping;
+    BeginSkipping(I::BeginSkipping(ref counted)) => {
+        core.registers.begin_skipping(counted);
+        give(core.registers.word(counted.left))
+    };
+    Glance => core.glance(a);
 
     // Words.
     Copy => give(a);
