@@ -7,6 +7,7 @@ pub(crate) mod fields;
 mod fold;
 pub(crate) mod index;
 mod inference;
+mod lost_changes;
 mod names;
 pub(crate) mod problem;
 mod program;

@@ -56,6 +56,14 @@ problems! {
     Warning "unused" unused(name) "`{name}` is never used", "not used", "remove it, or call it `_{name}` to keep it";
     Warning "unreachable" unreachable_code(word) "this never runs", "after `{word}`",
         "remove it, or move it above the `{word}`";
+    Warning "lost-change" lost_in_argument(name) "this changes only the function's own copy of `{name}`", "never read",
+        "lists and tables are values, so `return {name}` and assign the result, as in `xs = f(xs)`; or change a top-level variable";
+    Warning "lost-change" lost_in_item(name) "this changes only `{name}`, which is a copy of the item", "never read",
+        "lists and tables are values, so change the item through the whole: `for i in 0..len(xs) {{ xs[i][0] = … }}`";
+    Warning "lost-change" lost_in_copy(name) "this changes only `{name}`, which is a copy", "never read",
+        "lists and tables are values, so assign it back, as in `xs[i] = {name}`, or change `xs[i][j]` itself";
+    Warning "lost-change" lost_to_loop(name) "the `for` does not go on with what is added to `{name}`", "added too late",
+        "for a queue, write `while len({name}) > 0 {{ let x = {name}[0]; {name} = {name}[1..]; … }}`; if this is meant, go through `{name}[0..]`";
     Warning "never-equal" never_equal(first, second) "{first} never equals {second}", "these differ in kind",
         "compare two values of the same kind";
     Warning "misread" degrees(count) "turns count sides, not degrees, so this is {count} turns", "{count} turns",

@@ -25,7 +25,7 @@ use super::{
     BodyId, Current, Effects, NamesMark, Override, Program, Purpose, Storage, Traits, Unit,
     VariableId, WorldId,
 };
-use super::{inference, problem};
+use super::{inference, lost_changes, problem};
 use crate::report::diagnostic::{Diagnostics, Problem};
 use crate::report::source::{Sources, Span};
 use crate::syntax::ast;
@@ -203,6 +203,12 @@ impl<'p> Resolver<'p> {
             statements.into(),
         );
         self.analyse(main);
+        // A statement with an error may have been the one to read.
+        if self.traits.errors.is_empty() {
+            for body in &self.bodies {
+                lost_changes::warn(self.program, body, &mut self.traits.warnings);
+            }
+        }
 
         let Resolver {
             program,

@@ -1,0 +1,268 @@
+//! Warns of changes that are lost because lists and tables are values: those to a copy that nothing
+//! reads, and items that are added to a list while a `for` goes through it.
+
+use super::tree::{Block, Body, Child, Expr, ExprKind, Statement, StatementKind, Target};
+use super::{Program, Storage, VariableId, problem};
+use crate::report::diagnostic::{Diagnostics, Problem};
+use crate::report::source::Span;
+use crate::syntax::ast::Arithmetic;
+use crate::value::Kinds;
+use rustc_hash::FxHashMap;
+
+/// Counts statements and reads, in the order that they run in.
+type Time = usize;
+
+/// How a local came to hold a copy.
+#[derive(Clone, Copy)]
+enum Copied {
+    Argument,
+    /// By a `for`, or from a list that is taken apart.
+    Item,
+    Assigned,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    copied: Option<Copied>,
+    /// When it last got a value as a whole, and when it was last read.
+    bound: Time,
+    read: Time,
+}
+
+/// A `for` that goes through a variable.
+struct Traversal {
+    variable: VariableId,
+    /// How many branches and loops stand round its body.
+    depth: usize,
+    began: Time,
+    items: Span,
+}
+
+/// Items were added to what a `for` goes through.
+struct Growth {
+    time: Time,
+    at: Span,
+    /// Of the `for`.
+    began: Time,
+    items: Span,
+    /// Only some rounds add, as in a queue. Else a loop that went on with them would never end.
+    is_like_a_queue: bool,
+}
+
+#[derive(Default)]
+struct Tracker {
+    now: Time,
+    depth: usize,
+    uses: FxHashMap<VariableId, Uses>,
+    /// The first change of each copy since it was last read.
+    unread: FxHashMap<VariableId, (Time, Span, Copied)>,
+    traversals: Vec<Traversal>,
+    grown: FxHashMap<VariableId, Growth>,
+    /// When a `break`, a `continue` or a `return` last came.
+    left: Time,
+}
+
+pub(super) fn warn(program: &Program, body: &Body, warnings: &mut Diagnostics) {
+    let mut tracker = Tracker::default();
+    for &parameter in &body.parameters {
+        tracker.bind(parameter, Some(Copied::Argument));
+    }
+    tracker.block(&body.block);
+    let mut lost: Vec<(Time, Problem)> = Vec::new();
+    for (id, (time, at, copied)) in tracker.unread {
+        let variable = &program.variables[id.index()];
+        if variable.storage == Storage::Local && !variable.name.starts_with('_') {
+            let problem = match copied {
+                Copied::Argument => problem::lost_in_argument(at, &variable.name),
+                Copied::Item => problem::lost_in_item(at, &variable.name),
+                Copied::Assigned => problem::lost_in_copy(at, &variable.name),
+            };
+            lost.push((time, problem));
+        }
+    }
+    for (id, growth) in tracker.grown {
+        let variable = &program.variables[id.index()];
+        let is_shared = variable.storage == Storage::Global
+            && program.functions.iter().any(|it| it.reads.may_hold(id));
+        if growth.is_like_a_queue || !is_shared && tracker.uses[&id].read <= growth.began {
+            let problem = problem::lost_to_loop(growth.at, &variable.name);
+            lost.push((
+                growth.time,
+                problem.also(growth.items, "it goes through this as it was"),
+            ));
+        }
+    }
+    lost.sort_by_key(|&(time, _)| time);
+    for (_, problem) in lost {
+        warnings.report(|| problem);
+    }
+}
+
+/// Whether `value` is a variable or an item of one.
+fn is_held_elsewhere(value: &Expr) -> bool {
+    match &value.bare().kind {
+        ExprKind::Variable(_) => true,
+        ExprKind::Index(of, _) => is_held_elsewhere(of),
+        _ => false,
+    }
+}
+
+/// Whether `value` is `variable + [x]` or the like.
+fn is_sum_of(variable: VariableId, value: &Expr) -> bool {
+    matches!(&value.kind, ExprKind::Chain(first, links)
+        if first.variable() == Some(variable) && links[0].0 == Arithmetic::Add)
+}
+
+impl Tracker {
+    fn tick(&mut self) -> Time {
+        self.now += 1;
+        self.now
+    }
+
+    fn bind(&mut self, variable: VariableId, copied: Option<Copied>) {
+        let bound = self.tick();
+        let uses = self.uses.entry(variable).or_default();
+        (uses.copied, uses.bound) = (copied, bound);
+    }
+
+    fn change(&mut self, variable: VariableId, at: Span) {
+        let time = self.tick();
+        if let Some(copied) = self.uses.get(&variable).and_then(|uses| uses.copied) {
+            self.unread.entry(variable).or_insert((time, at, copied));
+        }
+    }
+
+    fn grow(&mut self, variable: VariableId, at: Span) {
+        let time = self.tick();
+        if let Some(traversal) = self.traversals.iter().rfind(|it| it.variable == variable) {
+            self.grown.entry(variable).or_insert(Growth {
+                time,
+                at,
+                began: traversal.began,
+                items: traversal.items,
+                is_like_a_queue: self.depth > traversal.depth,
+            });
+        }
+    }
+
+    fn children(&mut self, children: Vec<Child>) {
+        for child in children {
+            match child {
+                Child::Expr(expr) => self.expression(expr),
+                Child::Block(block) => self.block(block),
+            }
+        }
+    }
+
+    fn expression(&mut self, expr: &Expr) {
+        if let ExprKind::Variable(variable) = expr.kind {
+            self.uses.entry(variable).or_default().read = self.tick();
+            self.unread.remove(&variable);
+        }
+        self.children(expr.kind.children());
+    }
+
+    fn block(&mut self, block: &Block) {
+        self.depth += 1;
+        block.statements.iter().for_each(|it| self.statement(it));
+        self.depth -= 1;
+    }
+
+    /// A later round reads what an earlier one has changed, unless it has bound the variable anew.
+    fn looping(&mut self, round: impl FnOnce(&mut Self)) -> Time {
+        let start = self.tick();
+        round(self);
+        let uses = &self.uses;
+        let is_read_again = |id: &VariableId| uses[id].bound < start && uses[id].read > start;
+        self.unread.retain(|id, _| !is_read_again(id));
+        // So a `for` inside this loop does come to the items that it has added.
+        self.grown
+            .retain(|id, growth| growth.began < start || !is_read_again(id));
+        start
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        match &statement.kind {
+            StatementKind::Assign(target, operator, value) => {
+                self.assignment(statement, target, *operator, value)
+            }
+            StatementKind::Unpack(whole, variables) => {
+                self.expression(whole);
+                variables
+                    .iter()
+                    .for_each(|&it| self.bind(it, Some(Copied::Item)));
+            }
+            StatementKind::For(variable, items, body) => self.for_loop(*variable, items, body),
+            StatementKind::Repeat(count, body) => {
+                self.expression(count);
+                self.looping(|this| this.block(body));
+            }
+            StatementKind::While(..) | StatementKind::Explore(_) => {
+                _ = self.looping(|this| this.children(statement.children()))
+            }
+            StatementKind::Break | StatementKind::Continue | StatementKind::Return(_) => {
+                self.children(statement.children());
+                self.left = self.tick();
+            }
+            _ => self.children(statement.children()),
+        }
+    }
+
+    fn for_loop(&mut self, variable: Option<VariableId>, items: &Expr, body: &Block) {
+        self.expression(items);
+        let outer = self.traversals.len();
+        self.traversals
+            .extend(items.variable().map(|variable| Traversal {
+                variable,
+                depth: self.depth + 1,
+                began: self.now,
+                items: items.span,
+            }));
+        let start = self.looping(|this| {
+            variable
+                .into_iter()
+                .for_each(|it| this.bind(it, Some(Copied::Item)));
+            this.block(body);
+        });
+        self.traversals.truncate(outer);
+        if let Some(growth) = items.variable().and_then(|it| self.grown.get_mut(&it)) {
+            growth.is_like_a_queue |= self.left > start;
+        }
+    }
+
+    fn assignment(
+        &mut self,
+        statement: &Statement,
+        target: &Target,
+        operator: Option<Arithmetic>,
+        value: &Expr,
+    ) {
+        let is_list = value.kinds().own() == Kinds::LIST;
+        match (target, operator) {
+            (Target::Field(..), _) => self.children(statement.children()),
+            (Target::Item(whole, path), _) => {
+                path.iter()
+                    .chain([value])
+                    .for_each(|it| self.expression(it));
+                whole
+                    .variable()
+                    .into_iter()
+                    .for_each(|it| self.change(it, statement.span));
+            }
+            (&Target::Variable(variable), _) => {
+                self.expression(value);
+                if is_list && (operator == Some(Arithmetic::Add) || is_sum_of(variable, value)) {
+                    self.grow(variable, statement.span);
+                }
+                match operator {
+                    Some(_) if is_list => self.change(variable, statement.span),
+                    None if !is_sum_of(variable, value) => self.bind(
+                        variable,
+                        is_held_elsewhere(value).then_some(Copied::Assigned),
+                    ),
+                    _ => {}
+                }
+            }
+        }
+    }
+}
