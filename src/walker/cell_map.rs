@@ -96,21 +96,13 @@ impl<T: Copy + Default> CellMap<T> {
         std::mem::take(&mut self.recent).into_iter().flat_map(range)
     }
 
-    /// Whether it is as it was `earlier`, with nothing cleared since. It begins with the `suspect`
-    /// among the written blocks, which it leaves at one that differs. Adds the bytes that it `compared`.
-    pub fn is_as(&self, earlier: &Self, suspect: &mut usize, compared: &mut usize) -> bool
-    where
-        T: Eq,
-    {
-        let blank = [T::default(); BLOCK];
-        let mut places = (*suspect..self.written.len()).chain(0..*suspect);
-        let differing = places.find(|&place| {
-            let block = range(self.written[place]);
-            *compared += size_of_val(&blank);
-            self.items[block.clone()] != *earlier.items.get(block).unwrap_or(&blank)
-        });
-        *suspect = differing.unwrap_or(0);
-        differing.is_none()
+    pub fn written_count(&self) -> usize {
+        self.written.len()
+    }
+
+    /// The block that was this one to be first written.
+    pub fn written_block(&self, place: usize) -> &[T] {
+        &self.items[range(self.written[place])]
     }
 
     pub fn recent_count(&self) -> usize {

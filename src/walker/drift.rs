@@ -2,7 +2,7 @@
 //! once the same side of the same tile comes back.
 
 use super::{Ground, Pose, Standing, Walk, Watch};
-use crate::world::{Area, Place};
+use crate::world::{Area, CellId, Place, Terrain};
 
 /// Looking at this many walls or seams takes about as long as a round.
 const OBSTACLES_A_ROUND: u64 = 4;
@@ -54,14 +54,8 @@ impl Drift {
         // begins.
         let reach =
             (i128::from(walk.steps() - earlier.steps) + 1) * i128::from(terrain.tiling()?.stride());
-        let walls = ground
-            .toggled_walls()
-            .filter_map(|cell| terrain.place(cell).map(Area::of));
-        let irregular = terrain.irregular().iter().copied().chain(walls);
-        let mut clear = irregular
-            .filter_map(|area| first_near(origin, shift, area, reach))
-            .min()
-            .unwrap_or(i128::MAX);
+        let mut clear =
+            first_obstacle(&*terrain, ground, origin, shift, reach).unwrap_or(i128::MAX);
         // Where the coordinates end, plain steps take over and report it.
         for axis in (0..2).filter(|&axis| shift[axis] != 0) {
             clear = clear.min(
@@ -74,6 +68,45 @@ impl Drift {
         walk.pose.cell = terrain.at_place(now.shifted(shift[0] * repeats, shift[1] * repeats)?)?;
         Some(repeats as u64)
     }
+}
+
+/// Whether steps like the one between these cells go on for ever, with nothing in their way.
+pub(crate) fn is_endless_line(from: CellId, to: CellId, ground: &Ground) -> bool {
+    let terrain = ground.terrain();
+    let lattice = terrain
+        .tiling()
+        .filter(|it| it.tiles() == 1 && terrain.is_endless());
+    let (Some(lattice), Some(from), Some(to)) = (lattice, terrain.place(from), terrain.place(to))
+    else {
+        return false;
+    };
+    let origin = [from.x, from.y].map(i128::from);
+    let shift = [i128::from(to.x) - origin[0], i128::from(to.y) - origin[1]];
+    first_obstacle(
+        &*terrain,
+        ground,
+        origin,
+        shift,
+        2 * i128::from(lattice.stride()),
+    )
+    .is_none()
+}
+
+/// As [`first_near`], of all walls and all that differs from the bare tiling.
+fn first_obstacle(
+    terrain: &dyn Terrain,
+    ground: &Ground,
+    origin: [i128; 2],
+    shift: [i128; 2],
+    reach: i128,
+) -> Option<i128> {
+    let walls = ground
+        .toggled_walls()
+        .filter_map(|cell| terrain.place(cell).map(Area::of));
+    let irregular = terrain.irregular().iter().copied().chain(walls);
+    irregular
+        .filter_map(|area| first_near(origin, shift, area, reach))
+        .min()
 }
 
 /// The least n from 0 up for which `origin + n * shift` is within `reach` of `area`.

@@ -21,24 +21,15 @@ pub(crate) struct Ground {
     own_labels: usize,
     has_late_labels: bool,
     /// The bits in which a cell's label differs from that of the map.
-    relabelled: CellMap<u32>,
+    pub(super) relabelled: CellMap<u32>,
     /// For each label, whether the cells that bear it may have changed.
     is_label_moved: Vec<bool>,
     /// As long as it must be for the last wall. Bits keep a large map in the processor's cache.
     walls: FixedBitSet,
     /// The cells whose `.wall` is no longer what the map says.
-    toggled: FxHashSet<CellId>,
-    marks: Marks,
+    pub(super) toggled: FxHashSet<CellId>,
+    pub(super) marks: Marks,
     listing: Listing,
-}
-
-/// A copy of all that was written on a ground.
-pub(crate) struct Writing {
-    relabelled: CellMap<u32>,
-    toggled: FxHashSet<CellId>,
-    marks: Marks,
-    /// Where the labels and the marks last differed from it, and mostly still do.
-    suspects: [usize; 2],
 }
 
 impl Ground {
@@ -425,27 +416,6 @@ impl Ground {
     pub fn list(&mut self, line: Option<Line>) -> (CellLog, usize) {
         self.listing
             .get(line, &*self.geometry.terrain(), &mut self.marks.narrow)
-    }
-
-    pub fn writing(&self) -> Writing {
-        Writing {
-            relabelled: self.relabelled.clone(),
-            toggled: self.toggled.clone(),
-            marks: self.marks.clone(),
-            suspects: [0; 2],
-        }
-    }
-
-    /// Whether each cell is as it was `earlier`, with no reset since. Adds the bytes that it `compared`.
-    pub fn is_as(&self, earlier: &mut Writing, compared: &mut usize) -> bool {
-        let [label, mark] = &mut earlier.suspects;
-        self.toggled.len() == earlier.toggled.len()
-            && self.marks.is_as(&earlier.marks, mark, compared)
-            && self.relabelled.is_as(&earlier.relabelled, label, compared)
-            && self.toggled.iter().all(|cell| {
-                *compared += 64 * size_of::<CellId>();
-                earlier.toggled.contains(cell)
-            })
     }
 
     /// The memory that a copy takes.

@@ -53,15 +53,12 @@ impl Marks {
         self.narrow.at_hand(cell.index()).map(|slot| *slot = mark)
     }
 
-    /// As [`CellMap::is_as`].
-    pub fn is_as(&self, earlier: &Marks, suspect: &mut usize, compared: &mut usize) -> bool {
-        // A wide mark stays behind when its cell gets a small one.
-        let mut wide = self.wide.written().map(|number| CellId(number as u32));
-        self.narrow.is_as(&earlier.narrow, suspect, compared)
-            && wide.all(|cell| {
-                *compared += 8 * size_of::<i64>();
-                self.get(cell) == earlier.get(cell)
-            })
+    /// The marks that are not small. Their cells have one and the same in `narrow`.
+    pub fn wide(&self) -> impl Iterator<Item = (CellId, i64)> {
+        let cells = self.wide.written().map(|number| CellId(number as u32));
+        cells
+            .filter(|&cell| self.get_small(cell).is_none())
+            .map(|cell| (cell, self.get(cell)))
     }
 
     pub fn clear(&mut self) {

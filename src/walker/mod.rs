@@ -18,9 +18,10 @@ mod standing;
 mod trail;
 mod visits;
 mod walk;
+mod writing;
 
-pub(crate) use drift::Drift;
-pub(crate) use ground::{Ground, Writing};
+pub(crate) use drift::{Drift, is_endless_line};
+pub(crate) use ground::Ground;
 pub(crate) use history::{Moment, Path, Replay, Stride};
 pub(crate) use pose::{Pose, Way};
 pub(crate) use ray::{Course, Ray};
@@ -31,3 +32,4 @@ pub(crate) use search::{
 pub(crate) use standing::{Standing, TooManySteps};
 pub(crate) use trail::Trail;
 pub(crate) use walk::{Checkpoint, Step, Walk, Watch};
+pub(crate) use writing::Writing;

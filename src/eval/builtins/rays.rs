@@ -6,7 +6,7 @@ use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::{Cell, Context, Table, Value};
-use crate::walker::Ray;
+use crate::walker::{Ray, is_endless_line};
 use crate::world::CellId;
 
 /// Nothing from nowhere.
@@ -86,13 +86,18 @@ pub(super) fn whole(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) ->
 fn extend(runtime: &mut Runtime, mut ray: Ray, cells: &mut Vec<CellId>, at: Span) -> Fallible {
     let mut passed = Value::Unset;
     while let Some(further) = advance(runtime, ray, &mut passed, at)? {
-        ray = further;
-        cells.push(ray.cell);
+        cells.push(further.cell);
         runtime.charge(1, at)?;
         if cells.len().is_multiple_of(1 << 16) {
-            let bytes = size_of_val(&cells[..]);
+            let is_endless = is_endless_line(ray.cell, further.cell, &runtime.state.ground);
+            let bytes = if is_endless {
+                usize::MAX
+            } else {
+                size_of_val(&cells[..])
+            };
             runtime.make_room(bytes, bytes, at)?;
         }
+        ray = further;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The instructions of the register machine.
 
 use super::SummaryId;
-use super::operand::{Gathered, Numbers, Operand, Operands, RayAhead, Slot, Word};
+use super::operand::{Gathered, NumbersAhead, Operand, Operands, RayAhead, Slot, Word};
 use crate::check::builtins::{Builtin, Fact, Query};
 use crate::check::definition::Setting;
 use crate::check::fields::Field;
@@ -40,7 +40,7 @@ pub(crate) enum Instruction {
     Loop(Landing),
     /// With the rounds that are left, and whether the body assigns a variable from outside it.
     Round(Word, bool, Landing),
-    NextNumber(Operand, Numbers, Landing),
+    NextNumber(Operand, NumbersAhead, Landing),
     /// With the items and the next index.
     NextItem(Operand, Slot, Word, Landing),
     NextGathered(Word, Gathered, Landing),
@@ -48,7 +48,7 @@ pub(crate) enum Instruction {
     /// Begins a ray from a cell, in a direction.
     Cast(RayAhead, Operand, Operand),
     /// Begins to go through a range.
-    Bounds(Numbers, Operand, Operand, RangeEnd),
+    Bounds(NumbersAhead, Operand, Operand, RangeEnd),
     /// Finds the cells `around` a cell, or `touching` it.
     Gather(Gathered, Query, Operand),
     /// The count of a `repeat`, or the length of what a `for` goes through.
@@ -188,4 +188,15 @@ pub(crate) struct SkippingLoop {
 impl SkippingLoop {
     /// Fewer are quicker run than watched.
     pub const FEWEST_ROUNDS: u64 = 16;
+
+    /// Those that a run begins with.
+    pub fn first_words(&self) -> [Word; 5] {
+        [
+            self.counter,
+            self.rest,
+            self.left,
+            self.glances,
+            self.ticket,
+        ]
+    }
 }

@@ -9,7 +9,7 @@ mod registers;
 pub(crate) use instruction::{
     Call, Coded, Instruction, Landing, SearchCode, SkippingLoop, StartOperands, Store,
 };
-pub(crate) use operand::{Gathered, Numbers, Operand, Operands, RayAhead, Slot, Word};
+pub(crate) use operand::{Gathered, NumbersAhead, Operand, Operands, RayAhead, Slot, Word};
 pub(crate) use registers::{Chunk, QUICK_WORDS, RegisterFile, Registers};
 
 use crate::check::{BodyId, FunctionId, Summary, VariableId};

@@ -69,7 +69,7 @@ impl Operand {
 
 /// The numbers that a `for` has yet to go through. Past the largest, both words wrap round.
 #[derive(Clone, Copy)]
-pub(crate) struct Numbers {
+pub(crate) struct NumbersAhead {
     pub next: Word,
     pub end: Word,
 }

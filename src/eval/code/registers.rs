@@ -203,29 +203,26 @@ impl Registers<'_> {
         rounds != 0
     }
 
-    /// Whether a run of so many `rounds` is too short to watch, or is taken off what the loop has yet
-    /// to `rest`.
-    #[inline]
-    pub fn runs_unwatched(&mut self, rest: Word, rounds: u64) -> bool {
-        let later = (self.word(rest) as u64).checked_sub(rounds);
-        if let Some(later) = later {
-            self.set(rest, later as i64);
+    /// Begins a run of so many `rounds` of a [`SkippingLoop`], with these of its words. It rests for the
+    /// first of them, and for all if they are few.
+    #[inline(always)]
+    pub fn begin_skipping(
+        &mut self,
+        rounds: i64,
+        [counter, rest, left, glances, ticket]: [Word; 5],
+    ) {
+        let mut first = rounds;
+        match (self.word(rest) as u64).checked_sub(rounds as u64) {
+            Some(later) => self.set(rest, later as i64),
+            None if (rounds as u64) < SkippingLoop::FEWEST_ROUNDS => {}
+            None => {
+                first = self.word(rest);
+                self.set(glances, 0);
+                self.set(ticket, 0);
+            }
         }
-        later.is_some() || rounds < SkippingLoop::FEWEST_ROUNDS
-    }
-
-    /// Begins a run of a loop, whose counter holds all its rounds. It rests for the first of them.
-    pub fn begin_skipping(&mut self, counted: &SkippingLoop) {
-        let rounds = self.word(counted.counter);
-        let first = if self.runs_unwatched(counted.rest, rounds as u64) {
-            rounds
-        } else {
-            self.word(counted.rest)
-        };
-        self.set(counted.counter, first);
-        self.set(counted.left, rounds.wrapping_sub(first));
-        self.set(counted.glances, 0);
-        self.set(counted.ticket, 0);
+        self.set(counter, first);
+        self.set(left, rounds.wrapping_sub(first));
     }
 
     #[inline]

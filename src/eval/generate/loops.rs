@@ -5,8 +5,8 @@ use crate::check::builtins::Query;
 use crate::check::tree::{Block, Expr, ExprKind};
 use crate::check::{Effects, Summary, VariableId};
 use crate::eval::code::{
-    Gathered, Instruction, Landing, Numbers, Operand, RayAhead, RegionKind, SkippingLoop, Slot,
-    Word,
+    Gathered, Instruction, Landing, NumbersAhead, Operand, RayAhead, RegionKind, SkippingLoop,
+    Slot, Word,
 };
 use crate::report::source::Span;
 use crate::syntax::ast::RangeEnd;
@@ -14,7 +14,7 @@ use crate::value::{List, Value};
 
 /// Where a `for` takes its items from.
 enum Supply {
-    Numbers(Numbers),
+    Numbers(NumbersAhead),
     /// With the word of its variable.
     Gathered(Word, Gathered),
     Ray(RayAhead),
@@ -181,7 +181,7 @@ impl Generator<'_> {
     }
 
     /// Where `items` are, if they are written as a range.
-    fn range(&mut self, items: &Expr) -> Option<Numbers> {
+    fn range(&mut self, items: &Expr) -> Option<NumbersAhead> {
         let ([from, to], bound) = match &items.kind {
             ExprKind::Range(from, to, bound) => (self.pair(from, to), *bound),
             &ExprKind::Constant(Value::List(List::Range { first, len })) => {
@@ -192,7 +192,7 @@ impl Generator<'_> {
             _ => return None,
         };
         let (next, end) = (self.out.word(), self.out.word());
-        let numbers = Numbers { next, end };
+        let numbers = NumbersAhead { next, end };
         self.emit(Instruction::Bounds(numbers, from, to, bound), items.span);
         Some(numbers)
     }

@@ -49,9 +49,9 @@ impl CycleFinder {
     }
 
     /// For how many more rounds the milestone stays. A board that has settled should not run on for
-    /// long, so that is half of the rounds before it.
-    pub fn patience(&self) -> u64 {
-        let interval = (self.began - self.at_milestone) / 2 + 1;
+    /// long, so that is only half of the rounds before it, and the `least` more.
+    pub fn patience(&self, least: u64) -> u64 {
+        let interval = (self.began - self.at_milestone) / 2 + least;
         interval.saturating_sub(self.at_milestone - self.left)
     }
 

@@ -4,7 +4,7 @@ use super::early_exit::Flow;
 use super::machine::Machine;
 use crate::check::Effects;
 use crate::check::tree::operator;
-use crate::eval::code::{Instruction, Landing, Numbers, Operand};
+use crate::eval::code::{Instruction, Landing, NumbersAhead, Operand};
 use crate::report::source::Span;
 use crate::syntax::ast::Motion;
 use crate::value::{Value, operators};
@@ -49,7 +49,7 @@ impl Machine<'_> {
                     return self.begin_round(body, at);
                 }
             }
-            I::NextNumber(to, Numbers { next, end }, body) => {
+            I::NextNumber(to, NumbersAhead { next, end }, body) => {
                 if let Some(number) = registers.next_number(next, registers.word(end)) {
                     registers.put(to, Value::Number(number));
                     return self.begin_round(body, at);
@@ -93,7 +93,9 @@ impl Machine<'_> {
             }
             I::Rounds(to, of) => self.calculation(address).count_rounds(to, of)?,
             I::Items(to, next, of) => self.calculation(address).list_items(to, next, of)?,
-            I::BeginSkipping(ref counted) => registers.begin_skipping(counted),
+            I::BeginSkipping(ref counted) => {
+                registers.begin_skipping(registers.word(counted.counter), counted.first_words())
+            }
             I::Skip(ref counted, body) => {
                 if self.skip(counted, at)? {
                     return self.begin_round(body, at);

@@ -190,7 +190,7 @@ impl Machine<'_> {
         while finder.left > 0 && self.step(way, at)? {
             finder.left -= 1;
             let finding = finder.look(self, &mut milestone, u64::MAX, at)?;
-            if !matches!(finding, Finding::Nothing(_)) || finder.patience() == 0 {
+            if !matches!(finding, Finding::Nothing(_)) || finder.patience(LONG_MOVE) == 0 {
                 milestone = finder.set_milestone(self);
             }
         }

@@ -104,8 +104,8 @@ impl Skipper {
             self.spell *= 2;
         }
         self.spell = self.spell.max(2 * milestone);
-        let rounds =
-            (self.spell - self.credit + i128::from(self.advance)) / i128::from(self.work_a_round);
+        let lacking = self.spell + price(2 * LOOK) - self.credit + i128::from(self.advance);
+        let rounds = lacking / i128::from(self.work_a_round);
         // Later rounds may take more work than those so far.
         Plan::Rest(rounds.clamp(1, i128::from(self.rounds) + 1) as u64)
     }
@@ -123,7 +123,7 @@ impl Skipper {
                 }
                 Finding::Drift(skipped) => self.reward(skipped),
                 Finding::Nothing(_) if self.credit < 0 => return Ok(self.rest(0)),
-                Finding::Nothing(_) if self.finder.patience() == 0 => {}
+                Finding::Nothing(_) if self.finder.patience(1) == 0 => {}
                 Finding::Nothing(witness) => {
                     machine.runtime.caches.milestones.keep(number, milestone);
                     return Ok(self.glances(witness));
@@ -146,9 +146,11 @@ impl Skipper {
         Ok(self.glances(None))
     }
 
-    /// What was saved pays for watching the next run.
+    /// What was saved pays for watching the next run. Moves take longer than their work says.
     fn reward(&mut self, skipped: u64) {
-        let saved = price(skipped.saturating_mul(self.work_a_round));
+        let only_moves = Effects::OF_A_POSE.contains(self.finder.footprint.effects);
+        let worth = if only_moves { LOOK } else { 0 } + self.work_a_round;
+        let saved = price(skipped.saturating_mul(worth));
         self.credit = self.credit.max((self.credit + saved).min(price(FREE)));
     }
 
@@ -159,7 +161,7 @@ impl Skipper {
         let most = self
             .finder
             .left
-            .min(self.finder.patience())
+            .min(self.finder.patience(1))
             .saturating_sub(1);
         let glances = (self.credit / self.glance()).clamp(0, most.into());
         self.credit -= glances * self.glance();

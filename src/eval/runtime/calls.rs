@@ -144,14 +144,21 @@ impl Calls {
 
     #[inline]
     pub fn enter_handler(&mut self, routine: &Routine, registers: &mut Registers) {
+        // Only another handler can be this one.
+        if self.handlers > 0 {
+            self.save(&routine.chunks, &routine.slots, registers);
+        }
         self.handlers += 1;
-        self.save(&routine.chunks, &routine.slots, registers);
     }
 
     #[inline]
     pub fn leave_handler(&mut self, routine: &Routine, registers: &mut Registers) {
         self.handlers -= 1;
-        self.restore(&routine.chunks, &routine.slots, registers);
+        if self.handlers > 0 {
+            self.restore(&routine.chunks, &routine.slots, registers);
+        } else {
+            registers.clear_all(&routine.slots);
+        }
     }
 
     /// Frees the registers of a routine for one more call of it.

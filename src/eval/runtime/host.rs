@@ -43,7 +43,7 @@ pub(crate) trait Host {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Options {
     pub max_work: Option<u64>,
     pub max_memory: Option<usize>,

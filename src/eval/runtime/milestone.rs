@@ -86,7 +86,7 @@ impl Milestone {
         let walkers: Vec<_> = slots(runtime, effects).map(standing).collect();
         let cells = effects
             .contains(Effects::WRITE)
-            .then(|| state.ground.writing());
+            .then(|| Writing::on(&state.ground));
         let reads_search = effects.intersects(Effects::OF_A_SEARCH);
         Milestone {
             effects,
@@ -182,7 +182,7 @@ impl Milestone {
         let is_same = self
             .cells
             .as_mut()
-            .is_none_or(|cells| ground.is_as(cells, &mut compared));
+            .is_none_or(|cells| cells.is_on(ground, &mut compared));
         *work += (compared / COMPARED_A_UNIT) as u64;
         is_same
     }
@@ -198,7 +198,8 @@ impl Milestone {
                 let terrain = runtime.state.ground.terrain();
                 let numbers = terrain.mapped_numbers() + terrain.explored();
                 *work += 2 * numbers as u64;
-                now.has_reached_as(earlier, numbers)
+                // A world that is written in Rust does not tell how many cells it has numbered.
+                runtime.state.selection.world.is_some() && now.has_reached_as(earlier, numbers)
             }
             (earlier, now) => earlier.is_none() && now.is_none(),
         }

@@ -6,7 +6,8 @@ use super::{calls, reflex};
 use crate::check::builtins::{Fact, Query, Role};
 use crate::check::fields::{Field, Property};
 use crate::eval::code::{
-    Call, Code, Coded, Instruction as I, Landing, Numbers, Operand, RegionKind, Slot, Store, Word,
+    Call, Code, Coded, Instruction as I, Landing, NumbersAhead, Operand, RegionKind, Slot, Store,
+    Word,
 };
 use crate::syntax::ast::{Arithmetic, Comparison, Motion};
 use crate::value::Kinds;
@@ -155,7 +156,7 @@ impl Chooser<'_> {
             I::GotoIfHolds(a, comparison, b, to) => self
                 .steering(a, comparison, b, to)
                 .or_else(|| branching(a, comparison, b))?,
-            I::NextNumber(to, Numbers { next, end }, _) => {
+            I::NextNumber(to, NumbersAhead { next, end }, _) => {
                 op(O::NextNumber).a(end).b(next).writes(number(to)?)
             }
             I::Bounds(numbers, from, to, _) => op(O::Bounds)
@@ -171,7 +172,10 @@ impl Chooser<'_> {
             I::Cast(_, from, _) => op(O::Cast).a(cell(from)?),
             I::Gather(to, Query::Around, of) => op(O::Around).a(cell(of)?).gives(to.count),
             I::Gather(to, _, of) => op(O::Touching).a(cell(of)?).gives(to.count),
-            I::Rounds(to, of) => op(O::Rounds).a(number(of)?).gives(to),
+            I::Rounds(to, of) => self
+                .entering()
+                .unwrap_or(op(O::Rounds).gives(to))
+                .a(number(of)?),
             I::Arithmetic(to, a, operator, b) => {
                 self.arithmetic(a, operator, b)?.gives(number(to)?)
             }
@@ -254,10 +258,7 @@ impl Chooser<'_> {
                 .other(to)
                 .gives(next),
             I::Unpack(..) => op(O::Unpack),
-            I::BeginSkipping(ref counted) => op(O::Unwatched)
-                .a(counted.counter)
-                .b(counted.rest)
-                .gives(counted.left),
+            I::BeginSkipping(_) => op(O::BeginSkipping),
             I::Skip(ref counted, _) => {
                 let words = [counted.glances, counted.witness, counted.expected];
                 op(O::Glance)
@@ -304,6 +305,20 @@ impl Chooser<'_> {
         };
         let choice = op(opcode).slot(variable(rows)?).a(number(a)?).b(number(b)?);
         (of == row && variable(row).is_none()).then(|| choice.writes(to).target(self.address + 2))
+    }
+
+    /// One op for the count of a loop that can skip, and for the two instructions after it.
+    fn entering(&self) -> Option<Choice> {
+        let [_, I::BeginSkipping(counted), I::EnterLoop(began, test), ..] =
+            &self.code.instructions[self.address..]
+        else {
+            return None;
+        };
+        let [counter, others @ ..] = counted.first_words();
+        let choice = op(O::EnterSkipping)
+            .b(counter)
+            .words(&others.map(Operand::Number))?;
+        Some(choice.writes(*began).target(self.code.address(*test)))
     }
 
     fn calling(&self, call: &Call) -> Option<Choice> {

@@ -116,6 +116,14 @@ impl Core<'_> {
         })
     }
 
+    /// Notes the work so far in the word `to`, and goes to the loop's test.
+    #[inline]
+    pub fn enter_loop(&mut self) -> Option<Next> {
+        let spent = self.runtime.budget.spent();
+        self.registers.set(self.op.to.into(), spent as i64);
+        self.goto_if(true)
+    }
+
     /// Begins the round that `next` says there is, or goes on after the loop.
     #[inline]
     pub fn round(&mut self, next: impl FnOnce(&mut Registers, &OpFields) -> bool) -> Option<Next> {

@@ -1,6 +1,6 @@
 //! The quick forms of instructions. An op does the usual case whole, or does nothing and leaves the
-//! instruction at its address to the machine. So no op has a meaning of its own, and none makes an
-//! error.
+//! instruction at its address to the machine. Or it calls the machine's own code for values, and leaves
+//! it any error to raise. So no op has a meaning of its own.
 //!
 //! [`opcodes`] says what each does, [`choice`] picks one for each instruction, and [`thread`] runs
 //! them; or in WebAssembly, `switch`.

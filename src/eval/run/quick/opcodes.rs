@@ -11,7 +11,7 @@ use crate::check::builtins::Fact;
 use crate::check::fields::Property;
 use crate::check::tree::operator;
 use crate::eval::builtins::{fields, queries};
-use crate::eval::code::{Instruction as I, Operand};
+use crate::eval::code::{Instruction as I, Operand, Word};
 use crate::syntax::ast::Motion;
 use crate::value::operators::{append, modulo, quotient, range_length};
 use crate::value::{List, Value};
@@ -140,10 +140,7 @@ opcodes! { |core, a|
     };
 
     // Loops.
-    EnterLoop => {
-        core.registers.set(core.op.to.into(), core.runtime.budget.spent() as i64);
-        core.goto_if(true)
-    };
+    EnterLoop => core.enter_loop();
     Loop => core.round(|_, _| true);
     Round => core.round(|registers, op| registers.next_round(op.b.into()));
     /// The same, of a loop that is a [reflex](super::reflex).
@@ -169,11 +166,15 @@ opcodes! { |core, a|
         give(a.wrapping_add_unsigned(length))
     };
     Rounds => give((a >= 0).then_some(a)?);
-    /// A run that is not watched keeps no rounds back.
-    Unwatched => give(core.registers.runs_unwatched(core.op.b.into(), a as u64).then_some(0)?), else BeginSkipping;
     BeginSkipping(I::BeginSkipping(ref counted)) => {
-        core.registers.begin_skipping(counted);
-        give(core.registers.word(counted.left))
+        core.registers.begin_skipping(core.registers.word(counted.counter), counted.first_words());
+        Some(Next::Following)
+    };
+    /// All three instructions that begin a run of `a` rounds.
+    EnterSkipping => {
+        let [rest, left, glances, ticket] = core.op.words.map(Word::from);
+        core.registers.begin_skipping((a >= 0).then_some(a)?, [core.op.b.into(), rest, left, glances, ticket]);
+        core.enter_loop()
     };
     Glance => core.glance(a);
 
