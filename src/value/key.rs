@@ -142,7 +142,7 @@ impl Value {
                 let &[letter] = part.bytes() else {
                     return None;
                 };
-                Some(text.bytes().iter().any(|&other| other == letter))
+                Some(text.bytes().contains(&letter))
             }
             (Value::List(list), _) => is_among(item, list, epoch),
             _ => None,

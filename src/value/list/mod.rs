@@ -1,34 +1,17 @@
 //! List values: slices of a shared vector; or cells, a range or a tuple, which are not written out.
 
+mod changes;
+mod items;
+
+pub(crate) use items::Items;
+
 use super::memory::Claim;
-use super::site::BYTES_A_UNIT;
-use super::spares::Spares;
-use super::{Cell, Epoch, Site, Tuple, Value, release};
-use crate::report::diagnostic::Fallible;
+use super::{Cell, Epoch, Tuple, Value};
 use crate::report::source::Span;
 use crate::world::{CellId, CellLog};
 use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
-
-/// A spare keeps room for no more items than this, since a shorter list may come to hold it for long.
-const ROOMIEST_SPARE: usize = 12;
-/// Deeper lists are dropped as any value is, which needs no recursion.
-const DEEPEST_SPARE: usize = 8;
-
-thread_local! {
-    static SPARES: Spares<Items> = const { Spares::new() };
-}
-
-#[derive(Default)]
-pub(crate) struct Items {
-    values: Vec<Value>,
-    /// The text that they were read from, for items that cannot remember it themselves.
-    origin: Option<Span>,
-    /// They were copied to be changed, because something else held them.
-    is_contended: bool,
-    claim: Claim,
-}
 
 /// Cells of one selection, which take far less room like this. Whoever else holds the ids only adds
 /// to them.
@@ -85,49 +68,6 @@ impl Clone for List {
     }
 }
 
-impl Drop for Items {
-    fn drop(&mut self) {
-        if self.values.iter().any(Value::can_nest) {
-            release(std::mem::take(&mut self.values));
-        }
-    }
-}
-
-impl Items {
-    /// A short part of a list that is being changed would have all of that copied again.
-    #[inline]
-    fn must_be_copied_from(&self, len: u32) -> bool {
-        self.is_contended
-            && (len as usize) < BYTES_A_UNIT / size_of::<Value>()
-            && size_of_val(&self.values[..]) > 2 * BYTES_A_UNIT
-    }
-
-    /// Drops them. If nothing else holds them, they become a spare. They lie so deep in what is dropped.
-    #[inline(always)]
-    pub(super) fn release(items: Rc<Items>, depth: usize) {
-        if Rc::strong_count(&items) == 1 {
-            Items::recycle(items, depth);
-        }
-    }
-
-    #[inline(never)]
-    fn recycle(mut items: Rc<Items>, depth: usize) {
-        let Some(own) = Rc::get_mut(&mut items).filter(|_| depth < DEEPEST_SPARE) else {
-            return;
-        };
-        for value in own.values.iter_mut().filter(|value| !value.holds_nothing()) {
-            value.let_go(depth + 1);
-        }
-        own.values.drain(..).for_each(std::mem::forget);
-        if own.values.capacity() > ROOMIEST_SPARE {
-            own.values = Vec::new();
-        }
-        (own.origin, own.is_contended) = (None, false);
-        own.claim.withdraw();
-        SPARES.with(|spares| spares.keep(items));
-    }
-}
-
 impl From<Vec<Value>> for List {
     fn from(values: Vec<Value>) -> List {
         List::filled(0, |own| *own = values)
@@ -166,24 +106,6 @@ impl FromIterator<Value> for List {
 }
 
 impl List {
-    /// What `fill` adds to an empty vector, which has room for so many.
-    #[inline(always)]
-    pub fn filled(room: usize, fill: impl FnOnce(&mut Vec<Value>)) -> List {
-        let mut items = SPARES.with(Spares::take).unwrap_or_default();
-        let mut len = 0;
-        if let Some(Items { values, claim, .. }) = Rc::get_mut(&mut items) {
-            values.reserve_exact(room);
-            fill(values);
-            claim.resize(size_of_val(&values[..]));
-            len = values.len() as u32;
-        }
-        List::Slice {
-            items,
-            start: 0,
-            len,
-        }
-    }
-
     /// As a tuple, if its items fit in one.
     #[inline(always)]
     pub(super) fn as_tuple(&self) -> Option<Tuple> {
@@ -354,119 +276,6 @@ impl List {
 
     fn copied_part(&self, range: Range<u64>) -> List {
         range.map(|index| self.at(index)).collect()
-    }
-
-    /// Written out, with room for `more` items.
-    fn copied(&self, more: usize) -> List {
-        List::filled(self.len() as usize + more, |values| self.write_out(values))
-    }
-
-    #[inline]
-    fn write_out(&self, values: &mut Vec<Value>) {
-        match self.written_out() {
-            Some(items) => values.extend_from_slice(items),
-            None => values.extend(self.iter()),
-        }
-    }
-
-    #[inline]
-    pub(super) fn is_sole_holder(&self) -> bool {
-        matches!(self, List::Slice { items, .. } if Rc::strong_count(items) == 1)
-    }
-
-    /// Copies the items if they are shared, so that they can be changed in place.
-    #[inline]
-    pub fn unshare(&mut self, more: usize, site: &mut Site) -> Fallible {
-        if self.is_sole_holder() {
-            return Ok(());
-        }
-        site.reserve(self.bytes())?;
-        *self = self.copied(more);
-        if let Some(items) = self.own_items() {
-            items.is_contended = true;
-        }
-        Ok(())
-    }
-
-    /// Appends `more`. If that is a part of this very list, it is the one to be copied.
-    pub fn join(&mut self, mut more: List, site: &mut Site) -> Fallible {
-        match (&mut *self, &more) {
-            (List::Tuple(own), List::Tuple(_)) if let Some(both) = more.added_to(*own) => {
-                *own = both;
-                return Ok(());
-            }
-            (List::Slice { items: own, .. }, List::Slice { items, .. })
-                if Rc::ptr_eq(own, items) =>
-            {
-                more.unshare(0, site)?;
-            }
-            _ => {}
-        }
-        self.extend(more.bytes(), site, |values| more.write_out(values))?;
-        Value::List(more).discard();
-        Ok(())
-    }
-
-    #[inline(always)]
-    pub fn push(&mut self, item: Value, site: &mut Site) -> Fallible {
-        match self.push_at_once(item) {
-            Ok(()) => Ok(()),
-            Err(item) => self.extend(size_of::<Value>(), site, |values| values.push(item)),
-        }
-    }
-
-    /// Gives `item` back, unless nothing else holds the list and there is room for it.
-    #[inline(always)]
-    pub fn push_at_once(&mut self, item: Value) -> Result<(), Value> {
-        match self {
-            List::Tuple(tuple) => match tuple.and(&item) {
-                Some(longer) => {
-                    *tuple = longer;
-                    std::mem::forget(item);
-                }
-                None => return Err(item),
-            },
-            List::Slice { items, start, len } => {
-                let end = (*start + *len) as usize;
-                let fits =
-                    |own: &&mut Items| end == own.values.len() && end < own.values.capacity();
-                let Some(own) = Rc::get_mut(items).filter(fits) else {
-                    return Err(item);
-                };
-                own.values.push(item);
-                own.origin = None;
-                own.claim.resize(size_of_val(&own.values[..]));
-                *len += 1;
-            }
-            _ => return Err(item),
-        }
-        Ok(())
-    }
-
-    /// Lets `add` append so many `bytes` in place, so that building a list is linear.
-    #[inline(never)]
-    fn extend(
-        &mut self,
-        bytes: usize,
-        site: &mut Site,
-        add: impl FnOnce(&mut Vec<Value>),
-    ) -> Fallible {
-        site.reserve_growth(bytes, bytes.saturating_add(self.bytes()))?;
-        self.unshare(bytes / size_of::<Value>(), site)?;
-        if let List::Slice { items, start, len } = self
-            && let Some(items) = Rc::get_mut(items)
-        {
-            items.values.truncate((*start + *len) as usize);
-            // A queue gives up its head once that is the larger part.
-            if *start > *len {
-                items.values.drain(..std::mem::take(start) as usize);
-            }
-            add(&mut items.values);
-            items.origin = None;
-            items.claim.resize(size_of_val(&items.values[..]));
-            *len = items.values.len() as u32 - *start;
-        }
-        Ok(())
     }
 
     /// Whether the lists are plainly the same, without a look at their items.

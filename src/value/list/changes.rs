@@ -1,0 +1,121 @@
+//! Changing a list in place, and copying it first if something else holds it.
+
+use super::{Items, List};
+use crate::report::diagnostic::Fallible;
+use crate::value::{Site, Value};
+use std::rc::Rc;
+
+impl List {
+    /// Written out, with room for `more` items.
+    fn copied(&self, more: usize) -> List {
+        List::filled(self.len() as usize + more, |values| self.write_out(values))
+    }
+
+    #[inline]
+    fn write_out(&self, values: &mut Vec<Value>) {
+        match self.written_out() {
+            Some(items) => values.extend_from_slice(items),
+            None => values.extend(self.iter()),
+        }
+    }
+
+    #[inline]
+    pub(in crate::value) fn is_sole_holder(&self) -> bool {
+        matches!(self, List::Slice { items, .. } if Rc::strong_count(items) == 1)
+    }
+
+    /// Copies the items if they are shared, so that they can be changed in place.
+    #[inline]
+    pub fn unshare(&mut self, more: usize, site: &mut Site) -> Fallible {
+        if self.is_sole_holder() {
+            return Ok(());
+        }
+        site.reserve(self.bytes())?;
+        *self = self.copied(more);
+        if let Some(items) = self.own_items() {
+            items.is_contended = true;
+        }
+        Ok(())
+    }
+
+    /// Appends `more`. If that is a part of this very list, it is the one to be copied.
+    pub fn join(&mut self, mut more: List, site: &mut Site) -> Fallible {
+        match (&mut *self, &more) {
+            (List::Tuple(own), List::Tuple(_)) if let Some(both) = more.added_to(*own) => {
+                *own = both;
+                return Ok(());
+            }
+            (List::Slice { items: own, .. }, List::Slice { items, .. })
+                if Rc::ptr_eq(own, items) =>
+            {
+                more.unshare(0, site)?;
+            }
+            _ => {}
+        }
+        self.extend(more.bytes(), site, |values| more.write_out(values))?;
+        Value::List(more).discard();
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, item: Value, site: &mut Site) -> Fallible {
+        match self.push_at_once(item) {
+            Ok(()) => Ok(()),
+            Err(item) => self.extend(size_of::<Value>(), site, |values| values.push(item)),
+        }
+    }
+
+    /// Gives `item` back, unless nothing else holds the list and there is room for it.
+    #[inline(always)]
+    pub fn push_at_once(&mut self, item: Value) -> Result<(), Value> {
+        match self {
+            List::Tuple(tuple) => match tuple.and(&item) {
+                Some(longer) => {
+                    *tuple = longer;
+                    std::mem::forget(item);
+                }
+                None => return Err(item),
+            },
+            List::Slice { items, start, len } => {
+                let end = (*start + *len) as usize;
+                let fits =
+                    |own: &&mut Items| end == own.values.len() && end < own.values.capacity();
+                let Some(own) = Rc::get_mut(items).filter(fits) else {
+                    return Err(item);
+                };
+                own.values.push(item);
+                own.origin = None;
+                own.claim.resize(size_of_val(&own.values[..]));
+                *len += 1;
+            }
+            _ => return Err(item),
+        }
+        Ok(())
+    }
+
+    /// Lets `add` append so many `bytes` in place, so that building a list is linear.
+    #[inline(never)]
+    fn extend(
+        &mut self,
+        bytes: usize,
+        site: &mut Site,
+        add: impl FnOnce(&mut Vec<Value>),
+    ) -> Fallible {
+        site.reserve_growth(bytes, bytes.saturating_add(self.bytes()))?;
+        self.unshare(bytes / size_of::<Value>(), site)?;
+        if let List::Slice { items, start, len } = self
+            && let Some(items) = Rc::get_mut(items)
+        {
+            items.values.truncate((*start + *len) as usize);
+            // A queue gives up its head once that is the larger part.
+            if *start > *len {
+                items.values.drain(..std::mem::take(start) as usize);
+            }
+            add(&mut items.values);
+            items.origin = None;
+            items.claim.resize(size_of_val(&items.values[..]));
+            *len = items.values.len() as u32 - *start;
+        }
+        Ok(())
+    }
+}
