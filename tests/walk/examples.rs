@@ -3,11 +3,12 @@
 use crate::harness::{Folder, Ran, project, walk};
 
 /// A name, an input and its output.
-pub const CASES: [(&str, &str, &str); 32] = [
+pub const CASES: [(&str, &str, &str); 36] = [
     ("ant", "RL 5", "-1,0 3"),
     ("carts", "/>-<\\\n|   |\n\\->-/", "2,0\n3,2"),
     ("crucible", "11111\n99991\n99991\n99991\n99991", "16\n8"),
     ("die", "NNESWWS\nEEEE", "15635624\n13641"),
+    ("garden", "AAA\nABA\nAAA", "132\n68"),
     ("guard", ".#..\n...#\n.^..\n..#.", "5\n1"),
     ("hex-path", "ne,ne,ne,s,s,sw,nw", "1\n3"),
     ("hextiles", "e\nnwwswee\nnwwswee", "1\n0"),
@@ -36,13 +37,20 @@ pub const CASES: [(&str, &str, &str); 32] = [
     ("ring-of-five", "5R5R5R5R5", "ABCDEFLbdjponmlkeXWVUQOMGA"),
     ("ring-of-three", "5R5R5", "ABCDEFLXWVUQOMGA"),
     ("robot", "7 3 north RAALAL\n0 0 west", "9 4 west\n0 0 west"),
+    ("seats", "LLL\nLL.", "3\n5"),
     ("snake", "123/654/000", "6"),
     ("switches", "abcdefghi\nch", "-\n15,25,35"),
     ("taxicab", "R8, R4, R4, R8", "8\n4"),
+    ("tilt", "...\n.#O\nO..", "6\n2"),
     (
         "turtle-road",
         "2RcL3LL22\nb",
         "ABCNYjmpsvy147edcbcdef\nABCDEFGHIJK?",
+    ),
+    (
+        "vault",
+        "########\n##a...b#\n###.@.##\n#cA...##\n########",
+        "14\n4",
     ),
     ("virus", "..#\n#..\n...", "5587"),
     ("warped", "5R1R2L1\nL1", "0369cfgdab\n0!"),
@@ -135,6 +143,10 @@ fn wrong_input_is_pointed_at() {
         ("crucible", "123\n12", "2:1"),
         ("crucible", "12\n1x", "2:2"),
         ("reindeer", "S.E\n.", "2:1"),
+        ("garden", "AB\nA", "2:1"),
+        ("seats", "L.\nLx", "2:2"),
+        ("tilt", "O.\n0#", "2:1"),
+        ("vault", "#@#\n#", "2:1"),
         ("snake", "12/3", "1:4"),
         ("virus", "...\n.\n...", "2:1"),
         ("wires", "R8,U\nU1", "1:4"),
