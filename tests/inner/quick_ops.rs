@@ -1,8 +1,11 @@
 //! Quick ops do what their instructions do, and do most of the work.
 
 use super::support::dice::for_all;
+use super::support::run::Run;
 use super::support::scripts::VARIABLES;
 use super::support::tally::{REPORT, Tally, transcript, world};
+use crate::eval::Options;
+use crate::world::RowCol;
 
 #[test]
 fn ants_run_alike() {
@@ -100,6 +103,7 @@ fn ants_run_alike() {
 /// Declares what the statements of `STATEMENTS` use.
 const PREAMBLE: &str = r#"
     let c = here; let ws = [walker(), walker()]; let key = [0, 0]; let pairs = table(0)
+    let rows = [[1, 2, 3], [4, 5, 6, 7, 8]]; let spot = [0, 0]; let lines = ["abc", "éaa"]
     def gcd(x, y) { return if y == 0 { x } else { gcd(y, x % y) } }
     def swapped(x, y, d) { if d <= 0 { return x * 3 - y }; return swapped(y, x, d - 1) + x }
     def longer(text, d) { if d <= 0 { return text }; return longer(text + "x", d - 1) + text[0] }
@@ -159,6 +163,16 @@ const STATEMENTS: &[&str] = &[
     "here.label = \"{i}\"",
     "if here.label == \"a\" or here.label in \"b.\" { n += 1 }",
     "a += len(t) + max(i, b) - abs(b - i) + sign(a)",
+    "for [x, y] in [[i, 2], [3, b]] { a += x - y }",
+    "for [d, x] in [[here, i], [c, 3_000_000_000]] { d.mark = x; let [y, e] = [[x, d]][0]; e.mark -= y }",
+    "rows[i % 2][i % 3] += i; a += rows[1][b % 3]; rows[0][1] = a % 9",
+    "spot[i % 2] += 2_000_000_000 * (i % 3 - 1); a += spot[0] % 7",
+    "if lines[i % 2][i % 3] == \"é\" or lines[0][i % 3] == lines[1][1] { n += 1 }",
+    "for x in lines[i % 2] { if x == \"a\" { n += 1 }; pairs[x] += 1 }",
+    "if here.label != ahead.label or t in tb or here in tb { n += 1 }",
+    "if ahead.open { swap(here, ahead) }",
+    "for d in ray(here, 0) { d.mark += 1; if d.mark % 3 == 1 { break } }",
+    "a += first([x for x in xs if x > i % 3], b); t = sort(lower(t[..=0]) + \"B\")",
 ];
 
 /// Statements that only squares allow.
@@ -167,6 +181,8 @@ const ON_SQUARES: &[&str] = &[
     "reflect(\"\\\\\")",
     "face \"^>v<\"[i % 4]",
     "a += next(here, \"NE\").mark + cell(i % 4, i % 3).mark",
+    "n += first([d.mark for d in ray(c, compass[i % 8])], 0)",
+    "jump point(here.x + width % 2, here.y)",
     "a += here.row - here.col + here.x * here.y",
 ];
 
@@ -193,7 +209,7 @@ fn calls_walkers_and_tables_run_alike() {
             _ => format!("while i < {rounds} {{ i += 1; {body} }}"),
         };
         tally.compare(&format!(
-            "{}let i = 0{PREAMBLE}{walking}\n{REPORT}\nprint c, ws, ws[0].mark, tb, pairs, key",
+            "{}let i = 0{PREAMBLE}{walking}\n{REPORT}\nprint c, ws, ws[0].mark, tb, pairs, key, rows, spot",
             world(dice)
         ));
     });
@@ -206,7 +222,7 @@ fn left_to_machine(statement: &str, short_cuts: bool) -> u64 {
     let [after_warming, after_more] = [100, 200].map(|rounds| {
         let script = format!(
             "{VARIABLES}world w {{ size 20, 20; edge wrap }}; let i = 0{PREAMBLE}
-             repeat {rounds} {{ i = (i + 1) % 25; {statement} }}"
+             for round in 0..{rounds} {{ i = round % 25; {statement} }}"
         );
         let (printed, fired) = transcript(&script, short_cuts, u64::MAX);
         assert!(!printed.contains("error["), "{printed}");
@@ -232,16 +248,21 @@ fn ops_do_most_instructions() {
 
 #[test]
 fn a_ragged_map_is_a_grid_unless_it_is_sparse() {
-    let left = |map: &str| {
-        let script = format!(
-            "world w {{ map {map:?} }}; repeat 100 {{ cell(1, 1).mark += 1 }}; print cell(1, 1).mark"
-        );
-        let (printed, fired) = transcript(&script, true, u64::MAX);
-        assert_eq!(printed, "100\n");
-        fired.unwrap().left_to_machine
+    let is_grid = |map: &str| {
+        let mut run = Run::new(Options::default(), "");
+        let script =
+            format!("world w {{ map {map:?} }}; cell(1, 1).mark += 1; print cell(1, 1).mark");
+        assert_eq!(run.transcript(&script), "1\n");
+        let scene = run.session.evaluator.scene();
+        scene
+            .ground
+            .geometry
+            .grid()
+            .at(RowCol { row: 1, col: 1 })
+            .is_some()
     };
-    assert!(left(" a\nbcd") < 100);
-    assert!(left("       a\nbc") > 100);
+    assert!(is_grid(" a\nbcd"));
+    assert!(!is_grid("       a\nbc"));
 }
 
 #[test]

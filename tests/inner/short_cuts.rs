@@ -2,50 +2,13 @@
 
 use super::support::dice::for_all;
 use super::support::run::Run;
-use super::support::scripts::{self, route};
+use super::support::scripts;
 use super::support::tally::{REPORT, Tally, world};
 use super::support::worlds;
 use crate::check::Purpose;
 use crate::eval::{LineTable, Options};
 use crate::route::{Dialect, Key, Numbers, Standard};
 use std::cell::Cell;
-
-#[test]
-fn skipping_ahead_changes_nothing() {
-    let tally = Tally::default();
-    for_all(1200, |dice| {
-        let body = dice.several(4, "; ", |dice| match dice.below(12) {
-            0..3 => route(dice),
-            3 => format!("forward {}", dice.between(-200, 200)),
-            4 => format!("repeat {} {{ {} }}", dice.below(25), route(dice)),
-            5 => dice
-                .pick(&[
-                    "if not ahead.open { right }",
-                    "if here.mark != 0 { left }",
-                    "face 0",
-                    "face facing / 2",
-                    "K",
-                    "note 1",
-                ])
-                .into(),
-            _ => dice
-                .pick(&["forward", "left", "right", "back", "right 2"])
-                .into(),
-        });
-        let reads = dice.pick(&["", "", "", "", "; print distinct", "; print len(trail)"]);
-        let (head, rounds) = (
-            dice.pick(&["repeat ", "repeat ", "for i in 0.."]),
-            dice.between(900, 3000),
-        );
-        let script = format!(
-            "{}{head}{rounds} {{ {body} }}\n{REPORT}{reads}",
-            world(dice)
-        );
-        tally.compare(&script);
-    });
-    tally.has_dropped_few();
-    assert!(tally.skipped.get() > 100, "{tally:?}");
-}
 
 #[test]
 fn caches_change_nothing() {

@@ -1,4 +1,5 @@
-//! Holds the lists of words in `grammar/walk.tmLanguage.json` to the tables. `INSTA_UPDATE=always`
+//! Holds the lists of words in `grammar/walk.tmLanguage.json` to the tables, and its signs to the EBNF.
+//! `INSTA_UPDATE=always`
 //! rewrites them, as it does the snapshots.
 
 use crate::check::builtins::built_in_names;
@@ -6,6 +7,25 @@ use crate::syntax::keyword::WordClass;
 use serde_json::Value;
 
 const GRAMMAR: &str = "grammar/walk.tmLanguage.json";
+
+/// A pattern for the signs that the EBNF has between values, the longest first.
+fn operators() -> String {
+    let quoted = include_str!("../../grammar/walk.ebnf")
+        .split('"')
+        .skip(1)
+        .step_by(2);
+    let is_operator =
+        |sign: &&str| !matches!(*sign, "" | ".") && sign.chars().all(|c| "+-*/%<>=!.".contains(c));
+    let mut signs: Vec<&str> = quoted.filter(is_operator).collect();
+    signs.sort_by_key(|sign| (std::cmp::Reverse(sign.len()), *sign));
+    signs.dedup();
+    let escaped = |sign: &str| {
+        sign.replace('+', r"\+")
+            .replace('*', r"\*")
+            .replace('.', r"\.")
+    };
+    signs.into_iter().map(escaped).collect::<Vec<_>>().join("|")
+}
 
 #[test]
 fn the_textmate_grammar_has_each_keyword_and_built_in() {
@@ -30,6 +50,7 @@ fn the_textmate_grammar_has_each_keyword_and_built_in() {
         let (_, after) = rest.split_once(r")\b").unwrap();
         *pattern = format!(r"{before}\b({})\b{after}", words.join("|")).into();
     }
+    wanted["repository"]["operator"]["match"] = operators().into();
     if std::env::var("INSTA_UPDATE").is_ok_and(|when| when == "always") {
         std::fs::write(GRAMMAR, format!("{wanted:#}\n")).unwrap();
     } else {

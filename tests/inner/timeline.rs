@@ -70,7 +70,7 @@ impl State {
             reached: reached
                 .map(|cell| (cell, scene.cost_so_far(cell)))
                 .collect(),
-            trail: scene.walk.trail.clone(),
+            trail: scene.walk.trail.text.clone(),
             distinct: scene.walk.visits.distinct(),
             variables: Vec::new(),
         }
@@ -185,6 +185,7 @@ fn busy_script(dice: &mut Dice) -> String {
         "with w { forward; here.mark = a }", "with w { walk from find(\"a\") { back } }", "note \"é\"", "pay 2", "walk { follow \"k2k\" }",
         "explore until cost > 1", "explore carrying a until cost > 1 { move { a += 1; forward; here.mark += 1 }; with w { right } }",
         "for c in around(here) { let m = c.mark; c.mark = m + 1 }", "down(2)", "jump find(\"f\")", "reselect(); w = walker(); xs = []",
+        "swap(here, find(\"k\"))", "repeat 40 { right; here.mark = facing }",
     ];
     let block = |dice: &mut Dice| dice.several(6, "; ", |dice| dice.pick(STATEMENTS).into());
     format!(

@@ -118,6 +118,8 @@ fn collections() {
         "print digits(1, 37)", "print digits(1, 2, -1)", "print int(\"12\", 2)", "let w = walker()\nworld hex\nprint w",
         "let xs = [1]\nxs.append(2)", "let t = {}", "print [1][-1]", "print sorted([1])", "print walker().lable",
         "with walker() { world hex }", "reflect(\"|\")", "world hex\nreflect(\"/\")", "world plane\nprint width",
+        "print first(\"\")", "def put(s) { s[1] = true }\nput(table())", "for r in [[0]] { r[0] = 1 }",
+        "let g = [[0]]\nif true { let r = g[0]; r[0] = 1 }", "let q = [1]\nfor x in q { q += [x + 1] }",
     ]);
     insta::assert_snapshot!(reports);
 }

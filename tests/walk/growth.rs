@@ -116,6 +116,7 @@ fn a_table_is_emptied_from_either_end() {
         "t -= [last(t)]",
         "for k in t { t -= [k]; break }",
         "t -= t[..1]",
+        "t -= [first(t)]",
         "for k in t { t -= [k]; if k < n / 2 { t[k + n] = 0; t -= [k + n] }; break }",
     ] {
         all_are_linear(&[(

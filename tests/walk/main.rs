@@ -1,5 +1,6 @@
 //! Tests that drive the `walk` binary as its users do.
 
+mod boards;
 mod collections;
 mod command_line;
 mod compatibility;
@@ -12,6 +13,7 @@ mod harness;
 mod json;
 mod layers;
 mod limits;
+mod lost_changes;
 mod lsp;
 mod misreading;
 mod pictures;

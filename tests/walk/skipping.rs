@@ -130,3 +130,136 @@ fn rules_that_begin_walks_are_not_skipped() {
         ),
     ]);
 }
+
+#[test]
+fn cells_variables_and_walkers_come_round_again() {
+    let cases = [
+        ("let n = 0; repeat N { n = (n + 3) % 7 }; print n", "3"),
+        (
+            "let s = \"abc\"; def turn() { s = s[1..] + s[0] }; for _ in 0..N { turn() }; print s",
+            "bca",
+        ),
+        (
+            "let t = table(0); repeat N { t[len(t) % 2] = 1 - t[0] }; print t",
+            "{0: 1, 1: 0}",
+        ),
+        (
+            "world w { map \"ab.\" }; repeat N { swap(cell(0, 0), cell(0, 1)); swap(cell(0, 1), cell(0, 2)) }; print find(\"a\")",
+            "2,0",
+        ),
+        (
+            "world w { size 3, 1; edge wrap }; repeat N { here.mark = 1 - here.mark; forward; pay 2 }; print [c.mark for c in cells], steps, cost",
+            "[0, 1, 1] 1000000000000 2000000000000",
+        ),
+        (
+            "world w { size 3, 1; edge wrap }; let v = walker(); repeat N { with v { back 2 } }; print v.here, v.steps, v.looped, steps",
+            "1,0 2000000000000 true 0",
+        ),
+        (
+            "let n = 0; world w { size 3, 1; on fall { n = 1 - n; walk {} } }; repeat N { forward }; print n, steps",
+            "1 1",
+        ),
+        (
+            "let is_new = true; repeat N { if is_new { print 1 }; is_new = false }",
+            "1",
+        ),
+        (
+            "world w { map \"a.b\" }; repeat N { explore until here.label == \"b\"; swap(here, cell(0, (here.cost + 2) % 3)) }; print find(\"b\")",
+            "1,0",
+        ),
+    ];
+    for (code, printed) in cases {
+        println!("{code}");
+        quickly(&code.replace('N', "1_000_000_000_000")).gives(printed);
+    }
+}
+
+#[test]
+fn a_long_cycle_of_short_rounds_is_found_in_spells() {
+    let code = "let n = 0; repeat 1_000_000_000_000 { n = (n + 1) % 300_007; if n < 0 { break } }; print n";
+    let expected = 1_000_000_000_000_u64 % 300_007;
+    walk(&["--max-steps", "200_000_000", "-e", code], "").gives(&expected.to_string());
+}
+
+#[test]
+fn states_that_only_seem_alike_are_told_apart() {
+    all_give(&[
+        // The tables are equal, but their keys come in another order.
+        (
+            "let t = table(); for k in 0..3 { t[k] = 0 }; repeat 100 { let k = first(t); t -= [k]; t[k] = 0 }; print first(t)",
+            "1",
+        ),
+        (
+            "let t = table(0); repeat 101 { t = table(1 - t[0]) }; print t[0]",
+            "1",
+        ),
+        (
+            "world w { size 1, 1 }; here.mark = 70000; repeat 101 { here.mark = 150000 - here.mark }; print here.mark",
+            "80000",
+        ),
+        (
+            "world w { size 2, 1 }; repeat 101 { ahead.wall = not ahead.wall }; print ahead.wall",
+            "true",
+        ),
+        (
+            "let n = 0; repeat 100 { pay 1; if cost == 90 { n = 1 } }; print n",
+            "1",
+        ),
+        (
+            "world w { size 5, 1; edge wrap }; explore; repeat 101 { explore from next(reached[0], east); walk {} }; print reached[0]",
+            "1,0",
+        ),
+    ]);
+    assert_eq!(script("repeat 40 { print 1 }").out.lines().count(), 40);
+}
+
+const RING: &str = "world w { map \"abc\"; edge wrap }";
+
+#[test]
+fn a_picture_of_a_skipped_loop_is_that_of_its_cycle() {
+    let picture = |rounds: &str| {
+        let code =
+            format!("{RING}; repeat {rounds} {{ here.mark = 1 - here.mark; forward }}; print here");
+        let ran = walk(&["--max-steps", "20000", "--show", "-e", &code], "");
+        let (map, caption) = ran.err.trim_end().rsplit_once('\n').unwrap();
+        (ran.out.clone(), map.to_owned(), caption.to_owned())
+    };
+    let (few, many) = (picture("10"), picture("1_000_000_000_000"));
+    assert_eq!((few.0, few.1), (many.0, many.1));
+    assert!(many.2.contains("1,000,000,000,000 steps"), "{}", many.2);
+}
+
+#[test]
+fn a_trace_lists_every_step() {
+    let ran = walk(
+        &[
+            "--trace",
+            "-e",
+            &format!("{RING}; repeat 100 {{ forward }}; print 0"),
+        ],
+        "",
+    );
+    assert_eq!(ran.err.matches("forward").count(), 100);
+}
+
+#[test]
+fn the_trail_of_skipped_rounds_is_written_out_when_it_is_read() {
+    let nested =
+        "repeat 2000 { repeat 1000 { forward }; note \"é\" }; forward; let t = trail; forward";
+    let code = format!("{RING}; {nested}; print len(trail), t[999..1005], trail[len(trail) - 5..]");
+    walk(&["--max-steps", "200_000", "-e", &code], "").gives("2002003 abécab bcéab");
+    quickly(&format!("{RING}; repeat 1_000_000_000_000 {{ forward }}")).fails(
+        1,
+        "max-memory",
+        "too long to write out",
+    );
+}
+
+#[test]
+fn the_repl_skips_too() {
+    let entries = format!(
+        "{RING}\nrepeat 1_000_000_000_000 {{ forward }}\nforward 2_000_000_000_000\nprint steps, here.label, distinct\n"
+    );
+    let ran = walk(&["repl", "--max-steps", "20000"], entries);
+    assert!(ran.out.ends_with("…a\n3000000000000 a 3\n"), "{ran:?}");
+}

@@ -40,21 +40,25 @@ const NUMBERS: &[&str] = &[
     "9223372036854775807", "(-9223372036854775807 - 1)", "($n + $n)", "($n - $n)", "($n * $n)", "($n / $n)", "($n % $n)",
     "(- $n)", "abs($n)", "min($n, $n)", "max($l)", "len($t)", "len($l)", "int($t)", "$p.mark", "$p.x", "$p.y", "$p.row",
     "$p.col", "$p.first", "$p.sides", "xs[$n]", "f($n)", "tb[$v]", "sum($l)", "count($c for b in $l)", "index($l, $v)", "sign($n)", "distance($p, $p)", "cost", "ways", "$p.cost", "width", "int($t, $n)", "walker($p).steps", "(if $c { $n } else { $n })",
+    "first($l, $n)", "[$n, $p][0]", "[[$n, $t], [$n, $t]][$n][0]", "first(b for [b, _] in [[$n, $v]])",
 ];
 #[rustfmt::skip]
 const CONDITIONS: &[&str] = &[
     "true", "fell", "revisited", "looped", "ahead.open", "$n < $n", "$n == $n", "$v != $v", "$t <= $t", "not $c",
     "($c and $c)", "($c or $c)", "$p.wall", "$p.visited", "$v in $l", "$t not in $t", "$v in tb", "$p.best", "any($c for t in $t)", "$p.open",
+    "all($c for b in ray($p, $n))", "$p.label == $p.label", "$t[$n] == $v", "$t != \"a\"", "[$n, $p] in tb",
 ];
 #[rustfmt::skip]
 const TEXTS: &[&str] = &[
     "t", "\"\"", "\"a猫 -3\"", "trail", "heading", "input", "north", "\"{$v}\"", "($t + $t)", "$t[$n]", "$t[$n..$n]",
     "$t[$n..]", "reverse($t)", "$p.label", "join($l, $t)", "replace($t, $t, $t)", "digits($n, $n)", "sort($t)", "($t * $n)", "route", "\"{answer}\"",
+    "lower($t)", "upper($t)", "$t[..=$n]", "compass[$n]", "first($t)",
 ];
 #[rustfmt::skip]
 const LISTS: &[&str] = &[
     "xs", "[]", "cells", "[$v, $v]", "($n..$n)", "($l + $l)", "$l[..$n]", "reverse($l)", "chunks($l, $n)", "chunks($t, $n)",
     "lines($t)", "paragraphs($t)", "words($t)", "chars($t)", "split($t, $t)", "numbers($t)", "row($n)", "[$v for a in $l if $c]", "sort($l)", "unique($l)", "($l * $n)", "($l - $l)", "around($p)", "touching($p)", "visited", "reached", "column($n)",
+    "($n..=$n)", "find_all($t)", "ray($p, $n)", "ray($p, southwest)", "[[$n, $p], [$n, $n]]", "[a for a in tb]",
 ];
 const PLACES: &[&str] = &[
     "here",
@@ -77,6 +81,8 @@ const STATEMENTS: &[&str] = &[
     "walk {$b}", "walk from $p facing $n {$b}", "let b = $v", "xs[$n] = $v", "tb[$v] += $n", "tb -= $l", "[a, b] = $l", "a *= $n", "jump $p", "reflect(\"/\")",
     "$p.label = $t", "with walker($p) {$b}", "for b in 0..3 { if $c { continue };$b}", "pay $n", "explore until $c or cost > 3",
     "explore from $p carrying a where $c and cost < 3", "explore carrying b until cost > 4 { move {$b}; move { forward; pay $n } }", "reselect()",
+    "swap($p, $p)", "for b in $n..=$n {$b}", "for [a, b] in $l {$b}", "xs[$n][$n] = $n", "tb[[$n, $v]] = $v", "repeat 40 {$b}",
+    "for c in ray($p, \"NE\") { c.mark += 1; if $c { break } }",
 ];
 #[rustfmt::skip]
 const SETTINGS: &[&str] = &[

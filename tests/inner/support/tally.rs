@@ -15,6 +15,7 @@ pub const REPORT: &str = "print here, facing, beside(1), steps, fell, a, b, n, t
 /// What came of many comparisons.
 #[derive(Debug, Default)]
 pub struct Tally {
+    options: Options,
     compared: Cell<u32>,
     /// The plain path gave up on these.
     dropped: Cell<u32>,
@@ -32,11 +33,21 @@ pub struct Tally {
 
 /// What a script prints and, if it compiled, the short cuts that fired.
 pub fn transcript(script: &str, short_cuts: bool, max_work: u64) -> (String, Option<ShortCuts>) {
+    transcript_with(Options::default(), script, short_cuts, max_work)
+}
+
+fn transcript_with(
+    options: Options,
+    script: &str,
+    short_cuts: bool,
+    max_work: u64,
+) -> (String, Option<ShortCuts>) {
+    let max_work = Some(max_work);
     let mut run = Run::new(
         Options {
             short_cuts,
-            max_work: Some(max_work),
-            ..Options::default()
+            max_work,
+            ..options
         },
         "5 RL",
     );
@@ -48,10 +59,17 @@ pub fn transcript(script: &str, short_cuts: bool, max_work: u64) -> (String, Opt
 }
 
 impl Tally {
+    pub fn with(options: Options) -> Tally {
+        Tally {
+            options,
+            ..Tally::default()
+        }
+    }
+
     pub fn compare(&self, script: &str) {
         let count =
             |counter: &Cell<u32>, holds: bool| counter.set(counter.get() + u32::from(holds));
-        let (plain, none) = transcript(script, false, MOST_WORK);
+        let (plain, none) = transcript_with(self.options, script, false, MOST_WORK);
         let Some(none) = none else {
             return count(&self.refused, true);
         };
@@ -68,7 +86,7 @@ impl Tally {
         if plain.contains("[max-") {
             return count(&self.dropped, true);
         }
-        let (fast, fired) = transcript(script, true, 2 * MOST_WORK);
+        let (fast, fired) = transcript_with(self.options, script, true, 2 * MOST_WORK);
         assert_eq!(fast, plain, "{script}");
         let fired = fired.unwrap();
         count(&self.compared, true);

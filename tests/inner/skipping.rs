@@ -1,0 +1,180 @@
+//! A loop that is skipped ends as one that is run.
+
+use super::support::dice::{Dice, for_all};
+use super::support::scripts::route;
+use super::support::tally::{REPORT, Tally, world};
+use crate::eval::Options;
+
+#[test]
+fn skipping_ahead_changes_nothing() {
+    let tally = Tally::default();
+    for_all(1200, |dice| {
+        let body = dice.several(4, "; ", |dice| match dice.below(12) {
+            0..3 => route(dice),
+            3 => format!("forward {}", dice.between(-200, 200)),
+            4 => format!("repeat {} {{ {} }}", dice.below(25), route(dice)),
+            5 => dice
+                .pick(&[
+                    "if not ahead.open { right }",
+                    "if here.mark != 0 { left }",
+                    "face 0",
+                    "face facing / 2",
+                    "K",
+                    "note 1",
+                ])
+                .into(),
+            _ => dice
+                .pick(&["forward", "left", "right", "back", "right 2"])
+                .into(),
+        });
+        let reads = dice.pick(&["", "", "", "", "; print distinct", "; print len(trail)"]);
+        let (head, rounds) = (
+            dice.pick(&["repeat ", "repeat ", "for i in 0.."]),
+            dice.between(900, 3000),
+        );
+        let script = format!(
+            "{}{head}{rounds} {{ {body} }}\n{REPORT}{reads}",
+            world(dice)
+        );
+        tally.compare(&script);
+    });
+    tally.has_dropped_few();
+    assert!(tally.skipped.get() > 100, "{tally:?}");
+}
+
+/// Each changes something that can take only a few values.
+const MARKS: &[&str] = &[
+    "here.mark = (here.mark + 1) % 3",
+    "home.mark = 70000 * (1 - sign(home.mark))",
+    "for c in around(home) { c.mark = (c.mark + home.mark + 1) % 2 }",
+    "if here.mark == 1 { right }; here.mark = 1 - sign(here.mark)",
+];
+const LABELS: &[&str] = &[
+    "here.label = if here.label == \"x\" { \"long\" } else { \"x\" }",
+    "if ahead.open { swap(here, ahead) }",
+    "swap(home, last([home] + around(home)))",
+    "home.label = \"pqr\"[(index(\"pqr\", home.label) + 1) % 3]",
+];
+const WALLS: &[&str] = &[
+    "if ahead.open and ahead != here { ahead.wall = true } else if beside(1).label != \"\" { beside(1).wall = false }",
+    "for c in fence { c.wall = not c.wall }",
+    "for c in fence[..min(1, len(fence))] { c.wall = c.open and here != c }",
+];
+const VARIABLES: &[&str] = &[
+    "a = (a + 3) % 7",
+    "[a, b] = [b, a]",
+    "xs = xs[1..] + [xs[0]]",
+    "xs[a % 3] = (xs[0] + 1) % 4",
+    "t = reverse(t)",
+    "tb[a % 3] = 1 - tb[a % 3]",
+    "if len(tb) > 0 { let k = first(tb); let v = tb[k]; tb -= [k]; tb[k] = v }",
+    "bump()",
+    "count = (count + facing + 1) % 5",
+    "explore carrying b until cost == 1 { move { b = (b + 1) % 3 } }",
+];
+const WALKERS: &[&str] = &[
+    "with ws[0] { if ahead.open { forward } else { right } }",
+    "for w in ws { with w { left; if behind.open { back } } }",
+    "ws[1].mark = (ws[1].mark + 1) % 4",
+    "ws = reverse(ws)",
+    "with ws[1] { pay 2; note \"n\"; if here != home and home.open { walk from home {} } }",
+    "with walker() { right }",
+];
+/// Some of these keep a round from being skipped, always or for a time.
+const OTHERS: &[&str] = &[
+    "if ahead.open { forward } else { right }",
+    "right",
+    "left a",
+    "K",
+    "pay 1",
+    "note a",
+    "walk {}",
+    "n = min(n + 1, 40)",
+    "if n == 30 { print n }",
+    "if cost > 400 { b = 5 }",
+    "if steps == 200 { b = 6 }",
+    "if a == 6 and b == 0 { continue }",
+    "if a == 2 and n == 40 and here.mark == 2 { break }",
+    "repeat 20 { b = (b + 1) % 3 }",
+    "a = (a + len(reached)) % 5; explore until cost == a % 3",
+];
+
+/// A loop with one of these `changes` in it, and a report of all that it can have changed.
+fn looping(dice: &mut Dice, changes: &[&str]) -> String {
+    let mut body = vec![dice.pick(changes)];
+    for _ in 0..dice.below(4) {
+        let more = dice.pick(&[
+            OTHERS, OTHERS, OTHERS, MARKS, LABELS, WALLS, VARIABLES, WALKERS,
+        ]);
+        body.insert(dice.below(body.len() + 1), dice.pick(more));
+    }
+    let reads = dice.pick(&[
+        "",
+        "",
+        "trail, ws[1].trail",
+        "distinct, looped, revisited, ws[0].visited",
+    ]);
+    format!(
+        "{}let home = here; let fence = around(home) - [home]; let ws = [walker(), walker()]
+         def bump() {{ n = (n + 1) % 6 }}
+         if true {{ let count = 0; {}{} {{ {} }}; print count }}
+         {REPORT}
+         print tb, cost, [[c.label, c.wall, c.mark] for c in cells + fence + [here, home]]
+         print [[w, w.steps, w.cost, w.mark, w.ended] for w in ws]; print {reads}",
+        world(dice),
+        dice.pick(&["repeat ", "for _ in 0.."]),
+        dice.between(100, 700),
+        body.join("; "),
+    )
+}
+
+#[track_caller]
+fn are_skipped_alike(changes: &[&str]) {
+    let tally = Tally::default();
+    for_all(250, |dice| tally.compare(&looping(dice, changes)));
+    tally.has_dropped_few();
+    tally.has_finished_most();
+    assert!(tally.skipped.get() > 100, "{tally:?}");
+}
+
+#[test]
+fn loops_that_change_marks() {
+    are_skipped_alike(MARKS);
+}
+
+#[test]
+fn loops_that_change_labels() {
+    are_skipped_alike(LABELS);
+}
+
+#[test]
+fn loops_that_change_walls() {
+    are_skipped_alike(WALLS);
+}
+
+#[test]
+fn loops_that_change_variables() {
+    are_skipped_alike(VARIABLES);
+}
+
+#[test]
+fn loops_that_change_walkers() {
+    are_skipped_alike(WALKERS);
+}
+
+#[test]
+fn loops_whose_walks_keep_everything() {
+    let tally = Tally::with(Options {
+        picture: true,
+        history: true,
+        open_ended: true,
+        ..Options::default()
+    });
+    for_all(250, |dice| {
+        let changes = dice.pick(&[OTHERS, MARKS, WALKERS]);
+        tally.compare(&format!("{}\nshow", looping(dice, changes)));
+    });
+    tally.has_dropped_few();
+    tally.has_finished_most();
+    assert!(tally.skipped.get() > 80, "{tally:?}");
+}
