@@ -84,6 +84,27 @@ const SEARCHES: [(&str, &str, usize, &str, &str); 3] = [
     ),
 ];
 
+/// The name of a script in `benches/scripts`, what it does, and the size and labels of its input.
+#[rustfmt::skip]
+const SCRIPTS: &[(&str, &str, usize, &str)] = &[
+    ("pairs", "`for [a, b] in pairs`", 0, ""),
+    ("fibonacci", "`fib(33)`, by recursion", 0, ""),
+    ("letters", "`sort` of 26 letters", 0, ""),
+    ("roads", "a recursion over `for [to, length] in roads[c]`", 5, "123456789"),
+    ("elves", "`all(next(c, way).mark == 0 for way in look)`", 70, ".#"),
+    ("neighbours", "`sum(n.mark for n in seen[c])`", 95, "LLLL."),
+    ("keys-as-text", "`explore carrying` a text", 40, KEYS),
+    ("keys-as-list", "`explore carrying` a list", 40, KEYS),
+    ("rope", "`with` over ten walkers in `on enter`", 250, "12345678"),
+    ("words", "`cell(r, c).label` in a small function", 350, "XMAS"),
+    ("cubes", "counts in a table whose keys are lists", 30, ".#"),
+    ("queue", "a search with a list as its queue", 700, ".....#"),
+    ("springs", "a recursion on slices, which remembers its answers", 480, "????????.#"),
+    ("look-and-say", "builds texts a few letters at a time", 0, ""),
+    ("rows", "changes a list of lists", 100, "0123456789"),
+];
+const KEYS: &str = "............................................................abcdefgh";
+
 fn is_wanted(job: &str) -> bool {
     std::env::args()
         .skip(1)
@@ -91,19 +112,31 @@ fn is_wanted(job: &str) -> bool {
         .all(|word| job.contains(&word))
 }
 
-fn against(bench: &Bench, job: &str, input: impl FnOnce() -> String, ours: Call, baseline: &str) {
-    if is_wanted(job) {
+/// Gives both times, unless the job is not wanted.
+fn race(
+    bench: &Bench,
+    job: &str,
+    input: impl FnOnce() -> String,
+    ours: &Call,
+    baseline: &str,
+) -> Option<[f64; 2]> {
+    is_wanted(job).then(|| {
         bench.give(&input());
         let theirs = bench.baseline(baseline);
         assert!(
-            bench.output(&ours) == bench.output(&theirs),
+            bench.output(ours) == bench.output(&theirs),
             "the answers to {job} differ"
         );
-        let [a, b] = bench.fastest([&ours, &theirs], ROUNDS);
+        bench.fastest([ours, &theirs], ROUNDS)
+    })
+}
+
+fn against(bench: &Bench, job: &str, input: impl FnOnce() -> String, ours: Call, baseline: &str) {
+    if let Some([a, b]) = race(bench, job, input, &ours, &format!("baselines/{baseline}")) {
+        let megabytes = bench.megabytes(&ours);
         println!(
-            "| {job} | {a:.3} s | {b:.3} s | {:.1} | {} MB |",
-            a / b,
-            bench.megabytes(&ours)
+            "| {job} | {a:.3} s | {b:.3} s | {:.1} | {megabytes} MB |",
+            a / b
         );
     }
 }
@@ -159,14 +192,36 @@ fn against_c(bench: &Bench) {
 }
 
 fn against_python(bench: &Bench) {
-    println!("\n| job | Walk | CPython | ratio | memory |\n|---|--:|--:|--:|--:|");
-    against(
-        bench,
-        "`carts.walk` on 151 tracks",
-        || inputs::mine(151),
-        walk(&[&project("examples/carts.walk")]),
-        "carts.py",
+    println!(
+        "\n| job | what it does | Walk | CPython | times as fast | memory |\n|---|---|--:|--:|--:|--:|"
     );
+    let carts = (
+        "carts",
+        "sorts its walkers in each round",
+        "examples",
+        "baselines",
+        inputs::mine(151),
+    );
+    let scripts = SCRIPTS.iter().map(|&(name, about, size, labels)| {
+        (
+            name,
+            about,
+            "benches/scripts",
+            "scripts",
+            inputs::noise(size, labels),
+        )
+    });
+    for (name, about, folder, baselines, input) in scripts.chain([carts]) {
+        let ours = walk(&[&project(&format!("{folder}/{name}.walk"))]);
+        let (job, theirs) = (format!("CPython: {name}"), format!("{baselines}/{name}.py"));
+        if let Some([a, b]) = race(bench, &job, || input, &ours, &theirs) {
+            let megabytes = bench.megabytes(&ours);
+            println!(
+                "| `{name}` | {about} | {a:.3} s | {b:.3} s | {:.1} | {megabytes} MB |",
+                b / a
+            );
+        }
+    }
 }
 
 fn alone(bench: &Bench) {
@@ -188,6 +243,11 @@ fn alone(bench: &Bench) {
             walk(&["-w", "pentagon"]),
         ),
         (
+            "`tilt.walk` on 100 by 100, a billion rounds",
+            inputs::noise(100, "......OO#"),
+            walk(&[&project("examples/tilt.walk")]),
+        ),
+        (
             "skipping 10^17 rounds",
             String::new(),
             walk(&["-e", "world plane; repeat 100000000000000000 { 2R1L }"]),
@@ -203,7 +263,7 @@ fn alone(bench: &Bench) {
     }
     if is_wanted("start-up") {
         bench.give("5R1R2L1\n");
-        let [ours, empty] = bench.fastest([&walk(&[]), &bench.baseline("empty.rs")], 500);
+        let [ours, empty] = bench.fastest([&walk(&[]), &bench.baseline("baselines/empty.rs")], 500);
         println!(
             "| start-up for one route | {:.2} ms, {:.1} times an empty Rust program | |",
             ours * 1e3,

@@ -35,16 +35,16 @@ impl Bench {
         fs::write(self.path("input"), input).unwrap();
     }
 
-    /// Gives the call of a file of `benches/baselines`, which it compiles if need be.
+    /// Gives the call of a file in `benches`, which it compiles if need be.
     pub fn baseline(&self, name: &str) -> Call {
-        let source = project(&format!("benches/baselines/{name}"));
+        let source = project(&format!("benches/{name}"));
         let (compiler, level) = match Path::new(name).extension().unwrap().to_str() {
             Some("py") => return vec!["python3".into(), source],
             Some("c") => ("cc", "-O2"),
             _ => ("rustc", "-O"),
         };
         let program = self
-            .path(name)
+            .path(&name.replace('/', "-"))
             .with_extension(std::env::consts::EXE_EXTENSION);
         assert!(
             Command::new(compiler)
