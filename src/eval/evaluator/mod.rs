@@ -102,9 +102,9 @@ impl Evaluator {
     /// Runs `work` with no rule and no trace, for a walk that nobody asked for.
     pub fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let trace = std::mem::take(&mut self.runtime.options.trace);
-        self.control.rules_off = true;
+        self.runtime.rules_off = true;
         let result = work(self);
-        self.control.rules_off = false;
+        self.runtime.rules_off = false;
         self.runtime.options.trace = trace;
         result
     }

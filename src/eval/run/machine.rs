@@ -25,7 +25,6 @@ const STACK_PIECE: usize = 4 << 20;
 pub(crate) struct Control {
     /// Changes whenever the name of a function is bound to another body.
     pub bindings: u64,
-    pub rules_off: bool,
     pub(super) last_bindings: u64,
     /// A key, a rule or a setting is running, which needs its world to stay.
     pub(super) world_in_use: bool,

@@ -129,7 +129,7 @@ impl Machine<'_> {
     /// Where `on enter` begins, if it is all that watches the walk and keeps nothing but words.
     #[inline]
     fn quick_rule(&self) -> Option<usize> {
-        if self.runtime.walk().watch != Watch::RULES || self.control.rules_off {
+        if self.runtime.walk().watch != Watch::RULES || self.runtime.rules_off {
             return None;
         }
         let rule = self.runtime.state.selection.rule(Event::Enter)?;
@@ -268,7 +268,7 @@ impl Machine<'_> {
             return self.obey(Event::Bump, at);
         }
         self.trace(Action::Fall, at)?;
-        if self.runtime.state.selection.rule(Event::Fall).is_none() && !self.control.rules_off {
+        if self.runtime.state.selection.rule(Event::Fall).is_none() && !self.runtime.rules_off {
             self.runtime.walk_mut().note("!");
         }
         // A loop is watched as though no walker fell.
@@ -279,7 +279,7 @@ impl Machine<'_> {
 
     #[inline]
     fn obey(&mut self, event: Event, at: Span) -> Flow {
-        if self.control.rules_off || self.runtime.state.selection.rule(event).is_none() {
+        if self.runtime.rules_off || self.runtime.state.selection.rule(event).is_none() {
             return Ok(());
         }
         self.obey_from(None, event, at)
@@ -288,13 +288,13 @@ impl Machine<'_> {
     /// Runs a rule, or the rest of it if ops have begun it.
     fn obey_from(&mut self, begun: Option<Continuation>, event: Event, at: Span) -> Flow {
         let selection = self.runtime.state.selection.clone();
-        self.control.rules_off = true;
+        self.runtime.rules_off = true;
         self.runtime.walk_mut().remember(Moment::Begun(None));
         let flow = selection
             .rule(event)
             .map_or(Ok(()), |rule| self.react(begun, rule, None, at));
         self.runtime.walk_mut().remember(Moment::Done);
-        self.control.rules_off = false;
+        self.runtime.rules_off = false;
         flow
     }
 

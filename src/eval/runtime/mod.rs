@@ -64,6 +64,8 @@ pub(crate) struct Runtime {
     /// states hold.
     pub settings_bytes: usize,
     pub uncounted_bytes: usize,
+    /// A rule is running, or nobody asked for the walk.
+    pub rules_off: bool,
     /// A warning is an error, because the code is only being tried.
     pub refuses_warnings: bool,
     /// How often the current walker has been ordered or written as a value. No effect foretells it.
@@ -109,6 +111,7 @@ impl Runtime {
             unfound: Vec::new(),
             settings_bytes: 0,
             uncounted_bytes: 0,
+            rules_off: false,
             refuses_warnings: false,
             looks_at_self: 0,
             lasting_acts: 0,

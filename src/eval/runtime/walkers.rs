@@ -220,7 +220,7 @@ impl Walkers {
         self.switch(slot);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn leave(&mut self) {
         if let Some((slot, _used)) = self.outer.pop() {
             self.switch(slot);

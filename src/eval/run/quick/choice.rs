@@ -56,9 +56,9 @@ impl Choice {
     }
 
     /// Nothing unless it is in a slot.
-    pub fn key(mut self, key: Operand) -> Option<Choice> {
-        self.fields.empties_other = variable(key).is_none();
-        Some(self.other(key.slot()?))
+    pub fn reads_other(mut self, operand: Operand) -> Option<Choice> {
+        self.fields.empties_other = variable(operand).is_none();
+        Some(self.other(operand.slot()?))
     }
 
     /// Nothing unless they are few enough, and all words.

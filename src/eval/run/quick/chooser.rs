@@ -159,7 +159,7 @@ impl Chooser<'_> {
             I::BeginMove => op(O::BeginMove),
             // An `Offer` goes on after it, so that op must not count on its result.
             I::EndMove(_) => op(O::EndMove).writes(Word::HERE),
-            I::EnterWith(_) => op(O::EnterWith).gives(Word::HERE),
+            I::EnterWith(walker) => op(O::EnterWith).reads_other(walker)?.gives(Word::HERE),
             I::LeaveWith => op(O::LeaveWith).gives(Word::HERE),
             _ => return None,
         })

@@ -41,7 +41,7 @@ pub(super) struct OpFields {
     pub to: ShortWord,
     pub kinds: Kinds,
     pub slot: Slot,
-    /// A second slot: where a value goes, or else what is looked for.
+    /// A second slot: where a value goes, or else what is read, perhaps for the last time.
     pub other: Slot,
     pub empties_other: bool,
     /// The address that the op may go on at.

@@ -333,7 +333,7 @@ opcodes! { |core, a|
     Steps => give(core.fact(Fact::Steps)?);
     Fact(I::Fact(_, fact)) => give(core.fact(fact)?);
     OfWalker(I::Field(_, walker, field)) => give(core.walker_fact(walker, field.of_walker?)?);
-    EnterWith(I::EnterWith(walker)) => give(core.enter_walker(walker)?.0);
+    EnterWith => give(core.enter_walker()?.0);
     LeaveWith => {
         core.runtime.state.walkers.leave();
         give(core.runtime.here().0)

@@ -21,7 +21,7 @@ pub(super) fn special(instruction: &I, code: &Code, address: usize) -> Option<Ch
             reading_slot(whole, [O::UnpackWords, O::LastUnpackWords])?.words(parts)?
         }
         I::Contains(to, item, whole) => keyed(O::HasEntry, item)
-            .or(op(O::HasKey).key(item))?
+            .or(op(O::HasKey).reads_other(item))?
             .slot(variable(whole)?)
             .gives(to.word()?),
         I::Code(to, Coded::Character(text, index)) => {
@@ -83,7 +83,7 @@ fn indexing(to: Operand, of: Operand, index: Operand) -> Option<Choice> {
         return Some(
             op(O::KeyedWord)
                 .slot(variable(of)?)
-                .key(index)?
+                .reads_other(index)?
                 .gives(to.word()?),
         );
     };
@@ -115,7 +115,7 @@ fn storing_word(store: &Store) -> Option<Choice> {
     };
     let value = store.value.word()?;
     let choice = match (&store.path[..], store.operator) {
-        (&[key], _) if key.slot().is_some() => op(opcodes[1]).key(key)?.a(value),
+        (&[key], _) if key.slot().is_some() => op(opcodes[1]).reads_other(key)?.a(value),
         (&[key @ Operand::Number(index)], None) => op(O::SetItemWord).a(index).words(&[key])?,
         (path, _) => op(opcodes[0]).words(path)?,
     };

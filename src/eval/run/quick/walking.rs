@@ -22,6 +22,16 @@ impl Core<'_> {
         (!self.runtime.walk().watch.intersects(watch)).then_some(())
     }
 
+    /// Whether a step needs no more than it sees to itself.
+    #[inline]
+    fn may_enter(&self) -> Option<()> {
+        let in_a_rule = || {
+            self.unwatched(!(KEPT_BY_STEP | Watch::RULES))
+                .filter(|()| self.runtime.rules_off)
+        };
+        self.unwatched(!KEPT_BY_STEP).or_else(in_a_rule)
+    }
+
     #[inline]
     pub fn fact(&self, fact: Fact) -> Option<i64> {
         let state = &self.runtime.state;
@@ -47,10 +57,10 @@ impl Core<'_> {
     }
 
     #[inline]
-    pub fn enter_walker(&mut self, operand: Operand) -> Option<Cell> {
-        let walker = self.walker(operand)?.clone();
+    pub fn enter_walker(&mut self) -> Option<Cell> {
+        let walker = self.walker(Operand::Value(self.op.other))?.clone();
         self.runtime.state.walkers.enter(walker);
-        self.registers.consume(operand);
+        self.finish_with_other();
         Some(self.runtime.here())
     }
 
@@ -112,7 +122,7 @@ impl Core<'_> {
     /// A jump into an open cell.
     #[inline]
     pub fn jump(&mut self, cell: i64) -> Option<Cell> {
-        self.unwatched(!KEPT_BY_STEP)?;
+        self.may_enter()?;
         let id = self.id(cell).filter(|&id| !self.ground().is_wall(id))?;
         self.spend()?;
         let (walk, ground) = self.runtime.afoot();
@@ -123,7 +133,7 @@ impl Core<'_> {
     /// A step into an open cell. In a `move`, whose end is the target, also one that bumps.
     #[inline]
     pub fn forward(&mut self) -> Option<Next> {
-        self.unwatched(!KEPT_BY_STEP)?;
+        self.may_enter()?;
         let (from, ground) = (self.pose(), &mut self.runtime.state.ground);
         match ground.step(from) {
             Ok(to) if !ground.is_wall(to.cell) => {
