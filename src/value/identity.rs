@@ -1,5 +1,6 @@
 //! Whether a script could tell two values apart. That is stricter than `==`: the order of a table's
-//! keys counts, and so do its default and the sort of a nowhere.
+//! keys counts, and so do its default and the sort of a nowhere. Where in the input a text was read
+//! does not count, since only the place of an error shows it.
 
 use super::Value;
 

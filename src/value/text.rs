@@ -38,7 +38,7 @@ pub(crate) struct Text {
 }
 
 /// As `push_str`, which would call for a copy of even one byte.
-#[inline(always)]
+#[inline]
 pub(super) fn append(text: &mut String, more: &str) {
     match *more.as_bytes() {
         [letter @ ..128] => text.push(letter.into()),
@@ -52,7 +52,7 @@ impl Text {
     }
 
     /// What `write` adds to an empty string.
-    #[inline(always)]
+    #[inline]
     pub fn written<E>(write: impl FnOnce(&mut String) -> Result<(), E>) -> Result<Text, E> {
         let mut buffer = SPARES.with(Spares::take).unwrap_or_default();
         if let Some(Buffer {
@@ -82,7 +82,7 @@ impl Text {
     }
 
     /// Drops it. If nothing else holds its buffer, that becomes a spare.
-    #[inline(always)]
+    #[inline]
     pub(super) fn release(self) {
         if self.is_sole_holder() {
             Text::recycle(self.buffer);
@@ -200,7 +200,7 @@ impl Text {
     }
 
     /// The character at `index`, if it is found at once and keeps nothing from being added to.
-    #[inline(always)]
+    #[inline]
     pub fn ascii_item(&self, index: u64) -> Option<Text> {
         let start = u64::from(self.start).saturating_add(index);
         if !self.buffer.ascii || start >= self.end.into() {

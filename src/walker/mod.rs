@@ -18,7 +18,7 @@ mod standing;
 mod trail;
 mod visits;
 mod walk;
-mod writing;
+mod written;
 
 pub(crate) use drift::{Drift, is_endless_line};
 pub(crate) use ground::Ground;
@@ -32,4 +32,4 @@ pub(crate) use search::{
 pub(crate) use standing::{Standing, TooManySteps};
 pub(crate) use trail::Trail;
 pub(crate) use walk::{Checkpoint, Step, Walk, Watch};
-pub(crate) use writing::Writing;
+pub(crate) use written::WrittenCells;

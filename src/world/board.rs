@@ -10,24 +10,24 @@ use std::cmp::Ordering;
 
 pub(crate) type SideOf = (CellId, Side);
 
-enum Shape {
+enum Topology {
     Patch(Box<Patch>),
     Graph(Graph),
     Regular(Regular),
 }
 
 pub(crate) struct Board {
-    shape: Shape,
-    /// Sides that do not lead where the shape says.
+    topology: Topology,
+    /// Sides that do not lead where the topology says.
     seams: FxHashMap<SideOf, Crossing>,
     thin_walls: FxHashSet<SideOf>,
     irregular: Vec<Area>,
 }
 
 impl Board {
-    fn new(shape: Shape) -> Board {
+    fn new(topology: Topology) -> Board {
         Board {
-            shape,
+            topology,
             seams: FxHashMap::default(),
             thin_walls: FxHashSet::default(),
             irregular: Vec::new(),
@@ -35,11 +35,11 @@ impl Board {
     }
 
     pub fn of_graph(graph: Graph) -> Board {
-        Board::new(Shape::Graph(graph))
+        Board::new(Topology::Graph(graph))
     }
 
     pub fn of_regular(regular: Regular) -> Board {
-        Board::new(Shape::Regular(regular))
+        Board::new(Topology::Regular(regular))
     }
 
     pub fn of_patch(patch: Patch) -> Result<Board, NetFlaw> {
@@ -53,7 +53,7 @@ impl Board {
         } else {
             None
         };
-        let mut board = Board::new(Shape::Patch(Box::new(patch)));
+        let mut board = Board::new(Topology::Patch(Box::new(patch)));
         for (from, (cell, side)) in folds {
             board.seams.insert(
                 from,
@@ -71,7 +71,7 @@ impl Board {
     }
 
     fn patch(&self) -> Option<&Patch> {
-        if let Shape::Patch(patch) = &self.shape {
+        if let Topology::Patch(patch) = &self.topology {
             Some(patch)
         } else {
             None
@@ -79,7 +79,7 @@ impl Board {
     }
 
     fn patch_mut(&mut self) -> Option<&mut Patch> {
-        if let Shape::Patch(patch) = &mut self.shape {
+        if let Topology::Patch(patch) = &mut self.topology {
             Some(patch)
         } else {
             None
@@ -174,10 +174,10 @@ impl Board {
 
 impl Terrain for Board {
     fn sides(&self, cell: CellId) -> u32 {
-        match &self.shape {
-            Shape::Patch(patch) => patch.tiling.sides(patch.tile(cell)),
-            Shape::Graph(graph) => graph.sides(cell),
-            Shape::Regular(regular) => regular.p,
+        match &self.topology {
+            Topology::Patch(patch) => patch.tiling.sides(patch.tile(cell)),
+            Topology::Graph(graph) => graph.sides(cell),
+            Topology::Regular(regular) => regular.p,
         }
     }
 
@@ -194,10 +194,10 @@ impl Terrain for Board {
         if let Some(seam) = self.seams.get(&(cell, side)) {
             return *seam;
         }
-        match &mut self.shape {
-            Shape::Patch(patch) => patch.cross(cell, side),
-            Shape::Graph(graph) => graph.cross(cell, side),
-            Shape::Regular(regular) => {
+        match &mut self.topology {
+            Topology::Patch(patch) => patch.cross(cell, side),
+            Topology::Graph(graph) => graph.cross(cell, side),
+            Topology::Regular(regular) => {
                 let (cell, side) = regular.cross((cell, side));
                 Crossing::Neighbour {
                     cell,
@@ -209,12 +209,12 @@ impl Terrain for Board {
     }
 
     fn is_one_way(&self, cell: CellId, side: Side) -> bool {
-        matches!(&self.shape, Shape::Graph(graph) if graph.is_one_way(cell))
+        matches!(&self.topology, Topology::Graph(graph) if graph.is_one_way(cell))
             && !self.seams.contains_key(&(cell, side))
     }
 
     fn is_symmetric(&self) -> bool {
-        !matches!(&self.shape, Shape::Graph(graph) if !graph.is_symmetric)
+        !matches!(&self.topology, Topology::Graph(graph) if !graph.is_symmetric)
     }
 
     fn heading(&self, cell: CellId, side: Side) -> Option<&'static str> {
@@ -242,11 +242,11 @@ impl Terrain for Board {
     }
 
     fn mapped_numbers(&self) -> usize {
-        match &self.shape {
-            Shape::Patch(patch) => patch.slots as usize,
-            Shape::Graph(graph) => graph.len() as usize,
-            Shape::Regular(regular) if regular.is_solid() => regular.len(),
-            Shape::Regular(_) => 0,
+        match &self.topology {
+            Topology::Patch(patch) => patch.slots as usize,
+            Topology::Graph(graph) => graph.len() as usize,
+            Topology::Regular(regular) if regular.is_solid() => regular.len(),
+            Topology::Regular(_) => 0,
         }
     }
 
@@ -283,8 +283,8 @@ impl Terrain for Board {
     }
 
     fn compare(&self, a: CellId, b: CellId) -> Ordering {
-        match &self.shape {
-            Shape::Patch(patch) if patch.beyond.is_some() => {
+        match &self.topology {
+            Topology::Patch(patch) if patch.beyond.is_some() => {
                 let key = |cell| {
                     patch
                         .place(cell)
@@ -292,7 +292,7 @@ impl Terrain for Board {
                 };
                 key(a).cmp(&key(b))
             }
-            Shape::Regular(regular) => regular.compare(a, b),
+            Topology::Regular(regular) => regular.compare(a, b),
             _ => a.cmp(&b),
         }
     }
@@ -320,12 +320,12 @@ impl Terrain for Board {
     }
 
     fn most_sides(&self) -> u32 {
-        let most = match &self.shape {
-            Shape::Patch(patch) => (0..patch.tiling.tiles())
+        let most = match &self.topology {
+            Topology::Patch(patch) => (0..patch.tiling.tiles())
                 .map(|tile| patch.tiling.sides(tile))
                 .max(),
-            Shape::Graph(graph) => (0..graph.len()).map(|cell| graph.sides(CellId(cell))).max(),
-            Shape::Regular(regular) => Some(regular.p),
+            Topology::Graph(graph) => (0..graph.len()).map(|cell| graph.sides(CellId(cell))).max(),
+            Topology::Regular(regular) => Some(regular.p),
         };
         most.unwrap_or(0)
     }
@@ -342,7 +342,7 @@ impl Terrain for Board {
     }
 
     fn regular(&self) -> Option<&Regular> {
-        if let Shape::Regular(regular) = &self.shape {
+        if let Topology::Regular(regular) = &self.topology {
             Some(regular)
         } else {
             None
@@ -350,7 +350,7 @@ impl Terrain for Board {
     }
 
     fn most_at_a_corner(&self) -> usize {
-        if let Shape::Graph(_) = self.shape {
+        if let Topology::Graph(_) = self.topology {
             0
         } else {
             4 * MOST_ORDER as usize
@@ -358,10 +358,10 @@ impl Terrain for Board {
     }
 
     fn direct_distance(&mut self, a: CellId, b: CellId, room: usize) -> Option<u128> {
-        match &mut self.shape {
+        match &mut self.topology {
             _ if !self.seams.is_empty() => None,
-            Shape::Patch(patch) => patch.distance(a, b),
-            Shape::Regular(regular) if !regular.is_solid() => {
+            Topology::Patch(patch) => patch.distance(a, b),
+            Topology::Regular(regular) if !regular.is_solid() => {
                 regular.distance(a, b, room).map(u128::from)
             }
             _ => None,
@@ -381,32 +381,32 @@ impl Terrain for Board {
     }
 
     fn explored(&self) -> usize {
-        match &self.shape {
-            Shape::Patch(patch) => patch.beyond.as_ref().map_or(0, |beyond| beyond.len()),
-            Shape::Regular(regular) if !regular.is_solid() => regular.len(),
+        match &self.topology {
+            Topology::Patch(patch) => patch.beyond.as_ref().map_or(0, |beyond| beyond.len()),
+            Topology::Regular(regular) if !regular.is_solid() => regular.len(),
             _ => 0,
         }
     }
 
     fn forget(&mut self, keep: usize) {
-        match &mut self.shape {
-            Shape::Patch(patch) => patch
+        match &mut self.topology {
+            Topology::Patch(patch) => patch
                 .beyond
                 .iter_mut()
                 .for_each(|beyond| beyond.truncate(keep)),
-            Shape::Regular(regular) if !regular.is_solid() => regular.truncate(keep),
+            Topology::Regular(regular) if !regular.is_solid() => regular.truncate(keep),
             _ => {}
         }
     }
 
     fn bytes(&self) -> usize {
-        let shape = match &self.shape {
-            Shape::Patch(patch) => patch.bytes(),
-            Shape::Graph(graph) => graph.bytes,
-            Shape::Regular(regular) => regular.bytes(),
+        let topology = match &self.topology {
+            Topology::Patch(patch) => patch.bytes(),
+            Topology::Graph(graph) => graph.bytes,
+            Topology::Regular(regular) => regular.bytes(),
         };
         let seams = self.seams.capacity() * size_of::<(SideOf, Crossing)>();
-        shape
+        topology
             + seams
             + self.thin_walls.capacity() * size_of::<SideOf>()
             + size_of_val(&self.irregular[..])

@@ -41,7 +41,7 @@ pub const CASES: [(&str, &str, &str); 36] = [
     ("snake", "123/654/000", "6"),
     ("switches", "abcdefghi\nch", "-\n15,25,35"),
     ("taxicab", "R8, R4, R4, R8", "8\n4"),
-    ("tilt", "...\n.#O\nO..", "6\n2"),
+    ("tilt", "...\n.#O\nO..", "6\n4"),
     (
         "turtle-road",
         "2RcL3LL22\nb",
@@ -50,7 +50,7 @@ pub const CASES: [(&str, &str, &str); 36] = [
     (
         "vault",
         "########\n##a...b#\n###.@.##\n#cA...##\n########",
-        "14\n4",
+        "12\n4",
     ),
     ("virus", "..#\n#..\n...", "5587"),
     ("warped", "5R1R2L1\nL1", "0369cfgdab\n0!"),

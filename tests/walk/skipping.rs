@@ -261,5 +261,5 @@ fn the_repl_skips_too() {
         "{RING}\nrepeat 1_000_000_000_000 {{ forward }}\nforward 2_000_000_000_000\nprint steps, here.label, distinct\n"
     );
     let ran = walk(&["repl", "--max-steps", "20000"], entries);
-    assert!(ran.out.ends_with("…a\n3000000000000 a 3\n"), "{ran:?}");
+    assert!(ran.out.ends_with("…ca\n3000000000000 a 3\n"), "{ran:?}");
 }

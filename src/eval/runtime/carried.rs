@@ -36,7 +36,7 @@ impl Combinations {
     }
 
     /// The same, if it is found at once: most moves change nothing that is carried.
-    #[inline(always)]
+    #[inline]
     pub fn known_number(
         &self,
         variables: &[Operand],
@@ -54,7 +54,7 @@ impl Combinations {
             .place()
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_held_by(&self, number: u32, variables: &[Operand], registers: &Registers) -> bool {
         match (variables, self.known.key_at(number as usize)) {
             (&[only], key) => registers.peek(only).is(key),

@@ -5,7 +5,7 @@ use super::Runtime;
 use crate::check::Effects;
 use crate::eval::code::{Operand, Registers, Word};
 use crate::value::{self, Value, are_identical};
-use crate::walker::{Drift, Search, Standing, TooManySteps, Writing};
+use crate::walker::{Drift, Search, Standing, TooManySteps, WrittenCells};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -28,7 +28,7 @@ pub(crate) struct Milestone {
     variables: Vec<(Operand, Value)>,
     /// With their slots. The first is the current one.
     walkers: Vec<(usize, Standing)>,
-    cells: Option<Writing>,
+    cells: Option<WrittenCells>,
     search: Option<Rc<Search>>,
     lasting_acts: u64,
     looks_at_self: u64,
@@ -86,7 +86,7 @@ impl Milestone {
         let walkers: Vec<_> = slots(runtime, effects).map(standing).collect();
         let cells = effects
             .contains(Effects::WRITE)
-            .then(|| Writing::on(&state.ground));
+            .then(|| WrittenCells::on(&state.ground));
         let reads_search = effects.intersects(Effects::OF_A_SEARCH);
         Milestone {
             effects,

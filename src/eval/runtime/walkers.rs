@@ -213,14 +213,14 @@ impl Walkers {
     }
 
     /// Makes a walker that is not stale the current one, until [`Walkers::leave`].
-    #[inline(always)]
+    #[inline]
     pub fn enter(&mut self, walker: Walker) {
         let slot = *walker.slot;
         self.outer.push((self.current_slot, walker));
         self.switch(slot);
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn leave(&mut self) {
         if let Some((slot, _used)) = self.outer.pop() {
             self.switch(slot);

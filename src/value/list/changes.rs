@@ -57,7 +57,7 @@ impl List {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn push(&mut self, item: Value, site: &mut Site) -> Fallible {
         match self.push_at_once(item) {
             Ok(()) => Ok(()),
@@ -66,7 +66,7 @@ impl List {
     }
 
     /// Gives `item` back, unless nothing else holds the list and there is room for it.
-    #[inline(always)]
+    #[inline]
     pub fn push_at_once(&mut self, item: Value) -> Result<(), Value> {
         match self {
             List::Tuple(tuple) => match tuple.and(&item) {

@@ -36,16 +36,16 @@ impl<T: Copy + Default + Eq> Blocks<T> {
     }
 }
 
-pub(crate) struct Writing {
+pub(crate) struct WrittenCells {
     labels: Blocks<u32>,
     small_marks: Blocks<i16>,
     wide_marks: Vec<(CellId, i64)>,
     toggled_walls: Vec<CellId>,
 }
 
-impl Writing {
-    pub fn on(ground: &Ground) -> Writing {
-        Writing {
+impl WrittenCells {
+    pub fn on(ground: &Ground) -> WrittenCells {
+        WrittenCells {
             labels: Blocks::of(&ground.relabelled),
             small_marks: Blocks::of(&ground.marks.narrow),
             wide_marks: ground.marks.wide().collect(),
