@@ -189,8 +189,12 @@ impl Machine<'_> {
         let mut milestone = finder.set_milestone(self);
         while finder.left > 0 && self.step(way, at)? {
             finder.left -= 1;
-            let finding = finder.look(self, &mut milestone, u64::MAX, at)?;
-            if !matches!(finding, Finding::Nothing(_)) || finder.patience(LONG_MOVE) == 0 {
+            let has_skipped = milestone.is_worth_comparing(self.runtime.walk().pose)
+                && !matches!(
+                    finder.look(self, &mut milestone, u64::MAX, at)?,
+                    Finding::Nothing(_)
+                );
+            if has_skipped || finder.patience(LONG_MOVE) == 0 {
                 milestone = finder.set_milestone(self);
             }
         }

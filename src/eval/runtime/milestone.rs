@@ -5,7 +5,7 @@ use super::Runtime;
 use crate::check::Effects;
 use crate::eval::code::{Operand, Registers, Word};
 use crate::value::{self, Value, are_identical};
-use crate::walker::{Drift, Search, Standing, TooManySteps, WrittenCells};
+use crate::walker::{Drift, Pose, Search, Standing, TooManySteps, WrittenCells};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -109,6 +109,12 @@ impl Milestone {
     /// Whether something has been done since that no round can undo, so that none will end in it.
     pub fn is_lost(&self, runtime: &Runtime) -> bool {
         runtime.lasting_acts != self.lasting_acts
+    }
+
+    /// Whether a round that leaves the walker in this pose can have come round.
+    #[inline]
+    pub fn is_worth_comparing(&self, pose: Pose) -> bool {
+        self.drift.is_some() || pose == self.walkers[0].1.pose
     }
 
     /// Compares the state after so many `rounds` in full, and adds to the `work` that this takes. It
