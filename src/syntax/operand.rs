@@ -158,6 +158,9 @@ impl<'s> Parser<'s> {
                 return self.expected(rest, &format!("`{}`", brackets.1), COMPREHENSION);
             };
             let (rest, clauses) = self.clauses(rest, Vec::new())?;
+            if self.skip(rest).starts_with(',') {
+                return self.expected(rest, &format!("`{}`", brackets.1), COMPREHENSION);
+            }
             let (rest, list) = self.node(
                 inside,
                 rest,

@@ -181,6 +181,7 @@ fn any_all_and_first_stop_at_the_item_that_decides() {
         ),
     ]);
     all_fail(&[("print first(n for n in [1] if n > 1)", "out-of-range")]);
+    script("print first(n for n in [1], 0)").fails(1, "syntax", "needs brackets of its own");
 }
 
 #[test]
