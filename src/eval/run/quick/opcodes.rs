@@ -52,13 +52,25 @@ macro_rules! opcodes {
                 }
             }
 
-            /// Gives the address to go on at, if the op applies.
+            /// Gives the address to go on at, if the op applies. Each arm makes a core of its own: one
+            /// that all of them shared would be written to memory for every op.
             #[cfg(target_family = "wasm")]
             #[inline(always)]
-            pub(super) fn step(self, core: Core) -> Option<usize> {
-                use super::switch::step;
+            pub(super) fn step(
+                self,
+                code: &crate::eval::code::Code,
+                address: usize,
+                op: &super::core::OpFields,
+                words: &mut [i64],
+                values: &mut [Value],
+                runtime: &mut crate::eval::runtime::Runtime,
+            ) -> Option<usize> {
+                use {super::switch::step, crate::eval::code::Registers};
                 match self {
-                    $(Opcode::$name => step::<meanings::$name>(core),)*
+                    $(Opcode::$name => {
+                        let registers = Registers { words, values };
+                        step::<meanings::$name>(Core { code, address, op, registers, runtime })
+                    })*
                 }
             }
 

@@ -4,7 +4,6 @@
 
 use super::core::{Core, Next};
 use super::thread::{Meaning, Thread, Words};
-use crate::eval::code::Registers;
 use crate::eval::runtime::Runtime;
 
 /// Runs ops from `address` on, and gives the address of the first that does not apply.
@@ -19,14 +18,8 @@ pub(super) fn run(
     // The last op never applies.
     let applicable = &ops[..ops.len() - 1];
     while let Some(op) = applicable.get(address) {
-        let core = Core {
-            code,
-            address,
-            op: &op.fields,
-            registers: Registers { words, values },
-            runtime,
-        };
-        match op.opcode.step(core) {
+        let opcode = op.opcode;
+        match opcode.step(code, address, &op.fields, words, values, runtime) {
             Some(next) => address = next,
             None => break,
         }
@@ -35,18 +28,7 @@ pub(super) fn run(
 }
 
 #[inline(always)]
-pub(super) fn step<M: Meaning>(shared: Core) -> Option<usize> {
-    // A copy of its own, which only an op that makes a call has to put in memory.
-    let mut core = Core {
-        code: shared.code,
-        address: shared.address,
-        op: shared.op,
-        registers: Registers {
-            words: &mut *shared.registers.words,
-            values: &mut *shared.registers.values,
-        },
-        runtime: &mut *shared.runtime,
-    };
+pub(super) fn step<M: Meaning>(mut core: Core) -> Option<usize> {
     let a = core.registers.word(core.op.a.into());
     match M::apply(&mut core, a)? {
         Next::Following => Some(core.address + 1),
