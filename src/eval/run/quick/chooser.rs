@@ -6,8 +6,7 @@ use super::{calls, reflex, value_choices};
 use crate::check::builtins::{Fact, Query, Role};
 use crate::check::fields::{Field, Property};
 use crate::eval::code::{
-    Call, Code, Coded, Instruction as I, Landing, NumbersAhead, Operand, RegionKind, Slot, Store,
-    Word,
+    Call, Code, Coded, Instruction as I, Landing, NumbersAhead, Operand, RegionKind, Word,
 };
 use crate::syntax::ast::{Arithmetic, Comparison, Motion};
 use crate::value::Kinds;
