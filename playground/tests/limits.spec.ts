@@ -50,7 +50,8 @@ test("the answer does not wait for the recording, which says what it leaves out"
     while (output.textContent !== "1000000000000\n") await new Promise(requestAnimationFrame);
     return document.body.dataset.activity;
   });
-  await playground.run({ script: "world plane; repeat 1_000_000_000_000 { 1R }; print steps" });
+  // A drift is skipped for the answer, but not in a recording.
+  await playground.run({ script: "world plane; repeat 1_000_000_000_000 { 1 }; print steps" });
   expect(await activityAtAnswer).not.toBe("idle");
   await expect(
     page.getByText("leaves out what lies between moment 299,999 and the end"),
