@@ -1,8 +1,11 @@
 //! Table values: a hash table that keeps its keys in the order that they came.
 
-use super::key::{hash_of_tuple, hash_of_word, is_same_text};
+mod lookup;
+
+pub(crate) use lookup::Niche;
+
 use super::memory::Claim;
-use super::{Epoch, List, Site, Value, release};
+use super::{List, Site, Value, release};
 use crate::report::diagnostic::Fallible;
 use hashbrown::HashTable;
 use std::cell::OnceCell;
@@ -39,25 +42,6 @@ struct Entries {
 
 #[derive(Clone)]
 pub(crate) struct Table(Rc<Entries>);
-
-/// Where a key is, or else would go.
-#[derive(Clone, Copy)]
-pub(crate) struct Niche {
-    hash: u64,
-    place: Option<u32>,
-}
-
-impl Niche {
-    #[inline]
-    pub fn place(self) -> Option<u32> {
-        self.place
-    }
-
-    #[inline]
-    pub fn is_taken(self) -> bool {
-        self.place.is_some()
-    }
-}
 
 impl Entries {
     fn bytes(&self) -> usize {
@@ -210,85 +194,6 @@ impl Table {
     pub(super) fn is_shared(&self) -> bool {
         Rc::strong_count(&self.0) > 1
             || self.0.keys.get().is_some_and(|keys| !keys.is_sole_holder())
-    }
-
-    #[inline(always)]
-    fn find(&self, hash: u64, is_key: impl Fn(&Value) -> bool) -> Niche {
-        let entries = &self.0.entries[..];
-        for &place in self.0.places.iter_hash(hash) {
-            if entries
-                .get(place as usize)
-                .is_some_and(|entry| entry.hash == hash && is_key(&entry.key))
-            {
-                let place = Some(place);
-                return Niche { hash, place };
-            }
-        }
-        Niche { hash, place: None }
-    }
-
-    /// Of a number, or of a cell that is neither nowhere nor stale.
-    #[inline(always)]
-    pub fn niche_of_word(&self, word: i64, is_cell: bool) -> Niche {
-        self.find(hash_of_word(word), |key| match *key {
-            Value::Number(number) => !is_cell && number == word,
-            Value::Cell(cell) => is_cell && cell.0 == word,
-            _ => false,
-        })
-    }
-
-    /// Nothing unless `key` is [plain](super::key).
-    #[inline(always)]
-    pub fn plain_niche(&self, key: &Value, epoch: Epoch) -> Option<Niche> {
-        match *key {
-            Value::Number(number) => Some(self.niche_of_word(number, false)),
-            Value::List(List::Tuple(tuple)) if tuple.is_good_in(epoch) => {
-                let is_key =
-                    |key: &Value| matches!(key, Value::List(key) if key.as_tuple() == Some(tuple));
-                Some(self.find(hash_of_tuple(tuple), is_key))
-            }
-            Value::Text(ref text) => {
-                let (hash, bytes) = (key.plain_hash(epoch)?, text.bytes());
-                Some(self.find(
-                    hash,
-                    |key| matches!(key, Value::Text(key) if is_same_text(key.bytes(), bytes)),
-                ))
-            }
-            _ => self.other_plain_niche(key, epoch),
-        }
-    }
-
-    #[inline(never)]
-    fn other_plain_niche(&self, key: &Value, epoch: Epoch) -> Option<Niche> {
-        let hash = key.plain_hash(epoch)?;
-        for &place in self.0.places.iter_hash(hash) {
-            let entry = &self.0.entries[place as usize];
-            if entry.hash == hash && key.plainly_equals(&entry.key, epoch)? {
-                let place = Some(place);
-                return Some(Niche { hash, place });
-            }
-        }
-        Some(Niche { hash, place: None })
-    }
-
-    pub fn niche(&self, key: &Value, site: &mut Site) -> Fallible<Niche> {
-        match self.plain_niche(key, site.context.epoch()) {
-            Some(niche) => Ok(niche),
-            None => self.any_niche(key, site),
-        }
-    }
-
-    #[inline(never)]
-    fn any_niche(&self, key: &Value, site: &mut Site) -> Fallible<Niche> {
-        let hash = site.hash(key)?;
-        for &place in self.0.places.iter_hash(hash) {
-            let entry = &self.0.entries[place as usize];
-            if entry.hash == hash && site.equal(&entry.key, key)? {
-                let place = Some(place);
-                return Ok(Niche { hash, place });
-            }
-        }
-        Ok(Niche { hash, place: None })
     }
 
     /// What was assigned there.
