@@ -6,7 +6,7 @@ use super::geometry::Geometry;
 use super::listing::Listing;
 use super::marks::Marks;
 use super::{Moment, Pose};
-use crate::world::{Bearers, CellId, CellLog, Crossing, Label, Labels, Line, Place, Side, Terrain};
+use crate::world::{Bearers, CellId, CellLog, Crossing, Label, Labels, Line, Side, Terrain};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
@@ -342,61 +342,6 @@ impl Ground {
             }
         }
         (found, searched)
-    }
-
-    /// The compass name of a side, or else its number.
-    pub fn heading(&self, cell: CellId, side: Side) -> String {
-        self.terrain()
-            .heading(cell, side)
-            .map_or_else(|| side.0.to_string(), str::to_owned)
-    }
-
-    /// `x,y`; or where there are no coordinates, the label or a name that no other cell has.
-    pub fn cell_text(&self, cell: CellId) -> String {
-        let (terrain, label) = (self.terrain(), self.label(cell));
-        let is_unique = || {
-            self.relabelled.is_blank()
-                && self
-                    .labels
-                    .find(&label)
-                    .is_some_and(|bearers| bearers.count == 1)
-        };
-        match (terrain.place(cell), terrain.regular()) {
-            (Some(place), _) => format!("{},{}", place.x, place.y),
-            (None, Some(regular)) if !is_unique() => regular.name(cell),
-            _ => label.into_owned(),
-        }
-    }
-
-    /// For messages: by row and column on a map, and with its label as `quote` shows it.
-    pub fn describe(&self, cell: CellId, quote: fn(&str) -> String) -> String {
-        const LONGEST: usize = 20;
-        let terrain = self.terrain();
-        let place = match (
-            terrain.row_col(cell),
-            terrain.place(cell),
-            terrain.regular(),
-        ) {
-            (Some(at), ..) if terrain.is_mapped(cell) => {
-                Some(format!("cell({}, {})", at.row, at.col))
-            }
-            (_, Some(Place { x, y, tile: 0 }), _) => Some(format!("point({x}, {y})")),
-            (_, Some(Place { x, y, tile }), _) => Some(format!("tile {tile} of point({x}, {y})")),
-            (.., Some(regular)) if regular.depth(cell) as usize > LONGEST / 2 => {
-                Some(format!("a cell {} steps from #0", regular.depth(cell)))
-            }
-            (.., regular) => regular.map(|regular| regular.name(cell)),
-        };
-        let mut label: String = self.label(cell).chars().take(LONGEST).collect();
-        if label.len() < self.label(cell).len() {
-            label.push('…');
-        }
-        match place {
-            Some(place) if label.is_empty() => place,
-            Some(place) => format!("{} at {place}", quote(&label)),
-            None if label.is_empty() => "a cell".into(),
-            None => quote(&label),
-        }
     }
 
     /// Does a change of the ground again, or undoes it: it is the same thing.

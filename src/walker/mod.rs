@@ -9,6 +9,7 @@ mod history;
 mod links;
 mod listing;
 mod marks;
+mod naming;
 mod pages;
 mod pose;
 mod ray;
