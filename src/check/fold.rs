@@ -5,7 +5,7 @@ use super::tree::{Expr, ExprKind, operator};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 use crate::syntax::ast::Comparison;
-use crate::value::{Cell, Context, Epoch, Site, Value, Walker, operators, problem};
+use crate::value::{Cell, Context, Epoch, Site, Value, Walker, indexing, operators, problem};
 use crate::world::{CellId, Side, SideOf};
 use std::cmp::Ordering;
 
@@ -134,11 +134,11 @@ fn evaluate(expr: &ExprKind, site: &mut Site) -> Option<Fallible<Value>> {
     Some(match expr {
         ExprKind::List(items) => Ok(Value::list(constants(items)?)),
         ExprKind::Range(from, to, end) => {
-            operators::range(site, number(from)?, end.at(Some(number(to)?))).map(Value::List)
+            indexing::range(site, number(from)?, end.at(Some(number(to)?))).map(Value::List)
         }
         ExprKind::Negate(operand) => operators::negate(site, number(operand)?).map(Value::Number),
         ExprKind::Not(operand) => Ok(Value::Truth(number(operand)? == 0)),
-        ExprKind::Index(of, index) => operators::index(site, of.constant()?, index.constant()?),
+        ExprKind::Index(of, index) => indexing::index(site, of.constant()?, index.constant()?),
         ExprKind::Contains(item, whole) => {
             operators::contains(site, whole.constant()?, item.constant()?).map(Value::Truth)
         }
@@ -151,7 +151,7 @@ fn evaluate(expr: &ExprKind, site: &mut Site) -> Option<Fallible<Value>> {
                 Some(to) => Some(number(to)?),
                 None => None,
             };
-            operators::slice(site, of.constant()?, from, end.at(to))
+            indexing::slice(site, of.constant()?, from, end.at(to))
         }
         ExprKind::Builtin(builtin, arguments) => match builtin.signature()?.implementation {
             Implementation::Pure(function, _) => function(site, &constants(arguments)?),

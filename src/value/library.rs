@@ -1,7 +1,8 @@
 //! The built-in functions on lists, tables and numbers. Their arguments are of the kinds that they
 //! take.
 
-use super::operators::{self, item, length, part, position, set_of, text_position};
+use super::indexing::{self, item, length, part};
+use super::operators::{position, set_of, text_position};
 use super::{Kinds, List, Site, Table, Text, Value, problem, sorting};
 use crate::report::diagnostic::Fallible;
 use std::cmp::Ordering;
@@ -49,10 +50,10 @@ pub(crate) fn at_range(site: &mut Site, arguments: &[Value]) -> Fallible<Value> 
     };
     match &arguments[0] {
         table @ Value::Table(_) => {
-            let key = operators::range(site, from, to)?;
-            operators::index(site, table, &Value::List(key))
+            let key = indexing::range(site, from, to)?;
+            indexing::index(site, table, &Value::List(key))
         }
-        whole => operators::slice(site, whole, from, to),
+        whole => indexing::slice(site, whole, from, to),
     }
 }
 

@@ -3,6 +3,7 @@
 mod compare;
 mod display;
 mod identity;
+pub(crate) mod indexing;
 mod key;
 mod kinds;
 pub(crate) mod library;

@@ -97,10 +97,7 @@ pub(crate) fn join(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
             if let (1.., Some(separator)) = (nth, arguments.get(1)) {
                 site.write(separator, text)?;
             }
-            match items.get(nth) {
-                Some(item) => site.write(item, text)?,
-                None => site.write(&items.at(nth), text)?,
-            }
+            site.write(&items.borrow_at(nth), text)?;
             if nth % 64 == 63 {
                 site.spend(16)?;
                 if text.len() >= BYTES_A_UNIT {

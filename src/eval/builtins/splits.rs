@@ -5,7 +5,7 @@ use crate::eval::runtime::{Runtime, Split};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::library::PureFunction;
-use crate::value::{Value, operators};
+use crate::value::{Value, indexing};
 
 /// A shorter text or list is quicker split again than looked up.
 const LONG: u64 = 256;
@@ -17,7 +17,7 @@ pub(crate) fn split(
     address: usize,
     at: Span,
 ) -> Fallible<Value> {
-    if operators::length(&mut runtime.site(at), &arguments[0])? < LONG {
+    if indexing::length(&mut runtime.site(at), &arguments[0])? < LONG {
         return function(&mut runtime.site(at), arguments);
     }
     let is_same = |last: &&Split| last.arguments.iter().zip(arguments).all(|(a, b)| a.is(b));

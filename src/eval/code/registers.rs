@@ -2,7 +2,7 @@
 
 use super::instruction::SkippingLoop;
 use super::operand::{Operand, Slot, Word};
-use crate::value::{Cell, Kinds, Value, operators};
+use crate::value::{Cell, Kinds, Value, indexing};
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
 
@@ -155,7 +155,7 @@ impl Registers<'_> {
 
     /// A number holds nothing, so a temporary need not be emptied of it.
     #[inline]
-    pub fn take_number(&self, operand: Operand) -> i64 {
+    pub fn number(&self, operand: Operand) -> i64 {
         self.peek(operand).number()
     }
 
@@ -240,7 +240,7 @@ impl Registers<'_> {
             return None;
         }
         self.set(next, (index + 1) as i64);
-        Some(operators::item(self.slot(items), index))
+        Some(indexing::item(self.slot(items), index))
     }
 
     /// As [`Registers::next_item`], if the items are numbers, conditions or cells.

@@ -12,7 +12,7 @@ use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::syntax::ast::{Comparison, RangeEnd};
 use crate::value::operators::{self, Operator};
-use crate::value::{self, Cell, Kinds, List, Site, Text, Tuple, Value, numerals};
+use crate::value::{self, Cell, Kinds, List, Site, Text, Tuple, Value, indexing, numerals};
 
 /// A shorter text is quicker written again than added to.
 const LONG_TEXT: usize = 128;
@@ -69,7 +69,7 @@ impl Calculation<'_> {
                 return Err(value::problem::negative_repeat(self.at(), count));
             }
             Value::Number(count) => count,
-            items => operators::length(&mut self.site(), &items)? as i64,
+            items => indexing::length(&mut self.site(), &items)? as i64,
         };
         self.registers.set(to, rounds);
         Ok(())
@@ -95,7 +95,7 @@ impl Calculation<'_> {
     }
 
     pub fn index(&mut self, to: Operand, of: Operand, index: Operand) -> Fallible {
-        let item = self.of_both([of, index], operators::index)?;
+        let item = self.of_both([of, index], indexing::index)?;
         self.registers.put(to, item);
         Ok(())
     }
@@ -107,9 +107,9 @@ impl Calculation<'_> {
         last: Option<Operand>,
         end: RangeEnd,
     ) -> Fallible {
-        let end = end.at(last.map(|last| self.registers.take_number(last)));
+        let end = end.at(last.map(|last| self.registers.number(last)));
         let slice = |site: &mut Site, of: &Value, from: &Value| {
-            operators::slice(site, of, from.number(), end)
+            indexing::slice(site, of, from.number(), end)
         };
         let part = self.of_both([of, from], slice)?;
         self.registers.put(to, part);
@@ -117,8 +117,8 @@ impl Calculation<'_> {
     }
 
     pub fn range(&mut self, from: Operand, last: Operand, end: RangeEnd) -> Fallible<List> {
-        let [from, last] = [from, last].map(|end| self.registers.take_number(end));
-        operators::range(&self.site(), from, end.at(Some(last)))
+        let [from, last] = [from, last].map(|end| self.registers.number(end));
+        indexing::range(&self.site(), from, end.at(Some(last)))
     }
 
     #[inline]
@@ -139,7 +139,7 @@ impl Calculation<'_> {
     #[inline]
     pub fn unpack(&mut self, whole: Operand, parts: &[Operand]) -> Fallible {
         let mut whole = self.registers.take(whole);
-        operators::check_parts(&mut self.site(), &whole, parts.len())?;
+        indexing::check_parts(&mut self.site(), &whole, parts.len())?;
         if let Value::Table(_) = whole {
             whole = Value::List(self.site().items(&whole)?);
         }
@@ -151,7 +151,7 @@ impl Calculation<'_> {
             }
         } else {
             for (index, &part) in (0..).zip(parts) {
-                self.registers.put(part, operators::item(&whole, index));
+                self.registers.put(part, indexing::item(&whole, index));
             }
         }
         whole.discard();
@@ -255,7 +255,7 @@ impl Calculation<'_> {
             self.make_way(item, store.whole, &store.path);
             let is_replaced = is_replaced && nth + 1 == store.path.len();
             let index = self.registers.peek(index);
-            item = operators::index_mut(&mut self.runtime.site(at), item, &index, is_replaced)?;
+            item = indexing::index_mut(&mut self.runtime.site(at), item, &index, is_replaced)?;
         }
         if let Some(old) = old {
             item.assign(old);
@@ -283,7 +283,7 @@ impl Calculation<'_> {
     pub fn code_of(&mut self, of: Coded) -> Fallible<i64> {
         match of {
             Coded::Label(cell) => {
-                let label = self.label_of(Cell(self.registers.take_number(cell)))?;
+                let label = self.label_of(Cell(self.registers.number(cell)))?;
                 Ok(self
                     .runtime
                     .state
@@ -293,7 +293,7 @@ impl Calculation<'_> {
                     .into())
             }
             Coded::Character(text, index) => {
-                Ok(self.of_both([text, index], operators::index)?.letter_code())
+                Ok(self.of_both([text, index], indexing::index)?.letter_code())
             }
             Coded::Letter(value) => Ok(self.registers.take(value).letter_code()),
         }

@@ -26,7 +26,7 @@ impl Machine<'_> {
 
             I::Goto(to) => return goto_if(true, to),
             I::GotoIf(test, is, to) => {
-                return goto_if((registers.take_number(test) != 0) == is, to);
+                return goto_if((registers.number(test) != 0) == is, to);
             }
             I::GotoIfHolds(a, comparison, b, to) => {
                 return goto_if(self.calculation(address).compare(a, comparison, b)?, to);
@@ -79,7 +79,7 @@ impl Machine<'_> {
             }
             I::Cast(ray, from, direction) => self.cast(ray, from, direction, at)?,
             I::Bounds(numbers, from, to, end) => {
-                let first = registers.take_number(from);
+                let first = registers.number(from);
                 let length = self.calculation(address).range(from, to, end)?.len();
                 self.registers.set(numbers.next, first);
                 self.registers
@@ -111,11 +111,10 @@ impl Machine<'_> {
                     .operate(to, operators::append, [list, item])?
             }
             I::Negate(to, number) => {
-                let number =
-                    operators::negate(&self.runtime.site(at), registers.take_number(number))?;
+                let number = operators::negate(&self.runtime.site(at), registers.number(number))?;
                 registers.put(to, Value::Number(number));
             }
-            I::Not(to, test) => registers.put(to, Value::Truth(registers.take_number(test) == 0)),
+            I::Not(to, test) => registers.put(to, Value::Truth(registers.number(test) == 0)),
             I::Compare(to, a, comparison, b) => {
                 let holds = self.calculation(address).compare(a, comparison, b)?;
                 self.registers.put(to, Value::Truth(holds));
@@ -166,7 +165,7 @@ impl Machine<'_> {
             I::Define(function, body) => self.bind(function, body),
 
             I::Travel(steps, motion) => {
-                let steps = registers.take_number(steps);
+                let steps = registers.number(steps);
                 let backwards = (steps < 0) != (motion == Motion::Back);
                 self.travel(backwards, steps.unsigned_abs(), at)?;
             }

@@ -81,7 +81,7 @@ impl Machine<'_> {
         doubted: Option<Span>,
         at: Span,
     ) -> Flow {
-        let turns = self.registers.take_number(turns);
+        let turns = self.registers.number(turns);
         let sides = self.runtime.walk().pose.sides;
         if let Some(count) = doubted
             && turns.unsigned_abs() > sides.into()

@@ -246,7 +246,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn pay(&mut self, amount: Operand, at: Span) -> Flow {
-        let amount = self.registers.take_number(amount);
+        let amount = self.registers.number(amount);
         if amount < 0 {
             return Err(check::problem::negative_cost(at, amount).into());
         }

@@ -88,7 +88,7 @@ impl Machine<'_> {
         way: Operand,
         at: Span,
     ) -> Fallible {
-        let (from, way) = (self.registers.take_number(from), self.registers.take(way));
+        let (from, way) = (self.registers.number(from), self.registers.take(way));
         let ray = rays::cast(self.runtime, Cell(from), &way, at)?;
         self.registers.clear(ahead.passed);
         self.keep_ray(ahead, ray);

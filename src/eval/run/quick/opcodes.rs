@@ -13,7 +13,8 @@ use crate::check::tree::operator;
 use crate::eval::builtins::{fields, queries};
 use crate::eval::code::{Instruction as I, Operand, Word};
 use crate::syntax::ast::Motion;
-use crate::value::operators::{append, modulo, quotient, range_length};
+use crate::value::indexing::range_length;
+use crate::value::operators::{append, modulo, quotient};
 use crate::value::{List, Value};
 use crate::world::Side;
 

@@ -267,7 +267,7 @@ impl Core<'_> {
         }
     }
 
-    /// The same, and does the first instruction of the round, which takes that item apart into words.
+    /// As [`Core::next_item`], and does the first instruction of the round, which takes that item apart into words.
     #[inline]
     pub fn next_parts(&mut self) -> Option<Next> {
         let (index, body) = (self.b() as u64, self.op.target);

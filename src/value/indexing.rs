@@ -1,0 +1,203 @@
+//! Lengths, indexes, slices and ranges, and the errors for what is out of range.
+
+use super::{Kinds, List, Site, Table, Value, problem};
+use crate::report::diagnostic::{Fallible, Problem, closest, count};
+use std::ops::Bound;
+
+#[inline]
+pub(crate) fn length(site: &mut Site, of: &Value) -> Fallible<u64> {
+    of.len().ok_or_else(|| site.mismatch(of, Kinds::SEQUENCE))
+}
+
+/// `of` must be a text or a list with such an item.
+#[inline(always)]
+pub(crate) fn item(of: &Value, index: u64) -> Value {
+    match of {
+        Value::List(list) => list.at(index),
+        Value::Text(text) if let Some(letter) = text.ascii_item(index) => Value::Text(letter),
+        _ => part(of, index, index + 1),
+    }
+}
+
+/// `of` must be a text or a list with such items.
+#[inline(always)]
+pub(super) fn part(of: &Value, from: u64, to: u64) -> Value {
+    match of {
+        Value::Text(text) => Value::Text(text.slice(from as usize..to as usize)),
+        Value::List(list) => Value::List(list.slice(from..to)),
+        _ => Value::Unset,
+    }
+}
+
+/// `index` as a place in a text or a list.
+#[inline(always)]
+fn place(site: &mut Site, of: &Value, index: &Value) -> Fallible<u64> {
+    let length = length(site, of)?;
+    match *index {
+        Value::Number(index @ 0..) if (index as u64) < length => Ok(index as u64),
+        _ => Err(no_place(site, of, index, length)),
+    }
+}
+
+#[cold]
+fn no_place(site: &mut Site, of: &Value, index: &Value, length: u64) -> Problem {
+    let &Value::Number(index) = index else {
+        return site.mismatch(index, Kinds::NUMBER);
+    };
+    let help = match (index, length) {
+        (_, 0) => "it is empty, so check its `len` first".to_owned(),
+        (..0, _) => {
+            "indexes start at 0; the last item is `last(xs)`, or `xs[len(xs) - 1]`".to_owned()
+        }
+        _ => format!("the indexes run from 0 to {}", length - 1),
+    };
+    out_of_range(site, of, &index.to_string(), length, &help)
+}
+
+#[cold]
+fn out_of_range(site: &mut Site, of: &Value, index: &str, length: u64, help: &str) -> Problem {
+    let problem = problem::out_of_range(site.at, index, site.glimpse(of), length, help);
+    site.also_in_input(problem, of, "it ends with this")
+}
+
+#[cold]
+fn missing_key(site: &mut Site, table: &Table, key: &Value) -> Problem {
+    let texts = table.entries().take(10_000).filter_map(|(key, _)| {
+        if let Value::Text(text) = key {
+            Some(text.as_str())
+        } else {
+            None
+        }
+    });
+    let meant = closest(key.to_text().as_str(), texts);
+    let problem = problem::missing_key(
+        site.at,
+        site.glimpse(key),
+        site.glimpse(&Value::Table(table.clone())),
+    )
+    .suggest(key.origin(), meant);
+    match key.origin() {
+        Some(span) if site.context.is_input(span) => problem.caused_by(Some(span)),
+        _ => site.also_in_input(problem, key, "the key comes from here"),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn index(site: &mut Site, of: &Value, index: &Value) -> Fallible<Value> {
+    match of {
+        Value::Table(table) => match table.get(index, site)?.or(table.default()) {
+            Some(value) => Ok(value.clone()),
+            None => Err(missing_key(site, table, index)),
+        },
+        _ => Ok(item(of, place(site, of, index)?)),
+    }
+}
+
+/// The item of a list or a table, to be changed. Unless it `is_replaced`, it must have a value.
+#[inline(always)]
+pub(crate) fn index_mut<'v>(
+    site: &mut Site,
+    of: &'v mut Value,
+    index: &Value,
+    is_replaced: bool,
+) -> Fallible<&'v mut Value> {
+    let nth = if let Value::List(_) = of {
+        place(site, of, index)?
+    } else {
+        0
+    };
+    match of {
+        Value::Table(table) => {
+            let niche = table.niche(index, site)?;
+            if !niche.is_taken() && !is_replaced && table.default().is_none() {
+                return Err(missing_key(site, table, index));
+            }
+            Ok(table.entry_at(niche, index, site)?.1)
+        }
+        Value::List(list) => {
+            list.unshare(0, site)?;
+            list.get_mut(nth)
+                .ok_or_else(|| problem::unchangeable_text(site.at))
+        }
+        Value::Text(_) => Err(problem::unchangeable_text(site.at)),
+        other => Err(site.mismatch(other, Kinds::LIST)),
+    }
+}
+
+/// How many numbers there are from `from` on, unless that is more than 64 bits can count.
+#[inline]
+pub(crate) fn range_length(from: i64, to: Bound<i64>) -> Option<u64> {
+    match to {
+        Bound::Excluded(to) if from < to => Some(to.abs_diff(from)),
+        Bound::Included(to) if from <= to => to.abs_diff(from).checked_add(1),
+        _ => Some(0),
+    }
+}
+
+fn written_range(from: i64, to: Bound<i64>) -> String {
+    match to {
+        Bound::Excluded(to) => format!("{from}..{to}"),
+        Bound::Included(to) => format!("{from}..={to}"),
+        Bound::Unbounded => format!("{from}.."),
+    }
+}
+
+pub(crate) fn range(site: &Site, first: i64, to: Bound<i64>) -> Fallible<List> {
+    let Some(len) = range_length(first, to) else {
+        let length = format_args!("the length of {}", written_range(first, to));
+        return Err(problem::overflow(site.at, length));
+    };
+    Ok(List::Range { first, len })
+}
+
+#[inline(always)]
+pub(crate) fn slice(site: &mut Site, of: &Value, from: i64, to: Bound<i64>) -> Fallible<Value> {
+    let length = length(site, of)?;
+    let end = match to {
+        Bound::Excluded(to) => u64::try_from(to),
+        Bound::Included(to) => u64::try_from(i128::from(to) + 1),
+        Bound::Unbounded => Ok(length),
+    };
+    if let (Ok(start), Ok(end)) = (u64::try_from(from), end)
+        && start <= end
+        && end <= length
+    {
+        return Ok(match of {
+            Value::Table(table) => Value::List(table.keys(site)?.slice(start..end)),
+            _ => part(of, start, end),
+        });
+    }
+    Err(no_slice(site, of, from, to, length))
+}
+
+#[cold]
+fn no_slice(site: &mut Site, of: &Value, from: i64, to: Bound<i64>, length: u64) -> Problem {
+    let keys = match of {
+        Value::Table(table) => table.keys(site).ok().map(Value::List),
+        _ => None,
+    };
+    let of = keys.as_ref().unwrap_or(of);
+    let help = match to {
+        Bound::Included(_) => format!("a slice `a..=b` needs 0 <= a <= b + 1 <= {length}"),
+        _ => format!("a slice `a..b` needs 0 <= a <= b <= {length}"),
+    };
+    out_of_range(site, of, &written_range(from, to), length, &help)
+}
+
+/// Fails unless `whole` has so many items.
+#[inline]
+pub(crate) fn check_parts(site: &mut Site, whole: &Value, parts: usize) -> Fallible {
+    match length(site, whole)? {
+        length if length == parts as u64 => Ok(()),
+        length => Err(wrong_length(site, whole, parts, length)),
+    }
+}
+
+#[cold]
+fn wrong_length(site: &mut Site, whole: &Value, parts: usize, length: u64) -> Problem {
+    let problem = problem::wrong_length(site.at, count(parts, "item"), length, site.glimpse(whole));
+    match whole.origin() {
+        Some(span) if site.context.is_input(span) => problem.caused_by(Some(span)),
+        _ => site.also_in_input(problem, whole, "it comes from here"),
+    }
+}
