@@ -2,7 +2,7 @@
 //! reads, and items that are added to a list while a `for` goes through it.
 
 use super::tree::{Block, Body, Child, Expr, ExprKind, Statement, StatementKind, Target};
-use super::{Program, Storage, VariableId, problem};
+use super::{GlobalSet, Program, Storage, VariableId, problem};
 use crate::report::diagnostic::{Diagnostics, Problem};
 use crate::report::source::Span;
 use crate::syntax::ast::Arithmetic;
@@ -54,6 +54,8 @@ struct Tracker {
     now: Time,
     depth: usize,
     uses: FxHashMap<VariableId, Uses>,
+    /// The variable of each read so far.
+    reads: Vec<VariableId>,
     /// The first change of each copy since it was last read.
     unread: FxHashMap<VariableId, (Time, Span, Copied)>,
     traversals: Vec<Traversal>,
@@ -62,7 +64,18 @@ struct Tracker {
     left: Time,
 }
 
-pub(super) fn warn(program: &Program, body: &Body, warnings: &mut Diagnostics) {
+pub(super) fn warn(program: &Program, bodies: &[Body], warnings: &mut Diagnostics) {
+    let reads = program.functions.iter().map(|function| function.reads);
+    let shared = reads.fold(GlobalSet::default(), GlobalSet::union);
+    for body in bodies {
+        for problem in lost_in(body, program, shared) {
+            warnings.report(|| problem);
+        }
+    }
+}
+
+/// In the order that they run in. Functions may read what is `shared`.
+fn lost_in(body: &Body, program: &Program, shared: GlobalSet) -> Vec<Problem> {
     let mut tracker = Tracker::default();
     for &parameter in &body.parameters {
         tracker.bind(parameter, Some(Copied::Argument));
@@ -82,8 +95,7 @@ pub(super) fn warn(program: &Program, body: &Body, warnings: &mut Diagnostics) {
     }
     for (id, growth) in tracker.grown {
         let variable = &program.variables[id.index()];
-        let is_shared = variable.storage == Storage::Global
-            && program.functions.iter().any(|it| it.reads.may_hold(id));
+        let is_shared = variable.storage == Storage::Global && shared.may_hold(id);
         if growth.is_like_a_queue || !is_shared && tracker.uses[&id].read <= growth.began {
             let problem = problem::lost_to_loop(growth.at, &variable.name);
             lost.push((
@@ -93,9 +105,7 @@ pub(super) fn warn(program: &Program, body: &Body, warnings: &mut Diagnostics) {
         }
     }
     lost.sort_by_key(|&(time, _)| time);
-    for (_, problem) in lost {
-        warnings.report(|| problem);
-    }
+    lost.into_iter().map(|(_, problem)| problem).collect()
 }
 
 /// Whether `value` is a variable or an item of one.
@@ -157,6 +167,7 @@ impl Tracker {
     fn expression(&mut self, expr: &Expr) {
         if let ExprKind::Variable(variable) = expr.kind {
             self.uses.entry(variable).or_default().read = self.tick();
+            self.reads.push(variable);
             self.unread.remove(&variable);
         }
         self.children(expr.kind.children());
@@ -170,14 +181,18 @@ impl Tracker {
 
     /// A later round reads what an earlier one has changed, unless it has bound the variable anew.
     fn looping(&mut self, round: impl FnOnce(&mut Self)) -> Time {
-        let start = self.tick();
+        let (start, earlier_reads) = (self.tick(), self.reads.len());
         round(self);
-        let uses = &self.uses;
-        let is_read_again = |id: &VariableId| uses[id].bound < start && uses[id].read > start;
-        self.unread.retain(|id, _| !is_read_again(id));
-        // So a `for` inside this loop does come to the items that it has added.
-        self.grown
-            .retain(|id, growth| growth.began < start || !is_read_again(id));
+        for id in &self.reads[earlier_reads..] {
+            if self.uses[id].bound > start {
+                continue;
+            }
+            self.unread.remove(id);
+            // So a `for` inside this loop does come to the items that it has added.
+            if self.grown.get(id).is_some_and(|it| it.began >= start) {
+                self.grown.remove(id);
+            }
+        }
         start
     }
 

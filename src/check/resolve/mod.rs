@@ -205,9 +205,7 @@ impl<'p> Resolver<'p> {
         self.analyse(main);
         // A statement with an error may have been the one to read.
         if self.traits.errors.is_empty() {
-            for body in &self.bodies {
-                lost_changes::warn(self.program, body, &mut self.traits.warnings);
-            }
+            lost_changes::warn(self.program, &self.bodies, &mut self.traits.warnings);
         }
 
         let Resolver {
