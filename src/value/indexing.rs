@@ -76,9 +76,14 @@ fn missing_key(site: &mut Site, table: &Table, key: &Value) -> Problem {
         site.glimpse(&Value::Table(table.clone())),
     )
     .suggest(key.origin(), meant);
-    match key.origin() {
+    blame_input(site, problem, key, "the key comes from here")
+}
+
+/// If `value` was read from the input, that is the cause. Else a part of it may have been.
+fn blame_input(site: &Site, problem: Problem, value: &Value, label: &str) -> Problem {
+    match value.origin() {
         Some(span) if site.context.is_input(span) => problem.caused_by(Some(span)),
-        _ => site.also_in_input(problem, key, "the key comes from here"),
+        _ => site.also_in_input(problem, value, label),
     }
 }
 
@@ -196,8 +201,5 @@ pub(crate) fn check_parts(site: &mut Site, whole: &Value, parts: usize) -> Falli
 #[cold]
 fn wrong_length(site: &mut Site, whole: &Value, parts: usize, length: u64) -> Problem {
     let problem = problem::wrong_length(site.at, count(parts, "item"), length, site.glimpse(whole));
-    match whole.origin() {
-        Some(span) if site.context.is_input(span) => problem.caused_by(Some(span)),
-        _ => site.also_in_input(problem, whole, "it comes from here"),
-    }
+    blame_input(site, problem, whole, "it comes from here")
 }

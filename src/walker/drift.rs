@@ -47,9 +47,8 @@ impl Drift {
         most: u64,
     ) -> Option<u64> {
         let mut terrain = ground.terrain_mut();
-        let (from, now) = (self.0, terrain.place(walk.pose.cell)?);
-        let origin = [from.x, from.y].map(i128::from);
-        let shift = [i128::from(now.x) - origin[0], i128::from(now.y) - origin[1]];
+        let now = terrain.place(walk.pose.cell)?;
+        let [origin, shift] = origin_and_shift(self.0, now);
         // No cell that one repetition touches, by a step or a bump, is further from where it
         // begins.
         let reach =
@@ -80,16 +79,14 @@ pub(crate) fn is_endless_line(from: CellId, to: CellId, ground: &Ground) -> bool
     else {
         return false;
     };
-    let origin = [from.x, from.y].map(i128::from);
-    let shift = [i128::from(to.x) - origin[0], i128::from(to.y) - origin[1]];
-    first_obstacle(
-        &*terrain,
-        ground,
-        origin,
-        shift,
-        2 * i128::from(lattice.stride()),
-    )
-    .is_none()
+    let [origin, shift] = origin_and_shift(from, to);
+    let reach = 2 * i128::from(lattice.stride());
+    first_obstacle(&*terrain, ground, origin, shift, reach).is_none()
+}
+
+fn origin_and_shift(from: Place, to: Place) -> [[i128; 2]; 2] {
+    let [from, to] = [from, to].map(|place| [place.x, place.y].map(i128::from));
+    [from, [to[0] - from[0], to[1] - from[1]]]
 }
 
 /// As [`first_near`], of all walls and all that differs from the bare tiling.

@@ -64,16 +64,21 @@ impl Trail {
         }
     }
 
-    /// All of it. There must be room for its length.
-    pub fn written_out(&self) -> String {
-        let mut whole = String::with_capacity(self.len() as usize);
+    /// Adds the text to `out`, with what `say` adds for each refrain.
+    fn write(&self, mut out: String, say: impl Fn(&mut String, Refrain)) -> String {
         let mut written = 0;
-        for refrain in &self.refrains {
-            whole.push_str(&self.text[written..refrain.place]);
-            repeat_end(&mut whole, refrain.period, refrain.bytes);
+        for &refrain in &self.refrains {
+            out.push_str(&self.text[written..refrain.place]);
+            say(&mut out, refrain);
             written = refrain.place;
         }
-        whole + &self.text[written..]
+        out + &self.text[written..]
+    }
+
+    /// All of it. There must be room for its length.
+    pub fn written_out(&self) -> String {
+        let room = String::with_capacity(self.len() as usize);
+        self.write(room, |out, it| repeat_end(out, it.period, it.bytes))
     }
 
     /// What it has gained since it was so long, unless a refrain is among that.
@@ -85,12 +90,7 @@ impl Trail {
 
     /// With `…` for each refrain.
     pub fn abridged(&self) -> String {
-        let (mut abridged, mut written) = (String::new(), 0);
-        for refrain in &self.refrains {
-            abridged.extend([&self.text[written..refrain.place], "…"]);
-            written = refrain.place;
-        }
-        abridged + &self.text[written..]
+        self.write(String::new(), |out, _| out.push('…'))
     }
 
     pub(super) fn bytes(&self) -> usize {

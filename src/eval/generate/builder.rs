@@ -200,11 +200,11 @@ impl<'b> Builder<'b> {
 
     pub fn gathered(&mut self) -> Gathered {
         let count = self.runs.take(|_| {
-            let [count, others @ ..] = add_chunk(&mut self.routine, self.registers);
-            for _ in (others.len()..Gathered::MOST).step_by(others.len() + 1) {
+            let first = add_chunk(&mut self.routine, self.registers);
+            for _ in 1..(1 + Gathered::MOST).div_ceil(first.len()) {
                 add_chunk(&mut self.routine, self.registers);
             }
-            count
+            first[0]
         });
         Gathered {
             count,
