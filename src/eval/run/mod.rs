@@ -10,6 +10,7 @@ mod exploration;
 mod machine;
 mod motion;
 mod quick;
+mod rays;
 mod routes;
 mod search;
 mod select;

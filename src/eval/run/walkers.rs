@@ -4,14 +4,13 @@ use super::early_exit::Flow;
 use super::machine::Machine;
 use crate::check::builtins::{Fact, Query};
 use crate::check::fields::Field;
-use crate::eval::builtins::{cells, facts, fields, queries, rays};
-use crate::eval::code::{Operand, RayAhead, StartOperands};
+use crate::eval::builtins::{cells, facts, fields, queries};
+use crate::eval::code::{Operand, StartOperands};
 use crate::eval::runtime::Action;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::syntax::keyword::Keyword;
 use crate::value::{Cell, Context, Kinds, Value};
-use crate::walker::Ray;
 
 impl Machine<'_> {
     pub(super) fn take_start(&mut self, start: &StartOperands) -> [Option<(Value, Span)>; 2] {
@@ -79,40 +78,6 @@ impl Machine<'_> {
         };
         self.registers.put(to, result);
         Ok(())
-    }
-
-    pub(super) fn cast(
-        &mut self,
-        ahead: RayAhead,
-        from: Operand,
-        way: Operand,
-        at: Span,
-    ) -> Fallible {
-        let (from, way) = (self.registers.number(from), self.registers.take(way));
-        let ray = rays::cast(self.runtime, Cell(from), &way, at)?;
-        self.registers.clear(ahead.passed);
-        self.keep_ray(ahead, ray);
-        Ok(())
-    }
-
-    pub(super) fn next_on_ray(&mut self, ahead: RayAhead, at: Span) -> Fallible<Option<Cell>> {
-        let Some(cell) = self
-            .runtime
-            .cell_id(Cell(self.registers.word(ahead.cell)), at)?
-        else {
-            return Ok(None);
-        };
-        let ray = Ray::of_word(self.registers.word(ahead.course), cell);
-        let ray = rays::advance(self.runtime, ray, self.registers.slot_mut(ahead.passed), at)?;
-        Ok(self.keep_ray(ahead, ray))
-    }
-
-    /// Gives the cell that it has come to.
-    fn keep_ray(&mut self, ahead: RayAhead, ray: Option<Ray>) -> Option<Cell> {
-        let cell = ray.map(|ray| self.runtime.cell(ray.cell));
-        self.registers.set(ahead.cell, cell.unwrap_or(Cell::VOID).0);
-        self.registers.set(ahead.course, ray.map_or(0, Ray::word));
-        cell
     }
 
     pub fn fact(&mut self, fact: Fact, at: Span) -> Fallible<Value> {
