@@ -1,6 +1,5 @@
 //! Holds the lists of words in `grammar/walk.tmLanguage.json` to the tables, and its signs to the EBNF.
-//! `INSTA_UPDATE=always`
-//! rewrites them, as it does the snapshots.
+//! `INSTA_UPDATE=always` rewrites them, as it does the snapshots.
 
 use crate::check::builtins::built_in_names;
 use crate::syntax::keyword::WordClass;
