@@ -27,16 +27,38 @@ pub(crate) fn code_point(c: char) -> String {
     format!("U+{:04X}", u32::from(c))
 }
 
+/// What an invisible character is.
+pub(crate) fn invisible(c: char) -> Option<&'static str> {
+    Some(match c {
+        '\x1b' => "the escape that begins a colour code",
+        '\u{ad}' => "a soft hyphen",
+        '\u{200b}' => "a zero-width space",
+        '\u{200c}' | '\u{200d}' | '\u{2060}'..='\u{2064}' | '\u{34f}' | '\u{180e}' => {
+            "a zero-width joiner or separator"
+        }
+        '\u{200e}' | '\u{200f}' | '\u{61c}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            "a mark of direction"
+        }
+        '\u{feff}' => "a byte-order mark",
+        '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{ffa0}' => "a filler",
+        _ if c.is_control() && !c.is_whitespace() => "a control character",
+        _ => return None,
+    })
+}
+
 /// A token in backticks. A sign that looks like another, or like nothing, is also named.
 pub(crate) fn cite(token: &str) -> String {
-    let Some(odd) = token
-        .chars()
-        .find(|&c| !c.is_ascii() && (!c.is_alphanumeric() || narrow(c) != c))
-    else {
+    let is_odd = |&c: &char| {
+        invisible(c).is_some() || !c.is_ascii() && (!c.is_alphanumeric() || narrow(c) != c)
+    };
+    let Some(odd) = token.chars().find(is_odd) else {
         return format!("`{token}`");
     };
-    match narrow(odd) {
-        plain if plain != odd => format!("`{token}` ({}, a full-width `{plain}`)", code_point(odd)),
+    match (invisible(odd), narrow(odd)) {
+        (Some(name), _) => format!("`{token}` ({}, {name})", code_point(odd)),
+        (_, plain) if plain != odd => {
+            format!("`{token}` ({}, a full-width `{plain}`)", code_point(odd))
+        }
         _ => format!("`{token}` ({})", code_point(odd)),
     }
 }
@@ -52,6 +74,6 @@ pub(crate) fn describe_bytes(bytes: usize) -> String {
 }
 
 /// The characters of `text` as a reader sees them.
-pub(crate) fn graphemes(text: &str) -> impl Iterator<Item = &str> + Clone {
+pub(crate) fn graphemes(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     unicode_segmentation::UnicodeSegmentation::graphemes(text, true)
 }

@@ -4,7 +4,7 @@ use super::dialect::LETTERS;
 use super::{Byte, Command, Dialect, Numbers, problem};
 use crate::report::diagnostic::Problem;
 use crate::report::source::Span;
-use crate::report::text::narrow;
+use crate::report::text::{cite, narrow};
 use nom::branch::alt;
 use nom::bytes::complete::{take_till, take_while, take_while1};
 use nom::character::complete::{anychar, satisfy};
@@ -126,7 +126,7 @@ impl Dialect {
         match (digits_length(text), self.numbers) {
             (1.., _) if text.chars().count() > 1 => problem::big_number(span),
             (1.., Some(Numbers::Digits)) => problem::zero_move(span, world),
-            _ => problem::unknown_command(span, text, world, self.list()),
+            _ => problem::unknown_command(span, cite(text), world, self.list()),
         }
     }
 }

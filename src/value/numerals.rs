@@ -107,10 +107,28 @@ pub(crate) fn numbers(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     for bytes in pieces {
         values.push(whole_number(site, &text, &text.as_str()[bytes], 10)?);
     }
-    if let Some(warning) = doubt(site, &text) {
+    if let Some(warning) = foreign_digits(site, &text).or_else(|| doubt(site, &text)) {
         site.context.warn(warning)?;
     }
     Ok(Value::List(List::from(values).read_from(text.span())))
+}
+
+/// A digit such as `٣`. Powers, fractions and numbers in circles are not written to be read as one.
+fn is_foreign_digit(c: char) -> bool {
+    let is_symbol =
+        matches!(c, '\0'..='\u{ff}' | '\u{2000}'..='\u{33ff}' | '\u{1f100}'..='\u{1f1ff}');
+    !is_symbol && c.is_numeric() && !is_digit(c)
+}
+
+fn foreign_digits(site: &Site, text: &Text) -> Option<Problem> {
+    let all = Some(text.as_str()).filter(|all| !all.is_ascii())?;
+    let from_first = &all[all.find(is_foreign_digit)?..];
+    let piece = from_first.split(|c| !is_foreign_digit(c)).next()?;
+    let mend = "`numbers` reads the digits 0 to 9; `replace` each of these with the one that it stands for";
+    Some(
+        problem::doubtful_numbers(site.at, piece, "no number", mend)
+            .caused_by(text.part(piece).span()),
+    )
 }
 
 /// A warning about the first piece of `text` that most likely is not the whole numbers that it
