@@ -38,6 +38,8 @@ problems! {
         "write `find({label})` for the first, or `cell(row, col)`";
     Error "bad-start" start_in_wall(cell) "the walk would start in a wall, on {cell}", "a wall",
         "start on an open cell";
+    Error "bad-start" no_open_cell(world) "`{world}` has no open cell to move on", "a move in a wall",
+        "each cell of its map is one of its `walls`; check those, and the map";
     Error "bad-start" no_start() "this search has no start", "empty", "name at least one, or test the `len` first";
     Error "bad-map" empty_map() "this map has no cells", "empty",
         "draw a character for each cell; if the map comes from `input`, give the script its input";
@@ -48,6 +50,10 @@ problems! {
         "it would be a cell", "{help}";
     Error "bad-map" off_grid() "this hexagon stands between two places of its row", "off the grid",
         "put a space between the cells of a row, and shift each row by one column";
+    Error "bad-map" short_row(length, width) "this row has {length}, and the longest has {width}", "too short",
+        "`rectangle` asks for rows of one length; to fill up the short ones, say `floor \".\"` in its place";
+    Error "bad-map" gap_in_rectangle() "this map has a gap", "no cell",
+        "`rectangle` asks for a cell in each place; to make cells of spaces, say `floor \".\"` in its place";
     Error "bad-map" no_rim(world) "{world} has no rim to join", "needs a rim", "give the world a `map` or a `size`";
     Error "bad-map" misplaced_labels(why) "these labels have no cells to go on: {why}", "not for this world",
         "`labels` is for a solid or a `size`";
@@ -103,12 +109,22 @@ problems! {
         "gave no value", "let the function give its moves a walk of their own, with `walk {{ … }}`, and return after it";
     Warning "ignored" map_is_squares() "a map is drawn on squares or hexagons, so this one is squares", "not on this tiling",
         "use `size` for a piece of any other tiling";
+    Warning "ignored" floor_without_map(shape) "`floor` labels the spaces of a `map` or a `maze`, and `{shape}` has none",
+        "no effect", "name the cells of a `size` with `labels`";
     Warning "ignored" order_wins() "by the order of its cells this seam does not mirror, so `mirrored` is ignored",
         "does not mirror", "to mirror it, reverse one run, as with `reverse(…)`";
     Warning "misread" compared_with_unfound(label) "no cell is labelled {label}, so this is nowhere, and equals the void past the rim",
         "found nothing", "check the map for {label}; if it may be missing, test `find({label}).open` first";
     Warning "misread" spaces_as_floor() "a space in a map is no cell, so a walker falls into it", "the void, not floor",
-        "for floor, write `map replace(TEXT, \" \", \".\")`; if holes are meant, say `edge fall`";
+        "say `floor \".\"`, with another label if dots are no floor here; if holes are meant, say `edge fall`";
+    Warning "misread" row_ends_early() "this row ends before the wall does, since spaces at the end of a line are dropped",
+        "the void comes next", "if it ended in spaces, say `floor \".\"`; if the void is meant, say `edge fall`";
+    Warning "misread" title_as_cells(kept) "this line stands outside the walls, and is read as a row of cells", "cells too",
+        "write `map lines(TEXT)[{kept}]`; if they are cells, write `map [chars(line) for line in lines(TEXT)]`";
+    Warning "misread" code_as_cells(mend) "this map is written as in a program, so its brackets, quotes and commas are cells",
+        "a cell", "{mend}; if they are cells, write `map [chars(line) for line in lines(TEXT)]`";
+    Warning "misread" sign_as_wall(sign) "between two posts anything but spaces is a wall, so this {sign} is one", "a wall",
+        "if the way is open, write `maze replace(TEXT, {sign}, \" \")`; if it is a wall, draw it as the rim is drawn";
     Warning "misread" spaces_between_cells() "a space in a map is no cell, so these cells do not touch", "the void",
         "write `map [words(line) for line in lines(TEXT)]`, or `like hex` for hexagons; if holes are meant, say `edge fall`";
     Warning "misread" separators_as_cells(separator) "each `{separator}` of this map is a cell of its own", "a cell",

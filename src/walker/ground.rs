@@ -6,7 +6,7 @@ use super::geometry::Geometry;
 use super::listing::Listing;
 use super::marks::Marks;
 use super::{Moment, Pose};
-use crate::world::{Bearers, CellId, CellLog, Crossing, Label, Labels, Line, Side, Terrain};
+use crate::world::{CellId, CellLog, Crossing, Label, Labels, Line, Side, Terrain};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
@@ -23,7 +23,7 @@ pub(crate) struct Ground {
     /// The bits in which a cell's label differs from that of the map.
     pub(super) relabelled: CellMap<u32>,
     /// For each label, whether the cells that bear it may have changed.
-    is_label_moved: Vec<bool>,
+    pub(super) is_label_moved: Vec<bool>,
     /// As long as it must be for the last wall. Bits keep a large map in the processor's cache.
     walls: FixedBitSet,
     /// The cells whose `.wall` is no longer what the map says.
@@ -61,7 +61,7 @@ impl Ground {
         self.toggled.clear();
     }
 
-    fn learn_late_labels(&mut self) {
+    pub(super) fn learn_late_labels(&mut self) {
         let terrain = self.geometry.terrain();
         while let Some(text) = terrain.late_label(CellId(self.labels.cells() as u32)) {
             Rc::make_mut(&mut self.labels).push(text);
@@ -277,71 +277,6 @@ impl Ground {
         if self.is_wall(cell) != self.labels.is_solid(label) {
             self.toggle_wall(cell);
         }
-    }
-
-    /// The cells of the map, and then any others that may have been given a label.
-    fn maybe_labelled(&self) -> impl Iterator<Item = CellId> {
-        let drawn = self.labels.cells();
-        let others = self
-            .relabelled
-            .written()
-            .filter(move |&number| number >= drawn);
-        (0..drawn).chain(others).map(|number| CellId(number as u32))
-    }
-
-    /// The cells with one of these labels in reading order, and how many had to be looked at.
-    pub fn find_all<'t>(&mut self, texts: impl Iterator<Item = &'t str>) -> (Vec<CellId>, usize) {
-        self.learn_late_labels();
-        let labels = texts.filter_map(|text| self.labels.number(text));
-        let labels = labels.filter(|&label| label != Label::NONE);
-        let wanted: FixedBitSet = labels.map(Label::index).collect();
-        let (mut cells, mut searched) = (Vec::new(), 0);
-        self.maybe_labelled().for_each(|cell| {
-            searched += 1;
-            if self
-                .label_number(cell)
-                .is_some_and(|label| wanted.contains(label.index()))
-            {
-                cells.push(cell);
-            }
-        });
-        // Only the cells of the map are numbered as they are read.
-        if cells
-            .last()
-            .is_some_and(|last| last.index() >= self.terrain().mapped_numbers())
-        {
-            self.terrain().sort(&mut cells);
-        }
-        (cells, searched)
-    }
-
-    /// The cells with this label, and how many cells had to be looked at.
-    pub fn find(&mut self, text: &str) -> (Option<Bearers>, usize) {
-        self.learn_late_labels();
-        let moved = self
-            .labels
-            .number(text)
-            .filter(|label| self.is_label_moved.get(label.index()) == Some(&true));
-        let Some(label) = moved.filter(|&label| label != Label::NONE) else {
-            return (self.labels.find(text), 0);
-        };
-        let terrain = self.terrain();
-        let mut found: Option<Bearers> = None;
-        let mut searched = 0;
-        for cell in self.maybe_labelled() {
-            searched += 1;
-            if self.label_number(cell) == Some(label) {
-                let bearers = found.get_or_insert(Bearers {
-                    first: cell,
-                    count: 0,
-                });
-                bearers.count += 1;
-                if terrain.compare(cell, bearers.first).is_lt() {
-                    bearers.first = cell;
-                }
-            }
-        }
-        (found, searched)
     }
 
     /// Does a change of the ground again, or undoes it: it is the same thing.

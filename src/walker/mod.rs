@@ -3,6 +3,7 @@
 
 mod cell_map;
 mod drift;
+mod finding;
 mod geometry;
 mod ground;
 mod history;

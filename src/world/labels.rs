@@ -3,7 +3,9 @@
 use super::CellId;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 use std::rc::Rc;
+use unicode_normalization::UnicodeNormalization;
 
 /// The number of a label. That of one ASCII character is its code in every world, and 0 is no
 /// label.
@@ -53,6 +55,15 @@ impl Label {
     }
 }
 
+/// What a reader sees of `text`: it has no variation selectors, and is in one normal form.
+fn appearance(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    let is_selector = |c| matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}');
+    text.chars().filter(|&c| !is_selector(c)).nfd().collect()
+}
+
 /// The cells that bear a label.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Bearers {
@@ -71,6 +82,8 @@ pub(crate) struct Labels {
     /// The labels that are more than one ASCII character.
     texts: Vec<Rc<str>>,
     numbers: FxHashMap<Rc<str>, Label>,
+    /// The labels whose text is not their [`appearance`], by that, in the order of their numbers.
+    variants: FxHashMap<Box<str>, Vec<Label>>,
     text_bytes: usize,
 }
 
@@ -83,6 +96,7 @@ impl Default for Labels {
             solid: vec![false; ASCII_LABELS],
             texts: Vec::new(),
             numbers: FxHashMap::default(),
+            variants: FxHashMap::default(),
             text_bytes: 0,
         }
     }
@@ -93,17 +107,34 @@ impl Labels {
         Label::fixed(text.as_bytes()).or_else(|| self.numbers.get(text).copied())
     }
 
+    /// The labels that look like `text`.
+    pub fn like(&self, text: &str) -> impl Iterator<Item = Label> + use<'_> {
+        let seen = appearance(text);
+        let variants = self.variants.get(&*seen).into_iter().flatten().copied();
+        let plain = self.number(&seen).filter(|&label| label != Label::NONE);
+        plain.into_iter().chain(variants)
+    }
+
+    pub fn has_variants(&self) -> bool {
+        !self.variants.is_empty()
+    }
+
     pub fn intern(&mut self, text: &str) -> Label {
         if let Some(label) = self.number(text) {
             return label;
         }
         let label = Label(self.bearers.len() as u32);
+        let is_solid = self.like(text).next().is_some_and(|it| self.is_solid(it));
+        let seen = appearance(text);
+        if seen != text {
+            self.variants.entry(seen.into()).or_default().push(label);
+        }
         let text = Rc::<str>::from(text);
         self.text_bytes += text.len();
         self.texts.push(text.clone());
         self.numbers.insert(text, label);
         self.bearers.push(Bearers::default());
-        self.solid.push(false);
+        self.solid.push(is_solid);
         label
     }
 
@@ -117,6 +148,15 @@ impl Labels {
         for text in self.texts.drain(keep - ASCII_LABELS..) {
             self.text_bytes -= text.len();
             self.numbers.remove(&text);
+            let seen = appearance(&text);
+            if *seen != *text
+                && let Some(variants) = self.variants.get_mut(&*seen)
+            {
+                variants.pop();
+                if variants.is_empty() {
+                    self.variants.remove(&*seen);
+                }
+            }
         }
         self.bearers.truncate(keep);
         self.solid.truncate(keep);
@@ -125,8 +165,19 @@ impl Labels {
     /// Labels the next cell. An empty text is no label.
     pub fn push(&mut self, text: &str) {
         let label = self.intern(text);
+        self.push_label(label);
+    }
+
+    pub fn push_label(&mut self, label: Label) {
         self.add_bearer(label, self.cells());
         self.store(label);
+    }
+
+    /// The same labels, which no cell bears.
+    pub fn without_cells(&self) -> Labels {
+        let mut labels = Labels::default();
+        self.texts.iter().for_each(|text| _ = labels.intern(text));
+        labels
     }
 
     /// Passes over a number that lies before or after the cells of its row.
@@ -218,13 +269,21 @@ impl Labels {
         self.solid[label.index()]
     }
 
+    /// With all that look like it.
     pub fn make_solid(&mut self, text: &str) {
         let label = self.intern(text);
-        self.solid[label.index()] = label != Label::NONE;
+        if !self.is_solid(label) {
+            for label in self.like(text).collect::<Vec<_>>() {
+                self.solid[label.index()] = true;
+            }
+        }
     }
 
     pub fn find(&self, text: &str) -> Option<Bearers> {
-        let label = self.number(text).filter(|&label| label != Label::NONE)?;
+        self.bearers(self.number(text).filter(|&label| label != Label::NONE)?)
+    }
+
+    pub fn bearers(&self, label: Label) -> Option<Bearers> {
         Some(self.bearers[label.index()]).filter(|bearers| bearers.count > 0)
     }
 
@@ -245,6 +304,7 @@ impl Labels {
 
     pub fn bytes(&self) -> usize {
         const ENTRY: usize = 96;
-        self.narrow.len() + size_of_val(&self.wide[..]) + self.texts.len() * ENTRY + self.text_bytes
+        let entries = self.texts.len() + self.variants.len();
+        self.narrow.len() + size_of_val(&self.wide[..]) + entries * ENTRY + self.text_bytes
     }
 }

@@ -28,14 +28,10 @@ fn handler(body: BodyId, captured: &[(Value, Span)]) -> Handler {
     }
 }
 
-/// The current ground with these settings. `world` is where its name stands.
-pub(super) fn selection(
-    runtime: &mut Runtime,
-    settings: &[Said],
-    world: Span,
-) -> Fallible<Selection> {
+/// The current ground with these settings.
+pub(super) fn selection(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Selection> {
     let is_start = |said: &&Said| matches!(said.setting, Setting::Start { .. });
-    let start = first_pose(runtime, settings.iter().find(is_start), world)?;
+    let start = first_pose(runtime, settings.iter().find(is_start))?;
     let bare = &runtime.state.selection;
     let mut selection = Selection {
         drawing: bare.drawing.clone(),
@@ -81,7 +77,7 @@ pub(super) fn selection(
     Ok(selection)
 }
 
-fn first_pose(runtime: &mut Runtime, start: Option<&Said>, world: Span) -> Fallible<Pose> {
+fn first_pose(runtime: &mut Runtime, start: Option<&Said>) -> Fallible<Pose> {
     let mut values = start.into_iter().flat_map(|start| start.values.iter());
     let has_cell = start.is_some_and(|start| start.setting == Setting::Start { has_cell: true });
     let named = if has_cell { values.next() } else { None };
@@ -97,6 +93,12 @@ fn first_pose(runtime: &mut Runtime, start: Option<&Said>, world: Span) -> Falli
             east.unwrap_or_default()
         }
     };
-    let at = named.map_or(world, |(_, at)| *at);
-    cells::stand(&runtime.state.ground, cell, side, at)
+    let ground = &runtime.state.ground;
+    match named {
+        // A map with no open cell can still be read.
+        Some((_, at)) if !ground.is_wall(ground.default_start()) => {
+            cells::stand(ground, cell, side, *at)
+        }
+        _ => Ok(ground.pose(cell, side)),
+    }
 }

@@ -110,7 +110,7 @@ impl Construction<'_> {
         for item in &settings {
             last.extend(self.values_of(item, is_about_walking)?);
         }
-        selection(self.runner.runtime(), &last, self.definition.span)
+        selection(self.runner.runtime(), &last)
     }
 
     /// The settings that `item` says, with their values.

@@ -58,7 +58,15 @@ pub(super) fn bearers(runtime: &mut Runtime, label: &str, at: Span) -> Fallible<
 pub(crate) fn labelled(runtime: &mut Runtime, label: &Text, at: Span) -> Fallible<CellId> {
     let problem = match bearers(runtime, label.as_str(), at)? {
         Some(Bearers { first, count: 1 }) => return Ok(first),
-        Some(Bearers { count, .. }) => problem::shared_label(at, quote(label.as_str()), count),
+        Some(Bearers { count, .. }) => {
+            // Of several that look alike, the one that is written alike is meant.
+            let (exact, searched) = runtime.state.ground.find_exactly(label.as_str());
+            runtime.site(at).scan(searched * 64)?;
+            if let Some(Bearers { first, count: 1 }) = exact {
+                return Ok(first);
+            }
+            problem::shared_label(at, quote(label.as_str()), count)
+        }
         None => {
             let labels = runtime.state.ground.labels();
             let known = labels.all().map(|(label, _)| labels.text(label));
@@ -113,7 +121,8 @@ pub(crate) fn labels_in(
 /// The labels that `value` names, for `walls` and `find_all`.
 pub(crate) fn label_set(runtime: &mut Runtime, value: &Value, at: Span) -> Fallible<Vec<Text>> {
     let mut labels = labels_in(runtime, value, at, |ground, word| {
-        ground.labels().find(word).is_some()
+        let labels = ground.labels();
+        labels.like(word).any(|label| labels.count(label) > 0)
     })?;
     // A word that the map lacks may still be given to a cell later.
     let text = value.to_text();
@@ -136,7 +145,7 @@ pub(crate) fn several(
         }
         Value::Text(text) if bearers(runtime, text.as_str(), at)?.is_none() => {
             let labels = labels_in(runtime, value, at, |ground, word| {
-                ground.labels().number(word).is_some()
+                ground.labels().like(word).next().is_some()
             })?;
             labels.into_iter().map(Value::Text).collect()
         }
@@ -206,6 +215,15 @@ pub(crate) fn stand(ground: &Ground, cell: CellId, side: Side, at: Span) -> Fall
         return Err(problem::start_in_wall(at, ground.describe(cell, quote)));
     }
     Ok(ground.pose(cell, Side(side.0 % ground.sides(cell))))
+}
+
+/// Refuses a move from a wall, if the walker stands in one because the map has nothing else.
+pub(crate) fn check_not_walled_in(runtime: &Runtime, cell: CellId, at: Span) -> Fallible {
+    let selection = &runtime.state.selection;
+    if selection.is_all_walls && runtime.state.ground.is_wall(cell) {
+        return Err(problem::no_open_cell(at, &selection.name));
+    }
+    Ok(())
 }
 
 /// The pose that `walk from … facing …` begins with.

@@ -263,6 +263,7 @@ impl Machine<'_> {
         if step == Step::Overflowed {
             return Err(problem::beyond_numbers(at).into());
         }
+        cells::check_not_walled_in(self.runtime, self.runtime.walk().pose.cell, at)?;
         if self.runtime.is_searching() {
             self.runtime.walk_mut().end();
             return Err(EarlyExit::Ended);

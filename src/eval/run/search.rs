@@ -66,6 +66,7 @@ impl Machine<'_> {
     pub(super) fn explore(&mut self, explore: &SearchCode, at: Span) -> Flow {
         self.check_not_searching(Keyword::Explore, at)?;
         let starts = self.starts(explore)?;
+        cells::check_not_walled_in(self.runtime, starts[0].cell, at)?;
         let keep = self.worth_keeping();
         let began = self.runtime.budget.spent();
         let begun = self.begin_search(explore, &starts, keep, at);

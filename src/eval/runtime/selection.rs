@@ -78,6 +78,8 @@ pub(crate) struct Selection {
     pub captured: Value,
     pub inputs: Option<Inputs>,
     pub start: Pose,
+    /// The map has no open cell, so the start is a wall.
+    pub is_all_walls: bool,
     pub dialect: Dialect,
     pub keys: Vec<KeyAction>,
     pub rules: [Option<Handler>; Event::ALL.len()],
@@ -96,6 +98,7 @@ impl Selection {
             captured: Value::Unset,
             inputs: None,
             start,
+            is_all_walls: ground.is_wall(start.cell),
             dialect: Dialect::standard(None).clone(),
             keys: Vec::new(),
             rules: Default::default(),
