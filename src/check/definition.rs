@@ -49,6 +49,8 @@ pub(crate) enum Values {
 pub(crate) enum Setting {
     Map,
     Maze,
+    Floor,
+    Rectangle,
     Size,
     Node {
         one_way: bool,
@@ -86,6 +88,8 @@ impl Setting {
         match self {
             Setting::Map => Keyword::Map,
             Setting::Maze => Keyword::Maze,
+            Setting::Floor => Keyword::Floor,
+            Setting::Rectangle => Keyword::Rectangle,
             Setting::Size => Keyword::Size,
             Setting::Node { .. } => Keyword::Node,
             Setting::Regular => Keyword::Regular,
@@ -137,7 +141,8 @@ impl Setting {
 
     /// Whether it is needed before there is a map to look at.
     pub fn is_early(self) -> bool {
-        self.is_shape() || self.is_tiling() || matches!(self, Setting::Edge(_))
+        let is_about_gaps = matches!(self, Setting::Edge(_) | Setting::Floor | Setting::Rectangle);
+        self.is_shape() || self.is_tiling() || is_about_gaps
     }
 
     /// Whether a world may say it more than once. Such settings are inherited one by one.

@@ -252,6 +252,8 @@ pub(crate) enum SettingKind<'s> {
     Map(Expr<'s>),
     Size(Expr<'s>, Expr<'s>),
     Maze(Expr<'s>),
+    Floor(Expr<'s>),
+    Rectangle,
     Regular(Expr<'s>, Expr<'s>),
     Labels(Expr<'s>),
     Walls(Expr<'s>),

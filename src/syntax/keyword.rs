@@ -146,7 +146,10 @@ keywords! {
             "setting: a rule, which runs when that happens";
         Answer "answer", "answer EXPR" => "setting: what a walk reports";
         Maze "maze", "maze TEXT" =>
-            "setting: a map that is drawn with posts and thin walls, such as `+--+`";
+            "setting: a map that is drawn with posts and thin walls, such as `+--+`, `┌──┐` or `|_|`";
+        Floor "floor", "floor \".\"" =>
+            "setting: each space of the map, and what a short row lacks, is a cell with this label";
+        Rectangle "rectangle", "rectangle" => "setting: a short row or a gap in the map is an error";
         Regular "regular", "regular p, q" =>
             "setting: polygons of p sides, q at each corner: a solid, a flat or a hyperbolic tiling";
         Labels "labels", "labels TEXT" => "setting: labels for the cells of a solid or a `size`";

@@ -74,6 +74,8 @@ impl<'s> Parser<'s> {
             }
             Some(Keyword::Map) => value.map(Kind::Map).parse(rest),
             Some(Keyword::Maze) => value.map(Kind::Maze).parse(rest),
+            Some(Keyword::Floor) => value.map(Kind::Floor).parse(rest),
+            Some(Keyword::Rectangle) => Ok((rest, Kind::Rectangle)),
             Some(Keyword::Labels) => value.map(Kind::Labels).parse(rest),
             Some(Keyword::Regular) => self.pair(
                 rest,

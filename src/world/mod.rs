@@ -28,7 +28,7 @@ pub(crate) use foreign::Foreign;
 pub(crate) use graph::{Graph, Node, Unanswered};
 pub(crate) use grid::Grid;
 pub(crate) use labels::{Bearers, Label, Labels};
-pub(crate) use maze::{Maze, MazeFlaw};
+pub(crate) use maze::{Maze, MazeFlaw, Snippet};
 pub(crate) use patch::{Edge, MOST_CELLS, MapBuilder, MapFlaw, Patch, RowLayout};
 pub(crate) use regular::{Curvature, MOST_ORDER, Regular};
 pub(crate) use sparse_map::SparseMap;

@@ -6,6 +6,7 @@ mod geometry;
 mod grammar;
 mod in_place;
 mod keys;
+mod mazes;
 mod no_panics;
 mod page;
 mod quick_ops;

@@ -99,6 +99,8 @@ impl Resolver<'_> {
         Some(match written {
             SettingKind::Map(map) => (Setting::Map, values(&[(map, Kinds::SEQUENCE)])),
             SettingKind::Maze(drawing) => (Setting::Maze, values(&[(drawing, Kinds::SEQUENCE)])),
+            SettingKind::Floor(label) => (Setting::Floor, values(&[(label, LABEL)])),
+            SettingKind::Rectangle => (Setting::Rectangle, Vec::new()),
             SettingKind::Size(width, height) => (
                 Setting::Size,
                 values(&[(width, Kinds::NUMBER), (height, Kinds::NUMBER)]),

@@ -1,93 +1,78 @@
-//! The checks on maps: characters that cannot be meant as cells, and maps that most likely are read
-//! otherwise than they were drawn. A map whose rows are lists, or whose world says `edge fall`, is
-//! taken to mean its holes.
+//! Maps that most likely are read otherwise than they were drawn. A map whose rows are lists is
+//! taken to mean its cells, and a world that says `edge fall` to mean its holes.
 
-use crate::check::definition::Item;
+use super::walled::{WalledMap, is_wall};
+use crate::check::definition::{Item, Setting};
 use crate::eval::problem;
-use crate::eval::runtime::{Drawing, Runtime, rows};
+use crate::eval::runtime::{Drawing, DrawnMap, Runtime};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
-use crate::report::text::{code_point, graphemes, quote};
+use crate::report::text::{graphemes, quote};
 use crate::value::{Context, Text, Value};
 use crate::walker::Ground;
-use crate::world::{Edge, Label, Labels, Tiling};
-
-/// What an invisible character is.
-fn invisible(c: char) -> Option<&'static str> {
-    Some(match c {
-        '\x1b' => "the escape that begins a colour code",
-        '\u{ad}' => "a soft hyphen",
-        '\u{200b}' => "a zero-width space",
-        '\u{200c}' | '\u{200d}' | '\u{2060}'..='\u{2064}' | '\u{34f}' | '\u{180e}' => {
-            "a zero-width joiner or separator"
-        }
-        '\u{200e}' | '\u{200f}' | '\u{61c}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
-            "a mark of direction"
-        }
-        '\u{feff}' => "a byte-order mark",
-        '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{ffa0}' => "a filler",
-        _ if c.is_control() && !c.is_whitespace() => "a control character",
-        _ => return None,
-    })
-}
-
-/// Refuses a character of a drawing that its reader cannot see as it is.
-pub(super) fn check_character(character: &Text, at: Span) -> Fallible {
-    let text = character.as_str();
-    if text == "\t" {
-        return Err(problem::tab_in_map(at).caused_by(character.span()));
-    }
-    // Inside an emoji, or a letter of some alphabets, a joiner belongs to what is seen.
-    let looked_at = if text.starts_with(|c: char| c.is_ascii()) {
-        text.len()
-    } else {
-        text.ceil_char_boundary(1)
-    };
-    let Some((start, c, name)) = text[..looked_at]
-        .char_indices()
-        .find_map(|(start, c)| Some((start, c, invisible(c)?)))
-    else {
-        return Ok(());
-    };
-    let help = if c == '\x1b' {
-        "save the map without colours, as most programs do with `--color never`"
-    } else {
-        "delete it from the file"
-    };
-    Err(problem::invisible_in_map(at, code_point(c), name, help)
-        .caused_by(character.part(&text[start..start + c.len_utf8()]).span()))
-}
+use crate::world::{Edge, Label, Labels, RowCol, Tiling};
 
 /// Warns of the first doubt about the current map, which these settings belong to.
 pub(super) fn check_map(runtime: &mut Runtime, settings: &[Item]) -> Fallible {
     let (ground, drawing) = (&runtime.state.ground, &runtime.state.selection.drawing);
-    let Drawing::Map(map, at) = drawing else {
+    let Drawing::Map(map) = drawing else {
         return Ok(());
     };
-    let edge = settings.iter().find_map(|item| item.setting?.edge());
-    let is_squares = ground.terrain().tiling().is_some_and(Tiling::is_squares);
-    let has_gaps = ground.labels().count(Label::NONE) > 0;
-    let may_lack_floor = is_squares && has_gaps && !matches!(edge, Some(Edge::Fall | Edge::Cube));
-    let mut doubt = padded_label(ground, drawing, *at).or_else(|| separators(ground, map, *at));
-    if may_lack_floor {
-        doubt = doubt
-            .or_else(|| spaces_between_cells(map, *at))
-            .or_else(|| spaces_as_floor(ground, map, *at));
-    }
+    let doubt = padded_label(ground, drawing, map.at)
+        .or_else(|| doubt_about_rows(ground, &text_rows(map)?, settings, map.at));
     doubt.map_or(Ok(()), |warning| runtime.warn(warning))
 }
 
-/// The rows that are not blank, if all are texts.
-fn text_rows(map: &Value) -> Option<Vec<Text>> {
-    let mut texts = Vec::new();
-    for row in rows(map) {
-        match row {
-            Value::Text(row) if row.as_str().trim().is_empty() => {}
-            Value::Text(row) => texts.push(row),
-            _ => return None,
-        }
+/// Nothing unless all are texts.
+fn text_rows(map: &DrawnMap) -> Option<Vec<Text>> {
+    let text = |row| match row {
+        Value::Text(row) => Some(row),
+        _ => None,
+    };
+    map.rows().map(text).collect()
+}
+
+fn doubt_about_rows(
+    ground: &Ground,
+    rows: &[Text],
+    settings: &[Item],
+    at: Span,
+) -> Option<Problem> {
+    let labels = ground.labels();
+    let written = rows.iter().filter(|row| !row.as_str().trim().is_empty());
+    let written: Vec<&Text> = written.collect();
+    if let Some(doubt) = separators(labels, &written, at).or_else(|| code(labels, &written, at)) {
+        return Some(doubt);
     }
-    Some(texts)
+    let edge = settings.iter().find_map(|item| item.setting?.edge());
+    if !ground.terrain().tiling().is_some_and(Tiling::is_squares) || edge == Some(Edge::Cube) {
+        return None;
+    }
+    let walled = WalledMap::of(labels, rows, at);
+    if let Some(title) = walled.as_ref().and_then(WalledMap::title) {
+        return Some(title);
+    }
+    let has_floor = settings
+        .iter()
+        .any(|item| item.setting == Some(Setting::Floor));
+    if has_floor || edge == Some(Edge::Fall) || is_rectangle(ground) {
+        return None;
+    }
+    // Under `edge open`, a hole is a blank cell.
+    let hole = || walled.filter(|_| edge != Some(Edge::Open))?.hole();
+    spaces_between_cells(&written, at)
+        .or_else(hole)
+        .or_else(|| spaces_as_floor(labels, &written, at))
+}
+
+fn is_rectangle(ground: &Ground) -> bool {
+    let cells: i64 = ground
+        .labels()
+        .all()
+        .map(|(_, it)| i64::from(it.count))
+        .sum();
+    let corner = ground.terrain().far_corner();
+    corner.is_none_or(|RowCol { row, col }| row * col == cells)
 }
 
 fn is_solid(labels: &Labels, text: &str) -> bool {
@@ -119,7 +104,7 @@ fn padded_label(ground: &Ground, drawing: &Drawing, at: Span) -> Option<Problem>
             .and_then(|inner| inner.strip_suffix('"'));
         let wall = unquoted.filter(|bare| is_solid(labels, bare));
         let bare = wall.unwrap_or(text.trim());
-        let is_in_doubt = bare != text && !labels.is_solid(label);
+        let is_in_doubt = bare != text && !bare.is_empty() && !labels.is_solid(label);
         is_in_doubt.then(|| {
             problem::padded_label(at, quote(text), quote(bare))
                 .caused_by(drawing.span_of(bearers.first, ground))
@@ -127,16 +112,57 @@ fn padded_label(ground: &Ground, drawing: &Drawing, at: Span) -> Option<Problem>
     })
 }
 
-/// `0,0,1`: each row is single cells or numbers with one sign between them.
-fn separators(ground: &Ground, map: &Value, at: Span) -> Option<Problem> {
-    let separator = [",", ";", "，"]
+/// `[[0, 1, 0],` or `"#.#",`: the map is pasted from a program.
+fn code(labels: &Labels, rows: &[&Text], at: Span) -> Option<Problem> {
+    const PUNCTUATION: [char; 9] = [',', ';', ' ', '[', ']', '{', '}', '(', ')'];
+    fn bare(row: &Text) -> &str {
+        row.as_str().trim().trim_end_matches([',', ';'])
+    }
+    let (first, last) = (rows.first()?, rows.last()?);
+    let start = bare(first)
+        .split_once('=')
+        .map_or(bare(first), |(_, value)| value)
+        .trim();
+    let signs = [("[", "]"), ("{", "}"), ("(", ")"), ("\"", "\""), ("'", "'")];
+    let (opener, closer) = signs
         .into_iter()
-        .find(|separator| ground.labels().find(separator).is_some())?;
-    if is_solid(ground.labels(), separator) {
+        .find(|(opener, _)| start.starts_with(opener))?;
+    let has_commas = labels.find(",").is_some() && !is_solid(labels, ",");
+    let contents = [start]
+        .into_iter()
+        .chain(rows[1..].iter().map(|row| row.as_str()));
+    let has_numbers = || {
+        let mut fields = contents.clone().flat_map(|row| row.split(PUNCTUATION));
+        fields.all(|field| field.is_empty() || is_number(field))
+    };
+    let has_spaces = || rows.iter().any(|row| inner_space(row).is_some());
+    let is_enclosed = if opener == closer {
+        let is_quoted =
+            |row: &str| row.len() > 2 && row.starts_with(opener) && row.ends_with(closer);
+        rows.iter().all(|row| is_quoted(bare(row)))
+    } else {
+        bare(last).ends_with(closer) && (has_commas || has_spaces() && has_numbers())
+    };
+    if !is_enclosed || is_solid(labels, opener) {
         return None;
     }
-    let rows = text_rows(map)?;
-    let is_separated = |row: &Text| {
+    let mend = if has_numbers() {
+        format!("write `map [numbers(row) for row in split(TEXT, \"{closer}\")]`")
+    } else {
+        "delete those signs from the rows, or write the list itself after `map`".to_owned()
+    };
+    Some(problem::code_as_cells(at, mend).caused_by(first.part(&start[..1]).span()))
+}
+
+/// `0,0,1`: each row is single cells or numbers with one sign between them.
+fn separators(labels: &Labels, rows: &[&Text], at: Span) -> Option<Problem> {
+    let separator = [",", ";", "，"]
+        .into_iter()
+        .find(|separator| labels.find(separator).is_some())?;
+    if is_solid(labels, separator) {
+        return None;
+    }
+    let is_separated = |row: &&Text| {
         let fields = row.as_str().trim_end().trim_end_matches(separator);
         fields.contains(separator)
             && fields
@@ -149,20 +175,22 @@ fn separators(ground: &Ground, map: &Value, at: Span) -> Option<Problem> {
 }
 
 /// `S . .`: each row is single cells or numbers with spaces between them.
-fn spaces_between_cells(map: &Value, at: Span) -> Option<Problem> {
-    let rows = text_rows(map)?;
+fn spaces_between_cells(rows: &[&Text], at: Span) -> Option<Problem> {
     let words = || rows.iter().flat_map(|row| row.as_str().split_whitespace());
     let is_spaced = words().all(is_one_cell)
         || words().all(is_number) && rows.iter().all(|row| inner_space(row).is_some());
-    let space = rows.iter().find_map(inner_space).filter(|_| is_spaced)?;
+    let space = rows
+        .iter()
+        .copied()
+        .find_map(inner_space)
+        .filter(|_| is_spaced)?;
     Some(problem::spaces_between_cells(at).caused_by(space.span()))
 }
 
 /// `#S  #`: the map has walls, and more spaces between them than cells of any label that could be
 /// its floor.
-fn spaces_as_floor(ground: &Ground, map: &Value, at: Span) -> Option<Problem> {
-    let labels = ground.labels();
-    let is_wall = |label: Label| labels.is_solid(label) || ["#", "█"].contains(&labels.text(label));
+fn spaces_as_floor(labels: &Labels, rows: &[&Text], at: Span) -> Option<Problem> {
+    let is_wall = |label: Label| is_wall(labels, labels.text(label));
     let (walls, open): (Vec<_>, Vec<_>) = labels.all().partition(|(label, _)| is_wall(*label));
     let floor = open
         .iter()
@@ -175,6 +203,6 @@ fn spaces_as_floor(ground: &Ground, map: &Value, at: Span) -> Option<Problem> {
     if walls.is_empty() || floor > labels.count(Label::NONE) || has_dots {
         return None;
     }
-    let space = text_rows(map)?.iter().find_map(inner_space)?;
+    let space = rows.iter().copied().find_map(inner_space)?;
     Some(problem::spaces_as_floor(at).caused_by(space.span()))
 }

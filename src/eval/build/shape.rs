@@ -1,8 +1,8 @@
 //! The settings that say which cells there are and what they bear.
 
-use super::map::{self, too_many_cells};
-use super::nodes;
+use super::map::{self, Blanks, too_many_cells};
 use super::said::Said;
+use super::{maze, nodes};
 use crate::check::definition::Setting;
 use crate::eval::builtins::cells::label_set;
 use crate::eval::problem;
@@ -10,7 +10,7 @@ use crate::eval::runtime::{Drawing, Runtime};
 use crate::report::diagnostic::{Fallible, Problem, count, grouped};
 use crate::report::source::Span;
 use crate::report::text::graphemes;
-use crate::value::{Text, Value};
+use crate::value::{Context, Text, Value};
 use crate::walker::Ground;
 use crate::world::{
     Board, Curvature, Edge, Labels, MOST_COORDINATE, MOST_ORDER, NetFlaw, Patch, Point, Regular,
@@ -60,16 +60,19 @@ fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, D
             }
         }
     };
+    let blanks = blanks(runtime, settings, shape)?;
     match shape.map(|said| (said.setting, said)) {
         Some((Setting::Map, said)) => {
-            let (patch, labels, drawing) = map::map(runtime, &said.values[0], tiling, edge)?;
-            Ok((of_patch(patch)?, labels, drawing))
+            let (patch, labels, map) = map::map(runtime, &said.values[0], &blanks, tiling, edge)?;
+            Ok((of_patch(patch)?, labels, Drawing::Map(map)))
         }
         Some((Setting::Size, said)) => bare(of_patch(rectangle(runtime, said, tiling, edge)?)?),
         Some((Setting::Maze, _)) if edge == Edge::Cube => {
             Err(no_net(&NetFlaw::NotSquares, edge_at, shape))
         }
-        Some((Setting::Maze, said)) => map::maze(runtime, &said.values[0], &tiling, edge),
+        Some((Setting::Maze, said)) => {
+            maze::maze(runtime, &said.values[0], blanks.floor(), &tiling, edge)
+        }
         Some(_) => {
             let (graph, labels) = nodes::graph(runtime, settings)?;
             Ok((Board::of_graph(graph), labels, Drawing::None))
@@ -77,6 +80,26 @@ fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, D
         None if needs_rim => Err(problem::no_rim(edge_at, "an endless world")),
         None => bare(of_patch(Patch::endless(tiling, edge))?),
     }
+}
+
+/// With a floor there is no gap for `rectangle` to refuse.
+fn blanks(runtime: &mut Runtime, settings: &[Said], shape: Option<&Said>) -> Fallible<Blanks> {
+    let find = |setting| settings.iter().find(|said| said.setting == setting);
+    let Some(floor) = find(Setting::Floor) else {
+        let rectangle = find(Setting::Rectangle);
+        return Ok(rectangle.map_or(Blanks::Holes, |said| Blanks::Refused(said.span)));
+    };
+    if let Some(shape) = shape
+        && shape.owner == floor.owner
+        && !matches!(shape.setting, Setting::Map | Setting::Maze)
+    {
+        runtime.warn(problem::floor_without_map(
+            floor.span,
+            shape.setting.keyword(),
+        ))?;
+    }
+    let (label, at) = &floor.values[0];
+    Ok(Blanks::Floor(runtime.site(*at).label(label)?))
 }
 
 fn order((value, at): &(Value, Span), what: &str) -> Fallible<u32> {

@@ -11,8 +11,7 @@ use std::rc::Rc;
 #[derive(Clone)]
 pub(crate) enum Drawing {
     None,
-    /// The value of `map`, and where it is said.
-    Map(Value, Span),
+    Map(DrawnMap),
     /// Where each cell's label stands.
     Maze(Rc<[Option<Span>]>),
 }
@@ -22,31 +21,78 @@ impl Drawing {
         match self {
             Drawing::None => None,
             Drawing::Maze(spans) => *spans.get(cell.index())?,
-            Drawing::Map(..) if !ground.terrain().is_mapped(cell) => None,
-            Drawing::Map(map, _) => {
+            Drawing::Map(_) if !ground.terrain().is_mapped(cell) => None,
+            Drawing::Map(map) => {
                 let place = ground.terrain().row_col(cell)?;
-                match rows(map).nth(place.row as usize)? {
-                    Value::Text(row) => row
-                        .part(graphemes(row.as_str()).nth(place.col as usize)?)
-                        .span(),
-                    Value::List(row) => row.iter().nth(place.col as usize)?.origin(),
-                    _ => None,
-                }
+                map.span_at(place.row as usize, place.col as usize)
             }
         }
     }
 }
 
-/// The rows of a text or a list, from the first that is not blank.
-pub(crate) fn rows(map: &Value) -> impl Iterator<Item = Value> {
-    let rows: Box<dyn Iterator<Item = Value>> = match map {
+/// The value of `map`.
+#[derive(Clone)]
+pub(crate) struct DrawnMap {
+    value: Value,
+    /// Where it is said.
+    pub at: Span,
+    /// How many blank rows at the top are no part of the map.
+    skipped: usize,
+}
+
+impl DrawnMap {
+    /// If it `has_floor`, a row of spaces is not blank.
+    pub fn new(value: &Value, at: Span, has_floor: bool) -> DrawnMap {
+        let is_dropped = |row: &Value| match row {
+            Value::Text(text) if has_floor => text.bytes().is_empty(),
+            row => is_blank(row),
+        };
+        DrawnMap {
+            value: value.clone(),
+            at,
+            skipped: all_rows(value).take_while(is_dropped).count(),
+        }
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Value> {
+        all_rows(&self.value).skip(self.skipped)
+    }
+
+    pub fn span_at(&self, row: usize, col: usize) -> Option<Span> {
+        match self.rows().nth(row)? {
+            Value::Text(row) => row.part(graphemes(row.as_str()).nth(col)?).span(),
+            Value::List(row) => row.iter().nth(col)?.origin(),
+            _ => None,
+        }
+    }
+
+    pub fn span_of_row(&self, row: usize) -> Option<Span> {
+        let last_item = |row: &Value| match row {
+            Value::List(items) => items.iter().last()?.origin(),
+            _ => None,
+        };
+        let row = self.rows().nth(row)?;
+        row.origin().or_else(|| last_item(&row))
+    }
+}
+
+fn is_blank(row: &Value) -> bool {
+    matches!(row, Value::Text(text) if text.as_str().trim().is_empty())
+}
+
+fn all_rows(drawing: &Value) -> Box<dyn Iterator<Item = Value> + '_> {
+    match drawing {
         Value::Text(text) => {
-            let rows = text.as_str().split('\n');
+            let rows = text.as_str().trim_end_matches('\n').split('\n');
             Box::new(rows.map(|row| Value::Text(text.part(row))))
         }
         Value::List(rows) => Box::new(rows.iter()),
         Value::Table(rows) => Box::new(rows.entries().map(|(row, _)| row.clone())),
         _ => Box::new(std::iter::empty()),
-    };
-    rows.skip_while(|row| matches!(row, Value::Text(text) if text.as_str().trim().is_empty()))
+    }
+}
+
+/// The rows of a text or a list, from the first that is not blank.
+pub(crate) fn rows(drawing: &Value) -> impl Iterator<Item = Value> {
+    all_rows(drawing).skip_while(is_blank)
 }

@@ -2,7 +2,7 @@
 
 use super::{Edge, MOST_CELLS, MOST_SLOTS, MapFlaw, Patch, Row, RowLayout, Rows};
 use crate::world::explored::Explored;
-use crate::world::{CellId, Labels, Tiling};
+use crate::world::{CellId, Label, Labels, Tiling};
 
 /// Takes the cells of a map in reading order.
 pub(crate) struct MapBuilder {
@@ -94,28 +94,83 @@ impl MapBuilder {
         self.cells == 0
     }
 
-    /// Fills each row up to `width` with gaps.
-    fn pad(&mut self, width: u32) {
-        let (mut labels, mut gaps) = (Labels::default(), Vec::new());
-        for row in &mut self.rows {
-            let first = gaps.len() as u32;
-            for col in 0..width {
-                if (row.col..row.col + row.len).contains(&col) {
-                    let cell = CellId(row.first + col - row.col);
-                    labels.push(self.labels.text(self.labels.of(cell)));
-                    gaps.push(self.gaps[cell.index()]);
-                } else {
-                    labels.push_margin();
-                    gaps.push(true);
-                }
-            }
-            *row = Row {
-                first,
+    /// Whether a cell could stand there.
+    fn is_on_grid(&self, row: usize, col: usize) -> bool {
+        match self.layout {
+            RowLayout::Spaced(parity) => ((row + col) % 2) as i64 == parity,
+            RowLayout::Direct | RowLayout::Staggered => true,
+        }
+    }
+
+    /// The number of the cell or the gap there, unless that is before or after the cells of its row.
+    fn slot(&self, row: usize, col: usize) -> Option<CellId> {
+        let row = self.rows.get(row)?;
+        let offset = (col as u32)
+            .checked_sub(row.col)
+            .filter(|&offset| offset < row.len)?;
+        Some(CellId(row.first + offset))
+    }
+
+    fn cell(&self, row: usize, col: usize) -> Option<CellId> {
+        self.slot(row, col).filter(|slot| !self.gaps[slot.index()])
+    }
+
+    /// Up to its last cell.
+    pub fn length_of(&self, row: usize) -> usize {
+        let Row { col, len, .. } = self.rows[row];
+        if len > 0 { (col + len) as usize } else { 0 }
+    }
+
+    /// The first of the longest rows, and its length.
+    pub fn longest_row(&self) -> (usize, usize) {
+        let rows = (0..self.rows.len())
+            .rev()
+            .map(|row| (row, self.length_of(row)));
+        rows.max_by_key(|&(_, length)| length).unwrap_or_default()
+    }
+
+    /// The row and the column of the first cell that the map lacks to be a rectangle.
+    pub fn first_gap(&self) -> Option<(usize, usize)> {
+        let (_, width) = self.longest_row();
+        if self.cells == width.saturating_mul(self.rows.len()) {
+            return None;
+        }
+        let mut places = (0..self.rows.len()).flat_map(|row| (0..width).map(move |col| (row, col)));
+        places.find(|&(row, col)| self.is_on_grid(row, col) && self.cell(row, col).is_none())
+    }
+
+    /// Makes the map a rectangle, with `floor` on each cell that it lacks.
+    pub fn lay_floor(&mut self, width: u32, height: usize, floor: &str) {
+        if self.cells < width as usize * height {
+            self.pad(width, height, Some(floor));
+        }
+    }
+
+    /// Fills each row up to `width`, with `floor` or else with gaps.
+    fn pad(&mut self, width: u32, height: usize, floor: Option<&str>) {
+        // The labels keep their numbers.
+        let mut labels = self.labels.without_cells();
+        let floor = floor.map(|floor| labels.intern(floor));
+        let (mut rows, mut gaps) = (Vec::new(), Vec::new());
+        for row in 0..height {
+            rows.push(Row {
+                first: gaps.len() as u32,
                 col: 0,
                 len: width,
-            };
+            });
+            for col in 0..width as usize {
+                let drawn = self.cell(row, col).map(|cell| self.labels.of(cell));
+                let label = drawn.or(floor.filter(|_| self.is_on_grid(row, col)));
+                match label {
+                    Some(label) => labels.push_label(label),
+                    None if self.slot(row, col).is_some() => labels.push_label(Label::NONE),
+                    None => labels.push_margin(),
+                }
+                gaps.push(label.is_none());
+            }
         }
-        (self.labels, self.gaps) = (labels, gaps);
+        self.cells = gaps.iter().filter(|&&is_gap| !is_gap).count();
+        (self.rows, self.labels, self.gaps) = (rows, labels, gaps);
     }
 
     fn is_even(&self, width: u32) -> bool {
@@ -123,17 +178,12 @@ impl MapBuilder {
     }
 
     pub fn finish(mut self, tiling: Tiling, edge: Edge) -> (Patch, Labels) {
-        let width = self
-            .rows
-            .iter()
-            .map(|row| if row.len > 0 { row.col + row.len } else { 0 })
-            .max()
-            .unwrap_or(0);
+        let width = self.longest_row().1 as u32;
         // Steps in a rectangle of squares are sums, which is worth twice the numbers.
         let is_compact =
             (width as usize).saturating_mul(self.rows.len()) <= MOST_CELLS.min(2 * self.gaps.len());
         if tiling.is_squares() && is_compact && !self.is_even(width) {
-            self.pad(width);
+            self.pad(width, self.rows.len(), None);
         }
         let rows = if self.is_even(width) {
             Rows::Even {

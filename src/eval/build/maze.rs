@@ -1,0 +1,115 @@
+//! The setting `maze`: cells between thin walls, as they are drawn.
+
+use super::map::{characters, check_character, too_many_cells};
+use crate::eval::problem;
+use crate::eval::runtime::{Drawing, Runtime, rows};
+use crate::report::diagnostic::{Fallible, Problem};
+use crate::report::source::Span;
+use crate::report::text::quote;
+use crate::value::{Context, Kinds, Text, Value};
+use crate::world::{Board, Edge, Labels, Maze, MazeFlaw, Patch, Snippet, Tiling};
+
+/// A blank cell is labelled `floor`, or else with a dot.
+pub(super) fn maze(
+    runtime: &mut Runtime,
+    (drawing, at): &(Value, Span),
+    floor: Option<&Text>,
+    tiling: &Tiling,
+    edge: Edge,
+) -> Fallible<(Board, Labels, Drawing)> {
+    let at = *at;
+    if !tiling.is_squares() {
+        runtime.warn(problem::map_is_squares(at))?;
+    }
+    let texts = lines(runtime, drawing, at)?;
+    let lines: Vec<&str> = texts.iter().map(Text::as_str).collect();
+    let span_of = |snippet: Snippet| texts[snippet.row].part(snippet.text).span();
+    let maze = Maze::read(&lines)
+        .map_err(|(flaw, snippet)| misdrawn(flaw, at).caused_by(span_of(snippet)))?;
+    if let Some(sign) = maze.doubtful_wall {
+        runtime
+            .warn(problem::sign_as_wall(at, quote(sign.text.trim())).caused_by(span_of(sign)))?;
+    }
+
+    let squares = Tiling::regular(4).map_err(|_| problem::intricate_tiling(at))?;
+    let patch = Patch::rectangle(squares, maze.width.into(), maze.height.into(), edge)
+        .ok_or_else(|| too_many_cells(at))?;
+    let mut board = Board::of_patch(patch).map_err(|_| problem::no_rim(at, "this maze"))?;
+    maze.walls.iter().for_each(|&side| board.wall(side));
+    let mut labels = Labels::default();
+    let (floor, mut site) = (floor.map_or(".", Text::as_str), runtime.site(at));
+    site.scan(floor.len().saturating_mul(maze.labels.len()))?;
+    for label in &maze.labels {
+        labels.push(if label.is_empty() { floor } else { label });
+    }
+    let spans = maze.drawn_at.iter().map(|&snippet| span_of(snippet?));
+    Ok((board, labels, Drawing::Maze(spans.collect())))
+}
+
+/// The lines of a drawing, from the first that is not blank to the last.
+fn lines(runtime: &mut Runtime, drawing: &Value, at: Span) -> Fallible<Vec<Text>> {
+    let mut lines: Vec<Text> = Vec::new();
+    let (mut widest, mut billed) = (0, 0);
+    for row in rows(drawing) {
+        let Value::Text(line) = row else {
+            return Err(runtime.site(at).mismatch(&row, Kinds::TEXT));
+        };
+        // A short line is read as far as the longest.
+        widest = widest.max(line.bytes().len() + 1);
+        let area = widest.saturating_mul(lines.len() + 1);
+        runtime.site(at).scan((area - billed).saturating_mul(64))?;
+        runtime.make_room(area.saturating_mul(32), 0, at)?;
+        billed = area;
+        characters(&line).try_for_each(|sign| check_character(&line.part(sign), at))?;
+        lines.push(line);
+    }
+    let is_blank = |line: &mut Text| line.as_str().trim().is_empty();
+    while lines.pop_if(is_blank).is_some() {}
+    if lines.is_empty() {
+        return Err(problem::empty_map(at));
+    }
+    Ok(lines)
+}
+
+fn misdrawn(flaw: MazeFlaw, at: Span) -> Problem {
+    const COLUMNS: &str = "posts and upright walls stand in evenly spaced columns";
+    let (what, label, help) = match flaw {
+        MazeFlaw::NoCells => (
+            "its top row has no two posts with a cell between them",
+            "the top row",
+            "begin with a row such as `+--+--+`, `┌──┬──┐` or ` _ _`; for solid walls, write `map` and `walls \"#\"`",
+        ),
+        MazeFlaw::MissingPost => (
+            "a corner is missing",
+            "expected a post",
+            "the top and the bottom row reach as far as the others do",
+        ),
+        MazeFlaw::StrayPost => (
+            "a post is in the wrong column",
+            "no place for a post",
+            COLUMNS,
+        ),
+        MazeFlaw::StrayWall => ("a wall stands inside a cell", "not under a post", COLUMNS),
+        MazeFlaw::StrayRow => (
+            "its cells are not all as tall",
+            "no place for a row of posts",
+            "put the same number of rows between each two rows of posts",
+        ),
+        MazeFlaw::LooseWall => (
+            "a wall does not join the next sign",
+            "a loose end",
+            "where walls meet, draw the sign that has an arm for each, such as `┬`",
+        ),
+        MazeFlaw::Outside => (
+            "something stands beside it",
+            "outside the posts",
+            "each row begins and ends where the top row does",
+        ),
+        MazeFlaw::NoBottom => (
+            "it has no bottom row of posts",
+            "the last row",
+            "end with the bottom wall, and leave out what stands below it",
+        ),
+    };
+    problem::misdrawn_maze(at, what, label, help)
+}

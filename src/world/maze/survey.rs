@@ -1,0 +1,220 @@
+//! Finds the coarsest lattice that the posts and walls of a drawing allow.
+
+use super::MazeFlaw;
+use super::lattice::{Lattice, Ruling};
+use super::legend::{Arms, Legend, REACHES};
+use super::paper::Square;
+
+type Surveyed<T> = Result<T, (MazeFlaw, Square)>;
+
+/// Of the pitches that are tried to find what is out of line.
+const WIDEST_PITCH: usize = 64;
+
+fn gcd(a: usize, b: usize) -> usize {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+/// The first of `marks` that is out of line with most others, by what `number` gives.
+fn odd_one_out(marks: &[Square], number: impl Fn(&Square) -> usize) -> Square {
+    let offset = |mark: &Square| number(mark).abs_diff(number(&marks[0]));
+    let in_line = |pitch| marks.iter().filter(|it| offset(it) % pitch == 0).count();
+    let pitch = (2..=WIDEST_PITCH).max_by_key(|&pitch| in_line(pitch));
+    let is_odd = |mark: &&Square| offset(mark) % pitch.unwrap_or(2) != 0;
+    *marks.iter().find(is_odd).unwrap_or(&marks[0])
+}
+
+pub(super) fn lattice(legend: &Legend) -> Surveyed<Lattice> {
+    let rows = rows(legend)?;
+    let has_underscores = legend.has_underscores();
+    let finest = if rows.pitch == 1 && !has_underscores {
+        1
+    } else {
+        2
+    };
+    let top = posts_in_top_row(legend);
+    let mut lattice = Lattice {
+        rows,
+        columns: columns(legend, &top, finest)?,
+        has_underscores,
+    };
+    if top.is_empty() {
+        refine(legend, &mut lattice, finest);
+    }
+    check(legend, &lattice).map(|()| lattice)
+}
+
+fn finest_row_pitch(legend: &Legend) -> usize {
+    if legend.is_box_drawing() || legend.has_underscores() {
+        1
+    } else {
+        2
+    }
+}
+
+fn rows(legend: &Legend) -> Surveyed<Ruling> {
+    let (paper, last) = (legend.paper, legend.paper.height() - 1);
+    let is_mark = |&square: &Square| match legend.arms(square) {
+        Arms::UPRIGHT => false,
+        arms => !arms.is_empty() || legend.is_post(square),
+    };
+    let marks = (0..=last).filter_map(|row| paper.drawn_in(row).find(is_mark));
+    let marks: Vec<Square> = marks.collect();
+    let start_of = |row| paper.drawn_in(row).next().unwrap_or(Square { row, col: 0 });
+    if marks.first().is_none_or(|first| first.row > 0) {
+        return Err((MazeFlaw::NoCells, start_of(0)));
+    }
+    if last == 0 || marks.last().is_some_and(|mark| mark.row < last) {
+        return Err((MazeFlaw::NoBottom, start_of(last)));
+    }
+    let pitch = marks.iter().map(|mark| mark.row).fold(0, gcd);
+    if pitch < finest_row_pitch(legend) {
+        return Err((MazeFlaw::StrayRow, odd_one_out(&marks, |mark| mark.row)));
+    }
+    Ok(Ruling {
+        first: 0,
+        last,
+        pitch,
+    })
+}
+
+/// Whether `square` can only be in a column of posts.
+fn marks_column(legend: &Legend, square: Square) -> bool {
+    let arms = legend.arms(square);
+    let is_in_rim = square.row == 0 || square.row == legend.paper.height() - 1;
+    if arms.intersects(Arms::LEVEL) {
+        arms != Arms::LEVEL
+    } else if arms.is_empty() {
+        legend.is_post(square) && (square.row == 0 || !legend.has_underscores())
+    } else {
+        // In a gap of the rim it is an arrow, and a wall shows in the next row too.
+        !is_in_rim || legend.has_underscores()
+    }
+}
+
+/// The posts of the top row, if it has even those at which no walls meet. Then it has them all.
+fn posts_in_top_row(legend: &Legend) -> Vec<Square> {
+    let top = legend.paper.drawn_in(0);
+    let posts: Vec<Square> = top.filter(|&it| marks_column(legend, it)).collect();
+    let is_needless = |post: &Square| {
+        let arms = |down, right| legend.arms(post.shifted(down, right));
+        arms(0, -1) == Arms::LEVEL
+            && arms(0, 1) == Arms::LEVEL
+            && !arms(0, 0).contains(Arms::DOWN)
+            && !legend.paper.is_drawn(post.shifted(1, 0))
+    };
+    if posts.iter().any(is_needless) {
+        posts
+    } else {
+        Vec::new()
+    }
+}
+
+fn columns(legend: &Legend, top: &[Square], finest: usize) -> Surveyed<Ruling> {
+    let drawn = legend.paper.all_drawn();
+    let marks: Vec<Square> = drawn.filter(|&it| marks_column(legend, it)).collect();
+    let first = marks.iter().map(|mark| mark.col).min().unwrap_or(0);
+    let last = marks.iter().map(|mark| mark.col).max().unwrap_or(0);
+    if first == last {
+        return Err((MazeFlaw::NoCells, Square { row: 0, col: first }));
+    }
+    // Where posts show the columns, a slip of a wall must not halve the cells.
+    let is_post = |&&mark: &&Square| legend.is_post(mark) && !legend.has_underscores();
+    let posts: Vec<Square> = marks.iter().filter(is_post).copied().collect();
+    let witnesses = [top, &posts].into_iter().find(|it| !it.is_empty());
+    let offsets = witnesses.unwrap_or(&marks).iter().map(|it| it.col - first);
+    let pitch = offsets.fold(last - first, gcd);
+    let columns = Ruling { first, last, pitch };
+    let stray = if pitch < finest {
+        Some(odd_one_out(&marks, |mark| mark.col))
+    } else {
+        marks.iter().copied().find(|mark| !columns.holds(mark.col))
+    };
+    match stray {
+        Some(wall) if legend.arms(wall) == Arms::UPRIGHT => Err((MazeFlaw::StrayWall, wall)),
+        Some(post) => Err((MazeFlaw::StrayPost, post)),
+        None => Ok(columns),
+    }
+}
+
+/// Whether the `squares` between two posts hold a piece of a wall, and whether they hold a space.
+fn filling(legend: &Legend, squares: impl Iterator<Item = Square>, along: Arms) -> (bool, bool) {
+    squares.fold((false, false), |(has_wall, has_space), square| {
+        (
+            has_wall || legend.arms(square) == along,
+            has_space || !legend.paper.is_drawn(square),
+        )
+    })
+}
+
+/// Where a wall ends between two posts, a post is left out, so the cells are smaller.
+fn refine(legend: &Legend, lattice: &mut Lattice, finest: usize) {
+    const WHOLE: (bool, bool) = (true, false);
+    const BROKEN: (bool, bool) = (true, true);
+    let has_level = |lattice: &Lattice, wanted| {
+        let mut posts = (lattice.rows.all())
+            .flat_map(|row| lattice.columns.starts().map(move |col| Square { row, col }));
+        posts.any(|post| filling(legend, lattice.east_of(post), Arms::LEVEL) == wanted)
+    };
+    let has_upright = |lattice: &Lattice, wanted| {
+        let mut posts = (lattice.rows.starts())
+            .flat_map(|row| lattice.columns.all().map(move |col| Square { row, col }));
+        posts.any(|post| filling(legend, lattice.south_of(post), Arms::UPRIGHT) == wanted)
+    };
+    let finer = |ruling: Ruling, finest| {
+        let pitches = (finest..=ruling.pitch).rev();
+        let pitches = pitches.filter(move |&pitch| ruling.pitch.is_multiple_of(pitch));
+        pitches.map(move |pitch| Ruling { pitch, ..ruling })
+    };
+    // If no wall is whole, spaces belong to the style, as in `+ - +`.
+    if lattice.has_underscores || has_level(lattice, WHOLE) {
+        let mut all = finer(lattice.columns, finest).map(|columns| Lattice {
+            columns,
+            ..*lattice
+        });
+        *lattice = all.find(|it| !has_level(it, BROKEN)).unwrap_or(*lattice);
+    }
+    let mut all =
+        finer(lattice.rows, finest_row_pitch(legend)).map(|rows| Lattice { rows, ..*lattice });
+    *lattice = all.find(|it| !has_upright(it, BROKEN)).unwrap_or(*lattice);
+}
+
+fn check(legend: &Legend, lattice: &Lattice) -> Surveyed<()> {
+    let (paper, Lattice { rows, columns, .. }) = (legend.paper, lattice);
+    for square in paper.all_drawn() {
+        if !columns.spans(square.col) {
+            return Err((MazeFlaw::Outside, square));
+        }
+        if legend.is_box_drawing()
+            && !legend.lacks_corners()
+            && has_loose_arm(legend, lattice, square)
+        {
+            return Err((MazeFlaw::LooseWall, square));
+        }
+    }
+    for (row, down) in [(rows.first, 1), (rows.last, -1)] {
+        for (col, right) in [(columns.first, 1), (columns.last, -1)] {
+            let corner = Square { row, col };
+            let near = [corner, corner.shifted(down, 0), corner.shifted(0, right)];
+            if !near.into_iter().any(|square| paper.is_drawn(square)) {
+                return Err((MazeFlaw::MissingPost, corner));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether a line of a box drawing fails to join the next sign, as after a slip of one column.
+fn has_loose_arm(legend: &Legend, lattice: &Lattice, square: Square) -> bool {
+    let arms = legend.arms(square);
+    let mut reaches = REACHES.iter().filter(|(arm, ..)| arms.contains(*arm));
+    reaches.any(|&(_, [down, right], back)| {
+        let next = square.shifted(down, right);
+        if !lattice.is_compact() {
+            return arms == Arms::UPRIGHT && legend.arms(next) == Arms::LEVEL;
+        }
+        // A straight line may end at a post, and any line may leave the maze.
+        let is_straight = [Arms::LEVEL, Arms::UPRIGHT].contains(&arms);
+        let is_inside = lattice.rows.spans(next.row) && lattice.columns.spans(next.col);
+        !is_straight && is_inside && !legend.arms(next).contains(back) && !legend.is_armless(next)
+    })
+}

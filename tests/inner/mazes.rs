@@ -1,0 +1,242 @@
+//! A maze is the same however it is drawn, and a slip in a drawing does not change its size.
+
+use super::support::dice::{Dice, for_all};
+use crate::world::Maze;
+use std::collections::BTreeSet;
+
+/// By their arms: 1 up, 2 right, 4 down and 8 left.
+const BOXES: [&str; 7] = [
+    " ╵╶└╷│┌├╴┘─┴┐┤┬┼",
+    " ╹╺┗╻┃┏┣╸┛━┻┓┫┳╋",
+    " ╵╶╰╷│╭├╴╯─┴╮┤┬┼",
+    " │─└││┌├─┘─┴┐┤┬┼",
+    " ║═╚║║╔╠═╝═╩╗╣╦╬",
+    " ╨╞╚╥║╔╠╡╝═╩╗╣╦╬",
+    " ┆┄└┆┆┌├┄┘┄┴┐┤┬┼",
+];
+const POSTS: [&str; 7] = [
+    "++++++++++++++++",
+    " ++++|++++-+++++",
+    " ::::I.:::-:.:.:",
+    "o''`.|.+''-'.+.+",
+    " oooo!oooo=ooooo",
+    " |-+||++-+-+++++",
+    "＋＋＋＋＋｜＋＋＋＋－＋＋＋＋＋",
+];
+
+struct Plan {
+    width: usize,
+    height: usize,
+    /// The posts from which a wall runs east, and those from which one runs south.
+    level: BTreeSet<(usize, usize)>,
+    upright: BTreeSet<(usize, usize)>,
+}
+
+impl Plan {
+    /// One way leads to each cell. The first cell shows how wide and how tall a cell is.
+    fn new(dice: &mut Dice) -> Plan {
+        let (width, height) = (3 + dice.below(5), 3 + dice.below(4));
+        let posts =
+            |rows, cols| (0..rows).flat_map(move |row| (0..cols).map(move |col| (row, col)));
+        let mut plan = Plan {
+            width,
+            height,
+            level: posts(height + 1, width).collect(),
+            upright: posts(height, width + 1).collect(),
+        };
+        for (row, col) in posts(height, width) {
+            let goes_south =
+                col == width - 1 || (row, col) == (0, 0) || (row, col) != (0, 1) && dice.one_in(2);
+            if row < height - 1 && goes_south {
+                plan.level.remove(&(row + 1, col));
+            } else if col < width - 1 {
+                plan.upright.remove(&(row, col + 1));
+            }
+        }
+        if dice.one_in(2) {
+            plan.level.remove(&(0, dice.below(width)));
+            plan.upright.remove(&(1 + dice.below(height - 1), width));
+        }
+        plan
+    }
+
+    fn arms(&self, row: usize, col: usize) -> usize {
+        let arms = [
+            self.upright.contains(&(row.wrapping_sub(1), col)),
+            self.level.contains(&(row, col)),
+            self.upright.contains(&(row, col)),
+            self.level.contains(&(row, col.wrapping_sub(1))),
+        ];
+        (0..4).map(|arm| usize::from(arms[arm]) << arm).sum()
+    }
+
+    /// With so many columns and rows inside each cell, and `label` in the last.
+    fn drawn(&self, signs: &str, [columns, rows]: [usize; 2], label: &str) -> Vec<String> {
+        let signs: Vec<String> = signs.chars().map(String::from).collect();
+        let space = if signs[0] == "＋" { "\u{3000}" } else { " " };
+        let [upright, level] = if signs[5] == "+" {
+            ["|", "-"]
+        } else {
+            [&*signs[5], &*signs[10]]
+        };
+        let mut lines = Vec::new();
+        for row in 0..=self.height {
+            let posts = (0..=self.width).map(|col| {
+                let wall = if self.level.contains(&(row, col)) {
+                    level
+                } else {
+                    space
+                };
+                signs[self.arms(row, col)].clone() + &wall.repeat(columns)
+            });
+            lines.push(posts.collect());
+            for inner in (0..rows).filter(|_| row < self.height) {
+                let cells = (0..=self.width).map(|col| {
+                    let wall = if self.upright.contains(&(row, col)) {
+                        upright
+                    } else {
+                        space
+                    };
+                    let is_last = (row + 1, col + 1, inner) == (self.height, self.width, 0);
+                    let written = if is_last { label } else { "" };
+                    let taken = unicode_width::UnicodeWidthStr::width(written);
+                    let taken = if space == " " { taken } else { taken / 2 };
+                    format!("{wall}{written}{}", space.repeat(columns - taken))
+                });
+                lines.push(cells.collect());
+            }
+        }
+        lines
+    }
+
+    /// `post` stands where no upright wall does, and is a space or a dot; or an underscore, which joins two.
+    fn underscored(&self, post: char, [columns, rows]: [usize; 2]) -> Vec<String> {
+        let line = |row: usize, is_floor: bool| {
+            let cells = (0..=self.width).map(|col| {
+                let arms = self.arms(row, col);
+                let post = match post {
+                    _ if arms & 1 == 1 => '|',
+                    _ if !is_floor => ' ',
+                    '_' if arms & 10 != 10 => ' ',
+                    post => post,
+                };
+                let floor = if is_floor && arms & 2 == 2 { "_" } else { " " };
+                format!("{post}{}", floor.repeat(columns))
+            });
+            cells.collect()
+        };
+        let cells = (1..=self.height).flat_map(|row| (1..=rows).map(move |nth| (row, nth == rows)));
+        [(0, true)]
+            .into_iter()
+            .chain(cells)
+            .map(|(row, is_floor)| line(row, is_floor))
+            .collect()
+    }
+
+    fn walls(&self) -> Vec<(u32, u32)> {
+        let mut walls = Vec::new();
+        for cell in 0..self.width * self.height {
+            let (row, col) = (cell / self.width, cell % self.width);
+            let sides = [
+                self.level.contains(&(row, col)),
+                self.upright.contains(&(row, col + 1)),
+                self.level.contains(&(row + 1, col)),
+                self.upright.contains(&(row, col)),
+            ];
+            walls.extend(
+                (0..4)
+                    .filter(|&side| sides[side as usize])
+                    .map(|side| (cell as u32, side)),
+            );
+        }
+        walls
+    }
+}
+
+/// Its size, walls and last label, and whether it is in doubt.
+type Reading = ([usize; 2], Vec<(u32, u32)>, String, bool);
+
+fn read(lines: &[String], indent: &str) -> Option<Reading> {
+    let lines: Vec<String> = lines
+        .iter()
+        .map(|line| format!("{indent}{}", line.trim_end()))
+        .collect();
+    let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
+    let maze = Maze::read(&lines).ok()?;
+    let walls = maze.walls.iter().map(|(cell, side)| (cell.0, side.0));
+    Some((
+        [maze.width as usize, maze.height as usize],
+        walls.collect(),
+        maze.labels.last()?.clone(),
+        maze.doubtful_wall.is_some(),
+    ))
+}
+
+#[test]
+fn each_style_gives_the_same_walls() {
+    for_all(1500, |dice| {
+        let plan = Plan::new(dice);
+        let room = [1 + dice.below(4), 1 + dice.below(3)];
+        let mut label = dice.pick(&["", "G", "猫", "🐭", "-1"]);
+        if room[0] < 2 {
+            label = "";
+        }
+        let lines = match dice.below(4) {
+            0 => plan.drawn(dice.pick(&BOXES), room, label),
+            1 => {
+                let signs = dice.pick(&POSTS);
+                if signs.starts_with('＋') && label.is_ascii() {
+                    label = "";
+                }
+                plan.drawn(signs, room, label)
+            }
+            2 => {
+                label = "";
+                let signs = dice.pick(&[BOXES[0], BOXES[1], BOXES[2], BOXES[5]]);
+                plan.drawn(signs, [room[0] - 1, 0], "")
+            }
+            _ => {
+                label = "";
+                plan.underscored(dice.pick(&[' ', '_', '.']), room)
+            }
+        };
+        let expected = (
+            [plan.width, plan.height],
+            plan.walls(),
+            label.to_owned(),
+            false,
+        );
+        let indent = dice.pick(&["", "  "]);
+        assert_eq!(
+            read(&lines, indent),
+            Some(expected),
+            "\n{}",
+            lines.join("\n")
+        );
+    });
+}
+
+#[test]
+fn a_row_that_has_slipped_is_refused_or_leaves_the_size() {
+    for_all(500, |dice| {
+        let plan = Plan::new(dice);
+        let signs = dice.pick(&[BOXES[0], POSTS[0], POSTS[1], POSTS[2]]);
+        let mut lines = plan.drawn(signs, [2 + dice.below(3), 1 + dice.below(2)], "");
+        let row = dice.below(lines.len());
+        let mut line: Vec<char> = lines[row].trim_end().chars().collect();
+        if line.len() < 3 {
+            return;
+        }
+        // Before its last sign, so that something moves.
+        let col = 1 + dice.below(line.len() - 2);
+        if dice.one_in(2) {
+            line.remove(col);
+        } else {
+            line.insert(col, ' ');
+        }
+        lines[row] = line.into_iter().collect();
+        let size = read(&lines, "").map(|(size, ..)| size);
+        let is_kept = size.is_none_or(|size| size == [plan.width, plan.height]);
+        assert!(is_kept, "{size:?}\n{}", lines.join("\n"));
+    });
+}
