@@ -148,6 +148,9 @@ fn shapes_and_misreadings() {
         "world w { map input }\n1\n<\n0,0,1\n1,0,0", "world w { map [split(input, \",\")]; walls \"#\" }\n1\n<\nS, #, G",
         "print numbers(input)\n<\n2-4", "world plane\nfollow input\n<\n1,000", "right 90", "print max(1，2)",
         "world w { arrows \"U R D L\" }\nfollow input\n<\nR75,U30", "world w { arrows \"u r d l\" }\nfollow input\n<\nrrRR",
+        "world w { map input; rectangle }\n1\n<\nabc\nab", "world w { map input; rectangle }\n1\n<\na c", "world w { size 2, 1; floor 0 }\n1",
+        "world w { map input }\n1\n<\nLevel 1\n###\n#.#\n###", "world w { map input }\n1\n<\n###\n#.\n###", "world w { map input }\n1\n<\n[[0, 1],\n [0, 0]]",
+        "world w { maze input }\n1\n<\n+-+-+\n|***|\n+-+-+", "world w { map \"#\"; walls \"#\" }\n1", "print numbers(input)\n<\n٣ ٤",
         "while ahead != find(\"?\") { forward }", "assert true\nworld plane\n<\n1R1",
     ]);
     insta::assert_snapshot!(reports);

@@ -15,6 +15,7 @@ mod layers;
 mod limits;
 mod lost_changes;
 mod lsp;
+mod maps;
 mod misreading;
 mod pictures;
 mod repl;

@@ -9,8 +9,74 @@ fn a_doubtful_reading_stays_with_one_warning() {
         (
             r##"world w { map input; walls "#"; start "S" }; 1"##,
             "#####\n#S  #\n#####",
-            "replace",
+            "floor",
             r#"world w { map input; edge fall }; 1"#,
+        ),
+        (
+            r##"world w { map input; walls "#" }; 1"##,
+            "#####\n# @ #\n#...#\n# $ #\n#####",
+            "<stdin>:2:2",
+            r##"world w { map input; walls "#"; floor "-" }; 1"##,
+        ),
+        (
+            r##"world w { map input; walls "#" }; 1"##,
+            "#####\n#S.. \n#####",
+            "<stdin>:2:4",
+            r##"world w { map input; walls "#"; floor "." }; 1"##,
+        ),
+        (
+            r##"world w { map replace(input, " ", "."); walls "#" }; 1"##,
+            "#####\n#S# #\n#    \n#####",
+            "floor",
+            r##"world w { map input; walls "#"; edge fall }; 1"##,
+        ),
+        (
+            r##"world w { map input; walls "#"; floor "." }; 1"##,
+            "\nMaze #1\n\n#######\n#S    #\n#######",
+            "lines(TEXT)[1..]",
+            r##"world w { map lines(input)[1..]; walls "#"; floor "." }; 1"##,
+        ),
+        (
+            r#"world w { map input; walls "1" }; 1"#,
+            "11111\n10001\n11101\n3 5",
+            "<stdin>:4:1",
+            r#"world w { map [chars(line) for line in lines(input)]; walls "1" }; 1"#,
+        ),
+        (
+            "world w { map input }; 1",
+            "[[0, 1, 0],\n [0, 0, 0]]",
+            r#"split(TEXT, "]")"#,
+            r#"world w { map [numbers(row) for row in split(input, "]")] }; assert width == 3"#,
+        ),
+        (
+            "world w { map input }; 1",
+            "rows = [\n  'a.b',\n  '...',\n]",
+            "<stdin>:1:8",
+            "world w { map [chars(line) for line in lines(input)] }; 1",
+        ),
+        (
+            "world w { maze input }; 1",
+            "+---+---+\n| * * * |\n+---+ * +\n|     * |\n+---+---+",
+            "<stdin>:2:5",
+            r#"world w { maze replace(input, "*", " ") }; 1"#,
+        ),
+        (
+            "world w { maze input }; 1",
+            "┌──┬──┐\n│  │  │\n│..╵  │\n│     │\n└─────┘",
+            "<stdin>:3:2",
+            r#"world w { maze replace(input, ".", "─") }; 1"#,
+        ),
+        (
+            "world w { maze input }; 1",
+            "┌───┐\n│┄┄╮│\n├─╴┆│\n│┄┄╯│\n└───┘",
+            "<stdin>:2:3",
+            r#"world w { maze join(if c in "┄┆╮╯" { " " } else { c } for c in input) }; 1"#,
+        ),
+        (
+            "print numbers(input)",
+            "2 m² ٣ ٤",
+            "`٣`",
+            r#"print numbers(replace(replace(input, "٣", "3"), "٤", "4"))"#,
         ),
         (
             "world w { map input }; 1",
@@ -86,10 +152,31 @@ fn a_doubtful_reading_stays_with_one_warning() {
 }
 
 #[test]
+fn maps_that_mean_their_shape_draw_no_warning() {
+    let maps = [
+        // Names beside the openings, a yard before the door, and rooms far apart.
+        " S\n#.###\n#...#\n###.#\n   E",
+        " #####\nA....#\n #.#..B\n #####",
+        "S....\n##.##\n#...#\n#####",
+        "  #\n####  ####\n#..####..#\n#........#\n##########",
+        "  ..#\n  ...\n#..#.\n.....",
+        "[]()\n()[]",
+    ];
+    for map in maps {
+        walk(
+            &["-e", r##"world w { map input; walls "#" }; assert true"##],
+            map,
+        )
+        .gives("");
+    }
+}
+
+#[test]
 fn characters_are_read_as_they_look_or_are_named() {
     walk(&["-e", "print numbers(input)"], "−7").gives("[-7]");
     walk(&[], "3R2 # first\n# a comment").gives("0369ab");
     walk(&["-e", "world w { map input }; 1"], "a\x1b[31mb").fails(1, "bad-map", "U+001B");
+    walk(&[], "3\u{200b}R").fails(1, "unknown-command", "U+200B, a zero-width space");
     script("print max(1，2)").fails(1, "syntax", "U+FF0C");
     script("world m { size 5, 2; start cell(4, 1) }").fails(1, "nowhere", "2 rows");
 }

@@ -335,20 +335,3 @@ fn a_regular_cube_walks_as_a_folded_one() {
         "{regular}\n{folded}"
     );
 }
-
-#[test]
-fn mazes_are_read_as_they_are_drawn() {
-    let code =
-        r#"world m { maze input; start "S" }; explore until here.label == "G"; print cost, trail"#;
-    walk(
-        &["-e", code],
-        "+--+--+--+\n|S    |  |\n+--+  +  +\n|      G\n+--+--+--+",
-    )
-    .gives("3 S..G");
-    walk(
-        &["-e", code],
-        "o---o---o\n| S     |\no---o   o\n| G     |\no---o---o",
-    )
-    .gives("3 S..G");
-    walk(&["-e", code], "+--+--+\n|S  G |\n+--+---+").fails(1, "bad-maze", "<stdin>:3:");
-}
