@@ -5,7 +5,7 @@ use super::arguments::{Arguments, Task};
 use super::catalogue::Example;
 use super::console::{Console, Stdin};
 use super::status::{Halt, Outcome, Status, wrong_call};
-use super::{catalogue, files, json, lsp, problem, repl};
+use super::{catalogue, completions, files, json, lsp, problem, repl};
 use crate::check::{Effects, Purpose, Traits};
 use crate::eval::Host;
 use crate::report::diagnostic::{Fallible, closest};
@@ -75,10 +75,8 @@ impl App<'_> {
                 name => catalogue::examples(&self.console, name),
             },
             (Some(Task::Completions { shell }), ..) => {
-                let mut script = Vec::new();
-                clap_complete::generate(*shell, &mut Arguments::command(), "walk", &mut script);
                 self.console
-                    .answer(String::from_utf8_lossy(&script).trim_end())?;
+                    .answer(completions::script(*shell).trim_end())?;
                 Ok(Status::Success)
             }
             (None, Some(code), _) => {

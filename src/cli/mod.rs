@@ -4,6 +4,7 @@ mod app;
 mod arguments;
 mod catalogue;
 mod check;
+mod completions;
 mod console;
 mod dispatch;
 mod files;

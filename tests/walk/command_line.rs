@@ -172,6 +172,36 @@ fn help_version_and_completions() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn tab_offers_the_names_of_examples_and_worlds() {
+    let offered = |words: &str| {
+        let press_tab = r#"source <(walk completions bash); COMP_WORDS=(walk "$@"); COMP_CWORD=$#
+            _walk walk "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}""#;
+        Folder::new()
+            .with("tab", press_tab)
+            .shell(&format!("bash tab {words}"))
+    };
+    offered("examples ring").gives("ring-of-five ring-of-three");
+    offered("worlds tr").gives("triangle");
+    offered("--world p").gives("pentagon plane");
+    offered("run a.walk -w h").gives("hex");
+    for shell in ["zsh", "fish", "elvish", "powershell"] {
+        let script = walk(&["completions", shell], "").out;
+        assert!(
+            script.contains("ring-of-five") && script.contains("cairo"),
+            "{shell}"
+        );
+    }
+    let zsh = walk(&["completions", "zsh"], "").out;
+    let mends = [
+        r"names\:name\:_walk_commands",
+        r"names\:name\:(warped",
+        "_walk ;;",
+    ];
+    assert!(mends.iter().all(|mend| zsh.contains(mend)) && !zsh.contains("'::file"));
+}
+
 #[test]
 fn the_built_in_worlds_are_written_in_walk() {
     let listed = walk(&["worlds"], "").out;

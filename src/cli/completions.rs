@@ -1,0 +1,72 @@
+//! `walk completions`: the script that makes Tab work in a shell. The names of worlds and examples
+//! are only offered here. Parsing takes any, so that a wrong one gets Walk's own message.
+
+use super::arguments::Arguments;
+use super::catalogue::EXAMPLES;
+use crate::check::BUILT_IN_WORLDS;
+use clap::builder::PossibleValuesParser;
+use clap::{Command, CommandFactory, ValueHint};
+use clap_complete::Shell;
+
+pub(super) fn script(shell: Shell) -> String {
+    let examples: Vec<&str> = EXAMPLES.iter().map(|example| example.name).collect();
+    let worlds = BUILT_IN_WORLDS.map(|(name, _)| name);
+    let mut command = Arguments::command();
+    if shell != Shell::Fish {
+        command = command
+            .mut_arg("world", |world| {
+                world.value_parser(worlds).value_hint(ValueHint::Unknown)
+            })
+            .mut_subcommand("examples", |it| offering(it, &examples, shell))
+            .mut_subcommand("worlds", |it| offering(it, &worlds, shell));
+    }
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, "walk", &mut script);
+    let script = String::from_utf8_lossy(&script).into_owned();
+    let (examples, worlds) = (examples.join(" "), worlds.join(" "));
+    match shell {
+        Shell::Zsh => mended_for_zsh(&script, &worlds),
+        Shell::Fish => script + &names_for_fish(&examples, &worlds),
+        _ => script,
+    }
+}
+
+/// `command`, which offers `names` for its argument.
+fn offering(command: Command, names: &[&'static str], shell: Shell) -> Command {
+    if matches!(shell, Shell::Bash | Shell::Zsh) {
+        return command.mut_arg("name", |name| {
+            name.value_parser(PossibleValuesParser::new(names))
+        });
+    }
+    // For the others, clap completes no argument but a subcommand.
+    let names = names.iter().map(|&name| Command::new(name));
+    command.disable_help_subcommand(true).subcommands(names)
+}
+
+/// clap's script takes the first word for a file and the second for a command, though there is one
+/// or the other; after a file come the options of `walk` again. And it offers either names or files, though `--world` takes both.
+fn mended_for_zsh(script: &str, worlds: &str) -> String {
+    let or_files =
+        |choices: &str| format!(r"_alternative 'names\:name\:{choices}' 'files\:file\:_files'");
+    let lines = script
+        .lines()
+        .filter(|line| !line.starts_with("'::file -- A script"));
+    let script = lines.collect::<Vec<_>>().join("\n");
+    let of_world = or_files(&format!("({worlds})")).replace('\'', "\"");
+    script
+        .replacen("case $line[2] in", "case $line[2] in\n(*[./]*) _walk ;;", 1)
+        .replace("$line[2]", "$line[1]")
+        .replace(
+            ":: :_walk_commands",
+            &format!(": : {}", or_files("_walk_commands")),
+        )
+        .replace(&format!("FILE:({worlds})"), &format!("FILE: {of_world}"))
+}
+
+fn names_for_fish(examples: &str, worlds: &str) -> String {
+    let after = "complete -c walk -f -n '__fish_walk_using_subcommand";
+    format!(
+        "{after} examples' -a '{examples}'\n{after} worlds' -a '{worlds}'\n\
+         complete -c walk -s w -l world -r -F -a '{worlds}'\n"
+    )
+}
