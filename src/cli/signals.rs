@@ -18,7 +18,8 @@ pub(super) struct Signal {
 }
 
 pub(super) static INTERRUPT: Signal = Signal::new(SIGINT);
-/// The others that end or stop a process, and would leave the terminal as an animation had it.
+/// The others that end or stop a process, and would leave the terminal as an animation or the line
+/// editor had it.
 #[cfg(unix)]
 pub(super) static ENDINGS: [Signal; 3] = [
     Signal::new(SIGTERM),
@@ -44,13 +45,24 @@ impl Signal {
         }
     }
 
-    pub fn catch(&'static self) -> Catcher {
-        self.has_come.store(false, SeqCst);
+    fn install_handler(&self) {
         self.handler.call_once(|| {
             // Without a handler the signal ends the process, which is the most that can be done.
             _ = flag::register_conditional_default(self.number, self.is_default.clone());
             _ = flag::register(self.number, self.has_come.clone());
         });
+    }
+
+    /// Makes it write a byte each time that it comes, after it has set its flag.
+    #[cfg(unix)]
+    pub fn also_write_to(&self, stream: std::os::unix::net::UnixStream) -> std::io::Result<()> {
+        self.install_handler();
+        low_level::pipe::register(self.number, stream).map(drop)
+    }
+
+    pub fn catch(&'static self) -> Catcher {
+        self.has_come.store(false, SeqCst);
+        self.install_handler();
         Catcher {
             signal: self,
             was_default: self.is_default.swap(false, SeqCst),

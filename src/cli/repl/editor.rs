@@ -1,6 +1,7 @@
 //! The line editor: its prompt and its history.
 
 use super::assistant::Assistant;
+use super::raw_mode::RawModeGuard;
 use crate::report::diagnostic::Fallible;
 use crate::session;
 use rustyline::error::ReadlineError;
@@ -20,6 +21,7 @@ pub(super) enum Typed {
 pub(super) struct Editor {
     editor: rustyline::Editor<Assistant, FileHistory>,
     history: Option<PathBuf>,
+    guard: RawModeGuard,
 }
 
 impl Editor {
@@ -40,15 +42,17 @@ impl Editor {
             .map(|folder| folder.join("history"));
         // A history that cannot be read is left alone, not written over.
         let history = history.filter(|path| !path.exists() || editor.load_history(path).is_ok());
-        Some(Editor { editor, history })
+        Some(Editor {
+            editor,
+            history,
+            guard: RawModeGuard::new().ok()?,
+        })
     }
 
     pub fn read(&mut self, assistant: Assistant, prompt: &str) -> Fallible<Typed> {
         self.editor.set_helper(Some(assistant));
-        match self
-            .editor
-            .readline(&(&prompt, format!("\x1b[1;32m{prompt}\x1b[0m")))
-        {
+        let prompt = (&prompt, format!("\x1b[1;32m{prompt}\x1b[0m"));
+        match self.guard.while_editing(|| self.editor.readline(&prompt)) {
             Ok(text) => Ok(Typed::Text(text)),
             Err(ReadlineError::Eof) => Ok(Typed::End),
             Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {

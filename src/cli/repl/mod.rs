@@ -2,6 +2,7 @@
 
 mod assistant;
 mod editor;
+mod raw_mode;
 mod reader;
 mod terminal;
 
