@@ -47,7 +47,7 @@ pub(super) struct Arguments {
     /// Replace the value of a top-level `let` with a whole number or a text
     #[arg(long = "let", global = true, value_name = "NAME=VALUE", value_parser = assignment)]
     pub overrides: Vec<(String, Given)>,
-    /// Draw the last walk into this file, or with `-` to standard output
+    /// Draw the last walk into this file, or with `-` to standard output, and the answers to standard error
     #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub svg: Option<PathBuf>,
     /// Draw the walk on standard error

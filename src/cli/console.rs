@@ -5,11 +5,13 @@ use super::arguments::{Arguments, Format};
 use super::catalogue::Example;
 use super::output::{Channel, Output};
 use super::{files, json, problem, signals};
+use crate::check::fields::Property;
 use crate::draw::{self, Screen};
-use crate::eval::{self, Host, Probe, Progress};
+use crate::eval::{self, Action, Host, Probe, Progress};
 use crate::report::diagnostic::{Diagnostic, Diagnostics, Fallible, Warned, grouped};
 use crate::report::render;
 use crate::report::source::{MOST_INPUT, Sources, Span, visible_line, visible_lines};
+use crate::report::text::quote;
 use crate::session::decode::Stream;
 use crate::walker::Scene;
 use serde_json::{Value, json};
@@ -43,8 +45,12 @@ pub(super) struct Console {
 
 impl Console {
     pub fn new(arguments: &Arguments) -> Console {
+        let picture = arguments.svg.as_deref().and_then(files::stream_of_picture);
         Console {
-            output: RefCell::new(Output::new(arguments.color)),
+            output: RefCell::new(Output::new(
+                arguments.color,
+                picture == Some(Channel::Answers),
+            )),
             format: arguments.format,
             stdin: Cell::new(Stdin::Unread),
             example: Cell::new(None),
@@ -81,7 +87,8 @@ impl Console {
             ..Screen::PLAIN
         };
         // Two lines are left for an answer and a prompt.
-        channel.size().map_or(screen, |(columns, lines)| Screen {
+        let size = self.output.borrow().carrier(channel).size();
+        size.map_or(screen, |(columns, lines)| Screen {
             columns,
             lines: lines.saturating_sub(2),
             ..screen
@@ -91,6 +98,10 @@ impl Console {
     /// Writes text in which all that came from the user has been made visible.
     pub fn write(&self, channel: Channel, text: &str) -> Fallible {
         self.output.borrow_mut().line(channel, text.as_bytes())
+    }
+
+    pub fn deliver(&self, channel: Channel, content: &str) -> Fallible {
+        self.output.borrow_mut().deliver(channel, content)
     }
 
     pub fn message(&self, text: &str) -> Fallible {
@@ -153,6 +164,21 @@ impl Console {
     }
 }
 
+/// The cells that an action has changed, or else the pose after it.
+fn outcome(after: &Probe) -> String {
+    let scene = after.scene();
+    let (ground, described) = (scene.ground, |cell| scene.ground.describe(cell, quote));
+    match after.action {
+        Action::Change(cell, Property::Label) => described(cell),
+        Action::Change(cell, Property::Wall) => {
+            format!("{} is {}", described(cell), ground.is_wall(cell))
+        }
+        Action::Change(cell, _) => format!("{} is {}", described(cell), ground.mark(cell)),
+        Action::Swap(a, b) => format!("{} and {}", described(a), described(b)),
+        _ => draw::describe_pose(&scene),
+    }
+}
+
 impl Host for Console {
     fn print(&self, line: &str) -> Fallible {
         self.prints.set(self.prints.get() + 1);
@@ -198,7 +224,7 @@ impl Host for Console {
     }
 
     fn trace(&self, after: &mut Probe) -> Fallible {
-        if !after.action.is_walking() {
+        if !after.action.is_listed() {
             return Ok(());
         }
         // As after `2>&1 | head`: nobody is left to hear of the run.
@@ -209,10 +235,8 @@ impl Host for Console {
             ));
         }
         let (place, action) = (after.sources().locate(after.cause.at), after.action.name());
-        self.message(&visible_line(&format!(
-            "{place:<16} {action:<7} {}",
-            draw::describe_pose(&after.scene())
-        )))
+        let outcome = outcome(after);
+        self.message(&visible_line(&format!("{place:<16} {action:<7} {outcome}")))
     }
 
     fn pulse(&self, progress: Progress, at: Span) -> Fallible {

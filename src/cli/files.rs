@@ -1,6 +1,7 @@
 //! Opening a file, writing one so that a failure leaves the old one whole, and looking at streams
 //! without reading them.
 
+use super::output::Channel;
 use crate::report::diagnostic::Fallible;
 use crate::session::decode::Stream;
 use crate::session::problem;
@@ -31,6 +32,32 @@ impl Stream {
     }
 }
 
+/// `-` is standard output.
+pub(super) fn stream_of_picture(path: &Path) -> Option<Channel> {
+    if path == Path::new("-") {
+        Some(Channel::Answers)
+    } else {
+        standard_stream(path)
+    }
+}
+
+/// Fails as [`replace`] would for want of a folder or of leave to write, and changes nothing.
+pub(super) fn check_writable(path: &Path) -> io::Result<()> {
+    if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(ErrorKind::IsADirectory.into());
+    }
+    let target = if path.is_file() {
+        File::options().append(true).open(path)?;
+        path.canonicalize()?
+    } else if path.exists() {
+        // Opening a pipe or a device may wait, or end what reads it.
+        return Ok(());
+    } else {
+        std::path::absolute(path)?
+    };
+    tempfile::tempfile_in(target.parent().unwrap_or(&target)).map(drop)
+}
+
 pub(super) fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     if !path.is_file() {
         return std::fs::write(path, content);
@@ -51,13 +78,31 @@ pub(super) fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
 
 #[cfg(unix)]
 mod streams {
+    use super::{Channel, Path};
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    use rustix::fs::{FileType, Stat, fstat, stat};
 
     /// A program at the other end of a pipe may only just have started.
     const PATIENCE: Timespec = Timespec {
         tv_sec: 0,
         tv_nsec: 200_000_000,
     };
+
+    /// The standard stream that goes into the file or the pipe at `path`, as for `/dev/stdout`. A
+    /// device such as `/dev/null` loses nothing by being opened again.
+    pub fn standard_stream(path: &Path) -> Option<Channel> {
+        let is_device =
+            |file: &Stat| FileType::from_raw_mode(file.st_mode) == FileType::CharacterDevice;
+        let file = stat(path).ok().filter(|file| !is_device(file))?;
+        let streams = [
+            (Channel::Answers, fstat(std::io::stdout())),
+            (Channel::Messages, fstat(std::io::stderr())),
+        ];
+        streams.into_iter().find_map(|(channel, stream)| {
+            let stream = stream.ok()?;
+            ((stream.st_dev, stream.st_ino) == (file.st_dev, file.st_ino)).then_some(channel)
+        })
+    }
 
     pub fn is_input_waiting() -> bool {
         let input = std::io::stdin();
@@ -77,6 +122,10 @@ mod streams {
 
 #[cfg(not(unix))]
 mod streams {
+    pub fn standard_stream(_: &super::Path) -> Option<super::Channel> {
+        None
+    }
+
     pub fn is_input_waiting() -> bool {
         false
     }
@@ -86,4 +135,4 @@ mod streams {
     }
 }
 
-pub(super) use streams::{is_input_waiting, is_output_closed};
+pub(super) use streams::{is_input_waiting, is_output_closed, standard_stream};

@@ -28,15 +28,20 @@ impl Channel {
     }
 }
 
-/// Whether the terminal knows no escape codes.
+/// Whether the terminal knows no escape codes. These are the ones that rustyline edits no line on.
 pub(super) fn is_dumb() -> bool {
-    std::env::var_os("TERM").is_some_and(|name| name == "dumb")
+    let name = std::env::var_os("TERM").unwrap_or_default();
+    ["dumb", "cons25", "emacs"]
+        .iter()
+        .any(|dumb| name.eq_ignore_ascii_case(dumb))
 }
 
 pub(super) struct Output {
     /// Standard error could not be written, which stops no answer.
     pub has_lost_messages: bool,
     colour: ColorChoice,
+    /// Standard output is for a picture alone, so answers go where messages do.
+    diverts_answers: bool,
     buffer: Vec<u8>,
     channel: Channel,
     terminals: [bool; 2],
@@ -46,7 +51,7 @@ pub(super) struct Output {
 }
 
 impl Output {
-    pub fn new(colour: ColorChoice) -> Output {
+    pub fn new(colour: ColorChoice, diverts_answers: bool) -> Output {
         let (terminals, now) = (
             [io::stdout().is_terminal(), io::stderr().is_terminal()],
             Instant::now(),
@@ -55,6 +60,7 @@ impl Output {
         Output {
             has_lost_messages: false,
             colour,
+            diverts_answers,
             buffer: Vec::new(),
             channel,
             terminals,
@@ -64,8 +70,17 @@ impl Output {
         }
     }
 
+    /// The channel whose stream `channel` is written to.
+    pub fn carrier(&self, channel: Channel) -> Channel {
+        if self.diverts_answers {
+            Channel::Messages
+        } else {
+            channel
+        }
+    }
+
     pub fn is_terminal(&self, channel: Channel) -> bool {
-        self.terminals[channel as usize]
+        self.terminals[self.carrier(channel) as usize]
     }
 
     pub fn has_colour(&self, channel: Channel) -> bool {
@@ -94,14 +109,25 @@ impl Output {
     }
 
     pub fn flush(&mut self) -> Fallible {
+        self.flush_to(self.carrier(self.channel))
+    }
+
+    /// Writes a whole file to the stream of `channel`, whatever is diverted.
+    pub fn deliver(&mut self, channel: Channel, content: &str) -> Fallible {
+        self.flush()?;
+        self.buffer.extend(content.as_bytes());
+        self.flush_to(channel)
+    }
+
+    fn flush_to(&mut self, channel: Channel) -> Fallible {
         if self.buffer.is_empty() {
             return Ok(());
         }
-        if self.is_terminal(self.channel) {
+        if self.terminals[channel as usize] {
             self.clear_progress();
         }
         let mut written = Ok(());
-        match self.channel {
+        match channel {
             Channel::Answers => written = io::stdout().write_all(&self.buffer),
             Channel::Messages => {
                 self.has_lost_messages = io::stderr().write_all(&self.buffer).is_err()

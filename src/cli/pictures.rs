@@ -5,12 +5,13 @@ use super::output::{Channel, control, is_dumb};
 use super::signals::{ENDINGS, INTERRUPT};
 use super::status::{Outcome, Status, wrong_call};
 use super::{files, problem};
+use crate::draw::Shot;
 use crate::report::diagnostic::Fallible;
 use crate::report::text::describe_bytes;
 use crate::walker::Replay;
 use crate::{draw, value};
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A replay takes about this long at most; a long walk makes several moves a frame.
 const LONGEST: Duration = Duration::from_secs(12);
@@ -23,19 +24,20 @@ const LEAVE_SPARE_SCREEN: &str = "\x1b[?25h\x1b[?1049l";
 impl App<'_> {
     /// Animates and shows the current walk, if that was asked for.
     pub(super) fn present_walk(&self) -> Outcome {
-        if self.arguments.animate && self.animate()? == Status::Interrupted {
+        if !self.arguments.show && !self.arguments.animate {
+            return Ok(Status::Success);
+        }
+        let scene = self.session.evaluator.scene();
+        let screen = self.console.screen(Channel::Messages);
+        let shot = Shot::of(&scene, screen);
+        if self.arguments.animate && self.animate(shot)? == Status::Interrupted {
             return Ok(Status::Interrupted);
         }
-        if self.arguments.show || self.arguments.animate {
-            self.console.message(&draw::text(
-                &self.session.evaluator.scene(),
-                self.console.screen(Channel::Messages),
-            ))?;
-        }
+        self.console.message(&shot.draw(&scene, screen))?;
         Ok(Status::Success)
     }
 
-    pub(super) fn animate(&self) -> Fallible<Status> {
+    pub(super) fn animate(&self, shot: Shot) -> Fallible<Status> {
         if !self.console.is_terminal(Channel::Messages) || is_dumb() {
             return Ok(Status::Success);
         }
@@ -45,8 +47,8 @@ impl App<'_> {
         let cells = replay.cells_left().div_ceil(SPREAD_FRAMES);
         let spread_frames = replay.cells_left().div_ceil(cells.max(1));
         let most_frames = (LONGEST.as_millis() / FRAME_TIMES[0].as_millis()) as usize;
-        let frames = replay.moves_left().clamp(1, most_frames - spread_frames);
-        let moves = replay.moves_left().div_ceil(frames);
+        let frames = replay.beats_left().clamp(1, most_frames - spread_frames);
+        let beats = replay.beats_left().div_ceil(frames);
         let pause = FRAME_TIMES[1].min(LONGEST / (spread_frames + frames) as u32);
         let _catchers: Vec<_> = ENDINGS
             .iter()
@@ -55,9 +57,10 @@ impl App<'_> {
             .collect();
         control(ENTER_SPARE_SCREEN);
         while !INTERRUPT.has_come() {
-            let frame = draw::text(&replay.scene(), self.console.screen(Channel::Messages));
+            let began = Instant::now();
+            let frame = shot.draw(&replay.scene(), self.console.screen(Channel::Messages));
             control(&format!("\x1b[H{}\x1b[J", frame.replace('\n', "\x1b[K\n")));
-            std::thread::sleep(pause);
+            std::thread::sleep(pause.saturating_sub(began.elapsed()));
             for signal in ENDINGS.iter().filter(|signal| signal.has_come()) {
                 control(LEAVE_SPARE_SCREEN);
                 signal.obey();
@@ -65,8 +68,8 @@ impl App<'_> {
             }
             if replay.cells_left() > 0 {
                 replay.spread(cells);
-            } else if replay.moves_left() > 0 {
-                replay.advance(moves);
+            } else if replay.beats_left() > 0 {
+                replay.advance(beats);
             } else {
                 break;
             }
@@ -82,11 +85,13 @@ impl App<'_> {
 
     /// A wrong path is refused before a long run, not after it.
     pub(super) fn check_svg_path(&self) -> Outcome<()> {
-        self.arguments
-            .svg
-            .as_deref()
-            .map_or(Ok(()), spare_other_files)
-            .map_err(wrong_call)
+        let path = self.arguments.svg.as_deref();
+        let Some(path) = path.filter(|path| files::stream_of_picture(path).is_none()) else {
+            return Ok(());
+        };
+        spare_other_files(path).map_err(wrong_call)?;
+        let writable = files::check_writable(path);
+        Ok(writable.map_err(|error| problem::of_writing(&path.to_string_lossy(), &error))?)
     }
 
     pub(super) fn write_asked_svg(&self) -> Fallible {
@@ -97,15 +102,15 @@ impl App<'_> {
     }
 
     pub(super) fn write_svg(&self, path: &Path) -> Fallible {
-        spare_other_files(path)?;
         self.console.settle()?;
         let evaluator = &self.session.evaluator;
         let limit = describe_bytes(self.arguments.max_memory);
         let picture = draw::svg(&evaluator.scene(), evaluator.room())
             .ok_or_else(|| value::problem::too_much_memory(None, limit))?;
-        if path == Path::new("-") {
-            return self.console.write(Channel::Answers, picture.trim_end());
+        if let Some(stream) = files::stream_of_picture(path) {
+            return self.console.deliver(stream, &picture);
         }
+        spare_other_files(path)?;
         files::replace(path, picture.as_bytes())
             .map_err(|error| problem::of_writing(&path.to_string_lossy(), &error))
     }

@@ -31,7 +31,7 @@ pub(super) fn read_arguments() -> Result<Arguments, Status> {
     let columns = channel.size().map_or(PIPE_COLUMNS, |(columns, _)| columns);
     let styled = parse(&visible, columns).err().unwrap_or(error).render();
 
-    let mut output = Output::new(colour_asked_for(&visible));
+    let mut output = Output::new(colour_asked_for(&visible), false);
     let text = if output.has_colour(channel) {
         styled.ansi().to_string()
     } else {

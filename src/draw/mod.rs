@@ -7,7 +7,7 @@ mod view;
 
 pub(crate) use illustration::{Atlas, Viewport, svg};
 pub(crate) use layout::{DiscPosition, Spot};
-pub(crate) use text::text;
+pub(crate) use text::{Shot, text};
 pub(crate) use view::describe_pose;
 
 /// The room for a picture in characters.

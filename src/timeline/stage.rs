@@ -62,7 +62,7 @@ impl Stage {
         let shading = search.map(|search| self.follow_search(search));
         self.bytes += self.shading.set(moment, shading);
         match probe.action {
-            Action::Change(cell) => self.cells.record(moment, cell, scene.ground),
+            Action::Change(cell, _) => self.cells.record(moment, cell, scene.ground),
             Action::Swap(a, b) => {
                 let has_relabelled = self.cells.record(moment, a, scene.ground);
                 self.cells.record(moment, b, scene.ground) || has_relabelled
@@ -140,8 +140,7 @@ impl Stage {
         for search in &self.searches {
             cells.extend(search.reached().cells().iter());
         }
-        let ground = &self.cells.ground;
-        cells.extend(ground.marked().chain(ground.toggled_walls()));
+        cells.extend(self.cells.ground.changed());
         cells
     }
 

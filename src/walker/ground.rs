@@ -214,6 +214,14 @@ impl Ground {
         self.toggled.iter().copied()
     }
 
+    /// The cells whose mark, wall or label is not what the map says. One may come more than once.
+    pub fn changed(&self) -> impl Iterator<Item = CellId> {
+        let relabelled = self.relabelled.written();
+        let relabelled = relabelled.filter(|&number| self.relabelled.get(number) != 0);
+        let relabelled = relabelled.map(|number| CellId(number as u32));
+        self.marked().chain(self.toggled_walls()).chain(relabelled)
+    }
+
     /// The labels of the map, as it was drawn.
     #[inline]
     pub fn labels(&self) -> &Labels {

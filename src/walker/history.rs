@@ -82,8 +82,38 @@ impl Path {
     }
 }
 
-fn is_move(moment: &Moment) -> bool {
-    matches!(moment, Moment::Turn(_) | Moment::Step(..) | Moment::Skip(_))
+impl Moment {
+    /// The cell that it leaves otherwise than it was.
+    fn changed_cell(self) -> Option<CellId> {
+        match self {
+            Moment::Mark(_, 0) | Moment::Label(_, 0) => None,
+            Moment::Mark(cell, _) | Moment::Label(cell, _) | Moment::Wall(cell) => Some(cell),
+            Moment::Turn(_)
+            | Moment::Step(..)
+            | Moment::Skip(_)
+            | Moment::Begun(_)
+            | Moment::Done => None,
+        }
+    }
+}
+
+/// Cuts off what happens in one beat of a replay: a move with the change that came before it, or a
+/// change that another cell's follows.
+fn next_beat<'m>(moments: &mut &'m [Moment]) -> Option<&'m [Moment]> {
+    let mut changed = None;
+    let mut length = 0;
+    for moment in *moments {
+        if let Some(cell) = moment.changed_cell()
+            && *changed.get_or_insert(cell) != cell
+        {
+            break;
+        }
+        length += 1;
+        if let Moment::Turn(_) | Moment::Step(..) | Moment::Skip(_) = moment {
+            break;
+        }
+    }
+    moments.split_off(..length).filter(|beat| !beat.is_empty())
 }
 
 /// A scene played again from its start: first the search spreads, and then all walkers move
@@ -93,7 +123,7 @@ pub(crate) struct Replay<'s> {
     ground: Ground,
     walks: Vec<(Walk, &'s [Moment])>,
     spread: usize,
-    moves_left: usize,
+    beats_left: usize,
 }
 
 impl<'s> Replay<'s> {
@@ -104,22 +134,20 @@ impl<'s> Replay<'s> {
             walk.history.iter().for_each(|&moment| ground.flip(moment));
             walks.push((Walk::with_path(walk.start), &walk.history[..]));
         }
-        let moves = last
-            .walks()
-            .map(|walk| walk.history.iter().filter(|moment| is_move(moment)).count())
-            .max();
-        // One more for the end, with its fall and the last marks.
+        let beats = |mut moments| std::iter::from_fn(|| next_beat(&mut moments)).count();
+        let beats = walks.iter().map(|&(_, moments)| beats(moments)).max();
+        // One more for the end, with its fall.
         Replay {
             last,
             ground,
             walks,
             spread: 0,
-            moves_left: moves.unwrap_or(0) + 1,
+            beats_left: beats.unwrap_or(0) + 1,
         }
     }
 
     pub fn scene(&self) -> Scene<'_> {
-        if self.moves_left == 0 {
+        if self.beats_left == 0 {
             return self.last.clone();
         }
         let others = self.walks[1..].iter().map(|(walk, _)| walk).collect();
@@ -137,24 +165,20 @@ impl<'s> Replay<'s> {
         self.last.spread - self.spread
     }
 
-    pub fn moves_left(&self) -> usize {
-        self.moves_left
+    pub fn beats_left(&self) -> usize {
+        self.beats_left
     }
 
     pub fn spread(&mut self, cells: usize) {
         self.spread += cells.min(self.cells_left());
     }
 
-    pub fn advance(&mut self, moves: usize) {
-        self.moves_left = self.moves_left.saturating_sub(moves);
+    pub fn advance(&mut self, beats: usize) {
+        self.beats_left = self.beats_left.saturating_sub(beats);
         for (walk, moments) in &mut self.walks {
-            let mut made = 0;
-            while made < moves
-                && let Some(&moment) = moments.split_off_first()
-            {
-                walk.retrace(&self.ground, &[moment]);
-                self.ground.flip(moment);
-                made += usize::from(is_move(&moment));
+            for beat in std::iter::from_fn(|| next_beat(moments)).take(beats) {
+                walk.retrace(&self.ground, beat);
+                beat.iter().for_each(|&moment| self.ground.flip(moment));
             }
         }
     }

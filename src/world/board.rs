@@ -208,6 +208,10 @@ impl Terrain for Board {
         }
     }
 
+    fn has_thin_walls(&self) -> bool {
+        !self.thin_walls.is_empty()
+    }
+
     fn is_one_way(&self, cell: CellId, side: Side) -> bool {
         matches!(&self.topology, Topology::Graph(graph) if graph.is_one_way(cell))
             && !self.seams.contains_key(&(cell, side))

@@ -88,6 +88,10 @@ pub(crate) trait Terrain {
         self.cross(cell, side)
     }
 
+    fn has_thin_walls(&self) -> bool {
+        false
+    }
+
     /// Whether a walker that crosses this side arrives facing side 0, and need not find a way back.
     fn is_one_way(&self, _cell: CellId, _side: Side) -> bool {
         false

@@ -137,7 +137,7 @@ impl Host for Witness {
     fn trace(&self, probe: &mut Probe) -> Fallible {
         let (mut timeline, mut states) = (self.timeline.borrow_mut(), self.states.borrow_mut());
         let mut assigned = self.assigned.borrow_mut();
-        if let Action::Change(cell) = probe.action
+        if let Action::Change(cell, _) = probe.action
             && !assigned.contains(&cell)
         {
             assigned.push(cell);

@@ -3,7 +3,7 @@
 use crate::cli::app::App;
 use crate::cli::output::Channel;
 use crate::cli::{files, json, problem};
-use crate::draw::{self, Screen};
+use crate::draw::{self, Screen, Shot};
 use crate::repl::Front;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{FileId, visible_line};
@@ -24,13 +24,28 @@ pub(super) struct Terminal<'t, 'a> {
     pub wants_to_quit: bool,
 }
 
-/// Read as a shell would: without quotes or the backslashes of completion, and with `~` for home.
+/// Without the quotes round it or the backslashes of completion, and with `~` for home. Completion
+/// leaves a double quote open; any other quote is part of the name.
 fn path(typed: &str) -> PathBuf {
-    let text = typed.trim_matches(['"', '\'']);
+    let inside = |quote| typed.strip_prefix(quote)?.strip_suffix(quote);
+    let text = inside('"')
+        .or(inside('\''))
+        .or(typed.strip_prefix('"'))
+        .unwrap_or(typed);
     let text = rustyline::completion::unescape(text, cfg!(unix).then_some('\\'));
     match (text.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),
         _ => PathBuf::from(&*text),
+    }
+}
+
+impl Terminal<'_, '_> {
+    fn screen(&self) -> Screen {
+        let screen = self.app.console.screen(Channel::Messages);
+        Screen {
+            lines: screen.lines.min(MOST_MAP_LINES),
+            ..screen
+        }
     }
 }
 
@@ -48,19 +63,15 @@ impl Front for Terminal<'_, '_> {
     }
 
     fn show_map(&self) -> Fallible {
-        let screen = self.app.console.screen(Channel::Messages);
-        let screen = Screen {
-            lines: screen.lines.min(MOST_MAP_LINES),
-            ..screen
-        };
-        self.message(&draw::text(&self.session().evaluator.scene(), screen))
+        let (scene, screen) = (self.session().evaluator.scene(), self.screen());
+        self.message(&draw::text(&scene, screen))
     }
 
     fn show_walk(&self, answer: &str, is_new: bool) -> Fallible {
         if is_new && self.app.arguments.animate {
-            self.app.animate()?;
+            self.app.animate(Shot::CLOSE)?;
         }
-        self.show_map()?;
+        self.message(&Shot::CLOSE.draw(&self.session().evaluator.scene(), self.screen()))?;
         let shown = match answer.len().checked_sub(MOST_ANSWER_BYTES) {
             Some(cut @ 1..) if self.is_interactive => {
                 format!("…{}", &answer[answer.ceil_char_boundary(cut)..])
@@ -78,6 +89,9 @@ impl Front for Terminal<'_, '_> {
 
     fn save(&self, file: &str, script: &str, replaces: bool) -> Fallible {
         let path = path(file);
+        if let Some(stream) = files::standard_stream(&path) {
+            return self.app.console.deliver(stream, script);
+        }
         let written = if replaces {
             files::replace(&path, script.as_bytes())
         } else {

@@ -116,9 +116,8 @@ impl<'s> Tiles<'s> {
                 .map(|stride| stride.to.0)
                 .chain([walk.start.cell])
         });
-        let written = view.ground.marked().chain(view.ground.toggled_walls());
         let notable = paths
-            .chain(written)
+            .chain(view.ground.changed())
             .chain(view.reached(most))
             .chain(mapped.iter().copied());
         let frame = self.frame_round(notable).grown(2.0 * CELL);

@@ -17,7 +17,7 @@ const OUTLINED_DOTS: f64 = 4.0;
 const WRITTEN_DOTS: f64 = 6.0;
 const MOST_CELLS: usize = 5000;
 /// The bit of each dot of a character, by its row and column.
-const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
+pub(super) const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
 const ARROWS: [&str; 8] = ["↑", "↗", "→", "↘", "↓", "↙", "←", "↖"];
 
 struct Dots<'d> {
@@ -29,22 +29,65 @@ struct Dots<'d> {
     characters: Vec<Vec<(u8, Ink)>>,
 }
 
-/// Nothing for a world whose cells have no outlines.
-pub(super) fn draw(view: View, screen: Screen) -> Option<Canvas> {
+pub(super) fn pattern(bits: u8) -> char {
+    char::from_u32(0x2800 + u32::from(bits)).unwrap_or(' ')
+}
+
+pub(super) fn arrow(layout: &dyn Layout, walk: &Walk) -> &'static str {
+    let along = layout.door((walk.pose.cell, walk.pose.side)) - layout.centre(walk.pose.cell);
+    let eighths = along.x.atan2(-along.y) / std::f64::consts::FRAC_PI_4;
+    ARROWS[eighths.round().rem_euclid(8.0) as usize % 8]
+}
+
+/// In dots.
+fn room(screen: Screen) -> Spot {
     let columns = screen.columns.saturating_sub(1).clamp(8, MOST_COLUMNS);
     let lines = screen.lines.clamp(4, MOST_LINES);
-    let room = Spot {
+    Spot {
         x: (2 * columns - 2) as f64,
         y: (4 * lines - 2) as f64,
-    };
-    let here = view.walk.pose.cell;
+    }
+}
+
+/// What [`draw`] shows of a flat tiling, in cells from the walker's.
+pub(super) fn window(screen: Screen) -> Bounds {
+    let reach = room(screen) * (0.5 / CELL_DOTS);
+    Bounds::around([reach * -1.0, reach])
+}
+
+/// Nothing if the cells within `bounds`, which counts cells, would be too small to write on.
+pub(super) fn draw_all(
+    view: View,
+    screen: Screen,
+    tiles: &Tiles,
+    bounds: Bounds,
+) -> Option<Canvas> {
+    let (room, bounds) = (room(screen), bounds.grown(1.0));
+    let cell_dots = (room.x / bounds.size().x).min(room.y / bounds.size().y);
+    let window = Bounds::around([bounds.low * CELL, bounds.high * CELL]);
+    (cell_dots >= WRITTEN_DOTS).then(|| flat(view, tiles, window, cell_dots.min(CELL_DOTS)))?
+}
+
+fn flat(view: View, tiles: &Tiles, window: Bounds, cell_dots: f64) -> Option<Canvas> {
+    let cells = tiles.cells_in(window.grown(2.0 * CELL), MOST_CELLS)?;
+    let drawn = Bounds::around(cells.iter().flat_map(|&cell| tiles.outline(cell)));
+    Some(Dots::new(view, tiles, window.within(drawn), cell_dots / CELL).finish(&cells))
+}
+
+/// Round the walker. Nothing for a world whose cells have no outlines.
+pub(super) fn draw(view: View, screen: Screen) -> Option<Canvas> {
+    let room = room(screen);
     if let Some(tiles) = Tiles::new(view) {
-        let zoom = CELL_DOTS / CELL;
-        let reach = room * (0.5 / zoom);
-        let window = Bounds::around([tiles.centre(here) - reach, tiles.centre(here) + reach]);
-        let cells = tiles.cells_in(window.grown(2.0 * CELL), MOST_CELLS)?;
-        let drawn = Bounds::around(cells.iter().flat_map(|&cell| tiles.outline(cell)));
-        return Some(Dots::new(view, &tiles, window.within(drawn), zoom).finish(&cells));
+        let (here, reach) = (
+            tiles.centre(view.walk.pose.cell),
+            window(screen).high * CELL,
+        );
+        return flat(
+            view,
+            &tiles,
+            Bounds::around([here - reach, here + reach]),
+            CELL_DOTS,
+        );
     }
     let unfolding = Unfolding::round_walker(view)?;
     let extent = unfolding.extent();
@@ -108,8 +151,7 @@ impl<'d> Dots<'d> {
                 .enumerate()
                 .filter(|(_, (bits, _))| *bits != 0)
             {
-                let character = char::from_u32(0x2800 + u32::from(bits)).unwrap_or(' ');
-                canvas.put(line, column, &character.to_string(), ink);
+                canvas.put(line, column, &pattern(bits).to_string(), ink);
             }
         }
         for &cell in cells
@@ -189,13 +231,6 @@ impl<'d> Dots<'d> {
         }
     }
 
-    fn arrow(&self, walk: &Walk) -> &'static str {
-        let along =
-            self.layout.door((walk.pose.cell, walk.pose.side)) - self.layout.centre(walk.pose.cell);
-        let eighths = along.x.atan2(-along.y) / std::f64::consts::FRAC_PI_4;
-        ARROWS[eighths.round().rem_euclid(8.0) as usize % 8]
-    }
-
     /// What stands in the middle of `cell`.
     fn inscription(&self, cell: CellId) -> (String, Ink) {
         let view = self.view;
@@ -209,7 +244,7 @@ impl<'d> Dots<'d> {
         };
         let mark = view.ground.mark(cell);
         if let Some(walk) = view.walker_on(cell) {
-            (format!("{name}{}", self.arrow(walk)), Ink::Walker)
+            (format!("{name}{}", arrow(self.layout, walk)), Ink::Walker)
         } else if view.ground.is_wall(cell) {
             ("▒".repeat((self.width(cell) / 6.0) as usize), Ink::Plain)
         } else if mark != 0 {

@@ -12,6 +12,8 @@ pub(super) enum Ink {
     Seam,
     Fall,
     Mark(i64),
+    /// The colour of a mark on the dots themselves, and not behind them.
+    MarkedDots(i64),
     /// A level of [`SHADES`].
     Cost(usize),
 }
@@ -32,6 +34,9 @@ impl Ink {
                 "38;5;120", "38;5;85", "38;5;50", "38;5;45", "38;5;39", "38;5;33", "38;5;63",
                 "38;5;93",
             ][level],
+            Ink::MarkedDots(mark) => {
+                ["31", "34", "32", "35", "36", "33"][mark.rem_euclid(6) as usize]
+            }
             Ink::Mark(mark) => {
                 ["97;41", "97;44", "30;42", "97;45", "30;46", "30;43"][mark.rem_euclid(6) as usize]
             }
@@ -60,6 +65,11 @@ pub(super) fn fitted(text: &str, columns: usize) -> String {
 }
 
 impl Canvas {
+    /// It keeps them even if they stay blank.
+    pub fn with_lines(lines: usize) -> Canvas {
+        Canvas(vec![vec![Glyph(" ".into(), Ink::Plain)]; lines])
+    }
+
     /// Writes `text` as one piece.
     pub fn put(&mut self, line: usize, column: usize, text: &str, ink: Ink) {
         self.0.resize(self.0.len().max(line + 1), Vec::new());

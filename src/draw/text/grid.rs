@@ -3,6 +3,7 @@
 
 use super::canvas::{Canvas, Ink, SHADES, fitted};
 use crate::draw::Screen;
+use crate::draw::layout::{Bounds, Spot};
 use crate::draw::view::{Border, View};
 use crate::world::{CellId, Place, Side};
 use rustc_hash::FxHashMap;
@@ -17,7 +18,7 @@ const CORNERS: [&str; 16] = [
     " ", "╹", "╺", "┗", "╻", "┃", "┏", "┣", "╸", "┛", "━", "┻", "┓", "┫", "┳", "╋",
 ];
 
-/// Half cells to the right of the walker, and rows below it.
+/// Half cells to the right of the middle cell, and rows below it.
 type Offset = [i64; 2];
 
 /// How a side is drawn: the way it points, and the signs for facing it and for crossing it.
@@ -44,81 +45,104 @@ struct GridPicture<'s> {
     origin: Place,
     /// The columns from one cell to the next.
     pitch: usize,
+    /// The offsets that are shown, across and down, and whether something near lies outside them.
+    window: [RangeInclusive<i64>; 2],
+    is_cropped: bool,
+    /// On a terminal a shade leaves room round it, which tells it from a wall.
+    has_wide_shades: bool,
     canvas: Canvas,
     corners: FxHashMap<(usize, usize), usize>,
 }
 
-/// The picture, and whether it leaves something out. Nothing for other shapes of cell.
-pub(super) fn draw(view: View, screen: Screen) -> Option<(Canvas, bool)> {
-    let terrain = view.terrain();
-    let tiling = terrain
-        .tiling()
-        .filter(|tiling| tiling.is_squares() || tiling.is_hexagons())?;
-    let bearings = if tiling.is_squares() {
-        &SQUARE[..]
-    } else {
-        &HEXAGON[..]
-    };
-    let (origin, is_endless) = (terrain.place(view.walk.pose.cell)?, terrain.is_endless());
-    drop(terrain);
-    let mut grid = GridPicture {
-        view,
-        bearings,
-        origin,
-        pitch: 4,
-        canvas: Canvas::default(),
-        corners: FxHashMap::default(),
-    };
-
-    let room = |pitch: usize| {
-        let columns = screen.columns.min(400).saturating_sub(pitch + 1) / (pitch / 2);
-        [
-            columns.max(4) as i64,
-            (screen.lines.min(200).saturating_sub(3) / 2).max(2) as i64,
-        ]
-    };
-    // One more than fits on either side, to know whether something is left out.
-    let near = grid.cells(room(4).map(|room| -room - 2..=room + 2));
-    let notable: Vec<_> = near
-        .iter()
-        .filter(|(_, cell)| grid.is_notable(*cell))
-        .collect();
-    let widest = notable
-        .iter()
-        .map(|(_, cell)| grid.name(*cell).width())
-        .max()
-        .unwrap_or(1);
-    grid.pitch = (widest.clamp(1, WIDEST_LABEL) + 3).next_multiple_of(2);
-
-    let mut is_cropped = false;
-    let window = [0, 1].map(|axis| {
-        let (along, room) = (
-            notable.iter().map(|(offset, _)| offset[axis]),
-            room(grid.pitch)[axis],
-        );
-        let (low, high) = (along.clone().min().unwrap_or(0), along.max().unwrap_or(0));
-        let margin = if is_endless { MARGIN * [2, 1][axis] } else { 0 };
-        let length = (high - low + 2 * margin).min(room);
-        let first = (-length / 2).clamp(low - margin, high + margin - length);
-        is_cropped |= first > low || first + length < high;
-        first..=first + length
-    });
-    let cells = grid.cells(window.clone());
+/// The picture round `centre`, and whether it leaves something out. Nothing for other shapes of cell.
+pub(super) fn draw(view: View, screen: Screen, centre: CellId) -> Option<(Canvas, bool)> {
+    let mut grid = GridPicture::new(view, screen, centre)?;
+    let cells = grid.cells(grid.window.clone());
     let left = cells.iter().map(|(offset, _)| offset[0]).min()?;
     for ([across, down], cell) in cells {
         grid.cell(
             cell,
-            2 * (down - window[1].start()) as usize + 1,
+            2 * (down - grid.window[1].start()) as usize + 1,
             (across - left) as usize * grid.pitch / 2 + 1,
         );
     }
     for (&(line, column), &arms) in &grid.corners {
         grid.canvas.put(line, column, CORNERS[arms], Ink::Plain);
     }
-    Some((grid.canvas, is_cropped))
+    Some((grid.canvas, grid.is_cropped))
 }
 
-impl GridPicture<'_> {
+/// What [`draw`] would show, in cells from `centre`.
+pub(super) fn window(view: View, screen: Screen, centre: CellId) -> Option<Bounds> {
+    let [across, down] = GridPicture::new(view, screen, centre)?.window;
+    let corners = [(across.start(), down.start()), (across.end(), down.end())];
+    Some(Bounds::around(corners.map(|(&across, &down)| Spot {
+        x: across as f64 / 2.0,
+        y: down as f64,
+    })))
+}
+
+impl<'s> GridPicture<'s> {
+    /// With its pitch and its window chosen, and nothing drawn.
+    fn new(view: View<'s>, screen: Screen, centre: CellId) -> Option<GridPicture<'s>> {
+        let terrain = view.terrain();
+        let tiling = terrain
+            .tiling()
+            .filter(|tiling| tiling.is_squares() || tiling.is_hexagons())?;
+        let bearings = if tiling.is_squares() {
+            &SQUARE[..]
+        } else {
+            &HEXAGON[..]
+        };
+        let (origin, is_endless) = (terrain.place(centre)?, terrain.is_endless());
+        drop(terrain);
+        let mut grid = GridPicture {
+            view,
+            bearings,
+            origin,
+            pitch: 4,
+            window: [0..=0, 0..=0],
+            is_cropped: false,
+            has_wide_shades: !screen.is_terminal,
+            canvas: Canvas::default(),
+            corners: FxHashMap::default(),
+        };
+
+        let room = |pitch: usize| {
+            let columns = screen.columns.min(400).saturating_sub(pitch + 1) / (pitch / 2);
+            [
+                columns.max(4) as i64,
+                (screen.lines.min(200).saturating_sub(3) / 2).max(2) as i64,
+            ]
+        };
+        // One more than fits on either side, to know whether something is left out.
+        let near = grid.cells(room(4).map(|room| -room - 2..=room + 2));
+        let notable: Vec<_> = near
+            .iter()
+            .filter(|(_, cell)| grid.is_notable(*cell))
+            .collect();
+        let widest = notable
+            .iter()
+            .map(|(_, cell)| grid.name(*cell).width())
+            .max()
+            .unwrap_or(1);
+        grid.pitch = (widest.clamp(1, WIDEST_LABEL) + 3).next_multiple_of(2);
+
+        grid.window = [0, 1].map(|axis| {
+            let (along, room) = (
+                notable.iter().map(|(offset, _)| offset[axis]),
+                room(grid.pitch)[axis],
+            );
+            let (low, high) = (along.clone().min().unwrap_or(0), along.max().unwrap_or(0));
+            let margin = if is_endless { MARGIN * [2, 1][axis] } else { 0 };
+            let length = (high - low + 2 * margin).min(room);
+            let first = (-length / 2).clamp(low - margin, high + margin - length);
+            grid.is_cropped |= first > low || first + length < high;
+            first..=first + length
+        });
+        Some(grid)
+    }
+
     fn cells(&self, [across, down]: [RangeInclusive<i64>; 2]) -> Vec<(Offset, CellId)> {
         let offsets = down.flat_map(|down| across.clone().map(move |across| [across, down]));
         let cell = |[across, down]: Offset| {
@@ -144,6 +168,7 @@ impl GridPicture<'_> {
         is_mapped
             || view.ground.mark(cell) != 0
             || view.ground.is_wall(cell)
+            || !view.ground.label(cell).is_empty()
             || view.is_on_path(cell)
             || view.walker_on(cell).is_some()
             || view.cost_level(cell, 1).is_some()
@@ -185,7 +210,8 @@ impl GridPicture<'_> {
             .cost_level(cell, SHADES.len())
             .filter(|_| !is_on_path && !is_wall && arrow.is_none());
         let shade = level.map(|level| SHADES[level]);
-        let [left, right] = [left, right].map(|padding| shade.unwrap_or(padding));
+        let [left, right] =
+            [left, right].map(|padding| shade.filter(|_| self.has_wide_shades).unwrap_or(padding));
         let name = self.name(cell);
         let signs = [
             (is_wall, "▒"),
@@ -199,6 +225,8 @@ impl GridPicture<'_> {
             .unwrap_or("·");
         let before = if mark != 0 && !view.label(cell).is_empty() {
             raised(mark)
+        } else if let Some(shade) = shade.filter(|_| !name.is_empty() && name != ".") {
+            shade
         } else {
             left
         };

@@ -182,7 +182,7 @@ impl Machine<'_> {
             return Ok(());
         }
         self.runtime.lasting_acts +=
-            u64::from(self.runtime.options.lists_actions && action.is_walking());
+            u64::from(self.runtime.options.lists_actions && action.is_listed());
         self.probe(action, at, |probe| probe.runtime.host.clone().trace(probe))
     }
 

@@ -125,7 +125,7 @@ impl Machine<'_> {
         if let (Value::Cell(cell), Some(property)) = (self.registers.get(owner), field.of_cell) {
             self.registers.consume(owner);
             let id = fields::write(self.runtime, cell, property, &value, at)?;
-            return self.report(Action::Change(id), at);
+            return self.report(Action::Change(id, property), at);
         }
         self.enter_walker(owner, at)?;
         self.runtime.walk_mut().mark = value.number();

@@ -55,7 +55,7 @@ pub(crate) struct Options {
     /// Keep what an animation replays, too.
     pub history: bool,
     pub trace: bool,
-    /// The trace is a list of all that walkers do, so none of that may be skipped.
+    /// The trace is a list of all moves and changes of cells, so none of that may be skipped.
     pub lists_actions: bool,
     /// A trace shows each variable, so none is let go of early and no function is inlined.
     pub keeps_variables: bool,

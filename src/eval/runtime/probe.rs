@@ -1,6 +1,7 @@
 //! What a host is shown of each action, if it has asked for a trace.
 
 use super::{Runtime, Selection};
+use crate::check::fields::Property;
 use crate::check::{Program, Variable, VariableId};
 use crate::eval::code::{Code, Registers, ScopeEntry};
 use crate::report::source::{Sources, Span};
@@ -25,7 +26,7 @@ pub(crate) enum Action {
     Fall,
     Stop,
     /// Its label, its mark or its wall has been assigned.
-    Change(CellId),
+    Change(CellId, Property),
     Swap(CellId, CellId),
     /// Rounds that only repeat earlier ones have been skipped.
     Skip,
@@ -51,7 +52,9 @@ impl Action {
             Action::Bump => "bump",
             Action::Fall => "fall",
             Action::Stop => "stop",
-            Action::Change(_) => "change",
+            Action::Change(_, Property::Label) => "label",
+            Action::Change(_, Property::Wall) => "wall",
+            Action::Change(..) => "mark",
             Action::Swap(..) => "swap",
             Action::Skip => "skip",
             Action::Reach => "search",
@@ -61,19 +64,12 @@ impl Action {
         }
     }
 
-    /// Whether it is something that a walker does.
-    pub fn is_walking(self) -> bool {
+    /// Whether it is something that a walker does, or a change of a cell.
+    pub fn is_listed(self) -> bool {
         use Action as A;
         !matches!(
             self,
-            A::Open
-                | A::Change(_)
-                | A::Swap(..)
-                | A::Skip
-                | A::Reach
-                | A::Found
-                | A::Fail
-                | A::Rest
+            A::Open | A::Skip | A::Reach | A::Found | A::Fail | A::Rest
         )
     }
 }

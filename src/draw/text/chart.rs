@@ -1,0 +1,132 @@
+//! Where the cells of a tiling lie, and which of them a picture of the whole must show.
+
+use crate::draw::layout::{Bounds, CELL, Layout, Spot, Tiles};
+use crate::draw::view::View;
+use crate::world::{CellId, Place};
+
+/// Of more cells than this, a picture takes an even sample. No terminal has as many dots.
+pub(super) const MOST_SAMPLES: usize = 250_000;
+/// More cells than this are a pattern, and are not written out one by one.
+const MOST_LANDMARKS: usize = 64;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum CellShape {
+    Squares,
+    Hexagons,
+    Other,
+}
+
+pub(super) struct Chart<'v> {
+    pub view: View<'v>,
+    pub shape: CellShape,
+    pub tiles: Tiles<'v>,
+    origin: Place,
+}
+
+/// An odd step misses no column of a maze, in which each second one is walls.
+fn sampling_step(count: usize) -> usize {
+    count.div_ceil(MOST_SAMPLES) | 1
+}
+
+impl<'v> Chart<'v> {
+    /// Nothing for a world that is no tiling.
+    pub fn new(view: View<'v>, origin: Place) -> Option<Chart<'v>> {
+        let shape = match view.terrain().tiling()? {
+            tiling if tiling.is_squares() => CellShape::Squares,
+            tiling if tiling.is_hexagons() => CellShape::Hexagons,
+            _ => CellShape::Other,
+        };
+        Some(Chart {
+            view,
+            shape,
+            tiles: Tiles::round(view, origin)?,
+            origin,
+        })
+    }
+
+    /// In cells, to the right of the origin and below it.
+    pub fn spot(&self, cell: CellId) -> Spot {
+        if self.shape == CellShape::Other {
+            return self.tiles.centre(cell) * (1.0 / CELL);
+        }
+        let place = self.view.terrain().place(cell).unwrap_or(self.origin);
+        let [x, y] = [(place.x, self.origin.x), (place.y, self.origin.y)]
+            .map(|(at, from)| (i128::from(at) - i128::from(from)) as f64);
+        match self.shape {
+            CellShape::Hexagons => Spot {
+                x: x + y / 2.0,
+                y: -y,
+            },
+            _ => Spot { x, y: -y },
+        }
+    }
+
+    /// The square or the hexagon nearest to `spot`.
+    pub fn cell_near(&self, spot: Spot) -> Option<CellId> {
+        let y = -spot.y.round();
+        let x = match self.shape {
+            CellShape::Squares => spot.x,
+            CellShape::Hexagons => spot.x - y / 2.0,
+            CellShape::Other => return None,
+        };
+        let place = self.origin.shifted(x.round() as i128, y as i128)?;
+        self.view.terrain().at_place(place)
+    }
+
+    pub fn bounds(&self, cells: impl Iterator<Item = CellId>) -> Bounds {
+        Bounds::around(cells.map(|cell| self.spot(cell)))
+    }
+
+    /// A sample of the cells of the map, with the last.
+    pub fn mapped(&self) -> impl Iterator<Item = CellId> {
+        let count = self.view.terrain().mapped_numbers();
+        let numbers = (0..count).step_by(sampling_step(count));
+        let cells = numbers
+            .chain(count.checked_sub(1))
+            .map(|it| CellId(it as u32));
+        cells.filter(|&cell| self.view.terrain().is_mapped(cell))
+    }
+
+    /// Where the walkers began, and a sample of the cells that they entered.
+    pub fn passed(&self) -> impl Iterator<Item = CellId> {
+        self.view.walks().flat_map(|walk| {
+            let strides = &walk.path.strides;
+            let strides = strides.iter().step_by(sampling_step(strides.len()));
+            strides
+                .map(|stride| stride.to.0)
+                .chain([walk.start.cell, walk.pose.cell])
+        })
+    }
+
+    /// Each cell that is more than a blank piece of an endless world, and some of them twice.
+    pub fn notable(&self) -> impl Iterator<Item = CellId> {
+        let written = self.mapped().chain(self.view.ground.changed());
+        let reached = self.view.reached(MOST_SAMPLES);
+        written.chain(reached).chain(self.passed())
+    }
+
+    /// The few cells that would be lost among dots: those with a label of their own, those that the
+    /// script has changed, and the ends of the walks. The current walker's is the last.
+    pub fn landmarks(&self) -> Vec<CellId> {
+        let view = self.view;
+        let few = |cells: &mut dyn Iterator<Item = CellId>| {
+            let cells: Vec<CellId> = cells.take(MOST_LANDMARKS + 1).collect();
+            if cells.len() > MOST_LANDMARKS {
+                Vec::new()
+            } else {
+                cells
+            }
+        };
+        let unique = view.ground.labels().all().filter(|(_, it)| it.count == 1);
+        let mut cells = few(&mut unique.map(|(_, it)| it.first));
+        cells.extend(few(&mut view.ground.changed()));
+        cells.extend(few(&mut view.walks().map(|walk| walk.start.cell)));
+        cells.extend(
+            view.others
+                .iter()
+                .chain([&view.walk])
+                .map(|walk| walk.pose.cell),
+        );
+        cells
+    }
+}

@@ -1,0 +1,161 @@
+//! A map of any size in Braille dots. The way is in solid blocks, so it shows without colour too.
+
+use super::braille::{BITS, pattern};
+use super::canvas::{Canvas, Ink, SHADES};
+use super::chart::MOST_SAMPLES;
+use super::letters::{FLOOR, REACHED, letter};
+use super::overview::Overview;
+use crate::draw::layout::Spot;
+use crate::world::CellId;
+
+/// By the quarters that are filled: 1 and 2 above, 4 and 8 below.
+const QUARTERS: [char; 16] = [
+    ' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛', '▗', '▚', '▐', '▜', '▄', '▙', '▟', '█',
+];
+
+/// Of the cells. Fewer do not show the shape of the map, so its floor is dotted.
+const FEW_FEATURES: f64 = 0.02;
+
+/// What lies on one dot.
+#[derive(Clone, Copy, Default)]
+struct DotContent {
+    cells: u32,
+    /// Walls; and unless they are on a map with walls, labels other than the usual one.
+    features: u32,
+    mark: i64,
+    cost_level: Option<usize>,
+    is_way: bool,
+}
+
+struct DotField<'o> {
+    overview: &'o Overview<'o>,
+    /// Dots for a pixel.
+    zoom: f64,
+    width: usize,
+    dots: Vec<DotContent>,
+}
+
+pub(super) fn draw(overview: &Overview, room: Spot) -> Canvas {
+    let size = overview.size();
+    let zoom = (2.0 * room.x / size.x).min(4.0 * room.y / size.y);
+    // Whole dots keep the edges of a pixel sharp, and two of them are a quarter block.
+    let zoom = if zoom < 1.0 {
+        zoom
+    } else {
+        zoom.floor().min(2.0)
+    };
+    let columns = (size.x * zoom / 2.0).ceil().min(room.x) as usize;
+    let lines = (size.y * zoom / 4.0).ceil().min(room.y) as usize;
+    let mut field = DotField {
+        overview,
+        zoom,
+        width: 2 * columns,
+        dots: vec![DotContent::default(); 8 * columns * lines],
+    };
+    field.fill();
+
+    let mut canvas = Canvas::with_lines(lines);
+    let share = field.share_of_features();
+    for line in 0..lines {
+        for column in 0..columns {
+            if let Some((sign, ink)) = field.character(line, column, share) {
+                canvas.put(line, column, &sign, ink);
+            }
+        }
+    }
+    for cell in overview.chart.landmarks() {
+        if let Some([x, y]) = field.locate(overview.chart.spot(cell)) {
+            let (sign, ink) = letter(overview, cell);
+            canvas.put(y / 4, x / 2, &sign, ink);
+        }
+    }
+    canvas
+}
+
+impl DotField<'_> {
+    /// The column and the row of the first dot of the pixel at `spot`.
+    fn locate(&self, spot: Spot) -> Option<[usize; 2]> {
+        let Spot { x, y } = self.overview.pixel(spot) * self.zoom;
+        let height = self.dots.len().checked_div(self.width)?;
+        let is_inside = (0.0..self.width as f64).contains(&x) && (0.0..height as f64).contains(&y);
+        is_inside.then_some([x as usize, y as usize])
+    }
+
+    fn change(&mut self, spot: Spot, change: impl Fn(&mut DotContent)) {
+        let Some([left, top]) = self.locate(spot) else {
+            return;
+        };
+        let size = self.zoom.ceil() as usize;
+        for row in self.dots.chunks_mut(self.width).skip(top).take(size) {
+            row.iter_mut().skip(left).take(size).for_each(&change);
+        }
+    }
+
+    fn fill(&mut self) {
+        let (overview, chart) = (self.overview, self.overview.chart);
+        let (view, ground) = (chart.view, chart.view.ground);
+        let is_feature = |cell: CellId| {
+            let shows_labels = !ground.has_walls() || !view.terrain().is_mapped(cell);
+            ground.is_wall(cell) || shows_labels && !overview.has_usual_label(cell)
+        };
+        for cell in chart.mapped().chain(ground.changed()) {
+            let (is_feature, mark) = (is_feature(cell), ground.mark(cell));
+            self.change(chart.spot(cell), |dot| {
+                dot.cells += 1;
+                dot.features += u32::from(is_feature);
+                dot.mark = if mark == 0 { dot.mark } else { mark };
+            });
+            for spot in overview.thin_walls(cell) {
+                self.change(spot, |dot| dot.features += 1);
+            }
+        }
+        for cell in view.reached(MOST_SAMPLES) {
+            let level = view.cost_level(cell, SHADES.len());
+            self.change(chart.spot(cell), |dot| dot.cost_level = level);
+        }
+        for cell in chart.passed() {
+            let doors = overview.doors(cell).map(|(spot, _)| spot);
+            for spot in doors.chain([chart.spot(cell)]) {
+                self.change(spot, |dot| dot.is_way = true);
+            }
+        }
+    }
+
+    /// How many there are for each cell.
+    fn share_of_features(&self) -> f64 {
+        let features: f64 = self.dots.iter().map(|dot| f64::from(dot.features)).sum();
+        let cells: f64 = self.dots.iter().map(|dot| f64::from(dot.cells)).sum();
+        features / cells.max(1.0)
+    }
+
+    fn character(&self, line: usize, column: usize, share: f64) -> Option<(String, Ink)> {
+        let (mut bits, mut quarters) = (0, 0);
+        let (mut mark, mut cost_level, mut has_cells) = (0, None, false);
+        for (y, row) in BITS.iter().enumerate() {
+            for (x, bit) in row.iter().enumerate() {
+                let dot = self.dots[(4 * line + y) * self.width + 2 * column + x];
+                // So each wall shows where they are rare, and the corridors do where they are common.
+                let has_its_share = f64::from(dot.features) >= share * f64::from(dot.cells);
+                let is_feature = dot.features > 0 && (self.zoom >= 1.0 || has_its_share);
+                if is_feature || dot.mark != 0 {
+                    bits |= bit;
+                }
+                quarters |= usize::from(dot.is_way) << (y / 2 * 2 + x);
+                mark = if dot.mark == 0 { mark } else { dot.mark };
+                cost_level = cost_level.or(dot.cost_level);
+                has_cells |= dot.cells > 0;
+            }
+        }
+        Some(match cost_level {
+            _ if quarters != 0 && !self.overview.is_way_painted => {
+                (QUARTERS[quarters].into(), Ink::Trail)
+            }
+            _ if mark != 0 => (pattern(bits).into(), Ink::MarkedDots(mark)),
+            Some(level) if bits != 0 => (pattern(bits).into(), Ink::Cost(level)),
+            Some(level) => (REACHED.into(), Ink::Cost(level)),
+            None if bits != 0 => (pattern(bits).into(), Ink::Plain),
+            None if has_cells && share < FEW_FEATURES => (FLOOR.into(), Ink::Faint),
+            None => return None,
+        })
+    }
+}
