@@ -38,6 +38,59 @@ fn a_large_world_is_cropped_round_the_walker() {
 }
 
 #[test]
+fn a_picture_of_an_endless_world_frames_what_was_changed() {
+    for world in ["plane", "hex"] {
+        for (change, sign) in [
+            ("wall = true", '▒'),
+            ("mark = 7", '7'),
+            ("label = \"X\"", 'X'),
+        ] {
+            let signs = |before: &str| {
+                let picture = script(&format!(
+                    "world {world}; {before}; point(500, 3).{change}; show"
+                ))
+                .out;
+                let (map, _caption) = picture.trim_end().rsplit_once('\n').unwrap();
+                map.lines().filter(|line| line.contains(sign)).count()
+            };
+            assert_eq!(signs("left"), 1, "{world} {change}");
+            assert_eq!(signs("3"), 1, "{world} {change}");
+            assert_eq!(
+                signs(&format!("point(-40, 90).{change}")),
+                2,
+                "{world} {change}"
+            );
+        }
+    }
+    let labelled = svg(&["-e", "world plane; point(30, 3).label = \"X\""], "");
+    assert_eq!(texts(&Document::parse(&labelled).unwrap(), "labels"), ["X"]);
+    // What a walker leaves on its way is cropped with that.
+    let painted = script("world plane; repeat 99 { here.mark = 1; forward }; show").out;
+    assert!(
+        painted.contains("[↑]") && painted.ends_with("(cropped)\n"),
+        "{painted}"
+    );
+}
+
+#[test]
+fn a_trace_lists_each_change_of_a_cell() {
+    let code = "world w { map \"ab\" }\nhere.mark = 3\nahead.wall = true\nhere.label = \"c\"\nswap(here, ahead)";
+    let lines = [
+        r#"<code>:2:1       mark    "a" at cell(0, 0) is 3"#,
+        r#"<code>:3:1       wall    "b" at cell(0, 1) is true"#,
+        r#"<code>:4:1       label   "c" at cell(0, 0)"#,
+        r#"<code>:5:1       swap    "b" at cell(0, 0) and "c" at cell(0, 1)"#,
+    ];
+    let traced = walk(&["--trace", "-e", code], "").err;
+    assert!(traced.ends_with(&(lines.join("\n") + "\n")), "{traced}");
+    let flips = walk(
+        &["--trace", "-e", "repeat 300 { here.mark = 1 - here.mark }"],
+        "",
+    );
+    assert_eq!(flips.err.matches(" mark ").count(), 300);
+}
+
+#[test]
 fn options_draw_and_trace_on_standard_error() {
     let ran = walk(&["--show"], "1\n2\n");
     assert_eq!(
@@ -157,13 +210,40 @@ fn a_picture_never_replaces_a_script() {
         .walk(&["--svg", "mine.walk"], "1")
         .fails(2, "file-exists", "mine.walk");
     assert_eq!(folder.read("mine.walk"), "left");
-    folder
-        .walk(&["--svg", "absent/a.svg"], "1")
-        .fails(1, "cannot-write", "absent/a.svg");
 }
 
 #[test]
-fn a_picture_can_go_to_standard_output_and_obeys_the_limit() {
+fn a_picture_with_no_place_is_refused_before_the_run() {
+    let folder = Folder::new().with("file", "");
+    for path in ["absent/a.svg", "file/a.svg", ".", "absent/"] {
+        let ran = folder.walk(&["--svg", path, "-e", "print 7"], "");
+        ran.fails(1, "cannot-write", path);
+        assert_eq!(ran.out, "");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_picture_has_standard_output_to_itself() {
+    let folder = Folder::new();
+    for target in ["- > f", "/dev/stdout > f", "/dev/stdout | cat > f", "f > f"] {
+        let ran = folder.shell(&format!("walk -e 'print 7' --svg {target}"));
+        assert_eq!((ran.status, ran.err.as_str()), (0, "7\n"), "{target}");
+        assert!(Document::parse(&folder.read("f")).is_ok(), "{target}");
+    }
+    let ran = folder.shell("echo 2 | walk --svg - --format json > f");
+    assert!(ran.err.starts_with("{\"route\"") && Document::parse(&folder.read("f")).is_ok());
+    folder
+        .shell("echo kept > f; walk -e 'print 7' --svg /dev/stderr 2>> f")
+        .gives("7");
+    assert!(folder.read("f").starts_with("kept\n<svg"));
+    folder
+        .shell("walk -e 'print 7' --svg /dev/null > /dev/null")
+        .gives("");
+}
+
+#[test]
+fn a_picture_obeys_the_limit() {
     let ran = walk(
         &[
             "--max-memory",
@@ -175,6 +255,5 @@ fn a_picture_can_go_to_standard_output_and_obeys_the_limit() {
         ],
         "",
     );
-    let picture = ran.out.strip_prefix("1\n").unwrap();
-    assert!(roxmltree::Document::parse(picture).is_ok() && picture.len() < 1 << 20);
+    assert!(Document::parse(&ran.out).is_ok() && ran.out.len() < 1 << 20);
 }

@@ -180,3 +180,20 @@ fn a_route_whose_answer_fails_is_taken_back() {
     );
     assert!(ran.err.contains("error[") && ran.out == "0\n", "{ran:?}");
 }
+
+#[test]
+fn a_name_loses_only_the_quotes_round_it() {
+    let folder = Folder::new();
+    let names = [
+        ("kids'", "kids'"),
+        ("'tis", "'tis"),
+        ("'a b'", "a b"),
+        ("\"c d\"", "c d"),
+        ("\"'e'\"", "'e'"),
+        (r"f\ g", "f g"),
+    ];
+    for (typed, name) in names {
+        folder.walk(&["repl"], format!("3\n:save {typed}\n"));
+        folder.walk(&["run", name], "").gives("0369");
+    }
+}

@@ -161,3 +161,95 @@ fn an_animation_replays_and_gives_the_terminal_back() {
     terminal.0.send("\x03").unwrap();
     assert!(!terminal.sees("\x1b[?25h\x1b[?1049l").contains("500 steps"));
 }
+
+#[test]
+fn an_animation_plays_changes_where_nobody_moves() {
+    let code = "world w { map \"abc\" }; for c in cells[1..] { c.label = upper(c.label) }";
+    let mut terminal = Terminal::open(&Folder::new(), &["--animate", "-e", code]);
+    for frame in ["b   c", "B   c", "B   C", "\x1b[?1049l"] {
+        terminal.sees(frame);
+    }
+}
+
+/// What `walk` shows on a terminal of 100 by 30, without colour.
+fn on_a_small_screen(folder: &Folder, code: &str, more: &str) -> Terminal {
+    let mut command = folder.command("sh");
+    let line = format!("stty cols 100 rows 30; \"$0\" --color never {more} \"$1\"; echo over");
+    command.args(["-c", &line, WALK, code]);
+    let mut session = OsSession::spawn(command).unwrap();
+    session.set_expect_timeout(Some(Duration::from_secs(60)));
+    Terminal(session)
+}
+
+#[test]
+fn a_large_map_is_shown_whole() {
+    let folder = Folder::new();
+    let corridors = |width: u32, height: u32| {
+        format!(
+            "world w {{ size {width}, {height} }}
+             for c in cells {{ c.wall = c.col % 8 == 3 and c.row != (height - 1) * (c.col / 8 % 2) }}
+             explore until here == last(cells)"
+        )
+    };
+    let thin = "world w { size 30, 14; edge block; wall column(9)[0..9] east }; 9R9L5";
+    let scenes = [
+        corridors(34, 15),
+        corridors(50, 40),
+        corridors(141, 141),
+        thin.into(),
+        thin.replace("14", "12").replace("30", "40"),
+        "world hex; 14R9R9; ahead.mark = 4".into(),
+        "world triangle; repeat 6 { FLFR }".into(),
+    ];
+    let pictures = scenes.map(|scene| {
+        let picture = on_a_small_screen(&folder, &format!("{scene}; show"), "-e").sees("over");
+        let lines: Vec<&str> = picture.lines().collect();
+        assert!(lines.len() <= 28 && lines.iter().all(|line| line.chars().count() < 100));
+        lines.join("\n")
+    });
+    insta::assert_snapshot!(pictures.join("\n\n"));
+}
+
+#[test]
+fn an_animation_shows_all_and_the_repl_stays_close() {
+    let folder = Folder::new();
+    let world = "world w { size 141, 141 }";
+    let mut terminal = on_a_small_screen(&folder, &format!("{world}; 2"), "--animate -e");
+    let frame = terminal.sees("0 steps");
+    assert!(frame.contains(&"·".repeat(50)), "{frame}");
+
+    let mut terminal = on_a_small_screen(&folder, world, "-e");
+    terminal.sees("w> ");
+    terminal.types("2\r", "○───•──[→]");
+    terminal.types(":show\r", &"·".repeat(50));
+}
+
+#[test]
+fn a_signal_at_the_prompt_gives_the_echo_back() {
+    let folder = Folder::new();
+    let mut command = folder.command("sh");
+    let line = r#"stty echo; sh -c 'echo $$ > pid; exec "$0"' "$0"; echo "status $?"; stty -a"#;
+    command.args(["-c", line, WALK]);
+    let mut terminal = Terminal(OsSession::spawn(command).unwrap());
+    terminal.sees("> ");
+    folder.shell("kill -TERM $(cat pid)").gives("");
+    terminal.sees("\x1b[?2004l");
+    terminal.sees("status 143");
+    terminal.sees(" icanon ");
+    terminal.sees(" echo ");
+}
+
+#[test]
+fn emacs_is_a_dumb_terminal() {
+    let folder = Folder::new();
+    let mut command = folder.command(WALK);
+    command.env("TERM", "emacs").arg("--animate");
+    let mut terminal = Terminal(OsSession::spawn(command).unwrap());
+    let greeting = terminal.sees("warped> ");
+    terminal.0.send("3R2\r").unwrap();
+    let shown = greeting + &terminal.sees("0369ab");
+    assert!(
+        shown.contains("5 steps") && !shown.contains('\x1b'),
+        "{shown}"
+    );
+}
