@@ -13,7 +13,7 @@ use crate::{draw, value};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-/// A replay takes about this long at most; a long walk makes several moves a frame.
+/// A replay takes about this long at most; a long one has several beats in a frame.
 const LONGEST: Duration = Duration::from_secs(12);
 const FRAME_TIMES: [Duration; 2] = [Duration::from_millis(40), Duration::from_millis(200)];
 /// A search takes so many frames at most to spread.
@@ -60,18 +60,24 @@ impl App<'_> {
             let began = Instant::now();
             let frame = shot.draw(&replay.scene(), self.console.screen(Channel::Messages));
             control(&format!("\x1b[H{}\x1b[J", frame.replace('\n', "\x1b[K\n")));
-            std::thread::sleep(pause.saturating_sub(began.elapsed()));
+            // A frame that is slow to draw takes the time of the next ones, which are left out.
+            let drawing = began.elapsed();
+            let frames_due = (drawing.div_duration_f64(pause) as u32).saturating_add(1);
+            std::thread::sleep(pause.saturating_mul(frames_due).saturating_sub(drawing));
             for signal in ENDINGS.iter().filter(|signal| signal.has_come()) {
                 control(LEAVE_SPARE_SCREEN);
                 signal.obey();
                 control(ENTER_SPARE_SCREEN);
             }
-            if replay.cells_left() > 0 {
-                replay.spread(cells);
-            } else if replay.beats_left() > 0 {
-                replay.advance(beats);
-            } else {
+            if replay.beats_left() == 0 {
                 break;
+            }
+            for _frame in 0..frames_due {
+                if replay.cells_left() > 0 {
+                    replay.spread(cells);
+                } else {
+                    replay.advance(beats);
+                }
             }
         }
         control(LEAVE_SPARE_SCREEN);
