@@ -76,9 +76,15 @@ impl DotField<'_> {
     /// The column and the row of the first dot of the pixel at `spot`.
     fn locate(&self, spot: Spot) -> Option<[usize; 2]> {
         let Spot { x, y } = self.overview.pixel(spot) * self.zoom;
-        let height = self.dots.len().checked_div(self.width)?;
-        let is_inside = (0.0..self.width as f64).contains(&x) && (0.0..height as f64).contains(&y);
-        is_inside.then_some([x as usize, y as usize])
+        let (width, height) = (self.width, self.dots.len().checked_div(self.width)?);
+        // Very far from the first pixel, the last rounds to the very edge.
+        let is_inside = (0.0..=width as f64).contains(&x) && (0.0..=height as f64).contains(&y);
+        is_inside.then(|| {
+            [
+                (x as usize).min(width - 1),
+                (y as usize).min(height.saturating_sub(1)),
+            ]
+        })
     }
 
     fn change(&mut self, spot: Spot, change: impl Fn(&mut DotContent)) {

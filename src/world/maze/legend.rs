@@ -92,7 +92,7 @@ impl<'s, 'd> Legend<'s, 'd> {
             level,
             upright: "",
             has_dashed_way: false,
-            is_double: paper.all_drawn().any(|it| "╔╗╚╝".contains(paper.sign(it))),
+            is_double: paper.has_any_of("╔╗╚╝"),
         };
 
         let has_level = |row| paper.drawn_in(row).any(|it| paper.sign(it) == level);
@@ -109,7 +109,7 @@ impl<'s, 'd> Legend<'s, 'd> {
         let may_be_bar = |&sign: &&str| is_bar(sign) || sign != level && box_arms(sign).is_empty();
         legend.upright = usual(signs.filter(may_be_bar), is_bar).0;
         let is_dashed = |square| DASHED.contains(paper.sign(square)) && legend.is_armless(square);
-        legend.has_dashed_way = paper.all_drawn().any(is_dashed);
+        legend.has_dashed_way = paper.has_any_of(DASHED) && paper.all_drawn().any(is_dashed);
         legend
     }
 

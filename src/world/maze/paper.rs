@@ -76,6 +76,12 @@ impl<'d> Paper<'d> {
         self.rows.len()
     }
 
+    /// None of `signs` is ASCII.
+    pub fn has_any_of(&self, signs: &str) -> bool {
+        let mut lines = self.lines.iter().filter(|line| !line.is_ascii());
+        lines.any(|line| signs.chars().any(|sign| line.contains(sign)))
+    }
+
     /// Empty where nothing is drawn.
     pub fn sign(&self, Square { row, col }: Square) -> &'d str {
         let sign = self.rows.get(row).and_then(|signs| signs.get(col));

@@ -136,20 +136,31 @@ fn columns(legend: &Legend, top: &[Square], finest: usize) -> Surveyed<Ruling> {
     }
 }
 
-/// Whether the `squares` between two posts hold a piece of a wall, and whether they hold a space.
-fn filling(legend: &Legend, squares: impl Iterator<Item = Square>, along: Arms) -> (bool, bool) {
-    squares.fold((false, false), |(has_wall, has_space), square| {
-        (
-            has_wall || legend.arms(square) == along,
-            has_space || !legend.paper.is_drawn(square),
-        )
-    })
+/// What stands between two posts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Filling {
+    NoWall,
+    Whole,
+    /// A piece of a wall, and a space.
+    Broken,
+}
+
+fn filling(
+    legend: &Legend,
+    mut squares: impl Iterator<Item = Square> + Clone,
+    along: Arms,
+) -> Filling {
+    if !squares.clone().any(|square| legend.arms(square) == along) {
+        Filling::NoWall
+    } else if squares.all(|square| legend.paper.is_drawn(square)) {
+        Filling::Whole
+    } else {
+        Filling::Broken
+    }
 }
 
 /// Where a wall ends between two posts, a post is left out, so the cells are smaller.
 fn refine(legend: &Legend, lattice: &mut Lattice, finest: usize) {
-    const WHOLE: (bool, bool) = (true, false);
-    const BROKEN: (bool, bool) = (true, true);
     let has_level = |lattice: &Lattice, wanted| {
         let mut posts = (lattice.rows.all())
             .flat_map(|row| lattice.columns.starts().map(move |col| Square { row, col }));
@@ -166,16 +177,20 @@ fn refine(legend: &Legend, lattice: &mut Lattice, finest: usize) {
         pitches.map(move |pitch| Ruling { pitch, ..ruling })
     };
     // If no wall is whole, spaces belong to the style, as in `+ - +`.
-    if lattice.has_underscores || has_level(lattice, WHOLE) {
+    if lattice.has_underscores || has_level(lattice, Filling::Whole) {
         let mut all = finer(lattice.columns, finest).map(|columns| Lattice {
             columns,
             ..*lattice
         });
-        *lattice = all.find(|it| !has_level(it, BROKEN)).unwrap_or(*lattice);
+        *lattice = all
+            .find(|it| !has_level(it, Filling::Broken))
+            .unwrap_or(*lattice);
     }
     let mut all =
         finer(lattice.rows, finest_row_pitch(legend)).map(|rows| Lattice { rows, ..*lattice });
-    *lattice = all.find(|it| !has_upright(it, BROKEN)).unwrap_or(*lattice);
+    *lattice = all
+        .find(|it| !has_upright(it, Filling::Broken))
+        .unwrap_or(*lattice);
 }
 
 fn check(legend: &Legend, lattice: &Lattice) -> Surveyed<()> {
