@@ -5,7 +5,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::rc::Rc;
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::{canonical_combining_class, decompose_canonical};
 
 /// The number of a label. That of one ASCII character is its code in every world, and 0 is no
 /// label.
@@ -61,7 +61,15 @@ fn appearance(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     let is_selector = |c| matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}');
-    text.chars().filter(|&c| !is_selector(c)).nfd().collect()
+    // `nfd` does the same, but would bring the tables of NFKD into the playground.
+    let mut parts = Vec::new();
+    for c in text.chars().filter(|&c| !is_selector(c)) {
+        decompose_canonical(c, |part| parts.push(part));
+    }
+    for accented in parts.chunk_by_mut(|_, &next| canonical_combining_class(next) != 0) {
+        accented.sort_by_key(|&part| canonical_combining_class(part));
+    }
+    parts.into_iter().collect()
 }
 
 /// The cells that bear a label.

@@ -126,7 +126,13 @@ fn rectangle_points_at_what_is_missing() {
 fn a_label_is_matched_as_it_is_seen_and_keeps_its_text() {
     let (heart, emoji, composed, decomposed) =
         ("\u{2764}", "\u{2764}\u{fe0f}", "\u{e9}", "e\u{301}");
-    for (a, b) in [(heart, emoji), (composed, decomposed), ("#", "#\u{fe0e}")] {
+    for (a, b) in [
+        (heart, emoji),
+        (composed, decomposed),
+        ("#", "#\u{fe0e}"),
+        ("\u{1ec7}", "e\u{302}\u{323}"),
+        ("\u{d55c}", "\u{1112}\u{1161}\u{11ab}"),
+    ] {
         for (drawn, named) in [(a, b), (b, a)] {
             let length = drawn.chars().count();
             let map = format!(r#"world w {{ map ".{drawn}""#);
