@@ -4,6 +4,7 @@ use super::{Ground, Pose, Scene, Walk, Way};
 use crate::route::Command;
 use crate::world::{CellId, Side, SideOf};
 use rustc_hash::FxHashSet;
+use std::mem::discriminant;
 
 /// A change of the ground holds the bits that it flipped, so that changes can be undone in any
 /// order.
@@ -97,16 +98,21 @@ impl Moment {
     }
 }
 
-/// Cuts off what happens in one beat of a replay: a move with the change that came before it, or a
-/// change that another cell's follows.
+/// Cuts off one beat of a replay. It ends with a move, or before a change that is not of one piece with
+/// those so far: one of another cell, or a second of the same sort.
 fn next_beat<'m>(moments: &mut &'m [Moment]) -> Option<&'m [Moment]> {
-    let mut changed = None;
+    let mut changes: Vec<Moment> = Vec::new();
     let mut length = 0;
-    for moment in *moments {
-        if let Some(cell) = moment.changed_cell()
-            && *changed.get_or_insert(cell) != cell
-        {
-            break;
+    for &moment in *moments {
+        if moment.changed_cell().is_some() {
+            let is_apart = |earlier: &Moment| {
+                earlier.changed_cell() != moment.changed_cell()
+                    || discriminant(earlier) == discriminant(&moment)
+            };
+            if changes.iter().any(is_apart) {
+                break;
+            }
+            changes.push(moment);
         }
         length += 1;
         if let Moment::Turn(_) | Moment::Step(..) | Moment::Skip(_) = moment {

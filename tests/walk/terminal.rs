@@ -164,9 +164,10 @@ fn an_animation_replays_and_gives_the_terminal_back() {
 
 #[test]
 fn an_animation_plays_changes_where_nobody_moves() {
-    let code = "world w { map \"abc\" }; for c in cells[1..] { c.label = upper(c.label) }";
+    let code = "world w { map \"abc\" }; for c in cells[1..] { c.label = upper(c.label) }
+        for label in \"xy\" { last(cells).label = label }";
     let mut terminal = Terminal::open(&Folder::new(), &["--animate", "-e", code]);
-    for frame in ["b   c", "B   c", "B   C", "\x1b[?1049l"] {
+    for frame in ["b   c", "B   c", "B   C", "B   x", "B   y", "\x1b[?1049l"] {
         terminal.sees(frame);
     }
 }
