@@ -5,10 +5,10 @@ use super::output::{Channel, control, is_dumb};
 use super::signals::{ENDINGS, INTERRUPT};
 use super::status::{Outcome, Status, wrong_call};
 use super::{files, problem};
-use crate::draw::Shot;
+use crate::draw::{Screen, Shot};
 use crate::report::diagnostic::Fallible;
 use crate::report::text::describe_bytes;
-use crate::walker::Replay;
+use crate::walker::{Replay, Scene};
 use crate::{draw, value};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -24,25 +24,26 @@ const LEAVE_SPARE_SCREEN: &str = "\x1b[?25h\x1b[?1049l";
 impl App<'_> {
     /// Animates and shows the current walk, if that was asked for.
     pub(super) fn present_walk(&self) -> Outcome {
-        if !self.arguments.show && !self.arguments.animate {
-            return Ok(Status::Success);
-        }
-        let scene = self.session.evaluator.scene();
-        let screen = self.console.screen(Channel::Messages);
-        let shot = Shot::of(&scene, screen);
-        if self.arguments.animate && self.animate(shot)? == Status::Interrupted {
+        if self.arguments.animate && self.animate(Shot::of)? == Status::Interrupted {
             return Ok(Status::Interrupted);
         }
-        self.console.message(&shot.draw(&scene, screen))?;
+        if self.arguments.show || self.arguments.animate {
+            self.console.message(&draw::text(
+                &self.session.evaluator.scene(),
+                self.console.screen(Channel::Messages),
+            ))?;
+        }
         Ok(Status::Success)
     }
 
-    pub(super) fn animate(&self, shot: Shot) -> Fallible<Status> {
+    /// All frames have the shot that is chosen for the last.
+    pub(super) fn animate(&self, choose: fn(&Scene, Screen) -> Shot) -> Fallible<Status> {
         if !self.console.is_terminal(Channel::Messages) || is_dumb() {
             return Ok(Status::Success);
         }
         self.console.settle()?;
         let scene = self.session.evaluator.scene();
+        let shot = choose(&scene, self.console.screen(Channel::Messages));
         let mut replay = Replay::new(&scene);
         let cells = replay.cells_left().div_ceil(SPREAD_FRAMES);
         let spread_frames = replay.cells_left().div_ceil(cells.max(1));

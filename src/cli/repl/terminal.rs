@@ -69,7 +69,7 @@ impl Front for Terminal<'_, '_> {
 
     fn show_walk(&self, answer: &str, is_new: bool) -> Fallible {
         if is_new && self.app.arguments.animate {
-            self.app.animate(Shot::CLOSE)?;
+            self.app.animate(|_, _| Shot::CLOSE)?;
         }
         self.message(&Shot::CLOSE.draw(&self.session().evaluator.scene(), self.screen()))?;
         let shown = match answer.len().checked_sub(MOST_ANSWER_BYTES) {

@@ -39,7 +39,7 @@ const HEXAGON: [Bearing; 6] = [
     Bearing([-1, -1], "↖", "╲"),
 ];
 
-struct GridPicture<'s> {
+pub(super) struct GridPicture<'s> {
     view: View<'s>,
     bearings: &'static [Bearing],
     origin: Place,
@@ -54,37 +54,9 @@ struct GridPicture<'s> {
     corners: FxHashMap<(usize, usize), usize>,
 }
 
-/// The picture round `centre`, and whether it leaves something out. Nothing for other shapes of cell.
-pub(super) fn draw(view: View, screen: Screen, centre: CellId) -> Option<(Canvas, bool)> {
-    let mut grid = GridPicture::new(view, screen, centre)?;
-    let cells = grid.cells(grid.window.clone());
-    let left = cells.iter().map(|(offset, _)| offset[0]).min()?;
-    for ([across, down], cell) in cells {
-        grid.cell(
-            cell,
-            2 * (down - grid.window[1].start()) as usize + 1,
-            (across - left) as usize * grid.pitch / 2 + 1,
-        );
-    }
-    for (&(line, column), &arms) in &grid.corners {
-        grid.canvas.put(line, column, CORNERS[arms], Ink::Plain);
-    }
-    Some((grid.canvas, grid.is_cropped))
-}
-
-/// What [`draw`] would show, in cells from `centre`.
-pub(super) fn window(view: View, screen: Screen, centre: CellId) -> Option<Bounds> {
-    let [across, down] = GridPicture::new(view, screen, centre)?.window;
-    let corners = [(across.start(), down.start()), (across.end(), down.end())];
-    Some(Bounds::around(corners.map(|(&across, &down)| Spot {
-        x: across as f64 / 2.0,
-        y: down as f64,
-    })))
-}
-
 impl<'s> GridPicture<'s> {
-    /// With its pitch and its window chosen, and nothing drawn.
-    fn new(view: View<'s>, screen: Screen, centre: CellId) -> Option<GridPicture<'s>> {
+    /// Round `centre`, with its window chosen and nothing drawn. Nothing for other shapes of cell.
+    pub fn new(view: View<'s>, screen: Screen, centre: CellId) -> Option<GridPicture<'s>> {
         let terrain = view.terrain();
         let tiling = terrain
             .tiling()
@@ -141,6 +113,33 @@ impl<'s> GridPicture<'s> {
             first..=first + length
         });
         Some(grid)
+    }
+
+    /// What it will show, in cells from its centre.
+    pub fn window(&self) -> Bounds {
+        let [across, down] = &self.window;
+        let corners = [(across.start(), down.start()), (across.end(), down.end())];
+        Bounds::around(corners.map(|(&across, &down)| Spot {
+            x: across as f64 / 2.0,
+            y: down as f64,
+        }))
+    }
+
+    /// The picture, and whether it leaves something out.
+    pub fn draw(mut self) -> Option<(Canvas, bool)> {
+        let cells = self.cells(self.window.clone());
+        let left = cells.iter().map(|(offset, _)| offset[0]).min()?;
+        for ([across, down], cell) in cells {
+            self.cell(
+                cell,
+                2 * (down - self.window[1].start()) as usize + 1,
+                (across - left) as usize * self.pitch / 2 + 1,
+            );
+        }
+        for (&(line, column), &arms) in &self.corners {
+            self.canvas.put(line, column, CORNERS[arms], Ink::Plain);
+        }
+        Some((self.canvas, self.is_cropped))
     }
 
     fn cells(&self, [across, down]: [RangeInclusive<i64>; 2]) -> Vec<(Offset, CellId)> {

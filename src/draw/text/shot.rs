@@ -2,7 +2,8 @@
 
 use super::canvas::Canvas;
 use super::chart::{CellShape, Chart};
-use super::{braille, grid, neighbours, overview};
+use super::grid::GridPicture;
+use super::{braille, neighbours, overview};
 use crate::draw::Screen;
 use crate::draw::layout::Bounds;
 use crate::draw::view::{Survey, View};
@@ -32,35 +33,64 @@ fn room(screen: Screen) -> Screen {
     }
 }
 
+/// A picture, and what its caption must add.
+type Drawn = (Canvas, String);
+
+/// A picture of what there is to see, and a line that says where the walker is.
+pub(crate) fn text(scene: &Scene, screen: Screen) -> String {
+    let (view, room) = (&Survey::new(scene), room(screen));
+    let close = grid_round_walker(view, room);
+    let drawn = match subject(view, room, close.as_ref()) {
+        Some(subject) => subject.draw(view, room),
+        None => round_walker(view, room, close),
+    };
+    captioned(drawn, view, screen)
+}
+
 impl Shot {
     pub const CLOSE: Shot = Shot(Subject::Walker);
 
+    /// The one that [`text`] takes.
     pub fn of(scene: &Scene, screen: Screen) -> Shot {
-        Shot(subject(&Survey::new(scene), room(screen)).unwrap_or(Subject::Walker))
+        let (view, room) = (&Survey::new(scene), room(screen));
+        let close = grid_round_walker(view, room);
+        subject(view, room, close.as_ref()).map_or(Shot::CLOSE, Shot)
     }
 
-    /// The picture, and a line that says where the walker is.
     pub fn draw(self, scene: &Scene, screen: Screen) -> String {
-        let (view, room) = (&Survey::new(scene), room(screen));
+        let view = &Survey::new(scene);
+        captioned(self.0.draw(view, room(screen)), view, screen)
+    }
+}
+
+impl Subject {
+    fn draw(self, view: View, room: Screen) -> Drawn {
         let round = |cell| {
-            let (canvas, _) = grid::draw(view, room, cell)?;
+            let (canvas, _) = GridPicture::new(view, room, cell)?.draw()?;
             let place = visible_line(&view.ground.describe(cell, quote));
             Some((canvas, format!(" (drawn round {place})")))
         };
-        let drawn = match self.0 {
+        let drawn = match self {
             Subject::Walker => None,
             Subject::Cell(cell) => round(cell),
             Subject::Whole(origin, bounds) => {
                 whole(view, room, origin, bounds).map(|canvas| (canvas, String::new()))
             }
         };
-        let (canvas, remark) = drawn.unwrap_or_else(|| round_walker(view, room));
-        format!("{}{}{remark}", canvas.render(screen.colour), view.caption())
+        drawn.unwrap_or_else(|| round_walker(view, room, grid_round_walker(view, room)))
     }
 }
 
-/// Nothing if the surroundings of the walker will do.
-fn subject(view: View, room: Screen) -> Option<Subject> {
+fn captioned((canvas, remark): Drawn, view: View, screen: Screen) -> String {
+    format!("{}{}{remark}", canvas.render(screen.colour), view.caption())
+}
+
+fn grid_round_walker(view: View, room: Screen) -> Option<GridPicture> {
+    GridPicture::new(view, room, view.walk.pose.cell)
+}
+
+/// Nothing if the surroundings of the walker will do. On squares and hexagons those are `close`.
+fn subject(view: View, room: Screen, close: Option<&GridPicture>) -> Option<Subject> {
     let (here, is_endless) = (view.walk.pose.cell, view.terrain().is_endless());
     if !room.is_terminal && !is_endless {
         return None;
@@ -70,8 +100,8 @@ fn subject(view: View, room: Screen) -> Option<Subject> {
     if !room.is_terminal && chart.shape == CellShape::Other {
         return None;
     }
-    let is_seen_from = |centre, bounds: Bounds| {
-        let window = grid::window(view, room, centre).unwrap_or_else(|| braille::window(room));
+    let is_seen_from = |centre, grid: Option<&GridPicture>, bounds: Bounds| {
+        let window = grid.map_or_else(|| braille::window(room), GridPicture::window);
         let is_seen = |corner| window.holds(corner - chart.spot(centre));
         is_seen(bounds.low) && is_seen(bounds.high)
     };
@@ -82,20 +112,29 @@ fn subject(view: View, room: Screen) -> Option<Subject> {
         let off_the_way = |&cell: &CellId| !view.is_on_path(cell);
         chart.bounds(view.ground.changed().filter(off_the_way).chain([here]))
     };
-    if is_seen_from(here, needed) {
+    if is_seen_from(here, close, needed) {
         return None;
     }
     let is_idle = view.walk.path.strides.is_empty() && view.others.is_empty() && view.spread == 0;
     if is_endless && is_idle && view.ground.changed().next().is_some() {
         let changes = chart.bounds(view.ground.changed().chain(chart.mapped()));
-        let middle = chart.cell_near((changes.low + changes.high) * 0.5);
-        match middle {
-            Some(middle) if is_seen_from(middle, changes) => return Some(Subject::Cell(middle)),
-            None => return Some(Subject::Whole(origin, changes)),
-            Some(_) => {}
+        let Some(middle) = chart.cell_near((changes.low + changes.high) * 0.5) else {
+            return Some(Subject::Whole(origin, changes));
+        };
+        if is_seen_from(
+            middle,
+            GridPicture::new(view, room, middle).as_ref(),
+            changes,
+        ) {
+            return Some(Subject::Cell(middle));
         }
     }
-    Some(Subject::Whole(origin, chart.bounds(chart.notable())))
+    let all = if room.is_terminal {
+        needed
+    } else {
+        chart.bounds(chart.notable())
+    };
+    Some(Subject::Whole(origin, all))
 }
 
 fn whole(view: View, room: Screen, origin: Place, bounds: Bounds) -> Option<Canvas> {
@@ -107,10 +146,10 @@ fn whole(view: View, room: Screen, origin: Place, bounds: Bounds) -> Option<Canv
     Some(outlined.unwrap_or_else(|| overview::draw(&chart, bounds, room)))
 }
 
-fn round_walker(view: View, room: Screen) -> (Canvas, String) {
+fn round_walker(view: View, room: Screen, close: Option<GridPicture>) -> Drawn {
     // Programs read the table of neighbours that a flat tiling prints into a pipe.
     let takes_dots = room.is_terminal || view.terrain().regular().is_some();
-    let (canvas, is_cropped) = if let Some(drawn) = grid::draw(view, room, view.walk.pose.cell) {
+    let (canvas, is_cropped) = if let Some(drawn) = close.and_then(GridPicture::draw) {
         drawn
     } else if takes_dots && let Some(canvas) = braille::draw(view, room) {
         (canvas, false)
