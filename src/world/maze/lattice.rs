@@ -1,5 +1,6 @@
 //! The rows and the columns of a drawing in which its posts stand.
 
+use super::legend::Arms;
 use super::paper::{Paper, Square};
 
 /// Rows or columns, evenly spaced.
@@ -35,6 +36,14 @@ pub(super) struct Lattice {
     pub columns: Ruling,
     /// A row of posts is also the last row of the cells above it.
     pub has_underscores: bool,
+}
+
+/// So many squares to the east of `square`, or to the south.
+pub(super) fn onward(square: Square, along: Arms, count: usize) -> Square {
+    match along {
+        Arms::LEVEL => square.shifted(0, count as isize),
+        _ => square.shifted(count as isize, 0),
+    }
 }
 
 impl Lattice {
@@ -73,15 +82,17 @@ impl Lattice {
             .then_some(lattice)
     }
 
-    /// The squares between `post` and the next one to the east.
-    pub fn east_of(&self, post: Square) -> impl Iterator<Item = Square> + Clone + use<> {
-        (1..self.columns.pitch).map(move |right| post.shifted(0, right as isize))
-    }
-
-    /// Likewise to the south.
-    pub fn south_of(&self, post: Square) -> impl Iterator<Item = Square> + Clone + use<> {
-        let rows = self.rows.pitch + usize::from(self.has_underscores);
-        (1..rows).map(move |down| post.shifted(down as isize, 0))
+    /// The squares between `post` and the next one `along`: to the east, or to the south.
+    pub fn between(
+        &self,
+        post: Square,
+        along: Arms,
+    ) -> impl Iterator<Item = Square> + Clone + use<> {
+        let length = match along {
+            Arms::LEVEL => self.columns.pitch,
+            _ => self.rows.pitch + usize::from(self.has_underscores),
+        };
+        (1..length).map(move |count| onward(post, along, count))
     }
 
     /// Whether the cells have no rows of their own.

@@ -8,7 +8,7 @@ mod survey;
 pub(crate) use paper::Snippet;
 
 use super::{CellId, Side, SideOf};
-use lattice::Lattice;
+use lattice::{Lattice, onward};
 use legend::{Arms, Legend};
 use paper::{Measure, Paper, Square};
 
@@ -38,6 +38,18 @@ pub(crate) enum MazeFlaw {
     Outside,
     /// The drawing ends with a row of cells.
     NoBottom,
+}
+
+/// Whether a line leads from `post` to the next one `along`, with no square between them.
+fn are_joined(legend: &Legend, post: Square, along: Arms) -> bool {
+    let next = onward(post, along, 1);
+    let leaves = legend
+        .arms(post)
+        .intersects(along & (Arms::RIGHT | Arms::DOWN));
+    let arrives = legend
+        .arms(next)
+        .intersects(along & (Arms::LEFT | Arms::UP));
+    leaves && (arrives || legend.is_armless(next)) || arrives && legend.is_armless(post)
 }
 
 impl<'d> Maze<'d> {
@@ -107,19 +119,9 @@ impl<'d> Maze<'d> {
         post: Square,
         along: Arms,
     ) -> bool {
-        let (between, next): (Vec<Square>, _) = match along {
-            Arms::LEVEL => (lattice.east_of(post).collect(), post.shifted(0, 1)),
-            _ => (lattice.south_of(post).collect(), post.shifted(1, 0)),
-        };
-        if between.is_empty() {
-            let leaves = legend
-                .arms(post)
-                .intersects(along & (Arms::RIGHT | Arms::DOWN));
-            let arrives = legend
-                .arms(next)
-                .intersects(along & (Arms::LEFT | Arms::UP));
-            return leaves && (arrives || legend.is_armless(next))
-                || arrives && legend.is_armless(post);
+        let between = lattice.between(post, along);
+        if between.clone().next().is_none() {
+            return are_joined(legend, post, along);
         }
         // Among underscores, labels share their squares with level walls, and posts with upright ones.
         let is_piece = |&square: &Square| match along {
@@ -131,7 +133,7 @@ impl<'d> Maze<'d> {
                     && !legend.is_post(square)
             }
         };
-        let mut pieces = between.into_iter().filter(is_piece).peekable();
+        let mut pieces = between.filter(is_piece).peekable();
         let Some(&first) = pieces.peek() else {
             return false;
         };
@@ -144,8 +146,8 @@ impl<'d> Maze<'d> {
     fn add_label(&mut self, legend: &Legend<'_, 'd>, lattice: &Lattice, northwest: Square) {
         let is_floor = |square| lattice.has_underscores && legend.arms(square) == Arms::LEVEL;
         let inside = lattice
-            .south_of(northwest)
-            .flat_map(|west| lattice.east_of(west));
+            .between(northwest, Arms::UPRIGHT)
+            .flat_map(|west| lattice.between(west, Arms::LEVEL));
         let mut inside = inside.filter(|&square| !is_floor(square));
         let mut written = inside.clone().filter(|&it| legend.paper.is_drawn(it));
         self.labels

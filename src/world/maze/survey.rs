@@ -145,11 +145,8 @@ enum Filling {
     Broken,
 }
 
-fn filling(
-    legend: &Legend,
-    mut squares: impl Iterator<Item = Square> + Clone,
-    along: Arms,
-) -> Filling {
+fn filling(legend: &Legend, lattice: &Lattice, post: Square, along: Arms) -> Filling {
+    let mut squares = lattice.between(post, along);
     if !squares.clone().any(|square| legend.arms(square) == along) {
         Filling::NoWall
     } else if squares.all(|square| legend.paper.is_drawn(square)) {
@@ -164,12 +161,12 @@ fn refine(legend: &Legend, lattice: &mut Lattice, finest: usize) {
     let has_level = |lattice: &Lattice, wanted| {
         let mut posts = (lattice.rows.all())
             .flat_map(|row| lattice.columns.starts().map(move |col| Square { row, col }));
-        posts.any(|post| filling(legend, lattice.east_of(post), Arms::LEVEL) == wanted)
+        posts.any(|post| filling(legend, lattice, post, Arms::LEVEL) == wanted)
     };
     let has_upright = |lattice: &Lattice, wanted| {
         let mut posts = (lattice.rows.starts())
             .flat_map(|row| lattice.columns.all().map(move |col| Square { row, col }));
-        posts.any(|post| filling(legend, lattice.south_of(post), Arms::UPRIGHT) == wanted)
+        posts.any(|post| filling(legend, lattice, post, Arms::UPRIGHT) == wanted)
     };
     let finer = |ruling: Ruling, finest| {
         let pitches = (finest..=ruling.pitch).rev();
