@@ -11,7 +11,7 @@ use crate::report::diagnostic::{Fallible, count};
 use crate::report::source::Span;
 use crate::report::text::quote;
 use crate::value::{Context, Value};
-use crate::world::SideOf;
+use crate::world::{SideOf, runs_rightwards};
 use rustc_hash::FxHashMap;
 
 pub(super) struct Seams {
@@ -82,7 +82,7 @@ impl Seams {
                 }
             }
         }
-        let [a, b] = [&first, &second].map(|run| self.board.borrow().runs_rightwards(run));
+        let [a, b] = [&first, &second].map(|run| runs_rightwards(&*self.board.borrow(), run));
         let mirrors = a.zip(b).map_or(mirrored, |(a, b)| a == b);
         if mirrored && !mirrors {
             runtime.warn(problem::order_wins(said.span))?;

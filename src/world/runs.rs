@@ -1,0 +1,37 @@
+//! Which way a run of sides goes, which says whether a seam mirrors.
+
+use super::tiling::{cross, dot, minus};
+use super::{Place, Point, Side, SideOf, Terrain};
+
+/// Whether a straight run of sides goes to the right of one who faces them. Nothing if it is
+/// not straight.
+pub(crate) fn runs_rightwards(terrain: &dyn Terrain, run: &[SideOf]) -> Option<bool> {
+    let tiling = terrain.tiling()?;
+    let origin = terrain.place(run.first()?.0)?;
+    let ends = |&(cell, side): &SideOf| -> Option<(Place, Point, Point)> {
+        let place = terrain
+            .place(cell)?
+            .shifted(-i128::from(origin.x), -i128::from(origin.y))?;
+        let near = place.x.abs().max(place.y.abs()) < 1 << 32;
+        let mut corners = tiling
+            .outline(place)
+            .chain(tiling.outline(place))
+            .skip(side.0 as usize);
+        near.then_some((place, corners.next()?, corners.next()?))
+    };
+    let mut heading: Option<(Point, bool)> = None;
+    for pair in run.windows(2) {
+        let ((place, from, to), (next_place, next_from, _)) = (ends(&pair[0])?, ends(&pair[1])?);
+        let (side, shift) = (minus(to, from), minus(next_from, from));
+        // Sides of hexagons in a row are not in line, but the cells touch.
+        let mut neighbours =
+            (0..tiling.sides(place.tile)).filter_map(|side| tiling.neighbour(place, Side(side)));
+        let in_line =
+            cross(side, shift) == 0 || neighbours.any(|(neighbour, _)| neighbour == next_place);
+        let (first, _) = *heading.get_or_insert((shift, dot(side, shift) > 0));
+        if !in_line || dot(side, shift) == 0 || cross(first, shift) != 0 || dot(first, shift) <= 0 {
+            return None;
+        }
+    }
+    heading.map(|(_, rightwards)| rightwards)
+}
