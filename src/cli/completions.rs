@@ -44,7 +44,8 @@ fn offering(command: Command, names: &[&'static str], shell: Shell) -> Command {
 }
 
 /// clap's script takes the first word for a file and the second for a command, though there is one
-/// or the other; after a file come the options of `walk` again. And it offers either names or files, though `--world` takes both.
+/// or the other; after a file come the options of `walk` again. And it offers either names or files,
+/// though `--world` takes both.
 fn mended_for_zsh(script: &str, worlds: &str) -> String {
     let or_files =
         |choices: &str| format!(r"_alternative 'names\:name\:{choices}' 'files\:file\:_files'");

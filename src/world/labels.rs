@@ -277,6 +277,10 @@ impl Labels {
         self.solid[label.index()]
     }
 
+    pub fn is_solid_text(&self, text: &str) -> bool {
+        self.number(text).is_some_and(|label| self.is_solid(label))
+    }
+
     /// With all that look like it.
     pub fn make_solid(&mut self, text: &str) {
         let label = self.intern(text);

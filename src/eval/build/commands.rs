@@ -96,7 +96,7 @@ fn first_pose(runtime: &mut Runtime, start: Option<&Said>) -> Fallible<Pose> {
     let ground = &runtime.state.ground;
     match named {
         // A map with no open cell can still be read.
-        Some((_, at)) if !ground.is_wall(ground.default_start()) => {
+        Some((_, at)) if ground.is_wall(cell) && !ground.is_wall(ground.default_start()) => {
             cells::stand(ground, cell, side, *at)
         }
         _ => Ok(ground.pose(cell, side)),

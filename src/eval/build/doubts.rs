@@ -75,10 +75,6 @@ fn is_rectangle(ground: &Ground) -> bool {
     corner.is_none_or(|RowCol { row, col }| row * col == cells)
 }
 
-fn is_solid(labels: &Labels, text: &str) -> bool {
-    labels.number(text).is_some_and(|it| labels.is_solid(it))
-}
-
 fn is_number(word: &str) -> bool {
     word.trim().parse::<i64>().is_ok()
 }
@@ -102,7 +98,7 @@ fn padded_label(ground: &Ground, drawing: &Drawing, at: Span) -> Option<Problem>
             .trim()
             .strip_prefix('"')
             .and_then(|inner| inner.strip_suffix('"'));
-        let wall = unquoted.filter(|bare| is_solid(labels, bare));
+        let wall = unquoted.filter(|bare| labels.is_solid_text(bare));
         let bare = wall.unwrap_or(text.trim());
         let is_in_doubt = bare != text && !bare.is_empty() && !labels.is_solid(label);
         is_in_doubt.then(|| {
@@ -127,7 +123,7 @@ fn code(labels: &Labels, rows: &[&Text], at: Span) -> Option<Problem> {
     let (opener, closer) = signs
         .into_iter()
         .find(|(opener, _)| start.starts_with(opener))?;
-    let has_commas = labels.find(",").is_some() && !is_solid(labels, ",");
+    let has_commas = labels.find(",").is_some() && !labels.is_solid_text(",");
     let contents = [start]
         .into_iter()
         .chain(rows[1..].iter().map(|row| row.as_str()));
@@ -143,7 +139,7 @@ fn code(labels: &Labels, rows: &[&Text], at: Span) -> Option<Problem> {
     } else {
         bare(last).ends_with(closer) && (has_commas || has_spaces() && has_numbers())
     };
-    if !is_enclosed || is_solid(labels, opener) {
+    if !is_enclosed || labels.is_solid_text(opener) {
         return None;
     }
     let mend = if has_numbers() {
@@ -159,7 +155,7 @@ fn separators(labels: &Labels, rows: &[&Text], at: Span) -> Option<Problem> {
     let separator = [",", ";", "，"]
         .into_iter()
         .find(|separator| labels.find(separator).is_some())?;
-    if is_solid(labels, separator) {
+    if labels.is_solid_text(separator) {
         return None;
     }
     let is_separated = |row: &&Text| {

@@ -2,7 +2,7 @@
 
 use super::map::{characters, check_character, too_many_cells};
 use crate::eval::problem;
-use crate::eval::runtime::{Drawing, Runtime, rows};
+use crate::eval::runtime::{Drawing, DrawnMap, Runtime};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 use crate::report::text::quote;
@@ -50,7 +50,7 @@ pub(super) fn maze(
 fn lines(runtime: &mut Runtime, drawing: &Value, at: Span) -> Fallible<Vec<Text>> {
     let mut lines: Vec<Text> = Vec::new();
     let (mut widest, mut billed) = (0, 0);
-    for row in rows(drawing) {
+    for row in DrawnMap::new(drawing, at, false).rows() {
         let Value::Text(line) = row else {
             return Err(runtime.site(at).mismatch(&row, Kinds::TEXT));
         };

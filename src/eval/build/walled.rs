@@ -32,7 +32,7 @@ pub(super) struct WalledMap<'m> {
 
 /// Whether `sign` is a wall, or is drawn as one in a world that does not say so.
 pub(super) fn is_wall(labels: &Labels, sign: &str) -> bool {
-    ["#", "█"].contains(&sign) || labels.number(sign).is_some_and(|it| labels.is_solid(it))
+    ["#", "█"].contains(&sign) || labels.is_solid_text(sign)
 }
 
 fn kinds(labels: &Labels, row: &Text) -> Vec<SignKind> {
@@ -104,8 +104,8 @@ impl<'m> WalledMap<'m> {
         )
     }
 
-    /// A row outside a `wall` is none if it only adds to it or lengthens its openings, or is one more row of the
-    /// `known` labels.
+    /// A row outside a `wall` is none if it only adds to it or lengthens its openings, or is one
+    /// more row of the `known` labels.
     fn is_title(&self, row: usize, wall: usize, known: &FxHashSet<&str>) -> bool {
         let (signs, wall) = (self.kinds(row), self.kinds(wall));
         let is_beside_openings = (signs.iter().enumerate()).all(|(col, &sign)| {

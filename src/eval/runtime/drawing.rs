@@ -30,7 +30,7 @@ impl Drawing {
     }
 }
 
-/// The value of `map`.
+/// The value of `map` or `maze`.
 #[derive(Clone)]
 pub(crate) struct DrawnMap {
     value: Value,
@@ -45,7 +45,8 @@ impl DrawnMap {
     pub fn new(value: &Value, at: Span, has_floor: bool) -> DrawnMap {
         let is_dropped = |row: &Value| match row {
             Value::Text(text) if has_floor => text.bytes().is_empty(),
-            row => is_blank(row),
+            Value::Text(text) => text.as_str().trim().is_empty(),
+            _ => false,
         };
         DrawnMap {
             value: value.clone(),
@@ -76,10 +77,6 @@ impl DrawnMap {
     }
 }
 
-fn is_blank(row: &Value) -> bool {
-    matches!(row, Value::Text(text) if text.as_str().trim().is_empty())
-}
-
 fn all_rows(drawing: &Value) -> Box<dyn Iterator<Item = Value> + '_> {
     match drawing {
         Value::Text(text) => {
@@ -90,9 +87,4 @@ fn all_rows(drawing: &Value) -> Box<dyn Iterator<Item = Value> + '_> {
         Value::Table(rows) => Box::new(rows.entries().map(|(row, _)| row.clone())),
         _ => Box::new(std::iter::empty()),
     }
-}
-
-/// The rows of a text or a list, from the first that is not blank.
-pub(crate) fn rows(drawing: &Value) -> impl Iterator<Item = Value> {
-    all_rows(drawing).skip_while(is_blank)
 }

@@ -17,7 +17,7 @@ mod walkers;
 pub(crate) use caches::{Caches, ShortCuts, Split};
 pub(crate) use calls::MOST_DEPTH;
 pub(crate) use carried::Combinations;
-pub(crate) use drawing::{Drawing, DrawnMap, rows};
+pub(crate) use drawing::{Drawing, DrawnMap};
 pub(crate) use host::{DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Host, Options, Progress};
 pub(crate) use milestone::{Footprint, Likeness, Milestone};
 pub(crate) use probe::{Action, Cause, Probe, Selected};
