@@ -37,6 +37,12 @@ fn a_doubtful_reading_stays_with_one_warning() {
             r##"world w { map lines(input)[1..]; walls "#"; floor "." }; 1"##,
         ),
         (
+            r##"world w { map input; walls "#"; floor "-" }; 1"##,
+            "; 7\n\n    ###\n#####.#\n#@ $  #\n#######",
+            "<stdin>:1:1",
+            r##"world w { map lines(input)[1..]; walls "#"; floor "-" }; 1"##,
+        ),
+        (
             r#"world w { map input; walls "1" }; 1"#,
             "11111\n10001\n11101\n3 5",
             "<stdin>:4:1",

@@ -108,9 +108,10 @@ impl<'m> WalledMap<'m> {
     /// more row of the `known` labels.
     fn is_title(&self, row: usize, wall: usize, known: &FxHashSet<&str>) -> bool {
         let (signs, wall) = (self.kinds(row), self.kinds(wall));
-        let is_beside_openings = (signs.iter().enumerate()).all(|(col, &sign)| {
-            sign != SignKind::Open || wall.get(col).is_some_and(|&it| it != SignKind::Wall)
-        });
+        let indent = wall.iter().take_while(|&&it| it == SignKind::Blank).count();
+        let is_opening = |col| (indent..wall.len()).contains(&col) && wall[col] != SignKind::Wall;
+        let is_beside_openings = (signs.iter().enumerate())
+            .all(|(col, &sign)| sign != SignKind::Open || is_opening(col));
         let familiar = characters(&self.rows[row]).filter(|sign| known.contains(sign));
         let is_like_the_others = signs.len() == wall.len() && familiar.count() * 2 > signs.len();
         !is_beside_openings && !is_like_the_others
