@@ -115,6 +115,15 @@ impl<'s> Survey<'s> {
         is_landing || self.is_start(cell) || self.sides(cell).any(|side| self.is_crossed(side))
     }
 
+    /// Nobody has moved or searched, so there is only the ground to see.
+    pub fn is_idle(&self) -> bool {
+        self.walk.path.strides.is_empty() && self.others.is_empty() && self.spread == 0
+    }
+
+    pub fn changed_off_path(&self) -> impl Iterator<Item = CellId> {
+        self.ground.changed().filter(|&cell| !self.is_on_path(cell))
+    }
+
     pub fn border(&self, (cell, side): SideOf) -> Border {
         let mut terrain = self.terrain();
         let (to, mirrored) = match terrain.cross(cell, side) {

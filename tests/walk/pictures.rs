@@ -39,7 +39,7 @@ fn a_large_world_is_cropped_round_the_walker() {
 
 #[test]
 fn a_picture_of_an_endless_world_frames_what_was_changed() {
-    for world in ["plane", "hex"] {
+    for world in ["plane", "hex", "triangle", "cairo"] {
         for (change, sign) in [
             ("wall = true", '▒'),
             ("mark = 7", '7'),
@@ -70,6 +70,56 @@ fn a_picture_of_an_endless_world_frames_what_was_changed() {
         painted.contains("[↑]") && painted.ends_with("(cropped)\n"),
         "{painted}"
     );
+}
+
+#[test]
+fn a_change_shows_however_far_it_lies() {
+    let far = 4_000_000_000_000_000_000_i64;
+    for world in ["plane", "hex", "triangle", "cairo"] {
+        for (x, y) in [(far, 3), (3, far), (-far, 3), (3, -far)] {
+            for route in ["left", "2"] {
+                let code = format!("world {world}; point({x}, {y}).wall = true; {route}; show");
+                assert!(script(&code).out.contains('▒'), "{code}");
+            }
+        }
+    }
+}
+
+#[test]
+fn far_changes_are_not_shrunk_for_an_idle_walker() {
+    let code = "world plane; for i in 0..60 { point(9000 + i, 9000 + i % 9).wall = true }; show";
+    assert_eq!(script(code).out.matches('▒').count(), 60);
+}
+
+#[test]
+fn a_table_of_neighbours_gives_way_to_a_change_that_it_would_hide() {
+    let shown = |change: &str| script(&format!("world triangle; {change}; show")).out;
+    for listed in ["ahead.wall = true", "repeat 9 { here.mark = 1; 1R1L }"] {
+        assert!(shown(listed).contains("right 1"), "{listed}");
+    }
+    let near = shown("point(2, 0).label = \"X\"");
+    assert!(near.contains('X') && near.contains('↓'), "{near}");
+}
+
+#[test]
+fn a_disc_lies_round_a_change_if_its_walker_is_idle() {
+    let code = |distance: u32, route: &str| {
+        format!(
+            "world w {{ regular 5, 4 }}; let c = here
+            for i in 0..{distance} {{ c = next(c, 2 + i % 2) }}; c.label = \"X\"; {route}"
+        )
+    };
+    for distance in [1, 2, 3, 4, 5, 40] {
+        let picture = script(&code(distance, "show")).out;
+        assert!(
+            picture.lines().rev().skip(1).any(|line| line.contains('X')),
+            "{picture}"
+        );
+        assert_eq!(picture.contains("drawn round"), distance > 2, "{picture}");
+    }
+    let drawn = svg(&["-e", &code(40, "")], "");
+    assert_eq!(texts(&Document::parse(&drawn).unwrap(), "labels"), ["X"]);
+    assert!(!script(&code(40, "1; show")).out.contains("drawn round"));
 }
 
 #[test]

@@ -54,14 +54,26 @@ pub(in crate::draw) struct Unfolding {
 }
 
 impl Unfolding {
-    /// For a picture that follows the walker. Nothing unless the world is regular and not flat.
-    pub fn round_walker(view: View) -> Option<Unfolding> {
-        Unfolding::new(view, view.walk.pose.cell)
+    /// Nothing unless the world is regular and not flat.
+    pub fn round(view: View, middle: CellId) -> Option<Unfolding> {
+        Unfolding::placed(view, middle, Isometry::rotation(0.0))
+    }
+
+    /// A changed cell to draw a disc round, if the walker is idle and its own disc shows none at
+    /// this scale.
+    pub fn hidden_change(view: View, least_scale: f64) -> Option<CellId> {
+        let first = view.ground.changed().next().filter(|_| view.is_idle())?;
+        let near = Unfolding::round(view, view.walk.pose.cell)?;
+        let is_hidden = |cell| near.scale(cell) < least_scale;
+        (near.is_disc && view.ground.changed().all(is_hidden)).then_some(first)
     }
 
     /// For a picture of the whole walk: round the cell of its last stretch that shows the most of
     /// it.
     pub fn round_walk(view: View) -> Option<Unfolding> {
+        if let Some(changed) = Unfolding::hidden_change(view, CLEAR_SCALE) {
+            return Unfolding::round(view, changed);
+        }
         let (walk, strides) = (view.walk, &view.walk.path.strides);
         let stretch = strides[strides.len().saturating_sub(LAST_STRETCH)..]
             .iter()
@@ -74,11 +86,11 @@ impl Unfolding {
                 .sum::<f64>()
         };
         let middles = cells.iter().step_by(cells.len().div_ceil(MOST_TRIED));
-        let tried = middles.filter_map(|&middle| Unfolding::new(view, middle));
+        let tried = middles.filter_map(|&middle| Unfolding::round(view, middle));
         let clear = tried.filter(|unfolding| unfolding.scale(walk.pose.cell) >= CLEAR_SCALE);
         clear
             .max_by(|a, b| clarity(a).total_cmp(&clarity(b)))
-            .or_else(|| Unfolding::round_walker(view))
+            .or_else(|| Unfolding::round(view, walk.pose.cell))
     }
 
     /// For a picture that moves: the disc slides a `share` of the way `from` where it was to having
@@ -89,7 +101,7 @@ impl Unfolding {
         share: f64,
     ) -> Option<(Unfolding, Option<DiscPosition>)> {
         let here = view.walk.pose.cell;
-        let centred = Unfolding::round_walker(view)?;
+        let centred = Unfolding::round(view, here)?;
         if !centred.is_disc {
             return Some((centred, None));
         }
@@ -113,10 +125,6 @@ impl Unfolding {
             Unfolding::placed(view, here, bearing.isometry())?,
             Some(bearing),
         ))
-    }
-
-    fn new(view: View, middle: CellId) -> Option<Unfolding> {
-        Unfolding::placed(view, middle, Isometry::rotation(0.0))
     }
 
     fn placed(view: View, middle: CellId, place: Isometry) -> Option<Unfolding> {
@@ -200,10 +208,15 @@ impl Unfolding {
         self.point(cell, f64::from(nth) - 0.5, self.circumradius)
     }
 
+    pub fn disc_frame() -> Bounds {
+        Bounds::around([ZERO]).grown(DISC_RADIUS)
+    }
+
     pub fn extent(&self) -> Extent {
-        let frame = match self.horizon() {
-            Some(radius) => Bounds::around([ZERO]).grown(radius),
-            None => Bounds::around(self.cells.iter().flat_map(|&cell| self.outline(cell))),
+        let frame = if self.is_disc {
+            Unfolding::disc_frame()
+        } else {
+            Bounds::around(self.cells.iter().flat_map(|&cell| self.outline(cell)))
         };
         Extent {
             frame,

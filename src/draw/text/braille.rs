@@ -49,7 +49,7 @@ fn room(screen: Screen) -> Spot {
     }
 }
 
-/// What [`draw`] shows of a flat tiling, in cells from the walker's.
+/// What [`draw`] shows of a flat tiling, in cells from its middle.
 pub(super) fn window(screen: Screen) -> Bounds {
     let reach = room(screen) * (0.5 / CELL_DOTS);
     Bounds::around([reach * -1.0, reach])
@@ -74,27 +74,31 @@ fn flat(view: View, tiles: &Tiles, window: Bounds, cell_dots: f64) -> Option<Can
     Some(Dots::new(view, tiles, window.within(drawn), cell_dots / CELL).finish(&cells))
 }
 
-/// Round the walker. Nothing for a world whose cells have no outlines.
-pub(super) fn draw(view: View, screen: Screen) -> Option<Canvas> {
-    let room = room(screen);
-    if let Some(tiles) = Tiles::new(view) {
-        let (here, reach) = (
-            tiles.centre(view.walk.pose.cell),
-            window(screen).high * CELL,
-        );
-        return flat(
-            view,
-            &tiles,
-            Bounds::around([here - reach, here + reach]),
-            CELL_DOTS,
-        );
-    }
-    let unfolding = Unfolding::round_walker(view)?;
-    let extent = unfolding.extent();
-    let size = extent.frame.size();
-    let zoom = (room.x / size.x)
+/// The dots for a unit of the page, when all of `frame` is shown.
+fn zoom(frame: Bounds, screen: Screen) -> f64 {
+    let (room, size) = (room(screen), frame.size());
+    (room.x / size.x)
         .min(room.y / size.y)
-        .min(1.5 * CELL_DOTS / CELL);
+        .min(1.5 * CELL_DOTS / CELL)
+}
+
+/// A changed cell, if none is written on in the disc round an idle walker.
+pub(super) fn hidden_change(view: View, screen: Screen) -> Option<CellId> {
+    let cell_dots = CELL * zoom(Unfolding::disc_frame(), screen);
+    Unfolding::hidden_change(view, WRITTEN_DOTS / cell_dots)
+}
+
+/// Round `middle`. Nothing for a world whose cells have no outlines.
+pub(super) fn draw(view: View, screen: Screen, middle: CellId) -> Option<Canvas> {
+    let origin = view.terrain().place(middle);
+    if let Some(tiles) = origin.and_then(|origin| Tiles::round(view, origin)) {
+        let (centre, reach) = (tiles.centre(middle), window(screen).high * CELL);
+        let window = Bounds::around([centre - reach, centre + reach]);
+        return flat(view, &tiles, window, CELL_DOTS);
+    }
+    let unfolding = Unfolding::round(view, middle)?;
+    let extent = unfolding.extent();
+    let zoom = zoom(extent.frame, screen);
     Some(Dots::new(view, &unfolding, extent.frame, zoom).finish(&extent.cells))
 }
 

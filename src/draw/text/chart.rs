@@ -61,13 +61,20 @@ impl<'v> Chart<'v> {
         }
     }
 
-    /// The square or the hexagon nearest to `spot`.
+    /// A cell at `spot`, or beside it.
     pub fn cell_near(&self, spot: Spot) -> Option<CellId> {
         let y = -spot.y.round();
         let x = match self.shape {
             CellShape::Squares => spot.x,
             CellShape::Hexagons => spot.x - y / 2.0,
-            CellShape::Other => return None,
+            CellShape::Other => {
+                let near = Bounds::around([spot * CELL]).grown(CELL);
+                let cells = self.tiles.cells_in(near, MOST_SAMPLES)?;
+                let distance = |&cell: &CellId| (self.spot(cell) - spot).length();
+                return cells
+                    .into_iter()
+                    .min_by(|a, b| distance(a).total_cmp(&distance(b)));
+            }
         };
         let place = self.origin.shifted(x.round() as i128, y as i128)?;
         self.view.terrain().at_place(place)

@@ -77,9 +77,9 @@ impl DotField<'_> {
     fn locate(&self, spot: Spot) -> Option<[usize; 2]> {
         let Spot { x, y } = self.overview.pixel(spot) * self.zoom;
         let (width, height) = (self.width, self.dots.len().checked_div(self.width)?);
-        // Very far from the first pixel, the last rounds to the very edge.
-        let is_inside = (0.0..=width as f64).contains(&x) && (0.0..=height as f64).contains(&y);
-        is_inside.then(|| {
+        // Very far from the first pixel, the last is rounded onto the edge, or just past it.
+        let is_within = |at: f64, dots: usize| (0.0..=dots as f64 + 1e-9).contains(&at);
+        (is_within(x, width) && is_within(y, height)).then(|| {
             [
                 (x as usize).min(width - 1),
                 (y as usize).min(height.saturating_sub(1)),

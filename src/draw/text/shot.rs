@@ -5,7 +5,7 @@ use super::chart::{CellShape, Chart};
 use super::grid::GridPicture;
 use super::{braille, neighbours, overview};
 use crate::draw::Screen;
-use crate::draw::layout::Bounds;
+use crate::draw::layout::{Bounds, Spot};
 use crate::draw::view::{Survey, View};
 use crate::report::source::visible_line;
 use crate::report::text::quote;
@@ -66,7 +66,10 @@ impl Shot {
 impl Subject {
     fn draw(self, view: View, room: Screen) -> Drawn {
         let round = |cell| {
-            let (canvas, _) = GridPicture::new(view, room, cell)?.draw()?;
+            let canvas = match GridPicture::new(view, room, cell) {
+                Some(grid) => grid.draw()?.0,
+                None => braille::draw(view, room, cell)?,
+            };
             let place = visible_line(&view.ground.describe(cell, quote));
             Some((canvas, format!(" (drawn round {place})")))
         };
@@ -95,46 +98,53 @@ fn subject(view: View, room: Screen, close: Option<&GridPicture>) -> Option<Subj
     if !room.is_terminal && !is_endless {
         return None;
     }
-    let origin = view.terrain().place(here)?;
-    let chart = Chart::new(view, origin)?;
-    if !room.is_terminal && chart.shape == CellShape::Other {
-        return None;
-    }
-    let is_seen_from = |centre, grid: Option<&GridPicture>, bounds: Bounds| {
-        let window = grid.map_or_else(|| braille::window(room), GridPicture::window);
-        let is_seen = |corner| window.holds(corner - chart.spot(centre));
-        is_seen(bounds.low) && is_seen(bounds.high)
+    let Some(origin) = view.terrain().place(here) else {
+        return braille::hidden_change(view, room).map(Subject::Cell);
     };
+    let chart = Chart::new(view, origin)?;
     // Programs read what goes into a pipe, so there only a change off the way moves the picture.
     let needed = if room.is_terminal {
         chart.bounds(chart.notable())
     } else {
-        let off_the_way = |&cell: &CellId| !view.is_on_path(cell);
-        chart.bounds(view.ground.changed().filter(off_the_way).chain([here]))
+        chart.bounds(view.changed_off_path().chain([here]))
     };
-    if is_seen_from(here, close, needed) {
+    if shows(close, room, chart.spot(here), needed) {
         return None;
-    }
-    let is_idle = view.walk.path.strides.is_empty() && view.others.is_empty() && view.spread == 0;
-    if is_endless && is_idle && view.ground.changed().next().is_some() {
-        let changes = chart.bounds(view.ground.changed().chain(chart.mapped()));
-        let Some(middle) = chart.cell_near((changes.low + changes.high) * 0.5) else {
-            return Some(Subject::Whole(origin, changes));
-        };
-        if is_seen_from(
-            middle,
-            GridPicture::new(view, room, middle).as_ref(),
-            changes,
-        ) {
-            return Some(Subject::Cell(middle));
-        }
     }
     let all = if room.is_terminal {
         needed
     } else {
         chart.bounds(chart.notable())
     };
+    if is_endless
+        && view.is_idle()
+        && let Some(changes) = changes_alone(view, room, all)
+    {
+        return Some(changes);
+    }
     Some(Subject::Whole(origin, all))
+}
+
+/// Whether the close picture round `centre` holds `bounds`. Without a `grid`, it is in Braille.
+fn shows(grid: Option<&GridPicture>, room: Screen, centre: Spot, bounds: Bounds) -> bool {
+    let window = grid.map_or_else(|| braille::window(room), GridPicture::window);
+    window.holds(bounds.low - centre) && window.holds(bounds.high - centre)
+}
+
+/// The changed cells without the walker, if they are clearer so than in a picture of `all`.
+fn changes_alone(view: View, room: Screen, all: Bounds) -> Option<Subject> {
+    // Counted from the walker, very far spots would be rounded.
+    let origin = view.terrain().place(view.ground.changed().next()?)?;
+    let chart = Chart::new(view, origin)?;
+    let changes = chart.bounds(view.ground.changed().chain(chart.mapped()));
+    if let Some(middle) = chart.cell_near((changes.low + changes.high) * 0.5) {
+        let grid = GridPicture::new(view, room, middle);
+        if shows(grid.as_ref(), room, chart.spot(middle), changes) {
+            return Some(Subject::Cell(middle));
+        }
+    }
+    let is_twice_as_large = 2.0 * changes.size().length() < all.size().length();
+    is_twice_as_large.then_some(Subject::Whole(origin, changes))
 }
 
 fn whole(view: View, room: Screen, origin: Place, bounds: Bounds) -> Option<Canvas> {
@@ -148,10 +158,16 @@ fn whole(view: View, room: Screen, origin: Place, bounds: Bounds) -> Option<Canv
 
 fn round_walker(view: View, room: Screen, close: Option<GridPicture>) -> Drawn {
     // Programs read the table of neighbours that a flat tiling prints into a pipe.
-    let takes_dots = room.is_terminal || view.terrain().regular().is_some();
+    let is_regular = view.terrain().regular().is_some();
+    let is_endless = view.terrain().is_endless();
+    let takes_dots = || {
+        room.is_terminal || is_regular || is_endless && !neighbours::shows_changes_off_path(view)
+    };
     let (canvas, is_cropped) = if let Some(drawn) = close.and_then(GridPicture::draw) {
         drawn
-    } else if takes_dots && let Some(canvas) = braille::draw(view, room) {
+    } else if takes_dots()
+        && let Some(canvas) = braille::draw(view, room, view.walk.pose.cell)
+    {
         (canvas, false)
     } else {
         (neighbours::draw(view, room), false)
