@@ -20,6 +20,10 @@ pub(crate) struct Screen {
 }
 
 impl Screen {
+    /// However large a screen claims to be, a picture takes no more, so that its cost is bounded.
+    const MOST_COLUMNS: usize = 400;
+    const MOST_LINES: usize = 200;
+
     /// For output that is no terminal.
     pub const PLAIN: Screen = Screen {
         columns: 120,

@@ -80,11 +80,12 @@ impl<'s> GridPicture<'s> {
             corners: FxHashMap::default(),
         };
 
+        let columns = screen.columns.min(Screen::MOST_COLUMNS);
+        let lines = screen.lines.min(Screen::MOST_LINES);
         let room = |pitch: usize| {
-            let columns = screen.columns.min(400).saturating_sub(pitch + 1) / (pitch / 2);
             [
-                columns.max(4) as i64,
-                (screen.lines.min(200).saturating_sub(3) / 2).max(2) as i64,
+                (columns.saturating_sub(pitch + 1) / (pitch / 2)).max(4) as i64,
+                (lines.saturating_sub(3) / 2).max(2) as i64,
             ]
         };
         // One more than fits on either side, to know whether something is left out.

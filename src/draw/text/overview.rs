@@ -29,9 +29,10 @@ pub(super) struct Overview<'c> {
 
 /// With a character for each cell if that fits, or else in dots.
 pub(super) fn draw(chart: &Chart, bounds: Bounds, screen: Screen) -> Canvas {
+    let columns = screen.columns.saturating_sub(1);
     let room = Spot {
-        x: screen.columns.saturating_sub(1).clamp(4, 400) as f64,
-        y: screen.lines.clamp(2, 200) as f64,
+        x: columns.clamp(4, Screen::MOST_COLUMNS) as f64,
+        y: screen.lines.clamp(2, Screen::MOST_LINES) as f64,
     };
     let overview = Overview::new(chart, bounds);
     letters::draw(&overview, room).unwrap_or_else(|| dots::draw(&overview, room))
