@@ -5,6 +5,7 @@ use super::support::tally::{Tally, transcript};
 
 const FUNCTIONS: &str = r#"
     let a = [1, 2, 3]; let b = [4]; let c = [5]; let g = [[1], [2]]; let t = table([]); let s = "ab"
+    let names = ["a", "b"]
     let k = 0
     def put(xs, i) { xs[i % len(xs)] = i; return xs }
     def push(xs, i) { return xs + [i] }
@@ -15,6 +16,11 @@ const FUNCTIONS: &str = r#"
     def risky(xs, d) { xs += [d]; if d > 0 { return risky(xs, d - 1) }; if k % 2 == 0 { stop }; return xs }
     def stroll(xs) { xs += [0]; forward; return xs }
     def report(xs) { return xs + [answer] }
+    def with_whole(xs, all) { return xs + [len(all), sum(all[0])] }
+    def before(all, xs, d) { return if d > 0 { before(all, xs, d - 1) } else { xs + all[0] } }
+    def of_whole(all) { return g[0] + all[0] + [len(all[1])] }
+    def onto_first(all) { return g[0] + all }
+    def loud(xs) { print "called"; return xs + [k] }
     def grow() { a = push(a, k); b = a }
     def own(i) { let xs = [i]; walk { xs = risky(xs, i % 2) }; for x in xs { xs = put(xs, x) }; return xs }
 "#;
@@ -48,6 +54,20 @@ const STATEMENTS: &[&str] = &[
     "s = \"{s}{len(X)}\"",
     "t[1] = t[1] + [k]",
     "t[k % 2] = push(t[0], len(t))",
+    // A container beside its own item, in operators, calls and templates.
+    "g[0] = g[0] + g; print g[0]; g[0] = [k]",
+    "g[k % 2] = g[k % 2] + [g]; print g; g[k % 2] = [k]",
+    "g[0] = g[0] + [k] + g; print g; g[0] = [k]",
+    "g[1] = onto_first(g); print g; g[1] = [k]",
+    "t[1] = t[1] + [t]; print t; t[1] = [k]",
+    "X = with_whole(Y, g)",
+    "X = before(g, Y, 1)",
+    "X = of_whole(g)",
+    "t[k % 2] = with_whole(t[k % 2], t)",
+    "if true { let own = g; own[0] = with_whole(own[0], own); X = own[0] }",
+    "names[0] = \"{names[0]}{names}\"; print names; names[0] = s",
+    // The assignment fails, but only after the call.
+    "if k == 2 { g[k] = loud(g[0]) }",
     "walk { forward 2; X += [k]; forward }",
     "world w",
     "if k % 3 == 0 { {} } else { {} }",

@@ -1,6 +1,6 @@
 //! Lists and tables.
 
-use crate::harness::{all_fail, all_give};
+use crate::harness::{all_fail, all_give, script};
 
 #[test]
 fn lists_and_tables_are_values() {
@@ -58,4 +58,27 @@ fn lists_and_tables_are_values() {
             "stale-walker",
         ),
     ]);
+}
+
+#[test]
+fn a_container_is_read_whole_beside_the_item_that_is_assigned() {
+    all_give(&[
+        ("let a = [[1]]; a[0] = a[0] + a; print a", "[[1, [1]]]"),
+        ("let a = [[1]]; a[0] = a[0] + [a]; print a", "[[1, [[1]]]]"),
+        (
+            "def f(r, all) { return r + [all[0]] }; let g = [[1], [2]]; g[0] = f(g[0], g); print g",
+            "[[1, [1]], [2]]",
+        ),
+        (
+            "let g = [[1]]; def f(all) { return g[0] + all }; g[0] = f(g); print g",
+            "[[1, [1]]]",
+        ),
+        (
+            r#"let t = ["a"]; t[0] = "{t[0]}{t}"; print t[0]"#,
+            r#"a["a"]"#,
+        ),
+    ]);
+    let ran = script("def f(r) { print 1; return r }; let g = [[1]]; g[5] = f(g[0]); print g");
+    ran.fails(1, "out-of-range", "5");
+    assert_eq!(ran.out, "1\n");
 }

@@ -144,6 +144,9 @@ pub(crate) struct Store {
     /// The item as it was before the value was worked out, if that could change it.
     pub old: Option<Operand>,
     pub value: Operand,
+    /// Set on the store that empties an item ahead of its assignment. A bad index is reported by
+    /// the assignment itself, after the value has been evaluated.
+    pub ignores_errors: bool,
 }
 
 pub(crate) struct StartOperands {

@@ -49,7 +49,7 @@ impl Generator<'_> {
                 self.operand(part)
             };
             if let (0, Some(item)) = (nth, &replaced) {
-                self.vacate_item(item, sum);
+                self.vacate_item(item, sum, &[b]);
             }
             let instruction = match appended(operator, written) {
                 Some(_) => Instruction::Append(result, sum, b),

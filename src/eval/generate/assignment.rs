@@ -135,6 +135,7 @@ impl Generator<'_> {
             operator,
             old,
             value,
+            ignores_errors: false,
         };
         self.emit(Instruction::Store(Box::new(store)), span);
     }
@@ -145,21 +146,28 @@ impl Generator<'_> {
         (owner(operand) == Some(item.variable)).then(|| item.clone())
     }
 
-    /// Empties `item`, so that its copy in `operand` can be changed in place. Nothing may see it
-    /// before it gets its new value.
-    pub fn vacate_item(&mut self, item: &ReplacedItem, operand: Operand) {
-        let Some(slot) = operand.slot() else {
+    /// Empties `item`, so that its copy in `operand` can be changed in place. Nothing may see the
+    /// item before it gets its new value.
+    ///
+    /// `pending` are the operands that have been evaluated and not yet read. A variable is not
+    /// copied when it is evaluated, so one of them can be the container itself, under its own name
+    /// or as a parameter of an inlined function. Then the item must stay.
+    pub fn vacate_item(&mut self, item: &ReplacedItem, operand: Operand, pending: &[Operand]) {
+        let container = self.register(item.variable);
+        let is_read = pending.iter().any(|it| it.slot() == container.slot());
+        let Some(slot) = operand.slot().filter(|_| !is_read) else {
             return;
         };
         let end = self.out.landing();
         let others = Kinds::all() - Kinds::SEQUENCE;
         self.emit(Instruction::GotoIfKind(slot, others, end), item.span);
         let store = Store {
-            whole: self.register(item.variable),
+            whole: container,
             path: item.path.clone(),
             operator: None,
             old: None,
             value: Operand::Number(self.out.number(0)),
+            ignores_errors: true,
         };
         self.emit(Instruction::Store(Box::new(store)), item.span);
         self.out.place(end);

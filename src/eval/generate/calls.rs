@@ -32,7 +32,7 @@ impl<'g> Generator<'g> {
             if let Some(item) = self.replaced_by(to, argument)
                 && self.callees.cannot_notice(function, item.variable)
             {
-                self.vacate_item(&item, operand);
+                self.vacate_item(&item, operand, &operands);
             }
         }
         let call = Call {

@@ -202,7 +202,8 @@ impl Generator<'_> {
                 if let Some(first) = written.first()
                     && let Some(item) = self.replaced_by(to, first)
                 {
-                    self.vacate_item(&item, parts[0].0);
+                    let operands: Vec<Operand> = parts.iter().map(|&(part, _)| part).collect();
+                    self.vacate_item(&item, operands[0], &operands);
                 }
                 Instruction::Template(to, parts)
             }

@@ -238,7 +238,7 @@ impl Calculation<'_> {
         for &index in &store.path {
             self.registers.consume(index);
         }
-        stored
+        if store.ignores_errors { Ok(()) } else { stored }
     }
 
     #[inline(always)]
