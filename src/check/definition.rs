@@ -170,6 +170,12 @@ impl Setting {
         self.is_shape() && other.is_shape() || self.is_tiling() && other.is_tiling() && has_regular
     }
 
+    /// Whether one world cannot say both. Beside a `maze`, a `size` only counts its cells.
+    fn contradicts(self, other: Setting) -> bool {
+        let both = [self, other];
+        self.rivals(other) && !(both.contains(&Setting::Maze) && both.contains(&Setting::Size))
+    }
+
     /// Keys, nodes and seams are replaced later, once it is known what they name.
     fn replaces(self, inherited: Setting, is_reshaped: bool) -> bool {
         match (self, inherited) {
@@ -211,7 +217,8 @@ pub(crate) fn contradictions(own: &[Item]) -> Vec<Problem> {
         };
         let at = keyword(setting, item.span);
         let same = firsts.iter().find(|(first, _)| first.is_same(setting));
-        match (same, firsts.iter().find(|(first, _)| first.rivals(setting))) {
+        let rival = firsts.iter().find(|(first, _)| first.contradicts(setting));
+        match (same, rival) {
             (Some(_), _) if setting.repeats() => {}
             (Some(&(_, first)), _) => {
                 let what = if let Setting::Rule(..) = setting {

@@ -2,7 +2,7 @@
 
 use super::builtins::Implementation;
 use super::tree::{Expr, ExprKind, operator};
-use crate::report::diagnostic::{Fallible, Problem};
+use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::syntax::ast::Comparison;
 use crate::value::{Cell, Context, Epoch, Site, Value, Walker, indexing, operators, problem};
@@ -17,7 +17,7 @@ const MOST_BYTES: usize = 16 << 10;
 #[derive(Default)]
 pub(super) struct Folder {
     spent: u64,
-    /// The operation needs a run: it is too large, or has something to say.
+    /// The operation needs a run: it is too large.
     gave_up: bool,
 }
 
@@ -44,10 +44,6 @@ impl Context for Folder {
         } else {
             Ok(())
         }
-    }
-
-    fn warn(&mut self, _: Problem) -> Fallible {
-        self.give_up()
     }
 
     fn is_input(&self, _: Span) -> bool {

@@ -21,6 +21,10 @@ problems! {
         "write {choices}";
     Error "call" not_called(name, usage) "`{name}` is a function, and is not called", "no brackets",
         "write `{usage}`";
+    Error "call" function_as_value(name, usage) "`{name}` is a function, and functions are not values", "not called",
+        "a function cannot be passed or stored; call it where its result is needed, as in `{usage}`";
+    Error "call" variable_called(name) "`{name}` is a variable, and functions are not values", "cannot be called",
+        "a variable never holds a function; call one by the name in its `def`, or pass a value and choose the function with `if`";
     Error "call" not_a_function(name) "`{name}` is not a function", "cannot be called",
         "write `{name}` without brackets";
     Error "call" argument_count(name, wanted, given, usage) "`{name}` takes {wanted}, but is given {given}",

@@ -2,6 +2,9 @@
 
 use crate::report::diagnostic::problems;
 
+/// The spelling of a map in which each character is a cell, whatever it looks like.
+const ROWS_AS_LISTS: &str = r#"[chars(line) for line in split(TEXT, "\n")]"#;
+
 problems! {
     Error "unknown-direction" no_such_side(side, last) "this cell has no side {side}", "no such side",
         "its sides run clockwise from 0 to {last}";
@@ -36,6 +39,10 @@ problems! {
         "add `node {label} to \"…\"`, or say `oneway` if no side leads back from it";
     Error "shared-label" shared_label(label, count) "{count} cells are labelled {label}", "which one?",
         "write `find({label})` for the first, or `cell(row, col)`";
+    Error "misread" word_or_characters(word, spaced) "{word} could be one label, which this map lacks, or a label for each character",
+        "one label, or several?", "write `[{word}]` for one label, or `{spaced}` for several";
+    Error "said-twice" node_twice(node) "this world says node {node} twice", "said again",
+        "list all its neighbours in one `node`, in clockwise order: `node {node} to \"B C D\"`";
     Error "bad-start" start_in_wall(cell) "the walk would start in a wall, on {cell}", "a wall",
         "start on an open cell";
     Error "bad-start" no_open_cell(world) "`{world}` has no open cell to move on", "a move in a wall",
@@ -45,7 +52,9 @@ problems! {
         "draw a character for each cell; if the map comes from `input`, give the script its input";
     Error "bad-map" empty_size(width, height) "a map cannot be {width} by {height}", "no cells",
         "the width and the height must be 1 or more";
-    Error "bad-map" tab_in_map() "a tab in a map could be any number of columns", "a tab", "put spaces in its place";
+    Error "bad-map" tab_in_map() "a tab in a map could be any number of columns", "a tab",
+        "if tabs separate the cells, as in a spreadsheet, write `map [split(line, \"\\t\") for line in split(TEXT, \"\\n\")]; floor \".\"`, which keeps empty cells and rows; if they indent, use spaces";
+    Error "bad-map" tab_in_maze() "a tab in a maze could be any number of columns", "a tab", "put spaces in its place";
     Error "bad-map" invisible_in_map(code, name, help) "a map cannot hold the invisible character {code}, {name}",
         "it would be a cell", "{help}";
     Error "bad-map" off_grid() "this hexagon stands between two places of its row", "off the grid",
@@ -96,6 +105,35 @@ problems! {
     Error "bad-key" arrow_count(arrows, sides) "{arrows} for cells of {sides} sides", "{arrows}",
         "give one key for each side, clockwise from side 0, with spaces between: `arrows \"^ > v <\"`";
 
+    Error "misread" spaces_as_floor() "a space in a map is no cell, so a walker would fall into it", "the void, not floor",
+        "draw the floor with a character, or say `floor \".\"` to label it; if holes are meant, say `edge fall`, or write `map {ROWS_AS_LISTS}`";
+    Error "misread" row_ends_early() "this row ends before the wall does, since spaces at the end of a line are dropped",
+        "the void comes next", "complete the row, or say `floor \".\"` if it ended in spaces; if the void is meant, say `edge fall`, or write `map {ROWS_AS_LISTS}`";
+    Error "misread" header_as_cells(what, slice) "this line looks like a {what}, but would be read as a row of cells", "not like the map",
+        "delete it from the input, or write `map lines(TEXT)[{slice}]`; if it is a row of cells, write `map {ROWS_AS_LISTS}`";
+    Error "misread" code_as_cells(fix) "this map is written as in a program, so its brackets, quotes and commas would be cells",
+        "a cell", "{fix}; if they are cells, write `map {ROWS_AS_LISTS}`";
+    Error "misread" spaces_between_cells() "a space in a map is no cell, so these cells would not touch", "the void",
+        "delete the spaces, or write `map [words(line) for line in lines(TEXT)]`, or `like hex` for hexagons; if holes are meant, say `edge fall`, or write `map {ROWS_AS_LISTS}`";
+    Error "misread" floor_between_cells() "the spaces between these cells would be cells of `floor`", "a way between the cells",
+        "delete the spaces, or write `map [words(line) for line in lines(TEXT)]`; if they are floor, write `map {ROWS_AS_LISTS}`";
+    Error "misread" separators_as_cells(separator) "each `{separator}` of this map would be a cell of its own", "a cell",
+        "delete them, or write `map [split(line, \"{separator}\") for line in lines(TEXT)]`; if they are cells, write `map {ROWS_AS_LISTS}`";
+    Error "misread" padded_label(label, bare) "this cell would be labelled {label}, which is not {bare}", "the whole label",
+        "trim it in the input, or split at all that stands between the cells, as in `split(line, \", \")`; if the label is meant, list it in `walls`, or `replace` its padding with a character such as `_`";
+    Error "misread" sign_as_wall(sign) "between two posts anything but spaces is a wall, so this {sign} would be one", "a wall",
+        "if the way is open, blank it out, or write `maze replace(TEXT, {sign}, \" \")`; if a wall is meant, draw it as the rim is drawn";
+    Error "misread" two_mazes() "a second maze seems to begin here, but both would be read as one", "another top wall",
+        "keep one maze in the input, or read each of `paragraphs(TEXT)`; if this is one maze, give its cells with `size w, h` beside `maze`";
+    Error "misread" slanted_walls() "this drawing has slanted walls, but a `maze` would be read as squares", "a slanted wall",
+        "for hexagons, draw a `map` under `like hex`, and add each `wall`; if squares are meant, give their number with `size w, h` beside `maze`";
+    Error "misread" map_in_frame() "this frame would be read as one cell, with all that it holds as its label", "one label",
+        "if each character is a cell, delete the frame and read the rest with `map` and `walls`; if one cell is meant, say `size 1, 1` beside `maze`";
+    Error "misread" too_few_posts(coarse, fine) "this maze has too few posts to show the size of its cells", "one cell, or more?",
+        "draw a post at each corner of a cell, or say the size beside `maze`: `size {fine}`, or `size {coarse}` if such long cells are meant";
+    Error "bad-maze" maze_of_other_size(width, height, drawn) "this maze cannot be divided into {width} by {height} cells", "another size",
+        "its posts and walls show `size {drawn}`; `size` can only divide those cells evenly";
+
     Error "max-steps" too_much_work(limit) "gave up after {limit} steps, turns, loop rounds and calls",
         "the limit was reached here",
         "if it does end, allow more with `--max-steps N`, or lift the limit with `--max-steps 0`";
@@ -113,22 +151,8 @@ problems! {
         "no effect", "name the cells of a `size` with `labels`";
     Warning "ignored" order_wins() "by the order of its cells this seam does not mirror, so `mirrored` is ignored",
         "does not mirror", "to mirror it, reverse one run, as with `reverse(…)`";
+    Warning "misread" point_north_of_map() "this cell is nowhere, since `y` grows northwards and the map lies south of `y` = 0",
+        "north of the map", "to count rows from the top, write `cell(y, x)`; if it may be off the map, test its `.open` first";
     Warning "misread" compared_with_unfound(label) "no cell is labelled {label}, so this is nowhere, and equals the void past the rim",
         "found nothing", "check the map for {label}; if it may be missing, test `find({label}).open` first";
-    Warning "misread" spaces_as_floor() "a space in a map is no cell, so a walker falls into it", "the void, not floor",
-        "say `floor \".\"`, with another label if dots are no floor here; if holes are meant, say `edge fall`";
-    Warning "misread" row_ends_early() "this row ends before the wall does, since spaces at the end of a line are dropped",
-        "the void comes next", "if it ended in spaces, say `floor \".\"`; if the void is meant, say `edge fall`";
-    Warning "misread" title_as_cells(kept) "this line stands outside the walls, and is read as a row of cells", "cells too",
-        "write `map lines(TEXT)[{kept}]`; if they are cells, write `map [chars(line) for line in lines(TEXT)]`";
-    Warning "misread" code_as_cells(mend) "this map is written as in a program, so its brackets, quotes and commas are cells",
-        "a cell", "{mend}; if they are cells, write `map [chars(line) for line in lines(TEXT)]`";
-    Warning "misread" sign_as_wall(sign) "between two posts anything but spaces is a wall, so this {sign} is one", "a wall",
-        "if the way is open, write `maze replace(TEXT, {sign}, \" \")`; if it is a wall, draw it as the rim is drawn";
-    Warning "misread" spaces_between_cells() "a space in a map is no cell, so these cells do not touch", "the void",
-        "write `map [words(line) for line in lines(TEXT)]`, or `like hex` for hexagons; if holes are meant, say `edge fall`";
-    Warning "misread" separators_as_cells(separator) "each `{separator}` of this map is a cell of its own", "a cell",
-        "write `map [split(line, \"{separator}\") for line in lines(TEXT)]`; if they are cells, use `chars(line)` there";
-    Warning "misread" padded_label(label, bare) "this cell is labelled {label}, which is not {bare}", "the whole label",
-        "split at all that stands between the cells, as in `split(line, \", \")`, or `replace` it first";
 }

@@ -1,7 +1,7 @@
 //! Routes: command strings such as `5R1R2L1`. Every route is read here.
 
 mod dialect;
-mod doubts;
+mod misread;
 mod problem;
 mod reader;
 mod writer;

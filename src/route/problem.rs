@@ -12,11 +12,12 @@ problems! {
     Error "missing-number" missing_number(key) "a number must follow `{key}`", "no number after this",
         "this key takes a number, as in `{key}2`";
 
-    Warning "misread" grouped_number(text) "`{text}` is read as two numbers", "two moves",
-        "write one number without separators; for two moves, put a space after the comma";
-    Warning "misread" uncounted_arrow(text) "`{text}` takes a step for the arrow, and then as many as the number says",
+    Error "misread" grouped_number(text) "`{text}` would be read as two numbers", "two moves",
+        "write one number without separators; if two moves are meant, put a comma and a space between them";
+    Error "misread" uncounted_arrow(text) "`{text}` would take a step for the arrow, and then as many as the number says",
         "one step more than the number",
-        "if the number counts the arrow's steps, write `arrows \"…\" counted`; if this is meant, add `numbers decimal`";
-    Warning "misread" wrong_case(written, meaning, arrow) "`{written}` {meaning}, and is not the arrow `{arrow}`",
-        "a standard command", "write `{arrow}`, or say `keys none` to refuse it; if this is meant, keep it with `keys \"{written}\"`";
+        "if the number counts the arrow's steps, write `arrows \"…\" counted`, or repeat the arrow in the route; if the extra step is meant, add `numbers decimal`";
+    Error "misread" wrong_case(written, meaning, arrow) "`{written}` {meaning}, and is not the arrow `{arrow}`",
+        "a standard command",
+        "write `{arrow}` for the arrow; if the standard command is meant, add `keys \"L R F B\"; numbers decimal` to the world";
 }

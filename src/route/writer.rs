@@ -11,12 +11,13 @@ impl Dialect {
         self.write(&[command]).is_some()
     }
 
-    /// Each command that a route can say, with the least count that it takes.
+    /// Each command that can be added to any route, with the least count that it takes.
     pub fn choices(&self) -> Vec<Command> {
         let keys = (0..).map(KeyId).zip(&self.keys);
         let keys = keys.map(|(id, key)| Command::Key(id, key.counted.then_some(1)));
         let all = LETTERS.iter().map(|&(_, command, _)| command).chain(keys);
-        all.filter(|&command| self.can_say(command)).collect()
+        all.filter(|&command| self.can_say(command) && !self.risks_misreading(command))
+            .collect()
     }
 
     /// Adds a command. Steps in a row count as one move.

@@ -8,9 +8,9 @@ problems! {
         "a script can have 16 MiB, a line of routes 64 MiB, and `input` 256 MiB";
     Error "cannot-read" cannot_read(name, why) "cannot read `{name}`: {why}", "", "check the path, and that you may read it";
     Error "encoding" not_utf8(name, byte) "`{name}` is not UTF-8 text", "this is the byte {byte}",
-        "save it as UTF-8, or as UTF-16 with a byte-order mark";
+        "Walk reads only text, not an image or other binary data; if it is text, save it as UTF-8, or as UTF-16 with a byte-order mark";
     Error "encoding" zero_byte(name) "`{name}` is not UTF-8 text: it holds a zero byte", "a zero byte",
-        "it may be UTF-16 without a byte-order mark; save it as UTF-8";
+        "Walk reads only text, not an image or other binary data; if it is UTF-16 without a byte-order mark, save it as UTF-8";
 }
 
 pub(crate) fn of_reading(name: &str, error: &Error) -> Problem {

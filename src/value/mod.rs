@@ -95,7 +95,7 @@ impl Cell {
         Cell(i64::from(epoch.0) << 32 | i64::from(id.0))
     }
 
-    /// Nowhere, as the result of the `find` with this number.
+    /// Nowhere, as the result of the failed `find` or `point` with this number.
     pub fn unfound(search: usize) -> Cell {
         Cell(3 + search as i64)
     }

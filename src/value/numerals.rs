@@ -2,15 +2,16 @@
 
 use super::operators::size;
 use super::{List, Site, Text, Value, problem};
-use crate::report::diagnostic::{Fallible, Problem};
+use crate::report::diagnostic::Fallible;
 use crate::report::source::shorten;
 use crate::report::text::{narrow, quote};
 use std::num::IntErrorKind;
+use std::ops::{Range, RangeInclusive};
 
 const MINUS_SIGN: char = '\u{2212}';
 const MINUSES: [char; 3] = ['-', '－', MINUS_SIGN];
 /// Hyphens and dashes that word processors put in place of a minus sign.
-const DASHES: std::ops::RangeInclusive<char> = '\u{2010}'..='\u{2015}';
+const DASHES: RangeInclusive<char> = '\u{2010}'..='\u{2015}';
 
 fn is_digit(c: char) -> bool {
     narrow(c).is_ascii_digit()
@@ -84,13 +85,15 @@ pub(crate) fn digits(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     Ok(Value::text(text))
 }
 
-/// The bytes of each whole number in `text`, with its minus sign.
-fn numerals(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> + Clone {
+/// The byte range of each integer in `text`, with its sign. A minus straight after a digit is a
+/// dash, as in the range `2-4`.
+fn numerals(text: &str) -> impl Iterator<Item = Range<usize>> + Clone {
     let mut end = 0;
     std::iter::from_fn(move || {
         let first_digit = end + text[end..].find(is_digit)?;
         let start = text[..first_digit]
             .strip_suffix(MINUSES)
+            .filter(|before| !before.ends_with(is_digit))
             .map_or(first_digit, str::len);
         end = text.len() - text[first_digit..].trim_start_matches(is_digit).len();
         Some(start..end)
@@ -101,14 +104,13 @@ pub(crate) fn numbers(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     let text = arguments[0].to_text();
     let pieces = numerals(text.as_str());
     site.scan(text.bytes().len() * 4)?;
+    check_digits(site, &text)?;
+    check_punctuation(site, &text)?;
     let count = pieces.clone().count();
     site.reserve(count * size_of::<Value>())?;
     let mut values = Vec::with_capacity(count);
     for bytes in pieces {
         values.push(whole_number(site, &text, &text.as_str()[bytes], 10)?);
-    }
-    if let Some(warning) = foreign_digits(site, &text).or_else(|| doubt(site, &text)) {
-        site.context.warn(warning)?;
     }
     Ok(Value::List(List::from(values).read_from(text.span())))
 }
@@ -120,74 +122,47 @@ fn is_foreign_digit(c: char) -> bool {
     !is_symbol && c.is_numeric() && !is_digit(c)
 }
 
-fn foreign_digits(site: &Site, text: &Text) -> Option<Problem> {
-    let all = Some(text.as_str()).filter(|all| !all.is_ascii())?;
-    let from_first = &all[all.find(is_foreign_digit)?..];
-    let piece = from_first.split(|c| !is_foreign_digit(c)).next()?;
-    let mend = "`numbers` reads the digits 0 to 9; `replace` each of these with the one that it stands for";
-    Some(
-        problem::doubtful_numbers(site.at, piece, "no number", mend)
-            .caused_by(text.part(piece).span()),
-    )
+/// Refuses digits that `numbers` would skip.
+fn check_digits(site: &Site, text: &Text) -> Fallible {
+    let all = text.as_str();
+    if !all.is_ascii()
+        && let Some(piece) = all
+            .split(|c| !is_foreign_digit(c))
+            .find(|it| !it.is_empty())
+    {
+        return Err(problem::foreign_digits(site.at, piece).caused_by(text.part(piece).span()));
+    }
+    Ok(())
 }
 
-/// A warning about the first piece of `text` that most likely is not the whole numbers that it
-/// reads as.
-fn doubt(site: &Site, text: &Text) -> Option<Problem> {
-    let all = text.as_str();
-    // Whoever writes `-3` into a script's own text knows that its dashes are signs.
-    let has_plain_minus = || {
-        numerals(all)
-            .any(|bytes| !all[..bytes.start].ends_with(is_digit) && all[bytes].starts_with(MINUSES))
-    };
-    let mut means_signs = None;
-    let mut before: Option<std::ops::Range<usize>> = None;
+/// Refuses the first numeral whose punctuation suggests another value than `numbers` would give it.
+fn check_punctuation(site: &Site, text: &Text) -> Fallible {
+    let (all, at) = (text.as_str(), site.at);
+    let mut previous: Option<Range<usize>> = None;
     for bytes in numerals(all) {
-        let number = &all[bytes.clone()];
-        let (start, between) = before.as_ref().map_or((0, None), |before| {
-            (before.start, Some(&all[before.end..bytes.start]))
-        });
-        let is_padded_group = number.len() == 3 && number.starts_with('0');
-        let both = &all[start..bytes.end];
-        let (piece, reading, mend) = match between {
-            Some("")
-                if !*means_signs.get_or_insert_with(|| {
-                    text.span().is_some_and(|span| !site.context.is_input(span))
-                        && has_plain_minus()
-                }) =>
-            {
-                (
-                    both,
-                    "a number and a negative one",
-                    "if the dash only separates, write `numbers(replace(t, \"-\", \" \"))`; if it is a sign, replace it with \" -\"",
-                )
-            }
-            Some(".") => (
-                both,
-                "two whole numbers",
-                "Walk has no fractions; write `replace(t, \".\", \" \")` for two numbers, or replace the point with \"\" for one",
-            ),
-            Some("," | "_" | "'") if is_padded_group => (
-                both,
-                "two numbers",
-                "replace the separator with \"\" for one number, or with \" \" for two",
-            ),
-            _ => match all[..bytes.start].strip_suffix(|c| DASHES.contains(&c)) {
-                Some(head) if !head.ends_with(char::is_alphanumeric) => (
-                    &all[head.len()..bytes.end],
-                    "a number with no sign",
-                    "that dash is no minus sign; replace it with \"-\", or with \" \" if it only separates",
-                ),
-                _ => {
-                    before = Some(bytes);
-                    continue;
-                }
-            },
+        let (before, numeral) = (&all[..bytes.start], &all[bytes.clone()]);
+        let sign = numeral.matches(MINUSES).next();
+        let (pair, separator) = match previous.replace(bytes.clone()) {
+            Some(first) if sign.is_none() => (&all[first.start..bytes.end], &before[first.end..]),
+            _ => ("", ""),
         };
-        return Some(
-            problem::doubtful_numbers(site.at, piece, reading, mend)
-                .caused_by(text.part(piece).span()),
-        );
+        let is_padded_group = numeral.len() == 3 && numeral.starts_with('0');
+        let (piece, problem) = if separator == "." {
+            (pair, problem::decimal_point(at, pair))
+        } else if is_padded_group && [",", "_", "'"].contains(&separator) {
+            (pair, problem::digit_groups(at, pair, separator))
+        } else if let Some(sign) = sign.filter(|_| before.ends_with(char::is_alphabetic)) {
+            let word = &all[before.trim_end_matches(char::is_alphabetic).len()..bytes.end];
+            (word, problem::hyphen_or_minus(at, word, sign))
+        } else if let Some(head) = before.strip_suffix(|c| DASHES.contains(&c))
+            && !head.ends_with(char::is_alphanumeric)
+        {
+            let (dashed, dash) = (&all[head.len()..bytes.end], &before[head.len()..]);
+            (dashed, problem::dash_as_minus(at, dashed, dash))
+        } else {
+            continue;
+        };
+        return Err(problem.caused_by(text.part(piece).span()));
     }
-    None
+    Ok(())
 }

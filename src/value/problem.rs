@@ -49,7 +49,16 @@ problems! {
     Error "max-memory" too_much_memory(limit) "gave up: this needs more than {limit} of memory", "the limit was reached here",
         "values, worlds, walks and searches all count; allow more with `--max-memory SIZE`";
 
-    Warning "misread" doubtful_numbers(text, reading, mend) "`numbers` reads `{text}` as {reading}", "{reading}", "{mend}";
+    Error "misread" foreign_digits(text) "`numbers` would skip the digits `{text}`", "not 0 to 9",
+        "write the number with the digits 0 to 9; if it is meant to be skipped, `replace` these digits with a space";
+    Error "misread" decimal_point(text) "`numbers` would read `{text}` as two integers", "a fraction?",
+        "Walk has no fractions, so write an integer here; if two numbers are meant, use `numbers(replace(TEXT, \".\", \" \"))`";
+    Error "misread" digit_groups(text, separator) "`numbers` would read `{text}` as two numbers", "one number?",
+        "write one number without the `{separator}`; if two are meant, use `numbers(replace(TEXT, \"{separator}\", \" \"))`";
+    Error "misread" hyphen_or_minus(text, sign) "the `{sign}` in `{text}` could be a hyphen or a minus sign", "negative?",
+        "put a space in the input, after a hyphen or before a minus sign; or use `numbers(replace(TEXT, \"{sign}\", \" \"))` for hyphens, and `numbers(replace(TEXT, \"{sign}\", \" -\"))` for minus signs";
+    Error "misread" dash_as_minus(text, dash) "`numbers` would read `{text}` as a positive number", "a dash, not a minus sign",
+        "write `-` for a negative number; if the dash only separates, use `numbers(replace(TEXT, \"{dash}\", \" \"))`";
 }
 
 /// A value of the wrong kind, with the help that fits.

@@ -17,8 +17,6 @@ pub(crate) trait Context {
     /// Fails unless a value may take `more` bytes, and then have so many `in_all`.
     fn make_room(&mut self, more: usize, in_all: usize, at: Span) -> Fallible;
 
-    fn warn(&mut self, warning: Problem) -> Fallible;
-
     fn is_input(&self, span: Span) -> bool;
 
     fn epoch(&self) -> Epoch;

@@ -153,8 +153,8 @@ impl Plan {
     }
 }
 
-/// Its size, walls and last label, and whether it is in doubt.
-type Reading = ([usize; 2], Vec<(u32, u32)>, String, bool);
+/// Its size, walls and last label.
+type Reading = ([usize; 2], Vec<(u32, u32)>, String);
 
 fn read(lines: &[String], indent: &str) -> Option<Reading> {
     let lines: Vec<String> = lines
@@ -162,13 +162,12 @@ fn read(lines: &[String], indent: &str) -> Option<Reading> {
         .map(|line| format!("{indent}{}", line.trim_end()))
         .collect();
     let lines: Vec<&str> = lines.iter().map(String::as_str).collect();
-    let maze = Maze::read(&lines).ok()?;
+    let maze = Maze::read(&lines, None).ok()?;
     let walls = maze.walls.iter().map(|(cell, side)| (cell.0, side.0));
     Some((
         [maze.width as usize, maze.height as usize],
         walls.collect(),
         maze.labels.last()?.clone(),
-        maze.doubtful_wall.is_some(),
     ))
 }
 
@@ -200,12 +199,7 @@ fn each_style_gives_the_same_walls() {
                 plan.underscored(dice.pick(&[' ', '_', '.']), room)
             }
         };
-        let expected = (
-            [plan.width, plan.height],
-            plan.walls(),
-            label.to_owned(),
-            false,
-        );
+        let expected = ([plan.width, plan.height], plan.walls(), label.to_owned());
         let indent = dice.pick(&["", "  "]);
         assert_eq!(
             read(&lines, indent),

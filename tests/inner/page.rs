@@ -58,6 +58,7 @@ fn steering_adds_to_a_route_in_its_own_dialect() {
         ("world w { keys none; arrows \"U R D L\" counted }", "R8", "ArrowRight", "R9"),
         ("world w { keys none; arrows \"U R D L\" counted }", "R8", "ArrowDown", "R8D1"),
         ("world w { like hex; keys none; arrows \"n ne se s sw nw\" }", "n", "ArrowRight", "nne"),
+        ("world w { arrows \"u r d l\" }", "u", "ArrowRight", "ur"),
         ("world w { keys none; arrows \"n e s ne\" }", "n", "ArrowRight", "n e"),
         ("world w { keys none; key \"S\" { 2 } }", "S", "ArrowDown", "SS"),
     ];

@@ -146,12 +146,19 @@ fn shapes_and_misreadings() {
         "world w { key \"R\" n { right n } }\nfollow input\n<\nR1R", "world w { map input }\n1\n<\na\u{1b}[31mb",
         "world w { map input; walls \"#\"; start \"S\" }\n1\n<\n#####\n#S  #\n#####", "world w { map input }\n1\n<\nS . .\n. . .",
         "world w { map input }\n1\n<\n0,0,1\n1,0,0", "world w { map [split(input, \",\")]; walls \"#\" }\n1\n<\nS, #, G",
-        "print numbers(input)\n<\n2-4", "world plane\nfollow input\n<\n1,000", "right 90", "print max(1，2)",
+        "print numbers(input)\n<\nroom-12", "world plane\nfollow input\n<\n1,000", "right 90", "print max(1，2)",
         "world w { arrows \"U R D L\" }\nfollow input\n<\nR75,U30", "world w { arrows \"u r d l\" }\nfollow input\n<\nrrRR",
         "world w { map input; rectangle }\n1\n<\nabc\nab", "world w { map input; rectangle }\n1\n<\na c", "world w { size 2, 1; floor 0 }\n1",
         "world w { map input }\n1\n<\nLevel 1\n###\n#.#\n###", "world w { map input }\n1\n<\n###\n#.\n###", "world w { map input }\n1\n<\n[[0, 1],\n [0, 0]]",
         "world w { maze input }\n1\n<\n+-+-+\n|***|\n+-+-+", "world w { map \"#\"; walls \"#\" }\n1", "print numbers(input)\n<\n٣ ٤",
         "while ahead != find(\"?\") { forward }", "assert true\nworld plane\n<\n1R1",
+        "print numbers(input)\n<\n3.41", "print numbers(input)\n<\n1,000", "print numbers(input)\n<\nx = –3",
+        "world w { map input; floor \".\" }\n1\n<\n1 1 1\n1 S 1", "world w { map [[0, 1, 2]]; walls \"12\" }\n1",
+        "world w { maze input }\n1\n<\n+-+\n| |\n+-+\n\n+-+\n| |\n+-+", "world w { maze input }\n1\n<\n __\n/  \\\n\\__/",
+        "world w { maze input }\n1\n<\n+---+\n|S#G|\n+---+", "world w { maze input }\n1\n<\n┌───┬───┐\n└───┴───┘",
+        "world w { maze input; size 3, 1 }\n1\n<\n+--+\n|  |\n+--+", "world w { maze input }\n1\n<\n+--+\n|\t|\n+--+",
+        "world w { size 7, 7 }\nexplore until here == point(6, 6)", "world w { node \"A\" to \"B\"; node \"A\" to \"C\" }",
+        "def f(x) { return x }\ndef g(h) { return h(1) }\nprint g(f)", "def f() { left }\nf", "print steps()",
     ]);
     insta::assert_snapshot!(reports);
 }

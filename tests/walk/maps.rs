@@ -59,6 +59,96 @@ fn a_maze_that_is_out_of_line_is_refused_at_the_slip() {
 }
 
 #[test]
+fn a_drawing_that_may_be_something_else_needs_a_size() {
+    let read = |size: &str, drawing: &str| {
+        let code = format!("world m {{ maze input; {size} }}; print width, height");
+        walk(&["-e", &code], drawing)
+    };
+    let few_posts = "┌───────┬───────┐\n│       │       │\n│       ╵       │\n│               │\n└───────────────┘";
+    // A drawing, the place of the error, and the sizes that it can be given.
+    let cases: [(&str, &str, &[&str]); 9] = [
+        ("+-----+\n|S#...|\n|...#G|\n+-----+", "2:2", &["1, 1"]),
+        ("┌─────┐\n│S   G│\n└─────┘", "2:2", &["1, 1"]),
+        ("+-+\n| |\n+-+\n\n+-+\n| |\n+-+", "5:1", &["1, 3"]),
+        ("┌─┐\n└─┘\n┌─┐\n└─┘", "3:1", &["1, 3"]),
+        (few_posts, "1:1", &["4, 2", "2, 2"]),
+        (
+            "+-----+-----+\n|     |     |\n|     +     |\n|           |\n+-----------+",
+            "1:1",
+            &["4, 2", "2, 2"],
+        ),
+        (
+            "┌───┬───┐\n│   │   │\n│   │   │\n│   │   │\n└───┴───┘",
+            "1:1",
+            &["2, 2", "2, 1"],
+        ),
+        (
+            " __    __\n/  \\__/  \\\n\\__/  \\__/\n/  \\__/  \\\n\\__/  \\__/",
+            "2:1",
+            &[],
+        ),
+        (" / \\ / \\\n|   |   |\n \\ / \\ /", "1:4", &[]),
+    ];
+    for (drawing, place, sizes) in cases {
+        println!("{drawing}");
+        read("", drawing).fails(1, "misread", &format!("<stdin>:{place}]"));
+        for size in sizes {
+            read(&format!("size {size}"), drawing).gives(&size.replace(',', ""));
+        }
+    }
+    read("", few_posts).fails(1, "misread", "`size 4, 2`, or `size 2, 2`");
+    for size in ["size 3, 2", "size 1, 2", "size 4, 3", "size 0, -1"] {
+        read(size, few_posts).fails(1, "bad-maze", "`size 2, 2`");
+    }
+    let costs = "world m { size 4, 2; maze input }; explore; print [c.cost for c in cells]";
+    walk(&["-e", costs], few_posts).gives("[0, 1, 4, 5, 1, 2, 3, 4]");
+
+    // Posts or labels show that these cells are as long as they look.
+    for (drawing, size) in [
+        (
+            "+-------+-------+\n|       |       |\n+-------+-------+",
+            "2 1",
+        ),
+        (
+            "┌───────┬───────┐\n│ start │ goal  │\n└───────┴───────┘",
+            "2 1",
+        ),
+        ("+-----+\n|start|\n+-----+", "1 1"),
+        ("+---+---+\n  /   \\\n+---+---+", "2 1"),
+    ] {
+        read("", drawing).gives(size);
+    }
+}
+
+#[test]
+fn a_size_counts_the_cells_of_a_maze_only_in_the_same_world() {
+    let parent = r#"world a { maze ["+-+-+", "|a b|", "+-+-+"]; size 2, 1 }"#;
+    for (child, answer) in [
+        ("edge wrap", "2 a"),
+        ("size 3, 1", "3 "),
+        (r#"maze ["+-+", "|c|", "+-+"]"#, "1 c"),
+    ] {
+        let code = format!("{parent}; world b {{ like a; {child} }}; print width, here.label");
+        script(&code).gives(answer);
+    }
+    script(r#"world w { maze "+-+"; size 1, 1; map "a" }"#).fails(1, "said-twice", "`map`");
+}
+
+#[test]
+fn equal_posts_may_have_any_walls_and_labels_between_them() {
+    let code = "world m { maze input }; explore; print [[c.label, c.cost] for c in cells]";
+    for drawing in [
+        "+-+-+\n|- +|\n+-+ +\n|a b|\n+-+-+",
+        "+___+___+\n| -   + |\n+___+   +\n| a   b |\n+___+___+",
+        "#---#---#\n# -   + #\n#---#   #\n# a   b #\n#---#---#",
+        "+   +   +\n  -   +\n+---+   +\n  a   b\n+   +   +",
+    ] {
+        println!("{drawing}");
+        walk(&["-e", code], drawing).gives(r#"[["-", 0], ["+", 1], ["a", 3], ["b", 2]]"#);
+    }
+}
+
+#[test]
 fn floor_makes_a_rectangle() {
     let labels =
         |settings| format!("world w {{ {settings} }}; print width, join(c.label for c in cells)");

@@ -1,10 +1,10 @@
-//! No ordinary input is misread in silence, and what is meant can be said without a warning.
+//! Input that may be misread gets no answer, and a script can say that a reading is meant.
 
-use crate::harness::{Folder, script, walk};
+use crate::harness::{Folder, Ran, script, walk};
 
 #[test]
-fn a_doubtful_reading_stays_with_one_warning() {
-    // A script, its input, a piece of the warning, and a script that says what it means.
+fn suspect_input_is_refused_until_the_script_says_what_it_means() {
+    // A script, its input, a piece of the error, and a script that says what it means.
     let cases = [
         (
             r##"world w { map input; walls "#"; start "S" }; 1"##,
@@ -104,9 +104,45 @@ fn a_doubtful_reading_stays_with_one_warning() {
         ),
         (
             "print numbers(input)",
-            "2-4",
-            "2-4",
+            "room-12",
+            "`room-12`",
             r#"print numbers(replace(input, "-", " "))"#,
+        ),
+        (
+            "print numbers(input)",
+            "x-3",
+            "<stdin>:1:1",
+            r#"assert numbers(replace(input, "-", " -")) == [-3]"#,
+        ),
+        (
+            "print numbers(input)",
+            "12,000",
+            "`12,000`",
+            r#"print numbers(replace(input, ",", " "))"#,
+        ),
+        (
+            "print numbers(input)",
+            "1 –3",
+            "<stdin>:1:3",
+            r#"print numbers(replace(input, "–", " "))"#,
+        ),
+        (
+            r#"world w { map input; walls "1"; floor "." }; 1"#,
+            "1 1 1\n1 S 1\n1 1 1",
+            "<stdin>:1:2",
+            r#"world w { map [chars(line) for line in split(input, "\n")]; walls "1"; floor "." }; assert width == 5"#,
+        ),
+        (
+            r##"world w { map input; walls "#"; floor "." }; 1"##,
+            "# # # #\n#     #\n# S G #\n# # # #",
+            "words",
+            r#"world w { map [[line[i] for i in 0..len(line) if i % 2 == 0] for line in lines(input)]; floor "." }; assert width == 4"#,
+        ),
+        (
+            "world w { map input; floor 0 }; 1",
+            "10 2 33\n4 5 66",
+            "<stdin>:1:3",
+            "world w { map [words(line) for line in lines(input)]; floor 0 }; 1",
         ),
         (
             "print numbers(input)",
@@ -121,12 +157,6 @@ fn a_doubtful_reading_stays_with_one_warning() {
             r#"world plane; follow replace(input, ",", "")"#,
         ),
         (
-            "world plane; right 90",
-            "",
-            "degrees",
-            "world plane; right 90 % here.sides",
-        ),
-        (
             r#"world w { arrows "U R D L" }; follow input"#,
             "R75,U30",
             "counted",
@@ -136,18 +166,14 @@ fn a_doubtful_reading_stays_with_one_warning() {
             r#"world w { arrows "u r d l" }; follow input"#,
             "rrRR",
             "turns",
-            r#"world w { keys "R"; arrows "u r d l" }; follow input"#,
-        ),
-        (
-            r#"world w { map "ab" }; while ahead != find("G") { forward }"#,
-            "",
-            "\"G\"",
-            r#"world w { map "ab" }; if find("G").open { 1 }"#,
+            r#"world w { keys "L R F B"; numbers decimal; arrows "u r d l" }; follow input"#,
         ),
     ];
     for (code, input, piece, plain) in cases {
         println!("{code}");
-        walk(&["-e", code], input).warns("misread", piece);
+        let refused = walk(&["-e", code], input);
+        refused.fails(1, "misread", piece);
+        assert_eq!(refused.out, "");
         let ran = walk(&["-e", plain], input);
         assert!(
             ran.status == 0 && ran.err.is_empty(),
@@ -158,23 +184,222 @@ fn a_doubtful_reading_stays_with_one_warning() {
 }
 
 #[test]
-fn maps_that_mean_their_shape_draw_no_warning() {
+fn a_misread_route_gets_no_answer_and_the_other_lines_do() {
+    for (world, route) in [
+        ("world plane", "1,000"),
+        (r#"world w { arrows "U R D L" }"#, "R75"),
+        (r#"world w { arrows "u r d l" }"#, "rR"),
+    ] {
+        let ran = walk(&["-e", world], format!("1\n{route}\n2\n"));
+        ran.fails(1, "misread", "<stdin>:2:");
+        let unknown = walk(&["-e", world], "1\n?\n2\n");
+        assert_eq!(ran.out, unknown.out);
+    }
+}
+
+#[test]
+fn lints_on_the_script_are_warnings() {
+    let cases = [
+        (
+            "world plane; right 90",
+            "degrees",
+            "world plane; right 90 % here.sides",
+        ),
+        (
+            r#"world w { map "ab" }; while ahead != find("G") { forward }"#,
+            "\"G\"",
+            r#"world w { map "ab" }; if find("G").open { 1 }"#,
+        ),
+        (
+            "world w { size 7, 7 }; explore until here == point(6, 6)",
+            "`cell(y, x)`",
+            "world w { size 7, 7 }; let c = point(6, 6); explore until c.open and here == c or here == point(6, -6)",
+        ),
+        (
+            r#"world w { map ["ab", "cd"] }; let goal = point(1, 1); repeat 3 { if here != goal { left } }"#,
+            "northwards",
+            r#"world w { map ["ab", "cd"] }; assert here != point(2, 2)"#,
+        ),
+    ];
+    for (code, piece, plain) in cases {
+        script(code).warns("misread", piece);
+        assert_eq!(script(plain).err, "", "{plain}");
+    }
+    script("world w { size 7, 7; start point(6, 6) }").fails(1, "nowhere", "`cell(y, x)`");
+}
+
+/// Reads a map whose lines are separated by `/`, and prints its height.
+fn read_map(expression: &str, lines: &str) -> Ran {
+    let code = format!(r##"world w {{ map {expression}; walls "#" }}; print height"##);
+    walk(&["-e", &code], lines.replace('/', "\n"))
+}
+
+#[test]
+fn a_header_or_a_footer_is_refused_whether_the_map_is_walled_or_not() {
+    let maps = [
+        "S#G./.#../....",
+        "####/#SG#/####",
+        "  ##/###./#@.$#",
+        "0101/0001/0100",
+        "⬛⬜⬜⬜/⬜⬛⬜⬜/⬜⬜⬜⬜",
+    ];
+    let surroundings = [
+        ("Stage 1/", ""),
+        ("Maze/", ""),
+        ("# Level 1//", ""),
+        ("3 4/", ""),
+        ("4x3/", ""),
+        ("2/3 4/", ""),
+        ("type octile/height 3/width 4/map/", ""),
+        ("```/", "/```"),
+        ("```text/", "/```"),
+        ("~~~/", "/~~~"),
+        ("", "/2R2L1"),
+        ("", "/RRDDL"),
+        ("", "//>>v<"),
+        ("", "//R 4/U 14/L 3/D 1"),
+        ("Stage 1/", "/3R2"),
+    ];
+    for (map, (header, footer)) in maps.iter().flat_map(|map| surroundings.map(|it| (map, it))) {
+        let input = format!("{header}{map}{footer}");
+        println!("{input}");
+        let first = header.split('/').filter(|line| !line.is_empty()).count();
+        let (slice, line) = match (first, footer) {
+            (0, _) => (
+                "0..3".to_owned(),
+                3 + footer.len() - footer.trim_start_matches('/').len(),
+            ),
+            (_, "") => (format!("{first}.."), 1),
+            _ => (format!("{first}..{}", first + 3), 1),
+        };
+        let refused = read_map("input", &input);
+        refused.fails(1, "misread", &format!("<stdin>:{line}:1]"));
+        // Both ways out that the help names are taken.
+        refused.fails(1, "misread", &format!("`map lines(TEXT)[{slice}]`"));
+        read_map(&format!("lines(input)[{slice}]"), &input).gives("3");
+        read_map(r#"[chars(line) for line in split(input, "\n")]"#, &input)
+            .gives(&input.split('/').count().to_string());
+    }
+    // As wide as the map, or made of its labels.
+    for input in [
+        "```/S#G/.#./.../```",
+        "3 3/S#G/.#./...",
+        "3 3/123/456/789",
+        "S#G/.#./.../3R2",
+        "Stage 1/abc/def",
+    ] {
+        read_map("input", input).fails(1, "misread", "a row of cells");
+    }
+}
+
+#[test]
+fn maps_that_mean_their_shape_are_read_without_a_word() {
     let maps = [
         // Names beside the openings, a yard before the door, and rooms far apart.
-        " S\n#.###\n#...#\n###.#\n   E",
-        " #####\nA....#\n #.#..B\n #####",
-        "S....\n##.##\n#...#\n#####",
-        "  #\n####  ####\n#..####..#\n#........#\n##########",
-        "  ..#\n  ...\n#..#.\n.....",
-        "[]()\n()[]",
+        " S/#.###/#...#/###.#/   E",
+        " #####/A....#/ #.#..B/ #####",
+        "    A/    A/  ##.###/BC.....#/  #.##.#/   D  Z/   E  Z",
+        "S..../##.##/#...#/#####",
+        "  #/####  ####/#..####..#/#........#/##########",
+        "  ..#/  .../#..#./.....",
+        // Rectangles whose first row is unlike the others.
+        "[]()/()[]",
+        "S/#/G",
+        "S#G/###/...",
+        "abc/.../...",
+        "~~~~/..../....",
+        // Ragged maps of terrain, of names, of digits and of regions.
+        "S.G/.....",
+        "  ~~~/ ...../.......",
+        "S...//...G",
+        "..../..../G",
+        " a/bcd",
+        "ab//c d",
+        "ABCDEF/GHIJKL/MN/OP",
+        "0123/45/67/89ab",
+        "3/74/246/8593",
+        "123/456/78",
+        "AA/BBBB/BBBB",
+        "  11/  11/223344/223344/    5566",
     ];
     for map in maps {
-        walk(
-            &["-e", r##"world w { map input; walls "#" }; assert true"##],
-            map,
-        )
-        .gives("");
+        println!("{map}");
+        read_map("input", map).gives(&map.split('/').count().to_string());
     }
+    for map in [
+        "# #\n# #",
+        "S G",
+        "S   G\n# # #",
+        "S\n\n  G",
+        "S # G\n  #\n  ##",
+    ] {
+        let code = r##"world w { map input; walls "#"; floor "." }; assert true"##;
+        walk(&["-e", code], map).gives("");
+    }
+}
+
+#[test]
+fn a_minus_straight_after_a_digit_is_a_dash() {
+    for (text, numbers) in [
+        ("2-4 5--3", "[2, 4, 5, -3]"),
+        ("2024-12-31", "[2024, 12, 31]"),
+        ("-1−2 ２－３", "[-1, 2, 2, 3]"),
+        (
+            "x=-3,-4 2 -4 <-5..-6 room--7",
+            "[-3, -4, 2, -4, -5, -6, -7]",
+        ),
+    ] {
+        walk(&["-e", "print numbers(input)"], text).gives(numbers);
+        script(&format!("print numbers({text:?})")).gives(numbers);
+    }
+}
+
+#[test]
+fn a_number_or_a_word_is_not_split_into_labels() {
+    let walls = |map: &str, walls: &str| {
+        let world = format!("world w {{ map {map}; walls {walls} }}");
+        script(&format!(
+            "{world}; print [c.col for c in cells if c.wall], len(find_all({walls}))"
+        ))
+    };
+    walls("[[0, 1, 0]]", "-1").gives("[] 0");
+    walls("[[0, 1, 2]]", "12").gives("[] 0");
+    walls(r#""012""#, "12").gives("[] 0");
+    walls("[[0, -1, 1, 12]]", r#""-1 12""#).gives("[1, 3] 2");
+    walls("[[0, 1, 2]]", r#""1 2""#).gives("[1, 2] 2");
+    walls("[[0, 1, 2]]", r#"["12"]"#).gives("[] 0");
+    walls("[[0, 1, 2]]", r#""34""#).gives("[] 0");
+    walls(r#""abc""#, r#"["a b c"]"#).gives("[] 0");
+    // Where each character is a cell, each character is a label.
+    walls(r#""012""#, r#""12""#).gives("[1, 2] 2");
+    walls(r#"[chars("012")]"#, r#""12""#).gives("[1, 2] 2");
+    walls(r##"[words(". # O")]"##, r##""#O""##).gives("[1, 2] 2");
+    for (map, word, spaced) in [
+        ("[[0, 1, 2]]", "12", "1 2"),
+        ("[[0, 1, 2]]", "-1", "- 1"),
+        (r#"[words("0 1 2")]"#, "12", "1 2"),
+        (r#"[["land", "s", "a"]]"#, "sea", "s e a"),
+        (r#"[["T1", "*"]]"#, "T*", "T *"),
+    ] {
+        let spellings = format!(r#"`["{word}"]` for one label, or `"{spaced}"`"#);
+        walls(map, &format!("{word:?}")).fails(1, "misread", &spellings);
+    }
+    script("world w { node 1 to 23; node 2 to 1; node 3 to 1 }").fails(
+        1,
+        "unknown-label",
+        "\"23\"",
+    );
+}
+
+#[test]
+fn a_map_with_tabs_is_read_as_its_error_advises() {
+    let pasted = "S\t\t#\r\n\t\t\r\n\t.\tG\r\n";
+    let settings = r#"map [split(line, "\t") for line in split(TEXT, "\n")]; floor ".""#;
+    walk(&["-e", "world w { map input }; 1"], pasted).fails(1, "bad-map", settings);
+    let code = format!(
+        "let TEXT = input; world w {{ {settings} }}; print width, join(c.label for c in cells)"
+    );
+    walk(&["-e", &code], pasted).gives("3 S.#.....G");
 }
 
 #[test]

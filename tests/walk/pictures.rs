@@ -5,7 +5,7 @@ use roxmltree::Document;
 
 const SCENES: [&str; 9] = [
     "9R3R5",
-    r##"world w { map ["猫犬a", "b#鳥", "x y"]; walls "#"; edge wrap }; 2R1L1; cell(0, 1).mark = 3"##,
+    r##"world w { map [chars(r) for r in ["猫犬a", "b#鳥", "x y"]]; walls "#"; edge wrap }; 2R1L1; cell(0, 1).mark = 3"##,
     "world w { size 4, 3; edge block; wall row(0)[1..3] south; wall cell(1, 2) east }; R1L3; cell(2, 0).mark = 12",
     "world plane; 2R1; ahead.wall = true; point(-1, 0).mark = 1",
     r#"world w { like hex; map [" a b", "c d e", " f g"]; wall "d" northwest }; 1R1R3"#,

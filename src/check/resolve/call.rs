@@ -69,9 +69,11 @@ impl Resolver<'_> {
             Expr::new(ExprKind::Invalid, span)
         } else if built_in.is_some() || !matches!(self.look_up(name), Lookup::Missing) {
             let bare = written.is_empty().then(|| name.text.to_owned());
-            self.refuse(span, |_| {
-                problem::not_a_function(name.span, name.text).with_fix(span, bare)
-            })
+            let problem = match self.look_up(name) {
+                Lookup::Missing => problem::not_a_function(name.span, name.text),
+                _ => problem::variable_called(name.span, name.text),
+            };
+            self.refuse(span, |_| problem.with_fix(span, bare))
         } else {
             self.refuse(span, |this| {
                 suggestions::unknown_function(this, name, written, span)

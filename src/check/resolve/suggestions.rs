@@ -33,9 +33,9 @@ fn written<'r>(resolver: &'r Resolver, arguments: &[ast::Expr]) -> Vec<&'r str> 
     arguments.iter().map(text).collect()
 }
 
-fn not_called(Name { text, span }: Name, usage: &str) -> Problem {
-    let call = usage.ends_with("()").then(|| usage.to_owned());
-    problem::not_called(span, text, usage).with_fix(span, call)
+/// The call that fixes a bare function name, if the function takes no arguments.
+fn empty_call(usage: &str) -> Option<String> {
+    usage.ends_with("()").then(|| usage.to_owned())
 }
 
 pub(super) fn unknown_name(resolver: &Resolver, name: Name) -> Problem {
@@ -47,7 +47,8 @@ pub(super) fn unknown_name(resolver: &Resolver, name: Name) -> Problem {
         let help = builtin(text).map(|_| {
             format!("write `{usage}`, or declare a variable of that name: `let {text} = 0`")
         });
-        return not_called(name, &usage).or_help(help);
+        let problem = problem::function_as_value(span, text, &usage);
+        return problem.with_fix(span, empty_call(&usage)).or_help(help);
     }
     if let Some(habit) = foreign_word(name).filter(|_| text.starts_with(char::is_uppercase)) {
         return habit;
@@ -144,7 +145,7 @@ pub(super) fn unknown_statement(resolver: &Resolver, name: Name, is_variable: bo
     let is_setting = WordClass::Setting.holds(text);
     if !is_variable {
         if let Some(usage) = usage(resolver, text).filter(|_| !is_setting) {
-            return not_called(name, &usage);
+            return problem::not_called(span, text, &usage).with_fix(span, empty_call(&usage));
         }
         if let Some(habit) = foreign_word(name) {
             return habit;

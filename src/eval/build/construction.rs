@@ -1,7 +1,7 @@
 //! The order in which the settings of a world are worked out and applied.
 
 use super::commands::{is_about_walking, selection};
-use super::doubts::check_map;
+use super::misread::check_map;
 use super::said::Said;
 use super::seams::Seams;
 use super::shape::{SharedBoard, label_cells, shape};

@@ -1,6 +1,7 @@
 //! The setting `maze`: cells between thin walls, as they are drawn.
 
 use super::map::{characters, check_character, too_many_cells};
+use super::said::Said;
 use crate::eval::problem;
 use crate::eval::runtime::{Drawing, DrawnMap, Runtime};
 use crate::report::diagnostic::{Fallible, Problem};
@@ -9,10 +10,11 @@ use crate::report::text::quote;
 use crate::value::{Context, Kinds, Text, Value};
 use crate::world::{Board, Edge, Labels, Maze, MazeFlaw, Patch, Snippet, Tiling};
 
-/// A blank cell is labelled `floor`, or else with a dot.
+/// A blank cell is labelled `floor`, or else with a dot. A `size` says how many cells there are.
 pub(super) fn maze(
     runtime: &mut Runtime,
     (drawing, at): &(Value, Span),
+    size: Option<&Said>,
     floor: Option<&Text>,
     tiling: &Tiling,
     edge: Edge,
@@ -24,12 +26,14 @@ pub(super) fn maze(
     let texts = lines(runtime, drawing, at)?;
     let lines: Vec<&str> = texts.iter().map(Text::as_str).collect();
     let span_of = |snippet: Snippet| texts[snippet.row].part(snippet.text).span();
-    let maze = Maze::read(&lines)
-        .map_err(|(flaw, snippet)| misdrawn(flaw, at).caused_by(span_of(snippet)))?;
-    if let Some(sign) = maze.doubtful_wall {
-        runtime
-            .warn(problem::sign_as_wall(at, quote(sign.text.trim())).caused_by(span_of(sign)))?;
-    }
+    let wanted = size.map(|size| [0, 1].map(|nth| size.values[nth].0.number()));
+    let maze = Maze::read(&lines, wanted).map_err(|(flaw, snippet)| {
+        let problem = explain(flaw, snippet.text, at).caused_by(span_of(snippet));
+        match (flaw, size) {
+            (MazeFlaw::OtherSize { .. }, Some(size)) => problem.also(size.span, "this size"),
+            _ => problem,
+        }
+    })?;
 
     let squares = Tiling::regular(4).map_err(|_| problem::intricate_tiling(at))?;
     let patch = Patch::rectangle(squares, maze.width.into(), maze.height.into(), edge)
@@ -60,6 +64,9 @@ fn lines(runtime: &mut Runtime, drawing: &Value, at: Span) -> Fallible<Vec<Text>
         runtime.site(at).scan((area - billed).saturating_mul(64))?;
         runtime.make_room(area.saturating_mul(32), 0, at)?;
         billed = area;
+        if let Some(tab) = line.as_str().matches('\t').next() {
+            return Err(problem::tab_in_maze(at).caused_by(line.part(tab).span()));
+        }
         characters(&line).try_for_each(|sign| check_character(&line.part(sign), at))?;
         lines.push(line);
     }
@@ -71,9 +78,24 @@ fn lines(runtime: &mut Runtime, drawing: &Value, at: Span) -> Fallible<Vec<Text>
     Ok(lines)
 }
 
-fn misdrawn(flaw: MazeFlaw, at: Span) -> Problem {
+/// `sign` is what is drawn at the place of the flaw.
+fn explain(flaw: MazeFlaw, sign: &str, at: Span) -> Problem {
     const COLUMNS: &str = "posts and upright walls stand in evenly spaced columns";
+    let pair = |[width, height]: [usize; 2]| format!("{width}, {height}");
     let (what, label, help) = match flaw {
+        MazeFlaw::SignAsWall => return problem::sign_as_wall(at, quote(sign.trim())),
+        MazeFlaw::TwoMazes => return problem::two_mazes(at),
+        MazeFlaw::Slanted => return problem::slanted_walls(at),
+        MazeFlaw::MapInFrame => return problem::map_in_frame(at),
+        MazeFlaw::TooFewPosts { coarse, fine } => {
+            return problem::too_few_posts(at, pair(coarse), pair(fine));
+        }
+        MazeFlaw::OtherSize {
+            wanted: [width, height],
+            drawn,
+        } => {
+            return problem::maze_of_other_size(at, width, height, pair(drawn));
+        }
         MazeFlaw::NoCells => (
             "its top row has no two posts with a cell between them",
             "the top row",

@@ -2,13 +2,12 @@
 
 mod commands;
 mod construction;
-mod doubts;
 mod map;
 mod maze;
+mod misread;
 mod nodes;
 mod said;
 mod seams;
 mod shape;
-mod walled;
 
 pub(super) use construction::{SettingRunner, world};

@@ -1,7 +1,6 @@
 //! The setting `node`.
 
 use super::said::Said;
-use crate::check;
 use crate::check::definition::Setting;
 use crate::eval::builtins::cells::labels_in;
 use crate::eval::problem;
@@ -55,8 +54,7 @@ fn declared<'s>(runtime: &mut Runtime, settings: &'s [Said]) -> Fallible<Vec<Dec
         };
         match nodes.get_mut(place) {
             Some(first) if first.said.owner == said.owner => {
-                let problem =
-                    check::problem::said_twice(*at, format_args!("node {}", quote(label.as_str())));
+                let problem = problem::node_twice(*at, quote(label.as_str()));
                 return Err(if first.said.span == said.span {
                     problem.caused_by(label.span())
                 } else {

@@ -40,10 +40,13 @@ fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, D
         .find_map(|said| Some((said.setting.edge()?, said.span)))
         .unwrap_or_default();
     let needs_rim = matches!(edge, Edge::Wrap | Edge::Cube);
-    let shape = settings.iter().find(|said| said.setting.is_shape());
+    let find = |setting| settings.iter().find(|said| said.setting == setting);
+    // Beside a `maze`, a `size` only counts its cells.
+    let shape =
+        find(Setting::Maze).or_else(|| settings.iter().find(|said| said.setting.is_shape()));
     let bare = |board| Ok((board, Labels::default(), Drawing::None));
     let of_patch = |patch| Board::of_patch(patch).map_err(|flaw| no_net(&flaw, edge_at, shape));
-    let tiling = match settings.iter().find(|it| it.setting == Setting::Regular) {
+    let tiling = match find(Setting::Regular) {
         None => tiling(runtime, settings)?,
         Some(regular) => {
             let p = order(&regular.values[0], "sides")?;
@@ -71,7 +74,15 @@ fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, D
             Err(no_net(&NetFlaw::NotSquares, edge_at, shape))
         }
         Some((Setting::Maze, said)) => {
-            maze::maze(runtime, &said.values[0], blanks.floor(), &tiling, edge)
+            let size = find(Setting::Size);
+            maze::maze(
+                runtime,
+                &said.values[0],
+                size,
+                blanks.floor(),
+                &tiling,
+                edge,
+            )
         }
         Some(_) => {
             let (graph, labels) = nodes::graph(runtime, settings)?;

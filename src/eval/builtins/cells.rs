@@ -38,8 +38,13 @@ pub(super) fn nowhere(runtime: &Runtime, cell: Cell, purpose: &str, at: Span) ->
 
 fn why_nowhere(runtime: &Runtime, cell: Cell) -> Option<String> {
     if let Some(number) = cell.failed_search() {
-        let label = quote(runtime.unfound.get(number)?.label.as_str());
-        return Some(format!("no cell is labelled {label}; test `.open` first"));
+        return Some(match &runtime.unfound.get(number)?.label {
+            Some(label) => {
+                let label = quote(label.as_str());
+                format!("no cell is labelled {label}; test `.open` first")
+            }
+            None => "in `point(x, y)`, `y` grows northwards; for a row, write `cell(y, x)`".into(),
+        });
     }
     let corner = runtime.state.ground.terrain().far_corner()?;
     let rows = count(corner.row as usize, "row");
@@ -91,8 +96,8 @@ pub(crate) fn named(
     }
 }
 
-/// The labels that `value` names: the items of a list; or each word of a text that `is_label`, and
-/// each character of any other word.
+/// The labels that `value` names: a number; the items of a list; or each word of a string that
+/// `is_label`, and each character of any other word.
 pub(crate) fn labels_in(
     runtime: &mut Runtime,
     value: &Value,
@@ -106,6 +111,9 @@ pub(crate) fn labels_in(
         return items.iter().map(|item| site.label(&item)).collect();
     }
     let text = site.label(value)?;
+    if let Value::Number(_) = value {
+        return Ok(vec![text]);
+    }
     site.reserve(text.bytes().len() * size_of::<Text>())?;
     let mut labels = Vec::new();
     for word in text.as_str().split_whitespace() {
@@ -120,14 +128,38 @@ pub(crate) fn labels_in(
 
 /// The labels that `value` names, for `walls` and `find_all`.
 pub(crate) fn label_set(runtime: &mut Runtime, value: &Value, at: Span) -> Fallible<Vec<Text>> {
-    let mut labels = labels_in(runtime, value, at, |ground, word| {
-        let labels = ground.labels();
-        labels.like(word).any(|label| labels.count(label) > 0)
-    })?;
-    // A word that the map lacks may still be given to a cell later.
-    let text = value.to_text();
-    labels.extend(text.as_str().split_whitespace().map(|word| text.part(word)));
+    let mut labels = labels_in(runtime, value, at, is_on_map)?;
+    if let Value::Text(text) = value {
+        for word in text.as_str().split_whitespace() {
+            if is_ambiguous(runtime, word) {
+                let spaced = graphemes(word).collect::<Vec<_>>().join(" ");
+                let problem = problem::word_or_characters(at, quote(word), quote(&spaced));
+                return Err(problem.caused_by(text.part(word).span()));
+            }
+            // A word that the map lacks may still be given to a cell later.
+            labels.push(text.part(word));
+        }
+    }
     Ok(labels)
+}
+
+fn is_on_map(ground: &Ground, text: &str) -> bool {
+    let labels = ground.labels();
+    labels.like(text).any(|label| labels.count(label) > 0)
+}
+
+/// Whether `word` could be either one label that this map happens to lack, or several that it has.
+/// On a map that is drawn with a character for each cell, it can only be several.
+fn is_ambiguous(runtime: &Runtime, word: &str) -> bool {
+    let ground = &runtime.state.ground;
+    if is_on_map(ground, word) || !graphemes(word).any(|it| is_on_map(ground, it)) {
+        return false;
+    }
+    let labels = ground.labels();
+    let is_long = |(label, _)| graphemes(labels.text(label)).nth(1).is_some();
+    let unsigned = word.strip_prefix('-').unwrap_or(word);
+    let is_word_or_number = unsigned.chars().all(char::is_alphanumeric);
+    labels.all().any(is_long) || is_word_or_number && runtime.state.selection.drawing.has_words()
 }
 
 /// A cell, a list of cells or labels, or a text of labels.

@@ -46,12 +46,14 @@ pub(crate) fn ask(
             let id = runtime.state.ground.terrain_mut().at_row_col(place);
             id.map_or(Cell::OFF_THE_MAP, |id| runtime.cell(id))
         }
-        Query::Point => point(runtime, number(0), number(1)),
+        Query::Point => {
+            point(runtime, number(0), number(1)).unwrap_or_else(|| unfound(runtime, None, at))
+        }
         Query::Find => {
             let label = runtime.site(at).label(&arguments[0])?;
             match bearers(runtime, label.as_str(), at)? {
                 Some(bearers) => runtime.cell(bearers.first),
-                None => unfound(runtime, label, at),
+                None => unfound(runtime, Some(label), at),
             }
         }
         Query::Next => next(runtime, Cell(number(0)), &arguments[1], at)?,
@@ -60,22 +62,27 @@ pub(crate) fn ask(
     Ok(Value::Cell(cell))
 }
 
+/// The cell at these coordinates, or nowhere. `None` if it is nowhere only because `y` grows
+/// northwards, while the rows of a map run southwards.
 #[inline]
-pub(crate) fn point(runtime: &Runtime, x: i64, y: i64) -> Cell {
-    let place = Place { x, y, tile: 0 };
-    let id = runtime.state.ground.terrain_mut().at_place(place);
-    id.map_or(Cell::VOID, |id| runtime.cell(id))
+pub(crate) fn point(runtime: &Runtime, x: i64, y: i64) -> Option<Cell> {
+    let mut terrain = runtime.state.ground.terrain_mut();
+    match terrain.at_place(Place { x, y, tile: 0 }) {
+        Some(id) => Some(runtime.cell(id)),
+        None if y > 0 && terrain.at_row_col(RowCol { row: y, col: x }).is_some() => None,
+        None => Some(Cell::VOID),
+    }
 }
 
 /// Nowhere, which remembers what was looked for.
-fn unfound(runtime: &mut Runtime, label: Text, at: Span) -> Cell {
+fn unfound(runtime: &mut Runtime, label: Option<Text>, at: Span) -> Cell {
     let mut is_checked = false;
     for (number, other) in runtime.unfound.iter().enumerate() {
-        let is_same = other.label.bytes() == label.bytes();
+        let is_same = other.label.as_ref().map(Text::bytes) == label.as_ref().map(Text::bytes);
         if is_same && other.at == at {
             return Cell::unfound(number);
         }
-        is_checked |= is_same && other.is_checked;
+        is_checked |= is_same && label.is_some() && other.is_checked;
     }
     if runtime.unfound.len() == MOST_UNFOUND {
         return Cell::VOID;

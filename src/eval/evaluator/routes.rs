@@ -6,7 +6,6 @@ use crate::eval::builtins::facts;
 use crate::eval::run::Home;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{FileId, Source, Span};
-use crate::value::Context;
 
 /// What each route starts from.
 pub(super) struct Origin {
@@ -44,11 +43,11 @@ impl Evaluator {
             let at = Span::new(keep(self), stray.bytes.clone());
             return Err(dialect.explain(route, &stray, at, &selection.name));
         }
-        let Some((bytes, mut warning)) = dialect.doubt(route, Span::default()) else {
+        let Some((bytes, mut problem)) = dialect.misreading(route, Span::default()) else {
             return Ok(());
         };
-        warning.labels[0].span = Span::new(keep(self), bytes);
-        self.runtime.warn(warning)
+        problem.labels[0].span = Span::new(keep(self), bytes);
+        Err(problem)
     }
 
     /// Follows `route` on a fresh world and walk. A route with a stray command leaves the last walk

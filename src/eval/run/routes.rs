@@ -7,7 +7,6 @@ use crate::eval::problem;
 use crate::eval::runtime::{Action, KeyAction, Selection};
 use crate::report::source::Span;
 use crate::route::{Command, Dialect};
-use crate::value::Context;
 use crate::walker::Moment;
 
 /// Carries out commands in the current world, which is that of `selection`.
@@ -32,8 +31,8 @@ impl Machine<'_> {
             let problem = dialect.explain(route.as_str(), &stray, at, &selection.name);
             return Err(problem.caused_by(origin(stray.bytes)).into());
         }
-        if let Some((bytes, warning)) = dialect.doubt(route.as_str(), at) {
-            self.runtime.warn(warning.caused_by(origin(bytes)))?;
+        if let Some((bytes, problem)) = dialect.misreading(route.as_str(), at) {
+            return Err(problem.caused_by(origin(bytes)).into());
         }
         let span = route.span().unwrap_or(at);
         let mut flow = Follower {

@@ -9,6 +9,23 @@ use crate::value::{self, Cell, Context, Epoch, LARGEST_VALUE, Text, Walker};
 use crate::world::{CellId, Side, SideOf};
 use std::cmp::Ordering;
 
+impl Runtime {
+    /// A run may come by the same slip many times, and in many lines of its input.
+    pub fn warn(&mut self, warning: Problem) -> Fallible {
+        if self.refuses_warnings {
+            return Err(warning);
+        }
+        let place = warning.labels.last().map(|label| label.span);
+        let place = place.filter(|span| span.file != self.line);
+        let sort = warning.help.chars().take_while(|&c| c != '`').collect();
+        if self.warned.insert((place, sort)) {
+            self.host.warn(warning.into(), &self.sources)
+        } else {
+            Ok(())
+        }
+    }
+}
+
 impl Context for Runtime {
     fn spend(&mut self, work: u64, at: Span) -> Fallible {
         self.charge(work, at)
@@ -30,21 +47,6 @@ impl Context for Runtime {
             _ => return Ok(()),
         };
         Err(value::problem::too_much_memory(at, describe_bytes(passed)))
-    }
-
-    /// A run may come by the same slip many times, and in many lines of its input.
-    fn warn(&mut self, warning: Problem) -> Fallible {
-        if self.refuses_warnings {
-            return Err(warning);
-        }
-        let place = warning.labels.last().map(|label| label.span);
-        let place = place.filter(|span| span.file != self.line);
-        let sort = warning.help.chars().take_while(|&c| c != '`').collect();
-        if self.warned.insert((place, sort)) {
-            self.host.warn(warning.into(), &self.sources)
-        } else {
-            Ok(())
-        }
     }
 
     fn is_input(&self, span: Span) -> bool {
@@ -72,7 +74,10 @@ impl Context for Runtime {
         if std::mem::replace(&mut unfound.is_checked, true) {
             return Ok(());
         }
-        let mut warning = problem::compared_with_unfound(unfound.at, quote(unfound.label.as_str()));
+        let mut warning = match &unfound.label {
+            Some(label) => problem::compared_with_unfound(unfound.at, quote(label.as_str())),
+            None => problem::point_north_of_map(unfound.at),
+        };
         if !at.holds(unfound.at) {
             warning = warning.also(at, "compared here");
         }

@@ -17,6 +17,19 @@ pub(crate) enum Drawing {
 }
 
 impl Drawing {
+    /// Whether this is a map whose rows are lists of words or numbers, and not the `chars` of lines.
+    pub fn has_words(&self) -> bool {
+        let Drawing::Map(map) = self else {
+            return false;
+        };
+        let Some(Value::List(row)) = map.rows().next() else {
+            return false;
+        };
+        // The characters of a string lie side by side in its source.
+        let spans = [0, 1].map(|nth| row.iter().nth(nth)?.origin());
+        !matches!(spans, [Some(first), Some(second)] if first.end == second.start)
+    }
+
     pub fn span_of(&self, cell: CellId, ground: &Ground) -> Option<Span> {
         match self {
             Drawing::None => None,

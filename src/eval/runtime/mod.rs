@@ -39,9 +39,10 @@ use calls::Calls;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
-/// A label that `find` did not find.
+/// A call that gave nowhere, where the script most likely expects a cell.
 pub(crate) struct Unfound {
-    pub label: Text,
+    /// The label that `find` did not find. `None` for a `point` whose `y` has the sign of a row.
+    pub label: Option<Text>,
     pub at: Span,
     /// The script has asked whether it was found.
     pub is_checked: bool,

@@ -1,7 +1,7 @@
 //! The rows and the columns of a drawing in which its posts stand.
 
 use super::legend::Arms;
-use super::paper::{Paper, Square};
+use super::paper::Square;
 
 /// Rows or columns, evenly spaced.
 #[derive(Clone, Copy)]
@@ -22,6 +22,14 @@ impl Ruling {
 
     pub fn all(self) -> impl Iterator<Item = usize> + Clone {
         (self.first..=self.last).step_by(self.pitch)
+    }
+
+    /// The same span with each cell divided evenly, from the fewest parts to the most: none, two,
+    /// and so on, down to a pitch of `finest`.
+    pub fn subdivisions(self, finest: usize) -> impl Iterator<Item = Ruling> {
+        let pitches = (finest..=self.pitch).rev();
+        let pitches = pitches.filter(move |&pitch| self.pitch.is_multiple_of(pitch));
+        pitches.map(move |pitch| Ruling { pitch, ..self })
     }
 
     /// All but the last: those at which a cell begins.
@@ -47,39 +55,15 @@ pub(super) fn onward(square: Square, along: Arms, count: usize) -> Square {
 }
 
 impl Lattice {
-    /// That of a drawing in which every post is the same sign, and rows of posts and of cells take
-    /// turns. Its walls and labels may be any other signs.
-    pub fn of_equal_posts(paper: &Paper) -> Option<Lattice> {
-        let post = paper.sign(paper.drawn_in(0).next()?);
-        let mut posts = paper.drawn_in(0).filter(|&it| paper.sign(it) == post);
-        let (first, second) = (posts.next()?.col, posts.next()?.col);
-        let columns = Ruling {
-            first,
-            last: posts.next_back().map_or(second, |last| last.col),
-            pitch: second - first,
-        };
-        let rows = Ruling {
-            first: 0,
-            last: paper.height() - 1,
-            pitch: 2,
-        };
-        let has_cells = columns.pitch > 1 && rows.last > 0 && rows.holds(rows.last);
-        let has_all_posts = |row| {
-            let mut squares = columns.all().map(|col| Square { row, col });
-            squares.all(|square| paper.sign(square) == post)
-        };
-        let is_in_place = |square: Square| {
-            let misplaced = if rows.holds(square.row) { post } else { "|" };
-            columns.holds(square.col)
-                || columns.spans(square.col) && paper.sign(square) != misplaced
-        };
-        let lattice = Lattice {
-            rows,
-            columns,
-            has_underscores: false,
-        };
-        (has_cells && rows.all().all(has_all_posts) && paper.all_drawn().all(is_in_place))
-            .then_some(lattice)
+    /// The number of cells in a row, and in a column.
+    pub fn size(&self) -> [usize; 2] {
+        [self.columns, self.rows].map(|ruling| ruling.starts().len())
+    }
+
+    /// The place of each post, whether it is drawn or not.
+    pub fn posts(&self) -> impl Iterator<Item = Square> + use<> {
+        let columns = self.columns;
+        (self.rows.all()).flat_map(move |row| columns.all().map(move |col| Square { row, col }))
     }
 
     /// The squares between `post` and the next one `along`: to the east, or to the south.

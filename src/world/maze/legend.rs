@@ -69,6 +69,8 @@ pub(super) struct Legend<'s, 'd> {
     /// The signs of the level and the upright walls of the rim. Either may be empty.
     level: &'d str,
     upright: &'d str,
+    /// The last row begins and ends with the sign of the corner, so it is a row of posts.
+    has_bottom_posts: bool,
     is_double: bool,
     /// A way is drawn in dashed lines, so the round corners are its turns.
     has_dashed_way: bool,
@@ -86,11 +88,14 @@ impl<'s, 'd> Legend<'s, 'd> {
             (sign, count) if is_dash(sign) || count * 3 >= top.len() => sign,
             _ => "",
         };
+        let mut bottom = paper.drawn_in(paper.height() - 1).map(|it| paper.sign(it));
+        let bottom_ends = [bottom.next(), bottom.next_back()];
         let mut legend = Legend {
             paper,
             corner,
             level,
             upright: "",
+            has_bottom_posts: corner != level && bottom_ends == [Some(corner); 2],
             has_dashed_way: false,
             is_double: paper.has_any_of("╔╗╚╝"),
         };
@@ -106,7 +111,14 @@ impl<'s, 'd> Legend<'s, 'd> {
         let rim = rows.flat_map(|row| paper.drawn_in(row).filter(is_at_rim));
         let signs = rim.map(|square| paper.sign(square));
         let is_bar = |sign: &str| BARS.contains(&sign) || box_arms(sign) == Arms::UPRIGHT;
-        let may_be_bar = |&sign: &&str| is_bar(sign) || sign != level && box_arms(sign).is_empty();
+        // The sign of the corner draws walls too only if it goes on below the top row.
+        let is_corner_a_wall = top.iter().any(|it| paper.sign(it.shifted(1, 0)) == corner);
+        let may_be_bar = |&sign: &&str| {
+            is_bar(sign)
+                || sign != level
+                    && (sign != corner || is_corner_a_wall)
+                    && box_arms(sign).is_empty()
+        };
         legend.upright = usual(signs.filter(may_be_bar), is_bar).0;
         let is_dashed = |square| DASHED.contains(paper.sign(square)) && legend.is_armless(square);
         legend.has_dashed_way = paper.has_any_of(DASHED) && paper.all_drawn().any(is_dashed);
@@ -115,7 +127,7 @@ impl<'s, 'd> Legend<'s, 'd> {
 
     /// Whether a level wall stands in the same row as the cells above it.
     pub fn has_underscores(&self) -> bool {
-        ["_", "＿"].contains(&self.level)
+        ["_", "＿"].contains(&self.level) && !self.has_bottom_posts
     }
 
     /// Whether the signs themselves show which walls meet in them.
@@ -142,6 +154,15 @@ impl<'s, 'd> Legend<'s, 'd> {
             "-" if is_digit(self.paper.sign(square.shifted(0, 1))) => Arms::empty(),
             "-" if box_arms(self.level).is_empty() && !self.has_underscores() => Arms::LEVEL,
             sign if sign == self.level => Arms::LEVEL,
+            // Where one sign draws both posts and upright walls, their rows take turns.
+            sign if sign == self.corner
+                && self.has_bottom_posts
+                && !self.level.is_empty()
+                && square.row.is_multiple_of(2)
+                && !BARS.contains(&sign) =>
+            {
+                Arms::empty()
+            }
             sign if sign == self.upright || BARS.contains(&sign) => Arms::UPRIGHT,
             _ => Arms::empty(),
         }
@@ -150,6 +171,11 @@ impl<'s, 'd> Legend<'s, 'd> {
     /// Whether something other than a line is drawn here.
     pub fn is_armless(&self, square: Square) -> bool {
         self.paper.is_drawn(square) && self.arms(square).is_empty()
+    }
+
+    /// Whether the sign here is that of the first corner.
+    pub fn is_like_corner(&self, square: Square) -> bool {
+        self.paper.sign(square) == self.corner
     }
 
     /// Whether this is a sign such as `+`, in which a wall ends or may end.
@@ -161,7 +187,16 @@ impl<'s, 'd> Legend<'s, 'd> {
         if self.has_underscores() {
             return [".", ",", self.corner].contains(&sign);
         }
-        let is_like_corner = square.row == 0 && sign == self.corner && !self.level.is_empty();
+        // Posts stand under those of the top row. A title or a row of solid blocks has none.
+        let top = Square { row: 0, ..square };
+        let stands_alone = || {
+            [-1, 1]
+                .iter()
+                .all(|&by| !self.paper.is_drawn(top.shifted(0, by)))
+        };
+        let is_like_corner = self.is_like_corner(square)
+            && self.is_like_corner(top)
+            && (!self.level.is_empty() || stands_alone());
         let is_letter = sign != self.corner && sign.starts_with(char::is_alphanumeric);
         let is_reached = |&(_, [down, right], back): &(Arms, [isize; 2], Arms)| {
             self.arms(square.shifted(down, right)).contains(back)

@@ -1,5 +1,6 @@
 //! Reads a maze that is drawn with posts and thin walls.
 
+mod ambiguity;
 mod lattice;
 mod legend;
 mod paper;
@@ -20,8 +21,6 @@ pub(crate) struct Maze<'d> {
     /// For each cell, where its label begins or could be written.
     pub drawn_at: Vec<Option<Snippet<'d>>>,
     pub walls: Vec<SideOf>,
-    /// The first sign that makes a wall and does not look like one.
-    pub doubtful_wall: Option<Snippet<'d>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +37,26 @@ pub(crate) enum MazeFlaw {
     Outside,
     /// The drawing ends with a row of cells.
     NoBottom,
+    /// The cells that are drawn cannot be divided into as many columns and rows as are wanted.
+    OtherSize {
+        wanted: [i64; 2],
+        drawn: [usize; 2],
+    },
+    /// A sign would make a wall, and does not look like one.
+    SignAsWall,
+    TwoMazes,
+    /// The cells seem to be hexagons or triangles.
+    Slanted,
+    MapInFrame,
+    /// The cells are so long that they are likely to be several. Both sizes are columns and rows.
+    TooFewPosts {
+        coarse: [usize; 2],
+        fine: [usize; 2],
+    },
 }
+
+/// A result whose error points at a square of the drawing.
+type Checked<T = ()> = Result<T, (MazeFlaw, Square)>;
 
 /// Whether a line leads from `post` to the next one `along`, with no square between them.
 fn are_joined(legend: &Legend, post: Square, along: Arms) -> bool {
@@ -52,35 +70,60 @@ fn are_joined(legend: &Legend, post: Square, along: Arms) -> bool {
     leaves && (arrives || legend.is_armless(next)) || arrives && legend.is_armless(post)
 }
 
+/// Whether a wall runs `along` from `post`, to the east or the south.
+fn has_wall(legend: &Legend, lattice: &Lattice, post: Square, along: Arms) -> Checked<bool> {
+    let between = lattice.between(post, along);
+    if between.clone().next().is_none() {
+        return Ok(are_joined(legend, post, along));
+    }
+    // Among underscores, labels share their squares with level walls, and posts with upright ones.
+    let is_piece = |&square: &Square| match along {
+        _ if !lattice.has_underscores => legend.paper.is_drawn(square),
+        Arms::LEVEL => legend.arms(square) == along,
+        _ => {
+            legend.paper.is_drawn(square)
+                && legend.arms(square) != Arms::LEVEL
+                && !legend.is_post(square)
+        }
+    };
+    let mut pieces = between.filter(is_piece);
+    match pieces.clone().next() {
+        None => Ok(false),
+        Some(_) if pieces.any(|piece| legend.looks_like_wall(piece, along)) => Ok(true),
+        Some(first) => Err((MazeFlaw::SignAsWall, first)),
+    }
+}
+
 impl<'d> Maze<'d> {
-    /// There is at least one line, and the first is not blank.
-    pub fn read(lines: &'d [&'d str]) -> Result<Maze<'d>, (MazeFlaw, Snippet<'d>)> {
-        let mut papers = vec![Paper::new(lines, Measure::Characters)];
-        if !lines.iter().all(|line| line.is_ascii()) {
-            papers.push(Paper::new(lines, Measure::Terminal));
-        }
-        for paper in &papers {
-            if let Some(lattice) = Lattice::of_equal_posts(paper) {
-                return Ok(Maze::on(&Legend::of(paper), &lattice));
-            }
-        }
-        let survey = |paper: &Paper<'d>| {
-            let legend = Legend::of(paper);
-            match survey::lattice(&legend) {
-                Ok(lattice) => Ok(Maze::on(&legend, &lattice)),
-                Err((flaw, square)) => Err((flaw, paper.snippet(square))),
-            }
+    /// There is at least one line, and the first is not blank. A `size`, in columns and rows,
+    /// settles what the drawing leaves open.
+    pub fn read(
+        lines: &'d [&'d str],
+        size: Option<[i64; 2]>,
+    ) -> Result<Maze<'d>, (MazeFlaw, Snippet<'d>)> {
+        let read = |measure| {
+            let paper = Paper::new(lines, measure);
+            Maze::from_paper(&paper, size).map_err(|(flaw, square)| (flaw, paper.snippet(square)))
         };
-        // Programs that pad with a count of characters draw what no terminal lines up.
-        match &papers[..] {
-            [by_characters, by_width] => {
-                survey(by_width).or_else(|flaw| survey(by_characters).or(Err(flaw)))
-            }
-            _ => survey(&papers[0]),
+        if lines.iter().all(|line| line.is_ascii()) {
+            return read(Measure::Characters);
         }
+        // Programs that pad with a count of characters draw what no terminal lines up.
+        read(Measure::Terminal).or_else(|flaw| read(Measure::Characters).or(Err(flaw)))
     }
 
-    fn on(legend: &Legend<'_, 'd>, lattice: &Lattice) -> Maze<'d> {
+    fn from_paper(paper: &Paper<'d>, size: Option<[i64; 2]>) -> Checked<Maze<'d>> {
+        let legend = Legend::of(paper);
+        let Some(size) = size else {
+            ambiguity::check_drawing(&legend)?;
+            let lattice = survey::lattice(&legend)?;
+            ambiguity::check_lattice(&legend, &lattice)?;
+            return Maze::on(&legend, &lattice);
+        };
+        Maze::on(&legend, &survey::lattice_of_size(&legend, size)?)
+    }
+
+    fn on(legend: &Legend<'_, 'd>, lattice: &Lattice) -> Checked<Maze<'d>> {
         let (rows, columns) = (lattice.rows, lattice.columns);
         let mut maze = Maze {
             width: columns.starts().len() as u32,
@@ -88,7 +131,6 @@ impl<'d> Maze<'d> {
             labels: Vec::new(),
             drawn_at: Vec::new(),
             walls: Vec::new(),
-            doubtful_wall: None,
         };
         for row in rows.starts() {
             for col in columns.starts() {
@@ -101,46 +143,14 @@ impl<'d> Maze<'d> {
                     (northwest, Arms::UPRIGHT),
                 ];
                 for (side, (post, along)) in (0..).map(Side).zip(sides) {
-                    if maze.find_wall(legend, lattice, post, along) {
+                    if has_wall(legend, lattice, post, along)? {
                         maze.walls.push((cell, side));
                     }
                 }
                 maze.add_label(legend, lattice, northwest);
             }
         }
-        maze
-    }
-
-    /// Whether a wall runs `along` from `post`, to the east or the south.
-    fn find_wall(
-        &mut self,
-        legend: &Legend<'_, 'd>,
-        lattice: &Lattice,
-        post: Square,
-        along: Arms,
-    ) -> bool {
-        let between = lattice.between(post, along);
-        if between.clone().next().is_none() {
-            return are_joined(legend, post, along);
-        }
-        // Among underscores, labels share their squares with level walls, and posts with upright ones.
-        let is_piece = |&square: &Square| match along {
-            _ if !lattice.has_underscores => legend.paper.is_drawn(square),
-            Arms::LEVEL => legend.arms(square) == along,
-            _ => {
-                legend.paper.is_drawn(square)
-                    && legend.arms(square) != Arms::LEVEL
-                    && !legend.is_post(square)
-            }
-        };
-        let mut pieces = between.filter(is_piece).peekable();
-        let Some(&first) = pieces.peek() else {
-            return false;
-        };
-        if self.doubtful_wall.is_none() && !pieces.any(|it| legend.looks_like_wall(it, along)) {
-            self.doubtful_wall = Some(legend.paper.snippet(first));
-        }
-        true
+        Ok(maze)
     }
 
     fn add_label(&mut self, legend: &Legend<'_, 'd>, lattice: &Lattice, northwest: Square) {

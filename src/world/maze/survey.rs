@@ -1,11 +1,9 @@
 //! Finds the coarsest lattice that the posts and walls of a drawing allow.
 
-use super::MazeFlaw;
 use super::lattice::{Lattice, Ruling};
 use super::legend::{Arms, Legend, REACHES};
 use super::paper::Square;
-
-type Surveyed<T> = Result<T, (MazeFlaw, Square)>;
+use super::{Checked, MazeFlaw};
 
 /// Of the pitches that are tried to find what is out of line.
 const WIDEST_PITCH: usize = 64;
@@ -23,14 +21,10 @@ fn odd_one_out(marks: &[Square], number: impl Fn(&Square) -> usize) -> Square {
     *marks.iter().find(is_odd).unwrap_or(&marks[0])
 }
 
-pub(super) fn lattice(legend: &Legend) -> Surveyed<Lattice> {
+pub(super) fn lattice(legend: &Legend) -> Checked<Lattice> {
     let rows = rows(legend)?;
     let has_underscores = legend.has_underscores();
-    let finest = if rows.pitch == 1 && !has_underscores {
-        1
-    } else {
-        2
-    };
+    let finest = finest_column_pitch(legend, rows);
     let top = posts_in_top_row(legend);
     let mut lattice = Lattice {
         rows,
@@ -43,7 +37,42 @@ pub(super) fn lattice(legend: &Legend) -> Surveyed<Lattice> {
     check(legend, &lattice).map(|()| lattice)
 }
 
-fn finest_row_pitch(legend: &Legend) -> usize {
+/// The lattice with the `wanted` number of columns and rows of cells, if the drawing allows it.
+pub(super) fn lattice_of_size(legend: &Legend, wanted: [i64; 2]) -> Checked<Lattice> {
+    let coarse = lattice(legend)?;
+    let divide = |ruling: Ruling, finest, cells: i64| {
+        ruling
+            .subdivisions(finest)
+            .find(|it| it.starts().len() as i64 == cells)
+    };
+    let divided = divide(coarse.rows, finest_row_pitch(legend), wanted[1]).and_then(|rows| {
+        let columns = divide(coarse.columns, finest_column_pitch(legend, rows), wanted[0])?;
+        Some(Lattice {
+            rows,
+            columns,
+            ..coarse
+        })
+    });
+    let (drawn, corner) = (
+        coarse.size(),
+        Square {
+            row: 0,
+            col: coarse.columns.first,
+        },
+    );
+    divided.ok_or((MazeFlaw::OtherSize { wanted, drawn }, corner))
+}
+
+/// Only a box drawing without rows for its cells can do without columns for them.
+pub(super) fn finest_column_pitch(legend: &Legend, rows: Ruling) -> usize {
+    if rows.pitch == 1 && !legend.has_underscores() {
+        1
+    } else {
+        2
+    }
+}
+
+pub(super) fn finest_row_pitch(legend: &Legend) -> usize {
     if legend.is_box_drawing() || legend.has_underscores() {
         1
     } else {
@@ -51,13 +80,26 @@ fn finest_row_pitch(legend: &Legend) -> usize {
     }
 }
 
-fn rows(legend: &Legend) -> Surveyed<Ruling> {
+fn rows(legend: &Legend) -> Checked<Ruling> {
     let (paper, last) = (legend.paper, legend.paper.height() - 1);
     let is_mark = |&square: &Square| match legend.arms(square) {
         Arms::UPRIGHT => false,
         arms => !arms.is_empty() || legend.is_post(square),
     };
-    let marks = (0..=last).filter_map(|row| paper.drawn_in(row).find(is_mark));
+    // Between two rows of posts there is room only for cells, so a dash there is a label.
+    let has_posts = |row| {
+        let mut squares = paper.drawn_in(row);
+        squares.any(|square| legend.is_post(square) && legend.is_like_corner(square))
+    };
+    let is_row_of_cells = |&row: &usize| {
+        finest_row_pitch(legend) > 1
+            && (1..last).contains(&row)
+            && !has_posts(row)
+            && has_posts(row - 1)
+            && has_posts(row + 1)
+    };
+    let rows = (0..=last).filter(|row| !is_row_of_cells(row));
+    let marks = rows.filter_map(|row| paper.drawn_in(row).find(is_mark));
     let marks: Vec<Square> = marks.collect();
     let start_of = |row| paper.drawn_in(row).next().unwrap_or(Square { row, col: 0 });
     if marks.first().is_none_or(|first| first.row > 0) {
@@ -91,25 +133,28 @@ fn marks_column(legend: &Legend, square: Square) -> bool {
     }
 }
 
+/// Whether `post` interrupts the top wall although no other wall meets it there.
+pub(super) fn is_needless_post(legend: &Legend, post: Square) -> bool {
+    let arms = |down, right| legend.arms(post.shifted(down, right));
+    arms(0, -1) == Arms::LEVEL
+        && arms(0, 1) == Arms::LEVEL
+        && arms(0, 0) != Arms::LEVEL
+        && !arms(0, 0).contains(Arms::DOWN)
+        && !legend.paper.is_drawn(post.shifted(1, 0))
+}
+
 /// The posts of the top row, if it has even those at which no walls meet. Then it has them all.
 fn posts_in_top_row(legend: &Legend) -> Vec<Square> {
     let top = legend.paper.drawn_in(0);
     let posts: Vec<Square> = top.filter(|&it| marks_column(legend, it)).collect();
-    let is_needless = |post: &Square| {
-        let arms = |down, right| legend.arms(post.shifted(down, right));
-        arms(0, -1) == Arms::LEVEL
-            && arms(0, 1) == Arms::LEVEL
-            && !arms(0, 0).contains(Arms::DOWN)
-            && !legend.paper.is_drawn(post.shifted(1, 0))
-    };
-    if posts.iter().any(is_needless) {
+    if posts.iter().any(|&post| is_needless_post(legend, post)) {
         posts
     } else {
         Vec::new()
     }
 }
 
-fn columns(legend: &Legend, top: &[Square], finest: usize) -> Surveyed<Ruling> {
+fn columns(legend: &Legend, top: &[Square], finest: usize) -> Checked<Ruling> {
     let drawn = legend.paper.all_drawn();
     let marks: Vec<Square> = drawn.filter(|&it| marks_column(legend, it)).collect();
     let first = marks.iter().map(|mark| mark.col).min().unwrap_or(0);
@@ -168,14 +213,9 @@ fn refine(legend: &Legend, lattice: &mut Lattice, finest: usize) {
             .flat_map(|row| lattice.columns.all().map(move |col| Square { row, col }));
         posts.any(|post| filling(legend, lattice, post, Arms::UPRIGHT) == wanted)
     };
-    let finer = |ruling: Ruling, finest| {
-        let pitches = (finest..=ruling.pitch).rev();
-        let pitches = pitches.filter(move |&pitch| ruling.pitch.is_multiple_of(pitch));
-        pitches.map(move |pitch| Ruling { pitch, ..ruling })
-    };
     // If no wall is whole, spaces belong to the style, as in `+ - +`.
     if lattice.has_underscores || has_level(lattice, Filling::Whole) {
-        let mut all = finer(lattice.columns, finest).map(|columns| Lattice {
+        let mut all = lattice.columns.subdivisions(finest).map(|columns| Lattice {
             columns,
             ..*lattice
         });
@@ -183,14 +223,16 @@ fn refine(legend: &Legend, lattice: &mut Lattice, finest: usize) {
             .find(|it| !has_level(it, Filling::Broken))
             .unwrap_or(*lattice);
     }
-    let mut all =
-        finer(lattice.rows, finest_row_pitch(legend)).map(|rows| Lattice { rows, ..*lattice });
+    let mut all = lattice
+        .rows
+        .subdivisions(finest_row_pitch(legend))
+        .map(|rows| Lattice { rows, ..*lattice });
     *lattice = all
         .find(|it| !has_upright(it, Filling::Broken))
         .unwrap_or(*lattice);
 }
 
-fn check(legend: &Legend, lattice: &Lattice) -> Surveyed<()> {
+fn check(legend: &Legend, lattice: &Lattice) -> Checked {
     let (paper, Lattice { rows, columns, .. }) = (legend.paper, lattice);
     for square in paper.all_drawn() {
         if !columns.spans(square.col) {

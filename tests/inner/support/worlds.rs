@@ -80,10 +80,12 @@ fn map(dice: &mut Dice, is_hex: bool) -> String {
             }
         )
     });
-    format!(
-        "{}map [{rows}]; walls \"#\"",
-        if is_hex { "like hex; " } else { "" }
-    )
+    if is_hex {
+        format!("like hex; map [{rows}]; walls \"#\"")
+    } else {
+        // As lists, so that random holes are taken as meant.
+        format!("map [chars(row) for row in [{rows}]]; walls \"#\"")
+    }
 }
 
 fn glued(dice: &mut Dice) -> String {

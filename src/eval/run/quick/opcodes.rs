@@ -332,7 +332,7 @@ opcodes! { |core, a|
     /// `a` is the row.
     CellAt => give(core.cell_at(a)?.0), else AskCell;
     /// `a` is its `x`.
-    Point => give(queries::point(core.runtime, a, core.b()).0);
+    Point => give(queries::point(core.runtime, a, core.b())?.0);
     Ahead => give(core.look_straight(core.pose().side)?.0), else AnyAhead;
     AnyAhead => give(core.look(core.pose().side).0);
     Behind => give(core.look(core.pose().flipped().side).0);

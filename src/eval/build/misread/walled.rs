@@ -1,17 +1,17 @@
-//! The doubts about a map that has a wall round it. What stands outside that wall is seldom meant
-//! as cells, and what is missing inside it seldom as holes.
+//! Finds the holes in a map that has a wall round it. What is missing inside such a wall is seldom
+//! meant as the void.
 
-use super::map::characters;
+use super::is_wall;
+use crate::eval::build::map::characters;
 use crate::eval::problem;
 use crate::report::diagnostic::Problem;
 use crate::report::source::Span;
 use crate::report::text::graphemes;
 use crate::value::Text;
 use crate::world::Labels;
-use rustc_hash::FxHashSet;
 
-/// The most rows that are taken for a title, above or below.
-const TALLEST_TITLE: usize = 24;
+/// The most rows that may stand above the top wall, or below the bottom one.
+const MAX_ROWS_OUTSIDE: usize = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum SignKind {
@@ -28,11 +28,6 @@ pub(super) struct WalledMap<'m> {
     /// The rows of the top wall and of the bottom one.
     top: usize,
     bottom: usize,
-}
-
-/// Whether `sign` is a wall, or is drawn as one in a world that does not say so.
-pub(super) fn is_wall(labels: &Labels, sign: &str) -> bool {
-    ["#", "█"].contains(&sign) || labels.is_solid_text(sign)
 }
 
 fn kinds(labels: &Labels, row: &Text) -> Vec<SignKind> {
@@ -52,10 +47,10 @@ impl<'m> WalledMap<'m> {
             let count = |wanted| signs.iter().filter(|&&it| it == wanted).count();
             count(SignKind::Wall) >= 2 * count(SignKind::Open).max(1)
         };
-        let top = (0..rows.len()).take(TALLEST_TITLE).find(is_outer_wall)?;
+        let top = (0..rows.len()).take(MAX_ROWS_OUTSIDE).find(is_outer_wall)?;
         let bottom = (top + 2..rows.len())
             .rev()
-            .take(TALLEST_TITLE)
+            .take(MAX_ROWS_OUTSIDE)
             .find(is_outer_wall)?;
         let ends = rows[top..=bottom].iter().flat_map(|row| {
             let mut signs = graphemes(row.as_str().trim());
@@ -73,48 +68,6 @@ impl<'m> WalledMap<'m> {
 
     fn kinds(&self, row: usize) -> Vec<SignKind> {
         kinds(self.labels, &self.rows[row])
-    }
-
-    /// `Level 1`, above the wall or below it.
-    pub fn title(&self) -> Option<Problem> {
-        let above = (0..self.top).map(|row| (row, self.top));
-        let below = (self.bottom + 1..self.rows.len()).map(|row| (row, self.bottom));
-        let mut outside = above.chain(below).peekable();
-        outside.peek()?;
-        let inside = self.rows[self.top..=self.bottom].iter();
-        let known: FxHashSet<&str> = inside.flat_map(characters).collect();
-        let (title, _) = outside.find(|&(row, wall)| self.is_title(row, wall, &known))?;
-
-        // As `lines` counts them.
-        let lines_before = |row| {
-            self.rows[..row]
-                .iter()
-                .filter(|it| !it.as_str().trim().is_empty())
-                .count()
-        };
-        let [first, end] = [self.top, self.bottom + 1].map(lines_before);
-        let kept = match self.rows.len() - 1 {
-            last if last == self.bottom => format!("{first}.."),
-            _ => format!("{first}..{end}"),
-        };
-        let text = &self.rows[title];
-        Some(
-            problem::title_as_cells(self.at, kept)
-                .caused_by(text.part(text.as_str().trim()).span()),
-        )
-    }
-
-    /// A row outside a `wall` is none if it only adds to it or lengthens its openings, or is one
-    /// more row of the `known` labels.
-    fn is_title(&self, row: usize, wall: usize, known: &FxHashSet<&str>) -> bool {
-        let (signs, wall) = (self.kinds(row), self.kinds(wall));
-        let indent = wall.iter().take_while(|&&it| it == SignKind::Blank).count();
-        let is_opening = |col| (indent..wall.len()).contains(&col) && wall[col] != SignKind::Wall;
-        let is_beside_openings = (signs.iter().enumerate())
-            .all(|(col, &sign)| sign != SignKind::Open || is_opening(col));
-        let familiar = characters(&self.rows[row]).filter(|sign| known.contains(sign));
-        let is_like_the_others = signs.len() == wall.len() && familiar.count() * 2 > signs.len();
-        !is_beside_openings && !is_like_the_others
     }
 
     /// `# @ #`; or a row that lacks its end, because that was a space.

@@ -1,4 +1,4 @@
-//! Routes that can be read, but most likely not as they were meant.
+//! Detects routes that parse, but most likely not as their author meant them.
 
 use super::{Byte, Command, Dialect, Numbers, problem};
 use crate::report::diagnostic::Problem;
@@ -6,33 +6,42 @@ use crate::report::source::Span;
 use crate::report::text::narrow;
 use std::ops::Range;
 
-/// The bytes in doubt, and the warning.
-type Doubt = (Range<usize>, Problem);
+/// The bytes of a route that are misread, and the error about them.
+type Misreading = (Range<usize>, Problem);
 
 impl Dialect {
-    /// As [`Dialect::byte`], but what could be in doubt beside an arrow is left to the parser.
+    /// As [`Dialect::byte`], but what could be misread beside an arrow is left to the parser.
     pub fn sure_byte(&self, byte: u8) -> Byte {
         match self.byte(byte) {
             Byte::Command(Command::Key(..)) | Byte::Separator => self.byte(byte),
-            _ if self.has_doubtful_arrows() => Byte::Other,
+            _ if self.mixes_arrows_and_letters() => Byte::Other,
             meaning => meaning,
         }
     }
 
-    fn has_doubtful_arrows(&self) -> bool {
+    /// Whether the world has both arrows and the standard commands, without having asked for both.
+    fn mixes_arrows_and_letters(&self) -> bool {
         self.has_plain_arrows && self.standard.letters.is_none()
     }
 
-    /// The first doubt about a `route` that has been checked. The warning points at `span`.
-    pub fn doubt(&self, route: &str, span: Span) -> Option<Doubt> {
-        if self.has_doubtful_arrows()
-            && let Some(doubt) = self
+    /// The first likely misreading of a `route` that parses. The error points at `span`.
+    pub fn misreading(&self, route: &str, span: Span) -> Option<Misreading> {
+        if self.mixes_arrows_and_letters()
+            && let Some(misreading) = self
                 .uncounted_arrows(route, span)
                 .or_else(|| self.wrong_case(route, span))
         {
-            return Some(doubt);
+            return Some(misreading);
         }
         self.grouped_number(route, span)
+    }
+
+    /// Whether adding `command` to a route can get that route refused as misread.
+    pub(super) fn risks_misreading(&self, command: Command) -> bool {
+        let is_count = matches!(command, Command::Forward(_)) && self.standard.numbers.is_none();
+        let is_refused = |route: String| self.misreading(&route, Span::default()).is_some();
+        is_count && self.mixes_arrows_and_letters()
+            || self.write(&[command]).is_some_and(is_refused)
     }
 
     fn is_arrow(&self, command: Command) -> bool {
@@ -40,7 +49,7 @@ impl Dialect {
     }
 
     /// `R75,U30`: every arrow has a number after it.
-    fn uncounted_arrows(&self, route: &str, span: Span) -> Option<Doubt> {
+    fn uncounted_arrows(&self, route: &str, span: Span) -> Option<Misreading> {
         if self.standard.numbers.is_some() {
             return None;
         }
@@ -58,7 +67,7 @@ impl Dialect {
     }
 
     /// `R` where `r` is an arrow.
-    fn wrong_case(&self, route: &str, span: Span) -> Option<Doubt> {
+    fn wrong_case(&self, route: &str, span: Span) -> Option<Misreading> {
         for (command, bytes) in self.commands(route).flatten() {
             let meaning = match command {
                 Command::Left => "turns left",
@@ -79,7 +88,7 @@ impl Dialect {
     }
 
     /// `1,000` or `1 000`.
-    fn grouped_number(&self, route: &str, span: Span) -> Option<Doubt> {
+    fn grouped_number(&self, route: &str, span: Span) -> Option<Misreading> {
         let may_have_one = !route.is_ascii()
             || route
                 .as_bytes()

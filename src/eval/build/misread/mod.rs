@@ -1,29 +1,35 @@
-//! Maps that most likely are read otherwise than they were drawn. A map whose rows are lists is
-//! taken to mean its cells, and a world that says `edge fall` to mean its holes.
+//! Refuses a map that would most likely be read otherwise than it was drawn.
+//!
+//! Each check can be wrong, so each has a way round it: a map whose rows are lists is taken to mean
+//! its cells, and a world that says `edge fall` to mean its holes.
 
-use super::walled::{WalledMap, is_wall};
+mod header;
+mod walled;
+
+use super::map::characters;
 use crate::check::definition::{Item, Setting};
 use crate::eval::problem;
 use crate::eval::runtime::{Drawing, DrawnMap, Runtime};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 use crate::report::text::{graphemes, quote};
-use crate::value::{Context, Text, Value};
+use crate::value::{Text, Value};
 use crate::walker::Ground;
 use crate::world::{Edge, Label, Labels, RowCol, Tiling};
+use walled::WalledMap;
 
-/// Warns of the first doubt about the current map, which these settings belong to.
-pub(super) fn check_map(runtime: &mut Runtime, settings: &[Item]) -> Fallible {
+/// Checks the current map, which these settings belong to.
+pub(super) fn check_map(runtime: &Runtime, settings: &[Item]) -> Fallible {
     let (ground, drawing) = (&runtime.state.ground, &runtime.state.selection.drawing);
     let Drawing::Map(map) = drawing else {
         return Ok(());
     };
-    let doubt = padded_label(ground, drawing, map.at)
-        .or_else(|| doubt_about_rows(ground, &text_rows(map)?, settings, map.at));
-    doubt.map_or(Ok(()), |warning| runtime.warn(warning))
+    let problem = padded_label(ground, drawing, map.at)
+        .or_else(|| check_rows(ground, &text_rows(map)?, settings, map.at));
+    problem.map_or(Ok(()), Err)
 }
 
-/// Nothing unless all are texts.
+/// `None` unless all rows are strings.
 fn text_rows(map: &DrawnMap) -> Option<Vec<Text>> {
     let text = |row| match row {
         Value::Text(row) => Some(row),
@@ -32,37 +38,43 @@ fn text_rows(map: &DrawnMap) -> Option<Vec<Text>> {
     map.rows().map(text).collect()
 }
 
-fn doubt_about_rows(
-    ground: &Ground,
-    rows: &[Text],
-    settings: &[Item],
-    at: Span,
-) -> Option<Problem> {
+fn check_rows(ground: &Ground, rows: &[Text], settings: &[Item], at: Span) -> Option<Problem> {
     let labels = ground.labels();
     let written = rows.iter().filter(|row| !row.as_str().trim().is_empty());
     let written: Vec<&Text> = written.collect();
-    if let Some(doubt) = separators(labels, &written, at).or_else(|| code(labels, &written, at)) {
-        return Some(doubt);
+    if let Some(problem) = separators(labels, &written, at).or_else(|| code(labels, &written, at)) {
+        return Some(problem);
     }
     let edge = settings.iter().find_map(|item| item.setting?.edge());
     if !ground.terrain().tiling().is_some_and(Tiling::is_squares) || edge == Some(Edge::Cube) {
         return None;
     }
-    let walled = WalledMap::of(labels, rows, at);
-    if let Some(title) = walled.as_ref().and_then(WalledMap::title) {
-        return Some(title);
-    }
     let has_floor = settings
         .iter()
         .any(|item| item.setting == Some(Setting::Floor));
-    if has_floor || edge == Some(Edge::Fall) || is_rectangle(ground) {
+    if let Some(problem) = header::check(labels, rows, has_floor, at) {
+        return Some(problem);
+    }
+    if has_floor {
+        return floor_between_cells(rows, labels, at);
+    }
+    if edge == Some(Edge::Fall) || is_rectangle(ground) {
         return None;
     }
     // Under `edge open`, a hole is a blank cell.
-    let hole = || walled.filter(|_| edge != Some(Edge::Open))?.hole();
+    let hole = || {
+        WalledMap::of(labels, rows, at)
+            .filter(|_| edge != Some(Edge::Open))?
+            .hole()
+    };
     spaces_between_cells(&written, at)
         .or_else(hole)
         .or_else(|| spaces_as_floor(labels, &written, at))
+}
+
+/// Whether `sign` is a wall, or is drawn as one in a world that does not say so.
+fn is_wall(labels: &Labels, sign: &str) -> bool {
+    ["#", "█"].contains(&sign) || labels.is_solid_text(sign)
 }
 
 fn is_rectangle(ground: &Ground) -> bool {
@@ -100,8 +112,8 @@ fn padded_label(ground: &Ground, drawing: &Drawing, at: Span) -> Option<Problem>
             .and_then(|inner| inner.strip_suffix('"'));
         let wall = unquoted.filter(|bare| labels.is_solid_text(bare));
         let bare = wall.unwrap_or(text.trim());
-        let is_in_doubt = bare != text && !bare.is_empty() && !labels.is_solid(label);
-        is_in_doubt.then(|| {
+        let is_padded = bare != text && !bare.is_empty() && !labels.is_solid(label);
+        is_padded.then(|| {
             problem::padded_label(at, quote(text), quote(bare))
                 .caused_by(drawing.span_of(bearers.first, ground))
         })
@@ -142,12 +154,12 @@ fn code(labels: &Labels, rows: &[&Text], at: Span) -> Option<Problem> {
     if !is_enclosed || labels.is_solid_text(opener) {
         return None;
     }
-    let mend = if has_numbers() {
+    let fix = if has_numbers() {
         format!("write `map [numbers(row) for row in split(TEXT, \"{closer}\")]`")
     } else {
         "delete those signs from the rows, or write the list itself after `map`".to_owned()
     };
-    Some(problem::code_as_cells(at, mend).caused_by(first.part(&start[..1]).span()))
+    Some(problem::code_as_cells(at, fix).caused_by(first.part(&start[..1]).span()))
 }
 
 /// `0,0,1`: each row is single cells or numbers with one sign between them.
@@ -181,6 +193,34 @@ fn spaces_between_cells(rows: &[&Text], at: Span) -> Option<Problem> {
         .find_map(inner_space)
         .filter(|_| is_spaced)?;
     Some(problem::spaces_between_cells(at).caused_by(space.span()))
+}
+
+/// `1 1 1` beside a `floor`, which would lay a cell in each space. Spaces are expected here, so it
+/// takes more to refuse the map: no row may have two cells side by side.
+fn floor_between_cells(rows: &[Text], labels: &Labels, at: Span) -> Option<Problem> {
+    let [first, .., last] = rows else {
+        return None;
+    };
+    let words = |row| Text::as_str(row).split_whitespace();
+    let indent = |row| characters(row).position(|it| !it.trim().is_empty());
+    let is_in_step = |row| {
+        let mut between = characters(row)
+            .skip(indent(first).unwrap_or(0) + 1)
+            .step_by(2);
+        indent(row).is_some_and(|own| own % 2 == indent(first).unwrap_or(0) % 2)
+            && between.all(|it| it.trim().is_empty())
+    };
+    let is_full = |row| words(row).count() == words(first).count() && inner_space(row).is_some();
+    let is_dense = |row| words(row).count() > 2 && !Text::as_str(row).trim().contains("  ");
+    let has_open_cell = || rows.iter().flat_map(words).any(|it| !is_wall(labels, it));
+    let is_table = rows.iter().all(is_full) && has_open_cell();
+    let is_spaced = if rows.iter().all(is_in_step) {
+        is_dense(first) && is_dense(last) || is_table && !first.as_str().trim().contains("  ")
+    } else {
+        is_table && rows.iter().flat_map(words).all(is_number)
+    };
+    let space = rows.iter().find_map(inner_space).filter(|_| is_spaced)?;
+    Some(problem::floor_between_cells(at).caused_by(space.span()))
 }
 
 /// `#S  #`: the map has walls, and more spaces between them than cells of any label that could be

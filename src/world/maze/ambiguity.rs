@@ -1,0 +1,134 @@
+//! Refuses a drawing that can be read as one maze of squares, but most likely is something else.
+//! None of these checks runs if the script gives the size of the maze.
+
+use super::lattice::{Lattice, Ruling};
+use super::legend::{Arms, Legend};
+use super::paper::Square;
+use super::survey::{finest_column_pitch, finest_row_pitch, is_needless_post};
+use super::{Checked, MazeFlaw};
+use unicode_width::UnicodeWidthStr;
+
+const RISING: [&str; 3] = ["/", "╱", "／"];
+const FALLING: [&str; 3] = ["\\", "╲", "＼"];
+
+/// The checks that need no lattice, and explain why there may be none.
+pub(super) fn check_drawing(legend: &Legend) -> Checked {
+    let flaw = slanted_wall(legend).map(|square| (MazeFlaw::Slanted, square));
+    let flaw = flaw.or_else(|| Some((MazeFlaw::TwoMazes, second_maze(legend)?)));
+    flaw.map_or(Ok(()), Err)
+}
+
+pub(super) fn check_lattice(legend: &Legend, lattice: &Lattice) -> Checked {
+    if let Some(square) = framed_map(legend, lattice) {
+        return Err((MazeFlaw::MapInFrame, square));
+    }
+    let Some(finer) = likelier_lattice(legend, lattice) else {
+        return Ok(());
+    };
+    let (coarse, fine) = (lattice.size(), finer.size());
+    let corner = Square {
+        row: 0,
+        col: lattice.columns.first,
+    };
+    Err((MazeFlaw::TooFewPosts { coarse, fine }, corner))
+}
+
+/// The first and the last sign of a row.
+fn ends(legend: &Legend, row: usize) -> Option<[Square; 2]> {
+    let mut drawn = legend.paper.drawn_in(row);
+    Some([drawn.clone().next()?, drawn.next_back()?])
+}
+
+/// A slash in the rim. One inside a cell is a label, and one at a corner is a post.
+fn slanted_wall(legend: &Legend) -> Option<Square> {
+    let paper = legend.paper;
+    let is = |signs: [&str; 3], square| signs.contains(&paper.sign(square));
+    let is_slash = |&square: &Square| is(RISING, square) || is(FALLING, square);
+    let [west, east] = ends(legend, 0)?;
+    let top = paper.drawn_in(0).filter(|&it| it != west && it != east);
+    let sides = (1..paper.height() - 1).filter_map(|row| ends(legend, row));
+    let sides = sides
+        .flatten()
+        .filter(|it| it.col <= west.col || it.col >= east.col);
+    let slashes = top.chain(sides).filter(is_slash);
+    let leans = |signs| slashes.clone().any(|square| is(signs, square));
+    slashes
+        .clone()
+        .next()
+        .filter(|_| leans(RISING) && leans(FALLING))
+}
+
+/// Where a top wall begins below a bottom wall: after a blank line, or corner to corner.
+fn second_maze(legend: &Legend) -> Option<Square> {
+    let rows = (0..legend.paper.height()).filter_map(|row| ends(legend, row));
+    let rows: Vec<[Square; 2]> = rows.collect();
+    let has_corners = |[west, east]: [Square; 2], upright| {
+        legend.arms(west) == upright | Arms::RIGHT && legend.arms(east) == upright | Arms::LEFT
+    };
+    // Each maze takes at least two rows.
+    rows.windows(4).find_map(|window| {
+        let (bottom, top) = (window[1], window[2]);
+        let is_apart = bottom[0].row + 1 < top[0].row;
+        (is_apart || has_corners(bottom, Arms::UP) && has_corners(top, Arms::DOWN))
+            .then_some(top[0])
+    })
+}
+
+/// The squares inside the cells of a lattice that hold a label.
+fn labels(legend: &Legend, lattice: &Lattice) -> impl Iterator<Item = Square> + Clone {
+    let is_inside = |square: &Square| {
+        !lattice.columns.holds(square.col)
+            && (lattice.has_underscores || !lattice.rows.holds(square.row))
+    };
+    let is_floor = |square| lattice.has_underscores && legend.arms(square) == Arms::LEVEL;
+    let inside = legend.paper.all_drawn().filter(is_inside);
+    inside.filter(move |&square| !is_floor(square))
+}
+
+/// The start of the label of a maze's only cell, if it is more than one sign or one word.
+fn framed_map(legend: &Legend, lattice: &Lattice) -> Option<Square> {
+    if lattice.size() != [1, 1] {
+        return None;
+    }
+    let label: Vec<Square> = labels(legend, lattice).collect();
+    let is_letter = |square| legend.paper.sign(square).starts_with(char::is_alphanumeric);
+    let continues_word = |pair: &[Square]| {
+        let width = legend.paper.sign(pair[0]).width().max(1);
+        pair[0].row == pair[1].row && pair[1].col - pair[0].col <= width && is_letter(pair[1])
+    };
+    let is_word = label.windows(2).all(continues_word);
+    label.first().copied().filter(|_| !is_word)
+}
+
+/// A finer lattice that fits the drawing too, if the cells of this one are oddly long and are so
+/// few that their posts may line up by chance.
+fn likelier_lattice(legend: &Legend, lattice: &Lattice) -> Option<Lattice> {
+    let Lattice { rows, columns, .. } = *lattice;
+    let [width, height] = lattice.size();
+    // A character is about twice as tall as it is wide, so the usual cell has pitches of 2 to 1.
+    let is_flat = columns.pitch >= 3 * rows.pitch && width <= 2
+        || columns.pitch >= 4 * rows.pitch && rows.pitch > 1 && width <= 4;
+    let is_tall = rows.pitch >= columns.pitch.max(4) && height <= 2;
+    let finer = |ruling: Ruling, finest| ruling.subdivisions(finest).skip(1);
+    let keeps_labels = |finer: &Lattice| labels(legend, finer).eq(labels(legend, lattice));
+    let likelier = if is_flat {
+        finer(columns, finest_column_pitch(legend, rows).max(rows.pitch))
+            .map(|columns| Lattice {
+                columns,
+                ..*lattice
+            })
+            .find(keeps_labels)
+    } else if is_tall {
+        finer(rows, finest_row_pitch(legend).max(2))
+            .map(|rows| Lattice { rows, ..*lattice })
+            .find(keeps_labels)
+    } else {
+        None
+    }?;
+    let mut top = lattice.posts().take_while(|post| post.row == 0);
+    let shows_every_post = top.any(|post| is_needless_post(legend, post))
+        || lattice
+            .posts()
+            .all(|post| legend.is_post(post) || legend.is_like_corner(post));
+    (!shows_every_post).then_some(likelier)
+}
