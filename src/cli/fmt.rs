@@ -1,6 +1,6 @@
 //! `walk fmt`: rewrites scripts in the one style.
 
-use super::app::App;
+use super::app::{App, is_script};
 use super::arguments::Format;
 use super::output::Channel;
 use super::status::{Halt, Outcome, Status, wrong_call};
@@ -34,6 +34,11 @@ impl App<'_> {
 
     fn format_file(&mut self, path: &Path, only_check: bool) -> Outcome {
         let mut stream = Stream::open(path).map_err(wrong_call)?;
+        let is_standard_input = path == Path::new("-");
+        // A map or a file of routes may parse as a script by chance, and would be damaged.
+        if !is_standard_input && !is_script(path, &mut stream).map_err(wrong_call)? {
+            return Err(wrong_call(problem::not_a_script(None, &stream.name)));
+        }
         let saved = stream
             .read_as_saved(MOST_SCRIPT, self.session.evaluator.sources_mut())?
             .to_owned();
@@ -54,11 +59,13 @@ impl App<'_> {
                     .answer_as(Some(&stream.name), || json!({ "unformatted": stream.name }))?;
                 return Ok(Status::Failure);
             }
-        } else if path == Path::new("-") {
+        } else if is_standard_input {
             self.print_script(&formatted, &stream)?;
         } else if is_changed {
-            files::replace(path, &stream.encode(&formatted))
-                .map_err(|error| problem::of_writing(&stream.name, &error))?;
+            let (bytes, name) = (stream.encode(&formatted), stream.name.clone());
+            // Windows does not replace a file that is still open.
+            drop(stream);
+            files::replace(path, &bytes).map_err(|error| problem::of_writing(&name, &error))?;
         }
         Ok(Status::Success)
     }

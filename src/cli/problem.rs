@@ -8,6 +8,8 @@ problems! {
     Error "cannot-write" cannot_write(name, why) "cannot write `{name}`: {why}", "",
         "check that its folder exists, that you may write there and that the disk has room";
     Error "file-exists" file_exists(name, help) "`{name}` exists already, and is left as it is", "", "{help}";
+    Error "cannot-format" not_a_script(name) "`{name}` is not a script, so it is left as it is", "",
+        "a script's name ends in `.walk`, or its first line starts with `#!`; to format any other, give it to `walk fmt -`";
     Error "unknown-name" unknown_let(name) "`--let` names `{name}`, which no top-level `let` declares", "",
         "write `let {name} = …` in the script, outside any block";
     Error "too-large" long_line(limit) "this line is longer than {limit}", "it starts here",

@@ -167,8 +167,10 @@ fn shapes_and_misreadings() {
 fn calls_and_files() {
     let folder = Folder::new()
         .with("a.walk", "left")
+        .with("level.txt", "#.#")
         .with("big.walk", vec![b'#'; 17 << 20]);
-    let calls: [(&[&str], &[u8]); 14] = [
+    let calls: [(&[&str], &[u8]); 15] = [
+        (&["fmt", "level.txt"], b""),
         (&["absent.txt"], b""),
         (&["a.walk", "--let", "n=1"], b""),
         (&["repl"], b"for n in [1] { world w { size n, 1 } }\n:reset"),

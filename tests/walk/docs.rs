@@ -119,7 +119,7 @@ fn each_example_of_an_error_gives_its_code() {
     let rows = page
         .lines()
         .filter_map(|row| row.strip_prefix("| `"))
-        .filter(|row| !row.starts_with("interrupted`") && !row.starts_with("cannot-format`"));
+        .filter(|row| !row.starts_with("interrupted`"));
     assert!(rows.clone().count() > 50);
     for row in rows {
         let (code, example) = (

@@ -135,3 +135,28 @@ fn a_link_stays_a_link_and_a_program_stays_executable() {
         .gives("1");
     assert_eq!(folder.read("a.walk"), "#!/usr/bin/env walk\nprint 1\n");
 }
+
+#[test]
+fn only_what_would_run_as_a_script_is_formatted() {
+    let map = "  ####\n###  #\n";
+    let folder = Folder::new()
+        .with("level.txt", map)
+        .with("routes", "5R1  \n")
+        .with("tool", "#!/usr/bin/env walk\nleft  1\n")
+        .with("A.WALK", "left  1\n");
+    for call in [
+        ["fmt", "level.txt", "routes"],
+        ["fmt", "--check", "level.txt"],
+    ] {
+        folder
+            .walk(&call, "")
+            .fails(2, "cannot-format", "`level.txt` is not a script");
+    }
+    folder
+        .walk(&["fmt", "level.txt", "tool", "A.WALK"], "")
+        .fails(2, "cannot-format", "level.txt");
+    assert_eq!(folder.read("level.txt"), map);
+    assert_eq!(folder.read("routes"), "5R1  \n");
+    assert_eq!(folder.read("tool"), "#!/usr/bin/env walk\nleft 1\n");
+    assert_eq!(folder.read("A.WALK"), "left 1\n");
+}
