@@ -101,6 +101,9 @@ pub(super) enum Task {
         /// Changes nothing; some editors always say it
         #[arg(long)]
         stdio: bool,
+        /// Changes nothing: the server ends when the editor closes its input
+        #[arg(long = "clientProcessId", value_name = "PID")]
+        client_process_id: Option<u32>,
     },
     /// Explore a command at a time
     Repl,

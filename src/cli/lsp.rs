@@ -27,6 +27,7 @@ pub(super) fn serve(console: &Console) -> Outcome {
             Ok(None) => return Ok(Status::Success),
             // What could not be understood has been read, so the next message may be whole.
             Err(error) if error.kind() == ErrorKind::InvalidData => {
+                server.miss_message();
                 console.describe(
                     &session::problem::of_reading(INPUT, &error),
                     &Sources::default(),

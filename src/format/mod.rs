@@ -3,6 +3,9 @@
 mod indentation;
 mod printer;
 mod problem;
+mod range;
+
+pub(crate) use range::format_range;
 
 use crate::report::diagnostic::Problem;
 use crate::report::source::{BYTE_ORDER_MARK, FileId, line_break, tidy};

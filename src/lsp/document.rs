@@ -2,7 +2,7 @@
 
 use super::protocol::{ContentChange, TextPosition, TextRange, Uri};
 use crate::assist::{Analysis, Findings};
-use crate::report::source::{BYTE_ORDER_MARK, Span, line_break, tidy};
+use crate::report::source::{BYTE_ORDER_MARK, Span, line_break, line_ranges, tidy};
 use line_index::{LineIndex, TextSize, WideEncoding};
 use serde_json::{Value, json};
 use std::ops::Range;
@@ -10,23 +10,14 @@ use std::ops::Range;
 pub(super) struct Document {
     pub uri: Uri,
     pub text: String,
+    /// The editor may have changed the text since, in a message that could not be read.
+    pub is_stale: bool,
     /// Nothing if the text is too large.
     pub analysis: Option<Analysis>,
     pub findings: Findings,
     /// Tidying keeps each line and column, but for the byte-order marks that begin a line.
     tidied_lines: LineIndex,
     marks_by_line: Vec<u32>,
-}
-
-/// The bytes of each line, without its line break. There is one after the last line break too.
-fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut next = Some(0);
-    std::iter::from_fn(move || {
-        let start = next?;
-        let length = memchr::memchr2(b'\r', b'\n', &text.as_bytes()[start..]);
-        next = length.map(|length| start + length + line_break(&text[start + length..]).len());
-        Some(start..length.map_or(text.len(), |length| start + length))
-    })
 }
 
 pub(super) fn utf16_length(text: &str) -> u32 {
@@ -45,11 +36,26 @@ fn bytes_of_units(line: &str, units: u32) -> usize {
 
 /// A position past the end of its line, or of the text, is that end.
 fn offset_in(text: &str, position: TextPosition) -> usize {
-    lines(text)
+    line_ranges(text)
         .nth(position.line as usize)
         .map_or(text.len(), |line| {
             line.start + bytes_of_units(&text[line], position.character)
         })
+}
+
+/// The text after `changes`. `None` if they build on a `text` that is not known.
+pub(super) fn edited(mut text: Option<String>, changes: Vec<ContentChange>) -> Option<String> {
+    for change in changes {
+        match (change.range, &mut text) {
+            (None, _) => text = Some(change.text),
+            (Some(TextRange { start, end }), Some(text)) => {
+                let bytes = offset_in(text, start.min(end))..offset_in(text, end.max(start));
+                text.replace_range(bytes, &change.text);
+            }
+            (Some(_), None) => {}
+        }
+    }
+    text
 }
 
 impl Document {
@@ -75,25 +81,14 @@ impl Document {
                 .count() as u32
         };
         Document {
-            marks_by_line: lines(&text).map(marks).collect(),
+            marks_by_line: line_ranges(&text).map(marks).collect(),
             tidied_lines: LineIndex::new(analysis.as_ref().map_or("", Analysis::text)),
             uri,
             text,
+            is_stale: false,
             analysis,
             findings,
         }
-    }
-
-    pub fn edited(self, changes: Vec<ContentChange>) -> String {
-        let mut text = self.text;
-        for change in changes {
-            let bytes = change.range.map_or(0..text.len(), |range| {
-                offset_in(&text, range.start.min(range.end))
-                    ..offset_in(&text, range.end.max(range.start))
-            });
-            text.replace_range(bytes, &change.text);
-        }
-        text
     }
 
     /// The editor's text before and after a position.
@@ -131,16 +126,19 @@ impl Document {
         }
     }
 
-    pub fn whole(&self) -> TextRange {
-        let (line, last) = lines(&self.text).enumerate().last().unwrap_or_default();
+    /// From the start of the first of `lines` to the end of the last that the text has.
+    pub fn range_of_lines(&self, lines: Range<usize>) -> TextRange {
+        let all = line_ranges(&self.text).enumerate();
+        let (line, last) = all.take(lines.end).last().unwrap_or_default();
+        let start = TextPosition {
+            line: lines.start as u32,
+            character: 0,
+        };
         let end = TextPosition {
             line: line as u32,
             character: utf16_length(&self.text[last]),
         };
-        TextRange {
-            end,
-            ..TextRange::default()
-        }
+        TextRange { start, end }
     }
 
     /// Whether `span` is in this script, and not in a built-in world.

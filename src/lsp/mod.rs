@@ -7,7 +7,7 @@ mod protocol;
 mod requests;
 mod semantic_tokens;
 
-use document::Document;
+use document::{Document, edited};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response, ResponseError};
 use protocol::{Changed, Opened, Params, Reply, Uri, failure, read};
 use rustc_hash::FxHashMap;
@@ -52,6 +52,13 @@ impl Server {
                 published.into_iter().map(publish).collect()
             }
             Message::Response(_) => Vec::new(),
+        }
+    }
+
+    /// Hears that a message could not be read. It may have changed any document.
+    pub fn miss_message(&mut self) {
+        for document in self.documents.values_mut() {
+            document.is_stale = true;
         }
     }
 
@@ -105,20 +112,17 @@ impl Server {
             "textDocument/didOpen" => {
                 let Opened {
                     text_document: opened,
-                } = read(params).ok()?;
+                } = read(params).map_err(|_| self.miss_message()).ok()?;
                 (opened.uri, opened.version, opened.text)
             }
             "textDocument/didChange" => {
                 let Changed {
                     text_document: changed,
                     content_changes,
-                } = read(params).ok()?;
-                let document = self.documents.remove(&changed.uri)?;
-                (
-                    changed.uri,
-                    changed.version,
-                    document.edited(content_changes),
-                )
+                } = read(params).map_err(|_| self.miss_message()).ok()?;
+                let known = self.documents.get(&changed.uri).filter(|it| !it.is_stale);
+                let text = edited(known.map(|it| it.text.clone()), content_changes)?;
+                (changed.uri, changed.version, text)
             }
             "textDocument/didClose" => {
                 let uri = read::<Params>(params).ok()?.text_document.uri;
@@ -149,7 +153,7 @@ fn introduction() -> Value {
         "serverInfo": { "name": "walk", "version": env!("CARGO_PKG_VERSION") },
         "capabilities": {
             "positionEncoding": "utf-16",
-            "textDocumentSync": { "openClose": true, "change": protocol::INCREMENTAL_SYNC },
+            "textDocumentSync": { "openClose": true, "change": protocol::FULL_SYNC },
             "codeActionProvider": true,
             "hoverProvider": true,
             "completionProvider": { "triggerCharacters": ["."] },
@@ -160,6 +164,7 @@ fn introduction() -> Value {
             "renameProvider": { "prepareProvider": true },
             "semanticTokensProvider": { "legend": semantic_tokens::legend(), "full": true },
             "documentFormattingProvider": true,
+            "documentRangeFormattingProvider": true,
         },
     })
 }

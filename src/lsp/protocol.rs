@@ -6,7 +6,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(super) const INCREMENTAL_SYNC: u8 = 2;
+/// Each change brings the whole text, so the server recovers from one that it could not read.
+pub(super) const FULL_SYNC: u8 = 1;
 pub(super) const UNNECESSARY_TAG: u8 = 1;
 
 pub(super) type Reply = Result<Value, ResponseError>;

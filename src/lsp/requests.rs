@@ -1,19 +1,21 @@
 //! The requests about a document. Each asks `assist` or `format`, and words the answer.
 
 use super::document::{Document, utf16_length};
-use super::protocol::{CompletionKind, Params, Reply, SymbolKind, failure, required};
+use super::protocol::{CompletionKind, Params, Reply, SymbolKind, TextRange, failure, required};
 use super::{diagnostics, semantic_tokens};
 use crate::assist::{self, Analysis, Category, Completion, Paragraph};
 use crate::check::index::{Occurrence, Section, SectionKind};
-use crate::format::format;
+use crate::format::{format, format_range};
 use crate::report::source::{Span, visible_lines};
 use lsp_server::{ErrorCode, ResponseError};
 use serde_json::{Value, json};
 use std::iter::Peekable;
 
-pub(super) fn handler(method: &str) -> Option<fn(&Document, Params) -> Reply> {
+type RequestHandler = fn(&Document, Params) -> Reply;
+
+pub(super) fn handler(method: &str) -> Option<RequestHandler> {
     Some(match method.strip_prefix("textDocument/")? {
-        "codeAction" => code_actions,
+        "codeAction" => |document, params| unless_stale(code_actions, document, params),
         "hover" => hover,
         "completion" => completion,
         "signatureHelp" => signature_help,
@@ -21,11 +23,21 @@ pub(super) fn handler(method: &str) -> Option<fn(&Document, Params) -> Reply> {
         "definition" => definition,
         "references" => references,
         "prepareRename" => prepare_rename,
-        "rename" => rename,
+        "rename" => |document, params| unless_stale(rename, document, params),
         "semanticTokens/full" => colours,
-        "formatting" => formatting,
+        "formatting" => |document, params| unless_stale(formatting, document, params),
+        "rangeFormatting" => |document, params| unless_stale(range_formatting, document, params),
         _ => return None,
     })
+}
+
+/// Guards a request whose answer is edits. Those for an older text would destroy what was typed since.
+fn unless_stale(handler: RequestHandler, document: &Document, params: Params) -> Reply {
+    if document.is_stale {
+        Ok(Value::Null)
+    } else {
+        handler(document, params)
+    }
 }
 
 /// The analysis, and the place in it that is asked about.
@@ -235,6 +247,22 @@ fn formatting(document: &Document, _: Params) -> Reply {
         .then(|| format(&document.text).ok())
         .flatten();
     let changed = formatted.filter(|formatted| *formatted != document.text);
-    let edit = changed.map(|text| json!({ "range": document.whole(), "newText": text }));
+    let edit = changed
+        .map(|text| json!({ "range": document.range_of_lines(0..usize::MAX), "newText": text }));
+    Ok(edit.into_iter().collect())
+}
+
+/// Formats each line that the range touches.
+fn range_formatting(document: &Document, params: Params) -> Reply {
+    let TextRange { start, end } = required(params.range, "range")?;
+    // A selection of whole lines ends at the start of the next.
+    let has_last_line = end.character > 0 || end.line == start.line;
+    let lines = start.line as usize..(end.line as usize).saturating_add(has_last_line.into());
+    let is_small_enough = document.analysis.is_some();
+    let replacement = is_small_enough
+        .then(|| format_range(&document.text, lines).ok()?)
+        .flatten();
+    let edit = replacement
+        .map(|it| json!({ "range": document.range_of_lines(it.lines), "newText": it.text }));
     Ok(edit.into_iter().collect())
 }

@@ -195,6 +195,17 @@ pub(crate) fn tidy(text: &str) -> String {
     tidied
 }
 
+/// The bytes of each line, without its line break. There is one after the last line break too.
+pub(crate) fn line_ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut next = Some(0);
+    std::iter::from_fn(move || {
+        let start = next?;
+        let length = memchr::memchr2(b'\r', b'\n', &text.as_bytes()[start..]);
+        next = length.map(|length| start + length + line_break(&text[start + length..]).len());
+        Some(start..length.map_or(text.len(), |length| start + length))
+    })
+}
+
 /// The sort of line break that ends the first line of `saved`.
 pub(crate) fn line_break(saved: &str) -> &'static str {
     match saved.find(['\r', '\n']).map(|at| &saved[at..]) {

@@ -35,3 +35,15 @@ vim.lsp.buf.rename("total")
 sees("a rename", function()
   return text(script) == 'let total = 1\nprint "🚶{total}", total'
 end)
+
+-- Without range formatting, `gq` would join these lines as prose.
+vim.api.nvim_buf_set_lines(script, -1, -1, false, { "if total>0{", "left  1", "}", "right  1" })
+vim.cmd("normal 3Ggq2j")
+sees("gq format three lines", function()
+  return text(script) == 'let total = 1\nprint "🚶{total}", total\nif total > 0 {\n  left 1\n}\nright  1'
+end)
+
+vim.cmd("normal gggqG")
+sees("gq format the file", function()
+  return text(script) == 'let total = 1\nprint "🚶{total}", total\nif total > 0 {\n  left 1\n}\nright 1'
+end)

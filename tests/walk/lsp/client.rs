@@ -3,7 +3,7 @@
 use crate::harness::WALK;
 use lsp_server::{Message, Notification, Request, Response, ResponseError};
 use serde_json::{Value, json};
-use std::io::{BufRead, BufReader, BufWriter, Read};
+use std::io::{BufRead, BufReader, BufWriter, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 pub const URI: &str = "untitled:Untitled 1";
@@ -41,7 +41,7 @@ impl Client {
     pub fn uninitialized() -> Client {
         let mut command = Command::new(WALK);
         command
-            .args(["lsp", "--stdio"])
+            .args(["lsp", "--stdio", "--clientProcessId=1"])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped());
         let mut server = command.spawn().unwrap();
@@ -69,6 +69,12 @@ impl Client {
         Message::from(Notification::new(method.into(), params))
             .write(&mut self.input)
             .unwrap();
+    }
+
+    /// Sends what `serde_json` could not write.
+    pub fn send_raw(&mut self, body: &[u8]) {
+        write!(self.input, "Content-Length: {}\r\n\r\n", body.len()).unwrap();
+        self.input.write_all(body).unwrap();
     }
 
     fn read(&mut self) -> String {

@@ -160,3 +160,54 @@ fn formatting_is_that_of_walk_fmt() {
     assert_eq!(client.ask("formatting", "left\n"), json!([]));
     assert_eq!(client.ask("formatting", "left  ("), json!([]));
 }
+
+#[test]
+fn a_range_is_formatted_and_the_other_lines_stay() {
+    let mut client = Client::new();
+    let mut formatted = |script: &str, [start, end]: [[u32; 2]; 2]| {
+        client.open(script);
+        let [start, end] =
+            [start, end].map(|[line, character]| json!({ "line": line, "character": character }));
+        let edits = client.ask_with(
+            "rangeFormatting",
+            json!({ "range": { "start": start, "end": end } }),
+        );
+        client.edited(&edits.unwrap())
+    };
+    let script = "\r\nif fell{\r\nprint  \"🚶\"\r\n\r\n\r\nleft  1\r\n}  ";
+    for (range, result) in [
+        (
+            [[2, 3], [2, 3]],
+            "\r\nif fell{\r\n  print \"🚶\"\r\n\r\n\r\nleft  1\r\n}  ",
+        ),
+        (
+            [[1, 0], [2, 0]],
+            "\r\nif fell {\r\nprint  \"🚶\"\r\n\r\n\r\nleft  1\r\n}  ",
+        ),
+        (
+            [[2, 0], [5, 1]],
+            "\r\nif fell{\r\n  print \"🚶\"\r\n\r\n  left 1\r\n}  ",
+        ),
+        (
+            [[0, 0], [u32::MAX; 2]],
+            "if fell {\r\n  print \"🚶\"\r\n\r\n  left 1\r\n}\r\n",
+        ),
+        ([[3, 0], [3, 0]], script),
+        ([[5, 0], [1, 0]], script),
+        ([[99, 0], [99, 1]], script),
+    ] {
+        assert_eq!(formatted(script, range), result, "{range:?}");
+    }
+    // Moving one line of a long string alone would change its value.
+    assert_eq!(
+        formatted(
+            "left  1\nprint \"\"\"\na\n b\n\"\"\",\"\"\"\nc\n\"\"\"\nleft  1\n",
+            [[5, 0], [5, 1]]
+        ),
+        "left  1\nprint \"\"\"\n  a\n   b\n  \"\"\", \"\"\"\n  c\n  \"\"\"\nleft  1\n"
+    );
+    assert_eq!(
+        formatted("left  1\nleft  (", [[0, 0], [0, 1]]),
+        "left  1\nleft  ("
+    );
+}

@@ -4,7 +4,8 @@ use super::client::{Client, URI, each, end_of};
 use crate::harness::{project, walk};
 use serde_json::{Value, json};
 
-const AT_A_PLACE: [&str; 8] = [
+const AT_A_PLACE: [&str; 9] = [
+    "rangeFormatting",
     "hover",
     "completion",
     "signatureHelp",
@@ -14,6 +15,7 @@ const AT_A_PLACE: [&str; 8] = [
     "rename",
     "codeAction",
 ];
+const EDITING: [&str; 4] = ["formatting", "rangeFormatting", "rename", "codeAction"];
 const OF_THE_WHOLE: [&str; 3] = ["documentSymbol", "semanticTokens/full", "formatting"];
 
 fn change(client: &mut Client, changes: Value) -> Value {
@@ -215,4 +217,42 @@ fn what_is_no_message_is_logged_and_passed_over() {
     );
     ran.fails(0, "cannot-read", "malformed");
     assert!(ran.out.contains("capabilities"), "{}", ran.out);
+}
+
+#[test]
+fn no_edit_is_sent_for_a_text_that_may_be_stale() {
+    let lost_change = |text: &[u8]| {
+        let head = format!(
+            r#"{{"method":"textDocument/didChange","params":{{"textDocument":{{"uri":"{URI}"}},"contentChanges":[{{"text":"#
+        );
+        [head.as_bytes(), text, b"}]}}"].concat()
+    };
+    let edits = |client: &mut Client| {
+        let range =
+            json!({ "start": { "line": 0, "character": 0 }, "end": { "line": 2, "character": 0 } });
+        let ask = |method| client.ask_with(method, json!({ "range": range, "newName": "fresh" }));
+        let answers = EDITING.map(ask).map(Result::unwrap);
+        answers
+            .iter()
+            .filter(|it| !it.is_null() && **it != json!([]))
+            .count()
+    };
+    let script = "let  count = 1\nprint count, cuont\n";
+    // A lone surrogate, a byte that is not UTF-8, and a text that is no string.
+    for text in [&br##""# \ud83d\nleft""##[..], b"\"# \xe9\"", b"7"] {
+        let mut client = Client::new();
+        client.open(&script.replacen("count", "co‸unt", 1));
+        assert_eq!(edits(&mut client), EDITING.len());
+
+        client.send_raw(&lost_change(text));
+        assert_eq!(edits(&mut client), 0);
+        assert!(client.ask_with("hover", json!({})).unwrap().is_object());
+        let at_caret = json!({ "start": client.caret, "end": client.caret });
+        let partial = json!({ "textDocument": { "uri": URI }, "contentChanges": [{ "range": at_caret, "text": "" }] });
+        client.notify("textDocument/didChange", partial);
+        assert_eq!(edits(&mut client), 0);
+
+        change(&mut client, json!([{ "text": script }]));
+        assert_eq!(edits(&mut client), EDITING.len());
+    }
 }
