@@ -195,7 +195,14 @@ impl Host for Console {
             (None, _) => {
                 self.stdin.set(Stdin::Input);
                 if self.has_keyboard_input() {
-                    self.message("The script reads its input from the keyboard; Ctrl-D ends it.")?;
+                    let key = if cfg!(windows) {
+                        "Ctrl-Z, then Enter,"
+                    } else {
+                        "Ctrl-D"
+                    };
+                    self.message(&format!(
+                        "The script reads its input from the keyboard; {key} ends it."
+                    ))?;
                 }
                 self.standard_input()
             }

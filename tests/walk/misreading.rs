@@ -1,6 +1,6 @@
 //! Input that may be misread gets no answer, and a script can say that a reading is meant.
 
-use crate::harness::{Folder, Ran, script, walk};
+use crate::harness::{Ran, script, walk};
 
 #[test]
 fn suspect_input_is_refused_until_the_script_says_what_it_means() {
@@ -416,7 +416,7 @@ fn characters_are_read_as_they_look_or_are_named() {
 #[test]
 fn routes_for_a_script_that_is_no_world_file_are_not_ignored() {
     let code = "let n = 1; n += 1; world w { size n, 1 }";
-    Folder::new()
+    crate::harness::Folder::new()
         .with("routes", "1\n")
         .shell(&format!("walk -e '{code}' < routes"))
         .warns("ignored", "no world file");

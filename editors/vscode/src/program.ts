@@ -3,21 +3,30 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
+import { lookUp } from "./lookup";
 
 export const PATH_SETTING = "walk.path";
 
 const OPEN_SETTING = "Set Its Path";
 const RELOAD = "Try Again";
 
+/** The absolute path of the program, if it is there and is new enough. */
 export async function findProgram(): Promise<string | undefined> {
-  const program = vscode.workspace.getConfiguration().get(PATH_SETTING, "walk");
-  try {
-    // This also fails for a version that has no language server.
-    await promisify(execFile)(program, ["help", "lsp"]);
+  const name = vscode.workspace.getConfiguration().get(PATH_SETTING, "walk");
+  const program = lookUp(name, process.env.PATH ?? "");
+  if (program !== undefined && (await hasServer(program))) {
     return program;
+  }
+  void explainInstalling(name);
+  return undefined;
+}
+
+async function hasServer(program: string): Promise<boolean> {
+  try {
+    await promisify(execFile)(program, ["help", "lsp"]);
+    return true;
   } catch {
-    void explainInstalling(program);
-    return undefined;
+    return false;
   }
 }
 

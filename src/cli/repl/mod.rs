@@ -61,6 +61,7 @@ pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
     let _catcher = is_interactive.then(|| INTERRUPT.catch());
     if is_interactive {
         let version = env!("CARGO_PKG_VERSION");
+        // The line editor takes Ctrl-D on Windows too, where the console itself does not.
         app.console.message(&format!(
             "Walk {version}. Type a route such as 3R2, or :help. Ctrl-D leaves."
         ))?;
