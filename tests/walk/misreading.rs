@@ -326,6 +326,8 @@ fn maps_that_mean_their_shape_are_read_without_a_word() {
         println!("{map}");
         read_map("input", map).gives(&map.split('/').count().to_string());
     }
+    let tall_track = format!("/->--\\\n{}\\----/", "|    |\n".repeat(30));
+    walk(&["-e", "world w { map input }; print height"], tall_track).gives("32");
     for map in [
         "# #\n# #",
         "S G",

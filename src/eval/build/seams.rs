@@ -10,7 +10,7 @@ use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::{Fallible, count};
 use crate::report::source::Span;
 use crate::report::text::quote;
-use crate::value::{Context, Value};
+use crate::value::Value;
 use crate::world::{SideOf, runs_rightwards};
 use rustc_hash::FxHashMap;
 

@@ -10,7 +10,7 @@ use crate::eval::runtime::{Drawing, Runtime};
 use crate::report::diagnostic::{Fallible, Problem, count, grouped};
 use crate::report::source::Span;
 use crate::report::text::graphemes;
-use crate::value::{Context, Text, Value};
+use crate::value::{Text, Value};
 use crate::walker::Ground;
 use crate::world::{
     Board, Curvature, Edge, Labels, MOST_COORDINATE, MOST_ORDER, NetFlaw, Patch, Point, Regular,

@@ -8,7 +8,6 @@ use crate::eval::problem;
 use crate::eval::runtime::Action;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
-use crate::value::Context;
 
 /// An early exit on its way out.
 struct Unwinding<'u, 'm> {

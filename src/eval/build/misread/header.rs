@@ -77,6 +77,14 @@ impl<'m> TextLine<'m> {
         fields.map(|field| field.parse().ok()).collect()
     }
 
+    /// Whether it is a line of numbers that states one of the `sizes` of the map, or has too many
+    /// gaps for a row. A single number that `is_aligned` with the map is a row of digits.
+    fn gives_sizes(&self, sizes: [usize; 2], is_aligned: bool) -> bool {
+        let numbers = self.numbers().unwrap_or_default();
+        let has_size = numbers.iter().any(|number| sizes.contains(number));
+        has_size && (numbers.len() > 1 || !is_aligned) || numbers.len() > 2
+    }
+
     /// `2R3L1`, `R2,U3` or `RRDD`, whose letters are mostly not labels of the `map`.
     fn is_route(&self, map: &Sample) -> bool {
         let commands = || self.cells().filter(|&c| c != ',');
@@ -103,17 +111,23 @@ impl<'m> TextLine<'m> {
     }
 }
 
-/// Letters and digits are judged by their class, since a map of digits need not use all ten.
+/// Characters are judged by their class, since a sample of a map of digits need not show all ten,
+/// nor one of tracks each kind of curve.
 #[derive(Clone, Copy)]
 enum CharClass {
     Digit,
     Uppercase,
     OtherLetter,
+    /// A piece of a line, or an arrow on one.
+    Track,
 }
 
 impl CharClass {
     fn of(c: char) -> Option<CharClass> {
         match c {
+            '-' | '|' | '/' | '\\' | '+' | '^' | '>' | 'v' | '<' | '─'..='╿' => {
+                Some(CharClass::Track)
+            }
             _ if c.is_numeric() => Some(CharClass::Digit),
             _ if c.is_uppercase() => Some(CharClass::Uppercase),
             _ => c.is_alphabetic().then_some(CharClass::OtherLetter),
@@ -129,7 +143,7 @@ struct Sample {
     cells: usize,
     /// How many of the cells are walls or plain floor.
     terrain: usize,
-    class_counts: [usize; 3],
+    class_counts: [usize; 4],
     alphabet: FxHashSet<char>,
     indent: usize,
     has_gaps: bool,
@@ -150,11 +164,12 @@ impl Sample {
         let alike = self.class_counts[class as usize];
         // Among walls and floor, two letters are no evidence: they may be the start and the goal.
         let least = if self.terrain > 0 { 3 } else { 1 };
-        alike >= least && alike * 3 > self.cells || names >= least && names * 3 > self.cells * 2
+        alike >= least && alike * 3 > self.cells
+            || c.is_alphanumeric() && names >= least && names * 3 > self.cells * 2
     }
 
     /// Whether there is enough of it to say what belongs to it.
-    fn is_telling(&self) -> bool {
+    fn is_large_enough(&self) -> bool {
         self.cells >= 3 && (self.terrain > 0 || self.rows > 1)
     }
 
@@ -190,7 +205,7 @@ impl Detector<'_> {
             rows: 0,
             cells: 0,
             terrain: 0,
-            class_counts: [0; 3],
+            class_counts: [0; 4],
             alphabet: FxHashSet::default(),
             indent: usize::MAX,
             has_gaps: false,
@@ -220,53 +235,49 @@ impl Detector<'_> {
         sample
     }
 
-    /// Whether `line` is text, and not a row of the map whose nearest row is `next`.
+    /// Whether `line` is text, and not a row of the map whose nearest row is `next`. The less it
+    /// stands out by its characters, the more it must by its shape or its wording.
     fn is_text(&self, line: &TextLine, next: &TextLine, map: &Sample) -> bool {
         let has_other_extent = !self.are_adjacent(line, next) || line.extent != next.extent;
         let is_aligned = !has_other_extent && (map.has_gaps || !line.has_gaps);
         let is_flush = line.extent.start <= map.indent;
         let borders_rectangle = is_flush && map.is_rectangle;
-        if borders_rectangle && let Some(numbers) = line.numbers() {
-            let gives_size = numbers
-                .iter()
-                .any(|n| [map.height, next.extent.len()].contains(n));
-            if gives_size && (numbers.len() > 1 || !is_aligned) || numbers.len() > 2 {
-                return true;
-            }
+        if borders_rectangle && line.gives_sizes([map.height, next.extent.len()], is_aligned) {
+            return true;
+        }
+
+        let is_foreign = |c: char| !c.is_whitespace() && !self.is_terrain(c) && !map.is_familiar(c);
+        let foreign: Vec<char> = line.cells().filter(|&c| is_foreign(c)).collect();
+        let reads_as_text = || line.starts_with_capitalised_word() || line.is_route(map);
+        if foreign.len() * 2 <= line.cells().count() {
+            return borders_rectangle && has_other_extent && (reads_as_text() || line.is_phrase());
         }
 
         let columns: Vec<char> = line.columns().collect();
-        let is_foreign = |c: char| !c.is_whitespace() && !self.is_terrain(c) && !map.is_familiar(c);
-        let foreign = line.cells().filter(|&c| is_foreign(c));
-        let foreign: Vec<char> = foreign.collect();
-        let reads_as_text = line.starts_with_capitalised_word() || line.is_route(map);
-        if foreign.len() * 2 <= line.cells().count() {
-            return borders_rectangle && has_other_extent && (reads_as_text || line.is_phrase());
-        }
-
         let mut runs = columns.split(|&c| !is_foreign(c));
         let has_word = runs.any(|run| run.len() > MAX_NAME_LENGTH);
         let touching = self.touching_open_cells(line, next);
         let touching_count = touching.iter().filter(|&&touches| touches).count();
         if is_aligned {
             let is_walled_off = touching_count * 3 < line.cells().count() && map.rows > 2;
-            return has_word && (is_walled_off || reads_as_text);
+            return has_word && (is_walled_off || reads_as_text());
         }
-        let contacts: Vec<(char, bool)> = columns.iter().copied().zip(touching).collect();
-        let mut names = contacts
-            .split(|(c, _)| c.is_whitespace())
-            .filter(|name| !name.is_empty());
-        let is_lone_cell = line.extent.len() <= MAX_NAME_LENGTH
-            && self.are_adjacent(line, next)
-            && !next.cells().all(|c| self.is_wall(c));
-        let is_attached = self.has_floor
-            || is_lone_cell
-            || names.all(|name| name.iter().any(|&(_, touches)| touches));
         let has_number = is_flush && foreign.iter().any(|c| c.is_numeric());
-        if is_attached && !has_word && !has_number {
+        if !has_word && !has_number && self.is_attached(line, next, touching) {
             return false;
         }
         foreign.iter().any(|c| c.is_alphanumeric()) || touching_count == 0 || borders_rectangle
+    }
+
+    /// Whether the words of `line` could be names of cells beside the map, such as `S` at a door.
+    fn is_attached(&self, line: &TextLine, next: &TextLine, touching: Vec<bool>) -> bool {
+        let is_lone_name = line.extent.len() <= MAX_NAME_LENGTH
+            && self.are_adjacent(line, next)
+            && !next.cells().all(|c| self.is_wall(c));
+        let columns: Vec<(char, bool)> = line.columns().zip(touching).collect();
+        let mut words = columns.split(|(c, _)| c.is_whitespace());
+        let touches = |word: &[(char, bool)]| word.iter().any(|&(_, touches)| touches);
+        self.has_floor || is_lone_name || words.all(|word| word.is_empty() || touches(word))
     }
 
     /// For each column of `line`, whether it has a cell that borders on an open cell of `next`.
@@ -287,7 +298,7 @@ impl Detector<'_> {
     fn is_text_block(&self, [inner, outer]: [&TextLine; 2], next: &TextLine, map: &Sample) -> bool {
         // The number of test cases may stand above the sizes of the first.
         let is_count = inner.has_gaps && outer.numbers().is_some();
-        map.is_telling()
+        map.is_large_enough()
             && self.is_text(inner, next, map)
             && (is_count || self.is_text(outer, next, map))
     }
