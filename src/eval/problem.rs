@@ -125,7 +125,7 @@ problems! {
         "if the way is open, blank it out, or write `maze replace(TEXT, {sign}, \" \")`; if a wall is meant, draw it as the rim is drawn";
     Error "misread" two_mazes() "a second maze seems to begin here, but both would be read as one", "another top wall",
         "keep one maze in the input, or read each of `paragraphs(TEXT)`; if this is one maze, give its cells with `size w, h` beside `maze`";
-    Error "misread" slanted_walls() "this drawing has slanted walls, but a `maze` would be read as squares", "a slanted wall",
+    Error "misread" hexagons_as_maze(evidence) "these cells seem to be hexagons, but a `maze` would be read as squares", "{evidence}",
         "for hexagons, draw a `map` under `like hex`, and add each `wall`; if squares are meant, give their number with `size w, h` beside `maze`";
     Error "misread" map_in_frame() "this frame would be read as one cell, with all that it holds as its label", "one label",
         "if each character is a cell, delete the frame and read the rest with `map` and `walls`; if one cell is meant, say `size 1, 1` beside `maze`";

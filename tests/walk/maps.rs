@@ -97,6 +97,8 @@ fn a_drawing_that_may_be_something_else_needs_a_size() {
         }
     }
     read("", few_posts).fails(1, "misread", "`size 4, 2`, or `size 2, 2`");
+    read("like hex", "+-+\n| |\n+-+").fails(1, "misread", "hexagons");
+    read("like hex; size 1, 1", "+-+\n| |\n+-+").warns("ignored", "squares");
     for size in ["size 3, 2", "size 1, 2", "size 4, 3", "size 0, -1"] {
         read(size, few_posts).fails(1, "bad-maze", "`size 2, 2`");
     }

@@ -409,6 +409,17 @@ fn characters_are_read_as_they_look_or_are_named() {
     walk(&["-e", "print numbers(input)"], "−7").gives("[-7]");
     walk(&[], "3R2 # first\n# a comment").gives("0369ab");
     walk(&["-e", "world w { map input }; 1"], "a\x1b[31mb").fails(1, "bad-map", "U+001B");
+    for image in [
+        &b"\x89PNG\r\n\x1a\n"[..],
+        b"P5 2 1 255\n\0\x01",
+        b"P5 2 1 255\n\x01\x02",
+    ] {
+        let ran = walk(&["-e", "world w { map input }; 1"], image);
+        assert!(
+            ran.status == 1 && ran.err.contains("only text, not an image"),
+            "{ran:?}"
+        );
+    }
     walk(&[], "3\u{200b}R").fails(1, "unknown-command", "U+200B, a zero-width space");
     script("print max(1，2)").fails(1, "syntax", "U+FF0C");
     script("world m { size 5, 2; start cell(4, 1) }").fails(1, "nowhere", "2 rows");

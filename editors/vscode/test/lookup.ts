@@ -7,7 +7,7 @@ import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { lookUp } from "../src/lookup";
 
-test("a program in the working directory is never chosen", (context) => {
+void test("a program in the working directory is never chosen", (context) => {
   const name = process.platform === "win32" ? "walk.exe" : "walk";
   const home = process.cwd();
   const root = mkdtempSync(join(tmpdir(), "walk-"));

@@ -59,6 +59,8 @@ pub(super) fn check_character(character: &Text, at: Span) -> Fallible {
     };
     let help = if c == '\x1b' {
         "save the map without colours, as most programs do with `--color never`"
+    } else if c.is_control() {
+        "delete it from the file; Walk reads only text, not an image or other binary data"
     } else {
         "delete it from the file"
     };

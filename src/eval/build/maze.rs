@@ -20,6 +20,9 @@ pub(super) fn maze(
     edge: Edge,
 ) -> Fallible<(Board, Labels, Drawing)> {
     let at = *at;
+    if tiling.is_hexagons() && size.is_none() {
+        return Err(problem::hexagons_as_maze(at, "in a world of hexagons"));
+    }
     if !tiling.is_squares() {
         runtime.warn(problem::map_is_squares(at))?;
     }
@@ -85,7 +88,7 @@ fn explain(flaw: MazeFlaw, sign: &str, at: Span) -> Problem {
     let (what, label, help) = match flaw {
         MazeFlaw::SignAsWall => return problem::sign_as_wall(at, quote(sign.trim())),
         MazeFlaw::TwoMazes => return problem::two_mazes(at),
-        MazeFlaw::Slanted => return problem::slanted_walls(at),
+        MazeFlaw::Slanted => return problem::hexagons_as_maze(at, "a slanted wall"),
         MazeFlaw::MapInFrame => return problem::map_in_frame(at),
         MazeFlaw::TooFewPosts { coarse, fine } => {
             return problem::too_few_posts(at, pair(coarse), pair(fine));
