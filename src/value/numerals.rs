@@ -141,7 +141,7 @@ fn check_punctuation(site: &Site, text: &Text) -> Fallible {
     let mut previous: Option<Range<usize>> = None;
     for bytes in numerals(all) {
         let (before, numeral) = (&all[..bytes.start], &all[bytes.clone()]);
-        let sign = numeral.matches(MINUSES).next();
+        let sign = numeral.chars().next().filter(|c| MINUSES.contains(c));
         let (pair, separator) = match previous.replace(bytes.clone()) {
             Some(first) if sign.is_none() => (&all[first.start..bytes.end], &before[first.end..]),
             _ => ("", ""),

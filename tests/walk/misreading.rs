@@ -140,7 +140,7 @@ fn suspect_input_is_refused_until_the_script_says_what_it_means() {
         ),
         (
             "world w { map input; floor 0 }; 1",
-            "10 2 33\n4 5 66",
+            "10 2 33\n4 S -1",
             "<stdin>:1:3",
             "world w { map [words(line) for line in lines(input)]; floor 0 }; 1",
         ),

@@ -1,10 +1,10 @@
 //! Refuses a drawing that can be read as one maze of squares, but most likely is something else.
 //! None of these checks runs if the script gives the size of the maze.
 
-use super::lattice::{Lattice, Ruling};
+use super::lattice::Lattice;
 use super::legend::{Arms, Legend};
 use super::paper::Square;
-use super::survey::{finest_column_pitch, finest_row_pitch, is_needless_post};
+use super::survey::{finest_column_pitch, is_needless_post};
 use super::{Checked, MazeFlaw};
 use unicode_width::UnicodeWidthStr;
 
@@ -74,15 +74,13 @@ fn second_maze(legend: &Legend) -> Option<Square> {
     })
 }
 
-/// The squares inside the cells of a lattice that hold a label.
-fn labels(legend: &Legend, lattice: &Lattice) -> impl Iterator<Item = Square> + Clone {
-    let is_inside = |square: &Square| {
-        !lattice.columns.holds(square.col)
-            && (lattice.has_underscores || !lattice.rows.holds(square.row))
-    };
+/// The squares that hold a label, in reading order.
+fn labels(legend: &Legend, lattice: &Lattice) -> Vec<Square> {
     let is_floor = |square| lattice.has_underscores && legend.arms(square) == Arms::LEVEL;
-    let inside = legend.paper.all_drawn().filter(is_inside);
-    inside.filter(move |&square| !is_floor(square))
+    let drawn = legend.paper.all_drawn();
+    drawn
+        .filter(|&square| lattice.is_inside_cell(square) && !is_floor(square))
+        .collect()
 }
 
 /// The start of the label of a maze's only cell, if it is more than one sign or one word.
@@ -90,7 +88,7 @@ fn framed_map(legend: &Legend, lattice: &Lattice) -> Option<Square> {
     if lattice.size() != [1, 1] {
         return None;
     }
-    let label: Vec<Square> = labels(legend, lattice).collect();
+    let label = labels(legend, lattice);
     let is_letter = |square| legend.paper.sign(square).starts_with(char::is_alphanumeric);
     let continues_word = |pair: &[Square]| {
         let width = legend.paper.sign(pair[0]).width().max(1);
@@ -109,26 +107,28 @@ fn likelier_lattice(legend: &Legend, lattice: &Lattice) -> Option<Lattice> {
     let is_flat = columns.pitch >= 3 * rows.pitch && width <= 2
         || columns.pitch >= 4 * rows.pitch && rows.pitch > 1 && width <= 4;
     let is_tall = rows.pitch >= columns.pitch.max(4) && height <= 2;
-    let finer = |ruling: Ruling, finest| ruling.subdivisions(finest).skip(1);
-    let keeps_labels = |finer: &Lattice| labels(legend, finer).eq(labels(legend, lattice));
-    let likelier = if is_flat {
-        finer(columns, finest_column_pitch(legend, rows).max(rows.pitch))
+    let mut top = lattice.posts().take_while(|post| post.row == 0);
+    let is_post = |post| legend.is_post(post) || legend.is_like_corner(post);
+    let mut shows_every_post =
+        || top.any(|post| is_needless_post(legend, post)) || lattice.posts().all(is_post);
+    if !is_flat && !is_tall || shows_every_post() {
+        return None;
+    }
+    let labels = labels(legend, lattice);
+    let keeps_labels = |finer: &Lattice| labels.iter().all(|&label| finer.is_inside_cell(label));
+    if is_flat {
+        let finest = finest_column_pitch(legend, rows).max(rows.pitch);
+        let finer = columns.subdivisions(finest).skip(1);
+        finer
             .map(|columns| Lattice {
                 columns,
                 ..*lattice
             })
             .find(keeps_labels)
-    } else if is_tall {
-        finer(rows, finest_row_pitch(legend).max(2))
+    } else {
+        let finer = rows.subdivisions(2).skip(1);
+        finer
             .map(|rows| Lattice { rows, ..*lattice })
             .find(keeps_labels)
-    } else {
-        None
-    }?;
-    let mut top = lattice.posts().take_while(|post| post.row == 0);
-    let shows_every_post = top.any(|post| is_needless_post(legend, post))
-        || lattice
-            .posts()
-            .all(|post| legend.is_post(post) || legend.is_like_corner(post));
-    (!shows_every_post).then_some(likelier)
+    }
 }

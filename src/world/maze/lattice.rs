@@ -66,6 +66,11 @@ impl Lattice {
         (self.rows.all()).flat_map(move |row| columns.all().map(move |col| Square { row, col }))
     }
 
+    /// Whether `square` lies off the lines of posts and walls, where a label can stand.
+    pub fn is_inside_cell(&self, square: Square) -> bool {
+        !self.columns.holds(square.col) && (self.has_underscores || !self.rows.holds(square.row))
+    }
+
     /// The squares between `post` and the next one `along`: to the east, or to the south.
     pub fn between(
         &self,

@@ -72,7 +72,7 @@ pub(super) fn finest_column_pitch(legend: &Legend, rows: Ruling) -> usize {
     }
 }
 
-pub(super) fn finest_row_pitch(legend: &Legend) -> usize {
+fn finest_row_pitch(legend: &Legend) -> usize {
     if legend.is_box_drawing() || legend.has_underscores() {
         1
     } else {

@@ -196,7 +196,7 @@ fn spaces_between_cells(rows: &[&Text], at: Span) -> Option<Problem> {
 }
 
 /// `1 1 1` beside a `floor`, which would lay a cell in each space. Spaces are expected here, so it
-/// takes more to refuse the map: no row may have two cells side by side.
+/// takes more to refuse the map: every other column is blank, or each row has as many numbers.
 fn floor_between_cells(rows: &[Text], labels: &Labels, at: Span) -> Option<Problem> {
     let [first, .., last] = rows else {
         return None;
@@ -217,7 +217,12 @@ fn floor_between_cells(rows: &[Text], labels: &Labels, at: Span) -> Option<Probl
     let is_spaced = if rows.iter().all(is_in_step) {
         is_dense(first) && is_dense(last) || is_table && !first.as_str().trim().contains("  ")
     } else {
-        is_table && rows.iter().flat_map(words).all(is_number)
+        // Numbers of several digits put the columns out of step.
+        let mut long_words = rows
+            .iter()
+            .flat_map(words)
+            .filter(|word| !is_one_cell(word));
+        is_table && long_words.clone().next().is_some() && long_words.all(is_number)
     };
     let space = rows.iter().find_map(inner_space).filter(|_| is_spaced)?;
     Some(problem::floor_between_cells(at).caused_by(space.span()))
