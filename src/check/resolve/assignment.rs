@@ -2,6 +2,7 @@
 
 use super::expression::constant;
 use super::scope::BodyKind;
+use super::suggestions::Access;
 use super::top_level::Lookup;
 use super::{Resolver, suggestions};
 use crate::check::builtins::{Query, builtin};
@@ -9,7 +10,7 @@ use crate::check::fields::Property;
 use crate::check::index::Occurrence;
 use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind, Target};
 use crate::check::{Storage, VariableId, problem};
-use crate::report::diagnostic::count;
+use crate::report::diagnostic::{Problem, count};
 use crate::report::source::Span;
 use crate::syntax::ast::{self, Arithmetic, Name, Pattern};
 use crate::value::{Kinds, Value};
@@ -212,14 +213,12 @@ impl Resolver<'_> {
             let value = self.expression(value);
             return self.assign_part(target, value, span);
         }
-        let errors = self.traits.errors.shown.len();
-        let written = target;
-        let target = self.target(written, operator);
-        if let (ast::ExprKind::Name(name), None) = (&written.kind, operator)
-            && let Some(error) = self.traits.errors.shown.get_mut(errors)
-        {
-            suggestions::offer_let(error, *name, span);
-        }
+        let target = match (&target.kind, operator) {
+            (ast::ExprKind::Name(name), None) => {
+                self.assignable(*name, Some(span)).map(Target::Variable)
+            }
+            _ => self.target(target, operator),
+        };
         let value = self.expression(value);
         self.assign(target, operator, value, span)
     }
@@ -289,7 +288,7 @@ impl Resolver<'_> {
         }
         match &root.kind {
             ast::ExprKind::Name(name) => {
-                let variable = self.assignable(*name);
+                let variable = self.assignable(*name, None);
                 let path: Vec<Expr> = path
                     .into_iter()
                     .rev()
@@ -326,31 +325,47 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn assignable(&mut self, name: Name) -> Option<VariableId> {
+    /// The variable that an assignment to `name` changes. Given the `statement` of a plain
+    /// `name = …`, an error offers to put `let` before it.
+    pub(super) fn assignable(&mut self, name: Name, statement: Option<Span>) -> Option<VariableId> {
         let Name { text, span } = name;
+        let offer_let = |problem: Problem| match statement {
+            Some(statement) => problem.with_fix(statement.first(0), "let ".to_owned()),
+            None => problem,
+        };
         let runs_later = self.scope.context != BodyKind::Script;
         let variable = match self.look_up(name) {
             Lookup::Found(variable) if self.scope.is_captured(variable) => {
                 let help = "a key or a rule gets the value that it had when the world was defined; declare it at the top level";
-                self.report(|_| problem::read_only(span, format_args!("the local `{text}`"), help));
+                self.report(|_| {
+                    offer_let(problem::read_only(
+                        span,
+                        format_args!("the local `{text}`"),
+                        help,
+                    ))
+                });
                 return None;
             }
             Lookup::Found(variable) => variable,
             Lookup::Below(variable, _) if runs_later => variable,
             _ if self.doubtful.contains(text) => return None,
             Lookup::Below(_, declared) => {
-                self.report(|_| problem::before_let(span, text).also(declared, "declared here"));
+                self.report(|_| {
+                    offer_let(problem::before_let(span, text).also(declared, "declared here"))
+                });
                 return None;
             }
             Lookup::Missing if builtin(text).is_some() => {
                 let help = format!(
                     "it is built in; for a variable of that name, write `let {text} = …` first"
                 );
-                self.report(|_| problem::read_only(span, format_args!("`{text}`"), help));
+                self.report(|_| {
+                    offer_let(problem::read_only(span, format_args!("`{text}`"), help))
+                });
                 return None;
             }
             Lookup::Missing => {
-                self.report(|this| suggestions::unknown_name(this, name));
+                self.report(|this| offer_let(suggestions::unknown_name(this, name, Access::Write)));
                 // The `let` was forgotten once; its uses are no further errors.
                 self.doubtful.insert(text.into());
                 self.mentioned.insert(text.into());

@@ -1,6 +1,7 @@
 //! Expressions.
 
 use super::scope::BodyKind;
+use super::suggestions::Access;
 use super::top_level::Lookup;
 use super::{Resolver, suggestions};
 use crate::check::builtins::{AT_RANGE, Builtin, Form, Role, built_in_value};
@@ -268,7 +269,7 @@ impl Resolver<'_> {
         let kind = match (self.look_up(name), built_in) {
             (Lookup::Found(variable), _) => ExprKind::Variable(variable),
             (Lookup::Below(variable, _), None) if runs_later => ExprKind::Variable(variable),
-            (Lookup::Below(variable, _), Some(built_in)) if runs_later => {
+            (Lookup::Below(variable, _), Some(built_in)) => {
                 ExprKind::VariableOr(variable, Box::new(fact(built_in, span)))
             }
             (Lookup::Missing, Some(built_in))
@@ -277,7 +278,7 @@ impl Resolver<'_> {
                 ExprKind::VariableOr(self.awaited(text), Box::new(fact(built_in, span)))
             }
             (
-                _,
+                Lookup::Missing,
                 Some(Builtin {
                     form: Form::Fact(fact),
                     ..
@@ -285,7 +286,7 @@ impl Resolver<'_> {
             ) if fact.needs_a_walk() && self.scope.is_searching() => {
                 return self.refuse(span, |_| problem::fact_inside_search(span, text));
             }
-            (_, Some(built_in)) => return fact(built_in, span),
+            (Lookup::Missing, Some(built_in)) => return fact(built_in, span),
             _ if self.doubtful.contains(text) => ExprKind::Invalid,
             (Lookup::Below(_, declared), None) => {
                 return self.refuse(span, |_| {
@@ -294,7 +295,9 @@ impl Resolver<'_> {
             }
             (Lookup::Missing, None) => {
                 self.mentioned.insert(text.into());
-                return self.refuse(span, |this| suggestions::unknown_name(this, name));
+                return self.refuse(span, |this| {
+                    suggestions::unknown_name(this, name, Access::Read)
+                });
             }
         };
         Expr::new(kind, span)

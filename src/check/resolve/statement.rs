@@ -329,7 +329,7 @@ impl Resolver<'_> {
         let mut carried = Vec::new();
         for &name in &written.carrying {
             carried.extend(
-                self.assignable(name)
+                self.assignable(name, None)
                     .map(|variable| Expr::new(ExprKind::Variable(variable), name.span)),
             );
         }

@@ -6,7 +6,7 @@ use crate::check::fields::{FIELDS, field};
 use crate::check::fold::describe;
 use crate::check::problem;
 use crate::check::tree::Expr;
-use crate::report::diagnostic::{Diagnostic, Fix, Problem, closest, mention};
+use crate::report::diagnostic::{Problem, closest, mention};
 use crate::report::source::{Sources, Span};
 use crate::syntax::ast::{self, Name};
 use crate::syntax::keyword::{WordClass, statement_words};
@@ -38,8 +38,16 @@ fn empty_call(usage: &str) -> Option<String> {
     usage.ends_with("()").then(|| usage.to_owned())
 }
 
-pub(super) fn unknown_name(resolver: &Resolver, name: Name) -> Problem {
+/// Whether a name is read or assigned.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Access {
+    Read,
+    Write,
+}
+
+pub(super) fn unknown_name(resolver: &Resolver, name: Name, access: Access) -> Problem {
     let Name { text, span } = name;
+    let is_read = access == Access::Read;
     if resolver.scope.has_outer_local(text) {
         return problem::out_of_reach(span, text);
     }
@@ -48,13 +56,17 @@ pub(super) fn unknown_name(resolver: &Resolver, name: Name) -> Problem {
             format!("write `{usage}`, or declare a variable of that name: `let {text} = 0`")
         });
         let problem = problem::function_as_value(span, text, &usage);
-        return problem.with_fix(span, empty_call(&usage)).or_help(help);
+        let call = empty_call(&usage).filter(|_| is_read);
+        return problem.with_fix(span, call).or_help(help);
     }
     if let Some(habit) = foreign_word(name).filter(|_| text.starts_with(char::is_uppercase)) {
         return habit;
     }
-    let problem = problem::unknown_name(span, text);
-    if field(text).is_some_and(|field| field.of_cell.is_some()) {
+    let help = (!is_read).then(|| format!("declare it first, as in `let {text} = 0`"));
+    let problem = problem::unknown_name(span, text).or_help(help);
+    if field(text)
+        .is_some_and(|field| field.of_cell.is_some() && (is_read || field.is_assignable()))
+    {
         let help = format!(
             "declare it first, as in `let {text} = 0`, or write `here.{text}` for the walker's cell"
         );
@@ -66,19 +78,9 @@ pub(super) fn unknown_name(resolver: &Resolver, name: Name) -> Problem {
         .scope
         .names()
         .chain(resolver.program.names.variables.all());
-    let known = own.chain(built_in_names(false)).chain(["true", "false"]);
+    let built_in = built_in_names(false).chain(["true", "false"]);
+    let known = own.chain(built_in.filter(|_| is_read));
     problem.suggest(span, closest(text, known))
-}
-
-/// Adds to the `error` of `name = …` that the `statement` may lack its `let`.
-pub(super) fn offer_let(error: &mut Diagnostic, name: Name, statement: Span) {
-    if field(name.text).is_some_and(|field| !field.is_assignable()) {
-        error.fixes.clear();
-    }
-    error.fixes.push(Fix {
-        span: statement.first(0),
-        text: "let ".into(),
-    });
 }
 
 pub(super) fn unknown_function(

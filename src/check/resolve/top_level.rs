@@ -135,12 +135,14 @@ impl Resolver<'_> {
         };
         self.top_level.unused_variables.remove(text);
         let declared_below = self.top_level.pending.get(text).copied();
-        let is_still_built_in = declared_below.is_some()
+        // A built-in name keeps its meaning until the `let` that takes it over has run.
+        if declared_below.is_some()
             && self.scope.context == BodyKind::Script
-            && built_in_value(text).is_some();
-        if !is_still_built_in {
-            self.record_variable(span, variable, Occurrence::Use);
+            && built_in_value(text).is_some()
+        {
+            return Lookup::Missing;
         }
+        self.record_variable(span, variable, Occurrence::Use);
         declared_below.map_or(Lookup::Found(variable), |span| {
             Lookup::Below(variable, span)
         })

@@ -87,6 +87,8 @@ fn the_first_fix_mends_the_script() {
         ("let n = 1; n++", "let n = 1; n += 1"), ("let n = 1; n /= 2 + 1", "let n = 1; n = n / (2 + 1)"),
         ("_n := 1", "let _n = 1"), ("var _n = 1", "let _n = 1"), ("let mut _n = 1", "let _n = 1"),
         ("x = 1; print x", "let x = 1; print x"), ("mark = 1", "here.mark = 1"), ("let idle = 1", "let _idle = 1"),
+        ("row = 1; print row", "let row = 1; print row"), ("step2 = 1; print step2", "let step2 = 1; print step2"),
+        ("def _f() {}; _f = 1", "def _f() {}; let _f = 1"), ("steps = 1; print steps", "let steps = 1; print steps"),
         ("print 'a{\"'", "print \"a\\{\\\"\""), ("print «hi»", "print \"hi\""), ("print \"a\\q\"", "print \"a\\\\q\""),
         ("if fell {} elif true {}", "if fell {} else if true {}"), ("fn _f() {}", "def _f() {}"),
         ("for i in range(3) {}", "for i in 0..3 {}"), ("for i in range(1, 3) {}", "for i in 1..3 {}"),
