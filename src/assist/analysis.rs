@@ -124,11 +124,7 @@ impl Analysis {
     /// All that `walk check` reports.
     pub fn findings(&mut self) -> Findings {
         let (mut errors, mut warnings) = (self.traits.errors.clone(), self.traits.warnings.clone());
-        errors.merge(
-            self.session
-                .evaluator
-                .try_worlds(&self.traits, &self.traits.worlds),
-        );
+        errors.merge(self.session.evaluator.try_worlds(&self.traits));
         warnings.merge(self.listener.0.take());
         Findings { errors, warnings }
     }
@@ -139,17 +135,9 @@ impl Analysis {
     }
 
     /// The map of a world that needs no input, with a walker at its start.
-    pub(super) fn picture(&self, world: WorldId) -> Option<String> {
-        // Afresh, because a world that failed may have left half of itself behind.
-        let Analysis {
-            mut session,
-            traits,
-            ..
-        } = Analysis::new(self.text()).ok()?;
-        let evaluator = &mut session.evaluator;
-        let is_built =
-            evaluator.try_worlds(&traits, &[world]).is_empty() && evaluator.is_selected(world);
-        is_built.then(|| draw::text(&evaluator.scene(), PICTURE))
+    pub(super) fn picture(&mut self, world: WorldId) -> Option<String> {
+        let evaluator = &mut self.session.evaluator;
+        evaluator.preview(&self.traits, world, |scene| draw::text(scene, PICTURE))
     }
 
     pub(super) fn program(&self) -> &Program {

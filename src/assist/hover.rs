@@ -18,13 +18,13 @@ pub(crate) enum Paragraph {
 }
 
 impl Analysis {
-    pub fn explain(&self, offset: usize) -> Option<(Span, Vec<Paragraph>)> {
+    pub fn explain(&mut self, offset: usize) -> Option<(Span, Vec<Paragraph>)> {
         let token = self.token_at(offset)?;
         let word = self.slice(token.span);
         let paragraphs = match self.index.reference_at(token.span).map(|name| name.symbol) {
             Some(Symbol::Variable(variable)) => self.explain_variable(word, variable),
             Some(Symbol::Function(function)) => self.explain_function(function),
-            Some(Symbol::World(world)) => self.explain_world(word, world),
+            Some(Symbol::World(world)) => self.explain_world(token.span, world),
             None => {
                 let topics = match self.category(token)? {
                     Category::Keyword => Topic::of_keyword(Keyword::of(word)?).collect(),
@@ -76,7 +76,8 @@ impl Analysis {
         paragraphs
     }
 
-    fn explain_world(&self, name: &str, world: WorldId) -> Vec<Paragraph> {
+    fn explain_world(&mut self, name: Span, world: WorldId) -> Vec<Paragraph> {
+        let name = self.slice(name);
         let definition = self.program().worlds[world.index()].span;
         let heading = self.under_its_comment(definition, &format!("world {name}"));
         let picture = self.picture(world).map(Paragraph::Picture);

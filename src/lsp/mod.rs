@@ -96,7 +96,7 @@ impl Server {
                     takes_label_offsets: self.takes_label_offsets,
                     ..read(params)?
                 };
-                let document = self.documents.get(&params.text_document.uri);
+                let document = self.documents.get_mut(&params.text_document.uri);
                 document.map_or(Ok(Value::Null), |document| handler(document, params))
             }
         }

@@ -11,7 +11,7 @@ use lsp_server::{ErrorCode, ResponseError};
 use serde_json::{Value, json};
 use std::iter::Peekable;
 
-type RequestHandler = fn(&Document, Params) -> Reply;
+type RequestHandler = fn(&mut Document, Params) -> Reply;
 
 pub(super) fn handler(method: &str) -> Option<RequestHandler> {
     Some(match method.strip_prefix("textDocument/")? {
@@ -32,7 +32,7 @@ pub(super) fn handler(method: &str) -> Option<RequestHandler> {
 }
 
 /// Guards a request whose answer is edits. Those for an older text would destroy what was typed since.
-fn unless_stale(handler: RequestHandler, document: &Document, params: Params) -> Reply {
+fn unless_stale(handler: RequestHandler, document: &mut Document, params: Params) -> Reply {
     if document.is_stale {
         Ok(Value::Null)
     } else {
@@ -48,7 +48,7 @@ fn asked_place<'d>(
     Ok(document.locate(required(params.position, "position")?))
 }
 
-fn code_actions(document: &Document, params: Params) -> Reply {
+fn code_actions(document: &mut Document, params: Params) -> Reply {
     let mut fixes = diagnostics::quick_fixes(document, required(params.range, "range")?);
     if let Some(sorts) = params.context.and_then(|context| context.only)
         && !sorts
@@ -60,9 +60,9 @@ fn code_actions(document: &Document, params: Params) -> Reply {
     Ok(fixes.into())
 }
 
-fn hover(document: &Document, params: Params) -> Reply {
-    let explained =
-        asked_place(document, &params)?.and_then(|(analysis, offset)| analysis.explain(offset));
+fn hover(document: &mut Document, params: Params) -> Reply {
+    let offset = asked_place(document, &params)?.map(|(_, offset)| offset);
+    let explained = offset.and_then(|offset| document.analysis.as_mut()?.explain(offset));
     Ok(json!(explained.map(|(span, paragraphs)| {
         let blocks: Vec<_> = paragraphs.into_iter().map(markdown).collect();
         json!({
@@ -84,7 +84,7 @@ fn markdown(paragraph: Paragraph) -> String {
     format!("{fence}{language}\n{}\n{fence}", visible_lines(&text))
 }
 
-fn completion(document: &Document, params: Params) -> Reply {
+fn completion(document: &mut Document, params: Params) -> Reply {
     let (before, after) = document.split_at(required(params.position, "position")?);
     Ok(assist::completions(before, after, &[])
         .into_iter()
@@ -109,7 +109,7 @@ fn completion_item(completion: Completion) -> Value {
     })
 }
 
-fn signature_help(document: &Document, params: Params) -> Reply {
+fn signature_help(document: &mut Document, params: Params) -> Reply {
     let (before, after) = document.split_at(required(params.position, "position")?);
     let Some(call) = assist::call_at(before, after) else {
         return Ok(Value::Null);
@@ -136,7 +136,7 @@ fn signature_help(document: &Document, params: Params) -> Reply {
     }))
 }
 
-fn document_symbols(document: &Document, _: Params) -> Reply {
+fn document_symbols(document: &mut Document, _: Params) -> Reply {
     Ok(json!(document.analysis.as_ref().map(|analysis| {
         let whole = Span::new(analysis.file, 0..analysis.text().len());
         symbols_in(
@@ -199,13 +199,13 @@ fn locations(
     )))
 }
 
-fn definition(document: &Document, params: Params) -> Reply {
+fn definition(document: &mut Document, params: Params) -> Reply {
     locations(document, &params, |occurrence| {
         occurrence != Occurrence::Use
     })
 }
 
-fn references(document: &Document, params: Params) -> Reply {
+fn references(document: &mut Document, params: Params) -> Reply {
     let with_definitions = params
         .context
         .as_ref()
@@ -215,13 +215,13 @@ fn references(document: &Document, params: Params) -> Reply {
     })
 }
 
-fn prepare_rename(document: &Document, params: Params) -> Reply {
+fn prepare_rename(document: &mut Document, params: Params) -> Reply {
     let name = asked_place(document, &params)?
         .and_then(|(analysis, offset)| analysis.renameable(offset).ok());
     Ok(json!(name.map(|name| document.range(name.span))))
 }
 
-fn rename(document: &Document, params: Params) -> Reply {
+fn rename(document: &mut Document, params: Params) -> Reply {
     let Some((analysis, offset)) = asked_place(document, &params)? else {
         return Ok(Value::Null);
     };
@@ -232,7 +232,7 @@ fn rename(document: &Document, params: Params) -> Reply {
     Ok(document.edit(&places, &new))
 }
 
-fn colours(document: &Document, _: Params) -> Reply {
+fn colours(document: &mut Document, _: Params) -> Reply {
     let data = document
         .analysis
         .as_ref()
@@ -241,7 +241,7 @@ fn colours(document: &Document, _: Params) -> Reply {
 }
 
 /// A script that does not parse gets no edit. Its diagnostics say why.
-fn formatting(document: &Document, _: Params) -> Reply {
+fn formatting(document: &mut Document, _: Params) -> Reply {
     let is_small_enough = document.analysis.is_some();
     let formatted = is_small_enough
         .then(|| format(&document.text).ok())
@@ -253,7 +253,7 @@ fn formatting(document: &Document, _: Params) -> Reply {
 }
 
 /// Formats each line that the range touches.
-fn range_formatting(document: &Document, params: Params) -> Reply {
+fn range_formatting(document: &mut Document, params: Params) -> Reply {
     let TextRange { start, end } = required(params.range, "range")?;
     // A selection of whole lines ends at the start of the next.
     let has_last_line = end.character > 0 || end.line == start.line;

@@ -83,7 +83,7 @@ impl Session {
     /// All the errors and the warnings of `file` that can be known without a run.
     pub fn check(&mut self, file: FileId) -> Result<Traits, Diagnostics> {
         let mut traits = self.resolve(file, Purpose::Check)?.traits;
-        let of_worlds = self.evaluator.try_worlds(&traits, &traits.worlds);
+        let of_worlds = self.evaluator.try_worlds(&traits);
         traits.errors.merge(of_worlds);
         Ok(traits)
     }

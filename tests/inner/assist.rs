@@ -73,9 +73,10 @@ fn nothing_panics_and_each_fix_lies_in_the_text() {
 #[test]
 fn each_word_of_an_example_is_offered_where_it_stands_and_has_help() {
     for example in EXAMPLES.iter() {
-        let analysis = Analysis::new(example).unwrap();
-        for token in &analysis.notes.tokens {
-            let (word, bytes) = (analysis.slice(token.span), token.span.bytes());
+        let mut analysis = Analysis::new(example).unwrap();
+        for token in analysis.notes.tokens.clone() {
+            let bytes = token.span.bytes();
+            let word = &example[bytes.clone()];
             if !matches!(
                 token.kind,
                 TokenKind::Keyword | TokenKind::Name | TokenKind::Field

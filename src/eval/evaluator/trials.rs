@@ -4,6 +4,7 @@ use super::Evaluator;
 use crate::check::definition::Item;
 use crate::check::{Effects, Traits, VariableId, WorldId};
 use crate::report::diagnostic::Diagnostics;
+use crate::walker::Scene;
 use rustc_hash::FxHashSet;
 
 /// The work that goes into one world, and into all those of a script.
@@ -14,9 +15,35 @@ const CELLS_A_UNIT: usize = 16;
 const UNITS_A_SETTING: u64 = 16;
 
 impl Evaluator {
-    /// Builds each of the `worlds` of a unit that needs no input, and gives the errors that they
-    /// have. The last that is built stays selected.
-    pub fn try_worlds(&mut self, traits: &Traits, worlds: &[WorldId]) -> Diagnostics {
+    /// Builds each world of a unit that needs no input, and gives the errors that they have.
+    pub fn try_worlds(&mut self, traits: &Traits) -> Diagnostics {
+        self.then_restore(|this| this.build_worlds(traits, &traits.worlds))
+    }
+
+    /// Shows `look` a walker at the start of `world`, if that can be built without input.
+    pub fn preview<T>(
+        &mut self,
+        traits: &Traits,
+        world: WorldId,
+        look: impl FnOnce(&Scene) -> T,
+    ) -> Option<T> {
+        self.then_restore(|this| {
+            let is_built = this.build_worlds(traits, &[world]).is_empty()
+                && this.runtime.state.selection.world == Some(world);
+            is_built.then(|| look(&this.scene()))
+        })
+    }
+
+    /// Undoes `trial` afterwards, since a world that fails may leave half of itself behind.
+    fn then_restore<T>(&mut self, trial: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.snapshot();
+        let result = trial(self);
+        self.restore(before);
+        result
+    }
+
+    /// The last that is built stays selected.
+    fn build_worlds(&mut self, traits: &Traits, worlds: &[WorldId]) -> Diagnostics {
         for (variable, value) in &traits.constants {
             if let Some(register) = self.code.register(*variable) {
                 self.registers.registers().put(register, value.clone());
@@ -44,10 +71,6 @@ impl Evaluator {
             }
         }
         errors
-    }
-
-    pub fn is_selected(&self, world: WorldId) -> bool {
-        self.runtime.state.selection.world == Some(world)
     }
 
     fn needs_no_run(

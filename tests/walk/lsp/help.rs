@@ -33,6 +33,24 @@ fn hover() {
 }
 
 #[test]
+fn the_picture_of_a_world_does_not_depend_on_other_worlds_or_hovers() {
+    let mut client = Client::new();
+    let good = "world ‸good { regular 5, 4 }";
+    let alone = client.ask("hover", good);
+    let bad = "world bad { map [\"ab\"]; start \"z\" }";
+    assert_eq!(client.ask("hover", &format!("{good}\n{bad}")), alone);
+    let mut hover_in_line = |line: u32| {
+        client.caret = json!({ "line": line, "character": 7 });
+        client.ask_with("hover", json!({})).unwrap()
+    };
+    for _ in 0..2 {
+        let without_picture = "```walk\nworld bad\n```";
+        assert_eq!(hover_in_line(1)["contents"]["value"], without_picture);
+        assert_eq!(hover_in_line(0), alone);
+    }
+}
+
+#[test]
 #[rustfmt::skip]
 fn completion_offers_what_may_stand_there() {
     let mut client = Client::new();
