@@ -357,6 +357,17 @@ fn a_minus_straight_after_a_digit_is_a_dash() {
 }
 
 #[test]
+fn a_word_that_a_cell_was_given_later_is_one_label() {
+    for map in [r#""102""#, "[[1, 0, 2]]"] {
+        let relabelled = format!(r#"world w {{ map {map} }}; cell(0, 2).label = "10""#);
+        script(&format!(
+            r#"{relabelled}; print [c.col for c in find_all("10")]"#
+        ))
+        .gives("[2]");
+    }
+}
+
+#[test]
 fn a_number_or_a_word_is_not_split_into_labels() {
     let walls = |map: &str, walls: &str| {
         let world = format!("world w {{ map {map}; walls {walls} }}");

@@ -128,17 +128,27 @@ pub(crate) fn labels_in(
 
 /// The labels that `value` names, for `walls` and `find_all`.
 pub(crate) fn label_set(runtime: &mut Runtime, value: &Value, at: Span) -> Fallible<Vec<Text>> {
-    let mut labels = labels_in(runtime, value, at, is_on_map)?;
-    if let Value::Text(text) = value {
-        for word in text.as_str().split_whitespace() {
-            if is_ambiguous(runtime, word) {
-                let spaced = graphemes(word).collect::<Vec<_>>().join(" ");
-                let problem = problem::word_or_characters(at, quote(word), quote(&spaced));
-                return Err(problem.caused_by(text.part(word).span()));
-            }
-            // A word that the map lacks may still be given to a cell later.
-            labels.push(text.part(word));
+    let Value::Text(text) = value else {
+        return labels_in(runtime, value, at, is_on_map);
+    };
+    let most_bytes = 2 * text.bytes().len() * size_of::<Text>();
+    runtime.site(at).reserve(most_bytes)?;
+    let mut labels = Vec::new();
+    for word in text.as_str().split_whitespace() {
+        // A word that the map lacks may still be given to a cell later.
+        labels.push(text.part(word));
+        if graphemes(word).nth(1).is_none()
+            || is_on_map(&runtime.state.ground, word)
+            || bearers(runtime, word, at)?.is_some()
+        {
+            continue;
         }
+        if is_ambiguous(runtime, word) {
+            let spaced = graphemes(word).collect::<Vec<_>>().join(" ");
+            let problem = problem::word_or_characters(at, quote(word), quote(&spaced));
+            return Err(problem.caused_by(text.part(word).span()));
+        }
+        labels.extend(graphemes(word).map(|label| text.part(label)));
     }
     Ok(labels)
 }
@@ -148,11 +158,11 @@ fn is_on_map(ground: &Ground, text: &str) -> bool {
     labels.like(text).any(|label| labels.count(label) > 0)
 }
 
-/// Whether `word` could be either one label that this map happens to lack, or several that it has.
-/// On a map that is drawn with a character for each cell, it can only be several.
+/// Whether `word`, which no cell has, could be either one label that this map happens to lack, or
+/// several that it has. On a map that is drawn with a character for each cell, it can only be several.
 fn is_ambiguous(runtime: &Runtime, word: &str) -> bool {
     let ground = &runtime.state.ground;
-    if is_on_map(ground, word) || !graphemes(word).any(|it| is_on_map(ground, it)) {
+    if !graphemes(word).any(|it| is_on_map(ground, it)) {
         return false;
     }
     let labels = ground.labels();
