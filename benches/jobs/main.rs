@@ -1,5 +1,5 @@
 //! Prints the tables of docs/speed.md. `cargo bench -- WORD` runs only the jobs whose name holds
-//! WORD.
+//! WORD. If `WALK_BASELINE` names another build of `walk`, a last table compares each job with it.
 
 mod editing;
 mod growing;
@@ -127,7 +127,7 @@ fn race(
             bench.output(ours) == bench.output(&theirs),
             "the answers to {job} differ"
         );
-        bench.fastest([ours, &theirs], ROUNDS)
+        bench.fastest(job, [ours, &theirs], ROUNDS)
     })
 }
 
@@ -257,13 +257,17 @@ fn alone(bench: &Bench) {
         bench.give(input);
         println!(
             "| {job} | {:.3} s | {} MB |",
-            bench.fastest([call], ROUNDS)[0],
+            bench.fastest(job, [call], ROUNDS)[0],
             bench.megabytes(call)
         );
     }
     if is_wanted("start-up") {
         bench.give("5R1R2L1\n");
-        let [ours, empty] = bench.fastest([&walk(&[]), &bench.baseline("baselines/empty.rs")], 500);
+        let [ours, empty] = bench.fastest(
+            "start-up",
+            [&walk(&[]), &bench.baseline("baselines/empty.rs")],
+            500,
+        );
         println!(
             "| start-up for one route | {:.2} ms, {:.1} times an empty Rust program | |",
             ours * 1e3,
@@ -321,7 +325,11 @@ fn grow(bench: &Bench, job: &str, count: usize, call: &Call, input: impl Fn(usiz
     if is_wanted(job) {
         let [(small, little), (large, much)] = [1, 10].map(|times| {
             bench.give(&input(count * times));
-            (bench.fastest([call], ROUNDS)[0], bench.megabytes(call))
+            let job = format!("{job}: {}", count * times);
+            (
+                bench.fastest(&job, [call], ROUNDS)[0],
+                bench.megabytes(call),
+            )
         });
         println!("| {job} | {count} | {small:.3} s | {large:.3} s | {little} MB | {much} MB |");
     }
@@ -346,4 +354,5 @@ fn main() {
     alone(&bench);
     growth(&bench);
     in_an_editor();
+    bench.print_comparisons();
 }

@@ -1,5 +1,6 @@
 //! Times whole processes, from a file of input to a file of output.
 
+use std::cell::RefCell;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -8,7 +9,13 @@ use tempfile::TempDir;
 
 pub type Call = Vec<String>;
 
-pub struct Bench(TempDir);
+pub struct Bench {
+    folder: TempDir,
+    /// Another build of `walk` to compare with, from `WALK_BASELINE`.
+    other_build: Option<String>,
+    /// Each job with its time in this build and in the other.
+    comparisons: RefCell<Vec<(String, f64, f64)>>,
+}
 
 pub fn project(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
@@ -24,11 +31,15 @@ pub fn walk(arguments: &[&str]) -> Call {
 
 impl Bench {
     pub fn new() -> Bench {
-        Bench(TempDir::new().unwrap())
+        Bench {
+            folder: TempDir::new().unwrap(),
+            other_build: std::env::var("WALK_BASELINE").ok(),
+            comparisons: RefCell::default(),
+        }
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn give(&self, input: &str) {
@@ -69,11 +80,39 @@ impl Bench {
     }
 
     /// The least time of each call in so many rounds. They take turns, so that noise hits all
-    /// alike.
-    pub fn fastest<const N: usize>(&self, calls: [&Call; N], rounds: usize) -> [f64; N] {
-        (0..rounds).fold([f64::MAX; N], |best, _| {
-            std::array::from_fn(|nth| best[nth].min(self.seconds(calls[nth])))
-        })
+    /// alike. The first is a call of `walk`, which the other build repeats.
+    pub fn fastest<const N: usize>(&self, job: &str, calls: [&Call; N], rounds: usize) -> [f64; N] {
+        let (mut best, mut best_of_other) = ([f64::MAX; N], f64::MAX);
+        for _ in 0..rounds {
+            for (best, call) in best.iter_mut().zip(calls) {
+                *best = best.min(self.seconds(call));
+            }
+            if let Some(other) = &self.other_build {
+                let call = [std::slice::from_ref(other), &calls[0][1..]].concat();
+                best_of_other = best_of_other.min(self.seconds(&call));
+            }
+        }
+        if self.other_build.is_some() {
+            let comparison = (job.into(), best[0], best_of_other);
+            self.comparisons.borrow_mut().push(comparison);
+        }
+        best
+    }
+
+    pub fn print_comparisons(&self) {
+        let comparisons = self.comparisons.take();
+        if comparisons.is_empty() {
+            return;
+        }
+        println!("\n| job | this build | `WALK_BASELINE` | ratio |\n|---|--:|--:|--:|");
+        let mut logarithms = 0.0;
+        for (job, ours, theirs) in &comparisons {
+            let ratio = ours / theirs;
+            logarithms += ratio.ln();
+            println!("| {job} | {ours:.3} s | {theirs:.3} s | {ratio:.2} |");
+        }
+        let mean = (logarithms / comparisons.len() as f64).exp();
+        println!("| geometric mean | | | {mean:.2} |");
     }
 
     pub fn output(&self, call: &Call) -> Vec<u8> {
