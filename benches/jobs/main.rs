@@ -102,6 +102,10 @@ const SCRIPTS: &[(&str, &str, usize, &str)] = &[
     ("springs", "a recursion on slices, which remembers its answers", 480, "????????.#"),
     ("look-and-say", "builds texts a few letters at a time", 0, ""),
     ("rows", "changes a list of lists", 100, "0123456789"),
+    ("boxes", "`find(\"@\")` and `swap` for each move", 50, "......OOO#"),
+    ("trees", "`ray(c, way)` in four directions", 600, "0123456789"),
+    ("herds", "`find_all`, and `next(c, way)`", 140, "...>v"),
+    ("wander", "short lists made from `touching(here)`", 100, ".........#"),
 ];
 const KEYS: &str = "............................................................abcdefgh";
 
