@@ -99,8 +99,6 @@ pub(crate) struct Summary {
     pub reads: Vec<VariableId>,
     /// Any variables from outside it.
     pub assigns: Vec<VariableId>,
-    /// It has a `break` or a `return`.
-    pub may_leave: bool,
     /// It has a setting.
     pub sets: bool,
     pub calls: Vec<FunctionId>,
@@ -243,10 +241,7 @@ impl<'p> Summariser<'p> {
             | Kind::Decided
             | Kind::Unpack(..)
             | Kind::Evaluate(_) => Effects::empty(),
-            Kind::Break | Kind::Return(_) => {
-                self.summary.may_leave = true;
-                Effects::empty()
-            }
+            Kind::Break | Kind::Return(_) => Effects::empty(),
             Kind::Continue | Kind::Assert(_) | Kind::Fail(..) => Effects::empty(),
         };
         self.summary.effects |= effects;

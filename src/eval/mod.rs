@@ -1,6 +1,6 @@
 //! Runs a resolved tree on a world. Printing and input are handed in through [`Host`].
 //!
-//! There are three jobs: to [`generate`] code, to [`build`] worlds and to [`run`] the code. The
+//! There are three jobs: to [`generate`] code, to [`build`] worlds and to run the code in the [`vm`]. The
 //! [`evaluator`] is the way in.
 
 mod build;
@@ -9,12 +9,12 @@ mod code;
 mod evaluator;
 mod generate;
 pub(crate) mod problem;
-mod run;
 mod runtime;
+mod vm;
 
 pub(crate) use evaluator::{Compiled, Evaluator, LineTable, Snapshot};
 #[cfg(test)]
-pub(crate) use runtime::ShortCuts;
+pub(crate) use runtime::Optimisations;
 pub(crate) use runtime::{
     Action, DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Drawing, Host, Options, Probe, Progress, Selected,
 };

@@ -25,7 +25,7 @@ pub(crate) use kinds::Kinds;
 pub(crate) use list::List;
 pub(crate) use memory::{LARGEST_VALUE, held, holds_cells, survey};
 pub(crate) use site::{Context, Site};
-pub(crate) use table::{Niche, Table};
+pub(crate) use table::Table;
 pub(crate) use text::Text;
 pub(crate) use tuple::Tuple;
 

@@ -1,7 +1,7 @@
 //! A world made of a patch, a graph or a regular tiling, with seams and thin walls laid over it.
 
 use super::{
-    Area, CellId, Crossing, Edge, Graph, Grid, Line, MOST_ORDER, NetFlaw, Patch, Place, Regular,
+    Area, CellId, Crossing, Edge, Graph, Grid, Line, MAX_ORDER, NetFlaw, Patch, Place, Regular,
     RowCol, Side, Terrain, Tiling, cube,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -318,7 +318,7 @@ impl Terrain for Board {
         if let Topology::Graph(_) = self.topology {
             0
         } else {
-            4 * MOST_ORDER as usize
+            4 * MAX_ORDER as usize
         }
     }
 

@@ -30,12 +30,12 @@ pub(crate) use graph::{Graph, Node, Unanswered};
 pub(crate) use grid::Grid;
 pub(crate) use labels::{Bearers, Label, Labels};
 pub(crate) use maze::{Maze, MazeFlaw, Snippet};
-pub(crate) use patch::{Edge, MOST_CELLS, MapBuilder, MapFlaw, Patch, RowLayout};
-pub(crate) use regular::{Curvature, MOST_ORDER, Regular};
+pub(crate) use patch::{Edge, MAX_CELLS, MapBuilder, MapFlaw, Patch, RowLayout};
+pub(crate) use regular::{Curvature, MAX_ORDER, Regular};
 pub(crate) use runs::runs_rightwards;
 pub(crate) use sparse_map::SparseMap;
 pub(crate) use terrain::{Area, Line, Place, RowCol, Terrain};
-pub(crate) use tiling::{COMPASS, MOST_COORDINATE, Point, Tiling, TilingFlaw};
+pub(crate) use tiling::{COMPASS, MAX_COORDINATE, Point, Tiling, TilingFlaw};
 
 /// A cell of a [`World`]. What the number means is the world's own business.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -9,7 +9,7 @@ use super::{CellId, Side, SideOf};
 use rustc_hash::FxHashSet;
 use std::cmp::Ordering;
 
-pub(crate) const MOST_ORDER: i64 = 250;
+pub(crate) const MAX_ORDER: i64 = 250;
 /// The bytes that a cell takes while a distance is measured.
 const CORRIDOR_CELL: usize = 16;
 const UNLINKED: u32 = u32::MAX;
@@ -56,7 +56,7 @@ pub(crate) struct Regular {
 }
 
 impl Regular {
-    /// `p` and `q` lie between 3 and [`MOST_ORDER`], and are no flat tiling.
+    /// `p` and `q` lie between 3 and [`MAX_ORDER`], and are no flat tiling.
     pub fn new(p: u32, q: u32) -> Regular {
         let mut regular = Regular {
             p,

@@ -16,7 +16,7 @@ pub(crate) const COMPASS: [&str; 8] = [
     "northwest",
 ];
 /// Keeps the exact arithmetic on corners within 128 bits.
-pub(crate) const MOST_COORDINATE: i64 = 1_000_000;
+pub(crate) const MAX_COORDINATE: i64 = 1_000_000;
 /// How many pairs of sides may be compared before a tiling is given up on.
 const MOST_COMPARISONS: i128 = 100_000_000;
 

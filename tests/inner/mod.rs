@@ -1,6 +1,7 @@
 //! Seeded property tests. They are compiled into the library, to reach the parser and the options.
 
 mod assist;
+mod fast_paths;
 mod format;
 mod geometry;
 mod grammar;
@@ -8,10 +9,9 @@ mod in_place;
 mod keys;
 mod mazes;
 mod no_panics;
+mod optimisations;
 mod page;
-mod quick_ops;
 mod search;
-mod short_cuts;
 mod skipping;
 mod support;
 mod textmate;

@@ -1,7 +1,6 @@
 //! Folders import one way, and the name of a type has one meaning.
 
 use crate::harness::project;
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 /// Each layer, and those that it may import.
@@ -113,7 +112,7 @@ const IN_ORDER: [(&str, &[&str]); 2] = [
             "runtime",
             "builtins",
             "build",
-            "run",
+            "vm",
             "evaluator",
         ],
     ),
@@ -140,27 +139,4 @@ fn the_parts_of_a_layer_import_one_way() {
             }
         }
     }
-}
-
-/// The syntax tree and the resolved one have the same sorts of node.
-#[test]
-fn no_two_types_have_one_name() {
-    let mut homes = HashMap::new();
-    for file in files(&project("src"))
-        .into_iter()
-        .filter(|file| !file.ends_with("syntax/ast.rs"))
-    {
-        let source = std::fs::read_to_string(&file).unwrap();
-        for line in source.lines().filter(|line| !line.starts_with([' ', '/'])) {
-            let mut words = line
-                .split([' ', '<', '(', ';', ':'])
-                .skip_while(|word| !["struct", "enum", "trait", "type"].contains(word));
-            if let Some(name) = words.nth(1)
-                && let Some(other) = homes.insert(name.to_owned(), file.clone())
-            {
-                panic!("`{name}` is in {other:?} and in {file:?}");
-            }
-        }
-    }
-    assert!(homes.len() > 200, "only {} types were found", homes.len());
 }

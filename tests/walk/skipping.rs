@@ -175,10 +175,24 @@ fn cells_variables_and_walkers_come_round_again() {
 }
 
 #[test]
-fn a_long_cycle_of_short_rounds_is_found_in_spells() {
+fn a_long_cycle_of_short_rounds_is_found_by_sampling() {
     let code = "let n = 0; repeat 1_000_000_000_000 { n = (n + 1) % 300_007; if n < 0 { break } }; print n";
     let expected = 1_000_000_000_000_u64 % 300_007;
     walk(&["--max-steps", "200_000_000", "-e", code], "").gives(&expected.to_string());
+}
+
+#[test]
+fn looking_for_a_cycle_counts_as_work() {
+    let code = "world plane; let ws = [walker() for _ in 0..5000]; let runs = 0
+        while len(ws) > 0 { repeat 1_000_000_000 { pay 0 }; runs += 1; assert runs < 1000 }";
+    walk(&["--max-steps", "100_000", "-e", code], "").fails(1, "max-steps", "--max-steps");
+}
+
+#[test]
+fn a_short_loop_does_not_copy_a_large_state() {
+    let code = "let a = [0] * 10000; for i in 0..100 { repeat 1000 { a[i] = min(a[i] + 1, 3) } }; print a[99]";
+    // The iterations are 100,000 units of work, and each copy of the list is 230 or more.
+    walk(&["--max-steps", "110_000", "-e", code], "").gives("3");
 }
 
 #[test]

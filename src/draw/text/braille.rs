@@ -15,7 +15,7 @@ const CELL_DOTS: f64 = 18.0;
 /// The least width of a cell that is outlined, and of one that is written on.
 const OUTLINED_DOTS: f64 = 4.0;
 const WRITTEN_DOTS: f64 = 6.0;
-const MOST_CELLS: usize = 5000;
+const MAX_CELLS: usize = 5000;
 /// The bit of each dot of a character, by its row and column.
 pub(super) const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
 const ARROWS: [&str; 8] = ["↑", "↗", "→", "↘", "↓", "↙", "←", "↖"];
@@ -69,7 +69,7 @@ pub(super) fn draw_all(
 }
 
 fn flat(view: View, tiles: &Tiles, window: Bounds, cell_dots: f64) -> Option<Canvas> {
-    let cells = tiles.cells_in(window.grown(2.0 * CELL), MOST_CELLS)?;
+    let cells = tiles.cells_in(window.grown(2.0 * CELL), MAX_CELLS)?;
     let drawn = Bounds::around(cells.iter().flat_map(|&cell| tiles.outline(cell)));
     Some(Dots::new(view, tiles, window.within(drawn), cell_dots / CELL).finish(&cells))
 }

@@ -103,7 +103,7 @@ impl Construction<'_> {
                 seams.wall(self.runner.runtime(), &said)?;
             }
         }
-        if self.runner.runtime().options.short_cuts {
+        if self.runner.runtime().options.optimise {
             self.runner.runtime().state.ground.geometry.settle();
         }
         let mut last = Vec::new();

@@ -6,7 +6,7 @@ use crate::report::diagnostic::{Fallible, Problem, count, grouped};
 use crate::report::source::Span;
 use crate::report::text::{code_point, graphemes, invisible};
 use crate::value::{Context, Kinds, Text, Value};
-use crate::world::{Edge, Labels, MOST_CELLS, MapBuilder, MapFlaw, Patch, RowLayout, Tiling};
+use crate::world::{Edge, Labels, MAX_CELLS, MapBuilder, MapFlaw, Patch, RowLayout, Tiling};
 
 /// What a space in a map is, and what a short row lacks.
 pub(super) enum Blanks {
@@ -27,7 +27,7 @@ impl Blanks {
 }
 
 pub(super) fn too_many_cells(at: Span) -> Problem {
-    problem::too_many_cells(at, grouped(MOST_CELLS as u64))
+    problem::too_many_cells(at, grouped(MAX_CELLS as u64))
 }
 
 /// The characters of a row as a reader sees them.
@@ -95,7 +95,7 @@ pub(super) fn map(
         Blanks::Holes => {}
         Blanks::Floor(label) => {
             let area = width.saturating_mul(height);
-            if area > MOST_CELLS {
+            if area > MAX_CELLS {
                 return Err(too_many_cells(at));
             }
             runtime.site(at).scan(area * 64)?;
@@ -149,7 +149,7 @@ fn add_row(
             }
             Ok(length)
         }
-        Value::List(items) if items.len() > MOST_CELLS as u64 => Err(too_many_cells(at)),
+        Value::List(items) if items.len() > MAX_CELLS as u64 => Err(too_many_cells(at)),
         Value::List(items) => {
             site.reserve(items.bytes() * 4)?;
             for (col, item) in items.iter().enumerate() {

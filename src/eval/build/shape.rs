@@ -13,7 +13,7 @@ use crate::report::text::graphemes;
 use crate::value::{Text, Value};
 use crate::walker::Ground;
 use crate::world::{
-    Board, Curvature, Edge, Labels, MOST_COORDINATE, MOST_ORDER, NetFlaw, Patch, Point, Regular,
+    Board, Curvature, Edge, Labels, MAX_COORDINATE, MAX_ORDER, NetFlaw, Patch, Point, Regular,
     Terrain, Tiling, TilingFlaw,
 };
 use std::cell::RefCell;
@@ -115,8 +115,8 @@ fn blanks(runtime: &mut Runtime, settings: &[Said], shape: Option<&Said>) -> Fal
 
 fn order((value, at): &(Value, Span), what: &str) -> Fallible<u32> {
     match value.number() {
-        order @ 3..=MOST_ORDER => Ok(order as u32),
-        order => Err(problem::no_order(*at, what, order, MOST_ORDER)),
+        order @ 3..=MAX_ORDER => Ok(order as u32),
+        order => Err(problem::no_order(*at, what, order, MAX_ORDER)),
     }
 }
 
@@ -165,11 +165,11 @@ fn point(runtime: &mut Runtime, value: &Value, at: Span) -> Fallible<Point> {
     if let Value::List(pair) = value
         && pair.len() == 2
         && let (Value::Number(x), Value::Number(y)) = (pair.at(0), pair.at(1))
-        && x.unsigned_abs().max(y.unsigned_abs()) <= MOST_COORDINATE as u64
+        && x.unsigned_abs().max(y.unsigned_abs()) <= MAX_COORDINATE as u64
     {
         return Ok([x, y]);
     }
-    let (found, most) = (runtime.site(at).describe(value), MOST_COORDINATE as u64);
+    let (found, most) = (runtime.site(at).describe(value), MAX_COORDINATE as u64);
     Err(problem::no_point(at, found, grouped(most)))
 }
 

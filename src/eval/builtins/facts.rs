@@ -35,7 +35,7 @@ pub(crate) fn word(traveller: &Traveller, fact: Fact, epoch: Epoch) -> Option<i6
     })
 }
 
-/// For `answer`, this is the default one. A world's own is code, which the machine runs.
+/// For `answer`, this is the default one. A world's own is code, which the vm runs.
 pub(crate) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Value> {
     check_readable(runtime, fact, at)?;
     let (selection, ground) = (&runtime.state.selection, &runtime.state.ground);

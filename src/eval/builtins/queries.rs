@@ -16,7 +16,7 @@ use crate::walker::{Ground, Pose};
 use crate::world::{CellId, Distances, Line, Place, RowCol, Side};
 
 /// Of more labels that were not found, no warning is given.
-const MOST_UNFOUND: usize = 64;
+const MAX_UNFOUND: usize = 64;
 
 /// For all but `reflect`, `swap` and `walker`, which act.
 pub(crate) fn ask(
@@ -84,7 +84,7 @@ fn unfound(runtime: &mut Runtime, label: Option<Text>, at: Span) -> Cell {
         }
         is_checked |= is_same && label.is_some() && other.is_checked;
     }
-    if runtime.unfound.len() == MOST_UNFOUND {
+    if runtime.unfound.len() == MAX_UNFOUND {
         return Cell::VOID;
     }
     runtime.unfound.push(Unfound {

@@ -23,7 +23,7 @@ pub(crate) fn split(
     let is_same = |last: &&Split| last.arguments.iter().zip(arguments).all(|(a, b)| a.is(b));
     let last = runtime.caches.splits.get(&address).filter(is_same);
     if let Some(result) = last.and_then(|last| last.result.clone()) {
-        runtime.short_cuts.splits += 1;
+        runtime.optimisations.splits += 1;
         return Ok(result);
     }
     let comes_again = last.is_some();

@@ -1,6 +1,6 @@
 //! What each instruction reads and writes, and where it can go on, for analyses of the code.
 
-use super::instruction::{Call, Coded, Instruction, Landing, StartOperands};
+use super::instruction::{Call, Coded, Instruction, Label, StartOperands};
 use super::operand::Operand;
 use crate::check::builtins::{Fact, Query};
 
@@ -66,7 +66,7 @@ impl Instruction {
                 start.chain(search.carried.iter().copied()).collect()
             }
             I::Clear(_) | I::Goto(_) | I::GotoIfSearching(_) | I::EnterLoop(..) | I::Loop(_)
-            | I::Round(..) | I::NextNumber(..) | I::BeginSkipping(_) | I::Skip(..) | I::Fact(..)
+            | I::Round(..) | I::NextNumber(..) | I::FirstBatch(_) | I::NextBatch(..) | I::Fact(..)
             | I::Define(..) | I::Stop | I::BeginMove | I::LeaveWith | I::Show
             | I::Refute(None) | I::GotoIfChanging(..) => Vec::new(),
         }
@@ -74,13 +74,13 @@ impl Instruction {
 
     /// Where it can go on, apart from the next instruction.
     #[rustfmt::skip]
-    pub fn branch(&self) -> Option<Landing> {
+    pub fn branch(&self) -> Option<Label> {
         use Instruction as I;
         match *self {
             I::Goto(to) | I::GotoIf(.., to) | I::GotoIfHolds(.., to) | I::GotoIfKind(.., to)
             | I::GotoIfSearching(to) | I::EnterLoop(_, to) | I::Loop(to) | I::Round(.., to)
             | I::NextNumber(.., to) | I::NextItem(.., to) | I::NextGathered(.., to)
-            | I::NextOnRay(.., to) | I::GotoIfChanging(_, to) | I::Skip(_, to) => Some(to),
+            | I::NextOnRay(.., to) | I::GotoIfChanging(_, to) | I::NextBatch(_, to) => Some(to),
             _ => None,
         }
     }

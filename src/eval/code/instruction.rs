@@ -1,7 +1,7 @@
-//! The instructions of the register machine.
+//! The instructions of the register vm.
 
-use super::SummaryId;
 use super::operand::{Gathered, NumbersAhead, Operand, Operands, RayAhead, Slot, Word};
+use super::{LoopId, SummaryId};
 use crate::check::builtins::{Builtin, Fact, Query};
 use crate::check::definition::Setting;
 use crate::check::fields::Field;
@@ -12,7 +12,7 @@ use crate::value::Kinds;
 
 /// A place in the code that can be named before it is reached.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Landing(pub u32);
+pub(crate) struct Label(pub u32);
 
 /// A result goes to the first register, and the operands stand in the order that a script writes
 /// them. Large parts are boxed, since a long script has millions of instructions.
@@ -26,25 +26,25 @@ pub(crate) enum Instruction {
     Returned(Slot, FunctionId),
     Clear(Slot),
 
-    Goto(Landing),
+    Goto(Label),
     /// Goes there if the condition is that.
-    GotoIf(Operand, bool, Landing),
-    GotoIfHolds(Operand, Comparison, Operand, Landing),
-    GotoIfKind(Slot, Kinds, Landing),
-    GotoIfSearching(Landing),
+    GotoIf(Operand, bool, Label),
+    GotoIfHolds(Operand, Comparison, Operand, Label),
+    GotoIfKind(Slot, Kinds, Label),
+    GotoIfSearching(Label),
     /// Goes there if that code can change something.
-    GotoIfChanging(SummaryId, Landing),
+    GotoIfChanging(SummaryId, Label),
     /// Notes the work so far, to tell later whether the loop did most of it, and goes to its test.
-    EnterLoop(Word, Landing),
+    EnterLoop(Word, Label),
     /// Each of these six begins a round, which is a unit of work, or else goes on after the loop.
-    Loop(Landing),
+    Loop(Label),
     /// With the rounds that are left, and whether the body assigns a variable from outside it.
-    Round(Word, bool, Landing),
-    NextNumber(Operand, NumbersAhead, Landing),
+    Round(Word, bool, Label),
+    NextNumber(Operand, NumbersAhead, Label),
     /// With the items and the next index.
-    NextItem(Operand, Slot, Word, Landing),
-    NextGathered(Word, Gathered, Landing),
-    NextOnRay(Operand, RayAhead, Landing),
+    NextItem(Operand, Slot, Word, Label),
+    NextGathered(Word, Gathered, Label),
+    NextOnRay(Operand, RayAhead, Label),
     /// Begins a ray from a cell, in a direction.
     Cast(RayAhead, Operand, Operand),
     /// Begins to go through a range.
@@ -55,9 +55,8 @@ pub(crate) enum Instruction {
     Rounds(Word, Operand),
     /// Begins to go through a list or a text, with the word for the next index.
     Items(Slot, Word, Operand),
-    BeginSkipping(Box<SkippingLoop>),
-    /// Begins a round that the counter was not dealt, if there is one.
-    Skip(Box<SkippingLoop>, Landing),
+    FirstBatch(BatchedLoop),
+    NextBatch(BatchedLoop, Label),
 
     Arithmetic(Operand, Operand, Arithmetic, Operand),
     /// `list + [item]`.
@@ -159,47 +158,26 @@ pub(crate) struct StartOperands {
 pub(crate) struct SearchCode {
     pub start: StartOperands,
     pub carried: Operands,
-    pub until: Option<(Landing, Word)>,
-    pub filter: Option<(Landing, Word)>,
+    pub until: Option<(Label, Word)>,
+    pub filter: Option<(Label, Word)>,
     pub filter_summary: Summary,
-    pub block: Option<Landing>,
+    pub block: Option<Label>,
     /// A condition can move the walker, or assign what is carried.
     pub conditions_act: bool,
 }
 
-/// The registers of a counted loop that may come round to an earlier state. Its `counter` is dealt only
-/// the rounds that are run unwatched.
+/// A counted loop that may be skipped. It runs in batches, between which the cycle detector samples it.
 #[derive(Clone, Copy)]
-pub(crate) struct SkippingLoop {
-    /// Its place among all such loops.
-    pub number: u32,
-    pub body: SummaryId,
+pub(crate) struct BatchedLoop {
+    pub id: LoopId,
+    /// The iterations that are left in this batch, and those after it.
     pub counter: Word,
-    /// How many more rounds it runs before it is next looked at, in this run of it or in later ones.
-    pub rest: Word,
-    /// The rounds beyond those in `counter`.
     pub left: Word,
-    /// Up to so many of them need no more than a glance: they differ from the milestone, if the word
-    /// whose number is in `witness` does not hold what is `expected`.
-    pub glances: Word,
-    pub witness: Word,
-    pub expected: Word,
-    /// Tells this run of the loop from any other, once it has been looked at.
-    pub ticket: Word,
+    /// The work that had been spent when the loop was entered.
+    pub began: Word,
 }
 
-impl SkippingLoop {
-    /// Fewer are quicker run than watched.
-    pub const FEWEST_ROUNDS: u64 = 16;
-
-    /// Those that a run begins with.
-    pub fn first_words(&self) -> [Word; 5] {
-        [
-            self.counter,
-            self.rest,
-            self.left,
-            self.glances,
-            self.ticket,
-        ]
-    }
+impl BatchedLoop {
+    /// A shorter loop is quicker to run than to sample.
+    pub const MIN_ITERATIONS: u64 = 16;
 }

@@ -1,4 +1,4 @@
-//! Code for a register machine. Each body has registers of its own for the whole run, so a variable
+//! Code for a register vm. Each body has registers of its own for the whole run, so a variable
 //! is one index, and a call saves what they hold, in case it is recursive.
 
 mod flow;
@@ -7,10 +7,10 @@ mod operand;
 mod registers;
 
 pub(crate) use instruction::{
-    Call, Coded, Instruction, Landing, SearchCode, SkippingLoop, StartOperands, Store,
+    BatchedLoop, Call, Coded, Instruction, Label, SearchCode, StartOperands, Store,
 };
 pub(crate) use operand::{Gathered, NumbersAhead, Operand, Operands, RayAhead, Slot, Word};
-pub(crate) use registers::{Chunk, QUICK_WORDS, RegisterFile, Registers};
+pub(crate) use registers::{Chunk, RegisterFile, Registers};
 
 use crate::check::{BodyId, FunctionId, Summary, VariableId};
 use crate::report::source::Span;
@@ -33,10 +33,10 @@ pub(crate) struct RegionId(pub NonZeroU32);
 
 #[derive(Clone, Copy)]
 pub(crate) enum RegionKind {
-    TopLevel(Landing),
-    Walk(Landing),
-    With(Landing),
-    Move(Landing),
+    TopLevel(Label),
+    Walk(Label),
+    With(Label),
+    Move(Label),
     /// A condition or the block of an `explore`. What leaves it goes back to the search.
     Search,
     Loop {
@@ -50,7 +50,7 @@ pub(crate) enum RegionKind {
 
 impl RegionKind {
     /// Where the code goes on if the walk ends inside it.
-    pub fn landing(self) -> Option<Landing> {
+    pub fn label(self) -> Option<Label> {
         match self {
             Self::TopLevel(end) | Self::Walk(end) | Self::With(end) | Self::Move(end) => Some(end),
             Self::Search | Self::Loop { .. } | Self::Inlined(..) | Self::Assert => None,
@@ -88,9 +88,26 @@ pub(crate) enum ScopeEntry {
 #[derive(Clone, Copy)]
 pub(crate) struct SummaryId(pub u32);
 
+/// Its place in [`Code::loops`].
+#[derive(Clone, Copy)]
+pub(crate) struct LoopId(pub u32);
+
+impl LoopId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What the iterations of a [`BatchedLoop`] do.
+pub(crate) struct LoopBody {
+    pub summary: Summary,
+    /// The variables from outside that its own code assigns.
+    pub assigned: Operands,
+}
+
 /// A body as code.
 #[derive(Default)]
-pub(crate) struct Routine {
+pub(crate) struct Function {
     pub entry: usize,
     pub title: String,
     /// It is a script itself, and none of its functions or worlds.
@@ -101,7 +118,7 @@ pub(crate) struct Routine {
     pub slots: Vec<Slot>,
 }
 
-impl Routine {
+impl Function {
     /// The most that a call of it saves.
     #[inline]
     pub fn bytes(&self) -> usize {
@@ -114,14 +131,13 @@ pub(crate) struct Code {
     pub instructions: Vec<Instruction>,
     /// For each instruction, where it comes from.
     pub locations: Vec<Location>,
-    pub routines: Vec<Routine>,
+    pub routines: Vec<Function>,
     pub regions: Vec<Region>,
     /// Only if variables are kept for a trace.
     pub scopes: Vec<ScopeLink>,
-    /// The address of each [`Landing`].
+    /// The address of each [`Label`].
     pub addresses: Vec<u32>,
-    /// For each [`SkippingLoop`], the variables from outside that its own code assigns.
-    pub loops: Vec<Operands>,
+    pub loops: Vec<LoopBody>,
     pub summaries: Vec<Summary>,
     /// Sets of slots that nothing reads again, once some instruction has taken its operands.
     pub dead_slots: Vec<Box<[Slot]>>,
@@ -137,12 +153,12 @@ pub(crate) struct Code {
 
 impl Code {
     #[inline]
-    pub fn address(&self, landing: Landing) -> usize {
-        self.addresses[landing.0 as usize] as usize
+    pub fn address(&self, label: Label) -> usize {
+        self.addresses[label.0 as usize] as usize
     }
 
     #[inline]
-    pub fn routine(&self, body: BodyId) -> &Routine {
+    pub fn routine(&self, body: BodyId) -> &Function {
         &self.routines[body.index()]
     }
 
@@ -164,7 +180,7 @@ impl Code {
         std::iter::successors(innermost, move |inner| link(inner.outer)).map(|link| link.entry)
     }
 
-    pub fn routine_at(&self, address: usize) -> &Routine {
+    pub fn routine_at(&self, address: usize) -> &Function {
         let begun = self
             .routines
             .partition_point(|routine| routine.entry <= address);

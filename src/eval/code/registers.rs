@@ -1,6 +1,5 @@
-//! The registers, and how the machine and the quick ops read and write them.
+//! The registers, and how the vm and the quick ops read and write them.
 
-use super::instruction::SkippingLoop;
 use super::operand::{Operand, Slot, Word};
 use crate::value::{Cell, Kinds, Value, indexing};
 use std::mem::ManuallyDrop;
@@ -201,28 +200,6 @@ impl Registers<'_> {
             self.set(left, rounds.wrapping_sub(1));
         }
         rounds != 0
-    }
-
-    /// Begins a run of so many `rounds` of a [`SkippingLoop`], with these of its words. It rests for the
-    /// first of them, and for all if they are few.
-    #[inline(always)]
-    pub fn begin_skipping(
-        &mut self,
-        rounds: i64,
-        [counter, rest, left, glances, ticket]: [Word; 5],
-    ) {
-        let mut first = rounds;
-        match (self.word(rest) as u64).checked_sub(rounds as u64) {
-            Some(later) => self.set(rest, later as i64),
-            None if (rounds as u64) < SkippingLoop::FEWEST_ROUNDS => {}
-            None => {
-                first = self.word(rest);
-                self.set(glances, 0);
-                self.set(ticket, 0);
-            }
-        }
-        self.set(counter, first);
-        self.set(left, rounds.wrapping_sub(first));
     }
 
     #[inline]

@@ -14,14 +14,14 @@ use rustc_hash::FxHashMap;
 /// The most bytes that one command may add to the trail. They are copied all at once.
 const PIECE: usize = 15;
 /// The most work that one command may take.
-const MOST_WORK: u64 = 64;
+const MAX_WORK: u64 = 64;
 const LONGEST_ROUTE: usize = 1 << 16;
 
 /// A place in the table: the start of a state's row, plus the class of a byte.
 type TablePlace = u32;
 const UNKNOWN: TablePlace = 0;
 const PLAIN: TablePlace = 1;
-const MOST_ENTRIES: usize = 1 << 18;
+const MAX_ENTRIES: usize = 1 << 18;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct RowState {
@@ -79,7 +79,7 @@ impl LineTable {
                 meanings.len() - 1
             }) as u8;
         }
-        let most_commands = runtime.options.max_work.unwrap_or(u64::MAX) / MOST_WORK;
+        let most_commands = runtime.options.max_work.unwrap_or(u64::MAX) / MAX_WORK;
         let most_bytes = runtime.room().unwrap_or(0) / (4 * PIECE);
         let mut table = LineTable {
             classes,
@@ -104,7 +104,7 @@ impl LineTable {
     }
 
     fn row(&mut self, state: RowState) -> TablePlace {
-        if self.next.len() >= MOST_ENTRIES {
+        if self.next.len() >= MAX_ENTRIES {
             return self.rows.get(&state).copied().unwrap_or(PLAIN);
         }
         *self.rows.entry(state).or_insert_with(|| {
@@ -178,7 +178,7 @@ fn perform(
     let Some(pose) = pose else {
         return Some((None, piece));
     };
-    let walk = evaluator.try_command(pose, command, MOST_WORK)?;
+    let walk = evaluator.try_command(pose, command, MAX_WORK)?;
     let added = walk.trail.since(0)?.as_bytes();
     piece.0[..PIECE]
         .get_mut(..added.len())?

@@ -16,8 +16,8 @@ use crate::check::{
 use crate::eval::builtins::facts;
 use crate::eval::code::{Code, RegisterFile};
 use crate::eval::generate::generate;
-use crate::eval::run::{Control, Flow, Home, Machine, Ops};
 use crate::eval::runtime::{Action, Host, Options, Probe, Runtime, Selection};
+use crate::eval::vm::{Control, Flow, Home, Vm};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{Sources, Span};
 use crate::route::Dialect;
@@ -32,7 +32,6 @@ use std::rc::Rc;
 pub(crate) struct Evaluator {
     program: Program,
     code: Code,
-    ops: Ops,
     registers: RegisterFile,
     control: Control,
     runtime: Runtime,
@@ -55,14 +54,13 @@ impl Evaluator {
                 None => ("", SideOf::default(), Rc::new(RefCell::new(one_cell()))),
             };
         let mut ground = Ground::new(terrain, Labels::default());
-        if options.short_cuts {
+        if options.optimise {
             ground.geometry.settle();
         }
         let selection = Selection::bare(name.into(), ground.pose(cell, side), &ground);
         Evaluator {
             program: Program::default(),
             code: Code::default(),
-            ops: Ops::default(),
             registers: RegisterFile::default(),
             control: Control::default(),
             runtime: Runtime::new(host, options, selection, ground),
@@ -70,10 +68,9 @@ impl Evaluator {
         }
     }
 
-    fn machine(&mut self) -> Machine<'_> {
-        Machine {
+    fn vm(&mut self) -> Vm<'_> {
+        Vm {
             code: &self.code,
-            ops: &self.ops,
             program: &self.program,
             registers: self.registers.registers(),
             runtime: &mut self.runtime,
@@ -85,17 +82,16 @@ impl Evaluator {
     fn attempt<T>(
         &mut self,
         most_work: Option<u64>,
-        work: impl FnOnce(&mut Machine) -> Flow<T>,
+        work: impl FnOnce(&mut Vm) -> Flow<T>,
     ) -> Fallible<T> {
         self.runtime.limit_work(most_work);
-        self.runtime.raised = None;
         self.control.address = None;
-        let flow = work(&mut self.machine());
-        self.runtime.caches.milestones.clear();
+        let flow = work(&mut self.vm());
+        self.runtime.caches.detectors = Default::default();
         flow.map_err(|exit| exit.in_setting(None))
     }
 
-    fn limited<T>(&mut self, work: impl FnOnce(&mut Machine) -> Flow<T>) -> Fallible<T> {
+    fn limited<T>(&mut self, work: impl FnOnce(&mut Vm) -> Flow<T>) -> Fallible<T> {
         self.attempt(self.runtime.options.max_work, work)
     }
 
@@ -134,14 +130,9 @@ impl Evaluator {
                 registers,
                 &self.program,
                 &mut unit,
-                options.short_cuts,
+                options.optimise,
                 options.keeps_variables,
             );
-            if options.short_cuts && self.registers.are_words_quick() {
-                self.ops.extend(&self.code);
-            } else {
-                self.ops = Ops::default();
-            }
             self.make_room_for_code();
             for &(function, body) in &unit.hoisted {
                 self.runtime.calls.functions[function.index()].get_or_insert(body);
@@ -164,7 +155,7 @@ impl Evaluator {
 
     fn select_quietly(&mut self, world: WorldId, most_work: Option<u64>) -> Fallible {
         let at = self.program.worlds[world.index()].span;
-        let select = |machine: &mut Machine| machine.select(world, Value::Unset, at);
+        let select = |vm: &mut Vm| vm.select(world, Value::Unset, at);
         self.quietly(|this| this.attempt(most_work, select))
     }
 
@@ -202,21 +193,21 @@ impl Evaluator {
     /// Makes the current world as it was when it was selected, and begins a walk there.
     pub fn restart(&mut self) -> Fallible {
         let (home, at) = (self.home(), self.world_span());
-        self.limited(|machine| {
-            machine.begin_script(&home, at)?;
-            Ok(machine.runtime.make_room(0, 0, at)?)
+        self.limited(|vm| {
+            vm.begin_script(&home, at)?;
+            Ok(vm.runtime.make_room(0, 0, at)?)
         })
     }
 
     /// Runs a unit, going on with the current walk. A lone expression may give a value.
     pub fn run(&mut self, unit: &Compiled) -> Fallible<Option<String>> {
         let at = self.world_span();
-        self.limited(|machine| {
-            let value = machine.run_body(unit.main)?;
-            facts::steps(machine.runtime, at)?;
+        self.limited(|vm| {
+            let value = vm.run_body(unit.main)?;
+            facts::steps(vm.runtime, at)?;
             let mut text = None;
             if !matches!(value, Value::Unset) {
-                let mut site = machine.runtime.site(unit.traits.span);
+                let mut site = vm.runtime.site(unit.traits.span);
                 site.write(&value, text.insert(String::new()))?;
             }
             Ok(text)
@@ -225,7 +216,7 @@ impl Evaluator {
 
     pub fn answer(&mut self) -> Fallible<String> {
         let at = self.world_span();
-        self.limited(|machine| answer(machine, at))
+        self.limited(|vm| answer(vm, at))
     }
 
     /// The answer with the skipped rounds left out, if it is a trail that they have made very long.
@@ -255,7 +246,7 @@ impl Evaluator {
     /// Shows `look` the state that the last run has left.
     pub fn probe<T>(&mut self, look: impl FnOnce(&mut Probe) -> T) -> T {
         self.control.address = None;
-        self.machine().probe(Action::Rest, Span::default(), look)
+        self.vm().probe(Action::Rest, Span::default(), look)
     }
 
     pub fn set_trace(&mut self, is_on: bool) {
@@ -296,21 +287,21 @@ impl Evaluator {
     }
 
     #[cfg(test)]
-    pub fn short_cuts(&self) -> crate::eval::runtime::ShortCuts {
-        self.runtime.short_cuts
+    pub fn optimisations(&self) -> crate::eval::runtime::Optimisations {
+        self.runtime.optimisations
     }
 }
 
-fn answer(machine: &mut Machine, at: Span) -> Flow<String> {
-    let state = &machine.runtime.state;
+fn answer(vm: &mut Vm, at: Span) -> Flow<String> {
+    let state = &vm.runtime.state;
     if state.selection.answers_with_trail(&state.ground) {
-        return Ok(match machine.runtime.walk().trail.since(0) {
+        return Ok(match vm.runtime.walk().trail.since(0) {
             Some(trail) => trail.to_owned(),
-            None => facts::whole_trail(machine.runtime, at)?,
+            None => facts::whole_trail(vm.runtime, at)?,
         });
     }
-    let answer = machine.fact(Fact::Answer, at)?;
+    let answer = vm.fact(Fact::Answer, at)?;
     let mut text = String::new();
-    machine.runtime.site(at).write(&answer, &mut text)?;
+    vm.runtime.site(at).write(&answer, &mut text)?;
     Ok(text)
 }

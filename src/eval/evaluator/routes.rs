@@ -3,7 +3,7 @@
 use super::snapshot::Bindings;
 use super::{Evaluator, answer};
 use crate::eval::builtins::facts;
-use crate::eval::run::Home;
+use crate::eval::vm::Home;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{FileId, Source, Span};
 
@@ -62,11 +62,11 @@ impl Evaluator {
         };
         self.rebind(&origin.bindings);
         let span = Span::new(self.runtime.line, 0..route.len());
-        let answered = self.limited(|machine| {
-            machine.begin_route(&origin.home, span)?;
-            machine.follow_line(route, span)?;
-            facts::steps(machine.runtime, span)?;
-            answer(machine, span)
+        let answered = self.limited(|vm| {
+            vm.begin_route(&origin.home, span)?;
+            vm.follow_line(route, span)?;
+            facts::steps(vm.runtime, span)?;
+            answer(vm, span)
         });
         self.origin = Some(origin);
         answered.inspect_err(|_| _ = self.keep_line(route, stream, number))
@@ -78,9 +78,9 @@ impl Evaluator {
         let route = (*text).as_ref();
         self.check_route(route, |_| file)?;
         let span = Span::new(file, 0..route.len());
-        self.limited(|machine| {
-            machine.follow_line(route, span)?;
-            Ok(facts::steps(machine.runtime, span).map(drop)?)
+        self.limited(|vm| {
+            vm.follow_line(route, span)?;
+            Ok(facts::steps(vm.runtime, span).map(drop)?)
         })
     }
 }

@@ -1,8 +1,8 @@
 //! What the commands of a world do, found by trying them.
 
 use super::Evaluator;
-use crate::eval::run::Follower;
 use crate::eval::runtime::KeyAction;
+use crate::eval::vm::Follower;
 use crate::report::source::Span;
 use crate::route::Command;
 use crate::walker::{Pose, Walk};
@@ -12,9 +12,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// What one command may take when it is tried.
-const MOST_WORK: u64 = 1000;
+const MAX_WORK: u64 = 1000;
 /// What the search for a route may take in all.
-const MOST_FOR_A_ROUTE: u64 = 30_000_000;
+const MAX_FOR_A_ROUTE: u64 = 30_000_000;
 
 /// In the order of their weight. Nobody expects to be led backwards where there is a choice.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,17 +38,17 @@ impl Evaluator {
         command: Command,
         most_work: u64,
     ) -> Option<&Walk> {
-        let mut machine = self.machine();
-        machine.runtime.limit_work(Some(most_work));
-        machine.runtime.restart_walk(pose);
-        let selection = machine.runtime.state.selection.clone();
-        machine.runtime.refuses_warnings = true;
+        let mut vm = self.vm();
+        vm.runtime.limit_work(Some(most_work));
+        vm.runtime.restart_walk(pose);
+        let selection = vm.runtime.state.selection.clone();
+        vm.runtime.refuses_warnings = true;
         let mut follower = Follower {
-            machine: &mut machine,
+            vm: &mut vm,
             selection: &selection,
         };
         let flow = follower.command(command, Span::default());
-        machine.runtime.refuses_warnings = false;
+        vm.runtime.refuses_warnings = false;
         flow.ok().map(|()| self.runtime.walk())
     }
 
@@ -89,8 +89,7 @@ impl Evaluator {
         let mut shortest = FxHashMap::from_iter([(from, Length::default())]);
         let mut queue = BinaryHeap::from([Reverse((Length::default(), 0))]);
         let mut work = 0;
-        while let Some(Reverse((length, number))) = queue.pop().filter(|_| work < MOST_FOR_A_ROUTE)
-        {
+        while let Some(Reverse((length, number))) = queue.pop().filter(|_| work < MAX_FOR_A_ROUTE) {
             let pose = leads[number].pose;
             if pose.cell == goal {
                 let back =
@@ -103,7 +102,7 @@ impl Evaluator {
                 continue;
             }
             for &command in &choices {
-                let walk = self.try_command(pose, command, MOST_WORK);
+                let walk = self.try_command(pose, command, MAX_WORK);
                 let outcome = walk
                     .filter(|walk| !walk.has_ended())
                     .map(|walk| (walk.pose, walk.steps()));

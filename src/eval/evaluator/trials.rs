@@ -8,8 +8,8 @@ use crate::walker::Scene;
 use rustc_hash::FxHashSet;
 
 /// The work that goes into one world, and into all those of a script.
-const MOST_FOR_ONE: u64 = 2_000_000;
-const MOST_FOR_ALL: u64 = 3 * MOST_FOR_ONE;
+const MAX_FOR_ONE: u64 = 2_000_000;
+const MAX_FOR_ALL: u64 = 3 * MAX_FOR_ONE;
 /// What a run does not count as work, but takes as long as one unit of it.
 const CELLS_A_UNIT: usize = 16;
 const UNITS_A_SETTING: u64 = 16;
@@ -53,7 +53,7 @@ impl Evaluator {
         let mut errors = Diagnostics::default();
         let mut spent = 0;
         for &world in worlds {
-            if spent >= MOST_FOR_ALL {
+            if spent >= MAX_FOR_ALL {
                 break;
             }
             let items = self.program.items(world);
@@ -61,8 +61,8 @@ impl Evaluator {
             if !self.needs_no_run(world, &items, &known) {
                 continue;
             }
-            match self.select_quietly(world, Some(MOST_FOR_ONE)) {
-                Err(problem) if problem.code.starts_with("max-") => spent += MOST_FOR_ONE,
+            match self.select_quietly(world, Some(MAX_FOR_ONE)) {
+                Err(problem) if problem.code.starts_with("max-") => spent += MAX_FOR_ONE,
                 built => {
                     let cells = self.runtime.state.ground.terrain().mapped_numbers();
                     spent += self.runtime.budget.spent() + (cells / CELLS_A_UNIT) as u64;
@@ -87,6 +87,6 @@ impl Evaluator {
                 .variables_read(items)
                 .iter()
                 .all(|variable| known.contains(variable))
-            && self.machine().is_constant(items, Effects::empty())
+            && self.vm().is_constant(items, Effects::empty())
     }
 }

@@ -112,7 +112,7 @@ impl Generator<'_> {
             }
             old = Some(of);
         }
-        let may_vacate = self.uses_short_cuts && !self.keeps_variables;
+        let may_vacate = self.optimises && !self.keeps_variables;
         let value = if operator.is_none() && may_vacate && may_change_in_place(value) {
             let from = self.out.temporary(value.kinds());
             let path = indexes.iter().map(|index| index.lasting()).collect();
@@ -158,7 +158,7 @@ impl Generator<'_> {
         let Some(slot) = operand.slot().filter(|_| !is_read) else {
             return;
         };
-        let end = self.out.landing();
+        let end = self.out.label();
         let others = Kinds::all() - Kinds::SEQUENCE;
         self.emit(Instruction::GotoIfKind(slot, others, end), item.span);
         let store = Store {

@@ -1,9 +1,9 @@
-//! Lays down instructions, and deals out registers, landings and regions.
+//! Lays down instructions, and deals out registers, labels and regions.
 
 use crate::check::{Summary, Variable, VariableId};
 use crate::eval::code::{
-    Chunk, Code, Gathered, Instruction, Landing, Location, Operand, Region, RegionId, RegionKind,
-    RegisterFile, Routine, ScopeEntry, ScopeId, ScopeLink, Slot, SummaryId, Word,
+    Chunk, Code, Function, Gathered, Instruction, Label, Location, Operand, Region, RegionId,
+    RegionKind, RegisterFile, ScopeEntry, ScopeId, ScopeLink, Slot, SummaryId, Word,
 };
 use crate::report::source::Span;
 use crate::value::{Kinds, Value};
@@ -36,7 +36,7 @@ impl<T: Copy> Pool<T> {
 }
 
 /// Adds a [`Chunk`] to those of `routine`, and gives its words.
-fn add_chunk(routine: &mut Routine, registers: &mut RegisterFile) -> [Word; 8] {
+fn add_chunk(routine: &mut Function, registers: &mut RegisterFile) -> [Word; 8] {
     let words = Chunk::default().map(|zero| registers.add_word(zero));
     routine.chunks.push(words[0]);
     words
@@ -54,10 +54,10 @@ pub(super) struct Builder<'b> {
     /// The first word of each run that [`Gathered`] takes.
     runs: Pool<Word>,
     /// The one that is being laid down.
-    pub routine: Routine,
+    pub routine: Function,
     pub region: Option<RegionId>,
     pub scope: Option<ScopeId>,
-    /// The address of the last landing, or of the entry of the routine.
+    /// The address of the last label, or of the entry of the routine.
     last_named: usize,
 }
 
@@ -82,7 +82,7 @@ impl<'b> Builder<'b> {
             registers,
             words: Pool::new(),
             slots: Pool::new(),
-            routine: Routine::default(),
+            routine: Function::default(),
             runs: Pool::new(),
             region: None,
             scope: None,
@@ -109,37 +109,37 @@ impl<'b> Builder<'b> {
         });
     }
 
-    pub fn landing(&mut self) -> Landing {
+    pub fn label(&mut self) -> Label {
         self.code.addresses.push(0);
-        Landing(self.code.addresses.len() as u32 - 1)
+        Label(self.code.addresses.len() as u32 - 1)
     }
 
-    /// Makes `landing` name the next instruction.
-    pub fn place(&mut self, landing: Landing) {
-        self.spare_goto(landing);
+    /// Makes `label` name the next instruction.
+    pub fn place(&mut self, label: Label) {
+        self.spare_goto(label);
         self.last_named = self.code.instructions.len();
-        self.code.addresses[landing.0 as usize] = self.code.instructions.len() as u32;
+        self.code.addresses[label.0 as usize] = self.code.instructions.len() as u32;
     }
 
-    /// Takes back a goto that `landing`, which names the next instruction, makes needless.
-    fn spare_goto(&mut self, landing: Landing) {
+    /// Takes back a goto that `label`, which names the next instruction, makes needless.
+    fn spare_goto(&mut self, label: Label) {
         let is_named = |back: usize| self.last_named + back >= self.code.instructions.len();
         let (is_end_named, is_last_named) = (is_named(0), is_named(1));
         match &mut self.code.instructions[..] {
-            [.., Instruction::Goto(to)] if *to == landing && !is_end_named => {}
+            [.., Instruction::Goto(to)] if *to == label && !is_end_named => {}
             // As in `if test { break }`.
             [
                 ..,
                 Instruction::GotoIf(_, is, to),
                 Instruction::Goto(further),
-            ] if *to == landing && !is_last_named => {
+            ] if *to == label && !is_last_named => {
                 (*is, *to) = (!*is, *further);
             }
             [
                 ..,
                 Instruction::GotoIfHolds(_, comparison, _, to),
                 Instruction::Goto(further),
-            ] if *to == landing && !is_last_named => {
+            ] if *to == label && !is_last_named => {
                 (*comparison, *to) = (comparison.negated(), *further);
             }
             _ => return,
@@ -181,11 +181,6 @@ impl<'b> Builder<'b> {
             free.extend(others.into_iter().rev());
             first
         })
-    }
-
-    /// A word that no other code uses, and that no call saves.
-    pub fn lasting_word(&mut self) -> Word {
-        self.registers.add_word(0)
     }
 
     pub fn slot(&mut self) -> Slot {

@@ -1,6 +1,6 @@
 //! Code for calls of functions, the small ones inlined.
 
-use super::generator::{Generator, Passage};
+use super::generator::{Enclosing, Generator};
 use crate::check::tree::{Body, Expr};
 use crate::check::{BodyId, Effects, FunctionId};
 use crate::eval::code::{Call, Instruction, Operand, Operands, RegionKind};
@@ -8,8 +8,8 @@ use crate::report::source::Span;
 use crate::value::Kinds;
 
 /// The most nodes of a function, with all that it calls, that is inlined.
-const MOST_INLINED: usize = 80;
-const MOST_INLINE_DEPTH: usize = 8;
+const MAX_INLINED: usize = 80;
+const MAX_INLINE_DEPTH: usize = 8;
 
 impl<'g> Generator<'g> {
     pub(super) fn call(
@@ -90,12 +90,12 @@ impl<'g> Generator<'g> {
                     this.out.bind(parameter, register);
                 }
             }
-            let end = this.out.landing();
+            let end = this.out.label();
             let region = RegionKind::Inlined(call.function, call.needs_value);
             this.out.open_region(region, span);
-            this.passages.push(Passage::Inlined { to, end });
+            this.enclosing.push(Enclosing::Inlined { to, end });
             this.block(&body.block);
-            this.passages.pop();
+            this.enclosing.pop();
             this.give_nothing(to);
             this.out.close_region();
             this.out.place(end);
@@ -116,7 +116,7 @@ impl<'g> Generator<'g> {
             .bodies
             .get(id.index().checked_sub(first.index())?)?;
         let may_lack_value = self.may_lack_value(function, needs_value);
-        let may_inline = self.uses_short_cuts && !self.keeps_variables;
+        let may_inline = self.optimises && !self.keeps_variables;
         if !may_inline || may_lack_value || body.parameters.len() != given {
             return None;
         }
@@ -131,8 +131,7 @@ impl<'g> Generator<'g> {
         self.inline_sizes.insert(body, None);
         let summary = &self.program.bodies[body.index()].summary;
         // Keys and answers can call it again.
-        if depth == MOST_INLINE_DEPTH
-            || summary.effects.intersects(Effects::ROUTE | Effects::ANSWER)
+        if depth == MAX_INLINE_DEPTH || summary.effects.intersects(Effects::ROUTE | Effects::ANSWER)
         {
             return None;
         }
@@ -141,7 +140,7 @@ impl<'g> Generator<'g> {
             size += summary.call_count
                 * self.inline_size(self.program.sole_body(callee)?, depth + 1)?;
         }
-        let size = (size <= MOST_INLINED).then_some(size);
+        let size = (size <= MAX_INLINED).then_some(size);
         self.inline_sizes.insert(body, size);
         size
     }

@@ -1,6 +1,6 @@
 //! Code for comprehensions, which stop at the item that decides them.
 
-use super::generator::{Generator, Haste, Passage};
+use super::generator::{Enclosing, Generator, ShortCircuit};
 use crate::check::tree::{Block, StatementKind};
 use crate::check::{Effects, Summary, VariableId};
 use crate::eval::code::{Instruction, Operand};
@@ -15,9 +15,10 @@ impl Generator<'_> {
         span: Span,
     ) {
         self.scoped(|this| {
-            let (end, haste) = (this.out.landing(), this.haste(block));
+            let (end, short_circuit) = (this.out.label(), this.short_circuit(block));
             let result = this.declare(result);
-            this.passages.push(Passage::Comprehension(end, haste));
+            this.enclosing
+                .push(Enclosing::Comprehension(end, short_circuit));
             for statement in &block.statements {
                 this.statement(statement);
             }
@@ -26,41 +27,42 @@ impl Generator<'_> {
         });
     }
 
-    fn haste(&mut self, comprehension: &Block) -> Haste {
+    fn short_circuit(&mut self, comprehension: &Block) -> ShortCircuit {
         let last = comprehension.statements.last();
         let Some(StatementKind::For(_, _, round)) = last.map(|last| &last.kind) else {
-            return Haste::Never;
+            return ShortCircuit::Never;
         };
         let summary = Summary::of(round, &comprehension.locals, &self.program.variables);
         let effects = self.program.effects(&summary);
         let has_all_calls = self.callees.are_final || summary.calls.is_empty();
         if effects.intersects(Effects::CHANGING) {
-            Haste::Never
+            ShortCircuit::Never
         } else if has_all_calls && !effects.contains(Effects::ANSWER) {
-            Haste::Always
+            ShortCircuit::Always
         } else {
-            Haste::Unless(self.out.summary(summary))
+            ShortCircuit::Unless(self.out.summary(summary))
         }
     }
 
     pub(super) fn decided(&mut self, span: Span) {
-        let innermost = self.innermost(|passage| matches!(passage, Passage::Comprehension(..)));
-        let Some((depth, Passage::Comprehension(end, haste))) = innermost else {
+        let innermost =
+            self.innermost(|enclosing| matches!(enclosing, Enclosing::Comprehension(..)));
+        let Some((depth, Enclosing::Comprehension(end, short_circuit))) = innermost else {
             return;
         };
         let mut go_on = None;
-        match haste {
-            Haste::Always => {}
-            Haste::Never => return,
-            Haste::Unless(round) => {
-                let to = *go_on.insert(self.out.landing());
+        match short_circuit {
+            ShortCircuit::Always => {}
+            ShortCircuit::Never => return,
+            ShortCircuit::Unless(round) => {
+                let to = *go_on.insert(self.out.label());
                 self.emit(Instruction::GotoIfChanging(round, to), span);
             }
         }
         self.pass(depth);
         self.emit(Instruction::Goto(end), span);
-        if let Some(landing) = go_on {
-            self.out.place(landing);
+        if let Some(label) = go_on {
+            self.out.place(label);
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::check::VariableId;
 use crate::check::builtins::{Builtin, Fact, Role};
 use crate::check::fields::Property;
 use crate::check::tree::{Expr, ExprKind};
-use crate::eval::code::{Coded, Instruction, Landing, Operand, Word};
+use crate::eval::code::{Coded, Instruction, Label, Operand, Word};
 use crate::report::source::Span;
 use crate::syntax::ast::Comparison;
 use crate::value::{Kinds, Value};
@@ -143,7 +143,7 @@ impl Generator<'_> {
                 if self.variable(*variable).may_be_unset
                     && let Operand::Value(slot) = self.register(*variable) =>
             {
-                let (is_set, end) = (self.out.landing(), self.out.landing());
+                let (is_set, end) = (self.out.label(), self.out.label());
                 self.emit(Instruction::GotoIfKind(slot, Kinds::ANY, is_set), span);
                 self.value_into(fact, to);
                 self.emit(Instruction::Goto(end), span);
@@ -227,7 +227,7 @@ impl Generator<'_> {
     }
 
     fn logic(&mut self, test: &Expr, to: Operand) {
-        let (fails, end) = (self.out.landing(), self.out.landing());
+        let (fails, end) = (self.out.label(), self.out.label());
         let [yes, no] = [true, false].map(|truth| self.out.constant(&Value::Truth(truth)));
         self.goto_if(test, false, fails);
         self.emit(Instruction::Copy(to, yes), test.span);
@@ -238,7 +238,7 @@ impl Generator<'_> {
     }
 
     /// Goes to `to` if the condition `is` that, and else goes on.
-    pub fn goto_if(&mut self, test: &Expr, is: bool, to: Landing) {
+    pub fn goto_if(&mut self, test: &Expr, is: bool, to: Label) {
         let in_use = self.out.in_use();
         match &test.kind {
             ExprKind::Constant(truth) if truth.is(&Value::Truth(is)) => {
@@ -247,7 +247,7 @@ impl Generator<'_> {
             ExprKind::Constant(_) => {}
             ExprKind::Not(inner) => self.goto_if(inner, !is, to),
             ExprKind::Logic(decisive, operands) if let [others @ .., last] = &operands[..] => {
-                let end = self.out.landing();
+                let end = self.out.label();
                 let decided = if *decisive == is { to } else { end };
                 for operand in others {
                     self.goto_if(operand, *decisive, decided);
@@ -280,7 +280,7 @@ impl Generator<'_> {
         let has_letter = [a, b]
             .iter()
             .any(|side| character(side).is_some() || is_letter(side));
-        if !self.uses_short_cuts || !comparison.is_equality() || !are_labels && !has_letter {
+        if !self.optimises || !comparison.is_equality() || !are_labels && !has_letter {
             return self.pair(a, b);
         }
         [a, b].map(|side| Operand::Number(self.code_of(side, are_labels)))
@@ -309,7 +309,7 @@ impl Generator<'_> {
         arguments: &[Expr],
         to: Operand,
     ) -> Instruction {
-        if let (Some(Role::Int), [only], true) = (builtin.role(), arguments, self.uses_short_cuts)
+        if let (Some(Role::Int), [only], true) = (builtin.role(), arguments, self.optimises)
             && let Some(cell) = labelled_cell(only)
         {
             return Instruction::LabelNumber(to, self.operand(cell));

@@ -3,31 +3,31 @@
 use super::builder::Builder;
 use super::callees::Callees;
 use crate::check::{BodyId, Program, Unit, Variable, VariableId};
-use crate::eval::code::{Instruction, Landing, Operand, Operands, ScopeEntry, Slot, SummaryId};
+use crate::eval::code::{Instruction, Label, Operand, Operands, ScopeEntry, Slot, SummaryId};
 use crate::report::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What a `break`, a `continue` or a `return` passes on its way out.
 #[derive(Clone, Copy)]
-pub(super) enum Passage {
+pub(super) enum Enclosing {
     Local(Slot),
     With,
     Loop {
-        next: Landing,
-        end: Landing,
+        next: Label,
+        end: Label,
     },
     /// Where a comprehension ends, and whether it may end early.
-    Comprehension(Landing, Haste),
+    Comprehension(Label, ShortCircuit),
     /// The body of a function that is inlined, and where its result goes.
     Inlined {
         to: Operand,
-        end: Landing,
+        end: Label,
     },
 }
 
 /// Whether the items after the one that decides are left unmade.
 #[derive(Clone, Copy)]
-pub(super) enum Haste {
+pub(super) enum ShortCircuit {
     Always,
     Never,
     /// It depends on code that is not written yet.
@@ -48,10 +48,10 @@ pub(super) struct Generator<'g> {
     pub program: &'g Program,
     pub unit: &'g Unit,
     pub callees: Callees<'g>,
-    pub passages: Vec<Passage>,
+    pub enclosing: Vec<Enclosing>,
     /// The size of each function with all that it calls, if it is small enough to inline.
     pub inline_sizes: FxHashMap<BodyId, Option<usize>>,
-    pub uses_short_cuts: bool,
+    pub optimises: bool,
     pub keeps_variables: bool,
     /// If variables are kept, those that have been assigned by the code so far.
     pub assigned: FxHashSet<VariableId>,
@@ -91,7 +91,7 @@ impl<'g> Generator<'g> {
     pub fn declare_in_block(&mut self, variable: VariableId) -> Operand {
         let register = self.declare(variable);
         if let Operand::Value(slot) = register {
-            self.passages.push(Passage::Local(slot));
+            self.enclosing.push(Enclosing::Local(slot));
         }
         register
     }
@@ -103,30 +103,32 @@ impl<'g> Generator<'g> {
         }
     }
 
-    /// The innermost passage that `is_wanted`, with how many lie outside it.
-    pub fn innermost(&self, is_wanted: fn(&Passage) -> bool) -> Option<(usize, Passage)> {
-        let depth = self.passages.iter().rposition(is_wanted)?;
-        Some((depth, self.passages[depth]))
+    /// The innermost enclosing that `is_wanted`, with how many lie outside it.
+    pub fn innermost(&self, is_wanted: fn(&Enclosing) -> bool) -> Option<(usize, Enclosing)> {
+        let depth = self.enclosing.iter().rposition(is_wanted)?;
+        Some((depth, self.enclosing[depth]))
     }
 
-    /// Runs `inside` with passages and registers of its own.
+    /// Runs `inside` with enclosing and registers of its own.
     pub fn scoped(&mut self, inside: impl FnOnce(&mut Self)) {
-        let (in_use, depth) = (self.out.in_use(), self.passages.len());
+        let (in_use, depth) = (self.out.in_use(), self.enclosing.len());
         let scope = self.out.scope;
         inside(self);
         self.out.scope = scope;
         self.pass(depth);
-        self.passages.truncate(depth);
+        self.enclosing.truncate(depth);
         self.out.release(in_use);
     }
 
     /// Does what is due on the way out to `depth`.
     pub(super) fn pass(&mut self, depth: usize) {
-        for passage in self.passages[depth..].iter().rev() {
-            match *passage {
-                Passage::Local(slot) => self.out.emit(Instruction::Clear(slot), Span::default()),
-                Passage::With => self.out.emit(Instruction::LeaveWith, Span::default()),
-                Passage::Loop { .. } | Passage::Comprehension(..) | Passage::Inlined { .. } => {}
+        for enclosing in self.enclosing[depth..].iter().rev() {
+            match *enclosing {
+                Enclosing::Local(slot) => self.out.emit(Instruction::Clear(slot), Span::default()),
+                Enclosing::With => self.out.emit(Instruction::LeaveWith, Span::default()),
+                Enclosing::Loop { .. }
+                | Enclosing::Comprehension(..)
+                | Enclosing::Inlined { .. } => {}
             }
         }
     }
@@ -136,7 +138,7 @@ impl<'g> Generator<'g> {
         let Operand::Temporary(slot) = operand else {
             return operand;
         };
-        self.passages.push(Passage::Local(slot));
+        self.enclosing.push(Enclosing::Local(slot));
         Operand::Value(slot)
     }
 }

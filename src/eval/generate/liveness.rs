@@ -131,8 +131,8 @@ impl Liveness<'_> {
 
     fn live_if_walk_ends(&self, address: usize) -> SlotSet {
         let mut regions = self.code.regions_at(address);
-        match regions.find_map(|region| region.kind.landing()) {
-            Some(landing) => self.live_at(self.code.address(landing)),
+        match regions.find_map(|region| region.kind.label()) {
+            Some(label) => self.live_at(self.code.address(label)),
             None => self.live_outside(address),
         }
     }
@@ -141,8 +141,8 @@ impl Liveness<'_> {
     fn live_after(&self, address: usize) -> SlotSet {
         let instruction = &self.code.instructions[address];
         let mut live = 0;
-        if let Some(landing) = instruction.branch() {
-            live |= self.live_at(self.code.address(landing));
+        if let Some(label) = instruction.branch() {
+            live |= self.live_at(self.code.address(label));
         }
         if instruction.can_fall_through() {
             live |= self.live_at(address + 1);

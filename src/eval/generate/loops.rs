@@ -1,12 +1,12 @@
 //! Code for loops.
 
-use super::generator::{Generator, Passage};
+use super::generator::{Enclosing, Generator};
 use crate::check::builtins::Query;
 use crate::check::tree::{Block, Expr, ExprKind};
 use crate::check::{Effects, Summary, VariableId};
 use crate::eval::code::{
-    Gathered, Instruction, Landing, NumbersAhead, Operand, RayAhead, RegionKind, SkippingLoop,
-    Slot, Word,
+    BatchedLoop, Gathered, Instruction, Label, LoopBody, LoopId, NumbersAhead, Operand, RayAhead,
+    RegionKind, Slot, Word,
 };
 use crate::report::source::Span;
 use crate::syntax::ast::RangeEnd;
@@ -25,32 +25,33 @@ enum Supply {
 }
 
 impl Generator<'_> {
-    /// The test stands after the body, so that a round takes one goto. It is given the landings of
+    /// The test stands after the body, so that a round takes one goto. It is given the labels of
     /// the body, of itself and of the end.
     fn looping(
         &mut self,
         body: &Block,
+        began: Word,
         is_for: bool,
         span: Span,
-        test: impl FnOnce(&mut Self, [Landing; 3]),
+        test: impl FnOnce(&mut Self, [Label; 3]),
     ) {
-        let landings @ [start, next, end] = [(); 3].map(|()| self.out.landing());
-        let began = self.out.word();
+        let labels @ [start, next, end] = [(); 3].map(|()| self.out.label());
         self.emit(Instruction::EnterLoop(began, next), span);
         self.out
             .open_region(RegionKind::Loop { began, is_for }, span);
         self.out.place(start);
-        self.passages.push(Passage::Loop { next, end });
+        self.enclosing.push(Enclosing::Loop { next, end });
         self.block(body);
-        self.passages.pop();
+        self.enclosing.pop();
         self.out.place(next);
-        test(self, landings);
+        test(self, labels);
         self.out.close_region();
         self.out.place(end);
     }
 
     pub(super) fn while_loop(&mut self, condition: &Expr, body: &Block, span: Span) {
-        self.looping(body, false, span, |this, [start, _, end]| {
+        let began = self.out.word();
+        self.looping(body, began, false, span, |this, [start, _, end]| {
             this.goto_if(condition, false, end);
             this.emit(Instruction::Loop(start), span);
         });
@@ -58,51 +59,45 @@ impl Generator<'_> {
 
     /// A `repeat`, or a `for` that does not use its variable.
     pub(super) fn repeat(&mut self, count: &Expr, body: &Block, is_for: bool, span: Span) {
-        let counter = self.out.word();
+        let (counter, began) = (self.out.word(), self.out.word());
         self.unary(count, |of| Instruction::Rounds(counter, of), count.span);
-        let fewest = SkippingLoop::FEWEST_ROUNDS as i64;
-        let is_short = matches!(count.constant(), Some(&Value::Number(rounds)) if rounds < fewest);
         let summary = Summary::of(body, &[], &self.program.variables);
         let assigns = self.program.effects(&summary).contains(Effects::ASSIGN);
-        let skipping = if is_short {
-            None
-        } else {
-            self.skipping_loop(summary, counter)
-        };
-        if let Some(skipping) = skipping {
-            self.emit(Instruction::BeginSkipping(skipping.into()), span);
+        let batched = self.skippable(count, summary).map(|id| BatchedLoop {
+            id,
+            counter,
+            left: self.out.word(),
+            began,
+        });
+        if let Some(batched) = batched {
+            self.emit(Instruction::FirstBatch(batched), span);
         }
-        self.looping(body, is_for, span, |this, [start, ..]| {
+        self.looping(body, began, is_for, span, |this, [start, ..]| {
             this.emit(Instruction::Round(counter, assigns, start), span);
-            if let Some(skipping) = skipping {
-                this.emit(Instruction::Skip(skipping.into(), start), span);
+            if let Some(batched) = batched {
+                this.emit(Instruction::NextBatch(batched, start), span);
             }
         });
     }
 
-    fn skipping_loop(&mut self, summary: Summary, counter: Word) -> Option<SkippingLoop> {
+    /// Registers a loop with the cycle detector, unless it is short or can never be skipped.
+    fn skippable(&mut self, count: &Expr, summary: Summary) -> Option<LoopId> {
+        let fewest = BatchedLoop::MIN_ITERATIONS as i64;
+        let is_short = matches!(count.constant(), Some(&Value::Number(count)) if count < fewest);
         let effects = self.program.effects(&summary);
         // The settings of a world are handed over one by one.
-        if !self.uses_short_cuts || effects.intersects(Effects::UNREPEATABLE) || summary.sets {
+        if !self.optimises || is_short || effects.intersects(Effects::UNREPEATABLE) || summary.sets
+        {
             return None;
         }
-        let variables = summary
+        let assigned = summary
             .assigns
             .iter()
             .map(|&id| self.register(id))
             .collect();
-        self.out.code.loops.push(variables);
-        Some(SkippingLoop {
-            number: self.out.code.loops.len() as u32 - 1,
-            body: self.out.summary(summary),
-            counter,
-            rest: self.out.lasting_word(),
-            left: self.out.word(),
-            glances: self.out.word(),
-            witness: self.out.word(),
-            expected: self.out.word(),
-            ticket: self.out.word(),
-        })
+        let loops = &mut self.out.code.loops;
+        loops.push(LoopBody { summary, assigned });
+        Some(LoopId(loops.len() as u32 - 1))
     }
 
     pub(super) fn for_loop(
@@ -116,7 +111,8 @@ impl Generator<'_> {
             let to = this.declare_in_block(variable);
             let supply = this.supply(items, to);
             this.reveal(variable);
-            this.looping(body, true, span, |this, [body, ..]| {
+            let began = this.out.word();
+            this.looping(body, began, true, span, |this, [body, ..]| {
                 let next = match supply {
                     Supply::Numbers(numbers) => Instruction::NextNumber(to, numbers, body),
                     Supply::Gathered(to, from) => Instruction::NextGathered(to, from, body),
@@ -146,7 +142,7 @@ impl Generator<'_> {
             |of| Instruction::Items(items, next, of),
             sequence.span,
         );
-        self.passages.push(Passage::Local(items));
+        self.enclosing.push(Enclosing::Local(items));
         Supply::Items { items, next }
     }
 
@@ -162,7 +158,7 @@ impl Generator<'_> {
         };
         let [from, direction] = self.pair(from, direction);
         self.emit(Instruction::Cast(ray, from, direction), items.span);
-        self.passages.push(Passage::Local(ray.passed));
+        self.enclosing.push(Enclosing::Local(ray.passed));
         Some(ray)
     }
 
@@ -171,7 +167,7 @@ impl Generator<'_> {
         if let ExprKind::Builtin(builtin, arguments) = &items.kind
             && let Some(query @ (Query::Around | Query::Touching)) = builtin.query()
             && let [cell] = &arguments[..]
-            && self.uses_short_cuts
+            && self.optimises
         {
             let (to, cell) = (self.out.gathered(), self.operand(cell));
             self.emit(Instruction::Gather(to, query, cell), items.span);
@@ -198,8 +194,8 @@ impl Generator<'_> {
     }
 
     pub(super) fn leave_loop(&mut self, is_break: bool, span: Span) {
-        let innermost = self.innermost(|passage| matches!(passage, Passage::Loop { .. }));
-        if let Some((depth, Passage::Loop { next, end })) = innermost {
+        let innermost = self.innermost(|enclosing| matches!(enclosing, Enclosing::Loop { .. }));
+        if let Some((depth, Enclosing::Loop { next, end })) = innermost {
             self.pass(depth);
             self.emit(Instruction::Goto(if is_break { end } else { next }), span);
         }

@@ -26,7 +26,7 @@ pub(super) fn generate(
     registers: &mut RegisterFile,
     program: &Program,
     unit: &mut Unit,
-    uses_short_cuts: bool,
+    optimises: bool,
     keeps_variables: bool,
 ) {
     let (known, routines) = (code.variables.len(), code.routines.len());
@@ -37,9 +37,9 @@ pub(super) fn generate(
         program,
         unit,
         callees,
-        passages: Vec::new(),
+        enclosing: Vec::new(),
         inline_sizes: FxHashMap::default(),
-        uses_short_cuts,
+        optimises,
         keeps_variables,
         assigned: FxHashSet::default(),
         is_function: false,
@@ -65,7 +65,7 @@ pub(super) fn generate(
     let variables = (0..).map(VariableId).zip(&program.variables);
     let volatile = variables.filter(|(_, variable)| variable.is_volatile);
     code.volatile = volatile.filter_map(|(id, _)| code.register(id)).collect();
-    if uses_short_cuts {
+    if optimises {
         liveness::note_dead_slots(code, callees, unit, routines);
     }
 }

@@ -3,7 +3,7 @@
 use super::generator::Generator;
 use crate::check::Summary;
 use crate::check::tree::{self, Block, Expr};
-use crate::eval::code::{Instruction, Landing, Operand, RegionKind, SearchCode, StartOperands};
+use crate::eval::code::{Instruction, Label, Operand, RegionKind, SearchCode, StartOperands};
 use crate::report::source::Span;
 
 impl Generator<'_> {
@@ -18,7 +18,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn explore(&mut self, explore: &tree::Explore, span: Span) {
-        let after = self.out.landing();
+        let after = self.out.label();
         self.emit(Instruction::Goto(after), span);
         // The search catches what leaves its code.
         let outer_region = self.out.region.take();
@@ -77,8 +77,8 @@ impl Generator<'_> {
         }
     }
 
-    fn subroutine(&mut self, span: Span, code: impl FnOnce(&mut Self)) -> Landing {
-        let entry = self.out.landing();
+    fn subroutine(&mut self, span: Span, code: impl FnOnce(&mut Self)) -> Label {
+        let entry = self.out.label();
         self.out.place(entry);
         code(self);
         self.emit(Instruction::Exit(None), span);

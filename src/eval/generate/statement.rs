@@ -1,19 +1,19 @@
 //! Code for bodies and statements.
 
-use super::generator::{Generator, Passage};
+use super::generator::{Enclosing, Generator};
 use crate::check::tree::{Block, Body, Expr, ExprKind, Statement, StatementKind};
-use crate::eval::code::{Instruction, Landing, Operand, RegionKind, Routine, ScopeEntry};
+use crate::eval::code::{Function, Instruction, Label, Operand, RegionKind, ScopeEntry};
 use crate::report::source::Span;
 use crate::syntax::ast::Motion;
 use crate::value::Kinds;
 
 impl Generator<'_> {
     pub fn body(&mut self, body: &Body) {
-        self.out.routine = Routine {
+        self.out.routine = Function {
             entry: self.out.code.instructions.len(),
             title: body.title.clone(),
             is_top_level: body.id == self.unit.main,
-            ..Routine::default()
+            ..Function::default()
         };
         self.out.routine.parameters = body.parameters.iter().map(|&id| self.declare(id)).collect();
         if body.is_function && self.out.routine.chunks.is_empty() {
@@ -34,7 +34,7 @@ impl Generator<'_> {
     }
 
     fn top_level(&mut self, statement: &Statement) {
-        let next = self.out.landing();
+        let next = self.out.label();
         self.out
             .open_region(RegionKind::TopLevel(next), statement.span);
         self.statement(statement);
@@ -137,13 +137,13 @@ impl Generator<'_> {
             Kind::With(walker, body) => {
                 self.unary(walker, Instruction::EnterWith, walker.span);
                 self.scoped(|this| {
-                    this.passages.push(Passage::With);
+                    this.enclosing.push(Enclosing::With);
                     this.until_walk_ends(RegionKind::With, body, span);
                 });
             }
             Kind::Offer(body) => self.offer(body, span),
             Kind::Note(value) => {
-                let end = self.out.landing();
+                let end = self.out.label();
                 self.emit(Instruction::GotoIfSearching(end), span);
                 self.unary(value, Instruction::Note, value.span);
                 self.out.place(end);
@@ -168,8 +168,8 @@ impl Generator<'_> {
         self.emit(instruction, span);
     }
 
-    pub fn until_walk_ends(&mut self, region: fn(Landing) -> RegionKind, body: &Block, span: Span) {
-        let end = self.out.landing();
+    pub fn until_walk_ends(&mut self, region: fn(Label) -> RegionKind, body: &Block, span: Span) {
+        let end = self.out.label();
         self.out.open_region(region(end), span);
         self.block(body);
         self.out.close_region();
@@ -182,9 +182,9 @@ impl Generator<'_> {
         otherwise: Option<&T>,
         mut branch: impl FnMut(&mut Self, &T),
     ) {
-        let end = self.out.landing();
+        let end = self.out.label();
         for (nth, (test, then)) in arms.iter().enumerate() {
-            let (next, in_use) = (self.out.landing(), self.out.in_use());
+            let (next, in_use) = (self.out.label(), self.out.in_use());
             self.goto_if(test, false, next);
             branch(self, then);
             self.out.release(in_use);
@@ -205,8 +205,8 @@ impl Generator<'_> {
             let branch = |this: &mut Self, value: &Expr| this.give_back(Some(value), span);
             return self.branches(arms, Some(otherwise), branch);
         }
-        let innermost = self.innermost(|passage| matches!(passage, Passage::Inlined { .. }));
-        if let Some((depth, Passage::Inlined { to, end })) = innermost {
+        let innermost = self.innermost(|enclosing| matches!(enclosing, Enclosing::Inlined { .. }));
+        if let Some((depth, Enclosing::Inlined { to, end })) = innermost {
             match value {
                 Some(value) => self.value_into(value, to),
                 None => self.give_nothing(to),
@@ -214,8 +214,8 @@ impl Generator<'_> {
             self.pass(depth);
             return self.emit(Instruction::Goto(end), span);
         }
-        let is_with = |passage: &&Passage| matches!(passage, Passage::With);
-        let withs = self.passages.iter().filter(is_with).count();
+        let is_with = |enclosing: &&Enclosing| matches!(enclosing, Enclosing::With);
+        let withs = self.enclosing.iter().filter(is_with).count();
         let value = value.map(|value| match withs {
             0 => self.operand(value),
             _ => self.copy_of(value),
@@ -233,7 +233,7 @@ impl Generator<'_> {
     }
 
     fn assertion(&mut self, condition: &Expr) {
-        let (holds, span) = (self.out.landing(), condition.span);
+        let (holds, span) = (self.out.label(), condition.span);
         self.out.open_region(RegionKind::Assert, span);
         let mut sides = None;
         self.scoped(|this| {

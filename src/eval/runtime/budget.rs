@@ -3,7 +3,7 @@
 /// The most work between two looks at the limits, the clock and Ctrl-C.
 const SLICE: u64 = 4096;
 /// How far a world may grow between two looks.
-const MOST_GROWTH: usize = 4 << 20;
+const MAX_GROWTH: usize = 4 << 20;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
@@ -70,7 +70,7 @@ impl Budget {
 
     /// Ends the slice early, if a step can add `growth` bytes to the world.
     pub fn allow_for(&mut self, growth: usize) {
-        let most = (MOST_GROWTH / growth.max(1)) as i64;
+        let most = (MAX_GROWTH / growth.max(1)) as i64;
         if self.fuel > most {
             self.granted -= (self.fuel - most) as u64;
             self.fuel = most;

@@ -1,6 +1,6 @@
 //! What is kept only to save time, and the count of how often it did.
 
-use super::milestone::Milestones;
+use super::cycle::Detectors;
 use super::selection::Selection;
 use crate::value::{Text, Value};
 use crate::walker::Ground;
@@ -8,7 +8,7 @@ use crate::world::{CellId, Distances};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-const MOST_KEPT_WORLDS: usize = 8;
+const MAX_KEPT_WORLDS: usize = 8;
 
 pub(crate) struct KeptWorld {
     pub selection: Rc<Selection>,
@@ -31,7 +31,7 @@ pub(crate) struct Caches {
     pub splits: FxHashMap<usize, Split>,
     /// The trail of the walk with this serial number, as far as it has been read.
     pub trail: Option<(u64, Text)>,
-    pub milestones: Milestones,
+    pub detectors: Detectors,
     pub distances: Option<Distances>,
     /// The cell that `distance` was last asked the way to.
     pub last_goal: Option<CellId>,
@@ -41,7 +41,7 @@ pub(crate) struct Caches {
 
 impl Caches {
     /// An endless world that was explored further than this gives its memory back.
-    pub const MOST_KEPT_CELLS: usize = 1 << 18;
+    pub const MAX_KEPT_CELLS: usize = 1 << 18;
 
     /// An empty vector, to be put back in [`Caches::cells`].
     #[inline]
@@ -52,11 +52,11 @@ impl Caches {
 
     /// Keeps a world that is no longer the current one, if selecting it again could use it.
     pub fn keep_world(&mut self, selection: Rc<Selection>, mut ground: Ground) {
-        if selection.inputs.is_some() && ground.terrain().explored() <= Self::MOST_KEPT_CELLS {
+        if selection.inputs.is_some() && ground.terrain().explored() <= Self::MAX_KEPT_CELLS {
             ground.reset();
             self.worlds
                 .retain(|kept| kept.selection.world != selection.world);
-            self.worlds.truncate(MOST_KEPT_WORLDS - 1);
+            self.worlds.truncate(MAX_KEPT_WORLDS - 1);
             let bytes = ground.bytes();
             let kept = KeptWorld {
                 selection,
@@ -70,19 +70,15 @@ impl Caches {
     /// Without the values, which count themselves.
     pub fn bytes(&self) -> usize {
         let worlds: usize = self.worlds.iter().map(|kept| kept.bytes).sum();
-        worlds + self.milestones.bytes() + self.distances.as_ref().map_or(0, Distances::bytes)
+        worlds + self.detectors.bytes + self.distances.as_ref().map_or(0, Distances::bytes)
     }
 }
 
 /// How often short cuts and caches have fired, so that tests can tell that they did.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct ShortCuts {
+pub(crate) struct Optimisations {
     pub skipped: u64,
     pub kept_worlds: u64,
     pub splits: u64,
-    pub quick_rules: u64,
     pub floods: u64,
-    pub reflex_rounds: u64,
-    /// The instructions that no quick op did.
-    pub left_to_machine: u64,
 }

@@ -1,11 +1,11 @@
 //! The calls that are going on, and the stacks that they save registers on.
 
 use crate::check::BodyId;
-use crate::eval::code::{Call, Chunk, Code, Operand, Registers, Routine, Slot, Word};
+use crate::eval::code::{Call, Chunk, Code, Function, Operand, Registers, Slot, Word};
 use crate::value::Value;
 use std::mem::take;
 
-pub(crate) const MOST_DEPTH: usize = 100_000;
+pub(crate) const MAX_DEPTH: usize = 100_000;
 
 /// A call of a function that has not returned.
 #[derive(Clone, Copy)]
@@ -46,7 +46,7 @@ impl Calls {
 
     #[inline]
     pub fn is_full(&self) -> bool {
-        self.depth + self.handlers >= MOST_DEPTH
+        self.depth + self.handlers >= MAX_DEPTH
     }
 
     /// How many calls of functions are going on.
@@ -81,7 +81,7 @@ impl Calls {
         call: &Call,
         from: usize,
         body: BodyId,
-        routine: &Routine,
+        routine: &Function,
         dead: &[Slot],
         registers: &mut Registers,
     ) {
@@ -143,7 +143,7 @@ impl Calls {
     }
 
     #[inline]
-    pub fn enter_handler(&mut self, routine: &Routine, registers: &mut Registers) {
+    pub fn enter_handler(&mut self, routine: &Function, registers: &mut Registers) {
         // Only another handler can be this one.
         if self.handlers > 0 {
             self.save(&routine.chunks, &routine.slots, registers);
@@ -152,7 +152,7 @@ impl Calls {
     }
 
     #[inline]
-    pub fn leave_handler(&mut self, routine: &Routine, registers: &mut Registers) {
+    pub fn leave_handler(&mut self, routine: &Function, registers: &mut Registers) {
         self.handlers -= 1;
         if self.handlers > 0 {
             self.restore(&routine.chunks, &routine.slots, registers);

@@ -38,7 +38,7 @@ impl Context for Runtime {
             self.caches.worlds.clear();
             self.caches.splits.clear();
             self.caches.trail = None;
-            self.caches.milestones.clear();
+            self.caches.detectors = Default::default();
             self.state.walkers.sweep();
         }
         let passed = match self.options.max_memory {

@@ -64,7 +64,7 @@ pub(crate) struct Options {
     /// Keep every fact, because code that is not written yet may read it.
     pub open_ended: bool,
     /// Off only in tests, which hold the short cuts to the plain path.
-    pub short_cuts: bool,
+    pub optimise: bool,
 }
 
 impl Default for Options {
@@ -80,7 +80,7 @@ impl Default for Options {
             keeps_variables: false,
             counts_steps: false,
             open_ended: false,
-            short_cuts: true,
+            optimise: true,
         }
     }
 }

@@ -5,21 +5,23 @@ mod budget;
 mod caches;
 mod calls;
 mod carried;
+mod checkpoint;
 mod context;
+mod cycle;
 mod drawing;
 mod host;
-mod milestone;
 mod probe;
 mod selection;
 mod surroundings;
 mod walkers;
 
-pub(crate) use caches::{Caches, ShortCuts, Split};
-pub(crate) use calls::MOST_DEPTH;
+pub(crate) use caches::{Caches, Optimisations, Split};
+pub(crate) use calls::MAX_DEPTH;
 pub(crate) use carried::Combinations;
+pub(crate) use checkpoint::Footprint;
+pub(crate) use cycle::{CycleDetector, LoopProfile, Plan, Sample};
 pub(crate) use drawing::{Drawing, DrawnMap};
 pub(crate) use host::{DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Host, Options, Progress};
-pub(crate) use milestone::{Footprint, Likeness, Milestone};
 pub(crate) use probe::{Action, Cause, Probe, Selected};
 pub(crate) use selection::{Handler, Inputs, KeyAction, Selection};
 pub(crate) use surroundings::Surroundings;
@@ -28,7 +30,7 @@ pub(crate) use walkers::{Found, Searching, Traveller, Walkers};
 use super::code::{Code, Slot};
 use super::problem;
 use crate::check::Effects;
-use crate::report::diagnostic::{Fallible, Problem, grouped};
+use crate::report::diagnostic::{Fallible, grouped};
 use crate::report::source::{Anchor, FileId, Source, Sources, Span};
 use crate::syntax::ast::Event;
 use crate::value::{self, Cell, Context, Epoch, Site, Text, Value};
@@ -73,9 +75,7 @@ pub(crate) struct Runtime {
     pub looks_at_self: u64,
     /// Counts what has been done that a skip would leave out, such as printing.
     pub lasting_acts: u64,
-    pub short_cuts: ShortCuts,
-    /// The error of the instruction that an op has stopped at.
-    pub raised: Option<Problem>,
+    pub optimisations: Optimisations,
     input: Option<Text>,
     warned: FxHashSet<(Option<Span>, String)>,
     last_serial: u64,
@@ -116,8 +116,7 @@ impl Runtime {
             refuses_warnings: false,
             looks_at_self: 0,
             lasting_acts: 0,
-            short_cuts: ShortCuts::default(),
-            raised: None,
+            optimisations: Optimisations::default(),
             input: None,
             warned: FxHashSet::default(),
             last_serial: 0,
@@ -252,6 +251,7 @@ impl Runtime {
     /// Begins to count work anew.
     pub fn limit_work(&mut self, limit: Option<u64>) {
         self.budget = Budget::new(limit);
+        self.caches.detectors = Default::default();
         self.budget.allow_for(self.state.ground.geometry.growth);
     }
 

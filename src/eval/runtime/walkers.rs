@@ -179,6 +179,11 @@ impl Walkers {
         }
     }
 
+    /// At least as many as there are.
+    pub fn max_count(&self) -> usize {
+        self.berths.len()
+    }
+
     pub fn has_others(&self) -> bool {
         !self.berths.is_empty()
     }

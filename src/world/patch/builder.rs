@@ -1,6 +1,6 @@
 //! Builds the patch of a map, cell by cell.
 
-use super::{Edge, MOST_CELLS, MOST_SLOTS, MapFlaw, Patch, Row, RowLayout, Rows};
+use super::{Edge, MAX_CELLS, MOST_SLOTS, MapFlaw, Patch, Row, RowLayout, Rows};
 use crate::world::explored::Explored;
 use crate::world::{CellId, Label, Labels, Tiling};
 
@@ -33,7 +33,7 @@ impl MapBuilder {
             *parity = own;
         }
         self.cells += 1;
-        if self.cells > MOST_CELLS || row >= MOST_CELLS {
+        if self.cells > MAX_CELLS || row >= MAX_CELLS {
             return Err(MapFlaw::TooLarge);
         }
         if row >= self.rows.len() {
@@ -66,7 +66,7 @@ impl MapBuilder {
             .iter()
             .fold(true, |all, code| all & code.is_ascii_graphic());
         let fits =
-            self.cells + labels.len() <= MOST_CELLS && self.gaps.len() + labels.len() < MOST_SLOTS;
+            self.cells + labels.len() <= MAX_CELLS && self.gaps.len() + labels.len() < MOST_SLOTS;
         if !(is_plain
             && fits
             && self.layout == RowLayout::Direct
@@ -181,7 +181,7 @@ impl MapBuilder {
         let width = self.longest_row().1 as u32;
         // Steps in a rectangle of squares are sums, which is worth twice the numbers.
         let is_compact =
-            (width as usize).saturating_mul(self.rows.len()) <= MOST_CELLS.min(2 * self.gaps.len());
+            (width as usize).saturating_mul(self.rows.len()) <= MAX_CELLS.min(2 * self.gaps.len());
         if tiling.is_squares() && is_compact && !self.is_even(width) {
             self.pad(width, self.rows.len(), None);
         }

@@ -8,9 +8,9 @@ use super::explored::Explored;
 use super::{Area, CellId, Crossing, Grid, Place, RowCol, Side, Tiling};
 use rustc_hash::FxHashMap;
 
-pub(crate) const MOST_CELLS: usize = 16_000_000;
+pub(crate) const MAX_CELLS: usize = 16_000_000;
 /// Gaps inside rows take a number too, so they need a limit of their own.
-pub(super) const MOST_SLOTS: usize = 4 * MOST_CELLS;
+pub(super) const MOST_SLOTS: usize = 4 * MAX_CELLS;
 
 /// What lies past the rim of a map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -94,7 +94,7 @@ impl Patch {
         let width = width.checked_mul(tiling.tiles().into())?;
         let slots = width
             .checked_mul(height)
-            .filter(|&cells| cells <= MOST_CELLS as u64)? as u32;
+            .filter(|&cells| cells <= MAX_CELLS as u64)? as u32;
         let layout = if tiling.is_hexagons() {
             RowLayout::Staggered
         } else {

@@ -4,7 +4,7 @@ use super::dice::Dice;
 use super::run::Run;
 use super::scripts::VARIABLES;
 use super::worlds;
-use crate::eval::{Options, ShortCuts};
+use crate::eval::{Optimisations, Options};
 use std::cell::Cell;
 
 const MOST_WORK: u64 = 300_000;
@@ -26,26 +26,24 @@ pub struct Tally {
     pub skipped: Cell<u32>,
     pub kept_worlds: Cell<u32>,
     pub splits: Cell<u32>,
-    pub reflexes: Cell<u32>,
     pub floods: Cell<u32>,
-    pub quick_rules: Cell<u32>,
 }
 
 /// What a script prints and, if it compiled, the short cuts that fired.
-pub fn transcript(script: &str, short_cuts: bool, max_work: u64) -> (String, Option<ShortCuts>) {
-    transcript_with(Options::default(), script, short_cuts, max_work)
+pub fn transcript(script: &str, optimise: bool, max_work: u64) -> (String, Option<Optimisations>) {
+    transcript_with(Options::default(), script, optimise, max_work)
 }
 
 fn transcript_with(
     options: Options,
     script: &str,
-    short_cuts: bool,
+    optimise: bool,
     max_work: u64,
-) -> (String, Option<ShortCuts>) {
+) -> (String, Option<Optimisations>) {
     let max_work = Some(max_work);
     let mut run = Run::new(
         Options {
-            short_cuts,
+            optimise,
             max_work,
             ..options
         },
@@ -54,7 +52,8 @@ fn transcript_with(
     let printed = run.transcript(script);
     (
         printed,
-        run.has_compiled.then(|| run.session.evaluator.short_cuts()),
+        run.has_compiled
+            .then(|| run.session.evaluator.optimisations()),
     )
 }
 
@@ -74,12 +73,7 @@ impl Tally {
             return count(&self.refused, true);
         };
         assert_eq!(
-            none.skipped
-                + none.kept_worlds
-                + none.splits
-                + none.reflex_rounds
-                + none.floods
-                + none.quick_rules,
+            none.skipped + none.kept_worlds + none.splits + none.floods,
             0,
             "{script}"
         );
@@ -94,8 +88,6 @@ impl Tally {
         count(&self.skipped, fired.skipped > 0);
         count(&self.kept_worlds, fired.kept_worlds > 0);
         count(&self.splits, fired.splits > 0);
-        count(&self.quick_rules, fired.quick_rules > 0);
-        count(&self.reflexes, fired.reflex_rounds > 0);
         count(&self.floods, fired.floods > 0);
     }
 

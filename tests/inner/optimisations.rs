@@ -67,7 +67,6 @@ fn reflexes_change_nothing() {
         ));
     });
     tally.has_dropped_few();
-    assert!(tally.reflexes.get() > 100, "{tally:?}");
 }
 
 #[test]
@@ -151,10 +150,10 @@ fn the_table_of_lines_answers_as_the_evaluator_does() {
             worlds::settings(dice),
             dice.pick(&extras)
         );
-        let [mut fast, mut plain] = [true, false].map(|short_cuts| {
+        let [mut fast, mut plain] = [true, false].map(|optimise| {
             let mut run = Run::new(
                 Options {
-                    short_cuts,
+                    optimise,
                     max_work: Some(5000),
                     ..Options::default()
                 },

@@ -2,7 +2,7 @@
 
 use super::early_exit::{EarlyExit, Flow};
 use super::exploration;
-use super::machine::Machine;
+use super::state::Vm;
 use crate::check::{self, Effects};
 use crate::eval::builtins::cells;
 use crate::eval::code::{Operand, SearchCode};
@@ -15,7 +15,7 @@ use crate::value::{self, Kinds};
 use crate::walker::{Dijkstra, Flood, Keep, Moment, Pose, Search, SearchEnd, Watch};
 use std::rc::Rc;
 
-impl Machine<'_> {
+impl Vm<'_> {
     pub(super) fn check_not_searching(&self, word: Keyword, at: Span) -> Flow {
         if self.runtime.is_searching() {
             return Err(check::problem::walk_inside_search(at, word).into());
@@ -70,8 +70,7 @@ impl Machine<'_> {
         let keep = self.worth_keeping();
         let began = self.runtime.budget.spent();
         let begun = self.begin_search(explore, &starts, keep, at);
-        let flow =
-            begun.and_then(|()| self.nested(at, |machine| exploration::run(machine, explore, at)));
+        let flow = begun.and_then(|()| self.nested(at, |vm| exploration::run(vm, explore, at)));
         if let Err(EarlyExit::Failed(mut problem)) = flow {
             let searching = self.runtime.state.walkers.current.searching.take();
             let is_large = searching.is_some_and(|searching| searching.search.states() > 1000);
@@ -118,7 +117,7 @@ impl Machine<'_> {
         keep: Keep,
         at: Span,
     ) -> Flow {
-        let floods = self.runtime.options.short_cuts && !keep.ways && self.only_steps(explore);
+        let floods = self.runtime.options.optimise && !keep.ways && self.only_steps(explore);
         let has_rule = self.runtime.state.selection.rule(Event::Enter).is_some();
         self.runtime.restart_walk(starts[0]);
         let walk = self.runtime.walk_mut();
@@ -134,7 +133,7 @@ impl Machine<'_> {
         let state = &mut self.runtime.state;
         state.search = None;
         let search = if floods {
-            self.runtime.short_cuts.floods += 1;
+            self.runtime.optimisations.floods += 1;
             Search::Flood(Box::new(Flood::new(keep, starts, &state.ground)))
         } else {
             let (by_pose, carries) = (explore.block.is_some(), !explore.carried.is_empty());

@@ -1,7 +1,7 @@
 //! Beginning walks, making and entering walkers, and what a script reads of them and of cells.
 
 use super::early_exit::Flow;
-use super::machine::Machine;
+use super::state::Vm;
 use crate::check::builtins::{Fact, Query};
 use crate::check::fields::Field;
 use crate::eval::builtins::{cells, facts, fields, queries};
@@ -12,7 +12,7 @@ use crate::report::source::Span;
 use crate::syntax::keyword::Keyword;
 use crate::value::{Cell, Context, Kinds, Value};
 
-impl Machine<'_> {
+impl Vm<'_> {
     pub(super) fn take_start(&mut self, start: &StartOperands) -> [Option<(Value, Span)>; 2] {
         [start.from, start.facing]
             .map(|half| half.map(|(operand, span)| (self.registers.take(operand), span)))
@@ -86,7 +86,7 @@ impl Machine<'_> {
             return facts::read(self.runtime, fact, at);
         };
         facts::check_readable(self.runtime, fact, at)?;
-        self.handle(None, answer, None, at)
+        self.handle(answer, None, at)
             .map_err(|exit| exit.in_setting(at))
     }
 

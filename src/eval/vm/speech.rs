@@ -1,6 +1,6 @@
 //! `show`, and the errors of `assert` and `fail`.
 
-use super::machine::Machine;
+use super::state::Vm;
 use crate::eval::code::Operand;
 use crate::eval::problem;
 use crate::report::diagnostic::{Fallible, Problem};
@@ -10,7 +10,7 @@ use crate::syntax::keyword::Keyword;
 /// The work that a picture counts as.
 const SHOWING: u64 = 1000;
 
-impl Machine<'_> {
+impl Vm<'_> {
     pub(super) fn show(&mut self, at: Span) -> Fallible {
         self.runtime.charge(SHOWING, at)?;
         self.runtime.lasting_acts += 1;

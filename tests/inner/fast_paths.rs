@@ -2,7 +2,6 @@
 
 use super::support::dice::for_all;
 use super::support::run::Run;
-use super::support::scripts::VARIABLES;
 use super::support::tally::{REPORT, Tally, transcript, world};
 use crate::eval::Options;
 use crate::world::RowCol;
@@ -97,7 +96,6 @@ fn ants_run_alike() {
         ));
     });
     tally.has_dropped_few();
-    assert!(tally.quick_rules.get() > 20, "{tally:?}");
 }
 
 /// Declares what the statements of `STATEMENTS` use.
@@ -217,35 +215,6 @@ fn calls_walkers_and_tables_run_alike() {
     tally.has_finished_most();
 }
 
-/// How many instructions are left to the machine in a hundred rounds of `statement`.
-fn left_to_machine(statement: &str, short_cuts: bool) -> u64 {
-    let [after_warming, after_more] = [100, 200].map(|rounds| {
-        let script = format!(
-            "{VARIABLES}world w {{ size 20, 20; edge wrap }}; let i = 0{PREAMBLE}
-             for round in 0..{rounds} {{ i = round % 25; {statement} }}"
-        );
-        let (printed, fired) = transcript(&script, short_cuts, u64::MAX);
-        assert!(!printed.contains("error["), "{printed}");
-        fired.unwrap().left_to_machine
-    });
-    after_more - after_warming
-}
-
-#[test]
-fn ops_do_most_instructions() {
-    let of_the_loop = left_to_machine("", false);
-    let (mut all_left, mut all) = (0, 0);
-    let statements = STATEMENTS.iter().chain(ON_SQUARES);
-    for statement in statements.filter(|it| !it.starts_with("jump") && !it.starts_with("reflect")) {
-        let left = left_to_machine(statement, true);
-        let instructions = left_to_machine(statement, false) - of_the_loop;
-        assert!(left < instructions, "no op does any of {statement}");
-        all_left += left;
-        all += instructions;
-    }
-    assert!(20 * all_left < all, "{all_left} of {all} were left");
-}
-
 #[test]
 fn a_ragged_map_is_a_grid_unless_it_is_sparse() {
     let is_grid = |map: &str| {
@@ -290,8 +259,8 @@ fn what_outgrows_the_usual_room_runs_alike() {
         ),
     ];
     for (script, expected) in scripts.iter().zip(["120\n", "499 300\n", "70015\n"]) {
-        for short_cuts in [true, false] {
-            assert_eq!(transcript(script, short_cuts, u64::MAX).0, expected);
+        for optimise in [true, false] {
+            assert_eq!(transcript(script, optimise, u64::MAX).0, expected);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Following a route: its commands, and the keys that they press.
 
 use super::early_exit::{EarlyExit, Flow};
-use super::machine::Machine;
+use super::state::Vm;
 use crate::eval::code::Operand;
 use crate::eval::problem;
 use crate::eval::runtime::{Action, KeyAction, Selection};
@@ -11,11 +11,11 @@ use crate::walker::Moment;
 
 /// Carries out commands in the current world, which is that of `selection`.
 pub(crate) struct Follower<'f, 'm> {
-    pub machine: &'f mut Machine<'m>,
+    pub vm: &'f mut Vm<'m>,
     pub selection: &'f Selection,
 }
 
-impl Machine<'_> {
+impl Vm<'_> {
     /// The statement `follow`. In the body of a key, the commands are the standard ones.
     pub(super) fn follow(&mut self, route: Operand, in_key: bool, at: Span) -> Flow {
         let route = self.registers.take(route).to_text();
@@ -36,7 +36,7 @@ impl Machine<'_> {
         }
         let span = route.span().unwrap_or(at);
         let mut flow = Follower {
-            machine: self,
+            vm: self,
             selection: &selection,
         }
         .follow(route.as_str(), dialect, span);
@@ -52,7 +52,7 @@ impl Machine<'_> {
     pub fn follow_line(&mut self, route: &str, span: Span) -> Flow {
         let selection = self.runtime.state.selection.clone();
         let mut follower = Follower {
-            machine: self,
+            vm: self,
             selection: &selection,
         };
         match follower.follow(route, &selection.dialect, span) {
@@ -73,7 +73,7 @@ impl Follower<'_, '_> {
                 span
             };
             self.command(command, at)?;
-            if self.machine.runtime.walk().has_ended() {
+            if self.vm.runtime.walk().has_ended() {
                 break;
             }
         }
@@ -82,33 +82,33 @@ impl Follower<'_, '_> {
 
     #[inline]
     pub fn command(&mut self, command: Command, at: Span) -> Flow {
-        let machine = &mut *self.machine;
+        let vm = &mut *self.vm;
         match command {
-            Command::Forward(steps) => machine.travel(false, steps.unsigned_abs(), at),
-            Command::Back => machine.travel(true, 1, at),
-            Command::Left => machine.turn(-1, at),
-            Command::Right => machine.turn(1, at),
+            Command::Forward(steps) => vm.travel(false, steps.unsigned_abs(), at),
+            Command::Back => vm.travel(true, 1, at),
+            Command::Left => vm.turn(-1, at),
+            Command::Right => vm.turn(1, at),
             Command::Key(id, number) => {
-                machine.check_walking()?;
-                let walk = machine.runtime.walk_mut();
+                vm.check_walking()?;
+                let walk = vm.runtime.walk_mut();
                 walk.remember(Moment::Begun(Some(command)));
                 self.press(&self.selection.keys[id.0 as usize], number, at)?;
-                self.machine.runtime.walk_mut().remember(Moment::Done);
+                self.vm.runtime.walk_mut().remember(Moment::Done);
                 Ok(())
             }
         }
     }
 
     fn press(&mut self, key: &KeyAction, number: Option<i64>, at: Span) -> Flow {
-        let sides = self.machine.runtime.walk().pose.sides;
+        let sides = self.vm.runtime.walk().pose.sides;
         match *key {
-            KeyAction::Code(ref handler, _) => self.machine.react(None, handler, number, at),
+            KeyAction::Code(ref handler, _) => self.vm.react(handler, number, at),
             KeyAction::Arrow { side, .. } if side.0 >= sides => {
                 Err(problem::no_such_side(at, side.0, sides - 1).into())
             }
             KeyAction::Arrow { side, .. } => {
-                self.machine.face(side, Action::Face, at)?;
-                self.machine
+                self.vm.face(side, Action::Face, at)?;
+                self.vm
                     .travel(false, number.map_or(1, i64::unsigned_abs), at)
             }
         }

@@ -1,19 +1,17 @@
-//! A copy of the state that a loop can change. Once a later round ends in it again, the rounds between
+//! A copy of the state that a loop can change. Once a later iteration ends in it again, those between
 //! can only repeat themselves.
 
-use super::Runtime;
+use super::{Runtime, Sample};
 use crate::check::Effects;
-use crate::eval::code::{Operand, Registers, Word};
+use crate::eval::code::{Operand, Registers};
 use crate::value::{self, Value, are_identical};
-use crate::walker::{Drift, Pose, Search, Standing, TooManySteps, WrittenCells};
-use rustc_hash::FxHashMap;
+use crate::walker::{Drift, Search, Standing, TooManySteps, WrittenCells};
 use std::rc::Rc;
 
-/// So many bytes are copied, or compared, in the time of a unit of work.
-const COPIED_A_UNIT: usize = 8;
-const COMPARED_A_UNIT: usize = 32;
+/// So many bytes of cells are compared for one unit of cost.
+const BYTES_COMPARED_PER_COST: usize = 32;
 
-/// What the rounds of a loop do, with all that they set off.
+/// What the iterations of a loop do, with all that they set off.
 #[derive(Default)]
 pub(crate) struct Footprint {
     pub effects: Effects,
@@ -23,7 +21,7 @@ pub(crate) struct Footprint {
     pub variables: Vec<Operand>,
 }
 
-pub(crate) struct Milestone {
+pub(crate) struct Checkpoint {
     effects: Effects,
     variables: Vec<(Operand, Value)>,
     /// With their slots. The first is the current one.
@@ -34,16 +32,16 @@ pub(crate) struct Milestone {
     looks_at_self: u64,
     drift: Option<Drift>,
     /// Without the values, which count themselves.
-    bytes: usize,
+    pub bytes: usize,
 }
 
-/// How a round has ended, beside a milestone.
+/// How the state compares with a checkpoint.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Likeness {
     Same,
     /// It is the same but for a shift across an endless tiling.
     Shifted,
-    /// With a word that differs, and what it held. No round is the same while it does.
-    Different(Option<(Word, i64)>),
+    Different,
 }
 
 fn slots(runtime: &Runtime, effects: Effects) -> impl Iterator<Item = usize> {
@@ -56,7 +54,7 @@ fn slots(runtime: &Runtime, effects: Effects) -> impl Iterator<Item = usize> {
     [current].into_iter().chain(others)
 }
 
-impl Milestone {
+impl Checkpoint {
     /// The most bytes that one would come to take: a value is copied when the loop first changes it.
     pub fn size(footprint: &Footprint, registers: &Registers, runtime: &Runtime) -> usize {
         let mut bytes = footprint.variables.len() * size_of::<(Operand, Value)>();
@@ -73,14 +71,13 @@ impl Milestone {
         if footprint.effects.contains(Effects::WRITE) {
             bytes += runtime.state.ground.written_bytes();
         }
-        bytes + slots(runtime, footprint.effects).count() * size_of::<Standing>()
+        if footprint.effects.contains(Effects::OTHER) {
+            bytes += runtime.state.walkers.max_count() * size_of::<Standing>();
+        }
+        bytes
     }
 
-    pub fn work_to_copy(bytes: usize) -> u64 {
-        (bytes / COPIED_A_UNIT) as u64
-    }
-
-    pub fn new(footprint: &Footprint, registers: &Registers, runtime: &Runtime) -> Milestone {
+    pub fn new(footprint: &Footprint, registers: &Registers, runtime: &Runtime) -> Checkpoint {
         let (state, effects) = (&runtime.state, footprint.effects);
         let standing = |slot| (slot, Standing::of(&state.walkers.get(slot).walk));
         let walkers: Vec<_> = slots(runtime, effects).map(standing).collect();
@@ -88,7 +85,7 @@ impl Milestone {
             .contains(Effects::WRITE)
             .then(|| WrittenCells::on(&state.ground));
         let reads_search = effects.intersects(Effects::OF_A_SEARCH);
-        Milestone {
+        Checkpoint {
             effects,
             variables: footprint
                 .variables
@@ -106,69 +103,45 @@ impl Milestone {
         }
     }
 
-    /// Whether something has been done since that no round can undo, so that none will end in it.
-    pub fn is_lost(&self, runtime: &Runtime) -> bool {
-        runtime.lasting_acts != self.lasting_acts
-    }
-
-    /// Whether a round that leaves the walker in this pose can have come round.
-    #[inline]
-    pub fn is_worth_comparing(&self, pose: Pose) -> bool {
-        self.drift.is_some() || pose == self.walkers[0].1.pose
-    }
-
-    /// Compares the state after so many `rounds` in full, and adds to the `work` that this takes. It
-    /// gives up once that passes the `most`.
+    /// Compares the state after so many `iterations`, and adds to the `cost`. It gives up on values
+    /// once that passes `max_cost`.
     pub fn compare(
         &mut self,
-        registers: &Registers,
-        runtime: &Runtime,
-        rounds: u64,
-        work: &mut u64,
-        most: u64,
+        sample: &Sample,
+        iterations: u64,
+        cost: &mut u64,
+        max_cost: u64,
     ) -> Likeness {
-        *work += self.variables.len() as u64;
-        for (variable, earlier) in &self.variables {
-            if let Some(word) = variable
-                .word()
-                .filter(|&it| registers.word(it) != earlier.number())
-            {
-                return Likeness::Different(Some((word, earlier.number())));
-            }
-        }
+        let (registers, runtime) = (sample.registers, &*sample.runtime);
         if runtime.looks_at_self != self.looks_at_self {
             self.drift = None;
         }
         let (walk, earlier) = (runtime.walk(), &self.walkers[0].1);
         let likeness = match self.drift {
+            _ if runtime.lasting_acts != self.lasting_acts => return Likeness::Different,
             _ if walk.pose == earlier.pose => Likeness::Same,
-            Some(drift) if drift.is_due(earlier, walk, &runtime.state.ground, rounds) => {
+            Some(drift) if drift.is_due(earlier, walk, &runtime.state.ground, iterations) => {
                 Likeness::Shifted
             }
-            Some(_) => return Likeness::Different(None),
-            None if walk.pose.cell == earlier.pose.cell => return Likeness::Different(None),
-            None => {
-                return Likeness::Different(Some((Word::HERE, runtime.cell(earlier.pose.cell).0)));
-            }
+            _ => return Likeness::Different,
         };
-        let is_same = self.has_same_walkers(runtime, work)
-            && self
-                .variables
-                .iter()
-                .all(|(at, earlier)| are_identical(earlier, &registers.peek(*at), work, most))
-            && self.has_same_cells(runtime, work)
-            && self.has_same_search(runtime, work);
+        let mut variables = self.variables.iter();
+        let is_same = variables
+            .all(|(at, earlier)| are_identical(earlier, &registers.peek(*at), cost, max_cost))
+            && self.has_same_walkers(runtime, cost)
+            && self.has_same_cells(runtime, cost)
+            && self.has_same_search(runtime, cost);
         if is_same {
             likeness
         } else {
-            Likeness::Different(None)
+            Likeness::Different
         }
     }
 
-    fn has_same_walkers(&self, runtime: &Runtime, work: &mut u64) -> bool {
+    fn has_same_walkers(&self, runtime: &Runtime, cost: &mut u64) -> bool {
         let walkers = &runtime.state.walkers;
         let are_alike = self.walkers.iter().all(|(slot, earlier)| {
-            *work += 8;
+            *cost += 8;
             let (traveller, is_current) = (walkers.get(*slot), *slot == walkers.current_slot());
             let walk = &traveller.walk;
             // The moves of a search are the way that it will find.
@@ -182,19 +155,19 @@ impl Milestone {
         are_alike && slots(runtime, self.effects).eq(self.walkers.iter().map(|(slot, _)| *slot))
     }
 
-    fn has_same_cells(&mut self, runtime: &Runtime, work: &mut u64) -> bool {
+    fn has_same_cells(&mut self, runtime: &Runtime, cost: &mut u64) -> bool {
         let mut compared = 0;
         let ground = &runtime.state.ground;
         let is_same = self
             .cells
             .as_mut()
             .is_none_or(|cells| cells.is_on(ground, &mut compared));
-        *work += (compared / COMPARED_A_UNIT) as u64;
+        *cost += (compared / BYTES_COMPARED_PER_COST) as u64;
         is_same
     }
 
-    /// A round may read the search of the round before.
-    fn has_same_search(&self, runtime: &Runtime, work: &mut u64) -> bool {
+    /// An iteration may read the search of the one before.
+    fn has_same_search(&self, runtime: &Runtime, cost: &mut u64) -> bool {
         match (&self.search, &runtime.state.search) {
             _ if !self.effects.intersects(Effects::OF_A_SEARCH) => true,
             (Some(earlier), Some(now)) if Rc::ptr_eq(earlier, now) => true,
@@ -203,7 +176,7 @@ impl Milestone {
             {
                 let terrain = runtime.state.ground.terrain();
                 let numbers = terrain.mapped_numbers() + terrain.explored();
-                *work += 2 * numbers as u64;
+                *cost += 2 * numbers as u64;
                 // A world that is written in Rust does not tell how many cells it has numbered.
                 runtime.state.selection.world.is_some() && now.has_reached_as(earlier, numbers)
             }
@@ -211,11 +184,11 @@ impl Milestone {
         }
     }
 
-    /// Does the rounds since again, up to the `most` times, and says how often. They have ended with
+    /// Repeats the iterations since the checkpoint, up to the `most` times, and says how often. They have ended with
     /// this `likeness`.
     pub fn repeat(
         &mut self,
-        likeness: &Likeness,
+        likeness: Likeness,
         most: u64,
         runtime: &mut Runtime,
     ) -> Result<u64, TooManySteps> {
@@ -237,35 +210,5 @@ impl Milestone {
             }
         }
         Ok(times)
-    }
-}
-
-/// Those of the loops that are being watched, by the number of the loop.
-#[derive(Default)]
-pub(crate) struct Milestones {
-    kept: FxHashMap<u32, Box<Milestone>>,
-    bytes: usize,
-}
-
-impl Milestones {
-    pub fn take(&mut self, number: u32) -> Option<Box<Milestone>> {
-        self.kept
-            .remove(&number)
-            .inspect(|it| self.bytes -= it.bytes)
-    }
-
-    /// That of this loop must have been taken.
-    pub fn keep(&mut self, number: u32, milestone: Box<Milestone>) {
-        self.bytes += milestone.bytes;
-        self.kept.insert(number, milestone);
-    }
-
-    pub fn clear(&mut self) {
-        self.kept.clear();
-        self.bytes = 0;
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.bytes
     }
 }

@@ -1,7 +1,7 @@
 //! What happens when code is left by an error, or by the end of the walk.
 
 use super::early_exit::{EarlyExit, Flow};
-use super::machine::{Continuation, Machine};
+use super::state::{Continuation, Vm};
 use crate::check::FunctionId;
 use crate::eval::code::{Instruction, Region, RegionKind};
 use crate::eval::problem;
@@ -11,7 +11,7 @@ use crate::report::source::Span;
 
 /// An early exit on its way out.
 struct Unwinding<'u, 'm> {
-    machine: &'u mut Machine<'m>,
+    vm: &'u mut Vm<'m>,
     exit: EarlyExit,
     /// The outermost `for` that the end of the walk has cut short.
     cut_loop: Option<Span>,
@@ -19,7 +19,7 @@ struct Unwinding<'u, 'm> {
     cut_call: Option<Span>,
 }
 
-impl Machine<'_> {
+impl Vm<'_> {
     /// Leaves regions and calls until one catches `exit`, and gives the address to go on at.
     #[inline(never)]
     pub(super) fn unwind(&mut self, exit: EarlyExit, from: Continuation) -> Flow<usize> {
@@ -29,7 +29,7 @@ impl Machine<'_> {
             _ = self.report(Action::Fail, at);
         }
         Unwinding {
-            machine: self,
+            vm: self,
             exit,
             cut_loop: None,
             cut_call: None,
@@ -41,22 +41,22 @@ impl Machine<'_> {
 impl Unwinding<'_, '_> {
     /// The calls up to `floor` belong to the Rust code further out.
     fn run(mut self, Continuation { mut address, floor }: Continuation) -> Flow<usize> {
-        let code = self.machine.code;
+        let code = self.vm.code;
         loop {
             for region in code.regions_at(address) {
-                if let (EarlyExit::Ended, Some(landing)) = (&self.exit, region.kind.landing()) {
+                if let (EarlyExit::Ended, Some(label)) = (&self.exit, region.kind.label()) {
                     match self.warn_of_losses(region.kind) {
-                        Ok(()) => return Ok(code.address(landing)),
+                        Ok(()) => return Ok(code.address(label)),
                         Err(problem) => self.exit = problem.into(),
                     }
                 }
                 self.leave_region(region);
             }
-            let calls = &mut self.machine.runtime.calls;
+            let calls = &mut self.vm.runtime.calls;
             if calls.depth() <= floor {
                 break;
             }
-            let Some(from) = calls.leave(code, &mut self.machine.registers) else {
+            let Some(from) = calls.leave(code, &mut self.vm.registers) else {
                 break;
             };
             address = from;
@@ -72,7 +72,7 @@ impl Unwinding<'_, '_> {
     }
 
     fn leave_region(&mut self, Region { kind, span, .. }: Region) {
-        let (runtime, registers) = (&mut *self.machine.runtime, &self.machine.registers);
+        let (runtime, registers) = (&mut *self.vm.runtime, &self.vm.registers);
         match (kind, &mut self.exit) {
             (RegionKind::With(_), _) => runtime.state.walkers.leave(),
             (RegionKind::Loop { is_for: true, .. }, EarlyExit::Ended) => self.cut_loop = Some(span),
@@ -94,7 +94,7 @@ impl Unwinding<'_, '_> {
     fn leave_call(&mut self, function: FunctionId, needs_value: bool, at: Span) {
         match &mut self.exit {
             EarlyExit::Failed(problem) => {
-                let name = &self.machine.program.functions[function.index()].name;
+                let name = &self.vm.program.functions[function.index()].name;
                 problem.chain.push(at, &format!("`{name}`"));
             }
             EarlyExit::Ended if needs_value => self.cut_call = Some(at),
@@ -106,7 +106,7 @@ impl Unwinding<'_, '_> {
     fn warn_of_losses(&mut self, region: RegionKind) -> Fallible {
         match (region, self.cut_loop, self.cut_call) {
             (RegionKind::TopLevel(_), Some(cut), None) => {
-                self.machine.runtime.warn(problem::cut_short(cut))
+                self.vm.runtime.warn(problem::cut_short(cut))
             }
             _ => self.warn_of_lost_value(),
         }
@@ -115,8 +115,8 @@ impl Unwinding<'_, '_> {
     /// In a search, dropping a move is the usual thing.
     fn warn_of_lost_value(&mut self) -> Fallible {
         match self.cut_call {
-            Some(call) if !self.machine.runtime.is_searching() => {
-                self.machine.runtime.warn(problem::lost_value(call))
+            Some(call) if !self.vm.runtime.is_searching() => {
+                self.vm.runtime.warn(problem::lost_value(call))
             }
             _ => Ok(()),
         }

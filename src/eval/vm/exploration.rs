@@ -1,8 +1,8 @@
 //! The loop of a search, which gives each state its turn.
 
 use super::early_exit::{EarlyExit, Flow};
-use super::machine::Machine;
-use crate::eval::code::{Landing, SearchCode, Word};
+use super::state::Vm;
+use crate::eval::code::{Label, SearchCode, Word};
 use crate::eval::runtime::Action;
 use crate::report::source::Span;
 use crate::walker::{Flood, Ground, Pose, Search, State, Way};
@@ -13,32 +13,28 @@ const SIDES_A_UNIT: u32 = 16;
 
 /// One `explore` that is going on.
 struct Exploration<'e, 'm> {
-    machine: &'e mut Machine<'m>,
+    vm: &'e mut Vm<'m>,
     explore: &'e SearchCode,
     at: Span,
 }
 
-pub(super) fn run(machine: &mut Machine, explore: &SearchCode, at: Span) -> Flow {
-    let mut exploration = Exploration {
-        machine,
-        explore,
-        at,
-    };
+pub(super) fn run(vm: &mut Vm, explore: &SearchCode, at: Span) -> Flow {
+    let mut exploration = Exploration { vm, explore, at };
     exploration.run()
 }
 
 impl Exploration<'_, '_> {
     fn run(&mut self) -> Flow {
-        let is_traced = self.machine.runtime.options.trace;
+        let is_traced = self.vm.runtime.options.trace;
         while let Some(state) = self.next_turn() {
-            self.machine.runtime.charge(1, self.at)?;
+            self.vm.runtime.charge(1, self.at)?;
             self.assume(state);
             if is_traced {
-                self.machine.report(Action::Reach, self.at)?;
+                self.vm.report(Action::Reach, self.at)?;
             }
             if let Some(until) = self.explore.until {
                 if self.holds(until)? {
-                    if let Some(searching) = self.machine.runtime.searching() {
+                    if let Some(searching) = self.vm.runtime.searching() {
                         searching.search.note_goal();
                     }
                     continue;
@@ -57,7 +53,7 @@ impl Exploration<'_, '_> {
 
     #[inline]
     fn next_turn(&mut self) -> Option<State> {
-        let state = &mut self.machine.runtime.state;
+        let state = &mut self.vm.runtime.state;
         let searching = state.walkers.current.searching.as_mut()?;
         searching.search.next_turn(&state.ground)
     }
@@ -65,18 +61,18 @@ impl Exploration<'_, '_> {
     /// Puts the walker and the carried variables into `state`.
     #[inline]
     fn assume(&mut self, state: State) {
-        let walk = self.machine.runtime.walk_mut();
+        let walk = self.vm.runtime.walk_mut();
         walk.assume(state.pose, state.steps, state.cost);
         if !self.explore.carried.is_empty() {
-            self.machine.unload(state.carried, &self.explore.carried);
+            self.vm.unload(state.carried, &self.explore.carried);
         }
     }
 
     /// Says whether the code ran to its end.
     #[inline(always)]
-    fn run_code(&mut self, entry: Landing) -> Flow<bool> {
-        let from = self.machine.starting_at(self.machine.code.address(entry));
-        match self.machine.run(from) {
+    fn run_code(&mut self, entry: Label) -> Flow<bool> {
+        let from = self.vm.starting_at(self.vm.code.address(entry));
+        match self.vm.run(from) {
             Ok(_) => Ok(true),
             Err(EarlyExit::Ended) => Ok(false),
             Err(failure) => Err(failure),
@@ -84,14 +80,14 @@ impl Exploration<'_, '_> {
     }
 
     #[inline(always)]
-    fn holds(&mut self, (entry, result): (Landing, Word)) -> Flow<bool> {
-        Ok(self.run_code(entry)? && self.machine.registers.word(result) != 0)
+    fn holds(&mut self, (entry, result): (Label, Word)) -> Flow<bool> {
+        Ok(self.run_code(entry)? && self.vm.registers.word(result) != 0)
     }
 
     /// The search if it is a flood, and its ground.
     #[inline]
     fn flood(&mut self) -> Option<(&mut Flood, &mut Ground)> {
-        let state = &mut self.machine.runtime.state;
+        let state = &mut self.vm.runtime.state;
         match &mut state.walkers.current.searching.as_mut()?.search {
             Search::Flood(flood) => Some((flood, &mut state.ground)),
             Search::Dijkstra(_) => None,
@@ -103,7 +99,7 @@ impl Exploration<'_, '_> {
     fn spread(&mut self, state: State) -> Flow {
         if state.pose.sides >= SIDES_A_UNIT {
             let work = state.pose.sides / SIDES_A_UNIT;
-            self.machine.runtime.charge(work.into(), self.at)?;
+            self.vm.runtime.charge(work.into(), self.at)?;
         }
         if self.explore.filter.is_none()
             && let Some((flood, ground)) = self.flood()
@@ -112,7 +108,7 @@ impl Exploration<'_, '_> {
             return Ok(());
         }
         for side in (0..state.pose.sides).map(Side) {
-            let ground = &mut self.machine.runtime.state.ground;
+            let ground = &mut self.vm.runtime.state.ground;
             let Some(to) = ground.open_step(Pose { side, ..state.pose }) else {
                 continue;
             };
@@ -120,7 +116,7 @@ impl Exploration<'_, '_> {
                 self.try_step(state, side)?;
                 continue;
             }
-            self.machine.runtime.walk_mut().pose.side = side;
+            self.vm.runtime.walk_mut().pose.side = side;
             if self.is_allowed()?
                 && let Some((flood, ground)) = self.flood()
             {
@@ -139,22 +135,22 @@ impl Exploration<'_, '_> {
 
     /// The step across `side` as a move, with all that `where` and the rules may do.
     fn try_step(&mut self, state: State, side: Side) -> Flow {
-        self.machine.runtime.state.walkers.current.begin_move();
+        self.vm.runtime.state.walkers.current.begin_move();
         if side != state.pose.side {
-            self.machine.runtime.walk_mut().face(side);
+            self.vm.runtime.walk_mut().face(side);
         }
         let stepped = if self.is_allowed()? {
-            self.machine.step(Way::Forward, self.at)
+            self.vm.step(Way::Forward, self.at)
         } else {
             Err(EarlyExit::Ended)
         };
         match stepped {
             Ok(_) => {}
-            Err(EarlyExit::Ended) => self.machine.runtime.walk_mut().end(),
+            Err(EarlyExit::Ended) => self.vm.runtime.walk_mut().end(),
             Err(failure) => return Err(failure),
         }
-        self.machine.end_move(&self.explore.carried, self.at)?;
-        self.machine.unload(state.carried, &self.explore.carried);
+        self.vm.end_move(&self.explore.carried, self.at)?;
+        self.vm.unload(state.carried, &self.explore.carried);
         Ok(())
     }
 }

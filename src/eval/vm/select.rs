@@ -1,7 +1,7 @@
 //! Selecting a world: building it, or else resetting one that would be built the same again.
 
 use super::early_exit::Flow;
-use super::machine::Machine;
+use super::state::Vm;
 use crate::check::definition::{Item, Setting, Values};
 use crate::check::{self, BodyId, Effects, WorldId};
 use crate::eval::build::{self, SettingRunner};
@@ -27,20 +27,20 @@ pub(crate) struct Home {
 
 /// Runs the settings of a world that is selected `at` this place.
 struct Selecting<'s, 'm> {
-    machine: &'s mut Machine<'m>,
+    vm: &'s mut Vm<'m>,
     at: Span,
 }
 
 impl SettingRunner for Selecting<'_, '_> {
     fn runtime(&mut self) -> &mut Runtime {
-        self.machine.runtime
+        self.vm.runtime
     }
 
     fn run(&mut self, body: BodyId) -> Fallible<Vec<Item>> {
-        self.machine
+        self.vm
             .run_body(body)
             .map_err(|exit| exit.in_setting(self.at))?;
-        Ok(std::mem::take(&mut self.machine.control.said))
+        Ok(std::mem::take(&mut self.vm.control.said))
     }
 }
 
@@ -53,7 +53,7 @@ fn is_same_capture(a: &Value, b: &Value) -> bool {
     }
 }
 
-impl Machine<'_> {
+impl Vm<'_> {
     pub fn select(&mut self, world: WorldId, captured: Value, at: Span) -> Flow {
         if self.control.world_in_use {
             return Err(check::problem::select_inside_world(at).into());
@@ -65,8 +65,8 @@ impl Machine<'_> {
             return Err(check::problem::select_inside(at, "`with`").into());
         }
         let fits = |selection: &Selection, ground: &Ground| {
-            let is_small = ground.terrain().explored() <= Caches::MOST_KEPT_CELLS;
-            self.runtime.options.short_cuts
+            let is_small = ground.terrain().explored() <= Caches::MAX_KEPT_CELLS;
+            self.runtime.options.optimise
                 && selection.world == Some(world)
                 && is_small
                 && is_same_capture(&selection.captured, &captured)
@@ -80,7 +80,7 @@ impl Machine<'_> {
             self.runtime.install(kept.selection, kept.ground);
         }
         if is_current || kept.is_some() {
-            self.runtime.short_cuts.kept_worlds += 1;
+            self.runtime.optimisations.kept_worlds += 1;
             self.runtime.state.reset();
             self.runtime.begin_epoch();
         } else {
@@ -120,7 +120,7 @@ impl Machine<'_> {
             _ => {
                 self.runtime.state.reset();
                 let ground = &mut self.runtime.state.ground;
-                if ground.terrain().explored() > home.explored + Caches::MOST_KEPT_CELLS {
+                if ground.terrain().explored() > home.explored + Caches::MAX_KEPT_CELLS {
                     ground.geometry.forget_beyond(home.explored);
                     self.runtime.caches.distances = None;
                 }
@@ -157,8 +157,8 @@ impl Machine<'_> {
         let (program, began) = (self.program, self.runtime.budget.spent());
         let items = program.items(world);
         self.bind_captured(world, captured.clone());
-        let built = self.within_world(|machine| {
-            let mut runner = Selecting { machine, at };
+        let built = self.within_world(|vm| {
+            let mut runner = Selecting { vm, at };
             build::world(&mut runner, program, world, &items, epoch)
         });
         self.control.said.clear();

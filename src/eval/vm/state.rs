@@ -1,14 +1,12 @@
-//! The machine, and its loop.
+//! The vm, and its loop.
 
 use super::calculation::Calculation;
 use super::early_exit::Flow;
-use super::quick::Ops;
-use super::skipping::Skipper;
 use crate::check::definition::Item;
 use crate::check::{BodyId, Effects, Program, WorldId};
 use crate::eval::code::{Code, Instruction, Operand, Registers, SummaryId, Word};
 use crate::eval::problem;
-use crate::eval::runtime::{Action, Cause, Probe, Runtime};
+use crate::eval::runtime::{Action, Cause, LoopProfile, Probe, Runtime};
 use crate::report::diagnostic::{Fallible, grouped};
 use crate::report::source::Span;
 use crate::value::Value;
@@ -20,7 +18,7 @@ const SURE_NESTING: usize = 8;
 const STACK_MARGIN: usize = 256 << 10;
 const STACK_PIECE: usize = 4 << 20;
 
-/// The state of the machine apart from its registers.
+/// The state of the vm apart from its registers.
 #[derive(Default)]
 pub(crate) struct Control {
     /// Changes whenever the name of a function is bound to another body.
@@ -32,10 +30,10 @@ pub(crate) struct Control {
     pub(super) said: Vec<Item>,
     /// The worlds that have been built before.
     pub(super) built: FxHashSet<WorldId>,
-    pub(super) skippers: Vec<Skipper>,
+    pub(super) profiles: Vec<LoopProfile>,
     /// The turns that have had a count above the number of sides.
     pub(super) large_turns: FxHashSet<Span>,
-    /// The instruction that the machine is at.
+    /// The instruction that the vm is at.
     pub address: Option<usize>,
     /// What set off the keys, rules and searches that are running one inside another.
     nest: Vec<Cause>,
@@ -43,8 +41,7 @@ pub(crate) struct Control {
 
 impl Control {
     pub fn make_room_for(&mut self, code: &Code) {
-        self.skippers
-            .resize_with(code.loops.len(), Skipper::default);
+        self.profiles.resize(code.loops.len(), LoopProfile::NEW);
     }
 }
 
@@ -55,16 +52,15 @@ pub(super) struct Continuation {
     pub floor: usize,
 }
 
-pub(crate) struct Machine<'m> {
+pub(crate) struct Vm<'m> {
     pub code: &'m Code,
-    pub ops: &'m Ops,
     pub program: &'m Program,
     pub registers: Registers<'m>,
     pub runtime: &'m mut Runtime,
     pub control: &'m mut Control,
 }
 
-impl Machine<'_> {
+impl Vm<'_> {
     #[inline]
     pub(super) fn starting_at(&self, address: usize) -> Continuation {
         Continuation {
@@ -84,50 +80,24 @@ impl Machine<'_> {
     }
 
     /// Runs up to an [`Instruction::Exit`], and gives where its value is.
-    #[inline(always)]
     pub(super) fn run(
-        &mut self,
-        Continuation { address, floor }: Continuation,
-    ) -> Flow<Option<Operand>> {
-        let address = self.run_ops(address);
-        match self.code.instructions[address] {
-            Instruction::Exit(value) => Ok(value),
-            _ => self.run_on(Continuation { address, floor }),
-        }
-    }
-
-    /// The same, from an instruction that no op has done.
-    #[inline(never)]
-    fn run_on(
         &mut self,
         Continuation { mut address, floor }: Continuation,
     ) -> Flow<Option<Operand>> {
         loop {
+            self.registers.set(Word::HERE, self.runtime.here().0);
             if let Instruction::Exit(value) = self.code.instructions[address] {
                 return Ok(value);
             }
-            self.runtime.short_cuts.left_to_machine += 1;
             self.control.address = Some(address);
-            let executed = match self.runtime.raised.take() {
-                Some(problem) => Err(problem.into()),
-                None => self.execute(address),
-            };
-            let next = match executed {
+            address = match self.execute(address) {
                 Ok(next) => next,
                 Err(exit) => self.unwind(exit, Continuation { address, floor })?,
             };
-            address = self.run_ops(next);
         }
     }
 
-    #[inline(always)]
-    fn run_ops(&mut self, address: usize) -> usize {
-        self.registers.set(Word::HERE, self.runtime.here().0);
-        self.ops
-            .run(self.code, address, &mut self.registers, self.runtime)
-    }
-
-    /// As [`Machine::run`], with the value itself.
+    /// As [`Vm::run`], with the value itself.
     #[inline]
     pub(super) fn evaluate(&mut self, from: Continuation) -> Flow<Value> {
         let value = self.run(from)?;

@@ -1,13 +1,12 @@
 //! Moving the current walker, and the rules after each step.
 
-use super::cycle::{CycleFinder, Finding};
 use super::early_exit::{EarlyExit, Flow};
-use super::machine::{Continuation, Machine};
+use super::state::Vm;
 use crate::check::{self, Effects, is_degrees};
 use crate::eval::builtins::cells;
-use crate::eval::code::{Instruction, Operand};
+use crate::eval::code::Operand;
 use crate::eval::problem;
-use crate::eval::runtime::{Action, Footprint};
+use crate::eval::runtime::Action;
 use crate::report::source::Span;
 use crate::syntax::ast::{Event, Motion};
 use crate::value::{Cell, Context, Value};
@@ -18,7 +17,7 @@ use crate::world::{Crossing, Side};
 const LONG_MOVE: u64 = 128;
 const LONG_WATCHED_MOVE: u64 = 1 << 16;
 
-impl Machine<'_> {
+impl Vm<'_> {
     pub(super) fn begin_walk(&mut self, pose: Pose, at: Span) -> Flow {
         self.runtime.restart_walk(pose);
         self.arrive_at_start(at)
@@ -106,99 +105,33 @@ impl Machine<'_> {
         if steps >= LONG_MOVE && self.may_skip(steps) {
             return self.travel_far(way, steps, at);
         }
-        if !backwards && let Some(entry) = self.quick_rule() {
-            return self.travel_under_rule(entry, steps, at);
-        }
-        let mut left = steps;
+        self.take_steps(way, steps, at).map(drop)
+    }
+
+    /// Says whether a longer move would go on.
+    #[inline]
+    pub(super) fn take_steps(&mut self, way: Way, mut left: u64, at: Span) -> Flow<bool> {
         while left > 0 {
-            if !backwards {
+            if way == Way::Forward {
                 let most = left.min(self.runtime.budget.at_hand().max(0) as u64);
                 let (walk, ground) = self.runtime.afoot();
                 let taken = walk.advance(ground, most);
                 self.runtime.budget.spend(taken);
                 left -= taken;
             }
-            if left == 0 || !self.step(way, at)? {
-                break;
+            if left > 0 && !self.step(way, at)? {
+                return Ok(false);
             }
-            left -= 1;
+            left = left.saturating_sub(1);
         }
-        Ok(())
-    }
-
-    /// Where `on enter` begins, if it is all that watches the walk and keeps nothing but words.
-    #[inline]
-    fn quick_rule(&self) -> Option<usize> {
-        if self.runtime.walk().watch != Watch::RULES || self.runtime.rules_off {
-            return None;
-        }
-        let rule = self.runtime.state.selection.rule(Event::Enter)?;
-        let routine = self.code.routine(rule.body);
-        let is_light = routine.parameters.is_empty() && routine.slots.is_empty();
-        (is_light && self.runtime.options.short_cuts).then_some(routine.entry)
-    }
-
-    fn travel_under_rule(&mut self, entry: usize, mut left: u64, at: Span) -> Flow {
-        while left > 0 {
-            let (before, floor) = (left, self.runtime.calls.depth());
-            let reached = self.ops.travel_under_rule(
-                self.code,
-                entry,
-                &mut left,
-                &mut self.registers,
-                self.runtime,
-            );
-            self.runtime.short_cuts.quick_rules += before - left;
-            let goes_on = match reached {
-                Some(address) if let Instruction::Exit(_) = self.code.instructions[address] => {
-                    self.runtime.charge(1, at)?;
-                    true
-                }
-                Some(address) => {
-                    self.obey_from(Some(Continuation { address, floor }), Event::Enter, at)?;
-                    !self.runtime.walk().has_ended()
-                }
-                None => {
-                    left -= 1;
-                    self.step(Way::Forward, at)?
-                }
-            };
-            if !goes_on {
-                break;
-            }
-        }
-        Ok(())
+        Ok(true)
     }
 
     /// Whether a move of so many steps is worth watching for a cycle.
     fn may_skip(&self, steps: u64) -> bool {
         let watch = self.runtime.walk().watch;
         let is_worth_it = watch.is_empty() || steps >= LONG_WATCHED_MOVE;
-        self.runtime.options.short_cuts && is_worth_it && !watch.contains(Watch::RULES)
-    }
-
-    /// Each step is a round, and those that only repeat are skipped.
-    #[inline(never)]
-    fn travel_far(&mut self, way: Way, steps: u64, at: Span) -> Flow {
-        let footprint = Footprint {
-            effects: Effects::MOVE,
-            is_blind: true,
-            variables: Vec::new(),
-        };
-        let mut finder = CycleFinder::new(footprint, steps);
-        let mut milestone = finder.set_milestone(self);
-        while finder.left > 0 && self.step(way, at)? {
-            finder.left -= 1;
-            let has_skipped = milestone.is_worth_comparing(self.runtime.walk().pose)
-                && !matches!(
-                    finder.look(self, &mut milestone, u64::MAX, at)?,
-                    Finding::Nothing(_)
-                );
-            if has_skipped || finder.patience(LONG_MOVE) == 0 {
-                milestone = finder.set_milestone(self);
-            }
-        }
-        Ok(())
+        self.runtime.options.optimise && is_worth_it && !watch.contains(Watch::RULES)
     }
 
     /// Says whether a longer move would go on.
@@ -287,17 +220,12 @@ impl Machine<'_> {
         if self.runtime.rules_off || self.runtime.state.selection.rule(event).is_none() {
             return Ok(());
         }
-        self.obey_from(None, event, at)
-    }
-
-    /// Runs a rule, or the rest of it if ops have begun it.
-    fn obey_from(&mut self, begun: Option<Continuation>, event: Event, at: Span) -> Flow {
         let selection = self.runtime.state.selection.clone();
         self.runtime.rules_off = true;
         self.runtime.walk_mut().remember(Moment::Begun(None));
         let flow = selection
             .rule(event)
-            .map_or(Ok(()), |rule| self.react(begun, rule, None, at));
+            .map_or(Ok(()), |rule| self.react(rule, None, at));
         self.runtime.walk_mut().remember(Moment::Done);
         self.runtime.rules_off = false;
         flow

@@ -1,5 +1,5 @@
 //! The instructions on values, in every case and with every error. They run no other code, so an op
-//! can call them as well as the machine.
+//! can call them as well as the vm.
 
 use crate::check;
 use crate::check::builtins::{Builtin, Implementation, Query, Role};
@@ -354,7 +354,7 @@ impl Calculation<'_> {
         };
         let address = self.address;
         self.apply(to, arguments, |runtime, arguments, at| {
-            if role == Role::Splits && runtime.options.short_cuts {
+            if role == Role::Splits && runtime.options.optimise {
                 return splits::split(runtime, function, arguments, address, at);
             }
             function(&mut runtime.site(at), arguments)

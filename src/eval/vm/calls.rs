@@ -1,16 +1,16 @@
 //! Calling functions, and running the keys, rules and answer of a world.
 
 use super::early_exit::{EarlyExit, Flow};
-use super::machine::{Continuation, Machine};
+use super::state::Vm;
 use crate::check::{self, BodyId, FunctionId, VariableId};
 use crate::eval::code::{Call, Slot};
 use crate::eval::problem;
-use crate::eval::runtime::{Handler, MOST_DEPTH};
+use crate::eval::runtime::{Handler, MAX_DEPTH};
 use crate::report::diagnostic::{Fallible, count, grouped};
 use crate::report::source::Span;
 use crate::value::Value;
 
-impl Machine<'_> {
+impl Vm<'_> {
     pub(super) fn bind(&mut self, function: FunctionId, body: BodyId) {
         if self.runtime.calls.functions[function.index()].replace(body) != Some(body) {
             self.control.last_bindings += 1;
@@ -23,7 +23,7 @@ impl Machine<'_> {
     fn afford_call(&mut self, body: BodyId, at: Span) -> Fallible {
         self.runtime.charge(1, at)?;
         if self.runtime.calls.is_full() {
-            return Err(problem::too_deep(at, grouped(MOST_DEPTH as u64)));
+            return Err(problem::too_deep(at, grouped(MAX_DEPTH as u64)));
         }
         self.runtime
             .site(at)
@@ -66,11 +66,10 @@ impl Machine<'_> {
         Err(check::problem::no_result(at, name, help))
     }
 
-    /// Runs a key, a rule or an answer, or the rest of it if ops have `begun` it.
+    /// Runs a key, a rule or an answer.
     #[inline]
     pub(super) fn handle(
         &mut self,
-        begun: Option<Continuation>,
         handler: &Handler,
         number: Option<i64>,
         at: Span,
@@ -86,9 +85,8 @@ impl Machine<'_> {
                 self.registers.put(parameter, value);
             }
         }
-        let from = begun.unwrap_or(self.starting_at(routine.entry));
-        let mut flow =
-            self.within_world(|machine| machine.nested(at, |machine| machine.evaluate(from)));
+        let from = self.starting_at(routine.entry);
+        let mut flow = self.within_world(|vm| vm.nested(at, |vm| vm.evaluate(from)));
         let calls = &mut self.runtime.calls;
         calls.leave_handler(routine, &mut self.registers);
         if let Err(EarlyExit::Failed(problem)) = &mut flow {
@@ -100,14 +98,8 @@ impl Machine<'_> {
     /// Runs a key or a rule. The end of the walk leaves it alone, but in a search it drops the
     /// whole move.
     #[inline]
-    pub(super) fn react(
-        &mut self,
-        begun: Option<Continuation>,
-        handler: &Handler,
-        number: Option<i64>,
-        at: Span,
-    ) -> Flow {
-        match self.handle(begun, handler, number, at) {
+    pub(super) fn react(&mut self, handler: &Handler, number: Option<i64>, at: Span) -> Flow {
+        match self.handle(handler, number, at) {
             Err(EarlyExit::Ended) if !self.runtime.is_searching() => Ok(()),
             flow => flow.map(drop),
         }

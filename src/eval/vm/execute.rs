@@ -1,15 +1,15 @@
 //! The meaning of each instruction.
 
 use super::early_exit::Flow;
-use super::machine::Machine;
+use super::state::Vm;
 use crate::check::Effects;
 use crate::check::tree::operator;
-use crate::eval::code::{Instruction, Landing, NumbersAhead, Operand};
+use crate::eval::code::{Instruction, Label, NumbersAhead, Operand};
 use crate::report::source::Span;
 use crate::syntax::ast::Motion;
 use crate::value::{Value, operators};
 
-impl Machine<'_> {
+impl Vm<'_> {
     /// Does what the instruction at `address` says, and gives the address of the next.
     #[inline]
     pub(super) fn execute(&mut self, address: usize) -> Flow<usize> {
@@ -93,11 +93,9 @@ impl Machine<'_> {
             }
             I::Rounds(to, of) => self.calculation(address).count_rounds(to, of)?,
             I::Items(to, next, of) => self.calculation(address).list_items(to, next, of)?,
-            I::BeginSkipping(ref counted) => {
-                registers.begin_skipping(registers.word(counted.counter), counted.first_words())
-            }
-            I::Skip(ref counted, body) => {
-                if self.skip(counted, at)? {
+            I::FirstBatch(batched) => self.first_batch(batched),
+            I::NextBatch(batched, body) => {
+                if self.next_batch(batched, at)? {
                     return self.begin_round(body, at);
                 }
             }
@@ -206,7 +204,7 @@ impl Machine<'_> {
         Ok(address + 1)
     }
 
-    fn begin_round(&mut self, body: Landing, at: Span) -> Flow<usize> {
+    fn begin_round(&mut self, body: Label, at: Span) -> Flow<usize> {
         self.runtime.charge(1, at)?;
         Ok(self.code.address(body))
     }

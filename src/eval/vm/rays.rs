@@ -1,6 +1,6 @@
 //! A `for` that goes along a ray, which it keeps in registers.
 
-use super::machine::Machine;
+use super::state::Vm;
 use crate::eval::builtins::rays;
 use crate::eval::code::{Operand, RayAhead};
 use crate::report::diagnostic::Fallible;
@@ -8,7 +8,7 @@ use crate::report::source::Span;
 use crate::value::{Cell, Context};
 use crate::walker::Ray;
 
-impl Machine<'_> {
+impl Vm<'_> {
     pub(super) fn cast(
         &mut self,
         ahead: RayAhead,

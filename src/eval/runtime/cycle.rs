@@ -1,0 +1,229 @@
+//! Brent's cycle detection, for the iterations of a loop and the steps of a long move.
+//!
+//! The run is divided into phases of growing length. Each begins by copying the state to a
+//! [`Checkpoint`], and compares the state with it at a fixed interval. If the run has entered a
+//! cycle, some multiple of the interval is a multiple of its length, and a long enough phase finds it.
+//!
+//! Copying and comparing have a *cost*, in units of about a nanosecond. A phase may cost a small
+//! share of what the loop itself does, so a large state gets a later checkpoint and a longer interval.
+
+use super::Runtime;
+use super::checkpoint::{Checkpoint, Footprint, Likeness};
+use crate::eval::code::{LoopId, Registers};
+use crate::eval::problem;
+use crate::report::diagnostic::Fallible;
+use crate::report::source::Span;
+
+/// A phase may cost one unit for so many that the loop takes.
+const SHARE: u64 = 32;
+/// What an iteration takes beyond the work that is counted for it.
+const ITERATION_COST: u64 = 3;
+/// The least that a checkpoint and a comparison cost.
+const COPY_COST: u64 = 128;
+const COMPARISON_COST: u64 = 16;
+const BYTES_COPIED_PER_COST: usize = 8;
+/// So much cost is one unit of work for `--max-steps`, as a KiB of any other copy is.
+const COST_PER_WORK: u64 = 128;
+const MAX_ALLOWANCE: u64 = 1 << 18;
+
+/// What earlier runs of a loop have shown about looking for a cycle in it.
+#[derive(Clone, Copy)]
+pub(crate) struct LoopProfile {
+    /// What detection may cost beyond its share, so that a short cycle is found at once. Skipping
+    /// refills it, so it runs out only in a loop where detection does not pay.
+    allowance: u64,
+    /// The iterations before detection begins, and the shortest phase.
+    pub warm_up: u64,
+}
+
+impl LoopProfile {
+    pub const NEW: LoopProfile = LoopProfile {
+        allowance: MAX_ALLOWANCE,
+        warm_up: 1,
+    };
+    /// The state of a move is only a pose, which is worth comparing after every step.
+    pub const OF_A_MOVE: LoopProfile = LoopProfile {
+        allowance: u64::MAX,
+        warm_up: 128,
+    };
+}
+
+/// How a loop goes on after a sample.
+pub(crate) struct Plan {
+    pub skipped: u64,
+    /// The iterations to run before the next sample.
+    pub batch: u64,
+}
+
+/// The detection in one run of a loop.
+#[derive(Default)]
+pub(crate) struct CycleDetector {
+    footprint: Footprint,
+    /// The iterations that were left and the work that was spent at the start, or at the last skip.
+    first_left: u64,
+    first_work: u64,
+    phase: Phase,
+}
+
+#[derive(Default)]
+struct Phase {
+    /// In iterations since the start of the detection.
+    start: u64,
+    end: u64,
+    interval: u64,
+    /// `None` if the phase could not afford one, or has used up its budget.
+    checkpoint: Option<Checkpoint>,
+    budget: u64,
+    comparisons: u64,
+    cost: u64,
+}
+
+/// A loop between two of its iterations.
+pub(crate) struct Sample<'s, 'r> {
+    pub left: u64,
+    pub profile: &'s mut LoopProfile,
+    pub registers: &'s Registers<'r>,
+    pub runtime: &'s mut Runtime,
+    pub at: Span,
+}
+
+impl Sample<'_, '_> {
+    fn pay(&mut self, cost: u64) -> Fallible {
+        self.profile.allowance = self.profile.allowance.saturating_sub(cost);
+        self.runtime.charge(cost / COST_PER_WORK, self.at)
+    }
+}
+
+impl CycleDetector {
+    pub fn new(footprint: Footprint, left: u64, runtime: &Runtime) -> CycleDetector {
+        CycleDetector {
+            footprint,
+            first_left: left,
+            first_work: runtime.budget.spent(),
+            phase: Phase::default(),
+        }
+    }
+
+    /// Compares the state with the checkpoint, and skips the iterations that can only repeat.
+    pub fn sample(&mut self, mut sample: Sample) -> Fallible<Plan> {
+        let done = self.first_left - sample.left;
+        let spent = sample.runtime.budget.spent();
+        let work = spent.saturating_sub(self.first_work);
+        let loop_cost = work.saturating_add(done.saturating_mul(ITERATION_COST));
+        if let Some(plan) = self.skip(done, &mut sample)? {
+            let saved = plan.skipped.saturating_mul(loop_cost / done);
+            let allowance = sample.profile.allowance;
+            let refilled = allowance.saturating_add(saved).min(MAX_ALLOWANCE);
+            sample.profile.allowance = allowance.max(refilled);
+            sample.profile.warm_up = 1;
+            let footprint = std::mem::take(&mut self.footprint);
+            *self = CycleDetector::new(footprint, sample.left - plan.skipped, sample.runtime);
+            return Ok(plan);
+        }
+        if done >= self.phase.end {
+            self.begin_phase(done, loop_cost, &mut sample)?;
+        }
+        // The detection is not the loop's own work. Nor are the copies that the loop now makes of
+        // values that the checkpoint shares, which take about as much again.
+        self.first_work += 2 * (sample.runtime.budget.spent() - spent);
+        let batch = match self.phase.checkpoint {
+            Some(_) => self.phase.interval,
+            None => self.phase.end - done,
+        };
+        Ok(Plan { skipped: 0, batch })
+    }
+
+    /// `None` unless the state has come back, or the walker has drifted and can drift further.
+    fn skip(&mut self, done: u64, sample: &mut Sample) -> Fallible<Option<Plan>> {
+        let phase = &mut self.phase;
+        let Some(checkpoint) = &mut phase.checkpoint else {
+            return Ok(None);
+        };
+        let (mut cost, max_cost) = (COMPARISON_COST, phase.budget - phase.cost);
+        let likeness = checkpoint.compare(sample, done, &mut cost, max_cost);
+        sample.pay(cost)?;
+        phase.comparisons += 1;
+        phase.cost += cost;
+        if likeness != Likeness::Different {
+            let period = done - phase.start;
+            let times = checkpoint.repeat(likeness, sample.left / period, sample.runtime);
+            let skipped = times.map_err(|_| problem::too_many_steps(sample.at))? * period;
+            // After a cycle, less than one period is left. A drift may go on past its obstacle.
+            match likeness {
+                Likeness::Same => {
+                    return Ok(Some(Plan {
+                        skipped,
+                        batch: u64::MAX,
+                    }));
+                }
+                _ if skipped > 0 => return Ok(Some(Plan { skipped, batch: 1 })),
+                _ => {}
+            }
+        }
+        if phase.cost > phase.budget {
+            phase.checkpoint = None;
+        }
+        Ok(None)
+    }
+
+    /// A phase lasts half as long as all before it, so that a board which has settled does not run
+    /// on for long. Its interval is what its budget allows at the cost of the last phase's comparisons.
+    fn begin_phase(&mut self, done: u64, loop_cost: u64, sample: &mut Sample) -> Fallible {
+        let bytes = Checkpoint::size(&self.footprint, sample.registers, sample.runtime);
+        let copy_cost = COPY_COST + (bytes / BYTES_COPIED_PER_COST) as u64;
+        let profile = &mut *sample.profile;
+        if profile.allowance < copy_cost && done > 0 {
+            profile.warm_up = (SHARE * COPY_COST / (loop_cost / done)).max(1);
+        }
+        let length = done / 2 + profile.warm_up;
+        let budget = profile.allowance.saturating_add(loop_cost / 2 / SHARE);
+        let mean_cost = self.phase.cost.checked_div(self.phase.comparisons);
+        let mean_cost = mean_cost.unwrap_or(COMPARISON_COST);
+        self.phase = Phase {
+            start: done,
+            end: done + length,
+            interval: length.saturating_mul(mean_cost).div_ceil(budget.max(1)),
+            // Comparisons may turn out to cost more than the mean.
+            budget: budget.saturating_mul(2),
+            ..Phase::default()
+        };
+        // A large copy must not be what takes the run past its memory limit.
+        let fits =
+            || bytes < 1 << 18 || sample.runtime.room().is_some_and(|room| bytes <= room / 2);
+        if copy_cost.max(mean_cost) <= budget && fits() {
+            sample.pay(copy_cost)?;
+            let checkpoint = Checkpoint::new(&self.footprint, sample.registers, sample.runtime);
+            self.phase.checkpoint = Some(checkpoint);
+        }
+        Ok(())
+    }
+
+    fn bytes(&self) -> usize {
+        self.phase.checkpoint.as_ref().map_or(0, |it| it.bytes)
+    }
+}
+
+/// The detector of each loop, with the run of the loop that it belongs to.
+#[derive(Default)]
+pub(crate) struct Detectors {
+    by_loop: Vec<Option<(i64, Box<CycleDetector>)>>,
+    pub bytes: usize,
+}
+
+impl Detectors {
+    /// A detector of another run is dropped. That run has ended, or is an outer one in a recursion.
+    pub fn take(&mut self, id: LoopId, run: i64) -> Option<Box<CycleDetector>> {
+        let (owner, detector) = self.by_loop.get_mut(id.index())?.take()?;
+        self.bytes -= detector.bytes();
+        (owner == run).then_some(detector)
+    }
+
+    /// The loop's previous detector must have been taken.
+    pub fn keep(&mut self, id: LoopId, run: i64, detector: Box<CycleDetector>) {
+        if self.by_loop.len() <= id.index() {
+            self.by_loop.resize_with(id.index() + 1, || None);
+        }
+        self.bytes += detector.bytes();
+        self.by_loop[id.index()] = Some((run, detector));
+    }
+}
