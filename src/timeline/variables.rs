@@ -48,10 +48,12 @@ fn may_hold(variable: &Variable, value: &Value, has_walkers: bool) -> bool {
 impl Variables {
     /// Gives the number of looks that it took.
     pub fn record(&mut self, moment: usize, probe: &mut Probe, has_walkers: bool) -> usize {
-        let earlier = std::mem::replace(&mut self.in_scope, probe.variables());
+        let variables = probe.variables();
+        let in_scope = variables.iter().map(|&(id, _)| id).collect();
+        let earlier = std::mem::replace(&mut self.in_scope, in_scope);
         let mut looks = self.in_scope.len();
-        for &id in &self.in_scope {
-            let (variable, value) = (probe.variable(id), probe.value(id));
+        for (id, value) in variables {
+            let variable = probe.variable(id);
             let watched = self.all.entry(id).or_insert_with(|| Watched {
                 name: variable.name.clone(),
                 readings: History::default(),

@@ -78,11 +78,10 @@ impl State {
 
     /// Straight from the run, with nothing that the timeline keeps.
     fn of_run(probe: &mut Probe, assigned: &[CellId]) -> State {
-        let mut ids = probe.variables();
-        ids.sort_unstable();
+        let mut in_scope = probe.variables();
+        in_scope.sort_unstable_by_key(|&(id, _)| id);
         let mut variables = Vec::new();
-        for id in ids {
-            let value = probe.value(id);
+        for (id, value) in in_scope {
             if !matches!(value, Value::Unset) {
                 variables.push((probe.variable(id).name.to_string(), written(probe, &value)));
             }

@@ -1,6 +1,6 @@
 //! What each instruction reads and writes, and where it can go on, for analyses of the code.
 
-use super::instruction::{Call, Coded, Instruction, Label, StartOperands};
+use super::instruction::{Coded, Instruction, Label, StartOperands};
 use super::operand::Operand;
 use crate::check::builtins::{Fact, Query};
 
@@ -23,7 +23,7 @@ impl Instruction {
             | I::Compare(to, ..) | I::Contains(to, ..) | I::Index(to, ..) | I::Slice(to, ..)
             | I::Range(to, ..) | I::List(to, _) | I::Template(to, _)
             | I::LabelNumber(to, _) | I::Pure(to, _) | I::Query(to, ..) | I::Fact(to, _)
-            | I::Field(to, ..) | I::Call(Call { to, .. }) => Some(to),
+            | I::Field(to, ..) => Some(to),
             I::Clear(to) | I::Items(to, ..) => Some(Operand::Value(to)),
             _ => None,
         }
@@ -35,7 +35,7 @@ impl Instruction {
         use Instruction as I;
         let of_start = |start: &StartOperands| [start.from, start.facing].into_iter().flatten();
         match *self {
-            I::Copy(_, a) | I::Expect(_, a, _) | I::GotoIf(a, ..) | I::Gather(.., a)
+            I::Copy(_, a) | I::Expect(_, a, _) | I::GotoIf(a, ..)
             | I::Rounds(_, a) | I::Items(.., a) | I::Negate(_, a) | I::Not(_, a) | I::Unpack(a, _)
             | I::Code(_, Coded::Label(a) | Coded::Letter(a)) | I::LabelNumber(_, a)
             | I::Field(_, a, _) | I::Travel(a, _) | I::Turn(a, ..) | I::Face(a, _) | I::Follow(a, _)
@@ -47,12 +47,11 @@ impl Instruction {
             | I::Refute(Some([a, b])) => vec![a, b],
             I::Defined(slot, _) | I::Returned(slot, _) | I::GotoIfKind(slot, ..)
             | I::NextItem(_, slot, ..) => vec![Operand::Value(slot)],
-            I::NextGathered(_, from, _) => vec![Operand::Value(from.list)],
             I::NextOnRay(_, ray, _) => vec![Operand::Value(ray.passed)],
             I::Return(a) | I::Exit(a) | I::Select(_, a) => a.into_iter().collect(),
             I::Slice(_, of, from, to, _) => [of, from].into_iter().chain(to).collect(),
-            I::List(_, ref all) | I::Query(.., ref all) | I::EndMove(ref all)
-            | I::Call(Call { arguments: ref all, .. }) => all.to_vec(),
+            I::List(_, ref all) | I::Query(.., ref all) | I::EndMove(ref all) => all.to_vec(),
+            I::Call(.., ref site) | I::CallByName(_, ref site) => site.arguments.to_vec(),
             I::Pure(_, ref call) => call.1.to_vec(),
             I::Template(_, ref parts) | I::Print(ref parts) | I::Set(_, ref parts) => {
                 parts.iter().map(|&(part, _)| part).collect()
@@ -68,7 +67,7 @@ impl Instruction {
             I::Clear(_) | I::Goto(_) | I::GotoIfSearching(_) | I::EnterLoop(..) | I::Loop(_)
             | I::Round(..) | I::NextNumber(..) | I::FirstBatch(_) | I::NextBatch(..) | I::Fact(..)
             | I::Define(..) | I::Stop | I::BeginMove | I::LeaveWith | I::Show
-            | I::Refute(None) | I::GotoIfChanging(..) => Vec::new(),
+            | I::Refute(None) | I::ReturnScalar(_) | I::GotoIfChanging(..) => Vec::new(),
         }
     }
 
@@ -79,7 +78,7 @@ impl Instruction {
         match *self {
             I::Goto(to) | I::GotoIf(.., to) | I::GotoIfHolds(.., to) | I::GotoIfKind(.., to)
             | I::GotoIfSearching(to) | I::EnterLoop(_, to) | I::Loop(to) | I::Round(.., to)
-            | I::NextNumber(.., to) | I::NextItem(.., to) | I::NextGathered(.., to)
+            | I::NextNumber(.., to) | I::NextItem(.., to)
             | I::NextOnRay(.., to) | I::GotoIfChanging(_, to) | I::NextBatch(_, to) => Some(to),
             _ => None,
         }
@@ -88,7 +87,10 @@ impl Instruction {
     pub fn can_fall_through(&self) -> bool {
         use Instruction as I;
         let jumps = matches!(self, I::Goto(_) | I::EnterLoop(..) | I::Loop(_));
-        let leaves = matches!(self, I::Return(_) | I::Exit(_) | I::Stop);
+        let leaves = matches!(
+            self,
+            I::Return(_) | I::ReturnScalar(_) | I::Exit(_) | I::Stop
+        );
         !jumps && !leaves && !matches!(self, I::Refute(_) | I::Fail(..))
     }
 

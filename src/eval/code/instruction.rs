@@ -1,6 +1,6 @@
 //! The instructions of the register vm.
 
-use super::operand::{Gathered, NumbersAhead, Operand, Operands, RayAhead, Slot, Word};
+use super::operand::{Extent, NumbersAhead, Operand, Operands, RayAhead, Scalar, Slot, Word};
 use super::{LoopId, SummaryId};
 use crate::check::builtins::{Builtin, Fact, Query};
 use crate::check::definition::Setting;
@@ -38,19 +38,16 @@ pub(crate) enum Instruction {
     EnterLoop(Word, Label),
     /// Each of these six begins a round, which is a unit of work, or else goes on after the loop.
     Loop(Label),
-    /// With the rounds that are left, and whether the body assigns a variable from outside it.
-    Round(Word, bool, Label),
+    /// With the rounds that are left.
+    Round(Word, Label),
     NextNumber(Operand, NumbersAhead, Label),
     /// With the items and the next index.
     NextItem(Operand, Slot, Word, Label),
-    NextGathered(Word, Gathered, Label),
     NextOnRay(Operand, RayAhead, Label),
     /// Begins a ray from a cell, in a direction.
     Cast(RayAhead, Operand, Operand),
     /// Begins to go through a range.
     Bounds(NumbersAhead, Operand, Operand, RangeEnd),
-    /// Finds the cells `around` a cell, or `touching` it.
-    Gather(Gathered, Query, Operand),
     /// The count of a `repeat`, or the length of what a `for` goes through.
     Rounds(Word, Operand),
     /// Begins to go through a list or a text, with the word for the next index.
@@ -85,7 +82,10 @@ pub(crate) enum Instruction {
     Field(Operand, Operand, &'static Field),
     SetField(Operand, &'static Field, Operand),
 
-    Call(Call),
+    /// With where the callee's frame begins.
+    Call(BodyId, Extent, Box<CallSite>),
+    CallByName(Extent, Box<CallSite>),
+    ReturnScalar(Scalar),
     Return(Option<Operand>),
     /// Hands control back to the Rust code that began to run here.
     Exit(Option<Operand>),
@@ -118,13 +118,12 @@ pub(crate) enum Instruction {
     Set(Box<Setting>, Box<[(Operand, Span)]>),
 }
 
-pub(crate) struct Call {
-    pub to: Operand,
+/// What a call needs only when it fails, and what analyses need of it.
+pub(crate) struct CallSite {
     pub function: FunctionId,
-    /// What the function is sure to be bound to.
-    pub body: Option<BodyId>,
-    pub arguments: Operands,
     pub needs_value: bool,
+    /// The registers that become the callee's parameters.
+    pub arguments: Operands,
 }
 
 #[derive(Clone, Copy)]

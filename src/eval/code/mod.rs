@@ -1,21 +1,16 @@
-//! Code for a register vm. Each body has registers of its own for the whole run, so a variable
-//! is one index, and a call saves what they hold, in case it is recursive.
+//! Bytecode for a register machine.
 
 mod flow;
 mod instruction;
 mod operand;
-mod registers;
 
 pub(crate) use instruction::{
-    BatchedLoop, Call, Coded, Instruction, Label, SearchCode, StartOperands, Store,
+    BatchedLoop, CallSite, Coded, Instruction, Label, SearchCode, StartOperands, Store,
 };
-pub(crate) use operand::{Gathered, NumbersAhead, Operand, Operands, RayAhead, Slot, Word};
-pub(crate) use registers::{Chunk, RegisterFile, Registers};
+pub(crate) use operand::{Extent, NumbersAhead, Operand, Operands, RayAhead, Scalar, Slot, Word};
 
 use crate::check::{BodyId, FunctionId, Summary, VariableId};
 use crate::report::source::Span;
-use crate::value::Value;
-use rustc_hash::FxHashMap;
 use std::num::NonZeroU32;
 
 /// A stretch of code that has something to do when it is left by an error or by the end of the
@@ -25,6 +20,8 @@ pub(crate) struct Region {
     pub kind: RegionKind,
     pub span: Span,
     pub outer: Option<RegionId>,
+    /// The slots from this one on belong to the code inside it.
+    pub first_slot: u32,
 }
 
 /// Its place in [`Code::regions`], from 1.
@@ -113,17 +110,7 @@ pub(crate) struct Function {
     /// It is a script itself, and none of its functions or worlds.
     pub is_top_level: bool,
     pub parameters: Vec<Operand>,
-    /// The first word of each of its [`Chunk`]s. A function has one at least.
-    pub chunks: Vec<Word>,
-    pub slots: Vec<Slot>,
-}
-
-impl Function {
-    /// The most that a call of it saves.
-    #[inline]
-    pub fn bytes(&self) -> usize {
-        self.chunks.len() * size_of::<Chunk>() + self.slots.len() * size_of::<(Slot, Value)>()
-    }
+    pub size: Extent,
 }
 
 #[derive(Default)]
@@ -131,7 +118,7 @@ pub(crate) struct Code {
     pub instructions: Vec<Instruction>,
     /// For each instruction, where it comes from.
     pub locations: Vec<Location>,
-    pub routines: Vec<Function>,
+    pub functions: Vec<Function>,
     pub regions: Vec<Region>,
     /// Only if variables are kept for a trace.
     pub scopes: Vec<ScopeLink>,
@@ -146,9 +133,10 @@ pub(crate) struct Code {
     pub globals: Vec<Operand>,
     /// Those that a function, a key or a rule assigns.
     pub volatile: Vec<Operand>,
-    /// The word of each constant, and the other way round.
-    pub constants: FxHashMap<i64, Word>,
-    pub numbers: FxHashMap<Word, i64>,
+    /// The size of the frame that all top-level code runs in, and how many of its words are variables.
+    pub script_frame: Extent,
+    pub global_words: u32,
+    pub static_slots: u32,
 }
 
 impl Code {
@@ -158,8 +146,8 @@ impl Code {
     }
 
     #[inline]
-    pub fn routine(&self, body: BodyId) -> &Function {
-        &self.routines[body.index()]
+    pub fn function(&self, body: BodyId) -> &Function {
+        &self.functions[body.index()]
     }
 
     pub fn region(&self, id: RegionId) -> Region {
@@ -180,11 +168,11 @@ impl Code {
         std::iter::successors(innermost, move |inner| link(inner.outer)).map(|link| link.entry)
     }
 
-    pub fn routine_at(&self, address: usize) -> &Function {
+    pub fn function_at(&self, address: usize) -> &Function {
         let begun = self
-            .routines
-            .partition_point(|routine| routine.entry <= address);
-        &self.routines[begun - 1]
+            .functions
+            .partition_point(|function| function.entry <= address);
+        &self.functions[begun - 1]
     }
 
     #[inline]
@@ -196,13 +184,5 @@ impl Code {
     /// The register of a variable that is no local.
     pub fn register(&self, variable: VariableId) -> Option<Operand> {
         *self.variables.get(variable.index())?
-    }
-
-    /// The number in `operand`, if it never changes.
-    pub fn constant(&self, operand: Operand) -> Option<i64> {
-        match operand {
-            Operand::Number(word) => self.numbers.get(&word).copied(),
-            _ => None,
-        }
     }
 }

@@ -2,56 +2,108 @@
 
 use crate::value::Kinds;
 
-/// A register for a number, a condition or a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Word(pub u32);
+/// A register of the current frame that holds an integer, a boolean or a cell, unboxed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Word(pub u16);
 
 impl Word {
-    /// It holds the cell `here` whenever an instruction begins.
-    pub const HERE: Word = Word(0);
+    /// The first word of a frame is 0, until the function returns a scalar in it.
+    pub const ZERO: Word = Word(0);
 }
 
-/// A register for any value.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Slot(pub u32);
+/// An unboxed input: the sum of a word and a constant. One of the two is zero, so an opcode needs
+/// neither a branch nor a second form to take a constant.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Scalar {
+    pub word: Word,
+    pub constant: i32,
+}
 
+impl From<Word> for Scalar {
+    fn from(word: Word) -> Scalar {
+        Scalar { word, constant: 0 }
+    }
+}
+
+impl From<i32> for Scalar {
+    fn from(constant: i32) -> Scalar {
+        let word = Word::ZERO;
+        Scalar { word, constant }
+    }
+}
+
+/// A register that holds any value.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Slot {
+    pub index: u32,
+    /// It belongs to the current frame. Any other slot is static: a constant or a top-level variable.
+    pub is_local: bool,
+}
+
+impl Slot {
+    pub fn local(index: u32) -> Slot {
+        let is_local = true;
+        Slot { index, is_local }
+    }
+}
+
+/// A number of registers of each sort: the size of a frame, or a position in the stack.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extent {
+    pub words: u32,
+    pub slots: u32,
+}
+
+impl Extent {
+    pub fn max(self, other: Extent) -> Extent {
+        Extent {
+            words: self.words.max(other.words),
+            slots: self.slots.max(other.slots),
+        }
+    }
+}
+
+/// Any register or constant, for the generic opcodes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Operand {
-    Number(Word),
-    Truth(Word),
-    Cell(Word),
+    /// With the type that it has.
+    Unboxed(Kinds, Scalar),
+    /// A word of the script's own frame, as any other frame names it.
+    Global(Kinds, Word),
     Value(Slot),
-    /// It is emptied when it is read, so that it keeps no list from being changed in place.
+    /// Reading it moves the value out, so that it keeps no list from being changed in place.
     Temporary(Slot),
 }
 
 pub(crate) type Operands = Box<[Operand]>;
 
 impl Operand {
-    pub const HERE: Operand = Operand::Cell(Word::HERE);
+    pub fn integer(scalar: impl Into<Scalar>) -> Operand {
+        Operand::Unboxed(Kinds::NUMBER, scalar.into())
+    }
 
-    #[inline]
-    pub fn word(self) -> Option<Word> {
+    pub fn scalar(self) -> Option<Scalar> {
         match self {
-            Operand::Number(word) | Operand::Truth(word) | Operand::Cell(word) => Some(word),
-            Operand::Value(_) | Operand::Temporary(_) => None,
+            Operand::Unboxed(_, scalar) => Some(scalar),
+            _ => None,
         }
     }
 
-    #[inline]
+    pub fn word(self) -> Option<Word> {
+        Some(self.scalar()?.word).filter(|&word| word != Word::ZERO)
+    }
+
     pub fn slot(self) -> Option<Slot> {
         match self {
-            Operand::Number(_) | Operand::Truth(_) | Operand::Cell(_) => None,
             Operand::Value(slot) | Operand::Temporary(slot) => Some(slot),
+            _ => None,
         }
     }
 
     /// What it can hold.
     pub fn kinds(self) -> Kinds {
         match self {
-            Operand::Number(_) => Kinds::NUMBER,
-            Operand::Truth(_) => Kinds::TRUTH,
-            Operand::Cell(_) => Kinds::CELL,
+            Operand::Unboxed(kinds, _) | Operand::Global(kinds, _) => kinds,
             Operand::Value(_) | Operand::Temporary(_) => Kinds::ANY,
         }
     }
@@ -72,23 +124,6 @@ impl Operand {
 pub(crate) struct NumbersAhead {
     pub next: Word,
     pub end: Word,
-}
-
-/// The neighbours that a `for` has yet to go through. If they are few they need no list: so many
-/// words after `count` hold them, the last one first. If `count` is negative, `list` holds them.
-#[derive(Clone, Copy)]
-pub(crate) struct Gathered {
-    pub count: Word,
-    pub list: Slot,
-}
-
-impl Gathered {
-    pub const MOST: usize = 16;
-
-    /// How far `list` has been gone through.
-    pub fn index(self) -> Word {
-        Word(self.count.0 + 1)
-    }
 }
 
 /// What is left of a ray that a `for` goes through.

@@ -14,9 +14,9 @@ use crate::check::{
     BodyId, Current, Effects, Override, Program, Purpose, Resolver, Traits, Unit, WorldId,
 };
 use crate::eval::builtins::facts;
-use crate::eval::code::{Code, RegisterFile};
+use crate::eval::code::Code;
 use crate::eval::generate::generate;
-use crate::eval::runtime::{Action, Host, Options, Probe, Runtime, Selection};
+use crate::eval::runtime::{Action, Host, Options, Probe, Registers, Runtime, Selection, Stack};
 use crate::eval::vm::{Control, Flow, Home, Vm};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{Sources, Span};
@@ -32,7 +32,7 @@ use std::rc::Rc;
 pub(crate) struct Evaluator {
     program: Program,
     code: Code,
-    registers: RegisterFile,
+    stack: Stack,
     control: Control,
     runtime: Runtime,
     origin: Option<Origin>,
@@ -61,7 +61,7 @@ impl Evaluator {
         Evaluator {
             program: Program::default(),
             code: Code::default(),
-            registers: RegisterFile::default(),
+            stack: Stack::default(),
             control: Control::default(),
             runtime: Runtime::new(host, options, selection, ground),
             origin: None,
@@ -72,7 +72,7 @@ impl Evaluator {
         Vm {
             code: &self.code,
             program: &self.program,
-            registers: self.registers.registers(),
+            registers: Registers::new(&mut self.stack, self.code.script_frame),
             runtime: &mut self.runtime,
             control: &mut self.control,
         }
@@ -88,6 +88,7 @@ impl Evaluator {
         self.control.address = None;
         let flow = work(&mut self.vm());
         self.runtime.caches.detectors = Default::default();
+        self.runtime.frame_bytes = 0;
         flow.map_err(|exit| exit.in_setting(None))
     }
 
@@ -124,18 +125,17 @@ impl Evaluator {
             let resolver = Resolver::new(program, sources, current, overrides, purpose);
             let (mut unit, extra) = resolve(resolver)?;
             let options = self.runtime.options;
-            let (code, registers) = (&mut self.code, &mut self.registers);
-            generate(
-                code,
-                registers,
+            let statics = generate(
+                &mut self.code,
                 &self.program,
                 &mut unit,
                 options.optimise,
                 options.keeps_variables,
             );
+            self.stack.add_statics(statics);
             self.make_room_for_code();
             for &(function, body) in &unit.hoisted {
-                self.runtime.calls.functions[function.index()].get_or_insert(body);
+                self.runtime.functions[function.index()].get_or_insert(body);
             }
             self.runtime.needs |= unit.traits.effects;
             if !unit.hoisted.is_empty() {
@@ -149,7 +149,7 @@ impl Evaluator {
 
     fn make_room_for_code(&mut self) {
         let functions = self.program.functions.len();
-        self.runtime.calls.functions.resize(functions, None);
+        self.runtime.functions.resize(functions, None);
         self.control.make_room_for(&self.code);
     }
 
@@ -203,7 +203,7 @@ impl Evaluator {
     pub fn run(&mut self, unit: &Compiled) -> Fallible<Option<String>> {
         let at = self.world_span();
         self.limited(|vm| {
-            let value = vm.run_body(unit.main)?;
+            let value = vm.run_script(unit.main)?;
             facts::steps(vm.runtime, at)?;
             let mut text = None;
             if !matches!(value, Value::Unset) {
@@ -235,7 +235,7 @@ impl Evaluator {
     /// The current walk with every walker that the script still holds.
     pub fn scene(&self) -> Scene<'_> {
         self.runtime
-            .scene(&self.runtime.walkers_in(&self.registers.values))
+            .scene(&self.runtime.walkers_in(&self.stack.values))
     }
 
     /// The current walk alone, which is quick to get.

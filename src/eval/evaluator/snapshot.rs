@@ -45,23 +45,29 @@ impl Snapshot {
 
 impl Evaluator {
     pub(super) fn bindings(&mut self) -> Bindings {
-        let (globals, registers) = (&self.code.globals, self.registers.registers());
+        let vm = self.vm();
         Bindings {
-            variables: globals.iter().map(|&at| registers.get(at)).collect(),
-            functions: self.runtime.calls.functions.clone(),
+            variables: vm
+                .code
+                .globals
+                .iter()
+                .map(|&at| vm.registers.get(at))
+                .collect(),
+            functions: self.runtime.functions.clone(),
             version: self.control.bindings,
         }
     }
 
     pub(super) fn rebind(&mut self, bindings: &Bindings) {
-        for (nth, &register) in self.code.globals.iter().enumerate() {
+        let mut vm = self.vm();
+        for (nth, &register) in vm.code.globals.iter().enumerate() {
             let value = bindings.variables.get(nth).cloned().unwrap_or_default();
-            self.registers.registers().put(register, value);
+            vm.registers.put(register, value);
         }
         if self.control.bindings != bindings.version
-            || self.runtime.calls.functions.len() != bindings.functions.len()
+            || self.runtime.functions.len() != bindings.functions.len()
         {
-            self.runtime.calls.functions.clone_from(&bindings.functions);
+            self.runtime.functions.clone_from(&bindings.functions);
             self.control.bindings = bindings.version;
             self.make_room_for_code();
         }
@@ -100,8 +106,7 @@ impl Evaluator {
         self.runtime.uncounted_bytes = 0;
         if value::held() > negligible || self.runtime.room().is_none() {
             let input = self.runtime.input_so_far();
-            let saved = self.runtime.calls.saved_values();
-            let held = self.registers.values.iter().chain(saved);
+            let held = self.stack.values.iter();
             let own = value::survey(held.chain([&input]), |_| {});
             self.runtime.uncounted_bytes = value::held().saturating_sub(own);
         }

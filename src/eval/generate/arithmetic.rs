@@ -42,7 +42,7 @@ impl Generator<'_> {
                 Some((known, register)) if known == kinds => register,
                 _ => running.insert((kinds, self.out.temporary(kinds))).1,
             };
-            let in_use = self.out.in_use();
+            let in_use = self.out.in_use;
             let b = if grows {
                 early[nth]
             } else {
@@ -57,7 +57,7 @@ impl Generator<'_> {
             };
             let at = if is_last { span } else { span.to(written.span) };
             self.emit(instruction, at);
-            self.out.release(in_use);
+            self.out.in_use = in_use;
             sum = result;
         }
     }

@@ -166,7 +166,7 @@ impl Generator<'_> {
             path: item.path.clone(),
             operator: None,
             old: None,
-            value: Operand::Number(self.out.number(0)),
+            value: Operand::integer(0),
             ignores_errors: true,
         };
         self.emit(Instruction::Store(Box::new(store)), item.span);

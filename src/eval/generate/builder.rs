@@ -1,92 +1,77 @@
-//! Lays down instructions, and deals out registers, labels and regions.
+//! Appends instructions, and allocates registers, labels and regions.
 
-use crate::check::{Summary, Variable, VariableId};
+use crate::check::{Storage, Summary, Variable, VariableId};
 use crate::eval::code::{
-    Chunk, Code, Function, Gathered, Instruction, Label, Location, Operand, Region, RegionId,
-    RegionKind, RegisterFile, ScopeEntry, ScopeId, ScopeLink, Slot, SummaryId, Word,
+    Code, Extent, Function, Instruction, Label, Location, Operand, Region, RegionId, RegionKind,
+    ScopeEntry, ScopeId, ScopeLink, Slot, SummaryId, Word,
 };
 use crate::report::source::Span;
 use crate::value::{Kinds, Value};
 use std::num::NonZeroU32;
 
-/// The registers of one sort that a body has.
-struct Pool<T> {
-    in_use: Vec<T>,
-    free: Vec<T>,
-}
-
-impl<T: Copy> Pool<T> {
-    fn new() -> Pool<T> {
-        Pool {
-            in_use: Vec::new(),
-            free: Vec::new(),
-        }
-    }
-
-    /// `more` gives new ones if none is free.
-    fn take(&mut self, more: impl FnOnce(&mut Vec<T>) -> T) -> T {
-        let register = self.free.pop().unwrap_or_else(|| more(&mut self.free));
-        self.in_use.push(register);
-        register
-    }
-
-    fn release(&mut self, in_use: usize) {
-        self.free.extend(self.in_use.drain(in_use..));
-    }
-}
-
-/// Adds a [`Chunk`] to those of `routine`, and gives its words.
-fn add_chunk(routine: &mut Function, registers: &mut RegisterFile) -> [Word; 8] {
-    let words = Chunk::default().map(|zero| registers.add_word(zero));
-    routine.chunks.push(words[0]);
-    words
-}
-
-/// How many registers of each sort are in use.
-#[derive(Clone, Copy)]
-pub(super) struct InUse(usize, usize, usize);
+/// A frame has 65,536 words. Past these counts a scalar is boxed in a slot instead, which leaves
+/// enough for the state of loops and calls at the deepest nesting.
+const MAX_CONSTANT_GLOBALS: u32 = 1 << 14;
+const MAX_GLOBALS: u32 = 2 << 14;
+const MAX_SCALARS: u32 = 3 << 14;
 
 pub(super) struct Builder<'b> {
     pub code: &'b mut Code,
-    registers: &'b mut RegisterFile,
-    words: Pool<Word>,
-    slots: Pool<Slot>,
-    /// The first word of each run that [`Gathered`] takes.
-    runs: Pool<Word>,
-    /// The one that is being laid down.
-    pub routine: Function,
+    /// The first values of the static slots that have been added.
+    pub statics: Vec<Value>,
+    /// Registers are allocated as a stack. Restoring an earlier count frees those above it.
+    pub in_use: Extent,
+    /// The one that is being built.
+    pub function: Function,
     pub region: Option<RegionId>,
     pub scope: Option<ScopeId>,
-    /// The address of the last label, or of the entry of the routine.
+    /// The address of the last label, or of the entry of the function.
     last_named: usize,
 }
 
-fn unboxed(kinds: Kinds) -> Option<fn(Word) -> Operand> {
-    match kinds.own() {
-        Kinds::NUMBER => Some(Operand::Number),
-        Kinds::TRUTH => Some(Operand::Truth),
-        Kinds::CELL => Some(Operand::Cell),
-        _ => None,
-    }
-}
-
 pub(super) fn is_unboxed(kinds: Kinds) -> bool {
-    unboxed(kinds).is_some()
+    matches!(kinds.own(), Kinds::NUMBER | Kinds::TRUTH | Kinds::CELL)
 }
 
 impl<'b> Builder<'b> {
-    pub fn new(code: &'b mut Code, registers: &'b mut RegisterFile) -> Builder<'b> {
+    pub fn new(code: &'b mut Code) -> Builder<'b> {
         Builder {
-            last_named: code.instructions.len(),
             code,
-            registers,
-            words: Pool::new(),
-            slots: Pool::new(),
-            routine: Function::default(),
-            runs: Pool::new(),
+            statics: Vec::new(),
+            in_use: Extent::default(),
+            function: Function::default(),
             region: None,
             scope: None,
+            last_named: 0,
         }
+    }
+
+    pub fn begin_function(&mut self, title: &str, is_top_level: bool) {
+        self.last_named = self.code.instructions.len();
+        let globals = if is_top_level {
+            self.code.global_words
+        } else {
+            0
+        };
+        self.in_use = Extent {
+            words: 1 + globals,
+            slots: 0,
+        };
+        self.scope = None;
+        self.function = Function {
+            entry: self.last_named,
+            title: title.into(),
+            is_top_level,
+            parameters: Vec::new(),
+            size: self.in_use,
+        };
+    }
+
+    pub fn end_function(&mut self) {
+        if self.function.is_top_level {
+            self.code.script_frame = self.code.script_frame.max(self.function.size);
+        }
+        self.code.functions.push(std::mem::take(&mut self.function));
     }
 
     pub fn emit(&mut self, instruction: Instruction, span: Span) {
@@ -153,6 +138,7 @@ impl<'b> Builder<'b> {
             kind,
             span,
             outer: self.region,
+            first_slot: self.in_use.slots,
         });
         self.region = NonZeroU32::new(self.code.regions.len() as u32).map(RegionId);
     }
@@ -176,104 +162,70 @@ impl<'b> Builder<'b> {
     }
 
     pub fn word(&mut self) -> Word {
-        self.words.take(|free| {
-            let [first, others @ ..] = add_chunk(&mut self.routine, self.registers);
-            free.extend(others.into_iter().rev());
-            first
-        })
+        self.in_use.words += 1;
+        self.function.size = self.function.size.max(self.in_use);
+        Word(self.in_use.words as u16 - 1)
     }
 
     pub fn slot(&mut self) -> Slot {
-        let add = |_: &mut _| {
-            *self
-                .routine
-                .slots
-                .push_mut(self.registers.add_slot(Value::Unset))
-        };
-        self.slots.take(add)
+        self.in_use.slots += 1;
+        self.function.size = self.function.size.max(self.in_use);
+        Slot::local(self.in_use.slots - 1)
     }
 
-    pub fn gathered(&mut self) -> Gathered {
-        let count = self.runs.take(|_| {
-            let first = add_chunk(&mut self.routine, self.registers);
-            for _ in 1..(1 + Gathered::MOST).div_ceil(first.len()) {
-                add_chunk(&mut self.routine, self.registers);
-            }
-            first[0]
-        });
-        Gathered {
-            count,
-            list: self.slot(),
-        }
+    fn static_slot(&mut self, value: Value) -> Operand {
+        self.statics.push(value);
+        self.code.static_slots += 1;
+        Operand::Value(Slot {
+            index: self.code.static_slots - 1,
+            is_local: false,
+        })
     }
 
     /// A register for a value that is read once.
     pub fn temporary(&mut self, kinds: Kinds) -> Operand {
-        match unboxed(kinds) {
-            Some(operand) => operand(self.word()),
-            None => Operand::Temporary(self.slot()),
+        self.register(kinds, self.in_use.words < MAX_SCALARS)
+    }
+
+    /// The register of the `nth` parameter, which a caller and its callee must agree on.
+    pub fn parameter(&mut self, nth: usize, kinds: Kinds) -> Operand {
+        self.register(kinds, nth < 32)
+    }
+
+    fn register(&mut self, kinds: Kinds, may_be_word: bool) -> Operand {
+        if may_be_word && is_unboxed(kinds) {
+            Operand::Unboxed(kinds.own(), self.word().into())
+        } else {
+            Operand::Temporary(self.slot())
         }
-    }
-
-    pub fn in_use(&self) -> InUse {
-        InUse(
-            self.words.in_use.len(),
-            self.slots.in_use.len(),
-            self.runs.in_use.len(),
-        )
-    }
-
-    /// Frees the registers that were taken since they were counted.
-    pub fn release(&mut self, InUse(words, slots, runs): InUse) {
-        self.words.release(words);
-        self.slots.release(slots);
-        self.runs.release(runs);
-    }
-
-    pub fn number(&mut self, number: i64) -> Word {
-        *self.code.constants.entry(number).or_insert_with(|| {
-            let word = self.registers.add_word(number);
-            self.code.numbers.insert(word, number);
-            word
-        })
     }
 
     pub fn constant(&mut self, value: &Value) -> Operand {
-        match unboxed(value.kind()) {
-            Some(operand) => operand(self.number(value.number())),
-            None => Operand::Value(self.registers.add_slot(value.clone())),
+        match value.word().map(i32::try_from) {
+            Some(Ok(constant)) => Operand::Unboxed(value.kind(), constant.into()),
+            _ => self.static_slot(value.clone()),
         }
     }
 
-    /// Gives a local its register, until the next release.
-    pub fn declare(&mut self, variable: VariableId, kinds: Kinds) -> Operand {
-        let register = match self.temporary(kinds) {
-            Operand::Temporary(slot) => Operand::Value(slot),
-            word => word,
+    /// Gives a variable that is not local its register for good.
+    pub fn declare_static(&mut self, id: VariableId, variable: &Variable) -> Operand {
+        let max = if variable.is_assigned {
+            MAX_GLOBALS
+        } else {
+            MAX_CONSTANT_GLOBALS
         };
-        self.bind(variable, register);
-        register
-    }
-
-    /// Gives a variable that is no local its register for good.
-    pub fn declare_lasting(&mut self, id: VariableId, variable: &Variable) -> Operand {
-        let register = match unboxed(variable.kinds) {
-            Some(operand) if !variable.may_be_unset => operand(self.registers.add_word(0)),
-            _ => Operand::Value(self.registers.add_slot(Value::Unset)),
+        let may_be_word = variable.storage == Storage::Global && !variable.may_be_unset;
+        let register = if may_be_word && is_unboxed(variable.kinds) && self.code.global_words < max
+        {
+            self.code.global_words += 1;
+            Operand::Global(variable.kinds.own(), Word(self.code.global_words as u16))
+        } else {
+            self.static_slot(Value::Unset)
         };
-        self.bind(id, register);
-        register
+        self.bind(id, register)
     }
 
-    pub fn bind(&mut self, variable: VariableId, register: Operand) {
-        self.code.variables[variable.index()] = Some(register);
-    }
-
-    /// Ends the routine. The next has registers of its own.
-    pub fn finish(&mut self) {
-        (self.words, self.slots, self.runs) = (Pool::new(), Pool::new(), Pool::new());
-        self.scope = None;
-        self.last_named = self.code.instructions.len();
-        self.code.routines.push(std::mem::take(&mut self.routine));
+    pub fn bind(&mut self, variable: VariableId, register: Operand) -> Operand {
+        *self.code.variables[variable.index()].insert(register)
     }
 }

@@ -1,87 +1,135 @@
 //! Code for calls of functions, the small ones inlined.
 
-use super::generator::{Enclosing, Generator};
-use crate::check::tree::{Body, Expr};
+use super::builder::is_unboxed;
+use super::generator::{Enclosing, Generator, Returns};
+use crate::check::tree::{Body, Expr, ExprKind};
 use crate::check::{BodyId, Effects, FunctionId};
-use crate::eval::code::{Call, Instruction, Operand, Operands, RegionKind};
-use crate::report::source::Span;
+use crate::eval::code::{CallSite, Instruction, Operand, RegionKind};
 use crate::value::Kinds;
 
 /// The most nodes of a function, with all that it calls, that is inlined.
 const MAX_INLINED: usize = 80;
 const MAX_INLINE_DEPTH: usize = 8;
 
-impl<'g> Generator<'g> {
-    pub(super) fn call(
-        &mut self,
-        function: FunctionId,
-        arguments: &[Expr],
-        needs_value: bool,
-        to: Operand,
-        span: Span,
-    ) {
-        let inlined = self.inlined(function, arguments.len(), needs_value);
-        let operands: Operands = match inlined {
-            Some(_) => arguments
-                .iter()
-                .map(|argument| self.steady(argument, true))
-                .collect(),
-            None => self.arguments(arguments),
-        };
-        for (argument, &operand) in arguments.iter().zip(&operands) {
-            if let Some(item) = self.replaced_by(to, argument)
-                && self.callees.cannot_notice(function, item.variable)
-            {
-                self.vacate_item(&item, operand, &operands);
-            }
-        }
-        let call = Call {
-            to,
+/// A call as the script writes it.
+#[derive(Clone, Copy)]
+pub(super) struct Call<'e> {
+    expr: &'e Expr,
+    function: FunctionId,
+    arguments: &'e [Expr],
+    needs_value: bool,
+}
+
+impl Call<'_> {
+    pub fn of(expr: &Expr) -> Option<Call<'_>> {
+        let ExprKind::Call {
             function,
-            body: self.program.sole_body(function),
-            arguments: operands,
+            ref arguments,
             needs_value,
+        } = expr.kind
+        else {
+            return None;
         };
-        match inlined {
-            Some(body) => self.inline(call, body, span),
-            None => self.emit_call(call, span),
-        }
+        Some(Call {
+            expr,
+            function,
+            arguments,
+            needs_value,
+        })
+    }
+}
+
+impl<'g> Generator<'g> {
+    /// Emits a call, and returns where its result is. That is `to`, if the call is inlined there.
+    pub(super) fn call(&mut self, call: Call, to: Option<Operand>) -> Operand {
+        let Some(body) = self.inlined(call) else {
+            return self.call_in_frame(call, to);
+        };
+        let to = to.unwrap_or_else(|| self.out.temporary(call.expr.kinds()));
+        let in_use = self.out.in_use;
+        let arguments = call
+            .arguments
+            .iter()
+            .map(|argument| self.steady(argument, true));
+        let arguments: Vec<Operand> = arguments.collect();
+        self.vacate_arguments(call, &arguments, Some(to));
+        self.inline(call, body, &arguments, to);
+        self.out.in_use = in_use;
+        to
     }
 
-    /// A call hands its words over one by one. So in a recursion, none may be read from a parameter
-    /// that comes before its own.
-    fn arguments(&mut self, written: &[Expr]) -> Operands {
-        let mut operands = self.operands(written);
-        for (nth, (operand, argument)) in operands.iter_mut().zip(written).enumerate() {
-            let mut earlier = self.out.routine.parameters.iter().take(nth);
-            if operand.word().is_some() && earlier.any(|own| own.word() == operand.word()) {
-                *operand = self.copied(*operand, argument);
+    /// In `t[k] = f(t[k])`, lets the function be the only holder of the item.
+    fn vacate_arguments(&mut self, call: Call, operands: &[Operand], to: Option<Operand>) {
+        for (argument, &operand) in call.arguments.iter().zip(operands) {
+            if let Some(item) = to.and_then(|to| self.replaced_by(to, argument))
+                && self.callees.cannot_notice(call.function, item.variable)
+            {
+                self.vacate_item(&item, operand, operands);
             }
         }
-        operands.into()
     }
 
-    fn emit_call(&mut self, call: Call, span: Span) {
-        let Call { to, function, .. } = call;
-        if !self.may_lack_value(function, call.needs_value) {
-            return self.emit(Instruction::Call(call), span);
+    /// The callee's frame begins at the first free registers, so the arguments are evaluated there.
+    fn call_in_frame(&mut self, call: Call, to: Option<Operand>) -> Operand {
+        let (program, span) = (self.program, call.expr.span);
+        let parameters = |body: BodyId| &program.bodies[body.index()].parameters;
+        let body = program.sole_body(call.function);
+        let body = body.filter(|&body| parameters(body).len() == call.arguments.len());
+        let offset = self.out.in_use;
+        // The callee's `Word::ZERO`.
+        self.out.word();
+        let mut arguments = Vec::new();
+        for (nth, argument) in call.arguments.iter().enumerate() {
+            let kinds = body.map_or(Kinds::ANY, |body| {
+                self.variable(parameters(body)[nth]).kinds
+            });
+            let register = *arguments.push_mut(self.out.parameter(nth, kinds));
+            let in_use = self.out.in_use;
+            self.value_into(argument, register);
+            self.out.in_use = in_use;
+        }
+        self.vacate_arguments(call, &arguments, to);
+        let site = Box::new(CallSite {
+            function: call.function,
+            needs_value: call.needs_value,
+            arguments: arguments.into(),
+        });
+        match body {
+            Some(body) => self.emit(Instruction::Call(body, offset, site), span),
+            None => self.emit(Instruction::CallByName(offset, site), span),
+        }
+        self.out.in_use = offset;
+        let kinds = program.result_kinds(call.function).own();
+        if is_unboxed(kinds) || kinds == Kinds::NOTHING && !call.needs_value {
+            return Operand::Unboxed(kinds, self.out.word().into());
         }
         let result = self.out.slot();
-        let from = Operand::Temporary(result);
-        self.emit(Instruction::Call(Call { to: from, ..call }), span);
-        self.emit(Instruction::Returned(result, function), span);
-        self.emit(Instruction::Copy(to, from), span);
+        if self.returns_of(call.function) == Returns::Scalar {
+            self.emit(Instruction::Clear(result), span);
+        }
+        if self.may_lack_value(call.function, call.needs_value) {
+            self.emit(Instruction::Returned(result, call.function), span);
+        }
+        Operand::Temporary(result)
+    }
+
+    /// A function that never has a result returns a scalar too, which is quicker.
+    pub(super) fn returns_of(&self, function: FunctionId) -> Returns {
+        match self.program.result_kinds(function) {
+            kinds if is_unboxed(kinds) || kinds == Kinds::NOTHING => Returns::Scalar,
+            _ => Returns::Value,
+        }
     }
 
     fn may_lack_value(&self, function: FunctionId, needs_value: bool) -> bool {
         needs_value && self.program.result_kinds(function).contains(Kinds::NOTHING)
     }
 
-    fn inline(&mut self, call: Call, body: &Body, span: Span) {
-        let to = call.to;
+    fn inline(&mut self, call: Call, body: &Body, arguments: &[Operand], to: Operand) {
+        let span = call.expr.span;
         self.scoped(|this| {
             // A parameter that is never assigned can be its argument's own register.
-            for (&parameter, from) in body.parameters.iter().zip(call.arguments) {
+            for (&parameter, &from) in body.parameters.iter().zip(arguments) {
                 if this.variable(parameter).is_assigned {
                     let to = this.declare_in_block(parameter);
                     this.emit(Instruction::Copy(to, from), span);
@@ -103,21 +151,16 @@ impl<'g> Generator<'g> {
     }
 
     /// The body to put in place of a call, if it is small and the call cannot fail as a call.
-    fn inlined(
-        &mut self,
-        function: FunctionId,
-        given: usize,
-        needs_value: bool,
-    ) -> Option<&'g Body> {
-        let id = self.program.sole_body(function)?;
+    fn inlined(&mut self, call: Call) -> Option<&'g Body> {
+        let id = self.program.sole_body(call.function)?;
         let first = self.unit.bodies.first()?.id;
         let body = self
             .unit
             .bodies
             .get(id.index().checked_sub(first.index())?)?;
-        let may_lack_value = self.may_lack_value(function, needs_value);
+        let may_lack_value = self.may_lack_value(call.function, call.needs_value);
         let may_inline = self.optimises && !self.keeps_variables;
-        if !may_inline || may_lack_value || body.parameters.len() != given {
+        if !may_inline || may_lack_value || body.parameters.len() != call.arguments.len() {
             return None;
         }
         self.inline_size(id, 0).map(|_| body)

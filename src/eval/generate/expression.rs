@@ -2,12 +2,13 @@
 //! so that may be a variable which it reads.
 
 use super::builder::is_unboxed;
+use super::calls::Call;
 use super::generator::Generator;
 use crate::check::VariableId;
-use crate::check::builtins::{Builtin, Fact, Role};
+use crate::check::builtins::{Builtin, Role};
 use crate::check::fields::Property;
 use crate::check::tree::{Expr, ExprKind};
-use crate::eval::code::{Coded, Instruction, Label, Operand, Word};
+use crate::eval::code::{Coded, Instruction, Label, Operand, Scalar};
 use crate::report::source::Span;
 use crate::syntax::ast::Comparison;
 use crate::value::{Kinds, Value};
@@ -49,16 +50,25 @@ impl Generator<'_> {
 
     /// Where the value of `expr` is, once the code for it has run.
     pub fn operand(&mut self, expr: &Expr) -> Operand {
+        match self.location(expr) {
+            from if from.scalar().is_none() && is_unboxed(expr.kinds()) => self.copied(from, expr),
+            from => from,
+        }
+    }
+
+    /// As [`Generator::operand`], but a scalar may be left boxed, or in the script's frame.
+    fn location(&mut self, expr: &Expr) -> Operand {
         if let Some(variable) = self.plain_variable(expr) {
             self.check_defined(variable, expr.span);
-            return match self.register(variable) {
-                from @ Operand::Value(_) if is_unboxed(expr.kinds()) => self.copied(from, expr),
-                register => register,
-            };
+            return self.register(variable);
         }
         match &expr.kind {
             ExprKind::Constant(value) => self.out.constant(value),
-            ExprKind::Fact(Fact::Here) => Operand::HERE,
+            _ if let Some(call) = Call::of(expr)
+                && expr.kinds() != Kinds::NOTHING =>
+            {
+                self.call(call, None)
+            }
             ExprKind::Expect(inner, kinds) if kinds.contains(inner.kinds().own()) => {
                 self.operand(inner)
             }
@@ -67,9 +77,7 @@ impl Generator<'_> {
                 self.emit(Instruction::Expect(None, from, *kinds), expr.span);
                 from
             }
-            ExprKind::Count(test) if let Operand::Truth(word) = self.truth(test) => {
-                Operand::Number(word)
-            }
+            ExprKind::Count(test) => Operand::integer(self.scalar(test, Kinds::TRUTH)),
             _ => self.copy_of(expr),
         }
     }
@@ -80,24 +88,18 @@ impl Generator<'_> {
         self.emit(make(operand), span);
     }
 
-    /// A condition in a word.
-    fn truth(&mut self, test: &Expr) -> Operand {
-        match self.operand(test) {
-            truth @ Operand::Truth(_) => truth,
-            from => {
-                let to = self.out.temporary(Kinds::TRUTH);
-                self.emit(Instruction::Copy(to, from), test.span);
-                to
-            }
-        }
+    /// The value of an `expr` that is sure to be an integer, a boolean or a cell, as `kinds` says.
+    pub fn scalar(&mut self, expr: &Expr, kinds: Kinds) -> Scalar {
+        let from = self.operand(expr);
+        self.unboxed(from, kinds, expr.span)
     }
 
     /// The value of `expr` in a register of its own.
     pub fn copy_of(&mut self, expr: &Expr) -> Operand {
         let to = self.out.temporary(expr.kinds());
-        let in_use = self.out.in_use();
+        let in_use = self.out.in_use;
         self.value_into(expr, to);
-        self.out.release(in_use);
+        self.out.in_use = in_use;
         to
     }
 
@@ -111,8 +113,9 @@ impl Generator<'_> {
     pub fn steady(&mut self, expr: &Expr, code_runs: bool) -> Operand {
         let operand = self.operand(expr);
         let variable = self.plain_variable(expr.bare());
-        let is_volatile = variable.is_some_and(|id| self.variable(id).is_volatile);
-        if code_runs && (is_volatile || operand == Operand::HERE) {
+        let is_volatile = variable
+            .is_some_and(|id| self.variable(id).is_volatile && operand == self.register(id));
+        if code_runs && is_volatile {
             self.copied(operand, expr)
         } else {
             operand
@@ -151,11 +154,9 @@ impl Generator<'_> {
                 self.emit(Instruction::Copy(to, Operand::Value(slot)), span);
                 return self.out.place(end);
             }
-            Kind::Constant(_)
-            | Kind::Variable(_)
-            | Kind::VariableOr(..)
-            | Kind::Count(_)
-            | Kind::Fact(Fact::Here) => Instruction::Copy(to, self.operand(expr)),
+            Kind::Constant(_) | Kind::Variable(_) | Kind::VariableOr(..) | Kind::Count(_) => {
+                Instruction::Copy(to, self.location(expr))
+            }
             Kind::Expect(inner, kinds) if kinds.contains(inner.kinds().own()) => {
                 return self.value_into(inner, to);
             }
@@ -167,11 +168,11 @@ impl Generator<'_> {
                 span = owner.span;
                 Instruction::Field(to, self.operand(owner), field)
             }
-            Kind::Call {
-                function,
-                arguments,
-                needs_value,
-            } => return self.call(*function, arguments, *needs_value, to, span),
+            Kind::Call { .. } => match Call::of(expr).map(|call| self.call(call, Some(to))) {
+                Some(from) if from.kinds() == Kinds::NOTHING => return self.give_nothing(to),
+                Some(from) if from != to => Instruction::Copy(to, from),
+                _ => return,
+            },
             Kind::Builtin(builtin, arguments) => self.builtin(builtin, arguments, to),
             Kind::Index(of, index) => {
                 let [of, index] = self.pair(of, index);
@@ -239,7 +240,7 @@ impl Generator<'_> {
 
     /// Goes to `to` if the condition `is` that, and else goes on.
     pub fn goto_if(&mut self, test: &Expr, is: bool, to: Label) {
-        let in_use = self.out.in_use();
+        let in_use = self.out.in_use;
         match &test.kind {
             ExprKind::Constant(truth) if truth.is(&Value::Truth(is)) => {
                 self.emit(Instruction::Goto(to), test.span)
@@ -268,7 +269,7 @@ impl Generator<'_> {
             }
             _ => self.unary(test, |holds| Instruction::GotoIf(holds, is, to), test.span),
         }
-        self.out.release(in_use);
+        self.out.in_use = in_use;
     }
 
     /// The sides of a comparison. Labels and characters are compared by number where they can be.
@@ -283,12 +284,12 @@ impl Generator<'_> {
         if !self.optimises || !comparison.is_equality() || !are_labels && !has_letter {
             return self.pair(a, b);
         }
-        [a, b].map(|side| Operand::Number(self.code_of(side, are_labels)))
+        [a, b].map(|side| Operand::integer(self.code_of(side, are_labels)))
     }
 
-    fn code_of(&mut self, side: &Expr, as_label: bool) -> Word {
+    fn code_of(&mut self, side: &Expr, as_label: bool) -> Scalar {
         if let Some(label) = fixed_label(side) {
-            return self.out.number(label.0.into());
+            return (label.0 as i32).into();
         }
         let (of, span) = match (labelled_cell(side), character(side)) {
             (Some(cell), _) if as_label => (Coded::Label(self.operand(cell)), cell.span),
@@ -300,7 +301,7 @@ impl Generator<'_> {
         };
         let to = self.out.word();
         self.emit(Instruction::Code(to, of), span);
-        to
+        to.into()
     }
 
     fn builtin(

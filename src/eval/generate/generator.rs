@@ -2,9 +2,12 @@
 
 use super::builder::Builder;
 use super::callees::Callees;
-use crate::check::{BodyId, Program, Unit, Variable, VariableId};
-use crate::eval::code::{Instruction, Label, Operand, Operands, ScopeEntry, Slot, SummaryId};
+use crate::check::{BodyId, FunctionId, Program, Unit, Variable, VariableId};
+use crate::eval::code::{
+    Instruction, Label, Operand, Operands, Scalar, ScopeEntry, Slot, SummaryId,
+};
 use crate::report::source::Span;
+use crate::value::Kinds;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What a `break`, a `continue` or a `return` passes on its way out.
@@ -43,6 +46,17 @@ pub(super) struct ReplacedItem {
     pub span: Span,
 }
 
+/// How a body hands back its result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Returns {
+    /// To the Rust code that ran it: it is a script, a setting, a key, a rule or an answer.
+    ToHost,
+    /// In the first word of its frame.
+    Scalar,
+    /// In the first slot of its frame.
+    Value,
+}
+
 pub(super) struct Generator<'g> {
     pub out: Builder<'g>,
     pub program: &'g Program,
@@ -55,7 +69,9 @@ pub(super) struct Generator<'g> {
     pub keeps_variables: bool,
     /// If variables are kept, those that have been assigned by the code so far.
     pub assigned: FxHashSet<VariableId>,
-    pub is_function: bool,
+    pub returns: Returns,
+    /// The name of each body that is the first definition of a function.
+    pub functions: FxHashMap<BodyId, FunctionId>,
     /// The variables that the `explore` round this code carries.
     pub carried: Operands,
     pub replaced: Option<ReplacedItem>,
@@ -71,8 +87,22 @@ impl<'g> Generator<'g> {
     }
 
     pub fn register(&self, variable: VariableId) -> Operand {
-        // Only code with errors, which never runs, names a variable that has none.
-        self.out.code.register(variable).unwrap_or(Operand::HERE)
+        match self.out.code.register(variable) {
+            Some(Operand::Global(kinds, word)) if self.out.function.is_top_level => {
+                Operand::Unboxed(kinds, word.into())
+            }
+            // Only code with errors, which never runs, names a variable that has none.
+            register => register.unwrap_or(Operand::integer(0)),
+        }
+    }
+
+    /// Unboxes an integer, a boolean or a cell, if it is not in a word or a constant already.
+    pub fn unboxed(&mut self, from: Operand, kinds: Kinds, span: Span) -> Scalar {
+        from.scalar().unwrap_or_else(|| {
+            let word = self.out.word().into();
+            self.emit(Instruction::Copy(Operand::Unboxed(kinds, word), from), span);
+            word
+        })
     }
 
     pub fn check_defined(&mut self, variable: VariableId, span: Span) {
@@ -84,7 +114,8 @@ impl<'g> Generator<'g> {
     }
 
     pub fn declare(&mut self, variable: VariableId) -> Operand {
-        self.out.declare(variable, self.variable(variable).kinds)
+        let register = self.out.temporary(self.variable(variable).kinds);
+        self.out.bind(variable, register.lasting())
     }
 
     /// Declares a local that is emptied when its block is left.
@@ -111,13 +142,13 @@ impl<'g> Generator<'g> {
 
     /// Runs `inside` with enclosing and registers of its own.
     pub fn scoped(&mut self, inside: impl FnOnce(&mut Self)) {
-        let (in_use, depth) = (self.out.in_use(), self.enclosing.len());
+        let (in_use, depth) = (self.out.in_use, self.enclosing.len());
         let scope = self.out.scope;
         inside(self);
         self.out.scope = scope;
         self.pass(depth);
         self.enclosing.truncate(depth);
-        self.out.release(in_use);
+        self.out.in_use = in_use;
     }
 
     /// Does what is due on the way out to `depth`.

@@ -4,39 +4,39 @@
 use super::callees::Callees;
 use crate::check::{GlobalSet, Storage, Unit, VariableId};
 use crate::eval::code::{Code, Instruction, Operand, RegionKind, Slot};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::num::NonZeroU32;
 use std::ops::Range;
 
 /// A bit for each slot that is followed. Any further ones count as live.
 type SlotSet = u64;
 
-/// The analysis of one routine.
+/// The analysis of one function.
 struct Liveness<'l> {
     code: &'l Code,
     callees: Callees<'l>,
     addresses: Range<usize>,
     /// Each slot that is followed, with its variable if that is a top-level one.
     followed: Vec<(Slot, Option<VariableId>)>,
-    /// What can be read once the routine has ended.
+    /// What can be read once the function has ended.
     live_at_end: GlobalSet,
     /// For each instruction, what can be read from there on.
     live: Vec<SlotSet>,
 }
 
-/// Notes the dead slots in the routines of `unit`, which begin with number `first`.
+/// Notes the dead slots in the functions of `unit`, which begin with number `first`.
 pub(super) fn note_dead_slots(code: &mut Code, mut callees: Callees, unit: &Unit, first: usize) {
     let globals = global_slots(code, callees);
-    for number in first..code.routines.len() {
-        let routine = &code.routines[number];
+    for number in first..code.functions.len() {
+        let function = &code.functions[number];
         let is_main = number == unit.main.index();
         callees.are_final = unit.is_last || is_main;
-        let next = code.routines.get(number + 1);
+        let next = code.functions.get(number + 1);
         let end = next.map_or(code.instructions.len(), |next| next.entry);
         let mut liveness = Liveness {
             code,
             callees,
-            addresses: routine.entry..end,
+            addresses: function.entry..end,
             followed: Vec::new(),
             live_at_end: if is_main && unit.is_last {
                 callees.reads_of_worlds()
@@ -45,7 +45,7 @@ pub(super) fn note_dead_slots(code: &mut Code, mut callees: Callees, unit: &Unit
             },
             live: Vec::new(),
         };
-        liveness.choose_slots(&routine.slots, &globals, is_main);
+        liveness.choose_slots(&globals, is_main);
         for (address, slots) in liveness.dead_slots() {
             code.dead_slots.push(slots);
             code.locations[address].dead_slots = NonZeroU32::new(code.dead_slots.len() as u32);
@@ -67,7 +67,8 @@ fn may_change_in_place(instruction: &Instruction) -> bool {
         Instruction::Append(..)
         | Instruction::Template(..)
         | Instruction::Store(_)
-        | Instruction::Call(_) => true,
+        | Instruction::Call(..)
+        | Instruction::CallByName(..) => true,
         _ => false,
     }
 }
@@ -75,13 +76,7 @@ fn may_change_in_place(instruction: &Instruction) -> bool {
 impl Liveness<'_> {
     /// Follows the variables that are read by code which can run again and again. Any other causes
     /// one copy at most.
-    fn choose_slots(
-        &mut self,
-        own: &[Slot],
-        globals: &FxHashMap<Slot, VariableId>,
-        runs_once: bool,
-    ) {
-        let mut unchosen: FxHashSet<Slot> = own.iter().copied().collect();
+    fn choose_slots(&mut self, globals: &FxHashMap<Slot, VariableId>, runs_once: bool) {
         for address in self.addresses.clone() {
             let repeats = |kind| matches!(kind, RegionKind::Loop { .. } | RegionKind::Search);
             let mut regions = self.code.regions_at(address);
@@ -90,7 +85,7 @@ impl Liveness<'_> {
             }
             for operand in self.code.instructions[address].reads() {
                 if let Operand::Value(slot) = operand
-                    && (unchosen.remove(&slot) || globals.contains_key(&slot))
+                    && (slot.is_local || globals.contains_key(&slot))
                     && self.followed.len() < SlotSet::BITS as usize
                     && self.set_of(operand) == 0
                 {
@@ -120,7 +115,7 @@ impl Liveness<'_> {
         self.live[address - self.addresses.start]
     }
 
-    /// What can be read after the routine, or the code of a search, is left at `address`.
+    /// What can be read after the function, or the code of a search, is left at `address`.
     fn live_outside(&self, address: usize) -> SlotSet {
         let outermost = self.code.regions_at(address).last();
         match outermost.map(|region| region.kind) {
@@ -151,9 +146,11 @@ impl Liveness<'_> {
             live &= !self.set_of(to);
         }
         match instruction {
-            Instruction::Return(_) | Instruction::Exit(_) => self.live_outside(address),
+            Instruction::Return(_) | Instruction::ReturnScalar(_) | Instruction::Exit(_) => {
+                self.live_outside(address)
+            }
             Instruction::Explore(_) => SlotSet::MAX,
-            Instruction::Call(call) => {
+            Instruction::Call(.., call) | Instruction::CallByName(_, call) => {
                 if self.callees.may_be_cut(call.function) {
                     live |= self.live_if_walk_ends(address);
                 }

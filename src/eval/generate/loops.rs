@@ -5,8 +5,8 @@ use crate::check::builtins::Query;
 use crate::check::tree::{Block, Expr, ExprKind};
 use crate::check::{Effects, Summary, VariableId};
 use crate::eval::code::{
-    BatchedLoop, Gathered, Instruction, Label, LoopBody, LoopId, NumbersAhead, Operand, RayAhead,
-    RegionKind, Slot, Word,
+    BatchedLoop, Instruction, Label, LoopBody, LoopId, NumbersAhead, RayAhead, RegionKind, Slot,
+    Word,
 };
 use crate::report::source::Span;
 use crate::syntax::ast::RangeEnd;
@@ -15,13 +15,8 @@ use crate::value::{List, Value};
 /// Where a `for` takes its items from.
 enum Supply {
     Numbers(NumbersAhead),
-    /// With the word of its variable.
-    Gathered(Word, Gathered),
     Ray(RayAhead),
-    Items {
-        items: Slot,
-        next: Word,
-    },
+    Items { items: Slot, next: Word },
 }
 
 impl Generator<'_> {
@@ -62,7 +57,6 @@ impl Generator<'_> {
         let (counter, began) = (self.out.word(), self.out.word());
         self.unary(count, |of| Instruction::Rounds(counter, of), count.span);
         let summary = Summary::of(body, &[], &self.program.variables);
-        let assigns = self.program.effects(&summary).contains(Effects::ASSIGN);
         let batched = self.skippable(count, summary).map(|id| BatchedLoop {
             id,
             counter,
@@ -73,7 +67,7 @@ impl Generator<'_> {
             self.emit(Instruction::FirstBatch(batched), span);
         }
         self.looping(body, began, is_for, span, |this, [start, ..]| {
-            this.emit(Instruction::Round(counter, assigns, start), span);
+            this.emit(Instruction::Round(counter, start), span);
             if let Some(batched) = batched {
                 this.emit(Instruction::NextBatch(batched, start), span);
             }
@@ -109,13 +103,12 @@ impl Generator<'_> {
     ) {
         self.scoped(|this| {
             let to = this.declare_in_block(variable);
-            let supply = this.supply(items, to);
+            let supply = this.supply(items);
             this.reveal(variable);
             let began = this.out.word();
             this.looping(body, began, true, span, |this, [body, ..]| {
                 let next = match supply {
                     Supply::Numbers(numbers) => Instruction::NextNumber(to, numbers, body),
-                    Supply::Gathered(to, from) => Instruction::NextGathered(to, from, body),
                     Supply::Ray(ray) => Instruction::NextOnRay(to, ray, body),
                     Supply::Items { items, next } => Instruction::NextItem(to, items, next, body),
                 };
@@ -124,17 +117,12 @@ impl Generator<'_> {
         });
     }
 
-    fn supply(&mut self, sequence: &Expr, to: Operand) -> Supply {
+    fn supply(&mut self, sequence: &Expr) -> Supply {
         if let Some(numbers) = self.range(sequence) {
             return Supply::Numbers(numbers);
         }
         if let Some(ray) = self.cast(sequence) {
             return Supply::Ray(ray);
-        }
-        if let Operand::Cell(to) = to
-            && let Some(from) = self.gather(sequence)
-        {
-            return Supply::Gathered(to, from);
         }
         let (items, next) = (self.out.slot(), self.out.word());
         self.unary(
@@ -162,27 +150,13 @@ impl Generator<'_> {
         Some(ray)
     }
 
-    /// Where `items` are, if they are the neighbours of a cell.
-    fn gather(&mut self, items: &Expr) -> Option<Gathered> {
-        if let ExprKind::Builtin(builtin, arguments) = &items.kind
-            && let Some(query @ (Query::Around | Query::Touching)) = builtin.query()
-            && let [cell] = &arguments[..]
-            && self.optimises
-        {
-            let (to, cell) = (self.out.gathered(), self.operand(cell));
-            self.emit(Instruction::Gather(to, query, cell), items.span);
-            return Some(to);
-        }
-        None
-    }
-
     /// Where `items` are, if they are written as a range.
     fn range(&mut self, items: &Expr) -> Option<NumbersAhead> {
         let ([from, to], bound) = match &items.kind {
             ExprKind::Range(from, to, bound) => (self.pair(from, to), *bound),
             &ExprKind::Constant(Value::List(List::Range { first, len })) => {
                 let ends = [first, first.checked_add_unsigned(len)?];
-                let ends = ends.map(|end| Operand::Number(self.out.number(end)));
+                let ends = ends.map(|end| self.out.constant(&Value::Number(end)));
                 (ends, RangeEnd::Excluded)
             }
             _ => return None,

@@ -13,27 +13,28 @@ mod loops;
 mod search;
 mod statement;
 
-use super::code::{Code, Operands, RegisterFile};
+use super::code::{Code, Operands};
 use crate::check::{Program, Storage, Unit, VariableId};
+use crate::value::Value;
 use builder::Builder;
 use callees::Callees;
-use generator::Generator;
+use generator::{Generator, Returns};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Adds the bodies of `unit` to `code`, and takes them out of it.
+/// Adds the bodies of `unit` to `code`, and takes them out of it. Returns the first values of the
+/// static slots that they need.
 pub(super) fn generate(
     code: &mut Code,
-    registers: &mut RegisterFile,
     program: &Program,
     unit: &mut Unit,
     optimises: bool,
     keeps_variables: bool,
-) {
-    let (known, routines) = (code.variables.len(), code.routines.len());
+) -> Vec<Value> {
+    let (known, functions) = (code.variables.len(), code.functions.len());
     code.variables.resize(program.variables.len(), None);
     let callees = Callees::new(program);
     let mut generator = Generator {
-        out: Builder::new(code, registers),
+        out: Builder::new(code),
         program,
         unit,
         callees,
@@ -42,7 +43,12 @@ pub(super) fn generate(
         optimises,
         keeps_variables,
         assigned: FxHashSet::default(),
-        is_function: false,
+        returns: Returns::ToHost,
+        functions: unit
+            .hoisted
+            .iter()
+            .map(|&(function, body)| (body, function))
+            .collect(),
         carried: Operands::default(),
         replaced: None,
     };
@@ -52,20 +58,22 @@ pub(super) fn generate(
     {
         match variable.storage {
             Storage::Local => {}
-            Storage::World => _ = generator.out.declare_lasting(id, variable),
+            Storage::World => _ = generator.out.declare_static(id, variable),
             Storage::Global => {
-                let register = generator.out.declare_lasting(id, variable);
+                let register = generator.out.declare_static(id, variable);
                 generator.out.code.globals.push(register);
             }
         }
     }
     unit.bodies.iter().for_each(|body| generator.body(body));
+    let statics = generator.out.statics;
     // The tree of a long script is larger than its code.
     unit.bodies = Vec::new();
     let variables = (0..).map(VariableId).zip(&program.variables);
     let volatile = variables.filter(|(_, variable)| variable.is_volatile);
     code.volatile = volatile.filter_map(|(id, _)| code.register(id)).collect();
     if optimises {
-        liveness::note_dead_slots(code, callees, unit, routines);
+        liveness::note_dead_slots(code, callees, unit, functions);
     }
+    statics
 }

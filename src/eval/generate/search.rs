@@ -5,6 +5,7 @@ use crate::check::Summary;
 use crate::check::tree::{self, Block, Expr};
 use crate::eval::code::{Instruction, Label, Operand, RegionKind, SearchCode, StartOperands};
 use crate::report::source::Span;
+use crate::value::Kinds;
 
 impl Generator<'_> {
     pub(super) fn start(&mut self, start: &tree::Start) -> StartOperands {
@@ -29,7 +30,9 @@ impl Generator<'_> {
         let [until, filter] = [&explore.until, &explore.filter].map(|condition| {
             let condition = condition.as_ref()?;
             let holds = self.out.word();
-            let code = |this: &mut Self| this.value_into(condition, Operand::Truth(holds));
+            let code = |this: &mut Self| {
+                this.value_into(condition, Operand::Unboxed(Kinds::TRUTH, holds.into()))
+            };
             Some((self.subroutine(span, code), holds))
         });
         let block = explore.block.as_ref();

@@ -1,26 +1,27 @@
 //! Code for bodies and statements.
 
-use super::generator::{Enclosing, Generator};
+use super::generator::{Enclosing, Generator, Returns};
 use crate::check::tree::{Block, Body, Expr, ExprKind, Statement, StatementKind};
-use crate::eval::code::{Function, Instruction, Label, Operand, RegionKind, ScopeEntry};
+use crate::eval::code::{Instruction, Label, Operand, RegionKind, ScopeEntry};
 use crate::report::source::Span;
 use crate::syntax::ast::Motion;
 use crate::value::Kinds;
 
 impl Generator<'_> {
     pub fn body(&mut self, body: &Body) {
-        self.out.routine = Function {
-            entry: self.out.code.instructions.len(),
-            title: body.title.clone(),
-            is_top_level: body.id == self.unit.main,
-            ..Function::default()
-        };
-        self.out.routine.parameters = body.parameters.iter().map(|&id| self.declare(id)).collect();
-        if body.is_function && self.out.routine.chunks.is_empty() {
-            self.scoped(|this| _ = this.out.word());
+        self.out
+            .begin_function(&body.title, body.id == self.unit.main);
+        for (nth, &id) in body.parameters.iter().enumerate() {
+            let register = self.out.parameter(nth, self.variable(id).kinds).lasting();
+            self.out.function.parameters.push(register);
+            self.out.bind(id, register);
         }
         body.parameters.iter().for_each(|&id| self.reveal(id));
-        self.is_function = body.is_function;
+        self.returns = match self.functions.get(&body.id) {
+            Some(&function) => self.returns_of(function),
+            None if body.is_function => Returns::Value,
+            None => Returns::ToHost,
+        };
         self.callees.are_final = self.unit.is_last || body.id == self.unit.main;
         if body.id == self.unit.main {
             for statement in &body.block.statements {
@@ -30,7 +31,7 @@ impl Generator<'_> {
             self.block(&body.block);
         }
         self.leave_body(None, Span::default());
-        self.out.finish();
+        self.out.end_function();
     }
 
     fn top_level(&mut self, statement: &Statement) {
@@ -43,11 +44,15 @@ impl Generator<'_> {
     }
 
     fn leave_body(&mut self, value: Option<Operand>, span: Span) {
-        if self.is_function {
-            self.emit(Instruction::Return(value), span);
-        } else {
-            self.emit(Instruction::Exit(value), span);
-        }
+        let instruction = match (self.returns, value) {
+            (Returns::ToHost, _) => Instruction::Exit(value),
+            (Returns::Value, _) => Instruction::Return(value),
+            (Returns::Scalar, None) => Instruction::ReturnScalar(0.into()),
+            (Returns::Scalar, Some(value)) => {
+                Instruction::ReturnScalar(self.unboxed(value, Kinds::ANY, span))
+            }
+        };
+        self.emit(instruction, span);
     }
 
     pub fn block(&mut self, block: &Block) {
@@ -70,7 +75,7 @@ impl Generator<'_> {
 
     pub fn statement(&mut self, statement: &Statement) {
         use StatementKind as Kind;
-        let (in_use, scope, span) = (self.out.in_use(), self.out.scope, statement.span);
+        let (in_use, scope, span) = (self.out.in_use, self.out.scope, statement.span);
         if self.keeps_variables {
             self.out.extend_scope(ScopeEntry::Statement(span));
         }
@@ -152,14 +157,14 @@ impl Generator<'_> {
             Kind::Invalid => {}
         }
         self.out.scope = scope;
-        self.out.release(in_use);
+        self.out.in_use = in_use;
     }
 
     fn motion(&mut self, motion: Motion, count: Option<&Expr>, may_be_degrees: bool, span: Span) {
         let doubted = count.filter(|_| may_be_degrees).map(|count| count.span);
         let count = match count {
             Some(count) => self.operand(count),
-            None => Operand::Number(self.out.number(1)),
+            None => Operand::integer(1),
         };
         let instruction = match motion {
             Motion::Forward | Motion::Back => Instruction::Travel(count, motion),
@@ -184,10 +189,10 @@ impl Generator<'_> {
     ) {
         let end = self.out.label();
         for (nth, (test, then)) in arms.iter().enumerate() {
-            let (next, in_use) = (self.out.label(), self.out.in_use());
+            let (next, in_use) = (self.out.label(), self.out.in_use);
             self.goto_if(test, false, next);
             branch(self, then);
-            self.out.release(in_use);
+            self.out.in_use = in_use;
             if nth + 1 < arms.len() || otherwise.is_some() {
                 self.emit(Instruction::Goto(end), test.span);
             }

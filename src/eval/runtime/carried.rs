@@ -1,6 +1,7 @@
 //! The values that the states of a search carry. Each combination of them has a number.
 
-use crate::eval::code::{Operand, Registers};
+use super::Registers;
+use crate::eval::code::Operand;
 use crate::report::diagnostic::Fallible;
 use crate::value::{Epoch, Site, Table, Value};
 

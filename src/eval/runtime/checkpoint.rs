@@ -1,9 +1,9 @@
 //! A copy of the state that a loop can change. Once a later iteration ends in it again, those between
 //! can only repeat themselves.
 
-use super::{Runtime, Sample};
+use super::{Registers, Runtime, Sample};
 use crate::check::Effects;
-use crate::eval::code::{Operand, Registers};
+use crate::eval::code::Operand;
 use crate::value::{self, Value, are_identical};
 use crate::walker::{Drift, Search, Standing, TooManySteps, WrittenCells};
 use std::rc::Rc;

@@ -7,9 +7,9 @@
 //! Copying and comparing have a *cost*, in units of about a nanosecond. A phase may cost a small
 //! share of what the loop itself does, so a large state gets a later checkpoint and a longer interval.
 
-use super::Runtime;
 use super::checkpoint::{Checkpoint, Footprint, Likeness};
-use crate::eval::code::{LoopId, Registers};
+use super::{Registers, Runtime};
+use crate::eval::code::LoopId;
 use crate::eval::problem;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;

@@ -3,7 +3,6 @@
 
 mod budget;
 mod caches;
-mod calls;
 mod carried;
 mod checkpoint;
 mod context;
@@ -11,25 +10,28 @@ mod cycle;
 mod drawing;
 mod host;
 mod probe;
+mod registers;
 mod selection;
+mod stack;
 mod surroundings;
 mod walkers;
 
 pub(crate) use caches::{Caches, Optimisations, Split};
-pub(crate) use calls::MAX_DEPTH;
 pub(crate) use carried::Combinations;
 pub(crate) use checkpoint::Footprint;
 pub(crate) use cycle::{CycleDetector, LoopProfile, Plan, Sample};
 pub(crate) use drawing::{Drawing, DrawnMap};
 pub(crate) use host::{DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Host, Options, Progress};
 pub(crate) use probe::{Action, Cause, Probe, Selected};
+pub(crate) use registers::{MAX_DEPTH, Registers};
 pub(crate) use selection::{Handler, Inputs, KeyAction, Selection};
+pub(crate) use stack::Stack;
 pub(crate) use surroundings::Surroundings;
 pub(crate) use walkers::{Found, Searching, Traveller, Walkers};
 
 use super::code::{Code, Slot};
 use super::problem;
-use crate::check::Effects;
+use crate::check::{BodyId, Effects};
 use crate::report::diagnostic::{Fallible, grouped};
 use crate::report::source::{Anchor, FileId, Source, Sources, Span};
 use crate::syntax::ast::Event;
@@ -37,7 +39,6 @@ use crate::value::{self, Cell, Context, Epoch, Site, Text, Value};
 use crate::walker::{Ground, Pose, Scene, Search, Walk, Watch};
 use crate::world::CellId;
 use budget::Budget;
-use calls::Calls;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
@@ -53,7 +54,8 @@ pub(crate) struct Unfound {
 pub(crate) struct Runtime {
     pub state: Surroundings,
     pub budget: Budget,
-    pub calls: Calls,
+    /// The body that each function name is bound to.
+    pub functions: Vec<Option<BodyId>>,
     pub caches: Caches,
     /// What the scripts so far can read.
     pub needs: Effects,
@@ -67,6 +69,10 @@ pub(crate) struct Runtime {
     /// states hold.
     pub settings_bytes: usize,
     pub uncounted_bytes: usize,
+    /// The most that frames have taken in this run.
+    pub frame_bytes: usize,
+    /// The native stack that has been added for keys, rules and searches that run one another.
+    pub native_stack_bytes: usize,
     /// A rule is running, or nobody asked for the walk.
     pub rules_off: bool,
     /// A warning is an error, because the code is only being tried.
@@ -102,7 +108,9 @@ impl Runtime {
                 search: None,
             },
             budget: Budget::new(None),
-            calls: Calls::default(),
+            functions: Vec::new(),
+            frame_bytes: 0,
+            native_stack_bytes: 0,
             caches: Caches::default(),
             needs: options.needs(),
             options,
@@ -286,7 +294,8 @@ impl Runtime {
         };
         let values = value::held().saturating_sub(self.uncounted_bytes)
             + self.settings_bytes
-            + self.calls.bytes();
+            + self.frame_bytes
+            + self.native_stack_bytes;
         let state = self.state.copied_bytes() + self.state.shared_bytes();
         limit.checked_sub(values + state + self.caches.bytes())
     }
@@ -322,12 +331,11 @@ impl Runtime {
         scene.with_search(self.search().filter(|_| !self.is_searching()))
     }
 
-    /// The slots of the walkers that `values` or calls hold, but for the current one.
+    /// The slots of the walkers that `values` hold, but for the current one.
     pub fn walkers_in(&self, values: &[Value]) -> Vec<usize> {
         let walkers = &self.state.walkers;
         let mut slots: Vec<usize> = walkers.suspended().collect();
         if walkers.has_others() {
-            let values = values.iter().chain(self.calls.saved_values());
             value::survey(values, |value| match value {
                 Value::Walker(walker) if walker.epoch == self.state.epoch => {
                     slots.push(*walker.slot)

@@ -1,9 +1,9 @@
 //! What a host is shown of each action, if it has asked for a trace.
 
-use super::{Runtime, Selection};
+use super::{Registers, Runtime, Selection};
 use crate::check::fields::Property;
 use crate::check::{Program, Variable, VariableId};
-use crate::eval::code::{Code, Registers, ScopeEntry};
+use crate::eval::code::{Code, ScopeEntry};
 use crate::report::source::{Sources, Span};
 use crate::report::text::quote;
 use crate::value::{Epoch, Value};
@@ -164,38 +164,45 @@ impl<'p> Probe<'p> {
             .map(|cause| cause.at)
     }
 
-    /// The variables in scope: the locals of the code that acts and of the script round it, and those
-    /// of the top level. There are none unless they are kept.
-    pub fn variables(&self) -> Vec<VariableId> {
+    /// The variables in scope with their values: the locals of the code that acts and of the script
+    /// round it, and those of the top level. There are none unless they are kept.
+    pub fn variables(&self) -> Vec<(VariableId, Value)> {
         if !self.runtime.options.keeps_variables {
             return Vec::new();
         }
-        // The registers of any other caller may have been lent to a recursion.
-        let outermost = self.outer.first().and_then(|cause| cause.address);
-        let callers = [self.runtime.calls.first_caller(), outermost];
-        let of_script = callers.into_iter().flatten();
-        let of_script = of_script.filter(|&address| self.code.routine_at(address).is_top_level);
-        let addresses = self.cause.address.into_iter().chain(of_script);
-        let scopes = addresses.flat_map(|address| self.code.scope_at(address));
-        let locals = scopes.filter_map(|entry| match entry {
-            ScopeEntry::Local(variable) => Some(variable),
-            ScopeEntry::Statement(_) => None,
-        });
+        let locals_at = |address: Option<usize>| {
+            let scope = address
+                .into_iter()
+                .flat_map(|address| self.code.scope_at(address));
+            scope.filter_map(|entry| match entry {
+                ScopeEntry::Local(variable) => Some(variable),
+                ScopeEntry::Statement(_) => None,
+            })
+        };
+        let own = locals_at(self.cause.address);
+        let own = own.filter_map(|id| Some((id, self.registers.get(self.code.register(id)?))));
+        let outermost = self
+            .registers
+            .callers
+            .first()
+            .map(|caller| caller.address as usize);
         let globals = self.program.names.variables.entries().map(|(_, id)| id);
+        let of_script = locals_at(outermost.filter(|&address| address < self.code.locations.len()));
+        let of_script = of_script.chain(globals).map(|id| {
+            let value = self
+                .code
+                .register(id)
+                .map(|at| self.registers.get_of_script(at));
+            (id, value.unwrap_or_default())
+        });
         let mut names = FxHashSet::default();
-        locals
-            .chain(globals)
-            .filter(|&id| names.insert(&self.variable(id).name))
+        own.chain(of_script)
+            .filter(|&(id, _)| names.insert(&self.variable(id).name))
             .collect()
     }
 
     pub fn variable(&self, id: VariableId) -> &'p Variable {
         &self.program.variables[id.index()]
-    }
-
-    pub fn value(&self, id: VariableId) -> Value {
-        let register = self.code.register(id);
-        register.map_or(Value::Unset, |register| self.registers.get(register))
     }
 
     /// About so many bytes of `value`, as it would be written in a script.

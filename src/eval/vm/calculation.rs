@@ -6,8 +6,8 @@ use crate::check::builtins::{Builtin, Implementation, Query, Role};
 use crate::check::fields::Property;
 use crate::check::tree::{operator, rule};
 use crate::eval::builtins::{fields, queries, splits};
-use crate::eval::code::{Code, Coded, Operand, Registers, Slot, Store, Word};
-use crate::eval::runtime::Runtime;
+use crate::eval::code::{Code, Coded, Operand, Slot, Store, Word};
+use crate::eval::runtime::{Registers, Runtime};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::syntax::ast::{Comparison, RangeEnd};
@@ -18,14 +18,14 @@ use crate::value::{self, Cell, Kinds, List, Site, Text, Tuple, Value, indexing, 
 const LONG_TEXT: usize = 128;
 
 /// The instruction at `address`, while it is carried out.
-pub(super) struct Calculation<'c> {
+pub(super) struct Calculation<'c, 'r> {
     pub code: &'c Code,
     pub address: usize,
-    pub registers: Registers<'c>,
+    pub registers: &'c mut Registers<'r>,
     pub runtime: &'c mut Runtime,
 }
 
-impl Calculation<'_> {
+impl Calculation<'_, '_> {
     #[inline(always)]
     fn at(&self) -> Span {
         self.code.locations[self.address].span

@@ -3,50 +3,93 @@
 use super::early_exit::{EarlyExit, Flow};
 use super::state::Vm;
 use crate::check::{self, BodyId, FunctionId, VariableId};
-use crate::eval::code::{Call, Slot};
+use crate::eval::code::{CallSite, Extent, Function, Operand, Slot};
 use crate::eval::problem;
 use crate::eval::runtime::{Handler, MAX_DEPTH};
 use crate::report::diagnostic::{Fallible, count, grouped};
 use crate::report::source::Span;
-use crate::value::Value;
+use crate::value::{Context, Value};
 
 impl Vm<'_> {
     pub(super) fn bind(&mut self, function: FunctionId, body: BodyId) {
-        if self.runtime.calls.functions[function.index()].replace(body) != Some(body) {
+        if self.runtime.functions[function.index()].replace(body) != Some(body) {
             self.control.last_bindings += 1;
             self.control.bindings = self.control.last_bindings;
         }
     }
 
-    /// Holds one more call of `body` to the limits.
-    #[inline]
-    fn afford_call(&mut self, body: BodyId, at: Span) -> Fallible {
-        self.runtime.charge(1, at)?;
-        if self.runtime.calls.is_full() {
-            return Err(problem::too_deep(at, grouped(MAX_DEPTH as u64)));
+    /// Enters a frame for `body` that begins at `offset` in the current one, and returns its entry.
+    fn enter(&mut self, body: BodyId, offset: Extent, at: Span) -> Fallible<usize> {
+        let Function { entry, size, .. } = *self.code.function(body);
+        let address = self
+            .control
+            .address
+            .map_or(u32::MAX, |address| address as u32);
+        while self.registers.push_frame(address, offset, size).is_none() {
+            if self.registers.callers.len() == MAX_DEPTH {
+                return Err(problem::too_deep(at, grouped(MAX_DEPTH as u64)));
+            }
+            self.runtime.frame_bytes = self.registers.grow(size);
+            self.runtime.make_room(0, 0, at)?;
         }
-        self.runtime
-            .site(at)
-            .reserve(self.code.routine(body).bytes())
+        Ok(entry)
     }
 
-    /// Begins the call at `from`, and gives the address to go on at.
-    pub(super) fn call(&mut self, call: &Call, from: usize) -> Flow<usize> {
-        let at = self.code.locations[from].span;
+    pub(super) fn call(&mut self, body: BodyId, offset: Extent, at: Span) -> Fallible<usize> {
+        self.runtime.charge(1, at)?;
+        self.enter(body, offset, at)
+    }
+
+    /// The body that the function of a call is bound to now.
+    pub(super) fn callee(&self, call: &CallSite, at: Span) -> Fallible<BodyId> {
         let name = &self.program.functions[call.function.index()].name;
-        let body = self.runtime.calls.functions[call.function.index()]
+        let body = self.runtime.functions[call.function.index()]
             .ok_or_else(|| check::problem::unknown_function(at, name))?;
-        let (routine, given) = (self.code.routine(body), call.arguments.len());
-        if routine.parameters.len() != given {
-            let wanted = count(routine.parameters.len(), "argument");
-            let usage = format_args!("{name}(…)");
-            return Err(check::problem::argument_count(at, name, wanted, given, usage).into());
+        let (wanted, given) = (
+            self.code.function(body).parameters.len(),
+            call.arguments.len(),
+        );
+        if wanted != given {
+            let (wanted, usage) = (count(wanted, "argument"), format_args!("{name}(…)"));
+            return Err(check::problem::argument_count(
+                at, name, wanted, given, usage,
+            ));
         }
-        self.afford_call(body, at)?;
-        let dead = self.runtime.dead_slots(self.code, from);
-        let calls = &mut self.runtime.calls;
-        calls.enter(call, from, body, routine, dead, &mut self.registers);
-        Ok(routine.entry)
+        Ok(body)
+    }
+
+    /// Empties the current frame and leaves it. Returns the address of its call.
+    pub(super) fn leave(&mut self) -> usize {
+        self.registers.clear_from(0);
+        self.registers.pop_frame().unwrap_or(0) as usize
+    }
+
+    /// Returns from a function, with `result` in the first slot of its frame.
+    pub(super) fn return_value(&mut self, result: Option<Operand>) -> usize {
+        let result = result.map_or(Value::Unset, |result| self.registers.take(result));
+        let first = self.registers.frame.base.slots as usize;
+        let call = self.leave();
+        self.registers.values[first].assign(result);
+        call + 1
+    }
+
+    /// Runs a setting, a key, a rule or an answer in a frame above the current one.
+    #[inline]
+    pub(super) fn run_in_frame(
+        &mut self,
+        body: BodyId,
+        arguments: impl Iterator<Item = Value>,
+        at: Span,
+    ) -> Flow<Value> {
+        let entry = self.enter(body, self.registers.frame.size, at)?;
+        for (&parameter, value) in self.code.function(body).parameters.iter().zip(arguments) {
+            self.registers.put(parameter, value);
+        }
+        let address = self.control.address;
+        let flow = self.evaluate(self.starting_at(entry));
+        self.control.address = address;
+        self.leave();
+        flow
     }
 
     pub(super) fn check_defined(&self, slot: Slot, variable: VariableId, at: Span) -> Fallible {
@@ -74,23 +117,17 @@ impl Vm<'_> {
         number: Option<i64>,
         at: Span,
     ) -> Flow<Value> {
-        let (body, routine) = (handler.body, self.code.routine(handler.body));
-        self.afford_call(body, at)?;
-        let calls = &mut self.runtime.calls;
-        calls.enter_handler(routine, &mut self.registers);
-        if !routine.parameters.is_empty() {
-            let captured = handler.captured.iter().cloned();
-            let values = number.map(Value::Number).into_iter().chain(captured);
-            for (&parameter, value) in routine.parameters.iter().zip(values) {
-                self.registers.put(parameter, value);
-            }
-        }
-        let from = self.starting_at(routine.entry);
-        let mut flow = self.within_world(|vm| vm.nested(at, |vm| vm.evaluate(from)));
-        let calls = &mut self.runtime.calls;
-        calls.leave_handler(routine, &mut self.registers);
+        self.runtime.charge(1, at)?;
+        let arguments = number
+            .map(Value::Number)
+            .into_iter()
+            .chain(handler.captured.iter().cloned());
+        let mut flow = self
+            .within_world(|vm| vm.nested(at, |vm| vm.run_in_frame(handler.body, arguments, at)));
         if let Err(EarlyExit::Failed(problem)) = &mut flow {
-            problem.chain.push(at, &routine.title);
+            problem
+                .chain
+                .push(at, &self.code.function(handler.body).title);
         }
         flow
     }

@@ -4,7 +4,7 @@ use super::early_exit::Flow;
 use super::state::Vm;
 use crate::check::Effects;
 use crate::check::tree::operator;
-use crate::eval::code::{Instruction, Label, NumbersAhead, Operand};
+use crate::eval::code::{Instruction, Label, NumbersAhead, Word};
 use crate::report::source::Span;
 use crate::syntax::ast::Motion;
 use crate::value::{Value, operators};
@@ -44,8 +44,8 @@ impl Vm<'_> {
                 return goto_if(true, test);
             }
             I::Loop(body) => return self.begin_round(body, at),
-            I::Round(left, _, body) => {
-                if registers.next_round(left) {
+            I::Round(left, body) => {
+                if registers.count_down(left) {
                     return self.begin_round(body, at);
                 }
             }
@@ -58,16 +58,6 @@ impl Vm<'_> {
             I::NextItem(to, items, next, body) => {
                 if let Some(item) = registers.next_item(items, next) {
                     registers.put(to, item);
-                    return self.begin_round(body, at);
-                }
-            }
-            I::NextGathered(to, from, body) => {
-                let cell = match registers.word(from.count) {
-                    ..0 => registers.next_word(from.list, from.index()),
-                    _ => registers.next_gathered(from.count),
-                };
-                if let Some(cell) = cell {
-                    registers.set(to, cell);
                     return self.begin_round(body, at);
                 }
             }
@@ -84,12 +74,6 @@ impl Vm<'_> {
                 self.registers.set(numbers.next, first);
                 self.registers
                     .set(numbers.end, first.wrapping_add_unsigned(length));
-            }
-            I::Gather(to, query, cell) => {
-                self.calculation(address)
-                    .ask(Operand::Value(to.list), query, &[cell])?;
-                self.registers.set(to.count, -1);
-                self.registers.set(to.index(), 0);
             }
             I::Rounds(to, of) => self.calculation(address).count_rounds(to, of)?,
             I::Items(to, next, of) => self.calculation(address).list_items(to, next, of)?,
@@ -153,10 +137,19 @@ impl Vm<'_> {
             I::Field(to, owner, field) => self.field(to, owner, field, at)?,
             I::SetField(owner, field, value) => self.set_field(owner, field, value, at)?,
 
-            I::Call(ref call) => return self.call(call, address),
-            I::Return(value) => {
-                let after = self.runtime.calls.give_back(value, code, registers);
-                return Ok(after.unwrap_or(address + 1));
+            I::Call(_, offset, ref call) | I::CallByName(offset, ref call) => {
+                let body = self.callee(call, at)?;
+                for &slot in self.runtime.dead_slots(code, address) {
+                    if !slot.is_local || slot.index < offset.slots {
+                        self.registers.clear(slot);
+                    }
+                }
+                return Ok(self.call(body, offset, at)?);
+            }
+            I::Return(value) => return Ok(self.return_value(value)),
+            I::ReturnScalar(value) => {
+                registers.set(Word::ZERO, registers.scalar(value));
+                return Ok(self.leave() + 1);
             }
             // The loop ends at it.
             I::Exit(_) => return Ok(address),

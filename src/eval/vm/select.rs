@@ -38,7 +38,7 @@ impl SettingRunner for Selecting<'_, '_> {
 
     fn run(&mut self, body: BodyId) -> Fallible<Vec<Item>> {
         self.vm
-            .run_body(body)
+            .run_in_frame(body, std::iter::empty(), self.at)
             .map_err(|exit| exit.in_setting(self.at))?;
         Ok(std::mem::take(&mut self.vm.control.said))
     }

@@ -32,7 +32,7 @@ impl Vm<'_> {
         let batch = plan.batch.min(left);
         self.registers.set(batched.counter, batch as i64);
         self.registers.set(batched.left, (left - batch) as i64);
-        Ok(self.registers.next_round(batched.counter))
+        Ok(self.registers.count_down(batched.counter))
     }
 
     fn plan_batch(&mut self, batched: BatchedLoop, left: u64, at: Span) -> Fallible<Plan> {

@@ -4,9 +4,9 @@ use super::calculation::Calculation;
 use super::early_exit::Flow;
 use crate::check::definition::Item;
 use crate::check::{BodyId, Effects, Program, WorldId};
-use crate::eval::code::{Code, Instruction, Operand, Registers, SummaryId, Word};
+use crate::eval::code::{Code, Instruction, Operand, SummaryId};
 use crate::eval::problem;
-use crate::eval::runtime::{Action, Cause, LoopProfile, Probe, Runtime};
+use crate::eval::runtime::{Action, Cause, LoopProfile, Probe, Registers, Runtime};
 use crate::report::diagnostic::{Fallible, grouped};
 use crate::report::source::Span;
 use crate::value::Value;
@@ -60,21 +60,21 @@ pub(crate) struct Vm<'m> {
     pub control: &'m mut Control,
 }
 
-impl Vm<'_> {
+impl<'m> Vm<'m> {
     #[inline]
     pub(super) fn starting_at(&self, address: usize) -> Continuation {
         Continuation {
             address,
-            floor: self.runtime.calls.depth(),
+            floor: self.registers.callers.len(),
         }
     }
 
     #[inline]
-    pub(super) fn calculation(&mut self, address: usize) -> Calculation<'_> {
+    pub(super) fn calculation(&mut self, address: usize) -> Calculation<'_, 'm> {
         Calculation {
             code: self.code,
             address,
-            registers: self.registers.reborrow(),
+            registers: &mut self.registers,
             runtime: self.runtime,
         }
     }
@@ -85,7 +85,6 @@ impl Vm<'_> {
         Continuation { mut address, floor }: Continuation,
     ) -> Flow<Option<Operand>> {
         loop {
-            self.registers.set(Word::HERE, self.runtime.here().0);
             if let Instruction::Exit(value) = self.code.instructions[address] {
                 return Ok(value);
             }
@@ -104,11 +103,10 @@ impl Vm<'_> {
         Ok(value.map_or(Value::Unset, |value| self.registers.take(value)))
     }
 
-    /// Runs a body that is no function, such as a script or a setting.
-    pub fn run_body(&mut self, body: BodyId) -> Flow<Value> {
-        let routine = self.code.routine(body);
-        let flow = self.evaluate(self.starting_at(routine.entry));
-        self.registers.clear_all(&routine.slots);
+    /// Runs the top-level code of a unit, in the script's own frame.
+    pub fn run_script(&mut self, body: BodyId) -> Flow<Value> {
+        let flow = self.evaluate(self.starting_at(self.code.function(body).entry));
+        self.registers.clear_from(0);
         flow
     }
 
@@ -129,9 +127,9 @@ impl Vm<'_> {
         let result = if nesting < SURE_NESTING || has_room() {
             code(self)
         } else {
-            self.runtime.calls.native_bytes += STACK_PIECE;
+            self.runtime.native_stack_bytes += STACK_PIECE;
             let result = stacker::grow(STACK_PIECE, || code(self));
-            self.runtime.calls.native_bytes -= STACK_PIECE;
+            self.runtime.native_stack_bytes -= STACK_PIECE;
             result
         };
         self.control.nest.pop();

@@ -46,21 +46,22 @@ impl Unwinding<'_, '_> {
             for region in code.regions_at(address) {
                 if let (EarlyExit::Ended, Some(label)) = (&self.exit, region.kind.label()) {
                     match self.warn_of_losses(region.kind) {
-                        Ok(()) => return Ok(code.address(label)),
+                        Ok(()) => {
+                            self.vm.registers.clear_from(region.first_slot);
+                            return Ok(code.address(label));
+                        }
                         Err(problem) => self.exit = problem.into(),
                     }
                 }
                 self.leave_region(region);
             }
-            let calls = &mut self.vm.runtime.calls;
-            if calls.depth() <= floor {
+            if self.vm.registers.callers.len() <= floor {
                 break;
             }
-            let Some(from) = calls.leave(code, &mut self.vm.registers) else {
-                break;
-            };
-            address = from;
-            if let Instruction::Call(call) = &code.instructions[address] {
+            address = self.vm.leave();
+            if let Instruction::Call(.., call) | Instruction::CallByName(_, call) =
+                &code.instructions[address]
+            {
                 let at = code.locations[address].span;
                 self.leave_call(call.function, call.needs_value, at);
             }

@@ -1,0 +1,265 @@
+//! The registers of the running code, and the frames of the calls that led to it.
+//!
+//! A frame is a window into the stack. A caller puts the arguments in its first free registers,
+//! where the callee's window will begin, and finds the result there. So a call saves nothing.
+
+use super::stack::{Stack, Window, WordBuffer};
+use crate::eval::code::{Extent, Operand, Scalar, Slot, Word};
+use crate::value::Value;
+use std::mem::ManuallyDrop;
+use std::ops::Deref;
+
+pub(crate) const MAX_DEPTH: usize = 100_000;
+
+/// Where the registers of a running function lie in the stack.
+#[derive(Clone, Copy)]
+pub(crate) struct Frame {
+    pub base: Extent,
+    pub size: Extent,
+}
+
+/// A frame that waits for a function, a key, a rule or a setting.
+#[derive(Clone, Copy)]
+pub(crate) struct Caller {
+    pub frame: Frame,
+    /// Of the instruction that waits.
+    pub address: u32,
+}
+
+pub(crate) struct Registers<'r> {
+    window: &'r Window,
+    buffer: &'r WordBuffer,
+    pub values: &'r mut Vec<Value>,
+    pub frame: Frame,
+    /// The outermost first.
+    pub callers: Vec<Caller>,
+}
+
+/// The value of an operand, which stays where it is. A boxed scalar needs no drop.
+pub(crate) enum Peek<'r> {
+    Scalar(ManuallyDrop<Value>),
+    Slot(&'r Value),
+}
+
+impl Deref for Peek<'_> {
+    type Target = Value;
+
+    #[inline(always)]
+    fn deref(&self) -> &Value {
+        match self {
+            Peek::Scalar(value) => value,
+            Peek::Slot(value) => value,
+        }
+    }
+}
+
+impl<'r> Registers<'r> {
+    /// Begins in the script's own frame, which has this `size`.
+    pub fn new(stack: &'r mut Stack, size: Extent) -> Registers<'r> {
+        stack.compact();
+        let len = stack.values.len().max(stack.statics + size.slots as usize);
+        stack.values.resize_with(len, Value::default);
+        let slots = stack.statics as u32;
+        let base = Extent { words: 0, slots };
+        Registers {
+            window: &stack.words.words.as_chunks().0[0],
+            buffer: &stack.words,
+            values: &mut stack.values,
+            frame: Frame { base, size },
+            callers: Vec::new(),
+        }
+    }
+
+    /// Enters a frame that begins at `offset` in the current one. `None` if the stack is full.
+    #[inline(always)]
+    pub fn push_frame(&mut self, address: u32, offset: Extent, size: Extent) -> Option<()> {
+        let (frame, depth) = (self.frame, self.callers.len());
+        let base = Extent {
+            words: frame.base.words + offset.words,
+            slots: frame.base.slots + offset.slots,
+        };
+        let window = self.buffer.window(base.words)?;
+        let has_slots = (base.slots + size.slots) as usize <= self.values.len();
+        (has_slots && depth != self.callers.capacity() && depth < MAX_DEPTH).then_some(())?;
+        self.callers.push(Caller { frame, address });
+        (self.frame, self.window) = (Frame { base, size }, window);
+        self.set(Word::ZERO, 0);
+        Some(())
+    }
+
+    /// Makes room for one more frame of this `size`, and returns the bytes that the frames take.
+    pub fn grow(&mut self, size: Extent) -> usize {
+        let Frame { base, size: own } = self.frame;
+        let (words, slots) = (base.words + own.words, base.slots + own.slots + size.slots);
+        if self.buffer.window(words).is_none() {
+            self.buffer = self.buffer.doubled();
+            self.window = self.buffer.window(base.words).unwrap_or(self.window);
+        }
+        let len = self.values.len().max(slots as usize);
+        self.values.resize_with(len, Value::default);
+        self.callers.reserve(1);
+        let slots = slots - self.script_frame().base.slots;
+        words as usize * size_of::<i64>() + slots as usize * size_of::<Value>()
+    }
+
+    /// Returns to the caller, and to the address of its call. The slots must have been emptied.
+    #[inline(always)]
+    pub fn pop_frame(&mut self) -> Option<u32> {
+        let &Caller { frame, address } = self.callers.last()?;
+        (self.window, self.frame) = (self.buffer.window(frame.base.words)?, frame);
+        self.callers.pop();
+        Some(address)
+    }
+
+    /// Empties the slots of the current frame, from this one on.
+    pub fn clear_from(&mut self, first: u32) {
+        for index in first..self.frame.size.slots {
+            self.clear(Slot::local(index));
+        }
+    }
+
+    fn script_frame(&self) -> Frame {
+        self.callers.first().map_or(self.frame, |it| it.frame)
+    }
+
+    /// A register of the script's own frame, from whichever frame is current.
+    pub fn get_of_script(&self, operand: Operand) -> Value {
+        match operand {
+            Operand::Unboxed(kinds, scalar) => self.get(Operand::Global(kinds, scalar.word)),
+            Operand::Value(slot) => self.values[self.script_frame().locate(slot)].clone(),
+            _ => self.get(operand),
+        }
+    }
+
+    #[inline(always)]
+    pub fn word(&self, word: Word) -> i64 {
+        self.window[usize::from(word.0)].get()
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, word: Word, value: i64) {
+        self.window[usize::from(word.0)].set(value);
+    }
+
+    #[inline(always)]
+    pub fn scalar(&self, scalar: Scalar) -> i64 {
+        self.word(scalar.word).wrapping_add(scalar.constant.into())
+    }
+
+    #[inline(always)]
+    pub fn global(&self, word: Word) -> &std::cell::Cell<i64> {
+        &self.buffer.words[usize::from(word.0)]
+    }
+
+    #[inline(always)]
+    pub fn slot(&self, slot: Slot) -> &Value {
+        &self.values[self.frame.locate(slot)]
+    }
+
+    #[inline(always)]
+    pub fn slot_mut(&mut self, slot: Slot) -> &mut Value {
+        &mut self.values[self.frame.locate(slot)]
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self, slot: Slot) {
+        self.slot_mut(slot).assign(Value::Unset);
+    }
+
+    /// A copy of the value, which stays where it is.
+    #[inline(always)]
+    pub fn get(&self, operand: Operand) -> Value {
+        match operand {
+            Operand::Unboxed(kinds, scalar) => Value::of_word(self.scalar(scalar), kinds),
+            Operand::Global(kinds, word) => Value::of_word(self.global(word).get(), kinds),
+            Operand::Value(slot) | Operand::Temporary(slot) => self.slot(slot).clone(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn peek(&self, operand: Operand) -> Peek<'_> {
+        match operand.slot() {
+            Some(slot) => Peek::Slot(self.slot(slot)),
+            None => Peek::Scalar(ManuallyDrop::new(self.get(operand))),
+        }
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self, operand: Operand) -> Value {
+        match operand {
+            Operand::Temporary(slot) => std::mem::take(self.slot_mut(slot)),
+            _ => self.get(operand),
+        }
+    }
+
+    /// A number holds nothing, so a temporary need not be emptied of it.
+    pub fn number(&self, operand: Operand) -> i64 {
+        self.peek(operand).number()
+    }
+
+    /// Empties a temporary that has been read in its place.
+    #[inline(always)]
+    pub fn consume(&mut self, operand: Operand) {
+        if let Operand::Temporary(slot) = operand {
+            self.clear(slot);
+        }
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, to: Operand, value: Value) {
+        debug_assert!((to.kinds() | crate::value::Kinds::NOTHING).contains(value.kind()));
+        match to {
+            Operand::Unboxed(_, scalar) => self.set(scalar.word, value.into_number()),
+            Operand::Global(_, word) => self.global(word).set(value.into_number()),
+            Operand::Value(slot) | Operand::Temporary(slot) => self.slot_mut(slot).assign(value),
+        }
+    }
+
+    pub fn copy(&mut self, to: Operand, from: Operand) {
+        let value = self.take(from);
+        self.put(to, value);
+    }
+
+    /// Drops the value in a register that is about to be written, so that a copy of it can be
+    /// changed in place.
+    pub fn vacate(&mut self, operand: Operand) {
+        if let Operand::Value(slot) = operand {
+            self.clear(slot);
+        }
+    }
+
+    /// Takes one of the iterations that are `left`, if there is one.
+    #[inline(always)]
+    pub fn count_down(&mut self, left: Word) -> bool {
+        let iterations = self.word(left);
+        if iterations != 0 {
+            self.set(left, iterations.wrapping_sub(1));
+        }
+        iterations != 0
+    }
+
+    pub fn next_number(&mut self, next: Word, end: i64) -> Option<i64> {
+        let number = Some(self.word(next)).filter(|&number| number != end)?;
+        self.set(next, number.wrapping_add(1));
+        Some(number)
+    }
+
+    /// `items` holds a list or a text.
+    pub fn next_item(&mut self, items: Slot, next: Word) -> Option<Value> {
+        let index = self.word(next) as u64;
+        if index >= self.slot(items).len()? {
+            return None;
+        }
+        self.set(next, (index + 1) as i64);
+        Some(crate::value::indexing::item(self.slot(items), index))
+    }
+}
+
+impl Frame {
+    /// The index of a slot in the whole stack.
+    #[inline(always)]
+    pub fn locate(self, slot: Slot) -> usize {
+        let base = if slot.is_local { self.base.slots } else { 0 };
+        (base + slot.index) as usize
+    }
+}
