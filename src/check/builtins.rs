@@ -71,7 +71,7 @@ pub(crate) enum Role {
 }
 
 /// The functions that ask the world, or act in it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Query {
     Beside,
     Cell,

@@ -4,7 +4,7 @@ use super::Effects;
 use super::builtins::Fact;
 use crate::value::Kinds;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Property {
     Open,
     Wall,
@@ -30,6 +30,11 @@ pub(crate) struct Field {
 }
 
 impl Property {
+    pub fn name(self) -> &'static str {
+        let field = FIELDS.iter().find(|field| field.of_cell == Some(self));
+        field.map_or("", |field| field.name)
+    }
+
     /// Its kind, and what reading it needs.
     #[inline]
     pub fn nature(self) -> (Kinds, Effects) {

@@ -8,6 +8,7 @@ mod builtins;
 mod code;
 mod evaluator;
 mod generate;
+mod opcodes;
 pub(crate) mod problem;
 mod runtime;
 mod vm;

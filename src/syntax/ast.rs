@@ -82,7 +82,7 @@ pub(crate) enum StatementKind<'s> {
     Broken(Block<'s>),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Motion {
     Forward,
     Back,
@@ -181,7 +181,7 @@ pub(crate) struct Literal {
 }
 
 /// `..` or `..=`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RangeEnd {
     Excluded,
     Included,
@@ -198,7 +198,7 @@ impl RangeEnd {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Arithmetic {
     Add,
     Subtract,
@@ -208,7 +208,7 @@ pub(crate) enum Arithmetic {
 }
 
 /// The bits say whether it holds when the left side is greater, equal and less.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Comparison {
     Equal = 0b010,
     Unequal = 0b101,

@@ -107,6 +107,7 @@ const IN_ORDER: [(&str, &[&str]); 2] = [
         "eval",
         &[
             "problem.rs",
+            "opcodes.rs",
             "code",
             "generate",
             "runtime",

@@ -53,16 +53,18 @@ pub(crate) fn is_readable(runtime: &Runtime, property: Property) -> bool {
     !property.nature().1.intersects(check::Effects::OF_A_WALK) || !runtime.is_searching()
 }
 
-/// `name` is how the field is written.
 pub(crate) fn read(
     runtime: &mut Runtime,
     cell: Cell,
     property: Property,
-    name: &str,
     at: Span,
 ) -> Fallible<Value> {
+    let name = || property.name();
     if !is_readable(runtime, property) {
-        return Err(check::problem::fact_inside_search(at, format!(".{name}")));
+        return Err(check::problem::fact_inside_search(
+            at,
+            format!(".{}", name()),
+        ));
     }
     let id = runtime.cell_id(cell, at)?;
     if let Some(unfound) = runtime.unfound_by(cell) {
@@ -77,10 +79,17 @@ pub(crate) fn read(
     let found = match (id, word_of_nowhere(cell, property)) {
         (Some(id), _) => word(runtime, id, property),
         (None, Some(answer)) => Some(answer),
-        (None, None) => return Err(nowhere(runtime, cell, &format!("read `.{name}` of"), at)),
+        (None, None) => {
+            return Err(nowhere(
+                runtime,
+                cell,
+                &format!("read `.{}` of", name()),
+                at,
+            ));
+        }
     };
     let found =
-        found.ok_or_else(|| problem::no_coordinates(at, name, &runtime.state.selection.name))?;
+        found.ok_or_else(|| problem::no_coordinates(at, name(), &runtime.state.selection.name))?;
     Ok(Value::of_word(found, property.nature().0))
 }
 

@@ -1,13 +1,14 @@
 //! Bytecode for a register machine.
 
-mod flow;
+mod argument;
 mod instruction;
 mod operand;
 
-pub(crate) use instruction::{
-    BatchedLoop, CallSite, Coded, Instruction, Label, SearchCode, StartOperands, Store,
+pub(crate) use argument::{
+    BatchedLoop, CallSite, Iteration, Label, RayState, SearchCode, Spanned, StartOperands, Store,
 };
-pub(crate) use operand::{Extent, NumbersAhead, Operand, Operands, RayAhead, Scalar, Slot, Word};
+pub(crate) use instruction::Instruction;
+pub(crate) use operand::{Extent, Operand, Operands, Scalar, Slot, Word};
 
 use crate::check::{BodyId, FunctionId, Summary, VariableId};
 use crate::report::source::Span;
@@ -19,6 +20,8 @@ use std::num::NonZeroU32;
 pub(crate) struct Region {
     pub kind: RegionKind,
     pub span: Span,
+    /// Where the code goes on if the walk ends inside it, for a region that catches that.
+    pub landing: Option<usize>,
     pub outer: Option<RegionId>,
     /// The slots from this one on belong to the code inside it.
     pub first_slot: u32,
@@ -30,10 +33,10 @@ pub(crate) struct RegionId(pub NonZeroU32);
 
 #[derive(Clone, Copy)]
 pub(crate) enum RegionKind {
-    TopLevel(Label),
-    Walk(Label),
-    With(Label),
-    Move(Label),
+    TopLevel,
+    Walk,
+    With,
+    Move,
     /// A condition or the block of an `explore`. What leaves it goes back to the search.
     Search,
     Loop {
@@ -43,16 +46,6 @@ pub(crate) enum RegionKind {
     /// With whether its value is needed.
     Inlined(FunctionId, bool),
     Assert,
-}
-
-impl RegionKind {
-    /// Where the code goes on if the walk ends inside it.
-    pub fn label(self) -> Option<Label> {
-        match self {
-            Self::TopLevel(end) | Self::Walk(end) | Self::With(end) | Self::Move(end) => Some(end),
-            Self::Search | Self::Loop { .. } | Self::Inlined(..) | Self::Assert => None,
-        }
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -122,8 +115,6 @@ pub(crate) struct Code {
     pub regions: Vec<Region>,
     /// Only if variables are kept for a trace.
     pub scopes: Vec<ScopeLink>,
-    /// The address of each [`Label`].
-    pub addresses: Vec<u32>,
     pub loops: Vec<LoopBody>,
     pub summaries: Vec<Summary>,
     /// Sets of slots that nothing reads again, once some instruction has taken its operands.
@@ -140,11 +131,6 @@ pub(crate) struct Code {
 }
 
 impl Code {
-    #[inline]
-    pub fn address(&self, label: Label) -> usize {
-        self.addresses[label.0 as usize] as usize
-    }
-
     #[inline]
     pub fn function(&self, body: BodyId) -> &Function {
         &self.functions[body.index()]
@@ -166,13 +152,6 @@ impl Code {
         let link = |id: Option<ScopeId>| Some(&self.scopes[id?.0.get() as usize - 1]);
         let innermost = link(self.locations[address].scope);
         std::iter::successors(innermost, move |inner| link(inner.outer)).map(|link| link.entry)
-    }
-
-    pub fn function_at(&self, address: usize) -> &Function {
-        let begun = self
-            .functions
-            .partition_point(|function| function.entry <= address);
-        &self.functions[begun - 1]
     }
 
     #[inline]

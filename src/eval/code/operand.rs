@@ -118,21 +118,3 @@ impl Operand {
         self.slot().map_or(self, Operand::Value)
     }
 }
-
-/// The numbers that a `for` has yet to go through. Past the largest, both words wrap round.
-#[derive(Clone, Copy)]
-pub(crate) struct NumbersAhead {
-    pub next: Word,
-    pub end: Word,
-}
-
-/// What is left of a ray that a `for` goes through.
-#[derive(Clone, Copy)]
-pub(crate) struct RayAhead {
-    /// The cell that it has come to, or nowhere.
-    pub cell: Word,
-    /// The rest of the [`Ray`](crate::walker::Ray).
-    pub course: Word,
-    /// Where it has been, if it could go round without coming home.
-    pub passed: Slot,
-}

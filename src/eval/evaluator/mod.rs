@@ -16,7 +16,7 @@ use crate::check::{
 use crate::eval::builtins::facts;
 use crate::eval::code::Code;
 use crate::eval::generate::generate;
-use crate::eval::runtime::{Action, Host, Options, Probe, Registers, Runtime, Selection, Stack};
+use crate::eval::runtime::{Action, Host, Options, Probe, Runtime, Selection, Stack};
 use crate::eval::vm::{Control, Flow, Home, Vm};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{Sources, Span};
@@ -69,13 +69,13 @@ impl Evaluator {
     }
 
     fn vm(&mut self) -> Vm<'_> {
-        Vm {
-            code: &self.code,
-            program: &self.program,
-            registers: Registers::new(&mut self.stack, self.code.script_frame),
-            runtime: &mut self.runtime,
-            control: &mut self.control,
-        }
+        Vm::new(
+            &self.code,
+            &self.program,
+            &mut self.stack,
+            &mut self.runtime,
+            &mut self.control,
+        )
     }
 
     /// Runs `work` from the top level with a fresh budget.
@@ -85,7 +85,6 @@ impl Evaluator {
         work: impl FnOnce(&mut Vm) -> Flow<T>,
     ) -> Fallible<T> {
         self.runtime.limit_work(most_work);
-        self.control.address = None;
         let flow = work(&mut self.vm());
         self.runtime.caches.detectors = Default::default();
         self.runtime.frame_bytes = 0;
@@ -245,7 +244,6 @@ impl Evaluator {
 
     /// Shows `look` the state that the last run has left.
     pub fn probe<T>(&mut self, look: impl FnOnce(&mut Probe) -> T) -> T {
-        self.control.address = None;
         self.vm().probe(Action::Rest, Span::default(), look)
     }
 

@@ -160,7 +160,7 @@ impl Generator<'_> {
         };
         let end = self.out.label();
         let others = Kinds::all() - Kinds::SEQUENCE;
-        self.emit(Instruction::GotoIfKind(slot, others, end), item.span);
+        self.emit(Instruction::JumpIfType(end, slot, others), item.span);
         let store = Store {
             whole: container,
             path: item.path.clone(),

@@ -25,6 +25,8 @@ pub(super) struct Builder<'b> {
     pub function: Function,
     pub region: Option<RegionId>,
     pub scope: Option<ScopeId>,
+    /// The address of each label of that function.
+    addresses: Vec<u32>,
     /// The address of the last label, or of the entry of the function.
     last_named: usize,
 }
@@ -42,6 +44,7 @@ impl<'b> Builder<'b> {
             function: Function::default(),
             region: None,
             scope: None,
+            addresses: Vec::new(),
             last_named: 0,
         }
     }
@@ -67,7 +70,13 @@ impl<'b> Builder<'b> {
         };
     }
 
+    /// Replaces each label with its address.
     pub fn end_function(&mut self) {
+        let instructions = &mut self.code.instructions[self.function.entry..];
+        for label in instructions.iter_mut().filter_map(Instruction::target_mut) {
+            label.0 = self.addresses[label.0 as usize];
+        }
+        self.addresses.clear();
         if self.function.is_top_level {
             self.code.script_frame = self.code.script_frame.max(self.function.size);
         }
@@ -75,17 +84,13 @@ impl<'b> Builder<'b> {
     }
 
     pub fn emit(&mut self, instruction: Instruction, span: Span) {
-        let is_named = self.last_named == self.code.instructions.len();
-        let is_reached = is_named
-            || self
-                .code
-                .instructions
-                .last()
-                .is_none_or(Instruction::can_fall_through);
-        if !is_reached && matches!(instruction, Instruction::Goto(_)) {
+        let instructions = &mut self.code.instructions;
+        let is_unreached = self.last_named < instructions.len()
+            && instructions.last().is_some_and(|last| last.flags().ends);
+        if is_unreached && matches!(instruction, Instruction::Jump(_)) {
             return;
         }
-        self.code.instructions.push(instruction);
+        instructions.push(instruction);
         self.code.locations.push(Location {
             span,
             region: self.region,
@@ -95,36 +100,30 @@ impl<'b> Builder<'b> {
     }
 
     pub fn label(&mut self) -> Label {
-        self.code.addresses.push(0);
-        Label(self.code.addresses.len() as u32 - 1)
+        self.addresses.push(0);
+        Label(self.addresses.len() as u32 - 1)
     }
 
     /// Makes `label` name the next instruction.
     pub fn place(&mut self, label: Label) {
-        self.spare_goto(label);
-        self.last_named = self.code.instructions.len();
-        self.code.addresses[label.0 as usize] = self.code.instructions.len() as u32;
+        self.remove_needless_jump(label);
+        self.addresses[label.0 as usize] = self.next_address() as u32;
     }
 
-    /// Takes back a goto that `label`, which names the next instruction, makes needless.
-    fn spare_goto(&mut self, label: Label) {
-        let is_named = |back: usize| self.last_named + back >= self.code.instructions.len();
-        let (is_end_named, is_last_named) = (is_named(0), is_named(1));
+    /// The address of the next instruction, for something to jump to.
+    pub fn next_address(&mut self) -> usize {
+        self.last_named = self.code.instructions.len();
+        self.last_named
+    }
+
+    /// Removes a jump that `label`, which names the next instruction, makes needless.
+    fn remove_needless_jump(&mut self, label: Label) {
+        use Instruction::{Jump, JumpIf};
+        let unnamed = self.code.instructions.len() - self.last_named;
         match &mut self.code.instructions[..] {
-            [.., Instruction::Goto(to)] if *to == label && !is_end_named => {}
+            [.., Jump(to)] if *to == label && unnamed > 0 => {}
             // As in `if test { break }`.
-            [
-                ..,
-                Instruction::GotoIf(_, is, to),
-                Instruction::Goto(further),
-            ] if *to == label && !is_last_named => {
-                (*is, *to) = (!*is, *further);
-            }
-            [
-                ..,
-                Instruction::GotoIfHolds(_, comparison, _, to),
-                Instruction::Goto(further),
-            ] if *to == label && !is_last_named => {
+            [.., JumpIf(to, _, comparison, _), Jump(further)] if *to == label && unnamed > 1 => {
                 (*comparison, *to) = (comparison.negated(), *further);
             }
             _ => return,
@@ -138,6 +137,7 @@ impl<'b> Builder<'b> {
             kind,
             span,
             outer: self.region,
+            landing: None,
             first_slot: self.in_use.slots,
         });
         self.region = NonZeroU32::new(self.code.regions.len() as u32).map(RegionId);
@@ -147,6 +147,15 @@ impl<'b> Builder<'b> {
         self.region = self
             .region
             .and_then(|region| self.code.region(region).outer);
+    }
+
+    /// Closes the region, and makes the end of the walk inside it go on here.
+    pub fn close_catching_region(&mut self) {
+        let landing = Some(self.next_address());
+        if let Some(RegionId(number)) = self.region {
+            self.code.regions[number.get() as usize - 1].landing = landing;
+        }
+        self.close_region();
     }
 
     pub fn extend_scope(&mut self, entry: ScopeEntry) {

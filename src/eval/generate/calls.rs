@@ -108,7 +108,7 @@ impl<'g> Generator<'g> {
             self.emit(Instruction::Clear(result), span);
         }
         if self.may_lack_value(call.function, call.needs_value) {
-            self.emit(Instruction::Returned(result, call.function), span);
+            self.emit(Instruction::CheckReturned(result, call.function), span);
         }
         Operand::Temporary(result)
     }

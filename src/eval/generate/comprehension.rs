@@ -56,11 +56,11 @@ impl Generator<'_> {
             ShortCircuit::Never => return,
             ShortCircuit::Unless(round) => {
                 let to = *go_on.insert(self.out.label());
-                self.emit(Instruction::GotoIfChanging(round, to), span);
+                self.emit(Instruction::JumpIfEffects(to, round), span);
             }
         }
         self.pass(depth);
-        self.emit(Instruction::Goto(end), span);
+        self.emit(Instruction::Jump(end), span);
         if let Some(label) = go_on {
             self.out.place(label);
         }

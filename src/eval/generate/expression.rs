@@ -5,14 +5,22 @@ use super::builder::is_unboxed;
 use super::calls::Call;
 use super::generator::Generator;
 use crate::check::VariableId;
-use crate::check::builtins::{Builtin, Role};
+use crate::check::builtins::{Builtin, Fact, Role};
 use crate::check::fields::Property;
 use crate::check::tree::{Expr, ExprKind};
-use crate::eval::code::{Coded, Instruction, Label, Operand, Scalar};
+use crate::eval::code::{Instruction, Label, Operand, Scalar, Spanned, Word};
 use crate::report::source::Span;
 use crate::syntax::ast::Comparison;
 use crate::value::{Kinds, Value};
 use crate::world;
+
+const FALSE: Operand = Operand::Unboxed(
+    Kinds::TRUTH,
+    Scalar {
+        word: Word::ZERO,
+        constant: 0,
+    },
+);
 
 /// The cell whose label `expr` is.
 fn labelled_cell(expr: &Expr) -> Option<&Expr> {
@@ -74,7 +82,7 @@ impl Generator<'_> {
             }
             ExprKind::Expect(inner, kinds) if !is_unboxed(expr.kinds()) => {
                 let from = self.operand(inner);
-                self.emit(Instruction::Expect(None, from, *kinds), expr.span);
+                self.emit(Instruction::CheckType(from, *kinds), expr.span);
                 from
             }
             ExprKind::Count(test) => Operand::integer(self.scalar(test, Kinds::TRUTH)),
@@ -133,9 +141,11 @@ impl Generator<'_> {
         [self.steady(a, b.runs_code), self.operand(b)]
     }
 
-    pub fn spanned(&mut self, exprs: &[Expr]) -> Box<[(Operand, Span)]> {
-        let spans = exprs.iter().map(|expr| expr.span);
-        self.operands(exprs).into_iter().zip(spans).collect()
+    pub fn spanned(&mut self, exprs: &[Expr]) -> Box<[Spanned]> {
+        let operands = self.operands(exprs).into_iter().zip(exprs);
+        operands
+            .map(|(operand, expr)| Spanned(operand, expr.span))
+            .collect()
     }
 
     pub fn value_into(&mut self, expr: &Expr, to: Operand) {
@@ -147,9 +157,9 @@ impl Generator<'_> {
                     && let Operand::Value(slot) = self.register(*variable) =>
             {
                 let (is_set, end) = (self.out.label(), self.out.label());
-                self.emit(Instruction::GotoIfKind(slot, Kinds::ANY, is_set), span);
+                self.emit(Instruction::JumpIfType(is_set, slot, Kinds::ANY), span);
                 self.value_into(fact, to);
-                self.emit(Instruction::Goto(end), span);
+                self.emit(Instruction::Jump(end), span);
                 self.out.place(is_set);
                 self.emit(Instruction::Copy(to, Operand::Value(slot)), span);
                 return self.out.place(end);
@@ -161,12 +171,18 @@ impl Generator<'_> {
                 return self.value_into(inner, to);
             }
             Kind::Expect(inner, kinds) => {
-                Instruction::Expect(Some(to), self.operand(inner), *kinds)
+                let from = self.operand(inner);
+                self.emit(Instruction::CheckType(from, *kinds), span);
+                Instruction::Copy(to, from)
             }
+            Kind::Fact(Fact::Answer) => Instruction::Answer(to, None),
             Kind::Fact(fact) => Instruction::Fact(to, *fact),
             Kind::Field(owner, field) => {
                 span = owner.span;
-                Instruction::Field(to, self.operand(owner), field)
+                match field.of_walker {
+                    Some(Fact::Answer) => Instruction::Answer(to, Some(self.operand(owner))),
+                    _ => Instruction::Field(to, self.operand(owner), field),
+                }
             }
             Kind::Call { .. } => match Call::of(expr).map(|call| self.call(call, Some(to))) {
                 Some(from) if from.kinds() == Kinds::NOTHING => return self.give_nothing(to),
@@ -182,11 +198,16 @@ impl Generator<'_> {
                 let zero = Expr::new(Kind::Constant(Value::Number(0)), span);
                 let written = [&**of, from.as_deref().unwrap_or(&zero)];
                 let operands = self.operands(written.into_iter().chain(last.as_deref()));
-                let last = operands.get(2).copied();
-                Instruction::Slice(to, operands[0], operands[1], last, *end)
+                let from = self.unboxed(operands[1], Kinds::NUMBER, span);
+                let last = operands
+                    .get(2)
+                    .map(|&last| self.unboxed(last, Kinds::NUMBER, span));
+                Instruction::Slice(to, operands[0], from, last, *end)
             }
             Kind::Range(from, last, end) => {
-                let [from, last] = self.pair(from, last);
+                let [from, last] = self
+                    .pair(from, last)
+                    .map(|it| self.unboxed(it, Kinds::NUMBER, span));
                 Instruction::Range(to, from, last, *end)
             }
             Kind::Contains(item, whole) => {
@@ -203,13 +224,15 @@ impl Generator<'_> {
                 if let Some(first) = written.first()
                     && let Some(item) = self.replaced_by(to, first)
                 {
-                    let operands: Vec<Operand> = parts.iter().map(|&(part, _)| part).collect();
+                    let operands: Vec<Operand> = parts.iter().map(|part| part.0).collect();
                     self.vacate_item(&item, operands[0], &operands);
                 }
                 Instruction::Template(to, parts)
             }
-            Kind::Negate(number) => Instruction::Negate(to, self.operand(number)),
-            Kind::Not(test) => Instruction::Not(to, self.operand(test)),
+            Kind::Negate(number) => Instruction::Negate(to, self.scalar(number, Kinds::NUMBER)),
+            Kind::Not(test) => {
+                Instruction::Compare(to, self.operand(test), Comparison::Equal, FALSE)
+            }
             Kind::Chain(first, links) => {
                 let links: Vec<_> = links.iter().map(|link| (link.0, &link.1)).collect();
                 return self.chain(first, &links, to, span);
@@ -230,30 +253,30 @@ impl Generator<'_> {
     fn logic(&mut self, test: &Expr, to: Operand) {
         let (fails, end) = (self.out.label(), self.out.label());
         let [yes, no] = [true, false].map(|truth| self.out.constant(&Value::Truth(truth)));
-        self.goto_if(test, false, fails);
+        self.jump_if(test, false, fails);
         self.emit(Instruction::Copy(to, yes), test.span);
-        self.emit(Instruction::Goto(end), test.span);
+        self.emit(Instruction::Jump(end), test.span);
         self.out.place(fails);
         self.emit(Instruction::Copy(to, no), test.span);
         self.out.place(end);
     }
 
     /// Goes to `to` if the condition `is` that, and else goes on.
-    pub fn goto_if(&mut self, test: &Expr, is: bool, to: Label) {
+    pub fn jump_if(&mut self, test: &Expr, is: bool, to: Label) {
         let in_use = self.out.in_use;
         match &test.kind {
             ExprKind::Constant(truth) if truth.is(&Value::Truth(is)) => {
-                self.emit(Instruction::Goto(to), test.span)
+                self.emit(Instruction::Jump(to), test.span)
             }
             ExprKind::Constant(_) => {}
-            ExprKind::Not(inner) => self.goto_if(inner, !is, to),
+            ExprKind::Not(inner) => self.jump_if(inner, !is, to),
             ExprKind::Logic(decisive, operands) if let [others @ .., last] = &operands[..] => {
                 let end = self.out.label();
                 let decided = if *decisive == is { to } else { end };
                 for operand in others {
-                    self.goto_if(operand, *decisive, decided);
+                    self.jump_if(operand, *decisive, decided);
                 }
-                self.goto_if(last, is, to);
+                self.jump_if(last, is, to);
                 if decided == end {
                     self.out.place(end);
                 }
@@ -265,9 +288,20 @@ impl Generator<'_> {
                 } else {
                     comparison.negated()
                 };
-                self.emit(Instruction::GotoIfHolds(a, comparison, b, to), test.span);
+                self.emit(Instruction::JumpIf(to, a, comparison, b), test.span);
             }
-            _ => self.unary(test, |holds| Instruction::GotoIf(holds, is, to), test.span),
+            _ => {
+                let comparison = if is {
+                    Comparison::Unequal
+                } else {
+                    Comparison::Equal
+                };
+                self.unary(
+                    test,
+                    |holds| Instruction::JumpIf(to, holds, comparison, FALSE),
+                    test.span,
+                )
+            }
         }
         self.out.in_use = in_use;
     }
@@ -291,16 +325,19 @@ impl Generator<'_> {
         if let Some(label) = fixed_label(side) {
             return (label.0 as i32).into();
         }
-        let (of, span) = match (labelled_cell(side), character(side)) {
-            (Some(cell), _) if as_label => (Coded::Label(self.operand(cell)), cell.span),
+        let to = self.out.word();
+        let (instruction, span) = match (labelled_cell(side), character(side)) {
+            (Some(cell), _) if as_label => (
+                Instruction::LabelCode(to, self.scalar(cell, Kinds::CELL)),
+                cell.span,
+            ),
             (_, Some([text, index])) => {
                 let [text, index] = self.pair(text, index);
-                (Coded::Character(text, index), side.span)
+                (Instruction::CharacterCode(to, text, index), side.span)
             }
-            _ => (Coded::Letter(self.operand(side)), side.span),
+            _ => (Instruction::LetterCode(to, self.operand(side)), side.span),
         };
-        let to = self.out.word();
-        self.emit(Instruction::Code(to, of), span);
+        self.emit(instruction, span);
         to.into()
     }
 
@@ -313,12 +350,13 @@ impl Generator<'_> {
         if let (Some(Role::Int), [only], true) = (builtin.role(), arguments, self.optimises)
             && let Some(cell) = labelled_cell(only)
         {
-            return Instruction::LabelNumber(to, self.operand(cell));
+            return Instruction::LabelNumber(to, self.scalar(cell, Kinds::CELL));
         }
         let arguments = self.operands(arguments).into();
         match builtin.query() {
+            Some(query) if query.acts() => Instruction::Act(to, query, arguments),
             Some(query) => Instruction::Query(to, query, arguments),
-            None => Instruction::Pure(to, Box::new((builtin, arguments))),
+            None => Instruction::CallBuiltin(to, builtin, arguments),
         }
     }
 }

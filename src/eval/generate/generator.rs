@@ -109,7 +109,7 @@ impl<'g> Generator<'g> {
         if self.variable(variable).may_be_unset
             && let Operand::Value(slot) = self.register(variable)
         {
-            self.emit(Instruction::Defined(slot, variable), span);
+            self.emit(Instruction::CheckDefined(slot, variable), span);
         }
     }
 
@@ -156,7 +156,7 @@ impl<'g> Generator<'g> {
         for enclosing in self.enclosing[depth..].iter().rev() {
             match *enclosing {
                 Enclosing::Local(slot) => self.out.emit(Instruction::Clear(slot), Span::default()),
-                Enclosing::With => self.out.emit(Instruction::LeaveWith, Span::default()),
+                Enclosing::With => self.out.emit(Instruction::LeaveWith(), Span::default()),
                 Enclosing::Loop { .. }
                 | Enclosing::Comprehension(..)
                 | Enclosing::Inlined { .. } => {}

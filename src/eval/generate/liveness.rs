@@ -61,18 +61,6 @@ fn global_slots(code: &Code, callees: Callees) -> FxHashMap<Slot, VariableId> {
         .collect()
 }
 
-fn may_change_in_place(instruction: &Instruction) -> bool {
-    match instruction {
-        Instruction::Arithmetic(to, ..) => to.slot().is_some(),
-        Instruction::Append(..)
-        | Instruction::Template(..)
-        | Instruction::Store(_)
-        | Instruction::Call(..)
-        | Instruction::CallByName(..) => true,
-        _ => false,
-    }
-}
-
 impl Liveness<'_> {
     /// Follows the variables that are read by code which can run again and again. Any other causes
     /// one copy at most.
@@ -126,8 +114,8 @@ impl Liveness<'_> {
 
     fn live_if_walk_ends(&self, address: usize) -> SlotSet {
         let mut regions = self.code.regions_at(address);
-        match regions.find_map(|region| region.kind.label()) {
-            Some(label) => self.live_at(self.code.address(label)),
+        match regions.find_map(|region| region.landing) {
+            Some(landing) => self.live_at(landing),
             None => self.live_outside(address),
         }
     }
@@ -136,13 +124,13 @@ impl Liveness<'_> {
     fn live_after(&self, address: usize) -> SlotSet {
         let instruction = &self.code.instructions[address];
         let mut live = 0;
-        if let Some(label) = instruction.branch() {
-            live |= self.live_at(self.code.address(label));
+        if let Some(label) = instruction.target() {
+            live |= self.live_at(label.0 as usize);
         }
-        if instruction.can_fall_through() {
+        if !instruction.flags().ends {
             live |= self.live_at(address + 1);
         }
-        for to in instruction.written() {
+        for to in instruction.writes() {
             live &= !self.set_of(to);
         }
         match instruction {
@@ -156,7 +144,7 @@ impl Liveness<'_> {
                 }
                 live | self.set_of_globals(self.callees.reads(call.function))
             }
-            _ if instruction.acts_in_world() => {
+            _ if instruction.flags().acts => {
                 live | self.live_if_walk_ends(address)
                     | self.set_of_globals(self.callees.reads_of_worlds())
             }
@@ -189,7 +177,9 @@ impl Liveness<'_> {
         }
         self.solve();
         for address in self.addresses.clone() {
-            if may_change_in_place(&self.code.instructions[address]) {
+            if let instruction = &self.code.instructions[address]
+                && (instruction.flags().mutates || instruction.call_site().is_some())
+            {
                 let live = self.live_after(address);
                 let dead = (0..)
                     .zip(&self.followed)

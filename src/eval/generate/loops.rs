@@ -5,17 +5,16 @@ use crate::check::builtins::Query;
 use crate::check::tree::{Block, Expr, ExprKind};
 use crate::check::{Effects, Summary, VariableId};
 use crate::eval::code::{
-    BatchedLoop, Instruction, Label, LoopBody, LoopId, NumbersAhead, RayAhead, RegionKind, Slot,
-    Word,
+    BatchedLoop, Instruction, Iteration, Label, LoopBody, LoopId, RayState, RegionKind, Slot, Word,
 };
 use crate::report::source::Span;
 use crate::syntax::ast::RangeEnd;
-use crate::value::{List, Value};
+use crate::value::{Kinds, List, Value};
 
 /// Where a `for` takes its items from.
 enum Supply {
-    Numbers(NumbersAhead),
-    Ray(RayAhead),
+    Range { next: Word, end: Word },
+    Ray(RayState),
     Items { items: Slot, next: Word },
 }
 
@@ -31,7 +30,7 @@ impl Generator<'_> {
         test: impl FnOnce(&mut Self, [Label; 3]),
     ) {
         let labels @ [start, next, end] = [(); 3].map(|()| self.out.label());
-        self.emit(Instruction::EnterLoop(began, next), span);
+        self.emit(Instruction::EnterLoop(next, began), span);
         self.out
             .open_region(RegionKind::Loop { began, is_for }, span);
         self.out.place(start);
@@ -47,15 +46,15 @@ impl Generator<'_> {
     pub(super) fn while_loop(&mut self, condition: &Expr, body: &Block, span: Span) {
         let began = self.out.word();
         self.looping(body, began, false, span, |this, [start, _, end]| {
-            this.goto_if(condition, false, end);
-            this.emit(Instruction::Loop(start), span);
+            this.jump_if(condition, false, end);
+            this.emit(Instruction::Loop(Iteration(start)), span);
         });
     }
 
     /// A `repeat`, or a `for` that does not use its variable.
     pub(super) fn repeat(&mut self, count: &Expr, body: &Block, is_for: bool, span: Span) {
         let (counter, began) = (self.out.word(), self.out.word());
-        self.unary(count, |of| Instruction::Rounds(counter, of), count.span);
+        self.unary(count, |of| Instruction::Count(counter, of), count.span);
         let summary = Summary::of(body, &[], &self.program.variables);
         let batched = self.skippable(count, summary).map(|id| BatchedLoop {
             id,
@@ -67,9 +66,9 @@ impl Generator<'_> {
             self.emit(Instruction::FirstBatch(batched), span);
         }
         self.looping(body, began, is_for, span, |this, [start, ..]| {
-            this.emit(Instruction::Round(counter, start), span);
+            this.emit(Instruction::Repeat(Iteration(start), counter), span);
             if let Some(batched) = batched {
-                this.emit(Instruction::NextBatch(batched, start), span);
+                this.emit(Instruction::NextBatch(Iteration(start), batched), span);
             }
         });
     }
@@ -107,10 +106,13 @@ impl Generator<'_> {
             this.reveal(variable);
             let began = this.out.word();
             this.looping(body, began, true, span, |this, [body, ..]| {
+                let body = Iteration(body);
                 let next = match supply {
-                    Supply::Numbers(numbers) => Instruction::NextNumber(to, numbers, body),
-                    Supply::Ray(ray) => Instruction::NextOnRay(to, ray, body),
-                    Supply::Items { items, next } => Instruction::NextItem(to, items, next, body),
+                    Supply::Range { next, end } => {
+                        Instruction::NextInRange(body, next, end.into(), to)
+                    }
+                    Supply::Ray(ray) => Instruction::NextOnRay(body, ray, to),
+                    Supply::Items { items, next } => Instruction::NextItem(body, items, next, to),
                 };
                 this.emit(next, span)
             });
@@ -118,8 +120,8 @@ impl Generator<'_> {
     }
 
     fn supply(&mut self, sequence: &Expr) -> Supply {
-        if let Some(numbers) = self.range(sequence) {
-            return Supply::Numbers(numbers);
+        if let Some(range) = self.range(sequence) {
+            return range;
         }
         if let Some(ray) = self.cast(sequence) {
             return Supply::Ray(ray);
@@ -127,7 +129,7 @@ impl Generator<'_> {
         let (items, next) = (self.out.slot(), self.out.word());
         self.unary(
             sequence,
-            |of| Instruction::Items(items, next, of),
+            |of| Instruction::BeginItems(next, of, items),
             sequence.span,
         );
         self.enclosing.push(Enclosing::Local(items));
@@ -135,24 +137,25 @@ impl Generator<'_> {
     }
 
     /// Where `items` are, if they are written as a ray.
-    fn cast(&mut self, items: &Expr) -> Option<RayAhead> {
+    fn cast(&mut self, items: &Expr) -> Option<RayState> {
         let [from, direction] = items.asks(Query::Ray)? else {
             return None;
         };
-        let ray = RayAhead {
+        let ray = RayState {
             cell: self.out.word(),
             course: self.out.word(),
             passed: self.out.slot(),
         };
         let [from, direction] = self.pair(from, direction);
-        self.emit(Instruction::Cast(ray, from, direction), items.span);
+        let from = self.unboxed(from, Kinds::CELL, items.span);
+        self.emit(Instruction::BeginRay(from, direction, ray), items.span);
         self.enclosing.push(Enclosing::Local(ray.passed));
         Some(ray)
     }
 
     /// Where `items` are, if they are written as a range.
-    fn range(&mut self, items: &Expr) -> Option<NumbersAhead> {
-        let ([from, to], bound) = match &items.kind {
+    fn range(&mut self, items: &Expr) -> Option<Supply> {
+        let (ends, bound) = match &items.kind {
             ExprKind::Range(from, to, bound) => (self.pair(from, to), *bound),
             &ExprKind::Constant(Value::List(List::Range { first, len })) => {
                 let ends = [first, first.checked_add_unsigned(len)?];
@@ -162,16 +165,19 @@ impl Generator<'_> {
             _ => return None,
         };
         let (next, end) = (self.out.word(), self.out.word());
-        let numbers = NumbersAhead { next, end };
-        self.emit(Instruction::Bounds(numbers, from, to, bound), items.span);
-        Some(numbers)
+        let [from, to] = ends.map(|end| self.unboxed(end, Kinds::NUMBER, items.span));
+        self.emit(
+            Instruction::BeginRange(end, from, to, bound, next),
+            items.span,
+        );
+        Some(Supply::Range { next, end })
     }
 
     pub(super) fn leave_loop(&mut self, is_break: bool, span: Span) {
         let innermost = self.innermost(|enclosing| matches!(enclosing, Enclosing::Loop { .. }));
         if let Some((depth, Enclosing::Loop { next, end })) = innermost {
             self.pass(depth);
-            self.emit(Instruction::Goto(if is_break { end } else { next }), span);
+            self.emit(Instruction::Jump(if is_break { end } else { next }), span);
         }
     }
 }

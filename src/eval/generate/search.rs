@@ -3,7 +3,7 @@
 use super::generator::Generator;
 use crate::check::Summary;
 use crate::check::tree::{self, Block, Expr};
-use crate::eval::code::{Instruction, Label, Operand, RegionKind, SearchCode, StartOperands};
+use crate::eval::code::{Instruction, Operand, RegionKind, SearchCode, Spanned, StartOperands};
 use crate::report::source::Span;
 use crate::value::Kinds;
 
@@ -13,14 +13,14 @@ impl Generator<'_> {
         let mut operands = self.operands(halves.into_iter().flatten()).into_iter();
         let [from, facing] = halves.map(|half| {
             let span = half?.span;
-            Some((operands.next()?, span))
+            Some(Spanned(operands.next()?, span))
         });
         StartOperands { from, facing }
     }
 
     pub(super) fn explore(&mut self, explore: &tree::Explore, span: Span) {
         let after = self.out.label();
-        self.emit(Instruction::Goto(after), span);
+        self.emit(Instruction::Jump(after), span);
         // The search catches what leaves its code.
         let outer_region = self.out.region.take();
         self.out.open_region(RegionKind::Search, span);
@@ -57,7 +57,7 @@ impl Generator<'_> {
             carried,
             until,
             filter,
-            filter_summary,
+            filter_summary: self.out.summary(filter_summary),
             block,
             conditions_act: conditions.any(|condition| condition.runs_code),
         };
@@ -72,7 +72,7 @@ impl Generator<'_> {
             self.emit(Instruction::Copy(to, from), span);
             saved.push((from, to));
         }
-        self.emit(Instruction::BeginMove, span);
+        self.emit(Instruction::BeginMove(), span);
         self.until_walk_ends(RegionKind::Move, body, span);
         self.emit(Instruction::EndMove(self.carried.clone()), span);
         for (to, from) in saved {
@@ -80,9 +80,8 @@ impl Generator<'_> {
         }
     }
 
-    fn subroutine(&mut self, span: Span, code: impl FnOnce(&mut Self)) -> Label {
-        let entry = self.out.label();
-        self.out.place(entry);
+    fn subroutine(&mut self, span: Span, code: impl FnOnce(&mut Self)) -> usize {
+        let entry = self.out.next_address();
         code(self);
         self.emit(Instruction::Exit(None), span);
         entry

@@ -2,7 +2,7 @@
 
 use super::generator::{Enclosing, Generator, Returns};
 use crate::check::tree::{Block, Body, Expr, ExprKind, Statement, StatementKind};
-use crate::eval::code::{Instruction, Label, Operand, RegionKind, ScopeEntry};
+use crate::eval::code::{Instruction, Operand, Operands, RegionKind, ScopeEntry, Spanned};
 use crate::report::source::Span;
 use crate::syntax::ast::Motion;
 use crate::value::Kinds;
@@ -35,12 +35,9 @@ impl Generator<'_> {
     }
 
     fn top_level(&mut self, statement: &Statement) {
-        let next = self.out.label();
-        self.out
-            .open_region(RegionKind::TopLevel(next), statement.span);
+        self.out.open_region(RegionKind::TopLevel, statement.span);
         self.statement(statement);
-        self.out.close_region();
-        self.out.place(next);
+        self.out.close_catching_region();
     }
 
     fn leave_body(&mut self, value: Option<Operand>, span: Span) {
@@ -83,14 +80,23 @@ impl Generator<'_> {
             Kind::Move(motion, count, may_be_degrees) => {
                 self.motion(*motion, count.as_deref(), *may_be_degrees, span)
             }
-            Kind::Face(side) => self.unary(side, |to| Instruction::Face(to, side.span), span),
+            Kind::Face(side) => {
+                self.unary(side, |to| Instruction::Face(Spanned(to, side.span)), span)
+            }
             Kind::Follow { route, in_key } => {
                 self.unary(route, |route| Instruction::Follow(route, *in_key), span)
             }
-            Kind::Jump(cell) => self.unary(cell, |to| Instruction::Jump(to, cell.span), span),
-            Kind::Pay(amount) => self.unary(amount, Instruction::Pay, span),
-            Kind::Stop => self.emit(Instruction::Stop, span),
-            Kind::Show => self.emit(Instruction::Show, span),
+            Kind::Jump(cell) => self.unary(
+                cell,
+                |to| Instruction::JumpToCell(Spanned(to, cell.span)),
+                span,
+            ),
+            Kind::Pay(amount) => {
+                let amount = self.scalar(amount, Kinds::NUMBER);
+                self.emit(Instruction::Pay(amount), span)
+            }
+            Kind::Stop => self.emit(Instruction::Stop(), span),
+            Kind::Show => self.emit(Instruction::Show(), span),
             Kind::Print(values) => {
                 let values = self.spanned(values);
                 self.emit(Instruction::Print(values), span);
@@ -149,7 +155,7 @@ impl Generator<'_> {
             Kind::Offer(body) => self.offer(body, span),
             Kind::Note(value) => {
                 let end = self.out.label();
-                self.emit(Instruction::GotoIfSearching(end), span);
+                self.emit(Instruction::JumpIfSearching(end), span);
                 self.unary(value, Instruction::Note, value.span);
                 self.out.place(end);
             }
@@ -161,24 +167,22 @@ impl Generator<'_> {
     }
 
     fn motion(&mut self, motion: Motion, count: Option<&Expr>, may_be_degrees: bool, span: Span) {
-        let doubted = count.filter(|_| may_be_degrees).map(|count| count.span);
+        let written = count.filter(|_| may_be_degrees).map(|count| count.span);
         let count = match count {
-            Some(count) => self.operand(count),
-            None => Operand::integer(1),
+            Some(count) => self.scalar(count, Kinds::NUMBER),
+            None => 1.into(),
         };
         let instruction = match motion {
             Motion::Forward | Motion::Back => Instruction::Travel(count, motion),
-            Motion::Left | Motion::Right => Instruction::Turn(count, motion, doubted),
+            Motion::Left | Motion::Right => Instruction::Turn(count, motion, written),
         };
         self.emit(instruction, span);
     }
 
-    pub fn until_walk_ends(&mut self, region: fn(Label) -> RegionKind, body: &Block, span: Span) {
-        let end = self.out.label();
-        self.out.open_region(region(end), span);
+    pub fn until_walk_ends(&mut self, region: RegionKind, body: &Block, span: Span) {
+        self.out.open_region(region, span);
         self.block(body);
-        self.out.close_region();
-        self.out.place(end);
+        self.out.close_catching_region();
     }
 
     pub fn branches<T>(
@@ -190,11 +194,11 @@ impl Generator<'_> {
         let end = self.out.label();
         for (nth, (test, then)) in arms.iter().enumerate() {
             let (next, in_use) = (self.out.label(), self.out.in_use);
-            self.goto_if(test, false, next);
+            self.jump_if(test, false, next);
             branch(self, then);
             self.out.in_use = in_use;
             if nth + 1 < arms.len() || otherwise.is_some() {
-                self.emit(Instruction::Goto(end), test.span);
+                self.emit(Instruction::Jump(end), test.span);
             }
             self.out.place(next);
         }
@@ -217,7 +221,7 @@ impl Generator<'_> {
                 None => self.give_nothing(to),
             }
             self.pass(depth);
-            return self.emit(Instruction::Goto(end), span);
+            return self.emit(Instruction::Jump(end), span);
         }
         let is_with = |enclosing: &&Enclosing| matches!(enclosing, Enclosing::With);
         let withs = self.enclosing.iter().filter(is_with).count();
@@ -226,7 +230,7 @@ impl Generator<'_> {
             _ => self.copy_of(value),
         });
         for _ in 0..withs {
-            self.emit(Instruction::LeaveWith, span);
+            self.emit(Instruction::LeaveWith(), span);
         }
         self.leave_body(value, span);
     }
@@ -240,17 +244,17 @@ impl Generator<'_> {
     fn assertion(&mut self, condition: &Expr) {
         let (holds, span) = (self.out.label(), condition.span);
         self.out.open_region(RegionKind::Assert, span);
-        let mut sides = None;
+        let mut sides = Operands::default();
         self.scoped(|this| {
             if let ExprKind::Compare(a, comparison, b) = &condition.kind {
                 // Both are read again for the message.
                 let [a, b] = this.pair(a, b).map(|side| this.kept(side));
-                this.emit(Instruction::GotoIfHolds(a, *comparison, b, holds), span);
-                sides = Some([a, b]);
+                this.emit(Instruction::JumpIf(holds, a, *comparison, b), span);
+                sides = [a, b].into();
             } else {
-                this.goto_if(condition, true, holds);
+                this.jump_if(condition, true, holds);
             }
-            this.emit(Instruction::Refute(sides), span);
+            this.emit(Instruction::AssertionFailed(sides), span);
             this.out.place(holds);
         });
         self.out.close_region();

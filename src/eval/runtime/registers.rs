@@ -192,9 +192,21 @@ impl<'r> Registers<'r> {
         }
     }
 
-    /// A number holds nothing, so a temporary need not be emptied of it.
-    pub fn number(&self, operand: Operand) -> i64 {
-        self.peek(operand).number()
+    /// Looks at the value where it is, and then empties a temporary.
+    #[inline(always)]
+    pub fn inspect<T>(&mut self, operand: Operand, look: impl FnOnce(&Value) -> T) -> T {
+        let result = look(&self.peek(operand));
+        self.consume(operand);
+        result
+    }
+
+    /// The value of an operand that is in a slot, and stays there.
+    #[inline(always)]
+    pub fn variable(&self, operand: Operand) -> Option<&Value> {
+        let Operand::Value(slot) = operand else {
+            return None;
+        };
+        self.values.get(self.frame.locate(slot))
     }
 
     /// Empties a temporary that has been read in its place.
@@ -215,11 +227,6 @@ impl<'r> Registers<'r> {
         }
     }
 
-    pub fn copy(&mut self, to: Operand, from: Operand) {
-        let value = self.take(from);
-        self.put(to, value);
-    }
-
     /// Drops the value in a register that is about to be written, so that a copy of it can be
     /// changed in place.
     pub fn vacate(&mut self, operand: Operand) {
@@ -236,22 +243,6 @@ impl<'r> Registers<'r> {
             self.set(left, iterations.wrapping_sub(1));
         }
         iterations != 0
-    }
-
-    pub fn next_number(&mut self, next: Word, end: i64) -> Option<i64> {
-        let number = Some(self.word(next)).filter(|&number| number != end)?;
-        self.set(next, number.wrapping_add(1));
-        Some(number)
-    }
-
-    /// `items` holds a list or a text.
-    pub fn next_item(&mut self, items: Slot, next: Word) -> Option<Value> {
-        let index = self.word(next) as u64;
-        if index >= self.slot(items).len()? {
-            return None;
-        }
-        self.set(next, (index + 1) as i64);
-        Some(crate::value::indexing::item(self.slot(items), index))
     }
 }
 

@@ -52,12 +52,11 @@ impl Traveller {
         Some(())
     }
 
-    /// Nothing outside a search.
     #[inline]
-    pub fn begin_move(&mut self) -> Option<()> {
-        let checkpoints = &mut self.searching.as_mut()?.checkpoints;
-        checkpoints.push(self.walk.checkpoint());
-        Some(())
+    pub fn begin_move(&mut self) {
+        if let Some(searching) = &mut self.searching {
+            searching.checkpoints.push(self.walk.checkpoint());
+        }
     }
 
     /// Offers the state that a move has led to, if it was not dropped. Nothing if its cost

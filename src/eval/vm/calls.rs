@@ -1,9 +1,10 @@
 //! Calling functions, and running the keys, rules and answer of a world.
 
+use super::dispatch::Next;
 use super::early_exit::{EarlyExit, Flow};
 use super::state::Vm;
 use crate::check::{self, BodyId, FunctionId, VariableId};
-use crate::eval::code::{CallSite, Extent, Function, Operand, Slot};
+use crate::eval::code::{CallSite, Extent, Function, Operand, Slot, Word};
 use crate::eval::problem;
 use crate::eval::runtime::{Handler, MAX_DEPTH};
 use crate::report::diagnostic::{Fallible, count, grouped};
@@ -19,12 +20,10 @@ impl Vm<'_> {
     }
 
     /// Enters a frame for `body` that begins at `offset` in the current one, and returns its entry.
-    fn enter(&mut self, body: BodyId, offset: Extent, at: Span) -> Fallible<usize> {
+    #[inline]
+    fn enter_frame(&mut self, body: BodyId, offset: Extent, at: Span) -> Fallible<usize> {
         let Function { entry, size, .. } = *self.code.function(body);
-        let address = self
-            .control
-            .address
-            .map_or(u32::MAX, |address| address as u32);
+        let address = self.address.map_or(u32::MAX, |address| address as u32);
         while self.registers.push_frame(address, offset, size).is_none() {
             if self.registers.callers.len() == MAX_DEPTH {
                 return Err(problem::too_deep(at, grouped(MAX_DEPTH as u64)));
@@ -35,9 +34,33 @@ impl Vm<'_> {
         Ok(entry)
     }
 
-    pub(super) fn call(&mut self, body: BodyId, offset: Extent, at: Span) -> Fallible<usize> {
+    /// A call that needs neither a larger stack nor a check of the limits.
+    #[inline(always)]
+    pub(super) fn call_at_once(
+        &mut self,
+        address: usize,
+        body: BodyId,
+        offset: Extent,
+    ) -> Option<Next> {
+        let &Function { entry, size, .. } = self.code.functions.get(body.index())?;
+        self.runtime.budget.has(1)?;
+        self.code.dead_slots_at(address).is_none().then_some(())?;
+        self.registers.push_frame(address as u32, offset, size)?;
+        self.runtime.budget.spend(1);
+        Some(Next::Jump(entry as u32))
+    }
+
+    pub(super) fn call(&mut self, body: BodyId, offset: Extent, at: Span) -> Fallible<Next> {
         self.runtime.charge(1, at)?;
-        self.enter(body, offset, at)
+        for &slot in self
+            .runtime
+            .dead_slots(self.code, self.address.unwrap_or(0))
+        {
+            if !slot.is_local || slot.index < offset.slots {
+                self.registers.clear(slot);
+            }
+        }
+        Ok(Next::Jump(self.enter_frame(body, offset, at)? as u32))
     }
 
     /// The body that the function of a call is bound to now.
@@ -59,18 +82,27 @@ impl Vm<'_> {
     }
 
     /// Empties the current frame and leaves it. Returns the address of its call.
-    pub(super) fn leave(&mut self) -> usize {
+    #[inline]
+    pub(super) fn leave_frame(&mut self) -> Option<u32> {
         self.registers.clear_from(0);
-        self.registers.pop_frame().unwrap_or(0) as usize
+        self.registers.pop_frame()
     }
 
-    /// Returns from a function, with `result` in the first slot of its frame.
-    pub(super) fn return_value(&mut self, result: Option<Operand>) -> usize {
+    /// Leaves `result` in the first slot of the frame that is left.
+    #[inline]
+    pub(super) fn return_value(&mut self, result: Option<Operand>) -> Option<Next> {
         let result = result.map_or(Value::Unset, |result| self.registers.take(result));
         let first = self.registers.frame.base.slots as usize;
-        let call = self.leave();
+        let call = self.leave_frame()?;
         self.registers.values[first].assign(result);
-        call + 1
+        Some(Next::Jump(call + 1))
+    }
+
+    /// Leaves `result` in its first word. Its slots must be empty.
+    #[inline(always)]
+    pub(super) fn return_scalar(&mut self, result: i64) -> Option<Next> {
+        self.registers.set(Word::ZERO, result);
+        Some(Next::Jump(self.registers.pop_frame()? + 1))
     }
 
     /// Runs a setting, a key, a rule or an answer in a frame above the current one.
@@ -81,29 +113,31 @@ impl Vm<'_> {
         arguments: impl Iterator<Item = Value>,
         at: Span,
     ) -> Flow<Value> {
-        let entry = self.enter(body, self.registers.frame.size, at)?;
+        let entry = self.enter_frame(body, self.registers.frame.size, at)?;
         for (&parameter, value) in self.code.function(body).parameters.iter().zip(arguments) {
             self.registers.put(parameter, value);
         }
-        let address = self.control.address;
-        let flow = self.evaluate(self.starting_at(entry));
-        self.control.address = address;
-        self.leave();
+        let flow = self.evaluate(entry);
+        self.leave_frame();
         flow
     }
 
+    pub(super) fn is_set(&self, slot: Slot) -> bool {
+        !matches!(self.registers.slot(slot), Value::Unset)
+    }
+
     pub(super) fn check_defined(&self, slot: Slot, variable: VariableId, at: Span) -> Fallible {
-        let name = &self.program.variables[variable.index()].name;
-        match self.registers.slot(slot) {
-            Value::Unset => Err(check::problem::before_let(at, name)),
-            _ => Ok(()),
+        if self.is_set(slot) {
+            return Ok(());
         }
+        let name = &self.program.variables[variable.index()].name;
+        Err(check::problem::before_let(at, name))
     }
 
     pub(super) fn check_returned(&self, result: Slot, function: FunctionId, at: Span) -> Fallible {
-        let Value::Unset = self.registers.slot(result) else {
+        if self.is_set(result) {
             return Ok(());
-        };
+        }
         let name = &self.program.functions[function.index()].name;
         let help = format_args!("end each way through `{name}` with `return value`");
         Err(check::problem::no_result(at, name, help))

@@ -2,7 +2,7 @@
 
 use super::early_exit::{EarlyExit, Flow};
 use super::state::Vm;
-use crate::eval::code::{Label, SearchCode, Word};
+use crate::eval::code::{SearchCode, Word};
 use crate::eval::runtime::Action;
 use crate::report::source::Span;
 use crate::walker::{Flood, Ground, Pose, Search, State, Way};
@@ -70,9 +70,8 @@ impl Exploration<'_, '_> {
 
     /// Says whether the code ran to its end.
     #[inline(always)]
-    fn run_code(&mut self, entry: Label) -> Flow<bool> {
-        let from = self.vm.starting_at(self.vm.code.address(entry));
-        match self.vm.run(from) {
+    fn run_code(&mut self, entry: usize) -> Flow<bool> {
+        match self.vm.run(entry) {
             Ok(_) => Ok(true),
             Err(EarlyExit::Ended) => Ok(false),
             Err(failure) => Err(failure),
@@ -80,7 +79,7 @@ impl Exploration<'_, '_> {
     }
 
     #[inline(always)]
-    fn holds(&mut self, (entry, result): (Label, Word)) -> Flow<bool> {
+    fn holds(&mut self, (entry, result): (usize, Word)) -> Flow<bool> {
         Ok(self.run_code(entry)? && self.vm.registers.word(result) != 0)
     }
 

@@ -1,19 +1,20 @@
 //! The virtual vm, which runs bytecode.
 
-mod calculation;
 mod calls;
+mod cells;
+mod dispatch;
 mod early_exit;
-mod execute;
 mod exploration;
+mod loops;
 mod motion;
-mod rays;
+mod output;
 mod routes;
 mod search;
 mod select;
 mod skipping;
-mod speech;
 mod state;
 mod unwinding;
+mod values;
 mod walkers;
 
 pub(super) use early_exit::Flow;

@@ -4,7 +4,7 @@ use super::early_exit::{EarlyExit, Flow};
 use super::state::Vm;
 use crate::check::{self, Effects, is_degrees};
 use crate::eval::builtins::cells;
-use crate::eval::code::Operand;
+use crate::eval::code::Spanned;
 use crate::eval::problem;
 use crate::eval::runtime::Action;
 use crate::report::source::Span;
@@ -52,7 +52,7 @@ impl Vm<'_> {
         Ok(self.runtime.charge(1, at)?)
     }
 
-    pub(super) fn face_towards(&mut self, direction: Operand, written: Span, at: Span) -> Flow {
+    pub(super) fn face_towards(&mut self, Spanned(direction, written): Spanned, at: Span) -> Flow {
         let direction = self.registers.take(direction);
         self.check_walking()?;
         let cell = self.runtime.walk().pose.cell;
@@ -75,12 +75,11 @@ impl Vm<'_> {
     /// angle.
     pub(super) fn turn_counted(
         &mut self,
-        turns: Operand,
+        turns: i64,
         motion: Motion,
         doubted: Option<Span>,
         at: Span,
     ) -> Flow {
-        let turns = self.registers.number(turns);
         let sides = self.runtime.walk().pose.sides;
         if let Some(count) = doubted
             && turns.unsigned_abs() > sides.into()
@@ -143,7 +142,7 @@ impl Vm<'_> {
         self.after(step, Action::Step(way), at)
     }
 
-    pub(super) fn jump(&mut self, target: Operand, written: Span, at: Span) -> Flow {
+    pub(super) fn jump(&mut self, Spanned(target, written): Spanned, at: Span) -> Flow {
         let target = self.registers.take(target);
         self.check_walking()?;
         let to = match &target {

@@ -102,7 +102,9 @@ impl Vm<'_> {
 
     /// Whether each move of `explore` is sure to be one step at cost 1, and no more.
     fn only_steps(&self, explore: &SearchCode) -> bool {
-        let filter = self.program.effects(&explore.filter_summary);
+        let filter = self
+            .program
+            .effects(&self.code.summaries[explore.filter_summary.0 as usize]);
         explore.block.is_none()
             && explore.carried.is_empty()
             && self.runtime.state.selection.rule(Event::Enter).is_none()
@@ -245,8 +247,7 @@ impl Vm<'_> {
         Ok(())
     }
 
-    pub(super) fn pay(&mut self, amount: Operand, at: Span) -> Flow {
-        let amount = self.registers.number(amount);
+    pub(super) fn pay(&mut self, amount: i64, at: Span) -> Flow {
         if amount < 0 {
             return Err(check::problem::negative_cost(at, amount).into());
         }

@@ -5,7 +5,7 @@ use super::state::Vm;
 use crate::check::definition::{Item, Setting, Values};
 use crate::check::{self, BodyId, Effects, WorldId};
 use crate::eval::build::{self, SettingRunner};
-use crate::eval::code::Operand;
+use crate::eval::code::Spanned;
 use crate::eval::runtime::{Action, Caches, Inputs, Runtime, Selection, Walkers};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
@@ -187,15 +187,10 @@ impl Vm<'_> {
     }
 
     /// Hands a setting with its values to the world that is being built.
-    pub(super) fn say(
-        &mut self,
-        setting: Setting,
-        values: &[(Operand, Span)],
-        at: Span,
-    ) -> Fallible {
+    pub(super) fn say(&mut self, setting: Setting, values: &[Spanned], at: Span) -> Fallible {
         let values = values
             .iter()
-            .map(|&(value, span)| (self.registers.take(value), span));
+            .map(|&Spanned(value, span)| (self.registers.take(value), span));
         self.control.said.push(Item {
             setting: Some(setting),
             span: at,

@@ -1,12 +1,11 @@
-//! The vm, and its loop.
+//! The state of the VM, and the loop that runs it.
 
-use super::calculation::Calculation;
-use super::early_exit::Flow;
+use super::early_exit::{EarlyExit, Flow};
 use crate::check::definition::Item;
 use crate::check::{BodyId, Effects, Program, WorldId};
 use crate::eval::code::{Code, Instruction, Operand, SummaryId};
 use crate::eval::problem;
-use crate::eval::runtime::{Action, Cause, LoopProfile, Probe, Registers, Runtime};
+use crate::eval::runtime::{Action, Cause, LoopProfile, Probe, Registers, Runtime, Stack};
 use crate::report::diagnostic::{Fallible, grouped};
 use crate::report::source::Span;
 use crate::value::Value;
@@ -18,7 +17,7 @@ const SURE_NESTING: usize = 8;
 const STACK_MARGIN: usize = 256 << 10;
 const STACK_PIECE: usize = 4 << 20;
 
-/// The state of the vm apart from its registers.
+/// What the VM keeps from one run to the next, apart from its registers.
 #[derive(Default)]
 pub(crate) struct Control {
     /// Changes whenever the name of a function is bound to another body.
@@ -33,8 +32,6 @@ pub(crate) struct Control {
     pub(super) profiles: Vec<LoopProfile>,
     /// The turns that have had a count above the number of sides.
     pub(super) large_turns: FxHashSet<Span>,
-    /// The instruction that the vm is at.
-    pub address: Option<usize>,
     /// What set off the keys, rules and searches that are running one inside another.
     nest: Vec<Cause>,
 }
@@ -45,67 +42,69 @@ impl Control {
     }
 }
 
-/// Where code goes on, and how many of the calls that are going on began before it.
-#[derive(Clone, Copy)]
-pub(super) struct Continuation {
-    pub address: usize,
-    pub floor: usize,
+pub(crate) struct Vm<'v> {
+    pub code: &'v Code,
+    /// Those of `code`, one load nearer.
+    pub(super) instructions: &'v [Instruction],
+    pub program: &'v Program,
+    pub registers: Registers<'v>,
+    pub runtime: &'v mut Runtime,
+    pub(super) control: &'v mut Control,
+    /// Of the instruction whose slow block is running.
+    pub(super) address: Option<usize>,
+    /// Why the handlers have stopped short of an `Exit`.
+    pub(super) raised: Option<EarlyExit>,
 }
 
-pub(crate) struct Vm<'m> {
-    pub code: &'m Code,
-    pub program: &'m Program,
-    pub registers: Registers<'m>,
-    pub runtime: &'m mut Runtime,
-    pub control: &'m mut Control,
-}
-
-impl<'m> Vm<'m> {
-    #[inline]
-    pub(super) fn starting_at(&self, address: usize) -> Continuation {
-        Continuation {
-            address,
-            floor: self.registers.callers.len(),
+impl<'v> Vm<'v> {
+    pub fn new(
+        code: &'v Code,
+        program: &'v Program,
+        stack: &'v mut Stack,
+        runtime: &'v mut Runtime,
+        control: &'v mut Control,
+    ) -> Vm<'v> {
+        Vm {
+            code,
+            instructions: &code.instructions,
+            program,
+            registers: Registers::new(stack, code.script_frame),
+            runtime,
+            control,
+            address: None,
+            raised: None,
         }
     }
 
+    /// Runs from `address` up to an [`Instruction::Exit`], and returns where its result is.
     #[inline]
-    pub(super) fn calculation(&mut self, address: usize) -> Calculation<'_, 'm> {
-        Calculation {
-            code: self.code,
-            address,
-            registers: &mut self.registers,
-            runtime: self.runtime,
-        }
-    }
-
-    /// Runs up to an [`Instruction::Exit`], and gives where its value is.
-    pub(super) fn run(
-        &mut self,
-        Continuation { mut address, floor }: Continuation,
-    ) -> Flow<Option<Operand>> {
-        loop {
-            if let Instruction::Exit(value) = self.code.instructions[address] {
-                return Ok(value);
+    pub(super) fn run(&mut self, mut address: usize) -> Flow<&'v Option<Operand>> {
+        let (depth, cause) = (self.registers.callers.len(), self.address);
+        let flow = loop {
+            address = self.execute(address);
+            if self.raised.is_some() {
+                match self.unwind(address, depth) {
+                    Ok(landing) => address = landing,
+                    Err(exit) => break Err(exit),
+                }
+            } else if let Instruction::Exit(result) = &self.instructions[address] {
+                break Ok(result);
             }
-            self.control.address = Some(address);
-            address = match self.execute(address) {
-                Ok(next) => next,
-                Err(exit) => self.unwind(exit, Continuation { address, floor })?,
-            };
-        }
+        };
+        self.address = cause;
+        flow
     }
 
-    /// As [`Vm::run`], with the value itself.
+    /// As [`Vm::run`], with the result itself.
     #[inline]
-    pub(super) fn evaluate(&mut self, from: Continuation) -> Flow<Value> {
-        let value = self.run(from)?;
-        Ok(value.map_or(Value::Unset, |value| self.registers.take(value)))
+    pub(super) fn evaluate(&mut self, address: usize) -> Flow<Value> {
+        let result = self.run(address)?;
+        Ok(result.map_or(Value::Unset, |result| self.registers.take(result)))
     }
 
     /// Runs the top-level code of a unit, in the script's own frame.
     pub fn run_script(&mut self, body: BodyId) -> Flow<Value> {
-        let flow = self.evaluate(self.starting_at(self.code.function(body).entry));
+        let flow = self.evaluate(self.code.function(body).entry);
         self.registers.clear_from(0);
         flow
     }
@@ -118,7 +117,7 @@ impl<'m> Vm<'m> {
         at: Span,
         code: impl FnOnce(&mut Self) -> Flow<T>,
     ) -> Flow<T> {
-        let (address, nesting) = (self.control.address, self.control.nest.len());
+        let (address, nesting) = (self.address, self.control.nest.len());
         if nesting == self.runtime.options.max_nesting {
             return Err(problem::too_deep(at, grouped(nesting as u64)).into());
         }
@@ -133,7 +132,6 @@ impl<'m> Vm<'m> {
             result
         };
         self.control.nest.pop();
-        self.control.address = address;
         result
     }
 
@@ -158,7 +156,7 @@ impl<'m> Vm<'m> {
         look(&mut Probe {
             action,
             cause: Cause {
-                address: self.control.address,
+                address: self.address,
                 at,
             },
             outer: &self.control.nest,

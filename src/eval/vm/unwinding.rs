@@ -1,9 +1,9 @@
 //! What happens when code is left by an error, or by the end of the walk.
 
 use super::early_exit::{EarlyExit, Flow};
-use super::state::{Continuation, Vm};
+use super::state::Vm;
 use crate::check::FunctionId;
-use crate::eval::code::{Instruction, Region, RegionKind};
+use crate::eval::code::{Region, RegionKind};
 use crate::eval::problem;
 use crate::eval::runtime::Action;
 use crate::report::diagnostic::Fallible;
@@ -20,13 +20,15 @@ struct Unwinding<'u, 'm> {
 }
 
 impl Vm<'_> {
-    /// Leaves regions and calls until one catches `exit`, and gives the address to go on at.
+    /// Leaves regions and calls until one catches what was raised at `address`, and returns where
+    /// to go on. The frames up to `depth` belong to the Rust code further out.
     #[inline(never)]
-    pub(super) fn unwind(&mut self, exit: EarlyExit, from: Continuation) -> Flow<usize> {
+    pub(super) fn unwind(&mut self, address: usize, depth: usize) -> Flow<usize> {
+        let exit = self.raised.take().unwrap_or(EarlyExit::Ended);
         if let EarlyExit::Failed(_) = exit {
-            let at = self.code.locations[from.address].span;
+            self.address = Some(address);
             // It is the first error that counts.
-            _ = self.report(Action::Fail, at);
+            _ = self.report(Action::Fail, self.code.locations[address].span);
         }
         Unwinding {
             vm: self,
@@ -34,34 +36,31 @@ impl Vm<'_> {
             cut_loop: None,
             cut_call: None,
         }
-        .run(from)
+        .run(address, depth)
     }
 }
 
 impl Unwinding<'_, '_> {
-    /// The calls up to `floor` belong to the Rust code further out.
-    fn run(mut self, Continuation { mut address, floor }: Continuation) -> Flow<usize> {
+    fn run(mut self, mut address: usize, depth: usize) -> Flow<usize> {
         let code = self.vm.code;
         loop {
             for region in code.regions_at(address) {
-                if let (EarlyExit::Ended, Some(label)) = (&self.exit, region.kind.label()) {
+                if let (EarlyExit::Ended, Some(landing)) = (&self.exit, region.landing) {
                     match self.warn_of_losses(region.kind) {
                         Ok(()) => {
                             self.vm.registers.clear_from(region.first_slot);
-                            return Ok(code.address(label));
+                            return Ok(landing);
                         }
                         Err(problem) => self.exit = problem.into(),
                     }
                 }
                 self.leave_region(region);
             }
-            if self.vm.registers.callers.len() <= floor {
+            if self.vm.registers.callers.len() <= depth {
                 break;
             }
-            address = self.vm.leave();
-            if let Instruction::Call(.., call) | Instruction::CallByName(_, call) =
-                &code.instructions[address]
-            {
+            address = self.vm.leave_frame().unwrap_or(0) as usize;
+            if let Some((call, _)) = code.instructions[address].call_site() {
                 let at = code.locations[address].span;
                 self.leave_call(call.function, call.needs_value, at);
             }
@@ -75,7 +74,7 @@ impl Unwinding<'_, '_> {
     fn leave_region(&mut self, Region { kind, span, .. }: Region) {
         let (runtime, registers) = (&mut *self.vm.runtime, &self.vm.registers);
         match (kind, &mut self.exit) {
-            (RegionKind::With(_), _) => runtime.state.walkers.leave(),
+            (RegionKind::With, _) => runtime.state.walkers.leave(),
             (RegionKind::Loop { is_for: true, .. }, EarlyExit::Ended) => self.cut_loop = Some(span),
             (RegionKind::Loop { began, .. }, EarlyExit::Failed(problem))
                 if runtime.budget.blames(registers.word(began) as u64) =>
@@ -106,7 +105,7 @@ impl Unwinding<'_, '_> {
     /// The end of the walk has come to a region that catches it.
     fn warn_of_losses(&mut self, region: RegionKind) -> Fallible {
         match (region, self.cut_loop, self.cut_call) {
-            (RegionKind::TopLevel(_), Some(cut), None) => {
+            (RegionKind::TopLevel, Some(cut), None) => {
                 self.vm.runtime.warn(problem::cut_short(cut))
             }
             _ => self.warn_of_lost_value(),

@@ -1,11 +1,10 @@
-//! Beginning walks, making and entering walkers, and what a script reads of them and of cells.
+//! Beginning walks, making and entering walkers, and reading their facts.
 
 use super::early_exit::Flow;
 use super::state::Vm;
 use crate::check::builtins::{Fact, Query};
-use crate::check::fields::Field;
 use crate::eval::builtins::{cells, facts, fields, queries};
-use crate::eval::code::{Operand, StartOperands};
+use crate::eval::code::{Operand, Spanned, StartOperands};
 use crate::eval::runtime::Action;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
@@ -15,7 +14,7 @@ use crate::value::{Cell, Context, Kinds, Value};
 impl Vm<'_> {
     pub(super) fn take_start(&mut self, start: &StartOperands) -> [Option<(Value, Span)>; 2] {
         [start.from, start.facing]
-            .map(|half| half.map(|(operand, span)| (self.registers.take(operand), span)))
+            .map(|half| half.map(|Spanned(operand, span)| (self.registers.take(operand), span)))
     }
 
     /// The statement `walk`.
@@ -51,15 +50,9 @@ impl Vm<'_> {
     }
 
     /// `query` must [act](Query::acts).
-    pub(super) fn act(
-        &mut self,
-        to: Operand,
-        query: Query,
-        arguments: &[Operand],
-        at: Span,
-    ) -> Flow {
+    pub(super) fn act(&mut self, query: Query, arguments: &[Operand], at: Span) -> Flow<Value> {
         let [a, b] = [0, 1].map(|nth| Some(self.registers.take(*arguments.get(nth)?)));
-        let result = match (query, a, b) {
+        Ok(match (query, a, b) {
             (Query::Reflect, Some(mirror), _) => {
                 self.check_walking()?;
                 let side = queries::reflected(self.runtime, &mirror.to_text(), at)?;
@@ -75,9 +68,7 @@ impl Vm<'_> {
                 Value::Unset
             }
             (_, from, facing) => self.new_walker([from, facing], at)?,
-        };
-        self.registers.put(to, result);
-        Ok(())
+        })
     }
 
     pub fn fact(&mut self, fact: Fact, at: Span) -> Fallible<Value> {
@@ -90,46 +81,19 @@ impl Vm<'_> {
             .map_err(|exit| exit.in_setting(at))
     }
 
-    pub(super) fn field(
+    /// A fact of a walker, or else of the current walk.
+    pub(super) fn fact_of(
         &mut self,
-        to: Operand,
-        owner: Operand,
-        field: &Field,
+        walker: Option<Operand>,
+        fact: Fact,
         at: Span,
-    ) -> Fallible {
-        let value = match (self.registers.get(owner), field.of_cell, field.of_walker) {
-            (Value::Cell(cell), Some(property), _) => {
-                self.registers.consume(owner);
-                fields::read(self.runtime, cell, property, field.name, at)
-            }
-            (Value::Walker(_), _, Some(fact)) => {
-                self.enter_walker(owner, at)?;
-                let value = self.fact(fact, at);
-                self.runtime.state.walkers.leave();
-                value
-            }
-            (other, ..) => Err(self.runtime.site(at).mismatch(&other, field.owners())),
+    ) -> Fallible<Value> {
+        let Some(walker) = walker else {
+            return self.fact(fact, at);
         };
-        self.registers.put(to, value?);
-        Ok(())
-    }
-
-    pub(super) fn set_field(
-        &mut self,
-        owner: Operand,
-        field: &Field,
-        value: Operand,
-        at: Span,
-    ) -> Fallible {
-        let value = self.registers.take(value);
-        if let (Value::Cell(cell), Some(property)) = (self.registers.get(owner), field.of_cell) {
-            self.registers.consume(owner);
-            let id = fields::write(self.runtime, cell, property, &value, at)?;
-            return self.report(Action::Change(id, property), at);
-        }
-        self.enter_walker(owner, at)?;
-        self.runtime.walk_mut().mark = value.number();
+        self.enter_walker(walker, at)?;
+        let value = self.fact(fact, at);
         self.runtime.state.walkers.leave();
-        Ok(())
+        value
     }
 }

@@ -1,0 +1,198 @@
+//! What instructions take besides plain registers, and the trait that all their arguments share.
+
+use super::{Extent, LoopId, Operand, Operands, Scalar, Slot, SummaryId, Word};
+use crate::check::builtins::{Builtin, Fact, Query};
+use crate::check::definition::Setting;
+use crate::check::fields::Field;
+use crate::check::{BodyId, FunctionId, VariableId, WorldId};
+use crate::report::source::Span;
+use crate::syntax::ast::{Arithmetic, Comparison, Motion, RangeEnd};
+use crate::value::Kinds;
+
+/// A place in the code. It is a serial number while its function is generated, and then an address.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Label(pub u32);
+
+/// The start of a loop's body. Jumping there is one unit of work.
+#[derive(Clone, Copy)]
+pub(crate) struct Iteration(pub Label);
+
+/// An operand with the expression that it comes from, for errors to point at.
+#[derive(Clone, Copy)]
+pub(crate) struct Spanned(pub Operand, pub Span);
+
+pub(crate) struct CallSite {
+    pub function: FunctionId,
+    pub needs_value: bool,
+    /// The registers that become the callee's parameters.
+    pub arguments: Operands,
+}
+
+/// `whole[i][j] = value`, or with an operator.
+pub(crate) struct Store {
+    pub whole: Operand,
+    pub path: Operands,
+    pub operator: Option<Arithmetic>,
+    /// The item as it was before the value was evaluated, if that could change it.
+    pub old: Option<Operand>,
+    pub value: Operand,
+    /// Set on the store that empties an item ahead of its assignment. A bad index is reported by
+    /// the assignment itself, after the value has been evaluated.
+    pub ignores_errors: bool,
+}
+
+pub(crate) struct StartOperands {
+    pub from: Option<Spanned>,
+    pub facing: Option<Spanned>,
+}
+
+/// The parts of an `explore`. The search runs each from its address up to an `Exit`, in the frame
+/// of the `explore`. A condition leaves its result in a word.
+pub(crate) struct SearchCode {
+    pub start: StartOperands,
+    pub carried: Operands,
+    pub until: Option<(usize, Word)>,
+    pub filter: Option<(usize, Word)>,
+    pub filter_summary: SummaryId,
+    pub block: Option<usize>,
+    /// A condition can move the walker, or assign what is carried.
+    pub conditions_act: bool,
+}
+
+/// A counted loop that may be skipped. It runs in batches, between which the cycle detector samples it.
+#[derive(Clone, Copy)]
+pub(crate) struct BatchedLoop {
+    pub id: LoopId,
+    /// The iterations that are left in this batch, and those after it.
+    pub counter: Word,
+    pub left: Word,
+    /// The work that had been spent when the loop was entered.
+    pub began: Word,
+}
+
+impl BatchedLoop {
+    /// A shorter loop is quicker to run than to sample.
+    pub const MIN_ITERATIONS: u64 = 16;
+}
+
+/// What is left of a ray that a `for` goes through.
+#[derive(Clone, Copy)]
+pub(crate) struct RayState {
+    /// The cell that it has come to, or nowhere.
+    pub cell: Word,
+    /// The rest of the [`Ray`](crate::walker::Ray).
+    pub course: Word,
+    /// Where it has been, if it could go round without coming home.
+    pub passed: Slot,
+}
+
+/// A field of an instruction.
+pub(crate) trait Argument {
+    /// The operands in it. Liveness relies on every slot being among them.
+    fn operands(&self) -> Vec<Operand> {
+        Vec::new()
+    }
+
+    /// How a listing shows it, if not as its operands.
+    fn describe(&self) -> Option<String> {
+        None
+    }
+
+    fn label(&self) -> Option<Label> {
+        None
+    }
+
+    fn label_mut(&mut self) -> Option<&mut Label> {
+        None
+    }
+}
+
+/// Implements [`Argument`] for types that need only one of its methods.
+macro_rules! arguments {
+    ($method:ident -> $result:ty, |$it:ident| { $($type:ty => $body:expr,)* }) => {
+        $(impl Argument for $type {
+            fn $method(&self) -> $result {
+                let $it = self;
+                $body.into()
+            }
+        })*
+    };
+}
+
+arguments!(operands -> Vec<Operand>, |it| {
+    Operand => [*it],
+    Word => [Operand::integer(*it)],
+    Scalar => [Operand::integer(*it)],
+    Slot => [Operand::Value(*it)],
+    Spanned => [it.0],
+    CallSite => it.arguments.to_vec(),
+    Store => [&[it.whole], &*it.path, &[it.value], it.old.as_slice()].concat(),
+    StartOperands => [it.from.operands(), it.facing.operands()].concat(),
+    SearchCode => [it.start.operands(), it.carried.to_vec()].concat(),
+    BatchedLoop => [it.counter, it.left].map(Operand::integer),
+    RayState => [Operand::integer(it.cell), Operand::integer(it.course), Operand::Value(it.passed)],
+});
+
+arguments!(describe -> Option<String>, |it| {
+    bool => it.to_string(),
+    Kinds => Kinds::describe(*it),
+    &Builtin => it.name.to_owned(),
+    &Field => it.name.to_owned(),
+    Fact => it.name().to_owned(),
+    Setting => it.keyword().text().to_owned(),
+    Query => format!("{it:?}"),
+    Motion => format!("{it:?}"),
+    Arithmetic => format!("{it:?}"),
+    Comparison => format!("{it:?}"),
+    RangeEnd => format!("{it:?}"),
+    BodyId => format!("body {}", it.0),
+    FunctionId => format!("function {}", it.0),
+    VariableId => format!("variable {}", it.0),
+    WorldId => format!("world {}", it.0),
+});
+
+impl Argument for Span {}
+impl Argument for SummaryId {}
+impl Argument for Extent {}
+
+impl Argument for Label {
+    fn label(&self) -> Option<Label> {
+        Some(*self)
+    }
+
+    fn label_mut(&mut self) -> Option<&mut Label> {
+        Some(self)
+    }
+}
+
+impl Argument for Iteration {
+    fn label(&self) -> Option<Label> {
+        Some(self.0)
+    }
+
+    fn label_mut(&mut self) -> Option<&mut Label> {
+        Some(&mut self.0)
+    }
+}
+
+impl<T: Argument> Argument for Option<T> {
+    fn operands(&self) -> Vec<Operand> {
+        self.iter().flat_map(T::operands).collect()
+    }
+}
+
+impl<T: Argument> Argument for Box<[T]> {
+    fn operands(&self) -> Vec<Operand> {
+        self.iter().flat_map(T::operands).collect()
+    }
+}
+
+impl<T: Argument> Argument for Box<T> {
+    fn operands(&self) -> Vec<Operand> {
+        T::operands(self)
+    }
+
+    fn describe(&self) -> Option<String> {
+        T::describe(self)
+    }
+}

@@ -1,0 +1,258 @@
+//! The instruction set. Each opcode is declared here and nowhere else:
+//!
+//! ```text
+//! Name(inputs) writes(outputs) -> outcome [flags]
+//!     fast { the common case }
+//!     slow { every case };
+//! ```
+//!
+//! All but the name and the inputs are optional. `code/instruction.rs` expands the table to the enum
+//! `Instruction` and to what the liveness analysis and the disassembler ask of it. `vm/dispatch.rs`
+//! expands it to handlers, and the names in the blocks are those that it imports.
+//!
+//! A block yields the **outcome**: the value for a `Word` or an `Operand`, or whether to jump to a
+//! `Label` or to begin another `Iteration` of a loop. It sees a `Scalar` input as an `i64`. A `fast`
+//! block may give up with `?`, before it has changed anything, and then the `slow` block runs. Only
+//! that one can fail, and only it has `at`, the instruction's span. The unoptimised mode skips the
+//! `fast` block wherever there is a `slow` one.
+//!
+//! | flag | the instruction |
+//! |---|---|
+//! | `ends` | never goes on with the next one |
+//! | `acts` | may run code of the world, or be cut short by the end of the walk |
+//! | `mutates` | may change a string, a list or a table in place |
+//! | `pure` | computes a word or a jump from its inputs alone |
+
+macro_rules! opcodes {
+    ($expand:ident) => { $expand! { |vm, address, at|
+        // Registers.
+
+        Copy(from: Operand) -> to: Operand
+            fast { vm.registers.take(from) };
+        Clear() writes(slot: Slot)
+            fast { vm.registers.clear(slot) };
+        /// Fails unless a value has one of these types.
+        CheckType(value: Operand, kinds: Kinds) [pure]
+            fast { kinds.contains(vm.registers.peek(value).kind()).then_some(())? }
+            slow { vm.check_type(value, kinds, at)? };
+        /// Fails if the variable's `let` has not run yet.
+        CheckDefined(slot: Slot, variable: VariableId) [pure]
+            fast { vm.is_set(slot).then_some(())? }
+            slow { vm.check_defined(slot, variable, at)? };
+        /// Fails if the call of this function left no result.
+        CheckReturned(slot: Slot, function: FunctionId)
+            fast { vm.is_set(slot).then_some(())? }
+            slow { vm.check_returned(slot, function, at)? };
+
+        // Jumps.
+
+        Jump() -> to: Label [ends, pure]
+            fast { true };
+        JumpIf(a: Operand, comparison: Comparison, b: Operand) -> to: Label
+            slow { vm.compare(a, comparison, b, at)? };
+        JumpIfType(slot: Slot, kinds: Kinds) -> to: Label
+            fast { kinds.contains(vm.registers.slot(slot).kind()) };
+        JumpIfSearching() -> to: Label
+            fast { vm.runtime.is_searching() };
+        /// Jumps if that code can change something, as its functions and the world are now.
+        JumpIfEffects(code: SummaryId) -> to: Label
+            slow { vm.effects(code).intersects(Effects::CHANGING) };
+
+        // Loops. The test of a loop stands after its body.
+
+        /// Notes the work so far, to tell later whether this loop did most of it.
+        EnterLoop() writes(began: Word) -> test: Label [ends]
+            fast { vm.enter_loop(began) };
+        Loop() -> body: Iteration [ends]
+            fast { true };
+        /// The count of a `repeat`, or the length of what a `for` without a variable goes through.
+        Count(of: Operand) -> counter: Word
+            fast { vm.registers.peek(of).as_number().filter(|&count| count >= 0)? }
+            slow { vm.count(of, at)? };
+        Repeat(counter: Word) -> body: Iteration
+            fast { vm.registers.count_down(counter) };
+        FirstBatch(batched: BatchedLoop)
+            fast { vm.first_batch(batched) };
+        NextBatch(batched: BatchedLoop) -> body: Iteration
+            fast { (vm.registers.word(batched.left) == 0).then_some(false)? }
+            slow { vm.next_batch(batched, at)? };
+        /// Past the largest integer, `next` and `end` both wrap round.
+        BeginRange(from: Scalar, to: Scalar, bound: RangeEnd) writes(next: Word) -> end: Word
+            fast { vm.begin_range(next, from, range_length(from, bound.at(Some(to)))?) }
+            slow {
+                let length = vm.range(from, to, bound, at)?.len();
+                vm.begin_range(next, from, length)
+            };
+        NextInRange(next: Word, end: Scalar) writes(item: Operand) -> body: Iteration
+            fast {
+                let word = item.word()?;
+                vm.next_in_range(next, end).map(|it| vm.registers.set(word, it)).is_some()
+            }
+            slow {
+                let number = vm.next_in_range(next, end);
+                vm.bind_item(item, number.map(Value::Number))
+            };
+        BeginItems(of: Operand) writes(items: Slot) -> index: Word
+            slow { vm.begin_items(items, of, at)? };
+        NextItem(items: Slot, index: Word) writes(item: Operand) -> body: Iteration
+            fast {
+                let next = vm.next_item(items, index);
+                vm.bind_item(item, next)
+            };
+        BeginRay(from: Scalar, direction: Operand) writes(ray: RayState)
+            slow { vm.begin_ray(ray, Cell(from), direction, at)? };
+        NextOnRay(ray: RayState) writes(item: Operand) -> body: Iteration
+            slow {
+                let cell = vm.next_on_ray(ray, at)?;
+                vm.bind_item(item, cell.map(Value::Cell))
+            };
+
+        // Calls. The callee's frame begins at `offset`, and its result comes back there.
+
+        Call(body: BodyId, offset: Extent, site: Box<CallSite>)
+            fast { vm.call_at_once(address, body, offset)? }
+            slow { vm.call(body, offset, at)? };
+        /// A call of a function that may be defined again.
+        CallByName(offset: Extent, site: Box<CallSite>)
+            slow { vm.call(vm.callee(site, at)?, offset, at)? };
+        Return(result: Option<Operand>) [ends]
+            fast { vm.return_value(result)? };
+        ReturnScalar(result: Scalar) [ends]
+            fast { (vm.registers.frame.size.slots == 0).then(|| vm.return_scalar(result))?? }
+            slow {
+                vm.registers.clear_from(0);
+                vm.return_scalar(result).unwrap_or(Next::Stop)
+            };
+        /// Hands control back to the Rust code that began the run.
+        Exit(result: Option<Operand>) [ends]
+            fast { Next::Stop };
+        Define(function: FunctionId, body: BodyId)
+            slow { vm.bind(function, body) };
+
+        // Values.
+
+        Arithmetic(a: Operand, operator: Arithmetic, b: Operand) -> to: Operand [mutates]
+            fast { Value::Number(rule(operator, vm.integer(a)?, vm.integer(b)?)?) }
+            slow { vm.operate(to, tree::operator(operator), [a, b], at)? };
+        /// `list + [item]`.
+        Append(list: Operand, item: Operand) -> to: Operand [mutates]
+            slow { vm.operate(to, operators::append, [list, item], at)? };
+        Negate(number: Scalar) -> to: Operand [pure]
+            fast { Value::Number(number.checked_neg()?) }
+            slow { Value::Number(operators::negate(&vm.runtime.site(at), number)?) };
+        Compare(a: Operand, comparison: Comparison, b: Operand) -> to: Operand
+            slow { Value::Truth(vm.compare(a, comparison, b, at)?) };
+        Contains(item: Operand, whole: Operand) -> to: Operand
+            slow { Value::Truth(vm.with_both([whole, item], at, operators::contains)?) };
+        Index(of: Operand, index: Operand) -> to: Operand
+            slow { vm.with_both([of, index], at, indexing::index)? };
+        Slice(of: Operand, from: Scalar, last: Option<Scalar>, bound: RangeEnd) -> to: Operand
+            slow { vm.slice(of, from, last, bound, at)? };
+        Range(from: Scalar, last: Scalar, bound: RangeEnd) -> to: Operand
+            slow { Value::List(vm.range(from, last, bound, at)?) };
+        List(items: Operands) -> to: Operand
+            fast { Value::List(List::Tuple(vm.tuple(items)?)) }
+            slow { vm.list(items, at)? };
+        Template(parts: Box<[Spanned]>) -> to: Operand [mutates]
+            slow { vm.template(to, parts, at)? };
+        /// Destructures a list or a string, which must have as many items as there are `parts`.
+        Unpack(whole: Operand) writes(parts: Operands)
+            slow { vm.unpack(whole, parts, at)? };
+        Store(store: Box<Store>) [mutates]
+            slow { vm.store(store, at)? };
+        /// Calls a built-in function that depends on its arguments alone.
+        CallBuiltin(builtin: &'static Builtin, arguments: Operands) -> to: Operand
+            slow { vm.call_builtin(builtin, arguments, address, at)? };
+
+        // The world.
+
+        /// Calls a built-in function that only looks at the world.
+        Query(query: Query, arguments: Operands) -> to: Operand
+            slow { vm.query(query, arguments, at)? };
+        /// Calls `reflect`, `swap` or `walker`.
+        Act(query: Query, arguments: Operands) -> to: Operand [acts]
+            slow { vm.act(query, arguments, at)? };
+        Fact(fact: Fact) -> to: Operand
+            slow { vm.fact(fact, at)? };
+        Field(owner: Operand, field: &'static Field) -> to: Operand
+            slow { vm.field(owner, field, at)? };
+        /// The `answer` of a walker, or else of the current walk.
+        Answer(walker: Option<Operand>) -> to: Operand [acts]
+            slow { vm.fact_of(walker, Fact::Answer, at)? };
+        SetField(owner: Operand, field: &'static Field, value: Operand)
+            slow { vm.set_field(owner, field, value, at)? };
+        /// With the list of values that a world of a block captured.
+        Select(world: WorldId, captured: Option<Operand>) [acts]
+            slow {
+                let captured = captured.map_or(Value::Unset, |list| vm.registers.take(list));
+                vm.select(world, captured, at)?
+            };
+        /// Hands a setting to the world that is being built.
+        Set(setting: Box<Setting>, values: Box<[Spanned]>)
+            slow { vm.say(*setting, values, at)? };
+
+        // Walks.
+
+        Travel(steps: Scalar, motion: Motion) [acts]
+            slow { vm.travel((steps < 0) != (motion == Motion::Back), steps.unsigned_abs(), at)? };
+        /// `written` is where the count stands, if it may have been meant as degrees.
+        Turn(turns: Scalar, motion: Motion, written: Option<Span>) [acts]
+            slow { vm.turn_counted(turns, motion, written, at)? };
+        Face(direction: Spanned) [acts]
+            slow { vm.face_towards(direction, at)? };
+        Follow(route: Operand, is_in_key: bool) [acts]
+            slow { vm.follow(route, is_in_key, at)? };
+        JumpToCell(target: Spanned) [acts]
+            slow { vm.jump(target, at)? };
+        Stop() [ends, acts]
+            slow { vm.stop(at)? };
+        BeginWalk(start: Box<StartOperands>) [acts]
+            slow { vm.walk_from(start, at)? };
+        EnterWith(walker: Operand)
+            slow { vm.enter_walker(walker, at)? };
+        LeaveWith()
+            fast { vm.runtime.state.walkers.leave() };
+        Pay(amount: Scalar)
+            fast { (amount >= 0).then(|| vm.runtime.state.walkers.current.pay(amount))?? }
+            slow { vm.pay(amount, at)? };
+        Explore(search: Box<SearchCode>) [acts]
+            slow { vm.explore(search, at)? };
+        BeginMove()
+            fast { vm.runtime.state.walkers.current.begin_move() };
+        /// With the variables that the search carries.
+        EndMove(carried: Operands)
+            slow { vm.end_move(carried, at)? };
+
+        // Output.
+
+        Note(note: Operand)
+            slow { vm.note(note, at)? };
+        Print(values: Box<[Spanned]>)
+            slow { vm.print(values)? };
+        Show()
+            slow { vm.show(at)? };
+        /// With both sides, if the assertion is a comparison.
+        AssertionFailed(sides: Operands) [ends]
+            slow { vm.fail_assertion(sides, at)? };
+        Fail(message: Operand, place: Option<Operand>) [ends]
+            slow { vm.fail(message, place, at)? };
+
+        // Labels and characters as integers, so that comparing them makes no string.
+
+        LabelCode(cell: Scalar) -> to: Word
+            fast { vm.label(Cell(cell))?.0 }
+            slow { vm.label_code(Cell(cell), at)? };
+        CharacterCode(text: Operand, index: Operand) -> to: Word [pure]
+            fast { vm.character_code(text, index)? }
+            slow { vm.with_both([text, index], at, indexing::index)?.letter_code() };
+        /// Of any value. Only a string of one character or none can equal the other side.
+        LetterCode(value: Operand) -> to: Word
+            fast { vm.registers.inspect(value, Value::letter_code) };
+        /// `int(cell.label)`.
+        LabelNumber(cell: Scalar) -> to: Operand
+            fast { Value::Number(vm.label(Cell(cell))?.letter()?.to_digit(10)?.into()) }
+            slow { vm.label_number(Cell(cell), at)? };
+    } };
+}
+
+pub(super) use opcodes;

@@ -1,0 +1,86 @@
+//! The opcodes on the fields of cells.
+
+use super::state::Vm;
+use crate::check::fields::{Field, Property};
+use crate::eval::builtins::fields;
+use crate::eval::code::Operand;
+use crate::eval::runtime::Action;
+use crate::report::diagnostic::Fallible;
+use crate::report::source::Span;
+use crate::value::{Cell, Value, numerals};
+use crate::walker::Ground;
+use crate::world::{CellId, Label};
+
+impl Vm<'_> {
+    pub(super) fn ground(&self) -> &Ground {
+        &self.runtime.state.ground
+    }
+
+    /// `None` if the cell is nowhere or stale.
+    pub(super) fn id(&self, cell: Cell) -> Option<CellId> {
+        cell.id(self.runtime.state.epoch)
+    }
+
+    /// A field of a cell or of a walker.
+    pub(super) fn field(&mut self, owner: Operand, field: &Field, at: Span) -> Fallible<Value> {
+        match (&*self.registers.peek(owner), field.of_cell, field.of_walker) {
+            (&Value::Cell(cell), Some(property), _) => {
+                fields::read(self.runtime, cell, property, at)
+            }
+            (Value::Walker(_), _, Some(fact)) => self.fact_of(Some(owner), fact, at),
+            (other, ..) => Err(self.runtime.site(at).mismatch(other, field.owners())),
+        }
+    }
+
+    /// The only field of a walker that can be assigned is its mark.
+    pub(super) fn set_field(
+        &mut self,
+        owner: Operand,
+        field: &Field,
+        value: Operand,
+        at: Span,
+    ) -> Fallible {
+        let value = self.registers.take(value);
+        if let (&Value::Cell(cell), Some(property)) = (&*self.registers.peek(owner), field.of_cell)
+        {
+            return self.set_property(cell, property, value, at);
+        }
+        self.enter_walker(owner, at)?;
+        self.runtime.walk_mut().mark = value.number();
+        self.runtime.state.walkers.leave();
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn set_property(
+        &mut self,
+        cell: Cell,
+        property: Property,
+        value: Value,
+        at: Span,
+    ) -> Fallible {
+        let id = fields::write(self.runtime, cell, property, &value, at)?;
+        value.discard();
+        self.report(Action::Change(id, property), at)
+    }
+
+    /// The label of a cell, if it is known without asking the terrain.
+    #[inline]
+    pub(super) fn label(&self, cell: Cell) -> Option<Label> {
+        match self.id(cell) {
+            Some(id) => self.ground().label_number(id),
+            None => cell.is_plainly_nowhere().then_some(Label::NONE),
+        }
+    }
+
+    pub(super) fn label_code(&mut self, cell: Cell, at: Span) -> Fallible<u32> {
+        let label = fields::read(self.runtime, cell, Property::Label, at)?;
+        Ok(self.runtime.state.ground.intern(label.to_text().as_str()).0)
+    }
+
+    pub(super) fn label_number(&mut self, cell: Cell, at: Span) -> Fallible<Value> {
+        let label = fields::read(self.runtime, cell, Property::Label, at)?;
+        let number = numerals::int(&mut self.runtime.site(at), &[label]);
+        number.map_err(|problem| problem.caused_by(self.runtime.drawn_at(&Value::Cell(cell))))
+    }
+}

@@ -1,0 +1,101 @@
+//! The opcodes that begin loops and find their next items.
+
+use super::state::Vm;
+use crate::eval::builtins::rays;
+use crate::eval::code::{Operand, RayState, Slot, Word};
+use crate::report::diagnostic::Fallible;
+use crate::report::source::Span;
+use crate::value::{self, Cell, Context, Value, indexing};
+use crate::walker::Ray;
+
+impl Vm<'_> {
+    /// Always jumps.
+    pub(super) fn enter_loop(&mut self, began: Word) -> bool {
+        self.registers
+            .set(began, self.runtime.budget.spent() as i64);
+        true
+    }
+
+    pub(super) fn count(&mut self, of: Operand, at: Span) -> Fallible<i64> {
+        match self.registers.take(of) {
+            Value::Number(count @ ..0) => Err(value::problem::negative_repeat(at, count)),
+            Value::Number(count) => Ok(count),
+            items => Ok(indexing::length(&mut self.runtime.site(at), &items)? as i64),
+        }
+    }
+
+    /// Gives the loop's variable its next value, and says whether there is one.
+    #[inline(always)]
+    pub(super) fn bind_item(&mut self, variable: Operand, item: Option<Value>) -> bool {
+        item.map(|item| self.registers.put(variable, item))
+            .is_some()
+    }
+
+    /// Returns the end of the range.
+    pub(super) fn begin_range(&mut self, next: Word, first: i64, length: u64) -> i64 {
+        self.registers.set(next, first);
+        first.wrapping_add_unsigned(length)
+    }
+
+    pub(super) fn next_in_range(&mut self, next: Word, end: i64) -> Option<i64> {
+        let number = Some(self.registers.word(next)).filter(|&number| number != end)?;
+        self.registers.set(next, number.wrapping_add(1));
+        Some(number)
+    }
+
+    /// Returns the first index.
+    #[inline]
+    pub(super) fn begin_items(&mut self, to: Slot, of: Operand, at: Span) -> Fallible<i64> {
+        let items = match self.registers.take(of) {
+            items @ (Value::List(_) | Value::Text(_)) => items,
+            other => Value::List(self.runtime.site(at).items(&other)?),
+        };
+        self.registers.slot_mut(to).assign(items);
+        Ok(0)
+    }
+
+    /// `items` holds a list or a string.
+    #[inline(always)]
+    pub(super) fn next_item(&mut self, items: Slot, next: Word) -> Option<Value> {
+        let index = self.registers.word(next) as u64;
+        (index < self.registers.slot(items).len()?).then_some(())?;
+        self.registers.set(next, (index + 1) as i64);
+        Some(indexing::item(self.registers.slot(items), index))
+    }
+
+    pub(super) fn begin_ray(
+        &mut self,
+        state: RayState,
+        from: Cell,
+        direction: Operand,
+        at: Span,
+    ) -> Fallible {
+        let ray = self
+            .registers
+            .inspect(direction, |way| rays::cast(self.runtime, from, way, at))?;
+        self.registers.clear(state.passed);
+        self.keep_ray(state, ray);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn next_on_ray(&mut self, state: RayState, at: Span) -> Fallible<Option<Cell>> {
+        let Some(cell) = self
+            .runtime
+            .cell_id(Cell(self.registers.word(state.cell)), at)?
+        else {
+            return Ok(None);
+        };
+        let ray = Ray::of_word(self.registers.word(state.course), cell);
+        let ray = rays::advance(self.runtime, ray, self.registers.slot_mut(state.passed), at)?;
+        Ok(self.keep_ray(state, ray))
+    }
+
+    /// Returns the cell that it has come to.
+    fn keep_ray(&mut self, state: RayState, ray: Option<Ray>) -> Option<Cell> {
+        let cell = ray.map(|ray| self.runtime.cell(ray.cell));
+        self.registers.set(state.cell, cell.unwrap_or(Cell::VOID).0);
+        self.registers.set(state.course, ray.map_or(0, Ray::word));
+        cell
+    }
+}

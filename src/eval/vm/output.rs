@@ -1,0 +1,52 @@
+//! `note`, `print` and `show`, and the errors of `assert` and `fail`.
+
+use super::state::Vm;
+use crate::eval::code::{Operand, Spanned};
+use crate::eval::problem;
+use crate::report::diagnostic::Fallible;
+use crate::report::source::Span;
+use crate::syntax::keyword::Keyword;
+
+/// The work that a picture counts as.
+const SHOWING: u64 = 1000;
+
+impl Vm<'_> {
+    pub(super) fn note(&mut self, note: Operand, at: Span) -> Fallible {
+        let text = self.written(&[Spanned(note, at)], "")?;
+        self.runtime.walk_mut().note(text.as_str());
+        Ok(())
+    }
+
+    pub(super) fn print(&mut self, values: &[Spanned]) -> Fallible {
+        let line = self.written(values, " ")?;
+        self.runtime.lasting_acts += 1;
+        self.runtime.host.print(line.as_str())
+    }
+
+    pub(super) fn show(&mut self, at: Span) -> Fallible {
+        self.runtime.charge(SHOWING, at)?;
+        self.runtime.lasting_acts += 1;
+        let others = self.runtime.walkers_in(self.registers.values);
+        self.runtime.host.show(&self.runtime.scene(&others))
+    }
+
+    pub(super) fn fail_assertion(&mut self, sides: &[Operand], at: Span) -> Fallible {
+        let mut values = String::new();
+        if let &[a, b] = sides {
+            let [a, b] =
+                [a, b].map(|side| self.runtime.site(at).glimpse(&self.registers.take(side)));
+            values = format!(": the left side is {a}, the right side is {b}");
+        }
+        Err(problem::assertion(at, values))
+    }
+
+    pub(super) fn fail(&mut self, message: Operand, place: Option<Operand>, at: Span) -> Fallible {
+        let text = self.written(&[Spanned(message, at)], "")?;
+        let drawn = place.and_then(|place| self.runtime.drawn_at(&self.registers.take(place)));
+        let keyword = at.first(Keyword::Fail.text().len() as u32);
+        Err(match drawn.filter(|span| !at.holds(*span)) {
+            Some(span) => problem::failure(span, text.as_str()).also(keyword, "refused here"),
+            None => problem::failure(at, text.as_str()),
+        })
+    }
+}
