@@ -4,7 +4,7 @@ use super::Effects;
 use super::builtins::Fact;
 use crate::value::Kinds;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Property {
     Open,
     Wall,

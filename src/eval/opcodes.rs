@@ -199,6 +199,7 @@ macro_rules! opcodes {
         Turn(turns: Scalar, motion: Motion, written: Option<Span>) [acts]
             slow { vm.turn_counted(turns, motion, written, at)? };
         Face(direction: Spanned) [acts]
+            fast { vm.face_at_once(Side(vm.integer(direction.0)?.try_into().ok()?))? }
             slow { vm.face_towards(direction, at)? };
         Follow(route: Operand, is_in_key: bool) [acts]
             slow { vm.follow(route, is_in_key, at)? };
@@ -236,6 +237,133 @@ macro_rules! opcodes {
             slow { vm.fail_assertion(sides, at)? };
         Fail(message: Operand, place: Option<Operand>) [ends]
             slow { vm.fail(message, place, at)? };
+
+        // The rest are specialised: only the optimiser emits them, in place of generic ones.
+
+        // Scalars.
+
+        CopyScalar(from: Scalar) -> to: Word [pure]
+            fast { from };
+        LoadGlobal(global: Word) -> to: Word [pure]
+            fast { vm.registers.global(global).get() };
+        StoreGlobal(from: Scalar) writes(global: Word)
+            fast { vm.registers.global(global).set(from) };
+        Unbox(from: Slot) -> to: Word [pure]
+            fast { vm.registers.try_slot(from)?.word()? }
+            slow { 0 };
+        Add(a: Scalar, b: Scalar) -> to: Word [pure]
+            fast { a.checked_add(b)? }
+            slow { vm.calculate(a, Arithmetic::Add, b, at)? };
+        Subtract(a: Scalar, b: Scalar) -> to: Word [pure]
+            fast { a.checked_sub(b)? }
+            slow { vm.calculate(a, Arithmetic::Subtract, b, at)? };
+        Multiply(a: Scalar, b: Scalar) -> to: Word [pure]
+            fast { operators::product(a, b)? }
+            slow { vm.calculate(a, Arithmetic::Multiply, b, at)? };
+        Divide(a: Scalar, b: Scalar) -> to: Word [pure]
+            fast { operators::quotient(a, b)? }
+            slow { vm.calculate(a, Arithmetic::Divide, b, at)? };
+        Remainder(a: Scalar, b: Scalar) -> to: Word [pure]
+            fast { operators::modulo(a, b)? }
+            slow { vm.calculate(a, Arithmetic::Remainder, b, at)? };
+        /// The remainder by a power of two.
+        And(a: Scalar, mask: Scalar) -> to: Word [pure]
+            fast { a & mask };
+        Min(a: Scalar, b: Scalar) -> to: Word [pure]
+            fast { a.min(b) };
+        Max(a: Scalar, b: Scalar) -> to: Word [pure]
+            fast { a.max(b) };
+        Sign(number: Scalar) -> to: Word [pure]
+            fast { number.signum() };
+        Abs(number: Scalar) -> to: Word [pure]
+            fast { number.checked_abs()? }
+            slow { library::abs(&mut vm.runtime.site(at), &[Value::Number(number)])?.number() };
+        CompareScalars(a: Scalar, comparison: Comparison, b: Scalar) -> to: Word [pure]
+            fast { comparison.holds(a.cmp(&b)) };
+        JumpIfEqual(a: Scalar, b: Scalar) -> to: Label [pure]
+            fast { a == b };
+        JumpIfUnequal(a: Scalar, b: Scalar) -> to: Label [pure]
+            fast { a != b };
+        JumpIfLess(a: Scalar, b: Scalar) -> to: Label [pure]
+            fast { a < b };
+        JumpIfAtMost(a: Scalar, b: Scalar) -> to: Label [pure]
+            fast { a <= b };
+        /// Jumps if it `is` true that they are the same cell.
+        JumpIfSameCell(a: Scalar, b: Scalar, is: bool) -> to: Label
+            fast { (vm.id(Cell(a))? == vm.id(Cell(b))?) == is }
+            slow { vm.runtime.site(at).same_cell(Cell(a), Cell(b))? == is };
+
+        // Lists in variables.
+
+        Len(of: Slot) -> to: Word [pure]
+            fast { i64::try_from(vm.registers.try_slot(of)?.len()?).ok()? }
+            slow { vm.len(of, at)? };
+        /// An item that is known to be a scalar.
+        ItemScalar(of: Slot, index: Scalar) -> to: Word [pure]
+            fast { vm.list_in(of)?.word_at(index as u64)? }
+            slow { vm.item(of, Value::Number(index), at)?.into_number() };
+        /// `list[index] = value`, for a scalar of these `kinds`.
+        SetItemScalar(list: Slot, index: Scalar, value: Scalar, kinds: Kinds) [mutates]
+            fast { vm.set_item_at_once(list, index, Value::of_word(value, kinds))? }
+            slow { vm.set_item(list, index, Value::of_word(value, kinds), at)? };
+        NextScalar(items: Slot, index: Word) writes(item: Word) -> body: Iteration
+            fast { vm.next_scalar(items, index, item)? }
+            slow { false };
+
+        // Cells.
+
+        Here() -> to: Word
+            fast { vm.runtime.here().0 };
+        Ahead() -> to: Word
+            fast { vm.straight_ahead()?.0 }
+            slow { vm.fact(Fact::Ahead, at)?.into_number() };
+        /// A fact of the current walk that is a scalar.
+        ScalarFact(fact: Fact) -> to: Word
+            fast { facts::word(&vm.runtime.state, fact)? }
+            slow { vm.fact(fact, at)?.into_number() };
+        /// A field of a cell that is a scalar.
+        Property(cell: Scalar, property: Property) -> to: Word
+            fast { fields::word_at_once(vm.ground(), vm.id(Cell(cell))?, property)? }
+            slow { fields::read(vm.runtime, Cell(cell), property, at)?.into_number() };
+        Mark(cell: Scalar) -> to: Word
+            fast { vm.ground().small_mark(vm.id(Cell(cell))?)? }
+            slow { fields::read(vm.runtime, Cell(cell), Property::Mark, at)?.into_number() };
+        MarkHere() -> to: Word
+            fast { vm.ground().small_mark(vm.pose().cell)? }
+            slow { vm.ground().mark(vm.pose().cell) };
+        SetMark(cell: Scalar, mark: Scalar)
+            fast { vm.set_mark_at_once(vm.id(Cell(cell))?, mark)? }
+            slow { vm.set_property(Cell(cell), Property::Mark, Value::Number(mark), at)? };
+        SetMarkHere(mark: Scalar)
+            fast { vm.set_mark_at_once(vm.pose().cell, mark)? }
+            slow { vm.set_property(vm.runtime.here(), Property::Mark, Value::Number(mark), at)? };
+        /// `cell(row, col)`.
+        CellAt(row: Scalar, col: Scalar) -> to: Word
+            fast { vm.runtime.cell(vm.ground().geometry.grid().at(RowCol { row, col })?).0 }
+            slow { queries::cell_at(vm.runtime, RowCol { row, col }).0 };
+        /// `next(cell, direction)`.
+        Neighbour(cell: Scalar, direction: Operand) -> to: Word
+            slow {
+                let next = |way: &Value| queries::next(vm.runtime, Cell(cell), way, at);
+                vm.registers.inspect(direction, next)?.0
+            };
+
+        // One step or turn.
+
+        Forward() [acts]
+            fast { vm.forward_at_once()? }
+            slow { vm.travel_one(at)? };
+        TurnOnce(is_right: bool) [acts]
+            fast { vm.face_at_once(vm.pose().next_side(is_right))? }
+            slow { vm.turn(if is_right { 1 } else { -1 }, at)? };
+        /// A `Repeat` that takes iterations from a transition table.
+        RepeatByTable(counter: Word, began: Word) -> body: Iteration
+            fast { vm.table_row().is_none().then(|| vm.registers.count_down(counter))? }
+            slow { vm.repeat_by_table(counter, began) };
+        /// The `Forward` at the end of such a loop's body.
+        LearnAndForward() [acts]
+            fast { vm.transitions.is_idle().then(|| vm.forward_at_once())?? }
+            slow { vm.learn_and_forward(at)? };
 
         // Labels and characters as integers, so that comparing them makes no string.
 

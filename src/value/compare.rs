@@ -34,7 +34,7 @@ impl Site<'_> {
         }
     }
 
-    fn same_cell(&mut self, a: Cell, b: Cell) -> Fallible<bool> {
+    pub fn same_cell(&mut self, a: Cell, b: Cell) -> Fallible<bool> {
         for cell in [a, b].into_iter().filter(|cell| cell.is_nowhere()) {
             self.context.compare_nowhere(cell, self.at)?;
         }

@@ -8,6 +8,17 @@ pub(crate) type Operator = fn(&mut Site, &mut Value, Value) -> Fallible;
 /// Fewer cells are quicker looked through than indexed.
 const MANY_CELLS: u32 = 32;
 
+#[inline]
+pub(crate) fn product(a: i64, b: i64) -> Option<i64> {
+    // In WebAssembly the overflow check is a call, which small factors do not need.
+    if cfg!(target_family = "wasm")
+        && let (Ok(a), Ok(b)) = (i32::try_from(a), i32::try_from(b))
+    {
+        return Some(i64::from(a) * i64::from(b));
+    }
+    a.checked_mul(b)
+}
+
 /// Rounded down, where Rust rounds towards zero.
 #[inline]
 pub(crate) fn quotient(a: i64, b: i64) -> Option<i64> {

@@ -40,7 +40,7 @@ fn caches_change_nothing() {
 }
 
 #[test]
-fn reflexes_change_nothing() {
+fn transition_tables_change_nothing() {
     const PARTS: &[&str] = &[
         "if here.mark == 0 { right } else { left }",
         "right xs[here.mark % 3]",
@@ -67,6 +67,7 @@ fn reflexes_change_nothing() {
         ));
     });
     tally.has_dropped_few();
+    assert!(tally.transition_tables.get() > 100, "{tally:?}");
 }
 
 #[test]

@@ -4,24 +4,25 @@ use super::cells::look;
 use crate::check;
 use crate::check::builtins::Fact;
 use crate::eval::problem;
-use crate::eval::runtime::{KeyAction, Runtime, Traveller};
+use crate::eval::runtime::{KeyAction, Runtime, Surroundings};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::route::{Command, KeyId};
 use crate::value::operators::size;
-use crate::value::{Cell, Epoch, List, Text, Value};
+use crate::value::{Cell, List, Text, Value};
 use crate::walker::{Unsayable, WaysFlaw, describe_way};
 use crate::world::{CellId, CellLog, Line};
 
 /// A fact that a walker has at hand, as a word. Nothing if it cannot be read, or does not fit.
 #[inline]
-pub(crate) fn word(traveller: &Traveller, fact: Fact, epoch: Epoch) -> Option<i64> {
+pub(crate) fn word(state: &Surroundings, fact: Fact) -> Option<i64> {
+    let traveller = &state.walkers.current;
     if fact.needs_a_walk() && traveller.searching.is_some() {
         return None;
     }
     let walk = &traveller.walk;
     Some(match fact {
-        Fact::Here => Cell::new(walk.pose.cell, epoch).0,
+        Fact::Here => Cell::new(walk.pose.cell, state.epoch).0,
         Fact::Facing => walk.pose.side.0.into(),
         Fact::Steps => walk.steps().try_into().ok()?,
         Fact::Distinct => walk.visits.distinct() as i64,
@@ -31,6 +32,8 @@ pub(crate) fn word(traveller: &Traveller, fact: Fact, epoch: Epoch) -> Option<i6
         Fact::Ended => walk.has_ended().into(),
         Fact::Revisited => walk.visits.revisited.into(),
         Fact::Looped => walk.visits.looped.into(),
+        Fact::Width => state.ground.geometry.far_corner?.col,
+        Fact::Height => state.ground.geometry.far_corner?.row,
         _ => return None,
     })
 }
@@ -83,7 +86,7 @@ pub(crate) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Valu
         | Fact::Ended
         | Fact::Revisited
         | Fact::Looped => {
-            let word = word(traveller, fact, runtime.state.epoch);
+            let word = word(&runtime.state, fact);
             let word = word.ok_or_else(|| problem::too_many_steps(at))?;
             Value::of_word(word, fact.nature().0)
         }

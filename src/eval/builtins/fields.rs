@@ -8,12 +8,26 @@ use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::{Cell, Context, Text, Value};
-use crate::walker::{Moment, Watch};
+use crate::walker::{Ground, Moment, Watch};
 use crate::world::{CellId, Label};
+
+/// A field that is read without asking the terrain, a walk or a search.
+#[inline]
+pub(crate) fn word_at_once(ground: &Ground, cell: CellId, property: Property) -> Option<i64> {
+    Some(match property {
+        Property::Open => (!ground.is_wall(cell)).into(),
+        Property::Wall => ground.is_wall(cell).into(),
+        Property::Row => ground.geometry.grid().row_col(cell)?.row,
+        Property::Col => ground.geometry.grid().row_col(cell)?.col,
+        Property::X => ground.geometry.known_position(cell)?.0,
+        Property::Y => ground.geometry.known_position(cell)?.1,
+        _ => return None,
+    })
+}
 
 /// A field of a cell that is there, as a word. Nothing for the label, or for what the cell lacks.
 #[inline]
-pub(crate) fn word(runtime: &Runtime, cell: CellId, property: Property) -> Option<i64> {
+fn word(runtime: &Runtime, cell: CellId, property: Property) -> Option<i64> {
     let ground = &runtime.state.ground;
     let cost = || runtime.search()?.cost_of(cell);
     let first = || runtime.walk().visits.first(cell);
@@ -37,7 +51,7 @@ pub(crate) fn word(runtime: &Runtime, cell: CellId, property: Property) -> Optio
 
 /// The same of nowhere.
 #[inline]
-pub(crate) fn word_of_nowhere(cell: Cell, property: Property) -> Option<i64> {
+fn word_of_nowhere(cell: Cell, property: Property) -> Option<i64> {
     use Property as P;
     match property {
         P::Open | P::Mark | P::Visited | P::Best => Some(0),
@@ -49,7 +63,7 @@ pub(crate) fn word_of_nowhere(cell: Cell, property: Property) -> Option<i64> {
 
 /// A state of a search has no visits.
 #[inline]
-pub(crate) fn is_readable(runtime: &Runtime, property: Property) -> bool {
+fn is_readable(runtime: &Runtime, property: Property) -> bool {
     !property.nature().1.intersects(check::Effects::OF_A_WALK) || !runtime.is_searching()
 }
 
@@ -141,14 +155,14 @@ pub(crate) fn swap(runtime: &mut Runtime, a: CellId, b: CellId) {
 }
 
 #[inline]
-pub(crate) fn set_mark(runtime: &mut Runtime, cell: CellId, mark: i64) {
+fn set_mark(runtime: &mut Runtime, cell: CellId, mark: i64) {
     let change = runtime.state.ground.mark(cell) ^ mark;
     remember(runtime, Moment::Mark(cell, change));
     runtime.state.ground.set_mark(cell, mark);
 }
 
 #[inline]
-pub(crate) fn set_label(runtime: &mut Runtime, cell: CellId, label: Label) {
+fn set_label(runtime: &mut Runtime, cell: CellId, label: Label) {
     let (walk, ground) = runtime.afoot();
     if !walk.watch.contains(Watch::HISTORY) {
         return ground.relabel(cell, label);

@@ -42,9 +42,7 @@ pub(crate) fn ask(
         }
         Query::Cell => {
             let (row, col) = (number(0), number(1));
-            let place = RowCol { row, col };
-            let id = runtime.state.ground.terrain_mut().at_row_col(place);
-            id.map_or(Cell::OFF_THE_MAP, |id| runtime.cell(id))
+            cell_at(runtime, RowCol { row, col })
         }
         Query::Point => {
             point(runtime, number(0), number(1)).unwrap_or_else(|| unfound(runtime, None, at))
@@ -60,6 +58,11 @@ pub(crate) fn ask(
         Query::Reflect | Query::Swap | Query::Walker => Cell::VOID,
     };
     Ok(Value::Cell(cell))
+}
+
+pub(crate) fn cell_at(runtime: &Runtime, place: RowCol) -> Cell {
+    let id = runtime.state.ground.terrain_mut().at_row_col(place);
+    id.map_or(Cell::OFF_THE_MAP, |id| runtime.cell(id))
 }
 
 /// The cell at these coordinates, or nowhere. `None` if it is nowhere only because `y` grows
@@ -124,7 +127,8 @@ fn neighbours(runtime: &mut Runtime, of: Cell, query: Query, at: Span) -> Fallib
     Ok(found_cells(runtime, cells))
 }
 
-fn next(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> Fallible<Cell> {
+#[inline]
+pub(crate) fn next(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> Fallible<Cell> {
     let Some(cell) = runtime.cell_id(from, at)? else {
         return Ok(from);
     };

@@ -3,7 +3,7 @@
 use super::{Extent, LoopId, Operand, Operands, Scalar, Slot, SummaryId, Word};
 use crate::check::builtins::{Builtin, Fact, Query};
 use crate::check::definition::Setting;
-use crate::check::fields::Field;
+use crate::check::fields::{Field, Property};
 use crate::check::{BodyId, FunctionId, VariableId, WorldId};
 use crate::report::source::Span;
 use crate::syntax::ast::{Arithmetic, Comparison, Motion, RangeEnd};
@@ -141,6 +141,7 @@ arguments!(describe -> Option<String>, |it| {
     Fact => it.name().to_owned(),
     Setting => it.keyword().text().to_owned(),
     Query => format!("{it:?}"),
+    Property => it.name().to_owned(),
     Motion => format!("{it:?}"),
     Arithmetic => format!("{it:?}"),
     Comparison => format!("{it:?}"),

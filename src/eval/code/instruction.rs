@@ -5,7 +5,7 @@ use super::*;
 use crate::check::WorldId;
 use crate::check::builtins::{Builtin, Fact, Query};
 use crate::check::definition::Setting;
-use crate::check::fields::Field;
+use crate::check::fields::{Field, Property};
 use crate::eval::opcodes::opcodes;
 use crate::syntax::ast::{Arithmetic, Comparison, Motion, RangeEnd};
 use crate::value::Kinds;

@@ -3,7 +3,7 @@
 use super::builder::is_unboxed;
 use super::generator::{Generator, ReplacedItem};
 use crate::check::tree::{Expr, ExprKind, Target};
-use crate::check::{VariableId, arithmetic_kinds};
+use crate::check::{Effects, Summary, VariableId, arithmetic_kinds};
 use crate::eval::code::{Instruction, Operand, Operands, Store};
 use crate::report::source::Span;
 use crate::syntax::ast::Arithmetic;
@@ -48,6 +48,19 @@ impl Generator<'_> {
                 self.chain(&old, &[(operator, value)], self.register(variable), span);
             }
             (Target::Item(whole, path), _) => self.store(whole, path, operator, value, span),
+            (Target::Field(owner, field), _)
+                if self.is_mark_here(owner, field) && !self.may_move(value) =>
+            {
+                let mut mark = self.scalar(value, Kinds::NUMBER);
+                if let Some(operator) = operator {
+                    let word = self.out.word();
+                    let [old, b] = [word.into(), mark].map(Operand::integer);
+                    self.emit(Instruction::MarkHere(word), owner.span);
+                    self.emit(Instruction::Arithmetic(old, old, operator, b), span);
+                    mark = word.into();
+                }
+                self.emit(Instruction::SetMarkHere(mark), owner.span);
+            }
             (Target::Field(owner, field), None) => {
                 let [of, value] = self.pair(owner, value);
                 self.emit(Instruction::SetField(of, field, value), owner.span);
@@ -63,6 +76,17 @@ impl Generator<'_> {
                 self.emit(Instruction::SetField(owner, field, new), owner_expr.span);
             }
         }
+    }
+
+    /// Whether evaluating `value` can move the walker or change a mark.
+    fn may_move(&self, value: &Expr) -> bool {
+        let effects = || {
+            self.program
+                .effects(&Summary::of_expression(value, &self.program.variables))
+        };
+        value.runs_code
+            && (!self.callees.are_final
+                || effects().intersects(Effects::CHANGING | Effects::ANSWER))
     }
 
     pub(super) fn unpack(&mut self, whole: &Expr, variables: &[VariableId], span: Span) {

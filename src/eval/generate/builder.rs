@@ -1,5 +1,6 @@
 //! Appends instructions, and allocates registers, labels and regions.
 
+use super::specialise::specialise;
 use crate::check::{Storage, Summary, Variable, VariableId};
 use crate::eval::code::{
     Code, Extent, Function, Instruction, Label, Location, Operand, Region, RegionId, RegionKind,
@@ -17,6 +18,9 @@ const MAX_SCALARS: u32 = 3 << 14;
 
 pub(super) struct Builder<'b> {
     pub code: &'b mut Code,
+    specialises: bool,
+    /// Each `Repeat` of the function whose body assigns no variable from outside, with its `began`.
+    pub tabulable: Vec<(usize, Word)>,
     /// The first values of the static slots that have been added.
     pub statics: Vec<Value>,
     /// Registers are allocated as a stack. Restoring an earlier count frees those above it.
@@ -36,9 +40,11 @@ pub(super) fn is_unboxed(kinds: Kinds) -> bool {
 }
 
 impl<'b> Builder<'b> {
-    pub fn new(code: &'b mut Code) -> Builder<'b> {
+    pub fn new(code: &'b mut Code, specialises: bool) -> Builder<'b> {
         Builder {
             code,
+            specialises,
+            tabulable: Vec::new(),
             statics: Vec::new(),
             in_use: Extent::default(),
             function: Function::default(),
@@ -77,6 +83,14 @@ impl<'b> Builder<'b> {
             label.0 = self.addresses[label.0 as usize];
         }
         self.addresses.clear();
+        if self.specialises {
+            specialise(
+                &mut self.code.instructions,
+                self.function.entry,
+                &self.tabulable,
+            );
+        }
+        self.tabulable.clear();
         if self.function.is_top_level {
             self.code.script_frame = self.code.script_frame.max(self.function.size);
         }

@@ -6,7 +6,7 @@ use super::calls::Call;
 use super::generator::Generator;
 use crate::check::VariableId;
 use crate::check::builtins::{Builtin, Fact, Role};
-use crate::check::fields::Property;
+use crate::check::fields::{Field, Property};
 use crate::check::tree::{Expr, ExprKind};
 use crate::eval::code::{Instruction, Label, Operand, Scalar, Spanned, Word};
 use crate::report::source::Span;
@@ -47,6 +47,12 @@ fn fixed_label(expr: &Expr) -> Option<world::Label> {
 }
 
 impl Generator<'_> {
+    /// Whether the field is `here.mark`, which has opcodes of its own.
+    pub fn is_mark_here(&self, owner: &Expr, field: &Field) -> bool {
+        let is_here = matches!(owner.bare().kind, ExprKind::Fact(Fact::Here));
+        self.optimises && is_here && field.of_cell == Some(Property::Mark)
+    }
+
     /// The variable that `expr` only reads.
     fn plain_variable(&self, expr: &Expr) -> Option<VariableId> {
         match expr.kind {
@@ -177,6 +183,12 @@ impl Generator<'_> {
             }
             Kind::Fact(Fact::Answer) => Instruction::Answer(to, None),
             Kind::Fact(fact) => Instruction::Fact(to, *fact),
+            Kind::Field(owner, field)
+                if let Some(to) = to.word()
+                    && self.is_mark_here(owner, field) =>
+            {
+                Instruction::MarkHere(to)
+            }
             Kind::Field(owner, field) => {
                 span = owner.span;
                 match field.of_walker {

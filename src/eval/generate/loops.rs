@@ -56,6 +56,7 @@ impl Generator<'_> {
         let (counter, began) = (self.out.word(), self.out.word());
         self.unary(count, |of| Instruction::Count(counter, of), count.span);
         let summary = Summary::of(body, &[], &self.program.variables);
+        let assigns = self.program.effects(&summary).contains(Effects::ASSIGN);
         let batched = self.skippable(count, summary).map(|id| BatchedLoop {
             id,
             counter,
@@ -66,6 +67,10 @@ impl Generator<'_> {
             self.emit(Instruction::FirstBatch(batched), span);
         }
         self.looping(body, began, is_for, span, |this, [start, ..]| {
+            if !assigns {
+                let address = this.out.next_address();
+                this.out.tabulable.push((address, began));
+            }
             this.emit(Instruction::Repeat(Iteration(start), counter), span);
             if let Some(batched) = batched {
                 this.emit(Instruction::NextBatch(Iteration(start), batched), span);

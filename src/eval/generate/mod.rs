@@ -11,6 +11,7 @@ mod generator;
 mod liveness;
 mod loops;
 mod search;
+mod specialise;
 mod statement;
 
 use super::code::{Code, Operands};
@@ -34,7 +35,7 @@ pub(super) fn generate(
     code.variables.resize(program.variables.len(), None);
     let callees = Callees::new(program);
     let mut generator = Generator {
-        out: Builder::new(code),
+        out: Builder::new(code, optimises),
         program,
         unit,
         callees,

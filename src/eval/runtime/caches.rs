@@ -81,4 +81,5 @@ pub(crate) struct Optimisations {
     pub kept_worlds: u64,
     pub splits: u64,
     pub floods: u64,
+    pub table_iterations: u64,
 }

@@ -206,6 +206,12 @@ impl<'r> Registers<'r> {
         let Operand::Value(slot) = operand else {
             return None;
         };
+        self.try_slot(slot)
+    }
+
+    /// As [`Registers::slot`], for a fast block: with no call to panic, it needs no stack frame.
+    #[inline(always)]
+    pub fn try_slot(&self, slot: Slot) -> Option<&Value> {
         self.values.get(self.frame.locate(slot))
     }
 

@@ -8,7 +8,7 @@ use crate::eval::runtime::Action;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::{Cell, Value, numerals};
-use crate::walker::Ground;
+use crate::walker::{Ground, Pose, Watch};
 use crate::world::{CellId, Label};
 
 impl Vm<'_> {
@@ -62,6 +62,23 @@ impl Vm<'_> {
         let id = fields::write(self.runtime, cell, property, &value, at)?;
         value.discard();
         self.report(Action::Change(id, property), at)
+    }
+
+    /// Sets a small mark that nothing watches.
+    #[inline]
+    pub(super) fn set_mark_at_once(&mut self, cell: CellId, mark: i64) -> Option<()> {
+        self.unwatched(Watch::HISTORY | Watch::CHANGES)?;
+        self.runtime.state.ground.set_mark_at_once(cell, mark)
+    }
+
+    /// The cell ahead, if it is found by a sum.
+    #[inline]
+    pub(super) fn straight_ahead(&self) -> Option<Cell> {
+        let Pose { cell, side, .. } = self.pose();
+        Some(
+            self.runtime
+                .cell(self.ground().geometry.straight_step(cell, side)?),
+        )
     }
 
     /// The label of a cell, if it is known without asking the terrain.

@@ -8,12 +8,15 @@ use super::early_exit::Flow;
 use super::state::Vm;
 use crate::check::Effects;
 use crate::check::builtins::Fact;
+use crate::check::fields::Property;
 use crate::check::tree::{self, rule};
+use crate::eval::builtins::{facts, fields, queries};
 use crate::eval::code::{Instruction, Iteration, Label, Operand, Scalar, Word};
 use crate::eval::opcodes::opcodes;
-use crate::syntax::ast::Motion;
+use crate::syntax::ast::{Arithmetic, Motion};
 use crate::value::indexing::{self, range_length};
-use crate::value::{Cell, List, Value, operators};
+use crate::value::{Cell, List, Value, library, operators};
+use crate::world::{RowCol, Side};
 use std::hint::cold_path;
 
 /// Rust does not promise that the calls become jumps, so a chain of handlers returns after so many.

@@ -63,6 +63,18 @@ impl Vm<'_> {
         Some(indexing::item(self.registers.slot(items), index))
     }
 
+    /// As [`Vm::next_item`], for a list of scalars.
+    #[inline(always)]
+    pub(super) fn next_scalar(&mut self, items: Slot, next: Word, to: Word) -> Option<bool> {
+        let index = self.registers.word(next);
+        let Some(item) = self.list_in(items)?.word_at(index as u64) else {
+            return Some(false);
+        };
+        self.registers.set(next, index.wrapping_add(1));
+        self.registers.set(to, item);
+        Some(true)
+    }
+
     pub(super) fn begin_ray(
         &mut self,
         state: RayState,

@@ -13,6 +13,7 @@ mod search;
 mod select;
 mod skipping;
 mod state;
+mod transitions;
 mod unwinding;
 mod values;
 mod walkers;

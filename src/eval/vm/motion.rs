@@ -18,6 +18,44 @@ const LONG_MOVE: u64 = 128;
 const LONG_WATCHED_MOVE: u64 = 1 << 16;
 
 impl Vm<'_> {
+    pub(super) fn pose(&self) -> Pose {
+        self.runtime.walk().pose
+    }
+
+    pub(super) fn unwatched(&self, watch: Watch) -> Option<()> {
+        (!self.runtime.walk().watch.intersects(watch)).then_some(())
+    }
+
+    /// A turn that nothing watches.
+    #[inline]
+    pub(super) fn face_at_once(&mut self, side: Side) -> Option<()> {
+        self.unwatched(Watch::ENDED | Watch::TRACE | Watch::HISTORY)?;
+        (side.0 < self.pose().sides).then_some(())?;
+        self.runtime.budget.try_spend(1)?;
+        self.runtime.walk_mut().pose.side = side;
+        Some(())
+    }
+
+    /// A step that nothing watches, and that changes only the cell.
+    #[inline]
+    pub(super) fn forward_at_once(&mut self) -> Option<()> {
+        self.unwatched(Watch::all())?;
+        let (pose, ground) = (self.pose(), self.ground());
+        let cell = ground
+            .geometry
+            .straight_step(pose.cell, pose.side)
+            .filter(|&cell| !ground.is_wall(cell))?;
+        self.runtime.budget.try_spend(1)?;
+        self.runtime.walk_mut().move_to(Pose { cell, ..pose }, 1);
+        Some(())
+    }
+
+    #[inline]
+    pub(super) fn travel_one(&mut self, at: Span) -> Flow {
+        self.check_walking()?;
+        self.step(Way::Forward, at).map(drop)
+    }
+
     pub(super) fn begin_walk(&mut self, pose: Pose, at: Span) -> Flow {
         self.runtime.restart_walk(pose);
         self.arrive_at_start(at)

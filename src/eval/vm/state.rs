@@ -1,6 +1,7 @@
 //! The state of the VM, and the loop that runs it.
 
 use super::early_exit::{EarlyExit, Flow};
+use super::transitions::Transitions;
 use crate::check::definition::Item;
 use crate::check::{BodyId, Effects, Program, WorldId};
 use crate::eval::code::{Code, Instruction, Operand, SummaryId};
@@ -54,6 +55,7 @@ pub(crate) struct Vm<'v> {
     pub(super) address: Option<usize>,
     /// Why the handlers have stopped short of an `Exit`.
     pub(super) raised: Option<EarlyExit>,
+    pub(super) transitions: Transitions,
 }
 
 impl<'v> Vm<'v> {
@@ -73,6 +75,7 @@ impl<'v> Vm<'v> {
             control,
             address: None,
             raised: None,
+            transitions: Transitions::EMPTY,
         }
     }
 

@@ -5,13 +5,13 @@ use crate::check;
 use crate::check::builtins::{Builtin, Implementation, Query, Role};
 use crate::check::tree::{operator, rule};
 use crate::eval::builtins::{queries, splits};
-use crate::eval::code::{Operand, Scalar, Spanned, Store};
+use crate::eval::code::{Operand, Scalar, Slot, Spanned, Store};
 use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
-use crate::syntax::ast::{Comparison, RangeEnd};
+use crate::syntax::ast::{Arithmetic, Comparison, RangeEnd};
 use crate::value::operators::{self, Operator};
-use crate::value::{Kinds, List, Site, Text, Tuple, Value, indexing};
+use crate::value::{Kinds, List, Site, Text, Tuple, Value, indexing, library};
 use crate::world::Label;
 
 /// A shorter string is quicker to write again than to append to.
@@ -37,6 +37,66 @@ impl Vm<'_> {
     #[inline(always)]
     pub(super) fn integer(&self, operand: Operand) -> Option<i64> {
         self.registers.peek(operand).as_number()
+    }
+
+    #[cold]
+    pub(super) fn calculate(
+        &mut self,
+        a: i64,
+        arithmetic: Arithmetic,
+        b: i64,
+        at: Span,
+    ) -> Fallible<i64> {
+        let mut result = Value::Number(a);
+        operator(arithmetic)(&mut self.runtime.site(at), &mut result, Value::Number(b))?;
+        Ok(result.number())
+    }
+
+    pub(super) fn list_in(&self, slot: Slot) -> Option<&List> {
+        match self.registers.try_slot(slot)? {
+            Value::List(list) => Some(list),
+            _ => None,
+        }
+    }
+
+    pub(super) fn len(&mut self, of: Slot, at: Span) -> Fallible<i64> {
+        let arguments = std::slice::from_ref(self.registers.slot(of));
+        Ok(library::len(&mut self.runtime.site(at), arguments)?.number())
+    }
+
+    #[inline]
+    pub(super) fn item(&mut self, of: Slot, index: Value, at: Span) -> Fallible<Value> {
+        indexing::index(&mut self.runtime.site(at), self.registers.slot(of), &index)
+    }
+
+    /// Replaces a scalar in a list that nothing else holds.
+    #[inline]
+    pub(super) fn set_item_at_once(&mut self, list: Slot, index: i64, value: Value) -> Option<()> {
+        let value = std::mem::ManuallyDrop::new(value);
+        let Value::List(list) = self.registers.slot_mut(list) else {
+            return None;
+        };
+        let item = list
+            .get_mut(index as u64)
+            .filter(|item| item.word().is_some())?;
+        std::mem::forget(std::mem::replace(
+            item,
+            std::mem::ManuallyDrop::into_inner(value),
+        ));
+        Some(())
+    }
+
+    pub(super) fn set_item(&mut self, slot: Slot, index: i64, value: Value, at: Span) -> Fallible {
+        let mut whole = self.take_to_change(Operand::Value(slot), Operand::Value(slot));
+        let item = indexing::index_mut(
+            &mut self.runtime.site(at),
+            &mut whole,
+            &Value::Number(index),
+            true,
+        );
+        let stored = item.map(|item| item.assign(value));
+        self.registers.slot_mut(slot).assign(whole);
+        stored
     }
 
     pub(super) fn check_type(&mut self, operand: Operand, kinds: Kinds, at: Span) -> Fallible {

@@ -27,6 +27,7 @@ pub struct Tally {
     pub kept_worlds: Cell<u32>,
     pub splits: Cell<u32>,
     pub floods: Cell<u32>,
+    pub transition_tables: Cell<u32>,
 }
 
 /// What a script prints and, if it compiled, the short cuts that fired.
@@ -73,7 +74,7 @@ impl Tally {
             return count(&self.refused, true);
         };
         assert_eq!(
-            none.skipped + none.kept_worlds + none.splits + none.floods,
+            none.skipped + none.kept_worlds + none.splits + none.floods + none.table_iterations,
             0,
             "{script}"
         );
@@ -88,6 +89,7 @@ impl Tally {
         count(&self.skipped, fired.skipped > 0);
         count(&self.kept_worlds, fired.kept_worlds > 0);
         count(&self.splits, fired.splits > 0);
+        count(&self.transition_tables, fired.table_iterations > 0);
         count(&self.floods, fired.floods > 0);
     }
 

@@ -1,0 +1,160 @@
+//! Replaces generic opcodes with specialised ones, where the types of their operands allow it.
+
+use crate::check::builtins::{Fact, Query, Role};
+use crate::check::fields::Property;
+use crate::eval::code::{Instruction as I, Iteration, Label, Operand, Scalar, Slot, Store, Word};
+use crate::syntax::ast::{Arithmetic, Comparison, Motion};
+use crate::value::Kinds;
+
+fn of_type(operand: Operand, kinds: Kinds) -> Option<Scalar> {
+    operand.scalar().filter(|_| operand.kinds() == kinds)
+}
+
+fn integer(operand: Operand) -> Option<Scalar> {
+    of_type(operand, Kinds::NUMBER)
+}
+
+fn cell(operand: Operand) -> Option<Scalar> {
+    of_type(operand, Kinds::CELL)
+}
+
+/// A slot that keeps its value when it is read.
+fn variable(operand: Operand) -> Option<Slot> {
+    operand.slot().filter(|_| operand == operand.lasting())
+}
+
+/// Two integers or two booleans. Cells are not plain words to compare, since they can be stale.
+fn comparable(a: Operand, comparison: Comparison, b: Operand) -> Option<(Scalar, Scalar)> {
+    let booleans = of_type(a, Kinds::TRUTH).zip(of_type(b, Kinds::TRUTH));
+    integer(a)
+        .zip(integer(b))
+        .or(booleans.filter(|_| comparison.is_equality()))
+}
+
+/// Rewrites the function that begins at `entry`, which is the last in the `code`.
+pub(super) fn specialise(code: &mut [I], entry: usize, tabulable: &[(usize, Word)]) {
+    for instruction in &mut code[entry..] {
+        if let Some(better) = specialised(instruction) {
+            *instruction = better;
+        }
+    }
+    for &(address, began) in tabulable {
+        if let I::Repeat(body @ Iteration(Label(start)), counter) = code[address]
+            && has_transition_table(&code[start as usize..address], start as usize)
+        {
+            code[address - 1] = I::LearnAndForward();
+            code[address] = I::RepeatByTable(body, counter, began);
+        }
+    }
+}
+
+/// `None` if there is no better opcode.
+fn specialised(instruction: &I) -> Option<I> {
+    Some(match *instruction {
+        I::Copy(Operand::Global(_, to), from) => I::StoreGlobal(from.scalar()?, to),
+        I::Copy(to, Operand::Global(_, from)) => I::LoadGlobal(to.word()?, from),
+        I::Copy(to, Operand::Unboxed(_, from)) => I::CopyScalar(to.word()?, from),
+        I::Copy(to, from) => I::Unbox(to.word()?, from.slot()?),
+        I::JumpIf(to, a, comparison, b) => jump(to, a, comparison, b)?,
+        I::Compare(to, a, comparison, b) => {
+            let (a, b) = comparable(a, comparison, b)?;
+            I::CompareScalars(to.word()?, a, comparison, b)
+        }
+        I::Arithmetic(to, a, operator, b) => {
+            arithmetic(to.word()?, integer(a)?, operator, integer(b)?)
+        }
+        I::CallBuiltin(to, builtin, ref arguments) => call(to.word()?, builtin.role()?, arguments)?,
+        I::Index(to, of, index) => I::ItemScalar(to.word()?, variable(of)?, integer(index)?),
+        I::Store(ref store) => set_item(store)?,
+        I::NextItem(body, items, index, item) => I::NextScalar(body, items, index, item.word()?),
+        I::Fact(to, Fact::Here) => I::Here(to.word()?),
+        I::Fact(to, Fact::Ahead) => I::Ahead(to.word()?),
+        I::Fact(to, fact) => I::ScalarFact(to.word()?, fact),
+        I::Field(to, owner, field) => match field.of_cell? {
+            Property::Mark => I::Mark(to.word()?, cell(owner)?),
+            property => I::Property(to.word()?, cell(owner)?, property),
+        },
+        I::SetField(owner, field, mark) if field.of_cell == Some(Property::Mark) => {
+            I::SetMark(cell(owner)?, integer(mark)?)
+        }
+        I::Query(to, query, ref arguments) => match (query, &arguments[..]) {
+            (Query::Cell, &[row, col]) => I::CellAt(to.word()?, integer(row)?, integer(col)?),
+            (Query::Next, &[of, direction]) => I::Neighbour(to.word()?, cell(of)?, direction),
+            _ => return None,
+        },
+        I::Travel(steps, Motion::Forward) if steps == 1.into() => I::Forward(),
+        I::Turn(turns, motion, _) if turns == 1.into() => I::TurnOnce(motion == Motion::Right),
+        _ => return None,
+    })
+}
+
+fn jump(to: Label, a: Operand, comparison: Comparison, b: Operand) -> Option<I> {
+    if let (Some(a), Some(b), true) = (cell(a), cell(b), comparison.is_equality()) {
+        return Some(I::JumpIfSameCell(to, a, b, comparison == Comparison::Equal));
+    }
+    let (a, b) = comparable(a, comparison, b)?;
+    Some(match comparison {
+        Comparison::Equal => I::JumpIfEqual(to, a, b),
+        Comparison::Unequal => I::JumpIfUnequal(to, a, b),
+        Comparison::Less => I::JumpIfLess(to, a, b),
+        Comparison::AtMost => I::JumpIfAtMost(to, a, b),
+        Comparison::Greater => I::JumpIfLess(to, b, a),
+        Comparison::AtLeast => I::JumpIfAtMost(to, b, a),
+    })
+}
+
+fn arithmetic(to: Word, a: Scalar, operator: Arithmetic, b: Scalar) -> I {
+    let is_power_of_two = u32::try_from(b.constant).is_ok_and(u32::is_power_of_two);
+    match operator {
+        Arithmetic::Add => I::Add(to, a, b),
+        Arithmetic::Subtract => I::Subtract(to, a, b),
+        Arithmetic::Multiply => I::Multiply(to, a, b),
+        Arithmetic::Divide => I::Divide(to, a, b),
+        Arithmetic::Remainder if is_power_of_two => I::And(to, a, (b.constant - 1).into()),
+        Arithmetic::Remainder => I::Remainder(to, a, b),
+    }
+}
+
+fn call(to: Word, role: Role, arguments: &[Operand]) -> Option<I> {
+    Some(match (role, arguments) {
+        (Role::Len, &[of]) => I::Len(to, variable(of)?),
+        (Role::Sign, &[of]) => I::Sign(to, integer(of)?),
+        (Role::Abs, &[of]) => I::Abs(to, integer(of)?),
+        (Role::Min, &[a, b]) => I::Min(to, integer(a)?, integer(b)?),
+        (Role::Max, &[a, b]) => I::Max(to, integer(a)?, integer(b)?),
+        _ => return None,
+    })
+}
+
+fn set_item(store: &Store) -> Option<I> {
+    let (&[index], None, false) = (&store.path[..], store.operator, store.ignores_errors) else {
+        return None;
+    };
+    let (list, value) = (store.whole.slot()?, store.value);
+    Some(I::SetItemScalar(
+        list,
+        integer(index)?,
+        value.scalar()?,
+        value.kinds(),
+    ))
+}
+
+/// Whether the `body` of a loop, which begins at `start`, decides only on the mark underfoot,
+/// changes only that and the facing, and ends with a step. It must assign no variable from outside.
+fn has_transition_table(body: &[I], start: usize) -> bool {
+    let [others @ .., I::Forward()] = body else {
+        return false;
+    };
+    let is_allowed = |(address, instruction): (usize, &I)| {
+        let ahead = address + 1..start + body.len();
+        let reacts = matches!(
+            instruction,
+            I::MarkHere(_) | I::SetMarkHere(_) | I::Turn(..) | I::TurnOnce(_)
+        );
+        (reacts || instruction.flags().pure)
+            && instruction
+                .target()
+                .is_none_or(|to| ahead.contains(&(to.0 as usize)))
+    };
+    (start..).zip(others).all(is_allowed) && others.iter().any(|it| matches!(it, I::SetMarkHere(_)))
+}

@@ -1,0 +1,128 @@
+//! Transition tables, for loops like Langton's ant: an iteration reads only the mark underfoot,
+//! changes only that mark and the facing, and ends with a step.
+//!
+//! What it does on each mark is learned from one ordinary iteration, and then looked up. That spares
+//! the dispatch, and a branch that the processor cannot predict.
+
+use super::early_exit::Flow;
+use super::state::Vm;
+use crate::eval::code::Word;
+use crate::report::source::Span;
+use crate::walker::Pose;
+
+/// A larger mark, or a negative one, gets an ordinary iteration.
+const MARKS: usize = 64;
+
+#[derive(Clone, Copy, Default)]
+struct Transition {
+    /// Clockwise.
+    turns: u8,
+    mark: u8,
+    /// Of the whole iteration, or 0 if it has not been learned.
+    work: u16,
+}
+
+pub(super) struct Transitions {
+    /// The run of a loop that the table is for, with the sides and the handedness that it assumes.
+    owner: Option<(i64, u32, bool)>,
+    table: [Transition; MARKS],
+    /// The mark, the pose and the work spent at the start of the iteration that is being learned.
+    learning: Option<(usize, Pose, u64)>,
+}
+
+impl Transitions {
+    pub const EMPTY: Transitions = Transitions {
+        owner: None,
+        table: [Transition {
+            turns: 0,
+            mark: 0,
+            work: 0,
+        }; MARKS],
+        learning: None,
+    };
+
+    pub fn is_idle(&self) -> bool {
+        self.learning.is_none()
+    }
+}
+
+impl Vm<'_> {
+    /// The mark underfoot, if a table can hold it and nothing watches the walk.
+    #[inline]
+    pub(super) fn table_row(&self) -> Option<usize> {
+        let mark = self.ground().small_mark(self.pose().cell)? as usize;
+        (mark < MARKS && self.runtime.walk().watch.is_empty()).then_some(mark)
+    }
+
+    /// Takes all the iterations that it can from the table. Says whether an ordinary one follows.
+    pub(super) fn repeat_by_table(&mut self, counter: Word, began: Word) -> bool {
+        let Pose {
+            sides, mirrored, ..
+        } = self.pose();
+        let owner = Some((self.registers.word(began), sides, mirrored));
+        if self.transitions.owner != owner {
+            self.transitions = Transitions {
+                owner,
+                ..Transitions::EMPTY
+            };
+        }
+        let left = self.registers.word(counter) as u64;
+        let left = left - self.follow_table(left);
+        self.registers.set(counter, left as i64);
+        let is_new = |&mark: &usize| left > 0 && self.transitions.table[mark].work == 0;
+        let learning = self.table_row().filter(is_new);
+        self.transitions.learning =
+            learning.map(|mark| (mark, self.pose(), self.runtime.budget.spent()));
+        self.registers.count_down(counter)
+    }
+
+    /// Returns how many iterations it took, up to `max`.
+    #[inline(never)]
+    fn follow_table(&mut self, max: u64) -> u64 {
+        let (mut pose, mut budget, mut done) = (self.pose(), self.runtime.budget, 0);
+        let ground = &mut self.runtime.state.ground;
+        while done < max
+            && let Some(&transition) = self
+                .transitions
+                .table
+                .get(usize::try_from(ground.mark(pose.cell)).unwrap_or(MARKS))
+            && transition.work > 0
+            && let Some(to) = ground.open_step(Pose {
+                side: pose.clockwise(transition.turns.into()),
+                ..pose
+            })
+            && (to.sides, to.mirrored) == (pose.sides, pose.mirrored)
+            && budget.try_spend(transition.work.into()).is_some()
+        {
+            ground.set_mark(pose.cell, transition.mark.into());
+            (pose, done) = (to, done + 1);
+        }
+        self.runtime.walk_mut().move_to(pose, done);
+        self.runtime.optimisations.table_iterations += done;
+        self.runtime.budget = budget;
+        done
+    }
+
+    pub(super) fn learn_and_forward(&mut self, at: Span) -> Flow {
+        let pose = self.pose();
+        if let Some((mark, before, spent)) = self.transitions.learning.take() {
+            let turns = (pose.side.0 + pose.sides - before.side.0) % pose.sides;
+            let work = self.runtime.budget.spent() - spent + 1;
+            let new_mark = self.ground().mark(pose.cell);
+            if let (Ok(turns), Ok(new), Ok(work)) =
+                (turns.try_into(), new_mark.try_into(), work.try_into())
+            {
+                self.transitions.table[mark] = Transition {
+                    turns,
+                    mark: new,
+                    work,
+                };
+            }
+        }
+        // The rule for a bump or a fall may assign a variable that the body reads.
+        if self.runtime.state.ground.open_step(pose).is_none() {
+            self.transitions.owner = None;
+        }
+        self.travel_one(at)
+    }
+}
