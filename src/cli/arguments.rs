@@ -83,6 +83,9 @@ pub(super) enum Task {
     },
     /// Report every error that can be known without input, without running the script
     Check {
+        /// Also print the bytecode of each script that has no error, with its source lines
+        #[arg(long)]
+        bytecode: bool,
         /// Scripts, or files of routes
         #[arg(required = true, value_hint = ValueHint::FilePath)]
         files: Vec<PathBuf>,

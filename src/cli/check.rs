@@ -12,7 +12,7 @@ use serde_json::json;
 use std::path::{Path, PathBuf};
 
 impl App<'_> {
-    pub(super) fn check(&self, files: &[PathBuf]) -> Outcome {
+    pub(super) fn check(&self, files: &[PathBuf], lists_code: bool) -> Outcome {
         self.console.stdin.set(Stdin::Holds("nothing for a check"));
         let mut worst = Status::Success;
         for path in files {
@@ -26,7 +26,7 @@ impl App<'_> {
             )?;
             let mut errors = 0;
             self.console.forget_warnings();
-            if let Err(Halt(found, status)) = app.check_file(path, &mut errors) {
+            if let Err(Halt(found, status)) = app.check_file(path, lists_code, &mut errors) {
                 self.console.report(&found, app.session.sources())?;
                 errors += found.len();
                 worst = worst.max(status);
@@ -45,7 +45,7 @@ impl App<'_> {
         Ok(worst)
     }
 
-    fn check_file(&mut self, path: &Path, errors: &mut usize) -> Outcome<()> {
+    fn check_file(&mut self, path: &Path, lists_code: bool, errors: &mut usize) -> Outcome<()> {
         let mut stream = Stream::open(path).map_err(wrong_call)?;
         self.enter_world()?;
         if is_script(path, &mut stream)? {
@@ -55,11 +55,18 @@ impl App<'_> {
             self.console.report(&found.errors, self.session.sources())?;
             self.console.warn(found.warnings, self.session.sources())?;
             // A broken `let` may be the one that `--let` names.
-            return if *errors > 0 {
-                Ok(())
-            } else {
-                self.check_overrides()
-            };
+            if *errors > 0 {
+                return Ok(());
+            }
+            if lists_code {
+                let lines = self.session.evaluator.listing(file);
+                let text = Some(lines.join("\n")).filter(|text| !text.is_empty());
+                self.console.answer_as(
+                    text.as_deref(),
+                    || json!({ "file": path.to_string_lossy(), "bytecode": lines }),
+                )?;
+            }
+            return self.check_overrides();
         }
         let mut lines = Lines::new(stream);
         while lines.read_more()? {

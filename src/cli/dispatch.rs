@@ -64,7 +64,7 @@ impl App<'_> {
         self.check_svg_path()?;
         match (&arguments.command, &arguments.code, &arguments.file) {
             (Some(Task::Run { file }), ..) => self.script(Stream::open(file).map_err(wrong_call)?),
-            (Some(Task::Check { files }), ..) => self.check(files),
+            (Some(Task::Check { files, bytecode }), ..) => self.check(files, *bytecode),
             (Some(Task::Fmt { check, files }), ..) => self.format_files(files, *check),
             (Some(Task::Lsp { .. }), ..) => lsp::serve(&self.console),
             (Some(Task::Repl), ..) => repl::run(self, None),

@@ -244,9 +244,9 @@ macro_rules! opcodes {
 
         CopyScalar(from: Scalar) -> to: Word [pure]
             fast { from };
-        LoadGlobal(global: Word) -> to: Word [pure]
+        LoadGlobal(global: Global) -> to: Word [pure]
             fast { vm.registers.global(global).get() };
-        StoreGlobal(from: Scalar) writes(global: Word)
+        StoreGlobal(from: Scalar) writes(global: Global)
             fast { vm.registers.global(global).set(from) };
         Unbox(from: Slot) -> to: Word [pure]
             fast { vm.registers.try_slot(from)?.word()? }

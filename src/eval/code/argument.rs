@@ -1,6 +1,6 @@
 //! What instructions take besides plain registers, and the trait that all their arguments share.
 
-use super::{Extent, LoopId, Operand, Operands, Scalar, Slot, SummaryId, Word};
+use super::{Extent, Global, LoopId, Operand, Operands, Scalar, Slot, SummaryId, Word};
 use crate::check::builtins::{Builtin, Fact, Query};
 use crate::check::definition::Setting;
 use crate::check::fields::{Field, Property};
@@ -122,11 +122,11 @@ macro_rules! arguments {
 arguments!(operands -> Vec<Operand>, |it| {
     Operand => [*it],
     Word => [Operand::integer(*it)],
+    Global => [Operand::Global(Kinds::NUMBER, *it)],
     Scalar => [Operand::integer(*it)],
     Slot => [Operand::Value(*it)],
     Spanned => [it.0],
     CallSite => it.arguments.to_vec(),
-    Store => [&[it.whole], &*it.path, &[it.value], it.old.as_slice()].concat(),
     StartOperands => [it.from.operands(), it.facing.operands()].concat(),
     SearchCode => [it.start.operands(), it.carried.to_vec()].concat(),
     BatchedLoop => [it.counter, it.left].map(Operand::integer),
@@ -155,6 +155,22 @@ arguments!(describe -> Option<String>, |it| {
 impl Argument for Span {}
 impl Argument for SummaryId {}
 impl Argument for Extent {}
+
+impl Argument for Store {
+    fn operands(&self) -> Vec<Operand> {
+        [
+            &[self.whole],
+            &*self.path,
+            &[self.value],
+            self.old.as_slice(),
+        ]
+        .concat()
+    }
+
+    fn describe(&self) -> Option<String> {
+        self.operator?.describe()
+    }
+}
 
 impl Argument for Label {
     fn label(&self) -> Option<Label> {

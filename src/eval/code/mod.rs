@@ -2,13 +2,15 @@
 
 mod argument;
 mod instruction;
+mod listing;
 mod operand;
 
 pub(crate) use argument::{
     BatchedLoop, CallSite, Iteration, Label, RayState, SearchCode, Spanned, StartOperands, Store,
 };
 pub(crate) use instruction::Instruction;
-pub(crate) use operand::{Extent, Operand, Operands, Scalar, Slot, Word};
+pub(crate) use listing::Listing;
+pub(crate) use operand::{Extent, Global, Operand, Operands, Scalar, Slot, Word};
 
 use crate::check::{BodyId, FunctionId, Summary, VariableId};
 use crate::report::source::Span;
@@ -99,6 +101,8 @@ pub(crate) struct LoopBody {
 #[derive(Default)]
 pub(crate) struct Function {
     pub entry: usize,
+    /// The address after its last instruction.
+    pub end: usize,
     pub title: String,
     /// It is a script itself, and none of its functions or worlds.
     pub is_top_level: bool,

@@ -11,6 +11,10 @@ impl Word {
     pub const ZERO: Word = Word(0);
 }
 
+/// A word of the script's own frame, as any other frame names it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Global(pub Word);
+
 /// An unboxed input: the sum of a word and a constant. One of the two is zero, so an opcode needs
 /// neither a branch nor a second form to take a constant.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,8 +72,7 @@ impl Extent {
 pub(crate) enum Operand {
     /// With the type that it has.
     Unboxed(Kinds, Scalar),
-    /// A word of the script's own frame, as any other frame names it.
-    Global(Kinds, Word),
+    Global(Kinds, Global),
     Value(Slot),
     /// Reading it moves the value out, so that it keeps no list from being changed in place.
     Temporary(Slot),

@@ -11,15 +11,15 @@ pub(crate) use snapshot::Snapshot;
 
 use crate::check::builtins::Fact;
 use crate::check::{
-    BodyId, Current, Effects, Override, Program, Purpose, Resolver, Traits, Unit, WorldId,
+    BodyId, Current, Effects, Override, Program, Purpose, Resolver, Storage, Traits, Unit, WorldId,
 };
 use crate::eval::builtins::facts;
-use crate::eval::code::Code;
+use crate::eval::code::{Code, Listing, Operand};
 use crate::eval::generate::generate;
 use crate::eval::runtime::{Action, Host, Options, Probe, Runtime, Selection, Stack};
 use crate::eval::vm::{Control, Flow, Home, Vm};
 use crate::report::diagnostic::{Diagnostics, Fallible};
-use crate::report::source::{Sources, Span};
+use crate::report::source::{FileId, Sources, Span};
 use crate::route::Dialect;
 use crate::syntax::on_deep_stack;
 use crate::value::{Context, Epoch, Value};
@@ -270,6 +270,26 @@ impl Evaluator {
         let named = self.program.names.worlds.get(&selection.name);
         !matches!(selection.captured, Value::List(_))
             && named.is_none_or(|named| Some(named) == selection.world)
+    }
+
+    /// The bytecode that was compiled from `file`, which has not run.
+    pub fn listing(&mut self, file: FileId) -> Vec<String> {
+        let mut site = self.runtime.site(Span::default());
+        let values = self.stack.values.iter();
+        let mut listing = Listing {
+            code: &self.code,
+            statics: values.map(|value| site.glimpse(value)).collect(),
+            globals: Vec::new(),
+        };
+        for (variable, register) in self.program.variables.iter().zip(&self.code.variables) {
+            let name = variable.name.to_string();
+            match register {
+                _ if variable.storage == Storage::Local => {}
+                Some(Operand::Value(slot)) => listing.statics[slot.index as usize] = name,
+                _ => listing.globals.push(name),
+            }
+        }
+        listing.lines(file, self.sources().get(file))
     }
 
     pub fn program(&self) -> &Program {

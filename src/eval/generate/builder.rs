@@ -3,8 +3,8 @@
 use super::specialise::specialise;
 use crate::check::{Storage, Summary, Variable, VariableId};
 use crate::eval::code::{
-    Code, Extent, Function, Instruction, Label, Location, Operand, Region, RegionId, RegionKind,
-    ScopeEntry, ScopeId, ScopeLink, Slot, SummaryId, Word,
+    Code, Extent, Function, Global, Instruction, Label, Location, Operand, Region, RegionId,
+    RegionKind, ScopeEntry, ScopeId, ScopeLink, Slot, SummaryId, Word,
 };
 use crate::report::source::Span;
 use crate::value::{Kinds, Value};
@@ -69,6 +69,7 @@ impl<'b> Builder<'b> {
         self.scope = None;
         self.function = Function {
             entry: self.last_named,
+            end: 0,
             title: title.into(),
             is_top_level,
             parameters: Vec::new(),
@@ -94,6 +95,7 @@ impl<'b> Builder<'b> {
         if self.function.is_top_level {
             self.code.script_frame = self.code.script_frame.max(self.function.size);
         }
+        self.function.end = self.code.instructions.len();
         self.code.functions.push(std::mem::take(&mut self.function));
     }
 
@@ -241,7 +243,10 @@ impl<'b> Builder<'b> {
         let register = if may_be_word && is_unboxed(variable.kinds) && self.code.global_words < max
         {
             self.code.global_words += 1;
-            Operand::Global(variable.kinds.own(), Word(self.code.global_words as u16))
+            Operand::Global(
+                variable.kinds.own(),
+                Global(Word(self.code.global_words as u16)),
+            )
         } else {
             self.static_slot(Value::Unset)
         };

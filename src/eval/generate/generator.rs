@@ -88,8 +88,8 @@ impl<'g> Generator<'g> {
 
     pub fn register(&self, variable: VariableId) -> Operand {
         match self.out.code.register(variable) {
-            Some(Operand::Global(kinds, word)) if self.out.function.is_top_level => {
-                Operand::Unboxed(kinds, word.into())
+            Some(Operand::Global(kinds, global)) if self.out.function.is_top_level => {
+                Operand::Unboxed(kinds, global.0.into())
             }
             // Only code with errors, which never runs, names a variable that has none.
             register => register.unwrap_or(Operand::integer(0)),

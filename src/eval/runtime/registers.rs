@@ -4,7 +4,7 @@
 //! where the callee's window will begin, and finds the result there. So a call saves nothing.
 
 use super::stack::{Stack, Window, WordBuffer};
-use crate::eval::code::{Extent, Operand, Scalar, Slot, Word};
+use crate::eval::code::{Extent, Global, Operand, Scalar, Slot, Word};
 use crate::value::Value;
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
@@ -125,7 +125,9 @@ impl<'r> Registers<'r> {
     /// A register of the script's own frame, from whichever frame is current.
     pub fn get_of_script(&self, operand: Operand) -> Value {
         match operand {
-            Operand::Unboxed(kinds, scalar) => self.get(Operand::Global(kinds, scalar.word)),
+            Operand::Unboxed(kinds, scalar) => {
+                self.get(Operand::Global(kinds, Global(scalar.word)))
+            }
             Operand::Value(slot) => self.values[self.script_frame().locate(slot)].clone(),
             _ => self.get(operand),
         }
@@ -147,7 +149,7 @@ impl<'r> Registers<'r> {
     }
 
     #[inline(always)]
-    pub fn global(&self, word: Word) -> &std::cell::Cell<i64> {
+    pub fn global(&self, Global(word): Global) -> &std::cell::Cell<i64> {
         &self.buffer.words[usize::from(word.0)]
     }
 
