@@ -2,12 +2,12 @@
 //! reads, and items that are added to a list while a `for` goes through it.
 
 use super::tree::{Block, Body, Child, Expr, ExprKind, Statement, StatementKind, Target};
-use super::{GlobalSet, Program, Storage, VariableId, problem};
+use super::{Program, Storage, VariableId, problem};
 use crate::report::diagnostic::{Diagnostics, Problem};
 use crate::report::source::Span;
 use crate::syntax::ast::Arithmetic;
 use crate::value::Kinds;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Counts statements and reads, in the order that they run in.
 type Time = usize;
@@ -65,17 +65,16 @@ struct Tracker {
 }
 
 pub(super) fn warn(program: &Program, bodies: &[Body], warnings: &mut Diagnostics) {
-    let reads = program.functions.iter().map(|function| function.reads);
-    let shared = reads.fold(GlobalSet::default(), GlobalSet::union);
+    let shared = program.globals_of_functions();
     for body in bodies {
-        for problem in lost_in(body, program, shared) {
+        for problem in lost_in(body, program, &shared) {
             warnings.report(|| problem);
         }
     }
 }
 
 /// In the order that they run in. Functions may read what is `shared`.
-fn lost_in(body: &Body, program: &Program, shared: GlobalSet) -> Vec<Problem> {
+fn lost_in(body: &Body, program: &Program, shared: &FxHashSet<VariableId>) -> Vec<Problem> {
     let mut tracker = Tracker::default();
     for &parameter in &body.parameters {
         tracker.bind(parameter, Some(Copied::Argument));
@@ -95,7 +94,7 @@ fn lost_in(body: &Body, program: &Program, shared: GlobalSet) -> Vec<Problem> {
     }
     for (id, growth) in tracker.grown {
         let variable = &program.variables[id.index()];
-        let is_shared = variable.storage == Storage::Global && shared.may_hold(id);
+        let is_shared = variable.storage == Storage::Global && shared.contains(&id);
         if growth.is_like_a_queue || !is_shared && tracker.uses[&id].read <= growth.began {
             let problem = problem::lost_to_loop(growth.at, &variable.name);
             lost.push((

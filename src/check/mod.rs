@@ -20,7 +20,7 @@ pub(crate) use effects::{Effects, Summary};
 pub(crate) use fold::compare;
 pub(crate) use inference::arithmetic_kinds;
 pub(crate) use names::{BUILT_IN_WORLDS, DEFAULT_WORLD, Names, NamesMark, unknown_built_in};
-pub(crate) use program::{GlobalSet, Program, Storage, Variable};
+pub(crate) use program::{Program, Storage, Variable};
 pub(crate) use resolve::{Resolver, compass_point, is_degrees};
 pub(crate) use routes::dialect;
 pub(crate) use tree::{BodyId, FunctionId, VariableId, WorldId};

@@ -28,34 +28,13 @@ pub(crate) struct Variable {
     pub is_volatile: bool,
 }
 
-/// Some top-level variables. Each has a bit, which it shares with others if there are very many.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct GlobalSet(u64);
-
-impl GlobalSet {
-    pub const ALL: GlobalSet = GlobalSet(u64::MAX);
-
-    fn of(variable: VariableId) -> GlobalSet {
-        GlobalSet(1 << (variable.0 % u64::BITS))
-    }
-
-    pub fn union(self, other: GlobalSet) -> GlobalSet {
-        GlobalSet(self.0 | other.0)
-    }
-
-    pub fn may_hold(self, variable: VariableId) -> bool {
-        self.0 & GlobalSet::of(variable).0 != 0
-    }
-}
-
 pub(crate) struct Function {
     pub name: Rc<str>,
-    pub(super) bodies: Vec<BodyId>,
+    pub bodies: Vec<BodyId>,
     /// No later code can define it again or call it.
     pub(super) is_closed: bool,
     /// Of any of its bodies, with all that they call.
     pub effects: Effects,
-    pub reads: GlobalSet,
     callers: Vec<FunctionId>,
 }
 
@@ -104,7 +83,6 @@ impl Program {
             bodies: Vec::new(),
             is_closed,
             effects: Effects::empty(),
-            reads: GlobalSet::default(),
             callers: Vec::new(),
         };
         self.functions.push(function);
@@ -143,19 +121,20 @@ impl Program {
         self.effects(&self.bodies[body.index()].summary)
     }
 
-    /// The top-level variables that a body uses, with those of all that it calls.
-    pub fn reads_of_body(&self, body: BodyId) -> GlobalSet {
-        let summary = &self.bodies[body.index()].summary;
-        let own = summary
-            .reads
-            .iter()
-            .map(|&variable| GlobalSet::of(variable));
-        let called = summary
-            .calls
-            .iter()
-            .map(|function| self.functions[function.index()].reads);
-        own.chain(called)
-            .fold(GlobalSet::default(), GlobalSet::union)
+    /// The top-level variables that `bodies` use, with all that they call. `None` if that means
+    /// looking at more than `max` uses and calls.
+    pub fn globals_used(&self, bodies: &[BodyId], mut max: usize) -> Option<FxHashSet<VariableId>> {
+        let (mut used, mut called) = (FxHashSet::default(), FxHashSet::default());
+        let mut pending = bodies.to_vec();
+        while let Some(body) = pending.pop() {
+            let Summary { reads, calls, .. } = &self.bodies[body.index()].summary;
+            max = max.checked_sub(reads.len() + calls.len())?;
+            used.extend(reads);
+            for function in calls.iter().filter(|&&function| called.insert(function)) {
+                pending.extend(&self.functions[function.index()].bodies);
+            }
+        }
+        Some(used)
     }
 
     pub fn effects_of_item(&self, item: &Item) -> Effects {
@@ -182,26 +161,22 @@ impl Program {
             for callee in &self.bodies[body.index()].summary.calls {
                 self.functions[callee.index()].callers.push(function);
             }
-            pending.push((
-                function,
-                self.effects_of_body(body),
-                self.reads_of_body(body),
-            ));
+            pending.push((function, self.effects_of_body(body)));
         }
-        while let Some((function, effects, reads)) = pending.pop() {
+        while let Some((function, effects)) = pending.pop() {
             let function = &mut self.functions[function.index()];
-            if !function.effects.contains(effects) || function.reads.union(reads) != function.reads
-            {
+            if !function.effects.contains(effects) {
                 function.effects |= effects;
-                function.reads = function.reads.union(reads);
-                pending.extend(
-                    function
-                        .callers
-                        .iter()
-                        .map(|&caller| (caller, effects, reads)),
-                );
+                pending.extend(function.callers.iter().map(|&caller| (caller, effects)));
             }
         }
+    }
+
+    /// The top-level variables that any function uses.
+    pub fn globals_of_functions(&self) -> FxHashSet<VariableId> {
+        let bodies = self.functions.iter().flat_map(|function| &function.bodies);
+        let reads = bodies.flat_map(|body| &self.bodies[body.index()].summary.reads);
+        reads.copied().collect()
     }
 
     /// The world, and then each that it is like.

@@ -19,6 +19,7 @@
 //! | flag | the instruction |
 //! |---|---|
 //! | `ends` | never goes on with the next one |
+//! | `returns` | leaves its function, or the code of a search |
 //! | `acts` | may run code of the world, or be cut short by the end of the walk |
 //! | `mutates` | may change a string, a list or a table in place |
 //! | `pure` | computes a word or a jump from its inputs alone |
@@ -115,16 +116,16 @@ macro_rules! opcodes {
         /// A call of a function that may be defined again.
         CallByName(offset: Extent, site: Box<CallSite>)
             slow { vm.call(vm.callee(site, at)?, offset, at)? };
-        Return(result: Option<Operand>) [ends]
+        Return(result: Option<Operand>) [ends, returns]
             fast { vm.return_value(result)? };
-        ReturnScalar(result: Scalar) [ends]
+        ReturnScalar(result: Scalar) [ends, returns]
             fast { (vm.registers.frame.size.slots == 0).then(|| vm.return_scalar(result))?? }
             slow {
                 vm.registers.clear_from(0);
                 vm.return_scalar(result).unwrap_or(Next::Stop)
             };
         /// Hands control back to the Rust code that began the run.
-        Exit(result: Option<Operand>) [ends]
+        Exit(result: Option<Operand>) [ends, returns]
             fast { Next::Stop };
         Define(function: FunctionId, body: BodyId)
             slow { vm.bind(function, body) };

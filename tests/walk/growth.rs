@@ -40,6 +40,43 @@ fn a_function_changes_the_list_that_it_is_given() {
 }
 
 #[test]
+fn other_variables_do_not_make_a_call_copy() {
+    let each = |piece: &str| -> String {
+        (0..200)
+            .map(|k| piece.replace('K', &k.to_string()))
+            .collect()
+    };
+    let (lists, lengths) = (each("let vK = [K]\n"), each(" + len(vK)"));
+    let put = "def put(xs, i) { if i < 0 { return put(xs, -i) }; xs[i] = 1; return xs }";
+    let nosy = put.replace("xs[i] = 1", &format!("xs[i] = -199 {lengths}"));
+    let fill = "let a = [0] * n; for i in 0..n { a = put(a, i) }; print sum(a)";
+    let uses = each("vK = put(vK, 0); ");
+    all_are_linear(&[
+        (
+            &format!("{lists}{put}; for k in 0..2 {{ {uses} }}; {fill}"),
+            ROUNDS,
+        ),
+        (
+            &format!("{lists}{put}; for k in 0..1 {{ {uses}{fill} }}"),
+            ROUNDS,
+        ),
+        (
+            &format!("{put}; def main() {{ {lists}{uses}{fill} }}; main()"),
+            ROUNDS,
+        ),
+        (&format!("{lists}{nosy}; {fill}"), ROUNDS),
+    ]);
+}
+
+#[test]
+fn a_variable_that_is_assigned_before_it_is_read_again_holds_nothing() {
+    let code = "let a = [0] * n; let old = []
+        for i in 0..n { old = a; a[i] = len(old) - n + 1 }
+        old = [1]; print sum(a) * len(old)";
+    all_are_linear(&[(code, ROUNDS)]);
+}
+
+#[test]
 fn an_item_grows_in_place() {
     all_are_linear(&[
         (

@@ -14,6 +14,7 @@ use crate::value::Kinds;
 #[derive(Default)]
 pub(crate) struct Flags {
     pub ends: bool,
+    pub returns: bool,
     pub acts: bool,
     pub mutates: bool,
     pub pure: bool,

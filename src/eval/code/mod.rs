@@ -14,6 +14,7 @@ pub(crate) use operand::{Extent, Global, Operand, Operands, Scalar, Slot, Word};
 
 use crate::check::{BodyId, FunctionId, Summary, VariableId};
 use crate::report::source::Span;
+use rustc_hash::FxHashMap;
 use std::num::NonZeroU32;
 
 /// A stretch of code that has something to do when it is left by an error or by the end of the
@@ -54,8 +55,6 @@ pub(crate) enum RegionKind {
 pub(crate) struct Location {
     pub span: Span,
     pub region: Option<RegionId>,
-    /// Its place in [`Code::dead_slots`], from 1.
-    pub dead_slots: Option<NonZeroU32>,
     pub scope: Option<ScopeId>,
 }
 
@@ -121,8 +120,9 @@ pub(crate) struct Code {
     pub scopes: Vec<ScopeLink>,
     pub loops: Vec<LoopBody>,
     pub summaries: Vec<Summary>,
-    /// Sets of slots that nothing reads again, once some instruction has taken its operands.
-    pub dead_slots: Vec<Box<[Slot]>>,
+    /// For the address of each change and each call, the slots that nothing reads again once it has
+    /// taken its operands.
+    pub dead_slots: FxHashMap<usize, Box<[Slot]>>,
     /// The register of each variable, and those of the top-level ones.
     pub variables: Vec<Option<Operand>>,
     pub globals: Vec<Operand>,
@@ -156,12 +156,6 @@ impl Code {
         let link = |id: Option<ScopeId>| Some(&self.scopes[id?.0.get() as usize - 1]);
         let innermost = link(self.locations[address].scope);
         std::iter::successors(innermost, move |inner| link(inner.outer)).map(|link| link.entry)
-    }
-
-    #[inline]
-    pub fn dead_slots_at(&self, address: usize) -> Option<&[Slot]> {
-        let number = self.locations[address].dead_slots?;
-        Some(&self.dead_slots[number.get() as usize - 1])
     }
 
     /// The register of a variable that is no local.

@@ -37,7 +37,7 @@ impl From<i32> for Scalar {
 }
 
 /// A register that holds any value.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Slot {
     pub index: u32,
     /// It belongs to the current frame. Any other slot is static: a constant or a top-level variable.

@@ -110,7 +110,6 @@ impl<'b> Builder<'b> {
         self.code.locations.push(Location {
             span,
             region: self.region,
-            dead_slots: None,
             scope: self.scope,
         });
     }

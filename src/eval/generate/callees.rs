@@ -1,50 +1,56 @@
 //! What the code that an instruction sets off can see of the top-level variables.
 
-use crate::check::{BodyId, Effects, FunctionId, GlobalSet, Program, Storage, VariableId};
+use crate::check::{BodyId, Effects, FunctionId, Program, Storage, VariableId};
+use rustc_hash::FxHashSet;
 
 /// Code with these effects can run the settings, keys, rules or answer of a world.
 const RUNS_WORLD_CODE: Effects = Effects::MOVE
     .union(Effects::ROUTE)
     .union(Effects::ANSWER)
     .union(Effects::OTHER);
+/// A call that leads to more uses of variables and further calls is taken to read all that any can.
+const MAX_REACH: usize = 4096;
 
-#[derive(Clone, Copy)]
 pub(super) struct Callees<'p> {
     pub program: &'p Program,
-    world_reads: GlobalSet,
+    used_by_worlds: FxHashSet<VariableId>,
+    used_by_functions: FxHashSet<VariableId>,
     /// Nothing more will be defined before the code at hand has run for the last time.
     pub are_final: bool,
 }
 
 impl<'p> Callees<'p> {
     pub fn new(program: &'p Program) -> Callees<'p> {
-        let world_reads = (0..)
-            .map(BodyId)
-            .zip(&program.bodies)
-            .filter(|(_, outline)| outline.is_world_code)
-            .map(|(body, _)| program.reads_of_body(body))
-            .fold(GlobalSet::default(), GlobalSet::union);
+        let mut bodies: Vec<_> = (0..program.bodies.len() as u32).map(BodyId).collect();
+        bodies.retain(|body| program.bodies[body.index()].is_world_code);
         Callees {
             program,
-            world_reads,
+            used_by_worlds: program
+                .globals_used(&bodies, usize::MAX)
+                .unwrap_or_default(),
+            used_by_functions: program.globals_of_functions(),
             are_final: false,
         }
     }
 
-    pub fn reads_of_worlds(&self) -> GlobalSet {
-        if self.are_final {
-            self.world_reads
-        } else {
-            GlobalSet::ALL
-        }
+    pub fn world_may_read(&self, variable: VariableId) -> bool {
+        !self.are_final || self.used_by_worlds.contains(&variable)
     }
 
-    pub fn reads(&self, function: FunctionId) -> GlobalSet {
+    pub fn any_may_read(&self, variable: VariableId) -> bool {
+        self.world_may_read(variable) || self.used_by_functions.contains(&variable)
+    }
+
+    /// Tests whether a call of `function` may read a top-level variable.
+    pub fn may_read(&self, function: FunctionId) -> impl Fn(VariableId) -> bool {
         let function = &self.program.functions[function.index()];
-        if !self.are_final || function.effects.intersects(RUNS_WORLD_CODE) {
-            function.reads.union(self.reads_of_worlds())
-        } else {
-            function.reads
+        let runs_world_code = !self.are_final || function.effects.intersects(RUNS_WORLD_CODE);
+        let used = self.program.globals_used(&function.bodies, MAX_REACH);
+        move |variable| match &used {
+            Some(used) => {
+                used.contains(&variable) || runs_world_code && self.world_may_read(variable)
+            }
+            None => self.any_may_read(variable),
         }
     }
 
@@ -54,14 +60,12 @@ impl<'p> Callees<'p> {
         !self.are_final || effects.intersects(Effects::WALKING)
     }
 
-    /// Whether a call is sure to give its value with no look at `variable`, or else to fail.
+    /// Whether a call is sure to return or fail without a look at `variable`.
     pub fn cannot_notice(&self, function: FunctionId, variable: VariableId) -> bool {
         let is_local = self.program.variables[variable.index()].storage == Storage::Local;
-        let shows = self.program.functions[function.index()]
-            .effects
-            .contains(Effects::PICTURE);
-        !self.may_be_cut(function)
-            && !shows
-            && (is_local || !self.reads(function).may_hold(variable))
+        let effects = self.program.functions[function.index()].effects;
+        let is_seen =
+            || effects.contains(Effects::PICTURE) || !is_local && self.may_read(function)(variable);
+        !self.may_be_cut(function) && !is_seen()
     }
 }

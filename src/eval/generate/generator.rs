@@ -9,6 +9,7 @@ use crate::eval::code::{
 use crate::report::source::Span;
 use crate::value::Kinds;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
 
 /// What a `break`, a `continue` or a `return` passes on its way out.
 #[derive(Clone, Copy)]
@@ -75,6 +76,8 @@ pub(super) struct Generator<'g> {
     /// The variables that the `explore` round this code carries.
     pub carried: Operands,
     pub replaced: Option<ReplacedItem>,
+    /// The addresses of each top-level statement.
+    pub statements: Vec<Range<usize>>,
 }
 
 impl<'g> Generator<'g> {

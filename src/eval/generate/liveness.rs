@@ -1,195 +1,185 @@
-//! Finds the slots that nothing will read again. A text, a list or a table is changed in place only
-//! if nothing else holds it, so those are emptied before such a change, and before a call.
+//! Finds the slots that nothing will read again. A string, a list or a table is changed in place
+//! only if nothing else holds it, so the VM empties those slots before it would make a copy.
+//!
+//! A function is analysed as a whole, and a script one statement at a time, from the last. So a long
+//! script needs no set of all its variables for each of its instructions.
 
 use super::callees::Callees;
-use crate::check::{GlobalSet, Storage, Unit, VariableId};
+use crate::check::{Storage, VariableId};
 use crate::eval::code::{Code, Instruction, Operand, RegionKind, Slot};
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
-use std::num::NonZeroU32;
 use std::ops::Range;
 
-/// A bit for each slot that is followed. Any further ones count as live.
-type SlotSet = u64;
+/// Bounds the instructions of one analysis times its tracked slots. Any other slots count as live.
+const MAX_BITS: usize = 1 << 24;
+const MIN_TRACKED: usize = 64;
 
-/// The analysis of one function.
-struct Liveness<'l> {
-    code: &'l Code,
-    callees: Callees<'l>,
-    addresses: Range<usize>,
-    /// Each slot that is followed, with its variable if that is a top-level one.
-    followed: Vec<(Slot, Option<VariableId>)>,
-    /// What can be read once the function has ended.
-    live_at_end: GlobalSet,
-    /// For each instruction, what can be read from there on.
-    live: Vec<SlotSet>,
+/// A bit for each tracked slot.
+type SlotSet = FixedBitSet;
+
+/// An instruction in the control-flow graph. Nodes are numbered from the first of the analysis.
+#[derive(Default)]
+struct Node {
+    reads: Vec<usize>,
+    writes: Vec<usize>,
+    successors: Vec<usize>,
+    /// Where it goes on without having written anything, if the walk ends or the function returns.
+    escape: Option<usize>,
+    /// What can be read once it has taken its operands, and from before it.
+    live_out: SlotSet,
+    live_in: SlotSet,
 }
 
-/// Notes the dead slots in the functions of `unit`, which begin with number `first`.
-pub(super) fn note_dead_slots(code: &mut Code, mut callees: Callees, unit: &Unit, first: usize) {
-    let globals = global_slots(code, callees);
-    for number in first..code.functions.len() {
-        let function = &code.functions[number];
-        let is_main = number == unit.main.index();
-        callees.are_final = unit.is_last || is_main;
-        let next = code.functions.get(number + 1);
-        let end = next.map_or(code.instructions.len(), |next| next.entry);
-        let mut liveness = Liveness {
-            code,
+pub(super) struct Liveness<'l> {
+    pub callees: Callees<'l>,
+    /// The slot of each top-level variable.
+    globals: FxHashMap<Slot, VariableId>,
+    /// Whether the statements analysed so far can read a slot. `None` if other code can follow.
+    pub read_later: Option<FxHashMap<Slot, bool>>,
+}
+
+impl<'l> Liveness<'l> {
+    pub fn new(code: &Code, callees: Callees<'l>) -> Liveness<'l> {
+        let variables = (0..).map(VariableId).zip(&callees.program.variables);
+        let globals = variables
+            .filter(|(_, variable)| variable.storage == Storage::Global)
+            .filter_map(|(id, _)| Some((code.register(id)?.slot()?, id)))
+            .collect();
+        Liveness {
             callees,
-            addresses: function.entry..end,
-            followed: Vec::new(),
-            live_at_end: if is_main && unit.is_last {
-                callees.reads_of_worlds()
-            } else {
-                GlobalSet::ALL
-            },
-            live: Vec::new(),
-        };
-        liveness.choose_slots(&globals, is_main);
-        for (address, slots) in liveness.dead_slots() {
-            code.dead_slots.push(slots);
-            code.locations[address].dead_slots = NonZeroU32::new(code.dead_slots.len() as u32);
-        }
-    }
-}
-
-fn global_slots(code: &Code, callees: Callees) -> FxHashMap<Slot, VariableId> {
-    let variables = (0..).map(VariableId).zip(&callees.program.variables);
-    variables
-        .filter(|(_, variable)| variable.storage == Storage::Global)
-        .filter_map(|(id, _)| Some((code.register(id)?.slot()?, id)))
-        .collect()
-}
-
-impl Liveness<'_> {
-    /// Follows the variables that are read by code which can run again and again. Any other causes
-    /// one copy at most.
-    fn choose_slots(&mut self, globals: &FxHashMap<Slot, VariableId>, runs_once: bool) {
-        for address in self.addresses.clone() {
-            let repeats = |kind| matches!(kind, RegionKind::Loop { .. } | RegionKind::Search);
-            let mut regions = self.code.regions_at(address);
-            if runs_once && !regions.any(|region| repeats(region.kind)) {
-                continue;
-            }
-            for operand in self.code.instructions[address].reads() {
-                if let Operand::Value(slot) = operand
-                    && (slot.is_local || globals.contains_key(&slot))
-                    && self.followed.len() < SlotSet::BITS as usize
-                    && self.set_of(operand) == 0
-                {
-                    self.followed.push((slot, globals.get(&slot).copied()));
-                }
-            }
+            globals,
+            read_later: None,
         }
     }
 
-    fn set_of(&self, operand: Operand) -> SlotSet {
-        let mut slots = self.followed.iter().map(|&(slot, _)| Some(slot));
-        let place = slots.position(|slot| slot == operand.slot());
-        place.map_or(0, |place| 1 << place)
+    /// Notes the dead slots at each change and each call among `addresses`.
+    pub fn analyse(&mut self, code: &mut Code, addresses: Range<usize>) {
+        let instructions = &code.instructions[addresses.clone()];
+        let mut slots = self.variable_slots(instructions);
+        let max_tracked = MIN_TRACKED.max(MAX_BITS / instructions.len().max(1));
+        let untracked = slots.split_off(slots.len().min(max_tracked));
+        if slots.is_empty() {
+            return;
+        }
+        let node = |address| self.node(code, address, &addresses, &slots);
+        let mut nodes: Vec<Node> = addresses.clone().map(node).collect();
+        let live_in = self.globals_where(&slots, |slot, variable| match &self.read_later {
+            Some(later) => later.get(&slot) == Some(&true) || self.callees.any_may_read(variable),
+            None => true,
+        });
+        nodes.push(Node {
+            live_in,
+            ..Node::default()
+        });
+        solve(&mut nodes);
+        for ((address, instruction), node) in addresses.zip(instructions).zip(&nodes) {
+            // The callee's frame begins inside the caller's.
+            let own = match instruction.call_site() {
+                Some((_, offset)) => offset.slots,
+                None if instruction.flags().mutates => u32::MAX,
+                None => continue,
+            };
+            let dead = node.live_out.zeroes().map(|bit| slots[bit]);
+            let dead = dead.filter(|slot| !slot.is_local || slot.index < own);
+            code.dead_slots.insert(address, dead.collect());
+        }
+        if let Some(read_later) = &mut self.read_later {
+            let is_live = |bit| bit >= slots.len() || nodes[0].live_in.contains(bit);
+            let all = slots.iter().chain(&untracked).enumerate();
+            read_later.extend(all.map(|(bit, &slot)| (slot, is_live(bit))));
+        }
     }
 
-    fn set_of_globals(&self, globals: GlobalSet) -> SlotSet {
-        let mut set = 0;
-        for (place, (_, variable)) in self.followed.iter().enumerate() {
-            if variable.is_some_and(|variable| globals.may_hold(variable)) {
-                set |= 1 << place;
-            }
+    /// The slots of the variables that `instructions` name, in order.
+    fn variable_slots(&self, instructions: &[Instruction]) -> Vec<Slot> {
+        let operands = instructions
+            .iter()
+            .flat_map(|it| [it.reads(), it.writes()].concat());
+        let mut slots: Vec<Slot> = operands.filter_map(Operand::slot).collect();
+        slots.retain(|slot| slot.is_local || self.globals.contains_key(slot));
+        slots.sort_unstable();
+        slots.dedup();
+        slots
+    }
+
+    fn globals_where(&self, slots: &[Slot], test: impl Fn(Slot, VariableId) -> bool) -> SlotSet {
+        let mut set = SlotSet::with_capacity(slots.len());
+        for (bit, &slot) in slots.iter().enumerate() {
+            set.set(
+                bit,
+                self.globals
+                    .get(&slot)
+                    .is_some_and(|&variable| test(slot, variable)),
+            );
         }
         set
     }
 
-    fn live_at(&self, address: usize) -> SlotSet {
-        self.live[address - self.addresses.start]
-    }
-
-    /// What can be read after the function, or the code of a search, is left at `address`.
-    fn live_outside(&self, address: usize) -> SlotSet {
-        let outermost = self.code.regions_at(address).last();
-        match outermost.map(|region| region.kind) {
-            Some(RegionKind::Search) => SlotSet::MAX,
-            _ => self.set_of_globals(self.live_at_end),
+    fn node(&self, code: &Code, address: usize, all: &Range<usize>, slots: &[Slot]) -> Node {
+        let (instruction, callees) = (&code.instructions[address], &self.callees);
+        let flags = instruction.flags();
+        let mut live_out = SlotSet::with_capacity(slots.len());
+        let mut may_be_cut = flags.acts;
+        if let Some((call, _)) = instruction.call_site() {
+            let may_read = callees.may_read(call.function);
+            live_out = self.globals_where(slots, |_, variable| may_read(variable));
+            may_be_cut = callees.may_be_cut(call.function);
+        } else if flags.acts {
+            live_out = self.globals_where(slots, |_, variable| callees.world_may_read(variable));
+        }
+        let landing = code.regions_at(address).find_map(|region| region.landing);
+        let escape = match landing {
+            Some(landing) if may_be_cut => Some(landing),
+            _ => (may_be_cut || flags.returns).then_some(all.end),
+        };
+        // A search can run any of its code, at its start and whenever some of it has ended.
+        let outermost = code.regions_at(address).last().map(|region| region.kind);
+        let ends_search_code =
+            escape == Some(all.end) && matches!(outermost, Some(RegionKind::Search));
+        if ends_search_code || matches!(instruction, Instruction::Explore(_)) {
+            live_out.insert_range(..);
+        }
+        let bits = |operands: Vec<Operand>| {
+            let bit = |operand: &Operand| slots.binary_search(&operand.slot()?).ok();
+            operands.iter().filter_map(bit).collect()
+        };
+        let target = instruction.target().map(|label| label.0 as usize);
+        let successors = target
+            .into_iter()
+            .chain((!flags.ends).then_some(address + 1));
+        Node {
+            reads: bits(instruction.reads()),
+            writes: bits(instruction.writes()),
+            successors: successors.map(|it| it - all.start).collect(),
+            escape: escape.map(|it| it - all.start),
+            live_in: SlotSet::new(),
+            live_out,
         }
     }
+}
 
-    fn live_if_walk_ends(&self, address: usize) -> SlotSet {
-        let mut regions = self.code.regions_at(address);
-        match regions.find_map(|region| region.landing) {
-            Some(landing) => self.live_at(landing),
-            None => self.live_outside(address),
+/// Goes backwards through the code until nothing more is found to be live. The last node stands
+/// for whatever follows the code.
+fn solve(nodes: &mut [Node]) {
+    let mut has_grown = true;
+    while std::mem::take(&mut has_grown) {
+        for number in (0..nodes.len() - 1).rev() {
+            let node = &nodes[number];
+            let mut live = SlotSet::with_capacity(node.live_out.len());
+            node.successors
+                .iter()
+                .for_each(|&next| live |= &nodes[next].live_in);
+            node.writes.iter().for_each(|&bit| live.remove(bit));
+            node.escape
+                .iter()
+                .for_each(|&next| live |= &nodes[next].live_in);
+            let node = &mut nodes[number];
+            node.live_out |= live;
+            let mut live_in = node.live_out.clone();
+            live_in.extend(node.reads.iter().copied());
+            has_grown |= live_in != node.live_in;
+            node.live_in = live_in;
         }
-    }
-
-    /// What can be read once an instruction has taken its operands.
-    fn live_after(&self, address: usize) -> SlotSet {
-        let instruction = &self.code.instructions[address];
-        let mut live = 0;
-        if let Some(label) = instruction.target() {
-            live |= self.live_at(label.0 as usize);
-        }
-        if !instruction.flags().ends {
-            live |= self.live_at(address + 1);
-        }
-        for to in instruction.writes() {
-            live &= !self.set_of(to);
-        }
-        match instruction {
-            Instruction::Return(_) | Instruction::ReturnScalar(_) | Instruction::Exit(_) => {
-                self.live_outside(address)
-            }
-            Instruction::Explore(_) => SlotSet::MAX,
-            Instruction::Call(.., call) | Instruction::CallByName(_, call) => {
-                if self.callees.may_be_cut(call.function) {
-                    live |= self.live_if_walk_ends(address);
-                }
-                live | self.set_of_globals(self.callees.reads(call.function))
-            }
-            _ if instruction.flags().acts => {
-                live | self.live_if_walk_ends(address)
-                    | self.set_of_globals(self.callees.reads_of_worlds())
-            }
-            _ => live,
-        }
-    }
-
-    fn read_at(&self, address: usize) -> SlotSet {
-        let reads = self.code.instructions[address].reads();
-        reads.iter().fold(0, |set, &read| set | self.set_of(read))
-    }
-
-    /// Goes backwards through the code until nothing more is found to be live.
-    fn solve(&mut self) {
-        self.live = self.addresses.clone().map(|at| self.read_at(at)).collect();
-        let mut has_grown = true;
-        while std::mem::take(&mut has_grown) {
-            for address in self.addresses.clone().rev() {
-                let live = self.live_at(address) | self.live_after(address);
-                has_grown |= live != self.live_at(address);
-                self.live[address - self.addresses.start] = live;
-            }
-        }
-    }
-
-    fn dead_slots(mut self) -> Vec<(usize, Box<[Slot]>)> {
-        let mut found = Vec::new();
-        if self.followed.is_empty() {
-            return found;
-        }
-        self.solve();
-        for address in self.addresses.clone() {
-            if let instruction = &self.code.instructions[address]
-                && (instruction.flags().mutates || instruction.call_site().is_some())
-            {
-                let live = self.live_after(address);
-                let dead = (0..)
-                    .zip(&self.followed)
-                    .filter(|(place, _)| live >> place & 1 == 0);
-                let slots: Box<[Slot]> = dead.map(|(_, &(slot, _))| slot).collect();
-                if !slots.is_empty() {
-                    found.push((address, slots));
-                }
-            }
-        }
-        found
     }
 }

@@ -20,6 +20,7 @@ use crate::value::Value;
 use builder::Builder;
 use callees::Callees;
 use generator::{Generator, Returns};
+use liveness::Liveness;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Adds the bodies of `unit` to `code`, and takes them out of it. Returns the first values of the
@@ -33,12 +34,11 @@ pub(super) fn generate(
 ) -> Vec<Value> {
     let (known, functions) = (code.variables.len(), code.functions.len());
     code.variables.resize(program.variables.len(), None);
-    let callees = Callees::new(program);
     let mut generator = Generator {
         out: Builder::new(code, optimises),
         program,
         unit,
-        callees,
+        callees: Callees::new(program),
         enclosing: Vec::new(),
         inline_sizes: FxHashMap::default(),
         optimises,
@@ -52,6 +52,7 @@ pub(super) fn generate(
             .collect(),
         carried: Operands::default(),
         replaced: None,
+        statements: Vec::new(),
     };
     for (id, variable) in (known as u32..)
         .map(VariableId)
@@ -67,14 +68,23 @@ pub(super) fn generate(
         }
     }
     unit.bodies.iter().for_each(|body| generator.body(body));
-    let statics = generator.out.statics;
+    let (statics, statements) = (generator.out.statics, generator.statements);
     // The tree of a long script is larger than its code.
     unit.bodies = Vec::new();
     let variables = (0..).map(VariableId).zip(&program.variables);
     let volatile = variables.filter(|(_, variable)| variable.is_volatile);
     code.volatile = volatile.filter_map(|(id, _)| code.register(id)).collect();
     if optimises {
-        liveness::note_dead_slots(code, callees, unit, functions);
+        let mut liveness = Liveness::new(code, Callees::new(program));
+        liveness.callees.are_final = unit.is_last;
+        for body in (functions..code.functions.len()).filter(|&it| it != unit.main.index()) {
+            liveness.analyse(code, code.functions[body].entry..code.functions[body].end);
+        }
+        liveness.callees.are_final = true;
+        liveness.read_later = unit.is_last.then(FxHashMap::default);
+        for addresses in statements.into_iter().rev() {
+            liveness.analyse(code, addresses);
+        }
     }
     statics
 }

@@ -35,9 +35,11 @@ impl Generator<'_> {
     }
 
     fn top_level(&mut self, statement: &Statement) {
+        let start = self.out.next_address();
         self.out.open_region(RegionKind::TopLevel, statement.span);
         self.statement(statement);
         self.out.close_catching_region();
+        self.statements.push(start..self.out.next_address());
     }
 
     fn leave_body(&mut self, value: Option<Operand>, span: Span) {

@@ -29,7 +29,6 @@ pub(crate) use stack::Stack;
 pub(crate) use surroundings::Surroundings;
 pub(crate) use walkers::{Found, Searching, Walkers};
 
-use super::code::{Code, Slot};
 use super::problem;
 use crate::check::{BodyId, Effects};
 use crate::report::diagnostic::{Fallible, grouped};
@@ -191,18 +190,9 @@ impl Runtime {
         self.caches.keep_world(earlier, ground);
     }
 
-    /// The slots that can be emptied at `address`. A picture shows every walker that is still held,
-    /// read or not, and a trace may show every variable.
-    #[inline]
-    pub fn dead_slots<'c>(&self, code: &'c Code, address: usize) -> &'c [Slot] {
-        match code.dead_slots_at(address) {
-            Some(slots) if !self.may_show_unread() => slots,
-            _ => &[],
-        }
-    }
-
-    #[inline(never)]
-    fn may_show_unread(&self) -> bool {
+    /// Whether a variable that no code reads again can still be seen. A picture shows every walker
+    /// that is held, and a trace may show every variable.
+    pub fn may_show_unread(&self) -> bool {
         self.options.keeps_variables && self.options.trace
             || self.state.walkers.has_others() && self.reads().contains(Effects::PICTURE)
     }

@@ -24,6 +24,8 @@ pub(crate) struct Caller {
     pub frame: Frame,
     /// Of the instruction that waits.
     pub address: u32,
+    /// Its dead slots have been emptied, and so have those of the frames further out.
+    pub is_swept: bool,
 }
 
 pub(crate) struct Registers<'r> {
@@ -81,7 +83,11 @@ impl<'r> Registers<'r> {
         let window = self.buffer.window(base.words)?;
         let has_slots = (base.slots + size.slots) as usize <= self.values.len();
         (has_slots && depth != self.callers.capacity() && depth < MAX_DEPTH).then_some(())?;
-        self.callers.push(Caller { frame, address });
+        self.callers.push(Caller {
+            frame,
+            address,
+            is_swept: false,
+        });
         (self.frame, self.window) = (Frame { base, size }, window);
         self.set(Word::ZERO, 0);
         Some(())
@@ -105,7 +111,7 @@ impl<'r> Registers<'r> {
     /// Returns to the caller, and to the address of its call. The slots must have been emptied.
     #[inline(always)]
     pub fn pop_frame(&mut self) -> Option<u32> {
-        let &Caller { frame, address } = self.callers.last()?;
+        let &Caller { frame, address, .. } = self.callers.last()?;
         (self.window, self.frame) = (self.buffer.window(frame.base.words)?, frame);
         self.callers.pop();
         Some(address)

@@ -44,7 +44,6 @@ impl Vm<'_> {
     ) -> Option<Next> {
         let &Function { entry, size, .. } = self.code.functions.get(body.index())?;
         self.runtime.budget.has(1)?;
-        self.code.dead_slots_at(address).is_none().then_some(())?;
         self.registers.push_frame(address as u32, offset, size)?;
         self.runtime.budget.spend(1);
         Some(Next::Jump(entry as u32))
@@ -52,14 +51,6 @@ impl Vm<'_> {
 
     pub(super) fn call(&mut self, body: BodyId, offset: Extent, at: Span) -> Fallible<Next> {
         self.runtime.charge(1, at)?;
-        for &slot in self
-            .runtime
-            .dead_slots(self.code, self.address.unwrap_or(0))
-        {
-            if !slot.is_local || slot.index < offset.slots {
-                self.registers.clear(slot);
-            }
-        }
         Ok(Next::Jump(self.enter_frame(body, offset, at)? as u32))
     }
 

@@ -200,12 +200,21 @@ impl Vm<'_> {
 
     #[inline(never)]
     fn clear_dead_slots(&mut self, needed: &[Operand]) {
-        for &slot in self
-            .runtime
-            .dead_slots(self.code, self.address.unwrap_or(0))
-        {
+        if self.runtime.may_show_unread() {
+            return;
+        }
+        let dead_at = |address| self.code.dead_slots.get(&address).into_iter().flatten();
+        let registers = &mut self.registers;
+        for &slot in self.address.into_iter().flat_map(dead_at) {
             if !needed.iter().any(|operand| operand.slot() == Some(slot)) {
-                self.registers.clear(slot);
+                registers.clear(slot);
+            }
+        }
+        let callers = registers.callers.iter_mut().rev();
+        for caller in callers.take_while(|caller| !caller.is_swept) {
+            caller.is_swept = true;
+            for &slot in dead_at(caller.address as usize) {
+                registers.values[caller.frame.locate(slot)].assign(Value::Unset);
             }
         }
     }
