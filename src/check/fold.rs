@@ -50,10 +50,6 @@ impl Context for Folder {
         false
     }
 
-    fn epoch(&self) -> Epoch {
-        Epoch::FIRST
-    }
-
     fn cell_id(&self, _: Cell, _: Span) -> Fallible<Option<CellId>> {
         Ok(None)
     }
@@ -88,6 +84,7 @@ pub(super) fn describe(expr: &Expr) -> String {
     match expr.constant() {
         Some(value) => Site {
             context: &mut Folder::default(),
+            epoch: Epoch::FIRST,
             at: expr.span,
         }
         .describe(value),
@@ -115,6 +112,7 @@ pub(super) fn fold(expr: &Expr) -> Option<Fallible<Value>> {
         &expr.kind,
         &mut Site {
             context: &mut folder,
+            epoch: Epoch::FIRST,
             at: expr.span,
         },
     )?;

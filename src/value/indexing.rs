@@ -113,11 +113,11 @@ pub(crate) fn index_mut<'v>(
     };
     match of {
         Value::Table(table) => {
-            let niche = table.niche(index, site)?;
-            if !niche.is_taken() && !is_replaced && table.default().is_none() {
+            let lookup = table.look_up(index, site)?;
+            if lookup.place.is_none() && !is_replaced && table.default().is_none() {
                 return Err(missing_key(site, table, index));
             }
-            Ok(table.entry_at(niche, index, site)?.1)
+            Ok(table.entry_at(lookup, index, site)?.1)
         }
         Value::List(list) => {
             list.unshare(0, site)?;

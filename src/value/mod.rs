@@ -1,16 +1,16 @@
 //! Values, their operators and the library of functions on them, and the count of their memory.
 
-mod compare;
 mod display;
-mod identity;
+mod equality;
+mod hash;
 pub(crate) mod indexing;
-mod key;
 mod kinds;
 pub(crate) mod library;
 mod list;
 mod memory;
 pub(crate) mod numerals;
 pub(crate) mod operators;
+mod order;
 pub(crate) mod problem;
 mod site;
 mod sorting;
@@ -20,7 +20,7 @@ mod text;
 pub(crate) mod texts;
 mod tuple;
 
-pub(crate) use identity::are_identical;
+pub(crate) use equality::Identity;
 pub(crate) use kinds::Kinds;
 pub(crate) use list::List;
 pub(crate) use memory::{LARGEST_VALUE, held, holds_cells, survey};

@@ -19,8 +19,6 @@ pub(crate) trait Context {
 
     fn is_input(&self, span: Span) -> bool;
 
-    fn epoch(&self) -> Epoch;
-
     /// Nothing for nowhere, and an error for a stale cell.
     fn cell_id(&self, cell: Cell, at: Span) -> Fallible<Option<CellId>>;
 
@@ -42,6 +40,8 @@ pub(crate) trait Context {
 
 pub(crate) struct Site<'c> {
     pub context: &'c mut dyn Context,
+    /// A cell of any other is stale.
+    pub epoch: Epoch,
     pub at: Span,
 }
 

@@ -3,7 +3,7 @@
 use super::Registers;
 use crate::eval::code::Operand;
 use crate::report::diagnostic::Fallible;
-use crate::value::{Epoch, Site, Table, Value};
+use crate::value::{Site, Table, Value};
 
 /// Each key is the value of the only variable, or a list of them all. Its place is its number.
 pub(crate) struct Combinations {
@@ -27,6 +27,10 @@ impl Combinations {
         registers: &Registers,
         site: &mut Site,
     ) -> Fallible<u32> {
+        // Most moves change nothing that is carried.
+        if self.known.len() > 0 && self.is_held_by(self.current, variables, registers) {
+            return Ok(self.current);
+        }
         let key = match *variables {
             [only] => registers.get(only),
             _ => Value::list(variables.iter().map(|&variable| registers.get(variable))),
@@ -34,25 +38,6 @@ impl Combinations {
         let number = self.known.entry(&key, site)?.0 as u32;
         key.discard();
         Ok(number)
-    }
-
-    /// The same, if it is found at once: most moves change nothing that is carried.
-    #[inline]
-    pub fn known_number(
-        &self,
-        variables: &[Operand],
-        registers: &Registers,
-        epoch: Epoch,
-    ) -> Option<u32> {
-        if self.is_held_by(self.current, variables, registers) {
-            return Some(self.current);
-        }
-        let &[only] = variables else {
-            return None;
-        };
-        self.known
-            .plain_niche(&registers.peek(only), epoch)?
-            .place()
     }
 
     #[inline]

@@ -4,7 +4,7 @@
 use super::{Registers, Runtime, Sample};
 use crate::check::Effects;
 use crate::eval::code::Operand;
-use crate::value::{self, Value, are_identical};
+use crate::value::{self, Identity, Value};
 use crate::walker::{Drift, Search, Standing, TooManySteps, WrittenCells};
 use std::rc::Rc;
 
@@ -126,8 +126,8 @@ impl Checkpoint {
             _ => return Likeness::Different,
         };
         let mut variables = self.variables.iter();
-        let is_same = variables
-            .all(|(at, earlier)| are_identical(earlier, &registers.peek(*at), cost, max_cost))
+        let mut identity = Identity { cost, max_cost };
+        let is_same = variables.all(|(at, earlier)| identity.holds(earlier, &registers.peek(*at)))
             && self.has_same_walkers(runtime, cost)
             && self.has_same_cells(runtime, cost)
             && self.has_same_search(runtime, cost);

@@ -5,7 +5,7 @@ use crate::eval::problem;
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 use crate::report::text::{describe_bytes, quote};
-use crate::value::{self, Cell, Context, Epoch, LARGEST_VALUE, Text, Walker};
+use crate::value::{self, Cell, Context, LARGEST_VALUE, Text, Walker};
 use crate::world::{CellId, Side, SideOf};
 use std::cmp::Ordering;
 
@@ -52,11 +52,6 @@ impl Context for Runtime {
     fn is_input(&self, span: Span) -> bool {
         let input = self.input.as_ref().and_then(Text::span);
         input.is_some_and(|input| input.file == span.file)
-    }
-
-    #[inline]
-    fn epoch(&self) -> Epoch {
-        self.state.epoch
     }
 
     #[inline]

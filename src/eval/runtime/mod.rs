@@ -169,7 +169,11 @@ impl Runtime {
 
     #[inline]
     pub fn site(&mut self, at: Span) -> Site<'_> {
-        Site { context: self, at }
+        Site {
+            epoch: self.state.epoch,
+            context: self,
+            at,
+        }
     }
 
     #[inline]

@@ -1,9 +1,5 @@
 //! Table values: a hash table that keeps its keys in the order that they came.
 
-mod lookup;
-
-pub(crate) use lookup::Niche;
-
 use super::memory::Claim;
 use super::{List, Site, Value, release};
 use crate::report::diagnostic::Fallible;
@@ -38,6 +34,13 @@ struct Entries {
     /// its ends, so that a loop which leaves early does not pay for all of them.
     keys: OnceCell<List>,
     claim: Claim,
+}
+
+/// Where a key is, or else would go.
+#[derive(Clone, Copy)]
+pub(super) struct Lookup {
+    hash: u64,
+    pub place: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -81,16 +84,11 @@ impl Entries {
             keys.push(key.clone(), site)?;
             self.keys = keys.into();
         }
-        Ok(self.add_new(key, hash))
-    }
-
-    #[inline(never)]
-    fn add_new(&mut self, key: &Value, hash: u64) -> usize {
-        self.add(KeyValue {
+        Ok(self.add(KeyValue {
             hash,
             key: key.clone(),
             value: self.default.clone().unwrap_or_default(),
-        })
+        }))
     }
 
     /// Keeps the list of keys right, if `key` is at one of its ends.
@@ -196,39 +194,24 @@ impl Table {
             || self.0.keys.get().is_some_and(|keys| !keys.is_sole_holder())
     }
 
-    /// What was assigned there.
-    #[inline]
-    pub fn at(&self, niche: Niche) -> Option<&Value> {
-        Some(&self.0.entries.get(niche.place? as usize)?.value)
-    }
-
-    /// The same, if nothing else holds the table.
-    #[inline]
-    pub fn at_mut(&mut self, niche: Niche) -> Option<&mut Value> {
-        Some(
-            &mut Rc::get_mut(&mut self.0)?
-                .entries
-                .get_mut(niche.place? as usize)?
-                .value,
-        )
-    }
-
-    /// As [`Table::entry_at`], if nothing is to be copied and no list of the keys is to be kept.
     #[inline(always)]
-    pub fn entry_at_once(&mut self, niche: Niche, key: &Value) -> Option<&mut Value> {
-        let table = Rc::get_mut(&mut self.0)?;
-        let place = match niche.place {
-            Some(place) => place as usize,
-            None if table.keys.get().is_none() => table.add_new(key, niche.hash),
-            None => return None,
-        };
-        Some(&mut table.entries.get_mut(place)?.value)
+    pub(super) fn look_up(&self, key: &Value, site: &mut Site) -> Fallible<Lookup> {
+        let hash = site.hash(key, 0)?;
+        for &place in self.0.places.iter_hash(hash) {
+            let entry = &self.0.entries[place as usize];
+            if entry.hash == hash && site.equal(&entry.key, key)? {
+                let place = Some(place);
+                return Ok(Lookup { hash, place });
+            }
+        }
+        Ok(Lookup { hash, place: None })
     }
 
     /// What was assigned to `key`.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: &Value, site: &mut Site) -> Fallible<Option<&Value>> {
-        Ok(self.at(self.niche(key, site)?))
+        let place = self.look_up(key, site)?.place;
+        Ok(place.map(|place| &self.0.entries[place as usize].value))
     }
 
     #[inline]
@@ -243,30 +226,30 @@ impl Table {
     /// unset.
     #[inline]
     pub fn entry(&mut self, key: &Value, site: &mut Site) -> Fallible<(usize, &mut Value)> {
-        self.entry_at(self.niche(key, site)?, key, site)
+        self.entry_at(self.look_up(key, site)?, key, site)
     }
 
-    /// The same, of a key whose niche is known.
+    /// The same, of a key that has been looked up.
     #[inline]
-    pub fn entry_at(
+    pub(super) fn entry_at(
         &mut self,
-        niche: Niche,
+        lookup: Lookup,
         key: &Value,
         site: &mut Site,
     ) -> Fallible<(usize, &mut Value)> {
         let table = self.unshared(site)?;
-        let place = match niche.place {
+        let place = match lookup.place {
             Some(place) => place as usize,
-            None => table.add_key(key, niche.hash, site)?,
+            None => table.add_key(key, lookup.hash, site)?,
         };
         Ok((place, &mut table.entries[place].value))
     }
 
     pub fn remove(&mut self, key: &Value, site: &mut Site) -> Fallible {
-        let Niche {
+        let Lookup {
             hash,
             place: Some(place),
-        } = self.niche(key, site)?
+        } = self.look_up(key, site)?
         else {
             return Ok(());
         };

@@ -1,0 +1,80 @@
+//! The order of values, for `<`, `sort`, `min` and `max`. Lists are compared without recursion,
+//! because they can be nested deeper than any stack.
+
+use super::{List, Site, Tuple, Value, problem};
+use crate::report::diagnostic::Fallible;
+use crate::world::CellId;
+use std::cmp::Ordering;
+
+impl Site<'_> {
+    #[inline]
+    pub fn order(&mut self, a: &Value, b: &Value) -> Fallible<Ordering> {
+        match (a, b) {
+            (Value::Number(a), Value::Number(b)) => Ok(a.cmp(b)),
+            (Value::Text(a), Value::Text(b)) => {
+                let (a, b) = (a.bytes(), b.bytes());
+                self.scan(a.len().min(b.len()))?;
+                // Most strings differ at their start, which needs no call of `memcmp`.
+                Ok(a.first().cmp(&b.first()).then_with(|| a.cmp(b)))
+            }
+            (Value::List(a), Value::List(b)) => self.order_lists(a, b),
+            (Value::Cell(_), Value::Cell(_)) | (Value::Walker(_), Value::Walker(_)) => {
+                let (a, b) = (self.whereabouts(a)?, self.whereabouts(b)?);
+                Ok(self.context.order_cells(a, b))
+            }
+            _ => Err(problem::cannot_order(
+                self.at,
+                self.describe(a),
+                self.describe(b),
+            )),
+        }
+    }
+
+    fn whereabouts(&mut self, value: &Value) -> Fallible<CellId> {
+        let cell = match value {
+            Value::Walker(walker) => Some(self.context.look_at_walker(walker, self.at)?.0),
+            Value::Cell(cell) => self.context.cell_id(*cell, self.at)?,
+            _ => None,
+        };
+        cell.ok_or_else(|| problem::nowhere(self.at, "put in order"))
+    }
+
+    fn order_lists(&mut self, a: &List, b: &List) -> Fallible<Ordering> {
+        // Mostly the first items that differ are numbers.
+        for index in 0..a.len().min(b.len()).min(Tuple::MOST as u64) {
+            match (&*a.borrow_at(index), &*b.borrow_at(index)) {
+                (Value::Number(a), Value::Number(b)) if a == b => {}
+                (Value::Number(a), Value::Number(b)) => return self.spend(1).map(|()| a.cmp(b)),
+                _ => break,
+            }
+        }
+        let mut outer = Vec::new();
+        let (mut a, mut b, mut next) = (a.clone(), b.clone(), 0);
+        loop {
+            let order = if next == a.len().min(b.len()) || a.is(&b) {
+                let order = a.len().cmp(&b.len());
+                let Some(resumed) = outer.pop() else {
+                    return Ok(order);
+                };
+                (a, b, next) = resumed;
+                order
+            } else {
+                self.spend(1)?;
+                next += 1;
+                match (a.at(next - 1), b.at(next - 1)) {
+                    (Value::List(first), Value::List(second)) => {
+                        outer.push((a, b, next));
+                        (a, b, next) = (first, second, 0);
+                        Ordering::Equal
+                    }
+                    // Equal items need no order.
+                    (first, second) if self.equal(&first, &second)? => Ordering::Equal,
+                    (first, second) => self.order(&first, &second)?,
+                }
+            };
+            if order.is_ne() {
+                return Ok(order);
+            }
+        }
+    }
+}
