@@ -1,84 +1,207 @@
 //! Finding cells by their labels, as a reader sees those.
+//!
+//! A scan of the map is the quickest way while it is done seldom, or finds many cells. Once scans
+//! have wasted as much as an index costs, the index is built, and then finding costs what it returns.
 
 use super::Ground;
-use crate::world::{Bearers, CellId, Label};
+use crate::world::{CellId, Label};
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashSet;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// Building the index costs about as much as so many scans.
+const SCANS_PER_INDEX: usize = 4;
+/// A cell that is found through the index costs about as much as scanning so many.
+const SCANNED_PER_FOUND: usize = 32;
+
+/// For each label, the cells that have had it, the lowest number on top. Relabelling only adds an
+/// entry, and a query drops those that no longer hold.
+#[derive(Default)]
+pub(super) struct LabelIndex {
+    /// Empty until it is built.
+    heaps: Vec<BinaryHeap<Reverse<CellId>>>,
+    entries: usize,
+    /// It is dropped with so many, so that relabelling without a query takes bounded memory.
+    max_entries: usize,
+    /// The drawn cells that it has seen. Some worlds label theirs as they are explored.
+    drawn: usize,
+    /// It has a cell outside the map, where numbers are not in reading order.
+    has_unmapped: bool,
+    wasted: usize,
+}
+
+/// A copy starts empty, because cells may be numbered anew before it is used.
+impl Clone for LabelIndex {
+    fn clone(&self) -> LabelIndex {
+        LabelIndex::default()
+    }
+}
+
+impl LabelIndex {
+    pub fn is_built(&self) -> bool {
+        !self.heaps.is_empty()
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.heaps[..]) + self.entries * size_of::<CellId>()
+    }
+}
 
 impl Ground {
     /// The cells with one of these labels in reading order, and how many had to be looked at.
     pub fn find_all<'t>(&mut self, texts: impl Iterator<Item = &'t str>) -> (Vec<CellId>, usize) {
         self.learn_late_labels();
-        let mut wanted = FixedBitSet::with_capacity(self.labels().interned());
+        let mut labels = Vec::new();
+        let mut seen = FxHashSet::default();
         for text in texts {
             // Labels that look alike are wanted together, so the first tells whether they are.
-            for label in self.labels().like(text) {
-                if wanted.put(label.index()) {
-                    break;
-                }
-            }
+            labels.extend(self.labels().like(text).take_while(|&it| seen.insert(it)));
         }
-        let (mut cells, searched) = self.cells_where(|label| wanted.contains(label.index()));
+        self.cells_with(&labels)
+    }
+
+    /// The same, of the cells whose label is this very string.
+    pub fn find_exactly(&mut self, text: &str) -> (Vec<CellId>, usize) {
+        let label = self.labels().number(text).filter(|&it| it != Label::NONE);
+        self.cells_with(label.as_slice())
+    }
+
+    /// The first cell with this label, and how many cells or labels had to be looked at.
+    pub fn find(&mut self, text: &str) -> (Option<CellId>, usize) {
+        self.learn_late_labels();
+        if text.is_ascii() && !self.labels().has_variants() {
+            let label = self.labels().number(text).filter(|&it| it != Label::NONE);
+            return label.map_or((None, 0), |label| self.first_with(label));
+        }
+        let labels: Vec<Label> = self.labels().like(text).collect();
+        let (firsts, searched): (Vec<_>, Vec<_>) =
+            labels.iter().map(|&it| self.first_with(it)).unzip();
+        let first = firsts
+            .into_iter()
+            .flatten()
+            .min_by(|&a, &b| self.terrain().compare(a, b));
+        (first, labels.len() + searched.iter().sum::<usize>())
+    }
+
+    fn first_with(&mut self, label: Label) -> (Option<CellId>, usize) {
+        if self.relabelled.is_blank() {
+            return (self.labels().bearers(label).map(|it| it.first), 0);
+        }
+        if !self.update_index() || self.index.has_unmapped {
+            let (cells, searched) = self.cells_with(&[label]);
+            self.index.wasted += cells.len() * SCANNED_PER_FOUND;
+            return (cells.first().copied(), searched);
+        }
+        while let Some(&Reverse(cell)) = self.heap(label).peek() {
+            if self.label_number(cell) == Some(label) {
+                return (Some(cell), 0);
+            }
+            self.heap(label).pop();
+            self.index.entries -= 1;
+        }
+        (None, 0)
+    }
+
+    fn cells_with(&mut self, labels: &[Label]) -> (Vec<CellId>, usize) {
+        let drawn_once = |&label| self.labels().bearers(label).filter(|it| it.count == 1);
+        let (mut cells, searched) = match labels {
+            [] => return (Vec::new(), 0),
+            [only]
+                if self.relabelled.is_blank()
+                    && let Some(it) = drawn_once(only) =>
+            {
+                (vec![it.first], 0)
+            }
+            _ if self.update_index() => self.look_up(labels),
+            _ => self.scan(labels),
+        };
         // Only the cells of the map are numbered as they are read.
-        if cells
-            .last()
-            .is_some_and(|last| last.index() >= self.terrain().mapped_numbers())
-        {
+        if !cells.is_sorted() || cells.last().is_some_and(|it| it.index() >= self.mapped) {
             self.terrain().sort(&mut cells);
         }
         (cells, searched)
     }
 
-    /// The cells with this label, and how many cells or labels had to be looked at.
-    pub fn find(&mut self, text: &str) -> (Option<Bearers>, usize) {
-        self.learn_late_labels();
-        if text.is_ascii() && !self.labels().has_variants() {
-            return self.find_exactly(text);
-        }
-        let labels: Vec<Label> = self.labels().like(text).collect();
-        self.bearers(&labels)
-    }
-
-    /// The same, of the cells whose label is this very text.
-    pub fn find_exactly(&self, text: &str) -> (Option<Bearers>, usize) {
-        let label = self.labels().number(text).filter(|&it| it != Label::NONE);
-        label.map_or((None, 0), |label| self.bearers(&[label]))
-    }
-
-    fn bearers(&self, labels: &[Label]) -> (Option<Bearers>, usize) {
-        let is_moved = |label: &Label| self.is_label_moved.get(label.index()) == Some(&true);
-        if !labels.iter().any(is_moved) {
-            let each = labels.iter().filter_map(|&it| self.labels().bearers(it));
-            return (
-                each.reduce(|a, b| self.together(a, b)),
-                labels.len().saturating_sub(1),
-            );
-        }
-        let wanted: FixedBitSet = labels.iter().map(|label| label.index()).collect();
-        let (cells, searched) = self.cells_where(|label| wanted.contains(label.index()));
-        let each = cells.into_iter().map(|first| Bearers { first, count: 1 });
-        (each.reduce(|a, b| self.together(a, b)), searched)
-    }
-
-    fn together(&self, a: Bearers, b: Bearers) -> Bearers {
-        let is_a_first = self.terrain().compare(a.first, b.first).is_le();
-        Bearers {
-            first: if is_a_first { a.first } else { b.first },
-            count: a.count + b.count,
-        }
-    }
-
-    /// Looks at the cells of the map, and then at any others that may have been given a label.
-    fn cells_where(&self, is_wanted: impl Fn(Label) -> bool) -> (Vec<CellId>, usize) {
+    /// The cells of the map, and then any others that may have been given a label.
+    fn labelled_cells(&self) -> impl Iterator<Item = (CellId, Label)> {
         let drawn = self.labels().cells();
-        let others = self.relabelled.written().filter(|&number| number >= drawn);
-        let (mut cells, mut searched) = (Vec::new(), 0);
-        (0..drawn).chain(others).for_each(|number| {
-            let cell = CellId(number as u32);
+        let others = self.relabelled.written().filter(move |&it| it >= drawn);
+        let cells = (0..drawn).chain(others).map(|it| CellId(it as u32));
+        cells.map(|cell| (cell, self.label_number(cell).unwrap_or(Label::NONE)))
+    }
+
+    fn scan(&mut self, labels: &[Label]) -> (Vec<CellId>, usize) {
+        let wanted: FixedBitSet = labels.iter().map(|label| label.index()).collect();
+        let (mut cells, mut searched) = (Vec::new(), 0_usize);
+        self.labelled_cells().for_each(|(cell, label)| {
             searched += 1;
-            if self.label_number(cell).is_some_and(&is_wanted) {
+            if wanted.contains(label.index()) {
                 cells.push(cell);
             }
         });
+        self.index.wasted += searched.saturating_sub(cells.len() * SCANNED_PER_FOUND);
+        // The cells outside the map count towards the cost of an index too.
+        self.index.max_entries = SCANS_PER_INDEX * searched;
         (cells, searched)
+    }
+
+    fn look_up(&mut self, labels: &[Label]) -> (Vec<CellId>, usize) {
+        let mut cells = Vec::new();
+        for &label in labels {
+            let mut entries = std::mem::take(self.heap(label)).into_vec();
+            self.index.entries -= entries.len();
+            entries.retain(|&Reverse(cell)| self.label_number(cell) == Some(label));
+            entries.sort_unstable_by_key(|&Reverse(cell)| cell);
+            entries.dedup();
+            self.index.entries += entries.len();
+            cells.extend(entries.iter().map(|&Reverse(cell)| cell));
+            *self.heap(label) = entries.into();
+        }
+        cells.sort_unstable();
+        let searched = cells.len();
+        (cells, searched)
+    }
+
+    fn heap(&mut self, label: Label) -> &mut BinaryHeap<Reverse<CellId>> {
+        let heaps = &mut self.index.heaps;
+        if heaps.len() <= label.index() {
+            heaps.resize_with(label.index() + 1, BinaryHeap::new);
+        }
+        &mut heaps[label.index()]
+    }
+
+    /// Builds the index if that is due, and says whether there is one.
+    fn update_index(&mut self) -> bool {
+        if self.index.is_built() {
+            for cell in (self.index.drawn..self.labels().cells()).map(|it| CellId(it as u32)) {
+                self.index.max_entries += SCANS_PER_INDEX;
+                self.add_to_index(cell);
+            }
+        } else if self.index.wasted > self.index.max_entries {
+            let cells: Vec<CellId> = self.labelled_cells().map(|(cell, _)| cell).collect();
+            self.index.max_entries = SCANS_PER_INDEX * cells.len();
+            cells.into_iter().for_each(|cell| self.add_to_index(cell));
+        }
+        self.index.drawn = self.labels().cells();
+        self.index.is_built()
+    }
+
+    fn add_to_index(&mut self, cell: CellId) {
+        if let Some(label) = self.label_number(cell).filter(|&it| it != Label::NONE) {
+            self.heap(label).push(Reverse(cell));
+            self.index.entries += 1;
+            self.index.has_unmapped |= cell.index() >= self.mapped;
+        }
+    }
+
+    /// To be called when the label of `cell` has changed.
+    pub(super) fn reindex(&mut self, cell: CellId) {
+        if self.index.is_built() {
+            self.add_to_index(cell);
+            if self.index.entries > self.index.max_entries {
+                self.index = LabelIndex::default();
+            }
+        }
     }
 }

@@ -2,6 +2,7 @@
 //! changed.
 
 use super::cell_map::CellMap;
+use super::finding::LabelIndex;
 use super::geometry::Geometry;
 use super::listing::Listing;
 use super::marks::Marks;
@@ -22,8 +23,9 @@ pub(crate) struct Ground {
     has_late_labels: bool,
     /// The bits in which a cell's label differs from that of the map.
     pub(super) relabelled: CellMap<u32>,
-    /// For each label, whether the cells that bear it may have changed.
-    pub(super) is_label_moved: Vec<bool>,
+    pub(super) index: LabelIndex,
+    /// The cells of the map have the numbers below this.
+    pub(super) mapped: usize,
     /// As long as it must be for the last wall. Bits keep a large map in the processor's cache.
     walls: FixedBitSet,
     /// The cells whose `.wall` is no longer what the map says.
@@ -42,7 +44,8 @@ impl Ground {
             labels: Rc::new(labels),
             has_late_labels,
             relabelled: CellMap::new(cells),
-            is_label_moved: Vec::new(),
+            index: LabelIndex::default(),
+            mapped: cells,
             walls: FixedBitSet::new(),
             toggled: FxHashSet::default(),
             marks: Marks::new(cells),
@@ -77,8 +80,10 @@ impl Ground {
             }
         }
         if !self.relabelled.is_blank() {
+            let indexed = self.index.is_built().then(|| self.relabelled_cells());
+            let restored: Vec<CellId> = indexed.into_iter().flatten().collect();
             self.relabelled.clear();
-            self.is_label_moved.clear();
+            restored.into_iter().for_each(|cell| self.reindex(cell));
         }
         if self.labels.interned() > self.own_labels {
             Rc::make_mut(&mut self.labels).truncate(self.own_labels);
@@ -216,10 +221,15 @@ impl Ground {
 
     /// The cells whose mark, wall or label is not what the map says. One may come more than once.
     pub fn changed(&self) -> impl Iterator<Item = CellId> {
-        let relabelled = self.relabelled.written();
-        let relabelled = relabelled.filter(|&number| self.relabelled.get(number) != 0);
-        let relabelled = relabelled.map(|number| CellId(number as u32));
-        self.marked().chain(self.toggled_walls()).chain(relabelled)
+        self.marked()
+            .chain(self.toggled_walls())
+            .chain(self.relabelled_cells())
+    }
+
+    fn relabelled_cells(&self) -> impl Iterator<Item = CellId> {
+        let written = self.relabelled.written();
+        let changed = written.filter(|&number| self.relabelled.get(number) != 0);
+        changed.map(|number| CellId(number as u32))
     }
 
     /// The labels of the map, as it was drawn.
@@ -277,11 +287,7 @@ impl Ground {
     pub fn relabel(&mut self, cell: CellId, label: Label) {
         let drawn = self.labels.of(cell);
         self.relabelled.set(cell.index(), drawn.0 ^ label.0);
-        if self.is_label_moved.len() < self.labels.interned() {
-            self.is_label_moved.resize(self.labels.interned(), false);
-        }
-        self.is_label_moved[drawn.index()] = true;
-        self.is_label_moved[label.index()] = true;
+        self.reindex(cell);
         if self.is_wall(cell) != self.labels.is_solid(label) {
             self.toggle_wall(cell);
         }
@@ -291,9 +297,11 @@ impl Ground {
     pub(super) fn flip(&mut self, moment: Moment) {
         match moment {
             Moment::Mark(cell, bits) => self.set_mark(cell, self.mark(cell) ^ bits),
-            Moment::Label(cell, bits) => self
-                .relabelled
-                .set(cell.index(), self.relabelled.get(cell.index()) ^ bits),
+            Moment::Label(cell, bits) => {
+                self.relabelled
+                    .set(cell.index(), self.relabelled.get(cell.index()) ^ bits);
+                self.reindex(cell);
+            }
             Moment::Wall(cell) => self.toggle_wall(cell),
             _ => {}
         }
@@ -313,6 +321,10 @@ impl Ground {
     }
 
     pub fn bytes(&self) -> usize {
-        self.geometry.bytes() + self.labels.bytes() + self.listing.bytes() + self.written_bytes()
+        self.geometry.bytes()
+            + self.labels.bytes()
+            + self.listing.bytes()
+            + self.index.bytes()
+            + self.written_bytes()
     }
 }

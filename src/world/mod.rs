@@ -28,7 +28,7 @@ pub(crate) use explored::{PAGE, PAGE_WIDTH, page_slot, slot_offset};
 pub(crate) use foreign::Foreign;
 pub(crate) use graph::{Graph, Node, Unanswered};
 pub(crate) use grid::Grid;
-pub(crate) use labels::{Bearers, Label, Labels};
+pub(crate) use labels::{Label, Labels};
 pub(crate) use maze::{Maze, MazeFlaw, Snippet};
 pub(crate) use patch::{Edge, MAX_CELLS, MapBuilder, MapFlaw, Patch, RowLayout};
 pub(crate) use regular::{Curvature, MAX_ORDER, Regular};

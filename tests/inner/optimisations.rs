@@ -1,6 +1,6 @@
 //! Each short cut gives the same output and the same errors as the plain one.
 
-use super::support::dice::for_all;
+use super::support::dice::{Dice, for_all};
 use super::support::run::Run;
 use super::support::scripts;
 use super::support::tally::{REPORT, Tally, world};
@@ -113,6 +113,43 @@ fn floods_change_nothing() {
     tally.has_dropped_few();
     tally.has_finished_most();
     assert!(tally.floods.get() > 300, "{tally:?}");
+}
+
+#[test]
+fn the_index_of_labels_finds_what_a_scan_does() {
+    const WORLDS: &[&str] = &[
+        r#"map ["ab" + "." * 68, "." * 69 + "b"]"#,
+        r#"map ["ab" + "." * 68, "." * 69 + "b"]; edge open"#,
+        "size 70, 3",
+    ];
+    const CHECK: &str = r#"def check(label) {
+        let all = [cell(r, c) for r in -1..3 for c in -1..70 if cell(r, c).label == label]
+        assert if len(all) == 0 { not find(label).open } else { find(label) == first(all) }
+        assert find_all(label) == all
+    }"#;
+    for_all(100, |dice| {
+        let place =
+            |dice: &mut Dice| format!("cell({}, {})", dice.between(-1, 2), dice.between(-1, 69));
+        let label = |dice: &mut Dice| dice.pick(&["\"a\"", "\"b\"", "\".\"", "\"7\""]);
+        let steps = dice.several(60, "\n", |dice| {
+            let (a, b, label) = (place(dice), place(dice), label(dice));
+            match dice.below(8) {
+                0 | 1 => format!("if {a}.open {{ {a}.label = {label} }}"),
+                2 => format!(
+                    "if {a}.open and {b}.open {{ repeat 401 {{ swap({a}, {b}); n += 1 }} }}"
+                ),
+                3 => format!("if find({label}).open {{ find({label}).label = \"\" }}"),
+                4 => "world w".into(),
+                _ => format!("for i in 0..3 {{ check({label}) }}"),
+            }
+        });
+        let script = format!(
+            "world w {{ {} }}; let n = 0\n{CHECK}\n{steps}\nprint 1",
+            dice.pick(WORLDS)
+        );
+        let printed = Run::new(Options::default(), "").transcript(&script);
+        assert_eq!(printed.trim(), "1", "{script}");
+    });
 }
 
 #[test]

@@ -164,6 +164,21 @@ fn a_table_is_emptied_from_either_end() {
 }
 
 #[test]
+fn finding_a_label_costs_what_it_returns() {
+    let row = r#"world w { map "@" + "." * n }"#;
+    let uses = [
+        r#"repeat n { let c = find("@"); swap(c, next(c, east)) }; print find("@").col"#,
+        r#"for i in 0..n { let c = last(find_all("@")); swap(c, next(c, east)) }; print find("@").col"#,
+        r#"for i in 0..n { jump "@"; swap(here, next(here, east)) }; print find("@").col"#,
+        r#"let k = 0; while find(".").open { find(".").label = "x"; k += 1 }; print k"#,
+        r#"for c in cells { c.label = c.col }; print sum(len(find_all([i])) for i in 0..n)"#,
+    ];
+    for code in uses {
+        all_are_linear(&[(&format!("{row}; {code}"), ROUNDS)]);
+    }
+}
+
+#[test]
 fn a_cell_is_found_among_many() {
     let world = "world w { size n / 100, 100; edge block }";
     all_are_linear(&[

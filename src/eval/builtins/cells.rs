@@ -8,7 +8,7 @@ use crate::report::source::Span;
 use crate::report::text::{graphemes, quote};
 use crate::value::{self, Cell, Context, Kinds, Text, Value};
 use crate::walker::{Course, Ground, Pose};
-use crate::world::{Bearers, CellId, Crossing, Side};
+use crate::world::{CellId, Crossing, Side};
 
 /// What lies behind the side that `from` faces.
 #[inline]
@@ -53,7 +53,8 @@ fn why_nowhere(runtime: &Runtime, cell: Cell) -> Option<String> {
     (cell == Cell::OFF_THE_MAP).then(|| format!("the map has {rows} and {columns}, {order}"))
 }
 
-pub(super) fn bearers(runtime: &mut Runtime, label: &str, at: Span) -> Fallible<Option<Bearers>> {
+/// The first cell with this label.
+pub(super) fn find(runtime: &mut Runtime, label: &str, at: Span) -> Fallible<Option<CellId>> {
     let (found, searched) = runtime.state.ground.find(label);
     runtime.site(at).scan(searched * 64 + label.len())?;
     Ok(found)
@@ -61,18 +62,16 @@ pub(super) fn bearers(runtime: &mut Runtime, label: &str, at: Span) -> Fallible<
 
 /// The one cell with this label.
 pub(crate) fn labelled(runtime: &mut Runtime, label: &Text, at: Span) -> Fallible<CellId> {
-    let problem = match bearers(runtime, label.as_str(), at)? {
-        Some(Bearers { first, count: 1 }) => return Ok(first),
-        Some(Bearers { count, .. }) => {
-            // Of several that look alike, the one that is written alike is meant.
-            let (exact, searched) = runtime.state.ground.find_exactly(label.as_str());
-            runtime.site(at).scan(searched * 64)?;
-            if let Some(Bearers { first, count: 1 }) = exact {
-                return Ok(first);
-            }
-            problem::shared_label(at, quote(label.as_str()), count)
-        }
-        None => {
+    let (cells, searched) = runtime.state.ground.find_all([label.as_str()].into_iter());
+    runtime.site(at).scan(searched * 64 + label.bytes().len())?;
+    let problem = match cells[..] {
+        [only] => return Ok(only),
+        // Of several that look alike, the one that is written alike is meant.
+        [_, ..] => match runtime.state.ground.find_exactly(label.as_str()).0[..] {
+            [only] => return Ok(only),
+            _ => problem::shared_label(at, quote(label.as_str()), cells.len()),
+        },
+        [] => {
             let labels = runtime.state.ground.labels();
             let known = labels.all().map(|(label, _)| labels.text(label));
             let meant = closest(label.as_str(), known.take(10_000));
@@ -139,7 +138,7 @@ pub(crate) fn label_set(runtime: &mut Runtime, value: &Value, at: Span) -> Falli
         labels.push(text.part(word));
         if graphemes(word).nth(1).is_none()
             || is_on_map(&runtime.state.ground, word)
-            || bearers(runtime, word, at)?.is_some()
+            || find(runtime, word, at)?.is_some()
         {
             continue;
         }
@@ -185,7 +184,7 @@ pub(crate) fn several(
             runtime.site(at).reserve(items.bytes().saturating_mul(4))?;
             items.iter().collect()
         }
-        Value::Text(text) if bearers(runtime, text.as_str(), at)?.is_none() => {
+        Value::Text(text) if find(runtime, text.as_str(), at)?.is_none() => {
             let labels = labels_in(runtime, value, at, |ground, word| {
                 ground.labels().like(word).next().is_some()
             })?;

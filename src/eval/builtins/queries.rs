@@ -1,6 +1,6 @@
 //! The built-in functions that look cells up.
 
-use super::cells::{bearers, cell_or_nowhere, course, label_set, look, real};
+use super::cells::{cell_or_nowhere, course, find, label_set, look, real};
 use super::facts::{cell_list, found_cells, listed};
 use super::rays;
 use crate::check;
@@ -49,8 +49,8 @@ pub(crate) fn ask(
         }
         Query::Find => {
             let label = runtime.site(at).label(&arguments[0])?;
-            match bearers(runtime, label.as_str(), at)? {
-                Some(bearers) => runtime.cell(bearers.first),
+            match find(runtime, label.as_str(), at)? {
+                Some(first) => runtime.cell(first),
                 None => unfound(runtime, Some(label), at),
             }
         }
