@@ -138,7 +138,6 @@ impl Query {
 
 impl Fact {
     /// Its kind, and what reading it needs.
-    #[inline]
     pub fn nature(self) -> (Kinds, Effects) {
         match self {
             Fact::Here | Fact::Ahead | Fact::Behind => (CELL, Effects::LOOK),
@@ -163,7 +162,6 @@ impl Fact {
     }
 
     /// Whether it needs a whole walk, which the state of a search is not.
-    #[inline]
     pub fn needs_a_walk(self) -> bool {
         self == Fact::Fell || self.nature().1.intersects(Effects::OF_A_WALK)
     }

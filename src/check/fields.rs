@@ -36,7 +36,6 @@ impl Property {
     }
 
     /// Its kind, and what reading it needs.
-    #[inline]
     pub fn nature(self) -> (Kinds, Effects) {
         match self {
             Property::Open | Property::Wall => (Kinds::TRUTH, Effects::ATLAS),

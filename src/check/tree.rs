@@ -17,7 +17,6 @@ macro_rules! identifiers {
         pub(crate) struct $name(pub u32);
 
         impl $name {
-            #[inline]
             pub fn index(self) -> usize {
                 self.0 as usize
             }
@@ -181,7 +180,6 @@ pub(crate) fn operator(arithmetic: Arithmetic) -> Operator {
 }
 
 /// What an [`operator`] makes of two numbers, unless that is an error.
-#[inline]
 pub(crate) fn rule(arithmetic: Arithmetic, a: i64, b: i64) -> Option<i64> {
     match arithmetic {
         Arithmetic::Add => a.checked_add(b),

@@ -41,7 +41,6 @@ impl Lines {
     }
 
     /// The next line that has been read already. LF, CRLF and a lone CR each end one.
-    #[inline]
     pub fn buffered(&mut self) -> Option<InputLine<'_>> {
         let bytes = &self.stream.bytes[..];
         loop {

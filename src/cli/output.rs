@@ -91,14 +91,12 @@ impl Output {
         }
     }
 
-    #[inline]
     pub fn line(&mut self, channel: Channel, line: &[u8]) -> Fallible {
         self.write(channel, line)?;
         self.buffer.push(b'\n');
         Ok(())
     }
 
-    #[inline]
     pub fn write(&mut self, channel: Channel, bytes: &[u8]) -> Fallible {
         if channel != self.channel || self.buffer.len() >= BUFFER {
             self.flush()?;

@@ -146,7 +146,6 @@ impl Dialect {
         }
     }
 
-    #[inline]
     pub fn byte(&self, byte: u8) -> Byte {
         self.bytes
             .get(usize::from(byte))

@@ -185,7 +185,6 @@ impl Commands<'_> {
     }
 
     /// A decimal number in plain digits that is too short to overflow.
-    #[inline]
     fn short_number(&mut self) -> Option<Command> {
         let mut steps = 0;
         let rest = &self.route.as_bytes()[self.at..];

@@ -188,7 +188,6 @@ pub(crate) enum RangeEnd {
 }
 
 impl RangeEnd {
-    #[inline]
     pub fn at(self, end: Option<i64>) -> Bound<i64> {
         match (self, end) {
             (_, None) => Bound::Unbounded,
@@ -220,7 +219,6 @@ pub(crate) enum Comparison {
 
 impl Comparison {
     /// Without a branch, which a walk's data would make hard to predict.
-    #[inline]
     pub fn holds(self, ordering: std::cmp::Ordering) -> bool {
         (self as u8 >> (ordering as i8 + 1)) & 1 == 1
     }

@@ -4,7 +4,6 @@ use super::{Kinds, List, Site, Table, Value, problem};
 use crate::report::diagnostic::{Fallible, Problem, closest, count};
 use std::ops::Bound;
 
-#[inline]
 pub(crate) fn length(site: &mut Site, of: &Value) -> Fallible<u64> {
     of.len().ok_or_else(|| site.mismatch(of, Kinds::SEQUENCE))
 }
@@ -130,7 +129,6 @@ pub(crate) fn index_mut<'v>(
 }
 
 /// How many numbers there are from `from` on, unless that is more than 64 bits can count.
-#[inline]
 pub(crate) fn range_length(from: i64, to: Bound<i64>) -> Option<u64> {
     match to {
         Bound::Excluded(to) if from < to => Some(to.abs_diff(from)),
@@ -190,7 +188,6 @@ fn no_slice(site: &mut Site, of: &Value, from: i64, to: Bound<i64>, length: u64)
 }
 
 /// Fails unless `whole` has so many items.
-#[inline]
 pub(crate) fn check_parts(site: &mut Site, whole: &Value, parts: usize) -> Fallible {
     match length(site, whole)? {
         length if length == parts as u64 => Ok(()),

@@ -19,21 +19,18 @@ thread_local! {
 pub(super) struct Claim(usize);
 
 impl Claim {
-    #[inline]
     pub fn new(bytes: usize) -> Claim {
         let mut claim = Claim(0);
         claim.resize(bytes);
         claim
     }
 
-    #[inline]
     pub fn resize(&mut self, bytes: usize) {
         HELD.set(HELD.get() - self.0 + bytes + OVERHEAD);
         self.0 = bytes + OVERHEAD;
     }
 
     /// What is only kept as a spare does not count.
-    #[inline]
     pub fn withdraw(&mut self) {
         HELD.set(HELD.get() - std::mem::take(&mut self.0));
     }
@@ -44,7 +41,6 @@ impl Claim {
 }
 
 impl Drop for Claim {
-    #[inline]
     fn drop(&mut self) {
         self.withdraw();
     }

@@ -90,7 +90,6 @@ impl Cell {
     /// Nowhere, at a row and a column that the map lacks.
     pub const OFF_THE_MAP: Cell = Cell(2);
 
-    #[inline]
     pub fn new(id: CellId, epoch: Epoch) -> Cell {
         Cell(i64::from(epoch.0) << 32 | i64::from(id.0))
     }
@@ -108,19 +107,16 @@ impl Cell {
         }
     }
 
-    #[inline]
     pub fn is_nowhere(self) -> bool {
         self.0 >> 32 == 0
     }
 
     /// Whether it is nowhere, and no `find` that failed has anything to say of it.
-    #[inline]
     pub fn is_plainly_nowhere(self) -> bool {
         self.is_nowhere() && self.failed_search().is_none()
     }
 
     /// Nothing if it is nowhere or stale.
-    #[inline]
     pub fn id(self, epoch: Epoch) -> Option<CellId> {
         ((self.0 >> 32) as u32 == epoch.0).then_some(CellId(self.0 as u32))
     }
@@ -142,7 +138,6 @@ impl Value {
         Value::List(items.into_iter().collect())
     }
 
-    #[inline]
     pub fn kind(&self) -> Kinds {
         match self {
             Value::Unset => Kinds::NOTHING,
@@ -157,7 +152,6 @@ impl Value {
     }
 
     /// Whether the values are plainly the same. Texts, lists and tables are not looked into.
-    #[inline]
     pub fn is(&self, other: &Value) -> bool {
         match (self, other) {
             (Value::Unset, Value::Unset) => true,
@@ -173,7 +167,6 @@ impl Value {
     }
 
     /// A number, a condition or a cell as the word that it is kept in where its kind is known.
-    #[inline]
     pub fn word(&self) -> Option<i64> {
         match *self {
             Value::Number(number) => Some(number),
@@ -192,7 +185,6 @@ impl Value {
         }
     }
 
-    #[inline]
     pub fn as_number(&self) -> Option<i64> {
         match *self {
             Value::Number(number) => Some(number),
@@ -201,13 +193,11 @@ impl Value {
     }
 
     /// The number of a value that is known to be one.
-    #[inline]
     pub fn number(&self) -> i64 {
         self.word().unwrap_or(0)
     }
 
     /// As [`Value::number`], with no call to drop it.
-    #[inline]
     pub fn into_number(self) -> i64 {
         let number = self.number();
         if self.holds_nothing() {
@@ -256,13 +246,11 @@ impl Value {
             | matches!(self, Value::Walker(_)))
     }
 
-    #[inline]
     pub fn can_nest(&self) -> bool {
         matches!(self, Value::List(List::Slice { .. }) | Value::Table(_))
     }
 
     /// Whether changing it in place would copy much, because something else holds it too.
-    #[inline]
     pub fn is_costly_to_change(&self) -> bool {
         const FEW: usize = 8;
         match self {
@@ -276,7 +264,6 @@ impl Value {
     }
 
     /// How many items, keys or characters it has, if it has any such.
-    #[inline]
     pub fn len(&self) -> Option<u64> {
         match self {
             Value::Text(text) => Some(text.len() as u64),

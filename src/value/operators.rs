@@ -8,7 +8,6 @@ pub(crate) type Operator = fn(&mut Site, &mut Value, Value) -> Fallible;
 /// Fewer cells are quicker looked through than indexed.
 const MANY_CELLS: u32 = 32;
 
-#[inline]
 pub(crate) fn product(a: i64, b: i64) -> Option<i64> {
     // In WebAssembly the overflow check is a call, which small factors do not need.
     if cfg!(target_family = "wasm")
@@ -20,14 +19,12 @@ pub(crate) fn product(a: i64, b: i64) -> Option<i64> {
 }
 
 /// Rounded down, where Rust rounds towards zero.
-#[inline]
 pub(crate) fn quotient(a: i64, b: i64) -> Option<i64> {
     let quotient = a.checked_div(b)?;
     Some(quotient - i64::from(a % b != 0 && (a < 0) != (b < 0)))
 }
 
 /// With the sign of the divisor.
-#[inline]
 pub(crate) fn modulo(a: i64, b: i64) -> Option<i64> {
     if a >= 0 && b > 0 {
         return Some((a as u64 % b as u64) as i64);
@@ -40,7 +37,6 @@ pub(crate) fn modulo(a: i64, b: i64) -> Option<i64> {
     })
 }
 
-#[inline]
 fn calculate(
     site: &mut Site,
     a: &mut Value,
@@ -77,7 +73,6 @@ pub(crate) fn add(site: &mut Site, a: &mut Value, b: Value) -> Fallible {
 }
 
 /// `a + [item]`.
-#[inline]
 pub(crate) fn append(site: &mut Site, a: &mut Value, item: Value) -> Fallible {
     match a {
         Value::List(list) => list.push(item, site),

@@ -7,7 +7,6 @@ use crate::world::CellId;
 use std::cmp::Ordering;
 
 impl Site<'_> {
-    #[inline]
     pub fn order(&mut self, a: &Value, b: &Value) -> Fallible<Ordering> {
         match (a, b) {
             (Value::Number(a), Value::Number(b)) => Ok(a.cmp(b)),

@@ -51,7 +51,6 @@ impl Site<'_> {
     }
 
     /// To be called when `bytes` are read through.
-    #[inline]
     pub fn scan(&mut self, bytes: usize) -> Fallible {
         if bytes < BYTES_A_UNIT {
             Ok(())
@@ -61,14 +60,12 @@ impl Site<'_> {
     }
 
     /// To be called before `bytes` are allocated.
-    #[inline]
     pub fn reserve(&mut self, bytes: usize) -> Fallible {
         self.reserve_growth(bytes, bytes)
     }
 
     /// To be called before a value grows by `more` bytes. Small amounts are left to the regular
     /// look at the limits.
-    #[inline]
     pub fn reserve_growth(&mut self, more: usize, in_all: usize) -> Fallible {
         if more < BYTES_A_UNIT && in_all < super::LARGEST_VALUE {
             return Ok(());

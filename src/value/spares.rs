@@ -14,12 +14,10 @@ impl<T> Spares<T> {
     }
 
     /// Nothing else holds it.
-    #[inline]
     pub fn take(&self) -> Option<Rc<T>> {
         self.0.borrow_mut().pop()
     }
 
-    #[inline]
     pub fn keep(&self, spare: Rc<T>) {
         let mut spares = self.0.borrow_mut();
         if spares.len() < MOST {

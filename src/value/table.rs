@@ -188,7 +188,6 @@ impl Table {
     }
 
     /// Whether something else holds it, or the list of its keys.
-    #[inline]
     pub(super) fn is_shared(&self) -> bool {
         Rc::strong_count(&self.0) > 1
             || self.0.keys.get().is_some_and(|keys| !keys.is_sole_holder())
@@ -214,7 +213,6 @@ impl Table {
         Ok(place.map(|place| &self.0.entries[place as usize].value))
     }
 
-    #[inline]
     fn unshared(&mut self, site: &mut Site) -> Fallible<&mut Entries> {
         if Rc::strong_count(&self.0) > 1 {
             site.reserve(self.0.bytes())?;
@@ -224,13 +222,11 @@ impl Table {
 
     /// The place of `key` in the order, and what it holds. A new key holds the default, or is
     /// unset.
-    #[inline]
     pub fn entry(&mut self, key: &Value, site: &mut Site) -> Fallible<(usize, &mut Value)> {
         self.entry_at(self.look_up(key, site)?, key, site)
     }
 
     /// The same, of a key that has been looked up.
-    #[inline]
     pub(super) fn entry_at(
         &mut self,
         lookup: Lookup,

@@ -38,7 +38,6 @@ pub(crate) struct Text {
 }
 
 /// As `push_str`, which would call for a copy of even one byte.
-#[inline]
 pub(super) fn append(text: &mut String, more: &str) {
     match *more.as_bytes() {
         [letter @ ..128] => text.push(letter.into()),
@@ -52,7 +51,6 @@ impl Text {
     }
 
     /// What `write` adds to an empty string.
-    #[inline]
     pub fn written<E>(write: impl FnOnce(&mut String) -> Result<(), E>) -> Result<Text, E> {
         let mut buffer = SPARES.with(Spares::take).unwrap_or_default();
         if let Some(Buffer {
@@ -72,7 +70,6 @@ impl Text {
     }
 
     /// The same, if that cannot fail.
-    #[inline]
     pub fn filled(fill: impl FnOnce(&mut String)) -> Text {
         let Ok(text) = Text::written::<Infallible>(|text| {
             fill(text);
@@ -82,7 +79,6 @@ impl Text {
     }
 
     /// Drops it. If nothing else holds its buffer, that becomes a spare.
-    #[inline]
     pub(super) fn release(self) {
         if self.is_sole_holder() {
             Text::recycle(self.buffer);
@@ -103,13 +99,11 @@ impl Text {
         }
     }
 
-    #[inline]
     pub(super) fn is_sole_holder(&self) -> bool {
         Rc::strong_count(&self.buffer) == 1
     }
 
     /// Allocates nothing for one ASCII character or none, which most labels are.
-    #[inline]
     pub fn copy_of(text: &str) -> Text {
         match *text.as_bytes() {
             [] => Text::ascii(0..0),
@@ -119,12 +113,10 @@ impl Text {
     }
 
     /// `code` must be that of an ASCII character.
-    #[inline]
     pub fn letter(code: u8) -> Text {
         Text::ascii(code.into()..u32::from(code) + 1)
     }
 
-    #[inline]
     fn ascii(Range { start, end }: Range<u32>) -> Text {
         thread_local! {
             static ASCII: Rc<Buffer> = Text::new((0..128_u8).map(char::from).collect::<String>()).buffer;
@@ -176,18 +168,15 @@ impl Text {
         }
     }
 
-    #[inline]
     pub fn as_str(&self) -> &str {
         &self.buffer.text[self.start as usize..self.end as usize]
     }
 
-    #[inline]
     pub fn bytes(&self) -> &[u8] {
         &self.buffer.text.as_bytes()[self.start as usize..self.end as usize]
     }
 
     /// The byte at `index`, if that is the character there.
-    #[inline]
     pub fn ascii_at(&self, index: usize) -> Option<u8> {
         let is_inside = self.buffer.ascii && index < (self.end - self.start) as usize;
         is_inside.then(|| {
@@ -200,7 +189,6 @@ impl Text {
     }
 
     /// The character at `index`, if it is found at once and keeps nothing from being added to.
-    #[inline]
     pub fn ascii_item(&self, index: u64) -> Option<Text> {
         let start = u64::from(self.start).saturating_add(index);
         if !self.buffer.ascii || start >= self.end.into() {
@@ -245,7 +233,6 @@ impl Text {
     }
 
     /// The length in characters.
-    #[inline]
     pub fn len(&self) -> usize {
         if self.buffer.ascii {
             (self.end - self.start) as usize
@@ -255,7 +242,6 @@ impl Text {
     }
 
     /// `chars` must lie within the text.
-    #[inline]
     pub fn slice(&self, chars: Range<usize>) -> Text {
         let byte = |char: usize| {
             if self.buffer.ascii {

@@ -21,29 +21,24 @@ const EPOCH: u32 = 16;
 impl Tuple {
     pub const MOST: usize = 4;
 
-    #[inline]
     pub fn len(self) -> usize {
         (self.form & 0xff) as usize
     }
 
-    #[inline]
     pub fn has_cells(self) -> bool {
         self.form >> CELLS != 0
     }
 
     /// Whether none of its cells is stale.
-    #[inline]
     pub fn is_good_in(self, epoch: Epoch) -> bool {
         !self.has_cells() || self.form >> EPOCH == epoch.0
     }
 
-    #[inline]
     pub(super) fn bits(self) -> [u64; 3] {
         [self.low, self.high, self.form.into()]
     }
 
     /// Here and below, `place` must be less than the length.
-    #[inline]
     fn is_cell(self, place: usize) -> bool {
         self.form >> (CELLS + place as u32 % 4) & 1 != 0
     }

@@ -34,12 +34,10 @@ impl<T: Copy + Default> CellMap<T> {
         }
     }
 
-    #[inline]
     pub fn get(&self, index: usize) -> T {
         self.items.get(index).copied().unwrap_or_default()
     }
 
-    #[inline]
     pub fn set(&mut self, index: usize, item: T) {
         match self.at_hand(index) {
             Some(slot) => *slot = item,
@@ -48,7 +46,6 @@ impl<T: Copy + Default> CellMap<T> {
     }
 
     /// The item, if writing it needs no bookkeeping.
-    #[inline]
     pub fn at_hand(&mut self, index: usize) -> Option<&mut T> {
         (*self.blocks.get(index / BLOCK)? == BlockState::Recent)
             .then(|| self.items.get_mut(index))?
@@ -109,7 +106,6 @@ impl<T: Copy + Default> CellMap<T> {
         self.recent.len() * BLOCK
     }
 
-    #[inline]
     pub fn is_blank(&self) -> bool {
         self.written.is_empty()
     }

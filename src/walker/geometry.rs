@@ -98,46 +98,38 @@ impl Geometry {
         }
     }
 
-    #[inline]
     pub fn terrain(&self) -> Ref<'_, dyn Terrain + 'static> {
         self.terrain.borrow()
     }
 
-    #[inline]
     pub fn terrain_mut(&self) -> RefMut<'_, dyn Terrain + 'static> {
         self.terrain.borrow_mut()
     }
 
-    #[inline]
     pub fn grid(&self) -> &Grid {
         &self.grid
     }
 
-    #[inline]
     pub fn sides(&self, cell: CellId) -> u32 {
         self.even_sides
             .unwrap_or_else(|| self.terrain().sides(cell))
     }
 
     /// Whether the sides of all cells face north, east, south and west, in this order.
-    #[inline]
     pub fn has_upright_squares(&self) -> bool {
         self.has_upright_squares
     }
 
     /// The side that faces this point of the [`COMPASS`] in all cells.
-    #[inline]
     pub fn even_side_towards(&self, point: usize) -> Option<Side> {
         *self.compass.get(point)?
     }
 
     /// The side of `cell` that faces this point of the [`COMPASS`].
-    #[inline]
     pub fn side_towards(&self, cell: CellId, point: usize) -> Option<Side> {
         self.compass[point].or_else(|| self.terrain().side_called(cell, COMPASS[point]))
     }
 
-    #[inline]
     pub fn row_col(&self, cell: CellId) -> Option<RowCol> {
         self.grid
             .row_col(cell)
@@ -145,7 +137,6 @@ impl Geometry {
     }
 
     /// Its `x` and `y`, if they are known without asking the terrain.
-    #[inline]
     pub fn known_position(&self, cell: CellId) -> Option<(i64, i64)> {
         match self.grid.row_col(cell) {
             Some(at) => Some((at.col, -at.row)),
@@ -159,7 +150,6 @@ impl Geometry {
     }
 
     /// The cell behind `side`, if it is known that a walker there still faces that side.
-    #[inline]
     pub fn straight_step(&self, cell: CellId, side: Side) -> Option<CellId> {
         self.grid.step(cell, side).or_else(|| {
             // Not rare, but laid out of the way of the grid.
@@ -169,7 +159,6 @@ impl Geometry {
     }
 
     /// The pose after `forward`, walls or not, if it is known without asking the terrain.
-    #[inline]
     pub fn known_step(&self, from: Pose) -> Option<Pose> {
         match self.straight_step(from.cell, from.side) {
             Some(cell) => Some(Pose { cell, ..from }),
@@ -178,7 +167,6 @@ impl Geometry {
     }
 
     /// The pose after `forward`, even into a solid cell; or what is there in place of a cell.
-    #[inline]
     pub fn step(&mut self, from: Pose) -> Result<Pose, Crossing> {
         match self.known_step(from) {
             Some(to) => Ok(to),
@@ -212,7 +200,6 @@ impl Geometry {
     }
 
     /// A walker on `cell`. It faces side 0 if the cell lacks `side`.
-    #[inline]
     pub fn pose(&self, cell: CellId, side: Side) -> Pose {
         let sides = self.sides(cell);
         Pose {
@@ -224,7 +211,6 @@ impl Geometry {
     }
 
     /// Adds the cells across the sides of `cell` to `cells`.
-    #[inline]
     pub(super) fn push_around(&mut self, cell: CellId, cells: &mut Vec<CellId>) {
         if let Some(around) = self.grid.around(cell) {
             return cells.extend_from_slice(&around);
@@ -238,7 +224,6 @@ impl Geometry {
     }
 
     /// Adds the cells that share a side or a corner with `cell` to `cells`.
-    #[inline]
     pub(super) fn push_touching(&mut self, cell: CellId, cells: &mut Vec<CellId>) {
         match self.grid.ring(cell) {
             Some(ring) => cells.extend_from_slice(&ring),
@@ -248,7 +233,6 @@ impl Geometry {
 
     /// The square across the corner between `side` and the next side clockwise, if both ways round
     /// the corner lead there and neither turns the walker.
-    #[inline]
     pub fn plain_diagonal(&mut self, cell: CellId, side: Side) -> Option<CellId> {
         let next = Side((side.0 + 1) % 4);
         let one_way = self.unturned_step(cell, side)?;
@@ -257,7 +241,6 @@ impl Geometry {
         (self.unturned_step(other_way, side)? == corner).then_some(corner)
     }
 
-    #[inline]
     fn unturned_step(&mut self, cell: CellId, side: Side) -> Option<CellId> {
         let from = Pose {
             cell,

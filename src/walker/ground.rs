@@ -96,35 +96,29 @@ impl Ground {
         }
     }
 
-    #[inline]
     pub fn terrain(&self) -> Ref<'_, dyn Terrain + 'static> {
         self.geometry.terrain()
     }
 
-    #[inline]
     pub fn terrain_mut(&self) -> RefMut<'_, dyn Terrain + 'static> {
         self.geometry.terrain_mut()
     }
 
-    #[inline]
     pub fn sides(&self, cell: CellId) -> u32 {
         self.geometry.sides(cell)
     }
 
     /// As [`Geometry::step`].
-    #[inline]
     pub fn step(&mut self, from: Pose) -> Result<Pose, Crossing> {
         self.geometry.step(from)
     }
 
     /// The same, if it leads into an open cell.
-    #[inline]
     pub fn open_step(&mut self, from: Pose) -> Option<Pose> {
         self.step(from).ok().filter(|to| !self.is_wall(to.cell))
     }
 
     /// The same, if that is known without asking the terrain.
-    #[inline]
     pub fn known_open_step(&self, from: Pose) -> Option<Pose> {
         self.geometry
             .known_step(from)
@@ -132,55 +126,46 @@ impl Ground {
     }
 
     /// As [`Geometry::pose`].
-    #[inline]
     pub fn pose(&self, cell: CellId, side: Side) -> Pose {
         self.geometry.pose(cell, side)
     }
 
     /// Fills `cells`, which is empty, with the open cells across the sides of `cell`.
-    #[inline]
     pub fn around(&mut self, cell: CellId, cells: &mut Vec<CellId>) {
         self.geometry.push_around(cell, cells);
         self.keep_open(cells);
     }
 
     /// Likewise, with those that share a side or a corner with it.
-    #[inline]
     pub fn touching(&mut self, cell: CellId, cells: &mut Vec<CellId>) {
         self.geometry.push_touching(cell, cells);
         self.keep_open(cells);
     }
 
-    #[inline]
     pub fn has_walls(&self) -> bool {
         !self.walls.is_empty()
     }
 
-    #[inline]
     fn keep_open(&self, cells: &mut Vec<CellId>) {
         if self.has_walls() {
             cells.retain(|&cell| !self.is_wall(cell));
         }
     }
 
-    #[inline]
     pub fn mark(&self, cell: CellId) -> i64 {
         self.marks.get(cell)
     }
 
     /// The mark, if it is small.
-    #[inline]
     pub fn small_mark(&self, cell: CellId) -> Option<i64> {
         self.marks.get_small(cell)
     }
 
-    #[inline]
     pub fn set_mark(&mut self, cell: CellId, mark: i64) {
         self.marks.set(cell, mark);
     }
 
     /// Sets the mark if that needs no bookkeeping.
-    #[inline]
     pub fn set_mark_at_once(&mut self, cell: CellId, mark: i64) -> Option<()> {
         self.marks.set_at_once(cell, mark)
     }
@@ -193,7 +178,6 @@ impl Ground {
             .filter(|&cell| self.mark(cell) != 0)
     }
 
-    #[inline]
     pub fn is_wall(&self, cell: CellId) -> bool {
         self.walls.contains(cell.index())
     }
@@ -233,7 +217,6 @@ impl Ground {
     }
 
     /// The labels of the map, as it was drawn.
-    #[inline]
     pub fn labels(&self) -> &Labels {
         &self.labels
     }
@@ -243,7 +226,6 @@ impl Ground {
     }
 
     /// Nothing if only the terrain can tell.
-    #[inline]
     pub fn label_number(&self, cell: CellId) -> Option<Label> {
         let drawn = match self.labels.get(cell) {
             Some(label) => label.0,
@@ -253,7 +235,6 @@ impl Ground {
         Some(Label(drawn ^ self.relabelled.get(cell.index())))
     }
 
-    #[inline]
     pub fn label(&self, cell: CellId) -> Cow<'_, str> {
         match self.label_number(cell) {
             Some(label) => self.labels.text(label).into(),
@@ -267,7 +248,6 @@ impl Ground {
     }
 
     /// As [`Ground::label_number`], in any world.
-    #[inline]
     pub fn learn_label(&mut self, cell: CellId) -> Label {
         self.label_number(cell).unwrap_or_else(|| {
             self.learn_late_labels();
@@ -283,7 +263,6 @@ impl Ground {
     }
 
     /// The cell becomes a wall, or stops being one, as its new label says.
-    #[inline]
     pub fn relabel(&mut self, cell: CellId, label: Label) {
         let drawn = self.labels.of(cell);
         self.relabelled.set(cell.index(), drawn.0 ^ label.0);

@@ -29,12 +29,10 @@ impl Links {
         }
     }
 
-    #[inline]
     fn slot(&self, from: Pose) -> usize {
         from.cell.index() * self.stride as usize + from.side.0 as usize
     }
 
-    #[inline]
     pub fn get(&self, from: Pose) -> Option<Pose> {
         let word = *self.words.get(self.slot(from))?;
         let is_known = word != 0 && from.sides <= self.stride;

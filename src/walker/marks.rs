@@ -26,19 +26,16 @@ impl Marks {
         }
     }
 
-    #[inline]
     pub fn get(&self, cell: CellId) -> i64 {
         self.get_small(cell)
             .unwrap_or_else(|| self.wide.get(cell.index()))
     }
 
-    #[inline]
     pub fn get_small(&self, cell: CellId) -> Option<i64> {
         let mark = self.narrow.get(cell.index());
         (mark != WIDE).then_some(mark.into())
     }
 
-    #[inline]
     pub fn set(&mut self, cell: CellId, mark: i64) {
         self.narrow.set(cell.index(), narrowed(mark));
         if narrowed(mark) == WIDE {
@@ -47,7 +44,6 @@ impl Marks {
     }
 
     /// Sets the mark if it is small and that needs no bookkeeping.
-    #[inline]
     pub fn set_at_once(&mut self, cell: CellId, mark: i64) -> Option<()> {
         let mark = i16::try_from(mark).ok().filter(|&mark| mark != WIDE)?;
         self.narrow.at_hand(cell.index()).map(|slot| *slot = mark)

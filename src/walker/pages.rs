@@ -69,14 +69,12 @@ impl Pages {
     }
 
     /// The page and the slot of a cell. That of a mapped cell is beyond all pages.
-    #[inline]
     fn locate(&self, cell: CellId) -> (usize, usize) {
         let number = cell.0.wrapping_sub(self.first) as usize;
         (number / PAGE, number % PAGE)
     }
 
     /// The cell behind `side`, where the walker then faces the same way.
-    #[inline]
     pub fn step(&self, cell: CellId, side: Side) -> Option<CellId> {
         let (page, slot) = self.locate(cell);
         let page = self.pages.get(page)?;
@@ -86,7 +84,6 @@ impl Pages {
     }
 
     /// Its `x` and `y`, if it is known to lie on the bare tiling.
-    #[inline]
     pub fn position(&self, cell: CellId) -> Option<(i64, i64)> {
         let (page, slot) = self.locate(cell);
         let page = self.pages.get(page)?;

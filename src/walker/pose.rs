@@ -27,7 +27,6 @@ impl Way {
 
 impl Pose {
     /// The side `turns` to the walker's right.
-    #[inline]
     pub fn beside(self, turns: i64) -> Side {
         let sides = i64::from(self.sides);
         let turns = if (-sides..=sides).contains(&turns) {
@@ -40,14 +39,12 @@ impl Pose {
     }
 
     /// The side so many places clockwise, which go round once at most.
-    #[inline]
     pub fn clockwise(&self, places: u32) -> Side {
         let side = self.side.0 + places;
         Side(side.min(side.wrapping_sub(self.sides)))
     }
 
     /// The side one turn away.
-    #[inline]
     pub fn next_side(&self, to_the_right: bool) -> Side {
         let is_anticlockwise = to_the_right == self.mirrored;
         self.clockwise(std::hint::select_unpredictable(
@@ -67,7 +64,6 @@ impl Pose {
         }
     }
 
-    #[inline]
     pub fn flipped(self) -> Pose {
         Pose {
             side: self.side.flipped(self.sides),

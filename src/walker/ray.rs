@@ -28,7 +28,6 @@ impl Course {
     }
 
     /// The same, if it is quickly seen that nothing turns it.
-    #[inline]
     pub fn follow_plainly(self, cell: CellId, ground: &mut Ground) -> Option<CellId> {
         match self {
             Course::Across(side) => ground.geometry.straight_step(cell, side),
@@ -39,7 +38,6 @@ impl Course {
         }
     }
 
-    #[inline]
     fn bits(self) -> u32 {
         match self {
             Course::Across(side) => side.0 << 1,
@@ -58,12 +56,10 @@ pub(crate) struct Ray {
 
 impl Ray {
     /// All of it but its cell.
-    #[inline]
     pub fn word(self) -> i64 {
         i64::from(self.course.bits()) << 32 | i64::from(self.home.0)
     }
 
-    #[inline]
     pub fn of_word(word: i64, cell: CellId) -> Ray {
         let side = Side((word >> 33) as u32);
         let course = match word >> 32 & 1 {
@@ -75,7 +71,6 @@ impl Ray {
     }
 
     /// Whether it ends before `cell`.
-    #[inline]
     pub fn ends_at(self, cell: CellId, ground: &Ground) -> bool {
         cell == self.home || ground.is_wall(cell)
     }

@@ -31,7 +31,6 @@ fn repeat_end(text: &mut String, period: u64, bytes: u64) {
 
 impl Trail {
     /// In bytes, or the largest number if it has more.
-    #[inline]
     pub fn len(&self) -> u64 {
         self.unwritten.saturating_add(self.text.len() as u64)
     }
@@ -40,7 +39,6 @@ impl Trail {
         self.refrains.is_empty()
     }
 
-    #[inline]
     pub(super) fn clear(&mut self) {
         self.text.clear();
         self.refrains.clear();

@@ -78,7 +78,6 @@ impl Visits {
         self.looped = false;
     }
 
-    #[inline]
     fn place(&self, cell: CellId) -> Option<usize> {
         let place = match &self.index {
             Index::Sparse(places) => *places.get(&cell)?,
@@ -88,7 +87,6 @@ impl Visits {
     }
 
     /// Says whether the cell had been visited before.
-    #[inline]
     pub(super) fn enter(&mut self, Pose { cell, side, .. }: Pose, step: u64) -> bool {
         let bit = 1_u32.checked_shl(side.0).unwrap_or(0);
         if bit == 0 {
@@ -129,7 +127,6 @@ impl Visits {
     }
 
     /// The step of the first visit.
-    #[inline]
     pub fn first(&self, cell: CellId) -> Option<u64> {
         self.place(cell).map(|place| self.visits[place].first)
     }

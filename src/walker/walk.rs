@@ -101,7 +101,6 @@ impl Walk {
         }
     }
 
-    #[inline]
     pub fn has_ended(&self) -> bool {
         self.watch.contains(Watch::ENDED)
     }
@@ -116,33 +115,28 @@ impl Walk {
         }
     }
 
-    #[inline]
     pub fn remember(&mut self, moment: Moment) {
         if self.watch.contains(Watch::HISTORY) {
             self.history.push(moment);
         }
     }
 
-    #[inline]
     pub fn face(&mut self, side: Side) {
         self.pose.side = side;
         self.remember(Moment::Turn(side));
     }
 
-    #[inline]
     pub fn steps(&self) -> u64 {
         self.steps
     }
 
     /// The one place where steps are counted. Whoever calls it sees to all that watches them.
-    #[inline]
     pub fn move_to(&mut self, pose: Pose, steps: u64) {
         self.pose = pose;
         self.steps += steps;
     }
 
     /// `way` is forward or back.
-    #[inline]
     pub fn step(&mut self, ground: &mut Ground, way: Way) -> Step {
         // `back` is `forward` between two flips.
         let from = if way == Way::Back {
@@ -166,7 +160,6 @@ impl Walk {
 
     /// Takes up to `most` steps forward that are known to enter a cell, and gives their number.
     /// It takes none if they need more than a letter of the trail.
-    #[inline]
     pub fn advance(&mut self, ground: &Ground, most: u64) -> u64 {
         if !Watch::LABELS.contains(self.watch) {
             return 0;
@@ -222,7 +215,6 @@ impl Walk {
     }
 
     /// Takes note of the cell underfoot, and says whether it had been visited before.
-    #[inline]
     pub fn arrive(&mut self, ground: &Ground) -> bool {
         if self.watch.contains(Watch::LABELS) {
             self.trail.text.push_str(&ground.label(self.pose.cell));
@@ -248,7 +240,6 @@ impl Walk {
     }
 
     /// Puts the walker into a state of a search.
-    #[inline]
     pub fn assume(&mut self, pose: Pose, steps: u64, cost: i64) {
         self.go_back_to(Checkpoint {
             pose,
@@ -259,7 +250,6 @@ impl Walk {
         self.cost = cost;
     }
 
-    #[inline]
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             pose: self.pose,
@@ -269,7 +259,6 @@ impl Walk {
         }
     }
 
-    #[inline]
     pub fn go_back_to(&mut self, checkpoint: Checkpoint) {
         self.pose = checkpoint.pose;
         self.steps = checkpoint.steps;

@@ -150,7 +150,6 @@ impl Terrain for Board {
         }
     }
 
-    #[inline]
     fn cross_unwalled(&mut self, cell: CellId, side: Side) -> Crossing {
         if let Some(seam) = self.seams.get(&(cell, side)) {
             return *seam;

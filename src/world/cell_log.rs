@@ -34,12 +34,10 @@ impl From<Vec<CellId>> for CellLog {
 }
 
 impl CellLog {
-    #[inline]
     pub fn cells(&self) -> Ref<'_, [CellId]> {
         Ref::map(self.0.borrow(), |log| &log.cells[..])
     }
 
-    #[inline]
     pub fn push(&self, cell: CellId) {
         self.0.borrow_mut().cells.push(cell);
     }

@@ -12,13 +12,11 @@ pub(crate) const PAGE: usize = (PAGE_WIDTH * PAGE_WIDTH) as usize;
 const MOST_PAGES: usize = (u32::MAX as usize - MOST_SLOTS) / PAGE;
 
 /// Where in its page the period `x`, `y` is.
-#[inline]
 pub(crate) fn page_slot(x: i64, y: i64) -> usize {
     (y.rem_euclid(PAGE_WIDTH) * PAGE_WIDTH + x.rem_euclid(PAGE_WIDTH)) as usize
 }
 
 /// How far a slot is from the lowest corner of its page.
-#[inline]
 pub(crate) fn slot_offset(slot: usize) -> (i64, i64) {
     let width = PAGE_WIDTH as usize;
     ((slot % width) as i64, (slot / width) as i64)
@@ -73,7 +71,6 @@ impl Explored {
         }
     }
 
-    #[inline]
     pub fn place(&self, number: u32) -> Option<Place> {
         let corner = *self.corners.get(number as usize / PAGE)?;
         let (right, up) = slot_offset(number as usize % PAGE);

@@ -53,13 +53,11 @@ impl Grid {
         }
     }
 
-    #[inline]
     fn is_plain(&self, number: u32) -> bool {
         self.irregular.get(number as usize) == Some(&0)
     }
 
     /// The cell behind `side`, where the walker then faces the same way.
-    #[inline]
     pub fn step(&self, cell: CellId, side: Side) -> Option<CellId> {
         let side = side.0 % 4;
         let is_plain = u32::from(*self.irregular.get(cell.index())?) >> side & 1 == 0;
@@ -67,14 +65,12 @@ impl Grid {
     }
 
     /// The cells behind the four sides of `cell`, if none of them is a rim, a gap or a seam.
-    #[inline]
     pub fn around(&self, cell: CellId) -> Option<[CellId; 4]> {
         let behind = |offset| CellId(cell.0.wrapping_add(offset));
         self.is_plain(cell.0).then(|| self.offsets.map(behind))
     }
 
     /// The eight cells round `cell`, clockwise from the north, if no rim, gap or seam is near.
-    #[inline]
     pub fn ring(&self, cell: CellId) -> Option<[CellId; 8]> {
         let [north, east, south, west] = self.around(cell)?.map(|cell| cell.0);
         if !self.is_plain(north) || !self.is_plain(south) {
@@ -89,7 +85,6 @@ impl Grid {
     }
 
     /// Nothing in a gap or past the rim.
-    #[inline]
     pub fn at(&self, RowCol { row, col }: RowCol) -> Option<CellId> {
         let col = u32::try_from(col).ok().filter(|&col| col < self.width)?;
         let number = u32::try_from(row)
@@ -99,7 +94,6 @@ impl Grid {
         (self.irregular.get(number as usize)? & GAP == 0).then_some(CellId(number))
     }
 
-    #[inline]
     pub fn row_col(&self, cell: CellId) -> Option<RowCol> {
         if cell.index() >= self.irregular.len() {
             return None;

@@ -32,7 +32,6 @@ impl Label {
     pub const NONE: Label = Label(0);
 
     /// Its text, if that is one ASCII character.
-    #[inline]
     pub fn letter(self) -> Option<char> {
         (1..ASCII_LABELS)
             .contains(&self.index())
@@ -40,7 +39,6 @@ impl Label {
     }
 
     /// The number that `text` has in every world, if it has one.
-    #[inline]
     pub fn fixed(text: &[u8]) -> Option<Label> {
         match *text {
             [] => Some(Label::NONE),
@@ -49,7 +47,6 @@ impl Label {
         }
     }
 
-    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -212,7 +209,6 @@ impl Labels {
         }
     }
 
-    #[inline]
     fn add_bearer(&mut self, label: Label, cell: usize) {
         let bearers = &mut self.bearers[label.index()];
         if bearers.count == 0 {
@@ -227,7 +223,6 @@ impl Labels {
     }
 
     /// Nothing for a cell beyond those.
-    #[inline]
     pub fn get(&self, cell: CellId) -> Option<Label> {
         match self.narrow.get(cell.index()) {
             Some(&byte) => Some(Label(byte.into())),
@@ -235,7 +230,6 @@ impl Labels {
         }
     }
 
-    #[inline]
     pub fn of(&self, cell: CellId) -> Label {
         self.get(cell).unwrap_or(Label::NONE)
     }
@@ -263,7 +257,6 @@ impl Labels {
         cells
     }
 
-    #[inline]
     pub fn text(&self, label: Label) -> &str {
         match label.index() {
             0 => "",
@@ -272,7 +265,6 @@ impl Labels {
         }
     }
 
-    #[inline]
     pub fn is_solid(&self, label: Label) -> bool {
         self.solid[label.index()]
     }

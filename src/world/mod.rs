@@ -100,7 +100,6 @@ pub trait World {
 }
 
 impl CellId {
-    #[inline]
     pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
@@ -108,7 +107,6 @@ impl CellId {
 
 impl Side {
     /// The side across a cell with this many sides; with an odd number, the same side.
-    #[inline]
     pub(crate) fn flipped(self, sides: u32) -> Side {
         match sides / 2 {
             _ if sides % 2 == 1 => self,

@@ -25,7 +25,6 @@ impl<T: Copy + Default> SparseMap<T> {
         }
     }
 
-    #[inline]
     pub fn get(&self, index: usize) -> T {
         match self.dense.get(index) {
             Some(&item) => item,
@@ -38,7 +37,6 @@ impl<T: Copy + Default> SparseMap<T> {
         self.sparse.get(&index).copied().unwrap_or_default()
     }
 
-    #[inline]
     pub fn set(&mut self, index: usize, item: T) {
         match self.dense.get_mut(index) {
             Some(old) => *old = item,

@@ -13,7 +13,6 @@ pub(crate) struct Place {
 
 impl Place {
     /// Nothing where a coordinate would leave the range in which it can be negated.
-    #[inline]
     pub fn shifted(self, dx: i128, dy: i128) -> Option<Place> {
         let add = |a: i64, b: i128| {
             i64::try_from(b.checked_add(a.into())?)

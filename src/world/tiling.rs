@@ -289,7 +289,6 @@ impl Tiling {
     }
 
     /// The tile behind `side`, and its side there. Nothing at a gap or where coordinates end.
-    #[inline]
     pub fn neighbour(&self, from: Place, side: Side) -> Option<(Place, Side)> {
         let Contact { place, side } = self.tiles[from.tile as usize].contacts[side.0 as usize]?;
         Some((place.shifted(from.x.into(), from.y.into())?, side))

@@ -18,7 +18,6 @@ use crate::world::COMPASS;
 
 /// The point of the [`COMPASS`] that a direction stands for: its name in any case, its initials, or
 /// an arrow.
-#[inline]
 pub(crate) fn compass_point(name: &[u8]) -> Option<usize> {
     let upper = |letter: u8| letter.to_ascii_uppercase();
     match *name {

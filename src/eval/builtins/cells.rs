@@ -11,7 +11,6 @@ use crate::walker::{Course, Ground, Pose};
 use crate::world::{CellId, Crossing, Side};
 
 /// What lies behind the side that `from` faces.
-#[inline]
 pub(crate) fn look(runtime: &mut Runtime, from: Pose) -> Cell {
     let behind = runtime.state.ground.step(from).map(|to| to.cell);
     cell_or_nowhere(runtime, behind)

@@ -14,7 +14,6 @@ use crate::walker::{Unsayable, WaysFlaw, describe_way};
 use crate::world::{CellId, CellLog, Line};
 
 /// A fact that a walker has at hand, as a word. Nothing if it cannot be read, or does not fit.
-#[inline]
 pub(crate) fn word(state: &Surroundings, fact: Fact) -> Option<i64> {
     let traveller = &state.walkers.current;
     if fact.needs_a_walk() && traveller.searching.is_some() {
@@ -93,7 +92,6 @@ pub(crate) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Valu
     })
 }
 
-#[inline]
 pub(crate) fn check_readable(runtime: &Runtime, fact: Fact, at: Span) -> Fallible {
     if runtime.is_searching() && fact.needs_a_walk() {
         return Err(check::problem::fact_inside_search(at, fact.name()));

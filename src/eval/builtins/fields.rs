@@ -12,7 +12,6 @@ use crate::walker::{Ground, Moment, Watch};
 use crate::world::{CellId, Label};
 
 /// A field that is read without asking the terrain, a walk or a search.
-#[inline]
 pub(crate) fn word_at_once(ground: &Ground, cell: CellId, property: Property) -> Option<i64> {
     Some(match property {
         Property::Open => (!ground.is_wall(cell)).into(),
@@ -26,7 +25,6 @@ pub(crate) fn word_at_once(ground: &Ground, cell: CellId, property: Property) ->
 }
 
 /// A field of a cell that is there, as a word. Nothing for the label, or for what the cell lacks.
-#[inline]
 fn word(runtime: &Runtime, cell: CellId, property: Property) -> Option<i64> {
     let ground = &runtime.state.ground;
     let cost = || runtime.search()?.cost_of(cell);
@@ -50,7 +48,6 @@ fn word(runtime: &Runtime, cell: CellId, property: Property) -> Option<i64> {
 }
 
 /// The same of nowhere.
-#[inline]
 fn word_of_nowhere(cell: Cell, property: Property) -> Option<i64> {
     use Property as P;
     match property {
@@ -62,7 +59,6 @@ fn word_of_nowhere(cell: Cell, property: Property) -> Option<i64> {
 }
 
 /// A state of a search has no visits.
-#[inline]
 fn is_readable(runtime: &Runtime, property: Property) -> bool {
     !property.nature().1.intersects(check::Effects::OF_A_WALK) || !runtime.is_searching()
 }
@@ -154,14 +150,12 @@ pub(crate) fn swap(runtime: &mut Runtime, a: CellId, b: CellId) {
     }
 }
 
-#[inline]
 fn set_mark(runtime: &mut Runtime, cell: CellId, mark: i64) {
     let change = runtime.state.ground.mark(cell) ^ mark;
     remember(runtime, Moment::Mark(cell, change));
     runtime.state.ground.set_mark(cell, mark);
 }
 
-#[inline]
 fn set_label(runtime: &mut Runtime, cell: CellId, label: Label) {
     let (walk, ground) = runtime.afoot();
     if !walk.watch.contains(Watch::HISTORY) {
@@ -177,7 +171,6 @@ fn set_label(runtime: &mut Runtime, cell: CellId, label: Label) {
 }
 
 /// The history of a search is for its ways alone.
-#[inline]
 fn remember(runtime: &mut Runtime, moment: Moment) {
     if !runtime.is_searching() {
         runtime.walk_mut().remember(moment);

@@ -67,7 +67,6 @@ pub(crate) fn cell_at(runtime: &Runtime, place: RowCol) -> Cell {
 
 /// The cell at these coordinates, or nowhere. `None` if it is nowhere only because `y` grows
 /// northwards, while the rows of a map run southwards.
-#[inline]
 pub(crate) fn point(runtime: &Runtime, x: i64, y: i64) -> Option<Cell> {
     let mut terrain = runtime.state.ground.terrain_mut();
     match terrain.at_place(Place { x, y, tile: 0 }) {
@@ -99,7 +98,6 @@ fn unfound(runtime: &mut Runtime, label: Option<Text>, at: Span) -> Cell {
 }
 
 /// Fills `cells`, which is empty, with those `around` or `touching` a cell.
-#[inline]
 pub(crate) fn find_neighbours(
     ground: &mut Ground,
     cell: CellId,
@@ -127,7 +125,6 @@ fn neighbours(runtime: &mut Runtime, of: Cell, query: Query, at: Span) -> Fallib
     Ok(found_cells(runtime, cells))
 }
 
-#[inline]
 pub(crate) fn next(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> Fallible<Cell> {
     let Some(cell) = runtime.cell_id(from, at)? else {
         return Ok(from);

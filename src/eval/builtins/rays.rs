@@ -24,7 +24,6 @@ pub(crate) fn cast(
 }
 
 /// The ray a cell further on, unless it ends. `passed` is unset at first, and keeps its poses.
-#[inline]
 pub(crate) fn advance(
     runtime: &mut Runtime,
     ray: Ray,

@@ -135,7 +135,6 @@ pub(crate) struct Code {
 }
 
 impl Code {
-    #[inline]
     pub fn function(&self, body: BodyId) -> &Function {
         &self.functions[body.index()]
     }

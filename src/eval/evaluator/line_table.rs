@@ -117,7 +117,6 @@ impl LineTable {
     }
 
     /// The answer to a line that has not been tidied, unless it needs the plain path.
-    #[inline]
     pub fn answer(&mut self, evaluator: &mut Evaluator, route: &[u8]) -> Option<&[u8]> {
         if route.len() > self.longest || !route.last()?.is_ascii_graphic() {
             return None;

@@ -27,31 +27,26 @@ impl Budget {
         }
     }
 
-    #[inline]
     pub fn spent(&self) -> u64 {
         self.granted.saturating_add_signed(-self.fuel)
     }
 
     /// How much can be spent before the next look at the limits.
-    #[inline]
     pub fn at_hand(&self) -> i64 {
         self.fuel
     }
 
     /// The one place where work is counted. Says whether the slice had so much left.
-    #[inline]
     pub fn spend(&mut self, work: u64) -> bool {
         self.fuel -= work.min(1 << 62) as i64;
         self.fuel >= 0
     }
 
-    #[inline]
     pub fn has(&self, work: u32) -> Option<()> {
         (self.fuel >= work.into()).then_some(())
     }
 
     /// Spends `work` only if it is at hand.
-    #[inline]
     pub fn try_spend(&mut self, work: u32) -> Option<()> {
         self.has(work).map(|()| _ = self.spend(work.into()))
     }

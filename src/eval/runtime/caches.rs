@@ -44,7 +44,6 @@ impl Caches {
     pub const MAX_KEPT_CELLS: usize = 1 << 18;
 
     /// An empty vector, to be put back in [`Caches::cells`].
-    #[inline]
     pub fn room_for_cells(&mut self) -> Vec<CellId> {
         self.cells.clear();
         std::mem::take(&mut self.cells)

@@ -40,7 +40,6 @@ impl Combinations {
         Ok(number)
     }
 
-    #[inline]
     fn is_held_by(&self, number: u32, variables: &[Operand], registers: &Registers) -> bool {
         match (variables, self.known.key_at(number as usize)) {
             (&[only], key) => registers.peek(only).is(key),
@@ -52,7 +51,6 @@ impl Combinations {
     }
 
     /// Gives `variables` the values with this number.
-    #[inline]
     pub fn restore(&mut self, number: u32, variables: &[Operand], registers: &mut Registers) {
         self.current = number;
         match (variables, self.known.key_at(number as usize)) {

@@ -54,7 +54,6 @@ impl Context for Runtime {
         input.is_some_and(|input| input.file == span.file)
     }
 
-    #[inline]
     fn cell_id(&self, cell: Cell, at: Span) -> Fallible<Option<CellId>> {
         match cell.id(self.state.epoch) {
             None if !cell.is_nowhere() => Err(value::problem::stale_cell(at)),

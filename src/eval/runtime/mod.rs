@@ -131,28 +131,23 @@ impl Runtime {
         }
     }
 
-    #[inline]
     pub fn walk(&self) -> &Walk {
         &self.state.walkers.current.walk
     }
 
-    #[inline]
     pub fn walk_mut(&mut self) -> &mut Walk {
         &mut self.state.walkers.current.walk
     }
 
     /// The current walk, and what it goes on.
-    #[inline]
     pub fn afoot(&mut self) -> (&mut Walk, &mut Ground) {
         (&mut self.state.walkers.current.walk, &mut self.state.ground)
     }
 
-    #[inline]
     pub fn searching(&mut self) -> Option<&mut Searching> {
         self.state.walkers.current.searching.as_deref_mut()
     }
 
-    #[inline]
     pub fn is_searching(&self) -> bool {
         self.state.walkers.current.searching.is_some()
     }
@@ -167,7 +162,6 @@ impl Runtime {
             .or_else(|| walkers.suspended().find_map(going_on))
     }
 
-    #[inline]
     pub fn site(&mut self, at: Span) -> Site<'_> {
         Site {
             epoch: self.state.epoch,
@@ -176,12 +170,10 @@ impl Runtime {
         }
     }
 
-    #[inline]
     pub fn cell(&self, id: CellId) -> Cell {
         Cell::new(id, self.state.epoch)
     }
 
-    #[inline]
     pub fn here(&self) -> Cell {
         self.cell(self.walk().pose.cell)
     }
@@ -257,7 +249,6 @@ impl Runtime {
         self.budget.allow_for(self.state.ground.geometry.growth);
     }
 
-    #[inline]
     pub fn charge(&mut self, work: u64, at: Span) -> Fallible {
         if self.budget.spend(work) {
             Ok(())

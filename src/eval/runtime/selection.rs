@@ -109,7 +109,6 @@ impl Selection {
         }
     }
 
-    #[inline]
     pub fn rule(&self, event: Event) -> Option<&Handler> {
         self.rules[event as usize].as_ref()
     }

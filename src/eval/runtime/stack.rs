@@ -29,7 +29,6 @@ impl WordBuffer {
     }
 
     /// `None` if the buffer ends too soon.
-    #[inline]
     pub fn window(&self, base: u32) -> Option<&Window> {
         self.words.get(base as usize..)?.first_chunk()
     }

@@ -43,7 +43,6 @@ impl Clone for Traveller {
 
 impl Traveller {
     /// Adds to the cost of the move or of the walk, unless that overflows.
-    #[inline]
     pub fn pay(&mut self, amount: i64) -> Option<()> {
         match self.searching {
             Some(_) => self.walk.paid = Some(self.walk.paid.unwrap_or(0).checked_add(amount)?),
@@ -52,7 +51,6 @@ impl Traveller {
         Some(())
     }
 
-    #[inline]
     pub fn begin_move(&mut self) {
         if let Some(searching) = &mut self.searching {
             searching.checkpoints.push(self.walk.checkpoint());
@@ -75,7 +73,6 @@ impl Traveller {
     }
 
     /// Puts the walk back as it was before the innermost move.
-    #[inline]
     pub fn take_back(&mut self) {
         if let Some(searching) = &mut self.searching
             && let Some(checkpoint) = searching.checkpoints.pop()
@@ -187,7 +184,6 @@ impl Walkers {
         !self.berths.is_empty()
     }
 
-    #[inline]
     fn switch(&mut self, slot: usize) {
         let Some(next) = self.berths[slot].traveller.take() else {
             return;
@@ -197,7 +193,6 @@ impl Walkers {
         self.note_walked(earlier);
     }
 
-    #[inline]
     fn note_walked(&mut self, slot: usize) {
         if let Some(berth) = self.berths.get_mut(slot)
             && !std::mem::replace(&mut berth.has_walked, true)
@@ -217,14 +212,12 @@ impl Walkers {
     }
 
     /// Makes a walker that is not stale the current one, until [`Walkers::leave`].
-    #[inline]
     pub fn enter(&mut self, walker: Walker) {
         let slot = *walker.slot;
         self.outer.push((self.current_slot, walker));
         self.switch(slot);
     }
 
-    #[inline]
     pub fn leave(&mut self) {
         if let Some((slot, _used)) = self.outer.pop() {
             self.switch(slot);

@@ -20,7 +20,6 @@ impl Vm<'_> {
     }
 
     /// Enters a frame for `body` that begins at `offset` in the current one, and returns its entry.
-    #[inline]
     fn enter_frame(&mut self, body: BodyId, offset: Extent, at: Span) -> Fallible<usize> {
         let Function { entry, size, .. } = *self.code.function(body);
         let address = self.address.map_or(u32::MAX, |address| address as u32);
@@ -73,14 +72,12 @@ impl Vm<'_> {
     }
 
     /// Empties the current frame and leaves it. Returns the address of its call.
-    #[inline]
     pub(super) fn leave_frame(&mut self) -> Option<u32> {
         self.registers.clear_from(0);
         self.registers.pop_frame()
     }
 
     /// Leaves `result` in the first slot of the frame that is left.
-    #[inline]
     pub(super) fn return_value(&mut self, result: Option<Operand>) -> Option<Next> {
         let result = result.map_or(Value::Unset, |result| self.registers.take(result));
         let first = self.registers.frame.base.slots as usize;
@@ -97,7 +94,6 @@ impl Vm<'_> {
     }
 
     /// Runs a setting, a key, a rule or an answer in a frame above the current one.
-    #[inline]
     pub(super) fn run_in_frame(
         &mut self,
         body: BodyId,
@@ -135,7 +131,6 @@ impl Vm<'_> {
     }
 
     /// Runs a key, a rule or an answer.
-    #[inline]
     pub(super) fn handle(
         &mut self,
         handler: &Handler,
@@ -159,7 +154,6 @@ impl Vm<'_> {
 
     /// Runs a key or a rule. The end of the walk leaves it alone, but in a search it drops the
     /// whole move.
-    #[inline]
     pub(super) fn react(&mut self, handler: &Handler, number: Option<i64>, at: Span) -> Flow {
         match self.handle(handler, number, at) {
             Err(EarlyExit::Ended) if !self.runtime.is_searching() => Ok(()),

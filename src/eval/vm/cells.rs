@@ -51,7 +51,6 @@ impl Vm<'_> {
         Ok(())
     }
 
-    #[inline]
     pub(super) fn set_property(
         &mut self,
         cell: Cell,
@@ -65,14 +64,12 @@ impl Vm<'_> {
     }
 
     /// Sets a small mark that nothing watches.
-    #[inline]
     pub(super) fn set_mark_at_once(&mut self, cell: CellId, mark: i64) -> Option<()> {
         self.unwatched(Watch::HISTORY | Watch::CHANGES)?;
         self.runtime.state.ground.set_mark_at_once(cell, mark)
     }
 
     /// The cell ahead, if it is found by a sum.
-    #[inline]
     pub(super) fn straight_ahead(&self) -> Option<Cell> {
         let Pose { cell, side, .. } = self.pose();
         Some(
@@ -82,7 +79,6 @@ impl Vm<'_> {
     }
 
     /// The label of a cell, if it is known without asking the terrain.
-    #[inline]
     pub(super) fn label(&self, cell: Cell) -> Option<Label> {
         match self.id(cell) {
             Some(id) => self.ground().label_number(id),

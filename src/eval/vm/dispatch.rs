@@ -267,7 +267,6 @@ fn refuel(vm: &mut Vm, left: usize, target: u32) -> usize {
 impl Vm<'_> {
     /// Runs some instructions from `address` on, and returns the address of the next. That is an
     /// `Exit`, or one that has left an early exit in [`Vm::raised`], or else one to go on with.
-    #[inline]
     pub(super) fn execute(&mut self, address: usize) -> usize {
         let (all, code) = (self.instructions.len(), &self.instructions[address..]);
         if !self.runtime.options.optimise {

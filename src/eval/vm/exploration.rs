@@ -51,7 +51,6 @@ impl Exploration<'_, '_> {
         Ok(())
     }
 
-    #[inline]
     fn next_turn(&mut self) -> Option<State> {
         let state = &mut self.vm.runtime.state;
         let searching = state.walkers.current.searching.as_mut()?;
@@ -59,7 +58,6 @@ impl Exploration<'_, '_> {
     }
 
     /// Puts the walker and the carried variables into `state`.
-    #[inline]
     fn assume(&mut self, state: State) {
         let walk = self.vm.runtime.walk_mut();
         walk.assume(state.pose, state.steps, state.cost);
@@ -84,7 +82,6 @@ impl Exploration<'_, '_> {
     }
 
     /// The search if it is a flood, and its ground.
-    #[inline]
     fn flood(&mut self) -> Option<(&mut Flood, &mut Ground)> {
         let state = &mut self.vm.runtime.state;
         match &mut state.walkers.current.searching.as_mut()?.search {
@@ -94,7 +91,6 @@ impl Exploration<'_, '_> {
     }
 
     /// Tries each side that has an open cell behind it.
-    #[inline]
     fn spread(&mut self, state: State) -> Flow {
         if state.pose.sides >= SIDES_A_UNIT {
             let work = state.pose.sides / SIDES_A_UNIT;
@@ -125,7 +121,6 @@ impl Exploration<'_, '_> {
         Ok(())
     }
 
-    #[inline]
     fn is_allowed(&mut self) -> Flow<bool> {
         self.explore
             .filter

@@ -44,7 +44,6 @@ impl Vm<'_> {
     }
 
     /// Returns the first index.
-    #[inline]
     pub(super) fn begin_items(&mut self, to: Slot, of: Operand, at: Span) -> Fallible<i64> {
         let items = match self.registers.take(of) {
             items @ (Value::List(_) | Value::Text(_)) => items,
@@ -90,7 +89,6 @@ impl Vm<'_> {
         Ok(())
     }
 
-    #[inline]
     pub(super) fn next_on_ray(&mut self, state: RayState, at: Span) -> Fallible<Option<Cell>> {
         let Some(cell) = self
             .runtime

@@ -27,7 +27,6 @@ impl Vm<'_> {
     }
 
     /// A turn that nothing watches.
-    #[inline]
     pub(super) fn face_at_once(&mut self, side: Side) -> Option<()> {
         self.unwatched(Watch::ENDED | Watch::TRACE | Watch::HISTORY)?;
         (side.0 < self.pose().sides).then_some(())?;
@@ -37,7 +36,6 @@ impl Vm<'_> {
     }
 
     /// A step that nothing watches, and that changes only the cell.
-    #[inline]
     pub(super) fn forward_at_once(&mut self) -> Option<()> {
         self.unwatched(Watch::all())?;
         let (pose, ground) = (self.pose(), self.ground());
@@ -50,7 +48,6 @@ impl Vm<'_> {
         Some(())
     }
 
-    #[inline]
     pub(super) fn travel_one(&mut self, at: Span) -> Flow {
         self.check_walking()?;
         self.step(Way::Forward, at).map(drop)
@@ -74,7 +71,6 @@ impl Vm<'_> {
         self.trace(Action::Start, at)
     }
 
-    #[inline]
     pub(super) fn check_walking(&self) -> Flow {
         if self.runtime.walk().has_ended() {
             return Err(EarlyExit::Ended);
@@ -82,7 +78,6 @@ impl Vm<'_> {
         Ok(())
     }
 
-    #[inline]
     pub(super) fn face(&mut self, side: Side, action: Action, at: Span) -> Flow {
         self.check_walking()?;
         self.runtime.walk_mut().face(side);
@@ -99,7 +94,6 @@ impl Vm<'_> {
     }
 
     /// `turns` is negative to the left.
-    #[inline]
     pub(super) fn turn(&mut self, turns: i64, at: Span) -> Flow {
         let action = if turns < 0 {
             Action::Left
@@ -135,7 +129,6 @@ impl Vm<'_> {
     }
 
     /// Takes so many steps, up to a bump or the end of the walk.
-    #[inline]
     pub(super) fn travel(&mut self, backwards: bool, steps: u64, at: Span) -> Flow {
         self.check_walking()?;
         let way = if backwards { Way::Back } else { Way::Forward };
@@ -146,7 +139,6 @@ impl Vm<'_> {
     }
 
     /// Says whether a longer move would go on.
-    #[inline]
     pub(super) fn take_steps(&mut self, way: Way, mut left: u64, at: Span) -> Flow<bool> {
         while left > 0 {
             if way == Way::Forward {
@@ -172,7 +164,6 @@ impl Vm<'_> {
     }
 
     /// Says whether a longer move would go on.
-    #[inline]
     pub(super) fn step(&mut self, way: Way, at: Span) -> Flow<bool> {
         self.runtime.charge(1, at)?;
         let (walk, ground) = self.runtime.afoot();
@@ -198,7 +189,6 @@ impl Vm<'_> {
     }
 
     /// Runs the rules for what came of a step, and says whether a longer move would go on.
-    #[inline]
     fn after(&mut self, step: Step, action: Action, at: Span) -> Flow<bool> {
         let Step::Entered { again } = step else {
             return self.meet_obstacle(step, at).map(|()| false);
@@ -217,7 +207,6 @@ impl Vm<'_> {
     }
 
     /// A label that has gone into the trail may be of any length.
-    #[inline]
     pub(super) fn bill_label(&mut self, at: Span) -> Flow {
         let (walk, ground) = (self.runtime.walk(), &self.runtime.state.ground);
         let letter = || ground.label_number(walk.pose.cell)?.letter();
@@ -252,7 +241,6 @@ impl Vm<'_> {
         self.obey(Event::Fall, at)
     }
 
-    #[inline]
     fn obey(&mut self, event: Event, at: Span) -> Flow {
         if self.runtime.rules_off || self.runtime.state.selection.rule(event).is_none() {
             return Ok(());
@@ -274,7 +262,6 @@ impl Vm<'_> {
         Err(EarlyExit::Ended)
     }
 
-    #[inline]
     pub(super) fn trace(&mut self, action: Action, at: Span) -> Flow {
         if self.runtime.walk().watch.contains(Watch::TRACE) {
             self.report(action, at)?;

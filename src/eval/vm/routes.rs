@@ -80,7 +80,6 @@ impl Follower<'_, '_> {
         Ok(())
     }
 
-    #[inline]
     pub fn command(&mut self, command: Command, at: Span) -> Flow {
         let vm = &mut *self.vm;
         match command {

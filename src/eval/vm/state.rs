@@ -80,7 +80,6 @@ impl<'v> Vm<'v> {
     }
 
     /// Runs from `address` up to an [`Instruction::Exit`], and returns where its result is.
-    #[inline]
     pub(super) fn run(&mut self, mut address: usize) -> Flow<&'v Option<Operand>> {
         let (depth, cause) = (self.registers.callers.len(), self.address);
         let flow = loop {
@@ -99,7 +98,6 @@ impl<'v> Vm<'v> {
     }
 
     /// As [`Vm::run`], with the result itself.
-    #[inline]
     pub(super) fn evaluate(&mut self, address: usize) -> Flow<Value> {
         let result = self.run(address)?;
         Ok(result.map_or(Value::Unset, |result| self.registers.take(result)))
@@ -114,7 +112,6 @@ impl<'v> Vm<'v> {
 
     /// Runs `code`, which is set off `at` a place and may come back here, on a native stack with room
     /// for it.
-    #[inline]
     pub(super) fn nested<T>(
         &mut self,
         at: Span,
@@ -171,7 +168,6 @@ impl<'v> Vm<'v> {
     }
 
     /// Runs `code`, which belongs to the current world and so may not select another.
-    #[inline]
     pub(super) fn within_world<T>(&mut self, code: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.control.world_in_use, true);
         let result = code(self);

@@ -48,7 +48,6 @@ impl Transitions {
 
 impl Vm<'_> {
     /// The mark underfoot, if a table can hold it and nothing watches the walk.
-    #[inline]
     pub(super) fn table_row(&self) -> Option<usize> {
         let mark = self.ground().small_mark(self.pose().cell)? as usize;
         (mark < MARKS && self.runtime.walk().watch.is_empty()).then_some(mark)

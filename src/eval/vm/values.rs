@@ -64,13 +64,11 @@ impl Vm<'_> {
         Ok(library::len(&mut self.runtime.site(at), arguments)?.number())
     }
 
-    #[inline]
     pub(super) fn item(&mut self, of: Slot, index: Value, at: Span) -> Fallible<Value> {
         indexing::index(&mut self.runtime.site(at), self.registers.slot(of), &index)
     }
 
     /// Replaces a scalar in a list that nothing else holds.
-    #[inline]
     pub(super) fn set_item_at_once(&mut self, list: Slot, index: i64, value: Value) -> Option<()> {
         let value = std::mem::ManuallyDrop::new(value);
         let Value::List(list) = self.registers.slot_mut(list) else {
@@ -108,7 +106,6 @@ impl Vm<'_> {
         Err(site.also_in_input(problem, &value, "it comes from here"))
     }
 
-    #[inline]
     pub(super) fn compare(
         &mut self,
         a: Operand,
@@ -122,7 +119,6 @@ impl Vm<'_> {
     }
 
     /// The code of a character of an ASCII string in a variable.
-    #[inline]
     pub(super) fn character_code(&self, text: Operand, index: Operand) -> Option<u32> {
         let Value::Text(text) = self.registers.variable(text)? else {
             return None;
@@ -131,7 +127,6 @@ impl Vm<'_> {
         Some(Label::fixed(&[text.ascii_at(index)?])?.0)
     }
 
-    #[inline]
     pub(super) fn slice(
         &mut self,
         of: Operand,
@@ -157,13 +152,11 @@ impl Vm<'_> {
     }
 
     /// What fits in a tuple holds nothing, so no temporary need be emptied of it.
-    #[inline]
     pub(super) fn tuple(&self, items: &[Operand]) -> Option<Tuple> {
         let add = |tuple: Tuple, &item| tuple.and(&self.registers.peek(item));
         items.iter().try_fold(Tuple::default(), add)
     }
 
-    #[inline]
     pub(super) fn list(&mut self, items: &[Operand], at: Span) -> Fallible<Value> {
         self.runtime
             .site(at)
@@ -174,7 +167,6 @@ impl Vm<'_> {
         })))
     }
 
-    #[inline]
     pub(super) fn unpack(&mut self, whole: Operand, parts: &[Operand], at: Span) -> Fallible {
         let (mut whole, mut site) = (self.registers.take(whole), self.runtime.site(at));
         indexing::check_parts(&mut site, &whole, parts.len())?;
@@ -229,7 +221,6 @@ impl Vm<'_> {
         value
     }
 
-    #[inline]
     pub(super) fn operate(
         &mut self,
         to: Operand,
@@ -273,7 +264,6 @@ impl Vm<'_> {
         }
     }
 
-    #[inline]
     pub(super) fn store(&mut self, store: &Store, at: Span) -> Fallible {
         let old = store.old.map(|old| self.registers.take(old));
         let value = self.registers.take(store.value);
@@ -345,7 +335,6 @@ impl Vm<'_> {
         }
     }
 
-    #[inline]
     pub(super) fn call_builtin(
         &mut self,
         builtin: &Builtin,
@@ -365,7 +354,6 @@ impl Vm<'_> {
         })
     }
 
-    #[inline]
     pub(super) fn query(
         &mut self,
         query: Query,

@@ -11,7 +11,6 @@ impl List {
         List::filled(self.len() as usize + more, |values| self.write_out(values))
     }
 
-    #[inline]
     fn write_out(&self, values: &mut Vec<Value>) {
         match self.written_out() {
             Some(items) => values.extend_from_slice(items),
@@ -19,13 +18,11 @@ impl List {
         }
     }
 
-    #[inline]
     pub(in crate::value) fn is_sole_holder(&self) -> bool {
         matches!(self, List::Slice { items, .. } if Rc::strong_count(items) == 1)
     }
 
     /// Copies the items if they are shared, so that they can be changed in place.
-    #[inline]
     pub fn unshare(&mut self, more: usize, site: &mut Site) -> Fallible {
         if self.is_sole_holder() {
             return Ok(());
@@ -57,7 +54,6 @@ impl List {
         Ok(())
     }
 
-    #[inline]
     pub fn push(&mut self, item: Value, site: &mut Site) -> Fallible {
         match self.push_at_once(item) {
             Ok(()) => Ok(()),
@@ -66,7 +62,6 @@ impl List {
     }
 
     /// Gives `item` back, unless nothing else holds the list and there is room for it.
-    #[inline]
     pub fn push_at_once(&mut self, item: Value) -> Result<(), Value> {
         match self {
             List::Tuple(tuple) => match tuple.and(&item) {

@@ -37,7 +37,6 @@ impl Drop for Items {
 
 impl Items {
     /// A short part of a list that is being changed would have all of that copied again.
-    #[inline]
     pub(super) fn must_be_copied_from(&self, len: u32) -> bool {
         self.is_contended
             && (len as usize) < BYTES_A_UNIT / size_of::<Value>()

@@ -75,7 +75,6 @@ impl From<Vec<Value>> for List {
 }
 
 impl FromIterator<Value> for List {
-    #[inline]
     fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> List {
         let mut items = items.into_iter();
         let (mut tuple, mut misfit) = (Tuple::default(), None);
@@ -148,7 +147,6 @@ impl List {
         }
     }
 
-    #[inline]
     pub fn len(&self) -> u64 {
         match self {
             List::Slice { len, .. } | List::Cells { len, .. } => u64::from(*len),
@@ -158,7 +156,6 @@ impl List {
     }
 
     /// The bytes that the items take when they are written out.
-    #[inline]
     pub fn bytes(&self) -> usize {
         usize::try_from(self.len())
             .unwrap_or(usize::MAX)
@@ -181,7 +178,6 @@ impl List {
     }
 
     /// As [`List::at`], with no copy of an item that is written out.
-    #[inline]
     pub fn borrow_at(&self, index: u64) -> Cow<'_, Value> {
         self.get(index)
             .map_or_else(|| Cow::Owned(self.at(index)), Cow::Borrowed)
@@ -209,7 +205,6 @@ impl List {
     }
 
     /// The items in place, if they are written out.
-    #[inline]
     pub fn written_out(&self) -> Option<&[Value]> {
         match *self {
             List::Slice {
@@ -222,7 +217,6 @@ impl List {
     }
 
     /// The item in place, if there is one and it is written out.
-    #[inline]
     pub fn get(&self, index: u64) -> Option<&Value> {
         match self {
             List::Slice { items, start, len } if index < u64::from(*len) => {
@@ -233,7 +227,6 @@ impl List {
     }
 
     /// As [`List::get`], if nothing else holds the items.
-    #[inline]
     pub fn get_mut(&mut self, index: u64) -> Option<&mut Value> {
         match self {
             List::Slice { items, start, len } if index < u64::from(*len) => Rc::get_mut(items)?
@@ -354,7 +347,6 @@ impl List {
 }
 
 impl Cells {
-    #[inline]
     fn at(&self, index: usize) -> Cell {
         Cell::new(self.ids.cells()[index], self.epoch)
     }

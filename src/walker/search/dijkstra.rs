@@ -25,7 +25,6 @@ struct StateRecord {
 }
 
 impl StateRecord {
-    #[inline]
     fn new(pose: Pose, cost: i64) -> StateRecord {
         StateRecord {
             cost,
@@ -197,7 +196,6 @@ impl Dijkstra {
         }
     }
 
-    #[inline]
     pub(super) fn next_turn(&mut self, ground: &Ground) -> Option<State> {
         if self.current.is_none() {
             self.starts = self.nodes.len();
@@ -243,7 +241,6 @@ impl Dijkstra {
         is_first
     }
 
-    #[inline]
     fn state(&self, state: StateId, ground: &Ground) -> State {
         let StateRecord { cost, cell, flags } = self.nodes[state.index()];
         let side = Side(flags & !(MIRRORED | HAD_TURN));

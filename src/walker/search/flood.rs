@@ -62,19 +62,16 @@ impl Flood {
         flood
     }
 
-    #[inline]
     fn is_offered(&self, cell: CellId) -> bool {
         self.offered.get(cell.index() / BITS) >> (cell.index() % BITS) & 1 == 1
     }
 
-    #[inline]
     fn note_offered(&mut self, cell: CellId) {
         let (word, bit) = (cell.index() / BITS, 1 << (cell.index() % BITS));
         self.offered.set(word, self.offered.get(word) | bit);
     }
 
     /// Offers each step from the state that has its turn.
-    #[inline]
     pub fn spread(&mut self, from: Pose, ground: &mut Ground) {
         if let Some(around) = ground.geometry.grid().around(from.cell) {
             for (side, cell) in (0..).map(Side).zip(around) {
@@ -105,7 +102,6 @@ impl Flood {
     }
 
     /// The turn that is going on, or the last one.
-    #[inline]
     fn turn(&self) -> Turn {
         Turn {
             state: StateId((self.cheaper + self.taken - 1) as u32),
@@ -114,7 +110,6 @@ impl Flood {
         }
     }
 
-    #[inline]
     pub(super) fn next_turn(&mut self) -> Option<State> {
         if self.taken == self.level.len() {
             if self.goal.is_some() || self.next_level.is_empty() {
@@ -178,7 +173,6 @@ impl Flood {
         }
     }
 
-    #[inline]
     pub(super) fn cost_of(&self, cell: CellId) -> Option<i64> {
         self.costs.get(cell.index()).checked_sub(1).map(i64::from)
     }
@@ -198,7 +192,6 @@ impl Flood {
 }
 
 impl Turn {
-    #[inline]
     fn state(self) -> State {
         State {
             pose: self.pose,

@@ -69,7 +69,6 @@ pub(crate) enum Search {
 
 impl Search {
     /// The cheapest state that has had no turn, up to the cost of the first goal.
-    #[inline]
     pub fn next_turn(&mut self, ground: &Ground) -> Option<State> {
         match self {
             Search::Dijkstra(search) => search.next_turn(ground),
@@ -102,7 +101,6 @@ impl Search {
     }
 
     /// The least cost of the states on `cell` that have had their turn.
-    #[inline]
     pub fn cost_of(&self, cell: CellId) -> Option<i64> {
         match self {
             Search::Dijkstra(search) => search.cost_of(cell),

@@ -27,7 +27,6 @@ impl Default for Queue {
 }
 
 impl Queue {
-    #[inline]
     pub fn push(&mut self, cost: u64, state: StateId) {
         match (cost ^ self.cost).checked_ilog2() {
             None => self.due.push(state),
@@ -38,7 +37,6 @@ impl Queue {
         }
     }
 
-    #[inline]
     pub fn pop(&mut self) -> Option<(u64, StateId)> {
         if self.taken == self.due.len() {
             self.move_on()?;

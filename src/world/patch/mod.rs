@@ -175,7 +175,6 @@ impl Patch {
         })
     }
 
-    #[inline]
     pub(super) fn place(&self, cell: CellId) -> Option<Place> {
         match cell.0.checked_sub(self.slots) {
             Some(number) => self.beyond.as_ref()?.place(number),
@@ -224,7 +223,6 @@ impl Patch {
         Some(RowCol { row, col })
     }
 
-    #[inline]
     pub(super) fn at_place(&mut self, place: Place) -> Option<CellId> {
         let mapped = if self.slots == 0 {
             None
@@ -301,13 +299,11 @@ impl Patch {
     }
 
     /// The cell that touches `side` in the plane.
-    #[inline]
     pub(super) fn adjacent(&mut self, cell: CellId, side: Side) -> Option<(CellId, Side)> {
         let (place, side) = self.tiling.neighbour(self.place(cell)?, side)?;
         Some((self.at_place(place)?, side))
     }
 
-    #[inline]
     pub(super) fn cross(&mut self, cell: CellId, side: Side) -> Crossing {
         match (self.adjacent(cell, side), self.edge) {
             (Some((cell, side)), _) => Crossing::Neighbour {
