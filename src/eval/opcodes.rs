@@ -50,7 +50,7 @@ macro_rules! opcodes {
         Jump() -> to: Label [ends, pure]
             fast { true };
         JumpIf(a: Operand, comparison: Comparison, b: Operand) -> to: Label
-            slow { vm.compare(a, comparison, b, at)? };
+            slow { vm.compare([a, b], comparison, at)? };
         JumpIfType(slot: Slot, kinds: Kinds) -> to: Label
             fast { kinds.contains(vm.registers.slot(slot).kind()) };
         JumpIfSearching() -> to: Label
@@ -81,8 +81,8 @@ macro_rules! opcodes {
         BeginRange(from: Scalar, to: Scalar, bound: RangeEnd) writes(next: Word) -> end: Word
             fast { vm.begin_range(next, from, range_length(from, bound.at(Some(to)))?) }
             slow {
-                let length = vm.range(from, to, bound, at)?.len();
-                vm.begin_range(next, from, length)
+                let range = indexing::range(&vm.runtime.site(at), from, bound.at(Some(to)))?;
+                vm.begin_range(next, from, range.len())
             };
         NextInRange(next: Word, end: Scalar) writes(item: Operand) -> body: Iteration
             fast {
@@ -132,44 +132,60 @@ macro_rules! opcodes {
 
         // Values.
 
-        Arithmetic(a: Operand, operator: Arithmetic, b: Operand) -> to: Operand [mutates]
-            fast { Value::Number(rule(operator, vm.integer(a)?, vm.integer(b)?)?) }
-            slow { vm.operate(to, tree::operator(operator), [a, b], at)? };
+        Arithmetic(a: Operand, operator: Arithmetic, b: Operand) writes(to: Operand) [mutates]
+            fast {
+                let result = rule(operator, vm.registers.integer(a)?, vm.registers.integer(b)?)?;
+                vm.registers.put(to, Value::Number(result))
+            }
+            slow {
+                let b = vm.registers.take(b);
+                vm.operate([to, a], tree::operator(operator), b, at)?
+            };
         /// `list + [item]`.
-        Append(list: Operand, item: Operand) -> to: Operand [mutates]
-            slow { vm.operate(to, operators::append, [list, item], at)? };
+        Append(list: Operand, item: Operand) writes(to: Operand) [mutates]
+            slow {
+                let item = vm.registers.take(item);
+                vm.operate([to, list], operators::append, item, at)?
+            };
         Negate(number: Scalar) -> to: Operand [pure]
             fast { Value::Number(number.checked_neg()?) }
             slow { Value::Number(operators::negate(&vm.runtime.site(at), number)?) };
         Compare(a: Operand, comparison: Comparison, b: Operand) -> to: Operand
-            slow { Value::Truth(vm.compare(a, comparison, b, at)?) };
+            slow { Value::Truth(vm.compare([a, b], comparison, at)?) };
         Contains(item: Operand, whole: Operand) -> to: Operand
             slow { Value::Truth(vm.with_both([whole, item], at, operators::contains)?) };
         Index(of: Operand, index: Operand) -> to: Operand
+            fast { vm.list_item(of, index)? }
             slow { vm.with_both([of, index], at, indexing::index)? };
         Slice(of: Operand, from: Scalar, last: Option<Scalar>, bound: RangeEnd) -> to: Operand
-            slow { vm.slice(of, from, last, bound, at)? };
+            slow {
+                let end = bound.at(last.map(|last| vm.registers.scalar(last)));
+                let mut site = vm.runtime.site(at);
+                vm.registers.inspect(of, |of| indexing::slice(&mut site, of, from, end))?
+            };
         Range(from: Scalar, last: Scalar, bound: RangeEnd) -> to: Operand
-            slow { Value::List(vm.range(from, last, bound, at)?) };
+            slow { Value::List(indexing::range(&vm.runtime.site(at), from, bound.at(Some(last)))?) };
         List(items: Operands) -> to: Operand
             fast { Value::List(List::Tuple(vm.tuple(items)?)) }
             slow { vm.list(items, at)? };
-        Template(parts: Box<[Spanned]>) -> to: Operand [mutates]
+        Template(parts: Box<[Spanned]>) writes(to: Operand) [mutates]
             slow { vm.template(to, parts, at)? };
         /// Destructures a list or a string, which must have as many items as there are `parts`.
         Unpack(whole: Operand) writes(parts: Operands)
+            fast { vm.unpack_tuple(vm.registers.try_slot(whole.slot()?)?.tuple()?, parts)? }
             slow { vm.unpack(whole, parts, at)? };
         Store(store: Box<Store>) [mutates]
+            fast { vm.store_scalar(store)? }
             slow { vm.store(store, at)? };
         /// Calls a built-in function that depends on its arguments alone.
         CallBuiltin(builtin: &'static Builtin, arguments: Operands) -> to: Operand
-            slow { vm.call_builtin(builtin, arguments, address, at)? };
+            slow { vm.call_builtin(builtin, arguments, at)? };
 
         // The world.
 
         /// Calls a built-in function that only looks at the world.
         Query(query: Query, arguments: Operands) -> to: Operand
-            slow { vm.query(query, arguments, at)? };
+            slow { vm.apply(arguments, |runtime, values| queries::ask(runtime, query, values, at))? };
         /// Calls `reflect`, `swap` or `walker`.
         Act(query: Query, arguments: Operands) -> to: Operand [acts]
             slow { vm.act(query, arguments, at)? };
@@ -185,7 +201,7 @@ macro_rules! opcodes {
         /// With the list of values that a world of a block captured.
         Select(world: WorldId, captured: Option<Operand>) [acts]
             slow {
-                let captured = captured.map_or(Value::Unset, |list| vm.registers.take(list));
+                let captured = captured.map_or(Value::Unset, |list| vm.registers.take(&list));
                 vm.select(world, captured, at)?
             };
         /// Hands a setting to the world that is being built.
@@ -200,7 +216,7 @@ macro_rules! opcodes {
         Turn(turns: Scalar, motion: Motion, written: Option<Span>) [acts]
             slow { vm.turn_counted(turns, motion, written, at)? };
         Face(direction: Spanned) [acts]
-            fast { vm.face_at_once(Side(vm.integer(direction.0)?.try_into().ok()?))? }
+            fast { vm.face_at_once(Side(vm.registers.integer(&direction.0)?.try_into().ok()?))? }
             slow { vm.face_towards(direction, at)? };
         Follow(route: Operand, is_in_key: bool) [acts]
             slow { vm.follow(route, is_in_key, at)? };
@@ -250,8 +266,7 @@ macro_rules! opcodes {
         StoreGlobal(from: Scalar) writes(global: Global)
             fast { vm.registers.global(global).set(from) };
         Unbox(from: Slot) -> to: Word [pure]
-            fast { vm.registers.try_slot(from)?.word()? }
-            slow { 0 };
+            fast { vm.registers.slot(from).number() };
         Add(a: Scalar, b: Scalar) -> to: Word [pure]
             fast { a.checked_add(b)? }
             slow { vm.calculate(a, Arithmetic::Add, b, at)? };
@@ -298,18 +313,18 @@ macro_rules! opcodes {
 
         Len(of: Slot) -> to: Word [pure]
             fast { i64::try_from(vm.registers.try_slot(of)?.len()?).ok()? }
-            slow { vm.len(of, at)? };
+            slow { library::len(&mut vm.runtime.site(at), &[vm.registers.slot(of).clone()])?.number() };
         /// An item that is known to be a scalar.
         ItemScalar(of: Slot, index: Scalar) -> to: Word [pure]
             fast { vm.list_in(of)?.word_at(index as u64)? }
-            slow { vm.item(of, Value::Number(index), at)?.into_number() };
-        /// `list[index] = value`, for a scalar of these `kinds`.
-        SetItemScalar(list: Slot, index: Scalar, value: Scalar, kinds: Kinds) [mutates]
-            fast { vm.set_item_at_once(list, index, Value::of_word(value, kinds))? }
-            slow { vm.set_item(list, index, Value::of_word(value, kinds), at)? };
+            slow { vm.item(of, index, at)?.into_number() };
+        /// The first index of `rows[row][col]`. The fast block does the second too, which is the
+        /// next instruction, and jumps over that.
+        GridItem(rows: Slot, row: Scalar, col: Scalar) writes(line: Slot, item: Word) -> past: Label
+            fast { vm.grid_item(rows, row, col).map(|it| vm.registers.set(item, it))?; true }
+            slow { *vm.registers.slot_mut(line) = vm.item(rows, row, at)?; false };
         NextScalar(items: Slot, index: Word) writes(item: Word) -> body: Iteration
-            fast { vm.next_scalar(items, index, item)? }
-            slow { false };
+            fast { vm.next_scalar(items, index, item).is_some() };
 
         // Cells.
 
@@ -372,11 +387,19 @@ macro_rules! opcodes {
             fast { vm.label(Cell(cell))?.0 }
             slow { vm.label_code(Cell(cell), at)? };
         CharacterCode(text: Operand, index: Operand) -> to: Word [pure]
-            fast { vm.character_code(text, index)? }
+            fast {
+                let whole = vm.registers.try_slot(text.slot()?)?;
+                let code = character_code(whole, vm.registers.integer(index)?)?;
+                vm.registers.consume(text);
+                code
+            }
             slow { vm.with_both([text, index], at, indexing::index)?.letter_code() };
         /// Of any value. Only a string of one character or none can equal the other side.
         LetterCode(value: Operand) -> to: Word
             fast { vm.registers.inspect(value, Value::letter_code) };
+        LabelText(cell: Scalar) -> to: Operand
+            fast { Value::Text(Text::letter(vm.label(Cell(cell))?.letter()? as u8)) }
+            slow { fields::read(vm.runtime, Cell(cell), Property::Label, at)? };
         /// `int(cell.label)`.
         LabelNumber(cell: Scalar) -> to: Operand
             fast { Value::Number(vm.label(Cell(cell))?.letter()?.to_digit(10)?.into()) }

@@ -192,6 +192,13 @@ impl Value {
         }
     }
 
+    pub fn tuple(&self) -> Option<Tuple> {
+        match *self {
+            Value::List(List::Tuple(tuple)) => Some(tuple),
+            _ => None,
+        }
+    }
+
     /// The number of a value that is known to be one.
     pub fn number(&self) -> i64 {
         self.word().unwrap_or(0)

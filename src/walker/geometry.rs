@@ -254,6 +254,9 @@ impl Geometry {
 
     /// The sides of a square that face north, east, south and west.
     pub fn square_sides(&self, cell: CellId) -> Option<[Side; 4]> {
+        if self.has_upright_squares {
+            return Some([0, 1, 2, 3].map(Side));
+        }
         let [north, east, south, west] = [0, 2, 4, 6].map(|point| self.side_towards(cell, point));
         (self.sides(cell) == 4).then_some([north?, east?, south?, west?])
     }

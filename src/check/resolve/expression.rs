@@ -19,24 +19,20 @@ use crate::world::COMPASS;
 /// The point of the [`COMPASS`] that a direction stands for: its name in any case, its initials, or
 /// an arrow.
 pub(crate) fn compass_point(name: &[u8]) -> Option<usize> {
-    let upper = |letter: u8| letter.to_ascii_uppercase();
-    match *name {
-        [arrow @ (b'^' | b'>' | b'v' | b'<')] => b"^>v<"
-            .iter()
-            .position(|&other| other == arrow)
-            .map(|nth| 2 * nth),
-        [letter] => b"NESW"
-            .iter()
-            .position(|&other| other == upper(letter))
-            .map(|nth| 2 * nth),
-        [first, second] => [b"NE", b"SE", b"SW", b"NW"]
-            .iter()
-            .position(|&&other| other == [upper(first), upper(second)])
-            .map(|nth| 2 * nth + 1),
-        _ => COMPASS
-            .iter()
-            .position(|point| name.eq_ignore_ascii_case(point.as_bytes())),
-    }
+    Some(match name {
+        b"north" | b"^" | b"N" | b"n" => 0,
+        b"northeast" | b"NE" | b"ne" => 1,
+        b"east" | b">" | b"E" | b"e" => 2,
+        b"southeast" | b"SE" | b"se" => 3,
+        b"south" | b"v" | b"S" | b"s" => 4,
+        b"southwest" | b"SW" | b"sw" => 5,
+        b"west" | b"<" | b"W" | b"w" => 6,
+        b"northwest" | b"NW" | b"nw" => 7,
+        _ if (2..=9).contains(&name.len()) && name.iter().any(u8::is_ascii_uppercase) => {
+            return compass_point(&name.to_ascii_lowercase());
+        }
+        _ => return None,
+    })
 }
 
 pub(crate) fn is_direction_name(name: &str) -> bool {

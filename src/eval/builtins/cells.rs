@@ -213,6 +213,9 @@ pub(crate) fn direction(
         other => return Err(runtime.site(at).mismatch(other, Kinds::DIRECTION)),
     };
     let point = compass_point(name.bytes());
+    if let Some(side) = point.and_then(|point| ground.geometry.even_side_towards(point)) {
+        return Ok(side);
+    }
     let meant = || ground.geometry.side_towards(cell, point?);
     // A world that is written in Rust may name its sides as it likes.
     let called = ground.terrain().side_called(cell, name.as_str());
@@ -240,11 +243,18 @@ pub(super) fn course(
     cell: CellId,
     at: Span,
 ) -> Fallible<Course> {
+    let geometry = &runtime.state.ground.geometry;
     if let Value::Text(name) = value
-        && let Some(point) = compass_point(name.bytes()).filter(|point| point % 2 == 1)
-        && let Some(sides) = runtime.state.ground.geometry.square_sides(cell)
+        && let Some(point) = compass_point(name.bytes())
     {
-        return Ok(Course::Diagonal(sides[point / 2]));
+        if point % 2 == 1
+            && let Some(sides) = geometry.square_sides(cell)
+        {
+            return Ok(Course::Diagonal(sides[point / 2]));
+        }
+        if let Some(side) = geometry.even_side_towards(point) {
+            return Ok(Course::Across(side));
+        }
     }
     direction(runtime, value, cell, at).map(Course::Across)
 }

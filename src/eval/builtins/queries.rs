@@ -129,7 +129,11 @@ pub(crate) fn next(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> 
     let Some(cell) = runtime.cell_id(from, at)? else {
         return Ok(from);
     };
-    let behind = course(runtime, way, cell, at)?.follow(cell, &mut runtime.state.ground);
+    let course = course(runtime, way, cell, at)?;
+    if let Some(behind) = course.follow_plainly(cell, &mut runtime.state.ground) {
+        return Ok(runtime.cell(behind));
+    }
+    let behind = course.follow(cell, &mut runtime.state.ground);
     Ok(cell_or_nowhere(runtime, behind.map(|(cell, _)| cell)))
 }
 

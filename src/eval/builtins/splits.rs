@@ -14,14 +14,13 @@ pub(crate) fn split(
     runtime: &mut Runtime,
     function: PureFunction,
     arguments: &[Value],
-    address: usize,
     at: Span,
 ) -> Fallible<Value> {
     if indexing::length(&mut runtime.site(at), &arguments[0])? < LONG {
         return function(&mut runtime.site(at), arguments);
     }
     let is_same = |last: &&Split| last.arguments.iter().zip(arguments).all(|(a, b)| a.is(b));
-    let last = runtime.caches.splits.get(&address).filter(is_same);
+    let last = runtime.caches.splits.get(&at).filter(is_same);
     if let Some(result) = last.and_then(|last| last.result.clone()) {
         runtime.optimisations.splits += 1;
         return Ok(result);
@@ -32,6 +31,6 @@ pub(crate) fn split(
         arguments: arguments.to_vec(),
         result: comes_again.then(|| result.clone()),
     };
-    runtime.caches.splits.insert(address, split);
+    runtime.caches.splits.insert(at, split);
     Ok(result)
 }

@@ -38,6 +38,8 @@ macro_rules! define_instructions {
         $(fast $fast:block)? $(slow $slow:block)?;
     )*) => {
         /// The fields of a variant are its outcome, its inputs and its outputs, in that order.
+        /// The tag is explicit, because decoding a niche would slow each dispatch.
+        #[repr(u8)]
         pub(crate) enum Instruction {$(
             $(#[$about])*
             $name($($outcome_type,)? $($input_type,)* $($($output_type,)*)?),

@@ -85,19 +85,19 @@ impl Operand {
         Operand::Unboxed(Kinds::NUMBER, scalar.into())
     }
 
-    pub fn scalar(self) -> Option<Scalar> {
-        match self {
+    pub fn scalar(&self) -> Option<Scalar> {
+        match *self {
             Operand::Unboxed(_, scalar) => Some(scalar),
             _ => None,
         }
     }
 
-    pub fn word(self) -> Option<Word> {
+    pub fn word(&self) -> Option<Word> {
         Some(self.scalar()?.word).filter(|&word| word != Word::ZERO)
     }
 
-    pub fn slot(self) -> Option<Slot> {
-        match self {
+    pub fn slot(&self) -> Option<Slot> {
+        match *self {
             Operand::Value(slot) | Operand::Temporary(slot) => Some(slot),
             _ => None,
         }

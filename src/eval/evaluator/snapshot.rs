@@ -51,7 +51,7 @@ impl Evaluator {
                 .code
                 .globals
                 .iter()
-                .map(|&at| vm.registers.get(at))
+                .map(|&at| vm.registers.get(&at))
                 .collect(),
             functions: self.runtime.functions.clone(),
             version: self.control.bindings,
@@ -62,7 +62,7 @@ impl Evaluator {
         let mut vm = self.vm();
         for (nth, &register) in vm.code.globals.iter().enumerate() {
             let value = bindings.variables.get(nth).cloned().unwrap_or_default();
-            vm.registers.put(register, value);
+            vm.registers.put(&register, value);
         }
         if self.control.bindings != bindings.version
             || self.runtime.functions.len() != bindings.functions.len()

@@ -46,7 +46,7 @@ impl Evaluator {
     fn build_worlds(&mut self, traits: &Traits, worlds: &[WorldId]) -> Diagnostics {
         for (variable, value) in &traits.constants {
             if let Some(register) = self.code.register(*variable) {
-                self.vm().registers.put(register, value.clone());
+                self.vm().registers.put(&register, value.clone());
             }
         }
         let known: FxHashSet<_> = traits.constants.iter().map(|(id, _)| *id).collect();

@@ -52,8 +52,8 @@ impl Generator<'_> {
                 self.vacate_item(item, sum, &[b]);
             }
             let instruction = match appended(operator, written) {
-                Some(_) => Instruction::Append(result, sum, b),
-                None => Instruction::Arithmetic(result, sum, operator, b),
+                Some(_) => Instruction::Append(sum, b, result),
+                None => Instruction::Arithmetic(sum, operator, b, result),
             };
             let at = if is_last { span } else { span.to(written.span) };
             self.emit(instruction, at);

@@ -56,7 +56,7 @@ impl Generator<'_> {
                     let word = self.out.word();
                     let [old, b] = [word.into(), mark].map(Operand::integer);
                     self.emit(Instruction::MarkHere(word), owner.span);
-                    self.emit(Instruction::Arithmetic(old, old, operator, b), span);
+                    self.emit(Instruction::Arithmetic(old, operator, b, old), span);
                     mark = word.into();
                 }
                 self.emit(Instruction::SetMarkHere(mark), owner.span);
@@ -72,7 +72,7 @@ impl Generator<'_> {
                 self.emit(Instruction::Field(old, owner, field), owner_expr.span);
                 let kinds = arithmetic_kinds(kinds, operator, value.kinds());
                 let (b, new) = (self.operand(value), self.out.temporary(kinds));
-                self.emit(Instruction::Arithmetic(new, old, operator, b), span);
+                self.emit(Instruction::Arithmetic(old, operator, b, new), span);
                 self.emit(Instruction::SetField(owner, field, new), owner_expr.span);
             }
         }

@@ -239,7 +239,7 @@ impl Generator<'_> {
                     let operands: Vec<Operand> = parts.iter().map(|part| part.0).collect();
                     self.vacate_item(&item, operands[0], &operands);
                 }
-                Instruction::Template(to, parts)
+                Instruction::Template(parts, to)
             }
             Kind::Negate(number) => Instruction::Negate(to, self.scalar(number, Kinds::NUMBER)),
             Kind::Not(test) => {

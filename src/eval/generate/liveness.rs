@@ -96,7 +96,7 @@ impl<'l> Liveness<'l> {
         let operands = instructions
             .iter()
             .flat_map(|it| [it.reads(), it.writes()].concat());
-        let mut slots: Vec<Slot> = operands.filter_map(Operand::slot).collect();
+        let mut slots: Vec<Slot> = operands.filter_map(|it| it.slot()).collect();
         slots.retain(|slot| slot.is_local || self.globals.contains_key(slot));
         slots.sort_unstable();
         slots.dedup();

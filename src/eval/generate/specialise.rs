@@ -2,7 +2,7 @@
 
 use crate::check::builtins::{Fact, Query, Role};
 use crate::check::fields::Property;
-use crate::eval::code::{Instruction as I, Iteration, Label, Operand, Scalar, Slot, Store, Word};
+use crate::eval::code::{Instruction as I, Iteration, Label, Operand, Scalar, Slot, Word};
 use crate::syntax::ast::{Arithmetic, Comparison, Motion};
 use crate::value::Kinds;
 
@@ -33,9 +33,10 @@ fn comparable(a: Operand, comparison: Comparison, b: Operand) -> Option<(Scalar,
 
 /// Rewrites the function that begins at `entry`, which is the last in the `code`.
 pub(super) fn specialise(code: &mut [I], entry: usize, tabulable: &[(usize, Word)]) {
-    for instruction in &mut code[entry..] {
-        if let Some(better) = specialised(instruction) {
-            *instruction = better;
+    for address in entry..code.len() - 1 {
+        let fused = grid_item(&code[address..address + 2], Label(address as u32 + 2));
+        if let Some(better) = fused.or_else(|| specialised(&code[address])) {
+            code[address] = better;
         }
     }
     for &(address, began) in tabulable {
@@ -60,18 +61,18 @@ fn specialised(instruction: &I) -> Option<I> {
             let (a, b) = comparable(a, comparison, b)?;
             I::CompareScalars(to.word()?, a, comparison, b)
         }
-        I::Arithmetic(to, a, operator, b) => {
+        I::Arithmetic(a, operator, b, to) => {
             arithmetic(to.word()?, integer(a)?, operator, integer(b)?)
         }
         I::CallBuiltin(to, builtin, ref arguments) => call(to.word()?, builtin.role()?, arguments)?,
         I::Index(to, of, index) => I::ItemScalar(to.word()?, variable(of)?, integer(index)?),
-        I::Store(ref store) => set_item(store)?,
         I::NextItem(body, items, index, item) => I::NextScalar(body, items, index, item.word()?),
         I::Fact(to, Fact::Here) => I::Here(to.word()?),
         I::Fact(to, Fact::Ahead) => I::Ahead(to.word()?),
         I::Fact(to, fact) => I::ScalarFact(to.word()?, fact),
         I::Field(to, owner, field) => match field.of_cell? {
             Property::Mark => I::Mark(to.word()?, cell(owner)?),
+            Property::Label => I::LabelText(to, cell(owner)?),
             property => I::Property(to.word()?, cell(owner)?, property),
         },
         I::SetField(owner, field, mark) if field.of_cell == Some(Property::Mark) => {
@@ -126,16 +127,27 @@ fn call(to: Word, role: Role, arguments: &[Operand]) -> Option<I> {
     })
 }
 
-fn set_item(store: &Store) -> Option<I> {
-    let (&[index], None, false) = (&store.path[..], store.operator, store.ignores_errors) else {
+/// Both indexes of `rows[row][col]`, where the item is a scalar or a character that is compared.
+fn grid_item(pair: &[I], past: Label) -> Option<I> {
+    let &[
+        I::Index(line @ Operand::Temporary(slot), rows, row),
+        ref second,
+    ] = pair
+    else {
         return None;
     };
-    let (list, value) = (store.whole.slot()?, store.value);
-    Some(I::SetItemScalar(
-        list,
-        integer(index)?,
-        value.scalar()?,
-        value.kinds(),
+    let (to, of, col) = match *second {
+        I::Index(to, of, col) => (to.word()?, of, col),
+        I::CharacterCode(to, of, col) => (to, of, col),
+        _ => return None,
+    };
+    (of == line).then_some(I::GridItem(
+        past,
+        variable(rows)?,
+        integer(row)?,
+        integer(col)?,
+        slot,
+        to,
     ))
 }
 

@@ -2,6 +2,7 @@
 
 use super::cycle::Detectors;
 use super::selection::Selection;
+use crate::report::source::Span;
 use crate::value::{Text, Value};
 use crate::walker::Ground;
 use crate::world::{CellId, Distances};
@@ -27,8 +28,8 @@ pub(crate) struct Split {
 pub(crate) struct Caches {
     /// Worlds that were selected earlier, the latest first.
     pub worlds: Vec<KeptWorld>,
-    /// The last split of the instruction at each address.
-    pub splits: FxHashMap<usize, Split>,
+    /// The last split of each call.
+    pub splits: FxHashMap<Span, Split>,
     /// The trail of the walk with this serial number, as far as it has been read.
     pub trail: Option<(u64, Text)>,
     pub detectors: Detectors,
@@ -81,4 +82,5 @@ pub(crate) struct Optimisations {
     pub splits: u64,
     pub floods: u64,
     pub table_iterations: u64,
+    pub steps_under_rule: u64,
 }

@@ -32,8 +32,8 @@ impl Combinations {
             return Ok(self.current);
         }
         let key = match *variables {
-            [only] => registers.get(only),
-            _ => Value::list(variables.iter().map(|&variable| registers.get(variable))),
+            [only] => registers.get(&only),
+            _ => Value::list(variables.iter().map(|&variable| registers.get(&variable))),
         };
         let number = self.known.entry(&key, site)?.0 as u32;
         key.discard();
@@ -42,10 +42,10 @@ impl Combinations {
 
     fn is_held_by(&self, number: u32, variables: &[Operand], registers: &Registers) -> bool {
         match (variables, self.known.key_at(number as usize)) {
-            (&[only], key) => registers.peek(only).is(key),
+            (&[only], key) => registers.peek(&only).is(key),
             (_, Value::List(key)) => (0..)
                 .zip(variables)
-                .all(|(nth, &variable)| registers.peek(variable).is(&key.borrow_at(nth))),
+                .all(|(nth, &variable)| registers.peek(&variable).is(&key.borrow_at(nth))),
             _ => false,
         }
     }
@@ -54,11 +54,11 @@ impl Combinations {
     pub fn restore(&mut self, number: u32, variables: &[Operand], registers: &mut Registers) {
         self.current = number;
         match (variables, self.known.key_at(number as usize)) {
-            (&[only], key) if registers.peek(only).is(key) => {}
-            (&[only], key) => registers.put(only, key.clone()),
+            (&[only], key) if registers.peek(&only).is(key) => {}
+            (&[only], key) => registers.put(&only, key.clone()),
             (_, Value::List(key)) => {
                 for (&variable, value) in variables.iter().zip(key.iter()) {
-                    registers.put(variable, value);
+                    registers.put(&variable, value);
                 }
             }
             _ => {}

@@ -60,7 +60,7 @@ impl Checkpoint {
         let mut bytes = footprint.variables.len() * size_of::<(Operand, Value)>();
         let mut can_nest = false;
         for &variable in &footprint.variables {
-            match &*registers.peek(variable) {
+            match &*registers.peek(&variable) {
                 Value::Text(text) => bytes += text.bytes().len(),
                 other => can_nest |= other.can_nest(),
             }
@@ -90,7 +90,7 @@ impl Checkpoint {
             variables: footprint
                 .variables
                 .iter()
-                .map(|&at| (at, registers.get(at)))
+                .map(|&at| (at, registers.get(&at)))
                 .collect(),
             bytes: size_of_val(&walkers[..])
                 + cells.as_ref().map_or(0, |_| state.ground.written_bytes()),
@@ -127,7 +127,7 @@ impl Checkpoint {
         };
         let mut variables = self.variables.iter();
         let mut identity = Identity { cost, max_cost };
-        let is_same = variables.all(|(at, earlier)| identity.holds(earlier, &registers.peek(*at)))
+        let is_same = variables.all(|(at, earlier)| identity.holds(earlier, &registers.peek(at)))
             && self.has_same_walkers(runtime, cost)
             && self.has_same_cells(runtime, cost)
             && self.has_same_search(runtime, cost);

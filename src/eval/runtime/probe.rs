@@ -180,7 +180,7 @@ impl<'p> Probe<'p> {
             })
         };
         let own = locals_at(self.cause.address);
-        let own = own.filter_map(|id| Some((id, self.registers.get(self.code.register(id)?))));
+        let own = own.filter_map(|id| Some((id, self.registers.get(&self.code.register(id)?))));
         let outermost = self
             .registers
             .callers

@@ -5,7 +5,7 @@
 
 use super::stack::{Stack, Window, WordBuffer};
 use crate::eval::code::{Extent, Global, Operand, Scalar, Slot, Word};
-use crate::value::Value;
+use crate::value::{Kinds, Value};
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
 
@@ -29,7 +29,7 @@ pub(crate) struct Caller {
 }
 
 pub(crate) struct Registers<'r> {
-    window: &'r Window,
+    pub window: Window<'r>,
     buffer: &'r WordBuffer,
     pub values: &'r mut Vec<Value>,
     pub frame: Frame,
@@ -64,7 +64,7 @@ impl<'r> Registers<'r> {
         let slots = stack.statics as u32;
         let base = Extent { words: 0, slots };
         Registers {
-            window: &stack.words.words.as_chunks().0[0],
+            window: Window(&stack.words.words.as_chunks().0[0]),
             buffer: &stack.words,
             values: &mut stack.values,
             frame: Frame { base, size },
@@ -132,26 +132,26 @@ impl<'r> Registers<'r> {
     pub fn get_of_script(&self, operand: Operand) -> Value {
         match operand {
             Operand::Unboxed(kinds, scalar) => {
-                self.get(Operand::Global(kinds, Global(scalar.word)))
+                self.get(&Operand::Global(kinds, Global(scalar.word)))
             }
             Operand::Value(slot) => self.values[self.script_frame().locate(slot)].clone(),
-            _ => self.get(operand),
+            _ => self.get(&operand),
         }
     }
 
     #[inline(always)]
     pub fn word(&self, word: Word) -> i64 {
-        self.window[usize::from(word.0)].get()
+        self.window.0[usize::from(word.0)].get()
     }
 
     #[inline(always)]
     pub fn set(&mut self, word: Word, value: i64) {
-        self.window[usize::from(word.0)].set(value);
+        self.window.0[usize::from(word.0)].set(value);
     }
 
     #[inline(always)]
     pub fn scalar(&self, scalar: Scalar) -> i64 {
-        self.word(scalar.word).wrapping_add(scalar.constant.into())
+        self.window.scalar(scalar)
     }
 
     #[inline(always)]
@@ -176,8 +176,8 @@ impl<'r> Registers<'r> {
 
     /// A copy of the value, which stays where it is.
     #[inline(always)]
-    pub fn get(&self, operand: Operand) -> Value {
-        match operand {
+    pub fn get(&self, operand: &Operand) -> Value {
+        match *operand {
             Operand::Unboxed(kinds, scalar) => Value::of_word(self.scalar(scalar), kinds),
             Operand::Global(kinds, word) => Value::of_word(self.global(word).get(), kinds),
             Operand::Value(slot) | Operand::Temporary(slot) => self.slot(slot).clone(),
@@ -185,7 +185,7 @@ impl<'r> Registers<'r> {
     }
 
     #[inline(always)]
-    pub fn peek(&self, operand: Operand) -> Peek<'_> {
+    pub fn peek(&self, operand: &Operand) -> Peek<'_> {
         match operand.slot() {
             Some(slot) => Peek::Slot(self.slot(slot)),
             None => Peek::Scalar(ManuallyDrop::new(self.get(operand))),
@@ -193,8 +193,8 @@ impl<'r> Registers<'r> {
     }
 
     #[inline(always)]
-    pub fn take(&mut self, operand: Operand) -> Value {
-        match operand {
+    pub fn take(&mut self, operand: &Operand) -> Value {
+        match *operand {
             Operand::Temporary(slot) => std::mem::take(self.slot_mut(slot)),
             _ => self.get(operand),
         }
@@ -202,19 +202,19 @@ impl<'r> Registers<'r> {
 
     /// Looks at the value where it is, and then empties a temporary.
     #[inline(always)]
-    pub fn inspect<T>(&mut self, operand: Operand, look: impl FnOnce(&Value) -> T) -> T {
+    pub fn inspect<T>(&mut self, operand: &Operand, look: impl FnOnce(&Value) -> T) -> T {
         let result = look(&self.peek(operand));
         self.consume(operand);
         result
     }
 
-    /// The value of an operand that is in a slot, and stays there.
+    /// The operand's value, if it is an integer. That holds nothing, so a temporary may keep it.
     #[inline(always)]
-    pub fn variable(&self, operand: Operand) -> Option<&Value> {
-        let Operand::Value(slot) = operand else {
-            return None;
-        };
-        self.try_slot(slot)
+    pub fn integer(&self, operand: &Operand) -> Option<i64> {
+        match *operand {
+            Operand::Unboxed(Kinds::NUMBER, scalar) => Some(self.scalar(scalar)),
+            _ => self.try_slot(operand.slot()?)?.as_number(),
+        }
     }
 
     /// As [`Registers::slot`], for a fast block: with no call to panic, it needs no stack frame.
@@ -225,27 +225,19 @@ impl<'r> Registers<'r> {
 
     /// Empties a temporary that has been read in its place.
     #[inline(always)]
-    pub fn consume(&mut self, operand: Operand) {
-        if let Operand::Temporary(slot) = operand {
+    pub fn consume(&mut self, operand: &Operand) {
+        if let Operand::Temporary(slot) = *operand {
             self.clear(slot);
         }
     }
 
     #[inline(always)]
-    pub fn put(&mut self, to: Operand, value: Value) {
-        debug_assert!((to.kinds() | crate::value::Kinds::NOTHING).contains(value.kind()));
-        match to {
+    pub fn put(&mut self, to: &Operand, value: Value) {
+        debug_assert!((to.kinds() | Kinds::NOTHING).contains(value.kind()));
+        match *to {
             Operand::Unboxed(_, scalar) => self.set(scalar.word, value.into_number()),
             Operand::Global(_, word) => self.global(word).set(value.into_number()),
             Operand::Value(slot) | Operand::Temporary(slot) => self.slot_mut(slot).assign(value),
-        }
-    }
-
-    /// Drops the value in a register that is about to be written, so that a copy of it can be
-    /// changed in place.
-    pub fn vacate(&mut self, operand: Operand) {
-        if let Operand::Value(slot) = operand {
-            self.clear(slot);
         }
     }
 

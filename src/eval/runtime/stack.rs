@@ -1,10 +1,19 @@
 //! The stack that frames are windows into.
 
+use crate::eval::code::Scalar;
 use crate::value::Value;
 use std::cell::{Cell, OnceCell};
 
 /// The words that a frame can name. An index of 16 bits needs no bounds check.
-pub(super) type Window = [Cell<i64>; 1 << 16];
+#[derive(Clone, Copy)]
+pub(crate) struct Window<'w>(pub &'w [Cell<i64>; 1 << 16]);
+
+impl Window<'_> {
+    pub fn scalar(self, scalar: Scalar) -> i64 {
+        let word = self.0[usize::from(scalar.word.0)].get();
+        word.wrapping_add(scalar.constant.into())
+    }
+}
 
 /// The words are `Cell`s so that the VM can hold a window beside the whole buffer. A borrowed
 /// buffer cannot be reallocated, so growing copies it to a `larger` one.
@@ -29,8 +38,8 @@ impl WordBuffer {
     }
 
     /// `None` if the buffer ends too soon.
-    pub fn window(&self, base: u32) -> Option<&Window> {
-        self.words.get(base as usize..)?.first_chunk()
+    pub fn window(&self, base: u32) -> Option<Window<'_>> {
+        self.words.get(base as usize..)?.first_chunk().map(Window)
     }
 }
 

@@ -79,7 +79,7 @@ impl Vm<'_> {
 
     /// Leaves `result` in the first slot of the frame that is left.
     pub(super) fn return_value(&mut self, result: Option<Operand>) -> Option<Next> {
-        let result = result.map_or(Value::Unset, |result| self.registers.take(result));
+        let result = result.map_or(Value::Unset, |result| self.registers.take(&result));
         let first = self.registers.frame.base.slots as usize;
         let call = self.leave_frame()?;
         self.registers.values[first].assign(result);
@@ -93,18 +93,16 @@ impl Vm<'_> {
         Some(Next::Jump(self.registers.pop_frame()? + 1))
     }
 
-    /// Runs a setting, a key, a rule or an answer in a frame above the current one.
-    pub(super) fn run_in_frame(
+    /// Gives `run` the entry of a setting, a key, a rule or an answer, in a frame above the current one.
+    #[inline(always)]
+    pub(super) fn in_frame<T>(
         &mut self,
         body: BodyId,
-        arguments: impl Iterator<Item = Value>,
         at: Span,
-    ) -> Flow<Value> {
+        run: impl FnOnce(&mut Self, usize) -> Flow<T>,
+    ) -> Flow<T> {
         let entry = self.enter_frame(body, self.registers.frame.size, at)?;
-        for (&parameter, value) in self.code.function(body).parameters.iter().zip(arguments) {
-            self.registers.put(parameter, value);
-        }
-        let flow = self.evaluate(entry);
+        let flow = run(self, entry);
         self.leave_frame();
         flow
     }
@@ -130,34 +128,55 @@ impl Vm<'_> {
         Err(check::problem::no_result(at, name, help))
     }
 
-    /// Runs a key, a rule or an answer.
-    pub(super) fn handle(
+    /// Gives `run` the entry of a key, a rule or an answer, in a frame that holds its arguments.
+    #[inline(always)]
+    pub(super) fn handle<T>(
         &mut self,
         handler: &Handler,
         number: Option<i64>,
         at: Span,
-    ) -> Flow<Value> {
+        run: impl FnOnce(&mut Self, usize) -> Flow<T>,
+    ) -> Flow<T> {
         self.runtime.charge(1, at)?;
-        let arguments = number
-            .map(Value::Number)
-            .into_iter()
-            .chain(handler.captured.iter().cloned());
+        let function = self.code.function(handler.body);
+        let with_arguments = |vm: &mut Self, entry| {
+            let arguments = number
+                .map(Value::Number)
+                .into_iter()
+                .chain(handler.captured.iter().cloned());
+            for (parameter, value) in function.parameters.iter().zip(arguments) {
+                vm.registers.put(parameter, value);
+            }
+            run(vm, entry)
+        };
         let mut flow = self
-            .within_world(|vm| vm.nested(at, |vm| vm.run_in_frame(handler.body, arguments, at)));
+            .within_world(|vm| vm.nested(at, |vm| vm.in_frame(handler.body, at, with_arguments)));
         if let Err(EarlyExit::Failed(problem)) = &mut flow {
-            problem
-                .chain
-                .push(at, &self.code.function(handler.body).title);
+            problem.chain.push(at, &function.title);
         }
         flow
     }
 
-    /// Runs a key or a rule. The end of the walk leaves it alone, but in a search it drops the
-    /// whole move.
-    pub(super) fn react(&mut self, handler: &Handler, number: Option<i64>, at: Span) -> Flow {
-        match self.handle(handler, number, at) {
+    /// Runs a key or a rule, and again while `repeats` says so. The end of the walk leaves only
+    /// that code, but in a search it drops the whole move.
+    #[inline(always)]
+    pub(super) fn react(
+        &mut self,
+        handler: &Handler,
+        number: Option<i64>,
+        at: Span,
+        mut repeats: impl FnMut(&mut Self) -> bool,
+    ) -> Flow {
+        let run = |vm: &mut Self, entry| loop {
+            vm.run(entry)?;
+            if !repeats(vm) {
+                return Ok(());
+            }
+            vm.registers.clear_from(0);
+        };
+        match self.handle(handler, number, at, run) {
             Err(EarlyExit::Ended) if !self.runtime.is_searching() => Ok(()),
-            flow => flow.map(drop),
+            flow => flow,
         }
     }
 }

@@ -22,12 +22,12 @@ impl Vm<'_> {
     }
 
     /// A field of a cell or of a walker.
-    pub(super) fn field(&mut self, owner: Operand, field: &Field, at: Span) -> Fallible<Value> {
+    pub(super) fn field(&mut self, owner: &Operand, field: &Field, at: Span) -> Fallible<Value> {
         match (&*self.registers.peek(owner), field.of_cell, field.of_walker) {
             (&Value::Cell(cell), Some(property), _) => {
                 fields::read(self.runtime, cell, property, at)
             }
-            (Value::Walker(_), _, Some(fact)) => self.fact_of(Some(owner), fact, at),
+            (Value::Walker(_), _, Some(fact)) => self.fact_of(Some(*owner), fact, at),
             (other, ..) => Err(self.runtime.site(at).mismatch(other, field.owners())),
         }
     }
@@ -35,9 +35,9 @@ impl Vm<'_> {
     /// The only field of a walker that can be assigned is its mark.
     pub(super) fn set_field(
         &mut self,
-        owner: Operand,
+        owner: &Operand,
         field: &Field,
-        value: Operand,
+        value: &Operand,
         at: Span,
     ) -> Fallible {
         let value = self.registers.take(value);

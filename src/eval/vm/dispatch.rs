@@ -6,6 +6,7 @@
 
 use super::early_exit::Flow;
 use super::state::Vm;
+use super::values::character_code;
 use crate::check::Effects;
 use crate::check::builtins::Fact;
 use crate::check::fields::Property;
@@ -15,7 +16,7 @@ use crate::eval::code::{Instruction, Iteration, Label, Operand, Scalar, Word};
 use crate::eval::opcodes::opcodes;
 use crate::syntax::ast::{Arithmetic, Motion};
 use crate::value::indexing::{self, range_length};
-use crate::value::{Cell, List, Value, library, operators};
+use crate::value::{Cell, List, Text, Value, library, operators};
 use crate::world::{RowCol, Side};
 use std::hint::cold_path;
 
@@ -50,7 +51,7 @@ impl<T: Into<i64>> Outcome<T> for Word {
     }
 }
 
-impl Outcome<Value> for Operand {
+impl Outcome<Value> for &Operand {
     #[inline(always)]
     fn apply(self, vm: &mut Vm, value: Value) -> Next {
         vm.registers.put(self, value).into()
@@ -77,13 +78,20 @@ impl Outcome<bool> for Iteration {
     }
 }
 
-/// A field of an instruction. A block sees a scalar's value, the contents of a box, and a copy of
-/// anything else. The first two are inherent methods, which take precedence over the trait's.
+/// A field of an instruction. A block sees a scalar's value, a reference to an operand or to the
+/// contents of a box, and a copy of anything else. Inherent methods take precedence over the trait's.
 struct Input<'i, T>(&'i T);
 
 impl Input<'_, Scalar> {
     fn decode(self, vm: &Vm) -> i64 {
         vm.registers.scalar(*self.0)
+    }
+}
+
+/// A copy would load all its fields before the block knows which it needs.
+impl<'i> Input<'i, Operand> {
+    fn decode(self, _: &Vm) -> &'i Operand {
+        self.0
     }
 }
 
@@ -228,22 +236,26 @@ fn slow_handler<O: Opcode>(vm: &mut Vm, code: &[Instruction], chain: u32) -> usi
 
 #[inline(always)]
 fn go_on(vm: &mut Vm, code: &[Instruction], chain: u32, next: Next) -> usize {
-    let rest = match next {
+    let target = match next {
         Next::Following => return dispatch(vm, &code[1..], chain),
         Next::Iterate(target) if !vm.runtime.budget.spend(1) => {
             return refuel(vm, code.len(), target);
         }
-        Next::Jump(target) | Next::Iterate(target) => vm.instructions.get(target as usize..),
+        Next::Jump(target) | Next::Iterate(target) => target as usize,
         Next::Stop => return code.len(),
     };
-    dispatch(vm, rest.unwrap_or_default(), chain)
+    if target >= vm.instructions.len() {
+        cold_path();
+        return 0;
+    }
+    dispatch(vm, &vm.instructions[target..], chain)
 }
 
 #[inline(always)]
 fn dispatch(vm: &mut Vm, code: &[Instruction], chain: u32) -> usize {
-    match code {
-        [next, ..] if chain > 1 && !cfg!(target_family = "wasm") => {
-            fast_handler_of(next)(vm, code, chain - 1)
+    match (code, chain.checked_sub(1)) {
+        ([next, ..], Some(chain)) if !cfg!(target_family = "wasm") => {
+            fast_handler_of(next)(vm, code, chain)
         }
         _ => {
             cold_path();
@@ -267,6 +279,7 @@ fn refuel(vm: &mut Vm, left: usize, target: u32) -> usize {
 impl Vm<'_> {
     /// Runs some instructions from `address` on, and returns the address of the next. That is an
     /// `Exit`, or one that has left an early exit in [`Vm::raised`], or else one to go on with.
+    #[inline(always)]
     pub(super) fn execute(&mut self, address: usize) -> usize {
         let (all, code) = (self.instructions.len(), &self.instructions[address..]);
         if !self.runtime.options.optimise {

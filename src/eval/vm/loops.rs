@@ -16,7 +16,7 @@ impl Vm<'_> {
         true
     }
 
-    pub(super) fn count(&mut self, of: Operand, at: Span) -> Fallible<i64> {
+    pub(super) fn count(&mut self, of: &Operand, at: Span) -> Fallible<i64> {
         match self.registers.take(of) {
             Value::Number(count @ ..0) => Err(value::problem::negative_repeat(at, count)),
             Value::Number(count) => Ok(count),
@@ -26,7 +26,7 @@ impl Vm<'_> {
 
     /// Gives the loop's variable its next value, and says whether there is one.
     #[inline(always)]
-    pub(super) fn bind_item(&mut self, variable: Operand, item: Option<Value>) -> bool {
+    pub(super) fn bind_item(&mut self, variable: &Operand, item: Option<Value>) -> bool {
         item.map(|item| self.registers.put(variable, item))
             .is_some()
     }
@@ -44,7 +44,7 @@ impl Vm<'_> {
     }
 
     /// Returns the first index.
-    pub(super) fn begin_items(&mut self, to: Slot, of: Operand, at: Span) -> Fallible<i64> {
+    pub(super) fn begin_items(&mut self, to: Slot, of: &Operand, at: Span) -> Fallible<i64> {
         let items = match self.registers.take(of) {
             items @ (Value::List(_) | Value::Text(_)) => items,
             other => Value::List(self.runtime.site(at).items(&other)?),
@@ -64,21 +64,19 @@ impl Vm<'_> {
 
     /// As [`Vm::next_item`], for a list of scalars.
     #[inline(always)]
-    pub(super) fn next_scalar(&mut self, items: Slot, next: Word, to: Word) -> Option<bool> {
+    pub(super) fn next_scalar(&mut self, items: Slot, next: Word, to: Word) -> Option<()> {
         let index = self.registers.word(next);
-        let Some(item) = self.list_in(items)?.word_at(index as u64) else {
-            return Some(false);
-        };
+        let item = self.list_in(items)?.word_at(index as u64)?;
         self.registers.set(next, index.wrapping_add(1));
         self.registers.set(to, item);
-        Some(true)
+        Some(())
     }
 
     pub(super) fn begin_ray(
         &mut self,
         state: RayState,
         from: Cell,
-        direction: Operand,
+        direction: &Operand,
         at: Span,
     ) -> Fallible {
         let ray = self

@@ -1,4 +1,4 @@
-//! The virtual vm, which runs bytecode.
+//! The virtual machine, which runs bytecode.
 
 mod calls;
 mod cells;
@@ -7,6 +7,7 @@ mod early_exit;
 mod exploration;
 mod loops;
 mod motion;
+mod mutation;
 mod output;
 mod routes;
 mod search;

@@ -86,7 +86,7 @@ impl Vm<'_> {
     }
 
     pub(super) fn face_towards(&mut self, Spanned(direction, written): Spanned, at: Span) -> Flow {
-        let direction = self.registers.take(direction);
+        let direction = self.registers.take(&direction);
         self.check_walking()?;
         let cell = self.runtime.walk().pose.cell;
         let side = cells::direction(self.runtime, &direction, cell, written)?;
@@ -147,6 +147,12 @@ impl Vm<'_> {
                 let taken = walk.advance(ground, most);
                 self.runtime.budget.spend(taken);
                 left -= taken;
+                if left > 1 && self.runtime.walk().watch == Watch::RULES {
+                    self.steps_under_rule(&mut left, at)?;
+                    if self.runtime.walk().has_ended() {
+                        return Ok(false);
+                    }
+                }
             }
             if left > 0 && !self.step(way, at)? {
                 return Ok(false);
@@ -154,6 +160,26 @@ impl Vm<'_> {
             left = left.saturating_sub(1);
         }
         Ok(true)
+    }
+
+    /// Takes some of the steps that are `left`, and runs `on enter` after each in one and the same frame.
+    fn steps_under_rule(&mut self, left: &mut u64, at: Span) -> Flow {
+        let rule = self.runtime.state.selection.rule(Event::Enter);
+        let applies = rule.is_some_and(|rule| rule.captured.is_empty()) && !self.runtime.rules_off;
+        let mut step = |vm: &mut Self, work| {
+            (*left > 0 && vm.runtime.walk().watch == Watch::RULES).then_some(())?;
+            let to = vm.ground().known_open_step(vm.pose())?;
+            vm.runtime.budget.try_spend(work)?;
+            vm.runtime.walk_mut().move_to(to, 1);
+            *left -= 1;
+            Some(())
+        };
+        if !applies || !self.runtime.options.optimise || step(self, 1).is_none() {
+            return Ok(());
+        }
+        self.runtime.optimisations.steps_under_rule += 1;
+        // The step and the call of the rule are one unit of work each.
+        self.obey_while(Event::Enter, at, |vm| step(vm, 2).is_some())
     }
 
     /// Whether a move of so many steps is worth watching for a cycle.
@@ -172,7 +198,7 @@ impl Vm<'_> {
     }
 
     pub(super) fn jump(&mut self, Spanned(target, written): Spanned, at: Span) -> Flow {
-        let target = self.registers.take(target);
+        let target = self.registers.take(&target);
         self.check_walking()?;
         let to = match &target {
             Value::Cell(Cell::WALLED) => Err(Crossing::Wall),
@@ -245,12 +271,22 @@ impl Vm<'_> {
         if self.runtime.rules_off || self.runtime.state.selection.rule(event).is_none() {
             return Ok(());
         }
+        self.obey_while(event, at, |_| false)
+    }
+
+    #[inline(never)]
+    fn obey_while(
+        &mut self,
+        event: Event,
+        at: Span,
+        repeats: impl FnMut(&mut Self) -> bool,
+    ) -> Flow {
         let selection = self.runtime.state.selection.clone();
         self.runtime.rules_off = true;
         self.runtime.walk_mut().remember(Moment::Begun(None));
         let flow = selection
             .rule(event)
-            .map_or(Ok(()), |rule| self.react(rule, None, at));
+            .map_or(Ok(()), |rule| self.react(rule, None, at, repeats));
         self.runtime.walk_mut().remember(Moment::Done);
         self.runtime.rules_off = false;
         flow

@@ -11,8 +11,8 @@ use crate::syntax::keyword::Keyword;
 const SHOWING: u64 = 1000;
 
 impl Vm<'_> {
-    pub(super) fn note(&mut self, note: Operand, at: Span) -> Fallible {
-        let text = self.written(&[Spanned(note, at)], "")?;
+    pub(super) fn note(&mut self, note: &Operand, at: Span) -> Fallible {
+        let text = self.written(&[Spanned(*note, at)], "")?;
         self.runtime.walk_mut().note(text.as_str());
         Ok(())
     }
@@ -34,15 +34,15 @@ impl Vm<'_> {
         let mut values = String::new();
         if let &[a, b] = sides {
             let [a, b] =
-                [a, b].map(|side| self.runtime.site(at).glimpse(&self.registers.take(side)));
+                [a, b].map(|side| self.runtime.site(at).glimpse(&self.registers.take(&side)));
             values = format!(": the left side is {a}, the right side is {b}");
         }
         Err(problem::assertion(at, values))
     }
 
-    pub(super) fn fail(&mut self, message: Operand, place: Option<Operand>, at: Span) -> Fallible {
-        let text = self.written(&[Spanned(message, at)], "")?;
-        let drawn = place.and_then(|place| self.runtime.drawn_at(&self.registers.take(place)));
+    pub(super) fn fail(&mut self, message: &Operand, place: Option<Operand>, at: Span) -> Fallible {
+        let text = self.written(&[Spanned(*message, at)], "")?;
+        let drawn = place.and_then(|place| self.runtime.drawn_at(&self.registers.take(&place)));
         let keyword = at.first(Keyword::Fail.text().len() as u32);
         Err(match drawn.filter(|span| !at.holds(*span)) {
             Some(span) => problem::failure(span, text.as_str()).also(keyword, "refused here"),

@@ -17,7 +17,7 @@ pub(crate) struct Follower<'f, 'm> {
 
 impl Vm<'_> {
     /// The statement `follow`. In the body of a key, the commands are the standard ones.
-    pub(super) fn follow(&mut self, route: Operand, in_key: bool, at: Span) -> Flow {
+    pub(super) fn follow(&mut self, route: &Operand, in_key: bool, at: Span) -> Flow {
         let route = self.registers.take(route).to_text();
         let selection = self.runtime.state.selection.clone();
         let dialect = if in_key {
@@ -101,7 +101,7 @@ impl Follower<'_, '_> {
     fn press(&mut self, key: &KeyAction, number: Option<i64>, at: Span) -> Flow {
         let sides = self.vm.runtime.walk().pose.sides;
         match *key {
-            KeyAction::Code(ref handler, _) => self.vm.react(handler, number, at),
+            KeyAction::Code(ref handler, _) => self.vm.react(handler, number, at, |_| false),
             KeyAction::Arrow { side, .. } if side.0 >= sides => {
                 Err(problem::no_such_side(at, side.0, sides - 1).into())
             }

@@ -38,7 +38,7 @@ impl SettingRunner for Selecting<'_, '_> {
 
     fn run(&mut self, body: BodyId) -> Fallible<Vec<Item>> {
         self.vm
-            .run_in_frame(body, std::iter::empty(), self.at)
+            .in_frame(body, self.at, Vm::evaluate)
             .map_err(|exit| exit.in_setting(self.at))?;
         Ok(std::mem::take(&mut self.vm.control.said))
     }
@@ -144,7 +144,7 @@ impl Vm<'_> {
         let is_same = |(variable, value): &(_, Value)| {
             self.code
                 .register(*variable)
-                .is_some_and(|register| self.registers.get(register).is(value))
+                .is_some_and(|register| self.registers.get(&register).is(value))
         };
         inputs.bindings == self.control.bindings
             && (inputs.epoch.is_none() || inputs.epoch == epoch)
@@ -166,7 +166,7 @@ impl Vm<'_> {
         for id in program.lineage(world) {
             let variables = program.worlds[id.index()].captured.iter();
             for register in variables.filter_map(|&variable| self.code.register(variable)) {
-                self.registers.vacate(register);
+                self.registers.consume(&register.last_use());
             }
         }
         let mut selection = built?;
@@ -190,7 +190,7 @@ impl Vm<'_> {
     pub(super) fn say(&mut self, setting: Setting, values: &[Spanned], at: Span) -> Fallible {
         let values = values
             .iter()
-            .map(|&Spanned(value, span)| (self.registers.take(value), span));
+            .map(|&Spanned(value, span)| (self.registers.take(&value), span));
         self.control.said.push(Item {
             setting: Some(setting),
             span: at,
@@ -211,7 +211,7 @@ impl Vm<'_> {
                 if definition.parent_captured == Some(variable) {
                     captured = value;
                 } else if let Some(register) = self.code.register(variable) {
-                    self.registers.put(register, value);
+                    self.registers.put(&register, value);
                 }
             }
         }
@@ -224,7 +224,7 @@ impl Vm<'_> {
             return None;
         }
         let read = self.program.variables_read(items).into_iter();
-        let with_value = |id| Some((id, self.registers.get(self.code.register(id)?)));
+        let with_value = |id| Some((id, self.registers.get(&self.code.register(id)?)));
         let variables: Vec<_> = read.filter_map(with_value).collect();
         let handlers = selection.handlers().flat_map(|handler| &handler.captured);
         // A cell of an earlier selection turns stale in the middle of a build, so that must be seen

@@ -80,6 +80,7 @@ impl<'v> Vm<'v> {
     }
 
     /// Runs from `address` up to an [`Instruction::Exit`], and returns where its result is.
+    #[inline(always)]
     pub(super) fn run(&mut self, mut address: usize) -> Flow<&'v Option<Operand>> {
         let (depth, cause) = (self.registers.callers.len(), self.address);
         let flow = loop {
@@ -100,7 +101,7 @@ impl<'v> Vm<'v> {
     /// As [`Vm::run`], with the result itself.
     pub(super) fn evaluate(&mut self, address: usize) -> Flow<Value> {
         let result = self.run(address)?;
-        Ok(result.map_or(Value::Unset, |result| self.registers.take(result)))
+        Ok(result.map_or(Value::Unset, |result| self.registers.take(&result)))
     }
 
     /// Runs the top-level code of a unit, in the script's own frame.

@@ -14,7 +14,7 @@ use crate::value::{Cell, Context, Kinds, Value};
 impl Vm<'_> {
     pub(super) fn take_start(&mut self, start: &StartOperands) -> [Option<(Value, Span)>; 2] {
         [start.from, start.facing]
-            .map(|half| half.map(|Spanned(operand, span)| (self.registers.take(operand), span)))
+            .map(|half| half.map(|Spanned(operand, span)| (self.registers.take(&operand), span)))
     }
 
     /// The statement `walk`.
@@ -26,7 +26,7 @@ impl Vm<'_> {
     }
 
     /// Makes `walker` the current one. The caller must leave it again.
-    pub(super) fn enter_walker(&mut self, walker: Operand, at: Span) -> Fallible {
+    pub(super) fn enter_walker(&mut self, walker: &Operand, at: Span) -> Fallible {
         match self.registers.take(walker) {
             Value::Walker(walker) => {
                 self.runtime.check_walker(&walker, at)?;
@@ -51,7 +51,7 @@ impl Vm<'_> {
 
     /// `query` must [act](Query::acts).
     pub(super) fn act(&mut self, query: Query, arguments: &[Operand], at: Span) -> Flow<Value> {
-        let [a, b] = [0, 1].map(|nth| Some(self.registers.take(*arguments.get(nth)?)));
+        let [a, b] = [0, 1].map(|nth| Some(self.registers.take(arguments.get(nth)?)));
         Ok(match (query, a, b) {
             (Query::Reflect, Some(mirror), _) => {
                 self.check_walking()?;
@@ -77,7 +77,7 @@ impl Vm<'_> {
             return facts::read(self.runtime, fact, at);
         };
         facts::check_readable(self.runtime, fact, at)?;
-        self.handle(answer, None, at)
+        self.handle(answer, None, at, Vm::evaluate)
             .map_err(|exit| exit.in_setting(at))
     }
 
@@ -91,7 +91,7 @@ impl Vm<'_> {
         let Some(walker) = walker else {
             return self.fact(fact, at);
         };
-        self.enter_walker(walker, at)?;
+        self.enter_walker(&walker, at)?;
         let value = self.fact(fact, at);
         self.runtime.state.walkers.leave();
         value

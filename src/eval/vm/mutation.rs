@@ -1,0 +1,149 @@
+//! The opcodes that change a string, a list or a table. Values are copy-on-write: one is changed in
+//! place if nothing else holds it, or nothing but slots that no code reads again.
+
+use super::state::Vm;
+use crate::check::tree::{operator, rule};
+use crate::eval::code::{Operand, Spanned, Store};
+use crate::report::diagnostic::Fallible;
+use crate::report::source::Span;
+use crate::value::operators::{self, Operator};
+use crate::value::{Kinds, Value, indexing};
+
+/// A shorter string is quicker to write again than to append to.
+const LONG_TEXT: usize = 128;
+
+impl Vm<'_> {
+    /// If something else holds `value`, which will go to `to`, empties the dead slots. Those of the
+    /// operands that are still `needed` stay.
+    #[inline(always)]
+    fn unshare(&mut self, value: &Value, to: &Operand, needed: &[Operand]) {
+        if value.is_costly_to_change() {
+            self.clear_dead_slots(to, needed);
+        }
+    }
+
+    #[cold]
+    fn clear_dead_slots(&mut self, to: &Operand, needed: &[Operand]) {
+        let registers = &mut self.registers;
+        registers.consume(&to.last_use());
+        if self.runtime.may_show_unread() {
+            return;
+        }
+        let dead_at = |address| self.code.dead_slots.get(&address).into_iter().flatten();
+        for &slot in self.address.into_iter().flat_map(dead_at) {
+            if !needed.iter().any(|operand| operand.slot() == Some(slot)) {
+                registers.clear(slot);
+            }
+        }
+        let callers = registers.callers.iter_mut().rev();
+        for caller in callers.take_while(|caller| !caller.is_swept) {
+            caller.is_swept = true;
+            for &slot in dead_at(caller.address as usize) {
+                registers.values[caller.frame.locate(slot)].assign(Value::Unset);
+            }
+        }
+    }
+
+    /// `to = left <operator> right`.
+    #[inline(always)]
+    pub(super) fn operate(
+        &mut self,
+        [to, left]: [&Operand; 2],
+        operator: Operator,
+        right: Value,
+        at: Span,
+    ) -> Fallible {
+        let mut value = match (left.slot(), left.slot() == to.slot()) {
+            (Some(slot), true) if !self.registers.slot(slot).is_costly_to_change() => {
+                return operator(
+                    &mut self.runtime.site(at),
+                    self.registers.slot_mut(slot),
+                    right,
+                );
+            }
+            (_, true) => self.registers.take(&left.last_use()),
+            (_, false) => self.registers.take(left),
+        };
+        self.unshare(&value, to, &[]);
+        operator(&mut self.runtime.site(at), &mut value, right)?;
+        self.registers.put(to, value);
+        Ok(())
+    }
+
+    /// `t = "{t}a"` appends in place.
+    pub(super) fn template(&mut self, to: &Operand, parts: &[Spanned], at: Span) -> Fallible {
+        if let [Spanned(first, _), rest @ ..] = parts
+            && matches!(&*self.registers.peek(first), Value::Text(it) if it.bytes().len() > LONG_TEXT)
+        {
+            let more = Value::Text(self.written(rest, "")?);
+            return self.operate([to, first], operators::add, more, at);
+        }
+        let text = self.written(parts, "")?;
+        self.registers.put(to, Value::Text(text));
+        Ok(())
+    }
+
+    /// Replaces a scalar by another, in nested lists that nothing else holds.
+    #[inline(always)]
+    pub(super) fn store_scalar(&mut self, store: &Store) -> Option<()> {
+        let frame = self.registers.frame;
+        let (words, values) = (self.registers.window, &mut self.registers.values);
+        let mut item = values.get_mut(frame.locate(store.whole.slot()?))?;
+        for index in &store.path {
+            let (Value::List(list), &Operand::Unboxed(Kinds::NUMBER, index)) = (item, index) else {
+                return None;
+            };
+            item = list.get_mut(words.scalar(index) as u64)?;
+        }
+        let Operand::Unboxed(kinds, value) = store.value else {
+            return None;
+        };
+        match (item, store.operator, kinds) {
+            (Value::Number(old), None, Kinds::NUMBER) => *old = words.scalar(value),
+            (Value::Number(old), Some(sign), Kinds::NUMBER) if store.old.is_none() => {
+                *old = rule(sign, *old, words.scalar(value))?
+            }
+            (Value::Truth(old), None, Kinds::TRUTH) => *old = words.scalar(value) != 0,
+            (Value::Cell(old), None, Kinds::CELL) => old.0 = words.scalar(value),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    pub(super) fn store(&mut self, store: &Store, at: Span) -> Fallible {
+        let value = self.registers.take(&store.value);
+        let slot = store.whole.last_use();
+        let mut whole = self.registers.take(&slot);
+        let stored = self.store_in(&mut whole, store, value, at);
+        self.registers.put(&slot, whole);
+        store.path.iter().for_each(|it| self.registers.consume(it));
+        if store.ignores_errors { Ok(()) } else { stored }
+    }
+
+    #[inline(always)]
+    fn store_in(
+        &mut self,
+        mut item: &mut Value,
+        store: &Store,
+        value: Value,
+        at: Span,
+    ) -> Fallible {
+        let old = store.old.as_ref().map(|old| self.registers.take(old));
+        let is_replaced = store.operator.is_none() || old.is_some();
+        for (nth, index) in store.path.iter().enumerate() {
+            self.unshare(item, &store.whole, &store.path);
+            let is_replaced = is_replaced && nth + 1 == store.path.len();
+            let index = self.registers.peek(index);
+            item = indexing::index_mut(&mut self.runtime.site(at), item, &index, is_replaced)?;
+        }
+        if let Some(old) = old {
+            item.assign(old);
+        }
+        let Some(sign) = store.operator else {
+            item.assign(value);
+            return Ok(());
+        };
+        self.unshare(item, &store.whole, &[]);
+        operator(sign)(&mut self.runtime.site(at), item, value)
+    }
+}
