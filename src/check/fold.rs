@@ -131,13 +131,13 @@ fn evaluate(expr: &ExprKind, site: &mut Site) -> Option<Fallible<Value>> {
             indexing::range(site, number(from)?, end.at(Some(number(to)?))).map(Value::List)
         }
         ExprKind::Negate(operand) => operators::negate(site, number(operand)?).map(Value::Number),
-        ExprKind::Not(operand) => Ok(Value::Truth(number(operand)? == 0)),
+        ExprKind::Not(operand) => Ok(Value::from(number(operand)? == 0)),
         ExprKind::Index(of, index) => indexing::index(site, of.constant()?, index.constant()?),
         ExprKind::Contains(item, whole) => {
-            operators::contains(site, whole.constant()?, item.constant()?).map(Value::Truth)
+            operators::contains(site, whole.constant()?, item.constant()?).map(Value::from)
         }
         ExprKind::Compare(a, comparison, b) => {
-            compare(site, a.constant()?, *comparison, b.constant()?).map(Value::Truth)
+            compare(site, a.constant()?, *comparison, b.constant()?).map(Value::from)
         }
         ExprKind::Slice(of, from, to, end) => {
             let from = from.as_deref().map_or(Some(0), number)?;
@@ -173,10 +173,10 @@ fn evaluate(expr: &ExprKind, site: &mut Site) -> Option<Fallible<Value>> {
         ExprKind::Logic(decisive, operands) => {
             for operand in operands {
                 if (number(operand)? != 0) == *decisive {
-                    return Some(Ok(Value::Truth(*decisive)));
+                    return Some(Ok(Value::from(*decisive)));
                 }
             }
-            Ok(Value::Truth(!decisive))
+            Ok(Value::from(!decisive))
         }
         ExprKind::If(arms, otherwise) => {
             for (test, then) in arms {

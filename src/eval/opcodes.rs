@@ -96,10 +96,8 @@ macro_rules! opcodes {
         BeginItems(of: Operand) writes(items: Slot) -> index: Word
             slow { vm.begin_items(items, of, at)? };
         NextItem(items: Slot, index: Word) writes(item: Operand) -> body: Iteration
-            fast {
-                let next = vm.next_item(items, index);
-                vm.bind_item(item, next)
-            };
+            fast { vm.next_written_item(items, index, item)? }
+            slow { vm.next_item(items, index, item) };
         BeginRay(from: Scalar, direction: Operand) writes(ray: RayState)
             slow { vm.begin_ray(ray, Cell(from), direction, at)? };
         NextOnRay(ray: RayState) writes(item: Operand) -> body: Iteration
@@ -116,12 +114,13 @@ macro_rules! opcodes {
         /// A call of a function that may be defined again.
         CallByName(offset: Extent, site: Box<CallSite>)
             slow { vm.call(vm.callee(site, at)?, offset, at)? };
-        Return(result: Option<Operand>) [ends, returns]
-            fast { vm.return_value(result)? };
-        ReturnScalar(result: Scalar) [ends, returns]
-            fast { (vm.registers.frame.size.slots == 0).then(|| vm.return_scalar(result))?? }
+        /// Both first empty the slots of the frame, which has this `size`.
+        Return(result: Option<Operand>, size: Extent) [ends, returns]
+            fast { vm.return_value(result, size)? };
+        ReturnScalar(result: Scalar, size: Extent) [ends, returns]
+            fast { (size.slots == 0).then(|| vm.return_scalar(result))?? }
             slow {
-                vm.registers.clear_from(0);
+                vm.registers.clear_slots(0..size.slots);
                 vm.return_scalar(result).unwrap_or(Next::Stop)
             };
         /// Hands control back to the Rust code that began the run.
@@ -151,15 +150,16 @@ macro_rules! opcodes {
             fast { Value::Number(number.checked_neg()?) }
             slow { Value::Number(operators::negate(&vm.runtime.site(at), number)?) };
         Compare(a: Operand, comparison: Comparison, b: Operand) -> to: Operand
-            slow { Value::Truth(vm.compare([a, b], comparison, at)?) };
+            slow { Value::from(vm.compare([a, b], comparison, at)?) };
         Contains(item: Operand, whole: Operand) -> to: Operand
-            slow { Value::Truth(vm.with_both([whole, item], at, operators::contains)?) };
+            slow { Value::from(vm.with_both([whole, item], at, operators::contains)?) };
         Index(of: Operand, index: Operand) -> to: Operand
             fast { vm.list_item(of, index)? }
-            slow { vm.with_both([of, index], at, indexing::index)? };
-        Slice(of: Operand, from: Scalar, last: Option<Scalar>, bound: RangeEnd) -> to: Operand
+            slow { vm.index(of, index, at)? };
+        /// Without a `bound` it goes to the end.
+        Slice(of: Operand, from: Scalar, last: Scalar, bound: Option<RangeEnd>) -> to: Operand
             slow {
-                let end = bound.at(last.map(|last| vm.registers.scalar(last)));
+                let end = bound.map_or(Bound::Unbounded, |it| it.at(Some(last)));
                 let mut site = vm.runtime.site(at);
                 vm.registers.inspect(of, |of| indexing::slice(&mut site, of, from, end))?
             };
@@ -393,10 +393,14 @@ macro_rules! opcodes {
                 vm.registers.consume(text);
                 code
             }
-            slow { vm.with_both([text, index], at, indexing::index)?.letter_code() };
+            slow { vm.index(text, index, at)?.letter_code() };
         /// Of any value. Only a string of one character or none can equal the other side.
         LetterCode(value: Operand) -> to: Word
-            fast { vm.registers.inspect(value, Value::letter_code) };
+            fast {
+                let code = vm.registers.peek(value).letter_code();
+                vm.registers.consume(value);
+                code
+            };
         LabelText(cell: Scalar) -> to: Operand
             fast { Value::Text(Text::letter(vm.label(Cell(cell))?.letter()? as u8)) }
             slow { fields::read(vm.runtime, Cell(cell), Property::Label, at)? };

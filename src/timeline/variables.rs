@@ -41,7 +41,7 @@ fn may_hold(variable: &Variable, value: &Value, has_walkers: bool) -> bool {
         Value::Text(_) => !variable.is_assigned,
         Value::List(_) | Value::Table(_) => !variable.is_assigned && !has_walkers,
         Value::Walker(_) => false,
-        Value::Unset | Value::Number(_) | Value::Truth(_) | Value::Cell(_) => true,
+        Value::Unset | Value::Number(_) | Value::False | Value::True | Value::Cell(_) => true,
     }
 }
 

@@ -93,7 +93,8 @@ impl Site<'_> {
         match value {
             Value::Unset => out.push_str("nothing"),
             Value::Number(number) => _ = write!(out, "{number}"),
-            Value::Truth(truth) => _ = write!(out, "{truth}"),
+            Value::False => out.push_str("false"),
+            Value::True => out.push_str("true"),
             Value::Cell(cell) => match self.context.cell_id(*cell, self.at)? {
                 Some(cell) => out.push_str(&self.context.cell_text(cell)),
                 None => out.push_str("nowhere"),

@@ -116,6 +116,7 @@ impl Site<'_> {
         Ok(a.is(b))
     }
 
+    #[inline]
     pub fn same_cell(&mut self, a: Cell, b: Cell) -> Fallible<bool> {
         if let (Some(a), Some(b)) = (a.id(self.epoch), b.id(self.epoch)) {
             return Ok(a == b);

@@ -39,9 +39,9 @@ impl Site<'_> {
             Value::List(ref list) => self.hash_list(list, depth)?,
             Value::Table(ref table) => self.hash_table(table, depth)?,
             Value::Cell(cell) => self.context.cell_id(cell, self.at).map(|_nowhere| 0)?,
-            Value::Truth(truth) => mix(0, truth.into()),
             Value::Walker(ref walker) => mix(0, *walker.slot as u64),
-            Value::Unset => 0,
+            Value::Unset | Value::False => 0,
+            Value::True => 1,
         })
     }
 

@@ -45,7 +45,7 @@ pub(crate) fn table(_: &mut Site, arguments: &[Value]) -> Fallible<Value> {
 pub(crate) fn at_range(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     let (from, to) = (arguments[1].number(), arguments[2].number());
     let to = match arguments[3] {
-        Value::Truth(true) => Bound::Included(to),
+        Value::True => Bound::Included(to),
         _ => Bound::Excluded(to),
     };
     match &arguments[0] {
@@ -202,11 +202,11 @@ fn is_decided(site: &mut Site, conditions: &Value, decisive: bool) -> Fallible<b
 }
 
 pub(crate) fn any(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
-    is_decided(site, &arguments[0], true).map(Value::Truth)
+    is_decided(site, &arguments[0], true).map(Value::from)
 }
 
 pub(crate) fn all(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
-    Ok(Value::Truth(!is_decided(site, &arguments[0], false)?))
+    Ok(Value::from(!is_decided(site, &arguments[0], false)?))
 }
 
 pub(crate) fn abs(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {

@@ -43,7 +43,9 @@ pub(crate) enum Value {
     #[default]
     Unset,
     Number(i64),
-    Truth(bool),
+    /// A `bool` would make the compiler move every value in bytes, and the processor stall on them.
+    False,
+    True,
     Cell(Cell),
 }
 
@@ -54,13 +56,20 @@ impl Clone for Value {
         match self {
             Value::Unset => Value::Unset,
             Value::Number(number) => Value::Number(*number),
-            Value::Truth(truth) => Value::Truth(*truth),
+            Value::False => Value::False,
+            Value::True => Value::True,
             Value::Cell(cell) => Value::Cell(*cell),
             Value::Text(text) => Value::Text(text.clone()),
             Value::List(list) => Value::List(list.clone()),
             Value::Table(table) => Value::Table(table.clone()),
             Value::Walker(walker) => Value::Walker(walker.clone()),
         }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Value {
+        if truth { Value::True } else { Value::False }
     }
 }
 
@@ -142,7 +151,7 @@ impl Value {
         match self {
             Value::Unset => Kinds::NOTHING,
             Value::Number(_) => Kinds::NUMBER,
-            Value::Truth(_) => Kinds::TRUTH,
+            Value::False | Value::True => Kinds::TRUTH,
             Value::Cell(_) => Kinds::CELL,
             Value::Text(_) => Kinds::TEXT,
             Value::List(_) => Kinds::LIST,
@@ -156,7 +165,7 @@ impl Value {
         match (self, other) {
             (Value::Unset, Value::Unset) => true,
             (Value::Number(a), Value::Number(b)) => a == b,
-            (Value::Truth(a), Value::Truth(b)) => a == b,
+            (Value::False, Value::False) | (Value::True, Value::True) => true,
             (Value::Cell(a), Value::Cell(b)) => a == b,
             (Value::Text(a), Value::Text(b)) => a.is(b),
             (Value::List(a), Value::List(b)) => a.is(b),
@@ -170,7 +179,8 @@ impl Value {
     pub fn word(&self) -> Option<i64> {
         match *self {
             Value::Number(number) => Some(number),
-            Value::Truth(truth) => Some(truth.into()),
+            Value::False => Some(0),
+            Value::True => Some(1),
             Value::Cell(Cell(word)) => Some(word),
             _ => None,
         }
@@ -179,7 +189,7 @@ impl Value {
     /// The value that is kept as `word`, which is of this `kind`.
     pub fn of_word(word: i64, kind: Kinds) -> Value {
         match kind {
-            Kinds::TRUTH => Value::Truth(word != 0),
+            Kinds::TRUTH => Value::from(word != 0),
             Kinds::CELL => Value::Cell(Cell(word)),
             _ => Value::Number(word),
         }
@@ -204,13 +214,11 @@ impl Value {
         self.word().unwrap_or(0)
     }
 
-    /// As [`Value::number`], with no call to drop it.
+    /// As [`Value::number`], of a value that holds nothing. A call to drop it would keep it in memory.
+    #[inline(always)]
     pub fn into_number(self) -> i64 {
-        let number = self.number();
-        if self.holds_nothing() {
-            std::mem::forget(self);
-        }
-        number
+        debug_assert!(self.holds_nothing());
+        std::mem::ManuallyDrop::new(self).number()
     }
 
     /// As `=`, with no call to drop an old value that holds nothing.

@@ -38,6 +38,7 @@ impl<T: Copy + Default> CellMap<T> {
         self.items.get(index).copied().unwrap_or_default()
     }
 
+    #[inline(always)]
     pub fn set(&mut self, index: usize, item: T) {
         match self.at_hand(index) {
             Some(slot) => *slot = item,

@@ -150,6 +150,7 @@ impl Geometry {
     }
 
     /// The cell behind `side`, if it is known that a walker there still faces that side.
+    #[inline(always)]
     pub fn straight_step(&self, cell: CellId, side: Side) -> Option<CellId> {
         self.grid.step(cell, side).or_else(|| {
             // Not rare, but laid out of the way of the grid.
@@ -159,6 +160,7 @@ impl Geometry {
     }
 
     /// The pose after `forward`, walls or not, if it is known without asking the terrain.
+    #[inline(always)]
     pub fn known_step(&self, from: Pose) -> Option<Pose> {
         match self.straight_step(from.cell, from.side) {
             Some(cell) => Some(Pose { cell, ..from }),
@@ -167,6 +169,7 @@ impl Geometry {
     }
 
     /// The pose after `forward`, even into a solid cell; or what is there in place of a cell.
+    #[inline(always)]
     pub fn step(&mut self, from: Pose) -> Result<Pose, Crossing> {
         match self.known_step(from) {
             Some(to) => Ok(to),

@@ -109,16 +109,19 @@ impl Ground {
     }
 
     /// As [`Geometry::step`].
+    #[inline(always)]
     pub fn step(&mut self, from: Pose) -> Result<Pose, Crossing> {
         self.geometry.step(from)
     }
 
     /// The same, if it leads into an open cell.
+    #[inline(always)]
     pub fn open_step(&mut self, from: Pose) -> Option<Pose> {
         self.step(from).ok().filter(|to| !self.is_wall(to.cell))
     }
 
     /// The same, if that is known without asking the terrain.
+    #[inline(always)]
     pub fn known_open_step(&self, from: Pose) -> Option<Pose> {
         self.geometry
             .known_step(from)
@@ -161,6 +164,7 @@ impl Ground {
         self.marks.get_small(cell)
     }
 
+    #[inline(always)]
     pub fn set_mark(&mut self, cell: CellId, mark: i64) {
         self.marks.set(cell, mark);
     }

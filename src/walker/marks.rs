@@ -36,6 +36,7 @@ impl Marks {
         (mark != WIDE).then_some(mark.into())
     }
 
+    #[inline(always)]
     pub fn set(&mut self, cell: CellId, mark: i64) {
         self.narrow.set(cell.index(), narrowed(mark));
         if narrowed(mark) == WIDE {

@@ -137,6 +137,7 @@ impl Walk {
     }
 
     /// `way` is forward or back.
+    #[inline(always)]
     pub fn step(&mut self, ground: &mut Ground, way: Way) -> Step {
         // `back` is `forward` between two flips.
         let from = if way == Way::Back {

@@ -64,7 +64,7 @@ impl Resolver<'_> {
     ) -> Expr {
         let result = self.hidden_local();
         let decide = |condition, answer| {
-            let answer = constant(Value::Truth(answer), span);
+            let answer = constant(Value::from(answer), span);
             let assignment = Statement::assign(result, None, answer, span);
             when(condition, deciding(assignment))
         };
@@ -84,7 +84,7 @@ impl Resolver<'_> {
         });
         let empty = match role {
             Role::Sum | Role::Count => Value::Number(0),
-            Role::Any | Role::All => Value::Truth(role == Role::All),
+            Role::Any | Role::All => Value::from(role == Role::All),
             _ => Value::list([]),
         };
         gathered(result, empty, loops, span)

@@ -49,7 +49,7 @@ impl Resolver<'_> {
         let span = expression.span;
         let kind = match &expression.kind {
             Kind::Number(number) => return constant(Value::Number(*number), span),
-            Kind::Truth(truth) => return constant(Value::Truth(*truth), span),
+            Kind::Truth(truth) => return constant(Value::from(*truth), span),
             Kind::Text(literal) => {
                 return constant(
                     Value::Text(Text::anchored(
@@ -90,7 +90,7 @@ impl Resolver<'_> {
             Kind::Index(of, index) if let Kind::Range(from, to, end) = &index.kind => {
                 let of = self.expect(of, Kinds::SEQUENCE);
                 let [from, to] = [from, to].map(|end| self.expect(end, Kinds::NUMBER));
-                let holds_end = constant(Value::Truth(*end == RangeEnd::Included), span);
+                let holds_end = constant(Value::from(*end == RangeEnd::Included), span);
                 ExprKind::Builtin(&AT_RANGE, vec![of, from, to, holds_end])
             }
             Kind::Index(of, index) => {
@@ -226,7 +226,7 @@ impl Resolver<'_> {
             let operand = self.guarded(is_decided, |this| this.expect(operand, Kinds::TRUTH));
             is_decided |= operand
                 .constant()
-                .is_some_and(|value| value.is(&Value::Truth(decisive)));
+                .is_some_and(|value| value.is(&Value::from(decisive)));
             operands.push(operand);
         }
         ExprKind::Logic(decisive, operands)

@@ -168,7 +168,7 @@ impl Argument for Store {
     }
 
     fn describe(&self) -> Option<String> {
-        self.operator?.describe()
+        self.operator.describe()
     }
 }
 
@@ -195,6 +195,10 @@ impl Argument for Iteration {
 impl<T: Argument> Argument for Option<T> {
     fn operands(&self) -> Vec<Operand> {
         self.iter().flat_map(T::operands).collect()
+    }
+
+    fn describe(&self) -> Option<String> {
+        self.as_ref()?.describe()
     }
 }
 

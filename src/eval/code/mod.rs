@@ -54,6 +54,7 @@ pub(crate) enum RegionKind {
 #[derive(Clone, Copy)]
 pub(crate) struct Location {
     pub span: Span,
+    pub body: BodyId,
     pub region: Option<RegionId>,
     pub scope: Option<ScopeId>,
 }
@@ -137,6 +138,13 @@ pub(crate) struct Code {
 impl Code {
     pub fn function(&self, body: BodyId) -> &Function {
         &self.functions[body.index()]
+    }
+
+    /// Of the frame that an instruction runs in. Rust code runs in the script's own.
+    pub fn frame_size(&self, address: Option<usize>) -> Extent {
+        address.map_or(self.script_frame, |it| {
+            self.function(self.locations[it].body).size
+        })
     }
 
     pub fn region(&self, id: RegionId) -> Region {

@@ -49,6 +49,11 @@ impl Slot {
         let is_local = true;
         Slot { index, is_local }
     }
+
+    /// Its index in the whole stack, if the current frame begins at `base`.
+    pub fn index_from(self, base: Extent) -> usize {
+        (self.index + if self.is_local { base.slots } else { 0 }) as usize
+    }
 }
 
 /// A number of registers of each sort: the size of a frame, or a position in the stack.
@@ -64,6 +69,15 @@ impl Extent {
             words: self.words.max(other.words),
             slots: self.slots.max(other.slots),
         }
+    }
+}
+
+impl std::ops::Add for Extent {
+    type Output = Extent;
+
+    fn add(self, other: Extent) -> Extent {
+        let (words, slots) = (self.words + other.words, self.slots + other.slots);
+        Extent { words, slots }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Appends instructions, and allocates registers, labels and regions.
 
 use super::specialise::specialise;
-use crate::check::{Storage, Summary, Variable, VariableId};
+use crate::check::{BodyId, Storage, Summary, Variable, VariableId};
 use crate::eval::code::{
     Code, Extent, Function, Global, Instruction, Label, Location, Operand, Region, RegionId,
     RegionKind, ScopeEntry, ScopeId, ScopeLink, Slot, SummaryId, Word,
@@ -77,11 +77,14 @@ impl<'b> Builder<'b> {
         };
     }
 
-    /// Replaces each label with its address.
+    /// Fills in what is known only now: the address of each label, and the size of the frame.
     pub fn end_function(&mut self) {
-        let instructions = &mut self.code.instructions[self.function.entry..];
-        for label in instructions.iter_mut().filter_map(Instruction::target_mut) {
-            label.0 = self.addresses[label.0 as usize];
+        for instruction in &mut self.code.instructions[self.function.entry..] {
+            if let Instruction::Return(_, size) | Instruction::ReturnScalar(_, size) = instruction {
+                *size = self.function.size;
+            } else if let Some(label) = instruction.target_mut() {
+                label.0 = self.addresses[label.0 as usize];
+            }
         }
         self.addresses.clear();
         if self.specialises {
@@ -109,6 +112,7 @@ impl<'b> Builder<'b> {
         instructions.push(instruction);
         self.code.locations.push(Location {
             span,
+            body: BodyId(self.code.functions.len() as u32),
             region: self.region,
             scope: self.scope,
         });

@@ -211,10 +211,10 @@ impl Generator<'_> {
                 let written = [&**of, from.as_deref().unwrap_or(&zero)];
                 let operands = self.operands(written.into_iter().chain(last.as_deref()));
                 let from = self.unboxed(operands[1], Kinds::NUMBER, span);
-                let last = operands
-                    .get(2)
-                    .map(|&last| self.unboxed(last, Kinds::NUMBER, span));
-                Instruction::Slice(to, operands[0], from, last, *end)
+                let bound = last.as_ref().map(|_| *end);
+                let last = *operands.get(2).unwrap_or(&Operand::integer(0));
+                let last = self.unboxed(last, Kinds::NUMBER, span);
+                Instruction::Slice(to, operands[0], from, last, bound)
             }
             Kind::Range(from, last, end) => {
                 let [from, last] = self
@@ -264,7 +264,7 @@ impl Generator<'_> {
 
     fn logic(&mut self, test: &Expr, to: Operand) {
         let (fails, end) = (self.out.label(), self.out.label());
-        let [yes, no] = [true, false].map(|truth| self.out.constant(&Value::Truth(truth)));
+        let [yes, no] = [true, false].map(|truth| self.out.constant(&Value::from(truth)));
         self.jump_if(test, false, fails);
         self.emit(Instruction::Copy(to, yes), test.span);
         self.emit(Instruction::Jump(end), test.span);
@@ -277,7 +277,7 @@ impl Generator<'_> {
     pub fn jump_if(&mut self, test: &Expr, is: bool, to: Label) {
         let in_use = self.out.in_use;
         match &test.kind {
-            ExprKind::Constant(truth) if truth.is(&Value::Truth(is)) => {
+            ExprKind::Constant(truth) if truth.is(&Value::from(is)) => {
                 self.emit(Instruction::Jump(to), test.span)
             }
             ExprKind::Constant(_) => {}

@@ -43,12 +43,13 @@ impl Generator<'_> {
     }
 
     fn leave_body(&mut self, value: Option<Operand>, span: Span) {
-        let instruction = match (self.returns, value) {
-            (Returns::ToHost, _) => Instruction::Exit(value),
-            (Returns::Value, _) => Instruction::Return(value),
-            (Returns::Scalar, None) => Instruction::ReturnScalar(0.into()),
-            (Returns::Scalar, Some(value)) => {
-                Instruction::ReturnScalar(self.unboxed(value, Kinds::ANY, span))
+        let size = self.out.function.size;
+        let instruction = match self.returns {
+            Returns::ToHost => Instruction::Exit(value),
+            Returns::Value => Instruction::Return(value, size),
+            Returns::Scalar => {
+                let value = value.unwrap_or(Operand::integer(0));
+                Instruction::ReturnScalar(self.unboxed(value, Kinds::ANY, span), size)
             }
         };
         self.emit(instruction, span);

@@ -7,21 +7,14 @@ use super::stack::{Stack, Window, WordBuffer};
 use crate::eval::code::{Extent, Global, Operand, Scalar, Slot, Word};
 use crate::value::{Kinds, Value};
 use std::mem::ManuallyDrop;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 pub(crate) const MAX_DEPTH: usize = 100_000;
-
-/// Where the registers of a running function lie in the stack.
-#[derive(Clone, Copy)]
-pub(crate) struct Frame {
-    pub base: Extent,
-    pub size: Extent,
-}
 
 /// A frame that waits for a function, a key, a rule or a setting.
 #[derive(Clone, Copy)]
 pub(crate) struct Caller {
-    pub frame: Frame,
+    pub base: Extent,
     /// Of the instruction that waits.
     pub address: u32,
     /// Its dead slots have been emptied, and so have those of the frames further out.
@@ -32,7 +25,8 @@ pub(crate) struct Registers<'r> {
     pub window: Window<'r>,
     buffer: &'r WordBuffer,
     pub values: &'r mut Vec<Value>,
-    pub frame: Frame,
+    /// Where the current frame begins in the stack.
+    pub base: Extent,
     /// The outermost first.
     pub callers: Vec<Caller>,
 }
@@ -67,7 +61,7 @@ impl<'r> Registers<'r> {
             window: Window(&stack.words.words.as_chunks().0[0]),
             buffer: &stack.words,
             values: &mut stack.values,
-            frame: Frame { base, size },
+            base,
             callers: Vec::new(),
         }
     }
@@ -75,57 +69,48 @@ impl<'r> Registers<'r> {
     /// Enters a frame that begins at `offset` in the current one. `None` if the stack is full.
     #[inline(always)]
     pub fn push_frame(&mut self, address: u32, offset: Extent, size: Extent) -> Option<()> {
-        let (frame, depth) = (self.frame, self.callers.len());
-        let base = Extent {
-            words: frame.base.words + offset.words,
-            slots: frame.base.slots + offset.slots,
-        };
-        let window = self.buffer.window(base.words)?;
-        let has_slots = (base.slots + size.slots) as usize <= self.values.len();
+        let (base, depth) = (self.base + offset, self.callers.len());
+        let has_slots = (base + size).slots as usize <= self.values.len();
         (has_slots && depth != self.callers.capacity() && depth < MAX_DEPTH).then_some(())?;
+        let window = self.buffer.window(base.words)?;
         self.callers.push(Caller {
-            frame,
+            base: self.base,
             address,
             is_swept: false,
         });
-        (self.frame, self.window) = (Frame { base, size }, window);
-        self.set(Word::ZERO, 0);
+        (self.base, self.window) = (base, window);
+        window.0[0].set(0);
         Some(())
     }
 
-    /// Makes room for one more frame of this `size`, and returns the bytes that the frames take.
-    pub fn grow(&mut self, size: Extent) -> usize {
-        let Frame { base, size: own } = self.frame;
-        let (words, slots) = (base.words + own.words, base.slots + own.slots + size.slots);
+    /// Makes room for such a frame, and returns the bytes that the frames take.
+    pub fn grow(&mut self, offset: Extent, size: Extent) -> usize {
+        let Extent { words, slots } = self.base + offset + size;
         if self.buffer.window(words).is_none() {
             self.buffer = self.buffer.doubled();
-            self.window = self.buffer.window(base.words).unwrap_or(self.window);
+            self.window = self.buffer.window(self.base.words).unwrap_or(self.window);
         }
         let len = self.values.len().max(slots as usize);
         self.values.resize_with(len, Value::default);
         self.callers.reserve(1);
-        let slots = slots - self.script_frame().base.slots;
+        let slots = slots - self.script_base().slots;
         words as usize * size_of::<i64>() + slots as usize * size_of::<Value>()
     }
 
     /// Returns to the caller, and to the address of its call. The slots must have been emptied.
     #[inline(always)]
     pub fn pop_frame(&mut self) -> Option<u32> {
-        let &Caller { frame, address, .. } = self.callers.last()?;
-        (self.window, self.frame) = (self.buffer.window(frame.base.words)?, frame);
-        self.callers.pop();
+        let Caller { base, address, .. } = self.callers.pop()?;
+        (self.window, self.base) = (self.buffer.window(base.words)?, base);
         Some(address)
     }
 
-    /// Empties the slots of the current frame, from this one on.
-    pub fn clear_from(&mut self, first: u32) {
-        for index in first..self.frame.size.slots {
-            self.clear(Slot::local(index));
-        }
+    pub fn clear_slots(&mut self, slots: Range<u32>) {
+        slots.for_each(|index| self.clear(Slot::local(index)));
     }
 
-    fn script_frame(&self) -> Frame {
-        self.callers.first().map_or(self.frame, |it| it.frame)
+    fn script_base(&self) -> Extent {
+        self.callers.first().map_or(self.base, |it| it.base)
     }
 
     /// A register of the script's own frame, from whichever frame is current.
@@ -134,7 +119,7 @@ impl<'r> Registers<'r> {
             Operand::Unboxed(kinds, scalar) => {
                 self.get(&Operand::Global(kinds, Global(scalar.word)))
             }
-            Operand::Value(slot) => self.values[self.script_frame().locate(slot)].clone(),
+            Operand::Value(slot) => self.values[slot.index_from(self.script_base())].clone(),
             _ => self.get(&operand),
         }
     }
@@ -161,12 +146,12 @@ impl<'r> Registers<'r> {
 
     #[inline(always)]
     pub fn slot(&self, slot: Slot) -> &Value {
-        &self.values[self.frame.locate(slot)]
+        &self.values[slot.index_from(self.base)]
     }
 
     #[inline(always)]
     pub fn slot_mut(&mut self, slot: Slot) -> &mut Value {
-        &mut self.values[self.frame.locate(slot)]
+        &mut self.values[slot.index_from(self.base)]
     }
 
     #[inline(always)]
@@ -220,7 +205,7 @@ impl<'r> Registers<'r> {
     /// As [`Registers::slot`], for a fast block: with no call to panic, it needs no stack frame.
     #[inline(always)]
     pub fn try_slot(&self, slot: Slot) -> Option<&Value> {
-        self.values.get(self.frame.locate(slot))
+        self.values.get(slot.index_from(self.base))
     }
 
     /// Empties a temporary that has been read in its place.
@@ -249,14 +234,5 @@ impl<'r> Registers<'r> {
             self.set(left, iterations.wrapping_sub(1));
         }
         iterations != 0
-    }
-}
-
-impl Frame {
-    /// The index of a slot in the whole stack.
-    #[inline(always)]
-    pub fn locate(self, slot: Slot) -> usize {
-        let base = if slot.is_local { self.base.slots } else { 0 };
-        (base + slot.index) as usize
     }
 }

@@ -5,8 +5,10 @@ use crate::value::Value;
 use std::cell::{Cell, OnceCell};
 
 /// The words that a frame can name. An index of 16 bits needs no bounds check.
+const WINDOW: usize = 1 << 16;
+
 #[derive(Clone, Copy)]
-pub(crate) struct Window<'w>(pub &'w [Cell<i64>; 1 << 16]);
+pub(crate) struct Window<'w>(pub &'w [Cell<i64>; WINDOW]);
 
 impl Window<'_> {
     pub fn scalar(self, scalar: Scalar) -> i64 {
@@ -39,7 +41,8 @@ impl WordBuffer {
 
     /// `None` if the buffer ends too soon.
     pub fn window(&self, base: u32) -> Option<Window<'_>> {
-        self.words.get(base as usize..)?.first_chunk().map(Window)
+        let words = self.words.get(base as usize..base as usize + WINDOW)?;
+        words.first_chunk().map(Window)
     }
 }
 
@@ -53,7 +56,7 @@ pub(crate) struct Stack {
 impl Default for Stack {
     fn default() -> Stack {
         Stack {
-            words: WordBuffer::new((1 << 16) + (1 << 12)),
+            words: WordBuffer::new(WINDOW + (1 << 12)),
             values: Vec::new(),
             statics: 0,
         }

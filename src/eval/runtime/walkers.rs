@@ -51,6 +51,7 @@ impl Traveller {
         Some(())
     }
 
+    #[inline(always)]
     pub fn begin_move(&mut self) {
         if let Some(searching) = &mut self.searching {
             searching.checkpoints.push(self.walk.checkpoint());
@@ -73,6 +74,7 @@ impl Traveller {
     }
 
     /// Puts the walk back as it was before the innermost move.
+    #[inline(always)]
     pub fn take_back(&mut self) {
         if let Some(searching) = &mut self.searching
             && let Some(checkpoint) = searching.checkpoints.pop()

@@ -27,7 +27,7 @@ impl Vm<'_> {
             if self.registers.callers.len() == MAX_DEPTH {
                 return Err(problem::too_deep(at, grouped(MAX_DEPTH as u64)));
             }
-            self.runtime.frame_bytes = self.registers.grow(size);
+            self.runtime.frame_bytes = self.registers.grow(offset, size);
             self.runtime.make_room(0, 0, at)?;
         }
         Ok(entry)
@@ -71,19 +71,19 @@ impl Vm<'_> {
         Ok(body)
     }
 
-    /// Empties the current frame and leaves it. Returns the address of its call.
-    pub(super) fn leave_frame(&mut self) -> Option<u32> {
-        self.registers.clear_from(0);
+    /// Empties the current frame, which has this `size`, and leaves it. Returns the address of its call.
+    pub(super) fn leave_frame(&mut self, size: Extent) -> Option<u32> {
+        self.registers.clear_slots(0..size.slots);
         self.registers.pop_frame()
     }
 
     /// Leaves `result` in the first slot of the frame that is left.
-    pub(super) fn return_value(&mut self, result: Option<Operand>) -> Option<Next> {
+    #[inline(always)]
+    pub(super) fn return_value(&mut self, result: Option<Operand>, size: Extent) -> Option<Next> {
         let result = result.map_or(Value::Unset, |result| self.registers.take(&result));
-        let first = self.registers.frame.base.slots as usize;
-        let call = self.leave_frame()?;
-        self.registers.values[first].assign(result);
-        Some(Next::Jump(call + 1))
+        self.registers.slot_mut(Slot::local(0)).assign(result);
+        self.registers.clear_slots(1..size.slots);
+        Some(Next::Jump(self.registers.pop_frame()? + 1))
     }
 
     /// Leaves `result` in its first word. Its slots must be empty.
@@ -101,9 +101,9 @@ impl Vm<'_> {
         at: Span,
         run: impl FnOnce(&mut Self, usize) -> Flow<T>,
     ) -> Flow<T> {
-        let entry = self.enter_frame(body, self.registers.frame.size, at)?;
+        let entry = self.enter_frame(body, self.code.frame_size(self.address), at)?;
         let flow = run(self, entry);
-        self.leave_frame();
+        self.leave_frame(self.code.function(body).size);
         flow
     }
 
@@ -172,7 +172,8 @@ impl Vm<'_> {
             if !repeats(vm) {
                 return Ok(());
             }
-            vm.registers.clear_from(0);
+            vm.registers
+                .clear_slots(0..vm.code.function(handler.body).size.slots);
         };
         match self.handle(handler, number, at, run) {
             Err(EarlyExit::Ended) if !self.runtime.is_searching() => Ok(()),

@@ -19,6 +19,7 @@ use crate::value::indexing::{self, range_length};
 use crate::value::{Cell, List, Text, Value, library, operators};
 use crate::world::{RowCol, Side};
 use std::hint::cold_path;
+use std::ops::Bound;
 
 /// Rust does not promise that the calls become jumps, so a chain of handlers returns after so many.
 const MAX_CHAIN: u32 = if cfg!(debug_assertions) { 8 } else { 1024 };

@@ -27,8 +27,9 @@ impl Vm<'_> {
     /// Gives the loop's variable its next value, and says whether there is one.
     #[inline(always)]
     pub(super) fn bind_item(&mut self, variable: &Operand, item: Option<Value>) -> bool {
-        item.map(|item| self.registers.put(variable, item))
-            .is_some()
+        let Some(item) = item else { return false };
+        self.registers.put(variable, item);
+        true
     }
 
     /// Returns the end of the range.
@@ -54,12 +55,29 @@ impl Vm<'_> {
     }
 
     /// `items` holds a list or a string.
+    pub(super) fn next_item(&mut self, items: Slot, next: Word, to: &Operand) -> bool {
+        let (items, index) = (self.registers.slot(items), self.registers.word(next));
+        let item = (Some(index as u64) < items.len()).then(|| indexing::item(items, index as u64));
+        self.registers.set(next, index.wrapping_add(1));
+        self.bind_item(to, item)
+    }
+
+    /// As [`Vm::next_item`], for a list that is written out.
     #[inline(always)]
-    pub(super) fn next_item(&mut self, items: Slot, next: Word) -> Option<Value> {
-        let index = self.registers.word(next) as u64;
-        (index < self.registers.slot(items).len()?).then_some(())?;
-        self.registers.set(next, (index + 1) as i64);
-        Some(indexing::item(self.registers.slot(items), index))
+    pub(super) fn next_written_item(
+        &mut self,
+        items: Slot,
+        next: Word,
+        to: &Operand,
+    ) -> Option<bool> {
+        let (to, index) = (to.slot()?, self.registers.word(next));
+        let Some(item) = self.list_in(items)?.written_out()?.get(index as usize) else {
+            return Some(false);
+        };
+        let item = item.clone();
+        self.registers.set(next, index + 1);
+        self.registers.slot_mut(to).assign(item);
+        Some(true)
     }
 
     /// As [`Vm::next_item`], for a list of scalars.

@@ -36,6 +36,7 @@ impl Vm<'_> {
     }
 
     /// A step that nothing watches, and that changes only the cell.
+    #[inline(always)]
     pub(super) fn forward_at_once(&mut self) -> Option<()> {
         self.unwatched(Watch::all())?;
         let (pose, ground) = (self.pose(), self.ground());
@@ -48,6 +49,7 @@ impl Vm<'_> {
         Some(())
     }
 
+    #[inline(always)]
     pub(super) fn travel_one(&mut self, at: Span) -> Flow {
         self.check_walking()?;
         self.step(Way::Forward, at).map(drop)
@@ -190,6 +192,7 @@ impl Vm<'_> {
     }
 
     /// Says whether a longer move would go on.
+    #[inline(always)]
     pub(super) fn step(&mut self, way: Way, at: Span) -> Flow<bool> {
         self.runtime.charge(1, at)?;
         let (walk, ground) = self.runtime.afoot();

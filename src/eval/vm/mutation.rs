@@ -39,7 +39,7 @@ impl Vm<'_> {
         for caller in callers.take_while(|caller| !caller.is_swept) {
             caller.is_swept = true;
             for &slot in dead_at(caller.address as usize) {
-                registers.values[caller.frame.locate(slot)].assign(Value::Unset);
+                registers.values[slot.index_from(caller.base)].assign(Value::Unset);
             }
         }
     }
@@ -86,9 +86,9 @@ impl Vm<'_> {
     /// Replaces a scalar by another, in nested lists that nothing else holds.
     #[inline(always)]
     pub(super) fn store_scalar(&mut self, store: &Store) -> Option<()> {
-        let frame = self.registers.frame;
+        let slot = store.whole.slot()?.index_from(self.registers.base);
         let (words, values) = (self.registers.window, &mut self.registers.values);
-        let mut item = values.get_mut(frame.locate(store.whole.slot()?))?;
+        let mut item = values.get_mut(slot)?;
         for index in &store.path {
             let (Value::List(list), &Operand::Unboxed(Kinds::NUMBER, index)) = (item, index) else {
                 return None;
@@ -98,15 +98,15 @@ impl Vm<'_> {
         let Operand::Unboxed(kinds, value) = store.value else {
             return None;
         };
-        match (item, store.operator, kinds) {
-            (Value::Number(old), None, Kinds::NUMBER) => *old = words.scalar(value),
-            (Value::Number(old), Some(sign), Kinds::NUMBER) if store.old.is_none() => {
-                *old = rule(sign, *old, words.scalar(value))?
-            }
-            (Value::Truth(old), None, Kinds::TRUTH) => *old = words.scalar(value) != 0,
-            (Value::Cell(old), None, Kinds::CELL) => old.0 = words.scalar(value),
-            _ => return None,
+        let mut value = words.scalar(value);
+        if let Some(sign) = store.operator {
+            let old = item
+                .as_number()
+                .filter(|_| kinds == Kinds::NUMBER && store.old.is_none());
+            value = rule(sign, old?, value)?;
         }
+        item.word()?;
+        item.assign(Value::of_word(value, kinds));
         Some(())
     }
 

@@ -107,7 +107,7 @@ impl<'v> Vm<'v> {
     /// Runs the top-level code of a unit, in the script's own frame.
     pub fn run_script(&mut self, body: BodyId) -> Flow<Value> {
         let flow = self.evaluate(self.code.function(body).entry);
-        self.registers.clear_from(0);
+        self.registers.clear_slots(0..self.code.script_frame.slots);
         flow
     }
 

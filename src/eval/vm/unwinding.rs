@@ -44,11 +44,12 @@ impl Unwinding<'_, '_> {
     fn run(mut self, mut address: usize, depth: usize) -> Flow<usize> {
         let code = self.vm.code;
         loop {
+            let size = code.frame_size(Some(address));
             for region in code.regions_at(address) {
                 if let (EarlyExit::Ended, Some(landing)) = (&self.exit, region.landing) {
                     match self.warn_of_losses(region.kind) {
                         Ok(()) => {
-                            self.vm.registers.clear_from(region.first_slot);
+                            self.vm.registers.clear_slots(region.first_slot..size.slots);
                             return Ok(landing);
                         }
                         Err(problem) => self.exit = problem.into(),
@@ -59,7 +60,7 @@ impl Unwinding<'_, '_> {
             if self.vm.registers.callers.len() <= depth {
                 break;
             }
-            address = self.vm.leave_frame().unwrap_or(0) as usize;
+            address = self.vm.leave_frame(size).unwrap_or(0) as usize;
             if let Some((call, _)) = code.instructions[address].call_site() {
                 let at = code.locations[address].span;
                 self.leave_call(call.function, call.needs_value, at);

@@ -62,6 +62,15 @@ impl Vm<'_> {
         Some(item)
     }
 
+    #[inline(always)]
+    pub(super) fn index(&mut self, of: &Operand, index: &Operand, at: Span) -> Fallible<Value> {
+        let (whole, key) = (self.registers.peek(of), self.registers.peek(index));
+        let item = indexing::index(&mut self.runtime.site(at), &whole, &key)?;
+        self.registers.consume(of);
+        self.registers.consume(index);
+        Ok(item)
+    }
+
     /// `of[index]`, for a specialised opcode.
     pub(super) fn item(&mut self, of: Slot, index: i64, at: Span) -> Fallible<Value> {
         let of = self.registers.slot(of);
