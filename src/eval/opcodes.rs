@@ -152,7 +152,7 @@ macro_rules! opcodes {
         Compare(a: Operand, comparison: Comparison, b: Operand) -> to: Operand
             slow { Value::from(vm.compare([a, b], comparison, at)?) };
         Contains(item: Operand, whole: Operand) -> to: Operand
-            slow { Value::from(vm.with_both([whole, item], at, operators::contains)?) };
+            slow { Value::from(vm.contains(whole, item, at)?) };
         Index(of: Operand, index: Operand) -> to: Operand
             fast { vm.list_item(of, index)? }
             slow { vm.index(of, index, at)? };
@@ -195,7 +195,7 @@ macro_rules! opcodes {
             slow { vm.field(owner, field, at)? };
         /// The `answer` of a walker, or else of the current walk.
         Answer(walker: Option<Operand>) -> to: Operand [acts]
-            slow { vm.fact_of(walker, Fact::Answer, at)? };
+            slow { vm.fact_of(walker.as_ref(), Fact::Answer, at)? };
         SetField(owner: Operand, field: &'static Field, value: Operand)
             slow { vm.set_field(owner, field, value, at)? };
         /// With the list of values that a world of a block captured.
@@ -237,6 +237,9 @@ macro_rules! opcodes {
             slow { vm.explore(search, at)? };
         BeginMove()
             fast { vm.runtime.state.walkers.current.begin_move() };
+        /// A `move` with nothing in it, in a search that carries nothing.
+        EmptyMove()
+            slow { vm.offer(0, at)? };
         /// With the variables that the search carries.
         EndMove(carried: Operands)
             slow { vm.end_move(carried, at)? };
@@ -312,8 +315,8 @@ macro_rules! opcodes {
         // Lists in variables.
 
         Len(of: Slot) -> to: Word [pure]
-            fast { i64::try_from(vm.registers.try_slot(of)?.len()?).ok()? }
-            slow { library::len(&mut vm.runtime.site(at), &[vm.registers.slot(of).clone()])?.number() };
+            fast { i64::try_from(vm.registers.try_slot(of)?.known_len()?).ok()? }
+            slow { library::len(&mut vm.runtime.site(at), slice::from_ref(vm.registers.slot(of)))?.number() };
         /// An item that is known to be a scalar.
         ItemScalar(of: Slot, index: Scalar) -> to: Word [pure]
             fast { vm.list_in(of)?.word_at(index as u64)? }
@@ -324,7 +327,18 @@ macro_rules! opcodes {
             fast { vm.grid_item(rows, row, col).map(|it| vm.registers.set(item, it))?; true }
             slow { *vm.registers.slot_mut(line) = vm.item(rows, row, at)?; false };
         NextScalar(items: Slot, index: Word) writes(item: Word) -> body: Iteration
-            fast { vm.next_scalar(items, index, item).is_some() };
+            fast { vm.next_scalar(items, index, item)? }
+            slow { vm.next_item(items, index, &Operand::Unboxed(Kinds::ANY, item.into())) };
+        /// `NextItem`, where the body begins by unpacking the item. The fast block does that too.
+        NextParts(items: Slot, index: Word, parts: Operands) writes(item: Slot, body: Iteration)
+            fast {
+                let has_item = vm.next_parts(items, index, parts)?;
+                Iteration(Label(body.0.0 + 1)).apply(vm, has_item)
+            }
+            slow {
+                let has_item = vm.next_item(items, index, &Operand::Value(item));
+                body.apply(vm, has_item)
+            };
 
         // Cells.
 
@@ -335,7 +349,7 @@ macro_rules! opcodes {
             slow { vm.fact(Fact::Ahead, at)?.into_number() };
         /// A fact of the current walk that is a scalar.
         ScalarFact(fact: Fact) -> to: Word
-            fast { facts::word(&vm.runtime.state, fact)? }
+            fast { facts::word(&vm.runtime.state, &vm.runtime.state.walkers.current, fact)? }
             slow { vm.fact(fact, at)?.into_number() };
         /// A field of a cell that is a scalar.
         Property(cell: Scalar, property: Property) -> to: Word
@@ -353,6 +367,9 @@ macro_rules! opcodes {
         SetMarkHere(mark: Scalar)
             fast { vm.set_mark_at_once(vm.pose().cell, mark)? }
             slow { vm.set_property(vm.runtime.here(), Property::Mark, Value::Number(mark), at)? };
+        WalkerFact(walker: Slot, fact: Fact) -> to: Word
+            fast { vm.walker_fact(walker, fact)? }
+            slow { vm.fact_of(Some(&Operand::Value(walker)), fact, at)?.into_number() };
         /// `cell(row, col)`.
         CellAt(row: Scalar, col: Scalar) -> to: Word
             fast { vm.runtime.cell(vm.ground().geometry.grid().at(RowCol { row, col })?).0 }
@@ -387,13 +404,10 @@ macro_rules! opcodes {
             fast { vm.label(Cell(cell))?.0 }
             slow { vm.label_code(Cell(cell), at)? };
         CharacterCode(text: Operand, index: Operand) -> to: Word [pure]
-            fast {
-                let whole = vm.registers.try_slot(text.slot()?)?;
-                let code = character_code(whole, vm.registers.integer(index)?)?;
-                vm.registers.consume(text);
-                code
-            }
             slow { vm.index(text, index, at)?.letter_code() };
+        CharacterAt(text: Slot, index: Scalar) -> to: Word [pure]
+            fast { character_code(vm.registers.try_slot(text)?, index)? }
+            slow { vm.item(text, index, at)?.letter_code() };
         /// Of any value. Only a string of one character or none can equal the other side.
         LetterCode(value: Operand) -> to: Word
             fast {

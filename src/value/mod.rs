@@ -43,10 +43,10 @@ pub(crate) enum Value {
     #[default]
     Unset,
     Number(i64),
+    Cell(Cell),
     /// A `bool` would make the compiler move every value in bytes, and the processor stall on them.
     False,
     True,
-    Cell(Cell),
 }
 
 /// As that of [`List`], it is not left to be derived.
@@ -177,13 +177,12 @@ impl Value {
 
     /// A number, a condition or a cell as the word that it is kept in where its kind is known.
     pub fn word(&self) -> Option<i64> {
-        match *self {
-            Value::Number(number) => Some(number),
-            Value::False => Some(0),
-            Value::True => Some(1),
-            Value::Cell(Cell(word)) => Some(word),
-            _ => None,
+        if let Value::Number(word) | Value::Cell(Cell(word)) = *self {
+            return Some(word);
         }
+        // A `match` over all four would be a jump table.
+        let is_true = matches!(self, Value::True);
+        (is_true | matches!(self, Value::False)).then_some(is_true.into())
     }
 
     /// The value that is kept as `word`, which is of this `kind`.
@@ -198,6 +197,16 @@ impl Value {
     pub fn as_number(&self) -> Option<i64> {
         match *self {
             Value::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// As [`Value::len`], if that needs no call.
+    #[inline(always)]
+    pub fn known_len(&self) -> Option<u64> {
+        match self {
+            Value::Text(text) => text.ascii().map(|bytes| bytes.len() as u64),
+            Value::List(list) => Some(list.len()),
             _ => None,
         }
     }

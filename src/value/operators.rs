@@ -217,6 +217,7 @@ pub(super) fn text_position(site: &mut Site, text: &Text, part: &Value) -> Falli
     Ok(found)
 }
 
+#[inline(always)]
 pub(crate) fn contains(site: &mut Site, whole: &Value, item: &Value) -> Fallible<bool> {
     match whole {
         Value::Text(text) => Ok(text_position(site, text, item)?.is_some()),

@@ -7,6 +7,7 @@ use crate::world::CellId;
 use std::cmp::Ordering;
 
 impl Site<'_> {
+    #[inline(always)]
     pub fn order(&mut self, a: &Value, b: &Value) -> Fallible<Ordering> {
         match (a, b) {
             (Value::Number(a), Value::Number(b)) => Ok(a.cmp(b)),

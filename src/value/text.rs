@@ -106,7 +106,7 @@ impl Text {
     /// Allocates nothing for one ASCII character or none, which most labels are.
     pub fn copy_of(text: &str) -> Text {
         match *text.as_bytes() {
-            [] => Text::ascii(0..0),
+            [] => Text::of_ascii_table(0..0),
             [code] => Text::letter(code),
             _ => Text::filled(|own| own.push_str(text)),
         }
@@ -114,10 +114,10 @@ impl Text {
 
     /// `code` must be that of an ASCII character.
     pub fn letter(code: u8) -> Text {
-        Text::ascii(code.into()..u32::from(code) + 1)
+        Text::of_ascii_table(code.into()..u32::from(code) + 1)
     }
 
-    fn ascii(Range { start, end }: Range<u32>) -> Text {
+    fn of_ascii_table(Range { start, end }: Range<u32>) -> Text {
         thread_local! {
             static ASCII: Rc<Buffer> = Text::new((0..128_u8).map(char::from).collect::<String>()).buffer;
         }
@@ -176,19 +176,17 @@ impl Text {
         &self.buffer.text.as_bytes()[self.start as usize..self.end as usize]
     }
 
-    /// The byte at `index`, if that is the character there.
-    pub fn ascii_at(&self, index: usize) -> Option<u8> {
-        let is_inside = self.buffer.ascii && index < (self.end - self.start) as usize;
-        is_inside.then(|| {
-            self.buffer
-                .text
-                .as_bytes()
-                .get(self.start as usize + index)
-                .copied()
-        })?
+    /// Its bytes, if each is known to be a character.
+    #[inline(always)]
+    pub fn ascii(&self) -> Option<&[u8]> {
+        let Buffer { text, ascii, .. } = &*self.buffer;
+        text.as_bytes()
+            .get(self.start as usize..self.end as usize)
+            .filter(|_| *ascii)
     }
 
     /// The character at `index`, if it is found at once and keeps nothing from being added to.
+    #[inline(always)]
     pub fn ascii_item(&self, index: u64) -> Option<Text> {
         let start = u64::from(self.start).saturating_add(index);
         if !self.buffer.ascii || start >= self.end.into() {

@@ -230,6 +230,7 @@ impl Ground {
     }
 
     /// Nothing if only the terrain can tell.
+    #[inline(always)]
     pub fn label_number(&self, cell: CellId) -> Option<Label> {
         let drawn = match self.labels.get(cell) {
             Some(label) => label.0,

@@ -130,15 +130,28 @@ impl Walk {
         self.steps
     }
 
-    /// The one place where steps are counted. Whoever calls it sees to all that watches them.
+    /// Whoever calls it sees to all that watches the steps.
     pub fn move_to(&mut self, pose: Pose, steps: u64) {
         self.pose = pose;
         self.steps += steps;
     }
 
+    /// As [`Walk::move_to`], for one step that changes only the cell.
+    pub fn step_straight_to(&mut self, cell: CellId) {
+        self.pose.cell = cell;
+        self.steps += 1;
+    }
+
     /// `way` is forward or back.
     #[inline(always)]
     pub fn step(&mut self, ground: &mut Ground, way: Way) -> Step {
+        match ground.known_open_step(self.pose) {
+            Some(to) if way == Way::Forward => self.enter(ground, way, to),
+            _ => self.step_anywhere(ground, way),
+        }
+    }
+
+    fn step_anywhere(&mut self, ground: &mut Ground, way: Way) -> Step {
         // `back` is `forward` between two flips.
         let from = if way == Way::Back {
             self.pose.flipped()

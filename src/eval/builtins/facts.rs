@@ -4,7 +4,7 @@ use super::cells::look;
 use crate::check;
 use crate::check::builtins::Fact;
 use crate::eval::problem;
-use crate::eval::runtime::{KeyAction, Runtime, Surroundings};
+use crate::eval::runtime::{KeyAction, Runtime, Surroundings, Traveller};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::route::{Command, KeyId};
@@ -14,9 +14,9 @@ use crate::walker::{Unsayable, WaysFlaw, describe_way};
 use crate::world::{CellId, CellLog, Line};
 
 /// A fact that a walker has at hand, as a word. Nothing if it cannot be read, or does not fit.
-pub(crate) fn word(state: &Surroundings, fact: Fact) -> Option<i64> {
-    let traveller = &state.walkers.current;
-    if fact.needs_a_walk() && traveller.searching.is_some() {
+#[inline(always)]
+pub(crate) fn word(state: &Surroundings, traveller: &Traveller, fact: Fact) -> Option<i64> {
+    if traveller.searching.is_some() && fact.needs_a_walk() {
         return None;
     }
     let walk = &traveller.walk;
@@ -85,7 +85,7 @@ pub(crate) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Valu
         | Fact::Ended
         | Fact::Revisited
         | Fact::Looped => {
-            let word = word(&runtime.state, fact);
+            let word = word(&runtime.state, traveller, fact);
             let word = word.ok_or_else(|| problem::too_many_steps(at))?;
             Value::of_word(word, fact.nature().0)
         }

@@ -66,6 +66,9 @@ impl Generator<'_> {
 
     /// `move { … }`, after which the carried variables are as they were.
     pub(super) fn offer(&mut self, body: &Block, span: Span) {
+        if self.optimises && body.statements.is_empty() && self.carried.is_empty() {
+            return self.emit(Instruction::EmptyMove(), span);
+        }
         let mut saved = Vec::new();
         for from in self.carried.clone() {
             let to = self.out.temporary(from.kinds());

@@ -34,8 +34,7 @@ fn comparable(a: Operand, comparison: Comparison, b: Operand) -> Option<(Scalar,
 /// Rewrites the function that begins at `entry`, which is the last in the `code`.
 pub(super) fn specialise(code: &mut [I], entry: usize, tabulable: &[(usize, Word)]) {
     for address in entry..code.len() - 1 {
-        let fused = grid_item(&code[address..address + 2], Label(address as u32 + 2));
-        if let Some(better) = fused.or_else(|| specialised(&code[address])) {
+        if let Some(better) = fused(code, address).or_else(|| specialised(&code[address])) {
             code[address] = better;
         }
     }
@@ -67,9 +66,13 @@ fn specialised(instruction: &I) -> Option<I> {
         I::CallBuiltin(to, builtin, ref arguments) => call(to.word()?, builtin.role()?, arguments)?,
         I::Index(to, of, index) => I::ItemScalar(to.word()?, variable(of)?, integer(index)?),
         I::NextItem(body, items, index, item) => I::NextScalar(body, items, index, item.word()?),
+        I::CharacterCode(to, of, index) => I::CharacterAt(to, variable(of)?, integer(index)?),
         I::Fact(to, Fact::Here) => I::Here(to.word()?),
         I::Fact(to, Fact::Ahead) => I::Ahead(to.word()?),
         I::Fact(to, fact) => I::ScalarFact(to.word()?, fact),
+        I::Field(to, Operand::Value(owner), field) if field.of_cell.is_none() => {
+            I::WalkerFact(to.word()?, owner, field.of_walker?)
+        }
         I::Field(to, owner, field) => match field.of_cell? {
             Property::Mark => I::Mark(to.word()?, cell(owner)?),
             Property::Label => I::LabelText(to, cell(owner)?),
@@ -127,28 +130,37 @@ fn call(to: Word, role: Role, arguments: &[Operand]) -> Option<I> {
     })
 }
 
-/// Both indexes of `rows[row][col]`, where the item is a scalar or a character that is compared.
-fn grid_item(pair: &[I], past: Label) -> Option<I> {
-    let &[
-        I::Index(line @ Operand::Temporary(slot), rows, row),
-        ref second,
-    ] = pair
-    else {
-        return None;
-    };
-    let (to, of, col) = match *second {
-        I::Index(to, of, col) => (to.word()?, of, col),
-        I::CharacterCode(to, of, col) => (to, of, col),
-        _ => return None,
-    };
-    (of == line).then_some(I::GridItem(
-        past,
-        variable(rows)?,
-        integer(row)?,
-        integer(col)?,
-        slot,
-        to,
-    ))
+/// An instruction that also does the one which follows it, in the common case. That one stays.
+fn fused(code: &[I], address: usize) -> Option<I> {
+    match code[address] {
+        I::Index(line @ Operand::Temporary(slot), rows, row) => {
+            let (to, of, col) = match code[address + 1] {
+                I::Index(to, of, col) => (to.word()?, of, col),
+                I::CharacterCode(to, of, col) => (to, of, col),
+                _ => return None,
+            };
+            let (past, rows) = (Label(address as u32 + 2), variable(rows)?);
+            (of == line).then_some(I::GridItem(
+                past,
+                rows,
+                integer(row)?,
+                integer(col)?,
+                slot,
+                to,
+            ))
+        }
+        I::NextItem(body, items, index, item) => match &code[body.0.0 as usize] {
+            I::Unpack(whole, parts) if *whole == item.last_use() => Some(I::NextParts(
+                items,
+                index,
+                parts.clone(),
+                item.slot()?,
+                body,
+            )),
+            _ => None,
+        },
+        _ => None,
+    }
 }
 
 /// Whether the `body` of a loop, which begins at `start`, decides only on the mark underfoot,

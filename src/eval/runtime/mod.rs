@@ -27,7 +27,7 @@ pub(crate) use registers::{MAX_DEPTH, Registers};
 pub(crate) use selection::{Handler, Inputs, KeyAction, Selection};
 pub(crate) use stack::Stack;
 pub(crate) use surroundings::Surroundings;
-pub(crate) use walkers::{Found, Searching, Walkers};
+pub(crate) use walkers::{Found, Searching, Traveller, Walkers};
 
 use super::problem;
 use crate::check::{BodyId, Effects};

@@ -5,7 +5,7 @@
 
 use super::stack::{Stack, Window, WordBuffer};
 use crate::eval::code::{Extent, Global, Operand, Scalar, Slot, Word};
-use crate::value::{Kinds, Value};
+use crate::value::{Cell, Kinds, Value};
 use std::mem::ManuallyDrop;
 use std::ops::{Deref, Range};
 
@@ -182,6 +182,21 @@ impl<'r> Registers<'r> {
         match *operand {
             Operand::Temporary(slot) => std::mem::take(self.slot_mut(slot)),
             _ => self.get(operand),
+        }
+    }
+
+    /// As [`Registers::peek`]. `look` is compiled again for integers and for cells, so that a hash
+    /// or a comparison in it need not ask for the type.
+    #[inline(always)]
+    pub fn with_value<T>(&self, operand: &Operand, look: impl FnOnce(&Value) -> T) -> T {
+        match *operand {
+            Operand::Unboxed(Kinds::NUMBER, it) => {
+                look(&ManuallyDrop::new(Value::Number(self.scalar(it))))
+            }
+            Operand::Unboxed(Kinds::CELL, it) => {
+                look(&ManuallyDrop::new(Value::Cell(Cell(self.scalar(it)))))
+            }
+            _ => look(&self.peek(operand)),
         }
     }
 

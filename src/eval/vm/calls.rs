@@ -20,6 +20,7 @@ impl Vm<'_> {
     }
 
     /// Enters a frame for `body` that begins at `offset` in the current one, and returns its entry.
+    #[inline(always)]
     fn enter_frame(&mut self, body: BodyId, offset: Extent, at: Span) -> Fallible<usize> {
         let Function { entry, size, .. } = *self.code.function(body);
         let address = self.address.map_or(u32::MAX, |address| address as u32);
@@ -72,6 +73,7 @@ impl Vm<'_> {
     }
 
     /// Empties the current frame, which has this `size`, and leaves it. Returns the address of its call.
+    #[inline(always)]
     pub(super) fn leave_frame(&mut self, size: Extent) -> Option<u32> {
         self.registers.clear_slots(0..size.slots);
         self.registers.pop_frame()

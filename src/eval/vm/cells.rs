@@ -27,7 +27,7 @@ impl Vm<'_> {
             (&Value::Cell(cell), Some(property), _) => {
                 fields::read(self.runtime, cell, property, at)
             }
-            (Value::Walker(_), _, Some(fact)) => self.fact_of(Some(*owner), fact, at),
+            (Value::Walker(_), _, Some(fact)) => self.fact_of(Some(owner), fact, at),
             (other, ..) => Err(self.runtime.site(at).mismatch(other, field.owners())),
         }
     }

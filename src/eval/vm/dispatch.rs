@@ -16,10 +16,11 @@ use crate::eval::code::{Instruction, Iteration, Label, Operand, Scalar, Word};
 use crate::eval::opcodes::opcodes;
 use crate::syntax::ast::{Arithmetic, Motion};
 use crate::value::indexing::{self, range_length};
-use crate::value::{Cell, List, Text, Value, library, operators};
+use crate::value::{Cell, Kinds, List, Text, Value, library, operators};
 use crate::world::{RowCol, Side};
 use std::hint::cold_path;
 use std::ops::Bound;
+use std::slice;
 
 /// Rust does not promise that the calls become jumps, so a chain of handlers returns after so many.
 const MAX_CHAIN: u32 = if cfg!(debug_assertions) { 8 } else { 1024 };

@@ -82,12 +82,31 @@ impl Vm<'_> {
 
     /// As [`Vm::next_item`], for a list of scalars.
     #[inline(always)]
-    pub(super) fn next_scalar(&mut self, items: Slot, next: Word, to: Word) -> Option<()> {
-        let index = self.registers.word(next);
-        let item = self.list_in(items)?.word_at(index as u64)?;
-        self.registers.set(next, index.wrapping_add(1));
+    pub(super) fn next_scalar(&mut self, items: Slot, next: Word, to: Word) -> Option<bool> {
+        let (list, index) = (self.list_in(items)?, self.registers.word(next));
+        let Some(item) = list.word_at(index as u64) else {
+            return (index as u64 >= list.len()).then_some(false);
+        };
         self.registers.set(to, item);
-        Some(())
+        self.registers.set(next, index + 1);
+        Some(true)
+    }
+
+    /// As [`Vm::next_item`], and unpacks that item if it is a tuple.
+    #[inline(always)]
+    pub(super) fn next_parts(
+        &mut self,
+        items: Slot,
+        next: Word,
+        parts: &[Operand],
+    ) -> Option<bool> {
+        let index = self.registers.word(next);
+        let Some(item) = self.list_in(items)?.written_out()?.get(index as usize) else {
+            return Some(false);
+        };
+        self.unpack_tuple(item.tuple()?, parts)?;
+        self.registers.set(next, index + 1);
+        Some(true)
     }
 
     pub(super) fn begin_ray(

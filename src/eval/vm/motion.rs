@@ -45,7 +45,7 @@ impl Vm<'_> {
             .straight_step(pose.cell, pose.side)
             .filter(|&cell| !ground.is_wall(cell))?;
         self.runtime.budget.try_spend(1)?;
-        self.runtime.walk_mut().move_to(Pose { cell, ..pose }, 1);
+        self.runtime.walk_mut().step_straight_to(cell);
         Some(())
     }
 
@@ -218,6 +218,7 @@ impl Vm<'_> {
     }
 
     /// Runs the rules for what came of a step, and says whether a longer move would go on.
+    #[inline(always)]
     fn after(&mut self, step: Step, action: Action, at: Span) -> Flow<bool> {
         let Step::Entered { again } = step else {
             return self.meet_obstacle(step, at).map(|()| false);

@@ -133,8 +133,12 @@ impl Vm<'_> {
         for (nth, index) in store.path.iter().enumerate() {
             self.unshare(item, &store.whole, &store.path);
             let is_replaced = is_replaced && nth + 1 == store.path.len();
-            let index = self.registers.peek(index);
-            item = indexing::index_mut(&mut self.runtime.site(at), item, &index, is_replaced)?;
+            let mut site = self.runtime.site(at);
+            item = self.registers.with_value(
+                index,
+                #[inline(always)]
+                |index| indexing::index_mut(&mut site, item, index, is_replaced),
+            )?;
         }
         if let Some(old) = old {
             item.assign(old);
@@ -143,6 +147,13 @@ impl Vm<'_> {
             item.assign(value);
             return Ok(());
         };
+        if let (Value::Number(a), Some(b)) = (&mut *item, value.as_number())
+            && let Some(result) = rule(sign, *a, b)
+        {
+            *a = result;
+            value.discard();
+            return Ok(());
+        }
         self.unshare(item, &store.whole, &[]);
         operator(sign)(&mut self.runtime.site(at), item, value)
     }

@@ -228,23 +228,24 @@ impl Vm<'_> {
     }
 
     /// Offers the state that the move has led to, unless it was dropped, and puts the walker back.
+    #[inline(always)]
     pub(super) fn end_move(&mut self, variables: &[Operand], at: Span) -> Flow {
         let is_dropped = self.runtime.walk().has_ended();
-        let carried = if is_dropped {
+        let carried = if is_dropped || variables.is_empty() {
             0
         } else {
             self.load(variables, at)?
         };
-        let traveller = &mut *self.runtime.state.walkers.current;
-        if traveller.offer(carried).is_none() {
-            return Err(too_costly(
-                traveller.walk.cost,
-                traveller.walk.paid.unwrap_or(1),
-                at,
-            ));
-        }
-        traveller.take_back();
+        self.offer(carried, at)?;
+        self.runtime.state.walkers.current.take_back();
         Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn offer(&mut self, carried: u32, at: Span) -> Flow {
+        let traveller = &mut *self.runtime.state.walkers.current;
+        let offered = traveller.offer(carried);
+        offered.ok_or_else(|| too_costly(traveller.walk.cost, traveller.walk.paid.unwrap_or(1), at))
     }
 
     pub(super) fn pay(&mut self, amount: i64, at: Span) -> Flow {

@@ -10,25 +10,10 @@ use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::syntax::ast::{Arithmetic, Comparison};
-use crate::value::{Kinds, List, Site, Text, Tuple, Value, indexing};
+use crate::value::{Kinds, List, Site, Text, Tuple, Value, indexing, operators};
 use crate::world::Label;
 
 impl Vm<'_> {
-    /// Applies `operation` to two operands where they are, and then empties any temporaries.
-    #[inline(always)]
-    pub(super) fn with_both<T>(
-        &mut self,
-        [a, b]: [&Operand; 2],
-        at: Span,
-        operation: impl FnOnce(&mut Site, &Value, &Value) -> Fallible<T>,
-    ) -> Fallible<T> {
-        let mut site = self.runtime.site(at);
-        let result = operation(&mut site, &self.registers.peek(a), &self.registers.peek(b))?;
-        self.registers.consume(a);
-        self.registers.consume(b);
-        Ok(result)
-    }
-
     #[cold]
     pub(super) fn calculate(
         &mut self,
@@ -52,26 +37,47 @@ impl Vm<'_> {
 
     #[inline(always)]
     pub(super) fn list_item(&mut self, of: &Operand, index: &Operand) -> Option<Value> {
-        let (list, index) = (
-            self.list_in(of.slot()?)?,
-            self.registers.integer(index)? as u64,
-        );
-        (index < list.len()).then_some(())?;
-        let item = list.at(index);
+        let index = self.registers.integer(index)? as u64;
+        let item = match self.registers.try_slot(of.slot()?)? {
+            Value::List(list) => list.get(index)?.clone(),
+            Value::Text(text) => Value::Text(text.ascii_item(index)?),
+            _ => return None,
+        };
         self.registers.consume(of);
         Some(item)
     }
 
+    /// Applies `operation` to two operands where they are, and then empties any temporaries.
     #[inline(always)]
-    pub(super) fn index(&mut self, of: &Operand, index: &Operand, at: Span) -> Fallible<Value> {
-        let (whole, key) = (self.registers.peek(of), self.registers.peek(index));
-        let item = indexing::index(&mut self.runtime.site(at), &whole, &key)?;
+    pub(super) fn with_both<T>(
+        &mut self,
+        [of, key]: [&Operand; 2],
+        at: Span,
+        operation: impl Fn(&mut Site, &Value, &Value) -> Fallible<T>,
+    ) -> Fallible<T> {
+        let (mut site, whole) = (self.runtime.site(at), self.registers.peek(of));
+        let result = self.registers.with_value(
+            key,
+            #[inline(always)]
+            |key| operation(&mut site, &whole, key),
+        )?;
         self.registers.consume(of);
-        self.registers.consume(index);
-        Ok(item)
+        self.registers.consume(key);
+        Ok(result)
+    }
+
+    #[inline(always)]
+    pub(super) fn index(&mut self, of: &Operand, key: &Operand, at: Span) -> Fallible<Value> {
+        self.with_both(
+            [of, key],
+            at,
+            #[inline(always)]
+            |site, of, key| indexing::index(site, of, key),
+        )
     }
 
     /// `of[index]`, for a specialised opcode.
+    #[inline(always)]
     pub(super) fn item(&mut self, of: Slot, index: i64, at: Span) -> Fallible<Value> {
         let of = self.registers.slot(of);
         indexing::index(&mut self.runtime.site(at), of, &Value::Number(index))
@@ -103,6 +109,16 @@ impl Vm<'_> {
         at: Span,
     ) -> Fallible<bool> {
         self.with_both(sides, at, |site, a, b| check::compare(site, a, how, b))
+    }
+
+    #[inline(always)]
+    pub(super) fn contains(&mut self, whole: &Operand, item: &Operand, at: Span) -> Fallible<bool> {
+        self.with_both(
+            [whole, item],
+            at,
+            #[inline(always)]
+            |site, whole, item| operators::contains(site, whole, item),
+        )
     }
 
     /// What fits in a tuple holds nothing, so no temporary need be emptied of it.
@@ -212,7 +228,7 @@ pub(super) fn character_code(text: &Value, index: i64) -> Option<i64> {
         return None;
     };
     Some(
-        Label::fixed(&[text.ascii_at(index.try_into().ok()?)?])?
+        Label::fixed(&[*text.ascii()?.get(usize::try_from(index).ok()?)?])?
             .0
             .into(),
     )

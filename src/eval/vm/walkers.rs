@@ -4,7 +4,7 @@ use super::early_exit::Flow;
 use super::state::Vm;
 use crate::check::builtins::{Fact, Query};
 use crate::eval::builtins::{cells, facts, fields, queries};
-use crate::eval::code::{Operand, Spanned, StartOperands};
+use crate::eval::code::{Operand, Slot, Spanned, StartOperands};
 use crate::eval::runtime::Action;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
@@ -81,17 +81,28 @@ impl Vm<'_> {
             .map_err(|exit| exit.in_setting(at))
     }
 
+    #[inline(always)]
+    pub(super) fn walker_fact(&self, walker: Slot, fact: Fact) -> Option<i64> {
+        let state = &self.runtime.state;
+        match self.registers.try_slot(walker)? {
+            Value::Walker(it) if it.epoch == state.epoch => {
+                facts::word(state, state.walkers.get(*it.slot), fact)
+            }
+            _ => None,
+        }
+    }
+
     /// A fact of a walker, or else of the current walk.
     pub(super) fn fact_of(
         &mut self,
-        walker: Option<Operand>,
+        walker: Option<&Operand>,
         fact: Fact,
         at: Span,
     ) -> Fallible<Value> {
         let Some(walker) = walker else {
             return self.fact(fact, at);
         };
-        self.enter_walker(&walker, at)?;
+        self.enter_walker(walker, at)?;
         let value = self.fact(fact, at);
         self.runtime.state.walkers.leave();
         value

@@ -183,7 +183,7 @@ impl List {
             .map_or_else(|| Cow::Owned(self.at(index)), Cow::Borrowed)
     }
 
-    /// The item as a word, if there is one and it can be.
+    /// The item as a word, if there is one and it can be. `None` for a range too.
     #[inline(always)]
     pub fn word_at(&self, index: u64) -> Option<i64> {
         match *self {
@@ -199,8 +199,7 @@ impl List {
                 let id = *cells.ids.cells().get(start as usize + index as usize)?;
                 Some(Cell::new(id, cells.epoch).0)
             }
-            List::Range { first, len } if index < len => Some(first.wrapping_add_unsigned(index)),
-            List::Cells { .. } | List::Range { .. } => None,
+            _ => None,
         }
     }
 
