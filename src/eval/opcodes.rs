@@ -25,7 +25,7 @@
 //! | `pure` | computes a word or a jump from its inputs alone |
 
 macro_rules! opcodes {
-    ($expand:ident) => { $expand! { |vm, address, at|
+    ($expand:ident) => { $expand! { |vm, at|
         // Registers.
 
         Copy(from: Operand) -> to: Operand
@@ -108,9 +108,9 @@ macro_rules! opcodes {
 
         // Calls. The callee's frame begins at `offset`, and its result comes back there.
 
-        Call(body: BodyId, offset: Extent, site: Box<CallSite>)
-            fast { vm.call_at_once(address, body, offset)? }
-            slow { vm.call(body, offset, at)? };
+        Call(link: Link, offset: Extent, site: Box<CallSite>)
+            fast { vm.call_at_once(link, offset)? }
+            slow { vm.call(link.body, offset, at)? };
         /// A call of a function that may be defined again.
         CallByName(offset: Extent, site: Box<CallSite>)
             slow { vm.call(vm.callee(site, at)?, offset, at)? };

@@ -21,6 +21,16 @@ pub(crate) struct Iteration(pub Label);
 #[derive(Clone, Copy)]
 pub(crate) struct Spanned(pub Operand, pub Span);
 
+/// Where a call goes and comes back to. All but the body is filled in once its unit has been generated.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Link {
+    pub body: BodyId,
+    pub entry: u32,
+    pub slots: u32,
+    /// Of the call itself.
+    pub address: u32,
+}
+
 pub(crate) struct CallSite {
     pub function: FunctionId,
     pub needs_value: bool,
@@ -147,6 +157,7 @@ arguments!(describe -> Option<String>, |it| {
     Comparison => format!("{it:?}"),
     RangeEnd => format!("{it:?}"),
     BodyId => format!("body {}", it.0),
+    Link => format!("body {}", it.body.0),
     FunctionId => format!("function {}", it.0),
     VariableId => format!("variable {}", it.0),
     WorldId => format!("world {}", it.0),

@@ -29,7 +29,7 @@ pub(crate) struct Parts<'i> {
 }
 
 macro_rules! define_instructions {
-    (|$vm:ident, $address:ident, $at:ident| $(
+    (|$vm:ident, $at:ident| $(
         $(#[$about:meta])*
         $name:ident($($input:ident: $input_type:ty),*)
         $(writes($($output:ident: $output_type:ty),*))?

@@ -6,7 +6,8 @@ mod listing;
 mod operand;
 
 pub(crate) use argument::{
-    BatchedLoop, CallSite, Iteration, Label, RayState, SearchCode, Spanned, StartOperands, Store,
+    BatchedLoop, CallSite, Iteration, Label, Link, RayState, SearchCode, Spanned, StartOperands,
+    Store,
 };
 pub(crate) use instruction::Instruction;
 pub(crate) use listing::Listing;
@@ -136,6 +137,9 @@ pub(crate) struct Code {
 }
 
 impl Code {
+    /// So many `Exit`s follow the last function, so that a slice of this length fits at any address.
+    pub const PADDING: usize = if cfg!(debug_assertions) { 8 } else { 64 };
+
     pub fn function(&self, body: BodyId) -> &Function {
         &self.functions[body.index()]
     }

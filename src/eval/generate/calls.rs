@@ -4,7 +4,7 @@ use super::builder::is_unboxed;
 use super::generator::{Enclosing, Generator, Returns};
 use crate::check::tree::{Body, Expr, ExprKind};
 use crate::check::{BodyId, Effects, FunctionId};
-use crate::eval::code::{CallSite, Instruction, Operand, RegionKind};
+use crate::eval::code::{CallSite, Instruction, Link, Operand, RegionKind};
 use crate::value::Kinds;
 
 /// The most nodes of a function, with all that it calls, that is inlined.
@@ -95,7 +95,17 @@ impl<'g> Generator<'g> {
             arguments: arguments.into(),
         });
         match body {
-            Some(body) => self.emit(Instruction::Call(body, offset, site), span),
+            Some(body) => self.emit(
+                Instruction::Call(
+                    Link {
+                        body,
+                        ..Link::default()
+                    },
+                    offset,
+                    site,
+                ),
+                span,
+            ),
             None => self.emit(Instruction::CallByName(offset, site), span),
         }
         self.out.in_use = offset;

@@ -14,7 +14,7 @@ mod search;
 mod specialise;
 mod statement;
 
-use super::code::{Code, Operands};
+use super::code::{Code, Function, Instruction, Operands};
 use crate::check::{Program, Storage, Unit, VariableId};
 use crate::value::Value;
 use builder::Builder;
@@ -33,6 +33,8 @@ pub(super) fn generate(
     keeps_variables: bool,
 ) -> Vec<Value> {
     let (known, functions) = (code.variables.len(), code.functions.len());
+    let first_address = code.locations.len();
+    code.instructions.truncate(first_address);
     code.variables.resize(program.variables.len(), None);
     let mut generator = Generator {
         out: Builder::new(code, optimises),
@@ -69,6 +71,15 @@ pub(super) fn generate(
     }
     unit.bodies.iter().for_each(|body| generator.body(body));
     let (statics, statements) = (generator.out.statics, generator.statements);
+    for (address, instruction) in code.instructions.iter_mut().enumerate().skip(first_address) {
+        if let Instruction::Call(link, ..) = instruction {
+            let Function { entry, size, .. } = code.functions[link.body.index()];
+            (link.entry, link.slots, link.address) = (entry as u32, size.slots, address as u32);
+        }
+    }
+    let padded = code.locations.len() + Code::PADDING;
+    code.instructions
+        .resize_with(padded, || Instruction::Exit(None));
     // The tree of a long script is larger than its code.
     unit.bodies = Vec::new();
     let variables = (0..).map(VariableId).zip(&program.variables);

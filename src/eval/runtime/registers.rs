@@ -68,10 +68,10 @@ impl<'r> Registers<'r> {
 
     /// Enters a frame that begins at `offset` in the current one. `None` if the stack is full.
     #[inline(always)]
-    pub fn push_frame(&mut self, address: u32, offset: Extent, size: Extent) -> Option<()> {
+    pub fn push_frame(&mut self, address: u32, offset: Extent, slots: u32) -> Option<()> {
         let (base, depth) = (self.base + offset, self.callers.len());
-        let has_slots = (base + size).slots as usize <= self.values.len();
-        (has_slots && depth != self.callers.capacity() && depth < MAX_DEPTH).then_some(())?;
+        let has_slots = (base.slots + slots) as usize <= self.values.len();
+        (has_slots && depth != self.callers.capacity()).then_some(())?;
         let window = self.buffer.window(base.words)?;
         self.callers.push(Caller {
             base: self.base,
@@ -92,7 +92,10 @@ impl<'r> Registers<'r> {
         }
         let len = self.values.len().max(slots as usize);
         self.values.resize_with(len, Value::default);
-        self.callers.reserve(1);
+        let depth = self.callers.len();
+        // So a full vector is the only check of the depth that a call needs.
+        self.callers
+            .reserve_exact((depth + 1).next_power_of_two().min(MAX_DEPTH) - depth);
         let slots = slots - self.script_base().slots;
         words as usize * size_of::<i64>() + slots as usize * size_of::<Value>()
     }

@@ -4,7 +4,7 @@ use super::dispatch::Next;
 use super::early_exit::{EarlyExit, Flow};
 use super::state::Vm;
 use crate::check::{self, BodyId, FunctionId, VariableId};
-use crate::eval::code::{CallSite, Extent, Function, Operand, Slot, Word};
+use crate::eval::code::{CallSite, Extent, Function, Link, Operand, Slot, Word};
 use crate::eval::problem;
 use crate::eval::runtime::{Handler, MAX_DEPTH};
 use crate::report::diagnostic::{Fallible, count, grouped};
@@ -24,8 +24,12 @@ impl Vm<'_> {
     fn enter_frame(&mut self, body: BodyId, offset: Extent, at: Span) -> Fallible<usize> {
         let Function { entry, size, .. } = *self.code.function(body);
         let address = self.address.map_or(u32::MAX, |address| address as u32);
-        while self.registers.push_frame(address, offset, size).is_none() {
-            if self.registers.callers.len() == MAX_DEPTH {
+        while self
+            .registers
+            .push_frame(address, offset, size.slots)
+            .is_none()
+        {
+            if self.registers.callers.len() >= MAX_DEPTH {
                 return Err(problem::too_deep(at, grouped(MAX_DEPTH as u64)));
             }
             self.runtime.frame_bytes = self.registers.grow(offset, size);
@@ -36,17 +40,12 @@ impl Vm<'_> {
 
     /// A call that needs neither a larger stack nor a check of the limits.
     #[inline(always)]
-    pub(super) fn call_at_once(
-        &mut self,
-        address: usize,
-        body: BodyId,
-        offset: Extent,
-    ) -> Option<Next> {
-        let &Function { entry, size, .. } = self.code.functions.get(body.index())?;
+    pub(super) fn call_at_once(&mut self, link: Link, offset: Extent) -> Option<Next> {
         self.runtime.budget.has(1)?;
-        self.registers.push_frame(address as u32, offset, size)?;
+        self.registers
+            .push_frame(link.address, offset, link.slots)?;
         self.runtime.budget.spend(1);
-        Some(Next::Jump(entry as u32))
+        Some(Next::Jump(link.entry))
     }
 
     pub(super) fn call(&mut self, body: BodyId, offset: Extent, at: Span) -> Fallible<Next> {

@@ -12,7 +12,7 @@ use crate::check::builtins::Fact;
 use crate::check::fields::Property;
 use crate::check::tree::{self, rule};
 use crate::eval::builtins::{facts, fields, queries};
-use crate::eval::code::{Instruction, Iteration, Label, Operand, Scalar, Word};
+use crate::eval::code::{Code, Instruction, Iteration, Label, Operand, Scalar, Word};
 use crate::eval::opcodes::opcodes;
 use crate::syntax::ast::{Arithmetic, Motion};
 use crate::value::indexing::{self, range_length};
@@ -22,8 +22,9 @@ use std::hint::cold_path;
 use std::ops::Bound;
 use std::slice;
 
-/// Rust does not promise that the calls become jumps, so a chain of handlers returns after so many.
-const MAX_CHAIN: u32 = if cfg!(debug_assertions) { 8 } else { 1024 };
+/// Rust does not promise that the calls become jumps, so a chain of handlers is bounded. It takes so
+/// many jumps and slow blocks, and runs at most [`Code::PADDING`] instructions between them.
+const MAX_JUMPS: i32 = if cfg!(debug_assertions) { 1 } else { 128 };
 
 /// What follows an instruction.
 pub(super) enum Next {
@@ -115,19 +116,18 @@ impl<T: Copy> Decode<T> for Input<'_, T> {
 
 /// The two blocks of an opcode.
 trait Opcode {
-    fn fast(_: &mut Vm, _: &Instruction, _address: usize) -> Option<Next> {
+    fn fast(_: &mut Vm, _: &Instruction) -> Option<Next> {
         None
     }
 
     #[inline(always)]
-    fn slow(vm: &mut Vm, instruction: &Instruction, address: usize) -> Flow<Next> {
-        Ok(Self::fast(vm, instruction, address).unwrap_or(Next::Stop))
+    fn slow(vm: &mut Vm, instruction: &Instruction, _address: usize) -> Flow<Next> {
+        Ok(Self::fast(vm, instruction).unwrap_or(Next::Stop))
     }
 }
 
-/// Runs the first of some instructions, and then up to `chain` more. Returns how many instructions
-/// are left in the code where it stops.
-type Handler = fn(vm: &mut Vm, code: &[Instruction], chain: u32) -> usize;
+/// Runs the first of some instructions, and goes on. Returns the address at which the chain stops.
+type Handler = fn(vm: &mut Vm, code: &[Instruction]) -> usize;
 
 /// Evaluates a block of an opcode with its fields bound, and applies the outcome.
 macro_rules! evaluate {
@@ -144,18 +144,18 @@ macro_rules! evaluate {
 }
 
 macro_rules! implement_opcode {
-    ($vm:ident $address:ident $at:ident $name:ident $fields:tt $outcome:tt
+    ($vm:ident $at:ident $name:ident $fields:tt $outcome:tt
      $(fast $fast:block)? $(slow $slow:block)?) => {
         #[allow(unused_variables, clippy::let_unit_value)]
         impl Opcode for opcode::$name {
             $(#[inline(always)]
-            fn fast($vm: &mut Vm, instruction: &Instruction, $address: usize) -> Option<Next> {
+            fn fast($vm: &mut Vm, instruction: &Instruction) -> Option<Next> {
                 evaluate!($fast, Some, $vm, instruction, $name $fields $outcome)
             })?
 
             $(#[inline(always)]
-            fn slow($vm: &mut Vm, instruction: &Instruction, $address: usize) -> Flow<Next> {
-                let $at = $vm.code.locations[$address].span;
+            fn slow($vm: &mut Vm, instruction: &Instruction, address: usize) -> Flow<Next> {
+                let $at = $vm.code.locations[address].span;
                 evaluate!($slow, Ok, $vm, instruction, $name $fields $outcome)
             })?
         }
@@ -163,7 +163,7 @@ macro_rules! implement_opcode {
 }
 
 macro_rules! define_handlers {
-    (|$vm:ident, $address:ident, $at:ident| $(
+    (|$vm:ident, $at:ident| $(
         $(#[$about:meta])*
         $name:ident($($input:ident: $input_type:ty),*)
         $(writes($($output:ident: $output_type:ty),*))?
@@ -177,7 +177,7 @@ macro_rules! define_handlers {
         }
 
         $(implement_opcode!(
-            $vm $address $at $name ($($outcome)? $($input)* $($($output)*)?) [$($outcome)?]
+            $vm $at $name ($($outcome)? $($input)* $($($output)*)?) [$($outcome)?]
             $(fast $fast)? $(slow $slow)?
         );)*
 
@@ -196,9 +196,9 @@ macro_rules! define_handlers {
         }
 
         #[inline(always)]
-        fn run_fast_block(vm: &mut Vm, instruction: &Instruction, address: usize) -> Option<Next> {
+        fn run_fast_block(vm: &mut Vm, instruction: &Instruction) -> Option<Next> {
             match instruction {
-                $(Instruction::$name(..) => opcode::$name::fast(vm, instruction, address),)*
+                $(Instruction::$name(..) => opcode::$name::fast(vm, instruction),)*
             }
         }
     };
@@ -207,110 +207,115 @@ macro_rules! define_handlers {
 opcodes!(define_handlers);
 
 /// Most of these call nothing, and so save no registers.
-fn fast_handler<O: Opcode>(vm: &mut Vm, code: &[Instruction], chain: u32) -> usize {
-    // The last instruction of all is an `Exit`, so this is the only bounds check.
+fn fast_handler<O: Opcode>(vm: &mut Vm, code: &[Instruction]) -> usize {
     let [instruction, _, ..] = code else {
-        cold_path();
-        return code.len();
+        return stop(vm, code);
     };
-    match O::fast(vm, instruction, vm.instructions.len() - code.len()) {
-        Some(next) => go_on(vm, code, chain, next),
-        None => slow_handler::<O>(vm, code, chain),
+    match O::fast(vm, instruction) {
+        Some(next) => go_on(vm, code, next),
+        None => slow_handler::<O>(vm, code),
     }
 }
 
 #[inline(never)]
-fn slow_handler<O: Opcode>(vm: &mut Vm, code: &[Instruction], chain: u32) -> usize {
-    let [instruction, _, ..] = code else {
-        return code.len();
-    };
-    let address = vm.instructions.len() - code.len();
+fn slow_handler<O: Opcode>(vm: &mut Vm, code: &[Instruction]) -> usize {
+    let address = vm.address_of(code);
     vm.address = Some(address);
-    match O::slow(vm, instruction, address) {
-        Ok(next) => go_on(vm, code, chain, next),
+    match O::slow(vm, &code[0], address) {
+        Ok(Next::Following) if code.len() < 2 || is_last_of_chain(vm) => address + 1,
+        Ok(next) => go_on(vm, code, next),
         Err(exit) => {
             cold_path();
             vm.raised = Some(exit);
-            code.len()
+            address
         }
     }
 }
 
 #[inline(always)]
-fn go_on(vm: &mut Vm, code: &[Instruction], chain: u32, next: Next) -> usize {
-    let target = match next {
-        Next::Following => return dispatch(vm, &code[1..], chain),
-        Next::Iterate(target) if !vm.runtime.budget.spend(1) => {
-            return refuel(vm, code.len(), target);
-        }
-        Next::Jump(target) | Next::Iterate(target) => target as usize,
-        Next::Stop => return code.len(),
-    };
-    if target >= vm.instructions.len() {
-        cold_path();
-        return 0;
+fn go_on(vm: &mut Vm, code: &[Instruction], next: Next) -> usize {
+    match next {
+        Next::Following => fast_handler_of(&code[1])(vm, &code[1..]),
+        Next::Iterate(target) if !vm.runtime.budget.spend(1) => refuel(vm, code, target),
+        Next::Jump(target) | Next::Iterate(target) if is_last_of_chain(vm) => target as usize,
+        Next::Jump(target) | Next::Iterate(target) => dispatch(vm, target as usize),
+        Next::Stop => stop(vm, code),
     }
-    dispatch(vm, &vm.instructions[target..], chain)
 }
 
 #[inline(always)]
-fn dispatch(vm: &mut Vm, code: &[Instruction], chain: u32) -> usize {
-    match (code, chain.checked_sub(1)) {
-        ([next, ..], Some(chain)) if !cfg!(target_family = "wasm") => {
-            fast_handler_of(next)(vm, code, chain)
-        }
-        _ => {
-            cold_path();
-            code.len()
-        }
-    }
+fn is_last_of_chain(vm: &mut Vm) -> bool {
+    vm.jumps_left -= 1;
+    cfg!(target_family = "wasm") || vm.jumps_left < 0
 }
 
-/// Checks the limits at the loop test that has so many instructions `left`, and then jumps.
+/// Out of line, so that no handler works out its address in advance.
 #[cold]
 #[inline(never)]
-fn refuel(vm: &mut Vm, left: usize, target: u32) -> usize {
-    let at = vm.code.locations[vm.instructions.len() - left].span;
+fn stop(vm: &mut Vm, code: &[Instruction]) -> usize {
+    vm.address_of(code)
+}
+
+#[inline(always)]
+fn dispatch(vm: &mut Vm, address: usize) -> usize {
+    match vm.instructions.get(address..address + Code::PADDING) {
+        Some(code) => fast_handler_of(&code[0])(vm, code),
+        None => address,
+    }
+}
+
+/// Checks the limits at the test of a loop, and then jumps.
+#[cold]
+#[inline(never)]
+fn refuel(vm: &mut Vm, code: &[Instruction], target: u32) -> usize {
+    let address = vm.address_of(code);
+    let at = vm.code.locations[address].span;
     vm.raised = vm.runtime.charge(0, at).err().map(Into::into);
-    match vm.raised {
-        Some(_) => left,
-        None => vm.instructions.len() - target as usize,
+    if vm.raised.is_some() {
+        address
+    } else {
+        target as usize
     }
 }
 
 impl Vm<'_> {
+    fn address_of(&self, code: &[Instruction]) -> usize {
+        (code.as_ptr().addr() - self.instructions.as_ptr().addr()) / size_of::<Instruction>()
+    }
+
     /// Runs some instructions from `address` on, and returns the address of the next. That is an
     /// `Exit`, or one that has left an early exit in [`Vm::raised`], or else one to go on with.
     #[inline(always)]
     pub(super) fn execute(&mut self, address: usize) -> usize {
-        let (all, code) = (self.instructions.len(), &self.instructions[address..]);
         if !self.runtime.options.optimise {
-            all - slow_handler_of(&code[0])(self, code, 0)
+            self.jumps_left = 0;
+            self.run_slow_block(address)
         } else if cfg!(target_family = "wasm") {
             self.execute_by_match(address)
         } else {
-            all - fast_handler_of(&code[0])(self, code, MAX_CHAIN)
+            self.jumps_left = MAX_JUMPS;
+            dispatch(self, address)
         }
+    }
+
+    fn run_slow_block(&mut self, address: usize) -> usize {
+        let code = &self.instructions[address..];
+        slow_handler_of(&code[0])(self, code)
     }
 
     fn execute_by_match(&mut self, mut address: usize) -> usize {
         let code = self.instructions;
         loop {
-            address = match run_fast_block(self, &code[address], address) {
+            address = match run_fast_block(self, &code[address]) {
                 Some(Next::Following) => address + 1,
                 Some(Next::Jump(target)) => target as usize,
                 Some(Next::Iterate(target)) if self.runtime.budget.spend(1) => target as usize,
-                Some(Next::Iterate(target)) => {
-                    return code.len() - refuel(self, code.len() - address, target);
-                }
+                Some(Next::Iterate(target)) => return refuel(self, &code[address..], target),
                 Some(Next::Stop) => return address,
-                None => {
-                    let left = slow_handler_of(&code[address])(self, &code[address..], 0);
-                    if self.raised.is_some() {
-                        return address;
-                    }
-                    code.len() - left
-                }
+                None => match self.run_slow_block(address) {
+                    _ if self.raised.is_some() => return address,
+                    next => next,
+                },
             };
         }
     }

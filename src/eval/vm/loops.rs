@@ -87,8 +87,8 @@ impl Vm<'_> {
         let Some(item) = list.word_at(index as u64) else {
             return (index as u64 >= list.len()).then_some(false);
         };
-        self.registers.set(to, item);
         self.registers.set(next, index + 1);
+        self.registers.set(to, item);
         Some(true)
     }
 

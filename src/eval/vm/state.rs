@@ -55,6 +55,8 @@ pub(crate) struct Vm<'v> {
     pub(super) address: Option<usize>,
     /// Why the handlers have stopped short of an `Exit`.
     pub(super) raised: Option<EarlyExit>,
+    /// Before the chain of handlers returns.
+    pub(super) jumps_left: i32,
     pub(super) transitions: Transitions,
 }
 
@@ -75,6 +77,7 @@ impl<'v> Vm<'v> {
             control,
             address: None,
             raised: None,
+            jumps_left: 0,
             transitions: Transitions::EMPTY,
         }
     }
