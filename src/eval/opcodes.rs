@@ -344,6 +344,8 @@ macro_rules! opcodes {
 
         Here() -> to: Word
             fast { vm.runtime.here().0 };
+        Facing() -> to: Word
+            fast { vm.pose().side.0 };
         Ahead() -> to: Word
             fast { vm.straight_ahead()?.0 }
             slow { vm.fact(Fact::Ahead, at)?.into_number() };
@@ -389,6 +391,14 @@ macro_rules! opcodes {
         TurnOnce(is_right: bool) [acts]
             fast { vm.face_at_once(vm.pose().next_side(is_right))? }
             slow { vm.turn(if is_right { 1 } else { -1 }, at)? };
+        /// All of `if a == b { right } else { left }`, with no branch for the processor to mispredict.
+        /// The slow block does only the jump, to the second turn.
+        TurnIfEqual(a: Scalar, b: Scalar, is_right: bool, jumps_if_equal: bool) writes(past: Label) [acts]
+            fast {
+                vm.face_at_once(vm.pose().next_side((a == b) == is_right))?;
+                past.apply(vm, true)
+            }
+            slow { Label(past.0 - 1).apply(vm, (a == b) == jumps_if_equal) };
         /// A `Repeat` that takes iterations from a transition table.
         RepeatByTable(counter: Word, began: Word) -> body: Iteration
             fast { vm.table_row().is_none().then(|| vm.registers.count_down(counter))? }

@@ -31,6 +31,7 @@ pub(crate) struct Link {
     pub address: u32,
 }
 
+#[derive(Clone)]
 pub(crate) struct CallSite {
     pub function: FunctionId,
     pub needs_value: bool,
@@ -39,6 +40,7 @@ pub(crate) struct CallSite {
 }
 
 /// `whole[i][j] = value`, or with an operator.
+#[derive(Clone)]
 pub(crate) struct Store {
     pub whole: Operand,
     pub path: Operands,
@@ -51,6 +53,7 @@ pub(crate) struct Store {
     pub ignores_errors: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct StartOperands {
     pub from: Option<Spanned>,
     pub facing: Option<Spanned>,
@@ -58,6 +61,7 @@ pub(crate) struct StartOperands {
 
 /// The parts of an `explore`. The search runs each from its address up to an `Exit`, in the frame
 /// of the `explore`. A condition leaves its result in a word.
+#[derive(Clone)]
 pub(crate) struct SearchCode {
     pub start: StartOperands,
     pub carried: Operands,

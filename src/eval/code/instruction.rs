@@ -38,7 +38,8 @@ macro_rules! define_instructions {
         $(fast $fast:block)? $(slow $slow:block)?;
     )*) => {
         /// The fields of a variant are its outcome, its inputs and its outputs, in that order.
-        /// The tag is explicit, because decoding a niche would slow each dispatch.
+        /// The tag is explicit, because decoding a niche would slow each handler.
+        #[derive(Clone)]
         #[repr(u8)]
         pub(crate) enum Instruction {$(
             $(#[$about])*

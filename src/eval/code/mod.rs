@@ -137,9 +137,6 @@ pub(crate) struct Code {
 }
 
 impl Code {
-    /// So many `Exit`s follow the last function, so that a slice of this length fits at any address.
-    pub const PADDING: usize = if cfg!(debug_assertions) { 8 } else { 64 };
-
     pub fn function(&self, body: BodyId) -> &Function {
         &self.functions[body.index()]
     }

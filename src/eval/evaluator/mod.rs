@@ -17,7 +17,7 @@ use crate::eval::builtins::facts;
 use crate::eval::code::{Code, Listing, Operand};
 use crate::eval::generate::generate;
 use crate::eval::runtime::{Action, Host, Options, Probe, Runtime, Selection, Stack};
-use crate::eval::vm::{Control, Flow, Home, Vm};
+use crate::eval::vm::{Control, Flow, Home, Op, Vm, thread};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{FileId, Sources, Span};
 use crate::route::Dialect;
@@ -32,6 +32,7 @@ use std::rc::Rc;
 pub(crate) struct Evaluator {
     program: Program,
     code: Code,
+    ops: Vec<Op>,
     stack: Stack,
     control: Control,
     runtime: Runtime,
@@ -61,6 +62,7 @@ impl Evaluator {
         Evaluator {
             program: Program::default(),
             code: Code::default(),
+            ops: Vec::new(),
             stack: Stack::default(),
             control: Control::default(),
             runtime: Runtime::new(host, options, selection, ground),
@@ -70,7 +72,7 @@ impl Evaluator {
 
     fn vm(&mut self) -> Vm<'_> {
         Vm::new(
-            &self.code,
+            (&self.code, &self.ops),
             &self.program,
             &mut self.stack,
             &mut self.runtime,
@@ -131,6 +133,7 @@ impl Evaluator {
                 options.optimise,
                 options.keeps_variables,
             );
+            thread(&mut self.ops, &self.code);
             self.stack.add_statics(statics);
             self.make_room_for_code();
             for &(function, body) in &unit.hoisted {

@@ -34,7 +34,6 @@ pub(super) fn generate(
 ) -> Vec<Value> {
     let (known, functions) = (code.variables.len(), code.functions.len());
     let first_address = code.locations.len();
-    code.instructions.truncate(first_address);
     code.variables.resize(program.variables.len(), None);
     let mut generator = Generator {
         out: Builder::new(code, optimises),
@@ -77,9 +76,6 @@ pub(super) fn generate(
             (link.entry, link.slots, link.address) = (entry as u32, size.slots, address as u32);
         }
     }
-    let padded = code.locations.len() + Code::PADDING;
-    code.instructions
-        .resize_with(padded, || Instruction::Exit(None));
     // The tree of a long script is larger than its code.
     unit.bodies = Vec::new();
     let variables = (0..).map(VariableId).zip(&program.variables);

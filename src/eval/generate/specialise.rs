@@ -68,6 +68,7 @@ fn specialised(instruction: &I) -> Option<I> {
         I::NextItem(body, items, index, item) => I::NextScalar(body, items, index, item.word()?),
         I::CharacterCode(to, of, index) => I::CharacterAt(to, variable(of)?, integer(index)?),
         I::Fact(to, Fact::Here) => I::Here(to.word()?),
+        I::Fact(to, Fact::Facing) => I::Facing(to.word()?),
         I::Fact(to, Fact::Ahead) => I::Ahead(to.word()?),
         I::Fact(to, fact) => I::ScalarFact(to.word()?, fact),
         I::Field(to, Operand::Value(owner), field) if field.of_cell.is_none() => {
@@ -149,6 +150,26 @@ fn fused(code: &[I], address: usize) -> Option<I> {
                 to,
             ))
         }
+        I::JumpIf(otherwise, a, comparison, b) if comparison.is_equality() => {
+            let [first, I::Jump(past), second, ..] = &code[address + 1..] else {
+                return None;
+            };
+            let (Some(I::TurnOnce(first)), Some(I::TurnOnce(second))) =
+                (specialised(first), specialised(second))
+            else {
+                return None;
+            };
+            let is_if_else = [otherwise.0, past.0] == [3, 4].map(|it| address as u32 + it);
+            let jumps_if_equal = comparison == Comparison::Equal;
+            let turn = I::TurnIfEqual(
+                integer(a)?,
+                integer(b)?,
+                first != jumps_if_equal,
+                jumps_if_equal,
+                *past,
+            );
+            (is_if_else && first != second).then_some(turn)
+        }
         I::NextItem(body, items, index, item) => match &code[body.0.0 as usize] {
             I::Unpack(whole, parts) if *whole == item.last_use() => Some(I::NextParts(
                 items,
@@ -173,7 +194,7 @@ fn has_transition_table(body: &[I], start: usize) -> bool {
         let ahead = address + 1..start + body.len();
         let reacts = matches!(
             instruction,
-            I::MarkHere(_) | I::SetMarkHere(_) | I::Turn(..) | I::TurnOnce(_)
+            I::MarkHere(_) | I::SetMarkHere(_) | I::Turn(..) | I::TurnOnce(_) | I::TurnIfEqual(..)
         );
         (reacts || instruction.flags().pure)
             && instruction

@@ -4,7 +4,7 @@
 //! a jump. The processor predicts those many jumps far better than the one of a `match` in a loop.
 //! In WebAssembly an indirect call costs more than most handlers, so there the `match` is used.
 
-use super::early_exit::Flow;
+use super::early_exit::{EarlyExit, Flow};
 use super::state::Vm;
 use super::values::character_code;
 use crate::check::Effects;
@@ -18,13 +18,33 @@ use crate::syntax::ast::{Arithmetic, Motion};
 use crate::value::indexing::{self, range_length};
 use crate::value::{Cell, Kinds, List, Text, Value, library, operators};
 use crate::world::{RowCol, Side};
-use std::hint::cold_path;
 use std::ops::Bound;
 use std::slice;
 
-/// Rust does not promise that the calls become jumps, so a chain of handlers is bounded. It takes so
-/// many jumps and slow blocks, and runs at most [`Code::PADDING`] instructions between them.
-const MAX_JUMPS: i32 = if cfg!(debug_assertions) { 1 } else { 128 };
+/// Rust does not promise that the calls become jumps, so a chain of handlers returns after so many
+/// jumps and slow blocks. One instruction in each stretch of straight code counts as a jump too.
+const MAX_JUMPS: i32 = if cfg!(debug_assertions) { 2 } else { 128 };
+const STRETCH: usize = if cfg!(debug_assertions) { 8 } else { 64 };
+
+/// An instruction with its handler. It fills a cache line.
+#[cfg_attr(not(target_family = "wasm"), repr(align(64)))]
+pub(crate) struct Op {
+    pub(super) instruction: Instruction,
+    handler: Handler,
+}
+
+/// Adds an op for each instruction that has none yet.
+pub(crate) fn thread(ops: &mut Vec<Op>, code: &Code) {
+    let new = code.instructions.iter().enumerate().skip(ops.len());
+    ops.extend(new.map(|(address, instruction)| Op {
+        instruction: instruction.clone(),
+        handler: match address % STRETCH {
+            _ if cfg!(target_family = "wasm") => slow_handler_of(instruction),
+            0 => count_as_jump,
+            _ => handler_of(instruction),
+        },
+    }));
+}
 
 /// What follows an instruction.
 pub(super) enum Next {
@@ -116,6 +136,8 @@ impl<T: Copy> Decode<T> for Input<'_, T> {
 
 /// The two blocks of an opcode.
 trait Opcode {
+    const HAS_FAST_BLOCK: bool = false;
+
     fn fast(_: &mut Vm, _: &Instruction) -> Option<Next> {
         None
     }
@@ -126,8 +148,8 @@ trait Opcode {
     }
 }
 
-/// Runs the first of some instructions, and goes on. Returns the address at which the chain stops.
-type Handler = fn(vm: &mut Vm, code: &[Instruction]) -> usize;
+/// Runs the first of some ops, and goes on. Returns the address at which the chain stops.
+type Handler = fn(vm: &mut Vm, ops: &[Op]) -> usize;
 
 /// Evaluates a block of an opcode with its fields bound, and applies the outcome.
 macro_rules! evaluate {
@@ -148,7 +170,9 @@ macro_rules! implement_opcode {
      $(fast $fast:block)? $(slow $slow:block)?) => {
         #[allow(unused_variables, clippy::let_unit_value)]
         impl Opcode for opcode::$name {
-            $(#[inline(always)]
+            $(const HAS_FAST_BLOCK: bool = true;
+
+            #[inline(always)]
             fn fast($vm: &mut Vm, instruction: &Instruction) -> Option<Next> {
                 evaluate!($fast, Some, $vm, instruction, $name $fields $outcome)
             })?
@@ -181,12 +205,11 @@ macro_rules! define_handlers {
             $(fast $fast)? $(slow $slow)?
         );)*
 
-        /// The optimiser makes this `match` a table.
-        #[inline(always)]
-        fn fast_handler_of(instruction: &Instruction) -> Handler {
-            match instruction {
-                $(Instruction::$name(..) => fast_handler::<opcode::$name>,)*
-            }
+        fn handler_of(instruction: &Instruction) -> Handler {
+            match instruction {$(
+                Instruction::$name(..) if opcode::$name::HAS_FAST_BLOCK => fast_handler::<opcode::$name>,
+                Instruction::$name(..) => slow_handler::<opcode::$name>,
+            )*}
         }
 
         fn slow_handler_of(instruction: &Instruction) -> Handler {
@@ -207,89 +230,93 @@ macro_rules! define_handlers {
 opcodes!(define_handlers);
 
 /// Most of these call nothing, and so save no registers.
-fn fast_handler<O: Opcode>(vm: &mut Vm, code: &[Instruction]) -> usize {
-    let [instruction, _, ..] = code else {
-        return stop(vm, code);
+fn fast_handler<O: Opcode>(vm: &mut Vm, ops: &[Op]) -> usize {
+    // The last instruction of all is an `Exit`, so this is the only bounds check.
+    let [op, _, ..] = ops else {
+        return stop(vm, ops);
     };
-    match O::fast(vm, instruction) {
-        Some(next) => go_on(vm, code, next),
-        None => slow_handler::<O>(vm, code),
+    match O::fast(vm, &op.instruction) {
+        Some(next) => go_on(vm, ops, next),
+        None => slow_handler::<O>(vm, ops),
     }
 }
 
 #[inline(never)]
-fn slow_handler<O: Opcode>(vm: &mut Vm, code: &[Instruction]) -> usize {
-    let address = vm.address_of(code);
+fn slow_handler<O: Opcode>(vm: &mut Vm, ops: &[Op]) -> usize {
+    let [op, _, ..] = ops else {
+        return stop(vm, ops);
+    };
+    let address = vm.ops.len() - ops.len();
     vm.address = Some(address);
-    match O::slow(vm, &code[0], address) {
-        Ok(Next::Following) if code.len() < 2 || is_last_of_chain(vm) => address + 1,
-        Ok(next) => go_on(vm, code, next),
-        Err(exit) => {
-            cold_path();
-            vm.raised = Some(exit);
-            address
-        }
+    match O::slow(vm, &op.instruction, address) {
+        Ok(Next::Following) if ends_chain(vm) => address + 1,
+        Ok(next) => go_on(vm, ops, next),
+        Err(exit) => raise(vm, exit, address),
+    }
+}
+
+fn count_as_jump(vm: &mut Vm, ops: &[Op]) -> usize {
+    match ops {
+        [op, ..] if !ends_chain(vm) => handler_of(&op.instruction)(vm, ops),
+        _ => stop(vm, ops),
     }
 }
 
 #[inline(always)]
-fn go_on(vm: &mut Vm, code: &[Instruction], next: Next) -> usize {
+fn go_on(vm: &mut Vm, ops: &[Op], next: Next) -> usize {
     match next {
-        Next::Following => fast_handler_of(&code[1])(vm, &code[1..]),
-        Next::Iterate(target) if !vm.runtime.budget.spend(1) => refuel(vm, code, target),
-        Next::Jump(target) | Next::Iterate(target) if is_last_of_chain(vm) => target as usize,
+        Next::Following => (ops[1].handler)(vm, &ops[1..]),
+        Next::Iterate(target) if !vm.runtime.budget.spend(1) => refuel(vm, ops, target),
+        Next::Jump(target) | Next::Iterate(target) if ends_chain(vm) => target as usize,
         Next::Jump(target) | Next::Iterate(target) => dispatch(vm, target as usize),
-        Next::Stop => stop(vm, code),
+        Next::Stop => stop(vm, ops),
     }
-}
-
-#[inline(always)]
-fn is_last_of_chain(vm: &mut Vm) -> bool {
-    vm.jumps_left -= 1;
-    cfg!(target_family = "wasm") || vm.jumps_left < 0
-}
-
-/// Out of line, so that no handler works out its address in advance.
-#[cold]
-#[inline(never)]
-fn stop(vm: &mut Vm, code: &[Instruction]) -> usize {
-    vm.address_of(code)
 }
 
 #[inline(always)]
 fn dispatch(vm: &mut Vm, address: usize) -> usize {
-    match vm.instructions.get(address..address + Code::PADDING) {
-        Some(code) => fast_handler_of(&code[0])(vm, code),
+    match vm.ops.get(address) {
+        Some(op) => (op.handler)(vm, &vm.ops[address..]),
         None => address,
     }
+}
+
+#[inline(always)]
+fn ends_chain(vm: &mut Vm) -> bool {
+    vm.jumps_left -= 1;
+    cfg!(target_family = "wasm") || vm.jumps_left < 0
+}
+
+#[cold]
+fn stop(vm: &mut Vm, ops: &[Op]) -> usize {
+    vm.ops.len() - ops.len()
+}
+
+#[cold]
+fn raise(vm: &mut Vm, exit: EarlyExit, address: usize) -> usize {
+    vm.raised = Some(exit);
+    address
 }
 
 /// Checks the limits at the test of a loop, and then jumps.
 #[cold]
 #[inline(never)]
-fn refuel(vm: &mut Vm, code: &[Instruction], target: u32) -> usize {
-    let address = vm.address_of(code);
-    let at = vm.code.locations[address].span;
-    vm.raised = vm.runtime.charge(0, at).err().map(Into::into);
-    if vm.raised.is_some() {
-        address
-    } else {
-        target as usize
+fn refuel(vm: &mut Vm, ops: &[Op], target: u32) -> usize {
+    let address = stop(vm, ops);
+    match vm.runtime.charge(0, vm.code.locations[address].span) {
+        Ok(()) => target as usize,
+        Err(problem) => raise(vm, problem.into(), address),
     }
 }
 
 impl Vm<'_> {
-    fn address_of(&self, code: &[Instruction]) -> usize {
-        (code.as_ptr().addr() - self.instructions.as_ptr().addr()) / size_of::<Instruction>()
-    }
-
     /// Runs some instructions from `address` on, and returns the address of the next. That is an
     /// `Exit`, or one that has left an early exit in [`Vm::raised`], or else one to go on with.
     #[inline(always)]
     pub(super) fn execute(&mut self, address: usize) -> usize {
         if !self.runtime.options.optimise {
             self.jumps_left = 0;
-            self.run_slow_block(address)
+            slow_handler_of(&self.ops[address].instruction)(self, &self.ops[address..])
         } else if cfg!(target_family = "wasm") {
             self.execute_by_match(address)
         } else {
@@ -298,21 +325,16 @@ impl Vm<'_> {
         }
     }
 
-    fn run_slow_block(&mut self, address: usize) -> usize {
-        let code = &self.instructions[address..];
-        slow_handler_of(&code[0])(self, code)
-    }
-
     fn execute_by_match(&mut self, mut address: usize) -> usize {
-        let code = self.instructions;
+        let ops = self.ops;
         loop {
-            address = match run_fast_block(self, &code[address]) {
+            address = match run_fast_block(self, &ops[address].instruction) {
                 Some(Next::Following) => address + 1,
                 Some(Next::Jump(target)) => target as usize,
                 Some(Next::Iterate(target)) if self.runtime.budget.spend(1) => target as usize,
-                Some(Next::Iterate(target)) => return refuel(self, &code[address..], target),
+                Some(Next::Iterate(target)) => return refuel(self, &ops[address..], target),
                 Some(Next::Stop) => return address,
-                None => match self.run_slow_block(address) {
+                None => match dispatch(self, address) {
                     _ if self.raised.is_some() => return address,
                     next => next,
                 },

@@ -19,6 +19,7 @@ mod unwinding;
 mod values;
 mod walkers;
 
+pub(super) use dispatch::{Op, thread};
 pub(super) use early_exit::Flow;
 pub(super) use routes::Follower;
 pub(super) use select::Home;

@@ -1,5 +1,6 @@
 //! The state of the VM, and the loop that runs it.
 
+use super::dispatch::Op;
 use super::early_exit::{EarlyExit, Flow};
 use super::transitions::Transitions;
 use crate::check::definition::Item;
@@ -45,8 +46,7 @@ impl Control {
 
 pub(crate) struct Vm<'v> {
     pub code: &'v Code,
-    /// Those of `code`, one load nearer.
-    pub(super) instructions: &'v [Instruction],
+    pub(super) ops: &'v [Op],
     pub program: &'v Program,
     pub registers: Registers<'v>,
     pub runtime: &'v mut Runtime,
@@ -62,7 +62,7 @@ pub(crate) struct Vm<'v> {
 
 impl<'v> Vm<'v> {
     pub fn new(
-        code: &'v Code,
+        (code, ops): (&'v Code, &'v [Op]),
         program: &'v Program,
         stack: &'v mut Stack,
         runtime: &'v mut Runtime,
@@ -70,7 +70,7 @@ impl<'v> Vm<'v> {
     ) -> Vm<'v> {
         Vm {
             code,
-            instructions: &code.instructions,
+            ops,
             program,
             registers: Registers::new(stack, code.script_frame),
             runtime,
@@ -93,7 +93,7 @@ impl<'v> Vm<'v> {
                     Ok(landing) => address = landing,
                     Err(exit) => break Err(exit),
                 }
-            } else if let Instruction::Exit(result) = &self.instructions[address] {
+            } else if let Instruction::Exit(result) = &self.ops[address].instruction {
                 break Ok(result);
             }
         };
