@@ -166,14 +166,12 @@ macro_rules! opcodes {
         Range(from: Scalar, last: Scalar, bound: RangeEnd) -> to: Operand
             slow { Value::List(indexing::range(&vm.runtime.site(at), from, bound.at(Some(last)))?) };
         List(items: Operands) -> to: Operand
-            fast { Value::List(List::Tuple(vm.tuple(items)?)) }
             slow { vm.list(items, at)? };
         Template(parts: Box<[Spanned]>) writes(to: Operand) [mutates]
             slow { vm.template(to, parts, at)? };
         /// Destructures a list or a string, which must have as many items as there are `parts`.
         Unpack(whole: Operand) writes(parts: Operands)
-            fast { vm.unpack_tuple(vm.registers.try_slot(whole.slot()?)?.tuple()?, parts)? }
-            slow { vm.unpack(whole, parts, at)? };
+            slow { vm.unpack(whole, parts.iter().copied(), at)? };
         Store(store: Box<Store>) [mutates]
             fast { vm.store_scalar(store)? }
             slow { vm.store(store, at)? };
@@ -326,11 +324,17 @@ macro_rules! opcodes {
         GridItem(rows: Slot, row: Scalar, col: Scalar) writes(line: Slot, item: Word) -> past: Label
             fast { vm.grid_item(rows, row, col).map(|it| vm.registers.set(item, it))?; true }
             slow { *vm.registers.slot_mut(line) = vm.item(rows, row, at)?; false };
+        UnpackScalars(whole: Operand) writes(parts: Box<[Word]>)
+            fast { vm.unpack_tuple(vm.registers.try_slot(whole.slot()?)?.tuple()?, parts)? }
+            slow { vm.unpack(whole, parts.iter().map(|&it| Operand::Unboxed(Kinds::ANY, it.into())), at)? };
+        Tuple(items: TupleItems) -> to: Operand
+            fast { Value::List(List::Tuple(Tuple::of_integers(vm.integers(items), items.len)?)) }
+            slow { Value::list(vm.integers(items).map(Value::Number).into_iter().take(items.len.into())) };
         NextScalar(items: Slot, index: Word) writes(item: Word) -> body: Iteration
             fast { vm.next_scalar(items, index, item)? }
             slow { vm.next_item(items, index, &Operand::Unboxed(Kinds::ANY, item.into())) };
         /// `NextItem`, where the body begins by unpacking the item. The fast block does that too.
-        NextParts(items: Slot, index: Word, parts: Operands) writes(item: Slot, body: Iteration)
+        NextParts(items: Slot, index: Word, parts: Box<[Word]>) writes(item: Slot, body: Iteration)
             fast {
                 let has_item = vm.next_parts(items, index, parts)?;
                 Iteration(Label(body.0.0 + 1)).apply(vm, has_item)

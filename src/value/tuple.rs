@@ -21,6 +21,20 @@ const EPOCH: u32 = 16;
 impl Tuple {
     pub const MOST: usize = 4;
 
+    /// The first `len` of `items`, unless one does not fit. The others must be 0.
+    #[inline(always)]
+    pub fn of_integers(items: [i64; Tuple::MOST], len: u8) -> Option<Tuple> {
+        let [a, b, c, d] = items.map(|item| u64::from(item as u32));
+        let fits = items
+            .iter()
+            .fold(true, |fits, &it| fits & (i64::from(it as i32) == it));
+        fits.then_some(Tuple {
+            form: len.into(),
+            low: a | b << 32,
+            high: c | d << 32,
+        })
+    }
+
     pub fn len(self) -> usize {
         (self.form & 0xff) as usize
     }

@@ -7,7 +7,7 @@ use crate::check::fields::{Field, Property};
 use crate::check::{BodyId, FunctionId, VariableId, WorldId};
 use crate::report::source::Span;
 use crate::syntax::ast::{Arithmetic, Comparison, Motion, RangeEnd};
-use crate::value::Kinds;
+use crate::value::{Kinds, Tuple};
 
 /// A place in the code. It is a serial number while its function is generated, and then an address.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,6 +89,13 @@ impl BatchedLoop {
     pub const MIN_ITERATIONS: u64 = 16;
 }
 
+/// The items of a short list of integers. Those past its length are 0.
+#[derive(Clone, Copy)]
+pub(crate) struct TupleItems {
+    pub scalars: [Scalar; Tuple::MOST],
+    pub len: u8,
+}
+
 /// What is left of a ray that a `for` goes through.
 #[derive(Clone, Copy)]
 pub(crate) struct RayState {
@@ -140,6 +147,7 @@ arguments!(operands -> Vec<Operand>, |it| {
     Scalar => [Operand::integer(*it)],
     Slot => [Operand::Value(*it)],
     Spanned => [it.0],
+    TupleItems => it.scalars.map(Operand::integer)[..it.len.into()].to_vec(),
     CallSite => it.arguments.to_vec(),
     StartOperands => [it.from.operands(), it.facing.operands()].concat(),
     SearchCode => [it.start.operands(), it.carried.to_vec()].concat(),

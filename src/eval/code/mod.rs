@@ -7,7 +7,7 @@ mod operand;
 
 pub(crate) use argument::{
     BatchedLoop, CallSite, Iteration, Label, Link, RayState, SearchCode, Spanned, StartOperands,
-    Store,
+    Store, TupleItems,
 };
 pub(crate) use instruction::Instruction;
 pub(crate) use listing::Listing;

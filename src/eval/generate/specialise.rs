@@ -2,9 +2,11 @@
 
 use crate::check::builtins::{Fact, Query, Role};
 use crate::check::fields::Property;
-use crate::eval::code::{Instruction as I, Iteration, Label, Operand, Scalar, Slot, Word};
+use crate::eval::code::{
+    Instruction as I, Iteration, Label, Operand, Scalar, Slot, TupleItems, Word,
+};
 use crate::syntax::ast::{Arithmetic, Comparison, Motion};
-use crate::value::Kinds;
+use crate::value::{Kinds, Tuple};
 
 fn of_type(operand: Operand, kinds: Kinds) -> Option<Scalar> {
     operand.scalar().filter(|_| operand.kinds() == kinds)
@@ -67,6 +69,17 @@ fn specialised(instruction: &I) -> Option<I> {
         I::Index(to, of, index) => I::ItemScalar(to.word()?, variable(of)?, integer(index)?),
         I::NextItem(body, items, index, item) => I::NextScalar(body, items, index, item.word()?),
         I::CharacterCode(to, of, index) => I::CharacterAt(to, variable(of)?, integer(index)?),
+        I::Unpack(whole, ref parts) => I::UnpackScalars(
+            whole,
+            parts.iter().map(Operand::word).collect::<Option<_>>()?,
+        ),
+        I::List(to, ref items) if items.len() <= Tuple::MOST => {
+            let (mut scalars, len) = ([0.into(); Tuple::MOST], items.len() as u8);
+            for (scalar, &item) in scalars.iter_mut().zip(items) {
+                *scalar = integer(item)?;
+            }
+            I::Tuple(to, TupleItems { scalars, len })
+        }
         I::Fact(to, Fact::Here) => I::Here(to.word()?),
         I::Fact(to, Fact::Facing) => I::Facing(to.word()?),
         I::Fact(to, Fact::Ahead) => I::Ahead(to.word()?),
@@ -171,7 +184,7 @@ fn fused(code: &[I], address: usize) -> Option<I> {
             (is_if_else && first != second).then_some(turn)
         }
         I::NextItem(body, items, index, item) => match &code[body.0.0 as usize] {
-            I::Unpack(whole, parts) if *whole == item.last_use() => Some(I::NextParts(
+            I::UnpackScalars(whole, parts) if *whole == item.last_use() => Some(I::NextParts(
                 items,
                 index,
                 parts.clone(),

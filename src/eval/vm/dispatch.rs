@@ -16,14 +16,14 @@ use crate::eval::code::{Code, Instruction, Iteration, Label, Operand, Scalar, Wo
 use crate::eval::opcodes::opcodes;
 use crate::syntax::ast::{Arithmetic, Motion};
 use crate::value::indexing::{self, range_length};
-use crate::value::{Cell, Kinds, List, Text, Value, library, operators};
+use crate::value::{Cell, Kinds, List, Text, Tuple, Value, library, operators};
 use crate::world::{RowCol, Side};
 use std::ops::Bound;
 use std::slice;
 
 /// Rust does not promise that the calls become jumps, so a chain of handlers returns after so many
-/// jumps and slow blocks. One instruction in each stretch of straight code counts as a jump too.
-const MAX_JUMPS: i32 = if cfg!(debug_assertions) { 2 } else { 128 };
+/// jumps. One instruction in each stretch of straight code counts as a jump too.
+const MAX_JUMPS: i32 = if cfg!(debug_assertions) { 2 } else { 64 };
 const STRETCH: usize = if cfg!(debug_assertions) { 8 } else { 64 };
 
 /// An instruction with its handler. It fills a cache line.
@@ -39,7 +39,7 @@ pub(crate) fn thread(ops: &mut Vec<Op>, code: &Code) {
     ops.extend(new.map(|(address, instruction)| Op {
         instruction: instruction.clone(),
         handler: match address % STRETCH {
-            _ if cfg!(target_family = "wasm") => slow_handler_of(instruction),
+            _ if cfg!(target_family = "wasm") => stop,
             0 => count_as_jump,
             _ => handler_of(instruction),
         },
@@ -212,17 +212,12 @@ macro_rules! define_handlers {
             )*}
         }
 
-        fn slow_handler_of(instruction: &Instruction) -> Handler {
-            match instruction {
-                $(Instruction::$name(..) => slow_handler::<opcode::$name>,)*
-            }
-        }
-
         #[inline(always)]
-        fn run_fast_block(vm: &mut Vm, instruction: &Instruction) -> Option<Next> {
-            match instruction {
-                $(Instruction::$name(..) => opcode::$name::fast(vm, instruction),)*
-            }
+        fn run_blocks(vm: &mut Vm, instruction: &Instruction, address: usize, fast: bool) -> Next {
+            match instruction {$(
+                Instruction::$name(..) if fast && let Some(next) = opcode::$name::fast(vm, instruction) => next,
+                Instruction::$name(..) => run_slow_block::<opcode::$name>(vm, instruction, address),
+            )*}
         }
     };
 }
@@ -246,13 +241,15 @@ fn slow_handler<O: Opcode>(vm: &mut Vm, ops: &[Op]) -> usize {
     let [op, _, ..] = ops else {
         return stop(vm, ops);
     };
-    let address = vm.ops.len() - ops.len();
+    let next = run_slow_block::<O>(vm, &op.instruction, vm.ops.len() - ops.len());
+    go_on(vm, ops, next)
+}
+
+/// Out of line, because a handler that had lent out one of its locals could not end with a jump.
+#[inline(never)]
+fn run_slow_block<O: Opcode>(vm: &mut Vm, instruction: &Instruction, address: usize) -> Next {
     vm.address = Some(address);
-    match O::slow(vm, &op.instruction, address) {
-        Ok(Next::Following) if ends_chain(vm) => address + 1,
-        Ok(next) => go_on(vm, ops, next),
-        Err(exit) => raise(vm, exit, address),
-    }
+    O::slow(vm, instruction, address).unwrap_or_else(|exit| raise(vm, exit))
 }
 
 fn count_as_jump(vm: &mut Vm, ops: &[Op]) -> usize {
@@ -284,7 +281,7 @@ fn dispatch(vm: &mut Vm, address: usize) -> usize {
 #[inline(always)]
 fn ends_chain(vm: &mut Vm) -> bool {
     vm.jumps_left -= 1;
-    cfg!(target_family = "wasm") || vm.jumps_left < 0
+    vm.jumps_left < 0
 }
 
 #[cold]
@@ -293,9 +290,9 @@ fn stop(vm: &mut Vm, ops: &[Op]) -> usize {
 }
 
 #[cold]
-fn raise(vm: &mut Vm, exit: EarlyExit, address: usize) -> usize {
+fn raise(vm: &mut Vm, exit: EarlyExit) -> Next {
     vm.raised = Some(exit);
-    address
+    Next::Stop
 }
 
 /// Checks the limits at the test of a loop, and then jumps.
@@ -303,9 +300,12 @@ fn raise(vm: &mut Vm, exit: EarlyExit, address: usize) -> usize {
 #[inline(never)]
 fn refuel(vm: &mut Vm, ops: &[Op], target: u32) -> usize {
     let address = stop(vm, ops);
-    match vm.runtime.charge(0, vm.code.locations[address].span) {
-        Ok(()) => target as usize,
-        Err(problem) => raise(vm, problem.into(), address),
+    let charged = vm.runtime.charge(0, vm.code.locations[address].span);
+    vm.raised = charged.err().map(EarlyExit::Failed);
+    if vm.raised.is_some() {
+        address
+    } else {
+        target as usize
     }
 }
 
@@ -314,30 +314,23 @@ impl Vm<'_> {
     /// `Exit`, or one that has left an early exit in [`Vm::raised`], or else one to go on with.
     #[inline(always)]
     pub(super) fn execute(&mut self, address: usize) -> usize {
-        if !self.runtime.options.optimise {
-            self.jumps_left = 0;
-            slow_handler_of(&self.ops[address].instruction)(self, &self.ops[address..])
-        } else if cfg!(target_family = "wasm") {
-            self.execute_by_match(address)
-        } else {
-            self.jumps_left = MAX_JUMPS;
-            dispatch(self, address)
+        if cfg!(target_family = "wasm") || !self.runtime.options.optimise {
+            return self.execute_by_match(address);
         }
+        self.jumps_left = MAX_JUMPS;
+        dispatch(self, address)
     }
 
+    #[inline(never)]
     fn execute_by_match(&mut self, mut address: usize) -> usize {
-        let ops = self.ops;
+        let (ops, optimises) = (self.ops, self.runtime.options.optimise);
         loop {
-            address = match run_fast_block(self, &ops[address].instruction) {
-                Some(Next::Following) => address + 1,
-                Some(Next::Jump(target)) => target as usize,
-                Some(Next::Iterate(target)) if self.runtime.budget.spend(1) => target as usize,
-                Some(Next::Iterate(target)) => return refuel(self, &ops[address..], target),
-                Some(Next::Stop) => return address,
-                None => match dispatch(self, address) {
-                    _ if self.raised.is_some() => return address,
-                    next => next,
-                },
+            address = match run_blocks(self, &ops[address].instruction, address, optimises) {
+                Next::Following => address + 1,
+                Next::Jump(target) => target as usize,
+                Next::Iterate(target) if self.runtime.budget.spend(1) => target as usize,
+                Next::Iterate(target) => return refuel(self, &ops[address..], target),
+                Next::Stop => return address,
             };
         }
     }

@@ -94,12 +94,7 @@ impl Vm<'_> {
 
     /// As [`Vm::next_item`], and unpacks that item if it is a tuple.
     #[inline(always)]
-    pub(super) fn next_parts(
-        &mut self,
-        items: Slot,
-        next: Word,
-        parts: &[Operand],
-    ) -> Option<bool> {
+    pub(super) fn next_parts(&mut self, items: Slot, next: Word, parts: &[Word]) -> Option<bool> {
         let index = self.registers.word(next);
         let Some(item) = self.list_in(items)?.written_out()?.get(index as usize) else {
             return Some(false);

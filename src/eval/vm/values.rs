@@ -5,7 +5,7 @@ use crate::check;
 use crate::check::builtins::{Builtin, Implementation, Role};
 use crate::check::tree::operator;
 use crate::eval::builtins::splits;
-use crate::eval::code::{Operand, Slot, Spanned};
+use crate::eval::code::{Operand, Slot, Spanned, TupleItems, Word};
 use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
@@ -121,45 +121,40 @@ impl Vm<'_> {
         )
     }
 
-    /// What fits in a tuple holds nothing, so no temporary need be emptied of it.
     #[inline(always)]
-    pub(super) fn tuple(&self, items: &[Operand]) -> Option<Tuple> {
-        let mut tuple = Tuple::default();
-        // With a constant bound the loop is unrolled, and each item has a known place.
-        for place in 0..Tuple::MOST {
-            let Some(item) = items.get(place) else { break };
-            tuple = tuple.and(&self.registers.peek(item))?;
-        }
-        (items.len() <= Tuple::MOST).then_some(tuple)
+    pub(super) fn integers(&self, items: TupleItems) -> [i64; Tuple::MOST] {
+        items.scalars.map(|item| self.registers.scalar(item))
     }
 
     pub(super) fn list(&mut self, items: &[Operand], at: Span) -> Fallible<Value> {
         let bytes = items.len() * size_of::<Value>();
         self.runtime.site(at).reserve(bytes)?;
-        let values = items.iter().map(|item| self.registers.take(item));
-        let list = List::filled(items.len(), |list| list.extend(values));
-        Ok(Value::List(list))
+        Ok(Value::list(items.iter().map(|it| self.registers.take(it))))
     }
 
     /// A tuple holds nothing, so a temporary may keep it.
     #[inline(always)]
-    pub(super) fn unpack_tuple(&mut self, whole: Tuple, parts: &[Operand]) -> Option<()> {
+    pub(super) fn unpack_tuple(&mut self, whole: Tuple, parts: &[Word]) -> Option<()> {
         (whole.len() == parts.len()).then_some(())?;
-        for place in 0..Tuple::MOST {
-            let Some(part) = parts.get(place) else { break };
-            self.registers.set(part.word()?, whole.word(place));
+        for (place, part) in (0..Tuple::MOST).zip(parts) {
+            self.registers.set(*part, whole.word(place));
         }
         Some(())
     }
 
-    pub(super) fn unpack(&mut self, whole: &Operand, parts: &[Operand], at: Span) -> Fallible {
+    pub(super) fn unpack(
+        &mut self,
+        whole: &Operand,
+        parts: impl ExactSizeIterator<Item = Operand>,
+        at: Span,
+    ) -> Fallible {
         let (mut whole, mut site) = (self.registers.take(whole), self.runtime.site(at));
         indexing::check_parts(&mut site, &whole, parts.len())?;
         if let Value::Table(_) = whole {
             whole = Value::List(site.items(&whole)?);
         }
         for (index, part) in (0..).zip(parts) {
-            self.registers.put(part, indexing::item(&whole, index));
+            self.registers.put(&part, indexing::item(&whole, index));
         }
         whole.discard();
         Ok(())
