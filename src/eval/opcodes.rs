@@ -214,8 +214,10 @@ macro_rules! opcodes {
         Turn(turns: Scalar, motion: Motion, written: Option<Span>) [acts]
             slow { vm.turn_counted(turns, motion, written, at)? };
         Face(direction: Spanned) [acts]
-            fast { vm.face_at_once(Side(vm.registers.integer(&direction.0)?.try_into().ok()?))? }
-            slow { vm.face_towards(direction, at)? };
+            slow {
+                let value = vm.registers.take(&direction.0);
+                vm.face_towards(value, direction.1, at)?
+            };
         Follow(route: Operand, is_in_key: bool) [acts]
             slow { vm.follow(route, is_in_key, at)? };
         JumpToCell(target: Spanned) [acts]
@@ -376,6 +378,13 @@ macro_rules! opcodes {
         WalkerFact(walker: Slot, fact: Fact) -> to: Word
             fast { vm.walker_fact(walker, fact)? }
             slow { vm.fact_of(Some(&Operand::Value(walker)), fact, at)?.into_number() };
+        /// Begins a `for` over `around(cell)` or `touching(cell)`, mostly without making that list.
+        BeginNeighbours(cell: Scalar, query: Query) writes(state: Neighbours)
+            fast { vm.begin_grid_neighbours(state, Cell(cell), query)? }
+            slow { vm.begin_neighbours(state, Cell(cell), query, at)? };
+        NextNeighbour(state: Neighbours) writes(item: Word) -> body: Iteration
+            fast { vm.next_neighbour(state, item)? }
+            slow { vm.next_listed_neighbour(state, item) };
         /// `cell(row, col)`.
         CellAt(row: Scalar, col: Scalar) -> to: Word
             fast { vm.runtime.cell(vm.ground().geometry.grid().at(RowCol { row, col })?).0 }
@@ -392,6 +401,9 @@ macro_rules! opcodes {
         Forward() [acts]
             fast { vm.forward_at_once()? }
             slow { vm.travel_one(at)? };
+        FaceSide(side: Scalar, written: Span) [acts]
+            fast { vm.face_at_once(Side(side.try_into().ok()?))? }
+            slow { vm.face_towards(Value::Number(side), written, at)? };
         TurnOnce(is_right: bool) [acts]
             fast { vm.face_at_once(vm.pose().next_side(is_right))? }
             slow { vm.turn(if is_right { 1 } else { -1 }, at)? };

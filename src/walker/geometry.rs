@@ -244,6 +244,7 @@ impl Geometry {
         (self.unturned_step(other_way, side)? == corner).then_some(corner)
     }
 
+    #[inline(always)]
     fn unturned_step(&mut self, cell: CellId, side: Side) -> Option<CellId> {
         let from = Pose {
             cell,

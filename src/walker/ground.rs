@@ -261,13 +261,16 @@ impl Ground {
     }
 
     pub fn intern(&mut self, text: &str) -> Label {
-        self.learn_late_labels();
+        if self.has_late_labels {
+            self.learn_late_labels();
+        }
         self.labels
             .number(text)
             .unwrap_or_else(|| Rc::make_mut(&mut self.labels).intern(text))
     }
 
     /// The cell becomes a wall, or stops being one, as its new label says.
+    #[inline(always)]
     pub fn relabel(&mut self, cell: CellId, label: Label) {
         let drawn = self.labels.of(cell);
         self.relabelled.set(cell.index(), drawn.0 ^ label.0);

@@ -237,6 +237,7 @@ pub(crate) fn direction(
 }
 
 /// As [`direction`]; on a square, also across a corner.
+#[inline(always)]
 pub(super) fn course(
     runtime: &mut Runtime,
     value: &Value,

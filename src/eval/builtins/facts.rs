@@ -108,7 +108,7 @@ pub(super) fn cell_list(runtime: &Runtime, cells: CellLog) -> Value {
 }
 
 /// A list of `cells`. If they are few they are written out, and their vector is used again.
-pub(super) fn found_cells(runtime: &mut Runtime, cells: Vec<CellId>) -> Value {
+pub(crate) fn found_cells(runtime: &mut Runtime, cells: Vec<CellId>) -> Value {
     const FEW: usize = 12;
     if cells.len() > FEW {
         return cell_list(runtime, cells.into());

@@ -12,6 +12,7 @@ use crate::walker::{Ground, Moment, Watch};
 use crate::world::{CellId, Label};
 
 /// A field that is read without asking the terrain, a walk or a search.
+#[inline(always)]
 pub(crate) fn word_at_once(ground: &Ground, cell: CellId, property: Property) -> Option<i64> {
     Some(match property {
         Property::Open => (!ground.is_wall(cell)).into(),
@@ -104,6 +105,7 @@ pub(crate) fn read(
 }
 
 /// `property` is one that can be assigned, and `value` is of its kind.
+#[inline(always)]
 pub(crate) fn write(
     runtime: &mut Runtime,
     cell: Cell,
@@ -156,6 +158,7 @@ fn set_mark(runtime: &mut Runtime, cell: CellId, mark: i64) {
     runtime.state.ground.set_mark(cell, mark);
 }
 
+#[inline(always)]
 fn set_label(runtime: &mut Runtime, cell: CellId, label: Label) {
     let (walk, ground) = runtime.afoot();
     if !walk.watch.contains(Watch::HISTORY) {

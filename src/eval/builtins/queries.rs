@@ -12,7 +12,7 @@ use crate::report::source::Span;
 use crate::report::text::quote;
 use crate::value::operators::size;
 use crate::value::{self, Cell, Context, Text, Value};
-use crate::walker::{Ground, Pose};
+use crate::walker::Pose;
 use crate::world::{CellId, Distances, Line, Place, RowCol, Side};
 
 /// Of more labels that were not found, no warning is given.
@@ -29,7 +29,10 @@ pub(crate) fn ask(
     let cell = match query {
         Query::Row => return listed(runtime, Some(Line::Row(number(0))), at),
         Query::Column => return listed(runtime, Some(Line::Column(number(0))), at),
-        Query::Around | Query::Touching => return neighbours(runtime, Cell(number(0)), query, at),
+        Query::Around | Query::Touching => {
+            let cells = neighbours(runtime, Cell(number(0)), query, at)?;
+            return Ok(found_cells(runtime, cells));
+        }
         Query::FindAll => return find_all(runtime, &arguments[0], at),
         Query::Ray => return rays::whole(runtime, Cell(number(0)), &arguments[1], at),
         Query::Distance => {
@@ -97,32 +100,27 @@ fn unfound(runtime: &mut Runtime, label: Option<Text>, at: Span) -> Cell {
     Cell::unfound(runtime.unfound.len() - 1)
 }
 
-/// Fills `cells`, which is empty, with those `around` or `touching` a cell.
-pub(crate) fn find_neighbours(
-    ground: &mut Ground,
-    cell: CellId,
+/// The cells `around` or `touching` one, in the spare vector of the caches.
+#[inline(always)]
+pub(crate) fn neighbours(
+    runtime: &mut Runtime,
+    of: Cell,
     query: Query,
-    cells: &mut Vec<CellId>,
-) {
-    if query == Query::Around {
-        ground.around(cell, cells);
-    } else {
-        ground.touching(cell, cells);
-    }
-}
-
-fn neighbours(runtime: &mut Runtime, of: Cell, query: Query, at: Span) -> Fallible<Value> {
+    at: Span,
+) -> Fallible<Vec<CellId>> {
     let mut cells = runtime.caches.room_for_cells();
-    if let Some(cell) = runtime.cell_id(of, at)? {
-        let ground = &runtime.state.ground;
-        if query == Query::Touching {
+    match runtime.cell_id(of, at)? {
+        Some(cell) if query == Query::Around => runtime.state.ground.around(cell, &mut cells),
+        Some(cell) => {
+            let ground = &runtime.state.ground;
             let growth = ground.sides(cell) as usize * ground.geometry.growth;
             runtime.site(at).reserve(growth)?;
+            runtime.state.ground.touching(cell, &mut cells);
         }
-        find_neighbours(&mut runtime.state.ground, cell, query, &mut cells);
+        None => {}
     }
     runtime.charge(cells.len() as u64 / 16, at)?;
-    Ok(found_cells(runtime, cells))
+    Ok(cells)
 }
 
 pub(crate) fn next(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> Fallible<Cell> {

@@ -96,6 +96,19 @@ pub(crate) struct TupleItems {
     pub len: u8,
 }
 
+/// The cells that a `for` has yet to visit, of those `around` or `touching` one.
+#[derive(Clone, Copy)]
+pub(crate) struct Neighbours {
+    /// How many there are. They lie in the words after this one, the next one last. If they are too
+    /// many for that, it is negative and counts down from -1 through the `list`.
+    pub left: Word,
+    pub list: Slot,
+}
+
+impl Neighbours {
+    pub const MAX_IN_WORDS: usize = 8;
+}
+
 /// What is left of a ray that a `for` goes through.
 #[derive(Clone, Copy)]
 pub(crate) struct RayState {
@@ -148,6 +161,7 @@ arguments!(operands -> Vec<Operand>, |it| {
     Slot => [Operand::Value(*it)],
     Spanned => [it.0],
     TupleItems => it.scalars.map(Operand::integer)[..it.len.into()].to_vec(),
+    Neighbours => [Operand::integer(it.left), Operand::Value(it.list)],
     CallSite => it.arguments.to_vec(),
     StartOperands => [it.from.operands(), it.facing.operands()].concat(),
     SearchCode => [it.start.operands(), it.carried.to_vec()].concat(),

@@ -5,18 +5,12 @@ use crate::check::builtins::Query;
 use crate::check::tree::{Block, Expr, ExprKind};
 use crate::check::{Effects, Summary, VariableId};
 use crate::eval::code::{
-    BatchedLoop, Instruction, Iteration, Label, LoopBody, LoopId, RayState, RegionKind, Slot, Word,
+    BatchedLoop, Instruction, Iteration, Label, LoopBody, LoopId, Neighbours, Operand, RayState,
+    RegionKind, Word,
 };
 use crate::report::source::Span;
 use crate::syntax::ast::RangeEnd;
 use crate::value::{Kinds, List, Value};
-
-/// Where a `for` takes its items from.
-enum Supply {
-    Range { next: Word, end: Word },
-    Ray(RayState),
-    Items { items: Slot, next: Word },
-}
 
 impl Generator<'_> {
     /// The test stands after the body, so that a round takes one goto. It is given the labels of
@@ -107,75 +101,73 @@ impl Generator<'_> {
     ) {
         self.scoped(|this| {
             let to = this.declare_in_block(variable);
-            let supply = this.supply(items);
+            let mut next = this.begin_items(items, to);
             this.reveal(variable);
             let began = this.out.word();
             this.looping(body, began, true, span, |this, [body, ..]| {
-                let body = Iteration(body);
-                let next = match supply {
-                    Supply::Range { next, end } => {
-                        Instruction::NextInRange(body, next, end.into(), to)
-                    }
-                    Supply::Ray(ray) => Instruction::NextOnRay(body, ray, to),
-                    Supply::Items { items, next } => Instruction::NextItem(body, items, next, to),
-                };
+                next.target_mut()
+                    .into_iter()
+                    .for_each(|target| *target = body);
                 this.emit(next, span)
             });
         });
     }
 
-    fn supply(&mut self, sequence: &Expr) -> Supply {
-        if let Some(range) = self.range(sequence) {
-            return range;
+    /// Emits the start of a `for`. Returns the instruction that puts the next item in `to`, which
+    /// has yet to be given its target.
+    fn begin_items(&mut self, items: &Expr, to: Operand) -> Instruction {
+        let (body, span) = (Iteration(Label(0)), items.span);
+        if let Some((ends, bound)) = self.range_ends(items) {
+            let (next, end) = (self.out.word(), self.out.word());
+            let [from, last] = ends.map(|end| self.unboxed(end, Kinds::NUMBER, span));
+            self.emit(Instruction::BeginRange(end, from, last, bound, next), span);
+            return Instruction::NextInRange(body, next, end.into(), to);
         }
-        if let Some(ray) = self.cast(sequence) {
-            return Supply::Ray(ray);
-        }
-        let (items, next) = (self.out.slot(), self.out.word());
-        self.unary(
-            sequence,
-            |of| Instruction::BeginItems(next, of, items),
-            sequence.span,
-        );
-        self.enclosing.push(Enclosing::Local(items));
-        Supply::Items { items, next }
-    }
-
-    /// Where `items` are, if they are written as a ray.
-    fn cast(&mut self, items: &Expr) -> Option<RayState> {
-        let [from, direction] = items.asks(Query::Ray)? else {
-            return None;
-        };
-        let ray = RayState {
-            cell: self.out.word(),
-            course: self.out.word(),
-            passed: self.out.slot(),
-        };
-        let [from, direction] = self.pair(from, direction);
-        let from = self.unboxed(from, Kinds::CELL, items.span);
-        self.emit(Instruction::BeginRay(from, direction, ray), items.span);
-        self.enclosing.push(Enclosing::Local(ray.passed));
-        Some(ray)
-    }
-
-    /// Where `items` are, if they are written as a range.
-    fn range(&mut self, items: &Expr) -> Option<Supply> {
-        let (ends, bound) = match &items.kind {
-            ExprKind::Range(from, to, bound) => (self.pair(from, to), *bound),
-            &ExprKind::Constant(Value::List(List::Range { first, len })) => {
-                let ends = [first, first.checked_add_unsigned(len)?];
-                let ends = ends.map(|end| self.out.constant(&Value::Number(end)));
-                (ends, RangeEnd::Excluded)
+        let (list, word) = (self.out.slot(), self.out.word());
+        let asks = |query| Some((query, items.asks(query)?));
+        let next = match asks(Query::Ray)
+            .or(asks(Query::Around))
+            .or(asks(Query::Touching))
+        {
+            Some((Query::Ray, [from, direction])) => {
+                let ray = RayState {
+                    cell: word,
+                    course: self.out.word(),
+                    passed: list,
+                };
+                let [from, direction] = self.pair(from, direction);
+                let from = self.unboxed(from, Kinds::CELL, span);
+                self.emit(Instruction::BeginRay(from, direction, ray), span);
+                Instruction::NextOnRay(body, ray, to)
             }
-            _ => return None,
+            Some((query, [cell])) if let Some(to) = to.word().filter(|_| self.optimises) => {
+                (0..Neighbours::MAX_IN_WORDS).for_each(|_| _ = self.out.word());
+                let (state, cell) = (
+                    Neighbours { left: word, list },
+                    self.scalar(cell, Kinds::CELL),
+                );
+                self.emit(Instruction::BeginNeighbours(cell, query, state), span);
+                Instruction::NextNeighbour(body, state, to)
+            }
+            _ => {
+                self.unary(items, |of| Instruction::BeginItems(word, of, list), span);
+                Instruction::NextItem(body, list, word, to)
+            }
         };
-        let (next, end) = (self.out.word(), self.out.word());
-        let [from, to] = ends.map(|end| self.unboxed(end, Kinds::NUMBER, items.span));
-        self.emit(
-            Instruction::BeginRange(end, from, to, bound, next),
-            items.span,
-        );
-        Some(Supply::Range { next, end })
+        self.enclosing.push(Enclosing::Local(list));
+        next
+    }
+
+    /// The ends of `items`, if they are written as a range.
+    fn range_ends(&mut self, items: &Expr) -> Option<([Operand; 2], RangeEnd)> {
+        match &items.kind {
+            ExprKind::Range(from, to, bound) => Some((self.pair(from, to), *bound)),
+            &ExprKind::Constant(Value::List(List::Range { first, len })) => {
+                let ends = [first, first.checked_add_unsigned(len)?].map(Value::Number);
+                Some((ends.map(|end| self.out.constant(&end)), RangeEnd::Excluded))
+            }
+            _ => None,
+        }
     }
 
     pub(super) fn leave_loop(&mut self, is_break: bool, span: Span) {

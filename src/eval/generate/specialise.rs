@@ -100,6 +100,7 @@ fn specialised(instruction: &I) -> Option<I> {
             (Query::Next, &[of, direction]) => I::Neighbour(to.word()?, cell(of)?, direction),
             _ => return None,
         },
+        I::Face(direction) => I::FaceSide(integer(direction.0)?, direction.1),
         I::Travel(steps, Motion::Forward) if steps == 1.into() => I::Forward(),
         I::Turn(turns, motion, _) if turns == 1.into() => I::TurnOnce(motion == Motion::Right),
         _ => return None,

@@ -51,6 +51,7 @@ impl Vm<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     pub(super) fn set_property(
         &mut self,
         cell: Cell,

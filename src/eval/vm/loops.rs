@@ -1,12 +1,14 @@
 //! The opcodes that begin loops and find their next items.
 
 use super::state::Vm;
-use crate::eval::builtins::rays;
-use crate::eval::code::{Operand, RayState, Slot, Word};
+use crate::check::builtins::Query;
+use crate::eval::builtins::{facts, queries, rays};
+use crate::eval::code::{Neighbours, Operand, RayState, Slot, Word};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::{self, Cell, Context, Value, indexing};
 use crate::walker::Ray;
+use crate::world::CellId;
 
 impl Vm<'_> {
     /// Always jumps.
@@ -102,6 +104,71 @@ impl Vm<'_> {
         self.unpack_tuple(item.tuple()?, parts)?;
         self.registers.set(next, index + 1);
         Some(true)
+    }
+
+    #[inline(always)]
+    fn keep_neighbours(&mut self, Word(left): Word, cells: &[CellId]) {
+        self.registers.set(Word(left), cells.len() as i64);
+        for (nth, &cell) in (1..).zip(cells.iter().rev()) {
+            self.registers
+                .set(Word(left.wrapping_add(nth)), self.runtime.cell(cell).0);
+        }
+    }
+
+    /// On a grid without walls, away from its rim.
+    #[inline(always)]
+    pub(super) fn begin_grid_neighbours(
+        &mut self,
+        state: Neighbours,
+        of: Cell,
+        query: Query,
+    ) -> Option<()> {
+        let (cell, grid) = (self.id(of)?, self.ground().geometry.grid());
+        match query {
+            _ if self.ground().has_walls() => return None,
+            Query::Around => self.keep_neighbours(state.left, &grid.around(cell)?),
+            _ => self.keep_neighbours(state.left, &grid.ring(cell)?),
+        }
+        Some(())
+    }
+
+    pub(super) fn begin_neighbours(
+        &mut self,
+        state: Neighbours,
+        of: Cell,
+        query: Query,
+        at: Span,
+    ) -> Fallible {
+        let cells = queries::neighbours(self.runtime, of, query, at)?;
+        if cells.len() <= Neighbours::MAX_IN_WORDS {
+            self.keep_neighbours(state.left, &cells);
+            self.runtime.caches.cells = cells;
+        } else {
+            *self.registers.slot_mut(state.list) = facts::found_cells(self.runtime, cells);
+            self.registers.set(state.left, -1);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn next_neighbour(
+        &mut self,
+        Neighbours { left, .. }: Neighbours,
+        to: Word,
+    ) -> Option<bool> {
+        let nth = u16::try_from(self.registers.word(left)).ok()?;
+        self.registers
+            .set(to, self.registers.word(Word(left.0.wrapping_add(nth))));
+        Some(self.registers.count_down(left))
+    }
+
+    pub(super) fn next_listed_neighbour(&mut self, state: Neighbours, to: Word) -> bool {
+        let left = self.registers.word(state.left);
+        let cell = self
+            .list_in(state.list)
+            .and_then(|list| list.word_at(!left as u64));
+        self.registers.set(state.left, left - 1);
+        cell.map(|cell| self.registers.set(to, cell)).is_some()
     }
 
     pub(super) fn begin_ray(

@@ -87,8 +87,7 @@ impl Vm<'_> {
         Ok(self.runtime.charge(1, at)?)
     }
 
-    pub(super) fn face_towards(&mut self, Spanned(direction, written): Spanned, at: Span) -> Flow {
-        let direction = self.registers.take(&direction);
+    pub(super) fn face_towards(&mut self, direction: Value, written: Span, at: Span) -> Flow {
         self.check_walking()?;
         let cell = self.runtime.walk().pose.cell;
         let side = cells::direction(self.runtime, &direction, cell, written)?;
@@ -168,20 +167,24 @@ impl Vm<'_> {
     fn steps_under_rule(&mut self, left: &mut u64, at: Span) -> Flow {
         let rule = self.runtime.state.selection.rule(Event::Enter);
         let applies = rule.is_some_and(|rule| rule.captured.is_empty()) && !self.runtime.rules_off;
-        let mut step = |vm: &mut Self, work| {
-            (*left > 0 && vm.runtime.walk().watch == Watch::RULES).then_some(())?;
-            let to = vm.ground().known_open_step(vm.pose())?;
-            vm.runtime.budget.try_spend(work)?;
-            vm.runtime.walk_mut().move_to(to, 1);
-            *left -= 1;
-            Some(())
-        };
-        if !applies || !self.runtime.options.optimise || step(self, 1).is_none() {
+        if !applies || !self.runtime.options.optimise || self.step_before_rule(left, 1).is_none() {
             return Ok(());
         }
         self.runtime.optimisations.steps_under_rule += 1;
         // The step and the call of the rule are one unit of work each.
-        self.obey_while(Event::Enter, at, |vm| step(vm, 2).is_some())
+        self.obey_while(Event::Enter, at, |vm| {
+            vm.step_before_rule(left, 2).is_some()
+        })
+    }
+
+    #[inline(always)]
+    fn step_before_rule(&mut self, left: &mut u64, work: u32) -> Option<()> {
+        (*left > 0 && self.runtime.walk().watch == Watch::RULES).then_some(())?;
+        let to = self.ground().known_open_step(self.pose())?;
+        self.runtime.budget.try_spend(work)?;
+        self.runtime.walk_mut().move_to(to, 1);
+        *left -= 1;
+        Some(())
     }
 
     /// Whether a move of so many steps is worth watching for a cycle.

@@ -146,11 +146,11 @@ impl<'v> Vm<'v> {
     }
 
     /// Shows the host an action, if it has asked for that.
-    #[inline(never)]
     pub fn report(&mut self, action: Action, at: Span) -> Fallible {
         if !self.runtime.options.trace {
             return Ok(());
         }
+        std::hint::cold_path();
         self.runtime.lasting_acts +=
             u64::from(self.runtime.options.lists_actions && action.is_listed());
         self.probe(action, at, |probe| probe.runtime.host.clone().trace(probe))
