@@ -318,9 +318,9 @@ macro_rules! opcodes {
             fast { i64::try_from(vm.registers.try_slot(of)?.known_len()?).ok()? }
             slow { library::len(&mut vm.runtime.site(at), slice::from_ref(vm.registers.slot(of)))?.number() };
         /// An item that is known to be a scalar.
-        ItemScalar(of: Slot, index: Scalar) -> to: Word [pure]
-            fast { vm.list_in(of)?.word_at(index as u64)? }
-            slow { vm.item(of, index, at)?.into_number() };
+        ItemScalar(of: Slot, index: Operand) -> to: Word [pure]
+            fast { vm.list_in(of)?.word_at(vm.registers.integer(index)? as u64)? }
+            slow { vm.scalar_item(of, index, at)? };
         /// The first index of `rows[row][col]`. The fast block does the second too, which is the
         /// next instruction, and jumps over that.
         GridItem(rows: Slot, row: Scalar, col: Scalar) writes(line: Slot, item: Word) -> past: Label
@@ -371,10 +371,10 @@ macro_rules! opcodes {
             slow { vm.ground().mark(vm.pose().cell) };
         SetMark(cell: Scalar, mark: Scalar)
             fast { vm.set_mark_at_once(vm.id(Cell(cell))?, mark)? }
-            slow { vm.set_property(Cell(cell), Property::Mark, Value::Number(mark), at)? };
+            slow { vm.set_mark(Cell(cell), mark, at)? };
         SetMarkHere(mark: Scalar)
             fast { vm.set_mark_at_once(vm.pose().cell, mark)? }
-            slow { vm.set_property(vm.runtime.here(), Property::Mark, Value::Number(mark), at)? };
+            slow { vm.set_mark(vm.runtime.here(), mark, at)? };
         WalkerFact(walker: Slot, fact: Fact) -> to: Word
             fast { vm.walker_fact(walker, fact)? }
             slow { vm.fact_of(Some(&Operand::Value(walker)), fact, at)?.into_number() };

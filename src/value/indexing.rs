@@ -89,11 +89,30 @@ fn blame_input(site: &Site, problem: Problem, value: &Value, label: &str) -> Pro
 #[inline(always)]
 pub(crate) fn index(site: &mut Site, of: &Value, index: &Value) -> Fallible<Value> {
     match of {
-        Value::Table(table) => match table.get(index, site)?.or(table.default()) {
-            Some(value) => Ok(value.clone()),
-            None => Err(missing_key(site, table, index)),
-        },
-        _ => Ok(item(of, place(site, of, index)?)),
+        Value::Table(table) => Ok(entry(site, table, index)?.clone()),
+        _ => item_at(site, of, index),
+    }
+}
+
+/// As [`index`], for an item that is known to be a scalar.
+#[inline(always)]
+pub(crate) fn scalar(site: &mut Site, of: &Value, index: &Value) -> Fallible<i64> {
+    match of {
+        Value::Table(table) => Ok(entry(site, table, index)?.number()),
+        _ => item_at(site, of, index).map(Value::into_number),
+    }
+}
+
+#[inline(always)]
+fn item_at(site: &mut Site, of: &Value, index: &Value) -> Fallible<Value> {
+    Ok(item(of, place(site, of, index)?))
+}
+
+#[inline(always)]
+fn entry<'t>(site: &mut Site, table: &'t Table, key: &Value) -> Fallible<&'t Value> {
+    match table.get(key, site)?.or(table.default()) {
+        Some(value) => Ok(value),
+        None => Err(missing_key(site, table, key)),
     }
 }
 

@@ -227,6 +227,7 @@ impl Table {
     }
 
     /// The same, of a key that has been looked up.
+    #[inline(always)]
     pub(super) fn entry_at(
         &mut self,
         lookup: Lookup,

@@ -261,9 +261,7 @@ impl Ground {
     }
 
     pub fn intern(&mut self, text: &str) -> Label {
-        if self.has_late_labels {
-            self.learn_late_labels();
-        }
+        self.learn_late_labels();
         self.labels
             .number(text)
             .unwrap_or_else(|| Rc::make_mut(&mut self.labels).intern(text))

@@ -28,6 +28,7 @@ impl Course {
     }
 
     /// The same, if it is quickly seen that nothing turns it.
+    #[inline(always)]
     pub fn follow_plainly(self, cell: CellId, ground: &mut Ground) -> Option<CellId> {
         match self {
             Course::Across(side) => ground.geometry.straight_step(cell, side),

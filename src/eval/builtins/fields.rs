@@ -125,6 +125,13 @@ pub(crate) fn write(
             runtime.state.ground.toggle_wall(id);
             remember(runtime, Moment::Wall(id));
         }
+        Property::Label
+            if let Value::Text(text) = value
+                && let Some(label) = Label::fixed(text.bytes()) =>
+        {
+            runtime.state.ground.learn_label(id);
+            set_label(runtime, id, label);
+        }
         Property::Label => {
             let text = runtime.site(at).label(value)?;
             runtime.site(at).scan(text.bytes().len())?;

@@ -123,6 +123,7 @@ pub(crate) fn neighbours(
     Ok(cells)
 }
 
+#[inline(always)]
 pub(crate) fn next(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> Fallible<Cell> {
     let Some(cell) = runtime.cell_id(from, at)? else {
         return Ok(from);

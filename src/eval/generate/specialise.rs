@@ -66,7 +66,7 @@ fn specialised(instruction: &I) -> Option<I> {
             arithmetic(to.word()?, integer(a)?, operator, integer(b)?)
         }
         I::CallBuiltin(to, builtin, ref arguments) => call(to.word()?, builtin.role()?, arguments)?,
-        I::Index(to, of, index) => I::ItemScalar(to.word()?, variable(of)?, integer(index)?),
+        I::Index(to, of, index) => I::ItemScalar(to.word()?, variable(of)?, index),
         I::NextItem(body, items, index, item) => I::NextScalar(body, items, index, item.word()?),
         I::CharacterCode(to, of, index) => I::CharacterAt(to, variable(of)?, integer(index)?),
         I::Unpack(whole, ref parts) => I::UnpackScalars(

@@ -40,28 +40,27 @@ impl Vm<'_> {
         value: &Operand,
         at: Span,
     ) -> Fallible {
-        let value = self.registers.take(value);
         if let (&Value::Cell(cell), Some(property)) = (&*self.registers.peek(owner), field.of_cell)
         {
-            return self.set_property(cell, property, value, at);
+            let id = fields::write(
+                self.runtime,
+                cell,
+                property,
+                &self.registers.peek(value),
+                at,
+            )?;
+            self.registers.consume(value);
+            return self.report(Action::Change(id, property), at);
         }
         self.enter_walker(owner, at)?;
-        self.runtime.walk_mut().mark = value.number();
+        self.runtime.walk_mut().mark = self.registers.take(value).number();
         self.runtime.state.walkers.leave();
         Ok(())
     }
 
-    #[inline(always)]
-    pub(super) fn set_property(
-        &mut self,
-        cell: Cell,
-        property: Property,
-        value: Value,
-        at: Span,
-    ) -> Fallible {
-        let id = fields::write(self.runtime, cell, property, &value, at)?;
-        value.discard();
-        self.report(Action::Change(id, property), at)
+    pub(super) fn set_mark(&mut self, cell: Cell, mark: i64, at: Span) -> Fallible {
+        let id = fields::write(self.runtime, cell, Property::Mark, &Value::Number(mark), at)?;
+        self.report(Action::Change(id, Property::Mark), at)
     }
 
     /// Sets a small mark that nothing watches.

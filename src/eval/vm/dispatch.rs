@@ -23,7 +23,7 @@ use std::slice;
 
 /// Rust does not promise that the calls become jumps, so a chain of handlers returns after so many
 /// jumps. One instruction in each stretch of straight code counts as a jump too.
-const MAX_JUMPS: i32 = if cfg!(debug_assertions) { 2 } else { 64 };
+const MAX_JUMPS: i32 = if cfg!(debug_assertions) { 2 } else { 128 };
 const STRETCH: usize = if cfg!(debug_assertions) { 8 } else { 64 };
 
 /// An instruction with its handler. It fills a cache line.
@@ -241,8 +241,13 @@ fn slow_handler<O: Opcode>(vm: &mut Vm, ops: &[Op]) -> usize {
     let [op, _, ..] = ops else {
         return stop(vm, ops);
     };
-    let next = run_slow_block::<O>(vm, &op.instruction, vm.ops.len() - ops.len());
-    go_on(vm, ops, next)
+    match run_slow_block::<O>(vm, &op.instruction, vm.ops.len() - ops.len()) {
+        Next::Following => go_on(vm, ops, Next::Following),
+        next => {
+            std::hint::cold_path();
+            go_on(vm, ops, next)
+        }
+    }
 }
 
 /// Out of line, because a handler that had lent out one of its locals could not end with a jump.

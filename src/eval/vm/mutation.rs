@@ -8,6 +8,7 @@ use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::operators::{self, Operator};
 use crate::value::{Kinds, Value, indexing};
+use std::slice;
 
 /// A shorter string is quicker to write again than to append to.
 const LONG_TEXT: usize = 128;
@@ -114,7 +115,13 @@ impl Vm<'_> {
         let value = self.registers.take(&store.value);
         let slot = store.whole.last_use();
         let mut whole = self.registers.take(&slot);
-        let stored = self.store_in(&mut whole, store, value, at);
+        // The commonest store gets a copy of the code without a loop.
+        let stored = match (&store.path[..], &store.old) {
+            ([key], None) => {
+                self.store_in(&mut whole, store, (slice::from_ref(key), None), value, at)
+            }
+            (path, old) => self.store_in(&mut whole, store, (path, old.as_ref()), value, at),
+        };
         self.registers.put(&slot, whole);
         store.path.iter().for_each(|it| self.registers.consume(it));
         if store.ignores_errors { Ok(()) } else { stored }
@@ -125,14 +132,15 @@ impl Vm<'_> {
         &mut self,
         mut item: &mut Value,
         store: &Store,
+        (path, old): (&[Operand], Option<&Operand>),
         value: Value,
         at: Span,
     ) -> Fallible {
-        let old = store.old.as_ref().map(|old| self.registers.take(old));
+        let old = old.map(|old| self.registers.take(old));
         let is_replaced = store.operator.is_none() || old.is_some();
-        for (nth, index) in store.path.iter().enumerate() {
+        for (nth, index) in path.iter().enumerate() {
             self.unshare(item, &store.whole, &store.path);
-            let is_replaced = is_replaced && nth + 1 == store.path.len();
+            let is_replaced = is_replaced && nth + 1 == path.len();
             let mut site = self.runtime.site(at);
             item = self.registers.with_value(
                 index,

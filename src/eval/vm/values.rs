@@ -76,6 +76,18 @@ impl Vm<'_> {
         )
     }
 
+    #[inline(always)]
+    pub(super) fn scalar_item(&mut self, of: Slot, key: &Operand, at: Span) -> Fallible<i64> {
+        let (mut site, of) = (self.runtime.site(at), self.registers.slot(of));
+        let item = self.registers.with_value(
+            key,
+            #[inline(always)]
+            |key| indexing::scalar(&mut site, of, key),
+        )?;
+        self.registers.consume(key);
+        Ok(item)
+    }
+
     /// `of[index]`, for a specialised opcode.
     #[inline(always)]
     pub(super) fn item(&mut self, of: Slot, index: i64, at: Span) -> Fallible<Value> {
