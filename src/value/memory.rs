@@ -15,7 +15,6 @@ thread_local! {
 }
 
 /// Bytes that count as held for as long as this lives.
-#[derive(Default)]
 pub(super) struct Claim(usize);
 
 impl Claim {
@@ -30,11 +29,6 @@ impl Claim {
         self.0 = bytes + OVERHEAD;
     }
 
-    /// What is only kept as a spare does not count.
-    pub fn withdraw(&mut self) {
-        HELD.set(HELD.get() - std::mem::take(&mut self.0));
-    }
-
     pub fn bytes(&self) -> usize {
         self.0
     }
@@ -42,7 +36,7 @@ impl Claim {
 
 impl Drop for Claim {
     fn drop(&mut self) {
-        self.withdraw();
+        HELD.set(HELD.get() - self.0);
     }
 }
 

@@ -14,7 +14,6 @@ mod order;
 pub(crate) mod problem;
 mod site;
 mod sorting;
-mod spares;
 mod table;
 mod text;
 pub(crate) mod texts;
@@ -30,7 +29,6 @@ pub(crate) use text::Text;
 pub(crate) use tuple::Tuple;
 
 use crate::world::{CellId, Label};
-use list::Items;
 use std::rc::Rc;
 
 #[derive(Default)]
@@ -234,29 +232,14 @@ impl Value {
     #[inline(always)]
     pub fn assign(&mut self, new: Value) {
         if !self.holds_nothing() {
-            self.let_go(0);
+            self.clear();
         }
         std::mem::forget(std::mem::replace(self, new));
     }
 
-    /// As a drop, which keeps what it held to be used again.
-    #[inline(always)]
-    pub fn discard(mut self) {
-        self.assign(Value::Unset);
-        std::mem::forget(self);
-    }
-
-    /// Unsets it. It lies so deep in a list that is being let go of.
     #[inline(never)]
-    fn let_go(&mut self, depth: usize) {
-        match std::mem::take(self) {
-            Value::List(List::Slice { items, .. }) => Items::release(items, depth),
-            Value::Text(text) => text.release(),
-            Value::List(List::Cells { cells, .. }) => drop(cells),
-            Value::Table(table) => drop(table),
-            Value::Walker(walker) => drop(walker),
-            other => std::mem::forget(other),
-        }
+    fn clear(&mut self) {
+        *self = Value::Unset;
     }
 
     /// Tests that are joined by `|` look straight at the tag. A `match` would first work out which

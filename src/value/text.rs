@@ -3,22 +3,12 @@
 use super::Site;
 use super::memory::Claim;
 use super::site::BYTES_A_UNIT;
-use super::spares::Spares;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{Anchor, FileId, Span};
 use std::cell::OnceCell;
-use std::convert::Infallible;
 use std::ops::Range;
 use std::rc::Rc;
 
-/// A spare keeps room for no more bytes than this.
-const ROOMIEST_SPARE: usize = 128;
-
-thread_local! {
-    static SPARES: Spares<Buffer> = const { Spares::new() };
-}
-
-#[derive(Default)]
 struct Buffer {
     text: String,
     origin: Option<(FileId, Box<[Anchor]>)>,
@@ -50,53 +40,11 @@ impl Text {
         Text::make(text.into(), None)
     }
 
-    /// What `write` adds to an empty string.
-    pub fn written<E>(write: impl FnOnce(&mut String) -> Result<(), E>) -> Result<Text, E> {
-        let mut buffer = SPARES.with(Spares::take).unwrap_or_default();
-        if let Some(Buffer {
-            text, ascii, claim, ..
-        }) = Rc::get_mut(&mut buffer)
-        {
-            write(text)?;
-            *ascii = text.is_ascii();
-            claim.resize(text.capacity() + size_of::<Buffer>());
-        }
-        let end = buffer.text.len() as u32;
-        Ok(Text {
-            buffer,
-            start: 0,
-            end,
-        })
-    }
-
-    /// The same, if that cannot fail.
+    /// What `fill` adds to an empty string.
     pub fn filled(fill: impl FnOnce(&mut String)) -> Text {
-        let Ok(text) = Text::written::<Infallible>(|text| {
-            fill(text);
-            Ok(())
-        });
-        text
-    }
-
-    /// Drops it. If nothing else holds its buffer, that becomes a spare.
-    pub(super) fn release(self) {
-        if self.is_sole_holder() {
-            Text::recycle(self.buffer);
-        }
-    }
-
-    #[inline(never)]
-    fn recycle(mut buffer: Rc<Buffer>) {
-        if let Some(own) = Rc::get_mut(&mut buffer)
-            && own.text.capacity() <= ROOMIEST_SPARE
-            && own.ascii
-            && own.origin.is_none()
-        {
-            own.text.clear();
-            own.is_contended = false;
-            own.claim.withdraw();
-            SPARES.with(|spares| spares.keep(buffer));
-        }
+        let mut text = String::new();
+        fill(&mut text);
+        Text::new(text)
     }
 
     pub(super) fn is_sole_holder(&self) -> bool {
@@ -108,7 +56,7 @@ impl Text {
         match *text.as_bytes() {
             [] => Text::of_ascii_table(0..0),
             [code] => Text::letter(code),
-            _ => Text::filled(|own| own.push_str(text)),
+            _ => Text::new(text),
         }
     }
 
@@ -269,9 +217,7 @@ impl Text {
             site.reserve(more.bytes().len())?;
             more = Text::copy_of(more.as_str());
         }
-        self.push(more.as_str(), site)?;
-        more.release();
-        Ok(())
+        self.push(more.as_str(), site)
     }
 
     /// Appends in place if nothing else holds the buffer, so that building a text is linear.

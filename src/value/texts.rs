@@ -92,22 +92,20 @@ pub(crate) fn split(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
 
 pub(crate) fn join(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     let items = site.items(&arguments[0])?;
-    let text = Text::written(|text| {
-        for nth in 0..items.len() {
-            if let (1.., Some(separator)) = (nth, arguments.get(1)) {
-                site.write(separator, text)?;
-            }
-            site.write(&items.borrow_at(nth), text)?;
-            if nth % 64 == 63 {
-                site.spend(16)?;
-                if text.len() >= BYTES_A_UNIT {
-                    site.context.make_room(text.len(), text.len(), site.at)?;
-                }
+    let mut text = String::new();
+    for nth in 0..items.len() {
+        if let (1.., Some(separator)) = (nth, arguments.get(1)) {
+            site.write(separator, &mut text)?;
+        }
+        site.write(&items.borrow_at(nth), &mut text)?;
+        if nth % 64 == 63 {
+            site.spend(16)?;
+            if text.len() >= BYTES_A_UNIT {
+                site.context.make_room(text.len(), text.len(), site.at)?;
             }
         }
-        Ok(())
-    });
-    text.map(Value::Text)
+    }
+    Ok(Value::text(text))
 }
 
 pub(crate) fn replace(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {

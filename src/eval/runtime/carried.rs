@@ -35,9 +35,7 @@ impl Combinations {
             [only] => registers.get(&only),
             _ => Value::list(variables.iter().map(|&variable| registers.get(&variable))),
         };
-        let number = self.known.entry(&key, site)?.0 as u32;
-        key.discard();
-        Ok(number)
+        Ok(self.known.entry(&key, site)?.0 as u32)
     }
 
     fn is_held_by(&self, number: u32, variables: &[Operand], registers: &Registers) -> bool {

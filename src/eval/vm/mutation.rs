@@ -76,11 +76,11 @@ impl Vm<'_> {
         if let [Spanned(first, _), rest @ ..] = parts
             && matches!(&*self.registers.peek(first), Value::Text(it) if it.bytes().len() > LONG_TEXT)
         {
-            let more = Value::Text(self.written(rest, "")?);
+            let more = Value::text(self.written(rest, "")?);
             return self.operate([to, first], operators::add, more, at);
         }
         let text = self.written(parts, "")?;
-        self.registers.put(to, Value::Text(text));
+        self.registers.put(to, Value::text(text));
         Ok(())
     }
 
@@ -159,7 +159,6 @@ impl Vm<'_> {
             && let Some(result) = rule(sign, *a, b)
         {
             *a = result;
-            value.discard();
             return Ok(());
         }
         self.unshare(item, &store.whole, &[]);

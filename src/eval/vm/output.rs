@@ -13,14 +13,14 @@ const SHOWING: u64 = 1000;
 impl Vm<'_> {
     pub(super) fn note(&mut self, note: &Operand, at: Span) -> Fallible {
         let text = self.written(&[Spanned(*note, at)], "")?;
-        self.runtime.walk_mut().note(text.as_str());
+        self.runtime.walk_mut().note(&text);
         Ok(())
     }
 
     pub(super) fn print(&mut self, values: &[Spanned]) -> Fallible {
         let line = self.written(values, " ")?;
         self.runtime.lasting_acts += 1;
-        self.runtime.host.print(line.as_str())
+        self.runtime.host.print(&line)
     }
 
     pub(super) fn show(&mut self, at: Span) -> Fallible {
@@ -45,8 +45,8 @@ impl Vm<'_> {
         let drawn = place.and_then(|place| self.runtime.drawn_at(&self.registers.take(&place)));
         let keyword = at.first(Keyword::Fail.text().len() as u32);
         Err(match drawn.filter(|span| !at.holds(*span)) {
-            Some(span) => problem::failure(span, text.as_str()).also(keyword, "refused here"),
-            None => problem::failure(at, text.as_str()),
+            Some(span) => problem::failure(span, &text).also(keyword, "refused here"),
+            None => problem::failure(at, &text),
         })
     }
 }

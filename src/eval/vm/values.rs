@@ -10,7 +10,7 @@ use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::syntax::ast::{Arithmetic, Comparison};
-use crate::value::{Kinds, List, Site, Text, Tuple, Value, indexing, operators};
+use crate::value::{Kinds, List, Site, Tuple, Value, indexing, operators};
 use crate::world::Label;
 
 impl Vm<'_> {
@@ -168,22 +168,21 @@ impl Vm<'_> {
         for (index, part) in (0..).zip(parts) {
             self.registers.put(&part, indexing::item(&whole, index));
         }
-        whole.discard();
         Ok(())
     }
 
     /// The values of `parts` as they print.
-    pub(super) fn written(&mut self, parts: &[Spanned], between: &str) -> Fallible<Text> {
-        Text::written(|text| {
-            for (nth, Spanned(part, span)) in parts.iter().enumerate() {
-                if nth > 0 && !between.is_empty() {
-                    text.push_str(between);
-                }
-                let mut site = self.runtime.site(*span);
-                self.registers.inspect(part, |it| site.write(it, text))?;
+    pub(super) fn written(&mut self, parts: &[Spanned], between: &str) -> Fallible<String> {
+        let mut text = String::new();
+        for (nth, Spanned(part, span)) in parts.iter().enumerate() {
+            if nth > 0 && !between.is_empty() {
+                text.push_str(between);
             }
-            Ok(())
-        })
+            let mut site = self.runtime.site(*span);
+            self.registers
+                .inspect(part, |it| site.write(it, &mut text))?;
+        }
+        Ok(text)
     }
 
     /// Calls `function` with the values of `arguments`. One or two need no allocation.
@@ -196,12 +195,7 @@ impl Vm<'_> {
         let (registers, runtime) = (&mut self.registers, &mut *self.runtime);
         match arguments {
             [only] => registers.inspect(only, |only| function(runtime, std::slice::from_ref(only))),
-            [a, b] => {
-                let values = [registers.take(a), registers.take(b)];
-                let result = function(runtime, &values);
-                values.into_iter().for_each(Value::discard);
-                result
-            }
+            [a, b] => function(runtime, &[registers.take(a), registers.take(b)]),
             _ => {
                 let values: Vec<Value> = arguments.iter().map(|it| registers.take(it)).collect();
                 function(runtime, &values)

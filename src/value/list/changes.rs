@@ -2,13 +2,17 @@
 
 use super::{Items, List};
 use crate::report::diagnostic::Fallible;
-use crate::value::{Site, Value};
+use crate::value::{Site, Tuple, Value};
 use std::rc::Rc;
 
 impl List {
     /// Written out, with room for `more` items.
     fn copied(&self, more: usize) -> List {
-        List::filled(self.len() as usize + more, |values| self.write_out(values))
+        // A tuple that outgrows itself is likely to grow further.
+        let least = if more > 0 { 2 * Tuple::MOST } else { 0 };
+        List::filled(least.max(self.len() as usize + more), |values| {
+            self.write_out(values)
+        })
     }
 
     fn write_out(&self, values: &mut Vec<Value>) {
@@ -49,9 +53,7 @@ impl List {
             }
             _ => {}
         }
-        self.extend(more.bytes(), site, |values| more.write_out(values))?;
-        Value::List(more).discard();
-        Ok(())
+        self.extend(more.bytes(), site, |values| more.write_out(values))
     }
 
     pub fn push(&mut self, item: Value, site: &mut Site) -> Fallible {

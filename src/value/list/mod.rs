@@ -3,7 +3,7 @@
 mod changes;
 mod items;
 
-pub(crate) use items::Items;
+use items::Items;
 
 use super::memory::Claim;
 use super::{Cell, Epoch, Tuple, Value};
@@ -68,12 +68,6 @@ impl Clone for List {
     }
 }
 
-impl From<Vec<Value>> for List {
-    fn from(values: Vec<Value>) -> List {
-        List::filled(0, |own| *own = values)
-    }
-}
-
 impl FromIterator<Value> for List {
     fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> List {
         let mut items = items.into_iter();
@@ -87,7 +81,8 @@ impl FromIterator<Value> for List {
                         break;
                     }
                 }
-                item.discard();
+                // What fits in a tuple holds nothing.
+                std::mem::forget(item);
             }
             if misfit.is_none() {
                 return List::Tuple(tuple);
@@ -236,7 +231,10 @@ impl List {
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + Clone {
-        (0..self.len()).map(|index| self.at(index))
+        (0..self.len()).map(
+            #[inline(always)]
+            |index| self.at(index),
+        )
     }
 
     /// `range` must lie within the list.
