@@ -92,12 +92,7 @@ pub(super) fn describe(expr: &Expr) -> String {
     }
 }
 
-pub(crate) fn compare(
-    site: &mut Site,
-    a: &Value,
-    comparison: Comparison,
-    b: &Value,
-) -> Fallible<bool> {
+fn compare(site: &mut Site, a: &Value, comparison: Comparison, b: &Value) -> Fallible<bool> {
     if comparison.is_equality() {
         Ok(site.equal(a, b)? == (comparison == Comparison::Equal))
     } else {

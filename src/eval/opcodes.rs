@@ -50,7 +50,7 @@ macro_rules! opcodes {
         Jump() -> to: Label [ends, pure]
             fast { true };
         JumpIf(a: Operand, comparison: Comparison, b: Operand) -> to: Label
-            slow { vm.compare([a, b], comparison, at)? };
+            slow { vm.holds(a, comparison, b, at)? };
         JumpIfType(slot: Slot, kinds: Kinds) -> to: Label
             fast { kinds.contains(vm.registers.slot(slot).kind()) };
         JumpIfSearching() -> to: Label
@@ -150,12 +150,12 @@ macro_rules! opcodes {
             fast { Value::Number(number.checked_neg()?) }
             slow { Value::Number(operators::negate(&vm.runtime.site(at), number)?) };
         Compare(a: Operand, comparison: Comparison, b: Operand) -> to: Operand
-            slow { Value::from(vm.compare([a, b], comparison, at)?) };
+            slow { Value::from(vm.holds(a, comparison, b, at)?) };
         Contains(item: Operand, whole: Operand) -> to: Operand
-            slow { Value::from(vm.contains(whole, item, at)?) };
+            slow { Value::from(vm.binary([whole, item], operators::contains, at)?) };
         Index(of: Operand, index: Operand) -> to: Operand
             fast { vm.list_item(of, index)? }
-            slow { vm.index(of, index, at)? };
+            slow { vm.binary([of, index], indexing::index, at)? };
         /// Without a `bound` it goes to the end.
         Slice(of: Operand, from: Scalar, last: Scalar, bound: Option<RangeEnd>) -> to: Operand
             slow {
@@ -285,9 +285,6 @@ macro_rules! opcodes {
         Remainder(a: Scalar, b: Scalar) -> to: Word [pure]
             fast { operators::modulo(a, b)? }
             slow { vm.calculate(a, Arithmetic::Remainder, b, at)? };
-        /// The remainder by a power of two.
-        And(a: Scalar, mask: Scalar) -> to: Word [pure]
-            fast { a & mask };
         Min(a: Scalar, b: Scalar) -> to: Word [pure]
             fast { a.min(b) };
         Max(a: Scalar, b: Scalar) -> to: Word [pure]
@@ -320,7 +317,7 @@ macro_rules! opcodes {
         /// An item that is known to be a scalar.
         ItemScalar(of: Slot, index: Operand) -> to: Word [pure]
             fast { vm.list_in(of)?.word_at(vm.registers.integer(index)? as u64)? }
-            slow { vm.scalar_item(of, index, at)? };
+            slow { vm.binary([&Operand::Value(of), index], indexing::scalar, at)? };
         /// The first index of `rows[row][col]`. The fast block does the second too, which is the
         /// next instruction, and jumps over that.
         GridItem(rows: Slot, row: Scalar, col: Scalar) writes(line: Slot, item: Word) -> past: Label
@@ -375,9 +372,6 @@ macro_rules! opcodes {
         SetMarkHere(mark: Scalar)
             fast { vm.set_mark_at_once(vm.pose().cell, mark)? }
             slow { vm.set_mark(vm.runtime.here(), mark, at)? };
-        WalkerFact(walker: Slot, fact: Fact) -> to: Word
-            fast { vm.walker_fact(walker, fact)? }
-            slow { vm.fact_of(Some(&Operand::Value(walker)), fact, at)?.into_number() };
         /// Begins a `for` over `around(cell)` or `touching(cell)`, mostly without making that list.
         BeginNeighbours(cell: Scalar, query: Query) writes(state: Neighbours)
             fast { vm.begin_grid_neighbours(state, Cell(cell), query)? }
@@ -430,7 +424,7 @@ macro_rules! opcodes {
             fast { vm.label(Cell(cell))?.0 }
             slow { vm.label_code(Cell(cell), at)? };
         CharacterCode(text: Operand, index: Operand) -> to: Word [pure]
-            slow { vm.index(text, index, at)?.letter_code() };
+            slow { vm.binary([text, index], indexing::index, at)?.letter_code() };
         CharacterAt(text: Slot, index: Scalar) -> to: Word [pure]
             fast { character_code(vm.registers.try_slot(text)?, index)? }
             slow { vm.item(text, index, at)?.letter_code() };

@@ -5,6 +5,7 @@ use super::indexing::{self, item, length, part};
 use super::operators::{position, set_of, text_position};
 use super::{Kinds, List, Site, Table, Text, Value, problem, sorting};
 use crate::report::diagnostic::Fallible;
+use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::ops::Bound;
 
@@ -232,31 +233,35 @@ pub(crate) fn max(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
 /// Of several arguments, or of one list.
 fn extreme(site: &mut Site, arguments: &[Value], wanted: Ordering) -> Fallible<Value> {
     let [list] = arguments else {
-        return first_best(site, arguments.iter().cloned(), wanted);
+        return first_best(site, arguments, wanted);
     };
     match site.items(list)? {
         range @ List::Range { len: len @ 1.., .. } => {
-            first_best(site, [range.at(0), range.at(len - 1)].into_iter(), wanted)
+            first_best(site, [range.at(0), range.at(len - 1)], wanted)
         }
         items => {
             site.scan(items.bytes())?;
-            first_best(site, items.iter(), wanted)
+            match items.written_out() {
+                Some(items) => first_best(site, items, wanted),
+                None => first_best(site, items.iter(), wanted),
+            }
         }
     }
 }
 
 fn first_best(
     site: &mut Site,
-    mut items: impl Iterator<Item = Value>,
+    items: impl IntoIterator<Item: Borrow<Value>>,
     wanted: Ordering,
 ) -> Fallible<Value> {
+    let mut items = items.into_iter();
     let mut best = items
         .next()
         .ok_or_else(|| problem::nothing_to_compare(site.at))?;
     for item in items {
-        if site.order(&item, &best)? == wanted {
+        if site.order(item.borrow(), best.borrow())? == wanted {
             best = item;
         }
     }
-    Ok(best)
+    Ok(best.borrow().clone())
 }

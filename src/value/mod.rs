@@ -258,6 +258,7 @@ impl Value {
     }
 
     /// Whether changing it in place would copy much, because something else holds it too.
+    #[inline(always)]
     pub fn is_costly_to_change(&self) -> bool {
         const FEW: usize = 8;
         match self {

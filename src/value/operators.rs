@@ -73,6 +73,7 @@ pub(crate) fn add(site: &mut Site, a: &mut Value, b: Value) -> Fallible {
 }
 
 /// `a + [item]`.
+#[inline(always)]
 pub(crate) fn append(site: &mut Site, a: &mut Value, item: Value) -> Fallible {
     match a {
         Value::List(list) => list.push(item, site),

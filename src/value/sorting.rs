@@ -12,22 +12,24 @@ pub(super) fn characters(site: &mut Site, text: &Text) -> Fallible<Text> {
         characters.sort_unstable();
         return Ok(Text::filled(|sorted| sorted.extend(characters)));
     }
-    // A bit for each letter that it has, and how often.
-    let (mut letters, mut counts) = ([0_u64; 2], [0_u32; 128]);
+    // A counting sort. The bits say which letters there are, so that a short string skips the rest.
+    let (mut letters, mut counts) = (0_u128, [0_u32; 128]);
     for &letter in text.bytes() {
-        letters[usize::from(letter / 64 % 2)] |= 1 << (letter % 64);
+        letters |= 1 << (letter % 128);
         counts[usize::from(letter % 128)] += 1;
     }
-    Ok(Text::filled(|sorted| {
-        sorted.reserve(text.bytes().len());
-        for (first, mut bits) in [0, 64].into_iter().zip(letters) {
-            while bits != 0 {
-                let letter = (first + bits.trailing_zeros() as u8) % 128;
-                (0..counts[usize::from(letter)]).for_each(|_| sorted.push(letter.into()));
-                bits &= bits - 1;
-            }
+    let mut sorted = String::with_capacity(text.bytes().len());
+    for (first, mut bits) in [0, 64]
+        .into_iter()
+        .zip([letters as u64, (letters >> 64) as u64])
+    {
+        while bits != 0 {
+            let letter = (first + bits.trailing_zeros() as u8) % 128;
+            (0..counts[usize::from(letter)]).for_each(|_| sorted.push(letter.into()));
+            bits &= bits - 1;
         }
-    }))
+    }
+    Ok(Text::new(sorted))
 }
 
 pub(super) fn items(site: &mut Site, list: &List) -> Fallible<List> {

@@ -99,6 +99,7 @@ impl Text {
         )
     }
 
+    #[inline(always)]
     fn make(text: String, origin: Option<(FileId, Box<[Anchor]>)>) -> Text {
         let (end, ascii) = (text.len() as u32, text.is_ascii());
         let claim = Claim::new(text.capacity() + size_of::<Buffer>());

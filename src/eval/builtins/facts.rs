@@ -107,15 +107,13 @@ pub(super) fn cell_list(runtime: &Runtime, cells: CellLog) -> Value {
     Value::List(List::of_cells(cells, runtime.state.epoch))
 }
 
-/// A list of `cells`. If they are few they are written out, and their vector is used again.
-pub(crate) fn found_cells(runtime: &mut Runtime, cells: Vec<CellId>) -> Value {
+/// A list of `cells`. If they are few they are written out.
+pub(crate) fn found_cells(runtime: &Runtime, cells: Vec<CellId>) -> Value {
     const FEW: usize = 12;
     if cells.len() > FEW {
         return cell_list(runtime, cells.into());
     }
-    let list = Value::list(cells.iter().map(|&id| Value::Cell(runtime.cell(id))));
-    runtime.caches.cells = cells;
-    list
+    Value::list(cells.iter().map(|&id| Value::Cell(runtime.cell(id))))
 }
 
 /// The cells of one line or of the whole world.

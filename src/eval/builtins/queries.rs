@@ -100,7 +100,7 @@ fn unfound(runtime: &mut Runtime, label: Option<Text>, at: Span) -> Cell {
     Cell::unfound(runtime.unfound.len() - 1)
 }
 
-/// The cells `around` or `touching` one, in the spare vector of the caches.
+/// The cells `around` or `touching` one.
 #[inline(always)]
 pub(crate) fn neighbours(
     runtime: &mut Runtime,
@@ -108,7 +108,7 @@ pub(crate) fn neighbours(
     query: Query,
     at: Span,
 ) -> Fallible<Vec<CellId>> {
-    let mut cells = runtime.caches.room_for_cells();
+    let mut cells = Vec::new();
     match runtime.cell_id(of, at)? {
         Some(cell) if query == Query::Around => runtime.state.ground.around(cell, &mut cells),
         Some(cell) => {

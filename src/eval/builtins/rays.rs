@@ -67,7 +67,7 @@ fn advance_anywhere(
 }
 
 pub(super) fn whole(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> Fallible<Value> {
-    let mut cells = runtime.caches.room_for_cells();
+    let mut cells = Vec::new();
     if let Some(ray) = cast(runtime, from, way, at)? {
         extend(runtime, ray, &mut cells, at).map_err(|mut problem| {
             if runtime.state.ground.terrain().is_endless() && problem.code.starts_with("max-") {

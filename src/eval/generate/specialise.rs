@@ -84,9 +84,6 @@ fn specialised(instruction: &I) -> Option<I> {
         I::Fact(to, Fact::Facing) => I::Facing(to.word()?),
         I::Fact(to, Fact::Ahead) => I::Ahead(to.word()?),
         I::Fact(to, fact) => I::ScalarFact(to.word()?, fact),
-        I::Field(to, Operand::Value(owner), field) if field.of_cell.is_none() => {
-            I::WalkerFact(to.word()?, owner, field.of_walker?)
-        }
         I::Field(to, owner, field) => match field.of_cell? {
             Property::Mark => I::Mark(to.word()?, cell(owner)?),
             Property::Label => I::LabelText(to, cell(owner)?),
@@ -123,13 +120,11 @@ fn jump(to: Label, a: Operand, comparison: Comparison, b: Operand) -> Option<I> 
 }
 
 fn arithmetic(to: Word, a: Scalar, operator: Arithmetic, b: Scalar) -> I {
-    let is_power_of_two = u32::try_from(b.constant).is_ok_and(u32::is_power_of_two);
     match operator {
         Arithmetic::Add => I::Add(to, a, b),
         Arithmetic::Subtract => I::Subtract(to, a, b),
         Arithmetic::Multiply => I::Multiply(to, a, b),
         Arithmetic::Divide => I::Divide(to, a, b),
-        Arithmetic::Remainder if is_power_of_two => I::And(to, a, (b.constant - 1).into()),
         Arithmetic::Remainder => I::Remainder(to, a, b),
     }
 }

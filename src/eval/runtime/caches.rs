@@ -36,19 +36,11 @@ pub(crate) struct Caches {
     pub distances: Option<Distances>,
     /// The cell that `distance` was last asked the way to.
     pub last_goal: Option<CellId>,
-    /// Room to find a few cells in.
-    pub cells: Vec<CellId>,
 }
 
 impl Caches {
     /// An endless world that was explored further than this gives its memory back.
     pub const MAX_KEPT_CELLS: usize = 1 << 18;
-
-    /// An empty vector, to be put back in [`Caches::cells`].
-    pub fn room_for_cells(&mut self) -> Vec<CellId> {
-        self.cells.clear();
-        std::mem::take(&mut self.cells)
-    }
 
     /// Keeps a world that is no longer the current one, if selecting it again could use it.
     pub fn keep_world(&mut self, selection: Rc<Selection>, mut ground: Ground) {

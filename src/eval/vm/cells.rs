@@ -2,7 +2,7 @@
 
 use super::state::Vm;
 use crate::check::fields::{Field, Property};
-use crate::eval::builtins::fields;
+use crate::eval::builtins::{facts, fields};
 use crate::eval::code::Operand;
 use crate::eval::runtime::Action;
 use crate::report::diagnostic::Fallible;
@@ -22,10 +22,19 @@ impl Vm<'_> {
     }
 
     /// A field of a cell or of a walker.
+    #[inline(always)]
     pub(super) fn field(&mut self, owner: &Operand, field: &Field, at: Span) -> Fallible<Value> {
+        let state = &self.runtime.state;
         match (&*self.registers.peek(owner), field.of_cell, field.of_walker) {
             (&Value::Cell(cell), Some(property), _) => {
                 fields::read(self.runtime, cell, property, at)
+            }
+            (Value::Walker(it), _, Some(fact))
+                if it.epoch == state.epoch
+                    && let Some(word) = facts::word(state, state.walkers.get(*it.slot), fact) =>
+            {
+                self.registers.consume(owner);
+                Ok(Value::of_word(word, fact.nature().0))
             }
             (Value::Walker(_), _, Some(fact)) => self.fact_of(Some(owner), fact, at),
             (other, ..) => Err(self.runtime.site(at).mismatch(other, field.owners())),

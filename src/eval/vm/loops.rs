@@ -142,7 +142,6 @@ impl Vm<'_> {
         let cells = queries::neighbours(self.runtime, of, query, at)?;
         if cells.len() <= Neighbours::MAX_IN_WORDS {
             self.keep_neighbours(state.left, &cells);
-            self.runtime.caches.cells = cells;
         } else {
             *self.registers.slot_mut(state.list) = facts::found_cells(self.runtime, cells);
             self.registers.set(state.left, -1);

@@ -1,7 +1,6 @@
 //! The opcodes that read and make strings, lists and tables.
 
 use super::state::Vm;
-use crate::check;
 use crate::check::builtins::{Builtin, Implementation, Role};
 use crate::check::tree::operator;
 use crate::eval::builtins::splits;
@@ -10,8 +9,10 @@ use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::syntax::ast::{Arithmetic, Comparison};
-use crate::value::{Kinds, List, Site, Tuple, Value, indexing, operators};
+use crate::value::{Kinds, List, Site, Tuple, Value, indexing};
 use crate::world::Label;
+
+type Binary<T> = fn(&mut Site, &Value, &Value) -> Fallible<T>;
 
 impl Vm<'_> {
     #[cold]
@@ -47,45 +48,23 @@ impl Vm<'_> {
         Some(item)
     }
 
-    /// Applies `operation` to two operands where they are, and then empties any temporaries.
+    /// Applies `f` to two operands where they are, and then empties any temporaries.
     #[inline(always)]
-    pub(super) fn with_both<T>(
+    pub(super) fn binary<T>(
         &mut self,
-        [of, key]: [&Operand; 2],
+        [a, b]: [&Operand; 2],
+        f: Binary<T>,
         at: Span,
-        operation: impl Fn(&mut Site, &Value, &Value) -> Fallible<T>,
     ) -> Fallible<T> {
-        let (mut site, whole) = (self.runtime.site(at), self.registers.peek(of));
+        let (mut site, left) = (self.runtime.site(at), self.registers.peek(a));
         let result = self.registers.with_value(
-            key,
+            b,
             #[inline(always)]
-            |key| operation(&mut site, &whole, key),
+            |b| f(&mut site, &left, b),
         )?;
-        self.registers.consume(of);
-        self.registers.consume(key);
+        self.registers.consume(a);
+        self.registers.consume(b);
         Ok(result)
-    }
-
-    #[inline(always)]
-    pub(super) fn index(&mut self, of: &Operand, key: &Operand, at: Span) -> Fallible<Value> {
-        self.with_both(
-            [of, key],
-            at,
-            #[inline(always)]
-            |site, of, key| indexing::index(site, of, key),
-        )
-    }
-
-    #[inline(always)]
-    pub(super) fn scalar_item(&mut self, of: Slot, key: &Operand, at: Span) -> Fallible<i64> {
-        let (mut site, of) = (self.runtime.site(at), self.registers.slot(of));
-        let item = self.registers.with_value(
-            key,
-            #[inline(always)]
-            |key| indexing::scalar(&mut site, of, key),
-        )?;
-        self.registers.consume(key);
-        Ok(item)
     }
 
     /// `of[index]`, for a specialised opcode.
@@ -114,23 +93,18 @@ impl Vm<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn compare(
+    pub(super) fn holds(
         &mut self,
-        sides: [&Operand; 2],
+        a: &Operand,
         how: Comparison,
+        b: &Operand,
         at: Span,
     ) -> Fallible<bool> {
-        self.with_both(sides, at, |site, a, b| check::compare(site, a, how, b))
-    }
-
-    #[inline(always)]
-    pub(super) fn contains(&mut self, whole: &Operand, item: &Operand, at: Span) -> Fallible<bool> {
-        self.with_both(
-            [whole, item],
-            at,
-            #[inline(always)]
-            |site, whole, item| operators::contains(site, whole, item),
-        )
+        if how.is_equality() {
+            let is_equal = self.binary([a, b], |site, a, b| site.equal(a, b), at)?;
+            return Ok(is_equal == (how == Comparison::Equal));
+        }
+        Ok(how.holds(self.binary([a, b], |site, a, b| site.order(a, b), at)?))
     }
 
     #[inline(always)]
@@ -173,7 +147,7 @@ impl Vm<'_> {
 
     /// The values of `parts` as they print.
     pub(super) fn written(&mut self, parts: &[Spanned], between: &str) -> Fallible<String> {
-        let mut text = String::new();
+        let mut text = String::with_capacity(24);
         for (nth, Spanned(part, span)) in parts.iter().enumerate() {
             if nth > 0 && !between.is_empty() {
                 text.push_str(between);
@@ -228,9 +202,6 @@ pub(super) fn character_code(text: &Value, index: i64) -> Option<i64> {
     let Value::Text(text) = text else {
         return None;
     };
-    Some(
-        Label::fixed(&[*text.ascii()?.get(usize::try_from(index).ok()?)?])?
-            .0
-            .into(),
-    )
+    let byte = *text.ascii()?.get(usize::try_from(index).ok()?)?;
+    Label::fixed(&[byte]).map(|label| label.0.into())
 }

@@ -4,7 +4,7 @@ use super::early_exit::Flow;
 use super::state::Vm;
 use crate::check::builtins::{Fact, Query};
 use crate::eval::builtins::{cells, facts, fields, queries};
-use crate::eval::code::{Operand, Slot, Spanned, StartOperands};
+use crate::eval::code::{Operand, Spanned, StartOperands};
 use crate::eval::runtime::Action;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
@@ -79,17 +79,6 @@ impl Vm<'_> {
         facts::check_readable(self.runtime, fact, at)?;
         self.handle(answer, None, at, Vm::evaluate)
             .map_err(|exit| exit.in_setting(at))
-    }
-
-    #[inline(always)]
-    pub(super) fn walker_fact(&self, walker: Slot, fact: Fact) -> Option<i64> {
-        let state = &self.runtime.state;
-        match self.registers.try_slot(walker)? {
-            Value::Walker(it) if it.epoch == state.epoch => {
-                facts::word(state, state.walkers.get(*it.slot), fact)
-            }
-            _ => None,
-        }
     }
 
     /// A fact of a walker, or else of the current walk.

@@ -56,6 +56,7 @@ impl List {
         self.extend(more.bytes(), site, |values| more.write_out(values))
     }
 
+    #[inline(always)]
     pub fn push(&mut self, item: Value, site: &mut Site) -> Fallible {
         match self.push_at_once(item) {
             Ok(()) => Ok(()),
@@ -64,6 +65,7 @@ impl List {
     }
 
     /// Gives `item` back, unless nothing else holds the list and there is room for it.
+    #[inline(always)]
     pub fn push_at_once(&mut self, item: Value) -> Result<(), Value> {
         match self {
             List::Tuple(tuple) => match tuple.and(&item) {
