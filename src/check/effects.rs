@@ -268,8 +268,8 @@ impl<'p> Summariser<'p> {
                 }
                 Effects::empty()
             }
-            Kind::Call { function, .. } => {
-                self.summary.calls.push(*function);
+            Kind::Call(call) => {
+                self.summary.calls.push(call.function);
                 self.summary.call_count += 1;
                 Effects::empty()
             }

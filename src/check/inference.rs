@@ -72,12 +72,10 @@ fn shape_of(
         ExprKind::VariableOr(variable, _) => {
             origin(Provenance::Variable(*variable)).or(&operands[0])
         }
-        ExprKind::Call {
-            function,
-            needs_value: true,
-            ..
-        } => origin(Provenance::Result(*function)).narrowed(Kinds::ANY),
-        ExprKind::Call { function, .. } => origin(Provenance::Result(*function)),
+        ExprKind::Call(call) if call.needs_value => {
+            origin(Provenance::Result(call.function)).narrowed(Kinds::ANY)
+        }
+        ExprKind::Call(call) => origin(Provenance::Result(call.function)),
         ExprKind::Fact(fact) => fact.nature().0.into(),
         ExprKind::Field(_, field) => field.nature(operands[0].own()).0.into(),
         ExprKind::Builtin(builtin, _) => match builtin.signature().map(|it| it.gives) {
@@ -282,8 +280,8 @@ impl<'t> Inference<'t> {
 
     fn expression(&mut self, expr: &Expr) -> Shape {
         let operands = self.operands(expr.kind.children());
-        if let ExprKind::Call { function, .. } = expr.kind
-            && let Some(body) = self.program.sole_body(function)
+        if let ExprKind::Call(call) = &expr.kind
+            && let Some(body) = self.program.sole_body(call.function)
         {
             let parameters = self.program.bodies[body.index()].parameters.clone();
             for (parameter, argument) in parameters.into_iter().zip(&operands) {

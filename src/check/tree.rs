@@ -133,17 +133,20 @@ pub(crate) struct Expr {
     pub runs_code: bool,
 }
 
+/// A call of a function of the script.
+pub(crate) struct Call {
+    pub function: FunctionId,
+    pub arguments: Vec<Expr>,
+    pub needs_value: bool,
+}
+
 pub(crate) enum ExprKind {
     Constant(Value),
     Variable(VariableId),
     /// A top-level variable that means this built-in until its `let` has run.
     VariableOr(VariableId, Box<Expr>),
     Fact(Fact),
-    Call {
-        function: FunctionId,
-        arguments: Vec<Expr>,
-        needs_value: bool,
-    },
+    Call(Call),
     Builtin(&'static Builtin, Vec<Expr>),
     Field(Box<Expr>, &'static Field),
     Index(Box<Expr>, Box<Expr>),
@@ -314,7 +317,7 @@ impl ExprKind {
             | Self::Range(a, b, _)
             | Self::Compare(a, _, b)
             | Self::Contains(a, b) => vec![a, b],
-            Self::Call { arguments: all, .. }
+            Self::Call(Call { arguments: all, .. })
             | Self::Builtin(_, all)
             | Self::List(all)
             | Self::Template(all)
@@ -354,7 +357,7 @@ impl Child<'_> {
 impl Expr {
     pub fn new(kind: ExprKind, span: Span) -> Expr {
         let runs_code = match &kind {
-            ExprKind::Call { .. } | ExprKind::Fact(Fact::Answer) => true,
+            ExprKind::Call(_) | ExprKind::Fact(Fact::Answer) => true,
             ExprKind::Field(_, field) if field.of_walker == Some(Fact::Answer) => true,
             ExprKind::Builtin(builtin, _) if builtin.runs_code() => true,
             other => other.children().into_iter().any(Child::runs_code),

@@ -4,7 +4,7 @@ use super::top_level::Lookup;
 use super::{Resolver, suggestions};
 use crate::check::builtins::{Builtin, Form, Gives, Query, Role, Signature, builtin};
 use crate::check::index::{Occurrence, Symbol};
-use crate::check::tree::{Expr, ExprKind};
+use crate::check::tree::{Call, Expr, ExprKind};
 use crate::check::{FunctionId, problem};
 use crate::report::diagnostic::count;
 use crate::report::source::Span;
@@ -118,11 +118,11 @@ impl Resolver<'_> {
             return self.refuse(span, |_| problem);
         }
         Expr::new(
-            ExprKind::Call {
+            ExprKind::Call(Call {
                 function,
                 arguments,
                 needs_value,
-            },
+            }),
             span,
         )
     }

@@ -17,10 +17,8 @@ fn appended(operator: Arithmetic, operand: &Expr) -> Option<&Expr> {
 
 impl Generator<'_> {
     pub fn chain(&mut self, first: &Expr, links: &[(Arithmetic, &Expr)], to: Operand, span: Span) {
-        let parts: Vec<&Expr> = links
-            .iter()
-            .map(|&(operator, operand)| appended(operator, operand).unwrap_or(operand))
-            .collect();
+        let part = |&(sign, operand)| appended(sign, operand).unwrap_or(operand);
+        let parts: Vec<&Expr> = links.iter().map(part).collect();
         let register = first.variable().map(|variable| self.register(variable));
         let replaces_variable = matches!(to, Operand::Value(_)) && register == Some(to);
         let replaced = self.replaced_by(to, first);
@@ -43,11 +41,8 @@ impl Generator<'_> {
                 _ => running.insert((kinds, self.out.temporary(kinds))).1,
             };
             let in_use = self.out.in_use;
-            let b = if grows {
-                early[nth]
-            } else {
-                self.operand(part)
-            };
+            let b = early.get(nth).copied();
+            let b = b.unwrap_or_else(|| self.operand(part));
             if let (0, Some(item)) = (nth, &replaced) {
                 self.vacate_item(item, sum, &[b]);
             }

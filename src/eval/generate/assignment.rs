@@ -13,7 +13,7 @@ use crate::value::Kinds;
 fn may_change_in_place(value: &Expr) -> bool {
     let is_computed = matches!(
         value.kind,
-        ExprKind::Chain(..) | ExprKind::Template(_) | ExprKind::Call { .. } | ExprKind::If(..)
+        ExprKind::Chain(..) | ExprKind::Template(_) | ExprKind::Call(_) | ExprKind::If(..)
     );
     is_computed && !is_unboxed(value.kinds())
 }
@@ -27,14 +27,8 @@ fn owner(part: &Expr) -> Option<VariableId> {
 }
 
 impl Generator<'_> {
-    pub(super) fn assignment(
-        &mut self,
-        target: &Target,
-        operator: Option<Arithmetic>,
-        value: &Expr,
-        span: Span,
-    ) {
-        match (target, operator) {
+    pub fn assignment(&mut self, to: &Target, sign: Option<Arithmetic>, value: &Expr, span: Span) {
+        match (to, sign) {
             (&Target::Variable(variable), None) => {
                 self.value_into(value, self.register(variable));
                 if self.keeps_variables {
@@ -47,12 +41,12 @@ impl Generator<'_> {
                 old.kinds.set(self.variable(variable).kinds);
                 self.chain(&old, &[(operator, value)], self.register(variable), span);
             }
-            (Target::Item(whole, path), _) => self.store(whole, path, operator, value, span),
+            (Target::Item(whole, path), _) => self.store(whole, path, sign, value, span),
             (Target::Field(owner, field), _)
                 if self.is_mark_here(owner, field) && !self.may_move(value) =>
             {
                 let mut mark = self.scalar(value, Kinds::NUMBER);
-                if let Some(operator) = operator {
+                if let Some(operator) = sign {
                     let word = self.out.word();
                     let [old, b] = [word.into(), mark].map(Operand::integer);
                     self.emit(Instruction::MarkHere(word), owner.span);
@@ -80,22 +74,20 @@ impl Generator<'_> {
 
     /// Whether evaluating `value` can move the walker or change a mark.
     fn may_move(&self, value: &Expr) -> bool {
-        let effects = || {
+        let summary = || Summary::of_expression(value, &self.program.variables);
+        let acts = || {
             self.program
-                .effects(&Summary::of_expression(value, &self.program.variables))
+                .effects(&summary())
+                .intersects(Effects::CHANGING | Effects::ANSWER)
         };
-        value.runs_code
-            && (!self.callees.are_final
-                || effects().intersects(Effects::CHANGING | Effects::ANSWER))
+        value.runs_code && (!self.callees.are_final || acts())
     }
 
     pub(super) fn unpack(&mut self, whole: &Expr, variables: &[VariableId], span: Span) {
         let mut from = self.operand(whole);
         // A `for` with a pattern has a variable for this alone.
-        if whole
-            .variable()
-            .is_some_and(|id| self.variable(id).name.is_empty())
-        {
+        let is_unnamed = |id| self.variable(id).name.is_empty();
+        if whole.variable().is_some_and(is_unnamed) {
             from = from.last_use();
         }
         let parts = variables.iter().map(|&id| self.register(id)).collect();
@@ -118,14 +110,12 @@ impl Generator<'_> {
         };
         let may_change = value.runs_code && self.variable(variable).is_volatile;
         let later_runs_code = value.runs_code || path.iter().skip(1).any(|index| index.runs_code);
-        let indexes: Operands = path
-            .iter()
-            .map(|index| match self.steady(index, later_runs_code) {
-                // The whole is out of its register while it is changed.
-                own if own == self.register(variable) => self.copied(own, index),
-                other => other,
-            })
-            .collect();
+        let steady = |index| match self.steady(index, later_runs_code) {
+            // The whole is out of its register while it is changed.
+            own if own == self.register(variable) => self.copied(own, index),
+            other => other,
+        };
+        let indexes: Operands = path.iter().map(steady).collect();
         let mut old = None;
         if operator.is_some() && may_change {
             let mut of = self.operand(whole);

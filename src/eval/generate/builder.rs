@@ -57,23 +57,15 @@ impl<'b> Builder<'b> {
 
     pub fn begin_function(&mut self, title: &str, is_top_level: bool) {
         self.last_named = self.code.instructions.len();
-        let globals = if is_top_level {
-            self.code.global_words
-        } else {
-            0
-        };
-        self.in_use = Extent {
-            words: 1 + globals,
-            slots: 0,
-        };
+        let words = 1 + u32::from(is_top_level) * self.code.global_words;
+        self.in_use = Extent { words, slots: 0 };
         self.scope = None;
         self.function = Function {
             entry: self.last_named,
-            end: 0,
             title: title.into(),
             is_top_level,
-            parameters: Vec::new(),
             size: self.in_use,
+            ..Function::default()
         };
     }
 
@@ -88,11 +80,8 @@ impl<'b> Builder<'b> {
         }
         self.addresses.clear();
         if self.specialises {
-            specialise(
-                &mut self.code.instructions,
-                self.function.entry,
-                &self.tabulable,
-            );
+            let code = &mut self.code.instructions;
+            specialise(code, self.function.entry, &self.tabulable);
         }
         self.tabulable.clear();
         if self.function.is_top_level {
@@ -163,9 +152,7 @@ impl<'b> Builder<'b> {
     }
 
     pub fn close_region(&mut self) {
-        self.region = self
-            .region
-            .and_then(|region| self.code.region(region).outer);
+        self.region = self.region.and_then(|it| self.code.region(it).outer);
     }
 
     /// Closes the region, and makes the end of the walk inside it go on here.
@@ -203,11 +190,9 @@ impl<'b> Builder<'b> {
 
     fn static_slot(&mut self, value: Value) -> Operand {
         self.statics.push(value);
+        let (index, is_local) = (self.code.static_slots, false);
         self.code.static_slots += 1;
-        Operand::Value(Slot {
-            index: self.code.static_slots - 1,
-            is_local: false,
-        })
+        Operand::Value(Slot { index, is_local })
     }
 
     /// A register for a value that is read once.
@@ -236,24 +221,21 @@ impl<'b> Builder<'b> {
     }
 
     /// Gives a variable that is not local its register for good.
-    pub fn declare_static(&mut self, id: VariableId, variable: &Variable) -> Operand {
-        let max = if variable.is_assigned {
-            MAX_GLOBALS
-        } else {
-            MAX_CONSTANT_GLOBALS
+    pub fn declare_static(&mut self, id: VariableId, variable: &Variable) {
+        let max = match variable.is_assigned {
+            true => MAX_GLOBALS,
+            false => MAX_CONSTANT_GLOBALS,
         };
-        let may_be_word = variable.storage == Storage::Global && !variable.may_be_unset;
-        let register = if may_be_word && is_unboxed(variable.kinds) && self.code.global_words < max
-        {
+        let (is_global, kinds) = (variable.storage == Storage::Global, variable.kinds.own());
+        let may_be_word = is_global && !variable.may_be_unset && is_unboxed(kinds);
+        let register = if may_be_word && self.code.global_words < max {
             self.code.global_words += 1;
-            Operand::Global(
-                variable.kinds.own(),
-                Global(Word(self.code.global_words as u16)),
-            )
+            Operand::Global(kinds, Global(Word(self.code.global_words as u16)))
         } else {
             self.static_slot(Value::Unset)
         };
-        self.bind(id, register)
+        self.code.globals.extend(is_global.then_some(register));
+        self.bind(id, register);
     }
 
     pub fn bind(&mut self, variable: VariableId, register: Operand) -> Operand {

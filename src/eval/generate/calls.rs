@@ -2,64 +2,34 @@
 
 use super::builder::is_unboxed;
 use super::generator::{Enclosing, Generator, Returns};
-use crate::check::tree::{Body, Expr, ExprKind};
+use crate::check::tree::{Body, Call, Expr};
 use crate::check::{BodyId, Effects, FunctionId};
 use crate::eval::code::{CallSite, Instruction, Link, Operand, RegionKind};
+use crate::report::source::Span;
 use crate::value::Kinds;
 
 /// The most nodes of a function, with all that it calls, that is inlined.
 const MAX_INLINED: usize = 80;
 const MAX_INLINE_DEPTH: usize = 8;
 
-/// A call as the script writes it.
-#[derive(Clone, Copy)]
-pub(super) struct Call<'e> {
-    expr: &'e Expr,
-    function: FunctionId,
-    arguments: &'e [Expr],
-    needs_value: bool,
-}
-
-impl Call<'_> {
-    pub fn of(expr: &Expr) -> Option<Call<'_>> {
-        let ExprKind::Call {
-            function,
-            ref arguments,
-            needs_value,
-        } = expr.kind
-        else {
-            return None;
-        };
-        Some(Call {
-            expr,
-            function,
-            arguments,
-            needs_value,
-        })
-    }
-}
-
 impl<'g> Generator<'g> {
     /// Emits a call, and returns where its result is. That is `to`, if the call is inlined there.
-    pub(super) fn call(&mut self, call: Call, to: Option<Operand>) -> Operand {
+    pub(super) fn call(&mut self, expr: &Expr, call: &Call, to: Option<Operand>) -> Operand {
         let Some(body) = self.inlined(call) else {
-            return self.call_in_frame(call, to);
+            return self.call_in_frame(call, to, expr.span);
         };
-        let to = to.unwrap_or_else(|| self.out.temporary(call.expr.kinds()));
+        let to = to.unwrap_or_else(|| self.out.temporary(expr.kinds()));
         let in_use = self.out.in_use;
-        let arguments = call
-            .arguments
-            .iter()
-            .map(|argument| self.steady(argument, true));
-        let arguments: Vec<Operand> = arguments.collect();
+        let steady = |argument| self.steady(argument, true);
+        let arguments: Vec<Operand> = call.arguments.iter().map(steady).collect();
         self.vacate_arguments(call, &arguments, Some(to));
-        self.inline(call, body, &arguments, to);
+        self.inline(call, body, &arguments, to, expr.span);
         self.out.in_use = in_use;
         to
     }
 
     /// In `t[k] = f(t[k])`, lets the function be the only holder of the item.
-    fn vacate_arguments(&mut self, call: Call, operands: &[Operand], to: Option<Operand>) {
+    fn vacate_arguments(&mut self, call: &Call, operands: &[Operand], to: Option<Operand>) {
         for (argument, &operand) in call.arguments.iter().zip(operands) {
             if let Some(item) = to.and_then(|to| self.replaced_by(to, argument))
                 && self.callees.cannot_notice(call.function, item.variable)
@@ -70,8 +40,8 @@ impl<'g> Generator<'g> {
     }
 
     /// The callee's frame begins at the first free registers, so the arguments are evaluated there.
-    fn call_in_frame(&mut self, call: Call, to: Option<Operand>) -> Operand {
-        let (program, span) = (self.program, call.expr.span);
+    fn call_in_frame(&mut self, call: &Call, to: Option<Operand>, span: Span) -> Operand {
+        let program = self.program;
         let parameters = |body: BodyId| &program.bodies[body.index()].parameters;
         let body = program.sole_body(call.function);
         let body = body.filter(|&body| parameters(body).len() == call.arguments.len());
@@ -80,9 +50,8 @@ impl<'g> Generator<'g> {
         self.out.word();
         let mut arguments = Vec::new();
         for (nth, argument) in call.arguments.iter().enumerate() {
-            let kinds = body.map_or(Kinds::ANY, |body| {
-                self.variable(parameters(body)[nth]).kinds
-            });
+            let parameter = body.map(|body| self.variable(parameters(body)[nth]));
+            let kinds = parameter.map_or(Kinds::ANY, |it| it.kinds);
             let register = *arguments.push_mut(self.out.parameter(nth, kinds));
             let in_use = self.out.in_use;
             self.value_into(argument, register);
@@ -94,18 +63,12 @@ impl<'g> Generator<'g> {
             needs_value: call.needs_value,
             arguments: arguments.into(),
         });
+        let link = |body| Link {
+            body,
+            ..Link::default()
+        };
         match body {
-            Some(body) => self.emit(
-                Instruction::Call(
-                    Link {
-                        body,
-                        ..Link::default()
-                    },
-                    offset,
-                    site,
-                ),
-                span,
-            ),
+            Some(body) => self.emit(Instruction::Call(link(body), offset, site), span),
             None => self.emit(Instruction::CallByName(offset, site), span),
         }
         self.out.in_use = offset;
@@ -135,8 +98,7 @@ impl<'g> Generator<'g> {
         needs_value && self.program.result_kinds(function).contains(Kinds::NOTHING)
     }
 
-    fn inline(&mut self, call: Call, body: &Body, arguments: &[Operand], to: Operand) {
-        let span = call.expr.span;
+    fn inline(&mut self, call: &Call, body: &Body, arguments: &[Operand], to: Operand, span: Span) {
         self.scoped(|this| {
             // A parameter that is never assigned can be its argument's own register.
             for (&parameter, &from) in body.parameters.iter().zip(arguments) {
@@ -161,13 +123,10 @@ impl<'g> Generator<'g> {
     }
 
     /// The body to put in place of a call, if it is small and the call cannot fail as a call.
-    fn inlined(&mut self, call: Call) -> Option<&'g Body> {
+    fn inlined(&mut self, call: &Call) -> Option<&'g Body> {
         let id = self.program.sole_body(call.function)?;
-        let first = self.unit.bodies.first()?.id;
-        let body = self
-            .unit
-            .bodies
-            .get(id.index().checked_sub(first.index())?)?;
+        let bodies = &self.unit.bodies;
+        let body = bodies.get(id.index().checked_sub(bodies.first()?.id.index())?)?;
         let may_lack_value = self.may_lack_value(call.function, call.needs_value);
         let may_inline = self.optimises && !self.keeps_variables;
         if !may_inline || may_lack_value || body.parameters.len() != call.arguments.len() {

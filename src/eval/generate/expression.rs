@@ -2,25 +2,16 @@
 //! so that may be a variable which it reads.
 
 use super::builder::is_unboxed;
-use super::calls::Call;
 use super::generator::Generator;
 use crate::check::VariableId;
 use crate::check::builtins::{Builtin, Fact, Role};
 use crate::check::fields::{Field, Property};
 use crate::check::tree::{Expr, ExprKind};
-use crate::eval::code::{Instruction, Label, Operand, Scalar, Spanned, Word};
+use crate::eval::code::{Instruction, Label, Operand, Scalar, Spanned};
 use crate::report::source::Span;
 use crate::syntax::ast::Comparison;
 use crate::value::{Kinds, Value};
 use crate::world;
-
-const FALSE: Operand = Operand::Unboxed(
-    Kinds::TRUTH,
-    Scalar {
-        word: Word::ZERO,
-        constant: 0,
-    },
-);
 
 /// The cell whose label `expr` is.
 fn labelled_cell(expr: &Expr) -> Option<&Expr> {
@@ -78,11 +69,7 @@ impl Generator<'_> {
         }
         match &expr.kind {
             ExprKind::Constant(value) => self.out.constant(value),
-            _ if let Some(call) = Call::of(expr)
-                && expr.kinds() != Kinds::NOTHING =>
-            {
-                self.call(call, None)
-            }
+            ExprKind::Call(call) if expr.kinds() != Kinds::NOTHING => self.call(expr, call, None),
             ExprKind::Expect(inner, kinds) if kinds.contains(inner.kinds().own()) => {
                 self.operand(inner)
             }
@@ -149,9 +136,7 @@ impl Generator<'_> {
 
     pub fn spanned(&mut self, exprs: &[Expr]) -> Box<[Spanned]> {
         let operands = self.operands(exprs).into_iter().zip(exprs);
-        operands
-            .map(|(operand, expr)| Spanned(operand, expr.span))
-            .collect()
+        operands.map(|(it, expr)| Spanned(it, expr.span)).collect()
     }
 
     pub fn value_into(&mut self, expr: &Expr, to: Operand) {
@@ -196,9 +181,9 @@ impl Generator<'_> {
                     _ => Instruction::Field(to, self.operand(owner), field),
                 }
             }
-            Kind::Call { .. } => match Call::of(expr).map(|call| self.call(call, Some(to))) {
-                Some(from) if from.kinds() == Kinds::NOTHING => return self.give_nothing(to),
-                Some(from) if from != to => Instruction::Copy(to, from),
+            Kind::Call(call) => match self.call(expr, call, Some(to)) {
+                from if from.kinds() == Kinds::NOTHING => return self.give_nothing(to),
+                from if from != to => Instruction::Copy(to, from),
                 _ => return,
             },
             Kind::Builtin(builtin, arguments) => self.builtin(builtin, arguments, to),
@@ -217,9 +202,8 @@ impl Generator<'_> {
                 Instruction::Slice(to, operands[0], from, last, bound)
             }
             Kind::Range(from, last, end) => {
-                let [from, last] = self
-                    .pair(from, last)
-                    .map(|it| self.unboxed(it, Kinds::NUMBER, span));
+                let ends = self.pair(from, last);
+                let [from, last] = ends.map(|it| self.unboxed(it, Kinds::NUMBER, span));
                 Instruction::Range(to, from, last, *end)
             }
             Kind::Contains(item, whole) => {
@@ -243,7 +227,8 @@ impl Generator<'_> {
             }
             Kind::Negate(number) => Instruction::Negate(to, self.scalar(number, Kinds::NUMBER)),
             Kind::Not(test) => {
-                Instruction::Compare(to, self.operand(test), Comparison::Equal, FALSE)
+                let no = self.out.constant(&Value::False);
+                Instruction::Compare(to, self.operand(test), Comparison::Equal, no)
             }
             Kind::Chain(first, links) => {
                 let links: Vec<_> = links.iter().map(|link| (link.0, &link.1)).collect();
@@ -293,26 +278,16 @@ impl Generator<'_> {
                     self.out.place(end);
                 }
             }
-            ExprKind::Compare(a, comparison, b) => {
-                let [a, b] = self.sides(a, *comparison, b);
-                let comparison = if is {
-                    *comparison
-                } else {
-                    comparison.negated()
-                };
-                self.emit(Instruction::JumpIf(to, a, comparison, b), test.span);
-            }
             _ => {
-                let comparison = if is {
-                    Comparison::Unequal
-                } else {
-                    Comparison::Equal
+                let ([a, b], how) = match &test.kind {
+                    ExprKind::Compare(a, how, b) => (self.sides(a, *how, b), *how),
+                    _ => (
+                        [self.operand(test), self.out.constant(&Value::False)],
+                        Comparison::Unequal,
+                    ),
                 };
-                self.unary(
-                    test,
-                    |holds| Instruction::JumpIf(to, holds, comparison, FALSE),
-                    test.span,
-                )
+                let how = if is { how } else { how.negated() };
+                self.emit(Instruction::JumpIf(to, a, how, b), test.span);
             }
         }
         self.out.in_use = in_use;
@@ -321,12 +296,12 @@ impl Generator<'_> {
     /// The sides of a comparison. Labels and characters are compared by number where they can be.
     fn sides(&mut self, a: &Expr, comparison: Comparison, b: &Expr) -> [Operand; 2] {
         let is_letter = |side: &Expr| fixed_label(side).is_some();
-        let are_labels = [a, b]
-            .iter()
-            .all(|side| labelled_cell(side).is_some() || is_letter(side));
-        let has_letter = [a, b]
-            .iter()
-            .any(|side| character(side).is_some() || is_letter(side));
+        let is_label = |side| labelled_cell(side).is_some() || is_letter(side);
+        let is_character = |side| character(side).is_some() || is_letter(side);
+        let (are_labels, has_letter) = (
+            is_label(a) && is_label(b),
+            is_character(a) || is_character(b),
+        );
         if !self.optimises || !comparison.is_equality() || !are_labels && !has_letter {
             return self.pair(a, b);
         }
@@ -339,10 +314,10 @@ impl Generator<'_> {
         }
         let to = self.out.word();
         let (instruction, span) = match (labelled_cell(side), character(side)) {
-            (Some(cell), _) if as_label => (
-                Instruction::LabelCode(to, self.scalar(cell, Kinds::CELL)),
-                cell.span,
-            ),
+            (Some(cell), _) if as_label => {
+                let of = self.scalar(cell, Kinds::CELL);
+                (Instruction::LabelCode(to, of), cell.span)
+            }
             (_, Some([text, index])) => {
                 let [text, index] = self.pair(text, index);
                 (Instruction::CharacterCode(to, text, index), side.span)
@@ -353,22 +328,17 @@ impl Generator<'_> {
         to.into()
     }
 
-    fn builtin(
-        &mut self,
-        builtin: &'static Builtin,
-        arguments: &[Expr],
-        to: Operand,
-    ) -> Instruction {
-        if let (Some(Role::Int), [only], true) = (builtin.role(), arguments, self.optimises)
+    fn builtin(&mut self, it: &'static Builtin, arguments: &[Expr], to: Operand) -> Instruction {
+        if let (Some(Role::Int), [only], true) = (it.role(), arguments, self.optimises)
             && let Some(cell) = labelled_cell(only)
         {
             return Instruction::LabelNumber(to, self.scalar(cell, Kinds::CELL));
         }
         let arguments = self.operands(arguments).into();
-        match builtin.query() {
+        match it.query() {
             Some(query) if query.acts() => Instruction::Act(to, query, arguments),
             Some(query) => Instruction::Query(to, query, arguments),
-            None => Instruction::CallBuiltin(to, builtin, arguments),
+            None => Instruction::CallBuiltin(to, it, arguments),
         }
     }
 }

@@ -160,9 +160,7 @@ impl<'g> Generator<'g> {
             match *enclosing {
                 Enclosing::Local(slot) => self.out.emit(Instruction::Clear(slot), Span::default()),
                 Enclosing::With => self.out.emit(Instruction::LeaveWith(), Span::default()),
-                Enclosing::Loop { .. }
-                | Enclosing::Comprehension(..)
-                | Enclosing::Inlined { .. } => {}
+                _ => {}
             }
         }
     }

@@ -1,8 +1,8 @@
-//! Code for loops.
+//! Code for loops and comprehensions.
 
-use super::generator::{Enclosing, Generator};
+use super::generator::{Enclosing, Generator, ShortCircuit};
 use crate::check::builtins::Query;
-use crate::check::tree::{Block, Expr, ExprKind};
+use crate::check::tree::{Block, Expr, ExprKind, StatementKind};
 use crate::check::{Effects, Summary, VariableId};
 use crate::eval::code::{
     BatchedLoop, Instruction, Iteration, Label, LoopBody, LoopId, Neighbours, Operand, RayState,
@@ -13,7 +13,7 @@ use crate::syntax::ast::RangeEnd;
 use crate::value::{Kinds, List, Value};
 
 impl Generator<'_> {
-    /// The test stands after the body, so that a round takes one goto. It is given the labels of
+    /// The test stands after the body, so that an iteration takes one jump. It is given the labels of
     /// the body, of itself and of the end.
     fn looping(
         &mut self,
@@ -25,8 +25,8 @@ impl Generator<'_> {
     ) {
         let labels @ [start, next, end] = [(); 3].map(|()| self.out.label());
         self.emit(Instruction::EnterLoop(next, began), span);
-        self.out
-            .open_region(RegionKind::Loop { began, is_for }, span);
+        let region = RegionKind::Loop { began, is_for };
+        self.out.open_region(region, span);
         self.out.place(start);
         self.enclosing.push(Enclosing::Loop { next, end });
         self.block(body);
@@ -82,32 +82,23 @@ impl Generator<'_> {
         {
             return None;
         }
-        let assigned = summary
-            .assigns
-            .iter()
-            .map(|&id| self.register(id))
-            .collect();
+        let assigned = summary.assigns.iter().map(|&id| self.register(id));
+        let assigned = assigned.collect();
         let loops = &mut self.out.code.loops;
         loops.push(LoopBody { summary, assigned });
         Some(LoopId(loops.len() as u32 - 1))
     }
 
-    pub(super) fn for_loop(
-        &mut self,
-        variable: VariableId,
-        items: &Expr,
-        body: &Block,
-        span: Span,
-    ) {
+    pub fn for_loop(&mut self, variable: VariableId, items: &Expr, body: &Block, span: Span) {
         self.scoped(|this| {
             let to = this.declare_in_block(variable);
             let mut next = this.begin_items(items, to);
             this.reveal(variable);
             let began = this.out.word();
             this.looping(body, began, true, span, |this, [body, ..]| {
-                next.target_mut()
-                    .into_iter()
-                    .for_each(|target| *target = body);
+                if let Some(target) = next.target_mut() {
+                    *target = body;
+                }
                 this.emit(next, span)
             });
         });
@@ -125,10 +116,8 @@ impl Generator<'_> {
         }
         let (list, word) = (self.out.slot(), self.out.word());
         let asks = |query| Some((query, items.asks(query)?));
-        let next = match asks(Query::Ray)
-            .or(asks(Query::Around))
-            .or(asks(Query::Touching))
-        {
+        let queries = [Query::Ray, Query::Around, Query::Touching];
+        let next = match queries.into_iter().find_map(asks) {
             Some((Query::Ray, [from, direction])) => {
                 let ray = RayState {
                     cell: word,
@@ -175,6 +164,54 @@ impl Generator<'_> {
         if let Some((depth, Enclosing::Loop { next, end })) = innermost {
             self.pass(depth);
             self.emit(Instruction::Jump(if is_break { end } else { next }), span);
+        }
+    }
+
+    /// A comprehension stops at the item that decides it, if nothing could tell.
+    pub fn comprehension(&mut self, block: &Block, result: VariableId, to: Operand, span: Span) {
+        self.scoped(|this| {
+            let (end, short_circuit) = (this.out.label(), this.short_circuit(block));
+            let result = this.declare(result);
+            let enclosing = Enclosing::Comprehension(end, short_circuit);
+            this.enclosing.push(enclosing);
+            block.statements.iter().for_each(|it| this.statement(it));
+            this.out.place(end);
+            this.emit(Instruction::Copy(to, result.last_use()), span);
+        });
+    }
+
+    fn short_circuit(&mut self, comprehension: &Block) -> ShortCircuit {
+        let last = comprehension.statements.last();
+        let Some(StatementKind::For(_, _, body)) = last.map(|last| &last.kind) else {
+            return ShortCircuit::Never;
+        };
+        let summary = Summary::of(body, &comprehension.locals, &self.program.variables);
+        let effects = self.program.effects(&summary);
+        let has_all_calls = self.callees.are_final || summary.calls.is_empty();
+        if effects.intersects(Effects::CHANGING) {
+            ShortCircuit::Never
+        } else if has_all_calls && !effects.contains(Effects::ANSWER) {
+            ShortCircuit::Always
+        } else {
+            ShortCircuit::Unless(self.out.summary(summary))
+        }
+    }
+
+    pub(super) fn decided(&mut self, span: Span) {
+        let innermost = self.innermost(|it| matches!(it, Enclosing::Comprehension(..)));
+        let Some((depth, Enclosing::Comprehension(end, short_circuit))) = innermost else {
+            return;
+        };
+        let go_on = self.out.label();
+        match short_circuit {
+            ShortCircuit::Always => {}
+            ShortCircuit::Never => return,
+            ShortCircuit::Unless(body) => self.emit(Instruction::JumpIfEffects(go_on, body), span),
+        }
+        self.pass(depth);
+        self.emit(Instruction::Jump(end), span);
+        if let ShortCircuit::Unless(_) = short_circuit {
+            self.out.place(go_on);
         }
     }
 }

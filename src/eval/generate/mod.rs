@@ -5,7 +5,6 @@ mod assignment;
 mod builder;
 mod callees;
 mod calls;
-mod comprehension;
 mod expression;
 mod generator;
 mod liveness;
@@ -46,26 +45,15 @@ pub(super) fn generate(
         keeps_variables,
         assigned: FxHashSet::default(),
         returns: Returns::ToHost,
-        functions: unit
-            .hoisted
-            .iter()
-            .map(|&(function, body)| (body, function))
-            .collect(),
+        functions: unit.hoisted.iter().map(|&(id, body)| (body, id)).collect(),
         carried: Operands::default(),
         replaced: None,
         statements: Vec::new(),
     };
-    for (id, variable) in (known as u32..)
-        .map(VariableId)
-        .zip(&program.variables[known..])
-    {
-        match variable.storage {
-            Storage::Local => {}
-            Storage::World => _ = generator.out.declare_static(id, variable),
-            Storage::Global => {
-                let register = generator.out.declare_static(id, variable);
-                generator.out.code.globals.push(register);
-            }
+    let new = (known as u32..).map(VariableId);
+    for (id, variable) in new.zip(&program.variables[known..]) {
+        if variable.storage != Storage::Local {
+            generator.out.declare_static(id, variable);
         }
     }
     unit.bodies.iter().for_each(|body| generator.body(body));

@@ -16,6 +16,10 @@ fn integer(operand: Operand) -> Option<Scalar> {
     of_type(operand, Kinds::NUMBER)
 }
 
+fn words(operands: &[Operand]) -> Option<Box<[Word]>> {
+    operands.iter().map(Operand::word).collect()
+}
+
 fn cell(operand: Operand) -> Option<Scalar> {
     of_type(operand, Kinds::CELL)
 }
@@ -28,9 +32,8 @@ fn variable(operand: Operand) -> Option<Slot> {
 /// Two integers or two booleans. Cells are not plain words to compare, since they can be stale.
 fn comparable(a: Operand, comparison: Comparison, b: Operand) -> Option<(Scalar, Scalar)> {
     let booleans = of_type(a, Kinds::TRUTH).zip(of_type(b, Kinds::TRUTH));
-    integer(a)
-        .zip(integer(b))
-        .or(booleans.filter(|_| comparison.is_equality()))
+    let integers = integer(a).zip(integer(b));
+    integers.or(booleans.filter(|_| comparison.is_equality()))
 }
 
 /// Rewrites the function that begins at `entry`, which is the last in the `code`.
@@ -69,10 +72,7 @@ fn specialised(instruction: &I) -> Option<I> {
         I::Index(to, of, index) => I::ItemScalar(to.word()?, variable(of)?, index),
         I::NextItem(body, items, index, item) => I::NextScalar(body, items, index, item.word()?),
         I::CharacterCode(to, of, index) => I::CharacterAt(to, variable(of)?, integer(index)?),
-        I::Unpack(whole, ref parts) => I::UnpackScalars(
-            whole,
-            parts.iter().map(Operand::word).collect::<Option<_>>()?,
-        ),
+        I::Unpack(whole, ref parts) => I::UnpackScalars(whole, words(parts)?),
         I::List(to, ref items) if items.len() <= Tuple::MOST => {
             let (mut scalars, len) = ([0.into(); Tuple::MOST], items.len() as u8);
             for (scalar, &item) in scalars.iter_mut().zip(items) {
@@ -150,43 +150,30 @@ fn fused(code: &[I], address: usize) -> Option<I> {
                 _ => return None,
             };
             let (past, rows) = (Label(address as u32 + 2), variable(rows)?);
-            (of == line).then_some(I::GridItem(
-                past,
-                rows,
-                integer(row)?,
-                integer(col)?,
-                slot,
-                to,
-            ))
+            let (row, col) = (integer(row)?, integer(col)?);
+            (of == line).then_some(I::GridItem(past, rows, row, col, slot, to))
         }
         I::JumpIf(otherwise, a, comparison, b) if comparison.is_equality() => {
-            let [first, I::Jump(past), second, ..] = &code[address + 1..] else {
-                return None;
+            let turn_at = |offset| match specialised(code.get(address + offset)?)? {
+                I::TurnOnce(is_right) => Some(is_right),
+                _ => None,
             };
-            let (Some(I::TurnOnce(first)), Some(I::TurnOnce(second))) =
-                (specialised(first), specialised(second))
-            else {
-                return None;
-            };
-            let is_if_else = [otherwise.0, past.0] == [3, 4].map(|it| address as u32 + it);
-            let jumps_if_equal = comparison == Comparison::Equal;
-            let turn = I::TurnIfEqual(
-                integer(a)?,
-                integer(b)?,
-                first != jumps_if_equal,
-                jumps_if_equal,
-                *past,
-            );
-            (is_if_else && first != second).then_some(turn)
+            let (first, second, past) = (turn_at(1)?, turn_at(3)?, Label(address as u32 + 4));
+            let is_if_else =
+                otherwise.0 + 1 == past.0 && matches!(code[address + 2], I::Jump(to) if to == past);
+            let (a, b, jumps) = (integer(a)?, integer(b)?, comparison == Comparison::Equal);
+            (is_if_else && first != second).then_some(I::TurnIfEqual(
+                a,
+                b,
+                first != jumps,
+                jumps,
+                past,
+            ))
         }
         I::NextItem(body, items, index, item) => match &code[body.0.0 as usize] {
-            I::UnpackScalars(whole, parts) if *whole == item.last_use() => Some(I::NextParts(
-                items,
-                index,
-                parts.clone(),
-                item.slot()?,
-                body,
-            )),
+            I::UnpackScalars(Operand::Temporary(slot), parts) if Some(*slot) == item.slot() => {
+                Some(I::NextParts(items, index, parts.clone(), *slot, body))
+            }
             _ => None,
         },
         _ => None,
@@ -205,10 +192,8 @@ fn has_transition_table(body: &[I], start: usize) -> bool {
             instruction,
             I::MarkHere(_) | I::SetMarkHere(_) | I::Turn(..) | I::TurnOnce(_) | I::TurnIfEqual(..)
         );
-        (reacts || instruction.flags().pure)
-            && instruction
-                .target()
-                .is_none_or(|to| ahead.contains(&(to.0 as usize)))
+        let stays = |to: Label| ahead.contains(&(to.0 as usize));
+        (reacts || instruction.flags().pure) && instruction.target().is_none_or(stays)
     };
     (start..).zip(others).all(is_allowed) && others.iter().any(|it| matches!(it, I::SetMarkHere(_)))
 }

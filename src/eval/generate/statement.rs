@@ -9,8 +9,8 @@ use crate::value::Kinds;
 
 impl Generator<'_> {
     pub fn body(&mut self, body: &Body) {
-        self.out
-            .begin_function(&body.title, body.id == self.unit.main);
+        let is_main = body.id == self.unit.main;
+        self.out.begin_function(&body.title, is_main);
         for (nth, &id) in body.parameters.iter().enumerate() {
             let register = self.out.parameter(nth, self.variable(id).kinds).lasting();
             self.out.function.parameters.push(register);
@@ -22,11 +22,12 @@ impl Generator<'_> {
             None if body.is_function => Returns::Value,
             None => Returns::ToHost,
         };
-        self.callees.are_final = self.unit.is_last || body.id == self.unit.main;
-        if body.id == self.unit.main {
-            for statement in &body.block.statements {
-                self.top_level(statement);
-            }
+        self.callees.are_final = self.unit.is_last || is_main;
+        if is_main {
+            body.block
+                .statements
+                .iter()
+                .for_each(|it| self.top_level(it));
         } else {
             self.block(&body.block);
         }
@@ -89,11 +90,10 @@ impl Generator<'_> {
             Kind::Follow { route, in_key } => {
                 self.unary(route, |route| Instruction::Follow(route, *in_key), span)
             }
-            Kind::Jump(cell) => self.unary(
-                cell,
-                |to| Instruction::JumpToCell(Spanned(to, cell.span)),
-                span,
-            ),
+            Kind::Jump(cell) => {
+                let to = Spanned(self.operand(cell), cell.span);
+                self.emit(Instruction::JumpToCell(to), span)
+            }
             Kind::Pay(amount) => {
                 let amount = self.scalar(amount, Kinds::NUMBER);
                 self.emit(Instruction::Pay(amount), span)
@@ -171,10 +171,7 @@ impl Generator<'_> {
 
     fn motion(&mut self, motion: Motion, count: Option<&Expr>, may_be_degrees: bool, span: Span) {
         let written = count.filter(|_| may_be_degrees).map(|count| count.span);
-        let count = match count {
-            Some(count) => self.scalar(count, Kinds::NUMBER),
-            None => 1.into(),
-        };
+        let count = count.map_or(1.into(), |it| self.scalar(it, Kinds::NUMBER));
         let instruction = match motion {
             Motion::Forward | Motion::Back => Instruction::Travel(count, motion),
             Motion::Left | Motion::Right => Instruction::Turn(count, motion, written),
@@ -212,7 +209,7 @@ impl Generator<'_> {
     }
 
     fn give_back(&mut self, value: Option<&Expr>, span: Span) {
-        // Each branch returns for itself, which spares a copy and a goto.
+        // Each branch returns for itself, which spares a copy and a jump.
         if let Some(ExprKind::If(arms, otherwise)) = value.map(|value| &value.kind) {
             let branch = |this: &mut Self, value: &Expr| this.give_back(Some(value), span);
             return self.branches(arms, Some(otherwise), branch);
