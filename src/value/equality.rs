@@ -156,38 +156,38 @@ impl Equivalence for Site<'_> {
 /// Tests whether a script could tell two values apart. That is stricter than `==`: the order of a
 /// table's keys counts, and so do its default and the sort of a nowhere. Where in the input a
 /// string was read does not count, since only the place of an error shows it.
-pub(crate) struct Identity<'i> {
+pub(crate) struct Identity {
     /// Grows by about one for each item that is compared.
-    pub cost: &'i mut u64,
+    pub cost: u64,
     pub max_cost: u64,
 }
 
 pub(crate) struct TooCostly;
 
-impl Identity<'_> {
+impl Identity {
     /// False too if it would cost too much to tell.
     pub fn holds(&mut self, a: &Value, b: &Value) -> bool {
         matches!(self.leaves(a, b), Ok(true))
     }
 }
 
-impl Equivalence for Identity<'_> {
+impl Equivalence for Identity {
     type Error = TooCostly;
 
     fn pay(&mut self, work: u64) -> Result<(), TooCostly> {
-        *self.cost += work;
-        (*self.cost <= self.max_cost).then_some(()).ok_or(TooCostly)
+        self.cost += work;
+        (self.cost <= self.max_cost).then_some(()).ok_or(TooCostly)
     }
 
     fn leaves(&mut self, a: &Value, b: &Value) -> Result<bool, TooCostly> {
         match (a, b) {
             _ if a.is(b) => Ok(true),
             (Value::Text(a), Value::Text(b)) if a.bytes().len() == b.bytes().len() => {
-                *self.cost += 1 + a.bytes().len() as u64 / 64;
+                self.cost += 1 + a.bytes().len() as u64 / 64;
                 Ok(a.bytes() == b.bytes())
             }
             (Value::List(_) | Value::Table(_), _) => {
-                *self.cost += a.len().unwrap_or(0).min(FREE_ITEMS);
+                self.cost += a.len().unwrap_or(0).min(FREE_ITEMS);
                 Traversal::run(self, a, b)
             }
             _ => Ok(false),

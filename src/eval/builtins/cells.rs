@@ -26,9 +26,8 @@ pub(super) fn cell_or_nowhere(runtime: &Runtime, behind: Result<CellId, Crossing
 
 /// The number of a cell that is needed to `purpose`.
 pub(crate) fn real(runtime: &Runtime, cell: Cell, purpose: &str, at: Span) -> Fallible<CellId> {
-    runtime
-        .cell_id(cell, at)?
-        .ok_or_else(|| nowhere(runtime, cell, purpose, at))
+    let id = runtime.cell_id(cell, at)?;
+    id.ok_or_else(|| nowhere(runtime, cell, purpose, at))
 }
 
 pub(super) fn nowhere(runtime: &Runtime, cell: Cell, purpose: &str, at: Span) -> Problem {
@@ -191,10 +190,8 @@ pub(crate) fn several(
         }
         single => vec![single.clone()],
     };
-    names
-        .iter()
-        .map(|name| named(runtime, name, purpose, at))
-        .collect()
+    let cell = |name| named(runtime, name, purpose, at);
+    names.iter().map(cell).collect()
 }
 
 /// The side of `cell` that a number, a compass name or an arrow means.
@@ -222,9 +219,8 @@ pub(crate) fn direction(
     if let Some(side) = called.or_else(meant) {
         return Ok(side);
     }
-    let names: Vec<_> = (0..sides)
-        .filter_map(|side| ground.terrain().heading(cell, Side(side)))
-        .collect();
+    let heading = |side| ground.terrain().heading(cell, Side(side));
+    let names: Vec<_> = (0..sides).filter_map(heading).collect();
     let meant = match point {
         Some(_) => None,
         None => closest(name.as_str(), names.iter().copied()),

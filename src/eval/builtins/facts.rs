@@ -37,7 +37,7 @@ pub(crate) fn word(state: &Surroundings, traveller: &Traveller, fact: Fact) -> O
     })
 }
 
-/// For `answer`, this is the default one. A world's own is code, which the vm runs.
+/// For `answer`, this is the default one. A world's own is code, which the VM runs.
 pub(crate) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Value> {
     check_readable(runtime, fact, at)?;
     let (selection, ground) = (&runtime.state.selection, &runtime.state.ground);
@@ -138,11 +138,7 @@ pub(crate) fn whole_trail(runtime: &mut Runtime, at: Span) -> Fallible<String> {
 /// What was read of it before is not copied again.
 fn trail(runtime: &mut Runtime, at: Span) -> Fallible<Text> {
     let serial = runtime.walk().serial;
-    let known = runtime
-        .caches
-        .trail
-        .take()
-        .filter(|(walk, _)| *walk == serial);
+    let known = runtime.caches.trail.take().filter(|it| it.0 == serial);
     let since = |text: &Text| runtime.walk().trail.since(text.bytes().len() as u64);
     let text = match known.and_then(|(_, text)| Some((since(&text)?.to_owned(), text))) {
         Some((more, text)) if more.is_empty() => text,

@@ -72,10 +72,8 @@ pub(crate) fn read(
 ) -> Fallible<Value> {
     let name = || property.name();
     if !is_readable(runtime, property) {
-        return Err(check::problem::fact_inside_search(
-            at,
-            format!(".{}", name()),
-        ));
+        let name = format!(".{}", name());
+        return Err(check::problem::fact_inside_search(at, name));
     }
     let id = runtime.cell_id(cell, at)?;
     if let Some(unfound) = runtime.unfound_by(cell) {
@@ -91,12 +89,8 @@ pub(crate) fn read(
         (Some(id), _) => word(runtime, id, property),
         (None, Some(answer)) => Some(answer),
         (None, None) => {
-            return Err(nowhere(
-                runtime,
-                cell,
-                &format!("read `.{}` of", name()),
-                at,
-            ));
+            let purpose = format!("read `.{}` of", name());
+            return Err(nowhere(runtime, cell, &purpose, at));
         }
     };
     let found =

@@ -138,10 +138,8 @@ pub(crate) fn next(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> 
 
 fn find_all(runtime: &mut Runtime, labels: &Value, at: Span) -> Fallible<Value> {
     let labels = label_set(runtime, labels, at)?;
-    let (cells, searched) = runtime
-        .state
-        .ground
-        .find_all(labels.iter().map(Text::as_str));
+    let texts = labels.iter().map(Text::as_str);
+    let (cells, searched) = runtime.state.ground.find_all(texts);
     runtime.charge((labels.len() + searched / 16) as u64, at)?;
     runtime.site(at).reserve(size_of_val(&cells[..]))?;
     Ok(cell_list(runtime, cells.into()))
@@ -150,12 +148,8 @@ fn find_all(runtime: &mut Runtime, labels: &Value, at: Span) -> Fallible<Value> 
 /// The side that the walker faces after a mirror.
 pub(crate) fn reflected(runtime: &Runtime, mirror: &Text, at: Span) -> Fallible<Side> {
     let pose = runtime.walk().pose;
-    let sides = runtime
-        .state
-        .ground
-        .geometry
-        .square_sides(pose.cell)
-        .ok_or_else(|| problem::no_squares(at, &runtime.state.selection.name))?;
+    let sides = runtime.state.ground.geometry.square_sides(pose.cell);
+    let sides = sides.ok_or_else(|| problem::no_squares(at, &runtime.state.selection.name))?;
     let faced = sides.iter().position(|&it| it == pose.side).unwrap_or(0);
     match mirror.bytes() {
         b"/" => Ok(sides[faced ^ 1]),
@@ -169,16 +163,13 @@ fn distance(runtime: &mut Runtime, ends: [Cell; 2], at: Span) -> Fallible<i64> {
     let (mut from, mut to) = (from?, to?);
     let growth = runtime.state.ground.geometry.growth;
     let room = if growth > 0 { runtime.room() } else { None };
-    let ground = &mut runtime.state.ground;
-    let direct = ground
-        .terrain_mut()
-        .direct_distance(from, to, room.unwrap_or(0));
+    let (ground, room) = (&runtime.state.ground, room.unwrap_or(0));
+    let direct = ground.terrain_mut().direct_distance(from, to, room);
     if let Some(steps) = direct {
         if growth > 0 {
             runtime.charge(steps as u64, at)?;
-            runtime
-                .site(at)
-                .scan(size(steps).unwrap_or(usize::MAX).saturating_mul(growth))?;
+            let bytes = size(steps).unwrap_or(usize::MAX).saturating_mul(growth);
+            runtime.site(at).scan(bytes)?;
         }
         return i64::try_from(steps).map_err(|_| value::problem::overflow(at, steps));
     }

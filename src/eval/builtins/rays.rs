@@ -89,11 +89,8 @@ fn extend(runtime: &mut Runtime, mut ray: Ray, cells: &mut Vec<CellId>, at: Span
         runtime.charge(1, at)?;
         if cells.len().is_multiple_of(1 << 16) {
             let is_endless = is_endless_line(ray.cell, further.cell, &runtime.state.ground);
-            let bytes = if is_endless {
-                usize::MAX
-            } else {
-                size_of_val(&cells[..])
-            };
+            let bytes = size_of_val(&cells[..]);
+            let bytes = if is_endless { usize::MAX } else { bytes };
             runtime.make_room(bytes, bytes, at)?;
         }
         ray = further;

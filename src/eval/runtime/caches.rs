@@ -11,12 +11,6 @@ use std::rc::Rc;
 
 const MAX_KEPT_WORLDS: usize = 8;
 
-pub(crate) struct KeptWorld {
-    pub selection: Rc<Selection>,
-    pub ground: Ground,
-    bytes: usize,
-}
-
 pub(crate) struct Split {
     pub arguments: Vec<Value>,
     /// Kept only once the same arguments have come twice, so that one split costs no memory.
@@ -26,8 +20,8 @@ pub(crate) struct Split {
 /// It is given up before memory is refused.
 #[derive(Default)]
 pub(crate) struct Caches {
-    /// Worlds that were selected earlier, the latest first.
-    pub worlds: Vec<KeptWorld>,
+    /// Worlds that were selected earlier, the latest first, with their bytes.
+    pub worlds: Vec<(Rc<Selection>, Ground, usize)>,
     /// The last split of each call.
     pub splits: FxHashMap<Span, Split>,
     /// The trail of the walk with this serial number, as far as it has been read.
@@ -46,27 +40,21 @@ impl Caches {
     pub fn keep_world(&mut self, selection: Rc<Selection>, mut ground: Ground) {
         if selection.inputs.is_some() && ground.terrain().explored() <= Self::MAX_KEPT_CELLS {
             ground.reset();
-            self.worlds
-                .retain(|kept| kept.selection.world != selection.world);
+            self.worlds.retain(|(it, ..)| it.world != selection.world);
             self.worlds.truncate(MAX_KEPT_WORLDS - 1);
             let bytes = ground.bytes();
-            let kept = KeptWorld {
-                selection,
-                ground,
-                bytes,
-            };
-            self.worlds.insert(0, kept);
+            self.worlds.insert(0, (selection, ground, bytes));
         }
     }
 
     /// Without the values, which count themselves.
     pub fn bytes(&self) -> usize {
-        let worlds: usize = self.worlds.iter().map(|kept| kept.bytes).sum();
+        let worlds: usize = self.worlds.iter().map(|(.., bytes)| bytes).sum();
         worlds + self.detectors.bytes + self.distances.as_ref().map_or(0, Distances::bytes)
     }
 }
 
-/// How often short cuts and caches have fired, so that tests can tell that they did.
+/// How often optimisations have fired, so that tests can tell that they did.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Optimisations {
     pub skipped: u64,

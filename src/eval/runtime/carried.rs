@@ -14,38 +14,25 @@ pub(crate) struct Combinations {
 
 impl Combinations {
     pub fn new() -> Combinations {
-        Combinations {
-            known: Table::new(None),
-            current: 0,
-        }
+        let known = Table::new(None);
+        Combinations { known, current: 0 }
     }
 
-    /// The number of the values that `variables` have now.
-    pub fn number(
-        &mut self,
-        variables: &[Operand],
-        registers: &Registers,
-        site: &mut Site,
-    ) -> Fallible<u32> {
+    /// The number of the values that these variables have now.
+    pub fn number(&mut self, of: &[Operand], from: &Registers, site: &mut Site) -> Fallible<u32> {
         // Most moves change nothing that is carried.
-        if self.known.len() > 0 && self.is_held_by(self.current, variables, registers) {
-            return Ok(self.current);
-        }
-        let key = match *variables {
-            [only] => registers.get(&only),
-            _ => Value::list(variables.iter().map(|&variable| registers.get(&variable))),
+        let is_current = match of {
+            _ if self.known.len() == 0 => false,
+            [only] => from.peek(only).is(self.known.key_at(self.current as usize)),
+            _ => matches!(self.known.key_at(self.current as usize), Value::List(key)
+                if (0..).zip(of).all(|(nth, it)| from.peek(it).is(&key.borrow_at(nth)))),
+        };
+        let key = match of {
+            _ if is_current => return Ok(self.current),
+            [only] => from.get(only),
+            _ => Value::list(of.iter().map(|variable| from.get(variable))),
         };
         Ok(self.known.entry(&key, site)?.0 as u32)
-    }
-
-    fn is_held_by(&self, number: u32, variables: &[Operand], registers: &Registers) -> bool {
-        match (variables, self.known.key_at(number as usize)) {
-            (&[only], key) => registers.peek(&only).is(key),
-            (_, Value::List(key)) => (0..)
-                .zip(variables)
-                .all(|(nth, &variable)| registers.peek(&variable).is(&key.borrow_at(nth))),
-            _ => false,
-        }
     }
 
     /// Gives `variables` the values with this number.

@@ -47,11 +47,8 @@ pub(crate) enum Likeness {
 fn slots(runtime: &Runtime, effects: Effects) -> impl Iterator<Item = usize> {
     let (walkers, current) = (&runtime.state.walkers, runtime.state.walkers.current_slot());
     let others = effects.contains(Effects::OTHER).then(|| walkers.held());
-    let others = others
-        .into_iter()
-        .flatten()
-        .filter(move |&slot| slot != current);
-    [current].into_iter().chain(others)
+    let others = others.into_iter().flatten();
+    std::iter::once(current).chain(others.filter(move |&slot| slot != current))
 }
 
 impl Checkpoint {
@@ -81,19 +78,15 @@ impl Checkpoint {
         let (state, effects) = (&runtime.state, footprint.effects);
         let standing = |slot| (slot, Standing::of(&state.walkers.get(slot).walk));
         let walkers: Vec<_> = slots(runtime, effects).map(standing).collect();
-        let cells = effects
-            .contains(Effects::WRITE)
-            .then(|| WrittenCells::on(&state.ground));
+        let writes = effects.contains(Effects::WRITE);
+        let cells = writes.then(|| WrittenCells::on(&state.ground));
+        let cell_bytes = usize::from(writes) * state.ground.written_bytes();
+        let copy = |at: &Operand| (*at, registers.get(at));
         let reads_search = effects.intersects(Effects::OF_A_SEARCH);
         Checkpoint {
             effects,
-            variables: footprint
-                .variables
-                .iter()
-                .map(|&at| (at, registers.get(&at)))
-                .collect(),
-            bytes: size_of_val(&walkers[..])
-                + cells.as_ref().map_or(0, |_| state.ground.written_bytes()),
+            variables: footprint.variables.iter().map(copy).collect(),
+            bytes: size_of_val(&walkers[..]) + cell_bytes,
             walkers,
             cells,
             search: state.search.clone().filter(|_| reads_search),
@@ -103,15 +96,8 @@ impl Checkpoint {
         }
     }
 
-    /// Compares the state after so many `iterations`, and adds to the `cost`. It gives up on values
-    /// once that passes `max_cost`.
-    pub fn compare(
-        &mut self,
-        sample: &Sample,
-        iterations: u64,
-        cost: &mut u64,
-        max_cost: u64,
-    ) -> Likeness {
+    /// Compares the state after the iterations that are `done`, and adds to the cost in `identity`.
+    pub fn compare(&mut self, sample: &Sample, done: u64, identity: &mut Identity) -> Likeness {
         let (registers, runtime) = (sample.registers, &*sample.runtime);
         if runtime.looks_at_self != self.looks_at_self {
             self.drift = None;
@@ -120,22 +106,20 @@ impl Checkpoint {
         let likeness = match self.drift {
             _ if runtime.lasting_acts != self.lasting_acts => return Likeness::Different,
             _ if walk.pose == earlier.pose => Likeness::Same,
-            Some(drift) if drift.is_due(earlier, walk, &runtime.state.ground, iterations) => {
+            Some(drift) if drift.is_due(earlier, walk, &runtime.state.ground, done) => {
                 Likeness::Shifted
             }
             _ => return Likeness::Different,
         };
         let mut variables = self.variables.iter();
-        let mut identity = Identity { cost, max_cost };
         let is_same = variables.all(|(at, earlier)| identity.holds(earlier, &registers.peek(at)))
-            && self.has_same_walkers(runtime, cost)
-            && self.has_same_cells(runtime, cost)
-            && self.has_same_search(runtime, cost);
-        if is_same {
-            likeness
-        } else {
-            Likeness::Different
+            && self.has_same_walkers(runtime, &mut identity.cost)
+            && self.has_same_cells(runtime, &mut identity.cost)
+            && self.has_same_search(runtime, &mut identity.cost);
+        if !is_same {
+            return Likeness::Different;
         }
+        likeness
     }
 
     fn has_same_walkers(&self, runtime: &Runtime, cost: &mut u64) -> bool {
@@ -157,11 +141,8 @@ impl Checkpoint {
 
     fn has_same_cells(&mut self, runtime: &Runtime, cost: &mut u64) -> bool {
         let mut compared = 0;
-        let ground = &runtime.state.ground;
-        let is_same = self
-            .cells
-            .as_mut()
-            .is_none_or(|cells| cells.is_on(ground, &mut compared));
+        let (ground, cells) = (&runtime.state.ground, self.cells.as_mut());
+        let is_same = cells.is_none_or(|cells| cells.is_on(ground, &mut compared));
         *cost += (compared / BYTES_COMPARED_PER_COST) as u64;
         is_same
     }
@@ -193,16 +174,13 @@ impl Checkpoint {
         runtime: &mut Runtime,
     ) -> Result<u64, TooManySteps> {
         let walkers = &runtime.state.walkers;
-        let affordable = self
-            .walkers
-            .iter()
-            .map(|(slot, earlier)| earlier.affordable_repeats(&walkers.get(*slot).walk));
-        let mut times = affordable.fold(most, u64::min);
+        let affordable =
+            |(slot, it): &(_, Standing)| it.affordable_repeats(&walkers.get(*slot).walk);
+        let mut times = self.walkers.iter().map(affordable).fold(most, u64::min);
         if let (Likeness::Shifted, Some(drift)) = (likeness, self.drift.take()) {
             let (walk, ground) = runtime.afoot();
-            times = drift
-                .go_on(&self.walkers[0].1, walk, ground, times)
-                .unwrap_or(0);
+            let earlier = &self.walkers[0].1;
+            times = drift.go_on(earlier, walk, ground, times).unwrap_or(0);
         }
         if times > 0 {
             for (slot, earlier) in &self.walkers {

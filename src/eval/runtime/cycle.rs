@@ -13,6 +13,7 @@ use crate::eval::code::LoopId;
 use crate::eval::problem;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
+use crate::value::Identity;
 
 /// A phase may cost one unit for so many that the loop takes.
 const SHARE: u64 = 32;
@@ -139,8 +140,12 @@ impl CycleDetector {
         let Some(checkpoint) = &mut phase.checkpoint else {
             return Ok(None);
         };
-        let (mut cost, max_cost) = (COMPARISON_COST, phase.budget - phase.cost);
-        let likeness = checkpoint.compare(sample, done, &mut cost, max_cost);
+        let (cost, max_cost) = (COMPARISON_COST, phase.budget - phase.cost);
+        let mut identity = Identity { cost, max_cost };
+        let (likeness, cost) = (
+            checkpoint.compare(sample, done, &mut identity),
+            identity.cost,
+        );
         sample.pay(cost)?;
         phase.comparisons += 1;
         phase.cost += cost;
@@ -149,15 +154,13 @@ impl CycleDetector {
             let times = checkpoint.repeat(likeness, sample.left / period, sample.runtime);
             let skipped = times.map_err(|_| problem::too_many_steps(sample.at))? * period;
             // After a cycle, less than one period is left. A drift may go on past its obstacle.
-            match likeness {
-                Likeness::Same => {
-                    return Ok(Some(Plan {
-                        skipped,
-                        batch: u64::MAX,
-                    }));
-                }
-                _ if skipped > 0 => return Ok(Some(Plan { skipped, batch: 1 })),
-                _ => {}
+            if likeness == Likeness::Same || skipped > 0 {
+                let batch = if likeness == Likeness::Same {
+                    u64::MAX
+                } else {
+                    1
+                };
+                return Ok(Some(Plan { skipped, batch }));
             }
         }
         if phase.cost > phase.budget {

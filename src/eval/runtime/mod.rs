@@ -13,7 +13,6 @@ mod probe;
 mod registers;
 mod selection;
 mod stack;
-mod surroundings;
 mod walkers;
 
 pub(crate) use caches::{Caches, Optimisations, Split};
@@ -26,7 +25,6 @@ pub(crate) use probe::{Action, Cause, Probe, Selected};
 pub(crate) use registers::{MAX_DEPTH, Registers};
 pub(crate) use selection::{Handler, Inputs, KeyAction, Selection};
 pub(crate) use stack::Stack;
-pub(crate) use surroundings::Surroundings;
 pub(crate) use walkers::{Found, Searching, Traveller, Walkers};
 
 use super::problem;
@@ -48,6 +46,36 @@ pub(crate) struct Unfound {
     pub at: Span,
     /// The script has asked whether it was found.
     pub is_checked: bool,
+}
+
+/// What a script can change of its surroundings. Undoing is putting back a clone of it.
+#[derive(Clone)]
+pub(crate) struct Surroundings {
+    pub walkers: Walkers,
+    pub ground: Ground,
+    pub epoch: Epoch,
+    pub selection: Rc<Selection>,
+    /// The last search of any walker.
+    pub search: Option<Rc<Search>>,
+}
+
+impl Surroundings {
+    /// Takes back all that has happened since the world was selected.
+    pub fn reset(&mut self) {
+        self.ground.reset();
+        self.walkers.dismiss();
+        self.search = None;
+    }
+
+    /// The memory that a copy takes.
+    pub fn copied_bytes(&self) -> usize {
+        self.walkers.bytes() + self.ground.written_bytes()
+    }
+
+    pub fn shared_bytes(&self) -> usize {
+        self.ground.bytes() - self.ground.written_bytes()
+            + self.search.as_ref().map_or(0, |search| search.bytes())
+    }
 }
 
 pub(crate) struct Runtime {
@@ -88,22 +116,17 @@ pub(crate) struct Runtime {
 }
 
 impl Runtime {
-    pub fn new(
-        host: Rc<dyn Host>,
-        options: Options,
-        selection: Selection,
-        ground: Ground,
-    ) -> Runtime {
+    pub fn new(host: Rc<dyn Host>, options: Options, world: Selection, ground: Ground) -> Runtime {
         let mut sources = Sources::default();
         let line = sources.add(Source::line("", 1, ""));
         let mut walkers = Walkers::default();
-        walkers.current.walk.pose = selection.start;
+        walkers.current.walk.pose = world.start;
         Runtime {
             state: Surroundings {
                 walkers,
                 ground,
                 epoch: Epoch::FIRST,
-                selection: Rc::new(selection),
+                selection: Rc::new(world),
                 search: None,
             },
             budget: Budget::new(None),
@@ -157,9 +180,8 @@ impl Runtime {
         let walkers = &self.state.walkers;
         let going_on = |slot| Some(&walkers.get(slot).searching.as_ref()?.search);
         let ended = self.state.search.as_deref();
-        going_on(walkers.current_slot())
-            .or(ended)
-            .or_else(|| walkers.suspended().find_map(going_on))
+        let own = going_on(walkers.current_slot()).or(ended);
+        own.or_else(|| walkers.suspended().find_map(going_on))
     }
 
     pub fn site(&mut self, at: Span) -> Site<'_> {
@@ -250,10 +272,9 @@ impl Runtime {
     }
 
     pub fn charge(&mut self, work: u64, at: Span) -> Fallible {
-        if self.budget.spend(work) {
-            Ok(())
-        } else {
-            self.refuel(at)
+        match self.budget.spend(work) {
+            true => Ok(()),
+            false => self.refuel(at),
         }
     }
 
@@ -289,10 +310,8 @@ impl Runtime {
         if let Some(input) = &self.input {
             return Ok(input.clone());
         }
-        let (name, text) = self
-            .host
-            .input(&mut self.sources)
-            .map_err(|problem| problem.also(at, "read here"))?;
+        let read = self.host.input(&mut self.sources);
+        let (name, text) = read.map_err(|problem| problem.also(at, "read here"))?;
         let text = Text::anchored(text, self.sources.next_id(), &[Anchor::default()]);
         self.sources.add(Source::new(&name, Rc::new(text.clone())));
         Ok(self.input.insert(text).clone())
@@ -322,9 +341,7 @@ impl Runtime {
         let mut slots: Vec<usize> = walkers.suspended().collect();
         if walkers.has_others() {
             value::survey(values, |value| match value {
-                Value::Walker(walker) if walker.epoch == self.state.epoch => {
-                    slots.push(*walker.slot)
-                }
+                Value::Walker(it) if it.epoch == self.state.epoch => slots.push(*it.slot),
                 _ => {}
             });
         }

@@ -66,11 +66,8 @@ impl Action {
 
     /// Whether it is something that a walker does, or a change of a cell.
     pub fn is_listed(self) -> bool {
-        use Action as A;
-        !matches!(
-            self,
-            A::Open | A::Skip | A::Reach | A::Found | A::Fail | A::Rest
-        )
+        use Action::{Fail, Found, Open, Reach, Rest, Skip};
+        !matches!(self, Open | Skip | Reach | Found | Fail | Rest)
     }
 }
 
@@ -159,9 +156,8 @@ impl<'p> Probe<'p> {
     /// The commands of routes that are being followed, the innermost first.
     pub fn commands(&self) -> impl Iterator<Item = Span> {
         let of_instruction = |cause: &Cause| Some(self.code.locations[cause.address?].span);
-        self.causes()
-            .filter(move |cause| of_instruction(cause) != Some(cause.at))
-            .map(|cause| cause.at)
+        let causes = self.causes();
+        causes.filter_map(move |it| (of_instruction(it) != Some(it.at)).then_some(it.at))
     }
 
     /// The variables in scope with their values: the locals of the code that acts and of the script
@@ -171,9 +167,7 @@ impl<'p> Probe<'p> {
             return Vec::new();
         }
         let locals_at = |address: Option<usize>| {
-            let scope = address
-                .into_iter()
-                .flat_map(|address| self.code.scope_at(address));
+            let scope = address.into_iter().flat_map(|it| self.code.scope_at(it));
             scope.filter_map(|entry| match entry {
                 ScopeEntry::Local(variable) => Some(variable),
                 ScopeEntry::Statement(_) => None,
@@ -181,24 +175,16 @@ impl<'p> Probe<'p> {
         };
         let own = locals_at(self.cause.address);
         let own = own.filter_map(|id| Some((id, self.registers.get(&self.code.register(id)?))));
-        let outermost = self
-            .registers
-            .callers
-            .first()
-            .map(|caller| caller.address as usize);
+        let outermost = self.registers.callers.first().map(|it| it.address as usize);
         let globals = self.program.names.variables.entries().map(|(_, id)| id);
         let of_script = locals_at(outermost.filter(|&address| address < self.code.locations.len()));
-        let of_script = of_script.chain(globals).map(|id| {
-            let value = self
-                .code
-                .register(id)
-                .map(|at| self.registers.get_of_script(at));
-            (id, value.unwrap_or_default())
-        });
+        let value = |id| Some(self.registers.get_of_script(self.code.register(id)?));
+        let of_script = of_script
+            .chain(globals)
+            .map(|id| (id, value(id).unwrap_or_default()));
         let mut names = FxHashSet::default();
-        own.chain(of_script)
-            .filter(|&(id, _)| names.insert(&self.variable(id).name))
-            .collect()
+        let is_visible = |&(id, _): &(_, Value)| names.insert(&self.variable(id).name);
+        own.chain(of_script).filter(is_visible).collect()
     }
 
     pub fn variable(&self, id: VariableId) -> &'p Variable {

@@ -128,8 +128,8 @@ impl Walkers {
             self.sweep();
         }
         let slot = self.free.pop().unwrap_or(self.berths.len().max(1));
-        self.berths
-            .resize_with(self.berths.len().max(slot + 1), Berth::default);
+        let len = self.berths.len().max(slot + 1);
+        self.berths.resize_with(len, Berth::default);
         let name = Rc::new(slot);
         let berth = &mut self.berths[slot];
         (berth.traveller, berth.name) = (Some(Box::default()), Rc::downgrade(&name));
@@ -149,29 +149,20 @@ impl Walkers {
 
     /// Takes over the other walkers of `earlier`.
     pub fn adopt(&mut self, earlier: &Walkers) {
-        *self = Walkers {
-            current: std::mem::take(&mut self.current),
-            ..earlier.clone()
-        };
+        self.current = std::mem::replace(self, earlier.clone()).current;
     }
 
     /// Leaves only the script's own walker, which must be the current one.
     pub fn dismiss(&mut self) {
         if !self.berths.is_empty() {
-            *self = Walkers {
-                current: std::mem::take(&mut self.current),
-                ..Walkers::default()
-            };
+            self.adopt(&Walkers::default());
         }
         self.current.found = None;
     }
 
     /// No search may be going on when it is turned on.
     pub fn set_traced(&mut self, is_on: bool) {
-        let waiting = self
-            .berths
-            .iter_mut()
-            .flat_map(|berth| &mut berth.traveller);
+        let waiting = self.berths.iter_mut().flat_map(|it| &mut it.traveller);
         for traveller in waiting.chain([&mut self.current]) {
             traveller.walk.watch.set(Watch::TRACED, is_on);
         }
@@ -231,18 +222,14 @@ impl Walkers {
     }
 
     pub fn get(&self, slot: usize) -> &Traveller {
-        self.berths
-            .get(slot)
-            .and_then(|berth| berth.traveller.as_deref())
-            .unwrap_or(&self.current)
+        let waiting = self.berths.get(slot).and_then(|it| it.traveller.as_deref());
+        waiting.unwrap_or(&self.current)
     }
 
     pub fn walk_mut(&mut self, slot: usize) -> &mut Walk {
         self.note_walked(slot);
-        let waiting = self
-            .berths
-            .get_mut(slot)
-            .and_then(|berth| berth.traveller.as_deref_mut());
+        let berth = self.berths.get_mut(slot);
+        let waiting = berth.and_then(|berth| berth.traveller.as_deref_mut());
         &mut waiting.unwrap_or(&mut self.current).walk
     }
 
@@ -264,16 +251,9 @@ impl Walkers {
 
     pub fn bytes(&self) -> usize {
         let mut bytes = self.counted_bytes + self.current.bytes() + size_of_val(&self.berths[..]);
-        let current = self
-            .berths
-            .get(self.current_slot)
-            .filter(|it| !it.has_walked);
-        for berth in self
-            .walked
-            .iter()
-            .map(|&slot| &self.berths[slot])
-            .chain(current)
-        {
+        let current = self.berths.get(self.current_slot);
+        let walked = self.walked.iter().map(|&slot| &self.berths[slot]);
+        for berth in walked.chain(current.filter(|it| !it.has_walked)) {
             bytes = bytes + berth.present_bytes() - berth.bytes;
         }
         bytes

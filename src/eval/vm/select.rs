@@ -37,9 +37,8 @@ impl SettingRunner for Selecting<'_, '_> {
     }
 
     fn run(&mut self, body: BodyId) -> Fallible<Vec<Item>> {
-        self.vm
-            .in_frame(body, self.at, Vm::evaluate)
-            .map_err(|exit| exit.in_setting(self.at))?;
+        let flow = self.vm.in_frame(body, self.at, Vm::evaluate);
+        flow.map_err(|exit| exit.in_setting(self.at))?;
         Ok(std::mem::take(&mut self.vm.control.said))
     }
 }
@@ -74,10 +73,10 @@ impl Vm<'_> {
         };
         let is_current = fits(&self.runtime.state.selection, &self.runtime.state.ground);
         let mut worlds = self.runtime.caches.worlds.iter();
-        let kept = worlds.position(|kept| fits(&kept.selection, &kept.ground));
+        let kept = worlds.position(|(selection, ground, _)| fits(selection, ground));
         if let (false, Some(kept)) = (is_current, kept) {
-            let kept = self.runtime.caches.worlds.remove(kept);
-            self.runtime.install(kept.selection, kept.ground);
+            let (selection, ground, _) = self.runtime.caches.worlds.remove(kept);
+            self.runtime.install(selection, ground);
         }
         if is_current || kept.is_some() {
             self.runtime.optimisations.kept_worlds += 1;
@@ -109,13 +108,10 @@ impl Vm<'_> {
     /// Makes `home` as it was when it was selected, with a walker who has yet to arrive at its
     /// start.
     fn refresh(&mut self, home: &Home, at: Span) -> Flow {
-        let current = &self.runtime.state.selection;
+        let (current, epoch) = (&self.runtime.state.selection, self.runtime.state.epoch);
         match home.selection.world {
-            Some(world)
-                if current.world != Some(world)
-                    || !self.is_unchanged(current, Some(self.runtime.state.epoch)) =>
-            {
-                self.build(world, home.selection.captured.clone(), Some(home.epoch), at)?;
+            Some(it) if current.world != Some(it) || !self.is_unchanged(current, Some(epoch)) => {
+                self.build(it, home.selection.captured.clone(), Some(home.epoch), at)?;
             }
             _ => {
                 self.runtime.state.reset();
@@ -131,8 +127,8 @@ impl Vm<'_> {
             state.walkers.adopt(walkers);
             state.walkers.set_traced(self.runtime.options.trace);
         }
-        self.runtime
-            .restart_walk(self.runtime.state.selection.start);
+        let start = state.selection.start;
+        self.runtime.restart_walk(start);
         Ok(())
     }
 
@@ -142,9 +138,8 @@ impl Vm<'_> {
             return false;
         };
         let is_same = |(variable, value): &(_, Value)| {
-            self.code
-                .register(*variable)
-                .is_some_and(|register| self.registers.get(&register).is(value))
+            let register = self.code.register(*variable);
+            register.is_some_and(|it| self.registers.get(&it).is(value))
         };
         inputs.bindings == self.control.bindings
             && (inputs.epoch.is_none() || inputs.epoch == epoch)
@@ -188,14 +183,12 @@ impl Vm<'_> {
 
     /// Hands a setting with its values to the world that is being built.
     pub(super) fn say(&mut self, setting: Setting, values: &[Spanned], at: Span) -> Fallible {
-        let values = values
-            .iter()
-            .map(|&Spanned(value, span)| (self.registers.take(&value), span));
+        let take = |Spanned(value, span): &Spanned| (self.registers.take(value), *span);
         self.control.said.push(Item {
             setting: Some(setting),
             span: at,
             owner: WorldId::default(),
-            values: Values::Known(values.collect()),
+            values: Values::Known(values.iter().map(take).collect()),
         });
         self.runtime.settings_bytes = self.control.said.len() * 4 * size_of::<Item>();
         self.runtime.charge(1, at)
@@ -244,12 +237,11 @@ impl Vm<'_> {
     pub fn is_constant(&self, items: &[Item], allowed: Effects) -> bool {
         items.iter().all(|item| {
             // A shape is evaluated while the map is still that of the world before.
-            let map = if item.setting.is_some_and(Setting::is_early) {
-                Effects::empty()
-            } else {
-                Effects::ATLAS
-            };
-            (allowed | map).contains(self.program.effects_of_item(item))
+            let mut allowed = allowed;
+            if !item.setting.is_some_and(Setting::is_early) {
+                allowed |= Effects::ATLAS;
+            }
+            allowed.contains(self.program.effects_of_item(item))
         })
     }
 }

@@ -39,18 +39,10 @@ impl Vm<'_> {
         // No two runs of a loop begin after the same amount of work.
         let (id, run) = (batched.id, self.registers.word(batched.began));
         let known = self.runtime.caches.detectors.take(id, run);
-        let new = || {
-            Some(Box::new(CycleDetector::new(
-                self.footprint(id)?,
-                left,
-                self.runtime,
-            )))
-        };
-        let Some(mut detector) = known.or_else(new) else {
-            return Ok(Plan {
-                skipped: 0,
-                batch: left,
-            });
+        let new = |footprint| Box::new(CycleDetector::new(footprint, left, self.runtime));
+        let Some(mut detector) = known.or_else(|| self.footprint(id).map(new)) else {
+            let batch = left;
+            return Ok(Plan { skipped: 0, batch });
         };
         let plan = detector.sample(Sample {
             left,
