@@ -39,11 +39,14 @@ macro_rules! opcodes {
         /// Fails if the variable's `let` has not run yet.
         CheckDefined(slot: Slot, variable: VariableId) [pure]
             fast { vm.is_set(slot).then_some(())? }
-            slow { vm.check_defined(slot, variable, at)? };
+            slow {
+                let name = &vm.program.variables[variable.index()].name;
+                vm.is_set(slot).then_some(()).ok_or_else(|| check::problem::before_let(at, name))?
+            };
         /// Fails if the call of this function left no result.
         CheckReturned(slot: Slot, function: FunctionId)
             fast { vm.is_set(slot).then_some(())? }
-            slow { vm.check_returned(slot, function, at)? };
+            slow { vm.is_set(slot).then_some(()).ok_or_else(|| vm.no_result(function, at))? };
 
         // Jumps.
 
@@ -57,7 +60,10 @@ macro_rules! opcodes {
             fast { vm.runtime.is_searching() };
         /// Jumps if that code can change something, as its functions and the world are now.
         JumpIfEffects(code: SummaryId) -> to: Label
-            slow { vm.effects(code).intersects(Effects::CHANGING) };
+            slow {
+                let world = vm.runtime.state.selection.effects.get();
+                world.set_off_by(vm.own_effects(code)).intersects(Effects::CHANGING)
+            };
 
         // Loops. The test of a loop stands after its body.
 
@@ -85,26 +91,22 @@ macro_rules! opcodes {
                 vm.begin_range(next, from, range.len())
             };
         NextInRange(next: Word, end: Scalar) writes(item: Operand) -> body: Iteration
-            fast {
-                let word = item.word()?;
-                vm.next_in_range(next, end).map(|it| vm.registers.set(word, it)).is_some()
-            }
-            slow {
-                let number = vm.next_in_range(next, end);
-                vm.bind_item(item, number.map(Value::Number))
-            };
+            fast { vm.next_in_range(next, end, &Operand::integer(item.word()?)) }
+            slow { vm.next_in_range(next, end, item) };
         BeginItems(of: Operand) writes(items: Slot) -> index: Word
             slow { vm.begin_items(items, of, at)? };
         NextItem(items: Slot, index: Word) writes(item: Operand) -> body: Iteration
-            fast { vm.next_written_item(items, index, item)? }
+            fast { vm.next_value(items, index, item)? }
             slow { vm.next_item(items, index, item) };
         BeginRay(from: Scalar, direction: Operand) writes(ray: RayState)
-            slow { vm.begin_ray(ray, Cell(from), direction, at)? };
-        NextOnRay(ray: RayState) writes(item: Operand) -> body: Iteration
             slow {
-                let cell = vm.next_on_ray(ray, at)?;
-                vm.bind_item(item, cell.map(Value::Cell))
+                let cast = |way: &Value| rays::cast(vm.runtime, Cell(from), way, at);
+                let cast = vm.registers.inspect(direction, cast)?;
+                vm.registers.clear(ray.passed);
+                _ = vm.keep_ray(ray, cast);
             };
+        NextOnRay(ray: RayState) writes(item: Operand) -> body: Iteration
+            slow { vm.next_on_ray(ray, item, at)? };
 
         // Calls. The callee's frame begins at `offset`, and its result comes back there.
 
@@ -177,7 +179,7 @@ macro_rules! opcodes {
             slow { vm.store(store, at)? };
         /// Calls a built-in function that depends on its arguments alone.
         CallBuiltin(builtin: &'static Builtin, arguments: Operands) -> to: Operand
-            slow { vm.call_builtin(builtin, arguments, at)? };
+            slow { vm.builtin(builtin, arguments, at)? };
 
         // The world.
 
@@ -327,8 +329,14 @@ macro_rules! opcodes {
             fast { vm.unpack_tuple(vm.registers.try_slot(whole.slot()?)?.tuple()?, parts)? }
             slow { vm.unpack(whole, parts.iter().map(|&it| Operand::Unboxed(Kinds::ANY, it.into())), at)? };
         Tuple(items: TupleItems) -> to: Operand
-            fast { Value::List(List::Tuple(Tuple::of_integers(vm.integers(items), items.len)?)) }
-            slow { Value::list(vm.integers(items).map(Value::Number).into_iter().take(items.len.into())) };
+            fast {
+                let integers = items.scalars.map(|it| vm.registers.scalar(it));
+                Value::List(List::Tuple(Tuple::of_integers(integers, items.len)?))
+            }
+            slow {
+                let scalars = items.scalars[..items.len.into()].iter();
+                Value::list(scalars.map(|&it| Value::Number(vm.registers.scalar(it))))
+            };
         NextScalar(items: Slot, index: Word) writes(item: Word) -> body: Iteration
             fast { vm.next_scalar(items, index, item)? }
             slow { vm.next_item(items, index, &Operand::Unboxed(Kinds::ANY, item.into())) };
@@ -374,10 +382,13 @@ macro_rules! opcodes {
             slow { vm.set_mark(vm.runtime.here(), mark, at)? };
         /// Begins a `for` over `around(cell)` or `touching(cell)`, mostly without making that list.
         BeginNeighbours(cell: Scalar, query: Query) writes(state: Neighbours)
-            fast { vm.begin_grid_neighbours(state, Cell(cell), query)? }
-            slow { vm.begin_neighbours(state, Cell(cell), query, at)? };
+            fast { vm.grid_neighbours(state.left, Cell(cell), query)? }
+            slow {
+                let cells = queries::neighbours(vm.runtime, Cell(cell), query, at)?;
+                vm.begin_neighbours(state, cells)
+            };
         NextNeighbour(state: Neighbours) writes(item: Word) -> body: Iteration
-            fast { vm.next_neighbour(state, item)? }
+            fast { vm.next_neighbour(state.left, item)? }
             slow { vm.next_listed_neighbour(state, item) };
         /// `cell(row, col)`.
         CellAt(row: Scalar, col: Scalar) -> to: Word

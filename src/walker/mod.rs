@@ -28,9 +28,7 @@ pub(crate) use history::{Moment, Path, Replay, Stride};
 pub(crate) use pose::{Pose, Way};
 pub(crate) use ray::{Course, Ray};
 pub(crate) use scene::{Reached, Scene};
-pub(crate) use search::{
-    Dijkstra, Flood, Keep, Search, SearchEnd, State, Unsayable, WaysFlaw, describe_way,
-};
+pub(crate) use search::{Dijkstra, Flood, Keep, Search, State, Unsayable, WaysFlaw, describe_way};
 pub(crate) use standing::{Standing, TooManySteps};
 pub(crate) use trail::Trail;
 pub(crate) use walk::{Checkpoint, Step, Walk, Watch};

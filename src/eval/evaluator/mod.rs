@@ -80,14 +80,10 @@ impl Evaluator {
         )
     }
 
-    /// Runs `work` from the top level with a fresh budget.
-    fn attempt<T>(
-        &mut self,
-        most_work: Option<u64>,
-        work: impl FnOnce(&mut Vm) -> Flow<T>,
-    ) -> Fallible<T> {
-        self.runtime.limit_work(most_work);
-        let flow = work(&mut self.vm());
+    /// Runs `f` from the top level, with a fresh budget of work.
+    fn attempt<T>(&mut self, max: Option<u64>, f: impl FnOnce(&mut Vm) -> Flow<T>) -> Fallible<T> {
+        self.runtime.limit_work(max);
+        let flow = f(&mut self.vm());
         self.runtime.caches.detectors = Default::default();
         self.runtime.frame_bytes = 0;
         flow.map_err(|exit| exit.in_setting(None))
@@ -125,9 +121,9 @@ impl Evaluator {
             let (program, sources) = (&mut self.program, &mut self.runtime.sources);
             let resolver = Resolver::new(program, sources, current, overrides, purpose);
             let (mut unit, extra) = resolve(resolver)?;
-            let options = self.runtime.options;
+            let (code, options) = (&mut self.code, &self.runtime.options);
             let statics = generate(
-                &mut self.code,
+                code,
                 &self.program,
                 &mut unit,
                 options.optimise,

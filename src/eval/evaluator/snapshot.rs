@@ -46,13 +46,9 @@ impl Snapshot {
 impl Evaluator {
     pub(super) fn bindings(&mut self) -> Bindings {
         let vm = self.vm();
+        let variables = vm.code.globals.iter().map(|it| vm.registers.get(it));
         Bindings {
-            variables: vm
-                .code
-                .globals
-                .iter()
-                .map(|&at| vm.registers.get(&at))
-                .collect(),
+            variables: variables.collect(),
             functions: self.runtime.functions.clone(),
             version: self.control.bindings,
         }

@@ -2,7 +2,6 @@
 
 use super::Evaluator;
 use crate::eval::runtime::KeyAction;
-use crate::eval::vm::Follower;
 use crate::report::source::Span;
 use crate::route::Command;
 use crate::walker::{Pose, Walk};
@@ -24,30 +23,15 @@ struct Length {
     commands: u32,
 }
 
-/// A pose that some commands lead to, with the last of them and the number of the lead before it.
-struct Lead {
-    pose: Pose,
-    last: Option<(Command, usize)>,
-}
-
 impl Evaluator {
-    /// Runs one command on a fresh walk from `pose`. Nothing if it fails, or warns.
-    pub(super) fn try_command(
-        &mut self,
-        pose: Pose,
-        command: Command,
-        most_work: u64,
-    ) -> Option<&Walk> {
+    /// Runs one command on a fresh walk from `pose`, with at most so much `work`. Nothing if it fails, or warns.
+    pub(super) fn try_command(&mut self, pose: Pose, command: Command, work: u64) -> Option<&Walk> {
         let mut vm = self.vm();
-        vm.runtime.limit_work(Some(most_work));
+        vm.runtime.limit_work(Some(work));
         vm.runtime.restart_walk(pose);
         let selection = vm.runtime.state.selection.clone();
         vm.runtime.refuses_warnings = true;
-        let mut follower = Follower {
-            vm: &mut vm,
-            selection: &selection,
-        };
-        let flow = follower.command(command, Span::default());
+        let flow = vm.command(&selection, command, Span::default());
         vm.runtime.refuses_warnings = false;
         flow.ok().map(|()| self.runtime.walk())
     }
@@ -55,17 +39,15 @@ impl Evaluator {
     /// The compass point that a key of `arrows` steps to, or the standard command that any other does.
     pub fn meaning(&self, command: Command) -> Option<&'static str> {
         let state = &self.runtime.state;
+        let (selection, terrain) = (&state.selection, state.ground.terrain());
         match command {
             Command::Forward(_) => Some("forward"),
             Command::Back => Some("back"),
             Command::Left => Some("left"),
             Command::Right => Some("right"),
-            Command::Key(id, _) => match state.selection.keys[id.0 as usize] {
+            Command::Key(id, _) => match selection.keys[id.0 as usize] {
                 KeyAction::Code(_, means) => self.meaning(means?),
-                KeyAction::Arrow { side, .. } => state
-                    .ground
-                    .terrain()
-                    .heading(state.selection.start.cell, side),
+                KeyAction::Arrow { side, .. } => terrain.heading(selection.start.cell, side),
             },
         }
     }
@@ -82,18 +64,15 @@ impl Evaluator {
 
     fn search_commands(&mut self, from: Pose, goal: CellId) -> Option<Vec<Command>> {
         let choices = self.dialect().choices();
-        let mut leads = vec![Lead {
-            pose: from,
-            last: None,
-        }];
+        // Each pose that some commands lead to, with the last of them and the index of the one before.
+        let mut leads: Vec<(Pose, Option<(Command, usize)>)> = vec![(from, None)];
         let mut shortest = FxHashMap::from_iter([(from, Length::default())]);
         let mut queue = BinaryHeap::from([Reverse((Length::default(), 0))]);
         let mut work = 0;
         while let Some(Reverse((length, number))) = queue.pop().filter(|_| work < MAX_FOR_A_ROUTE) {
-            let pose = leads[number].pose;
+            let (pose, last) = leads[number];
             if pose.cell == goal {
-                let back =
-                    std::iter::successors(leads[number].last, |&(_, before)| leads[before].last);
+                let back = std::iter::successors(last, |&(_, before)| leads[before].1);
                 let mut commands: Vec<Command> = back.map(|(command, _)| command).collect();
                 commands.reverse();
                 return Some(commands);
@@ -103,9 +82,8 @@ impl Evaluator {
             }
             for &command in &choices {
                 let walk = self.try_command(pose, command, MAX_WORK);
-                let outcome = walk
-                    .filter(|walk| !walk.has_ended())
-                    .map(|walk| (walk.pose, walk.steps()));
+                let walk = walk.filter(|walk| !walk.has_ended());
+                let outcome = walk.map(|walk| (walk.pose, walk.steps()));
                 work += 1 + self.runtime.budget.spent();
                 let Some((pose, steps)) = outcome else {
                     continue;
@@ -118,10 +96,7 @@ impl Evaluator {
                 if shortest.get(&pose).is_none_or(|&known| longer < known) {
                     shortest.insert(pose, longer);
                     queue.push(Reverse((longer, leads.len())));
-                    leads.push(Lead {
-                        pose,
-                        last: Some((command, number)),
-                    });
+                    leads.push((pose, Some((command, number))));
                 }
             }
         }

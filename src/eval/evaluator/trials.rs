@@ -14,6 +14,8 @@ const MAX_FOR_ALL: u64 = 3 * MAX_FOR_ONE;
 const CELLS_A_UNIT: usize = 16;
 const UNITS_A_SETTING: u64 = 16;
 
+type Variables = FxHashSet<VariableId>;
+
 impl Evaluator {
     /// Builds each world of a unit that needs no input, and gives the errors that they have.
     pub fn try_worlds(&mut self, traits: &Traits) -> Diagnostics {
@@ -73,20 +75,13 @@ impl Evaluator {
         errors
     }
 
-    fn needs_no_run(
-        &mut self,
-        world: WorldId,
-        items: &[Item],
-        known: &FxHashSet<VariableId>,
-    ) -> bool {
+    fn needs_no_run(&mut self, world: WorldId, items: &[Item], known: &Variables) -> bool {
         let program = &self.program;
         let has_captured = |id: WorldId| !program.worlds[id.index()].captured.is_empty();
+        let read = program.variables_read(items);
         !program.lineage(world).any(has_captured)
             && !program.is_broken(world)
-            && program
-                .variables_read(items)
-                .iter()
-                .all(|variable| known.contains(variable))
+            && read.iter().all(|variable| known.contains(variable))
             && self.vm().is_constant(items, Effects::empty())
     }
 }

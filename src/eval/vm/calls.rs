@@ -3,11 +3,11 @@
 use super::dispatch::Next;
 use super::early_exit::{EarlyExit, Flow};
 use super::state::Vm;
-use crate::check::{self, BodyId, FunctionId, VariableId};
+use crate::check::{self, BodyId, FunctionId};
 use crate::eval::code::{CallSite, Extent, Function, Link, Operand, Slot, Word};
 use crate::eval::problem;
 use crate::eval::runtime::{Handler, MAX_DEPTH};
-use crate::report::diagnostic::{Fallible, count, grouped};
+use crate::report::diagnostic::{Fallible, Problem, count, grouped};
 use crate::report::source::Span;
 use crate::value::{Context, Value};
 
@@ -58,15 +58,12 @@ impl Vm<'_> {
         let name = &self.program.functions[call.function.index()].name;
         let body = self.runtime.functions[call.function.index()]
             .ok_or_else(|| check::problem::unknown_function(at, name))?;
-        let (wanted, given) = (
-            self.code.function(body).parameters.len(),
-            call.arguments.len(),
-        );
+        let wanted = self.code.function(body).parameters.len();
+        let given = call.arguments.len();
         if wanted != given {
             let (wanted, usage) = (count(wanted, "argument"), format_args!("{name}(…)"));
-            return Err(check::problem::argument_count(
-                at, name, wanted, given, usage,
-            ));
+            let problem = check::problem::argument_count(at, name, wanted, given, usage);
+            return Err(problem);
         }
         Ok(body)
     }
@@ -112,21 +109,10 @@ impl Vm<'_> {
         !matches!(self.registers.slot(slot), Value::Unset)
     }
 
-    pub(super) fn check_defined(&self, slot: Slot, variable: VariableId, at: Span) -> Fallible {
-        if self.is_set(slot) {
-            return Ok(());
-        }
-        let name = &self.program.variables[variable.index()].name;
-        Err(check::problem::before_let(at, name))
-    }
-
-    pub(super) fn check_returned(&self, result: Slot, function: FunctionId, at: Span) -> Fallible {
-        if self.is_set(result) {
-            return Ok(());
-        }
+    pub(super) fn no_result(&self, function: FunctionId, at: Span) -> Problem {
         let name = &self.program.functions[function.index()].name;
         let help = format_args!("end each way through `{name}` with `return value`");
-        Err(check::problem::no_result(at, name, help))
+        check::problem::no_result(at, name, help)
     }
 
     /// Gives `run` the entry of a key, a rule or an answer, in a frame that holds its arguments.
@@ -141,10 +127,8 @@ impl Vm<'_> {
         self.runtime.charge(1, at)?;
         let function = self.code.function(handler.body);
         let with_arguments = |vm: &mut Self, entry| {
-            let arguments = number
-                .map(Value::Number)
-                .into_iter()
-                .chain(handler.captured.iter().cloned());
+            let captured = handler.captured.iter().cloned();
+            let arguments = number.map(Value::Number).into_iter().chain(captured);
             for (parameter, value) in function.parameters.iter().zip(arguments) {
                 vm.registers.put(parameter, value);
             }

@@ -81,10 +81,8 @@ impl Vm<'_> {
     /// The cell ahead, if it is found by a sum.
     pub(super) fn straight_ahead(&self) -> Option<Cell> {
         let Pose { cell, side, .. } = self.pose();
-        Some(
-            self.runtime
-                .cell(self.ground().geometry.straight_step(cell, side)?),
-        )
+        let ahead = self.ground().geometry.straight_step(cell, side)?;
+        Some(self.runtime.cell(ahead))
     }
 
     /// The label of a cell, if it is known without asking the terrain.

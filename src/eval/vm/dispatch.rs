@@ -7,11 +7,11 @@
 use super::early_exit::{EarlyExit, Flow};
 use super::state::Vm;
 use super::values::character_code;
-use crate::check::Effects;
 use crate::check::builtins::Fact;
 use crate::check::fields::Property;
 use crate::check::tree::{self, rule};
-use crate::eval::builtins::{facts, fields, queries};
+use crate::check::{self, Effects};
+use crate::eval::builtins::{facts, fields, queries, rays};
 use crate::eval::code::{Code, Instruction, Iteration, Label, Operand, Scalar, Word};
 use crate::eval::opcodes::opcodes;
 use crate::syntax::ast::{Arithmetic, Motion};

@@ -2,7 +2,7 @@
 
 use super::state::Vm;
 use crate::check::builtins::Query;
-use crate::eval::builtins::{facts, queries, rays};
+use crate::eval::builtins::{facts, rays};
 use crate::eval::code::{Neighbours, Operand, RayState, Slot, Word};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
@@ -13,8 +13,8 @@ use crate::world::CellId;
 impl Vm<'_> {
     /// Always jumps.
     pub(super) fn enter_loop(&mut self, began: Word) -> bool {
-        self.registers
-            .set(began, self.runtime.budget.spent() as i64);
+        let spent = self.runtime.budget.spent();
+        self.registers.set(began, spent as i64);
         true
     }
 
@@ -28,7 +28,7 @@ impl Vm<'_> {
 
     /// Gives the loop's variable its next value, and says whether there is one.
     #[inline(always)]
-    pub(super) fn bind_item(&mut self, variable: &Operand, item: Option<Value>) -> bool {
+    fn bind_item(&mut self, variable: &Operand, item: Option<Value>) -> bool {
         let Some(item) = item else { return false };
         self.registers.put(variable, item);
         true
@@ -40,10 +40,11 @@ impl Vm<'_> {
         first.wrapping_add_unsigned(length)
     }
 
-    pub(super) fn next_in_range(&mut self, next: Word, end: i64) -> Option<i64> {
-        let number = Some(self.registers.word(next)).filter(|&number| number != end)?;
+    #[inline(always)]
+    pub(super) fn next_in_range(&mut self, next: Word, end: i64, to: &Operand) -> bool {
+        let number = self.registers.word(next);
         self.registers.set(next, number.wrapping_add(1));
-        Some(number)
+        self.bind_item(to, (number != end).then(|| Value::Number(number)))
     }
 
     /// Returns the first index.
@@ -66,12 +67,7 @@ impl Vm<'_> {
 
     /// As [`Vm::next_item`], for a list that is written out.
     #[inline(always)]
-    pub(super) fn next_written_item(
-        &mut self,
-        items: Slot,
-        next: Word,
-        to: &Operand,
-    ) -> Option<bool> {
+    pub(super) fn next_value(&mut self, items: Slot, next: Word, to: &Operand) -> Option<bool> {
         let (to, index) = (to.slot()?, self.registers.word(next));
         let Some(item) = self.list_in(items)?.written_out()?.get(index as usize) else {
             return Some(false);
@@ -110,95 +106,60 @@ impl Vm<'_> {
     fn keep_neighbours(&mut self, Word(left): Word, cells: &[CellId]) {
         self.registers.set(Word(left), cells.len() as i64);
         for (nth, &cell) in (1..).zip(cells.iter().rev()) {
-            self.registers
-                .set(Word(left.wrapping_add(nth)), self.runtime.cell(cell).0);
+            let word = Word(left.wrapping_add(nth));
+            self.registers.set(word, self.runtime.cell(cell).0);
         }
     }
 
     /// On a grid without walls, away from its rim.
     #[inline(always)]
-    pub(super) fn begin_grid_neighbours(
-        &mut self,
-        state: Neighbours,
-        of: Cell,
-        query: Query,
-    ) -> Option<()> {
+    pub(super) fn grid_neighbours(&mut self, left: Word, of: Cell, query: Query) -> Option<()> {
         let (cell, grid) = (self.id(of)?, self.ground().geometry.grid());
         match query {
             _ if self.ground().has_walls() => return None,
-            Query::Around => self.keep_neighbours(state.left, &grid.around(cell)?),
-            _ => self.keep_neighbours(state.left, &grid.ring(cell)?),
+            Query::Around => self.keep_neighbours(left, &grid.around(cell)?),
+            _ => self.keep_neighbours(left, &grid.ring(cell)?),
         }
         Some(())
     }
 
-    pub(super) fn begin_neighbours(
-        &mut self,
-        state: Neighbours,
-        of: Cell,
-        query: Query,
-        at: Span,
-    ) -> Fallible {
-        let cells = queries::neighbours(self.runtime, of, query, at)?;
+    pub(super) fn begin_neighbours(&mut self, state: Neighbours, cells: Vec<CellId>) {
         if cells.len() <= Neighbours::MAX_IN_WORDS {
             self.keep_neighbours(state.left, &cells);
         } else {
             *self.registers.slot_mut(state.list) = facts::found_cells(self.runtime, cells);
             self.registers.set(state.left, -1);
         }
-        Ok(())
     }
 
     #[inline(always)]
-    pub(super) fn next_neighbour(
-        &mut self,
-        Neighbours { left, .. }: Neighbours,
-        to: Word,
-    ) -> Option<bool> {
+    pub(super) fn next_neighbour(&mut self, left: Word, to: Word) -> Option<bool> {
         let nth = u16::try_from(self.registers.word(left)).ok()?;
-        self.registers
-            .set(to, self.registers.word(Word(left.0.wrapping_add(nth))));
+        let cell = self.registers.word(Word(left.0.wrapping_add(nth)));
+        self.registers.set(to, cell);
         Some(self.registers.count_down(left))
     }
 
     pub(super) fn next_listed_neighbour(&mut self, state: Neighbours, to: Word) -> bool {
-        let left = self.registers.word(state.left);
-        let cell = self
-            .list_in(state.list)
-            .and_then(|list| list.word_at(!left as u64));
+        let (left, list) = (self.registers.word(state.left), self.list_in(state.list));
+        let cell = list.and_then(|list| list.word_at(!left as u64));
         self.registers.set(state.left, left - 1);
         cell.map(|cell| self.registers.set(to, cell)).is_some()
     }
 
-    pub(super) fn begin_ray(
-        &mut self,
-        state: RayState,
-        from: Cell,
-        direction: &Operand,
-        at: Span,
-    ) -> Fallible {
-        let ray = self
-            .registers
-            .inspect(direction, |way| rays::cast(self.runtime, from, way, at))?;
-        self.registers.clear(state.passed);
-        self.keep_ray(state, ray);
-        Ok(())
-    }
-
-    pub(super) fn next_on_ray(&mut self, state: RayState, at: Span) -> Fallible<Option<Cell>> {
-        let Some(cell) = self
-            .runtime
-            .cell_id(Cell(self.registers.word(state.cell)), at)?
-        else {
-            return Ok(None);
+    pub(super) fn next_on_ray(&mut self, it: RayState, to: &Operand, at: Span) -> Fallible<bool> {
+        let cell = Cell(self.registers.word(it.cell));
+        let Some(cell) = self.runtime.cell_id(cell, at)? else {
+            return Ok(false);
         };
-        let ray = Ray::of_word(self.registers.word(state.course), cell);
-        let ray = rays::advance(self.runtime, ray, self.registers.slot_mut(state.passed), at)?;
-        Ok(self.keep_ray(state, ray))
+        let ray = Ray::of_word(self.registers.word(it.course), cell);
+        let ray = rays::advance(self.runtime, ray, self.registers.slot_mut(it.passed), at)?;
+        let cell = self.keep_ray(it, ray);
+        Ok(self.bind_item(to, cell.map(Value::Cell)))
     }
 
     /// Returns the cell that it has come to.
-    fn keep_ray(&mut self, state: RayState, ray: Option<Ray>) -> Option<Cell> {
+    pub(super) fn keep_ray(&mut self, state: RayState, ray: Option<Ray>) -> Option<Cell> {
         let cell = ray.map(|ray| self.runtime.cell(ray.cell));
         self.registers.set(state.cell, cell.unwrap_or(Cell::VOID).0);
         self.registers.set(state.course, ray.map_or(0, Ray::word));

@@ -4,7 +4,6 @@ mod calls;
 mod cells;
 mod dispatch;
 mod early_exit;
-mod exploration;
 mod loops;
 mod motion;
 mod mutation;
@@ -21,6 +20,5 @@ mod walkers;
 
 pub(super) use dispatch::{Op, thread};
 pub(super) use early_exit::Flow;
-pub(super) use routes::Follower;
 pub(super) use select::Home;
 pub(super) use state::{Control, Vm};

@@ -40,10 +40,8 @@ impl Vm<'_> {
     pub(super) fn forward_at_once(&mut self) -> Option<()> {
         self.unwatched(Watch::all())?;
         let (pose, ground) = (self.pose(), self.ground());
-        let cell = ground
-            .geometry
-            .straight_step(pose.cell, pose.side)
-            .filter(|&cell| !ground.is_wall(cell))?;
+        let cell = ground.geometry.straight_step(pose.cell, pose.side)?;
+        (!ground.is_wall(cell)).then_some(())?;
         self.runtime.budget.try_spend(1)?;
         self.runtime.walk_mut().step_straight_to(cell);
         Some(())
@@ -89,19 +87,18 @@ impl Vm<'_> {
 
     pub(super) fn face_towards(&mut self, direction: Value, written: Span, at: Span) -> Flow {
         self.check_walking()?;
-        let cell = self.runtime.walk().pose.cell;
+        let cell = self.pose().cell;
         let side = cells::direction(self.runtime, &direction, cell, written)?;
         self.face(side, Action::Face, at)
     }
 
     /// `turns` is negative to the left.
     pub(super) fn turn(&mut self, turns: i64, at: Span) -> Flow {
-        let action = if turns < 0 {
-            Action::Left
-        } else {
-            Action::Right
+        let action = match turns {
+            ..0 => Action::Left,
+            _ => Action::Right,
         };
-        self.face(self.runtime.walk().pose.beside(turns), action, at)
+        self.face(self.pose().beside(turns), action, at)
     }
 
     /// The first count at a place that goes round more than once is `doubted`, if it looks like an
@@ -113,14 +110,14 @@ impl Vm<'_> {
         doubted: Option<Span>,
         at: Span,
     ) -> Flow {
-        let sides = self.runtime.walk().pose.sides;
+        let sides = self.pose().sides;
         if let Some(count) = doubted
             && turns.unsigned_abs() > sides.into()
             && self.control.large_turns.insert(count)
             && is_degrees(turns)
         {
-            self.runtime
-                .warn(check::problem::degrees(count, turns.abs()))?;
+            let warning = check::problem::degrees(count, turns.abs());
+            self.runtime.warn(warning)?;
         }
         // The least number has no negative, but its remainder has.
         match motion {
@@ -255,7 +252,7 @@ impl Vm<'_> {
         if step == Step::Overflowed {
             return Err(problem::beyond_numbers(at).into());
         }
-        cells::check_not_walled_in(self.runtime, self.runtime.walk().pose.cell, at)?;
+        cells::check_not_walled_in(self.runtime, self.pose().cell, at)?;
         if self.runtime.is_searching() {
             self.runtime.walk_mut().end();
             return Err(EarlyExit::Ended);
@@ -291,9 +288,8 @@ impl Vm<'_> {
         let selection = self.runtime.state.selection.clone();
         self.runtime.rules_off = true;
         self.runtime.walk_mut().remember(Moment::Begun(None));
-        let flow = selection
-            .rule(event)
-            .map_or(Ok(()), |rule| self.react(rule, None, at, repeats));
+        let rule = selection.rule(event);
+        let flow = rule.map_or(Ok(()), |rule| self.react(rule, None, at, repeats));
         self.runtime.walk_mut().remember(Moment::Done);
         self.runtime.rules_off = false;
         flow

@@ -56,11 +56,8 @@ impl Vm<'_> {
     ) -> Fallible {
         let mut value = match (left.slot(), left.slot() == to.slot()) {
             (Some(slot), true) if !self.registers.slot(slot).is_costly_to_change() => {
-                return operator(
-                    &mut self.runtime.site(at),
-                    self.registers.slot_mut(slot),
-                    right,
-                );
+                let mut site = self.runtime.site(at);
+                return operator(&mut site, self.registers.slot_mut(slot), right);
             }
             (_, true) => self.registers.take(&left.last_use()),
             (_, false) => self.registers.take(left),
@@ -101,10 +98,8 @@ impl Vm<'_> {
         };
         let mut value = words.scalar(value);
         if let Some(sign) = store.operator {
-            let old = item
-                .as_number()
-                .filter(|_| kinds == Kinds::NUMBER && store.old.is_none());
-            value = rule(sign, old?, value)?;
+            (kinds == Kinds::NUMBER && store.old.is_none()).then_some(())?;
+            value = rule(sign, item.as_number()?, value)?;
         }
         item.word()?;
         item.assign(Value::of_word(value, kinds));

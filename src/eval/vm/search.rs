@@ -1,19 +1,22 @@
-//! How `explore` begins and ends, and its moves.
+//! `explore`: how it begins and ends, the loop that gives each state its turn, and its moves.
 
 use super::early_exit::{EarlyExit, Flow};
-use super::exploration;
 use super::state::Vm;
 use crate::check::{self, Effects};
 use crate::eval::builtins::cells;
-use crate::eval::code::{Operand, SearchCode};
+use crate::eval::code::{Operand, SearchCode, Word};
 use crate::eval::problem;
 use crate::eval::runtime::{Action, Combinations, Found, Searching};
 use crate::report::source::Span;
 use crate::syntax::ast::Event;
 use crate::syntax::keyword::Keyword;
-use crate::value::{self, Kinds};
-use crate::walker::{Dijkstra, Flood, Keep, Moment, Pose, Search, SearchEnd, Watch};
+use crate::value::{self, Value};
+use crate::walker::{Dijkstra, Flood, Ground, Keep, Moment, Pose, Search, State, Watch, Way};
+use crate::world::Side;
 use std::rc::Rc;
+
+/// Trying so many sides of a cell is one more unit of work.
+const SIDES_A_UNIT: u32 = 16;
 
 impl Vm<'_> {
     pub(super) fn check_not_searching(&self, word: Keyword, at: Span) -> Flow {
@@ -29,11 +32,10 @@ impl Vm<'_> {
         let start = self.runtime.state.selection.start;
         let mut poses = vec![start];
         if let Some((cells, at)) = from {
-            let cells = cells::several(self.runtime, &cells, "start on", at)?;
-            poses = cells
-                .into_iter()
-                .map(|cell| cells::stand(&self.runtime.state.ground, cell, start.side, at))
-                .collect::<Result<_, _>>()?;
+            poses.clear();
+            for cell in cells::several(self.runtime, &cells, "start on", at)? {
+                poses.push(cells::stand(self.ground(), cell, start.side, at)?);
+            }
             if poses.is_empty() {
                 return Err(problem::no_start(at).into());
             }
@@ -41,11 +43,9 @@ impl Vm<'_> {
         let Some((directions, at)) = facing else {
             return Ok(poses);
         };
-        let is_several = directions.kind().intersects(Kinds::COLLECTION);
-        let directions = if is_several {
-            self.runtime.site(at).items(&directions)?
-        } else {
-            vec![directions].into()
+        let directions = match directions {
+            Value::List(_) | Value::Table(_) => self.runtime.site(at).items(&directions)?,
+            single => vec![single].into(),
         };
         let bytes = directions.bytes().saturating_mul(poses.len());
         self.runtime.site(at).reserve(bytes)?;
@@ -70,7 +70,7 @@ impl Vm<'_> {
         let keep = self.worth_keeping();
         let began = self.runtime.budget.spent();
         let begun = self.begin_search(explore, &starts, keep, at);
-        let flow = begun.and_then(|()| self.nested(at, |vm| exploration::run(vm, explore, at)));
+        let flow = begun.and_then(|()| self.nested(at, |vm| vm.take_turns(explore, at)));
         if let Err(EarlyExit::Failed(mut problem)) = flow {
             let searching = self.runtime.state.walkers.current.searching.take();
             let is_large = searching.is_some_and(|searching| searching.search.states() > 1000);
@@ -102,9 +102,7 @@ impl Vm<'_> {
 
     /// Whether each move of `explore` is sure to be one step at cost 1, and no more.
     fn only_steps(&self, explore: &SearchCode) -> bool {
-        let filter = self
-            .program
-            .effects(&self.code.summaries[explore.filter_summary.0 as usize]);
+        let filter = self.own_effects(explore.filter_summary);
         explore.block.is_none()
             && explore.carried.is_empty()
             && self.runtime.state.selection.rule(Event::Enter).is_none()
@@ -145,12 +143,111 @@ impl Vm<'_> {
             }
             Search::Dijkstra(Box::new(search))
         };
-        let searching = Searching {
+        state.walkers.current.searching = Some(Box::new(Searching {
             search,
             checkpoints: Vec::new(),
             carried,
-        };
-        state.walkers.current.searching = Some(Box::new(searching));
+        }));
+        Ok(())
+    }
+
+    fn take_turns(&mut self, explore: &SearchCode, at: Span) -> Flow {
+        while let Some(state) = self.next_turn() {
+            self.runtime.charge(1, at)?;
+            self.assume(state, &explore.carried);
+            self.report(Action::Reach, at)?;
+            if let Some(until) = explore.until {
+                if self.condition(until)? {
+                    self.runtime
+                        .searching()
+                        .into_iter()
+                        .for_each(|it| it.search.note_goal());
+                    continue;
+                }
+                if explore.conditions_act {
+                    self.assume(state, &explore.carried);
+                }
+            }
+            match explore.block {
+                Some(block) => _ = self.runs_to_end(block)?,
+                None => self.spread(explore, state, at)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn next_turn(&mut self) -> Option<State> {
+        let state = &mut self.runtime.state;
+        let searching = state.walkers.current.searching.as_mut()?;
+        searching.search.next_turn(&state.ground)
+    }
+
+    /// Puts the walker and the `carried` variables into `state`.
+    #[inline(always)]
+    fn assume(&mut self, state: State, carried: &[Operand]) {
+        let walk = self.runtime.walk_mut();
+        walk.assume(state.pose, state.steps, state.cost);
+        if !carried.is_empty() {
+            self.unload(state.carried, carried);
+        }
+    }
+
+    #[inline(always)]
+    fn runs_to_end(&mut self, entry: usize) -> Flow<bool> {
+        match self.run(entry) {
+            Err(EarlyExit::Ended) => Ok(false),
+            flow => flow.map(|_| true),
+        }
+    }
+
+    #[inline(always)]
+    fn condition(&mut self, (entry, result): (usize, Word)) -> Flow<bool> {
+        Ok(self.runs_to_end(entry)? && self.registers.word(result) != 0)
+    }
+
+    /// The search if it is a flood, and its ground.
+    fn flood(&mut self) -> Option<(&mut Flood, &mut Ground)> {
+        let state = &mut self.runtime.state;
+        match &mut state.walkers.current.searching.as_mut()?.search {
+            Search::Flood(flood) => Some((flood, &mut state.ground)),
+            Search::Dijkstra(_) => None,
+        }
+    }
+
+    /// Tries each side that has an open cell behind it.
+    fn spread(&mut self, explore: &SearchCode, state: State, at: Span) -> Flow {
+        let pose = state.pose;
+        self.runtime
+            .charge((pose.sides / SIDES_A_UNIT).into(), at)?;
+        if let (None, Some((flood, ground))) = (explore.filter, self.flood()) {
+            flood.spread(pose, ground);
+            return Ok(());
+        }
+        let is_allowed = |vm: &mut Self| explore.filter.map_or(Ok(true), |it| vm.condition(it));
+        for side in (0..pose.sides).map(Side) {
+            let Some(to) = self.runtime.state.ground.open_step(Pose { side, ..pose }) else {
+                continue;
+            };
+            if self.flood().is_some() {
+                self.runtime.walk_mut().pose.side = side;
+                if let (true, Some((flood, ground))) = (is_allowed(self)?, self.flood()) {
+                    flood.offer(side, to, ground);
+                }
+                continue;
+            }
+            // The step is a move, with all that `where` and the rules may do.
+            self.runtime.state.walkers.current.begin_move();
+            if side != pose.side {
+                self.runtime.walk_mut().face(side);
+            }
+            match is_allowed(self)?.then(|| self.step(Way::Forward, at)) {
+                Some(Ok(_)) => {}
+                None | Some(Err(EarlyExit::Ended)) => self.runtime.walk_mut().end(),
+                Some(Err(failure)) => return Err(failure),
+            }
+            self.end_move(&explore.carried, at)?;
+            self.unload(state.carried, &explore.carried);
+        }
         Ok(())
     }
 
@@ -161,11 +258,8 @@ impl Vm<'_> {
             return Ok(());
         };
         let has_goal = explore.until.is_some();
-        let SearchEnd {
-            start,
-            moments,
-            end,
-        } = searching.search.outcome(has_goal, &mut state.ground);
+        let outcome = searching.search.outcome(has_goal, &mut state.ground);
+        let (start, moments, end) = (outcome.start, outcome.moments, outcome.end);
         self.unload(end.carried, &explore.carried);
         let Some(searching) = self.runtime.state.walkers.current.searching.take() else {
             return Ok(());
@@ -219,7 +313,7 @@ impl Vm<'_> {
     }
 
     /// Gives the carried `variables` the values with this number.
-    pub(super) fn unload(&mut self, number: u32, variables: &[Operand]) {
+    fn unload(&mut self, number: u32, variables: &[Operand]) {
         if let Some(searching) = self.runtime.searching()
             && let Some(known) = &mut searching.carried
         {
@@ -230,12 +324,10 @@ impl Vm<'_> {
     /// Offers the state that the move has led to, unless it was dropped, and puts the walker back.
     #[inline(always)]
     pub(super) fn end_move(&mut self, variables: &[Operand], at: Span) -> Flow {
-        let is_dropped = self.runtime.walk().has_ended();
-        let carried = if is_dropped || variables.is_empty() {
-            0
-        } else {
-            self.load(variables, at)?
-        };
+        let mut carried = 0;
+        if !variables.is_empty() && !self.runtime.walk().has_ended() {
+            carried = self.load(variables, at)?;
+        }
         self.offer(carried, at)?;
         self.runtime.state.walkers.current.take_back();
         Ok(())

@@ -78,7 +78,7 @@ impl<'v> Vm<'v> {
             address: None,
             raised: None,
             jumps_left: 0,
-            transitions: Transitions::EMPTY,
+            transitions: Transitions::default(),
         }
     }
 
@@ -114,13 +114,9 @@ impl<'v> Vm<'v> {
         flow
     }
 
-    /// Runs `code`, which is set off `at` a place and may come back here, on a native stack with room
+    /// Runs `f`, which is set off `at` a place and may come back here, on a native stack with room
     /// for it.
-    pub(super) fn nested<T>(
-        &mut self,
-        at: Span,
-        code: impl FnOnce(&mut Self) -> Flow<T>,
-    ) -> Flow<T> {
+    pub(super) fn nested<T>(&mut self, at: Span, f: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
         let (address, nesting) = (self.address, self.control.nest.len());
         if nesting == self.runtime.options.max_nesting {
             return Err(problem::too_deep(at, grouped(nesting as u64)).into());
@@ -128,10 +124,10 @@ impl<'v> Vm<'v> {
         self.control.nest.push(Cause { address, at });
         let has_room = || stacker::remaining_stack().is_some_and(|left| left >= STACK_MARGIN);
         let result = if nesting < SURE_NESTING || has_room() {
-            code(self)
+            f(self)
         } else {
             self.runtime.native_stack_bytes += STACK_PIECE;
-            let result = stacker::grow(STACK_PIECE, || code(self));
+            let result = stacker::grow(STACK_PIECE, || f(self));
             self.runtime.native_stack_bytes -= STACK_PIECE;
             result
         };
@@ -139,10 +135,8 @@ impl<'v> Vm<'v> {
         result
     }
 
-    /// All that some code can do, with the keys, rules and answer of the current world.
-    pub(super) fn effects(&self, code: SummaryId) -> Effects {
-        let own = self.program.effects(&self.code.summaries[code.0 as usize]);
-        self.runtime.state.selection.effects.get().set_off_by(own)
+    pub(super) fn own_effects(&self, SummaryId(code): SummaryId) -> Effects {
+        self.program.effects(&self.code.summaries[code as usize])
     }
 
     /// Shows the host an action, if it has asked for that.
@@ -157,12 +151,10 @@ impl<'v> Vm<'v> {
     }
 
     pub fn probe<T>(&mut self, action: Action, at: Span, look: impl FnOnce(&mut Probe) -> T) -> T {
+        let address = self.address;
         look(&mut Probe {
             action,
-            cause: Cause {
-                address: self.address,
-                at,
-            },
+            cause: Cause { address, at },
             outer: &self.control.nest,
             code: self.code,
             program: self.program,

@@ -22,25 +22,17 @@ struct Transition {
     work: u16,
 }
 
+#[derive(Default)]
 pub(super) struct Transitions {
     /// The run of a loop that the table is for, with the sides and the handedness that it assumes.
     owner: Option<(i64, u32, bool)>,
-    table: [Transition; MARKS],
+    /// By mark.
+    table: Vec<Transition>,
     /// The mark, the pose and the work spent at the start of the iteration that is being learned.
     learning: Option<(usize, Pose, u64)>,
 }
 
 impl Transitions {
-    pub const EMPTY: Transitions = Transitions {
-        owner: None,
-        table: [Transition {
-            turns: 0,
-            mark: 0,
-            work: 0,
-        }; MARKS],
-        learning: None,
-    };
-
     pub fn is_idle(&self) -> bool {
         self.learning.is_none()
     }
@@ -55,15 +47,11 @@ impl Vm<'_> {
 
     /// Takes all the iterations that it can from the table. Says whether an ordinary one follows.
     pub(super) fn repeat_by_table(&mut self, counter: Word, began: Word) -> bool {
-        let Pose {
-            sides, mirrored, ..
-        } = self.pose();
-        let owner = Some((self.registers.word(began), sides, mirrored));
-        if self.transitions.owner != owner {
-            self.transitions = Transitions {
-                owner,
-                ..Transitions::EMPTY
-            };
+        let pose = self.pose();
+        let owner = Some((self.registers.word(began), pose.sides, pose.mirrored));
+        if std::mem::replace(&mut self.transitions.owner, owner) != owner {
+            self.transitions.table.clear();
+            self.transitions.table.resize(MARKS, Transition::default());
         }
         let left = self.registers.word(counter) as u64;
         let left = left - self.follow_table(left);
@@ -80,16 +68,12 @@ impl Vm<'_> {
     fn follow_table(&mut self, max: u64) -> u64 {
         let (mut pose, mut budget, mut done) = (self.pose(), self.runtime.budget, 0);
         let ground = &mut self.runtime.state.ground;
+        let table = &self.transitions.table[..];
         while done < max
-            && let Some(&transition) = self
-                .transitions
-                .table
-                .get(usize::try_from(ground.mark(pose.cell)).unwrap_or(MARKS))
-            && transition.work > 0
-            && let Some(to) = ground.open_step(Pose {
-                side: pose.clockwise(transition.turns.into()),
-                ..pose
-            })
+            && let Ok(mark) = usize::try_from(ground.mark(pose.cell))
+            && let Some(&transition) = table.get(mark).filter(|it| it.work > 0)
+            && let side = pose.clockwise(transition.turns.into())
+            && let Some(to) = ground.open_step(Pose { side, ..pose })
             && (to.sides, to.mirrored) == (pose.sides, pose.mirrored)
             && budget.try_spend(transition.work.into()).is_some()
         {
@@ -104,18 +88,12 @@ impl Vm<'_> {
 
     pub(super) fn learn_and_forward(&mut self, at: Span) -> Flow {
         let pose = self.pose();
-        if let Some((mark, before, spent)) = self.transitions.learning.take() {
+        if let Some((row, before, spent)) = self.transitions.learning.take() {
             let turns = (pose.side.0 + pose.sides - before.side.0) % pose.sides;
             let work = self.runtime.budget.spent() - spent + 1;
-            let new_mark = self.ground().mark(pose.cell);
-            if let (Ok(turns), Ok(new), Ok(work)) =
-                (turns.try_into(), new_mark.try_into(), work.try_into())
-            {
-                self.transitions.table[mark] = Transition {
-                    turns,
-                    mark: new,
-                    work,
-                };
+            let mark = self.ground().mark(pose.cell).try_into();
+            if let (Ok(turns), Ok(mark), Ok(work)) = (turns.try_into(), mark, work.try_into()) {
+                self.transitions.table[row] = Transition { turns, mark, work };
             }
         }
         // The rule for a bump or a fall may assign a variable that the body reads.

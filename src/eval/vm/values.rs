@@ -4,7 +4,7 @@ use super::state::Vm;
 use crate::check::builtins::{Builtin, Implementation, Role};
 use crate::check::tree::operator;
 use crate::eval::builtins::splits;
-use crate::eval::code::{Operand, Slot, Spanned, TupleItems, Word};
+use crate::eval::code::{Operand, Slot, Spanned, Word};
 use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
@@ -16,15 +16,9 @@ type Binary<T> = fn(&mut Site, &Value, &Value) -> Fallible<T>;
 
 impl Vm<'_> {
     #[cold]
-    pub(super) fn calculate(
-        &mut self,
-        a: i64,
-        sign: Arithmetic,
-        b: i64,
-        at: Span,
-    ) -> Fallible<i64> {
+    pub(super) fn calculate(&mut self, a: i64, op: Arithmetic, b: i64, at: Span) -> Fallible<i64> {
         let mut result = Value::Number(a);
-        operator(sign)(&mut self.runtime.site(at), &mut result, Value::Number(b))?;
+        operator(op)(&mut self.runtime.site(at), &mut result, Value::Number(b))?;
         Ok(result.number())
     }
 
@@ -107,11 +101,6 @@ impl Vm<'_> {
         Ok(how.holds(self.binary([a, b], |site, a, b| site.order(a, b), at)?))
     }
 
-    #[inline(always)]
-    pub(super) fn integers(&self, items: TupleItems) -> [i64; Tuple::MOST] {
-        items.scalars.map(|item| self.registers.scalar(item))
-    }
-
     pub(super) fn list(&mut self, items: &[Operand], at: Span) -> Fallible<Value> {
         let bytes = items.len() * size_of::<Value>();
         self.runtime.site(at).reserve(bytes)?;
@@ -177,22 +166,16 @@ impl Vm<'_> {
         }
     }
 
-    pub(super) fn call_builtin(
-        &mut self,
-        builtin: &Builtin,
-        arguments: &[Operand],
-        at: Span,
-    ) -> Fallible<Value> {
-        let implementation = builtin.signature().map(|it| it.implementation);
-        let Some(Implementation::Pure(function, role)) = implementation else {
-            return Ok(Value::Unset);
-        };
-        self.apply(arguments, |runtime, arguments| {
-            if role == Role::Splits && runtime.options.optimise {
-                return splits::split(runtime, function, arguments, at);
+    pub(super) fn builtin(&mut self, it: &Builtin, of: &[Operand], at: Span) -> Fallible<Value> {
+        match it.signature().map(|it| it.implementation) {
+            Some(Implementation::Pure(f, Role::Splits)) if self.runtime.options.optimise => {
+                self.apply(of, |runtime, values| splits::split(runtime, f, values, at))
             }
-            function(&mut runtime.site(at), arguments)
-        })
+            Some(Implementation::Pure(f, _)) => {
+                self.apply(of, |runtime, values| f(&mut runtime.site(at), values))
+            }
+            _ => Ok(Value::Unset),
+        }
     }
 }
 
