@@ -32,6 +32,25 @@ macro_rules! keywords {
             $($($name,)*)*
         }
 
+        /// An enum for each class, so that a `match` over one names any word that it lacks.
+        #[allow(dead_code, reason = "not every class is matched")]
+        pub(crate) mod classes {
+            $(#[derive(Clone, Copy)]
+            pub enum $class {
+                $($name,)*
+            }
+
+            impl $class {
+                pub fn of(word: &str) -> Option<$class> {
+                    match word {
+                        $($text => Some($class::$name),)*
+                        _ => None,
+                    }
+                }
+            }
+            )*
+        }
+
         impl Keyword {
             pub const ALL: &[Keyword] = &[$($(Keyword::$name,)*)*];
 

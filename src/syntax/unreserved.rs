@@ -2,7 +2,8 @@
 //! `continue`.
 
 use super::ast::{Explore, ExprKind, Name, StatementKind};
-use super::keyword::{Keyword, WordClass};
+use super::keyword::Keyword;
+use super::keyword::classes::UnreservedStatement as Word;
 use super::notes::Wanted;
 use super::parser::{Parsed, Parser, mistake};
 use super::problem;
@@ -28,12 +29,9 @@ impl<'s> Parser<'s> {
         word: Name<'s>,
         rest: &'s str,
     ) -> Option<Parsed<'s, StatementKind<'s>>> {
-        let keyword = Keyword::of(word.text);
-        if keyword?.class() != WordClass::UnreservedStatement {
-            return None;
-        }
+        let keyword = Word::of(word.text)?;
         if let Ok((after, target)) = self.postfix(input) {
-            let has_block = keyword == Some(Keyword::With) && skip_lines(after).starts_with('{');
+            let has_block = matches!(keyword, Word::With) && skip_lines(after).starts_with('{');
             let is_call = matches!(target.kind, ExprKind::Call(..))
                 && at_end_of_statement(after)
                 && !has_block;
@@ -45,17 +43,17 @@ impl<'s> Parser<'s> {
         let child = |input| self.child(input);
         let block = |input| self.block(input);
         Some(match keyword {
-            Some(Keyword::Continue) => Ok((rest, StatementKind::Continue)),
-            Some(Keyword::Jump) => child.map(StatementKind::Jump).parse(rest),
-            Some(Keyword::Pay) => child.map(StatementKind::Pay).parse(rest),
-            Some(Keyword::With) => (child, block)
+            Word::Continue => Ok((rest, StatementKind::Continue)),
+            Word::Jump => child.map(StatementKind::Jump).parse(rest),
+            Word::Pay => child.map(StatementKind::Pay).parse(rest),
+            Word::With => (child, block)
                 .map(|(walker, body)| StatementKind::With(walker, body))
                 .parse(rest),
-            Some(Keyword::Explore) => self.explore(rest),
-            Some(Keyword::Move) if skip_lines(rest).starts_with('{') => {
+            Word::Explore => self.explore(rest),
+            Word::Move if skip_lines(rest).starts_with('{') => {
                 block.map(StatementKind::Offer).parse(rest)
             }
-            _ => return None,
+            Word::Move => return None,
         })
     }
 
