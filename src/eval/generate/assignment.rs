@@ -29,17 +29,26 @@ fn owner(part: &Expr) -> Option<VariableId> {
 impl Generator<'_> {
     pub fn assignment(&mut self, to: &Target, sign: Option<Arithmetic>, value: &Expr, span: Span) {
         match (to, sign) {
-            (&Target::Variable(variable), None) => {
-                self.value_into(value, self.register(variable));
-                if self.keeps_variables {
-                    self.assigned.insert(variable);
+            (&Target::Variable(variable), _) => {
+                // Specialised opcodes write only to the words of their own frame.
+                let register = self.register(variable);
+                let to = match register {
+                    Operand::Global(kinds, _) => self.out.temporary(kinds),
+                    own => own,
+                };
+                if let Some(operator) = sign {
+                    let name = span.first(self.variable(variable).name.len() as u32);
+                    let old = Expr::new(ExprKind::Variable(variable), name);
+                    old.kinds.set(self.variable(variable).kinds);
+                    self.chain(&old, &[(operator, value)], to, span);
+                } else {
+                    self.value_into(value, to);
+                    self.assigned
+                        .extend(self.keeps_variables.then_some(variable));
                 }
-            }
-            (&Target::Variable(variable), Some(operator)) => {
-                let name = span.first(self.variable(variable).name.len() as u32);
-                let old = Expr::new(ExprKind::Variable(variable), name);
-                old.kinds.set(self.variable(variable).kinds);
-                self.chain(&old, &[(operator, value)], self.register(variable), span);
+                if to != register {
+                    self.emit(Instruction::Copy(register, to), span);
+                }
             }
             (Target::Item(whole, path), _) => self.store(whole, path, sign, value, span),
             (Target::Field(owner, field), _)

@@ -210,6 +210,8 @@ impl Generator<'_> {
                 let [item, whole] = self.pair(item, whole);
                 Instruction::Contains(to, item, whole)
             }
+            // Only the jump has an opcode for cells.
+            Kind::Compare(a, ..) if a.kinds() == Kinds::CELL => return self.logic(expr, to),
             Kind::Compare(a, comparison, b) => {
                 let [a, b] = self.sides(a, *comparison, b);
                 Instruction::Compare(to, a, *comparison, b)
