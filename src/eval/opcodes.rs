@@ -330,13 +330,10 @@ macro_rules! opcodes {
             slow { vm.unpack(whole, parts.iter().map(|&it| Operand::Unboxed(Kinds::ANY, it.into())), at)? };
         Tuple(items: TupleItems) -> to: Operand
             fast {
-                let integers = items.scalars.map(|it| vm.registers.scalar(it));
-                Value::List(List::Tuple(Tuple::of_integers(integers, items.len)?))
+                let words = items.scalars.map(|it| vm.registers.scalar(it));
+                Value::List(List::Tuple(Tuple::of_words(words, items.len, items.cells)?))
             }
-            slow {
-                let scalars = items.scalars[..items.len.into()].iter();
-                Value::list(scalars.map(|&it| Value::Number(vm.registers.scalar(it))))
-            };
+            slow { Value::list(items.operands().iter().map(|it| vm.registers.get(it))) };
         NextScalar(items: Slot, index: Word) writes(item: Word) -> body: Iteration
             fast { vm.next_scalar(items, index, item)? }
             slow { vm.next_item(items, index, &Operand::Unboxed(Kinds::ANY, item.into())) };
@@ -358,8 +355,12 @@ macro_rules! opcodes {
         Facing() -> to: Word
             fast { vm.pose().side.0 };
         Ahead() -> to: Word
-            fast { vm.straight_ahead()?.0 }
-            slow { vm.fact(Fact::Ahead, at)?.into_number() };
+            fast { vm.straight_look(vm.pose().side)?.0 }
+            slow { vm.look(vm.pose().side).0 };
+        Behind() -> to: Word
+            slow { vm.look(vm.pose().flipped().side).0 };
+        Beside(turns: Scalar) -> to: Word
+            slow { vm.look(vm.pose().beside(turns)).0 };
         /// A fact of the current walk that is a scalar.
         ScalarFact(fact: Fact) -> to: Word
             fast { facts::word(&vm.runtime.state, &vm.runtime.state.walkers.current, fact)? }

@@ -21,11 +21,22 @@ const EPOCH: u32 = 16;
 impl Tuple {
     pub const MOST: usize = 4;
 
-    /// The first `len` of `items`, unless one does not fit. The others must be 0.
+    /// The first `len` of `words`, unless one does not fit. The others must be 0. `cells` has a bit
+    /// for each that is a cell.
     #[inline(always)]
-    pub fn of_integers(items: [i64; Tuple::MOST], len: u8) -> Option<Tuple> {
-        let [a, b, c, d] = items.map(|item| u64::from(item as u32));
-        let fits = items
+    pub fn of_words(words: [i64; Tuple::MOST], len: u8, cells: u8) -> Option<Tuple> {
+        if cells != 0 {
+            let mut tuple = Tuple {
+                form: len.into(),
+                ..Tuple::default()
+            };
+            for (place, word) in words.into_iter().enumerate() {
+                tuple = tuple.with_word(place, word, cells >> place & 1 != 0)?;
+            }
+            return Some(tuple);
+        }
+        let [a, b, c, d] = words.map(|word| u64::from(word as u32));
+        let fits = words
             .iter()
             .fold(true, |fits, &it| fits & (i64::from(it as i32) == it));
         fits.then_some(Tuple {
@@ -77,9 +88,9 @@ impl Tuple {
         }
     }
 
-    /// With `word` at `place`, unless it does not fit.
+    /// With `word` at `place`, which is unused so far, unless it does not fit.
     #[inline(always)]
-    pub fn with_word(mut self, place: usize, word: i64, is_cell: bool) -> Option<Tuple> {
+    fn with_word(mut self, place: usize, word: i64, is_cell: bool) -> Option<Tuple> {
         let bit = 1 << (CELLS + place as u32 % 4);
         if is_cell {
             let epoch = u32::from(u16::try_from(word >> 32).ok()?);
@@ -89,24 +100,19 @@ impl Tuple {
             self.form |= bit | epoch << EPOCH;
         } else {
             i32::try_from(word).ok()?;
-            if self.form & bit != 0 {
-                let is_last_cell = self.form & 0xff00 == bit;
-                self.form &= if is_last_cell { 0xff } else { !bit };
-            }
         }
-        let shift = place % 2 * 32;
-        let replace = |pair: u64| pair & !(0xffff_ffff << shift) | u64::from(word as u32) << shift;
+        let bits = u64::from(word as u32) << (place % 2 * 32);
         if place < 2 {
-            self.low = replace(self.low);
+            self.low |= bits;
         } else {
-            self.high = replace(self.high);
+            self.high |= bits;
         }
         Some(self)
     }
 
     /// With `word` added, unless it does not fit.
     #[inline(always)]
-    pub fn and_word(self, word: i64, is_cell: bool) -> Option<Tuple> {
+    fn and_word(self, word: i64, is_cell: bool) -> Option<Tuple> {
         (self.len() < Tuple::MOST).then_some(())?;
         let mut longer = self.with_word(self.len(), word, is_cell)?;
         longer.form += 1;

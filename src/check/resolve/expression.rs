@@ -18,6 +18,7 @@ use crate::world::COMPASS;
 
 /// The point of the [`COMPASS`] that a direction stands for: its name in any case, its initials, or
 /// an arrow.
+#[inline]
 pub(crate) fn compass_point(name: &[u8]) -> Option<usize> {
     Some(match name {
         b"north" | b"^" | b"N" | b"n" => 0,

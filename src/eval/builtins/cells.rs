@@ -11,6 +11,7 @@ use crate::walker::{Course, Ground, Pose};
 use crate::world::{CellId, Crossing, Side};
 
 /// What lies behind the side that `from` faces.
+#[inline(always)]
 pub(crate) fn look(runtime: &mut Runtime, from: Pose) -> Cell {
     let behind = runtime.state.ground.step(from).map(|to| to.cell);
     cell_or_nowhere(runtime, behind)

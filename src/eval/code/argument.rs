@@ -89,11 +89,13 @@ impl BatchedLoop {
     pub const MIN_ITERATIONS: u64 = 16;
 }
 
-/// The items of a short list of integers. Those past its length are 0.
+/// The items of a short list of integers and cells. Those past its length are 0.
 #[derive(Clone, Copy)]
 pub(crate) struct TupleItems {
     pub scalars: [Scalar; Tuple::MOST],
     pub len: u8,
+    /// A bit for each item that is a cell.
+    pub cells: u8,
 }
 
 /// The cells that a `for` has yet to visit, of those `around` or `touching` one.
@@ -160,7 +162,6 @@ arguments!(operands -> Vec<Operand>, |it| {
     Scalar => [Operand::integer(*it)],
     Slot => [Operand::Value(*it)],
     Spanned => [it.0],
-    TupleItems => it.scalars.map(Operand::integer)[..it.len.into()].to_vec(),
     Neighbours => [Operand::integer(it.left), Operand::Value(it.list)],
     CallSite => it.arguments.to_vec(),
     StartOperands => [it.from.operands(), it.facing.operands()].concat(),
@@ -192,6 +193,16 @@ arguments!(describe -> Option<String>, |it| {
 impl Argument for Span {}
 impl Argument for SummaryId {}
 impl Argument for Extent {}
+
+impl Argument for TupleItems {
+    fn operands(&self) -> Vec<Operand> {
+        let kinds = |nth| [Kinds::NUMBER, Kinds::CELL][usize::from(self.cells >> nth & 1)];
+        let items = (0..self.len).zip(self.scalars);
+        items
+            .map(|(nth, it)| Operand::Unboxed(kinds(nth), it))
+            .collect()
+    }
+}
 
 impl Argument for Store {
     fn operands(&self) -> Vec<Operand> {

@@ -6,8 +6,8 @@ mod listing;
 mod operand;
 
 pub(crate) use argument::{
-    BatchedLoop, CallSite, Iteration, Label, Link, Neighbours, RayState, SearchCode, Spanned,
-    StartOperands, Store, TupleItems,
+    Argument, BatchedLoop, CallSite, Iteration, Label, Link, Neighbours, RayState, SearchCode,
+    Spanned, StartOperands, Store, TupleItems,
 };
 pub(crate) use instruction::Instruction;
 pub(crate) use listing::Listing;

@@ -74,15 +74,24 @@ fn specialised(instruction: &I) -> Option<I> {
         I::CharacterCode(to, of, index) => I::CharacterAt(to, variable(of)?, integer(index)?),
         I::Unpack(whole, ref parts) => I::UnpackScalars(whole, words(parts)?),
         I::List(to, ref items) if items.len() <= Tuple::MOST => {
-            let (mut scalars, len) = ([0.into(); Tuple::MOST], items.len() as u8);
-            for (scalar, &item) in scalars.iter_mut().zip(items) {
-                *scalar = integer(item)?;
+            let (mut scalars, len, mut cells) = ([0.into(); Tuple::MOST], items.len() as u8, 0);
+            for (nth, &item) in items.iter().enumerate() {
+                scalars[nth] = integer(item).or(cell(item))?;
+                cells |= u8::from(cell(item).is_some()) << nth;
             }
-            I::Tuple(to, TupleItems { scalars, len })
+            I::Tuple(
+                to,
+                TupleItems {
+                    scalars,
+                    len,
+                    cells,
+                },
+            )
         }
         I::Fact(to, Fact::Here) => I::Here(to.word()?),
         I::Fact(to, Fact::Facing) => I::Facing(to.word()?),
         I::Fact(to, Fact::Ahead) => I::Ahead(to.word()?),
+        I::Fact(to, Fact::Behind) => I::Behind(to.word()?),
         I::Fact(to, fact) => I::ScalarFact(to.word()?, fact),
         I::Field(to, owner, field) => match field.of_cell? {
             Property::Mark => I::Mark(to.word()?, cell(owner)?),
@@ -93,6 +102,7 @@ fn specialised(instruction: &I) -> Option<I> {
             I::SetMark(cell(owner)?, integer(mark)?)
         }
         I::Query(to, query, ref arguments) => match (query, &arguments[..]) {
+            (Query::Beside, &[turns]) => I::Beside(to.word()?, integer(turns)?),
             (Query::Cell, &[row, col]) => I::CellAt(to.word()?, integer(row)?, integer(col)?),
             (Query::Next, &[of, direction]) => I::Neighbour(to.word()?, cell(of)?, direction),
             _ => return None,

@@ -2,14 +2,14 @@
 
 use super::state::Vm;
 use crate::check::fields::{Field, Property};
-use crate::eval::builtins::{facts, fields};
+use crate::eval::builtins::{cells, facts, fields};
 use crate::eval::code::Operand;
 use crate::eval::runtime::Action;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::{Cell, Value, numerals};
 use crate::walker::{Ground, Pose, Watch};
-use crate::world::{CellId, Label};
+use crate::world::{CellId, Label, Side};
 
 impl Vm<'_> {
     pub(super) fn ground(&self) -> &Ground {
@@ -78,10 +78,19 @@ impl Vm<'_> {
         self.runtime.state.ground.set_mark_at_once(cell, mark)
     }
 
-    /// The cell ahead, if it is found by a sum.
-    pub(super) fn straight_ahead(&self) -> Option<Cell> {
-        let Pose { cell, side, .. } = self.pose();
-        let ahead = self.ground().geometry.straight_step(cell, side)?;
+    /// What lies behind a side of the cell underfoot.
+    #[inline(always)]
+    pub(super) fn look(&mut self, side: Side) -> Cell {
+        let pose = self.pose();
+        cells::look(self.runtime, Pose { side, ..pose })
+    }
+
+    /// The same, if it is found by a sum.
+    pub(super) fn straight_look(&self, side: Side) -> Option<Cell> {
+        let ahead = self
+            .ground()
+            .geometry
+            .straight_step(self.pose().cell, side)?;
         Some(self.runtime.cell(ahead))
     }
 

@@ -12,7 +12,7 @@ use crate::check::fields::Property;
 use crate::check::tree::{self, rule};
 use crate::check::{self, Effects};
 use crate::eval::builtins::{facts, fields, queries, rays};
-use crate::eval::code::{Code, Instruction, Iteration, Label, Operand, Scalar, Word};
+use crate::eval::code::{Argument, Code, Instruction, Iteration, Label, Operand, Scalar, Word};
 use crate::eval::opcodes::opcodes;
 use crate::syntax::ast::{Arithmetic, Motion};
 use crate::value::indexing::{self, range_length};
