@@ -1,4 +1,4 @@
-//! Quick ops do what their instructions do, and do most of the work.
+//! Specialised opcodes and fast blocks do what the unoptimised mode does.
 
 use super::support::dice::for_all;
 use super::support::run::Run;
@@ -14,6 +14,9 @@ fn ants_run_alike() {
             .map(|_| {
                 let choices = [
                     "if here.mark == 0 { right } else { left }",
+                    "if here.mark != b { right } else { left }",
+                    "if 1 == here.mark { left } else { right }",
+                    "if here.mark != 2 { left } else { left }",
                     "right xs[here.mark % 3]",
                     "left here.mark + b",
                     "b = 1 - b",
@@ -96,6 +99,7 @@ fn ants_run_alike() {
         ));
     });
     tally.has_dropped_few();
+    assert!(tally.steps_under_rule.get() > 20, "{tally:?}");
 }
 
 /// Declares what the statements of `STATEMENTS` use.
@@ -117,7 +121,7 @@ const PREAMBLE: &str = r#"
     def either(d) { if d > 0 { return either(d - 1) }; return if i % 2 == 0 { 1 } else { "one" } }
 "#;
 
-/// Statements for a loop over `i`. Nearly all have a quick form, which most of the time applies.
+/// Statements for a loop over `i`. Nearly all have a fast path, which most of the time applies.
 const STATEMENTS: &[&str] = &[
     "forward",
     "left",
@@ -163,6 +167,8 @@ const STATEMENTS: &[&str] = &[
     "a += len(t) + max(i, b) - abs(b - i) + sign(a)",
     "for [x, y] in [[i, 2], [3, b]] { a += x - y }",
     "for [d, x] in [[here, i], [c, 3_000_000_000]] { d.mark = x; let [y, e] = [[x, d]][0]; e.mark -= y }",
+    "for [x, y] in [[i, 2], [i * 1_000_000_000, b], [1, 2, 3][..2 + i / 30]] { a += x - y }",
+    "let row = rows[0]; rows[0][i % 3] = i; a += row[i % 3] - rows[i % 2][(i + 1) % 4 - i / 30]",
     "rows[i % 2][i % 3] += i; a += rows[1][b % 3]; rows[0][1] = a % 9",
     "spot[i % 2] += 2_000_000_000 * (i % 3 - 1); a += spot[0] % 7",
     "if lines[i % 2][i % 3] == \"é\" or lines[0][i % 3] == lines[1][1] { n += 1 }",

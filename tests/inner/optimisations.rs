@@ -1,4 +1,4 @@
-//! Each short cut gives the same output and the same errors as the plain one.
+//! Each optimisation gives the same output and the same errors as the unoptimised mode.
 
 use super::support::dice::{Dice, for_all};
 use super::support::run::Run;

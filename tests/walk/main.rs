@@ -1,6 +1,7 @@
 //! Tests that drive the `walk` binary as its users do.
 
 mod boards;
+mod bytecode;
 mod collections;
 mod command_line;
 mod compatibility;

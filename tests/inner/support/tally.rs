@@ -1,4 +1,4 @@
-//! Runs a script with short cuts and without, and counts which of them fired.
+//! Runs a script with optimisations and without, and counts which of them fired.
 
 use super::dice::Dice;
 use super::run::Run;
@@ -17,7 +17,7 @@ pub const REPORT: &str = "print here, facing, beside(1), steps, fell, a, b, n, t
 pub struct Tally {
     options: Options,
     compared: Cell<u32>,
-    /// The plain path gave up on these.
+    /// The unoptimised mode gave up on these.
     dropped: Cell<u32>,
     /// These did not compile, so they show nothing.
     refused: Cell<u32>,
@@ -28,9 +28,10 @@ pub struct Tally {
     pub splits: Cell<u32>,
     pub floods: Cell<u32>,
     pub transition_tables: Cell<u32>,
+    pub steps_under_rule: Cell<u32>,
 }
 
-/// What a script prints and, if it compiled, the short cuts that fired.
+/// What a script prints and, if it compiled, the optimisations that fired.
 pub fn transcript(script: &str, optimise: bool, max_work: u64) -> (String, Option<Optimisations>) {
     transcript_with(Options::default(), script, optimise, max_work)
 }
@@ -74,7 +75,12 @@ impl Tally {
             return count(&self.refused, true);
         };
         assert_eq!(
-            none.skipped + none.kept_worlds + none.splits + none.floods + none.table_iterations,
+            none.skipped
+                + none.kept_worlds
+                + none.splits
+                + none.floods
+                + none.table_iterations
+                + none.steps_under_rule,
             0,
             "{script}"
         );
@@ -90,6 +96,7 @@ impl Tally {
         count(&self.kept_worlds, fired.kept_worlds > 0);
         count(&self.splits, fired.splits > 0);
         count(&self.transition_tables, fired.table_iterations > 0);
+        count(&self.steps_under_rule, fired.steps_under_rule > 0);
         count(&self.floods, fired.floods > 0);
     }
 
