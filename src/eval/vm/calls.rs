@@ -132,14 +132,13 @@ impl Vm<'_> {
             for (parameter, value) in function.parameters.iter().zip(arguments) {
                 vm.registers.put(parameter, value);
             }
-            run(vm, entry)
+            let mut flow = run(vm, entry);
+            if let Err(EarlyExit::Failed(problem)) = &mut flow {
+                problem.chain.push(at, &function.title);
+            }
+            flow
         };
-        let mut flow = self
-            .within_world(|vm| vm.nested(at, |vm| vm.in_frame(handler.body, at, with_arguments)));
-        if let Err(EarlyExit::Failed(problem)) = &mut flow {
-            problem.chain.push(at, &function.title);
-        }
-        flow
+        self.within_world(|vm| vm.nested(at, |vm| vm.in_frame(handler.body, at, with_arguments)))
     }
 
     /// Runs a key or a rule, and again while `repeats` says so. The end of the walk leaves only
