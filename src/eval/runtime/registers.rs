@@ -193,6 +193,8 @@ impl<'r> Registers<'r> {
     #[inline(always)]
     pub fn with_value<T>(&self, operand: &Operand, look: impl FnOnce(&Value) -> T) -> T {
         match *operand {
+            // The playground would rather be small.
+            _ if cfg!(target_family = "wasm") => look(&self.peek(operand)),
             Operand::Unboxed(Kinds::NUMBER, it) => {
                 look(&ManuallyDrop::new(Value::Number(self.scalar(it))))
             }

@@ -21,25 +21,29 @@ use crate::world::{RowCol, Side};
 use std::ops::Bound;
 use std::slice;
 
+const IS_THREADED: bool = !cfg!(target_family = "wasm");
+
 /// Rust does not promise that the calls become jumps, so a chain of handlers returns after so many
 /// jumps. One instruction in each stretch of straight code counts as a jump too.
 const MAX_JUMPS: i32 = if cfg!(debug_assertions) { 2 } else { 128 };
 const STRETCH: usize = if cfg!(debug_assertions) { 8 } else { 64 };
 
 /// An instruction with its handler. It fills a cache line.
-#[cfg_attr(not(target_family = "wasm"), repr(align(64)))]
+#[repr(align(64))]
 pub(crate) struct Op {
-    pub(super) instruction: Instruction,
+    instruction: Instruction,
     handler: Handler,
 }
 
 /// Adds an op for each instruction that has none yet.
 pub(crate) fn thread(ops: &mut Vec<Op>, code: &Code) {
+    if !IS_THREADED {
+        return;
+    }
     let new = code.instructions.iter().enumerate().skip(ops.len());
     ops.extend(new.map(|(address, instruction)| Op {
         instruction: instruction.clone(),
         handler: match address % STRETCH {
-            _ if cfg!(target_family = "wasm") => stop,
             0 => count_as_jump,
             _ => handler_of(instruction),
         },
@@ -212,10 +216,12 @@ macro_rules! define_handlers {
             )*}
         }
 
+        /// Where code is threaded, only the unoptimised mode comes here.
         #[inline(always)]
-        fn run_blocks(vm: &mut Vm, instruction: &Instruction, address: usize, fast: bool) -> Next {
+        fn run_blocks(vm: &mut Vm, instruction: &Instruction, address: usize) -> Next {
             match instruction {$(
-                Instruction::$name(..) if fast && let Some(next) = opcode::$name::fast(vm, instruction) => next,
+                Instruction::$name(..)
+                    if !IS_THREADED && let Some(next) = opcode::$name::fast(vm, instruction) => next,
                 Instruction::$name(..) => run_slow_block::<opcode::$name>(vm, instruction, address),
             )*}
         }
@@ -254,7 +260,10 @@ fn slow_handler<O: Opcode>(vm: &mut Vm, ops: &[Op]) -> usize {
 #[inline(never)]
 fn run_slow_block<O: Opcode>(vm: &mut Vm, instruction: &Instruction, address: usize) -> Next {
     vm.address = Some(address);
-    O::slow(vm, instruction, address).unwrap_or_else(|exit| raise(vm, exit))
+    O::slow(vm, instruction, address).unwrap_or_else(|exit| {
+        vm.raised = Some(exit);
+        Next::Stop
+    })
 }
 
 fn count_as_jump(vm: &mut Vm, ops: &[Op]) -> usize {
@@ -268,7 +277,10 @@ fn count_as_jump(vm: &mut Vm, ops: &[Op]) -> usize {
 fn go_on(vm: &mut Vm, ops: &[Op], next: Next) -> usize {
     match next {
         Next::Following => (ops[1].handler)(vm, &ops[1..]),
-        Next::Iterate(target) if !vm.runtime.budget.spend(1) => refuel(vm, ops, target),
+        Next::Iterate(target) if !vm.runtime.budget.spend(1) => {
+            let address = stop(vm, ops);
+            refuel(vm, address, target)
+        }
         Next::Jump(target) | Next::Iterate(target) if ends_chain(vm) => target as usize,
         Next::Jump(target) | Next::Iterate(target) => dispatch(vm, target as usize),
         Next::Stop => stop(vm, ops),
@@ -294,17 +306,10 @@ fn stop(vm: &mut Vm, ops: &[Op]) -> usize {
     vm.ops.len() - ops.len()
 }
 
-#[cold]
-fn raise(vm: &mut Vm, exit: EarlyExit) -> Next {
-    vm.raised = Some(exit);
-    Next::Stop
-}
-
 /// Checks the limits at the test of a loop, and then jumps.
 #[cold]
 #[inline(never)]
-fn refuel(vm: &mut Vm, ops: &[Op], target: u32) -> usize {
-    let address = stop(vm, ops);
+fn refuel(vm: &mut Vm, address: usize, target: u32) -> usize {
     let charged = vm.runtime.charge(0, vm.code.locations[address].span);
     vm.raised = charged.err().map(EarlyExit::Failed);
     if vm.raised.is_some() {
@@ -319,7 +324,7 @@ impl Vm<'_> {
     /// `Exit`, or one that has left an early exit in [`Vm::raised`], or else one to go on with.
     #[inline(always)]
     pub(super) fn execute(&mut self, address: usize) -> usize {
-        if cfg!(target_family = "wasm") || !self.runtime.options.optimise {
+        if !IS_THREADED || !self.runtime.options.optimise {
             return self.execute_by_match(address);
         }
         self.jumps_left = MAX_JUMPS;
@@ -328,13 +333,13 @@ impl Vm<'_> {
 
     #[inline(never)]
     fn execute_by_match(&mut self, mut address: usize) -> usize {
-        let (ops, optimises) = (self.ops, self.runtime.options.optimise);
+        let code = &self.code.instructions[..];
         loop {
-            address = match run_blocks(self, &ops[address].instruction, address, optimises) {
+            address = match run_blocks(self, &code[address], address) {
                 Next::Following => address + 1,
                 Next::Jump(target) => target as usize,
                 Next::Iterate(target) if self.runtime.budget.spend(1) => target as usize,
-                Next::Iterate(target) => return refuel(self, &ops[address..], target),
+                Next::Iterate(target) => return refuel(self, address, target),
                 Next::Stop => return address,
             };
         }

@@ -93,7 +93,7 @@ impl<'v> Vm<'v> {
                     Ok(landing) => address = landing,
                     Err(exit) => break Err(exit),
                 }
-            } else if let Instruction::Exit(result) = &self.ops[address].instruction {
+            } else if let Instruction::Exit(result) = &self.code.instructions[address] {
                 break Ok(result);
             }
         };
