@@ -1,7 +1,7 @@
 //! Runs a resolved tree on a world. Printing and input are handed in through [`Host`].
 //!
-//! There are three jobs: to [`generate`] code, to [`build`] worlds and to run the code in the [`vm`]. The
-//! [`evaluator`] is the way in.
+//! There are three jobs: to [`generate`] bytecode, to [`build`] worlds and to run the code in the
+//! [`vm`]. The instruction set is in [`opcodes`], and the [`evaluator`] is the way in.
 
 mod build;
 mod builtins;

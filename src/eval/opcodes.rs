@@ -11,10 +11,12 @@
 //! expands it to handlers, and the names in the blocks are those that it imports.
 //!
 //! A block yields the **outcome**: the value for a `Word` or an `Operand`, or whether to jump to a
-//! `Label` or to begin another `Iteration` of a loop. It sees a `Scalar` input as an `i64`. A `fast`
-//! block may give up with `?`, before it has changed anything, and then the `slow` block runs. Only
-//! that one can fail, and only it has `at`, the instruction's span. The unoptimised mode skips the
-//! `fast` block wherever there is a `slow` one.
+//! `Label` or to begin another `Iteration` of a loop. Without an outcome it yields nothing, or says
+//! itself what comes `Next`. It sees a `Scalar` input as an `i64`, and an `Operand` by reference.
+//!
+//! A `fast` block may give up with `?`, before it has changed anything, and then the `slow` block
+//! runs. Only that one can fail, and only it has `at`, the instruction's span. The unoptimised mode
+//! skips the `fast` block wherever there is a `slow` one.
 //!
 //! | flag | the instruction |
 //! |---|---|

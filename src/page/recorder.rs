@@ -20,7 +20,7 @@ const CAPACITY: Capacity = Capacity {
 
 /// About a second of work while all is kept for a picture.
 const A_WHILE: u64 = 10_000_000;
-/// Some short cuts are off, so a recording may count so many times the work of the answer.
+/// Some optimisations are off, so a recording may count so many times the work of the answer.
 const SLOWDOWN: u64 = 4;
 
 /// The work after which a run is given up.

@@ -254,7 +254,7 @@ fn recording_changes_no_answer() {
             return;
         }
         let (witness, recorded) = record(&script).expect(&script);
-        // Short cuts spare work, so the two runs can meet a limit in different places.
+        // Optimisations save work, so the two runs can meet a limit in different places.
         if ![code, recorded]
             .iter()
             .flatten()

@@ -64,7 +64,7 @@ pub(crate) struct Location {
 #[derive(Clone, Copy)]
 pub(crate) struct ScopeId(pub NonZeroU32);
 
-/// What a trace shows of the code round an instruction, from the inside out.
+/// What a trace shows of the code around an instruction, from the inside out.
 pub(crate) struct ScopeLink {
     pub entry: ScopeEntry,
     pub outer: Option<ScopeId>,
@@ -152,7 +152,7 @@ impl Code {
         self.regions[id.0.get() as usize - 1]
     }
 
-    /// The regions round an instruction, the innermost first.
+    /// The regions around an instruction, the innermost first.
     pub fn regions_at(&self, address: usize) -> impl Iterator<Item = Region> {
         let region = |id: Option<RegionId>| Some(self.region(id?));
         std::iter::successors(region(self.locations[address].region), move |inner| {

@@ -122,13 +122,8 @@ impl Evaluator {
             let resolver = Resolver::new(program, sources, current, overrides, purpose);
             let (mut unit, extra) = resolve(resolver)?;
             let (code, options) = (&mut self.code, &self.runtime.options);
-            let statics = generate(
-                code,
-                &self.program,
-                &mut unit,
-                options.optimise,
-                options.keeps_variables,
-            );
+            let (optimise, keeps_variables) = (options.optimise, options.keeps_variables);
+            let statics = generate(code, &self.program, &mut unit, optimise, keeps_variables);
             thread(&mut self.ops, &self.code);
             self.stack.add_statics(statics);
             self.make_room_for_code();
@@ -217,7 +212,7 @@ impl Evaluator {
         self.limited(|vm| answer(vm, at))
     }
 
-    /// The answer with the skipped rounds left out, if it is a trail that they have made very long.
+    /// The answer with the skipped iterations left out, if it is a trail that they have made very long.
     pub fn abridged_answer(&self) -> Option<String> {
         let (state, trail) = (&self.runtime.state, &self.runtime.walk().trail);
         let is_long = state.selection.answers_with_trail(&state.ground) && !trail.is_written_out();

@@ -23,11 +23,10 @@ impl<'p> Callees<'p> {
     pub fn new(program: &'p Program) -> Callees<'p> {
         let mut bodies: Vec<_> = (0..program.bodies.len() as u32).map(BodyId).collect();
         bodies.retain(|body| program.bodies[body.index()].is_world_code);
+        let used_by_worlds = program.globals_used(&bodies, usize::MAX);
         Callees {
             program,
-            used_by_worlds: program
-                .globals_used(&bodies, usize::MAX)
-                .unwrap_or_default(),
+            used_by_worlds: used_by_worlds.unwrap_or_default(),
             used_by_functions: program.globals_of_functions(),
             are_final: false,
         }

@@ -283,10 +283,10 @@ impl Generator<'_> {
             _ => {
                 let ([a, b], how) = match &test.kind {
                     ExprKind::Compare(a, how, b) => (self.sides(a, *how, b), *how),
-                    _ => (
-                        [self.operand(test), self.out.constant(&Value::False)],
-                        Comparison::Unequal,
-                    ),
+                    _ => {
+                        let no = self.out.constant(&Value::False);
+                        ([self.operand(test), no], Comparison::Unequal)
+                    }
                 };
                 let how = if is { how } else { how.negated() };
                 self.emit(Instruction::JumpIf(to, a, how, b), test.span);
@@ -300,10 +300,8 @@ impl Generator<'_> {
         let is_letter = |side: &Expr| fixed_label(side).is_some();
         let is_label = |side| labelled_cell(side).is_some() || is_letter(side);
         let is_character = |side| character(side).is_some() || is_letter(side);
-        let (are_labels, has_letter) = (
-            is_label(a) && is_label(b),
-            is_character(a) || is_character(b),
-        );
+        let are_labels = is_label(a) && is_label(b);
+        let has_letter = is_character(a) || is_character(b);
         if !self.optimises || !comparison.is_equality() || !are_labels && !has_letter {
             return self.pair(a, b);
         }

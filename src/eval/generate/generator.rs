@@ -73,7 +73,7 @@ pub(super) struct Generator<'g> {
     pub returns: Returns,
     /// The name of each body that is the first definition of a function.
     pub functions: FxHashMap<BodyId, FunctionId>,
-    /// The variables that the `explore` round this code carries.
+    /// The variables that the `explore` around this code carries.
     pub carried: Operands,
     pub replaced: Option<ReplacedItem>,
     /// The addresses of each top-level statement.

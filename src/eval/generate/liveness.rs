@@ -56,7 +56,7 @@ impl<'l> Liveness<'l> {
     /// Notes the dead slots at each change and each call among `addresses`.
     pub fn analyse(&mut self, code: &mut Code, addresses: Range<usize>) {
         let instructions = &code.instructions[addresses.clone()];
-        let mut slots = self.variable_slots(instructions);
+        let mut slots = self.named_slots(instructions);
         let max_tracked = MIN_TRACKED.max(MAX_BITS / instructions.len().max(1));
         let untracked = slots.split_off(slots.len().min(max_tracked));
         if slots.is_empty() {
@@ -91,8 +91,8 @@ impl<'l> Liveness<'l> {
         }
     }
 
-    /// The slots of the variables that `instructions` name, in order.
-    fn variable_slots(&self, instructions: &[Instruction]) -> Vec<Slot> {
+    /// The slots, but for constants, that `instructions` name, in order.
+    fn named_slots(&self, instructions: &[Instruction]) -> Vec<Slot> {
         let operands = instructions
             .iter()
             .flat_map(|it| [it.reads(), it.writes()].concat());
@@ -106,12 +106,8 @@ impl<'l> Liveness<'l> {
     fn globals_where(&self, slots: &[Slot], test: impl Fn(Slot, VariableId) -> bool) -> SlotSet {
         let mut set = SlotSet::with_capacity(slots.len());
         for (bit, &slot) in slots.iter().enumerate() {
-            set.set(
-                bit,
-                self.globals
-                    .get(&slot)
-                    .is_some_and(|&variable| test(slot, variable)),
-            );
+            let variable = self.globals.get(&slot);
+            set.set(bit, variable.is_some_and(|&it| test(slot, it)));
         }
         set
     }
@@ -145,9 +141,8 @@ impl<'l> Liveness<'l> {
             operands.iter().filter_map(bit).collect()
         };
         let target = instruction.target().map(|label| label.0 as usize);
-        let successors = target
-            .into_iter()
-            .chain((!flags.ends).then_some(address + 1));
+        let following = (!flags.ends).then_some(address + 1);
+        let successors = target.into_iter().chain(following);
         Node {
             reads: bits(instruction.reads()),
             writes: bits(instruction.writes()),
@@ -167,13 +162,13 @@ fn solve(nodes: &mut [Node]) {
         for number in (0..nodes.len() - 1).rev() {
             let node = &nodes[number];
             let mut live = SlotSet::with_capacity(node.live_out.len());
-            node.successors
-                .iter()
-                .for_each(|&next| live |= &nodes[next].live_in);
+            for &next in &node.successors {
+                live |= &nodes[next].live_in;
+            }
             node.writes.iter().for_each(|&bit| live.remove(bit));
-            node.escape
-                .iter()
-                .for_each(|&next| live |= &nodes[next].live_in);
+            if let Some(next) = node.escape {
+                live |= &nodes[next].live_in;
+            }
             let node = &mut nodes[number];
             node.live_out |= live;
             let mut live_in = node.live_out.clone();

@@ -131,10 +131,8 @@ impl Generator<'_> {
             }
             Some((query, [cell])) if let Some(to) = to.word().filter(|_| self.optimises) => {
                 (0..Neighbours::MAX_IN_WORDS).for_each(|_| _ = self.out.word());
-                let (state, cell) = (
-                    Neighbours { left: word, list },
-                    self.scalar(cell, Kinds::CELL),
-                );
+                let state = Neighbours { left: word, list };
+                let cell = self.scalar(cell, Kinds::CELL);
                 self.emit(Instruction::BeginNeighbours(cell, query, state), span);
                 Instruction::NextNeighbour(body, state, to)
             }

@@ -79,14 +79,12 @@ fn specialised(instruction: &I) -> Option<I> {
                 scalars[nth] = integer(item).or(cell(item))?;
                 cells |= u8::from(cell(item).is_some()) << nth;
             }
-            I::Tuple(
-                to,
-                TupleItems {
-                    scalars,
-                    len,
-                    cells,
-                },
-            )
+            let items = TupleItems {
+                scalars,
+                len,
+                cells,
+            };
+            I::Tuple(to, items)
         }
         I::Fact(to, Fact::Here) => I::Here(to.word()?),
         I::Fact(to, Fact::Facing) => I::Facing(to.word()?),
@@ -172,13 +170,8 @@ fn fused(code: &[I], address: usize) -> Option<I> {
             let is_if_else =
                 otherwise.0 + 1 == past.0 && matches!(code[address + 2], I::Jump(to) if to == past);
             let (a, b, jumps) = (integer(a)?, integer(b)?, comparison == Comparison::Equal);
-            (is_if_else && first != second).then_some(I::TurnIfEqual(
-                a,
-                b,
-                first != jumps,
-                jumps,
-                past,
-            ))
+            let turn = I::TurnIfEqual(a, b, first != jumps, jumps, past);
+            (is_if_else && first != second).then_some(turn)
         }
         I::NextItem(body, items, index, item) => match &code[body.0.0 as usize] {
             I::UnpackScalars(Operand::Temporary(slot), parts) if Some(*slot) == item.slot() => {

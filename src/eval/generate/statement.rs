@@ -24,10 +24,9 @@ impl Generator<'_> {
         };
         self.callees.are_final = self.unit.is_last || is_main;
         if is_main {
-            body.block
-                .statements
-                .iter()
-                .for_each(|it| self.top_level(it));
+            for statement in &body.block.statements {
+                self.top_level(statement);
+            }
         } else {
             self.block(&body.block);
         }

@@ -142,13 +142,10 @@ impl CycleDetector {
         };
         let (cost, max_cost) = (COMPARISON_COST, phase.budget - phase.cost);
         let mut identity = Identity { cost, max_cost };
-        let (likeness, cost) = (
-            checkpoint.compare(sample, done, &mut identity),
-            identity.cost,
-        );
-        sample.pay(cost)?;
+        let likeness = checkpoint.compare(sample, done, &mut identity);
+        sample.pay(identity.cost)?;
         phase.comparisons += 1;
-        phase.cost += cost;
+        phase.cost += identity.cost;
         if likeness != Likeness::Different {
             let period = done - phase.start;
             let times = checkpoint.repeat(likeness, sample.left / period, sample.runtime);

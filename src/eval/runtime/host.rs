@@ -57,13 +57,13 @@ pub(crate) struct Options {
     pub trace: bool,
     /// The trace is a list of all moves and changes of cells, so none of that may be skipped.
     pub lists_actions: bool,
-    /// A trace shows each variable, so none is let go of early and no function is inlined.
+    /// A trace shows each variable, so none is dropped early and no function is inlined.
     pub keeps_variables: bool,
     /// The steps of a walk are reported, even if no script reads them.
     pub counts_steps: bool,
     /// Keep every fact, because code that is not written yet may read it.
     pub open_ended: bool,
-    /// Off only in tests, which hold the short cuts to the plain path.
+    /// Off only in tests, where the unoptimised mode is the oracle.
     pub optimise: bool,
 }
 

@@ -28,7 +28,7 @@ pub(crate) enum Action {
     /// Its label, its mark or its wall has been assigned.
     Change(CellId, Property),
     Swap(CellId, CellId),
-    /// Rounds that only repeat earlier ones have been skipped.
+    /// Iterations that only repeat earlier ones have been skipped.
     Skip,
     /// A state of a search has its turn.
     Reach,
@@ -161,7 +161,7 @@ impl<'p> Probe<'p> {
     }
 
     /// The variables in scope with their values: the locals of the code that acts and of the script
-    /// round it, and those of the top level. There are none unless they are kept.
+    /// around it, and those of the top level. There are none unless they are kept.
     pub fn variables(&self) -> Vec<(VariableId, Value)> {
         if !self.runtime.options.keeps_variables {
             return Vec::new();
@@ -179,9 +179,8 @@ impl<'p> Probe<'p> {
         let globals = self.program.names.variables.entries().map(|(_, id)| id);
         let of_script = locals_at(outermost.filter(|&address| address < self.code.locations.len()));
         let value = |id| Some(self.registers.get_of_script(self.code.register(id)?));
-        let of_script = of_script
-            .chain(globals)
-            .map(|id| (id, value(id).unwrap_or_default()));
+        let with_value = |id| (id, value(id).unwrap_or_default());
+        let of_script = of_script.chain(globals).map(with_value);
         let mut names = FxHashSet::default();
         let is_visible = |&(id, _): &(_, Value)| names.insert(&self.variable(id).name);
         own.chain(of_script).filter(is_visible).collect()

@@ -23,12 +23,8 @@ impl Vm<'_> {
     #[inline(always)]
     fn enter_frame(&mut self, body: BodyId, offset: Extent, at: Span) -> Fallible<usize> {
         let Function { entry, size, .. } = *self.code.function(body);
-        let address = self.address.map_or(u32::MAX, |address| address as u32);
-        while self
-            .registers
-            .push_frame(address, offset, size.slots)
-            .is_none()
-        {
+        let (address, slots) = (self.address.map_or(u32::MAX, |it| it as u32), size.slots);
+        while self.registers.push_frame(address, offset, slots).is_none() {
             if self.registers.callers.len() >= MAX_DEPTH {
                 return Err(problem::too_deep(at, grouped(MAX_DEPTH as u64)));
             }

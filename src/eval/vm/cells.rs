@@ -51,13 +51,8 @@ impl Vm<'_> {
     ) -> Fallible {
         if let (&Value::Cell(cell), Some(property)) = (&*self.registers.peek(owner), field.of_cell)
         {
-            let id = fields::write(
-                self.runtime,
-                cell,
-                property,
-                &self.registers.peek(value),
-                at,
-            )?;
+            let new = self.registers.peek(value);
+            let id = fields::write(self.runtime, cell, property, &new, at)?;
             self.registers.consume(value);
             return self.report(Action::Change(id, property), at);
         }
@@ -87,10 +82,8 @@ impl Vm<'_> {
 
     /// The same, if it is found by a sum.
     pub(super) fn straight_look(&self, side: Side) -> Option<Cell> {
-        let ahead = self
-            .ground()
-            .geometry
-            .straight_step(self.pose().cell, side)?;
+        let geometry = &self.ground().geometry;
+        let ahead = geometry.straight_step(self.pose().cell, side)?;
         Some(self.runtime.cell(ahead))
     }
 

@@ -21,6 +21,7 @@ use crate::world::{RowCol, Side};
 use std::ops::Bound;
 use std::slice;
 
+/// The alternative is a `match` in a loop.
 const IS_THREADED: bool = !cfg!(target_family = "wasm");
 
 /// Rust does not promise that the calls become jumps, so a chain of handlers returns after so many
@@ -74,14 +75,16 @@ trait Outcome<T> {
 impl<T: Into<i64>> Outcome<T> for Word {
     #[inline(always)]
     fn apply(self, vm: &mut Vm, value: T) -> Next {
-        vm.registers.set(self, value.into()).into()
+        vm.registers.set(self, value.into());
+        Next::Following
     }
 }
 
 impl Outcome<Value> for &Operand {
     #[inline(always)]
     fn apply(self, vm: &mut Vm, value: Value) -> Next {
-        vm.registers.put(self, value).into()
+        vm.registers.put(self, value);
+        Next::Following
     }
 }
 
@@ -248,6 +251,7 @@ fn slow_handler<O: Opcode>(vm: &mut Vm, ops: &[Op]) -> usize {
         return stop(vm, ops);
     };
     match run_slow_block::<O>(vm, &op.instruction, vm.ops.len() - ops.len()) {
+        // Told apart first, this case needs no jump table.
         Next::Following => go_on(vm, ops, Next::Following),
         next => {
             std::hint::cold_path();

@@ -101,17 +101,16 @@ impl Vm<'_> {
         self.face(self.pose().beside(turns), action, at)
     }
 
-    /// The first count at a place that goes round more than once is `doubted`, if it looks like an
-    /// angle.
+    /// Warns once of a count that is `written` at this place, if it looks like an angle.
     pub(super) fn turn_counted(
         &mut self,
         turns: i64,
         motion: Motion,
-        doubted: Option<Span>,
+        written: Option<Span>,
         at: Span,
     ) -> Flow {
         let sides = self.pose().sides;
-        if let Some(count) = doubted
+        if let Some(count) = written
             && turns.unsigned_abs() > sides.into()
             && self.control.large_turns.insert(count)
             && is_degrees(turns)

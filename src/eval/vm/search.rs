@@ -158,10 +158,9 @@ impl Vm<'_> {
             self.report(Action::Reach, at)?;
             if let Some(until) = explore.until {
                 if self.condition(until)? {
-                    self.runtime
-                        .searching()
-                        .into_iter()
-                        .for_each(|it| it.search.note_goal());
+                    if let Some(searching) = self.runtime.searching() {
+                        searching.search.note_goal();
+                    }
                     continue;
                 }
                 if explore.conditions_act {

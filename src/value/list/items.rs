@@ -19,7 +19,7 @@ pub(crate) struct Items {
 impl Drop for Items {
     fn drop(&mut self) {
         if self.values.iter().all(Value::holds_nothing) {
-            // That spares a call for each item.
+            // That saves a call for each item.
             self.values.drain(..).for_each(std::mem::forget);
         } else if self.values.iter().any(Value::can_nest) {
             release(std::mem::take(&mut self.values));
