@@ -313,11 +313,18 @@ macro_rules! opcodes {
             fast { (vm.id(Cell(a))? == vm.id(Cell(b))?) == is }
             slow { vm.runtime.site(at).same_cell(Cell(a), Cell(b))? == is };
 
-        // Lists in variables.
+        // Lists, strings and tables.
 
-        Len(of: Slot) -> to: Word [pure]
-            fast { i64::try_from(vm.registers.try_slot(of)?.known_len()?).ok()? }
-            slow { library::len(&mut vm.runtime.site(at), slice::from_ref(vm.registers.slot(of)))?.number() };
+        Len(of: Operand) -> to: Word [pure]
+            fast {
+                let len = i64::try_from(vm.registers.try_slot(of.slot()?)?.known_len()?).ok()?;
+                vm.registers.consume(of);
+                len
+            }
+            slow {
+                let mut site = vm.runtime.site(at);
+                vm.registers.inspect(of, |of| library::len(&mut site, slice::from_ref(of)))?.number()
+            };
         /// An item that is known to be a scalar.
         ItemScalar(of: Slot, index: Operand) -> to: Word [pure]
             fast { vm.list_in(of)?.word_at(vm.registers.integer(index)? as u64)? }

@@ -26,6 +26,10 @@ pub(crate) fn quotient(a: i64, b: i64) -> Option<i64> {
 
 /// With the sign of the divisor.
 pub(crate) fn modulo(a: i64, b: i64) -> Option<i64> {
+    // A mask takes a cycle, and a division a dozen.
+    if b > 0 && b & (b - 1) == 0 {
+        return Some(a & (b - 1));
+    }
     if a >= 0 && b > 0 {
         return Some((a as u64 % b as u64) as i64);
     }

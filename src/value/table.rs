@@ -213,6 +213,7 @@ impl Table {
         Ok(place.map(|place| &self.0.entries[place as usize].value))
     }
 
+    #[inline(always)]
     fn unshared(&mut self, site: &mut Site) -> Fallible<&mut Entries> {
         if Rc::strong_count(&self.0) > 1 {
             site.reserve(self.0.bytes())?;

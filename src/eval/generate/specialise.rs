@@ -139,7 +139,7 @@ fn arithmetic(to: Word, a: Scalar, operator: Arithmetic, b: Scalar) -> I {
 
 fn call(to: Word, role: Role, arguments: &[Operand]) -> Option<I> {
     Some(match (role, arguments) {
-        (Role::Len, &[of]) => I::Len(to, variable(of)?),
+        (Role::Len, &[of]) => I::Len(to, of),
         (Role::Sign, &[of]) => I::Sign(to, integer(of)?),
         (Role::Abs, &[of]) => I::Abs(to, integer(of)?),
         (Role::Min, &[a, b]) => I::Min(to, integer(a)?, integer(b)?),

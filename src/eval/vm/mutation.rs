@@ -106,6 +106,7 @@ impl Vm<'_> {
         Some(())
     }
 
+    #[inline(always)]
     pub(super) fn store(&mut self, store: &Store, at: Span) -> Fallible {
         let value = self.registers.take(&store.value);
         let slot = store.whole.last_use();
