@@ -2,6 +2,7 @@
 
 use crate::check::{BodyId, Effects, FunctionId, Program, Storage, VariableId};
 use rustc_hash::FxHashSet;
+use std::cell::LazyCell;
 
 /// Code with these effects can run the settings, keys, rules or answer of a world.
 const RUNS_WORLD_CODE: Effects = Effects::MOVE
@@ -9,7 +10,7 @@ const RUNS_WORLD_CODE: Effects = Effects::MOVE
     .union(Effects::ANSWER)
     .union(Effects::OTHER);
 /// A call that leads to more uses of variables and further calls is taken to read all that any can.
-const MAX_REACH: usize = 4096;
+const MAX_REACH: usize = 1024;
 
 pub(super) struct Callees<'p> {
     pub program: &'p Program,
@@ -44,8 +45,8 @@ impl<'p> Callees<'p> {
     pub fn may_read(&self, function: FunctionId) -> impl Fn(VariableId) -> bool {
         let function = &self.program.functions[function.index()];
         let runs_world_code = !self.are_final || function.effects.intersects(RUNS_WORLD_CODE);
-        let used = self.program.globals_used(&function.bodies, MAX_REACH);
-        move |variable| match &used {
+        let used = LazyCell::new(|| self.program.globals_used(&function.bodies, MAX_REACH));
+        move |variable| match &*used {
             Some(used) => {
                 used.contains(&variable) || runs_world_code && self.world_may_read(variable)
             }
