@@ -92,7 +92,13 @@ pub(super) fn describe(expr: &Expr) -> String {
     }
 }
 
-fn compare(site: &mut Site, a: &Value, comparison: Comparison, b: &Value) -> Fallible<bool> {
+#[inline(always)]
+pub(crate) fn compare(
+    site: &mut Site,
+    a: &Value,
+    comparison: Comparison,
+    b: &Value,
+) -> Fallible<bool> {
     if comparison.is_equality() {
         Ok(site.equal(a, b)? == (comparison == Comparison::Equal))
     } else {

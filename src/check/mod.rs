@@ -17,6 +17,7 @@ mod shape;
 pub(crate) mod tree;
 
 pub(crate) use effects::{Effects, Summary};
+pub(crate) use fold::compare;
 pub(crate) use inference::arithmetic_kinds;
 pub(crate) use names::{BUILT_IN_WORLDS, DEFAULT_WORLD, Names, NamesMark, unknown_built_in};
 pub(crate) use program::{Program, Storage, Variable};

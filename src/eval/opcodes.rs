@@ -55,7 +55,7 @@ macro_rules! opcodes {
         Jump() -> to: Label [ends, pure]
             fast { true };
         JumpIf(a: Operand, comparison: Comparison, b: Operand) -> to: Label
-            slow { vm.holds(a, comparison, b, at)? };
+            slow { vm.compare(a, comparison, b, at)? };
         JumpIfType(slot: Slot, kinds: Kinds) -> to: Label
             fast { kinds.contains(vm.registers.slot(slot).kind()) };
         JumpIfSearching() -> to: Label
@@ -118,7 +118,7 @@ macro_rules! opcodes {
         /// A call of a function that may be defined again.
         CallByName(offset: Extent, site: Box<CallSite>)
             slow { vm.call(vm.callee(site, at)?, offset, at)? };
-        /// Both first empty the slots of the frame, which has this `size`.
+        /// `Return` and `ReturnScalar` first empty the slots of the frame, which has this `size`.
         Return(result: Option<Operand>, size: Extent) [ends, returns]
             fast { vm.return_value(result, size)? };
         ReturnScalar(result: Scalar, size: Extent) [ends, returns]
@@ -154,7 +154,7 @@ macro_rules! opcodes {
             fast { Value::Number(number.checked_neg()?) }
             slow { Value::Number(operators::negate(&vm.runtime.site(at), number)?) };
         Compare(a: Operand, comparison: Comparison, b: Operand) -> to: Operand
-            slow { Value::from(vm.holds(a, comparison, b, at)?) };
+            slow { Value::from(vm.compare(a, comparison, b, at)?) };
         Contains(item: Operand, whole: Operand) -> to: Operand
             slow { Value::from(vm.binary([whole, item], operators::contains, at)?) };
         Index(of: Operand, index: Operand) -> to: Operand

@@ -196,7 +196,7 @@ pub(super) fn position(site: &mut Site, list: &List, item: &Value) -> Fallible<O
 
 /// As [`position`], in a list of cells, which has an index.
 fn position_of_cell(site: &mut Site, cells: &List, item: &Value) -> Fallible<Option<u64>> {
-    // What is stale or nowhere has its say in the first comparison.
+    // One ordinary comparison first, so that a stale cell or `nowhere` is reported as usual.
     if site.equal(&cells.at(0), item)? {
         return Ok(Some(0));
     }

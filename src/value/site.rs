@@ -40,7 +40,7 @@ pub(crate) trait Context {
 
 pub(crate) struct Site<'c> {
     pub context: &'c mut dyn Context,
-    /// A cell of any other is stale.
+    /// The current epoch. A cell from any other epoch is stale.
     pub epoch: Epoch,
     pub at: Span,
 }

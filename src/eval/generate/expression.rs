@@ -328,17 +328,22 @@ impl Generator<'_> {
         to.into()
     }
 
-    fn builtin(&mut self, it: &'static Builtin, arguments: &[Expr], to: Operand) -> Instruction {
-        if let (Some(Role::Int), [only], true) = (it.role(), arguments, self.optimises)
+    fn builtin(
+        &mut self,
+        builtin: &'static Builtin,
+        arguments: &[Expr],
+        to: Operand,
+    ) -> Instruction {
+        if let (Some(Role::Int), [only], true) = (builtin.role(), arguments, self.optimises)
             && let Some(cell) = labelled_cell(only)
         {
             return Instruction::LabelNumber(to, self.scalar(cell, Kinds::CELL));
         }
         let arguments = self.operands(arguments).into();
-        match it.query() {
+        match builtin.query() {
             Some(query) if query.acts() => Instruction::Act(to, query, arguments),
             Some(query) => Instruction::Query(to, query, arguments),
-            None => Instruction::CallBuiltin(to, it, arguments),
+            None => Instruction::CallBuiltin(to, builtin, arguments),
         }
     }
 }

@@ -147,14 +147,19 @@ impl Vm<'_> {
         cell.map(|cell| self.registers.set(to, cell)).is_some()
     }
 
-    pub(super) fn next_on_ray(&mut self, it: RayState, to: &Operand, at: Span) -> Fallible<bool> {
-        let cell = Cell(self.registers.word(it.cell));
+    pub(super) fn next_on_ray(
+        &mut self,
+        state: RayState,
+        to: &Operand,
+        at: Span,
+    ) -> Fallible<bool> {
+        let cell = Cell(self.registers.word(state.cell));
         let Some(cell) = self.runtime.cell_id(cell, at)? else {
             return Ok(false);
         };
-        let ray = Ray::of_word(self.registers.word(it.course), cell);
-        let ray = rays::advance(self.runtime, ray, self.registers.slot_mut(it.passed), at)?;
-        let cell = self.keep_ray(it, ray);
+        let ray = Ray::of_word(self.registers.word(state.course), cell);
+        let ray = rays::advance(self.runtime, ray, self.registers.slot_mut(state.passed), at)?;
+        let cell = self.keep_ray(state, ray);
         Ok(self.bind_item(to, cell.map(Value::Cell)))
     }
 

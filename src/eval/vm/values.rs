@@ -2,6 +2,7 @@
 
 use super::state::Vm;
 use crate::check::builtins::{Builtin, Implementation, Role};
+use crate::check::compare;
 use crate::check::tree::operator;
 use crate::eval::builtins::splits;
 use crate::eval::code::{Operand, Slot, Spanned, Word};
@@ -11,8 +12,6 @@ use crate::report::source::Span;
 use crate::syntax::ast::{Arithmetic, Comparison};
 use crate::value::{Kinds, List, Site, Tuple, Value, indexing};
 use crate::world::Label;
-
-type Binary<T> = fn(&mut Site, &Value, &Value) -> Fallible<T>;
 
 impl Vm<'_> {
     #[cold]
@@ -47,7 +46,7 @@ impl Vm<'_> {
     pub(super) fn binary<T>(
         &mut self,
         [a, b]: [&Operand; 2],
-        f: Binary<T>,
+        f: impl Fn(&mut Site, &Value, &Value) -> Fallible<T>,
         at: Span,
     ) -> Fallible<T> {
         let (mut site, left) = (self.runtime.site(at), self.registers.peek(a));
@@ -87,18 +86,14 @@ impl Vm<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn holds(
+    pub(super) fn compare(
         &mut self,
         a: &Operand,
-        how: Comparison,
+        comparison: Comparison,
         b: &Operand,
         at: Span,
     ) -> Fallible<bool> {
-        if how.is_equality() {
-            let is_equal = self.binary([a, b], |site, a, b| site.equal(a, b), at)?;
-            return Ok(is_equal == (how == Comparison::Equal));
-        }
-        Ok(how.holds(self.binary([a, b], |site, a, b| site.order(a, b), at)?))
+        self.binary([a, b], |site, a, b| compare(site, a, comparison, b), at)
     }
 
     pub(super) fn list(&mut self, items: &[Operand], at: Span) -> Fallible<Value> {
@@ -166,14 +161,20 @@ impl Vm<'_> {
         }
     }
 
-    pub(super) fn builtin(&mut self, it: &Builtin, of: &[Operand], at: Span) -> Fallible<Value> {
-        match it.signature().map(|it| it.implementation) {
-            Some(Implementation::Pure(f, Role::Splits)) if self.runtime.options.optimise => {
-                self.apply(of, |runtime, values| splits::split(runtime, f, values, at))
-            }
-            Some(Implementation::Pure(f, _)) => {
-                self.apply(of, |runtime, values| f(&mut runtime.site(at), values))
-            }
+    pub(super) fn builtin(
+        &mut self,
+        builtin: &Builtin,
+        arguments: &[Operand],
+        at: Span,
+    ) -> Fallible<Value> {
+        match builtin.signature().map(|it| it.implementation) {
+            Some(Implementation::Pure(f, Role::Splits)) if self.runtime.options.optimise => self
+                .apply(arguments, |runtime, values| {
+                    splits::split(runtime, f, values, at)
+                }),
+            Some(Implementation::Pure(f, _)) => self.apply(arguments, |runtime, values| {
+                f(&mut runtime.site(at), values)
+            }),
             _ => Ok(Value::Unset),
         }
     }
