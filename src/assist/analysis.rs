@@ -5,7 +5,7 @@ use crate::check::{Program, Purpose, Traits, WorldId};
 use crate::draw::{self, Screen};
 use crate::eval::{Host, Options};
 use crate::report::diagnostic::{Diagnostics, Fallible};
-use crate::report::source::{FileId, MOST_SCRIPT, Source, Sources, Span, tidy};
+use crate::report::source::{FileId, MAX_SCRIPT_BYTES, Source, Sources, Span, normalise};
 use crate::report::text::describe_bytes;
 use crate::session::{self, Session};
 use crate::syntax::notes::Notes;
@@ -77,15 +77,15 @@ impl Analysis {
     /// in a word, and no keyword.
     pub(super) fn while_typing(before: &str, after: &str) -> Option<Analysis> {
         let typed = before.len() - before.trim_end_matches(is_word_character).len();
-        let end = tidy(&format!("{before}x")).len();
-        let text = tidy(&format!("{before}x{after}"));
+        let end = normalise(&format!("{before}x")).len();
+        let text = normalise(&format!("{before}x{after}"));
         Analysis::with_caret(&text, Some(end - 1 - typed..end)).ok()
     }
 
     fn with_caret(text: &str, caret: Option<Range<usize>>) -> Result<Analysis, Diagnostics> {
-        if text.len() > MOST_SCRIPT {
+        if text.len() > MAX_SCRIPT_BYTES {
             return Err(
-                session::problem::too_large(None, NAME, describe_bytes(MOST_SCRIPT)).into(),
+                session::problem::too_large(None, NAME, describe_bytes(MAX_SCRIPT_BYTES)).into(),
             );
         }
         let listener = Rc::new(Listener::default());

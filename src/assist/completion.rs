@@ -67,7 +67,7 @@ pub(crate) fn completions(before: &str, after: &str, earlier: &[Completion]) -> 
     offered.retain(|offer| seen.insert(offer.word.clone()));
 
     // An editor matches loosely, so Enter after the route `RL` would write `reflect`.
-    let typed = analysis.slice(caret.first(caret.end - caret.start - 1));
+    let typed = analysis.slice(caret.prefix(caret.end - caret.start - 1));
     if wanted.contains(&Wanted::Statement) && begins_route(typed) {
         offered.retain(|offer| offer.word.starts_with(typed));
     }

@@ -3,7 +3,7 @@
 use super::Analysis;
 use crate::check::builtins::built_in_value;
 use crate::check::index::{Occurrence, Reference, Symbol};
-use crate::report::diagnostic::mention;
+use crate::report::diagnostic::sanitise;
 use crate::report::source::Span;
 use crate::syntax::keyword::is_reserved;
 use crate::syntax::token::{Token, TokenKind, first_word};
@@ -38,7 +38,7 @@ impl Analysis {
     /// The places where `new` is to be written.
     pub fn rename(&self, offset: usize, new: &str) -> Result<Vec<Span>, Refusal> {
         let name = self.renameable(offset)?;
-        let (old, shown) = (self.slice(name.span), mention(new));
+        let (old, shown) = (self.slice(name.span), sanitise(new));
         if new.is_empty() || first_word(new) != new {
             return Err(format!(
                 "`{shown}` is no name: write letters, digits and `_`, with no digit first."

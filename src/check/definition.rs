@@ -208,7 +208,7 @@ fn firsts(own: &[Item]) -> Vec<(Setting, Span)> {
 
 /// The errors of a world that says something twice.
 pub(crate) fn contradictions(own: &[Item]) -> Vec<Problem> {
-    let keyword = |setting: Setting, span: Span| span.first(setting.keyword().text().len() as u32);
+    let keyword = |setting: Setting, span: Span| span.prefix(setting.keyword().text().len() as u32);
     let mut firsts: Vec<(Setting, Span)> = Vec::new();
     let mut problems = Vec::new();
     for item in own {
@@ -226,12 +226,14 @@ pub(crate) fn contradictions(own: &[Item]) -> Vec<Problem> {
                 } else {
                     format!("`{}`", setting.keyword())
                 };
-                problems.push(super::problem::said_twice(at, what).also(first, "first said here"));
+                problems.push(
+                    super::problem::said_twice(at, what).with_label(first, "first said here"),
+                );
             }
             (None, Some(&(rival, first))) => {
                 problems.push(
                     super::problem::two_shapes(at, setting.keyword(), rival.keyword())
-                        .also(first, "the first shape"),
+                        .with_label(first, "the first shape"),
                 );
             }
             (None, None) => firsts.push((setting, at)),

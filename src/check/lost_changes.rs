@@ -99,7 +99,7 @@ fn lost_in(body: &Body, program: &Program, shared: &FxHashSet<VariableId>) -> Ve
             let problem = problem::lost_to_loop(growth.at, &variable.name);
             lost.push((
                 growth.time,
-                problem.also(growth.items, "it goes through this as it was"),
+                problem.with_label(growth.items, "it goes through this as it was"),
             ));
         }
     }

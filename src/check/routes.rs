@@ -123,8 +123,8 @@ fn refusal(route: &Text, at: Span, world: &str, dialect: &Dialect) -> Option<Pro
     Some(
         dialect
             .explain(route.as_str(), &stray, span, world)
-            .or_help(help)
-            .with_fix(at.first(word.len() as u32), keyword.map(str::to_owned)),
+            .with_help(help)
+            .with_fix(at.prefix(word.len() as u32), keyword.map(str::to_owned)),
     )
 }
 

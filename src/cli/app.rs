@@ -7,7 +7,7 @@ use super::status::{Halt, Outcome, Status, wrong_call};
 use crate::check::{BUILT_IN_WORLDS, DEFAULT_WORLD, Purpose};
 use crate::eval::Options;
 use crate::report::diagnostic::{Diagnostics, Fallible, closest};
-use crate::report::source::{FileId, MOST_SCRIPT, Source};
+use crate::report::source::{FileId, MAX_SCRIPT_BYTES, Source};
 use crate::session::Session;
 use crate::session::decode::Stream;
 use std::path::Path;
@@ -35,7 +35,7 @@ impl<'a> App<'a> {
     }
 
     pub fn read_script(&mut self, mut stream: Stream) -> Fallible<FileId> {
-        let text = stream.read_all(MOST_SCRIPT, self.session.evaluator.sources_mut())?;
+        let text = stream.read_all(MAX_SCRIPT_BYTES, self.session.evaluator.sources_mut())?;
         Ok(self
             .session
             .add_source(Source::new(&stream.name, Rc::new(text))))

@@ -2,7 +2,7 @@
 
 use crate::check::Override;
 use crate::eval::{DEFAULT_MAX_WORK, Options};
-use crate::report::source::tidy;
+use crate::report::source::normalise;
 use crate::report::text::quote;
 use crate::value::Value;
 use clap::{ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
@@ -197,7 +197,7 @@ fn assignment(text: &str) -> Result<(String, Given), &'static str> {
     let given = match digits.replace('_', "").parse() {
         Ok(number) if is_grouped => Given::Number(number),
         _ => Given::Text(if value.contains(['\r', '\n']) {
-            tidy(value)
+            normalise(value)
         } else {
             value.to_owned()
         }),

@@ -6,7 +6,7 @@ use super::json;
 use super::lines::Lines;
 use super::status::{Halt, Outcome, Status, wrong_call};
 use crate::eval::{Host, Options};
-use crate::report::diagnostic::MOST_SHOWN;
+use crate::report::diagnostic::MAX_SHOWN;
 use crate::session::decode::Stream;
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -82,7 +82,7 @@ impl App<'_> {
                     self.console.describe(
                         &problem,
                         self.session.sources(),
-                        *errors <= MOST_SHOWN,
+                        *errors <= MAX_SHOWN,
                     )?;
                     self.console.answer_as(None, || {
                         json::diagnostic(&problem, self.session.sources(), None)

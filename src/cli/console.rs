@@ -8,9 +8,11 @@ use super::{files, json, problem, signals};
 use crate::check::fields::Property;
 use crate::draw::{self, Screen};
 use crate::eval::{self, Action, Host, Probe, Progress};
-use crate::report::diagnostic::{Diagnostic, Diagnostics, Fallible, Warned, grouped};
+use crate::report::diagnostic::{
+    Diagnostic, Diagnostics, Fallible, ReportedWarnings, with_separators,
+};
 use crate::report::render;
-use crate::report::source::{MOST_INPUT, Sources, Span, visible_line, visible_lines};
+use crate::report::source::{MAX_INPUT_BYTES, Sources, Span, printable_line, printable_lines};
 use crate::report::text::quote;
 use crate::session::decode::Stream;
 use crate::walker::Scene;
@@ -35,7 +37,7 @@ pub(super) struct Console {
     /// Its sample takes the place of standard input.
     pub example: Cell<Option<&'static Example>>,
     input: Option<PathBuf>,
-    warned: RefCell<Warned>,
+    warned: RefCell<ReportedWarnings>,
     /// How many warnings have been given.
     pub warnings: Cell<usize>,
     /// How many lines have been printed, and how many of the first are not shown.
@@ -114,7 +116,7 @@ impl Console {
         if !self.is_terminal(Channel::Answers) {
             return self.write(Channel::Answers, text);
         }
-        self.write(Channel::Answers, &visible_lines(text))
+        self.write(Channel::Answers, &printable_lines(text))
     }
 
     /// Gives the `text`, if there is one, or else the `object`, as the format asks.
@@ -141,7 +143,7 @@ impl Console {
             self.describe(diagnostic, sources, true)?;
             self.answer_as(None, || json::diagnostic(diagnostic, sources, None))?;
         }
-        if let Some(rest) = render::rest(diagnostics) {
+        if let Some(rest) = render::omitted_summary(diagnostics) {
             self.message(&rest)?;
             self.answer_as(None, || json!({ "omitted": diagnostics.omitted }))?;
         }
@@ -208,7 +210,7 @@ impl Host for Console {
             }
         };
         self.settle()?;
-        let text = stream.read_all(MOST_INPUT, sources)?;
+        let text = stream.read_all(MAX_INPUT_BYTES, sources)?;
         self.settle().map(|()| (stream.name, text))
     }
 
@@ -243,7 +245,9 @@ impl Host for Console {
         }
         let (place, action) = (after.sources().locate(after.cause.at), after.action.name());
         let outcome = outcome(after);
-        self.message(&visible_line(&format!("{place:<16} {action:<7} {outcome}")))
+        self.message(&printable_line(&format!(
+            "{place:<16} {action:<7} {outcome}"
+        )))
     }
 
     fn pulse(&self, progress: Progress, at: Span) -> Fallible {
@@ -253,13 +257,13 @@ impl Host for Console {
         self.output.borrow_mut().beat(|| match progress.states {
             Some(states) => format!(
                 "{} states found, {} units of work",
-                grouped(states as u64),
-                grouped(progress.work)
+                with_separators(states as u64),
+                with_separators(progress.work)
             ),
             None => format!(
                 "{} steps, {} units of work",
-                grouped(progress.steps),
-                grouped(progress.work)
+                with_separators(progress.steps),
+                with_separators(progress.work)
             ),
         })
     }

@@ -9,7 +9,7 @@ use super::{catalogue, completions, files, json, lsp, problem, repl};
 use crate::check::{Effects, Purpose, Traits};
 use crate::eval::Host;
 use crate::report::diagnostic::{Fallible, closest};
-use crate::report::source::{FileId, Source, Sources, tidy};
+use crate::report::source::{FileId, Source, Sources, normalise};
 use crate::session::Ending;
 use crate::session::decode::Stream;
 use clap::CommandFactory;
@@ -82,12 +82,12 @@ impl App<'_> {
             (None, Some(code), _) => {
                 let file = self
                     .session
-                    .add_source(Source::new("<code>", Rc::new(tidy(code))));
+                    .add_source(Source::new("<code>", Rc::new(normalise(code))));
                 self.run_file(file)
             }
             (None, None, Some(path)) => {
                 let mut stream = Stream::open(path)
-                    .map_err(|problem| wrong_call(problem.or_help(meant(path))))?;
+                    .map_err(|problem| wrong_call(problem.with_help(meant(path))))?;
                 if is_script(path, &mut stream)? {
                     return self.script(stream);
                 }

@@ -9,7 +9,7 @@ use crate::check::Purpose;
 use crate::eval::Options;
 use crate::format::{Unformatted, format};
 use crate::report::diagnostic::Fallible;
-use crate::report::source::{MOST_SCRIPT, Source, tidy};
+use crate::report::source::{MAX_SCRIPT_BYTES, Source, normalise};
 use crate::session::decode::Stream;
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -40,13 +40,13 @@ impl App<'_> {
             return Err(wrong_call(problem::not_a_script(None, &stream.name)));
         }
         let saved = stream
-            .read_as_saved(MOST_SCRIPT, self.session.evaluator.sources_mut())?
+            .read_as_saved(MAX_SCRIPT_BYTES, self.session.evaluator.sources_mut())?
             .to_owned();
         let formatted = match format(&saved) {
             Ok(formatted) => formatted,
             Err(Unformatted::Refused(problem)) => return Err(problem.into()),
             Err(Unformatted::DoesNotParse) => {
-                let source = Source::new(&stream.name, Rc::new(tidy(&saved)));
+                let source = Source::new(&stream.name, Rc::new(normalise(&saved)));
                 let file = self.session.add_source(source);
                 let errors = self.session.compile(file, Purpose::Script).err();
                 return Err(errors.unwrap_or_default().into());
@@ -77,6 +77,6 @@ impl App<'_> {
             return output.write(Channel::Answers, &stream.encode(script));
         }
         self.console
-            .answer_as(Some(&tidy(script)), || json!({ "script": script }))
+            .answer_as(Some(&normalise(script)), || json!({ "script": script }))
     }
 }

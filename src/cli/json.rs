@@ -59,5 +59,5 @@ pub(super) fn diagnostic(diagnostic: &Diagnostic, sources: &Sources, route: Opti
         "column": position.map(|position| position.column),
         "help": diagnostic.help,
     });
-    of_route(route, [(diagnostic.severity.word(), details)])
+    of_route(route, [(diagnostic.severity.name(), details)])
 }

@@ -2,12 +2,12 @@
 
 use super::problem;
 use crate::report::diagnostic::Fallible;
-use crate::report::source::{FileId, MOST_LINE, Span, tidy_line};
+use crate::report::source::{FileId, MAX_LINE_BYTES, Span, normalise_line};
 use crate::report::text::describe_bytes;
 use crate::session::decode::{Stream, as_text, flaw};
 
 /// A line that is still not over after this many bytes is taken for an endless one.
-const MOST_SKIPPED: usize = 16 * MOST_LINE;
+const MOST_SKIPPED: usize = 16 * MAX_LINE_BYTES;
 
 pub(super) struct Lines {
     stream: Stream,
@@ -51,7 +51,7 @@ impl Lines {
             if found.is_none()
                 && !is_last
                 && self.skipped.is_none()
-                && bytes.len() - start <= MOST_LINE
+                && bytes.len() - start <= MAX_LINE_BYTES
             {
                 self.searched = bytes.len();
                 return None;
@@ -92,15 +92,15 @@ impl Lines {
 impl InputLine<'_> {
     /// Tidied. `keep` stores the line, if a problem must point into it.
     pub fn text(&self, keep: impl FnOnce(&str) -> FileId) -> Fallible<&str> {
-        if self.bytes.len() > MOST_LINE {
+        if self.bytes.len() > MAX_LINE_BYTES {
             let file = keep(&String::from_utf8_lossy(&self.bytes[..1000]));
             return Err(problem::long_line(
                 Span::new(file, 0..0),
-                describe_bytes(MOST_LINE),
+                describe_bytes(MAX_LINE_BYTES),
             ));
         }
         let text = as_text(self.bytes).map_err(|at| flaw(self.bytes, at, self.stream, keep))?;
-        Ok(tidy_line(text))
+        Ok(normalise_line(text))
     }
 }
 

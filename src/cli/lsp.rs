@@ -4,7 +4,7 @@ use super::console::Console;
 use super::problem;
 use super::status::{Outcome, Status};
 use crate::lsp::Server;
-use crate::report::source::{MOST_INPUT, Sources};
+use crate::report::source::{MAX_INPUT_BYTES, Sources};
 use crate::report::text::describe_bytes;
 use crate::session;
 use lsp_server::Message;
@@ -16,9 +16,9 @@ pub(super) fn serve(console: &Console) -> Outcome {
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
     let mut server = Server::default();
     while !server.has_exited() {
-        if announced_length(&mut input).is_some_and(|length| length > MOST_INPUT as u128) {
+        if announced_length(&mut input).is_some_and(|length| length > MAX_INPUT_BYTES as u128) {
             return Err(
-                session::problem::too_large(None, INPUT, describe_bytes(MOST_INPUT)).into(),
+                session::problem::too_large(None, INPUT, describe_bytes(MAX_INPUT_BYTES)).into(),
             );
         }
         let message = match Message::read(&mut input) {

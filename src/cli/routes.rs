@@ -7,7 +7,7 @@ use super::output::Channel;
 use super::status::{Outcome, Status};
 use super::{json, problem};
 use crate::eval::LineTable;
-use crate::report::diagnostic::{MOST_SHOWN, Problem, grouped};
+use crate::report::diagnostic::{MAX_SHOWN, Problem, with_separators};
 use crate::route;
 use crate::session::decode::Stream;
 
@@ -37,7 +37,7 @@ impl App<'_> {
             // Whoever sent the last route may be waiting for its answer.
             let mut output = console.output.borrow_mut();
             output.flush()?;
-            output.beat(|| format!("{} lines", grouped(last as u64)))?;
+            output.beat(|| format!("{} lines", with_separators(last as u64)))?;
             if !lines.read_more()? {
                 break;
             }
@@ -88,7 +88,7 @@ impl App<'_> {
         *errors += 1;
         let sources = self.session.sources();
         self.console
-            .describe(&problem, sources, *errors <= MOST_SHOWN)?;
+            .describe(&problem, sources, *errors <= MAX_SHOWN)?;
         self.console
             .answer_as(Some(""), || json::diagnostic(&problem, sources, route))?;
         Ok(Status::Failure)

@@ -5,7 +5,7 @@ use super::output::{Channel, Output};
 use super::status::Status;
 use crate::report::diagnostic::Problem;
 use crate::report::render;
-use crate::report::source::{Sources, visible_line};
+use crate::report::source::{Sources, printable_line};
 use clap::error::ErrorKind;
 use clap::{ColorChoice, CommandFactory, FromArgMatches, ValueEnum};
 use std::ffi::OsString;
@@ -26,7 +26,7 @@ pub(super) fn read_arguments() -> Result<Arguments, Status> {
     };
     let visible: Vec<OsString> = words
         .iter()
-        .map(|word| visible_line(&word.to_string_lossy()).into())
+        .map(|word| printable_line(&word.to_string_lossy()).into())
         .collect();
     let columns = channel.size().map_or(PIPE_COLUMNS, |(columns, _)| columns);
     let styled = parse(&visible, columns).err().unwrap_or(error).render();

@@ -1,7 +1,7 @@
 //! What every kind of picture asks of a scene.
 
-use crate::report::diagnostic::grouped;
-use crate::report::source::visible_line;
+use crate::report::diagnostic::with_separators;
+use crate::report::source::printable_line;
 use crate::report::text::quote;
 use crate::walker::{Scene, Walk};
 use crate::world::{CellId, Crossing, Side, SideOf, Terrain};
@@ -83,7 +83,7 @@ impl<'s> Survey<'s> {
     }
 
     pub fn label(&self, cell: CellId) -> String {
-        visible_line(&self.ground.label(cell))
+        printable_line(&self.ground.label(cell))
     }
 
     /// The label, or else the mark.
@@ -150,7 +150,11 @@ impl<'s> Survey<'s> {
 
     pub fn caption(&self) -> String {
         let counted = |n: u64, noun: &str| {
-            format!(", {} {noun}{}", grouped(n), if n == 1 { "" } else { "s" })
+            format!(
+                ", {} {noun}{}",
+                with_separators(n),
+                if n == 1 { "" } else { "s" }
+            )
         };
         let mut caption = format!(
             "{}: {}{}",
@@ -169,6 +173,6 @@ impl<'s> Survey<'s> {
         if !self.others.is_empty() {
             caption += &counted(self.others.len() as u64, "other walker");
         }
-        visible_line(&caption)
+        printable_line(&caption)
     }
 }

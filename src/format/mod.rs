@@ -8,7 +8,7 @@ mod range;
 pub(crate) use range::format_range;
 
 use crate::report::diagnostic::Problem;
-use crate::report::source::{BYTE_ORDER_MARK, FileId, line_break, tidy};
+use crate::report::source::{BYTE_ORDER_MARK, FileId, line_break, normalise};
 use crate::syntax::ast::Script;
 use crate::syntax::token::{Token, TokenKind};
 use crate::syntax::{on_deep_stack, parse_with_notes};
@@ -22,7 +22,7 @@ pub(crate) enum Unformatted {
 
 /// `saved` in the one style, with its own sort of line break.
 pub(crate) fn format(saved: &str) -> Result<String, Unformatted> {
-    let text = tidy(saved);
+    let text = normalise(saved);
     let original = ParsedText::new(&text);
     if !original.script.is_understood() {
         return Err(Unformatted::DoesNotParse);
@@ -31,7 +31,7 @@ pub(crate) fn format(saved: &str) -> Result<String, Unformatted> {
     if saved.starts_with(BYTE_ORDER_MARK) {
         formatted.insert(0, BYTE_ORDER_MARK);
     }
-    if !original.says_the_same_as(&tidy(&formatted)) {
+    if !original.says_the_same_as(&normalise(&formatted)) {
         return Err(Unformatted::Refused(problem::would_change(None)));
     }
     Ok(formatted)

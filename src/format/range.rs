@@ -1,7 +1,7 @@
 //! Formats some lines of a script and leaves the others as they are.
 
 use super::{ParsedText, Unformatted, format};
-use crate::report::source::{line_ranges, tidy, tidy_line};
+use crate::report::source::{line_ranges, normalise, normalise_line};
 use crate::syntax::token::TokenKind;
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ pub(crate) fn format_range(
     lines: Range<usize>,
 ) -> Result<Option<Replacement>, Unformatted> {
     let formatted = format(saved)?;
-    let wanted = with_whole_strings(&tidy(saved), lines);
+    let wanted = with_whole_strings(&normalise(saved), lines);
     // The formatter neither joins nor splits lines, so those that are not blank match one to one.
     let [old, new] = [saved, &formatted].map(|text| line_ranges(text).collect::<Vec<_>>());
     let pairs = written_lines(saved, &old).zip(written_lines(&formatted, &new));
@@ -46,7 +46,7 @@ pub(crate) fn format_range(
 
 /// The numbers of the `lines` of `text` that are not blank.
 fn written_lines(text: &str, lines: &[Range<usize>]) -> impl Iterator<Item = usize> {
-    (0..lines.len()).filter(|&line| !tidy_line(&text[lines[line].clone()]).is_empty())
+    (0..lines.len()).filter(|&line| !normalise_line(&text[lines[line].clone()]).is_empty())
 }
 
 /// Widens `lines` so that they cut no `"""` string, whose value depends on how its lines are

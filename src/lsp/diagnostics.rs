@@ -3,9 +3,9 @@
 use super::document::Document;
 use super::protocol::{DiagnosticSeverity, TextRange, UNNECESSARY_TAG};
 use crate::assist::Analysis;
-use crate::report::diagnostic::{Caption, Diagnostic, Diagnostics, Fix, Severity};
+use crate::report::diagnostic::{Diagnostic, Diagnostics, Fix, Label, Severity};
 use crate::report::render;
-use crate::report::source::{shorten, visible_line};
+use crate::report::source::{printable_line, shorten};
 use serde_json::{Value, json};
 
 pub(super) const QUICK_FIX: &str = "quickfix";
@@ -18,7 +18,7 @@ pub(super) fn all(document: &Document) -> Vec<Value> {
     let mut all = Vec::new();
     for group in groups(document) {
         for (nth, diagnostic) in group.shown.iter().enumerate() {
-            let rest = render::rest(group).filter(|_| nth + 1 == group.shown.len());
+            let rest = render::omitted_summary(group).filter(|_| nth + 1 == group.shown.len());
             all.push(describe(document, diagnostic, rest));
         }
     }
@@ -26,17 +26,21 @@ pub(super) fn all(document: &Document) -> Vec<Value> {
 }
 
 /// The labels and the calls that are in the document, the cause first.
-fn places(document: &Document, diagnostic: &Diagnostic) -> Vec<Caption> {
-    let calls = diagnostic.chain.inner.iter().chain(&diagnostic.chain.outer);
+fn places(document: &Document, diagnostic: &Diagnostic) -> Vec<Label> {
+    let calls = diagnostic
+        .call_stack
+        .inner
+        .iter()
+        .chain(&diagnostic.call_stack.outer);
     let places = diagnostic
         .labels
         .iter()
         .cloned()
-        .chain(calls.map(render::caption_of_call));
+        .chain(calls.map(render::call_label));
     places.filter(|place| document.has(place.span)).collect()
 }
 
-fn range(document: &Document, places: &[Caption]) -> TextRange {
+fn range(document: &Document, places: &[Label]) -> TextRange {
     places
         .first()
         .map_or_else(TextRange::default, |cause| document.range(cause.span))
@@ -45,7 +49,8 @@ fn range(document: &Document, places: &[Caption]) -> TextRange {
 /// `rest` counts those that are left out after this one.
 fn describe(document: &Document, diagnostic: &Diagnostic, rest: Option<String>) -> Value {
     let places = places(document, diagnostic);
-    let related = |place: &Caption| json!({ "location": document.location(place.span), "message": place.text });
+    let related =
+        |place: &Label| json!({ "location": document.location(place.span), "message": place.text });
     let help = (!diagnostic.help.is_empty()).then(|| format!("help: {}", diagnostic.help));
     let lines: Vec<_> = [diagnostic.message.clone()]
         .into_iter()
@@ -97,7 +102,7 @@ fn title(fix: &Fix, analysis: &Analysis) -> String {
     let shown = |code: &str| {
         let mut lines = code.trim().lines().map(str::trim);
         let ends: Vec<_> = lines.next().into_iter().chain(lines.next_back()).collect();
-        visible_line(&shorten(&ends.join(" … "), 60))
+        printable_line(&shorten(&ends.join(" … "), 60))
     };
     match (shown(analysis.slice(fix.span)), shown(&fix.text)) {
         (old, new) if new.is_empty() => format!("Remove `{old}`"),

@@ -2,7 +2,7 @@
 
 use super::protocol::{ContentChange, TextPosition, TextRange, Uri};
 use crate::assist::{Analysis, Findings};
-use crate::report::source::{BYTE_ORDER_MARK, Span, line_break, line_ranges, tidy};
+use crate::report::source::{BYTE_ORDER_MARK, Span, line_break, line_ranges, normalise};
 use line_index::{LineIndex, TextSize, WideEncoding};
 use serde_json::{Value, json};
 use std::ops::Range;
@@ -60,7 +60,7 @@ pub(super) fn edited(mut text: Option<String>, changes: Vec<ContentChange>) -> O
 
 impl Document {
     pub fn new(uri: Uri, text: String) -> Document {
-        let tidied = tidy(&text);
+        let tidied = normalise(&text);
         let (analysis, findings) = match Analysis::new(&tidied) {
             Ok(mut analysis) => {
                 let findings = analysis.findings();

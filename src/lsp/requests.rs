@@ -6,7 +6,7 @@ use super::{diagnostics, semantic_tokens};
 use crate::assist::{self, Analysis, Category, Completion, Paragraph};
 use crate::check::index::{Occurrence, Section, SectionKind};
 use crate::format::{format, format_range};
-use crate::report::source::{Span, visible_lines};
+use crate::report::source::{Span, printable_lines};
 use lsp_server::{ErrorCode, ResponseError};
 use serde_json::{Value, json};
 use std::iter::Peekable;
@@ -81,7 +81,7 @@ fn markdown(paragraph: Paragraph) -> String {
     // A fence that is longer than any in the text cannot be ended by it.
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}{language}\n{}\n{fence}", visible_lines(&text))
+    format!("{fence}{language}\n{}\n{fence}", printable_lines(&text))
 }
 
 fn completion(document: &mut Document, params: Params) -> Reply {
@@ -156,7 +156,7 @@ fn symbols_in<'a>(
     analysis: &Analysis,
 ) -> Vec<Value> {
     let mut symbols = Vec::new();
-    while let Some(section) = sections.next_if(|section| outer.holds(section.whole)) {
+    while let Some(section) = sections.next_if(|section| outer.contains(section.whole)) {
         let (kind, detail) = match section.kind {
             SectionKind::Function(_) => (
                 SymbolKind::Function,

@@ -2,7 +2,7 @@
 
 use super::place::{Pane, pane};
 use crate::eval::Action;
-use crate::report::diagnostic::{Problem, grouped};
+use crate::report::diagnostic::{Problem, with_separators};
 use crate::session::Session;
 use crate::timeline::Timeline;
 
@@ -27,7 +27,7 @@ pub(super) struct Chapter {
 impl Omission {
     /// Of a chapter that ends with this moment.
     pub fn describe(self, moment: usize) -> String {
-        let moment = grouped(moment as u64);
+        let moment = with_separators(moment as u64);
         match self {
             Omission::UpToTheEnd => format!(
                 "This run is too long to keep whole. The timeline leaves out what lies between moment {moment} and the end."

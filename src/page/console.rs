@@ -7,7 +7,7 @@ use super::recording::Recording;
 use super::transcript::Transcript;
 use crate::repl::{self, Front, Repl};
 use crate::report::diagnostic::Fallible;
-use crate::report::source::{FileId, Source, tidy};
+use crate::report::source::{FileId, Source, normalise};
 use crate::report::text::describe_bytes;
 use crate::session::Session;
 use crate::syntax::is_unfinished;
@@ -89,7 +89,7 @@ impl Recording {
     }
 
     pub fn run_entry(&mut self, entry: &str) {
-        let (entry, entries) = (tidy(entry), self.journal.len());
+        let (entry, entries) = (normalise(entry), self.journal.len());
         if route::is_blank(&entry, self.session.evaluator.dialect()) {
             return;
         }

@@ -3,9 +3,9 @@
 use super::OutputListener;
 use super::job::in_a_browser;
 use super::place::TextPlace;
-use crate::report::diagnostic::{Diagnostics, Warned, grouped};
+use crate::report::diagnostic::{Diagnostics, ReportedWarnings, with_separators};
 use crate::report::render;
-use crate::report::source::{Sources, visible_lines};
+use crate::report::source::{Sources, printable_lines};
 use serde::Serialize;
 use serde_json::json;
 
@@ -45,7 +45,7 @@ pub(super) struct Transcript {
     tail: String,
     omitted_bytes: u64,
     reports: usize,
-    warned: Warned,
+    warned: ReportedWarnings,
 }
 
 impl Transcript {
@@ -58,7 +58,7 @@ impl Transcript {
             tail: String::new(),
             omitted_bytes: 0,
             reports: 0,
-            warned: Warned::default(),
+            warned: ReportedWarnings::default(),
         }
     }
 
@@ -86,9 +86,9 @@ impl Transcript {
     fn add_printed(&mut self, more: &str) {
         match self.unsent.last_mut() {
             _ if more.is_empty() => {}
-            Some(OutputItem::Printed { text }) => text.push_str(&visible_lines(more)),
+            Some(OutputItem::Printed { text }) => text.push_str(&printable_lines(more)),
             _ => self.unsent.push(OutputItem::Printed {
-                text: visible_lines(more),
+                text: printable_lines(more),
             }),
         }
     }
@@ -122,9 +122,9 @@ impl Transcript {
                 continue;
             }
             let spans = diagnostic.labels.iter().map(|label| label.span);
-            let calls = diagnostic.chain.inner.iter().map(|call| call.span);
+            let calls = diagnostic.call_stack.inner.iter().map(|call| call.span);
             self.add(OutputItem::Report {
-                severity: diagnostic.severity.word(),
+                severity: diagnostic.severity.name(),
                 text: render::full(&in_a_browser(diagnostic.clone()), sources, false),
                 places: spans
                     .chain(calls)
@@ -132,7 +132,7 @@ impl Transcript {
                     .collect(),
             });
         }
-        render::rest(diagnostics).inspect(|rest| self.remark(rest));
+        render::omitted_summary(diagnostics).inspect(|rest| self.remark(rest));
     }
 
     pub fn send(&mut self) {
@@ -144,13 +144,16 @@ impl Transcript {
     /// Sends the end too. What comes after that has the whole room again.
     pub fn finish(&mut self) {
         if self.omitted_bytes > 0 {
-            let bytes = grouped(std::mem::take(&mut self.omitted_bytes));
+            let bytes = with_separators(std::mem::take(&mut self.omitted_bytes));
             self.remark(&format!("… {bytes} bytes are left out here …"));
         }
         let tail = std::mem::take(&mut self.tail);
         self.add_printed(&tail);
         if let Some(more @ 1..) = self.reports.checked_sub(MOST_REPORTS) {
-            self.remark(&format!("… and {} more reports", grouped(more as u64)));
+            self.remark(&format!(
+                "… and {} more reports",
+                with_separators(more as u64)
+            ));
         }
         (self.head_bytes, self.reports) = (0, 0);
         self.send();

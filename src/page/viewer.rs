@@ -5,8 +5,8 @@ use super::painting::{Brush, brushes};
 use super::place::TextPlace;
 use super::recording::Recording;
 use crate::draw::{self, Atlas, DiscPosition, Spot, Viewport};
-use crate::report::diagnostic::grouped;
-use crate::report::source::{Span, visible_line};
+use crate::report::diagnostic::with_separators;
+use crate::report::source::{Span, printable_line};
 use crate::report::text::quote;
 use crate::timeline::Timeline;
 use crate::walker::Scene;
@@ -125,7 +125,7 @@ impl Recording {
         let place = |span: Option<Span>| TextPlace::of(span?, self.session.sources());
         let variables = timeline.variables(moment).into_iter();
         shown["variables"] = variables
-            .map(|(name, text)| json!([name, visible_line(&text)]))
+            .map(|(name, text)| json!([name, printable_line(&text)]))
             .collect();
         shown["facts"] = json!(facts(timeline, moment));
         shown["action"] = traced.action.name().into();
@@ -145,7 +145,7 @@ impl Recording {
             parts.extend(ground.is_wall(cell).then(|| "a wall".into()));
             parts.push(format!("mark {}", ground.mark(cell)));
             parts.extend(scene.cost_so_far(cell).map(|cost| format!("cost {cost}")));
-            Some(json!({ "text": visible_line(&parts.join(", ")), "outline": outline }))
+            Some(json!({ "text": printable_line(&parts.join(", ")), "outline": outline }))
         })
     }
 }
@@ -162,13 +162,13 @@ fn facts(timeline: &mut Timeline, moment: usize) -> Vec<(&'static str, String)> 
     let mut facts = vec![
         (
             "here",
-            visible_line(&ground.describe(walk.pose.cell, quote)),
+            printable_line(&ground.describe(walk.pose.cell, quote)),
         ),
         ("heading", ground.heading(walk.pose.cell, walk.pose.side)),
-        ("steps", grouped(walk.steps())),
+        ("steps", with_separators(walk.steps())),
     ];
     facts.extend((walk.cost != 0).then(|| ("cost", walk.cost.to_string())));
-    facts.extend(search.map(|_| ("len(reached)", grouped(spread as u64))));
+    facts.extend(search.map(|_| ("len(reached)", with_separators(spread as u64))));
     facts.extend(walk.fall.map(|_| ("fell", "true".into())));
     facts.extend(walk.has_ended().then(|| ("ended", "true".into())));
     if let Some(more) = timeline.stage(moment).facts(moment) {
@@ -180,8 +180,10 @@ fn facts(timeline: &mut Timeline, moment: usize) -> Vec<(&'static str, String)> 
             if cut > 0 { "…" } else { "" },
             quote(&more.trail[cut..])
         );
-        facts.extend((more.distinct > 0).then(|| ("distinct", grouped(more.distinct as u64))));
-        facts.extend((!more.trail.is_empty()).then(|| ("trail", visible_line(&trail))));
+        facts.extend(
+            (more.distinct > 0).then(|| ("distinct", with_separators(more.distinct as u64))),
+        );
+        facts.extend((!more.trail.is_empty()).then(|| ("trail", printable_line(&trail))));
     }
     facts
 }

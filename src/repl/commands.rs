@@ -4,7 +4,7 @@ use super::{Done, NAME, Repl, help, problem};
 use crate::assist::help::{summary, words};
 use crate::check::BUILT_IN_WORLDS;
 use crate::report::diagnostic::closest;
-use crate::report::source::{FileId, Source, Span, shorten, visible_line};
+use crate::report::source::{FileId, Source, Span, printable_line, shorten};
 
 /// What follows the name of a command.
 struct Argument<'t> {
@@ -152,7 +152,7 @@ fn undo(repl: &mut Repl, _: Argument) -> Done {
     let lines: Vec<&str> = code.lines().map(str::trim).collect();
     repl.front.message(&format!(
         "Undone: {}",
-        visible_line(&shorten(&lines.join(" "), 60))
+        printable_line(&shorten(&lines.join(" "), 60))
     ))?;
     Ok(repl.show_walk(false)?)
 }

@@ -1,14 +1,14 @@
 //! What went wrong and where, as data. Each layer keeps its wording in its `problem.rs`.
 
-use super::source::{Span, shorten, visible_line};
+use super::source::{Span, printable_line, shorten};
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
 use std::fmt::Display;
 
 /// How many diagnostics are shown in full.
-pub(crate) const MOST_SHOWN: usize = 20;
+pub(crate) const MAX_SHOWN: usize = 20;
 /// How many frames are kept at each end of a chain of calls.
-const CHAIN_END: usize = 4;
+const FRAMES_AT_EACH_END: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Severity {
@@ -17,13 +17,13 @@ pub(crate) enum Severity {
 }
 
 impl Severity {
-    pub fn word(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         ["error", "warning"][self as usize]
     }
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Caption {
+pub(crate) struct Label {
     pub span: Span,
     pub text: String,
 }
@@ -41,11 +41,11 @@ pub(crate) struct Diagnostic {
     pub severity: Severity,
     pub message: String,
     /// The first label is the cause.
-    pub labels: Vec<Caption>,
+    pub labels: Vec<Label>,
     pub help: String,
     /// Alternatives, the likeliest first.
     pub fixes: Vec<Fix>,
-    pub chain: Chain,
+    pub call_stack: CallStack,
 }
 
 pub(crate) type Problem = Box<Diagnostic>;
@@ -57,34 +57,34 @@ pub(crate) struct CallSite {
     pub span: Span,
     pub title: String,
     /// How often in a row, as in a recursion.
-    pub times: u64,
+    pub repeats: u64,
 }
 
 /// The frames that led to an error, innermost first.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Chain {
+pub(crate) struct CallStack {
     pub inner: Vec<CallSite>,
     pub omitted: u64,
     pub outer: VecDeque<CallSite>,
 }
 
-impl Chain {
+impl CallStack {
     pub fn push(&mut self, span: Span, title: &str) {
         match self.outer.back_mut().or(self.inner.last_mut()) {
-            Some(last) if last.span == span && last.title == title => return last.times += 1,
+            Some(last) if last.span == span && last.title == title => return last.repeats += 1,
             _ => {}
         }
         let frame = CallSite {
             span,
             title: title.to_owned(),
-            times: 1,
+            repeats: 1,
         };
-        if self.inner.len() < CHAIN_END {
+        if self.inner.len() < FRAMES_AT_EACH_END {
             return self.inner.push(frame);
         }
         self.outer.push_back(frame);
-        if self.outer.len() > CHAIN_END {
-            self.omitted += self.outer.pop_front().map_or(0, |frame| frame.times);
+        if self.outer.len() > FRAMES_AT_EACH_END {
+            self.omitted += self.outer.pop_front().map_or(0, |frame| frame.repeats);
         }
     }
 }
@@ -94,8 +94,8 @@ impl Diagnostic {
         self.labels.first().map(|label| label.span)
     }
 
-    pub fn also(mut self: Problem, span: Span, text: &str) -> Problem {
-        self.labels.push(Caption {
+    pub fn with_label(mut self: Problem, span: Span, text: &str) -> Problem {
+        self.labels.push(Label {
             span,
             text: text.to_owned(),
         });
@@ -109,26 +109,26 @@ impl Diagnostic {
             return self;
         };
         let at = std::mem::replace(&mut label.span, cause);
-        if at.holds(cause) {
+        if at.contains(cause) {
             self
         } else {
-            self.also(at, "read here")
+            self.with_label(at, "read here")
         }
     }
 
     /// Points an error that came of a limit at what used it up, and not at the last straw.
     pub fn blame(&mut self, span: Span, text: &str) {
-        self.labels = vec![Caption {
+        self.labels = vec![Label {
             span,
             text: text.into(),
         }];
-        self.chain = Chain::default();
+        self.call_stack = CallStack::default();
     }
 
     /// Replaces the general help with a particular one, if there is one.
-    pub fn or_help(mut self: Problem, help: Option<String>) -> Problem {
+    pub fn with_help(mut self: Problem, help: Option<String>) -> Problem {
         if let Some(help) = help {
-            self.help = visible_line(&help);
+            self.help = printable_line(&help);
         }
         self
     }
@@ -140,10 +140,15 @@ impl Diagnostic {
     }
 
     /// Asks whether the word `at` that place was `meant` as another, if there is one.
-    pub fn suggest(self: Problem, at: impl Into<Option<Span>>, meant: Option<&str>) -> Problem {
-        let problem = self.or_help(meant.map(|meant| format!("did you mean `{meant}`?")));
+    pub fn suggest(
+        self: Problem,
+        at: impl Into<Option<Span>>,
+        suggestion: Option<&str>,
+    ) -> Problem {
+        let problem =
+            self.with_help(suggestion.map(|suggestion| format!("did you mean `{suggestion}`?")));
         match at.into() {
-            Some(span) => problem.with_fix(span, meant.map(str::to_owned)),
+            Some(span) => problem.with_fix(span, suggestion.map(str::to_owned)),
             None => problem,
         }
     }
@@ -167,7 +172,7 @@ impl Diagnostics {
     }
 
     pub fn is_full(&self) -> bool {
-        self.shown.len() >= MOST_SHOWN
+        self.shown.len() >= MAX_SHOWN
     }
 
     pub fn merge(&mut self, other: Diagnostics) {
@@ -175,8 +180,8 @@ impl Diagnostics {
         self.shown.sort_by_key(Diagnostic::span);
         self.shown
             .dedup_by_key(|problem| (problem.span(), problem.code));
-        self.omitted += other.omitted + self.shown.len().saturating_sub(MOST_SHOWN);
-        self.shown.truncate(MOST_SHOWN);
+        self.omitted += other.omitted + self.shown.len().saturating_sub(MAX_SHOWN);
+        self.shown.truncate(MAX_SHOWN);
     }
 
     pub fn len(&self) -> usize {
@@ -190,9 +195,9 @@ impl Diagnostics {
 
 /// The warnings that have been given. The checker and the run may both come by one slip.
 #[derive(Default)]
-pub(crate) struct Warned(FxHashSet<(Option<Span>, String)>);
+pub(crate) struct ReportedWarnings(FxHashSet<(Option<Span>, String)>);
 
-impl Warned {
+impl ReportedWarnings {
     /// Those of `warnings` that are new, and now count as given.
     pub fn only_new(&mut self, mut warnings: Diagnostics) -> Diagnostics {
         let is_new =
@@ -212,21 +217,21 @@ impl From<Problem> for Diagnostics {
 }
 
 /// A user's text as it may stand in a message.
-pub(crate) fn mention(what: impl Display) -> String {
-    visible_line(&shorten(&what.to_string(), 300))
+pub(crate) fn sanitise(what: impl Display) -> String {
+    printable_line(&shorten(&what.to_string(), 300))
 }
 
 /// "1 cell", "2 cells".
-pub(crate) fn count(n: usize, noun: &str) -> String {
+pub(crate) fn plural(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
 }
 
 /// "2,000,000".
-pub(crate) fn grouped(n: u64) -> String {
+pub(crate) fn with_separators(n: u64) -> String {
     if n < 1000 {
         n.to_string()
     } else {
-        format!("{},{:03}", grouped(n / 1000), n % 1000)
+        format!("{},{:03}", with_separators(n / 1000), n % 1000)
     }
 }
 
@@ -263,16 +268,16 @@ macro_rules! problems {
             span: impl Into<Option<$crate::report::source::Span>>,
             $($arg: impl std::fmt::Display),*
         ) -> $crate::report::diagnostic::Problem {
-            use $crate::report::diagnostic::{Diagnostic, Caption, Severity};
-            $(let $arg = $crate::report::diagnostic::mention($arg);)*
+            use $crate::report::diagnostic::{Diagnostic, Label, Severity};
+            $(let $arg = $crate::report::diagnostic::sanitise($arg);)*
             Box::new(Diagnostic {
                 code: $code,
                 severity: Severity::$severity,
                 message: format!($message),
-                labels: span.into().map(|span| Caption { span, text: format!($label) }).into_iter().collect(),
+                labels: span.into().map(|span| Label { span, text: format!($label) }).into_iter().collect(),
                 help: format!($help),
                 fixes: Vec::new(),
-                chain: Default::default(),
+                call_stack: Default::default(),
             })
         })*
     };

@@ -3,8 +3,8 @@
 //! Given whole texts, miette prints lines of any length, counts columns in bytes and passes control
 //! characters on. So it is given short, visible windows that know their true line and column.
 
-use crate::report::diagnostic::Caption;
-use crate::report::source::{FileId, Position, Sources, visible, visible_line};
+use crate::report::diagnostic::Label;
+use crate::report::source::{FileId, Position, Sources, printable, printable_line};
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 use std::ops::Range;
 
@@ -28,20 +28,21 @@ struct Window {
 #[derive(Default)]
 pub(super) struct Excerpt(Vec<Window>);
 
-fn shown(text: &str) -> impl Iterator<Item = char> {
-    text.chars().map(|c| if c == '\t' { c } else { visible(c) })
+fn printable_chars(text: &str) -> impl Iterator<Item = char> {
+    text.chars()
+        .map(|c| if c == '\t' { c } else { printable(c) })
 }
 
 impl Window {
-    fn around(label: &Caption, sources: &Sources, offset: usize) -> Window {
+    fn around(label: &Label, sources: &Sources, offset: usize) -> Window {
         let source = sources.get(label.span.file);
         let (before, after) = source
             .text()
             .split_at(source.text().floor_char_boundary(label.span.bytes().start));
-        let length = |chars: &mut dyn Iterator<Item = char>, most| -> usize {
+        let length = |chars: &mut dyn Iterator<Item = char>, max| -> usize {
             chars
                 .take_while(|&c| c != '\n')
-                .take(most)
+                .take(max)
                 .map(char::len_utf8)
                 .sum()
         };
@@ -63,10 +64,10 @@ impl Window {
         let text = is_cut_before
             .then_some('…')
             .into_iter()
-            .chain(shown(&source.text()[start..end]))
+            .chain(printable_chars(&source.text()[start..end]))
             .chain(last)
             .collect();
-        let name = visible_line(&source.name);
+        let name = printable_line(&source.name);
         Window {
             name,
             file: label.span.file,
@@ -81,7 +82,7 @@ impl Window {
 
 impl Excerpt {
     /// Adds what `label` points at, and says where that is in the excerpt.
-    pub fn add(&mut self, label: &Caption, sources: &Sources) -> LabeledSpan {
+    pub fn add(&mut self, label: &Label, sources: &Sources) -> LabeledSpan {
         let (bytes, is_cause) = (label.span.bytes(), self.0.is_empty());
         let known = self.0.iter().position(|window| {
             window.file == label.span.file && window.bytes.contains(&bytes.start)
@@ -95,16 +96,16 @@ impl Excerpt {
             self.0.len() - 1
         });
         let (window, text) = (&self.0[index], sources.get(label.span.file).text());
-        let within = |byte: usize| {
+        let excerpt_offset = |byte: usize| {
             let before =
                 &text[window.bytes.start..text.floor_char_boundary(byte.min(window.bytes.end))];
-            shown(before)
+            printable_chars(before)
                 .chain(window.is_cut_before.then_some('…'))
                 .map(char::len_utf8)
                 .sum::<usize>()
         };
-        let start = within(bytes.start);
-        let end = within(bytes.end).max(window.text.ceil_char_boundary(start + 1));
+        let start = excerpt_offset(bytes.start);
+        let end = excerpt_offset(bytes.end).max(window.text.ceil_char_boundary(start + 1));
         let (text, span) = (
             Some(label.text.clone()),
             window.offset + start..window.offset + end,
@@ -125,11 +126,15 @@ impl SourceCode for Excerpt {
         _: usize,
         _: usize,
     ) -> Result<Box<dyn SpanContents<'_> + '_>, MietteError> {
-        let holds = |window: &&Window| {
+        let contains_span = |window: &&Window| {
             window.offset <= span.offset()
                 && span.offset() + span.len() <= window.offset + window.text.len()
         };
-        let window = self.0.iter().find(holds).ok_or(MietteError::OutOfBounds)?;
+        let window = self
+            .0
+            .iter()
+            .find(contains_span)
+            .ok_or(MietteError::OutOfBounds)?;
         let column =
             window.position.column + window.text[..span.offset() - window.offset].chars().count();
         Ok(Box::new(MietteSpanContents::new_named(

@@ -2,9 +2,9 @@
 
 use super::excerpt::Excerpt;
 use crate::report::diagnostic::{
-    CallSite, Caption, Diagnostic, Diagnostics, Severity, count, grouped,
+    CallSite, Diagnostic, Diagnostics, Label, Severity, plural, with_separators,
 };
-use crate::report::source::{Sources, visible_line};
+use crate::report::source::{Sources, printable_line};
 use miette::{GraphicalReportHandler, GraphicalTheme, MietteDiagnostic, Report};
 
 /// With the source lines, the help and the chain of calls. It ends with a line break.
@@ -14,9 +14,9 @@ pub(crate) fn full(diagnostic: &Diagnostic, sources: &Sources, colour: bool) -> 
     } else {
         GraphicalTheme::unicode_nocolor()
     };
-    let (title, signs) = (title(diagnostic), &mut theme.characters);
-    (signs.error, signs.warning) = (title.clone(), title);
-    (signs.underline, signs.underbar, signs.uarrow) = ('^', '^', '^');
+    let (title, characters) = (title(diagnostic), &mut theme.characters);
+    (characters.error, characters.warning) = (title.clone(), title);
+    (characters.underline, characters.underbar, characters.uarrow) = ('^', '^', '^');
 
     let mut excerpt = Excerpt::default();
     // miette writes no title for an empty message, which `fail ""` has.
@@ -47,13 +47,13 @@ pub(crate) fn full(diagnostic: &Diagnostic, sources: &Sources, colour: bool) -> 
         return brief(diagnostic, sources);
     }
     // miette indents its first line.
-    text.trim_start_matches('\n').replacen("  ", "", 1) + &chain(diagnostic, sources)
+    text.trim_start_matches('\n').replacen("  ", "", 1) + &call_stack_note(diagnostic, sources)
 }
 
 /// One line.
 pub(crate) fn brief(diagnostic: &Diagnostic, sources: &Sources) -> String {
     let place = diagnostic.span().map_or(String::new(), |span| {
-        visible_line(&sources.locate(span)) + ": "
+        printable_line(&sources.locate(span)) + ": "
     });
     format!("{place}{} {}", title(diagnostic), diagnostic.message)
 }
@@ -64,73 +64,78 @@ pub(crate) fn all(diagnostics: &Diagnostics, sources: &Sources, colour: bool) ->
         .iter()
         .map(|diagnostic| full(diagnostic, sources, colour));
     reports
-        .chain(rest(diagnostics))
+        .chain(omitted_summary(diagnostics))
         .collect::<Vec<_>>()
         .join("\n")
 }
 
 /// The count of those that are not shown.
-pub(crate) fn rest(diagnostics: &Diagnostics) -> Option<String> {
+pub(crate) fn omitted_summary(diagnostics: &Diagnostics) -> Option<String> {
     let last = diagnostics
         .shown
         .last()
         .filter(|_| diagnostics.omitted > 0)?;
     Some(format!(
         "… and {}",
-        count(
+        plural(
             diagnostics.omitted,
-            &format!("more {}", last.severity.word())
+            &format!("more {}", last.severity.name())
         )
     ))
 }
 
 fn title(diagnostic: &Diagnostic) -> String {
-    format!("{}[{}]:", diagnostic.severity.word(), diagnostic.code)
+    format!("{}[{}]:", diagnostic.severity.name(), diagnostic.code)
 }
 
 /// The labels, and where the chain of calls first comes from each other file, such as the input.
-fn labels(Diagnostic { labels, chain, .. }: &Diagnostic) -> Vec<Caption> {
+fn labels(
+    Diagnostic {
+        labels, call_stack, ..
+    }: &Diagnostic,
+) -> Vec<Label> {
     let mut labels = labels.clone();
-    for frame in chain.inner.iter().chain(&chain.outer) {
+    for frame in call_stack.inner.iter().chain(&call_stack.outer) {
         if labels
             .iter()
             .all(|label| label.span.file != frame.span.file)
         {
-            labels.push(caption_of_call(frame));
+            labels.push(call_label(frame));
         }
     }
     labels
 }
 
-pub(crate) fn caption_of_call(frame: &CallSite) -> Caption {
-    Caption {
+pub(crate) fn call_label(frame: &CallSite) -> Label {
+    Label {
         span: frame.span,
-        text: format!("{} is run from here", visible_line(&frame.title)),
+        text: format!("{} is run from here", printable_line(&frame.title)),
     }
 }
 
-fn chain(Diagnostic { chain, .. }: &Diagnostic, sources: &Sources) -> String {
+fn call_stack_note(Diagnostic { call_stack, .. }: &Diagnostic, sources: &Sources) -> String {
     let line = |frame: &CallSite| {
-        let times = if frame.times > 1 {
-            format!(" ({} times)", grouped(frame.times))
+        let times = if frame.repeats > 1 {
+            format!(" ({} times)", with_separators(frame.repeats))
         } else {
             String::new()
         };
-        visible_line(&format!(
+        printable_line(&format!(
             "in {}, run from {}{times}",
             frame.title,
             sources.locate(frame.span)
         ))
     };
-    let gap = (chain.omitted > 0).then(|| format!("… {} more", grouped(chain.omitted)));
-    let lines = chain
+    let gap =
+        (call_stack.omitted > 0).then(|| format!("… {} more", with_separators(call_stack.omitted)));
+    let lines = call_stack
         .inner
         .iter()
         .map(line)
         .chain(gap)
-        .chain(chain.outer.iter().map(line));
+        .chain(call_stack.outer.iter().map(line));
     lines
         .enumerate()
-        .map(|(nth, line)| format!("  {:6}{line}\n", if nth == 0 { "note:" } else { "" }))
+        .map(|(index, line)| format!("  {:6}{line}\n", if index == 0 { "note:" } else { "" }))
         .collect()
 }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 /// The most bytes in a script, in a line of routes and in `input`. Spans count them in 32 bits.
-pub(crate) const MOST_SCRIPT: usize = 16 << 20;
-pub(crate) const MOST_LINE: usize = 64 << 20;
-pub(crate) const MOST_INPUT: usize = 256 << 20;
+pub(crate) const MAX_SCRIPT_BYTES: usize = 16 << 20;
+pub(crate) const MAX_LINE_BYTES: usize = 64 << 20;
+pub(crate) const MAX_INPUT_BYTES: usize = 256 << 20;
 
 pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -38,12 +38,12 @@ impl Span {
         }
     }
 
-    pub fn holds(self, inner: Span) -> bool {
+    pub fn contains(self, inner: Span) -> bool {
         self.file == inner.file && self.start <= inner.start && inner.end <= self.end
     }
 
     /// Only its first bytes, such as the keyword of a long setting.
-    pub fn first(self, bytes: u32) -> Self {
+    pub fn prefix(self, bytes: u32) -> Self {
         Self {
             end: self.end.min(self.start + bytes),
             ..self
@@ -179,20 +179,20 @@ impl Sources {
 
 /// Drops what editors add to a line: white space at its end, and a byte-order mark at its start,
 /// which is also where joining files leaves one.
-pub(crate) fn tidy_line(line: &str) -> &str {
+pub(crate) fn normalise_line(line: &str) -> &str {
     line.trim_start_matches(BYTE_ORDER_MARK).trim_end()
 }
 
 /// Tidies each line, and drops carriage returns and final newlines. What is left keeps its line and
 /// column.
-pub(crate) fn tidy(text: &str) -> String {
-    let mut tidied = String::with_capacity(text.len());
+pub(crate) fn normalise(text: &str) -> String {
+    let mut normalised = String::with_capacity(text.len());
     for line in text.lines().flat_map(|line| line.split('\r')) {
-        tidied.push_str(tidy_line(line));
-        tidied.push('\n');
+        normalised.push_str(normalise_line(line));
+        normalised.push('\n');
     }
-    tidied.truncate(tidied.trim_end().len());
-    tidied
+    normalised.truncate(normalised.trim_end().len());
+    normalised
 }
 
 /// The bytes of each line, without its line break. There is one after the last line break too.
@@ -216,7 +216,7 @@ pub(crate) fn line_break(saved: &str) -> &'static str {
 }
 
 /// Replaces what a terminal would obey with one character that it shows.
-pub(crate) fn visible(c: char) -> char {
+pub(crate) fn printable(c: char) -> char {
     match c {
         '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or('\u{fffd}'),
         '\x7f' => '␡',
@@ -227,25 +227,25 @@ pub(crate) fn visible(c: char) -> char {
 }
 
 /// `text` as one visible line.
-pub(crate) fn visible_line(text: &str) -> String {
-    text.chars().map(visible).collect()
+pub(crate) fn printable_line(text: &str) -> String {
+    text.chars().map(printable).collect()
 }
 
 /// `text` with no control character but line breaks and tabs.
-pub(crate) fn visible_lines(text: &str) -> String {
+pub(crate) fn printable_lines(text: &str) -> String {
     let shown = |c| {
         if matches!(c, '\n' | '\t') {
             c
         } else {
-            visible(c)
+            printable(c)
         }
     };
     text.chars().map(shown).collect()
 }
 
 /// `text`, cut to a length that fits in a message.
-pub(crate) fn shorten(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
+pub(crate) fn shorten(text: &str, max: usize) -> String {
+    match text.char_indices().nth(max) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }

@@ -15,7 +15,7 @@ pub(crate) fn quote(text: &str) -> String {
 }
 
 /// The plain form of a full-width character.
-pub(crate) fn narrow(c: char) -> char {
+pub(crate) fn from_full_width(c: char) -> char {
     match c {
         '\u{ff01}'..='\u{ff5e}' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
         _ => c,
@@ -28,7 +28,7 @@ pub(crate) fn code_point(c: char) -> String {
 }
 
 /// What an invisible character is.
-pub(crate) fn invisible(c: char) -> Option<&'static str> {
+pub(crate) fn invisible_name(c: char) -> Option<&'static str> {
     Some(match c {
         '\x1b' => "the escape that begins a colour code",
         '\u{ad}' => "a soft hyphen",
@@ -47,19 +47,23 @@ pub(crate) fn invisible(c: char) -> Option<&'static str> {
 }
 
 /// A token in backticks. A sign that looks like another, or like nothing, is also named.
-pub(crate) fn cite(token: &str) -> String {
-    let is_odd = |&c: &char| {
-        invisible(c).is_some() || !c.is_ascii() && (!c.is_alphanumeric() || narrow(c) != c)
+pub(crate) fn quote_token(token: &str) -> String {
+    let is_unusual = |&c: &char| {
+        invisible_name(c).is_some()
+            || !c.is_ascii() && (!c.is_alphanumeric() || from_full_width(c) != c)
     };
-    let Some(odd) = token.chars().find(is_odd) else {
+    let Some(unusual) = token.chars().find(is_unusual) else {
         return format!("`{token}`");
     };
-    match (invisible(odd), narrow(odd)) {
-        (Some(name), _) => format!("`{token}` ({}, {name})", code_point(odd)),
-        (_, plain) if plain != odd => {
-            format!("`{token}` ({}, a full-width `{plain}`)", code_point(odd))
+    match (invisible_name(unusual), from_full_width(unusual)) {
+        (Some(name), _) => format!("`{token}` ({}, {name})", code_point(unusual)),
+        (_, plain) if plain != unusual => {
+            format!(
+                "`{token}` ({}, a full-width `{plain}`)",
+                code_point(unusual)
+            )
         }
-        _ => format!("`{token}` ({})", code_point(odd)),
+        _ => format!("`{token}` ({})", code_point(unusual)),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The commands of one world.
 
 use super::{Command, KeyId, Numbers};
-use crate::report::text::narrow;
+use crate::report::text::from_full_width;
 use rustc_hash::FxHashMap;
 use std::sync::OnceLock;
 
@@ -82,7 +82,7 @@ impl Dialect {
         let mut trie: FxHashMap<(u32, char), Prefix> = FxHashMap::default();
         for (id, key) in (0..).map(KeyId).zip(&keys) {
             let mut parent = 0;
-            let mut rest = key.text.chars().map(narrow).peekable();
+            let mut rest = key.text.chars().map(from_full_width).peekable();
             while let Some(c) = rest.next() {
                 let number = trie.len() as u32 + 1;
                 let prefix = trie.entry((parent, c)).or_insert(Prefix {
@@ -194,7 +194,11 @@ impl Dialect {
             ));
         }
         for (letter, _, meaning) in LETTERS {
-            if self.keeps(letter) && self.longest_key(&letter.to_string(), narrow).is_none() {
+            if self.keeps(letter)
+                && self
+                    .longest_key(&letter.to_string(), from_full_width)
+                    .is_none()
+            {
                 commands.push(format!("`{letter}` ({meaning})"));
             }
         }

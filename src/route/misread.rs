@@ -3,7 +3,7 @@
 use super::{Byte, Command, Dialect, Numbers, problem};
 use crate::report::diagnostic::Problem;
 use crate::report::source::Span;
-use crate::report::text::narrow;
+use crate::report::text::from_full_width;
 use std::ops::Range;
 
 /// The bytes of a route that are misread, and the error about them.
@@ -78,7 +78,7 @@ impl Dialect {
             };
             let written = &route[bytes.clone()];
             let lower = written.to_lowercase();
-            if let Some(("", id)) = self.longest_key(&lower, narrow)
+            if let Some(("", id)) = self.longest_key(&lower, from_full_width)
                 && self.key_of(id).is_arrow
             {
                 return Some((bytes, problem::wrong_case(span, written, meaning, lower)));
@@ -105,8 +105,11 @@ impl Dialect {
                 && is_count
                 && group.chars().count() == 3
             {
-                let between: String = route[first.end..bytes.start].chars().map(narrow).collect();
-                let is_padded = group.chars().next().map(narrow) == Some('0');
+                let between: String = route[first.end..bytes.start]
+                    .chars()
+                    .map(from_full_width)
+                    .collect();
+                let is_padded = group.chars().next().map(from_full_width) == Some('0');
                 if between == "," || is_padded && between.chars().count() == 1 && between != "\n" {
                     let both = first.start..bytes.end;
                     return Some((both.clone(), problem::grouped_number(span, &route[both])));
@@ -121,5 +124,5 @@ impl Dialect {
 }
 
 fn is_number(text: &str) -> bool {
-    text.chars().all(|c| narrow(c).is_ascii_digit())
+    text.chars().all(|c| from_full_width(c).is_ascii_digit())
 }

@@ -4,7 +4,7 @@ use super::dialect::LETTERS;
 use super::{Byte, Command, Dialect, Numbers, problem};
 use crate::report::diagnostic::Problem;
 use crate::report::source::Span;
-use crate::report::text::{cite, narrow};
+use crate::report::text::{from_full_width, quote_token};
 use nom::branch::alt;
 use nom::bytes::complete::{take_till, take_while, take_while1};
 use nom::character::complete::{anychar, satisfy};
@@ -24,7 +24,7 @@ pub(crate) struct Stray {
 type ParsedCommand<'r, T> = IResult<&'r str, T, ()>;
 
 fn upper(c: char) -> char {
-    let mut upper = narrow(c).to_uppercase();
+    let mut upper = from_full_width(c).to_uppercase();
     match (upper.next(), upper.next()) {
         (Some(single), None) => single,
         _ => c,
@@ -32,7 +32,7 @@ fn upper(c: char) -> char {
 }
 
 fn digit(c: char) -> Option<i64> {
-    narrow(c).to_digit(10).map(i64::from)
+    from_full_width(c).to_digit(10).map(i64::from)
 }
 
 fn is_space_in_line(c: char) -> bool {
@@ -57,14 +57,17 @@ impl Dialect {
     /// A command, or nothing for a separator or a comment.
     pub(super) fn token<'r>(&self, input: &'r str) -> ParsedCommand<'r, Option<Command>> {
         let command = alt((
-            |input| self.key(input, narrow),
-            |input| self.letter(input, narrow),
+            |input| self.key(input, from_full_width),
+            |input| self.letter(input, from_full_width),
             |input| self.number(input),
             |input| self.key(input, upper),
             |input| self.letter(input, upper),
         ));
-        let separator = satisfy(|c| c.is_whitespace() || narrow(c) == ',');
-        let comment = (satisfy(|c| narrow(c) == '#'), take_till(|c| c == '\n'));
+        let separator = satisfy(|c| c.is_whitespace() || from_full_width(c) == ',');
+        let comment = (
+            satisfy(|c| from_full_width(c) == '#'),
+            take_till(|c| c == '\n'),
+        );
         alt((
             command.map(Some),
             value(None, separator),
@@ -126,7 +129,7 @@ impl Dialect {
         match (digits_length(text), self.numbers) {
             (1.., _) if text.chars().count() > 1 => problem::big_number(span),
             (1.., Some(Numbers::Digits)) => problem::zero_move(span, world),
-            _ => problem::unknown_command(span, cite(text), world, self.list()),
+            _ => problem::unknown_command(span, quote_token(text), world, self.list()),
         }
     }
 }
@@ -167,7 +170,7 @@ impl Commands<'_> {
     fn key_without_number(&self, rest: &str) -> Stray {
         let key = self
             .dialect
-            .longest_key(rest, narrow)
+            .longest_key(rest, from_full_width)
             .or_else(|| self.dialect.longest_key(rest, upper));
         let after = key.map_or("", |(after, _)| after);
         let number = after.trim_start_matches(is_space_in_line);

@@ -7,7 +7,9 @@ use crate::draw::{self, Screen};
 use crate::eval::{DEFAULT_MAX_MEMORY, Host, Options};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::render;
-use crate::report::source::{MOST_INPUT, MOST_LINE, MOST_SCRIPT, Position, Source, Sources};
+use crate::report::source::{
+    MAX_INPUT_BYTES, MAX_LINE_BYTES, MAX_SCRIPT_BYTES, Position, Source, Sources,
+};
 use crate::report::text::describe_bytes;
 use crate::walker::Scene;
 use crate::world::World;
@@ -135,7 +137,8 @@ fn with_session(
     work: impl FnOnce(&mut Session, &Texts) -> Result<String, Diagnostics>,
 ) -> Result<String, Error> {
     let unplaced = |errors: Diagnostics| Error::new(&errors, &Sources::default());
-    let input = tidied(input, INPUT, MOST_INPUT).map_err(|problem| unplaced(problem.into()))?;
+    let input =
+        tidied(input, INPUT, MAX_INPUT_BYTES).map_err(|problem| unplaced(problem.into()))?;
     let texts = Rc::new(Texts {
         input,
         output: RefCell::default(),
@@ -147,7 +150,7 @@ fn with_session(
 fn run_script(session: &mut Session, texts: &Texts, script: &str) -> Result<String, Diagnostics> {
     let source = Source::new(
         "<script>",
-        Rc::new(tidied(script, "<script>", MOST_SCRIPT)?),
+        Rc::new(tidied(script, "<script>", MAX_SCRIPT_BYTES)?),
     );
     let file = session.add_source(source);
     let unit = session.compile(file, Purpose::Script)?;
@@ -170,5 +173,5 @@ fn answer(session: &mut Session, route: &str) -> Result<String, Diagnostics> {
     session.evaluator.prepare_for_routes()?;
     Ok(session
         .evaluator
-        .answer_route(&tidied(route, "<route>", MOST_LINE)?, "<route>", 1)?)
+        .answer_route(&tidied(route, "<route>", MAX_LINE_BYTES)?, "<route>", 1)?)
 }

@@ -2,7 +2,7 @@
 
 use super::problem;
 use crate::report::diagnostic::{Fallible, Problem};
-use crate::report::source::{FileId, Source, Sources, Span, tidy};
+use crate::report::source::{FileId, Source, Sources, Span, normalise};
 use crate::report::text::describe_bytes;
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::io::{ErrorKind, Read};
@@ -84,7 +84,7 @@ impl Stream {
 
     /// All of the stream, tidied, unless it is more than `most` bytes.
     pub fn read_all(&mut self, most: usize, sources: &mut Sources) -> Fallible<String> {
-        self.read_as_saved(most, sources).map(tidy)
+        self.read_as_saved(most, sources).map(normalise)
     }
 
     pub fn read_as_saved(&mut self, most: usize, sources: &mut Sources) -> Fallible<&str> {
@@ -116,7 +116,7 @@ pub(crate) fn tidied(text: &str, name: &str, most: usize) -> Fallible<String> {
     if text.len() > most {
         Err(problem::too_large(None, name, describe_bytes(most)))
     } else {
-        Ok(tidy(text))
+        Ok(normalise(text))
     }
 }
 

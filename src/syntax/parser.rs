@@ -7,7 +7,7 @@ use super::problem;
 use super::token::{TokenKind, first_word, is_word_character, skip_blanks, skip_lines, word};
 use crate::report::diagnostic::{Diagnostics, Problem};
 use crate::report::source::{FileId, Span, shorten};
-use crate::report::text::cite;
+use crate::report::text::quote_token;
 use nom::bytes::complete::tag;
 use nom::combinator::verify;
 use nom::error::{ErrorKind, ParseError};
@@ -254,7 +254,10 @@ impl<'s> Parser<'s> {
             Some(first) => {
                 let length = rest.len() - rest.trim_start_matches(is_word_character).len();
                 let token = &rest[..length.max(first.len_utf8())];
-                (self.head(rest, token.len()), cite(&shorten(token, 40)))
+                (
+                    self.head(rest, token.len()),
+                    quote_token(&shorten(token, 40)),
+                )
             }
         };
         mistake(input, problem::expected(span, what, found, help))

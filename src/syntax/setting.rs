@@ -31,7 +31,7 @@ fn unknown_setting(Name { text, span }: Name) -> Problem {
     if WordClass::Statement.holds(text) {
         let help =
             "a world holds only settings; statements go after its `}`, or in a `key` or a rule";
-        problem.or_help(Some(help.into()))
+        problem.with_help(Some(help.into()))
     } else {
         problem.suggest(span, closest(text, settings))
     }

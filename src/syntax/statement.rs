@@ -52,7 +52,7 @@ impl<'s> Parser<'s> {
     pub fn statements(&self, input: &'s str) -> (&'s str, Block<'s>) {
         self.sequence(input, Self::statement, |blocks, whole| Statement {
             kind: StatementKind::Broken(blocks),
-            span: whole.first(0),
+            span: whole.prefix(0),
             whole,
         })
     }
@@ -94,7 +94,7 @@ impl<'s> Parser<'s> {
                     .filter(|inner| inner.start > opened.start)
                 {
                     Some(inner) => problem::unclosed(opened, '{', '}')
-                        .also(inner, "by the indentation, this one lacks its `}`"),
+                        .with_label(inner, "by the indentation, this one lacks its `}`"),
                     None => problem::unclosed(opened, '{', '}'),
                 }
             });

@@ -3,7 +3,7 @@
 use super::habits::QUOTES;
 use super::keyword::is_reserved;
 use crate::report::source::Span;
-use crate::report::text::narrow;
+use crate::report::text::from_full_width;
 use nom::bytes::complete::take_while;
 use nom::character::complete::satisfy;
 use nom::combinator::recognize;
@@ -57,7 +57,7 @@ pub(crate) fn begins_route(input: &str) -> bool {
     input
         .chars()
         .next()
-        .is_some_and(|c| narrow(c).is_ascii_digit() || c.is_uppercase())
+        .is_some_and(|c| from_full_width(c).is_ascii_digit() || c.is_uppercase())
 }
 
 pub(crate) const FENCE: &str = "\"\"\"";

@@ -111,7 +111,7 @@ impl<'s> Parser<'s> {
         let problem = problem::unused_value(value.span);
         mistake(
             rest,
-            problem.with_fix(value.span.first(0), "print ".to_owned()),
+            problem.with_fix(value.span.prefix(0), "print ".to_owned()),
         )
     }
 }

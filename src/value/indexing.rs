@@ -1,7 +1,7 @@
 //! Lengths, indexes, slices and ranges, and the errors for what is out of range.
 
 use super::{Kinds, List, Site, Table, Value, problem};
-use crate::report::diagnostic::{Fallible, Problem, closest, count};
+use crate::report::diagnostic::{Fallible, Problem, closest, plural};
 use std::ops::Bound;
 
 pub(crate) fn length(site: &mut Site, of: &Value) -> Fallible<u64> {
@@ -216,6 +216,7 @@ pub(crate) fn check_parts(site: &mut Site, whole: &Value, parts: usize) -> Falli
 
 #[cold]
 fn wrong_length(site: &mut Site, whole: &Value, parts: usize, length: u64) -> Problem {
-    let problem = problem::wrong_length(site.at, count(parts, "item"), length, site.glimpse(whole));
+    let problem =
+        problem::wrong_length(site.at, plural(parts, "item"), length, site.glimpse(whole));
     blame_input(site, problem, whole, "it comes from here")
 }

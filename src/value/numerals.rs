@@ -4,7 +4,7 @@ use super::operators::size;
 use super::{List, Site, Text, Value, problem};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::shorten;
-use crate::report::text::{narrow, quote};
+use crate::report::text::{from_full_width, quote};
 use std::num::IntErrorKind;
 use std::ops::{Range, RangeInclusive};
 
@@ -14,7 +14,7 @@ const MINUSES: [char; 3] = ['-', '－', MINUS_SIGN];
 const DASHES: RangeInclusive<char> = '\u{2010}'..='\u{2015}';
 
 fn is_digit(c: char) -> bool {
-    narrow(c).is_ascii_digit()
+    from_full_width(c).is_ascii_digit()
 }
 
 fn base(site: &Site, base: Option<&Value>) -> Fallible<u32> {
@@ -29,7 +29,13 @@ fn whole_number(site: &Site, text: &Text, piece: &str, base: u32) -> Fallible<Va
     let plain = || {
         piece
             .chars()
-            .map(|c| if c == MINUS_SIGN { '-' } else { narrow(c) })
+            .map(|c| {
+                if c == MINUS_SIGN {
+                    '-'
+                } else {
+                    from_full_width(c)
+                }
+            })
             .collect::<String>()
     };
     let parsed = i64::from_str_radix(piece, base).or_else(|_| i64::from_str_radix(&plain(), base));

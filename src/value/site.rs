@@ -110,7 +110,7 @@ impl Site<'_> {
             other => other.origin(),
         };
         match origin {
-            Some(span) if self.context.is_input(span) => problem.also(span, label),
+            Some(span) if self.context.is_input(span) => problem.with_label(span, label),
             _ => problem,
         }
     }

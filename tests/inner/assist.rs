@@ -8,7 +8,7 @@ use super::support::texts::{EXAMPLES, SCRAPS, mutated};
 use crate::assist::{Analysis, call_at, completions};
 use crate::check::builtins::builtin;
 use crate::check::index::{Occurrence, Symbol};
-use crate::report::source::tidy;
+use crate::report::source::normalise;
 use crate::syntax::parse_script;
 use crate::syntax::token::TokenKind;
 use std::cell::Cell;
@@ -29,7 +29,7 @@ fn damaged(dice: &mut Dice) -> String {
 #[test]
 fn the_tokens_of_any_text_are_all_of_it_but_white_space() {
     for_all(2000, |dice| {
-        let script = tidy(&damaged(dice));
+        let script = normalise(&damaged(dice));
         let mut done = 0;
         for token in Analysis::new(&script).unwrap().notes.tokens {
             let bytes = token.span.bytes();
@@ -52,7 +52,7 @@ fn nothing_panics_and_each_fix_lies_in_the_text() {
         completions(before, after, &[]);
         call_at(before, after);
 
-        let script = tidy(&saved);
+        let script = normalise(&saved);
         let mut analysis = Analysis::new(&script).unwrap();
         let offset = dice.below(script.len() + 1);
         analysis.explain(offset);
@@ -109,7 +109,7 @@ fn a_rename_never_changes_what_a_script_prints() {
     ];
     let (done, refused) = (Cell::new(0), Cell::new(0));
     for_all(2000, |dice| {
-        let script = tidy(&scripts::script(dice));
+        let script = normalise(&scripts::script(dice));
         let analysis = Analysis::new(&script).unwrap();
         let references = &analysis.index.references;
         let (name, new) = (dice.pick(references), dice.pick(NAMES));

@@ -6,7 +6,7 @@ use super::support::run::Run;
 use super::support::scripts;
 use super::support::texts::{EXAMPLES, mutated};
 use crate::format::{ParsedText, Unformatted, format};
-use crate::report::source::{FileId, tidy};
+use crate::report::source::{FileId, normalise};
 use crate::syntax::token::{Token, TokenKind};
 use crate::syntax::{parse_script, parse_with_notes};
 
@@ -18,7 +18,7 @@ fn formatted(script: &str) -> String {
 }
 
 fn generated(dice: &mut Dice) -> String {
-    tidy(&match dice.below(4) {
+    normalise(&match dice.below(4) {
         0 => scripts::script(dice),
         1 => scripts::script(dice)
             .replace("; ", "\n")
@@ -154,9 +154,9 @@ fn a_shaken_example_comes_back_as_it_was() {
 fn white_space_makes_no_difference_to_a_generated_script() {
     for_all(1500, |dice| {
         let script = commented(&generated(dice), dice);
-        if parse_script(&tidy(&script), FileId::default()).is_understood() {
+        if parse_script(&normalise(&script), FileId::default()).is_understood() {
             assert_eq!(
-                obeys_the_rules(&shaken(&tidy(&script), dice)),
+                obeys_the_rules(&shaken(&normalise(&script), dice)),
                 formatted(&script),
                 "{script}"
             );

@@ -72,7 +72,7 @@ fn survive(script: &str, dice: &mut Dice) {
     let before = run.session.evaluator.snapshot();
     match run.script(script) {
         Ok(()) if run.session.evaluator.prepare_for_routes().is_ok() => {
-            let route = crate::report::source::tidy(&mutated(&scripts::route(dice), dice))
+            let route = crate::report::source::normalise(&mutated(&scripts::route(dice), dice))
                 .replace('\n', "");
             _ = run
                 .session

@@ -10,7 +10,7 @@ use crate::check::fields::Property;
 use crate::check::index::Occurrence;
 use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind, Target};
 use crate::check::{Storage, VariableId, problem};
-use crate::report::diagnostic::{Problem, count};
+use crate::report::diagnostic::{Problem, plural};
 use crate::report::source::Span;
 use crate::syntax::ast::{self, Arithmetic, Name, Pattern};
 use crate::value::{Kinds, Value};
@@ -119,8 +119,8 @@ impl Resolver<'_> {
         if let Some(length) = length.filter(|&length| length != parts as u64) {
             let shown = self.sources.slice(whole.span).to_owned();
             self.report(|_| {
-                problem::unlike_lengths(whole.span, count(parts, "item"), shown, length)
-                    .also(span, "taken apart here")
+                problem::unlike_lengths(whole.span, plural(parts, "item"), shown, length)
+                    .with_label(span, "taken apart here")
             });
         }
         self.require(whole, Kinds::SEQUENCE)
@@ -330,7 +330,7 @@ impl Resolver<'_> {
     pub(super) fn assignable(&mut self, name: Name, statement: Option<Span>) -> Option<VariableId> {
         let Name { text, span } = name;
         let offer_let = |problem: Problem| match statement {
-            Some(statement) => problem.with_fix(statement.first(0), "let ".to_owned()),
+            Some(statement) => problem.with_fix(statement.prefix(0), "let ".to_owned()),
             None => problem,
         };
         let runs_later = self.scope.context != BodyKind::Script;
@@ -351,7 +351,7 @@ impl Resolver<'_> {
             _ if self.doubtful.contains(text) => return None,
             Lookup::Below(_, declared) => {
                 self.report(|_| {
-                    offer_let(problem::before_let(span, text).also(declared, "declared here"))
+                    offer_let(problem::before_let(span, text).with_label(declared, "declared here"))
                 });
                 return None;
             }

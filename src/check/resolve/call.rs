@@ -6,7 +6,7 @@ use crate::check::builtins::{Builtin, Form, Gives, Query, Role, Signature, built
 use crate::check::index::{Occurrence, Symbol};
 use crate::check::tree::{Call, Expr, ExprKind};
 use crate::check::{FunctionId, problem};
-use crate::report::diagnostic::count;
+use crate::report::diagnostic::plural;
 use crate::report::source::Span;
 use crate::report::text::quote;
 use crate::syntax::ast::{self, Name};
@@ -114,7 +114,7 @@ impl Resolver<'_> {
             && let Some((&wanted, usage)) = usages.first_key_value()
         {
             let problem =
-                problem::argument_count(span, name.text, count(wanted, "argument"), given, usage);
+                problem::argument_count(span, name.text, plural(wanted, "argument"), given, usage);
             return self.refuse(span, |_| problem);
         }
         Expr::new(
@@ -144,9 +144,9 @@ impl Resolver<'_> {
             let wanted = if takes_several {
                 "a list or several values".into()
             } else if least < most {
-                format!("{least} to {}", count(most, "argument"))
+                format!("{least} to {}", plural(most, "argument"))
             } else {
-                count(most, "argument")
+                plural(most, "argument")
             };
             return self.refuse(span, |_| {
                 problem::argument_count(span, built_in.name, wanted, given, built_in.usage())

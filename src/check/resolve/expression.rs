@@ -286,7 +286,7 @@ impl Resolver<'_> {
             _ if self.doubtful.contains(text) => ExprKind::Invalid,
             (Lookup::Below(_, declared), None) => {
                 return self.refuse(span, |_| {
-                    problem::before_let(span, text).also(declared, "declared here")
+                    problem::before_let(span, text).with_label(declared, "declared here")
                 });
             }
             (Lookup::Missing, None) => {

@@ -54,7 +54,7 @@ impl Resolver<'_> {
     /// Records the names in scope, if the caret is in `span`. What is resolved later lies further in.
     pub(super) fn record_scope(&mut self, span: Span) {
         let caret = self.index().and_then(|index| index.caret);
-        if !caret.is_some_and(|caret| span.holds(caret)) {
+        if !caret.is_some_and(|caret| span.contains(caret)) {
             return;
         }
         let (names, top_level) = (&self.program.names, &self.top_level);

@@ -6,7 +6,7 @@ use crate::check::fields::{FIELDS, field};
 use crate::check::fold::describe;
 use crate::check::problem;
 use crate::check::tree::Expr;
-use crate::report::diagnostic::{Problem, closest, mention};
+use crate::report::diagnostic::{Problem, closest, sanitise};
 use crate::report::source::{Sources, Span};
 use crate::syntax::ast::{self, Name};
 use crate::syntax::keyword::{WordClass, statement_words};
@@ -57,13 +57,13 @@ pub(super) fn unknown_name(resolver: &Resolver, name: Name, access: Access) -> P
         });
         let problem = problem::function_as_value(span, text, &usage);
         let call = empty_call(&usage).filter(|_| is_read);
-        return problem.with_fix(span, call).or_help(help);
+        return problem.with_fix(span, call).with_help(help);
     }
     if let Some(habit) = foreign_word(name).filter(|_| text.starts_with(char::is_uppercase)) {
         return habit;
     }
     let help = (!is_read).then(|| format!("declare it first, as in `let {text} = 0`"));
-    let problem = problem::unknown_name(span, text).or_help(help);
+    let problem = problem::unknown_name(span, text).with_help(help);
     if field(text)
         .is_some_and(|field| field.of_cell.is_some() && (is_read || field.is_assignable()))
     {
@@ -71,7 +71,7 @@ pub(super) fn unknown_name(resolver: &Resolver, name: Name, access: Access) -> P
             "declare it first, as in `let {text} = 0`, or write `here.{text}` for the walker's cell"
         );
         return problem
-            .or_help(Some(help))
+            .with_help(Some(help))
             .with_fix(span, format!("here.{text}"));
     }
     let own = resolver
@@ -104,7 +104,7 @@ pub(super) fn unknown_function(
             let help = format!("did you mean the statement `{statement}`? It needs no brackets");
             let mended = format!("{statement} {}", arguments.join(", "));
             problem
-                .or_help(Some(help))
+                .with_help(Some(help))
                 .with_fix(call, mended.trim_end().to_owned())
         }
         (function, _) => problem.suggest(span, function),
@@ -161,7 +161,7 @@ pub(super) fn unknown_statement(resolver: &Resolver, name: Name, is_variable: bo
         )
     } else if is_setting {
         let help = format!("`{text}` is a setting: put it inside `world NAME {{ … }}`");
-        return problem.or_help(Some(help));
+        return problem.with_help(Some(help));
     } else if resolver.current.dialect.check(text).is_ok() {
         let advice = "a bare route starts with a digit or a capital letter; write";
         (advice.into(), format!("follow \"{text}\""))
@@ -178,7 +178,7 @@ pub(super) fn unknown_statement(resolver: &Resolver, name: Name, is_variable: bo
         return problem.suggest(span, meant.as_deref());
     };
     problem
-        .or_help(Some(format!("{advice} `{mended}`")))
+        .with_help(Some(format!("{advice} `{mended}`")))
         .with_fix(span, mended)
 }
 
@@ -201,7 +201,7 @@ pub(super) fn unknown_field(
     let meant = match text {
         "len" | "length" | "size" => {
             let mended = format!("len({})", resolver.sources.slice(owner.span));
-            let problem = problem.or_help(Some("write `len(xs)`".into()));
+            let problem = problem.with_help(Some("write `len(xs)`".into()));
             return problem.with_fix(owner.span.to(span), mended);
         }
         "column" => Some("col"),
@@ -223,14 +223,14 @@ pub(super) fn never_equal(span: Span, left: &Expr, right: &Expr, sources: &Sourc
             let label = format!("{}.label", sources.slice(cell.span));
             let help = format!(
                 "a cell is a place; its text on the map is `{}`",
-                mention(&label)
+                sanitise(&label)
             );
-            problem.or_help(Some(help)).with_fix(cell.span, label)
+            problem.with_help(Some(help)).with_fix(cell.span, label)
         }
-        Some(_) => problem.or_help(Some(
+        Some(_) => problem.with_help(Some(
             "compare a field of the cell, such as `.label` or `.mark`".into(),
         )),
-        None if kinds == Kinds::NUMBER | Kinds::TEXT => problem.or_help(Some(
+        None if kinds == Kinds::NUMBER | Kinds::TEXT => problem.with_help(Some(
             "labels and words are text: compare with \"1\", not 1, or use `int(t)`".into(),
         )),
         None => problem,

@@ -79,7 +79,7 @@ impl Resolver<'_> {
                     .any(|world| *world.name == *name.text);
                 let problem = problem::unknown_world(name.span, name.text, worlds.join(", "));
                 if is_in_a_block {
-                    problem.or_help(Some(BLOCK_HAS_ENDED.into()))
+                    problem.with_help(Some(BLOCK_HAS_ENDED.into()))
                 } else {
                     problem.suggest(name.span, closest(name.text, worlds))
                 }
@@ -221,7 +221,9 @@ impl Resolver<'_> {
             &mut definition.parent,
             found.map(|(world, _)| (world, span)),
         ) {
-            self.report(|_| problem::said_twice(span, "`like`").also(first, "first said here"));
+            self.report(|_| {
+                problem::said_twice(span, "`like`").with_label(first, "first said here")
+            });
         }
     }
 

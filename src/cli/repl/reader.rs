@@ -7,7 +7,7 @@ use crate::cli::lines::Lines;
 use crate::cli::output::{self, Channel, control};
 use crate::repl::NAME;
 use crate::report::diagnostic::Fallible;
-use crate::report::source::{FileId, MOST_SCRIPT, Source, tidy};
+use crate::report::source::{FileId, MAX_SCRIPT_BYTES, Source, normalise};
 use crate::report::text::describe_bytes;
 use crate::session::decode::Stream;
 use crate::session::{self, Session};
@@ -149,11 +149,11 @@ impl Reader {
             }
         }
         self.open.add(line);
-        if self.open.text.len() > MOST_SCRIPT {
+        if self.open.text.len() > MAX_SCRIPT_BYTES {
             return Err(session::problem::too_large(
                 None,
                 NAME,
-                describe_bytes(MOST_SCRIPT),
+                describe_bytes(MAX_SCRIPT_BYTES),
             ));
         }
         Ok(())
@@ -161,7 +161,7 @@ impl Reader {
 
     fn finish(&mut self, session: &mut Session) -> Read {
         let draft = std::mem::take(&mut self.open);
-        let entry = tidy(&draft.text);
+        let entry = normalise(&draft.text);
         if let Feed::Keyboard(editor) = &mut self.feed {
             editor.remember(&entry);
         }
@@ -205,7 +205,7 @@ impl Reader {
                     match editor.read(assistant, &prompt)? {
                         Typed::Text(text) => self
                             .waiting
-                            .extend(tidy(&text).split('\n').map(|line| Ok(line.to_owned()))),
+                            .extend(normalise(&text).split('\n').map(|line| Ok(line.to_owned()))),
                         Typed::Cancel => self.open = Draft::default(),
                         Typed::End => return Ok(None),
                     }

@@ -6,7 +6,7 @@ use crate::cli::{files, json, problem};
 use crate::draw::{self, Screen, Shot};
 use crate::repl::Front;
 use crate::report::diagnostic::Fallible;
-use crate::report::source::{FileId, visible_line};
+use crate::report::source::{FileId, printable_line};
 use crate::session::Session;
 use crate::session::decode::Stream;
 use std::fs::File;
@@ -104,13 +104,16 @@ impl Front for Terminal<'_, '_> {
             }
             _ => problem::of_writing(&name, &error),
         })?;
-        self.message(&format!("Saved {}.", visible_line(&name)))
+        self.message(&format!("Saved {}.", printable_line(&name)))
     }
 
     fn draw(&self, file: &str) -> Fallible {
         let path = path(file);
         self.app.write_svg(&path)?;
-        self.message(&format!("Drew {}.", visible_line(&path.to_string_lossy())))
+        self.message(&format!(
+            "Drew {}.",
+            printable_line(&path.to_string_lossy())
+        ))
     }
 
     fn quit(&mut self) {

@@ -7,7 +7,7 @@ use super::{braille, neighbours, overview};
 use crate::draw::Screen;
 use crate::draw::layout::{Bounds, Spot};
 use crate::draw::view::{Survey, View};
-use crate::report::source::visible_line;
+use crate::report::source::printable_line;
 use crate::report::text::quote;
 use crate::walker::Scene;
 use crate::world::{CellId, Place};
@@ -70,7 +70,7 @@ impl Subject {
                 Some(grid) => grid.draw()?.0,
                 None => braille::draw(view, room, cell)?,
             };
-            let place = visible_line(&view.ground.describe(cell, quote));
+            let place = printable_line(&view.ground.describe(cell, quote));
             Some((canvas, format!(" (drawn round {place})")))
         };
         let drawn = match self {

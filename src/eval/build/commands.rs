@@ -6,7 +6,7 @@ use crate::check::{self, BodyId};
 use crate::eval::builtins::cells;
 use crate::eval::problem;
 use crate::eval::runtime::{Handler, KeyAction, Runtime, Selection};
-use crate::report::diagnostic::{Fallible, count};
+use crate::report::diagnostic::{Fallible, plural};
 use crate::report::source::Span;
 use crate::route::{Standard, arrow_keys};
 use crate::value::Value;
@@ -50,7 +50,7 @@ pub(super) fn selection(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Se
                 let arrows = arrow_keys(text.to_text().as_str()).len();
                 let sides = runtime.state.ground.terrain().most_sides();
                 if arrows != sides as usize {
-                    return Err(problem::arrow_count(*at, count(arrows, "arrow"), sides));
+                    return Err(problem::arrow_count(*at, plural(arrows, "arrow"), sides));
                 }
                 for side in (0..sides).map(Side) {
                     selection.keys.push(KeyAction::Arrow { side, counted });

@@ -2,9 +2,9 @@
 
 use crate::eval::problem;
 use crate::eval::runtime::{DrawnMap, Runtime};
-use crate::report::diagnostic::{Fallible, Problem, count, grouped};
+use crate::report::diagnostic::{Fallible, Problem, plural, with_separators};
 use crate::report::source::Span;
-use crate::report::text::{code_point, graphemes, invisible};
+use crate::report::text::{code_point, graphemes, invisible_name};
 use crate::value::{Context, Kinds, Text, Value};
 use crate::world::{Edge, Labels, MAX_CELLS, MapBuilder, MapFlaw, Patch, RowLayout, Tiling};
 
@@ -27,7 +27,7 @@ impl Blanks {
 }
 
 pub(super) fn too_many_cells(at: Span) -> Problem {
-    problem::too_many_cells(at, grouped(MAX_CELLS as u64))
+    problem::too_many_cells(at, with_separators(MAX_CELLS as u64))
 }
 
 /// The characters of a row as a reader sees them.
@@ -53,7 +53,7 @@ pub(super) fn check_character(character: &Text, at: Span) -> Fallible {
     };
     let Some((start, c, name)) = text[..looked_at]
         .char_indices()
-        .find_map(|(start, c)| Some((start, c, invisible(c)?)))
+        .find_map(|(start, c)| Some((start, c, invisible_name(c)?)))
     else {
         return Ok(());
     };
@@ -173,9 +173,9 @@ fn check_rectangle(builder: &MapBuilder, map: &DrawnMap, said: Span) -> Fallible
         return Err(problem::gap_in_rectangle(said).caused_by(map.span_at(row, col)));
     }
     let short =
-        problem::short_row(said, count(length, "column"), width).caused_by(map.span_of_row(row));
+        problem::short_row(said, plural(length, "column"), width).caused_by(map.span_of_row(row));
     Err(match map.span_of_row(longest) {
-        Some(longest) => short.also(longest, &count(width, "column")),
+        Some(longest) => short.with_label(longest, &plural(width, "column")),
         None => short,
     })
 }

@@ -33,7 +33,7 @@ pub(super) fn maze(
     let maze = Maze::read(&lines, wanted).map_err(|(flaw, snippet)| {
         let problem = explain(flaw, snippet.text, at).caused_by(span_of(snippet));
         match (flaw, size) {
-            (MazeFlaw::OtherSize { .. }, Some(size)) => problem.also(size.span, "this size"),
+            (MazeFlaw::OtherSize { .. }, Some(size)) => problem.with_label(size.span, "this size"),
             _ => problem,
         }
     })?;

@@ -58,7 +58,7 @@ fn declared<'s>(runtime: &mut Runtime, settings: &'s [Said]) -> Fallible<Vec<Dec
                 return Err(if first.said.span == said.span {
                     problem.caused_by(label.span())
                 } else {
-                    problem.also(first.at(), "first said here")
+                    problem.with_label(first.at(), "first said here")
                 });
             }
             Some(inherited) => *inherited = node,
@@ -113,7 +113,7 @@ pub(super) fn graph(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Graph
             let mut problem = problem::one_way(node.at(), node.label.as_str(), name.as_str());
             let other = declared.get(nodes[cell.index()].neighbours[side.0 as usize].index());
             if let Some(other) = other {
-                problem = problem.also(other.at(), "its neighbours");
+                problem = problem.with_label(other.at(), "its neighbours");
             }
             Err(problem.caused_by(name.span()))
         }

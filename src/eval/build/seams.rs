@@ -7,7 +7,7 @@ use crate::check::definition::Setting;
 use crate::eval::builtins::cells;
 use crate::eval::problem;
 use crate::eval::runtime::Runtime;
-use crate::report::diagnostic::{Fallible, count};
+use crate::report::diagnostic::{Fallible, plural};
 use crate::report::source::Span;
 use crate::report::text::quote;
 use crate::value::Value;
@@ -58,8 +58,8 @@ impl Seams {
         let first = run_of_sides(runtime, from, from_side)?;
         let second = run_of_sides(runtime, to, to_side)?;
         if first.len() != second.len() || first.is_empty() {
-            let [a, b] = [&first, &second].map(|run| count(run.len(), "side"));
-            return Err(problem::unequal_runs(from.1, a, &b).also(to.1, &b));
+            let [a, b] = [&first, &second].map(|run| plural(run.len(), "side"));
+            return Err(problem::unequal_runs(from.1, a, &b).with_label(to.1, &b));
         }
         let mut earlier = first
             .iter()
@@ -77,7 +77,7 @@ impl Seams {
                     return Err(if before == at {
                         problem
                     } else {
-                        problem.also(before, "first glued here")
+                        problem.with_label(before, "first glued here")
                     });
                 }
             }

@@ -7,7 +7,7 @@ use crate::check::definition::Setting;
 use crate::eval::builtins::cells::label_set;
 use crate::eval::problem;
 use crate::eval::runtime::{Drawing, Runtime};
-use crate::report::diagnostic::{Fallible, Problem, count, grouped};
+use crate::report::diagnostic::{Fallible, Problem, plural, with_separators};
 use crate::report::source::Span;
 use crate::report::text::graphemes;
 use crate::value::{Text, Value};
@@ -55,7 +55,7 @@ fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, D
                 Tiling::regular(p).map_err(|_| problem::intricate_tiling(regular.span))?
             } else if let Some(shape) = shape {
                 return Err(problem::no_rows(shape.span, p, q, shape.setting.keyword())
-                    .also(regular.span, "this world"));
+                    .with_label(regular.span, "this world"));
             } else if needs_rim {
                 return Err(problem::no_rim(edge_at, "this regular world"));
             } else {
@@ -140,7 +140,7 @@ fn no_net(flaw: &NetFlaw, edge: Span, shape: Option<&Said>) -> Problem {
             "a maze is one rectangle".to_owned()
         }
         NetFlaw::NotSquares => "its cells are not squares".to_owned(),
-        NetFlaw::Count(cells) => format!("{} cannot make six equal squares", count(cells, "cell")),
+        NetFlaw::Count(cells) => format!("{} cannot make six equal squares", plural(cells, "cell")),
         NetFlaw::Incomplete(size, at) => format!(
             "the {size} by {size} face at row {}, column {} lacks cells",
             at.row, at.col
@@ -156,7 +156,7 @@ fn no_net(flaw: &NetFlaw, edge: Span, shape: Option<&Said>) -> Problem {
     };
     let problem = problem::no_net(edge, why);
     match shape {
-        Some(shape) => problem.also(shape.span.first(4), "this map"),
+        Some(shape) => problem.with_label(shape.span.prefix(4), "this map"),
         None => problem,
     }
 }
@@ -170,7 +170,7 @@ fn point(runtime: &mut Runtime, value: &Value, at: Span) -> Fallible<Point> {
         return Ok([x, y]);
     }
     let (found, most) = (runtime.site(at).describe(value), MAX_COORDINATE as u64);
-    Err(problem::no_point(at, found, grouped(most)))
+    Err(problem::no_point(at, found, with_separators(most)))
 }
 
 fn tiling(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Tiling> {
@@ -208,11 +208,10 @@ fn tiling(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Tiling> {
     tiling.map_err(|flaw| match flaw {
         TilingFlaw::NoPolygon(tile) => problem::no_polygon(tiles[tile]),
         TilingFlaw::ParallelPeriods => problem::parallel_periods(at),
-        TilingFlaw::Overlap(a, b) if a == b => {
-            problem::overlap(tiles[a], "its own copy").also(at, "the copies are shifted by these")
-        }
+        TilingFlaw::Overlap(a, b) if a == b => problem::overlap(tiles[a], "its own copy")
+            .with_label(at, "the copies are shifted by these"),
         TilingFlaw::Overlap(a, b) => {
-            problem::overlap(tiles[b], "another").also(tiles[a], "this one, or a copy of it")
+            problem::overlap(tiles[b], "another").with_label(tiles[a], "this one, or a copy of it")
         }
         TilingFlaw::CornerOnSide(tile, [x, y]) => problem::corner_on_side(tiles[tile], x, y),
         TilingFlaw::TooIntricate => problem::intricate_tiling(at),
@@ -256,7 +255,7 @@ pub(super) fn label_cells(runtime: &mut Runtime, said: &Said, board: &SharedBoar
         }
     };
     if texts.len() != cells {
-        let (labels, cells) = (count(texts.len(), "label"), count(cells, "cell"));
+        let (labels, cells) = (plural(texts.len(), "label"), plural(cells, "cell"));
         return Err(problem::label_count(*at, labels, cells).caused_by(value.origin()));
     }
     let mut labels = Labels::default();

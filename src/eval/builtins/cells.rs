@@ -3,7 +3,7 @@
 use crate::check::{self, compass_point};
 use crate::eval::problem;
 use crate::eval::runtime::Runtime;
-use crate::report::diagnostic::{Fallible, Problem, closest, count};
+use crate::report::diagnostic::{Fallible, Problem, closest, plural};
 use crate::report::source::Span;
 use crate::report::text::{graphemes, quote};
 use crate::value::{self, Cell, Context, Kinds, Text, Value};
@@ -32,7 +32,7 @@ pub(crate) fn real(runtime: &Runtime, cell: Cell, purpose: &str, at: Span) -> Fa
 }
 
 pub(super) fn nowhere(runtime: &Runtime, cell: Cell, purpose: &str, at: Span) -> Problem {
-    value::problem::nowhere(at, purpose).or_help(why_nowhere(runtime, cell))
+    value::problem::nowhere(at, purpose).with_help(why_nowhere(runtime, cell))
 }
 
 fn why_nowhere(runtime: &Runtime, cell: Cell) -> Option<String> {
@@ -46,8 +46,8 @@ fn why_nowhere(runtime: &Runtime, cell: Cell) -> Option<String> {
         });
     }
     let corner = runtime.state.ground.terrain().far_corner()?;
-    let rows = count(corner.row as usize, "row");
-    let columns = count(corner.col as usize, "column");
+    let rows = plural(corner.row as usize, "row");
+    let columns = plural(corner.col as usize, "column");
     let order = "counted from 0, and `cell(row, col)` takes the row first";
     (cell == Cell::OFF_THE_MAP).then(|| format!("the map has {rows} and {columns}, {order}"))
 }

@@ -2,7 +2,7 @@
 
 use super::argument::Argument;
 use super::{Code, Operand, Scalar, Slot, Word};
-use crate::report::source::{FileId, Source, Span, shorten, visible_line};
+use crate::report::source::{FileId, Source, Span, printable_line, shorten};
 use crate::value::Kinds;
 
 const MAX_SOURCE_WIDTH: usize = 120;
@@ -42,7 +42,7 @@ impl Listing<'_> {
                 lines.push(self.instruction(address, function.is_top_level));
             }
         }
-        lines.iter().map(|line| visible_line(line)).collect()
+        lines.iter().map(|line| printable_line(line)).collect()
     }
 
     fn instruction(&self, address: usize, is_top_level: bool) -> String {

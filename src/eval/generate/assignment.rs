@@ -37,7 +37,7 @@ impl Generator<'_> {
                     own => own,
                 };
                 if let Some(operator) = sign {
-                    let name = span.first(self.variable(variable).name.len() as u32);
+                    let name = span.prefix(self.variable(variable).name.len() as u32);
                     let old = Expr::new(ExprKind::Variable(variable), name);
                     old.kinds.set(self.variable(variable).kinds);
                     self.chain(&old, &[(operator, value)], to, span);

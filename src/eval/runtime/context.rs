@@ -72,8 +72,8 @@ impl Context for Runtime {
             Some(label) => problem::compared_with_unfound(unfound.at, quote(label.as_str())),
             None => problem::point_north_of_map(unfound.at),
         };
-        if !at.holds(unfound.at) {
-            warning = warning.also(at, "compared here");
+        if !at.contains(unfound.at) {
+            warning = warning.with_label(at, "compared here");
         }
         self.warn(warning)
     }

@@ -29,7 +29,7 @@ pub(crate) use walkers::{Found, Searching, Traveller, Walkers};
 
 use super::problem;
 use crate::check::{BodyId, Effects};
-use crate::report::diagnostic::{Fallible, grouped};
+use crate::report::diagnostic::{Fallible, with_separators};
 use crate::report::source::{Anchor, FileId, Source, Sources, Span};
 use crate::syntax::ast::Event;
 use crate::value::{self, Cell, Context, Epoch, Site, Text, Value};
@@ -281,7 +281,10 @@ impl Runtime {
     #[cold]
     fn refuel(&mut self, at: Span) -> Fallible {
         if !self.budget.refuel() {
-            return Err(problem::too_much_work(at, grouped(self.budget.limit)));
+            return Err(problem::too_much_work(
+                at,
+                with_separators(self.budget.limit),
+            ));
         }
         self.budget.allow_for(self.state.ground.geometry.growth);
         let progress = Progress {
@@ -311,7 +314,7 @@ impl Runtime {
             return Ok(input.clone());
         }
         let read = self.host.input(&mut self.sources);
-        let (name, text) = read.map_err(|problem| problem.also(at, "read here"))?;
+        let (name, text) = read.map_err(|problem| problem.with_label(at, "read here"))?;
         let text = Text::anchored(text, self.sources.next_id(), &[Anchor::default()]);
         self.sources.add(Source::new(&name, Rc::new(text.clone())));
         Ok(self.input.insert(text).clone())

@@ -7,7 +7,7 @@ use crate::check::{self, BodyId, FunctionId};
 use crate::eval::code::{CallSite, Extent, Function, Link, Operand, Slot, Word};
 use crate::eval::problem;
 use crate::eval::runtime::{Handler, MAX_DEPTH};
-use crate::report::diagnostic::{Fallible, Problem, count, grouped};
+use crate::report::diagnostic::{Fallible, Problem, plural, with_separators};
 use crate::report::source::Span;
 use crate::value::{Context, Value};
 
@@ -26,7 +26,7 @@ impl Vm<'_> {
         let (address, slots) = (self.address.map_or(u32::MAX, |it| it as u32), size.slots);
         while self.registers.push_frame(address, offset, slots).is_none() {
             if self.registers.callers.len() >= MAX_DEPTH {
-                return Err(problem::too_deep(at, grouped(MAX_DEPTH as u64)));
+                return Err(problem::too_deep(at, with_separators(MAX_DEPTH as u64)));
             }
             self.runtime.frame_bytes = self.registers.grow(offset, size);
             self.runtime.make_room(0, 0, at)?;
@@ -57,7 +57,7 @@ impl Vm<'_> {
         let wanted = self.code.function(body).parameters.len();
         let given = call.arguments.len();
         if wanted != given {
-            let (wanted, usage) = (count(wanted, "argument"), format_args!("{name}(…)"));
+            let (wanted, usage) = (plural(wanted, "argument"), format_args!("{name}(…)"));
             let problem = check::problem::argument_count(at, name, wanted, given, usage);
             return Err(problem);
         }
@@ -130,7 +130,7 @@ impl Vm<'_> {
             }
             let mut flow = run(vm, entry);
             if let Err(EarlyExit::Failed(problem)) = &mut flow {
-                problem.chain.push(at, &function.title);
+                problem.call_stack.push(at, &function.title);
             }
             flow
         };

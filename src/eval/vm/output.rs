@@ -43,9 +43,9 @@ impl Vm<'_> {
     pub(super) fn fail(&mut self, message: &Operand, place: Option<Operand>, at: Span) -> Fallible {
         let text = self.written(&[Spanned(*message, at)], "")?;
         let drawn = place.and_then(|place| self.runtime.drawn_at(&self.registers.take(&place)));
-        let keyword = at.first(Keyword::Fail.text().len() as u32);
-        Err(match drawn.filter(|span| !at.holds(*span)) {
-            Some(span) => problem::failure(span, &text).also(keyword, "refused here"),
+        let keyword = at.prefix(Keyword::Fail.text().len() as u32);
+        Err(match drawn.filter(|span| !at.contains(*span)) {
+            Some(span) => problem::failure(span, &text).with_label(keyword, "refused here"),
             None => problem::failure(at, &text),
         })
     }

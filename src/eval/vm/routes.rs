@@ -30,7 +30,7 @@ impl Vm<'_> {
         let span = route.span().unwrap_or(at);
         let mut flow = self.commands(&world, dialect, route.as_str(), span);
         if let (Err(EarlyExit::Failed(problem)), true) = (&mut flow, span.file != at.file) {
-            problem.chain.push(at, "the route");
+            problem.call_stack.push(at, "the route");
         }
         flow
     }

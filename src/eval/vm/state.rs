@@ -8,7 +8,7 @@ use crate::check::{BodyId, Effects, Program, WorldId};
 use crate::eval::code::{Code, Instruction, Operand, SummaryId};
 use crate::eval::problem;
 use crate::eval::runtime::{Action, Cause, LoopProfile, Probe, Registers, Runtime, Stack};
-use crate::report::diagnostic::{Fallible, grouped};
+use crate::report::diagnostic::{Fallible, with_separators};
 use crate::report::source::Span;
 use crate::value::Value;
 use rustc_hash::FxHashSet;
@@ -119,7 +119,7 @@ impl<'v> Vm<'v> {
     pub(super) fn nested<T>(&mut self, at: Span, f: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
         let (address, nesting) = (self.address, self.control.nest.len());
         if nesting == self.runtime.options.max_nesting {
-            return Err(problem::too_deep(at, grouped(nesting as u64)).into());
+            return Err(problem::too_deep(at, with_separators(nesting as u64)).into());
         }
         self.control.nest.push(Cause { address, at });
         let has_room = || stacker::remaining_stack().is_some_and(|left| left >= STACK_MARGIN);

@@ -96,7 +96,7 @@ impl Unwinding<'_, '_> {
         match &mut self.exit {
             EarlyExit::Failed(problem) => {
                 let name = &self.vm.program.functions[function.index()].name;
-                problem.chain.push(at, &format!("`{name}`"));
+                problem.call_stack.push(at, &format!("`{name}`"));
             }
             EarlyExit::Ended if needs_value => self.cut_call = Some(at),
             EarlyExit::Ended => {}

@@ -5,7 +5,7 @@ use crate::draw::{self, Screen};
 use crate::eval::{Host, Options};
 use crate::report::diagnostic::{Diagnostics, Problem};
 use crate::report::render;
-use crate::report::source::{FileId, Source, Sources, tidy};
+use crate::report::source::{FileId, Source, Sources, normalise};
 use crate::session::{Ending, Session};
 use crate::walker::Scene;
 use std::cell::RefCell;
@@ -23,7 +23,7 @@ impl Host for Recorder {
     }
 
     fn input(&self, _: &mut Sources) -> Result<(String, String), Problem> {
-        Ok(("input".into(), tidy(&self.input)))
+        Ok(("input".into(), normalise(&self.input)))
     }
 
     fn show(&self, scene: &Scene) -> Result<(), Problem> {
@@ -60,7 +60,7 @@ impl Run {
 
     pub fn add(&mut self, script: &str) -> FileId {
         self.session
-            .add_source(Source::new("script", Rc::new(tidy(script))))
+            .add_source(Source::new("script", Rc::new(normalise(script))))
     }
 
     pub fn script(&mut self, script: &str) -> Result<(), Diagnostics> {
