@@ -1,13 +1,16 @@
-//! What went wrong and where, as data. Each layer keeps its wording in its `problem.rs`.
+//! Errors and warnings as data: a code, a message, labelled spans, help and quick fixes.
+//!
+//! Each layer declares its messages with the `problems!` macro in its own `problem.rs`. The
+//! `render` module turns a diagnostic into text.
 
 use super::source::{Span, printable_line, shorten};
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
 use std::fmt::Display;
 
-/// How many diagnostics are shown in full.
+/// How many diagnostics are shown in full. The rest are only counted.
 pub(crate) const MAX_SHOWN: usize = 20;
-/// How many frames are kept at each end of a chain of calls.
+/// How many frames are kept at each end of a long call stack.
 const FRAMES_AT_EACH_END: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,13 +25,14 @@ impl Severity {
     }
 }
 
+/// A span of source code and the text shown under it.
 #[derive(Clone, Debug)]
 pub(crate) struct Label {
     pub span: Span,
     pub text: String,
 }
 
-/// A change that does what a help says: `text` in place of `span`.
+/// A quick fix: replace `span` with `text`.
 #[derive(Clone, Debug)]
 pub(crate) struct Fix {
     pub span: Span,
@@ -40,27 +44,28 @@ pub(crate) struct Diagnostic {
     pub code: &'static str,
     pub severity: Severity,
     pub message: String,
-    /// The first label is the cause.
+    /// The first label is the primary one.
     pub labels: Vec<Label>,
     pub help: String,
-    /// Alternatives, the likeliest first.
+    /// Alternative fixes, the most likely first.
     pub fixes: Vec<Fix>,
     pub call_stack: CallStack,
 }
 
+/// A diagnostic as an error value. It is boxed to keep `Result`s small.
 pub(crate) type Problem = Box<Diagnostic>;
 pub(crate) type Fallible<T = ()> = Result<T, Problem>;
 
-/// A call, a key or a rule, and where it was run from.
+/// One frame of a call stack: a function, key or rule, and the place that called it.
 #[derive(Clone, Debug)]
 pub(crate) struct CallSite {
     pub span: Span,
     pub title: String,
-    /// How often in a row, as in a recursion.
+    /// How many times in a row this frame occurs, as in a recursion.
     pub repeats: u64,
 }
 
-/// The frames that led to an error, innermost first.
+/// The calls that led to an error, innermost first. The middle of a deep stack is omitted.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CallStack {
     pub inner: Vec<CallSite>,
@@ -102,8 +107,8 @@ impl Diagnostic {
         self
     }
 
-    /// Points at `cause`, which the code that is labelled so far was given. If it was cut from the
-    /// input or from another line, both places are shown.
+    /// Moves the primary label to `cause`, the origin of the value that the code failed on. If that
+    /// lies outside the code, for example in the input, the code gets a secondary label.
     pub fn caused_by(mut self: Problem, cause: Option<Span>) -> Problem {
         let (Some(cause), Some(label)) = (cause, self.labels.first_mut()) else {
             return self;
@@ -116,7 +121,8 @@ impl Diagnostic {
         }
     }
 
-    /// Points an error that came of a limit at what used it up, and not at the last straw.
+    /// Points a limit error at the code that used up the limit, instead of the code that happened
+    /// to be running when it was reached.
     pub fn blame(&mut self, span: Span, text: &str) {
         self.labels = vec![Label {
             span,
@@ -125,7 +131,7 @@ impl Diagnostic {
         self.call_stack = CallStack::default();
     }
 
-    /// Replaces the general help with a particular one, if there is one.
+    /// Replaces the general help with a more specific one, if there is one.
     pub fn with_help(mut self: Problem, help: Option<String>) -> Problem {
         if let Some(help) = help {
             self.help = printable_line(&help);
@@ -139,7 +145,7 @@ impl Diagnostic {
         self
     }
 
-    /// Asks whether the word `at` that place was `meant` as another, if there is one.
+    /// Adds "did you mean …?" and a quick fix at the given span, if there is a suggestion.
     pub fn suggest(
         self: Problem,
         at: impl Into<Option<Span>>,
@@ -154,7 +160,7 @@ impl Diagnostic {
     }
 }
 
-/// The first few of any number of diagnostics.
+/// A collection that keeps the first few diagnostics and counts the rest.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Diagnostics {
     pub shown: Vec<Diagnostic>,
@@ -162,7 +168,8 @@ pub(crate) struct Diagnostics {
 }
 
 impl Diagnostics {
-    /// Takes a function because finding a suggestion is too slow to do for what is only counted.
+    /// Adds a diagnostic. It is built lazily, because looking for a suggestion is too slow to do
+    /// for one that is only counted.
     pub fn report(&mut self, problem: impl FnOnce() -> Problem) {
         if self.is_full() {
             self.omitted += 1;
@@ -193,12 +200,13 @@ impl Diagnostics {
     }
 }
 
-/// The warnings that have been given. The checker and the run may both come by one slip.
+/// The warnings reported so far. The checker and the VM can both detect the same mistake, and it
+/// should be reported once.
 #[derive(Default)]
 pub(crate) struct ReportedWarnings(FxHashSet<(Option<Span>, String)>);
 
 impl ReportedWarnings {
-    /// Those of `warnings` that are new, and now count as given.
+    /// Returns the warnings that have not been reported yet, and records them.
     pub fn only_new(&mut self, mut warnings: Diagnostics) -> Diagnostics {
         let is_new =
             |warning: &Diagnostic| self.0.insert((warning.span(), warning.message.clone()));
@@ -216,17 +224,18 @@ impl From<Problem> for Diagnostics {
     }
 }
 
-/// A user's text as it may stand in a message.
+/// Makes user-supplied text safe for a message: shortened, on one line and without control
+/// characters.
 pub(crate) fn sanitise(what: impl Display) -> String {
     printable_line(&shorten(&what.to_string(), 300))
 }
 
-/// "1 cell", "2 cells".
+/// Formats a count with its noun: "1 cell", "2 cells".
 pub(crate) fn plural(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
 }
 
-/// "2,000,000".
+/// Formats a number with thousands separators: "2,000,000".
 pub(crate) fn with_separators(n: u64) -> String {
     if n < 1000 {
         n.to_string()
@@ -260,7 +269,8 @@ pub(crate) fn closest<'c>(
         .map(|(_, candidate)| candidate)
 }
 
-/// Declares a function for each kind of problem: its severity, code, message, label and help.
+/// Declares a constructor function for each diagnostic, from its severity, code, message, label and
+/// help.
 macro_rules! problems {
     ($($severity:ident $code:literal $name:ident($($arg:ident),*) $message:literal, $label:literal, $help:literal;)*) => {
         $(#[cold]

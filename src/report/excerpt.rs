@@ -1,26 +1,27 @@
-//! The pieces of source that a report shows.
+//! The source excerpts that miette shows under a diagnostic.
 //!
-//! Given whole texts, miette prints lines of any length, counts columns in bytes and passes control
-//! characters on. So it is given short, visible windows that know their true line and column.
+//! Given a whole file, miette prints lines of any length, counts columns in bytes and passes
+//! control characters to the terminal. So it is given short, sanitised windows instead, each of
+//! which knows its true line and column.
 
 use crate::report::diagnostic::Label;
 use crate::report::source::{FileId, Position, Sources, printable, printable_line};
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 use std::ops::Range;
 
-/// Characters that are shown before a label, and from its start on.
+/// How many characters are shown before the start of a label, and after it.
 const BEFORE: usize = 60;
 const AFTER: usize = 70;
 
 struct Window {
     name: String,
     file: FileId,
-    /// In the source.
+    /// The window's byte range in the source.
     bytes: Range<usize>,
-    /// In the excerpt.
+    /// The window's offset in the excerpt.
     offset: usize,
     text: String,
-    /// Of the first character of `text`.
+    /// The line and column of the first character of `text`.
     position: Position,
     is_cut_before: bool,
 }
@@ -55,7 +56,7 @@ impl Window {
             .chars()
             .next()
             .is_some_and(|next| next != '\n');
-        // A label on the end of a line needs something to stand under.
+        // A label at the end of a line needs a character to point at.
         let last = if is_cut_after {
             Some('…')
         } else {
@@ -81,7 +82,7 @@ impl Window {
 }
 
 impl Excerpt {
-    /// Adds what `label` points at, and says where that is in the excerpt.
+    /// Adds the source that `label` points at, and returns the label with its span in the excerpt.
     pub fn add(&mut self, label: &Label, sources: &Sources) -> LabeledSpan {
         let (bytes, is_cause) = (label.span.bytes(), self.0.is_empty());
         let known = self.0.iter().position(|window| {
@@ -119,7 +120,7 @@ impl Excerpt {
 }
 
 impl SourceCode for Excerpt {
-    /// A span over two windows is refused, which keeps miette from joining them.
+    /// Rejects a span that covers two windows, which stops miette from joining them.
     fn read_span(
         &self,
         span: &SourceSpan,

@@ -1,4 +1,5 @@
-//! Sources, spans and diagnostics as data, and their rendering with miette.
+//! Source files, spans and diagnostics. This is the lowest layer: every other one uses it to report
+//! errors.
 
 pub(crate) mod diagnostic;
 mod excerpt;

@@ -1,4 +1,4 @@
-//! Diagnostics as text, drawn by miette.
+//! Renders diagnostics as text for a terminal, using miette.
 
 use super::excerpt::Excerpt;
 use crate::report::diagnostic::{
@@ -7,7 +7,8 @@ use crate::report::diagnostic::{
 use crate::report::source::{Sources, printable_line};
 use miette::{GraphicalReportHandler, GraphicalTheme, MietteDiagnostic, Report};
 
-/// With the source lines, the help and the chain of calls. It ends with a line break.
+/// Renders a diagnostic with its source excerpt, help and call stack. The result ends with a
+/// newline.
 pub(crate) fn full(diagnostic: &Diagnostic, sources: &Sources, colour: bool) -> String {
     let mut theme = if colour {
         GraphicalTheme::unicode()
@@ -46,11 +47,11 @@ pub(crate) fn full(diagnostic: &Diagnostic, sources: &Sources, colour: bool) -> 
     {
         return brief(diagnostic, sources);
     }
-    // miette indents its first line.
+    // Remove the indentation that miette gives its first line.
     text.trim_start_matches('\n').replacen("  ", "", 1) + &call_stack_note(diagnostic, sources)
 }
 
-/// One line.
+/// Renders a diagnostic on one line.
 pub(crate) fn brief(diagnostic: &Diagnostic, sources: &Sources) -> String {
     let place = diagnostic.span().map_or(String::new(), |span| {
         printable_line(&sources.locate(span)) + ": "
@@ -69,7 +70,7 @@ pub(crate) fn all(diagnostics: &Diagnostics, sources: &Sources, colour: bool) ->
         .join("\n")
 }
 
-/// The count of those that are not shown.
+/// The line that counts the diagnostics that are not shown.
 pub(crate) fn omitted_summary(diagnostics: &Diagnostics) -> Option<String> {
     let last = diagnostics
         .shown
@@ -88,7 +89,8 @@ fn title(diagnostic: &Diagnostic) -> String {
     format!("{}[{}]:", diagnostic.severity.name(), diagnostic.code)
 }
 
-/// The labels, and where the chain of calls first comes from each other file, such as the input.
+/// The diagnostic's labels, plus one for the innermost call from each other file, such as the
+/// input.
 fn labels(
     Diagnostic {
         labels, call_stack, ..

@@ -1,10 +1,11 @@
-//! Texts that a diagnostic can point into, and places in them.
+//! Source files (scripts and input), spans and positions in them, and normalisation of their line
+//! endings and white space.
 
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-/// The most bytes in a script, in a line of routes and in `input`. Spans count them in 32 bits.
+/// The maximum sizes of a script, a line of routes and `input`. Spans use 32-bit offsets.
 pub(crate) const MAX_SCRIPT_BYTES: usize = 16 << 20;
 pub(crate) const MAX_LINE_BYTES: usize = 64 << 20;
 pub(crate) const MAX_INPUT_BYTES: usize = 256 << 20;
@@ -42,7 +43,7 @@ impl Span {
         self.file == inner.file && self.start <= inner.start && inner.end <= self.end
     }
 
-    /// Only its first bytes, such as the keyword of a long setting.
+    /// The first bytes of the span, such as the keyword of a long setting.
     pub fn prefix(self, bytes: u32) -> Self {
         Self {
             end: self.end.min(self.start + bytes),
@@ -55,14 +56,15 @@ impl Span {
     }
 }
 
-/// Says that a text continues, from `offset` on, as its source does from `source`.
+/// Maps a string back to its source: the bytes from `offset` on come from the source at offset
+/// `source`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Anchor {
     pub offset: u32,
     pub source: u32,
 }
 
-/// A line and a column, from 1. Columns count characters.
+/// A line and a column, both counted from 1. Columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Position {
     pub line: usize,
@@ -76,7 +78,8 @@ pub(crate) struct Source {
     index: OnceCell<Vec<Position>>,
 }
 
-/// Bytes between the entries of a source's index, which bounds the cost of a look-up.
+/// The number of bytes between entries of a source's position index, which bounds the cost of a
+/// lookup.
 const INDEX_STEP: usize = 512;
 
 impl Source {
@@ -89,7 +92,7 @@ impl Source {
         }
     }
 
-    /// One line of a stream whose other lines are not kept.
+    /// Creates a source for one line of a stream whose other lines are not kept.
     pub fn line(name: &str, number: usize, text: &str) -> Self {
         Self {
             first_line: number,
@@ -170,21 +173,21 @@ impl Sources {
         self.get(span.file).position(span.start as usize)
     }
 
-    /// `name:line:column`.
+    /// Formats the start of a span as `name:line:column`.
     pub fn locate(&self, span: Span) -> String {
         let Position { line, column } = self.position(span);
         format!("{}:{line}:{column}", self.get(span.file).name)
     }
 }
 
-/// Drops what editors add to a line: white space at its end, and a byte-order mark at its start,
-/// which is also where joining files leaves one.
+/// Removes trailing white space and a leading byte-order mark. Any line can start with one, because
+/// concatenating files leaves it there.
 pub(crate) fn normalise_line(line: &str) -> &str {
     line.trim_start_matches(BYTE_ORDER_MARK).trim_end()
 }
 
-/// Tidies each line, and drops carriage returns and final newlines. What is left keeps its line and
-/// column.
+/// Normalises each line, and removes carriage returns and trailing newlines. The remaining
+/// characters keep their line and column.
 pub(crate) fn normalise(text: &str) -> String {
     let mut normalised = String::with_capacity(text.len());
     for line in text.lines().flat_map(|line| line.split('\r')) {
@@ -195,7 +198,8 @@ pub(crate) fn normalise(text: &str) -> String {
     normalised
 }
 
-/// The bytes of each line, without its line break. There is one after the last line break too.
+/// The byte range of each line, without its line break. A final line break is followed by an empty
+/// line.
 pub(crate) fn line_ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut next = Some(0);
     std::iter::from_fn(move || {
@@ -206,7 +210,7 @@ pub(crate) fn line_ranges(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// The sort of line break that ends the first line of `saved`.
+/// The line break that ends the first line of `saved`.
 pub(crate) fn line_break(saved: &str) -> &'static str {
     match saved.find(['\r', '\n']).map(|at| &saved[at..]) {
         Some(rest) if rest.starts_with("\r\n") => "\r\n",
@@ -215,7 +219,7 @@ pub(crate) fn line_break(saved: &str) -> &'static str {
     }
 }
 
-/// Replaces what a terminal would obey with one character that it shows.
+/// Replaces a control character, which a terminal would interpret, with a printable one.
 pub(crate) fn printable(c: char) -> char {
     match c {
         '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or('\u{fffd}'),
@@ -226,12 +230,12 @@ pub(crate) fn printable(c: char) -> char {
     }
 }
 
-/// `text` as one visible line.
+/// Makes `text` printable on a single line.
 pub(crate) fn printable_line(text: &str) -> String {
     text.chars().map(printable).collect()
 }
 
-/// `text` with no control character but line breaks and tabs.
+/// Makes `text` printable, but keeps its line breaks and tabs.
 pub(crate) fn printable_lines(text: &str) -> String {
     let shown = |c| {
         if matches!(c, '\n' | '\t') {
@@ -243,7 +247,7 @@ pub(crate) fn printable_lines(text: &str) -> String {
     text.chars().map(shown).collect()
 }
 
-/// `text`, cut to a length that fits in a message.
+/// Truncates `text` to `max` characters, with an ellipsis.
 pub(crate) fn shorten(text: &str, max: usize) -> String {
     match text.char_indices().nth(max) {
         Some((end, _)) => format!("{}…", &text[..end]),

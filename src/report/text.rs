@@ -1,6 +1,6 @@
-//! Characters and texts as people write them.
+//! Helpers for quoting and describing characters and strings in messages.
 
-/// `text` as it is written in a script.
+/// Formats `text` as a Walk string literal.
 pub(crate) fn quote(text: &str) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
@@ -14,7 +14,7 @@ pub(crate) fn quote(text: &str) -> String {
     quoted + "\""
 }
 
-/// The plain form of a full-width character.
+/// Converts a full-width character to its ASCII equivalent.
 pub(crate) fn from_full_width(c: char) -> char {
     match c {
         '\u{ff01}'..='\u{ff5e}' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
@@ -22,12 +22,12 @@ pub(crate) fn from_full_width(c: char) -> char {
     }
 }
 
-/// `U+FF0C`.
+/// Formats a character as `U+FF0C`.
 pub(crate) fn code_point(c: char) -> String {
     format!("U+{:04X}", u32::from(c))
 }
 
-/// What an invisible character is.
+/// The name of `c`, if it is an invisible character.
 pub(crate) fn invisible_name(c: char) -> Option<&'static str> {
     Some(match c {
         '\x1b' => "the escape that begins a colour code",
@@ -46,7 +46,7 @@ pub(crate) fn invisible_name(c: char) -> Option<&'static str> {
     })
 }
 
-/// A token in backticks. A sign that looks like another, or like nothing, is also named.
+/// Puts a token in backticks. If it has an invisible or confusable character, that is named too.
 pub(crate) fn quote_token(token: &str) -> String {
     let is_unusual = |&c: &char| {
         invisible_name(c).is_some()
@@ -67,7 +67,7 @@ pub(crate) fn quote_token(token: &str) -> String {
     }
 }
 
-/// A size as people write it: `64 MiB`.
+/// Formats a size, as in `64 MiB`.
 pub(crate) fn describe_bytes(bytes: usize) -> String {
     for (shift, unit) in [(30, "GiB"), (20, "MiB"), (10, "KiB")] {
         if bytes.trailing_zeros() >= shift {
@@ -77,7 +77,7 @@ pub(crate) fn describe_bytes(bytes: usize) -> String {
     format!("{bytes} bytes")
 }
 
-/// The characters of `text` as a reader sees them.
+/// Splits `text` into grapheme clusters.
 pub(crate) fn graphemes(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     unicode_segmentation::UnicodeSegmentation::graphemes(text, true)
 }
