@@ -8,9 +8,9 @@ use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{FileId, MAX_SCRIPT_BYTES, Source, Sources, Span, normalise};
 use crate::report::text::describe_bytes;
 use crate::session::{self, Session};
-use crate::syntax::notes::Notes;
-use crate::syntax::parse_with_notes;
+use crate::syntax::parse_with_tokens;
 use crate::syntax::token::{Token, TokenKind, is_word_character};
+use crate::syntax::token_log::TokenLog;
 use crate::walker::Scene;
 use rustc_hash::FxHashSet;
 use std::cell::RefCell;
@@ -32,7 +32,7 @@ pub(crate) struct Analysis {
     listener: Rc<Listener>,
     traits: Traits,
     pub file: FileId,
-    pub notes: Notes,
+    pub notes: TokenLog,
     pub index: NameIndex,
     /// The words of the statements that do not parse.
     pub(super) mentioned: FxHashSet<String>,
@@ -101,9 +101,9 @@ impl Analysis {
                 .evaluator
                 .compile(Purpose::Check, &mut [], |resolver| {
                     let (script, notes) =
-                        parse_with_notes(text, file, caret.map(|word| word.bytes().start));
+                        parse_with_tokens(text, file, caret.map(|word| word.bytes().start));
                     let mentioned = script
-                        .mentioned
+                        .maybe_used
                         .iter()
                         .map(|&word| word.to_owned())
                         .collect();

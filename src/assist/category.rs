@@ -65,9 +65,11 @@ impl Analysis {
     pub(super) fn category(&self, token: Token) -> Option<Category> {
         Some(match token.kind {
             TokenKind::Comment => Category::Comment,
-            TokenKind::Text => Category::Text,
-            TokenKind::Escape | TokenKind::HoleOpener | TokenKind::HoleCloser => Category::Escape,
-            TokenKind::LongText => Category::Map,
+            TokenKind::Str => Category::Text,
+            TokenKind::Escape | TokenKind::InterpolationStart | TokenKind::InterpolationEnd => {
+                Category::Escape
+            }
+            TokenKind::MultilineStr => Category::Map,
             TokenKind::Number => Category::Number,
             TokenKind::Route => Category::Route,
             TokenKind::Keyword => Category::Keyword,
@@ -87,7 +89,7 @@ impl Analysis {
         match self.index.reference_at(span) {
             Some(reference) => Some(Category::of_symbol(reference.symbol)),
             // `jump(c)` is written as a call.
-            None if WordClass::UnreservedStatement.holds(name) => Some(Category::Keyword),
+            None if WordClass::UnreservedStatement.contains(name) => Some(Category::Keyword),
             None => builtin(name).map(Category::of_builtin),
         }
     }

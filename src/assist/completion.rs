@@ -10,8 +10,8 @@ use crate::check::fields::{FIELDS, field};
 use crate::check::index::{SectionKind, Symbol};
 use crate::report::source::Span;
 use crate::syntax::keyword::{Keyword, WordClass, statement_words};
-use crate::syntax::notes::Wanted;
 use crate::syntax::token::{Token, TokenKind, begins_route};
+use crate::syntax::token_log::Expected;
 use crate::value::Kinds;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -68,14 +68,14 @@ pub(crate) fn completions(before: &str, after: &str, earlier: &[Completion]) -> 
 
     // An editor matches loosely, so Enter after the route `RL` would write `reflect`.
     let typed = analysis.slice(caret.prefix(caret.end - caret.start - 1));
-    if wanted.contains(&Wanted::Statement) && begins_route(typed) {
+    if wanted.contains(&Expected::Statement) && begins_route(typed) {
         offered.retain(|offer| offer.word.starts_with(typed));
     }
     offered
 }
 
 impl Analysis {
-    fn wanted_at(&self, caret: Span) -> Vec<Wanted> {
+    fn wanted_at(&self, caret: Span) -> Vec<Expected> {
         match self.tokens_up_to(caret) {
             [.., word]
                 if !matches!(
@@ -85,10 +85,10 @@ impl Analysis {
             {
                 Vec::new()
             }
-            _ if !self.notes.wanted.is_empty() => self.notes.wanted.clone(),
+            _ if !self.notes.expected.is_empty() => self.notes.expected.clone(),
             // The parser did not come so far, because of a mistake before.
-            [.., dot, _] if self.slice(dot.span) == "." => vec![Wanted::Field],
-            [.., word] if word.kind == TokenKind::Name => vec![Wanted::Value],
+            [.., dot, _] if self.slice(dot.span) == "." => vec![Expected::Field],
+            [.., word] if word.kind == TokenKind::Name => vec![Expected::Value],
             _ => Vec::new(),
         }
     }
@@ -99,7 +99,7 @@ impl Analysis {
         &tokens[..tokens.partition_point(|token| token.span.start < caret.end)]
     }
 
-    fn offers(&self, wanted: Wanted, caret: Span, names: &[Completion]) -> Vec<Completion> {
+    fn offers(&self, wanted: Expected, caret: Span, names: &[Completion]) -> Vec<Completion> {
         let keywords = |words: &[Keyword]| -> Vec<_> {
             words
                 .iter()
@@ -114,17 +114,17 @@ impl Analysis {
                 .collect()
         };
         match wanted {
-            Wanted::NewName => Vec::new(),
-            Wanted::Keyword(keyword) => keywords(&[keyword]),
-            Wanted::Statement => statement_words().map(Completion::of_keyword).collect(),
-            Wanted::Setting => {
+            Expected::NewName => Vec::new(),
+            Expected::Keyword(keyword) => keywords(&[keyword]),
+            Expected::Statement => statement_words().map(Completion::of_keyword).collect(),
+            Expected::Setting => {
                 let settings = WordClass::Setting.words().map(Completion::of_keyword);
                 settings
                     .chain(keywords(&[Keyword::Let, Keyword::For, Keyword::If]))
                     .collect()
             }
-            Wanted::Variable => named(&[Category::Variable]),
-            Wanted::Value => {
+            Expected::Variable => named(&[Category::Variable]),
+            Expected::Value => {
                 let mut offers = named(&[Category::Variable, Category::Function]);
                 offers.extend(BUILTINS.iter().map(|builtin| {
                     let topic = Topic::of_builtin(builtin);
@@ -133,14 +133,14 @@ impl Analysis {
                 offers.extend(keywords(&[Keyword::True, Keyword::False, Keyword::If]));
                 offers
             }
-            Wanted::World => {
+            Expected::World => {
                 let mut offers = named(&[Category::World]);
                 offers.extend(BUILT_IN_WORLDS.map(|(name, _)| {
                     Completion::of_topic(name, Category::World, Topic::of_built_in_world(name))
                 }));
                 offers
             }
-            Wanted::Field => {
+            Expected::Field => {
                 // Nothing is known of a variable in code that is never reached.
                 let owner = self.owner_before(caret).filter(|kinds| !kinds.is_empty());
                 let fields = FIELDS

@@ -102,7 +102,7 @@ pub(crate) fn compare(
     if comparison.is_equality() {
         Ok(site.equal(a, b)? == (comparison == Comparison::Equal))
     } else {
-        Ok(comparison.holds(site.order(a, b)?))
+        Ok(comparison.is_true_for(site.order(a, b)?))
     }
 }
 

@@ -299,7 +299,7 @@ macro_rules! opcodes {
             fast { number.checked_abs()? }
             slow { library::abs(&mut vm.runtime.site(at), &[Value::Number(number)])?.number() };
         CompareScalars(a: Scalar, comparison: Comparison, b: Scalar) -> to: Word [pure]
-            fast { comparison.holds(a.cmp(&b)) };
+            fast { comparison.is_true_for(a.cmp(&b)) };
         JumpIfEqual(a: Scalar, b: Scalar) -> to: Label [pure]
             fast { a == b };
         JumpIfUnequal(a: Scalar, b: Scalar) -> to: Label [pure]

@@ -11,7 +11,7 @@ use crate::report::diagnostic::Problem;
 use crate::report::source::{BYTE_ORDER_MARK, FileId, line_break, normalise};
 use crate::syntax::ast::Script;
 use crate::syntax::token::{Token, TokenKind};
-use crate::syntax::{on_deep_stack, parse_with_notes};
+use crate::syntax::{on_deep_stack, parse_with_tokens};
 
 #[derive(Debug)]
 pub(crate) enum Unformatted {
@@ -24,7 +24,7 @@ pub(crate) enum Unformatted {
 pub(crate) fn format(saved: &str) -> Result<String, Unformatted> {
     let text = normalise(saved);
     let original = ParsedText::new(&text);
-    if !original.script.is_understood() {
+    if !original.script.is_fully_parsed() {
         return Err(Unformatted::DoesNotParse);
     }
     let mut formatted = printer::print(&text, &original.tokens).replace('\n', line_break(saved));
@@ -45,7 +45,7 @@ pub(crate) struct ParsedText<'t> {
 
 impl<'t> ParsedText<'t> {
     pub fn new(text: &'t str) -> ParsedText<'t> {
-        let (script, notes) = parse_with_notes(text, FileId::default(), None);
+        let (script, notes) = parse_with_tokens(text, FileId::default(), None);
         ParsedText {
             text,
             script,
@@ -56,7 +56,7 @@ impl<'t> ParsedText<'t> {
     /// Whether both have the same tree and the same tokens. The tree has no comments, and no routes.
     pub fn says_the_same_as(&self, other: &str) -> bool {
         let other = ParsedText::new(other);
-        other.script.is_understood()
+        other.script.is_fully_parsed()
             && on_deep_stack(|| self.script.statements == other.script.statements)
             && self.pieces().eq(other.pieces())
     }
@@ -66,7 +66,7 @@ impl<'t> ParsedText<'t> {
         let kept = self
             .tokens
             .iter()
-            .filter(|token| token.kind != TokenKind::LongText);
+            .filter(|token| token.kind != TokenKind::MultilineStr);
         kept.map(|token| (token.kind, &self.text[token.span.bytes()]))
     }
 }

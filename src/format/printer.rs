@@ -1,8 +1,8 @@
 //! Writes the tokens of a script that parses, with the white space that belongs between them.
 
 use super::indentation::Indenter;
-use crate::syntax::margin;
-use crate::syntax::token::{FENCE, Token, TokenKind};
+use crate::syntax::common_indent;
+use crate::syntax::token::{TRIPLE_QUOTE, Token, TokenKind};
 
 const INDENT: &str = "  ";
 
@@ -34,11 +34,11 @@ pub(super) fn print(text: &str, tokens: &[Token]) -> String {
             }
         }
         match token.kind {
-            TokenKind::HoleOpener => open_holes += 1,
-            TokenKind::HoleCloser => open_holes = open_holes.saturating_sub(1),
+            TokenKind::InterpolationStart => open_holes += 1,
+            TokenKind::InterpolationEnd => open_holes = open_holes.saturating_sub(1),
             _ => {}
         }
-        if token.kind == TokenKind::LongText && open_holes == 0 {
+        if token.kind == TokenKind::MultilineStr && open_holes == 0 {
             print_long_text(&mut printed, piece, indenter.depth + 1);
         } else {
             printed.push_str(piece);
@@ -54,8 +54,8 @@ pub(super) fn print(text: &str, tokens: &[Token]) -> String {
 
 /// Whether two tokens in a row are pieces of the same text.
 fn is_one_text(left: TokenKind, right: TokenKind) -> bool {
-    matches!(left, TokenKind::Escape | TokenKind::HoleCloser)
-        || matches!(right, TokenKind::Escape | TokenKind::HoleOpener)
+    matches!(left, TokenKind::Escape | TokenKind::InterpolationEnd)
+        || matches!(right, TokenKind::Escape | TokenKind::InterpolationStart)
 }
 
 fn has_space(left: &str, left_kind: TokenKind, right: &str, right_kind: TokenKind) -> bool {
@@ -73,8 +73,8 @@ fn has_space(left: &str, left_kind: TokenKind, right: &str, right_kind: TokenKin
 
 /// Moves all lines but the first sideways by the same amount, which keeps the value.
 fn print_long_text(printed: &mut String, piece: &str, depth: usize) {
-    let body = piece.strip_suffix(FENCE).unwrap_or(piece);
-    let margin = margin(body);
+    let body = piece.strip_suffix(TRIPLE_QUOTE).unwrap_or(piece);
+    let margin = common_indent(body);
     let mut lines = body.split('\n').peekable();
     printed.extend(lines.next());
     while let Some(line) = lines.next() {
@@ -87,5 +87,5 @@ fn print_long_text(printed: &mut String, piece: &str, depth: usize) {
             printed.extend(line.chars().skip(margin));
         }
     }
-    printed.push_str(FENCE);
+    printed.push_str(TRIPLE_QUOTE);
 }

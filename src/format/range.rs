@@ -57,7 +57,7 @@ fn with_whole_strings(tidied: &str, mut lines: Range<usize>) -> Range<usize> {
     let tokens = ParsedText::new(tidied).tokens;
     let strings = tokens
         .iter()
-        .filter(|token| token.kind == TokenKind::LongText);
+        .filter(|token| token.kind == TokenKind::MultilineStr);
     let strings = strings.map(|token| token.span.bytes());
     // One string may begin on the line where another ends, so each end spreads in its own pass.
     for bytes in strings.clone().chain(strings.rev()) {

@@ -6,7 +6,7 @@ use super::viewer::Pointer;
 use crate::eval::Drawing;
 use crate::report::source::{Sources, Span};
 use crate::report::text::{graphemes, quote};
-use crate::syntax::token::{TokenKind, skim_all};
+use crate::syntax::token::{TokenKind, scan_tokens};
 use crate::walker::Ground;
 use crate::world::{CellId, Label};
 use serde::{Deserialize, Serialize};
@@ -65,11 +65,11 @@ pub(super) fn brushes(
 fn stroke(mut span: Span, label: &str, sources: &Sources) -> Option<Stroke> {
     let mut text = label.to_owned();
     if pane(span, sources)? == Pane::Script {
-        let tokens = skim_all(sources.get(span.file).text());
+        let tokens = scan_tokens(sources.get(span.file).text());
         let (_, kind, _) = tokens
             .take_while(|(offset, ..)| *offset <= span.bytes().start)
             .last()?;
-        if kind != TokenKind::LongText {
+        if kind != TokenKind::MultilineStr {
             let quoted = quote(label);
             text = quoted[1..quoted.len() - 1].to_owned();
             span.end += u32::from(sources.slice(span) == "\\");

@@ -11,9 +11,9 @@ pub(crate) struct Script<'s> {
     pub statements: Vec<Statement<'s>>,
     pub errors: Diagnostics,
     /// Names that a broken statement may have meant to define.
-    pub doubtful: FxHashSet<&'s str>,
+    pub maybe_defined: FxHashSet<&'s str>,
     /// Every word of the broken statements, which may have meant to use it.
-    pub mentioned: FxHashSet<&'s str>,
+    pub maybe_used: FxHashSet<&'s str>,
     /// The outermost `{` that is never closed.
     pub unclosed_block: Option<Span>,
     /// The text ends inside a bracket, after an operator or before a block, so more of it could
@@ -23,8 +23,8 @@ pub(crate) struct Script<'s> {
 
 impl Script<'_> {
     /// Whether nothing was skipped, as a mistake or as an unknown statement.
-    pub fn is_understood(&self) -> bool {
-        self.errors.is_empty() && self.mentioned.is_empty()
+    pub fn is_fully_parsed(&self) -> bool {
+        self.errors.is_empty() && self.maybe_used.is_empty()
     }
 }
 
@@ -41,7 +41,7 @@ pub(crate) struct Statement<'s> {
     pub kind: StatementKind<'s>,
     /// For a statement with a block, only what stands before the block.
     pub span: Span,
-    pub whole: Span,
+    pub full_span: Span,
 }
 
 #[derive(PartialEq)]
@@ -61,13 +61,13 @@ pub(crate) enum StatementKind<'s> {
     Def(Box<Function<'s>>),
     Return(Option<Subexpression<'s>>),
     Call(Subexpression<'s>),
-    Select(Name<'s>),
-    Define(Box<(Name<'s>, Vec<Setting<'s>>)>),
+    SelectWorld(Name<'s>),
+    DefineWorld(Box<(Name<'s>, Vec<Setting<'s>>)>),
     Walk(Box<Start<'s>>, Block<'s>),
     Jump(Subexpression<'s>),
     Explore(Box<Explore<'s>>),
     /// `move { … }`.
-    Offer(Block<'s>),
+    SearchMove(Block<'s>),
     Pay(Subexpression<'s>),
     With(Subexpression<'s>, Block<'s>),
     Stop,
@@ -79,7 +79,7 @@ pub(crate) enum StatementKind<'s> {
     /// A word that begins no statement. Names are needed to say what it should have been.
     Unknown(Name<'s>),
     /// What could be saved of a statement with a syntax error.
-    Broken(Block<'s>),
+    Invalid(Block<'s>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,10 +143,10 @@ pub(crate) struct Expr<'s> {
 
 #[derive(PartialEq)]
 pub(crate) enum ExprKind<'s> {
-    Number(i64),
-    Truth(bool),
-    Text(Box<Literal>),
-    Template(Vec<Expr<'s>>),
+    Int(i64),
+    Bool(bool),
+    Str(Box<StringLiteral>),
+    Interpolated(Vec<Expr<'s>>),
     List(Vec<Expr<'s>>),
     Comprehension(Subexpression<'s>, Vec<Clause<'s>>),
     Name(Name<'s>),
@@ -168,14 +168,14 @@ pub(crate) enum ExprKind<'s> {
     Compare(Subexpression<'s>, Comparison, Subexpression<'s>),
     /// `item in whole`.
     Contains(Subexpression<'s>, Subexpression<'s>),
-    All(Vec<Expr<'s>>),
-    Any(Vec<Expr<'s>>),
+    And(Vec<Expr<'s>>),
+    Or(Vec<Expr<'s>>),
     If(Vec<(Expr<'s>, Expr<'s>)>, Subexpression<'s>),
 }
 
 /// Text after escapes and indentation are dealt with, and where its pieces stand in the script.
 #[derive(Default)]
-pub(crate) struct Literal {
+pub(crate) struct StringLiteral {
     pub text: String,
     pub anchors: Vec<Anchor>,
 }
@@ -210,31 +210,31 @@ pub(crate) enum Arithmetic {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Comparison {
     Equal = 0b010,
-    Unequal = 0b101,
+    NotEqual = 0b101,
     Less = 0b001,
-    AtMost = 0b011,
+    LessOrEqual = 0b011,
     Greater = 0b100,
-    AtLeast = 0b110,
+    GreaterOrEqual = 0b110,
 }
 
 impl Comparison {
     /// Without a branch, which a walk's data would make hard to predict.
-    pub fn holds(self, ordering: std::cmp::Ordering) -> bool {
+    pub fn is_true_for(self, ordering: std::cmp::Ordering) -> bool {
         (self as u8 >> (ordering as i8 + 1)) & 1 == 1
     }
 
     pub fn is_equality(self) -> bool {
-        matches!(self, Comparison::Equal | Comparison::Unequal)
+        matches!(self, Comparison::Equal | Comparison::NotEqual)
     }
 
     pub fn negated(self) -> Comparison {
         match self {
-            Comparison::Equal => Comparison::Unequal,
-            Comparison::Unequal => Comparison::Equal,
-            Comparison::Less => Comparison::AtLeast,
-            Comparison::AtMost => Comparison::Greater,
-            Comparison::Greater => Comparison::AtMost,
-            Comparison::AtLeast => Comparison::Less,
+            Comparison::Equal => Comparison::NotEqual,
+            Comparison::NotEqual => Comparison::Equal,
+            Comparison::Less => Comparison::GreaterOrEqual,
+            Comparison::LessOrEqual => Comparison::Greater,
+            Comparison::Greater => Comparison::LessOrEqual,
+            Comparison::GreaterOrEqual => Comparison::Less,
         }
     }
 }
@@ -290,7 +290,7 @@ pub(crate) enum SettingKind<'s> {
     For(Pattern<'s>, Expr<'s>, Vec<Setting<'s>>),
     If(Vec<(Expr<'s>, Vec<Setting<'s>>)>, Option<Vec<Setting<'s>>>),
     /// A setting with a syntax error.
-    Broken,
+    Invalid,
 }
 
 /// One side of each of some cells.
@@ -332,7 +332,7 @@ macro_rules! equal_by {
     };
 }
 
-equal_by!(Name<'_>: text, Literal: text, Expr<'_>: kind, Statement<'_>: kind, Setting<'_>: kind);
+equal_by!(Name<'_>: text, StringLiteral: text, Expr<'_>: kind, Statement<'_>: kind, Setting<'_>: kind);
 
 impl PartialEq for Pattern<'_> {
     fn eq(&self, other: &Self) -> bool {

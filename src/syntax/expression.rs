@@ -1,11 +1,11 @@
 //! The operators of expressions, from the loosest to the tightest.
 
 use super::ast::{Arithmetic, Comparison, Expr, ExprKind, RangeEnd};
+use super::hints::with_quick_fix;
 use super::keyword::{Keyword, is_reserved};
-use super::parser::{Miss, Parsed, Parser, Spacing, mistake};
-use super::slips::fixed;
+use super::parser::{ParseFailure, Parsed, Parser, Spacing, syntax_error};
 use super::token::{TokenKind, at_end_of_statement, skip_lines};
-use super::{habits, problem};
+use super::{foreign, problem};
 use nom::branch::alt;
 use nom::bytes::complete::tag;
 use nom::combinator::{not, opt, value};
@@ -13,33 +13,33 @@ use nom::multi::many0;
 use nom::sequence::terminated;
 use nom::{Err, Parser as _};
 
-type Rule<'s> = fn(&Parser<'s>, &'s str) -> Parsed<'s, Expr<'s>>;
+type ExprParser<'s> = fn(&Parser<'s>, &'s str) -> Parsed<'s, Expr<'s>>;
 
 impl<'s> Parser<'s> {
     pub fn expression(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
-        self.logic(input, Keyword::Or, Self::conjunction, ExprKind::Any)
+        self.logical_chain(input, Keyword::Or, Self::conjunction, ExprKind::Or)
     }
 
     /// An expression that a block follows.
     pub fn condition(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
         let (rest, condition) = self.expression(input)?;
         let next = self.skip(rest);
-        if next.starts_with('=') && habits::sign(next).is_none() {
+        if next.starts_with('=') && foreign::operator(next).is_none() {
             let error = self.expected(rest, "`==`", "`=` assigns; to compare, write `==`");
-            return fixed(error, self.head(next, 1), "==".to_owned());
+            return with_quick_fix(error, self.span_of_first(next, 1), "==".to_owned());
         }
         Ok((rest, condition))
     }
 
     fn conjunction(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
-        self.logic(input, Keyword::And, Self::negation, ExprKind::All)
+        self.logical_chain(input, Keyword::And, Self::negation, ExprKind::And)
     }
 
-    fn logic(
+    fn logical_chain(
         &self,
         input: &'s str,
         word: Keyword,
-        operand: Rule<'s>,
+        operand: ExprParser<'s>,
         node: fn(Vec<Expr<'s>>) -> ExprKind<'s>,
     ) -> Parsed<'s, Expr<'s>> {
         let (rest, first) = operand(self, input)?;
@@ -53,7 +53,7 @@ impl<'s> Parser<'s> {
     }
 
     /// An operator at the end of a line continues on the next, unless a statement begins there.
-    fn operand_after(&self, input: &'s str, operand: Rule<'s>) -> Parsed<'s, Expr<'s>> {
+    fn operand_after(&self, input: &'s str, operand: ExprParser<'s>) -> Parsed<'s, Expr<'s>> {
         let next = skip_lines(input);
         let statement = self.word(next).is_ok_and(|(_, word)| {
             is_reserved(word.text)
@@ -88,9 +88,9 @@ impl<'s> Parser<'s> {
         let operator = |input| {
             let symbols = (
                 value(Comparison::Equal, tag("==")),
-                value(Comparison::Unequal, tag("!=")),
-                value(Comparison::AtMost, tag("<=")),
-                value(Comparison::AtLeast, tag(">=")),
+                value(Comparison::NotEqual, tag("!=")),
+                value(Comparison::LessOrEqual, tag("<=")),
+                value(Comparison::GreaterOrEqual, tag(">=")),
                 value(Comparison::Less, tag("<")),
                 value(Comparison::Greater, tag(">")),
             );
@@ -117,7 +117,7 @@ impl<'s> Parser<'s> {
         };
         let (rest, right) = self.operand_after(rest, Self::range)?;
         if let Ok((after, _)) = operator(rest) {
-            return mistake(
+            return syntax_error(
                 rest,
                 problem::chained_comparison(self.span(self.skip(rest), after)),
             );
@@ -133,23 +133,23 @@ impl<'s> Parser<'s> {
     fn operator<T>(
         &self,
         input: &'s str,
-        mut symbols: impl nom::Parser<&'s str, Output = T, Error = Miss<'s>>,
+        mut symbols: impl nom::Parser<&'s str, Output = T, Error = ParseFailure<'s>>,
     ) -> Parsed<'s, T> {
         let start = self.skip(input);
         let parsed = symbols.parse(start)?;
-        let foreign = habits::sign(start).is_some_and(|(written, _)| {
+        let foreign = foreign::operator(start).is_some_and(|(written, _)| {
             written != "--" || at_end_of_statement(&start[written.len()..])
         });
         if foreign {
-            return Err(Err::Error(Miss::NoMatch));
+            return Err(Err::Error(ParseFailure::NoMatch));
         }
-        self.note(TokenKind::Operator, self.span(start, parsed.0));
+        self.log_token(TokenKind::Operator, self.span(start, parsed.0));
         Ok(parsed)
     }
 
     fn range(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
         let (rest, from) = self.sum(input)?;
-        let Ok((rest, end)) = self.dots(rest) else {
+        let Ok((rest, end)) = self.range_operator(rest) else {
             return Ok((rest, from));
         };
         if rest.starts_with('.') {
@@ -162,7 +162,7 @@ impl<'s> Parser<'s> {
     }
 
     /// The sign of a range that has an end.
-    pub fn dots(&self, input: &'s str) -> Parsed<'s, RangeEnd> {
+    pub fn range_operator(&self, input: &'s str) -> Parsed<'s, RangeEnd> {
         let excluded = terminated(self.symbol(".."), not(self.symbol("]")));
         alt((
             value(RangeEnd::Included, self.symbol("..=")),
@@ -185,14 +185,14 @@ impl<'s> Parser<'s> {
             ("/", Arithmetic::Divide),
             ("%", Arithmetic::Remainder),
         ];
-        self.chain(input, &operators, Self::signed)
+        self.chain(input, &operators, Self::unary)
     }
 
     fn chain(
         &self,
         input: &'s str,
         operators: &[(&'static str, Arithmetic)],
-        operand: Rule<'s>,
+        operand: ExprParser<'s>,
     ) -> Parsed<'s, Expr<'s>> {
         let (mut rest, first) = operand(self, input)?;
         let mut links = Vec::new();
@@ -214,12 +214,13 @@ impl<'s> Parser<'s> {
         self.node(input, rest, ExprKind::Chain(Box::new(first), links))
     }
 
-    fn signed(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
+    fn unary(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
         let start = self.skip(input);
         match start.strip_prefix('-') {
             Some(rest) if !self.skip(rest).starts_with(|c: char| c.is_ascii_digit()) => {
-                self.note(TokenKind::Prefix, self.head(start, 1));
-                let (rest, operand) = self.nested(self.head(start, 1), || self.signed(rest))?;
+                self.log_token(TokenKind::Prefix, self.span_of_first(start, 1));
+                let (rest, operand) =
+                    self.nested(self.span_of_first(start, 1), || self.unary(rest))?;
                 self.node(input, rest, ExprKind::Negate(Box::new(operand)))
             }
             _ => self.postfix(input),

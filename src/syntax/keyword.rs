@@ -14,7 +14,7 @@ pub(crate) enum WordClass {
     /// It begins a setting of a world.
     Setting,
     /// It means something inside a statement or a setting, and is a name elsewhere.
-    Joiner,
+    Contextual,
     /// One of the words that may follow `edge` or `on`.
     Choice,
 }
@@ -173,7 +173,7 @@ keywords! {
             "setting: polygons of p sides, q at each corner: a solid, a flat or a hyperbolic tiling";
         Labels "labels", "labels TEXT" => "setting: labels for the cells of a solid or a `size`";
     }
-    Joiner {
+    Contextual {
         In "in", "x in xs, x not in xs" =>
             "whether x is an item of a list, a key of a table or a part of a text";
         From "from";
@@ -213,7 +213,7 @@ impl WordClass {
         Keyword::of(word).map(Keyword::class)
     }
 
-    pub fn holds(self, word: &str) -> bool {
+    pub fn contains(self, word: &str) -> bool {
         WordClass::of(word) == Some(self)
     }
 

@@ -1,10 +1,10 @@
 //! Numbers and texts.
 
-use super::ast::{Expr, ExprKind, Literal};
-use super::parser::{Miss, Parsed, Parser, Spacing, mistake};
+use super::ast::{Expr, ExprKind, StringLiteral};
+use super::hints::with_quick_fix;
+use super::parser::{ParseFailure, Parsed, Parser, Spacing, syntax_error};
 use super::problem;
-use super::slips::fixed;
-use super::token::{FENCE, TokenKind, first_word, quoted_length};
+use super::token::{TRIPLE_QUOTE, TokenKind, first_word, quoted_length};
 use crate::report::source::Anchor;
 use nom::bytes::complete::{tag, take_till, take_until, take_while};
 use nom::character::complete::{char, digit1};
@@ -14,7 +14,7 @@ use nom::{Err, Parser as _};
 use std::mem::take;
 
 /// How many characters of indentation the lines of a long text share, which are no part of its value.
-pub(crate) fn margin(body: &str) -> usize {
+pub(crate) fn common_indent(body: &str) -> usize {
     let lines = body
         .split('\n')
         .skip(1)
@@ -23,7 +23,7 @@ pub(crate) fn margin(body: &str) -> usize {
     indentations.min().unwrap_or(0)
 }
 
-impl Literal {
+impl StringLiteral {
     fn push(&mut self, piece: &str, source: usize) {
         self.anchors.push(Anchor {
             offset: self.text.len() as u32,
@@ -41,47 +41,53 @@ impl<'s> Parser<'s> {
         };
         let more = take_while(|c: char| c.is_ascii_digit() || c == '_');
         let (rest, digits) = recognize((digit1, more)).parse(start)?;
-        self.note(TokenKind::Prefix, self.head(input, sign.len()));
+        self.log_token(TokenKind::Prefix, self.span_of_first(input, sign.len()));
         if !first_word(rest).is_empty() {
             let help = "a route used as a value stands in quotes: \"5R1\"";
             let route = self.span(input, &rest[first_word(rest).len()..]);
             let quoted = format!("\"{}\"", &self.text[route.bytes()]);
-            return fixed(self.expected(rest, "a digit", help), route, quoted);
+            return with_quick_fix(self.expected(rest, "a digit", help), route, quoted);
         }
-        self.note(TokenKind::Number, self.span(start, rest));
+        self.log_token(TokenKind::Number, self.span(start, rest));
         let signed: String = [sign].into_iter().chain(digits.split('_')).collect();
         match signed.parse() {
-            Ok(number) => Ok((rest, ExprKind::Number(number))),
-            Err(_) => mistake(rest, problem::big_number(self.span(input, rest))),
+            Ok(number) => Ok((rest, ExprKind::Int(number))),
+            Err(_) => syntax_error(rest, problem::big_number(self.span(input, rest))),
         }
     }
 
-    pub fn text(&self, input: &'s str) -> Parsed<'s, ExprKind<'s>> {
-        if input.starts_with(FENCE) {
-            self.note(TokenKind::LongText, self.head(input, quoted_length(input)));
-            return self.text_block(input);
+    pub fn string(&self, input: &'s str) -> Parsed<'s, ExprKind<'s>> {
+        if input.starts_with(TRIPLE_QUOTE) {
+            self.log_token(
+                TokenKind::MultilineStr,
+                self.span_of_first(input, quoted_length(input)),
+            );
+            return self.multiline_string(input);
         }
-        self.template(input).inspect_err(|_| {
-            self.note_rest(TokenKind::Text, self.head(input, quoted_length(input)));
+        self.single_line_string(input).inspect_err(|_| {
+            self.log_remainder(
+                TokenKind::Str,
+                self.span_of_first(input, quoted_length(input)),
+            );
         })
     }
 
     /// A text on one line, with its escapes and holes.
-    fn template(&self, input: &'s str) -> Parsed<'s, ExprKind<'s>> {
+    fn single_line_string(&self, input: &'s str) -> Parsed<'s, ExprKind<'s>> {
         let mut parts = Vec::new();
-        let mut literal = Literal::default();
+        let mut literal = StringLiteral::default();
         let (mut rest, _) = char('"').parse(input)?;
         let mut piece = input;
         loop {
             let (special, plain) =
                 take_till(|c| matches!(c, '"' | '\\' | '{' | '\n')).parse(rest)?;
             literal.push(plain, self.offset(rest));
-            self.note(TokenKind::Text, self.span(piece, special));
+            self.log_token(TokenKind::Str, self.span(piece, special));
             let mut chars = special.chars();
             rest = match (chars.next(), chars.next()) {
                 (Some('"'), _) => {
-                    self.note(TokenKind::Text, self.span(piece, &special[1..]));
-                    let last = ExprKind::Text(Box::new(literal));
+                    self.log_token(TokenKind::Str, self.span(piece, &special[1..]));
+                    let last = ExprKind::Str(Box::new(literal));
                     if parts.is_empty() {
                         return Ok((&special[1..], last));
                     }
@@ -89,62 +95,67 @@ impl<'s> Parser<'s> {
                         kind: last,
                         span: self.span(rest, special),
                     });
-                    return Ok((&special[1..], ExprKind::Template(parts)));
+                    return Ok((&special[1..], ExprKind::Interpolated(parts)));
                 }
                 (Some('{'), _) => {
-                    let kind = ExprKind::Text(Box::new(take(&mut literal)));
+                    let kind = ExprKind::Str(Box::new(take(&mut literal)));
                     parts.push(Expr {
                         kind,
                         span: self.span(rest, special),
                     });
-                    let (after, hole) = self.hole(special)?;
+                    let (after, hole) = self.interpolation(special)?;
                     parts.push(hole);
                     after
                 }
                 (Some('\\'), Some(escape)) if escape != '\n' => {
                     let span = self.span(special, chars.as_str());
-                    let meant = match escape {
+                    let unescaped = match escape {
                         'n' => "\n",
                         't' => "\t",
                         '"' | '\\' | '{' | '}' => &special[1..2],
                         _ => {
                             let problem = problem::unknown_escape(span, escape);
-                            return mistake(
+                            return syntax_error(
                                 special,
                                 problem.with_fix(span, format!("\\\\{escape}")),
                             );
                         }
                     };
-                    self.note(TokenKind::Escape, span);
-                    literal.push(meant, self.offset(special));
+                    self.log_token(TokenKind::Escape, span);
+                    literal.push(unescaped, self.offset(special));
                     chars.as_str()
                 }
-                _ => return mistake(special, problem::unclosed(self.head(input, 1), '"', '"')),
+                _ => {
+                    return syntax_error(
+                        special,
+                        problem::unclosed(self.span_of_first(input, 1), '"', '"'),
+                    );
+                }
             };
             piece = rest;
         }
     }
 
     /// `{value}` inside a text.
-    fn hole(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
-        let opened = self.head(input, 1);
-        self.note(TokenKind::HoleOpener, opened);
+    fn interpolation(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
+        let opened = self.span_of_first(input, 1);
+        self.log_token(TokenKind::InterpolationStart, opened);
         let unclosed = || {
-            let problem = problem::unclosed_hole(opened);
-            mistake(input, problem.with_fix(opened, "\\{".to_owned()))
+            let problem = problem::unclosed_interpolation(opened);
+            syntax_error(input, problem.with_fix(opened, "\\{".to_owned()))
         };
         self.nested(opened, || {
-            self.spaced(Spacing::Statement, || match self.expression(&input[1..]) {
+            self.with_spacing(Spacing::Statement, || match self.expression(&input[1..]) {
                 Ok((rest, value)) => {
                     let closer = self.skip(rest);
                     let Some(after) = closer.strip_prefix('}') else {
                         return unclosed();
                     };
-                    self.note(TokenKind::HoleCloser, self.head(closer, 1));
+                    self.log_token(TokenKind::InterpolationEnd, self.span_of_first(closer, 1));
                     Ok((after, value))
                 }
                 // The quote that should end the text was taken for the start of another.
-                Err(Err::Failure(Miss::Mistake { problem, rest }))
+                Err(Err::Failure(ParseFailure::Recoverable { problem, rest }))
                     if problem.code == "unclosed" || rest.starts_with('"') =>
                 {
                     unclosed()
@@ -154,24 +165,25 @@ impl<'s> Parser<'s> {
         })
     }
 
-    fn text_block(&self, input: &'s str) -> Parsed<'s, ExprKind<'s>> {
-        let inside = &input[FENCE.len()..];
-        let closed: Parsed<'s, &str> = terminated(take_until(FENCE), tag(FENCE)).parse(inside);
+    fn multiline_string(&self, input: &'s str) -> Parsed<'s, ExprKind<'s>> {
+        let inside = &input[TRIPLE_QUOTE.len()..];
+        let closed: Parsed<'s, &str> =
+            terminated(take_until(TRIPLE_QUOTE), tag(TRIPLE_QUOTE)).parse(inside);
         let Ok((rest, body)) = closed else {
             self.unfinished.set(true);
-            return Err(Err::Failure(Miss::Fatal(problem::unclosed(
-                self.head(input, FENCE.len()),
-                FENCE,
-                FENCE,
+            return Err(Err::Failure(ParseFailure::Fatal(problem::unclosed(
+                self.span_of_first(input, TRIPLE_QUOTE.len()),
+                TRIPLE_QUOTE,
+                TRIPLE_QUOTE,
             ))));
         };
         let lines: Vec<&str> = body.split('\n').collect();
-        let margin = margin(body);
-        let mut literal = Literal::default();
+        let margin = common_indent(body);
+        let mut literal = StringLiteral::default();
         let mut offset = self.offset(inside);
         for (number, line) in lines.iter().enumerate() {
-            let beside_a_fence = lines.len() > 1 && (number == 0 || number == lines.len() - 1);
-            if !(beside_a_fence && line.trim().is_empty()) {
+            let is_delimiter_line = lines.len() > 1 && (number == 0 || number == lines.len() - 1);
+            if !(is_delimiter_line && line.trim().is_empty()) {
                 let indent = line
                     .char_indices()
                     .nth(if number == 0 { 0 } else { margin })
@@ -183,6 +195,6 @@ impl<'s> Parser<'s> {
             }
             offset += line.len() + 1;
         }
-        Ok((rest, ExprKind::Text(Box::new(literal))))
+        Ok((rest, ExprKind::Str(Box::new(literal))))
     }
 }

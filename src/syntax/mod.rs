@@ -2,23 +2,23 @@
 
 pub(crate) mod ast;
 mod expression;
-pub(crate) mod habits;
+pub(crate) mod foreign;
+mod hints;
 pub(crate) mod keyword;
 mod literal;
-pub(crate) mod notes;
 mod operand;
 mod parser;
 pub(crate) mod problem;
 mod recovery;
 mod setting;
-mod slips;
+mod simple_statement;
 mod statement;
 pub(crate) mod token;
-mod unkeyworded;
+pub(crate) mod token_log;
 mod unreserved;
 
-pub(crate) use literal::margin;
+pub(crate) use hints::foreign_word;
+pub(crate) use literal::common_indent;
 pub(crate) use parser::{
-    is_unfinished, is_well_formed, on_deep_stack, parse_expression, parse_script, parse_with_notes,
+    is_unfinished, is_well_formed, on_deep_stack, parse_expression, parse_script, parse_with_tokens,
 };
-pub(crate) use slips::foreign_word;

@@ -1,12 +1,12 @@
 //! What operators work on: names, calls, brackets and `if`, with their indexes and fields.
 
 use super::ast::{Clause, Expr, ExprKind, RangeEnd};
+use super::hints::GROUP;
 use super::keyword::{Keyword, is_reserved};
-use super::notes::Wanted;
-use super::parser::{Brackets, Miss, Parsed, Parser, Spacing, mistake};
-use super::slips::GROUP;
+use super::parser::{Brackets, ParseFailure, Parsed, Parser, Spacing, syntax_error};
 use super::token::{TokenKind, skip_lines};
-use super::{habits, problem};
+use super::token_log::Expected;
+use super::{foreign, problem};
 use nom::branch::alt;
 use nom::combinator::{opt, value};
 use nom::{Err, Parser as _};
@@ -19,8 +19,8 @@ const IF: &str = "as a value, `if` is written `if condition { a } else { b }`";
 
 /// What stands between the brackets of a list or a call.
 enum Bracketed<'s> {
-    Listed(Vec<Expr<'s>>),
-    Computed(Expr<'s>),
+    Items(Vec<Expr<'s>>),
+    Comprehension(Expr<'s>),
 }
 
 impl<'s> Parser<'s> {
@@ -39,10 +39,10 @@ impl<'s> Parser<'s> {
             )?
         } else if input.starts_with('.') && !input.starts_with("..") {
             let help = "a field of a cell follows the dot, as in `here.x`; numbers are whole";
-            self.want(&input[1..], Wanted::Field);
+            self.log_expected(&input[1..], Expected::Field);
             let (rest, field) =
                 self.require(&input[1..], |input| self.word(input), "a field", help)?;
-            self.note(TokenKind::Field, field.span);
+            self.log_token(TokenKind::Field, field.span);
             if rest.starts_with('(') {
                 let (rest, mut arguments) = self.arguments(rest)?;
                 arguments.insert(0, of);
@@ -57,13 +57,16 @@ impl<'s> Parser<'s> {
         if !rest.starts_with(['[', '.']) {
             return Ok((rest, node));
         }
-        self.nested(self.head(rest, 1), || self.suffixes(start, rest, node))
+        self.nested(self.span_of_first(rest, 1), || {
+            self.suffixes(start, rest, node)
+        })
     }
 
     fn index(&self, input: &'s str, of: Expr<'s>) -> Parsed<'s, ExprKind<'s>> {
         let of = Box::new(of);
         let open_ended = value(RangeEnd::Excluded, self.symbol(".."));
-        if let Ok((rest, end)) = alt((|input| self.dots(input), open_ended)).parse(input) {
+        if let Ok((rest, end)) = alt((|input| self.range_operator(input), open_ended)).parse(input)
+        {
             let (rest, to) = self.sum(rest)?;
             return Ok((rest, ExprKind::Slice(of, None, Some(Box::new(to)), end)));
         }
@@ -93,19 +96,23 @@ impl<'s> Parser<'s> {
             Some('0'..='9' | '-') => {
                 self.require(start, |input| self.number(input), "a value", VALUE)?
             }
-            Some('"') => self.text(start)?,
+            Some('"') => self.string(start)?,
             Some('[') => match self.list(start, Brackets::LIST)? {
-                (rest, Bracketed::Listed(items)) => (rest, ExprKind::List(items)),
-                (rest, Bracketed::Computed(list)) => (rest, list.kind),
+                (rest, Bracketed::Items(items)) => (rest, ExprKind::List(items)),
+                (rest, Bracketed::Comprehension(list)) => (rest, list.kind),
             },
             Some('{')
                 if self.text[..self.offset(start)]
                     .trim_end()
                     .ends_with(['=', '(', '[', ',']) =>
             {
-                let problem = problem::habit(self.head(start, 1), "{…}", habits::TABLE);
+                let problem =
+                    problem::foreign_syntax(self.span_of_first(start, 1), "{…}", foreign::TABLE);
                 let empty = start.starts_with("{}").then(|| "table()".to_owned());
-                return mistake(&start[1..], problem.with_fix(self.head(start, 2), empty));
+                return syntax_error(
+                    &start[1..],
+                    problem.with_fix(self.span_of_first(start, 2), empty),
+                );
             }
             Some('(') => self.bracketed(start, Brackets::GROUP, GROUP, |inside| {
                 let (rest, inner) = self.expression(inside)?;
@@ -114,25 +121,25 @@ impl<'s> Parser<'s> {
                 }
                 Ok((rest, inner.kind))
             })?,
-            _ => self.require(input, |input| self.worded(input), "a value", VALUE)?,
+            _ => self.require(input, |input| self.word_expression(input), "a value", VALUE)?,
         };
         self.node(input, rest, kind)
     }
 
-    fn worded(&self, input: &'s str) -> Parsed<'s, ExprKind<'s>> {
-        self.want(input, Wanted::Value);
+    fn word_expression(&self, input: &'s str) -> Parsed<'s, ExprKind<'s>> {
+        self.log_expected(input, Expected::Value);
         let (rest, name) = self.word(input)?;
         let spaced = self.spacing.get() == Spacing::Statement && self.skip(rest).starts_with('(');
         match Keyword::of(name.text) {
-            Some(Keyword::True) => Ok((rest, ExprKind::Truth(true))),
-            Some(Keyword::False) => Ok((rest, ExprKind::Truth(false))),
-            Some(Keyword::If) => self.choice(input),
+            Some(Keyword::True) => Ok((rest, ExprKind::Bool(true))),
+            Some(Keyword::False) => Ok((rest, ExprKind::Bool(false))),
+            Some(Keyword::If) => self.if_expression(input),
             Some(Keyword::Left | Keyword::Right | Keyword::Back | Keyword::Forward) => {
                 let help = "the cells around are `ahead`, `behind`, `beside(-1)` and `beside(1)`; \
                             a direction is a compass name or a side number";
                 self.expected(input, "a value", help)
             }
-            _ if is_reserved(name.text) => Err(Err::Error(Miss::NoMatch)),
+            _ if is_reserved(name.text) => Err(Err::Error(ParseFailure::NoMatch)),
             _ if spaced || rest.starts_with('(') => {
                 let (rest, arguments) = self.arguments(rest)?;
                 Ok((rest, ExprKind::Call(Box::new(name), arguments)))
@@ -143,8 +150,8 @@ impl<'s> Parser<'s> {
 
     fn arguments(&self, input: &'s str) -> Parsed<'s, Vec<Expr<'s>>> {
         Ok(match self.list(input, Brackets::CALL)? {
-            (rest, Bracketed::Listed(arguments)) => (rest, arguments),
-            (rest, Bracketed::Computed(list)) => (rest, vec![list]),
+            (rest, Bracketed::Items(arguments)) => (rest, arguments),
+            (rest, Bracketed::Comprehension(list)) => (rest, vec![list]),
         })
     }
 
@@ -152,7 +159,7 @@ impl<'s> Parser<'s> {
         self.bracketed(input, brackets, COMMAS, |inside| {
             let (rest, mut items) = self.separated(inside, |item| self.expression(item))?;
             if self.keyword(Keyword::For)(rest).is_err() {
-                return Ok((rest, Bracketed::Listed(items)));
+                return Ok((rest, Bracketed::Items(items)));
             }
             let (Some(item), None) = (items.pop(), items.pop()) else {
                 return self.expected(rest, &format!("`{}`", brackets.1), COMPREHENSION);
@@ -166,7 +173,7 @@ impl<'s> Parser<'s> {
                 rest,
                 ExprKind::Comprehension(Box::new(item), clauses),
             )?;
-            Ok((rest, Bracketed::Computed(list)))
+            Ok((rest, Bracketed::Comprehension(list)))
         })
     }
 
@@ -187,7 +194,7 @@ impl<'s> Parser<'s> {
         })
     }
 
-    fn choice(&self, mut input: &'s str) -> Parsed<'s, ExprKind<'s>> {
+    fn if_expression(&self, mut input: &'s str) -> Parsed<'s, ExprKind<'s>> {
         let branch = |input| {
             let braced = |input| {
                 self.bracketed(input, Brackets::BRANCH, IF, |inside| {
@@ -204,7 +211,7 @@ impl<'s> Parser<'s> {
                 other => other,
             };
             let (rest, condition) = self.nested(self.span(self.skip(input), rest), || {
-                self.spaced(spacing, || self.condition(rest))
+                self.with_spacing(spacing, || self.condition(rest))
             })?;
             let (rest, then) = branch(rest)?;
             arms.push((condition, then));

@@ -2,9 +2,9 @@
 
 use super::ast::{Expr, Name, Script};
 use super::keyword::{Keyword, is_reserved};
-use super::notes::{Notes, Wanted};
 use super::problem;
 use super::token::{TokenKind, first_word, is_word_character, skip_blanks, skip_lines, word};
+use super::token_log::{Expected, TokenLog};
 use crate::report::diagnostic::{Diagnostics, Problem};
 use crate::report::source::{FileId, Span, shorten};
 use crate::report::text::quote_token;
@@ -15,9 +15,9 @@ use nom::{Err, IResult, Parser as _};
 use rustc_hash::FxHashSet;
 use std::cell::{Cell, RefCell};
 
-const MOST_NESTING: usize = 200;
+const MAX_NESTING: usize = 200;
 /// The native stack that parsing, checking and compiling the deepest nesting need.
-const DEEPEST_STACK: usize = 4 << 20;
+const STACK_FOR_MAX_NESTING: usize = 4 << 20;
 
 /// A pair of brackets, and what sort of token the first is.
 #[derive(Clone, Copy)]
@@ -31,18 +31,18 @@ impl Brackets {
     pub const INDEX: Brackets = Brackets("[", "]", TokenKind::SuffixOpener);
 }
 
-pub(super) enum Miss<'s> {
+pub(super) enum ParseFailure<'s> {
     /// Another branch may match.
     NoMatch,
     /// The statement is wrong at `rest`; the next one may be right.
-    Mistake { problem: Problem, rest: &'s str },
+    Recoverable { problem: Problem, rest: &'s str },
     /// Nothing after this can be understood.
     Fatal(Problem),
 }
 
-impl<'s> ParseError<&'s str> for Miss<'s> {
+impl<'s> ParseError<&'s str> for ParseFailure<'s> {
     fn from_error_kind(_: &'s str, _: ErrorKind) -> Self {
-        Miss::NoMatch
+        ParseFailure::NoMatch
     }
 
     fn append(_: &'s str, _: ErrorKind, other: Self) -> Self {
@@ -50,10 +50,10 @@ impl<'s> ParseError<&'s str> for Miss<'s> {
     }
 }
 
-pub(super) type Parsed<'s, T> = IResult<&'s str, T, Miss<'s>>;
+pub(super) type Parsed<'s, T> = IResult<&'s str, T, ParseFailure<'s>>;
 
-pub(super) fn mistake<T>(rest: &str, problem: Problem) -> Parsed<'_, T> {
-    Err(Err::Failure(Miss::Mistake { problem, rest }))
+pub(super) fn syntax_error<T>(rest: &str, problem: Problem) -> Parsed<'_, T> {
+    Err(Err::Failure(ParseFailure::Recoverable { problem, rest }))
 }
 
 /// What white space means at a place.
@@ -75,20 +75,20 @@ pub(super) struct Parser<'s> {
     depth: Cell<usize>,
     pub spacing: Cell<Spacing>,
     pub errors: RefCell<Diagnostics>,
-    pub doubtful: RefCell<FxHashSet<&'s str>>,
-    pub mentioned: RefCell<FxHashSet<&'s str>>,
+    pub maybe_defined: RefCell<FxHashSet<&'s str>>,
+    pub maybe_used: RefCell<FxHashSet<&'s str>>,
     pub unclosed_block: Cell<Option<Span>>,
     pub unfinished: Cell<bool>,
     /// After a fatal error, the rest of the text was passed over.
     pub gave_up: Cell<bool>,
-    pub notes: Option<RefCell<Notes>>,
+    pub token_log: Option<RefCell<TokenLog>>,
     /// The first `{` whose `}` is indented less than it: the likely culprit if one is missing.
     pub misaligned: Cell<Option<Span>>,
 }
 
 /// Runs `work` where there is room to recurse through any tree.
 pub(crate) fn on_deep_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(DEEPEST_STACK, 2 * DEEPEST_STACK, work)
+    stacker::maybe_grow(STACK_FOR_MAX_NESTING, 2 * STACK_FOR_MAX_NESTING, work)
 }
 
 /// Parses all that can be parsed, and lists the errors of the rest.
@@ -102,19 +102,19 @@ pub(crate) fn parse_script(text: &str, file: FileId) -> Script<'_> {
 }
 
 /// Like [`parse_script`], and also gives the tokens, and what is wanted at the `caret`.
-pub(crate) fn parse_with_notes(
+pub(crate) fn parse_with_tokens(
     text: &str,
     file: FileId,
     caret: Option<usize>,
-) -> (Script<'_>, Notes) {
+) -> (Script<'_>, TokenLog) {
     let parser = Parser {
         text,
         file,
-        notes: Some(Notes::new(caret).into()),
+        token_log: Some(TokenLog::new(caret).into()),
         ..Parser::default()
     };
     let script = on_deep_stack(|| parser.script());
-    let mut notes = parser.notes.unwrap_or_default().into_inner();
+    let mut notes = parser.token_log.unwrap_or_default().into_inner();
     notes.fill_gaps(text, file);
     (script, notes)
 }
@@ -154,8 +154,8 @@ impl<'s> Parser<'s> {
         Script {
             statements: self.top_level(),
             errors: self.errors.take(),
-            doubtful: self.doubtful.take(),
-            mentioned: self.mentioned.take(),
+            maybe_defined: self.maybe_defined.take(),
+            maybe_used: self.maybe_used.take(),
             unclosed_block: self.unclosed_block.get(),
             unfinished: self.unfinished.get(),
         }
@@ -170,7 +170,7 @@ impl<'s> Parser<'s> {
     }
 
     /// The span of the first `length` bytes of `rest`.
-    pub fn head(&self, rest: &str, length: usize) -> Span {
+    pub fn span_of_first(&self, rest: &str, length: usize) -> Span {
         Span::new(self.file, self.offset(rest)..self.offset(rest) + length)
     }
 
@@ -187,7 +187,10 @@ impl<'s> Parser<'s> {
             let start = self.skip(input);
             let parsed = tag(symbol).parse(start)?;
             if let Some(first) = symbol.chars().next() {
-                self.note(TokenKind::of(first), self.head(start, symbol.len()));
+                self.log_token(
+                    TokenKind::of(first),
+                    self.span_of_first(start, symbol.len()),
+                );
             }
             Ok(parsed)
         }
@@ -196,9 +199,9 @@ impl<'s> Parser<'s> {
     pub fn keyword(&self, keyword: Keyword) -> impl Fn(&'s str) -> Parsed<'s, &'s str> {
         move |input| {
             let start = self.skip(input);
-            self.want(start, Wanted::Keyword(keyword));
+            self.log_expected(start, Expected::Keyword(keyword));
             let (rest, found) = verify(word, |found: &str| found == keyword.text()).parse(start)?;
-            self.note(TokenKind::Keyword, self.span(start, rest));
+            self.log_token(TokenKind::Keyword, self.span(start, rest));
             Ok((rest, found))
         }
     }
@@ -207,16 +210,16 @@ impl<'s> Parser<'s> {
         let start = self.skip(input);
         let (rest, text) = word(start)?;
         let span = self.span(start, rest);
-        self.note(TokenKind::of_word(text), span);
+        self.log_token(TokenKind::of_word(text), span);
         Ok((rest, Name { text, span }))
     }
 
     /// A name that the user chooses.
-    pub fn name(&self, input: &'s str, wanted: Wanted, help: &str) -> Parsed<'s, Name<'s>> {
-        self.want(input, wanted);
+    pub fn name(&self, input: &'s str, expected: Expected, help: &str) -> Parsed<'s, Name<'s>> {
+        self.log_expected(input, expected);
         let (rest, name) = self.require(input, |input| self.word(input), "a name", help)?;
         if is_reserved(name.text) {
-            return mistake(rest, problem::reserved(name.span, name.text));
+            return syntax_error(rest, problem::reserved(name.span, name.text));
         }
         Ok((rest, name))
     }
@@ -225,7 +228,7 @@ impl<'s> Parser<'s> {
     pub fn require<T>(
         &self,
         input: &'s str,
-        mut parser: impl nom::Parser<&'s str, Output = T, Error = Miss<'s>>,
+        mut parser: impl nom::Parser<&'s str, Output = T, Error = ParseFailure<'s>>,
         what: &str,
         help: &str,
     ) -> Parsed<'s, T> {
@@ -237,8 +240,8 @@ impl<'s> Parser<'s> {
 
     pub fn expected<T>(&self, input: &'s str, what: &str, help: &str) -> Parsed<'s, T> {
         let rest = self.skip(input);
-        if let Some(problem) = self.habit(rest) {
-            return mistake(rest, problem);
+        if let Some(problem) = self.foreign_syntax(rest) {
+            return syntax_error(rest, problem);
         }
         let (span, found) = match rest.chars().next() {
             None | Some('\n') => {
@@ -255,15 +258,15 @@ impl<'s> Parser<'s> {
                 let length = rest.len() - rest.trim_start_matches(is_word_character).len();
                 let token = &rest[..length.max(first.len_utf8())];
                 (
-                    self.head(rest, token.len()),
+                    self.span_of_first(rest, token.len()),
                     quote_token(&shorten(token, 40)),
                 )
             }
         };
-        mistake(input, problem::expected(span, what, found, help))
+        syntax_error(input, problem::expected(span, what, found, help))
     }
 
-    pub fn spaced<T>(&self, spacing: Spacing, parser: impl FnOnce() -> T) -> T {
+    pub fn with_spacing<T>(&self, spacing: Spacing, parser: impl FnOnce() -> T) -> T {
         let outer = self.spacing.replace(spacing);
         let parsed = parser();
         self.spacing.set(outer);
@@ -272,10 +275,10 @@ impl<'s> Parser<'s> {
 
     /// Runs `parser` one level deeper. Every recursion goes through here.
     pub fn nested<T>(&self, opener: Span, parser: impl FnOnce() -> Parsed<'s, T>) -> Parsed<'s, T> {
-        if self.depth.get() == MOST_NESTING {
-            return Err(Err::Failure(Miss::Fatal(problem::too_nested(
+        if self.depth.get() == MAX_NESTING {
+            return Err(Err::Failure(ParseFailure::Fatal(problem::too_nested(
                 opener,
-                MOST_NESTING,
+                MAX_NESTING,
             ))));
         }
         self.depth.set(self.depth.get() + 1);
@@ -293,18 +296,18 @@ impl<'s> Parser<'s> {
         parser: impl FnOnce(&'s str) -> Parsed<'s, T>,
     ) -> Parsed<'s, T> {
         let (inside, _) = self.symbol(opener)(input)?;
-        let opened = self.head(self.skip(input), 1);
-        self.note(kind, opened);
+        let opened = self.span_of_first(self.skip(input), 1);
+        self.log_token(kind, opened);
         let unclosed = |rest| {
             self.unfinished
                 .set(self.unfinished.get() || skip_lines(rest).is_empty());
-            mistake(rest, problem::unclosed(opened, opener, closer))
+            syntax_error(rest, problem::unclosed(opened, opener, closer))
         };
         if skip_lines(inside).is_empty() {
             return unclosed(inside);
         }
         self.nested(opened, || {
-            self.spaced(Spacing::Brackets, || {
+            self.with_spacing(Spacing::Brackets, || {
                 let (rest, parsed) = parser(inside)?;
                 match self.symbol(closer)(rest) {
                     Ok((rest, _)) => Ok((rest, parsed)),

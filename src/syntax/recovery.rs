@@ -2,16 +2,17 @@
 
 use super::ast::{Block, Name, StatementKind};
 use super::keyword::{Keyword, WordClass};
-use super::parser::{Miss, Parsed, Parser, mistake};
+use super::parser::{ParseFailure, Parsed, Parser, syntax_error};
 use super::problem;
 use super::token::{
-    TokenKind, at_end_of_statement, first_word, is_word_character, skim, skip_blanks, skip_lines,
+    TokenKind, at_end_of_statement, first_word, is_word_character, scan_token, skip_blanks,
+    skip_lines,
 };
 use crate::report::diagnostic::Problem;
 use crate::report::source::Span;
 use nom::Err;
 
-const ONE_A_LINE: &str = "put each statement on a line of its own, or a `;` between two";
+const ONE_PER_LINE: &str = "put each statement on a line of its own, or a `;` between two";
 
 /// Whether the braces after `word` hold statements, which are worth checking even under a broken
 /// first line. Some such words come from other languages.
@@ -36,7 +37,7 @@ impl<'s> Parser<'s> {
         &self,
         mut input: &'s str,
         item: fn(&Self, &'s str) -> Parsed<'s, T>,
-        broken: fn(Block<'s>, Span) -> T,
+        invalid: fn(Block<'s>, Span) -> T,
     ) -> (&'s str, Vec<T>) {
         let mut items = Vec::new();
         loop {
@@ -53,29 +54,29 @@ impl<'s> Parser<'s> {
                 items.push(parsed);
                 match skip_blanks(rest).chars().next() {
                     _ if at_end_of_statement(rest) => Ok((rest, ())),
-                    Some(closer @ (')' | ']')) => mistake(
+                    Some(closer @ (')' | ']')) => syntax_error(
                         rest,
-                        problem::unopened(self.head(skip_blanks(rest), 1), closer),
+                        problem::unmatched_closer(self.span_of_first(skip_blanks(rest), 1), closer),
                     ),
-                    _ => self.expected(rest, "the end of the statement", ONE_A_LINE),
+                    _ => self.expected(rest, "the end of the statement", ONE_PER_LINE),
                 }
             });
-            let (rest, saved) = match ended {
+            let (rest, recovered) = match ended {
                 Ok((rest, ())) => {
                     input = rest;
                     continue;
                 }
-                Err(Err::Failure(Miss::Mistake { problem, rest })) => {
+                Err(Err::Failure(ParseFailure::Recoverable { problem, rest })) => {
                     self.errors.borrow_mut().report(|| problem);
                     self.skip_statement(input, rest)
                 }
-                Err(Err::Failure(Miss::Fatal(problem))) => {
+                Err(Err::Failure(ParseFailure::Fatal(problem))) => {
                     (self.give_up(input, problem), Vec::new())
                 }
                 // Each item says what it expected, so this only guards the loop.
                 Err(_) => self.skip_statement(input, input),
             };
-            items.push(broken(saved, self.span(input, rest)));
+            items.push(invalid(recovered, self.span(input, rest)));
             input = rest;
         }
     }
@@ -89,44 +90,44 @@ impl<'s> Parser<'s> {
     fn give_up(&self, start: &'s str, problem: Problem) -> &'s str {
         self.errors.borrow_mut().report(|| problem);
         self.gave_up.set(true);
-        self.doubtful.borrow_mut().extend(words(start));
-        self.mentioned.borrow_mut().extend(words(start));
+        self.maybe_defined.borrow_mut().extend(words(start));
+        self.maybe_used.borrow_mut().extend(words(start));
         &start[start.len()..]
     }
 
     /// Skips the statement at `start`, which was understood up to `wrong`.
-    fn skip_statement(&self, start: &'s str, wrong: &'s str) -> (&'s str, Block<'s>) {
-        let holds_statements = heads_a_block(first_word(start));
+    fn skip_statement(&self, start: &'s str, error_at: &'s str) -> (&'s str, Block<'s>) {
+        let has_statements = heads_a_block(first_word(start));
         let (mut braces, mut brackets) = (0_usize, 0_usize);
-        let mut saved = Vec::new();
+        let mut recovered = Vec::new();
         let mut rest = start;
         loop {
             rest = skip_blanks(rest);
-            let past = rest.len() <= wrong.len() && braces == 0;
-            let Some((kind, piece)) = skim(rest) else {
-                return (rest, saved);
+            let past = rest.len() <= error_at.len() && braces == 0;
+            let Some((kind, piece)) = scan_token(rest) else {
+                return (rest, recovered);
             };
             let mut length = piece.len();
             match piece {
                 "{" if past
-                    && holds_statements
+                    && has_statements
                     && let Ok((after, block)) = self.block(rest) =>
                 {
-                    saved.extend(block);
+                    recovered.extend(block);
                     length = rest.len() - after.len();
                 }
-                "}" if past => return (rest, saved),
-                ";" if past && (brackets == 0 || !holds_statements) => return (rest, saved),
-                "\n" if past && !self.continues(start, rest, brackets) => return (rest, saved),
+                "}" if past => return (rest, recovered),
+                ";" if past && (brackets == 0 || !has_statements) => return (rest, recovered),
+                "\n" if past && !self.continues(start, rest, brackets) => return (rest, recovered),
                 "\n" => length = rest.len() - skip_lines(rest).len(),
                 "{" => braces += 1,
                 "}" => braces = braces.saturating_sub(1),
                 "(" | "[" => brackets += 1,
                 ")" | "]" => brackets = brackets.saturating_sub(1),
-                _ => self.mentioned.borrow_mut().extend(words(piece)),
+                _ => self.maybe_used.borrow_mut().extend(words(piece)),
             }
             if kind == TokenKind::Name && braces == 0 && rest.len() < start.len() {
-                self.doubtful.borrow_mut().insert(piece);
+                self.maybe_defined.borrow_mut().insert(piece);
             }
             rest = &rest[length..];
         }
@@ -143,7 +144,7 @@ impl<'s> Parser<'s> {
             || matches!(word, "else" | "elif")
             || next.starts_with('{')
             || open_brackets > 0
-                && !WordClass::Statement.holds(word)
+                && !WordClass::Statement.contains(word)
                 && self.indentation(next) > self.indentation(start)
             || open_brackets > 0 && next.starts_with([')', ']'])
     }

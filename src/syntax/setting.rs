@@ -1,12 +1,12 @@
 //! The settings of a world.
 
 use super::ast::{Event, Expr, Name, Setting, SettingKind, Sides, Start};
+use super::hints::with_quick_fix;
 use super::keyword::{Keyword, WordClass, is_reserved};
-use super::notes::Wanted;
-use super::parser::{Parsed, Parser, Spacing, mistake};
+use super::parser::{Parsed, Parser, Spacing, syntax_error};
 use super::problem;
-use super::slips::fixed;
 use super::token::{TokenKind, at_end_of_statement, first_word, skip_blanks};
+use super::token_log::Expected;
 use crate::report::diagnostic::{Problem, closest};
 use nom::Parser as _;
 use nom::combinator::opt;
@@ -28,7 +28,7 @@ const NUMBERS: &[Keyword] = &[Keyword::Decimal, Keyword::Digits];
 fn unknown_setting(Name { text, span }: Name) -> Problem {
     let settings: Vec<&str> = WordClass::Setting.words().collect();
     let problem = problem::unknown_setting(span, text, settings.join(", "));
-    if WordClass::Statement.holds(text) {
+    if WordClass::Statement.contains(text) {
         let help =
             "a world holds only settings; statements go after its `}`, or in a `key` or a rule";
         problem.with_help(Some(help.into()))
@@ -44,7 +44,7 @@ impl<'s> Parser<'s> {
             "the settings of a world stand between braces",
             |inside| {
                 self.sequence(inside, Self::setting, |_, span| Setting {
-                    kind: SettingKind::Broken,
+                    kind: SettingKind::Invalid,
                     span,
                 })
             },
@@ -54,21 +54,21 @@ impl<'s> Parser<'s> {
     fn setting(&self, input: &'s str) -> Parsed<'s, Setting<'s>> {
         use SettingKind as Kind;
         let help = "a world holds settings such as `size 3, 3` and `edge wrap`";
-        self.want(input, Wanted::Setting);
+        self.log_expected(input, Expected::Setting);
         let (rest, keyword) = self.require(input, |input| self.word(input), "a setting", help)?;
         let value = |input| self.expression(input);
         let block = |input| self.block(input);
-        if WordClass::Setting.holds(keyword.text) {
-            self.note(TokenKind::Keyword, keyword.span);
+        if WordClass::Setting.contains(keyword.text) {
+            self.log_token(TokenKind::Keyword, keyword.span);
             if let Some(after) = skip_blanks(rest).strip_prefix([':', '=']) {
                 let help = "the value follows the setting directly: `size 3, 3`";
                 let sign = self.span(rest, after.trim_start_matches(' '));
-                return fixed(self.expected(rest, "a value", help), sign, " ".to_owned());
+                return with_quick_fix(self.expected(rest, "a value", help), sign, " ".to_owned());
             }
         }
         let (rest, kind) = match Keyword::of(keyword.text) {
             Some(Keyword::Like) => {
-                (|input| self.name(input, Wanted::World, "name a world: `like hex`"))
+                (|input| self.name(input, Expected::World, "name a world: `like hex`"))
                     .map(Kind::Like)
                     .parse(rest)
             }
@@ -137,7 +137,7 @@ impl<'s> Parser<'s> {
             Some(Keyword::On) => (self.one_of(keyword, &Event::ALL, Event::keyword), block)
                 .map(|(event, body)| Kind::Rule(event, body))
                 .parse(rest),
-            _ => mistake(rest, unknown_setting(keyword)),
+            _ => syntax_error(rest, unknown_setting(keyword)),
         }?;
         Ok((
             rest,
@@ -165,9 +165,9 @@ impl<'s> Parser<'s> {
     fn graph_node(&self, input: &'s str) -> Parsed<'s, SettingKind<'s>> {
         let help = "write `node \"A\" to \"B C D\"`";
         let (rest, name) = self.expression(input)?;
-        self.want(rest, Wanted::Keyword(Keyword::To));
+        self.log_expected(rest, Expected::Keyword(Keyword::To));
         let (after, _) = self.require(rest, self.symbol(Keyword::To.text()), "`to`", help)?;
-        self.note(TokenKind::Keyword, self.span(self.skip(rest), after));
+        self.log_token(TokenKind::Keyword, self.span(self.skip(rest), after));
         let rest = after;
         let (rest, neighbours) = self.expression(rest)?;
         let (rest, one_way) = opt(self.keyword(Keyword::Oneway)).parse(rest)?;
@@ -194,7 +194,7 @@ impl<'s> Parser<'s> {
     }
 
     fn sides(&self, input: &'s str, help: &str) -> Parsed<'s, Sides<'s>> {
-        let (rest, cells) = self.spaced(Spacing::Juxtaposed, || self.expression(input))?;
+        let (rest, cells) = self.with_spacing(Spacing::Juxtaposed, || self.expression(input))?;
         if at_end_of_statement(rest) || first_word(skip_blanks(rest)) == Keyword::To.text() {
             return self.expected(rest, "a side", help);
         }
@@ -256,7 +256,7 @@ impl<'s> Parser<'s> {
                 return self.expected(input, "a word", &format!("write one of {listed}"));
             };
             let problem = problem::unknown_choice(word.span, word.text, setting.text, listed);
-            mistake(rest, problem.suggest(word.span, closest(word.text, words)))
+            syntax_error(rest, problem.suggest(word.span, closest(word.text, words)))
         }
     }
 }

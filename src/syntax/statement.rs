@@ -3,12 +3,12 @@
 use super::ast::{
     Block, Expr, Function, Motion, Pattern, Start, Statement, StatementKind, Subexpression,
 };
+use super::hints::{PATTERN, with_quick_fix};
 use super::keyword::{Keyword, WordClass, is_reserved};
-use super::notes::Wanted;
-use super::parser::{Brackets, Parsed, Parser, Spacing, mistake};
+use super::parser::{Brackets, Parsed, Parser, Spacing, syntax_error};
 use super::problem;
-use super::slips::{PATTERN, fixed};
 use super::token::{at_end_of_statement, first_word, skip_blanks, skip_lines};
+use super::token_log::Expected;
 use nom::Parser as _;
 use nom::combinator::opt;
 use nom::multi::many0;
@@ -25,7 +25,7 @@ type Branches<'s, T> = (Vec<(Expr<'s>, T)>, Option<T>);
 /// Another statement on the same line is no value either: what is missing is the `;`.
 fn has_no_value(input: &str) -> bool {
     let next = first_word(skip_blanks(input));
-    at_end_of_statement(input) || next != Keyword::If.text() && WordClass::Statement.holds(next)
+    at_end_of_statement(input) || next != Keyword::If.text() && WordClass::Statement.contains(next)
 }
 
 impl<'s> Parser<'s> {
@@ -44,16 +44,16 @@ impl<'s> Parser<'s> {
             };
             self.errors
                 .borrow_mut()
-                .report(|| problem::unopened(self.head(rest, 1), '}'));
+                .report(|| problem::unmatched_closer(self.span_of_first(rest, 1), '}'));
             input = after;
         }
     }
 
     pub fn statements(&self, input: &'s str) -> (&'s str, Block<'s>) {
-        self.sequence(input, Self::statement, |blocks, whole| Statement {
-            kind: StatementKind::Broken(blocks),
-            span: whole.prefix(0),
-            whole,
+        self.sequence(input, Self::statement, |blocks, full_span| Statement {
+            kind: StatementKind::Invalid(blocks),
+            span: full_span.prefix(0),
+            full_span,
         })
     }
 
@@ -77,9 +77,9 @@ impl<'s> Parser<'s> {
             }
             return self.expected(input, "`{`", help);
         };
-        let opened = self.head(start, 1);
+        let opened = self.span_of_first(start, 1);
         let (rest, parsed) = self.nested(opened, || {
-            Ok(self.spaced(Spacing::Statement, || lines(inside)))
+            Ok(self.with_spacing(Spacing::Statement, || lines(inside)))
         })?;
         if self.gave_up.get() {
             return Ok((rest, parsed));
@@ -107,58 +107,62 @@ impl<'s> Parser<'s> {
     }
 
     fn statement(&self, input: &'s str) -> Parsed<'s, Statement<'s>> {
-        self.want(input, Wanted::Statement);
+        self.log_expected(input, Expected::Statement);
         let word = first_word(input);
         let (rest, kind) = if is_reserved(word) {
-            self.keyworded(input)?
+            self.keyword_statement(input)?
         } else {
-            self.unkeyworded(input)?
+            self.simple_statement(input)?
         };
         let end = match &kind {
             StatementKind::Repeat(head, _) | StatementKind::While(head, _) => head.span,
             StatementKind::For(head, _) => head.1.span,
             StatementKind::Def(function) => function.name.span,
-            StatementKind::Define(world) => world.0.span,
+            StatementKind::DefineWorld(world) => world.0.span,
             StatementKind::Unknown(name) => name.span,
             StatementKind::With(walker, _) => walker.span,
             StatementKind::If(..)
             | StatementKind::Walk(..)
             | StatementKind::Explore(_)
-            | StatementKind::Offer(_) => self.head(input, word.len()),
+            | StatementKind::SearchMove(_) => self.span_of_first(input, word.len()),
             _ => self.span(input, rest),
         };
         Ok((
             rest,
             Statement {
                 kind,
-                span: self.head(input, 0).to(end),
-                whole: self.span(input, rest),
+                span: self.span_of_first(input, 0).to(end),
+                full_span: self.span(input, rest),
             },
         ))
     }
 
-    fn keyworded(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
+    fn keyword_statement(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
         use StatementKind as Kind;
         let (rest, keyword) = self.word(input)?;
-        if self.assigner(rest).is_ok() {
-            return mistake(rest, problem::reserved(keyword.span, keyword.text));
+        if self.assignment_operator(rest).is_ok() {
+            return syntax_error(rest, problem::reserved(keyword.span, keyword.text));
         }
         if let Ok((after, _)) = (self.symbol("("), self.symbol(")")).parse(rest) {
             let advice = format_args!("write `{}` without the brackets", keyword.text);
             let span = self.span(input, after);
-            let problem = problem::habit(span, format_args!("{}()", keyword.text), advice);
-            return mistake(after, problem.with_fix(span, keyword.text.to_owned()));
+            let problem = problem::foreign_syntax(span, format_args!("{}()", keyword.text), advice);
+            return syntax_error(after, problem.with_fix(span, keyword.text.to_owned()));
         }
-        let child = |input| self.child(input);
-        let maybe = |input| {
+        let child = |input| self.boxed_expression(input);
+        let optional_value = |input| {
             if has_no_value(input) {
                 Ok((input, None))
             } else {
                 child.map(Some).parse(input)
             }
         };
-        let motion = |motion| maybe.map(|count| Kind::Move(motion, count)).parse(rest);
-        let headed = || {
+        let motion = |motion| {
+            optional_value
+                .map(|count| Kind::Move(motion, count))
+                .parse(rest)
+        };
+        let condition_and_block = || {
             ((|input| self.condition(input)).map(Box::new), |input| {
                 self.block(input)
             })
@@ -175,14 +179,14 @@ impl<'s> Parser<'s> {
                 .map(Box::new)
                 .map(Kind::Assert)
                 .parse(rest),
-            Some(Keyword::Return) => maybe.map(Kind::Return).parse(rest),
+            Some(Keyword::Return) => optional_value.map(Kind::Return).parse(rest),
             Some(Keyword::Break) => Ok((rest, Kind::Break)),
             Some(Keyword::Stop) => Ok((rest, Kind::Stop)),
             Some(Keyword::Show) => Ok((rest, Kind::Show)),
-            Some(Keyword::Repeat) => headed()
+            Some(Keyword::Repeat) => condition_and_block()
                 .map(|(count, body)| Kind::Repeat(count, body))
                 .parse(rest),
-            Some(Keyword::While) => headed()
+            Some(Keyword::While) => condition_and_block()
                 .map(|(condition, body)| Kind::While(condition, body))
                 .parse(rest),
             Some(Keyword::For) => {
@@ -205,7 +209,7 @@ impl<'s> Parser<'s> {
             Some(Keyword::Fail) => (child, opt(preceded(self.keyword(Keyword::At), child)))
                 .map(|(text, at)| Kind::Fail(text, at))
                 .parse(rest),
-            Some(Keyword::Else) => mistake(input, problem::lone_else(keyword.span)),
+            Some(Keyword::Else) => syntax_error(input, problem::else_without_if(keyword.span)),
             Some(Keyword::Not | Keyword::True | Keyword::False) => self.unused_value(input),
             _ => self.expected(
                 input,
@@ -215,7 +219,7 @@ impl<'s> Parser<'s> {
         }
     }
 
-    pub fn child(&self, input: &'s str) -> Parsed<'s, Subexpression<'s>> {
+    pub fn boxed_expression(&self, input: &'s str) -> Parsed<'s, Subexpression<'s>> {
         (|input| self.expression(input)).map(Box::new).parse(input)
     }
 
@@ -223,7 +227,7 @@ impl<'s> Parser<'s> {
         let start = self.skip(input);
         if !start.starts_with('[') {
             return self
-                .name(input, Wanted::NewName, help)
+                .name(input, Expected::NewName, help)
                 .map(|(rest, name)| (rest, Pattern::Name(name)));
         }
         let parts = |inside| self.separated(inside, |part| self.pattern(part, PATTERN));
@@ -277,7 +281,7 @@ impl<'s> Parser<'s> {
                 "`=`",
                 "every name can be assigned, so leave out `mut`",
             );
-            return fixed(error, self.span(self.skip(input), next), String::new());
+            return with_quick_fix(error, self.span(self.skip(input), next), String::new());
         }
         let (rest, _) = self.require(rest, self.symbol("="), "`=`", LET)?;
         let (rest, value) = self.expression(rest)?;
@@ -285,8 +289,9 @@ impl<'s> Parser<'s> {
     }
 
     fn function(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
-        let (rest, name) = self.name(input, Wanted::NewName, DEF)?;
-        let names = |inside| self.separated(inside, |input| self.name(input, Wanted::NewName, DEF));
+        let (rest, name) = self.name(input, Expected::NewName, DEF)?;
+        let names =
+            |inside| self.separated(inside, |input| self.name(input, Expected::NewName, DEF));
         let (rest, parameters) = self.require(
             rest,
             |input| self.bracketed(input, Brackets::CALL, DEF, names),
@@ -307,14 +312,14 @@ impl<'s> Parser<'s> {
     fn world(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
         let (rest, name) = self.name(
             input,
-            Wanted::World,
+            Expected::World,
             "write `world plane`, or `world mine { … }` to define one",
         )?;
         if !skip_lines(rest).starts_with('{') {
-            return Ok((rest, StatementKind::Select(name)));
+            return Ok((rest, StatementKind::SelectWorld(name)));
         }
         let (rest, settings) = self.settings(rest)?;
-        Ok((rest, StatementKind::Define(Box::new((name, settings)))))
+        Ok((rest, StatementKind::DefineWorld(Box::new((name, settings)))))
     }
 
     fn walk(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {

@@ -1,6 +1,6 @@
 //! Words, white space, and the tokens that a script is made of.
 
-use super::habits::QUOTES;
+use super::foreign::QUOTES;
 use super::keyword::is_reserved;
 use crate::report::source::Span;
 use crate::report::text::from_full_width;
@@ -60,19 +60,19 @@ pub(crate) fn begins_route(input: &str) -> bool {
         .is_some_and(|c| from_full_width(c).is_ascii_digit() || c.is_uppercase())
 }
 
-pub(crate) const FENCE: &str = "\"\"\"";
+pub(crate) const TRIPLE_QUOTE: &str = "\"\"\"";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TokenKind {
     Comment,
     /// A text in quotes, or a piece of one between its escapes and holes.
-    Text,
+    Str,
     Escape,
     /// The `{` before a value in a text.
-    HoleOpener,
-    HoleCloser,
-    /// A text between two [`FENCE`]s.
-    LongText,
+    InterpolationStart,
+    InterpolationEnd,
+    /// A text between two [`TRIPLE_QUOTE`]s.
+    MultilineStr,
     Number,
     Route,
     Keyword,
@@ -121,16 +121,16 @@ impl TokenKind {
 
 /// The kind and the text of the token that `text` starts with, judged without its surroundings.
 /// This is for what the parser passes over: comments, and the rest of a broken statement.
-pub(super) fn skim(text: &str) -> Option<(TokenKind, &str)> {
+pub(super) fn scan_token(text: &str) -> Option<(TokenKind, &str)> {
     let first = text.chars().next()?;
     let word = &text[..text.len() - text.trim_start_matches(is_word_character).len()];
     let up_to = |end: &str| text.find(end).unwrap_or(text.len());
     let (kind, length) = match first {
         _ if first == '#' || text.starts_with("//") => (TokenKind::Comment, up_to("\n")),
         _ if text.starts_with("/*") => (TokenKind::Comment, text.len().min(up_to("*/") + 2)),
-        _ if text.starts_with(FENCE) => (TokenKind::LongText, quoted_length(text)),
-        '"' => (TokenKind::Text, quoted_length(text)),
-        _ if let Some(quoted) = foreign_text(text) => (TokenKind::Text, quoted.len()),
+        _ if text.starts_with(TRIPLE_QUOTE) => (TokenKind::MultilineStr, quoted_length(text)),
+        '"' => (TokenKind::Str, quoted_length(text)),
+        _ if let Some(quoted) = foreign_string(text) => (TokenKind::Str, quoted.len()),
         _ if word.is_empty() => (TokenKind::of(first), first.len_utf8()),
         _ if first_word(word).is_empty() => (TokenKind::Number, word.len()),
         _ => (TokenKind::of_word(word), word.len()),
@@ -139,11 +139,11 @@ pub(super) fn skim(text: &str) -> Option<(TokenKind, &str)> {
 }
 
 /// [`skim`]s all of `text`. Each token comes with its offset.
-pub(crate) fn skim_all(text: &str) -> impl Iterator<Item = (usize, TokenKind, &str)> {
+pub(crate) fn scan_tokens(text: &str) -> impl Iterator<Item = (usize, TokenKind, &str)> {
     let mut rest = text;
     std::iter::from_fn(move || {
         let start = rest.trim_start();
-        let (kind, piece) = skim(start)?;
+        let (kind, piece) = scan_token(start)?;
         rest = &start[piece.len()..];
         Some((text.len() - start.len(), kind, piece))
     })
@@ -157,7 +157,7 @@ pub(super) fn closing_quote(opener: char) -> Option<char> {
 
 /// The text in foreign quotes that `input` starts with, if they close nearby. One alone is more
 /// likely a slip of the finger, which should not hide the rest of its line.
-pub(super) fn foreign_text(input: &str) -> Option<&str> {
+pub(super) fn foreign_string(input: &str) -> Option<&str> {
     const NEARBY: usize = 500;
     let opener = input.chars().next()?;
     let closer = closing_quote(opener)?;
@@ -169,9 +169,9 @@ pub(super) fn foreign_text(input: &str) -> Option<&str> {
 
 /// The length of the text that starts here, in any kind of quotes; at most the rest of its line.
 pub(super) fn quoted_length(input: &str) -> usize {
-    if let Some(inside) = input.strip_prefix(FENCE) {
-        let end = inside.find(FENCE);
-        return end.map_or(input.len(), |end| end + 2 * FENCE.len());
+    if let Some(inside) = input.strip_prefix(TRIPLE_QUOTE) {
+        let end = inside.find(TRIPLE_QUOTE);
+        return end.map_or(input.len(), |end| end + 2 * TRIPLE_QUOTE.len());
     }
     let mut chars = input.char_indices();
     let opener = chars.next().map(|(_, opener)| opener);

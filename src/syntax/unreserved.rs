@@ -4,10 +4,10 @@
 use super::ast::{Explore, ExprKind, Name, StatementKind};
 use super::keyword::Keyword;
 use super::keyword::classes::UnreservedStatement as Word;
-use super::notes::Wanted;
-use super::parser::{Parsed, Parser, mistake};
+use super::parser::{Parsed, Parser, syntax_error};
 use super::problem;
 use super::token::{TokenKind, at_end_of_statement, skip_lines};
+use super::token_log::Expected;
 use nom::Parser as _;
 use nom::multi::separated_list1;
 
@@ -23,7 +23,7 @@ const EXPLORE: &str =
 
 impl<'s> Parser<'s> {
     /// The statement that `word` begins, unless it is assigned or called there.
-    pub fn unreserved(
+    pub fn unreserved_statement(
         &self,
         input: &'s str,
         word: Name<'s>,
@@ -35,12 +35,12 @@ impl<'s> Parser<'s> {
             let is_call = matches!(target.kind, ExprKind::Call(..))
                 && at_end_of_statement(after)
                 && !has_block;
-            if is_call || self.assigner(after).is_ok() {
+            if is_call || self.assignment_operator(after).is_ok() {
                 return None;
             }
         }
-        self.note(TokenKind::Keyword, word.span);
-        let child = |input| self.child(input);
+        self.log_token(TokenKind::Keyword, word.span);
+        let child = |input| self.boxed_expression(input);
         let block = |input| self.block(input);
         Some(match keyword {
             Word::Continue => Ok((rest, StatementKind::Continue)),
@@ -51,7 +51,7 @@ impl<'s> Parser<'s> {
                 .parse(rest),
             Word::Explore => self.explore(rest),
             Word::Move if skip_lines(rest).starts_with('{') => {
-                block.map(StatementKind::Offer).parse(rest)
+                block.map(StatementKind::SearchMove).parse(rest)
             }
             Word::Move => return None,
         })
@@ -71,7 +71,7 @@ impl<'s> Parser<'s> {
             }
         }
         if let (Some(filter), Some(_)) = (&explore.filter, &explore.block) {
-            return mistake(input, problem::where_with_block(filter.span));
+            return syntax_error(input, problem::where_with_block(filter.span));
         }
         Ok((input, StatementKind::Explore(Box::new(explore))))
     }
@@ -86,18 +86,18 @@ impl<'s> Parser<'s> {
             Some(Keyword::Where) => &mut explore.filter,
             Some(Keyword::Carrying) if explore.carrying.is_empty() => {
                 let help = "name the variables: `carrying keys, fuel`";
-                let name = |input| self.name(input, Wanted::Variable, help);
+                let name = |input| self.name(input, Expected::Variable, help);
                 let (rest, names) = separated_list1(self.symbol(","), name).parse(rest)?;
                 explore.carrying = names;
                 return Ok((rest, ()));
             }
             Some(Keyword::Carrying) => {
-                return mistake(rest, problem::clause_twice(word.span, word.text));
+                return syntax_error(rest, problem::duplicate_clause(word.span, word.text));
             }
             _ => return self.expected(input, "a clause", EXPLORE),
         };
         if clause.is_some() {
-            return mistake(rest, problem::clause_twice(word.span, word.text));
+            return syntax_error(rest, problem::duplicate_clause(word.span, word.text));
         }
         let (rest, value) = self.condition(rest)?;
         *clause = Some(value);

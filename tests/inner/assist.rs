@@ -119,7 +119,7 @@ fn a_rename_never_changes_what_a_script_prints() {
         }
         let Ok(places) = analysis.rename(name.span.bytes().start, new) else {
             let is_bound_to_fail = analysis.renameable(name.span.bytes().start).is_err()
-                || !parse_script(&script, analysis.file).is_understood()
+                || !parse_script(&script, analysis.file).is_fully_parsed()
                 || builtin(analysis.slice(name.span)).is_some();
             assert!(new != "fresh" || is_bound_to_fail, "{script}");
             return refused.set(refused.get() + 1);

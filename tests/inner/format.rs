@@ -8,7 +8,7 @@ use super::support::texts::{EXAMPLES, mutated};
 use crate::format::{ParsedText, Unformatted, format};
 use crate::report::source::{FileId, normalise};
 use crate::syntax::token::{Token, TokenKind};
-use crate::syntax::{parse_script, parse_with_notes};
+use crate::syntax::{parse_script, parse_with_tokens};
 
 const BLANKS: &[&str] = &[" ", "  ", "\t", "     ", " \u{a0}"];
 const COMMENTS: &[&str] = &["#", "# a,b  =  {", "#\"  🚶", "## ) ;"];
@@ -31,7 +31,7 @@ fn generated(dice: &mut Dice) -> String {
 
 /// `script` with each gap between two tokens, outside texts, as `gap` gives it.
 fn regapped(script: &str, mut gap: impl FnMut(Token, &str, Token) -> String) -> String {
-    let tokens = parse_with_notes(script, FileId::default(), None).1.tokens;
+    let tokens = parse_with_tokens(script, FileId::default(), None).1.tokens;
     let mut changed = String::from(
         tokens
             .first()
@@ -41,11 +41,14 @@ fn regapped(script: &str, mut gap: impl FnMut(Token, &str, Token) -> String) -> 
     for pair in tokens.windows(2) {
         let (left, right) = (pair[0], pair[1]);
         let old = &script[left.span.bytes().end..right.span.bytes().start];
-        holes += i32::from(left.kind == TokenKind::HoleOpener)
-            - i32::from(left.kind == TokenKind::HoleCloser);
+        holes += i32::from(left.kind == TokenKind::InterpolationStart)
+            - i32::from(left.kind == TokenKind::InterpolationEnd);
         let is_in_text = holes > 0
-            || matches!(left.kind, TokenKind::Escape | TokenKind::HoleCloser)
-            || matches!(right.kind, TokenKind::Escape | TokenKind::HoleOpener);
+            || matches!(left.kind, TokenKind::Escape | TokenKind::InterpolationEnd)
+            || matches!(
+                right.kind,
+                TokenKind::Escape | TokenKind::InterpolationStart
+            );
         changed += &if is_in_text {
             old.into()
         } else {
@@ -154,7 +157,7 @@ fn a_shaken_example_comes_back_as_it_was() {
 fn white_space_makes_no_difference_to_a_generated_script() {
     for_all(1500, |dice| {
         let script = commented(&generated(dice), dice);
-        if parse_script(&normalise(&script), FileId::default()).is_understood() {
+        if parse_script(&normalise(&script), FileId::default()).is_fully_parsed() {
             assert_eq!(
                 obeys_the_rules(&shaken(&normalise(&script), dice)),
                 formatted(&script),

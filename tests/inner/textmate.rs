@@ -36,7 +36,7 @@ fn the_textmate_grammar_has_each_keyword_and_built_in() {
         ),
         ("reserved", WordClass::Reserved.words().collect()),
         ("setting", WordClass::Setting.words().collect()),
-        ("joiner", WordClass::Joiner.words().collect()),
+        ("joiner", WordClass::Contextual.words().collect()),
         ("choice", WordClass::Choice.words().collect()),
         ("built-in-value", built_in_names(false).collect()),
         ("built-in-function", built_in_names(true).collect()),

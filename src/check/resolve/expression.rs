@@ -49,9 +49,9 @@ impl Resolver<'_> {
         use ast::ExprKind as Kind;
         let span = expression.span;
         let kind = match &expression.kind {
-            Kind::Number(number) => return constant(Value::Number(*number), span),
-            Kind::Truth(truth) => return constant(Value::from(*truth), span),
-            Kind::Text(literal) => {
+            Kind::Int(number) => return constant(Value::Number(*number), span),
+            Kind::Bool(truth) => return constant(Value::from(*truth), span),
+            Kind::Str(literal) => {
                 return constant(
                     Value::Text(Text::anchored(
                         literal.text.clone(),
@@ -73,8 +73,8 @@ impl Resolver<'_> {
                 return self.comprehension(item, clauses, Role::Plain, span);
             }
             Kind::If(arms, otherwise) => self.choice(arms, otherwise, Self::expression),
-            Kind::Template(parts) => {
-                let is_empty = |part: &&ast::Expr| matches!(&part.kind, Kind::Text(literal) if literal.text.is_empty());
+            Kind::Interpolated(parts) => {
+                let is_empty = |part: &&ast::Expr| matches!(&part.kind, Kind::Str(literal) if literal.text.is_empty());
                 ExprKind::Template(
                     parts
                         .iter()
@@ -135,8 +135,8 @@ impl Resolver<'_> {
                 );
                 ExprKind::Contains(Box::new(item), whole)
             }
-            Kind::All(operands) => self.logic(false, operands),
-            Kind::Any(operands) => self.logic(true, operands),
+            Kind::And(operands) => self.logic(false, operands),
+            Kind::Or(operands) => self.logic(true, operands),
         };
         self.folded(Expr::new(kind, span))
     }

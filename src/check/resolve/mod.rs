@@ -111,21 +111,21 @@ impl<'p> Resolver<'p> {
     }
 
     pub fn script(mut self, script: ast::Script) -> Result<Unit, Diagnostics> {
-        use ast::StatementKind::{Assert, Def, Define, Let, Print, Select, Show};
+        use ast::StatementKind::{Assert, Def, DefineWorld, Let, Print, SelectWorld, Show};
         let owned = |names: &FxHashSet<&str>| names.iter().map(|&name| name.to_owned()).collect();
-        self.doubtful = owned(&script.doubtful);
-        self.mentioned = owned(&script.mentioned);
+        self.doubtful = owned(&script.maybe_defined);
+        self.mentioned = owned(&script.maybe_used);
         self.unclosed_block = script.unclosed_block;
         self.declare(&script.statements);
         let acting = script
             .statements
             .iter()
-            .find(|s| !matches!(s.kind, Def(_) | Define(_) | Let(..) | Select(_)));
+            .find(|s| !matches!(s.kind, Def(_) | DefineWorld(_) | Let(..) | SelectWorld(_)));
         self.traits.is_world_file = acting.is_none();
         if script
             .statements
             .last()
-            .is_some_and(|last| matches!(last.kind, Define(_) | Select(_)))
+            .is_some_and(|last| matches!(last.kind, DefineWorld(_) | SelectWorld(_)))
         {
             self.traits.almost_world_file = acting.map(|statement| statement.span);
         }

@@ -48,7 +48,7 @@ impl Resolver<'_> {
         let span = written.span;
         self.record_scope(span);
         let kind = match &written.kind {
-            SettingKind::Broken => StatementKind::Invalid,
+            SettingKind::Invalid => StatementKind::Invalid,
             SettingKind::Like(_) => {
                 let help = "what a world inherits is settled before any setting is worked out";
                 self.refuse_statement(problem::misplaced(
@@ -200,7 +200,7 @@ impl Resolver<'_> {
             | SettingKind::Let(..)
             | SettingKind::For(..)
             | SettingKind::If(..)
-            | SettingKind::Broken => return None,
+            | SettingKind::Invalid => return None,
         })
     }
 

@@ -29,7 +29,7 @@ impl Resolver<'_> {
             let may_be_outside = self
                 .unclosed_block
                 .is_some_and(|opener| opener < pair[1].span);
-            if may_be_outside || matches!(pair[1].kind, ast::StatementKind::Broken(_)) {
+            if may_be_outside || matches!(pair[1].kind, ast::StatementKind::Invalid(_)) {
                 continue;
             }
             let word = match pair[0].kind {
@@ -65,7 +65,7 @@ impl Resolver<'_> {
         use StatementKind as Kind;
         use ast::StatementKind as Written;
         let span = statement.span;
-        self.record_scope(statement.whole);
+        self.record_scope(statement.full_span);
         self.traits.speaks |= matches!(
             statement.kind,
             Written::Print(_) | Written::Show | Written::Assert(_)
@@ -128,11 +128,11 @@ impl Resolver<'_> {
             Written::Break => self.leave_loop(Kind::Break, "`break`", span),
             Written::Continue => self.leave_loop(Kind::Continue, "`continue`", span),
             Written::Return(value) => self.give_back(value.as_deref(), span),
-            Written::Def(function) => self.define_function(function, statement.whole),
+            Written::Def(function) => self.define_function(function, statement.full_span),
             Written::Call(call) => self.call_statement(call),
-            Written::Select(name) => self.select_world(*name, span),
-            Written::Define(world) => {
-                self.record_section(SectionKind::World, world.0.span, statement.whole);
+            Written::SelectWorld(name) => self.select_world(*name, span),
+            Written::DefineWorld(world) => {
+                self.record_section(SectionKind::World, world.0.span, statement.full_span);
                 self.define_world(world.0, &world.1, span)
             }
             Written::Walk(start, block) => {
@@ -144,7 +144,7 @@ impl Resolver<'_> {
                 self.forbid_in_search("explore", span);
                 self.explore(explore)
             }
-            Written::Offer(block) => self.offer(block, span),
+            Written::SearchMove(block) => self.offer(block, span),
             Written::With(walker, block) => Kind::With(
                 self.boxed(walker, Kinds::WALKER),
                 self.enclosed(Enclosure::With, block),
@@ -170,7 +170,7 @@ impl Resolver<'_> {
                 self.report(|this| suggestions::unknown_statement(this, *name, is_variable));
                 Kind::Invalid
             }
-            Written::Broken(block) => {
+            Written::Invalid(block) => {
                 self.enclosed(Enclosure::Broken, block);
                 Kind::Invalid
             }

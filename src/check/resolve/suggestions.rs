@@ -10,7 +10,7 @@ use crate::report::diagnostic::{Problem, closest, sanitise};
 use crate::report::source::{Sources, Span};
 use crate::syntax::ast::{self, Name};
 use crate::syntax::keyword::{WordClass, statement_words};
-use crate::syntax::{self, foreign_word, habits};
+use crate::syntax::{self, foreign, foreign_word};
 use crate::value::Kinds;
 
 /// How the function `name` is called, if there is one.
@@ -90,9 +90,9 @@ pub(super) fn unknown_function(
     call: Span,
 ) -> Problem {
     let arguments = written(resolver, arguments);
-    if let Some(habit) = habits::word(text) {
-        let problem = syntax::problem::habit(span, format_args!("{text}()"), habit.advice);
-        return problem.with_fix(call, habit.mend(&arguments));
+    if let Some(habit) = foreign::word(text) {
+        let problem = syntax::problem::foreign_syntax(span, format_args!("{text}()"), habit.help);
+        return problem.with_fix(call, habit.replacement(&arguments));
     }
     let problem = problem::unknown_function(span, text);
     let own = resolver.program.names.functions.all();
@@ -130,8 +130,8 @@ pub(super) fn method(
         }
         let call = format!("{text}({})", arguments.join(", "));
         (format!("Walk has no methods: call `{usage}`"), Some(call))
-    } else if let Some(habit) = habits::word(text) {
-        (habit.advice.into(), habit.mend(&arguments))
+    } else if let Some(habit) = foreign::word(text) {
+        (habit.help.into(), habit.replacement(&arguments))
     } else if let (Some(_), [owner]) = (field(text), &arguments[..]) {
         let help = format!("Walk has no methods, and a field needs no brackets: `x.{text}`");
         (help, Some(format!("{owner}.{text}")))
@@ -139,12 +139,12 @@ pub(super) fn method(
         let help = format!("Walk has no methods, and no function is called `{text}`");
         (help, None)
     };
-    syntax::problem::habit(span, format_args!(".{text}()"), help).with_fix(call, mended)
+    syntax::problem::foreign_syntax(span, format_args!(".{text}()"), help).with_fix(call, mended)
 }
 
 pub(super) fn unknown_statement(resolver: &Resolver, name: Name, is_variable: bool) -> Problem {
     let Name { text, span } = name;
-    let is_setting = WordClass::Setting.holds(text);
+    let is_setting = WordClass::Setting.contains(text);
     if !is_variable {
         if let Some(usage) = usage(resolver, text).filter(|_| !is_setting) {
             return problem::not_called(span, text, &usage).with_fix(span, empty_call(&usage));

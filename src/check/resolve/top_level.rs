@@ -49,7 +49,7 @@ impl Resolver<'_> {
                     }
                 }
                 ast::StatementKind::Def(function) => _ = self.declare_function(function),
-                ast::StatementKind::Define(world) => self.declare_world(world.0),
+                ast::StatementKind::DefineWorld(world) => self.declare_world(world.0),
                 _ => {}
             }
         }

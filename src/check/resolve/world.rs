@@ -99,7 +99,7 @@ impl Resolver<'_> {
             .sources
             .add(Source::new(&format!("<built-in {name}>"), Rc::new(text)));
         let script = parse_script(text, file);
-        let ast::StatementKind::Define(world) = &script.statements.first()?.kind else {
+        let ast::StatementKind::DefineWorld(world) = &script.statements.first()?.kind else {
             return None;
         };
         let id = self.new_world();

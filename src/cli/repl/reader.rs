@@ -13,7 +13,7 @@ use crate::session::decode::Stream;
 use crate::session::{self, Session};
 use crate::syntax::is_unfinished;
 use crate::syntax::keyword::Keyword;
-use crate::syntax::token::{FENCE, TokenKind, first_word, skim_all};
+use crate::syntax::token::{TRIPLE_QUOTE, TokenKind, first_word, scan_tokens};
 use std::collections::VecDeque;
 use std::io::IsTerminal;
 
@@ -68,14 +68,14 @@ fn is_blank(line: &str) -> bool {
 impl Draft {
     fn add(&mut self, line: &str) {
         self.text.extend([line, "\n"]);
-        if self.in_long_text && !line.contains(FENCE) {
+        if self.in_long_text && !line.contains(TRIPLE_QUOTE) {
             return;
         }
         let start = std::mem::replace(&mut self.scanned, self.text.len());
-        for (offset, kind, piece) in skim_all(&self.text[start..]) {
+        for (offset, kind, piece) in scan_tokens(&self.text[start..]) {
             self.depth +=
                 isize::from(kind == TokenKind::Opener) - isize::from(kind == TokenKind::Closer);
-            self.in_long_text = kind == TokenKind::LongText && piece.ends_with('\n');
+            self.in_long_text = kind == TokenKind::MultilineStr && piece.ends_with('\n');
             if self.in_long_text {
                 self.scanned = start + offset;
             }

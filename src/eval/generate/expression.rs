@@ -285,7 +285,7 @@ impl Generator<'_> {
                     ExprKind::Compare(a, how, b) => (self.sides(a, *how, b), *how),
                     _ => {
                         let no = self.out.constant(&Value::False);
-                        ([self.operand(test), no], Comparison::Unequal)
+                        ([self.operand(test), no], Comparison::NotEqual)
                     }
                 };
                 let how = if is { how } else { how.negated() };

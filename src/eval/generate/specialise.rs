@@ -119,11 +119,11 @@ fn jump(to: Label, a: Operand, comparison: Comparison, b: Operand) -> Option<I> 
     let (a, b) = comparable(a, comparison, b)?;
     Some(match comparison {
         Comparison::Equal => I::JumpIfEqual(to, a, b),
-        Comparison::Unequal => I::JumpIfUnequal(to, a, b),
+        Comparison::NotEqual => I::JumpIfUnequal(to, a, b),
         Comparison::Less => I::JumpIfLess(to, a, b),
-        Comparison::AtMost => I::JumpIfAtMost(to, a, b),
+        Comparison::LessOrEqual => I::JumpIfAtMost(to, a, b),
         Comparison::Greater => I::JumpIfLess(to, b, a),
-        Comparison::AtLeast => I::JumpIfAtMost(to, b, a),
+        Comparison::GreaterOrEqual => I::JumpIfAtMost(to, b, a),
     })
 }
 

@@ -2,9 +2,9 @@
 
 use super::ast::{Arithmetic, ExprKind, StatementKind};
 use super::keyword::WordClass;
-use super::parser::{Miss, Parsed, Parser, mistake};
+use super::parser::{ParseFailure, Parsed, Parser, syntax_error};
 use super::token::{TokenKind, begins_route, first_word, skip_blanks};
-use super::{habits, problem};
+use super::{foreign, problem};
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till};
 use nom::combinator::{not, value};
@@ -14,31 +14,32 @@ use nom::{Err, Parser as _};
 const STATEMENT: &str = "a statement starts with a keyword, a name or a route such as `5R1`";
 
 impl<'s> Parser<'s> {
-    pub fn unkeyworded(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
+    pub fn simple_statement(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
         let Ok((after_name, name)) = self.word(input) else {
             return match input.chars().next() {
                 _ if begins_route(input) => self.route(input),
                 Some('[' | '(') => self.bracketed_assignment(input),
-                Some('"' | '-') if habits::sign(input).is_none() => self.unused_value(input),
-                Some(closer @ (')' | ']')) => {
-                    mistake(input, problem::unopened(self.head(input, 1), closer))
-                }
+                Some('"' | '-') if foreign::operator(input).is_none() => self.unused_value(input),
+                Some(closer @ (')' | ']')) => syntax_error(
+                    input,
+                    problem::unmatched_closer(self.span_of_first(input, 1), closer),
+                ),
                 _ => self.expected(input, "a statement", STATEMENT),
             };
         };
-        if let Some(statement) = self.unreserved(input, name, after_name) {
+        if let Some(statement) = self.unreserved_statement(input, name, after_name) {
             return statement;
         }
         let (rest, target) = match self.postfix(input) {
-            Err(Err::Failure(Miss::Mistake { .. }))
+            Err(Err::Failure(ParseFailure::Recoverable { .. }))
                 if begins_route(input) && !after_name.starts_with('(') =>
             {
                 return self.route(input);
             }
             parsed => parsed?,
         };
-        if let Ok((rest, operator)) = self.assigner(rest) {
-            let (rest, value) = self.child(rest)?;
+        if let Ok((rest, operator)) = self.assignment_operator(rest) {
+            let (rest, value) = self.boxed_expression(rest)?;
             return Ok((
                 rest,
                 StatementKind::Assign(Box::new(target), operator, value),
@@ -55,13 +56,13 @@ impl<'s> Parser<'s> {
             ExprKind::Method(..) if !operator_follows => {
                 Ok((rest, StatementKind::Call(Box::new(target))))
             }
-            _ if habits::sign(next).is_some() => {
+            _ if foreign::operator(next).is_some() => {
                 self.foreign_assignment(target.span, rest, STATEMENT)
             }
             _ if next.starts_with(',')
                 && let Some((rest, problem)) = self.bare_list_assignment(input) =>
             {
-                mistake(rest, problem)
+                syntax_error(rest, problem)
             }
             ExprKind::Name(_) if !operator_follows => self.unknown(input, name),
             _ => self.unused_value(input),
@@ -71,17 +72,17 @@ impl<'s> Parser<'s> {
     /// `[a, b] = xs`, or `(here).mark = 1`.
     fn bracketed_assignment(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
         let (rest, targets) = self.postfix(input)?;
-        let Ok((rest, operator)) = self.assigner(rest) else {
+        let Ok((rest, operator)) = self.assignment_operator(rest) else {
             return self.unused_value(input);
         };
-        let (rest, value) = self.child(rest)?;
+        let (rest, value) = self.boxed_expression(rest)?;
         Ok((
             rest,
             StatementKind::Assign(Box::new(targets), operator, value),
         ))
     }
 
-    pub fn assigner(&self, input: &'s str) -> Parsed<'s, Option<Arithmetic>> {
+    pub fn assignment_operator(&self, input: &'s str) -> Parsed<'s, Option<Arithmetic>> {
         alt((
             value(Some(Arithmetic::Add), self.symbol("+=")),
             value(Some(Arithmetic::Subtract), self.symbol("-=")),
@@ -95,21 +96,21 @@ impl<'s> Parser<'s> {
         let (rest, route) =
             take_till(|c| matches!(c, '\n' | ';' | '{' | '}' | '#')).parse(input)?;
         let (word, lower) = (first_word(input), first_word(input).to_lowercase());
-        if rest.starts_with('{') && WordClass::Statement.holds(&lower) {
+        if rest.starts_with('{') && WordClass::Statement.contains(&lower) {
             let advice = format_args!("keywords are lower case: write `{lower}`");
-            let span = self.head(input, word.len());
-            let problem = problem::habit(span, word, advice);
-            return mistake(input, problem.with_fix(span, lower));
+            let span = self.span_of_first(input, word.len());
+            let problem = problem::foreign_syntax(span, word, advice);
+            return syntax_error(input, problem.with_fix(span, lower));
         }
         let length = route.trim_end().len();
-        self.note(TokenKind::Route, self.head(input, length));
+        self.log_token(TokenKind::Route, self.span_of_first(input, length));
         Ok((&input[length..], StatementKind::Route))
     }
 
     pub fn unused_value(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
         let (rest, value) = self.expression(input)?;
         let problem = problem::unused_value(value.span);
-        mistake(
+        syntax_error(
             rest,
             problem.with_fix(value.span.prefix(0), "print ".to_owned()),
         )

@@ -3,12 +3,12 @@
 
 use super::keyword::Keyword;
 use super::parser::Parser;
-use super::token::{Token, TokenKind, skim_all};
+use super::token::{Token, TokenKind, scan_tokens};
 use crate::report::source::{FileId, Span};
 
 /// What the grammar allows at a place.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Wanted {
+pub(crate) enum Expected {
     Keyword(Keyword),
     Statement,
     Setting,
@@ -21,19 +21,19 @@ pub(crate) enum Wanted {
 }
 
 #[derive(Default)]
-pub(crate) struct Notes {
+pub(crate) struct TokenLog {
     /// In order. Only white space lies between them.
     pub tokens: Vec<Token>,
     /// Where the word starts that is being typed.
     caret: Option<usize>,
-    pub wanted: Vec<Wanted>,
+    pub expected: Vec<Expected>,
 }
 
-impl Notes {
-    pub(super) fn new(caret: Option<usize>) -> Notes {
-        Notes {
+impl TokenLog {
+    pub(super) fn new(caret: Option<usize>) -> TokenLog {
+        TokenLog {
             caret,
-            ..Notes::default()
+            ..TokenLog::default()
         }
     }
 
@@ -44,7 +44,7 @@ impl Notes {
         loop {
             let next = parsed.next();
             let end = next.map_or(text.len(), |token| token.span.bytes().start);
-            for (offset, kind, piece) in skim_all(&text[start..end]) {
+            for (offset, kind, piece) in scan_tokens(&text[start..end]) {
                 let span = Span::new(file, start + offset..start + offset + piece.len());
                 self.tokens.push(Token { kind, span });
             }
@@ -57,8 +57,8 @@ impl Notes {
 
 impl<'s> Parser<'s> {
     /// Where the parser goes back and reads something anew, the last reading holds.
-    pub fn note(&self, kind: TokenKind, span: Span) {
-        let Some(notes) = self.notes.as_ref().filter(|_| span.start < span.end) else {
+    pub fn log_token(&self, kind: TokenKind, span: Span) {
+        let Some(notes) = self.token_log.as_ref().filter(|_| span.start < span.end) else {
             return;
         };
         let tokens = &mut notes.borrow_mut().tokens;
@@ -67,22 +67,25 @@ impl<'s> Parser<'s> {
     }
 
     /// Notes as much of `span` as lies after the last token.
-    pub fn note_rest(&self, kind: TokenKind, span: Span) {
-        let last = |notes: &Notes| notes.tokens.last().map_or(0, |last| last.span.end);
-        let noted = self.notes.as_ref().map_or(0, |notes| last(&notes.borrow()));
-        let start = span.start.max(noted);
-        self.note(kind, Span { start, ..span });
+    pub fn log_remainder(&self, kind: TokenKind, span: Span) {
+        let last = |notes: &TokenLog| notes.tokens.last().map_or(0, |last| last.span.end);
+        let logged_end = self
+            .token_log
+            .as_ref()
+            .map_or(0, |notes| last(&notes.borrow()));
+        let start = span.start.max(logged_end);
+        self.log_token(kind, Span { start, ..span });
     }
 
     /// Says what is about to be looked for at `input`.
-    pub fn want(&self, input: &'s str, wanted: Wanted) {
-        let Some(notes) = &self.notes else { return };
+    pub fn log_expected(&self, input: &'s str, wanted: Expected) {
+        let Some(notes) = &self.token_log else { return };
         let mut notes = notes.borrow_mut();
         if notes
             .caret
             .is_some_and(|caret| caret == self.offset(self.skip(input)))
         {
-            notes.wanted.push(wanted);
+            notes.expected.push(wanted);
         }
     }
 }

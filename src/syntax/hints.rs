@@ -2,9 +2,9 @@
 
 use super::ast::{Expr, Name};
 use super::keyword::Keyword;
-use super::parser::{Miss, Parsed, Parser, mistake};
-use super::token::{at_end_of_statement, closing_quote, first_word, foreign_text, skip_blanks};
-use super::{habits, problem};
+use super::parser::{ParseFailure, Parsed, Parser, syntax_error};
+use super::token::{at_end_of_statement, closing_quote, first_word, foreign_string, skip_blanks};
+use super::{foreign, problem};
 use crate::report::diagnostic::Problem;
 use crate::report::source::Span;
 use nom::multi::separated_list1;
@@ -16,14 +16,14 @@ pub(super) const GROUP: &str =
     "brackets group one value; `print a, b` needs none, and a list is written `[a, b]`";
 
 /// Adds a fix to the mistake that `parsed` is.
-pub(super) fn fixed<T>(
+pub(super) fn with_quick_fix<T>(
     parsed: Parsed<'_, T>,
     span: Span,
     text: impl Into<Option<String>>,
 ) -> Parsed<'_, T> {
     match parsed {
-        Err(Err::Failure(Miss::Mistake { problem, rest })) => {
-            mistake(rest, problem.with_fix(span, text))
+        Err(Err::Failure(ParseFailure::Recoverable { problem, rest })) => {
+            syntax_error(rest, problem.with_fix(span, text))
         }
         other => other,
     }
@@ -31,18 +31,18 @@ pub(super) fn fixed<T>(
 
 /// The error for a word of another language that stands without arguments.
 pub(crate) fn foreign_word(Name { text, span }: Name) -> Option<Problem> {
-    let habit = habits::word(text)?;
-    Some(problem::habit(span, text, habit.advice).with_fix(span, habit.mend(&[])))
+    let hint = foreign::word(text)?;
+    Some(problem::foreign_syntax(span, text, hint.help).with_fix(span, hint.replacement(&[])))
 }
 
 impl<'s> Parser<'s> {
     /// The error for the foreign quote, sign or word that `input` starts with.
-    pub fn habit(&self, input: &'s str) -> Option<Problem> {
+    pub fn foreign_syntax(&self, input: &'s str) -> Option<Problem> {
         self.foreign_quote(input)
-            .or_else(|| self.foreign_sign(input))
+            .or_else(|| self.foreign_operator(input))
             .or_else(|| {
                 let text = first_word(input);
-                let span = self.head(input, text.len());
+                let span = self.span_of_first(input, text.len());
                 foreign_word(Name { text, span })
             })
     }
@@ -50,8 +50,9 @@ impl<'s> Parser<'s> {
     fn foreign_quote(&self, input: &'s str) -> Option<Problem> {
         let opener = input.chars().next()?;
         let closer = closing_quote(opener)?;
-        let problem = problem::habit(self.head(input, opener.len_utf8()), opener, QUOTES);
-        let Some(quoted) = foreign_text(input) else {
+        let problem =
+            problem::foreign_syntax(self.span_of_first(input, opener.len_utf8()), opener, QUOTES);
+        let Some(quoted) = foreign_string(input) else {
             return Some(problem);
         };
         let inside = &quoted[opener.len_utf8()..quoted.len() - closer.len_utf8()];
@@ -60,30 +61,30 @@ impl<'s> Parser<'s> {
             .replace("\\\"", "\"")
             .replace('"', "\\\"");
         let plain = format!("\"{}\"", escaped.replace('{', "\\{"));
-        Some(problem.with_fix(self.head(input, quoted.len()), plain))
+        Some(problem.with_fix(self.span_of_first(input, quoted.len()), plain))
     }
 
-    fn foreign_sign(&self, input: &'s str) -> Option<Problem> {
-        let (sign, habit) = habits::sign(input)?;
-        let span = self.head(input, sign.len());
+    fn foreign_operator(&self, input: &'s str) -> Option<Problem> {
+        let (sign, hint) = foreign::operator(input)?;
+        let span = self.span_of_first(input, sign.len());
         let before = &self.text[..self.offset(input)];
         let line_so_far = before.trim_end_matches([' ', '\t']);
         let begins_line = line_so_far.is_empty() || line_so_far.ends_with('\n');
-        let mut problem = problem::habit(span, sign, habit.advice);
+        let mut problem = problem::foreign_syntax(span, sign, hint.help);
         // Nothing is divided at the start of a line.
-        for mut mend in habit
-            .mends
+        for mut replacement in hint
+            .replacements
             .iter()
             .copied()
-            .filter(|&mend| !begins_line || mend != "/")
+            .filter(|&replacement| !begins_line || replacement != "/")
         {
             if before.ends_with([' ', '\n', '(', '[']) {
-                mend = mend.trim_start();
+                replacement = replacement.trim_start();
             }
             if input[sign.len()..].starts_with([' ', '\n']) {
-                mend = mend.trim_end();
+                replacement = replacement.trim_end();
             }
-            problem = problem.with_fix(span, mend.to_owned());
+            problem = problem.with_fix(span, replacement.to_owned());
         }
         Some(problem)
     }
@@ -93,19 +94,19 @@ impl<'s> Parser<'s> {
         let error = self.expected(input, "`=`", help);
         let name = &self.text[target.bytes()];
         match skip_blanks(input).split_at_checked(2) {
-            Some((":=", rest)) => fixed(
+            Some((":=", rest)) => with_quick_fix(
                 error,
-                target.to(self.head(rest, 0)),
+                target.to(self.span_of_first(rest, 0)),
                 format!("let {name} ="),
             ),
             Some((sign @ ("/=" | "%="), rest)) if let Ok((_, value)) = self.expression(rest) => {
                 let (operator, written) = (&sign[..1], &self.text[value.span.bytes()]);
-                let mended = if written.chars().all(char::is_alphanumeric) {
+                let fixed = if written.chars().all(char::is_alphanumeric) {
                     format!("{name} = {name} {operator} {written}")
                 } else {
                     format!("{name} = {name} {operator} ({written})")
                 };
-                fixed(error, target.to(value.span), mended)
+                with_quick_fix(error, target.to(value.span), fixed)
             }
             _ => error,
         }
@@ -130,9 +131,9 @@ impl<'s> Parser<'s> {
         let (after_targets, targets) = listed(input, Self::postfix)?;
         let (rest, _) = self.symbol("=")(after_targets).ok()?;
         let (rest, values) = listed(rest, Self::expression)?;
-        let mended = format!("{targets} = {values}");
-        let problem = problem::bare_list(self.span(input, after_targets), &mended);
-        Some((rest, problem.with_fix(self.span(input, rest), mended)))
+        let fixed = format!("{targets} = {values}");
+        let problem = problem::missing_list_brackets(self.span(input, after_targets), &fixed);
+        Some((rest, problem.with_fix(self.span(input, rest), fixed)))
     }
 
     /// `let a, b` and `for a, b`, where a comma stands at `input` after the pattern at `start`.
@@ -141,7 +142,7 @@ impl<'s> Parser<'s> {
         match separated_list1(self.symbol(","), |input| self.word(input)).parse(start) {
             Ok((rest, _)) => {
                 let names = self.span(start, rest);
-                fixed(error, names, format!("[{}]", &self.text[names.bytes()]))
+                with_quick_fix(error, names, format!("[{}]", &self.text[names.bytes()]))
             }
             Err(_) => error,
         }
@@ -160,9 +161,9 @@ impl<'s> Parser<'s> {
         let is_printed = before.trim_end().ends_with(Keyword::Print.text());
         if is_printed && at_end_of_statement(rest) {
             let space = if before.ends_with(' ') { "" } else { " " };
-            fixed(error, span, format!("{space}{}", items.trim()))
+            with_quick_fix(error, span, format!("{space}{}", items.trim()))
         } else {
-            fixed(error, span, format!("[{items}]"))
+            with_quick_fix(error, span, format!("[{items}]"))
         }
     }
 
@@ -179,7 +180,7 @@ impl<'s> Parser<'s> {
         let mut lines = after.split('\n');
         let first = lines.next().unwrap_or_default();
         let mut length = first.len();
-        let mended = if skip_blanks(first).is_empty() {
+        let fixed = if skip_blanks(first).is_empty() {
             let is_inside =
                 |line: &&str| line.is_empty() || line.len() - line.trim_start().len() > margin;
             length += lines
@@ -193,6 +194,6 @@ impl<'s> Parser<'s> {
         } else {
             format!(" {{ {} }}", first.trim())
         };
-        fixed(error, self.span(input, &after[length..]), mended)
+        with_quick_fix(error, self.span(input, &after[length..]), fixed)
     }
 }
