@@ -1,5 +1,7 @@
-//! The tree of a script. Chains of operators and of `else if` are flat, so that its depth is
-//! bounded by the limit on nesting.
+//! The abstract syntax tree (AST) that the parser builds and the checker reads.
+//!
+//! Chains of operators and of `else if` are stored flat, so the depth of the tree is bounded by the
+//! nesting limit.
 
 use super::keyword::Keyword;
 use crate::report::diagnostic::Diagnostics;
@@ -10,19 +12,20 @@ use std::ops::Bound;
 pub(crate) struct Script<'s> {
     pub statements: Vec<Statement<'s>>,
     pub errors: Diagnostics,
-    /// Names that a broken statement may have meant to define.
+    /// Names that a statement with a syntax error may have defined. They are not reported as
+    /// unknown.
     pub maybe_defined: FxHashSet<&'s str>,
-    /// Every word of the broken statements, which may have meant to use it.
+    /// Words that occur in statements with syntax errors. They are not reported as unused.
     pub maybe_used: FxHashSet<&'s str>,
     /// The outermost `{` that is never closed.
     pub unclosed_block: Option<Span>,
-    /// The text ends inside a bracket, after an operator or before a block, so more of it could
-    /// mend it.
+    /// The source ends inside a bracket, after an operator or before a block, so more lines could
+    /// complete it.
     pub unfinished: bool,
 }
 
 impl Script<'_> {
-    /// Whether nothing was skipped, as a mistake or as an unknown statement.
+    /// Whether there was no syntax error and no unknown statement.
     pub fn is_fully_parsed(&self) -> bool {
         self.errors.is_empty() && self.maybe_used.is_empty()
     }
@@ -39,7 +42,7 @@ pub(crate) type Subexpression<'s> = Box<Expr<'s>>;
 
 pub(crate) struct Statement<'s> {
     pub kind: StatementKind<'s>,
-    /// For a statement with a block, only what stands before the block.
+    /// For a statement with a block, this covers only the part before the block.
     pub span: Span,
     pub full_span: Span,
 }
@@ -66,7 +69,7 @@ pub(crate) enum StatementKind<'s> {
     Walk(Box<Start<'s>>, Block<'s>),
     Jump(Subexpression<'s>),
     Explore(Box<Explore<'s>>),
-    /// `move { … }`.
+    /// `move { … }` in a search.
     SearchMove(Block<'s>),
     Pay(Subexpression<'s>),
     With(Subexpression<'s>, Block<'s>),
@@ -76,9 +79,10 @@ pub(crate) enum StatementKind<'s> {
     Show,
     Assert(Subexpression<'s>),
     Fail(Subexpression<'s>, Option<Subexpression<'s>>),
-    /// A word that begins no statement. Names are needed to say what it should have been.
+    /// A word that is not a statement. The checker reports it, because it knows which names to
+    /// suggest.
     Unknown(Name<'s>),
-    /// What could be saved of a statement with a syntax error.
+    /// A statement with a syntax error, with the statements recovered from its blocks.
     Invalid(Block<'s>),
 }
 
@@ -90,7 +94,7 @@ pub(crate) enum Motion {
     Right,
 }
 
-/// What `let` and `for` bind.
+/// The target of a `let` or a `for`.
 pub(crate) enum Pattern<'s> {
     Name(Name<'s>),
     List(Vec<Pattern<'s>>, Span),
@@ -151,7 +155,8 @@ pub(crate) enum ExprKind<'s> {
     Comprehension(Subexpression<'s>, Vec<Clause<'s>>),
     Name(Name<'s>),
     Call(Box<Name<'s>>, Vec<Expr<'s>>),
-    /// `x.f(y)`, with `x` as its first argument. It is an error, whose mend depends on what `f` is.
+    /// `x.f(y)`, with `x` as the first argument. Walk has no methods, so the checker reports this,
+    /// with a fix that depends on `f`.
     Method(Box<Name<'s>>, Vec<Expr<'s>>),
     Field(Subexpression<'s>, Box<Name<'s>>),
     Index(Subexpression<'s>, Subexpression<'s>),
@@ -166,14 +171,15 @@ pub(crate) enum ExprKind<'s> {
     Chain(Subexpression<'s>, Vec<(Arithmetic, Expr<'s>)>),
     Range(Subexpression<'s>, Subexpression<'s>, RangeEnd),
     Compare(Subexpression<'s>, Comparison, Subexpression<'s>),
-    /// `item in whole`.
+    /// `item in collection`.
     Contains(Subexpression<'s>, Subexpression<'s>),
     And(Vec<Expr<'s>>),
     Or(Vec<Expr<'s>>),
     If(Vec<(Expr<'s>, Expr<'s>)>, Subexpression<'s>),
 }
 
-/// Text after escapes and indentation are dealt with, and where its pieces stand in the script.
+/// The value of a string literal, after escapes and indentation are processed, and the source
+/// position of each piece.
 #[derive(Default)]
 pub(crate) struct StringLiteral {
     pub text: String,
@@ -206,7 +212,7 @@ pub(crate) enum Arithmetic {
     Remainder,
 }
 
-/// The bits say whether it holds when the left side is greater, equal and less.
+/// The three bits are the result when the left operand is greater, equal and less.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Comparison {
     Equal = 0b010,
@@ -218,7 +224,7 @@ pub(crate) enum Comparison {
 }
 
 impl Comparison {
-    /// Without a branch, which a walk's data would make hard to predict.
+    /// Avoids a branch, which would be hard to predict.
     pub fn is_true_for(self, ordering: std::cmp::Ordering) -> bool {
         (self as u8 >> (ordering as i8 + 1)) & 1 == 1
     }
@@ -282,7 +288,7 @@ pub(crate) enum SettingKind<'s> {
     Numbers {
         digits: bool,
     },
-    /// The standard commands to keep; nothing for `keys none`.
+    /// The standard commands to keep, or `None` for `keys none`.
     Keys(Option<Expr<'s>>),
     Rule(Event, Block<'s>),
     Answer(Expr<'s>),
@@ -293,7 +299,7 @@ pub(crate) enum SettingKind<'s> {
     Invalid,
 }
 
-/// One side of each of some cells.
+/// One side of each cell in a list, as in `wall CELLS SIDE`.
 #[derive(PartialEq)]
 pub(crate) struct Sides<'s> {
     pub cells: Expr<'s>,
@@ -321,7 +327,8 @@ impl Event {
     }
 }
 
-/// Two trees are equal if they say the same, wherever in the text they say it.
+/// Implements equality of nodes so that it ignores spans. The formatter uses it to check its
+/// output.
 macro_rules! equal_by {
     ($($node:ty: $field:ident),*) => {
         $(impl PartialEq for $node {

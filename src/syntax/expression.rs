@@ -1,4 +1,5 @@
-//! The operators of expressions, from the loosest to the tightest.
+//! Parses the operators of expressions, from the lowest precedence to the highest. The `operand`
+//! module parses their operands.
 
 use super::ast::{Arithmetic, Comparison, Expr, ExprKind, RangeEnd};
 use super::hints::with_quick_fix;
@@ -20,7 +21,7 @@ impl<'s> Parser<'s> {
         self.logical_chain(input, Keyword::Or, Self::conjunction, ExprKind::Or)
     }
 
-    /// An expression that a block follows.
+    /// Parses an expression that is followed by a block, and catches `=` written for `==`.
     pub fn condition(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
         let (rest, condition) = self.expression(input)?;
         let next = self.skip(rest);
@@ -52,7 +53,8 @@ impl<'s> Parser<'s> {
         self.node(input, rest, node(operands))
     }
 
-    /// An operator at the end of a line continues on the next, unless a statement begins there.
+    /// Parses the right operand of an operator. It may be on the next line, unless a statement
+    /// starts there.
     fn operand_after(&self, input: &'s str, operand: ExprParser<'s>) -> Parsed<'s, Expr<'s>> {
         let next = skip_lines(input);
         let statement = self.word(next).is_ok_and(|(_, word)| {
@@ -129,7 +131,8 @@ impl<'s> Parser<'s> {
         )
     }
 
-    /// One of `symbols`, unless it is the start of a foreign one such as `//`.
+    /// Parses one of `symbols`, unless it is the start of an operator from another language, such
+    /// as `//`.
     fn operator<T>(
         &self,
         input: &'s str,
@@ -161,7 +164,7 @@ impl<'s> Parser<'s> {
         self.node(input, rest, range)
     }
 
-    /// The sign of a range that has an end.
+    /// Parses the `..` or `..=` of a range that has an upper bound.
     pub fn range_operator(&self, input: &'s str) -> Parsed<'s, RangeEnd> {
         let excluded = terminated(self.symbol(".."), not(self.symbol("]")));
         alt((

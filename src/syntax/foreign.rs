@@ -1,4 +1,5 @@
-//! Spellings that people bring from other languages, and what Walk writes instead.
+//! Tables of operators and words from other languages, with the Walk equivalent of each. The
+//! `hints` module and the checker turn them into errors with quick fixes.
 
 const DEF: &str = "define a function with `def`: `def square(n) { … }`";
 const LET: &str = "declare a name with `let`: `let n = 3`";
@@ -11,7 +12,7 @@ const JOIN: &str = "lists are joined: `xs += [x]`";
 pub(super) const TABLE: &str =
     "an empty table is `table()`, or `table(0)` with a default; fill it with `t[key] = value`";
 
-/// The quotes of other languages, each with the one that closes it.
+/// Opening and closing quotes of other languages.
 pub(super) const QUOTES: [(char, char); 10] = [
     ('\'', '\''),
     ('`', '`'),
@@ -28,7 +29,7 @@ pub(super) const QUOTES: [(char, char); 10] = [
 pub(crate) struct ForeignSyntax {
     spellings: &'static [&'static str],
     pub help: &'static str,
-    /// What Walk writes. `$1` and `$2` stand for the arguments of a call.
+    /// Templates for the Walk equivalent. `$1` and `$2` stand for the arguments of a call.
     pub(super) replacements: &'static [&'static str],
 }
 
@@ -44,7 +45,7 @@ const fn foreign(
     }
 }
 
-/// A sign stands before any that it starts with.
+/// An operator must come before any shorter one that is its prefix.
 #[rustfmt::skip]
 const OPERATORS: &[ForeignSyntax] = &[
     foreign(&["&&"], "write `and`", &[" and "]),
@@ -107,7 +108,7 @@ const WORDS: &[ForeignSyntax] = &[
 ];
 
 impl ForeignSyntax {
-    /// How Walk writes a call with these arguments, or the bare word if there are none.
+    /// The Walk equivalent of a call with these arguments, or of the bare word if there are none.
     pub fn replacement(&self, arguments: &[&str]) -> Option<String> {
         let takes_them = |fix: &&&str| fix.matches('$').count() == arguments.len();
         let mut pieces = self.replacements.iter().find(takes_them)?.split('$');
@@ -120,7 +121,7 @@ impl ForeignSyntax {
     }
 }
 
-/// The foreign sign that `text` starts with.
+/// The foreign operator that `text` starts with.
 pub(super) fn operator(text: &str) -> Option<(&'static str, &'static ForeignSyntax)> {
     if text.starts_with("!=") && !text.starts_with("!==") {
         return None;
@@ -131,7 +132,8 @@ pub(super) fn operator(text: &str) -> Option<(&'static str, &'static ForeignSynt
     })
 }
 
-/// Foreign words are free as names, so ask only once one is unknown.
+/// Looks up a foreign word. These words are valid names, so call this only for a name that is
+/// undefined.
 pub(crate) fn word(word: &str) -> Option<&'static ForeignSyntax> {
     WORDS.iter().find(|hint| hint.spellings.contains(&word))
 }

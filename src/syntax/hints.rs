@@ -1,4 +1,5 @@
-//! The errors for what is written as in another language, each with the change that mends it.
+//! Syntax errors for code that is written as in another language, each with a quick fix. The
+//! `foreign` module has the tables of operators and words.
 
 use super::ast::{Expr, Name};
 use super::keyword::Keyword;
@@ -15,7 +16,7 @@ pub(super) const PATTERN: &str = "to take a list apart, put the names in bracket
 pub(super) const GROUP: &str =
     "brackets group one value; `print a, b` needs none, and a list is written `[a, b]`";
 
-/// Adds a fix to the mistake that `parsed` is.
+/// Adds a quick fix to the error in `parsed`.
 pub(super) fn with_quick_fix<T>(
     parsed: Parsed<'_, T>,
     span: Span,
@@ -29,14 +30,14 @@ pub(super) fn with_quick_fix<T>(
     }
 }
 
-/// The error for a word of another language that stands without arguments.
+/// The error for a word from another language that is used without arguments.
 pub(crate) fn foreign_word(Name { text, span }: Name) -> Option<Problem> {
     let hint = foreign::word(text)?;
     Some(problem::foreign_syntax(span, text, hint.help).with_fix(span, hint.replacement(&[])))
 }
 
 impl<'s> Parser<'s> {
-    /// The error for the foreign quote, sign or word that `input` starts with.
+    /// The error for the foreign quote, operator or word that `input` starts with.
     pub fn foreign_syntax(&self, input: &'s str) -> Option<Problem> {
         self.foreign_quote(input)
             .or_else(|| self.foreign_operator(input))
@@ -71,7 +72,7 @@ impl<'s> Parser<'s> {
         let line_so_far = before.trim_end_matches([' ', '\t']);
         let begins_line = line_so_far.is_empty() || line_so_far.ends_with('\n');
         let mut problem = problem::foreign_syntax(span, sign, hint.help);
-        // Nothing is divided at the start of a line.
+        // `//` at the start of a line is a comment, not a division.
         for mut replacement in hint
             .replacements
             .iter()
@@ -89,7 +90,7 @@ impl<'s> Parser<'s> {
         Some(problem)
     }
 
-    /// `x := 1` and `x /= 2`, or else any foreign sign after the `target` of a statement.
+    /// The error for `x := 1`, `x /= 2` or any other foreign operator after `target`.
     pub fn foreign_assignment<T>(&self, target: Span, input: &'s str, help: &str) -> Parsed<'s, T> {
         let error = self.expected(input, "`=`", help);
         let name = &self.text[target.bytes()];
@@ -112,7 +113,7 @@ impl<'s> Parser<'s> {
         }
     }
 
-    /// The error for `a, b = b, a`, if that is what `input` starts with.
+    /// The error for `a, b = b, a`, if `input` starts with that.
     pub fn bare_list_assignment(&self, input: &'s str) -> Option<(&'s str, Problem)> {
         let listed = |input, item: fn(&Self, &'s str) -> Parsed<'s, Expr<'s>>| {
             let mut items = separated_list1(self.symbol(","), |input| item(self, input));
@@ -136,7 +137,8 @@ impl<'s> Parser<'s> {
         Some((rest, problem.with_fix(self.span(input, rest), fixed)))
     }
 
-    /// `let a, b` and `for a, b`, where a comma stands at `input` after the pattern at `start`.
+    /// The error for `let a, b` and `for a, b`. The pattern is at `start`, and its first comma at
+    /// `input`.
     pub fn bare_pattern<T>(&self, start: &'s str, input: &'s str, what: &str) -> Parsed<'s, T> {
         let (start, error) = (self.skip(start), self.expected(input, what, PATTERN));
         match separated_list1(self.symbol(","), |input| self.word(input)).parse(start) {
@@ -148,7 +150,7 @@ impl<'s> Parser<'s> {
         }
     }
 
-    /// `(a, b)`, which opens at `start` and has its first comma at `input`.
+    /// The error for `(a, b)`, which opens at `start` and has its first comma at `input`.
     pub fn tuple<T>(&self, start: &'s str, input: &'s str) -> Parsed<'s, T> {
         let error = self.expected(input, "`)`", GROUP);
         let others = |input| self.separated(input, |item| self.expression(item));
@@ -167,11 +169,11 @@ impl<'s> Parser<'s> {
         }
     }
 
-    /// A block as Python writes it, whose colon is at `input`: the rest of the line, or else the
-    /// lines that are indented more.
+    /// The error for a Python-style block whose colon is at `input`. The block is the rest of the
+    /// line, or else the lines that are indented further.
     pub fn colon_block<T>(&self, input: &'s str, help: &str) -> Parsed<'s, T> {
         let error = self.expected(input, "`{`", help);
-        // The fix is as long as the block, so none is made for an error that is only counted.
+        // The fix is as long as the block, so skip it for an error that will only be counted.
         if self.errors.borrow().is_full() {
             return error;
         }

@@ -1,25 +1,26 @@
-//! The one table of keywords. It feeds the parser, suggestions, colours, completion and `:help`.
+//! The table of keywords, with the help for each. The parser, suggestions, syntax highlighting,
+//! completion and `:help` all use it.
 
 use std::fmt;
 
-/// Where a keyword stands, and whether it can be a name.
+/// Where a keyword can appear, and whether it can also be used as a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum WordClass {
-    /// It begins a statement, and is no name.
+    /// A reserved word that starts a statement.
     Statement,
-    /// It begins a statement wherever it cannot be a name.
+    /// A word that starts a statement, but can also be used as a name.
     UnreservedStatement,
-    /// It begins none, and is no name either.
+    /// A reserved word that does not start a statement.
     Reserved,
-    /// It begins a setting of a world.
+    /// A word that starts a setting in a world definition.
     Setting,
-    /// It means something inside a statement or a setting, and is a name elsewhere.
+    /// A word that is a keyword inside certain statements or settings, and a name elsewhere.
     Contextual,
     /// One of the words that may follow `edge` or `on`.
     Choice,
 }
 
-/// One way to write a keyword, and what that does.
+/// One form of a keyword, and its help text.
 pub(crate) struct Usage {
     pub form: &'static str,
     pub help: &'static str,
@@ -32,7 +33,8 @@ macro_rules! keywords {
             $($($name,)*)*
         }
 
-        /// An enum for each class, so that a `match` over one names any word that it lacks.
+        /// An enum for each class of keywords, so that the compiler checks that a `match` covers
+        /// the class.
         #[allow(dead_code, reason = "not every class is matched")]
         pub(crate) mod classes {
             $(#[derive(Clone, Copy)]
@@ -73,7 +75,7 @@ macro_rules! keywords {
                 }
             }
 
-            /// A word that is only part of other forms has none of its own.
+            /// The forms of the keyword. Empty for one that only appears in the forms of others.
             pub fn usages(self) -> &'static [Usage] {
                 match self {
                     $($(Keyword::$name => &[$(Usage { form: $form, help: $help }),*],)*)*

@@ -1,4 +1,4 @@
-//! Numbers and texts.
+//! Parses integer and string literals.
 
 use super::ast::{Expr, ExprKind, StringLiteral};
 use super::hints::with_quick_fix;
@@ -13,7 +13,7 @@ use nom::sequence::terminated;
 use nom::{Err, Parser as _};
 use std::mem::take;
 
-/// How many characters of indentation the lines of a long text share, which are no part of its value.
+/// The indentation shared by the lines of a `"""` string, which is not part of its value.
 pub(crate) fn common_indent(body: &str) -> usize {
     let lines = body
         .split('\n')
@@ -72,7 +72,7 @@ impl<'s> Parser<'s> {
         })
     }
 
-    /// A text on one line, with its escapes and holes.
+    /// Parses a `"…"` string, with its escapes and interpolations.
     fn single_line_string(&self, input: &'s str) -> Parsed<'s, ExprKind<'s>> {
         let mut parts = Vec::new();
         let mut literal = StringLiteral::default();
@@ -136,7 +136,7 @@ impl<'s> Parser<'s> {
         }
     }
 
-    /// `{value}` inside a text.
+    /// Parses `{value}` inside a string.
     fn interpolation(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
         let opened = self.span_of_first(input, 1);
         self.log_token(TokenKind::InterpolationStart, opened);
@@ -154,7 +154,8 @@ impl<'s> Parser<'s> {
                     self.log_token(TokenKind::InterpolationEnd, self.span_of_first(closer, 1));
                     Ok((after, value))
                 }
-                // The quote that should end the text was taken for the start of another.
+                // The string's closing quote was parsed as the start of another string, so the real
+                // error is the `{`.
                 Err(Err::Failure(ParseFailure::Recoverable { problem, rest }))
                     if problem.code == "unclosed" || rest.starts_with('"') =>
                 {

@@ -1,4 +1,7 @@
-//! Text to an AST with spans. This layer knows nothing of worlds.
+//! The parser, which turns source text into an AST with spans. It knows nothing about names or
+//! worlds: the `check` layer handles those.
+//!
+//! Start at `parser::parse_script`. The grammar is in `grammar/walk.ebnf`.
 
 pub(crate) mod ast;
 mod expression;

@@ -1,4 +1,5 @@
-//! What operators work on: names, calls, brackets and `if`, with their indexes and fields.
+//! Parses the operands of expressions: literals, names, calls, lists and `if`, with any indexes and
+//! fields that follow them.
 
 use super::ast::{Clause, Expr, ExprKind, RangeEnd};
 use super::hints::GROUP;
@@ -17,7 +18,7 @@ const COMPREHENSION: &str =
     "write `[e for x in xs]`; beside other items it needs brackets of its own";
 const IF: &str = "as a value, `if` is written `if condition { a } else { b }`";
 
-/// What stands between the brackets of a list or a call.
+/// The contents of the brackets of a list or a call.
 enum Bracketed<'s> {
     Items(Vec<Expr<'s>>),
     Comprehension(Expr<'s>),
@@ -71,7 +72,7 @@ impl<'s> Parser<'s> {
             return Ok((rest, ExprKind::Slice(of, None, Some(Box::new(to)), end)));
         }
         let (rest, index) = self.expression(input)?;
-        // A range in brackets of its own starts before its first end. It is a value, and no slice.
+        // In `t[(a..b)]` the range's span starts at the parenthesis. That is a key, not a slice.
         Ok(match (self.symbol("..")(rest), index) {
             (Ok((rest, _)), from) => (
                 rest,
@@ -177,7 +178,8 @@ impl<'s> Parser<'s> {
         })
     }
 
-    /// Each clause is a block round those after it, so it counts as a level of nesting.
+    /// Parses the clauses of a comprehension. Each encloses those after it, so it counts as a
+    /// nesting level.
     fn clauses(&self, input: &'s str, mut clauses: Vec<Clause<'s>>) -> Parsed<'s, Vec<Clause<'s>>> {
         let (rest, clause) = if let Ok((rest, _)) = self.keyword(Keyword::For)(input) {
             let (rest, (pattern, items)) = self.loop_head(rest)?;
@@ -205,7 +207,7 @@ impl<'s> Parser<'s> {
         };
         let mut arms = Vec::new();
         while let (rest, Some(_)) = opt(self.keyword(Keyword::If)).parse(input)? {
-            // The condition ends at its `{`, so nothing is juxtaposed with it.
+            // The condition ends at `{`, so no second expression can follow it.
             let spacing = match self.spacing.get() {
                 Spacing::Juxtaposed => Spacing::Statement,
                 other => other,

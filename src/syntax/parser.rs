@@ -1,4 +1,5 @@
-//! The state that the parsers of scripts share: positions, nesting and the errors so far.
+//! The parser's entry points, its state and its basic combinators. The other modules of `syntax`
+//! add the methods for each part of the grammar.
 
 use super::ast::{Expr, Name, Script};
 use super::keyword::{Keyword, is_reserved};
@@ -16,10 +17,10 @@ use rustc_hash::FxHashSet;
 use std::cell::{Cell, RefCell};
 
 const MAX_NESTING: usize = 200;
-/// The native stack that parsing, checking and compiling the deepest nesting need.
+/// The native stack size needed to parse, check and compile a script that is nested to the limit.
 const STACK_FOR_MAX_NESTING: usize = 4 << 20;
 
-/// A pair of brackets, and what sort of token the first is.
+/// An opening and a closing bracket, and the token kind of the opening one.
 #[derive(Clone, Copy)]
 pub(super) struct Brackets(&'static str, pub &'static str, TokenKind);
 
@@ -32,11 +33,11 @@ impl Brackets {
 }
 
 pub(super) enum ParseFailure<'s> {
-    /// Another branch may match.
+    /// This alternative does not match, but another may.
     NoMatch,
-    /// The statement is wrong at `rest`; the next one may be right.
+    /// The statement has an error at `rest`. Parsing resumes at the next statement.
     Recoverable { problem: Problem, rest: &'s str },
-    /// Nothing after this can be understood.
+    /// Parsing cannot resume after this error.
     Fatal(Problem),
 }
 
@@ -56,15 +57,15 @@ pub(super) fn syntax_error<T>(rest: &str, problem: Problem) -> Parsed<'_, T> {
     Err(Err::Failure(ParseFailure::Recoverable { problem, rest }))
 }
 
-/// What white space means at a place.
+/// How white space is treated at the current position.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Spacing {
-    /// The end of a line ends the statement.
+    /// A line break ends the statement.
     #[default]
     Statement,
-    /// The end of a line is a space.
+    /// A line break is ordinary white space.
     Brackets,
-    /// Another expression follows, so `a (b)` is no call.
+    /// Two expressions stand side by side, as in `wall CELLS SIDE`, so `a (b)` is not a call.
     Juxtaposed,
 }
 
@@ -79,19 +80,21 @@ pub(super) struct Parser<'s> {
     pub maybe_used: RefCell<FxHashSet<&'s str>>,
     pub unclosed_block: Cell<Option<Span>>,
     pub unfinished: Cell<bool>,
-    /// After a fatal error, the rest of the text was passed over.
+    /// Whether a fatal error made the parser skip the rest of the source.
     pub gave_up: Cell<bool>,
     pub token_log: Option<RefCell<TokenLog>>,
-    /// The first `{` whose `}` is indented less than it: the likely culprit if one is missing.
+    /// The first `{` whose `}` is indented less than it is. If a `}` is missing, this is probably
+    /// the block that lacks it.
     pub misaligned: Cell<Option<Span>>,
 }
 
-/// Runs `work` where there is room to recurse through any tree.
+/// Runs `work` with enough stack to recurse through any AST.
 pub(crate) fn on_deep_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(STACK_FOR_MAX_NESTING, 2 * STACK_FOR_MAX_NESTING, work)
 }
 
-/// Parses all that can be parsed, and lists the errors of the rest.
+/// Parses a script. Statements with errors are skipped, and the errors are returned in the
+/// `Script`.
 pub(crate) fn parse_script(text: &str, file: FileId) -> Script<'_> {
     let parser = Parser {
         text,
@@ -101,7 +104,7 @@ pub(crate) fn parse_script(text: &str, file: FileId) -> Script<'_> {
     parser.script()
 }
 
-/// Like [`parse_script`], and also gives the tokens, and what is wanted at the `caret`.
+/// Like [`parse_script`], but also returns the tokens and what the grammar expects at `caret`.
 pub(crate) fn parse_with_tokens(
     text: &str,
     file: FileId,
@@ -119,13 +122,13 @@ pub(crate) fn parse_with_tokens(
     (script, notes)
 }
 
-/// Whether more lines could mend `text`, as a script or as an expression.
+/// Whether more lines could complete `text`, as a script or as an expression.
 pub(crate) fn is_unfinished(text: &str) -> bool {
     let as_expression = Parser {
         text,
         ..Parser::default()
     };
-    // An `if` is whole without the `else` that an expression needs.
+    // An `if` without `else` is a complete statement, although it is not a complete expression.
     let lacks_operand = first_word(text) != Keyword::If.text()
         && as_expression.expression(skip_lines(text)).is_err()
         && as_expression.unfinished.get();
@@ -138,7 +141,7 @@ pub(crate) fn is_well_formed(text: &str) -> bool {
         || parse_expression(text, FileId::default()).is_some()
 }
 
-/// The expression that is all of `text`, if it is one.
+/// Parses `text` as a single expression.
 pub(crate) fn parse_expression(text: &str, file: FileId) -> Option<Expr<'_>> {
     let parser = Parser {
         text,
@@ -214,7 +217,7 @@ impl<'s> Parser<'s> {
         Ok((rest, Name { text, span }))
     }
 
-    /// A name that the user chooses.
+    /// Parses a name, which must not be a reserved word.
     pub fn name(&self, input: &'s str, expected: Expected, help: &str) -> Parsed<'s, Name<'s>> {
         self.log_expected(input, expected);
         let (rest, name) = self.require(input, |input| self.word(input), "a name", help)?;
@@ -224,7 +227,7 @@ impl<'s> Parser<'s> {
         Ok((rest, name))
     }
 
-    /// Like nom's `cut`, with a message.
+    /// Runs `parser`, and reports "expected `what`" if it does not match. This is like nom's `cut`.
     pub fn require<T>(
         &self,
         input: &'s str,
@@ -273,7 +276,8 @@ impl<'s> Parser<'s> {
         parsed
     }
 
-    /// Runs `parser` one level deeper. Every recursion goes through here.
+    /// Runs `parser` one nesting level deeper. All recursion goes through here, so that it is
+    /// bounded.
     pub fn nested<T>(&self, opener: Span, parser: impl FnOnce() -> Parsed<'s, T>) -> Parsed<'s, T> {
         if self.depth.get() == MAX_NESTING {
             return Err(Err::Failure(ParseFailure::Fatal(problem::too_nested(
@@ -287,7 +291,7 @@ impl<'s> Parser<'s> {
         parsed
     }
 
-    /// `parser` between two brackets, where lines may break.
+    /// Runs `parser` between a pair of brackets, where line breaks are allowed.
     pub fn bracketed<T>(
         &self,
         input: &'s str,
@@ -322,7 +326,7 @@ impl<'s> Parser<'s> {
         })
     }
 
-    /// Items with commas between them, up to a closing bracket. A last comma is allowed.
+    /// Parses comma-separated items up to a closing bracket. A trailing comma is allowed.
     pub fn separated<T>(
         &self,
         mut rest: &'s str,

@@ -1,4 +1,4 @@
-//! The wording of mistakes in the text of scripts.
+//! The messages for syntax errors.
 
 use crate::report::diagnostic::problems;
 

@@ -1,4 +1,5 @@
-//! Going on after a syntax error, so that one run finds the others and adds no noise.
+//! Error recovery. After a syntax error the parser skips to the next statement, so that one run
+//! reports every error without follow-on errors.
 
 use super::ast::{Block, Name, StatementKind};
 use super::keyword::{Keyword, WordClass};
@@ -14,8 +15,8 @@ use nom::Err;
 
 const ONE_PER_LINE: &str = "put each statement on a line of its own, or a `;` between two";
 
-/// Whether the braces after `word` hold statements, which are worth checking even under a broken
-/// first line. Some such words come from other languages.
+/// Whether the braces after `word` contain statements, which are worth checking even if the line
+/// before them has an error. Some of these words come from other languages.
 fn heads_a_block(word: &str) -> bool {
     use Keyword::{Def, Else, Explore, For, If, Move, Repeat, Walk, While, With};
     match Keyword::of(word) {
@@ -32,7 +33,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl<'s> Parser<'s> {
-    /// Statements or settings, up to a `}` or the end. One that is wrong is recorded and skipped.
+    /// Parses statements or settings up to a `}` or the end of the source. One with an error is
+    /// reported and skipped.
     pub fn sequence<T>(
         &self,
         mut input: &'s str,
@@ -73,7 +75,8 @@ impl<'s> Parser<'s> {
                 Err(Err::Failure(ParseFailure::Fatal(problem))) => {
                     (self.give_up(input, problem), Vec::new())
                 }
-                // Each item says what it expected, so this only guards the loop.
+                // Not expected, because every item parser reports its own errors. Skipping keeps
+                // the loop from stalling.
                 Err(_) => self.skip_statement(input, input),
             };
             items.push(invalid(recovered, self.span(input, rest)));
@@ -86,7 +89,8 @@ impl<'s> Parser<'s> {
         Ok((rest, StatementKind::Unknown(name)))
     }
 
-    /// Skips all from `start` on. What stands before it may rely on any word there.
+    /// Skips everything from `start` on. Earlier code may depend on any word in the skipped part,
+    /// so all are recorded.
     fn give_up(&self, start: &'s str, problem: Problem) -> &'s str {
         self.errors.borrow_mut().report(|| problem);
         self.gave_up.set(true);
@@ -95,7 +99,8 @@ impl<'s> Parser<'s> {
         &start[start.len()..]
     }
 
-    /// Skips the statement at `start`, which was understood up to `wrong`.
+    /// Skips the statement at `start`, whose error is at `error_at`. Returns the statements
+    /// recovered from its blocks.
     fn skip_statement(&self, start: &'s str, error_at: &'s str) -> (&'s str, Block<'s>) {
         let has_statements = heads_a_block(first_word(start));
         let (mut braces, mut brackets) = (0_usize, 0_usize);
@@ -133,7 +138,7 @@ impl<'s> Parser<'s> {
         }
     }
 
-    /// Whether the line after `end` still belongs to the broken statement at `start`.
+    /// Whether the line after `end` still belongs to the invalid statement at `start`.
     fn continues(&self, start: &'s str, end: &'s str, open_brackets: usize) -> bool {
         let next = skip_lines(end);
         let word = first_word(next);
@@ -149,8 +154,8 @@ impl<'s> Parser<'s> {
             || open_brackets > 0 && next.starts_with([')', ']'])
     }
 
-    /// The indentation of the line that `rest` is in. Only its neighbourhood is searched, so that
-    /// a script on one long line stays linear.
+    /// The indentation of the line that contains `rest`. Only nearby bytes are searched, so that
+    /// parsing one very long line takes linear time.
     pub fn indentation(&self, rest: &'s str) -> usize {
         let before = &self.text.as_bytes()[..self.offset(rest)];
         let near = &before[before.len().saturating_sub(200)..];

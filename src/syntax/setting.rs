@@ -1,4 +1,4 @@
-//! The settings of a world.
+//! Parses the settings in a world definition.
 
 use super::ast::{Event, Expr, Name, Setting, SettingKind, Sides, Start};
 use super::hints::with_quick_fix;
@@ -234,7 +234,7 @@ impl<'s> Parser<'s> {
         Ok((rest, SettingKind::Start(Start { cell, facing })))
     }
 
-    /// The choice whose keyword follows `setting`.
+    /// Parses the keyword after `setting`, which must be one of `choices`.
     fn one_of<T: Copy>(
         &self,
         setting: Name<'s>,

@@ -1,4 +1,5 @@
-//! Statements that begin with no keyword: calls, assignments and bare routes.
+//! Parses the statements that do not start with a reserved word: calls, assignments and bare
+//! routes.
 
 use super::ast::{Arithmetic, ExprKind, StatementKind};
 use super::keyword::WordClass;
@@ -69,7 +70,7 @@ impl<'s> Parser<'s> {
         }
     }
 
-    /// `[a, b] = xs`, or `(here).mark = 1`.
+    /// Parses `[a, b] = xs` or `(here).mark = 1`.
     fn bracketed_assignment(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
         let (rest, targets) = self.postfix(input)?;
         let Ok((rest, operator)) = self.assignment_operator(rest) else {

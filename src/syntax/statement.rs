@@ -1,4 +1,4 @@
-//! Blocks, and the statements that begin with a reserved word.
+//! Parses blocks, and the statements that start with a reserved word.
 
 use super::ast::{
     Block, Expr, Function, Motion, Pattern, Start, Statement, StatementKind, Subexpression,
@@ -22,7 +22,8 @@ const LET: &str = "write `let name = value`";
 /// The conditions of an `if` with their blocks, and the block after its last `else`.
 type Branches<'s, T> = (Vec<(Expr<'s>, T)>, Option<T>);
 
-/// Another statement on the same line is no value either: what is missing is the `;`.
+/// Whether an optional operand is absent. A statement keyword is not taken as the operand, so that
+/// the error is about the missing `;`.
 fn has_no_value(input: &str) -> bool {
     let next = first_word(skip_blanks(input));
     at_end_of_statement(input) || next != Keyword::If.text() && WordClass::Statement.contains(next)
@@ -61,7 +62,7 @@ impl<'s> Parser<'s> {
         self.braced(input, BLOCK, |inside| self.statements(inside))
     }
 
-    /// Lines between braces. The `{` may stand on the next line.
+    /// Parses a sequence of lines in braces. The `{` may be on the next line.
     pub fn braced<T>(
         &self,
         input: &'s str,
@@ -235,7 +236,7 @@ impl<'s> Parser<'s> {
         Ok((rest, Pattern::List(parts, self.span(start, rest))))
     }
 
-    /// What follows `for`, up to the block.
+    /// Parses `PATTERN in ITEMS` after `for`.
     pub fn loop_head(&self, input: &'s str) -> Parsed<'s, (Pattern<'s>, Expr<'s>)> {
         let (rest, pattern) = self.pattern(input, FOR)?;
         if self.skip(rest).starts_with(',') {
@@ -268,7 +269,7 @@ impl<'s> Parser<'s> {
         Ok((rest, (arms, Some(otherwise))))
     }
 
-    /// What follows `let`.
+    /// Parses `PATTERN = VALUE` after `let`.
     pub fn binding(&self, input: &'s str) -> Parsed<'s, (Pattern<'s>, Expr<'s>)> {
         let (rest, pattern) = self.pattern(input, LET)?;
         let next = self.skip(rest);

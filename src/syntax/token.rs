@@ -1,4 +1,4 @@
-//! Words, white space, and the tokens that a script is made of.
+//! Token kinds, and the lexical helpers for words, white space and quotes.
 
 use super::foreign::QUOTES;
 use super::keyword::is_reserved;
@@ -22,7 +22,7 @@ pub(super) fn word<'s, E: ParseError<&'s str>>(input: &'s str) -> IResult<&'s st
     .parse(input)
 }
 
-/// The word that `input` starts with, or nothing.
+/// The word that `input` starts with, or an empty string.
 pub(crate) fn first_word(input: &str) -> &str {
     word::<()>(input).map_or("", |(_, word)| word)
 }
@@ -37,7 +37,7 @@ pub(super) fn skip_blanks(input: &str) -> &str {
     }
 }
 
-/// Skips spaces, comments and the ends of lines.
+/// Skips spaces, comments and line breaks.
 pub(super) fn skip_lines(input: &str) -> &str {
     let mut rest = skip_blanks(input);
     while let Some(next) = rest.strip_prefix('\n') {
@@ -65,29 +65,29 @@ pub(crate) const TRIPLE_QUOTE: &str = "\"\"\"";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TokenKind {
     Comment,
-    /// A text in quotes, or a piece of one between its escapes and holes.
+    /// A string literal, or the part of one between its escapes and interpolations.
     Str,
     Escape,
-    /// The `{` before a value in a text.
+    /// The `{` of an interpolation.
     InterpolationStart,
     InterpolationEnd,
-    /// A text between two [`TRIPLE_QUOTE`]s.
+    /// A string in triple quotes.
     MultilineStr,
     Number,
     Route,
     Keyword,
     Name,
     Field,
-    /// A sign between two values, or one that Walk lacks.
+    /// A binary operator, or a symbol that Walk does not have.
     Operator,
-    /// The `-` that negates.
+    /// A unary minus.
     Prefix,
     /// The dot before a field, or those of a range.
     Dots,
     /// `,` or `;`.
     Separator,
     Opener,
-    /// The bracket of a call or an index, which belongs to what stands before it.
+    /// The opening bracket of a call or an index, which attaches to the expression before it.
     SuffixOpener,
     Closer,
 }
@@ -99,7 +99,7 @@ pub(crate) struct Token {
 }
 
 impl TokenKind {
-    /// What the token that starts with `first` is, as far as that one character tells.
+    /// The kind of a punctuation token, from its first character.
     pub(super) fn of(first: char) -> TokenKind {
         match first {
             '(' | '[' | '{' => TokenKind::Opener,
@@ -119,8 +119,8 @@ impl TokenKind {
     }
 }
 
-/// The kind and the text of the token that `text` starts with, judged without its surroundings.
-/// This is for what the parser passes over: comments, and the rest of a broken statement.
+/// Scans the first token of `text` without any context. This is used for what the parser skips:
+/// comments, and the rest of an invalid statement.
 pub(super) fn scan_token(text: &str) -> Option<(TokenKind, &str)> {
     let first = text.chars().next()?;
     let word = &text[..text.len() - text.trim_start_matches(is_word_character).len()];
@@ -138,7 +138,7 @@ pub(super) fn scan_token(text: &str) -> Option<(TokenKind, &str)> {
     Some((kind, &text[..length]))
 }
 
-/// [`skim`]s all of `text`. Each token comes with its offset.
+/// Scans all the tokens of `text`, with their offsets.
 pub(crate) fn scan_tokens(text: &str) -> impl Iterator<Item = (usize, TokenKind, &str)> {
     let mut rest = text;
     std::iter::from_fn(move || {
@@ -149,14 +149,14 @@ pub(crate) fn scan_tokens(text: &str) -> impl Iterator<Item = (usize, TokenKind,
     })
 }
 
-/// The quote that ends a text which the foreign quote `opener` begins.
+/// The closing quote that matches the foreign quote `opener`.
 pub(super) fn closing_quote(opener: char) -> Option<char> {
     let pair = QUOTES.iter().find(|pair| pair.0 == opener);
     pair.map(|pair| pair.1)
 }
 
-/// The text in foreign quotes that `input` starts with, if they close nearby. One alone is more
-/// likely a slip of the finger, which should not hide the rest of its line.
+/// The string in foreign quotes that `input` starts with, if it closes nearby. A lone quote is more
+/// likely a typo, and should not hide the rest of its line.
 pub(super) fn foreign_string(input: &str) -> Option<&str> {
     const NEARBY: usize = 500;
     let opener = input.chars().next()?;
@@ -167,7 +167,8 @@ pub(super) fn foreign_string(input: &str) -> Option<&str> {
         .then_some(quoted)
 }
 
-/// The length of the text that starts here, in any kind of quotes; at most the rest of its line.
+/// The length of the quoted string at the start of `input`. An unclosed single-line string ends
+/// with its line.
 pub(super) fn quoted_length(input: &str) -> usize {
     if let Some(inside) = input.strip_prefix(TRIPLE_QUOTE) {
         let end = inside.find(TRIPLE_QUOTE);

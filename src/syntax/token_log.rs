@@ -1,12 +1,14 @@
-//! What the parser notes beside the tree, for the tools that show or change a script: each token as
-//! it was understood, and what could have stood at the caret. A run asks for neither.
+//! The parser's optional token log, which the editor features and the formatter use.
+//!
+//! Walk has no separate lexer, because the meaning of a word depends on its position. Instead the
+//! parser can record each token that it accepts, and what it expected at the caret.
 
 use super::keyword::Keyword;
 use super::parser::Parser;
 use super::token::{Token, TokenKind, scan_tokens};
 use crate::report::source::{FileId, Span};
 
-/// What the grammar allows at a place.
+/// Something that the grammar allows at a position.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Expected {
     Keyword(Keyword),
@@ -16,15 +18,15 @@ pub(crate) enum Expected {
     Variable,
     Field,
     World,
-    /// A name that the author makes up.
+    /// A name that is being declared.
     NewName,
 }
 
 #[derive(Default)]
 pub(crate) struct TokenLog {
-    /// In order. Only white space lies between them.
+    /// The tokens in source order. Only white space lies between them.
     pub tokens: Vec<Token>,
-    /// Where the word starts that is being typed.
+    /// The start of the word that is being typed.
     caret: Option<usize>,
     pub expected: Vec<Expected>,
 }
@@ -37,7 +39,7 @@ impl TokenLog {
         }
     }
 
-    /// Adds the tokens of `text` that the parser passed over.
+    /// Adds tokens for the parts of `text` that the parser skipped.
     pub(super) fn fill_gaps(&mut self, text: &str, file: FileId) {
         let mut parsed = std::mem::take(&mut self.tokens).into_iter();
         let mut start = 0;
@@ -56,7 +58,7 @@ impl TokenLog {
 }
 
 impl<'s> Parser<'s> {
-    /// Where the parser goes back and reads something anew, the last reading holds.
+    /// Records a token. If the parser has backtracked, this replaces the tokens that it overlaps.
     pub fn log_token(&self, kind: TokenKind, span: Span) {
         let Some(notes) = self.token_log.as_ref().filter(|_| span.start < span.end) else {
             return;
@@ -66,7 +68,7 @@ impl<'s> Parser<'s> {
         tokens.push(Token { kind, span });
     }
 
-    /// Notes as much of `span` as lies after the last token.
+    /// Records the part of `span` that follows the last token.
     pub fn log_remainder(&self, kind: TokenKind, span: Span) {
         let last = |notes: &TokenLog| notes.tokens.last().map_or(0, |last| last.span.end);
         let logged_end = self
@@ -77,7 +79,7 @@ impl<'s> Parser<'s> {
         self.log_token(kind, Span { start, ..span });
     }
 
-    /// Says what is about to be looked for at `input`.
+    /// Records what the parser is about to look for, if `input` is at the caret.
     pub fn log_expected(&self, input: &'s str, wanted: Expected) {
         let Some(notes) = &self.token_log else { return };
         let mut notes = notes.borrow_mut();

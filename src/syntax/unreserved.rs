@@ -1,5 +1,5 @@
-//! Statements whose first word is also free as a name: `explore`, `move`, `pay`, `jump`, `with` and
-//! `continue`.
+//! Parses the statements whose keyword is also a valid name: `explore`, `move`, `pay`, `jump`,
+//! `with` and `continue`.
 
 use super::ast::{Explore, ExprKind, Name, StatementKind};
 use super::keyword::Keyword;
@@ -22,7 +22,8 @@ const EXPLORE: &str =
     "the clauses are `from`, `facing`, `carrying`, `until`, and `where` or a block";
 
 impl<'s> Parser<'s> {
-    /// The statement that `word` begins, unless it is assigned or called there.
+    /// Parses the statement that `word` starts. Returns `None` if the word is assigned or called
+    /// here, and so is a name.
     pub fn unreserved_statement(
         &self,
         input: &'s str,
