@@ -26,7 +26,7 @@ pub(crate) use routes::dialect;
 pub(crate) use tree::{BodyId, FunctionId, VariableId, WorldId};
 
 use crate::report::diagnostic::Diagnostics;
-use crate::route::Dialect;
+use crate::route::CommandSet;
 use crate::value::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,7 +50,7 @@ impl Purpose {
 /// The world that is selected when the code starts.
 pub(crate) struct Current<'w> {
     pub name: &'w str,
-    pub dialect: &'w Dialect,
+    pub dialect: &'w CommandSet,
     /// A world that is written in Rust may name its sides as it likes.
     pub is_foreign: bool,
 }

@@ -4,7 +4,7 @@ use super::definition::{Setting, Values};
 use super::{Current, Program, WorldId};
 use crate::report::diagnostic::{Diagnostics, Problem, closest};
 use crate::report::source::Span;
-use crate::route::{Dialect, Key, Standard, arrow_keys};
+use crate::route::{CommandSet, Key, StandardCommands, arrow_keys};
 use crate::syntax::keyword::statement_words;
 use crate::syntax::token::first_word;
 use crate::value::{Text, Value};
@@ -38,9 +38,9 @@ pub(super) struct Routes {
 /// The commands that these settings give a world, with each key in the order that it is said.
 pub(crate) fn dialect<'v>(
     settings: impl Iterator<Item = (Setting, Option<&'v Value>)>,
-) -> Option<Dialect> {
+) -> Option<CommandSet> {
     let mut keys = Vec::new();
-    let mut standard = Standard::default();
+    let mut standard = StandardCommands::default();
     for (setting, value) in settings {
         let text = value.map(|value| {
             if let Value::Number(number) = value {
@@ -63,22 +63,26 @@ pub(crate) fn dialect<'v>(
                     is_arrow: true,
                 }));
             }
-            Setting::Keys => standard.letters = Some(Standard::letters_in(text).ok()?),
+            Setting::Keys => standard.letters = Some(StandardCommands::letters_in(text).ok()?),
             Setting::Numbers(numbers) => standard.numbers = Some(numbers),
             _ => {}
         }
     }
     Some(
         if keys.is_empty() && standard.letters.is_none() && standard.numbers.is_some() {
-            Dialect::standard(standard.numbers).clone()
+            CommandSet::standard(standard.numbers).clone()
         } else {
-            Dialect::new(keys, standard)
+            CommandSet::new(keys, standard)
         },
     )
 }
 
 /// The name of a world and its commands, if they can be known without running.
-fn commands(program: &Program, current: &Current, world: Candidate) -> Option<(Rc<str>, Dialect)> {
+fn commands(
+    program: &Program,
+    current: &Current,
+    world: Candidate,
+) -> Option<(Rc<str>, CommandSet)> {
     let Some(world) = world else {
         return Some((current.name.into(), current.dialect.clone()));
     };
@@ -105,7 +109,7 @@ fn commands(program: &Program, current: &Current, world: Candidate) -> Option<(R
 }
 
 /// What is wrong with `route` in this dialect. The statement that follows it is `at`.
-fn refusal(route: &Text, at: Span, world: &str, dialect: &Dialect) -> Option<Problem> {
+fn refusal(route: &Text, at: Span, world: &str, dialect: &CommandSet) -> Option<Problem> {
     let stray = dialect.check(route.as_str()).err()?;
     let span = route
         .part(&route.as_str()[stray.bytes.clone()])

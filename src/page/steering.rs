@@ -49,7 +49,11 @@ impl Recording {
             meaning: evaluator.meaning(command),
             key: None,
         };
-        let mut offers: Vec<Offer> = dialect.choices().into_iter().map(offer).collect();
+        let mut offers: Vec<Offer> = dialect
+            .available_commands()
+            .into_iter()
+            .map(offer)
+            .collect();
         for (key, words) in ARROWS {
             // The world's own keys come last, and go before the standard commands.
             let best = words
@@ -63,7 +67,7 @@ impl Recording {
     /// `route`, with the command that is so far down the choices.
     pub fn steer(&self, route: &str, choice: usize) -> Option<String> {
         let dialect = self.session.evaluator.dialect();
-        dialect.extended(route, &[*dialect.choices().get(choice)?])
+        dialect.extended(route, &[*dialect.available_commands().get(choice)?])
     }
 
     /// The route that was followed, and then the shortest one to the cell that is pointed at.

@@ -30,7 +30,7 @@ pub(super) fn overview(evaluator: &Evaluator) -> String {
         "Type a route to walk it, a statement to run it, or an expression to see its value.\n\
          Routes in `{}` are made of {}.\n\n{commands}\n{}",
         evaluator.own_scene().name,
-        evaluator.dialect().list(),
+        evaluator.dialect().describe(),
         names.join("\n")
     )
 }

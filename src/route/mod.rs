@@ -1,12 +1,12 @@
 //! Routes: command strings such as `5R1R2L1`. Every route is read here.
 
-mod dialect;
-mod misread;
+mod ambiguity;
+mod command_set;
 mod problem;
 mod reader;
 mod writer;
 
-pub(crate) use dialect::{Byte, Dialect, Key, Standard};
+pub(crate) use command_set::{ByteClass, CommandSet, Key, StandardCommands};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Numbers {
@@ -30,10 +30,12 @@ pub(crate) enum Command {
 }
 
 /// Whether a line holds no route: nothing but white space, or a comment.
-pub(crate) fn is_blank(line: &str, dialect: &Dialect) -> bool {
+pub(crate) fn is_blank(line: &str, command_set: &CommandSet) -> bool {
     let line = line.trim_start();
     line.is_empty()
-        || line.starts_with('#') && !line.contains('\n') && dialect.commands(line).next().is_none()
+        || line.starts_with('#')
+            && !line.contains('\n')
+            && command_set.commands(line).next().is_none()
 }
 
 /// The keys that the text of `arrows` names: its words, or the characters of a single word.

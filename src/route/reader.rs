@@ -1,7 +1,7 @@
 //! A route's text to its commands.
 
-use super::dialect::LETTERS;
-use super::{Byte, Command, Dialect, Numbers, problem};
+use super::command_set::LETTERS;
+use super::{ByteClass, Command, CommandSet, Numbers, problem};
 use crate::report::diagnostic::Problem;
 use crate::report::source::Span;
 use crate::report::text::{from_full_width, quote_token};
@@ -15,7 +15,7 @@ use std::ops::Range;
 
 /// The bytes of a route that are no command.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Stray {
+pub(crate) struct InvalidCommand {
     pub bytes: Range<usize>,
     /// They are a key, but its number is missing.
     lacks_number: bool,
@@ -53,7 +53,7 @@ fn digits_length(text: &str) -> usize {
     text.len() - text.trim_start_matches(|c| digit(c).is_some()).len()
 }
 
-impl Dialect {
+impl CommandSet {
     /// A command, or nothing for a separator or a comment.
     pub(super) fn token<'r>(&self, input: &'r str) -> ParsedCommand<'r, Option<Command>> {
         let command = alt((
@@ -109,78 +109,84 @@ impl Dialect {
     /// The commands of `route` with their bytes, up to the first stray one.
     pub fn commands<'r>(&'r self, route: &'r str) -> Commands<'r> {
         Commands {
-            dialect: self,
+            command_set: self,
             route,
             at: 0,
         }
     }
 
-    pub fn check(&self, route: &str) -> Result<(), Stray> {
+    pub fn check(&self, route: &str) -> Result<(), InvalidCommand> {
         self.commands(route)
             .try_for_each(|command| command.map(drop))
     }
 
     /// Says what is wrong with a `stray` part of `route`, and points at `span`.
-    pub fn explain(&self, route: &str, stray: &Stray, span: Span, world: &str) -> Problem {
-        let text = &route[stray.bytes.clone()];
-        if stray.lacks_number {
+    pub fn explain(
+        &self,
+        route: &str,
+        invalid: &InvalidCommand,
+        span: Span,
+        world: &str,
+    ) -> Problem {
+        let text = &route[invalid.bytes.clone()];
+        if invalid.lacks_number {
             return problem::missing_number(span, text);
         }
         match (digits_length(text), self.numbers) {
             (1.., _) if text.chars().count() > 1 => problem::big_number(span),
             (1.., Some(Numbers::Digits)) => problem::zero_move(span, world),
-            _ => problem::unknown_command(span, quote_token(text), world, self.list()),
+            _ => problem::unknown_command(span, quote_token(text), world, self.describe()),
         }
     }
 }
 
 pub(crate) struct Commands<'r> {
-    dialect: &'r Dialect,
+    command_set: &'r CommandSet,
     route: &'r str,
     at: usize,
 }
 
 impl Commands<'_> {
     #[inline(never)]
-    fn parse_token(&mut self) -> Result<Option<Command>, Stray> {
+    fn parse_token(&mut self) -> Result<Option<Command>, InvalidCommand> {
         let rest = &self.route[self.at..];
-        let stray = match self.dialect.token(rest) {
+        let invalid = match self.command_set.token(rest) {
             Ok((after, command)) => {
                 self.at = self.route.len() - after.len();
                 return Ok(command);
             }
             Err(Err::Failure(())) => self.key_without_number(rest),
             Err(_) => {
-                let number = if self.dialect.numbers == Some(Numbers::Decimal) {
+                let number = if self.command_set.numbers == Some(Numbers::Decimal) {
                     digits_length(rest)
                 } else {
                     0
                 };
-                Stray {
+                InvalidCommand {
                     bytes: self.at..self.at + number.max(rest.ceil_char_boundary(1)),
                     lacks_number: false,
                 }
             }
         };
         self.at = self.route.len();
-        Err(stray)
+        Err(invalid)
     }
 
     /// The key that `rest` starts with, or the number after it if that is only too large.
-    fn key_without_number(&self, rest: &str) -> Stray {
+    fn key_without_number(&self, rest: &str) -> InvalidCommand {
         let key = self
-            .dialect
+            .command_set
             .longest_key(rest, from_full_width)
-            .or_else(|| self.dialect.longest_key(rest, upper));
+            .or_else(|| self.command_set.longest_key(rest, upper));
         let after = key.map_or("", |(after, _)| after);
         let number = after.trim_start_matches(is_space_in_line);
         let number_start = self.route.len() - number.len();
         match digits_length(number) {
-            0 => Stray {
+            0 => InvalidCommand {
                 bytes: self.at..self.route.len() - after.len(),
                 lacks_number: true,
             },
-            length => Stray {
+            length => InvalidCommand {
                 bytes: number_start..number_start + length,
                 lacks_number: false,
             },
@@ -206,23 +212,26 @@ impl Commands<'_> {
 }
 
 impl Iterator for Commands<'_> {
-    type Item = Result<(Command, Range<usize>), Stray>;
+    type Item = Result<(Command, Range<usize>), InvalidCommand>;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let start = self.at;
-            let token = match self.dialect.byte(*self.route.as_bytes().get(start)?) {
-                Byte::Separator => {
+            let token = match self
+                .command_set
+                .byte_class(*self.route.as_bytes().get(start)?)
+            {
+                ByteClass::Separator => {
                     self.at += 1;
                     continue;
                 }
-                Byte::Command(command) => {
+                ByteClass::Command(command) => {
                     self.at += 1;
                     Ok(Some(command))
                 }
-                Byte::Digit if let Some(command) = self.short_number() => Ok(Some(command)),
-                Byte::Digit | Byte::Other => self.parse_token(),
+                ByteClass::Digit if let Some(command) = self.short_number() => Ok(Some(command)),
+                ByteClass::Digit | ByteClass::Other => self.parse_token(),
             };
             if let Some(command) = token.transpose() {
                 return Some(command.map(|command| (command, start..self.at)));

@@ -1,22 +1,22 @@
 //! Commands to a text that reads back as them.
 
-use super::dialect::LETTERS;
-use super::{Command, Dialect, KeyId};
+use super::command_set::LETTERS;
+use super::{Command, CommandSet, KeyId};
 
 const SEPARATORS: [&str; 3] = ["", " ", ","];
 
-impl Dialect {
+impl CommandSet {
     /// Whether a route can say this command.
-    pub fn can_say(&self, command: Command) -> bool {
+    pub fn can_write(&self, command: Command) -> bool {
         self.write(&[command]).is_some()
     }
 
     /// Each command that can be added to any route, with the least count that it takes.
-    pub fn choices(&self) -> Vec<Command> {
+    pub fn available_commands(&self) -> Vec<Command> {
         let keys = (0..).map(KeyId).zip(&self.keys);
         let keys = keys.map(|(id, key)| Command::Key(id, key.counted.then_some(1)));
         let all = LETTERS.iter().map(|&(_, command, _)| command).chain(keys);
-        all.filter(|&command| self.can_say(command) && !self.risks_misreading(command))
+        all.filter(|&command| self.can_write(command) && !self.may_be_ambiguous(command))
             .collect()
     }
 
@@ -33,7 +33,7 @@ impl Dialect {
             }
             _ => None,
         };
-        if let Some(longer) = longer.filter(|&longer| self.can_say(longer)) {
+        if let Some(longer) = longer.filter(|&longer| self.can_write(longer)) {
             commands.pop();
             commands.push(longer);
         } else {
@@ -48,7 +48,7 @@ impl Dialect {
             .map(|&command| self.spell(command))
             .collect();
         let mut routes = SEPARATORS.iter().map(|separator| words.join(separator));
-        routes.find(|route| self.says(route, commands))
+        routes.find(|route| self.parses_as(route, commands))
     }
 
     /// `route` with `more` commands after its last. All else stays as it was typed.
@@ -69,10 +69,10 @@ impl Dialect {
         let mut routes = SEPARATORS
             .iter()
             .map(|separator| format!("{before}{separator}{new}{after}"));
-        routes.find(|route| self.says(route, &commands))
+        routes.find(|route| self.parses_as(route, &commands))
     }
 
-    fn says(&self, route: &str, commands: &[Command]) -> bool {
+    fn parses_as(&self, route: &str, commands: &[Command]) -> bool {
         let read = self.commands(route).map(|command| Some(command.ok()?.0));
         read.eq(commands.iter().copied().map(Some))
     }
@@ -86,7 +86,7 @@ impl Dialect {
             }
             _ => LETTERS
                 .iter()
-                .filter(|(_, meant, _)| *meant == command)
+                .filter(|(_, suggestion, _)| *suggestion == command)
                 .map(|(letter, ..)| letter)
                 .collect(),
         }

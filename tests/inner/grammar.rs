@@ -2,7 +2,7 @@
 
 use super::support::dice::{Dice, for_all};
 use crate::report::source::FileId;
-use crate::route::{Dialect, Numbers};
+use crate::route::{CommandSet, Numbers};
 use crate::syntax::keyword::Keyword;
 use crate::syntax::parse_script;
 use nom::branch::alt;
@@ -155,7 +155,7 @@ fn routes_of_the_grammar_parse() {
     for_all(500, |dice| {
         let route = sentence("ROUTE", dice);
         assert_eq!(
-            Dialect::standard(Some(Numbers::Decimal)).check(&route),
+            CommandSet::standard(Some(Numbers::Decimal)).check(&route),
             Ok(()),
             "{route}"
         );

@@ -7,7 +7,7 @@ use super::support::tally::{REPORT, Tally, world};
 use super::support::worlds;
 use crate::check::Purpose;
 use crate::eval::{LineTable, Options};
-use crate::route::{Dialect, Key, Numbers, Standard};
+use crate::route::{CommandSet, Key, Numbers, StandardCommands};
 use std::cell::Cell;
 
 #[test]
@@ -282,18 +282,18 @@ fn the_table_of_bytes_reads_as_the_parser_does() {
                 is_arrow: false,
             })
             .collect();
-        let dialect = Dialect::new(
+        let dialect = CommandSet::new(
             described,
-            Standard {
+            StandardCommands {
                 letters: dice.one_in(4).then(String::new),
                 numbers,
             },
         );
         let route = dice.several(12, "", |dice| dice.pick(PIECES).into());
-        let read = |dialect: Dialect| dialect.commands(&route).collect::<Vec<_>>();
+        let read = |dialect: CommandSet| dialect.commands(&route).collect::<Vec<_>>();
         assert_eq!(
             read(dialect.clone()),
-            read(dialect.unassisted()),
+            read(dialect.without_byte_table()),
             "{keys:?} {route}"
         );
     });

@@ -8,7 +8,7 @@ use crate::check::index::SectionKind;
 use crate::check::tree::{Block, Expr, Statement, StatementKind};
 use crate::check::{BodyId, VariableId, problem};
 use crate::report::source::{Span, shorten};
-use crate::route::{Command, Numbers, Standard};
+use crate::route::{Command, Numbers, StandardCommands};
 use crate::syntax::ast::{self, Motion, SettingKind};
 use crate::syntax::keyword::Keyword;
 use crate::value::{Kinds, Value};
@@ -207,7 +207,7 @@ impl Resolver<'_> {
     fn kept_commands(&mut self, written: &ast::Expr) -> Expr {
         let kept = self.expect(written, Kinds::TEXT);
         if let Some(Value::Text(text)) = kept.constant()
-            && let Err(stray) = Standard::letters_in(text.as_str())
+            && let Err(stray) = StandardCommands::letters_in(text.as_str())
         {
             return self.refuse(kept.span, |_| {
                 problem::no_standard_command(kept.span, stray).caused_by(text.part(stray).span())

@@ -8,7 +8,7 @@ use crate::eval::problem;
 use crate::eval::runtime::{Handler, KeyAction, Runtime, Selection};
 use crate::report::diagnostic::{Fallible, plural};
 use crate::report::source::Span;
-use crate::route::{Standard, arrow_keys};
+use crate::route::{StandardCommands, arrow_keys};
 use crate::value::Value;
 use crate::walker::Pose;
 use crate::world::Side;
@@ -57,7 +57,7 @@ pub(super) fn selection(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Se
                 }
             }
             (Setting::Keys, [(text, at)]) => {
-                if let Err(stray) = Standard::letters_in(text.to_text().as_str()) {
+                if let Err(stray) = StandardCommands::letters_in(text.to_text().as_str()) {
                     return Err(check::problem::no_standard_command(*at, stray));
                 }
             }

@@ -167,7 +167,7 @@ fn route(runtime: &mut Runtime, at: Span) -> Fallible<Value> {
             .filter(|(_, key)| matches!(key, KeyAction::Code(_, means) if *means == Some(command)));
         meaning
             .map(|(id, _)| id)
-            .find(|&id| selection.dialect.can_say(Command::Key(id, None)))
+            .find(|&id| selection.dialect.can_write(Command::Key(id, None)))
     };
     let arrow = |wanted| {
         let mut arrows = keys().filter_map(|(id, key)| match *key {
@@ -176,7 +176,7 @@ fn route(runtime: &mut Runtime, at: Span) -> Fallible<Value> {
             }
             _ => None,
         });
-        arrows.find(|&arrow| selection.dialect.can_say(arrow))
+        arrows.find(|&arrow| selection.dialect.can_write(arrow))
     };
     let dialect = &selection.dialect;
     let route = describe_way(found.start, &found.moments, dialect, &synonym, &arrow);

@@ -7,7 +7,7 @@
 
 use super::Evaluator;
 use crate::check::Effects;
-use crate::route::{Byte, Command};
+use crate::route::{ByteClass, Command};
 use crate::walker::{Pose, Watch};
 use rustc_hash::FxHashMap;
 
@@ -37,7 +37,7 @@ struct Piece([u8; PIECE + 1]);
 pub(crate) struct LineTable {
     /// A class for each byte that is a command alone; 0 for the rest.
     classes: [u8; 256],
-    meanings: Vec<(u8, Byte)>,
+    meanings: Vec<(u8, ByteClass)>,
     rows: FxHashMap<RowState, TablePlace>,
     states: Vec<RowState>,
     /// For each entry, the row of the next state.
@@ -66,12 +66,12 @@ impl LineTable {
             return None;
         }
         let mut classes = [0; 256];
-        let mut meanings = vec![(0, Byte::Other)];
+        let mut meanings = vec![(0, ByteClass::Other)];
         for byte in 0..128 {
-            let meaning = selection.dialect.sure_byte(byte);
-            let is_alike = |&(other, known): &(u8, Byte)| {
+            let meaning = selection.dialect.unambiguous_byte_class(byte);
+            let is_alike = |&(other, known): &(u8, ByteClass)| {
                 known == meaning
-                    && (meaning == Byte::Other
+                    && (meaning == ByteClass::Other
                         || !(byte.is_ascii_digit() || other.is_ascii_digit()))
             };
             classes[usize::from(byte)] = meanings.iter().position(is_alike).unwrap_or_else(|| {
@@ -148,16 +148,16 @@ impl LineTable {
             let (byte, meaning) = self.meanings[entry % self.meanings.len()];
             let outcome = match meaning {
                 _ if state.after_number && byte.is_ascii_digit() => None,
-                Byte::Separator => Some((state.pose, Piece::default())),
-                Byte::Command(command) => perform(evaluator, state.pose, command),
-                Byte::Digit => {
+                ByteClass::Separator => Some((state.pose, Piece::default())),
+                ByteClass::Command(command) => perform(evaluator, state.pose, command),
+                ByteClass::Digit => {
                     let steps = (byte - b'0').into();
                     perform(evaluator, state.pose, Command::Forward(steps))
                 }
-                Byte::Other => None,
+                ByteClass::Other => None,
             };
-            let after_number =
-                meaning == Byte::Digit || state.after_number && meaning == Byte::Separator;
+            let after_number = meaning == ByteClass::Digit
+                || state.after_number && meaning == ByteClass::Separator;
             self.next[entry] = outcome.map_or(PLAIN, |(pose, piece)| {
                 self.pieces[entry] = piece;
                 self.row(RowState { pose, after_number })

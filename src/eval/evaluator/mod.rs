@@ -20,7 +20,7 @@ use crate::eval::runtime::{Action, Host, Options, Probe, Runtime, Selection, Sta
 use crate::eval::vm::{Control, Flow, Home, Op, Vm, thread};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{FileId, Sources, Span};
-use crate::route::Dialect;
+use crate::route::CommandSet;
 use crate::syntax::on_deep_stack;
 use crate::value::{Context, Epoch, Value};
 use crate::walker::{Ground, Scene};
@@ -254,7 +254,7 @@ impl Evaluator {
         self.runtime.state.epoch
     }
 
-    pub fn dialect(&self) -> &Dialect {
+    pub fn dialect(&self) -> &CommandSet {
         &self.runtime.state.selection.dialect
     }
 

@@ -43,7 +43,7 @@ impl Evaluator {
             let at = Span::new(keep(self), stray.bytes.clone());
             return Err(dialect.explain(route, &stray, at, &selection.name));
         }
-        let Some((bytes, mut problem)) = dialect.misreading(route, Span::default()) else {
+        let Some((bytes, mut problem)) = dialect.find_ambiguity(route, Span::default()) else {
             return Ok(());
         };
         problem.labels[0].span = Span::new(keep(self), bytes);

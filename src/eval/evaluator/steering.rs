@@ -63,7 +63,7 @@ impl Evaluator {
     }
 
     fn search_commands(&mut self, from: Pose, goal: CellId) -> Option<Vec<Command>> {
-        let choices = self.dialect().choices();
+        let choices = self.dialect().available_commands();
         // Each pose that some commands lead to, with the last of them and the index of the one before.
         let mut leads: Vec<(Pose, Option<(Command, usize)>)> = vec![(from, None)];
         let mut shortest = FxHashMap::from_iter([(from, Length::default())]);

@@ -2,7 +2,7 @@
 
 use super::drawing::Drawing;
 use crate::check::{BodyId, Effects, Program, VariableId, WorldId};
-use crate::route::{Command, Dialect};
+use crate::route::{Command, CommandSet};
 use crate::syntax::ast::Event;
 use crate::value::{Epoch, Value};
 use crate::walker::{Ground, Pose};
@@ -80,7 +80,7 @@ pub(crate) struct Selection {
     pub start: Pose,
     /// The map has no open cell, so the start is a wall.
     pub is_all_walls: bool,
-    pub dialect: Dialect,
+    pub dialect: CommandSet,
     pub keys: Vec<KeyAction>,
     pub rules: [Option<Handler>; Event::ALL.len()],
     pub answer: Option<Handler>,
@@ -99,7 +99,7 @@ impl Selection {
             inputs: None,
             start,
             is_all_walls: ground.is_wall(start.cell),
-            dialect: Dialect::standard(None).clone(),
+            dialect: CommandSet::standard(None).clone(),
             keys: Vec::new(),
             rules: Default::default(),
             answer: None,

@@ -6,7 +6,7 @@ use crate::eval::code::Operand;
 use crate::eval::problem;
 use crate::eval::runtime::{Action, KeyAction, Selection};
 use crate::report::source::Span;
-use crate::route::{Command, Dialect};
+use crate::route::{Command, CommandSet};
 use crate::walker::Moment;
 
 impl Vm<'_> {
@@ -24,7 +24,7 @@ impl Vm<'_> {
             let problem = dialect.explain(route.as_str(), &stray, at, &world.name);
             return Err(problem.caused_by(origin(stray.bytes)).into());
         }
-        if let Some((bytes, problem)) = dialect.misreading(route.as_str(), at) {
+        if let Some((bytes, problem)) = dialect.find_ambiguity(route.as_str(), at) {
             return Err(problem.caused_by(origin(bytes)).into());
         }
         let span = route.span().unwrap_or(at);
@@ -44,7 +44,13 @@ impl Vm<'_> {
         }
     }
 
-    fn commands(&mut self, world: &Selection, dialect: &Dialect, route: &str, span: Span) -> Flow {
+    fn commands(
+        &mut self,
+        world: &Selection,
+        dialect: &CommandSet,
+        route: &str,
+        span: Span,
+    ) -> Flow {
         let is_verbatim = span.bytes().len() == route.len();
         let start = span.start as usize;
         for (command, bytes) in dialect.commands(route).map_while(Result::ok) {

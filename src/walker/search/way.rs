@@ -1,6 +1,6 @@
 //! A way as a route.
 
-use crate::route::{Command, Dialect, KeyId};
+use crate::route::{Command, CommandSet, KeyId};
 use crate::walker::{Moment, Pose, Way};
 use crate::world::Side;
 
@@ -18,7 +18,7 @@ pub(crate) enum Unsayable {
 type Meanings<'m> = &'m dyn Fn(Command) -> Option<KeyId>;
 
 struct Speller<'s> {
-    dialect: &'s Dialect,
+    dialect: &'s CommandSet,
     /// The key that does just what a standard command does.
     synonym: Meanings<'s>,
     /// The key that faces a side and steps.
@@ -32,7 +32,7 @@ struct Speller<'s> {
 pub(crate) fn describe_way(
     start: Pose,
     moments: &[Moment],
-    dialect: &Dialect,
+    dialect: &CommandSet,
     synonym: Meanings,
     arrow: &dyn Fn(Side) -> Option<Command>,
 ) -> Result<String, Unsayable> {
@@ -78,7 +78,7 @@ pub(crate) fn describe_way(
 
 impl Speller<'_> {
     fn word_for(&self, command: Command) -> Option<Command> {
-        if self.dialect.can_say(command) {
+        if self.dialect.can_write(command) {
             Some(command)
         } else {
             Some(Command::Key((self.synonym)(command)?, None))

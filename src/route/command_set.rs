@@ -22,7 +22,7 @@ pub(crate) struct Key {
 
 /// What a world has said about the standard commands.
 #[derive(Clone, Default)]
-pub(crate) struct Standard {
+pub(crate) struct StandardCommands {
     /// The letters that `keys` kept, if it was said.
     pub letters: Option<String>,
     pub numbers: Option<Numbers>,
@@ -30,7 +30,7 @@ pub(crate) struct Standard {
 
 /// What an ASCII byte at the start of a command means, whatever follows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Byte {
+pub(crate) enum ByteClass {
     Separator,
     Command(Command),
     /// The start of a decimal number.
@@ -41,24 +41,24 @@ pub(crate) enum Byte {
 
 /// A node of the trie of keys.
 #[derive(Clone, Copy, Default)]
-struct Prefix {
+struct TrieNode {
     number: u32,
     key: Option<KeyId>,
-    goes_on: bool,
+    has_children: bool,
 }
 
 #[derive(Clone)]
-pub(crate) struct Dialect {
+pub(crate) struct CommandSet {
     pub(super) keys: Vec<Key>,
-    pub(super) standard: Standard,
+    pub(super) standard: StandardCommands,
     pub(super) numbers: Option<Numbers>,
     pub(super) has_plain_arrows: bool,
-    trie: FxHashMap<(u32, char), Prefix>,
+    trie: FxHashMap<(u32, char), TrieNode>,
     /// The parser's own answers for single bytes, which spare most routes the parser.
-    bytes: [Byte; 128],
+    bytes: [ByteClass; 128],
 }
 
-impl Standard {
+impl StandardCommands {
     /// The letters that the text after `keys` names, or the first character that is no standard
     /// command.
     pub fn letters_in(text: &str) -> Result<String, &str> {
@@ -76,21 +76,21 @@ impl Standard {
     }
 }
 
-impl Dialect {
+impl CommandSet {
     /// Of two keys with one text, the later wins.
-    pub fn new(keys: Vec<Key>, standard: Standard) -> Self {
-        let mut trie: FxHashMap<(u32, char), Prefix> = FxHashMap::default();
+    pub fn new(keys: Vec<Key>, standard: StandardCommands) -> Self {
+        let mut trie: FxHashMap<(u32, char), TrieNode> = FxHashMap::default();
         for (id, key) in (0..).map(KeyId).zip(&keys) {
             let mut parent = 0;
             let mut rest = key.text.chars().map(from_full_width).peekable();
             while let Some(c) = rest.next() {
                 let number = trie.len() as u32 + 1;
-                let prefix = trie.entry((parent, c)).or_insert(Prefix {
+                let prefix = trie.entry((parent, c)).or_insert(TrieNode {
                     number,
-                    ..Prefix::default()
+                    ..TrieNode::default()
                 });
                 match rest.peek() {
-                    Some(_) => prefix.goes_on = true,
+                    Some(_) => prefix.has_children = true,
                     None => prefix.key = Some(id),
                 }
                 parent = prefix.number;
@@ -100,57 +100,62 @@ impl Dialect {
             .numbers
             .or(standard.letters.is_none().then_some(Numbers::Decimal));
         let has_plain_arrows = keys.iter().any(|key| key.is_arrow && !key.counted);
-        let mut dialect = Self {
+        let mut command_set = Self {
             keys,
             standard,
             numbers,
             has_plain_arrows,
             trie,
-            bytes: [Byte::Other; 128],
+            bytes: [ByteClass::Other; 128],
         };
-        dialect.bytes = std::array::from_fn(|byte| dialect.classify(char::from(byte as u8)));
-        dialect
+        command_set.bytes =
+            std::array::from_fn(|byte| command_set.classify(char::from(byte as u8)));
+        command_set
     }
 
     /// `L`, `R`, `F`, `B` and numbers. Kept, because every world needs one and a script may build
     /// many.
     pub fn standard(numbers: Option<Numbers>) -> &'static Self {
-        static KEPT: [OnceLock<Dialect>; 2] = [const { OnceLock::new() }; 2];
+        static CACHE: [OnceLock<CommandSet>; 2] = [const { OnceLock::new() }; 2];
         let numbers = numbers.unwrap_or(Numbers::Decimal);
-        let standard = Standard {
+        let standard = StandardCommands {
             letters: None,
             numbers: Some(numbers),
         };
-        KEPT[numbers as usize].get_or_init(|| Dialect::new(Vec::new(), standard))
+        CACHE[numbers as usize].get_or_init(|| CommandSet::new(Vec::new(), standard))
     }
 
     /// The commands inside the body of a key.
     pub fn inside_keys(&self) -> &'static Self {
-        Dialect::standard(self.standard.numbers)
+        CommandSet::standard(self.standard.numbers)
     }
 
-    fn classify(&self, c: char) -> Byte {
-        let begins_longer_key = |c| self.trie.get(&(0, c)).is_some_and(|prefix| prefix.goes_on);
+    fn classify(&self, c: char) -> ByteClass {
+        let begins_longer_key = |c| {
+            self.trie
+                .get(&(0, c))
+                .is_some_and(|prefix| prefix.has_children)
+        };
         if begins_longer_key(c) || begins_longer_key(c.to_ascii_uppercase()) {
-            return Byte::Other;
+            return ByteClass::Other;
         }
         match self.token(c.encode_utf8(&mut [0; 4])) {
             Ok((_, Some(Command::Forward(_))))
                 if c.is_ascii_digit() && self.numbers == Some(Numbers::Decimal) =>
             {
-                Byte::Digit
+                ByteClass::Digit
             }
-            Ok((_, Some(command))) => Byte::Command(command),
-            Ok((_, None)) if c != '#' => Byte::Separator,
-            _ => Byte::Other,
+            Ok((_, Some(command))) => ByteClass::Command(command),
+            Ok((_, None)) if c != '#' => ByteClass::Separator,
+            _ => ByteClass::Other,
         }
     }
 
-    pub fn byte(&self, byte: u8) -> Byte {
+    pub fn byte_class(&self, byte: u8) -> ByteClass {
         self.bytes
             .get(usize::from(byte))
             .copied()
-            .unwrap_or(Byte::Other)
+            .unwrap_or(ByteClass::Other)
     }
 
     /// The longest key that `input` starts with when each character is `read` so, and what follows
@@ -184,7 +189,7 @@ impl Dialect {
     }
 
     /// The commands, in words.
-    pub fn list(&self) -> String {
+    pub fn describe(&self) -> String {
         let mut commands = Vec::new();
         for key in &self.keys {
             commands.push(format!(
@@ -216,9 +221,9 @@ impl Dialect {
 
     /// The same dialect without its table of bytes, to test the table against.
     #[cfg(test)]
-    pub fn unassisted(self) -> Self {
+    pub fn without_byte_table(self) -> Self {
         Self {
-            bytes: [Byte::Other; 128],
+            bytes: [ByteClass::Other; 128],
             ..self
         }
     }

@@ -1,20 +1,20 @@
 //! Detects routes that parse, but most likely not as their author meant them.
 
-use super::{Byte, Command, Dialect, Numbers, problem};
+use super::{ByteClass, Command, CommandSet, Numbers, problem};
 use crate::report::diagnostic::Problem;
 use crate::report::source::Span;
 use crate::report::text::from_full_width;
 use std::ops::Range;
 
 /// The bytes of a route that are misread, and the error about them.
-type Misreading = (Range<usize>, Problem);
+type Ambiguity = (Range<usize>, Problem);
 
-impl Dialect {
-    /// As [`Dialect::byte`], but what could be misread beside an arrow is left to the parser.
-    pub fn sure_byte(&self, byte: u8) -> Byte {
-        match self.byte(byte) {
-            Byte::Command(Command::Key(..)) | Byte::Separator => self.byte(byte),
-            _ if self.mixes_arrows_and_letters() => Byte::Other,
+impl CommandSet {
+    /// As [`CommandSet::byte`], but what could be misread beside an arrow is left to the parser.
+    pub fn unambiguous_byte_class(&self, byte: u8) -> ByteClass {
+        match self.byte_class(byte) {
+            ByteClass::Command(Command::Key(..)) | ByteClass::Separator => self.byte_class(byte),
+            _ if self.mixes_arrows_and_letters() => ByteClass::Other,
             meaning => meaning,
         }
     }
@@ -25,7 +25,7 @@ impl Dialect {
     }
 
     /// The first likely misreading of a `route` that parses. The error points at `span`.
-    pub fn misreading(&self, route: &str, span: Span) -> Option<Misreading> {
+    pub fn find_ambiguity(&self, route: &str, span: Span) -> Option<Ambiguity> {
         if self.mixes_arrows_and_letters()
             && let Some(misreading) = self
                 .uncounted_arrows(route, span)
@@ -37,9 +37,9 @@ impl Dialect {
     }
 
     /// Whether adding `command` to a route can get that route refused as misread.
-    pub(super) fn risks_misreading(&self, command: Command) -> bool {
+    pub(super) fn may_be_ambiguous(&self, command: Command) -> bool {
         let is_count = matches!(command, Command::Forward(_)) && self.standard.numbers.is_none();
-        let is_refused = |route: String| self.misreading(&route, Span::default()).is_some();
+        let is_refused = |route: String| self.find_ambiguity(&route, Span::default()).is_some();
         is_count && self.mixes_arrows_and_letters()
             || self.write(&[command]).is_some_and(is_refused)
     }
@@ -49,7 +49,7 @@ impl Dialect {
     }
 
     /// `R75,U30`: every arrow has a number after it.
-    fn uncounted_arrows(&self, route: &str, span: Span) -> Option<Misreading> {
+    fn uncounted_arrows(&self, route: &str, span: Span) -> Option<Ambiguity> {
         if self.standard.numbers.is_some() {
             return None;
         }
@@ -67,7 +67,7 @@ impl Dialect {
     }
 
     /// `R` where `r` is an arrow.
-    fn wrong_case(&self, route: &str, span: Span) -> Option<Misreading> {
+    fn wrong_case(&self, route: &str, span: Span) -> Option<Ambiguity> {
         for (command, bytes) in self.commands(route).flatten() {
             let meaning = match command {
                 Command::Left => "turns left",
@@ -88,7 +88,7 @@ impl Dialect {
     }
 
     /// `1,000` or `1 000`.
-    fn grouped_number(&self, route: &str, span: Span) -> Option<Misreading> {
+    fn grouped_number(&self, route: &str, span: Span) -> Option<Ambiguity> {
         let may_have_one = !route.is_ascii()
             || route
                 .as_bytes()
