@@ -1,4 +1,5 @@
-//! Detects routes that parse, but most likely not as their author meant them.
+//! Detects routes that parse, but probably not as their author intended, such as `1,000`. They are
+//! rejected with the error `misread`.
 
 use super::{ByteClass, Command, CommandSet, Numbers, problem};
 use crate::report::diagnostic::Problem;
@@ -6,11 +7,12 @@ use crate::report::source::Span;
 use crate::report::text::from_full_width;
 use std::ops::Range;
 
-/// The bytes of a route that are misread, and the error about them.
+/// The ambiguous bytes of a route, and the error to report.
 type Ambiguity = (Range<usize>, Problem);
 
 impl CommandSet {
-    /// As [`CommandSet::byte`], but what could be misread beside an arrow is left to the parser.
+    /// Like [`CommandSet::byte_class`], but returns `Other` for a byte that could be ambiguous next
+    /// to an arrow.
     pub fn unambiguous_byte_class(&self, byte: u8) -> ByteClass {
         match self.byte_class(byte) {
             ByteClass::Command(Command::Key(..)) | ByteClass::Separator => self.byte_class(byte),
@@ -19,12 +21,12 @@ impl CommandSet {
         }
     }
 
-    /// Whether the world has both arrows and the standard commands, without having asked for both.
+    /// Whether the world has arrows and also keeps the standard commands by default.
     fn mixes_arrows_and_letters(&self) -> bool {
         self.has_plain_arrows && self.standard.letters.is_none()
     }
 
-    /// The first likely misreading of a `route` that parses. The error points at `span`.
+    /// Finds the first ambiguity in a `route` that parses. The error points at `span`.
     pub fn find_ambiguity(&self, route: &str, span: Span) -> Option<Ambiguity> {
         if self.mixes_arrows_and_letters()
             && let Some(misreading) = self
@@ -36,7 +38,7 @@ impl CommandSet {
         self.grouped_number(route, span)
     }
 
-    /// Whether adding `command` to a route can get that route refused as misread.
+    /// Whether appending `command` to a route could make the route ambiguous.
     pub(super) fn may_be_ambiguous(&self, command: Command) -> bool {
         let is_count = matches!(command, Command::Forward(_)) && self.standard.numbers.is_none();
         let is_refused = |route: String| self.find_ambiguity(&route, Span::default()).is_some();
@@ -48,7 +50,8 @@ impl CommandSet {
         matches!(command, Command::Key(id, None) if self.key_of(id).is_arrow)
     }
 
-    /// `R75,U30`: every arrow has a number after it.
+    /// Detects a route such as `R75,U30`, where a number follows every arrow although the arrows
+    /// are not `counted`.
     fn uncounted_arrows(&self, route: &str, span: Span) -> Option<Ambiguity> {
         if self.standard.numbers.is_some() {
             return None;
@@ -66,7 +69,7 @@ impl CommandSet {
         first.map(|bytes| (bytes.clone(), problem::uncounted_arrow(span, &route[bytes])))
     }
 
-    /// `R` where `r` is an arrow.
+    /// Detects `R` in a world where `r` is an arrow.
     fn wrong_case(&self, route: &str, span: Span) -> Option<Ambiguity> {
         for (command, bytes) in self.commands(route).flatten() {
             let meaning = match command {
@@ -87,7 +90,7 @@ impl CommandSet {
         None
     }
 
-    /// `1,000` or `1 000`.
+    /// Detects thousands separators, as in `1,000` or `1 000`.
     fn grouped_number(&self, route: &str, span: Span) -> Option<Ambiguity> {
         let may_have_one = !route.is_ascii()
             || route

@@ -1,4 +1,5 @@
-//! The commands of one world.
+//! The commands that routes can use in one world: its keys, and the standard commands that it
+//! keeps.
 
 use super::{Command, KeyId, Numbers};
 use crate::report::text::from_full_width;
@@ -15,27 +16,27 @@ pub(super) const LETTERS: [(char, Command, &str); 4] = [
 #[derive(Clone, Default)]
 pub(crate) struct Key {
     pub text: String,
-    /// A decimal number must follow it.
+    /// Whether a decimal number must follow the key.
     pub counted: bool,
     pub is_arrow: bool,
 }
 
-/// What a world has said about the standard commands.
+/// A world's settings for the standard commands.
 #[derive(Clone, Default)]
 pub(crate) struct StandardCommands {
-    /// The letters that `keys` kept, if it was said.
+    /// The letters that the `keys` setting keeps, if the world has one.
     pub letters: Option<String>,
     pub numbers: Option<Numbers>,
 }
 
-/// What an ASCII byte at the start of a command means, whatever follows it.
+/// What an ASCII byte at the start of a command means, regardless of what follows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ByteClass {
     Separator,
     Command(Command),
     /// The start of a decimal number.
     Digit,
-    /// Only the parser can tell.
+    /// The byte is not enough to decide, so the full parser is needed.
     Other,
 }
 
@@ -54,13 +55,13 @@ pub(crate) struct CommandSet {
     pub(super) numbers: Option<Numbers>,
     pub(super) has_plain_arrows: bool,
     trie: FxHashMap<(u32, char), TrieNode>,
-    /// The parser's own answers for single bytes, which spare most routes the parser.
+    /// The fast path: the parser's precomputed result for each single byte.
     bytes: [ByteClass; 128],
 }
 
 impl StandardCommands {
-    /// The letters that the text after `keys` names, or the first character that is no standard
-    /// command.
+    /// The letters listed in a `keys` setting. The error is the first character that is not a
+    /// standard command.
     pub fn letters_in(text: &str) -> Result<String, &str> {
         let mut letters = String::new();
         for piece in text.matches(|c: char| !c.is_whitespace() && c != ',') {
@@ -77,7 +78,7 @@ impl StandardCommands {
 }
 
 impl CommandSet {
-    /// Of two keys with one text, the later wins.
+    /// If two keys have the same text, the later one wins.
     pub fn new(keys: Vec<Key>, standard: StandardCommands) -> Self {
         let mut trie: FxHashMap<(u32, char), TrieNode> = FxHashMap::default();
         for (id, key) in (0..).map(KeyId).zip(&keys) {
@@ -113,8 +114,8 @@ impl CommandSet {
         command_set
     }
 
-    /// `L`, `R`, `F`, `B` and numbers. Kept, because every world needs one and a script may build
-    /// many.
+    /// The standard commands: `L`, `R`, `F`, `B` and numbers. They are cached, because every world
+    /// needs them and a script may build many worlds.
     pub fn standard(numbers: Option<Numbers>) -> &'static Self {
         static CACHE: [OnceLock<CommandSet>; 2] = [const { OnceLock::new() }; 2];
         let numbers = numbers.unwrap_or(Numbers::Decimal);
@@ -125,7 +126,7 @@ impl CommandSet {
         CACHE[numbers as usize].get_or_init(|| CommandSet::new(Vec::new(), standard))
     }
 
-    /// The commands inside the body of a key.
+    /// The commands available to routes inside the body of a key.
     pub fn inside_keys(&self) -> &'static Self {
         CommandSet::standard(self.standard.numbers)
     }
@@ -158,8 +159,8 @@ impl CommandSet {
             .unwrap_or(ByteClass::Other)
     }
 
-    /// The longest key that `input` starts with when each character is `read` so, and what follows
-    /// it.
+    /// Finds the longest key that `input` starts with, after mapping each character with `read`.
+    /// Also returns the rest of the input.
     pub(super) fn longest_key<'r>(
         &self,
         input: &'r str,
@@ -188,7 +189,7 @@ impl CommandSet {
             .is_none_or(|letters| letters.contains(letter))
     }
 
-    /// The commands, in words.
+    /// Describes the commands, for a help message.
     pub fn describe(&self) -> String {
         let mut commands = Vec::new();
         for key in &self.keys {
@@ -219,7 +220,7 @@ impl CommandSet {
         }
     }
 
-    /// The same dialect without its table of bytes, to test the table against.
+    /// Disables the fast path, so that tests can compare it with the parser.
     #[cfg(test)]
     pub fn without_byte_table(self) -> Self {
         Self {

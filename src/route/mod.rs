@@ -1,4 +1,7 @@
-//! Routes: command strings such as `5R1R2L1`. Every route is read here.
+//! Reads and writes routes, which are command strings such as `5R1R2L1`.
+//!
+//! The commands depend on the world, so the entry point is a world's `CommandSet`. The checker and
+//! the VM both use it.
 
 mod ambiguity;
 mod command_set;
@@ -11,11 +14,11 @@ pub(crate) use command_set::{ByteClass, CommandSet, Key, StandardCommands};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Numbers {
     Decimal,
-    /// Each digit is a move of its own.
+    /// Each digit is a separate move.
     Digits,
 }
 
-/// The place of a key among those that its dialect was made from.
+/// The index of a key in its `CommandSet`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct KeyId(pub u32);
 
@@ -25,11 +28,11 @@ pub(crate) enum Command {
     Back,
     Left,
     Right,
-    /// With the number after it, if it takes one.
+    /// A key, and the number after it if it takes one.
     Key(KeyId, Option<i64>),
 }
 
-/// Whether a line holds no route: nothing but white space, or a comment.
+/// Whether a line is only white space or a comment.
 pub(crate) fn is_blank(line: &str, command_set: &CommandSet) -> bool {
     let line = line.trim_start();
     line.is_empty()
@@ -38,7 +41,7 @@ pub(crate) fn is_blank(line: &str, command_set: &CommandSet) -> bool {
             && command_set.commands(line).next().is_none()
 }
 
-/// The keys that the text of `arrows` names: its words, or the characters of a single word.
+/// The keys listed in an `arrows` setting: its words, or the characters of a single word.
 pub(crate) fn arrow_keys(text: &str) -> Vec<&str> {
     match text.split_whitespace().collect::<Vec<_>>()[..] {
         [word] => crate::report::text::graphemes(word).collect(),

@@ -1,4 +1,4 @@
-//! The wording of mistakes in routes.
+//! The messages for errors in routes.
 
 use crate::report::diagnostic::problems;
 

@@ -1,4 +1,4 @@
-//! A route's text to its commands.
+//! Parses a route into commands.
 
 use super::command_set::LETTERS;
 use super::{ByteClass, Command, CommandSet, Numbers, problem};
@@ -13,11 +13,11 @@ use nom::sequence::preceded;
 use nom::{Err, IResult, Parser};
 use std::ops::Range;
 
-/// The bytes of a route that are no command.
+/// A part of a route that is not a valid command.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct InvalidCommand {
     pub bytes: Range<usize>,
-    /// They are a key, but its number is missing.
+    /// Whether it is a key whose number is missing.
     lacks_number: bool,
 }
 
@@ -54,7 +54,7 @@ fn digits_length(text: &str) -> usize {
 }
 
 impl CommandSet {
-    /// A command, or nothing for a separator or a comment.
+    /// Parses one command, or returns `None` for a separator or a comment.
     pub(super) fn token<'r>(&self, input: &'r str) -> ParsedCommand<'r, Option<Command>> {
         let command = alt((
             |input| self.key(input, from_full_width),
@@ -106,7 +106,7 @@ impl CommandSet {
         Ok((rest, Command::Forward(steps)))
     }
 
-    /// The commands of `route` with their bytes, up to the first stray one.
+    /// Iterates over the commands of `route` and their byte ranges, up to the first invalid one.
     pub fn commands<'r>(&'r self, route: &'r str) -> Commands<'r> {
         Commands {
             command_set: self,
@@ -120,7 +120,7 @@ impl CommandSet {
             .try_for_each(|command| command.map(drop))
     }
 
-    /// Says what is wrong with a `stray` part of `route`, and points at `span`.
+    /// Builds the error for an invalid command in `route`, pointing at `span`.
     pub fn explain(
         &self,
         route: &str,
@@ -172,7 +172,7 @@ impl Commands<'_> {
         Err(invalid)
     }
 
-    /// The key that `rest` starts with, or the number after it if that is only too large.
+    /// Blames the key that `rest` starts with, or the number after it if that is too large.
     fn key_without_number(&self, rest: &str) -> InvalidCommand {
         let key = self
             .command_set
@@ -193,7 +193,7 @@ impl Commands<'_> {
         }
     }
 
-    /// A decimal number in plain digits that is too short to overflow.
+    /// The fast path for an ASCII number that is too short to overflow.
     fn short_number(&mut self) -> Option<Command> {
         let mut steps = 0;
         let rest = &self.route.as_bytes()[self.at..];

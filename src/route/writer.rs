@@ -1,4 +1,5 @@
-//! Commands to a text that reads back as them.
+//! Writes commands as a route that parses back to the same commands. A search's `route` and
+//! steering in the playground use it.
 
 use super::command_set::LETTERS;
 use super::{Command, CommandSet, KeyId};
@@ -6,12 +7,12 @@ use super::{Command, CommandSet, KeyId};
 const SEPARATORS: [&str; 3] = ["", " ", ","];
 
 impl CommandSet {
-    /// Whether a route can say this command.
+    /// Whether this command can be written in a route.
     pub fn can_write(&self, command: Command) -> bool {
         self.write(&[command]).is_some()
     }
 
-    /// Each command that can be added to any route, with the least count that it takes.
+    /// The commands that can be appended to any route. A counted key gets the count 1.
     pub fn available_commands(&self) -> Vec<Command> {
         let keys = (0..).map(KeyId).zip(&self.keys);
         let keys = keys.map(|(id, key)| Command::Key(id, key.counted.then_some(1)));
@@ -20,7 +21,7 @@ impl CommandSet {
             .collect()
     }
 
-    /// Adds a command. Steps in a row count as one move.
+    /// Appends a command, and merges consecutive steps into one move.
     pub fn add(&self, commands: &mut Vec<Command>, command: Command) {
         let longer = match (commands.last(), command) {
             (Some(&Command::Forward(steps)), Command::Forward(1)) => {
@@ -41,7 +42,7 @@ impl CommandSet {
         }
     }
 
-    /// Separators are put in only if the commands would run together without them.
+    /// Writes the commands, with separators only if they would otherwise run together.
     pub fn write(&self, commands: &[Command]) -> Option<String> {
         let words: Vec<String> = commands
             .iter()
@@ -51,7 +52,7 @@ impl CommandSet {
         routes.find(|route| self.parses_as(route, commands))
     }
 
-    /// `route` with `more` commands after its last. All else stays as it was typed.
+    /// Inserts `more` after the last command of `route`, and leaves the rest as it was typed.
     pub fn extended(&self, route: &str, more: &[Command]) -> Option<String> {
         let read: Vec<_> = self.commands(route).collect::<Result<_, _>>().ok()?;
         let mut commands: Vec<Command> = read.iter().map(|(command, _)| *command).collect();
