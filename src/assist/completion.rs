@@ -12,7 +12,7 @@ use crate::report::source::Span;
 use crate::syntax::keyword::{Keyword, WordClass, statement_words};
 use crate::syntax::token::{Token, TokenKind, begins_route};
 use crate::syntax::token_log::Expected;
-use crate::value::Kinds;
+use crate::value::TypeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone)]
@@ -145,7 +145,7 @@ impl Analysis {
                 let owner = self.owner_before(caret).filter(|kinds| !kinds.is_empty());
                 let fields = FIELDS
                     .iter()
-                    .filter(|field| field.owners().intersects(owner.unwrap_or(Kinds::ANY)));
+                    .filter(|field| field.owners().intersects(owner.unwrap_or(TypeSet::ANY)));
                 fields
                     .map(|field| {
                         Completion::of_topic(
@@ -179,14 +179,14 @@ impl Analysis {
     }
 
     /// The kinds of the word before the dot. The tree may lack it, if its statement is half typed.
-    fn owner_before(&self, caret: Span) -> Option<Kinds> {
+    fn owner_before(&self, caret: Span) -> Option<TypeSet> {
         let [.., owner, _dot, _field] = self.tokens_up_to(caret) else {
             return None;
         };
         let word = self.slice(owner.span);
         match owner.kind {
-            TokenKind::Field => return Some(field(word)?.nature(Kinds::ANY).0),
-            TokenKind::Number => return Some(Kinds::NUMBER),
+            TokenKind::Field => return Some(field(word)?.nature(TypeSet::ANY).0),
+            TokenKind::Number => return Some(TypeSet::INT),
             _ => {}
         }
         let variable = self

@@ -8,7 +8,7 @@ use crate::check::index::{Occurrence, Symbol};
 use crate::check::{FunctionId, VariableId, WorldId};
 use crate::report::source::Span;
 use crate::syntax::keyword::Keyword;
-use crate::value::Kinds;
+use crate::value::TypeSet;
 
 /// All that is the author's own is `Code` or a `Picture`, which are shown as they are.
 pub(crate) enum Paragraph {
@@ -70,7 +70,7 @@ impl Analysis {
             })
             .collect();
         let kinds = self.program().result_kinds(function);
-        if !kinds.is_empty() && !kinds.contains(Kinds::ANY) {
+        if !kinds.is_empty() && !kinds.contains(TypeSet::ANY) {
             paragraphs.push(Paragraph::Prose(format!("gives {}", describe_kinds(kinds))));
         }
         paragraphs
@@ -92,22 +92,25 @@ impl Analysis {
 }
 
 /// With the kinds of its items, where those are known.
-pub(super) fn describe_kinds(kinds: Kinds) -> String {
-    let is_unknown = |kinds: Kinds| kinds.own().is_empty() || kinds.contains(Kinds::ANY.own());
+pub(super) fn describe_kinds(kinds: TypeSet) -> String {
+    let is_unknown =
+        |kinds: TypeSet| kinds.outer().is_empty() || kinds.contains(TypeSet::ANY.outer());
     if is_unknown(kinds) {
         return "any value".into();
     }
-    let each = |kinds: Kinds| {
+    let each = |kinds: TypeSet| {
         kinds
-            .own()
+            .outer()
             .iter()
-            .map(Kinds::describe)
+            .map(TypeSet::describe)
             .collect::<Vec<_>>()
             .join(" or ")
     };
-    match (kinds.own(), kinds.indexed()) {
-        (Kinds::LIST, items) if !is_unknown(items) => format!("a list, each item {}", each(items)),
-        (Kinds::TABLE, values) if !is_unknown(values) => {
+    match (kinds.outer(), kinds.indexed()) {
+        (TypeSet::LIST, items) if !is_unknown(items) => {
+            format!("a list, each item {}", each(items))
+        }
+        (TypeSet::TABLE, values) if !is_unknown(values) => {
             format!("a table, each value {}", each(values))
         }
         _ => each(kinds),

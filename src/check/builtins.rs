@@ -2,7 +2,7 @@
 //! manual.
 
 use super::Effects;
-use crate::value::{Kinds, library, numerals, texts};
+use crate::value::{TypeSet, library, numerals, string_library};
 
 pub(crate) struct Builtin {
     pub name: &'static str,
@@ -22,7 +22,7 @@ pub(crate) enum Form {
 }
 
 pub(crate) struct Signature {
-    pub takes: &'static [Kinds],
+    pub takes: &'static [TypeSet],
     /// How many of those may be left out at the end.
     pub optional: usize,
     pub gives: Gives,
@@ -31,7 +31,7 @@ pub(crate) struct Signature {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Gives {
-    Always(Kinds),
+    Always(TypeSet),
     /// Items of its first argument, as a list or a text.
     Items,
     /// A list of those.
@@ -118,16 +118,16 @@ pub(crate) enum Fact {
     Mark,
 }
 
-const NUMBER: Kinds = Kinds::NUMBER;
-const TRUTH: Kinds = Kinds::TRUTH;
-const TEXT: Kinds = Kinds::TEXT;
-const CELL: Kinds = Kinds::CELL;
-const ANY: Kinds = Kinds::ANY;
-const LIST: Kinds = Kinds::COLLECTION;
-const SEQUENCE: Kinds = Kinds::SEQUENCE;
-const LABEL: Kinds = Kinds::DIRECTION;
-const CELLS: Kinds = Kinds::list_of(CELL);
-const TEXTS: Kinds = Kinds::list_of(TEXT);
+const NUMBER: TypeSet = TypeSet::INT;
+const TRUTH: TypeSet = TypeSet::BOOL;
+const TEXT: TypeSet = TypeSet::STRING;
+const CELL: TypeSet = TypeSet::CELL;
+const ANY: TypeSet = TypeSet::ANY;
+const LIST: TypeSet = TypeSet::COLLECTION;
+const SEQUENCE: TypeSet = TypeSet::SEQUENCE;
+const LABEL: TypeSet = TypeSet::DIRECTION;
+const CELLS: TypeSet = TypeSet::list_of(CELL);
+const TEXTS: TypeSet = TypeSet::list_of(TEXT);
 
 impl Query {
     /// Whether it does more than look.
@@ -138,7 +138,7 @@ impl Query {
 
 impl Fact {
     /// Its kind, and what reading it needs.
-    pub fn nature(self) -> (Kinds, Effects) {
+    pub fn nature(self) -> (TypeSet, Effects) {
         match self {
             Fact::Here | Fact::Ahead | Fact::Behind => (CELL, Effects::LOOK),
             Fact::Cells => (CELLS, Effects::ATLAS),
@@ -261,7 +261,7 @@ const fn direction(name: &'static str) -> Builtin {
 const fn function(
     name: &'static str,
     parameters: &'static str,
-    takes: &'static [Kinds],
+    takes: &'static [TypeSet],
     gives: Gives,
     implementation: Implementation,
     help: &'static str,
@@ -315,11 +315,11 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         "the open cells that a walker would enter, going straight on from a cell"),
     function("distance", "a, b", &[CELL, CELL], Always(NUMBER), World(Query::Distance),
         "the fewest steps between two cells if there were no walls, or -1"),
-    function("reflect", "mirror", &[TEXT], Always(Kinds::NOTHING), World(Query::Reflect),
+    function("reflect", "mirror", &[TEXT], Always(TypeSet::NOTHING), World(Query::Reflect),
         "turn as a ray does at the mirror \"/\" or \"\\\\\", on squares"),
-    function("swap", "a, b", &[CELL, CELL], Always(Kinds::NOTHING), World(Query::Swap),
+    function("swap", "a, b", &[CELL, CELL], Always(TypeSet::NOTHING), World(Query::Swap),
         "exchange the labels and the marks of two cells"),
-    function("walker", "CELL, DIRECTION", &[CELL.union(TEXT), LABEL], Always(Kinds::WALKER),
+    function("walker", "CELL, DIRECTION", &[CELL.union(TEXT), LABEL], Always(TypeSet::WALKER),
         World(Query::Walker), "a new walker on a fresh walk; `with` moves it").optional(2),
 
     fact("trail", Fact::Trail, "the labels passed and the notes made"),
@@ -341,25 +341,25 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     fact("ways", Fact::Ways, "how many cheapest ways `explore` found to a goal"),
 
     fact("input", Fact::Input, "all of standard input"),
-    function("lines", "t", &[TEXT], Always(TEXTS), Pure(texts::lines, Role::Splits),
+    function("lines", "t", &[TEXT], Always(TEXTS), Pure(string_library::lines, Role::Splits),
         "the lines of a text that are not blank"),
-    function("paragraphs", "t", &[TEXT], Always(TEXTS), Pure(texts::paragraphs, Role::Splits),
+    function("paragraphs", "t", &[TEXT], Always(TEXTS), Pure(string_library::paragraphs, Role::Splits),
         "the parts between blank lines"),
-    function("words", "t", &[TEXT], Always(TEXTS), Pure(texts::words, Role::Splits),
+    function("words", "t", &[TEXT], Always(TEXTS), Pure(string_library::words, Role::Splits),
         "the parts between white space"),
-    function("chars", "t", &[TEXT], Always(TEXTS), Pure(texts::chars, Role::Splits),
+    function("chars", "t", &[TEXT], Always(TEXTS), Pure(string_library::chars, Role::Splits),
         "the characters of a text"),
-    function("split", "t, sep", &[TEXT, TEXT], Always(TEXTS), Pure(texts::split, Role::Splits),
+    function("split", "t, sep", &[TEXT, TEXT], Always(TEXTS), Pure(string_library::split, Role::Splits),
         "the parts between separators"),
-    function("numbers", "t", &[TEXT], Always(Kinds::list_of(NUMBER)),
+    function("numbers", "t", &[TEXT], Always(TypeSet::list_of(NUMBER)),
         Pure(numerals::numbers, Role::Splits), "the whole numbers in a text, with their minus signs"),
-    function("join", "xs, sep", &[SEQUENCE, TEXT], Always(TEXT), Pure(texts::join, Role::Plain),
+    function("join", "xs, sep", &[SEQUENCE, TEXT], Always(TEXT), Pure(string_library::join, Role::Plain),
         "the items as they print, with `sep` between them if it is given").optional(1),
     function("replace", "t, a, b", &[TEXT, TEXT, TEXT], Always(TEXT),
-        Pure(texts::replace, Role::Plain), "a text with every `a` made `b`"),
-    function("lower", "t", &[TEXT], Always(TEXT), Pure(texts::lower, Role::Plain),
+        Pure(string_library::replace, Role::Plain), "a text with every `a` made `b`"),
+    function("lower", "t", &[TEXT], Always(TEXT), Pure(string_library::lower, Role::Plain),
         "a text in lower case"),
-    function("upper", "t", &[TEXT], Always(TEXT), Pure(texts::upper, Role::Plain),
+    function("upper", "t", &[TEXT], Always(TEXT), Pure(string_library::upper, Role::Plain),
         "a text in upper case"),
     function("int", "t, base", &[LABEL, NUMBER], Always(NUMBER), Pure(numerals::int, Role::Int),
         "the whole number that a text is, in base 10 or in the base given").optional(1),

@@ -2,7 +2,7 @@
 
 use super::Effects;
 use super::builtins::Fact;
-use crate::value::Kinds;
+use crate::value::TypeSet;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Property {
@@ -36,21 +36,21 @@ impl Property {
     }
 
     /// Its kind, and what reading it needs.
-    pub fn nature(self) -> (Kinds, Effects) {
+    pub fn nature(self) -> (TypeSet, Effects) {
         match self {
-            Property::Open | Property::Wall => (Kinds::TRUTH, Effects::ATLAS),
-            Property::Visited => (Kinds::TRUTH, Effects::VISITS),
-            Property::First => (Kinds::NUMBER, Effects::VISITS),
-            Property::Label => (Kinds::TEXT, Effects::ATLAS),
-            Property::Cost => (Kinds::NUMBER, Effects::COSTS),
-            Property::Best => (Kinds::TRUTH, Effects::WAYS),
+            Property::Open | Property::Wall => (TypeSet::BOOL, Effects::ATLAS),
+            Property::Visited => (TypeSet::BOOL, Effects::VISITS),
+            Property::First => (TypeSet::INT, Effects::VISITS),
+            Property::Label => (TypeSet::STRING, Effects::ATLAS),
+            Property::Cost => (TypeSet::INT, Effects::COSTS),
+            Property::Best => (TypeSet::BOOL, Effects::WAYS),
             Property::Mark
             | Property::Row
             | Property::Col
             | Property::X
             | Property::Y
             | Property::Sides
-            | Property::Tile => (Kinds::NUMBER, Effects::ATLAS),
+            | Property::Tile => (TypeSet::INT, Effects::ATLAS),
         }
     }
 }
@@ -64,23 +64,23 @@ impl Field {
     }
 
     /// What may have it.
-    pub fn owners(&self) -> Kinds {
-        let mut owners = Kinds::empty();
-        owners.set(Kinds::CELL, self.of_cell.is_some());
-        owners.set(Kinds::WALKER, self.of_walker.is_some());
+    pub fn owners(&self) -> TypeSet {
+        let mut owners = TypeSet::empty();
+        owners.set(TypeSet::CELL, self.of_cell.is_some());
+        owners.set(TypeSet::WALKER, self.of_walker.is_some());
         owners
     }
 
     /// Its kind, and what reading it needs, for an owner of these kinds.
-    pub fn nature(&self, owner: Kinds) -> (Kinds, Effects) {
-        let mut nature = (Kinds::empty(), Effects::empty());
+    pub fn nature(&self, owner: TypeSet) -> (TypeSet, Effects) {
+        let mut nature = (TypeSet::empty(), Effects::empty());
         if let Some(property) = self.of_cell
-            && owner.contains(Kinds::CELL)
+            && owner.contains(TypeSet::CELL)
         {
             nature = property.nature();
         }
         if let Some(fact) = self.of_walker
-            && owner.contains(Kinds::WALKER)
+            && owner.contains(TypeSet::WALKER)
         {
             // The walker may be the current one.
             nature = (

@@ -5,7 +5,9 @@ use super::tree::{Expr, ExprKind, operator};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::syntax::ast::Comparison;
-use crate::value::{Cell, Context, Epoch, Site, Value, Walker, indexing, operators, problem};
+use crate::value::{
+    Cell, Environment, Epoch, OpContext, Value, Walker, indexing, operators, problem,
+};
 use crate::world::{CellId, Side, SideOf};
 use std::cmp::Ordering;
 
@@ -28,8 +30,8 @@ impl Folder {
     }
 }
 
-impl Context for Folder {
-    fn spend(&mut self, work: u64, _: Span) -> Fallible {
+impl Environment for Folder {
+    fn charge(&mut self, work: u64, _: Span) -> Fallible {
         self.spent = self.spent.saturating_add(work);
         if self.spent > MOST_WORK {
             self.give_up()
@@ -38,7 +40,7 @@ impl Context for Folder {
         }
     }
 
-    fn make_room(&mut self, _: usize, in_all: usize, _: Span) -> Fallible {
+    fn check_memory(&mut self, _: usize, in_all: usize, _: Span) -> Fallible {
         if in_all > MOST_BYTES {
             self.give_up()
         } else {
@@ -58,7 +60,7 @@ impl Context for Folder {
         Ok(())
     }
 
-    fn cell_text(&self, _: CellId) -> String {
+    fn format_cell(&self, _: CellId) -> String {
         String::new()
     }
 
@@ -70,7 +72,7 @@ impl Context for Folder {
         Err(problem::stale_walker(at))
     }
 
-    fn look_at_walker(&mut self, _: &Walker, at: Span) -> Fallible<SideOf> {
+    fn walker_pose(&mut self, _: &Walker, at: Span) -> Fallible<SideOf> {
         Err(problem::stale_walker(at))
     }
 
@@ -82,8 +84,8 @@ impl Context for Folder {
 /// An operand as a message names it.
 pub(super) fn describe(expr: &Expr) -> String {
     match expr.constant() {
-        Some(value) => Site {
-            context: &mut Folder::default(),
+        Some(value) => OpContext {
+            env: &mut Folder::default(),
             epoch: Epoch::FIRST,
             at: expr.span,
         }
@@ -94,7 +96,7 @@ pub(super) fn describe(expr: &Expr) -> String {
 
 #[inline(always)]
 pub(crate) fn compare(
-    site: &mut Site,
+    site: &mut OpContext,
     a: &Value,
     comparison: Comparison,
     b: &Value,
@@ -111,8 +113,8 @@ pub(super) fn fold(expr: &Expr) -> Option<Fallible<Value>> {
     let mut folder = Folder::default();
     let folded = evaluate(
         &expr.kind,
-        &mut Site {
-            context: &mut folder,
+        &mut OpContext {
+            env: &mut folder,
             epoch: Epoch::FIRST,
             at: expr.span,
         },
@@ -124,14 +126,14 @@ fn constants(exprs: &[Expr]) -> Option<Vec<Value>> {
     exprs.iter().map(|expr| expr.constant().cloned()).collect()
 }
 
-fn evaluate(expr: &ExprKind, site: &mut Site) -> Option<Fallible<Value>> {
-    let number = |expr: &Expr| expr.constant().map(Value::number);
+fn evaluate(expr: &ExprKind, site: &mut OpContext) -> Option<Fallible<Value>> {
+    let number = |expr: &Expr| expr.constant().map(Value::int);
     Some(match expr {
         ExprKind::List(items) => Ok(Value::list(constants(items)?)),
         ExprKind::Range(from, to, end) => {
             indexing::range(site, number(from)?, end.at(Some(number(to)?))).map(Value::List)
         }
-        ExprKind::Negate(operand) => operators::negate(site, number(operand)?).map(Value::Number),
+        ExprKind::Negate(operand) => operators::negate(site, number(operand)?).map(Value::Int),
         ExprKind::Not(operand) => Ok(Value::from(number(operand)? == 0)),
         ExprKind::Index(of, index) => indexing::index(site, of.constant()?, index.constant()?),
         ExprKind::Contains(item, whole) => {
@@ -157,7 +159,7 @@ fn evaluate(expr: &ExprKind, site: &mut Site) -> Option<Fallible<Value>> {
             constants(parts)?
                 .iter()
                 .try_for_each(|part| site.write(part, &mut text))
-                .map(|()| Value::text(text))
+                .map(|()| Value::string(text))
         }
         ExprKind::Chain(first, links) => {
             let mut result = first.constant()?.clone();

@@ -6,7 +6,7 @@ use super::shape::Shape;
 use super::tree::{Block, Body, Child, Expr, ExprKind, Statement, StatementKind, Target};
 use super::{FunctionId, Program, VariableId};
 use crate::syntax::ast::Arithmetic;
-use crate::value::{Kinds, Value};
+use crate::value::{TypeSet, Value};
 use std::collections::VecDeque;
 
 /// Where a value comes from that an expression does not make itself.
@@ -17,29 +17,29 @@ enum Provenance {
 
 fn arithmetic_shape(a: &Shape, operator: Arithmetic, b: &Shape) -> Shape {
     let alike = |kinds| a.narrowed(b.own() & kinds);
-    let is_collection = b.own().intersects(Kinds::COLLECTION);
-    let list = || a.narrowed(Kinds::LIST).rearranged();
+    let is_collection = b.own().intersects(TypeSet::COLLECTION);
+    let list = || a.narrowed(TypeSet::LIST).rearranged();
     match operator {
-        Arithmetic::Add if a.own().contains(Kinds::LIST) && is_collection => {
-            let more = b.narrowed(Kinds::COLLECTION).rearranged();
-            alike(Kinds::DIRECTION).or(&list()).or(&more)
+        Arithmetic::Add if a.own().contains(TypeSet::LIST) && is_collection => {
+            let more = b.narrowed(TypeSet::COLLECTION).rearranged();
+            alike(TypeSet::DIRECTION).or(&list()).or(&more)
         }
-        Arithmetic::Add => alike(Kinds::DIRECTION),
-        Arithmetic::Subtract if is_collection => alike(Kinds::NUMBER)
+        Arithmetic::Add => alike(TypeSet::DIRECTION),
+        Arithmetic::Subtract if is_collection => alike(TypeSet::INT)
             .or(&list())
-            .or(&a.narrowed(Kinds::TABLE)),
-        Arithmetic::Multiply => a.narrowed(Kinds::DIRECTION).or(&list()),
-        Arithmetic::Subtract | Arithmetic::Divide | Arithmetic::Remainder => alike(Kinds::NUMBER),
+            .or(&a.narrowed(TypeSet::TABLE)),
+        Arithmetic::Multiply => a.narrowed(TypeSet::DIRECTION).or(&list()),
+        Arithmetic::Subtract | Arithmetic::Divide | Arithmetic::Remainder => alike(TypeSet::INT),
     }
 }
 
-pub(crate) fn arithmetic_kinds(a: Kinds, operator: Arithmetic, b: Kinds) -> Kinds {
+pub(crate) fn arithmetic_kinds(a: TypeSet, operator: Arithmetic, b: TypeSet) -> TypeSet {
     arithmetic_shape(&a.into(), operator, &b.into()).kinds()
 }
 
 fn known_place(index: &Expr) -> Option<usize> {
     match index.constant()? {
-        &Value::Number(place) => place.try_into().ok(),
+        &Value::Int(place) => place.try_into().ok(),
         _ => None,
     }
 }
@@ -52,9 +52,9 @@ fn operands<'t>(children: Vec<Child<'t>>) -> impl Iterator<Item = &'t Expr> {
 }
 
 /// The kinds of an expression by what it shows itself, with each variable and call taken for anything.
-pub(super) fn evident_kinds(expr: &ExprKind) -> Kinds {
+pub(super) fn evident_kinds(expr: &ExprKind) -> TypeSet {
     let operands = operands(expr.children()).map(|operand| operand.kinds().into());
-    shape_of(expr, operands.collect(), &mut |_| Kinds::ANY.into()).kinds()
+    shape_of(expr, operands.collect(), &mut |_| TypeSet::ANY.into()).kinds()
 }
 
 /// The shape of an expression, from those of its `operands`.
@@ -73,7 +73,7 @@ fn shape_of(
             origin(Provenance::Variable(*variable)).or(&operands[0])
         }
         ExprKind::Call(call) if call.needs_value => {
-            origin(Provenance::Result(call.function)).narrowed(Kinds::ANY)
+            origin(Provenance::Result(call.function)).narrowed(TypeSet::ANY)
         }
         ExprKind::Call(call) => origin(Provenance::Result(call.function)),
         ExprKind::Fact(fact) => fact.nature().0.into(),
@@ -85,16 +85,16 @@ fn shape_of(
             Some(Gives::OneOf) if operands.len() > 1 => all_from(0),
             Some(Gives::Item | Gives::OneOf) => operands[0].iterated(None).or(&all_from(1)),
             Some(Gives::Table) => Shape::table_of(all_from(0)),
-            None => Kinds::ANY.into(),
+            None => TypeSet::ANY.into(),
         },
         ExprKind::Index(_, index) => operands[0].indexed(known_place(index)),
         ExprKind::Slice(..) => operands[0].rearranged(),
-        ExprKind::Range(..) => Kinds::list_of(Kinds::NUMBER).into(),
+        ExprKind::Range(..) => TypeSet::list_of(TypeSet::INT).into(),
         ExprKind::List(_) => Shape::of_parts(operands),
-        ExprKind::Template(_) => Kinds::TEXT.into(),
-        ExprKind::Negate(_) | ExprKind::Count(_) => Kinds::NUMBER.into(),
+        ExprKind::Template(_) => TypeSet::STRING.into(),
+        ExprKind::Negate(_) | ExprKind::Count(_) => TypeSet::INT.into(),
         ExprKind::Not(_) | ExprKind::Compare(..) | ExprKind::Contains(..) | ExprKind::Logic(..) => {
-            Kinds::TRUTH.into()
+            TypeSet::BOOL.into()
         }
         ExprKind::Chain(_, links) => {
             let links = links.iter().zip(&operands[1..]);
@@ -108,7 +108,7 @@ fn shape_of(
             .filter_map(|arm| arm.last().cloned())
             .collect(),
         ExprKind::Expect(_, wanted) => operands[0].narrowed(*wanted),
-        ExprKind::Invalid => Kinds::ANY.into(),
+        ExprKind::Invalid => TypeSet::ANY.into(),
     }
 }
 
@@ -173,7 +173,7 @@ pub(super) fn infer(program: &mut Program, bodies: &[Body], first: usize) {
     };
     for body in bodies {
         if !always_leaves(&body.block) {
-            inference.widen(body.result, &Kinds::NOTHING.into());
+            inference.widen(body.result, &TypeSet::NOTHING.into());
         }
         inference.gather(Child::Block(&body.block), body.result);
     }
@@ -247,7 +247,7 @@ impl<'t> Inference<'t> {
                 }
             }
             (StatementKind::Return(_), [value]) => self.widen(result, value),
-            (StatementKind::Return(_), []) => self.widen(result, &Kinds::NOTHING.into()),
+            (StatementKind::Return(_), []) => self.widen(result, &TypeSet::NOTHING.into()),
             (StatementKind::Assign(target, operator, _), [keys @ .., value]) => {
                 let (variable, path) = match &**target {
                     &Target::Variable(variable) => (Some(variable), &[][..]),
@@ -296,7 +296,7 @@ impl<'t> Inference<'t> {
                 Provenance::Variable(variable) => self.read(variable),
                 Provenance::Result(function) => match self.program.sole_body(function) {
                     Some(body) => self.read(self.program.bodies[body.index()].result),
-                    None => Kinds::all().into(),
+                    None => TypeSet::all().into(),
                 },
             }),
         };

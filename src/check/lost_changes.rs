@@ -6,7 +6,7 @@ use super::{Program, Storage, VariableId, problem};
 use crate::report::diagnostic::{Diagnostics, Problem};
 use crate::report::source::Span;
 use crate::syntax::ast::Arithmetic;
-use crate::value::Kinds;
+use crate::value::TypeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Counts statements and reads, in the order that they run in.
@@ -251,7 +251,7 @@ impl Tracker {
         operator: Option<Arithmetic>,
         value: &Expr,
     ) {
-        let is_list = value.kinds().own() == Kinds::LIST;
+        let is_list = value.kinds().outer() == TypeSet::LIST;
         match (target, operator) {
             (Target::Field(..), _) => self.children(statement.children()),
             (Target::Item(whole, path), _) => {

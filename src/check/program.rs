@@ -3,7 +3,7 @@
 use super::definition::{Definition, Item, Values, inherit};
 use super::tree::{Body, StatementKind};
 use super::{BodyId, Effects, FunctionId, Names, Summary, VariableId, WorldId};
-use crate::value::Kinds;
+use crate::value::TypeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
@@ -18,7 +18,7 @@ pub(crate) enum Storage {
 pub(crate) struct Variable {
     pub name: Rc<str>,
     pub storage: Storage,
-    pub kinds: Kinds,
+    pub kinds: TypeSet,
     /// It can be read before its `let` has run.
     pub may_be_unset: bool,
     /// It is assigned, apart from where it is declared.
@@ -64,7 +64,7 @@ impl Program {
         &mut self,
         name: &str,
         storage: Storage,
-        kinds: Kinds,
+        kinds: TypeSet,
     ) -> VariableId {
         self.variables.push(Variable {
             name: name.into(),
@@ -101,8 +101,8 @@ impl Program {
         }
     }
 
-    pub fn result_kinds(&self, function: FunctionId) -> Kinds {
-        self.sole_body(function).map_or(Kinds::all(), |body| {
+    pub fn result_kinds(&self, function: FunctionId) -> TypeSet {
+        self.sole_body(function).map_or(TypeSet::all(), |body| {
             self.variables[self.bodies[body.index()].result.index()].kinds
         })
     }

@@ -7,7 +7,7 @@ use crate::report::source::Span;
 use crate::route::{CommandSet, Key, StandardCommands, arrow_keys};
 use crate::syntax::keyword::statement_words;
 use crate::syntax::token::first_word;
-use crate::value::{Text, Value};
+use crate::value::{Str, Value};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -26,7 +26,7 @@ pub(super) enum RoutePlace {
 
 #[derive(Default)]
 pub(super) struct Routes {
-    pub written: Vec<(Text, Span, RoutePlace)>,
+    pub written: Vec<(Str, Span, RoutePlace)>,
     pub current: Candidate,
     selected: Vec<Candidate>,
     /// Selected in a block or a function, so at a time that only the run can tell.
@@ -43,13 +43,13 @@ pub(crate) fn dialect<'v>(
     let mut standard = StandardCommands::default();
     for (setting, value) in settings {
         let text = value.map(|value| {
-            if let Value::Number(number) = value {
-                Text::new(number.to_string())
+            if let Value::Int(number) = value {
+                Str::new(number.to_string())
             } else {
-                value.to_text()
+                value.to_str()
             }
         });
-        let text = text.as_ref().map_or("", Text::as_str);
+        let text = text.as_ref().map_or("", Str::as_str);
         match setting {
             Setting::Key { counted, .. } => keys.push(Key {
                 text: text.into(),
@@ -109,10 +109,10 @@ fn commands(
 }
 
 /// What is wrong with `route` in this dialect. The statement that follows it is `at`.
-fn refusal(route: &Text, at: Span, world: &str, dialect: &CommandSet) -> Option<Problem> {
+fn refusal(route: &Str, at: Span, world: &str, dialect: &CommandSet) -> Option<Problem> {
     let stray = dialect.check(route.as_str()).err()?;
     let span = route
-        .part(&route.as_str()[stray.bytes.clone()])
+        .substring(&route.as_str()[stray.bytes.clone()])
         .span()
         .unwrap_or(at);
     let word = first_word(route.as_str());

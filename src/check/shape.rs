@@ -1,7 +1,7 @@
 //! What is known of a value to some depth: its kinds, those of its items, of theirs and so on. The
 //! more is known, the more numbers and cells stay unboxed.
 
-use crate::value::{Kinds, List, Value};
+use crate::value::{List, TypeSet, Value};
 use std::rc::Rc;
 
 /// What lies deeper may be anything. So a list that is put into itself comes to an end.
@@ -12,7 +12,7 @@ const MOST_PARTS: usize = 6;
 /// By default, that of what never has a value.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct Shape {
-    own: Kinds,
+    own: TypeSet,
     inside: Inside,
 }
 
@@ -34,23 +34,23 @@ struct Contents {
     parts: Vec<Shape>,
 }
 
-impl From<Kinds> for Shape {
-    fn from(kinds: Kinds) -> Shape {
-        let (own, items) = (kinds.own(), (kinds - Kinds::TEXT).indexed());
-        if !own.intersects(Kinds::COLLECTION) {
+impl From<TypeSet> for Shape {
+    fn from(kinds: TypeSet) -> Shape {
+        let (own, items) = (kinds.outer(), (kinds - TypeSet::STRING).indexed());
+        if !own.intersects(TypeSet::COLLECTION) {
             return Shape {
                 own,
                 inside: Inside::Nothing,
             };
         }
-        if items == Kinds::ANY {
+        if items == TypeSet::ANY {
             return Shape {
                 own,
                 inside: Inside::Anything,
             };
         }
-        let keys = if own.contains(Kinds::TABLE) {
-            Kinds::ANY.into()
+        let keys = if own.contains(TypeSet::TABLE) {
+            TypeSet::ANY.into()
         } else {
             Shape::default()
         };
@@ -74,14 +74,14 @@ impl FromIterator<Shape> for Shape {
 }
 
 impl Shape {
-    fn holding(own: Kinds, contents: Contents) -> Shape {
+    fn holding(own: TypeSet, contents: Contents) -> Shape {
         let inside = Inside::Known(Rc::new(contents));
         Shape { own, inside }
     }
 
     pub fn list_of(items: Shape) -> Shape {
         Shape::holding(
-            Kinds::LIST,
+            TypeSet::LIST,
             Contents {
                 items,
                 ..Contents::default()
@@ -91,7 +91,7 @@ impl Shape {
 
     pub fn table_of(default: Shape) -> Shape {
         Shape {
-            own: Kinds::TABLE,
+            own: TypeSet::TABLE,
             ..Shape::list_of(default)
         }
     }
@@ -102,7 +102,7 @@ impl Shape {
             return Shape::list_of(parts.into_iter().collect());
         }
         Shape::holding(
-            Kinds::LIST,
+            TypeSet::LIST,
             Contents {
                 parts,
                 ..Contents::default()
@@ -122,7 +122,7 @@ impl Shape {
 
     fn of_value(value: &Value, depth: usize, most_items: &mut u64) -> Shape {
         match value {
-            Value::List(List::Range { .. }) => Kinds::list_of(Kinds::NUMBER).into(),
+            Value::List(List::Range { .. }) => TypeSet::list_of(TypeSet::INT).into(),
             Value::List(list) if depth > 0 && list.len() <= *most_items => {
                 *most_items -= list.len();
                 let items = list
@@ -136,23 +136,23 @@ impl Shape {
                     .map(|it| Shape::of_value(it, depth - 1, most_items));
                 Shape::table_of(default.unwrap_or_default())
             }
-            _ => Kinds::ANY.narrowed(value.kind()).into(),
+            _ => TypeSet::ANY.narrow_to(value.value_type()).into(),
         }
     }
 
-    pub fn own(&self) -> Kinds {
+    pub fn own(&self) -> TypeSet {
         self.own
     }
 
     /// With those of its items.
-    pub fn kinds(&self) -> Kinds {
+    pub fn kinds(&self) -> TypeSet {
         match &self.inside {
             Inside::Nothing => self.own,
             Inside::Known(contents) => {
-                let parts: Kinds = contents.parts.iter().map(Shape::own).collect();
+                let parts: TypeSet = contents.parts.iter().map(Shape::own).collect();
                 self.own | (contents.items.own | parts).as_items()
             }
-            Inside::Anything => self.own | Kinds::ANY_ITEMS,
+            Inside::Anything => self.own | TypeSet::ANY_ITEMS,
         }
     }
 
@@ -199,15 +199,15 @@ impl Shape {
                 };
                 Shape::holding(self.own, contents)
             }
-            (Inside::Known(_), None) => Kinds::ANY.narrowed(self.own).union(self.own).into(),
+            (Inside::Known(_), None) => TypeSet::ANY.narrow_to(self.own).union(self.own).into(),
             _ => self.clone(),
         }
     }
 
     /// If it is known to be of the kinds `wanted`.
-    pub fn narrowed(&self, wanted: Kinds) -> Shape {
+    pub fn narrowed(&self, wanted: TypeSet) -> Shape {
         match self.own & wanted {
-            own if own.intersects(Kinds::COLLECTION) => Shape {
+            own if own.intersects(TypeSet::COLLECTION) => Shape {
                 own,
                 ..self.clone()
             },
@@ -219,7 +219,7 @@ impl Shape {
         match &self.inside {
             Inside::Nothing => Shape::default(),
             Inside::Known(contents) => look(contents),
-            Inside::Anything => Kinds::ANY.into(),
+            Inside::Anything => TypeSet::ANY.into(),
         }
     }
 
@@ -230,21 +230,23 @@ impl Shape {
             let parts = parts.filter(|&(nth, _)| place.is_none_or(|place| place == nth));
             parts.fold(contents.items.clone(), |all, (_, part)| all.or(part))
         });
-        item.or(&self.narrowed(Kinds::TEXT))
+        item.or(&self.narrowed(TypeSet::STRING))
     }
 
     /// What a `for` gives, in any round or in that with this number.
     pub fn iterated(&self, place: Option<usize>) -> Shape {
         let keys = self
-            .narrowed(Kinds::TABLE)
+            .narrowed(TypeSet::TABLE)
             .look_inside(|contents| contents.keys.clone());
-        keys.or(&self.narrowed(Kinds::LIST | Kinds::TEXT).indexed(place))
+        keys.or(&self
+            .narrowed(TypeSet::LIST | TypeSet::STRING)
+            .indexed(place))
     }
 
     /// What some of its items make, in any order.
     pub fn rearranged(&self) -> Shape {
-        let text = self.narrowed(Kinds::TEXT);
-        match self.narrowed(Kinds::COLLECTION) {
+        let text = self.narrowed(TypeSet::STRING);
+        match self.narrowed(TypeSet::COLLECTION) {
             others if others.own.is_empty() => text,
             others => Shape::list_of(others.iterated(None)).or(&text),
         }
@@ -253,16 +255,16 @@ impl Shape {
     /// What it also is once `item` has been assigned under `key`, which may be known to be this `place`.
     pub fn given(&self, key: Shape, place: Option<usize>, item: Shape) -> Shape {
         let mut contents = Contents::default();
-        if self.own.contains(Kinds::TABLE) {
+        if self.own.contains(TypeSet::TABLE) {
             contents.keys = key;
         }
         match place {
-            Some(place @ ..MOST_PARTS) if !self.own.contains(Kinds::TABLE) => {
+            Some(place @ ..MOST_PARTS) if !self.own.contains(TypeSet::TABLE) => {
                 contents.parts.resize(place, Shape::default());
                 contents.parts.push(item);
             }
             _ => contents.items = item,
         }
-        Shape::holding(self.own, contents).narrowed(Kinds::COLLECTION)
+        Shape::holding(self.own, contents).narrowed(TypeSet::COLLECTION)
     }
 }

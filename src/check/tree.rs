@@ -7,7 +7,7 @@ use super::fields::Field;
 use crate::report::source::Span;
 use crate::syntax::ast::{Arithmetic, Comparison, Motion, RangeEnd};
 use crate::value::operators::{self, Operator};
-use crate::value::{Kinds, Value};
+use crate::value::{TypeSet, Value};
 use std::cell::Cell;
 
 macro_rules! identifiers {
@@ -128,7 +128,7 @@ pub(crate) struct Expr {
     pub span: Span,
     /// At first with each variable and call taken for anything; then as
     /// [inferred](super::inference).
-    pub kinds: Cell<Kinds>,
+    pub kinds: Cell<TypeSet>,
     /// It can run a function, a rule or an answer, which can assign variables and move the walker.
     pub runs_code: bool,
 }
@@ -162,7 +162,7 @@ pub(crate) enum ExprKind {
     /// `or` if an operand that is true decides, and `and` if one that is false does.
     Logic(bool, Vec<Expr>),
     If(Vec<(Expr, Expr)>, Box<Expr>),
-    Expect(Box<Expr>, Kinds),
+    Expect(Box<Expr>, TypeSet),
     /// 1 or 0 for a condition.
     Count(Box<Expr>),
     /// The value of this local of the block once the block has run. Its last statement is the
@@ -371,7 +371,7 @@ impl Expr {
         }
     }
 
-    pub fn kinds(&self) -> Kinds {
+    pub fn kinds(&self) -> TypeSet {
         self.kinds.get()
     }
 

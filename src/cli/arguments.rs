@@ -154,8 +154,8 @@ impl Arguments {
         let mut overrides: Vec<Override> = Vec::new();
         for (name, given) in &self.overrides {
             let value = match given {
-                Given::Number(number) => Value::Number(*number),
-                Given::Text(text) => Value::text(text),
+                Given::Number(number) => Value::Int(*number),
+                Given::Text(text) => Value::string(text),
             };
             overrides.retain(|earlier| earlier.name != *name);
             overrides.push(Override {

@@ -35,8 +35,8 @@ macro_rules! opcodes {
         Clear() writes(slot: Slot)
             fast { vm.registers.clear(slot) };
         /// Fails unless a value has one of these types.
-        CheckType(value: Operand, kinds: Kinds) [pure]
-            fast { kinds.contains(vm.registers.peek(value).kind()).then_some(())? }
+        CheckType(value: Operand, kinds: TypeSet) [pure]
+            fast { kinds.contains(vm.registers.peek(value).value_type()).then_some(())? }
             slow { vm.check_type(value, kinds, at)? };
         /// Fails if the variable's `let` has not run yet.
         CheckDefined(slot: Slot, variable: VariableId) [pure]
@@ -56,8 +56,8 @@ macro_rules! opcodes {
             fast { true };
         JumpIf(a: Operand, comparison: Comparison, b: Operand) -> to: Label
             slow { vm.compare(a, comparison, b, at)? };
-        JumpIfType(slot: Slot, kinds: Kinds) -> to: Label
-            fast { kinds.contains(vm.registers.slot(slot).kind()) };
+        JumpIfType(slot: Slot, kinds: TypeSet) -> to: Label
+            fast { kinds.contains(vm.registers.slot(slot).value_type()) };
         JumpIfSearching() -> to: Label
             fast { vm.runtime.is_searching() };
         /// Jumps if that code can change something, as its functions and the world are now.
@@ -76,7 +76,7 @@ macro_rules! opcodes {
             fast { true };
         /// The count of a `repeat`, or the length of what a `for` without a variable goes through.
         Count(of: Operand) -> counter: Word
-            fast { vm.registers.peek(of).as_number().filter(|&count| count >= 0)? }
+            fast { vm.registers.peek(of).as_int().filter(|&count| count >= 0)? }
             slow { vm.count(of, at)? };
         Repeat(counter: Word) -> body: Iteration
             fast { vm.registers.count_down(counter) };
@@ -138,7 +138,7 @@ macro_rules! opcodes {
         Arithmetic(a: Operand, operator: Arithmetic, b: Operand) writes(to: Operand) [mutates]
             fast {
                 let result = rule(operator, vm.registers.integer(a)?, vm.registers.integer(b)?)?;
-                vm.registers.put(to, Value::Number(result))
+                vm.registers.put(to, Value::Int(result))
             }
             slow {
                 let b = vm.registers.take(b);
@@ -151,8 +151,8 @@ macro_rules! opcodes {
                 vm.operate([to, list], operators::append, item, at)?
             };
         Negate(number: Scalar) -> to: Operand [pure]
-            fast { Value::Number(number.checked_neg()?) }
-            slow { Value::Number(operators::negate(&vm.runtime.site(at), number)?) };
+            fast { Value::Int(number.checked_neg()?) }
+            slow { Value::Int(operators::negate(&vm.runtime.site(at), number)?) };
         Compare(a: Operand, comparison: Comparison, b: Operand) -> to: Operand
             slow { Value::from(vm.compare(a, comparison, b, at)?) };
         Contains(item: Operand, whole: Operand) -> to: Operand
@@ -273,7 +273,7 @@ macro_rules! opcodes {
         StoreGlobal(from: Scalar) writes(global: Global)
             fast { vm.registers.global(global).set(from) };
         Unbox(from: Slot) -> to: Word [pure]
-            fast { vm.registers.slot(from).number() };
+            fast { vm.registers.slot(from).int() };
         Add(a: Scalar, b: Scalar) -> to: Word [pure]
             fast { a.checked_add(b)? }
             slow { vm.calculate(a, Arithmetic::Add, b, at)? };
@@ -297,7 +297,7 @@ macro_rules! opcodes {
             fast { number.signum() };
         Abs(number: Scalar) -> to: Word [pure]
             fast { number.checked_abs()? }
-            slow { library::abs(&mut vm.runtime.site(at), &[Value::Number(number)])?.number() };
+            slow { library::abs(&mut vm.runtime.site(at), &[Value::Int(number)])?.int() };
         CompareScalars(a: Scalar, comparison: Comparison, b: Scalar) -> to: Word [pure]
             fast { comparison.is_true_for(a.cmp(&b)) };
         JumpIfEqual(a: Scalar, b: Scalar) -> to: Label [pure]
@@ -317,18 +317,18 @@ macro_rules! opcodes {
 
         Len(of: Operand) -> to: Word [pure]
             fast {
-                let len = i64::try_from(vm.registers.try_slot(of.slot()?)?.known_len()?).ok()?;
+                let len = i64::try_from(vm.registers.try_slot(of.slot()?)?.quick_len()?).ok()?;
                 vm.registers.consume(of);
                 len
             }
             slow {
                 let mut site = vm.runtime.site(at);
-                vm.registers.inspect(of, |of| library::len(&mut site, slice::from_ref(of)))?.number()
+                vm.registers.inspect(of, |of| library::len(&mut site, slice::from_ref(of)))?.int()
             };
         /// An item that is known to be a scalar.
         ItemScalar(of: Slot, index: Operand) -> to: Word [pure]
-            fast { vm.list_in(of)?.word_at(vm.registers.integer(index)? as u64)? }
-            slow { vm.binary([&Operand::Value(of), index], indexing::scalar, at)? };
+            fast { vm.list_in(of)?.scalar_at(vm.registers.integer(index)? as u64)? }
+            slow { vm.binary([&Operand::Value(of), index], indexing::index_scalar, at)? };
         /// The first index of `rows[row][col]`. The fast block does the second too, which is the
         /// next instruction, and jumps over that.
         GridItem(rows: Slot, row: Scalar, col: Scalar) writes(line: Slot, item: Word) -> past: Label
@@ -336,16 +336,16 @@ macro_rules! opcodes {
             slow { *vm.registers.slot_mut(line) = vm.item(rows, row, at)?; false };
         UnpackScalars(whole: Operand) writes(parts: Box<[Word]>)
             fast { vm.unpack_tuple(vm.registers.try_slot(whole.slot()?)?.tuple()?, parts)? }
-            slow { vm.unpack(whole, parts.iter().map(|&it| Operand::Unboxed(Kinds::ANY, it.into())), at)? };
+            slow { vm.unpack(whole, parts.iter().map(|&it| Operand::Unboxed(TypeSet::ANY, it.into())), at)? };
         Tuple(items: TupleItems) -> to: Operand
             fast {
                 let words = items.scalars.map(|it| vm.registers.scalar(it));
-                Value::List(List::Tuple(Tuple::of_words(words, items.len, items.cells)?))
+                Value::List(List::Tuple(Tuple::from_scalars(words, items.len, items.cells)?))
             }
             slow { Value::list(items.operands().iter().map(|it| vm.registers.get(it))) };
         NextScalar(items: Slot, index: Word) writes(item: Word) -> body: Iteration
             fast { vm.next_scalar(items, index, item)? }
-            slow { vm.next_item(items, index, &Operand::Unboxed(Kinds::ANY, item.into())) };
+            slow { vm.next_item(items, index, &Operand::Unboxed(TypeSet::ANY, item.into())) };
         /// `NextItem`, where the body begins by unpacking the item. The fast block does that too.
         NextParts(items: Slot, index: Word, parts: Box<[Word]>) writes(item: Slot, body: Iteration)
             fast {
@@ -373,14 +373,14 @@ macro_rules! opcodes {
         /// A fact of the current walk that is a scalar.
         ScalarFact(fact: Fact) -> to: Word
             fast { facts::word(&vm.runtime.state, &vm.runtime.state.walkers.current, fact)? }
-            slow { vm.fact(fact, at)?.into_number() };
+            slow { vm.fact(fact, at)?.into_int() };
         /// A field of a cell that is a scalar.
         Property(cell: Scalar, property: Property) -> to: Word
             fast { fields::word_at_once(vm.ground(), vm.id(Cell(cell))?, property)? }
-            slow { fields::read(vm.runtime, Cell(cell), property, at)?.into_number() };
+            slow { fields::read(vm.runtime, Cell(cell), property, at)?.into_int() };
         Mark(cell: Scalar) -> to: Word
             fast { vm.ground().small_mark(vm.id(Cell(cell))?)? }
-            slow { fields::read(vm.runtime, Cell(cell), Property::Mark, at)?.into_number() };
+            slow { fields::read(vm.runtime, Cell(cell), Property::Mark, at)?.into_int() };
         MarkHere() -> to: Word
             fast { vm.ground().small_mark(vm.pose().cell)? }
             slow { vm.ground().mark(vm.pose().cell) };
@@ -418,7 +418,7 @@ macro_rules! opcodes {
             slow { vm.travel_one(at)? };
         FaceSide(side: Scalar, written: Span) [acts]
             fast { vm.face_at_once(Side(side.try_into().ok()?))? }
-            slow { vm.face_towards(Value::Number(side), written, at)? };
+            slow { vm.face_towards(Value::Int(side), written, at)? };
         TurnOnce(is_right: bool) [acts]
             fast { vm.face_at_once(vm.pose().next_side(is_right))? }
             slow { vm.turn(if is_right { 1 } else { -1 }, at)? };
@@ -445,23 +445,23 @@ macro_rules! opcodes {
             fast { vm.label(Cell(cell))?.0 }
             slow { vm.label_code(Cell(cell), at)? };
         CharacterCode(text: Operand, index: Operand) -> to: Word [pure]
-            slow { vm.binary([text, index], indexing::index, at)?.letter_code() };
+            slow { vm.binary([text, index], indexing::index, at)?.char_code() };
         CharacterAt(text: Slot, index: Scalar) -> to: Word [pure]
             fast { character_code(vm.registers.try_slot(text)?, index)? }
-            slow { vm.item(text, index, at)?.letter_code() };
+            slow { vm.item(text, index, at)?.char_code() };
         /// Of any value. Only a string of one character or none can equal the other side.
         LetterCode(value: Operand) -> to: Word
             fast {
-                let code = vm.registers.peek(value).letter_code();
+                let code = vm.registers.peek(value).char_code();
                 vm.registers.consume(value);
                 code
             };
         LabelText(cell: Scalar) -> to: Operand
-            fast { Value::Text(Text::letter(vm.label(Cell(cell))?.letter()? as u8)) }
+            fast { Value::Str(Str::from_ascii(vm.label(Cell(cell))?.letter()? as u8)) }
             slow { fields::read(vm.runtime, Cell(cell), Property::Label, at)? };
         /// `int(cell.label)`.
         LabelNumber(cell: Scalar) -> to: Operand
-            fast { Value::Number(vm.label(Cell(cell))?.letter()?.to_digit(10)?.into()) }
+            fast { Value::Int(vm.label(Cell(cell))?.letter()?.to_digit(10)?.into()) }
             slow { vm.label_number(Cell(cell), at)? };
     } };
 }

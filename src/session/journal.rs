@@ -97,8 +97,8 @@ impl Journal {
     }
 
     fn trim(&mut self, held_values: usize) {
-        let own_values = value::held().saturating_sub(held_values);
-        while self.bytes + value::held().saturating_sub(own_values) > MOST_BYTES
+        let own_values = value::allocated_bytes().saturating_sub(held_values);
+        while self.bytes + value::allocated_bytes().saturating_sub(own_values) > MOST_BYTES
             && self.steps.len() > 1
         {
             self.bytes -= self.steps.pop_front().map_or(0, |oldest| oldest.bytes);

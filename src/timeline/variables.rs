@@ -38,10 +38,10 @@ pub(super) struct Variables {
 /// Holding a value must not cost its owner a copy, and a walker reads differently as it moves.
 fn may_hold(variable: &Variable, value: &Value, has_walkers: bool) -> bool {
     match value {
-        Value::Text(_) => !variable.is_assigned,
+        Value::Str(_) => !variable.is_assigned,
         Value::List(_) | Value::Table(_) => !variable.is_assigned && !has_walkers,
         Value::Walker(_) => false,
-        Value::Unset | Value::Number(_) | Value::False | Value::True | Value::Cell(_) => true,
+        Value::Unset | Value::Int(_) | Value::False | Value::True | Value::Cell(_) => true,
     }
 }
 
@@ -61,12 +61,16 @@ impl Variables {
                 last_seen: moment,
             });
             watched.last_seen = moment;
-            if watched.held.as_ref().is_some_and(|held| held.is(&value)) {
+            if watched
+                .held
+                .as_ref()
+                .is_some_and(|held| held.is_identical(&value))
+            {
                 continue;
             }
             let (reading, text_bytes) = match value {
                 Value::Unset => (None, 0),
-                Value::Number(number) => (Some(Reading::Number(number)), 0),
+                Value::Int(number) => (Some(Reading::Number(number)), 0),
                 _ => {
                     looks += LOOKS_A_TEXT;
                     let text = written(probe, &value);

@@ -1,37 +1,37 @@
 //! Values as text.
 
-use super::text::append;
-use super::{List, Site, Value};
+use super::string::append;
+use super::{List, OpContext, Value};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::shorten;
 use crate::report::text::quote;
 use std::fmt::Write;
 
 /// How much of a value a message shows.
-const GLIMPSE: usize = 60;
+const PREVIEW_BYTES: usize = 60;
 /// Formatting a list is so many times slower than copying its bytes.
-const FORMATTING: usize = 8;
+const FORMATTING_COST: usize = 8;
 /// Bytes between two looks at the limits.
-const STRETCH: usize = 1024;
+const CHECK_INTERVAL: usize = 1024;
 
 /// A list or a table that is being written. A table is its keys and values in turn.
-struct Open {
+struct OpenCollection {
     items: List,
     next: u64,
     is_table: bool,
 }
 
-impl Site<'_> {
+impl OpContext<'_> {
     /// Appends `value` as `print` shows it.
     #[inline(always)]
     pub fn write(&mut self, value: &Value, out: &mut String) -> Fallible {
         match value {
-            Value::Text(text) => {
+            Value::Str(text) => {
                 self.reserve_growth(text.bytes().len(), out.len() + text.bytes().len())?;
                 append(out, text.as_str());
                 Ok(())
             }
-            Value::Number(number) => {
+            Value::Int(number) => {
                 append(out, itoa::Buffer::new().format(*number));
                 Ok(())
             }
@@ -41,20 +41,20 @@ impl Site<'_> {
 
     /// With texts in quotes. If there is a `most`, nothing is billed, and it stops once `out` is
     /// longer.
-    fn write_quoted(&mut self, value: &Value, out: &mut String, most: Option<usize>) -> Fallible {
+    fn write_quoted(&mut self, value: &Value, out: &mut String, max: Option<usize>) -> Fallible {
         // Values may be nested deeper than any stack.
-        let mut open: Vec<Open> = Vec::new();
+        let mut open: Vec<OpenCollection> = Vec::new();
         let mut value = value.clone();
-        let mut billed = out.len();
+        let mut charged = out.len();
         loop {
-            open.extend(self.write_start(&value, out, most)?);
-            if most.is_none() && out.len() - billed >= STRETCH {
-                self.context.make_room(out.len(), out.len(), self.at)?;
-                self.scan((out.len() - billed) * FORMATTING)?;
-                billed = out.len();
+            open.extend(self.write_start(&value, out, max)?);
+            if max.is_none() && out.len() - charged >= CHECK_INTERVAL {
+                self.env.check_memory(out.len(), out.len(), self.at)?;
+                self.charge_scan((out.len() - charged) * FORMATTING_COST)?;
+                charged = out.len();
             }
             value = loop {
-                let Some(Open {
+                let Some(OpenCollection {
                     items,
                     next,
                     is_table,
@@ -62,7 +62,7 @@ impl Site<'_> {
                 else {
                     return Ok(());
                 };
-                if most.is_some_and(|most| out.len() > most) {
+                if max.is_some_and(|max| out.len() > max) {
                     out.push('…');
                     return Ok(());
                 }
@@ -88,49 +88,49 @@ impl Site<'_> {
         &mut self,
         value: &Value,
         out: &mut String,
-        most: Option<usize>,
-    ) -> Fallible<Option<Open>> {
+        max: Option<usize>,
+    ) -> Fallible<Option<OpenCollection>> {
         match value {
             Value::Unset => out.push_str("nothing"),
-            Value::Number(number) => _ = write!(out, "{number}"),
+            Value::Int(number) => _ = write!(out, "{number}"),
             Value::False => out.push_str("false"),
             Value::True => out.push_str("true"),
-            Value::Cell(cell) => match self.context.cell_id(*cell, self.at)? {
-                Some(cell) => out.push_str(&self.context.cell_text(cell)),
+            Value::Cell(cell) => match self.env.cell_id(*cell, self.at)? {
+                Some(cell) => out.push_str(&self.env.format_cell(cell)),
                 None => out.push_str("nowhere"),
             },
             Value::Walker(walker) => {
-                let (cell, side) = self.context.look_at_walker(walker, self.at)?;
+                let (cell, side) = self.env.walker_pose(walker, self.at)?;
                 _ = write!(
                     out,
                     "{} {}",
-                    self.context.cell_text(cell),
-                    self.context.heading(cell, side)
+                    self.env.format_cell(cell),
+                    self.env.heading(cell, side)
                 );
             }
-            Value::Text(text) => match most {
-                Some(most) => out.push_str(&quote(&shorten(text.as_str(), most))),
+            Value::Str(text) => match max {
+                Some(max) => out.push_str(&quote(&shorten(text.as_str(), max))),
                 None => out.push_str(&quote(text.as_str())),
             },
             Value::List(list) => {
-                let least = list.bytes() / size_of::<Value>() * "0, ".len();
-                if most.is_none() && least >= STRETCH {
-                    self.context.make_room(least, least, self.at)?;
+                let min = list.bytes() / size_of::<Value>() * "0, ".len();
+                if max.is_none() && min >= CHECK_INTERVAL {
+                    self.env.check_memory(min, min, self.at)?;
                 }
                 out.push('[');
-                return Ok(Some(Open {
+                return Ok(Some(OpenCollection {
                     items: list.clone(),
                     next: 0,
                     is_table: false,
                 }));
             }
             Value::Table(table) => {
-                let entries = table.entries().take(most.unwrap_or(usize::MAX));
+                let entries = table.entries().take(max.unwrap_or(usize::MAX));
                 let items: Vec<Value> = entries
                     .flat_map(|(key, value)| [key.clone(), value.clone()])
                     .collect();
                 out.push('{');
-                return Ok(Some(Open {
+                return Ok(Some(OpenCollection {
                     items: items.into(),
                     next: 0,
                     is_table: true,
@@ -141,14 +141,14 @@ impl Site<'_> {
     }
 
     /// The start of `value`, as it would be written in a script.
-    pub fn glimpse(&mut self, value: &Value) -> String {
-        self.excerpt(value, GLIMPSE)
+    pub fn preview(&mut self, value: &Value) -> String {
+        self.truncated(value, PREVIEW_BYTES)
     }
 
     /// The same, of about the `most` bytes.
-    pub fn excerpt(&mut self, value: &Value, most: usize) -> String {
+    pub fn truncated(&mut self, value: &Value, max: usize) -> String {
         let mut out = String::new();
-        if self.write_quoted(value, &mut out, Some(most)).is_err() {
+        if self.write_quoted(value, &mut out, Some(max)).is_err() {
             out.push('…');
         }
         out
@@ -156,10 +156,10 @@ impl Site<'_> {
 
     /// `value` with its kind.
     pub fn describe(&mut self, value: &Value) -> String {
-        let glimpse = self.glimpse(value);
+        let glimpse = self.preview(value);
         match value {
-            Value::Number(_) => format!("the number {glimpse}"),
-            Value::Text(_) => format!("the text {glimpse}"),
+            Value::Int(_) => format!("the number {glimpse}"),
+            Value::Str(_) => format!("the text {glimpse}"),
             Value::List(list) if list.len() > 8 => {
                 format!("a list of {} items", list.len())
             }

@@ -1,7 +1,7 @@
 //! Equality of values. One traversal serves both `==` and the stricter test of the cycle detector.
 //! It does not recurse, because lists can be nested deeper than any stack.
 
-use super::{Cell, List, Site, Table, Value};
+use super::{Cell, List, OpContext, Table, Value};
 use crate::report::diagnostic::{Fallible, Problem};
 
 /// The first items of a list are compared or hashed without counting as work.
@@ -13,7 +13,7 @@ const NESTING_WORK: u64 = 4;
 trait Equivalence: Sized {
     type Error;
 
-    fn pay(&mut self, work: u64) -> Result<(), Self::Error>;
+    fn charge(&mut self, work: u64) -> Result<(), Self::Error>;
 
     /// Compares any two values. The traversal calls it only where that cannot recurse further.
     fn leaves(&mut self, a: &Value, b: &Value) -> Result<bool, Self::Error>;
@@ -40,7 +40,7 @@ impl<E: Equivalence> Traversal<'_, E> {
         while is_equal && let Some((a, b)) = traversal.pending.pop() {
             // Lists that share their parts can hold far more pairs than memory could.
             if traversal.items_seen > FREE_ITEMS {
-                traversal.equivalence.pay(NESTING_WORK)?;
+                traversal.equivalence.charge(NESTING_WORK)?;
             }
             is_equal = traversal.collections(&a, &b)?;
         }
@@ -50,7 +50,7 @@ impl<E: Equivalence> Traversal<'_, E> {
     fn collections(&mut self, a: &Value, b: &Value) -> Result<bool, E::Error> {
         match (a, b) {
             // The cells of a tuple may be stale, which is an error.
-            _ if a.is(b) && !matches!(a, Value::List(List::Tuple(_))) => Ok(true),
+            _ if a.is_identical(b) && !matches!(a, Value::List(List::Tuple(_))) => Ok(true),
             (Value::List(a), Value::List(b)) if a.len() == b.len() => {
                 for index in 0..a.len() {
                     if !self.items(&a.borrow_at(index), &b.borrow_at(index))? {
@@ -69,7 +69,7 @@ impl<E: Equivalence> Traversal<'_, E> {
     fn items(&mut self, a: &Value, b: &Value) -> Result<bool, E::Error> {
         self.items_seen += 1;
         if self.items_seen > FREE_ITEMS {
-            self.equivalence.pay(1)?;
+            self.equivalence.charge(1)?;
         }
         match a {
             Value::List(List::Tuple(_)) => self.equivalence.leaves(a, b),
@@ -82,38 +82,38 @@ impl<E: Equivalence> Traversal<'_, E> {
     }
 }
 
-impl Site<'_> {
+impl OpContext<'_> {
     /// `a == b`.
     #[inline(always)]
     pub fn equal(&mut self, a: &Value, b: &Value) -> Fallible<bool> {
         match (a, b) {
-            (Value::Number(a), Value::Number(b)) => Ok(a == b),
+            (Value::Int(a), Value::Int(b)) => Ok(a == b),
             (Value::Cell(a), Value::Cell(b)) => self.same_cell(*a, *b),
             (Value::List(List::Tuple(a)), Value::List(List::Tuple(b)))
-                if a.is_good_in(self.epoch) && b.is_good_in(self.epoch) =>
+                if a.is_valid_in(self.epoch) && b.is_valid_in(self.epoch) =>
             {
                 Ok(a == b)
             }
-            (Value::Text(a), Value::Text(b)) => {
+            (Value::Str(a), Value::Str(b)) => {
                 let (a, b) = (a.bytes(), b.bytes());
-                self.scan(a.len().min(b.len()))?;
+                self.charge_scan(a.len().min(b.len()))?;
                 // Most strings differ at their start, which needs no call of `memcmp`.
                 Ok(a.len() == b.len() && a.first() == b.first() && (a.len() <= 1 || a == b))
             }
-            _ => self.equal_otherwise(a, b),
+            _ => self.equal_slow(a, b),
         }
     }
 
-    fn equal_otherwise(&mut self, a: &Value, b: &Value) -> Fallible<bool> {
+    fn equal_slow(&mut self, a: &Value, b: &Value) -> Fallible<bool> {
         match (a, b) {
             (Value::List(_) | Value::Table(_), _) => return Traversal::run(self, a, b),
             (Value::Walker(a), Value::Walker(b)) => {
-                self.context.check_walker(a, self.at)?;
-                self.context.check_walker(b, self.at)?;
+                self.env.check_walker(a, self.at)?;
+                self.env.check_walker(b, self.at)?;
             }
             _ => {}
         }
-        Ok(a.is(b))
+        Ok(a.is_identical(b))
     }
 
     #[inline]
@@ -122,17 +122,17 @@ impl Site<'_> {
             return Ok(a == b);
         }
         for cell in [a, b].into_iter().filter(|cell| cell.is_nowhere()) {
-            self.context.compare_nowhere(cell, self.at)?;
+            self.env.compare_nowhere(cell, self.at)?;
         }
-        Ok(self.context.cell_id(a, self.at)? == self.context.cell_id(b, self.at)?)
+        Ok(self.env.cell_id(a, self.at)? == self.env.cell_id(b, self.at)?)
     }
 }
 
-impl Equivalence for Site<'_> {
+impl Equivalence for OpContext<'_> {
     type Error = Problem;
 
-    fn pay(&mut self, work: u64) -> Fallible {
-        self.spend(work)
+    fn charge(&mut self, work: u64) -> Fallible {
+        self.charge(work)
     }
 
     fn leaves(&mut self, a: &Value, b: &Value) -> Fallible<bool> {
@@ -156,33 +156,35 @@ impl Equivalence for Site<'_> {
 /// Tests whether a script could tell two values apart. That is stricter than `==`: the order of a
 /// table's keys counts, and so do its default and the sort of a nowhere. Where in the input a
 /// string was read does not count, since only the place of an error shows it.
-pub(crate) struct Identity {
+pub(crate) struct StrictEquality {
     /// Grows by about one for each item that is compared.
     pub cost: u64,
     pub max_cost: u64,
 }
 
-pub(crate) struct TooCostly;
+pub(crate) struct TooExpensive;
 
-impl Identity {
+impl StrictEquality {
     /// False too if it would cost too much to tell.
-    pub fn holds(&mut self, a: &Value, b: &Value) -> bool {
+    pub fn equal(&mut self, a: &Value, b: &Value) -> bool {
         matches!(self.leaves(a, b), Ok(true))
     }
 }
 
-impl Equivalence for Identity {
-    type Error = TooCostly;
+impl Equivalence for StrictEquality {
+    type Error = TooExpensive;
 
-    fn pay(&mut self, work: u64) -> Result<(), TooCostly> {
+    fn charge(&mut self, work: u64) -> Result<(), TooExpensive> {
         self.cost += work;
-        (self.cost <= self.max_cost).then_some(()).ok_or(TooCostly)
+        (self.cost <= self.max_cost)
+            .then_some(())
+            .ok_or(TooExpensive)
     }
 
-    fn leaves(&mut self, a: &Value, b: &Value) -> Result<bool, TooCostly> {
+    fn leaves(&mut self, a: &Value, b: &Value) -> Result<bool, TooExpensive> {
         match (a, b) {
-            _ if a.is(b) => Ok(true),
-            (Value::Text(a), Value::Text(b)) if a.bytes().len() == b.bytes().len() => {
+            _ if a.is_identical(b) => Ok(true),
+            (Value::Str(a), Value::Str(b)) if a.bytes().len() == b.bytes().len() => {
                 self.cost += 1 + a.bytes().len() as u64 / 64;
                 Ok(a.bytes() == b.bytes())
             }
@@ -194,7 +196,7 @@ impl Equivalence for Identity {
         }
     }
 
-    fn tables(traversal: &mut Traversal<Self>, a: &Table, b: &Table) -> Result<bool, TooCostly> {
+    fn tables(traversal: &mut Traversal<Self>, a: &Table, b: &Table) -> Result<bool, TooExpensive> {
         for (a, b) in a.stored().zip(b.stored()) {
             if !traversal.items(a, b)? {
                 return Ok(false);

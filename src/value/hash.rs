@@ -1,7 +1,7 @@
 //! Hashes for the keys of tables. Equal values have equal hashes, however they are stored.
 
 use super::equality::FREE_ITEMS;
-use super::{List, Site, Table, Tuple, Value};
+use super::{List, OpContext, Table, Tuple, Value};
 use crate::report::diagnostic::Fallible;
 use rustc_hash::FxBuildHasher;
 use std::hash::{BuildHasher, Hasher};
@@ -24,21 +24,21 @@ fn hash_bytes(bytes: &[u8]) -> u64 {
     hasher.finish()
 }
 
-impl Site<'_> {
+impl OpContext<'_> {
     /// `value` lies at this `depth` in a key. A stale cell in it is an error.
     #[inline(always)]
     pub(super) fn hash(&mut self, value: &Value, depth: usize) -> Fallible<u64> {
         Ok(match *value {
-            Value::Number(number) => mix(0, number as u64),
+            Value::Int(number) => mix(0, number as u64),
             Value::Cell(cell) if cell.id(self.epoch).is_some() => mix(0, cell.0 as u64),
-            Value::List(List::Tuple(tuple)) if tuple.is_good_in(self.epoch) => hash_tuple(tuple),
-            Value::Text(ref text) => {
-                self.scan(text.bytes().len())?;
+            Value::List(List::Tuple(tuple)) if tuple.is_valid_in(self.epoch) => hash_tuple(tuple),
+            Value::Str(ref text) => {
+                self.charge_scan(text.bytes().len())?;
                 hash_bytes(text.bytes())
             }
             Value::List(ref list) => self.hash_list(list, depth)?,
             Value::Table(ref table) => self.hash_table(table, depth)?,
-            Value::Cell(cell) => self.context.cell_id(cell, self.at).map(|_nowhere| 0)?,
+            Value::Cell(cell) => self.env.cell_id(cell, self.at).map(|_nowhere| 0)?,
             Value::Walker(ref walker) => mix(0, *walker.slot as u64),
             Value::Unset | Value::False => 0,
             Value::True => 1,
@@ -46,14 +46,14 @@ impl Site<'_> {
     }
 
     fn hash_list(&mut self, list: &List, depth: usize) -> Fallible<u64> {
-        if let Some(tuple) = list.as_tuple().filter(|it| it.is_good_in(self.epoch)) {
+        if let Some(tuple) = list.as_tuple().filter(|it| it.is_valid_in(self.epoch)) {
             return Ok(hash_tuple(tuple));
         }
         let mut hash = mix(0, list.len());
         if depth < MAX_DEPTH {
             // Lists that share their parts can hold far more items than memory could.
             if list.len() > FREE_ITEMS || depth > 1 {
-                self.spend(list.len())?;
+                self.charge(list.len())?;
             }
             for index in 0..list.len() {
                 hash = mix(hash, self.hash(&list.borrow_at(index), depth + 1)?);
@@ -66,7 +66,7 @@ impl Site<'_> {
         // A sum, because the order of the entries does not count.
         let mut sum = table.len() as u64;
         if depth < MAX_DEPTH {
-            self.spend(sum)?;
+            self.charge(sum)?;
             for (key, value) in table.entries() {
                 let (key, value) = (self.hash(key, depth + 1)?, self.hash(value, depth + 1)?);
                 sum = sum.wrapping_add((key | 1).wrapping_mul(!value) ^ key);

@@ -1,11 +1,11 @@
 //! Lengths, indexes, slices and ranges, and the errors for what is out of range.
 
-use super::{Kinds, List, Site, Table, Value, problem};
+use super::{List, OpContext, Table, TypeSet, Value, problem};
 use crate::report::diagnostic::{Fallible, Problem, closest, plural};
 use std::ops::Bound;
 
-pub(crate) fn length(site: &mut Site, of: &Value) -> Fallible<u64> {
-    of.len().ok_or_else(|| site.mismatch(of, Kinds::SEQUENCE))
+pub(crate) fn length(site: &mut OpContext, of: &Value) -> Fallible<u64> {
+    of.len().ok_or_else(|| site.mismatch(of, TypeSet::SEQUENCE))
 }
 
 /// `of` must be a text or a list with such an item.
@@ -13,16 +13,16 @@ pub(crate) fn length(site: &mut Site, of: &Value) -> Fallible<u64> {
 pub(crate) fn item(of: &Value, index: u64) -> Value {
     match of {
         Value::List(list) => list.at(index),
-        Value::Text(text) if let Some(letter) = text.ascii_item(index) => Value::Text(letter),
-        _ => part(of, index, index + 1),
+        Value::Str(text) if let Some(letter) = text.ascii_item(index) => Value::Str(letter),
+        _ => sub_sequence(of, index, index + 1),
     }
 }
 
 /// `of` must be a text or a list with such items.
 #[inline(always)]
-pub(super) fn part(of: &Value, from: u64, to: u64) -> Value {
+pub(super) fn sub_sequence(of: &Value, from: u64, to: u64) -> Value {
     match of {
-        Value::Text(text) => Value::Text(text.slice(from as usize..to as usize)),
+        Value::Str(text) => Value::Str(text.slice(from as usize..to as usize)),
         Value::List(list) => Value::List(list.slice(from..to)),
         _ => Value::Unset,
     }
@@ -30,18 +30,18 @@ pub(super) fn part(of: &Value, from: u64, to: u64) -> Value {
 
 /// `index` as a place in a text or a list.
 #[inline(always)]
-fn place(site: &mut Site, of: &Value, index: &Value) -> Fallible<u64> {
+fn checked_index(site: &mut OpContext, of: &Value, index: &Value) -> Fallible<u64> {
     let length = length(site, of)?;
     match *index {
-        Value::Number(index @ 0..) if (index as u64) < length => Ok(index as u64),
-        _ => Err(no_place(site, of, index, length)),
+        Value::Int(index @ 0..) if (index as u64) < length => Ok(index as u64),
+        _ => Err(bad_index(site, of, index, length)),
     }
 }
 
 #[cold]
-fn no_place(site: &mut Site, of: &Value, index: &Value, length: u64) -> Problem {
-    let &Value::Number(index) = index else {
-        return site.mismatch(index, Kinds::NUMBER);
+fn bad_index(site: &mut OpContext, of: &Value, index: &Value, length: u64) -> Problem {
+    let &Value::Int(index) = index else {
+        return site.mismatch(index, TypeSet::INT);
     };
     let help = match (index, length) {
         (_, 0) => "it is empty, so check its `len` first".to_owned(),
@@ -54,40 +54,40 @@ fn no_place(site: &mut Site, of: &Value, index: &Value, length: u64) -> Problem 
 }
 
 #[cold]
-fn out_of_range(site: &mut Site, of: &Value, index: &str, length: u64, help: &str) -> Problem {
-    let problem = problem::out_of_range(site.at, index, site.glimpse(of), length, help);
-    site.also_in_input(problem, of, "it ends with this")
+fn out_of_range(site: &mut OpContext, of: &Value, index: &str, length: u64, help: &str) -> Problem {
+    let problem = problem::out_of_range(site.at, index, site.preview(of), length, help);
+    site.label_input_origin(problem, of, "it ends with this")
 }
 
 #[cold]
-fn missing_key(site: &mut Site, table: &Table, key: &Value) -> Problem {
+fn missing_key(site: &mut OpContext, table: &Table, key: &Value) -> Problem {
     let texts = table.entries().take(10_000).filter_map(|(key, _)| {
-        if let Value::Text(text) = key {
+        if let Value::Str(text) = key {
             Some(text.as_str())
         } else {
             None
         }
     });
-    let meant = closest(key.to_text().as_str(), texts);
+    let suggestion = closest(key.to_str().as_str(), texts);
     let problem = problem::missing_key(
         site.at,
-        site.glimpse(key),
-        site.glimpse(&Value::Table(table.clone())),
+        site.preview(key),
+        site.preview(&Value::Table(table.clone())),
     )
-    .suggest(key.origin(), meant);
+    .suggest(key.origin(), suggestion);
     blame_input(site, problem, key, "the key comes from here")
 }
 
 /// If `value` was read from the input, that is the cause. Else a part of it may have been.
-fn blame_input(site: &Site, problem: Problem, value: &Value, label: &str) -> Problem {
+fn blame_input(site: &OpContext, problem: Problem, value: &Value, label: &str) -> Problem {
     match value.origin() {
-        Some(span) if site.context.is_input(span) => problem.caused_by(Some(span)),
-        _ => site.also_in_input(problem, value, label),
+        Some(span) if site.env.is_input(span) => problem.caused_by(Some(span)),
+        _ => site.label_input_origin(problem, value, label),
     }
 }
 
 #[inline(always)]
-pub(crate) fn index(site: &mut Site, of: &Value, index: &Value) -> Fallible<Value> {
+pub(crate) fn index(site: &mut OpContext, of: &Value, index: &Value) -> Fallible<Value> {
     match of {
         Value::Table(table) => Ok(entry(site, table, index)?.clone()),
         _ => item_at(site, of, index),
@@ -96,20 +96,20 @@ pub(crate) fn index(site: &mut Site, of: &Value, index: &Value) -> Fallible<Valu
 
 /// As [`index`], for an item that is known to be a scalar.
 #[inline(always)]
-pub(crate) fn scalar(site: &mut Site, of: &Value, index: &Value) -> Fallible<i64> {
+pub(crate) fn index_scalar(site: &mut OpContext, of: &Value, index: &Value) -> Fallible<i64> {
     match of {
-        Value::Table(table) => Ok(entry(site, table, index)?.number()),
-        _ => item_at(site, of, index).map(Value::into_number),
+        Value::Table(table) => Ok(entry(site, table, index)?.int()),
+        _ => item_at(site, of, index).map(Value::into_int),
     }
 }
 
 #[inline(always)]
-fn item_at(site: &mut Site, of: &Value, index: &Value) -> Fallible<Value> {
-    Ok(item(of, place(site, of, index)?))
+fn item_at(site: &mut OpContext, of: &Value, index: &Value) -> Fallible<Value> {
+    Ok(item(of, checked_index(site, of, index)?))
 }
 
 #[inline(always)]
-fn entry<'t>(site: &mut Site, table: &'t Table, key: &Value) -> Fallible<&'t Value> {
+fn entry<'t>(site: &mut OpContext, table: &'t Table, key: &Value) -> Fallible<&'t Value> {
     match table.get(key, site)?.or(table.default()) {
         Some(value) => Ok(value),
         None => Err(missing_key(site, table, key)),
@@ -119,31 +119,31 @@ fn entry<'t>(site: &mut Site, table: &'t Table, key: &Value) -> Fallible<&'t Val
 /// The item of a list or a table, to be changed. Unless it `is_replaced`, it must have a value.
 #[inline(always)]
 pub(crate) fn index_mut<'v>(
-    site: &mut Site,
+    site: &mut OpContext,
     of: &'v mut Value,
     index: &Value,
     is_replaced: bool,
 ) -> Fallible<&'v mut Value> {
     let nth = if let Value::List(_) = of {
-        place(site, of, index)?
+        checked_index(site, of, index)?
     } else {
         0
     };
     match of {
         Value::Table(table) => {
             let lookup = table.look_up(index, site)?;
-            if lookup.place.is_none() && !is_replaced && table.default().is_none() {
+            if lookup.index.is_none() && !is_replaced && table.default().is_none() {
                 return Err(missing_key(site, table, index));
             }
             Ok(table.entry_at(lookup, index, site)?.1)
         }
         Value::List(list) => {
-            list.unshare(0, site)?;
+            list.make_unique(0, site)?;
             list.get_mut(nth)
-                .ok_or_else(|| problem::unchangeable_text(site.at))
+                .ok_or_else(|| problem::immutable_string(site.at))
         }
-        Value::Text(_) => Err(problem::unchangeable_text(site.at)),
-        other => Err(site.mismatch(other, Kinds::LIST)),
+        Value::Str(_) => Err(problem::immutable_string(site.at)),
+        other => Err(site.mismatch(other, TypeSet::LIST)),
     }
 }
 
@@ -156,7 +156,7 @@ pub(crate) fn range_length(from: i64, to: Bound<i64>) -> Option<u64> {
     }
 }
 
-fn written_range(from: i64, to: Bound<i64>) -> String {
+fn format_range(from: i64, to: Bound<i64>) -> String {
     match to {
         Bound::Excluded(to) => format!("{from}..{to}"),
         Bound::Included(to) => format!("{from}..={to}"),
@@ -164,16 +164,21 @@ fn written_range(from: i64, to: Bound<i64>) -> String {
     }
 }
 
-pub(crate) fn range(site: &Site, first: i64, to: Bound<i64>) -> Fallible<List> {
+pub(crate) fn range(site: &OpContext, first: i64, to: Bound<i64>) -> Fallible<List> {
     let Some(len) = range_length(first, to) else {
-        let length = format_args!("the length of {}", written_range(first, to));
+        let length = format_args!("the length of {}", format_range(first, to));
         return Err(problem::overflow(site.at, length));
     };
     Ok(List::Range { first, len })
 }
 
 #[inline(always)]
-pub(crate) fn slice(site: &mut Site, of: &Value, from: i64, to: Bound<i64>) -> Fallible<Value> {
+pub(crate) fn slice(
+    site: &mut OpContext,
+    of: &Value,
+    from: i64,
+    to: Bound<i64>,
+) -> Fallible<Value> {
     let length = length(site, of)?;
     let end = match to {
         Bound::Excluded(to) => u64::try_from(to),
@@ -185,17 +190,17 @@ pub(crate) fn slice(site: &mut Site, of: &Value, from: i64, to: Bound<i64>) -> F
         && end <= length
     {
         return Ok(match of {
-            Value::Table(table) => Value::List(table.keys(site)?.slice(start..end)),
-            _ => part(of, start, end),
+            Value::Table(table) => Value::List(table.cached_keys(site)?.slice(start..end)),
+            _ => sub_sequence(of, start, end),
         });
     }
-    Err(no_slice(site, of, from, to, length))
+    Err(bad_slice(site, of, from, to, length))
 }
 
 #[cold]
-fn no_slice(site: &mut Site, of: &Value, from: i64, to: Bound<i64>, length: u64) -> Problem {
+fn bad_slice(site: &mut OpContext, of: &Value, from: i64, to: Bound<i64>, length: u64) -> Problem {
     let keys = match of {
-        Value::Table(table) => table.keys(site).ok().map(Value::List),
+        Value::Table(table) => table.cached_keys(site).ok().map(Value::List),
         _ => None,
     };
     let of = keys.as_ref().unwrap_or(of);
@@ -203,20 +208,24 @@ fn no_slice(site: &mut Site, of: &Value, from: i64, to: Bound<i64>, length: u64)
         Bound::Included(_) => format!("a slice `a..=b` needs 0 <= a <= b + 1 <= {length}"),
         _ => format!("a slice `a..b` needs 0 <= a <= b <= {length}"),
     };
-    out_of_range(site, of, &written_range(from, to), length, &help)
+    out_of_range(site, of, &format_range(from, to), length, &help)
 }
 
 /// Fails unless `whole` has so many items.
-pub(crate) fn check_parts(site: &mut Site, whole: &Value, parts: usize) -> Fallible {
-    match length(site, whole)? {
+pub(crate) fn check_length(site: &mut OpContext, sequence: &Value, parts: usize) -> Fallible {
+    match length(site, sequence)? {
         length if length == parts as u64 => Ok(()),
-        length => Err(wrong_length(site, whole, parts, length)),
+        length => Err(wrong_length(site, sequence, parts, length)),
     }
 }
 
 #[cold]
-fn wrong_length(site: &mut Site, whole: &Value, parts: usize, length: u64) -> Problem {
-    let problem =
-        problem::wrong_length(site.at, plural(parts, "item"), length, site.glimpse(whole));
-    blame_input(site, problem, whole, "it comes from here")
+fn wrong_length(site: &mut OpContext, sequence: &Value, parts: usize, length: u64) -> Problem {
+    let problem = problem::wrong_length(
+        site.at,
+        plural(parts, "item"),
+        length,
+        site.preview(sequence),
+    );
+    blame_input(site, problem, sequence, "it comes from here")
 }

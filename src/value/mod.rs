@@ -4,7 +4,6 @@ mod display;
 mod equality;
 mod hash;
 pub(crate) mod indexing;
-mod kinds;
 pub(crate) mod library;
 mod list;
 mod memory;
@@ -14,19 +13,20 @@ mod order;
 pub(crate) mod problem;
 mod site;
 mod sorting;
+mod string;
+pub(crate) mod string_library;
 mod table;
-mod text;
-pub(crate) mod texts;
 mod tuple;
+mod type_set;
 
-pub(crate) use equality::Identity;
-pub(crate) use kinds::Kinds;
+pub(crate) use equality::StrictEquality;
 pub(crate) use list::List;
-pub(crate) use memory::{LARGEST_VALUE, held, holds_cells, survey};
-pub(crate) use site::{Context, Site};
+pub(crate) use memory::{MAX_VALUE_BYTES, allocated_bytes, contains_cells, visit_reachable};
+pub(crate) use site::{Environment, OpContext};
+pub(crate) use string::Str;
 pub(crate) use table::Table;
-pub(crate) use text::Text;
 pub(crate) use tuple::Tuple;
+pub(crate) use type_set::TypeSet;
 
 use crate::world::{CellId, Label};
 use std::rc::Rc;
@@ -34,13 +34,13 @@ use std::rc::Rc;
 #[derive(Default)]
 pub(crate) enum Value {
     List(List),
-    Text(Text),
+    Str(Str),
     Table(Table),
     Walker(Walker),
     /// A variable before its `let`, or the result of a function that returns nothing.
     #[default]
     Unset,
-    Number(i64),
+    Int(i64),
     Cell(Cell),
     /// A `bool` would make the compiler move every value in bytes, and the processor stall on them.
     False,
@@ -53,11 +53,11 @@ impl Clone for Value {
     fn clone(&self) -> Value {
         match self {
             Value::Unset => Value::Unset,
-            Value::Number(number) => Value::Number(*number),
+            Value::Int(number) => Value::Int(*number),
             Value::False => Value::False,
             Value::True => Value::True,
             Value::Cell(cell) => Value::Cell(*cell),
-            Value::Text(text) => Value::Text(text.clone()),
+            Value::Str(text) => Value::Str(text.clone()),
             Value::List(list) => Value::List(list.clone()),
             Value::Table(table) => Value::Table(table.clone()),
             Value::Walker(walker) => Value::Walker(walker.clone()),
@@ -66,8 +66,8 @@ impl Clone for Value {
 }
 
 impl From<bool> for Value {
-    fn from(truth: bool) -> Value {
-        if truth { Value::True } else { Value::False }
+    fn from(boolean: bool) -> Value {
+        if boolean { Value::True } else { Value::False }
     }
 }
 
@@ -102,11 +102,11 @@ impl Cell {
     }
 
     /// Nowhere, as the result of the failed `find` or `point` with this number.
-    pub fn unfound(search: usize) -> Cell {
-        Cell(3 + search as i64)
+    pub fn not_found(lookup: usize) -> Cell {
+        Cell(3 + lookup as i64)
     }
 
-    pub fn failed_search(self) -> Option<usize> {
+    pub fn failed_lookup(self) -> Option<usize> {
         if self.is_nowhere() {
             (self.0 as usize).checked_sub(3)
         } else {
@@ -119,8 +119,8 @@ impl Cell {
     }
 
     /// Whether it is nowhere, and no `find` that failed has anything to say of it.
-    pub fn is_plainly_nowhere(self) -> bool {
-        self.is_nowhere() && self.failed_search().is_none()
+    pub fn is_plain_nowhere(self) -> bool {
+        self.is_nowhere() && self.failed_lookup().is_none()
     }
 
     /// Nothing if it is nowhere or stale.
@@ -137,45 +137,45 @@ pub(crate) struct Walker {
 }
 
 impl Value {
-    pub fn text(text: impl Into<String>) -> Value {
-        Value::Text(Text::new(text))
+    pub fn string(text: impl Into<String>) -> Value {
+        Value::Str(Str::new(text))
     }
 
     pub fn list(items: impl IntoIterator<Item = Value>) -> Value {
         Value::List(items.into_iter().collect())
     }
 
-    pub fn kind(&self) -> Kinds {
+    pub fn value_type(&self) -> TypeSet {
         match self {
-            Value::Unset => Kinds::NOTHING,
-            Value::Number(_) => Kinds::NUMBER,
-            Value::False | Value::True => Kinds::TRUTH,
-            Value::Cell(_) => Kinds::CELL,
-            Value::Text(_) => Kinds::TEXT,
-            Value::List(_) => Kinds::LIST,
-            Value::Table(_) => Kinds::TABLE,
-            Value::Walker(_) => Kinds::WALKER,
+            Value::Unset => TypeSet::NOTHING,
+            Value::Int(_) => TypeSet::INT,
+            Value::False | Value::True => TypeSet::BOOL,
+            Value::Cell(_) => TypeSet::CELL,
+            Value::Str(_) => TypeSet::STRING,
+            Value::List(_) => TypeSet::LIST,
+            Value::Table(_) => TypeSet::TABLE,
+            Value::Walker(_) => TypeSet::WALKER,
         }
     }
 
     /// Whether the values are plainly the same. Texts, lists and tables are not looked into.
-    pub fn is(&self, other: &Value) -> bool {
+    pub fn is_identical(&self, other: &Value) -> bool {
         match (self, other) {
             (Value::Unset, Value::Unset) => true,
-            (Value::Number(a), Value::Number(b)) => a == b,
+            (Value::Int(a), Value::Int(b)) => a == b,
             (Value::False, Value::False) | (Value::True, Value::True) => true,
             (Value::Cell(a), Value::Cell(b)) => a == b,
-            (Value::Text(a), Value::Text(b)) => a.is(b),
-            (Value::List(a), Value::List(b)) => a.is(b),
-            (Value::Table(a), Value::Table(b)) => a.is(b),
+            (Value::Str(a), Value::Str(b)) => a.is_identical(b),
+            (Value::List(a), Value::List(b)) => a.is_identical(b),
+            (Value::Table(a), Value::Table(b)) => a.is_identical(b),
             (Value::Walker(a), Value::Walker(b)) => Rc::ptr_eq(&a.slot, &b.slot),
             _ => false,
         }
     }
 
     /// A number, a condition or a cell as the word that it is kept in where its kind is known.
-    pub fn word(&self) -> Option<i64> {
-        if let Value::Number(word) | Value::Cell(Cell(word)) = *self {
+    pub fn to_scalar(&self) -> Option<i64> {
+        if let Value::Int(word) | Value::Cell(Cell(word)) = *self {
             return Some(word);
         }
         // A `match` over all four would be a jump table.
@@ -184,26 +184,26 @@ impl Value {
     }
 
     /// The value that is kept as `word`, which is of this `kind`.
-    pub fn of_word(word: i64, kind: Kinds) -> Value {
+    pub fn from_scalar(word: i64, kind: TypeSet) -> Value {
         match kind {
-            Kinds::TRUTH => Value::from(word != 0),
-            Kinds::CELL => Value::Cell(Cell(word)),
-            _ => Value::Number(word),
+            TypeSet::BOOL => Value::from(word != 0),
+            TypeSet::CELL => Value::Cell(Cell(word)),
+            _ => Value::Int(word),
         }
     }
 
-    pub fn as_number(&self) -> Option<i64> {
+    pub fn as_int(&self) -> Option<i64> {
         match *self {
-            Value::Number(number) => Some(number),
+            Value::Int(number) => Some(number),
             _ => None,
         }
     }
 
     /// As [`Value::len`], if that needs no call.
     #[inline(always)]
-    pub fn known_len(&self) -> Option<u64> {
+    pub fn quick_len(&self) -> Option<u64> {
         match self {
-            Value::Text(text) => text.ascii().map(|bytes| bytes.len() as u64),
+            Value::Str(text) => text.ascii().map(|bytes| bytes.len() as u64),
             Value::List(list) => Some(list.len()),
             _ => None,
         }
@@ -217,21 +217,21 @@ impl Value {
     }
 
     /// The number of a value that is known to be one.
-    pub fn number(&self) -> i64 {
-        self.word().unwrap_or(0)
+    pub fn int(&self) -> i64 {
+        self.to_scalar().unwrap_or(0)
     }
 
     /// As [`Value::number`], of a value that holds nothing. A call to drop it would keep it in memory.
     #[inline(always)]
-    pub fn into_number(self) -> i64 {
-        debug_assert!(self.holds_nothing());
-        std::mem::ManuallyDrop::new(self).number()
+    pub fn into_int(self) -> i64 {
+        debug_assert!(self.needs_no_drop());
+        std::mem::ManuallyDrop::new(self).int()
     }
 
     /// As `=`, with no call to drop an old value that holds nothing.
     #[inline(always)]
     pub fn assign(&mut self, new: Value) {
-        if !self.holds_nothing() {
+        if !self.needs_no_drop() {
             self.clear();
         }
         std::mem::forget(std::mem::replace(self, new));
@@ -245,10 +245,10 @@ impl Value {
     /// Tests that are joined by `|` look straight at the tag. A `match` would first work out which
     /// variant that stands for.
     #[inline(always)]
-    fn holds_nothing(&self) -> bool {
+    fn needs_no_drop(&self) -> bool {
         !(matches!(self, Value::List(List::Slice { .. }))
             | matches!(self, Value::List(List::Cells { .. }))
-            | matches!(self, Value::Text(_))
+            | matches!(self, Value::Str(_))
             | matches!(self, Value::Table(_))
             | matches!(self, Value::Walker(_)))
     }
@@ -259,13 +259,11 @@ impl Value {
 
     /// Whether changing it in place would copy much, because something else holds it too.
     #[inline(always)]
-    pub fn is_costly_to_change(&self) -> bool {
+    pub fn is_expensive_to_mutate(&self) -> bool {
         const FEW: usize = 8;
         match self {
-            Value::List(list) => list.len() > FEW as u64 && !list.is_sole_holder(),
-            Value::Text(text) => {
-                text.bytes().len() > FEW * size_of::<Value>() && !text.is_sole_holder()
-            }
+            Value::List(list) => list.len() > FEW as u64 && !list.is_unique(),
+            Value::Str(text) => text.bytes().len() > FEW * size_of::<Value>() && !text.is_unique(),
             Value::Table(table) => table.is_shared(),
             _ => false,
         }
@@ -274,7 +272,7 @@ impl Value {
     /// How many items, keys or characters it has, if it has any such.
     pub fn len(&self) -> Option<u64> {
         match self {
-            Value::Text(text) => Some(text.len() as u64),
+            Value::Str(text) => Some(text.len() as u64),
             Value::List(list) => Some(list.len()),
             Value::Table(table) => Some(table.len() as u64),
             _ => None,
@@ -284,8 +282,8 @@ impl Value {
     /// A number of its own for each text of one character or none, and -1 for any other value. Where
     /// the text has the same number as a label in every world, it is that.
     #[inline(always)]
-    pub fn letter_code(&self) -> i64 {
-        let Value::Text(text) = self else {
+    pub fn char_code(&self) -> i64 {
+        let Value::Str(text) = self else {
             return -1;
         };
         match Label::fixed(text.bytes()) {
@@ -296,17 +294,17 @@ impl Value {
     }
 
     /// The text of a value that is known to be one.
-    pub fn to_text(&self) -> Text {
-        if let Value::Text(text) = self {
+    pub fn to_str(&self) -> Str {
+        if let Value::Str(text) = self {
             text.clone()
         } else {
-            Text::copy_of("")
+            Str::copy_of("")
         }
     }
 
     /// Where a text stands in a script or in the input, if it was cut from one.
     pub fn origin(&self) -> Option<crate::report::source::Span> {
-        if let Value::Text(text) = self {
+        if let Value::Str(text) = self {
             text.span()
         } else {
             None
@@ -318,8 +316,8 @@ impl Value {
 fn release(mut pending: Vec<Value>) {
     while let Some(value) = pending.pop() {
         match value {
-            Value::List(list) => list.give_up(&mut pending),
-            Value::Table(table) => table.give_up(&mut pending),
+            Value::List(list) => list.release_into(&mut pending),
+            Value::Table(table) => table.release_into(&mut pending),
             _ => {}
         }
     }

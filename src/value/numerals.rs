@@ -1,7 +1,7 @@
 //! The built-in functions between numbers and their digits.
 
-use super::operators::size;
-use super::{List, Site, Text, Value, problem};
+use super::operators::to_usize;
+use super::{List, OpContext, Str, Value, problem};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::shorten;
 use crate::report::text::{from_full_width, quote};
@@ -17,15 +17,15 @@ fn is_digit(c: char) -> bool {
     from_full_width(c).is_ascii_digit()
 }
 
-fn base(site: &Site, base: Option<&Value>) -> Fallible<u32> {
-    match base.map_or(10, Value::number) {
+fn base(site: &OpContext, base: Option<&Value>) -> Fallible<u32> {
+    match base.map_or(10, Value::int) {
         base @ 2..=36 => Ok(base as u32),
-        base => Err(problem::no_base(site.at, base)),
+        base => Err(problem::invalid_base(site.at, base)),
     }
 }
 
 /// `piece` is a slice of `text`.
-fn whole_number(site: &Site, text: &Text, piece: &str, base: u32) -> Fallible<Value> {
+fn parse_integer(site: &OpContext, text: &Str, piece: &str, base: u32) -> Fallible<Value> {
     let plain = || {
         piece
             .chars()
@@ -39,30 +39,30 @@ fn whole_number(site: &Site, text: &Text, piece: &str, base: u32) -> Fallible<Va
             .collect::<String>()
     };
     let parsed = i64::from_str_radix(piece, base).or_else(|_| i64::from_str_radix(&plain(), base));
-    parsed.map(Value::Number).map_err(|error| {
+    parsed.map(Value::Int).map_err(|error| {
         let shown = quote(&shorten(piece, 60));
         let problem = match error.kind() {
             IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => problem::big_number(site.at),
-            _ if base == 10 => problem::no_number(site.at, shown),
-            _ => problem::no_number_in_base(site.at, shown, base),
+            _ if base == 10 => problem::not_an_integer(site.at, shown),
+            _ => problem::not_an_integer_in_base(site.at, shown, base),
         };
-        problem.caused_by(text.part(piece).span())
+        problem.caused_by(text.substring(piece).span())
     })
 }
 
-pub(crate) fn int(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
-    if let [number @ Value::Number(_)] = arguments {
+pub(crate) fn int(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
+    if let [number @ Value::Int(_)] = arguments {
         return Ok(number.clone());
     }
-    if let [Value::Text(text)] = arguments
+    if let [Value::Str(text)] = arguments
         && text.bytes().len() < 20
         && let Ok(number) = text.as_str().parse()
     {
-        return Ok(Value::Number(number));
+        return Ok(Value::Int(number));
     }
     let text = site.label(&arguments[0])?;
-    site.scan(text.bytes().len())?;
-    whole_number(
+    site.charge_scan(text.bytes().len())?;
+    parse_integer(
         site,
         &text,
         text.as_str().trim(),
@@ -70,11 +70,11 @@ pub(crate) fn int(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
     )
 }
 
-pub(crate) fn digits(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
-    let number = arguments[0].number();
+pub(crate) fn digits(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
+    let number = arguments[0].int();
     let base = base(site, arguments.get(1))?;
-    let width = arguments.get(2).map_or(0, Value::number);
-    let width = size(width).ok_or_else(|| problem::negative_width(site.at, width))?;
+    let width = arguments.get(2).map_or(0, Value::int);
+    let width = to_usize(width).ok_or_else(|| problem::negative_width(site.at, width))?;
     site.reserve(width)?;
     let rests = std::iter::successors(Some(number.unsigned_abs()), |rest| {
         Some(rest / u64::from(base)).filter(|&rest| rest > 0)
@@ -88,7 +88,7 @@ pub(crate) fn digits(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
         width.saturating_sub(text.len() + digits.len()),
     ));
     text.extend(digits.iter().rev());
-    Ok(Value::text(text))
+    Ok(Value::string(text))
 }
 
 /// The byte range of each integer in `text`, with its sign. A minus straight after a digit is a
@@ -106,19 +106,19 @@ fn numerals(text: &str) -> impl Iterator<Item = Range<usize>> + Clone {
     })
 }
 
-pub(crate) fn numbers(site: &mut Site, arguments: &[Value]) -> Fallible<Value> {
-    let text = arguments[0].to_text();
+pub(crate) fn numbers(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
+    let text = arguments[0].to_str();
     let pieces = numerals(text.as_str());
-    site.scan(text.bytes().len() * 4)?;
+    site.charge_scan(text.bytes().len() * 4)?;
     check_digits(site, &text)?;
     check_punctuation(site, &text)?;
     let count = pieces.clone().count();
     site.reserve(count * size_of::<Value>())?;
     let mut values = Vec::with_capacity(count);
     for bytes in pieces {
-        values.push(whole_number(site, &text, &text.as_str()[bytes], 10)?);
+        values.push(parse_integer(site, &text, &text.as_str()[bytes], 10)?);
     }
-    Ok(Value::List(List::from(values).read_from(text.span())))
+    Ok(Value::List(List::from(values).with_origin(text.span())))
 }
 
 /// A digit such as `٣`. Powers, fractions and numbers in circles are not written to be read as one.
@@ -129,20 +129,20 @@ fn is_foreign_digit(c: char) -> bool {
 }
 
 /// Refuses digits that `numbers` would skip.
-fn check_digits(site: &Site, text: &Text) -> Fallible {
+fn check_digits(site: &OpContext, text: &Str) -> Fallible {
     let all = text.as_str();
     if !all.is_ascii()
         && let Some(piece) = all
             .split(|c| !is_foreign_digit(c))
             .find(|it| !it.is_empty())
     {
-        return Err(problem::foreign_digits(site.at, piece).caused_by(text.part(piece).span()));
+        return Err(problem::foreign_digits(site.at, piece).caused_by(text.substring(piece).span()));
     }
     Ok(())
 }
 
 /// Refuses the first numeral whose punctuation suggests another value than `numbers` would give it.
-fn check_punctuation(site: &Site, text: &Text) -> Fallible {
+fn check_punctuation(site: &OpContext, text: &Str) -> Fallible {
     let (all, at) = (text.as_str(), site.at);
     let mut previous: Option<Range<usize>> = None;
     for bytes in numerals(all) {
@@ -168,7 +168,7 @@ fn check_punctuation(site: &Site, text: &Text) -> Fallible {
         } else {
             continue;
         };
-        return Err(problem.caused_by(text.part(piece).span()));
+        return Err(problem.caused_by(text.substring(piece).span()));
     }
     Ok(())
 }

@@ -1,12 +1,12 @@
 //! Arithmetic, joining and membership. An operator works in place on its left side.
 
-use super::{Kinds, List, Site, Table, Text, Value, problem};
+use super::{List, OpContext, Str, Table, TypeSet, Value, problem};
 use crate::report::diagnostic::Fallible;
 
-pub(crate) type Operator = fn(&mut Site, &mut Value, Value) -> Fallible;
+pub(crate) type Operator = fn(&mut OpContext, &mut Value, Value) -> Fallible;
 
 /// Fewer cells are quicker looked through than indexed.
-const MANY_CELLS: u32 = 32;
+const MIN_INDEXED_CELLS: u32 = 32;
 
 pub(crate) fn product(a: i64, b: i64) -> Option<i64> {
     // In WebAssembly the overflow check is a call, which small factors do not need.
@@ -42,59 +42,59 @@ pub(crate) fn modulo(a: i64, b: i64) -> Option<i64> {
 }
 
 fn calculate(
-    site: &mut Site,
+    site: &mut OpContext,
     a: &mut Value,
     symbol: char,
     b: &Value,
-    rule: fn(i64, i64) -> Option<i64>,
+    operation: fn(i64, i64) -> Option<i64>,
 ) -> Fallible {
     match (&mut *a, b) {
-        (Value::Number(a), &Value::Number(b)) => {
-            *a = rule(*a, b).ok_or_else(|| match format!("{a} {symbol} {b}") {
-                sum if b == 0 => problem::divide_by_zero(site.at, sum),
-                sum => problem::overflow(site.at, sum),
+        (Value::Int(a), &Value::Int(b)) => {
+            *a = operation(*a, b).ok_or_else(|| match format!("{a} {symbol} {b}") {
+                expression if b == 0 => problem::divide_by_zero(site.at, expression),
+                expression => problem::overflow(site.at, expression),
             })?;
             Ok(())
         }
-        (Value::Number(_), other) => Err(site.mismatch(other, Kinds::NUMBER)),
-        (other, _) => Err(site.mismatch(other, Kinds::NUMBER)),
+        (Value::Int(_), other) => Err(site.mismatch(other, TypeSet::INT)),
+        (other, _) => Err(site.mismatch(other, TypeSet::INT)),
     }
 }
 
-pub(crate) fn add(site: &mut Site, a: &mut Value, b: Value) -> Fallible {
+pub(crate) fn add(site: &mut OpContext, a: &mut Value, b: Value) -> Fallible {
     match (&mut *a, b) {
-        (Value::Number(_), b @ Value::Number(_)) => calculate(site, a, '+', &b, i64::checked_add),
-        (Value::Text(text), Value::Text(more)) => text.join(more, site),
+        (Value::Int(_), b @ Value::Int(_)) => calculate(site, a, '+', &b, i64::checked_add),
+        (Value::Str(text), Value::Str(more)) => text.join(more, site),
         (Value::List(list), Value::List(more)) => list.join(more, site),
-        (Value::List(list), Value::Table(table)) => list.join(table.keys(site)?, site),
+        (Value::List(list), Value::Table(table)) => list.join(table.cached_keys(site)?, site),
         (_, b) => Err(problem::cannot_join(
             site.at,
             &site.describe(a),
             &site.describe(&b),
-            a.kind() | b.kind(),
+            a.value_type() | b.value_type(),
         )),
     }
 }
 
 /// `a + [item]`.
 #[inline(always)]
-pub(crate) fn append(site: &mut Site, a: &mut Value, item: Value) -> Fallible {
+pub(crate) fn append(site: &mut OpContext, a: &mut Value, item: Value) -> Fallible {
     match a {
         Value::List(list) => list.push(item, site),
         _ => add(site, a, Value::list([item])),
     }
 }
 
-pub(crate) fn subtract(site: &mut Site, a: &mut Value, b: Value) -> Fallible {
+pub(crate) fn subtract(site: &mut OpContext, a: &mut Value, b: Value) -> Fallible {
     match (&mut *a, &b) {
         (Value::Table(table), Value::List(_) | Value::Table(_)) => {
             let keys = site.items(&b)?;
-            site.spend(keys.len())?;
+            site.charge(keys.len())?;
             keys.iter().try_for_each(|key| table.remove(&key, site))
         }
         (Value::List(list), Value::List(_) | Value::Table(_)) => {
             site.reserve(list.bytes())?;
-            site.spend(list.len() / 8)?;
+            site.charge(list.len() / 8)?;
             let unwanted = match &b {
                 Value::List(items @ List::Slice { len: 4.., .. })
                 | Value::List(items @ List::Cells { .. }) => &Value::Table(set_of(site, items)?),
@@ -109,17 +109,17 @@ pub(crate) fn subtract(site: &mut Site, a: &mut Value, b: Value) -> Fallible {
             *list = kept.into();
             Ok(())
         }
-        (Value::List(_) | Value::Table(_), other) => Err(site.mismatch(other, Kinds::LIST)),
+        (Value::List(_) | Value::Table(_), other) => Err(site.mismatch(other, TypeSet::LIST)),
         _ => calculate(site, a, '-', &b, i64::checked_sub),
     }
 }
 
 /// A table with `items` as its keys.
-pub(super) fn set_of(site: &mut Site, items: &List) -> Fallible<Table> {
+pub(super) fn set_of(site: &mut OpContext, items: &List) -> Fallible<Table> {
     site.reserve(items.bytes())?;
     let mut set = Table::new(None);
     for item in items.iter() {
-        site.spend(1)?;
+        site.charge(1)?;
         set.entry(&item, site)?;
     }
     Ok(set)
@@ -127,65 +127,66 @@ pub(super) fn set_of(site: &mut Site, items: &List) -> Fallible<Table> {
 
 /// Nothing if it is negative. One that a `usize` of 32 bits cannot hold becomes the largest, which
 /// is past any limit too.
-pub(crate) fn size(number: impl TryInto<u64>) -> Option<usize> {
+pub(crate) fn to_usize(number: impl TryInto<u64>) -> Option<usize> {
     Some(number.try_into().ok()?.try_into().unwrap_or(usize::MAX))
 }
 
-pub(crate) fn multiply(site: &mut Site, a: &mut Value, b: Value) -> Fallible {
-    if !matches!(a, Value::Text(_) | Value::List(_)) {
+pub(crate) fn multiply(site: &mut OpContext, a: &mut Value, b: Value) -> Fallible {
+    if !matches!(a, Value::Str(_) | Value::List(_)) {
         return calculate(site, a, '*', &b, i64::checked_mul);
     }
-    let Value::Number(times) = b else {
-        return Err(site.mismatch(&b, Kinds::NUMBER));
+    let Value::Int(times) = b else {
+        return Err(site.mismatch(&b, TypeSet::INT));
     };
-    let times = size(times).ok_or_else(|| problem::negative_repeat(site.at, times))?;
+    let times = to_usize(times).ok_or_else(|| problem::negative_repeat(site.at, times))?;
     match a {
-        Value::Text(text) => {
+        Value::Str(text) => {
             site.reserve(text.bytes().len().saturating_mul(times))?;
-            *text = Text::new(text.as_str().repeat(times));
+            *text = Str::new(text.as_str().repeat(times));
         }
         Value::List(list) => {
             site.reserve(list.bytes().saturating_mul(times))?;
             let length = list.len() * times as u64;
             let items = list.iter().cycle().take(length as usize);
-            *list = List::filled(length as usize, |values| values.extend(items));
+            *list = List::build(length as usize, |values| values.extend(items));
         }
         _ => {}
     }
     Ok(())
 }
 
-pub(crate) fn divide(site: &mut Site, a: &mut Value, b: Value) -> Fallible {
+pub(crate) fn divide(site: &mut OpContext, a: &mut Value, b: Value) -> Fallible {
     calculate(site, a, '/', &b, quotient)
 }
 
-pub(crate) fn remainder(site: &mut Site, a: &mut Value, b: Value) -> Fallible {
+pub(crate) fn remainder(site: &mut OpContext, a: &mut Value, b: Value) -> Fallible {
     calculate(site, a, '%', &b, modulo)
 }
 
-pub(crate) fn negate(site: &Site, number: i64) -> Fallible<i64> {
+pub(crate) fn negate(site: &OpContext, number: i64) -> Fallible<i64> {
     number
         .checked_neg()
         .ok_or_else(|| problem::overflow(site.at, format_args!("-({number})")))
 }
 
 /// Where `item` first is in `list`.
-pub(super) fn position(site: &mut Site, list: &List, item: &Value) -> Fallible<Option<u64>> {
+pub(super) fn position(site: &mut OpContext, list: &List, item: &Value) -> Fallible<Option<u64>> {
     if let List::Range { first, len } = *list {
-        let &Value::Number(number) = item else {
+        let &Value::Int(number) = item else {
             return Ok(None);
         };
         return Ok(Some(number.abs_diff(first)).filter(|&index| number >= first && index < len));
     }
     if let List::Cells {
-        len: MANY_CELLS.., ..
+        len: MIN_INDEXED_CELLS..,
+        ..
     } = list
     {
         return position_of_cell(site, list, item);
     }
     for index in 0..list.len() {
         if index % 8 == 7 {
-            site.spend(1)?;
+            site.charge(1)?;
         }
         if site.equal(&list.borrow_at(index), item)? {
             return Ok(Some(index));
@@ -195,7 +196,7 @@ pub(super) fn position(site: &mut Site, list: &List, item: &Value) -> Fallible<O
 }
 
 /// As [`position`], in a list of cells, which has an index.
-fn position_of_cell(site: &mut Site, cells: &List, item: &Value) -> Fallible<Option<u64>> {
+fn position_of_cell(site: &mut OpContext, cells: &List, item: &Value) -> Fallible<Option<u64>> {
     // One ordinary comparison first, so that a stale cell or `nowhere` is reported as usual.
     if site.equal(&cells.at(0), item)? {
         return Ok(Some(0));
@@ -203,31 +204,35 @@ fn position_of_cell(site: &mut Site, cells: &List, item: &Value) -> Fallible<Opt
     let Value::Cell(cell) = item else {
         return Ok(None);
     };
-    let (place, looked_at) = cells.place_of_cell(*cell).unwrap_or_default();
-    site.spend(looked_at as u64 / 8)?;
+    let (place, looked_at) = cells.position_of_cell(*cell).unwrap_or_default();
+    site.charge(looked_at as u64 / 8)?;
     Ok(place)
 }
 
 /// The byte where `part` first is in `text`. The empty text is in none.
-pub(super) fn text_position(site: &mut Site, text: &Text, part: &Value) -> Fallible<Option<usize>> {
-    let Value::Text(part) = part else {
-        return Err(site.mismatch(part, Kinds::TEXT));
+pub(super) fn substring_position(
+    site: &mut OpContext,
+    text: &Str,
+    part: &Value,
+) -> Fallible<Option<usize>> {
+    let Value::Str(part) = part else {
+        return Err(site.mismatch(part, TypeSet::STRING));
     };
     let found = match *part.bytes() {
         [] => None,
         [byte] => text.bytes().iter().position(|&other| other == byte),
         _ => text.as_str().find(part.as_str()),
     };
-    site.scan(found.unwrap_or(text.bytes().len()) + part.bytes().len())?;
+    site.charge_scan(found.unwrap_or(text.bytes().len()) + part.bytes().len())?;
     Ok(found)
 }
 
 #[inline(always)]
-pub(crate) fn contains(site: &mut Site, whole: &Value, item: &Value) -> Fallible<bool> {
+pub(crate) fn contains(site: &mut OpContext, whole: &Value, item: &Value) -> Fallible<bool> {
     match whole {
-        Value::Text(text) => Ok(text_position(site, text, item)?.is_some()),
+        Value::Str(text) => Ok(substring_position(site, text, item)?.is_some()),
         Value::List(list) => Ok(position(site, list, item)?.is_some()),
         Value::Table(table) => Ok(table.get(item, site)?.is_some()),
-        other => Err(site.mismatch(other, Kinds::SEQUENCE)),
+        other => Err(site.mismatch(other, TypeSet::SEQUENCE)),
     }
 }

@@ -1,26 +1,26 @@
 //! The order of values, for `<`, `sort`, `min` and `max`. Lists are compared without recursion,
 //! because they can be nested deeper than any stack.
 
-use super::{List, Site, Tuple, Value, problem};
+use super::{List, OpContext, Tuple, Value, problem};
 use crate::report::diagnostic::Fallible;
 use crate::world::CellId;
 use std::cmp::Ordering;
 
-impl Site<'_> {
+impl OpContext<'_> {
     #[inline(always)]
     pub fn order(&mut self, a: &Value, b: &Value) -> Fallible<Ordering> {
         match (a, b) {
-            (Value::Number(a), Value::Number(b)) => Ok(a.cmp(b)),
-            (Value::Text(a), Value::Text(b)) => {
+            (Value::Int(a), Value::Int(b)) => Ok(a.cmp(b)),
+            (Value::Str(a), Value::Str(b)) => {
                 let (a, b) = (a.bytes(), b.bytes());
-                self.scan(a.len().min(b.len()))?;
+                self.charge_scan(a.len().min(b.len()))?;
                 // Most strings differ at their start, which needs no call of `memcmp`.
                 Ok(a.first().cmp(&b.first()).then_with(|| a.cmp(b)))
             }
             (Value::List(a), Value::List(b)) => self.order_lists(a, b),
             (Value::Cell(_), Value::Cell(_)) | (Value::Walker(_), Value::Walker(_)) => {
-                let (a, b) = (self.whereabouts(a)?, self.whereabouts(b)?);
-                Ok(self.context.order_cells(a, b))
+                let (a, b) = (self.cell_of(a)?, self.cell_of(b)?);
+                Ok(self.env.order_cells(a, b))
             }
             _ => Err(problem::cannot_order(
                 self.at,
@@ -30,10 +30,10 @@ impl Site<'_> {
         }
     }
 
-    fn whereabouts(&mut self, value: &Value) -> Fallible<CellId> {
+    fn cell_of(&mut self, value: &Value) -> Fallible<CellId> {
         let cell = match value {
-            Value::Walker(walker) => Some(self.context.look_at_walker(walker, self.at)?.0),
-            Value::Cell(cell) => self.context.cell_id(*cell, self.at)?,
+            Value::Walker(walker) => Some(self.env.walker_pose(walker, self.at)?.0),
+            Value::Cell(cell) => self.env.cell_id(*cell, self.at)?,
             _ => None,
         };
         cell.ok_or_else(|| problem::nowhere(self.at, "put in order"))
@@ -41,17 +41,17 @@ impl Site<'_> {
 
     fn order_lists(&mut self, a: &List, b: &List) -> Fallible<Ordering> {
         // Mostly the first items that differ are numbers.
-        for index in 0..a.len().min(b.len()).min(Tuple::MOST as u64) {
+        for index in 0..a.len().min(b.len()).min(Tuple::MAX_LEN as u64) {
             match (&*a.borrow_at(index), &*b.borrow_at(index)) {
-                (Value::Number(a), Value::Number(b)) if a == b => {}
-                (Value::Number(a), Value::Number(b)) => return self.spend(1).map(|()| a.cmp(b)),
+                (Value::Int(a), Value::Int(b)) if a == b => {}
+                (Value::Int(a), Value::Int(b)) => return self.charge(1).map(|()| a.cmp(b)),
                 _ => break,
             }
         }
         let mut outer = Vec::new();
         let (mut a, mut b, mut next) = (a.clone(), b.clone(), 0);
         loop {
-            let order = if next == a.len().min(b.len()) || a.is(&b) {
+            let order = if next == a.len().min(b.len()) || a.is_identical(&b) {
                 let order = a.len().cmp(&b.len());
                 let Some(resumed) = outer.pop() else {
                     return Ok(order);
@@ -59,7 +59,7 @@ impl Site<'_> {
                 (a, b, next) = resumed;
                 order
             } else {
-                self.spend(1)?;
+                self.charge(1)?;
                 next += 1;
                 match (a.at(next - 1), b.at(next - 1)) {
                     (Value::List(first), Value::List(second)) => {

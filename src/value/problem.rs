@@ -1,21 +1,21 @@
 //! The wording of mistakes in values.
 
-use super::Kinds;
+use super::TypeSet;
 use crate::report::diagnostic::{Problem, problems};
 use crate::report::source::Span;
 
 problems! {
-    Error "type" wrong_kind(wanted, found, help) "expected {wanted}, found {found}", "this is {found}", "{help}";
-    Error "type" unjoinable(first, second, help) "cannot add {first} and {second}", "these do not add up", "{help}";
+    Error "type" wrong_type(wanted, found, help) "expected {wanted}, found {found}", "this is {found}", "{help}";
+    Error "type" cannot_add(first, second, help) "cannot add {first} and {second}", "these do not add up", "{help}";
     Error "type" cannot_order(first, second) "cannot put {first} and {second} in order", "compared here",
         "only two numbers, texts, lists, cells or walkers have an order; `int(t)` makes a number of a text";
-    Error "read-only" unchangeable_text() "a character of a text cannot be assigned", "part of a text",
+    Error "read-only" immutable_string() "a character of a text cannot be assigned", "part of a text",
         "make a list with `chars(t)`, change that, and `join` it again";
-    Error "overflow" overflow(sum) "{sum} does not fit in 64 bits", "overflows",
+    Error "overflow" overflow(expression) "{expression} does not fit in 64 bits", "overflows",
         "whole numbers lie between -9_223_372_036_854_775_808 and 9_223_372_036_854_775_807";
     Error "big-number" big_number() "this number is too large", "over 64 bits",
         "whole numbers go up to 9_223_372_036_854_775_807";
-    Error "divide-by-zero" divide_by_zero(sum) "{sum} divides by zero", "the divisor is 0",
+    Error "divide-by-zero" divide_by_zero(expression) "{expression} divides by zero", "the divisor is 0",
         "test the divisor first: `if n != 0 {{ … }}`";
     Error "out-of-range" out_of_range(index, value, length, help) "{index} is out of range for {value}",
         "the length is {length}", "{help}";
@@ -31,14 +31,14 @@ problems! {
         "check its `len` first";
     Error "bad-argument" nothing_to_replace() "the empty text is in no text, so it cannot be replaced", "replaces nothing",
         "to put something between the characters, write `join(t, sep)`";
-    Error "bad-argument" no_base(base) "there are no digits in base {base}", "the base is {base}", "the base must be from 2 to 36";
+    Error "bad-argument" invalid_base(base) "there are no digits in base {base}", "the base is {base}", "the base must be from 2 to 36";
     Error "bad-argument" negative_width(width) "digits cannot be padded to a width of {width}", "the width is {width}",
         "the width must be 0 or more";
     Error "negative-repeat" negative_repeat(count) "cannot repeat {count} times", "the count is {count}",
         "the count must be 0 or more; `max(n, 0)` makes sure of it";
-    Error "not-a-number" no_number(text) "{text} is no whole number", "no number",
+    Error "not-a-number" not_an_integer(text) "{text} is no whole number", "no number",
         "`int` reads digits with an optional sign; `numbers(t)` picks the numbers out of any text";
-    Error "not-a-number" no_number_in_base(text, base) "{text} is no whole number in base {base}", "no number",
+    Error "not-a-number" not_an_integer_in_base(text, base) "{text} is no whole number in base {base}", "no number",
         "the digits are 0-9 and then a-z, each below the base, with no prefix such as `0x`";
     Error "nowhere" nowhere(purpose) "there is no cell here to {purpose}", "this is nowhere",
         "it lies off the map or behind a wall, or `find` found nothing; test `.open` first";
@@ -62,46 +62,46 @@ problems! {
 }
 
 /// A value of the wrong kind, with the help that fits.
-pub(crate) fn mismatch(at: Span, found: &str, kind: Kinds, wanted: Kinds) -> Problem {
-    let (kind, wanted) = (kind.own(), wanted.own());
-    let help = match (wanted, kind) {
-        (Kinds::TRUTH, Kinds::CELL) => "ask something of the cell, as in `ahead.open`".into(),
-        (Kinds::TRUTH, _) => "a condition is true or false; compare, as in `n != 0`".into(),
-        (Kinds::NUMBER, Kinds::TEXT) => "`int(t)` makes a number of a text".into(),
-        (Kinds::NUMBER, Kinds::TRUTH) => {
+pub(crate) fn mismatch(at: Span, found: &str, found_type: TypeSet, wanted: TypeSet) -> Problem {
+    let (found_type, wanted) = (found_type.outer(), wanted.outer());
+    let help = match (wanted, found_type) {
+        (TypeSet::BOOL, TypeSet::CELL) => "ask something of the cell, as in `ahead.open`".into(),
+        (TypeSet::BOOL, _) => "a condition is true or false; compare, as in `n != 0`".into(),
+        (TypeSet::INT, TypeSet::STRING) => "`int(t)` makes a number of a text".into(),
+        (TypeSet::INT, TypeSet::BOOL) => {
             "`count(xs)` counts conditions, and `if c { 1 } else { 0 }` makes a number of one"
                 .into()
         }
-        (Kinds::NUMBER, Kinds::LIST) => {
+        (TypeSet::INT, TypeSet::LIST) => {
             "take one item, as in `xs[0]`; to repeat a list, put it first: `xs * n`".into()
         }
-        (Kinds::TEXT, Kinds::NUMBER) => {
+        (TypeSet::STRING, TypeSet::INT) => {
             "a text stands in quotes, and \"{n}\" makes one of a number".into()
         }
-        (Kinds::TEXT, Kinds::LIST) => {
+        (TypeSet::STRING, TypeSet::LIST) => {
             "take one item, as in `xs[0]`, or each with `for x in xs`".into()
         }
-        (Kinds::SEQUENCE, Kinds::NUMBER) => "a list of the numbers below n is `0..n`".into(),
-        (Kinds::LIST | Kinds::COLLECTION, _) => {
+        (TypeSet::SEQUENCE, TypeSet::INT) => "a list of the numbers below n is `0..n`".into(),
+        (TypeSet::LIST | TypeSet::COLLECTION, _) => {
             "one item makes a list between brackets: `[x]`".into()
         }
-        (Kinds::WALKER, _) => "walkers come from `walker(CELL, DIRECTION)`".into(),
-        (Kinds::CELL, Kinds::WALKER) => "the cell of a walker is `w.here`".into(),
-        (Kinds::CELL, _) => "cells come from `here`, `ahead`, `cell(row, col)` and `find`".into(),
+        (TypeSet::WALKER, _) => "walkers come from `walker(CELL, DIRECTION)`".into(),
+        (TypeSet::CELL, TypeSet::WALKER) => "the cell of a walker is `w.here`".into(),
+        (TypeSet::CELL, _) => "cells come from `here`, `ahead`, `cell(row, col)` and `find`".into(),
         _ => format!("write {} here", wanted.describe()),
     };
-    wrong_kind(at, wanted.describe(), found, help)
+    wrong_type(at, wanted.describe(), found, help)
 }
 
-pub(crate) fn cannot_join(at: Span, first: &str, second: &str, kinds: Kinds) -> Problem {
-    let help = if kinds.own() == Kinds::TABLE | Kinds::LIST {
+pub(crate) fn cannot_join(at: Span, first: &str, second: &str, types: TypeSet) -> Problem {
+    let help = if types.outer() == TypeSet::TABLE | TypeSet::LIST {
         "add a key to a table by assigning it: `t[key] = true`"
-    } else if kinds.contains(Kinds::LIST) {
+    } else if types.contains(TypeSet::LIST) {
         "a list is joined to a list: `xs + [x]`"
-    } else if kinds.contains(Kinds::TEXT) {
+    } else if types.contains(TypeSet::STRING) {
         "put values into a text with braces, as in \"a {n}\", or use `int(t)`"
     } else {
         "`+` adds two numbers, or joins two texts or two lists"
     };
-    unjoinable(at, first, second, help)
+    cannot_add(at, first, second, help)
 }

@@ -1,7 +1,7 @@
 //! Where an operation on values takes place: what it may ask of its surroundings, and what it is
 //! billed to.
 
-use super::{Cell, Epoch, Kinds, List, Text, Value, Walker, problem};
+use super::{Cell, Epoch, List, Str, TypeSet, Value, Walker, problem};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 use crate::world::{CellId, Side, SideOf};
@@ -9,13 +9,13 @@ use std::cmp::Ordering;
 
 /// Handling this many bytes at once counts as one unit of work, or a loop that copies a large
 /// value would take years to reach the limit.
-pub(super) const BYTES_A_UNIT: usize = 1024;
+pub(super) const BYTES_PER_WORK_UNIT: usize = 1024;
 
-pub(crate) trait Context {
-    fn spend(&mut self, work: u64, at: Span) -> Fallible;
+pub(crate) trait Environment {
+    fn charge(&mut self, work: u64, at: Span) -> Fallible;
 
     /// Fails unless a value may take `more` bytes, and then have so many `in_all`.
-    fn make_room(&mut self, more: usize, in_all: usize, at: Span) -> Fallible;
+    fn check_memory(&mut self, more: usize, total: usize, at: Span) -> Fallible;
 
     fn is_input(&self, span: Span) -> bool;
 
@@ -25,7 +25,7 @@ pub(crate) trait Context {
     /// Hears of each nowhere that is compared.
     fn compare_nowhere(&mut self, cell: Cell, at: Span) -> Fallible;
 
-    fn cell_text(&self, cell: CellId) -> String;
+    fn format_cell(&self, cell: CellId) -> String;
 
     fn order_cells(&self, a: CellId, b: CellId) -> Ordering;
 
@@ -33,29 +33,29 @@ pub(crate) trait Context {
     fn check_walker(&self, walker: &Walker, at: Span) -> Fallible;
 
     /// The only way to see where a walker stands, and the side that it faces.
-    fn look_at_walker(&mut self, walker: &Walker, at: Span) -> Fallible<SideOf>;
+    fn walker_pose(&mut self, walker: &Walker, at: Span) -> Fallible<SideOf>;
 
     fn heading(&self, cell: CellId, side: Side) -> String;
 }
 
-pub(crate) struct Site<'c> {
-    pub context: &'c mut dyn Context,
+pub(crate) struct OpContext<'c> {
+    pub env: &'c mut dyn Environment,
     /// The current epoch. A cell from any other epoch is stale.
     pub epoch: Epoch,
     pub at: Span,
 }
 
-impl Site<'_> {
-    pub fn spend(&mut self, work: u64) -> Fallible {
-        self.context.spend(work, self.at)
+impl OpContext<'_> {
+    pub fn charge(&mut self, work: u64) -> Fallible {
+        self.env.charge(work, self.at)
     }
 
     /// To be called when `bytes` are read through.
-    pub fn scan(&mut self, bytes: usize) -> Fallible {
-        if bytes < BYTES_A_UNIT {
+    pub fn charge_scan(&mut self, bytes: usize) -> Fallible {
+        if bytes < BYTES_PER_WORK_UNIT {
             Ok(())
         } else {
-            self.spend((bytes / BYTES_A_UNIT) as u64)
+            self.charge((bytes / BYTES_PER_WORK_UNIT) as u64)
         }
     }
 
@@ -66,42 +66,42 @@ impl Site<'_> {
 
     /// To be called before a value grows by `more` bytes. Small amounts are left to the regular
     /// look at the limits.
-    pub fn reserve_growth(&mut self, more: usize, in_all: usize) -> Fallible {
-        if more < BYTES_A_UNIT && in_all < super::LARGEST_VALUE {
+    pub fn reserve_growth(&mut self, more: usize, total: usize) -> Fallible {
+        if more < BYTES_PER_WORK_UNIT && total < super::MAX_VALUE_BYTES {
             return Ok(());
         }
-        self.context.make_room(more, in_all, self.at)?;
-        self.scan(more)
+        self.env.check_memory(more, total, self.at)?;
+        self.charge_scan(more)
     }
 
     #[cold]
-    pub fn mismatch(&mut self, found: &Value, wanted: Kinds) -> Problem {
-        problem::mismatch(self.at, &self.describe(found), found.kind(), wanted)
+    pub fn mismatch(&mut self, found: &Value, wanted: TypeSet) -> Problem {
+        problem::mismatch(self.at, &self.describe(found), found.value_type(), wanted)
     }
 
     /// The items of a list, the keys of a table or the characters of a text.
     pub fn items(&mut self, sequence: &Value) -> Fallible<List> {
         match sequence {
             Value::List(list) => Ok(list.clone()),
-            Value::Table(table) => table.keys(self),
-            Value::Text(text) => super::texts::characters(self, text),
-            other => Err(self.mismatch(other, Kinds::SEQUENCE)),
+            Value::Table(table) => table.cached_keys(self),
+            Value::Str(text) => super::string_library::characters(self, text),
+            other => Err(self.mismatch(other, TypeSet::SEQUENCE)),
         }
     }
 
     /// A text, or a number as text.
-    pub fn label(&mut self, value: &Value) -> Fallible<Text> {
+    pub fn label(&mut self, value: &Value) -> Fallible<Str> {
         match value {
-            Value::Text(text) => Ok(text.clone()),
-            Value::Number(number) => Ok(Text::copy_of(&number.to_string())),
-            other => Err(self.mismatch(other, Kinds::DIRECTION)),
+            Value::Str(text) => Ok(text.clone()),
+            Value::Int(number) => Ok(Str::copy_of(&number.to_string())),
+            other => Err(self.mismatch(other, TypeSet::DIRECTION)),
         }
     }
 
     /// Also points at where `value` stands in the input. A list of words or lines stands where its
     /// last item does.
     #[cold]
-    pub fn also_in_input(&self, problem: Problem, value: &Value, label: &str) -> Problem {
+    pub fn label_input_origin(&self, problem: Problem, value: &Value, label: &str) -> Problem {
         let origin = match value {
             Value::List(list) if list.len() > 0 => {
                 list.at(list.len() - 1).origin().or(list.origin())
@@ -110,7 +110,7 @@ impl Site<'_> {
             other => other.origin(),
         };
         match origin {
-            Some(span) if self.context.is_input(span) => problem.with_label(span, label),
+            Some(span) if self.env.is_input(span) => problem.with_label(span, label),
             _ => problem,
         }
     }

@@ -1,16 +1,16 @@
 //! `sort`. Equal items stay as they came.
 
-use super::{List, Site, Text, Tuple, Value};
+use super::{List, OpContext, Str, Tuple, Value};
 use crate::report::diagnostic::Fallible;
 use std::cmp::Ordering;
 
-pub(super) fn characters(site: &mut Site, text: &Text) -> Fallible<Text> {
+pub(super) fn characters(site: &mut OpContext, text: &Str) -> Fallible<Str> {
     site.reserve(text.bytes().len() * (1 + size_of::<char>()))?;
-    site.spend(text.len() as u64)?;
+    site.charge(text.len() as u64)?;
     if !text.as_str().is_ascii() {
         let mut characters: Vec<char> = text.as_str().chars().collect();
         characters.sort_unstable();
-        return Ok(Text::filled(|sorted| sorted.extend(characters)));
+        return Ok(Str::build(|sorted| sorted.extend(characters)));
     }
     // A counting sort. The bits say which letters there are, so that a short string skips the rest.
     let (mut letters, mut counts) = (0_u128, [0_u32; 128]);
@@ -29,17 +29,17 @@ pub(super) fn characters(site: &mut Site, text: &Text) -> Fallible<Text> {
             bits &= bits - 1;
         }
     }
-    Ok(Text::new(sorted))
+    Ok(Str::new(sorted))
 }
 
-pub(super) fn items(site: &mut Site, list: &List) -> Fallible<List> {
+pub(super) fn items(site: &mut OpContext, list: &List) -> Fallible<List> {
     site.reserve(list.bytes().saturating_mul(2))?;
-    site.spend(list.len())?;
-    if let Some(mut numbers) = keys(list, Value::as_number) {
+    site.charge(list.len())?;
+    if let Some(mut numbers) = keys(list, Value::as_int) {
         numbers.sort_unstable();
-        return Ok(numbers.into_iter().map(Value::Number).collect());
+        return Ok(numbers.into_iter().map(Value::Int).collect());
     }
-    if let Some(mut tuples) = keys(list, tuple_rank) {
+    if let Some(mut tuples) = keys(list, tuple_sort_key) {
         tuples.sort_unstable_by_key(|&(rank, _)| rank);
         return Ok(tuples
             .into_iter()
@@ -59,27 +59,27 @@ fn keys<K>(list: &List, key: fn(&Value) -> Option<K>) -> Option<Vec<K>> {
 }
 
 /// For a tuple of up to three numbers, one number that is ordered as it is.
-fn tuple_rank(value: &Value) -> Option<(u128, Tuple)> {
+fn tuple_sort_key(value: &Value) -> Option<(u128, Tuple)> {
     let Value::List(List::Tuple(tuple)) = *value else {
         return None;
     };
     // Each takes 33 bits, in which 0 stands for an item that is not there.
-    let digit = |place| (place < tuple.len()).then(|| (tuple.word(place) + (1 << 32)) as u128);
+    let digit = |place| (place < tuple.len()).then(|| (tuple.scalar(place) + (1 << 32)) as u128);
     let rank = (0..3).fold(0, |rank, place| rank << 33 | digit(place).unwrap_or(0));
     (tuple.len() <= 3 && !tuple.has_cells()).then_some((rank, tuple))
 }
 
 /// The standard sort cannot be left by an error in a comparison. `earlier` is room to work in.
-fn merge_sort(site: &mut Site, items: &mut [Value], earlier: &mut Vec<Value>) -> Fallible {
+fn merge_sort(site: &mut OpContext, items: &mut [Value], scratch: &mut Vec<Value>) -> Fallible {
     if items.len() < 2 {
         return Ok(());
     }
     let middle = items.len() / 2;
-    merge_sort(site, &mut items[..middle], earlier)?;
-    merge_sort(site, &mut items[middle..], earlier)?;
-    earlier.extend(items[..middle].iter_mut().map(std::mem::take));
+    merge_sort(site, &mut items[..middle], scratch)?;
+    merge_sort(site, &mut items[middle..], scratch)?;
+    scratch.extend(items[..middle].iter_mut().map(std::mem::take));
     let (mut place, mut later) = (0, middle);
-    for item in earlier.drain(..) {
+    for item in scratch.drain(..) {
         while later < items.len() && site.order(&item, &items[later])? == Ordering::Greater {
             items.swap(place, later);
             (place, later) = (place + 1, later + 1);

@@ -1,14 +1,14 @@
 //! Table values: a hash table that keeps its keys in the order that they came.
 
-use super::memory::Claim;
-use super::{List, Site, Value, release};
+use super::memory::Allocation;
+use super::{List, OpContext, Value, release};
 use crate::report::diagnostic::Fallible;
 use hashbrown::HashTable;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
 /// The keys of a smaller table are quicker listed again than kept.
-const MANY_KEYS: usize = 32;
+const MIN_CACHED_KEYS: usize = 32;
 
 #[derive(Clone)]
 struct KeyValue {
@@ -28,19 +28,19 @@ struct Entries {
     entries: Vec<KeyValue>,
     /// So many of the first are removed.
     front: usize,
-    places: HashTable<u32>,
+    indexes: HashTable<u32>,
     default: Option<Value>,
     /// The list of the keys, once it has been asked for. It is kept while keys only come and go at
     /// its ends, so that a loop which leaves early does not pay for all of them.
-    keys: OnceCell<List>,
-    claim: Claim,
+    cached_keys: OnceCell<List>,
+    allocation: Allocation,
 }
 
 /// Where a key is, or else would go.
 #[derive(Clone, Copy)]
 pub(super) struct Lookup {
     hash: u64,
-    pub place: Option<u32>,
+    pub index: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -50,10 +50,10 @@ impl Entries {
     fn bytes(&self) -> usize {
         size_of::<Entries>()
             + size_of_val(&self.entries[..])
-            + self.places.capacity() * (size_of::<u32>() + 1)
+            + self.indexes.capacity() * (size_of::<u32>() + 1)
     }
 
-    fn give_up(&mut self, pending: &mut Vec<Value>) {
+    fn release_into(&mut self, pending: &mut Vec<Value>) {
         let mut hand_over = |value: &mut Value| {
             if value.can_nest() {
                 pending.push(std::mem::take(value));
@@ -64,25 +64,25 @@ impl Entries {
             hand_over(&mut entry.value);
         }
         pending.extend(self.default.take());
-        pending.extend(self.keys.take().map(Value::List));
+        pending.extend(self.cached_keys.take().map(Value::List));
     }
 
     #[inline(always)]
     fn add(&mut self, entry: KeyValue) -> usize {
         let place = self.entries.len();
-        self.places
+        self.indexes
             .insert_unique(entry.hash, place as u32, |&other| {
                 self.entries[other as usize].hash
             });
         self.entries.push(entry);
-        self.claim.resize(self.bytes());
+        self.allocation.resize(self.bytes());
         place
     }
 
-    fn add_key(&mut self, key: &Value, hash: u64, site: &mut Site) -> Fallible<usize> {
-        if let Some(mut keys) = self.keys.take().filter(List::is_sole_holder) {
+    fn add_key(&mut self, key: &Value, hash: u64, site: &mut OpContext) -> Fallible<usize> {
+        if let Some(mut keys) = self.cached_keys.take().filter(List::is_unique) {
             keys.push(key.clone(), site)?;
-            self.keys = keys.into();
+            self.cached_keys = keys.into();
         }
         Ok(self.add(KeyValue {
             hash,
@@ -92,43 +92,43 @@ impl Entries {
     }
 
     /// Keeps the list of keys right, if `key` is at one of its ends.
-    fn unlist(&mut self, key: &Value) {
-        let Some(keys) = self.keys.take() else {
+    fn remove_cached_key(&mut self, key: &Value) {
+        let Some(keys) = self.cached_keys.take() else {
             return;
         };
         let last = keys.len() - 1;
-        if keys.borrow_at(0).is(key) {
-            self.keys = keys.slice(1..last + 1).into();
-        } else if keys.borrow_at(last).is(key) {
-            self.keys = keys.slice(0..last).into();
+        if keys.borrow_at(0).is_identical(key) {
+            self.cached_keys = keys.slice(1..last + 1).into();
+        } else if keys.borrow_at(last).is_identical(key) {
+            self.cached_keys = keys.slice(0..last).into();
         }
     }
 
     /// Closes the gaps that removing has left.
     fn compact(&mut self) {
-        self.places = HashTable::new();
+        self.indexes = HashTable::new();
         self.front = 0;
-        self.keys.take();
+        self.cached_keys.take();
         for entry in std::mem::take(&mut self.entries)
             .into_iter()
             .filter(KeyValue::is_live)
         {
             self.add(entry);
         }
-        self.claim.resize(self.bytes());
+        self.allocation.resize(self.bytes());
     }
 }
 
 impl Clone for Entries {
     fn clone(&self) -> Entries {
-        let claim = Claim::new(self.bytes());
+        let allocation = Allocation::new(self.bytes());
         Entries {
             entries: self.entries.clone(),
             front: self.front,
-            places: self.places.clone(),
+            indexes: self.indexes.clone(),
             default: self.default.clone(),
-            keys: OnceCell::new(),
-            claim,
+            cached_keys: OnceCell::new(),
+            allocation,
         }
     }
 }
@@ -136,26 +136,26 @@ impl Clone for Entries {
 impl Drop for Entries {
     fn drop(&mut self) {
         let mut pending = Vec::new();
-        self.give_up(&mut pending);
+        self.release_into(&mut pending);
         release(pending);
     }
 }
 
 impl Table {
     pub fn new(default: Option<Value>) -> Table {
-        let claim = Claim::new(size_of::<Entries>());
+        let allocation = Allocation::new(size_of::<Entries>());
         Table(Rc::new(Entries {
             entries: Vec::new(),
             front: 0,
-            places: HashTable::new(),
+            indexes: HashTable::new(),
             default,
-            keys: OnceCell::new(),
-            claim,
+            cached_keys: OnceCell::new(),
+            allocation,
         }))
     }
 
     pub fn len(&self) -> usize {
-        self.0.places.len()
+        self.0.indexes.len()
     }
 
     pub fn default(&self) -> Option<&Value> {
@@ -169,15 +169,15 @@ impl Table {
             .map(|entry| (&entry.key, &entry.value))
     }
 
-    pub(super) fn keys(&self, site: &mut Site) -> Fallible<List> {
-        if let Some(keys) = self.0.keys.get() {
+    pub(super) fn cached_keys(&self, site: &mut OpContext) -> Fallible<List> {
+        if let Some(keys) = self.0.cached_keys.get() {
             return Ok(keys.clone());
         }
         site.reserve(self.len() * size_of::<Value>())?;
         let keys = self.entries().map(|(key, _)| key.clone());
-        let keys = List::filled(self.len(), |values| values.extend(keys));
-        if self.len() >= MANY_KEYS {
-            self.0.keys.get_or_init(|| keys.clone());
+        let keys = List::build(self.len(), |values| values.extend(keys));
+        if self.len() >= MIN_CACHED_KEYS {
+            self.0.cached_keys.get_or_init(|| keys.clone());
         }
         Ok(keys)
     }
@@ -190,31 +190,35 @@ impl Table {
     /// Whether something else holds it, or the list of its keys.
     pub(super) fn is_shared(&self) -> bool {
         Rc::strong_count(&self.0) > 1
-            || self.0.keys.get().is_some_and(|keys| !keys.is_sole_holder())
+            || self
+                .0
+                .cached_keys
+                .get()
+                .is_some_and(|keys| !keys.is_unique())
     }
 
     #[inline(always)]
-    pub(super) fn look_up(&self, key: &Value, site: &mut Site) -> Fallible<Lookup> {
+    pub(super) fn look_up(&self, key: &Value, site: &mut OpContext) -> Fallible<Lookup> {
         let hash = site.hash(key, 0)?;
-        for &place in self.0.places.iter_hash(hash) {
+        for &place in self.0.indexes.iter_hash(hash) {
             let entry = &self.0.entries[place as usize];
             if entry.hash == hash && site.equal(&entry.key, key)? {
-                let place = Some(place);
-                return Ok(Lookup { hash, place });
+                let index = Some(place);
+                return Ok(Lookup { hash, index });
             }
         }
-        Ok(Lookup { hash, place: None })
+        Ok(Lookup { hash, index: None })
     }
 
     /// What was assigned to `key`.
     #[inline(always)]
-    pub fn get(&self, key: &Value, site: &mut Site) -> Fallible<Option<&Value>> {
-        let place = self.look_up(key, site)?.place;
+    pub fn get(&self, key: &Value, site: &mut OpContext) -> Fallible<Option<&Value>> {
+        let place = self.look_up(key, site)?.index;
         Ok(place.map(|place| &self.0.entries[place as usize].value))
     }
 
     #[inline(always)]
-    fn unshared(&mut self, site: &mut Site) -> Fallible<&mut Entries> {
+    fn make_unique(&mut self, site: &mut OpContext) -> Fallible<&mut Entries> {
         if Rc::strong_count(&self.0) > 1 {
             site.reserve(self.0.bytes())?;
         }
@@ -223,7 +227,7 @@ impl Table {
 
     /// The place of `key` in the order, and what it holds. A new key holds the default, or is
     /// unset.
-    pub fn entry(&mut self, key: &Value, site: &mut Site) -> Fallible<(usize, &mut Value)> {
+    pub fn entry(&mut self, key: &Value, site: &mut OpContext) -> Fallible<(usize, &mut Value)> {
         self.entry_at(self.look_up(key, site)?, key, site)
     }
 
@@ -233,58 +237,58 @@ impl Table {
         &mut self,
         lookup: Lookup,
         key: &Value,
-        site: &mut Site,
+        site: &mut OpContext,
     ) -> Fallible<(usize, &mut Value)> {
-        let table = self.unshared(site)?;
-        let place = match lookup.place {
+        let table = self.make_unique(site)?;
+        let place = match lookup.index {
             Some(place) => place as usize,
             None => table.add_key(key, lookup.hash, site)?,
         };
         Ok((place, &mut table.entries[place].value))
     }
 
-    pub fn remove(&mut self, key: &Value, site: &mut Site) -> Fallible {
+    pub fn remove(&mut self, key: &Value, site: &mut OpContext) -> Fallible {
         let Lookup {
             hash,
-            place: Some(place),
+            index: Some(place),
         } = self.look_up(key, site)?
         else {
             return Ok(());
         };
-        let table = self.unshared(site)?;
-        if let Ok(entry) = table.places.find_entry(hash, |&other| other == place) {
+        let table = self.make_unique(site)?;
+        if let Ok(entry) = table.indexes.find_entry(hash, |&other| other == place) {
             entry.remove();
         }
         let place = place as usize;
         let key = std::mem::take(&mut table.entries[place].key);
         table.entries[place].value = Value::Unset;
-        table.unlist(&key);
+        table.remove_cached_key(&key);
         while table.entries.pop_if(|last| !last.is_live()).is_some() {}
         let mut later = table.entries.iter().skip(table.front);
         table.front = later
             .position(KeyValue::is_live)
             .map_or(0, |gap| table.front + gap);
-        if table.entries.len() > 2 * table.places.len() + 8 {
+        if table.entries.len() > 2 * table.indexes.len() + 8 {
             table.compact();
         }
         Ok(())
     }
 
-    pub fn is(&self, other: &Table) -> bool {
+    pub fn is_identical(&self, other: &Table) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
     }
 
-    pub(super) fn claim(&self) -> &Claim {
-        &self.0.claim
+    pub(super) fn allocation(&self) -> &Allocation {
+        &self.0.allocation
     }
 
     /// The bytes of the list of its keys.
-    pub(super) fn listed_bytes(&self) -> usize {
+    pub(super) fn cached_keys_bytes(&self) -> usize {
         self.0
-            .keys
+            .cached_keys
             .get()
-            .and_then(List::claim)
-            .map_or(0, Claim::bytes)
+            .and_then(List::allocation)
+            .map_or(0, Allocation::bytes)
     }
 
     pub(super) fn stored(&self) -> impl Iterator<Item = &Value> {
@@ -293,9 +297,9 @@ impl Table {
             .chain(self.default())
     }
 
-    pub(super) fn give_up(self, pending: &mut Vec<Value>) {
+    pub(super) fn release_into(self, pending: &mut Vec<Value>) {
         if let Some(mut entries) = Rc::into_inner(self.0) {
-            entries.give_up(pending);
+            entries.release_into(pending);
         }
     }
 }

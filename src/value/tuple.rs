@@ -9,29 +9,29 @@ use super::{Cell, Epoch, Value};
 #[repr(C, packed(4))]
 pub(crate) struct Tuple {
     /// From the lowest byte: the length, a bit for each item that is a cell, and the epoch of those.
-    form: u32,
+    header: u32,
     /// Two items in each.
     low: u64,
     high: u64,
 }
 
-const CELLS: u32 = 8;
-const EPOCH: u32 = 16;
+const CELL_FLAGS_SHIFT: u32 = 8;
+const EPOCH_SHIFT: u32 = 16;
 
 impl Tuple {
-    pub const MOST: usize = 4;
+    pub const MAX_LEN: usize = 4;
 
     /// The first `len` of `words`, unless one does not fit. The others must be 0. `cells` has a bit
     /// for each that is a cell.
     #[inline(always)]
-    pub fn of_words(words: [i64; Tuple::MOST], len: u8, cells: u8) -> Option<Tuple> {
+    pub fn from_scalars(words: [i64; Tuple::MAX_LEN], len: u8, cells: u8) -> Option<Tuple> {
         if cells != 0 {
             let mut tuple = Tuple {
-                form: len.into(),
+                header: len.into(),
                 ..Tuple::default()
             };
-            for (place, word) in words.into_iter().enumerate() {
-                tuple = tuple.with_word(place, word, cells >> place & 1 != 0)?;
+            for (index, word) in words.into_iter().enumerate() {
+                tuple = tuple.with_scalar(index, word, cells >> index & 1 != 0)?;
             }
             return Some(tuple);
         }
@@ -40,69 +40,69 @@ impl Tuple {
             .iter()
             .fold(true, |fits, &it| fits & (i64::from(it as i32) == it));
         fits.then_some(Tuple {
-            form: len.into(),
+            header: len.into(),
             low: a | b << 32,
             high: c | d << 32,
         })
     }
 
     pub fn len(self) -> usize {
-        (self.form & 0xff) as usize
+        (self.header & 0xff) as usize
     }
 
     pub fn has_cells(self) -> bool {
-        self.form >> CELLS != 0
+        self.header >> CELL_FLAGS_SHIFT != 0
     }
 
     /// Whether none of its cells is stale.
-    pub fn is_good_in(self, epoch: Epoch) -> bool {
-        !self.has_cells() || self.form >> EPOCH == epoch.0
+    pub fn is_valid_in(self, epoch: Epoch) -> bool {
+        !self.has_cells() || self.header >> EPOCH_SHIFT == epoch.0
     }
 
     pub(super) fn bits(self) -> [u64; 3] {
-        [self.low, self.high, self.form.into()]
+        [self.low, self.high, self.header.into()]
     }
 
     /// Here and below, `place` must be less than the length.
-    fn is_cell(self, place: usize) -> bool {
-        self.form >> (CELLS + place as u32 % 4) & 1 != 0
+    fn is_cell(self, index: usize) -> bool {
+        self.header >> (CELL_FLAGS_SHIFT + index as u32 % 4) & 1 != 0
     }
 
     #[inline(always)]
-    pub fn word(self, place: usize) -> i64 {
-        let pair = if place < 2 { self.low } else { self.high };
-        let item = i64::from((pair >> (place % 2 * 32)) as i32);
-        if self.is_cell(place) {
-            i64::from(self.form >> EPOCH) << 32 | item
+    pub fn scalar(self, index: usize) -> i64 {
+        let pair = if index < 2 { self.low } else { self.high };
+        let item = i64::from((pair >> (index % 2 * 32)) as i32);
+        if self.is_cell(index) {
+            i64::from(self.header >> EPOCH_SHIFT) << 32 | item
         } else {
             item
         }
     }
 
     #[inline(always)]
-    pub fn at(self, place: usize) -> Value {
-        if self.is_cell(place) {
-            Value::Cell(Cell(self.word(place)))
+    pub fn at(self, index: usize) -> Value {
+        if self.is_cell(index) {
+            Value::Cell(Cell(self.scalar(index)))
         } else {
-            Value::Number(self.word(place))
+            Value::Int(self.scalar(index))
         }
     }
 
     /// With `word` at `place`, which is unused so far, unless it does not fit.
     #[inline(always)]
-    fn with_word(mut self, place: usize, word: i64, is_cell: bool) -> Option<Tuple> {
-        let bit = 1 << (CELLS + place as u32 % 4);
+    fn with_scalar(mut self, index: usize, word: i64, is_cell: bool) -> Option<Tuple> {
+        let bit = 1 << (CELL_FLAGS_SHIFT + index as u32 % 4);
         if is_cell {
             let epoch = u32::from(u16::try_from(word >> 32).ok()?);
-            if epoch == 0 || (word as i32) < 0 || !self.is_good_in(Epoch(epoch)) {
+            if epoch == 0 || (word as i32) < 0 || !self.is_valid_in(Epoch(epoch)) {
                 return None;
             }
-            self.form |= bit | epoch << EPOCH;
+            self.header |= bit | epoch << EPOCH_SHIFT;
         } else {
             i32::try_from(word).ok()?;
         }
-        let bits = u64::from(word as u32) << (place % 2 * 32);
-        if place < 2 {
+        let bits = u64::from(word as u32) << (index % 2 * 32);
+        if index < 2 {
             self.low |= bits;
         } else {
             self.high |= bits;
@@ -112,18 +112,18 @@ impl Tuple {
 
     /// With `word` added, unless it does not fit.
     #[inline(always)]
-    fn and_word(self, word: i64, is_cell: bool) -> Option<Tuple> {
-        (self.len() < Tuple::MOST).then_some(())?;
-        let mut longer = self.with_word(self.len(), word, is_cell)?;
-        longer.form += 1;
+    fn push_scalar(self, word: i64, is_cell: bool) -> Option<Tuple> {
+        (self.len() < Tuple::MAX_LEN).then_some(())?;
+        let mut longer = self.with_scalar(self.len(), word, is_cell)?;
+        longer.header += 1;
         Some(longer)
     }
 
     #[inline(always)]
-    pub fn and(self, item: &Value) -> Option<Tuple> {
+    pub fn push(self, item: &Value) -> Option<Tuple> {
         match *item {
-            Value::Number(number) => self.and_word(number, false),
-            Value::Cell(cell) => self.and_word(cell.0, true),
+            Value::Int(number) => self.push_scalar(number, false),
+            Value::Cell(cell) => self.push_scalar(cell.0, true),
             _ => None,
         }
     }

@@ -13,7 +13,7 @@ use crate::check::{Storage, VariableId, problem};
 use crate::report::diagnostic::{Problem, plural};
 use crate::report::source::Span;
 use crate::syntax::ast::{self, Arithmetic, Name, Pattern};
-use crate::value::{Kinds, Value};
+use crate::value::{TypeSet, Value};
 
 impl Resolver<'_> {
     pub(super) fn binding(
@@ -113,7 +113,7 @@ impl Resolver<'_> {
         let length = match (&whole.kind, whole.constant()) {
             (ExprKind::List(items), _) => Some(items.len() as u64),
             (_, Some(Value::List(items))) => Some(items.len()),
-            (_, Some(Value::Text(text))) => Some(text.len() as u64),
+            (_, Some(Value::Str(text))) => Some(text.len() as u64),
             _ => None,
         };
         if let Some(length) = length.filter(|&length| length != parts as u64) {
@@ -123,7 +123,7 @@ impl Resolver<'_> {
                     .with_label(span, "taken apart here")
             });
         }
-        self.require(whole, Kinds::SEQUENCE)
+        self.require(whole, TypeSet::SEQUENCE)
     }
 
     /// Hands each item of `whole` to `each`, with the part that it is for.
@@ -167,7 +167,7 @@ impl Resolver<'_> {
         items: &ast::Expr,
         body: impl FnOnce(&mut Self) -> Vec<Statement>,
     ) -> StatementKind {
-        let items = self.boxed(items, Kinds::SEQUENCE);
+        let items = self.boxed(items, TypeSet::SEQUENCE);
         self.scope.open_block();
         let name = if let Pattern::Name(name) = pattern {
             name.text
@@ -255,11 +255,11 @@ impl Resolver<'_> {
             };
         };
         if let Target::Field(owner, field) = &target {
-            let kinds = field.nature(owner.kinds() | Kinds::CELL).0;
+            let kinds = field.nature(owner.kinds() | TypeSet::CELL).0;
             value = self.require(
                 value,
-                if kinds == Kinds::TEXT {
-                    Kinds::DIRECTION
+                if kinds == TypeSet::STRING {
+                    TypeSet::DIRECTION
                 } else {
                     kinds
                 },
@@ -267,7 +267,7 @@ impl Resolver<'_> {
         } else if let Some(operator) = operator {
             value = self.right_side(
                 &Expr::new(ExprKind::Invalid, span),
-                Kinds::ANY,
+                TypeSet::ANY,
                 operator,
                 value,
                 span,

@@ -10,7 +10,7 @@ use crate::report::diagnostic::plural;
 use crate::report::source::Span;
 use crate::report::text::quote;
 use crate::syntax::ast::{self, Name};
-use crate::value::{Kinds, Value};
+use crate::value::{TypeSet, Value};
 
 impl Resolver<'_> {
     pub(super) fn call(
@@ -53,7 +53,7 @@ impl Resolver<'_> {
                 }
                 _ => self.expressions(written),
             };
-            if needs_value && matches!(signature.gives, Gives::Always(Kinds::NOTHING)) {
+            if needs_value && matches!(signature.gives, Gives::Always(TypeSet::NOTHING)) {
                 return self.refuse(span, |_| {
                     problem::no_result(
                         span,
@@ -158,7 +158,7 @@ impl Resolver<'_> {
                 (Some(Query::Next | Query::Ray | Query::Walker), _) if nth == 1 => {
                     self.direction(argument, wanted)
                 }
-                (Some(Query::Reflect), Some(Value::Text(text)))
+                (Some(Query::Reflect), Some(Value::Str(text)))
                     if !["/", "\\"].contains(&text.as_str()) =>
                 {
                     self.refuse(span, |_| {

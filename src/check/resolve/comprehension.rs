@@ -8,7 +8,7 @@ use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind};
 use crate::check::{Storage, VariableId};
 use crate::report::source::Span;
 use crate::syntax::ast::{self, Arithmetic, Clause};
-use crate::value::{Kinds, Value};
+use crate::value::{TypeSet, Value};
 
 fn add(result: VariableId, more: Expr, span: Span) -> Statement {
     Statement::assign(result, Some(Arithmetic::Add), more, span)
@@ -34,8 +34,8 @@ fn when(condition: Expr, then: Vec<Statement>) -> Statement {
 /// The value of `result`, which starts as `empty`, after `loops`.
 fn gathered(result: VariableId, empty: Value, loops: Vec<Statement>, span: Span) -> Expr {
     let kinds = match empty {
-        Value::List(_) => Kinds::list_of(Kinds::ANY),
-        _ => empty.kind(),
+        Value::List(_) => TypeSet::list_of(TypeSet::ANY),
+        _ => empty.value_type(),
     };
     let start = Statement::assign(result, None, constant(empty, span), span);
     let block = Block {
@@ -51,7 +51,7 @@ impl Resolver<'_> {
     /// A local that no name means.
     pub(super) fn hidden_local(&mut self) -> VariableId {
         self.program
-            .add_variable("", Storage::Local, Kinds::empty())
+            .add_variable("", Storage::Local, TypeSet::empty())
     }
 
     /// `role` is that of the function whose argument it is.
@@ -69,21 +69,21 @@ impl Resolver<'_> {
             when(condition, deciding(assignment))
         };
         let loops = self.clauses(clauses, &|this| match role {
-            Role::Sum => vec![add(result, this.expect(item, Kinds::NUMBER), span)],
+            Role::Sum => vec![add(result, this.expect(item, TypeSet::INT), span)],
             Role::Count => {
-                let holds = ExprKind::Count(this.boxed(item, Kinds::TRUTH));
+                let holds = ExprKind::Count(this.boxed(item, TypeSet::BOOL));
                 vec![add(result, Expr::new(holds, item.span), span)]
             }
-            Role::Any => vec![decide(this.expect(item, Kinds::TRUTH), true)],
+            Role::Any => vec![decide(this.expect(item, TypeSet::BOOL), true)],
             Role::All => {
-                let fails = ExprKind::Not(this.boxed(item, Kinds::TRUTH));
+                let fails = ExprKind::Not(this.boxed(item, TypeSet::BOOL));
                 vec![decide(Expr::new(fails, item.span), false)]
             }
             Role::First => deciding(append(result, this.expression(item), span)),
             _ => vec![append(result, this.expression(item), span)],
         });
         let empty = match role {
-            Role::Sum | Role::Count => Value::Number(0),
+            Role::Sum | Role::Count => Value::Int(0),
             Role::Any | Role::All => Value::from(role == Role::All),
             _ => Value::list([]),
         };
@@ -121,7 +121,7 @@ impl Resolver<'_> {
                 vec![Statement { kind, span }]
             }
             Some((Clause::If(condition), rest)) => {
-                let condition = self.expect(condition, Kinds::TRUTH);
+                let condition = self.expect(condition, TypeSet::BOOL);
                 vec![when(condition, self.clauses(rest, innermost))]
             }
         }

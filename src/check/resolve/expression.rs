@@ -13,7 +13,7 @@ use crate::report::diagnostic::closest;
 use crate::report::source::Span;
 use crate::report::text::quote;
 use crate::syntax::ast::{self, Name, RangeEnd};
-use crate::value::{self, Kinds, Text, Value};
+use crate::value::{self, Str, TypeSet, Value};
 use crate::world::COMPASS;
 
 /// The point of the [`COMPASS`] that a direction stands for: its name in any case, its initials, or
@@ -49,11 +49,11 @@ impl Resolver<'_> {
         use ast::ExprKind as Kind;
         let span = expression.span;
         let kind = match &expression.kind {
-            Kind::Int(number) => return constant(Value::Number(*number), span),
+            Kind::Int(number) => return constant(Value::Int(*number), span),
             Kind::Bool(truth) => return constant(Value::from(*truth), span),
             Kind::Str(literal) => {
                 return constant(
-                    Value::Text(Text::anchored(
+                    Value::Str(Str::with_origin(
                         literal.text.clone(),
                         span.file,
                         &literal.anchors,
@@ -89,48 +89,48 @@ impl Resolver<'_> {
                 None => ExprKind::Invalid,
             },
             Kind::Index(of, index) if let Kind::Range(from, to, end) = &index.kind => {
-                let of = self.expect(of, Kinds::SEQUENCE);
-                let [from, to] = [from, to].map(|end| self.expect(end, Kinds::NUMBER));
+                let of = self.expect(of, TypeSet::SEQUENCE);
+                let [from, to] = [from, to].map(|end| self.expect(end, TypeSet::INT));
                 let holds_end = constant(Value::from(*end == RangeEnd::Included), span);
                 ExprKind::Builtin(&AT_RANGE, vec![of, from, to, holds_end])
             }
             Kind::Index(of, index) => {
-                let of = self.boxed(of, Kinds::SEQUENCE);
+                let of = self.boxed(of, TypeSet::SEQUENCE);
                 let index = self.boxed(
                     index,
-                    if of.kinds().contains(Kinds::TABLE) {
-                        Kinds::ANY
+                    if of.kinds().contains(TypeSet::TABLE) {
+                        TypeSet::ANY
                     } else {
-                        Kinds::NUMBER
+                        TypeSet::INT
                     },
                 );
                 ExprKind::Index(of, index)
             }
             Kind::Slice(of, from, to, end) => {
-                let of = self.boxed(of, Kinds::SEQUENCE);
+                let of = self.boxed(of, TypeSet::SEQUENCE);
                 let [from, to] =
-                    [from, to].map(|end| end.as_ref().map(|end| self.boxed(end, Kinds::NUMBER)));
+                    [from, to].map(|end| end.as_ref().map(|end| self.boxed(end, TypeSet::INT)));
                 ExprKind::Slice(of, from, to, *end)
             }
             Kind::Range(from, to, end) => ExprKind::Range(
-                self.boxed(from, Kinds::NUMBER),
-                self.boxed(to, Kinds::NUMBER),
+                self.boxed(from, TypeSet::INT),
+                self.boxed(to, TypeSet::INT),
                 *end,
             ),
-            Kind::Negate(operand) => ExprKind::Negate(self.boxed(operand, Kinds::NUMBER)),
-            Kind::Not(operand) => ExprKind::Not(self.boxed(operand, Kinds::TRUTH)),
+            Kind::Negate(operand) => ExprKind::Negate(self.boxed(operand, TypeSet::INT)),
+            Kind::Not(operand) => ExprKind::Not(self.boxed(operand, TypeSet::BOOL)),
             Kind::Chain(first, links) => self.chain(first, links),
             Kind::Compare(left, comparison, right) => {
                 self.comparison(left, *comparison, right, span)
             }
             Kind::Contains(item, whole) => {
-                let (item, whole) = (self.expression(item), self.boxed(whole, Kinds::SEQUENCE));
+                let (item, whole) = (self.expression(item), self.boxed(whole, TypeSet::SEQUENCE));
                 let item = self.require(
                     item,
-                    if whole.kinds() == Kinds::TEXT {
-                        Kinds::TEXT
+                    if whole.kinds() == TypeSet::STRING {
+                        TypeSet::STRING
                     } else {
-                        Kinds::ANY
+                        TypeSet::ANY
                     },
                 );
                 ExprKind::Contains(Box::new(item), whole)
@@ -163,21 +163,21 @@ impl Resolver<'_> {
     }
 
     /// An expression that must be of one of the `wanted` kinds.
-    pub(super) fn expect(&mut self, expression: &ast::Expr, wanted: Kinds) -> Expr {
+    pub(super) fn expect(&mut self, expression: &ast::Expr, wanted: TypeSet) -> Expr {
         let expr = self.expression(expression);
         self.require(expr, wanted)
     }
 
-    pub(super) fn boxed(&mut self, expression: &ast::Expr, wanted: Kinds) -> Box<Expr> {
+    pub(super) fn boxed(&mut self, expression: &ast::Expr, wanted: TypeSet) -> Box<Expr> {
         Box::new(self.expect(expression, wanted))
     }
 
-    pub(super) fn require(&mut self, expr: Expr, wanted: Kinds) -> Expr {
-        let (kinds, span) = (expr.kinds().own(), expr.span);
+    pub(super) fn require(&mut self, expr: Expr, wanted: TypeSet) -> Expr {
+        let (kinds, span) = (expr.kinds().outer(), expr.span);
         if wanted.contains(kinds) {
             expr
         } else if wanted.intersects(kinds) {
-            Expr::new(ExprKind::Expect(Box::new(expr), wanted.own()), span)
+            Expr::new(ExprKind::Expect(Box::new(expr), wanted.outer()), span)
         } else {
             self.refuse(span, |_| {
                 value::problem::mismatch(span, &describe(&expr), kinds, wanted)
@@ -186,8 +186,8 @@ impl Resolver<'_> {
     }
 
     /// `wanted` is a direction, or also a list of them.
-    pub(super) fn direction(&mut self, expr: Expr, wanted: Kinds) -> Expr {
-        if let Some(Value::Text(name)) = expr.constant()
+    pub(super) fn direction(&mut self, expr: Expr, wanted: TypeSet) -> Expr {
+        if let Some(Value::Str(name)) = expr.constant()
             && !is_direction_name(name.as_str())
             && !self.current.is_foreign
         {
@@ -224,10 +224,10 @@ impl Resolver<'_> {
         let mut operands = Vec::new();
         let mut is_decided = false;
         for operand in written {
-            let operand = self.guarded(is_decided, |this| this.expect(operand, Kinds::TRUTH));
+            let operand = self.guarded(is_decided, |this| this.expect(operand, TypeSet::BOOL));
             is_decided |= operand
                 .constant()
-                .is_some_and(|value| value.is(&Value::from(decisive)));
+                .is_some_and(|value| value.is_identical(&Value::from(decisive)));
             operands.push(operand);
         }
         ExprKind::Logic(decisive, operands)
@@ -242,8 +242,8 @@ impl Resolver<'_> {
         let mut arms = Vec::new();
         let mut is_decided = false;
         for (test, then) in written {
-            let test = self.guarded(is_decided, |this| this.expect(test, Kinds::TRUTH));
-            let holds = test.constant().map(|value| value.number() != 0);
+            let test = self.guarded(is_decided, |this| this.expect(test, TypeSet::BOOL));
+            let holds = test.constant().map(|value| value.int() != 0);
             arms.push((
                 test,
                 self.guarded(is_decided || holds == Some(false), |this| {
@@ -317,12 +317,12 @@ impl Resolver<'_> {
             self.report(|this| suggestions::unknown_field(this, name, &owner));
             return None;
         };
-        if owner.kinds() == Kinds::CELL {
+        if owner.kinds() == TypeSet::CELL {
             if field.of_cell.is_none() {
                 self.report(|this| suggestions::unknown_field(this, name, &owner));
                 return None;
             }
-            if field.nature(Kinds::CELL).1.intersects(Effects::OF_A_WALK)
+            if field.nature(TypeSet::CELL).1.intersects(Effects::OF_A_WALK)
                 && self.scope.is_searching()
             {
                 self.report(|_| {
@@ -338,7 +338,7 @@ impl Resolver<'_> {
 fn fact(builtin: &Builtin, span: Span) -> Expr {
     match builtin.form {
         Form::Fact(fact) => Expr::new(ExprKind::Fact(fact), span),
-        Form::Compass => constant(Value::list(COMPASS.map(Value::text)), span),
-        Form::Direction | Form::Function(_) => constant(Value::text(builtin.name), span),
+        Form::Compass => constant(Value::list(COMPASS.map(Value::string)), span),
+        Form::Direction | Form::Function(_) => constant(Value::string(builtin.name), span),
     }
 }

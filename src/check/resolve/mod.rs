@@ -30,7 +30,7 @@ use crate::report::diagnostic::{Diagnostics, Problem};
 use crate::report::source::{Sources, Span};
 use crate::syntax::ast;
 use crate::syntax::token::first_word;
-use crate::value::{Kinds, Text};
+use crate::value::{Str, TypeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use scope::{BodyKind, Scope};
 use std::mem::take;
@@ -61,7 +61,7 @@ pub(crate) struct Resolver<'p> {
     /// A constant condition keeps the operand at hand from being evaluated.
     in_dead_operand: bool,
     /// The text that bare routes are cut from.
-    script: Option<Text>,
+    script: Option<Str>,
 }
 
 /// The size of the program before this unit.
@@ -272,7 +272,7 @@ impl<'p> Resolver<'p> {
         for &(function, body) in &top_level.definitions {
             if program.sole_body(function).is_none() {
                 for parameter in &program.bodies[body.index()].parameters {
-                    program.variables[parameter.index()].kinds = Kinds::ANY;
+                    program.variables[parameter.index()].kinds = TypeSet::ANY;
                 }
             }
         }
@@ -340,7 +340,7 @@ impl<'p> Resolver<'p> {
             let variable = self.scope.declare(parameter.text, None, self.program);
             self.record_variable(parameter.span, variable, Occurrence::Parameter);
             if context == BodyKind::Key {
-                self.program.variables[variable.index()].kinds = Kinds::NUMBER;
+                self.program.variables[variable.index()].kinds = TypeSet::INT;
             }
         }
         let block = resolve(self);
@@ -360,7 +360,7 @@ impl<'p> Resolver<'p> {
         let id = BodyId(self.program.bodies.len() as u32);
         let result = self
             .program
-            .add_variable("", Storage::Local, Kinds::empty());
+            .add_variable("", Storage::Local, TypeSet::empty());
         self.program.bodies.push(Outline {
             parameters: parameters.clone(),
             result,

@@ -6,7 +6,7 @@ use crate::check::fold::describe;
 use crate::check::tree::{Expr, ExprKind};
 use crate::report::source::Span;
 use crate::syntax::ast::{self, Arithmetic, Comparison};
-use crate::value::{self, Kinds};
+use crate::value::{self, TypeSet};
 
 impl Resolver<'_> {
     pub(super) fn chain(
@@ -19,7 +19,7 @@ impl Resolver<'_> {
         let mut kinds = first.kinds();
         for (operator, operand) in written {
             let operand = self.expression(operand);
-            if links.is_empty() && (*operator != Arithmetic::Add || kinds.contains(Kinds::NUMBER)) {
+            if links.is_empty() && (*operator != Arithmetic::Add || kinds.contains(TypeSet::INT)) {
                 first = self.left_side(first, *operator, operand.kinds());
                 kinds = first.kinds();
             }
@@ -32,19 +32,19 @@ impl Resolver<'_> {
     }
 
     /// Holds the left side of an operator to what its right side allows.
-    fn left_side(&mut self, left: Expr, operator: Arithmetic, right: Kinds) -> Expr {
+    fn left_side(&mut self, left: Expr, operator: Arithmetic, right: TypeSet) -> Expr {
         let wanted = match operator {
-            Arithmetic::Multiply if left.kinds().intersects(Kinds::TEXT | Kinds::LIST) => {
-                Kinds::DIRECTION | Kinds::LIST
+            Arithmetic::Multiply if left.kinds().intersects(TypeSet::STRING | TypeSet::LIST) => {
+                TypeSet::DIRECTION | TypeSet::LIST
             }
-            Arithmetic::Add if right != Kinds::NUMBER => Kinds::ANY,
+            Arithmetic::Add if right != TypeSet::INT => TypeSet::ANY,
             Arithmetic::Subtract
-                if right.intersects(Kinds::COLLECTION)
-                    && left.kinds().intersects(Kinds::COLLECTION) =>
+                if right.intersects(TypeSet::COLLECTION)
+                    && left.kinds().intersects(TypeSet::COLLECTION) =>
             {
-                Kinds::ANY
+                TypeSet::ANY
             }
-            _ => Kinds::NUMBER,
+            _ => TypeSet::INT,
         };
         self.require(left, wanted)
     }
@@ -54,7 +54,7 @@ impl Resolver<'_> {
     pub(super) fn right_side(
         &mut self,
         left: &Expr,
-        kinds: Kinds,
+        kinds: TypeSet,
         operator: Arithmetic,
         right: Expr,
         start: Span,
@@ -64,7 +64,7 @@ impl Resolver<'_> {
                 if !kinds.is_empty()
                     && arithmetic_kinds(kinds, operator, right.kinds()).is_empty() =>
             {
-                let named = if left.kinds().own() == kinds.own() {
+                let named = if left.kinds().outer() == kinds.outer() {
                     describe(left)
                 } else {
                     kinds.describe()
@@ -77,11 +77,11 @@ impl Resolver<'_> {
                 );
                 self.refuse(right.span, |_| problem)
             }
-            Arithmetic::Add if kinds != Kinds::NUMBER => right,
-            Arithmetic::Subtract if kinds.intersects(Kinds::COLLECTION) => {
-                self.require(right, Kinds::COLLECTION | (kinds & Kinds::NUMBER))
+            Arithmetic::Add if kinds != TypeSet::INT => right,
+            Arithmetic::Subtract if kinds.intersects(TypeSet::COLLECTION) => {
+                self.require(right, TypeSet::COLLECTION | (kinds & TypeSet::INT))
             }
-            _ => self.require(right, Kinds::NUMBER),
+            _ => self.require(right, TypeSet::INT),
         }
     }
 
@@ -93,14 +93,14 @@ impl Resolver<'_> {
         span: Span,
     ) -> ExprKind {
         let (left, right) = (self.expression(left), self.expression(right));
-        let shared = (left.kinds() & right.kinds()).own();
+        let shared = (left.kinds() & right.kinds()).outer();
         if left.kinds().is_empty() || right.kinds().is_empty() {
             // A side that cannot succeed has its own error.
         } else if comparison.is_equality() && shared.is_empty() {
             self.traits
                 .warnings
                 .report(|| suggestions::never_equal(span, &left, &right, self.sources));
-        } else if !comparison.is_equality() && !shared.intersects(Kinds::ORDERED) {
+        } else if !comparison.is_equality() && !shared.intersects(TypeSet::ORDERED) {
             self.report(|_| value::problem::cannot_order(span, describe(&left), describe(&right)));
             return ExprKind::Invalid;
         }
@@ -114,7 +114,7 @@ impl Resolver<'_> {
                 self.comparison(left, *comparison, right, condition.span),
                 condition.span,
             ),
-            _ => self.expect(condition, Kinds::TRUTH),
+            _ => self.expect(condition, TypeSet::BOOL),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::check::{Program, Storage, VariableId, WorldId};
 use crate::report::source::Span;
-use crate::value::Kinds;
+use crate::value::TypeSet;
 use rustc_hash::FxHashMap;
 
 /// What sort of body is being resolved.
@@ -94,9 +94,9 @@ impl Scope {
 
     fn add_variable(&self, name: &str, is_outermost: bool, program: &mut Program) -> VariableId {
         if self.context == BodyKind::Settings && is_outermost {
-            program.add_variable(name, Storage::World, Kinds::ANY)
+            program.add_variable(name, Storage::World, TypeSet::ANY)
         } else {
-            program.add_variable(name, Storage::Local, Kinds::empty())
+            program.add_variable(name, Storage::Local, TypeSet::empty())
         }
     }
 
@@ -136,7 +136,7 @@ impl Scope {
             return Some(inner);
         }
         let inner = self.add_variable(name, true, program);
-        program.variables[inner.index()].kinds = Kinds::ANY;
+        program.variables[inner.index()].kinds = TypeSet::ANY;
         self.captures.push((outer, inner));
         Some(inner)
     }

@@ -11,11 +11,11 @@ use crate::report::source::{Span, shorten};
 use crate::route::{Command, Numbers, StandardCommands};
 use crate::syntax::ast::{self, Motion, SettingKind};
 use crate::syntax::keyword::Keyword;
-use crate::value::{Kinds, Value};
+use crate::value::{TypeSet, Value};
 use crate::world::Edge;
 
-const LABEL: Kinds = Kinds::DIRECTION;
-const LABELS: Kinds = LABEL.union(Kinds::COLLECTION);
+const LABEL: TypeSet = TypeSet::DIRECTION;
+const LABELS: TypeSet = LABEL.union(TypeSet::COLLECTION);
 
 /// The standard command that is all of `body`.
 fn meaning(body: &ast::Block) -> Option<Command> {
@@ -72,7 +72,7 @@ impl Resolver<'_> {
                 };
                 let arms = arms
                     .iter()
-                    .map(|(test, then)| (self.expect(test, Kinds::TRUTH), block(self, then)))
+                    .map(|(test, then)| (self.expect(test, TypeSet::BOOL), block(self, then)))
                     .collect();
                 StatementKind::If(
                     arms,
@@ -90,26 +90,28 @@ impl Resolver<'_> {
     }
 
     fn plain_setting(&mut self, written: &SettingKind, span: Span) -> Option<(Setting, Vec<Expr>)> {
-        let mut values = |wanted: &[(&ast::Expr, Kinds)]| {
+        let mut values = |wanted: &[(&ast::Expr, TypeSet)]| {
             wanted
                 .iter()
                 .map(|(value, kinds)| self.expect(value, *kinds))
                 .collect()
         };
         Some(match written {
-            SettingKind::Map(map) => (Setting::Map, values(&[(map, Kinds::SEQUENCE)])),
-            SettingKind::Maze(drawing) => (Setting::Maze, values(&[(drawing, Kinds::SEQUENCE)])),
+            SettingKind::Map(map) => (Setting::Map, values(&[(map, TypeSet::SEQUENCE)])),
+            SettingKind::Maze(drawing) => (Setting::Maze, values(&[(drawing, TypeSet::SEQUENCE)])),
             SettingKind::Floor(label) => (Setting::Floor, values(&[(label, LABEL)])),
             SettingKind::Rectangle => (Setting::Rectangle, Vec::new()),
             SettingKind::Size(width, height) => (
                 Setting::Size,
-                values(&[(width, Kinds::NUMBER), (height, Kinds::NUMBER)]),
+                values(&[(width, TypeSet::INT), (height, TypeSet::INT)]),
             ),
             SettingKind::Regular(p, q) => (
                 Setting::Regular,
-                values(&[(p, Kinds::NUMBER), (q, Kinds::NUMBER)]),
+                values(&[(p, TypeSet::INT), (q, TypeSet::INT)]),
             ),
-            SettingKind::Labels(labels) => (Setting::Labels, values(&[(labels, Kinds::SEQUENCE)])),
+            SettingKind::Labels(labels) => {
+                (Setting::Labels, values(&[(labels, TypeSet::SEQUENCE)]))
+            }
             SettingKind::Walls(labels) => (Setting::Walls, values(&[(labels, LABELS)])),
             SettingKind::Node {
                 name,
@@ -119,14 +121,14 @@ impl Resolver<'_> {
                 Setting::Node { one_way: *one_way },
                 values(&[(name, LABEL), (neighbours, LABELS)]),
             ),
-            SettingKind::Tile(corners) => (Setting::Tile, values(&[(corners, Kinds::LIST)])),
+            SettingKind::Tile(corners) => (Setting::Tile, values(&[(corners, TypeSet::LIST)])),
             SettingKind::Period(a, b) => (
                 Setting::Period,
-                values(&[(a, Kinds::LIST), (b, Kinds::LIST)]),
+                values(&[(a, TypeSet::LIST), (b, TypeSet::LIST)]),
             ),
             SettingKind::Arrows { keys, counted } => (
                 Setting::Arrows { counted: *counted },
-                values(&[(keys, Kinds::TEXT)]),
+                values(&[(keys, TypeSet::STRING)]),
             ),
             SettingKind::Edge(keyword) => (Setting::Edge(edge(*keyword)?), Vec::new()),
             SettingKind::Numbers { digits: true } => {
@@ -147,7 +149,8 @@ impl Resolver<'_> {
                 self.sides(from).into_iter().chain(self.sides(to)).collect(),
             ),
             SettingKind::Start(start) => {
-                let start = self.start(start.cell.as_ref(), start.facing.as_ref(), Kinds::empty());
+                let start =
+                    self.start(start.cell.as_ref(), start.facing.as_ref(), TypeSet::empty());
                 (
                     Setting::Start {
                         has_cell: start.from.is_some(),
@@ -205,12 +208,13 @@ impl Resolver<'_> {
     }
 
     fn kept_commands(&mut self, written: &ast::Expr) -> Expr {
-        let kept = self.expect(written, Kinds::TEXT);
-        if let Some(Value::Text(text)) = kept.constant()
+        let kept = self.expect(written, TypeSet::STRING);
+        if let Some(Value::Str(text)) = kept.constant()
             && let Err(stray) = StandardCommands::letters_in(text.as_str())
         {
             return self.refuse(kept.span, |_| {
-                problem::no_standard_command(kept.span, stray).caused_by(text.part(stray).span())
+                problem::no_standard_command(kept.span, stray)
+                    .caused_by(text.substring(stray).span())
             });
         }
         kept
@@ -218,7 +222,7 @@ impl Resolver<'_> {
 
     fn answer(&mut self, value: &ast::Expr) -> (BodyId, Vec<VariableId>) {
         self.body("`answer`".into(), BodyKind::Rule, &[], |this| {
-            let kind = StatementKind::Return(Some(this.boxed(value, Kinds::ANY)));
+            let kind = StatementKind::Return(Some(this.boxed(value, TypeSet::ANY)));
             Block::from(vec![Statement {
                 kind,
                 span: value.span,
@@ -227,9 +231,9 @@ impl Resolver<'_> {
     }
 
     fn sides(&mut self, sides: &ast::Sides) -> [Expr; 2] {
-        let cells = self.expect(&sides.cells, Kinds::SEQUENCE | Kinds::CELL);
+        let cells = self.expect(&sides.cells, TypeSet::SEQUENCE | TypeSet::CELL);
         let side = self.expression(&sides.side);
-        [cells, self.direction(side, Kinds::DIRECTION)]
+        [cells, self.direction(side, TypeSet::DIRECTION)]
     }
 }
 

@@ -11,7 +11,7 @@ use crate::check::{Purpose, problem};
 use crate::report::source::{Anchor, Span};
 use crate::syntax::ast::{self, Motion};
 use crate::syntax::keyword::Keyword;
-use crate::value::{self, Kinds, Text, Value};
+use crate::value::{self, Str, TypeSet, Value};
 
 /// Whether a count of turns looks like an angle.
 pub(crate) fn is_degrees(count: i64) -> bool {
@@ -78,30 +78,30 @@ impl Resolver<'_> {
             Written::Move(motion, count) => self.motion(*motion, count.as_deref()),
             Written::Face(direction) => {
                 let direction = self.expression(direction);
-                Kind::Face(Box::new(self.direction(direction, Kinds::DIRECTION)))
+                Kind::Face(Box::new(self.direction(direction, TypeSet::DIRECTION)))
             }
             Written::Follow(route) => {
-                let route = self.expect(route, Kinds::TEXT);
+                let route = self.expect(route, TypeSet::STRING);
                 self.follow(route, span)
             }
             Written::Route => {
                 // Routes share one copy of the script, which may hold millions of them.
                 let whole = || {
-                    Text::anchored(
+                    Str::with_origin(
                         self.sources.get(span.file).text().to_owned(),
                         span.file,
                         &[Anchor::default()],
                     )
                 };
                 let script = self.script.get_or_insert_with(whole);
-                let route = Value::Text(script.part(&script.as_str()[span.bytes()]));
+                let route = Value::Str(script.substring(&script.as_str()[span.bytes()]));
                 self.follow(constant(route, span), span)
             }
-            Written::Jump(cell) => Kind::Jump(self.boxed(cell, Kinds::CELL | Kinds::DIRECTION)),
+            Written::Jump(cell) => Kind::Jump(self.boxed(cell, TypeSet::CELL | TypeSet::DIRECTION)),
             Written::Pay(amount) => self.pay(amount),
             Written::Repeat(count, block) => {
-                let count = self.boxed(count, Kinds::NUMBER);
-                if let (Some(&Value::Number(rounds @ ..0)), Purpose::Check) =
+                let count = self.boxed(count, TypeSet::INT);
+                if let (Some(&Value::Int(rounds @ ..0)), Purpose::Check) =
                     (count.constant(), self.purpose)
                 {
                     self.report(|_| value::problem::negative_repeat(count.span, rounds));
@@ -109,7 +109,7 @@ impl Resolver<'_> {
                 Kind::Repeat(count, self.enclosed(Enclosure::Loop, block))
             }
             Written::While(condition, block) => Kind::While(
-                self.boxed(condition, Kinds::TRUTH),
+                self.boxed(condition, TypeSet::BOOL),
                 self.enclosed(Enclosure::Loop, block),
             ),
             Written::For(head, block) => self.for_loop(&head.0, &head.1, |this| {
@@ -118,7 +118,7 @@ impl Resolver<'_> {
             Written::If(arms, otherwise) => {
                 let arms = arms
                     .iter()
-                    .map(|(test, then)| (self.expect(test, Kinds::TRUTH), self.block(then)))
+                    .map(|(test, then)| (self.expect(test, TypeSet::BOOL), self.block(then)))
                     .collect();
                 Kind::If(
                     arms,
@@ -137,7 +137,8 @@ impl Resolver<'_> {
             }
             Written::Walk(start, block) => {
                 self.forbid_in_search("walk", span);
-                let start = self.start(start.cell.as_ref(), start.facing.as_ref(), Kinds::empty());
+                let start =
+                    self.start(start.cell.as_ref(), start.facing.as_ref(), TypeSet::empty());
                 Kind::Walk(Box::new(start), Box::new(self.block(block)))
             }
             Written::Explore(explore) => {
@@ -146,11 +147,11 @@ impl Resolver<'_> {
             }
             Written::SearchMove(block) => self.offer(block, span),
             Written::With(walker, block) => Kind::With(
-                self.boxed(walker, Kinds::WALKER),
+                self.boxed(walker, TypeSet::WALKER),
                 self.enclosed(Enclosure::With, block),
             ),
             Written::Stop => Kind::Stop,
-            Written::Note(value) => Kind::Note(self.boxed(value, Kinds::ANY)),
+            Written::Note(value) => Kind::Note(self.boxed(value, TypeSet::ANY)),
             Written::Print(values) => Kind::Print(self.expressions(values)),
             Written::Show => Kind::Show,
             Written::Assert(condition) => Kind::Assert(Box::new(self.assertion(condition))),
@@ -161,8 +162,8 @@ impl Resolver<'_> {
                     _ => place,
                 });
                 Kind::Fail(
-                    self.boxed(message, Kinds::ANY),
-                    place.map(|place| self.boxed(place, Kinds::ANY)),
+                    self.boxed(message, TypeSet::ANY),
+                    place.map(|place| self.boxed(place, TypeSet::ANY)),
                 )
             }
             Written::Unknown(name) => {
@@ -201,9 +202,9 @@ impl Resolver<'_> {
         let is_calculated =
             written.is_none_or(|count| matches!(count.kind, ast::ExprKind::Chain(..)));
         let may_be_degrees = matches!(motion, Motion::Left | Motion::Right) && !is_calculated;
-        let count = written.map(|count| self.boxed(count, Kinds::NUMBER));
+        let count = written.map(|count| self.boxed(count, TypeSet::INT));
         if let Some(count) = count.as_deref()
-            && let Some(&Value::Number(turns)) = count.constant()
+            && let Some(&Value::Int(turns)) = count.constant()
             && may_be_degrees
             && is_degrees(turns)
             && self.purpose == Purpose::Check
@@ -222,7 +223,7 @@ impl Resolver<'_> {
             (BodyKind::Script, _) => Some(RoutePlace::After(self.routes.current)),
             _ => self.purpose.is_closed().then_some(RoutePlace::Anywhere),
         };
-        if let (Some(Value::Text(text)), Some(whereabouts)) = (route.constant(), whereabouts) {
+        if let (Some(Value::Str(text)), Some(whereabouts)) = (route.constant(), whereabouts) {
             self.routes.written.push((text.clone(), span, whereabouts));
         }
         StatementKind::Follow {
@@ -232,9 +233,9 @@ impl Resolver<'_> {
     }
 
     fn pay(&mut self, amount: &ast::Expr) -> StatementKind {
-        let amount = self.boxed(amount, Kinds::NUMBER);
+        let amount = self.boxed(amount, TypeSet::INT);
         match amount.constant() {
-            Some(&Value::Number(negative @ ..0)) => {
+            Some(&Value::Int(negative @ ..0)) => {
                 self.refuse_statement(problem::negative_cost(amount.span, negative))
             }
             _ => StatementKind::Pay(amount),
@@ -248,7 +249,9 @@ impl Resolver<'_> {
         {
             match Keyword::of(name.text) {
                 Some(Keyword::Jump) => {
-                    return StatementKind::Jump(self.boxed(only, Kinds::CELL | Kinds::DIRECTION));
+                    return StatementKind::Jump(
+                        self.boxed(only, TypeSet::CELL | TypeSet::DIRECTION),
+                    );
                 }
                 Some(Keyword::Pay) => return self.pay(only),
                 _ => {}
@@ -304,13 +307,13 @@ impl Resolver<'_> {
         &mut self,
         from: Option<&ast::Expr>,
         facing: Option<&ast::Expr>,
-        several: Kinds,
+        several: TypeSet,
     ) -> Start {
-        let from = from.map(|cell| self.expect(cell, Kinds::CELL | Kinds::TEXT | several));
+        let from = from.map(|cell| self.expect(cell, TypeSet::CELL | TypeSet::STRING | several));
         let facing = facing.map(|facing| self.expression(facing));
         Start {
             from,
-            facing: facing.map(|facing| self.direction(facing, Kinds::DIRECTION | several)),
+            facing: facing.map(|facing| self.direction(facing, TypeSet::DIRECTION | several)),
         }
     }
 
@@ -324,7 +327,7 @@ impl Resolver<'_> {
         let start = self.start(
             written.from.as_ref(),
             written.facing.as_ref(),
-            Kinds::COLLECTION,
+            TypeSet::COLLECTION,
         );
         let mut carried = Vec::new();
         for &name in &written.carrying {
@@ -335,7 +338,7 @@ impl Resolver<'_> {
         }
         self.within(Enclosure::Search, |this| {
             let [until, filter] = [&written.until, &written.filter]
-                .map(|test| test.as_ref().map(|test| this.expect(test, Kinds::TRUTH)));
+                .map(|test| test.as_ref().map(|test| this.expect(test, TypeSet::BOOL)));
             let block = written.block.as_ref().map(|block| this.block(block));
             StatementKind::Explore(Box::new(Explore {
                 start,

@@ -11,7 +11,7 @@ use crate::report::source::{Sources, Span};
 use crate::syntax::ast::{self, Name};
 use crate::syntax::keyword::{WordClass, statement_words};
 use crate::syntax::{self, foreign, foreign_word};
-use crate::value::Kinds;
+use crate::value::TypeSet;
 
 /// How the function `name` is called, if there is one.
 fn usage(resolver: &Resolver, name: &str) -> Option<String> {
@@ -187,10 +187,10 @@ pub(super) fn unknown_field(
     Name { text, span }: Name,
     owner: &Expr,
 ) -> Problem {
-    let kind = if owner.kinds() == Kinds::WALKER {
-        Kinds::WALKER
+    let kind = if owner.kinds() == TypeSet::WALKER {
+        TypeSet::WALKER
     } else {
-        Kinds::CELL
+        TypeSet::CELL
     };
     let names: Vec<_> = FIELDS
         .iter()
@@ -205,7 +205,7 @@ pub(super) fn unknown_field(
             return problem.with_fix(owner.span.to(span), mended);
         }
         "column" => Some("col"),
-        _ if kind == Kinds::WALKER => closest(text, names),
+        _ if kind == TypeSet::WALKER => closest(text, names),
         _ => closest(text, FIELDS.iter().map(|field| field.name)),
     };
     problem.suggest(span, meant)
@@ -214,12 +214,12 @@ pub(super) fn unknown_field(
 /// The warning for `==` between values that share no kind.
 pub(super) fn never_equal(span: Span, left: &Expr, right: &Expr, sources: &Sources) -> Problem {
     let problem = problem::never_equal(span, describe(left), describe(right));
-    let kinds = (left.kinds() | right.kinds()).own();
+    let kinds = (left.kinds() | right.kinds()).outer();
     let cell = [left, right]
         .into_iter()
-        .find(|side| side.kinds() == Kinds::CELL);
+        .find(|side| side.kinds() == TypeSet::CELL);
     match cell {
-        Some(cell) if kinds == Kinds::CELL | Kinds::TEXT => {
+        Some(cell) if kinds == TypeSet::CELL | TypeSet::STRING => {
             let label = format!("{}.label", sources.slice(cell.span));
             let help = format!(
                 "a cell is a place; its text on the map is `{}`",
@@ -230,7 +230,7 @@ pub(super) fn never_equal(span: Span, left: &Expr, right: &Expr, sources: &Sourc
         Some(_) => problem.with_help(Some(
             "compare a field of the cell, such as `.label` or `.mark`".into(),
         )),
-        None if kinds == Kinds::NUMBER | Kinds::TEXT => problem.with_help(Some(
+        None if kinds == TypeSet::INT | TypeSet::STRING => problem.with_help(Some(
             "labels and words are text: compare with \"1\", not 1, or use `int(t)`".into(),
         )),
         None => problem,

@@ -7,7 +7,7 @@ use crate::check::index::Occurrence;
 use crate::check::{BodyId, FunctionId, Storage, VariableId, WorldId};
 use crate::report::source::Span;
 use crate::syntax::ast;
-use crate::value::{Kinds, Value};
+use crate::value::{TypeSet, Value};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, VecDeque};
 use std::mem::take;
@@ -77,11 +77,11 @@ impl Resolver<'_> {
     pub(super) fn add_global(&mut self, name: &str) -> VariableId {
         let variable = self
             .program
-            .add_variable(name, Storage::Global, Kinds::empty());
+            .add_variable(name, Storage::Global, TypeSet::empty());
         if !self.purpose.is_closed() {
             // Code that is yet to come may do anything with it.
             let global = &mut self.program.variables[variable.index()];
-            global.kinds = Kinds::ANY;
+            global.kinds = TypeSet::ANY;
             global.may_be_unset = true;
             global.is_volatile = true;
         }

@@ -47,7 +47,7 @@ pub(super) fn selection(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Se
                 selection.keys.push(key);
             }
             (Setting::Arrows { counted }, [(text, at)]) => {
-                let arrows = arrow_keys(text.to_text().as_str()).len();
+                let arrows = arrow_keys(text.to_str().as_str()).len();
                 let sides = runtime.state.ground.terrain().most_sides();
                 if arrows != sides as usize {
                     return Err(problem::arrow_count(*at, plural(arrows, "arrow"), sides));
@@ -57,7 +57,7 @@ pub(super) fn selection(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Se
                 }
             }
             (Setting::Keys, [(text, at)]) => {
-                if let Err(stray) = StandardCommands::letters_in(text.to_text().as_str()) {
+                if let Err(stray) = StandardCommands::letters_in(text.to_str().as_str()) {
                     return Err(check::problem::no_standard_command(*at, stray));
                 }
             }

@@ -146,8 +146,11 @@ impl Construction<'_> {
                 _ => said.values.len(),
             };
             for (value, at) in &said.values[..read] {
-                if let Value::Text(text) = value {
-                    self.runner.runtime().site(*at).scan(text.bytes().len())?;
+                if let Value::Str(text) = value {
+                    self.runner
+                        .runtime()
+                        .site(*at)
+                        .charge_scan(text.bytes().len())?;
                 }
             }
         }

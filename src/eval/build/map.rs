@@ -5,20 +5,20 @@ use crate::eval::runtime::{DrawnMap, Runtime};
 use crate::report::diagnostic::{Fallible, Problem, plural, with_separators};
 use crate::report::source::Span;
 use crate::report::text::{code_point, graphemes, invisible_name};
-use crate::value::{Context, Kinds, Text, Value};
+use crate::value::{Environment, Str, TypeSet, Value};
 use crate::world::{Edge, Labels, MAX_CELLS, MapBuilder, MapFlaw, Patch, RowLayout, Tiling};
 
 /// What a space in a map is, and what a short row lacks.
 pub(super) enum Blanks {
     Holes,
     /// Cells with this label.
-    Floor(Text),
+    Floor(Str),
     /// Errors, as `rectangle` says here.
     Refused(Span),
 }
 
 impl Blanks {
-    pub fn floor(&self) -> Option<&Text> {
+    pub fn floor(&self) -> Option<&Str> {
         match self {
             Blanks::Floor(label) => Some(label),
             Blanks::Holes | Blanks::Refused(_) => None,
@@ -31,7 +31,7 @@ pub(super) fn too_many_cells(at: Span) -> Problem {
 }
 
 /// The characters of a row as a reader sees them.
-pub(super) fn characters(row: &Text) -> Box<dyn Iterator<Item = &str> + '_> {
+pub(super) fn characters(row: &Str) -> Box<dyn Iterator<Item = &str> + '_> {
     if row.bytes().is_ascii() {
         Box::new(row.as_str().split_inclusive(|_| true))
     } else {
@@ -40,7 +40,7 @@ pub(super) fn characters(row: &Text) -> Box<dyn Iterator<Item = &str> + '_> {
 }
 
 /// Refuses a character of a drawing that its reader cannot see as it is.
-pub(super) fn check_character(character: &Text, at: Span) -> Fallible {
+pub(super) fn check_character(character: &Str, at: Span) -> Fallible {
     let text = character.as_str();
     if text == "\t" {
         return Err(problem::tab_in_map(at).caused_by(character.span()));
@@ -64,8 +64,13 @@ pub(super) fn check_character(character: &Text, at: Span) -> Fallible {
     } else {
         "delete it from the file"
     };
-    Err(problem::invisible_in_map(at, code_point(c), name, help)
-        .caused_by(character.part(&text[start..start + c.len_utf8()]).span()))
+    Err(
+        problem::invisible_in_map(at, code_point(c), name, help).caused_by(
+            character
+                .substring(&text[start..start + c.len_utf8()])
+                .span(),
+        ),
+    )
 }
 
 pub(super) fn map(
@@ -89,7 +94,7 @@ pub(super) fn map(
     for row in map.rows() {
         width = width.max(add_row(runtime, &mut builder, height, &row, at)?);
         height += 1;
-        runtime.make_room(builder.bytes(), 0, at)?;
+        runtime.check_memory(builder.bytes(), 0, at)?;
     }
     match blanks {
         Blanks::Holes => {}
@@ -98,8 +103,8 @@ pub(super) fn map(
             if area > MAX_CELLS {
                 return Err(too_many_cells(at));
             }
-            runtime.site(at).scan(area * 64)?;
-            runtime.make_room(builder.bytes() + area * 2, 0, at)?;
+            runtime.site(at).charge_scan(area * 64)?;
+            runtime.check_memory(builder.bytes() + area * 2, 0, at)?;
             builder.lay_floor(width as u32, height, label.as_str());
         }
         Blanks::Refused(said) => check_rectangle(&builder, &map, *said)?,
@@ -120,7 +125,7 @@ fn add_row(
     at: Span,
 ) -> Fallible<usize> {
     let mut site = runtime.site(at);
-    let add = |builder: &mut MapBuilder, col, label: &Text| {
+    let add = |builder: &mut MapBuilder, col, label: &Str| {
         let added = builder.add(row, col, label.as_str());
         added.map_err(|flaw| match flaw {
             MapFlaw::TooLarge => too_many_cells(at),
@@ -128,8 +133,8 @@ fn add_row(
         })
     };
     match value {
-        Value::Text(text) => {
-            site.scan(text.bytes().len() * 64)?;
+        Value::Str(text) => {
+            site.charge_scan(text.bytes().len() * 64)?;
             if builder.add_plain_row(row, text.bytes()) {
                 return Ok(text.bytes().len());
             }
@@ -139,7 +144,7 @@ fn add_row(
             let mut length = 0;
             for label in characters(text) {
                 if label != " " {
-                    let label = text.part(label);
+                    let label = text.substring(label);
                     check_character(&label, at)?;
                     if !label.as_str().starts_with(char::is_whitespace) {
                         add(builder, length, &label)?;
@@ -160,7 +165,7 @@ fn add_row(
             }
             Ok(items.len() as usize)
         }
-        other => Err(site.mismatch(other, Kinds::SEQUENCE)),
+        other => Err(site.mismatch(other, TypeSet::SEQUENCE)),
     }
 }
 

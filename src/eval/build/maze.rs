@@ -7,7 +7,7 @@ use crate::eval::runtime::{Drawing, DrawnMap, Runtime};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 use crate::report::text::quote;
-use crate::value::{Context, Kinds, Text, Value};
+use crate::value::{Environment, Str, TypeSet, Value};
 use crate::world::{Board, Edge, Labels, Maze, MazeFlaw, Patch, Snippet, Tiling};
 
 /// A blank cell is labelled `floor`, or else with a dot. A `size` says how many cells there are.
@@ -15,7 +15,7 @@ pub(super) fn maze(
     runtime: &mut Runtime,
     (drawing, at): &(Value, Span),
     size: Option<&Said>,
-    floor: Option<&Text>,
+    floor: Option<&Str>,
     tiling: &Tiling,
     edge: Edge,
 ) -> Fallible<(Board, Labels, Drawing)> {
@@ -27,9 +27,9 @@ pub(super) fn maze(
         runtime.warn(problem::map_is_squares(at))?;
     }
     let texts = lines(runtime, drawing, at)?;
-    let lines: Vec<&str> = texts.iter().map(Text::as_str).collect();
-    let span_of = |snippet: Snippet| texts[snippet.row].part(snippet.text).span();
-    let wanted = size.map(|size| [0, 1].map(|nth| size.values[nth].0.number()));
+    let lines: Vec<&str> = texts.iter().map(Str::as_str).collect();
+    let span_of = |snippet: Snippet| texts[snippet.row].substring(snippet.text).span();
+    let wanted = size.map(|size| [0, 1].map(|nth| size.values[nth].0.int()));
     let maze = Maze::read(&lines, wanted).map_err(|(flaw, snippet)| {
         let problem = explain(flaw, snippet.text, at).caused_by(span_of(snippet));
         match (flaw, size) {
@@ -44,8 +44,8 @@ pub(super) fn maze(
     let mut board = Board::of_patch(patch).map_err(|_| problem::no_rim(at, "this maze"))?;
     maze.walls.iter().for_each(|&side| board.wall(side));
     let mut labels = Labels::default();
-    let (floor, mut site) = (floor.map_or(".", Text::as_str), runtime.site(at));
-    site.scan(floor.len().saturating_mul(maze.labels.len()))?;
+    let (floor, mut site) = (floor.map_or(".", Str::as_str), runtime.site(at));
+    site.charge_scan(floor.len().saturating_mul(maze.labels.len()))?;
     for label in &maze.labels {
         labels.push(if label.is_empty() { floor } else { label });
     }
@@ -54,26 +54,28 @@ pub(super) fn maze(
 }
 
 /// The lines of a drawing, from the first that is not blank to the last.
-fn lines(runtime: &mut Runtime, drawing: &Value, at: Span) -> Fallible<Vec<Text>> {
-    let mut lines: Vec<Text> = Vec::new();
+fn lines(runtime: &mut Runtime, drawing: &Value, at: Span) -> Fallible<Vec<Str>> {
+    let mut lines: Vec<Str> = Vec::new();
     let (mut widest, mut billed) = (0, 0);
     for row in DrawnMap::new(drawing, at, false).rows() {
-        let Value::Text(line) = row else {
-            return Err(runtime.site(at).mismatch(&row, Kinds::TEXT));
+        let Value::Str(line) = row else {
+            return Err(runtime.site(at).mismatch(&row, TypeSet::STRING));
         };
         // A short line is read as far as the longest.
         widest = widest.max(line.bytes().len() + 1);
         let area = widest.saturating_mul(lines.len() + 1);
-        runtime.site(at).scan((area - billed).saturating_mul(64))?;
-        runtime.make_room(area.saturating_mul(32), 0, at)?;
+        runtime
+            .site(at)
+            .charge_scan((area - billed).saturating_mul(64))?;
+        runtime.check_memory(area.saturating_mul(32), 0, at)?;
         billed = area;
         if let Some(tab) = line.as_str().matches('\t').next() {
-            return Err(problem::tab_in_maze(at).caused_by(line.part(tab).span()));
+            return Err(problem::tab_in_maze(at).caused_by(line.substring(tab).span()));
         }
-        characters(&line).try_for_each(|sign| check_character(&line.part(sign), at))?;
+        characters(&line).try_for_each(|sign| check_character(&line.substring(sign), at))?;
         lines.push(line);
     }
-    let is_blank = |line: &mut Text| line.as_str().trim().is_empty();
+    let is_blank = |line: &mut Str| line.as_str().trim().is_empty();
     while lines.pop_if(is_blank).is_some() {}
     if lines.is_empty() {
         return Err(problem::empty_map(at));

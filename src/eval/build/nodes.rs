@@ -8,12 +8,12 @@ use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::{Fallible, closest};
 use crate::report::source::Span;
 use crate::report::text::quote;
-use crate::value::Text;
+use crate::value::Str;
 use crate::world::{Graph, Labels, Node, Unanswered};
 use rustc_hash::FxHashMap;
 
 struct Declared<'s> {
-    label: Text,
+    label: Str,
     said: &'s Said,
     one_way: bool,
 }
@@ -25,7 +25,7 @@ impl Declared<'_> {
     }
 }
 
-fn check_name(label: &Text, at: Span) -> Fallible {
+fn check_name(label: &Str, at: Span) -> Fallible {
     if label.bytes().is_empty() || label.as_str().contains(char::is_whitespace) {
         Err(problem::node_name(at))
     } else {

@@ -10,7 +10,7 @@ use crate::eval::runtime::{Drawing, Runtime};
 use crate::report::diagnostic::{Fallible, Problem, plural, with_separators};
 use crate::report::source::Span;
 use crate::report::text::graphemes;
-use crate::value::{Text, Value};
+use crate::value::{Str, Value};
 use crate::walker::Ground;
 use crate::world::{
     Board, Curvature, Edge, Labels, MAX_COORDINATE, MAX_ORDER, NetFlaw, Patch, Point, Regular,
@@ -114,14 +114,14 @@ fn blanks(runtime: &mut Runtime, settings: &[Said], shape: Option<&Said>) -> Fal
 }
 
 fn order((value, at): &(Value, Span), what: &str) -> Fallible<u32> {
-    match value.number() {
+    match value.int() {
         order @ 3..=MAX_ORDER => Ok(order as u32),
         order => Err(problem::no_order(*at, what, order, MAX_ORDER)),
     }
 }
 
 fn rectangle(runtime: &mut Runtime, size: &Said, tiling: Tiling, edge: Edge) -> Fallible<Patch> {
-    let (width, height) = (size.values[0].0.number(), size.values[1].0.number());
+    let (width, height) = (size.values[0].0.int(), size.values[1].0.int());
     if width < 1 || height < 1 {
         return Err(problem::empty_size(size.span, width, height));
     }
@@ -130,7 +130,7 @@ fn rectangle(runtime: &mut Runtime, size: &Said, tiling: Tiling, edge: Edge) -> 
     // Only its rim is gone through.
     runtime
         .site(size.span)
-        .scan((width + height) as usize * 16)?;
+        .charge_scan((width + height) as usize * 16)?;
     Ok(patch)
 }
 
@@ -164,7 +164,7 @@ fn no_net(flaw: &NetFlaw, edge: Span, shape: Option<&Said>) -> Problem {
 fn point(runtime: &mut Runtime, value: &Value, at: Span) -> Fallible<Point> {
     if let Value::List(pair) = value
         && pair.len() == 2
-        && let (Value::Number(x), Value::Number(y)) = (pair.at(0), pair.at(1))
+        && let (Value::Int(x), Value::Int(y)) = (pair.at(0), pair.at(1))
         && x.unsigned_abs().max(y.unsigned_abs()) <= MAX_COORDINATE as u64
     {
         return Ok([x, y]);
@@ -224,7 +224,7 @@ pub(super) fn label_cells(runtime: &mut Runtime, said: &Said, board: &SharedBoar
     if said.setting == Setting::Walls {
         let solid = label_set(runtime, value, *at)?;
         let ground = &mut runtime.state.ground;
-        ground.make_solid(solid.iter().map(Text::as_str));
+        ground.make_solid(solid.iter().map(Str::as_str));
         return Ok(());
     }
     let cells = board.borrow().mapped_numbers();
@@ -237,12 +237,12 @@ pub(super) fn label_cells(runtime: &mut Runtime, said: &Said, board: &SharedBoar
         return Err(problem::misplaced_labels(said.span, why));
     }
     let mut site = runtime.site(*at);
-    let texts: Vec<Text> = match value {
-        Value::Text(text) => {
-            site.reserve(text.bytes().len() * size_of::<Text>())?;
+    let texts: Vec<Str> = match value {
+        Value::Str(text) => {
+            site.reserve(text.bytes().len() * size_of::<Str>())?;
             graphemes(text.as_str())
                 .filter(|label| !label.trim().is_empty())
-                .map(|label| text.part(label))
+                .map(|label| text.substring(label))
                 .collect()
         }
         list => {

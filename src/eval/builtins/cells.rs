@@ -6,7 +6,7 @@ use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::{Fallible, Problem, closest, plural};
 use crate::report::source::Span;
 use crate::report::text::{graphemes, quote};
-use crate::value::{self, Cell, Context, Kinds, Text, Value};
+use crate::value::{self, Cell, Environment, Str, TypeSet, Value};
 use crate::walker::{Course, Ground, Pose};
 use crate::world::{CellId, Crossing, Side};
 
@@ -36,7 +36,7 @@ pub(super) fn nowhere(runtime: &Runtime, cell: Cell, purpose: &str, at: Span) ->
 }
 
 fn why_nowhere(runtime: &Runtime, cell: Cell) -> Option<String> {
-    if let Some(number) = cell.failed_search() {
+    if let Some(number) = cell.failed_lookup() {
         return Some(match &runtime.unfound.get(number)?.label {
             Some(label) => {
                 let label = quote(label.as_str());
@@ -55,14 +55,16 @@ fn why_nowhere(runtime: &Runtime, cell: Cell) -> Option<String> {
 /// The first cell with this label.
 pub(super) fn find(runtime: &mut Runtime, label: &str, at: Span) -> Fallible<Option<CellId>> {
     let (found, searched) = runtime.state.ground.find(label);
-    runtime.site(at).scan(searched * 64 + label.len())?;
+    runtime.site(at).charge_scan(searched * 64 + label.len())?;
     Ok(found)
 }
 
 /// The one cell with this label.
-pub(crate) fn labelled(runtime: &mut Runtime, label: &Text, at: Span) -> Fallible<CellId> {
+pub(crate) fn labelled(runtime: &mut Runtime, label: &Str, at: Span) -> Fallible<CellId> {
     let (cells, searched) = runtime.state.ground.find_all([label.as_str()].into_iter());
-    runtime.site(at).scan(searched * 64 + label.bytes().len())?;
+    runtime
+        .site(at)
+        .charge_scan(searched * 64 + label.bytes().len())?;
     let problem = match cells[..] {
         [only] => return Ok(only),
         // Of several that look alike, the one that is written alike is meant.
@@ -89,8 +91,10 @@ pub(crate) fn named(
 ) -> Fallible<CellId> {
     match value {
         Value::Cell(cell) => real(runtime, *cell, purpose, at),
-        Value::Text(label) => labelled(runtime, label, at),
-        other => Err(runtime.site(at).mismatch(other, Kinds::CELL | Kinds::TEXT)),
+        Value::Str(label) => labelled(runtime, label, at),
+        other => Err(runtime
+            .site(at)
+            .mismatch(other, TypeSet::CELL | TypeSet::STRING)),
     }
 }
 
@@ -101,7 +105,7 @@ pub(crate) fn labels_in(
     value: &Value,
     at: Span,
     is_label: impl Fn(&Ground, &str) -> bool,
-) -> Fallible<Vec<Text>> {
+) -> Fallible<Vec<Str>> {
     let mut site = runtime.site(at);
     if let Value::List(_) | Value::Table(_) = value {
         let items = site.items(value)?;
@@ -109,32 +113,32 @@ pub(crate) fn labels_in(
         return items.iter().map(|item| site.label(&item)).collect();
     }
     let text = site.label(value)?;
-    if let Value::Number(_) = value {
+    if let Value::Int(_) = value {
         return Ok(vec![text]);
     }
-    site.reserve(text.bytes().len() * size_of::<Text>())?;
+    site.reserve(text.bytes().len() * size_of::<Str>())?;
     let mut labels = Vec::new();
     for word in text.as_str().split_whitespace() {
         if is_label(&runtime.state.ground, word) {
-            labels.push(text.part(word));
+            labels.push(text.substring(word));
         } else {
-            labels.extend(graphemes(word).map(|label| text.part(label)));
+            labels.extend(graphemes(word).map(|label| text.substring(label)));
         }
     }
     Ok(labels)
 }
 
 /// The labels that `value` names, for `walls` and `find_all`.
-pub(crate) fn label_set(runtime: &mut Runtime, value: &Value, at: Span) -> Fallible<Vec<Text>> {
-    let Value::Text(text) = value else {
+pub(crate) fn label_set(runtime: &mut Runtime, value: &Value, at: Span) -> Fallible<Vec<Str>> {
+    let Value::Str(text) = value else {
         return labels_in(runtime, value, at, is_on_map);
     };
-    let most_bytes = 2 * text.bytes().len() * size_of::<Text>();
+    let most_bytes = 2 * text.bytes().len() * size_of::<Str>();
     runtime.site(at).reserve(most_bytes)?;
     let mut labels = Vec::new();
     for word in text.as_str().split_whitespace() {
         // A word that the map lacks may still be given to a cell later.
-        labels.push(text.part(word));
+        labels.push(text.substring(word));
         if graphemes(word).nth(1).is_none()
             || is_on_map(&runtime.state.ground, word)
             || find(runtime, word, at)?.is_some()
@@ -144,9 +148,9 @@ pub(crate) fn label_set(runtime: &mut Runtime, value: &Value, at: Span) -> Falli
         if is_ambiguous(runtime, word) {
             let spaced = graphemes(word).collect::<Vec<_>>().join(" ");
             let problem = problem::word_or_characters(at, quote(word), quote(&spaced));
-            return Err(problem.caused_by(text.part(word).span()));
+            return Err(problem.caused_by(text.substring(word).span()));
         }
-        labels.extend(graphemes(word).map(|label| text.part(label)));
+        labels.extend(graphemes(word).map(|label| text.substring(label)));
     }
     Ok(labels)
 }
@@ -183,11 +187,11 @@ pub(crate) fn several(
             runtime.site(at).reserve(items.bytes().saturating_mul(4))?;
             items.iter().collect()
         }
-        Value::Text(text) if find(runtime, text.as_str(), at)?.is_none() => {
+        Value::Str(text) if find(runtime, text.as_str(), at)?.is_none() => {
             let labels = labels_in(runtime, value, at, |ground, word| {
                 ground.labels().like(word).next().is_some()
             })?;
-            labels.into_iter().map(Value::Text).collect()
+            labels.into_iter().map(Value::Str).collect()
         }
         single => vec![single.clone()],
     };
@@ -205,10 +209,10 @@ pub(crate) fn direction(
     let ground = &runtime.state.ground;
     let sides = ground.sides(cell);
     let name = match value {
-        &Value::Number(side) if (0..sides.into()).contains(&side) => return Ok(Side(side as u32)),
-        Value::Number(side) => return Err(problem::no_such_side(at, side, sides - 1)),
-        Value::Text(name) => name,
-        other => return Err(runtime.site(at).mismatch(other, Kinds::DIRECTION)),
+        &Value::Int(side) if (0..sides.into()).contains(&side) => return Ok(Side(side as u32)),
+        Value::Int(side) => return Err(problem::no_such_side(at, side, sides - 1)),
+        Value::Str(name) => name,
+        other => return Err(runtime.site(at).mismatch(other, TypeSet::DIRECTION)),
     };
     let point = compass_point(name.bytes());
     if let Some(side) = point.and_then(|point| ground.geometry.even_side_towards(point)) {
@@ -242,7 +246,7 @@ pub(super) fn course(
     at: Span,
 ) -> Fallible<Course> {
     let geometry = &runtime.state.ground.geometry;
-    if let Value::Text(name) = value
+    if let Value::Str(name) = value
         && let Some(point) = compass_point(name.bytes())
     {
         if point % 2 == 1

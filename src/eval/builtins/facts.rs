@@ -8,8 +8,8 @@ use crate::eval::runtime::{KeyAction, Runtime, Surroundings, Traveller};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::route::{Command, KeyId};
-use crate::value::operators::size;
-use crate::value::{Cell, List, Text, Value};
+use crate::value::operators::to_usize;
+use crate::value::{Cell, List, Str, Value};
 use crate::walker::{Unsayable, WaysFlaw, describe_way};
 use crate::world::{CellId, CellLog, Line};
 
@@ -47,32 +47,32 @@ pub(crate) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Valu
         Fact::Behind => Value::Cell(look(runtime, pose.flipped())),
         Fact::Cells => listed(runtime, None, at)?,
         Fact::Width | Fact::Height => match ground.terrain().far_corner() {
-            Some(corner) if fact == Fact::Width => Value::Number(corner.col),
-            Some(corner) => Value::Number(corner.row),
+            Some(corner) if fact == Fact::Width => Value::Int(corner.col),
+            Some(corner) => Value::Int(corner.row),
             None => return Err(problem::no_extent(at, fact.name(), &selection.name)),
         },
-        Fact::Trail => Value::Text(trail(runtime, at)?),
+        Fact::Trail => Value::Str(trail(runtime, at)?),
         Fact::Visited => {
             let cells = runtime.walk_mut().visits.cells();
             cell_list(runtime, cells)
         }
-        Fact::Heading => Value::text(ground.heading(pose.cell, pose.side)),
-        Fact::Input => Value::Text(runtime.input(at)?),
+        Fact::Heading => Value::string(ground.heading(pose.cell, pose.side)),
+        Fact::Input => Value::Str(runtime.input(at)?),
         Fact::Reached => {
             let cells = runtime.search().map(|search| search.reached().clone());
             cell_list(runtime, cells.unwrap_or_default())
         }
         Fact::Route => route(runtime, at)?,
         Fact::Ways => match traveller.found.as_ref().map_or(Ok(0), |found| found.ways) {
-            Ok(ways) => Value::Number(ways),
+            Ok(ways) => Value::Int(ways),
             Err(WaysFlaw::Endless) => return Err(problem::endless_ways(at)),
             Err(WaysFlaw::TooMany) => return Err(problem::too_many_ways(at)),
         },
-        Fact::Answer if selection.answers_with_trail(ground) => Value::Text(trail(runtime, at)?),
+        Fact::Answer if selection.answers_with_trail(ground) => Value::Str(trail(runtime, at)?),
         Fact::Answer => {
             let heading = ground.heading(pose.cell, pose.side);
             let fall = traveller.walk.fall.map_or("", |_| "!");
-            Value::text(format!("{} {heading}{fall}", ground.cell_text(pose.cell)))
+            Value::string(format!("{} {heading}{fall}", ground.cell_text(pose.cell)))
         }
         // Of those at hand, only the steps may not fit.
         Fact::Here
@@ -87,7 +87,7 @@ pub(crate) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Valu
         | Fact::Looped => {
             let word = word(&runtime.state, traveller, fact);
             let word = word.ok_or_else(|| problem::too_many_steps(at))?;
-            Value::of_word(word, fact.nature().0)
+            Value::from_scalar(word, fact.nature().0)
         }
     })
 }
@@ -119,13 +119,17 @@ pub(crate) fn found_cells(runtime: &Runtime, cells: Vec<CellId>) -> Value {
 /// The cells of one line or of the whole world.
 pub(super) fn listed(runtime: &mut Runtime, line: Option<Line>, at: Span) -> Fallible<Value> {
     let (cells, searched) = runtime.state.ground.list(line);
-    runtime.site(at).scan(searched * size_of::<Value>())?;
+    runtime
+        .site(at)
+        .charge_scan(searched * size_of::<Value>())?;
     Ok(cell_list(runtime, cells))
 }
 
 pub(crate) fn whole_trail(runtime: &mut Runtime, at: Span) -> Fallible<String> {
     let length = runtime.walk().trail.len();
-    let room = runtime.site(at).reserve(size(length).unwrap_or(usize::MAX));
+    let room = runtime
+        .site(at)
+        .reserve(to_usize(length).unwrap_or(usize::MAX));
     room.map_err(|mut problem| {
         if !runtime.walk().trail.is_written_out() {
             problem.help = format!("the trail of so many rounds is too long to write out; print something else, such as `here`; {}", problem.help);
@@ -136,17 +140,17 @@ pub(crate) fn whole_trail(runtime: &mut Runtime, at: Span) -> Fallible<String> {
 }
 
 /// What was read of it before is not copied again.
-fn trail(runtime: &mut Runtime, at: Span) -> Fallible<Text> {
+fn trail(runtime: &mut Runtime, at: Span) -> Fallible<Str> {
     let serial = runtime.walk().serial;
     let known = runtime.caches.trail.take().filter(|it| it.0 == serial);
-    let since = |text: &Text| runtime.walk().trail.since(text.bytes().len() as u64);
+    let since = |text: &Str| runtime.walk().trail.since(text.bytes().len() as u64);
     let text = match known.and_then(|(_, text)| Some((since(&text)?.to_owned(), text))) {
         Some((more, text)) if more.is_empty() => text,
         Some((more, mut text)) => {
             text.push(&more, &mut runtime.site(at))?;
             text
         }
-        None => Text::new(whole_trail(runtime, at)?),
+        None => Str::new(whole_trail(runtime, at)?),
     };
     runtime.caches.trail = Some((serial, text.clone()));
     Ok(text)
@@ -154,7 +158,7 @@ fn trail(runtime: &mut Runtime, at: Span) -> Fallible<Text> {
 
 fn route(runtime: &mut Runtime, at: Span) -> Fallible<Value> {
     let Some(found) = runtime.state.walkers.current.found.clone() else {
-        return Ok(Value::text(""));
+        return Ok(Value::string(""));
     };
     if let Some(route) = found.route.get() {
         return Ok(route.clone());
@@ -189,5 +193,5 @@ fn route(runtime: &mut Runtime, at: Span) -> Fallible<Value> {
         };
         problem::no_route(at, what, &selection.name)
     })?;
-    Ok(found.route.get_or_init(|| Value::text(route)).clone())
+    Ok(found.route.get_or_init(|| Value::string(route)).clone())
 }

@@ -7,7 +7,7 @@ use crate::eval::problem;
 use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
-use crate::value::{Cell, Context, Text, Value};
+use crate::value::{Cell, Environment, Str, Value};
 use crate::walker::{Ground, Moment, Watch};
 use crate::world::{CellId, Label};
 
@@ -81,9 +81,9 @@ pub(crate) fn read(
     }
     if property == Property::Label {
         let label = id.map(|id| runtime.state.ground.label(id));
-        let label = Text::copy_of(&label.unwrap_or_default());
+        let label = Str::copy_of(&label.unwrap_or_default());
         runtime.site(at).reserve(label.bytes().len())?;
-        return Ok(Value::Text(label));
+        return Ok(Value::Str(label));
     }
     let found = match (id, word_of_nowhere(cell, property)) {
         (Some(id), _) => word(runtime, id, property),
@@ -95,7 +95,7 @@ pub(crate) fn read(
     };
     let found =
         found.ok_or_else(|| problem::no_coordinates(at, name(), &runtime.state.selection.name))?;
-    Ok(Value::of_word(found, property.nature().0))
+    Ok(Value::from_scalar(found, property.nature().0))
 }
 
 /// `property` is one that can be assigned, and `value` is of its kind.
@@ -114,13 +114,13 @@ pub(crate) fn write(
     };
     let id = real(runtime, cell, purpose, at)?;
     match property {
-        Property::Wall if runtime.state.ground.is_wall(id) == (value.number() != 0) => {}
+        Property::Wall if runtime.state.ground.is_wall(id) == (value.int() != 0) => {}
         Property::Wall => {
             runtime.state.ground.toggle_wall(id);
             remember(runtime, Moment::Wall(id));
         }
         Property::Label
-            if let Value::Text(text) = value
+            if let Value::Str(text) = value
                 && let Some(label) = Label::fixed(text.bytes()) =>
         {
             runtime.state.ground.learn_label(id);
@@ -128,11 +128,11 @@ pub(crate) fn write(
         }
         Property::Label => {
             let text = runtime.site(at).label(value)?;
-            runtime.site(at).scan(text.bytes().len())?;
+            runtime.site(at).charge_scan(text.bytes().len())?;
             let label = runtime.state.ground.intern(text.as_str());
             set_label(runtime, id, label);
         }
-        _ => set_mark(runtime, id, value.number()),
+        _ => set_mark(runtime, id, value.int()),
     }
     Ok(id)
 }

@@ -10,8 +10,8 @@ use crate::eval::runtime::{Runtime, Unfound};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::report::text::quote;
-use crate::value::operators::size;
-use crate::value::{self, Cell, Context, Text, Value};
+use crate::value::operators::to_usize;
+use crate::value::{self, Cell, Environment, Str, Value};
 use crate::walker::Pose;
 use crate::world::{CellId, Distances, Line, Place, RowCol, Side};
 
@@ -25,7 +25,7 @@ pub(crate) fn ask(
     arguments: &[Value],
     at: Span,
 ) -> Fallible<Value> {
-    let number = |nth: usize| arguments[nth].number();
+    let number = |nth: usize| arguments[nth].int();
     let cell = match query {
         Query::Row => return listed(runtime, Some(Line::Row(number(0))), at),
         Query::Column => return listed(runtime, Some(Line::Column(number(0))), at),
@@ -36,7 +36,7 @@ pub(crate) fn ask(
         Query::FindAll => return find_all(runtime, &arguments[0], at),
         Query::Ray => return rays::whole(runtime, Cell(number(0)), &arguments[1], at),
         Query::Distance => {
-            return distance(runtime, [Cell(number(0)), Cell(number(1))], at).map(Value::Number);
+            return distance(runtime, [Cell(number(0)), Cell(number(1))], at).map(Value::Int);
         }
         Query::Beside => {
             let pose = runtime.walk().pose;
@@ -80,12 +80,12 @@ pub(crate) fn point(runtime: &Runtime, x: i64, y: i64) -> Option<Cell> {
 }
 
 /// Nowhere, which remembers what was looked for.
-fn unfound(runtime: &mut Runtime, label: Option<Text>, at: Span) -> Cell {
+fn unfound(runtime: &mut Runtime, label: Option<Str>, at: Span) -> Cell {
     let mut is_checked = false;
     for (number, other) in runtime.unfound.iter().enumerate() {
-        let is_same = other.label.as_ref().map(Text::bytes) == label.as_ref().map(Text::bytes);
+        let is_same = other.label.as_ref().map(Str::bytes) == label.as_ref().map(Str::bytes);
         if is_same && other.at == at {
-            return Cell::unfound(number);
+            return Cell::not_found(number);
         }
         is_checked |= is_same && label.is_some() && other.is_checked;
     }
@@ -97,7 +97,7 @@ fn unfound(runtime: &mut Runtime, label: Option<Text>, at: Span) -> Cell {
         at,
         is_checked,
     });
-    Cell::unfound(runtime.unfound.len() - 1)
+    Cell::not_found(runtime.unfound.len() - 1)
 }
 
 /// The cells `around` or `touching` one.
@@ -138,7 +138,7 @@ pub(crate) fn next(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> 
 
 fn find_all(runtime: &mut Runtime, labels: &Value, at: Span) -> Fallible<Value> {
     let labels = label_set(runtime, labels, at)?;
-    let texts = labels.iter().map(Text::as_str);
+    let texts = labels.iter().map(Str::as_str);
     let (cells, searched) = runtime.state.ground.find_all(texts);
     runtime.charge((labels.len() + searched / 16) as u64, at)?;
     runtime.site(at).reserve(size_of_val(&cells[..]))?;
@@ -146,7 +146,7 @@ fn find_all(runtime: &mut Runtime, labels: &Value, at: Span) -> Fallible<Value> 
 }
 
 /// The side that the walker faces after a mirror.
-pub(crate) fn reflected(runtime: &Runtime, mirror: &Text, at: Span) -> Fallible<Side> {
+pub(crate) fn reflected(runtime: &Runtime, mirror: &Str, at: Span) -> Fallible<Side> {
     let pose = runtime.walk().pose;
     let sides = runtime.state.ground.geometry.square_sides(pose.cell);
     let sides = sides.ok_or_else(|| problem::no_squares(at, &runtime.state.selection.name))?;
@@ -168,8 +168,8 @@ fn distance(runtime: &mut Runtime, ends: [Cell; 2], at: Span) -> Fallible<i64> {
     if let Some(steps) = direct {
         if growth > 0 {
             runtime.charge(steps as u64, at)?;
-            let bytes = size(steps).unwrap_or(usize::MAX).saturating_mul(growth);
-            runtime.site(at).scan(bytes)?;
+            let bytes = to_usize(steps).unwrap_or(usize::MAX).saturating_mul(growth);
+            runtime.site(at).charge_scan(bytes)?;
         }
         return i64::try_from(steps).map_err(|_| value::problem::overflow(at, steps));
     }
@@ -195,6 +195,6 @@ fn distance(runtime: &mut Runtime, ends: [Cell; 2], at: Span) -> Fallible<i64> {
             return Ok(-1);
         }
         runtime.charge(1, at)?;
-        runtime.site(at).scan(growth)?;
+        runtime.site(at).charge_scan(growth)?;
     }
 }

@@ -5,7 +5,7 @@ use super::facts::found_cells;
 use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
-use crate::value::{Cell, Context, Table, Value};
+use crate::value::{Cell, Environment, Table, Value};
 use crate::walker::{Ray, is_endless_line};
 use crate::world::CellId;
 
@@ -60,7 +60,7 @@ fn advance_anywhere(
         _ => Table::new(None),
     };
     let known = poses.len();
-    poses.entry(&Value::Number(ray.pose()), &mut runtime.site(at))?;
+    poses.entry(&Value::Int(ray.pose()), &mut runtime.site(at))?;
     let is_new = poses.len() > known;
     *passed = Value::Table(poses);
     Ok(is_new.then_some(ray))
@@ -91,7 +91,7 @@ fn extend(runtime: &mut Runtime, mut ray: Ray, cells: &mut Vec<CellId>, at: Span
             let is_endless = is_endless_line(ray.cell, further.cell, &runtime.state.ground);
             let bytes = size_of_val(&cells[..]);
             let bytes = if is_endless { usize::MAX } else { bytes };
-            runtime.make_room(bytes, bytes, at)?;
+            runtime.check_memory(bytes, bytes, at)?;
         }
         ray = further;
     }

@@ -19,7 +19,12 @@ pub(crate) fn split(
     if indexing::length(&mut runtime.site(at), &arguments[0])? < LONG {
         return function(&mut runtime.site(at), arguments);
     }
-    let is_same = |last: &&Split| last.arguments.iter().zip(arguments).all(|(a, b)| a.is(b));
+    let is_same = |last: &&Split| {
+        last.arguments
+            .iter()
+            .zip(arguments)
+            .all(|(a, b)| a.is_identical(b))
+    };
     let last = runtime.caches.splits.get(&at).filter(is_same);
     if let Some(result) = last.and_then(|last| last.result.clone()) {
         runtime.optimisations.splits += 1;

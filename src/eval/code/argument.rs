@@ -7,7 +7,7 @@ use crate::check::fields::{Field, Property};
 use crate::check::{BodyId, FunctionId, VariableId, WorldId};
 use crate::report::source::Span;
 use crate::syntax::ast::{Arithmetic, Comparison, Motion, RangeEnd};
-use crate::value::{Kinds, Tuple};
+use crate::value::{Tuple, TypeSet};
 
 /// A place in the code. It is a serial number while its function is generated, and then an address.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,7 +92,7 @@ impl BatchedLoop {
 /// The items of a short list of integers and cells. Those past its length are 0.
 #[derive(Clone, Copy)]
 pub(crate) struct TupleItems {
-    pub scalars: [Scalar; Tuple::MOST],
+    pub scalars: [Scalar; Tuple::MAX_LEN],
     pub len: u8,
     /// A bit for each item that is a cell.
     pub cells: u8,
@@ -158,7 +158,7 @@ macro_rules! arguments {
 arguments!(operands -> Vec<Operand>, |it| {
     Operand => [*it],
     Word => [Operand::integer(*it)],
-    Global => [Operand::Global(Kinds::NUMBER, *it)],
+    Global => [Operand::Global(TypeSet::INT, *it)],
     Scalar => [Operand::integer(*it)],
     Slot => [Operand::Value(*it)],
     Spanned => [it.0],
@@ -172,7 +172,7 @@ arguments!(operands -> Vec<Operand>, |it| {
 
 arguments!(describe -> Option<String>, |it| {
     bool => it.to_string(),
-    Kinds => Kinds::describe(*it),
+    TypeSet => TypeSet::describe(*it),
     &Builtin => it.name.to_owned(),
     &Field => it.name.to_owned(),
     Fact => it.name().to_owned(),
@@ -196,7 +196,7 @@ impl Argument for Extent {}
 
 impl Argument for TupleItems {
     fn operands(&self) -> Vec<Operand> {
-        let kinds = |nth| [Kinds::NUMBER, Kinds::CELL][usize::from(self.cells >> nth & 1)];
+        let kinds = |nth| [TypeSet::INT, TypeSet::CELL][usize::from(self.cells >> nth & 1)];
         let items = (0..self.len).zip(self.scalars);
         items
             .map(|(nth, it)| Operand::Unboxed(kinds(nth), it))

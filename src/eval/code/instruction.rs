@@ -8,7 +8,7 @@ use crate::check::definition::Setting;
 use crate::check::fields::{Field, Property};
 use crate::eval::opcodes::opcodes;
 use crate::syntax::ast::{Arithmetic, Comparison, Motion, RangeEnd};
-use crate::value::Kinds;
+use crate::value::TypeSet;
 
 /// The table of opcodes says what each flag means.
 #[derive(Default)]

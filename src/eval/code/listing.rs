@@ -3,7 +3,7 @@
 use super::argument::Argument;
 use super::{Code, Operand, Scalar, Slot, Word};
 use crate::report::source::{FileId, Source, Span, printable_line, shorten};
-use crate::value::Kinds;
+use crate::value::TypeSet;
 
 const MAX_SOURCE_WIDTH: usize = 120;
 
@@ -68,7 +68,7 @@ impl Listing<'_> {
         let global = |word: Word| self.globals.get(usize::from(word.0) - 1).cloned();
         match operand {
             Operand::Unboxed(kinds, Scalar { word, constant }) => match word {
-                Word::ZERO if kinds == Kinds::TRUTH => (constant != 0).to_string(),
+                Word::ZERO if kinds == TypeSet::BOOL => (constant != 0).to_string(),
                 Word::ZERO => constant.to_string(),
                 _ if is_top_level && let Some(name) = global(word) => name,
                 _ => format!("%{}", word.0),

@@ -1,6 +1,6 @@
 //! Where an instruction finds a value, or puts one.
 
-use crate::value::Kinds;
+use crate::value::TypeSet;
 
 /// A register of the current frame that holds an integer, a boolean or a cell, unboxed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,8 +85,8 @@ impl std::ops::Add for Extent {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Operand {
     /// With the type that it has.
-    Unboxed(Kinds, Scalar),
-    Global(Kinds, Global),
+    Unboxed(TypeSet, Scalar),
+    Global(TypeSet, Global),
     Value(Slot),
     /// Reading it moves the value out, so that it keeps no list from being changed in place.
     Temporary(Slot),
@@ -96,7 +96,7 @@ pub(crate) type Operands = Box<[Operand]>;
 
 impl Operand {
     pub fn integer(scalar: impl Into<Scalar>) -> Operand {
-        Operand::Unboxed(Kinds::NUMBER, scalar.into())
+        Operand::Unboxed(TypeSet::INT, scalar.into())
     }
 
     pub fn scalar(&self) -> Option<Scalar> {
@@ -118,10 +118,10 @@ impl Operand {
     }
 
     /// What it can hold.
-    pub fn kinds(self) -> Kinds {
+    pub fn kinds(self) -> TypeSet {
         match self {
             Operand::Unboxed(kinds, _) | Operand::Global(kinds, _) => kinds,
-            Operand::Value(_) | Operand::Temporary(_) => Kinds::ANY,
+            Operand::Value(_) | Operand::Temporary(_) => TypeSet::ANY,
         }
     }
 

@@ -22,7 +22,7 @@ use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{FileId, Sources, Span};
 use crate::route::CommandSet;
 use crate::syntax::on_deep_stack;
-use crate::value::{Context, Epoch, Value};
+use crate::value::{Environment, Epoch, Value};
 use crate::walker::{Ground, Scene};
 use crate::world::{Board, Foreign, Graph, Labels, SideOf, Terrain, World};
 use routes::Origin;
@@ -188,7 +188,7 @@ impl Evaluator {
         let (home, at) = (self.home(), self.world_span());
         self.limited(|vm| {
             vm.begin_script(&home, at)?;
-            Ok(vm.runtime.make_room(0, 0, at)?)
+            Ok(vm.runtime.check_memory(0, 0, at)?)
         })
     }
 
@@ -272,7 +272,7 @@ impl Evaluator {
         let values = self.stack.values.iter();
         let mut listing = Listing {
             code: &self.code,
-            statics: values.map(|value| site.glimpse(value)).collect(),
+            statics: values.map(|value| site.preview(value)).collect(),
             globals: Vec::new(),
         };
         for (variable, register) in self.program.variables.iter().zip(&self.code.variables) {

@@ -5,7 +5,7 @@ use crate::check::{BodyId, NamesMark};
 use crate::eval::runtime::{Caches, Surroundings};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
-use crate::value::{self, Context, Value};
+use crate::value::{self, Environment, Value};
 use std::rc::Rc;
 
 /// What a script has bound: its top-level variables and its functions.
@@ -93,20 +93,20 @@ impl Evaluator {
     /// From now on, the values that exist do not count against the limit: undo states may hold
     /// them.
     pub fn discount_values(&mut self) {
-        self.runtime.uncounted_bytes = value::held();
+        self.runtime.uncounted_bytes = value::allocated_bytes();
     }
 
     /// Counts the values that the script itself holds again, and gives the bytes of the others.
     /// While there are fewer than `negligible` bytes in all, it need not look.
     pub fn count_values(&mut self, negligible: usize, at: Span) -> Fallible<usize> {
         self.runtime.uncounted_bytes = 0;
-        if value::held() > negligible || self.runtime.room().is_none() {
+        if value::allocated_bytes() > negligible || self.runtime.room().is_none() {
             let input = self.runtime.input_so_far();
             let held = self.stack.values.iter();
-            let own = value::survey(held.chain([&input]), |_| {});
-            self.runtime.uncounted_bytes = value::held().saturating_sub(own);
+            let own = value::visit_reachable(held.chain([&input]), |_| {});
+            self.runtime.uncounted_bytes = value::allocated_bytes().saturating_sub(own);
         }
-        self.runtime.make_room(0, 0, at)?;
+        self.runtime.check_memory(0, 0, at)?;
         Ok(self.runtime.uncounted_bytes)
     }
 }

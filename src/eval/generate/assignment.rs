@@ -7,7 +7,7 @@ use crate::check::{Effects, Summary, VariableId, arithmetic_kinds};
 use crate::eval::code::{Instruction, Operand, Operands, Store};
 use crate::report::source::Span;
 use crate::syntax::ast::Arithmetic;
-use crate::value::Kinds;
+use crate::value::TypeSet;
 
 /// Whether working out `value` can end with a change to a text, a list or a table.
 fn may_change_in_place(value: &Expr) -> bool {
@@ -54,7 +54,7 @@ impl Generator<'_> {
             (Target::Field(owner, field), _)
                 if self.is_mark_here(owner, field) && !self.may_move(value) =>
             {
-                let mut mark = self.scalar(value, Kinds::NUMBER);
+                let mut mark = self.scalar(value, TypeSet::INT);
                 if let Some(operator) = sign {
                     let word = self.out.word();
                     let [old, b] = [word.into(), mark].map(Operand::integer);
@@ -129,7 +129,7 @@ impl Generator<'_> {
         if operator.is_some() && may_change {
             let mut of = self.operand(whole);
             for index in &indexes {
-                let to = self.out.temporary(Kinds::ANY);
+                let to = self.out.temporary(TypeSet::ANY);
                 self.emit(Instruction::Index(to, of, index.lasting()), span);
                 of = to;
             }
@@ -182,7 +182,7 @@ impl Generator<'_> {
             return;
         };
         let end = self.out.label();
-        let others = Kinds::all() - Kinds::SEQUENCE;
+        let others = TypeSet::all() - TypeSet::SEQUENCE;
         self.emit(Instruction::JumpIfType(end, slot, others), item.span);
         let store = Store {
             whole: container,

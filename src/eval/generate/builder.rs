@@ -7,7 +7,7 @@ use crate::eval::code::{
     RegionKind, ScopeEntry, ScopeId, ScopeLink, Slot, SummaryId, Word,
 };
 use crate::report::source::Span;
-use crate::value::{Kinds, Value};
+use crate::value::{TypeSet, Value};
 use std::num::NonZeroU32;
 
 /// A frame has 65,536 words. Past these counts a scalar is boxed in a slot instead, which leaves
@@ -35,8 +35,8 @@ pub(super) struct Builder<'b> {
     last_named: usize,
 }
 
-pub(super) fn is_unboxed(kinds: Kinds) -> bool {
-    matches!(kinds.own(), Kinds::NUMBER | Kinds::TRUTH | Kinds::CELL)
+pub(super) fn is_unboxed(kinds: TypeSet) -> bool {
+    matches!(kinds.outer(), TypeSet::INT | TypeSet::BOOL | TypeSet::CELL)
 }
 
 impl<'b> Builder<'b> {
@@ -196,26 +196,26 @@ impl<'b> Builder<'b> {
     }
 
     /// A register for a value that is read once.
-    pub fn temporary(&mut self, kinds: Kinds) -> Operand {
+    pub fn temporary(&mut self, kinds: TypeSet) -> Operand {
         self.register(kinds, self.in_use.words < MAX_SCALARS)
     }
 
     /// The register of the `nth` parameter, which a caller and its callee must agree on.
-    pub fn parameter(&mut self, nth: usize, kinds: Kinds) -> Operand {
+    pub fn parameter(&mut self, nth: usize, kinds: TypeSet) -> Operand {
         self.register(kinds, nth < 32)
     }
 
-    fn register(&mut self, kinds: Kinds, may_be_word: bool) -> Operand {
+    fn register(&mut self, kinds: TypeSet, may_be_word: bool) -> Operand {
         if may_be_word && is_unboxed(kinds) {
-            Operand::Unboxed(kinds.own(), self.word().into())
+            Operand::Unboxed(kinds.outer(), self.word().into())
         } else {
             Operand::Temporary(self.slot())
         }
     }
 
     pub fn constant(&mut self, value: &Value) -> Operand {
-        match value.word().map(i32::try_from) {
-            Some(Ok(constant)) => Operand::Unboxed(value.kind(), constant.into()),
+        match value.to_scalar().map(i32::try_from) {
+            Some(Ok(constant)) => Operand::Unboxed(value.value_type(), constant.into()),
             _ => self.static_slot(value.clone()),
         }
     }
@@ -226,7 +226,7 @@ impl<'b> Builder<'b> {
             true => MAX_GLOBALS,
             false => MAX_CONSTANT_GLOBALS,
         };
-        let (is_global, kinds) = (variable.storage == Storage::Global, variable.kinds.own());
+        let (is_global, kinds) = (variable.storage == Storage::Global, variable.kinds.outer());
         let may_be_word = is_global && !variable.may_be_unset && is_unboxed(kinds);
         let register = if may_be_word && self.code.global_words < max {
             self.code.global_words += 1;

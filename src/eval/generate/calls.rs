@@ -6,7 +6,7 @@ use crate::check::tree::{Body, Call, Expr};
 use crate::check::{BodyId, Effects, FunctionId};
 use crate::eval::code::{CallSite, Instruction, Link, Operand, RegionKind};
 use crate::report::source::Span;
-use crate::value::Kinds;
+use crate::value::TypeSet;
 
 /// The most nodes of a function, with all that it calls, that is inlined.
 const MAX_INLINED: usize = 80;
@@ -51,7 +51,7 @@ impl<'g> Generator<'g> {
         let mut arguments = Vec::new();
         for (nth, argument) in call.arguments.iter().enumerate() {
             let parameter = body.map(|body| self.variable(parameters(body)[nth]));
-            let kinds = parameter.map_or(Kinds::ANY, |it| it.kinds);
+            let kinds = parameter.map_or(TypeSet::ANY, |it| it.kinds);
             let register = *arguments.push_mut(self.out.parameter(nth, kinds));
             let in_use = self.out.in_use;
             self.value_into(argument, register);
@@ -72,8 +72,8 @@ impl<'g> Generator<'g> {
             None => self.emit(Instruction::CallByName(offset, site), span),
         }
         self.out.in_use = offset;
-        let kinds = program.result_kinds(call.function).own();
-        if is_unboxed(kinds) || kinds == Kinds::NOTHING && !call.needs_value {
+        let kinds = program.result_kinds(call.function).outer();
+        if is_unboxed(kinds) || kinds == TypeSet::NOTHING && !call.needs_value {
             return Operand::Unboxed(kinds, self.out.word().into());
         }
         let result = self.out.slot();
@@ -89,13 +89,17 @@ impl<'g> Generator<'g> {
     /// A function that never has a result returns a scalar too, which is quicker.
     pub(super) fn returns_of(&self, function: FunctionId) -> Returns {
         match self.program.result_kinds(function) {
-            kinds if is_unboxed(kinds) || kinds == Kinds::NOTHING => Returns::Scalar,
+            kinds if is_unboxed(kinds) || kinds == TypeSet::NOTHING => Returns::Scalar,
             _ => Returns::Value,
         }
     }
 
     fn may_lack_value(&self, function: FunctionId, needs_value: bool) -> bool {
-        needs_value && self.program.result_kinds(function).contains(Kinds::NOTHING)
+        needs_value
+            && self
+                .program
+                .result_kinds(function)
+                .contains(TypeSet::NOTHING)
     }
 
     fn inline(&mut self, call: &Call, body: &Body, arguments: &[Operand], to: Operand, span: Span) {

@@ -10,7 +10,7 @@ use crate::check::tree::{Expr, ExprKind};
 use crate::eval::code::{Instruction, Label, Operand, Scalar, Spanned};
 use crate::report::source::Span;
 use crate::syntax::ast::Comparison;
-use crate::value::{Kinds, Value};
+use crate::value::{TypeSet, Value};
 use crate::world;
 
 /// The cell whose label `expr` is.
@@ -24,7 +24,7 @@ fn labelled_cell(expr: &Expr) -> Option<&Expr> {
 /// The text and the index of the character that `expr` is.
 fn character(expr: &Expr) -> Option<[&Expr; 2]> {
     match &expr.kind {
-        ExprKind::Index(text, index) if text.kinds() == Kinds::TEXT => Some([text, index]),
+        ExprKind::Index(text, index) if text.kinds() == TypeSet::STRING => Some([text, index]),
         _ => None,
     }
 }
@@ -32,7 +32,7 @@ fn character(expr: &Expr) -> Option<[&Expr; 2]> {
 /// The number that `expr` has as a label in every world.
 fn fixed_label(expr: &Expr) -> Option<world::Label> {
     match expr.constant()? {
-        Value::Text(text) => world::Label::fixed(text.bytes()),
+        Value::Str(text) => world::Label::fixed(text.bytes()),
         _ => None,
     }
 }
@@ -69,8 +69,8 @@ impl Generator<'_> {
         }
         match &expr.kind {
             ExprKind::Constant(value) => self.out.constant(value),
-            ExprKind::Call(call) if expr.kinds() != Kinds::NOTHING => self.call(expr, call, None),
-            ExprKind::Expect(inner, kinds) if kinds.contains(inner.kinds().own()) => {
+            ExprKind::Call(call) if expr.kinds() != TypeSet::NOTHING => self.call(expr, call, None),
+            ExprKind::Expect(inner, kinds) if kinds.contains(inner.kinds().outer()) => {
                 self.operand(inner)
             }
             ExprKind::Expect(inner, kinds) if !is_unboxed(expr.kinds()) => {
@@ -78,7 +78,7 @@ impl Generator<'_> {
                 self.emit(Instruction::CheckType(from, *kinds), expr.span);
                 from
             }
-            ExprKind::Count(test) => Operand::integer(self.scalar(test, Kinds::TRUTH)),
+            ExprKind::Count(test) => Operand::integer(self.scalar(test, TypeSet::BOOL)),
             _ => self.copy_of(expr),
         }
     }
@@ -90,7 +90,7 @@ impl Generator<'_> {
     }
 
     /// The value of an `expr` that is sure to be an integer, a boolean or a cell, as `kinds` says.
-    pub fn scalar(&mut self, expr: &Expr, kinds: Kinds) -> Scalar {
+    pub fn scalar(&mut self, expr: &Expr, kinds: TypeSet) -> Scalar {
         let from = self.operand(expr);
         self.unboxed(from, kinds, expr.span)
     }
@@ -148,7 +148,7 @@ impl Generator<'_> {
                     && let Operand::Value(slot) = self.register(*variable) =>
             {
                 let (is_set, end) = (self.out.label(), self.out.label());
-                self.emit(Instruction::JumpIfType(is_set, slot, Kinds::ANY), span);
+                self.emit(Instruction::JumpIfType(is_set, slot, TypeSet::ANY), span);
                 self.value_into(fact, to);
                 self.emit(Instruction::Jump(end), span);
                 self.out.place(is_set);
@@ -158,7 +158,7 @@ impl Generator<'_> {
             Kind::Constant(_) | Kind::Variable(_) | Kind::VariableOr(..) | Kind::Count(_) => {
                 Instruction::Copy(to, self.location(expr))
             }
-            Kind::Expect(inner, kinds) if kinds.contains(inner.kinds().own()) => {
+            Kind::Expect(inner, kinds) if kinds.contains(inner.kinds().outer()) => {
                 return self.value_into(inner, to);
             }
             Kind::Expect(inner, kinds) => {
@@ -182,7 +182,7 @@ impl Generator<'_> {
                 }
             }
             Kind::Call(call) => match self.call(expr, call, Some(to)) {
-                from if from.kinds() == Kinds::NOTHING => return self.give_nothing(to),
+                from if from.kinds() == TypeSet::NOTHING => return self.give_nothing(to),
                 from if from != to => Instruction::Copy(to, from),
                 _ => return,
             },
@@ -192,18 +192,18 @@ impl Generator<'_> {
                 Instruction::Index(to, of, index)
             }
             Kind::Slice(of, from, last, end) => {
-                let zero = Expr::new(Kind::Constant(Value::Number(0)), span);
+                let zero = Expr::new(Kind::Constant(Value::Int(0)), span);
                 let written = [&**of, from.as_deref().unwrap_or(&zero)];
                 let operands = self.operands(written.into_iter().chain(last.as_deref()));
-                let from = self.unboxed(operands[1], Kinds::NUMBER, span);
+                let from = self.unboxed(operands[1], TypeSet::INT, span);
                 let bound = last.as_ref().map(|_| *end);
                 let last = *operands.get(2).unwrap_or(&Operand::integer(0));
-                let last = self.unboxed(last, Kinds::NUMBER, span);
+                let last = self.unboxed(last, TypeSet::INT, span);
                 Instruction::Slice(to, operands[0], from, last, bound)
             }
             Kind::Range(from, last, end) => {
                 let ends = self.pair(from, last);
-                let [from, last] = ends.map(|it| self.unboxed(it, Kinds::NUMBER, span));
+                let [from, last] = ends.map(|it| self.unboxed(it, TypeSet::INT, span));
                 Instruction::Range(to, from, last, *end)
             }
             Kind::Contains(item, whole) => {
@@ -211,7 +211,7 @@ impl Generator<'_> {
                 Instruction::Contains(to, item, whole)
             }
             // Only the jump has an opcode for cells.
-            Kind::Compare(a, ..) if a.kinds() == Kinds::CELL => return self.logic(expr, to),
+            Kind::Compare(a, ..) if a.kinds() == TypeSet::CELL => return self.logic(expr, to),
             Kind::Compare(a, comparison, b) => {
                 let [a, b] = self.sides(a, *comparison, b);
                 Instruction::Compare(to, a, *comparison, b)
@@ -227,7 +227,7 @@ impl Generator<'_> {
                 }
                 Instruction::Template(parts, to)
             }
-            Kind::Negate(number) => Instruction::Negate(to, self.scalar(number, Kinds::NUMBER)),
+            Kind::Negate(number) => Instruction::Negate(to, self.scalar(number, TypeSet::INT)),
             Kind::Not(test) => {
                 let no = self.out.constant(&Value::False);
                 Instruction::Compare(to, self.operand(test), Comparison::Equal, no)
@@ -264,7 +264,7 @@ impl Generator<'_> {
     pub fn jump_if(&mut self, test: &Expr, is: bool, to: Label) {
         let in_use = self.out.in_use;
         match &test.kind {
-            ExprKind::Constant(truth) if truth.is(&Value::from(is)) => {
+            ExprKind::Constant(truth) if truth.is_identical(&Value::from(is)) => {
                 self.emit(Instruction::Jump(to), test.span)
             }
             ExprKind::Constant(_) => {}
@@ -315,7 +315,7 @@ impl Generator<'_> {
         let to = self.out.word();
         let (instruction, span) = match (labelled_cell(side), character(side)) {
             (Some(cell), _) if as_label => {
-                let of = self.scalar(cell, Kinds::CELL);
+                let of = self.scalar(cell, TypeSet::CELL);
                 (Instruction::LabelCode(to, of), cell.span)
             }
             (_, Some([text, index])) => {
@@ -337,7 +337,7 @@ impl Generator<'_> {
         if let (Some(Role::Int), [only], true) = (builtin.role(), arguments, self.optimises)
             && let Some(cell) = labelled_cell(only)
         {
-            return Instruction::LabelNumber(to, self.scalar(cell, Kinds::CELL));
+            return Instruction::LabelNumber(to, self.scalar(cell, TypeSet::CELL));
         }
         let arguments = self.operands(arguments).into();
         match builtin.query() {

@@ -7,7 +7,7 @@ use crate::eval::code::{
     Instruction, Label, Operand, Operands, Scalar, ScopeEntry, Slot, SummaryId,
 };
 use crate::report::source::Span;
-use crate::value::Kinds;
+use crate::value::TypeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
@@ -100,7 +100,7 @@ impl<'g> Generator<'g> {
     }
 
     /// Unboxes an integer, a boolean or a cell, if it is not in a word or a constant already.
-    pub fn unboxed(&mut self, from: Operand, kinds: Kinds, span: Span) -> Scalar {
+    pub fn unboxed(&mut self, from: Operand, kinds: TypeSet, span: Span) -> Scalar {
         from.scalar().unwrap_or_else(|| {
             let word = self.out.word().into();
             self.emit(Instruction::Copy(Operand::Unboxed(kinds, word), from), span);

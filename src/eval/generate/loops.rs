@@ -10,7 +10,7 @@ use crate::eval::code::{
 };
 use crate::report::source::Span;
 use crate::syntax::ast::RangeEnd;
-use crate::value::{Kinds, List, Value};
+use crate::value::{List, TypeSet, Value};
 
 impl Generator<'_> {
     /// The test stands after the body, so that an iteration takes one jump. It is given the labels of
@@ -75,7 +75,7 @@ impl Generator<'_> {
     /// Registers a loop with the cycle detector, unless it is short or can never be skipped.
     fn skippable(&mut self, count: &Expr, summary: Summary) -> Option<LoopId> {
         let fewest = BatchedLoop::MIN_ITERATIONS as i64;
-        let is_short = matches!(count.constant(), Some(&Value::Number(count)) if count < fewest);
+        let is_short = matches!(count.constant(), Some(&Value::Int(count)) if count < fewest);
         let effects = self.program.effects(&summary);
         // The settings of a world are handed over one by one.
         if !self.optimises || is_short || effects.intersects(Effects::UNREPEATABLE) || summary.sets
@@ -110,7 +110,7 @@ impl Generator<'_> {
         let (body, span) = (Iteration(Label(0)), items.span);
         if let Some((ends, bound)) = self.range_ends(items) {
             let (next, end) = (self.out.word(), self.out.word());
-            let [from, last] = ends.map(|end| self.unboxed(end, Kinds::NUMBER, span));
+            let [from, last] = ends.map(|end| self.unboxed(end, TypeSet::INT, span));
             self.emit(Instruction::BeginRange(end, from, last, bound, next), span);
             return Instruction::NextInRange(body, next, end.into(), to);
         }
@@ -125,14 +125,14 @@ impl Generator<'_> {
                     passed: list,
                 };
                 let [from, direction] = self.pair(from, direction);
-                let from = self.unboxed(from, Kinds::CELL, span);
+                let from = self.unboxed(from, TypeSet::CELL, span);
                 self.emit(Instruction::BeginRay(from, direction, ray), span);
                 Instruction::NextOnRay(body, ray, to)
             }
             Some((query, [cell])) if let Some(to) = to.word().filter(|_| self.optimises) => {
                 (0..Neighbours::MAX_IN_WORDS).for_each(|_| _ = self.out.word());
                 let state = Neighbours { left: word, list };
-                let cell = self.scalar(cell, Kinds::CELL);
+                let cell = self.scalar(cell, TypeSet::CELL);
                 self.emit(Instruction::BeginNeighbours(cell, query, state), span);
                 Instruction::NextNeighbour(body, state, to)
             }
@@ -150,7 +150,7 @@ impl Generator<'_> {
         match &items.kind {
             ExprKind::Range(from, to, bound) => Some((self.pair(from, to), *bound)),
             &ExprKind::Constant(Value::List(List::Range { first, len })) => {
-                let ends = [first, first.checked_add_unsigned(len)?].map(Value::Number);
+                let ends = [first, first.checked_add_unsigned(len)?].map(Value::Int);
                 Some((ends.map(|end| self.out.constant(&end)), RangeEnd::Excluded))
             }
             _ => None,

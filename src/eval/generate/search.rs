@@ -5,7 +5,7 @@ use crate::check::Summary;
 use crate::check::tree::{self, Block, Expr};
 use crate::eval::code::{Instruction, Operand, RegionKind, SearchCode, Spanned, StartOperands};
 use crate::report::source::Span;
-use crate::value::Kinds;
+use crate::value::TypeSet;
 
 impl Generator<'_> {
     pub(super) fn start(&mut self, start: &tree::Start) -> StartOperands {
@@ -31,7 +31,7 @@ impl Generator<'_> {
             let condition = condition.as_ref()?;
             let holds = self.out.word();
             let code = |this: &mut Self| {
-                this.value_into(condition, Operand::Unboxed(Kinds::TRUTH, holds.into()))
+                this.value_into(condition, Operand::Unboxed(TypeSet::BOOL, holds.into()))
             };
             Some((self.subroutine(span, code), holds))
         });

@@ -6,14 +6,14 @@ use crate::eval::code::{
     Instruction as I, Iteration, Label, Operand, Scalar, Slot, TupleItems, Word,
 };
 use crate::syntax::ast::{Arithmetic, Comparison, Motion};
-use crate::value::{Kinds, Tuple};
+use crate::value::{Tuple, TypeSet};
 
-fn of_type(operand: Operand, kinds: Kinds) -> Option<Scalar> {
+fn of_type(operand: Operand, kinds: TypeSet) -> Option<Scalar> {
     operand.scalar().filter(|_| operand.kinds() == kinds)
 }
 
 fn integer(operand: Operand) -> Option<Scalar> {
-    of_type(operand, Kinds::NUMBER)
+    of_type(operand, TypeSet::INT)
 }
 
 fn words(operands: &[Operand]) -> Option<Box<[Word]>> {
@@ -21,7 +21,7 @@ fn words(operands: &[Operand]) -> Option<Box<[Word]>> {
 }
 
 fn cell(operand: Operand) -> Option<Scalar> {
-    of_type(operand, Kinds::CELL)
+    of_type(operand, TypeSet::CELL)
 }
 
 /// A slot that keeps its value when it is read.
@@ -31,7 +31,7 @@ fn variable(operand: Operand) -> Option<Slot> {
 
 /// Two integers or two booleans. Cells are not plain words to compare, since they can be stale.
 fn comparable(a: Operand, comparison: Comparison, b: Operand) -> Option<(Scalar, Scalar)> {
-    let booleans = of_type(a, Kinds::TRUTH).zip(of_type(b, Kinds::TRUTH));
+    let booleans = of_type(a, TypeSet::BOOL).zip(of_type(b, TypeSet::BOOL));
     let integers = integer(a).zip(integer(b));
     integers.or(booleans.filter(|_| comparison.is_equality()))
 }
@@ -73,8 +73,8 @@ fn specialised(instruction: &I) -> Option<I> {
         I::NextItem(body, items, index, item) => I::NextScalar(body, items, index, item.word()?),
         I::CharacterCode(to, of, index) => I::CharacterAt(to, variable(of)?, integer(index)?),
         I::Unpack(whole, ref parts) => I::UnpackScalars(whole, words(parts)?),
-        I::List(to, ref items) if items.len() <= Tuple::MOST => {
-            let (mut scalars, len, mut cells) = ([0.into(); Tuple::MOST], items.len() as u8, 0);
+        I::List(to, ref items) if items.len() <= Tuple::MAX_LEN => {
+            let (mut scalars, len, mut cells) = ([0.into(); Tuple::MAX_LEN], items.len() as u8, 0);
             for (nth, &item) in items.iter().enumerate() {
                 scalars[nth] = integer(item).or(cell(item))?;
                 cells |= u8::from(cell(item).is_some()) << nth;

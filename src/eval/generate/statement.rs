@@ -5,7 +5,7 @@ use crate::check::tree::{Block, Body, Expr, ExprKind, Statement, StatementKind};
 use crate::eval::code::{Instruction, Operand, Operands, RegionKind, ScopeEntry, Spanned};
 use crate::report::source::Span;
 use crate::syntax::ast::Motion;
-use crate::value::Kinds;
+use crate::value::TypeSet;
 
 impl Generator<'_> {
     pub fn body(&mut self, body: &Body) {
@@ -49,7 +49,7 @@ impl Generator<'_> {
             Returns::Value => Instruction::Return(value, size),
             Returns::Scalar => {
                 let value = value.unwrap_or(Operand::integer(0));
-                Instruction::ReturnScalar(self.unboxed(value, Kinds::ANY, span), size)
+                Instruction::ReturnScalar(self.unboxed(value, TypeSet::ANY, span), size)
             }
         };
         self.emit(instruction, span);
@@ -94,7 +94,7 @@ impl Generator<'_> {
                 self.emit(Instruction::JumpToCell(to), span)
             }
             Kind::Pay(amount) => {
-                let amount = self.scalar(amount, Kinds::NUMBER);
+                let amount = self.scalar(amount, TypeSet::INT);
                 self.emit(Instruction::Pay(amount), span)
             }
             Kind::Stop => self.emit(Instruction::Stop(), span),
@@ -132,9 +132,9 @@ impl Generator<'_> {
                 self.assignment(target, *operator, value, span)
             }
             Kind::Unpack(whole, variables) => self.unpack(whole, variables, span),
-            Kind::Evaluate(value) if value.kinds() == Kinds::NOTHING => {
+            Kind::Evaluate(value) if value.kinds() == TypeSet::NOTHING => {
                 // A word need not be emptied.
-                let unread = self.out.temporary(Kinds::NUMBER);
+                let unread = self.out.temporary(TypeSet::INT);
                 self.value_into(value, unread);
             }
             Kind::Evaluate(value) => {
@@ -170,7 +170,7 @@ impl Generator<'_> {
 
     fn motion(&mut self, motion: Motion, count: Option<&Expr>, may_be_degrees: bool, span: Span) {
         let written = count.filter(|_| may_be_degrees).map(|count| count.span);
-        let count = count.map_or(1.into(), |it| self.scalar(it, Kinds::NUMBER));
+        let count = count.map_or(1.into(), |it| self.scalar(it, TypeSet::INT));
         let instruction = match motion {
             Motion::Forward | Motion::Back => Instruction::Travel(count, motion),
             Motion::Left | Motion::Right => Instruction::Turn(count, motion, written),

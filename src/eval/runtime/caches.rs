@@ -3,7 +3,7 @@
 use super::cycle::Detectors;
 use super::selection::Selection;
 use crate::report::source::Span;
-use crate::value::{Text, Value};
+use crate::value::{Str, Value};
 use crate::walker::Ground;
 use crate::world::{CellId, Distances};
 use rustc_hash::FxHashMap;
@@ -25,7 +25,7 @@ pub(crate) struct Caches {
     /// The last split of each call.
     pub splits: FxHashMap<Span, Split>,
     /// The trail of the walk with this serial number, as far as it has been read.
-    pub trail: Option<(u64, Text)>,
+    pub trail: Option<(u64, Str)>,
     pub detectors: Detectors,
     pub distances: Option<Distances>,
     /// The cell that `distance` was last asked the way to.

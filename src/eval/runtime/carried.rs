@@ -3,7 +3,7 @@
 use super::Registers;
 use crate::eval::code::Operand;
 use crate::report::diagnostic::Fallible;
-use crate::value::{Site, Table, Value};
+use crate::value::{OpContext, Table, Value};
 
 /// Each key is the value of the only variable, or a list of them all. Its place is its number.
 pub(crate) struct Combinations {
@@ -19,13 +19,20 @@ impl Combinations {
     }
 
     /// The number of the values that these variables have now.
-    pub fn number(&mut self, of: &[Operand], from: &Registers, site: &mut Site) -> Fallible<u32> {
+    pub fn number(
+        &mut self,
+        of: &[Operand],
+        from: &Registers,
+        site: &mut OpContext,
+    ) -> Fallible<u32> {
         // Most moves change nothing that is carried.
         let is_current = match of {
             _ if self.known.len() == 0 => false,
-            [only] => from.peek(only).is(self.known.key_at(self.current as usize)),
+            [only] => from
+                .peek(only)
+                .is_identical(self.known.key_at(self.current as usize)),
             _ => matches!(self.known.key_at(self.current as usize), Value::List(key)
-                if (0..).zip(of).all(|(nth, it)| from.peek(it).is(&key.borrow_at(nth)))),
+                if (0..).zip(of).all(|(nth, it)| from.peek(it).is_identical(&key.borrow_at(nth)))),
         };
         let key = match of {
             _ if is_current => return Ok(self.current),
@@ -39,7 +46,7 @@ impl Combinations {
     pub fn restore(&mut self, number: u32, variables: &[Operand], registers: &mut Registers) {
         self.current = number;
         match (variables, self.known.key_at(number as usize)) {
-            (&[only], key) if registers.peek(&only).is(key) => {}
+            (&[only], key) if registers.peek(&only).is_identical(key) => {}
             (&[only], key) => registers.put(&only, key.clone()),
             (_, Value::List(key)) => {
                 for (&variable, value) in variables.iter().zip(key.iter()) {

@@ -4,7 +4,7 @@
 use super::{Registers, Runtime, Sample};
 use crate::check::Effects;
 use crate::eval::code::Operand;
-use crate::value::{self, Identity, Value};
+use crate::value::{self, StrictEquality, Value};
 use crate::walker::{Drift, Search, Standing, TooManySteps, WrittenCells};
 use std::rc::Rc;
 
@@ -58,12 +58,12 @@ impl Checkpoint {
         let mut can_nest = false;
         for &variable in &footprint.variables {
             match &*registers.peek(&variable) {
-                Value::Text(text) => bytes += text.bytes().len(),
+                Value::Str(text) => bytes += text.bytes().len(),
                 other => can_nest |= other.can_nest(),
             }
         }
         if can_nest {
-            bytes += value::held().saturating_sub(runtime.uncounted_bytes);
+            bytes += value::allocated_bytes().saturating_sub(runtime.uncounted_bytes);
         }
         if footprint.effects.contains(Effects::WRITE) {
             bytes += runtime.state.ground.written_bytes();
@@ -97,7 +97,12 @@ impl Checkpoint {
     }
 
     /// Compares the state after the iterations that are `done`, and adds to the cost in `identity`.
-    pub fn compare(&mut self, sample: &Sample, done: u64, identity: &mut Identity) -> Likeness {
+    pub fn compare(
+        &mut self,
+        sample: &Sample,
+        done: u64,
+        identity: &mut StrictEquality,
+    ) -> Likeness {
         let (registers, runtime) = (sample.registers, &*sample.runtime);
         if runtime.looks_at_self != self.looks_at_self {
             self.drift = None;
@@ -112,7 +117,7 @@ impl Checkpoint {
             _ => return Likeness::Different,
         };
         let mut variables = self.variables.iter();
-        let is_same = variables.all(|(at, earlier)| identity.holds(earlier, &registers.peek(at)))
+        let is_same = variables.all(|(at, earlier)| identity.equal(earlier, &registers.peek(at)))
             && self.has_same_walkers(runtime, &mut identity.cost)
             && self.has_same_cells(runtime, &mut identity.cost)
             && self.has_same_search(runtime, &mut identity.cost);

@@ -5,7 +5,7 @@ use crate::eval::problem;
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 use crate::report::text::{describe_bytes, quote};
-use crate::value::{self, Cell, Context, LARGEST_VALUE, Text, Walker};
+use crate::value::{self, Cell, Environment, MAX_VALUE_BYTES, Str, Walker};
 use crate::world::{CellId, Side, SideOf};
 use std::cmp::Ordering;
 
@@ -26,12 +26,12 @@ impl Runtime {
     }
 }
 
-impl Context for Runtime {
-    fn spend(&mut self, work: u64, at: Span) -> Fallible {
+impl Environment for Runtime {
+    fn charge(&mut self, work: u64, at: Span) -> Fallible {
         self.charge(work, at)
     }
 
-    fn make_room(&mut self, more: usize, in_all: usize, at: Span) -> Fallible {
+    fn check_memory(&mut self, more: usize, in_all: usize, at: Span) -> Fallible {
         self.state.walkers.count_bytes();
         let fits = |runtime: &Runtime| runtime.room().is_some_and(|room| more <= room);
         if !fits(self) {
@@ -43,14 +43,14 @@ impl Context for Runtime {
         }
         let passed = match self.options.max_memory {
             Some(limit) if !fits(self) => limit,
-            _ if in_all > LARGEST_VALUE => LARGEST_VALUE + 1,
+            _ if in_all > MAX_VALUE_BYTES => MAX_VALUE_BYTES + 1,
             _ => return Ok(()),
         };
         Err(value::problem::too_much_memory(at, describe_bytes(passed)))
     }
 
     fn is_input(&self, span: Span) -> bool {
-        let input = self.input.as_ref().and_then(Text::span);
+        let input = self.input.as_ref().and_then(Str::span);
         input.is_some_and(|input| input.file == span.file)
     }
 
@@ -78,7 +78,7 @@ impl Context for Runtime {
         self.warn(warning)
     }
 
-    fn cell_text(&self, cell: CellId) -> String {
+    fn format_cell(&self, cell: CellId) -> String {
         self.state.ground.cell_text(cell)
     }
 
@@ -93,7 +93,7 @@ impl Context for Runtime {
         Ok(())
     }
 
-    fn look_at_walker(&mut self, walker: &Walker, at: Span) -> Fallible<SideOf> {
+    fn walker_pose(&mut self, walker: &Walker, at: Span) -> Fallible<SideOf> {
         self.check_walker(walker, at)?;
         let walkers = &self.state.walkers;
         self.looks_at_self += u64::from(*walker.slot == walkers.current_slot());

@@ -13,7 +13,7 @@ use crate::eval::code::LoopId;
 use crate::eval::problem;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
-use crate::value::Identity;
+use crate::value::StrictEquality;
 
 /// A phase may cost one unit for so many that the loop takes.
 const SHARE: u64 = 32;
@@ -141,7 +141,7 @@ impl CycleDetector {
             return Ok(None);
         };
         let (cost, max_cost) = (COMPARISON_COST, phase.budget - phase.cost);
-        let mut identity = Identity { cost, max_cost };
+        let mut identity = StrictEquality { cost, max_cost };
         let likeness = checkpoint.compare(sample, done, &mut identity);
         sample.pay(identity.cost)?;
         phase.comparisons += 1;

@@ -57,8 +57,8 @@ impl DrawnMap {
     /// If it `has_floor`, a row of spaces is not blank.
     pub fn new(value: &Value, at: Span, has_floor: bool) -> DrawnMap {
         let is_dropped = |row: &Value| match row {
-            Value::Text(text) if has_floor => text.bytes().is_empty(),
-            Value::Text(text) => text.as_str().trim().is_empty(),
+            Value::Str(text) if has_floor => text.bytes().is_empty(),
+            Value::Str(text) => text.as_str().trim().is_empty(),
             _ => false,
         };
         DrawnMap {
@@ -74,7 +74,7 @@ impl DrawnMap {
 
     pub fn span_at(&self, row: usize, col: usize) -> Option<Span> {
         match self.rows().nth(row)? {
-            Value::Text(row) => row.part(graphemes(row.as_str()).nth(col)?).span(),
+            Value::Str(row) => row.substring(graphemes(row.as_str()).nth(col)?).span(),
             Value::List(row) => row.iter().nth(col)?.origin(),
             _ => None,
         }
@@ -92,9 +92,9 @@ impl DrawnMap {
 
 fn all_rows(drawing: &Value) -> Box<dyn Iterator<Item = Value> + '_> {
     match drawing {
-        Value::Text(text) => {
+        Value::Str(text) => {
             let rows = text.as_str().trim_end_matches('\n').split('\n');
-            Box::new(rows.map(|row| Value::Text(text.part(row))))
+            Box::new(rows.map(|row| Value::Str(text.substring(row))))
         }
         Value::List(rows) => Box::new(rows.iter()),
         Value::Table(rows) => Box::new(rows.entries().map(|(row, _)| row.clone())),

@@ -32,7 +32,7 @@ use crate::check::{BodyId, Effects};
 use crate::report::diagnostic::{Fallible, with_separators};
 use crate::report::source::{Anchor, FileId, Source, Sources, Span};
 use crate::syntax::ast::Event;
-use crate::value::{self, Cell, Context, Epoch, Site, Text, Value};
+use crate::value::{self, Cell, Environment, Epoch, OpContext, Str, Value};
 use crate::walker::{Ground, Pose, Scene, Search, Walk, Watch};
 use crate::world::CellId;
 use budget::Budget;
@@ -42,7 +42,7 @@ use std::rc::Rc;
 /// A call that gave nowhere, where the script most likely expects a cell.
 pub(crate) struct Unfound {
     /// The label that `find` did not find. `None` for a `point` whose `y` has the sign of a row.
-    pub label: Option<Text>,
+    pub label: Option<Str>,
     pub at: Span,
     /// The script has asked whether it was found.
     pub is_checked: bool,
@@ -109,7 +109,7 @@ pub(crate) struct Runtime {
     /// Counts what has been done that a skip would leave out, such as printing.
     pub lasting_acts: u64,
     pub optimisations: Optimisations,
-    input: Option<Text>,
+    input: Option<Str>,
     warned: FxHashSet<(Option<Span>, String)>,
     last_serial: u64,
     last_epoch: Epoch,
@@ -184,10 +184,10 @@ impl Runtime {
         own.or_else(|| walkers.suspended().find_map(going_on))
     }
 
-    pub fn site(&mut self, at: Span) -> Site<'_> {
-        Site {
+    pub fn site(&mut self, at: Span) -> OpContext<'_> {
+        OpContext {
             epoch: self.state.epoch,
-            context: self,
+            env: self,
             at,
         }
     }
@@ -226,7 +226,7 @@ impl Runtime {
 
     /// What was looked for, if `find` gave this cell because it found none.
     pub fn unfound_by(&mut self, cell: Cell) -> Option<&mut Unfound> {
-        self.unfound.get_mut(cell.failed_search()?)
+        self.unfound.get_mut(cell.failed_lookup()?)
     }
 
     /// Makes all cells and walkers so far stale.
@@ -293,7 +293,7 @@ impl Runtime {
             states: self.searching().map(|searching| searching.search.states()),
         };
         self.host.pulse(progress, at)?;
-        self.make_room(0, self.walk().trail.text.len(), at)
+        self.check_memory(0, self.walk().trail.text.len(), at)
     }
 
     /// How many more bytes may be taken, unless there are too many already.
@@ -301,7 +301,7 @@ impl Runtime {
         let Some(limit) = self.options.max_memory else {
             return Some(usize::MAX);
         };
-        let values = value::held().saturating_sub(self.uncounted_bytes)
+        let values = value::allocated_bytes().saturating_sub(self.uncounted_bytes)
             + self.settings_bytes
             + self.frame_bytes
             + self.native_stack_bytes;
@@ -309,19 +309,19 @@ impl Runtime {
         limit.checked_sub(values + state + self.caches.bytes())
     }
 
-    pub fn input(&mut self, at: Span) -> Fallible<Text> {
+    pub fn input(&mut self, at: Span) -> Fallible<Str> {
         if let Some(input) = &self.input {
             return Ok(input.clone());
         }
         let read = self.host.input(&mut self.sources);
         let (name, text) = read.map_err(|problem| problem.with_label(at, "read here"))?;
-        let text = Text::anchored(text, self.sources.next_id(), &[Anchor::default()]);
+        let text = Str::with_origin(text, self.sources.next_id(), &[Anchor::default()]);
         self.sources.add(Source::new(&name, Rc::new(text.clone())));
         Ok(self.input.insert(text).clone())
     }
 
     pub fn input_so_far(&self) -> Value {
-        self.input.clone().map_or(Value::Unset, Value::Text)
+        self.input.clone().map_or(Value::Unset, Value::Str)
     }
 
     /// The current walk with its world, and the walkers in these slots.
@@ -343,7 +343,7 @@ impl Runtime {
         let walkers = &self.state.walkers;
         let mut slots: Vec<usize> = walkers.suspended().collect();
         if walkers.has_others() {
-            value::survey(values, |value| match value {
+            value::visit_reachable(values, |value| match value {
                 Value::Walker(it) if it.epoch == self.state.epoch => slots.push(*it.slot),
                 _ => {}
             });

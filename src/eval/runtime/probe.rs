@@ -198,7 +198,7 @@ impl<'p> Probe<'p> {
         {
             return state.ground.describe(id, quote);
         }
-        self.runtime.site(self.cause.at).excerpt(value, most)
+        self.runtime.site(self.cause.at).truncated(value, most)
     }
 
     pub fn work(&self) -> u64 {

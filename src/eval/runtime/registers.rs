@@ -5,7 +5,7 @@
 
 use super::stack::{Stack, Window, WordBuffer};
 use crate::eval::code::{Extent, Global, Operand, Scalar, Slot, Word};
-use crate::value::{Cell, Kinds, Value};
+use crate::value::{Cell, TypeSet, Value};
 use std::mem::ManuallyDrop;
 use std::ops::{Deref, Range};
 
@@ -166,8 +166,8 @@ impl<'r> Registers<'r> {
     #[inline(always)]
     pub fn get(&self, operand: &Operand) -> Value {
         match *operand {
-            Operand::Unboxed(kinds, scalar) => Value::of_word(self.scalar(scalar), kinds),
-            Operand::Global(kinds, word) => Value::of_word(self.global(word).get(), kinds),
+            Operand::Unboxed(kinds, scalar) => Value::from_scalar(self.scalar(scalar), kinds),
+            Operand::Global(kinds, word) => Value::from_scalar(self.global(word).get(), kinds),
             Operand::Value(slot) | Operand::Temporary(slot) => self.slot(slot).clone(),
         }
     }
@@ -195,10 +195,10 @@ impl<'r> Registers<'r> {
         match *operand {
             // The playground would rather be small.
             _ if cfg!(target_family = "wasm") => look(&self.peek(operand)),
-            Operand::Unboxed(Kinds::NUMBER, it) => {
-                look(&ManuallyDrop::new(Value::Number(self.scalar(it))))
+            Operand::Unboxed(TypeSet::INT, it) => {
+                look(&ManuallyDrop::new(Value::Int(self.scalar(it))))
             }
-            Operand::Unboxed(Kinds::CELL, it) => {
+            Operand::Unboxed(TypeSet::CELL, it) => {
                 look(&ManuallyDrop::new(Value::Cell(Cell(self.scalar(it)))))
             }
             _ => look(&self.peek(operand)),
@@ -217,8 +217,8 @@ impl<'r> Registers<'r> {
     #[inline(always)]
     pub fn integer(&self, operand: &Operand) -> Option<i64> {
         match *operand {
-            Operand::Unboxed(Kinds::NUMBER, scalar) => Some(self.scalar(scalar)),
-            _ => self.try_slot(operand.slot()?)?.as_number(),
+            Operand::Unboxed(TypeSet::INT, scalar) => Some(self.scalar(scalar)),
+            _ => self.try_slot(operand.slot()?)?.as_int(),
         }
     }
 
@@ -238,10 +238,10 @@ impl<'r> Registers<'r> {
 
     #[inline(always)]
     pub fn put(&mut self, to: &Operand, value: Value) {
-        debug_assert!((to.kinds() | Kinds::NOTHING).contains(value.kind()));
+        debug_assert!((to.kinds() | TypeSet::NOTHING).contains(value.value_type()));
         match *to {
-            Operand::Unboxed(_, scalar) => self.set(scalar.word, value.into_number()),
-            Operand::Global(_, word) => self.global(word).set(value.into_number()),
+            Operand::Unboxed(_, scalar) => self.set(scalar.word, value.into_int()),
+            Operand::Global(_, word) => self.global(word).set(value.into_int()),
             Operand::Value(slot) | Operand::Temporary(slot) => self.slot_mut(slot).assign(value),
         }
     }

@@ -9,7 +9,7 @@ use crate::eval::problem;
 use crate::eval::runtime::{Handler, MAX_DEPTH};
 use crate::report::diagnostic::{Fallible, Problem, plural, with_separators};
 use crate::report::source::Span;
-use crate::value::{Context, Value};
+use crate::value::{Environment, Value};
 
 impl Vm<'_> {
     pub(super) fn bind(&mut self, function: FunctionId, body: BodyId) {
@@ -29,7 +29,7 @@ impl Vm<'_> {
                 return Err(problem::too_deep(at, with_separators(MAX_DEPTH as u64)));
             }
             self.runtime.frame_bytes = self.registers.grow(offset, size);
-            self.runtime.make_room(0, 0, at)?;
+            self.runtime.check_memory(0, 0, at)?;
         }
         Ok(entry)
     }
@@ -124,7 +124,7 @@ impl Vm<'_> {
         let function = self.code.function(handler.body);
         let with_arguments = |vm: &mut Self, entry| {
             let captured = handler.captured.iter().cloned();
-            let arguments = number.map(Value::Number).into_iter().chain(captured);
+            let arguments = number.map(Value::Int).into_iter().chain(captured);
             for (parameter, value) in function.parameters.iter().zip(arguments) {
                 vm.registers.put(parameter, value);
             }

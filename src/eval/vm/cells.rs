@@ -34,7 +34,7 @@ impl Vm<'_> {
                     && let Some(word) = facts::word(state, state.walkers.get(*it.slot), fact) =>
             {
                 self.registers.consume(owner);
-                Ok(Value::of_word(word, fact.nature().0))
+                Ok(Value::from_scalar(word, fact.nature().0))
             }
             (Value::Walker(_), _, Some(fact)) => self.fact_of(Some(owner), fact, at),
             (other, ..) => Err(self.runtime.site(at).mismatch(other, field.owners())),
@@ -57,13 +57,13 @@ impl Vm<'_> {
             return self.report(Action::Change(id, property), at);
         }
         self.enter_walker(owner, at)?;
-        self.runtime.walk_mut().mark = self.registers.take(value).number();
+        self.runtime.walk_mut().mark = self.registers.take(value).int();
         self.runtime.state.walkers.leave();
         Ok(())
     }
 
     pub(super) fn set_mark(&mut self, cell: Cell, mark: i64, at: Span) -> Fallible {
-        let id = fields::write(self.runtime, cell, Property::Mark, &Value::Number(mark), at)?;
+        let id = fields::write(self.runtime, cell, Property::Mark, &Value::Int(mark), at)?;
         self.report(Action::Change(id, Property::Mark), at)
     }
 
@@ -91,13 +91,13 @@ impl Vm<'_> {
     pub(super) fn label(&self, cell: Cell) -> Option<Label> {
         match self.id(cell) {
             Some(id) => self.ground().label_number(id),
-            None => cell.is_plainly_nowhere().then_some(Label::NONE),
+            None => cell.is_plain_nowhere().then_some(Label::NONE),
         }
     }
 
     pub(super) fn label_code(&mut self, cell: Cell, at: Span) -> Fallible<u32> {
         let label = fields::read(self.runtime, cell, Property::Label, at)?;
-        Ok(self.runtime.state.ground.intern(label.to_text().as_str()).0)
+        Ok(self.runtime.state.ground.intern(label.to_str().as_str()).0)
     }
 
     pub(super) fn label_number(&mut self, cell: Cell, at: Span) -> Fallible<Value> {

@@ -16,7 +16,7 @@ use crate::eval::code::{Argument, Code, Instruction, Iteration, Label, Operand, 
 use crate::eval::opcodes::opcodes;
 use crate::syntax::ast::{Arithmetic, Motion};
 use crate::value::indexing::{self, range_length};
-use crate::value::{Cell, Kinds, List, Text, Tuple, Value, library, operators};
+use crate::value::{Cell, List, Str, Tuple, TypeSet, Value, library, operators};
 use crate::world::{RowCol, Side};
 use std::ops::Bound;
 use std::slice;

@@ -6,7 +6,7 @@ use crate::eval::builtins::{facts, rays};
 use crate::eval::code::{Neighbours, Operand, RayState, Slot, Word};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
-use crate::value::{self, Cell, Context, Value, indexing};
+use crate::value::{self, Cell, Environment, Value, indexing};
 use crate::walker::Ray;
 use crate::world::CellId;
 
@@ -20,8 +20,8 @@ impl Vm<'_> {
 
     pub(super) fn count(&mut self, of: &Operand, at: Span) -> Fallible<i64> {
         match self.registers.take(of) {
-            Value::Number(count @ ..0) => Err(value::problem::negative_repeat(at, count)),
-            Value::Number(count) => Ok(count),
+            Value::Int(count @ ..0) => Err(value::problem::negative_repeat(at, count)),
+            Value::Int(count) => Ok(count),
             items => Ok(indexing::length(&mut self.runtime.site(at), &items)? as i64),
         }
     }
@@ -44,13 +44,13 @@ impl Vm<'_> {
     pub(super) fn next_in_range(&mut self, next: Word, end: i64, to: &Operand) -> bool {
         let number = self.registers.word(next);
         self.registers.set(next, number.wrapping_add(1));
-        self.bind_item(to, (number != end).then(|| Value::Number(number)))
+        self.bind_item(to, (number != end).then(|| Value::Int(number)))
     }
 
     /// Returns the first index.
     pub(super) fn begin_items(&mut self, to: Slot, of: &Operand, at: Span) -> Fallible<i64> {
         let items = match self.registers.take(of) {
-            items @ (Value::List(_) | Value::Text(_)) => items,
+            items @ (Value::List(_) | Value::Str(_)) => items,
             other => Value::List(self.runtime.site(at).items(&other)?),
         };
         self.registers.slot_mut(to).assign(items);
@@ -69,7 +69,7 @@ impl Vm<'_> {
     #[inline(always)]
     pub(super) fn next_value(&mut self, items: Slot, next: Word, to: &Operand) -> Option<bool> {
         let (to, index) = (to.slot()?, self.registers.word(next));
-        let Some(item) = self.list_in(items)?.written_out()?.get(index as usize) else {
+        let Some(item) = self.list_in(items)?.as_slice()?.get(index as usize) else {
             return Some(false);
         };
         let item = item.clone();
@@ -82,7 +82,7 @@ impl Vm<'_> {
     #[inline(always)]
     pub(super) fn next_scalar(&mut self, items: Slot, next: Word, to: Word) -> Option<bool> {
         let (list, index) = (self.list_in(items)?, self.registers.word(next));
-        let Some(item) = list.word_at(index as u64) else {
+        let Some(item) = list.scalar_at(index as u64) else {
             return (index as u64 >= list.len()).then_some(false);
         };
         self.registers.set(next, index + 1);
@@ -94,7 +94,7 @@ impl Vm<'_> {
     #[inline(always)]
     pub(super) fn next_parts(&mut self, items: Slot, next: Word, parts: &[Word]) -> Option<bool> {
         let index = self.registers.word(next);
-        let Some(item) = self.list_in(items)?.written_out()?.get(index as usize) else {
+        let Some(item) = self.list_in(items)?.as_slice()?.get(index as usize) else {
             return Some(false);
         };
         self.unpack_tuple(item.tuple()?, parts)?;
@@ -142,7 +142,7 @@ impl Vm<'_> {
 
     pub(super) fn next_listed_neighbour(&mut self, state: Neighbours, to: Word) -> bool {
         let (left, list) = (self.registers.word(state.left), self.list_in(state.list));
-        let cell = list.and_then(|list| list.word_at(!left as u64));
+        let cell = list.and_then(|list| list.scalar_at(!left as u64));
         self.registers.set(state.left, left - 1);
         cell.map(|cell| self.registers.set(to, cell)).is_some()
     }

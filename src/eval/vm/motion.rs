@@ -9,7 +9,7 @@ use crate::eval::problem;
 use crate::eval::runtime::Action;
 use crate::report::source::Span;
 use crate::syntax::ast::{Event, Motion};
-use crate::value::{Cell, Context, Value};
+use crate::value::{Cell, Environment, Value};
 use crate::walker::{Moment, Pose, Step, Watch, Way};
 use crate::world::{Crossing, Side};
 

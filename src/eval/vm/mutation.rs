@@ -7,7 +7,7 @@ use crate::eval::code::{Operand, Spanned, Store};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::operators::{self, Operator};
-use crate::value::{Kinds, Value, indexing};
+use crate::value::{TypeSet, Value, indexing};
 use std::slice;
 
 /// A shorter string is quicker to write again than to append to.
@@ -18,7 +18,7 @@ impl Vm<'_> {
     /// operands that are still `needed` stay.
     #[inline(always)]
     fn unshare(&mut self, value: &Value, to: &Operand, needed: &[Operand]) {
-        if value.is_costly_to_change() {
+        if value.is_expensive_to_mutate() {
             self.clear_dead_slots(to, needed);
         }
     }
@@ -55,7 +55,7 @@ impl Vm<'_> {
         at: Span,
     ) -> Fallible {
         let mut value = match (left.slot(), left.slot() == to.slot()) {
-            (Some(slot), true) if !self.registers.slot(slot).is_costly_to_change() => {
+            (Some(slot), true) if !self.registers.slot(slot).is_expensive_to_mutate() => {
                 let mut site = self.runtime.site(at);
                 return operator(&mut site, self.registers.slot_mut(slot), right);
             }
@@ -71,13 +71,13 @@ impl Vm<'_> {
     /// `t = "{t}a"` appends in place.
     pub(super) fn template(&mut self, to: &Operand, parts: &[Spanned], at: Span) -> Fallible {
         if let [Spanned(first, _), rest @ ..] = parts
-            && matches!(&*self.registers.peek(first), Value::Text(it) if it.bytes().len() > LONG_TEXT)
+            && matches!(&*self.registers.peek(first), Value::Str(it) if it.bytes().len() > LONG_TEXT)
         {
-            let more = Value::text(self.written(rest, "")?);
+            let more = Value::string(self.written(rest, "")?);
             return self.operate([to, first], operators::add, more, at);
         }
         let text = self.written(parts, "")?;
-        self.registers.put(to, Value::text(text));
+        self.registers.put(to, Value::string(text));
         Ok(())
     }
 
@@ -88,7 +88,7 @@ impl Vm<'_> {
         let (words, values) = (self.registers.window, &mut self.registers.values);
         let mut item = values.get_mut(slot)?;
         for index in &store.path {
-            let (Value::List(list), &Operand::Unboxed(Kinds::NUMBER, index)) = (item, index) else {
+            let (Value::List(list), &Operand::Unboxed(TypeSet::INT, index)) = (item, index) else {
                 return None;
             };
             item = list.get_mut(words.scalar(index) as u64)?;
@@ -98,11 +98,11 @@ impl Vm<'_> {
         };
         let mut value = words.scalar(value);
         if let Some(sign) = store.operator {
-            (kinds == Kinds::NUMBER && store.old.is_none()).then_some(())?;
-            value = rule(sign, item.as_number()?, value)?;
+            (kinds == TypeSet::INT && store.old.is_none()).then_some(())?;
+            value = rule(sign, item.as_int()?, value)?;
         }
-        item.word()?;
-        item.assign(Value::of_word(value, kinds));
+        item.to_scalar()?;
+        item.assign(Value::from_scalar(value, kinds));
         Some(())
     }
 
@@ -151,7 +151,7 @@ impl Vm<'_> {
             item.assign(value);
             return Ok(());
         };
-        if let (Value::Number(a), Some(b)) = (&mut *item, value.as_number())
+        if let (Value::Int(a), Some(b)) = (&mut *item, value.as_int())
             && let Some(result) = rule(sign, *a, b)
         {
             *a = result;

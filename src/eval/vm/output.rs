@@ -34,7 +34,7 @@ impl Vm<'_> {
         let mut values = String::new();
         if let &[a, b] = sides {
             let [a, b] =
-                [a, b].map(|side| self.runtime.site(at).glimpse(&self.registers.take(&side)));
+                [a, b].map(|side| self.runtime.site(at).preview(&self.registers.take(&side)));
             values = format!(": the left side is {a}, the right side is {b}");
         }
         Err(problem::assertion(at, values))

@@ -12,14 +12,14 @@ use crate::walker::Moment;
 impl Vm<'_> {
     /// The statement `follow`. In the body of a key, the commands are the standard ones.
     pub(super) fn follow(&mut self, route: &Operand, in_key: bool, at: Span) -> Flow {
-        let route = self.registers.take(route).to_text();
+        let route = self.registers.take(route).to_str();
         let world = self.runtime.state.selection.clone();
         let mut dialect = &world.dialect;
         if in_key {
             dialect = dialect.inside_keys();
         }
-        let origin = |bytes| route.part(&route.as_str()[bytes]).span();
-        self.runtime.site(at).scan(route.bytes().len())?;
+        let origin = |bytes| route.substring(&route.as_str()[bytes]).span();
+        self.runtime.site(at).charge_scan(route.bytes().len())?;
         if let Err(stray) = dialect.check(route.as_str()) {
             let problem = dialect.explain(route.as_str(), &stray, at, &world.name);
             return Err(problem.caused_by(origin(stray.bytes)).into());

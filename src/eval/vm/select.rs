@@ -9,7 +9,7 @@ use crate::eval::code::Spanned;
 use crate::eval::runtime::{Action, Caches, Inputs, Runtime, Selection, Walkers};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
-use crate::value::{self, Context, Epoch, Value};
+use crate::value::{self, Environment, Epoch, Value};
 use crate::walker::{Ground, Watch};
 use std::rc::Rc;
 
@@ -46,9 +46,9 @@ impl SettingRunner for Selecting<'_, '_> {
 fn is_same_capture(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::List(a), Value::List(b)) => {
-            a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.is(&b))
+            a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.is_identical(&b))
         }
-        _ => a.is(b),
+        _ => a.is_identical(b),
     }
 }
 
@@ -139,7 +139,7 @@ impl Vm<'_> {
         };
         let is_same = |(variable, value): &(_, Value)| {
             let register = self.code.register(*variable);
-            register.is_some_and(|it| self.registers.get(&it).is(value))
+            register.is_some_and(|it| self.registers.get(&it).is_identical(value))
         };
         inputs.bindings == self.control.bindings
             && (inputs.epoch.is_none() || inputs.epoch == epoch)
@@ -170,7 +170,7 @@ impl Vm<'_> {
         if !self.control.built.insert(world) {
             let cells = self.runtime.state.ground.terrain().mapped_numbers();
             most_inputs = FEW_INPUTS + (self.runtime.budget.spent() - began) as usize + cells;
-            self.runtime.site(at).scan(cells)?;
+            self.runtime.site(at).charge_scan(cells)?;
         }
         selection.world = Some(world);
         selection.captured = captured;
@@ -178,7 +178,7 @@ impl Vm<'_> {
         selection.find_effects(program);
         self.runtime.state.selection = Rc::new(selection);
         let name = program.worlds[world.index()].span;
-        Ok(self.runtime.make_room(0, 0, name)?)
+        Ok(self.runtime.check_memory(0, 0, name)?)
     }
 
     /// Hands a setting with its values to the world that is being built.
@@ -223,13 +223,13 @@ impl Vm<'_> {
         // A cell of an earlier selection turns stale in the middle of a build, so that must be seen
         // again.
         let values = variables.iter().map(|(_, value)| value);
-        if value::holds_cells(values.chain([&selection.captured]), most)? {
+        if value::contains_cells(values.chain([&selection.captured]), most)? {
             return None;
         }
         Some(Inputs {
             variables,
             bindings: self.control.bindings,
-            epoch: value::holds_cells(handlers, most)?.then_some(self.runtime.state.epoch),
+            epoch: value::contains_cells(handlers, most)?.then_some(self.runtime.state.epoch),
         })
     }
 

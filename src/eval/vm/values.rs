@@ -10,15 +10,15 @@ use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::syntax::ast::{Arithmetic, Comparison};
-use crate::value::{Kinds, List, Site, Tuple, Value, indexing};
+use crate::value::{List, OpContext, Tuple, TypeSet, Value, indexing};
 use crate::world::Label;
 
 impl Vm<'_> {
     #[cold]
     pub(super) fn calculate(&mut self, a: i64, op: Arithmetic, b: i64, at: Span) -> Fallible<i64> {
-        let mut result = Value::Number(a);
-        operator(op)(&mut self.runtime.site(at), &mut result, Value::Number(b))?;
-        Ok(result.number())
+        let mut result = Value::Int(a);
+        operator(op)(&mut self.runtime.site(at), &mut result, Value::Int(b))?;
+        Ok(result.int())
     }
 
     #[inline(always)]
@@ -34,7 +34,7 @@ impl Vm<'_> {
         let index = self.registers.integer(index)? as u64;
         let item = match self.registers.try_slot(of.slot()?)? {
             Value::List(list) => list.get(index)?.clone(),
-            Value::Text(text) => Value::Text(text.ascii_item(index)?),
+            Value::Str(text) => Value::Str(text.ascii_item(index)?),
             _ => return None,
         };
         self.registers.consume(of);
@@ -46,7 +46,7 @@ impl Vm<'_> {
     pub(super) fn binary<T>(
         &mut self,
         [a, b]: [&Operand; 2],
-        f: impl Fn(&mut Site, &Value, &Value) -> Fallible<T>,
+        f: impl Fn(&mut OpContext, &Value, &Value) -> Fallible<T>,
         at: Span,
     ) -> Fallible<T> {
         let (mut site, left) = (self.runtime.site(at), self.registers.peek(a));
@@ -64,25 +64,25 @@ impl Vm<'_> {
     #[inline(always)]
     pub(super) fn item(&mut self, of: Slot, index: i64, at: Span) -> Fallible<Value> {
         let of = self.registers.slot(of);
-        indexing::index(&mut self.runtime.site(at), of, &Value::Number(index))
+        indexing::index(&mut self.runtime.site(at), of, &Value::Int(index))
     }
 
     /// `rows[row][col]` as a word: a scalar of a list, or the code of an ASCII character.
     #[inline(always)]
     pub(super) fn grid_item(&self, rows: Slot, row: i64, col: i64) -> Option<i64> {
         match self.list_in(rows)?.get(row as u64)? {
-            Value::List(list) => list.word_at(col as u64),
+            Value::List(list) => list.scalar_at(col as u64),
             other => character_code(other, col),
         }
     }
 
-    pub(super) fn check_type(&mut self, operand: &Operand, kinds: Kinds, at: Span) -> Fallible {
+    pub(super) fn check_type(&mut self, operand: &Operand, kinds: TypeSet, at: Span) -> Fallible {
         let (value, mut site) = (self.registers.peek(operand), self.runtime.site(at));
-        if kinds.contains(value.kind()) {
+        if kinds.contains(value.value_type()) {
             return Ok(());
         }
         let problem = site.mismatch(&value, kinds);
-        Err(site.also_in_input(problem, &value, "it comes from here"))
+        Err(site.label_input_origin(problem, &value, "it comes from here"))
     }
 
     #[inline(always)]
@@ -106,8 +106,8 @@ impl Vm<'_> {
     #[inline(always)]
     pub(super) fn unpack_tuple(&mut self, whole: Tuple, parts: &[Word]) -> Option<()> {
         (whole.len() == parts.len()).then_some(())?;
-        for (place, part) in (0..Tuple::MOST).zip(parts) {
-            self.registers.set(*part, whole.word(place));
+        for (place, part) in (0..Tuple::MAX_LEN).zip(parts) {
+            self.registers.set(*part, whole.scalar(place));
         }
         Some(())
     }
@@ -119,7 +119,7 @@ impl Vm<'_> {
         at: Span,
     ) -> Fallible {
         let (mut whole, mut site) = (self.registers.take(whole), self.runtime.site(at));
-        indexing::check_parts(&mut site, &whole, parts.len())?;
+        indexing::check_length(&mut site, &whole, parts.len())?;
         if let Value::Table(_) = whole {
             whole = Value::List(site.items(&whole)?);
         }
@@ -183,7 +183,7 @@ impl Vm<'_> {
 /// The code of a character of an ASCII string.
 #[inline(always)]
 pub(super) fn character_code(text: &Value, index: i64) -> Option<i64> {
-    let Value::Text(text) = text else {
+    let Value::Str(text) = text else {
         return None;
     };
     let byte = *text.ascii()?.get(usize::try_from(index).ok()?)?;

@@ -9,7 +9,7 @@ use crate::eval::runtime::Action;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::syntax::keyword::Keyword;
-use crate::value::{Cell, Context, Kinds, Value};
+use crate::value::{Cell, Environment, TypeSet, Value};
 
 impl Vm<'_> {
     pub(super) fn take_start(&mut self, start: &StartOperands) -> [Option<(Value, Span)>; 2] {
@@ -33,7 +33,7 @@ impl Vm<'_> {
                 self.runtime.state.walkers.enter(walker);
                 Ok(())
             }
-            other => Err(self.runtime.site(at).mismatch(&other, Kinds::WALKER)),
+            other => Err(self.runtime.site(at).mismatch(&other, TypeSet::WALKER)),
         }
     }
 
@@ -55,13 +55,13 @@ impl Vm<'_> {
         Ok(match (query, a, b) {
             (Query::Reflect, Some(mirror), _) => {
                 self.check_walking()?;
-                let side = queries::reflected(self.runtime, &mirror.to_text(), at)?;
+                let side = queries::reflected(self.runtime, &mirror.to_str(), at)?;
                 self.face(side, Action::Reflect, at)?;
                 Value::Unset
             }
             (Query::Swap, Some(a), Some(b)) => {
                 let [a, b] =
-                    [a, b].map(|cell| cells::real(self.runtime, Cell(cell.number()), "swap", at));
+                    [a, b].map(|cell| cells::real(self.runtime, Cell(cell.int()), "swap", at));
                 let (a, b) = (a?, b?);
                 fields::swap(self.runtime, a, b);
                 self.report(Action::Swap(a, b), at)?;

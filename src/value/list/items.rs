@@ -2,8 +2,8 @@
 
 use super::List;
 use crate::report::source::Span;
-use crate::value::memory::Claim;
-use crate::value::site::BYTES_A_UNIT;
+use crate::value::memory::Allocation;
+use crate::value::site::BYTES_PER_WORK_UNIT;
 use crate::value::{Value, release};
 use std::rc::Rc;
 
@@ -12,13 +12,13 @@ pub(crate) struct Items {
     /// The text that they were read from, for items that cannot remember it themselves.
     pub(super) origin: Option<Span>,
     /// They were copied to be changed, because something else held them.
-    pub(super) is_contended: bool,
-    pub(super) claim: Claim,
+    pub(super) was_copied_on_write: bool,
+    pub(super) allocation: Allocation,
 }
 
 impl Drop for Items {
     fn drop(&mut self) {
-        if self.values.iter().all(Value::holds_nothing) {
+        if self.values.iter().all(Value::needs_no_drop) {
             // That saves a call for each item.
             self.values.drain(..).for_each(std::mem::forget);
         } else if self.values.iter().any(Value::can_nest) {
@@ -29,21 +29,24 @@ impl Drop for Items {
 
 impl Items {
     /// A short part of a list that is being changed would have all of that copied again.
-    pub(super) fn must_be_copied_from(&self, len: u32) -> bool {
-        self.is_contended
-            && (len as usize) < BYTES_A_UNIT / size_of::<Value>()
-            && size_of_val(&self.values[..]) > 2 * BYTES_A_UNIT
+    pub(super) fn should_copy_slice(&self, len: u32) -> bool {
+        self.was_copied_on_write
+            && (len as usize) < BYTES_PER_WORK_UNIT / size_of::<Value>()
+            && size_of_val(&self.values[..]) > 2 * BYTES_PER_WORK_UNIT
     }
 }
 
 impl From<Vec<Value>> for List {
     fn from(values: Vec<Value>) -> List {
-        let (len, claim) = (values.len() as u32, Claim::new(size_of_val(&values[..])));
+        let (len, allocation) = (
+            values.len() as u32,
+            Allocation::new(size_of_val(&values[..])),
+        );
         let items = Rc::new(Items {
             values,
             origin: None,
-            is_contended: false,
-            claim,
+            was_copied_on_write: false,
+            allocation,
         });
         List::Slice {
             items,
@@ -56,8 +59,8 @@ impl From<Vec<Value>> for List {
 impl List {
     /// What `fill` adds to an empty vector, which has room for so many.
     #[inline(always)]
-    pub fn filled(room: usize, fill: impl FnOnce(&mut Vec<Value>)) -> List {
-        let mut values = Vec::with_capacity(room);
+    pub fn build(capacity: usize, fill: impl FnOnce(&mut Vec<Value>)) -> List {
+        let mut values = Vec::with_capacity(capacity);
         fill(&mut values);
         values.into()
     }

@@ -1,11 +1,11 @@
 //! List values: slices of a shared vector; or cells, a range or a tuple, which are not written out.
 
-mod changes;
 mod items;
+mod mutation;
 
 use items::Items;
 
-use super::memory::Claim;
+use super::memory::Allocation;
 use super::{Cell, Epoch, Tuple, Value};
 use crate::report::source::Span;
 use crate::world::{CellId, CellLog};
@@ -18,7 +18,7 @@ use std::rc::Rc;
 pub(crate) struct Cells {
     ids: CellLog,
     epoch: Epoch,
-    claim: Claim,
+    allocation: Allocation,
 }
 
 pub(crate) enum List {
@@ -71,28 +71,28 @@ impl Clone for List {
 impl FromIterator<Value> for List {
     fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> List {
         let mut items = items.into_iter();
-        let (mut tuple, mut misfit) = (Tuple::default(), None);
-        if items.size_hint().0 <= Tuple::MOST {
+        let (mut tuple, mut first_boxed) = (Tuple::default(), None);
+        if items.size_hint().0 <= Tuple::MAX_LEN {
             for item in items.by_ref() {
-                match tuple.and(&item) {
+                match tuple.push(&item) {
                     Some(longer) => tuple = longer,
                     None => {
-                        misfit = Some(item);
+                        first_boxed = Some(item);
                         break;
                     }
                 }
                 // What fits in a tuple holds nothing.
                 std::mem::forget(item);
             }
-            if misfit.is_none() {
+            if first_boxed.is_none() {
                 return List::Tuple(tuple);
             }
         }
-        List::filled(
-            tuple.len() + usize::from(misfit.is_some()) + items.size_hint().0,
+        List::build(
+            tuple.len() + usize::from(first_boxed.is_some()) + items.size_hint().0,
             |values| {
-                values.extend((0..tuple.len()).map(|place| tuple.at(place)));
-                values.extend(misfit);
+                values.extend((0..tuple.len()).map(|index| tuple.at(index)));
+                values.extend(first_boxed);
                 values.extend(items);
             },
         )
@@ -105,26 +105,26 @@ impl List {
     pub(super) fn as_tuple(&self) -> Option<Tuple> {
         match self {
             List::Tuple(tuple) => Some(*tuple),
-            _ if self.len() > Tuple::MOST as u64 => None,
+            _ if self.len() > Tuple::MAX_LEN as u64 => None,
             // Most lists that are no tuple start with what keeps them from being one.
-            _ if self.get(0).is_some_and(|first| first.word().is_none()) => None,
-            _ => self.added_to(Tuple::default()),
+            _ if self.get(0).is_some_and(|first| first.to_scalar().is_none()) => None,
+            _ => self.append_to_tuple(Tuple::default()),
         }
     }
 
-    fn added_to(&self, tuple: Tuple) -> Option<Tuple> {
-        (0..self.len()).try_fold(tuple, |tuple, index| tuple.and(&self.borrow_at(index)))
+    fn append_to_tuple(&self, tuple: Tuple) -> Option<Tuple> {
+        (0..self.len()).try_fold(tuple, |tuple, index| tuple.push(&self.borrow_at(index)))
     }
 
     /// The same list, which was read from the text at `origin`.
-    pub fn read_from(mut self, origin: Option<Span>) -> List {
-        if let Some(items) = self.own_items() {
+    pub fn with_origin(mut self, origin: Option<Span>) -> List {
+        if let Some(items) = self.unique_items() {
             items.origin = origin;
         }
         self
     }
 
-    fn own_items(&mut self) -> Option<&mut Items> {
+    fn unique_items(&mut self) -> Option<&mut Items> {
         match self {
             List::Slice { items, .. } => Rc::get_mut(items),
             _ => None,
@@ -134,9 +134,13 @@ impl List {
     /// The cells that `ids` holds now.
     pub fn of_cells(ids: CellLog, epoch: Epoch) -> List {
         let len = ids.cells().len();
-        let claim = Claim::new(len * size_of::<CellId>());
+        let allocation = Allocation::new(len * size_of::<CellId>());
         List::Cells {
-            cells: Rc::new(Cells { ids, epoch, claim }),
+            cells: Rc::new(Cells {
+                ids,
+                epoch,
+                allocation,
+            }),
             start: 0,
             len: len as u32,
         }
@@ -167,7 +171,7 @@ impl List {
             List::Cells { cells, start, .. } => {
                 Value::Cell(cells.at(*start as usize + index as usize))
             }
-            List::Range { first, .. } => Value::Number(first.wrapping_add_unsigned(index)),
+            List::Range { first, .. } => Value::Int(first.wrapping_add_unsigned(index)),
             List::Tuple(tuple) => tuple.at(index as usize),
         }
     }
@@ -180,11 +184,11 @@ impl List {
 
     /// The item as a word, if there is one and it can be. `None` for a range too.
     #[inline(always)]
-    pub fn word_at(&self, index: u64) -> Option<i64> {
+    pub fn scalar_at(&self, index: u64) -> Option<i64> {
         match *self {
-            List::Slice { .. } => self.get(index)?.word(),
+            List::Slice { .. } => self.get(index)?.to_scalar(),
             List::Tuple(ref tuple) => {
-                (index < tuple.len() as u64).then(|| tuple.word(index as usize))
+                (index < tuple.len() as u64).then(|| tuple.scalar(index as usize))
             }
             List::Cells {
                 ref cells,
@@ -199,7 +203,7 @@ impl List {
     }
 
     /// The items in place, if they are written out.
-    pub fn written_out(&self) -> Option<&[Value]> {
+    pub fn as_slice(&self) -> Option<&[Value]> {
         match *self {
             List::Slice {
                 ref items,
@@ -244,7 +248,7 @@ impl List {
         match *self {
             List::Slice {
                 ref items, start, ..
-            } if !items.must_be_copied_from(len) => List::Slice {
+            } if !items.should_copy_slice(len) => List::Slice {
                 items: items.clone(),
                 start: start + skipped,
                 len,
@@ -260,16 +264,16 @@ impl List {
                 first: first.wrapping_add_unsigned(range.start),
                 len: range.end - range.start,
             },
-            List::Slice { .. } | List::Tuple(_) => self.copied_part(range),
+            List::Slice { .. } | List::Tuple(_) => self.copy_range(range),
         }
     }
 
-    fn copied_part(&self, range: Range<u64>) -> List {
+    fn copy_range(&self, range: Range<u64>) -> List {
         range.map(|index| self.at(index)).collect()
     }
 
     /// Whether the lists are plainly the same, without a look at their items.
-    pub fn is(&self, other: &List) -> bool {
+    pub fn is_identical(&self, other: &List) -> bool {
         self.len() == other.len()
             && match (self, other) {
                 (
@@ -300,7 +304,7 @@ impl List {
 
     /// Where `cell` first is, and how many cells had to be looked at. Nothing if this is no list of
     /// cells, or of those of another selection.
-    pub(super) fn place_of_cell(&self, cell: Cell) -> Option<(Option<u64>, usize)> {
+    pub(super) fn position_of_cell(&self, cell: Cell) -> Option<(Option<u64>, usize)> {
         let List::Cells { cells, start, len } = self else {
             return None;
         };
@@ -317,10 +321,10 @@ impl List {
         }
     }
 
-    pub(super) fn claim(&self) -> Option<&Claim> {
+    pub(super) fn allocation(&self) -> Option<&Allocation> {
         match self {
-            List::Slice { items, .. } => Some(&items.claim),
-            List::Cells { cells, .. } => Some(&cells.claim),
+            List::Slice { items, .. } => Some(&items.allocation),
+            List::Cells { cells, .. } => Some(&cells.allocation),
             List::Range { .. } | List::Tuple(_) => None,
         }
     }
@@ -334,7 +338,7 @@ impl List {
         }
     }
 
-    pub(super) fn give_up(self, pending: &mut Vec<Value>) {
+    pub(super) fn release_into(self, pending: &mut Vec<Value>) {
         if let List::Slice { items, .. } = self
             && let Some(mut items) = Rc::into_inner(items)
         {

@@ -11,7 +11,7 @@ use crate::eval::build::map::characters;
 use crate::eval::problem;
 use crate::report::diagnostic::Problem;
 use crate::report::source::Span;
-use crate::value::Text;
+use crate::value::Str;
 use crate::world::Labels;
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -26,7 +26,7 @@ const MAX_NAME_LENGTH: usize = 2;
 
 /// A row that is not blank.
 struct TextLine<'m> {
-    text: &'m Text,
+    text: &'m Str,
     /// Its index among all rows.
     row: usize,
     /// The columns from its first cell to its last.
@@ -35,7 +35,7 @@ struct TextLine<'m> {
 }
 
 impl<'m> TextLine<'m> {
-    fn new(row: usize, text: &'m Text) -> Option<TextLine<'m>> {
+    fn new(row: usize, text: &'m Str) -> Option<TextLine<'m>> {
         let content = text.as_str().trim();
         let indent = text
             .as_str()
@@ -45,7 +45,7 @@ impl<'m> TextLine<'m> {
         let (length, has_gaps) = if content.is_ascii() {
             (content.len(), content.contains(' '))
         } else {
-            let length = characters(&text.part(content)).count();
+            let length = characters(&text.substring(content)).count();
             (length, content.contains(char::is_whitespace))
         };
         (length > 0).then_some(TextLine {
@@ -348,7 +348,7 @@ impl Detector<'_> {
 }
 
 /// The error about the header or the footer among the `rows` of the map that is given `at`.
-pub(super) fn check(labels: &Labels, rows: &[Text], has_floor: bool, at: Span) -> Option<Problem> {
+pub(super) fn check(labels: &Labels, rows: &[Str], has_floor: bool, at: Span) -> Option<Problem> {
     let lines = rows.iter().enumerate();
     let lines: Vec<TextLine> = lines
         .filter_map(|(row, text)| TextLine::new(row, text))
@@ -363,5 +363,8 @@ pub(super) fn check(labels: &Labels, rows: &[Text], has_floor: bool, at: Span) -
     } else {
         format!("{start}..{end}")
     };
-    Some(problem::header_as_cells(at, what, slice).caused_by(line.text.part(line.content()).span()))
+    Some(
+        problem::header_as_cells(at, what, slice)
+            .caused_by(line.text.substring(line.content()).span()),
+    )
 }

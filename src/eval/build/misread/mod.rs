@@ -13,7 +13,7 @@ use crate::eval::runtime::{Drawing, DrawnMap, Runtime};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 use crate::report::text::{graphemes, quote};
-use crate::value::{Text, Value};
+use crate::value::{Str, Value};
 use crate::walker::Ground;
 use crate::world::{Edge, Label, Labels, RowCol, Tiling};
 use walled::WalledMap;
@@ -30,18 +30,18 @@ pub(super) fn check_map(runtime: &Runtime, settings: &[Item]) -> Fallible {
 }
 
 /// `None` unless all rows are strings.
-fn text_rows(map: &DrawnMap) -> Option<Vec<Text>> {
+fn text_rows(map: &DrawnMap) -> Option<Vec<Str>> {
     let text = |row| match row {
-        Value::Text(row) => Some(row),
+        Value::Str(row) => Some(row),
         _ => None,
     };
     map.rows().map(text).collect()
 }
 
-fn check_rows(ground: &Ground, rows: &[Text], settings: &[Item], at: Span) -> Option<Problem> {
+fn check_rows(ground: &Ground, rows: &[Str], settings: &[Item], at: Span) -> Option<Problem> {
     let labels = ground.labels();
     let written = rows.iter().filter(|row| !row.as_str().trim().is_empty());
-    let written: Vec<&Text> = written.collect();
+    let written: Vec<&Str> = written.collect();
     if let Some(problem) = separators(labels, &written, at).or_else(|| code(labels, &written, at)) {
         return Some(problem);
     }
@@ -96,9 +96,9 @@ fn is_one_cell(word: &str) -> bool {
 }
 
 /// The first space of `row` that has a cell on both sides.
-fn inner_space(row: &Text) -> Option<Text> {
+fn inner_space(row: &Str) -> Option<Str> {
     let space = row.as_str().trim().matches(char::is_whitespace).next()?;
-    Some(row.part(space))
+    Some(row.substring(space))
 }
 
 /// ` #`, from cutting `S, #, G` at its commas; or `"#"`, from a spreadsheet.
@@ -121,9 +121,9 @@ fn padded_label(ground: &Ground, drawing: &Drawing, at: Span) -> Option<Problem>
 }
 
 /// `[[0, 1, 0],` or `"#.#",`: the map is pasted from a program.
-fn code(labels: &Labels, rows: &[&Text], at: Span) -> Option<Problem> {
+fn code(labels: &Labels, rows: &[&Str], at: Span) -> Option<Problem> {
     const PUNCTUATION: [char; 9] = [',', ';', ' ', '[', ']', '{', '}', '(', ')'];
-    fn bare(row: &Text) -> &str {
+    fn bare(row: &Str) -> &str {
         row.as_str().trim().trim_end_matches([',', ';'])
     }
     let (first, last) = (rows.first()?, rows.last()?);
@@ -159,18 +159,18 @@ fn code(labels: &Labels, rows: &[&Text], at: Span) -> Option<Problem> {
     } else {
         "delete those signs from the rows, or write the list itself after `map`".to_owned()
     };
-    Some(problem::code_as_cells(at, fix).caused_by(first.part(&start[..1]).span()))
+    Some(problem::code_as_cells(at, fix).caused_by(first.substring(&start[..1]).span()))
 }
 
 /// `0,0,1`: each row is single cells or numbers with one sign between them.
-fn separators(labels: &Labels, rows: &[&Text], at: Span) -> Option<Problem> {
+fn separators(labels: &Labels, rows: &[&Str], at: Span) -> Option<Problem> {
     let separator = [",", ";", "，"]
         .into_iter()
         .find(|separator| labels.find(separator).is_some())?;
     if labels.is_solid_text(separator) {
         return None;
     }
-    let is_separated = |row: &&Text| {
+    let is_separated = |row: &&Str| {
         let fields = row.as_str().trim_end().trim_end_matches(separator);
         fields.contains(separator)
             && fields
@@ -179,11 +179,11 @@ fn separators(labels: &Labels, rows: &[&Text], at: Span) -> Option<Problem> {
     };
     let first = rows.first().filter(|_| rows.iter().all(is_separated))?;
     let sign = first.as_str().matches(separator).next()?;
-    Some(problem::separators_as_cells(at, separator).caused_by(first.part(sign).span()))
+    Some(problem::separators_as_cells(at, separator).caused_by(first.substring(sign).span()))
 }
 
 /// `S . .`: each row is single cells or numbers with spaces between them.
-fn spaces_between_cells(rows: &[&Text], at: Span) -> Option<Problem> {
+fn spaces_between_cells(rows: &[&Str], at: Span) -> Option<Problem> {
     let words = || rows.iter().flat_map(|row| row.as_str().split_whitespace());
     let is_spaced = words().all(is_one_cell)
         || words().all(is_number) && rows.iter().all(|row| inner_space(row).is_some());
@@ -197,11 +197,11 @@ fn spaces_between_cells(rows: &[&Text], at: Span) -> Option<Problem> {
 
 /// `1 1 1` beside a `floor`, which would lay a cell in each space. Spaces are expected here, so it
 /// takes more to refuse the map: every other column is blank, or each row has as many numbers.
-fn floor_between_cells(rows: &[Text], labels: &Labels, at: Span) -> Option<Problem> {
+fn floor_between_cells(rows: &[Str], labels: &Labels, at: Span) -> Option<Problem> {
     let [first, .., last] = rows else {
         return None;
     };
-    let words = |row| Text::as_str(row).split_whitespace();
+    let words = |row| Str::as_str(row).split_whitespace();
     let indent = |row| characters(row).position(|it| !it.trim().is_empty());
     let is_in_step = |row| {
         let mut between = characters(row)
@@ -211,7 +211,7 @@ fn floor_between_cells(rows: &[Text], labels: &Labels, at: Span) -> Option<Probl
             && between.all(|it| it.trim().is_empty())
     };
     let is_full = |row| words(row).count() == words(first).count() && inner_space(row).is_some();
-    let is_dense = |row| words(row).count() > 2 && !Text::as_str(row).trim().contains("  ");
+    let is_dense = |row| words(row).count() > 2 && !Str::as_str(row).trim().contains("  ");
     let has_open_cell = || rows.iter().flat_map(words).any(|it| !is_wall(labels, it));
     let is_table = rows.iter().all(is_full) && has_open_cell();
     let is_spaced = if rows.iter().all(is_in_step) {
@@ -230,7 +230,7 @@ fn floor_between_cells(rows: &[Text], labels: &Labels, at: Span) -> Option<Probl
 
 /// `#S  #`: the map has walls, and more spaces between them than cells of any label that could be
 /// its floor.
-fn spaces_as_floor(labels: &Labels, rows: &[&Text], at: Span) -> Option<Problem> {
+fn spaces_as_floor(labels: &Labels, rows: &[&Str], at: Span) -> Option<Problem> {
     let is_wall = |label: Label| is_wall(labels, labels.text(label));
     let (walls, open): (Vec<_>, Vec<_>) = labels.all().partition(|(label, _)| is_wall(*label));
     let floor = open

@@ -7,7 +7,7 @@ use crate::eval::problem;
 use crate::report::diagnostic::Problem;
 use crate::report::source::Span;
 use crate::report::text::graphemes;
-use crate::value::Text;
+use crate::value::Str;
 use crate::world::Labels;
 
 /// The most rows that may stand above the top wall, or below the bottom one.
@@ -24,13 +24,13 @@ pub(super) struct WalledMap<'m> {
     labels: &'m Labels,
     /// Where `map` is said.
     at: Span,
-    rows: &'m [Text],
+    rows: &'m [Str],
     /// The rows of the top wall and of the bottom one.
     top: usize,
     bottom: usize,
 }
 
-fn kinds(labels: &Labels, row: &Text) -> Vec<SignKind> {
+fn kinds(labels: &Labels, row: &Str) -> Vec<SignKind> {
     let kind = |sign: &str| match sign {
         _ if sign.starts_with(char::is_whitespace) => SignKind::Blank,
         _ if is_wall(labels, sign) => SignKind::Wall,
@@ -41,7 +41,7 @@ fn kinds(labels: &Labels, row: &Text) -> Vec<SignKind> {
 
 impl<'m> WalledMap<'m> {
     /// Nothing unless a wall with few openings runs round most of the `rows` of a map.
-    pub fn of(labels: &'m Labels, rows: &'m [Text], at: Span) -> Option<WalledMap<'m>> {
+    pub fn of(labels: &'m Labels, rows: &'m [Str], at: Span) -> Option<WalledMap<'m>> {
         let is_outer_wall = |&row: &usize| {
             let signs = kinds(labels, &rows[row]);
             let count = |wanted| signs.iter().filter(|&&it| it == wanted).count();
@@ -104,10 +104,10 @@ impl<'m> WalledMap<'m> {
         let (row, col) = beside_cells.find(is_hole)?;
         let (text, at) = (&self.rows[self.top + row], self.at);
         Some(match characters(text).nth(col) {
-            Some(space) => problem::spaces_as_floor(at).caused_by(text.part(space).span()),
+            Some(space) => problem::spaces_as_floor(at).caused_by(text.substring(space).span()),
             None => {
                 let last = characters(text).last().unwrap_or(text.as_str());
-                problem::row_ends_early(at).caused_by(text.part(last).span())
+                problem::row_ends_early(at).caused_by(text.substring(last).span())
             }
         })
     }

@@ -2,63 +2,63 @@
 
 use super::{Items, List};
 use crate::report::diagnostic::Fallible;
-use crate::value::{Site, Tuple, Value};
+use crate::value::{OpContext, Tuple, Value};
 use std::rc::Rc;
 
 impl List {
     /// Written out, with room for `more` items.
     fn copied(&self, more: usize) -> List {
         // A tuple that outgrows itself is likely to grow further.
-        let least = if more > 0 { 2 * Tuple::MOST } else { 0 };
-        List::filled(least.max(self.len() as usize + more), |values| {
-            self.write_out(values)
+        let min = if more > 0 { 2 * Tuple::MAX_LEN } else { 0 };
+        List::build(min.max(self.len() as usize + more), |values| {
+            self.copy_into(values)
         })
     }
 
-    fn write_out(&self, values: &mut Vec<Value>) {
-        match self.written_out() {
+    fn copy_into(&self, values: &mut Vec<Value>) {
+        match self.as_slice() {
             Some(items) => values.extend_from_slice(items),
             None => values.extend(self.iter()),
         }
     }
 
-    pub(in crate::value) fn is_sole_holder(&self) -> bool {
+    pub(in crate::value) fn is_unique(&self) -> bool {
         matches!(self, List::Slice { items, .. } if Rc::strong_count(items) == 1)
     }
 
     /// Copies the items if they are shared, so that they can be changed in place.
-    pub fn unshare(&mut self, more: usize, site: &mut Site) -> Fallible {
-        if self.is_sole_holder() {
+    pub fn make_unique(&mut self, more: usize, site: &mut OpContext) -> Fallible {
+        if self.is_unique() {
             return Ok(());
         }
         site.reserve(self.bytes())?;
         *self = self.copied(more);
-        if let Some(items) = self.own_items() {
-            items.is_contended = true;
+        if let Some(items) = self.unique_items() {
+            items.was_copied_on_write = true;
         }
         Ok(())
     }
 
     /// Appends `more`. If that is a part of this very list, it is the one to be copied.
-    pub fn join(&mut self, mut more: List, site: &mut Site) -> Fallible {
+    pub fn join(&mut self, mut more: List, site: &mut OpContext) -> Fallible {
         match (&mut *self, &more) {
-            (List::Tuple(own), List::Tuple(_)) if let Some(both) = more.added_to(*own) => {
+            (List::Tuple(own), List::Tuple(_)) if let Some(both) = more.append_to_tuple(*own) => {
                 *own = both;
                 return Ok(());
             }
             (List::Slice { items: own, .. }, List::Slice { items, .. })
                 if Rc::ptr_eq(own, items) =>
             {
-                more.unshare(0, site)?;
+                more.make_unique(0, site)?;
             }
             _ => {}
         }
-        self.extend(more.bytes(), site, |values| more.write_out(values))
+        self.extend(more.bytes(), site, |values| more.copy_into(values))
     }
 
     #[inline(always)]
-    pub fn push(&mut self, item: Value, site: &mut Site) -> Fallible {
-        match self.push_at_once(item) {
+    pub fn push(&mut self, item: Value, site: &mut OpContext) -> Fallible {
+        match self.try_push(item) {
             Ok(()) => Ok(()),
             Err(item) => self.extend(size_of::<Value>(), site, |values| values.push(item)),
         }
@@ -66,9 +66,9 @@ impl List {
 
     /// Gives `item` back, unless nothing else holds the list and there is room for it.
     #[inline(always)]
-    pub fn push_at_once(&mut self, item: Value) -> Result<(), Value> {
+    pub fn try_push(&mut self, item: Value) -> Result<(), Value> {
         match self {
-            List::Tuple(tuple) => match tuple.and(&item) {
+            List::Tuple(tuple) => match tuple.push(&item) {
                 Some(longer) => {
                     *tuple = longer;
                     std::mem::forget(item);
@@ -84,7 +84,7 @@ impl List {
                 };
                 own.values.push(item);
                 own.origin = None;
-                own.claim.resize(size_of_val(&own.values[..]));
+                own.allocation.resize(size_of_val(&own.values[..]));
                 *len += 1;
             }
             _ => return Err(item),
@@ -97,11 +97,11 @@ impl List {
     fn extend(
         &mut self,
         bytes: usize,
-        site: &mut Site,
+        site: &mut OpContext,
         add: impl FnOnce(&mut Vec<Value>),
     ) -> Fallible {
         site.reserve_growth(bytes, bytes.saturating_add(self.bytes()))?;
-        self.unshare(bytes / size_of::<Value>(), site)?;
+        self.make_unique(bytes / size_of::<Value>(), site)?;
         if let List::Slice { items, start, len } = self
             && let Some(items) = Rc::get_mut(items)
         {
@@ -112,7 +112,7 @@ impl List {
             }
             add(&mut items.values);
             items.origin = None;
-            items.claim.resize(size_of_val(&items.values[..]));
+            items.allocation.resize(size_of_val(&items.values[..]));
             *len = items.values.len() as u32 - *start;
         }
         Ok(())
