@@ -1,4 +1,4 @@
-//! Values as text.
+//! Formats values, for `print` and for messages.
 
 use super::string::append;
 use super::{List, OpContext, Value};
@@ -7,14 +7,14 @@ use crate::report::source::shorten;
 use crate::report::text::quote;
 use std::fmt::Write;
 
-/// How much of a value a message shows.
+/// How much of a value is shown in a message.
 const PREVIEW_BYTES: usize = 60;
-/// Formatting a list is so many times slower than copying its bytes.
+/// How many times slower it is to format a list than to copy the same number of bytes.
 const FORMATTING_COST: usize = 8;
-/// Bytes between two looks at the limits.
+/// The number of bytes written between checks of the limits.
 const CHECK_INTERVAL: usize = 1024;
 
-/// A list or a table that is being written. A table is its keys and values in turn.
+/// A list or table that is being written. A table's items are its keys and values, alternating.
 struct OpenCollection {
     items: List,
     next: u64,
@@ -39,10 +39,11 @@ impl OpContext<'_> {
         }
     }
 
-    /// With texts in quotes. If there is a `most`, nothing is billed, and it stops once `out` is
-    /// longer.
+    /// Appends `value` with its strings in quotes. With a `max`, it stops once `out` is longer than
+    /// that, and charges no work.
     fn write_quoted(&mut self, value: &Value, out: &mut String, max: Option<usize>) -> Fallible {
-        // Values may be nested deeper than any stack.
+        // Use an explicit stack, because values can be nested deeply enough to overflow the native
+        // one.
         let mut open: Vec<OpenCollection> = Vec::new();
         let mut value = value.clone();
         let mut charged = out.len();
@@ -83,7 +84,7 @@ impl OpContext<'_> {
         }
     }
 
-    /// Writes a value that has no items, or else its opening bracket.
+    /// Writes a scalar or a string in full, or the opening bracket of a collection.
     fn write_start(
         &mut self,
         value: &Value,
@@ -140,12 +141,12 @@ impl OpContext<'_> {
         Ok(None)
     }
 
-    /// The start of `value`, as it would be written in a script.
+    /// A short form of `value`, for a message.
     pub fn preview(&mut self, value: &Value) -> String {
         self.truncated(value, PREVIEW_BYTES)
     }
 
-    /// The same, of about the `most` bytes.
+    /// Formats `value`, truncated to about `max` bytes.
     pub fn truncated(&mut self, value: &Value, max: usize) -> String {
         let mut out = String::new();
         if self.write_quoted(value, &mut out, Some(max)).is_err() {
@@ -154,7 +155,7 @@ impl OpContext<'_> {
         out
     }
 
-    /// `value` with its kind.
+    /// Describes `value` with its type, as in "the integer 3".
     pub fn describe(&mut self, value: &Value) -> String {
         let glimpse = self.preview(value);
         match value {

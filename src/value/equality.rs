@@ -1,24 +1,24 @@
-//! Equality of values. One traversal serves both `==` and the stricter test of the cycle detector.
-//! It does not recurse, because lists can be nested deeper than any stack.
+//! Equality of values. One traversal serves both `==` and the stricter test that cycle detection
+//! needs. It is iterative, because lists can be nested deeply enough to overflow the stack.
 
 use super::{Cell, List, OpContext, Table, Value};
 use crate::report::diagnostic::{Fallible, Problem};
 
-/// The first items of a list are compared or hashed without counting as work.
+/// This many items of a list are compared or hashed without being charged as work.
 pub(super) const FREE_ITEMS: u64 = 32;
-/// The work of one more nested list or table.
+/// The work charged for each nested list or table.
 const NESTING_WORK: u64 = 4;
 
-/// What the two sorts of equality do differently.
+/// The parts of the traversal that differ between `==` and strict equality.
 trait Equivalence: Sized {
     type Error;
 
     fn charge(&mut self, work: u64) -> Result<(), Self::Error>;
 
-    /// Compares any two values. The traversal calls it only where that cannot recurse further.
+    /// Compares two values. The traversal calls this only where it cannot recurse further.
     fn leaves(&mut self, a: &Value, b: &Value) -> Result<bool, Self::Error>;
 
-    /// The tables have the same length.
+    /// Compares two tables of the same length.
     fn tables(traversal: &mut Traversal<Self>, a: &Table, b: &Table) -> Result<bool, Self::Error>;
 }
 
@@ -38,7 +38,8 @@ impl<E: Equivalence> Traversal<'_, E> {
         };
         let mut is_equal = traversal.collections(a, b)?;
         while is_equal && let Some((a, b)) = traversal.pending.pop() {
-            // Lists that share their parts can hold far more pairs than memory could.
+            // Charge for each pair, because lists that share structure can have far more of them
+            // than fit in memory.
             if traversal.items_seen > FREE_ITEMS {
                 traversal.equivalence.charge(NESTING_WORK)?;
             }
@@ -49,7 +50,7 @@ impl<E: Equivalence> Traversal<'_, E> {
 
     fn collections(&mut self, a: &Value, b: &Value) -> Result<bool, E::Error> {
         match (a, b) {
-            // The cells of a tuple may be stale, which is an error.
+            // An identical tuple is still compared, because a stale cell in it must raise an error.
             _ if a.is_identical(b) && !matches!(a, Value::List(List::Tuple(_))) => Ok(true),
             (Value::List(a), Value::List(b)) if a.len() == b.len() => {
                 for index in 0..a.len() {
@@ -64,7 +65,7 @@ impl<E: Equivalence> Traversal<'_, E> {
         }
     }
 
-    /// Compares two items, or leaves them pending if they have items themselves.
+    /// Compares two items, or queues them if they are collections.
     #[inline(always)]
     fn items(&mut self, a: &Value, b: &Value) -> Result<bool, E::Error> {
         self.items_seen += 1;
@@ -83,7 +84,7 @@ impl<E: Equivalence> Traversal<'_, E> {
 }
 
 impl OpContext<'_> {
-    /// `a == b`.
+    /// Evaluates `a == b`.
     #[inline(always)]
     pub fn equal(&mut self, a: &Value, b: &Value) -> Fallible<bool> {
         match (a, b) {
@@ -97,7 +98,7 @@ impl OpContext<'_> {
             (Value::Str(a), Value::Str(b)) => {
                 let (a, b) = (a.bytes(), b.bytes());
                 self.charge_scan(a.len().min(b.len()))?;
-                // Most strings differ at their start, which needs no call of `memcmp`.
+                // Most strings differ in their first byte, which saves a call to `memcmp`.
                 Ok(a.len() == b.len() && a.first() == b.first() && (a.len() <= 1 || a == b))
             }
             _ => self.equal_slow(a, b),
@@ -139,7 +140,8 @@ impl Equivalence for OpContext<'_> {
         self.equal(a, b)
     }
 
-    /// The order of the keys does not count. Looking one up recurses if it is a table itself.
+    /// Ignores the order of the keys. A lookup recurses if the key is itself a table, so the stack
+    /// may need to grow.
     fn tables(traversal: &mut Traversal<Self>, a: &Table, b: &Table) -> Fallible<bool> {
         stacker::maybe_grow(64 << 10, 1 << 20, || {
             for (key, value) in a.entries() {
@@ -153,9 +155,9 @@ impl Equivalence for OpContext<'_> {
     }
 }
 
-/// Tests whether a script could tell two values apart. That is stricter than `==`: the order of a
-/// table's keys counts, and so do its default and the sort of a nowhere. Where in the input a
-/// string was read does not count, since only the place of an error shows it.
+/// Tests whether two values are indistinguishable to a script. This is stricter than `==`: it also
+/// compares the order of a table's keys, its default, and the reason why a cell is nowhere. It
+/// ignores the source position of a string, which only affects where an error points.
 pub(crate) struct StrictEquality {
     /// Grows by about one for each item that is compared.
     pub cost: u64,
@@ -165,7 +167,7 @@ pub(crate) struct StrictEquality {
 pub(crate) struct TooExpensive;
 
 impl StrictEquality {
-    /// False too if it would cost too much to tell.
+    /// Also returns false if the comparison would exceed `max_cost`.
     pub fn equal(&mut self, a: &Value, b: &Value) -> bool {
         matches!(self.leaves(a, b), Ok(true))
     }

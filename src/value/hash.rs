@@ -1,4 +1,5 @@
-//! Hashes for the keys of tables. Equal values have equal hashes, however they are stored.
+//! Hashes values for use as table keys. Equal values have equal hashes, whatever their
+//! representation.
 
 use super::equality::FREE_ITEMS;
 use super::{List, OpContext, Table, Tuple, Value};
@@ -6,14 +7,14 @@ use crate::report::diagnostic::Fallible;
 use rustc_hash::FxBuildHasher;
 use std::hash::{BuildHasher, Hasher};
 
-/// What is nested deeper than this is hashed by its length alone.
+/// A collection that is nested deeper than this is hashed by its length alone.
 const MAX_DEPTH: usize = 24;
 
 fn mix(hash: u64, bits: u64) -> u64 {
     FxBuildHasher.hash_one(hash.wrapping_add(bits))
 }
 
-/// Any list whose items fit in a tuple has the hash of that tuple.
+/// A list whose items fit in a tuple has the same hash as that tuple.
 fn hash_tuple(tuple: Tuple) -> u64 {
     tuple.bits().into_iter().fold(0, mix)
 }
@@ -25,7 +26,7 @@ fn hash_bytes(bytes: &[u8]) -> u64 {
 }
 
 impl OpContext<'_> {
-    /// `value` lies at this `depth` in a key. A stale cell in it is an error.
+    /// Hashes `value`, which is nested at `depth` in a key. Fails if it contains a stale cell.
     #[inline(always)]
     pub(super) fn hash(&mut self, value: &Value, depth: usize) -> Fallible<u64> {
         Ok(match *value {
@@ -51,7 +52,8 @@ impl OpContext<'_> {
         }
         let mut hash = mix(0, list.len());
         if depth < MAX_DEPTH {
-            // Lists that share their parts can hold far more items than memory could.
+            // Charge for the items, because lists that share structure can have far more of them
+            // than fit in memory.
             if list.len() > FREE_ITEMS || depth > 1 {
                 self.charge(list.len())?;
             }
@@ -63,7 +65,7 @@ impl OpContext<'_> {
     }
 
     fn hash_table(&mut self, table: &Table, depth: usize) -> Fallible<u64> {
-        // A sum, because the order of the entries does not count.
+        // Use a sum, so that the order of the entries does not matter.
         let mut sum = table.len() as u64;
         if depth < MAX_DEPTH {
             self.charge(sum)?;

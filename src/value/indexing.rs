@@ -1,4 +1,4 @@
-//! Lengths, indexes, slices and ranges, and the errors for what is out of range.
+//! Lengths, indexing, slices and ranges, with their bounds checks and errors.
 
 use super::{List, OpContext, Table, TypeSet, Value, problem};
 use crate::report::diagnostic::{Fallible, Problem, closest, plural};
@@ -8,7 +8,7 @@ pub(crate) fn length(site: &mut OpContext, of: &Value) -> Fallible<u64> {
     of.len().ok_or_else(|| site.mismatch(of, TypeSet::SEQUENCE))
 }
 
-/// `of` must be a text or a list with such an item.
+/// The item at `index` of a string or a list. The index must be in range.
 #[inline(always)]
 pub(crate) fn item(of: &Value, index: u64) -> Value {
     match of {
@@ -18,7 +18,7 @@ pub(crate) fn item(of: &Value, index: u64) -> Value {
     }
 }
 
-/// `of` must be a text or a list with such items.
+/// A slice of a string or a list. The bounds must be in range.
 #[inline(always)]
 pub(super) fn sub_sequence(of: &Value, from: u64, to: u64) -> Value {
     match of {
@@ -28,7 +28,7 @@ pub(super) fn sub_sequence(of: &Value, from: u64, to: u64) -> Value {
     }
 }
 
-/// `index` as a place in a text or a list.
+/// Checks that `index` is an integer within the bounds of a string or a list.
 #[inline(always)]
 fn checked_index(site: &mut OpContext, of: &Value, index: &Value) -> Fallible<u64> {
     let length = length(site, of)?;
@@ -78,7 +78,8 @@ fn missing_key(site: &mut OpContext, table: &Table, key: &Value) -> Problem {
     blame_input(site, problem, key, "the key comes from here")
 }
 
-/// If `value` was read from the input, that is the cause. Else a part of it may have been.
+/// Points the error at `value` if it was read from the input. Otherwise adds a label if a part of
+/// it was.
 fn blame_input(site: &OpContext, problem: Problem, value: &Value, label: &str) -> Problem {
     match value.origin() {
         Some(span) if site.env.is_input(span) => problem.caused_by(Some(span)),
@@ -94,7 +95,7 @@ pub(crate) fn index(site: &mut OpContext, of: &Value, index: &Value) -> Fallible
     }
 }
 
-/// As [`index`], for an item that is known to be a scalar.
+/// Like [`index`], for an item that is known to be a scalar.
 #[inline(always)]
 pub(crate) fn index_scalar(site: &mut OpContext, of: &Value, index: &Value) -> Fallible<i64> {
     match of {
@@ -116,7 +117,8 @@ fn entry<'t>(site: &mut OpContext, table: &'t Table, key: &Value) -> Fallible<&'
     }
 }
 
-/// The item of a list or a table, to be changed. Unless it `is_replaced`, it must have a value.
+/// The item of a list or a table, for mutation. A missing key is an error, unless the table has a
+/// default or the item is about to be replaced.
 #[inline(always)]
 pub(crate) fn index_mut<'v>(
     site: &mut OpContext,
@@ -147,7 +149,7 @@ pub(crate) fn index_mut<'v>(
     }
 }
 
-/// How many numbers there are from `from` on, unless that is more than 64 bits can count.
+/// The length of a range, or `None` if it does not fit in 64 bits.
 pub(crate) fn range_length(from: i64, to: Bound<i64>) -> Option<u64> {
     match to {
         Bound::Excluded(to) if from < to => Some(to.abs_diff(from)),
@@ -211,7 +213,7 @@ fn bad_slice(site: &mut OpContext, of: &Value, from: i64, to: Bound<i64>, length
     out_of_range(site, of, &format_range(from, to), length, &help)
 }
 
-/// Fails unless `whole` has so many items.
+/// Checks that a value to be destructured has exactly `parts` items.
 pub(crate) fn check_length(site: &mut OpContext, sequence: &Value, parts: usize) -> Fallible {
     match length(site, sequence)? {
         length if length == parts as u64 => Ok(()),

@@ -1,5 +1,5 @@
-//! The built-in functions on lists, tables and numbers. Their arguments are of the kinds that they
-//! take.
+//! The built-in functions on lists, tables and integers. The caller has already checked the types
+//! of their arguments.
 
 use super::indexing::{self, item, length, sub_sequence};
 use super::operators::{position, set_of, substring_position};
@@ -11,7 +11,7 @@ use std::ops::Bound;
 
 pub(crate) type PureFunction = fn(&mut OpContext, &[Value]) -> Fallible<Value>;
 
-/// A text stays one, and a table gives its keys.
+/// Converts a table to the list of its keys, and leaves a string or a list as it is.
 fn indexable(site: &mut OpContext, sequence: &Value) -> Fallible<Value> {
     if let Value::Table(_) = sequence {
         site.items(sequence).map(Value::List)
@@ -20,7 +20,7 @@ fn indexable(site: &mut OpContext, sequence: &Value) -> Fallible<Value> {
     }
 }
 
-/// `items` as a text if `like` is one, and else as a list.
+/// Collects `items` into a string if `like` is a string, and otherwise into a list.
 fn collect_like(like: &Value, items: impl Iterator<Item = Value>) -> Value {
     let Value::Str(_) = like else {
         return Value::list(items);
@@ -41,8 +41,8 @@ pub(crate) fn table(_: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
     Ok(Value::Table(Table::new(arguments.first().cloned())))
 }
 
-/// What a table holds under the key `from..to`. A list or a text has no such key, and gives that
-/// slice.
+/// Evaluates `x[from..to]` when `x` may be a table that has the range as a key. A list or a string
+/// is sliced.
 pub(crate) fn at_range(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
     let (from, to) = (arguments[1].int(), arguments[2].int());
     let to = match arguments[3] {
@@ -149,8 +149,8 @@ pub(crate) fn sort(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value>
     }
 }
 
-/// Shows `goes_on` the items of a list as words, until it says no. They must be of this `kind`.
-/// Gives how many it said yes to.
+/// Passes the items of a list to `continues` as unboxed scalars until it returns false, and returns
+/// how many it accepted. An item of another type is an error.
 fn visit_scalars(
     site: &mut OpContext,
     list: &Value,
@@ -195,7 +195,7 @@ pub(crate) fn count(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value
     Ok(Value::Int(count))
 }
 
-/// Whether one of some conditions is `decisive`.
+/// Whether a list of booleans contains `wanted`. Stops at the first match.
 fn contains_boolean(site: &mut OpContext, conditions: &Value, wanted: bool) -> Fallible<bool> {
     let passed = visit_scalars(site, conditions, TypeSet::BOOL, |it| (it != 0) != wanted)?;
     site.charge(passed / 8)?;
@@ -230,7 +230,7 @@ pub(crate) fn max(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> 
     extreme(site, arguments, Ordering::Greater)
 }
 
-/// Of several arguments, or of one list.
+/// The minimum or maximum of several arguments, or of one list.
 fn extreme(site: &mut OpContext, arguments: &[Value], wanted: Ordering) -> Fallible<Value> {
     let [list] = arguments else {
         return first_best(site, arguments, wanted);

@@ -1,20 +1,22 @@
-//! A count of the bytes that texts, lists and tables hold, for the limit on memory.
+//! Counts the bytes that strings, lists and tables use, so that the VM can enforce the memory
+//! limit.
 
 use super::{List, Value};
 use rustc_hash::FxHashSet;
 use std::cell::Cell;
 
-/// Texts and lists count their length in 32 bits.
+/// Strings and lists store their length in 32 bits.
 pub(crate) const MAX_VALUE_BYTES: usize = u32::MAX as usize / 2;
-/// What the allocator and a count of references add to a value.
+/// The bytes that the allocator and the reference count add to each value.
 const OVERHEAD: usize = 80;
 
 thread_local! {
-    // Values are dropped where no evaluator is at hand, and never leave their thread.
+    // The count is thread-local because values are dropped where no VM is in scope, and never leave
+    // their thread.
     static ALLOCATED: Cell<usize> = const { Cell::new(0) };
 }
 
-/// Bytes that count as held for as long as this lives.
+/// A number of bytes that count as allocated until this is dropped.
 pub(super) struct Allocation(usize);
 
 impl Allocation {
@@ -44,8 +46,8 @@ pub(crate) fn allocated_bytes() -> usize {
     ALLOCATED.get()
 }
 
-/// Shows `visit` each value in `roots` or inside them, what is shared once, and gives the bytes
-/// that they hold.
+/// Calls `visit` on each value reachable from `roots`, and returns the bytes that they use. Shared
+/// storage is counted once.
 pub(crate) fn visit_reachable<'v>(
     roots: impl IntoIterator<Item = &'v Value>,
     mut visit: impl FnMut(&Value),
@@ -79,8 +81,8 @@ pub(crate) fn visit_reachable<'v>(
     bytes
 }
 
-/// Whether some of `roots`, or a value inside them, means something in one selection of a world
-/// only. Nothing if there are more than the `most` values to look at.
+/// Whether any value reachable from `roots` is a cell or a walker, and so is tied to the current
+/// epoch. Returns `None` if there are more than `max` values to examine.
 pub(crate) fn contains_cells<'v>(
     roots: impl IntoIterator<Item = &'v Value>,
     mut max: usize,

@@ -1,4 +1,5 @@
-//! Values, their operators and the library of functions on them, and the count of their memory.
+//! Run-time values, with their operators and the built-in functions that do not depend on a world.
+//! The VM uses this layer to run code, and the checker uses it to fold constants.
 
 mod display;
 mod equality;
@@ -42,12 +43,13 @@ pub(crate) enum Value {
     Unset,
     Int(i64),
     Cell(Cell),
-    /// A `bool` would make the compiler move every value in bytes, and the processor stall on them.
+    /// Booleans are two variants. With a `bool` field the compiler would copy every value in
+    /// pieces, which stalls the processor.
     False,
     True,
 }
 
-/// As that of [`List`], it is not left to be derived.
+/// Written by hand so that it is inlined, like that of [`List`].
 impl Clone for Value {
     #[inline(always)]
     fn clone(&self) -> Value {
@@ -71,8 +73,8 @@ impl From<bool> for Value {
     }
 }
 
-/// Counts selections of a world, from 1. A cell or a walker is good only in the one that it was
-/// made in.
+/// Identifies one selection of a world: each `world` statement starts a new epoch. A cell or a
+/// walker is valid only in the epoch that created it, and is stale afterwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Epoch(u32);
 
@@ -84,24 +86,25 @@ impl Epoch {
     }
 }
 
-/// A cell in one word: its epoch, then its number. With the epoch 0 it is nowhere.
+/// A cell value, packed as its epoch and its id. Epoch 0 means that there is no cell, which the
+/// manual calls "nowhere", and the id then gives the reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cell(pub i64);
 
 impl Cell {
-    /// Nowhere, past the rim.
+    /// Nowhere, because it is past the edge of the map.
     pub const VOID: Cell = Cell(0);
-    /// Nowhere, behind a walled side.
+    /// Nowhere, because it is behind a wall on a side.
     pub const WALLED: Cell = Cell(1);
 
-    /// Nowhere, at a row and a column that the map lacks.
+    /// Nowhere, because the map has no such row and column.
     pub const OFF_THE_MAP: Cell = Cell(2);
 
     pub fn new(id: CellId, epoch: Epoch) -> Cell {
         Cell(i64::from(epoch.0) << 32 | i64::from(id.0))
     }
 
-    /// Nowhere, as the result of the failed `find` or `point` with this number.
+    /// Nowhere, because the `find` or `point` with this index failed.
     pub fn not_found(lookup: usize) -> Cell {
         Cell(3 + lookup as i64)
     }
@@ -118,18 +121,18 @@ impl Cell {
         self.0 >> 32 == 0
     }
 
-    /// Whether it is nowhere, and no `find` that failed has anything to say of it.
+    /// Whether this is nowhere for a reason other than a failed lookup.
     pub fn is_plain_nowhere(self) -> bool {
         self.is_nowhere() && self.failed_lookup().is_none()
     }
 
-    /// Nothing if it is nowhere or stale.
+    /// The cell's id, or `None` if it is nowhere or stale.
     pub fn id(self, epoch: Epoch) -> Option<CellId> {
         ((self.0 >> 32) as u32 == epoch.0).then_some(CellId(self.0 as u32))
     }
 }
 
-/// The name of a walker. Its walk is kept in a numbered slot for as long as a copy of this lives.
+/// A reference to a walker. Its walk stays in the numbered slot for as long as a reference exists.
 #[derive(Clone)]
 pub(crate) struct Walker {
     pub slot: Rc<usize>,
@@ -158,7 +161,8 @@ impl Value {
         }
     }
 
-    /// Whether the values are plainly the same. Texts, lists and tables are not looked into.
+    /// Whether the values are the same scalar or the same object. The contents of strings and
+    /// collections are not compared.
     pub fn is_identical(&self, other: &Value) -> bool {
         match (self, other) {
             (Value::Unset, Value::Unset) => true,
@@ -173,17 +177,17 @@ impl Value {
         }
     }
 
-    /// A number, a condition or a cell as the word that it is kept in where its kind is known.
+    /// The unboxed form of an integer, a boolean or a cell.
     pub fn to_scalar(&self) -> Option<i64> {
         if let Value::Int(word) | Value::Cell(Cell(word)) = *self {
             return Some(word);
         }
-        // A `match` over all four would be a jump table.
+        // A `match` over all four variants would compile to a jump table.
         let is_true = matches!(self, Value::True);
         (is_true | matches!(self, Value::False)).then_some(is_true.into())
     }
 
-    /// The value that is kept as `word`, which is of this `kind`.
+    /// Boxes an unboxed scalar of the given type.
     pub fn from_scalar(word: i64, kind: TypeSet) -> Value {
         match kind {
             TypeSet::BOOL => Value::from(word != 0),
@@ -199,7 +203,7 @@ impl Value {
         }
     }
 
-    /// As [`Value::len`], if that needs no call.
+    /// Like [`Value::len`], for the cases that need no function call.
     #[inline(always)]
     pub fn quick_len(&self) -> Option<u64> {
         match self {
@@ -216,19 +220,20 @@ impl Value {
         }
     }
 
-    /// The number of a value that is known to be one.
+    /// The integer in a value that is known to be one.
     pub fn int(&self) -> i64 {
         self.to_scalar().unwrap_or(0)
     }
 
-    /// As [`Value::number`], of a value that holds nothing. A call to drop it would keep it in memory.
+    /// Like [`Value::int`], but consumes the value without a drop call, which would keep it out of
+    /// registers.
     #[inline(always)]
     pub fn into_int(self) -> i64 {
         debug_assert!(self.needs_no_drop());
         std::mem::ManuallyDrop::new(self).int()
     }
 
-    /// As `=`, with no call to drop an old value that holds nothing.
+    /// Assigns `new`, and skips the drop call if the old value needs none.
     #[inline(always)]
     pub fn assign(&mut self, new: Value) {
         if !self.needs_no_drop() {
@@ -242,8 +247,8 @@ impl Value {
         *self = Value::Unset;
     }
 
-    /// Tests that are joined by `|` look straight at the tag. A `match` would first work out which
-    /// variant that stands for.
+    /// Whether the value owns no heap memory. Tests joined by `|` read the tag directly, whereas a
+    /// `match` would decode the variant first.
     #[inline(always)]
     fn needs_no_drop(&self) -> bool {
         !(matches!(self, Value::List(List::Slice { .. }))
@@ -257,7 +262,7 @@ impl Value {
         matches!(self, Value::List(List::Slice { .. }) | Value::Table(_))
     }
 
-    /// Whether changing it in place would copy much, because something else holds it too.
+    /// Whether mutating the value would copy a lot, because it is large and shared.
     #[inline(always)]
     pub fn is_expensive_to_mutate(&self) -> bool {
         const FEW: usize = 8;
@@ -269,7 +274,7 @@ impl Value {
         }
     }
 
-    /// How many items, keys or characters it has, if it has any such.
+    /// The number of items, keys or characters, or `None` for other types.
     pub fn len(&self) -> Option<u64> {
         match self {
             Value::Str(text) => Some(text.len() as u64),
@@ -279,8 +284,8 @@ impl Value {
         }
     }
 
-    /// A number of its own for each text of one character or none, and -1 for any other value. Where
-    /// the text has the same number as a label in every world, it is that.
+    /// A unique code for each string of at most one character, and -1 for any other value. If the
+    /// string has a fixed label id, the code is that id.
     #[inline(always)]
     pub fn char_code(&self) -> i64 {
         let Value::Str(text) = self else {
@@ -293,7 +298,7 @@ impl Value {
         }
     }
 
-    /// The text of a value that is known to be one.
+    /// The string in a value that is known to be one.
     pub fn to_str(&self) -> Str {
         if let Value::Str(text) = self {
             text.clone()
@@ -302,7 +307,7 @@ impl Value {
         }
     }
 
-    /// Where a text stands in a script or in the input, if it was cut from one.
+    /// The source position of a string that was sliced from a script or from the input.
     pub fn origin(&self) -> Option<crate::report::source::Span> {
         if let Value::Str(text) = self {
             text.span()
@@ -312,7 +317,7 @@ impl Value {
     }
 }
 
-/// Drops values without recursion, because they can be nested deeper than any stack.
+/// Drops values iteratively, because they can be nested deeply enough to overflow the stack.
 fn release(mut pending: Vec<Value>) {
     while let Some(value) = pending.pop() {
         match value {

@@ -1,4 +1,4 @@
-//! The built-in functions between numbers and their digits.
+//! The built-in functions that convert between integers and strings: `int`, `digits` and `numbers`.
 
 use super::operators::to_usize;
 use super::{List, OpContext, Str, Value, problem};
@@ -24,7 +24,7 @@ fn base(site: &OpContext, base: Option<&Value>) -> Fallible<u32> {
     }
 }
 
-/// `piece` is a slice of `text`.
+/// Parses `piece`, which must be a slice of `text`.
 fn parse_integer(site: &OpContext, text: &Str, piece: &str, base: u32) -> Fallible<Value> {
     let plain = || {
         piece
@@ -121,14 +121,15 @@ pub(crate) fn numbers(site: &mut OpContext, arguments: &[Value]) -> Fallible<Val
     Ok(Value::List(List::from(values).with_origin(text.span())))
 }
 
-/// A digit such as `٣`. Powers, fractions and numbers in circles are not written to be read as one.
+/// Whether `c` is a digit of another script, such as `٣`. Superscripts, fractions and circled
+/// numbers do not count.
 fn is_foreign_digit(c: char) -> bool {
     let is_symbol =
         matches!(c, '\0'..='\u{ff}' | '\u{2000}'..='\u{33ff}' | '\u{1f100}'..='\u{1f1ff}');
     !is_symbol && c.is_numeric() && !is_digit(c)
 }
 
-/// Refuses digits that `numbers` would skip.
+/// Rejects digits that `numbers` would silently skip.
 fn check_digits(site: &OpContext, text: &Str) -> Fallible {
     let all = text.as_str();
     if !all.is_ascii()
@@ -141,7 +142,8 @@ fn check_digits(site: &OpContext, text: &Str) -> Fallible {
     Ok(())
 }
 
-/// Refuses the first numeral whose punctuation suggests another value than `numbers` would give it.
+/// Rejects the first number whose punctuation suggests a different value from the one that
+/// `numbers` would return.
 fn check_punctuation(site: &OpContext, text: &Str) -> Fallible {
     let (all, at) = (text.as_str(), site.at);
     let mut previous: Option<Range<usize>> = None;

@@ -1,15 +1,16 @@
-//! Arithmetic, joining and membership. An operator works in place on its left side.
+//! The arithmetic, concatenation and membership operators. A binary operator updates its left
+//! operand in place.
 
 use super::{List, OpContext, Str, Table, TypeSet, Value, problem};
 use crate::report::diagnostic::Fallible;
 
 pub(crate) type Operator = fn(&mut OpContext, &mut Value, Value) -> Fallible;
 
-/// Fewer cells are quicker looked through than indexed.
+/// A shorter list of cells is faster to scan than to index.
 const MIN_INDEXED_CELLS: u32 = 32;
 
 pub(crate) fn product(a: i64, b: i64) -> Option<i64> {
-    // In WebAssembly the overflow check is a call, which small factors do not need.
+    // In WebAssembly the overflow check is a function call, which small factors can avoid.
     if cfg!(target_family = "wasm")
         && let (Ok(a), Ok(b)) = (i32::try_from(a), i32::try_from(b))
     {
@@ -18,15 +19,15 @@ pub(crate) fn product(a: i64, b: i64) -> Option<i64> {
     a.checked_mul(b)
 }
 
-/// Rounded down, where Rust rounds towards zero.
+/// Divides and rounds down, whereas Rust rounds towards zero.
 pub(crate) fn quotient(a: i64, b: i64) -> Option<i64> {
     let quotient = a.checked_div(b)?;
     Some(quotient - i64::from(a % b != 0 && (a < 0) != (b < 0)))
 }
 
-/// With the sign of the divisor.
+/// The remainder, with the sign of the divisor.
 pub(crate) fn modulo(a: i64, b: i64) -> Option<i64> {
-    // A mask takes a cycle, and a division a dozen.
+    // A mask takes one cycle, and a division about a dozen.
     if b > 0 && b & (b - 1) == 0 {
         return Some(a & (b - 1));
     }
@@ -76,7 +77,7 @@ pub(crate) fn add(site: &mut OpContext, a: &mut Value, b: Value) -> Fallible {
     }
 }
 
-/// `a + [item]`.
+/// Evaluates `a + [item]` without building the one-item list.
 #[inline(always)]
 pub(crate) fn append(site: &mut OpContext, a: &mut Value, item: Value) -> Fallible {
     match a {
@@ -125,8 +126,8 @@ pub(super) fn set_of(site: &mut OpContext, items: &List) -> Fallible<Table> {
     Ok(set)
 }
 
-/// Nothing if it is negative. One that a `usize` of 32 bits cannot hold becomes the largest, which
-/// is past any limit too.
+/// Converts a count to `usize`, or returns `None` if it is negative. On 32-bit targets it
+/// saturates, which is past every limit anyway.
 pub(crate) fn to_usize(number: impl TryInto<u64>) -> Option<usize> {
     Some(number.try_into().ok()?.try_into().unwrap_or(usize::MAX))
 }
@@ -169,7 +170,7 @@ pub(crate) fn negate(site: &OpContext, number: i64) -> Fallible<i64> {
         .ok_or_else(|| problem::overflow(site.at, format_args!("-({number})")))
 }
 
-/// Where `item` first is in `list`.
+/// The index of the first occurrence of `item` in `list`.
 pub(super) fn position(site: &mut OpContext, list: &List, item: &Value) -> Fallible<Option<u64>> {
     if let List::Range { first, len } = *list {
         let &Value::Int(number) = item else {
@@ -195,9 +196,9 @@ pub(super) fn position(site: &mut OpContext, list: &List, item: &Value) -> Falli
     Ok(None)
 }
 
-/// As [`position`], in a list of cells, which has an index.
+/// Like [`position`], for a compact list of cells, which has an index.
 fn position_of_cell(site: &mut OpContext, cells: &List, item: &Value) -> Fallible<Option<u64>> {
-    // One ordinary comparison first, so that a stale cell or `nowhere` is reported as usual.
+    // Do one ordinary comparison first, so that a stale cell or nowhere is reported as usual.
     if site.equal(&cells.at(0), item)? {
         return Ok(Some(0));
     }
@@ -209,7 +210,7 @@ fn position_of_cell(site: &mut OpContext, cells: &List, item: &Value) -> Fallibl
     Ok(place)
 }
 
-/// The byte where `part` first is in `text`. The empty text is in none.
+/// The byte offset of the first occurrence of `part` in `text`. The empty string is never found.
 pub(super) fn substring_position(
     site: &mut OpContext,
     text: &Str,

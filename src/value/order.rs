@@ -1,5 +1,5 @@
-//! The order of values, for `<`, `sort`, `min` and `max`. Lists are compared without recursion,
-//! because they can be nested deeper than any stack.
+//! The ordering of values, for `<`, `sort`, `min` and `max`. Lists are compared iteratively,
+//! because they can be nested deeply enough to overflow the stack.
 
 use super::{List, OpContext, Tuple, Value, problem};
 use crate::report::diagnostic::Fallible;
@@ -14,7 +14,7 @@ impl OpContext<'_> {
             (Value::Str(a), Value::Str(b)) => {
                 let (a, b) = (a.bytes(), b.bytes());
                 self.charge_scan(a.len().min(b.len()))?;
-                // Most strings differ at their start, which needs no call of `memcmp`.
+                // Most strings differ in their first byte, which saves a call to `memcmp`.
                 Ok(a.first().cmp(&b.first()).then_with(|| a.cmp(b)))
             }
             (Value::List(a), Value::List(b)) => self.order_lists(a, b),
@@ -40,7 +40,7 @@ impl OpContext<'_> {
     }
 
     fn order_lists(&mut self, a: &List, b: &List) -> Fallible<Ordering> {
-        // Mostly the first items that differ are numbers.
+        // Fast path: the first items that differ are usually integers.
         for index in 0..a.len().min(b.len()).min(Tuple::MAX_LEN as u64) {
             match (&*a.borrow_at(index), &*b.borrow_at(index)) {
                 (Value::Int(a), Value::Int(b)) if a == b => {}
@@ -67,7 +67,7 @@ impl OpContext<'_> {
                         (a, b, next) = (first, second, 0);
                         Ordering::Equal
                     }
-                    // Equal items need no order.
+                    // Equal items need not be of a type that has an order.
                     (first, second) if self.equal(&first, &second)? => Ordering::Equal,
                     (first, second) => self.order(&first, &second)?,
                 }

@@ -1,4 +1,4 @@
-//! The wording of mistakes in values.
+//! The messages for errors in operations on values.
 
 use super::TypeSet;
 use crate::report::diagnostic::{Problem, problems};
@@ -61,7 +61,7 @@ problems! {
         "write `-` for a negative number; if the dash only separates, use `numbers(replace(TEXT, \"{dash}\", \" \"))`";
 }
 
-/// A value of the wrong kind, with the help that fits.
+/// A type error, with help that depends on the expected and the actual type.
 pub(crate) fn mismatch(at: Span, found: &str, found_type: TypeSet, wanted: TypeSet) -> Problem {
     let (found_type, wanted) = (found_type.outer(), wanted.outer());
     let help = match (wanted, found_type) {

@@ -1,5 +1,5 @@
-//! Where an operation on values takes place: what it may ask of its surroundings, and what it is
-//! billed to.
+//! The context that operations on values run in. It lets them charge work and memory, ask about
+//! cells and walkers, and point errors at the right span.
 
 use super::{Cell, Epoch, List, Str, TypeSet, Value, Walker, problem};
 use crate::report::diagnostic::{Fallible, Problem};
@@ -7,22 +7,22 @@ use crate::report::source::Span;
 use crate::world::{CellId, Side, SideOf};
 use std::cmp::Ordering;
 
-/// Handling this many bytes at once counts as one unit of work, or a loop that copies a large
-/// value would take years to reach the limit.
+/// Processing this many bytes counts as one unit of work. Otherwise a loop that copies a large
+/// value would take years to reach the work limit.
 pub(super) const BYTES_PER_WORK_UNIT: usize = 1024;
 
 pub(crate) trait Environment {
     fn charge(&mut self, work: u64, at: Span) -> Fallible;
 
-    /// Fails unless a value may take `more` bytes, and then have so many `in_all`.
+    /// Fails if a value may not grow by `more` bytes, to a size of `total`.
     fn check_memory(&mut self, more: usize, total: usize, at: Span) -> Fallible;
 
     fn is_input(&self, span: Span) -> bool;
 
-    /// Nothing for nowhere, and an error for a stale cell.
+    /// Returns `None` for nowhere, and an error for a stale cell.
     fn cell_id(&self, cell: Cell, at: Span) -> Fallible<Option<CellId>>;
 
-    /// Hears of each nowhere that is compared.
+    /// Called whenever nowhere is compared, so that a failed lookup can be reported.
     fn compare_nowhere(&mut self, cell: Cell, at: Span) -> Fallible;
 
     fn format_cell(&self, cell: CellId) -> String;
@@ -32,7 +32,8 @@ pub(crate) trait Environment {
     /// Fails if the walker is stale.
     fn check_walker(&self, walker: &Walker, at: Span) -> Fallible;
 
-    /// The only way to see where a walker stands, and the side that it faces.
+    /// The walker's cell and the side that it faces. This is the only way for a value operation to
+    /// read them.
     fn walker_pose(&mut self, walker: &Walker, at: Span) -> Fallible<SideOf>;
 
     fn heading(&self, cell: CellId, side: Side) -> String;
@@ -50,7 +51,7 @@ impl OpContext<'_> {
         self.env.charge(work, self.at)
     }
 
-    /// To be called when `bytes` are read through.
+    /// Charges for reading through `bytes` bytes.
     pub fn charge_scan(&mut self, bytes: usize) -> Fallible {
         if bytes < BYTES_PER_WORK_UNIT {
             Ok(())
@@ -59,13 +60,13 @@ impl OpContext<'_> {
         }
     }
 
-    /// To be called before `bytes` are allocated.
+    /// Checks the limits before `bytes` bytes are allocated.
     pub fn reserve(&mut self, bytes: usize) -> Fallible {
         self.reserve_growth(bytes, bytes)
     }
 
-    /// To be called before a value grows by `more` bytes. Small amounts are left to the regular
-    /// look at the limits.
+    /// Checks the limits before a value grows by `more` bytes. Small amounts are left to the
+    /// periodic check.
     pub fn reserve_growth(&mut self, more: usize, total: usize) -> Fallible {
         if more < BYTES_PER_WORK_UNIT && total < super::MAX_VALUE_BYTES {
             return Ok(());
@@ -79,7 +80,7 @@ impl OpContext<'_> {
         problem::mismatch(self.at, &self.describe(found), found.value_type(), wanted)
     }
 
-    /// The items of a list, the keys of a table or the characters of a text.
+    /// The items of a list, the keys of a table or the characters of a string.
     pub fn items(&mut self, sequence: &Value) -> Fallible<List> {
         match sequence {
             Value::List(list) => Ok(list.clone()),
@@ -89,7 +90,7 @@ impl OpContext<'_> {
         }
     }
 
-    /// A text, or a number as text.
+    /// Converts a string or an integer to a label.
     pub fn label(&mut self, value: &Value) -> Fallible<Str> {
         match value {
             Value::Str(text) => Ok(text.clone()),
@@ -98,8 +99,8 @@ impl OpContext<'_> {
         }
     }
 
-    /// Also points at where `value` stands in the input. A list of words or lines stands where its
-    /// last item does.
+    /// Adds a label where `value` came from in the input. For a list of words or lines, that is its
+    /// last item.
     #[cold]
     pub fn label_input_origin(&self, problem: Problem, value: &Value, label: &str) -> Problem {
         let origin = match value {

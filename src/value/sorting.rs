@@ -1,4 +1,4 @@
-//! `sort`. Equal items stay as they came.
+//! The built-in `sort`, which is stable.
 
 use super::{List, OpContext, Str, Tuple, Value};
 use crate::report::diagnostic::Fallible;
@@ -12,7 +12,8 @@ pub(super) fn characters(site: &mut OpContext, text: &Str) -> Fallible<Str> {
         characters.sort_unstable();
         return Ok(Str::build(|sorted| sorted.extend(characters)));
     }
-    // A counting sort. The bits say which letters there are, so that a short string skips the rest.
+    // Counting sort. A bit mask records which characters occur, so that a short string skips the
+    // rest.
     let (mut letters, mut counts) = (0_u128, [0_u32; 128]);
     for &letter in text.bytes() {
         letters |= 1 << (letter % 128);
@@ -51,25 +52,25 @@ pub(super) fn items(site: &mut OpContext, list: &List) -> Fallible<List> {
     Ok(items.into_iter().collect())
 }
 
-/// Nothing unless each item has a key.
+/// The sort key of every item, or `None` if an item has none.
 fn keys<K>(list: &List, key: fn(&Value) -> Option<K>) -> Option<Vec<K>> {
     (0..list.len())
         .map(|index| key(&list.borrow_at(index)))
         .collect()
 }
 
-/// For a tuple of up to three numbers, one number that is ordered as it is.
+/// Packs a tuple of up to three integers into one number with the same ordering.
 fn tuple_sort_key(value: &Value) -> Option<(u128, Tuple)> {
     let Value::List(List::Tuple(tuple)) = *value else {
         return None;
     };
-    // Each takes 33 bits, in which 0 stands for an item that is not there.
+    // Each item takes 33 bits, and 0 stands for a missing item.
     let digit = |place| (place < tuple.len()).then(|| (tuple.scalar(place) + (1 << 32)) as u128);
     let rank = (0..3).fold(0, |rank, place| rank << 33 | digit(place).unwrap_or(0));
     (tuple.len() <= 3 && !tuple.has_cells()).then_some((rank, tuple))
 }
 
-/// The standard sort cannot be left by an error in a comparison. `earlier` is room to work in.
+/// A merge sort whose comparison can fail, which the standard library's sort does not allow.
 fn merge_sort(site: &mut OpContext, items: &mut [Value], scratch: &mut Vec<Value>) -> Fallible {
     if items.len() < 2 {
         return Ok(());

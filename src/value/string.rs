@@ -1,4 +1,5 @@
-//! Text values: slices of a shared buffer that remembers where it came from.
+//! String values. A string is a slice of a shared buffer, which records where in the source it came
+//! from so that errors can point there.
 
 use super::OpContext;
 use super::memory::Allocation;
@@ -13,9 +14,9 @@ struct Buffer {
     text: String,
     origin: Option<(FileId, Box<[Anchor]>)>,
     ascii: bool,
-    /// It was copied to be added to.
+    /// Whether this buffer was made by copying a shared one in order to append to it.
     was_copied_on_write: bool,
-    /// Where each character starts. Made when a text that is not ASCII is first indexed.
+    /// The byte offset of each character. It is built when a non-ASCII string is first indexed.
     char_starts: OnceCell<(Vec<u32>, Allocation)>,
     allocation: Allocation,
 }
@@ -27,7 +28,7 @@ pub(crate) struct Str {
     end: u32,
 }
 
-/// As `push_str`, which would call for a copy of even one byte.
+/// Like `push_str`, but avoids a call to `memcpy` for a single byte.
 pub(super) fn append(text: &mut String, more: &str) {
     match *more.as_bytes() {
         [letter @ ..128] => text.push(letter.into()),
@@ -40,7 +41,7 @@ impl Str {
         Str::make(text.into(), None)
     }
 
-    /// What `fill` adds to an empty string.
+    /// Builds a string by calling `fill` on an empty one.
     pub fn build(fill: impl FnOnce(&mut String)) -> Str {
         let mut text = String::new();
         fill(&mut text);
@@ -51,7 +52,8 @@ impl Str {
         Rc::strong_count(&self.buffer) == 1
     }
 
-    /// Allocates nothing for one ASCII character or none, which most labels are.
+    /// Copies `text`. Nothing is allocated for an empty string or one ASCII character, which covers
+    /// most labels.
     pub fn copy_of(text: &str) -> Str {
         match *text.as_bytes() {
             [] => Str::of_ascii_table(0..0),
@@ -60,7 +62,7 @@ impl Str {
         }
     }
 
-    /// `code` must be that of an ASCII character.
+    /// `code` must be an ASCII character.
     pub fn from_ascii(code: u8) -> Str {
         Str::of_ascii_table(code.into()..u32::from(code) + 1)
     }
@@ -73,12 +75,13 @@ impl Str {
         Str { buffer, start, end }
     }
 
-    /// Text that stands in a source where `anchors` say.
+    /// Creates a string whose source positions are given by `anchors`.
     pub fn with_origin(text: String, file: FileId, anchors: &[Anchor]) -> Str {
         Str::make(text, Some((file, anchors.into())))
     }
 
-    /// `text`, which is as long as this one and takes its place in the source.
+    /// Creates a string with the same source position as this one. `text` must have the same
+    /// length.
     pub fn with_same_origin(&self, text: String) -> Str {
         let Some((file, anchors)) = &self.buffer.origin else {
             return Str::new(text);
@@ -125,7 +128,7 @@ impl Str {
         &self.buffer.text.as_bytes()[self.start as usize..self.end as usize]
     }
 
-    /// Its bytes, if each is known to be a character.
+    /// The bytes of the string, if it is known to be ASCII.
     #[inline(always)]
     pub fn ascii(&self) -> Option<&[u8]> {
         let Buffer { text, ascii, .. } = &*self.buffer;
@@ -134,7 +137,8 @@ impl Str {
             .filter(|_| *ascii)
     }
 
-    /// The character at `index`, if it is found at once and keeps nothing from being added to.
+    /// The fast path for indexing an ASCII string. The result does not share a buffer that is being
+    /// appended to.
     #[inline(always)]
     pub fn ascii_item(&self, index: u64) -> Option<Str> {
         let start = u64::from(self.start).saturating_add(index);
@@ -154,7 +158,7 @@ impl Str {
         })
     }
 
-    /// `piece` must be a slice of this text.
+    /// `piece` must be a slice of this string.
     pub fn substring(&self, piece: &str) -> Str {
         let start = (piece.as_ptr().addr() - self.buffer.text.as_ptr().addr()) as u32;
         Str {
@@ -188,7 +192,7 @@ impl Str {
         }
     }
 
-    /// `chars` must lie within the text.
+    /// `chars` must lie within the string.
     pub fn slice(&self, chars: Range<usize>) -> Str {
         let byte = |char: usize| {
             if self.buffer.ascii {
@@ -198,7 +202,8 @@ impl Str {
             }
         };
         let (start, end) = (byte(chars.start), byte(chars.end));
-        // A short part of a text that is being added to would have all of that copied again.
+        // Copy a short slice of a buffer that is being appended to. Sharing it would force the next
+        // append to copy the whole buffer.
         if self.buffer.was_copied_on_write
             && ((end - start) as usize) < BYTES_PER_WORK_UNIT
             && self.buffer.text.len() > 2 * BYTES_PER_WORK_UNIT
@@ -212,7 +217,8 @@ impl Str {
         }
     }
 
-    /// Appends `more`. If that is a part of this very text, it is the one to be copied.
+    /// Appends `more`. If that is a slice of this same string, the slice is copied, so that this
+    /// string can still grow in place.
     pub fn join(&mut self, mut more: Str, site: &mut OpContext) -> Fallible {
         if Rc::ptr_eq(&self.buffer, &more.buffer) {
             site.reserve(more.bytes().len())?;
@@ -221,10 +227,11 @@ impl Str {
         self.push(more.as_str(), site)
     }
 
-    /// Appends in place if nothing else holds the buffer, so that building a text is linear.
+    /// Appends in place if the buffer is not shared, so that building a string takes linear time.
     pub fn push(&mut self, more: &str, site: &mut OpContext) -> Fallible {
         let length = self.bytes().len() + more.len();
-        // A queue gives up its head once that is the larger part.
+        // When a string is used as a queue, free the consumed front once it is larger than the
+        // rest.
         let is_mostly_used = self.start <= self.end - self.start;
         let Some(buffer) = Rc::get_mut(&mut self.buffer)
             .filter(|buffer| is_mostly_used && buffer.origin.is_none())
@@ -264,7 +271,7 @@ impl Str {
             && (self.start, self.end) == (other.start, other.end)
     }
 
-    /// Where the text stands in a script or in the input, if it was cut from one.
+    /// The source position of the string, if it was sliced from a script or from the input.
     pub fn span(&self) -> Option<Span> {
         let (file, anchors) = self.buffer.origin.as_ref()?;
         let source = |byte: u32| {

@@ -1,4 +1,4 @@
-//! The built-in functions that cut and join texts.
+//! The built-in functions that split, join and transform strings.
 
 use super::site::BYTES_PER_WORK_UNIT;
 use super::{List, OpContext, Str, Value, problem};
@@ -6,14 +6,14 @@ use crate::report::diagnostic::Fallible;
 
 const SHORT: usize = 128;
 
-/// The list of `pieces` of `text`, which still know where they came from.
+/// Builds a list from `pieces` of `text`. Each piece keeps its source position.
 fn list_of_pieces<'t>(
     site: &mut OpContext,
     text: &Str,
     pieces: impl Iterator<Item = &'t str> + Clone,
 ) -> Fallible<List> {
     site.charge_scan(text.bytes().len() * 4)?;
-    // A short text cannot have so many pieces that room must be asked for.
+    // A short string has too few pieces to be worth checking the memory limit.
     let count = if text.bytes().len() < SHORT {
         0
     } else {
@@ -48,7 +48,7 @@ pub(crate) fn lines(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value
     .map(Value::List)
 }
 
-/// The length of the lines at the start of `text` that are all blank, or all not.
+/// The length of the leading lines of `text` that are all blank, or all not blank.
 fn run_of_lines(text: &str, blank: bool) -> usize {
     text.split_inclusive('\n')
         .take_while(|line| is_blank(line) == blank)
@@ -83,7 +83,7 @@ pub(crate) fn split(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value
     let mut separator_chars = separator.as_str().chars();
     let pieces = match (separator_chars.next(), separator_chars.next()) {
         (None, _) => characters(site, &text),
-        // A search for one character needs no preparing.
+        // Searching for one character is faster, because it needs no setup.
         (Some(sign), None) => list_of_pieces(site, &text, text.as_str().split([sign])),
         _ => list_of_pieces(site, &text, text.as_str().split(separator.as_str())),
     };
@@ -121,7 +121,7 @@ pub(crate) fn replace(site: &mut OpContext, arguments: &[Value]) -> Fallible<Val
             .saturating_add(match_count.saturating_mul(new.bytes().len())),
     )?;
     let replaced = text.as_str().replace(old.as_str(), new.as_str());
-    // If nothing shifts, each piece still stands where it did.
+    // If no byte has moved, the result can keep the source position.
     let is_in_place = old.bytes().len() == new.bytes().len() || match_count == 0;
     Ok(Value::Str(if is_in_place {
         text.with_same_origin(replaced)
@@ -144,7 +144,7 @@ fn change_case(
         return Ok(Value::Str(Str::from_ascii(change_ascii(&letter))));
     }
     let recased = recase(text.as_str());
-    // Beyond ASCII a letter can change its length, which shifts those after it.
+    // A non-ASCII letter can change its length, which would invalidate the source position.
     Ok(Value::Str(if text.as_str().is_ascii() {
         text.with_same_origin(recased)
     } else {

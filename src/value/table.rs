@@ -1,4 +1,4 @@
-//! Table values: a hash table that keeps its keys in the order that they came.
+//! Table values: copy-on-write hash tables that keep their keys in insertion order.
 
 use super::memory::Allocation;
 use super::{List, OpContext, Value, release};
@@ -7,13 +7,13 @@ use hashbrown::HashTable;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-/// The keys of a smaller table are quicker listed again than kept.
+/// For a smaller table, listing the keys again is faster than caching them.
 const MIN_CACHED_KEYS: usize = 32;
 
 #[derive(Clone)]
 struct KeyValue {
     hash: u64,
-    /// Unset once the entry is removed, so that the others keep their places.
+    /// `Unset` once the entry is removed, so that the other entries keep their indexes.
     key: Value,
     value: Value,
 }
@@ -26,17 +26,17 @@ impl KeyValue {
 
 struct Entries {
     entries: Vec<KeyValue>,
-    /// So many of the first are removed.
+    /// The number of removed entries at the front.
     front: usize,
     indexes: HashTable<u32>,
     default: Option<Value>,
-    /// The list of the keys, once it has been asked for. It is kept while keys only come and go at
-    /// its ends, so that a loop which leaves early does not pay for all of them.
+    /// The cached list of keys. It stays valid while keys are only added or removed at its ends, so
+    /// a loop that exits early does not pay for all the keys.
     cached_keys: OnceCell<List>,
     allocation: Allocation,
 }
 
-/// Where a key is, or else would go.
+/// The result of a lookup: the key's hash, and its index if it is present.
 #[derive(Clone, Copy)]
 pub(super) struct Lookup {
     hash: u64,
@@ -91,7 +91,7 @@ impl Entries {
         }))
     }
 
-    /// Keeps the list of keys right, if `key` is at one of its ends.
+    /// Updates the cached list of keys if `key` is at one of its ends, and otherwise discards it.
     fn remove_cached_key(&mut self, key: &Value) {
         let Some(keys) = self.cached_keys.take() else {
             return;
@@ -104,7 +104,7 @@ impl Entries {
         }
     }
 
-    /// Closes the gaps that removing has left.
+    /// Closes the gaps left by removed entries.
     fn compact(&mut self) {
         self.indexes = HashTable::new();
         self.front = 0;
@@ -182,12 +182,12 @@ impl Table {
         Ok(keys)
     }
 
-    /// The key that came at this place, in a table that nothing was removed from.
+    /// The key at this position in insertion order. Nothing must have been removed from the table.
     pub fn key_at(&self, place: usize) -> &Value {
         &self.0.entries[place].key
     }
 
-    /// Whether something else holds it, or the list of its keys.
+    /// Whether the table, or its cached list of keys, is shared.
     pub(super) fn is_shared(&self) -> bool {
         Rc::strong_count(&self.0) > 1
             || self
@@ -210,7 +210,7 @@ impl Table {
         Ok(Lookup { hash, index: None })
     }
 
-    /// What was assigned to `key`.
+    /// The value stored under `key`, ignoring the default.
     #[inline(always)]
     pub fn get(&self, key: &Value, site: &mut OpContext) -> Fallible<Option<&Value>> {
         let place = self.look_up(key, site)?.index;
@@ -225,13 +225,13 @@ impl Table {
         Ok(Rc::make_mut(&mut self.0))
     }
 
-    /// The place of `key` in the order, and what it holds. A new key holds the default, or is
-    /// unset.
+    /// Finds or inserts `key`, and returns its index and value. A new key starts with the default,
+    /// or `Unset`.
     pub fn entry(&mut self, key: &Value, site: &mut OpContext) -> Fallible<(usize, &mut Value)> {
         self.entry_at(self.look_up(key, site)?, key, site)
     }
 
-    /// The same, of a key that has been looked up.
+    /// Like [`Table::entry`], for a key that has already been looked up.
     #[inline(always)]
     pub(super) fn entry_at(
         &mut self,
@@ -282,7 +282,7 @@ impl Table {
         &self.0.allocation
     }
 
-    /// The bytes of the list of its keys.
+    /// The size of the cached list of keys.
     pub(super) fn cached_keys_bytes(&self) -> usize {
         self.0
             .cached_keys

@@ -1,16 +1,17 @@
-//! A list of a few small numbers or cells, such as `[x, y]`. It lies in its value, so making one,
-//! copying it and looking it up need no other memory.
+//! A list of up to four small integers or cells, such as `[x, y]`. It is stored inline in its
+//! `Value`, so creating, copying and hashing it need no allocation.
 
 use super::{Cell, Epoch, Value};
 
-/// Equal tuples have equal fields: what is not in use is zero. Each field is written whole, since the
-/// processor stalls on reading a word that was just written in pieces.
+/// Unused bits are zero, so equal tuples have equal fields. Each field is written whole, because
+/// the processor stalls when it reads a word that was just written in pieces.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[repr(C, packed(4))]
 pub(crate) struct Tuple {
-    /// From the lowest byte: the length, a bit for each item that is a cell, and the epoch of those.
+    /// From the lowest byte up: the length, a flag for each item that is a cell, and the epoch of
+    /// those cells.
     header: u32,
-    /// Two items in each.
+    /// `low` and `high` each contain two 32-bit items.
     low: u64,
     high: u64,
 }
@@ -21,8 +22,8 @@ const EPOCH_SHIFT: u32 = 16;
 impl Tuple {
     pub const MAX_LEN: usize = 4;
 
-    /// The first `len` of `words`, unless one does not fit. The others must be 0. `cells` has a bit
-    /// for each that is a cell.
+    /// Packs the first `len` of `words`, or returns `None` if one does not fit. The rest must be 0.
+    /// `cells` has a bit set for each item that is a cell.
     #[inline(always)]
     pub fn from_scalars(words: [i64; Tuple::MAX_LEN], len: u8, cells: u8) -> Option<Tuple> {
         if cells != 0 {
@@ -63,7 +64,7 @@ impl Tuple {
         [self.low, self.high, self.header.into()]
     }
 
-    /// Here and below, `place` must be less than the length.
+    /// Here and below, `index` must be less than the length.
     fn is_cell(self, index: usize) -> bool {
         self.header >> (CELL_FLAGS_SHIFT + index as u32 % 4) & 1 != 0
     }
@@ -88,7 +89,7 @@ impl Tuple {
         }
     }
 
-    /// With `word` at `place`, which is unused so far, unless it does not fit.
+    /// Sets the item at `index`, which must be unused. Returns `None` if it does not fit.
     #[inline(always)]
     fn with_scalar(mut self, index: usize, word: i64, is_cell: bool) -> Option<Tuple> {
         let bit = 1 << (CELL_FLAGS_SHIFT + index as u32 % 4);
@@ -110,7 +111,7 @@ impl Tuple {
         Some(self)
     }
 
-    /// With `word` added, unless it does not fit.
+    /// Appends an item, or returns `None` if it does not fit.
     #[inline(always)]
     fn push_scalar(self, word: i64, is_cell: bool) -> Option<Tuple> {
         (self.len() < Tuple::MAX_LEN).then_some(())?;

@@ -1,8 +1,9 @@
-//! What a value may be.
+//! Sets of value types. The checker infers one for each expression, and each built-in declares one
+//! for each parameter.
 
 bitflags::bitflags! {
-    /// The low byte is for the value itself. The high byte is for its items, if it is a list, or
-    /// for what it holds under its keys, if it is a table.
+    /// The types that a value may have. The low byte describes the value itself. The high byte
+    /// describes its items if it is a list, or its values if it is a table.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub(crate) struct TypeSet: u16 {
         const INT = 1;
@@ -12,7 +13,7 @@ bitflags::bitflags! {
         const CELL = 1 << 4;
         const TABLE = 1 << 5;
         const WALKER = 1 << 6;
-        /// No value: a function may return none.
+        /// No value, as from a function that returns none.
         const NOTHING = 1 << 7;
         const ANY_ITEMS = 0x7f00;
     }
@@ -31,22 +32,22 @@ const NAMES: [&str; 8] = [
 
 impl TypeSet {
     pub const ANY: TypeSet = TypeSet::all().difference(TypeSet::NOTHING);
-    /// Whatever takes a list also takes a table, for its keys.
+    /// Wherever a list is accepted, a table is too, and stands for its keys.
     pub const COLLECTION: TypeSet = TypeSet::LIST.union(TypeSet::TABLE);
     pub const SEQUENCE: TypeSet = TypeSet::STRING.union(TypeSet::COLLECTION);
-    /// Also what a label may be given as.
+    /// The types of a direction, and also of a label.
     pub const DIRECTION: TypeSet = TypeSet::INT.union(TypeSet::STRING);
     pub const ORDERED: TypeSet = TypeSet::DIRECTION
         .union(TypeSet::LIST)
         .union(TypeSet::CELL)
         .union(TypeSet::WALKER);
 
-    /// Without what is known of its items.
+    /// The types of the value itself, without those of its items.
     pub const fn outer(self) -> TypeSet {
         self.difference(TypeSet::ANY_ITEMS)
     }
 
-    /// The bits that say that these are the items.
+    /// Shifts these types into the byte that describes items.
     pub const fn as_items(self) -> TypeSet {
         TypeSet::from_bits_truncate(self.bits() << 8)
     }
@@ -55,7 +56,7 @@ impl TypeSet {
         TypeSet::LIST.union(items.as_items())
     }
 
-    /// What an index gives.
+    /// The types that result from indexing a value of these types.
     pub fn indexed(self) -> TypeSet {
         let mut items = TypeSet::from_bits_truncate(self.bits() >> 8);
         if items.intersects(TypeSet::COLLECTION) {
@@ -64,7 +65,7 @@ impl TypeSet {
         items | (self & TypeSet::STRING)
     }
 
-    /// Those of these kinds that are also `wanted`.
+    /// The subset of these types that is also in `wanted`.
     pub fn narrow_to(self, wanted: TypeSet) -> TypeSet {
         let own = self.outer() & wanted;
         if own.intersects(TypeSet::COLLECTION) {

@@ -1,4 +1,4 @@
-//! The vector that lists are slices of.
+//! The shared vector that backs a list.
 
 use super::List;
 use crate::report::source::Span;
@@ -9,9 +9,9 @@ use std::rc::Rc;
 
 pub(crate) struct Items {
     pub(super) values: Vec<Value>,
-    /// The text that they were read from, for items that cannot remember it themselves.
+    /// The input that the items were parsed from. Integers cannot record their own origin.
     pub(super) origin: Option<Span>,
-    /// They were copied to be changed, because something else held them.
+    /// Whether this vector was made by copying a shared one in order to mutate it.
     pub(super) was_copied_on_write: bool,
     pub(super) allocation: Allocation,
 }
@@ -19,7 +19,7 @@ pub(crate) struct Items {
 impl Drop for Items {
     fn drop(&mut self) {
         if self.values.iter().all(Value::needs_no_drop) {
-            // That saves a call for each item.
+            // Forgetting the items avoids a drop call for each.
             self.values.drain(..).for_each(std::mem::forget);
         } else if self.values.iter().any(Value::can_nest) {
             release(std::mem::take(&mut self.values));
@@ -28,7 +28,8 @@ impl Drop for Items {
 }
 
 impl Items {
-    /// A short part of a list that is being changed would have all of that copied again.
+    /// Whether a slice of this length should be a copy. Sharing a large vector that is being
+    /// mutated would force the next mutation to copy all of it.
     pub(super) fn should_copy_slice(&self, len: u32) -> bool {
         self.was_copied_on_write
             && (len as usize) < BYTES_PER_WORK_UNIT / size_of::<Value>()
@@ -57,7 +58,7 @@ impl From<Vec<Value>> for List {
 }
 
 impl List {
-    /// What `fill` adds to an empty vector, which has room for so many.
+    /// Builds a list by calling `fill` on an empty vector with the given capacity.
     #[inline(always)]
     pub fn build(capacity: usize, fill: impl FnOnce(&mut Vec<Value>)) -> List {
         let mut values = Vec::with_capacity(capacity);

@@ -1,4 +1,5 @@
-//! List values: slices of a shared vector; or cells, a range or a tuple, which are not written out.
+//! List values. In general a list is a slice of a shared vector, but ranges, small tuples and lists
+//! of cells have compact representations.
 
 mod items;
 mod mutation;
@@ -13,8 +14,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
-/// Cells of one selection, which take far less room like this. Whoever else holds the ids only adds
-/// to them.
+/// A compact list of cells from one epoch. Other owners of `ids` only append to it.
 pub(crate) struct Cells {
     ids: CellLog,
     epoch: Epoch,
@@ -39,7 +39,8 @@ pub(crate) enum List {
     },
 }
 
-/// Out of line it would give its fields through memory, where the processor stalls on them.
+/// Written by hand so that it is inlined. Otherwise the result is passed through memory, which
+/// stalls the processor.
 impl Clone for List {
     #[inline(always)]
     fn clone(&self) -> List {
@@ -81,7 +82,7 @@ impl FromIterator<Value> for List {
                         break;
                     }
                 }
-                // What fits in a tuple holds nothing.
+                // An item that fits in a tuple owns nothing, so it needs no drop.
                 std::mem::forget(item);
             }
             if first_boxed.is_none() {
@@ -100,13 +101,13 @@ impl FromIterator<Value> for List {
 }
 
 impl List {
-    /// As a tuple, if its items fit in one.
+    /// Converts the list to a tuple, if its items fit in one.
     #[inline(always)]
     pub(super) fn as_tuple(&self) -> Option<Tuple> {
         match self {
             List::Tuple(tuple) => Some(*tuple),
             _ if self.len() > Tuple::MAX_LEN as u64 => None,
-            // Most lists that are no tuple start with what keeps them from being one.
+            // Most lists that do not fit can be rejected by their first item.
             _ if self.get(0).is_some_and(|first| first.to_scalar().is_none()) => None,
             _ => self.append_to_tuple(Tuple::default()),
         }
@@ -116,7 +117,7 @@ impl List {
         (0..self.len()).try_fold(tuple, |tuple, index| tuple.push(&self.borrow_at(index)))
     }
 
-    /// The same list, which was read from the text at `origin`.
+    /// Records that the list was parsed from the source at `origin`.
     pub fn with_origin(mut self, origin: Option<Span>) -> List {
         if let Some(items) = self.unique_items() {
             items.origin = origin;
@@ -131,7 +132,7 @@ impl List {
         }
     }
 
-    /// The cells that `ids` holds now.
+    /// A list of the cells that are in `ids` now.
     pub fn of_cells(ids: CellLog, epoch: Epoch) -> List {
         let len = ids.cells().len();
         let allocation = Allocation::new(len * size_of::<CellId>());
@@ -154,7 +155,7 @@ impl List {
         }
     }
 
-    /// The bytes that the items take when they are written out.
+    /// The size that the items would have in a vector of values.
     pub fn bytes(&self) -> usize {
         usize::try_from(self.len())
             .unwrap_or(usize::MAX)
@@ -176,13 +177,14 @@ impl List {
         }
     }
 
-    /// As [`List::at`], with no copy of an item that is written out.
+    /// Like [`List::at`], but borrows the item if it is stored as a value.
     pub fn borrow_at(&self, index: u64) -> Cow<'_, Value> {
         self.get(index)
             .map_or_else(|| Cow::Owned(self.at(index)), Cow::Borrowed)
     }
 
-    /// The item as a word, if there is one and it can be. `None` for a range too.
+    /// The item as an unboxed scalar. Returns `None` if it is missing or not a scalar, or if the
+    /// list is a range.
     #[inline(always)]
     pub fn scalar_at(&self, index: u64) -> Option<i64> {
         match *self {
@@ -202,7 +204,7 @@ impl List {
         }
     }
 
-    /// The items in place, if they are written out.
+    /// The items, if they are stored as a vector of values.
     pub fn as_slice(&self) -> Option<&[Value]> {
         match *self {
             List::Slice {
@@ -214,7 +216,7 @@ impl List {
         }
     }
 
-    /// The item in place, if there is one and it is written out.
+    /// The item, if it exists and is stored as a value.
     pub fn get(&self, index: u64) -> Option<&Value> {
         match self {
             List::Slice { items, start, len } if index < u64::from(*len) => {
@@ -224,7 +226,7 @@ impl List {
         }
     }
 
-    /// As [`List::get`], if nothing else holds the items.
+    /// Like [`List::get`], if the items are not shared.
     pub fn get_mut(&mut self, index: u64) -> Option<&mut Value> {
         match self {
             List::Slice { items, start, len } if index < u64::from(*len) => Rc::get_mut(items)?
@@ -272,7 +274,8 @@ impl List {
         range.map(|index| self.at(index)).collect()
     }
 
-    /// Whether the lists are plainly the same, without a look at their items.
+    /// Whether the lists are the same object or the same inline value. Stored items are not
+    /// compared.
     pub fn is_identical(&self, other: &List) -> bool {
         self.len() == other.len()
             && match (self, other) {
@@ -302,8 +305,8 @@ impl List {
             }
     }
 
-    /// Where `cell` first is, and how many cells had to be looked at. Nothing if this is no list of
-    /// cells, or of those of another selection.
+    /// Searches a compact list of cells, and returns the position and the number of cells examined.
+    /// Returns `None` for another kind of list, or for a cell of another epoch.
     pub(super) fn position_of_cell(&self, cell: Cell) -> Option<(Option<u64>, usize)> {
         let List::Cells { cells, start, len } = self else {
             return None;
@@ -329,7 +332,7 @@ impl List {
         }
     }
 
-    /// Every value that the list keeps alive, also outside its slice.
+    /// Every value that the list keeps alive, including those outside its slice.
     pub(super) fn stored(&self) -> &[Value] {
         if let List::Slice { items, .. } = self {
             &items.values

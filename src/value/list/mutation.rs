@@ -1,4 +1,4 @@
-//! Changing a list in place, and copying it first if something else holds it.
+//! Mutation of lists. A list is copy-on-write: it is changed in place unless its items are shared.
 
 use super::{Items, List};
 use crate::report::diagnostic::Fallible;
@@ -6,9 +6,9 @@ use crate::value::{OpContext, Tuple, Value};
 use std::rc::Rc;
 
 impl List {
-    /// Written out, with room for `more` items.
+    /// Copies the list into a new vector, with spare capacity for `more` items.
     fn copied(&self, more: usize) -> List {
-        // A tuple that outgrows itself is likely to grow further.
+        // A list that outgrows its tuple is likely to keep growing.
         let min = if more > 0 { 2 * Tuple::MAX_LEN } else { 0 };
         List::build(min.max(self.len() as usize + more), |values| {
             self.copy_into(values)
@@ -39,7 +39,8 @@ impl List {
         Ok(())
     }
 
-    /// Appends `more`. If that is a part of this very list, it is the one to be copied.
+    /// Appends `more`. If that is a slice of this same list, the slice is copied, so that this list
+    /// can still grow in place.
     pub fn join(&mut self, mut more: List, site: &mut OpContext) -> Fallible {
         match (&mut *self, &more) {
             (List::Tuple(own), List::Tuple(_)) if let Some(both) = more.append_to_tuple(*own) => {
@@ -64,7 +65,7 @@ impl List {
         }
     }
 
-    /// Gives `item` back, unless nothing else holds the list and there is room for it.
+    /// The fast path of `push`. Returns the item if the list is shared or has no spare capacity.
     #[inline(always)]
     pub fn try_push(&mut self, item: Value) -> Result<(), Value> {
         match self {
@@ -92,7 +93,8 @@ impl List {
         Ok(())
     }
 
-    /// Lets `add` append so many `bytes` in place, so that building a list is linear.
+    /// Calls `add` to append items of the given size in place, so that building a list takes linear
+    /// time.
     #[inline(never)]
     fn extend(
         &mut self,
@@ -106,7 +108,8 @@ impl List {
             && let Some(items) = Rc::get_mut(items)
         {
             items.values.truncate((*start + *len) as usize);
-            // A queue gives up its head once that is the larger part.
+            // When a list is used as a queue, free the consumed front once it is larger than the
+            // rest.
             if *start > *len {
                 items.values.drain(..std::mem::take(start) as usize);
             }
