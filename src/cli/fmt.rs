@@ -7,7 +7,7 @@ use super::status::{Halt, Outcome, Status, wrong_call};
 use super::{files, problem};
 use crate::check::Purpose;
 use crate::eval::Options;
-use crate::format::{Unformatted, format};
+use crate::format::{FormatError, format};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{MAX_SCRIPT_BYTES, Source, normalise};
 use crate::session::decode::Stream;
@@ -44,8 +44,8 @@ impl App<'_> {
             .to_owned();
         let formatted = match format(&saved) {
             Ok(formatted) => formatted,
-            Err(Unformatted::Refused(problem)) => return Err(problem.into()),
-            Err(Unformatted::DoesNotParse) => {
+            Err(FormatError::Refused(problem)) => return Err(problem.into()),
+            Err(FormatError::DoesNotParse) => {
                 let source = Source::new(&stream.name, Rc::new(normalise(&saved)));
                 let file = self.session.add_source(source);
                 let errors = self.session.compile(file, Purpose::Script).err();

@@ -16,7 +16,7 @@ struct Level {
 
 pub(super) struct Indenter {
     level: Level,
-    around: Vec<Level>,
+    enclosing: Vec<Level>,
     /// The depth of the present line.
     pub depth: usize,
     /// The last token asks for more, so a new line goes on with its statement.
@@ -32,7 +32,7 @@ impl Indenter {
                 inner: 0,
                 statement: 0,
             },
-            around: Vec::new(),
+            enclosing: Vec::new(),
             depth: 0,
             is_continued: false,
         }
@@ -49,11 +49,11 @@ impl Indenter {
         };
     }
 
-    pub fn pass(&mut self, kind: TokenKind, piece: &str) {
+    pub fn advance(&mut self, kind: TokenKind, piece: &str) {
         match kind {
             TokenKind::Comment => return,
             TokenKind::Opener | TokenKind::SuffixOpener => self.open(piece == "{"),
-            TokenKind::Closer => self.level = self.around.pop().unwrap_or(self.level),
+            TokenKind::Closer => self.level = self.enclosing.pop().unwrap_or(self.level),
             _ => {}
         }
         let joins = matches!(
@@ -75,7 +75,7 @@ impl Indenter {
         } else {
             self.depth
         };
-        self.around.push(self.level);
+        self.enclosing.push(self.level);
         self.level = Level {
             is_block,
             outer,

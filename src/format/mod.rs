@@ -14,25 +14,25 @@ use crate::syntax::token::{Token, TokenKind};
 use crate::syntax::{on_deep_stack, parse_with_tokens};
 
 #[derive(Debug)]
-pub(crate) enum Unformatted {
+pub(crate) enum FormatError {
     /// The checker says why, because what an unknown statement should be depends on the names.
     DoesNotParse,
     Refused(Problem),
 }
 
 /// `saved` in the one style, with its own sort of line break.
-pub(crate) fn format(saved: &str) -> Result<String, Unformatted> {
+pub(crate) fn format(saved: &str) -> Result<String, FormatError> {
     let text = normalise(saved);
     let original = ParsedText::new(&text);
     if !original.script.is_fully_parsed() {
-        return Err(Unformatted::DoesNotParse);
+        return Err(FormatError::DoesNotParse);
     }
     let mut formatted = printer::print(&text, &original.tokens).replace('\n', line_break(saved));
     if saved.starts_with(BYTE_ORDER_MARK) {
         formatted.insert(0, BYTE_ORDER_MARK);
     }
-    if !original.says_the_same_as(&normalise(&formatted)) {
-        return Err(Unformatted::Refused(problem::would_change(None)));
+    if !original.is_equivalent_to(&normalise(&formatted)) {
+        return Err(FormatError::Refused(problem::would_change(None)));
     }
     Ok(formatted)
 }
@@ -54,7 +54,7 @@ impl<'t> ParsedText<'t> {
     }
 
     /// Whether both have the same tree and the same tokens. The tree has no comments, and no routes.
-    pub fn says_the_same_as(&self, other: &str) -> bool {
+    pub fn is_equivalent_to(&self, other: &str) -> bool {
         let other = ParsedText::new(other);
         other.script.is_fully_parsed()
             && on_deep_stack(|| self.script.statements == other.script.statements)

@@ -9,14 +9,14 @@ const INDENT: &str = "  ";
 pub(super) fn print(text: &str, tokens: &[Token]) -> String {
     let mut printed = String::with_capacity(text.len());
     let mut indenter = Indenter::new();
-    let mut open_holes = 0_usize;
+    let mut open_interpolations = 0_usize;
     let mut previous: Option<Token> = None;
     for &token in tokens {
         let piece = &text[token.span.bytes()];
         if let Some(previous) = previous {
             let gap = &text[previous.span.bytes().end..token.span.bytes().start];
             let breaks = gap.matches('\n').count();
-            if open_holes > 0 || is_one_text(previous.kind, token.kind) {
+            if open_interpolations > 0 || is_same_string(previous.kind, token.kind) {
                 printed.push_str(gap);
             } else if breaks > 0 {
                 indenter.begin_line(token.kind);
@@ -34,16 +34,18 @@ pub(super) fn print(text: &str, tokens: &[Token]) -> String {
             }
         }
         match token.kind {
-            TokenKind::InterpolationStart => open_holes += 1,
-            TokenKind::InterpolationEnd => open_holes = open_holes.saturating_sub(1),
+            TokenKind::InterpolationStart => open_interpolations += 1,
+            TokenKind::InterpolationEnd => {
+                open_interpolations = open_interpolations.saturating_sub(1)
+            }
             _ => {}
         }
-        if token.kind == TokenKind::MultilineStr && open_holes == 0 {
-            print_long_text(&mut printed, piece, indenter.depth + 1);
+        if token.kind == TokenKind::MultilineStr && open_interpolations == 0 {
+            print_multiline_string(&mut printed, piece, indenter.depth + 1);
         } else {
             printed.push_str(piece);
         }
-        indenter.pass(token.kind, piece);
+        indenter.advance(token.kind, piece);
         previous = Some(token);
     }
     if previous.is_some() {
@@ -53,7 +55,7 @@ pub(super) fn print(text: &str, tokens: &[Token]) -> String {
 }
 
 /// Whether two tokens in a row are pieces of the same text.
-fn is_one_text(left: TokenKind, right: TokenKind) -> bool {
+fn is_same_string(left: TokenKind, right: TokenKind) -> bool {
     matches!(left, TokenKind::Escape | TokenKind::InterpolationEnd)
         || matches!(right, TokenKind::Escape | TokenKind::InterpolationStart)
 }
@@ -72,7 +74,7 @@ fn has_space(left: &str, left_kind: TokenKind, right: &str, right_kind: TokenKin
 }
 
 /// Moves all lines but the first sideways by the same amount, which keeps the value.
-fn print_long_text(printed: &mut String, piece: &str, depth: usize) {
+fn print_multiline_string(printed: &mut String, piece: &str, depth: usize) {
     let body = piece.strip_suffix(TRIPLE_QUOTE).unwrap_or(piece);
     let margin = common_indent(body);
     let mut lines = body.split('\n').peekable();

@@ -1,6 +1,6 @@
 //! Formats some lines of a script and leaves the others as they are.
 
-use super::{ParsedText, Unformatted, format};
+use super::{FormatError, ParsedText, format};
 use crate::report::source::{line_ranges, normalise, normalise_line};
 use crate::syntax::token::TokenKind;
 use std::ops::Range;
@@ -15,12 +15,12 @@ pub(crate) struct Replacement {
 pub(crate) fn format_range(
     saved: &str,
     lines: Range<usize>,
-) -> Result<Option<Replacement>, Unformatted> {
+) -> Result<Option<Replacement>, FormatError> {
     let formatted = format(saved)?;
     let wanted = with_whole_strings(&normalise(saved), lines);
     // The formatter neither joins nor splits lines, so those that are not blank match one to one.
     let [old, new] = [saved, &formatted].map(|text| line_ranges(text).collect::<Vec<_>>());
-    let pairs = written_lines(saved, &old).zip(written_lines(&formatted, &new));
+    let pairs = non_blank_lines(saved, &old).zip(non_blank_lines(&formatted, &new));
     let mut pairs = pairs.filter(|(line, _)| wanted.contains(line));
     let Some(mut first) = pairs.next() else {
         return Ok(None);
@@ -45,7 +45,7 @@ pub(crate) fn format_range(
 }
 
 /// The numbers of the `lines` of `text` that are not blank.
-fn written_lines(text: &str, lines: &[Range<usize>]) -> impl Iterator<Item = usize> {
+fn non_blank_lines(text: &str, lines: &[Range<usize>]) -> impl Iterator<Item = usize> {
     (0..lines.len()).filter(|&line| !normalise_line(&text[lines[line].clone()]).is_empty())
 }
 

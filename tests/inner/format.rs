@@ -5,7 +5,7 @@ use super::support::dice::{Dice, for_all};
 use super::support::run::Run;
 use super::support::scripts;
 use super::support::texts::{EXAMPLES, mutated};
-use crate::format::{ParsedText, Unformatted, format};
+use crate::format::{FormatError, ParsedText, format};
 use crate::report::source::{FileId, normalise};
 use crate::syntax::token::{Token, TokenKind};
 use crate::syntax::{parse_script, parse_with_tokens};
@@ -179,7 +179,7 @@ fn whatever_parses_is_formatted() {
         };
         match format(&script) {
             Ok(neat) => assert_eq!(formatted(&neat), neat, "{script}"),
-            Err(Unformatted::DoesNotParse) => {
+            Err(FormatError::DoesNotParse) => {
                 assert!(!Run::outcome(&script).1.is_empty(), "{script}")
             }
             Err(refusal) => panic!("{script}\n{refusal:?}"),
@@ -189,7 +189,7 @@ fn whatever_parses_is_formatted() {
 
 #[test]
 fn the_check_before_writing_sees_each_sort_of_change() {
-    let says_the_same = |text, other| ParsedText::new(text).says_the_same_as(other);
+    let says_the_same = |text, other| ParsedText::new(text).is_equivalent_to(other);
     assert!(says_the_same("print [1,2]", "print  [ 1, 2 ]"));
     for (before, after) in [
         ("print 1", "print 2"),
