@@ -1,4 +1,5 @@
-//! How deep each line is indented. Brackets that open on one line share one level.
+//! Computes the indentation of each line for the formatter. Brackets that open on the same line
+//! share one level.
 
 use crate::syntax::keyword::Keyword;
 use crate::syntax::token::TokenKind;
@@ -6,9 +7,9 @@ use crate::syntax::token::TokenKind;
 /// An open bracket, or the script itself.
 #[derive(Clone, Copy)]
 struct Level {
-    /// It holds statements or settings, not the items of a list.
+    /// Whether it contains statements or settings, rather than the items of a list.
     is_block: bool,
-    /// The depths of its closing bracket, of the lines in it, and of its latest statement.
+    /// The depth of its closing bracket, of the lines inside it, and of its latest statement.
     outer: usize,
     inner: usize,
     statement: usize,
@@ -17,9 +18,9 @@ struct Level {
 pub(super) struct Indenter {
     level: Level,
     enclosing: Vec<Level>,
-    /// The depth of the present line.
+    /// The depth of the current line.
     pub depth: usize,
-    /// The last token asks for more, so a new line goes on with its statement.
+    /// Whether the last token needs more after it, so that a new line continues the statement.
     is_continued: bool,
 }
 
@@ -69,7 +70,8 @@ impl Indenter {
     }
 
     fn open(&mut self, is_block: bool) {
-        // A block lines up with its statement, on whichever of its lines it opens.
+        // A block lines up with the start of its statement, even if it opens on a continuation
+        // line.
         let outer = if is_block {
             self.level.statement
         } else {

@@ -1,4 +1,5 @@
-//! The formatter. It sets the white space between the parser's own tokens, and keeps each line.
+//! The formatter behind `walk fmt` and the language server. It normalises the white space between
+//! tokens, and never joins or splits lines.
 
 mod indentation;
 mod printer;
@@ -15,12 +16,13 @@ use crate::syntax::{on_deep_stack, parse_with_tokens};
 
 #[derive(Debug)]
 pub(crate) enum FormatError {
-    /// The checker says why, because what an unknown statement should be depends on the names.
+    /// The script has errors. The caller gets them from the checker, which can suggest names for an
+    /// unknown statement.
     DoesNotParse,
     Refused(Problem),
 }
 
-/// `saved` in the one style, with its own sort of line break.
+/// Formats the contents of a file, and keeps its style of line break.
 pub(crate) fn format(saved: &str) -> Result<String, FormatError> {
     let text = normalise(saved);
     let original = ParsedText::new(&text);
@@ -53,7 +55,8 @@ impl<'t> ParsedText<'t> {
         }
     }
 
-    /// Whether both have the same tree and the same tokens. The tree has no comments, and no routes.
+    /// Whether both have the same AST and the same tokens. The tokens are needed because the AST
+    /// omits comments and the text of routes.
     pub fn is_equivalent_to(&self, other: &str) -> bool {
         let other = ParsedText::new(other);
         other.script.is_fully_parsed()
@@ -61,7 +64,8 @@ impl<'t> ParsedText<'t> {
             && self.pieces().eq(other.pieces())
     }
 
-    /// A long text is left out, because its indentation may change. The tree has its value.
+    /// The tokens to compare. Multi-line strings are left out, because their indentation may change
+    /// and the AST has their values.
     fn pieces(&self) -> impl Iterator<Item = (TokenKind, &str)> {
         let kept = self
             .tokens

@@ -1,4 +1,4 @@
-//! Writes the tokens of a script that parses, with the white space that belongs between them.
+//! Prints the tokens of a valid script with normalised white space between them.
 
 use super::indentation::Indenter;
 use crate::syntax::common_indent;
@@ -22,7 +22,7 @@ pub(super) fn print(text: &str, tokens: &[Token]) -> String {
                 indenter.begin_line(token.kind);
                 printed.extend(["\n".repeat(breaks.min(2)), INDENT.repeat(indenter.depth)]);
             } else if token.kind == TokenKind::Comment && !gap.is_empty() {
-                // The author may have lined it up with others.
+                // Keep the gap, because the author may have aligned the comment with others.
                 printed.push_str(gap);
             } else if has_space(
                 &text[previous.span.bytes()],
@@ -54,7 +54,7 @@ pub(super) fn print(text: &str, tokens: &[Token]) -> String {
     printed
 }
 
-/// Whether two tokens in a row are pieces of the same text.
+/// Whether two adjacent tokens are parts of the same string literal.
 fn is_same_string(left: TokenKind, right: TokenKind) -> bool {
     matches!(left, TokenKind::Escape | TokenKind::InterpolationEnd)
         || matches!(right, TokenKind::Escape | TokenKind::InterpolationStart)
@@ -73,7 +73,7 @@ fn has_space(left: &str, left_kind: TokenKind, right: &str, right_kind: TokenKin
     }
 }
 
-/// Moves all lines but the first sideways by the same amount, which keeps the value.
+/// Re-indents all lines but the first by the same amount, which preserves the string's value.
 fn print_multiline_string(printed: &mut String, piece: &str, depth: usize) {
     let body = piece.strip_suffix(TRIPLE_QUOTE).unwrap_or(piece);
     let margin = common_indent(body);

@@ -1,4 +1,4 @@
-//! The wording of the formatter's refusal.
+//! The formatter's error message.
 
 use crate::report::diagnostic::problems;
 

@@ -1,4 +1,4 @@
-//! Formats some lines of a script and leaves the others as they are.
+//! Formats a range of lines and leaves the rest of the script unchanged.
 
 use super::{FormatError, ParsedText, format};
 use crate::report::source::{line_ranges, normalise, normalise_line};
@@ -49,8 +49,8 @@ fn non_blank_lines(text: &str, lines: &[Range<usize>]) -> impl Iterator<Item = u
     (0..lines.len()).filter(|&line| !normalise_line(&text[lines[line].clone()]).is_empty())
 }
 
-/// Widens `lines` so that they cut no `"""` string, whose value depends on how its lines are
-/// indented against each other.
+/// Widens `lines` so that it does not split a `"""` string, whose value depends on the relative
+/// indentation of its lines.
 fn with_whole_strings(tidied: &str, mut lines: Range<usize>) -> Range<usize> {
     let breaks: Vec<usize> = memchr::memchr_iter(b'\n', tidied.as_bytes()).collect();
     let line_of = |offset| breaks.partition_point(|&at| at < offset);
@@ -59,7 +59,7 @@ fn with_whole_strings(tidied: &str, mut lines: Range<usize>) -> Range<usize> {
         .iter()
         .filter(|token| token.kind == TokenKind::MultilineStr);
     let strings = strings.map(|token| token.span.bytes());
-    // One string may begin on the line where another ends, so each end spreads in its own pass.
+    // One string may start on the line where another ends, so go through them in both directions.
     for bytes in strings.clone().chain(strings.rev()) {
         let (first, last) = (line_of(bytes.start), line_of(bytes.end));
         if first < lines.end && last >= lines.start {
