@@ -4,7 +4,7 @@ use crate::report::diagnostic::with_separators;
 use crate::report::source::printable_line;
 use crate::report::text::quote;
 use crate::walker::{Scene, Walk};
-use crate::world::{CellId, Crossing, Side, SideOf, Terrain};
+use crate::world::{CellId, Crossing, Side, SideOf, Topology};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefMut;
 
@@ -74,7 +74,7 @@ impl<'s> Survey<'s> {
     }
 
     /// Must not be held while another method is called.
-    pub fn terrain(&self) -> RefMut<'s, dyn Terrain + 'static> {
+    pub fn terrain(&self) -> RefMut<'s, dyn Topology + 'static> {
         self.ground.terrain_mut()
     }
 

@@ -457,11 +457,11 @@ macro_rules! opcodes {
                 code
             };
         LabelText(cell: Scalar) -> to: Operand
-            fast { Value::Str(Str::from_ascii(vm.label(Cell(cell))?.letter()? as u8)) }
+            fast { Value::Str(Str::from_ascii(vm.label(Cell(cell))?.ascii_char()? as u8)) }
             slow { fields::read(vm.runtime, Cell(cell), Property::Label, at)? };
         /// `int(cell.label)`.
         LabelNumber(cell: Scalar) -> to: Operand
-            fast { Value::Int(vm.label(Cell(cell))?.letter()?.to_digit(10)?.into()) }
+            fast { Value::Int(vm.label(Cell(cell))?.ascii_char()?.to_digit(10)?.into()) }
             slow { vm.label_number(Cell(cell), at)? };
     } };
 }

@@ -89,7 +89,7 @@ impl Recording {
             .own_scene()
             .ground
             .terrain_mut()
-            .forget(explored);
+            .truncate_explored(explored);
         self.session
             .evaluator
             .dialect()

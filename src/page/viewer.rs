@@ -76,7 +76,7 @@ impl Recording {
             })
         });
         let seen = look(&scene, self.viewer.as_ref()?);
-        scene.ground.terrain_mut().forget(explored);
+        scene.ground.terrain_mut().truncate_explored(explored);
         seen
     }
 

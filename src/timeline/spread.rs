@@ -25,7 +25,7 @@ impl Spread {
     }
 
     pub fn is_of(&self, search: &dyn Reached) -> bool {
-        self.source.is(search.reached())
+        self.source.is_identical(search.reached())
     }
 
     /// Gives how many cells are new.

@@ -2,7 +2,7 @@
 //! once the same side of the same tile comes back.
 
 use super::{Ground, Pose, Standing, Walk, Watch};
-use crate::world::{Area, CellId, Place, Terrain};
+use crate::world::{Area, CellId, Place, Topology};
 
 /// Looking at this many walls or seams takes about as long as a round.
 const OBSTACLES_A_ROUND: u64 = 4;
@@ -15,7 +15,7 @@ impl Drift {
     /// Nothing if the world is not such, or something keeps the cells that the walker passes.
     pub fn from(walk: &Walk, ground: &Ground) -> Option<Drift> {
         let terrain = ground.terrain();
-        let is_free = Watch::RULES.contains(walk.watch) && terrain.is_endless();
+        let is_free = Watch::RULES.contains(walk.watch) && terrain.is_infinite();
         let place = terrain.tiling().and_then(|_| terrain.place(walk.pose.cell));
         place.filter(|_| is_free).map(Drift)
     }
@@ -51,8 +51,8 @@ impl Drift {
         let [origin, shift] = origin_and_shift(self.0, now);
         // No cell that one repetition touches, by a step or a bump, is further from where it
         // begins.
-        let reach =
-            (i128::from(walk.steps() - earlier.steps) + 1) * i128::from(terrain.tiling()?.stride());
+        let reach = (i128::from(walk.steps() - earlier.steps) + 1)
+            * i128::from(terrain.tiling()?.max_step());
         let mut clear =
             first_obstacle(&*terrain, ground, origin, shift, reach).unwrap_or(i128::MAX);
         // Where the coordinates end, plain steps take over and report it.
@@ -74,13 +74,13 @@ pub(crate) fn is_endless_line(from: CellId, to: CellId, ground: &Ground) -> bool
     let terrain = ground.terrain();
     let lattice = terrain
         .tiling()
-        .filter(|it| it.tiles() == 1 && terrain.is_endless());
+        .filter(|it| it.tiles() == 1 && terrain.is_infinite());
     let (Some(lattice), Some(from), Some(to)) = (lattice, terrain.place(from), terrain.place(to))
     else {
         return false;
     };
     let [origin, shift] = origin_and_shift(from, to);
-    let reach = 2 * i128::from(lattice.stride());
+    let reach = 2 * i128::from(lattice.max_step());
     first_obstacle(&*terrain, ground, origin, shift, reach).is_none()
 }
 
@@ -91,7 +91,7 @@ fn origin_and_shift(from: Place, to: Place) -> [[i128; 2]; 2] {
 
 /// As [`first_near`], of all walls and all that differs from the bare tiling.
 fn first_obstacle(
-    terrain: &dyn Terrain,
+    terrain: &dyn Topology,
     ground: &Ground,
     origin: [i128; 2],
     shift: [i128; 2],

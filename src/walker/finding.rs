@@ -56,14 +56,18 @@ impl Ground {
         let mut seen = FxHashSet::default();
         for text in texts {
             // Labels that look alike are wanted together, so the first tells whether they are.
-            labels.extend(self.labels().like(text).take_while(|&it| seen.insert(it)));
+            labels.extend(
+                self.labels()
+                    .lookalikes(text)
+                    .take_while(|&it| seen.insert(it)),
+            );
         }
         self.cells_with(&labels)
     }
 
     /// The same, of the cells whose label is this very string.
     pub fn find_exactly(&mut self, text: &str) -> (Vec<CellId>, usize) {
-        let label = self.labels().number(text).filter(|&it| it != Label::NONE);
+        let label = self.labels().id_of(text).filter(|&it| it != Label::NONE);
         self.cells_with(label.as_slice())
     }
 
@@ -71,10 +75,10 @@ impl Ground {
     pub fn find(&mut self, text: &str) -> (Option<CellId>, usize) {
         self.learn_late_labels();
         if text.is_ascii() && !self.labels().has_variants() {
-            let label = self.labels().number(text).filter(|&it| it != Label::NONE);
+            let label = self.labels().id_of(text).filter(|&it| it != Label::NONE);
             return label.map_or((None, 0), |label| self.first_with(label));
         }
-        let labels: Vec<Label> = self.labels().like(text).collect();
+        let labels: Vec<Label> = self.labels().lookalikes(text).collect();
         let (firsts, searched): (Vec<_>, Vec<_>) =
             labels.iter().map(|&it| self.first_with(it)).unzip();
         let first = firsts
@@ -86,7 +90,7 @@ impl Ground {
 
     fn first_with(&mut self, label: Label) -> (Option<CellId>, usize) {
         if self.relabelled.is_blank() {
-            return (self.labels().bearers(label).map(|it| it.first), 0);
+            return (self.labels().usage(label).map(|it| it.first), 0);
         }
         if !self.update_index() || self.index.has_unmapped {
             let (cells, searched) = self.cells_with(&[label]);
@@ -104,7 +108,7 @@ impl Ground {
     }
 
     fn cells_with(&mut self, labels: &[Label]) -> (Vec<CellId>, usize) {
-        let drawn_once = |&label| self.labels().bearers(label).filter(|it| it.count == 1);
+        let drawn_once = |&label| self.labels().usage(label).filter(|it| it.count == 1);
         let (mut cells, searched) = match labels {
             [] => return (Vec::new(), 0),
             [only]

@@ -3,7 +3,7 @@
 use super::Pose;
 use super::links::{FEW_CELLS, Links};
 use super::pages::Pages;
-use crate::world::{self, COMPASS, CellId, Crossing, Grid, Regular, RowCol, Side, Terrain};
+use crate::world::{self, COMPASS, CellId, Crossing, Grid, Regular, RowCol, Side, Topology};
 use rustc_hash::FxHashMap;
 use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
@@ -27,7 +27,7 @@ impl Clone for Rings {
 
 #[derive(Clone)]
 pub(crate) struct Geometry {
-    terrain: Rc<RefCell<dyn Terrain>>,
+    terrain: Rc<RefCell<dyn Topology>>,
     /// The most bytes that one step can add to the terrain, if that is much.
     pub growth: usize,
     grid: Grid,
@@ -46,8 +46,11 @@ pub(crate) struct Geometry {
 
 impl Geometry {
     /// It asks the terrain each time, until [`Geometry::settle`].
-    pub(super) fn new(terrain: Rc<RefCell<dyn Terrain>>) -> Geometry {
-        let growth = terrain.borrow().regular().map_or(0, Regular::growth);
+    pub(super) fn new(terrain: Rc<RefCell<dyn Topology>>) -> Geometry {
+        let growth = terrain
+            .borrow()
+            .regular()
+            .map_or(0, Regular::max_bytes_per_step);
         Geometry {
             terrain,
             growth,
@@ -68,19 +71,19 @@ impl Geometry {
         let grid = terrain.grid();
         let linked = match grid {
             Some(_) => FEW_CELLS,
-            None => FEW_CELLS.max(terrain.mapped_numbers()),
+            None => FEW_CELLS.max(terrain.map_id_count()),
         };
         self.grid = grid.unwrap_or_default();
         self.pages = Pages::of(&*terrain);
-        self.links = Links::new(linked, terrain.most_sides());
+        self.links = Links::new(linked, terrain.max_sides());
         self.rings = Some(Rings::default());
         self.far_corner = terrain.far_corner();
         let has_one_tile = terrain.tiling().is_some_and(|tiling| tiling.tiles() == 1);
         if has_one_tile || terrain.regular().is_some() {
-            self.even_sides = Some(terrain.most_sides());
+            self.even_sides = Some(terrain.max_sides());
         }
         if has_one_tile {
-            self.compass = COMPASS.map(|name| terrain.side_called(CellId(0), name));
+            self.compass = COMPASS.map(|name| terrain.side_named(CellId(0), name));
             let is_upright = |side: u32| self.compass[2 * side as usize] == Some(Side(side));
             self.has_upright_squares = self.even_sides == Some(4) && (0..4).all(is_upright);
         }
@@ -89,7 +92,7 @@ impl Geometry {
     /// Takes back the numbers of cells that were explored later. Nothing may be written on those.
     pub fn forget_beyond(&mut self, explored: usize) {
         if self.terrain().explored() > explored {
-            self.terrain_mut().forget(explored);
+            self.terrain_mut().truncate_explored(explored);
             self.pages.clear();
             self.links.clear();
             if let Some(rings) = &mut self.rings {
@@ -98,11 +101,11 @@ impl Geometry {
         }
     }
 
-    pub fn terrain(&self) -> Ref<'_, dyn Terrain + 'static> {
+    pub fn terrain(&self) -> Ref<'_, dyn Topology + 'static> {
         self.terrain.borrow()
     }
 
-    pub fn terrain_mut(&self) -> RefMut<'_, dyn Terrain + 'static> {
+    pub fn terrain_mut(&self) -> RefMut<'_, dyn Topology + 'static> {
         self.terrain.borrow_mut()
     }
 
@@ -127,7 +130,7 @@ impl Geometry {
 
     /// The side of `cell` that faces this point of the [`COMPASS`].
     pub fn side_towards(&self, cell: CellId, point: usize) -> Option<Side> {
-        self.compass[point].or_else(|| self.terrain().side_called(cell, COMPASS[point]))
+        self.compass[point].or_else(|| self.terrain().side_named(cell, COMPASS[point]))
     }
 
     pub fn row_col(&self, cell: CellId) -> Option<RowCol> {

@@ -7,7 +7,7 @@ use super::geometry::Geometry;
 use super::listing::Listing;
 use super::marks::Marks;
 use super::{Moment, Pose};
-use crate::world::{CellId, CellLog, Crossing, Label, Labels, Line, Side, Terrain};
+use crate::world::{CellId, CellLog, Crossing, Label, Labels, Line, Side, Topology};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
@@ -35,9 +35,9 @@ pub(crate) struct Ground {
 }
 
 impl Ground {
-    pub fn new(terrain: Rc<RefCell<dyn Terrain>>, labels: Labels) -> Ground {
-        let cells = terrain.borrow().mapped_numbers();
-        let has_late_labels = terrain.borrow().late_label(CellId(0)).is_some();
+    pub fn new(terrain: Rc<RefCell<dyn Topology>>, labels: Labels) -> Ground {
+        let cells = terrain.borrow().map_id_count();
+        let has_late_labels = terrain.borrow().lazy_label(CellId(0)).is_some();
         let mut ground = Ground {
             geometry: Geometry::new(terrain),
             own_labels: labels.interned(),
@@ -66,7 +66,7 @@ impl Ground {
 
     pub(super) fn learn_late_labels(&mut self) {
         let terrain = self.geometry.terrain();
-        while let Some(text) = terrain.late_label(CellId(self.labels.cells() as u32)) {
+        while let Some(text) = terrain.lazy_label(CellId(self.labels.cells() as u32)) {
             Rc::make_mut(&mut self.labels).push(text);
             self.own_labels = self.labels.interned();
         }
@@ -90,17 +90,17 @@ impl Ground {
         }
         if !self.marks.narrow.is_blank() {
             self.marks.clear();
-            if self.terrain().is_endless() {
+            if self.terrain().is_infinite() {
                 self.listing = Listing::default();
             }
         }
     }
 
-    pub fn terrain(&self) -> Ref<'_, dyn Terrain + 'static> {
+    pub fn terrain(&self) -> Ref<'_, dyn Topology + 'static> {
         self.geometry.terrain()
     }
 
-    pub fn terrain_mut(&self) -> RefMut<'_, dyn Terrain + 'static> {
+    pub fn terrain_mut(&self) -> RefMut<'_, dyn Topology + 'static> {
         self.geometry.terrain_mut()
     }
 
@@ -189,7 +189,7 @@ impl Ground {
     /// The first open cell in reading order, or else the first wall.
     pub fn default_start(&self) -> CellId {
         let terrain = self.terrain();
-        let numbers = (0..terrain.mapped_numbers() as u32).map(CellId);
+        let numbers = (0..terrain.map_id_count() as u32).map(CellId);
         let mut cells = numbers.filter(|&cell| terrain.is_mapped(cell));
         let open = cells.clone().find(|&cell| !self.is_wall(cell));
         open.or_else(|| cells.next()).unwrap_or_default()
@@ -245,7 +245,7 @@ impl Ground {
             Some(label) => self.labels.text(label).into(),
             None => self
                 .terrain()
-                .late_label(cell)
+                .lazy_label(cell)
                 .unwrap_or_default()
                 .to_owned()
                 .into(),
@@ -263,7 +263,7 @@ impl Ground {
     pub fn intern(&mut self, text: &str) -> Label {
         self.learn_late_labels();
         self.labels
-            .number(text)
+            .id_of(text)
             .unwrap_or_else(|| Rc::make_mut(&mut self.labels).intern(text))
     }
 

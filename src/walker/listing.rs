@@ -2,7 +2,7 @@
 //! what changed.
 
 use super::cell_map::CellMap;
-use crate::world::{CellId, CellLog, Line, Terrain};
+use crate::world::{CellId, CellLog, Line, Topology};
 use rustc_hash::FxHashMap;
 
 /// If more cells than this may have changed, sorting anew is quicker than putting each in its
@@ -28,7 +28,7 @@ impl Clone for Listing {
 }
 
 /// Adds `cell` to a sorted list or takes it out, and gives the number of cells that were copied.
-fn toggle(list: &mut CellLog, cell: CellId, terrain: &dyn Terrain) -> usize {
+fn toggle(list: &mut CellLog, cell: CellId, terrain: &dyn Topology) -> usize {
     let copied = if list.is_shared() {
         list.cells().len()
     } else {
@@ -42,7 +42,7 @@ fn toggle(list: &mut CellLog, cell: CellId, terrain: &dyn Terrain) -> usize {
     copied
 }
 
-fn lines_of(cell: CellId, terrain: &dyn Terrain) -> impl Iterator<Item = Line> + use<> {
+fn lines_of(cell: CellId, terrain: &dyn Topology) -> impl Iterator<Item = Line> + use<> {
     terrain
         .row_col(cell)
         .into_iter()
@@ -54,11 +54,11 @@ impl Listing {
     pub fn get(
         &mut self,
         line: Option<Line>,
-        terrain: &dyn Terrain,
+        terrain: &dyn Topology,
         marks: &mut CellMap<i16>,
     ) -> (CellLog, usize) {
         let mut work = 0;
-        if terrain.is_endless() {
+        if terrain.is_infinite() {
             work += self.catch_up(terrain, marks);
             if line.is_some() && !self.has_all_lines {
                 work += self.make_all_lines(terrain);
@@ -66,7 +66,7 @@ impl Listing {
         }
         let list = match line {
             None => self.all.get_or_insert_with(|| {
-                work += terrain.mapped_numbers();
+                work += terrain.map_id_count();
                 terrain.cells().into()
             }),
             Some(line) => self.lines.entry(line).or_insert_with(|| {
@@ -83,7 +83,7 @@ impl Listing {
         (list.clone(), work)
     }
 
-    fn catch_up(&mut self, terrain: &dyn Terrain, marks: &mut CellMap<i16>) -> usize {
+    fn catch_up(&mut self, terrain: &dyn Topology, marks: &mut CellMap<i16>) -> usize {
         let mut work = marks.recent_count();
         let recent = marks.take_recent();
         let is_wanted =
@@ -118,7 +118,7 @@ impl Listing {
         work
     }
 
-    fn make_all_lines(&mut self, terrain: &dyn Terrain) -> usize {
+    fn make_all_lines(&mut self, terrain: &dyn Topology) -> usize {
         let all = self.all.clone().unwrap_or_default();
         for &cell in all.cells().iter() {
             for line in lines_of(cell, terrain) {

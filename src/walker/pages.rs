@@ -1,7 +1,9 @@
 //! Steps on endless squares or hexagons. Away from maps and seams all pages of cells are alike, so
 //! it is enough to remember which page lies beside which.
 
-use crate::world::{Area, CellId, PAGE, PAGE_WIDTH, Place, Side, Terrain, page_slot, slot_offset};
+use crate::world::{
+    Area, CellId, PAGE_SIZE, PAGE_WIDTH, Place, Side, Topology, page_slot, slot_offset,
+};
 
 /// Among the neighbours of a page, the page itself. The others are numbered like sides.
 const OWN: usize = 7;
@@ -44,14 +46,14 @@ pub(super) struct Pages {
 }
 
 impl Pages {
-    pub fn of(terrain: &dyn Terrain) -> Pages {
+    pub fn of(terrain: &dyn Topology) -> Pages {
         let steps = terrain.tiling().and_then(|tiling| tiling.lattice_steps());
-        let (Some(steps), true) = (steps, terrain.is_endless()) else {
+        let (Some(steps), true) = (steps, terrain.is_infinite()) else {
             return Pages::default();
         };
         let mut arrivals = Vec::new();
         for [dx, dy] in steps {
-            for (right, up) in (0..PAGE).map(slot_offset) {
+            for (right, up) in (0..PAGE_SIZE).map(slot_offset) {
                 let (x, y) = (right + dx, up + dy);
                 let shift = [x.div_euclid(PAGE_WIDTH), y.div_euclid(PAGE_WIDTH)];
                 arrivals.push(Arrival {
@@ -61,7 +63,7 @@ impl Pages {
             }
         }
         Pages {
-            first: terrain.mapped_numbers() as u32,
+            first: terrain.map_id_count() as u32,
             arrivals,
             irregular: terrain.irregular().iter().copied().reduce(Area::union),
             pages: Vec::new(),
@@ -71,14 +73,14 @@ impl Pages {
     /// The page and the slot of a cell. That of a mapped cell is beyond all pages.
     fn locate(&self, cell: CellId) -> (usize, usize) {
         let number = cell.0.wrapping_sub(self.first) as usize;
-        (number / PAGE, number % PAGE)
+        (number / PAGE_SIZE, number % PAGE_SIZE)
     }
 
     /// The cell behind `side`, where the walker then faces the same way.
     pub fn step(&self, cell: CellId, side: Side) -> Option<CellId> {
         let (page, slot) = self.locate(cell);
         let page = self.pages.get(page)?;
-        let arrival = self.arrivals.get(side.0 as usize * PAGE + slot)?;
+        let arrival = self.arrivals.get(side.0 as usize * PAGE_SIZE + slot)?;
         let first = page.neighbours[usize::from(arrival.neighbour) % (OWN + 1)];
         (first != UNKNOWN).then(|| CellId(first + u32::from(arrival.slot)))
     }
@@ -92,11 +94,11 @@ impl Pages {
     }
 
     /// Whether the page of `cell`, and those that touch it, hold nothing but the bare tiling.
-    pub fn is_bare(&self, cell: CellId, terrain: &dyn Terrain) -> bool {
+    pub fn is_bare(&self, cell: CellId, terrain: &dyn Topology) -> bool {
         self.bare_position(cell, terrain).is_some()
     }
 
-    fn bare_position(&self, cell: CellId, terrain: &dyn Terrain) -> Option<(i64, i64)> {
+    fn bare_position(&self, cell: CellId, terrain: &dyn Topology) -> Option<(i64, i64)> {
         if self.arrivals.is_empty() {
             return None;
         }
@@ -118,13 +120,13 @@ impl Pages {
         from: CellId,
         side: Side,
         to: CellId,
-        terrain: &dyn Terrain,
+        terrain: &dyn Topology,
     ) -> bool {
         let Some((x, y)) = self.bare_position(from, terrain) else {
             return false;
         };
         let (page, slot) = self.locate(from);
-        let arrival = self.arrivals[side.0 as usize * PAGE + slot];
+        let arrival = self.arrivals[side.0 as usize * PAGE_SIZE + slot];
         if page >= self.pages.len() {
             self.pages.resize(page + 1, Page::UNKNOWN);
         }

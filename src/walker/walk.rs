@@ -183,7 +183,7 @@ impl Walk {
             && let Some(to) = ground.known_open_step(pose)
         {
             if self.watch == Watch::LABELS {
-                let Some(letter) = ground.label_number(to.cell).and_then(Label::letter) else {
+                let Some(letter) = ground.label_number(to.cell).and_then(Label::ascii_char) else {
                     break;
                 };
                 self.trail.text.push(letter);

@@ -1,22 +1,22 @@
 //! A world made of a patch, a graph or a regular tiling, with seams and thin walls laid over it.
 
 use super::{
-    Area, CellId, Crossing, Edge, Graph, Grid, Line, MAX_ORDER, NetFlaw, Patch, Place, Regular,
-    RowCol, Side, Terrain, Tiling, cube,
+    Area, CellId, Crossing, Edge, Graph, Grid, Line, MAX_ORDER, NetError, Patch, Place, Regular,
+    RowCol, Side, Tiling, Topology, cube,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Ordering;
 
 pub(crate) type SideOf = (CellId, Side);
 
-enum Topology {
+enum BoardKind {
     Patch(Box<Patch>),
     Graph(Graph),
     Regular(Regular),
 }
 
 pub(crate) struct Board {
-    topology: Topology,
+    kind: BoardKind,
     /// Sides that do not lead where the topology says.
     seams: FxHashMap<SideOf, Crossing>,
     thin_walls: FxHashSet<SideOf>,
@@ -24,35 +24,35 @@ pub(crate) struct Board {
 }
 
 impl Board {
-    fn new(topology: Topology) -> Board {
+    fn new(kind: BoardKind) -> Board {
         Board {
-            topology,
+            kind,
             seams: FxHashMap::default(),
             thin_walls: FxHashSet::default(),
             irregular: Vec::new(),
         }
     }
 
-    pub fn of_graph(graph: Graph) -> Board {
-        Board::new(Topology::Graph(graph))
+    pub fn from_graph(graph: Graph) -> Board {
+        Board::new(BoardKind::Graph(graph))
     }
 
-    pub fn of_regular(regular: Regular) -> Board {
-        Board::new(Topology::Regular(regular))
+    pub fn from_regular(regular: Regular) -> Board {
+        Board::new(BoardKind::Regular(regular))
     }
 
-    pub fn of_patch(patch: Patch) -> Result<Board, NetFlaw> {
+    pub fn from_patch(patch: Patch) -> Result<Board, NetError> {
         let folds = if patch.edge == Edge::Cube {
             cube::fold(&patch)?
         } else {
             Vec::new()
         };
-        let map = if patch.beyond.is_some() {
+        let map = if patch.explored.is_some() {
             patch.area()
         } else {
             None
         };
-        let mut board = Board::new(Topology::Patch(Box::new(patch)));
+        let mut board = Board::new(BoardKind::Patch(Box::new(patch)));
         for (from, (cell, side)) in folds {
             board.seams.insert(
                 from,
@@ -70,7 +70,7 @@ impl Board {
     }
 
     fn patch(&self) -> Option<&Patch> {
-        if let Topology::Patch(patch) = &self.topology {
+        if let BoardKind::Patch(patch) = &self.kind {
             Some(patch)
         } else {
             None
@@ -78,21 +78,21 @@ impl Board {
     }
 
     fn patch_mut(&mut self) -> Option<&mut Patch> {
-        if let Topology::Patch(patch) = &mut self.topology {
+        if let BoardKind::Patch(patch) = &mut self.kind {
             Some(patch)
         } else {
             None
         }
     }
 
-    fn note_irregular(&mut self, cell: CellId) {
-        if self.is_endless() {
+    fn mark_irregular(&mut self, cell: CellId) {
+        if self.is_infinite() {
             self.irregular.extend(self.place(cell).map(Area::of));
         }
     }
 
     /// The side that leads back from behind this one.
-    fn facing(&mut self, (cell, side): SideOf) -> Option<SideOf> {
+    fn opposite_side(&mut self, (cell, side): SideOf) -> Option<SideOf> {
         match self.cross_unwalled(cell, side) {
             Crossing::Neighbour {
                 cell: next,
@@ -104,19 +104,22 @@ impl Board {
     }
 
     /// Puts a thin wall on a side, and on the side that faces it.
-    pub fn wall(&mut self, side: SideOf) {
-        for side in self.facing(side).into_iter().chain([side]) {
+    pub fn add_thin_wall(&mut self, side: SideOf) {
+        for side in self.opposite_side(side).into_iter().chain([side]) {
             self.thin_walls.insert(side);
-            self.note_irregular(side.0);
+            self.mark_irregular(side.0);
         }
     }
 
     /// Joins two sides. Sides that they were joined to before become walls, so that seams still
     /// pair up.
     pub fn glue(&mut self, a: SideOf, b: SideOf, mirrored: bool) {
-        for lost in [self.facing(a), self.facing(b)].into_iter().flatten() {
+        for lost in [self.opposite_side(a), self.opposite_side(b)]
+            .into_iter()
+            .flatten()
+        {
             self.seams.insert(lost, Crossing::Wall);
-            self.note_irregular(lost.0);
+            self.mark_irregular(lost.0);
         }
         for (from, (cell, side)) in [(a, b), (b, a)] {
             self.seams.insert(
@@ -128,17 +131,17 @@ impl Board {
                 },
             );
             self.thin_walls.remove(&from);
-            self.note_irregular(from.0);
+            self.mark_irregular(from.0);
         }
     }
 }
 
-impl Terrain for Board {
+impl Topology for Board {
     fn sides(&self, cell: CellId) -> u32 {
-        match &self.topology {
-            Topology::Patch(patch) => patch.tiling.sides(patch.tile(cell)),
-            Topology::Graph(graph) => graph.sides(cell),
-            Topology::Regular(regular) => regular.p,
+        match &self.kind {
+            BoardKind::Patch(patch) => patch.tiling.sides(patch.tile(cell)),
+            BoardKind::Graph(graph) => graph.sides(cell),
+            BoardKind::Regular(regular) => regular.p,
         }
     }
 
@@ -154,10 +157,10 @@ impl Terrain for Board {
         if let Some(seam) = self.seams.get(&(cell, side)) {
             return *seam;
         }
-        match &mut self.topology {
-            Topology::Patch(patch) => patch.cross(cell, side),
-            Topology::Graph(graph) => graph.cross(cell, side),
-            Topology::Regular(regular) => {
+        match &mut self.kind {
+            BoardKind::Patch(patch) => patch.cross(cell, side),
+            BoardKind::Graph(graph) => graph.cross(cell, side),
+            BoardKind::Regular(regular) => {
                 let (cell, side) = regular.cross((cell, side));
                 Crossing::Neighbour {
                     cell,
@@ -173,12 +176,12 @@ impl Terrain for Board {
     }
 
     fn is_one_way(&self, cell: CellId, side: Side) -> bool {
-        matches!(&self.topology, Topology::Graph(graph) if graph.is_one_way(cell))
+        matches!(&self.kind, BoardKind::Graph(graph) if graph.is_one_way(cell))
             && !self.seams.contains_key(&(cell, side))
     }
 
     fn is_symmetric(&self) -> bool {
-        !matches!(&self.topology, Topology::Graph(graph) if !graph.is_symmetric)
+        !matches!(&self.kind, BoardKind::Graph(graph) if !graph.is_symmetric)
     }
 
     fn heading(&self, cell: CellId, side: Side) -> Option<&'static str> {
@@ -205,25 +208,25 @@ impl Terrain for Board {
         self.patch_mut()?.at_place(place)
     }
 
-    fn mapped_numbers(&self) -> usize {
-        match &self.topology {
-            Topology::Patch(patch) => patch.slots as usize,
-            Topology::Graph(graph) => graph.len() as usize,
-            Topology::Regular(regular) if regular.is_solid() => regular.len(),
-            Topology::Regular(_) => 0,
+    fn map_id_count(&self) -> usize {
+        match &self.kind {
+            BoardKind::Patch(patch) => patch.slots as usize,
+            BoardKind::Graph(graph) => graph.len() as usize,
+            BoardKind::Regular(regular) if regular.is_solid() => regular.len(),
+            BoardKind::Regular(_) => 0,
         }
     }
 
     fn is_mapped(&self, cell: CellId) -> bool {
         self.patch()
-            .map_or(cell.index() < self.mapped_numbers(), |patch| {
+            .map_or(cell.index() < self.map_id_count(), |patch| {
                 patch.is_mapped(cell)
             })
     }
 
-    fn is_endless(&self) -> bool {
+    fn is_infinite(&self) -> bool {
         self.patch()
-            .map_or(self.mapped_numbers() == 0, |patch| patch.beyond.is_some())
+            .map_or(self.map_id_count() == 0, |patch| patch.explored.is_some())
     }
 
     fn line(&self, line: Line) -> Vec<CellId> {
@@ -247,8 +250,8 @@ impl Terrain for Board {
     }
 
     fn compare(&self, a: CellId, b: CellId) -> Ordering {
-        match &self.topology {
-            Topology::Patch(patch) if patch.beyond.is_some() => {
+        match &self.kind {
+            BoardKind::Patch(patch) if patch.explored.is_some() => {
                 let key = |cell| {
                     patch
                         .place(cell)
@@ -256,7 +259,7 @@ impl Terrain for Board {
                 };
                 key(a).cmp(&key(b))
             }
-            Topology::Regular(regular) => regular.compare(a, b),
+            BoardKind::Regular(regular) => regular.compare(a, b),
             _ => a.cmp(&b),
         }
     }
@@ -265,7 +268,7 @@ impl Terrain for Board {
         match self.patch() {
             // Much of what was explored is wanted, so it is quicker to read the pages in order.
             Some(Patch {
-                beyond: Some(beyond),
+                explored: Some(beyond),
                 slots: 0,
                 ..
             }) if cells.len() > beyond.len() / 32 => {
@@ -283,19 +286,19 @@ impl Terrain for Board {
         }
     }
 
-    fn most_sides(&self) -> u32 {
-        let most = match &self.topology {
-            Topology::Patch(patch) => (0..patch.tiling.tiles())
+    fn max_sides(&self) -> u32 {
+        let max = match &self.kind {
+            BoardKind::Patch(patch) => (0..patch.tiling.tiles())
                 .map(|tile| patch.tiling.sides(tile))
                 .max(),
-            Topology::Graph(graph) => (0..graph.len()).map(|cell| graph.sides(CellId(cell))).max(),
-            Topology::Regular(regular) => Some(regular.p),
+            BoardKind::Graph(graph) => (0..graph.len()).map(|cell| graph.sides(CellId(cell))).max(),
+            BoardKind::Regular(regular) => Some(regular.p),
         };
-        most.unwrap_or(0)
+        max.unwrap_or(0)
     }
 
     fn is_horizon(&self, cell: CellId, side: Side) -> bool {
-        self.is_endless()
+        self.is_infinite()
             && self
                 .patch()
                 .is_some_and(|patch| patch.tiling.touches(patch.tile(cell), side))
@@ -306,15 +309,15 @@ impl Terrain for Board {
     }
 
     fn regular(&self) -> Option<&Regular> {
-        if let Topology::Regular(regular) = &self.topology {
+        if let BoardKind::Regular(regular) = &self.kind {
             Some(regular)
         } else {
             None
         }
     }
 
-    fn most_at_a_corner(&self) -> usize {
-        if let Topology::Graph(_) = self.topology {
+    fn max_cells_at_corner(&self) -> usize {
+        if let BoardKind::Graph(_) = self.kind {
             0
         } else {
             4 * MAX_ORDER as usize
@@ -322,10 +325,10 @@ impl Terrain for Board {
     }
 
     fn direct_distance(&mut self, a: CellId, b: CellId, room: usize) -> Option<u128> {
-        match &mut self.topology {
+        match &mut self.kind {
             _ if !self.seams.is_empty() => None,
-            Topology::Patch(patch) => patch.distance(a, b),
-            Topology::Regular(regular) if !regular.is_solid() => {
+            BoardKind::Patch(patch) => patch.distance(a, b),
+            BoardKind::Regular(regular) if !regular.is_solid() => {
                 regular.distance(a, b, room).map(u128::from)
             }
             _ => None,
@@ -345,29 +348,29 @@ impl Terrain for Board {
     }
 
     fn explored(&self) -> usize {
-        match &self.topology {
-            Topology::Patch(patch) => patch.beyond.as_ref().map_or(0, |beyond| beyond.len()),
-            Topology::Regular(regular) if !regular.is_solid() => regular.len(),
+        match &self.kind {
+            BoardKind::Patch(patch) => patch.explored.as_ref().map_or(0, |beyond| beyond.len()),
+            BoardKind::Regular(regular) if !regular.is_solid() => regular.len(),
             _ => 0,
         }
     }
 
-    fn forget(&mut self, keep: usize) {
-        match &mut self.topology {
-            Topology::Patch(patch) => patch
-                .beyond
+    fn truncate_explored(&mut self, keep: usize) {
+        match &mut self.kind {
+            BoardKind::Patch(patch) => patch
+                .explored
                 .iter_mut()
                 .for_each(|beyond| beyond.truncate(keep)),
-            Topology::Regular(regular) if !regular.is_solid() => regular.truncate(keep),
+            BoardKind::Regular(regular) if !regular.is_solid() => regular.truncate(keep),
             _ => {}
         }
     }
 
     fn bytes(&self) -> usize {
-        let topology = match &self.topology {
-            Topology::Patch(patch) => patch.bytes(),
-            Topology::Graph(graph) => graph.bytes,
-            Topology::Regular(regular) => regular.bytes(),
+        let topology = match &self.kind {
+            BoardKind::Patch(patch) => patch.bytes(),
+            BoardKind::Graph(graph) => graph.bytes,
+            BoardKind::Regular(regular) => regular.bytes(),
         };
         let seams = self.seams.capacity() * size_of::<(SideOf, Crossing)>();
         topology

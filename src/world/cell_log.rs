@@ -12,12 +12,12 @@ pub(crate) struct CellLog(Rc<RefCell<Log>>);
 struct Log {
     cells: Vec<CellId>,
     /// Made when a cell is first looked for.
-    places: Option<Box<Places>>,
+    positions: Option<Box<PositionIndex>>,
 }
 
 /// An index of the cells, as far as they have been looked through.
 #[derive(Clone, Default)]
-struct Places {
+struct PositionIndex {
     /// For each cell, its first place plus one.
     first: SparseMap<u32>,
     indexed: usize,
@@ -28,7 +28,7 @@ impl From<Vec<CellId>> for CellLog {
     fn from(cells: Vec<CellId>) -> CellLog {
         CellLog(Rc::new(RefCell::new(Log {
             cells,
-            places: None,
+            positions: None,
         })))
     }
 }
@@ -42,7 +42,7 @@ impl CellLog {
         self.0.borrow_mut().cells.push(cell);
     }
 
-    pub fn is(&self, other: &CellLog) -> bool {
+    pub fn is_identical(&self, other: &CellLog) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
     }
 
@@ -53,39 +53,41 @@ impl CellLog {
     /// The cells, to be changed in any way. If they are shared, they are copied.
     pub fn to_mut(&mut self) -> &mut Vec<CellId> {
         let log = Rc::make_mut(&mut self.0).get_mut();
-        log.places = None;
+        log.positions = None;
         &mut log.cells
     }
 
     /// The first place of `cell` from `start` on, and how many cells had to be looked at. Unless
     /// one of them comes twice, none is ever looked at again.
     pub fn find(&self, cell: CellId, start: usize) -> (Option<usize>, usize) {
-        let Log { cells, places } = &mut *self.0.borrow_mut();
-        let places = places.get_or_insert_default();
+        let Log { cells, positions } = &mut *self.0.borrow_mut();
+        let places = positions.get_or_insert_default();
         let before = places.indexed;
-        let first = |places: &Places| (places.first.get(cell.index()) as usize).checked_sub(1);
-        while places.indexed < cells.len() && first(places).is_none_or(|place| place < start) {
+        let first =
+            |places: &PositionIndex| (places.first.get(cell.index()) as usize).checked_sub(1);
+        while places.indexed < cells.len() && first(places).is_none_or(|position| position < start)
+        {
             places.add(cells[places.indexed]);
         }
         match first(places) {
-            Some(place) if place < start && places.has_repeats => (
-                (start..cells.len()).find(|&place| cells[place] == cell),
+            Some(position) if position < start && places.has_repeats => (
+                (start..cells.len()).find(|&position| cells[position] == cell),
                 cells.len(),
             ),
-            place => (
-                place.filter(|&place| place >= start),
+            position => (
+                position.filter(|&position| position >= start),
                 places.indexed - before,
             ),
         }
     }
 
     pub fn bytes(&self) -> usize {
-        let Log { cells, places } = &*self.0.borrow();
-        size_of_val(&cells[..]) + places.as_ref().map_or(0, |places| places.first.bytes())
+        let Log { cells, positions } = &*self.0.borrow();
+        size_of_val(&cells[..]) + positions.as_ref().map_or(0, |places| places.first.bytes())
     }
 }
 
-impl Places {
+impl PositionIndex {
     fn add(&mut self, cell: CellId) {
         self.indexed += 1;
         if self.first.get(cell.index()) == 0 {

@@ -1,27 +1,27 @@
 //! The cells that meet at a corner.
 
-use super::{CellId, Crossing, Side, SideOf, Terrain};
+use super::{CellId, Crossing, Side, SideOf, Topology};
 
 /// Goes round one corner of `side`, and gives the cells on the way and whether that leads back. Each
 /// cell comes with its side that has the corner at its clockwise end.
-fn round_corner(
-    terrain: &mut dyn Terrain,
+fn cells_around_corner(
+    topology: &mut dyn Topology,
     start: (CellId, Side),
     mut clockwise: bool,
 ) -> (Vec<SideOf>, bool) {
     let first = (start, clockwise);
     let (mut cell, mut side) = start;
     let mut cells = Vec::new();
-    while cells.len() < terrain.most_at_a_corner() {
+    while cells.len() < topology.max_cells_at_corner() {
         let Crossing::Neighbour {
             cell: next,
             side: entered,
             mirrored,
-        } = terrain.cross_unwalled(cell, side)
+        } = topology.cross_unwalled(cell, side)
         else {
             return (cells, false);
         };
-        let sides = terrain.sides(next);
+        let sides = topology.sides(next);
         clockwise ^= mirrored;
         cell = next;
         side = Side((entered.0 + if clockwise { sides - 1 } else { 1 }) % sides);
@@ -35,31 +35,31 @@ fn round_corner(
 }
 
 /// The other cells that share a side or a corner with `cell`, each once, clockwise from side 0.
-pub(crate) fn touching(terrain: &mut dyn Terrain, cell: CellId) -> Vec<CellId> {
-    let sides = terrain.sides(cell);
+pub(crate) fn touching(topology: &mut dyn Topology, cell: CellId) -> Vec<CellId> {
+    let sides = topology.sides(cell);
     let mut cells = Vec::new();
     for side in (0..sides).map(Side) {
-        if let Crossing::Neighbour { cell, .. } = terrain.cross_unwalled(cell, side) {
+        if let Crossing::Neighbour { cell, .. } = topology.cross_unwalled(cell, side) {
             cells.push(cell);
         }
         if sides < 3 {
             continue;
         }
-        let (ring, is_closed) = round_corner(terrain, (cell, side), true);
+        let (ring, is_closed) = cells_around_corner(topology, (cell, side), true);
         cells.extend(ring.into_iter().map(|(cell, _)| cell));
         if !is_closed {
             // Across a gap, cells can meet at the corner alone.
             let next = Side((side.0 + 1) % sides);
-            let places = terrain
+            let places = topology
                 .tiling()
-                .zip(terrain.place(cell))
+                .zip(topology.place(cell))
                 .map(|(tiling, place)| tiling.at_corner(place, next));
-            let (others, _) = round_corner(terrain, (cell, next), false);
+            let (others, _) = cells_around_corner(topology, (cell, next), false);
             let others: Vec<CellId> = others.into_iter().map(|(cell, _)| cell).collect();
             let flat: Vec<CellId> = places
                 .into_iter()
                 .flatten()
-                .filter_map(|place| terrain.at_place(place))
+                .filter_map(|place| topology.at_place(place))
                 .collect();
             cells.extend(flat.into_iter().filter(|cell| !others.contains(cell)));
             cells.extend(others.into_iter().rev());
@@ -73,25 +73,25 @@ pub(crate) fn touching(terrain: &mut dyn Terrain, cell: CellId) -> Vec<CellId> {
 /// What lies across the corner of a square between `side` and the next side clockwise; with the
 /// side of that cell which begins the opposite corner, if it is a square too.
 pub(crate) fn diagonal(
-    terrain: &mut dyn Terrain,
+    topology: &mut dyn Topology,
     cell: CellId,
     side: Side,
 ) -> Result<SideOf, Crossing> {
     let next = Side((side.0 + 1) % 4);
-    let (ring, is_closed) = round_corner(terrain, (cell, side), true);
+    let (ring, is_closed) = cells_around_corner(topology, (cell, side), true);
     if is_closed && ring.len() < 3 {
         // As at the corner of a cube, where no fourth cell lies.
         return Err(Crossing::Void);
     }
-    let (other_way, _) = round_corner(terrain, (cell, next), false);
-    let flat = terrain
+    let (other_way, _) = cells_around_corner(topology, (cell, next), false);
+    let flat = topology
         .tiling()
-        .zip(terrain.place(cell))
+        .zip(topology.place(cell))
         .and_then(|(tiling, place)| {
             let (beside, _) = tiling.neighbour(place, side)?;
             tiling.neighbour(beside, next)
         });
-    let flat = flat.and_then(|(place, _)| terrain.at_place(place));
+    let flat = flat.and_then(|(place, _)| topology.at_place(place));
     let found = [ring.get(1), other_way.get(1)].into_iter().flatten();
     let mut found = found.map(|&(cell, near)| (cell, Side((near.0 + 2) % 4)));
     let in_the_plane = found.clone().find(|&(cell, _)| Some(cell) == flat);
@@ -101,7 +101,7 @@ pub(crate) fn diagonal(
     cell_behind.ok_or_else(|| {
         let is_walled = [side, next]
             .into_iter()
-            .any(|side| terrain.cross_unwalled(cell, side) == Crossing::Wall);
+            .any(|side| topology.cross_unwalled(cell, side) == Crossing::Wall);
         if is_walled {
             Crossing::Wall
         } else {

@@ -3,16 +3,16 @@
 use super::{Patch, RowCol, Side, SideOf};
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum NetFlaw {
+pub(crate) enum NetError {
     NotSquares,
     /// This many cells are not six equal squares.
-    Count(usize),
+    WrongCellCount(usize),
     /// The face of this size with this top left corner lacks cells.
     Incomplete(i64, RowCol),
     /// The face with this corner is not joined to the first.
-    Apart(RowCol),
+    Disconnected(RowCol),
     /// The face with this corner folds onto another.
-    Doubled(RowCol),
+    Overlapping(RowCol),
 }
 
 /// A direction in space: 1, 2 or 3 for an axis, negative for its reverse.
@@ -28,7 +28,7 @@ struct Face {
 
 impl Face {
     /// The face beyond `side`, folded down.
-    fn rolled(self, side: usize, size: i64) -> Face {
+    fn fold_over(self, side: usize, size: i64) -> Face {
         let (down, across) = [(-size, 0), (0, size), (size, 0), (0, -size)][side];
         let mut sides = self.sides;
         sides[side] = -self.outwards;
@@ -44,9 +44,14 @@ impl Face {
     }
 
     /// The `nth` cell along `side`, going clockwise.
-    fn along(self, side: usize, nth: i64, size: i64) -> RowCol {
+    fn cell_along(self, side: usize, index: i64, size: i64) -> RowCol {
         let last = size - 1;
-        let (row, col) = [(0, nth), (nth, last), (last, last - nth), (last - nth, 0)][side];
+        let (row, col) = [
+            (0, index),
+            (index, last),
+            (last, last - index),
+            (last - index, 0),
+        ][side];
         RowCol {
             row: self.corner.row + row,
             col: self.corner.col + col,
@@ -55,7 +60,7 @@ impl Face {
 }
 
 /// Every pair of sides that meet along an edge of the cube, in both orders.
-pub(super) fn fold(patch: &Patch) -> Result<Vec<(SideOf, SideOf)>, NetFlaw> {
+pub(super) fn fold(patch: &Patch) -> Result<Vec<(SideOf, SideOf)>, NetError> {
     let (size, corners) = find_faces(patch)?;
     let mut faces = vec![Face {
         corner: corners[0],
@@ -66,12 +71,12 @@ pub(super) fn fold(patch: &Patch) -> Result<Vec<(SideOf, SideOf)>, NetFlaw> {
         let Some(&face) = faces.get(reached) else {
             break;
         };
-        for next in (0..4).map(|side| face.rolled(side, size)) {
+        for next in (0..4).map(|side| face.fold_over(side, size)) {
             if corners.contains(&next.corner)
                 && faces.iter().all(|known| known.corner != next.corner)
             {
                 if faces.iter().any(|known| known.outwards == next.outwards) {
-                    return Err(NetFlaw::Doubled(next.corner));
+                    return Err(NetError::Overlapping(next.corner));
                 }
                 faces.push(next);
             }
@@ -81,7 +86,7 @@ pub(super) fn fold(patch: &Patch) -> Result<Vec<(SideOf, SideOf)>, NetFlaw> {
         .iter()
         .find(|&&corner| faces.iter().all(|face| face.corner != corner))
     {
-        return Err(NetFlaw::Apart(apart));
+        return Err(NetError::Disconnected(apart));
     }
     let mut pairs = Vec::new();
     for (from, to) in faces
@@ -93,28 +98,29 @@ pub(super) fn fold(patch: &Patch) -> Result<Vec<(SideOf, SideOf)>, NetFlaw> {
         let (Some(out), Some(back)) = (towards(from, to), towards(to, from)) else {
             continue;
         };
-        let end = |face: &Face, side: usize, nth| {
+        let end = |face: &Face, side: usize, index| {
             Some((
-                patch.mapped(face.along(side, nth, size))?,
+                patch.mapped(face.cell_along(side, index, size))?,
                 Side(side as u32),
             ))
         };
         pairs.extend(
-            (0..size).filter_map(|nth| end(from, out, nth).zip(end(to, back, size - 1 - nth))),
+            (0..size)
+                .filter_map(|index| end(from, out, index).zip(end(to, back, size - 1 - index))),
         );
     }
     Ok(pairs)
 }
 
 /// The size of a face, and the top left corner of each of the six.
-fn find_faces(patch: &Patch) -> Result<(i64, Vec<RowCol>), NetFlaw> {
+fn find_faces(patch: &Patch) -> Result<(i64, Vec<RowCol>), NetError> {
     if !patch.tiling.is_squares() {
-        return Err(NetFlaw::NotSquares);
+        return Err(NetError::NotSquares);
     }
     let count = patch.cells().count();
     let size = (count as i64 / 6).isqrt();
     let Some(area) = patch.area().filter(|_| 6 * size * size == count as i64) else {
-        return Err(NetFlaw::Count(count));
+        return Err(NetError::WrongCellCount(count));
     };
     let (top, left) = (-area.y[1], area.x[0]);
     let mut faces: Vec<(RowCol, i64)> = Vec::new();
@@ -131,7 +137,7 @@ fn find_faces(patch: &Patch) -> Result<(i64, Vec<RowCol>), NetFlaw> {
         }
     }
     match faces.iter().find(|(_, cells)| *cells != size * size) {
-        Some(&(corner, _)) => Err(NetFlaw::Incomplete(size, corner)),
+        Some(&(corner, _)) => Err(NetError::Incomplete(size, corner)),
         None => Ok((size, faces.into_iter().map(|(corner, _)| corner).collect())),
     }
 }

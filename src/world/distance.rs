@@ -1,6 +1,6 @@
 //! Distances that need a search.
 
-use super::{CellId, Crossing, Side, Terrain};
+use super::{CellId, Crossing, Side, Topology};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
@@ -26,12 +26,12 @@ impl Distances {
     }
 
     /// Looks round one more cell, and says whether there was one.
-    pub fn widen(&mut self, terrain: &mut dyn Terrain) -> bool {
+    pub fn expand_next(&mut self, topology: &mut dyn Topology) -> bool {
         let Some((cell, steps)) = self.queue.pop_front() else {
             return false;
         };
-        for side in (0..terrain.sides(cell)).map(Side) {
-            if let Crossing::Neighbour { cell: next, .. } = terrain.cross_unwalled(cell, side) {
+        for side in (0..topology.sides(cell)).map(Side) {
+            if let Crossing::Neighbour { cell: next, .. } = topology.cross_unwalled(cell, side) {
                 self.known.entry(next).or_insert_with(|| {
                     self.queue.push_back((next, steps + 1));
                     steps + 1

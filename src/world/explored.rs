@@ -1,15 +1,15 @@
 //! Numbers for the cells of an endless tiling, dealt out a page at a time as they are first met.
 
 use super::Place;
-use super::patch::MOST_SLOTS;
+use super::patch::MAX_SLOTS;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
 /// A page is one tile in each of so many periods each way.
 pub(crate) const PAGE_WIDTH: i64 = 8;
-pub(crate) const PAGE: usize = (PAGE_WIDTH * PAGE_WIDTH) as usize;
+pub(crate) const PAGE_SIZE: usize = (PAGE_WIDTH * PAGE_WIDTH) as usize;
 /// Their numbers follow those of a map, and must fit in 32 bits.
-const MOST_PAGES: usize = (u32::MAX as usize - MOST_SLOTS) / PAGE;
+const MAX_PAGES: usize = (u32::MAX as usize - MAX_SLOTS) / PAGE_SIZE;
 
 /// Where in its page the period `x`, `y` is.
 pub(crate) fn page_slot(x: i64, y: i64) -> usize {
@@ -23,15 +23,15 @@ pub(crate) fn slot_offset(slot: usize) -> (i64, i64) {
 }
 
 #[derive(Default)]
-pub(super) struct Explored {
+pub(super) struct ExploredCells {
     /// The lowest corner of each page, and the page of each such corner.
     corners: Vec<Place>,
     pages: FxHashMap<Place, u32>,
 }
 
-impl Explored {
+impl ExploredCells {
     /// Nothing if the numbers have run out.
-    pub fn number(&mut self, place: Place) -> Option<u32> {
+    pub fn id_of(&mut self, place: Place) -> Option<u32> {
         let slot = page_slot(place.x, place.y);
         let (right, up) = slot_offset(slot);
         let corner = Place {
@@ -41,10 +41,10 @@ impl Explored {
         };
         let page = match self.pages.get(&corner) {
             Some(&page) => page,
-            None if self.corners.len() == MOST_PAGES => return None,
+            None if self.corners.len() == MAX_PAGES => return None,
             None => self.add_page(corner),
         };
-        Some(page * PAGE as u32 + slot as u32)
+        Some(page * PAGE_SIZE as u32 + slot as u32)
     }
 
     fn add_page(&mut self, corner: Place) -> u32 {
@@ -63,7 +63,7 @@ impl Explored {
                 for tiles in band.chunk_by(|a, b| a.0.x == b.0.x) {
                     for x in 0..PAGE_WIDTH {
                         for (_, page) in tiles {
-                            each(page * PAGE as u32 + page_slot(x, y) as u32);
+                            each(page * PAGE_SIZE as u32 + page_slot(x, y) as u32);
                         }
                     }
                 }
@@ -71,9 +71,9 @@ impl Explored {
         }
     }
 
-    pub fn place(&self, number: u32) -> Option<Place> {
-        let corner = *self.corners.get(number as usize / PAGE)?;
-        let (right, up) = slot_offset(number as usize % PAGE);
+    pub fn place(&self, id: u32) -> Option<Place> {
+        let corner = *self.corners.get(id as usize / PAGE_SIZE)?;
+        let (right, up) = slot_offset(id as usize % PAGE_SIZE);
         Some(Place {
             x: corner.x + right,
             y: corner.y + up,
@@ -83,12 +83,12 @@ impl Explored {
 
     /// How many numbers have been dealt out.
     pub fn len(&self) -> usize {
-        self.corners.len() * PAGE
+        self.corners.len() * PAGE_SIZE
     }
 
     pub fn truncate(&mut self, keep: usize) {
         if keep < self.len() {
-            for &corner in &std::mem::take(self).corners[..keep / PAGE] {
+            for &corner in &std::mem::take(self).corners[..keep / PAGE_SIZE] {
                 self.add_page(corner);
             }
         }

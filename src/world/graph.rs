@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 /// This side leads to a cell that has no side left to lead back.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Unanswered(pub SideOf);
+pub(crate) struct MissingReverseEdge(pub SideOf);
 
 #[derive(Clone, Default)]
 pub(crate) struct Node {
@@ -22,7 +22,7 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    pub fn new(nodes: &[Node]) -> Result<Graph, Unanswered> {
+    pub fn new(nodes: &[Node]) -> Result<Graph, MissingReverseEdge> {
         let mut unpaired: FxHashMap<(CellId, CellId), Vec<Side>> = FxHashMap::default();
         for (cell, node) in (0..).map(CellId).zip(nodes) {
             for (side, &next) in (0..).map(Side).zip(&node.neighbours) {
@@ -40,7 +40,7 @@ impl Graph {
                 } else {
                     unpaired.get_mut(&(next, cell)).and_then(Vec::pop)
                 };
-                let side = entered.ok_or(Unanswered((cell, side)))?;
+                let side = entered.ok_or(MissingReverseEdge((cell, side)))?;
                 crossings.push(Crossing::Neighbour {
                     cell: next,
                     side,

@@ -53,7 +53,7 @@ impl Grid {
         }
     }
 
-    fn is_plain(&self, number: u32) -> bool {
+    fn is_interior(&self, number: u32) -> bool {
         self.irregular.get(number as usize) == Some(&0)
     }
 
@@ -67,13 +67,13 @@ impl Grid {
     /// The cells behind the four sides of `cell`, if none of them is a rim, a gap or a seam.
     pub fn around(&self, cell: CellId) -> Option<[CellId; 4]> {
         let behind = |offset| CellId(cell.0.wrapping_add(offset));
-        self.is_plain(cell.0).then(|| self.offsets.map(behind))
+        self.is_interior(cell.0).then(|| self.offsets.map(behind))
     }
 
     /// The eight cells round `cell`, clockwise from the north, if no rim, gap or seam is near.
     pub fn ring(&self, cell: CellId) -> Option<[CellId; 8]> {
         let [north, east, south, west] = self.around(cell)?.map(|cell| cell.0);
-        if !self.is_plain(north) || !self.is_plain(south) {
+        if !self.is_interior(north) || !self.is_interior(south) {
             return None;
         }
         let [northeast, northwest] = [north + 1, north - 1];

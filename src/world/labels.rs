@@ -32,7 +32,7 @@ impl Label {
     pub const NONE: Label = Label(0);
 
     /// Its text, if that is one ASCII character.
-    pub fn letter(self) -> Option<char> {
+    pub fn ascii_char(self) -> Option<char> {
         (1..ASCII_LABELS)
             .contains(&self.index())
             .then_some(char::from(self.0 as u8))
@@ -53,7 +53,7 @@ impl Label {
 }
 
 /// What a reader sees of `text`: it has no variation selectors, and is in one normal form.
-fn appearance(text: &str) -> Cow<'_, str> {
+fn visual_form(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return text.into();
     }
@@ -71,7 +71,7 @@ fn appearance(text: &str) -> Cow<'_, str> {
 
 /// The cells that bear a label.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Bearers {
+pub(crate) struct LabelUsage {
     pub first: CellId,
     pub count: u32,
 }
@@ -80,13 +80,13 @@ pub(crate) struct Bearers {
 pub(crate) struct Labels {
     /// The label of each cell: a byte for as long as they fit, and from the first that does not, a
     /// word.
-    narrow: Vec<u8>,
-    wide: Vec<Label>,
-    bearers: Vec<Bearers>,
+    byte_labels: Vec<u8>,
+    wide_labels: Vec<Label>,
+    usage: Vec<LabelUsage>,
     solid: Vec<bool>,
     /// The labels that are more than one ASCII character.
-    texts: Vec<Rc<str>>,
-    numbers: FxHashMap<Rc<str>, Label>,
+    strings: Vec<Rc<str>>,
+    ids: FxHashMap<Rc<str>, Label>,
     /// The labels whose text is not their [`appearance`], by that, in the order of their numbers.
     variants: FxHashMap<Box<str>, Vec<Label>>,
     text_bytes: usize,
@@ -95,12 +95,12 @@ pub(crate) struct Labels {
 impl Default for Labels {
     fn default() -> Labels {
         Labels {
-            narrow: Vec::new(),
-            wide: Vec::new(),
-            bearers: vec![Bearers::default(); ASCII_LABELS],
+            byte_labels: Vec::new(),
+            wide_labels: Vec::new(),
+            usage: vec![LabelUsage::default(); ASCII_LABELS],
             solid: vec![false; ASCII_LABELS],
-            texts: Vec::new(),
-            numbers: FxHashMap::default(),
+            strings: Vec::new(),
+            ids: FxHashMap::default(),
             variants: FxHashMap::default(),
             text_bytes: 0,
         }
@@ -108,15 +108,15 @@ impl Default for Labels {
 }
 
 impl Labels {
-    pub fn number(&self, text: &str) -> Option<Label> {
-        Label::fixed(text.as_bytes()).or_else(|| self.numbers.get(text).copied())
+    pub fn id_of(&self, text: &str) -> Option<Label> {
+        Label::fixed(text.as_bytes()).or_else(|| self.ids.get(text).copied())
     }
 
     /// The labels that look like `text`.
-    pub fn like(&self, text: &str) -> impl Iterator<Item = Label> + use<'_> {
-        let seen = appearance(text);
+    pub fn lookalikes(&self, text: &str) -> impl Iterator<Item = Label> + use<'_> {
+        let seen = visual_form(text);
         let variants = self.variants.get(&*seen).into_iter().flatten().copied();
-        let plain = self.number(&seen).filter(|&label| label != Label::NONE);
+        let plain = self.id_of(&seen).filter(|&label| label != Label::NONE);
         plain.into_iter().chain(variants)
     }
 
@@ -125,35 +125,38 @@ impl Labels {
     }
 
     pub fn intern(&mut self, text: &str) -> Label {
-        if let Some(label) = self.number(text) {
+        if let Some(label) = self.id_of(text) {
             return label;
         }
-        let label = Label(self.bearers.len() as u32);
-        let is_solid = self.like(text).next().is_some_and(|it| self.is_solid(it));
-        let seen = appearance(text);
+        let label = Label(self.usage.len() as u32);
+        let is_solid = self
+            .lookalikes(text)
+            .next()
+            .is_some_and(|it| self.is_solid(it));
+        let seen = visual_form(text);
         if seen != text {
             self.variants.entry(seen.into()).or_default().push(label);
         }
         let text = Rc::<str>::from(text);
         self.text_bytes += text.len();
-        self.texts.push(text.clone());
-        self.numbers.insert(text, label);
-        self.bearers.push(Bearers::default());
+        self.strings.push(text.clone());
+        self.ids.insert(text, label);
+        self.usage.push(LabelUsage::default());
         self.solid.push(is_solid);
         label
     }
 
     /// How many labels have a number.
     pub fn interned(&self) -> usize {
-        self.bearers.len()
+        self.usage.len()
     }
 
     /// Forgets the labels that were interned since [`Labels::interned`] was `keep`.
     pub fn truncate(&mut self, keep: usize) {
-        for text in self.texts.drain(keep - ASCII_LABELS..) {
+        for text in self.strings.drain(keep - ASCII_LABELS..) {
             self.text_bytes -= text.len();
-            self.numbers.remove(&text);
-            let seen = appearance(&text);
+            self.ids.remove(&text);
+            let seen = visual_form(&text);
             if *seen != *text
                 && let Some(variants) = self.variants.get_mut(&*seen)
             {
@@ -163,7 +166,7 @@ impl Labels {
                 }
             }
         }
-        self.bearers.truncate(keep);
+        self.usage.truncate(keep);
         self.solid.truncate(keep);
     }
 
@@ -174,43 +177,44 @@ impl Labels {
     }
 
     pub fn push_label(&mut self, label: Label) {
-        self.add_bearer(label, self.cells());
+        self.record_usage(label, self.cells());
         self.store(label);
     }
 
     /// The same labels, which no cell bears.
     pub fn without_cells(&self) -> Labels {
         let mut labels = Labels::default();
-        self.texts.iter().for_each(|text| _ = labels.intern(text));
+        self.strings.iter().for_each(|text| _ = labels.intern(text));
         labels
     }
 
     /// Passes over a number that lies before or after the cells of its row.
-    pub fn push_margin(&mut self) {
+    pub fn push_padding(&mut self) {
         self.store(Label::NONE);
     }
 
     fn store(&mut self, label: Label) {
         match u8::try_from(label.0) {
-            Ok(byte) if self.wide.is_empty() => self.narrow.push(byte),
-            _ => self.wide.push(label),
+            Ok(byte) if self.wide_labels.is_empty() => self.byte_labels.push(byte),
+            _ => self.wide_labels.push(label),
         }
     }
 
     /// Labels a cell with each of these visible ASCII characters.
     pub fn push_ascii(&mut self, row: &[u8]) {
         for (cell, &code) in (self.cells()..).zip(row) {
-            self.add_bearer(Label(code.into()), cell);
+            self.record_usage(Label(code.into()), cell);
         }
-        if self.wide.is_empty() {
-            self.narrow.extend_from_slice(row);
+        if self.wide_labels.is_empty() {
+            self.byte_labels.extend_from_slice(row);
         } else {
-            self.wide.extend(row.iter().map(|&code| Label(code.into())));
+            self.wide_labels
+                .extend(row.iter().map(|&code| Label(code.into())));
         }
     }
 
-    fn add_bearer(&mut self, label: Label, cell: usize) {
-        let bearers = &mut self.bearers[label.index()];
+    fn record_usage(&mut self, label: Label, cell: usize) {
+        let bearers = &mut self.usage[label.index()];
         if bearers.count == 0 {
             bearers.first = CellId(cell as u32);
         }
@@ -219,14 +223,17 @@ impl Labels {
 
     /// How many cells have been labelled, be it with the empty text.
     pub fn cells(&self) -> usize {
-        self.narrow.len() + self.wide.len()
+        self.byte_labels.len() + self.wide_labels.len()
     }
 
     /// Nothing for a cell beyond those.
     pub fn get(&self, cell: CellId) -> Option<Label> {
-        match self.narrow.get(cell.index()) {
+        match self.byte_labels.get(cell.index()) {
             Some(&byte) => Some(Label(byte.into())),
-            None => self.wide.get(cell.index() - self.narrow.len()).copied(),
+            None => self
+                .wide_labels
+                .get(cell.index() - self.byte_labels.len())
+                .copied(),
         }
     }
 
@@ -249,9 +256,9 @@ impl Labels {
                 .map(|&byte| self.solid[usize::from(byte)]);
             bits.fold(0, |block, is_solid| block << 1 | usize::from(is_solid))
         };
-        let blocks = self.narrow.chunks(usize::BITS as usize).map(block);
+        let blocks = self.byte_labels.chunks(usize::BITS as usize).map(block);
         let mut cells = FixedBitSet::with_capacity_and_blocks(self.cells(), blocks);
-        for (number, &label) in (self.narrow.len()..).zip(&self.wide) {
+        for (number, &label) in (self.byte_labels.len()..).zip(&self.wide_labels) {
             cells.set(number, self.is_solid(label));
         }
         cells
@@ -261,7 +268,7 @@ impl Labels {
         match label.index() {
             0 => "",
             code @ 1..ASCII_LABELS => ASCII_TEXT.get(code..=code).unwrap_or_default(),
-            number => &self.texts[number - ASCII_LABELS],
+            number => &self.strings[number - ASCII_LABELS],
         }
     }
 
@@ -270,36 +277,36 @@ impl Labels {
     }
 
     pub fn is_solid_text(&self, text: &str) -> bool {
-        self.number(text).is_some_and(|label| self.is_solid(label))
+        self.id_of(text).is_some_and(|label| self.is_solid(label))
     }
 
     /// With all that look like it.
     pub fn make_solid(&mut self, text: &str) {
         let label = self.intern(text);
         if !self.is_solid(label) {
-            for label in self.like(text).collect::<Vec<_>>() {
+            for label in self.lookalikes(text).collect::<Vec<_>>() {
                 self.solid[label.index()] = true;
             }
         }
     }
 
-    pub fn find(&self, text: &str) -> Option<Bearers> {
-        self.bearers(self.number(text).filter(|&label| label != Label::NONE)?)
+    pub fn find(&self, text: &str) -> Option<LabelUsage> {
+        self.usage(self.id_of(text).filter(|&label| label != Label::NONE)?)
     }
 
-    pub fn bearers(&self, label: Label) -> Option<Bearers> {
-        Some(self.bearers[label.index()]).filter(|bearers| bearers.count > 0)
+    pub fn usage(&self, label: Label) -> Option<LabelUsage> {
+        Some(self.usage[label.index()]).filter(|bearers| bearers.count > 0)
     }
 
     /// The labels that some cell bears.
-    pub fn all(&self) -> impl Iterator<Item = (Label, Bearers)> {
-        let numbered = (0..).map(Label).zip(self.bearers.iter().copied());
+    pub fn all(&self) -> impl Iterator<Item = (Label, LabelUsage)> {
+        let numbered = (0..).map(Label).zip(self.usage.iter().copied());
         numbered.skip(1).filter(|(_, bearers)| bearers.count > 0)
     }
 
     /// How many cells bear `label`. The gaps inside the rows of a map bear [`Label::NONE`].
     pub fn count(&self, label: Label) -> u32 {
-        self.bearers[label.index()].count
+        self.usage[label.index()].count
     }
 
     pub fn is_empty(&self) -> bool {
@@ -308,7 +315,10 @@ impl Labels {
 
     pub fn bytes(&self) -> usize {
         const ENTRY: usize = 96;
-        let entries = self.texts.len() + self.variants.len();
-        self.narrow.len() + size_of_val(&self.wide[..]) + entries * ENTRY + self.text_bytes
+        let entries = self.strings.len() + self.variants.len();
+        self.byte_labels.len()
+            + size_of_val(&self.wide_labels[..])
+            + entries * ENTRY
+            + self.text_bytes
     }
 }

@@ -6,7 +6,7 @@ mod corners;
 mod cube;
 mod distance;
 mod explored;
-mod foreign;
+mod external;
 mod graph;
 mod grid;
 mod labels;
@@ -14,28 +14,28 @@ mod maze;
 mod overlap;
 mod patch;
 mod regular;
-mod runs;
+mod seam_direction;
 mod sparse_map;
-mod terrain;
 mod tiling;
+mod topology;
 
 pub(crate) use board::{Board, SideOf};
 pub(crate) use cell_log::CellLog;
 pub(crate) use corners::{diagonal, touching};
-pub(crate) use cube::NetFlaw;
+pub(crate) use cube::NetError;
 pub(crate) use distance::Distances;
-pub(crate) use explored::{PAGE, PAGE_WIDTH, page_slot, slot_offset};
-pub(crate) use foreign::Foreign;
-pub(crate) use graph::{Graph, Node, Unanswered};
+pub(crate) use explored::{PAGE_SIZE, PAGE_WIDTH, page_slot, slot_offset};
+pub(crate) use external::ExternalWorld;
+pub(crate) use graph::{Graph, MissingReverseEdge, Node};
 pub(crate) use grid::Grid;
 pub(crate) use labels::{Label, Labels};
-pub(crate) use maze::{Maze, MazeFlaw, Snippet};
-pub(crate) use patch::{Edge, MAX_CELLS, MapBuilder, MapFlaw, Patch, RowLayout};
+pub(crate) use maze::{Maze, MazeError, Snippet};
+pub(crate) use patch::{Edge, MAX_CELLS, MapBuilder, MapError, Patch, RowLayout};
 pub(crate) use regular::{Curvature, MAX_ORDER, Regular};
-pub(crate) use runs::runs_rightwards;
+pub(crate) use seam_direction::runs_rightwards;
 pub(crate) use sparse_map::SparseMap;
-pub(crate) use terrain::{Area, Line, Place, RowCol, Terrain};
-pub(crate) use tiling::{COMPASS, MAX_COORDINATE, Point, Tiling, TilingFlaw};
+pub(crate) use tiling::{COMPASS, MAX_COORDINATE, Point, Tiling, TilingError};
+pub(crate) use topology::{Area, Line, Place, RowCol, Topology};
 
 /// A cell of a [`World`]. What the number means is the world's own business.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -14,34 +14,36 @@ pub(super) enum Relation {
 }
 
 /// Positive if `point` is to the left of the segment.
-fn turn((from, to): Segment, point: Point) -> i128 {
+fn orientation((from, to): Segment, point: Point) -> i128 {
     cross(minus(to, from), minus(point, from)).signum()
 }
 
 fn is_inside_of(segment: Segment, point: Point) -> bool {
-    turn(segment, point) == 0 && dot(minus(segment.0, point), minus(segment.1, point)) < 0
+    orientation(segment, point) == 0 && dot(minus(segment.0, point), minus(segment.1, point)) < 0
 }
 
-fn cut_each_other(a: Segment, b: Segment) -> bool {
-    turn(a, b.0) * turn(a, b.1) < 0 && turn(b, a.0) * turn(b, a.1) < 0
+fn intersect(a: Segment, b: Segment) -> bool {
+    orientation(a, b.0) * orientation(a, b.1) < 0 && orientation(b, a.0) * orientation(b, a.1) < 0
 }
 
 /// Whether the segments run together for some length, the same way.
-fn run_together(a: Segment, b: Segment) -> bool {
+fn overlap_in_same_direction(a: Segment, b: Segment) -> bool {
     let along = |point| dot(minus(a.1, a.0), minus(point, a.0));
-    turn(a, b.0) == 0 && turn(a, b.1) == 0 && along(b.0).max(0) < along(b.1).min(along(a.1))
+    orientation(a, b.0) == 0
+        && orientation(a, b.1) == 0
+        && along(b.0).max(0) < along(b.1).min(along(a.1))
 }
 
 /// Whether the middle of `segment` is strictly inside the polygon.
-fn holds_middle(polygon: &[Point], (from, to): Segment) -> bool {
+fn contains_midpoint(polygon: &[Point], (from, to): Segment) -> bool {
     let middle = [from[0] + to[0], from[1] + to[1]];
     let mut inside = false;
     for (a, b) in sides_of(polygon).map(|(a, b)| (a.map(|n| 2 * n), b.map(|n| 2 * n))) {
         if a == middle || is_inside_of((a, b), middle) {
             return false;
         }
-        inside ^=
-            (a[1] > middle[1]) != (b[1] > middle[1]) && (turn((a, b), middle) > 0) == (b[1] > a[1]);
+        inside ^= (a[1] > middle[1]) != (b[1] > middle[1])
+            && (orientation((a, b), middle) > 0) == (b[1] > a[1]);
     }
     inside
 }
@@ -49,7 +51,7 @@ fn holds_middle(polygon: &[Point], (from, to): Segment) -> bool {
 pub(super) fn is_simple(polygon: &[Point]) -> bool {
     sides_of(polygon).enumerate().all(|(i, a)| {
         let clear = |(j, b): (usize, Segment)| {
-            i == j || !(a.0 == b.0 || cut_each_other(a, b) || is_inside_of(a, b.0))
+            i == j || !(a.0 == b.0 || intersect(a, b) || is_inside_of(a, b.0))
         };
         sides_of(polygon).enumerate().all(clear)
     })
@@ -61,7 +63,7 @@ pub(super) fn relate(first: &[Point], second: &[Point]) -> Relation {
     let mut corner_on_side = None;
     for (own, a) in (0..).zip(sides_of(first)) {
         for (other, b) in (0..).zip(sides_of(second)) {
-            if cut_each_other(a, b) || run_together(a, b) {
+            if intersect(a, b) || overlap_in_same_direction(a, b) {
                 return Relation::Overlap;
             }
             if a == (b.1, b.0) {
@@ -71,7 +73,7 @@ pub(super) fn relate(first: &[Point], second: &[Point]) -> Relation {
             }
         }
     }
-    if sides_of(second).any(|side| holds_middle(first, side)) {
+    if sides_of(second).any(|side| contains_midpoint(first, side)) {
         return Relation::Overlap;
     }
     corner_on_side.map_or(Relation::Sharing(shared), Relation::CornerOnSide)

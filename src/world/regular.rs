@@ -11,7 +11,7 @@ use std::cmp::Ordering;
 
 pub(crate) const MAX_ORDER: i64 = 250;
 /// The bytes that a cell takes while a distance is measured.
-const CORRIDOR_CELL: usize = 16;
+const BYTES_PER_CORRIDOR_CELL: usize = 16;
 const UNLINKED: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +43,7 @@ struct TreeNode {
     depth: u32,
     /// For the corners after and before side 0: how many sides of their rings are no nearer to
     /// cell 0 than this cell is.
-    flanks: [u8; 2],
+    corner_openings: [u8; 2],
 }
 
 pub(crate) struct Regular {
@@ -67,7 +67,7 @@ impl Regular {
         };
         regular.add(TreeNode {
             depth: 0,
-            flanks: [q as u8; 2],
+            corner_openings: [q as u8; 2],
         });
         let mut next = 0;
         while regular.is_solid() && next < regular.len() {
@@ -128,7 +128,7 @@ impl Regular {
 
     /// What lies behind `side`, found by going round a corner; or the first side on the way that is
     /// not linked yet.
-    fn round_corner(&self, side: SideOf, hand: Hand) -> Result<SideOf, SideOf> {
+    fn around_corner(&self, side: SideOf, hand: Hand) -> Result<SideOf, SideOf> {
         let mut next = self.beside(side, hand);
         for _ in 1..self.q {
             next = self.beside(self.linked(next).ok_or(next)?, hand);
@@ -139,7 +139,7 @@ impl Regular {
     /// How many sides of the ring round the corner after side `corner` are no nearer to cell 0 than
     /// `cell` is.
     fn opening(&self, cell: CellId, corner: u32) -> u32 {
-        let [left, right] = self.nodes[cell.index()].flanks.map(u32::from);
+        let [left, right] = self.nodes[cell.index()].corner_openings.map(u32::from);
         if corner == self.p - 1 {
             return right;
         }
@@ -167,12 +167,12 @@ impl Regular {
     }
 
     /// The corner whose ring `side` closes, unless it is a branch of the tree.
-    fn closes(&self, side: SideOf) -> Option<Hand> {
+    fn closed_corner(&self, side: SideOf) -> Option<Hand> {
         // A solid is grown whole and in order, so all that is nearer is linked already.
         if self.is_solid() {
             return [Hand::Left, Hand::Right]
                 .into_iter()
-                .find(|&hand| self.round_corner(side, hand).is_ok());
+                .find(|&hand| self.around_corner(side, hand).is_ok());
         }
         match self.openings(side) {
             [_, ..=1] => Some(Hand::Right),
@@ -181,13 +181,13 @@ impl Regular {
         }
     }
 
-    fn branch(&mut self, side: SideOf) {
-        let flanks = self
+    fn add_child(&mut self, side: SideOf) {
+        let corner_openings = self
             .openings(side)
             .map(|opening| opening.saturating_sub(2) as u8);
         let child = self.add(TreeNode {
             depth: self.depth(side.0) + 1,
-            flanks,
+            corner_openings,
         });
         self.link(side, (child, Side(0)));
     }
@@ -204,8 +204,11 @@ impl Regular {
                 }
                 continue;
             }
-            match self.closes(side).map(|hand| self.round_corner(side, hand)) {
-                None => self.branch(side),
+            match self
+                .closed_corner(side)
+                .map(|hand| self.around_corner(side, hand))
+            {
+                None => self.add_child(side),
                 Some(Ok(behind)) => self.link(side, behind),
                 Some(Err(unlinked)) => waiting.push(std::mem::replace(&mut side, unlinked)),
             }
@@ -254,8 +257,8 @@ impl Regular {
 
     /// A shortest way keeps close to the branches that lead to its two ends, so only those are
     /// searched. Nothing if their cells would take more than `room` bytes.
-    pub(super) fn distance(&mut self, a: CellId, b: CellId, room: usize) -> Option<u64> {
-        let most_bytes = self.bytes().saturating_add(room);
+    pub(super) fn distance(&mut self, a: CellId, b: CellId, max_extra_bytes: usize) -> Option<u64> {
+        let max_bytes = self.bytes().saturating_add(max_extra_bytes);
         let depths = [a, b].map(|cell| u64::from(self.depth(cell)));
         if depths.contains(&0) {
             return Some(depths[0] + depths[1]);
@@ -263,7 +266,7 @@ impl Regular {
         let mut levels = 2;
         loop {
             let floor = depths[0].min(depths[1]).saturating_sub(levels);
-            let corridor = self.corridor([a, b], floor, most_bytes)?;
+            let corridor = self.corridor([a, b], floor, max_bytes)?;
             // A way that goes below the floor is at least this long.
             let detour = depths[0] + depths[1] - 2 * floor;
             match self.steps_within(corridor, a, b) {
@@ -279,13 +282,13 @@ impl Regular {
         &mut self,
         ends: [CellId; 2],
         floor: u64,
-        most_bytes: usize,
+        max_bytes: usize,
     ) -> Option<FxHashSet<CellId>> {
         let mut cells = FxHashSet::default();
         for end in ends {
             let mut next = Some(end);
             while let Some(cell) = next.filter(|&cell| u64::from(self.depth(cell)) >= floor) {
-                if self.bytes() + cells.len() * CORRIDOR_CELL > most_bytes {
+                if self.bytes() + cells.len() * BYTES_PER_CORRIDOR_CELL > max_bytes {
                     return None;
                 }
                 for first in [0, 1, self.p - 2, self.p - 1] {
@@ -335,7 +338,7 @@ impl Regular {
     }
 
     /// The most bytes that a step adds: those of the cells round a corner.
-    pub fn growth(&self) -> usize {
+    pub fn max_bytes_per_step(&self) -> usize {
         self.q as usize * (size_of::<TreeNode>() + self.p as usize * (size_of::<u32>() + 1))
     }
 

@@ -18,7 +18,7 @@ pub(crate) const COMPASS: [&str; 8] = [
 /// Keeps the exact arithmetic on corners within 128 bits.
 pub(crate) const MAX_COORDINATE: i64 = 1_000_000;
 /// How many pairs of sides may be compared before a tiling is given up on.
-const MOST_COMPARISONS: i128 = 100_000_000;
+const MAX_COMPARISONS: i128 = 100_000_000;
 
 /// `x` runs east and `y` north.
 pub(crate) type Point = [i64; 2];
@@ -50,10 +50,10 @@ fn signed_area(corners: &[Point]) -> i128 {
 
 /// The least and the most of each coordinate.
 fn bounding_box(corners: impl Iterator<Item = Point>) -> [Point; 2] {
-    corners.fold([[i64::MAX; 2], [i64::MIN; 2]], |[least, most], [x, y]| {
+    corners.fold([[i64::MAX; 2], [i64::MIN; 2]], |[min, max], [x, y]| {
         [
-            [least[0].min(x), least[1].min(y)],
-            [most[0].max(x), most[1].max(y)],
+            [min[0].min(x), min[1].min(y)],
+            [max[0].max(x), max[1].max(y)],
         ]
     })
 }
@@ -64,13 +64,13 @@ fn boxes_meet(a: [Point; 2], b: [Point; 2]) -> bool {
 
 /// Tiles are named by their place in the list that was given.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum TilingFlaw {
-    NoPolygon(usize),
+pub(crate) enum TilingError {
+    NotAPolygon(usize),
     ParallelPeriods,
     Overlap(usize, usize),
     /// A corner of another tile lies inside a side of this one.
     CornerOnSide(usize, Point),
-    TooIntricate,
+    TooComplex,
 }
 
 /// The tile behind a side, as seen from period 0, 0.
@@ -86,7 +86,7 @@ struct Tile {
     corners: Vec<Point>,
     contacts: Vec<Option<Contact>>,
     /// For each corner, the tiles that have it too, as seen from period 0, 0.
-    sharers: Vec<Vec<Place>>,
+    tiles_at_corner: Vec<Vec<Place>>,
     headings: Vec<Option<&'static str>>,
 }
 
@@ -122,7 +122,7 @@ impl Tile {
         }
         Tile {
             contacts: vec![None; corners.len()],
-            sharers: vec![Vec::new(); corners.len()],
+            tiles_at_corner: vec![Vec::new(); corners.len()],
             headings,
             corners,
         }
@@ -131,7 +131,7 @@ impl Tile {
 
 impl Tiling {
     /// The flat tiling of regular polygons with so many sides, as the built-in worlds draw it.
-    pub fn regular(sides: u32) -> Result<Tiling, TilingFlaw> {
+    pub fn regular(sides: u32) -> Result<Tiling, TilingError> {
         let (polygons, periods) = match sides {
             3 => (
                 vec![vec![[8, 0], [0, 0], [4, 7]], vec![[4, 7], [12, 7], [8, 0]]],
@@ -150,40 +150,40 @@ impl Tiling {
     pub fn new(
         mut polygons: Vec<Vec<Point>>,
         periods: [Point; 2],
-        afford: &mut dyn FnMut(usize) -> bool,
-    ) -> Result<Tiling, TilingFlaw> {
+        charge: &mut dyn FnMut(usize) -> bool,
+    ) -> Result<Tiling, TilingError> {
         let corners: i128 = polygons.iter().map(|corners| corners.len() as i128).sum();
-        if corners * corners > MOST_COMPARISONS || !afford((corners * corners) as usize) {
-            return Err(TilingFlaw::TooIntricate);
+        if corners * corners > MAX_COMPARISONS || !charge((corners * corners) as usize) {
+            return Err(TilingError::TooComplex);
         }
         for (tile, corners) in polygons.iter_mut().enumerate() {
             if corners.len() > 3 && corners.first() == corners.last() {
                 corners.pop();
             }
             if corners.len() < 3 || signed_area(corners) == 0 || !is_simple(corners) {
-                return Err(TilingFlaw::NoPolygon(tile));
+                return Err(TilingError::NotAPolygon(tile));
             }
         }
         let room = 2 * cross(periods[0], periods[1]).abs();
         if room == 0 {
-            return Err(TilingFlaw::ParallelPeriods);
+            return Err(TilingError::ParallelPeriods);
         }
         if let Some(tile) = polygons
             .iter()
             .position(|corners| signed_area(corners).abs() > room)
         {
-            return Err(TilingFlaw::Overlap(tile, tile));
+            return Err(TilingError::Overlap(tile, tile));
         }
         let mut tiling = Tiling {
             tiles: polygons.into_iter().map(Tile::new).collect(),
             periods,
         };
-        tiling.find_contacts(afford)?;
+        tiling.find_contacts(charge)?;
         Ok(tiling)
     }
 
-    fn find_contacts(&mut self, afford: &mut dyn FnMut(usize) -> bool) -> Result<(), TilingFlaw> {
-        let mut budget = MOST_COMPARISONS;
+    fn find_contacts(&mut self, charge: &mut dyn FnMut(usize) -> bool) -> Result<(), TilingError> {
+        let mut budget = MAX_COMPARISONS;
         let mut corner_on_side = None;
         for own in 0..self.tiles.len() {
             let own_box = bounding_box(self.tiles[own].corners.iter().copied());
@@ -195,8 +195,8 @@ impl Tiling {
                     * i128::from((xs[1] - xs[0] + 1).max(0))
                     * i128::from((ys[1] - ys[0] + 1).max(0));
                 budget -= comparisons;
-                if budget < 0 || !afford(comparisons as usize) {
-                    return Err(TilingFlaw::TooIntricate);
+                if budget < 0 || !charge(comparisons as usize) {
+                    return Err(TilingError::TooComplex);
                 }
                 let shifts = (xs[0]..=xs[1])
                     .take_while(|_| ys[0] <= ys[1])
@@ -212,19 +212,21 @@ impl Tiling {
                     }
                     let outline: Vec<Point> = self.outline(place).collect();
                     let Tile {
-                        corners, sharers, ..
+                        corners,
+                        tiles_at_corner,
+                        ..
                     } = &mut self.tiles[own];
                     for (_, sharers) in corners
                         .iter()
-                        .zip(sharers)
+                        .zip(tiles_at_corner)
                         .filter(|(corner, _)| outline.contains(corner))
                     {
                         sharers.push(place);
                     }
                     match relate(corners, &outline) {
-                        Relation::Overlap => return Err(TilingFlaw::Overlap(own, other)),
+                        Relation::Overlap => return Err(TilingError::Overlap(own, other)),
                         Relation::CornerOnSide(corner) => {
-                            _ = corner_on_side.get_or_insert(TilingFlaw::CornerOnSide(own, corner))
+                            _ = corner_on_side.get_or_insert(TilingError::CornerOnSide(own, corner))
                         }
                         Relation::Sharing(sides) => {
                             for (own_side, side) in sides {
@@ -249,8 +251,8 @@ impl Tiling {
                     .corners
                     .iter()
                     .map(|&corner| cross(corner, across) * sign * area.signum());
-                along.fold((i128::MAX, i128::MIN), |(least, most), at| {
-                    (least.min(at), most.max(at))
+                along.fold((i128::MAX, i128::MIN), |(min, max), at| {
+                    (min.min(at), max.max(at))
                 })
             };
             let (own, other) = (extent(own), extent(other));
@@ -296,14 +298,14 @@ impl Tiling {
 
     /// The other tiles at the corner where `side` begins.
     pub fn at_corner(&self, from: Place, side: Side) -> Vec<Place> {
-        let sharers = self.tiles[from.tile as usize].sharers[side.0 as usize].iter();
+        let sharers = self.tiles[from.tile as usize].tiles_at_corner[side.0 as usize].iter();
         sharers
             .filter_map(|place| place.shifted(from.x.into(), from.y.into()))
             .collect()
     }
 
     /// The most periods that one step can cover along either axis.
-    pub fn stride(&self) -> i64 {
+    pub fn max_step(&self) -> i64 {
         let contacts = self
             .tiles
             .iter()

@@ -76,7 +76,7 @@ fn puzzle(dice: &mut Dice) -> Option<(String, (i64, i64))> {
     run.script(&world).unwrap();
     let scene = run.session.evaluator.own_scene();
     let (mut ground, start) = (scene.ground.clone(), scene.walk.pose);
-    let cells = Some(ground.terrain().cells()).filter(|_| !ground.terrain().is_endless())?;
+    let cells = Some(ground.terrain().cells()).filter(|_| !ground.terrain().is_infinite())?;
     let goal = dice.below(cells.len());
     let prices = (!dice.one_in(3)).then(|| [(); 3].map(|()| dice.between(1, 4)));
     let block = prices.map_or(String::new(), |[forward, left, right]| {

@@ -99,7 +99,7 @@ impl TileAtlas {
         let tiles = Tiles::round(view, origin)?;
 
         let mut bordered = view.terrain().cells();
-        let whole = if view.terrain().is_endless() {
+        let whole = if view.terrain().is_infinite() {
             let cells = bordered.iter().chain(notable).copied();
             tiles.frame_round(cells).grown(SURROUNDINGS * CELL)
         } else {
@@ -139,7 +139,7 @@ impl TileAtlas {
         let tiles = Tiles::round(view, self.origin)?;
         let camera = window.camera_for(self.whole);
         let (frame, cell_pixels) = (window.frame(camera), CELL / camera.pixel);
-        let is_endless = view.terrain().is_endless();
+        let is_endless = view.terrain().is_infinite();
         let in_sight = || tiles.cells_in(frame.grown(2.0 * CELL), MOST_IN_SIGHT);
         let outlined = (cell_pixels >= LEGIBLE).then(in_sight).flatten();
         // A map of squares looks much the same in dots, while no label can be read.

@@ -124,7 +124,7 @@ impl Illustration<'_> {
         let shades = palette.shades.map(|colour| plate.ink(colour));
         let marks = palette.marks.map(|colour| plate.ink(colour));
 
-        if view.terrain().is_endless() {
+        if view.terrain().is_infinite() {
             plate.dots.fill(floor);
         }
         let mapped = ground.terrain().cells();

@@ -35,7 +35,7 @@ pub(crate) fn svg(scene: &Scene, room: usize) -> Option<String> {
     if let Some(unfolding) = Unfolding::round_walk(view) {
         return document(view, &unfolding, unfolding.extent(), Style::Outlines, room);
     }
-    let cells = view.terrain().mapped_numbers();
+    let cells = view.terrain().map_id_count();
     let graph = (cells <= most_cells).then(|| GraphLayout::new(view))?;
     document(view, &graph, graph.extent(), Style::Graph, room)
 }

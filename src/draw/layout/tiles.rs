@@ -92,12 +92,12 @@ impl<'s> Tiles<'s> {
         );
         let terrain = self.view.terrain();
         let (mapped, is_endless) = (
-            if terrain.mapped_numbers() <= most {
+            if terrain.map_id_count() <= most {
                 terrain.cells()
             } else {
                 Vec::new()
             },
-            terrain.is_endless(),
+            terrain.is_infinite(),
         );
         drop(terrain);
         if !is_endless && !mapped.is_empty() {

@@ -86,7 +86,7 @@ impl<'v> Chart<'v> {
 
     /// A sample of the cells of the map, with the last.
     pub fn mapped(&self) -> impl Iterator<Item = CellId> {
-        let count = self.view.terrain().mapped_numbers();
+        let count = self.view.terrain().map_id_count();
         let numbers = (0..count).step_by(sampling_step(count));
         let cells = numbers
             .chain(count.checked_sub(1))

@@ -66,7 +66,7 @@ impl<'s> GridPicture<'s> {
         } else {
             &HEXAGON[..]
         };
-        let (origin, is_endless) = (terrain.place(centre)?, terrain.is_endless());
+        let (origin, is_endless) = (terrain.place(centre)?, terrain.is_infinite());
         drop(terrain);
         let mut grid = GridPicture {
             view,

@@ -94,7 +94,7 @@ fn grid_round_walker(view: View, room: Screen) -> Option<GridPicture> {
 
 /// Nothing if the surroundings of the walker will do. On squares and hexagons those are `close`.
 fn subject(view: View, room: Screen, close: Option<&GridPicture>) -> Option<Subject> {
-    let (here, is_endless) = (view.walk.pose.cell, view.terrain().is_endless());
+    let (here, is_endless) = (view.walk.pose.cell, view.terrain().is_infinite());
     if !room.is_terminal && !is_endless {
         return None;
     }
@@ -159,7 +159,7 @@ fn whole(view: View, room: Screen, origin: Place, bounds: Bounds) -> Option<Canv
 fn round_walker(view: View, room: Screen, close: Option<GridPicture>) -> Drawn {
     // Programs read the table of neighbours that a flat tiling prints into a pipe.
     let is_regular = view.terrain().regular().is_some();
-    let is_endless = view.terrain().is_endless();
+    let is_endless = view.terrain().is_infinite();
     let takes_dots = || {
         room.is_terminal || is_regular || is_endless && !neighbours::shows_changes_off_path(view)
     };

@@ -214,11 +214,11 @@ impl Construction<'_> {
 /// Whether each cell of the world `before` is the same on `ground`. One that `is_relaid` may have more.
 fn has_same_cells(ground: &Ground, before: &Surroundings, is_relaid: bool) -> bool {
     let (old, new) = (before.ground.terrain(), ground.terrain());
-    let is_alike = !old.is_endless() && !new.is_endless() && old.far_corner() == new.far_corner();
+    let is_alike = !old.is_infinite() && !new.is_infinite() && old.far_corner() == new.far_corner();
     let has_the_cells = if is_relaid {
-        old.mapped_numbers() <= new.mapped_numbers()
+        old.map_id_count() <= new.map_id_count()
     } else {
-        old.mapped_numbers() == new.mapped_numbers()
+        old.map_id_count() == new.map_id_count()
     };
     is_alike && has_the_cells && before.ground.labels().agrees_with(ground.labels())
 }

@@ -6,7 +6,7 @@ use crate::report::diagnostic::{Fallible, Problem, plural, with_separators};
 use crate::report::source::Span;
 use crate::report::text::{code_point, graphemes, invisible_name};
 use crate::value::{Environment, Str, TypeSet, Value};
-use crate::world::{Edge, Labels, MAX_CELLS, MapBuilder, MapFlaw, Patch, RowLayout, Tiling};
+use crate::world::{Edge, Labels, MAX_CELLS, MapBuilder, MapError, Patch, RowLayout, Tiling};
 
 /// What a space in a map is, and what a short row lacks.
 pub(super) enum Blanks {
@@ -105,7 +105,7 @@ pub(super) fn map(
             }
             runtime.site(at).charge_scan(area * 64)?;
             runtime.check_memory(builder.bytes() + area * 2, 0, at)?;
-            builder.lay_floor(width as u32, height, label.as_str());
+            builder.fill_floor(width as u32, height, label.as_str());
         }
         Blanks::Refused(said) => check_rectangle(&builder, &map, *said)?,
     }
@@ -128,14 +128,14 @@ fn add_row(
     let add = |builder: &mut MapBuilder, col, label: &Str| {
         let added = builder.add(row, col, label.as_str());
         added.map_err(|flaw| match flaw {
-            MapFlaw::TooLarge => too_many_cells(at),
-            MapFlaw::OffGrid => problem::off_grid(at).caused_by(label.span()),
+            MapError::TooLarge => too_many_cells(at),
+            MapError::OffGrid => problem::off_grid(at).caused_by(label.span()),
         })
     };
     match value {
         Value::Str(text) => {
             site.charge_scan(text.bytes().len() * 64)?;
-            if builder.add_plain_row(row, text.bytes()) {
+            if builder.try_add_ascii_row(row, text.bytes()) {
                 return Ok(text.bytes().len());
             }
             if text.as_str().trim().is_empty() {

@@ -8,7 +8,7 @@ use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 use crate::report::text::quote;
 use crate::value::{Environment, Str, TypeSet, Value};
-use crate::world::{Board, Edge, Labels, Maze, MazeFlaw, Patch, Snippet, Tiling};
+use crate::world::{Board, Edge, Labels, Maze, MazeError, Patch, Snippet, Tiling};
 
 /// A blank cell is labelled `floor`, or else with a dot. A `size` says how many cells there are.
 pub(super) fn maze(
@@ -33,7 +33,7 @@ pub(super) fn maze(
     let maze = Maze::read(&lines, wanted).map_err(|(flaw, snippet)| {
         let problem = explain(flaw, snippet.text, at).caused_by(span_of(snippet));
         match (flaw, size) {
-            (MazeFlaw::OtherSize { .. }, Some(size)) => problem.with_label(size.span, "this size"),
+            (MazeError::WrongSize { .. }, Some(size)) => problem.with_label(size.span, "this size"),
             _ => problem,
         }
     })?;
@@ -41,8 +41,10 @@ pub(super) fn maze(
     let squares = Tiling::regular(4).map_err(|_| problem::intricate_tiling(at))?;
     let patch = Patch::rectangle(squares, maze.width.into(), maze.height.into(), edge)
         .ok_or_else(|| too_many_cells(at))?;
-    let mut board = Board::of_patch(patch).map_err(|_| problem::no_rim(at, "this maze"))?;
-    maze.walls.iter().for_each(|&side| board.wall(side));
+    let mut board = Board::from_patch(patch).map_err(|_| problem::no_rim(at, "this maze"))?;
+    maze.walls
+        .iter()
+        .for_each(|&side| board.add_thin_wall(side));
     let mut labels = Labels::default();
     let (floor, mut site) = (floor.map_or(".", Str::as_str), runtime.site(at));
     site.charge_scan(floor.len().saturating_mul(maze.labels.len()))?;
@@ -84,55 +86,55 @@ fn lines(runtime: &mut Runtime, drawing: &Value, at: Span) -> Fallible<Vec<Str>>
 }
 
 /// `sign` is what is drawn at the place of the flaw.
-fn explain(flaw: MazeFlaw, sign: &str, at: Span) -> Problem {
+fn explain(flaw: MazeError, sign: &str, at: Span) -> Problem {
     const COLUMNS: &str = "posts and upright walls stand in evenly spaced columns";
     let pair = |[width, height]: [usize; 2]| format!("{width}, {height}");
     let (what, label, help) = match flaw {
-        MazeFlaw::SignAsWall => return problem::sign_as_wall(at, quote(sign.trim())),
-        MazeFlaw::TwoMazes => return problem::two_mazes(at),
-        MazeFlaw::Slanted => return problem::hexagons_as_maze(at, "a slanted wall"),
-        MazeFlaw::MapInFrame => return problem::map_in_frame(at),
-        MazeFlaw::TooFewPosts { coarse, fine } => {
+        MazeError::GlyphAsWall => return problem::sign_as_wall(at, quote(sign.trim())),
+        MazeError::TwoMazes => return problem::two_mazes(at),
+        MazeError::Slanted => return problem::hexagons_as_maze(at, "a slanted wall"),
+        MazeError::MapInFrame => return problem::map_in_frame(at),
+        MazeError::TooFewPosts { coarse, fine } => {
             return problem::too_few_posts(at, pair(coarse), pair(fine));
         }
-        MazeFlaw::OtherSize {
+        MazeError::WrongSize {
             wanted: [width, height],
             drawn,
         } => {
             return problem::maze_of_other_size(at, width, height, pair(drawn));
         }
-        MazeFlaw::NoCells => (
+        MazeError::NoCells => (
             "its top row has no two posts with a cell between them",
             "the top row",
             "begin with a row such as `+--+--+`, `┌──┬──┐` or ` _ _`; for solid walls, write `map` and `walls \"#\"`",
         ),
-        MazeFlaw::MissingPost => (
+        MazeError::MissingPost => (
             "a corner is missing",
             "expected a post",
             "the top and the bottom row reach as far as the others do",
         ),
-        MazeFlaw::StrayPost => (
+        MazeError::MisalignedPost => (
             "a post is in the wrong column",
             "no place for a post",
             COLUMNS,
         ),
-        MazeFlaw::StrayWall => ("a wall stands inside a cell", "not under a post", COLUMNS),
-        MazeFlaw::StrayRow => (
+        MazeError::MisalignedWall => ("a wall stands inside a cell", "not under a post", COLUMNS),
+        MazeError::MisalignedRow => (
             "its cells are not all as tall",
             "no place for a row of posts",
             "put the same number of rows between each two rows of posts",
         ),
-        MazeFlaw::LooseWall => (
+        MazeError::LooseWall => (
             "a wall does not join the next sign",
             "a loose end",
             "where walls meet, draw the sign that has an arm for each, such as `┬`",
         ),
-        MazeFlaw::Outside => (
+        MazeError::Outside => (
             "something stands beside it",
             "outside the posts",
             "each row begins and ends where the top row does",
         ),
-        MazeFlaw::NoBottom => (
+        MazeError::NoBottom => (
             "it has no bottom row of posts",
             "the last row",
             "end with the bottom wall, and leave out what stands below it",

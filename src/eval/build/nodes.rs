@@ -9,7 +9,7 @@ use crate::report::diagnostic::{Fallible, closest};
 use crate::report::source::Span;
 use crate::report::text::quote;
 use crate::value::Str;
-use crate::world::{Graph, Labels, Node, Unanswered};
+use crate::world::{Graph, Labels, MissingReverseEdge, Node};
 use rustc_hash::FxHashMap;
 
 struct Declared<'s> {
@@ -107,7 +107,7 @@ pub(super) fn graph(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Graph
     nodes.resize(labels.cells(), Node::default());
     match Graph::new(&nodes) {
         Ok(graph) => Ok((graph, labels)),
-        Err(Unanswered((cell, side))) => {
+        Err(MissingReverseEdge((cell, side))) => {
             let node = &declared[cell.index()];
             let name = &names[cell.index()][side.0 as usize];
             let mut problem = problem::one_way(node.at(), node.label.as_str(), name.as_str());

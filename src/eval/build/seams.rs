@@ -43,7 +43,7 @@ impl Seams {
 
     pub fn wall(&self, runtime: &mut Runtime, said: &Said) -> Fallible {
         for side in run_of_sides(runtime, &said.values[0], &said.values[1])? {
-            self.board.borrow_mut().wall(side);
+            self.board.borrow_mut().add_thin_wall(side);
         }
         Ok(())
     }

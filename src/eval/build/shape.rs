@@ -13,8 +13,8 @@ use crate::report::text::graphemes;
 use crate::value::{Str, Value};
 use crate::walker::Ground;
 use crate::world::{
-    Board, Curvature, Edge, Labels, MAX_COORDINATE, MAX_ORDER, NetFlaw, Patch, Point, Regular,
-    Terrain, Tiling, TilingFlaw,
+    Board, Curvature, Edge, Labels, MAX_COORDINATE, MAX_ORDER, NetError, Patch, Point, Regular,
+    Tiling, TilingError, Topology,
 };
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -45,7 +45,7 @@ fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, D
     let shape =
         find(Setting::Maze).or_else(|| settings.iter().find(|said| said.setting.is_shape()));
     let bare = |board| Ok((board, Labels::default(), Drawing::None));
-    let of_patch = |patch| Board::of_patch(patch).map_err(|flaw| no_net(&flaw, edge_at, shape));
+    let of_patch = |patch| Board::from_patch(patch).map_err(|flaw| no_net(&flaw, edge_at, shape));
     let tiling = match find(Setting::Regular) {
         None => tiling(runtime, settings)?,
         Some(regular) => {
@@ -59,7 +59,7 @@ fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, D
             } else if needs_rim {
                 return Err(problem::no_rim(edge_at, "this regular world"));
             } else {
-                return bare(Board::of_regular(Regular::new(p, q)));
+                return bare(Board::from_regular(Regular::new(p, q)));
             }
         }
     };
@@ -71,7 +71,7 @@ fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, D
         }
         Some((Setting::Size, said)) => bare(of_patch(rectangle(runtime, said, tiling, edge)?)?),
         Some((Setting::Maze, _)) if edge == Edge::Cube => {
-            Err(no_net(&NetFlaw::NotSquares, edge_at, shape))
+            Err(no_net(&NetError::NotSquares, edge_at, shape))
         }
         Some((Setting::Maze, said)) => {
             let size = find(Setting::Size);
@@ -86,10 +86,10 @@ fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, D
         }
         Some(_) => {
             let (graph, labels) = nodes::graph(runtime, settings)?;
-            Ok((Board::of_graph(graph), labels, Drawing::None))
+            Ok((Board::from_graph(graph), labels, Drawing::None))
         }
         None if needs_rim => Err(problem::no_rim(edge_at, "an endless world")),
-        None => bare(of_patch(Patch::endless(tiling, edge))?),
+        None => bare(of_patch(Patch::infinite(tiling, edge))?),
     }
 }
 
@@ -134,22 +134,24 @@ fn rectangle(runtime: &mut Runtime, size: &Said, tiling: Tiling, edge: Edge) -> 
     Ok(patch)
 }
 
-fn no_net(flaw: &NetFlaw, edge: Span, shape: Option<&Said>) -> Problem {
+fn no_net(flaw: &NetError, edge: Span, shape: Option<&Said>) -> Problem {
     let why = match *flaw {
-        NetFlaw::NotSquares if shape.is_some_and(|shape| shape.setting == Setting::Maze) => {
+        NetError::NotSquares if shape.is_some_and(|shape| shape.setting == Setting::Maze) => {
             "a maze is one rectangle".to_owned()
         }
-        NetFlaw::NotSquares => "its cells are not squares".to_owned(),
-        NetFlaw::Count(cells) => format!("{} cannot make six equal squares", plural(cells, "cell")),
-        NetFlaw::Incomplete(size, at) => format!(
+        NetError::NotSquares => "its cells are not squares".to_owned(),
+        NetError::WrongCellCount(cells) => {
+            format!("{} cannot make six equal squares", plural(cells, "cell"))
+        }
+        NetError::Incomplete(size, at) => format!(
             "the {size} by {size} face at row {}, column {} lacks cells",
             at.row, at.col
         ),
-        NetFlaw::Apart(at) => format!(
+        NetError::Disconnected(at) => format!(
             "the face at row {}, column {} is not joined to the first",
             at.row, at.col
         ),
-        NetFlaw::Doubled(at) => format!(
+        NetError::Overlapping(at) => format!(
             "the face at row {}, column {} folds onto another",
             at.row, at.col
         ),
@@ -206,15 +208,15 @@ fn tiling(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Tiling> {
     });
     billed?;
     tiling.map_err(|flaw| match flaw {
-        TilingFlaw::NoPolygon(tile) => problem::no_polygon(tiles[tile]),
-        TilingFlaw::ParallelPeriods => problem::parallel_periods(at),
-        TilingFlaw::Overlap(a, b) if a == b => problem::overlap(tiles[a], "its own copy")
+        TilingError::NotAPolygon(tile) => problem::no_polygon(tiles[tile]),
+        TilingError::ParallelPeriods => problem::parallel_periods(at),
+        TilingError::Overlap(a, b) if a == b => problem::overlap(tiles[a], "its own copy")
             .with_label(at, "the copies are shifted by these"),
-        TilingFlaw::Overlap(a, b) => {
+        TilingError::Overlap(a, b) => {
             problem::overlap(tiles[b], "another").with_label(tiles[a], "this one, or a copy of it")
         }
-        TilingFlaw::CornerOnSide(tile, [x, y]) => problem::corner_on_side(tiles[tile], x, y),
-        TilingFlaw::TooIntricate => problem::intricate_tiling(at),
+        TilingError::CornerOnSide(tile, [x, y]) => problem::corner_on_side(tiles[tile], x, y),
+        TilingError::TooComplex => problem::intricate_tiling(at),
     })
 }
 
@@ -227,7 +229,7 @@ pub(super) fn label_cells(runtime: &mut Runtime, said: &Said, board: &SharedBoar
         ground.make_solid(solid.iter().map(Str::as_str));
         return Ok(());
     }
-    let cells = board.borrow().mapped_numbers();
+    let cells = board.borrow().map_id_count();
     if cells == 0 || !runtime.state.ground.labels().is_empty() {
         let why = if cells == 0 {
             "the world is endless"

@@ -157,7 +157,7 @@ pub(crate) fn label_set(runtime: &mut Runtime, value: &Value, at: Span) -> Falli
 
 fn is_on_map(ground: &Ground, text: &str) -> bool {
     let labels = ground.labels();
-    labels.like(text).any(|label| labels.count(label) > 0)
+    labels.lookalikes(text).any(|label| labels.count(label) > 0)
 }
 
 /// Whether `word`, which no cell has, could be either one label that this map happens to lack, or
@@ -189,7 +189,7 @@ pub(crate) fn several(
         }
         Value::Str(text) if find(runtime, text.as_str(), at)?.is_none() => {
             let labels = labels_in(runtime, value, at, |ground, word| {
-                ground.labels().like(word).next().is_some()
+                ground.labels().lookalikes(word).next().is_some()
             })?;
             labels.into_iter().map(Value::Str).collect()
         }
@@ -220,7 +220,7 @@ pub(crate) fn direction(
     }
     let meant = || ground.geometry.side_towards(cell, point?);
     // A world that is written in Rust may name its sides as it likes.
-    let called = ground.terrain().side_called(cell, name.as_str());
+    let called = ground.terrain().side_named(cell, name.as_str());
     if let Some(side) = called.or_else(meant) {
         return Ok(side);
     }

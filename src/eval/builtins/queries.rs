@@ -191,7 +191,7 @@ fn distance(runtime: &mut Runtime, ends: [Cell; 2], at: Span) -> Fallible<i64> {
         if let Some(steps) = known.to(to) {
             return Ok(steps as i64);
         }
-        if !known.widen(&mut *runtime.state.ground.terrain_mut()) {
+        if !known.expand_next(&mut *runtime.state.ground.terrain_mut()) {
             return Ok(-1);
         }
         runtime.charge(1, at)?;

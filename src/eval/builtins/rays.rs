@@ -70,7 +70,7 @@ pub(super) fn whole(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) ->
     let mut cells = Vec::new();
     if let Some(ray) = cast(runtime, from, way, at)? {
         extend(runtime, ray, &mut cells, at).map_err(|mut problem| {
-            if runtime.state.ground.terrain().is_endless() && problem.code.starts_with("max-") {
+            if runtime.state.ground.terrain().is_infinite() && problem.code.starts_with("max-") {
                 problem.help = format!(
                     "this ray may be endless; `for`, `first`, `any` and `all` make one a cell at a time; {}",
                     problem.help

@@ -62,7 +62,7 @@ impl LineTable {
             && selection.inputs.is_some();
         let only_walks =
             (Effects::OF_A_POSE - Effects::INPUT).contains(effects.keys | effects.rules);
-        if !is_plain || !only_walks || ground.terrain().is_endless() {
+        if !is_plain || !only_walks || ground.terrain().is_infinite() {
             return None;
         }
         let mut classes = [0; 256];

@@ -24,7 +24,7 @@ use crate::route::CommandSet;
 use crate::syntax::on_deep_stack;
 use crate::value::{Environment, Epoch, Value};
 use crate::walker::{Ground, Scene};
-use crate::world::{Board, Foreign, Graph, Labels, SideOf, Terrain, World};
+use crate::world::{Board, ExternalWorld, Graph, Labels, SideOf, Topology, World};
 use routes::Origin;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -48,9 +48,9 @@ pub(crate) struct Compiled {
 impl Evaluator {
     /// Starts in `world`, or else in one of a single cell.
     pub fn new(host: Rc<dyn Host>, options: Options, world: Option<Box<dyn World>>) -> Evaluator {
-        let one_cell = || Board::of_graph(Graph::single_cell());
-        let (name, (cell, side), terrain): (_, SideOf, Rc<RefCell<dyn Terrain>>) =
-            match world.map(Foreign::new) {
+        let one_cell = || Board::from_graph(Graph::single_cell());
+        let (name, (cell, side), terrain): (_, SideOf, Rc<RefCell<dyn Topology>>) =
+            match world.map(ExternalWorld::new) {
                 Some(foreign) => ("custom", foreign.start, Rc::new(RefCell::new(foreign))),
                 None => ("", SideOf::default(), Rc::new(RefCell::new(one_cell()))),
             };

@@ -161,7 +161,7 @@ impl Checkpoint {
                 if !self.effects.intersects(Effects::WAY | Effects::WAYS) =>
             {
                 let terrain = runtime.state.ground.terrain();
-                let numbers = terrain.mapped_numbers() + terrain.explored();
+                let numbers = terrain.map_id_count() + terrain.explored();
                 *cost += 2 * numbers as u64;
                 // A world that is written in Rust does not tell how many cells it has numbered.
                 runtime.state.selection.world.is_some() && now.has_reached_as(earlier, numbers)

@@ -238,7 +238,7 @@ impl Vm<'_> {
     /// A label that has gone into the trail may be of any length.
     pub(super) fn bill_label(&mut self, at: Span) -> Flow {
         let (walk, ground) = (self.runtime.walk(), &self.runtime.state.ground);
-        let letter = || ground.label_number(walk.pose.cell)?.letter();
+        let letter = || ground.label_number(walk.pose.cell)?.ascii_char();
         if !walk.watch.contains(Watch::LABELS) || letter().is_some() {
             return Ok(());
         }

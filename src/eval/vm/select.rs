@@ -168,7 +168,7 @@ impl Vm<'_> {
         let mut most_inputs = usize::MAX;
         // A loop can build a world again and again, each time from one item of a far larger list.
         if !self.control.built.insert(world) {
-            let cells = self.runtime.state.ground.terrain().mapped_numbers();
+            let cells = self.runtime.state.ground.terrain().map_id_count();
             most_inputs = FEW_INPUTS + (self.runtime.budget.spent() - began) as usize + cells;
             self.runtime.site(at).charge_scan(cells)?;
         }

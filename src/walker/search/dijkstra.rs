@@ -78,7 +78,7 @@ impl Dijkstra {
     pub fn new(keep: Keep, by_pose: bool, carries: bool, ground: &Ground) -> Dijkstra {
         let terrain = ground.terrain();
         let sides = if terrain.tiling().is_some() || terrain.regular().is_some() {
-            terrain.most_sides()
+            terrain.max_sides()
         } else {
             4
         };
@@ -87,7 +87,7 @@ impl Dijkstra {
         } else {
             0
         };
-        let cells = terrain.mapped_numbers();
+        let cells = terrain.map_id_count();
         let entries = cells * stride.max(1) as usize;
         let most_layers = if carries { MOST_LAYERS } else { 1 };
         Dijkstra {

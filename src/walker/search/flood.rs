@@ -45,7 +45,7 @@ pub(crate) struct Flood {
 
 impl Flood {
     pub fn new(keep: Keep, starts: &[Pose], ground: &Ground) -> Flood {
-        let cells = ground.terrain().mapped_numbers();
+        let cells = ground.terrain().map_id_count();
         let mut flood = Flood {
             keep,
             offered: SparseMap::new(cells.div_ceil(BITS)),

@@ -1,49 +1,49 @@
 //! Refuses a drawing that can be read as one maze of squares, but most likely is something else.
 //! None of these checks runs if the script gives the size of the maze.
 
+use super::drawing::TextPos;
+use super::inference::{finest_column_pitch, is_redundant_post};
 use super::lattice::Lattice;
 use super::legend::{Arms, Legend};
-use super::paper::Square;
-use super::survey::{finest_column_pitch, is_needless_post};
-use super::{Checked, MazeFlaw};
+use super::{MazeError, MazeResult};
 use unicode_width::UnicodeWidthStr;
 
 const RISING: [&str; 3] = ["/", "╱", "／"];
 const FALLING: [&str; 3] = ["\\", "╲", "＼"];
 
 /// The checks that need no lattice, and explain why there may be none.
-pub(super) fn check_drawing(legend: &Legend) -> Checked {
-    let flaw = slanted_wall(legend).map(|square| (MazeFlaw::Slanted, square));
-    let flaw = flaw.or_else(|| Some((MazeFlaw::TwoMazes, second_maze(legend)?)));
-    flaw.map_or(Ok(()), Err)
+pub(super) fn check_drawing(legend: &Legend) -> MazeResult {
+    let error = slanted_wall(legend).map(|square| (MazeError::Slanted, square));
+    let error = error.or_else(|| Some((MazeError::TwoMazes, second_maze(legend)?)));
+    error.map_or(Ok(()), Err)
 }
 
-pub(super) fn check_lattice(legend: &Legend, lattice: &Lattice) -> Checked {
+pub(super) fn check_lattice(legend: &Legend, lattice: &Lattice) -> MazeResult {
     if let Some(square) = framed_map(legend, lattice) {
-        return Err((MazeFlaw::MapInFrame, square));
+        return Err((MazeError::MapInFrame, square));
     }
     let Some(finer) = likelier_lattice(legend, lattice) else {
         return Ok(());
     };
     let (coarse, fine) = (lattice.size(), finer.size());
-    let corner = Square {
+    let corner = TextPos {
         row: 0,
         col: lattice.columns.first,
     };
-    Err((MazeFlaw::TooFewPosts { coarse, fine }, corner))
+    Err((MazeError::TooFewPosts { coarse, fine }, corner))
 }
 
 /// The first and the last sign of a row.
-fn ends(legend: &Legend, row: usize) -> Option<[Square; 2]> {
-    let mut drawn = legend.paper.drawn_in(row);
+fn ends(legend: &Legend, row: usize) -> Option<[TextPos; 2]> {
+    let mut drawn = legend.drawing.drawn_in(row);
     Some([drawn.clone().next()?, drawn.next_back()?])
 }
 
 /// A slash in the rim. One inside a cell is a label, and one at a corner is a post.
-fn slanted_wall(legend: &Legend) -> Option<Square> {
-    let paper = legend.paper;
-    let is = |signs: [&str; 3], square| signs.contains(&paper.sign(square));
-    let is_slash = |&square: &Square| is(RISING, square) || is(FALLING, square);
+fn slanted_wall(legend: &Legend) -> Option<TextPos> {
+    let paper = legend.drawing;
+    let is = |glyphs: [&str; 3], square| glyphs.contains(&paper.glyph(square));
+    let is_slash = |&square: &TextPos| is(RISING, square) || is(FALLING, square);
     let [west, east] = ends(legend, 0)?;
     let top = paper.drawn_in(0).filter(|&it| it != west && it != east);
     let sides = (1..paper.height() - 1).filter_map(|row| ends(legend, row));
@@ -51,7 +51,7 @@ fn slanted_wall(legend: &Legend) -> Option<Square> {
         .flatten()
         .filter(|it| it.col <= west.col || it.col >= east.col);
     let slashes = top.chain(sides).filter(is_slash);
-    let leans = |signs| slashes.clone().any(|square| is(signs, square));
+    let leans = |glyphs| slashes.clone().any(|square| is(glyphs, square));
     slashes
         .clone()
         .next()
@@ -59,10 +59,10 @@ fn slanted_wall(legend: &Legend) -> Option<Square> {
 }
 
 /// Where a top wall begins below a bottom wall: after a blank line, or corner to corner.
-fn second_maze(legend: &Legend) -> Option<Square> {
-    let rows = (0..legend.paper.height()).filter_map(|row| ends(legend, row));
-    let rows: Vec<[Square; 2]> = rows.collect();
-    let has_corners = |[west, east]: [Square; 2], upright| {
+fn second_maze(legend: &Legend) -> Option<TextPos> {
+    let rows = (0..legend.drawing.height()).filter_map(|row| ends(legend, row));
+    let rows: Vec<[TextPos; 2]> = rows.collect();
+    let has_corners = |[west, east]: [TextPos; 2], upright| {
         legend.arms(west) == upright | Arms::RIGHT && legend.arms(east) == upright | Arms::LEFT
     };
     // Each maze takes at least two rows.
@@ -75,23 +75,28 @@ fn second_maze(legend: &Legend) -> Option<Square> {
 }
 
 /// The squares that hold a label, in reading order.
-fn labels(legend: &Legend, lattice: &Lattice) -> Vec<Square> {
-    let is_floor = |square| lattice.has_underscores && legend.arms(square) == Arms::LEVEL;
-    let drawn = legend.paper.all_drawn();
+fn labels(legend: &Legend, lattice: &Lattice) -> Vec<TextPos> {
+    let is_floor = |square| lattice.has_underscores && legend.arms(square) == Arms::HORIZONTAL;
+    let drawn = legend.drawing.all_drawn();
     drawn
         .filter(|&square| lattice.is_inside_cell(square) && !is_floor(square))
         .collect()
 }
 
 /// The start of the label of a maze's only cell, if it is more than one sign or one word.
-fn framed_map(legend: &Legend, lattice: &Lattice) -> Option<Square> {
+fn framed_map(legend: &Legend, lattice: &Lattice) -> Option<TextPos> {
     if lattice.size() != [1, 1] {
         return None;
     }
     let label = labels(legend, lattice);
-    let is_letter = |square| legend.paper.sign(square).starts_with(char::is_alphanumeric);
-    let continues_word = |pair: &[Square]| {
-        let width = legend.paper.sign(pair[0]).width().max(1);
+    let is_letter = |square| {
+        legend
+            .drawing
+            .glyph(square)
+            .starts_with(char::is_alphanumeric)
+    };
+    let continues_word = |pair: &[TextPos]| {
+        let width = legend.drawing.glyph(pair[0]).width().max(1);
         pair[0].row == pair[1].row && pair[1].col - pair[0].col <= width && is_letter(pair[1])
     };
     let is_word = label.windows(2).all(continues_word);
@@ -110,7 +115,7 @@ fn likelier_lattice(legend: &Legend, lattice: &Lattice) -> Option<Lattice> {
     let mut top = lattice.posts().take_while(|post| post.row == 0);
     let is_post = |post| legend.is_post(post) || legend.is_like_corner(post);
     let mut shows_every_post =
-        || top.any(|post| is_needless_post(legend, post)) || lattice.posts().all(is_post);
+        || top.any(|post| is_redundant_post(legend, post)) || lattice.posts().all(is_post);
     if !is_flat && !is_tall || shows_every_post() {
         return None;
     }

@@ -1,6 +1,6 @@
 //! What the signs of a drawing stand for. The rim shows which ones it draws its walls with.
 
-use super::paper::{Paper, Square};
+use super::drawing::{Drawing, TextPos};
 use std::collections::BTreeMap;
 
 bitflags::bitflags! {
@@ -11,13 +11,13 @@ bitflags::bitflags! {
         const RIGHT = 1 << 1;
         const DOWN = 1 << 2;
         const LEFT = 1 << 3;
-        const LEVEL = Self::LEFT.bits() | Self::RIGHT.bits();
-        const UPRIGHT = Self::UP.bits() | Self::DOWN.bits();
+        const HORIZONTAL = Self::LEFT.bits() | Self::RIGHT.bits();
+        const VERTICAL = Self::UP.bits() | Self::DOWN.bits();
     }
 }
 
 /// Each arm, with the rows and columns to the square that it points at, and the arm that meets it.
-pub(super) const REACHES: [(Arms, [isize; 2], Arms); 4] = [
+pub(super) const ARM_OFFSETS: [(Arms, [isize; 2], Arms); 4] = [
     (Arms::UP, [-1, 0], Arms::DOWN),
     (Arms::RIGHT, [0, 1], Arms::LEFT),
     (Arms::DOWN, [1, 0], Arms::UP),
@@ -29,18 +29,18 @@ const DASHED: &str = "┄┅┆┇┈┉┊┋╌╍╎╏";
 const BARS: [&str; 3] = ["|", "｜", "¦"];
 
 /// Dashed lines have none, since they more often draw a way than a wall.
-fn box_arms(sign: &str) -> Arms {
-    match sign.chars().next().unwrap_or_default() {
-        '─' | '━' | '═' | '╼' | '╾' => Arms::LEVEL,
-        '│' | '┃' | '║' | '╽' | '╿' => Arms::UPRIGHT,
+fn box_arms(glyph: &str) -> Arms {
+    match glyph.chars().next().unwrap_or_default() {
+        '─' | '━' | '═' | '╼' | '╾' => Arms::HORIZONTAL,
+        '│' | '┃' | '║' | '╽' | '╿' => Arms::VERTICAL,
         '┌'..='┏' | '╒'..='╔' | '╭' => Arms::DOWN | Arms::RIGHT,
         '┐'..='┓' | '╕'..='╗' | '╮' => Arms::DOWN | Arms::LEFT,
         '└'..='┗' | '╘'..='╚' | '╰' => Arms::UP | Arms::RIGHT,
         '┘'..='┛' | '╛'..='╝' | '╯' => Arms::UP | Arms::LEFT,
-        '├'..='┣' | '╞'..='╠' => Arms::UPRIGHT | Arms::RIGHT,
-        '┤'..='┫' | '╡'..='╣' => Arms::UPRIGHT | Arms::LEFT,
-        '┬'..='┳' | '╤'..='╦' => Arms::LEVEL | Arms::DOWN,
-        '┴'..='┻' | '╧'..='╩' => Arms::LEVEL | Arms::UP,
+        '├'..='┣' | '╞'..='╠' => Arms::VERTICAL | Arms::RIGHT,
+        '┤'..='┫' | '╡'..='╣' => Arms::VERTICAL | Arms::LEFT,
+        '┬'..='┳' | '╤'..='╦' => Arms::HORIZONTAL | Arms::DOWN,
+        '┴'..='┻' | '╧'..='╩' => Arms::HORIZONTAL | Arms::UP,
         '┼'..='╋' | '╪'..='╬' => Arms::all(),
         '╵' | '╹' => Arms::UP,
         '╶' | '╺' => Arms::RIGHT,
@@ -51,83 +51,92 @@ fn box_arms(sign: &str) -> Arms {
 }
 
 /// The commonest of the `signs` that are `preferred`, or else of the others.
-fn usual<'d>(
-    signs: impl Iterator<Item = &'d str>,
+fn most_common<'d>(
+    glyphs: impl Iterator<Item = &'d str>,
     is_preferred: impl Fn(&str) -> bool,
 ) -> (&'d str, usize) {
     let mut counts = BTreeMap::new();
-    signs.for_each(|sign| *counts.entry(sign).or_insert(0) += 1);
+    glyphs.for_each(|glyph| *counts.entry(glyph).or_insert(0) += 1);
     let counts = counts.into_iter();
-    let usual = counts.max_by_key(|&(sign, count)| (is_preferred(sign), count));
+    let usual = counts.max_by_key(|&(glyph, count)| (is_preferred(glyph), count));
     usual.unwrap_or_default()
 }
 
 pub(super) struct Legend<'s, 'd> {
-    pub paper: &'s Paper<'d>,
+    pub drawing: &'s Drawing<'d>,
     /// The first sign of the top row.
     corner: &'d str,
     /// The signs of the level and the upright walls of the rim. Either may be empty.
-    level: &'d str,
-    upright: &'d str,
+    horizontal: &'d str,
+    vertical: &'d str,
     /// The last row begins and ends with the sign of the corner, so it is a row of posts.
     has_bottom_posts: bool,
     is_double: bool,
     /// A way is drawn in dashed lines, so the round corners are its turns.
-    has_dashed_way: bool,
+    has_dashed_path: bool,
 }
 
 impl<'s, 'd> Legend<'s, 'd> {
-    pub fn of(paper: &'s Paper<'d>) -> Legend<'s, 'd> {
-        let top: Vec<Square> = paper.drawn_in(0).collect();
-        let corner = top.first().map_or("", |&square| paper.sign(square));
-        let is_dash = |sign: &str| DASHES.contains(&sign) || box_arms(sign) == Arms::LEVEL;
-        let signs = top.iter().map(|&square| paper.sign(square));
-        let signs =
-            signs.filter(|&sign| is_dash(sign) || sign != corner && box_arms(sign).is_empty());
-        let level = match usual(signs, is_dash) {
-            (sign, count) if is_dash(sign) || count * 3 >= top.len() => sign,
+    pub fn of(drawing: &'s Drawing<'d>) -> Legend<'s, 'd> {
+        let top: Vec<TextPos> = drawing.drawn_in(0).collect();
+        let corner = top.first().map_or("", |&square| drawing.glyph(square));
+        let is_dash = |glyph: &str| DASHES.contains(&glyph) || box_arms(glyph) == Arms::HORIZONTAL;
+        let glyphs = top.iter().map(|&square| drawing.glyph(square));
+        let glyphs =
+            glyphs.filter(|&glyph| is_dash(glyph) || glyph != corner && box_arms(glyph).is_empty());
+        let horizontal = match most_common(glyphs, is_dash) {
+            (glyph, count) if is_dash(glyph) || count * 3 >= top.len() => glyph,
             _ => "",
         };
-        let mut bottom = paper.drawn_in(paper.height() - 1).map(|it| paper.sign(it));
+        let mut bottom = drawing
+            .drawn_in(drawing.height() - 1)
+            .map(|it| drawing.glyph(it));
         let bottom_ends = [bottom.next(), bottom.next_back()];
         let mut legend = Legend {
-            paper,
+            drawing,
             corner,
-            level,
-            upright: "",
-            has_bottom_posts: corner != level && bottom_ends == [Some(corner); 2],
-            has_dashed_way: false,
-            is_double: paper.has_any_of("╔╗╚╝"),
+            horizontal,
+            vertical: "",
+            has_bottom_posts: corner != horizontal && bottom_ends == [Some(corner); 2],
+            has_dashed_path: false,
+            is_double: drawing.has_any_of("╔╗╚╝"),
         };
 
-        let has_level = |row| paper.drawn_in(row).any(|it| paper.sign(it) == level);
+        let has_level = |row| {
+            drawing
+                .drawn_in(row)
+                .any(|it| drawing.glyph(it) == horizontal)
+        };
         let has_cells =
             |&row: &usize| legend.has_underscores() || legend.is_box_drawing() || !has_level(row);
-        let rows = (1..paper.height()).filter(has_cells);
-        let is_at_rim = |square: &Square| {
+        let rows = (1..drawing.height()).filter(has_cells);
+        let is_at_rim = |square: &TextPos| {
             top.first().is_some_and(|first| square.col <= first.col)
                 || top.last().is_some_and(|last| square.col >= last.col)
         };
-        let rim = rows.flat_map(|row| paper.drawn_in(row).filter(is_at_rim));
-        let signs = rim.map(|square| paper.sign(square));
-        let is_bar = |sign: &str| BARS.contains(&sign) || box_arms(sign) == Arms::UPRIGHT;
+        let rim = rows.flat_map(|row| drawing.drawn_in(row).filter(is_at_rim));
+        let glyphs = rim.map(|square| drawing.glyph(square));
+        let is_bar = |glyph: &str| BARS.contains(&glyph) || box_arms(glyph) == Arms::VERTICAL;
         // The sign of the corner draws walls too only if it goes on below the top row.
-        let is_corner_a_wall = top.iter().any(|it| paper.sign(it.shifted(1, 0)) == corner);
-        let may_be_bar = |&sign: &&str| {
-            is_bar(sign)
-                || sign != level
-                    && (sign != corner || is_corner_a_wall)
-                    && box_arms(sign).is_empty()
+        let is_corner_a_wall = top
+            .iter()
+            .any(|it| drawing.glyph(it.shifted(1, 0)) == corner);
+        let may_be_bar = |&glyph: &&str| {
+            is_bar(glyph)
+                || glyph != horizontal
+                    && (glyph != corner || is_corner_a_wall)
+                    && box_arms(glyph).is_empty()
         };
-        legend.upright = usual(signs.filter(may_be_bar), is_bar).0;
-        let is_dashed = |square| DASHED.contains(paper.sign(square)) && legend.is_armless(square);
-        legend.has_dashed_way = paper.has_any_of(DASHED) && paper.all_drawn().any(is_dashed);
+        legend.vertical = most_common(glyphs.filter(may_be_bar), is_bar).0;
+        let is_dashed =
+            |square| DASHED.contains(drawing.glyph(square)) && legend.is_non_line(square);
+        legend.has_dashed_path = drawing.has_any_of(DASHED) && drawing.all_drawn().any(is_dashed);
         legend
     }
 
     /// Whether a level wall stands in the same row as the cells above it.
     pub fn has_underscores(&self) -> bool {
-        ["_", "＿"].contains(&self.level) && !self.has_bottom_posts
+        ["_", "＿"].contains(&self.horizontal) && !self.has_bottom_posts
     }
 
     /// Whether the signs themselves show which walls meet in them.
@@ -137,76 +146,79 @@ impl<'s, 'd> Legend<'s, 'd> {
 
     /// Whether the walls of the rim run into each other with no post.
     pub fn lacks_corners(&self) -> bool {
-        self.corner == self.level
+        self.corner == self.horizontal
     }
 
-    pub fn arms(&self, square: Square) -> Arms {
-        let is_digit = |sign: &str| sign.starts_with(|c: char| c.is_ascii_digit());
-        match self.paper.sign(square) {
+    pub fn arms(&self, square: TextPos) -> Arms {
+        let is_digit = |glyph: &str| glyph.starts_with(|c: char| c.is_ascii_digit());
+        match self.drawing.glyph(square) {
             "" => Arms::empty(),
             // Double lines have no other ends.
             "╨" if self.is_double => Arms::UP,
             "╞" if self.is_double => Arms::RIGHT,
             "╥" if self.is_double => Arms::DOWN,
             "╡" if self.is_double => Arms::LEFT,
-            "╭" | "╮" | "╯" | "╰" if self.has_dashed_way => Arms::empty(),
-            sign if !box_arms(sign).is_empty() => box_arms(sign),
-            "-" if is_digit(self.paper.sign(square.shifted(0, 1))) => Arms::empty(),
-            "-" if box_arms(self.level).is_empty() && !self.has_underscores() => Arms::LEVEL,
-            sign if sign == self.level => Arms::LEVEL,
+            "╭" | "╮" | "╯" | "╰" if self.has_dashed_path => Arms::empty(),
+            glyph if !box_arms(glyph).is_empty() => box_arms(glyph),
+            "-" if is_digit(self.drawing.glyph(square.shifted(0, 1))) => Arms::empty(),
+            "-" if box_arms(self.horizontal).is_empty() && !self.has_underscores() => {
+                Arms::HORIZONTAL
+            }
+            glyph if glyph == self.horizontal => Arms::HORIZONTAL,
             // Where one sign draws both posts and upright walls, their rows take turns.
-            sign if sign == self.corner
-                && self.has_bottom_posts
-                && !self.level.is_empty()
-                && square.row.is_multiple_of(2)
-                && !BARS.contains(&sign) =>
+            glyph
+                if glyph == self.corner
+                    && self.has_bottom_posts
+                    && !self.horizontal.is_empty()
+                    && square.row.is_multiple_of(2)
+                    && !BARS.contains(&glyph) =>
             {
                 Arms::empty()
             }
-            sign if sign == self.upright || BARS.contains(&sign) => Arms::UPRIGHT,
+            glyph if glyph == self.vertical || BARS.contains(&glyph) => Arms::VERTICAL,
             _ => Arms::empty(),
         }
     }
 
     /// Whether something other than a line is drawn here.
-    pub fn is_armless(&self, square: Square) -> bool {
-        self.paper.is_drawn(square) && self.arms(square).is_empty()
+    pub fn is_non_line(&self, square: TextPos) -> bool {
+        self.drawing.is_drawn(square) && self.arms(square).is_empty()
     }
 
     /// Whether the sign here is that of the first corner.
-    pub fn is_like_corner(&self, square: Square) -> bool {
-        self.paper.sign(square) == self.corner
+    pub fn is_like_corner(&self, square: TextPos) -> bool {
+        self.drawing.glyph(square) == self.corner
     }
 
     /// Whether this is a sign such as `+`, in which a wall ends or may end.
-    pub fn is_post(&self, square: Square) -> bool {
-        let sign = self.paper.sign(square);
-        if self.is_box_drawing() || !self.is_armless(square) {
+    pub fn is_post(&self, square: TextPos) -> bool {
+        let glyph = self.drawing.glyph(square);
+        if self.is_box_drawing() || !self.is_non_line(square) {
             return false;
         }
         if self.has_underscores() {
-            return [".", ",", self.corner].contains(&sign);
+            return [".", ",", self.corner].contains(&glyph);
         }
         // Posts stand under those of the top row. A title or a row of solid blocks has none.
-        let top = Square { row: 0, ..square };
+        let top = TextPos { row: 0, ..square };
         let stands_alone = || {
             [-1, 1]
                 .iter()
-                .all(|&by| !self.paper.is_drawn(top.shifted(0, by)))
+                .all(|&by| !self.drawing.is_drawn(top.shifted(0, by)))
         };
         let is_like_corner = self.is_like_corner(square)
             && self.is_like_corner(top)
-            && (!self.level.is_empty() || stands_alone());
-        let is_letter = sign != self.corner && sign.starts_with(char::is_alphanumeric);
+            && (!self.horizontal.is_empty() || stands_alone());
+        let is_letter = glyph != self.corner && glyph.starts_with(char::is_alphanumeric);
         let is_reached = |&(_, [down, right], back): &(Arms, [isize; 2], Arms)| {
             self.arms(square.shifted(down, right)).contains(back)
         };
-        is_like_corner || !is_letter && REACHES.iter().any(is_reached)
+        is_like_corner || !is_letter && ARM_OFFSETS.iter().any(is_reached)
     }
 
     /// Whether a reader takes this for a piece of a wall that runs `along`.
-    pub fn looks_like_wall(&self, square: Square, along: Arms) -> bool {
+    pub fn looks_like_wall(&self, square: TextPos, along: Arms) -> bool {
         self.arms(square).intersects(along)
-            || along == Arms::LEVEL && DASHES.contains(&self.paper.sign(square))
+            || along == Arms::HORIZONTAL && DASHES.contains(&self.drawing.glyph(square))
     }
 }

@@ -1,17 +1,17 @@
 //! Reads a maze that is drawn with posts and thin walls.
 
 mod ambiguity;
+mod drawing;
+mod inference;
 mod lattice;
 mod legend;
-mod paper;
-mod survey;
 
-pub(crate) use paper::Snippet;
+pub(crate) use drawing::Snippet;
 
 use super::{CellId, Side, SideOf};
-use lattice::{Lattice, onward};
+use drawing::{Drawing, Measure, TextPos};
+use lattice::{Lattice, advance};
 use legend::{Arms, Legend};
-use paper::{Measure, Paper, Square};
 
 pub(crate) struct Maze<'d> {
     pub width: u32,
@@ -24,13 +24,13 @@ pub(crate) struct Maze<'d> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum MazeFlaw {
+pub(crate) enum MazeError {
     /// The top row is no wall, or has no room for a cell.
     NoCells,
     MissingPost,
-    StrayPost,
-    StrayWall,
-    StrayRow,
+    MisalignedPost,
+    MisalignedWall,
+    MisalignedRow,
     /// A line of a box drawing joins nothing.
     LooseWall,
     /// Something stands beside the maze.
@@ -38,12 +38,12 @@ pub(crate) enum MazeFlaw {
     /// The drawing ends with a row of cells.
     NoBottom,
     /// The cells that are drawn cannot be divided into as many columns and rows as are wanted.
-    OtherSize {
+    WrongSize {
         wanted: [i64; 2],
         drawn: [usize; 2],
     },
     /// A sign would make a wall, and does not look like one.
-    SignAsWall,
+    GlyphAsWall,
     TwoMazes,
     /// The cells seem to be hexagons or triangles.
     Slanted,
@@ -56,33 +56,33 @@ pub(crate) enum MazeFlaw {
 }
 
 /// A result whose error points at a square of the drawing.
-type Checked<T = ()> = Result<T, (MazeFlaw, Square)>;
+type MazeResult<T = ()> = Result<T, (MazeError, TextPos)>;
 
 /// Whether a line leads from `post` to the next one `along`, with no square between them.
-fn are_joined(legend: &Legend, post: Square, along: Arms) -> bool {
-    let next = onward(post, along, 1);
+fn are_joined(legend: &Legend, post: TextPos, along: Arms) -> bool {
+    let next = advance(post, along, 1);
     let leaves = legend
         .arms(post)
         .intersects(along & (Arms::RIGHT | Arms::DOWN));
     let arrives = legend
         .arms(next)
         .intersects(along & (Arms::LEFT | Arms::UP));
-    leaves && (arrives || legend.is_armless(next)) || arrives && legend.is_armless(post)
+    leaves && (arrives || legend.is_non_line(next)) || arrives && legend.is_non_line(post)
 }
 
 /// Whether a wall runs `along` from `post`, to the east or the south.
-fn has_wall(legend: &Legend, lattice: &Lattice, post: Square, along: Arms) -> Checked<bool> {
+fn has_wall(legend: &Legend, lattice: &Lattice, post: TextPos, along: Arms) -> MazeResult<bool> {
     let between = lattice.between(post, along);
     if between.clone().next().is_none() {
         return Ok(are_joined(legend, post, along));
     }
     // Among underscores, labels share their squares with level walls, and posts with upright ones.
-    let is_piece = |&square: &Square| match along {
-        _ if !lattice.has_underscores => legend.paper.is_drawn(square),
-        Arms::LEVEL => legend.arms(square) == along,
+    let is_piece = |&square: &TextPos| match along {
+        _ if !lattice.has_underscores => legend.drawing.is_drawn(square),
+        Arms::HORIZONTAL => legend.arms(square) == along,
         _ => {
-            legend.paper.is_drawn(square)
-                && legend.arms(square) != Arms::LEVEL
+            legend.drawing.is_drawn(square)
+                && legend.arms(square) != Arms::HORIZONTAL
                 && !legend.is_post(square)
         }
     };
@@ -90,7 +90,7 @@ fn has_wall(legend: &Legend, lattice: &Lattice, post: Square, along: Arms) -> Ch
     match pieces.clone().next() {
         None => Ok(false),
         Some(_) if pieces.any(|piece| legend.looks_like_wall(piece, along)) => Ok(true),
-        Some(first) => Err((MazeFlaw::SignAsWall, first)),
+        Some(first) => Err((MazeError::GlyphAsWall, first)),
     }
 }
 
@@ -100,30 +100,31 @@ impl<'d> Maze<'d> {
     pub fn read(
         lines: &'d [&'d str],
         size: Option<[i64; 2]>,
-    ) -> Result<Maze<'d>, (MazeFlaw, Snippet<'d>)> {
+    ) -> Result<Maze<'d>, (MazeError, Snippet<'d>)> {
         let read = |measure| {
-            let paper = Paper::new(lines, measure);
-            Maze::from_paper(&paper, size).map_err(|(flaw, square)| (flaw, paper.snippet(square)))
+            let drawing = Drawing::new(lines, measure);
+            Maze::from_drawing(&drawing, size)
+                .map_err(|(error, square)| (error, drawing.snippet(square)))
         };
         if lines.iter().all(|line| line.is_ascii()) {
             return read(Measure::Characters);
         }
         // Programs that pad with a count of characters draw what no terminal lines up.
-        read(Measure::Terminal).or_else(|flaw| read(Measure::Characters).or(Err(flaw)))
+        read(Measure::Terminal).or_else(|error| read(Measure::Characters).or(Err(error)))
     }
 
-    fn from_paper(paper: &Paper<'d>, size: Option<[i64; 2]>) -> Checked<Maze<'d>> {
-        let legend = Legend::of(paper);
+    fn from_drawing(drawing: &Drawing<'d>, size: Option<[i64; 2]>) -> MazeResult<Maze<'d>> {
+        let legend = Legend::of(drawing);
         let Some(size) = size else {
             ambiguity::check_drawing(&legend)?;
-            let lattice = survey::lattice(&legend)?;
+            let lattice = inference::infer_lattice(&legend)?;
             ambiguity::check_lattice(&legend, &lattice)?;
-            return Maze::on(&legend, &lattice);
+            return Maze::from_lattice(&legend, &lattice);
         };
-        Maze::on(&legend, &survey::lattice_of_size(&legend, size)?)
+        Maze::from_lattice(&legend, &inference::lattice_of_size(&legend, size)?)
     }
 
-    fn on(legend: &Legend<'_, 'd>, lattice: &Lattice) -> Checked<Maze<'d>> {
+    fn from_lattice(legend: &Legend<'_, 'd>, lattice: &Lattice) -> MazeResult<Maze<'d>> {
         let (rows, columns) = (lattice.rows, lattice.columns);
         let mut maze = Maze {
             width: columns.starts().len() as u32,
@@ -134,13 +135,13 @@ impl<'d> Maze<'d> {
         };
         for row in rows.starts() {
             for col in columns.starts() {
-                let northwest = Square { row, col };
+                let northwest = TextPos { row, col };
                 let cell = CellId(maze.labels.len() as u32);
                 let sides = [
-                    (northwest, Arms::LEVEL),
-                    (northwest.shifted(0, columns.pitch as isize), Arms::UPRIGHT),
-                    (northwest.shifted(rows.pitch as isize, 0), Arms::LEVEL),
-                    (northwest, Arms::UPRIGHT),
+                    (northwest, Arms::HORIZONTAL),
+                    (northwest.shifted(0, columns.pitch as isize), Arms::VERTICAL),
+                    (northwest.shifted(rows.pitch as isize, 0), Arms::HORIZONTAL),
+                    (northwest, Arms::VERTICAL),
                 ];
                 for (side, (post, along)) in (0..).map(Side).zip(sides) {
                     if has_wall(legend, lattice, post, along)? {
@@ -153,17 +154,17 @@ impl<'d> Maze<'d> {
         Ok(maze)
     }
 
-    fn add_label(&mut self, legend: &Legend<'_, 'd>, lattice: &Lattice, northwest: Square) {
-        let is_floor = |square| lattice.has_underscores && legend.arms(square) == Arms::LEVEL;
+    fn add_label(&mut self, legend: &Legend<'_, 'd>, lattice: &Lattice, northwest: TextPos) {
+        let is_floor = |square| lattice.has_underscores && legend.arms(square) == Arms::HORIZONTAL;
         let inside = lattice
-            .between(northwest, Arms::UPRIGHT)
-            .flat_map(|west| lattice.between(west, Arms::LEVEL));
+            .between(northwest, Arms::VERTICAL)
+            .flat_map(|west| lattice.between(west, Arms::HORIZONTAL));
         let mut inside = inside.filter(|&square| !is_floor(square));
-        let mut written = inside.clone().filter(|&it| legend.paper.is_drawn(it));
+        let mut written = inside.clone().filter(|&it| legend.drawing.is_drawn(it));
         self.labels
-            .push(written.clone().map(|it| legend.paper.sign(it)).collect());
+            .push(written.clone().map(|it| legend.drawing.glyph(it)).collect());
         let first = written.next().or_else(|| inside.next());
         self.drawn_at
-            .push(first.map(|square| legend.paper.snippet(square)));
+            .push(first.map(|square| legend.drawing.snippet(square)));
     }
 }

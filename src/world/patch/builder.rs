@@ -1,7 +1,7 @@
 //! Builds the patch of a map, cell by cell.
 
-use super::{Edge, MAX_CELLS, MOST_SLOTS, MapFlaw, Patch, Row, RowLayout, Rows};
-use crate::world::explored::Explored;
+use super::{Edge, MAX_CELLS, MAX_SLOTS, MapError, Patch, Row, RowLayout, Rows};
+use crate::world::explored::ExploredCells;
 use crate::world::{CellId, Label, Labels, Tiling};
 
 /// Takes the cells of a map in reading order.
@@ -24,17 +24,17 @@ impl MapBuilder {
         }
     }
 
-    pub fn add(&mut self, row: usize, col: usize, label: &str) -> Result<(), MapFlaw> {
+    pub fn add(&mut self, row: usize, col: usize, label: &str) -> Result<(), MapError> {
         if let RowLayout::Spaced(parity) = &mut self.layout {
             let own = ((row + col) % 2) as i64;
             if self.cells > 0 && own != *parity {
-                return Err(MapFlaw::OffGrid);
+                return Err(MapError::OffGrid);
             }
             *parity = own;
         }
         self.cells += 1;
         if self.cells > MAX_CELLS || row >= MAX_CELLS {
-            return Err(MapFlaw::TooLarge);
+            return Err(MapError::TooLarge);
         }
         if row >= self.rows.len() {
             self.rows.resize(
@@ -48,8 +48,8 @@ impl MapBuilder {
         }
         let current = &mut self.rows[row];
         let skipped = col - (current.col + current.len) as usize;
-        if self.gaps.len() + skipped >= MOST_SLOTS {
-            return Err(MapFlaw::TooLarge);
+        if self.gaps.len() + skipped >= MAX_SLOTS {
+            return Err(MapError::TooLarge);
         }
         current.len += skipped as u32 + 1;
         for label in std::iter::repeat_n("", skipped).chain([label]) {
@@ -61,12 +61,12 @@ impl MapBuilder {
 
     /// Adds a whole row at once if it is squares without a gap, in plain ASCII, and says whether it
     /// was.
-    pub fn add_plain_row(&mut self, row: usize, labels: &[u8]) -> bool {
+    pub fn try_add_ascii_row(&mut self, row: usize, labels: &[u8]) -> bool {
         let is_plain = labels
             .iter()
             .fold(true, |all, code| all & code.is_ascii_graphic());
         let fits =
-            self.cells + labels.len() <= MAX_CELLS && self.gaps.len() + labels.len() < MOST_SLOTS;
+            self.cells + labels.len() <= MAX_CELLS && self.gaps.len() + labels.len() < MAX_SLOTS;
         if !(is_plain
             && fits
             && self.layout == RowLayout::Direct
@@ -140,7 +140,7 @@ impl MapBuilder {
     }
 
     /// Makes the map a rectangle, with `floor` on each cell that it lacks.
-    pub fn lay_floor(&mut self, width: u32, height: usize, floor: &str) {
+    pub fn fill_floor(&mut self, width: u32, height: usize, floor: &str) {
         if self.cells < width as usize * height {
             self.pad(width, height, Some(floor));
         }
@@ -164,7 +164,7 @@ impl MapBuilder {
                 match label {
                     Some(label) => labels.push_label(label),
                     None if self.slot(row, col).is_some() => labels.push_label(Label::NONE),
-                    None => labels.push_margin(),
+                    None => labels.push_padding(),
                 }
                 gaps.push(label.is_none());
             }
@@ -173,7 +173,7 @@ impl MapBuilder {
         (self.rows, self.labels, self.gaps) = (rows, labels, gaps);
     }
 
-    fn is_even(&self, width: u32) -> bool {
+    fn is_rectangular(&self, width: u32) -> bool {
         self.rows.iter().all(|row| row.col == 0 && row.len == width)
     }
 
@@ -182,11 +182,11 @@ impl MapBuilder {
         // Steps in a rectangle of squares are sums, which is worth twice the numbers.
         let is_compact =
             (width as usize).saturating_mul(self.rows.len()) <= MAX_CELLS.min(2 * self.gaps.len());
-        if tiling.is_squares() && is_compact && !self.is_even(width) {
+        if tiling.is_squares() && is_compact && !self.is_rectangular(width) {
             self.pad(width, self.rows.len(), None);
         }
-        let rows = if self.is_even(width) {
-            Rows::Even {
+        let rows = if self.is_rectangular(width) {
+            Rows::Rectangular {
                 width,
                 height: self.rows.len() as u32,
             }
@@ -199,7 +199,7 @@ impl MapBuilder {
         } else {
             self.gaps
         };
-        let beyond = (edge == Edge::Open).then(Explored::default);
+        let explored = (edge == Edge::Open).then(ExploredCells::default);
         (
             Patch {
                 layout: self.layout,
@@ -207,8 +207,8 @@ impl MapBuilder {
                 slots,
                 width,
                 gaps,
-                beyond,
-                ..Patch::endless(tiling, edge)
+                explored,
+                ..Patch::infinite(tiling, edge)
             },
             self.labels,
         )

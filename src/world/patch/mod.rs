@@ -4,13 +4,13 @@ mod builder;
 
 pub(crate) use builder::MapBuilder;
 
-use super::explored::Explored;
+use super::explored::ExploredCells;
 use super::{Area, CellId, Crossing, Grid, Place, RowCol, Side, Tiling};
 use rustc_hash::FxHashMap;
 
 pub(crate) const MAX_CELLS: usize = 16_000_000;
 /// Gaps inside rows take a number too, so they need a limit of their own.
-pub(super) const MOST_SLOTS: usize = 4 * MAX_CELLS;
+pub(super) const MAX_SLOTS: usize = 4 * MAX_CELLS;
 
 /// What lies past the rim of a map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,7 +43,7 @@ struct Row {
 }
 
 enum Rows {
-    Even { width: u32, height: u32 },
+    Rectangular { width: u32, height: u32 },
     Ragged(Vec<Row>),
 }
 
@@ -58,24 +58,24 @@ pub(crate) struct Patch {
     gaps: Vec<bool>,
     pub(super) edge: Edge,
     /// The cells beyond the map, if the patch is endless.
-    pub(super) beyond: Option<Explored>,
+    pub(super) explored: Option<ExploredCells>,
     wrapped: FxHashMap<(CellId, Side), Crossing>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum MapFlaw {
+pub(crate) enum MapError {
     TooLarge,
     /// A hexagon stands in a column between those of its row.
     OffGrid,
 }
 
 impl Patch {
-    pub fn endless(tiling: Tiling, edge: Edge) -> Patch {
-        let rows = Rows::Even {
+    pub fn infinite(tiling: Tiling, edge: Edge) -> Patch {
+        let rows = Rows::Rectangular {
             width: 0,
             height: 0,
         };
-        let beyond = Some(Explored::default());
+        let explored = Some(ExploredCells::default());
         Patch {
             tiling,
             layout: RowLayout::Direct,
@@ -84,7 +84,7 @@ impl Patch {
             width: 0,
             gaps: Vec::new(),
             edge,
-            beyond,
+            explored,
             wrapped: FxHashMap::default(),
         }
     }
@@ -100,24 +100,24 @@ impl Patch {
         } else {
             RowLayout::Direct
         };
-        let rows = Rows::Even {
+        let rows = Rows::Rectangular {
             width: width as u32,
             height: height as u32,
         };
-        let beyond = (edge == Edge::Open).then(Explored::default);
+        let explored = (edge == Edge::Open).then(ExploredCells::default);
         Some(Patch {
             layout,
             rows,
             slots,
             width: width as u32,
-            beyond,
-            ..Patch::endless(tiling, edge)
+            explored,
+            ..Patch::infinite(tiling, edge)
         })
     }
 
     pub(super) fn height(&self) -> i64 {
         match &self.rows {
-            Rows::Even { height, .. } => i64::from(*height),
+            Rows::Rectangular { height, .. } => i64::from(*height),
             Rows::Ragged(rows) => rows.len() as i64,
         }
     }
@@ -125,7 +125,7 @@ impl Patch {
     fn row(&self, row: i64) -> Option<Row> {
         let row = u32::try_from(row).ok()?;
         match self.rows {
-            Rows::Even { width, height } => (row < height).then(|| Row {
+            Rows::Rectangular { width, height } => (row < height).then(|| Row {
                 first: row * width,
                 col: 0,
                 len: width,
@@ -163,7 +163,7 @@ impl Patch {
     pub(super) fn row_col(&self, cell: CellId) -> Option<RowCol> {
         let (row, col) = match &self.rows {
             _ if cell.0 >= self.slots => return self.row_col_of(self.place(cell)?),
-            Rows::Even { width, .. } => (cell.0 / width, cell.0 % width),
+            Rows::Rectangular { width, .. } => (cell.0 / width, cell.0 % width),
             Rows::Ragged(rows) => {
                 let row = rows.partition_point(|row| row.first <= cell.0) - 1;
                 (row as u32, rows[row].col + cell.0 - rows[row].first)
@@ -177,7 +177,7 @@ impl Patch {
 
     pub(super) fn place(&self, cell: CellId) -> Option<Place> {
         match cell.0.checked_sub(self.slots) {
-            Some(number) => self.beyond.as_ref()?.place(number),
+            Some(number) => self.explored.as_ref()?.place(number),
             None => self.place_of(self.row_col(cell)?),
         }
     }
@@ -233,7 +233,7 @@ impl Patch {
             return mapped;
         }
         Some(CellId(
-            self.slots + self.beyond.as_mut()?.number(place.shifted(0, 0)?)?,
+            self.slots + self.explored.as_mut()?.id_of(place.shifted(0, 0)?)?,
         ))
     }
 
@@ -249,7 +249,7 @@ impl Patch {
     }
 
     pub(super) fn grid(&self) -> Option<Grid> {
-        let Rows::Even {
+        let Rows::Rectangular {
             width: width @ 1..,
             height,
         } = self.rows
@@ -274,9 +274,9 @@ impl Patch {
         let [across, down, slanted] = [dx, dy, dx + dy].map(i128::unsigned_abs);
         if self.edge == Edge::Wrap {
             let is_torus = self.tiling.is_squares()
-                && matches!(self.rows, Rows::Even { .. })
+                && matches!(self.rows, Rows::Rectangular { .. })
                 && self.gaps.is_empty();
-            let shorter = |steps: u128, round: u128| steps.min(round - steps);
+            let shorter = |steps: u128, iteration: u128| steps.min(iteration - steps);
             is_torus
                 .then(|| shorter(across, self.width.into()) + shorter(down, self.height() as u128))
         } else if self.tiling.is_squares() {
@@ -295,7 +295,7 @@ impl Patch {
             0
         };
         let wrapped = self.wrapped.capacity() * size_of::<((CellId, Side), Crossing)>();
-        rows + wrapped + self.gaps.len() + self.beyond.as_ref().map_or(0, Explored::bytes)
+        rows + wrapped + self.gaps.len() + self.explored.as_ref().map_or(0, ExploredCells::bytes)
     }
 
     /// The cell that touches `side` in the plane.

@@ -1,18 +1,18 @@
 //! A world written in Rust by a user of the crate. Its cells are renumbered densely and its answers
 //! brought into range, so that no implementation can make the evaluator panic.
 
-use super::{CellId, Crossing, Line, Place, RowCol, Side, SideOf, Terrain, World};
+use super::{CellId, Crossing, Line, Place, RowCol, Side, SideOf, Topology, World};
 use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
 
 /// A longer way round is taken for no corner, as in a tree it is.
-const MOST_AT_A_CORNER: usize = 24;
-const MOST_SIDES: u32 = 1 << 30;
+const MAX_CELLS_AT_CORNER: usize = 24;
+const MAX_SIDES: u32 = 1 << 30;
 
-pub(crate) struct Foreign {
+pub(crate) struct ExternalWorld {
     world: Box<dyn World>,
-    theirs: Vec<CellId>,
-    ours: FxHashMap<CellId, CellId>,
+    external_ids: Vec<CellId>,
+    internal_ids: FxHashMap<CellId, CellId>,
     places: FxHashMap<(i64, i64), CellId>,
     /// How many cells the world listed.
     listed: usize,
@@ -20,53 +20,53 @@ pub(crate) struct Foreign {
     pub start: SideOf,
 }
 
-impl Foreign {
-    pub fn new(world: Box<dyn World>) -> Foreign {
-        let mut foreign = Foreign {
+impl ExternalWorld {
+    pub fn new(world: Box<dyn World>) -> ExternalWorld {
+        let mut external = ExternalWorld {
             world,
-            theirs: Vec::new(),
-            ours: FxHashMap::default(),
+            external_ids: Vec::new(),
+            internal_ids: FxHashMap::default(),
             places: FxHashMap::default(),
             listed: 0,
             far_corner: None,
             start: SideOf::default(),
         };
-        for cell in foreign.world.cells() {
-            let cell = foreign.adopt(cell);
-            if let Some(at) = foreign.row_col(cell) {
-                let corner = foreign.far_corner.get_or_insert(RowCol { row: 0, col: 0 });
+        for cell in external.world.cells() {
+            let cell = external.intern(cell);
+            if let Some(at) = external.row_col(cell) {
+                let corner = external.far_corner.get_or_insert(RowCol { row: 0, col: 0 });
                 corner.row = corner.row.max(at.row.saturating_add(1));
                 corner.col = corner.col.max(at.col.saturating_add(1));
             }
         }
-        foreign.listed = foreign.theirs.len();
-        let (cell, side) = foreign.world.start();
-        let cell = foreign.adopt(cell);
-        foreign.start = (cell, Side(side.0 % foreign.sides(cell)));
-        foreign
+        external.listed = external.external_ids.len();
+        let (cell, side) = external.world.start();
+        let cell = external.intern(cell);
+        external.start = (cell, Side(side.0 % external.sides(cell)));
+        external
     }
 
-    fn adopt(&mut self, theirs: CellId) -> CellId {
-        *self.ours.entry(theirs).or_insert_with(|| {
-            let ours = CellId(self.theirs.len() as u32);
-            self.theirs.push(theirs);
-            if let Some(position) = self.world.position(theirs) {
-                self.places.entry(position).or_insert(ours);
+    fn intern(&mut self, external_id: CellId) -> CellId {
+        *self.internal_ids.entry(external_id).or_insert_with(|| {
+            let id = CellId(self.external_ids.len() as u32);
+            self.external_ids.push(external_id);
+            if let Some(position) = self.world.position(external_id) {
+                self.places.entry(position).or_insert(id);
             }
-            ours
+            id
         })
     }
 }
 
-impl Terrain for Foreign {
+impl Topology for ExternalWorld {
     fn sides(&self, cell: CellId) -> u32 {
         self.world
-            .sides(self.theirs[cell.index()])
-            .clamp(1, MOST_SIDES)
+            .sides(self.external_ids[cell.index()])
+            .clamp(1, MAX_SIDES)
     }
 
     fn cross(&mut self, cell: CellId, side: Side) -> Crossing {
-        let crossing = self.world.cross(self.theirs[cell.index()], side);
+        let crossing = self.world.cross(self.external_ids[cell.index()], side);
         let Crossing::Neighbour {
             cell,
             side,
@@ -75,7 +75,7 @@ impl Terrain for Foreign {
         else {
             return crossing;
         };
-        let cell = self.adopt(cell);
+        let cell = self.intern(cell);
         Crossing::Neighbour {
             cell,
             side: Side(side.0 % self.sides(cell)),
@@ -84,13 +84,13 @@ impl Terrain for Foreign {
     }
 
     fn heading(&self, cell: CellId, side: Side) -> Option<&'static str> {
-        self.world.heading(self.theirs[cell.index()], side)
+        self.world.heading(self.external_ids[cell.index()], side)
     }
 
-    fn late_label(&self, cell: CellId) -> Option<&str> {
-        self.theirs
+    fn lazy_label(&self, cell: CellId) -> Option<&str> {
+        self.external_ids
             .get(cell.index())
-            .map(|&theirs| self.world.label(theirs))
+            .map(|&external_id| self.world.label(external_id))
     }
 
     fn row_col(&self, cell: CellId) -> Option<RowCol> {
@@ -112,7 +112,7 @@ impl Terrain for Foreign {
 
     fn place(&self, cell: CellId) -> Option<Place> {
         self.world
-            .position(self.theirs[cell.index()])
+            .position(self.external_ids[cell.index()])
             .map(|(x, y)| Place { x, y, tile: 0 })
     }
 
@@ -120,7 +120,7 @@ impl Terrain for Foreign {
         self.places.get(&(place.x, place.y)).copied()
     }
 
-    fn mapped_numbers(&self) -> usize {
+    fn map_id_count(&self) -> usize {
         self.listed
     }
 
@@ -128,14 +128,14 @@ impl Terrain for Foreign {
         cell.index() < self.listed
     }
 
-    fn is_endless(&self) -> bool {
+    fn is_infinite(&self) -> bool {
         self.listed == 0
     }
 
     fn line(&self, line: Line) -> Vec<CellId> {
         self.cells()
             .into_iter()
-            .filter(|&cell| self.row_col(cell).is_some_and(|at| line.holds(at)))
+            .filter(|&cell| self.row_col(cell).is_some_and(|at| line.contains(at)))
             .collect()
     }
 
@@ -144,7 +144,7 @@ impl Terrain for Foreign {
     }
 
     fn compare(&self, a: CellId, b: CellId) -> Ordering {
-        if self.is_endless() {
+        if self.is_infinite() {
             (self.row_col(a), a).cmp(&(self.row_col(b), b))
         } else {
             a.cmp(&b)
@@ -152,19 +152,19 @@ impl Terrain for Foreign {
     }
 
     /// Among the cells met so far.
-    fn most_sides(&self) -> u32 {
-        (0..self.theirs.len() as u32)
+    fn max_sides(&self) -> u32 {
+        (0..self.external_ids.len() as u32)
             .map(|cell| self.sides(CellId(cell)))
             .max()
             .unwrap_or(0)
     }
 
-    fn most_at_a_corner(&self) -> usize {
-        MOST_AT_A_CORNER
+    fn max_cells_at_corner(&self) -> usize {
+        MAX_CELLS_AT_CORNER
     }
 
     fn bytes(&self) -> usize {
         // An entry in each of the three tables.
-        self.theirs.len() * 56
+        self.external_ids.len() * 56
     }
 }

@@ -42,7 +42,7 @@ pub(crate) enum Line {
 }
 
 impl Line {
-    pub fn holds(self, at: RowCol) -> bool {
+    pub fn contains(self, at: RowCol) -> bool {
         self == Line::Row(at.row) || self == Line::Column(at.col)
     }
 }
@@ -77,12 +77,12 @@ impl Area {
 
 /// A geometry whose cells have small, dense numbers. Its answers never change; `&mut` only lets an
 /// endless one number the cells that are met.
-pub(crate) trait Terrain {
+pub(crate) trait Topology {
     fn sides(&self, cell: CellId) -> u32;
 
     fn cross(&mut self, cell: CellId, side: Side) -> Crossing;
 
-    /// As [`Terrain::cross`], if there were no thin walls.
+    /// As [`Topology::cross`], if there were no thin walls.
     fn cross_unwalled(&mut self, cell: CellId, side: Side) -> Crossing {
         self.cross(cell, side)
     }
@@ -103,14 +103,14 @@ pub(crate) trait Terrain {
 
     fn heading(&self, cell: CellId, side: Side) -> Option<&'static str>;
 
-    fn side_called(&self, cell: CellId, name: &str) -> Option<Side> {
+    fn side_named(&self, cell: CellId, name: &str) -> Option<Side> {
         (0..self.sides(cell))
             .map(Side)
             .find(|&side| self.heading(cell, side) == Some(name))
     }
 
     /// The label of a cell, in a world that tells them only as its cells are met.
-    fn late_label(&self, _cell: CellId) -> Option<&str> {
+    fn lazy_label(&self, _cell: CellId) -> Option<&str> {
         None
     }
 
@@ -123,15 +123,15 @@ pub(crate) trait Terrain {
     fn at_place(&mut self, place: Place) -> Option<CellId>;
 
     /// The numbers below this belong to the map, its gaps included.
-    fn mapped_numbers(&self) -> usize;
+    fn map_id_count(&self) -> usize;
 
     fn is_mapped(&self, cell: CellId) -> bool;
 
-    fn is_endless(&self) -> bool;
+    fn is_infinite(&self) -> bool;
 
     /// The mapped cells, in reading order.
     fn cells(&self) -> Vec<CellId> {
-        (0..self.mapped_numbers() as u32)
+        (0..self.map_id_count() as u32)
             .map(CellId)
             .filter(|&cell| self.is_mapped(cell))
             .collect()
@@ -150,7 +150,7 @@ pub(crate) trait Terrain {
         cells.sort_unstable_by(|&a, &b| self.compare(a, b));
     }
 
-    fn most_sides(&self) -> u32;
+    fn max_sides(&self) -> u32;
 
     /// Whether the void behind this side is only the end of the coordinates.
     fn is_horizon(&self, _cell: CellId, _side: Side) -> bool {
@@ -166,7 +166,7 @@ pub(crate) trait Terrain {
     }
 
     /// The most cells that can meet at a corner; 0 where cells have no corners.
-    fn most_at_a_corner(&self) -> usize;
+    fn max_cells_at_corner(&self) -> usize;
 
     /// The fewest steps between two cells if there were no walls, where that needs no search of the
     /// whole world, and no more than `room` bytes.
@@ -188,8 +188,8 @@ pub(crate) trait Terrain {
         0
     }
 
-    /// Takes back the numbers given since [`Terrain::explored`] was `keep`.
-    fn forget(&mut self, _keep: usize) {}
+    /// Takes back the numbers given since [`Topology::explored`] was `keep`.
+    fn truncate_explored(&mut self, _keep: usize) {}
 
     fn bytes(&self) -> usize;
 }

@@ -14,14 +14,14 @@ pub(super) enum Measure {
 
 /// A row and a column of a drawing. One before the first wraps round, and so is off the paper.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Square {
+pub(super) struct TextPos {
     pub row: usize,
     pub col: usize,
 }
 
-impl Square {
-    pub fn shifted(self, down: isize, right: isize) -> Square {
-        Square {
+impl TextPos {
+    pub fn shifted(self, down: isize, right: isize) -> TextPos {
+        TextPos {
             row: self.row.wrapping_add_signed(down),
             col: self.col.wrapping_add_signed(right),
         }
@@ -35,14 +35,14 @@ pub(crate) struct Snippet<'d> {
     pub text: &'d str,
 }
 
-pub(super) struct Paper<'d> {
+pub(super) struct Drawing<'d> {
     lines: &'d [&'d str],
     /// What begins in each column.
     rows: Vec<Vec<&'d str>>,
 }
 
 /// `unit` columns of a terminal make one of the paper.
-fn by_width(line: &str, unit: usize) -> Vec<&str> {
+fn split_by_width(line: &str, unit: usize) -> Vec<&str> {
     let mut columns = Vec::new();
     let (mut width, mut start, mut end) = (0, 0, 0);
     for character in graphemes(line) {
@@ -57,16 +57,16 @@ fn by_width(line: &str, unit: usize) -> Vec<&str> {
     columns
 }
 
-impl<'d> Paper<'d> {
-    pub fn new(lines: &'d [&'d str], measure: Measure) -> Paper<'d> {
+impl<'d> Drawing<'d> {
+    pub fn new(lines: &'d [&'d str], measure: Measure) -> Drawing<'d> {
         // Where the walls are full-width, so is a column.
         let corner = graphemes(lines[0].trim_start()).next().unwrap_or_default();
         let columns = |line: &&'d str| match measure {
             _ if line.is_ascii() && corner.is_ascii() => line.split_inclusive(|_| true).collect(),
             Measure::Characters => graphemes(line).collect(),
-            Measure::Terminal => by_width(line, corner.width().max(1)),
+            Measure::Terminal => split_by_width(line, corner.width().max(1)),
         };
-        Paper {
+        Drawing {
             lines,
             rows: lines.iter().map(columns).collect(),
         }
@@ -77,34 +77,34 @@ impl<'d> Paper<'d> {
     }
 
     /// None of `signs` is ASCII.
-    pub fn has_any_of(&self, signs: &str) -> bool {
+    pub fn has_any_of(&self, glyphs: &str) -> bool {
         let mut lines = self.lines.iter().filter(|line| !line.is_ascii());
-        lines.any(|line| signs.chars().any(|sign| line.contains(sign)))
+        lines.any(|line| glyphs.chars().any(|sign| line.contains(sign)))
     }
 
     /// Empty where nothing is drawn.
-    pub fn sign(&self, Square { row, col }: Square) -> &'d str {
-        let sign = self.rows.get(row).and_then(|signs| signs.get(col));
+    pub fn glyph(&self, TextPos { row, col }: TextPos) -> &'d str {
+        let sign = self.rows.get(row).and_then(|glyphs| glyphs.get(col));
         sign.map_or("", |sign| sign.trim())
     }
 
-    pub fn is_drawn(&self, square: Square) -> bool {
-        !self.sign(square).is_empty()
+    pub fn is_drawn(&self, square: TextPos) -> bool {
+        !self.glyph(square).is_empty()
     }
 
     /// The squares of a row in which something is drawn.
-    pub fn drawn_in(&self, row: usize) -> impl DoubleEndedIterator<Item = Square> + Clone {
-        let squares = (0..self.rows[row].len()).map(move |col| Square { row, col });
+    pub fn drawn_in(&self, row: usize) -> impl DoubleEndedIterator<Item = TextPos> + Clone {
+        let squares = (0..self.rows[row].len()).map(move |col| TextPos { row, col });
         squares.filter(|&square| self.is_drawn(square))
     }
 
     /// In reading order.
-    pub fn all_drawn(&self) -> impl Iterator<Item = Square> + Clone {
+    pub fn all_drawn(&self) -> impl Iterator<Item = TextPos> + Clone {
         (0..self.height()).flat_map(|row| self.drawn_in(row))
     }
 
     /// What stands in `square`, be it a space; or else the end of its row.
-    pub fn snippet(&self, Square { row, col }: Square) -> Snippet<'d> {
+    pub fn snippet(&self, TextPos { row, col }: TextPos) -> Snippet<'d> {
         let line = self.lines[row];
         let text = self.rows[row].get(col).copied();
         Snippet {

@@ -1,15 +1,15 @@
 //! Which way a run of sides goes, which says whether a seam mirrors.
 
 use super::tiling::{cross, dot, minus};
-use super::{Place, Point, Side, SideOf, Terrain};
+use super::{Place, Point, Side, SideOf, Topology};
 
 /// Whether a straight run of sides goes to the right of one who faces them. Nothing if it is
 /// not straight.
-pub(crate) fn runs_rightwards(terrain: &dyn Terrain, run: &[SideOf]) -> Option<bool> {
-    let tiling = terrain.tiling()?;
-    let origin = terrain.place(run.first()?.0)?;
+pub(crate) fn runs_rightwards(topology: &dyn Topology, run: &[SideOf]) -> Option<bool> {
+    let tiling = topology.tiling()?;
+    let origin = topology.place(run.first()?.0)?;
     let ends = |&(cell, side): &SideOf| -> Option<(Place, Point, Point)> {
-        let place = terrain
+        let place = topology
             .place(cell)?
             .shifted(-i128::from(origin.x), -i128::from(origin.y))?;
         let near = place.x.abs().max(place.y.abs()) < 1 << 32;

@@ -1,9 +1,9 @@
 //! Finds the coarsest lattice that the posts and walls of a drawing allow.
 
-use super::lattice::{Lattice, Ruling};
-use super::legend::{Arms, Legend, REACHES};
-use super::paper::Square;
-use super::{Checked, MazeFlaw};
+use super::drawing::TextPos;
+use super::lattice::{GridLines, Lattice};
+use super::legend::{ARM_OFFSETS, Arms, Legend};
+use super::{MazeError, MazeResult};
 
 /// Of the pitches that are tried to find what is out of line.
 const WIDEST_PITCH: usize = 64;
@@ -13,15 +13,15 @@ fn gcd(a: usize, b: usize) -> usize {
 }
 
 /// The first of `marks` that is out of line with most others, by what `number` gives.
-fn odd_one_out(marks: &[Square], number: impl Fn(&Square) -> usize) -> Square {
-    let offset = |mark: &Square| number(mark).abs_diff(number(&marks[0]));
+fn odd_one_out(marks: &[TextPos], number: impl Fn(&TextPos) -> usize) -> TextPos {
+    let offset = |mark: &TextPos| number(mark).abs_diff(number(&marks[0]));
     let in_line = |pitch| marks.iter().filter(|it| offset(it) % pitch == 0).count();
     let pitch = (2..=WIDEST_PITCH).max_by_key(|&pitch| in_line(pitch));
-    let is_odd = |mark: &&Square| offset(mark) % pitch.unwrap_or(2) != 0;
+    let is_odd = |mark: &&TextPos| offset(mark) % pitch.unwrap_or(2) != 0;
     *marks.iter().find(is_odd).unwrap_or(&marks[0])
 }
 
-pub(super) fn lattice(legend: &Legend) -> Checked<Lattice> {
+pub(super) fn infer_lattice(legend: &Legend) -> MazeResult<Lattice> {
     let rows = rows(legend)?;
     let has_underscores = legend.has_underscores();
     let finest = finest_column_pitch(legend, rows);
@@ -38,10 +38,10 @@ pub(super) fn lattice(legend: &Legend) -> Checked<Lattice> {
 }
 
 /// The lattice with the `wanted` number of columns and rows of cells, if the drawing allows it.
-pub(super) fn lattice_of_size(legend: &Legend, wanted: [i64; 2]) -> Checked<Lattice> {
-    let coarse = lattice(legend)?;
-    let divide = |ruling: Ruling, finest, cells: i64| {
-        ruling
+pub(super) fn lattice_of_size(legend: &Legend, wanted: [i64; 2]) -> MazeResult<Lattice> {
+    let coarse = infer_lattice(legend)?;
+    let divide = |lines: GridLines, finest, cells: i64| {
+        lines
             .subdivisions(finest)
             .find(|it| it.starts().len() as i64 == cells)
     };
@@ -55,16 +55,16 @@ pub(super) fn lattice_of_size(legend: &Legend, wanted: [i64; 2]) -> Checked<Latt
     });
     let (drawn, corner) = (
         coarse.size(),
-        Square {
+        TextPos {
             row: 0,
             col: coarse.columns.first,
         },
     );
-    divided.ok_or((MazeFlaw::OtherSize { wanted, drawn }, corner))
+    divided.ok_or((MazeError::WrongSize { wanted, drawn }, corner))
 }
 
 /// Only a box drawing without rows for its cells can do without columns for them.
-pub(super) fn finest_column_pitch(legend: &Legend, rows: Ruling) -> usize {
+pub(super) fn finest_column_pitch(legend: &Legend, rows: GridLines) -> usize {
     if rows.pitch == 1 && !legend.has_underscores() {
         1
     } else {
@@ -80,15 +80,15 @@ fn finest_row_pitch(legend: &Legend) -> usize {
     }
 }
 
-fn rows(legend: &Legend) -> Checked<Ruling> {
-    let (paper, last) = (legend.paper, legend.paper.height() - 1);
-    let is_mark = |&square: &Square| match legend.arms(square) {
-        Arms::UPRIGHT => false,
+fn rows(legend: &Legend) -> MazeResult<GridLines> {
+    let (drawing, last) = (legend.drawing, legend.drawing.height() - 1);
+    let is_mark = |&square: &TextPos| match legend.arms(square) {
+        Arms::VERTICAL => false,
         arms => !arms.is_empty() || legend.is_post(square),
     };
     // Between two rows of posts there is room only for cells, so a dash there is a label.
     let has_posts = |row| {
-        let mut squares = paper.drawn_in(row);
+        let mut squares = drawing.drawn_in(row);
         squares.any(|square| legend.is_post(square) && legend.is_like_corner(square))
     };
     let is_row_of_cells = |&row: &usize| {
@@ -99,20 +99,28 @@ fn rows(legend: &Legend) -> Checked<Ruling> {
             && has_posts(row + 1)
     };
     let rows = (0..=last).filter(|row| !is_row_of_cells(row));
-    let marks = rows.filter_map(|row| paper.drawn_in(row).find(is_mark));
-    let marks: Vec<Square> = marks.collect();
-    let start_of = |row| paper.drawn_in(row).next().unwrap_or(Square { row, col: 0 });
+    let marks = rows.filter_map(|row| drawing.drawn_in(row).find(is_mark));
+    let marks: Vec<TextPos> = marks.collect();
+    let start_of = |row| {
+        drawing
+            .drawn_in(row)
+            .next()
+            .unwrap_or(TextPos { row, col: 0 })
+    };
     if marks.first().is_none_or(|first| first.row > 0) {
-        return Err((MazeFlaw::NoCells, start_of(0)));
+        return Err((MazeError::NoCells, start_of(0)));
     }
     if last == 0 || marks.last().is_some_and(|mark| mark.row < last) {
-        return Err((MazeFlaw::NoBottom, start_of(last)));
+        return Err((MazeError::NoBottom, start_of(last)));
     }
     let pitch = marks.iter().map(|mark| mark.row).fold(0, gcd);
     if pitch < finest_row_pitch(legend) {
-        return Err((MazeFlaw::StrayRow, odd_one_out(&marks, |mark| mark.row)));
+        return Err((
+            MazeError::MisalignedRow,
+            odd_one_out(&marks, |mark| mark.row),
+        ));
     }
-    Ok(Ruling {
+    Ok(GridLines {
         first: 0,
         last,
         pitch,
@@ -120,11 +128,11 @@ fn rows(legend: &Legend) -> Checked<Ruling> {
 }
 
 /// Whether `square` can only be in a column of posts.
-fn marks_column(legend: &Legend, square: Square) -> bool {
+fn marks_column(legend: &Legend, square: TextPos) -> bool {
     let arms = legend.arms(square);
-    let is_in_rim = square.row == 0 || square.row == legend.paper.height() - 1;
-    if arms.intersects(Arms::LEVEL) {
-        arms != Arms::LEVEL
+    let is_in_rim = square.row == 0 || square.row == legend.drawing.height() - 1;
+    if arms.intersects(Arms::HORIZONTAL) {
+        arms != Arms::HORIZONTAL
     } else if arms.is_empty() {
         legend.is_post(square) && (square.row == 0 || !legend.has_underscores())
     } else {
@@ -134,49 +142,52 @@ fn marks_column(legend: &Legend, square: Square) -> bool {
 }
 
 /// Whether `post` interrupts the top wall although no other wall meets it there.
-pub(super) fn is_needless_post(legend: &Legend, post: Square) -> bool {
+pub(super) fn is_redundant_post(legend: &Legend, post: TextPos) -> bool {
     let arms = |down, right| legend.arms(post.shifted(down, right));
-    arms(0, -1) == Arms::LEVEL
-        && arms(0, 1) == Arms::LEVEL
-        && arms(0, 0) != Arms::LEVEL
+    arms(0, -1) == Arms::HORIZONTAL
+        && arms(0, 1) == Arms::HORIZONTAL
+        && arms(0, 0) != Arms::HORIZONTAL
         && !arms(0, 0).contains(Arms::DOWN)
-        && !legend.paper.is_drawn(post.shifted(1, 0))
+        && !legend.drawing.is_drawn(post.shifted(1, 0))
 }
 
 /// The posts of the top row, if it has even those at which no walls meet. Then it has them all.
-fn posts_in_top_row(legend: &Legend) -> Vec<Square> {
-    let top = legend.paper.drawn_in(0);
-    let posts: Vec<Square> = top.filter(|&it| marks_column(legend, it)).collect();
-    if posts.iter().any(|&post| is_needless_post(legend, post)) {
+fn posts_in_top_row(legend: &Legend) -> Vec<TextPos> {
+    let top = legend.drawing.drawn_in(0);
+    let posts: Vec<TextPos> = top.filter(|&it| marks_column(legend, it)).collect();
+    if posts.iter().any(|&post| is_redundant_post(legend, post)) {
         posts
     } else {
         Vec::new()
     }
 }
 
-fn columns(legend: &Legend, top: &[Square], finest: usize) -> Checked<Ruling> {
-    let drawn = legend.paper.all_drawn();
-    let marks: Vec<Square> = drawn.filter(|&it| marks_column(legend, it)).collect();
+fn columns(legend: &Legend, top: &[TextPos], finest: usize) -> MazeResult<GridLines> {
+    let drawn = legend.drawing.all_drawn();
+    let marks: Vec<TextPos> = drawn.filter(|&it| marks_column(legend, it)).collect();
     let first = marks.iter().map(|mark| mark.col).min().unwrap_or(0);
     let last = marks.iter().map(|mark| mark.col).max().unwrap_or(0);
     if first == last {
-        return Err((MazeFlaw::NoCells, Square { row: 0, col: first }));
+        return Err((MazeError::NoCells, TextPos { row: 0, col: first }));
     }
     // Where posts show the columns, a slip of a wall must not halve the cells.
-    let is_post = |&&mark: &&Square| legend.is_post(mark) && !legend.has_underscores();
-    let posts: Vec<Square> = marks.iter().filter(is_post).copied().collect();
-    let witnesses = [top, &posts].into_iter().find(|it| !it.is_empty());
-    let offsets = witnesses.unwrap_or(&marks).iter().map(|it| it.col - first);
+    let is_post = |&&mark: &&TextPos| legend.is_post(mark) && !legend.has_underscores();
+    let posts: Vec<TextPos> = marks.iter().filter(is_post).copied().collect();
+    let evidence = [top, &posts].into_iter().find(|it| !it.is_empty());
+    let offsets = evidence.unwrap_or(&marks).iter().map(|it| it.col - first);
     let pitch = offsets.fold(last - first, gcd);
-    let columns = Ruling { first, last, pitch };
-    let stray = if pitch < finest {
+    let columns = GridLines { first, last, pitch };
+    let misaligned = if pitch < finest {
         Some(odd_one_out(&marks, |mark| mark.col))
     } else {
-        marks.iter().copied().find(|mark| !columns.holds(mark.col))
+        marks
+            .iter()
+            .copied()
+            .find(|mark| !columns.has_line_at(mark.col))
     };
-    match stray {
-        Some(wall) if legend.arms(wall) == Arms::UPRIGHT => Err((MazeFlaw::StrayWall, wall)),
-        Some(post) => Err((MazeFlaw::StrayPost, post)),
+    match misaligned {
+        Some(wall) if legend.arms(wall) == Arms::VERTICAL => Err((MazeError::MisalignedWall, wall)),
+        Some(post) => Err((MazeError::MisalignedPost, post)),
         None => Ok(columns),
     }
 }
@@ -190,11 +201,11 @@ enum Filling {
     Broken,
 }
 
-fn filling(legend: &Legend, lattice: &Lattice, post: Square, along: Arms) -> Filling {
+fn filling(legend: &Legend, lattice: &Lattice, post: TextPos, along: Arms) -> Filling {
     let mut squares = lattice.between(post, along);
     if !squares.clone().any(|square| legend.arms(square) == along) {
         Filling::NoWall
-    } else if squares.all(|square| legend.paper.is_drawn(square)) {
+    } else if squares.all(|square| legend.drawing.is_drawn(square)) {
         Filling::Whole
     } else {
         Filling::Broken
@@ -203,24 +214,28 @@ fn filling(legend: &Legend, lattice: &Lattice, post: Square, along: Arms) -> Fil
 
 /// Where a wall ends between two posts, a post is left out, so the cells are smaller.
 fn refine(legend: &Legend, lattice: &mut Lattice, finest: usize) {
-    let has_level = |lattice: &Lattice, wanted| {
-        let mut posts = (lattice.rows.all())
-            .flat_map(|row| lattice.columns.starts().map(move |col| Square { row, col }));
-        posts.any(|post| filling(legend, lattice, post, Arms::LEVEL) == wanted)
+    let has_horizontal = |lattice: &Lattice, wanted| {
+        let mut posts = (lattice.rows.all()).flat_map(|row| {
+            lattice
+                .columns
+                .starts()
+                .map(move |col| TextPos { row, col })
+        });
+        posts.any(|post| filling(legend, lattice, post, Arms::HORIZONTAL) == wanted)
     };
-    let has_upright = |lattice: &Lattice, wanted| {
+    let has_vertical = |lattice: &Lattice, wanted| {
         let mut posts = (lattice.rows.starts())
-            .flat_map(|row| lattice.columns.all().map(move |col| Square { row, col }));
-        posts.any(|post| filling(legend, lattice, post, Arms::UPRIGHT) == wanted)
+            .flat_map(|row| lattice.columns.all().map(move |col| TextPos { row, col }));
+        posts.any(|post| filling(legend, lattice, post, Arms::VERTICAL) == wanted)
     };
     // If no wall is whole, spaces belong to the style, as in `+ - +`.
-    if lattice.has_underscores || has_level(lattice, Filling::Whole) {
+    if lattice.has_underscores || has_horizontal(lattice, Filling::Whole) {
         let mut all = lattice.columns.subdivisions(finest).map(|columns| Lattice {
             columns,
             ..*lattice
         });
         *lattice = all
-            .find(|it| !has_level(it, Filling::Broken))
+            .find(|it| !has_horizontal(it, Filling::Broken))
             .unwrap_or(*lattice);
     }
     let mut all = lattice
@@ -228,29 +243,29 @@ fn refine(legend: &Legend, lattice: &mut Lattice, finest: usize) {
         .subdivisions(finest_row_pitch(legend))
         .map(|rows| Lattice { rows, ..*lattice });
     *lattice = all
-        .find(|it| !has_upright(it, Filling::Broken))
+        .find(|it| !has_vertical(it, Filling::Broken))
         .unwrap_or(*lattice);
 }
 
-fn check(legend: &Legend, lattice: &Lattice) -> Checked {
-    let (paper, Lattice { rows, columns, .. }) = (legend.paper, lattice);
-    for square in paper.all_drawn() {
+fn check(legend: &Legend, lattice: &Lattice) -> MazeResult {
+    let (drawing, Lattice { rows, columns, .. }) = (legend.drawing, lattice);
+    for square in drawing.all_drawn() {
         if !columns.spans(square.col) {
-            return Err((MazeFlaw::Outside, square));
+            return Err((MazeError::Outside, square));
         }
         if legend.is_box_drawing()
             && !legend.lacks_corners()
             && has_loose_arm(legend, lattice, square)
         {
-            return Err((MazeFlaw::LooseWall, square));
+            return Err((MazeError::LooseWall, square));
         }
     }
     for (row, down) in [(rows.first, 1), (rows.last, -1)] {
         for (col, right) in [(columns.first, 1), (columns.last, -1)] {
-            let corner = Square { row, col };
+            let corner = TextPos { row, col };
             let near = [corner, corner.shifted(down, 0), corner.shifted(0, right)];
-            if !near.into_iter().any(|square| paper.is_drawn(square)) {
-                return Err((MazeFlaw::MissingPost, corner));
+            if !near.into_iter().any(|square| drawing.is_drawn(square)) {
+                return Err((MazeError::MissingPost, corner));
             }
         }
     }
@@ -258,17 +273,17 @@ fn check(legend: &Legend, lattice: &Lattice) -> Checked {
 }
 
 /// Whether a line of a box drawing fails to join the next sign, as after a slip of one column.
-fn has_loose_arm(legend: &Legend, lattice: &Lattice, square: Square) -> bool {
+fn has_loose_arm(legend: &Legend, lattice: &Lattice, square: TextPos) -> bool {
     let arms = legend.arms(square);
-    let mut reaches = REACHES.iter().filter(|(arm, ..)| arms.contains(*arm));
+    let mut reaches = ARM_OFFSETS.iter().filter(|(arm, ..)| arms.contains(*arm));
     reaches.any(|&(_, [down, right], back)| {
         let next = square.shifted(down, right);
         if !lattice.is_compact() {
-            return arms == Arms::UPRIGHT && legend.arms(next) == Arms::LEVEL;
+            return arms == Arms::VERTICAL && legend.arms(next) == Arms::HORIZONTAL;
         }
         // A straight line may end at a post, and any line may leave the maze.
-        let is_straight = [Arms::LEVEL, Arms::UPRIGHT].contains(&arms);
+        let is_straight = [Arms::HORIZONTAL, Arms::VERTICAL].contains(&arms);
         let is_inside = lattice.rows.spans(next.row) && lattice.columns.spans(next.col);
-        !is_straight && is_inside && !legend.arms(next).contains(back) && !legend.is_armless(next)
+        !is_straight && is_inside && !legend.arms(next).contains(back) && !legend.is_non_line(next)
     })
 }
