@@ -1,4 +1,5 @@
-//! A world made of a patch, a graph or a regular tiling, with seams and thin walls laid over it.
+//! The topology of a world that is defined in Walk: a patch of a tiling, a graph or a regular
+//! tiling, with seams and thin walls on top. `eval/build` creates it from the world's settings.
 
 use super::{
     Area, CellId, Crossing, Edge, Graph, Grid, Line, MAX_ORDER, NetError, Patch, Place, Regular,
@@ -7,6 +8,7 @@ use super::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Ordering;
 
+/// One side of one cell.
 pub(crate) type SideOf = (CellId, Side);
 
 enum BoardKind {
@@ -17,7 +19,7 @@ enum BoardKind {
 
 pub(crate) struct Board {
     kind: BoardKind,
-    /// Sides that do not lead where the topology says.
+    /// The sides that lead somewhere else than they do in the underlying `kind`.
     seams: FxHashMap<SideOf, Crossing>,
     thin_walls: FxHashSet<SideOf>,
     irregular: Vec<Area>,
@@ -64,7 +66,7 @@ impl Board {
             );
         }
         board.irregular.extend(map);
-        // On an endless tiling, the first cell is the origin.
+        // On an infinite tiling, the origin must be the first cell to get an id.
         board.at_place(Place::default());
         Ok(board)
     }
@@ -91,7 +93,7 @@ impl Board {
         }
     }
 
-    /// The side that leads back from behind this one.
+    /// The side of the neighbouring cell that leads back across this one.
     fn opposite_side(&mut self, (cell, side): SideOf) -> Option<SideOf> {
         match self.cross_unwalled(cell, side) {
             Crossing::Neighbour {
@@ -103,7 +105,7 @@ impl Board {
         }
     }
 
-    /// Puts a thin wall on a side, and on the side that faces it.
+    /// Puts a thin wall on a side, and on the neighbour's side that faces it.
     pub fn add_thin_wall(&mut self, side: SideOf) {
         for side in self.opposite_side(side).into_iter().chain([side]) {
             self.thin_walls.insert(side);
@@ -111,8 +113,8 @@ impl Board {
         }
     }
 
-    /// Joins two sides. Sides that they were joined to before become walls, so that seams still
-    /// pair up.
+    /// Joins two sides. Their previous neighbours get walls, so that every crossing still has a way
+    /// back.
     pub fn glue(&mut self, a: SideOf, b: SideOf, mirrored: bool) {
         for lost in [self.opposite_side(a), self.opposite_side(b)]
             .into_iter()
@@ -266,7 +268,8 @@ impl Topology for Board {
 
     fn sort(&self, cells: &mut Vec<CellId>) {
         match self.patch() {
-            // Much of what was explored is wanted, so it is quicker to read the pages in order.
+            // A large share of the explored cells is in the list, so reading the pages in order is
+            // faster than sorting.
             Some(Patch {
                 explored: Some(beyond),
                 slots: 0,

@@ -1,24 +1,24 @@
-//! Cells in the order that they came, such as those that a search has reached.
+//! An append-only list of cells, such as those that a search has reached.
 
 use super::{CellId, SparseMap};
 use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 
-/// Copies share their cells. It only grows, so a list can be a stretch of it.
+/// Clones share their cells. The log only grows, so a list value can be a slice of it.
 #[derive(Clone, Default)]
 pub(crate) struct CellLog(Rc<RefCell<Log>>);
 
 #[derive(Clone, Default)]
 struct Log {
     cells: Vec<CellId>,
-    /// Made when a cell is first looked for.
+    /// Built on the first call to `find`.
     positions: Option<Box<PositionIndex>>,
 }
 
-/// An index of the cells, as far as they have been looked through.
+/// An index of the log, which is extended on demand.
 #[derive(Clone, Default)]
 struct PositionIndex {
-    /// For each cell, its first place plus one.
+    /// For each cell, its first position plus one.
     first: SparseMap<u32>,
     indexed: usize,
     has_repeats: bool,
@@ -50,15 +50,15 @@ impl CellLog {
         Rc::strong_count(&self.0) > 1
     }
 
-    /// The cells, to be changed in any way. If they are shared, they are copied.
+    /// The cells, for arbitrary changes. They are copied if they are shared.
     pub fn to_mut(&mut self) -> &mut Vec<CellId> {
         let log = Rc::make_mut(&mut self.0).get_mut();
         log.positions = None;
         &mut log.cells
     }
 
-    /// The first place of `cell` from `start` on, and how many cells had to be looked at. Unless
-    /// one of them comes twice, none is ever looked at again.
+    /// The first position of `cell` at or after `start`, and the number of cells examined. If the
+    /// log has no duplicates, each cell is examined only once over all calls.
     pub fn find(&self, cell: CellId, start: usize) -> (Option<usize>, usize) {
         let Log { cells, positions } = &mut *self.0.borrow_mut();
         let places = positions.get_or_insert_default();

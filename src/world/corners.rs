@@ -1,9 +1,9 @@
-//! The cells that meet at a corner.
+//! Finds the cells that meet at a corner, for `touching` and for diagonal steps.
 
 use super::{CellId, Crossing, Side, SideOf, Topology};
 
-/// Goes round one corner of `side`, and gives the cells on the way and whether that leads back. Each
-/// cell comes with its side that has the corner at its clockwise end.
+/// Walks around one corner of a side. Returns the cells on the way, and whether the walk came back
+/// to its start. Each cell comes with the side that has the corner at its clockwise end.
 fn cells_around_corner(
     topology: &mut dyn Topology,
     start: (CellId, Side),
@@ -30,7 +30,7 @@ fn cells_around_corner(
         }
         cells.push((cell, if clockwise { side } else { entered }));
     }
-    // So many cells are no corner.
+    // Too many cells for a real corner.
     (Vec::new(), false)
 }
 
@@ -48,7 +48,7 @@ pub(crate) fn touching(topology: &mut dyn Topology, cell: CellId) -> Vec<CellId>
         let (ring, is_closed) = cells_around_corner(topology, (cell, side), true);
         cells.extend(ring.into_iter().map(|(cell, _)| cell));
         if !is_closed {
-            // Across a gap, cells can meet at the corner alone.
+            // If there is a gap, other cells can still touch at the corner alone.
             let next = Side((side.0 + 1) % sides);
             let places = topology
                 .tiling()
@@ -70,8 +70,8 @@ pub(crate) fn touching(topology: &mut dyn Topology, cell: CellId) -> Vec<CellId>
     cells
 }
 
-/// What lies across the corner of a square between `side` and the next side clockwise; with the
-/// side of that cell which begins the opposite corner, if it is a square too.
+/// The cell diagonally across the corner of a square between `side` and the next side clockwise. If
+/// that cell is a square too, the returned side starts its opposite corner.
 pub(crate) fn diagonal(
     topology: &mut dyn Topology,
     cell: CellId,
@@ -80,7 +80,7 @@ pub(crate) fn diagonal(
     let next = Side((side.0 + 1) % 4);
     let (ring, is_closed) = cells_around_corner(topology, (cell, side), true);
     if is_closed && ring.len() < 3 {
-        // As at the corner of a cube, where no fourth cell lies.
+        // Only three cells meet here, as at the corner of a cube.
         return Err(Crossing::Void);
     }
     let (other_way, _) = cells_around_corner(topology, (cell, next), false);

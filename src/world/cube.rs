@@ -1,15 +1,15 @@
-//! Folds a map of squares into a cube.
+//! Folds a map of squares into a cube, for `edge cube`.
 
 use super::{Patch, RowCol, Side, SideOf};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum NetError {
     NotSquares,
-    /// This many cells are not six equal squares.
+    /// This number of cells cannot form six equal square faces.
     WrongCellCount(usize),
-    /// The face of this size with this top left corner lacks cells.
+    /// The face with this size and top left corner has missing cells.
     Incomplete(i64, RowCol),
-    /// The face with this corner is not joined to the first.
+    /// The face with this corner is not connected to the first.
     Disconnected(RowCol),
     /// The face with this corner folds onto another.
     Overlapping(RowCol),
@@ -27,7 +27,7 @@ struct Face {
 }
 
 impl Face {
-    /// The face beyond `side`, folded down.
+    /// The neighbouring face across `side`, after folding.
     fn fold_over(self, side: usize, size: i64) -> Face {
         let (down, across) = [(-size, 0), (0, size), (size, 0), (0, -size)][side];
         let mut sides = self.sides;
@@ -43,7 +43,7 @@ impl Face {
         }
     }
 
-    /// The `nth` cell along `side`, going clockwise.
+    /// The cell at position `index` along `side`, counted clockwise.
     fn cell_along(self, side: usize, index: i64, size: i64) -> RowCol {
         let last = size - 1;
         let (row, col) = [

@@ -1,11 +1,11 @@
-//! Distances that need a search.
+//! Computes `distance` in worlds that have no formula for it.
 
 use super::{CellId, Crossing, Side, Topology};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
-/// A breadth-first search through walls, which goes on from where it stopped when it is asked
-/// again.
+/// A breadth-first search that ignores walls. It can be resumed, so repeated queries from one
+/// source share the work.
 pub(crate) struct Distances {
     pub source: CellId,
     known: FxHashMap<CellId, u64>,
@@ -25,7 +25,7 @@ impl Distances {
         self.known.get(&cell).copied()
     }
 
-    /// Looks round one more cell, and says whether there was one.
+    /// Expands the next cell in the queue. Returns false if the queue is empty.
     pub fn expand_next(&mut self, topology: &mut dyn Topology) -> bool {
         let Some((cell, steps)) = self.queue.pop_front() else {
             return false;

@@ -1,22 +1,23 @@
-//! Numbers for the cells of an endless tiling, dealt out a page at a time as they are first met.
+//! Assigns ids to the cells of an infinite tiling as they are first reached. Ids are allocated in
+//! square pages, so that most steps are arithmetic on the id.
 
 use super::Place;
 use super::patch::MAX_SLOTS;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
-/// A page is one tile in each of so many periods each way.
+/// A page covers one tile in each of this many periods in both directions.
 pub(crate) const PAGE_WIDTH: i64 = 8;
 pub(crate) const PAGE_SIZE: usize = (PAGE_WIDTH * PAGE_WIDTH) as usize;
-/// Their numbers follow those of a map, and must fit in 32 bits.
+/// These ids follow those of the map, and must fit in 32 bits.
 const MAX_PAGES: usize = (u32::MAX as usize - MAX_SLOTS) / PAGE_SIZE;
 
-/// Where in its page the period `x`, `y` is.
+/// The slot of the period `x`, `y` within its page.
 pub(crate) fn page_slot(x: i64, y: i64) -> usize {
     (y.rem_euclid(PAGE_WIDTH) * PAGE_WIDTH + x.rem_euclid(PAGE_WIDTH)) as usize
 }
 
-/// How far a slot is from the lowest corner of its page.
+/// The offset of a slot from the lowest corner of its page.
 pub(crate) fn slot_offset(slot: usize) -> (i64, i64) {
     let width = PAGE_WIDTH as usize;
     ((slot % width) as i64, (slot / width) as i64)
@@ -24,13 +25,13 @@ pub(crate) fn slot_offset(slot: usize) -> (i64, i64) {
 
 #[derive(Default)]
 pub(super) struct ExploredCells {
-    /// The lowest corner of each page, and the page of each such corner.
+    /// The lowest corner of each page. `pages` is the inverse mapping.
     corners: Vec<Place>,
     pages: FxHashMap<Place, u32>,
 }
 
 impl ExploredCells {
-    /// Nothing if the numbers have run out.
+    /// The id of the cell at `place`, or `None` if the ids have run out.
     pub fn id_of(&mut self, place: Place) -> Option<u32> {
         let slot = page_slot(place.x, place.y);
         let (right, up) = slot_offset(slot);
@@ -54,7 +55,7 @@ impl ExploredCells {
         page
     }
 
-    /// Hands over every number: rows from the top, each from the left. Only the pages are sorted.
+    /// Calls `each` with every id in reading order. Only the pages need sorting.
     pub fn in_reading_order(&self, mut each: impl FnMut(u32)) {
         let mut pages: Vec<(&Place, u32)> = self.corners.iter().zip(0..).collect();
         pages.sort_unstable_by_key(|(corner, _)| (Reverse(corner.y), corner.x, corner.tile));
@@ -81,7 +82,7 @@ impl ExploredCells {
         })
     }
 
-    /// How many numbers have been dealt out.
+    /// How many ids have been allocated.
     pub fn len(&self) -> usize {
         self.corners.len() * PAGE_SIZE
     }

@@ -1,11 +1,13 @@
-//! A world written in Rust by a user of the crate. Its cells are renumbered densely and its answers
-//! brought into range, so that no implementation can make the evaluator panic.
+//! Adapts a user's implementation of the public `World` trait to `Topology`. Its cells get dense
+//! ids and its results are clamped to valid ranges, so that no implementation can make the VM
+//! panic.
 
 use super::{CellId, Crossing, Line, Place, RowCol, Side, SideOf, Topology, World};
 use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
 
-/// A longer way round is taken for no corner, as in a tree it is.
+/// A longer ring of cells is not treated as a corner. In a tree, for example, the ring never
+/// closes.
 const MAX_CELLS_AT_CORNER: usize = 24;
 const MAX_SIDES: u32 = 1 << 30;
 
@@ -14,7 +16,7 @@ pub(crate) struct ExternalWorld {
     external_ids: Vec<CellId>,
     internal_ids: FxHashMap<CellId, CellId>,
     places: FxHashMap<(i64, i64), CellId>,
-    /// How many cells the world listed.
+    /// How many cells `World::cells` returned.
     listed: usize,
     far_corner: Option<RowCol>,
     pub start: SideOf,
@@ -151,7 +153,7 @@ impl Topology for ExternalWorld {
         }
     }
 
-    /// Among the cells met so far.
+    /// Considers only the cells seen so far.
     fn max_sides(&self) -> u32 {
         (0..self.external_ids.len() as u32)
             .map(|cell| self.sides(CellId(cell)))
@@ -164,7 +166,7 @@ impl Topology for ExternalWorld {
     }
 
     fn bytes(&self) -> usize {
-        // An entry in each of the three tables.
+        // Approximately one entry in each of the three tables.
         self.external_ids.len() * 56
     }
 }

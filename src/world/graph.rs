@@ -1,15 +1,15 @@
-//! Worlds given as a list of neighbours for each cell.
+//! Worlds that are defined by `node` settings: a list of neighbours for each cell.
 
 use super::{CellId, Crossing, Side, SideOf};
 use rustc_hash::FxHashMap;
 
-/// This side leads to a cell that has no side left to lead back.
+/// This side leads to a cell that has no unpaired side leading back.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct MissingReverseEdge(pub SideOf);
 
 #[derive(Clone, Default)]
 pub(crate) struct Node {
-    /// With none, the cell has one side with the void behind it.
+    /// If this is empty, the cell has one side, with the void behind it.
     pub neighbours: Vec<CellId>,
     pub one_way: bool,
 }
@@ -33,8 +33,8 @@ impl Graph {
         for (cell, node) in (0..).map(CellId).zip(nodes) {
             let mut crossings = Vec::new();
             for (side, &next) in (0..).map(Side).zip(&node.neighbours) {
-                // Of several roads between two cells, the first at one end is the last at the
-                // other, so they do not cross.
+                // With several edges between two cells, the first at one end is the last at the
+                // other, so that they do not cross.
                 let entered = if node.one_way {
                     Some(Side(0).flipped(nodes[next.index()].neighbours.len().max(1) as u32))
                 } else {
@@ -65,7 +65,7 @@ impl Graph {
         })
     }
 
-    /// The least world there is: one cell, with the void behind its one side.
+    /// The smallest possible world: one cell, with the void behind its only side.
     pub fn single_cell() -> Graph {
         Graph {
             sides: vec![vec![Crossing::Void]],

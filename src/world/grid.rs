@@ -1,16 +1,16 @@
-//! A rectangle of squares, on which most steps are a sum.
+//! The fast path for a rectangle of squares, where most steps just add an offset to the cell's id.
 
 use super::{CellId, RowCol, Side};
 use std::rc::Rc;
 
-/// Beside the bits for the sides, it says that a number is no cell.
+/// The flag for an id that is a gap rather than a cell. The lower bits are for the four sides.
 const GAP: u8 = 1 << 4;
 
 #[derive(Clone, Default)]
 pub(crate) struct Grid {
     width: u32,
     offsets: [u32; 4],
-    /// For each cell, a bit for each side that does not simply lead to the next cell.
+    /// For each cell, a bit for each side that does not lead straight to the adjacent cell.
     irregular: Rc<[u8]>,
 }
 
@@ -38,7 +38,7 @@ impl Grid {
         }
     }
 
-    /// `gaps` says of each number whether it is no cell.
+    /// Excludes the ids for which `gaps` is true, and the sides that lead to them.
     pub(super) fn exclude_gaps(&mut self, gaps: &[bool]) {
         let irregular = Rc::make_mut(&mut self.irregular);
         for ((number, &is_gap), sides) in (0_u32..).zip(gaps).zip(irregular) {
@@ -57,20 +57,20 @@ impl Grid {
         self.irregular.get(number as usize) == Some(&0)
     }
 
-    /// The cell behind `side`, where the walker then faces the same way.
+    /// The cell behind `side`, if the step is regular. The walker then faces the same way.
     pub fn step(&self, cell: CellId, side: Side) -> Option<CellId> {
         let side = side.0 % 4;
         let is_plain = u32::from(*self.irregular.get(cell.index())?) >> side & 1 == 0;
         is_plain.then(|| CellId(cell.0.wrapping_add(self.offsets[side as usize])))
     }
 
-    /// The cells behind the four sides of `cell`, if none of them is a rim, a gap or a seam.
+    /// The cells behind the four sides of `cell`, if none of the sides is an edge, a gap or a seam.
     pub fn around(&self, cell: CellId) -> Option<[CellId; 4]> {
         let behind = |offset| CellId(cell.0.wrapping_add(offset));
         self.is_interior(cell.0).then(|| self.offsets.map(behind))
     }
 
-    /// The eight cells round `cell`, clockwise from the north, if no rim, gap or seam is near.
+    /// The eight cells around `cell`, clockwise from north, if no edge, gap or seam is near.
     pub fn ring(&self, cell: CellId) -> Option<[CellId; 8]> {
         let [north, east, south, west] = self.around(cell)?.map(|cell| cell.0);
         if !self.is_interior(north) || !self.is_interior(south) {
@@ -84,7 +84,7 @@ impl Grid {
         Some(ring.map(CellId))
     }
 
-    /// Nothing in a gap or past the rim.
+    /// The cell at a row and a column, or `None` in a gap or outside the rectangle.
     pub fn at(&self, RowCol { row, col }: RowCol) -> Option<CellId> {
         let col = u32::try_from(col).ok().filter(|&col| col < self.width)?;
         let number = u32::try_from(row)

@@ -1,4 +1,4 @@
-//! The labels of cells as interned numbers, and which of them are walls.
+//! Interns the labels of cells, and records which labels are walls.
 
 use super::CellId;
 use fixedbitset::FixedBitSet;
@@ -7,8 +7,8 @@ use std::borrow::Cow;
 use std::rc::Rc;
 use unicode_normalization::char::{canonical_combining_class, decompose_canonical};
 
-/// The number of a label. That of one ASCII character is its code in every world, and 0 is no
-/// label.
+/// The id of an interned label. A single ASCII character has its own code as its id in every world,
+/// and 0 is the empty label.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Label(pub u32);
 
@@ -31,14 +31,14 @@ const ASCII_TEXT: &str = match str::from_utf8(&ASCII) {
 impl Label {
     pub const NONE: Label = Label(0);
 
-    /// Its text, if that is one ASCII character.
+    /// The label's character, if it is a single ASCII one.
     pub fn ascii_char(self) -> Option<char> {
         (1..ASCII_LABELS)
             .contains(&self.index())
             .then_some(char::from(self.0 as u8))
     }
 
-    /// The number that `text` has in every world, if it has one.
+    /// The id that `text` has in every world, if there is one.
     pub fn fixed(text: &[u8]) -> Option<Label> {
         match *text {
             [] => Some(Label::NONE),
@@ -52,13 +52,14 @@ impl Label {
     }
 }
 
-/// What a reader sees of `text`: it has no variation selectors, and is in one normal form.
+/// Normalises `text` so that strings which look the same are equal: removes variation selectors and
+/// decomposes to NFD.
 fn visual_form(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return text.into();
     }
     let is_selector = |c| matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}');
-    // `nfd` does the same, but would bring the tables of NFKD into the playground.
+    // This is `nfd()` by hand, because calling it would link the NFKD tables into the playground.
     let mut parts = Vec::new();
     for c in text.chars().filter(|&c| !is_selector(c)) {
         decompose_canonical(c, |part| parts.push(part));
@@ -69,7 +70,7 @@ fn visual_form(text: &str) -> Cow<'_, str> {
     parts.into_iter().collect()
 }
 
-/// The cells that bear a label.
+/// How many cells have a label, and the first of them.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct LabelUsage {
     pub first: CellId,
@@ -78,16 +79,17 @@ pub(crate) struct LabelUsage {
 
 #[derive(Clone)]
 pub(crate) struct Labels {
-    /// The label of each cell: a byte for as long as they fit, and from the first that does not, a
-    /// word.
+    /// The label of each cell. Labels are stored as bytes up to the first that does not fit, and in
+    /// `wide_labels` from there on.
     byte_labels: Vec<u8>,
     wide_labels: Vec<Label>,
     usage: Vec<LabelUsage>,
     solid: Vec<bool>,
-    /// The labels that are more than one ASCII character.
+    /// The labels that are not a single ASCII character.
     strings: Vec<Rc<str>>,
     ids: FxHashMap<Rc<str>, Label>,
-    /// The labels whose text is not their [`appearance`], by that, in the order of their numbers.
+    /// The labels that differ from their [`visual_form`], keyed by that form, in the order of their
+    /// ids.
     variants: FxHashMap<Box<str>, Vec<Label>>,
     text_bytes: usize,
 }
@@ -146,7 +148,7 @@ impl Labels {
         label
     }
 
-    /// How many labels have a number.
+    /// How many labels are interned.
     pub fn interned(&self) -> usize {
         self.usage.len()
     }
@@ -170,7 +172,7 @@ impl Labels {
         self.solid.truncate(keep);
     }
 
-    /// Labels the next cell. An empty text is no label.
+    /// Labels the next cell. An empty string means no label.
     pub fn push(&mut self, text: &str) {
         let label = self.intern(text);
         self.push_label(label);
@@ -181,14 +183,14 @@ impl Labels {
         self.store(label);
     }
 
-    /// The same labels, which no cell bears.
+    /// A copy with the same interned labels and no cells.
     pub fn without_cells(&self) -> Labels {
         let mut labels = Labels::default();
         self.strings.iter().for_each(|text| _ = labels.intern(text));
         labels
     }
 
-    /// Passes over a number that lies before or after the cells of its row.
+    /// Skips a cell id that pads a row before or after its cells.
     pub fn push_padding(&mut self) {
         self.store(Label::NONE);
     }
@@ -200,7 +202,7 @@ impl Labels {
         }
     }
 
-    /// Labels a cell with each of these visible ASCII characters.
+    /// Labels one cell with each of these printable ASCII characters.
     pub fn push_ascii(&mut self, row: &[u8]) {
         for (cell, &code) in (self.cells()..).zip(row) {
             self.record_usage(Label(code.into()), cell);
@@ -221,12 +223,12 @@ impl Labels {
         bearers.count += 1;
     }
 
-    /// How many cells have been labelled, be it with the empty text.
+    /// How many cells have been labelled, including those with the empty label.
     pub fn cells(&self) -> usize {
         self.byte_labels.len() + self.wide_labels.len()
     }
 
-    /// Nothing for a cell beyond those.
+    /// The label of `cell`, or `None` if it has not been labelled.
     pub fn get(&self, cell: CellId) -> Option<Label> {
         match self.byte_labels.get(cell.index()) {
             Some(&byte) => Some(Label(byte.into())),
@@ -241,13 +243,13 @@ impl Labels {
         self.get(cell).unwrap_or(Label::NONE)
     }
 
-    /// Whether each cell that both have labelled has a label of the same number in both.
+    /// Whether both give the same label id to every cell that both have labelled.
     pub fn agrees_with(&self, other: &Labels) -> bool {
         let mut cells = (0..self.cells().min(other.cells()) as u32).map(CellId);
         cells.all(|cell| self.get(cell) == other.get(cell))
     }
 
-    /// A bit for each cell whose label is solid.
+    /// A bit for each cell whose label is a wall.
     pub fn solid_cells(&self) -> FixedBitSet {
         let block = |bytes: &[u8]| {
             let bits = bytes
@@ -280,7 +282,7 @@ impl Labels {
         self.id_of(text).is_some_and(|label| self.is_solid(label))
     }
 
-    /// With all that look like it.
+    /// Makes this label a wall, and every label that looks like it.
     pub fn make_solid(&mut self, text: &str) {
         let label = self.intern(text);
         if !self.is_solid(label) {
@@ -298,13 +300,13 @@ impl Labels {
         Some(self.usage[label.index()]).filter(|bearers| bearers.count > 0)
     }
 
-    /// The labels that some cell bears.
+    /// The labels that at least one cell has.
     pub fn all(&self) -> impl Iterator<Item = (Label, LabelUsage)> {
         let numbered = (0..).map(Label).zip(self.usage.iter().copied());
         numbered.skip(1).filter(|(_, bearers)| bearers.count > 0)
     }
 
-    /// How many cells bear `label`. The gaps inside the rows of a map bear [`Label::NONE`].
+    /// How many cells have `label`. Gaps inside the rows of a map have [`Label::NONE`].
     pub fn count(&self, label: Label) -> u32 {
         self.usage[label.index()].count
     }

@@ -1,4 +1,9 @@
-//! Cells and what lies behind their sides. This layer knows nothing of the language.
+//! The shapes of worlds: which cells exist, and what lies behind their sides. This layer knows
+//! nothing about the language.
+//!
+//! The rest of the crate sees a world through the `Topology` trait. `Board` implements it for
+//! worlds that are defined in Walk, and `ExternalWorld` for implementations of the public `World`
+//! trait.
 
 mod board;
 mod cell_log;
@@ -37,7 +42,7 @@ pub(crate) use sparse_map::SparseMap;
 pub(crate) use tiling::{COMPASS, MAX_COORDINATE, Point, Tiling, TilingError};
 pub(crate) use topology::{Area, Line, Place, RowCol, Topology};
 
-/// A cell of a [`World`]. What the number means is the world's own business.
+/// A cell of a [`World`]. Each world decides what the number means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct CellId(pub u32);
 
@@ -63,14 +68,15 @@ pub enum Crossing {
     Void,
 }
 
-/// A set of cells to walk on. Only [`sides`](World::sides) and [`cross`](World::cross) are needed.
+/// A set of cells to walk on. Only [`sides`](World::sides) and [`cross`](World::cross) are
+/// required.
 ///
-/// Answers are remembered, so the same question must always get the same one.
+/// Results are cached, so a method must always return the same result for the same arguments.
 pub trait World {
     /// How many sides `cell` has: at least one.
     fn sides(&self, cell: CellId) -> u32;
 
-    /// What lies behind `side` of `cell`. An endless world can make its cells here.
+    /// What lies behind `side` of `cell`. An infinite world can create its cells here.
     fn cross(&mut self, cell: CellId, side: Side) -> Crossing;
 
     /// Where a walk begins, and the side that it faces.
@@ -106,7 +112,8 @@ impl CellId {
 }
 
 impl Side {
-    /// The side across a cell with this many sides; with an odd number, the same side.
+    /// The opposite side in a cell with this many sides. With an odd number of sides, it is the
+    /// same side.
     pub(crate) fn flipped(self, sides: u32) -> Side {
         match sides / 2 {
             _ if sides % 2 == 1 => self,

@@ -1,4 +1,4 @@
-//! Exact tests on polygons with whole-number corners.
+//! Exact geometric tests on polygons with integer coordinates, for validating a tiling.
 
 use super::Side;
 use super::tiling::{Point, cross, dot, minus, sides_of};
@@ -26,7 +26,7 @@ fn intersect(a: Segment, b: Segment) -> bool {
     orientation(a, b.0) * orientation(a, b.1) < 0 && orientation(b, a.0) * orientation(b, a.1) < 0
 }
 
-/// Whether the segments run together for some length, the same way.
+/// Whether the segments overlap for some length and point the same way.
 fn overlap_in_same_direction(a: Segment, b: Segment) -> bool {
     let along = |point| dot(minus(a.1, a.0), minus(point, a.0));
     orientation(a, b.0) == 0
@@ -57,7 +57,7 @@ pub(super) fn is_simple(polygon: &[Point]) -> bool {
     })
 }
 
-/// How two clockwise polygons lie to each other.
+/// How two clockwise polygons overlap or touch.
 pub(super) fn relate(first: &[Point], second: &[Point]) -> Relation {
     let mut shared = Vec::new();
     let mut corner_on_side = None;

@@ -1,16 +1,17 @@
-//! Regular polygons of p sides, q at each corner: the solids and the hyperbolic tilings.
+//! Tilings by regular polygons with p sides, q at each corner: the Platonic solids and the
+//! hyperbolic tilings.
 //!
-//! Cells grow as a breadth-first tree from cell 0, and side 0 of every other cell leads to its
-//! parent. A side that is no branch of the tree closes the ring of q cells round one of its
-//! corners, so its neighbour is found by going round that corner the other way. No coordinates are
-//! involved, and the result is exact at any distance.
+//! Cells are created as a breadth-first tree from cell 0, and side 0 of every other cell leads to
+//! its parent. A side that is not an edge of the tree closes the ring of q cells around one of its
+//! corners, so its neighbour is found by going around that corner the other way. No coordinates are
+//! involved, so the result is exact at any distance.
 
 use super::{CellId, Side, SideOf};
 use rustc_hash::FxHashSet;
 use std::cmp::Ordering;
 
 pub(crate) const MAX_ORDER: i64 = 250;
-/// The bytes that a cell takes while a distance is measured.
+/// The memory that each cell needs while a distance is computed.
 const BYTES_PER_CORRIDOR_CELL: usize = 16;
 const UNLINKED: u32 = u32::MAX;
 
@@ -31,7 +32,7 @@ impl Curvature {
     }
 }
 
-/// One of the two corners of a side, as seen by one who faces it.
+/// One of the two corners of a side, as seen when facing it.
 #[derive(Clone, Copy)]
 enum Hand {
     Left,
@@ -41,8 +42,7 @@ enum Hand {
 #[derive(Clone, Copy)]
 struct TreeNode {
     depth: u32,
-    /// For the corners after and before side 0: how many sides of their rings are no nearer to
-    /// cell 0 than this cell is.
+    /// [`Regular::opening`] for the corners after and before side 0.
     corner_openings: [u8; 2],
 }
 
@@ -50,13 +50,14 @@ pub(crate) struct Regular {
     pub p: u32,
     pub q: u32,
     nodes: Vec<TreeNode>,
-    /// For each side of each cell, the cell behind it and the side that this is entered by.
+    /// For each side of each cell, the cell behind it. `entered` has the side by which that cell is
+    /// entered.
     neighbours: Vec<u32>,
     entered: Vec<u8>,
 }
 
 impl Regular {
-    /// `p` and `q` lie between 3 and [`MAX_ORDER`], and are no flat tiling.
+    /// `p` and `q` must be between 3 and [`MAX_ORDER`], and must not give a flat tiling.
     pub fn new(p: u32, q: u32) -> Regular {
         let mut regular = Regular {
             p,
@@ -126,8 +127,8 @@ impl Regular {
         (cell, Side((side.0 + turns) % self.p))
     }
 
-    /// What lies behind `side`, found by going round a corner; or the first side on the way that is
-    /// not linked yet.
+    /// Finds what lies behind `side` by going around a corner. The error is the first side on the
+    /// way that is not linked yet.
     fn around_corner(&self, side: SideOf, hand: Hand) -> Result<SideOf, SideOf> {
         let mut next = self.beside(side, hand);
         for _ in 1..self.q {
@@ -136,15 +137,15 @@ impl Regular {
         Ok(next)
     }
 
-    /// How many sides of the ring round the corner after side `corner` are no nearer to cell 0 than
-    /// `cell` is.
+    /// How many sides of the ring around the corner after side `corner` are at least as far from
+    /// cell 0 as `cell` is.
     fn opening(&self, cell: CellId, corner: u32) -> u32 {
         let [left, right] = self.nodes[cell.index()].corner_openings.map(u32::from);
         if corner == self.p - 1 {
             return right;
         }
-        // A closed ring on the right means a second neighbour that is nearer, with a ring of its
-        // own.
+        // A closed ring on the right means that there is a second neighbour nearer to cell 0, with
+        // a ring of its own.
         let (last, right) = if right == 0 {
             (self.p - 2, self.q - 2)
         } else {
@@ -166,9 +167,9 @@ impl Regular {
         [self.opening(cell, before.0), self.opening(cell, side.1.0)]
     }
 
-    /// The corner whose ring `side` closes, unless it is a branch of the tree.
+    /// The corner whose ring `side` closes, or `None` if it is an edge of the tree.
     fn closed_corner(&self, side: SideOf) -> Option<Hand> {
-        // A solid is grown whole and in order, so all that is nearer is linked already.
+        // A solid is built completely and in order, so every nearer cell is already linked.
         if self.is_solid() {
             return [Hand::Left, Hand::Right]
                 .into_iter()
@@ -192,7 +193,8 @@ impl Regular {
         self.link(side, (child, Side(0)));
     }
 
-    /// Without recursion, because one ring can wait for another all the way back to cell 0.
+    /// Returns what lies behind a side, creating cells as needed. This is iterative, because one
+    /// ring can depend on another all the way back to cell 0.
     pub(super) fn cross(&mut self, wanted: SideOf) -> SideOf {
         let mut waiting = Vec::new();
         let mut side = wanted;
@@ -228,7 +230,8 @@ impl Regular {
         }
     }
 
-    /// `#` and the number of a face, or the sides that lead to the cell from `#0`.
+    /// The printed name of a cell: `#` and its number on a solid, or else the sides that lead to it
+    /// from `#0`.
     pub fn name(&self, cell: CellId) -> String {
         if self.is_solid() {
             return format!("#{}", cell.0);
@@ -240,7 +243,7 @@ impl Regular {
         })
     }
 
-    /// Breadth first, whatever the order in which the cells were met.
+    /// Orders cells breadth first, regardless of the order in which they were created.
     pub(super) fn compare(&self, mut a: CellId, mut b: CellId) -> Ordering {
         let mut order = self.depth(a).cmp(&self.depth(b));
         while order.is_eq()
@@ -255,8 +258,9 @@ impl Regular {
         order
     }
 
-    /// A shortest way keeps close to the branches that lead to its two ends, so only those are
-    /// searched. Nothing if their cells would take more than `room` bytes.
+    /// The distance between two cells. A shortest path stays close to the tree paths that lead to
+    /// its ends, so only a corridor around those is searched. Returns `None` if that needs more
+    /// than `max_extra_bytes`.
     pub(super) fn distance(&mut self, a: CellId, b: CellId, max_extra_bytes: usize) -> Option<u64> {
         let max_bytes = self.bytes().saturating_add(max_extra_bytes);
         let depths = [a, b].map(|cell| u64::from(self.depth(cell)));
@@ -267,7 +271,7 @@ impl Regular {
         loop {
             let floor = depths[0].min(depths[1]).saturating_sub(levels);
             let corridor = self.corridor([a, b], floor, max_bytes)?;
-            // A way that goes below the floor is at least this long.
+            // A path that goes below the depth `floor` is at least this long.
             let detour = depths[0] + depths[1] - 2 * floor;
             match self.steps_within(corridor, a, b) {
                 Some(steps) if steps <= detour => return Some(steps),
@@ -277,7 +281,7 @@ impl Regular {
         }
     }
 
-    /// The rings on both hands of the branches that lead to `ends`, from the depth `floor` on.
+    /// The cells in the rings on both sides of the tree paths to `ends`, from the depth `floor` on.
     fn corridor(
         &mut self,
         ends: [CellId; 2],
@@ -321,7 +325,7 @@ impl Regular {
         None
     }
 
-    /// Keeps the first cells. A parent is always older than its children.
+    /// Keeps only the first `keep` cells. A parent is always created before its children.
     pub(super) fn truncate(&mut self, keep: usize) {
         if keep < self.len() {
             self.nodes.truncate(keep);
@@ -337,7 +341,7 @@ impl Regular {
         }
     }
 
-    /// The most bytes that a step adds: those of the cells round a corner.
+    /// The most memory that one step can allocate: that of the cells around a corner.
     pub fn max_bytes_per_step(&self) -> usize {
         self.q as usize * (size_of::<TreeNode>() + self.p as usize * (size_of::<u32>() + 1))
     }

@@ -1,10 +1,10 @@
-//! Which way a run of sides goes, which says whether a seam mirrors.
+//! Finds the direction of a row of sides, which decides whether a `glue` seam mirrors the walker.
 
 use super::tiling::{cross, dot, minus};
 use super::{Place, Point, Side, SideOf, Topology};
 
-/// Whether a straight run of sides goes to the right of one who faces them. Nothing if it is
-/// not straight.
+/// Whether a straight row of sides runs to the right, as seen when facing them. Returns `None` if
+/// it is not straight.
 pub(crate) fn runs_rightwards(topology: &dyn Topology, run: &[SideOf]) -> Option<bool> {
     let tiling = topology.tiling()?;
     let origin = topology.place(run.first()?.0)?;
@@ -23,7 +23,7 @@ pub(crate) fn runs_rightwards(topology: &dyn Topology, run: &[SideOf]) -> Option
     for pair in run.windows(2) {
         let ((place, from, to), (next_place, next_from, _)) = (ends(&pair[0])?, ends(&pair[1])?);
         let (side, shift) = (minus(to, from), minus(next_from, from));
-        // Sides of hexagons in a row are not in line, but the cells touch.
+        // The sides of a row of hexagons are not collinear, but the cells touch.
         let mut neighbours =
             (0..tiling.sides(place.tile)).filter_map(|side| tiling.neighbour(place, Side(side)));
         let in_line =

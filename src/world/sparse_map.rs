@@ -1,13 +1,15 @@
-//! Storage by number that costs what is written, however large the map is.
+//! A map from indexes to values whose memory is proportional to what is written, however large the
+//! indexes are.
 
 use rustc_hash::FxHashMap;
 
-/// An array is made once one in so many of its items is written.
+/// The map becomes an array once one in this many items is written.
 const DENSE_SHARE: usize = 16;
-/// An array of so many items is always worth making.
+/// An array of this size is always worth allocating.
 const SMALL: usize = 1024;
 
-/// An item for every number, zero at first. Items are hashed until an array pays.
+/// Every index has a value, which is zero at first. Values are kept in a hash map until an array is
+/// worthwhile.
 #[derive(Clone, Default)]
 pub(crate) struct SparseMap<T> {
     dense: Vec<T>,

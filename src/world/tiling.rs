@@ -1,10 +1,11 @@
-//! Periodic tilings. Who touches whom is worked out from the corners of the tiles.
+//! Periodic tilings, from `tile` and `period` settings. Adjacency is computed from the corners of
+//! the tiles.
 
 use super::overlap::{Relation, is_simple, relate};
 use super::{Place, Side};
 use std::f64::consts::FRAC_PI_4;
 
-/// Clockwise from the top.
+/// The compass names, clockwise from north.
 pub(crate) const COMPASS: [&str; 8] = [
     "north",
     "northeast",
@@ -17,7 +18,7 @@ pub(crate) const COMPASS: [&str; 8] = [
 ];
 /// Keeps the exact arithmetic on corners within 128 bits.
 pub(crate) const MAX_COORDINATE: i64 = 1_000_000;
-/// How many pairs of sides may be compared before a tiling is given up on.
+/// How many pairs of sides may be compared before a tiling is rejected as too complex.
 const MAX_COMPARISONS: i128 = 100_000_000;
 
 /// `x` runs east and `y` north.
@@ -48,7 +49,7 @@ fn signed_area(corners: &[Point]) -> i128 {
     sides_of(corners).map(|(from, to)| cross(from, to)).sum()
 }
 
-/// The least and the most of each coordinate.
+/// The minimum and maximum of each coordinate.
 fn bounding_box(corners: impl Iterator<Item = Point>) -> [Point; 2] {
     corners.fold([[i64::MAX; 2], [i64::MIN; 2]], |[min, max], [x, y]| {
         [
@@ -62,7 +63,7 @@ fn boxes_meet(a: [Point; 2], b: [Point; 2]) -> bool {
     (0..2).all(|axis| a[0][axis] <= b[1][axis] && b[0][axis] <= a[1][axis])
 }
 
-/// Tiles are named by their place in the list that was given.
+/// Why a tiling is invalid. Tiles are identified by their index in the given list.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum TilingError {
     NotAPolygon(usize),
@@ -73,7 +74,7 @@ pub(crate) enum TilingError {
     TooComplex,
 }
 
-/// The tile behind a side, as seen from period 0, 0.
+/// The tile behind a side, relative to period 0, 0.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Contact {
     place: Place,
@@ -82,10 +83,10 @@ struct Contact {
 
 #[derive(Clone)]
 struct Tile {
-    /// Clockwise; side n runs from corner n to the next.
+    /// The corners, clockwise. Side n runs from corner n to the next.
     corners: Vec<Point>,
     contacts: Vec<Option<Contact>>,
-    /// For each corner, the tiles that have it too, as seen from period 0, 0.
+    /// For each corner, the other tiles that share it, relative to period 0, 0.
     tiles_at_corner: Vec<Vec<Place>>,
     headings: Vec<Option<&'static str>>,
 }
@@ -106,8 +107,8 @@ impl Tile {
             corners.reverse();
             corners.rotate_right(2);
         }
-        // In eighths of a turn from north. A name goes to the side that points most nearly that
-        // way.
+        // The direction of each side, in eighths of a turn from north. Each compass name goes to
+        // the side that is closest to it.
         let bearings: Vec<f64> = sides_of(&corners)
             .map(|(a, b)| ((a[1] - b[1]) as f64).atan2((b[0] - a[0]) as f64) / FRAC_PI_4)
             .collect();
@@ -130,7 +131,8 @@ impl Tile {
 }
 
 impl Tiling {
-    /// The flat tiling of regular polygons with so many sides, as the built-in worlds draw it.
+    /// The flat tiling by regular polygons with this many sides, in the coordinates of the built-in
+    /// worlds.
     pub fn regular(sides: u32) -> Result<Tiling, TilingError> {
         let (polygons, periods) = match sides {
             3 => (
@@ -146,7 +148,8 @@ impl Tiling {
         Tiling::new(polygons, periods, &mut |_| true)
     }
 
-    /// `afford` hears how many pairs of sides are about to be compared, and can refuse them.
+    /// `charge` is told how many pairs of sides are about to be compared, and can refuse by
+    /// returning false.
     pub fn new(
         mut polygons: Vec<Vec<Point>>,
         periods: [Point; 2],
@@ -241,7 +244,7 @@ impl Tiling {
         corner_on_side.map_or(Ok(()), Err)
     }
 
-    /// For each period, the least and the most of it that can bring `other` into touch with `own`.
+    /// For each of the two periods, the range of multiples that can make `other` touch `own`.
     fn shifts_that_may_touch(&self, own: usize, other: usize) -> [[i64; 2]; 2] {
         let [a, b] = self.periods;
         let area = cross(a, b);
@@ -290,7 +293,8 @@ impl Tiling {
         self.tiles[tile as usize].contacts[side.0 as usize].is_some()
     }
 
-    /// The tile behind `side`, and its side there. Nothing at a gap or where coordinates end.
+    /// The tile behind `side`, and the side by which it is entered. Returns `None` at a gap, or if
+    /// the coordinates overflow.
     pub fn neighbour(&self, from: Place, side: Side) -> Option<(Place, Side)> {
         let Contact { place, side } = self.tiles[from.tile as usize].contacts[side.0 as usize]?;
         Some((place.shifted(from.x.into(), from.y.into())?, side))
@@ -322,7 +326,7 @@ impl Tiling {
         matches!(&self.tiles[..], [tile] if tile.contacts.iter().map(step).eq(steps.iter().copied().map(Some)))
     }
 
-    /// On squares and hexagons, the step that each side makes.
+    /// On squares and hexagons, the change of coordinates across each side.
     pub fn lattice_steps(&self) -> Option<&'static [Point]> {
         let lattices: [&[Point]; 2] = [&SQUARE_STEPS, &HEXAGON_STEPS];
         lattices.into_iter().find(|steps| self.steps_are(steps))

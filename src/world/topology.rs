@@ -1,9 +1,10 @@
-//! What the crate asks of a world. The public trait stays smaller, because it is for good.
+//! The `Topology` trait, through which the rest of the crate sees a world. The public `World` trait
+//! is smaller, because it can never change.
 
 use super::{CellId, Crossing, Grid, Regular, Side, Tiling};
 use std::cmp::Ordering;
 
-/// A cell of a tiling: which tile, in which period.
+/// The coordinates of a cell in a periodic tiling: a period, and a tile within it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Place {
     pub x: i64,
@@ -12,7 +13,7 @@ pub(crate) struct Place {
 }
 
 impl Place {
-    /// Nothing where a coordinate would leave the range in which it can be negated.
+    /// Returns `None` if a coordinate would overflow, or could no longer be negated.
     pub fn shifted(self, dx: i128, dy: i128) -> Option<Place> {
         let add = |a: i64, b: i128| {
             i64::try_from(b.checked_add(a.into())?)
@@ -27,7 +28,7 @@ impl Place {
     }
 }
 
-/// Ordered as it is read.
+/// A row and a column, ordered in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct RowCol {
     pub row: i64,
@@ -66,7 +67,7 @@ impl Area {
         self.union(Area::of(place))
     }
 
-    /// The smallest area that holds both.
+    /// The smallest area that contains both.
     pub fn union(self, Area { x, y }: Area) -> Area {
         Area {
             x: [self.x[0].min(x[0]), self.x[1].max(x[1])],
@@ -75,14 +76,14 @@ impl Area {
     }
 }
 
-/// A geometry whose cells have small, dense numbers. Its answers never change; `&mut` only lets an
-/// endless one number the cells that are met.
+/// The fixed structure of a world, with small, dense cell ids. Its results never change: `&mut`
+/// only lets an infinite world assign ids to cells as they are reached.
 pub(crate) trait Topology {
     fn sides(&self, cell: CellId) -> u32;
 
     fn cross(&mut self, cell: CellId, side: Side) -> Crossing;
 
-    /// As [`Topology::cross`], if there were no thin walls.
+    /// Like [`Topology::cross`], but ignores thin walls.
     fn cross_unwalled(&mut self, cell: CellId, side: Side) -> Crossing {
         self.cross(cell, side)
     }
@@ -91,12 +92,13 @@ pub(crate) trait Topology {
         false
     }
 
-    /// Whether a walker that crosses this side arrives facing side 0, and need not find a way back.
+    /// Whether this side is one-way: it need not lead back, and a walker that crosses it arrives
+    /// facing side 0.
     fn is_one_way(&self, _cell: CellId, _side: Side) -> bool {
         false
     }
 
-    /// Whether each crossing is known to lead back.
+    /// Whether every crossing is known to have a way back.
     fn is_symmetric(&self) -> bool {
         false
     }
@@ -109,7 +111,7 @@ pub(crate) trait Topology {
             .find(|&side| self.heading(cell, side) == Some(name))
     }
 
-    /// The label of a cell, in a world that tells them only as its cells are met.
+    /// The label of a cell, in a world that reveals labels only as cells are reached.
     fn lazy_label(&self, _cell: CellId) -> Option<&str> {
         None
     }
@@ -122,7 +124,7 @@ pub(crate) trait Topology {
 
     fn at_place(&mut self, place: Place) -> Option<CellId>;
 
-    /// The numbers below this belong to the map, its gaps included.
+    /// The ids below this belong to the map, including its gaps. Higher ids are cells outside it.
     fn map_id_count(&self) -> usize;
 
     fn is_mapped(&self, cell: CellId) -> bool;
@@ -143,7 +145,7 @@ pub(crate) trait Topology {
     /// The row and the column just past the map.
     fn far_corner(&self) -> Option<RowCol>;
 
-    /// The order of `cells`.
+    /// Compares cells in the order of the built-in `cells`.
     fn compare(&self, a: CellId, b: CellId) -> Ordering;
 
     fn sort(&self, cells: &mut Vec<CellId>) {
@@ -152,7 +154,7 @@ pub(crate) trait Topology {
 
     fn max_sides(&self) -> u32;
 
-    /// Whether the void behind this side is only the end of the coordinates.
+    /// Whether the void behind this side is only where the coordinates overflow.
     fn is_horizon(&self, _cell: CellId, _side: Side) -> bool {
         false
     }
@@ -165,11 +167,11 @@ pub(crate) trait Topology {
         None
     }
 
-    /// The most cells that can meet at a corner; 0 where cells have no corners.
+    /// The most cells that can meet at a corner, or 0 if cells have no corners.
     fn max_cells_at_corner(&self) -> usize;
 
-    /// The fewest steps between two cells if there were no walls, where that needs no search of the
-    /// whole world, and no more than `room` bytes.
+    /// The distance between two cells, ignoring walls, if it can be computed without searching the
+    /// whole world and within `room` bytes.
     fn direct_distance(&mut self, _a: CellId, _b: CellId, _room: usize) -> Option<u128> {
         None
     }
@@ -178,17 +180,17 @@ pub(crate) trait Topology {
         None
     }
 
-    /// Outside these areas, an endless tiling is the same in every period.
+    /// Outside these areas, an infinite tiling is the same in every period.
     fn irregular(&self) -> &[Area] {
         &[]
     }
 
-    /// How many cells beyond the map have been given a number.
+    /// How many cells outside the map have been given an id.
     fn explored(&self) -> usize {
         0
     }
 
-    /// Takes back the numbers given since [`Topology::explored`] was `keep`.
+    /// Frees the ids that were assigned since [`Topology::explored`] returned `keep`.
     fn truncate_explored(&mut self, _keep: usize) {}
 
     fn bytes(&self) -> usize;

@@ -1,5 +1,5 @@
-//! Refuses a drawing that can be read as one maze of squares, but most likely is something else.
-//! None of these checks runs if the script gives the size of the maze.
+//! Rejects a drawing that can be parsed as one maze of squares, but is probably something else.
+//! These checks are skipped if the script gives the maze's `size`.
 
 use super::drawing::TextPos;
 use super::inference::{finest_column_pitch, is_redundant_post};
@@ -11,7 +11,7 @@ use unicode_width::UnicodeWidthStr;
 const RISING: [&str; 3] = ["/", "╱", "／"];
 const FALLING: [&str; 3] = ["\\", "╲", "＼"];
 
-/// The checks that need no lattice, and explain why there may be none.
+/// The checks that need no lattice. They run first, because they can explain why no lattice fits.
 pub(super) fn check_drawing(legend: &Legend) -> MazeResult {
     let error = slanted_wall(legend).map(|square| (MazeError::Slanted, square));
     let error = error.or_else(|| Some((MazeError::TwoMazes, second_maze(legend)?)));
@@ -33,13 +33,14 @@ pub(super) fn check_lattice(legend: &Legend, lattice: &Lattice) -> MazeResult {
     Err((MazeError::TooFewPosts { coarse, fine }, corner))
 }
 
-/// The first and the last sign of a row.
+/// The positions of the first and last glyphs of a row.
 fn ends(legend: &Legend, row: usize) -> Option<[TextPos; 2]> {
     let mut drawn = legend.drawing.drawn_in(row);
     Some([drawn.clone().next()?, drawn.next_back()?])
 }
 
-/// A slash in the rim. One inside a cell is a label, and one at a corner is a post.
+/// Finds a slash in the outer wall. A slash inside a cell is a label, and one at a corner is a
+/// post.
 fn slanted_wall(legend: &Legend) -> Option<TextPos> {
     let paper = legend.drawing;
     let is = |glyphs: [&str; 3], square| glyphs.contains(&paper.glyph(square));
@@ -58,7 +59,7 @@ fn slanted_wall(legend: &Legend) -> Option<TextPos> {
         .filter(|_| leans(RISING) && leans(FALLING))
 }
 
-/// Where a top wall begins below a bottom wall: after a blank line, or corner to corner.
+/// Finds a top wall that starts below a bottom wall, either after a blank line or corner to corner.
 fn second_maze(legend: &Legend) -> Option<TextPos> {
     let rows = (0..legend.drawing.height()).filter_map(|row| ends(legend, row));
     let rows: Vec<[TextPos; 2]> = rows.collect();
@@ -74,7 +75,7 @@ fn second_maze(legend: &Legend) -> Option<TextPos> {
     })
 }
 
-/// The squares that hold a label, in reading order.
+/// The positions that contain label text, in reading order.
 fn labels(legend: &Legend, lattice: &Lattice) -> Vec<TextPos> {
     let is_floor = |square| lattice.has_underscores && legend.arms(square) == Arms::HORIZONTAL;
     let drawn = legend.drawing.all_drawn();
@@ -83,7 +84,8 @@ fn labels(legend: &Legend, lattice: &Lattice) -> Vec<TextPos> {
         .collect()
 }
 
-/// The start of the label of a maze's only cell, if it is more than one sign or one word.
+/// If the maze has one cell whose label is more than one glyph or word, returns the start of that
+/// label. Such a drawing is probably a map in a frame.
 fn framed_map(legend: &Legend, lattice: &Lattice) -> Option<TextPos> {
     if lattice.size() != [1, 1] {
         return None;
@@ -103,12 +105,13 @@ fn framed_map(legend: &Legend, lattice: &Lattice) -> Option<TextPos> {
     label.first().copied().filter(|_| !is_word)
 }
 
-/// A finer lattice that fits the drawing too, if the cells of this one are oddly long and are so
-/// few that their posts may line up by chance.
+/// Looks for a finer lattice that also fits, if these cells are unusually long and so few that
+/// their posts could line up by chance.
 fn likelier_lattice(legend: &Legend, lattice: &Lattice) -> Option<Lattice> {
     let Lattice { rows, columns, .. } = *lattice;
     let [width, height] = lattice.size();
-    // A character is about twice as tall as it is wide, so the usual cell has pitches of 2 to 1.
+    // A character is about twice as tall as it is wide, so a typical cell spans twice as many
+    // columns as rows.
     let is_flat = columns.pitch >= 3 * rows.pitch && width <= 2
         || columns.pitch >= 4 * rows.pitch && rows.pitch > 1 && width <= 4;
     let is_tall = rows.pitch >= columns.pitch.max(4) && height <= 2;

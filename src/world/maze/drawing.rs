@@ -1,4 +1,4 @@
-//! A drawing, cut into columns.
+//! The text of a maze, split into rows and columns of glyphs.
 
 use crate::report::text::graphemes;
 use unicode_width::UnicodeWidthStr;
@@ -6,13 +6,14 @@ use unicode_width::UnicodeWidthStr;
 /// How the columns of a drawing are counted.
 #[derive(Clone, Copy)]
 pub(super) enum Measure {
-    /// One for each character.
+    /// One column for each character.
     Characters,
-    /// As a terminal shows them.
+    /// By display width, as in a terminal.
     Terminal,
 }
 
-/// A row and a column of a drawing. One before the first wraps round, and so is off the paper.
+/// A row and a column in a drawing. Moving before the first wraps around, which is also out of
+/// bounds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct TextPos {
     pub row: usize,
@@ -37,11 +38,11 @@ pub(crate) struct Snippet<'d> {
 
 pub(super) struct Drawing<'d> {
     lines: &'d [&'d str],
-    /// What begins in each column.
+    /// The text that starts in each column of each row.
     rows: Vec<Vec<&'d str>>,
 }
 
-/// `unit` columns of a terminal make one of the paper.
+/// Splits `line` into columns that are `unit` terminal columns wide.
 fn split_by_width(line: &str, unit: usize) -> Vec<&str> {
     let mut columns = Vec::new();
     let (mut width, mut start, mut end) = (0, 0, 0);
@@ -59,7 +60,7 @@ fn split_by_width(line: &str, unit: usize) -> Vec<&str> {
 
 impl<'d> Drawing<'d> {
     pub fn new(lines: &'d [&'d str], measure: Measure) -> Drawing<'d> {
-        // Where the walls are full-width, so is a column.
+        // If the walls are drawn in full-width characters, a column is that wide too.
         let corner = graphemes(lines[0].trim_start()).next().unwrap_or_default();
         let columns = |line: &&'d str| match measure {
             _ if line.is_ascii() && corner.is_ascii() => line.split_inclusive(|_| true).collect(),
@@ -76,13 +77,13 @@ impl<'d> Drawing<'d> {
         self.rows.len()
     }
 
-    /// None of `signs` is ASCII.
+    /// Whether the drawing contains any of `glyphs`, none of which may be ASCII.
     pub fn has_any_of(&self, glyphs: &str) -> bool {
         let mut lines = self.lines.iter().filter(|line| !line.is_ascii());
         lines.any(|line| glyphs.chars().any(|sign| line.contains(sign)))
     }
 
-    /// Empty where nothing is drawn.
+    /// The glyph at a position, or an empty string if nothing is drawn there.
     pub fn glyph(&self, TextPos { row, col }: TextPos) -> &'d str {
         let sign = self.rows.get(row).and_then(|glyphs| glyphs.get(col));
         sign.map_or("", |sign| sign.trim())
@@ -92,18 +93,18 @@ impl<'d> Drawing<'d> {
         !self.glyph(square).is_empty()
     }
 
-    /// The squares of a row in which something is drawn.
+    /// The positions in a row where something is drawn.
     pub fn drawn_in(&self, row: usize) -> impl DoubleEndedIterator<Item = TextPos> + Clone {
         let squares = (0..self.rows[row].len()).map(move |col| TextPos { row, col });
         squares.filter(|&square| self.is_drawn(square))
     }
 
-    /// In reading order.
+    /// All the positions where something is drawn, in reading order.
     pub fn all_drawn(&self) -> impl Iterator<Item = TextPos> + Clone {
         (0..self.height()).flat_map(|row| self.drawn_in(row))
     }
 
-    /// What stands in `square`, be it a space; or else the end of its row.
+    /// The text at a position, even if it is a space, or else the end of its row.
     pub fn snippet(&self, TextPos { row, col }: TextPos) -> Snippet<'d> {
         let line = self.lines[row];
         let text = self.rows[row].get(col).copied();

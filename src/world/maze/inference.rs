@@ -1,18 +1,18 @@
-//! Finds the coarsest lattice that the posts and walls of a drawing allow.
+//! Infers the coarsest lattice that fits the posts and walls of a drawing.
 
 use super::drawing::TextPos;
 use super::lattice::{GridLines, Lattice};
 use super::legend::{ARM_OFFSETS, Arms, Legend};
 use super::{MazeError, MazeResult};
 
-/// Of the pitches that are tried to find what is out of line.
+/// The largest pitch that is tried when looking for a misaligned glyph.
 const WIDEST_PITCH: usize = 64;
 
 fn gcd(a: usize, b: usize) -> usize {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-/// The first of `marks` that is out of line with most others, by what `number` gives.
+/// The first of `marks` whose row or column, as given by `number`, is out of line with most others.
 fn odd_one_out(marks: &[TextPos], number: impl Fn(&TextPos) -> usize) -> TextPos {
     let offset = |mark: &TextPos| number(mark).abs_diff(number(&marks[0]));
     let in_line = |pitch| marks.iter().filter(|it| offset(it) % pitch == 0).count();
@@ -63,7 +63,7 @@ pub(super) fn lattice_of_size(legend: &Legend, wanted: [i64; 2]) -> MazeResult<L
     divided.ok_or((MazeError::WrongSize { wanted, drawn }, corner))
 }
 
-/// Only a box drawing without rows for its cells can do without columns for them.
+/// Only a box drawing with no rows for its cells can also have no columns for them.
 pub(super) fn finest_column_pitch(legend: &Legend, rows: GridLines) -> usize {
     if rows.pitch == 1 && !legend.has_underscores() {
         1
@@ -86,7 +86,7 @@ fn rows(legend: &Legend) -> MazeResult<GridLines> {
         Arms::VERTICAL => false,
         arms => !arms.is_empty() || legend.is_post(square),
     };
-    // Between two rows of posts there is room only for cells, so a dash there is a label.
+    // A single row between two rows of posts can only contain cells, so a dash there is a label.
     let has_posts = |row| {
         let mut squares = drawing.drawn_in(row);
         squares.any(|square| legend.is_post(square) && legend.is_like_corner(square))
@@ -136,7 +136,7 @@ fn marks_column(legend: &Legend, square: TextPos) -> bool {
     } else if arms.is_empty() {
         legend.is_post(square) && (square.row == 0 || !legend.has_underscores())
     } else {
-        // In a gap of the rim it is an arrow, and a wall shows in the next row too.
+        // In a gap of the outer wall this is an arrow. A real wall would also show in the next row.
         !is_in_rim || legend.has_underscores()
     }
 }
@@ -151,7 +151,7 @@ pub(super) fn is_redundant_post(legend: &Legend, post: TextPos) -> bool {
         && !legend.drawing.is_drawn(post.shifted(1, 0))
 }
 
-/// The posts of the top row, if it has even those at which no walls meet. Then it has them all.
+/// The posts of the top row, if it draws even those where no walls meet, and so draws them all.
 fn posts_in_top_row(legend: &Legend) -> Vec<TextPos> {
     let top = legend.drawing.drawn_in(0);
     let posts: Vec<TextPos> = top.filter(|&it| marks_column(legend, it)).collect();
@@ -170,7 +170,7 @@ fn columns(legend: &Legend, top: &[TextPos], finest: usize) -> MazeResult<GridLi
     if first == last {
         return Err((MazeError::NoCells, TextPos { row: 0, col: first }));
     }
-    // Where posts show the columns, a slip of a wall must not halve the cells.
+    // If posts show the columns, trust them, so that one misplaced wall does not halve the cells.
     let is_post = |&&mark: &&TextPos| legend.is_post(mark) && !legend.has_underscores();
     let posts: Vec<TextPos> = marks.iter().filter(is_post).copied().collect();
     let evidence = [top, &posts].into_iter().find(|it| !it.is_empty());
@@ -192,12 +192,12 @@ fn columns(legend: &Legend, top: &[TextPos], finest: usize) -> MazeResult<GridLi
     }
 }
 
-/// What stands between two posts.
+/// What is drawn between two posts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Filling {
     NoWall,
     Whole,
-    /// A piece of a wall, and a space.
+    /// Part of a wall, and a space.
     Broken,
 }
 
@@ -212,7 +212,7 @@ fn filling(legend: &Legend, lattice: &Lattice, post: TextPos, along: Arms) -> Fi
     }
 }
 
-/// Where a wall ends between two posts, a post is left out, so the cells are smaller.
+/// Subdivides the lattice where a wall ends between two posts, which means that a post was omitted.
 fn refine(legend: &Legend, lattice: &mut Lattice, finest: usize) {
     let has_horizontal = |lattice: &Lattice, wanted| {
         let mut posts = (lattice.rows.all()).flat_map(|row| {
@@ -228,7 +228,7 @@ fn refine(legend: &Legend, lattice: &mut Lattice, finest: usize) {
             .flat_map(|row| lattice.columns.all().map(move |col| TextPos { row, col }));
         posts.any(|post| filling(legend, lattice, post, Arms::VERTICAL) == wanted)
     };
-    // If no wall is whole, spaces belong to the style, as in `+ - +`.
+    // If no wall is unbroken, the spaces are part of the style, as in `+ - +`.
     if lattice.has_underscores || has_horizontal(lattice, Filling::Whole) {
         let mut all = lattice.columns.subdivisions(finest).map(|columns| Lattice {
             columns,
@@ -272,7 +272,8 @@ fn check(legend: &Legend, lattice: &Lattice) -> MazeResult {
     Ok(())
 }
 
-/// Whether a line of a box drawing fails to join the next sign, as after a slip of one column.
+/// Whether a line of a box drawing fails to connect to the next glyph, as when a row is off by one
+/// column.
 fn has_loose_arm(legend: &Legend, lattice: &Lattice, square: TextPos) -> bool {
     let arms = legend.arms(square);
     let mut reaches = ARM_OFFSETS.iter().filter(|(arm, ..)| arms.contains(*arm));

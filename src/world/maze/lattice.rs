@@ -1,9 +1,9 @@
-//! The rows and the columns of a drawing in which its posts stand.
+//! The lattice of a maze drawing: the evenly spaced rows and columns in which its posts stand.
 
 use super::drawing::TextPos;
 use super::legend::Arms;
 
-/// Rows or columns, evenly spaced.
+/// Evenly spaced rows or columns.
 #[derive(Clone, Copy)]
 pub(super) struct GridLines {
     pub first: usize,
@@ -24,15 +24,15 @@ impl GridLines {
         (self.first..=self.last).step_by(self.pitch)
     }
 
-    /// The same span with each cell divided evenly, from the fewest parts to the most: none, two,
-    /// and so on, down to a pitch of `finest`.
+    /// The lines that result from dividing each cell into 1, 2, 3, … equal parts, down to a pitch
+    /// of `finest`.
     pub fn subdivisions(self, finest: usize) -> impl Iterator<Item = GridLines> {
         let pitches = (finest..=self.pitch).rev();
         let pitches = pitches.filter(move |&pitch| self.pitch.is_multiple_of(pitch));
         pitches.map(move |pitch| GridLines { pitch, ..self })
     }
 
-    /// All but the last: those at which a cell begins.
+    /// The lines at which a cell starts, which is all but the last.
     pub fn starts(self) -> impl ExactSizeIterator<Item = usize> + Clone {
         (self.first..self.last).step_by(self.pitch)
     }
@@ -42,11 +42,12 @@ impl GridLines {
 pub(super) struct Lattice {
     pub rows: GridLines,
     pub columns: GridLines,
-    /// A row of posts is also the last row of the cells above it.
+    /// Whether horizontal walls are underscores, so that a row of posts is also the last row of the
+    /// cells above it.
     pub has_underscores: bool,
 }
 
-/// So many squares to the east of `square`, or to the south.
+/// Moves `count` positions east or south.
 pub(super) fn advance(square: TextPos, along: Arms, count: usize) -> TextPos {
     match along {
         Arms::HORIZONTAL => square.shifted(0, count as isize),
@@ -55,24 +56,24 @@ pub(super) fn advance(square: TextPos, along: Arms, count: usize) -> TextPos {
 }
 
 impl Lattice {
-    /// The number of cells in a row, and in a column.
+    /// The number of columns and rows of cells.
     pub fn size(&self) -> [usize; 2] {
         [self.columns, self.rows].map(|lines| lines.starts().len())
     }
 
-    /// The place of each post, whether it is drawn or not.
+    /// The position of each post, whether it is drawn or not.
     pub fn posts(&self) -> impl Iterator<Item = TextPos> + use<> {
         let columns = self.columns;
         (self.rows.all()).flat_map(move |row| columns.all().map(move |col| TextPos { row, col }))
     }
 
-    /// Whether `square` lies off the lines of posts and walls, where a label can stand.
+    /// Whether `square` is off the lines of posts and walls, where a label can be.
     pub fn is_inside_cell(&self, square: TextPos) -> bool {
         !self.columns.has_line_at(square.col)
             && (self.has_underscores || !self.rows.has_line_at(square.row))
     }
 
-    /// The squares between `post` and the next one `along`: to the east, or to the south.
+    /// The positions between `post` and the next post to the east or south.
     pub fn between(
         &self,
         post: TextPos,
@@ -85,7 +86,7 @@ impl Lattice {
         (1..length).map(move |count| advance(post, along, count))
     }
 
-    /// Whether the cells have no rows of their own.
+    /// Whether the drawing has no separate rows for the cells' contents.
     pub fn is_compact(&self) -> bool {
         self.rows.pitch == 1 && !self.has_underscores
     }

@@ -1,10 +1,11 @@
-//! What the signs of a drawing stand for. The rim shows which ones it draws its walls with.
+//! Works out what the glyphs of a maze drawing mean. There is no list of styles: the outer wall
+//! shows which glyphs are used for walls and posts.
 
 use super::drawing::{Drawing, TextPos};
 use std::collections::BTreeMap;
 
 bitflags::bitflags! {
-    /// The ways in which lines leave a sign.
+    /// The directions in which lines leave a glyph.
     #[derive(Clone, Copy, PartialEq, Eq)]
     pub(super) struct Arms: u8 {
         const UP = 1;
@@ -16,7 +17,8 @@ bitflags::bitflags! {
     }
 }
 
-/// Each arm, with the rows and columns to the square that it points at, and the arm that meets it.
+/// Each arm, the row and column offset of the position that it points at, and the arm that would
+/// meet it there.
 pub(super) const ARM_OFFSETS: [(Arms, [isize; 2], Arms); 4] = [
     (Arms::UP, [-1, 0], Arms::DOWN),
     (Arms::RIGHT, [0, 1], Arms::LEFT),
@@ -28,7 +30,8 @@ const DASHES: [&str; 8] = ["-", "_", "=", "~", "–", "—", "－", "＿"];
 const DASHED: &str = "┄┅┆┇┈┉┊┋╌╍╎╏";
 const BARS: [&str; 3] = ["|", "｜", "¦"];
 
-/// Dashed lines have none, since they more often draw a way than a wall.
+/// The arms of a box-drawing character. Dashed lines have none, because they more often show a path
+/// than a wall.
 fn box_arms(glyph: &str) -> Arms {
     match glyph.chars().next().unwrap_or_default() {
         '─' | '━' | '═' | '╼' | '╾' => Arms::HORIZONTAL,
@@ -50,7 +53,7 @@ fn box_arms(glyph: &str) -> Arms {
     }
 }
 
-/// The commonest of the `signs` that are `preferred`, or else of the others.
+/// The most common preferred glyph, or else the most common of the others, with its count.
 fn most_common<'d>(
     glyphs: impl Iterator<Item = &'d str>,
     is_preferred: impl Fn(&str) -> bool,
@@ -64,15 +67,15 @@ fn most_common<'d>(
 
 pub(super) struct Legend<'s, 'd> {
     pub drawing: &'s Drawing<'d>,
-    /// The first sign of the top row.
+    /// The first glyph of the top row.
     corner: &'d str,
-    /// The signs of the level and the upright walls of the rim. Either may be empty.
+    /// The glyphs of the horizontal and vertical outer walls. Either may be empty.
     horizontal: &'d str,
     vertical: &'d str,
-    /// The last row begins and ends with the sign of the corner, so it is a row of posts.
+    /// Whether the last row starts and ends with the corner glyph, and so is a row of posts.
     has_bottom_posts: bool,
     is_double: bool,
-    /// A way is drawn in dashed lines, so the round corners are its turns.
+    /// Whether a path is drawn in dashed lines. Rounded corners are then its turns, not walls.
     has_dashed_path: bool,
 }
 
@@ -117,7 +120,7 @@ impl<'s, 'd> Legend<'s, 'd> {
         let rim = rows.flat_map(|row| drawing.drawn_in(row).filter(is_at_rim));
         let glyphs = rim.map(|square| drawing.glyph(square));
         let is_bar = |glyph: &str| BARS.contains(&glyph) || box_arms(glyph) == Arms::VERTICAL;
-        // The sign of the corner draws walls too only if it goes on below the top row.
+        // The corner glyph also draws walls only if it continues below the top row.
         let is_corner_a_wall = top
             .iter()
             .any(|it| drawing.glyph(it.shifted(1, 0)) == corner);
@@ -134,17 +137,17 @@ impl<'s, 'd> Legend<'s, 'd> {
         legend
     }
 
-    /// Whether a level wall stands in the same row as the cells above it.
+    /// Whether horizontal walls share a row with the cells above them.
     pub fn has_underscores(&self) -> bool {
         ["_", "＿"].contains(&self.horizontal) && !self.has_bottom_posts
     }
 
-    /// Whether the signs themselves show which walls meet in them.
+    /// Whether the glyphs themselves show which walls meet in them.
     pub fn is_box_drawing(&self) -> bool {
         !box_arms(self.corner).is_empty()
     }
 
-    /// Whether the walls of the rim run into each other with no post.
+    /// Whether the outer walls meet without posts.
     pub fn lacks_corners(&self) -> bool {
         self.corner == self.horizontal
     }
@@ -153,7 +156,7 @@ impl<'s, 'd> Legend<'s, 'd> {
         let is_digit = |glyph: &str| glyph.starts_with(|c: char| c.is_ascii_digit());
         match self.drawing.glyph(square) {
             "" => Arms::empty(),
-            // Double lines have no other ends.
+            // Double lines have no end caps, so these characters are used instead.
             "╨" if self.is_double => Arms::UP,
             "╞" if self.is_double => Arms::RIGHT,
             "╥" if self.is_double => Arms::DOWN,
@@ -165,7 +168,7 @@ impl<'s, 'd> Legend<'s, 'd> {
                 Arms::HORIZONTAL
             }
             glyph if glyph == self.horizontal => Arms::HORIZONTAL,
-            // Where one sign draws both posts and upright walls, their rows take turns.
+            // If one glyph draws both posts and vertical walls, their rows alternate.
             glyph
                 if glyph == self.corner
                     && self.has_bottom_posts
@@ -185,12 +188,12 @@ impl<'s, 'd> Legend<'s, 'd> {
         self.drawing.is_drawn(square) && self.arms(square).is_empty()
     }
 
-    /// Whether the sign here is that of the first corner.
+    /// Whether the glyph here is the same as the top left corner.
     pub fn is_like_corner(&self, square: TextPos) -> bool {
         self.drawing.glyph(square) == self.corner
     }
 
-    /// Whether this is a sign such as `+`, in which a wall ends or may end.
+    /// Whether this is a post: a glyph such as `+`, where a wall can end.
     pub fn is_post(&self, square: TextPos) -> bool {
         let glyph = self.drawing.glyph(square);
         if self.is_box_drawing() || !self.is_non_line(square) {
@@ -199,7 +202,7 @@ impl<'s, 'd> Legend<'s, 'd> {
         if self.has_underscores() {
             return [".", ",", self.corner].contains(&glyph);
         }
-        // Posts stand under those of the top row. A title or a row of solid blocks has none.
+        // Posts line up with those in the top row. A title or a row of solid blocks has none.
         let top = TextPos { row: 0, ..square };
         let stands_alone = || {
             [-1, 1]
@@ -216,7 +219,7 @@ impl<'s, 'd> Legend<'s, 'd> {
         is_like_corner || !is_letter && ARM_OFFSETS.iter().any(is_reached)
     }
 
-    /// Whether a reader takes this for a piece of a wall that runs `along`.
+    /// Whether this looks like part of a wall in the direction `along`.
     pub fn looks_like_wall(&self, square: TextPos, along: Arms) -> bool {
         self.arms(square).intersects(along)
             || along == Arms::HORIZONTAL && DASHES.contains(&self.drawing.glyph(square))

@@ -1,4 +1,8 @@
-//! Reads a maze that is drawn with posts and thin walls.
+//! Parses a maze that is drawn with posts and thin walls, for the `maze` setting.
+//!
+//! `drawing` splits the text into columns, `legend` classifies the glyphs, `inference` finds the
+//! lattice of posts, and `ambiguity` rejects doubtful drawings. This module then reads off the
+//! walls and labels.
 
 mod ambiguity;
 mod drawing;
@@ -18,47 +22,47 @@ pub(crate) struct Maze<'d> {
     pub height: u32,
     /// Empty for a blank cell.
     pub labels: Vec<String>,
-    /// For each cell, where its label begins or could be written.
+    /// For each cell, where its label starts or could be written.
     pub drawn_at: Vec<Option<Snippet<'d>>>,
     pub walls: Vec<SideOf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MazeError {
-    /// The top row is no wall, or has no room for a cell.
+    /// The top row is not a wall, or is too short for a cell.
     NoCells,
     MissingPost,
     MisalignedPost,
     MisalignedWall,
     MisalignedRow,
-    /// A line of a box drawing joins nothing.
+    /// A line of a box drawing connects to nothing.
     LooseWall,
-    /// Something stands beside the maze.
+    /// There is text beside the maze.
     Outside,
     /// The drawing ends with a row of cells.
     NoBottom,
-    /// The cells that are drawn cannot be divided into as many columns and rows as are wanted.
+    /// The drawing cannot be divided into the requested number of columns and rows.
     WrongSize {
         wanted: [i64; 2],
         drawn: [usize; 2],
     },
-    /// A sign would make a wall, and does not look like one.
+    /// A glyph is in the position of a wall, but does not look like one.
     GlyphAsWall,
     TwoMazes,
     /// The cells seem to be hexagons or triangles.
     Slanted,
     MapInFrame,
-    /// The cells are so long that they are likely to be several. Both sizes are columns and rows.
+    /// The cells are so long that each is probably several. Both sizes are columns and rows.
     TooFewPosts {
         coarse: [usize; 2],
         fine: [usize; 2],
     },
 }
 
-/// A result whose error points at a square of the drawing.
+/// A result whose error points at a position in the drawing.
 type MazeResult<T = ()> = Result<T, (MazeError, TextPos)>;
 
-/// Whether a line leads from `post` to the next one `along`, with no square between them.
+/// Whether a line joins `post` to the directly adjacent post in the direction `along`.
 fn are_joined(legend: &Legend, post: TextPos, along: Arms) -> bool {
     let next = advance(post, along, 1);
     let leaves = legend
@@ -70,13 +74,14 @@ fn are_joined(legend: &Legend, post: TextPos, along: Arms) -> bool {
     leaves && (arrives || legend.is_non_line(next)) || arrives && legend.is_non_line(post)
 }
 
-/// Whether a wall runs `along` from `post`, to the east or the south.
+/// Whether a wall runs east or south from `post`.
 fn has_wall(legend: &Legend, lattice: &Lattice, post: TextPos, along: Arms) -> MazeResult<bool> {
     let between = lattice.between(post, along);
     if between.clone().next().is_none() {
         return Ok(are_joined(legend, post, along));
     }
-    // Among underscores, labels share their squares with level walls, and posts with upright ones.
+    // In the underscore style, labels share positions with horizontal walls, and posts with
+    // vertical ones.
     let is_piece = |&square: &TextPos| match along {
         _ if !lattice.has_underscores => legend.drawing.is_drawn(square),
         Arms::HORIZONTAL => legend.arms(square) == along,
@@ -95,8 +100,8 @@ fn has_wall(legend: &Legend, lattice: &Lattice, post: TextPos, along: Arms) -> M
 }
 
 impl<'d> Maze<'d> {
-    /// There is at least one line, and the first is not blank. A `size`, in columns and rows,
-    /// settles what the drawing leaves open.
+    /// Parses a maze. There must be at least one line, and the first must not be blank. `size`, in
+    /// columns and rows, resolves an ambiguous drawing.
     pub fn read(
         lines: &'d [&'d str],
         size: Option<[i64; 2]>,
@@ -109,7 +114,7 @@ impl<'d> Maze<'d> {
         if lines.iter().all(|line| line.is_ascii()) {
             return read(Measure::Characters);
         }
-        // Programs that pad with a count of characters draw what no terminal lines up.
+        // Some programs pad by character count, so their output does not line up in a terminal.
         read(Measure::Terminal).or_else(|error| read(Measure::Characters).or(Err(error)))
     }
 

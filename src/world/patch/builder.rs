@@ -1,10 +1,10 @@
-//! Builds the patch of a map, cell by cell.
+//! Builds the `Patch` and the labels for a `map` setting.
 
 use super::{Edge, MAX_CELLS, MAX_SLOTS, MapError, Patch, Row, RowLayout, Rows};
 use crate::world::explored::ExploredCells;
 use crate::world::{CellId, Label, Labels, Tiling};
 
-/// Takes the cells of a map in reading order.
+/// Accepts the cells of a map in reading order.
 pub(crate) struct MapBuilder {
     rows: Vec<Row>,
     gaps: Vec<bool>,
@@ -59,8 +59,8 @@ impl MapBuilder {
         Ok(())
     }
 
-    /// Adds a whole row at once if it is squares without a gap, in plain ASCII, and says whether it
-    /// was.
+    /// The fast path: adds a whole row of ASCII squares without gaps. Returns false if the row does
+    /// not qualify.
     pub fn try_add_ascii_row(&mut self, row: usize, labels: &[u8]) -> bool {
         let is_plain = labels
             .iter()
@@ -94,7 +94,7 @@ impl MapBuilder {
         self.cells == 0
     }
 
-    /// Whether a cell could stand there.
+    /// Whether a cell is allowed at this position.
     fn is_on_grid(&self, row: usize, col: usize) -> bool {
         match self.layout {
             RowLayout::Spaced(parity) => ((row + col) % 2) as i64 == parity,
@@ -102,7 +102,7 @@ impl MapBuilder {
         }
     }
 
-    /// The number of the cell or the gap there, unless that is before or after the cells of its row.
+    /// The id of the cell or gap at this position, or `None` before or after the cells of its row.
     fn slot(&self, row: usize, col: usize) -> Option<CellId> {
         let row = self.rows.get(row)?;
         let offset = (col as u32)
@@ -115,7 +115,7 @@ impl MapBuilder {
         self.slot(row, col).filter(|slot| !self.gaps[slot.index()])
     }
 
-    /// Up to its last cell.
+    /// The length of a row, up to its last cell.
     pub fn length_of(&self, row: usize) -> usize {
         let Row { col, len, .. } = self.rows[row];
         if len > 0 { (col + len) as usize } else { 0 }
@@ -129,7 +129,7 @@ impl MapBuilder {
         rows.max_by_key(|&(_, length)| length).unwrap_or_default()
     }
 
-    /// The row and the column of the first cell that the map lacks to be a rectangle.
+    /// The row and column of the first cell that is missing from the map's rectangle.
     pub fn first_gap(&self) -> Option<(usize, usize)> {
         let (_, width) = self.longest_row();
         if self.cells == width.saturating_mul(self.rows.len()) {
@@ -139,16 +139,16 @@ impl MapBuilder {
         places.find(|&(row, col)| self.is_on_grid(row, col) && self.cell(row, col).is_none())
     }
 
-    /// Makes the map a rectangle, with `floor` on each cell that it lacks.
+    /// Makes the map a rectangle by adding cells labelled `floor`.
     pub fn fill_floor(&mut self, width: u32, height: usize, floor: &str) {
         if self.cells < width as usize * height {
             self.pad(width, height, Some(floor));
         }
     }
 
-    /// Fills each row up to `width`, with `floor` or else with gaps.
+    /// Pads each row to `width`, with `floor` cells or else with gaps.
     fn pad(&mut self, width: u32, height: usize, floor: Option<&str>) {
-        // The labels keep their numbers.
+        // The labels keep their ids.
         let mut labels = self.labels.without_cells();
         let floor = floor.map(|floor| labels.intern(floor));
         let (mut rows, mut gaps) = (Vec::new(), Vec::new());
@@ -179,7 +179,7 @@ impl MapBuilder {
 
     pub fn finish(mut self, tiling: Tiling, edge: Edge) -> (Patch, Labels) {
         let width = self.longest_row().1 as u32;
-        // Steps in a rectangle of squares are sums, which is worth twice the numbers.
+        // A rectangle of squares has a fast path for steps, which is worth up to twice as many ids.
         let is_compact =
             (width as usize).saturating_mul(self.rows.len()) <= MAX_CELLS.min(2 * self.gaps.len());
         if tiling.is_squares() && is_compact && !self.is_rectangular(width) {

@@ -1,4 +1,4 @@
-//! Cells laid out on a tiling: a map, a blank rectangle or the endless whole.
+//! A region of a periodic tiling: a map, a blank rectangle or the whole infinite tiling.
 
 mod builder;
 
@@ -9,10 +9,10 @@ use super::{Area, CellId, Crossing, Grid, Place, RowCol, Side, Tiling};
 use rustc_hash::FxHashMap;
 
 pub(crate) const MAX_CELLS: usize = 16_000_000;
-/// Gaps inside rows take a number too, so they need a limit of their own.
+/// Gaps inside rows also use ids, so they need a limit of their own.
 pub(super) const MAX_SLOTS: usize = 4 * MAX_CELLS;
 
-/// What lies past the rim of a map.
+/// What lies past the edge of a map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Edge {
     #[default]
@@ -23,18 +23,19 @@ pub(crate) enum Edge {
     Cube,
 }
 
-/// How rows and columns lie on the tiling.
+/// How rows and columns correspond to the tiling.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum RowLayout {
     /// A row is a row of periods, with a column for each tile.
     Direct,
-    /// Hexagons as they are drawn in text, two columns apart. Row plus column has this parity.
+    /// Hexagons as they are drawn in text, two columns apart. The sum of a cell's row and column
+    /// has this parity.
     Spaced(i64),
     /// Hexagons in a rectangle, with odd rows half a cell to the right.
     Staggered,
 }
 
-/// The cells of a row are numbered in order, gaps included.
+/// One row of a map. Its cells and gaps have consecutive ids.
 #[derive(Clone, Copy)]
 struct Row {
     first: u32,
@@ -52,12 +53,12 @@ pub(crate) struct Patch {
     layout: RowLayout,
     rows: Rows,
     pub(super) slots: u32,
-    /// Of the longest row.
+    /// The width of the longest row.
     pub(super) width: u32,
-    /// Empty if there are none.
+    /// Whether each id is a gap. Empty if there are no gaps.
     gaps: Vec<bool>,
     pub(super) edge: Edge,
-    /// The cells beyond the map, if the patch is endless.
+    /// The cells outside the map, if the patch is infinite.
     pub(super) explored: Option<ExploredCells>,
     wrapped: FxHashMap<(CellId, Side), Crossing>,
 }
@@ -65,7 +66,7 @@ pub(crate) struct Patch {
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum MapError {
     TooLarge,
-    /// A hexagon stands in a column between those of its row.
+    /// A hexagon is in a column between those of its row.
     OffGrid,
 }
 
@@ -89,7 +90,7 @@ impl Patch {
         }
     }
 
-    /// A rectangle of periods, unless it has too many cells.
+    /// A rectangle of periods, or `None` if it has too many cells.
     pub fn rectangle(tiling: Tiling, width: u64, height: u64, edge: Edge) -> Option<Patch> {
         let width = width.checked_mul(tiling.tiles().into())?;
         let slots = width
@@ -237,7 +238,7 @@ impl Patch {
         ))
     }
 
-    /// The smallest area that holds the map.
+    /// The bounding box of the map.
     pub(super) fn area(&self) -> Option<Area> {
         let ends = (0..self.height()).flat_map(|row| {
             let mut cells = self.cells_of_row(row);
@@ -264,7 +265,7 @@ impl Patch {
         Some(grid)
     }
 
-    /// The fewest steps on squares or hexagons, across any gaps.
+    /// The distance in steps on squares or hexagons, ignoring gaps.
     pub(super) fn distance(&self, a: CellId, b: CellId) -> Option<u128> {
         let (a, b) = (self.place(a)?, self.place(b)?);
         let (dx, dy) = (
@@ -298,7 +299,7 @@ impl Patch {
         rows + wrapped + self.gaps.len() + self.explored.as_ref().map_or(0, ExploredCells::bytes)
     }
 
-    /// The cell that touches `side` in the plane.
+    /// The cell that touches `side` in the plane, ignoring the edge setting.
     pub(super) fn adjacent(&mut self, cell: CellId, side: Side) -> Option<(CellId, Side)> {
         let (place, side) = self.tiling.neighbour(self.place(cell)?, side)?;
         Some((self.at_place(place)?, side))
@@ -333,7 +334,7 @@ impl Patch {
             }
             return Some((cell, backwards));
         }
-        // Other tilings have no straight runs, so their rectangle wraps period by period.
+        // Other tilings have no straight lines of cells, so they wrap by whole periods.
         let (place, side) = self.tiling.neighbour(self.place(cell)?, side)?;
         let at = self.row_col_of(place)?;
         let width = self.row(0)?.len.into();
