@@ -169,7 +169,7 @@ impl Console {
 /// The cells that an action has changed, or else the pose after it.
 fn outcome(after: &Probe) -> String {
     let scene = after.scene();
-    let (ground, described) = (scene.ground, |cell| scene.ground.describe(cell, quote));
+    let (ground, described) = (scene.map, |cell| scene.map.describe(cell, quote));
     match after.action {
         Action::Change(cell, Property::Label) => described(cell),
         Action::Change(cell, Property::Wall) => {

@@ -17,23 +17,20 @@ fn of_route<const N: usize>(route: Option<&str>, fields: [(&str, Value); N]) -> 
 }
 
 pub(super) fn walk(
-    Scene { ground, walk, .. }: &Scene,
+    Scene { map, walk, .. }: &Scene,
     route: Option<&str>,
     answer: Option<&str>,
 ) -> Value {
     let (cell, side) = (walk.pose.cell, walk.pose.side);
-    let (point, place) = (
-        ground.geometry.position(cell),
-        ground.geometry.row_col(cell),
-    );
+    let (point, place) = (map.geometry.position(cell), map.geometry.row_col(cell));
     let position = json!({
         "x": point.map(|(x, _)| x),
         "y": point.map(|(_, y)| y),
         "row": place.map(|place| place.row),
         "col": place.map(|place| place.col),
-        "label": ground.label(cell),
+        "label": map.label(cell),
         "facing": side.0,
-        "heading": ground.terrain().heading(cell, side),
+        "heading": map.topology().heading(cell, side),
         "mirrored": walk.pose.mirrored,
     });
     let fell = walk.fall.is_some();

@@ -48,8 +48,8 @@ impl App<'_> {
         let cells = replay.cells_left().div_ceil(SPREAD_FRAMES);
         let spread_frames = replay.cells_left().div_ceil(cells.max(1));
         let most_frames = (LONGEST.as_millis() / FRAME_TIMES[0].as_millis()) as usize;
-        let frames = replay.beats_left().clamp(1, most_frames - spread_frames);
-        let beats = replay.beats_left().div_ceil(frames);
+        let frames = replay.frames_left().clamp(1, most_frames - spread_frames);
+        let beats = replay.frames_left().div_ceil(frames);
         let pause = FRAME_TIMES[1].min(LONGEST / (spread_frames + frames) as u32);
         let _catchers: Vec<_> = ENDINGS
             .iter()
@@ -70,7 +70,7 @@ impl App<'_> {
                 signal.obey();
                 control(ENTER_SPARE_SCREEN);
             }
-            if replay.beats_left() == 0 {
+            if replay.frames_left() == 0 {
                 break;
             }
             for _frame in 0..frames_due {

@@ -34,13 +34,13 @@ pub(super) enum Border {
     Void,
 }
 
-pub(crate) fn describe_pose(Scene { ground, walk, .. }: &Scene) -> String {
+pub(crate) fn describe_pose(Scene { map, walk, .. }: &Scene) -> String {
     let (cell, side) = (walk.pose.cell, walk.pose.side);
     let mirrored = if walk.pose.mirrored { ", mirrored" } else { "" };
     format!(
         "{} facing {}{mirrored}",
-        ground.describe(cell, quote),
-        ground.heading(cell, side)
+        map.describe(cell, quote),
+        map.heading(cell, side)
     )
 }
 
@@ -54,7 +54,7 @@ impl<'s> std::ops::Deref for Survey<'s> {
 
 impl<'s> Survey<'s> {
     pub fn new(scene: &'s Scene<'s>) -> Survey<'s> {
-        let strides = || scene.others.iter().flat_map(|walk| &walk.path.strides);
+        let strides = || scene.others.iter().flat_map(|walk| &walk.path.segments);
         // The current walker comes last, so that it is the one shown on a shared cell.
         let standing = scene.others.iter().copied().chain([scene.walk]);
         Survey {
@@ -75,20 +75,20 @@ impl<'s> Survey<'s> {
 
     /// Must not be held while another method is called.
     pub fn terrain(&self) -> RefMut<'s, dyn Topology + 'static> {
-        self.ground.terrain_mut()
+        self.map.topology_mut()
     }
 
     pub fn sides(&self, cell: CellId) -> impl Iterator<Item = SideOf> + use<> {
-        (0..self.ground.sides(cell)).map(move |side| (cell, Side(side)))
+        (0..self.map.sides(cell)).map(move |side| (cell, Side(side)))
     }
 
     pub fn label(&self, cell: CellId) -> String {
-        printable_line(&self.ground.label(cell))
+        printable_line(&self.map.label(cell))
     }
 
     /// The label, or else the mark.
     pub fn name(&self, cell: CellId) -> String {
-        match (self.label(cell), self.ground.mark(cell)) {
+        match (self.label(cell), self.map.mark(cell)) {
             (label, mark) if label.is_empty() && mark != 0 => mark.to_string(),
             (label, _) => label,
         }
@@ -117,11 +117,11 @@ impl<'s> Survey<'s> {
 
     /// Nobody has moved or searched, so there is only the ground to see.
     pub fn is_idle(&self) -> bool {
-        self.walk.path.strides.is_empty() && self.others.is_empty() && self.spread == 0
+        self.walk.path.segments.is_empty() && self.others.is_empty() && self.reached_shown == 0
     }
 
     pub fn changed_off_path(&self) -> impl Iterator<Item = CellId> {
-        self.ground.changed().filter(|&cell| !self.is_on_path(cell))
+        self.map.changed().filter(|&cell| !self.is_on_path(cell))
     }
 
     pub fn border(&self, (cell, side): SideOf) -> Border {
@@ -168,7 +168,7 @@ impl<'s> Survey<'s> {
             caption += ", stopped";
         }
         if self.search.is_some() {
-            caption += &(counted(self.spread as u64, "cell") + " reached");
+            caption += &(counted(self.reached_shown as u64, "cell") + " reached");
         }
         if !self.others.is_empty() {
             caption += &counted(self.others.len() as u64, "other walker");

@@ -7,7 +7,7 @@ use crate::eval::Drawing;
 use crate::report::source::{Sources, Span};
 use crate::report::text::{graphemes, quote};
 use crate::syntax::token::{TokenKind, scan_tokens};
-use crate::walker::Ground;
+use crate::walker::MapState;
 use crate::world::{CellId, Label};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -36,7 +36,7 @@ fn is_one_sign(label: &str) -> bool {
 /// The likeliest labels to draw with. Nothing if the map was not cut from the script or the input.
 pub(super) fn brushes(
     drawing: &Drawing,
-    ground: &Ground,
+    ground: &MapState,
     script: &str,
     sources: &Sources,
 ) -> Option<Vec<Brush>> {
@@ -111,8 +111,8 @@ impl Recording {
             .selected
             .clone();
         self.with_cell(pointer, |scene, cell, _| {
-            let labels = scene.ground.labels();
-            let span_of = |cell: CellId| selected.drawing().span_of(cell, scene.ground);
+            let labels = scene.map.labels();
+            let span_of = |cell: CellId| selected.drawing().span_of(cell, scene.map);
             let mut written = vec![(span_of(cell)?, brush.label.clone())];
             if brush.is_unique {
                 let label = labels.get(cell).filter(|&label| !labels.is_solid(label))?;

@@ -74,21 +74,15 @@ impl Recording {
     pub fn lead(&mut self, pointer: Pointer) -> Option<String> {
         let followed = self.followed.as_ref()?;
         let (route, from) = (followed.route.clone(), followed.end?);
-        let explored = self
-            .session
-            .evaluator
-            .own_scene()
-            .ground
-            .terrain()
-            .explored();
+        let explored = self.session.evaluator.own_scene().map.topology().explored();
         let commands = self
             .cell_to_keep(pointer)
             .and_then(|goal| self.session.evaluator.commands_to(from, goal));
         self.session
             .evaluator
             .own_scene()
-            .ground
-            .terrain_mut()
+            .map
+            .topology_mut()
             .truncate_explored(explored);
         self.session
             .evaluator

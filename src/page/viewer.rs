@@ -61,7 +61,7 @@ impl Recording {
             .is_none()
             .then(|| (stage.notable_cells(), stage.selected.clone()));
         let scene = timeline.scene(moment);
-        let explored = scene.ground.terrain().explored();
+        let explored = scene.map.topology().explored();
         self.viewer = kept.or_else(|| {
             let (notable, selected) = new?;
             Some(Viewer {
@@ -69,14 +69,14 @@ impl Recording {
                 atlas: Atlas::new(&scene, &notable),
                 brushes: brushes(
                     selected.drawing(),
-                    scene.ground,
+                    scene.map,
                     &self.job.script,
                     self.session.sources(),
                 ),
             })
         });
         let seen = look(&scene, self.viewer.as_ref()?);
-        scene.ground.terrain_mut().truncate_explored(explored);
+        scene.map.topology_mut().truncate_explored(explored);
         seen
     }
 
@@ -108,7 +108,7 @@ impl Recording {
                 .as_ref()?
                 .atlas
                 .cell_at(&scene, pointer.bearing, pointer.spot)?;
-        Some(cell).filter(|&cell| !scene.ground.is_wall(cell))
+        Some(cell).filter(|&cell| !scene.map.is_wall(cell))
     }
 
     pub fn moment(&mut self, number: usize, window: &Viewport) -> Option<Value> {
@@ -140,7 +140,7 @@ impl Recording {
 
     pub fn describe(&mut self, pointer: Pointer) -> Option<Value> {
         self.with_cell(pointer, |scene, cell, outline| {
-            let ground = scene.ground;
+            let ground = scene.map;
             let mut parts = vec![ground.describe(cell, quote)];
             parts.extend(ground.is_wall(cell).then(|| "a wall".into()));
             parts.push(format!("mark {}", ground.mark(cell)));
@@ -153,22 +153,19 @@ impl Recording {
 /// By the names that a script reads them with.
 fn facts(timeline: &mut Timeline, moment: usize) -> Vec<(&'static str, String)> {
     let Scene {
-        ground,
+        map,
         walk,
         search,
-        spread,
+        reached_shown,
         ..
     } = timeline.scene(moment);
     let mut facts = vec![
-        (
-            "here",
-            printable_line(&ground.describe(walk.pose.cell, quote)),
-        ),
-        ("heading", ground.heading(walk.pose.cell, walk.pose.side)),
+        ("here", printable_line(&map.describe(walk.pose.cell, quote))),
+        ("heading", map.heading(walk.pose.cell, walk.pose.side)),
         ("steps", with_separators(walk.steps())),
     ];
     facts.extend((walk.cost != 0).then(|| ("cost", walk.cost.to_string())));
-    facts.extend(search.map(|_| ("len(reached)", with_separators(spread as u64))));
+    facts.extend(search.map(|_| ("len(reached)", with_separators(reached_shown as u64))));
     facts.extend(walk.fall.map(|_| ("fell", "true".into())));
     facts.extend(walk.has_ended().then(|| ("ended", "true".into())));
     if let Some(more) = timeline.stage(moment).facts(moment) {

@@ -71,7 +71,7 @@ impl Repl<'_> {
             start: walk.start,
             steps: walk.steps(),
             has_ended: walk.has_ended(),
-            reached: scene.spread,
+            reached: scene.reached_shown,
         }
     }
 

@@ -1,6 +1,6 @@
 //! A ground that can be wound back and forth through the changes of its cells.
 
-use crate::walker::Ground;
+use crate::walker::MapState;
 use crate::world::{CellId, Label};
 
 /// All that a script can assign of a cell.
@@ -20,14 +20,14 @@ struct Rewrite {
 }
 
 pub(super) struct CellHistory {
-    pub ground: Ground,
+    pub ground: MapState,
     rewrites: Vec<Rewrite>,
     /// How many of them the ground shows.
     applied: usize,
     label_bytes: usize,
 }
 
-fn writing(ground: &Ground, cell: CellId, label: Label) -> Writing {
+fn writing(ground: &MapState, cell: CellId, label: Label) -> Writing {
     Writing {
         label,
         mark: ground.mark(cell),
@@ -36,7 +36,7 @@ fn writing(ground: &Ground, cell: CellId, label: Label) -> Writing {
 }
 
 impl CellHistory {
-    pub fn new(ground: Ground) -> CellHistory {
+    pub fn new(ground: MapState) -> CellHistory {
         CellHistory {
             ground,
             rewrites: Vec::new(),
@@ -46,9 +46,9 @@ impl CellHistory {
     }
 
     /// Takes over `cell` as it is on the `real` ground, and says whether it has a new label.
-    pub fn record(&mut self, moment: usize, cell: CellId, real: &Ground) -> bool {
+    pub fn record(&mut self, moment: usize, cell: CellId, real: &MapState) -> bool {
         self.wind_to(moment);
-        let old = self.ground.label_number(cell).unwrap_or(Label::NONE);
+        let old = self.ground.label_id(cell).unwrap_or(Label::NONE);
         let new = self.ground.intern(&real.label(cell));
         let (before, after) = (writing(&self.ground, cell, old), writing(real, cell, new));
         if before != after {
@@ -82,7 +82,7 @@ impl CellHistory {
     }
 
     fn write(&mut self, cell: CellId, writing: Writing) {
-        if self.ground.label_number(cell) != Some(writing.label) {
+        if self.ground.label_id(cell) != Some(writing.label) {
             self.ground.relabel(cell, writing.label);
         }
         if self.ground.is_wall(cell) != writing.is_wall {

@@ -1,6 +1,6 @@
 //! The cells that a search has reached, kept for after it is gone.
 
-use crate::walker::Reached;
+use crate::walker::SearchView;
 use crate::world::{CellId, CellLog, SparseMap};
 
 pub(super) struct Spread {
@@ -15,7 +15,7 @@ pub(super) struct Spread {
 impl Spread {
     pub const CELL_BYTES: usize = 2 * size_of::<CellId>() + size_of::<i64>() + size_of::<u32>();
 
-    pub fn new(search: &dyn Reached) -> Spread {
+    pub fn new(search: &dyn SearchView) -> Spread {
         Spread {
             source: search.reached().clone(),
             cells: CellLog::default(),
@@ -24,12 +24,12 @@ impl Spread {
         }
     }
 
-    pub fn is_of(&self, search: &dyn Reached) -> bool {
+    pub fn is_of(&self, search: &dyn SearchView) -> bool {
         self.source.is_identical(search.reached())
     }
 
     /// Gives how many cells are new.
-    pub fn catch_up(&mut self, search: &dyn Reached) -> usize {
+    pub fn catch_up(&mut self, search: &dyn SearchView) -> usize {
         let new = &search.reached().cells()[self.costs.len()..];
         for &cell in new {
             self.cells.push(cell);
@@ -40,7 +40,7 @@ impl Spread {
     }
 }
 
-impl Reached for Spread {
+impl SearchView for Spread {
     fn reached(&self) -> &CellLog {
         &self.cells
     }

@@ -5,7 +5,7 @@ use super::history::History;
 use super::spread::Spread;
 use super::walkers::{Facts, WalkerHistory};
 use crate::eval::{Action, Probe, Selected};
-use crate::walker::{Reached, Scene};
+use crate::walker::{Scene, SearchView};
 use crate::world::CellId;
 
 /// What a world takes whatever its size.
@@ -35,18 +35,18 @@ pub(crate) struct Stage {
 
 impl Stage {
     pub(super) fn new(first: usize, probe: &Probe) -> Stage {
-        let Scene { name, ground, .. } = probe.scene();
+        let Scene { name, map, .. } = probe.scene();
         Stage {
             first,
             selected: probe.selected(),
             name: name.to_owned(),
-            cells: CellHistory::new(ground.clone()),
+            cells: CellHistory::new(map.clone()),
             walkers: Vec::new(),
             current_slot: History::default(),
             slots: History::default(),
             searches: Vec::new(),
             shading: History::default(),
-            bytes: LEAST_BYTES + ground.bytes(),
+            bytes: LEAST_BYTES + map.bytes(),
         }
     }
 
@@ -58,14 +58,14 @@ impl Stage {
     pub(super) fn record(&mut self, moment: usize, probe: &Probe) -> bool {
         let scene = probe.scene();
         self.record_walkers(moment, probe);
-        let search = scene.search.filter(|_| scene.spread > 0);
+        let search = scene.search.filter(|_| scene.reached_shown > 0);
         let shading = search.map(|search| self.follow_search(search));
         self.bytes += self.shading.set(moment, shading);
         match probe.action {
-            Action::Change(cell, _) => self.cells.record(moment, cell, scene.ground),
+            Action::Change(cell, _) => self.cells.record(moment, cell, scene.map),
             Action::Swap(a, b) => {
-                let has_relabelled = self.cells.record(moment, a, scene.ground);
-                self.cells.record(moment, b, scene.ground) || has_relabelled
+                let has_relabelled = self.cells.record(moment, a, scene.map);
+                self.cells.record(moment, b, scene.map) || has_relabelled
             }
             _ => false,
         }
@@ -87,7 +87,7 @@ impl Stage {
         }
     }
 
-    fn follow_search(&mut self, search: &dyn Reached) -> Shading {
+    fn follow_search(&mut self, search: &dyn SearchView) -> Shading {
         // Walkers that search inside each other's searches take turns.
         let mut recent = (0..self.searches.len()).rev().take(self.walkers.len() + 1);
         let known = recent.find(|&number| self.searches[number].is_of(search));
@@ -113,18 +113,18 @@ impl Stage {
         let slots = self.slots.at(moment).map_or(&[][..], Vec::as_slice);
         for &slot in slots {
             self.walkers[slot].wind_to(moment);
-            self.walkers[slot].walk.serial = slot as u64;
+            self.walkers[slot].walk.walk_id = slot as u64;
         }
         let current = self.slot_at(moment);
         let others = slots.iter().filter(|&&slot| slot != current);
         let shading = self.shading.at(moment).copied().flatten();
         Scene {
             name: &self.name,
-            ground: &self.cells.ground,
+            map: &self.cells.ground,
             walk: &self.walkers[current].walk,
             others: others.map(|&slot| &self.walkers[slot].walk).collect(),
-            search: shading.map(|shading| &self.searches[shading.search] as &dyn Reached),
-            spread: shading.map_or(0, |shading| shading.cells),
+            search: shading.map(|shading| &self.searches[shading.search] as &dyn SearchView),
+            reached_shown: shading.map_or(0, |shading| shading.cells),
         }
     }
 

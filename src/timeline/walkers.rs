@@ -1,14 +1,14 @@
 //! The walks of one walker. A path and a trail only grow, so a moment needs only their lengths.
 
 use super::history::History;
-use crate::walker::{Path, Pose, Stride, Walk};
+use crate::walker::{Path, PathSegment, Pose, Walk};
 use crate::world::{CellId, Side};
 
 /// One walk, as far as it came.
 struct Track {
     serial: u64,
     start: Pose,
-    strides: Vec<Stride>,
+    strides: Vec<PathSegment>,
     trail: String,
 }
 
@@ -45,18 +45,18 @@ impl WalkerHistory {
     pub fn record(&mut self, moment: usize, walk: &Walk) -> usize {
         let mut bytes = 0;
         let track = match self.tracks.last_mut() {
-            Some(track) if track.serial == walk.serial => track,
+            Some(track) if track.serial == walk.walk_id => track,
             _ => {
                 bytes += size_of::<Track>();
                 self.tracks.push_mut(Track {
-                    serial: walk.serial,
+                    serial: walk.walk_id,
                     start: walk.start,
                     strides: Vec::new(),
                     trail: String::new(),
                 })
             }
         };
-        let strides = &walk.path.strides[track.strides.len()..];
+        let strides = &walk.path.segments[track.strides.len()..];
         let trail = &walk.trail.text[track.trail.len()..];
         track.strides.extend(strides);
         track.trail.push_str(trail);
@@ -67,7 +67,7 @@ impl WalkerHistory {
             cost: walk.cost,
             fall: walk.fall,
             has_ended: walk.has_ended(),
-            strides: walk.path.strides.len(),
+            strides: walk.path.segments.len(),
             trail: walk.trail.text.len(),
             distinct: walk.visits.distinct(),
         };
@@ -79,15 +79,15 @@ impl WalkerHistory {
             return;
         };
         let (track, walk) = (&self.tracks[seen.track], &mut self.walk);
-        if self.shown_track != seen.track || walk.path.strides.len() > seen.strides {
+        if self.shown_track != seen.track || walk.path.segments.len() > seen.strides {
             self.shown_track = seen.track;
             walk.path = Path::default();
         }
-        for &stride in &track.strides[walk.path.strides.len()..seen.strides] {
+        for &stride in &track.strides[walk.path.segments.len()..seen.strides] {
             walk.path.add(stride);
         }
         walk.start = track.start;
-        walk.assume(seen.pose, seen.steps, seen.cost);
+        walk.load_search_state(seen.pose, seen.steps, seen.cost);
         walk.fall = seen.fall;
         if seen.has_ended {
             walk.end();

@@ -40,14 +40,14 @@ impl<T: Copy + Default> CellMap<T> {
 
     #[inline(always)]
     pub fn set(&mut self, index: usize, item: T) {
-        match self.at_hand(index) {
+        match self.try_get_mut(index) {
             Some(slot) => *slot = item,
             None => self.set_in_new_block(index, item),
         }
     }
 
     /// The item, if writing it needs no bookkeeping.
-    pub fn at_hand(&mut self, index: usize) -> Option<&mut T> {
+    pub fn try_get_mut(&mut self, index: usize) -> Option<&mut T> {
         (*self.blocks.get(index / BLOCK)? == BlockState::Recent)
             .then(|| self.items.get_mut(index))?
     }
@@ -59,7 +59,7 @@ impl<T: Copy + Default> CellMap<T> {
                 .max(2 * self.items.len())
                 .max(self.expected)
                 .next_multiple_of(BLOCK);
-            self.items = self.items_with_room(length);
+            self.items = self.copy_with_length(length);
             self.blocks.resize(length / BLOCK, BlockState::Blank);
         }
         let block = (index / BLOCK) as u32;
@@ -73,7 +73,7 @@ impl<T: Copy + Default> CellMap<T> {
     }
 
     /// A fresh allocation of zeros takes no memory where it is never written.
-    fn items_with_room(&self, length: usize) -> Vec<T> {
+    fn copy_with_length(&self, length: usize) -> Vec<T> {
         let mut items = vec![T::default(); length];
         for &block in &self.written {
             items[range(block)].copy_from_slice(&self.items[range(block)]);
@@ -99,8 +99,8 @@ impl<T: Copy + Default> CellMap<T> {
     }
 
     /// The block that was this one to be first written.
-    pub fn written_block(&self, place: usize) -> &[T] {
-        &self.items[range(self.written[place])]
+    pub fn written_block(&self, index: usize) -> &[T] {
+        &self.items[range(self.written[index])]
     }
 
     pub fn recent_count(&self) -> usize {
@@ -132,7 +132,7 @@ impl<T: Copy + Default> CellMap<T> {
 impl<T: Copy + Default> Clone for CellMap<T> {
     fn clone(&self) -> Self {
         Self {
-            items: self.items_with_room(self.items.len()),
+            items: self.copy_with_length(self.items.len()),
             blocks: self.blocks.clone(),
             written: self.written.clone(),
             recent: self.recent.clone(),

@@ -1,42 +1,42 @@
 //! A terrain with what saves asking it: sums on a grid, and memos of its answers.
 
 use super::Pose;
-use super::links::{FEW_CELLS, Links};
 use super::pages::Pages;
+use super::step_cache::{DEFAULT_CACHED_CELLS, StepCache};
 use crate::world::{self, COMPASS, CellId, Crossing, Grid, Regular, RowCol, Side, Topology};
 use rustc_hash::FxHashMap;
 use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
 
-const MOST_IN_RINGS: usize = 1 << 20;
+const MAX_RING_CACHE_ENTRIES: usize = 1 << 20;
 
 /// The memo of which cells touch a cell.
 #[derive(Default)]
-struct Rings {
+struct RingCache {
     /// Where in `cells` those of each cell begin and end.
     ranges: FxHashMap<CellId, (u32, u32)>,
     cells: Vec<CellId>,
 }
 
 /// A copy starts empty, because cells may be numbered anew before it is used.
-impl Clone for Rings {
-    fn clone(&self) -> Rings {
-        Rings::default()
+impl Clone for RingCache {
+    fn clone(&self) -> RingCache {
+        RingCache::default()
     }
 }
 
 #[derive(Clone)]
 pub(crate) struct Geometry {
-    terrain: Rc<RefCell<dyn Topology>>,
+    topology: Rc<RefCell<dyn Topology>>,
     /// The most bytes that one step can add to the terrain, if that is much.
-    pub growth: usize,
+    pub max_bytes_per_step: usize,
     grid: Grid,
     pages: Pages,
-    links: Links,
+    links: StepCache,
     /// Nothing while seams can change.
-    rings: Option<Rings>,
+    rings: Option<RingCache>,
     /// How many sides each cell has, if all have as many.
-    even_sides: Option<u32>,
+    uniform_sides: Option<u32>,
     has_upright_squares: bool,
     /// That of the terrain, if it has been asked.
     pub far_corner: Option<RowCol>,
@@ -46,19 +46,19 @@ pub(crate) struct Geometry {
 
 impl Geometry {
     /// It asks the terrain each time, until [`Geometry::settle`].
-    pub(super) fn new(terrain: Rc<RefCell<dyn Topology>>) -> Geometry {
-        let growth = terrain
+    pub(super) fn new(topology: Rc<RefCell<dyn Topology>>) -> Geometry {
+        let max_bytes_per_step = topology
             .borrow()
             .regular()
             .map_or(0, Regular::max_bytes_per_step);
         Geometry {
-            terrain,
-            growth,
+            topology,
+            max_bytes_per_step,
             grid: Grid::default(),
             pages: Pages::default(),
-            links: Links::default(),
+            links: StepCache::default(),
             rings: None,
-            even_sides: None,
+            uniform_sides: None,
             has_upright_squares: false,
             far_corner: None,
             compass: Default::default(),
@@ -66,47 +66,47 @@ impl Geometry {
     }
 
     /// From now on no seam changes, so answers can be worked out and remembered.
-    pub fn settle(&mut self) {
-        let terrain = self.terrain.borrow();
-        let grid = terrain.grid();
+    pub fn enable_caches(&mut self) {
+        let topology = self.topology.borrow();
+        let grid = topology.grid();
         let linked = match grid {
-            Some(_) => FEW_CELLS,
-            None => FEW_CELLS.max(terrain.map_id_count()),
+            Some(_) => DEFAULT_CACHED_CELLS,
+            None => DEFAULT_CACHED_CELLS.max(topology.map_id_count()),
         };
         self.grid = grid.unwrap_or_default();
-        self.pages = Pages::of(&*terrain);
-        self.links = Links::new(linked, terrain.max_sides());
-        self.rings = Some(Rings::default());
-        self.far_corner = terrain.far_corner();
-        let has_one_tile = terrain.tiling().is_some_and(|tiling| tiling.tiles() == 1);
-        if has_one_tile || terrain.regular().is_some() {
-            self.even_sides = Some(terrain.max_sides());
+        self.pages = Pages::of(&*topology);
+        self.links = StepCache::new(linked, topology.max_sides());
+        self.rings = Some(RingCache::default());
+        self.far_corner = topology.far_corner();
+        let has_one_tile = topology.tiling().is_some_and(|tiling| tiling.tiles() == 1);
+        if has_one_tile || topology.regular().is_some() {
+            self.uniform_sides = Some(topology.max_sides());
         }
         if has_one_tile {
-            self.compass = COMPASS.map(|name| terrain.side_named(CellId(0), name));
+            self.compass = COMPASS.map(|name| topology.side_named(CellId(0), name));
             let is_upright = |side: u32| self.compass[2 * side as usize] == Some(Side(side));
-            self.has_upright_squares = self.even_sides == Some(4) && (0..4).all(is_upright);
+            self.has_upright_squares = self.uniform_sides == Some(4) && (0..4).all(is_upright);
         }
     }
 
     /// Takes back the numbers of cells that were explored later. Nothing may be written on those.
-    pub fn forget_beyond(&mut self, explored: usize) {
-        if self.terrain().explored() > explored {
-            self.terrain_mut().truncate_explored(explored);
+    pub fn truncate_explored(&mut self, explored: usize) {
+        if self.topology().explored() > explored {
+            self.topology_mut().truncate_explored(explored);
             self.pages.clear();
             self.links.clear();
             if let Some(rings) = &mut self.rings {
-                *rings = Rings::default();
+                *rings = RingCache::default();
             }
         }
     }
 
-    pub fn terrain(&self) -> Ref<'_, dyn Topology + 'static> {
-        self.terrain.borrow()
+    pub fn topology(&self) -> Ref<'_, dyn Topology + 'static> {
+        self.topology.borrow()
     }
 
-    pub fn terrain_mut(&self) -> RefMut<'_, dyn Topology + 'static> {
-        self.terrain.borrow_mut()
+    pub fn topology_mut(&self) -> RefMut<'_, dyn Topology + 'static> {
+        self.topology.borrow_mut()
     }
 
     pub fn grid(&self) -> &Grid {
@@ -114,8 +114,8 @@ impl Geometry {
     }
 
     pub fn sides(&self, cell: CellId) -> u32 {
-        self.even_sides
-            .unwrap_or_else(|| self.terrain().sides(cell))
+        self.uniform_sides
+            .unwrap_or_else(|| self.topology().sides(cell))
     }
 
     /// Whether the sides of all cells face north, east, south and west, in this order.
@@ -124,23 +124,23 @@ impl Geometry {
     }
 
     /// The side that faces this point of the [`COMPASS`] in all cells.
-    pub fn even_side_towards(&self, point: usize) -> Option<Side> {
+    pub fn uniform_side_towards(&self, point: usize) -> Option<Side> {
         *self.compass.get(point)?
     }
 
     /// The side of `cell` that faces this point of the [`COMPASS`].
     pub fn side_towards(&self, cell: CellId, point: usize) -> Option<Side> {
-        self.compass[point].or_else(|| self.terrain().side_named(cell, COMPASS[point]))
+        self.compass[point].or_else(|| self.topology().side_named(cell, COMPASS[point]))
     }
 
     pub fn row_col(&self, cell: CellId) -> Option<RowCol> {
         self.grid
             .row_col(cell)
-            .or_else(|| self.terrain().row_col(cell))
+            .or_else(|| self.topology().row_col(cell))
     }
 
     /// Its `x` and `y`, if they are known without asking the terrain.
-    pub fn known_position(&self, cell: CellId) -> Option<(i64, i64)> {
+    pub fn cached_position(&self, cell: CellId) -> Option<(i64, i64)> {
         match self.grid.row_col(cell) {
             Some(at) => Some((at.col, -at.row)),
             None => self.pages.position(cell),
@@ -148,8 +148,8 @@ impl Geometry {
     }
 
     pub fn position(&self, cell: CellId) -> Option<(i64, i64)> {
-        self.known_position(cell)
-            .or_else(|| self.terrain().place(cell).map(|place| (place.x, place.y)))
+        self.cached_position(cell)
+            .or_else(|| self.topology().place(cell).map(|place| (place.x, place.y)))
     }
 
     /// The cell behind `side`, if it is known that a walker there still faces that side.
@@ -164,7 +164,7 @@ impl Geometry {
 
     /// The pose after `forward`, walls or not, if it is known without asking the terrain.
     #[inline(always)]
-    pub fn known_step(&self, from: Pose) -> Option<Pose> {
+    pub fn cached_step(&self, from: Pose) -> Option<Pose> {
         match self.straight_step(from.cell, from.side) {
             Some(cell) => Some(Pose { cell, ..from }),
             None => self.links.get(from),
@@ -174,15 +174,15 @@ impl Geometry {
     /// The pose after `forward`, even into a solid cell; or what is there in place of a cell.
     #[inline(always)]
     pub fn step(&mut self, from: Pose) -> Result<Pose, Crossing> {
-        match self.known_step(from) {
+        match self.cached_step(from) {
             Some(to) => Ok(to),
-            None => self.ask_terrain(from),
+            None => self.step_slow(from),
         }
     }
 
     #[inline(never)]
-    fn ask_terrain(&mut self, from: Pose) -> Result<Pose, Crossing> {
-        let crossing = self.terrain_mut().cross(from.cell, from.side);
+    fn step_slow(&mut self, from: Pose) -> Result<Pose, Crossing> {
+        let crossing = self.topology_mut().cross(from.cell, from.side);
         let Crossing::Neighbour {
             cell,
             side,
@@ -198,9 +198,9 @@ impl Geometry {
             sides,
             mirrored: from.mirrored != mirrored,
         };
-        let terrain = self.terrain.borrow();
-        if !self.pages.remember(from.cell, from.side, cell, &*terrain) {
-            self.links.remember(from, to);
+        let topology = self.topology.borrow();
+        if !self.pages.insert(from.cell, from.side, cell, &*topology) {
+            self.links.insert(from, to);
         }
         Ok(to)
     }
@@ -233,13 +233,13 @@ impl Geometry {
     pub(super) fn push_touching(&mut self, cell: CellId, cells: &mut Vec<CellId>) {
         match self.grid.ring(cell) {
             Some(ring) => cells.extend_from_slice(&ring),
-            None => self.push_other_ring(cell, cells),
+            None => self.push_touching_slow(cell, cells),
         }
     }
 
     /// The square across the corner between `side` and the next side clockwise, if both ways round
     /// the corner lead there and neither turns the walker.
-    pub fn plain_diagonal(&mut self, cell: CellId, side: Side) -> Option<CellId> {
+    pub fn straight_diagonal(&mut self, cell: CellId, side: Side) -> Option<CellId> {
         let next = Side((side.0 + 1) % 4);
         let one_way = self.unturned_step(cell, side)?;
         let other_way = self.unturned_step(cell, next)?;
@@ -269,7 +269,7 @@ impl Geometry {
     }
 
     fn ring_on_pages(&mut self, cell: CellId) -> Option<[CellId; 8]> {
-        if self.even_sides != Some(4) || !self.pages.is_bare(cell, &*self.terrain.borrow()) {
+        if self.uniform_sides != Some(4) || !self.pages.is_regular(cell, &*self.topology.borrow()) {
             return None;
         }
         let mut ring = [cell; 8];
@@ -284,7 +284,7 @@ impl Geometry {
         Some(ring)
     }
 
-    fn push_other_ring(&mut self, cell: CellId, cells: &mut Vec<CellId>) {
+    fn push_touching_slow(&mut self, cell: CellId, cells: &mut Vec<CellId>) {
         if let Some(ring) = self.ring_on_pages(cell) {
             return cells.extend_from_slice(&ring);
         }
@@ -293,10 +293,10 @@ impl Geometry {
         {
             return cells.extend_from_slice(&rings.cells[start as usize..end as usize]);
         }
-        let ring = world::touching(&mut *self.terrain_mut(), cell);
+        let ring = world::touching(&mut *self.topology_mut(), cell);
         cells.extend_from_slice(&ring);
         if let Some(rings) = &mut self.rings
-            && rings.cells.len() + rings.ranges.len() < MOST_IN_RINGS
+            && rings.cells.len() + rings.ranges.len() < MAX_RING_CACHE_ENTRIES
         {
             let start = rings.cells.len() as u32;
             rings.cells.extend(ring);
@@ -309,6 +309,6 @@ impl Geometry {
             let entry = size_of::<(CellId, (u32, u32))>();
             rings.ranges.capacity() * entry + size_of_val(&rings.cells[..])
         });
-        self.terrain().bytes() + self.pages.bytes() + self.links.bytes() + rings
+        self.topology().bytes() + self.pages.bytes() + self.links.bytes() + rings
     }
 }

@@ -45,9 +45,11 @@ impl Marks {
     }
 
     /// Sets the mark if it is small and that needs no bookkeeping.
-    pub fn set_at_once(&mut self, cell: CellId, mark: i64) -> Option<()> {
+    pub fn try_set(&mut self, cell: CellId, mark: i64) -> Option<()> {
         let mark = i16::try_from(mark).ok().filter(|&mark| mark != WIDE)?;
-        self.narrow.at_hand(cell.index()).map(|slot| *slot = mark)
+        self.narrow
+            .try_get_mut(cell.index())
+            .map(|slot| *slot = mark)
     }
 
     /// The marks that are not small. Their cells have one and the same in `narrow`.

@@ -1,14 +1,13 @@
 //! Walkers, and the ground that they walk on. This layer knows nothing of the language: a step says
 //! whether it entered, bumped or fell, and whoever asked for it runs the rules.
 
+mod cell_lists;
 mod cell_map;
-mod drift;
-mod finding;
 mod geometry;
-mod ground;
 mod history;
-mod links;
-mod listing;
+mod label_index;
+mod map_snapshot;
+mod map_state;
 mod marks;
 mod naming;
 mod pages;
@@ -16,20 +15,24 @@ mod pose;
 mod ray;
 mod scene;
 mod search;
-mod standing;
+mod step_cache;
 mod trail;
+mod translation;
 mod visits;
 mod walk;
-mod written;
+mod walk_snapshot;
 
-pub(crate) use drift::{Drift, is_endless_line};
-pub(crate) use ground::Ground;
-pub(crate) use history::{Moment, Path, Replay, Stride};
-pub(crate) use pose::{Pose, Way};
-pub(crate) use ray::{Course, Ray};
-pub(crate) use scene::{Reached, Scene};
-pub(crate) use search::{Dijkstra, Flood, Keep, Search, State, Unsayable, WaysFlaw, describe_way};
-pub(crate) use standing::{Standing, TooManySteps};
+pub(crate) use history::{HistoryEvent, Path, PathSegment, Replay};
+pub(crate) use map_snapshot::MapSnapshot;
+pub(crate) use map_state::MapState;
+pub(crate) use pose::{Pose, StepKind};
+pub(crate) use ray::{Ray, RayDirection};
+pub(crate) use scene::{Scene, SearchView};
+pub(crate) use search::{
+    BreadthFirst, Dijkstra, MissingCommand, PathCountError, Search, SearchOutputs, State,
+    path_to_route,
+};
 pub(crate) use trail::Trail;
-pub(crate) use walk::{Checkpoint, Step, Walk, Watch};
-pub(crate) use written::WrittenCells;
+pub(crate) use translation::{Translation, is_infinite_line};
+pub(crate) use walk::{Checkpoint, StepOutcome, Tracking, Walk};
+pub(crate) use walk_snapshot::{TooManySteps, WalkSnapshot};

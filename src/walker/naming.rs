@@ -1,19 +1,19 @@
 //! What cells and sides are called, in output and in messages.
 
-use super::Ground;
+use super::MapState;
 use crate::world::{CellId, Place, Side};
 
-impl Ground {
+impl MapState {
     /// The compass name of a side, or else its number.
     pub fn heading(&self, cell: CellId, side: Side) -> String {
-        self.terrain()
+        self.topology()
             .heading(cell, side)
             .map_or_else(|| side.0.to_string(), str::to_owned)
     }
 
     /// `x,y`; or where there are no coordinates, the label or a name that no other cell has.
-    pub fn cell_text(&self, cell: CellId) -> String {
-        let (terrain, label) = (self.terrain(), self.label(cell));
+    pub fn format_cell(&self, cell: CellId) -> String {
+        let (topology, label) = (self.topology(), self.label(cell));
         let is_unique = || {
             self.relabelled.is_blank()
                 && self
@@ -21,7 +21,7 @@ impl Ground {
                     .find(&label)
                     .is_some_and(|bearers| bearers.count == 1)
         };
-        match (terrain.place(cell), terrain.regular()) {
+        match (topology.place(cell), topology.regular()) {
             (Some(place), _) => format!("{},{}", place.x, place.y),
             (None, Some(regular)) if !is_unique() => regular.name(cell),
             _ => label.into_owned(),
@@ -31,13 +31,13 @@ impl Ground {
     /// For messages: by row and column on a map, and with its label as `quote` shows it.
     pub fn describe(&self, cell: CellId, quote: fn(&str) -> String) -> String {
         const LONGEST: usize = 20;
-        let terrain = self.terrain();
+        let topology = self.topology();
         let place = match (
-            terrain.row_col(cell),
-            terrain.place(cell),
-            terrain.regular(),
+            topology.row_col(cell),
+            topology.place(cell),
+            topology.regular(),
         ) {
-            (Some(at), ..) if terrain.is_mapped(cell) => {
+            (Some(at), ..) if topology.is_mapped(cell) => {
                 Some(format!("cell({}, {})", at.row, at.col))
             }
             (_, Some(Place { x, y, tile: 0 }), _) => Some(format!("point({x}, {y})")),

@@ -6,22 +6,22 @@ use crate::world::{
 };
 
 /// Among the neighbours of a page, the page itself. The others are numbered like sides.
-const OWN: usize = 7;
+const SAME_PAGE: usize = 7;
 const UNKNOWN: u32 = u32::MAX;
 /// Further out, the coordinates might end inside a page.
-const FARTHEST: u64 = 1 << 62;
+const MAX_COORDINATE: u64 = 1 << 62;
 
 #[derive(Clone, Copy)]
 struct Page {
     /// The number of the first cell of each.
-    neighbours: [u32; OWN + 1],
+    neighbours: [u32; SAME_PAGE + 1],
     x: i64,
     y: i64,
 }
 
 impl Page {
     const UNKNOWN: Page = Page {
-        neighbours: [UNKNOWN; OWN + 1],
+        neighbours: [UNKNOWN; SAME_PAGE + 1],
         x: 0,
         y: 0,
     };
@@ -46,9 +46,9 @@ pub(super) struct Pages {
 }
 
 impl Pages {
-    pub fn of(terrain: &dyn Topology) -> Pages {
-        let steps = terrain.tiling().and_then(|tiling| tiling.lattice_steps());
-        let (Some(steps), true) = (steps, terrain.is_infinite()) else {
+    pub fn of(topology: &dyn Topology) -> Pages {
+        let steps = topology.tiling().and_then(|tiling| tiling.lattice_steps());
+        let (Some(steps), true) = (steps, topology.is_infinite()) else {
             return Pages::default();
         };
         let mut arrivals = Vec::new();
@@ -57,15 +57,18 @@ impl Pages {
                 let (x, y) = (right + dx, up + dy);
                 let shift = [x.div_euclid(PAGE_WIDTH), y.div_euclid(PAGE_WIDTH)];
                 arrivals.push(Arrival {
-                    neighbour: steps.iter().position(|&step| step == shift).unwrap_or(OWN) as u8,
+                    neighbour: steps
+                        .iter()
+                        .position(|&step| step == shift)
+                        .unwrap_or(SAME_PAGE) as u8,
                     slot: page_slot(x, y) as u8,
                 });
             }
         }
         Pages {
-            first: terrain.map_id_count() as u32,
+            first: topology.map_id_count() as u32,
             arrivals,
-            irregular: terrain.irregular().iter().copied().reduce(Area::union),
+            irregular: topology.irregular().iter().copied().reduce(Area::union),
             pages: Vec::new(),
         }
     }
@@ -81,7 +84,7 @@ impl Pages {
         let (page, slot) = self.locate(cell);
         let page = self.pages.get(page)?;
         let arrival = self.arrivals.get(side.0 as usize * PAGE_SIZE + slot)?;
-        let first = page.neighbours[usize::from(arrival.neighbour) % (OWN + 1)];
+        let first = page.neighbours[usize::from(arrival.neighbour) % (SAME_PAGE + 1)];
         (first != UNKNOWN).then(|| CellId(first + u32::from(arrival.slot)))
     }
 
@@ -90,39 +93,39 @@ impl Pages {
         let (page, slot) = self.locate(cell);
         let page = self.pages.get(page)?;
         let (right, up) = slot_offset(slot);
-        (page.neighbours[OWN] != UNKNOWN).then(|| (page.x + right, page.y + up))
+        (page.neighbours[SAME_PAGE] != UNKNOWN).then(|| (page.x + right, page.y + up))
     }
 
     /// Whether the page of `cell`, and those that touch it, hold nothing but the bare tiling.
-    pub fn is_bare(&self, cell: CellId, terrain: &dyn Topology) -> bool {
-        self.bare_position(cell, terrain).is_some()
+    pub fn is_regular(&self, cell: CellId, topology: &dyn Topology) -> bool {
+        self.regular_position(cell, topology).is_some()
     }
 
-    fn bare_position(&self, cell: CellId, terrain: &dyn Topology) -> Option<(i64, i64)> {
+    fn regular_position(&self, cell: CellId, topology: &dyn Topology) -> Option<(i64, i64)> {
         if self.arrivals.is_empty() {
             return None;
         }
         self.position(cell).or_else(|| {
-            let Place { x, y, .. } = terrain.place(cell)?;
+            let Place { x, y, .. } = topology.place(cell)?;
             let is_near = |at: i64, [low, high]: [i64; 2]| {
                 low <= at + 2 * PAGE_WIDTH && at - 2 * PAGE_WIDTH <= high
             };
             let is_disturbed = |area: Area| is_near(x, area.x) && is_near(y, area.y);
-            let is_bare = x.unsigned_abs().max(y.unsigned_abs()) < FARTHEST
+            let is_bare = x.unsigned_abs().max(y.unsigned_abs()) < MAX_COORDINATE
                 && !self.irregular.is_some_and(is_disturbed);
             is_bare.then_some((x, y))
         })
     }
 
     /// Says whether this step is one that pages can hold.
-    pub fn remember(
+    pub fn insert(
         &mut self,
         from: CellId,
         side: Side,
         to: CellId,
-        terrain: &dyn Topology,
+        topology: &dyn Topology,
     ) -> bool {
-        let Some((x, y)) = self.bare_position(from, terrain) else {
+        let Some((x, y)) = self.regular_position(from, topology) else {
             return false;
         };
         let (page, slot) = self.locate(from);
@@ -132,7 +135,7 @@ impl Pages {
         }
         let (page, (right, up)) = (&mut self.pages[page], slot_offset(slot));
         (page.x, page.y) = (x - right, y - up);
-        page.neighbours[OWN] = from.0 - slot as u32;
+        page.neighbours[SAME_PAGE] = from.0 - slot as u32;
         page.neighbours[usize::from(arrival.neighbour)] = to.0 - u32::from(arrival.slot);
         true
     }

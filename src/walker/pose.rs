@@ -13,13 +13,13 @@ pub(crate) struct Pose {
 
 /// How a step is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Way {
+pub(crate) enum StepKind {
     Forward,
     Back,
     Jump,
 }
 
-impl Way {
+impl StepKind {
     pub fn name(self) -> &'static str {
         ["forward", "back", "jump"][self as usize]
     }

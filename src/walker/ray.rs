@@ -1,92 +1,100 @@
 //! Going straight on from a cell, across sides or across the corners of squares.
 
-use super::Ground;
+use super::MapState;
 use crate::world::{self, CellId, Crossing, Side};
 
 /// A way out of a cell.
 #[derive(Clone, Copy)]
-pub(crate) enum Course {
+pub(crate) enum RayDirection {
     Across(Side),
     /// Between this side of a square and the next one clockwise.
     Diagonal(Side),
 }
 
-impl Course {
+impl RayDirection {
     /// The cell that it leads to, and how it goes on from there. That may be a wall.
-    pub fn follow(self, cell: CellId, ground: &mut Ground) -> Result<(CellId, Course), Crossing> {
+    pub fn follow(
+        self,
+        cell: CellId,
+        map: &mut MapState,
+    ) -> Result<(CellId, RayDirection), Crossing> {
         match self {
-            Course::Across(side) => {
-                let to = ground.step(ground.pose(cell, side))?;
-                Ok((to.cell, Course::Across(to.side)))
+            RayDirection::Across(side) => {
+                let to = map.step(map.pose(cell, side))?;
+                Ok((to.cell, RayDirection::Across(to.side)))
             }
-            Course::Diagonal(_) if ground.sides(cell) != 4 => Err(Crossing::Void),
-            Course::Diagonal(side) => {
-                let (to, side) = world::diagonal(&mut *ground.terrain_mut(), cell, side)?;
-                Ok((to, Course::Diagonal(side)))
+            RayDirection::Diagonal(_) if map.sides(cell) != 4 => Err(Crossing::Void),
+            RayDirection::Diagonal(side) => {
+                let (to, side) = world::diagonal(&mut *map.topology_mut(), cell, side)?;
+                Ok((to, RayDirection::Diagonal(side)))
             }
         }
     }
 
     /// The same, if it is quickly seen that nothing turns it.
     #[inline(always)]
-    pub fn follow_plainly(self, cell: CellId, ground: &mut Ground) -> Option<CellId> {
+    pub fn follow_straight(self, cell: CellId, map: &mut MapState) -> Option<CellId> {
         match self {
-            Course::Across(side) => ground.geometry.straight_step(cell, side),
-            Course::Diagonal(side) if ground.geometry.has_upright_squares() => {
-                ground.geometry.plain_diagonal(cell, side)
+            RayDirection::Across(side) => map.geometry.straight_step(cell, side),
+            RayDirection::Diagonal(side) if map.geometry.has_upright_squares() => {
+                map.geometry.straight_diagonal(cell, side)
             }
-            Course::Diagonal(_) => None,
+            RayDirection::Diagonal(_) => None,
         }
     }
 
     fn bits(self) -> u32 {
         match self {
-            Course::Across(side) => side.0 << 1,
-            Course::Diagonal(side) => side.0 << 1 | 1,
+            RayDirection::Across(side) => side.0 << 1,
+            RayDirection::Diagonal(side) => side.0 << 1 | 1,
         }
     }
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Ray {
-    pub home: CellId,
+    pub origin: CellId,
     /// Where it has come to.
     pub cell: CellId,
-    pub course: Course,
+    pub direction: RayDirection,
 }
 
 impl Ray {
     /// All of it but its cell.
-    pub fn word(self) -> i64 {
-        i64::from(self.course.bits()) << 32 | i64::from(self.home.0)
+    pub fn pack(self) -> i64 {
+        i64::from(self.direction.bits()) << 32 | i64::from(self.origin.0)
     }
 
-    pub fn of_word(word: i64, cell: CellId) -> Ray {
+    pub fn unpack(word: i64, cell: CellId) -> Ray {
         let side = Side((word >> 33) as u32);
-        let course = match word >> 32 & 1 {
-            0 => Course::Across(side),
-            _ => Course::Diagonal(side),
+        let direction = match word >> 32 & 1 {
+            0 => RayDirection::Across(side),
+            _ => RayDirection::Diagonal(side),
         };
-        let home = CellId(word as u32);
-        Ray { home, cell, course }
+        let origin = CellId(word as u32);
+        Ray {
+            origin,
+            cell,
+            direction,
+        }
     }
 
     /// Whether it ends before `cell`.
-    pub fn ends_at(self, cell: CellId, ground: &Ground) -> bool {
-        cell == self.home || ground.is_wall(cell)
+    pub fn ends_at(self, cell: CellId, map: &MapState) -> bool {
+        cell == self.origin || map.is_wall(cell)
     }
 
     /// Whether two courses can join, so that it could go round without coming home.
-    pub fn can_merge(self, ground: &Ground) -> bool {
-        matches!(self.course, Course::Diagonal(_)) || !ground.terrain().is_symmetric()
+    pub fn can_merge(self, map: &MapState) -> bool {
+        matches!(self.direction, RayDirection::Diagonal(_)) || !map.topology().is_symmetric()
     }
 
     /// Tells its cell and its course from all others.
-    pub fn pose(self) -> i64 {
+    pub fn state_key(self) -> i64 {
         Ray {
-            home: self.cell,
+            origin: self.cell,
             ..self
         }
-        .word()
+        .pack()
     }
 }

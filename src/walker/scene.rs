@@ -1,17 +1,17 @@
 //! A read-only view of all that a picture shows.
 
-use super::{Ground, Search, Walk};
+use super::{MapState, Search, Walk};
 use crate::world::{CellId, CellLog};
 
 /// What a picture shows of a search.
-pub(crate) trait Reached {
+pub(crate) trait SearchView {
     /// The cheapest first.
     fn reached(&self) -> &CellLog;
 
     fn cost_of(&self, cell: CellId) -> Option<i64>;
 }
 
-impl Reached for Search {
+impl SearchView for Search {
     fn reached(&self) -> &CellLog {
         Search::reached(self)
     }
@@ -25,21 +25,21 @@ impl Reached for Search {
 pub(crate) struct Scene<'s> {
     /// Of the world.
     pub name: &'s str,
-    pub ground: &'s Ground,
+    pub map: &'s MapState,
     /// The current walk.
     pub walk: &'s Walk,
     pub others: Vec<&'s Walk>,
-    pub search: Option<&'s dyn Reached>,
+    pub search: Option<&'s dyn SearchView>,
     /// How many of the cells that the search reached are shown.
-    pub spread: usize,
+    pub reached_shown: usize,
 }
 
 impl<'s> Scene<'s> {
     /// With all that `search` has reached.
     pub fn with_search(self, search: Option<&'s Search>) -> Scene<'s> {
         Scene {
-            search: search.map(|search| search as &dyn Reached),
-            spread: search.map_or(0, |search| search.reached().cells().len()),
+            search: search.map(|search| search as &dyn SearchView),
+            reached_shown: search.map_or(0, |search| search.reached().cells().len()),
             ..self
         }
     }
@@ -50,12 +50,12 @@ impl<'s> Scene<'s> {
     }
 
     /// The reached cells that are shown, the cheapest first; of too many, an even sample.
-    pub fn reached(&self, most: usize) -> Vec<CellId> {
+    pub fn reached(&self, max: usize) -> Vec<CellId> {
         let Some(search) = self.search else {
             return Vec::new();
         };
-        let spacing = self.spread.div_ceil(most.max(1)).max(1);
-        search.reached().cells()[..self.spread]
+        let spacing = self.reached_shown.div_ceil(max.max(1)).max(1);
+        search.reached().cells()[..self.reached_shown]
             .iter()
             .step_by(spacing)
             .copied()
@@ -65,7 +65,7 @@ impl<'s> Scene<'s> {
     /// The cost of `cell`, if it is among those that are shown as reached.
     pub fn cost_so_far(&self, cell: CellId) -> Option<i64> {
         let search = self.search?;
-        let is_shown = search.reached().cells()[..self.spread].contains(&cell);
+        let is_shown = search.reached().cells()[..self.reached_shown].contains(&cell);
         search.cost_of(cell).filter(|_| is_shown)
     }
 
@@ -73,9 +73,9 @@ impl<'s> Scene<'s> {
     pub fn cost_level(&self, cell: CellId, levels: usize) -> Option<usize> {
         let search = self.search?;
         let reached = search.reached().cells();
-        let shown = search.cost_of(*reached[..self.spread].last()?)?;
-        let most = search.cost_of(*reached.last()?)?;
+        let shown = search.cost_of(*reached[..self.reached_shown].last()?)?;
+        let max = search.cost_of(*reached.last()?)?;
         let cost = search.cost_of(cell).filter(|&cost| cost <= shown)?;
-        Some((cost as u128 * levels as u128 / (most as u128 + 1)) as usize)
+        Some((cost as u128 * levels as u128 / (max as u128 + 1)) as usize)
     }
 }

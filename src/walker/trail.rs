@@ -2,12 +2,12 @@
 //! so they are written out only when they are read.
 
 /// A trail up to this long is written out at once.
-const SHORT: u64 = 1 << 20;
+const MAX_EAGER_BYTES: u64 = 1 << 20;
 
 /// At `place` in the text, the `period` bytes before are said again until they have made so many `bytes`.
 #[derive(Clone, Copy)]
-struct Refrain {
-    place: usize,
+struct Repetition {
+    offset: usize,
     period: u64,
     bytes: u64,
 }
@@ -16,8 +16,8 @@ struct Refrain {
 pub(crate) struct Trail {
     /// Without the refrains. It only grows.
     pub text: String,
-    refrains: Vec<Refrain>,
-    unwritten: u64,
+    repetitions: Vec<Repetition>,
+    repeated_bytes: u64,
 }
 
 fn repeat_end(text: &mut String, period: u64, bytes: u64) {
@@ -32,57 +32,60 @@ fn repeat_end(text: &mut String, period: u64, bytes: u64) {
 impl Trail {
     /// In bytes, or the largest number if it has more.
     pub fn len(&self) -> u64 {
-        self.unwritten.saturating_add(self.text.len() as u64)
+        self.repeated_bytes.saturating_add(self.text.len() as u64)
     }
 
-    pub fn is_written_out(&self) -> bool {
-        self.refrains.is_empty()
+    pub fn is_expanded(&self) -> bool {
+        self.repetitions.is_empty()
     }
 
     pub(super) fn clear(&mut self) {
         self.text.clear();
-        self.refrains.clear();
-        self.unwritten = 0;
+        self.repetitions.clear();
+        self.repeated_bytes = 0;
     }
 
     /// Adds what it has gained since it was so long, so many more times.
     pub(super) fn repeat_since(&mut self, earlier: u64, times: u64) {
         let period = self.len() - earlier;
         let bytes = period.saturating_mul(times);
-        if self.len().saturating_add(bytes) <= SHORT {
+        if self.len().saturating_add(bytes) <= MAX_EAGER_BYTES {
             repeat_end(&mut self.text, period, bytes);
         } else if bytes > 0 {
-            let place = self.text.len();
-            self.refrains.push(Refrain {
-                place,
+            let offset = self.text.len();
+            self.repetitions.push(Repetition {
+                offset,
                 period,
                 bytes,
             });
-            self.unwritten = self.unwritten.saturating_add(bytes);
+            self.repeated_bytes = self.repeated_bytes.saturating_add(bytes);
         }
     }
 
     /// Adds the text to `out`, with what `say` adds for each refrain.
-    fn write(&self, mut out: String, say: impl Fn(&mut String, Refrain)) -> String {
+    fn write(&self, mut out: String, write_repetition: impl Fn(&mut String, Repetition)) -> String {
         let mut written = 0;
-        for &refrain in &self.refrains {
-            out.push_str(&self.text[written..refrain.place]);
-            say(&mut out, refrain);
-            written = refrain.place;
+        for &repetition in &self.repetitions {
+            out.push_str(&self.text[written..repetition.offset]);
+            write_repetition(&mut out, repetition);
+            written = repetition.offset;
         }
         out + &self.text[written..]
     }
 
     /// All of it. There must be room for its length.
-    pub fn written_out(&self) -> String {
+    pub fn expand(&self) -> String {
         let room = String::with_capacity(self.len() as usize);
         self.write(room, |out, it| repeat_end(out, it.period, it.bytes))
     }
 
     /// What it has gained since it was so long, unless a refrain is among that.
     pub fn since(&self, earlier: u64) -> Option<&str> {
-        let place = usize::try_from(earlier.checked_sub(self.unwritten)?).ok()?;
-        let is_later = self.refrains.last().is_none_or(|last| last.place <= place);
+        let place = usize::try_from(earlier.checked_sub(self.repeated_bytes)?).ok()?;
+        let is_later = self
+            .repetitions
+            .last()
+            .is_none_or(|last| last.offset <= place);
         is_later.then(|| &self.text[place..])
     }
 
@@ -92,6 +95,6 @@ impl Trail {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.text.len() + size_of_val(&self.refrains[..])
+        self.text.len() + size_of_val(&self.repetitions[..])
     }
 }

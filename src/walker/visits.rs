@@ -66,9 +66,9 @@ impl Clone for Visits {
 
 impl Visits {
     pub(super) fn restart(&mut self) {
-        if let Index::Sparse(places) = &mut self.index {
+        if let Index::Sparse(positions) = &mut self.index {
             for visit in &self.visits {
-                places.remove(&visit.cell);
+                positions.remove(&visit.cell);
             }
         }
         self.visits.clear();
@@ -78,10 +78,10 @@ impl Visits {
         self.looped = false;
     }
 
-    fn place(&self, cell: CellId) -> Option<usize> {
+    fn position(&self, cell: CellId) -> Option<usize> {
         let place = match &self.index {
-            Index::Sparse(places) => *places.get(&cell)?,
-            Index::Dense(places) => places.get(cell.index()),
+            Index::Sparse(positions) => *positions.get(&cell)?,
+            Index::Dense(positions) => positions.get(cell.index()),
         };
         (self.visits.get(place as usize)?.cell == cell).then_some(place as usize)
     }
@@ -92,7 +92,7 @@ impl Visits {
         if bit == 0 {
             self.looped |= !self.wide.insert((cell, side));
         }
-        if let Some(place) = self.place(cell) {
+        if let Some(place) = self.position(cell) {
             let visit = &mut self.visits[place];
             self.revisited = true;
             self.looped |= visit.facings & bit != 0;
@@ -106,11 +106,11 @@ impl Visits {
             first: step,
         });
         match &mut self.index {
-            Index::Dense(places) => places.set(cell.index(), place),
-            Index::Sparse(places)
-                if places.len() * DENSE_SHARE <= cell.index() || places.len() < 8 =>
+            Index::Dense(positions) => positions.set(cell.index(), place),
+            Index::Sparse(positions)
+                if positions.len() * DENSE_SHARE <= cell.index() || positions.len() < 8 =>
             {
-                places.insert(cell, place);
+                positions.insert(cell, place);
             }
             Index::Sparse(_) => self.make_dense(),
         }
@@ -119,16 +119,16 @@ impl Visits {
 
     #[cold]
     fn make_dense(&mut self) {
-        let mut places = CellMap::default();
+        let mut positions = CellMap::default();
         for (place, visit) in (0..).zip(&self.visits) {
-            places.set(visit.cell.index(), place);
+            positions.set(visit.cell.index(), place);
         }
-        self.index = Index::Dense(places);
+        self.index = Index::Dense(positions);
     }
 
     /// The step of the first visit.
     pub fn first(&self, cell: CellId) -> Option<u64> {
-        self.place(cell).map(|place| self.visits[place].first)
+        self.position(cell).map(|place| self.visits[place].first)
     }
 
     pub fn distinct(&self) -> usize {
@@ -147,8 +147,8 @@ impl Visits {
 
     pub(super) fn bytes(&self) -> usize {
         let index = match &self.index {
-            Index::Sparse(places) => places.capacity() * size_of::<(CellId, u32)>(),
-            Index::Dense(places) => places.bytes(),
+            Index::Sparse(positions) => positions.capacity() * size_of::<(CellId, u32)>(),
+            Index::Dense(positions) => positions.bytes(),
         };
         size_of_val(&self.visits[..])
             + index

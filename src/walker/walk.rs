@@ -1,13 +1,13 @@
 //! One walker's run: how it moves, and the facts that it gathers.
 
 use super::visits::Visits;
-use super::{Ground, Moment, Path, Pose, Stride, Trail, Way};
+use super::{HistoryEvent, MapState, Path, PathSegment, Pose, StepKind, Trail};
 use crate::world::{CellId, Crossing, Label, Side};
 
 bitflags::bitflags! {
     /// The reasons why an action needs more than a change of pose. Mostly there are none.
     #[derive(Clone, Copy, Default, PartialEq, Eq)]
-    pub(crate) struct Watch: u8 {
+    pub(crate) struct Tracking: u8 {
         const ENDED = 1;
         const LABELS = 1 << 1;
         const VISITS = 1 << 2;
@@ -22,13 +22,13 @@ bitflags::bitflags! {
     }
 }
 
-impl Watch {
-    pub const TRACED: Watch = Watch::TRACE.union(Watch::CHANGES);
+impl Tracking {
+    pub const TRACED: Tracking = Tracking::TRACE.union(Tracking::CHANGES);
 }
 
 /// What came of a step.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Step {
+pub(crate) enum StepOutcome {
     Entered {
         again: bool,
     },
@@ -42,10 +42,10 @@ pub(crate) enum Step {
 pub(crate) struct Walk {
     pub pose: Pose,
     steps: u64,
-    pub watch: Watch,
+    pub tracking: Tracking,
     pub start: Pose,
     /// Tells this walk from every other.
-    pub serial: u64,
+    pub walk_id: u64,
     /// The side that the walker fell from.
     pub fall: Option<Side>,
     pub cost: i64,
@@ -58,7 +58,7 @@ pub(crate) struct Walk {
     pub trail: Trail,
     pub visits: Visits,
     pub path: Path,
-    pub history: Vec<Moment>,
+    pub history: Vec<HistoryEvent>,
 }
 
 /// All that a move of a search changes in a walk.
@@ -67,7 +67,7 @@ pub(crate) struct Checkpoint {
     pose: Pose,
     steps: u64,
     paid: Option<i64>,
-    moments: usize,
+    history_len: usize,
 }
 
 impl Walk {
@@ -76,19 +76,19 @@ impl Walk {
         Walk {
             pose: start,
             start,
-            watch: Watch::PATH,
+            tracking: Tracking::PATH,
             ..Walk::default()
         }
     }
 
     /// Begins anew, in a time that does not grow with the map. The walker has yet to
     /// [`Walk::arrive`].
-    pub fn restart(&mut self, pose: Pose, watch: Watch, keeps_trail: bool, serial: u64) {
+    pub fn restart(&mut self, pose: Pose, watch: Tracking, keeps_trail: bool, serial: u64) {
         self.pose = pose;
         self.steps = 0;
-        self.watch = watch;
+        self.tracking = watch;
         self.start = pose;
-        self.serial = serial;
+        self.walk_id = serial;
         self.fall = None;
         self.cost = 0;
         self.paid = None;
@@ -96,17 +96,17 @@ impl Walk {
         self.trail.clear();
         self.visits.restart();
         self.history.clear();
-        if !self.path.strides.is_empty() {
+        if !self.path.segments.is_empty() {
             self.path = Path::default();
         }
     }
 
     pub fn has_ended(&self) -> bool {
-        self.watch.contains(Watch::ENDED)
+        self.tracking.contains(Tracking::ENDED)
     }
 
     pub fn end(&mut self) {
-        self.watch.insert(Watch::ENDED);
+        self.tracking.insert(Tracking::ENDED);
     }
 
     pub fn note(&mut self, text: &str) {
@@ -115,15 +115,15 @@ impl Walk {
         }
     }
 
-    pub fn remember(&mut self, moment: Moment) {
-        if self.watch.contains(Watch::HISTORY) {
-            self.history.push(moment);
+    pub fn record(&mut self, event: HistoryEvent) {
+        if self.tracking.contains(Tracking::HISTORY) {
+            self.history.push(event);
         }
     }
 
     pub fn face(&mut self, side: Side) {
         self.pose.side = side;
-        self.remember(Moment::Turn(side));
+        self.record(HistoryEvent::Turn(side));
     }
 
     pub fn steps(&self) -> u64 {
@@ -144,46 +144,48 @@ impl Walk {
 
     /// `way` is forward or back.
     #[inline(always)]
-    pub fn step(&mut self, ground: &mut Ground, way: Way) -> Step {
-        match ground.known_open_step(self.pose) {
-            Some(to) if way == Way::Forward => self.enter(ground, way, to),
-            _ => self.step_anywhere(ground, way),
+    pub fn step(&mut self, map: &mut MapState, kind: StepKind) -> StepOutcome {
+        match map.cached_open_step(self.pose) {
+            Some(to) if kind == StepKind::Forward => self.enter(map, kind, to),
+            _ => self.step_slow(map, kind),
         }
     }
 
-    fn step_anywhere(&mut self, ground: &mut Ground, way: Way) -> Step {
+    fn step_slow(&mut self, map: &mut MapState, kind: StepKind) -> StepOutcome {
         // `back` is `forward` between two flips.
-        let from = if way == Way::Back {
+        let from = if kind == StepKind::Back {
             self.pose.flipped()
         } else {
             self.pose
         };
-        match ground.step(from) {
-            Ok(to) if ground.is_wall(to.cell) => Step::Bumped,
-            Ok(to) if way == Way::Back && !ground.terrain().is_one_way(from.cell, from.side) => {
-                self.enter(ground, way, to.flipped())
+        match map.step(from) {
+            Ok(to) if map.is_wall(to.cell) => StepOutcome::Bumped,
+            Ok(to)
+                if kind == StepKind::Back && !map.topology().is_one_way(from.cell, from.side) =>
+            {
+                self.enter(map, kind, to.flipped())
             }
-            Ok(to) => self.enter(ground, way, to),
-            Err(Crossing::Void) if ground.terrain().is_horizon(from.cell, from.side) => {
-                Step::Overflowed
+            Ok(to) => self.enter(map, kind, to),
+            Err(Crossing::Void) if map.topology().is_horizon(from.cell, from.side) => {
+                StepOutcome::Overflowed
             }
             Err(Crossing::Void) => self.fall_from(from.side),
-            Err(_) => Step::Bumped,
+            Err(_) => StepOutcome::Bumped,
         }
     }
 
     /// Takes up to `most` steps forward that are known to enter a cell, and gives their number.
     /// It takes none if they need more than a letter of the trail.
-    pub fn advance(&mut self, ground: &Ground, most: u64) -> u64 {
-        if !Watch::LABELS.contains(self.watch) {
+    pub fn advance(&mut self, map: &MapState, max: u64) -> u64 {
+        if !Tracking::LABELS.contains(self.tracking) {
             return 0;
         }
         let (mut pose, mut taken) = (self.pose, 0);
-        while taken < most
-            && let Some(to) = ground.known_open_step(pose)
+        while taken < max
+            && let Some(to) = map.cached_open_step(pose)
         {
-            if self.watch == Watch::LABELS {
-                let Some(letter) = ground.label_number(to.cell).and_then(Label::ascii_char) else {
+            if self.tracking == Tracking::LABELS {
+                let Some(letter) = map.label_id(to.cell).and_then(Label::ascii_char) else {
                     break;
                 };
                 self.trail.text.push(letter);
@@ -196,44 +198,44 @@ impl Walk {
     }
 
     /// One step to any cell, or to what stands in place of one.
-    pub fn jump(&mut self, ground: &Ground, to: Result<CellId, Crossing>) -> Step {
+    pub fn jump(&mut self, map: &MapState, to: Result<CellId, Crossing>) -> StepOutcome {
         match to {
-            Ok(cell) if !ground.is_wall(cell) => {
+            Ok(cell) if !map.is_wall(cell) => {
                 let pose = Pose {
                     mirrored: self.pose.mirrored,
-                    ..ground.pose(cell, self.pose.side)
+                    ..map.pose(cell, self.pose.side)
                 };
-                self.enter(ground, Way::Jump, pose)
+                self.enter(map, StepKind::Jump, pose)
             }
             Err(Crossing::Void) => self.fall_from(self.pose.side),
-            _ => Step::Bumped,
+            _ => StepOutcome::Bumped,
         }
     }
 
-    fn fall_from(&mut self, side: Side) -> Step {
+    fn fall_from(&mut self, side: Side) -> StepOutcome {
         self.end();
         self.fall = Some(side);
-        Step::Fell
+        StepOutcome::Fell
     }
 
     #[inline(always)]
-    pub fn enter(&mut self, ground: &Ground, way: Way, to: Pose) -> Step {
-        if self.watch.contains(Watch::PATH) {
-            self.path.add(Stride::between(self.pose, way, to));
+    pub fn enter(&mut self, map: &MapState, kind: StepKind, to: Pose) -> StepOutcome {
+        if self.tracking.contains(Tracking::PATH) {
+            self.path.add(PathSegment::between(self.pose, kind, to));
         }
-        self.remember(Moment::Step(way, to));
+        self.record(HistoryEvent::Step(kind, to));
         self.move_to(to, 1);
-        Step::Entered {
-            again: self.arrive(ground),
+        StepOutcome::Entered {
+            again: self.arrive(map),
         }
     }
 
     /// Takes note of the cell underfoot, and says whether it had been visited before.
-    pub fn arrive(&mut self, ground: &Ground) -> bool {
-        if self.watch.contains(Watch::LABELS) {
-            self.trail.text.push_str(&ground.label(self.pose.cell));
+    pub fn arrive(&mut self, map: &MapState) -> bool {
+        if self.tracking.contains(Tracking::LABELS) {
+            self.trail.text.push_str(&map.label(self.pose.cell));
         }
-        self.watch.contains(Watch::VISITS) && self.visit()
+        self.tracking.contains(Tracking::VISITS) && self.visit()
     }
 
     #[inline(never)]
@@ -242,24 +244,24 @@ impl Walk {
     }
 
     /// Takes the steps and turns among `moments`, whatever is in the way by now.
-    pub fn retrace(&mut self, ground: &Ground, moments: &[Moment]) {
-        for &moment in moments {
-            match moment {
-                Moment::Turn(side) => self.face(side),
-                Moment::Step(way, to) => _ = self.enter(ground, way, to),
-                Moment::Skip(steps) => self.move_to(self.pose, steps),
+    pub fn replay(&mut self, map: &MapState, events: &[HistoryEvent]) {
+        for &event in events {
+            match event {
+                HistoryEvent::Turn(side) => self.face(side),
+                HistoryEvent::Step(kind, to) => _ = self.enter(map, kind, to),
+                HistoryEvent::Skip(steps) => self.move_to(self.pose, steps),
                 _ => {}
             }
         }
     }
 
     /// Puts the walker into a state of a search.
-    pub fn assume(&mut self, pose: Pose, steps: u64, cost: i64) {
-        self.go_back_to(Checkpoint {
+    pub fn load_search_state(&mut self, pose: Pose, steps: u64, cost: i64) {
+        self.restore(Checkpoint {
             pose,
             steps,
             paid: None,
-            moments: 0,
+            history_len: 0,
         });
         self.cost = cost;
     }
@@ -269,16 +271,16 @@ impl Walk {
             pose: self.pose,
             steps: self.steps,
             paid: self.paid,
-            moments: self.history.len(),
+            history_len: self.history.len(),
         }
     }
 
-    pub fn go_back_to(&mut self, checkpoint: Checkpoint) {
+    pub fn restore(&mut self, checkpoint: Checkpoint) {
         self.pose = checkpoint.pose;
         self.steps = checkpoint.steps;
         self.paid = checkpoint.paid;
-        self.history.truncate(checkpoint.moments);
-        self.watch.remove(Watch::ENDED);
+        self.history.truncate(checkpoint.history_len);
+        self.tracking.remove(Tracking::ENDED);
         self.fall = None;
     }
 

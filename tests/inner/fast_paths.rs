@@ -230,7 +230,7 @@ fn a_ragged_map_is_a_grid_unless_it_is_sparse() {
         assert_eq!(run.transcript(&script), "1\n");
         let scene = run.session.evaluator.scene();
         scene
-            .ground
+            .map
             .geometry
             .grid()
             .at(RowCol { row: 1, col: 1 })

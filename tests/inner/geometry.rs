@@ -33,7 +33,7 @@ fn each_seam_can_be_crossed_back() {
         );
         assert!(run.script(&script).is_ok(), "{script}");
         let scene = run.session.evaluator.own_scene();
-        let mut terrain = scene.ground.terrain_mut();
+        let mut terrain = scene.map.topology_mut();
         let mut cells = terrain.cells();
         cells.push(scene.walk.pose.cell);
         for nth in 0..200 {

@@ -84,7 +84,7 @@ fn survive(script: &str, dice: &mut Dice) {
         Err(errors) => examine(&errors, &run, script),
     }
     let scene = run.session.evaluator.scene();
-    if history && scene.ground.terrain().map_id_count() < 2000 {
+    if history && scene.map.topology().map_id_count() < 2000 {
         let mut replay = Replay::new(&scene);
         replay.spread(dice.below(9));
         replay.advance(dice.below(9));

@@ -4,7 +4,7 @@ use super::support::dice::{Dice, for_all};
 use super::support::run::Run;
 use super::support::worlds;
 use crate::eval::Options;
-use crate::walker::{Ground, Pose};
+use crate::walker::{MapState, Pose};
 use crate::world::CellId;
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -12,7 +12,7 @@ use std::collections::HashMap;
 /// What `forward`, `left` and `right` cost. With none, the search has no block.
 type Prices = Option<[i64; 3]>;
 
-fn moves(ground: &mut Ground, pose: Pose, prices: Prices) -> Vec<(Pose, i64)> {
+fn moves(ground: &mut MapState, pose: Pose, prices: Prices) -> Vec<(Pose, i64)> {
     let turned = |turns: i64| Pose {
         side: pose.beside(turns),
         ..pose
@@ -34,8 +34,8 @@ fn moves(ground: &mut Ground, pose: Pose, prices: Prices) -> Vec<(Pose, i64)> {
 }
 
 /// The cost of `goal` and the number of its cheapest ways, by trying all costs in turn.
-fn model(ground: &mut Ground, start: Pose, goal: CellId, prices: Prices) -> (i64, i64) {
-    let state = |pose: Pose, ground: &Ground| {
+fn model(ground: &mut MapState, start: Pose, goal: CellId, prices: Prices) -> (i64, i64) {
+    let state = |pose: Pose, ground: &MapState| {
         if prices.is_some() {
             pose
         } else {
@@ -75,8 +75,8 @@ fn puzzle(dice: &mut Dice) -> Option<(String, (i64, i64))> {
     let mut run = Run::new(Options::default(), "");
     run.script(&world).unwrap();
     let scene = run.session.evaluator.own_scene();
-    let (mut ground, start) = (scene.ground.clone(), scene.walk.pose);
-    let cells = Some(ground.terrain().cells()).filter(|_| !ground.terrain().is_infinite())?;
+    let (mut ground, start) = (scene.map.clone(), scene.walk.pose);
+    let cells = Some(ground.topology().cells()).filter(|_| !ground.topology().is_infinite())?;
     let goal = dice.below(cells.len());
     let prices = (!dice.one_in(3)).then(|| [(); 3].map(|()| dice.between(1, 4)));
     let block = prices.map_or(String::new(), |[forward, left, right]| {

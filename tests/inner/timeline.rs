@@ -36,7 +36,7 @@ struct State {
 }
 
 fn describe(walk: &Walk) -> String {
-    let strides = walk.path.strides.iter();
+    let strides = walk.path.segments.iter();
     let strides: Vec<_> = strides
         .map(|stride| (stride.from, stride.to, stride.is_jump))
         .collect();
@@ -49,7 +49,7 @@ fn describe(walk: &Walk) -> String {
 
 impl State {
     fn of(scene: &Scene, assigned: &[CellId]) -> State {
-        let ground = scene.ground;
+        let ground = scene.map;
         let cells = (0..LABELLED).map(CellId).chain(assigned.iter().copied());
         let mut marks: Vec<_> = ground
             .marked()

@@ -109,7 +109,7 @@ impl TileAtlas {
         };
         let borders = |cell| view.sides(cell).map(|side| (side, view.border(side)));
         bordered.retain(|&cell| {
-            let is_inside = view.ground.geometry.grid().around(cell).is_some();
+            let is_inside = view.map.geometry.grid().around(cell).is_some();
             !is_inside && borders(cell).any(|(_, border)| border != Border::Plain)
         });
         let sides = bordered.iter().flat_map(|&cell| borders(cell));

@@ -149,7 +149,7 @@ impl Illustration<'_> {
     }
 
     pub(super) fn marks_and_walls(&mut self) {
-        let ground = self.view.ground;
+        let ground = self.view.map;
         let mut by_colour = BTreeMap::<_, Vec<_>>::new();
         for cell in ground.marked().filter(|&cell| self.is_seen(cell)) {
             let colour = self.palette.mark_number(ground.mark(cell));
@@ -228,7 +228,7 @@ impl Illustration<'_> {
         for (on_walls, colour) in [(false, self.palette.ink), (true, self.palette.ink_on_wall)] {
             let own = cells
                 .iter()
-                .filter(|(cell, _)| view.ground.is_wall(*cell) == on_walls);
+                .filter(|(cell, _)| view.map.is_wall(*cell) == on_walls);
             let labels = own.map(|&(cell, scale)| (layout.centre(cell), view.label(cell), scale));
             self.page.texts(
                 "labels",

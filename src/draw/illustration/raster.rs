@@ -116,7 +116,7 @@ impl Plate {
 impl Illustration<'_> {
     /// The floor, the search, the marks, the walls and the `fences`; and `with_paths`, the cells of the paths.
     pub(super) fn raster(&self, fences: &[Fence], with_paths: bool) -> Raster {
-        let (view, palette, ground) = (self.view, self.palette, self.view.ground);
+        let (view, palette, ground) = (self.view, self.palette, self.view.map);
         let centre = |cell| self.layout.centre(cell);
         let here = centre(view.walk.pose.cell);
         let mut plate = Plate::new(self.extent.frame, self.page.pixel, self.style, here, fences);
@@ -127,7 +127,7 @@ impl Illustration<'_> {
         if view.terrain().is_infinite() {
             plate.dots.fill(floor);
         }
-        let mapped = ground.terrain().cells();
+        let mapped = ground.topology().cells();
         let bare = |cell| if ground.is_wall(cell) { wall } else { floor };
         for cell in mapped.into_iter().chain(ground.toggled_walls()) {
             plate.dab(centre(cell), bare(cell));
@@ -146,7 +146,7 @@ impl Illustration<'_> {
         }
         for walk in view.walks().filter(|_| with_paths) {
             let ink = plate.ink(self.colour(None, walk));
-            for stride in &walk.path.strides {
+            for stride in &walk.path.segments {
                 plate.dab(centre(stride.to.0), ink);
             }
         }

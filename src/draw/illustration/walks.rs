@@ -5,14 +5,14 @@ use super::pen::Pen;
 use super::sheet::Paint;
 use super::{Illustration, Medium, Style};
 use crate::draw::layout::{CELL, Spot};
-use crate::walker::{Stride, Walk};
+use crate::walker::{PathSegment, Walk};
 use crate::world::{CellId, SideOf};
 use std::collections::{BTreeMap, BTreeSet};
 
 impl Illustration<'_> {
     pub(super) fn visited(&self) -> Vec<CellId> {
         let starts = self.view.walks().map(|walk| walk.start.cell);
-        let strides = self.view.walks().flat_map(|walk| &walk.path.strides);
+        let strides = self.view.walks().flat_map(|walk| &walk.path.segments);
         let cells = starts.chain(strides.map(|stride| stride.to.0));
         let seen: BTreeSet<_> = cells.filter(|&cell| self.is_seen(cell)).collect();
         seen.into_iter().collect()
@@ -23,7 +23,7 @@ impl Illustration<'_> {
     pub(super) fn colour(&self, nth: Option<usize>, walk: &Walk) -> Paint {
         let nth = match self.medium {
             Medium::Document => nth,
-            Medium::Window => (walk.serial as usize).checked_sub(1),
+            Medium::Window => (walk.walk_id as usize).checked_sub(1),
         };
         let others = &self.palette.others;
         nth.map_or(self.palette.passed.stroke, |nth| others[nth % others.len()])
@@ -32,7 +32,7 @@ impl Illustration<'_> {
     pub(super) fn paths(&mut self) {
         let view = self.view;
         // Marks tell more than the path that made them, so it must not hide them.
-        let has_marks = view.ground.marked().next().is_some();
+        let has_marks = view.map.marked().next().is_some();
         let width = if has_marks {
             0.09 * CELL
         } else {
@@ -80,7 +80,7 @@ impl Illustration<'_> {
     fn path(&mut self, walk: &Walk, colour: Paint, width: f64) {
         // By the size of the cells in sixteenths, so that a path narrows with them.
         let (mut pens, mut jumps) = (BTreeMap::<u32, Pen>::new(), Pen::default());
-        for stride in &walk.path.strides {
+        for stride in &walk.path.segments {
             let scale = self.scale(stride.from.0).min(self.scale(stride.to.0));
             if scale > 0.0 && stride.is_jump {
                 jumps.line([stride.from.0, stride.to.0].map(|cell| self.layout.centre(cell)));
@@ -108,11 +108,11 @@ impl Illustration<'_> {
         self.page.dashes("jump", jumps, colour, 0.5 * width);
     }
 
-    fn may_be_seen(&self, stride: &Stride) -> bool {
+    fn may_be_seen(&self, stride: &PathSegment) -> bool {
         self.style == Style::Graph || self.is_seen(stride.from.0) || self.is_seen(stride.to.0)
     }
 
-    fn stride(&self, pen: &mut Pen, &Stride { from, to, .. }: &Stride) {
+    fn stride(&self, pen: &mut Pen, &PathSegment { from, to, .. }: &PathSegment) {
         let layout = self.layout;
         let (start, end) = (layout.centre(from.0), layout.centre(to.0));
         let leaving = layout.door(from);

@@ -111,13 +111,13 @@ impl<'s> Tiles<'s> {
         }
         let paths = view.walks().flat_map(|walk| {
             walk.path
-                .strides
+                .segments
                 .iter()
                 .map(|stride| stride.to.0)
                 .chain([walk.start.cell])
         });
         let notable = paths
-            .chain(view.ground.changed())
+            .chain(view.map.changed())
             .chain(view.reached(most))
             .chain(mapped.iter().copied());
         let frame = self.frame_round(notable).grown(2.0 * CELL);

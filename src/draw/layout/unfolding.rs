@@ -62,10 +62,10 @@ impl Unfolding {
     /// A changed cell to draw a disc round, if the walker is idle and its own disc shows none at
     /// this scale.
     pub fn hidden_change(view: View, least_scale: f64) -> Option<CellId> {
-        let first = view.ground.changed().next().filter(|_| view.is_idle())?;
+        let first = view.map.changed().next().filter(|_| view.is_idle())?;
         let near = Unfolding::round(view, view.walk.pose.cell)?;
         let is_hidden = |cell| near.scale(cell) < least_scale;
-        (near.is_disc && view.ground.changed().all(is_hidden)).then_some(first)
+        (near.is_disc && view.map.changed().all(is_hidden)).then_some(first)
     }
 
     /// For a picture of the whole walk: round the cell of its last stretch that shows the most of
@@ -74,7 +74,7 @@ impl Unfolding {
         if let Some(changed) = Unfolding::hidden_change(view, CLEAR_SCALE) {
             return Unfolding::round(view, changed);
         }
-        let (walk, strides) = (view.walk, &view.walk.path.strides);
+        let (walk, strides) = (view.walk, &view.walk.path.segments);
         let stretch = strides[strides.len().saturating_sub(LAST_STRETCH)..]
             .iter()
             .map(|stride| stride.from.0);

@@ -246,10 +246,10 @@ impl<'d> Dots<'d> {
                 name.clone()
             }
         };
-        let mark = view.ground.mark(cell);
+        let mark = view.map.mark(cell);
         if let Some(walk) = view.walker_on(cell) {
             (format!("{name}{}", arrow(self.layout, walk)), Ink::Walker)
-        } else if view.ground.is_wall(cell) {
+        } else if view.map.is_wall(cell) {
             ("▒".repeat((self.width(cell) / 6.0) as usize), Ink::Plain)
         } else if mark != 0 {
             (name, Ink::Mark(mark))

@@ -97,7 +97,7 @@ impl<'v> Chart<'v> {
     /// Where the walkers began, and a sample of the cells that they entered.
     pub fn passed(&self) -> impl Iterator<Item = CellId> {
         self.view.walks().flat_map(|walk| {
-            let strides = &walk.path.strides;
+            let strides = &walk.path.segments;
             let strides = strides.iter().step_by(sampling_step(strides.len()));
             strides
                 .map(|stride| stride.to.0)
@@ -107,7 +107,7 @@ impl<'v> Chart<'v> {
 
     /// Each cell that is more than a blank piece of an endless world, and some of them twice.
     pub fn notable(&self) -> impl Iterator<Item = CellId> {
-        let written = self.mapped().chain(self.view.ground.changed());
+        let written = self.mapped().chain(self.view.map.changed());
         let reached = self.view.reached(MOST_SAMPLES);
         written.chain(reached).chain(self.passed())
     }
@@ -124,9 +124,9 @@ impl<'v> Chart<'v> {
                 cells
             }
         };
-        let unique = view.ground.labels().all().filter(|(_, it)| it.count == 1);
+        let unique = view.map.labels().all().filter(|(_, it)| it.count == 1);
         let mut cells = few(&mut unique.map(|(_, it)| it.first));
-        cells.extend(few(&mut view.ground.changed()));
+        cells.extend(few(&mut view.map.changed()));
         cells.extend(few(&mut view.walks().map(|walk| walk.start.cell)));
         cells.extend(
             view.others

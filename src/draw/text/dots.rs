@@ -99,7 +99,7 @@ impl DotField<'_> {
 
     fn fill(&mut self) {
         let (overview, chart) = (self.overview, self.overview.chart);
-        let (view, ground) = (chart.view, chart.view.ground);
+        let (view, ground) = (chart.view, chart.view.map);
         let is_feature = |cell: CellId| {
             let shows_labels = !ground.has_walls() || !view.terrain().is_mapped(cell);
             ground.is_wall(cell) || shows_labels && !overview.has_usual_label(cell)

@@ -166,9 +166,9 @@ impl<'s> GridPicture<'s> {
         let view = self.view;
         let is_mapped = view.terrain().is_mapped(cell);
         is_mapped
-            || view.ground.mark(cell) != 0
-            || view.ground.is_wall(cell)
-            || !view.ground.label(cell).is_empty()
+            || view.map.mark(cell) != 0
+            || view.map.is_wall(cell)
+            || !view.map.label(cell).is_empty()
             || view.is_on_path(cell)
             || view.walker_on(cell).is_some()
             || view.cost_level(cell, 1).is_some()
@@ -182,8 +182,8 @@ impl<'s> GridPicture<'s> {
     fn cell(&mut self, cell: CellId, line: usize, column: usize) {
         let (view, width) = (self.view, self.pitch - 1);
         let (mark, is_wall, is_on_path) = (
-            view.ground.mark(cell),
-            view.ground.is_wall(cell),
+            view.map.mark(cell),
+            view.map.is_wall(cell),
             view.is_on_path(cell),
         );
         let crosses = |across| {

@@ -29,7 +29,7 @@ fn wall(view: View) -> &'static str {
 /// Nothing if that takes more than the `room`, or for other shapes of cell.
 pub(super) fn draw(overview: &Overview, room: Spot) -> Option<Canvas> {
     let (chart, size) = (overview.chart, overview.size());
-    let labels = chart.view.ground.labels();
+    let labels = chart.view.map.labels();
     let is_wide = |(label, _)| first_sign(labels.text(label)).width() > 1;
     let (pitch, wall_width) = match chart.shape {
         CellShape::Other => return None,
@@ -67,9 +67,9 @@ pub(super) fn draw(overview: &Overview, room: Spot) -> Option<Canvas> {
 
 /// The one character that says the most of `cell`.
 pub(super) fn letter(overview: &Overview, cell: CellId) -> (String, Ink) {
-    let (view, ground) = (overview.chart.view, overview.chart.view.ground);
+    let (view, ground) = (overview.chart.view, overview.chart.view.map);
     let (label, mark) = (first_sign(&view.label(cell)).to_owned(), ground.mark(cell));
-    let number = ground.label_number(cell).unwrap_or_default();
+    let number = ground.label_id(cell).unwrap_or_default();
     let is_on_path = view.is_on_path(cell);
     // A label that says little, or cannot be seen, gives way to any other sign.
     let is_telling = !overview.has_usual_label(cell) && label.trim().width() > 0;

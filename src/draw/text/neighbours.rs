@@ -75,7 +75,7 @@ fn neighbour(view: View, turns: u32, side: Side) -> Column {
 fn describe(view: View, cell: CellId) -> (String, String, Ink) {
     let (label, mark, place) = (
         view.label(cell),
-        view.ground.mark(cell),
+        view.map.mark(cell),
         view.terrain().place(cell),
     );
     let tiles = view.terrain().tiling().map_or(1, |tiling| tiling.tiles());
@@ -93,7 +93,7 @@ fn describe(view: View, cell: CellId) -> (String, String, Ink) {
         .cost_level(cell, 1)
         .and_then(|_| view.search?.cost_of(cell));
     let facts = [
-        view.ground.is_wall(cell).then(|| "wall".into()),
+        view.map.is_wall(cell).then(|| "wall".into()),
         has_other.then(|| "walker".into()),
         was_here.then(|| "visited".into()),
         (mark != 0).then(|| format!("mark {mark}")),

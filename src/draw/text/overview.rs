@@ -40,7 +40,7 @@ pub(super) fn draw(chart: &Chart, bounds: Bounds, screen: Screen) -> Canvas {
 
 impl<'c> Overview<'c> {
     fn new(chart: &'c Chart<'c>, bounds: Bounds) -> Overview<'c> {
-        let (view, labels) = (chart.view, chart.view.ground.labels());
+        let (view, labels) = (chart.view, chart.view.map.labels());
         let has_thin_walls = chart.shape == CellShape::Squares && view.terrain().has_thin_walls();
         let usual = |is_solid| {
             let of_kind = labels
@@ -50,7 +50,7 @@ impl<'c> Overview<'c> {
             usual.map(|(label, _)| label)
         };
         let votes = view
-            .ground
+            .map
             .marked()
             .map(|cell| if view.is_on_path(cell) { 1 } else { -1 });
         Overview {
@@ -98,7 +98,7 @@ impl<'c> Overview<'c> {
     }
 
     pub fn has_usual_label(&self, cell: CellId) -> bool {
-        let label = self.chart.view.ground.label_number(cell);
+        let label = self.chart.view.map.label_id(cell);
         label == Some(Label::NONE) || self.usual_labels.contains(&label)
     }
 }

@@ -70,7 +70,7 @@ impl Subject {
                 Some(grid) => grid.draw()?.0,
                 None => braille::draw(view, room, cell)?,
             };
-            let place = printable_line(&view.ground.describe(cell, quote));
+            let place = printable_line(&view.map.describe(cell, quote));
             Some((canvas, format!(" (drawn round {place})")))
         };
         let drawn = match self {
@@ -134,9 +134,9 @@ fn shows(grid: Option<&GridPicture>, room: Screen, centre: Spot, bounds: Bounds)
 /// The changed cells without the walker, if they are clearer so than in a picture of `all`.
 fn changes_alone(view: View, room: Screen, all: Bounds) -> Option<Subject> {
     // Counted from the walker, very far spots would be rounded.
-    let origin = view.terrain().place(view.ground.changed().next()?)?;
+    let origin = view.terrain().place(view.map.changed().next()?)?;
     let chart = Chart::new(view, origin)?;
-    let changes = chart.bounds(view.ground.changed().chain(chart.mapped()));
+    let changes = chart.bounds(view.map.changed().chain(chart.mapped()));
     if let Some(middle) = chart.cell_near((changes.low + changes.high) * 0.5) {
         let grid = GridPicture::new(view, room, middle);
         if shows(grid.as_ref(), room, chart.spot(middle), changes) {

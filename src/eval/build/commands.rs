@@ -48,7 +48,7 @@ pub(super) fn selection(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Se
             }
             (Setting::Arrows { counted }, [(text, at)]) => {
                 let arrows = arrow_keys(text.to_str().as_str()).len();
-                let sides = runtime.state.ground.terrain().max_sides();
+                let sides = runtime.state.ground.topology().max_sides();
                 if arrows != sides as usize {
                     return Err(problem::arrow_count(*at, plural(arrows, "arrow"), sides));
                 }
@@ -87,9 +87,9 @@ fn first_pose(runtime: &mut Runtime, start: Option<&Said>) -> Fallible<Pose> {
     };
     let side = match values.next() {
         Some((value, at)) => cells::direction(runtime, value, cell, *at)?,
-        None if runtime.state.ground.terrain().map_id_count() == 0 => Side(0),
+        None if runtime.state.ground.topology().map_id_count() == 0 => Side(0),
         None => {
-            let east = runtime.state.ground.terrain().side_named(cell, "east");
+            let east = runtime.state.ground.topology().side_named(cell, "east");
             east.unwrap_or_default()
         }
     };

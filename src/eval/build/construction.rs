@@ -10,7 +10,7 @@ use crate::check::{BodyId, Effects, Program, WorldId};
 use crate::eval::runtime::{Runtime, Selection, Surroundings};
 use crate::report::diagnostic::Fallible;
 use crate::value::{Epoch, Value};
-use crate::walker::{Ground, Watch};
+use crate::walker::{MapState, Tracking};
 use crate::world::Side;
 use std::rc::Rc;
 
@@ -104,7 +104,7 @@ impl Construction<'_> {
             }
         }
         if self.runner.runtime().options.optimise {
-            self.runner.runtime().state.ground.geometry.settle();
+            self.runner.runtime().state.ground.geometry.enable_caches();
         }
         let mut last = Vec::new();
         for item in &settings {
@@ -204,7 +204,7 @@ impl Construction<'_> {
         runtime.begin_epoch();
         runtime.state.epoch = kept.unwrap_or(runtime.state.epoch);
         runtime.restart_walk(start);
-        runtime.walk_mut().watch = Watch::empty();
+        runtime.walk_mut().tracking = Tracking::empty();
         self.epoch = Some(runtime.state.epoch);
         self.laid = 0;
         Ok(board)
@@ -212,8 +212,8 @@ impl Construction<'_> {
 }
 
 /// Whether each cell of the world `before` is the same on `ground`. One that `is_relaid` may have more.
-fn has_same_cells(ground: &Ground, before: &Surroundings, is_relaid: bool) -> bool {
-    let (old, new) = (before.ground.terrain(), ground.terrain());
+fn has_same_cells(ground: &MapState, before: &Surroundings, is_relaid: bool) -> bool {
+    let (old, new) = (before.ground.topology(), ground.topology());
     let is_alike = !old.is_infinite() && !new.is_infinite() && old.far_corner() == new.far_corner();
     let has_the_cells = if is_relaid {
         old.map_id_count() <= new.map_id_count()

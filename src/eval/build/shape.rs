@@ -11,7 +11,7 @@ use crate::report::diagnostic::{Fallible, Problem, plural, with_separators};
 use crate::report::source::Span;
 use crate::report::text::graphemes;
 use crate::value::{Str, Value};
-use crate::walker::Ground;
+use crate::walker::MapState;
 use crate::world::{
     Board, Curvature, Edge, Labels, MAX_COORDINATE, MAX_ORDER, NetError, Patch, Point, Regular,
     Tiling, TilingError, Topology,
@@ -28,10 +28,10 @@ const COMPARISONS_A_UNIT: usize = 64;
 pub(super) fn shape(
     runtime: &mut Runtime,
     settings: &[Said],
-) -> Fallible<(SharedBoard, Ground, Drawing)> {
+) -> Fallible<(SharedBoard, MapState, Drawing)> {
     let (board, labels, drawing) = board(runtime, settings)?;
     let board = Rc::new(RefCell::new(board));
-    Ok((board.clone(), Ground::new(board, labels), drawing))
+    Ok((board.clone(), MapState::new(board, labels), drawing))
 }
 
 fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, Drawing)> {
@@ -262,6 +262,6 @@ pub(super) fn label_cells(runtime: &mut Runtime, said: &Said, board: &SharedBoar
     }
     let mut labels = Labels::default();
     texts.iter().for_each(|text| labels.push(text.as_str()));
-    runtime.state.ground = Ground::new(board.clone(), labels);
+    runtime.state.ground = MapState::new(board.clone(), labels);
     Ok(())
 }

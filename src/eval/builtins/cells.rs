@@ -7,7 +7,7 @@ use crate::report::diagnostic::{Fallible, Problem, closest, plural};
 use crate::report::source::Span;
 use crate::report::text::{graphemes, quote};
 use crate::value::{self, Cell, Environment, Str, TypeSet, Value};
-use crate::walker::{Course, Ground, Pose};
+use crate::walker::{MapState, Pose, RayDirection};
 use crate::world::{CellId, Crossing, Side};
 
 /// What lies behind the side that `from` faces.
@@ -45,7 +45,7 @@ fn why_nowhere(runtime: &Runtime, cell: Cell) -> Option<String> {
             None => "in `point(x, y)`, `y` grows northwards; for a row, write `cell(y, x)`".into(),
         });
     }
-    let corner = runtime.state.ground.terrain().far_corner()?;
+    let corner = runtime.state.ground.topology().far_corner()?;
     let rows = plural(corner.row as usize, "row");
     let columns = plural(corner.col as usize, "column");
     let order = "counted from 0, and `cell(row, col)` takes the row first";
@@ -104,7 +104,7 @@ pub(crate) fn labels_in(
     runtime: &mut Runtime,
     value: &Value,
     at: Span,
-    is_label: impl Fn(&Ground, &str) -> bool,
+    is_label: impl Fn(&MapState, &str) -> bool,
 ) -> Fallible<Vec<Str>> {
     let mut site = runtime.site(at);
     if let Value::List(_) | Value::Table(_) = value {
@@ -155,7 +155,7 @@ pub(crate) fn label_set(runtime: &mut Runtime, value: &Value, at: Span) -> Falli
     Ok(labels)
 }
 
-fn is_on_map(ground: &Ground, text: &str) -> bool {
+fn is_on_map(ground: &MapState, text: &str) -> bool {
     let labels = ground.labels();
     labels.lookalikes(text).any(|label| labels.count(label) > 0)
 }
@@ -215,16 +215,16 @@ pub(crate) fn direction(
         other => return Err(runtime.site(at).mismatch(other, TypeSet::DIRECTION)),
     };
     let point = compass_point(name.bytes());
-    if let Some(side) = point.and_then(|point| ground.geometry.even_side_towards(point)) {
+    if let Some(side) = point.and_then(|point| ground.geometry.uniform_side_towards(point)) {
         return Ok(side);
     }
     let meant = || ground.geometry.side_towards(cell, point?);
     // A world that is written in Rust may name its sides as it likes.
-    let called = ground.terrain().side_named(cell, name.as_str());
+    let called = ground.topology().side_named(cell, name.as_str());
     if let Some(side) = called.or_else(meant) {
         return Ok(side);
     }
-    let heading = |side| ground.terrain().heading(cell, Side(side));
+    let heading = |side| ground.topology().heading(cell, Side(side));
     let names: Vec<_> = (0..sides).filter_map(heading).collect();
     let meant = match point {
         Some(_) => None,
@@ -244,7 +244,7 @@ pub(super) fn course(
     value: &Value,
     cell: CellId,
     at: Span,
-) -> Fallible<Course> {
+) -> Fallible<RayDirection> {
     let geometry = &runtime.state.ground.geometry;
     if let Value::Str(name) = value
         && let Some(point) = compass_point(name.bytes())
@@ -252,17 +252,17 @@ pub(super) fn course(
         if point % 2 == 1
             && let Some(sides) = geometry.square_sides(cell)
         {
-            return Ok(Course::Diagonal(sides[point / 2]));
+            return Ok(RayDirection::Diagonal(sides[point / 2]));
         }
-        if let Some(side) = geometry.even_side_towards(point) {
-            return Ok(Course::Across(side));
+        if let Some(side) = geometry.uniform_side_towards(point) {
+            return Ok(RayDirection::Across(side));
         }
     }
-    direction(runtime, value, cell, at).map(Course::Across)
+    direction(runtime, value, cell, at).map(RayDirection::Across)
 }
 
 /// A walker that starts on `cell`.
-pub(crate) fn stand(ground: &Ground, cell: CellId, side: Side, at: Span) -> Fallible<Pose> {
+pub(crate) fn stand(ground: &MapState, cell: CellId, side: Side, at: Span) -> Fallible<Pose> {
     if ground.is_wall(cell) {
         return Err(problem::start_in_wall(at, ground.describe(cell, quote)));
     }

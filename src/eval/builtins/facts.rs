@@ -10,7 +10,7 @@ use crate::report::source::Span;
 use crate::route::{Command, KeyId};
 use crate::value::operators::to_usize;
 use crate::value::{Cell, List, Str, Value};
-use crate::walker::{Unsayable, WaysFlaw, describe_way};
+use crate::walker::{MissingCommand, PathCountError, path_to_route};
 use crate::world::{CellId, CellLog, Line};
 
 /// A fact that a walker has at hand, as a word. Nothing if it cannot be read, or does not fit.
@@ -46,7 +46,7 @@ pub(crate) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Valu
         Fact::Ahead => Value::Cell(look(runtime, pose)),
         Fact::Behind => Value::Cell(look(runtime, pose.flipped())),
         Fact::Cells => listed(runtime, None, at)?,
-        Fact::Width | Fact::Height => match ground.terrain().far_corner() {
+        Fact::Width | Fact::Height => match ground.topology().far_corner() {
             Some(corner) if fact == Fact::Width => Value::Int(corner.col),
             Some(corner) => Value::Int(corner.row),
             None => return Err(problem::no_extent(at, fact.name(), &selection.name)),
@@ -65,14 +65,14 @@ pub(crate) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Valu
         Fact::Route => route(runtime, at)?,
         Fact::Ways => match traveller.found.as_ref().map_or(Ok(0), |found| found.ways) {
             Ok(ways) => Value::Int(ways),
-            Err(WaysFlaw::Endless) => return Err(problem::endless_ways(at)),
-            Err(WaysFlaw::TooMany) => return Err(problem::too_many_ways(at)),
+            Err(PathCountError::Infinite) => return Err(problem::endless_ways(at)),
+            Err(PathCountError::TooMany) => return Err(problem::too_many_ways(at)),
         },
         Fact::Answer if selection.answers_with_trail(ground) => Value::Str(trail(runtime, at)?),
         Fact::Answer => {
             let heading = ground.heading(pose.cell, pose.side);
             let fall = traveller.walk.fall.map_or("", |_| "!");
-            Value::string(format!("{} {heading}{fall}", ground.cell_text(pose.cell)))
+            Value::string(format!("{} {heading}{fall}", ground.format_cell(pose.cell)))
         }
         // Of those at hand, only the steps may not fit.
         Fact::Here
@@ -131,17 +131,17 @@ pub(crate) fn whole_trail(runtime: &mut Runtime, at: Span) -> Fallible<String> {
         .site(at)
         .reserve(to_usize(length).unwrap_or(usize::MAX));
     room.map_err(|mut problem| {
-        if !runtime.walk().trail.is_written_out() {
+        if !runtime.walk().trail.is_expanded() {
             problem.help = format!("the trail of so many rounds is too long to write out; print something else, such as `here`; {}", problem.help);
         }
         problem
     })?;
-    Ok(runtime.walk().trail.written_out())
+    Ok(runtime.walk().trail.expand())
 }
 
 /// What was read of it before is not copied again.
 fn trail(runtime: &mut Runtime, at: Span) -> Fallible<Str> {
-    let serial = runtime.walk().serial;
+    let serial = runtime.walk().walk_id;
     let known = runtime.caches.trail.take().filter(|it| it.0 == serial);
     let since = |text: &Str| runtime.walk().trail.since(text.bytes().len() as u64);
     let text = match known.and_then(|(_, text)| Some((since(&text)?.to_owned(), text))) {
@@ -183,13 +183,13 @@ fn route(runtime: &mut Runtime, at: Span) -> Fallible<Value> {
         arrows.find(|&arrow| selection.dialect.can_write(arrow))
     };
     let dialect = &selection.dialect;
-    let route = describe_way(found.start, &found.moments, dialect, &synonym, &arrow);
+    let route = path_to_route(found.start, &found.moments, dialect, &synonym, &arrow);
     let route = route.map_err(|unsayable| {
         let what = match unsayable {
-            Unsayable::Jump => "a `jump`",
-            Unsayable::Turn => "one of its turns",
-            Unsayable::Step => "one of its steps",
-            Unsayable::Keys => "its keys one after another",
+            MissingCommand::Jump => "a `jump`",
+            MissingCommand::Turn => "one of its turns",
+            MissingCommand::Step => "one of its steps",
+            MissingCommand::Keys => "its keys one after another",
         };
         problem::no_route(at, what, &selection.name)
     })?;

@@ -8,19 +8,19 @@ use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::{Cell, Environment, Str, Value};
-use crate::walker::{Ground, Moment, Watch};
+use crate::walker::{HistoryEvent, MapState, Tracking};
 use crate::world::{CellId, Label};
 
 /// A field that is read without asking the terrain, a walk or a search.
 #[inline(always)]
-pub(crate) fn word_at_once(ground: &Ground, cell: CellId, property: Property) -> Option<i64> {
+pub(crate) fn word_at_once(ground: &MapState, cell: CellId, property: Property) -> Option<i64> {
     Some(match property {
         Property::Open => (!ground.is_wall(cell)).into(),
         Property::Wall => ground.is_wall(cell).into(),
         Property::Row => ground.geometry.grid().row_col(cell)?.row,
         Property::Col => ground.geometry.grid().row_col(cell)?.col,
-        Property::X => ground.geometry.known_position(cell)?.0,
-        Property::Y => ground.geometry.known_position(cell)?.1,
+        Property::X => ground.geometry.cached_position(cell)?.0,
+        Property::Y => ground.geometry.cached_position(cell)?.1,
         _ => return None,
     })
 }
@@ -42,7 +42,7 @@ fn word(runtime: &Runtime, cell: CellId, property: Property) -> Option<i64> {
         Property::Col => ground.geometry.row_col(cell)?.col,
         Property::X => ground.geometry.position(cell)?.0,
         Property::Y => ground.geometry.position(cell)?.1,
-        Property::Tile => ground.terrain().place(cell)?.tile.into(),
+        Property::Tile => ground.topology().place(cell)?.tile.into(),
         Property::Sides => ground.sides(cell).into(),
         Property::Label => return None,
     })
@@ -117,13 +117,13 @@ pub(crate) fn write(
         Property::Wall if runtime.state.ground.is_wall(id) == (value.int() != 0) => {}
         Property::Wall => {
             runtime.state.ground.toggle_wall(id);
-            remember(runtime, Moment::Wall(id));
+            remember(runtime, HistoryEvent::Wall(id));
         }
         Property::Label
             if let Value::Str(text) = value
                 && let Some(label) = Label::fixed(text.bytes()) =>
         {
-            runtime.state.ground.learn_label(id);
+            runtime.state.ground.load_label(id);
             set_label(runtime, id, label);
         }
         Property::Label => {
@@ -143,7 +143,7 @@ pub(crate) fn swap(runtime: &mut Runtime, a: CellId, b: CellId) {
         return;
     }
     let ground = &mut runtime.state.ground;
-    let labels = [ground.learn_label(a), ground.learn_label(b)];
+    let labels = [ground.load_label(a), ground.load_label(b)];
     let marks = [ground.mark(a), ground.mark(b)];
     set_label(runtime, a, labels[1]);
     set_label(runtime, b, labels[0]);
@@ -155,28 +155,28 @@ pub(crate) fn swap(runtime: &mut Runtime, a: CellId, b: CellId) {
 
 fn set_mark(runtime: &mut Runtime, cell: CellId, mark: i64) {
     let change = runtime.state.ground.mark(cell) ^ mark;
-    remember(runtime, Moment::Mark(cell, change));
+    remember(runtime, HistoryEvent::Mark(cell, change));
     runtime.state.ground.set_mark(cell, mark);
 }
 
 #[inline(always)]
 fn set_label(runtime: &mut Runtime, cell: CellId, label: Label) {
     let (walk, ground) = runtime.afoot();
-    if !walk.watch.contains(Watch::HISTORY) {
+    if !walk.tracking.contains(Tracking::HISTORY) {
         return ground.relabel(cell, label);
     }
-    let old = ground.label_number(cell).unwrap_or(Label::NONE);
+    let old = ground.label_id(cell).unwrap_or(Label::NONE);
     let was_wall = ground.is_wall(cell);
     ground.relabel(cell, label);
-    remember(runtime, Moment::Label(cell, old.0 ^ label.0));
+    remember(runtime, HistoryEvent::Label(cell, old.0 ^ label.0));
     if runtime.state.ground.is_wall(cell) != was_wall {
-        remember(runtime, Moment::Wall(cell));
+        remember(runtime, HistoryEvent::Wall(cell));
     }
 }
 
 /// The history of a search is for its ways alone.
-fn remember(runtime: &mut Runtime, moment: Moment) {
+fn remember(runtime: &mut Runtime, moment: HistoryEvent) {
     if !runtime.is_searching() {
-        runtime.walk_mut().remember(moment);
+        runtime.walk_mut().record(moment);
     }
 }

@@ -64,14 +64,14 @@ pub(crate) fn ask(
 }
 
 pub(crate) fn cell_at(runtime: &Runtime, place: RowCol) -> Cell {
-    let id = runtime.state.ground.terrain_mut().at_row_col(place);
+    let id = runtime.state.ground.topology_mut().at_row_col(place);
     id.map_or(Cell::OFF_THE_MAP, |id| runtime.cell(id))
 }
 
 /// The cell at these coordinates, or nowhere. `None` if it is nowhere only because `y` grows
 /// northwards, while the rows of a map run southwards.
 pub(crate) fn point(runtime: &Runtime, x: i64, y: i64) -> Option<Cell> {
-    let mut terrain = runtime.state.ground.terrain_mut();
+    let mut terrain = runtime.state.ground.topology_mut();
     match terrain.at_place(Place { x, y, tile: 0 }) {
         Some(id) => Some(runtime.cell(id)),
         None if y > 0 && terrain.at_row_col(RowCol { row: y, col: x }).is_some() => None,
@@ -113,7 +113,7 @@ pub(crate) fn neighbours(
         Some(cell) if query == Query::Around => runtime.state.ground.around(cell, &mut cells),
         Some(cell) => {
             let ground = &runtime.state.ground;
-            let growth = ground.sides(cell) as usize * ground.geometry.growth;
+            let growth = ground.sides(cell) as usize * ground.geometry.max_bytes_per_step;
             runtime.site(at).reserve(growth)?;
             runtime.state.ground.touching(cell, &mut cells);
         }
@@ -129,7 +129,7 @@ pub(crate) fn next(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> 
         return Ok(from);
     };
     let course = course(runtime, way, cell, at)?;
-    if let Some(behind) = course.follow_plainly(cell, &mut runtime.state.ground) {
+    if let Some(behind) = course.follow_straight(cell, &mut runtime.state.ground) {
         return Ok(runtime.cell(behind));
     }
     let behind = course.follow(cell, &mut runtime.state.ground);
@@ -161,10 +161,10 @@ pub(crate) fn reflected(runtime: &Runtime, mirror: &Str, at: Span) -> Fallible<S
 fn distance(runtime: &mut Runtime, ends: [Cell; 2], at: Span) -> Fallible<i64> {
     let [from, to] = ends.map(|end| real(runtime, end, "measure a distance from or to", at));
     let (mut from, mut to) = (from?, to?);
-    let growth = runtime.state.ground.geometry.growth;
+    let growth = runtime.state.ground.geometry.max_bytes_per_step;
     let room = if growth > 0 { runtime.room() } else { None };
     let (ground, room) = (&runtime.state.ground, room.unwrap_or(0));
-    let direct = ground.terrain_mut().direct_distance(from, to, room);
+    let direct = ground.topology_mut().direct_distance(from, to, room);
     if let Some(steps) = direct {
         if growth > 0 {
             runtime.charge(steps as u64, at)?;
@@ -176,7 +176,7 @@ fn distance(runtime: &mut Runtime, ends: [Cell; 2], at: Span) -> Fallible<i64> {
     // A loop mostly asks again from one of the two ends.
     let earlier = runtime.caches.distances.as_ref().map(|known| known.source);
     if earlier != Some(from)
-        && runtime.state.ground.terrain().is_symmetric()
+        && runtime.state.ground.topology().is_symmetric()
         && (earlier == Some(to) || runtime.caches.last_goal == Some(to))
     {
         (from, to) = (to, from);
@@ -191,7 +191,7 @@ fn distance(runtime: &mut Runtime, ends: [Cell; 2], at: Span) -> Fallible<i64> {
         if let Some(steps) = known.to(to) {
             return Ok(steps as i64);
         }
-        if !known.expand_next(&mut *runtime.state.ground.terrain_mut()) {
+        if !known.expand_next(&mut *runtime.state.ground.topology_mut()) {
             return Ok(-1);
         }
         runtime.charge(1, at)?;

@@ -6,7 +6,7 @@ use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::{Cell, Environment, Table, Value};
-use crate::walker::{Ray, is_endless_line};
+use crate::walker::{Ray, is_infinite_line};
 use crate::world::CellId;
 
 /// Nothing from nowhere.
@@ -19,8 +19,12 @@ pub(crate) fn cast(
     let Some(cell) = runtime.cell_id(from, at)? else {
         return Ok(None);
     };
-    let (home, course) = (cell, course(runtime, way, cell, at)?);
-    Ok(Some(Ray { home, cell, course }))
+    let (origin, direction) = (cell, course(runtime, way, cell, at)?);
+    Ok(Some(Ray {
+        origin,
+        cell,
+        direction,
+    }))
 }
 
 /// The ray a cell further on, unless it ends. `passed` is unset at first, and keeps its poses.
@@ -31,7 +35,7 @@ pub(crate) fn advance(
     at: Span,
 ) -> Fallible<Option<Ray>> {
     let ground = &mut runtime.state.ground;
-    match ray.course.follow_plainly(ray.cell, ground) {
+    match ray.direction.follow_straight(ray.cell, ground) {
         Some(cell) => Ok((!ray.ends_at(cell, ground)).then_some(Ray { cell, ..ray })),
         None => advance_anywhere(runtime, ray, passed, at),
     }
@@ -44,10 +48,10 @@ fn advance_anywhere(
     at: Span,
 ) -> Fallible<Option<Ray>> {
     let ground = &mut runtime.state.ground;
-    let ray = match ray.course.follow(ray.cell, ground) {
-        Ok((cell, course)) if !ray.ends_at(cell, ground) => Ray {
+    let ray = match ray.direction.follow(ray.cell, ground) {
+        Ok((cell, direction)) if !ray.ends_at(cell, ground) => Ray {
             cell,
-            course,
+            direction,
             ..ray
         },
         _ => return Ok(None),
@@ -60,7 +64,7 @@ fn advance_anywhere(
         _ => Table::new(None),
     };
     let known = poses.len();
-    poses.entry(&Value::Int(ray.pose()), &mut runtime.site(at))?;
+    poses.entry(&Value::Int(ray.state_key()), &mut runtime.site(at))?;
     let is_new = poses.len() > known;
     *passed = Value::Table(poses);
     Ok(is_new.then_some(ray))
@@ -70,7 +74,7 @@ pub(super) fn whole(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) ->
     let mut cells = Vec::new();
     if let Some(ray) = cast(runtime, from, way, at)? {
         extend(runtime, ray, &mut cells, at).map_err(|mut problem| {
-            if runtime.state.ground.terrain().is_infinite() && problem.code.starts_with("max-") {
+            if runtime.state.ground.topology().is_infinite() && problem.code.starts_with("max-") {
                 problem.help = format!(
                     "this ray may be endless; `for`, `first`, `any` and `all` make one a cell at a time; {}",
                     problem.help
@@ -88,7 +92,7 @@ fn extend(runtime: &mut Runtime, mut ray: Ray, cells: &mut Vec<CellId>, at: Span
         cells.push(further.cell);
         runtime.charge(1, at)?;
         if cells.len().is_multiple_of(1 << 16) {
-            let is_endless = is_endless_line(ray.cell, further.cell, &runtime.state.ground);
+            let is_endless = is_infinite_line(ray.cell, further.cell, &runtime.state.ground);
             let bytes = size_of_val(&cells[..]);
             let bytes = if is_endless { usize::MAX } else { bytes };
             runtime.check_memory(bytes, bytes, at)?;

@@ -8,7 +8,7 @@
 use super::Evaluator;
 use crate::check::Effects;
 use crate::route::{ByteClass, Command};
-use crate::walker::{Pose, Watch};
+use crate::walker::{Pose, Tracking};
 use rustc_hash::FxHashMap;
 
 /// The most bytes that one command may add to the trail. They are copied all at once.
@@ -58,11 +58,11 @@ impl LineTable {
         let (selection, ground) = (&runtime.state.selection, &runtime.state.ground);
         let effects = selection.effects.get();
         let is_plain = selection.answer.is_none()
-            && runtime.walk().watch == Watch::LABELS
+            && runtime.walk().tracking == Tracking::LABELS
             && selection.inputs.is_some();
         let only_walks =
             (Effects::OF_A_POSE - Effects::INPUT).contains(effects.keys | effects.rules);
-        if !is_plain || !only_walks || ground.terrain().is_infinite() {
+        if !is_plain || !only_walks || ground.topology().is_infinite() {
             return None;
         }
         let mut classes = [0; 256];

@@ -23,7 +23,7 @@ use crate::report::source::{FileId, Sources, Span};
 use crate::route::CommandSet;
 use crate::syntax::on_deep_stack;
 use crate::value::{Environment, Epoch, Value};
-use crate::walker::{Ground, Scene};
+use crate::walker::{MapState, Scene};
 use crate::world::{Board, ExternalWorld, Graph, Labels, SideOf, Topology, World};
 use routes::Origin;
 use std::cell::RefCell;
@@ -54,9 +54,9 @@ impl Evaluator {
                 Some(foreign) => ("custom", foreign.start, Rc::new(RefCell::new(foreign))),
                 None => ("", SideOf::default(), Rc::new(RefCell::new(one_cell()))),
             };
-        let mut ground = Ground::new(terrain, Labels::default());
+        let mut ground = MapState::new(terrain, Labels::default());
         if options.optimise {
-            ground.geometry.settle();
+            ground.geometry.enable_caches();
         }
         let selection = Selection::bare(name.into(), ground.pose(cell, side), &ground);
         Evaluator {
@@ -178,7 +178,7 @@ impl Evaluator {
         Home {
             selection: state.selection.clone(),
             epoch: state.epoch,
-            explored: state.ground.terrain().explored(),
+            explored: state.ground.topology().explored(),
             walkers,
         }
     }
@@ -215,7 +215,7 @@ impl Evaluator {
     /// The answer with the skipped iterations left out, if it is a trail that they have made very long.
     pub fn abridged_answer(&self) -> Option<String> {
         let (state, trail) = (&self.runtime.state, &self.runtime.walk().trail);
-        let is_long = state.selection.answers_with_trail(&state.ground) && !trail.is_written_out();
+        let is_long = state.selection.answers_with_trail(&state.ground) && !trail.is_expanded();
         is_long.then(|| trail.abridged())
     }
 

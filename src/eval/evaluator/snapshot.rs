@@ -71,7 +71,7 @@ impl Evaluator {
 
     pub fn snapshot(&mut self) -> Snapshot {
         let state = self.runtime.state.clone();
-        let explored = state.ground.terrain().explored();
+        let explored = state.ground.topology().explored();
         Snapshot {
             state,
             bindings: self.bindings(),
@@ -84,7 +84,7 @@ impl Evaluator {
     pub fn restore(&mut self, snapshot: Snapshot) {
         self.runtime.state = snapshot.state;
         let geometry = &mut self.runtime.state.ground.geometry;
-        geometry.forget_beyond(snapshot.explored);
+        geometry.truncate_explored(snapshot.explored);
         self.runtime.caches = Caches::default();
         self.program.names.go_back(snapshot.names);
         self.rebind(&snapshot.bindings);

@@ -39,7 +39,7 @@ impl Evaluator {
     /// The compass point that a key of `arrows` steps to, or the standard command that any other does.
     pub fn meaning(&self, command: Command) -> Option<&'static str> {
         let state = &self.runtime.state;
-        let (selection, terrain) = (&state.selection, state.ground.terrain());
+        let (selection, terrain) = (&state.selection, state.ground.topology());
         match command {
             Command::Forward(_) => Some("forward"),
             Command::Back => Some("back"),

@@ -66,7 +66,7 @@ impl Evaluator {
             match self.select_quietly(world, Some(MAX_FOR_ONE)) {
                 Err(problem) if problem.code.starts_with("max-") => spent += MAX_FOR_ONE,
                 built => {
-                    let cells = self.runtime.state.ground.terrain().map_id_count();
+                    let cells = self.runtime.state.ground.topology().map_id_count();
                     spent += self.runtime.budget.spent() + (cells / CELLS_A_UNIT) as u64;
                     built.unwrap_or_else(|problem| errors.report(|| problem));
                 }

@@ -4,7 +4,7 @@ use super::cycle::Detectors;
 use super::selection::Selection;
 use crate::report::source::Span;
 use crate::value::{Str, Value};
-use crate::walker::Ground;
+use crate::walker::MapState;
 use crate::world::{CellId, Distances};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -21,7 +21,7 @@ pub(crate) struct Split {
 #[derive(Default)]
 pub(crate) struct Caches {
     /// Worlds that were selected earlier, the latest first, with their bytes.
-    pub worlds: Vec<(Rc<Selection>, Ground, usize)>,
+    pub worlds: Vec<(Rc<Selection>, MapState, usize)>,
     /// The last split of each call.
     pub splits: FxHashMap<Span, Split>,
     /// The trail of the walk with this serial number, as far as it has been read.
@@ -37,8 +37,8 @@ impl Caches {
     pub const MAX_KEPT_CELLS: usize = 1 << 18;
 
     /// Keeps a world that is no longer the current one, if selecting it again could use it.
-    pub fn keep_world(&mut self, selection: Rc<Selection>, mut ground: Ground) {
-        if selection.inputs.is_some() && ground.terrain().explored() <= Self::MAX_KEPT_CELLS {
+    pub fn keep_world(&mut self, selection: Rc<Selection>, mut ground: MapState) {
+        if selection.inputs.is_some() && ground.topology().explored() <= Self::MAX_KEPT_CELLS {
             ground.reset();
             self.worlds.retain(|(it, ..)| it.world != selection.world);
             self.worlds.truncate(MAX_KEPT_WORLDS - 1);

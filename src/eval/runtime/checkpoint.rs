@@ -5,7 +5,7 @@ use super::{Registers, Runtime, Sample};
 use crate::check::Effects;
 use crate::eval::code::Operand;
 use crate::value::{self, StrictEquality, Value};
-use crate::walker::{Drift, Search, Standing, TooManySteps, WrittenCells};
+use crate::walker::{MapSnapshot, Search, TooManySteps, Translation, WalkSnapshot};
 use std::rc::Rc;
 
 /// So many bytes of cells are compared for one unit of cost.
@@ -25,12 +25,12 @@ pub(crate) struct Checkpoint {
     effects: Effects,
     variables: Vec<(Operand, Value)>,
     /// With their slots. The first is the current one.
-    walkers: Vec<(usize, Standing)>,
-    cells: Option<WrittenCells>,
+    walkers: Vec<(usize, WalkSnapshot)>,
+    cells: Option<MapSnapshot>,
     search: Option<Rc<Search>>,
     lasting_acts: u64,
     looks_at_self: u64,
-    drift: Option<Drift>,
+    drift: Option<Translation>,
     /// Without the values, which count themselves.
     pub bytes: usize,
 }
@@ -66,21 +66,21 @@ impl Checkpoint {
             bytes += value::allocated_bytes().saturating_sub(runtime.uncounted_bytes);
         }
         if footprint.effects.contains(Effects::WRITE) {
-            bytes += runtime.state.ground.written_bytes();
+            bytes += runtime.state.ground.mutable_bytes();
         }
         if footprint.effects.contains(Effects::OTHER) {
-            bytes += runtime.state.walkers.max_count() * size_of::<Standing>();
+            bytes += runtime.state.walkers.max_count() * size_of::<WalkSnapshot>();
         }
         bytes
     }
 
     pub fn new(footprint: &Footprint, registers: &Registers, runtime: &Runtime) -> Checkpoint {
         let (state, effects) = (&runtime.state, footprint.effects);
-        let standing = |slot| (slot, Standing::of(&state.walkers.get(slot).walk));
+        let standing = |slot| (slot, WalkSnapshot::of(&state.walkers.get(slot).walk));
         let walkers: Vec<_> = slots(runtime, effects).map(standing).collect();
         let writes = effects.contains(Effects::WRITE);
-        let cells = writes.then(|| WrittenCells::on(&state.ground));
-        let cell_bytes = usize::from(writes) * state.ground.written_bytes();
+        let cells = writes.then(|| MapSnapshot::of(&state.ground));
+        let cell_bytes = usize::from(writes) * state.ground.mutable_bytes();
         let copy = |at: &Operand| (*at, registers.get(at));
         let reads_search = effects.intersects(Effects::OF_A_SEARCH);
         Checkpoint {
@@ -92,7 +92,7 @@ impl Checkpoint {
             search: state.search.clone().filter(|_| reads_search),
             lasting_acts: runtime.lasting_acts,
             looks_at_self: runtime.looks_at_self,
-            drift: Drift::from(runtime.walk(), &state.ground).filter(|_| footprint.is_blind),
+            drift: Translation::from(runtime.walk(), &state.ground).filter(|_| footprint.is_blind),
         }
     }
 
@@ -111,7 +111,7 @@ impl Checkpoint {
         let likeness = match self.drift {
             _ if runtime.lasting_acts != self.lasting_acts => return Likeness::Different,
             _ if walk.pose == earlier.pose => Likeness::Same,
-            Some(drift) if drift.is_due(earlier, walk, &runtime.state.ground, done) => {
+            Some(drift) if drift.can_skip(earlier, walk, &runtime.state.ground, done) => {
                 Likeness::Shifted
             }
             _ => return Likeness::Different,
@@ -135,9 +135,9 @@ impl Checkpoint {
             let walk = &traveller.walk;
             // The moves of a search are the way that it will find.
             let has_longer_way =
-                traveller.searching.is_some() && walk.history.len() != earlier.moments;
+                traveller.searching.is_some() && walk.history.len() != earlier.history_len;
             (is_current || walk.pose == earlier.pose)
-                && earlier.is_like(walk)
+                && earlier.matches(walk)
                 && (walk.cost == earlier.cost || !self.effects.contains(Effects::PAID))
                 && !has_longer_way
         });
@@ -147,7 +147,7 @@ impl Checkpoint {
     fn has_same_cells(&mut self, runtime: &Runtime, cost: &mut u64) -> bool {
         let mut compared = 0;
         let (ground, cells) = (&runtime.state.ground, self.cells.as_mut());
-        let is_same = cells.is_none_or(|cells| cells.is_on(ground, &mut compared));
+        let is_same = cells.is_none_or(|cells| cells.matches(ground, &mut compared));
         *cost += (compared / BYTES_COMPARED_PER_COST) as u64;
         is_same
     }
@@ -160,11 +160,11 @@ impl Checkpoint {
             (Some(earlier), Some(now))
                 if !self.effects.intersects(Effects::WAY | Effects::WAYS) =>
             {
-                let terrain = runtime.state.ground.terrain();
+                let terrain = runtime.state.ground.topology();
                 let numbers = terrain.map_id_count() + terrain.explored();
                 *cost += 2 * numbers as u64;
                 // A world that is written in Rust does not tell how many cells it has numbered.
-                runtime.state.selection.world.is_some() && now.has_reached_as(earlier, numbers)
+                runtime.state.selection.world.is_some() && now.has_same_costs_as(earlier, numbers)
             }
             (earlier, now) => earlier.is_none() && now.is_none(),
         }
@@ -179,13 +179,12 @@ impl Checkpoint {
         runtime: &mut Runtime,
     ) -> Result<u64, TooManySteps> {
         let walkers = &runtime.state.walkers;
-        let affordable =
-            |(slot, it): &(_, Standing)| it.affordable_repeats(&walkers.get(*slot).walk);
+        let affordable = |(slot, it): &(_, WalkSnapshot)| it.max_repeats(&walkers.get(*slot).walk);
         let mut times = self.walkers.iter().map(affordable).fold(most, u64::min);
         if let (Likeness::Shifted, Some(drift)) = (likeness, self.drift.take()) {
             let (walk, ground) = runtime.afoot();
             let earlier = &self.walkers[0].1;
-            times = drift.go_on(earlier, walk, ground, times).unwrap_or(0);
+            times = drift.skip(earlier, walk, ground, times).unwrap_or(0);
         }
         if times > 0 {
             for (slot, earlier) in &self.walkers {

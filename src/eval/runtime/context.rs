@@ -79,11 +79,11 @@ impl Environment for Runtime {
     }
 
     fn format_cell(&self, cell: CellId) -> String {
-        self.state.ground.cell_text(cell)
+        self.state.ground.format_cell(cell)
     }
 
     fn order_cells(&self, a: CellId, b: CellId) -> Ordering {
-        self.state.ground.terrain().compare(a, b)
+        self.state.ground.topology().compare(a, b)
     }
 
     fn check_walker(&self, walker: &Walker, at: Span) -> Fallible {

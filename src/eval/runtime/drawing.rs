@@ -3,7 +3,7 @@
 use crate::report::source::Span;
 use crate::report::text::graphemes;
 use crate::value::Value;
-use crate::walker::Ground;
+use crate::walker::MapState;
 use crate::world::CellId;
 use std::rc::Rc;
 
@@ -30,13 +30,13 @@ impl Drawing {
         !matches!(spans, [Some(first), Some(second)] if first.end == second.start)
     }
 
-    pub fn span_of(&self, cell: CellId, ground: &Ground) -> Option<Span> {
+    pub fn span_of(&self, cell: CellId, ground: &MapState) -> Option<Span> {
         match self {
             Drawing::None => None,
             Drawing::Maze(spans) => *spans.get(cell.index())?,
-            Drawing::Map(_) if !ground.terrain().is_mapped(cell) => None,
+            Drawing::Map(_) if !ground.topology().is_mapped(cell) => None,
             Drawing::Map(map) => {
-                let place = ground.terrain().row_col(cell)?;
+                let place = ground.topology().row_col(cell)?;
                 map.span_at(place.row as usize, place.col as usize)
             }
         }

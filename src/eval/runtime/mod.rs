@@ -33,7 +33,7 @@ use crate::report::diagnostic::{Fallible, with_separators};
 use crate::report::source::{Anchor, FileId, Source, Sources, Span};
 use crate::syntax::ast::Event;
 use crate::value::{self, Cell, Environment, Epoch, OpContext, Str, Value};
-use crate::walker::{Ground, Pose, Scene, Search, Walk, Watch};
+use crate::walker::{MapState, Pose, Scene, Search, Tracking, Walk};
 use crate::world::CellId;
 use budget::Budget;
 use rustc_hash::FxHashSet;
@@ -52,7 +52,7 @@ pub(crate) struct Unfound {
 #[derive(Clone)]
 pub(crate) struct Surroundings {
     pub walkers: Walkers,
-    pub ground: Ground,
+    pub ground: MapState,
     pub epoch: Epoch,
     pub selection: Rc<Selection>,
     /// The last search of any walker.
@@ -69,11 +69,11 @@ impl Surroundings {
 
     /// The memory that a copy takes.
     pub fn copied_bytes(&self) -> usize {
-        self.walkers.bytes() + self.ground.written_bytes()
+        self.walkers.bytes() + self.ground.mutable_bytes()
     }
 
     pub fn shared_bytes(&self) -> usize {
-        self.ground.bytes() - self.ground.written_bytes()
+        self.ground.bytes() - self.ground.mutable_bytes()
             + self.search.as_ref().map_or(0, |search| search.bytes())
     }
 }
@@ -116,7 +116,12 @@ pub(crate) struct Runtime {
 }
 
 impl Runtime {
-    pub fn new(host: Rc<dyn Host>, options: Options, world: Selection, ground: Ground) -> Runtime {
+    pub fn new(
+        host: Rc<dyn Host>,
+        options: Options,
+        world: Selection,
+        ground: MapState,
+    ) -> Runtime {
         let mut sources = Sources::default();
         let line = sources.add(Source::line("", 1, ""));
         let mut walkers = Walkers::default();
@@ -163,7 +168,7 @@ impl Runtime {
     }
 
     /// The current walk, and what it goes on.
-    pub fn afoot(&mut self) -> (&mut Walk, &mut Ground) {
+    pub fn afoot(&mut self) -> (&mut Walk, &mut MapState) {
         (&mut self.state.walkers.current.walk, &mut self.state.ground)
     }
 
@@ -201,8 +206,8 @@ impl Runtime {
     }
 
     /// Makes another world the current one.
-    pub fn install(&mut self, selection: Rc<Selection>, ground: Ground) {
-        self.budget.allow_for(ground.geometry.growth);
+    pub fn install(&mut self, selection: Rc<Selection>, ground: MapState) {
+        self.budget.allow_for(ground.geometry.max_bytes_per_step);
         let earlier = std::mem::replace(&mut self.state.selection, selection);
         let ground = std::mem::replace(&mut self.state.ground, ground);
         self.caches.keep_world(earlier, ground);
@@ -247,13 +252,13 @@ impl Runtime {
         let may_have_labels = self.state.ground.has_labels() || reads.contains(Effects::RELABEL);
         let has_rule = |event| self.state.selection.rule(event).is_some();
         let has_rules = has_rule(Event::Enter) || has_rule(Event::Revisit);
-        let mut watch = Watch::empty();
-        watch.set(Watch::LABELS, keeps_trail && may_have_labels);
-        watch.set(Watch::VISITS, reads.contains(Effects::VISITS));
-        watch.set(Watch::RULES, has_rules);
-        watch.set(Watch::PATH, reads.contains(Effects::PICTURE));
-        watch.set(Watch::HISTORY, self.options.history);
-        watch.set(Watch::TRACED, self.options.trace);
+        let mut watch = Tracking::empty();
+        watch.set(Tracking::LABELS, keeps_trail && may_have_labels);
+        watch.set(Tracking::VISITS, reads.contains(Effects::VISITS));
+        watch.set(Tracking::RULES, has_rules);
+        watch.set(Tracking::PATH, reads.contains(Effects::PICTURE));
+        watch.set(Tracking::HISTORY, self.options.history);
+        watch.set(Tracking::TRACED, self.options.trace);
         self.last_serial += 1;
         let walk = &mut self.state.walkers.current.walk;
         walk.restart(pose, watch, keeps_trail, self.last_serial);
@@ -268,7 +273,8 @@ impl Runtime {
     pub fn limit_work(&mut self, limit: Option<u64>) {
         self.budget = Budget::new(limit);
         self.caches.detectors = Default::default();
-        self.budget.allow_for(self.state.ground.geometry.growth);
+        self.budget
+            .allow_for(self.state.ground.geometry.max_bytes_per_step);
     }
 
     pub fn charge(&mut self, work: u64, at: Span) -> Fallible {
@@ -286,7 +292,8 @@ impl Runtime {
                 with_separators(self.budget.limit),
             ));
         }
-        self.budget.allow_for(self.state.ground.geometry.growth);
+        self.budget
+            .allow_for(self.state.ground.geometry.max_bytes_per_step);
         let progress = Progress {
             work: self.budget.spent(),
             steps: self.walk().steps(),
@@ -329,11 +336,11 @@ impl Runtime {
         let walk_of = |&slot| &self.state.walkers.get(slot).walk;
         let scene = Scene {
             name: &self.state.selection.name,
-            ground: &self.state.ground,
+            map: &self.state.ground,
             walk: self.walk(),
             others: others.iter().map(walk_of).collect(),
             search: None,
-            spread: 0,
+            reached_shown: 0,
         };
         scene.with_search(self.search().filter(|_| !self.is_searching()))
     }

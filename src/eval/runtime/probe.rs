@@ -7,7 +7,7 @@ use crate::eval::code::{Code, ScopeEntry};
 use crate::report::source::{Sources, Span};
 use crate::report::text::quote;
 use crate::value::{Epoch, Value};
-use crate::walker::{Scene, Walk, Way};
+use crate::walker::{Scene, StepKind, Walk};
 use crate::world::CellId;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
@@ -17,7 +17,7 @@ pub(crate) enum Action {
     /// A script is about to run, in the world that it was given.
     Open,
     Start,
-    Step(Way),
+    Step(StepKind),
     Left,
     Right,
     Face,

@@ -5,7 +5,7 @@ use crate::check::{BodyId, Effects, Program, VariableId, WorldId};
 use crate::route::{Command, CommandSet};
 use crate::syntax::ast::Event;
 use crate::value::{Epoch, Value};
-use crate::walker::{Ground, Pose};
+use crate::walker::{MapState, Pose};
 use crate::world::Side;
 use std::cell::Cell;
 use std::rc::Rc;
@@ -91,7 +91,7 @@ pub(crate) struct Selection {
 
 impl Selection {
     /// With the standard commands and no rules.
-    pub fn bare(name: Rc<str>, start: Pose, ground: &Ground) -> Selection {
+    pub fn bare(name: Rc<str>, start: Pose, ground: &MapState) -> Selection {
         Selection {
             name,
             world: None,
@@ -104,7 +104,7 @@ impl Selection {
             rules: Default::default(),
             answer: None,
             drawing: Drawing::None,
-            has_coordinates: ground.terrain().place(start.cell).is_some(),
+            has_coordinates: ground.topology().place(start.cell).is_some(),
             effects: Cell::default(),
         }
     }
@@ -144,12 +144,12 @@ impl Selection {
     }
 
     /// Whether the answer of a walk is its trail.
-    pub fn answers_with_trail(&self, ground: &Ground) -> bool {
+    pub fn answers_with_trail(&self, ground: &MapState) -> bool {
         self.answer.is_none() && !(self.has_coordinates && ground.labels().is_empty())
     }
 
     /// All that can be read of a walk here, when scripts read `needs`.
-    pub fn reads(&self, needs: Effects, ground: &Ground) -> Effects {
+    pub fn reads(&self, needs: Effects, ground: &MapState) -> Effects {
         let effects = self.effects.get();
         let mut reads = needs | effects.keys | effects.rules;
         if reads.contains(Effects::ANSWER) {

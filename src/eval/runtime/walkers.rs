@@ -2,7 +2,7 @@
 
 use super::carried::Combinations;
 use crate::value::{Epoch, Value, Walker};
-use crate::walker::{Checkpoint, Moment, Pose, Search, Walk, Watch, WaysFlaw};
+use crate::walker::{Checkpoint, HistoryEvent, PathCountError, Pose, Search, Tracking, Walk};
 use std::rc::{Rc, Weak};
 
 /// A search that is going on.
@@ -17,8 +17,8 @@ pub(crate) struct Searching {
 /// What a search found for its walker.
 pub(crate) struct Found {
     pub start: Pose,
-    pub moments: Vec<Moment>,
-    pub ways: Result<i64, WaysFlaw>,
+    pub moments: Vec<HistoryEvent>,
+    pub ways: Result<i64, PathCountError>,
     /// The way as a route, once it has been asked for.
     pub route: std::cell::OnceCell<Value>,
 }
@@ -68,7 +68,7 @@ impl Traveller {
             && !walk.has_ended()
         {
             let cost = walk.cost.checked_add(walk.paid.unwrap_or(1))?;
-            search.offer(walk.pose, carried, cost, walk);
+            search.relax(walk.pose, carried, cost, walk);
         }
         Some(())
     }
@@ -79,7 +79,7 @@ impl Traveller {
         if let Some(searching) = &mut self.searching
             && let Some(checkpoint) = searching.checkpoints.pop()
         {
-            self.walk.go_back_to(checkpoint);
+            self.walk.restore(checkpoint);
         }
     }
 
@@ -164,7 +164,7 @@ impl Walkers {
     pub fn set_traced(&mut self, is_on: bool) {
         let waiting = self.berths.iter_mut().flat_map(|it| &mut it.traveller);
         for traveller in waiting.chain([&mut self.current]) {
-            traveller.walk.watch.set(Watch::TRACED, is_on);
+            traveller.walk.tracking.set(Tracking::TRACED, is_on);
         }
     }
 

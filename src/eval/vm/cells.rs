@@ -8,11 +8,11 @@ use crate::eval::runtime::Action;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::{Cell, Value, numerals};
-use crate::walker::{Ground, Pose, Watch};
+use crate::walker::{MapState, Pose, Tracking};
 use crate::world::{CellId, Label, Side};
 
 impl Vm<'_> {
-    pub(super) fn ground(&self) -> &Ground {
+    pub(super) fn ground(&self) -> &MapState {
         &self.runtime.state.ground
     }
 
@@ -69,8 +69,8 @@ impl Vm<'_> {
 
     /// Sets a small mark that nothing watches.
     pub(super) fn set_mark_at_once(&mut self, cell: CellId, mark: i64) -> Option<()> {
-        self.unwatched(Watch::HISTORY | Watch::CHANGES)?;
-        self.runtime.state.ground.set_mark_at_once(cell, mark)
+        self.unwatched(Tracking::HISTORY | Tracking::CHANGES)?;
+        self.runtime.state.ground.try_set_mark(cell, mark)
     }
 
     /// What lies behind a side of the cell underfoot.
@@ -90,7 +90,7 @@ impl Vm<'_> {
     /// The label of a cell, if it is known without asking the terrain.
     pub(super) fn label(&self, cell: Cell) -> Option<Label> {
         match self.id(cell) {
-            Some(id) => self.ground().label_number(id),
+            Some(id) => self.ground().label_id(id),
             None => cell.is_plain_nowhere().then_some(Label::NONE),
         }
     }

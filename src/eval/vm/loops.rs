@@ -157,7 +157,7 @@ impl Vm<'_> {
         let Some(cell) = self.runtime.cell_id(cell, at)? else {
             return Ok(false);
         };
-        let ray = Ray::of_word(self.registers.word(state.course), cell);
+        let ray = Ray::unpack(self.registers.word(state.course), cell);
         let ray = rays::advance(self.runtime, ray, self.registers.slot_mut(state.passed), at)?;
         let cell = self.keep_ray(state, ray);
         Ok(self.bind_item(to, cell.map(Value::Cell)))
@@ -167,7 +167,7 @@ impl Vm<'_> {
     pub(super) fn keep_ray(&mut self, state: RayState, ray: Option<Ray>) -> Option<Cell> {
         let cell = ray.map(|ray| self.runtime.cell(ray.cell));
         self.registers.set(state.cell, cell.unwrap_or(Cell::VOID).0);
-        self.registers.set(state.course, ray.map_or(0, Ray::word));
+        self.registers.set(state.course, ray.map_or(0, Ray::pack));
         cell
     }
 }

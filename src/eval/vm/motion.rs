@@ -10,7 +10,7 @@ use crate::eval::runtime::Action;
 use crate::report::source::Span;
 use crate::syntax::ast::{Event, Motion};
 use crate::value::{Cell, Environment, Value};
-use crate::walker::{Moment, Pose, Step, Watch, Way};
+use crate::walker::{HistoryEvent, Pose, StepKind, StepOutcome, Tracking};
 use crate::world::{Crossing, Side};
 
 /// A shorter move is quicker walked than watched; and so is a longer one, if its cells are kept.
@@ -22,13 +22,13 @@ impl Vm<'_> {
         self.runtime.walk().pose
     }
 
-    pub(super) fn unwatched(&self, watch: Watch) -> Option<()> {
-        (!self.runtime.walk().watch.intersects(watch)).then_some(())
+    pub(super) fn unwatched(&self, watch: Tracking) -> Option<()> {
+        (!self.runtime.walk().tracking.intersects(watch)).then_some(())
     }
 
     /// A turn that nothing watches.
     pub(super) fn face_at_once(&mut self, side: Side) -> Option<()> {
-        self.unwatched(Watch::ENDED | Watch::TRACE | Watch::HISTORY)?;
+        self.unwatched(Tracking::ENDED | Tracking::TRACE | Tracking::HISTORY)?;
         (side.0 < self.pose().sides).then_some(())?;
         self.runtime.budget.try_spend(1)?;
         self.runtime.walk_mut().pose.side = side;
@@ -38,7 +38,7 @@ impl Vm<'_> {
     /// A step that nothing watches, and that changes only the cell.
     #[inline(always)]
     pub(super) fn forward_at_once(&mut self) -> Option<()> {
-        self.unwatched(Watch::all())?;
+        self.unwatched(Tracking::all())?;
         let (pose, ground) = (self.pose(), self.ground());
         let cell = ground.geometry.straight_step(pose.cell, pose.side)?;
         (!ground.is_wall(cell)).then_some(())?;
@@ -50,7 +50,7 @@ impl Vm<'_> {
     #[inline(always)]
     pub(super) fn travel_one(&mut self, at: Span) -> Flow {
         self.check_walking()?;
-        self.step(Way::Forward, at).map(drop)
+        self.step(StepKind::Forward, at).map(drop)
     }
 
     pub(super) fn begin_walk(&mut self, pose: Pose, at: Span) -> Flow {
@@ -128,7 +128,11 @@ impl Vm<'_> {
     /// Takes so many steps, up to a bump or the end of the walk.
     pub(super) fn travel(&mut self, backwards: bool, steps: u64, at: Span) -> Flow {
         self.check_walking()?;
-        let way = if backwards { Way::Back } else { Way::Forward };
+        let way = if backwards {
+            StepKind::Back
+        } else {
+            StepKind::Forward
+        };
         if steps >= LONG_MOVE && self.may_skip(steps) {
             return self.travel_far(way, steps, at);
         }
@@ -136,15 +140,15 @@ impl Vm<'_> {
     }
 
     /// Says whether a longer move would go on.
-    pub(super) fn take_steps(&mut self, way: Way, mut left: u64, at: Span) -> Flow<bool> {
+    pub(super) fn take_steps(&mut self, way: StepKind, mut left: u64, at: Span) -> Flow<bool> {
         while left > 0 {
-            if way == Way::Forward {
+            if way == StepKind::Forward {
                 let most = left.min(self.runtime.budget.at_hand().max(0) as u64);
                 let (walk, ground) = self.runtime.afoot();
                 let taken = walk.advance(ground, most);
                 self.runtime.budget.spend(taken);
                 left -= taken;
-                if left > 1 && self.runtime.walk().watch == Watch::RULES {
+                if left > 1 && self.runtime.walk().tracking == Tracking::RULES {
                     self.steps_under_rule(&mut left, at)?;
                     if self.runtime.walk().has_ended() {
                         return Ok(false);
@@ -175,8 +179,8 @@ impl Vm<'_> {
 
     #[inline(always)]
     fn step_before_rule(&mut self, left: &mut u64, work: u32) -> Option<()> {
-        (*left > 0 && self.runtime.walk().watch == Watch::RULES).then_some(())?;
-        let to = self.ground().known_open_step(self.pose())?;
+        (*left > 0 && self.runtime.walk().tracking == Tracking::RULES).then_some(())?;
+        let to = self.ground().cached_open_step(self.pose())?;
         self.runtime.budget.try_spend(work)?;
         self.runtime.walk_mut().move_to(to, 1);
         *left -= 1;
@@ -185,14 +189,14 @@ impl Vm<'_> {
 
     /// Whether a move of so many steps is worth watching for a cycle.
     fn may_skip(&self, steps: u64) -> bool {
-        let watch = self.runtime.walk().watch;
+        let watch = self.runtime.walk().tracking;
         let is_worth_it = watch.is_empty() || steps >= LONG_WATCHED_MOVE;
-        self.runtime.options.optimise && is_worth_it && !watch.contains(Watch::RULES)
+        self.runtime.options.optimise && is_worth_it && !watch.contains(Tracking::RULES)
     }
 
     /// Says whether a longer move would go on.
     #[inline(always)]
-    pub(super) fn step(&mut self, way: Way, at: Span) -> Flow<bool> {
+    pub(super) fn step(&mut self, way: StepKind, at: Span) -> Flow<bool> {
         self.runtime.charge(1, at)?;
         let (walk, ground) = self.runtime.afoot();
         let step = walk.step(ground, way);
@@ -213,18 +217,18 @@ impl Vm<'_> {
         self.runtime.charge(1, at)?;
         let (walk, ground) = self.runtime.afoot();
         let step = walk.jump(ground, to);
-        self.after(step, Action::Step(Way::Jump), at).map(drop)
+        self.after(step, Action::Step(StepKind::Jump), at).map(drop)
     }
 
     /// Runs the rules for what came of a step, and says whether a longer move would go on.
     #[inline(always)]
-    fn after(&mut self, step: Step, action: Action, at: Span) -> Flow<bool> {
-        let Step::Entered { again } = step else {
+    fn after(&mut self, step: StepOutcome, action: Action, at: Span) -> Flow<bool> {
+        let StepOutcome::Entered { again } = step else {
             return self.meet_obstacle(step, at).map(|()| false);
         };
         self.bill_label(at)?;
-        let watch = self.runtime.walk().watch;
-        if !watch.intersects(Watch::TRACE | Watch::RULES) {
+        let watch = self.runtime.walk().tracking;
+        if !watch.intersects(Tracking::TRACE | Tracking::RULES) {
             return Ok(true);
         }
         self.trace(action, at)?;
@@ -238,8 +242,8 @@ impl Vm<'_> {
     /// A label that has gone into the trail may be of any length.
     pub(super) fn bill_label(&mut self, at: Span) -> Flow {
         let (walk, ground) = (self.runtime.walk(), &self.runtime.state.ground);
-        let letter = || ground.label_number(walk.pose.cell)?.ascii_char();
-        if !walk.watch.contains(Watch::LABELS) || letter().is_some() {
+        let letter = || ground.label_id(walk.pose.cell)?.ascii_char();
+        if !walk.tracking.contains(Tracking::LABELS) || letter().is_some() {
             return Ok(());
         }
         let length = ground.label(walk.pose.cell).len();
@@ -247,8 +251,8 @@ impl Vm<'_> {
     }
 
     #[inline(never)]
-    fn meet_obstacle(&mut self, step: Step, at: Span) -> Flow {
-        if step == Step::Overflowed {
+    fn meet_obstacle(&mut self, step: StepOutcome, at: Span) -> Flow {
+        if step == StepOutcome::Overflowed {
             return Err(problem::beyond_numbers(at).into());
         }
         cells::check_not_walled_in(self.runtime, self.pose().cell, at)?;
@@ -256,7 +260,7 @@ impl Vm<'_> {
             self.runtime.walk_mut().end();
             return Err(EarlyExit::Ended);
         }
-        if step == Step::Bumped {
+        if step == StepOutcome::Bumped {
             self.trace(Action::Bump, at)?;
             return self.obey(Event::Bump, at);
         }
@@ -286,10 +290,10 @@ impl Vm<'_> {
     ) -> Flow {
         let selection = self.runtime.state.selection.clone();
         self.runtime.rules_off = true;
-        self.runtime.walk_mut().remember(Moment::Begun(None));
+        self.runtime.walk_mut().record(HistoryEvent::Begin(None));
         let rule = selection.rule(event);
         let flow = rule.map_or(Ok(()), |rule| self.react(rule, None, at, repeats));
-        self.runtime.walk_mut().remember(Moment::Done);
+        self.runtime.walk_mut().record(HistoryEvent::End);
         self.runtime.rules_off = false;
         flow
     }
@@ -301,7 +305,7 @@ impl Vm<'_> {
     }
 
     pub(super) fn trace(&mut self, action: Action, at: Span) -> Flow {
-        if self.runtime.walk().watch.contains(Watch::TRACE) {
+        if self.runtime.walk().tracking.contains(Tracking::TRACE) {
             self.report(action, at)?;
         }
         Ok(())

@@ -7,7 +7,7 @@ use crate::eval::problem;
 use crate::eval::runtime::{Action, KeyAction, Selection};
 use crate::report::source::Span;
 use crate::route::{Command, CommandSet};
-use crate::walker::Moment;
+use crate::walker::HistoryEvent;
 
 impl Vm<'_> {
     /// The statement `follow`. In the body of a key, the commands are the standard ones.
@@ -74,9 +74,9 @@ impl Vm<'_> {
             Command::Key(id, number) => {
                 self.check_walking()?;
                 let walk = self.runtime.walk_mut();
-                walk.remember(Moment::Begun(Some(command)));
+                walk.record(HistoryEvent::Begin(Some(command)));
                 self.press(&world.keys[id.0 as usize], number, at)?;
-                self.runtime.walk_mut().remember(Moment::Done);
+                self.runtime.walk_mut().record(HistoryEvent::End);
                 Ok(())
             }
         }

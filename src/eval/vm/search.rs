@@ -11,7 +11,10 @@ use crate::report::source::Span;
 use crate::syntax::ast::Event;
 use crate::syntax::keyword::Keyword;
 use crate::value::{self, Value};
-use crate::walker::{Dijkstra, Flood, Ground, Keep, Moment, Pose, Search, State, Watch, Way};
+use crate::walker::{
+    BreadthFirst, Dijkstra, HistoryEvent, MapState, Pose, Search, SearchOutputs, State, StepKind,
+    Tracking,
+};
 use crate::world::Side;
 use std::rc::Rc;
 
@@ -88,10 +91,10 @@ impl Vm<'_> {
     }
 
     /// What the scripts can read of a search.
-    fn worth_keeping(&self) -> Keep {
+    fn worth_keeping(&self) -> SearchOutputs {
         let reads = self.runtime.reads();
         let of_the_way = Effects::WAY | Effects::TRAIL | Effects::VISITS | Effects::PICTURE;
-        Keep {
+        SearchOutputs {
             reached: reads.intersects(Effects::REACHED | Effects::PICTURE),
             costs: reads.intersects(Effects::COSTS | Effects::PICTURE),
             steps: reads.contains(Effects::STEPS),
@@ -114,16 +117,16 @@ impl Vm<'_> {
         &mut self,
         explore: &SearchCode,
         starts: &[Pose],
-        keep: Keep,
+        keep: SearchOutputs,
         at: Span,
     ) -> Flow {
         let floods = self.runtime.options.optimise && !keep.ways && self.only_steps(explore);
         let has_rule = self.runtime.state.selection.rule(Event::Enter).is_some();
         self.runtime.restart_walk(starts[0]);
         let walk = self.runtime.walk_mut();
-        walk.watch &= Watch::CHANGES;
-        walk.watch.set(Watch::RULES, has_rule);
-        walk.watch.set(Watch::HISTORY, keep.way && !floods);
+        walk.tracking &= Tracking::CHANGES;
+        walk.tracking.set(Tracking::RULES, has_rule);
+        walk.tracking.set(Tracking::HISTORY, keep.way && !floods);
 
         let mut carried = (!explore.carried.is_empty()).then(Combinations::new);
         if let Some(known) = &mut carried {
@@ -134,12 +137,12 @@ impl Vm<'_> {
         state.search = None;
         let search = if floods {
             self.runtime.optimisations.floods += 1;
-            Search::Flood(Box::new(Flood::new(keep, starts, &state.ground)))
+            Search::BreadthFirst(Box::new(BreadthFirst::new(keep, starts, &state.ground)))
         } else {
             let (by_pose, carries) = (explore.block.is_some(), !explore.carried.is_empty());
             let mut search = Dijkstra::new(keep, by_pose, carries, &state.ground);
             for &start in starts {
-                search.offer(start, 0, 0, &state.walkers.current.walk);
+                search.relax(start, 0, 0, &state.walkers.current.walk);
             }
             Search::Dijkstra(Box::new(search))
         };
@@ -159,7 +162,7 @@ impl Vm<'_> {
             if let Some(until) = explore.until {
                 if self.condition(until)? {
                     if let Some(searching) = self.runtime.searching() {
-                        searching.search.note_goal();
+                        searching.search.mark_goal();
                     }
                     continue;
                 }
@@ -178,14 +181,14 @@ impl Vm<'_> {
     fn next_turn(&mut self) -> Option<State> {
         let state = &mut self.runtime.state;
         let searching = state.walkers.current.searching.as_mut()?;
-        searching.search.next_turn(&state.ground)
+        searching.search.next_state(&state.ground)
     }
 
     /// Puts the walker and the `carried` variables into `state`.
     #[inline(always)]
     fn assume(&mut self, state: State, carried: &[Operand]) {
         let walk = self.runtime.walk_mut();
-        walk.assume(state.pose, state.steps, state.cost);
+        walk.load_search_state(state.pose, state.steps, state.cost);
         if !carried.is_empty() {
             self.unload(state.carried, carried);
         }
@@ -205,10 +208,10 @@ impl Vm<'_> {
     }
 
     /// The search if it is a flood, and its ground.
-    fn flood(&mut self) -> Option<(&mut Flood, &mut Ground)> {
+    fn flood(&mut self) -> Option<(&mut BreadthFirst, &mut MapState)> {
         let state = &mut self.runtime.state;
         match &mut state.walkers.current.searching.as_mut()?.search {
-            Search::Flood(flood) => Some((flood, &mut state.ground)),
+            Search::BreadthFirst(flood) => Some((flood, &mut state.ground)),
             Search::Dijkstra(_) => None,
         }
     }
@@ -219,7 +222,7 @@ impl Vm<'_> {
         self.runtime
             .charge((pose.sides / SIDES_A_UNIT).into(), at)?;
         if let (None, Some((flood, ground))) = (explore.filter, self.flood()) {
-            flood.spread(pose, ground);
+            flood.expand(pose, ground);
             return Ok(());
         }
         let is_allowed = |vm: &mut Self| explore.filter.map_or(Ok(true), |it| vm.condition(it));
@@ -230,7 +233,7 @@ impl Vm<'_> {
             if self.flood().is_some() {
                 self.runtime.walk_mut().pose.side = side;
                 if let (true, Some((flood, ground))) = (is_allowed(self)?, self.flood()) {
-                    flood.offer(side, to, ground);
+                    flood.discover(side, to, ground);
                 }
                 continue;
             }
@@ -239,7 +242,7 @@ impl Vm<'_> {
             if side != pose.side {
                 self.runtime.walk_mut().face(side);
             }
-            match is_allowed(self)?.then(|| self.step(Way::Forward, at)) {
+            match is_allowed(self)?.then(|| self.step(StepKind::Forward, at)) {
                 Some(Ok(_)) => {}
                 None | Some(Err(EarlyExit::Ended)) => self.runtime.walk_mut().end(),
                 Some(Err(failure)) => return Err(failure),
@@ -251,14 +254,14 @@ impl Vm<'_> {
     }
 
     /// Ends the search, and makes the way that it found the current walk.
-    fn walk_the_way(&mut self, explore: &SearchCode, keep: Keep, at: Span) -> Flow {
+    fn walk_the_way(&mut self, explore: &SearchCode, keep: SearchOutputs, at: Span) -> Flow {
         let state = &mut self.runtime.state;
         let Some(searching) = &state.walkers.current.searching else {
             return Ok(());
         };
         let has_goal = explore.until.is_some();
         let outcome = searching.search.outcome(has_goal, &mut state.ground);
-        let (start, moments, end) = (outcome.start, outcome.moments, outcome.end);
+        let (start, moments, end) = (outcome.start, outcome.events, outcome.end);
         self.unload(end.carried, &explore.carried);
         let Some(searching) = self.runtime.state.walkers.current.searching.take() else {
             return Ok(());
@@ -271,10 +274,10 @@ impl Vm<'_> {
         self.stand_at_start(at)?;
         for &moment in &moments {
             let (walk, ground) = self.runtime.afoot();
-            walk.retrace(ground, &[moment]);
+            walk.replay(ground, &[moment]);
             match moment {
-                Moment::Turn(_) => self.trace(Action::Face, at)?,
-                Moment::Step(way, _) => {
+                HistoryEvent::Turn(_) => self.trace(Action::Face, at)?,
+                HistoryEvent::Step(way, _) => {
                     self.bill_label(at)?;
                     self.trace(Action::Step(way), at)?;
                 }

@@ -10,7 +10,7 @@ use crate::eval::runtime::{Action, Caches, Inputs, Runtime, Selection, Walkers};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::{self, Environment, Epoch, Value};
-use crate::walker::{Ground, Watch};
+use crate::walker::{MapState, Tracking};
 use std::rc::Rc;
 
 /// So many values are always worth looking through, to keep a world.
@@ -63,8 +63,8 @@ impl Vm<'_> {
         if self.runtime.state.walkers.is_inside_with() {
             return Err(check::problem::select_inside(at, "`with`").into());
         }
-        let fits = |selection: &Selection, ground: &Ground| {
-            let is_small = ground.terrain().explored() <= Caches::MAX_KEPT_CELLS;
+        let fits = |selection: &Selection, ground: &MapState| {
+            let is_small = ground.topology().explored() <= Caches::MAX_KEPT_CELLS;
             self.runtime.options.optimise
                 && selection.world == Some(world)
                 && is_small
@@ -91,10 +91,13 @@ impl Vm<'_> {
     /// Begins the walk of a script in a fresh `home`. Its start is no action of the script.
     pub fn begin_script(&mut self, home: &Home, at: Span) -> Flow {
         self.refresh(home, at)?;
-        self.runtime.walk_mut().watch.remove(Watch::TRACE);
+        self.runtime.walk_mut().tracking.remove(Tracking::TRACE);
         let flow = self.arrive_at_start(at);
         let is_traced = self.runtime.options.trace;
-        self.runtime.walk_mut().watch.set(Watch::TRACE, is_traced);
+        self.runtime
+            .walk_mut()
+            .tracking
+            .set(Tracking::TRACE, is_traced);
         flow?;
         Ok(self.report(Action::Open, at)?)
     }
@@ -116,8 +119,8 @@ impl Vm<'_> {
             _ => {
                 self.runtime.state.reset();
                 let ground = &mut self.runtime.state.ground;
-                if ground.terrain().explored() > home.explored + Caches::MAX_KEPT_CELLS {
-                    ground.geometry.forget_beyond(home.explored);
+                if ground.topology().explored() > home.explored + Caches::MAX_KEPT_CELLS {
+                    ground.geometry.truncate_explored(home.explored);
                     self.runtime.caches.distances = None;
                 }
             }
@@ -168,7 +171,7 @@ impl Vm<'_> {
         let mut most_inputs = usize::MAX;
         // A loop can build a world again and again, each time from one item of a far larger list.
         if !self.control.built.insert(world) {
-            let cells = self.runtime.state.ground.terrain().map_id_count();
+            let cells = self.runtime.state.ground.topology().map_id_count();
             most_inputs = FEW_INPUTS + (self.runtime.budget.spent() - began) as usize + cells;
             self.runtime.site(at).charge_scan(cells)?;
         }

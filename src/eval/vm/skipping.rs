@@ -7,7 +7,7 @@ use crate::eval::code::{BatchedLoop, LoopId};
 use crate::eval::runtime::{Action, CycleDetector, Footprint, LoopProfile, Plan, Sample};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
-use crate::walker::Way;
+use crate::walker::StepKind;
 
 impl Vm<'_> {
     /// The counter holds all the iterations of the loop. Leaves it only those of the first batch.
@@ -83,7 +83,7 @@ impl Vm<'_> {
     }
 
     /// Takes the steps of a long move, each of which is an iteration for the detector.
-    pub(super) fn travel_far(&mut self, way: Way, mut left: u64, at: Span) -> Flow {
+    pub(super) fn travel_far(&mut self, way: StepKind, mut left: u64, at: Span) -> Flow {
         let footprint = Footprint {
             effects: Effects::MOVE,
             is_blind: true,

@@ -42,7 +42,7 @@ impl Vm<'_> {
     /// The mark underfoot, if a table can hold it and nothing watches the walk.
     pub(super) fn table_row(&self) -> Option<usize> {
         let mark = self.ground().small_mark(self.pose().cell)? as usize;
-        (mark < MARKS && self.runtime.walk().watch.is_empty()).then_some(mark)
+        (mark < MARKS && self.runtime.walk().tracking.is_empty()).then_some(mark)
     }
 
     /// Takes all the iterations that it can from the table. Says whether an ordinary one follows.

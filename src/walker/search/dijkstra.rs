@@ -1,26 +1,26 @@
 //! Dijkstra's search, for states and moves of any sort.
 
+use super::path_count::{CheapestPaths, Moves, PathCountError};
 use super::queue::Queue;
-use super::ways::{Moves, Ways, WaysFlaw};
-use super::{Keep, SearchEnd, State, StateId, store};
-use crate::walker::{Ground, Moment, Pose, Walk};
+use super::{SearchOutputs, SearchResult, State, StateId, store};
+use crate::walker::{HistoryEvent, MapState, Pose, Walk};
 use crate::world::{CellId, CellLog, Side, SparseMap};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
 /// States that face a later side are hashed, like the mirrored ones.
-const MOST_DENSE_SIDES: u32 = 8;
+const MAX_DENSE_SIDES: u32 = 8;
 /// So are those that carry a later combination, or one whose layer would pass so many entries.
-const MOST_LAYERS: usize = 1024;
-const MOST_LAYERED: usize = 1 << 24;
+const MAX_LAYERS: usize = 1024;
+const MAX_LAYER_ENTRIES: usize = 1 << 24;
 const MIRRORED: u32 = 1 << 31;
-const HAD_TURN: u32 = 1 << 30;
+const EXPANDED: u32 = 1 << 30;
 
 #[derive(Clone, Copy)]
 struct StateRecord {
     cost: i64,
     cell: CellId,
-    /// The side faced, with [`MIRRORED`] and [`HAD_TURN`].
+    /// The side faced, with [`MIRRORED`] and [`EXPANDED`].
     flags: u32,
 }
 
@@ -38,29 +38,29 @@ impl StateRecord {
 #[derive(Clone)]
 struct FirstMove {
     from: Option<StateId>,
-    moments: std::ops::Range<u32>,
+    events: std::ops::Range<u32>,
 }
 
 #[derive(Default)]
 pub(crate) struct Dijkstra {
-    keep: Keep,
+    outputs: SearchOutputs,
     /// Entries of a layer for each cell; 0 if the facing and the handedness are no part of a state.
     stride: u32,
     carries: bool,
     /// One for each of the first combinations that are carried. An entry is a state's number plus
     /// one.
     layers: Vec<SparseMap<u32>>,
-    most_layers: usize,
+    max_layers: usize,
     layer_entries: usize,
     /// For each later combination, the key of the first state that has it and its number plus one.
     /// Where the walker stays, there is no other.
-    firsts: Vec<((CellId, u32), u32)>,
+    first_states: Vec<((CellId, u32), u32)>,
     hashed: FxHashMap<(CellId, u32, u32), u32>,
     nodes: Vec<StateRecord>,
     carried: Vec<u32>,
     steps: Vec<u64>,
     arrivals: Vec<FirstMove>,
-    moments: Vec<Moment>,
+    events: Vec<HistoryEvent>,
     moves: Moves,
     queue: Queue,
     /// The state that has its turn, or had the last one.
@@ -69,35 +69,35 @@ pub(crate) struct Dijkstra {
     goals: Vec<StateId>,
     pub(super) reached: CellLog,
     /// For each cell, the number plus one of the first state on it that had its turn.
-    first_turns: SparseMap<u32>,
-    ways: OnceCell<Ways>,
+    first_expanded: SparseMap<u32>,
+    ways: OnceCell<CheapestPaths>,
 }
 
 impl Dijkstra {
     /// `by_pose` says whether the facing and the handedness tell states apart.
-    pub fn new(keep: Keep, by_pose: bool, carries: bool, ground: &Ground) -> Dijkstra {
-        let terrain = ground.terrain();
-        let sides = if terrain.tiling().is_some() || terrain.regular().is_some() {
-            terrain.max_sides()
+    pub fn new(outputs: SearchOutputs, by_pose: bool, carries: bool, map: &MapState) -> Dijkstra {
+        let topology = map.topology();
+        let sides = if topology.tiling().is_some() || topology.regular().is_some() {
+            topology.max_sides()
         } else {
             4
         };
         let stride = if by_pose {
-            sides.min(MOST_DENSE_SIDES)
+            sides.min(MAX_DENSE_SIDES)
         } else {
             0
         };
-        let cells = terrain.map_id_count();
+        let cells = topology.map_id_count();
         let entries = cells * stride.max(1) as usize;
-        let most_layers = if carries { MOST_LAYERS } else { 1 };
+        let max_layers = if carries { MAX_LAYERS } else { 1 };
         Dijkstra {
-            keep,
+            outputs,
             stride,
             carries,
             layers: vec![SparseMap::new(entries)],
-            most_layers: (MOST_LAYERED / entries.max(1)).clamp(1, most_layers),
+            max_layers: (MAX_LAYER_ENTRIES / entries.max(1)).clamp(1, max_layers),
             layer_entries: entries,
-            first_turns: SparseMap::new(cells),
+            first_expanded: SparseMap::new(cells),
             ..Dijkstra::default()
         }
     }
@@ -105,7 +105,7 @@ impl Dijkstra {
     /// Offers the state that `walk` is in: a start before the first turn, and else the end of a
     /// move.
     #[inline(always)]
-    pub fn offer(&mut self, pose: Pose, carried: u32, cost: i64, walk: &Walk) {
+    pub fn relax(&mut self, pose: Pose, carried: u32, cost: i64, walk: &Walk) {
         let node = StateRecord::new(pose, cost);
         let key = if self.stride == 0 { 0 } else { node.flags };
         let stride = self.stride.max(1);
@@ -122,7 +122,7 @@ impl Dijkstra {
                 }
                 known
             }
-            _ => self.hashed_number((pose.cell, key, carried), next),
+            _ => self.hashed_state((pose.cell, key, carried), next),
         };
         let state = match known.checked_sub(1).map(StateId) {
             Some(state) if cost < self.nodes[state.index()].cost => {
@@ -130,7 +130,7 @@ impl Dijkstra {
                 state
             }
             Some(state) => {
-                if self.keep.ways && cost == self.nodes[state.index()].cost {
+                if self.outputs.ways && cost == self.nodes[state.index()].cost {
                     self.moves.add(self.current, state);
                 }
                 return;
@@ -141,27 +141,27 @@ impl Dijkstra {
             }
         };
         self.queue.push(cost as u64, state);
-        if self.carries || self.keep.steps || self.keep.way || self.keep.ways {
+        if self.carries || self.outputs.steps || self.outputs.way || self.outputs.ways {
             self.record(state, carried, walk);
         }
     }
 
     #[inline(never)]
     fn add_layers(&mut self, carried: u32) {
-        while self.layers.len() < self.most_layers.min(carried as usize + 1) {
+        while self.layers.len() < self.max_layers.min(carried as usize + 1) {
             self.layers.push(SparseMap::new(self.layer_entries));
         }
     }
 
     /// The number plus one of a state; or 0, and then `next` is entered for it.
     #[inline(never)]
-    fn hashed_number(&mut self, (cell, key, carried): (CellId, u32, u32), next: u32) -> u32 {
-        let number = match (carried as usize).checked_sub(self.most_layers) {
-            Some(later) if later == self.firsts.len() => {
-                self.firsts.push_mut(((cell, key), next)).1
+    fn hashed_state(&mut self, (cell, key, carried): (CellId, u32, u32), next: u32) -> u32 {
+        let number = match (carried as usize).checked_sub(self.max_layers) {
+            Some(later) if later == self.first_states.len() => {
+                self.first_states.push_mut(((cell, key), next)).1
             }
             Some(later)
-                if let Some(&(first, number)) = self.firsts.get(later)
+                if let Some(&(first, number)) = self.first_states.get(later)
                     && first == (cell, key) =>
             {
                 number
@@ -176,27 +176,27 @@ impl Dijkstra {
         if self.carries {
             store(&mut self.carried, state, carried);
         }
-        if self.keep.steps {
+        if self.outputs.steps {
             store(&mut self.steps, state, walk.steps());
         }
-        if self.keep.way {
-            let first = self.moments.len() as u32;
-            self.moments.extend_from_slice(&walk.history);
+        if self.outputs.way {
+            let first = self.events.len() as u32;
+            self.events.extend_from_slice(&walk.history);
             store(
                 &mut self.arrivals,
                 state,
                 FirstMove {
                     from: self.current,
-                    moments: first..self.moments.len() as u32,
+                    events: first..self.events.len() as u32,
                 },
             );
         }
-        if self.keep.ways {
+        if self.outputs.ways {
             self.moves.replace(self.current, state);
         }
     }
 
-    pub(super) fn next_turn(&mut self, ground: &Ground) -> Option<State> {
+    pub(super) fn next_state(&mut self, map: &MapState) -> Option<State> {
         if self.current.is_none() {
             self.starts = self.nodes.len();
         }
@@ -211,44 +211,45 @@ impl Dijkstra {
                 return None;
             }
             let node = &mut self.nodes[state.index()];
-            if node.flags & HAD_TURN != 0 {
+            if node.flags & EXPANDED != 0 {
                 continue;
             }
-            node.flags |= HAD_TURN;
+            node.flags |= EXPANDED;
             let cell = node.cell;
             self.current = Some(state);
-            let is_read = self.keep.costs || self.keep.reached;
-            if is_read && (self.has_a_state_a_cell() || self.note_first_turn(cell, state)) {
+            let is_read = self.outputs.costs || self.outputs.reached;
+            if is_read && (self.has_one_state_per_cell() || self.record_first_expanded(cell, state))
+            {
                 self.reached.push(cell);
             }
-            return Some(self.state(state, ground));
+            return Some(self.state(state, map));
         }
     }
 
-    pub(super) fn note_goal(&mut self) {
+    pub(super) fn mark_goal(&mut self) {
         self.goals.extend(self.current);
     }
 
-    fn has_a_state_a_cell(&self) -> bool {
+    fn has_one_state_per_cell(&self) -> bool {
         self.stride == 0 && !self.carries
     }
 
-    fn note_first_turn(&mut self, cell: CellId, state: StateId) -> bool {
-        let is_first = self.first_turns.get(cell.index()) == 0;
+    fn record_first_expanded(&mut self, cell: CellId, state: StateId) -> bool {
+        let is_first = self.first_expanded.get(cell.index()) == 0;
         if is_first {
-            self.first_turns.set(cell.index(), state.0 + 1);
+            self.first_expanded.set(cell.index(), state.0 + 1);
         }
         is_first
     }
 
-    fn state(&self, state: StateId, ground: &Ground) -> State {
+    fn state(&self, state: StateId, map: &MapState) -> State {
         let StateRecord { cost, cell, flags } = self.nodes[state.index()];
-        let side = Side(flags & !(MIRRORED | HAD_TURN));
+        let side = Side(flags & !(MIRRORED | EXPANDED));
         State {
             pose: Pose {
                 cell,
                 side,
-                sides: ground.sides(cell),
+                sides: map.sides(cell),
                 mirrored: flags & MIRRORED != 0,
             },
             carried: self.carried.get(state.index()).copied().unwrap_or(0),
@@ -261,8 +262,8 @@ impl Dijkstra {
         !self.goals.is_empty()
     }
 
-    pub(super) fn outcome(&self, sought: bool, ground: &Ground) -> SearchEnd {
-        let end = if sought {
+    pub(super) fn outcome(&self, has_until: bool, map: &MapState) -> SearchResult {
+        let end = if has_until {
             self.goals.first().copied()
         } else {
             self.current
@@ -270,36 +271,36 @@ impl Dijkstra {
         .unwrap_or(StateId(0));
         let from = |state: &StateId| self.arrivals.get(state.index())?.from;
         let states: Vec<StateId> = std::iter::successors(Some(end), from).collect();
-        let mut moments = Vec::new();
+        let mut events = Vec::new();
         for arrival in states
             .iter()
             .rev()
             .filter_map(|state| self.arrivals.get(state.index()))
         {
-            moments.extend_from_slice(
-                &self.moments[arrival.moments.start as usize..arrival.moments.end as usize],
+            events.extend_from_slice(
+                &self.events[arrival.events.start as usize..arrival.events.end as usize],
             );
         }
-        SearchEnd {
-            start: self.state(states[states.len() - 1], ground).pose,
-            moments,
-            end: self.state(end, ground),
+        SearchResult {
+            start: self.state(states[states.len() - 1], map).pose,
+            events,
+            end: self.state(end, map),
         }
     }
 
     pub(super) fn cost_of(&self, cell: CellId) -> Option<i64> {
-        let numbers = if self.has_a_state_a_cell() {
+        let numbers = if self.has_one_state_per_cell() {
             &self.layers[0]
         } else {
-            &self.first_turns
+            &self.first_expanded
         };
         let node = self
             .nodes
             .get(numbers.get(cell.index()).checked_sub(1)? as usize)?;
-        (node.flags & HAD_TURN != 0).then_some(node.cost)
+        (node.flags & EXPANDED != 0).then_some(node.cost)
     }
 
-    fn cheapest_ways(&self) -> &Ways {
+    fn cheapest_ways(&self) -> &CheapestPaths {
         self.ways.get_or_init(|| {
             self.moves.trace_back(&self.goals, self.starts, |state| {
                 self.nodes[state.index()].cell
@@ -307,8 +308,8 @@ impl Dijkstra {
         })
     }
 
-    pub(super) fn ways(&self) -> Result<i64, WaysFlaw> {
-        if !self.keep.ways {
+    pub(super) fn ways(&self) -> Result<i64, PathCountError> {
+        if !self.outputs.ways {
             return Ok(0);
         }
         self.cheapest_ways().count
@@ -326,12 +327,12 @@ impl Dijkstra {
         let index = size_of_val(&self.layers[..])
             + self.layers.iter().map(SparseMap::bytes).sum::<usize>()
             + self.hashed.capacity() * 17
-            + size_of_val(&self.firsts[..])
-            + self.first_turns.bytes();
+            + size_of_val(&self.first_states[..])
+            + self.first_expanded.bytes();
         let states = size_of_val(&self.nodes[..])
             + size_of_val(&self.carried[..])
             + size_of_val(&self.steps[..]);
-        let way = size_of_val(&self.arrivals[..]) + size_of_val(&self.moments[..]);
+        let way = size_of_val(&self.arrivals[..]) + size_of_val(&self.events[..]);
         size_of::<Dijkstra>() + index + states + way + self.moves.bytes() + self.queue.bytes()
     }
 }

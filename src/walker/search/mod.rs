@@ -1,18 +1,18 @@
 //! Searches over the states of a walker. Whoever runs one takes each state in its turn, and offers
 //! the states that follow it.
 
+mod breadth_first;
 mod dijkstra;
-mod flood;
+mod path_count;
 mod queue;
-mod way;
-mod ways;
+mod to_route;
 
+pub(crate) use breadth_first::BreadthFirst;
 pub(crate) use dijkstra::Dijkstra;
-pub(crate) use flood::Flood;
-pub(crate) use way::{Unsayable, describe_way};
-pub(crate) use ways::WaysFlaw;
+pub(crate) use path_count::PathCountError;
+pub(crate) use to_route::{MissingCommand, path_to_route};
 
-use super::{Ground, Moment, Pose};
+use super::{HistoryEvent, MapState, Pose};
 use crate::world::{CellId, CellLog};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ fn store<T>(items: &mut Vec<T>, state: StateId, item: T) {
 
 /// What a search keeps beyond the state that it ends in.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Keep {
+pub(crate) struct SearchOutputs {
     /// The order in which cells were reached.
     pub reached: bool,
     /// The cost of each cell.
@@ -56,47 +56,47 @@ pub(crate) struct State {
 }
 
 /// The first cheapest way to the state that a search ends in.
-pub(crate) struct SearchEnd {
+pub(crate) struct SearchResult {
     pub start: Pose,
-    pub moments: Vec<Moment>,
+    pub events: Vec<HistoryEvent>,
     pub end: State,
 }
 
 pub(crate) enum Search {
     Dijkstra(Box<Dijkstra>),
-    Flood(Box<Flood>),
+    BreadthFirst(Box<BreadthFirst>),
 }
 
 impl Search {
     /// The cheapest state that has had no turn, up to the cost of the first goal.
-    pub fn next_turn(&mut self, ground: &Ground) -> Option<State> {
+    pub fn next_state(&mut self, map: &MapState) -> Option<State> {
         match self {
-            Search::Dijkstra(search) => search.next_turn(ground),
-            Search::Flood(flood) => flood.next_turn(),
+            Search::Dijkstra(search) => search.next_state(map),
+            Search::BreadthFirst(search) => search.next_state(),
         }
     }
 
     /// The state that has its turn is a goal.
-    pub fn note_goal(&mut self) {
+    pub fn mark_goal(&mut self) {
         match self {
-            Search::Dijkstra(search) => search.note_goal(),
-            Search::Flood(flood) => flood.note_goal(),
+            Search::Dijkstra(search) => search.mark_goal(),
+            Search::BreadthFirst(search) => search.mark_goal(),
         }
     }
 
     pub fn has_goal(&self) -> bool {
         match self {
             Search::Dijkstra(search) => search.has_goal(),
-            Search::Flood(flood) => flood.has_goal(),
+            Search::BreadthFirst(search) => search.has_goal(),
         }
     }
 
     /// It ends in the first goal if goals were `sought`, or else in the first start; and if none
     /// were, in the state that had the last turn. There must be a start.
-    pub fn outcome(&self, sought: bool, ground: &mut Ground) -> SearchEnd {
+    pub fn outcome(&self, has_until: bool, map: &mut MapState) -> SearchResult {
         match self {
-            Search::Dijkstra(search) => search.outcome(sought, ground),
-            Search::Flood(flood) => flood.outcome(sought, ground),
+            Search::Dijkstra(search) => search.outcome(has_until, map),
+            Search::BreadthFirst(search) => search.outcome(has_until, map),
         }
     }
 
@@ -104,22 +104,22 @@ impl Search {
     pub fn cost_of(&self, cell: CellId) -> Option<i64> {
         match self {
             Search::Dijkstra(search) => search.cost_of(cell),
-            Search::Flood(flood) => flood.cost_of(cell),
+            Search::BreadthFirst(search) => search.cost_of(cell),
         }
     }
 
     pub fn reached(&self) -> &CellLog {
         match self {
             Search::Dijkstra(search) => &search.reached,
-            Search::Flood(flood) => &flood.reached,
+            Search::BreadthFirst(search) => &search.reached,
         }
     }
 
     /// How many different cheapest rows of moves lead to a goal, if they were kept.
-    pub fn ways(&self) -> Result<i64, WaysFlaw> {
+    pub fn ways(&self) -> Result<i64, PathCountError> {
         match self {
             Search::Dijkstra(search) => search.ways(),
-            Search::Flood(_) => Ok(0),
+            Search::BreadthFirst(_) => Ok(0),
         }
     }
 
@@ -130,8 +130,8 @@ impl Search {
 
     /// Whether it has reached the same cells as `other` at the same costs, as far as both keep that.
     /// The cells have so many `numbers`.
-    pub fn has_reached_as(&self, other: &Search, numbers: usize) -> bool {
-        let mut cells = (0..numbers as u32).map(CellId);
+    pub fn has_same_costs_as(&self, other: &Search, id_count: usize) -> bool {
+        let mut cells = (0..id_count as u32).map(CellId);
         *self.reached().cells() == *other.reached().cells()
             && cells.all(|cell| self.cost_of(cell) == other.cost_of(cell))
     }
@@ -139,14 +139,14 @@ impl Search {
     pub fn states(&self) -> usize {
         match self {
             Search::Dijkstra(search) => search.states(),
-            Search::Flood(flood) => flood.states(),
+            Search::BreadthFirst(search) => search.states(),
         }
     }
 
     pub fn bytes(&self) -> usize {
         let own = match self {
             Search::Dijkstra(search) => search.bytes(),
-            Search::Flood(flood) => flood.bytes(),
+            Search::BreadthFirst(search) => search.bytes(),
         };
         own + self.reached().bytes()
     }

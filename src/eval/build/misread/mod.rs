@@ -14,7 +14,7 @@ use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 use crate::report::text::{graphemes, quote};
 use crate::value::{Str, Value};
-use crate::walker::Ground;
+use crate::walker::MapState;
 use crate::world::{Edge, Label, Labels, RowCol, Tiling};
 use walled::WalledMap;
 
@@ -38,7 +38,7 @@ fn text_rows(map: &DrawnMap) -> Option<Vec<Str>> {
     map.rows().map(text).collect()
 }
 
-fn check_rows(ground: &Ground, rows: &[Str], settings: &[Item], at: Span) -> Option<Problem> {
+fn check_rows(ground: &MapState, rows: &[Str], settings: &[Item], at: Span) -> Option<Problem> {
     let labels = ground.labels();
     let written = rows.iter().filter(|row| !row.as_str().trim().is_empty());
     let written: Vec<&Str> = written.collect();
@@ -46,7 +46,7 @@ fn check_rows(ground: &Ground, rows: &[Str], settings: &[Item], at: Span) -> Opt
         return Some(problem);
     }
     let edge = settings.iter().find_map(|item| item.setting?.edge());
-    if !ground.terrain().tiling().is_some_and(Tiling::is_squares) || edge == Some(Edge::Cube) {
+    if !ground.topology().tiling().is_some_and(Tiling::is_squares) || edge == Some(Edge::Cube) {
         return None;
     }
     let has_floor = settings
@@ -77,13 +77,13 @@ fn is_wall(labels: &Labels, sign: &str) -> bool {
     ["#", "█"].contains(&sign) || labels.is_solid_text(sign)
 }
 
-fn is_rectangle(ground: &Ground) -> bool {
+fn is_rectangle(ground: &MapState) -> bool {
     let cells: i64 = ground
         .labels()
         .all()
         .map(|(_, it)| i64::from(it.count))
         .sum();
-    let corner = ground.terrain().far_corner();
+    let corner = ground.topology().far_corner();
     corner.is_none_or(|RowCol { row, col }| row * col == cells)
 }
 
@@ -102,7 +102,7 @@ fn inner_space(row: &Str) -> Option<Str> {
 }
 
 /// ` #`, from cutting `S, #, G` at its commas; or `"#"`, from a spreadsheet.
-fn padded_label(ground: &Ground, drawing: &Drawing, at: Span) -> Option<Problem> {
+fn padded_label(ground: &MapState, drawing: &Drawing, at: Span) -> Option<Problem> {
     let labels = ground.labels();
     labels.all().find_map(|(label, bearers)| {
         let text = labels.text(label);

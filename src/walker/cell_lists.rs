@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 /// If more cells than this may have changed, sorting anew is quicker than putting each in its
 /// place.
-const FEW_CHANGES: usize = 1024;
+const MAX_INCREMENTAL_CHANGES: usize = 1024;
 
 #[derive(Default)]
-pub(super) struct Listing {
+pub(super) struct CellLists {
     all: Option<CellLog>,
     lines: FxHashMap<Line, CellLog>,
     /// On an endless world, whether each cell is in `all` for its mark.
@@ -21,59 +21,59 @@ pub(super) struct Listing {
 }
 
 /// A copy starts empty, because its lists would be shared.
-impl Clone for Listing {
-    fn clone(&self) -> Listing {
-        Listing::default()
+impl Clone for CellLists {
+    fn clone(&self) -> CellLists {
+        CellLists::default()
     }
 }
 
 /// Adds `cell` to a sorted list or takes it out, and gives the number of cells that were copied.
-fn toggle(list: &mut CellLog, cell: CellId, terrain: &dyn Topology) -> usize {
+fn toggle(list: &mut CellLog, cell: CellId, topology: &dyn Topology) -> usize {
     let copied = if list.is_shared() {
         list.cells().len()
     } else {
         0
     };
     let cells = list.to_mut();
-    match cells.binary_search_by(|&other| terrain.compare(other, cell)) {
+    match cells.binary_search_by(|&other| topology.compare(other, cell)) {
         Ok(place) => _ = cells.remove(place),
         Err(place) => cells.insert(place, cell),
     }
     copied
 }
 
-fn lines_of(cell: CellId, terrain: &dyn Topology) -> impl Iterator<Item = Line> + use<> {
-    terrain
+fn lines_of(cell: CellId, topology: &dyn Topology) -> impl Iterator<Item = Line> + use<> {
+    topology
         .row_col(cell)
         .into_iter()
         .flat_map(|at| [Line::Row(at.row), Line::Column(at.col)])
 }
 
-impl Listing {
+impl CellLists {
     /// The list, and how many cells had to be looked at.
     pub fn get(
         &mut self,
         line: Option<Line>,
-        terrain: &dyn Topology,
+        topology: &dyn Topology,
         marks: &mut CellMap<i16>,
     ) -> (CellLog, usize) {
         let mut work = 0;
-        if terrain.is_infinite() {
-            work += self.catch_up(terrain, marks);
+        if topology.is_infinite() {
+            work += self.update(topology, marks);
             if line.is_some() && !self.has_all_lines {
-                work += self.make_all_lines(terrain);
+                work += self.make_all_lines(topology);
             }
         }
         let list = match line {
             None => self.all.get_or_insert_with(|| {
-                work += terrain.map_id_count();
-                terrain.cells().into()
+                work += topology.map_id_count();
+                topology.cells().into()
             }),
             Some(line) => self.lines.entry(line).or_insert_with(|| {
                 let cells = if self.has_all_lines {
                     Vec::new()
                 } else {
-                    terrain.line(line)
+                    topology.line(line)
                 };
                 work += cells.len();
                 self.cells_in_lines += cells.len();
@@ -83,13 +83,13 @@ impl Listing {
         (list.clone(), work)
     }
 
-    fn catch_up(&mut self, terrain: &dyn Topology, marks: &mut CellMap<i16>) -> usize {
+    fn update(&mut self, topology: &dyn Topology, marks: &mut CellMap<i16>) -> usize {
         let mut work = marks.recent_count();
         let recent = marks.take_recent();
         let is_wanted =
-            |number: usize| marks.get(number) != 0 && !terrain.is_mapped(CellId(number as u32));
+            |number: usize| marks.get(number) != 0 && !topology.is_mapped(CellId(number as u32));
         if let Some(all) = &mut self.all
-            && work <= FEW_CHANGES
+            && work <= MAX_INCREMENTAL_CHANGES
         {
             for number in recent {
                 let cell = CellId(number as u32);
@@ -97,31 +97,31 @@ impl Listing {
                     continue;
                 }
                 self.is_listed.set(number, is_wanted(number));
-                work += toggle(all, cell, terrain);
+                work += toggle(all, cell, topology);
                 if self.has_all_lines {
-                    for line in lines_of(cell, terrain) {
-                        work += toggle(self.lines.entry(line).or_default(), cell, terrain);
+                    for line in lines_of(cell, topology) {
+                        work += toggle(self.lines.entry(line).or_default(), cell, topology);
                     }
                 }
             }
             return work;
         }
-        *self = Listing::default();
-        let mut cells = terrain.cells();
+        *self = CellLists::default();
+        let mut cells = topology.cells();
         for number in marks.written().filter(|&number| is_wanted(number)) {
             self.is_listed.set(number, true);
             cells.push(CellId(number as u32));
         }
-        terrain.sort(&mut cells);
+        topology.sort(&mut cells);
         work += cells.len();
         self.all = Some(cells.into());
         work
     }
 
-    fn make_all_lines(&mut self, terrain: &dyn Topology) -> usize {
+    fn make_all_lines(&mut self, topology: &dyn Topology) -> usize {
         let all = self.all.clone().unwrap_or_default();
         for &cell in all.cells().iter() {
-            for line in lines_of(cell, terrain) {
+            for line in lines_of(cell, topology) {
                 self.lines.entry(line).or_default().push(cell);
                 self.cells_in_lines += 1;
             }

@@ -4,28 +4,28 @@ use super::Pose;
 use crate::world::{CellId, Side};
 
 /// Beyond so many cells, steps are seldom taken twice, and the memo would outweigh the world.
-pub(super) const FEW_CELLS: usize = 1 << 19;
-const MOST_PACKED_CELLS: usize = 1 << 24;
-const MOST_PACKED_SIDES: u32 = 15;
+pub(super) const DEFAULT_CACHED_CELLS: usize = 1 << 19;
+const MAX_PACKED_CELLS: usize = 1 << 24;
+const MAX_PACKED_SIDES: u32 = 15;
 
 /// For each side of each cell, the pose after `forward`, in one word: cell, sides, side.
 ///
 /// Zero means "ask the terrain": not yet known, a thin wall, the void, a mirror, or too large to
 /// pack.
 #[derive(Default)]
-pub(super) struct Links {
+pub(super) struct StepCache {
     words: Vec<u32>,
     /// Words for each cell.
     stride: u32,
-    most_cells: usize,
+    max_cells: usize,
 }
 
-impl Links {
-    pub fn new(most_cells: usize, most_sides: u32) -> Links {
-        Links {
+impl StepCache {
+    pub fn new(max_cells: usize, max_sides: u32) -> StepCache {
+        StepCache {
             words: Vec::new(),
-            stride: most_sides.min(MOST_PACKED_SIDES),
-            most_cells: most_cells.min(MOST_PACKED_CELLS),
+            stride: max_sides.min(MAX_PACKED_SIDES),
+            max_cells: max_cells.min(MAX_PACKED_CELLS),
         }
     }
 
@@ -44,8 +44,8 @@ impl Links {
         })
     }
 
-    pub fn remember(&mut self, from: Pose, to: Pose) {
-        let fits = from.cell.index() < self.most_cells && to.cell.index() < MOST_PACKED_CELLS;
+    pub fn insert(&mut self, from: Pose, to: Pose) {
+        let fits = from.cell.index() < self.max_cells && to.cell.index() < MAX_PACKED_CELLS;
         if fits && from.sides.max(to.sides) <= self.stride && from.mirrored == to.mirrored {
             let slot = self.slot(from);
             if slot >= self.words.len() {
@@ -65,9 +65,9 @@ impl Links {
 }
 
 /// A copy starts empty, because cells may be numbered anew before it is used.
-impl Clone for Links {
-    fn clone(&self) -> Links {
-        Links {
+impl Clone for StepCache {
+    fn clone(&self) -> StepCache {
+        StepCache {
             words: Vec::new(),
             ..*self
         }

@@ -1,12 +1,12 @@
 //! A way as a route.
 
 use crate::route::{Command, CommandSet, KeyId};
-use crate::walker::{Moment, Pose, Way};
+use crate::walker::{HistoryEvent, Pose, StepKind};
 use crate::world::Side;
 
 /// What the commands of a world have no words for.
 #[derive(Clone, Copy)]
-pub(crate) enum Unsayable {
+pub(crate) enum MissingCommand {
     Jump,
     Turn,
     Step,
@@ -15,12 +15,12 @@ pub(crate) enum Unsayable {
 }
 
 /// What a key is known to do.
-type Meanings<'m> = &'m dyn Fn(Command) -> Option<KeyId>;
+type SynonymLookup<'m> = &'m dyn Fn(Command) -> Option<KeyId>;
 
-struct Speller<'s> {
-    dialect: &'s CommandSet,
+struct RouteBuilder<'s> {
+    command_set: &'s CommandSet,
     /// The key that does just what a standard command does.
-    synonym: Meanings<'s>,
+    synonym: SynonymLookup<'s>,
     /// The key that faces a side and steps.
     arrow: &'s dyn Fn(Side) -> Option<Command>,
     commands: Vec<Command>,
@@ -29,15 +29,15 @@ struct Speller<'s> {
 }
 
 /// The route that leads from `start` through `moments`.
-pub(crate) fn describe_way(
+pub(crate) fn path_to_route(
     start: Pose,
-    moments: &[Moment],
-    dialect: &CommandSet,
-    synonym: Meanings,
+    events: &[HistoryEvent],
+    command_set: &CommandSet,
+    synonym: SynonymLookup,
     arrow: &dyn Fn(Side) -> Option<Command>,
-) -> Result<String, Unsayable> {
-    let mut speller = Speller {
-        dialect,
+) -> Result<String, MissingCommand> {
+    let mut builder = RouteBuilder {
+        command_set,
         synonym,
         arrow,
         commands: Vec::new(),
@@ -46,39 +46,44 @@ pub(crate) fn describe_way(
     // Turns are gathered up to the next step. What keys and rules do needs no command of its own.
     let mut facing = start.side;
     let mut depth = 0;
-    for &moment in moments {
-        match moment {
-            Moment::Begun(key) => {
+    for &event in events {
+        match event {
+            HistoryEvent::Begin(key) => {
                 if let (Some(key), 0) = (key, depth) {
-                    speller.face(facing)?;
-                    speller.commands.push(key);
+                    builder.face(facing)?;
+                    builder.commands.push(key);
                 }
                 depth += 1;
             }
-            Moment::Done => depth -= 1,
-            Moment::Turn(side) => {
+            HistoryEvent::End => depth -= 1,
+            HistoryEvent::Turn(side) => {
                 facing = side;
                 if depth > 0 {
-                    speller.pose.side = side;
+                    builder.pose.side = side;
                 }
             }
-            Moment::Step(way, to) => {
+            HistoryEvent::Step(kind, to) => {
                 if depth == 0 {
-                    speller.step(facing, way)?;
+                    builder.step(facing, kind)?;
                 }
-                speller.pose = to;
+                builder.pose = to;
                 facing = to.side;
             }
-            Moment::Mark(..) | Moment::Label(..) | Moment::Wall(_) | Moment::Skip(_) => {}
+            HistoryEvent::Mark(..)
+            | HistoryEvent::Label(..)
+            | HistoryEvent::Wall(_)
+            | HistoryEvent::Skip(_) => {}
         }
     }
-    speller.face(facing)?;
-    dialect.write(&speller.commands).ok_or(Unsayable::Keys)
+    builder.face(facing)?;
+    command_set
+        .write(&builder.commands)
+        .ok_or(MissingCommand::Keys)
 }
 
-impl Speller<'_> {
-    fn word_for(&self, command: Command) -> Option<Command> {
-        if self.dialect.can_write(command) {
+impl RouteBuilder<'_> {
+    fn command_for(&self, command: Command) -> Option<Command> {
+        if self.command_set.can_write(command) {
             Some(command)
         } else {
             Some(Command::Key((self.synonym)(command)?, None))
@@ -97,34 +102,34 @@ impl Speller<'_> {
             if count == 0 {
                 Some(Vec::new())
             } else {
-                Some(vec![self.word_for(turn)?; count])
+                Some(vec![self.command_for(turn)?; count])
             }
         })
     }
 
-    fn face(&mut self, side: Side) -> Result<(), Unsayable> {
+    fn face(&mut self, side: Side) -> Result<(), MissingCommand> {
         self.commands
-            .extend(self.turns(side).ok_or(Unsayable::Turn)?);
+            .extend(self.turns(side).ok_or(MissingCommand::Turn)?);
         self.pose.side = side;
         Ok(())
     }
 
-    fn step(&mut self, facing: Side, way: Way) -> Result<(), Unsayable> {
-        let step = match way {
-            Way::Forward => self.word_for(Command::Forward(1)),
-            Way::Back => self.word_for(Command::Back),
-            Way::Jump => return Err(Unsayable::Jump),
+    fn step(&mut self, facing: Side, kind: StepKind) -> Result<(), MissingCommand> {
+        let step = match kind {
+            StepKind::Forward => self.command_for(Command::Forward(1)),
+            StepKind::Back => self.command_for(Command::Back),
+            StepKind::Jump => return Err(MissingCommand::Jump),
         };
         match (self.turns(facing), step, (self.arrow)(facing)) {
             (Some(turns), Some(step), _) => {
                 self.commands.extend(turns);
-                self.dialect.add(&mut self.commands, step);
+                self.command_set.add(&mut self.commands, step);
             }
-            (_, _, Some(arrow)) if way == Way::Forward => {
-                self.dialect.add(&mut self.commands, arrow)
+            (_, _, Some(arrow)) if kind == StepKind::Forward => {
+                self.command_set.add(&mut self.commands, arrow)
             }
-            (None, ..) => return Err(Unsayable::Turn),
-            (_, None, _) => return Err(Unsayable::Step),
+            (None, ..) => return Err(MissingCommand::Turn),
+            (_, None, _) => return Err(MissingCommand::Step),
         }
         Ok(())
     }

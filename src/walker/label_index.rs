@@ -3,7 +3,7 @@
 //! A scan of the map is the quickest way while it is done seldom, or finds many cells. Once scans
 //! have wasted as much as an index costs, the index is built, and then finding costs what it returns.
 
-use super::Ground;
+use super::MapState;
 use crate::world::{CellId, Label};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
@@ -25,10 +25,10 @@ pub(super) struct LabelIndex {
     /// It is dropped with so many, so that relabelling without a query takes bounded memory.
     max_entries: usize,
     /// The drawn cells that it has seen. Some worlds label theirs as they are explored.
-    drawn: usize,
+    indexed_cells: usize,
     /// It has a cell outside the map, where numbers are not in reading order.
     has_unmapped: bool,
-    wasted: usize,
+    wasted_work: usize,
 }
 
 /// A copy starts empty, because cells may be numbered anew before it is used.
@@ -48,10 +48,10 @@ impl LabelIndex {
     }
 }
 
-impl Ground {
+impl MapState {
     /// The cells with one of these labels in reading order, and how many had to be looked at.
     pub fn find_all<'t>(&mut self, texts: impl Iterator<Item = &'t str>) -> (Vec<CellId>, usize) {
-        self.learn_late_labels();
+        self.load_lazy_labels();
         let mut labels = Vec::new();
         let mut seen = FxHashSet::default();
         for text in texts {
@@ -73,7 +73,7 @@ impl Ground {
 
     /// The first cell with this label, and how many cells or labels had to be looked at.
     pub fn find(&mut self, text: &str) -> (Option<CellId>, usize) {
-        self.learn_late_labels();
+        self.load_lazy_labels();
         if text.is_ascii() && !self.labels().has_variants() {
             let label = self.labels().id_of(text).filter(|&it| it != Label::NONE);
             return label.map_or((None, 0), |label| self.first_with(label));
@@ -84,7 +84,7 @@ impl Ground {
         let first = firsts
             .into_iter()
             .flatten()
-            .min_by(|&a, &b| self.terrain().compare(a, b));
+            .min_by(|&a, &b| self.topology().compare(a, b));
         (first, labels.len() + searched.iter().sum::<usize>())
     }
 
@@ -94,11 +94,11 @@ impl Ground {
         }
         if !self.update_index() || self.index.has_unmapped {
             let (cells, searched) = self.cells_with(&[label]);
-            self.index.wasted += cells.len() * SCANNED_PER_FOUND;
+            self.index.wasted_work += cells.len() * SCANNED_PER_FOUND;
             return (cells.first().copied(), searched);
         }
         while let Some(&Reverse(cell)) = self.heap(label).peek() {
-            if self.label_number(cell) == Some(label) {
+            if self.label_id(cell) == Some(label) {
                 return (Some(cell), 0);
             }
             self.heap(label).pop();
@@ -121,8 +121,12 @@ impl Ground {
             _ => self.scan(labels),
         };
         // Only the cells of the map are numbered as they are read.
-        if !cells.is_sorted() || cells.last().is_some_and(|it| it.index() >= self.mapped) {
-            self.terrain().sort(&mut cells);
+        if !cells.is_sorted()
+            || cells
+                .last()
+                .is_some_and(|it| it.index() >= self.map_id_count)
+        {
+            self.topology().sort(&mut cells);
         }
         (cells, searched)
     }
@@ -132,7 +136,7 @@ impl Ground {
         let drawn = self.labels().cells();
         let others = self.relabelled.written().filter(move |&it| it >= drawn);
         let cells = (0..drawn).chain(others).map(|it| CellId(it as u32));
-        cells.map(|cell| (cell, self.label_number(cell).unwrap_or(Label::NONE)))
+        cells.map(|cell| (cell, self.label_id(cell).unwrap_or(Label::NONE)))
     }
 
     fn scan(&mut self, labels: &[Label]) -> (Vec<CellId>, usize) {
@@ -144,7 +148,7 @@ impl Ground {
                 cells.push(cell);
             }
         });
-        self.index.wasted += searched.saturating_sub(cells.len() * SCANNED_PER_FOUND);
+        self.index.wasted_work += searched.saturating_sub(cells.len() * SCANNED_PER_FOUND);
         // The cells outside the map count towards the cost of an index too.
         self.index.max_entries = SCANS_PER_INDEX * searched;
         (cells, searched)
@@ -155,7 +159,7 @@ impl Ground {
         for &label in labels {
             let mut entries = std::mem::take(self.heap(label)).into_vec();
             self.index.entries -= entries.len();
-            entries.retain(|&Reverse(cell)| self.label_number(cell) == Some(label));
+            entries.retain(|&Reverse(cell)| self.label_id(cell) == Some(label));
             entries.sort_unstable_by_key(|&Reverse(cell)| cell);
             entries.dedup();
             self.index.entries += entries.len();
@@ -178,24 +182,26 @@ impl Ground {
     /// Builds the index if that is due, and says whether there is one.
     fn update_index(&mut self) -> bool {
         if self.index.is_built() {
-            for cell in (self.index.drawn..self.labels().cells()).map(|it| CellId(it as u32)) {
+            for cell in
+                (self.index.indexed_cells..self.labels().cells()).map(|it| CellId(it as u32))
+            {
                 self.index.max_entries += SCANS_PER_INDEX;
                 self.add_to_index(cell);
             }
-        } else if self.index.wasted > self.index.max_entries {
+        } else if self.index.wasted_work > self.index.max_entries {
             let cells: Vec<CellId> = self.labelled_cells().map(|(cell, _)| cell).collect();
             self.index.max_entries = SCANS_PER_INDEX * cells.len();
             cells.into_iter().for_each(|cell| self.add_to_index(cell));
         }
-        self.index.drawn = self.labels().cells();
+        self.index.indexed_cells = self.labels().cells();
         self.index.is_built()
     }
 
     fn add_to_index(&mut self, cell: CellId) {
-        if let Some(label) = self.label_number(cell).filter(|&it| it != Label::NONE) {
+        if let Some(label) = self.label_id(cell).filter(|&it| it != Label::NONE) {
             self.heap(label).push(Reverse(cell));
             self.index.entries += 1;
-            self.index.has_unmapped |= cell.index() >= self.mapped;
+            self.index.has_unmapped |= cell.index() >= self.map_id_count;
         }
     }
 

@@ -1,12 +1,12 @@
 //! A terrain with all that is written on it: labels, walls and marks. A reset costs what was
 //! changed.
 
+use super::cell_lists::CellLists;
 use super::cell_map::CellMap;
-use super::finding::LabelIndex;
 use super::geometry::Geometry;
-use super::listing::Listing;
+use super::label_index::LabelIndex;
 use super::marks::Marks;
-use super::{Moment, Pose};
+use super::{HistoryEvent, Pose};
 use crate::world::{CellId, CellLog, Crossing, Label, Labels, Line, Side, Topology};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
@@ -15,60 +15,60 @@ use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
 
 #[derive(Clone)]
-pub(crate) struct Ground {
+pub(crate) struct MapState {
     pub geometry: Geometry,
     labels: Rc<Labels>,
     /// The labels that belong to the world, and not to a script that relabelled a cell.
-    own_labels: usize,
-    has_late_labels: bool,
+    world_label_count: usize,
+    has_lazy_labels: bool,
     /// The bits in which a cell's label differs from that of the map.
     pub(super) relabelled: CellMap<u32>,
     pub(super) index: LabelIndex,
     /// The cells of the map have the numbers below this.
-    pub(super) mapped: usize,
+    pub(super) map_id_count: usize,
     /// As long as it must be for the last wall. Bits keep a large map in the processor's cache.
     walls: FixedBitSet,
     /// The cells whose `.wall` is no longer what the map says.
     pub(super) toggled: FxHashSet<CellId>,
     pub(super) marks: Marks,
-    listing: Listing,
+    cell_lists: CellLists,
 }
 
-impl Ground {
-    pub fn new(terrain: Rc<RefCell<dyn Topology>>, labels: Labels) -> Ground {
-        let cells = terrain.borrow().map_id_count();
-        let has_late_labels = terrain.borrow().lazy_label(CellId(0)).is_some();
-        let mut ground = Ground {
-            geometry: Geometry::new(terrain),
-            own_labels: labels.interned(),
+impl MapState {
+    pub fn new(topology: Rc<RefCell<dyn Topology>>, labels: Labels) -> MapState {
+        let cells = topology.borrow().map_id_count();
+        let has_lazy_labels = topology.borrow().lazy_label(CellId(0)).is_some();
+        let mut map = MapState {
+            geometry: Geometry::new(topology),
+            world_label_count: labels.interned(),
             labels: Rc::new(labels),
-            has_late_labels,
+            has_lazy_labels,
             relabelled: CellMap::new(cells),
             index: LabelIndex::default(),
-            mapped: cells,
+            map_id_count: cells,
             walls: FixedBitSet::new(),
             toggled: FxHashSet::default(),
             marks: Marks::new(cells),
-            listing: Listing::default(),
+            cell_lists: CellLists::default(),
         };
-        ground.learn_late_labels();
-        ground
+        map.load_lazy_labels();
+        map
     }
 
     /// Makes walls of the cells with these labels.
     pub fn make_solid<'t>(&mut self, texts: impl IntoIterator<Item = &'t str>) {
         let labels = Rc::make_mut(&mut self.labels);
         texts.into_iter().for_each(|text| labels.make_solid(text));
-        self.own_labels = labels.interned();
+        self.world_label_count = labels.interned();
         self.walls = labels.solid_cells();
         self.toggled.clear();
     }
 
-    pub(super) fn learn_late_labels(&mut self) {
-        let terrain = self.geometry.terrain();
-        while let Some(text) = terrain.lazy_label(CellId(self.labels.cells() as u32)) {
+    pub(super) fn load_lazy_labels(&mut self) {
+        let topology = self.geometry.topology();
+        while let Some(text) = topology.lazy_label(CellId(self.labels.cells() as u32)) {
             Rc::make_mut(&mut self.labels).push(text);
-            self.own_labels = self.labels.interned();
+            self.world_label_count = self.labels.interned();
         }
     }
 
@@ -85,23 +85,23 @@ impl Ground {
             self.relabelled.clear();
             restored.into_iter().for_each(|cell| self.reindex(cell));
         }
-        if self.labels.interned() > self.own_labels {
-            Rc::make_mut(&mut self.labels).truncate(self.own_labels);
+        if self.labels.interned() > self.world_label_count {
+            Rc::make_mut(&mut self.labels).truncate(self.world_label_count);
         }
         if !self.marks.narrow.is_blank() {
             self.marks.clear();
-            if self.terrain().is_infinite() {
-                self.listing = Listing::default();
+            if self.topology().is_infinite() {
+                self.cell_lists = CellLists::default();
             }
         }
     }
 
-    pub fn terrain(&self) -> Ref<'_, dyn Topology + 'static> {
-        self.geometry.terrain()
+    pub fn topology(&self) -> Ref<'_, dyn Topology + 'static> {
+        self.geometry.topology()
     }
 
-    pub fn terrain_mut(&self) -> RefMut<'_, dyn Topology + 'static> {
-        self.geometry.terrain_mut()
+    pub fn topology_mut(&self) -> RefMut<'_, dyn Topology + 'static> {
+        self.geometry.topology_mut()
     }
 
     pub fn sides(&self, cell: CellId) -> u32 {
@@ -122,9 +122,9 @@ impl Ground {
 
     /// The same, if that is known without asking the terrain.
     #[inline(always)]
-    pub fn known_open_step(&self, from: Pose) -> Option<Pose> {
+    pub fn cached_open_step(&self, from: Pose) -> Option<Pose> {
         self.geometry
-            .known_step(from)
+            .cached_step(from)
             .filter(|to| !self.is_wall(to.cell))
     }
 
@@ -170,8 +170,8 @@ impl Ground {
     }
 
     /// Sets the mark if that needs no bookkeeping.
-    pub fn set_mark_at_once(&mut self, cell: CellId, mark: i64) -> Option<()> {
-        self.marks.set_at_once(cell, mark)
+    pub fn try_set_mark(&mut self, cell: CellId, mark: i64) -> Option<()> {
+        self.marks.try_set(cell, mark)
     }
 
     pub fn marked(&self) -> impl Iterator<Item = CellId> {
@@ -188,9 +188,9 @@ impl Ground {
 
     /// The first open cell in reading order, or else the first wall.
     pub fn default_start(&self) -> CellId {
-        let terrain = self.terrain();
-        let numbers = (0..terrain.map_id_count() as u32).map(CellId);
-        let mut cells = numbers.filter(|&cell| terrain.is_mapped(cell));
+        let topology = self.topology();
+        let numbers = (0..topology.map_id_count() as u32).map(CellId);
+        let mut cells = numbers.filter(|&cell| topology.is_mapped(cell));
         let open = cells.clone().find(|&cell| !self.is_wall(cell));
         open.or_else(|| cells.next()).unwrap_or_default()
     }
@@ -231,20 +231,20 @@ impl Ground {
 
     /// Nothing if only the terrain can tell.
     #[inline(always)]
-    pub fn label_number(&self, cell: CellId) -> Option<Label> {
-        let drawn = match self.labels.get(cell) {
+    pub fn label_id(&self, cell: CellId) -> Option<Label> {
+        let original = match self.labels.get(cell) {
             Some(label) => label.0,
-            None if self.has_late_labels => return None,
+            None if self.has_lazy_labels => return None,
             None => Label::NONE.0,
         };
-        Some(Label(drawn ^ self.relabelled.get(cell.index())))
+        Some(Label(original ^ self.relabelled.get(cell.index())))
     }
 
     pub fn label(&self, cell: CellId) -> Cow<'_, str> {
-        match self.label_number(cell) {
+        match self.label_id(cell) {
             Some(label) => self.labels.text(label).into(),
             None => self
-                .terrain()
+                .topology()
                 .lazy_label(cell)
                 .unwrap_or_default()
                 .to_owned()
@@ -252,16 +252,16 @@ impl Ground {
         }
     }
 
-    /// As [`Ground::label_number`], in any world.
-    pub fn learn_label(&mut self, cell: CellId) -> Label {
-        self.label_number(cell).unwrap_or_else(|| {
-            self.learn_late_labels();
-            self.label_number(cell).unwrap_or(Label::NONE)
+    /// As [`MapState::label_id`], in any world.
+    pub fn load_label(&mut self, cell: CellId) -> Label {
+        self.label_id(cell).unwrap_or_else(|| {
+            self.load_lazy_labels();
+            self.label_id(cell).unwrap_or(Label::NONE)
         })
     }
 
     pub fn intern(&mut self, text: &str) -> Label {
-        self.learn_late_labels();
+        self.load_lazy_labels();
         self.labels
             .id_of(text)
             .unwrap_or_else(|| Rc::make_mut(&mut self.labels).intern(text))
@@ -270,8 +270,8 @@ impl Ground {
     /// The cell becomes a wall, or stops being one, as its new label says.
     #[inline(always)]
     pub fn relabel(&mut self, cell: CellId, label: Label) {
-        let drawn = self.labels.of(cell);
-        self.relabelled.set(cell.index(), drawn.0 ^ label.0);
+        let original = self.labels.of(cell);
+        self.relabelled.set(cell.index(), original.0 ^ label.0);
         self.reindex(cell);
         if self.is_wall(cell) != self.labels.is_solid(label) {
             self.toggle_wall(cell);
@@ -279,15 +279,15 @@ impl Ground {
     }
 
     /// Does a change of the ground again, or undoes it: it is the same thing.
-    pub(super) fn flip(&mut self, moment: Moment) {
-        match moment {
-            Moment::Mark(cell, bits) => self.set_mark(cell, self.mark(cell) ^ bits),
-            Moment::Label(cell, bits) => {
+    pub(super) fn toggle(&mut self, event: HistoryEvent) {
+        match event {
+            HistoryEvent::Mark(cell, bits) => self.set_mark(cell, self.mark(cell) ^ bits),
+            HistoryEvent::Label(cell, bits) => {
                 self.relabelled
                     .set(cell.index(), self.relabelled.get(cell.index()) ^ bits);
                 self.reindex(cell);
             }
-            Moment::Wall(cell) => self.toggle_wall(cell),
+            HistoryEvent::Wall(cell) => self.toggle_wall(cell),
             _ => {}
         }
     }
@@ -295,12 +295,12 @@ impl Ground {
     /// The cells of one line or of the world, in reading order, and how many cells had to be looked
     /// at. On an endless world they are the mapped and the marked ones.
     pub fn list(&mut self, line: Option<Line>) -> (CellLog, usize) {
-        self.listing
-            .get(line, &*self.geometry.terrain(), &mut self.marks.narrow)
+        self.cell_lists
+            .get(line, &*self.geometry.topology(), &mut self.marks.narrow)
     }
 
     /// The memory that a copy takes.
-    pub fn written_bytes(&self) -> usize {
+    pub fn mutable_bytes(&self) -> usize {
         let toggled = self.toggled.capacity() * (size_of::<CellId>() + 1);
         self.relabelled.bytes() + self.walls.len() / 8 + toggled + self.marks.bytes()
     }
@@ -308,8 +308,8 @@ impl Ground {
     pub fn bytes(&self) -> usize {
         self.geometry.bytes()
             + self.labels.bytes()
-            + self.listing.bytes()
+            + self.cell_lists.bytes()
             + self.index.bytes()
-            + self.written_bytes()
+            + self.mutable_bytes()
     }
 }

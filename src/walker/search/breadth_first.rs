@@ -1,8 +1,8 @@
 //! Breadth-first search, where a state is a cell and each move is one step at cost 1. No later
 //! offer of a cell can be cheaper, so a bit for each cell and two levels of states are enough.
 
-use super::{Keep, SearchEnd, State, StateId};
-use crate::walker::{Ground, Moment, Pose, Way};
+use super::{SearchOutputs, SearchResult, State, StateId};
+use crate::walker::{HistoryEvent, MapState, Pose, StepKind};
 use crate::world::{CellId, CellLog, Side, SparseMap};
 
 const BITS: usize = u64::BITS as usize;
@@ -16,17 +16,17 @@ struct FirstStep {
 
 /// States have their turns in the order of their numbers.
 #[derive(Clone, Copy)]
-struct Turn {
+struct Expansion {
     state: StateId,
     pose: Pose,
     cost: u32,
 }
 
 #[derive(Default)]
-pub(crate) struct Flood {
-    keep: Keep,
+pub(crate) struct BreadthFirst {
+    outputs: SearchOutputs,
     /// A bit for each cell.
-    offered: SparseMap<u64>,
+    discovered: SparseMap<u64>,
     starts: Vec<Pose>,
     /// The states of one cost, how many of them have had their turn, and the states that follow.
     level: Vec<Pose>,
@@ -35,7 +35,7 @@ pub(crate) struct Flood {
     cost: u32,
     /// How many states cost less.
     cheaper: usize,
-    goal: Option<Turn>,
+    goal: Option<Expansion>,
     /// For each state but the starts.
     arrivals: Vec<FirstStep>,
     /// For each cell, its cost plus one.
@@ -43,74 +43,74 @@ pub(crate) struct Flood {
     pub(super) reached: CellLog,
 }
 
-impl Flood {
-    pub fn new(keep: Keep, starts: &[Pose], ground: &Ground) -> Flood {
-        let cells = ground.terrain().map_id_count();
-        let mut flood = Flood {
-            keep,
-            offered: SparseMap::new(cells.div_ceil(BITS)),
+impl BreadthFirst {
+    pub fn new(outputs: SearchOutputs, starts: &[Pose], map: &MapState) -> BreadthFirst {
+        let cells = map.topology().map_id_count();
+        let mut search = BreadthFirst {
+            outputs,
+            discovered: SparseMap::new(cells.div_ceil(BITS)),
             costs: SparseMap::new(cells),
-            ..Flood::default()
+            ..BreadthFirst::default()
         };
         for &start in starts {
-            if !flood.is_offered(start.cell) {
-                flood.note_offered(start.cell);
-                flood.starts.push(start);
+            if !search.is_discovered(start.cell) {
+                search.mark_discovered(start.cell);
+                search.starts.push(start);
             }
         }
-        flood.level = flood.starts.clone();
-        flood
+        search.level = search.starts.clone();
+        search
     }
 
-    fn is_offered(&self, cell: CellId) -> bool {
-        self.offered.get(cell.index() / BITS) >> (cell.index() % BITS) & 1 == 1
+    fn is_discovered(&self, cell: CellId) -> bool {
+        self.discovered.get(cell.index() / BITS) >> (cell.index() % BITS) & 1 == 1
     }
 
-    fn note_offered(&mut self, cell: CellId) {
+    fn mark_discovered(&mut self, cell: CellId) {
         let (word, bit) = (cell.index() / BITS, 1 << (cell.index() % BITS));
-        self.offered.set(word, self.offered.get(word) | bit);
+        self.discovered.set(word, self.discovered.get(word) | bit);
     }
 
     /// Offers each step from the state that has its turn.
-    pub fn spread(&mut self, from: Pose, ground: &mut Ground) {
-        if let Some(around) = ground.geometry.grid().around(from.cell) {
+    pub fn expand(&mut self, from: Pose, map: &mut MapState) {
+        if let Some(around) = map.geometry.grid().around(from.cell) {
             for (side, cell) in (0..).map(Side).zip(around) {
-                self.offer(side, Pose { cell, side, ..from }, ground);
+                self.discover(side, Pose { cell, side, ..from }, map);
             }
             return;
         }
         for side in (0..from.sides).map(Side) {
-            if let Ok(to) = ground.step(Pose { side, ..from }) {
-                self.offer(side, to, ground);
+            if let Ok(to) = map.step(Pose { side, ..from }) {
+                self.discover(side, to, map);
             }
         }
     }
 
     /// Offers the step across `side` from the state that has its turn, unless it bumps.
     #[inline(always)]
-    pub fn offer(&mut self, side: Side, to: Pose, ground: &Ground) {
+    pub fn discover(&mut self, side: Side, to: Pose, map: &MapState) {
         // One branch for both, since neither can be predicted.
-        if ground.is_wall(to.cell) | self.is_offered(to.cell) {
+        if map.is_wall(to.cell) | self.is_discovered(to.cell) {
             return;
         }
-        self.note_offered(to.cell);
+        self.mark_discovered(to.cell);
         self.next_level.push(to);
-        if self.keep.way {
-            let from = self.turn().state;
+        if self.outputs.way {
+            let from = self.current().state;
             self.arrivals.push(FirstStep { from, side });
         }
     }
 
     /// The turn that is going on, or the last one.
-    fn turn(&self) -> Turn {
-        Turn {
+    fn current(&self) -> Expansion {
+        Expansion {
             state: StateId((self.cheaper + self.taken - 1) as u32),
             pose: self.level[self.taken - 1],
             cost: self.cost,
         }
     }
 
-    pub(super) fn next_turn(&mut self) -> Option<State> {
+    pub(super) fn next_state(&mut self) -> Option<State> {
         if self.taken == self.level.len() {
             if self.goal.is_some() || self.next_level.is_empty() {
                 return None;
@@ -121,34 +121,34 @@ impl Flood {
             self.next_level.clear();
         }
         self.taken += 1;
-        let turn = self.turn();
-        if self.keep.reached {
+        let turn = self.current();
+        if self.outputs.reached {
             self.reached.push(turn.pose.cell);
         }
-        if self.keep.costs {
+        if self.outputs.costs {
             self.costs.set(turn.pose.cell.index(), turn.cost + 1);
         }
         Some(turn.state())
     }
 
-    pub(super) fn note_goal(&mut self) {
-        self.goal = self.goal.or(Some(self.turn()));
+    pub(super) fn mark_goal(&mut self) {
+        self.goal = self.goal.or(Some(self.current()));
     }
 
     pub(super) fn has_goal(&self) -> bool {
         self.goal.is_some()
     }
 
-    pub(super) fn outcome(&self, sought: bool, ground: &mut Ground) -> SearchEnd {
-        let first = Turn {
+    pub(super) fn outcome(&self, has_until: bool, map: &mut MapState) -> SearchResult {
+        let first = Expansion {
             state: StateId(0),
             pose: self.starts[0],
             cost: 0,
         };
-        let end = if sought {
+        let end = if has_until {
             self.goal.unwrap_or(first)
         } else {
-            self.turn()
+            self.current()
         };
         let (mut state, mut sides) = (end.state, Vec::new());
         while let Some(later) = state.index().checked_sub(self.starts.len())
@@ -158,17 +158,17 @@ impl Flood {
             state = arrival.from;
         }
         let start = *self.starts.get(state.index()).unwrap_or(&end.pose);
-        let (mut pose, mut moments) = (start, Vec::new());
+        let (mut pose, mut events) = (start, Vec::new());
         for &side in sides.iter().rev() {
             if side != pose.side {
-                moments.push(Moment::Turn(side));
+                events.push(HistoryEvent::Turn(side));
             }
-            pose = ground.step(Pose { side, ..pose }).unwrap_or(pose);
-            moments.push(Moment::Step(Way::Forward, pose));
+            pose = map.step(Pose { side, ..pose }).unwrap_or(pose);
+            events.push(HistoryEvent::Step(StepKind::Forward, pose));
         }
-        SearchEnd {
+        SearchResult {
             start,
-            moments,
+            events,
             end: end.state(),
         }
     }
@@ -183,15 +183,15 @@ impl Flood {
 
     pub(super) fn bytes(&self) -> usize {
         let poses = self.starts.len() + self.level.capacity() + self.next_level.capacity();
-        size_of::<Flood>()
+        size_of::<BreadthFirst>()
             + poses * size_of::<Pose>()
             + size_of_val(&self.arrivals[..])
-            + self.offered.bytes()
+            + self.discovered.bytes()
             + self.costs.bytes()
     }
 }
 
-impl Turn {
+impl Expansion {
     fn state(self) -> State {
         State {
             pose: self.pose,

@@ -4,14 +4,14 @@ use super::{StateId, store};
 use crate::world::{CellId, SparseMap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum WaysFlaw {
+pub(crate) enum PathCountError {
     /// Moves that cost nothing lead round in a circle.
-    Endless,
+    Infinite,
     TooMany,
 }
 
-pub(super) struct Ways {
-    pub count: Result<i64, WaysFlaw>,
+pub(super) struct CheapestPaths {
+    pub count: Result<i64, PathCountError>,
     pub cells: SparseMap<bool>,
 }
 
@@ -30,7 +30,7 @@ pub(super) struct Moves {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Counting {
+enum VisitState {
     Unseen,
     Open,
     Counted,
@@ -57,29 +57,29 @@ impl Moves {
         goals: &[StateId],
         starts: usize,
         cell_of: impl Fn(StateId) -> CellId,
-    ) -> Ways {
-        let mut progress = vec![Counting::Unseen; self.latest.len()];
+    ) -> CheapestPaths {
+        let mut progress = vec![VisitState::Unseen; self.latest.len()];
         let mut counts = vec![0_u64; self.latest.len()];
         let mut cells = SparseMap::default();
-        let mut is_endless = false;
+        let mut is_infinite = false;
         let mut total = 0_u64;
         for &goal in goals.iter().filter(|goal| goal.index() < self.latest.len()) {
             let mut open = vec![(goal, self.latest[goal.index()])];
             while let Some((state, next)) = open.pop() {
-                if progress[state.index()] == Counting::Unseen {
-                    progress[state.index()] = Counting::Open;
+                if progress[state.index()] == VisitState::Unseen {
+                    progress[state.index()] = VisitState::Open;
                     counts[state.index()] = u64::from(state.index() < starts);
                     cells.set(cell_of(state).index(), true);
                 }
                 let Some(Move { from, earlier }) = next.map(|next| self.moves[next as usize])
                 else {
-                    progress[state.index()] = Counting::Counted;
+                    progress[state.index()] = VisitState::Counted;
                     continue;
                 };
-                if progress[from.index()] == Counting::Unseen {
+                if progress[from.index()] == VisitState::Unseen {
                     open.extend([(state, next), (from, self.latest[from.index()])]);
                 } else {
-                    is_endless |= progress[from.index()] == Counting::Open;
+                    is_infinite |= progress[from.index()] == VisitState::Open;
                     counts[state.index()] =
                         counts[state.index()].saturating_add(counts[from.index()]);
                     open.push((state, earlier));
@@ -87,12 +87,12 @@ impl Moves {
             }
             total = total.saturating_add(counts[goal.index()]);
         }
-        let count = if is_endless {
-            Err(WaysFlaw::Endless)
+        let count = if is_infinite {
+            Err(PathCountError::Infinite)
         } else {
-            i64::try_from(total).map_err(|_| WaysFlaw::TooMany)
+            i64::try_from(total).map_err(|_| PathCountError::TooMany)
         };
-        Ways { count, cells }
+        CheapestPaths { count, cells }
     }
 
     pub fn bytes(&self) -> usize {

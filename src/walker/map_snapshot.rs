@@ -1,0 +1,78 @@
+//! A copy of all that was written on a ground, to tell whether it is ever the same again.
+
+use super::MapState;
+use super::cell_map::{BLOCK, CellMap};
+use crate::world::CellId;
+
+/// Looking a cell up takes as long as comparing so many bytes.
+const BYTES_PER_LOOKUP: usize = 128;
+
+/// The written blocks of a [`CellMap`], which only gains more while it is not cleared.
+struct Blocks<T> {
+    items: Vec<T>,
+    /// The one that differed last, and mostly still does.
+    last_mismatch: usize,
+}
+
+impl<T: Copy + Default + Eq> Blocks<T> {
+    fn of(cells: &CellMap<T>) -> Blocks<T> {
+        let mut items = Vec::with_capacity(cells.written_count() * BLOCK);
+        for index in 0..cells.written_count() {
+            items.extend_from_slice(cells.written_block(index));
+        }
+        Blocks {
+            items,
+            last_mismatch: 0,
+        }
+    }
+
+    fn matches(&mut self, cells: &CellMap<T>, compared: &mut usize) -> bool {
+        let blank = [T::default(); BLOCK];
+        let mut places = (self.last_mismatch..cells.written_count()).chain(0..self.last_mismatch);
+        let differing = places.find(|&index| {
+            *compared += size_of_val(&blank);
+            let earlier = self.items.get(index * BLOCK..(index + 1) * BLOCK);
+            cells.written_block(index) != earlier.unwrap_or(&blank)
+        });
+        self.last_mismatch = differing.unwrap_or(0);
+        differing.is_none()
+    }
+}
+
+pub(crate) struct MapSnapshot {
+    labels: Blocks<u32>,
+    small_marks: Blocks<i16>,
+    wide_marks: Vec<(CellId, i64)>,
+    toggled_walls: Vec<CellId>,
+}
+
+impl MapSnapshot {
+    pub fn of(map: &MapState) -> MapSnapshot {
+        MapSnapshot {
+            labels: Blocks::of(&map.relabelled),
+            small_marks: Blocks::of(&map.marks.narrow),
+            wide_marks: map.marks.wide().collect(),
+            toggled_walls: map.toggled_walls().collect(),
+        }
+    }
+
+    /// Whether each cell is as it was, with no reset since. Adds the bytes that it has `compared`.
+    pub fn matches(&mut self, map: &MapState, compared: &mut usize) -> bool {
+        let are_blocks_alike = self.toggled_walls.len() == map.toggled.len()
+            && self.small_marks.matches(&map.marks.narrow, compared)
+            && self.labels.matches(&map.relabelled, compared);
+        let mut looked = |is_same: bool| {
+            *compared += BYTES_PER_LOOKUP;
+            is_same
+        };
+        are_blocks_alike
+            && self
+                .wide_marks
+                .iter()
+                .all(|&(cell, mark)| looked(map.mark(cell) == mark))
+            && self
+                .toggled_walls
+                .iter()
+                .all(|cell| looked(map.toggled.contains(cell)))
+    }
+}
