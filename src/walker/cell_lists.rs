@@ -1,33 +1,32 @@
-//! The lists `cells`, `row` and `column`, kept so that a loop which asks for them again pays for
-//! what changed.
+//! Caches the lists `cells`, `row(n)` and `column(n)`, so that a loop which reads them repeatedly
+//! pays only for what changed.
 
 use super::cell_map::CellMap;
 use crate::world::{CellId, CellLog, Line, Topology};
 use rustc_hash::FxHashMap;
 
-/// If more cells than this may have changed, sorting anew is quicker than putting each in its
-/// place.
+/// If more cells than this may have changed, sorting again is faster than inserting each.
 const MAX_INCREMENTAL_CHANGES: usize = 1024;
 
 #[derive(Default)]
 pub(super) struct CellLists {
     all: Option<CellLog>,
     lines: FxHashMap<Line, CellLog>,
-    /// On an endless world, whether each cell is in `all` for its mark.
+    /// In an infinite world, whether each cell is in `all` because it is marked.
     is_listed: CellMap<bool>,
-    /// On an endless world, the first line that is asked for makes all of them.
+    /// In an infinite world, the first request for a line builds all of them.
     has_all_lines: bool,
     cells_in_lines: usize,
 }
 
-/// A copy starts empty, because its lists would be shared.
+/// A clone starts empty, because its lists would otherwise be shared.
 impl Clone for CellLists {
     fn clone(&self) -> CellLists {
         CellLists::default()
     }
 }
 
-/// Adds `cell` to a sorted list or takes it out, and gives the number of cells that were copied.
+/// Adds `cell` to a sorted list or removes it, and returns the number of cells copied.
 fn toggle(list: &mut CellLog, cell: CellId, topology: &dyn Topology) -> usize {
     let copied = if list.is_shared() {
         list.cells().len()
@@ -50,7 +49,7 @@ fn lines_of(cell: CellId, topology: &dyn Topology) -> impl Iterator<Item = Line>
 }
 
 impl CellLists {
-    /// The list, and how many cells had to be looked at.
+    /// Returns the list, and the number of cells examined.
     pub fn get(
         &mut self,
         line: Option<Line>,

@@ -1,4 +1,5 @@
-//! Storage by the number of a cell.
+//! An array indexed by cell id that tracks which blocks have been written, so that copying and
+//! clearing it are cheap.
 
 pub(super) const BLOCK: usize = 64;
 
@@ -6,19 +7,20 @@ pub(super) const BLOCK: usize = 64;
 enum BlockState {
     #[default]
     Blank,
-    /// Written, but not since [`CellMap::take_recent`].
+    /// Written, but not since the last [`CellMap::take_recent`].
     Written,
     Recent,
 }
 
-/// An item for every number, zero at first. Memory, copying and clearing cost what was written.
+/// Every index has a value, which is zero at first. Memory use and the time to copy or clear are
+/// proportional to what was written.
 #[derive(Default)]
 pub(super) struct CellMap<T> {
     items: Vec<T>,
     blocks: Vec<BlockState>,
     written: Vec<u32>,
     recent: Vec<u32>,
-    /// The numbers to make room for at the first write.
+    /// The length to allocate on the first write.
     expected: usize,
 }
 
@@ -46,7 +48,7 @@ impl<T: Copy + Default> CellMap<T> {
         }
     }
 
-    /// The item, if writing it needs no bookkeeping.
+    /// The fast path for a write: returns the item if its block is already tracked.
     pub fn try_get_mut(&mut self, index: usize) -> Option<&mut T> {
         (*self.blocks.get(index / BLOCK)? == BlockState::Recent)
             .then(|| self.items.get_mut(index))?
@@ -72,7 +74,8 @@ impl<T: Copy + Default> CellMap<T> {
         self.items[index] = item;
     }
 
-    /// A fresh allocation of zeros takes no memory where it is never written.
+    /// Copies only the written blocks. The zeroed rest takes no physical memory until it is
+    /// written.
     fn copy_with_length(&self, length: usize) -> Vec<T> {
         let mut items = vec![T::default(); length];
         for &block in &self.written {
@@ -81,12 +84,12 @@ impl<T: Copy + Default> CellMap<T> {
         items
     }
 
-    /// Every number that may hold more than zero.
+    /// Every index that may have a non-zero value.
     pub fn written(&self) -> impl Iterator<Item = usize> {
         self.written.iter().copied().flat_map(range)
     }
 
-    /// Every number that may have been written since the last call.
+    /// Every index that may have been written since the last call.
     pub fn take_recent(&mut self) -> impl Iterator<Item = usize> + use<T> {
         for &block in &self.recent {
             self.blocks[block as usize] = BlockState::Written;
@@ -98,7 +101,7 @@ impl<T: Copy + Default> CellMap<T> {
         self.written.len()
     }
 
-    /// The block that was this one to be first written.
+    /// The block at this position in the order of first writes.
     pub fn written_block(&self, index: usize) -> &[T] {
         &self.items[range(self.written[index])]
     }
@@ -112,7 +115,7 @@ impl<T: Copy + Default> CellMap<T> {
     }
 
     pub fn clear(&mut self) {
-        // So much is better given back.
+        // Above this size, freeing the memory is better than clearing it.
         const MANY_BLOCKS: usize = 4096;
         if self.written.len() > MANY_BLOCKS {
             *self = Self::new(self.expected);

@@ -1,4 +1,8 @@
-//! A terrain with what saves asking it: sums on a grid, and memos of its answers.
+//! Fast steps and neighbour queries on a `Topology`.
+//!
+//! A step is tried on the rectangle fast path (`Grid`), then in the pages of an infinite tiling
+//! (`Pages`), then in the cache of earlier steps (`StepCache`). Only if all three miss is the
+//! topology asked.
 
 use super::Pose;
 use super::pages::Pages;
@@ -10,15 +14,15 @@ use std::rc::Rc;
 
 const MAX_RING_CACHE_ENTRIES: usize = 1 << 20;
 
-/// The memo of which cells touch a cell.
+/// A cache of the cells that touch each cell.
 #[derive(Default)]
 struct RingCache {
-    /// Where in `cells` those of each cell begin and end.
+    /// Each cell's range in `cells`.
     ranges: FxHashMap<CellId, (u32, u32)>,
     cells: Vec<CellId>,
 }
 
-/// A copy starts empty, because cells may be numbered anew before it is used.
+/// A clone starts empty, because cell ids may be reassigned before it is used.
 impl Clone for RingCache {
     fn clone(&self) -> RingCache {
         RingCache::default()
@@ -28,24 +32,25 @@ impl Clone for RingCache {
 #[derive(Clone)]
 pub(crate) struct Geometry {
     topology: Rc<RefCell<dyn Topology>>,
-    /// The most bytes that one step can add to the terrain, if that is much.
+    /// The most memory that one step can allocate in the topology, or 0 if that is negligible.
     pub max_bytes_per_step: usize,
     grid: Grid,
     pages: Pages,
     links: StepCache,
-    /// Nothing while seams can change.
+    /// `None` while seams can still change.
     rings: Option<RingCache>,
-    /// How many sides each cell has, if all have as many.
+    /// The number of sides of each cell, if all have the same number.
     uniform_sides: Option<u32>,
     has_upright_squares: bool,
-    /// That of the terrain, if it has been asked.
+    /// The topology's far corner, cached.
     pub far_corner: Option<RowCol>,
-    /// The side for each point of the compass, if that is the same in all cells.
+    /// The side for each compass point, if that is the same in all cells.
     compass: [Option<Side>; COMPASS.len()],
 }
 
 impl Geometry {
-    /// It asks the terrain each time, until [`Geometry::settle`].
+    /// Creates a geometry without caches. Call [`Geometry::enable_caches`] once the seams are
+    /// final.
     pub(super) fn new(topology: Rc<RefCell<dyn Topology>>) -> Geometry {
         let max_bytes_per_step = topology
             .borrow()
@@ -65,7 +70,7 @@ impl Geometry {
         }
     }
 
-    /// From now on no seam changes, so answers can be worked out and remembered.
+    /// Sets up the fast paths and caches. No seam may change afterwards.
     pub fn enable_caches(&mut self) {
         let topology = self.topology.borrow();
         let grid = topology.grid();
@@ -89,7 +94,8 @@ impl Geometry {
         }
     }
 
-    /// Takes back the numbers of cells that were explored later. Nothing may be written on those.
+    /// Frees the ids of the cells explored after the first `explored`. Those cells must have no
+    /// marks, labels or walls.
     pub fn truncate_explored(&mut self, explored: usize) {
         if self.topology().explored() > explored {
             self.topology_mut().truncate_explored(explored);
@@ -123,7 +129,7 @@ impl Geometry {
         self.has_upright_squares
     }
 
-    /// The side that faces this point of the [`COMPASS`] in all cells.
+    /// The side that faces this point of the [`COMPASS`], if it is the same in all cells.
     pub fn uniform_side_towards(&self, point: usize) -> Option<Side> {
         *self.compass.get(point)?
     }
@@ -139,7 +145,7 @@ impl Geometry {
             .or_else(|| self.topology().row_col(cell))
     }
 
-    /// Its `x` and `y`, if they are known without asking the terrain.
+    /// The `x` and `y` of `cell`, if they are known without asking the topology.
     pub fn cached_position(&self, cell: CellId) -> Option<(i64, i64)> {
         match self.grid.row_col(cell) {
             Some(at) => Some((at.col, -at.row)),
@@ -152,17 +158,17 @@ impl Geometry {
             .or_else(|| self.topology().place(cell).map(|place| (place.x, place.y)))
     }
 
-    /// The cell behind `side`, if it is known that a walker there still faces that side.
+    /// The cell behind `side`, if a fast path knows it. The walker then still faces the same side.
     #[inline(always)]
     pub fn straight_step(&self, cell: CellId, side: Side) -> Option<CellId> {
         self.grid.step(cell, side).or_else(|| {
-            // Not rare, but laid out of the way of the grid.
+            // This is not rare. The hint only keeps the code out of the grid's fast path.
             std::hint::cold_path();
             self.pages.step(cell, side)
         })
     }
 
-    /// The pose after `forward`, walls or not, if it is known without asking the terrain.
+    /// The pose after `forward`, ignoring solid cells, if it is known without asking the topology.
     #[inline(always)]
     pub fn cached_step(&self, from: Pose) -> Option<Pose> {
         match self.straight_step(from.cell, from.side) {
@@ -171,7 +177,8 @@ impl Geometry {
         }
     }
 
-    /// The pose after `forward`, even into a solid cell; or what is there in place of a cell.
+    /// The pose after `forward`, ignoring solid cells. The error is the wall or void behind the
+    /// side.
     #[inline(always)]
     pub fn step(&mut self, from: Pose) -> Result<Pose, Crossing> {
         match self.cached_step(from) {
@@ -205,7 +212,7 @@ impl Geometry {
         Ok(to)
     }
 
-    /// A walker on `cell`. It faces side 0 if the cell lacks `side`.
+    /// The pose of a walker on `cell`. It faces side 0 if the cell has no such `side`.
     pub fn pose(&self, cell: CellId, side: Side) -> Pose {
         let sides = self.sides(cell);
         Pose {
@@ -237,7 +244,7 @@ impl Geometry {
         }
     }
 
-    /// The square across the corner between `side` and the next side clockwise, if both ways round
+    /// The square across the corner between `side` and the next side clockwise, if both ways around
     /// the corner lead there and neither turns the walker.
     pub fn straight_diagonal(&mut self, cell: CellId, side: Side) -> Option<CellId> {
         let next = Side((side.0 + 1) % 4);

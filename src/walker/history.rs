@@ -1,4 +1,5 @@
-//! What a walk keeps for pictures and searches: its path, and its moments in order.
+//! What a walk records for pictures and searches: its path, and its history of events. `Replay`
+//! plays a history back for `--animate`.
 
 use super::{MapState, Pose, Scene, StepKind, Walk};
 use crate::route::Command;
@@ -6,8 +7,8 @@ use crate::world::{CellId, Side, SideOf};
 use rustc_hash::FxHashSet;
 use std::mem::discriminant;
 
-/// A change of the ground holds the bits that it flipped, so that changes can be undone in any
-/// order.
+/// One event of a walk. A change to a cell stores the bits that it flipped, so that changes can be
+/// undone in any order.
 #[derive(Clone, Copy)]
 pub(crate) enum HistoryEvent {
     Turn(Side),
@@ -15,19 +16,20 @@ pub(crate) enum HistoryEvent {
     Mark(CellId, i64),
     Label(CellId, u32),
     Wall(CellId),
-    /// Rounds that only repeat earlier ones, with their steps.
+    /// Skipped iterations of a loop, with their number of steps.
     Skip(u64),
-    /// Up to the matching [`HistoryEvent::End`], all is the doing of this key, or else of a rule.
+    /// The events up to the matching [`HistoryEvent::End`] come from this key, or from a rule if it
+    /// is `None`.
     Begin(Option<Command>),
     End,
 }
 
-/// One step: the side left by, and the side entered by.
+/// One step: the side that it left by, and the side that it entered by.
 #[derive(Clone, Copy)]
 pub(crate) struct PathSegment {
     pub from: SideOf,
     pub to: SideOf,
-    /// It crossed neither side.
+    /// A jump crosses neither side.
     pub is_jump: bool,
 }
 
@@ -46,7 +48,7 @@ impl PathSegment {
     }
 }
 
-/// The strides of a walk, each once, in order.
+/// The distinct segments of a walk, in the order that they were first walked.
 #[derive(Clone, Default)]
 pub(crate) struct Path {
     pub segments: Vec<PathSegment>,
@@ -61,7 +63,7 @@ impl Path {
             self.jump_targets.insert(segment.to.0);
             self.jumps.insert((segment.from.0, segment.to.0))
         } else {
-            // Across a side that does not lead back, either end may have been met alone.
+            // With one-way sides, either end may have been seen without the other.
             self.crossed.insert(segment.from) | self.crossed.insert(segment.to)
         };
         if is_new {
@@ -84,7 +86,7 @@ impl Path {
 }
 
 impl HistoryEvent {
-    /// The cell that it leaves otherwise than it was.
+    /// The cell that this event changed, if any.
     fn changed_cell(self) -> Option<CellId> {
         match self {
             HistoryEvent::Mark(_, 0) | HistoryEvent::Label(_, 0) => None,
@@ -100,8 +102,8 @@ impl HistoryEvent {
     }
 }
 
-/// Cuts off one beat of a replay. It ends with a move, or before a change that is not of one piece with
-/// those so far: one of another cell, or a second of the same sort.
+/// Splits off the events of one animation frame. A frame ends after a move, or before a change to a
+/// different cell or a second change of the same kind.
 fn next_frame<'m>(events: &mut &'m [HistoryEvent]) -> Option<&'m [HistoryEvent]> {
     let mut changes: Vec<HistoryEvent> = Vec::new();
     let mut length = 0;
@@ -124,7 +126,7 @@ fn next_frame<'m>(events: &mut &'m [HistoryEvent]) -> Option<&'m [HistoryEvent]>
     events.split_off(..length).filter(|frame| !frame.is_empty())
 }
 
-/// A scene played again from its start: first the search spreads, and then all walkers move
+/// Plays a scene again from its start: first the search spreads, and then all the walkers move
 /// together.
 pub(crate) struct Replay<'s> {
     last: &'s Scene<'s>,
@@ -144,7 +146,7 @@ impl<'s> Replay<'s> {
         }
         let frames = |mut events| std::iter::from_fn(|| next_frame(&mut events)).count();
         let frames = walks.iter().map(|&(_, events)| frames(events)).max();
-        // One more for the end, with its fall.
+        // One more frame shows the final scene, including any fall.
         Replay {
             last,
             map,

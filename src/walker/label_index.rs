@@ -1,7 +1,8 @@
-//! Finding cells by their labels, as a reader sees those.
+//! Finds cells by label, for `find` and `find_all`. Labels that look the same match.
 //!
-//! A scan of the map is the quickest way while it is done seldom, or finds many cells. Once scans
-//! have wasted as much as an index costs, the index is built, and then finding costs what it returns.
+//! Scanning the map is fastest when it is done rarely or finds many cells. Once scans have wasted
+//! as much time as an index would cost, one is built, and a query then takes time proportional to
+//! its result.
 
 use super::MapState;
 use crate::world::{CellId, Label};
@@ -10,28 +11,29 @@ use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// Building the index costs about as much as so many scans.
+/// Building the index costs about as much as this many scans.
 const SCANS_PER_INDEX: usize = 4;
-/// A cell that is found through the index costs about as much as scanning so many.
+/// Finding one cell through the index costs about as much as scanning this many.
 const SCANNED_PER_FOUND: usize = 32;
 
-/// For each label, the cells that have had it, the lowest number on top. Relabelling only adds an
-/// entry, and a query drops those that no longer hold.
+/// For each label, a min-heap of the cells that have had it. Relabelling only adds an entry, and a
+/// query removes those that are out of date.
 #[derive(Default)]
 pub(super) struct LabelIndex {
     /// Empty until it is built.
     heaps: Vec<BinaryHeap<Reverse<CellId>>>,
     entries: usize,
-    /// It is dropped with so many, so that relabelling without a query takes bounded memory.
+    /// The index is dropped at this size, so that relabelling without querying uses bounded memory.
     max_entries: usize,
-    /// The drawn cells that it has seen. Some worlds label theirs as they are explored.
+    /// How many of the map's labelled cells are indexed. Some worlds label their cells as they are
+    /// explored.
     indexed_cells: usize,
-    /// It has a cell outside the map, where numbers are not in reading order.
+    /// Whether the index has a cell outside the map, where ids are not in reading order.
     has_unmapped: bool,
     wasted_work: usize,
 }
 
-/// A copy starts empty, because cells may be numbered anew before it is used.
+/// A clone starts empty, because cell ids may be reassigned before it is used.
 impl Clone for LabelIndex {
     fn clone(&self) -> LabelIndex {
         LabelIndex::default()
@@ -49,13 +51,13 @@ impl LabelIndex {
 }
 
 impl MapState {
-    /// The cells with one of these labels in reading order, and how many had to be looked at.
+    /// The cells with one of these labels, in reading order, and the number of cells examined.
     pub fn find_all<'t>(&mut self, texts: impl Iterator<Item = &'t str>) -> (Vec<CellId>, usize) {
         self.load_lazy_labels();
         let mut labels = Vec::new();
         let mut seen = FxHashSet::default();
         for text in texts {
-            // Labels that look alike are wanted together, so the first tells whether they are.
+            // Lookalike labels are always added together, so if the first has been seen, all have.
             labels.extend(
                 self.labels()
                     .lookalikes(text)
@@ -65,13 +67,13 @@ impl MapState {
         self.cells_with(&labels)
     }
 
-    /// The same, of the cells whose label is this very string.
+    /// Like [`MapState::find_all`], but matches only this exact string.
     pub fn find_exactly(&mut self, text: &str) -> (Vec<CellId>, usize) {
         let label = self.labels().id_of(text).filter(|&it| it != Label::NONE);
         self.cells_with(label.as_slice())
     }
 
-    /// The first cell with this label, and how many cells or labels had to be looked at.
+    /// The first cell with this label, and the number of cells and labels examined.
     pub fn find(&mut self, text: &str) -> (Option<CellId>, usize) {
         self.load_lazy_labels();
         if text.is_ascii() && !self.labels().has_variants() {
@@ -120,7 +122,7 @@ impl MapState {
             _ if self.update_index() => self.look_up(labels),
             _ => self.scan(labels),
         };
-        // Only the cells of the map are numbered as they are read.
+        // Only the cells of the map have ids in reading order.
         if !cells.is_sorted()
             || cells
                 .last()
@@ -149,7 +151,7 @@ impl MapState {
             }
         });
         self.index.wasted_work += searched.saturating_sub(cells.len() * SCANNED_PER_FOUND);
-        // The cells outside the map count towards the cost of an index too.
+        // Cells outside the map also count towards the cost of an index.
         self.index.max_entries = SCANS_PER_INDEX * searched;
         (cells, searched)
     }
@@ -179,7 +181,7 @@ impl MapState {
         &mut heaps[label.index()]
     }
 
-    /// Builds the index if that is due, and says whether there is one.
+    /// Builds or extends the index if that is worthwhile, and returns whether there is one.
     fn update_index(&mut self) -> bool {
         if self.index.is_built() {
             for cell in
@@ -205,7 +207,7 @@ impl MapState {
         }
     }
 
-    /// To be called when the label of `cell` has changed.
+    /// Updates the index after the label of `cell` has changed.
     pub(super) fn reindex(&mut self, cell: CellId) {
         if self.index.is_built() {
             self.add_to_index(cell);

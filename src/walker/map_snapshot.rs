@@ -1,16 +1,17 @@
-//! A copy of all that was written on a ground, to tell whether it is ever the same again.
+//! A snapshot of the labels, walls and marks of a map. Cycle detection uses it to test whether the
+//! map returns to the same state.
 
 use super::MapState;
 use super::cell_map::{BLOCK, CellMap};
 use crate::world::CellId;
 
-/// Looking a cell up takes as long as comparing so many bytes.
+/// Looking up one cell takes as long as comparing this many bytes.
 const BYTES_PER_LOOKUP: usize = 128;
 
-/// The written blocks of a [`CellMap`], which only gains more while it is not cleared.
+/// A copy of the written blocks of a [`CellMap`]. The map only gains blocks until it is cleared.
 struct Blocks<T> {
     items: Vec<T>,
-    /// The one that differed last, and mostly still does.
+    /// The block that differed last time. It is compared first, because it usually still differs.
     last_mismatch: usize,
 }
 
@@ -56,7 +57,8 @@ impl MapSnapshot {
         }
     }
 
-    /// Whether each cell is as it was, with no reset since. Adds the bytes that it has `compared`.
+    /// Whether every cell is as it was. The map must not have been reset since. Adds the number of
+    /// bytes compared to `compared`.
     pub fn matches(&mut self, map: &MapState, compared: &mut usize) -> bool {
         let are_blocks_alike = self.toggled_walls.len() == map.toggled.len()
             && self.small_marks.matches(&map.marks.narrow, compared)

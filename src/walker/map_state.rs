@@ -1,5 +1,5 @@
-//! A terrain with all that is written on it: labels, walls and marks. A reset costs what was
-//! changed.
+//! The mutable state of a world's cells: labels, walls and marks, on top of its fixed geometry. A
+//! reset takes time proportional to what was changed.
 
 use super::cell_lists::CellLists;
 use super::cell_map::CellMap;
@@ -18,17 +18,19 @@ use std::rc::Rc;
 pub(crate) struct MapState {
     pub geometry: Geometry,
     labels: Rc<Labels>,
-    /// The labels that belong to the world, and not to a script that relabelled a cell.
+    /// How many labels the world itself defines. Later ones were interned when a script relabelled
+    /// a cell.
     world_label_count: usize,
     has_lazy_labels: bool,
-    /// The bits in which a cell's label differs from that of the map.
+    /// For each cell, its current label id XOR its original one, so that zero means unchanged.
     pub(super) relabelled: CellMap<u32>,
     pub(super) index: LabelIndex,
-    /// The cells of the map have the numbers below this.
+    /// The cells of the map have ids below this.
     pub(super) map_id_count: usize,
-    /// As long as it must be for the last wall. Bits keep a large map in the processor's cache.
+    /// A bit for each solid cell, up to the last one. Bits keep a large map in the processor's
+    /// cache.
     walls: FixedBitSet,
-    /// The cells whose `.wall` is no longer what the map says.
+    /// The cells whose `.wall` differs from the original map.
     pub(super) toggled: FxHashSet<CellId>,
     pub(super) marks: Marks,
     cell_lists: CellLists,
@@ -55,7 +57,7 @@ impl MapState {
         map
     }
 
-    /// Makes walls of the cells with these labels.
+    /// Turns the cells with these labels into walls.
     pub fn make_solid<'t>(&mut self, texts: impl IntoIterator<Item = &'t str>) {
         let labels = Rc::make_mut(&mut self.labels);
         texts.into_iter().for_each(|text| labels.make_solid(text));
@@ -72,7 +74,7 @@ impl MapState {
         }
     }
 
-    /// Takes back all that was written.
+    /// Undoes all changes to labels, walls and marks.
     pub fn reset(&mut self) {
         if !self.toggled.is_empty() {
             for cell in std::mem::take(&mut self.toggled) {
@@ -108,19 +110,19 @@ impl MapState {
         self.geometry.sides(cell)
     }
 
-    /// As [`Geometry::step`].
+    /// See [`Geometry::step`].
     #[inline(always)]
     pub fn step(&mut self, from: Pose) -> Result<Pose, Crossing> {
         self.geometry.step(from)
     }
 
-    /// The same, if it leads into an open cell.
+    /// The pose after `forward`, if that enters an open cell.
     #[inline(always)]
     pub fn open_step(&mut self, from: Pose) -> Option<Pose> {
         self.step(from).ok().filter(|to| !self.is_wall(to.cell))
     }
 
-    /// The same, if that is known without asking the terrain.
+    /// Like [`MapState::open_step`], if the result is known without asking the topology.
     #[inline(always)]
     pub fn cached_open_step(&self, from: Pose) -> Option<Pose> {
         self.geometry
@@ -128,18 +130,18 @@ impl MapState {
             .filter(|to| !self.is_wall(to.cell))
     }
 
-    /// As [`Geometry::pose`].
+    /// See [`Geometry::pose`].
     pub fn pose(&self, cell: CellId, side: Side) -> Pose {
         self.geometry.pose(cell, side)
     }
 
-    /// Fills `cells`, which is empty, with the open cells across the sides of `cell`.
+    /// Fills the empty `cells` with the open cells across the sides of `cell`.
     pub fn around(&mut self, cell: CellId, cells: &mut Vec<CellId>) {
         self.geometry.push_around(cell, cells);
         self.keep_open(cells);
     }
 
-    /// Likewise, with those that share a side or a corner with it.
+    /// Fills the empty `cells` with the open cells that share a side or a corner with `cell`.
     pub fn touching(&mut self, cell: CellId, cells: &mut Vec<CellId>) {
         self.geometry.push_touching(cell, cells);
         self.keep_open(cells);
@@ -159,7 +161,7 @@ impl MapState {
         self.marks.get(cell)
     }
 
-    /// The mark, if it is small.
+    /// The mark, if it fits in 16 bits.
     pub fn small_mark(&self, cell: CellId) -> Option<i64> {
         self.marks.get_small(cell)
     }
@@ -169,7 +171,7 @@ impl MapState {
         self.marks.set(cell, mark);
     }
 
-    /// Sets the mark if that needs no bookkeeping.
+    /// The fast path of `set_mark`. Returns `None` if it does not apply.
     pub fn try_set_mark(&mut self, cell: CellId, mark: i64) -> Option<()> {
         self.marks.try_set(cell, mark)
     }
@@ -207,7 +209,8 @@ impl MapState {
         self.toggled.iter().copied()
     }
 
-    /// The cells whose mark, wall or label is not what the map says. One may come more than once.
+    /// The cells whose mark, wall or label differs from the original map. A cell may appear more
+    /// than once.
     pub fn changed(&self) -> impl Iterator<Item = CellId> {
         self.marked()
             .chain(self.toggled_walls())
@@ -220,7 +223,7 @@ impl MapState {
         changed.map(|number| CellId(number as u32))
     }
 
-    /// The labels of the map, as it was drawn.
+    /// The original labels of the map.
     pub fn labels(&self) -> &Labels {
         &self.labels
     }
@@ -229,7 +232,7 @@ impl MapState {
         !self.labels.is_empty() || !self.relabelled.is_blank()
     }
 
-    /// Nothing if only the terrain can tell.
+    /// The current label of `cell`, or `None` if it has not been loaded from the topology yet.
     #[inline(always)]
     pub fn label_id(&self, cell: CellId) -> Option<Label> {
         let original = match self.labels.get(cell) {
@@ -252,7 +255,7 @@ impl MapState {
         }
     }
 
-    /// As [`MapState::label_id`], in any world.
+    /// Like [`MapState::label_id`], but loads the label if necessary.
     pub fn load_label(&mut self, cell: CellId) -> Label {
         self.label_id(cell).unwrap_or_else(|| {
             self.load_lazy_labels();
@@ -267,7 +270,7 @@ impl MapState {
             .unwrap_or_else(|| Rc::make_mut(&mut self.labels).intern(text))
     }
 
-    /// The cell becomes a wall, or stops being one, as its new label says.
+    /// Changes a cell's label, and makes it a wall or not according to the new label.
     #[inline(always)]
     pub fn relabel(&mut self, cell: CellId, label: Label) {
         let original = self.labels.of(cell);
@@ -278,7 +281,8 @@ impl MapState {
         }
     }
 
-    /// Does a change of the ground again, or undoes it: it is the same thing.
+    /// Redoes or undoes a change to a cell. Changes are stored as XOR masks, so both are the same
+    /// operation.
     pub(super) fn toggle(&mut self, event: HistoryEvent) {
         match event {
             HistoryEvent::Mark(cell, bits) => self.set_mark(cell, self.mark(cell) ^ bits),
@@ -292,14 +296,14 @@ impl MapState {
         }
     }
 
-    /// The cells of one line or of the world, in reading order, and how many cells had to be looked
-    /// at. On an endless world they are the mapped and the marked ones.
+    /// The cells of one line or of the whole world, in reading order, and the number of cells
+    /// examined. In an infinite world these are the mapped and the marked cells.
     pub fn list(&mut self, line: Option<Line>) -> (CellLog, usize) {
         self.cell_lists
             .get(line, &*self.geometry.topology(), &mut self.marks.narrow)
     }
 
-    /// The memory that a copy takes.
+    /// The memory that a clone uses.
     pub fn mutable_bytes(&self) -> usize {
         let toggled = self.toggled.capacity() * (size_of::<CellId>() + 1);
         self.relabelled.bytes() + self.walls.len() / 8 + toggled + self.marks.bytes()

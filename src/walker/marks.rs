@@ -1,15 +1,15 @@
-//! The marks of all cells. Most are small, and kept in 16 bits so that a large map stays in the
-//! processor's cache.
+//! The marks of all cells. Most marks are small, so they are stored in 16 bits to keep a large map
+//! in the processor's cache.
 
 use super::cell_map::CellMap;
 use crate::world::CellId;
 
-/// Stands for a mark that does not fit.
+/// A placeholder for a mark that is stored in `wide`.
 const WIDE: i16 = i16::MIN;
 
 #[derive(Clone)]
 pub(super) struct Marks {
-    /// Zero exactly where the mark is.
+    /// Zero exactly when the mark is zero.
     pub narrow: CellMap<i16>,
     wide: CellMap<i64>,
 }
@@ -44,7 +44,7 @@ impl Marks {
         }
     }
 
-    /// Sets the mark if it is small and that needs no bookkeeping.
+    /// The fast path of `set`, for a small mark in a block that is already tracked.
     pub fn try_set(&mut self, cell: CellId, mark: i64) -> Option<()> {
         let mark = i16::try_from(mark).ok().filter(|&mark| mark != WIDE)?;
         self.narrow
@@ -52,7 +52,7 @@ impl Marks {
             .map(|slot| *slot = mark)
     }
 
-    /// The marks that are not small. Their cells have one and the same in `narrow`.
+    /// The marks that do not fit in 16 bits.
     pub fn wide(&self) -> impl Iterator<Item = (CellId, i64)> {
         let cells = self.wide.written().map(|number| CellId(number as u32));
         cells

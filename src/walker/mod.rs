@@ -1,5 +1,7 @@
-//! Walkers, and the ground that they walk on. This layer knows nothing of the language: a step says
-//! whether it entered, bumped or fell, and whoever asked for it runs the rules.
+//! Walkers, the mutable map that they walk on, and searches.
+//!
+//! This layer knows nothing about the language: a step reports whether it entered a cell, bumped or
+//! fell, and the VM then runs the world's rules.
 
 mod cell_lists;
 mod cell_map;

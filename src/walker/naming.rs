@@ -1,4 +1,4 @@
-//! What cells and sides are called, in output and in messages.
+//! Formats cells and sides for output and for messages.
 
 use super::MapState;
 use crate::world::{CellId, Place, Side};
@@ -11,7 +11,7 @@ impl MapState {
             .map_or_else(|| side.0.to_string(), str::to_owned)
     }
 
-    /// `x,y`; or where there are no coordinates, the label or a name that no other cell has.
+    /// How a cell prints: `x,y`, or in a world without coordinates its label or a unique name.
     pub fn format_cell(&self, cell: CellId) -> String {
         let (topology, label) = (self.topology(), self.label(cell));
         let is_unique = || {
@@ -28,7 +28,8 @@ impl MapState {
         }
     }
 
-    /// For messages: by row and column on a map, and with its label as `quote` shows it.
+    /// Describes a cell for a message: by row and column if it is on the map, with its label
+    /// formatted by `quote`.
     pub fn describe(&self, cell: CellId, quote: fn(&str) -> String) -> String {
         const LONGEST: usize = 20;
         let topology = self.topology();

@@ -1,19 +1,19 @@
-//! Steps on endless squares or hexagons. Away from maps and seams all pages of cells are alike, so
-//! it is enough to remember which page lies beside which.
+//! The fast path for steps on infinite squares or hexagons. Away from maps and seams every page of
+//! cells has the same layout, so it is enough to cache which pages are adjacent.
 
 use crate::world::{
     Area, CellId, PAGE_SIZE, PAGE_WIDTH, Place, Side, Topology, page_slot, slot_offset,
 };
 
-/// Among the neighbours of a page, the page itself. The others are numbered like sides.
+/// The index in `neighbours` of the page itself. The other entries are numbered like sides.
 const SAME_PAGE: usize = 7;
 const UNKNOWN: u32 = u32::MAX;
-/// Further out, the coordinates might end inside a page.
+/// Beyond this, the coordinates could overflow inside a page.
 const MAX_COORDINATE: u64 = 1 << 62;
 
 #[derive(Clone, Copy)]
 struct Page {
-    /// The number of the first cell of each.
+    /// The id of the first cell of each neighbouring page.
     neighbours: [u32; SAME_PAGE + 1],
     x: i64,
     y: i64,
@@ -27,7 +27,7 @@ impl Page {
     };
 }
 
-/// Where a step from some slot of a page ends.
+/// Where a step from a given slot ends: in which neighbouring page, and in which slot.
 #[derive(Clone, Copy)]
 struct Arrival {
     neighbour: u8,
@@ -36,11 +36,11 @@ struct Arrival {
 
 #[derive(Default)]
 pub(super) struct Pages {
-    /// The number of the first cell of the first page.
+    /// The id of the first cell of the first page.
     first: u32,
-    /// For each side and slot. Empty in any other world.
+    /// Indexed by side and slot. Empty if the world does not use pages.
     arrivals: Vec<Arrival>,
-    /// Holds all that differs from the bare tiling.
+    /// The bounding box of everything that differs from the plain tiling.
     irregular: Option<Area>,
     pages: Vec<Page>,
 }
@@ -73,13 +73,13 @@ impl Pages {
         }
     }
 
-    /// The page and the slot of a cell. That of a mapped cell is beyond all pages.
+    /// The page and slot of a cell. A cell of the map wraps around to a page that does not exist.
     fn locate(&self, cell: CellId) -> (usize, usize) {
         let number = cell.0.wrapping_sub(self.first) as usize;
         (number / PAGE_SIZE, number % PAGE_SIZE)
     }
 
-    /// The cell behind `side`, where the walker then faces the same way.
+    /// The cell behind `side`, if it is cached. The walker then faces the same way.
     pub fn step(&self, cell: CellId, side: Side) -> Option<CellId> {
         let (page, slot) = self.locate(cell);
         let page = self.pages.get(page)?;
@@ -88,7 +88,7 @@ impl Pages {
         (first != UNKNOWN).then(|| CellId(first + u32::from(arrival.slot)))
     }
 
-    /// Its `x` and `y`, if it is known to lie on the bare tiling.
+    /// The `x` and `y` of `cell`, if its page is cached.
     pub fn position(&self, cell: CellId) -> Option<(i64, i64)> {
         let (page, slot) = self.locate(cell);
         let page = self.pages.get(page)?;
@@ -96,7 +96,7 @@ impl Pages {
         (page.neighbours[SAME_PAGE] != UNKNOWN).then(|| (page.x + right, page.y + up))
     }
 
-    /// Whether the page of `cell`, and those that touch it, hold nothing but the bare tiling.
+    /// Whether the page of `cell` and the pages around it are plain tiling.
     pub fn is_regular(&self, cell: CellId, topology: &dyn Topology) -> bool {
         self.regular_position(cell, topology).is_some()
     }
@@ -117,7 +117,7 @@ impl Pages {
         })
     }
 
-    /// Says whether this step is one that pages can hold.
+    /// Caches a step. Returns false if pages cannot represent it.
     pub fn insert(
         &mut self,
         from: CellId,
@@ -149,7 +149,7 @@ impl Pages {
     }
 }
 
-/// A copy starts empty, because cells may be numbered anew before it is used.
+/// A clone starts empty, because cell ids may be reassigned before it is used.
 impl Clone for Pages {
     fn clone(&self) -> Pages {
         Pages {

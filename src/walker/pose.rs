@@ -1,4 +1,4 @@
-//! Where a walker stands.
+//! A walker's pose: its cell, the side that it faces and whether it is mirrored.
 
 use crate::world::{CellId, Side};
 
@@ -38,7 +38,7 @@ impl Pose {
         self.clockwise((clockwise + if clockwise < 0 { sides } else { 0 }) as u32)
     }
 
-    /// The side so many places clockwise, which go round once at most.
+    /// The side `places` steps clockwise. `places` must not exceed the number of sides.
     pub fn clockwise(&self, places: u32) -> Side {
         let side = self.side.0 + places;
         Side(side.min(side.wrapping_sub(self.sides)))

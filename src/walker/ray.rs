@@ -1,9 +1,9 @@
-//! Going straight on from a cell, across sides or across the corners of squares.
+//! Rays: straight lines of cells across sides, or across the corners of squares.
 
 use super::MapState;
 use crate::world::{self, CellId, Crossing, Side};
 
-/// A way out of a cell.
+/// A direction out of a cell.
 #[derive(Clone, Copy)]
 pub(crate) enum RayDirection {
     Across(Side),
@@ -12,7 +12,7 @@ pub(crate) enum RayDirection {
 }
 
 impl RayDirection {
-    /// The cell that it leads to, and how it goes on from there. That may be a wall.
+    /// The next cell, which may be a wall, and the direction in which the ray continues from it.
     pub fn follow(
         self,
         cell: CellId,
@@ -31,7 +31,7 @@ impl RayDirection {
         }
     }
 
-    /// The same, if it is quickly seen that nothing turns it.
+    /// The fast path of `follow`, for when nothing turns the ray.
     #[inline(always)]
     pub fn follow_straight(self, cell: CellId, map: &mut MapState) -> Option<CellId> {
         match self {
@@ -54,13 +54,13 @@ impl RayDirection {
 #[derive(Clone, Copy)]
 pub(crate) struct Ray {
     pub origin: CellId,
-    /// Where it has come to.
+    /// The cell that the ray has reached.
     pub cell: CellId,
     pub direction: RayDirection,
 }
 
 impl Ray {
-    /// All of it but its cell.
+    /// Packs everything but `cell` into one register.
     pub fn pack(self) -> i64 {
         i64::from(self.direction.bits()) << 32 | i64::from(self.origin.0)
     }
@@ -79,17 +79,17 @@ impl Ray {
         }
     }
 
-    /// Whether it ends before `cell`.
+    /// Whether the ray ends before `cell`.
     pub fn ends_at(self, cell: CellId, map: &MapState) -> bool {
         cell == self.origin || map.is_wall(cell)
     }
 
-    /// Whether two courses can join, so that it could go round without coming home.
+    /// Whether two rays can merge, so that this one could loop without returning to its origin.
     pub fn can_merge(self, map: &MapState) -> bool {
         matches!(self.direction, RayDirection::Diagonal(_)) || !map.topology().is_symmetric()
     }
 
-    /// Tells its cell and its course from all others.
+    /// A number that identifies the ray's cell and direction.
     pub fn state_key(self) -> i64 {
         Ray {
             origin: self.cell,

@@ -1,11 +1,11 @@
-//! A read-only view of all that a picture shows.
+//! A read-only view of everything that a picture shows. It is the input of the `draw` layer.
 
 use super::{MapState, Search, Walk};
 use crate::world::{CellId, CellLog};
 
 /// What a picture shows of a search.
 pub(crate) trait SearchView {
-    /// The cheapest first.
+    /// The reached cells, cheapest first.
     fn reached(&self) -> &CellLog;
 
     fn cost_of(&self, cell: CellId) -> Option<i64>;
@@ -23,7 +23,7 @@ impl SearchView for Search {
 
 #[derive(Clone)]
 pub(crate) struct Scene<'s> {
-    /// Of the world.
+    /// The name of the world.
     pub name: &'s str,
     pub map: &'s MapState,
     /// The current walk.
@@ -35,7 +35,7 @@ pub(crate) struct Scene<'s> {
 }
 
 impl<'s> Scene<'s> {
-    /// With all that `search` has reached.
+    /// Shows every cell that `search` has reached.
     pub fn with_search(self, search: Option<&'s Search>) -> Scene<'s> {
         Scene {
             search: search.map(|search| search as &dyn SearchView),
@@ -44,12 +44,13 @@ impl<'s> Scene<'s> {
         }
     }
 
-    /// The current walk first.
+    /// All the walks, starting with the current one.
     pub fn walks(&self) -> impl Iterator<Item = &'s Walk> {
         [self.walk].into_iter().chain(self.others.iter().copied())
     }
 
-    /// The reached cells that are shown, the cheapest first; of too many, an even sample.
+    /// The reached cells that are shown, cheapest first. If there are more than `max`, an even
+    /// sample.
     pub fn reached(&self, max: usize) -> Vec<CellId> {
         let Some(search) = self.search else {
             return Vec::new();
@@ -69,7 +70,7 @@ impl<'s> Scene<'s> {
         search.cost_of(cell).filter(|_| is_shown)
     }
 
-    /// Which of so many `levels` the cost of `cell` is on, if it is shown as reached.
+    /// Scales the cost of `cell` to one of `levels` shades, if it is shown as reached.
     pub fn cost_level(&self, cell: CellId, levels: usize) -> Option<usize> {
         let search = self.search?;
         let reached = search.reached().cells();

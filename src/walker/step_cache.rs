@@ -1,21 +1,23 @@
-//! The memo of where a step leads, so that the terrain is asked once.
+//! Caches where each step leads, so that the topology is asked only once.
 
 use super::Pose;
 use crate::world::{CellId, Side};
 
-/// Beyond so many cells, steps are seldom taken twice, and the memo would outweigh the world.
+/// With more cells than this, steps are rarely repeated, and the cache would be larger than the
+/// world.
 pub(super) const DEFAULT_CACHED_CELLS: usize = 1 << 19;
 const MAX_PACKED_CELLS: usize = 1 << 24;
 const MAX_PACKED_SIDES: u32 = 15;
 
-/// For each side of each cell, the pose after `forward`, in one word: cell, sides, side.
+/// For each side of each cell, the pose after `forward`, packed into one word: cell, number of
+/// sides, side.
 ///
-/// Zero means "ask the terrain": not yet known, a thin wall, the void, a mirror, or too large to
-/// pack.
+/// Zero means that the topology must be asked: the step is not cached yet, meets a thin wall or the
+/// void, mirrors the walker, or is too large to pack.
 #[derive(Default)]
 pub(super) struct StepCache {
     words: Vec<u32>,
-    /// Words for each cell.
+    /// The number of words for each cell.
     stride: u32,
     max_cells: usize,
 }
@@ -64,7 +66,7 @@ impl StepCache {
     }
 }
 
-/// A copy starts empty, because cells may be numbered anew before it is used.
+/// A clone starts empty, because cell ids may be reassigned before it is used.
 impl Clone for StepCache {
     fn clone(&self) -> StepCache {
         StepCache {

@@ -1,10 +1,10 @@
-//! The labels that a walk has passed and its notes. A skip can add more of them than memory holds,
-//! so they are written out only when they are read.
+//! A walk's trail: the labels that it has passed, and its notes. Skipping a cycle can add more than
+//! fits in memory, so repetitions are expanded only when the trail is read.
 
-/// A trail up to this long is written out at once.
+/// A trail up to this long is expanded immediately.
 const MAX_EAGER_BYTES: u64 = 1 << 20;
 
-/// At `place` in the text, the `period` bytes before are said again until they have made so many `bytes`.
+/// At `offset` in the text, the preceding `period` bytes repeat for a total of `bytes` bytes.
 #[derive(Clone, Copy)]
 struct Repetition {
     offset: usize,
@@ -14,7 +14,7 @@ struct Repetition {
 
 #[derive(Clone, Default)]
 pub(crate) struct Trail {
-    /// Without the refrains. It only grows.
+    /// The trail without its repetitions. It only grows.
     pub text: String,
     repetitions: Vec<Repetition>,
     repeated_bytes: u64,
@@ -30,7 +30,7 @@ fn repeat_end(text: &mut String, period: u64, bytes: u64) {
 }
 
 impl Trail {
-    /// In bytes, or the largest number if it has more.
+    /// The length in bytes, saturating at `u64::MAX`.
     pub fn len(&self) -> u64 {
         self.repeated_bytes.saturating_add(self.text.len() as u64)
     }
@@ -45,7 +45,7 @@ impl Trail {
         self.repeated_bytes = 0;
     }
 
-    /// Adds what it has gained since it was so long, so many more times.
+    /// Repeats the part after the length `earlier` a further `times` times.
     pub(super) fn repeat_since(&mut self, earlier: u64, times: u64) {
         let period = self.len() - earlier;
         let bytes = period.saturating_mul(times);
@@ -62,7 +62,7 @@ impl Trail {
         }
     }
 
-    /// Adds the text to `out`, with what `say` adds for each refrain.
+    /// Appends the text to `out`, and calls `write_repetition` for each repetition.
     fn write(&self, mut out: String, write_repetition: impl Fn(&mut String, Repetition)) -> String {
         let mut written = 0;
         for &repetition in &self.repetitions {
@@ -73,13 +73,13 @@ impl Trail {
         out + &self.text[written..]
     }
 
-    /// All of it. There must be room for its length.
+    /// The whole trail. The caller must have checked the memory limit.
     pub fn expand(&self) -> String {
         let room = String::with_capacity(self.len() as usize);
         self.write(room, |out, it| repeat_end(out, it.period, it.bytes))
     }
 
-    /// What it has gained since it was so long, unless a refrain is among that.
+    /// The part after the length `earlier`, or `None` if it includes a repetition.
     pub fn since(&self, earlier: u64) -> Option<&str> {
         let place = usize::try_from(earlier.checked_sub(self.repeated_bytes)?).ok()?;
         let is_later = self
@@ -89,7 +89,7 @@ impl Trail {
         is_later.then(|| &self.text[place..])
     }
 
-    /// With `…` for each refrain.
+    /// The trail with `…` in place of each repetition.
     pub fn abridged(&self) -> String {
         self.write(String::new(), |out, _| out.push('…'))
     }

@@ -1,18 +1,22 @@
-//! On an endless tiling, rounds that do not look at their surroundings repeat themselves, shifted,
-//! once the same side of the same tile comes back.
+//! Skips the iterations of a loop that only moves the walker across an infinite tiling.
+//!
+//! If the iterations do not read the map, then once the walker faces the same side of the same tile
+//! again, the rest repeat the same moves, translated. They can be skipped up to the first wall or
+//! seam.
 
 use super::{MapState, Pose, Tracking, Walk, WalkSnapshot};
 use crate::world::{Area, CellId, Place, Topology};
 
-/// Looking at this many walls or seams takes about as long as a round.
+/// Checking this many walls or seams takes about as long as one iteration.
 const OBSTACLES_PER_ITERATION: u64 = 4;
 
-/// Where a drift may start.
+/// The position from which a repeating translation is measured.
 #[derive(Clone, Copy)]
 pub(crate) struct Translation(Place);
 
 impl Translation {
-    /// Nothing if the world is not such, or something keeps the cells that the walker passes.
+    /// Returns `None` if the world is not an infinite tiling, or if the walk records the cells that
+    /// it passes.
     pub fn from(walk: &Walk, map: &MapState) -> Option<Translation> {
         let topology = map.topology();
         let is_free = Tracking::RULES.contains(walk.tracking) && topology.is_infinite();
@@ -22,8 +26,8 @@ impl Translation {
         place.filter(|_| is_free).map(Translation)
     }
 
-    /// Whether `walk` stands as it did `earlier`, in another period; and has `walked` enough rounds to
-    /// pay for a look at the obstacles.
+    /// Whether `walk` has the same pose as `earlier` in another period, and has `walked` enough
+    /// iterations to pay for checking the obstacles.
     pub fn can_skip(
         self,
         earlier: &WalkSnapshot,
@@ -45,8 +49,8 @@ impl Translation {
                 .is_some_and(|now| now.tile == self.0.tile)
     }
 
-    /// Shifts the walker as far again as it has come since `earlier`, up to `most` times and short
-    /// of anything irregular. Says how often.
+    /// Repeats the walker's displacement since `earlier` up to `max` times, stopping short of
+    /// anything irregular. Returns the number of repetitions.
     pub fn skip(
         self,
         earlier: &WalkSnapshot,
@@ -57,26 +61,25 @@ impl Translation {
         let mut topology = map.topology_mut();
         let now = topology.place(walk.pose.cell)?;
         let [origin, shift] = origin_and_shift(self.0, now);
-        // No cell that one repetition touches, by a step or a bump, is further from where it
-        // begins.
+        // Every cell that one repetition enters or bumps into is within this distance of its start.
         let reach = (i128::from(walk.steps() - earlier.steps) + 1)
             * i128::from(topology.tiling()?.max_step());
         let mut clear = first_obstacle(&*topology, map, origin, shift, reach).unwrap_or(i128::MAX);
-        // Where the coordinates end, plain steps take over and report it.
+        // Stop before the coordinates overflow, so that ordinary steps report the error.
         for axis in (0..2).filter(|&axis| shift[axis] != 0) {
             clear = clear.min(
                 (i128::from(i64::MAX) - reach - origin[axis] * shift[axis].signum())
                     / shift[axis].abs(),
             );
         }
-        // Repetition 0 is the one that was walked.
+        // Repetition 0 is the one that has already been walked.
         let repeats = (clear - 1).clamp(0, max.into());
         walk.pose.cell = topology.at_place(now.shifted(shift[0] * repeats, shift[1] * repeats)?)?;
         Some(repeats as u64)
     }
 }
 
-/// Whether steps like the one between these cells go on for ever, with nothing in their way.
+/// Whether steps like the one between these cells can continue forever without meeting an obstacle.
 pub(crate) fn is_infinite_line(from: CellId, to: CellId, map: &MapState) -> bool {
     let topology = map.topology();
     let lattice = topology
@@ -96,7 +99,7 @@ fn origin_and_shift(from: Place, to: Place) -> [[i128; 2]; 2] {
     [from, [to[0] - from[0], to[1] - from[1]]]
 }
 
-/// As [`first_near`], of all walls and all that differs from the bare tiling.
+/// Like [`first_near`], over all walls and irregular areas.
 fn first_obstacle(
     topology: &dyn Topology,
     map: &MapState,
@@ -113,7 +116,7 @@ fn first_obstacle(
         .min()
 }
 
-/// The least n from 0 up for which `origin + n * shift` is within `reach` of `area`.
+/// The smallest n ≥ 0 for which `origin + n * shift` is within `reach` of `area`.
 fn first_near(origin: [i128; 2], shift: [i128; 2], area: Area, reach: i128) -> Option<i128> {
     let mut first = 0;
     let mut last = i128::MAX;

@@ -1,12 +1,12 @@
-//! The cells that a walk has been on.
+//! The cells that a walk has visited, for `visited`, `revisited`, `looped` and related facts.
 
 use super::Pose;
 use super::cell_map::CellMap;
 use crate::world::{CellId, CellLog, SideOf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A walk that has visited this share of all numbers up to its latest cell is better kept in an
-/// array.
+/// The index becomes an array once the walk has visited one in this many of the ids up to its
+/// latest cell.
 const DENSE_SHARE: usize = 16;
 
 #[derive(Clone, Copy)]
@@ -17,22 +17,22 @@ struct Visit {
     first: u64,
 }
 
-/// From a cell to its place in the order of visits. Many short walks on a large map need little
-/// memory each.
+/// Maps a cell to its position in the order of visits. The sparse form keeps many short walks on a
+/// large map small.
 #[derive(Clone)]
 enum Index {
     Sparse(FxHashMap<CellId, u32>),
-    /// An entry is good only if the visit that it leads to has its cell, so a fresh walk need not
-    /// clear it.
+    /// An entry is valid only if the visit that it points to has the same cell, so a new walk need
+    /// not clear it.
     Dense(CellMap<u32>),
 }
 
 pub(crate) struct Visits {
     visits: Vec<Visit>,
     index: Index,
-    /// The facings that have no bit.
+    /// The facings whose side number is too large for a bit.
     wide: FxHashSet<SideOf>,
-    /// The cells of `visits`, as far as they have been asked for.
+    /// The cells of `visits`, extended on demand.
     log: Option<CellLog>,
     pub revisited: bool,
     pub looped: bool,
@@ -86,7 +86,7 @@ impl Visits {
         (self.visits.get(place as usize)?.cell == cell).then_some(place as usize)
     }
 
-    /// Says whether the cell had been visited before.
+    /// Records a visit, and returns whether the cell had been visited before.
     pub(super) fn enter(&mut self, Pose { cell, side, .. }: Pose, step: u64) -> bool {
         let bit = 1_u32.checked_shl(side.0).unwrap_or(0);
         if bit == 0 {
@@ -135,7 +135,7 @@ impl Visits {
         self.visits.len()
     }
 
-    /// In the order of their first visits.
+    /// The visited cells, in the order of their first visits.
     pub fn cells(&mut self) -> CellLog {
         let log = self.log.get_or_insert_default();
         let known = log.cells().len();

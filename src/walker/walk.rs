@@ -1,11 +1,12 @@
-//! One walker's run: how it moves, and the facts that it gathers.
+//! A walk: one walker's pose, how it steps, and the facts that it records.
 
 use super::visits::Visits;
 use super::{HistoryEvent, MapState, Path, PathSegment, Pose, StepKind, Trail};
 use crate::world::{CellId, Crossing, Label, Side};
 
 bitflags::bitflags! {
-    /// The reasons why an action needs more than a change of pose. Mostly there are none.
+    /// What must be recorded or checked on each action. Usually no flag is set, and a step only
+    /// changes the pose.
     #[derive(Clone, Copy, Default, PartialEq, Eq)]
     pub(crate) struct Tracking: u8 {
         const ENDED = 1;
@@ -13,11 +14,12 @@ bitflags::bitflags! {
         const VISITS = 1 << 2;
         const PATH = 1 << 3;
         const HISTORY = 1 << 4;
-        /// Whoever moves the walker runs rules after each step.
+        /// The VM runs rules after each step.
         const RULES = 1 << 5;
-        /// Whoever moves the walker reports each action.
+        /// The VM reports each action to its host.
         const TRACE = 1 << 6;
-        /// And each change of a cell and each state of a search, in which moves are not reported.
+        /// The VM also reports each change to a cell and each state of a search. The moves inside a
+        /// search are not reported.
         const CHANGES = 1 << 7;
     }
 }
@@ -26,7 +28,7 @@ impl Tracking {
     pub const TRACED: Tracking = Tracking::TRACE.union(Tracking::CHANGES);
 }
 
-/// What came of a step.
+/// The result of a step.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum StepOutcome {
     Entered {
@@ -34,7 +36,7 @@ pub(crate) enum StepOutcome {
     },
     Bumped,
     Fell,
-    /// The coordinates of an endless world end here.
+    /// The coordinates of an infinite world would overflow.
     Overflowed,
 }
 
@@ -44,14 +46,14 @@ pub(crate) struct Walk {
     steps: u64,
     pub tracking: Tracking,
     pub start: Pose,
-    /// Tells this walk from every other.
+    /// A unique id for this walk.
     pub walk_id: u64,
     /// The side that the walker fell from.
     pub fall: Option<Side>,
     pub cost: i64,
-    /// In a search, what the move so far has paid.
+    /// In a search, what the current move has paid so far.
     pub paid: Option<i64>,
-    /// A number of the walker's own, which outlasts its walk.
+    /// The walker's own `.mark`, which is kept when its walk restarts.
     pub mark: i64,
     /// Whether anything reads the trail.
     pub keeps_trail: bool,
@@ -61,7 +63,7 @@ pub(crate) struct Walk {
     pub history: Vec<HistoryEvent>,
 }
 
-/// All that a move of a search changes in a walk.
+/// The part of a walk that a move in a search can change.
 #[derive(Clone, Copy)]
 pub(crate) struct Checkpoint {
     pose: Pose,
@@ -71,7 +73,7 @@ pub(crate) struct Checkpoint {
 }
 
 impl Walk {
-    /// A walk that keeps only its path.
+    /// A walk that records only its path.
     pub(super) fn with_path(start: Pose) -> Walk {
         Walk {
             pose: start,
@@ -81,8 +83,8 @@ impl Walk {
         }
     }
 
-    /// Begins anew, in a time that does not grow with the map. The walker has yet to
-    /// [`Walk::arrive`].
+    /// Starts a new walk, in time that does not depend on the size of the map. The caller must then
+    /// call [`Walk::arrive`].
     pub fn restart(&mut self, pose: Pose, watch: Tracking, keeps_trail: bool, serial: u64) {
         self.pose = pose;
         self.steps = 0;
@@ -130,19 +132,19 @@ impl Walk {
         self.steps
     }
 
-    /// Whoever calls it sees to all that watches the steps.
+    /// Moves the walker without recording anything. The caller is responsible for any tracking.
     pub fn move_to(&mut self, pose: Pose, steps: u64) {
         self.pose = pose;
         self.steps += steps;
     }
 
-    /// As [`Walk::move_to`], for one step that changes only the cell.
+    /// Like [`Walk::move_to`], for one step that changes only the cell.
     pub fn step_straight_to(&mut self, cell: CellId) {
         self.pose.cell = cell;
         self.steps += 1;
     }
 
-    /// `way` is forward or back.
+    /// Takes one step. `kind` is forward or back.
     #[inline(always)]
     pub fn step(&mut self, map: &mut MapState, kind: StepKind) -> StepOutcome {
         match map.cached_open_step(self.pose) {
@@ -174,8 +176,8 @@ impl Walk {
         }
     }
 
-    /// Takes up to `most` steps forward that are known to enter a cell, and gives their number.
-    /// It takes none if they need more than a letter of the trail.
+    /// The fast path for up to `max` steps forward through cached, open cells. Returns the number
+    /// taken, which is 0 if anything but a one-character label must be recorded.
     pub fn advance(&mut self, map: &MapState, max: u64) -> u64 {
         if !Tracking::LABELS.contains(self.tracking) {
             return 0;
@@ -197,7 +199,7 @@ impl Walk {
         taken
     }
 
-    /// One step to any cell, or to what stands in place of one.
+    /// Takes one step to any cell, or into a wall or the void.
     pub fn jump(&mut self, map: &MapState, to: Result<CellId, Crossing>) -> StepOutcome {
         match to {
             Ok(cell) if !map.is_wall(cell) => {
@@ -230,7 +232,7 @@ impl Walk {
         }
     }
 
-    /// Takes note of the cell underfoot, and says whether it had been visited before.
+    /// Records the current cell, and returns whether it had been visited before.
     pub fn arrive(&mut self, map: &MapState) -> bool {
         if self.tracking.contains(Tracking::LABELS) {
             self.trail.text.push_str(&map.label(self.pose.cell));
@@ -243,7 +245,7 @@ impl Walk {
         self.visits.enter(self.pose, self.steps)
     }
 
-    /// Takes the steps and turns among `moments`, whatever is in the way by now.
+    /// Repeats the steps and turns in `events`, ignoring any walls that are now in the way.
     pub fn replay(&mut self, map: &MapState, events: &[HistoryEvent]) {
         for &event in events {
             match event {

@@ -1,4 +1,5 @@
-//! A walk at the end of a round, to tell whether a later round ends alike, and to repeat those between.
+//! A snapshot of a walk after a loop iteration. Cycle detection uses it to test whether a later
+//! iteration ends in the same state, and to apply the effect of skipped ones.
 
 use super::{HistoryEvent, Pose, Tracking, Walk};
 use crate::world::Side;
@@ -13,7 +14,7 @@ pub(crate) struct WalkSnapshot {
     fall: Option<Side>,
     mark: i64,
     paid: Option<i64>,
-    /// These only grow while the walk is the same.
+    /// These counters only grow during one walk.
     pub steps: u64,
     pub cost: i64,
     trail: u64,
@@ -36,17 +37,17 @@ impl WalkSnapshot {
         }
     }
 
-    /// Whether `walk` is as it was, but for its pose and for what only grows.
+    /// Whether `walk` is as it was, apart from its pose and its counters.
     pub fn matches(&self, walk: &Walk) -> bool {
         let has_moved = walk.walk_id == self.walk_id && walk.steps() != self.steps;
-        // The same steps again would be the first that it has `looped`.
+        // Repeating these steps would set `looped` for the first time.
         let would_loop =
             has_moved && walk.tracking.contains(Tracking::VISITS) && !walk.visits.looped;
         let now = (walk.has_ended(), walk.fall, walk.mark, walk.paid);
         now == (self.has_ended, self.fall, self.mark, self.paid) && !would_loop
     }
 
-    /// How often `walk` can pay again what it has paid since.
+    /// How many times the cost added since the snapshot can be added again without overflow.
     pub fn max_repeats(&self, walk: &Walk) -> u64 {
         match walk.cost.abs_diff(self.cost) {
             paid @ 1.. if walk.walk_id == self.walk_id => i64::MAX.abs_diff(walk.cost) / paid,
@@ -54,8 +55,8 @@ impl WalkSnapshot {
         }
     }
 
-    /// Adds what `walk` has gained since, so many more `times`. One that has begun anew would only do
-    /// that again, and end as it is.
+    /// Adds the steps, cost and trail gained since the snapshot `times` more times. If the walk was
+    /// restarted since, repeating that would change nothing.
     pub fn repeat(&self, walk: &mut Walk, times: u64) -> Result<(), TooManySteps> {
         if walk.walk_id != self.walk_id {
             return Ok(());

@@ -1,5 +1,6 @@
-//! Breadth-first search, where a state is a cell and each move is one step at cost 1. No later
-//! offer of a cell can be cheaper, so a bit for each cell and two levels of states are enough.
+//! Breadth-first search, the fast path for when a state is just a cell and each move is one step of
+//! cost 1. A cell can never be reached more cheaply later, so one bit for each cell and two levels
+//! of states are enough.
 
 use super::{SearchOutputs, SearchResult, State, StateId};
 use crate::walker::{HistoryEvent, MapState, Pose, StepKind};
@@ -14,7 +15,7 @@ struct FirstStep {
     side: Side,
 }
 
-/// States have their turns in the order of their numbers.
+/// A state that is being expanded. States are expanded in the order of their ids.
 #[derive(Clone, Copy)]
 struct Expansion {
     state: StateId,
@@ -28,7 +29,8 @@ pub(crate) struct BreadthFirst {
     /// A bit for each cell.
     discovered: SparseMap<u64>,
     starts: Vec<Pose>,
-    /// The states of one cost, how many of them have had their turn, and the states that follow.
+    /// The states of the current cost. `taken` of them have been expanded, and `next_level` has
+    /// their successors.
     level: Vec<Pose>,
     taken: usize,
     next_level: Vec<Pose>,
@@ -36,7 +38,7 @@ pub(crate) struct BreadthFirst {
     /// How many states cost less.
     cheaper: usize,
     goal: Option<Expansion>,
-    /// For each state but the starts.
+    /// For each state except the starts.
     arrivals: Vec<FirstStep>,
     /// For each cell, its cost plus one.
     costs: SparseMap<u32>,
@@ -71,7 +73,7 @@ impl BreadthFirst {
         self.discovered.set(word, self.discovered.get(word) | bit);
     }
 
-    /// Offers each step from the state that has its turn.
+    /// Tries each step from the current state.
     pub fn expand(&mut self, from: Pose, map: &mut MapState) {
         if let Some(around) = map.geometry.grid().around(from.cell) {
             for (side, cell) in (0..).map(Side).zip(around) {
@@ -86,10 +88,10 @@ impl BreadthFirst {
         }
     }
 
-    /// Offers the step across `side` from the state that has its turn, unless it bumps.
+    /// Adds the cell across `side` of the current state, unless it is a wall or already discovered.
     #[inline(always)]
     pub fn discover(&mut self, side: Side, to: Pose, map: &MapState) {
-        // One branch for both, since neither can be predicted.
+        // Use one branch for both tests, because neither is predictable.
         if map.is_wall(to.cell) | self.is_discovered(to.cell) {
             return;
         }
@@ -101,7 +103,7 @@ impl BreadthFirst {
         }
     }
 
-    /// The turn that is going on, or the last one.
+    /// The state that is being expanded, or was expanded last.
     fn current(&self) -> Expansion {
         Expansion {
             state: StateId((self.cheaper + self.taken - 1) as u32),

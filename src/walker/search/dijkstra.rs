@@ -1,4 +1,4 @@
-//! Dijkstra's search, for states and moves of any sort.
+//! Dijkstra's algorithm, which handles any kind of state and move.
 
 use super::path_count::{CheapestPaths, Moves, PathCountError};
 use super::queue::Queue;
@@ -8,9 +8,10 @@ use crate::world::{CellId, CellLog, Side, SparseMap};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
-/// States that face a later side are hashed, like the mirrored ones.
+/// States that face a higher side are stored in a hash map, as mirrored states are.
 const MAX_DENSE_SIDES: u32 = 8;
-/// So are those that carry a later combination, or one whose layer would pass so many entries.
+/// States are also hashed if their carried values have a higher id than this, or if their layer
+/// would exceed the total number of entries.
 const MAX_LAYERS: usize = 1024;
 const MAX_LAYER_ENTRIES: usize = 1 << 24;
 const MIRRORED: u32 = 1 << 31;
@@ -20,7 +21,7 @@ const EXPANDED: u32 = 1 << 30;
 struct StateRecord {
     cost: i64,
     cell: CellId,
-    /// The side faced, with [`MIRRORED`] and [`EXPANDED`].
+    /// The side faced, with the flags [`MIRRORED`] and [`EXPANDED`].
     flags: u32,
 }
 
@@ -34,7 +35,7 @@ impl StateRecord {
     }
 }
 
-/// The first cheapest move to a state.
+/// The first of the cheapest moves to a state.
 #[derive(Clone)]
 struct FirstMove {
     from: Option<StateId>,
@@ -44,16 +45,17 @@ struct FirstMove {
 #[derive(Default)]
 pub(crate) struct Dijkstra {
     outputs: SearchOutputs,
-    /// Entries of a layer for each cell; 0 if the facing and the handedness are no part of a state.
+    /// The number of layer entries for each cell, or 0 if facing and mirroring are not part of a
+    /// state.
     stride: u32,
     carries: bool,
-    /// One for each of the first combinations that are carried. An entry is a state's number plus
-    /// one.
+    /// One array for each of the first combinations of carried values. An entry is a state's id
+    /// plus one.
     layers: Vec<SparseMap<u32>>,
     max_layers: usize,
     layer_entries: usize,
-    /// For each later combination, the key of the first state that has it and its number plus one.
-    /// Where the walker stays, there is no other.
+    /// For each later combination, the key of its first state and that state's id plus one. If the
+    /// walker never moves, this avoids hashing altogether.
     first_states: Vec<((CellId, u32), u32)>,
     hashed: FxHashMap<(CellId, u32, u32), u32>,
     nodes: Vec<StateRecord>,
@@ -63,18 +65,18 @@ pub(crate) struct Dijkstra {
     events: Vec<HistoryEvent>,
     moves: Moves,
     queue: Queue,
-    /// The state that has its turn, or had the last one.
+    /// The state that is being expanded, or was expanded last.
     current: Option<StateId>,
     starts: usize,
     goals: Vec<StateId>,
     pub(super) reached: CellLog,
-    /// For each cell, the number plus one of the first state on it that had its turn.
+    /// For each cell, the id plus one of the first state on it that was expanded.
     first_expanded: SparseMap<u32>,
     ways: OnceCell<CheapestPaths>,
 }
 
 impl Dijkstra {
-    /// `by_pose` says whether the facing and the handedness tell states apart.
+    /// `by_pose` says whether facing and mirroring distinguish states.
     pub fn new(outputs: SearchOutputs, by_pose: bool, carries: bool, map: &MapState) -> Dijkstra {
         let topology = map.topology();
         let sides = if topology.tiling().is_some() || topology.regular().is_some() {
@@ -102,8 +104,8 @@ impl Dijkstra {
         }
     }
 
-    /// Offers the state that `walk` is in: a start before the first turn, and else the end of a
-    /// move.
+    /// Adds the state that `walk` is in, or lowers its cost. Before the first expansion this is a
+    /// start, and afterwards the result of a move.
     #[inline(always)]
     pub fn relax(&mut self, pose: Pose, carried: u32, cost: i64, walk: &Walk) {
         let node = StateRecord::new(pose, cost);
@@ -153,7 +155,7 @@ impl Dijkstra {
         }
     }
 
-    /// The number plus one of a state; or 0, and then `next` is entered for it.
+    /// Returns a state's id plus one. If the state is new, inserts `next` for it and returns 0.
     #[inline(never)]
     fn hashed_state(&mut self, (cell, key, carried): (CellId, u32, u32), next: u32) -> u32 {
         let number = match (carried as usize).checked_sub(self.max_layers) {

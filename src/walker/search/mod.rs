@@ -1,5 +1,7 @@
-//! Searches over the states of a walker. Whoever runs one takes each state in its turn, and offers
-//! the states that follow it.
+//! Shortest-path searches over the states of a walker, for `explore`.
+//!
+//! The VM drives the search: it takes the next state, runs the script's moves from it, and adds the
+//! states that they lead to.
 
 mod breadth_first;
 mod dijkstra;
@@ -24,7 +26,7 @@ impl StateId {
     }
 }
 
-/// Sets the item of a state, which may be a new one.
+/// Sets the item for a state, and appends it if the state is new.
 fn store<T>(items: &mut Vec<T>, state: StateId, item: T) {
     match items.get_mut(state.index()) {
         Some(old) => *old = item,
@@ -32,7 +34,7 @@ fn store<T>(items: &mut Vec<T>, state: StateId, item: T) {
     }
 }
 
-/// What a search keeps beyond the state that it ends in.
+/// Which results a search must record, apart from its final state.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct SearchOutputs {
     /// The order in which cells were reached.
@@ -40,22 +42,22 @@ pub(crate) struct SearchOutputs {
     /// The cost of each cell.
     pub costs: bool,
     pub steps: bool,
-    /// The moments that lead to each state.
+    /// The events that lead to each state.
     pub way: bool,
-    /// Every cheapest move.
+    /// Every cheapest move, for `ways` and `.best`.
     pub ways: bool,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct State {
     pub pose: Pose,
-    /// Stands for what is carried.
+    /// The id of the combination of carried values.
     pub carried: u32,
     pub cost: i64,
     pub steps: u64,
 }
 
-/// The first cheapest way to the state that a search ends in.
+/// The state that a search ends in, and the first cheapest path to it.
 pub(crate) struct SearchResult {
     pub start: Pose,
     pub events: Vec<HistoryEvent>,
@@ -68,7 +70,8 @@ pub(crate) enum Search {
 }
 
 impl Search {
-    /// The cheapest state that has had no turn, up to the cost of the first goal.
+    /// Takes the cheapest unexpanded state. Returns `None` if there is none, or if it costs more
+    /// than the first goal.
     pub fn next_state(&mut self, map: &MapState) -> Option<State> {
         match self {
             Search::Dijkstra(search) => search.next_state(map),
@@ -76,7 +79,7 @@ impl Search {
         }
     }
 
-    /// The state that has its turn is a goal.
+    /// Marks the current state as a goal.
     pub fn mark_goal(&mut self) {
         match self {
             Search::Dijkstra(search) => search.mark_goal(),
@@ -91,8 +94,8 @@ impl Search {
         }
     }
 
-    /// It ends in the first goal if goals were `sought`, or else in the first start; and if none
-    /// were, in the state that had the last turn. There must be a start.
+    /// With `until`, the search ends in the first goal, or in the first start if there is no goal.
+    /// Without it, the search ends in the last state expanded. There must be a start.
     pub fn outcome(&self, has_until: bool, map: &mut MapState) -> SearchResult {
         match self {
             Search::Dijkstra(search) => search.outcome(has_until, map),
@@ -100,7 +103,7 @@ impl Search {
         }
     }
 
-    /// The least cost of the states on `cell` that have had their turn.
+    /// The lowest cost of the expanded states on `cell`.
     pub fn cost_of(&self, cell: CellId) -> Option<i64> {
         match self {
             Search::Dijkstra(search) => search.cost_of(cell),
@@ -115,7 +118,7 @@ impl Search {
         }
     }
 
-    /// How many different cheapest rows of moves lead to a goal, if they were kept.
+    /// The number of distinct cheapest paths to a goal, if they were recorded.
     pub fn ways(&self) -> Result<i64, PathCountError> {
         match self {
             Search::Dijkstra(search) => search.ways(),
@@ -123,13 +126,12 @@ impl Search {
         }
     }
 
-    /// Whether a state on `cell` lies on one of them.
+    /// Whether a state on `cell` is on a cheapest path to a goal.
     pub fn is_best(&self, cell: CellId) -> bool {
         matches!(self, Search::Dijkstra(search) if search.is_best(cell))
     }
 
-    /// Whether it has reached the same cells as `other` at the same costs, as far as both keep that.
-    /// The cells have so many `numbers`.
+    /// Whether both searches reached the same cells at the same costs, as far as they record that.
     pub fn has_same_costs_as(&self, other: &Search, id_count: usize) -> bool {
         let mut cells = (0..id_count as u32).map(CellId);
         *self.reached().cells() == *other.reached().cells()

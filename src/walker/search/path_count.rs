@@ -1,11 +1,11 @@
-//! Counting the cheapest ways, and the cells on them.
+//! Counts the cheapest paths of a search and finds the cells on them, for `ways` and `.best`.
 
 use super::{StateId, store};
 use crate::world::{CellId, SparseMap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PathCountError {
-    /// Moves that cost nothing lead round in a circle.
+    /// Moves that cost nothing form a cycle.
     Infinite,
     TooMany,
 }
@@ -18,11 +18,11 @@ pub(super) struct CheapestPaths {
 #[derive(Clone, Copy)]
 struct Move {
     from: StateId,
-    /// The move to the same state that came before.
+    /// The previous move to the same state, which makes a linked list.
     earlier: Option<u32>,
 }
 
-/// For each state, the moves that reach it at its least cost.
+/// For each state, the moves that reach it at its lowest cost.
 #[derive(Default)]
 pub(super) struct Moves {
     latest: Vec<Option<u32>>,
@@ -37,7 +37,7 @@ enum VisitState {
 }
 
 impl Moves {
-    /// A start comes from no state.
+    /// Adds a move. `from` is `None` for a start.
     pub fn add(&mut self, from: Option<StateId>, to: StateId) {
         if let Some(from) = from {
             let earlier = self.latest[to.index()].replace(self.moves.len() as u32);
@@ -45,13 +45,13 @@ impl Moves {
         }
     }
 
-    /// As [`Moves::add`], for a move that is cheaper than those before it.
+    /// Like [`Moves::add`], for a move that is cheaper than all earlier ones.
     pub fn replace(&mut self, from: Option<StateId>, to: StateId) {
         store(&mut self.latest, to, None);
         self.add(from, to);
     }
 
-    /// Depth first from the goals to the first states, which are the starts.
+    /// Searches depth first from the goals back to the starts, which are the first `starts` states.
     pub fn trace_back(
         &self,
         goals: &[StateId],

@@ -1,16 +1,16 @@
-//! A radix heap: the cheapest first, and of one cost the earliest. No cost may be below the last
-//! one taken.
+//! The priority queue for Dijkstra's algorithm: a radix heap that breaks ties in insertion order. A
+//! pushed cost must not be lower than the last one popped.
 
 use super::StateId;
 
 pub(super) struct Queue {
     cost: u64,
-    /// The states of that cost, and how many of them have been taken.
+    /// The states with the current cost. `taken` of them have been popped.
     current: Vec<StateId>,
     taken: usize,
-    /// By the highest bit in which their cost differs from it.
+    /// The other states, by the highest bit in which their cost differs from the current one.
     buckets: [Vec<(u64, StateId)>; 64],
-    /// A bit for each of those that is not empty.
+    /// A bit for each bucket that is not empty.
     filled: u64,
 }
 

@@ -1,34 +1,34 @@
-//! A way as a route.
+//! Converts the path that a search found into a route, for the built-in `route`.
 
 use crate::route::{Command, CommandSet, KeyId};
 use crate::walker::{HistoryEvent, Pose, StepKind};
 use crate::world::Side;
 
-/// What the commands of a world have no words for.
+/// An action that the world's commands cannot express.
 #[derive(Clone, Copy)]
 pub(crate) enum MissingCommand {
     Jump,
     Turn,
     Step,
-    /// The commands exist, but would be read as others.
+    /// The commands exist, but written together they would parse as others.
     Keys,
 }
 
-/// What a key is known to do.
+/// Finds a key that is equivalent to a standard command.
 type SynonymLookup<'m> = &'m dyn Fn(Command) -> Option<KeyId>;
 
 struct RouteBuilder<'s> {
     command_set: &'s CommandSet,
-    /// The key that does just what a standard command does.
+    /// The key that does exactly what a standard command does.
     synonym: SynonymLookup<'s>,
     /// The key that faces a side and steps.
     arrow: &'s dyn Fn(Side) -> Option<Command>,
     commands: Vec<Command>,
-    /// As the commands so far leave the walker.
+    /// The walker's pose after the commands so far.
     pose: Pose,
 }
 
-/// The route that leads from `start` through `moments`.
+/// The route that leads from `start` through `events`.
 pub(crate) fn path_to_route(
     start: Pose,
     events: &[HistoryEvent],
@@ -43,7 +43,8 @@ pub(crate) fn path_to_route(
         commands: Vec::new(),
         pose: start,
     };
-    // Turns are gathered up to the next step. What keys and rules do needs no command of its own.
+    // Turns are accumulated until the next step. Actions inside keys and rules need no commands of
+    // their own.
     let mut facing = start.side;
     let mut depth = 0;
     for &event in events {
