@@ -1,7 +1,7 @@
 //! A script with all that can be known of it without a run.
 
-use crate::check::index::{NameIndex, Reference, Section, SectionKind, Symbol};
-use crate::check::{Program, Purpose, Traits, WorldId};
+use crate::check::name_index::{NameIndex, Reference, Section, SectionKind, Symbol};
+use crate::check::{Program, UnitInfo, UnitKind, WorldId};
 use crate::draw::{self, Screen};
 use crate::eval::{Host, Options};
 use crate::report::diagnostic::{Diagnostics, Fallible};
@@ -30,7 +30,7 @@ const PICTURE: Screen = Screen {
 pub(crate) struct Analysis {
     session: Session,
     listener: Rc<Listener>,
-    traits: Traits,
+    traits: UnitInfo,
     pub file: FileId,
     pub notes: TokenLog,
     pub index: NameIndex,
@@ -99,7 +99,7 @@ impl Analysis {
         let (unit, (notes, mentioned)) =
             session
                 .evaluator
-                .compile(Purpose::Check, &mut [], |resolver| {
+                .compile(UnitKind::Check, &mut [], |resolver| {
                     let (script, notes) =
                         parse_with_tokens(text, file, caret.map(|word| word.bytes().start));
                     let mentioned = script

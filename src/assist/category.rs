@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use crate::check::builtins::{Builtin, builtin};
-use crate::check::index::{Occurrence, Symbol};
+use crate::check::name_index::{Occurrence, Symbol};
 use crate::report::source::Span;
 use crate::syntax::keyword::WordClass;
 use crate::syntax::token::{Token, TokenKind};

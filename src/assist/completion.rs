@@ -5,9 +5,9 @@ use super::help::Topic;
 use super::hover::describe_kinds;
 use super::{Analysis, Category};
 use crate::check::BUILT_IN_WORLDS;
-use crate::check::builtins::{BUILTINS, Form, built_in_value};
+use crate::check::builtins::{BUILTINS, BuiltinKind, built_in_value};
 use crate::check::fields::{FIELDS, field};
-use crate::check::index::{SectionKind, Symbol};
+use crate::check::name_index::{SectionKind, Symbol};
 use crate::report::source::Span;
 use crate::syntax::keyword::{Keyword, WordClass, statement_words};
 use crate::syntax::token::{Token, TokenKind, begins_route};
@@ -168,7 +168,7 @@ impl Analysis {
         let completion = |(name, symbol): &(String, Symbol)| Completion {
             detail: match (symbol, by_name.get(name.as_str())) {
                 (Symbol::Variable(variable), _) => {
-                    describe_kinds(self.program().variables[variable.index()].kinds)
+                    describe_kinds(self.program().variables[variable.index()].types)
                 }
                 (Symbol::Function(_), Some(section)) => self.heading(section),
                 _ => String::new(),
@@ -185,7 +185,7 @@ impl Analysis {
         };
         let word = self.slice(owner.span);
         match owner.kind {
-            TokenKind::Field => return Some(field(word)?.nature(TypeSet::ANY).0),
+            TokenKind::Field => return Some(field(word)?.type_and_effects(TypeSet::ANY).0),
             TokenKind::Number => return Some(TypeSet::INT),
             _ => {}
         }
@@ -197,9 +197,9 @@ impl Analysis {
                 Symbol::Variable(variable) if name == word => Some(variable),
                 _ => None,
             });
-        match (variable, built_in_value(word).map(|builtin| &builtin.form)) {
-            (Some(variable), _) => Some(self.program().variables[variable.index()].kinds),
-            (None, Some(Form::Fact(fact))) => Some(fact.nature().0),
+        match (variable, built_in_value(word).map(|builtin| &builtin.kind)) {
+            (Some(variable), _) => Some(self.program().variables[variable.index()].types),
+            (None, Some(BuiltinKind::Fact(fact))) => Some(fact.type_and_effects().0),
             _ => None,
         }
     }

@@ -4,7 +4,7 @@ use super::help::Topic;
 use super::{Analysis, Category};
 use crate::check::builtins::builtin;
 use crate::check::fields::field;
-use crate::check::index::{Occurrence, Symbol};
+use crate::check::name_index::{Occurrence, Symbol};
 use crate::check::{FunctionId, VariableId, WorldId};
 use crate::report::source::Span;
 use crate::syntax::keyword::Keyword;
@@ -55,7 +55,7 @@ impl Analysis {
         } else {
             "a variable"
         };
-        let kinds = describe_kinds(self.program().variables[variable.index()].kinds);
+        let kinds = describe_kinds(self.program().variables[variable.index()].types);
         vec![
             Paragraph::Code(name.into()),
             Paragraph::Prose(format!("{sort}: {kinds}")),
@@ -66,10 +66,10 @@ impl Analysis {
         let definitions = self.sections_of(Symbol::Function(function));
         let mut paragraphs: Vec<_> = definitions
             .map(|section| {
-                self.under_its_comment(section.whole, &format!("def {}", self.heading(section)))
+                self.under_its_comment(section.full_span, &format!("def {}", self.heading(section)))
             })
             .collect();
-        let kinds = self.program().result_kinds(function);
+        let kinds = self.program().result_types(function);
         if !kinds.is_empty() && !kinds.contains(TypeSet::ANY) {
             paragraphs.push(Paragraph::Prose(format!("gives {}", describe_kinds(kinds))));
         }

@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use crate::check::builtins::built_in_value;
-use crate::check::index::{Occurrence, Reference, Symbol};
+use crate::check::name_index::{Occurrence, Reference, Symbol};
 use crate::report::diagnostic::sanitise;
 use crate::report::source::Span;
 use crate::syntax::keyword::is_reserved;

@@ -3,7 +3,7 @@
 use super::Analysis;
 use super::help::Topic;
 use crate::check::builtins::built_in_function;
-use crate::check::index::Symbol;
+use crate::check::name_index::Symbol;
 use crate::syntax::keyword::{Keyword, WordClass};
 use crate::syntax::token::{Token, TokenKind};
 use std::ops::Range;
@@ -106,7 +106,7 @@ impl Analysis {
         let definitions = self.sections_of(Symbol::Function(function));
         definitions
             .map(|section| {
-                let lines = self.comment_above(section.whole).into_iter();
+                let lines = self.comment_above(section.full_span).into_iter();
                 let comment: Vec<_> = lines
                     .map(|line| line.trim_start_matches(['#', ' ']))
                     .collect();

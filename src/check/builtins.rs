@@ -9,10 +9,10 @@ pub(crate) struct Builtin {
     /// How its parameters are written in the help.
     pub parameters: &'static str,
     pub help: &'static str,
-    pub form: Form,
+    pub kind: BuiltinKind,
 }
 
-pub(crate) enum Form {
+pub(crate) enum BuiltinKind {
     /// A compass name, whose value is its own text.
     Direction,
     /// The list of those names.
@@ -22,24 +22,24 @@ pub(crate) enum Form {
 }
 
 pub(crate) struct Signature {
-    pub takes: &'static [TypeSet],
+    pub parameter_types: &'static [TypeSet],
     /// How many of those may be left out at the end.
     pub optional: usize,
-    pub gives: Gives,
+    pub result_type: ResultType,
     pub implementation: Implementation,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Gives {
-    Always(TypeSet),
+pub(crate) enum ResultType {
+    Fixed(TypeSet),
     /// Items of its first argument, as a list or a text.
-    Items,
+    ItemsOfArgument,
     /// A list of those.
-    Pieces,
+    ListOfSlices,
     /// One item of its first argument, or else its second argument.
-    Item,
+    ItemOrDefault,
     /// One item of its only argument, or else one of any number of arguments.
-    OneOf,
+    OneOfArguments,
     /// A table that holds its argument.
     Table,
 }
@@ -47,14 +47,14 @@ pub(crate) enum Gives {
 #[derive(Clone, Copy)]
 pub(crate) enum Implementation {
     /// It depends on its arguments alone.
-    Pure(library::PureFunction, Role),
-    World(Query),
+    Pure(library::PureFunction, Intrinsic),
+    World(WorldFunction),
 }
 
 /// What the checker and the evaluator know of a pure function, to do with less than a call of it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
-    Plain,
+pub(crate) enum Intrinsic {
+    None,
     /// It reads through a whole text to make a list.
     Splits,
     Len,
@@ -72,7 +72,7 @@ pub(crate) enum Role {
 
 /// The functions that ask the world, or act in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Query {
+pub(crate) enum WorldFunction {
     Beside,
     Cell,
     Point,
@@ -118,72 +118,75 @@ pub(crate) enum Fact {
     Mark,
 }
 
-const NUMBER: TypeSet = TypeSet::INT;
-const TRUTH: TypeSet = TypeSet::BOOL;
-const TEXT: TypeSet = TypeSet::STRING;
+const INT: TypeSet = TypeSet::INT;
+const BOOL: TypeSet = TypeSet::BOOL;
+const STRING: TypeSet = TypeSet::STRING;
 const CELL: TypeSet = TypeSet::CELL;
 const ANY: TypeSet = TypeSet::ANY;
 const LIST: TypeSet = TypeSet::COLLECTION;
 const SEQUENCE: TypeSet = TypeSet::SEQUENCE;
 const LABEL: TypeSet = TypeSet::DIRECTION;
 const CELLS: TypeSet = TypeSet::list_of(CELL);
-const TEXTS: TypeSet = TypeSet::list_of(TEXT);
+const STRINGS: TypeSet = TypeSet::list_of(STRING);
 
-impl Query {
+impl WorldFunction {
     /// Whether it does more than look.
-    pub fn acts(self) -> bool {
-        matches!(self, Query::Reflect | Query::Swap | Query::Walker)
+    pub fn has_side_effects(self) -> bool {
+        matches!(
+            self,
+            WorldFunction::Reflect | WorldFunction::Swap | WorldFunction::Walker
+        )
     }
 }
 
 impl Fact {
     /// Its kind, and what reading it needs.
-    pub fn nature(self) -> (TypeSet, Effects) {
+    pub fn type_and_effects(self) -> (TypeSet, Effects) {
         match self {
-            Fact::Here | Fact::Ahead | Fact::Behind => (CELL, Effects::LOOK),
-            Fact::Cells => (CELLS, Effects::ATLAS),
-            Fact::Width | Fact::Height => (NUMBER, Effects::ATLAS),
-            Fact::Trail => (TEXT, Effects::TRAIL),
-            Fact::Steps => (NUMBER, Effects::STEPS),
-            Fact::Distinct => (NUMBER, Effects::VISITS),
+            Fact::Here | Fact::Ahead | Fact::Behind => (CELL, Effects::READ_POSE),
+            Fact::Cells => (CELLS, Effects::READ_MAP),
+            Fact::Width | Fact::Height => (INT, Effects::READ_MAP),
+            Fact::Trail => (STRING, Effects::TRAIL),
+            Fact::Steps => (INT, Effects::STEPS),
+            Fact::Distinct => (INT, Effects::VISITS),
             Fact::Visited => (CELLS, Effects::VISITS),
-            Fact::Facing => (NUMBER, Effects::FACING),
-            Fact::Heading => (TEXT, Effects::FACING),
-            Fact::Fell | Fact::Ended => (TRUTH, Effects::LOOK),
-            Fact::Revisited | Fact::Looped => (TRUTH, Effects::VISITS),
+            Fact::Facing => (INT, Effects::READ_FACING),
+            Fact::Heading => (STRING, Effects::READ_FACING),
+            Fact::Fell | Fact::Ended => (BOOL, Effects::READ_POSE),
+            Fact::Revisited | Fact::Looped => (BOOL, Effects::VISITS),
             Fact::Answer => (ANY, Effects::ANSWER),
-            Fact::Input => (TEXT, Effects::INPUT),
-            Fact::Cost => (NUMBER, Effects::LOOK.union(Effects::PAID)),
-            Fact::Mark => (NUMBER, Effects::LOOK),
+            Fact::Input => (STRING, Effects::INPUT),
+            Fact::Cost => (INT, Effects::READ_POSE.union(Effects::READ_COST)),
+            Fact::Mark => (INT, Effects::READ_POSE),
             Fact::Reached => (CELLS, Effects::REACHED),
-            Fact::Route => (TEXT, Effects::WAY),
-            Fact::Ways => (NUMBER, Effects::WAYS),
+            Fact::Route => (STRING, Effects::PATH),
+            Fact::Ways => (INT, Effects::ALL_PATHS),
         }
     }
 
     /// Whether it needs a whole walk, which the state of a search is not.
-    pub fn needs_a_walk(self) -> bool {
-        self == Fact::Fell || self.nature().1.intersects(Effects::OF_A_WALK)
+    pub fn needs_full_walk(self) -> bool {
+        self == Fact::Fell || self.type_and_effects().1.intersects(Effects::WALK_FACTS)
     }
 
     pub fn name(self) -> &'static str {
         let builtin = BUILTINS
             .iter()
-            .find(|builtin| matches!(builtin.form, Form::Fact(fact) if fact == self));
+            .find(|builtin| matches!(builtin.kind, BuiltinKind::Fact(fact) if fact == self));
         builtin.map_or("", |builtin| builtin.name)
     }
 }
 
 impl Builtin {
     pub fn signature(&self) -> Option<&Signature> {
-        if let Form::Function(signature) = &self.form {
+        if let BuiltinKind::Function(signature) = &self.kind {
             Some(signature)
         } else {
             None
         }
     }
 
-    pub fn role(&self) -> Option<Role> {
+    pub fn intrinsic(&self) -> Option<Intrinsic> {
         if let Implementation::Pure(_, role) = self.signature()?.implementation {
             Some(role)
         } else {
@@ -191,7 +194,7 @@ impl Builtin {
         }
     }
 
-    pub fn query(&self) -> Option<Query> {
+    pub fn world_function(&self) -> Option<WorldFunction> {
         if let Implementation::World(query) = self.signature()?.implementation {
             Some(query)
         } else {
@@ -200,7 +203,7 @@ impl Builtin {
     }
 
     pub(super) fn runs_code(&self) -> bool {
-        self.query() == Some(Query::Walker)
+        self.world_function() == Some(WorldFunction::Walker)
     }
 
     /// As it is written: `steps`, or `cell(row, col)`.
@@ -214,7 +217,7 @@ impl Builtin {
 
     /// Lets the last parameters be left out.
     const fn optional(mut self, count: usize) -> Builtin {
-        if let Form::Function(signature) = &mut self.form {
+        if let BuiltinKind::Function(signature) = &mut self.kind {
             signature.optional = count;
         }
         self
@@ -245,7 +248,7 @@ const fn fact(name: &'static str, fact: Fact, help: &'static str) -> Builtin {
         name,
         parameters: "",
         help,
-        form: Form::Fact(fact),
+        kind: BuiltinKind::Fact(fact),
     }
 }
 
@@ -254,15 +257,15 @@ const fn direction(name: &'static str) -> Builtin {
         name,
         parameters: "",
         help: "a direction: this name as text",
-        form: Form::Direction,
+        kind: BuiltinKind::Direction,
     }
 }
 
 const fn function(
     name: &'static str,
     parameters: &'static str,
-    takes: &'static [TypeSet],
-    gives: Gives,
+    parameter_types: &'static [TypeSet],
+    result_type: ResultType,
     implementation: Implementation,
     help: &'static str,
 ) -> Builtin {
@@ -270,57 +273,57 @@ const fn function(
         name,
         parameters,
         help,
-        form: Form::Function(Signature {
-            takes,
+        kind: BuiltinKind::Function(Signature {
+            parameter_types,
             optional: 0,
-            gives,
+            result_type,
             implementation,
         }),
     }
 }
 
-use Gives::Always;
 use Implementation::{Pure, World};
+use ResultType::Fixed;
 
 #[rustfmt::skip]
 pub(crate) static BUILTINS: &[Builtin] = &[
     fact("here", Fact::Here, "the walker's cell"),
     fact("ahead", Fact::Ahead, "the cell that `forward` would enter"),
     fact("behind", Fact::Behind, "the cell that `back` would enter"),
-    function("beside", "n", &[NUMBER], Always(CELL), World(Query::Beside),
+    function("beside", "n", &[INT], Fixed(CELL), World(WorldFunction::Beside),
         "the cell behind the side n turns to the right; a negative n counts to the left"),
-    function("cell", "row, col", &[NUMBER, NUMBER], Always(CELL), World(Query::Cell),
+    function("cell", "row, col", &[INT, INT], Fixed(CELL), World(WorldFunction::Cell),
         "the cell at a row and a column, counted from 0 at the top left"),
-    function("point", "x, y", &[NUMBER, NUMBER], Always(CELL), World(Query::Point),
+    function("point", "x, y", &[INT, INT], Fixed(CELL), World(WorldFunction::Point),
         "the cell at x, y"),
-    function("find", "label", &[LABEL], Always(CELL), World(Query::Find),
+    function("find", "label", &[LABEL], Fixed(CELL), World(WorldFunction::Find),
         "the first cell with this label, in reading order"),
-    function("find_all", "labels", &[LABEL.union(LIST)], Always(CELLS), World(Query::FindAll),
+    function("find_all", "labels", &[LABEL.union(LIST)], Fixed(CELLS), World(WorldFunction::FindAll),
         "the cells that bear one of these labels, in reading order"),
     fact("cells", Fact::Cells,
         "all cells in reading order; on an endless world, the mapped or marked ones"),
-    function("row", "n", &[NUMBER], Always(CELLS), World(Query::Row),
+    function("row", "n", &[INT], Fixed(CELLS), World(WorldFunction::Row),
         "the cells of a row, from the left"),
-    function("column", "n", &[NUMBER], Always(CELLS), World(Query::Column),
+    function("column", "n", &[INT], Fixed(CELLS), World(WorldFunction::Column),
         "the cells of a column, from the top"),
     fact("width", Fact::Width, "how many columns the map has, by its longest row"),
     fact("height", Fact::Height, "how many rows the map has"),
-    function("around", "c", &[CELL], Always(CELLS), World(Query::Around),
+    function("around", "c", &[CELL], Fixed(CELLS), World(WorldFunction::Around),
         "the open cells across the sides of a cell, in the order of its sides"),
-    function("touching", "c", &[CELL], Always(CELLS), World(Query::Touching),
+    function("touching", "c", &[CELL], Fixed(CELLS), World(WorldFunction::Touching),
         "the open cells that share a side or a corner with a cell"),
-    function("next", "c, DIRECTION", &[CELL, LABEL], Always(CELL), World(Query::Next),
+    function("next", "c, DIRECTION", &[CELL, LABEL], Fixed(CELL), World(WorldFunction::Next),
         "the cell behind that side of a cell; on squares, also across a corner"),
-    function("ray", "c, DIRECTION", &[CELL, LABEL], Always(CELLS), World(Query::Ray),
+    function("ray", "c, DIRECTION", &[CELL, LABEL], Fixed(CELLS), World(WorldFunction::Ray),
         "the open cells that a walker would enter, going straight on from a cell"),
-    function("distance", "a, b", &[CELL, CELL], Always(NUMBER), World(Query::Distance),
+    function("distance", "a, b", &[CELL, CELL], Fixed(INT), World(WorldFunction::Distance),
         "the fewest steps between two cells if there were no walls, or -1"),
-    function("reflect", "mirror", &[TEXT], Always(TypeSet::NOTHING), World(Query::Reflect),
+    function("reflect", "mirror", &[STRING], Fixed(TypeSet::NOTHING), World(WorldFunction::Reflect),
         "turn as a ray does at the mirror \"/\" or \"\\\\\", on squares"),
-    function("swap", "a, b", &[CELL, CELL], Always(TypeSet::NOTHING), World(Query::Swap),
+    function("swap", "a, b", &[CELL, CELL], Fixed(TypeSet::NOTHING), World(WorldFunction::Swap),
         "exchange the labels and the marks of two cells"),
-    function("walker", "CELL, DIRECTION", &[CELL.union(TEXT), LABEL], Always(TypeSet::WALKER),
-        World(Query::Walker), "a new walker on a fresh walk; `with` moves it").optional(2),
+    function("walker", "CELL, DIRECTION", &[CELL.union(STRING), LABEL], Fixed(TypeSet::WALKER),
+        World(WorldFunction::Walker), "a new walker on a fresh walk; `with` moves it").optional(2),
 
     fact("trail", Fact::Trail, "the labels passed and the notes made"),
     fact("steps", Fact::Steps, "the steps of this walk; turns, bumps and falls are none"),
@@ -341,74 +344,74 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     fact("ways", Fact::Ways, "how many cheapest ways `explore` found to a goal"),
 
     fact("input", Fact::Input, "all of standard input"),
-    function("lines", "t", &[TEXT], Always(TEXTS), Pure(string_library::lines, Role::Splits),
+    function("lines", "t", &[STRING], Fixed(STRINGS), Pure(string_library::lines, Intrinsic::Splits),
         "the lines of a text that are not blank"),
-    function("paragraphs", "t", &[TEXT], Always(TEXTS), Pure(string_library::paragraphs, Role::Splits),
+    function("paragraphs", "t", &[STRING], Fixed(STRINGS), Pure(string_library::paragraphs, Intrinsic::Splits),
         "the parts between blank lines"),
-    function("words", "t", &[TEXT], Always(TEXTS), Pure(string_library::words, Role::Splits),
+    function("words", "t", &[STRING], Fixed(STRINGS), Pure(string_library::words, Intrinsic::Splits),
         "the parts between white space"),
-    function("chars", "t", &[TEXT], Always(TEXTS), Pure(string_library::chars, Role::Splits),
+    function("chars", "t", &[STRING], Fixed(STRINGS), Pure(string_library::chars, Intrinsic::Splits),
         "the characters of a text"),
-    function("split", "t, sep", &[TEXT, TEXT], Always(TEXTS), Pure(string_library::split, Role::Splits),
+    function("split", "t, sep", &[STRING, STRING], Fixed(STRINGS), Pure(string_library::split, Intrinsic::Splits),
         "the parts between separators"),
-    function("numbers", "t", &[TEXT], Always(TypeSet::list_of(NUMBER)),
-        Pure(numerals::numbers, Role::Splits), "the whole numbers in a text, with their minus signs"),
-    function("join", "xs, sep", &[SEQUENCE, TEXT], Always(TEXT), Pure(string_library::join, Role::Plain),
+    function("numbers", "t", &[STRING], Fixed(TypeSet::list_of(INT)),
+        Pure(numerals::numbers, Intrinsic::Splits), "the whole numbers in a text, with their minus signs"),
+    function("join", "xs, sep", &[SEQUENCE, STRING], Fixed(STRING), Pure(string_library::join, Intrinsic::None),
         "the items as they print, with `sep` between them if it is given").optional(1),
-    function("replace", "t, a, b", &[TEXT, TEXT, TEXT], Always(TEXT),
-        Pure(string_library::replace, Role::Plain), "a text with every `a` made `b`"),
-    function("lower", "t", &[TEXT], Always(TEXT), Pure(string_library::lower, Role::Plain),
+    function("replace", "t, a, b", &[STRING, STRING, STRING], Fixed(STRING),
+        Pure(string_library::replace, Intrinsic::None), "a text with every `a` made `b`"),
+    function("lower", "t", &[STRING], Fixed(STRING), Pure(string_library::lower, Intrinsic::None),
         "a text in lower case"),
-    function("upper", "t", &[TEXT], Always(TEXT), Pure(string_library::upper, Role::Plain),
+    function("upper", "t", &[STRING], Fixed(STRING), Pure(string_library::upper, Intrinsic::None),
         "a text in upper case"),
-    function("int", "t, base", &[LABEL, NUMBER], Always(NUMBER), Pure(numerals::int, Role::Int),
+    function("int", "t, base", &[LABEL, INT], Fixed(INT), Pure(numerals::int, Intrinsic::Int),
         "the whole number that a text is, in base 10 or in the base given").optional(1),
-    function("digits", "n, base, width", &[NUMBER, NUMBER, NUMBER], Always(TEXT),
-        Pure(numerals::digits, Role::Plain),
+    function("digits", "n, base, width", &[INT, INT, INT], Fixed(STRING),
+        Pure(numerals::digits, Intrinsic::None),
         "a number as text in a base from 2 to 36, padded with zeros to `width`").optional(2),
-    function("chunks", "xs, n", &[SEQUENCE, NUMBER], Gives::Pieces,
-        Pure(library::chunks, Role::Splits),
+    function("chunks", "xs, n", &[SEQUENCE, INT], ResultType::ListOfSlices,
+        Pure(library::chunks, Intrinsic::Splits),
         "a list or a text in pieces of n; the last may be shorter"),
-    function("reverse", "xs", &[SEQUENCE], Gives::Items, Pure(library::reverse, Role::Plain),
+    function("reverse", "xs", &[SEQUENCE], ResultType::ItemsOfArgument, Pure(library::reverse, Intrinsic::None),
         "a list or a text, backwards"),
-    function("sort", "xs", &[SEQUENCE], Gives::Items, Pure(library::sort, Role::Plain),
+    function("sort", "xs", &[SEQUENCE], ResultType::ItemsOfArgument, Pure(library::sort, Intrinsic::None),
         "a list or a text in order; equal items stay as they came"),
-    function("unique", "xs", &[SEQUENCE], Gives::Items, Pure(library::unique, Role::Plain),
+    function("unique", "xs", &[SEQUENCE], ResultType::ItemsOfArgument, Pure(library::unique, Intrinsic::None),
         "a list or a text with only the first of equal items"),
-    function("first", "xs, default", &[SEQUENCE, ANY], Gives::Item, Pure(library::first, Role::First),
+    function("first", "xs, default", &[SEQUENCE, ANY], ResultType::ItemOrDefault, Pure(library::first, Intrinsic::First),
         "the first item, key or character; if there is none, the default, or else an error").optional(1),
-    function("last", "xs", &[SEQUENCE], Gives::Item, Pure(library::last, Role::Plain),
+    function("last", "xs", &[SEQUENCE], ResultType::ItemOrDefault, Pure(library::last, Intrinsic::None),
         "the last item"),
-    function("index", "xs, x", &[SEQUENCE, ANY], Always(NUMBER), Pure(library::index, Role::Plain),
+    function("index", "xs, x", &[SEQUENCE, ANY], Fixed(INT), Pure(library::index, Intrinsic::None),
         "where x first is, or -1"),
-    function("len", "xs", &[SEQUENCE], Always(NUMBER), Pure(library::len, Role::Len),
+    function("len", "xs", &[SEQUENCE], Fixed(INT), Pure(library::len, Intrinsic::Len),
         "how many items, keys or characters there are"),
-    function("table", "default", &[ANY], Gives::Table, Pure(library::table, Role::Plain),
+    function("table", "default", &[ANY], ResultType::Table, Pure(library::table, Intrinsic::None),
         "an empty table; a missing key reads as the default, or else is an error").optional(1),
-    function("sum", "xs", &[LIST], Always(NUMBER), Pure(library::sum, Role::Sum),
+    function("sum", "xs", &[LIST], Fixed(INT), Pure(library::sum, Intrinsic::Sum),
         "the sum of some numbers"),
-    function("count", "xs", &[LIST], Always(NUMBER), Pure(library::count, Role::Count),
+    function("count", "xs", &[LIST], Fixed(INT), Pure(library::count, Intrinsic::Count),
         "how many of some conditions hold"),
-    function("any", "xs", &[LIST], Always(TRUTH), Pure(library::any, Role::Any),
+    function("any", "xs", &[LIST], Fixed(BOOL), Pure(library::any, Intrinsic::Any),
         "whether one of some conditions holds; it stops at the first that does"),
-    function("all", "xs", &[LIST], Always(TRUTH), Pure(library::all, Role::All),
+    function("all", "xs", &[LIST], Fixed(BOOL), Pure(library::all, Intrinsic::All),
         "whether all of some conditions hold; it stops at the first that does not"),
-    function("abs", "n", &[NUMBER], Always(NUMBER), Pure(library::abs, Role::Abs),
+    function("abs", "n", &[INT], Fixed(INT), Pure(library::abs, Intrinsic::Abs),
         "a number without its sign"),
-    function("sign", "n", &[NUMBER], Always(NUMBER), Pure(library::sign, Role::Sign),
+    function("sign", "n", &[INT], Fixed(INT), Pure(library::sign, Intrinsic::Sign),
         "-1, 0 or 1"),
-    function("min", "a, b, …", &[SEQUENCE], Gives::OneOf, Pure(library::min, Role::Min),
+    function("min", "a, b, …", &[SEQUENCE], ResultType::OneOfArguments, Pure(library::min, Intrinsic::Min),
         "the least of some values, or of one list"),
-    function("max", "a, b, …", &[SEQUENCE], Gives::OneOf, Pure(library::max, Role::Max),
+    function("max", "a, b, …", &[SEQUENCE], ResultType::OneOfArguments, Pure(library::max, Intrinsic::Max),
         "the greatest of some values, or of one list"),
 
     direction("north"), direction("northeast"), direction("east"), direction("southeast"),
     direction("south"), direction("southwest"), direction("west"), direction("northwest"),
-    Builtin { help: "the eight names of directions, clockwise from `north`", form: Form::Compass,
+    Builtin { help: "the eight names of directions, clockwise from `north`", kind: BuiltinKind::Compass,
         ..direction("compass") },
 ];
 
 /// `whole[(a..b)]`, and whether that holds b. No name calls it.
 #[rustfmt::skip]
-pub(super) static AT_RANGE: Builtin = function("", "", &[SEQUENCE, NUMBER, NUMBER, TRUTH], Always(ANY),
-    Pure(library::at_range, Role::Plain), "");
+pub(super) static AT_RANGE: Builtin = function("", "", &[SEQUENCE, INT, INT, BOOL], Fixed(ANY),
+    Pure(library::at_range, Intrinsic::None), "");

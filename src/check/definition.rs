@@ -12,7 +12,7 @@ use std::mem::discriminant;
 use std::rc::Rc;
 
 #[derive(Default)]
-pub(crate) struct Definition {
+pub(crate) struct WorldDefinition {
     pub name: Rc<str>,
     pub span: Span,
     /// The world that it is `like`, and where that is said.
@@ -21,24 +21,24 @@ pub(crate) struct Definition {
     pub captured: Vec<VariableId>,
     /// Which of those holds what the parent captured.
     pub parent_captured: Option<VariableId>,
-    pub items: Vec<Item>,
+    pub items: Vec<SettingItem>,
     /// An error was reported for it, so it is checked no further.
-    pub broken: bool,
+    pub has_errors: bool,
 }
 
 /// A line of a definition.
 #[derive(Clone)]
-pub(crate) struct Item {
+pub(crate) struct SettingItem {
     /// Nothing for a `let`, a `for` or an `if`, which say what they say only when they run.
     pub setting: Option<Setting>,
     pub span: Span,
     pub owner: WorldId,
-    pub values: Values,
+    pub values: SettingValues,
 }
 
 #[derive(Clone)]
-pub(crate) enum Values {
-    Known(Rc<[(Value, Span)]>),
+pub(crate) enum SettingValues {
+    Constant(Rc<[(Value, Span)]>),
     /// Running this hands over the setting with its values.
     Computed(BodyId),
 }
@@ -72,7 +72,7 @@ pub(crate) enum Setting {
     Key {
         body: BodyId,
         counted: bool,
-        means: Option<Command>,
+        equivalent_command: Option<Command>,
     },
     Arrows {
         counted: bool,
@@ -140,13 +140,13 @@ impl Setting {
     }
 
     /// Whether it is needed before there is a map to look at.
-    pub fn is_early(self) -> bool {
+    pub fn is_needed_for_map(self) -> bool {
         let is_about_gaps = matches!(self, Setting::Edge(_) | Setting::Floor | Setting::Rectangle);
         self.is_shape() || self.is_tiling() || is_about_gaps
     }
 
     /// Whether a world may say it more than once. Such settings are inherited one by one.
-    fn repeats(self) -> bool {
+    fn is_repeatable(self) -> bool {
         matches!(
             self,
             Setting::Wall
@@ -165,7 +165,7 @@ impl Setting {
     }
 
     /// Whether both say the same thing in two ways.
-    fn rivals(self, other: Setting) -> bool {
+    fn is_alternative_to(self, other: Setting) -> bool {
         let has_regular = [self, other].contains(&Setting::Regular);
         self.is_shape() && other.is_shape() || self.is_tiling() && other.is_tiling() && has_regular
     }
@@ -173,7 +173,8 @@ impl Setting {
     /// Whether one world cannot say both. Beside a `maze`, a `size` only counts its cells.
     fn contradicts(self, other: Setting) -> bool {
         let both = [self, other];
-        self.rivals(other) && !(both.contains(&Setting::Maze) && both.contains(&Setting::Size))
+        self.is_alternative_to(other)
+            && !(both.contains(&Setting::Maze) && both.contains(&Setting::Size))
     }
 
     /// Keys, nodes and seams are replaced later, once it is known what they name.
@@ -188,13 +189,13 @@ impl Setting {
                 true
             }
             (Setting::Map | Setting::Maze, Setting::Labels) => true,
-            _ => self.rivals(inherited) || self.is_same(inherited),
+            _ => self.is_alternative_to(inherited) || self.is_same(inherited),
         }
     }
 }
 
 /// The first item of each kind among those of one world.
-fn firsts(own: &[Item]) -> Vec<(Setting, Span)> {
+fn first_of_each_kind(own: &[SettingItem]) -> Vec<(Setting, Span)> {
     let mut firsts: Vec<(Setting, Span)> = Vec::new();
     for item in own {
         if let Some(setting) = item.setting
@@ -207,7 +208,7 @@ fn firsts(own: &[Item]) -> Vec<(Setting, Span)> {
 }
 
 /// The errors of a world that says something twice.
-pub(crate) fn contradictions(own: &[Item]) -> Vec<Problem> {
+pub(crate) fn contradictions(own: &[SettingItem]) -> Vec<Problem> {
     let keyword = |setting: Setting, span: Span| span.prefix(setting.keyword().text().len() as u32);
     let mut firsts: Vec<(Setting, Span)> = Vec::new();
     let mut problems = Vec::new();
@@ -219,7 +220,7 @@ pub(crate) fn contradictions(own: &[Item]) -> Vec<Problem> {
         let same = firsts.iter().find(|(first, _)| first.is_same(setting));
         let rival = firsts.iter().find(|(first, _)| first.contradicts(setting));
         match (same, rival) {
-            (Some(_), _) if setting.repeats() => {}
+            (Some(_), _) if setting.is_repeatable() => {}
             (Some(&(_, first)), _) => {
                 let what = if let Setting::Rule(..) = setting {
                     "this rule".into()
@@ -227,12 +228,13 @@ pub(crate) fn contradictions(own: &[Item]) -> Vec<Problem> {
                     format!("`{}`", setting.keyword())
                 };
                 problems.push(
-                    super::problem::said_twice(at, what).with_label(first, "first said here"),
+                    super::problem::duplicate_setting(at, what)
+                        .with_label(first, "first said here"),
                 );
             }
             (None, Some(&(rival, first))) => {
                 problems.push(
-                    super::problem::two_shapes(at, setting.keyword(), rival.keyword())
+                    super::problem::conflicting_settings(at, setting.keyword(), rival.keyword())
                         .with_label(first, "the first shape"),
                 );
             }
@@ -243,28 +245,29 @@ pub(crate) fn contradictions(own: &[Item]) -> Vec<Problem> {
 }
 
 /// Drops each item that a younger world says again. The oldest world comes first.
-pub(crate) fn inherit(items: &[Item]) -> Vec<Item> {
+pub(crate) fn inherit(items: &[SettingItem]) -> Vec<SettingItem> {
     // What the younger worlds say, each kind once, and whether beside a new shape.
-    let mut said: Vec<(Setting, bool)> = Vec::new();
+    let mut overrides: Vec<(Setting, bool)> = Vec::new();
     let mut kept = Vec::new();
     for own in items.chunk_by(|a, b| a.owner == b.owner).rev() {
-        let is_replaced = |item: &Item| {
+        let is_replaced = |item: &SettingItem| {
             item.setting.is_some_and(|inherited| {
-                said.iter()
+                overrides
+                    .iter()
                     .any(|&(setting, is_reshaped)| setting.replaces(inherited, is_reshaped))
             })
         };
         kept.extend(own.iter().rev().filter(|item| !is_replaced(item)).cloned());
-        let firsts = firsts(own);
+        let firsts = first_of_each_kind(own);
         let is_reshaped = firsts
             .iter()
             .any(|(setting, _)| matches!(setting, Setting::Map | Setting::Maze | Setting::Size));
         for (setting, _) in firsts {
-            if !said
+            if !overrides
                 .iter()
                 .any(|known| known.0.is_same(setting) && known.1 == is_reshaped)
             {
-                said.push((setting, is_reshaped));
+                overrides.push((setting, is_reshaped));
             }
         }
     }

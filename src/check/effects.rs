@@ -1,8 +1,8 @@
 //! What a piece of code can read and change. A run keeps only the facts that are read, and a short
 //! cut applies only where nothing would be lost. Each effect comes from one exhaustive match.
 
-use super::builtins::Query;
-use super::fields::Property;
+use super::builtins::WorldFunction;
+use super::fields::CellProperty;
 use super::tree::{Block, Child, Expr, ExprKind, Statement, StatementKind, Target};
 use super::{BodyId, FunctionId, Storage, Variable, VariableId, WorldId};
 use crate::syntax::ast::Motion;
@@ -23,11 +23,11 @@ bitflags::bitflags! {
         const OTHER = 1 << 6;
 
         /// Reads which side is faced.
-        const FACING = 1 << 7;
+        const READ_FACING = 1 << 7;
         /// Reads anything else of where the walker is.
-        const LOOK = 1 << 8;
+        const READ_POSE = 1 << 8;
         /// Reads cells, or what is written on them.
-        const ATLAS = 1 << 9;
+        const READ_MAP = 1 << 9;
         const INPUT = 1 << 10;
         const STEPS = 1 << 11;
         const TRAIL = 1 << 12;
@@ -37,17 +37,17 @@ bitflags::bitflags! {
         /// Reads what a search found: the cells, their costs, the way, or all cheapest ways.
         const REACHED = 1 << 16;
         const COSTS = 1 << 17;
-        const WAY = 1 << 18;
-        const WAYS = 1 << 19;
+        const PATH = 1 << 18;
+        const ALL_PATHS = 1 << 19;
         /// Gives a cell a label, so that even a blank world can have a trail.
         const RELABEL = 1 << 20;
         /// Reads the cost of a walk.
-        const PAID = 1 << 21;
+        const READ_COST = 1 << 21;
 
         /// These three come with `OTHER`. Changes a label, a mark or a wall.
-        const WRITE = 1 << 22;
+        const WRITE_MAP = 1 << 22;
         /// Begins a walk, and so sets off its rules.
-        const BEGIN = 1 << 23;
+        const START_WALK = 1 << 23;
         /// Does what no cell, variable or walker shows: selects a world, or offers a state.
         const HIDDEN = 1 << 24;
     }
@@ -57,50 +57,50 @@ impl Effects {
     /// What the end of a walk can cut short.
     pub const WALKING: Effects = Self::TURN.union(Self::MOVE).union(Self::STOP);
     /// What leaves something changed. So can the answer of a world.
-    pub const CHANGING: Effects = Self::WALKING
+    pub const MUTATING: Effects = Self::WALKING
         .union(Self::NOTE)
         .union(Self::ASSIGN)
         .union(Self::OTHER);
     /// A round that does no more than this does the same in every period of a tiling.
-    pub const BLIND: Effects = Self::WALKING
-        .union(Self::FACING)
+    pub const POSITION_INDEPENDENT: Effects = Self::WALKING
+        .union(Self::READ_FACING)
         .union(Self::ROUTE)
         .union(Self::INPUT)
         .union(Self::NOTE);
     /// Code that does no more than this is a function of the pose.
-    pub const OF_A_POSE: Effects = Self::BLIND
-        .union(Self::LOOK)
-        .union(Self::ATLAS)
-        .union(Self::PAID);
+    pub const POSE_FUNCTION: Effects = Self::POSITION_INDEPENDENT
+        .union(Self::READ_POSE)
+        .union(Self::READ_MAP)
+        .union(Self::READ_COST);
     /// A round with one of these may differ from another that began in the same state.
     pub const UNREPEATABLE: Effects = Self::STEPS
         .union(Self::TRAIL)
         .union(Self::VISITS)
         .union(Self::ANSWER)
         .union(Self::HIDDEN);
-    pub const OF_A_SEARCH: Effects = Self::REACHED
+    pub const SEARCH_RESULTS: Effects = Self::REACHED
         .union(Self::COSTS)
-        .union(Self::WAY)
-        .union(Self::WAYS);
+        .union(Self::PATH)
+        .union(Self::ALL_PATHS);
     /// The facts that cannot be read inside a search.
-    pub const OF_A_WALK: Effects = Self::STEPS
+    pub const WALK_FACTS: Effects = Self::STEPS
         .union(Self::TRAIL)
         .union(Self::VISITS)
         .union(Self::ANSWER)
-        .union(Self::WAY)
-        .union(Self::WAYS);
+        .union(Self::PATH)
+        .union(Self::ALL_PATHS);
 }
 
 /// What some code does itself, and what it sets off.
 #[derive(Clone, Default)]
-pub(crate) struct Summary {
+pub(crate) struct EffectSummary {
     pub effects: Effects,
     /// Top-level variables.
     pub reads: Vec<VariableId>,
     /// Any variables from outside it.
     pub assigns: Vec<VariableId>,
     /// It has a setting.
-    pub sets: bool,
+    pub has_settings: bool,
     pub calls: Vec<FunctionId>,
     pub worlds: Vec<WorldId>,
     /// Keys, rules and answers that it hands to a world.
@@ -110,48 +110,48 @@ pub(crate) struct Summary {
     pub call_count: usize,
 }
 
-struct Summariser<'p> {
+struct EffectCollector<'p> {
     variables: &'p [Variable],
     /// Variables that do not outlive the code.
-    own: FxHashSet<VariableId>,
-    summary: Summary,
+    locals: FxHashSet<VariableId>,
+    summary: EffectSummary,
 }
 
-impl Summary {
+impl EffectSummary {
     /// `own` are variables that are bound for the code alone.
-    pub fn of(block: &Block, own: &[VariableId], variables: &[Variable]) -> Summary {
-        Summary::of_statements(&block.statements, &[own, &block.locals].concat(), variables)
+    pub fn of(block: &Block, own: &[VariableId], variables: &[Variable]) -> EffectSummary {
+        EffectSummary::of_statements(&block.statements, &[own, &block.locals].concat(), variables)
     }
 
     pub(super) fn of_statements(
         statements: &[Statement],
         own: &[VariableId],
         variables: &[Variable],
-    ) -> Summary {
-        let mut summariser = Summariser::new(own, variables);
+    ) -> EffectSummary {
+        let mut collector = EffectCollector::new(own, variables);
         statements
             .iter()
-            .for_each(|statement| summariser.statement(statement));
-        summariser.finish()
+            .for_each(|statement| collector.statement(statement));
+        collector.finish()
     }
 
-    pub fn of_expression(expr: &Expr, variables: &[Variable]) -> Summary {
-        let mut summariser = Summariser::new(&[], variables);
-        summariser.expression(expr);
-        summariser.finish()
+    pub fn of_expression(expr: &Expr, variables: &[Variable]) -> EffectSummary {
+        let mut collector = EffectCollector::new(&[], variables);
+        collector.expression(expr);
+        collector.finish()
     }
 }
 
-impl<'p> Summariser<'p> {
-    fn new(own: &[VariableId], variables: &'p [Variable]) -> Summariser<'p> {
-        Summariser {
+impl<'p> EffectCollector<'p> {
+    fn new(own: &[VariableId], variables: &'p [Variable]) -> EffectCollector<'p> {
+        EffectCollector {
             variables,
-            own: own.iter().copied().collect(),
-            summary: Summary::default(),
+            locals: own.iter().copied().collect(),
+            summary: EffectSummary::default(),
         }
     }
 
-    fn finish(self) -> Summary {
+    fn finish(self) -> EffectSummary {
         let mut summary = self.summary;
         summary.reads.sort_unstable();
         summary.reads.dedup();
@@ -168,7 +168,7 @@ impl<'p> Summariser<'p> {
             match child {
                 Child::Expr(expr) => self.expression(expr),
                 Child::Block(block) => {
-                    self.own.extend(&block.locals);
+                    self.locals.extend(&block.locals);
                     block
                         .statements
                         .iter()
@@ -179,7 +179,7 @@ impl<'p> Summariser<'p> {
     }
 
     fn assigning(&mut self, variable: Option<VariableId>) -> Effects {
-        let Some(variable) = variable.filter(|variable| !self.own.contains(variable)) else {
+        let Some(variable) = variable.filter(|variable| !self.locals.contains(variable)) else {
             return Effects::empty();
         };
         self.summary.assigns.push(variable);
@@ -196,11 +196,11 @@ impl<'p> Summariser<'p> {
             Kind::Move(Motion::Forward | Motion::Back, ..) => Effects::MOVE,
             Kind::Follow { in_key: true, .. } => Effects::MOVE | Effects::TURN,
             Kind::Follow { in_key: false, .. } => Effects::MOVE | Effects::TURN | Effects::ROUTE,
-            Kind::Jump(_) => Effects::MOVE | Effects::ATLAS,
+            Kind::Jump(_) => Effects::MOVE | Effects::READ_MAP,
             Kind::Stop => Effects::STOP,
             Kind::Note(_) => Effects::NOTE,
             Kind::For(variable, ..) => {
-                self.own.extend(variable);
+                self.locals.extend(variable);
                 Effects::empty()
             }
             Kind::Assign(target, ..) => match &**target {
@@ -209,36 +209,38 @@ impl<'p> Summariser<'p> {
                     self.assigning(Some(*variable))
                 }
                 Target::Item(variable, _) => self.assigning(variable.variable()),
-                Target::Field(_, field) if field.of_cell == Some(Property::Label) => {
-                    Effects::OTHER | Effects::WRITE | Effects::RELABEL
+                Target::Field(_, field) if field.of_cell == Some(CellProperty::Label) => {
+                    Effects::OTHER | Effects::WRITE_MAP | Effects::RELABEL
                 }
-                Target::Field(..) => Effects::OTHER | Effects::WRITE,
+                Target::Field(..) => Effects::OTHER | Effects::WRITE_MAP,
             },
-            Kind::Select(world, _) => {
+            Kind::SelectWorld(world, _) => {
                 self.summary.worlds.push(*world);
                 Effects::OTHER | Effects::HIDDEN
             }
-            Kind::Set(setting, _) => {
-                self.summary.sets = true;
+            Kind::Setting(setting, _) => {
+                self.summary.has_settings = true;
                 self.summary.handlers.extend(setting.handler());
                 Effects::empty()
             }
             Kind::Show => Effects::PICTURE | Effects::OTHER,
             Kind::With(..) | Kind::Print(_) | Kind::Pay(_) => Effects::OTHER,
-            Kind::Define(..) | Kind::Offer(_) | Kind::Invalid => Effects::OTHER | Effects::HIDDEN,
-            Kind::Walk(..) => Effects::OTHER | Effects::BEGIN,
+            Kind::DefineFunction(..) | Kind::SearchMove(_) | Kind::Invalid => {
+                Effects::OTHER | Effects::HIDDEN
+            }
+            Kind::Walk(..) => Effects::OTHER | Effects::START_WALK,
             Kind::Explore(explore) => {
                 let carried = explore
                     .carried
                     .iter()
                     .map(|read| self.assigning(read.variable()));
-                carried.collect::<Effects>() | Effects::OTHER | Effects::BEGIN
+                carried.collect::<Effects>() | Effects::OTHER | Effects::START_WALK
             }
             Kind::Repeat(..)
             | Kind::While(..)
             | Kind::If(..)
             | Kind::Block(_)
-            | Kind::Decided
+            | Kind::EarlyExit
             | Kind::Unpack(..)
             | Kind::Evaluate(_) => Effects::empty(),
             Kind::Break | Kind::Return(_) => Effects::empty(),
@@ -273,21 +275,28 @@ impl<'p> Summariser<'p> {
                 self.summary.call_count += 1;
                 Effects::empty()
             }
-            Kind::Fact(fact) => fact.nature().1,
-            Kind::Field(owner, field) => field.nature(owner.kinds()).1,
-            Kind::Builtin(builtin, _) => match builtin.query() {
+            Kind::Fact(fact) => fact.type_and_effects().1,
+            Kind::Field(owner, field) => field.type_and_effects(owner.types()).1,
+            Kind::Builtin(builtin, _) => match builtin.world_function() {
                 None => Effects::empty(),
-                Some(Query::Beside) => Effects::LOOK,
-                Some(Query::Reflect) => Effects::TURN,
-                Some(Query::Swap) => Effects::OTHER | Effects::WRITE | Effects::RELABEL,
-                Some(Query::FindAll | Query::Ray) => Effects::ATLAS,
-                Some(Query::Walker) => Effects::OTHER | Effects::BEGIN,
-                Some(Query::Cell | Query::Point | Query::Find | Query::Row | Query::Column) => {
-                    Effects::ATLAS
-                }
-                Some(Query::Around | Query::Touching | Query::Next | Query::Distance) => {
-                    Effects::ATLAS
-                }
+                Some(WorldFunction::Beside) => Effects::READ_POSE,
+                Some(WorldFunction::Reflect) => Effects::TURN,
+                Some(WorldFunction::Swap) => Effects::OTHER | Effects::WRITE_MAP | Effects::RELABEL,
+                Some(WorldFunction::FindAll | WorldFunction::Ray) => Effects::READ_MAP,
+                Some(WorldFunction::Walker) => Effects::OTHER | Effects::START_WALK,
+                Some(
+                    WorldFunction::Cell
+                    | WorldFunction::Point
+                    | WorldFunction::Find
+                    | WorldFunction::Row
+                    | WorldFunction::Column,
+                ) => Effects::READ_MAP,
+                Some(
+                    WorldFunction::Around
+                    | WorldFunction::Touching
+                    | WorldFunction::Next
+                    | WorldFunction::Distance,
+                ) => Effects::READ_MAP,
             },
             Kind::Invalid => Effects::OTHER,
             Kind::Constant(_)
@@ -295,14 +304,14 @@ impl<'p> Summariser<'p> {
             | Kind::Slice(..)
             | Kind::Range(..)
             | Kind::List(_)
-            | Kind::Template(_) => Effects::empty(),
+            | Kind::Interpolated(_) => Effects::empty(),
             Kind::Negate(_)
             | Kind::Not(_)
             | Kind::Chain(..)
             | Kind::Compare(..)
             | Kind::Contains(..)
             | Kind::Logic(..) => Effects::empty(),
-            Kind::If(..) | Kind::Expect(..) | Kind::Count(_) | Kind::Comprehension(..) => {
+            Kind::If(..) | Kind::TypeCheck(..) | Kind::BoolToInt(_) | Kind::Comprehension(..) => {
                 Effects::empty()
             }
         };

@@ -5,7 +5,7 @@ use super::builtins::Fact;
 use crate::value::TypeSet;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Property {
+pub(crate) enum CellProperty {
     Open,
     Wall,
     Mark,
@@ -25,32 +25,32 @@ pub(crate) enum Property {
 pub(crate) struct Field {
     pub name: &'static str,
     pub help: &'static str,
-    pub of_cell: Option<Property>,
+    pub of_cell: Option<CellProperty>,
     pub of_walker: Option<Fact>,
 }
 
-impl Property {
+impl CellProperty {
     pub fn name(self) -> &'static str {
         let field = FIELDS.iter().find(|field| field.of_cell == Some(self));
         field.map_or("", |field| field.name)
     }
 
     /// Its kind, and what reading it needs.
-    pub fn nature(self) -> (TypeSet, Effects) {
+    pub fn type_and_effects(self) -> (TypeSet, Effects) {
         match self {
-            Property::Open | Property::Wall => (TypeSet::BOOL, Effects::ATLAS),
-            Property::Visited => (TypeSet::BOOL, Effects::VISITS),
-            Property::First => (TypeSet::INT, Effects::VISITS),
-            Property::Label => (TypeSet::STRING, Effects::ATLAS),
-            Property::Cost => (TypeSet::INT, Effects::COSTS),
-            Property::Best => (TypeSet::BOOL, Effects::WAYS),
-            Property::Mark
-            | Property::Row
-            | Property::Col
-            | Property::X
-            | Property::Y
-            | Property::Sides
-            | Property::Tile => (TypeSet::INT, Effects::ATLAS),
+            CellProperty::Open | CellProperty::Wall => (TypeSet::BOOL, Effects::READ_MAP),
+            CellProperty::Visited => (TypeSet::BOOL, Effects::VISITS),
+            CellProperty::First => (TypeSet::INT, Effects::VISITS),
+            CellProperty::Label => (TypeSet::STRING, Effects::READ_MAP),
+            CellProperty::Cost => (TypeSet::INT, Effects::COSTS),
+            CellProperty::Best => (TypeSet::BOOL, Effects::ALL_PATHS),
+            CellProperty::Mark
+            | CellProperty::Row
+            | CellProperty::Col
+            | CellProperty::X
+            | CellProperty::Y
+            | CellProperty::Sides
+            | CellProperty::Tile => (TypeSet::INT, Effects::READ_MAP),
         }
     }
 }
@@ -59,7 +59,7 @@ impl Field {
     pub fn is_assignable(&self) -> bool {
         matches!(
             self.of_cell,
-            Some(Property::Mark | Property::Wall | Property::Label)
+            Some(CellProperty::Mark | CellProperty::Wall | CellProperty::Label)
         )
     }
 
@@ -72,20 +72,20 @@ impl Field {
     }
 
     /// Its kind, and what reading it needs, for an owner of these kinds.
-    pub fn nature(&self, owner: TypeSet) -> (TypeSet, Effects) {
+    pub fn type_and_effects(&self, owner: TypeSet) -> (TypeSet, Effects) {
         let mut nature = (TypeSet::empty(), Effects::empty());
         if let Some(property) = self.of_cell
             && owner.contains(TypeSet::CELL)
         {
-            nature = property.nature();
+            nature = property.type_and_effects();
         }
         if let Some(fact) = self.of_walker
             && owner.contains(TypeSet::WALKER)
         {
             // The walker may be the current one.
             nature = (
-                nature.0 | fact.nature().0,
-                nature.1 | fact.nature().1 | Effects::LOOK,
+                nature.0 | fact.type_and_effects().0,
+                nature.1 | fact.type_and_effects().1 | Effects::READ_POSE,
             );
         }
         nature
@@ -96,7 +96,7 @@ pub(crate) fn field(name: &str) -> Option<&'static Field> {
     FIELDS.iter().find(|field| field.name == name)
 }
 
-const fn of_cell(name: &'static str, property: Property, help: &'static str) -> Field {
+const fn of_cell(name: &'static str, property: CellProperty, help: &'static str) -> Field {
     Field {
         name,
         help,
@@ -105,7 +105,12 @@ const fn of_cell(name: &'static str, property: Property, help: &'static str) -> 
     }
 }
 
-const fn of_both(name: &'static str, property: Property, fact: Fact, help: &'static str) -> Field {
+const fn of_both(
+    name: &'static str,
+    property: CellProperty,
+    fact: Fact,
+    help: &'static str,
+) -> Field {
     Field {
         name,
         help,
@@ -125,23 +130,23 @@ const fn of_walker(name: &'static str, fact: Fact) -> Field {
 
 #[rustfmt::skip]
 pub(crate) static FIELDS: &[Field] = &[
-    of_cell("open", Property::Open, "whether the cell is there and is no wall"),
-    of_cell("wall", Property::Wall, "whether the cell is a wall; it can be assigned"),
-    of_both("mark", Property::Mark, Fact::Mark,
+    of_cell("open", CellProperty::Open, "whether the cell is there and is no wall"),
+    of_cell("wall", CellProperty::Wall, "whether the cell is a wall; it can be assigned"),
+    of_both("mark", CellProperty::Mark, Fact::Mark,
         "a number on a cell or a walker, 0 at first; it can be assigned"),
-    of_both("visited", Property::Visited, Fact::Visited,
+    of_both("visited", CellProperty::Visited, Fact::Visited,
         "whether this walk has been on the cell; of a walker, the cells of its walk"),
-    of_cell("first", Property::First, "the step of this walk's first visit, or -1"),
-    of_cell("label", Property::Label, "the cell's text on the map; it can be assigned"),
-    of_cell("row", Property::Row, "the row, from 0 at the top"),
-    of_cell("col", Property::Col, "the column, from 0 at the left"),
-    of_cell("x", Property::X, "the first coordinate; on squares, the column"),
-    of_cell("y", Property::Y, "the second coordinate; on squares, minus the row"),
-    of_cell("sides", Property::Sides, "how many sides the cell has"),
-    of_cell("tile", Property::Tile, "which tile of its period the cell is, from 0"),
-    of_both("cost", Property::Cost, Fact::Cost,
+    of_cell("first", CellProperty::First, "the step of this walk's first visit, or -1"),
+    of_cell("label", CellProperty::Label, "the cell's text on the map; it can be assigned"),
+    of_cell("row", CellProperty::Row, "the row, from 0 at the top"),
+    of_cell("col", CellProperty::Col, "the column, from 0 at the left"),
+    of_cell("x", CellProperty::X, "the first coordinate; on squares, the column"),
+    of_cell("y", CellProperty::Y, "the second coordinate; on squares, minus the row"),
+    of_cell("sides", CellProperty::Sides, "how many sides the cell has"),
+    of_cell("tile", CellProperty::Tile, "which tile of its period the cell is, from 0"),
+    of_both("cost", CellProperty::Cost, Fact::Cost,
         "the least cost at which `explore` reached the cell, or -1; of a walker, its `cost`"),
-    of_cell("best", Property::Best, "whether the cell lies on a cheapest way to a goal"),
+    of_cell("best", CellProperty::Best, "whether the cell lies on a cheapest way to a goal"),
     Field { help: "whether the walk of a walker has ended", ..of_walker("ended", Fact::Ended) },
     of_walker("here", Fact::Here), of_walker("ahead", Fact::Ahead),
     of_walker("behind", Fact::Behind), of_walker("facing", Fact::Facing),

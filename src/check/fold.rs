@@ -12,36 +12,36 @@ use crate::world::{CellId, Side, SideOf};
 use std::cmp::Ordering;
 
 /// The work that may go into one operation before the run.
-const MOST_WORK: u64 = 64;
-const MOST_BYTES: usize = 16 << 10;
+const MAX_WORK: u64 = 64;
+const MAX_BYTES: usize = 16 << 10;
 
 /// The surroundings of a constant: no world, and a small budget.
 #[derive(Default)]
-pub(super) struct Folder {
+pub(super) struct ConstantEnvironment {
     spent: u64,
     /// The operation needs a run: it is too large.
     gave_up: bool,
 }
 
-impl Folder {
+impl ConstantEnvironment {
     fn give_up(&mut self) -> Fallible {
         self.gave_up = true;
-        Err(problem::too_much_memory(None, MOST_BYTES))
+        Err(problem::too_much_memory(None, MAX_BYTES))
     }
 }
 
-impl Environment for Folder {
+impl Environment for ConstantEnvironment {
     fn charge(&mut self, work: u64, _: Span) -> Fallible {
         self.spent = self.spent.saturating_add(work);
-        if self.spent > MOST_WORK {
+        if self.spent > MAX_WORK {
             self.give_up()
         } else {
             Ok(())
         }
     }
 
-    fn check_memory(&mut self, _: usize, in_all: usize, _: Span) -> Fallible {
-        if in_all > MOST_BYTES {
+    fn check_memory(&mut self, _: usize, total: usize, _: Span) -> Fallible {
+        if total > MAX_BYTES {
             self.give_up()
         } else {
             Ok(())
@@ -85,12 +85,12 @@ impl Environment for Folder {
 pub(super) fn describe(expr: &Expr) -> String {
     match expr.constant() {
         Some(value) => OpContext {
-            env: &mut Folder::default(),
+            env: &mut ConstantEnvironment::default(),
             epoch: Epoch::FIRST,
             at: expr.span,
         }
         .describe(value),
-        None => expr.kinds().describe(),
+        None => expr.types().describe(),
     }
 }
 
@@ -110,16 +110,16 @@ pub(crate) fn compare(
 
 /// The value or the error of `expr`, if that is known before the run.
 pub(super) fn fold(expr: &Expr) -> Option<Fallible<Value>> {
-    let mut folder = Folder::default();
+    let mut env = ConstantEnvironment::default();
     let folded = evaluate(
         &expr.kind,
         &mut OpContext {
-            env: &mut folder,
+            env: &mut env,
             epoch: Epoch::FIRST,
             at: expr.span,
         },
     )?;
-    if folder.gave_up { None } else { Some(folded) }
+    if env.gave_up { None } else { Some(folded) }
 }
 
 fn constants(exprs: &[Expr]) -> Option<Vec<Value>> {
@@ -154,7 +154,7 @@ fn evaluate(expr: &ExprKind, site: &mut OpContext) -> Option<Fallible<Value>> {
             Implementation::Pure(function, _) => function(site, &constants(arguments)?),
             Implementation::World(_) => return None,
         },
-        ExprKind::Template(parts) => {
+        ExprKind::Interpolated(parts) => {
             let mut text = String::new();
             constants(parts)?
                 .iter()
@@ -173,13 +173,13 @@ fn evaluate(expr: &ExprKind, site: &mut OpContext) -> Option<Fallible<Value>> {
             }
             Ok(result)
         }
-        ExprKind::Logic(decisive, operands) => {
+        ExprKind::Logic(short_circuit_on, operands) => {
             for operand in operands {
-                if (number(operand)? != 0) == *decisive {
-                    return Some(Ok(Value::from(*decisive)));
+                if (number(operand)? != 0) == *short_circuit_on {
+                    return Some(Ok(Value::from(*short_circuit_on)));
                 }
             }
-            Ok(Value::from(!decisive))
+            Ok(Value::from(!short_circuit_on))
         }
         ExprKind::If(arms, otherwise) => {
             for (test, then) in arms {

@@ -1,8 +1,8 @@
 //! The kinds that each variable and expression can have in any run. They never refuse a script;
 //! they let the evaluator keep numbers, conditions and cells unboxed.
 
-use super::builtins::Gives;
-use super::shape::Shape;
+use super::builtins::ResultType;
+use super::inferred_type::InferredType;
 use super::tree::{Block, Body, Child, Expr, ExprKind, Statement, StatementKind, Target};
 use super::{FunctionId, Program, VariableId};
 use crate::syntax::ast::Arithmetic;
@@ -10,36 +10,36 @@ use crate::value::{TypeSet, Value};
 use std::collections::VecDeque;
 
 /// Where a value comes from that an expression does not make itself.
-enum Provenance {
+enum ValueSource {
     Variable(VariableId),
     Result(FunctionId),
 }
 
-fn arithmetic_shape(a: &Shape, operator: Arithmetic, b: &Shape) -> Shape {
-    let alike = |kinds| a.narrowed(b.own() & kinds);
-    let is_collection = b.own().intersects(TypeSet::COLLECTION);
-    let list = || a.narrowed(TypeSet::LIST).rearranged();
+fn arithmetic_type(a: &InferredType, operator: Arithmetic, b: &InferredType) -> InferredType {
+    let alike = |types| a.narrow_to(b.outer() & types);
+    let is_collection = b.outer().intersects(TypeSet::COLLECTION);
+    let list = || a.narrow_to(TypeSet::LIST).rearranged();
     match operator {
-        Arithmetic::Add if a.own().contains(TypeSet::LIST) && is_collection => {
-            let more = b.narrowed(TypeSet::COLLECTION).rearranged();
-            alike(TypeSet::DIRECTION).or(&list()).or(&more)
+        Arithmetic::Add if a.outer().contains(TypeSet::LIST) && is_collection => {
+            let more = b.narrow_to(TypeSet::COLLECTION).rearranged();
+            alike(TypeSet::DIRECTION).union(&list()).union(&more)
         }
         Arithmetic::Add => alike(TypeSet::DIRECTION),
         Arithmetic::Subtract if is_collection => alike(TypeSet::INT)
-            .or(&list())
-            .or(&a.narrowed(TypeSet::TABLE)),
-        Arithmetic::Multiply => a.narrowed(TypeSet::DIRECTION).or(&list()),
+            .union(&list())
+            .union(&a.narrow_to(TypeSet::TABLE)),
+        Arithmetic::Multiply => a.narrow_to(TypeSet::DIRECTION).union(&list()),
         Arithmetic::Subtract | Arithmetic::Divide | Arithmetic::Remainder => alike(TypeSet::INT),
     }
 }
 
-pub(crate) fn arithmetic_kinds(a: TypeSet, operator: Arithmetic, b: TypeSet) -> TypeSet {
-    arithmetic_shape(&a.into(), operator, &b.into()).kinds()
+pub(crate) fn arithmetic_types(a: TypeSet, operator: Arithmetic, b: TypeSet) -> TypeSet {
+    arithmetic_type(&a.into(), operator, &b.into()).types()
 }
 
-fn known_place(index: &Expr) -> Option<usize> {
+fn constant_index(index: &Expr) -> Option<usize> {
     match index.constant()? {
-        &Value::Int(place) => place.try_into().ok(),
+        &Value::Int(position) => position.try_into().ok(),
         _ => None,
     }
 }
@@ -52,54 +52,62 @@ fn operands<'t>(children: Vec<Child<'t>>) -> impl Iterator<Item = &'t Expr> {
 }
 
 /// The kinds of an expression by what it shows itself, with each variable and call taken for anything.
-pub(super) fn evident_kinds(expr: &ExprKind) -> TypeSet {
-    let operands = operands(expr.children()).map(|operand| operand.kinds().into());
-    shape_of(expr, operands.collect(), &mut |_| TypeSet::ANY.into()).kinds()
+pub(super) fn apparent_types(expr: &ExprKind) -> TypeSet {
+    let operands = operands(expr.children()).map(|operand| operand.types().into());
+    type_of(expr, operands.collect(), &mut |_| TypeSet::ANY.into()).types()
 }
 
 /// The shape of an expression, from those of its `operands`.
-fn shape_of(
+fn type_of(
     expr: &ExprKind,
-    operands: Vec<Shape>,
-    origin: &mut dyn FnMut(Provenance) -> Shape,
-) -> Shape {
-    let all_from = |first: usize| operands.iter().skip(first).cloned().collect::<Shape>();
+    operands: Vec<InferredType>,
+    source_type: &mut dyn FnMut(ValueSource) -> InferredType,
+) -> InferredType {
+    let all_from = |first: usize| {
+        operands
+            .iter()
+            .skip(first)
+            .cloned()
+            .collect::<InferredType>()
+    };
     match expr {
-        ExprKind::Constant(value) => Shape::of_constant(value),
+        ExprKind::Constant(value) => InferredType::of_constant(value),
         ExprKind::Variable(variable) | ExprKind::Comprehension(_, variable) => {
-            origin(Provenance::Variable(*variable))
+            source_type(ValueSource::Variable(*variable))
         }
         ExprKind::VariableOr(variable, _) => {
-            origin(Provenance::Variable(*variable)).or(&operands[0])
+            source_type(ValueSource::Variable(*variable)).union(&operands[0])
         }
         ExprKind::Call(call) if call.needs_value => {
-            origin(Provenance::Result(call.function)).narrowed(TypeSet::ANY)
+            source_type(ValueSource::Result(call.function)).narrow_to(TypeSet::ANY)
         }
-        ExprKind::Call(call) => origin(Provenance::Result(call.function)),
-        ExprKind::Fact(fact) => fact.nature().0.into(),
-        ExprKind::Field(_, field) => field.nature(operands[0].own()).0.into(),
-        ExprKind::Builtin(builtin, _) => match builtin.signature().map(|it| it.gives) {
-            Some(Gives::Always(kinds)) => kinds.into(),
-            Some(Gives::Items) => operands[0].rearranged(),
-            Some(Gives::Pieces) => Shape::list_of(operands[0].rearranged()),
-            Some(Gives::OneOf) if operands.len() > 1 => all_from(0),
-            Some(Gives::Item | Gives::OneOf) => operands[0].iterated(None).or(&all_from(1)),
-            Some(Gives::Table) => Shape::table_of(all_from(0)),
+        ExprKind::Call(call) => source_type(ValueSource::Result(call.function)),
+        ExprKind::Fact(fact) => fact.type_and_effects().0.into(),
+        ExprKind::Field(_, field) => field.type_and_effects(operands[0].outer()).0.into(),
+        ExprKind::Builtin(builtin, _) => match builtin.signature().map(|it| it.result_type) {
+            Some(ResultType::Fixed(types)) => types.into(),
+            Some(ResultType::ItemsOfArgument) => operands[0].rearranged(),
+            Some(ResultType::ListOfSlices) => InferredType::list_of(operands[0].rearranged()),
+            Some(ResultType::OneOfArguments) if operands.len() > 1 => all_from(0),
+            Some(ResultType::ItemOrDefault | ResultType::OneOfArguments) => {
+                operands[0].iterated(None).union(&all_from(1))
+            }
+            Some(ResultType::Table) => InferredType::table_of(all_from(0)),
             None => TypeSet::ANY.into(),
         },
-        ExprKind::Index(_, index) => operands[0].indexed(known_place(index)),
+        ExprKind::Index(_, index) => operands[0].indexed(constant_index(index)),
         ExprKind::Slice(..) => operands[0].rearranged(),
         ExprKind::Range(..) => TypeSet::list_of(TypeSet::INT).into(),
-        ExprKind::List(_) => Shape::of_parts(operands),
-        ExprKind::Template(_) => TypeSet::STRING.into(),
-        ExprKind::Negate(_) | ExprKind::Count(_) => TypeSet::INT.into(),
+        ExprKind::List(_) => InferredType::of_items(operands),
+        ExprKind::Interpolated(_) => TypeSet::STRING.into(),
+        ExprKind::Negate(_) | ExprKind::BoolToInt(_) => TypeSet::INT.into(),
         ExprKind::Not(_) | ExprKind::Compare(..) | ExprKind::Contains(..) | ExprKind::Logic(..) => {
             TypeSet::BOOL.into()
         }
         ExprKind::Chain(_, links) => {
             let links = links.iter().zip(&operands[1..]);
             links.fold(operands[0].clone(), |sum, ((operator, _), b)| {
-                arithmetic_shape(&sum, *operator, b)
+                arithmetic_type(&sum, *operator, b)
             })
         }
         // Each test is followed by its value, and then comes that of the `else`.
@@ -107,38 +115,38 @@ fn shape_of(
             .chunks(2)
             .filter_map(|arm| arm.last().cloned())
             .collect(),
-        ExprKind::Expect(_, wanted) => operands[0].narrowed(*wanted),
+        ExprKind::TypeCheck(_, wanted) => operands[0].narrow_to(*wanted),
         ExprKind::Invalid => TypeSet::ANY.into(),
     }
 }
 
 /// What `whole` also is after an assignment to its item at `path`, whose indexes have these shapes.
 fn after_store(
-    whole: &Shape,
+    whole: &InferredType,
     path: &[Expr],
-    keys: &[Shape],
-    new: &dyn Fn(&Shape) -> Shape,
-) -> Shape {
+    keys: &[InferredType],
+    new: &dyn Fn(&InferredType) -> InferredType,
+) -> InferredType {
     let ([index, path @ ..], [key, keys @ ..]) = (path, keys) else {
         return new(whole);
     };
-    let place = known_place(index);
-    whole.given(
+    let position = constant_index(index);
+    whole.with_item(
         key.clone(),
-        place,
-        after_store(&whole.indexed(place), path, keys, new),
+        position,
+        after_store(&whole.indexed(position), path, keys, new),
     )
 }
 
 /// Whether each way through `block` ends in a `return`, or leaves it for good.
-fn always_leaves(block: &Block) -> bool {
+fn always_exits(block: &Block) -> bool {
     block
         .statements
         .last()
         .is_some_and(|last| match &last.kind {
             StatementKind::Return(_) | StatementKind::Fail(..) | StatementKind::Stop => true,
             StatementKind::If(arms, Some(otherwise)) => {
-                arms.iter().all(|(_, then)| always_leaves(then)) && always_leaves(otherwise)
+                arms.iter().all(|(_, then)| always_exits(then)) && always_exits(otherwise)
             }
             _ => false,
         })
@@ -149,40 +157,40 @@ struct Inference<'t> {
     /// Each statement, with the result of the body that it is in.
     statements: Vec<(&'t Statement, VariableId)>,
     /// For each variable from `first` on, its shape and the statements that read it.
-    shapes: Vec<Shape>,
+    inferred: Vec<InferredType>,
     readers: Vec<Vec<usize>>,
     first: usize,
     pending: VecDeque<usize>,
     is_pending: Vec<bool>,
     /// The statement at hand, if it is met for the first time.
-    new: Option<usize>,
+    first_visit: Option<usize>,
 }
 
 /// Widens the kinds of the variables from `first` on until every assignment fits.
 pub(super) fn infer(program: &mut Program, bodies: &[Body], first: usize) {
     let variables = &program.variables[first..];
     let mut inference = Inference {
-        shapes: variables.iter().map(|it| it.kinds.into()).collect(),
+        inferred: variables.iter().map(|it| it.types.into()).collect(),
         readers: vec![Vec::new(); variables.len()],
         program,
         statements: Vec::new(),
         first,
         pending: VecDeque::new(),
         is_pending: Vec::new(),
-        new: None,
+        first_visit: None,
     };
     for body in bodies {
-        if !always_leaves(&body.block) {
+        if !always_exits(&body.block) {
             inference.widen(body.result, &TypeSet::NOTHING.into());
         }
-        inference.gather(Child::Block(&body.block), body.result);
+        inference.collect_statements(Child::Block(&body.block), body.result);
     }
     inference.is_pending = vec![false; inference.statements.len()];
     for statement in 0..inference.statements.len() {
-        inference.new = Some(statement);
+        inference.first_visit = Some(statement);
         inference.statement(statement);
     }
-    inference.new = None;
+    inference.first_visit = None;
     while let Some(statement) = inference.pending.pop_front() {
         inference.is_pending[statement] = false;
         inference.statement(statement);
@@ -190,36 +198,36 @@ pub(super) fn infer(program: &mut Program, bodies: &[Body], first: usize) {
 }
 
 impl<'t> Inference<'t> {
-    fn gather(&mut self, node: Child<'t>, result: VariableId) {
+    fn collect_statements(&mut self, node: Child<'t>, result: VariableId) {
         match node {
             Child::Expr(expr) => expr
                 .kind
                 .children()
                 .into_iter()
-                .for_each(|child| self.gather(child, result)),
+                .for_each(|child| self.collect_statements(child, result)),
             Child::Block(block) => {
                 for statement in &block.statements {
                     self.statements.push((statement, result));
                     statement
                         .children()
                         .into_iter()
-                        .for_each(|child| self.gather(child, result));
+                        .for_each(|child| self.collect_statements(child, result));
                 }
             }
         }
     }
 
     /// A variable of earlier code can be anything already.
-    fn widen(&mut self, variable: VariableId, more: &Shape) {
+    fn widen(&mut self, variable: VariableId, more: &InferredType) {
         let Some(own) = variable.index().checked_sub(self.first) else {
             return;
         };
-        let wider = self.shapes[own].or(&more.bounded());
-        if wider == self.shapes[own] {
+        let wider = self.inferred[own].union(&more.bounded());
+        if wider == self.inferred[own] {
             return;
         }
-        self.program.variables[variable.index()].kinds = wider.kinds();
-        self.shapes[own] = wider;
+        self.program.variables[variable.index()].types = wider.types();
+        self.inferred[own] = wider;
         for &reader in &self.readers[own] {
             if !std::mem::replace(&mut self.is_pending[reader], true) {
                 self.pending.push_back(reader);
@@ -227,12 +235,12 @@ impl<'t> Inference<'t> {
         }
     }
 
-    fn read(&mut self, variable: VariableId) -> Shape {
+    fn read(&mut self, variable: VariableId) -> InferredType {
         let Some(own) = variable.index().checked_sub(self.first) else {
-            return self.program.variables[variable.index()].kinds.into();
+            return self.program.variables[variable.index()].types.into();
         };
-        self.readers[own].extend(self.new);
-        self.shapes[own].clone()
+        self.readers[own].extend(self.first_visit);
+        self.inferred[own].clone()
     }
 
     fn statement(&mut self, number: usize) {
@@ -242,8 +250,8 @@ impl<'t> Inference<'t> {
                 self.widen(*variable, &items.iterated(None))
             }
             (StatementKind::Unpack(_, variables), [whole]) => {
-                for (place, &variable) in variables.iter().enumerate() {
-                    self.widen(variable, &whole.iterated(Some(place)));
+                for (position, &variable) in variables.iter().enumerate() {
+                    self.widen(variable, &whole.iterated(Some(position)));
                 }
             }
             (StatementKind::Return(_), [value]) => self.widen(result, value),
@@ -254,14 +262,14 @@ impl<'t> Inference<'t> {
                     Target::Item(whole, path) => (whole.variable(), &path[..]),
                     Target::Field(..) => return,
                 };
-                let new = |old: &Shape| match operator {
-                    Some(operator) => arithmetic_shape(old, *operator, value),
+                let new = |old: &InferredType| match operator {
+                    Some(operator) => arithmetic_type(old, *operator, value),
                     None => value.clone(),
                 };
                 if let Some(variable) = variable {
                     let is_replaced = operator.is_none() && path.is_empty();
                     let old = if is_replaced {
-                        Shape::default()
+                        InferredType::default()
                     } else {
                         self.read(variable)
                     };
@@ -272,13 +280,13 @@ impl<'t> Inference<'t> {
         }
     }
 
-    fn operands(&mut self, children: Vec<Child>) -> Vec<Shape> {
+    fn operands(&mut self, children: Vec<Child>) -> Vec<InferredType> {
         operands(children)
             .map(|expr| self.expression(expr))
             .collect()
     }
 
-    fn expression(&mut self, expr: &Expr) -> Shape {
+    fn expression(&mut self, expr: &Expr) -> InferredType {
         let operands = self.operands(expr.kind.children());
         if let ExprKind::Call(call) = &expr.kind
             && let Some(body) = self.program.sole_body(call.function)
@@ -288,19 +296,19 @@ impl<'t> Inference<'t> {
                 self.widen(parameter, argument);
             }
         }
-        let shape = match expr.kind {
+        let inferred_type = match expr.kind {
             ExprKind::VariableOr(id, _) if !self.program.variables[id.index()].may_be_unset => {
                 self.read(id)
             }
-            _ => shape_of(&expr.kind, operands, &mut |origin| match origin {
-                Provenance::Variable(variable) => self.read(variable),
-                Provenance::Result(function) => match self.program.sole_body(function) {
+            _ => type_of(&expr.kind, operands, &mut |source_type| match source_type {
+                ValueSource::Variable(variable) => self.read(variable),
+                ValueSource::Result(function) => match self.program.sole_body(function) {
                     Some(body) => self.read(self.program.bodies[body.index()].result),
                     None => TypeSet::all().into(),
                 },
             }),
         };
-        expr.kinds.set(shape.kinds());
-        shape
+        expr.types.set(inferred_type.types());
+        inferred_type
     }
 }

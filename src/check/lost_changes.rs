@@ -14,7 +14,7 @@ type Time = usize;
 
 /// How a local came to hold a copy.
 #[derive(Clone, Copy)]
-enum Copied {
+enum CopySource {
     Argument,
     /// By a `for`, or from a list that is taken apart.
     Item,
@@ -23,30 +23,30 @@ enum Copied {
 
 #[derive(Clone, Copy, Default)]
 struct Uses {
-    copied: Option<Copied>,
+    copied: Option<CopySource>,
     /// When it last got a value as a whole, and when it was last read.
     bound: Time,
     read: Time,
 }
 
 /// A `for` that goes through a variable.
-struct Traversal {
+struct ActiveLoop {
     variable: VariableId,
     /// How many branches and loops stand round its body.
     depth: usize,
-    began: Time,
+    start: Time,
     items: Span,
 }
 
 /// Items were added to what a `for` goes through.
-struct Growth {
+struct Append {
     time: Time,
     at: Span,
     /// Of the `for`.
-    began: Time,
+    start: Time,
     items: Span,
     /// Only some rounds add, as in a queue. Else a loop that went on with them would never end.
-    is_like_a_queue: bool,
+    is_conditional: bool,
 }
 
 #[derive(Default)]
@@ -57,11 +57,11 @@ struct Tracker {
     /// The variable of each read so far.
     reads: Vec<VariableId>,
     /// The first change of each copy since it was last read.
-    unread: FxHashMap<VariableId, (Time, Span, Copied)>,
-    traversals: Vec<Traversal>,
-    grown: FxHashMap<VariableId, Growth>,
+    unread: FxHashMap<VariableId, (Time, Span, CopySource)>,
+    loops: Vec<ActiveLoop>,
+    appends: FxHashMap<VariableId, Append>,
     /// When a `break`, a `continue` or a `return` last came.
-    left: Time,
+    last_exit: Time,
 }
 
 pub(super) fn warn(program: &Program, bodies: &[Body], warnings: &mut Diagnostics) {
@@ -77,7 +77,7 @@ pub(super) fn warn(program: &Program, bodies: &[Body], warnings: &mut Diagnostic
 fn lost_in(body: &Body, program: &Program, shared: &FxHashSet<VariableId>) -> Vec<Problem> {
     let mut tracker = Tracker::default();
     for &parameter in &body.parameters {
-        tracker.bind(parameter, Some(Copied::Argument));
+        tracker.bind(parameter, Some(CopySource::Argument));
     }
     tracker.block(&body.block);
     let mut lost: Vec<(Time, Problem)> = Vec::new();
@@ -85,21 +85,21 @@ fn lost_in(body: &Body, program: &Program, shared: &FxHashSet<VariableId>) -> Ve
         let variable = &program.variables[id.index()];
         if variable.storage == Storage::Local && !variable.name.starts_with('_') {
             let problem = match copied {
-                Copied::Argument => problem::lost_in_argument(at, &variable.name),
-                Copied::Item => problem::lost_in_item(at, &variable.name),
-                Copied::Assigned => problem::lost_in_copy(at, &variable.name),
+                CopySource::Argument => problem::lost_in_argument(at, &variable.name),
+                CopySource::Item => problem::lost_in_item(at, &variable.name),
+                CopySource::Assigned => problem::lost_in_copy(at, &variable.name),
             };
             lost.push((time, problem));
         }
     }
-    for (id, growth) in tracker.grown {
+    for (id, append) in tracker.appends {
         let variable = &program.variables[id.index()];
         let is_shared = variable.storage == Storage::Global && shared.contains(&id);
-        if growth.is_like_a_queue || !is_shared && tracker.uses[&id].read <= growth.began {
-            let problem = problem::lost_to_loop(growth.at, &variable.name);
+        if append.is_conditional || !is_shared && tracker.uses[&id].read <= append.start {
+            let problem = problem::lost_to_loop(append.at, &variable.name);
             lost.push((
-                growth.time,
-                problem.with_label(growth.items, "it goes through this as it was"),
+                append.time,
+                problem.with_label(append.items, "it goes through this as it was"),
             ));
         }
     }
@@ -108,10 +108,10 @@ fn lost_in(body: &Body, program: &Program, shared: &FxHashSet<VariableId>) -> Ve
 }
 
 /// Whether `value` is a variable or an item of one.
-fn is_held_elsewhere(value: &Expr) -> bool {
-    match &value.bare().kind {
+fn is_variable_or_item(value: &Expr) -> bool {
+    match &value.without_type_check().kind {
         ExprKind::Variable(_) => true,
-        ExprKind::Index(of, _) => is_held_elsewhere(of),
+        ExprKind::Index(of, _) => is_variable_or_item(of),
         _ => false,
     }
 }
@@ -128,7 +128,7 @@ impl Tracker {
         self.now
     }
 
-    fn bind(&mut self, variable: VariableId, copied: Option<Copied>) {
+    fn bind(&mut self, variable: VariableId, copied: Option<CopySource>) {
         let bound = self.tick();
         let uses = self.uses.entry(variable).or_default();
         (uses.copied, uses.bound) = (copied, bound);
@@ -141,15 +141,15 @@ impl Tracker {
         }
     }
 
-    fn grow(&mut self, variable: VariableId, at: Span) {
+    fn record_append(&mut self, variable: VariableId, at: Span) {
         let time = self.tick();
-        if let Some(traversal) = self.traversals.iter().rfind(|it| it.variable == variable) {
-            self.grown.entry(variable).or_insert(Growth {
+        if let Some(active) = self.loops.iter().rfind(|it| it.variable == variable) {
+            self.appends.entry(variable).or_insert(Append {
                 time,
                 at,
-                began: traversal.began,
-                items: traversal.items,
-                is_like_a_queue: self.depth > traversal.depth,
+                start: active.start,
+                items: active.items,
+                is_conditional: self.depth > active.depth,
             });
         }
     }
@@ -179,17 +179,17 @@ impl Tracker {
     }
 
     /// A later round reads what an earlier one has changed, unless it has bound the variable anew.
-    fn looping(&mut self, round: impl FnOnce(&mut Self)) -> Time {
+    fn loop_body(&mut self, iteration: impl FnOnce(&mut Self)) -> Time {
         let (start, earlier_reads) = (self.tick(), self.reads.len());
-        round(self);
+        iteration(self);
         for id in &self.reads[earlier_reads..] {
             if self.uses[id].bound > start {
                 continue;
             }
             self.unread.remove(id);
             // So a `for` inside this loop does come to the items that it has added.
-            if self.grown.get(id).is_some_and(|it| it.began >= start) {
-                self.grown.remove(id);
+            if self.appends.get(id).is_some_and(|it| it.start >= start) {
+                self.appends.remove(id);
             }
         }
         start
@@ -204,19 +204,19 @@ impl Tracker {
                 self.expression(whole);
                 variables
                     .iter()
-                    .for_each(|&it| self.bind(it, Some(Copied::Item)));
+                    .for_each(|&it| self.bind(it, Some(CopySource::Item)));
             }
             StatementKind::For(variable, items, body) => self.for_loop(*variable, items, body),
             StatementKind::Repeat(count, body) => {
                 self.expression(count);
-                self.looping(|this| this.block(body));
+                self.loop_body(|this| this.block(body));
             }
             StatementKind::While(..) | StatementKind::Explore(_) => {
-                _ = self.looping(|this| this.children(statement.children()))
+                _ = self.loop_body(|this| this.children(statement.children()))
             }
             StatementKind::Break | StatementKind::Continue | StatementKind::Return(_) => {
                 self.children(statement.children());
-                self.left = self.tick();
+                self.last_exit = self.tick();
             }
             _ => self.children(statement.children()),
         }
@@ -224,23 +224,23 @@ impl Tracker {
 
     fn for_loop(&mut self, variable: Option<VariableId>, items: &Expr, body: &Block) {
         self.expression(items);
-        let outer = self.traversals.len();
-        self.traversals
-            .extend(items.variable().map(|variable| Traversal {
+        let outer = self.loops.len();
+        self.loops
+            .extend(items.variable().map(|variable| ActiveLoop {
                 variable,
                 depth: self.depth + 1,
-                began: self.now,
+                start: self.now,
                 items: items.span,
             }));
-        let start = self.looping(|this| {
+        let start = self.loop_body(|this| {
             variable
                 .into_iter()
-                .for_each(|it| this.bind(it, Some(Copied::Item)));
+                .for_each(|it| this.bind(it, Some(CopySource::Item)));
             this.block(body);
         });
-        self.traversals.truncate(outer);
-        if let Some(growth) = items.variable().and_then(|it| self.grown.get_mut(&it)) {
-            growth.is_like_a_queue |= self.left > start;
+        self.loops.truncate(outer);
+        if let Some(append) = items.variable().and_then(|it| self.appends.get_mut(&it)) {
+            append.is_conditional |= self.last_exit > start;
         }
     }
 
@@ -251,7 +251,7 @@ impl Tracker {
         operator: Option<Arithmetic>,
         value: &Expr,
     ) {
-        let is_list = value.kinds().outer() == TypeSet::LIST;
+        let is_list = value.types().outer() == TypeSet::LIST;
         match (target, operator) {
             (Target::Field(..), _) => self.children(statement.children()),
             (Target::Item(whole, path), _) => {
@@ -266,13 +266,13 @@ impl Tracker {
             (&Target::Variable(variable), _) => {
                 self.expression(value);
                 if is_list && (operator == Some(Arithmetic::Add) || is_sum_of(variable, value)) {
-                    self.grow(variable, statement.span);
+                    self.record_append(variable, statement.span);
                 }
                 match operator {
                     Some(_) if is_list => self.change(variable, statement.span),
                     None if !is_sum_of(variable, value) => self.bind(
                         variable,
-                        is_held_elsewhere(value).then_some(Copied::Assigned),
+                        is_variable_or_item(value).then_some(CopySource::Assigned),
                     ),
                     _ => {}
                 }

@@ -5,24 +5,24 @@ pub(crate) mod definition;
 mod effects;
 pub(crate) mod fields;
 mod fold;
-pub(crate) mod index;
 mod inference;
+mod inferred_type;
 mod lost_changes;
+pub(crate) mod name_index;
 mod names;
 pub(crate) mod problem;
 mod program;
 mod resolve;
 mod routes;
-mod shape;
 pub(crate) mod tree;
 
-pub(crate) use effects::{Effects, Summary};
+pub(crate) use effects::{EffectSummary, Effects};
 pub(crate) use fold::compare;
-pub(crate) use inference::arithmetic_kinds;
-pub(crate) use names::{BUILT_IN_WORLDS, DEFAULT_WORLD, Names, NamesMark, unknown_built_in};
+pub(crate) use inference::arithmetic_types;
+pub(crate) use names::{BUILT_IN_WORLDS, DEFAULT_WORLD, Names, NamesCheckpoint, unknown_built_in};
 pub(crate) use program::{Program, Storage, Variable};
 pub(crate) use resolve::{Resolver, compass_point, is_degrees};
-pub(crate) use routes::dialect;
+pub(crate) use routes::command_set;
 pub(crate) use tree::{BodyId, FunctionId, VariableId, WorldId};
 
 use crate::report::diagnostic::Diagnostics;
@@ -30,29 +30,29 @@ use crate::route::CommandSet;
 use crate::value::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
+pub(crate) enum UnitKind {
     /// All the code there will be.
     Script,
     /// Nothing will run, so what is sure to fail is an error now.
     Check,
     /// A world file, whose definitions a script may go on to use.
-    Part,
+    WorldFile,
     /// An entry of the REPL. All the entries mean what they would as one script.
-    Entry,
+    ReplEntry,
 }
 
-impl Purpose {
+impl UnitKind {
     fn is_closed(self) -> bool {
-        matches!(self, Purpose::Script | Purpose::Check)
+        matches!(self, UnitKind::Script | UnitKind::Check)
     }
 }
 
 /// The world that is selected when the code starts.
-pub(crate) struct Current<'w> {
+pub(crate) struct CurrentWorld<'w> {
     pub name: &'w str,
-    pub dialect: &'w CommandSet,
+    pub command_set: &'w CommandSet,
     /// A world that is written in Rust may name its sides as it likes.
-    pub is_foreign: bool,
+    pub is_external: bool,
 }
 
 /// A value for a top-level `let`, from outside the script.
@@ -72,22 +72,22 @@ pub(crate) struct Unit {
     pub is_last: bool,
     /// The first definition of each name, which holds from the start.
     pub hoisted: Vec<(FunctionId, BodyId)>,
-    pub traits: Traits,
+    pub info: UnitInfo,
 }
 
 /// What a unit is like, for whoever runs it.
 #[derive(Default)]
-pub(crate) struct Traits {
+pub(crate) struct UnitInfo {
     /// Of a lone expression.
     pub span: crate::report::source::Span,
     /// It holds only definitions.
     pub is_world_file: bool,
     /// It has a `print`, a `show` or an `assert`.
-    pub speaks: bool,
+    pub has_output: bool,
     /// It has nothing else, and sets nothing off.
-    pub only_speaks: bool,
+    pub is_output_only: bool,
     /// It ends in a `world`, and this is its first statement that no world file has.
-    pub almost_world_file: Option<crate::report::source::Span>,
+    pub first_non_definition: Option<crate::report::source::Span>,
     /// Of the code that can run.
     pub effects: Effects,
     /// It has a move, a turn or a route of its own.
@@ -98,7 +98,7 @@ pub(crate) struct Traits {
     pub errors: Diagnostics,
     pub warnings: Diagnostics,
     pub worlds: Vec<WorldId>,
-    pub index: Option<index::NameIndex>,
+    pub index: Option<name_index::NameIndex>,
     /// The top-level variables whose value is known without running.
     pub constants: Vec<(VariableId, Value)>,
 }

@@ -23,7 +23,7 @@ pub(crate) fn unknown_built_in(name: &str) -> Problem {
 /// Names of one sort. It can go back to an earlier state in the time that the changes since then
 /// took.
 pub(crate) struct Namespace<T> {
-    meanings: FxHashMap<String, T>,
+    bindings: FxHashMap<String, T>,
     /// Each name that was bound, with what it meant before.
     changes: Vec<(String, Option<T>)>,
 }
@@ -31,7 +31,7 @@ pub(crate) struct Namespace<T> {
 impl<T> Default for Namespace<T> {
     fn default() -> Self {
         Self {
-            meanings: FxHashMap::default(),
+            bindings: FxHashMap::default(),
             changes: Vec::new(),
         }
     }
@@ -39,29 +39,29 @@ impl<T> Default for Namespace<T> {
 
 impl<T: Copy> Namespace<T> {
     pub fn get(&self, name: &str) -> Option<T> {
-        self.meanings.get(name).copied()
+        self.bindings.get(name).copied()
     }
 
     pub fn all(&self) -> impl Iterator<Item = &str> {
-        self.meanings.keys().map(String::as_str)
+        self.bindings.keys().map(String::as_str)
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&str, T)> {
-        self.meanings
+        self.bindings
             .iter()
-            .map(|(name, meaning)| (name.as_str(), *meaning))
+            .map(|(name, binding)| (name.as_str(), *binding))
     }
 
-    pub(super) fn bind(&mut self, name: &str, meaning: T) {
-        let before = self.meanings.insert(name.into(), meaning);
+    pub(super) fn bind(&mut self, name: &str, binding: T) {
+        let before = self.bindings.insert(name.into(), binding);
         self.changes.push((name.into(), before));
     }
 
-    fn go_back(&mut self, changes: usize) {
+    fn restore(&mut self, changes: usize) {
         for (name, before) in self.changes.drain(changes..).rev() {
             match before {
-                Some(meaning) => self.meanings.insert(name, meaning),
-                None => self.meanings.remove(&name),
+                Some(binding) => self.bindings.insert(name, binding),
+                None => self.bindings.remove(&name),
             };
         }
     }
@@ -73,27 +73,30 @@ pub(crate) struct Names {
     pub functions: Namespace<FunctionId>,
     pub worlds: Namespace<WorldId>,
     /// In the REPL, the variables that a later `let` of a built-in name would be.
-    pub(super) awaited: Namespace<VariableId>,
+    pub(super) future_shadows: Namespace<VariableId>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct NamesMark([usize; 4]);
+pub(crate) struct NamesCheckpoint([usize; 4]);
 
 impl Names {
-    pub fn mark(&self) -> NamesMark {
-        NamesMark([
+    pub fn checkpoint(&self) -> NamesCheckpoint {
+        NamesCheckpoint([
             self.variables.changes.len(),
             self.functions.changes.len(),
             self.worlds.changes.len(),
-            self.awaited.changes.len(),
+            self.future_shadows.changes.len(),
         ])
     }
 
-    pub fn go_back(&mut self, NamesMark([variables, functions, worlds, awaited]): NamesMark) {
-        self.variables.go_back(variables);
-        self.functions.go_back(functions);
-        self.worlds.go_back(worlds);
-        self.awaited.go_back(awaited);
+    pub fn restore(
+        &mut self,
+        NamesCheckpoint([variables, functions, worlds, awaited]): NamesCheckpoint,
+    ) {
+        self.variables.restore(variables);
+        self.functions.restore(functions);
+        self.worlds.restore(worlds);
+        self.future_shadows.restore(awaited);
     }
 
     pub fn all_worlds(&self) -> impl Iterator<Item = &str> {

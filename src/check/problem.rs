@@ -7,7 +7,7 @@ problems! {
         "declare it first, as in `let {name} = 0`, or put it in quotes if it is text";
     Error "unknown-name" before_let(name) "`{name}` is used before its `let`", "no value yet",
         "move `let {name} = …` above this";
-    Error "unknown-name" out_of_reach(name) "`{name}` belongs to the block around this function", "out of reach",
+    Error "unknown-name" outer_local_in_function(name) "`{name}` belongs to the block around this function", "out of reach",
         "a function sees its own names and the top-level ones; pass `{name}` as an argument";
     Error "unknown-name" unknown_function(name) "there is no function `{name}`", "unknown function",
         "define it with `def {name}() {{ … }}`";
@@ -29,10 +29,10 @@ problems! {
         "write `{name}` without brackets";
     Error "call" argument_count(name, wanted, given, usage) "`{name}` takes {wanted}, but is given {given}",
         "called with {given}", "write `{usage}`";
-    Error "call" twice_a_parameter(name) "two parameters are called `{name}`", "the second",
+    Error "call" duplicate_parameter(name) "two parameters are called `{name}`", "the second",
         "give each its own name";
     Error "no-value" no_result(name, help) "`{name}` gave no value", "a value is needed here", "{help}";
-    Error "wrong-length" unlike_lengths(wanted, value, given) "expected {wanted}, but {value} has {given}",
+    Error "wrong-length" length_mismatch(wanted, value, given) "expected {wanted}, but {value} has {given}",
         "the length is {given}", "give a name for each item, and `_` for one that is not needed";
     Error "read-only" read_only(what, help) "{what} cannot be assigned", "read-only", "{help}";
     Error "misplaced" misplaced(what, place, help) "{what} stands outside {place}", "not allowed here", "{help}";
@@ -48,11 +48,11 @@ problems! {
         "a state has only `here`, `facing`, `cost` and the variables of `carrying`; read this after the search";
     Error "negative-cost" negative_cost(amount) "cannot pay {amount}", "the amount is {amount}",
         "a cost must be 0 or more; to find the most of something, pay what is missed of it";
-    Error "bad-argument" no_mirror(text) "{text} is no mirror", "unknown mirror", "write \"/\" or \"\\\\\"";
-    Error "bad-key" no_standard_command(text) "`{text}` is no standard command", "cannot be kept",
+    Error "bad-argument" invalid_mirror(text) "{text} is no mirror", "unknown mirror", "write \"/\" or \"\\\\\"";
+    Error "bad-key" invalid_standard_command(text) "`{text}` is no standard command", "cannot be kept",
         "name some of `L`, `R`, `F` and `B`; `numbers decimal` keeps the numbers";
-    Error "said-twice" said_twice(what) "this world says {what} twice", "said again", "keep one of the two";
-    Error "said-twice" two_shapes(second, first) "this world has both `{first}` and `{second}`", "a second shape",
+    Error "said-twice" duplicate_setting(what) "this world says {what} twice", "said again", "keep one of the two";
+    Error "said-twice" conflicting_settings(second, first) "this world has both `{first}` and `{second}`", "a second shape",
         "`{first}` and `{second}` each say which cells there are; keep one kind";
     Error "like-cycle" like_cycle(name) "`{name}` is like itself", "this leads back to `{name}`",
         "make one of these worlds stand on its own, or be `like` a built-in one";

@@ -1,8 +1,8 @@
 //! All that is known of the code that has been checked so far. It only grows.
 
-use super::definition::{Definition, Item, Values, inherit};
+use super::definition::{SettingItem, SettingValues, WorldDefinition, inherit};
 use super::tree::{Body, StatementKind};
-use super::{BodyId, Effects, FunctionId, Names, Summary, VariableId, WorldId};
+use super::{BodyId, EffectSummary, Effects, FunctionId, Names, VariableId, WorldId};
 use crate::value::TypeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -18,7 +18,7 @@ pub(crate) enum Storage {
 pub(crate) struct Variable {
     pub name: Rc<str>,
     pub storage: Storage,
-    pub kinds: TypeSet,
+    pub types: TypeSet,
     /// It can be read before its `let` has run.
     pub may_be_unset: bool,
     /// It is assigned, apart from where it is declared.
@@ -40,12 +40,12 @@ pub(crate) struct Function {
 
 /// What outlasts the tree of a body.
 #[derive(Default)]
-pub(crate) struct Outline {
+pub(crate) struct BodyInfo {
     pub parameters: Vec<VariableId>,
     pub result: VariableId,
     /// It is a setting, a key, a rule or an answer.
     pub is_world_code: bool,
-    pub summary: Summary,
+    pub summary: EffectSummary,
 }
 
 #[derive(Default)]
@@ -53,8 +53,8 @@ pub(crate) struct Program {
     pub names: Names,
     pub variables: Vec<Variable>,
     pub functions: Vec<Function>,
-    pub bodies: Vec<Outline>,
-    pub worlds: Vec<Rc<Definition>>,
+    pub bodies: Vec<BodyInfo>,
+    pub worlds: Vec<Rc<WorldDefinition>>,
     /// Built-in worlds are checked when they are first named.
     pub(super) built_in: FxHashMap<&'static str, WorldId>,
 }
@@ -64,12 +64,12 @@ impl Program {
         &mut self,
         name: &str,
         storage: Storage,
-        kinds: TypeSet,
+        types: TypeSet,
     ) -> VariableId {
         self.variables.push(Variable {
             name: name.into(),
             storage,
-            kinds,
+            types,
             may_be_unset: false,
             is_assigned: false,
             is_volatile: false,
@@ -101,14 +101,14 @@ impl Program {
         }
     }
 
-    pub fn result_kinds(&self, function: FunctionId) -> TypeSet {
+    pub fn result_types(&self, function: FunctionId) -> TypeSet {
         self.sole_body(function).map_or(TypeSet::all(), |body| {
-            self.variables[self.bodies[body.index()].result.index()].kinds
+            self.variables[self.bodies[body.index()].result.index()].types
         })
     }
 
     /// The effects of some code, with those of all that it calls.
-    pub fn effects(&self, summary: &Summary) -> Effects {
+    pub fn effects(&self, summary: &EffectSummary) -> Effects {
         summary
             .calls
             .iter()
@@ -127,7 +127,7 @@ impl Program {
         let (mut used, mut called) = (FxHashSet::default(), FxHashSet::default());
         let mut pending = bodies.to_vec();
         while let Some(body) = pending.pop() {
-            let Summary { reads, calls, .. } = &self.bodies[body.index()].summary;
+            let EffectSummary { reads, calls, .. } = &self.bodies[body.index()].summary;
             max = max.checked_sub(reads.len() + calls.len())?;
             used.extend(reads);
             for function in calls.iter().filter(|&&function| called.insert(function)) {
@@ -137,10 +137,10 @@ impl Program {
         Some(used)
     }
 
-    pub fn effects_of_item(&self, item: &Item) -> Effects {
+    pub fn effects_of_item(&self, item: &SettingItem) -> Effects {
         match item.values {
-            Values::Known(_) => Effects::empty(),
-            Values::Computed(body) => self.effects_of_body(body),
+            SettingValues::Constant(_) => Effects::empty(),
+            SettingValues::Computed(body) => self.effects_of_body(body),
         }
     }
 
@@ -148,7 +148,7 @@ impl Program {
     pub(super) fn summarise(&mut self, bodies: &[Body], definitions: &[(FunctionId, BodyId)]) {
         for body in bodies {
             self.bodies[body.id.index()].summary =
-                Summary::of(&body.block, &body.parameters, &self.variables);
+                EffectSummary::of(&body.block, &body.parameters, &self.variables);
         }
         let mut pending = Vec::new();
         for &(function, _) in definitions {
@@ -180,17 +180,18 @@ impl Program {
     }
 
     /// The world, and then each that it is like.
-    pub fn lineage(&self, world: WorldId) -> impl Iterator<Item = WorldId> {
+    pub fn ancestry(&self, world: WorldId) -> impl Iterator<Item = WorldId> {
         std::iter::successors(Some(world), |&id| Some(self.worlds[id.index()].parent?.0))
     }
 
-    pub fn is_broken(&self, world: WorldId) -> bool {
-        self.lineage(world).any(|id| self.worlds[id.index()].broken)
+    pub fn has_errors(&self, world: WorldId) -> bool {
+        self.ancestry(world)
+            .any(|id| self.worlds[id.index()].has_errors)
     }
 
     /// The settings of a world with those that it inherits, the oldest first.
-    pub fn items(&self, world: WorldId) -> Vec<Item> {
-        let lineage: Vec<WorldId> = self.lineage(world).collect();
+    pub fn items(&self, world: WorldId) -> Vec<SettingItem> {
+        let lineage: Vec<WorldId> = self.ancestry(world).collect();
         inherit(
             &lineage
                 .iter()
@@ -201,19 +202,19 @@ impl Program {
     }
 
     /// The top-level variables that evaluating these settings can read.
-    pub fn variables_read(&self, items: &[Item]) -> Vec<VariableId> {
-        let mut reach = Reach {
+    pub fn variables_read(&self, items: &[SettingItem]) -> Vec<VariableId> {
+        let mut reachability = Reachability {
             with_handlers: false,
-            ..Reach::default()
+            ..Reachability::default()
         };
         let bodies = items.iter().filter_map(|item| {
-            if let Values::Computed(body) = item.values {
+            if let SettingValues::Computed(body) = item.values {
                 Some(body)
             } else {
                 None
             }
         });
-        let mut read = reach.reads(
+        let mut read = reachability.reads(
             self,
             bodies
                 .map(|body| &self.bodies[body.index()].summary)
@@ -226,27 +227,27 @@ impl Program {
 
     /// Finds the top-level variables that the statements of a script can read before their `let`.
     pub(super) fn find_unset(&mut self, main: &Body, declared_at: &FxHashMap<VariableId, usize>) {
-        let mut reach = Reach {
+        let mut reachability = Reachability {
             with_handlers: true,
-            ..Reach::default()
+            ..Reachability::default()
         };
         let declaring: FxHashSet<usize> = declared_at.values().copied().collect();
         let last = declaring.iter().max().map_or(0, |last| last + 1);
-        let mut may_be_cut = FxHashSet::default();
+        let mut may_be_interrupted = FxHashSet::default();
         for (number, statement) in main.block.statements[..last].iter().enumerate() {
             let mut summary =
-                Summary::of_statements(std::slice::from_ref(statement), &[], &self.variables);
+                EffectSummary::of_statements(std::slice::from_ref(statement), &[], &self.variables);
             if self.effects(&summary).intersects(Effects::WALKING)
                 && matches!(
                     statement.kind,
                     StatementKind::Assign(..) | StatementKind::Block(_)
                 )
             {
-                may_be_cut.insert(number);
+                may_be_interrupted.insert(number);
             }
             // The statement itself is known to read only what is declared above it.
             summary.reads.clear();
-            for variable in reach.reads(self, vec![&summary]) {
+            for variable in reachability.reads(self, vec![&summary]) {
                 if declared_at
                     .get(&variable)
                     .is_some_and(|&declared| declared >= number)
@@ -257,7 +258,7 @@ impl Program {
         }
         for (variable, _) in declared_at
             .iter()
-            .filter(|(_, number)| may_be_cut.contains(number))
+            .filter(|(_, number)| may_be_interrupted.contains(number))
         {
             self.variables[variable.index()].may_be_unset = true;
         }
@@ -266,18 +267,18 @@ impl Program {
 
 /// The code that has been reached from some code, through calls and the selection of worlds.
 #[derive(Default)]
-struct Reach {
+struct Reachability {
     with_handlers: bool,
     functions: FxHashSet<FunctionId>,
     worlds: FxHashSet<WorldId>,
 }
 
-impl Reach {
+impl Reachability {
     /// What `pending` reads, with all that is reached from it for the first time.
     fn reads<'p>(
         &mut self,
         program: &'p Program,
-        mut pending: Vec<&'p Summary>,
+        mut pending: Vec<&'p EffectSummary>,
     ) -> Vec<VariableId> {
         let mut reads = Vec::new();
         while let Some(summary) = pending.pop() {
@@ -296,11 +297,11 @@ impl Reach {
             }
             for &world in &summary.worlds {
                 let unseen = program
-                    .lineage(world)
+                    .ancestry(world)
                     .take_while(|&world| self.worlds.insert(world));
                 for item in unseen.flat_map(|world| &program.worlds[world.index()].items) {
                     bodies.extend(item.setting.and_then(|setting| setting.handler()));
-                    if let Values::Computed(body) = item.values {
+                    if let SettingValues::Computed(body) = item.values {
                         bodies.push(body);
                     }
                 }

@@ -1,7 +1,7 @@
 //! Checks the routes that are written in a script, against each world that they could run in.
 
-use super::definition::{Setting, Values};
-use super::{Current, Program, WorldId};
+use super::definition::{Setting, SettingValues};
+use super::{CurrentWorld, Program, WorldId};
 use crate::report::diagnostic::{Diagnostics, Problem, closest};
 use crate::report::source::Span;
 use crate::route::{CommandSet, Key, StandardCommands, arrow_keys};
@@ -12,12 +12,12 @@ use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// With more worlds than this in question, a route is left to be checked when it runs.
-const MOST_CANDIDATES: usize = 16;
+const MAX_CANDIDATES: usize = 16;
 
 /// Nothing stands for the world that is current when the script starts.
 type Candidate = Option<WorldId>;
 
-pub(super) enum RoutePlace {
+pub(super) enum RouteContext {
     /// Outside any body, after this world was selected at the top level.
     After(Candidate),
     InKey(WorldId),
@@ -26,17 +26,17 @@ pub(super) enum RoutePlace {
 
 #[derive(Default)]
 pub(super) struct Routes {
-    pub written: Vec<(Str, Span, RoutePlace)>,
+    pub literals: Vec<(Str, Span, RouteContext)>,
     pub current: Candidate,
     selected: Vec<Candidate>,
     /// Selected in a block or a function, so at a time that only the run can tell.
-    floating: Vec<Candidate>,
+    selected_dynamically: Vec<Candidate>,
     /// A world was selected that has an error, so its commands are unknown.
-    pub lost: bool,
+    pub is_unknown: bool,
 }
 
 /// The commands that these settings give a world, with each key in the order that it is said.
-pub(crate) fn dialect<'v>(
+pub(crate) fn command_set<'v>(
     settings: impl Iterator<Item = (Setting, Option<&'v Value>)>,
 ) -> Option<CommandSet> {
     let mut keys = Vec::new();
@@ -80,39 +80,42 @@ pub(crate) fn dialect<'v>(
 /// The name of a world and its commands, if they can be known without running.
 fn commands(
     program: &Program,
-    current: &Current,
+    current: &CurrentWorld,
     world: Candidate,
 ) -> Option<(Rc<str>, CommandSet)> {
     let Some(world) = world else {
-        return Some((current.name.into(), current.dialect.clone()));
+        return Some((current.name.into(), current.command_set.clone()));
     };
     let items = program.items(world);
     let mut settings = Vec::new();
     for item in &items {
         match (item.setting?, &item.values) {
-            (setting, Values::Known(values)) => {
+            (setting, SettingValues::Constant(values)) => {
                 settings.push((setting, values.first().map(|(value, _)| value)))
             }
-            (Setting::Key { .. } | Setting::Arrows { .. } | Setting::Keys, Values::Computed(_)) => {
+            (
+                Setting::Key { .. } | Setting::Arrows { .. } | Setting::Keys,
+                SettingValues::Computed(_),
+            ) => {
                 return None;
             }
             _ => {}
         }
     }
-    if program.is_broken(world) {
+    if program.has_errors(world) {
         return None;
     }
     Some((
         program.worlds[world.index()].name.clone(),
-        dialect(settings.into_iter())?,
+        command_set(settings.into_iter())?,
     ))
 }
 
 /// What is wrong with `route` in this dialect. The statement that follows it is `at`.
-fn refusal(route: &Str, at: Span, world: &str, dialect: &CommandSet) -> Option<Problem> {
-    let stray = dialect.check(route.as_str()).err()?;
+fn check_route(route: &Str, at: Span, world: &str, command_set: &CommandSet) -> Option<Problem> {
+    let invalid = command_set.check(route.as_str()).err()?;
     let span = route
-        .substring(&route.as_str()[stray.bytes.clone()])
+        .substring(&route.as_str()[invalid.bytes.clone()])
         .span()
         .unwrap_or(at);
     let word = first_word(route.as_str());
@@ -125,20 +128,20 @@ fn refusal(route: &Str, at: Span, world: &str, dialect: &CommandSet) -> Option<P
     let help = keyword
         .map(|keyword| format!("a capital letter starts a route; did you mean `{keyword}`?"));
     Some(
-        dialect
-            .explain(route.as_str(), &stray, span, world)
+        command_set
+            .explain(route.as_str(), &invalid, span, world)
             .with_help(help)
             .with_fix(at.prefix(word.len() as u32), keyword.map(str::to_owned)),
     )
 }
 
 impl Routes {
-    pub fn note_selection(&mut self, world: WorldId, is_top_level: bool) {
+    pub fn record_selection(&mut self, world: WorldId, is_top_level: bool) {
         self.selected.push(Some(world));
         if is_top_level {
             self.current = Some(world);
         } else {
-            self.floating.push(Some(world));
+            self.selected_dynamically.push(Some(world));
         }
     }
 
@@ -147,19 +150,19 @@ impl Routes {
     pub fn check(
         self,
         program: &Program,
-        current: &Current,
+        current: &CurrentWorld,
         any_may_be_selected: bool,
         errors: &mut Diagnostics,
     ) {
         let mut known = FxHashMap::default();
-        for (route, at, whereabouts) in &self.written {
-            let (first, others) = match whereabouts {
-                RoutePlace::After(world) => (*world, &self.floating[..]),
-                RoutePlace::InKey(world) => (Some(*world), &[][..]),
-                RoutePlace::Anywhere => (None, &self.selected[..]),
+        for (route, at, location) in &self.literals {
+            let (first, others) = match location {
+                RouteContext::After(world) => (*world, &self.selected_dynamically[..]),
+                RouteContext::InKey(world) => (Some(*world), &[][..]),
+                RouteContext::Anywhere => (None, &self.selected[..]),
             };
-            let in_key = matches!(whereabouts, RoutePlace::InKey(_));
-            if others.len() > MOST_CANDIDATES || any_may_be_selected && !in_key {
+            let in_key = matches!(location, RouteContext::InKey(_));
+            if others.len() > MAX_CANDIDATES || any_may_be_selected && !in_key {
                 continue;
             }
             let mut problem = None;
@@ -167,15 +170,15 @@ impl Routes {
                 let commands = known
                     .entry(world)
                     .or_insert_with(|| commands(program, current, world));
-                problem = commands.as_ref().and_then(|(name, dialect)| {
-                    refusal(
+                problem = commands.as_ref().and_then(|(name, command_set)| {
+                    check_route(
                         route,
                         *at,
                         name,
                         if in_key {
-                            dialect.inside_keys()
+                            command_set.inside_keys()
                         } else {
-                            dialect
+                            command_set
                         },
                     )
                 });

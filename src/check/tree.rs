@@ -1,7 +1,7 @@
 //! The resolved tree: names are numbers, constants are folded, and comprehensions and patterns are
-//! loops and assignments. Where a kind is not sure, an [`ExprKind::Expect`] checks it.
+//! loops and assignments. Where a kind is not sure, an [`ExprKind::TypeCheck`] checks it.
 
-use super::builtins::{Builtin, Fact, Query};
+use super::builtins::{Builtin, Fact, WorldFunction};
 use super::definition::Setting;
 use super::fields::Field;
 use crate::report::source::Span;
@@ -76,18 +76,18 @@ pub(crate) enum StatementKind {
     Break,
     Continue,
     /// Leaves the comprehension that it stands in, unless making an item can change something.
-    Decided,
+    EarlyExit,
     Return(Option<Box<Expr>>),
     Assign(Box<Target>, Option<Arithmetic>, Box<Expr>),
     /// Gives each of some new locals an item of a list or a text, which must have so many.
     Unpack(Box<Expr>, Vec<VariableId>),
-    Define(FunctionId, BodyId),
+    DefineFunction(FunctionId, BodyId),
     Evaluate(Box<Expr>),
     /// With the list of the values that the world captured, if it is defined in a block.
-    Select(WorldId, Option<Box<Expr>>),
+    SelectWorld(WorldId, Option<Box<Expr>>),
     Walk(Box<Start>, Box<Block>),
     Explore(Box<Explore>),
-    Offer(Box<Block>),
+    SearchMove(Box<Block>),
     Pay(Box<Expr>),
     With(Box<Expr>, Box<Block>),
     Stop,
@@ -97,7 +97,7 @@ pub(crate) enum StatementKind {
     Assert(Box<Expr>),
     Fail(Box<Expr>, Option<Box<Expr>>),
     /// Hands a setting with these values to the world that is being built.
-    Set(Box<Setting>, Vec<Expr>),
+    Setting(Box<Setting>, Vec<Expr>),
     /// An error was reported for it.
     Invalid,
 }
@@ -128,7 +128,7 @@ pub(crate) struct Expr {
     pub span: Span,
     /// At first with each variable and call taken for anything; then as
     /// [inferred](super::inference).
-    pub kinds: Cell<TypeSet>,
+    pub types: Cell<TypeSet>,
     /// It can run a function, a rule or an answer, which can assign variables and move the walker.
     pub runs_code: bool,
 }
@@ -153,7 +153,7 @@ pub(crate) enum ExprKind {
     Slice(Box<Expr>, Option<Box<Expr>>, Option<Box<Expr>>, RangeEnd),
     Range(Box<Expr>, Box<Expr>, RangeEnd),
     List(Vec<Expr>),
-    Template(Vec<Expr>),
+    Interpolated(Vec<Expr>),
     Negate(Box<Expr>),
     Not(Box<Expr>),
     Chain(Box<Expr>, Vec<(Arithmetic, Expr)>),
@@ -162,9 +162,9 @@ pub(crate) enum ExprKind {
     /// `or` if an operand that is true decides, and `and` if one that is false does.
     Logic(bool, Vec<Expr>),
     If(Vec<(Expr, Expr)>, Box<Expr>),
-    Expect(Box<Expr>, TypeSet),
+    TypeCheck(Box<Expr>, TypeSet),
     /// 1 or 0 for a condition.
-    Count(Box<Expr>),
+    BoolToInt(Box<Expr>),
     /// The value of this local of the block once the block has run. Its last statement is the
     /// outermost `for`.
     Comprehension(Box<Block>, VariableId),
@@ -183,7 +183,7 @@ pub(crate) fn operator(arithmetic: Arithmetic) -> Operator {
 }
 
 /// What an [`operator`] makes of two numbers, unless that is an error.
-pub(crate) fn rule(arithmetic: Arithmetic, a: i64, b: i64) -> Option<i64> {
+pub(crate) fn integer_operation(arithmetic: Arithmetic, a: i64, b: i64) -> Option<i64> {
     match arithmetic {
         Arithmetic::Add => a.checked_add(b),
         Arithmetic::Subtract => a.checked_sub(b),
@@ -231,12 +231,12 @@ impl Statement {
         let (values, blocks): (Vec<&Expr>, Vec<&Block>) = match &self.kind {
             Kind::Break
             | Kind::Continue
-            | Kind::Decided
-            | Kind::Define(..)
+            | Kind::EarlyExit
+            | Kind::DefineFunction(..)
             | Kind::Stop
             | Kind::Show
             | Kind::Invalid => return Vec::new(),
-            Kind::Move(_, value, _) | Kind::Return(value) | Kind::Select(_, value) => {
+            Kind::Move(_, value, _) | Kind::Return(value) | Kind::SelectWorld(_, value) => {
                 (value.as_deref().into_iter().collect(), vec![])
             }
             Kind::Face(value)
@@ -261,7 +261,7 @@ impl Statement {
                     blocks.collect(),
                 )
             }
-            Kind::Block(block) | Kind::Offer(block) => (vec![], vec![block]),
+            Kind::Block(block) | Kind::SearchMove(block) => (vec![], vec![block]),
             Kind::Assign(target, _, value) => match &**target {
                 Target::Variable(_) => (vec![value], vec![]),
                 Target::Item(variable, path) => {
@@ -286,7 +286,7 @@ impl Statement {
                     .flatten();
                 (clauses.chain(carried).collect(), block.iter().collect())
             }
-            Kind::Print(values) | Kind::Set(_, values) => (values.iter().collect(), vec![]),
+            Kind::Print(values) | Kind::Setting(_, values) => (values.iter().collect(), vec![]),
             Kind::Fail(message, place) => (
                 place.as_deref().into_iter().chain([&**message]).collect(),
                 vec![],
@@ -311,8 +311,8 @@ impl ExprKind {
             | Self::Field(only, _)
             | Self::Negate(only)
             | Self::Not(only)
-            | Self::Expect(only, _)
-            | Self::Count(only) => vec![only],
+            | Self::TypeCheck(only, _)
+            | Self::BoolToInt(only) => vec![only],
             Self::Index(a, b)
             | Self::Range(a, b, _)
             | Self::Compare(a, _, b)
@@ -320,7 +320,7 @@ impl ExprKind {
             Self::Call(Call { arguments: all, .. })
             | Self::Builtin(_, all)
             | Self::List(all)
-            | Self::Template(all)
+            | Self::Interpolated(all)
             | Self::Logic(_, all) => all.iter().collect(),
             Self::Slice(of, from, to, _) => [Some(of), from.as_ref(), to.as_ref()]
                 .into_iter()
@@ -362,17 +362,17 @@ impl Expr {
             ExprKind::Builtin(builtin, _) if builtin.runs_code() => true,
             other => other.children().into_iter().any(Child::runs_code),
         };
-        let kinds = Cell::new(super::inference::evident_kinds(&kind));
+        let types = Cell::new(super::inference::apparent_types(&kind));
         Expr {
             kind,
             span,
-            kinds,
+            types,
             runs_code,
         }
     }
 
-    pub fn kinds(&self) -> TypeSet {
-        self.kinds.get()
+    pub fn types(&self) -> TypeSet {
+        self.types.get()
     }
 
     pub fn constant(&self) -> Option<&Value> {
@@ -384,18 +384,18 @@ impl Expr {
     }
 
     /// Without the check of its kind.
-    pub fn bare(&self) -> &Expr {
-        if let ExprKind::Expect(inner, _) = &self.kind {
-            inner.bare()
+    pub fn without_type_check(&self) -> &Expr {
+        if let ExprKind::TypeCheck(inner, _) = &self.kind {
+            inner.without_type_check()
         } else {
             self
         }
     }
 
     /// The arguments, if it is a call of this built-in.
-    pub fn asks(&self, query: Query) -> Option<&[Expr]> {
+    pub fn arguments_of(&self, query: WorldFunction) -> Option<&[Expr]> {
         match &self.kind {
-            ExprKind::Builtin(builtin, arguments) if builtin.query() == Some(query) => {
+            ExprKind::Builtin(builtin, arguments) if builtin.world_function() == Some(query) => {
                 Some(arguments)
             }
             _ => None,
@@ -403,7 +403,7 @@ impl Expr {
     }
 
     pub fn variable(&self) -> Option<VariableId> {
-        if let ExprKind::Variable(variable) = self.bare().kind {
+        if let ExprKind::Variable(variable) = self.without_type_check().kind {
             Some(variable)
         } else {
             None

@@ -4,7 +4,7 @@ use super::arguments::Arguments;
 use super::console::Console;
 use super::problem;
 use super::status::{Halt, Outcome, Status, wrong_call};
-use crate::check::{BUILT_IN_WORLDS, DEFAULT_WORLD, Purpose};
+use crate::check::{BUILT_IN_WORLDS, DEFAULT_WORLD, UnitKind};
 use crate::eval::Options;
 use crate::report::diagnostic::{Diagnostics, Fallible, closest};
 use crate::report::source::{FileId, MAX_SCRIPT_BYTES, Source};
@@ -72,7 +72,7 @@ impl<'a> App<'a> {
                 .map_err(|errors| Halt(errors, Status::WrongCall));
         }
         let file = self.read_script(Stream::open(path).map_err(wrong_call)?)?;
-        let unit = self.session.compile(file, Purpose::Part)?;
+        let unit = self.session.compile(file, UnitKind::WorldFile)?;
         if !unit.traits.is_world_file {
             return Err(wrong_call(problem::no_world_file(None, name)));
         }

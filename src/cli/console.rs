@@ -5,7 +5,7 @@ use super::arguments::{Arguments, Format};
 use super::catalogue::Example;
 use super::output::{Channel, Output};
 use super::{files, json, problem, signals};
-use crate::check::fields::Property;
+use crate::check::fields::CellProperty;
 use crate::draw::{self, Screen};
 use crate::eval::{self, Action, Host, Probe, Progress};
 use crate::report::diagnostic::{
@@ -171,8 +171,8 @@ fn outcome(after: &Probe) -> String {
     let scene = after.scene();
     let (ground, described) = (scene.map, |cell| scene.map.describe(cell, quote));
     match after.action {
-        Action::Change(cell, Property::Label) => described(cell),
-        Action::Change(cell, Property::Wall) => {
+        Action::Change(cell, CellProperty::Label) => described(cell),
+        Action::Change(cell, CellProperty::Wall) => {
             format!("{} is {}", described(cell), ground.is_wall(cell))
         }
         Action::Change(cell, _) => format!("{} is {}", described(cell), ground.mark(cell)),

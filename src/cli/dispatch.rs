@@ -6,7 +6,7 @@ use super::catalogue::Example;
 use super::console::{Console, Stdin};
 use super::status::{Halt, Outcome, Status, wrong_call};
 use super::{catalogue, completions, files, json, lsp, problem, repl};
-use crate::check::{Effects, Purpose, Traits};
+use crate::check::{Effects, UnitInfo, UnitKind};
 use crate::eval::Host;
 use crate::report::diagnostic::{Fallible, closest};
 use crate::report::source::{FileId, Source, Sources, normalise};
@@ -117,7 +117,7 @@ impl App<'_> {
 
     fn run_file(&mut self, file: FileId) -> Outcome {
         self.enter_world()?;
-        let unit = self.session.compile(file, Purpose::Script)?;
+        let unit = self.session.compile(file, UnitKind::Script)?;
         self.check_overrides()?;
         if unit.traits.is_world_file && self.console.has_keyboard_input() {
             let source = self.session.sources().get(file);
@@ -143,11 +143,11 @@ impl App<'_> {
         drawn
     }
 
-    fn warn_of_ignored_routes(&self, script: &Traits) -> Fallible {
+    fn warn_of_ignored_routes(&self, script: &UnitInfo) -> Fallible {
         let is_unread =
             self.console.stdin.get() == Stdin::Unread && !script.effects.contains(Effects::INPUT);
         let may_have_routes = is_unread && !script.moves && !std::io::stdin().is_terminal();
-        match script.almost_world_file {
+        match script.first_non_definition {
             Some(statement) if may_have_routes && files::is_input_waiting() => self.console.warn(
                 problem::almost_world_file(statement).into(),
                 self.session.sources(),

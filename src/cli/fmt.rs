@@ -5,7 +5,7 @@ use super::arguments::Format;
 use super::output::Channel;
 use super::status::{Halt, Outcome, Status, wrong_call};
 use super::{files, problem};
-use crate::check::Purpose;
+use crate::check::UnitKind;
 use crate::eval::Options;
 use crate::format::{FormatError, format};
 use crate::report::diagnostic::Fallible;
@@ -48,7 +48,7 @@ impl App<'_> {
             Err(FormatError::DoesNotParse) => {
                 let source = Source::new(&stream.name, Rc::new(normalise(&saved)));
                 let file = self.session.add_source(source);
-                let errors = self.session.compile(file, Purpose::Script).err();
+                let errors = self.session.compile(file, UnitKind::Script).err();
                 return Err(errors.unwrap_or_default().into());
             }
         };

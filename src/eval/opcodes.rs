@@ -64,7 +64,7 @@ macro_rules! opcodes {
         JumpIfEffects(code: SummaryId) -> to: Label
             slow {
                 let world = vm.runtime.state.selection.effects.get();
-                world.set_off_by(vm.own_effects(code)).intersects(Effects::CHANGING)
+                world.set_off_by(vm.own_effects(code)).intersects(Effects::MUTATING)
             };
 
         // Loops. The test of a loop stands after its body.
@@ -137,7 +137,7 @@ macro_rules! opcodes {
 
         Arithmetic(a: Operand, operator: Arithmetic, b: Operand) writes(to: Operand) [mutates]
             fast {
-                let result = rule(operator, vm.registers.integer(a)?, vm.registers.integer(b)?)?;
+                let result = integer_operation(operator, vm.registers.integer(a)?, vm.registers.integer(b)?)?;
                 vm.registers.put(to, Value::Int(result))
             }
             slow {
@@ -186,10 +186,10 @@ macro_rules! opcodes {
         // The world.
 
         /// Calls a built-in function that only looks at the world.
-        Query(query: Query, arguments: Operands) -> to: Operand
+        Query(query: WorldFunction, arguments: Operands) -> to: Operand
             slow { vm.apply(arguments, |runtime, values| queries::ask(runtime, query, values, at))? };
         /// Calls `reflect`, `swap` or `walker`.
-        Act(query: Query, arguments: Operands) -> to: Operand [acts]
+        Act(query: WorldFunction, arguments: Operands) -> to: Operand [acts]
             slow { vm.act(query, arguments, at)? };
         Fact(fact: Fact) -> to: Operand
             slow { vm.fact(fact, at)? };
@@ -375,12 +375,12 @@ macro_rules! opcodes {
             fast { facts::word(&vm.runtime.state, &vm.runtime.state.walkers.current, fact)? }
             slow { vm.fact(fact, at)?.into_int() };
         /// A field of a cell that is a scalar.
-        Property(cell: Scalar, property: Property) -> to: Word
+        Property(cell: Scalar, property: CellProperty) -> to: Word
             fast { fields::word_at_once(vm.ground(), vm.id(Cell(cell))?, property)? }
             slow { fields::read(vm.runtime, Cell(cell), property, at)?.into_int() };
         Mark(cell: Scalar) -> to: Word
             fast { vm.ground().small_mark(vm.id(Cell(cell))?)? }
-            slow { fields::read(vm.runtime, Cell(cell), Property::Mark, at)?.into_int() };
+            slow { fields::read(vm.runtime, Cell(cell), CellProperty::Mark, at)?.into_int() };
         MarkHere() -> to: Word
             fast { vm.ground().small_mark(vm.pose().cell)? }
             slow { vm.ground().mark(vm.pose().cell) };
@@ -391,7 +391,7 @@ macro_rules! opcodes {
             fast { vm.set_mark_at_once(vm.pose().cell, mark)? }
             slow { vm.set_mark(vm.runtime.here(), mark, at)? };
         /// Begins a `for` over `around(cell)` or `touching(cell)`, mostly without making that list.
-        BeginNeighbours(cell: Scalar, query: Query) writes(state: Neighbours)
+        BeginNeighbours(cell: Scalar, query: WorldFunction) writes(state: Neighbours)
             fast { vm.grid_neighbours(state.left, Cell(cell), query)? }
             slow {
                 let cells = queries::neighbours(vm.runtime, Cell(cell), query, at)?;
@@ -458,7 +458,7 @@ macro_rules! opcodes {
             };
         LabelText(cell: Scalar) -> to: Operand
             fast { Value::Str(Str::from_ascii(vm.label(Cell(cell))?.ascii_char()? as u8)) }
-            slow { fields::read(vm.runtime, Cell(cell), Property::Label, at)? };
+            slow { fields::read(vm.runtime, Cell(cell), CellProperty::Label, at)? };
         /// `int(cell.label)`.
         LabelNumber(cell: Scalar) -> to: Operand
             fast { Value::Int(vm.label(Cell(cell))?.ascii_char()?.to_digit(10)?.into()) }

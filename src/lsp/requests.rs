@@ -4,7 +4,7 @@ use super::document::{Document, utf16_length};
 use super::protocol::{CompletionKind, Params, Reply, SymbolKind, TextRange, failure, required};
 use super::{diagnostics, semantic_tokens};
 use crate::assist::{self, Analysis, Category, Completion, Paragraph};
-use crate::check::index::{Occurrence, Section, SectionKind};
+use crate::check::name_index::{Occurrence, Section, SectionKind};
 use crate::format::{format, format_range};
 use crate::report::source::{Span, printable_lines};
 use lsp_server::{ErrorCode, ResponseError};
@@ -156,7 +156,7 @@ fn symbols_in<'a>(
     analysis: &Analysis,
 ) -> Vec<Value> {
     let mut symbols = Vec::new();
-    while let Some(section) = sections.next_if(|section| outer.contains(section.whole)) {
+    while let Some(section) = sections.next_if(|section| outer.contains(section.full_span)) {
         let (kind, detail) = match section.kind {
             SectionKind::Function(_) => (
                 SymbolKind::Function,
@@ -169,10 +169,10 @@ fn symbols_in<'a>(
             "name": analysis.slice(section.name),
             "detail": detail,
             "kind": kind as u8,
-            "range": document.range(section.whole),
+            "range": document.range(section.full_span),
             "selectionRange": document.range(section.name),
         });
-        symbol["children"] = symbols_in(section.whole, sections, document, analysis).into();
+        symbol["children"] = symbols_in(section.full_span, sections, document, analysis).into();
         symbols.push(symbol);
     }
     symbols

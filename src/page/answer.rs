@@ -5,7 +5,7 @@ use super::chapter::concluded;
 use super::host::PageHost;
 use super::job::{self, INPUT, Job};
 use super::problem;
-use crate::check::Purpose;
+use crate::check::UnitKind;
 use crate::eval::Host;
 use crate::report::diagnostic::Fallible;
 use crate::route;
@@ -29,22 +29,26 @@ pub(super) fn run(job: &Job, listener: OutputListener) -> Answered {
     let Some(mut session) = job::session(host.clone(), job::options()) else {
         return answered;
     };
-    let ran = job.compile(&mut session, Purpose::Script).and_then(|unit| {
-        answered.has_run = true;
-        let ran = session.run(&unit);
-        if !unit.traits.is_world_file {
-            answered.end = Some(concluded(
-                Timeline::default(),
-                &mut session,
-                ran.as_ref().err(),
-            ));
-        }
-        match ran? {
-            Ending::Finished(answer) => answer.iter().try_for_each(|answer| host.print(answer))?,
-            Ending::AwaitsRoutes => answer_routes(&mut session, &host)?,
-        }
-        Ok(())
-    });
+    let ran = job
+        .compile(&mut session, UnitKind::Script)
+        .and_then(|unit| {
+            answered.has_run = true;
+            let ran = session.run(&unit);
+            if !unit.traits.is_world_file {
+                answered.end = Some(concluded(
+                    Timeline::default(),
+                    &mut session,
+                    ran.as_ref().err(),
+                ));
+            }
+            match ran? {
+                Ending::Finished(answer) => {
+                    answer.iter().try_for_each(|answer| host.print(answer))?
+                }
+                Ending::AwaitsRoutes => answer_routes(&mut session, &host)?,
+            }
+            Ok(())
+        });
     // The end of what was printed stands before the error.
     let mut transcript = host.transcript.borrow_mut();
     transcript.finish();

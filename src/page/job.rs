@@ -1,6 +1,6 @@
 //! What a page wants run, and the limits that suit a browser.
 
-use crate::check::Purpose;
+use crate::check::UnitKind;
 use crate::eval::{Compiled, Host, Options};
 use crate::report::diagnostic::{Diagnostic, Diagnostics};
 use crate::report::source::Source;
@@ -44,7 +44,7 @@ impl Job {
     pub fn compile(
         &self,
         session: &mut Session,
-        purpose: Purpose,
+        purpose: UnitKind,
     ) -> Result<Compiled, Diagnostics> {
         let text = Rc::new(tidied(&self.script, SCRIPT, MOST_TEXT)?);
         let file = session.add_source(Source::new(SCRIPT, text));

@@ -8,7 +8,7 @@ use super::host::PageHost;
 use super::job::{self, INPUT, Job};
 use super::recorder::{Patience, RecordingHost};
 use super::viewer::Viewer;
-use crate::check::Purpose;
+use crate::check::UnitKind;
 use crate::eval::{Compiled, Options};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::text::quote;
@@ -74,7 +74,7 @@ impl Recording {
             ..job::options()
         };
         let mut session = job::session(host.clone(), options)?;
-        let unit = job.compile(&mut session, Purpose::Entry).ok()?;
+        let unit = job.compile(&mut session, UnitKind::ReplEntry).ok()?;
         let mut followed = None;
         let error = run(&mut session, &unit, &job, &host.page, &mut followed).err();
         // A world that cannot be built has left no moment.
@@ -147,7 +147,7 @@ impl Recording {
         self.followed.as_ref().filter(|_| !self.job.is_stopped)?;
         let host = Rc::new(PageHost::muted(&self.job, self.listener.clone()));
         let mut session = job::session(host.clone(), job::options())?;
-        let unit = self.job.compile(&mut session, Purpose::Script).ok()?;
+        let unit = self.job.compile(&mut session, UnitKind::Script).ok()?;
         let error = run(&mut session, &unit, &self.job, &host, &mut None).err();
         Some(concluded(Timeline::default(), &mut session, error.as_ref()))
     }

@@ -2,7 +2,7 @@
 
 use super::decode::tidied;
 use super::{Ending, Session};
-use crate::check::Purpose;
+use crate::check::UnitKind;
 use crate::draw::{self, Screen};
 use crate::eval::{DEFAULT_MAX_MEMORY, Host, Options};
 use crate::report::diagnostic::{Diagnostics, Fallible};
@@ -153,7 +153,7 @@ fn run_script(session: &mut Session, texts: &Texts, script: &str) -> Result<Stri
         Rc::new(tidied(script, "<script>", MAX_SCRIPT_BYTES)?),
     );
     let file = session.add_source(source);
-    let unit = session.compile(file, Purpose::Script)?;
+    let unit = session.compile(file, UnitKind::Script)?;
     match session.run(&unit)? {
         Ending::Finished(answer) => answer.iter().try_for_each(|answer| texts.print(answer))?,
         Ending::AwaitsRoutes => {

@@ -4,7 +4,7 @@
 use super::Session;
 use super::journal::Entry;
 use crate::check::builtins::builtin;
-use crate::check::{Effects, Purpose};
+use crate::check::{Effects, UnitKind};
 use crate::eval::Compiled;
 use crate::report::diagnostic::{Diagnostics, Fallible, closest};
 use crate::report::source::FileId;
@@ -48,13 +48,16 @@ impl Session {
             self.entry_text(file),
         );
         let mut is_expression = false;
-        let compiled = self.evaluator.compile(Purpose::Entry, &mut [], |resolver| {
-            let expression =
-                parse_expression((*source).as_ref(), file).ok_or_else(Diagnostics::default)?;
-            is_expression = true;
-            let can_stand_alone = matches!(expression.kind, ExprKind::Call(..) | ExprKind::If(..));
-            Ok((resolver.lone_expression(&expression)?, can_stand_alone))
-        });
+        let compiled = self
+            .evaluator
+            .compile(UnitKind::ReplEntry, &mut [], |resolver| {
+                let expression =
+                    parse_expression((*source).as_ref(), file).ok_or_else(Diagnostics::default)?;
+                is_expression = true;
+                let can_stand_alone =
+                    matches!(expression.kind, ExprKind::Call(..) | ExprKind::If(..));
+                Ok((resolver.single_expression(&expression)?, can_stand_alone))
+            });
         let word = first_word(&text);
         let is_like_keyword = word == text && closest(word, statement_words()).is_some();
         let may_be_statement = begins_route(&text)
@@ -79,12 +82,12 @@ impl Session {
     }
 
     pub fn enter_statements(&mut self, file: FileId) -> Result<Entry, Diagnostics> {
-        let unit = self.compile(file, Purpose::Entry)?;
+        let unit = self.compile(file, UnitKind::ReplEntry)?;
         self.evaluator.run(&unit)?;
 
         Ok(Entry {
             code: self.entry_text(file),
-            changes: !unit.traits.only_speaks || self.acts_through_answer(&unit),
+            changes: !unit.traits.is_output_only || self.acts_through_answer(&unit),
             moves: unit.traits.moves,
         })
     }

@@ -6,7 +6,7 @@ pub(crate) mod entry;
 pub(crate) mod journal;
 pub(crate) mod problem;
 
-use crate::check::{DEFAULT_WORLD, Override, Purpose, Traits};
+use crate::check::{DEFAULT_WORLD, Override, UnitInfo, UnitKind};
 use crate::eval::{Compiled, Evaluator, Host, Options};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{FileId, Source, Sources};
@@ -58,11 +58,13 @@ impl Session {
     pub fn select_built_in(&mut self, name: &str) -> Result<(), Diagnostics> {
         let (_, world) = self
             .evaluator
-            .compile(Purpose::Part, &mut [], |resolver| resolver.built_in(name))?;
+            .compile(UnitKind::WorldFile, &mut [], |resolver| {
+                resolver.built_in(name)
+            })?;
         Ok(self.evaluator.select_freely(world)?)
     }
 
-    fn resolve(&mut self, file: FileId, purpose: Purpose) -> Result<Compiled, Diagnostics> {
+    fn resolve(&mut self, file: FileId, purpose: UnitKind) -> Result<Compiled, Diagnostics> {
         let text = self.sources().get(file).shared_text();
         let (unit, ()) = self
             .evaluator
@@ -73,7 +75,7 @@ impl Session {
     }
 
     /// Makes `file` ready to run, and hands its warnings to the host.
-    pub fn compile(&mut self, file: FileId, purpose: Purpose) -> Result<Compiled, Diagnostics> {
+    pub fn compile(&mut self, file: FileId, purpose: UnitKind) -> Result<Compiled, Diagnostics> {
         let mut unit = self.resolve(file, purpose)?;
         self.host
             .warn(std::mem::take(&mut unit.traits.warnings), self.sources())?;
@@ -81,8 +83,8 @@ impl Session {
     }
 
     /// All the errors and the warnings of `file` that can be known without a run.
-    pub fn check(&mut self, file: FileId) -> Result<Traits, Diagnostics> {
-        let mut traits = self.resolve(file, Purpose::Check)?.traits;
+    pub fn check(&mut self, file: FileId) -> Result<UnitInfo, Diagnostics> {
+        let mut traits = self.resolve(file, UnitKind::Check)?.traits;
         let of_worlds = self.evaluator.try_worlds(&traits);
         traits.errors.merge(of_worlds);
         Ok(traits)
@@ -100,12 +102,12 @@ impl Session {
         if unit.traits.is_world_file {
             return self.load_world_file(unit).map(|()| Ending::AwaitsRoutes);
         }
-        if !unit.traits.speaks {
+        if !unit.traits.has_output {
             self.evaluator.need_answers();
         }
         self.evaluator.restart()?;
         self.evaluator.run(unit)?;
-        let answer = (!unit.traits.speaks).then(|| self.evaluator.answer());
+        let answer = (!unit.traits.has_output).then(|| self.evaluator.answer());
         Ok(Ending::Finished(answer.transpose()?))
     }
 }

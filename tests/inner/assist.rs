@@ -7,7 +7,7 @@ use super::support::scripts;
 use super::support::texts::{EXAMPLES, SCRAPS, mutated};
 use crate::assist::{Analysis, call_at, completions};
 use crate::check::builtins::builtin;
-use crate::check::index::{Occurrence, Symbol};
+use crate::check::name_index::{Occurrence, Symbol};
 use crate::report::source::normalise;
 use crate::syntax::parse_script;
 use crate::syntax::token::TokenKind;

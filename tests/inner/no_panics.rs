@@ -5,7 +5,7 @@ use super::support::dice::{Dice, for_all};
 use super::support::run::Run;
 use super::support::scripts;
 use super::support::texts::{EXAMPLES, SCRAPS, mutated};
-use crate::check::Purpose;
+use crate::check::UnitKind;
 use crate::draw::{self, Screen};
 use crate::eval::Options;
 use crate::report::diagnostic::Diagnostics;
@@ -62,7 +62,7 @@ fn survive(script: &str, dice: &mut Dice) {
 
     let mut run = Run::new(options, &input);
     let file = run.add(script);
-    if run.session.compile(file, Purpose::Script).is_err() {
+    if run.session.compile(file, UnitKind::Script).is_err() {
         return assert!(
             !checked.is_empty(),
             "a check passed what does not compile: {script}"

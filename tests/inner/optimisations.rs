@@ -5,7 +5,7 @@ use super::support::run::Run;
 use super::support::scripts;
 use super::support::tally::{REPORT, Tally, world};
 use super::support::worlds;
-use crate::check::Purpose;
+use crate::check::UnitKind;
 use crate::eval::{LineTable, Options};
 use crate::route::{CommandSet, Key, Numbers, StandardCommands};
 use std::cell::Cell;
@@ -198,7 +198,7 @@ fn the_table_of_lines_answers_as_the_evaluator_does() {
                 "",
             );
             let file = run.add(&world);
-            let program = run.session.compile(file, Purpose::Script).unwrap();
+            let program = run.session.compile(file, UnitKind::Script).unwrap();
             run.session
                 .load_world_file(&program)
                 .and_then(|()| run.session.evaluator.prepare_for_routes())

@@ -3,7 +3,7 @@
 use super::support::dice::{Dice, for_all};
 use super::support::run::Run;
 use super::support::scripts;
-use crate::check::Purpose;
+use crate::check::UnitKind;
 use crate::eval::{Action, Host, Options, Probe};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{Source, Sources};
@@ -161,7 +161,7 @@ fn record(script: &str) -> Option<(Rc<Witness>, Option<&'static str>)> {
     };
     let mut session = Session::new(witness.clone(), options, None).unwrap();
     let file = session.add_source(Source::new("script", Rc::new(script.to_owned())));
-    let unit = session.compile(file, Purpose::Entry).ok()?;
+    let unit = session.compile(file, UnitKind::ReplEntry).ok()?;
     let ran = session.run(&unit);
     if let Ok(Ending::Finished(answer)) = &ran {
         answer

@@ -5,9 +5,9 @@ use super::scope::BodyKind;
 use super::suggestions::Access;
 use super::top_level::Lookup;
 use super::{Resolver, suggestions};
-use crate::check::builtins::{Query, builtin};
-use crate::check::fields::Property;
-use crate::check::index::Occurrence;
+use crate::check::builtins::{WorldFunction, builtin};
+use crate::check::fields::CellProperty;
+use crate::check::name_index::Occurrence;
 use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind, Target};
 use crate::check::{Storage, VariableId, problem};
 use crate::report::diagnostic::{Problem, plural};
@@ -43,14 +43,14 @@ impl Resolver<'_> {
             }
             Pattern::List(parts, at) => match self.local_names(parts, &value) {
                 Some(names) => {
-                    let whole = self.whole(value, parts.len(), *at);
+                    let whole = self.destructured(value, parts.len(), *at);
                     let variables = names
                         .into_iter()
                         .map(|name| self.declare_local(name, false));
                     let kind = StatementKind::Unpack(Box::new(whole), variables.collect());
                     Statement { kind, span: *at }
                 }
-                None => self.take_apart(value, parts, *at, |this, part, item| {
+                None => self.destructure(value, parts, *at, |this, part, item| {
                     this.bind(part, item, false, span)
                 }),
             },
@@ -109,7 +109,7 @@ impl Resolver<'_> {
     }
 
     /// What is taken apart at `span`, into so many `parts`.
-    fn whole(&mut self, whole: Expr, parts: usize, span: Span) -> Expr {
+    fn destructured(&mut self, whole: Expr, parts: usize, span: Span) -> Expr {
         let length = match (&whole.kind, whole.constant()) {
             (ExprKind::List(items), _) => Some(items.len() as u64),
             (_, Some(Value::List(items))) => Some(items.len()),
@@ -119,7 +119,7 @@ impl Resolver<'_> {
         if let Some(length) = length.filter(|&length| length != parts as u64) {
             let shown = self.sources.slice(whole.span).to_owned();
             self.report(|_| {
-                problem::unlike_lengths(whole.span, plural(parts, "item"), shown, length)
+                problem::length_mismatch(whole.span, plural(parts, "item"), shown, length)
                     .with_label(span, "taken apart here")
             });
         }
@@ -127,28 +127,29 @@ impl Resolver<'_> {
     }
 
     /// Hands each item of `whole` to `each`, with the part that it is for.
-    fn take_apart<T>(
+    fn destructure<T>(
         &mut self,
         whole: Expr,
         parts: &[T],
         span: Span,
         each: impl Fn(&mut Self, &T, Expr) -> Statement,
     ) -> Statement {
-        let whole = self.whole(whole, parts.len(), span);
+        let whole = self.destructured(whole, parts.len(), span);
         let mut block = Block::default();
         let mut items = Vec::new();
-        let mut hold = |this: &mut Self, at| {
-            let held = *block.locals.push_mut(this.hidden_local());
-            items.push(Expr::new(ExprKind::Variable(held), at));
-            held
+        let mut new_temporary = |this: &mut Self, at| {
+            let temporary = *block.locals.push_mut(this.hidden_local());
+            items.push(Expr::new(ExprKind::Variable(temporary), at));
+            temporary
         };
         // As in a swap, no list is needed.
-        block.statements = if let ExprKind::List(written) = whole.kind {
-            let assign = |item: Expr| Statement::assign(hold(self, item.span), None, item, span);
-            written.into_iter().map(assign).collect()
+        block.statements = if let ExprKind::List(source) = whole.kind {
+            let assign =
+                |item: Expr| Statement::assign(new_temporary(self, item.span), None, item, span);
+            source.into_iter().map(assign).collect()
         } else {
-            let held = parts.iter().map(|_| hold(self, span)).collect();
-            let kind = StatementKind::Unpack(Box::new(whole), held);
+            let temporary = parts.iter().map(|_| new_temporary(self, span)).collect();
+            let kind = StatementKind::Unpack(Box::new(whole), temporary);
             vec![Statement { kind, span }]
         };
         let invalid = std::iter::repeat_with(|| Expr::new(ExprKind::Invalid, span));
@@ -196,9 +197,9 @@ impl Resolver<'_> {
             .iter()
             .any(|local| local.is_used || local.name.is_empty());
         // An editor may ask for its kinds before it is used.
-        let is_asked = self.traits.index.is_some();
+        let is_indexed = self.traits.index.is_some();
         // The length of a ray is not known before it is gone through.
-        let is_kept = is_used || is_asked || items.asks(Query::Ray).is_some();
+        let is_kept = is_used || is_indexed || items.arguments_of(WorldFunction::Ray).is_some();
         StatementKind::For(is_kept.then_some(variable), items, Box::new(block))
     }
 
@@ -226,7 +227,7 @@ impl Resolver<'_> {
     fn assign_part(&mut self, target: &ast::Expr, value: Expr, span: Span) -> Statement {
         match &target.kind {
             ast::ExprKind::List(parts) => {
-                self.take_apart(value, parts, target.span, |this, part, item| {
+                self.destructure(value, parts, target.span, |this, part, item| {
                     this.assign_part(part, item, span)
                 })
             }
@@ -255,17 +256,17 @@ impl Resolver<'_> {
             };
         };
         if let Target::Field(owner, field) = &target {
-            let kinds = field.nature(owner.kinds() | TypeSet::CELL).0;
+            let types = field.type_and_effects(owner.types() | TypeSet::CELL).0;
             value = self.require(
                 value,
-                if kinds == TypeSet::STRING {
+                if types == TypeSet::STRING {
                     TypeSet::DIRECTION
                 } else {
-                    kinds
+                    types
                 },
             );
         } else if let Some(operator) = operator {
-            value = self.right_side(
+            value = self.check_right_operand(
                 &Expr::new(ExprKind::Invalid, span),
                 TypeSet::ANY,
                 operator,
@@ -279,9 +280,9 @@ impl Resolver<'_> {
         }
     }
 
-    fn target(&mut self, written: &ast::Expr, operator: Option<Arithmetic>) -> Option<Target> {
+    fn target(&mut self, source: &ast::Expr, operator: Option<Arithmetic>) -> Option<Target> {
         let mut path = Vec::new();
-        let mut root = written;
+        let mut root = source;
         while let ast::ExprKind::Index(of, index) = &root.kind {
             path.push(&**index);
             root = of;
@@ -305,7 +306,7 @@ impl Resolver<'_> {
             ast::ExprKind::Field(owner, name) if path.is_empty() => {
                 let (owner, field) = self.field(owner, **name)?;
                 let what = match field.of_cell {
-                    Some(Property::Wall) if operator.is_some() => "a sum of `.wall`".into(),
+                    Some(CellProperty::Wall) if operator.is_some() => "a sum of `.wall`".into(),
                     _ if field.is_assignable() => {
                         return Some(Target::Field(owner, field));
                     }
@@ -317,9 +318,9 @@ impl Resolver<'_> {
             }
             _ => {
                 let help = "assign a variable, one of its items as in `xs[i] = x`, or a field as in `here.mark = 1`";
-                self.report(|_| problem::read_only(written.span, "this", help));
+                self.report(|_| problem::read_only(source.span, "this", help));
                 // For the sake of the names in it.
-                self.expression(written);
+                self.expression(source);
                 None
             }
         }
@@ -333,7 +334,7 @@ impl Resolver<'_> {
             Some(statement) => problem.with_fix(statement.prefix(0), "let ".to_owned()),
             None => problem,
         };
-        let runs_later = self.scope.context != BodyKind::Script;
+        let runs_later = self.scope.body_kind != BodyKind::Script;
         let variable = match self.look_up(name) {
             Lookup::Found(variable) if self.scope.is_captured(variable) => {
                 let help = "a key or a rule gets the value that it had when the world was defined; declare it at the top level";
@@ -347,9 +348,9 @@ impl Resolver<'_> {
                 return None;
             }
             Lookup::Found(variable) => variable,
-            Lookup::Below(variable, _) if runs_later => variable,
-            _ if self.doubtful.contains(text) => return None,
-            Lookup::Below(_, declared) => {
+            Lookup::DeclaredLater(variable, _) if runs_later => variable,
+            _ if self.maybe_defined.contains(text) => return None,
+            Lookup::DeclaredLater(_, declared) => {
                 self.report(|_| {
                     offer_let(problem::before_let(span, text).with_label(declared, "declared here"))
                 });
@@ -367,8 +368,8 @@ impl Resolver<'_> {
             Lookup::Missing => {
                 self.report(|this| offer_let(suggestions::unknown_name(this, name, Access::Write)));
                 // The `let` was forgotten once; its uses are no further errors.
-                self.doubtful.insert(text.into());
-                self.mentioned.insert(text.into());
+                self.maybe_defined.insert(text.into());
+                self.maybe_used.insert(text.into());
                 return None;
             }
         };

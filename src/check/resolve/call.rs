@@ -2,8 +2,10 @@
 
 use super::top_level::Lookup;
 use super::{Resolver, suggestions};
-use crate::check::builtins::{Builtin, Form, Gives, Query, Role, Signature, builtin};
-use crate::check::index::{Occurrence, Symbol};
+use crate::check::builtins::{
+    Builtin, BuiltinKind, Intrinsic, ResultType, Signature, WorldFunction, builtin,
+};
+use crate::check::name_index::{Occurrence, Symbol};
 use crate::check::tree::{Call, Expr, ExprKind};
 use crate::check::{FunctionId, problem};
 use crate::report::diagnostic::plural;
@@ -27,24 +29,26 @@ impl Resolver<'_> {
             self.program.names.functions.get(name.text)
         };
         if let Some(function) = own {
-            return self.call_own(name, function, written, needs_value, span);
+            return self.call_user_function(name, function, written, needs_value, span);
         }
         let built_in = builtin(name.text);
         if let Some(
             built_in @ Builtin {
-                form: Form::Function(signature),
+                kind: BuiltinKind::Function(signature),
                 ..
             },
         ) = built_in
         {
-            if let (Some(role @ (Role::Sum | Role::Count | Role::Any | Role::All)), [only]) =
-                (built_in.role(), written)
+            if let (
+                Some(role @ (Intrinsic::Sum | Intrinsic::Count | Intrinsic::Any | Intrinsic::All)),
+                [only],
+            ) = (built_in.intrinsic(), written)
                 && let ast::ExprKind::Comprehension(item, clauses) = &only.kind
             {
                 return self.comprehension(item, clauses, role, span);
             }
-            let arguments = match (built_in.role(), written) {
-                (Some(Role::First), [items, others @ ..]) => {
+            let arguments = match (built_in.intrinsic(), written) {
+                (Some(Intrinsic::First), [items, others @ ..]) => {
                     let items = self.up_to_first(items);
                     [items]
                         .into_iter()
@@ -53,8 +57,8 @@ impl Resolver<'_> {
                 }
                 _ => self.expressions(written),
             };
-            if needs_value && matches!(signature.gives, Gives::Always(TypeSet::NOTHING)) {
-                return self.refuse(span, |_| {
+            if needs_value && matches!(signature.result_type, ResultType::Fixed(TypeSet::NOTHING)) {
+                return self.error_expr(span, |_| {
                     problem::no_result(
                         span,
                         name.text,
@@ -65,7 +69,7 @@ impl Resolver<'_> {
             return self.call_built_in(built_in, signature, arguments, span);
         }
         self.expressions(written);
-        if self.doubtful.contains(name.text) {
+        if self.maybe_defined.contains(name.text) {
             Expr::new(ExprKind::Invalid, span)
         } else if built_in.is_some() || !matches!(self.look_up(name), Lookup::Missing) {
             let bare = written.is_empty().then(|| name.text.to_owned());
@@ -73,9 +77,9 @@ impl Resolver<'_> {
                 Lookup::Missing => problem::not_a_function(name.span, name.text),
                 _ => problem::variable_called(name.span, name.text),
             };
-            self.refuse(span, |_| problem.with_fix(span, bare))
+            self.error_expr(span, |_| problem.with_fix(span, bare))
         } else {
-            self.refuse(span, |this| {
+            self.error_expr(span, |this| {
                 suggestions::unknown_function(this, name, written, span)
             })
         }
@@ -84,16 +88,16 @@ impl Resolver<'_> {
     pub(super) fn method(&mut self, name: Name, arguments: &[ast::Expr], span: Span) -> Expr {
         // In `math.sqrt(x)`, an unknown `math` is part of the same mistake.
         if let Some(ast::ExprKind::Name(owner)) = arguments.first().map(|owner| &owner.kind) {
-            self.doubtful.insert(owner.text.into());
+            self.maybe_defined.insert(owner.text.into());
         }
         self.expressions(arguments);
-        self.mentioned.insert(name.text.into());
-        self.refuse(span, |this| {
+        self.maybe_used.insert(name.text.into());
+        self.error_expr(span, |this| {
             suggestions::method(this, name, arguments, span)
         })
     }
 
-    fn call_own(
+    fn call_user_function(
         &mut self,
         name: Name,
         function: FunctionId,
@@ -115,7 +119,7 @@ impl Resolver<'_> {
         {
             let problem =
                 problem::argument_count(span, name.text, plural(wanted, "argument"), given, usage);
-            return self.refuse(span, |_| problem);
+            return self.error_expr(span, |_| problem);
         }
         Expr::new(
             ExprKind::Call(Call {
@@ -134,35 +138,41 @@ impl Resolver<'_> {
         arguments: Vec<Expr>,
         span: Span,
     ) -> Expr {
-        let (given, most) = (arguments.len(), signature.takes.len());
-        let least = most - signature.optional;
-        let takes_several = matches!(signature.gives, Gives::OneOf);
+        let (given, max) = (arguments.len(), signature.parameter_types.len());
+        let min = max - signature.optional;
+        let takes_several = matches!(signature.result_type, ResultType::OneOfArguments);
         if takes_several && given > 1 {
             return self.folded(Expr::new(ExprKind::Builtin(built_in, arguments), span));
         }
-        if !(least..=most).contains(&given) {
+        if !(min..=max).contains(&given) {
             let wanted = if takes_several {
                 "a list or several values".into()
-            } else if least < most {
-                format!("{least} to {}", plural(most, "argument"))
+            } else if min < max {
+                format!("{min} to {}", plural(max, "argument"))
             } else {
-                plural(most, "argument")
+                plural(max, "argument")
             };
-            return self.refuse(span, |_| {
+            return self.error_expr(span, |_| {
                 problem::argument_count(span, built_in.name, wanted, given, built_in.usage())
             });
         }
         let mut checked = Vec::new();
-        for (nth, (argument, &wanted)) in arguments.into_iter().zip(signature.takes).enumerate() {
-            checked.push(match (built_in.query(), argument.constant()) {
-                (Some(Query::Next | Query::Ray | Query::Walker), _) if nth == 1 => {
+        for (index, (argument, &wanted)) in arguments
+            .into_iter()
+            .zip(signature.parameter_types)
+            .enumerate()
+        {
+            checked.push(match (built_in.world_function(), argument.constant()) {
+                (Some(WorldFunction::Next | WorldFunction::Ray | WorldFunction::Walker), _)
+                    if index == 1 =>
+                {
                     self.direction(argument, wanted)
                 }
-                (Some(Query::Reflect), Some(Value::Str(text)))
+                (Some(WorldFunction::Reflect), Some(Value::Str(text)))
                     if !["/", "\\"].contains(&text.as_str()) =>
                 {
-                    self.refuse(span, |_| {
-                        problem::no_mirror(argument.span, quote(text.as_str()))
+                    self.error_expr(span, |_| {
+                        problem::invalid_mirror(argument.span, quote(text.as_str()))
                     })
                 }
                 _ => self.require(argument, wanted),

@@ -3,7 +3,7 @@
 
 use super::Resolver;
 use super::expression::constant;
-use crate::check::builtins::{Query, Role};
+use crate::check::builtins::{Intrinsic, WorldFunction};
 use crate::check::tree::{Block, Expr, ExprKind, Statement, StatementKind};
 use crate::check::{Storage, VariableId};
 use crate::report::source::Span;
@@ -20,8 +20,8 @@ fn append(result: VariableId, item: Expr, span: Span) -> Statement {
 }
 
 /// After `last`, no more items are needed.
-fn deciding(last: Statement) -> Vec<Statement> {
-    let (kind, span) = (StatementKind::Decided, last.span);
+fn then_exit_early(last: Statement) -> Vec<Statement> {
+    let (kind, span) = (StatementKind::EarlyExit, last.span);
     vec![last, Statement { kind, span }]
 }
 
@@ -32,8 +32,8 @@ fn when(condition: Expr, then: Vec<Statement>) -> Statement {
 }
 
 /// The value of `result`, which starts as `empty`, after `loops`.
-fn gathered(result: VariableId, empty: Value, loops: Vec<Statement>, span: Span) -> Expr {
-    let kinds = match empty {
+fn accumulate(result: VariableId, empty: Value, loops: Vec<Statement>, span: Span) -> Expr {
+    let types = match empty {
         Value::List(_) => TypeSet::list_of(TypeSet::ANY),
         _ => empty.value_type(),
     };
@@ -43,7 +43,7 @@ fn gathered(result: VariableId, empty: Value, loops: Vec<Statement>, span: Span)
         statements: [start].into_iter().chain(loops).collect(),
     };
     let whole = Expr::new(ExprKind::Comprehension(Box::new(block), result), span);
-    whole.kinds.set(kinds);
+    whole.types.set(types);
     whole
 }
 
@@ -59,53 +59,53 @@ impl Resolver<'_> {
         &mut self,
         item: &ast::Expr,
         clauses: &[Clause],
-        role: Role,
+        role: Intrinsic,
         span: Span,
     ) -> Expr {
         let result = self.hidden_local();
-        let decide = |condition, answer| {
+        let exit_with = |condition, answer| {
             let answer = constant(Value::from(answer), span);
             let assignment = Statement::assign(result, None, answer, span);
-            when(condition, deciding(assignment))
+            when(condition, then_exit_early(assignment))
         };
         let loops = self.clauses(clauses, &|this| match role {
-            Role::Sum => vec![add(result, this.expect(item, TypeSet::INT), span)],
-            Role::Count => {
-                let holds = ExprKind::Count(this.boxed(item, TypeSet::BOOL));
-                vec![add(result, Expr::new(holds, item.span), span)]
+            Intrinsic::Sum => vec![add(result, this.expect(item, TypeSet::INT), span)],
+            Intrinsic::Count => {
+                let is_true = ExprKind::BoolToInt(this.boxed(item, TypeSet::BOOL));
+                vec![add(result, Expr::new(is_true, item.span), span)]
             }
-            Role::Any => vec![decide(this.expect(item, TypeSet::BOOL), true)],
-            Role::All => {
+            Intrinsic::Any => vec![exit_with(this.expect(item, TypeSet::BOOL), true)],
+            Intrinsic::All => {
                 let fails = ExprKind::Not(this.boxed(item, TypeSet::BOOL));
-                vec![decide(Expr::new(fails, item.span), false)]
+                vec![exit_with(Expr::new(fails, item.span), false)]
             }
-            Role::First => deciding(append(result, this.expression(item), span)),
+            Intrinsic::First => then_exit_early(append(result, this.expression(item), span)),
             _ => vec![append(result, this.expression(item), span)],
         });
         let empty = match role {
-            Role::Sum | Role::Count => Value::Int(0),
-            Role::Any | Role::All => Value::from(role == Role::All),
+            Intrinsic::Sum | Intrinsic::Count => Value::Int(0),
+            Intrinsic::Any | Intrinsic::All => Value::from(role == Intrinsic::All),
             _ => Value::list([]),
         };
-        gathered(result, empty, loops, span)
+        accumulate(result, empty, loops, span)
     }
 
     /// The argument of `first`. A comprehension or a ray is made only as far as its first item.
     pub(super) fn up_to_first(&mut self, written: &ast::Expr) -> Expr {
         let span = written.span;
         if let ast::ExprKind::Comprehension(item, clauses) = &written.kind {
-            return self.comprehension(item, clauses, Role::First, span);
+            return self.comprehension(item, clauses, Intrinsic::First, span);
         }
         let items = self.expression(written);
-        if items.asks(Query::Ray).is_none() {
+        if items.arguments_of(WorldFunction::Ray).is_none() {
             return items;
         }
         let (result, cell) = (self.hidden_local(), self.hidden_local());
         let item = Expr::new(ExprKind::Variable(cell), span);
-        let body = deciding(append(result, item, span)).into();
+        let body = then_exit_early(append(result, item, span)).into();
         let kind = StatementKind::For(Some(cell), Box::new(items), Box::new(body));
         let loops = vec![Statement { kind, span }];
-        gathered(result, Value::list([]), loops, span)
+        accumulate(result, Value::list([]), loops, span)
     }
 
     fn clauses(

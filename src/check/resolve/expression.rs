@@ -4,11 +4,11 @@ use super::scope::BodyKind;
 use super::suggestions::Access;
 use super::top_level::Lookup;
 use super::{Resolver, suggestions};
-use crate::check::builtins::{AT_RANGE, Builtin, Form, Role, built_in_value};
+use crate::check::builtins::{AT_RANGE, Builtin, BuiltinKind, Intrinsic, built_in_value};
 use crate::check::fields::{Field, field};
 use crate::check::fold::{describe, fold};
 use crate::check::tree::{Expr, ExprKind};
-use crate::check::{Effects, Purpose, VariableId, problem};
+use crate::check::{Effects, UnitKind, VariableId, problem};
 use crate::report::diagnostic::closest;
 use crate::report::source::Span;
 use crate::report::text::quote;
@@ -50,7 +50,7 @@ impl Resolver<'_> {
         let span = expression.span;
         let kind = match &expression.kind {
             Kind::Int(number) => return constant(Value::Int(*number), span),
-            Kind::Bool(truth) => return constant(Value::from(*truth), span),
+            Kind::Bool(boolean) => return constant(Value::from(*boolean), span),
             Kind::Str(literal) => {
                 return constant(
                     Value::Str(Str::with_origin(
@@ -70,12 +70,12 @@ impl Resolver<'_> {
             Kind::Call(name, arguments) => return self.call(**name, arguments, true, span),
             Kind::Method(name, arguments) => return self.method(**name, arguments, span),
             Kind::Comprehension(item, clauses) => {
-                return self.comprehension(item, clauses, Role::Plain, span);
+                return self.comprehension(item, clauses, Intrinsic::None, span);
             }
-            Kind::If(arms, otherwise) => self.choice(arms, otherwise, Self::expression),
+            Kind::If(arms, otherwise) => self.if_expression(arms, otherwise, Self::expression),
             Kind::Interpolated(parts) => {
                 let is_empty = |part: &&ast::Expr| matches!(&part.kind, Kind::Str(literal) if literal.text.is_empty());
-                ExprKind::Template(
+                ExprKind::Interpolated(
                     parts
                         .iter()
                         .filter(|part| !is_empty(part))
@@ -91,14 +91,14 @@ impl Resolver<'_> {
             Kind::Index(of, index) if let Kind::Range(from, to, end) = &index.kind => {
                 let of = self.expect(of, TypeSet::SEQUENCE);
                 let [from, to] = [from, to].map(|end| self.expect(end, TypeSet::INT));
-                let holds_end = constant(Value::from(*end == RangeEnd::Included), span);
-                ExprKind::Builtin(&AT_RANGE, vec![of, from, to, holds_end])
+                let includes_end = constant(Value::from(*end == RangeEnd::Included), span);
+                ExprKind::Builtin(&AT_RANGE, vec![of, from, to, includes_end])
             }
             Kind::Index(of, index) => {
                 let of = self.boxed(of, TypeSet::SEQUENCE);
                 let index = self.boxed(
                     index,
-                    if of.kinds().contains(TypeSet::TABLE) {
+                    if of.types().contains(TypeSet::TABLE) {
                         TypeSet::ANY
                     } else {
                         TypeSet::INT
@@ -127,7 +127,7 @@ impl Resolver<'_> {
                 let (item, whole) = (self.expression(item), self.boxed(whole, TypeSet::SEQUENCE));
                 let item = self.require(
                     item,
-                    if whole.kinds() == TypeSet::STRING {
+                    if whole.types() == TypeSet::STRING {
                         TypeSet::STRING
                     } else {
                         TypeSet::ANY
@@ -155,7 +155,7 @@ impl Resolver<'_> {
                 self.call(**name, arguments, false, expression.span)
             }
             ast::ExprKind::If(arms, otherwise) => Expr::new(
-                self.choice(arms, otherwise, Self::optional_value),
+                self.if_expression(arms, otherwise, Self::optional_value),
                 expression.span,
             ),
             _ => self.expression(expression),
@@ -173,14 +173,14 @@ impl Resolver<'_> {
     }
 
     pub(super) fn require(&mut self, expr: Expr, wanted: TypeSet) -> Expr {
-        let (kinds, span) = (expr.kinds().outer(), expr.span);
-        if wanted.contains(kinds) {
+        let (types, span) = (expr.types().outer(), expr.span);
+        if wanted.contains(types) {
             expr
-        } else if wanted.intersects(kinds) {
-            Expr::new(ExprKind::Expect(Box::new(expr), wanted.outer()), span)
+        } else if wanted.intersects(types) {
+            Expr::new(ExprKind::TypeCheck(Box::new(expr), wanted.outer()), span)
         } else {
-            self.refuse(span, |_| {
-                value::problem::mismatch(span, &describe(&expr), kinds, wanted)
+            self.error_expr(span, |_| {
+                value::problem::mismatch(span, &describe(&expr), types, wanted)
             })
         }
     }
@@ -189,11 +189,11 @@ impl Resolver<'_> {
     pub(super) fn direction(&mut self, expr: Expr, wanted: TypeSet) -> Expr {
         if let Some(Value::Str(name)) = expr.constant()
             && !is_direction_name(name.as_str())
-            && !self.current.is_foreign
+            && !self.current.is_external
         {
             let choices = "a compass name such as `north` or `southwest`, or a side number";
             let problem = problem::unknown_direction(expr.span, quote(name.as_str()), choices);
-            return self.refuse(expr.span, |_| {
+            return self.error_expr(expr.span, |_| {
                 problem.suggest(name.span(), closest(name.as_str(), COMPASS))
             });
         }
@@ -204,15 +204,15 @@ impl Resolver<'_> {
     pub(super) fn folded(&mut self, expr: Expr) -> Expr {
         match fold(&expr) {
             Some(Ok(value)) => constant(value, expr.span),
-            Some(Err(problem)) if self.purpose == Purpose::Check && !self.in_dead_operand => {
-                self.refuse(expr.span, |_| problem)
+            Some(Err(problem)) if self.unit_kind == UnitKind::Check && !self.in_dead_operand => {
+                self.error_expr(expr.span, |_| problem)
             }
             _ => expr,
         }
     }
 
     /// Resolves an operand that is never evaluated if it `is_dead`.
-    fn guarded(&mut self, is_dead: bool, resolve: impl FnOnce(&mut Self) -> Expr) -> Expr {
+    fn maybe_dead(&mut self, is_dead: bool, resolve: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let outer = self.in_dead_operand;
         self.in_dead_operand |= is_dead;
         let expr = resolve(self);
@@ -220,20 +220,20 @@ impl Resolver<'_> {
         expr
     }
 
-    fn logic(&mut self, decisive: bool, written: &[ast::Expr]) -> ExprKind {
+    fn logic(&mut self, short_circuit_on: bool, written: &[ast::Expr]) -> ExprKind {
         let mut operands = Vec::new();
         let mut is_decided = false;
         for operand in written {
-            let operand = self.guarded(is_decided, |this| this.expect(operand, TypeSet::BOOL));
+            let operand = self.maybe_dead(is_decided, |this| this.expect(operand, TypeSet::BOOL));
             is_decided |= operand
                 .constant()
-                .is_some_and(|value| value.is_identical(&Value::from(decisive)));
+                .is_some_and(|value| value.is_identical(&Value::from(short_circuit_on)));
             operands.push(operand);
         }
-        ExprKind::Logic(decisive, operands)
+        ExprKind::Logic(short_circuit_on, operands)
     }
 
-    fn choice(
+    fn if_expression(
         &mut self,
         written: &[(ast::Expr, ast::Expr)],
         otherwise: &ast::Expr,
@@ -242,11 +242,11 @@ impl Resolver<'_> {
         let mut arms = Vec::new();
         let mut is_decided = false;
         for (test, then) in written {
-            let test = self.guarded(is_decided, |this| this.expect(test, TypeSet::BOOL));
+            let test = self.maybe_dead(is_decided, |this| this.expect(test, TypeSet::BOOL));
             let holds = test.constant().map(|value| value.int() != 0);
             arms.push((
                 test,
-                self.guarded(is_decided || holds == Some(false), |this| {
+                self.maybe_dead(is_decided || holds == Some(false), |this| {
                     branch(this, then)
                 }),
             ));
@@ -254,44 +254,49 @@ impl Resolver<'_> {
         }
         ExprKind::If(
             arms,
-            Box::new(self.guarded(is_decided, |this| branch(this, otherwise))),
+            Box::new(self.maybe_dead(is_decided, |this| branch(this, otherwise))),
         )
     }
 
     pub(super) fn name(&mut self, name: Name) -> Expr {
         let Name { text, span } = name;
         let built_in = built_in_value(text);
-        let runs_later = self.scope.context != BodyKind::Script;
+        let runs_later = self.scope.body_kind != BodyKind::Script;
         let kind = match (self.look_up(name), built_in) {
             (Lookup::Found(variable), _) => ExprKind::Variable(variable),
-            (Lookup::Below(variable, _), None) if runs_later => ExprKind::Variable(variable),
-            (Lookup::Below(variable, _), Some(built_in)) => {
-                ExprKind::VariableOr(variable, Box::new(fact(built_in, span)))
+            (Lookup::DeclaredLater(variable, _), None) if runs_later => {
+                ExprKind::Variable(variable)
+            }
+            (Lookup::DeclaredLater(variable, _), Some(built_in)) => {
+                ExprKind::VariableOr(variable, Box::new(builtin_value(built_in, span)))
             }
             (Lookup::Missing, Some(built_in))
-                if runs_later && self.purpose == Purpose::Entry && !self.in_built_in =>
+                if runs_later && self.unit_kind == UnitKind::ReplEntry && !self.in_built_in =>
             {
-                ExprKind::VariableOr(self.awaited(text), Box::new(fact(built_in, span)))
+                ExprKind::VariableOr(
+                    self.future_shadow(text),
+                    Box::new(builtin_value(built_in, span)),
+                )
             }
             (
                 Lookup::Missing,
                 Some(Builtin {
-                    form: Form::Fact(fact),
+                    kind: BuiltinKind::Fact(fact),
                     ..
                 }),
-            ) if fact.needs_a_walk() && self.scope.is_searching() => {
-                return self.refuse(span, |_| problem::fact_inside_search(span, text));
+            ) if fact.needs_full_walk() && self.scope.is_searching() => {
+                return self.error_expr(span, |_| problem::fact_inside_search(span, text));
             }
-            (Lookup::Missing, Some(built_in)) => return fact(built_in, span),
-            _ if self.doubtful.contains(text) => ExprKind::Invalid,
-            (Lookup::Below(_, declared), None) => {
-                return self.refuse(span, |_| {
+            (Lookup::Missing, Some(built_in)) => return builtin_value(built_in, span),
+            _ if self.maybe_defined.contains(text) => ExprKind::Invalid,
+            (Lookup::DeclaredLater(_, declared), None) => {
+                return self.error_expr(span, |_| {
                     problem::before_let(span, text).with_label(declared, "declared here")
                 });
             }
             (Lookup::Missing, None) => {
-                self.mentioned.insert(text.into());
-                return self.refuse(span, |this| {
+                self.maybe_used.insert(text.into());
+                return self.error_expr(span, |this| {
                     suggestions::unknown_name(this, name, Access::Read)
                 });
             }
@@ -299,12 +304,16 @@ impl Resolver<'_> {
         Expr::new(kind, span)
     }
 
-    fn awaited(&mut self, name: &str) -> VariableId {
-        self.program.names.awaited.get(name).unwrap_or_else(|| {
-            let variable = self.add_global(name);
-            self.program.names.awaited.bind(name, variable);
-            variable
-        })
+    fn future_shadow(&mut self, name: &str) -> VariableId {
+        self.program
+            .names
+            .future_shadows
+            .get(name)
+            .unwrap_or_else(|| {
+                let variable = self.add_global(name);
+                self.program.names.future_shadows.bind(name, variable);
+                variable
+            })
     }
 
     pub(super) fn field(
@@ -317,12 +326,15 @@ impl Resolver<'_> {
             self.report(|this| suggestions::unknown_field(this, name, &owner));
             return None;
         };
-        if owner.kinds() == TypeSet::CELL {
+        if owner.types() == TypeSet::CELL {
             if field.of_cell.is_none() {
                 self.report(|this| suggestions::unknown_field(this, name, &owner));
                 return None;
             }
-            if field.nature(TypeSet::CELL).1.intersects(Effects::OF_A_WALK)
+            if field
+                .type_and_effects(TypeSet::CELL)
+                .1
+                .intersects(Effects::WALK_FACTS)
                 && self.scope.is_searching()
             {
                 self.report(|_| {
@@ -335,10 +347,12 @@ impl Resolver<'_> {
 }
 
 /// The value of a built-in name that is no function.
-fn fact(builtin: &Builtin, span: Span) -> Expr {
-    match builtin.form {
-        Form::Fact(fact) => Expr::new(ExprKind::Fact(fact), span),
-        Form::Compass => constant(Value::list(COMPASS.map(Value::string)), span),
-        Form::Direction | Form::Function(_) => constant(Value::string(builtin.name), span),
+fn builtin_value(builtin: &Builtin, span: Span) -> Expr {
+    match builtin.kind {
+        BuiltinKind::Fact(fact) => Expr::new(ExprKind::Fact(fact), span),
+        BuiltinKind::Compass => constant(Value::list(COMPASS.map(Value::string)), span),
+        BuiltinKind::Direction | BuiltinKind::Function(_) => {
+            constant(Value::string(builtin.name), span)
+        }
     }
 }

@@ -17,13 +17,13 @@ mod world;
 pub(crate) use expression::compass_point;
 pub(crate) use statement::is_degrees;
 
-use super::index::Occurrence;
-use super::program::Outline;
+use super::name_index::Occurrence;
+use super::program::BodyInfo;
 use super::routes::Routes;
 use super::tree::{Block, Body, Child, Expr, ExprKind, Statement, StatementKind};
 use super::{
-    BodyId, Current, Effects, NamesMark, Override, Program, Purpose, Storage, Traits, Unit,
-    VariableId, WorldId,
+    BodyId, CurrentWorld, Effects, NamesCheckpoint, Override, Program, Storage, Unit, UnitInfo,
+    UnitKind, VariableId, WorldId,
 };
 use super::{inference, lost_changes, problem};
 use crate::report::diagnostic::{Diagnostics, Problem};
@@ -39,19 +39,19 @@ use top_level::TopLevel;
 pub(crate) struct Resolver<'p> {
     program: &'p mut Program,
     sources: &'p mut Sources,
-    current: Current<'p>,
+    current: CurrentWorld<'p>,
     overrides: &'p mut [Override],
-    purpose: Purpose,
-    before: Before,
+    unit_kind: UnitKind,
+    before: ProgramSize,
     scope: Scope,
     top_level: TopLevel,
     bodies: Vec<Body>,
     routes: Routes,
-    traits: Traits,
+    traits: UnitInfo,
     /// Names that a statement with a syntax error may have meant to define.
-    doubtful: FxHashSet<String>,
+    maybe_defined: FxHashSet<String>,
     /// Names that a mistake may have been meant to use, so they do not count as unused.
-    mentioned: FxHashSet<String>,
+    maybe_used: FxHashSet<String>,
     /// What follows this `{` may not be meant for its block, because the `}` is missing.
     unclosed_block: Option<Span>,
     /// The worlds that are defined in blocks, by the hidden local that holds what they captured.
@@ -65,8 +65,8 @@ pub(crate) struct Resolver<'p> {
 }
 
 /// The size of the program before this unit.
-struct Before {
-    names: NamesMark,
+struct ProgramSize {
+    names: NamesCheckpoint,
     variables: usize,
     functions: usize,
     bodies: usize,
@@ -77,12 +77,12 @@ impl<'p> Resolver<'p> {
     pub fn new(
         program: &'p mut Program,
         sources: &'p mut Sources,
-        current: Current<'p>,
+        current: CurrentWorld<'p>,
         overrides: &'p mut [Override],
-        purpose: Purpose,
+        unit_kind: UnitKind,
     ) -> Self {
-        let before = Before {
-            names: program.names.mark(),
+        let before = ProgramSize {
+            names: program.names.checkpoint(),
             variables: program.variables.len(),
             functions: program.functions.len(),
             bodies: program.bodies.len(),
@@ -93,15 +93,15 @@ impl<'p> Resolver<'p> {
             sources,
             current,
             overrides,
-            purpose,
+            unit_kind,
             before,
             scope: Scope::default(),
             top_level: TopLevel::default(),
             bodies: Vec::new(),
             routes: Routes::default(),
-            traits: Traits::default(),
-            doubtful: FxHashSet::default(),
-            mentioned: FxHashSet::default(),
+            traits: UnitInfo::default(),
+            maybe_defined: FxHashSet::default(),
+            maybe_used: FxHashSet::default(),
             unclosed_block: None,
             local_worlds: FxHashMap::default(),
             in_built_in: false,
@@ -113,23 +113,23 @@ impl<'p> Resolver<'p> {
     pub fn script(mut self, script: ast::Script) -> Result<Unit, Diagnostics> {
         use ast::StatementKind::{Assert, Def, DefineWorld, Let, Print, SelectWorld, Show};
         let owned = |names: &FxHashSet<&str>| names.iter().map(|&name| name.to_owned()).collect();
-        self.doubtful = owned(&script.maybe_defined);
-        self.mentioned = owned(&script.maybe_used);
+        self.maybe_defined = owned(&script.maybe_defined);
+        self.maybe_used = owned(&script.maybe_used);
         self.unclosed_block = script.unclosed_block;
         self.declare(&script.statements);
-        let acting = script
+        let first_action = script
             .statements
             .iter()
             .find(|s| !matches!(s.kind, Def(_) | DefineWorld(_) | Let(..) | SelectWorld(_)));
-        self.traits.is_world_file = acting.is_none();
+        self.traits.is_world_file = first_action.is_none();
         if script
             .statements
             .last()
             .is_some_and(|last| matches!(last.kind, DefineWorld(_) | SelectWorld(_)))
         {
-            self.traits.almost_world_file = acting.map(|statement| statement.span);
+            self.traits.first_non_definition = first_action.map(|statement| statement.span);
         }
-        self.traits.only_speaks = script
+        self.traits.is_output_only = script
             .statements
             .iter()
             .all(|s| matches!(s.kind, Print(_) | Show | Assert(_)));
@@ -141,7 +141,7 @@ impl<'p> Resolver<'p> {
         }
         self.break_like_cycles();
         let any_may_be_selected = self.before.functions > 0
-            || !self.purpose.is_closed() && !self.program.functions.is_empty();
+            || !self.unit_kind.is_closed() && !self.program.functions.is_empty();
         take(&mut self.routes).check(
             self.program,
             &self.current,
@@ -149,7 +149,7 @@ impl<'p> Resolver<'p> {
             &mut self.traits.errors,
         );
         self.traits.errors.merge(script.errors);
-        if self.purpose.is_closed() {
+        if self.unit_kind.is_closed() {
             self.warn_of_unused_globals();
         }
         if let Some(index) = &mut self.traits.index {
@@ -160,7 +160,7 @@ impl<'p> Resolver<'p> {
 
     /// An expression that stands alone, as in the REPL. The unit returns its value, which may be
     /// nothing.
-    pub fn lone_expression(mut self, expression: &ast::Expr) -> Result<Unit, Diagnostics> {
+    pub fn single_expression(mut self, expression: &ast::Expr) -> Result<Unit, Diagnostics> {
         let value = self.optional_value(expression);
         self.traits.span = value.span;
         self.finish(vec![Statement {
@@ -178,15 +178,15 @@ impl<'p> Resolver<'p> {
     }
 
     fn finish(mut self, statements: Vec<Statement>) -> Result<Unit, Diagnostics> {
-        if !self.traits.errors.is_empty() && self.purpose != Purpose::Check {
-            let Before {
+        if !self.traits.errors.is_empty() && self.unit_kind != UnitKind::Check {
+            let ProgramSize {
                 names,
                 variables,
                 functions,
                 bodies,
                 worlds,
             } = self.before;
-            self.program.names.go_back(names);
+            self.program.names.restore(names);
             self.program.variables.truncate(variables);
             self.program.functions.truncate(functions);
             self.program.bodies.truncate(bodies);
@@ -210,38 +210,38 @@ impl<'p> Resolver<'p> {
 
         let Resolver {
             program,
-            mut traits,
+            traits: mut info,
             top_level,
             bodies,
             before,
-            purpose,
+            unit_kind,
             ..
         } = self;
         let summary = &program.bodies[main.index()].summary;
-        traits.effects = program.effects(summary);
-        traits.moves = summary
+        info.effects = program.effects(summary);
+        info.moves = summary
             .effects
             .intersects(Effects::WALKING | Effects::ROUTE);
-        traits.runs_code = traits.moves
+        info.runs_code = info.moves
             || bodies
                 .last()
                 .is_some_and(|main| Child::Block(&main.block).runs_code());
-        traits.only_speaks &= !traits.runs_code;
+        info.is_output_only &= !info.runs_code;
         // Settings are evaluated in the world before, or before any walk, so what they read counts
         // everywhere.
         for item in program.worlds[before.worlds..]
             .iter()
             .flat_map(|world| &world.items)
         {
-            traits.effects |= program.effects_of_item(item) - Effects::WALKING;
+            info.effects |= program.effects_of_item(item) - Effects::WALKING;
         }
-        traits.constants = top_level
+        info.constants = top_level
             .constants
             .into_iter()
             .filter_map(|(variable, value)| Some((variable, value?)))
             .collect();
-        let warnings = take(&mut traits.warnings);
-        traits.warnings.merge(warnings);
+        let warnings = take(&mut info.warnings);
+        info.warnings.merge(warnings);
         let mut bound = FxHashSet::default();
         let hoisted = top_level
             .definitions
@@ -251,9 +251,9 @@ impl<'p> Resolver<'p> {
         Ok(Unit {
             bodies,
             main,
-            is_last: purpose.is_closed(),
+            is_last: unit_kind.is_closed(),
             hoisted,
-            traits,
+            info,
         })
     }
 
@@ -272,11 +272,11 @@ impl<'p> Resolver<'p> {
         for &(function, body) in &top_level.definitions {
             if program.sole_body(function).is_none() {
                 for parameter in &program.bodies[body.index()].parameters {
-                    program.variables[parameter.index()].kinds = TypeSet::ANY;
+                    program.variables[parameter.index()].types = TypeSet::ANY;
                 }
             }
         }
-        if self.purpose.is_closed() && !top_level.declared_at.is_empty() {
+        if self.unit_kind.is_closed() && !top_level.declared_at.is_empty() {
             program.summarise(bodies, &top_level.definitions);
             program.find_unset(
                 &bodies[main.index() - before.bodies],
@@ -308,7 +308,7 @@ impl<'p> Resolver<'p> {
     }
 
     fn warn_of_unused(&mut self, span: Span, name: &str) {
-        if !name.starts_with('_') && !self.mentioned.contains(name) {
+        if !name.starts_with('_') && !self.maybe_used.contains(name) {
             let problem = || problem::unused(span, name).with_fix(span, format!("_{name}"));
             self.traits.warnings.report(problem);
         }
@@ -335,12 +335,12 @@ impl<'p> Resolver<'p> {
         let mut seen = FxHashSet::default();
         for parameter in parameters {
             if !seen.insert(parameter.text) {
-                self.report(|_| problem::twice_a_parameter(parameter.span, parameter.text));
+                self.report(|_| problem::duplicate_parameter(parameter.span, parameter.text));
             }
             let variable = self.scope.declare(parameter.text, None, self.program);
             self.record_variable(parameter.span, variable, Occurrence::Parameter);
             if context == BodyKind::Key {
-                self.program.variables[variable.index()].kinds = TypeSet::INT;
+                self.program.variables[variable.index()].types = TypeSet::INT;
             }
         }
         let block = resolve(self);
@@ -361,11 +361,11 @@ impl<'p> Resolver<'p> {
         let result = self
             .program
             .add_variable("", Storage::Local, TypeSet::empty());
-        self.program.bodies.push(Outline {
+        self.program.bodies.push(BodyInfo {
             parameters: parameters.clone(),
             result,
             is_world_code: !matches!(context, BodyKind::Script | BodyKind::Function),
-            ..Outline::default()
+            ..BodyInfo::default()
         });
         self.bodies.push(Body {
             id,
@@ -383,19 +383,19 @@ impl<'p> Resolver<'p> {
         let mut errors = take(&mut self.traits.errors);
         errors.report(|| problem(self));
         let fixes = errors.shown.last().into_iter().flat_map(|last| &last.fixes);
-        self.mentioned
+        self.maybe_used
             .extend(fixes.map(|fix| first_word(&fix.text).to_owned()));
         self.traits.errors = errors;
     }
 
     /// Reports an error, and gives an expression that fits anywhere, so that no other error follows
     /// from it.
-    fn refuse(&mut self, span: Span, problem: impl FnOnce(&Self) -> Problem) -> Expr {
+    fn error_expr(&mut self, span: Span, problem: impl FnOnce(&Self) -> Problem) -> Expr {
         self.report(problem);
         Expr::new(ExprKind::Invalid, span)
     }
 
-    fn refuse_statement(&mut self, problem: Problem) -> StatementKind {
+    fn error_statement(&mut self, problem: Problem) -> StatementKind {
         self.report(|_| problem);
         StatementKind::Invalid
     }

@@ -1,7 +1,7 @@
 //! Arithmetic and comparisons, and the kinds that each side may have.
 
 use super::{Resolver, suggestions};
-use crate::check::arithmetic_kinds;
+use crate::check::arithmetic_types;
 use crate::check::fold::describe;
 use crate::check::tree::{Expr, ExprKind};
 use crate::report::source::Span;
@@ -16,31 +16,31 @@ impl Resolver<'_> {
     ) -> ExprKind {
         let mut first = self.expression(first);
         let mut links: Vec<(Arithmetic, Expr)> = Vec::with_capacity(written.len());
-        let mut kinds = first.kinds();
+        let mut types = first.types();
         for (operator, operand) in written {
             let operand = self.expression(operand);
-            if links.is_empty() && (*operator != Arithmetic::Add || kinds.contains(TypeSet::INT)) {
-                first = self.left_side(first, *operator, operand.kinds());
-                kinds = first.kinds();
+            if links.is_empty() && (*operator != Arithmetic::Add || types.contains(TypeSet::INT)) {
+                first = self.check_left_operand(first, *operator, operand.types());
+                types = first.types();
             }
             let left = links.last().map_or(&first, |(_, last)| last);
-            let operand = self.right_side(left, kinds, *operator, operand, first.span);
-            kinds = arithmetic_kinds(kinds, *operator, operand.kinds());
+            let operand = self.check_right_operand(left, types, *operator, operand, first.span);
+            types = arithmetic_types(types, *operator, operand.types());
             links.push((*operator, operand));
         }
         ExprKind::Chain(Box::new(first), links)
     }
 
     /// Holds the left side of an operator to what its right side allows.
-    fn left_side(&mut self, left: Expr, operator: Arithmetic, right: TypeSet) -> Expr {
+    fn check_left_operand(&mut self, left: Expr, operator: Arithmetic, right: TypeSet) -> Expr {
         let wanted = match operator {
-            Arithmetic::Multiply if left.kinds().intersects(TypeSet::STRING | TypeSet::LIST) => {
+            Arithmetic::Multiply if left.types().intersects(TypeSet::STRING | TypeSet::LIST) => {
                 TypeSet::DIRECTION | TypeSet::LIST
             }
             Arithmetic::Add if right != TypeSet::INT => TypeSet::ANY,
             Arithmetic::Subtract
                 if right.intersects(TypeSet::COLLECTION)
-                    && left.kinds().intersects(TypeSet::COLLECTION) =>
+                    && left.types().intersects(TypeSet::COLLECTION) =>
             {
                 TypeSet::ANY
             }
@@ -51,35 +51,35 @@ impl Resolver<'_> {
 
     /// Holds the right side of an operator to what the sum so far allows, which has these `kinds`
     /// and ends with `left`.
-    pub(super) fn right_side(
+    pub(super) fn check_right_operand(
         &mut self,
         left: &Expr,
-        kinds: TypeSet,
+        types: TypeSet,
         operator: Arithmetic,
         right: Expr,
         start: Span,
     ) -> Expr {
         match operator {
             Arithmetic::Add
-                if !kinds.is_empty()
-                    && arithmetic_kinds(kinds, operator, right.kinds()).is_empty() =>
+                if !types.is_empty()
+                    && arithmetic_types(types, operator, right.types()).is_empty() =>
             {
-                let named = if left.kinds().outer() == kinds.outer() {
+                let named = if left.types().outer() == types.outer() {
                     describe(left)
                 } else {
-                    kinds.describe()
+                    types.describe()
                 };
                 let problem = value::problem::cannot_join(
                     start.to(right.span),
                     &named,
                     &describe(&right),
-                    kinds | right.kinds(),
+                    types | right.types(),
                 );
-                self.refuse(right.span, |_| problem)
+                self.error_expr(right.span, |_| problem)
             }
-            Arithmetic::Add if kinds != TypeSet::INT => right,
-            Arithmetic::Subtract if kinds.intersects(TypeSet::COLLECTION) => {
-                self.require(right, TypeSet::COLLECTION | (kinds & TypeSet::INT))
+            Arithmetic::Add if types != TypeSet::INT => right,
+            Arithmetic::Subtract if types.intersects(TypeSet::COLLECTION) => {
+                self.require(right, TypeSet::COLLECTION | (types & TypeSet::INT))
             }
             _ => self.require(right, TypeSet::INT),
         }
@@ -93,8 +93,8 @@ impl Resolver<'_> {
         span: Span,
     ) -> ExprKind {
         let (left, right) = (self.expression(left), self.expression(right));
-        let shared = (left.kinds() & right.kinds()).outer();
-        if left.kinds().is_empty() || right.kinds().is_empty() {
+        let shared = (left.types() & right.types()).outer();
+        if left.types().is_empty() || right.types().is_empty() {
             // A side that cannot succeed has its own error.
         } else if comparison.is_equality() && shared.is_empty() {
             self.traits

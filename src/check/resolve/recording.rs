@@ -3,7 +3,7 @@
 use super::Resolver;
 use super::scope::BodyKind;
 use crate::check::VariableId;
-use crate::check::index::{NameIndex, Occurrence, Reference, Section, SectionKind, Symbol};
+use crate::check::name_index::{NameIndex, Occurrence, Reference, Section, SectionKind, Symbol};
 use crate::report::source::Span;
 
 impl Resolver<'_> {
@@ -45,9 +45,13 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn record_section(&mut self, kind: SectionKind, name: Span, whole: Span) {
+    pub(super) fn record_section(&mut self, kind: SectionKind, name: Span, full_span: Span) {
         if let Some(index) = self.index() {
-            index.sections.push(Section { kind, name, whole });
+            index.sections.push(Section {
+                kind,
+                name,
+                full_span,
+            });
         }
     }
 
@@ -58,7 +62,7 @@ impl Resolver<'_> {
             return;
         }
         let (names, top_level) = (&self.program.names, &self.top_level);
-        let runs_later = self.scope.context != BodyKind::Script;
+        let runs_later = self.scope.body_kind != BodyKind::Script;
         let locals = self.scope.reachable().into_iter().map(|(name, variable)| {
             match self.local_worlds.get(&variable) {
                 Some(&world) => (

@@ -19,13 +19,13 @@ pub(super) enum BodyKind {
 
 /// A statement whose block is being resolved.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Enclosure {
+pub(super) enum EnclosingStatement {
     Loop,
     /// The conditions or the block of an `explore`.
     Search,
     With,
     /// A line with a syntax error, which may have been anything.
-    Broken,
+    Invalid,
 }
 
 pub(super) struct Local {
@@ -40,10 +40,10 @@ pub(super) struct Local {
 /// The names of one body.
 #[derive(Default)]
 pub(super) struct Scope {
-    pub context: BodyKind,
+    pub body_kind: BodyKind,
     /// The world that the body belongs to.
     pub world: Option<WorldId>,
-    pub enclosures: Vec<Enclosure>,
+    pub enclosing: Vec<EnclosingStatement>,
     /// Locals of the bodies round it, each with the variable that gets its value here.
     pub captures: Vec<(VariableId, VariableId)>,
     /// Where the locals of each open block begin.
@@ -55,15 +55,15 @@ pub(super) struct Scope {
 
 impl Scope {
     pub fn is_top_level(&self) -> bool {
-        self.context == BodyKind::Script && self.blocks.is_empty()
+        self.body_kind == BodyKind::Script && self.blocks.is_empty()
     }
 
     /// Begins a body inside the present one.
-    pub fn enter(&mut self, context: BodyKind, world: Option<WorldId>) {
+    pub fn enter(&mut self, body_kind: BodyKind, world: Option<WorldId>) {
         let outer = std::mem::replace(
             self,
             Scope {
-                context,
+                body_kind,
                 world,
                 ..Scope::default()
             },
@@ -93,7 +93,7 @@ impl Scope {
     }
 
     fn add_variable(&self, name: &str, is_outermost: bool, program: &mut Program) -> VariableId {
-        if self.context == BodyKind::Settings && is_outermost {
+        if self.body_kind == BodyKind::Settings && is_outermost {
             program.add_variable(name, Storage::World, TypeSet::ANY)
         } else {
             program.add_variable(name, Storage::Local, TypeSet::empty())
@@ -124,7 +124,7 @@ impl Scope {
             self.locals[index].is_used = true;
             return Some(self.locals[index].variable);
         }
-        if self.context == BodyKind::Function {
+        if self.body_kind == BodyKind::Function {
             return None;
         }
         let outer = self.outer.as_mut()?.look_up(name, program)?;
@@ -136,7 +136,7 @@ impl Scope {
             return Some(inner);
         }
         let inner = self.add_variable(name, true, program);
-        program.variables[inner.index()].kinds = TypeSet::ANY;
+        program.variables[inner.index()].types = TypeSet::ANY;
         self.captures.push((outer, inner));
         Some(inner)
     }
@@ -173,16 +173,16 @@ impl Scope {
         let outer = self
             .outer
             .iter()
-            .filter(|_| self.context != BodyKind::Function);
+            .filter(|_| self.body_kind != BodyKind::Function);
         own.chain(outer.flat_map(|outer| outer.reachable()))
             .collect()
     }
 
     /// Whether the current walk is the one that an `explore` round this code searches with.
     pub fn is_searching(&self) -> bool {
-        self.enclosures
+        self.enclosing
             .iter()
-            .rfind(|enclosure| **enclosure != Enclosure::Loop)
-            == Some(&Enclosure::Search)
+            .rfind(|statement| **statement != EnclosingStatement::Loop)
+            == Some(&EnclosingStatement::Search)
     }
 }

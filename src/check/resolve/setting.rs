@@ -4,7 +4,7 @@ use super::Resolver;
 use super::scope::BodyKind;
 use super::world::variables;
 use crate::check::definition::Setting;
-use crate::check::index::SectionKind;
+use crate::check::name_index::SectionKind;
 use crate::check::tree::{Block, Expr, Statement, StatementKind};
 use crate::check::{BodyId, VariableId, problem};
 use crate::report::source::{Span, shorten};
@@ -18,7 +18,7 @@ const LABEL: TypeSet = TypeSet::DIRECTION;
 const LABELS: TypeSet = LABEL.union(TypeSet::COLLECTION);
 
 /// The standard command that is all of `body`.
-fn meaning(body: &ast::Block) -> Option<Command> {
+fn equivalent_command(body: &ast::Block) -> Option<Command> {
     let [
         ast::Statement {
             kind: ast::StatementKind::Move(motion, None),
@@ -51,7 +51,7 @@ impl Resolver<'_> {
             SettingKind::Invalid => StatementKind::Invalid,
             SettingKind::Like(_) => {
                 let help = "what a world inherits is settled before any setting is worked out";
-                self.refuse_statement(problem::misplaced(
+                self.error_statement(problem::misplaced(
                     span,
                     "`like`",
                     "the outermost settings",
@@ -82,7 +82,7 @@ impl Resolver<'_> {
                 )
             }
             plain => match self.plain_setting(plain, span) {
-                Some((setting, values)) => StatementKind::Set(Box::new(setting), values),
+                Some((setting, values)) => StatementKind::Setting(Box::new(setting), values),
                 None => StatementKind::Invalid,
             },
         };
@@ -93,7 +93,7 @@ impl Resolver<'_> {
         let mut values = |wanted: &[(&ast::Expr, TypeSet)]| {
             wanted
                 .iter()
-                .map(|(value, kinds)| self.expect(value, *kinds))
+                .map(|(value, types)| self.expect(value, *types))
                 .collect()
         };
         Some(match written {
@@ -170,7 +170,7 @@ impl Resolver<'_> {
                     this.block(block)
                 });
                 let means = if number.is_none() {
-                    meaning(block)
+                    equivalent_command(block)
                 } else {
                     None
                 };
@@ -178,7 +178,7 @@ impl Resolver<'_> {
                     Setting::Key {
                         body,
                         counted: number.is_some(),
-                        means,
+                        equivalent_command: means,
                     },
                     [text]
                         .into_iter()
@@ -210,11 +210,11 @@ impl Resolver<'_> {
     fn kept_commands(&mut self, written: &ast::Expr) -> Expr {
         let kept = self.expect(written, TypeSet::STRING);
         if let Some(Value::Str(text)) = kept.constant()
-            && let Err(stray) = StandardCommands::letters_in(text.as_str())
+            && let Err(invalid) = StandardCommands::letters_in(text.as_str())
         {
-            return self.refuse(kept.span, |_| {
-                problem::no_standard_command(kept.span, stray)
-                    .caused_by(text.substring(stray).span())
+            return self.error_expr(kept.span, |_| {
+                problem::invalid_standard_command(kept.span, invalid)
+                    .caused_by(text.substring(invalid).span())
             });
         }
         kept

@@ -1,13 +1,13 @@
 //! Statements.
 
 use super::expression::constant;
-use super::scope::{BodyKind, Enclosure};
+use super::scope::{BodyKind, EnclosingStatement};
 use super::top_level::Lookup;
 use super::{Resolver, suggestions};
-use crate::check::index::{Occurrence, SectionKind, Symbol};
-use crate::check::routes::RoutePlace;
+use crate::check::name_index::{Occurrence, SectionKind, Symbol};
+use crate::check::routes::RouteContext;
 use crate::check::tree::{Block, Explore, Expr, ExprKind, Start, Statement, StatementKind};
-use crate::check::{Purpose, problem};
+use crate::check::{UnitKind, problem};
 use crate::report::source::{Anchor, Span};
 use crate::syntax::ast::{self, Motion};
 use crate::syntax::keyword::Keyword;
@@ -50,15 +50,19 @@ impl Resolver<'_> {
             .collect()
     }
 
-    fn within<T>(&mut self, enclosure: Enclosure, resolve: impl FnOnce(&mut Self) -> T) -> T {
-        self.scope.enclosures.push(enclosure);
+    fn within<T>(
+        &mut self,
+        enclosing: EnclosingStatement,
+        resolve: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.scope.enclosing.push(enclosing);
         let resolved = resolve(self);
-        self.scope.enclosures.pop();
+        self.scope.enclosing.pop();
         resolved
     }
 
-    fn enclosed(&mut self, enclosure: Enclosure, block: &ast::Block) -> Box<Block> {
-        Box::new(self.within(enclosure, |this| this.block(block)))
+    fn enclosed(&mut self, enclosing: EnclosingStatement, block: &ast::Block) -> Box<Block> {
+        Box::new(self.within(enclosing, |this| this.block(block)))
     }
 
     pub(super) fn statement(&mut self, statement: &ast::Statement) -> Statement {
@@ -66,7 +70,7 @@ impl Resolver<'_> {
         use ast::StatementKind as Written;
         let span = statement.span;
         self.record_scope(statement.full_span);
-        self.traits.speaks |= matches!(
+        self.traits.has_output |= matches!(
             statement.kind,
             Written::Print(_) | Written::Show | Written::Assert(_)
         );
@@ -101,19 +105,19 @@ impl Resolver<'_> {
             Written::Pay(amount) => self.pay(amount),
             Written::Repeat(count, block) => {
                 let count = self.boxed(count, TypeSet::INT);
-                if let (Some(&Value::Int(rounds @ ..0)), Purpose::Check) =
-                    (count.constant(), self.purpose)
+                if let (Some(&Value::Int(iterations @ ..0)), UnitKind::Check) =
+                    (count.constant(), self.unit_kind)
                 {
-                    self.report(|_| value::problem::negative_repeat(count.span, rounds));
+                    self.report(|_| value::problem::negative_repeat(count.span, iterations));
                 }
-                Kind::Repeat(count, self.enclosed(Enclosure::Loop, block))
+                Kind::Repeat(count, self.enclosed(EnclosingStatement::Loop, block))
             }
             Written::While(condition, block) => Kind::While(
                 self.boxed(condition, TypeSet::BOOL),
-                self.enclosed(Enclosure::Loop, block),
+                self.enclosed(EnclosingStatement::Loop, block),
             ),
             Written::For(head, block) => self.for_loop(&head.0, &head.1, |this| {
-                this.within(Enclosure::Loop, |this| this.statements(block))
+                this.within(EnclosingStatement::Loop, |this| this.statements(block))
             }),
             Written::If(arms, otherwise) => {
                 let arms = arms
@@ -125,9 +129,9 @@ impl Resolver<'_> {
                     otherwise.as_ref().map(|block| Box::new(self.block(block))),
                 )
             }
-            Written::Break => self.leave_loop(Kind::Break, "`break`", span),
-            Written::Continue => self.leave_loop(Kind::Continue, "`continue`", span),
-            Written::Return(value) => self.give_back(value.as_deref(), span),
+            Written::Break => self.loop_exit(Kind::Break, "`break`", span),
+            Written::Continue => self.loop_exit(Kind::Continue, "`continue`", span),
+            Written::Return(value) => self.return_statement(value.as_deref(), span),
             Written::Def(function) => self.define_function(function, statement.full_span),
             Written::Call(call) => self.call_statement(call),
             Written::SelectWorld(name) => self.select_world(*name, span),
@@ -145,10 +149,10 @@ impl Resolver<'_> {
                 self.forbid_in_search("explore", span);
                 self.explore(explore)
             }
-            Written::SearchMove(block) => self.offer(block, span),
+            Written::SearchMove(block) => self.search_move(block, span),
             Written::With(walker, block) => Kind::With(
                 self.boxed(walker, TypeSet::WALKER),
-                self.enclosed(Enclosure::With, block),
+                self.enclosed(EnclosingStatement::With, block),
             ),
             Written::Stop => Kind::Stop,
             Written::Note(value) => Kind::Note(self.boxed(value, TypeSet::ANY)),
@@ -172,7 +176,7 @@ impl Resolver<'_> {
                 Kind::Invalid
             }
             Written::Invalid(block) => {
-                self.enclosed(Enclosure::Broken, block);
+                self.enclosed(EnclosingStatement::Invalid, block);
                 Kind::Invalid
             }
         };
@@ -194,7 +198,7 @@ impl Resolver<'_> {
             this.block(body)
         });
         self.top_level.definitions.push((id, body));
-        StatementKind::Define(id, body)
+        StatementKind::DefineFunction(id, body)
     }
 
     fn motion(&mut self, motion: Motion, written: Option<&ast::Expr>) -> StatementKind {
@@ -207,7 +211,7 @@ impl Resolver<'_> {
             && let Some(&Value::Int(turns)) = count.constant()
             && may_be_degrees
             && is_degrees(turns)
-            && self.purpose == Purpose::Check
+            && self.unit_kind == UnitKind::Check
         {
             self.traits
                 .warnings
@@ -217,18 +221,18 @@ impl Resolver<'_> {
     }
 
     fn follow(&mut self, route: Expr, span: Span) -> StatementKind {
-        let whereabouts = match (self.scope.context, self.scope.world) {
-            (BodyKind::Key, Some(world)) => Some(RoutePlace::InKey(world)),
-            _ if self.routes.lost => None,
-            (BodyKind::Script, _) => Some(RoutePlace::After(self.routes.current)),
-            _ => self.purpose.is_closed().then_some(RoutePlace::Anywhere),
+        let location = match (self.scope.body_kind, self.scope.world) {
+            (BodyKind::Key, Some(world)) => Some(RouteContext::InKey(world)),
+            _ if self.routes.is_unknown => None,
+            (BodyKind::Script, _) => Some(RouteContext::After(self.routes.current)),
+            _ => self.unit_kind.is_closed().then_some(RouteContext::Anywhere),
         };
-        if let (Some(Value::Str(text)), Some(whereabouts)) = (route.constant(), whereabouts) {
-            self.routes.written.push((text.clone(), span, whereabouts));
+        if let (Some(Value::Str(text)), Some(location)) = (route.constant(), location) {
+            self.routes.literals.push((text.clone(), span, location));
         }
         StatementKind::Follow {
             route: Box::new(route),
-            in_key: self.scope.context == BodyKind::Key,
+            in_key: self.scope.body_kind == BodyKind::Key,
         }
     }
 
@@ -236,7 +240,7 @@ impl Resolver<'_> {
         let amount = self.boxed(amount, TypeSet::INT);
         match amount.constant() {
             Some(&Value::Int(negative @ ..0)) => {
-                self.refuse_statement(problem::negative_cost(amount.span, negative))
+                self.error_statement(problem::negative_cost(amount.span, negative))
             }
             _ => StatementKind::Pay(amount),
         }
@@ -260,15 +264,17 @@ impl Resolver<'_> {
         StatementKind::Evaluate(Box::new(self.optional_value(call)))
     }
 
-    fn leave_loop(&mut self, kind: StatementKind, word: &str, span: Span) -> StatementKind {
+    fn loop_exit(&mut self, kind: StatementKind, word: &str, span: Span) -> StatementKind {
         match self
             .scope
-            .enclosures
+            .enclosing
             .iter()
-            .rfind(|enclosure| **enclosure != Enclosure::With)
+            .rfind(|enclosing| **enclosing != EnclosingStatement::With)
         {
-            Some(Enclosure::Loop) => kind,
-            Some(Enclosure::Search) => self.refuse_statement(problem::leaves_search(span, word)),
+            Some(EnclosingStatement::Loop) => kind,
+            Some(EnclosingStatement::Search) => {
+                self.error_statement(problem::leaves_search(span, word))
+            }
             Some(_) => StatementKind::Invalid,
             None => {
                 let verb = if let StatementKind::Break = kind {
@@ -278,20 +284,20 @@ impl Resolver<'_> {
                 };
                 let help =
                     format!("{word} {verb} a `repeat`, `while` or `for`; `stop` ends the walk");
-                self.refuse_statement(problem::misplaced(span, word, "any loop", help))
+                self.error_statement(problem::misplaced(span, word, "any loop", help))
             }
         }
     }
 
-    fn give_back(&mut self, value: Option<&ast::Expr>, span: Span) -> StatementKind {
+    fn return_statement(&mut self, value: Option<&ast::Expr>, span: Span) -> StatementKind {
         let value = value.map(|value| Box::new(self.optional_value(value)));
-        if self.scope.enclosures.contains(&Enclosure::Broken) {
+        if self.scope.enclosing.contains(&EnclosingStatement::Invalid) {
             StatementKind::Invalid
-        } else if self.scope.enclosures.contains(&Enclosure::Search) {
-            self.refuse_statement(problem::leaves_search(span, "`return`"))
-        } else if self.scope.context == BodyKind::Script {
+        } else if self.scope.enclosing.contains(&EnclosingStatement::Search) {
+            self.error_statement(problem::leaves_search(span, "`return`"))
+        } else if self.scope.body_kind == BodyKind::Script {
             let help = "`print` shows a value, `break` leaves a loop and `stop` ends the walk";
-            self.refuse_statement(problem::misplaced(
+            self.error_statement(problem::misplaced(
                 span,
                 "`return`",
                 "any function, key or rule",
@@ -336,7 +342,7 @@ impl Resolver<'_> {
                     .map(|variable| Expr::new(ExprKind::Variable(variable), name.span)),
             );
         }
-        self.within(Enclosure::Search, |this| {
+        self.within(EnclosingStatement::Search, |this| {
             let [until, filter] = [&written.until, &written.filter]
                 .map(|test| test.as_ref().map(|test| this.expect(test, TypeSet::BOOL)));
             let block = written.block.as_ref().map(|block| this.block(block));
@@ -350,16 +356,16 @@ impl Resolver<'_> {
         })
     }
 
-    fn offer(&mut self, block: &ast::Block, span: Span) -> StatementKind {
+    fn search_move(&mut self, block: &ast::Block, span: Span) -> StatementKind {
         let is_in_place = self.scope.is_searching();
-        let block = self.enclosed(Enclosure::Search, block);
+        let block = self.enclosed(EnclosingStatement::Search, block);
         if is_in_place {
-            StatementKind::Offer(block)
-        } else if self.scope.enclosures.contains(&Enclosure::Broken) {
+            StatementKind::SearchMove(block)
+        } else if self.scope.enclosing.contains(&EnclosingStatement::Invalid) {
             StatementKind::Invalid
         } else {
             let help = "a move is one thing that a search tries: `explore { move { forward } }`; to walk, write `forward`";
-            self.refuse_statement(problem::misplaced(
+            self.error_statement(problem::misplaced(
                 span,
                 "`move`",
                 "the block of an `explore`",

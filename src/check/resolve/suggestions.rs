@@ -28,7 +28,7 @@ fn usage(resolver: &Resolver, name: &str) -> Option<String> {
     }
 }
 
-fn written<'r>(resolver: &'r Resolver, arguments: &[ast::Expr]) -> Vec<&'r str> {
+fn argument_sources<'r>(resolver: &'r Resolver, arguments: &[ast::Expr]) -> Vec<&'r str> {
     let text = |argument: &ast::Expr| resolver.sources.slice(argument.span);
     arguments.iter().map(text).collect()
 }
@@ -49,7 +49,7 @@ pub(super) fn unknown_name(resolver: &Resolver, name: Name, access: Access) -> P
     let Name { text, span } = name;
     let is_read = access == Access::Read;
     if resolver.scope.has_outer_local(text) {
-        return problem::out_of_reach(span, text);
+        return problem::outer_local_in_function(span, text);
     }
     if let Some(usage) = usage(resolver, text) {
         let help = builtin(text).map(|_| {
@@ -59,8 +59,8 @@ pub(super) fn unknown_name(resolver: &Resolver, name: Name, access: Access) -> P
         let call = empty_call(&usage).filter(|_| is_read);
         return problem.with_fix(span, call).with_help(help);
     }
-    if let Some(habit) = foreign_word(name).filter(|_| text.starts_with(char::is_uppercase)) {
-        return habit;
+    if let Some(hint) = foreign_word(name).filter(|_| text.starts_with(char::is_uppercase)) {
+        return hint;
     }
     let help = (!is_read).then(|| format!("declare it first, as in `let {text} = 0`"));
     let problem = problem::unknown_name(span, text).with_help(help);
@@ -89,10 +89,10 @@ pub(super) fn unknown_function(
     arguments: &[ast::Expr],
     call: Span,
 ) -> Problem {
-    let arguments = written(resolver, arguments);
-    if let Some(habit) = foreign::word(text) {
-        let problem = syntax::problem::foreign_syntax(span, format_args!("{text}()"), habit.help);
-        return problem.with_fix(call, habit.replacement(&arguments));
+    let arguments = argument_sources(resolver, arguments);
+    if let Some(hint) = foreign::word(text) {
+        let problem = syntax::problem::foreign_syntax(span, format_args!("{text}()"), hint.help);
+        return problem.with_fix(call, hint.replacement(&arguments));
     }
     let problem = problem::unknown_function(span, text);
     let own = resolver.program.names.functions.all();
@@ -102,10 +102,10 @@ pub(super) fn unknown_function(
     ) {
         (None, Some(statement)) => {
             let help = format!("did you mean the statement `{statement}`? It needs no brackets");
-            let mended = format!("{statement} {}", arguments.join(", "));
+            let fixed = format!("{statement} {}", arguments.join(", "));
             problem
                 .with_help(Some(help))
-                .with_fix(call, mended.trim_end().to_owned())
+                .with_fix(call, fixed.trim_end().to_owned())
         }
         (function, _) => problem.suggest(span, function),
     }
@@ -118,8 +118,8 @@ pub(super) fn method(
     arguments: &[ast::Expr],
     call: Span,
 ) -> Problem {
-    let mut arguments = written(resolver, arguments);
-    let (help, mended) = if let Some(usage) = usage(resolver, text) {
+    let mut arguments = argument_sources(resolver, arguments);
+    let (help, fixed) = if let Some(usage) = usage(resolver, text) {
         // Python calls `join` on the separator.
         if text == "join"
             && arguments
@@ -130,8 +130,8 @@ pub(super) fn method(
         }
         let call = format!("{text}({})", arguments.join(", "));
         (format!("Walk has no methods: call `{usage}`"), Some(call))
-    } else if let Some(habit) = foreign::word(text) {
-        (habit.help.into(), habit.replacement(&arguments))
+    } else if let Some(hint) = foreign::word(text) {
+        (hint.help.into(), hint.replacement(&arguments))
     } else if let (Some(_), [owner]) = (field(text), &arguments[..]) {
         let help = format!("Walk has no methods, and a field needs no brackets: `x.{text}`");
         (help, Some(format!("{owner}.{text}")))
@@ -139,7 +139,7 @@ pub(super) fn method(
         let help = format!("Walk has no methods, and no function is called `{text}`");
         (help, None)
     };
-    syntax::problem::foreign_syntax(span, format_args!(".{text}()"), help).with_fix(call, mended)
+    syntax::problem::foreign_syntax(span, format_args!(".{text}()"), help).with_fix(call, fixed)
 }
 
 pub(super) fn unknown_statement(resolver: &Resolver, name: Name, is_variable: bool) -> Problem {
@@ -149,12 +149,12 @@ pub(super) fn unknown_statement(resolver: &Resolver, name: Name, is_variable: bo
         if let Some(usage) = usage(resolver, text).filter(|_| !is_setting) {
             return problem::not_called(span, text, &usage).with_fix(span, empty_call(&usage));
         }
-        if let Some(habit) = foreign_word(name) {
-            return habit;
+        if let Some(hint) = foreign_word(name) {
+            return hint;
         }
     }
     let problem = problem::unknown_statement(span, text);
-    let (advice, mended) = if is_variable || builtin(text).is_some() && text != "numbers" {
+    let (advice, fixed) = if is_variable || builtin(text).is_some() && text != "numbers" {
         (
             format!("`{text}` is a value; to see it, write"),
             format!("print {text}"),
@@ -162,7 +162,7 @@ pub(super) fn unknown_statement(resolver: &Resolver, name: Name, is_variable: bo
     } else if is_setting {
         let help = format!("`{text}` is a setting: put it inside `world NAME {{ … }}`");
         return problem.with_help(Some(help));
-    } else if resolver.current.dialect.check(text).is_ok() {
+    } else if resolver.current.command_set.check(text).is_ok() {
         let advice = "a bare route starts with a digit or a capital letter; write";
         (advice.into(), format!("follow \"{text}\""))
     } else {
@@ -172,14 +172,14 @@ pub(super) fn unknown_statement(resolver: &Resolver, name: Name, is_variable: bo
                 closest(text, resolver.program.names.functions.all())?
             ))
         };
-        let meant = closest(text, statement_words())
+        let suggestion = closest(text, statement_words())
             .map(str::to_owned)
             .or_else(call);
-        return problem.suggest(span, meant.as_deref());
+        return problem.suggest(span, suggestion.as_deref());
     };
     problem
-        .with_help(Some(format!("{advice} `{mended}`")))
-        .with_fix(span, mended)
+        .with_help(Some(format!("{advice} `{fixed}`")))
+        .with_fix(span, fixed)
 }
 
 pub(super) fn unknown_field(
@@ -187,7 +187,7 @@ pub(super) fn unknown_field(
     Name { text, span }: Name,
     owner: &Expr,
 ) -> Problem {
-    let kind = if owner.kinds() == TypeSet::WALKER {
+    let kind = if owner.types() == TypeSet::WALKER {
         TypeSet::WALKER
     } else {
         TypeSet::CELL
@@ -198,28 +198,28 @@ pub(super) fn unknown_field(
         .map(|field| field.name)
         .collect();
     let problem = problem::unknown_field(span, kind.describe(), text, names.join(", "));
-    let meant = match text {
+    let suggestion = match text {
         "len" | "length" | "size" => {
-            let mended = format!("len({})", resolver.sources.slice(owner.span));
+            let fixed = format!("len({})", resolver.sources.slice(owner.span));
             let problem = problem.with_help(Some("write `len(xs)`".into()));
-            return problem.with_fix(owner.span.to(span), mended);
+            return problem.with_fix(owner.span.to(span), fixed);
         }
         "column" => Some("col"),
         _ if kind == TypeSet::WALKER => closest(text, names),
         _ => closest(text, FIELDS.iter().map(|field| field.name)),
     };
-    problem.suggest(span, meant)
+    problem.suggest(span, suggestion)
 }
 
 /// The warning for `==` between values that share no kind.
 pub(super) fn never_equal(span: Span, left: &Expr, right: &Expr, sources: &Sources) -> Problem {
     let problem = problem::never_equal(span, describe(left), describe(right));
-    let kinds = (left.kinds() | right.kinds()).outer();
+    let types = (left.types() | right.types()).outer();
     let cell = [left, right]
         .into_iter()
-        .find(|side| side.kinds() == TypeSet::CELL);
+        .find(|side| side.types() == TypeSet::CELL);
     match cell {
-        Some(cell) if kinds == TypeSet::CELL | TypeSet::STRING => {
+        Some(cell) if types == TypeSet::CELL | TypeSet::STRING => {
             let label = format!("{}.label", sources.slice(cell.span));
             let help = format!(
                 "a cell is a place; its text on the map is `{}`",
@@ -230,7 +230,7 @@ pub(super) fn never_equal(span: Span, left: &Expr, right: &Expr, sources: &Sourc
         Some(_) => problem.with_help(Some(
             "compare a field of the cell, such as `.label` or `.mark`".into(),
         )),
-        None if kinds == TypeSet::INT | TypeSet::STRING => problem.with_help(Some(
+        None if types == TypeSet::INT | TypeSet::STRING => problem.with_help(Some(
             "labels and words are text: compare with \"1\", not 1, or use `int(t)`".into(),
         )),
         None => problem,

@@ -3,7 +3,7 @@
 use super::Resolver;
 use super::scope::BodyKind;
 use crate::check::builtins::built_in_value;
-use crate::check::index::Occurrence;
+use crate::check::name_index::Occurrence;
 use crate::check::{BodyId, FunctionId, Storage, VariableId, WorldId};
 use crate::report::source::Span;
 use crate::syntax::ast;
@@ -34,7 +34,7 @@ pub(super) struct TopLevel {
 pub(super) enum Lookup {
     Found(VariableId),
     /// A top-level variable whose `let` stands further down.
-    Below(VariableId, Span),
+    DeclaredLater(VariableId, Span),
     Missing,
 }
 
@@ -62,7 +62,7 @@ impl Resolver<'_> {
         let variable = self
             .program
             .names
-            .awaited
+            .future_shadows
             .get(name.text)
             .unwrap_or_else(|| self.add_global(name.text));
         self.program.names.variables.bind(name.text, variable);
@@ -78,10 +78,10 @@ impl Resolver<'_> {
         let variable = self
             .program
             .add_variable(name, Storage::Global, TypeSet::empty());
-        if !self.purpose.is_closed() {
+        if !self.unit_kind.is_closed() {
             // Code that is yet to come may do anything with it.
             let global = &mut self.program.variables[variable.index()];
-            global.kinds = TypeSet::ANY;
+            global.types = TypeSet::ANY;
             global.may_be_unset = true;
             global.is_volatile = true;
         }
@@ -98,7 +98,7 @@ impl Resolver<'_> {
             .unwrap_or_else(|| {
                 let id = self
                     .program
-                    .add_function(name.text, self.purpose.is_closed());
+                    .add_function(name.text, self.unit_kind.is_closed());
                 self.program.names.functions.bind(name.text, id);
                 self.top_level
                     .unused_functions
@@ -137,14 +137,14 @@ impl Resolver<'_> {
         let declared_below = self.top_level.pending.get(text).copied();
         // A built-in name keeps its meaning until the `let` that takes it over has run.
         if declared_below.is_some()
-            && self.scope.context == BodyKind::Script
+            && self.scope.body_kind == BodyKind::Script
             && built_in_value(text).is_some()
         {
             return Lookup::Missing;
         }
         self.record_variable(span, variable, Occurrence::Use);
         declared_below.map_or(Lookup::Found(variable), |span| {
-            Lookup::Below(variable, span)
+            Lookup::DeclaredLater(variable, span)
         })
     }
 

@@ -1,9 +1,9 @@
 //! Defining and naming worlds.
 
 use super::Resolver;
-use super::scope::{BodyKind, Enclosure};
-use crate::check::definition::{Definition, Item, Values, contradictions};
-use crate::check::index::{Occurrence, Symbol};
+use super::scope::{BodyKind, EnclosingStatement};
+use crate::check::definition::{SettingItem, SettingValues, WorldDefinition, contradictions};
+use crate::check::name_index::{Occurrence, Symbol};
 use crate::check::tree::{Expr, ExprKind, Statement, StatementKind};
 use crate::check::{BUILT_IN_WORLDS, VariableId, WorldId, problem};
 use crate::report::diagnostic::closest;
@@ -66,7 +66,7 @@ impl Resolver<'_> {
         let world = (self.program.names.worlds.get(name.text))
             .or_else(|| self.built_in_world(name.text))
             .or_else(|| self.top_level.worlds_below.get(name.text)?.front().copied());
-        if world.is_none() && !self.doubtful.contains(name.text) {
+        if world.is_none() && !self.maybe_defined.contains(name.text) {
             self.report(|this| {
                 let below = this.top_level.worlds_below.keys().map(String::as_str);
                 let mut worlds: Vec<_> = this.program.names.all_worlds().chain(below).collect();
@@ -112,7 +112,7 @@ impl Resolver<'_> {
 
     pub(super) fn select_world(&mut self, name: Name, span: Span) -> StatementKind {
         let Some((world, captured)) = self.use_world(name) else {
-            self.routes.lost = true;
+            self.routes.is_unknown = true;
             return StatementKind::Invalid;
         };
         self.selection(world, captured, span)
@@ -125,15 +125,19 @@ impl Resolver<'_> {
         span: Span,
     ) -> StatementKind {
         if self.scope.world.is_some() {
-            return self.refuse_statement(problem::select_inside_world(span));
+            return self.error_statement(problem::select_inside_world(span));
         }
-        for (enclosure, what) in [(Enclosure::Search, "a search"), (Enclosure::With, "`with`")] {
-            if self.scope.enclosures.contains(&enclosure) {
-                return self.refuse_statement(problem::select_inside(span, what));
+        for (enclosing, what) in [
+            (EnclosingStatement::Search, "a search"),
+            (EnclosingStatement::With, "`with`"),
+        ] {
+            if self.scope.enclosing.contains(&enclosing) {
+                return self.error_statement(problem::select_inside(span, what));
             }
         }
-        self.routes.note_selection(world, self.scope.is_top_level());
-        StatementKind::Select(
+        self.routes
+            .record_selection(world, self.scope.is_top_level());
+        StatementKind::SelectWorld(
             world,
             captured.map(|captured| Box::new(Expr::new(ExprKind::Variable(captured), span))),
         )
@@ -186,10 +190,10 @@ impl Resolver<'_> {
     /// Gives the locals that the settings capture.
     fn definition(&mut self, id: WorldId, name: Name, written: &[ast::Setting]) -> Vec<VariableId> {
         let errors = self.traits.errors.len();
-        let mut definition = Definition {
+        let mut definition = WorldDefinition {
             name: name.text.into(),
             span: name.span,
-            ..Definition::default()
+            ..WorldDefinition::default()
         };
         self.scope.enter(BodyKind::Settings, Some(id));
         self.scope.open_block();
@@ -199,7 +203,7 @@ impl Resolver<'_> {
                 continue;
             }
             let statement = self.setting(setting);
-            definition.broken |= matches!(statement.kind, StatementKind::Invalid);
+            definition.has_errors |= matches!(statement.kind, StatementKind::Invalid);
             definition.items.push(self.item(statement, id));
         }
         self.close_block();
@@ -208,29 +212,29 @@ impl Resolver<'_> {
         for problem in contradictions(&definition.items) {
             self.report(|_| problem);
         }
-        definition.broken |= self.traits.errors.len() > errors;
+        definition.has_errors |= self.traits.errors.len() > errors;
         self.program.worlds[id.index()] = Rc::new(definition);
         captured
     }
 
-    fn like(&mut self, definition: &mut Definition, parent: Name, span: Span) {
+    fn like(&mut self, definition: &mut WorldDefinition, parent: Name, span: Span) {
         let found = self.use_world(parent);
-        definition.broken |= found.is_none();
+        definition.has_errors |= found.is_none();
         definition.parent_captured = found.and_then(|(_, captured)| captured);
         if let Some((_, first)) = replace(
             &mut definition.parent,
             found.map(|(world, _)| (world, span)),
         ) {
             self.report(|_| {
-                problem::said_twice(span, "`like`").with_label(first, "first said here")
+                problem::duplicate_setting(span, "`like`").with_label(first, "first said here")
             });
         }
     }
 
-    fn item(&mut self, statement: Statement, owner: WorldId) -> Item {
+    fn item(&mut self, statement: Statement, owner: WorldId) -> SettingItem {
         let span = statement.span;
         let (setting, known) = match &statement.kind {
-            StatementKind::Set(setting, values) => (
+            StatementKind::Setting(setting, values) => (
                 Some(**setting),
                 values
                     .iter()
@@ -240,15 +244,15 @@ impl Resolver<'_> {
             _ => (None, None),
         };
         let values = match known {
-            Some(values) => Values::Known(values),
-            None => Values::Computed(self.add_body(
+            Some(values) => SettingValues::Constant(values),
+            None => SettingValues::Computed(self.add_body(
                 String::new(),
                 BodyKind::Settings,
                 Vec::new(),
                 vec![statement].into(),
             )),
         };
-        Item {
+        SettingItem {
             setting,
             span,
             owner,
@@ -263,7 +267,7 @@ impl Resolver<'_> {
             let mut next = Some(first);
             while let Some(id) = next.filter(|id| !reached_from.contains_key(id)) {
                 reached_from.insert(id, first);
-                let Definition {
+                let WorldDefinition {
                     name, parent, span, ..
                 } = &*self.program.worlds[id.index()].clone();
                 next = parent.map(|(parent, _)| parent);
@@ -271,11 +275,11 @@ impl Resolver<'_> {
                     parent.filter(|(parent, _)| reached_from.get(parent) == Some(&first))
                 {
                     self.report(|_| problem::like_cycle(at, name));
-                    let cut = Definition {
+                    let cut = WorldDefinition {
                         name: name.clone(),
                         span: *span,
-                        broken: true,
-                        ..Definition::default()
+                        has_errors: true,
+                        ..WorldDefinition::default()
                     };
                     self.program.worlds[id.index()] = Rc::new(cut);
                 }

@@ -11,7 +11,7 @@ use super::console::Stdin;
 use super::problem;
 use super::signals::INTERRUPT;
 use super::status::{Outcome, Status};
-use crate::check::Purpose;
+use crate::check::UnitKind;
 use crate::eval::Options;
 use crate::repl::{Done, Repl};
 use crate::report::diagnostic::Diagnostics;
@@ -44,7 +44,7 @@ pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
     if let Some(source) = first {
         opening = format!("{opening}\n{}", source.text());
         let file = app.session.add_source(source);
-        let unit = app.session.compile(file, Purpose::Part)?;
+        let unit = app.session.compile(file, UnitKind::WorldFile)?;
         app.session.load_world_file(&unit)?;
     }
     app.check_overrides()?;

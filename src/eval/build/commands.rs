@@ -39,11 +39,18 @@ pub(super) fn selection(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Se
     };
     for said in settings {
         match (said.setting, &said.values[..]) {
-            (Setting::Key { body, means, .. }, [(text, at), captured @ ..]) => {
+            (
+                Setting::Key {
+                    body,
+                    equivalent_command,
+                    ..
+                },
+                [(text, at), captured @ ..],
+            ) => {
                 if runtime.site(*at).label(text)?.bytes().is_empty() {
                     return Err(problem::empty_key(*at));
                 }
-                let key = KeyAction::Code(handler(body, captured), means);
+                let key = KeyAction::Code(handler(body, captured), equivalent_command);
                 selection.keys.push(key);
             }
             (Setting::Arrows { counted }, [(text, at)]) => {
@@ -58,7 +65,7 @@ pub(super) fn selection(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Se
             }
             (Setting::Keys, [(text, at)]) => {
                 if let Err(stray) = StandardCommands::letters_in(text.to_str().as_str()) {
-                    return Err(check::problem::no_standard_command(*at, stray));
+                    return Err(check::problem::invalid_standard_command(*at, stray));
                 }
             }
             (Setting::Rule(event, body), captured) => {
@@ -71,7 +78,7 @@ pub(super) fn selection(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Se
     let first_values = settings
         .iter()
         .map(|said| (said.setting, said.values.first().map(|(value, _)| value)));
-    if let Some(dialect) = check::dialect(first_values) {
+    if let Some(dialect) = check::command_set(first_values) {
         selection.dialect = dialect;
     }
     Ok(selection)

@@ -5,7 +5,9 @@ use super::misread::check_map;
 use super::said::Said;
 use super::seams::Seams;
 use super::shape::{SharedBoard, label_cells, shape};
-use crate::check::definition::{Definition, Item, Setting, Values, contradictions, inherit};
+use crate::check::definition::{
+    Setting, SettingItem, SettingValues, WorldDefinition, contradictions, inherit,
+};
 use crate::check::{BodyId, Effects, Program, WorldId};
 use crate::eval::runtime::{Runtime, Selection, Surroundings};
 use crate::report::diagnostic::Fallible;
@@ -19,15 +21,15 @@ pub(crate) trait SettingRunner {
     fn runtime(&mut self) -> &mut Runtime;
 
     /// The settings that `body` hands over, with their values.
-    fn run(&mut self, body: BodyId) -> Fallible<Vec<Item>>;
+    fn run(&mut self, body: BodyId) -> Fallible<Vec<SettingItem>>;
 }
 
 /// A world whose settings are being gathered. Computed ones may look at the map that is given above
 /// them, so it can be laid more than once.
 struct Construction<'c> {
     runner: &'c mut dyn SettingRunner,
-    definition: &'c Definition,
-    items: Vec<Item>,
+    definition: &'c WorldDefinition,
+    items: Vec<SettingItem>,
     /// The epoch of the cells that are about, which stay good if the next map has them too.
     epoch: Option<Epoch>,
     board: Option<SharedBoard>,
@@ -41,7 +43,7 @@ pub(crate) fn world(
     runner: &mut dyn SettingRunner,
     program: &Program,
     world: WorldId,
-    items: &[Item],
+    items: &[SettingItem],
     epoch: Option<Epoch>,
 ) -> Fallible<Selection> {
     let definition = &program.worlds[world.index()];
@@ -60,23 +62,24 @@ pub(crate) fn world(
     construction.finish()
 }
 
-fn says(items: &[Item], is_wanted: impl Fn(Setting) -> bool) -> bool {
+fn says(items: &[SettingItem], is_wanted: impl Fn(Setting) -> bool) -> bool {
     items.iter().filter_map(|item| item.setting).any(is_wanted)
 }
 
-fn by_world(items: &[Item]) -> impl DoubleEndedIterator<Item = &[Item]> {
+fn by_world(items: &[SettingItem]) -> impl DoubleEndedIterator<Item = &[SettingItem]> {
     items.chunk_by(|a, b| a.owner == b.owner)
 }
 
 impl Construction<'_> {
     /// What says which cells there are is worked out first, and what is computed in its order.
-    fn gather(&mut self, items: &[Item], program: &Program) -> Fallible {
+    fn gather(&mut self, items: &[SettingItem], program: &Program) -> Fallible {
         for item in items {
             let effects = program.effects_of_item(item);
-            if item.setting.is_none() && effects.intersects(Effects::ATLAS | Effects::LOOK) {
+            if item.setting.is_none() && effects.intersects(Effects::READ_MAP | Effects::READ_POSE)
+            {
                 self.lay()?;
             }
-            if item.setting.is_none_or(Setting::is_early) {
+            if item.setting.is_none_or(Setting::is_needed_for_map) {
                 let known = self.evaluate(item)?;
                 self.items.extend(known);
             } else {
@@ -114,18 +117,18 @@ impl Construction<'_> {
     }
 
     /// The settings that `item` says, with their values.
-    fn evaluate(&mut self, item: &Item) -> Fallible<Vec<Item>> {
-        let Values::Computed(body) = item.values else {
+    fn evaluate(&mut self, item: &SettingItem) -> Fallible<Vec<SettingItem>> {
+        let SettingValues::Computed(body) = item.values else {
             return Ok(vec![item.clone()]);
         };
         let owner = item.owner;
         let said = self.runner.run(body)?.into_iter();
-        Ok(said.map(|said| Item { owner, ..said }).collect())
+        Ok(said.map(|said| SettingItem { owner, ..said }).collect())
     }
 
     fn values_of(
         &mut self,
-        item: &Item,
+        item: &SettingItem,
         is_wanted: impl Fn(Setting) -> bool,
     ) -> Fallible<Vec<Said>> {
         if !item.setting.is_some_and(is_wanted) {
@@ -136,7 +139,10 @@ impl Construction<'_> {
     }
 
     /// Bills the texts of settings that are about to be applied.
-    fn read<'i>(&mut self, known: impl IntoIterator<Item = &'i Item>) -> Fallible<Vec<Said>> {
+    fn read<'i>(
+        &mut self,
+        known: impl IntoIterator<Item = &'i SettingItem>,
+    ) -> Fallible<Vec<Said>> {
         let settings: Vec<Said> = known.into_iter().filter_map(Said::of).collect();
         for said in &settings {
             // What a key, a rule or an answer has captured is only handed on.
@@ -183,13 +189,14 @@ impl Construction<'_> {
         let (laid, new) = self.items.split_at(self.laid);
         let had_walls = says(laid, |setting| setting == Setting::Walls);
         let is_outdated = says(new, |setting| {
-            setting.is_early() || had_walls && matches!(setting, Setting::Walls | Setting::Labels)
+            setting.is_needed_for_map()
+                || had_walls && matches!(setting, Setting::Walls | Setting::Labels)
         });
         self.board.clone().filter(|_| !is_outdated)
     }
 
-    fn lay_board(&mut self, settings: &[Item]) -> Fallible<SharedBoard> {
-        let is_early = |item: &&Item| item.setting.is_some_and(Setting::is_early);
+    fn lay_board(&mut self, settings: &[SettingItem]) -> Fallible<SharedBoard> {
+        let is_early = |item: &&SettingItem| item.setting.is_some_and(Setting::is_needed_for_map);
         let early = self.read(settings.iter().filter(is_early))?;
         let runtime = self.runner.runtime();
         let (board, ground, drawing) = shape(runtime, &early)?;

@@ -1,7 +1,7 @@
 //! Settings whose values are known.
 
 use crate::check::WorldId;
-use crate::check::definition::{Item, Setting, Values};
+use crate::check::definition::{Setting, SettingItem, SettingValues};
 use crate::report::source::Span;
 use crate::value::Value;
 use std::rc::Rc;
@@ -15,8 +15,8 @@ pub(super) struct Said {
 }
 
 impl Said {
-    pub fn of(item: &Item) -> Option<Said> {
-        let Values::Known(values) = &item.values else {
+    pub fn of(item: &SettingItem) -> Option<Said> {
+        let SettingValues::Constant(values) = &item.values else {
             return None;
         };
         Some(Said {

@@ -16,7 +16,7 @@ use crate::world::{CellId, CellLog, Line};
 /// A fact that a walker has at hand, as a word. Nothing if it cannot be read, or does not fit.
 #[inline(always)]
 pub(crate) fn word(state: &Surroundings, traveller: &Traveller, fact: Fact) -> Option<i64> {
-    if traveller.searching.is_some() && fact.needs_a_walk() {
+    if traveller.searching.is_some() && fact.needs_full_walk() {
         return None;
     }
     let walk = &traveller.walk;
@@ -87,13 +87,13 @@ pub(crate) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Valu
         | Fact::Looped => {
             let word = word(&runtime.state, traveller, fact);
             let word = word.ok_or_else(|| problem::too_many_steps(at))?;
-            Value::from_scalar(word, fact.nature().0)
+            Value::from_scalar(word, fact.type_and_effects().0)
         }
     })
 }
 
 pub(crate) fn check_readable(runtime: &Runtime, fact: Fact, at: Span) -> Fallible {
-    if runtime.is_searching() && fact.needs_a_walk() {
+    if runtime.is_searching() && fact.needs_full_walk() {
         return Err(check::problem::fact_inside_search(at, fact.name()));
     }
     Ok(())

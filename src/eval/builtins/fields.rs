@@ -2,7 +2,7 @@
 
 use super::cells::{nowhere, real};
 use crate::check;
-use crate::check::fields::Property;
+use crate::check::fields::CellProperty;
 use crate::eval::problem;
 use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
@@ -13,44 +13,44 @@ use crate::world::{CellId, Label};
 
 /// A field that is read without asking the terrain, a walk or a search.
 #[inline(always)]
-pub(crate) fn word_at_once(ground: &MapState, cell: CellId, property: Property) -> Option<i64> {
+pub(crate) fn word_at_once(ground: &MapState, cell: CellId, property: CellProperty) -> Option<i64> {
     Some(match property {
-        Property::Open => (!ground.is_wall(cell)).into(),
-        Property::Wall => ground.is_wall(cell).into(),
-        Property::Row => ground.geometry.grid().row_col(cell)?.row,
-        Property::Col => ground.geometry.grid().row_col(cell)?.col,
-        Property::X => ground.geometry.cached_position(cell)?.0,
-        Property::Y => ground.geometry.cached_position(cell)?.1,
+        CellProperty::Open => (!ground.is_wall(cell)).into(),
+        CellProperty::Wall => ground.is_wall(cell).into(),
+        CellProperty::Row => ground.geometry.grid().row_col(cell)?.row,
+        CellProperty::Col => ground.geometry.grid().row_col(cell)?.col,
+        CellProperty::X => ground.geometry.cached_position(cell)?.0,
+        CellProperty::Y => ground.geometry.cached_position(cell)?.1,
         _ => return None,
     })
 }
 
 /// A field of a cell that is there, as a word. Nothing for the label, or for what the cell lacks.
-fn word(runtime: &Runtime, cell: CellId, property: Property) -> Option<i64> {
+fn word(runtime: &Runtime, cell: CellId, property: CellProperty) -> Option<i64> {
     let ground = &runtime.state.ground;
     let cost = || runtime.search()?.cost_of(cell);
     let first = || runtime.walk().visits.first(cell);
     Some(match property {
-        Property::Open => (!ground.is_wall(cell)).into(),
-        Property::Wall => ground.is_wall(cell).into(),
-        Property::Mark => ground.mark(cell),
-        Property::Visited => first().is_some().into(),
-        Property::First => first().map_or(-1, |step| step as i64),
-        Property::Cost => cost().unwrap_or(-1),
-        Property::Best => runtime.search().is_some_and(|it| it.is_best(cell)).into(),
-        Property::Row => ground.geometry.row_col(cell)?.row,
-        Property::Col => ground.geometry.row_col(cell)?.col,
-        Property::X => ground.geometry.position(cell)?.0,
-        Property::Y => ground.geometry.position(cell)?.1,
-        Property::Tile => ground.topology().place(cell)?.tile.into(),
-        Property::Sides => ground.sides(cell).into(),
-        Property::Label => return None,
+        CellProperty::Open => (!ground.is_wall(cell)).into(),
+        CellProperty::Wall => ground.is_wall(cell).into(),
+        CellProperty::Mark => ground.mark(cell),
+        CellProperty::Visited => first().is_some().into(),
+        CellProperty::First => first().map_or(-1, |step| step as i64),
+        CellProperty::Cost => cost().unwrap_or(-1),
+        CellProperty::Best => runtime.search().is_some_and(|it| it.is_best(cell)).into(),
+        CellProperty::Row => ground.geometry.row_col(cell)?.row,
+        CellProperty::Col => ground.geometry.row_col(cell)?.col,
+        CellProperty::X => ground.geometry.position(cell)?.0,
+        CellProperty::Y => ground.geometry.position(cell)?.1,
+        CellProperty::Tile => ground.topology().place(cell)?.tile.into(),
+        CellProperty::Sides => ground.sides(cell).into(),
+        CellProperty::Label => return None,
     })
 }
 
 /// The same of nowhere.
-fn word_of_nowhere(cell: Cell, property: Property) -> Option<i64> {
-    use Property as P;
+fn word_of_nowhere(cell: Cell, property: CellProperty) -> Option<i64> {
+    use CellProperty as P;
     match property {
         P::Open | P::Mark | P::Visited | P::Best => Some(0),
         P::Wall => Some((cell == Cell::WALLED).into()),
@@ -60,14 +60,18 @@ fn word_of_nowhere(cell: Cell, property: Property) -> Option<i64> {
 }
 
 /// A state of a search has no visits.
-fn is_readable(runtime: &Runtime, property: Property) -> bool {
-    !property.nature().1.intersects(check::Effects::OF_A_WALK) || !runtime.is_searching()
+fn is_readable(runtime: &Runtime, property: CellProperty) -> bool {
+    !property
+        .type_and_effects()
+        .1
+        .intersects(check::Effects::WALK_FACTS)
+        || !runtime.is_searching()
 }
 
 pub(crate) fn read(
     runtime: &mut Runtime,
     cell: Cell,
-    property: Property,
+    property: CellProperty,
     at: Span,
 ) -> Fallible<Value> {
     let name = || property.name();
@@ -77,9 +81,9 @@ pub(crate) fn read(
     }
     let id = runtime.cell_id(cell, at)?;
     if let Some(unfound) = runtime.unfound_by(cell) {
-        unfound.is_checked |= matches!(property, Property::Open | Property::Label);
+        unfound.is_checked |= matches!(property, CellProperty::Open | CellProperty::Label);
     }
-    if property == Property::Label {
+    if property == CellProperty::Label {
         let label = id.map(|id| runtime.state.ground.label(id));
         let label = Str::copy_of(&label.unwrap_or_default());
         runtime.site(at).reserve(label.bytes().len())?;
@@ -95,7 +99,7 @@ pub(crate) fn read(
     };
     let found =
         found.ok_or_else(|| problem::no_coordinates(at, name(), &runtime.state.selection.name))?;
-    Ok(Value::from_scalar(found, property.nature().0))
+    Ok(Value::from_scalar(found, property.type_and_effects().0))
 }
 
 /// `property` is one that can be assigned, and `value` is of its kind.
@@ -103,30 +107,30 @@ pub(crate) fn read(
 pub(crate) fn write(
     runtime: &mut Runtime,
     cell: Cell,
-    property: Property,
+    property: CellProperty,
     value: &Value,
     at: Span,
 ) -> Fallible<CellId> {
     let purpose = match property {
-        Property::Wall => "make a wall of",
-        Property::Label => "label",
+        CellProperty::Wall => "make a wall of",
+        CellProperty::Label => "label",
         _ => "mark",
     };
     let id = real(runtime, cell, purpose, at)?;
     match property {
-        Property::Wall if runtime.state.ground.is_wall(id) == (value.int() != 0) => {}
-        Property::Wall => {
+        CellProperty::Wall if runtime.state.ground.is_wall(id) == (value.int() != 0) => {}
+        CellProperty::Wall => {
             runtime.state.ground.toggle_wall(id);
             remember(runtime, HistoryEvent::Wall(id));
         }
-        Property::Label
+        CellProperty::Label
             if let Value::Str(text) = value
                 && let Some(label) = Label::fixed(text.bytes()) =>
         {
             runtime.state.ground.load_label(id);
             set_label(runtime, id, label);
         }
-        Property::Label => {
+        CellProperty::Label => {
             let text = runtime.site(at).label(value)?;
             runtime.site(at).charge_scan(text.bytes().len())?;
             let label = runtime.state.ground.intern(text.as_str());

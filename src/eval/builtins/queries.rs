@@ -4,7 +4,7 @@ use super::cells::{cell_or_nowhere, course, find, label_set, look, real};
 use super::facts::{cell_list, found_cells, listed};
 use super::rays;
 use crate::check;
-use crate::check::builtins::Query;
+use crate::check::builtins::WorldFunction;
 use crate::eval::problem;
 use crate::eval::runtime::{Runtime, Unfound};
 use crate::report::diagnostic::Fallible;
@@ -21,44 +21,44 @@ const MAX_UNFOUND: usize = 64;
 /// For all but `reflect`, `swap` and `walker`, which act.
 pub(crate) fn ask(
     runtime: &mut Runtime,
-    query: Query,
+    query: WorldFunction,
     arguments: &[Value],
     at: Span,
 ) -> Fallible<Value> {
     let number = |nth: usize| arguments[nth].int();
     let cell = match query {
-        Query::Row => return listed(runtime, Some(Line::Row(number(0))), at),
-        Query::Column => return listed(runtime, Some(Line::Column(number(0))), at),
-        Query::Around | Query::Touching => {
+        WorldFunction::Row => return listed(runtime, Some(Line::Row(number(0))), at),
+        WorldFunction::Column => return listed(runtime, Some(Line::Column(number(0))), at),
+        WorldFunction::Around | WorldFunction::Touching => {
             let cells = neighbours(runtime, Cell(number(0)), query, at)?;
             return Ok(found_cells(runtime, cells));
         }
-        Query::FindAll => return find_all(runtime, &arguments[0], at),
-        Query::Ray => return rays::whole(runtime, Cell(number(0)), &arguments[1], at),
-        Query::Distance => {
+        WorldFunction::FindAll => return find_all(runtime, &arguments[0], at),
+        WorldFunction::Ray => return rays::whole(runtime, Cell(number(0)), &arguments[1], at),
+        WorldFunction::Distance => {
             return distance(runtime, [Cell(number(0)), Cell(number(1))], at).map(Value::Int);
         }
-        Query::Beside => {
+        WorldFunction::Beside => {
             let pose = runtime.walk().pose;
             let side = pose.beside(number(0));
             look(runtime, Pose { side, ..pose })
         }
-        Query::Cell => {
+        WorldFunction::Cell => {
             let (row, col) = (number(0), number(1));
             cell_at(runtime, RowCol { row, col })
         }
-        Query::Point => {
+        WorldFunction::Point => {
             point(runtime, number(0), number(1)).unwrap_or_else(|| unfound(runtime, None, at))
         }
-        Query::Find => {
+        WorldFunction::Find => {
             let label = runtime.site(at).label(&arguments[0])?;
             match find(runtime, label.as_str(), at)? {
                 Some(first) => runtime.cell(first),
                 None => unfound(runtime, Some(label), at),
             }
         }
-        Query::Next => next(runtime, Cell(number(0)), &arguments[1], at)?,
-        Query::Reflect | Query::Swap | Query::Walker => Cell::VOID,
+        WorldFunction::Next => next(runtime, Cell(number(0)), &arguments[1], at)?,
+        WorldFunction::Reflect | WorldFunction::Swap | WorldFunction::Walker => Cell::VOID,
     };
     Ok(Value::Cell(cell))
 }
@@ -105,12 +105,14 @@ fn unfound(runtime: &mut Runtime, label: Option<Str>, at: Span) -> Cell {
 pub(crate) fn neighbours(
     runtime: &mut Runtime,
     of: Cell,
-    query: Query,
+    query: WorldFunction,
     at: Span,
 ) -> Fallible<Vec<CellId>> {
     let mut cells = Vec::new();
     match runtime.cell_id(of, at)? {
-        Some(cell) if query == Query::Around => runtime.state.ground.around(cell, &mut cells),
+        Some(cell) if query == WorldFunction::Around => {
+            runtime.state.ground.around(cell, &mut cells)
+        }
         Some(cell) => {
             let ground = &runtime.state.ground;
             let growth = ground.sides(cell) as usize * ground.geometry.max_bytes_per_step;
@@ -154,7 +156,9 @@ pub(crate) fn reflected(runtime: &Runtime, mirror: &Str, at: Span) -> Fallible<S
     match mirror.bytes() {
         b"/" => Ok(sides[faced ^ 1]),
         b"\\" => Ok(sides[3 - faced]),
-        _ => Err(check::problem::no_mirror(at, quote(mirror.as_str())).caused_by(mirror.span())),
+        _ => {
+            Err(check::problem::invalid_mirror(at, quote(mirror.as_str())).caused_by(mirror.span()))
+        }
     }
 }
 

@@ -1,9 +1,9 @@
 //! What instructions take besides plain registers, and the trait that all their arguments share.
 
 use super::{Extent, Global, LoopId, Operand, Operands, Scalar, Slot, SummaryId, Word};
-use crate::check::builtins::{Builtin, Fact, Query};
+use crate::check::builtins::{Builtin, Fact, WorldFunction};
 use crate::check::definition::Setting;
-use crate::check::fields::{Field, Property};
+use crate::check::fields::{CellProperty, Field};
 use crate::check::{BodyId, FunctionId, VariableId, WorldId};
 use crate::report::source::Span;
 use crate::syntax::ast::{Arithmetic, Comparison, Motion, RangeEnd};
@@ -177,8 +177,8 @@ arguments!(describe -> Option<String>, |it| {
     &Field => it.name.to_owned(),
     Fact => it.name().to_owned(),
     Setting => it.keyword().text().to_owned(),
-    Query => format!("{it:?}"),
-    Property => it.name().to_owned(),
+    WorldFunction => format!("{it:?}"),
+    CellProperty => it.name().to_owned(),
     Motion => format!("{it:?}"),
     Arithmetic => format!("{it:?}"),
     Comparison => format!("{it:?}"),

@@ -3,9 +3,9 @@
 use super::argument::Argument;
 use super::*;
 use crate::check::WorldId;
-use crate::check::builtins::{Builtin, Fact, Query};
+use crate::check::builtins::{Builtin, Fact, WorldFunction};
 use crate::check::definition::Setting;
-use crate::check::fields::{Field, Property};
+use crate::check::fields::{CellProperty, Field};
 use crate::eval::opcodes::opcodes;
 use crate::syntax::ast::{Arithmetic, Comparison, Motion, RangeEnd};
 use crate::value::TypeSet;

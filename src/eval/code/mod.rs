@@ -13,7 +13,7 @@ pub(crate) use instruction::Instruction;
 pub(crate) use listing::Listing;
 pub(crate) use operand::{Extent, Global, Operand, Operands, Scalar, Slot, Word};
 
-use crate::check::{BodyId, FunctionId, Summary, VariableId};
+use crate::check::{BodyId, EffectSummary, FunctionId, VariableId};
 use crate::report::source::Span;
 use rustc_hash::FxHashMap;
 use std::num::NonZeroU32;
@@ -93,7 +93,7 @@ impl LoopId {
 
 /// What the iterations of a [`BatchedLoop`] do.
 pub(crate) struct LoopBody {
-    pub summary: Summary,
+    pub summary: EffectSummary,
     /// The variables from outside that its own code assigns.
     pub assigned: Operands,
 }
@@ -121,7 +121,7 @@ pub(crate) struct Code {
     /// Only if variables are kept for a trace.
     pub scopes: Vec<ScopeLink>,
     pub loops: Vec<LoopBody>,
-    pub summaries: Vec<Summary>,
+    pub summaries: Vec<EffectSummary>,
     /// For the address of each change and each call, the slots that nothing reads again once it has
     /// taken its operands.
     pub dead_slots: FxHashMap<usize, Box<[Slot]>>,

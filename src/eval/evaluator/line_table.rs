@@ -61,7 +61,7 @@ impl LineTable {
             && runtime.walk().tracking == Tracking::LABELS
             && selection.inputs.is_some();
         let only_walks =
-            (Effects::OF_A_POSE - Effects::INPUT).contains(effects.keys | effects.rules);
+            (Effects::POSE_FUNCTION - Effects::INPUT).contains(effects.keys | effects.rules);
         if !is_plain || !only_walks || ground.topology().is_infinite() {
             return None;
         }

@@ -11,7 +11,8 @@ pub(crate) use snapshot::Snapshot;
 
 use crate::check::builtins::Fact;
 use crate::check::{
-    BodyId, Current, Effects, Override, Program, Purpose, Resolver, Storage, Traits, Unit, WorldId,
+    BodyId, CurrentWorld, Effects, Override, Program, Resolver, Storage, Unit, UnitInfo, UnitKind,
+    WorldId,
 };
 use crate::eval::builtins::facts;
 use crate::eval::code::{Code, Listing, Operand};
@@ -42,7 +43,7 @@ pub(crate) struct Evaluator {
 /// A unit that is ready to run.
 pub(crate) struct Compiled {
     main: BodyId,
-    pub traits: Traits,
+    pub traits: UnitInfo,
 }
 
 impl Evaluator {
@@ -107,16 +108,16 @@ impl Evaluator {
     /// stack.
     pub fn compile<T>(
         &mut self,
-        purpose: Purpose,
+        purpose: UnitKind,
         overrides: &mut [Override],
         resolve: impl FnOnce(Resolver) -> Result<(Unit, T), Diagnostics>,
     ) -> Result<(Compiled, T), Diagnostics> {
         on_deep_stack(|| {
             let selection = &self.runtime.state.selection;
-            let current = Current {
+            let current = CurrentWorld {
                 name: &selection.name,
-                dialect: &selection.dialect,
-                is_foreign: selection.world.is_none(),
+                command_set: &selection.dialect,
+                is_external: selection.world.is_none(),
             };
             let (program, sources) = (&mut self.program, &mut self.runtime.sources);
             let resolver = Resolver::new(program, sources, current, overrides, purpose);
@@ -130,13 +131,13 @@ impl Evaluator {
             for &(function, body) in &unit.hoisted {
                 self.runtime.functions[function.index()].get_or_insert(body);
             }
-            self.runtime.needs |= unit.traits.effects;
+            self.runtime.needs |= unit.info.effects;
             if !unit.hoisted.is_empty() {
                 self.runtime.caches.worlds.clear();
                 self.runtime.state.selection.find_effects(&self.program);
             }
-            let Unit { main, traits, .. } = unit;
-            Ok((Compiled { main, traits }, extra))
+            let Unit { main, info, .. } = unit;
+            Ok((Compiled { main, traits: info }, extra))
         })
     }
 
@@ -222,7 +223,7 @@ impl Evaluator {
     /// Whether working out `answer` can change something.
     pub fn answer_acts(&self) -> bool {
         let effects = self.runtime.state.selection.effects.get().answer;
-        effects.intersects(Effects::CHANGING)
+        effects.intersects(Effects::MUTATING)
     }
 
     /// The current walk with every walker that the script still holds.

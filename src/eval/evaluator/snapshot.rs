@@ -1,7 +1,7 @@
 //! Going back to an earlier state, and the memory that such states hold.
 
 use super::Evaluator;
-use crate::check::{BodyId, NamesMark};
+use crate::check::{BodyId, NamesCheckpoint};
 use crate::eval::runtime::{Caches, Surroundings};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
@@ -19,7 +19,7 @@ pub(super) struct Bindings {
 pub(crate) struct Snapshot {
     state: Surroundings,
     bindings: Bindings,
-    names: NamesMark,
+    names: NamesCheckpoint,
     explored: usize,
 }
 
@@ -75,7 +75,7 @@ impl Evaluator {
         Snapshot {
             state,
             bindings: self.bindings(),
-            names: self.program.names.mark(),
+            names: self.program.names.checkpoint(),
             explored,
         }
     }
@@ -86,7 +86,7 @@ impl Evaluator {
         let geometry = &mut self.runtime.state.ground.geometry;
         geometry.truncate_explored(snapshot.explored);
         self.runtime.caches = Caches::default();
-        self.program.names.go_back(snapshot.names);
+        self.program.names.restore(snapshot.names);
         self.rebind(&snapshot.bindings);
     }
 

@@ -1,8 +1,8 @@
 //! Building the worlds of a script that is only checked, as far as a little work allows.
 
 use super::Evaluator;
-use crate::check::definition::Item;
-use crate::check::{Effects, Traits, VariableId, WorldId};
+use crate::check::definition::SettingItem;
+use crate::check::{Effects, UnitInfo, VariableId, WorldId};
 use crate::report::diagnostic::Diagnostics;
 use crate::walker::Scene;
 use rustc_hash::FxHashSet;
@@ -18,14 +18,14 @@ type Variables = FxHashSet<VariableId>;
 
 impl Evaluator {
     /// Builds each world of a unit that needs no input, and gives the errors that they have.
-    pub fn try_worlds(&mut self, traits: &Traits) -> Diagnostics {
+    pub fn try_worlds(&mut self, traits: &UnitInfo) -> Diagnostics {
         self.then_restore(|this| this.build_worlds(traits, &traits.worlds))
     }
 
     /// Shows `look` a walker at the start of `world`, if that can be built without input.
     pub fn preview<T>(
         &mut self,
-        traits: &Traits,
+        traits: &UnitInfo,
         world: WorldId,
         look: impl FnOnce(&Scene) -> T,
     ) -> Option<T> {
@@ -45,7 +45,7 @@ impl Evaluator {
     }
 
     /// The last that is built stays selected.
-    fn build_worlds(&mut self, traits: &Traits, worlds: &[WorldId]) -> Diagnostics {
+    fn build_worlds(&mut self, traits: &UnitInfo, worlds: &[WorldId]) -> Diagnostics {
         for (variable, value) in &traits.constants {
             if let Some(register) = self.code.register(*variable) {
                 self.vm().registers.put(&register, value.clone());
@@ -75,12 +75,12 @@ impl Evaluator {
         errors
     }
 
-    fn needs_no_run(&mut self, world: WorldId, items: &[Item], known: &Variables) -> bool {
+    fn needs_no_run(&mut self, world: WorldId, items: &[SettingItem], known: &Variables) -> bool {
         let program = &self.program;
         let has_captured = |id: WorldId| !program.worlds[id.index()].captured.is_empty();
         let read = program.variables_read(items);
-        !program.lineage(world).any(has_captured)
-            && !program.is_broken(world)
+        !program.ancestry(world).any(has_captured)
+            && !program.has_errors(world)
             && read.iter().all(|variable| known.contains(variable))
             && self.vm().is_constant(items, Effects::empty())
     }

@@ -1,7 +1,7 @@
 //! Code for a chain of sums or products, which changes its left side in place where it can.
 
 use super::generator::Generator;
-use crate::check::arithmetic_kinds;
+use crate::check::arithmetic_types;
 use crate::check::tree::{Expr, ExprKind};
 use crate::eval::code::{Instruction, Operand};
 use crate::report::source::Span;
@@ -30,11 +30,11 @@ impl Generator<'_> {
         if grows {
             early.extend(parts.iter().map(|part| self.copy_of(part)));
         }
-        let mut kinds = first.kinds();
+        let mut kinds = first.types();
         let mut running = None;
         for (nth, (&(operator, written), part)) in links.iter().zip(parts).enumerate() {
             let is_last = nth + 1 == links.len();
-            kinds = arithmetic_kinds(kinds, operator, written.kinds());
+            kinds = arithmetic_types(kinds, operator, written.types());
             let result = match running {
                 _ if grows || is_last => to,
                 Some((known, register)) if known == kinds => register,

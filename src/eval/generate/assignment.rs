@@ -3,7 +3,7 @@
 use super::builder::is_unboxed;
 use super::generator::{Generator, ReplacedItem};
 use crate::check::tree::{Expr, ExprKind, Target};
-use crate::check::{Effects, Summary, VariableId, arithmetic_kinds};
+use crate::check::{EffectSummary, Effects, VariableId, arithmetic_types};
 use crate::eval::code::{Instruction, Operand, Operands, Store};
 use crate::report::source::Span;
 use crate::syntax::ast::Arithmetic;
@@ -13,14 +13,14 @@ use crate::value::TypeSet;
 fn may_change_in_place(value: &Expr) -> bool {
     let is_computed = matches!(
         value.kind,
-        ExprKind::Chain(..) | ExprKind::Template(_) | ExprKind::Call(_) | ExprKind::If(..)
+        ExprKind::Chain(..) | ExprKind::Interpolated(_) | ExprKind::Call(_) | ExprKind::If(..)
     );
-    is_computed && !is_unboxed(value.kinds())
+    is_computed && !is_unboxed(value.types())
 }
 
 /// The variable that `part` is an item or a slice of, at any depth.
 fn owner(part: &Expr) -> Option<VariableId> {
-    match &part.bare().kind {
+    match &part.without_type_check().kind {
         ExprKind::Index(of, _) | ExprKind::Slice(of, ..) => of.variable().or_else(|| owner(of)),
         _ => None,
     }
@@ -39,7 +39,7 @@ impl Generator<'_> {
                 if let Some(operator) = sign {
                     let name = span.prefix(self.variable(variable).name.len() as u32);
                     let old = Expr::new(ExprKind::Variable(variable), name);
-                    old.kinds.set(self.variable(variable).kinds);
+                    old.types.set(self.variable(variable).types);
                     self.chain(&old, &[(operator, value)], to, span);
                 } else {
                     self.value_into(value, to);
@@ -70,10 +70,10 @@ impl Generator<'_> {
             }
             (Target::Field(owner_expr, field), Some(operator)) => {
                 let owner = self.steady(owner_expr, value.runs_code).lasting();
-                let kinds = field.nature(owner_expr.kinds()).0;
+                let kinds = field.type_and_effects(owner_expr.types()).0;
                 let old = self.out.temporary(kinds);
                 self.emit(Instruction::Field(old, owner, field), owner_expr.span);
-                let kinds = arithmetic_kinds(kinds, operator, value.kinds());
+                let kinds = arithmetic_types(kinds, operator, value.types());
                 let (b, new) = (self.operand(value), self.out.temporary(kinds));
                 self.emit(Instruction::Arithmetic(old, operator, b, new), span);
                 self.emit(Instruction::SetField(owner, field, new), owner_expr.span);
@@ -83,11 +83,11 @@ impl Generator<'_> {
 
     /// Whether evaluating `value` can move the walker or change a mark.
     fn may_move(&self, value: &Expr) -> bool {
-        let summary = || Summary::of_expression(value, &self.program.variables);
+        let summary = || EffectSummary::of_expression(value, &self.program.variables);
         let acts = || {
             self.program
                 .effects(&summary())
-                .intersects(Effects::CHANGING | Effects::ANSWER)
+                .intersects(Effects::MUTATING | Effects::ANSWER)
         };
         value.runs_code && (!self.callees.are_final || acts())
     }
@@ -137,7 +137,7 @@ impl Generator<'_> {
         }
         let may_vacate = self.optimises && !self.keeps_variables;
         let value = if operator.is_none() && may_vacate && may_change_in_place(value) {
-            let from = self.out.temporary(value.kinds());
+            let from = self.out.temporary(value.types());
             let path = indexes.iter().map(|index| index.lasting()).collect();
             let outer = self.replaced.replace(ReplacedItem {
                 variable,

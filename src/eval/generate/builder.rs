@@ -1,7 +1,7 @@
 //! Appends instructions, and allocates registers, labels and regions.
 
 use super::specialise::specialise;
-use crate::check::{BodyId, Storage, Summary, Variable, VariableId};
+use crate::check::{BodyId, EffectSummary, Storage, Variable, VariableId};
 use crate::eval::code::{
     Code, Extent, Function, Global, Instruction, Label, Location, Operand, Region, RegionId,
     RegionKind, ScopeEntry, ScopeId, ScopeLink, Slot, SummaryId, Word,
@@ -171,7 +171,7 @@ impl<'b> Builder<'b> {
     }
 
     /// Keeps what some code does, for the run to ask.
-    pub fn summary(&mut self, summary: Summary) -> SummaryId {
+    pub fn summary(&mut self, summary: EffectSummary) -> SummaryId {
         self.code.summaries.push(summary);
         SummaryId(self.code.summaries.len() as u32 - 1)
     }
@@ -226,7 +226,7 @@ impl<'b> Builder<'b> {
             true => MAX_GLOBALS,
             false => MAX_CONSTANT_GLOBALS,
         };
-        let (is_global, kinds) = (variable.storage == Storage::Global, variable.kinds.outer());
+        let (is_global, kinds) = (variable.storage == Storage::Global, variable.types.outer());
         let may_be_word = is_global && !variable.may_be_unset && is_unboxed(kinds);
         let register = if may_be_word && self.code.global_words < max {
             self.code.global_words += 1;

@@ -18,7 +18,7 @@ impl<'g> Generator<'g> {
         let Some(body) = self.inlined(call) else {
             return self.call_in_frame(call, to, expr.span);
         };
-        let to = to.unwrap_or_else(|| self.out.temporary(expr.kinds()));
+        let to = to.unwrap_or_else(|| self.out.temporary(expr.types()));
         let in_use = self.out.in_use;
         let steady = |argument| self.steady(argument, true);
         let arguments: Vec<Operand> = call.arguments.iter().map(steady).collect();
@@ -51,7 +51,7 @@ impl<'g> Generator<'g> {
         let mut arguments = Vec::new();
         for (nth, argument) in call.arguments.iter().enumerate() {
             let parameter = body.map(|body| self.variable(parameters(body)[nth]));
-            let kinds = parameter.map_or(TypeSet::ANY, |it| it.kinds);
+            let kinds = parameter.map_or(TypeSet::ANY, |it| it.types);
             let register = *arguments.push_mut(self.out.parameter(nth, kinds));
             let in_use = self.out.in_use;
             self.value_into(argument, register);
@@ -72,7 +72,7 @@ impl<'g> Generator<'g> {
             None => self.emit(Instruction::CallByName(offset, site), span),
         }
         self.out.in_use = offset;
-        let kinds = program.result_kinds(call.function).outer();
+        let kinds = program.result_types(call.function).outer();
         if is_unboxed(kinds) || kinds == TypeSet::NOTHING && !call.needs_value {
             return Operand::Unboxed(kinds, self.out.word().into());
         }
@@ -88,7 +88,7 @@ impl<'g> Generator<'g> {
 
     /// A function that never has a result returns a scalar too, which is quicker.
     pub(super) fn returns_of(&self, function: FunctionId) -> Returns {
-        match self.program.result_kinds(function) {
+        match self.program.result_types(function) {
             kinds if is_unboxed(kinds) || kinds == TypeSet::NOTHING => Returns::Scalar,
             _ => Returns::Value,
         }
@@ -98,7 +98,7 @@ impl<'g> Generator<'g> {
         needs_value
             && self
                 .program
-                .result_kinds(function)
+                .result_types(function)
                 .contains(TypeSet::NOTHING)
     }
 

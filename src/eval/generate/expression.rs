@@ -4,8 +4,8 @@
 use super::builder::is_unboxed;
 use super::generator::Generator;
 use crate::check::VariableId;
-use crate::check::builtins::{Builtin, Fact, Role};
-use crate::check::fields::{Field, Property};
+use crate::check::builtins::{Builtin, Fact, Intrinsic};
+use crate::check::fields::{CellProperty, Field};
 use crate::check::tree::{Expr, ExprKind};
 use crate::eval::code::{Instruction, Label, Operand, Scalar, Spanned};
 use crate::report::source::Span;
@@ -15,8 +15,8 @@ use crate::world;
 
 /// The cell whose label `expr` is.
 fn labelled_cell(expr: &Expr) -> Option<&Expr> {
-    match &expr.bare().kind {
-        ExprKind::Field(owner, field) if field.of_cell == Some(Property::Label) => Some(owner),
+    match &expr.without_type_check().kind {
+        ExprKind::Field(owner, field) if field.of_cell == Some(CellProperty::Label) => Some(owner),
         _ => None,
     }
 }
@@ -24,7 +24,7 @@ fn labelled_cell(expr: &Expr) -> Option<&Expr> {
 /// The text and the index of the character that `expr` is.
 fn character(expr: &Expr) -> Option<[&Expr; 2]> {
     match &expr.kind {
-        ExprKind::Index(text, index) if text.kinds() == TypeSet::STRING => Some([text, index]),
+        ExprKind::Index(text, index) if text.types() == TypeSet::STRING => Some([text, index]),
         _ => None,
     }
 }
@@ -40,8 +40,8 @@ fn fixed_label(expr: &Expr) -> Option<world::Label> {
 impl Generator<'_> {
     /// Whether the field is `here.mark`, which has opcodes of its own.
     pub fn is_mark_here(&self, owner: &Expr, field: &Field) -> bool {
-        let is_here = matches!(owner.bare().kind, ExprKind::Fact(Fact::Here));
-        self.optimises && is_here && field.of_cell == Some(Property::Mark)
+        let is_here = matches!(owner.without_type_check().kind, ExprKind::Fact(Fact::Here));
+        self.optimises && is_here && field.of_cell == Some(CellProperty::Mark)
     }
 
     /// The variable that `expr` only reads.
@@ -56,7 +56,7 @@ impl Generator<'_> {
     /// Where the value of `expr` is, once the code for it has run.
     pub fn operand(&mut self, expr: &Expr) -> Operand {
         match self.location(expr) {
-            from if from.scalar().is_none() && is_unboxed(expr.kinds()) => self.copied(from, expr),
+            from if from.scalar().is_none() && is_unboxed(expr.types()) => self.copied(from, expr),
             from => from,
         }
     }
@@ -69,16 +69,16 @@ impl Generator<'_> {
         }
         match &expr.kind {
             ExprKind::Constant(value) => self.out.constant(value),
-            ExprKind::Call(call) if expr.kinds() != TypeSet::NOTHING => self.call(expr, call, None),
-            ExprKind::Expect(inner, kinds) if kinds.contains(inner.kinds().outer()) => {
+            ExprKind::Call(call) if expr.types() != TypeSet::NOTHING => self.call(expr, call, None),
+            ExprKind::TypeCheck(inner, kinds) if kinds.contains(inner.types().outer()) => {
                 self.operand(inner)
             }
-            ExprKind::Expect(inner, kinds) if !is_unboxed(expr.kinds()) => {
+            ExprKind::TypeCheck(inner, kinds) if !is_unboxed(expr.types()) => {
                 let from = self.operand(inner);
                 self.emit(Instruction::CheckType(from, *kinds), expr.span);
                 from
             }
-            ExprKind::Count(test) => Operand::integer(self.scalar(test, TypeSet::BOOL)),
+            ExprKind::BoolToInt(test) => Operand::integer(self.scalar(test, TypeSet::BOOL)),
             _ => self.copy_of(expr),
         }
     }
@@ -97,7 +97,7 @@ impl Generator<'_> {
 
     /// The value of `expr` in a register of its own.
     pub fn copy_of(&mut self, expr: &Expr) -> Operand {
-        let to = self.out.temporary(expr.kinds());
+        let to = self.out.temporary(expr.types());
         let in_use = self.out.in_use;
         self.value_into(expr, to);
         self.out.in_use = in_use;
@@ -105,7 +105,7 @@ impl Generator<'_> {
     }
 
     pub fn copied(&mut self, from: Operand, expr: &Expr) -> Operand {
-        let to = self.out.temporary(expr.kinds());
+        let to = self.out.temporary(expr.types());
         self.emit(Instruction::Copy(to, from), expr.span);
         to
     }
@@ -113,7 +113,7 @@ impl Generator<'_> {
     /// An operand that keeps its value, if code runs before it is read.
     pub fn steady(&mut self, expr: &Expr, code_runs: bool) -> Operand {
         let operand = self.operand(expr);
-        let variable = self.plain_variable(expr.bare());
+        let variable = self.plain_variable(expr.without_type_check());
         let is_volatile = variable
             .is_some_and(|id| self.variable(id).is_volatile && operand == self.register(id));
         if code_runs && is_volatile {
@@ -155,13 +155,13 @@ impl Generator<'_> {
                 self.emit(Instruction::Copy(to, Operand::Value(slot)), span);
                 return self.out.place(end);
             }
-            Kind::Constant(_) | Kind::Variable(_) | Kind::VariableOr(..) | Kind::Count(_) => {
+            Kind::Constant(_) | Kind::Variable(_) | Kind::VariableOr(..) | Kind::BoolToInt(_) => {
                 Instruction::Copy(to, self.location(expr))
             }
-            Kind::Expect(inner, kinds) if kinds.contains(inner.kinds().outer()) => {
+            Kind::TypeCheck(inner, kinds) if kinds.contains(inner.types().outer()) => {
                 return self.value_into(inner, to);
             }
-            Kind::Expect(inner, kinds) => {
+            Kind::TypeCheck(inner, kinds) => {
                 let from = self.operand(inner);
                 self.emit(Instruction::CheckType(from, *kinds), span);
                 Instruction::Copy(to, from)
@@ -211,13 +211,13 @@ impl Generator<'_> {
                 Instruction::Contains(to, item, whole)
             }
             // Only the jump has an opcode for cells.
-            Kind::Compare(a, ..) if a.kinds() == TypeSet::CELL => return self.logic(expr, to),
+            Kind::Compare(a, ..) if a.types() == TypeSet::CELL => return self.logic(expr, to),
             Kind::Compare(a, comparison, b) => {
                 let [a, b] = self.sides(a, *comparison, b);
                 Instruction::Compare(to, a, *comparison, b)
             }
             Kind::List(items) => Instruction::List(to, self.operands(items).into()),
-            Kind::Template(written) => {
+            Kind::Interpolated(written) => {
                 let parts = self.spanned(written);
                 if let Some(first) = written.first()
                     && let Some(item) = self.replaced_by(to, first)
@@ -334,14 +334,15 @@ impl Generator<'_> {
         arguments: &[Expr],
         to: Operand,
     ) -> Instruction {
-        if let (Some(Role::Int), [only], true) = (builtin.role(), arguments, self.optimises)
+        if let (Some(Intrinsic::Int), [only], true) =
+            (builtin.intrinsic(), arguments, self.optimises)
             && let Some(cell) = labelled_cell(only)
         {
             return Instruction::LabelNumber(to, self.scalar(cell, TypeSet::CELL));
         }
         let arguments = self.operands(arguments).into();
-        match builtin.query() {
-            Some(query) if query.acts() => Instruction::Act(to, query, arguments),
+        match builtin.world_function() {
+            Some(query) if query.has_side_effects() => Instruction::Act(to, query, arguments),
             Some(query) => Instruction::Query(to, query, arguments),
             None => Instruction::CallBuiltin(to, builtin, arguments),
         }

@@ -117,7 +117,7 @@ impl<'g> Generator<'g> {
     }
 
     pub fn declare(&mut self, variable: VariableId) -> Operand {
-        let register = self.out.temporary(self.variable(variable).kinds);
+        let register = self.out.temporary(self.variable(variable).types);
         self.out.bind(variable, register.lasting())
     }
 

@@ -1,9 +1,9 @@
 //! Code for loops and comprehensions.
 
 use super::generator::{Enclosing, Generator, ShortCircuit};
-use crate::check::builtins::Query;
+use crate::check::builtins::WorldFunction;
 use crate::check::tree::{Block, Expr, ExprKind, StatementKind};
-use crate::check::{Effects, Summary, VariableId};
+use crate::check::{EffectSummary, Effects, VariableId};
 use crate::eval::code::{
     BatchedLoop, Instruction, Iteration, Label, LoopBody, LoopId, Neighbours, Operand, RayState,
     RegionKind, Word,
@@ -49,7 +49,7 @@ impl Generator<'_> {
     pub(super) fn repeat(&mut self, count: &Expr, body: &Block, is_for: bool, span: Span) {
         let (counter, began) = (self.out.word(), self.out.word());
         self.unary(count, |of| Instruction::Count(counter, of), count.span);
-        let summary = Summary::of(body, &[], &self.program.variables);
+        let summary = EffectSummary::of(body, &[], &self.program.variables);
         let assigns = self.program.effects(&summary).contains(Effects::ASSIGN);
         let batched = self.skippable(count, summary).map(|id| BatchedLoop {
             id,
@@ -73,12 +73,15 @@ impl Generator<'_> {
     }
 
     /// Registers a loop with the cycle detector, unless it is short or can never be skipped.
-    fn skippable(&mut self, count: &Expr, summary: Summary) -> Option<LoopId> {
+    fn skippable(&mut self, count: &Expr, summary: EffectSummary) -> Option<LoopId> {
         let fewest = BatchedLoop::MIN_ITERATIONS as i64;
         let is_short = matches!(count.constant(), Some(&Value::Int(count)) if count < fewest);
         let effects = self.program.effects(&summary);
         // The settings of a world are handed over one by one.
-        if !self.optimises || is_short || effects.intersects(Effects::UNREPEATABLE) || summary.sets
+        if !self.optimises
+            || is_short
+            || effects.intersects(Effects::UNREPEATABLE)
+            || summary.has_settings
         {
             return None;
         }
@@ -115,10 +118,14 @@ impl Generator<'_> {
             return Instruction::NextInRange(body, next, end.into(), to);
         }
         let (list, word) = (self.out.slot(), self.out.word());
-        let asks = |query| Some((query, items.asks(query)?));
-        let queries = [Query::Ray, Query::Around, Query::Touching];
+        let asks = |query| Some((query, items.arguments_of(query)?));
+        let queries = [
+            WorldFunction::Ray,
+            WorldFunction::Around,
+            WorldFunction::Touching,
+        ];
         let next = match queries.into_iter().find_map(asks) {
-            Some((Query::Ray, [from, direction])) => {
+            Some((WorldFunction::Ray, [from, direction])) => {
                 let ray = RayState {
                     cell: word,
                     course: self.out.word(),
@@ -183,10 +190,10 @@ impl Generator<'_> {
         let Some(StatementKind::For(_, _, body)) = last.map(|last| &last.kind) else {
             return ShortCircuit::Never;
         };
-        let summary = Summary::of(body, &comprehension.locals, &self.program.variables);
+        let summary = EffectSummary::of(body, &comprehension.locals, &self.program.variables);
         let effects = self.program.effects(&summary);
         let has_all_calls = self.callees.are_final || summary.calls.is_empty();
-        if effects.intersects(Effects::CHANGING) {
+        if effects.intersects(Effects::MUTATING) {
             ShortCircuit::Never
         } else if has_all_calls && !effects.contains(Effects::ANSWER) {
             ShortCircuit::Always

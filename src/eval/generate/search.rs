@@ -1,7 +1,7 @@
 //! Code for `explore`, whose conditions and block are run by the search.
 
 use super::generator::Generator;
-use crate::check::Summary;
+use crate::check::EffectSummary;
 use crate::check::tree::{self, Block, Expr};
 use crate::eval::code::{Instruction, Operand, RegionKind, SearchCode, Spanned, StartOperands};
 use crate::report::source::Span;
@@ -48,8 +48,8 @@ impl Generator<'_> {
             }
         }
         let filter_summary = match &explore.filter {
-            Some(filter) => Summary::of_expression(filter, &self.program.variables),
-            None => Summary::default(),
+            Some(filter) => EffectSummary::of_expression(filter, &self.program.variables),
+            None => EffectSummary::default(),
         };
         let mut conditions = explore.until.iter().chain(&explore.filter);
         let search = SearchCode {

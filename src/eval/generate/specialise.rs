@@ -1,7 +1,7 @@
 //! Replaces generic opcodes with specialised ones, where the types of their operands allow it.
 
-use crate::check::builtins::{Fact, Query, Role};
-use crate::check::fields::Property;
+use crate::check::builtins::{Fact, Intrinsic, WorldFunction};
+use crate::check::fields::CellProperty;
 use crate::eval::code::{
     Instruction as I, Iteration, Label, Operand, Scalar, Slot, TupleItems, Word,
 };
@@ -68,7 +68,9 @@ fn specialised(instruction: &I) -> Option<I> {
         I::Arithmetic(a, operator, b, to) => {
             arithmetic(to.word()?, integer(a)?, operator, integer(b)?)
         }
-        I::CallBuiltin(to, builtin, ref arguments) => call(to.word()?, builtin.role()?, arguments)?,
+        I::CallBuiltin(to, builtin, ref arguments) => {
+            call(to.word()?, builtin.intrinsic()?, arguments)?
+        }
         I::Index(to, of, index) => I::ItemScalar(to.word()?, variable(of)?, index),
         I::NextItem(body, items, index, item) => I::NextScalar(body, items, index, item.word()?),
         I::CharacterCode(to, of, index) => I::CharacterAt(to, variable(of)?, integer(index)?),
@@ -92,17 +94,21 @@ fn specialised(instruction: &I) -> Option<I> {
         I::Fact(to, Fact::Behind) => I::Behind(to.word()?),
         I::Fact(to, fact) => I::ScalarFact(to.word()?, fact),
         I::Field(to, owner, field) => match field.of_cell? {
-            Property::Mark => I::Mark(to.word()?, cell(owner)?),
-            Property::Label => I::LabelText(to, cell(owner)?),
+            CellProperty::Mark => I::Mark(to.word()?, cell(owner)?),
+            CellProperty::Label => I::LabelText(to, cell(owner)?),
             property => I::Property(to.word()?, cell(owner)?, property),
         },
-        I::SetField(owner, field, mark) if field.of_cell == Some(Property::Mark) => {
+        I::SetField(owner, field, mark) if field.of_cell == Some(CellProperty::Mark) => {
             I::SetMark(cell(owner)?, integer(mark)?)
         }
         I::Query(to, query, ref arguments) => match (query, &arguments[..]) {
-            (Query::Beside, &[turns]) => I::Beside(to.word()?, integer(turns)?),
-            (Query::Cell, &[row, col]) => I::CellAt(to.word()?, integer(row)?, integer(col)?),
-            (Query::Next, &[of, direction]) => I::Neighbour(to.word()?, cell(of)?, direction),
+            (WorldFunction::Beside, &[turns]) => I::Beside(to.word()?, integer(turns)?),
+            (WorldFunction::Cell, &[row, col]) => {
+                I::CellAt(to.word()?, integer(row)?, integer(col)?)
+            }
+            (WorldFunction::Next, &[of, direction]) => {
+                I::Neighbour(to.word()?, cell(of)?, direction)
+            }
             _ => return None,
         },
         I::Face(direction) => I::FaceSide(integer(direction.0)?, direction.1),
@@ -137,13 +143,13 @@ fn arithmetic(to: Word, a: Scalar, operator: Arithmetic, b: Scalar) -> I {
     }
 }
 
-fn call(to: Word, role: Role, arguments: &[Operand]) -> Option<I> {
+fn call(to: Word, role: Intrinsic, arguments: &[Operand]) -> Option<I> {
     Some(match (role, arguments) {
-        (Role::Len, &[of]) => I::Len(to, of),
-        (Role::Sign, &[of]) => I::Sign(to, integer(of)?),
-        (Role::Abs, &[of]) => I::Abs(to, integer(of)?),
-        (Role::Min, &[a, b]) => I::Min(to, integer(a)?, integer(b)?),
-        (Role::Max, &[a, b]) => I::Max(to, integer(a)?, integer(b)?),
+        (Intrinsic::Len, &[of]) => I::Len(to, of),
+        (Intrinsic::Sign, &[of]) => I::Sign(to, integer(of)?),
+        (Intrinsic::Abs, &[of]) => I::Abs(to, integer(of)?),
+        (Intrinsic::Min, &[a, b]) => I::Min(to, integer(a)?, integer(b)?),
+        (Intrinsic::Max, &[a, b]) => I::Max(to, integer(a)?, integer(b)?),
         _ => return None,
     })
 }

@@ -12,7 +12,7 @@ impl Generator<'_> {
         let is_main = body.id == self.unit.main;
         self.out.begin_function(&body.title, is_main);
         for (nth, &id) in body.parameters.iter().enumerate() {
-            let register = self.out.parameter(nth, self.variable(id).kinds).lasting();
+            let register = self.out.parameter(nth, self.variable(id).types).lasting();
             self.out.function.parameters.push(register);
             self.out.bind(id, register);
         }
@@ -103,12 +103,14 @@ impl Generator<'_> {
                 let values = self.spanned(values);
                 self.emit(Instruction::Print(values), span);
             }
-            Kind::Set(setting, values) => {
+            Kind::Setting(setting, values) => {
                 let values = self.spanned(values);
                 self.emit(Instruction::Set(setting.clone(), values), span);
             }
-            Kind::Define(function, body) => self.emit(Instruction::Define(*function, *body), span),
-            Kind::Select(world, captured) => {
+            Kind::DefineFunction(function, body) => {
+                self.emit(Instruction::Define(*function, *body), span)
+            }
+            Kind::SelectWorld(world, captured) => {
                 let captured = captured.as_deref().map(|list| self.operand(list));
                 self.emit(Instruction::Select(*world, captured), span);
             }
@@ -126,13 +128,13 @@ impl Generator<'_> {
             Kind::Block(block) => self.block(block),
             Kind::Break => self.leave_loop(true, span),
             Kind::Continue => self.leave_loop(false, span),
-            Kind::Decided => self.decided(span),
+            Kind::EarlyExit => self.decided(span),
             Kind::Return(value) => self.give_back(value.as_deref(), span),
             Kind::Assign(target, operator, value) => {
                 self.assignment(target, *operator, value, span)
             }
             Kind::Unpack(whole, variables) => self.unpack(whole, variables, span),
-            Kind::Evaluate(value) if value.kinds() == TypeSet::NOTHING => {
+            Kind::Evaluate(value) if value.types() == TypeSet::NOTHING => {
                 // A word need not be emptied.
                 let unread = self.out.temporary(TypeSet::INT);
                 self.value_into(value, unread);
@@ -154,7 +156,7 @@ impl Generator<'_> {
                     this.until_walk_ends(RegionKind::With, body, span);
                 });
             }
-            Kind::Offer(body) => self.offer(body, span),
+            Kind::SearchMove(body) => self.offer(body, span),
             Kind::Note(value) => {
                 let end = self.out.label();
                 self.emit(Instruction::JumpIfSearching(end), span);

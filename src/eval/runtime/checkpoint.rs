@@ -65,7 +65,7 @@ impl Checkpoint {
         if can_nest {
             bytes += value::allocated_bytes().saturating_sub(runtime.uncounted_bytes);
         }
-        if footprint.effects.contains(Effects::WRITE) {
+        if footprint.effects.contains(Effects::WRITE_MAP) {
             bytes += runtime.state.ground.mutable_bytes();
         }
         if footprint.effects.contains(Effects::OTHER) {
@@ -78,11 +78,11 @@ impl Checkpoint {
         let (state, effects) = (&runtime.state, footprint.effects);
         let standing = |slot| (slot, WalkSnapshot::of(&state.walkers.get(slot).walk));
         let walkers: Vec<_> = slots(runtime, effects).map(standing).collect();
-        let writes = effects.contains(Effects::WRITE);
+        let writes = effects.contains(Effects::WRITE_MAP);
         let cells = writes.then(|| MapSnapshot::of(&state.ground));
         let cell_bytes = usize::from(writes) * state.ground.mutable_bytes();
         let copy = |at: &Operand| (*at, registers.get(at));
-        let reads_search = effects.intersects(Effects::OF_A_SEARCH);
+        let reads_search = effects.intersects(Effects::SEARCH_RESULTS);
         Checkpoint {
             effects,
             variables: footprint.variables.iter().map(copy).collect(),
@@ -138,7 +138,7 @@ impl Checkpoint {
                 traveller.searching.is_some() && walk.history.len() != earlier.history_len;
             (is_current || walk.pose == earlier.pose)
                 && earlier.matches(walk)
-                && (walk.cost == earlier.cost || !self.effects.contains(Effects::PAID))
+                && (walk.cost == earlier.cost || !self.effects.contains(Effects::READ_COST))
                 && !has_longer_way
         });
         are_alike && slots(runtime, self.effects).eq(self.walkers.iter().map(|(slot, _)| *slot))
@@ -155,10 +155,10 @@ impl Checkpoint {
     /// An iteration may read the search of the one before.
     fn has_same_search(&self, runtime: &Runtime, cost: &mut u64) -> bool {
         match (&self.search, &runtime.state.search) {
-            _ if !self.effects.intersects(Effects::OF_A_SEARCH) => true,
+            _ if !self.effects.intersects(Effects::SEARCH_RESULTS) => true,
             (Some(earlier), Some(now)) if Rc::ptr_eq(earlier, now) => true,
             (Some(earlier), Some(now))
-                if !self.effects.intersects(Effects::WAY | Effects::WAYS) =>
+                if !self.effects.intersects(Effects::PATH | Effects::ALL_PATHS) =>
             {
                 let terrain = runtime.state.ground.topology();
                 let numbers = terrain.map_id_count() + terrain.explored();

@@ -1,7 +1,7 @@
 //! What a host is shown of each action, if it has asked for a trace.
 
 use super::{Registers, Runtime, Selection};
-use crate::check::fields::Property;
+use crate::check::fields::CellProperty;
 use crate::check::{Program, Variable, VariableId};
 use crate::eval::code::{Code, ScopeEntry};
 use crate::report::source::{Sources, Span};
@@ -26,7 +26,7 @@ pub(crate) enum Action {
     Fall,
     Stop,
     /// Its label, its mark or its wall has been assigned.
-    Change(CellId, Property),
+    Change(CellId, CellProperty),
     Swap(CellId, CellId),
     /// Iterations that only repeat earlier ones have been skipped.
     Skip,
@@ -52,8 +52,8 @@ impl Action {
             Action::Bump => "bump",
             Action::Fall => "fall",
             Action::Stop => "stop",
-            Action::Change(_, Property::Label) => "label",
-            Action::Change(_, Property::Wall) => "wall",
+            Action::Change(_, CellProperty::Label) => "label",
+            Action::Change(_, CellProperty::Wall) => "wall",
             Action::Change(..) => "mark",
             Action::Swap(..) => "swap",
             Action::Skip => "skip",

@@ -45,7 +45,7 @@ impl WorldEffects {
             if effects.contains(Effects::ROUTE) {
                 effects |= self.keys;
             }
-            if effects.intersects(Effects::MOVE | Effects::BEGIN) {
+            if effects.intersects(Effects::MOVE | Effects::START_WALK) {
                 effects |= self.rules;
             }
         }

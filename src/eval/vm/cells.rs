@@ -1,7 +1,7 @@
 //! The opcodes on the fields of cells.
 
 use super::state::Vm;
-use crate::check::fields::{Field, Property};
+use crate::check::fields::{CellProperty, Field};
 use crate::eval::builtins::{cells, facts, fields};
 use crate::eval::code::Operand;
 use crate::eval::runtime::Action;
@@ -34,7 +34,7 @@ impl Vm<'_> {
                     && let Some(word) = facts::word(state, state.walkers.get(*it.slot), fact) =>
             {
                 self.registers.consume(owner);
-                Ok(Value::from_scalar(word, fact.nature().0))
+                Ok(Value::from_scalar(word, fact.type_and_effects().0))
             }
             (Value::Walker(_), _, Some(fact)) => self.fact_of(Some(owner), fact, at),
             (other, ..) => Err(self.runtime.site(at).mismatch(other, field.owners())),
@@ -63,8 +63,14 @@ impl Vm<'_> {
     }
 
     pub(super) fn set_mark(&mut self, cell: Cell, mark: i64, at: Span) -> Fallible {
-        let id = fields::write(self.runtime, cell, Property::Mark, &Value::Int(mark), at)?;
-        self.report(Action::Change(id, Property::Mark), at)
+        let id = fields::write(
+            self.runtime,
+            cell,
+            CellProperty::Mark,
+            &Value::Int(mark),
+            at,
+        )?;
+        self.report(Action::Change(id, CellProperty::Mark), at)
     }
 
     /// Sets a small mark that nothing watches.
@@ -96,12 +102,12 @@ impl Vm<'_> {
     }
 
     pub(super) fn label_code(&mut self, cell: Cell, at: Span) -> Fallible<u32> {
-        let label = fields::read(self.runtime, cell, Property::Label, at)?;
+        let label = fields::read(self.runtime, cell, CellProperty::Label, at)?;
         Ok(self.runtime.state.ground.intern(label.to_str().as_str()).0)
     }
 
     pub(super) fn label_number(&mut self, cell: Cell, at: Span) -> Fallible<Value> {
-        let label = fields::read(self.runtime, cell, Property::Label, at)?;
+        let label = fields::read(self.runtime, cell, CellProperty::Label, at)?;
         let number = numerals::int(&mut self.runtime.site(at), &[label]);
         number.map_err(|problem| problem.caused_by(self.runtime.drawn_at(&Value::Cell(cell))))
     }

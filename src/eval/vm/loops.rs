@@ -1,7 +1,7 @@
 //! The opcodes that begin loops and find their next items.
 
 use super::state::Vm;
-use crate::check::builtins::Query;
+use crate::check::builtins::WorldFunction;
 use crate::eval::builtins::{facts, rays};
 use crate::eval::code::{Neighbours, Operand, RayState, Slot, Word};
 use crate::report::diagnostic::Fallible;
@@ -113,11 +113,16 @@ impl Vm<'_> {
 
     /// On a grid without walls, away from its rim.
     #[inline(always)]
-    pub(super) fn grid_neighbours(&mut self, left: Word, of: Cell, query: Query) -> Option<()> {
+    pub(super) fn grid_neighbours(
+        &mut self,
+        left: Word,
+        of: Cell,
+        query: WorldFunction,
+    ) -> Option<()> {
         let (cell, grid) = (self.id(of)?, self.ground().geometry.grid());
         match query {
             _ if self.ground().has_walls() => return None,
-            Query::Around => self.keep_neighbours(left, &grid.around(cell)?),
+            WorldFunction::Around => self.keep_neighbours(left, &grid.around(cell)?),
             _ => self.keep_neighbours(left, &grid.ring(cell)?),
         }
         Some(())

@@ -2,7 +2,7 @@
 //! place if nothing else holds it, or nothing but slots that no code reads again.
 
 use super::state::Vm;
-use crate::check::tree::{operator, rule};
+use crate::check::tree::{integer_operation, operator};
 use crate::eval::code::{Operand, Spanned, Store};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
@@ -99,7 +99,7 @@ impl Vm<'_> {
         let mut value = words.scalar(value);
         if let Some(sign) = store.operator {
             (kinds == TypeSet::INT && store.old.is_none()).then_some(())?;
-            value = rule(sign, item.as_int()?, value)?;
+            value = integer_operation(sign, item.as_int()?, value)?;
         }
         item.to_scalar()?;
         item.assign(Value::from_scalar(value, kinds));
@@ -152,7 +152,7 @@ impl Vm<'_> {
             return Ok(());
         };
         if let (Value::Int(a), Some(b)) = (&mut *item, value.as_int())
-            && let Some(result) = rule(sign, *a, b)
+            && let Some(result) = integer_operation(sign, *a, b)
         {
             *a = result;
             return Ok(());

@@ -93,13 +93,13 @@ impl Vm<'_> {
     /// What the scripts can read of a search.
     fn worth_keeping(&self) -> SearchOutputs {
         let reads = self.runtime.reads();
-        let of_the_way = Effects::WAY | Effects::TRAIL | Effects::VISITS | Effects::PICTURE;
+        let of_the_way = Effects::PATH | Effects::TRAIL | Effects::VISITS | Effects::PICTURE;
         SearchOutputs {
             reached: reads.intersects(Effects::REACHED | Effects::PICTURE),
             costs: reads.intersects(Effects::COSTS | Effects::PICTURE),
             steps: reads.contains(Effects::STEPS),
             way: reads.intersects(of_the_way) || self.runtime.options.trace,
-            ways: reads.contains(Effects::WAYS),
+            ways: reads.contains(Effects::ALL_PATHS),
         }
     }
 

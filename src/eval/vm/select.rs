@@ -2,7 +2,7 @@
 
 use super::early_exit::Flow;
 use super::state::Vm;
-use crate::check::definition::{Item, Setting, Values};
+use crate::check::definition::{Setting, SettingItem, SettingValues};
 use crate::check::{self, BodyId, Effects, WorldId};
 use crate::eval::build::{self, SettingRunner};
 use crate::eval::code::Spanned;
@@ -36,7 +36,7 @@ impl SettingRunner for Selecting<'_, '_> {
         self.vm.runtime
     }
 
-    fn run(&mut self, body: BodyId) -> Fallible<Vec<Item>> {
+    fn run(&mut self, body: BodyId) -> Fallible<Vec<SettingItem>> {
         let flow = self.vm.in_frame(body, self.at, Vm::evaluate);
         flow.map_err(|exit| exit.in_setting(self.at))?;
         Ok(std::mem::take(&mut self.vm.control.said))
@@ -161,7 +161,7 @@ impl Vm<'_> {
         });
         self.control.said.clear();
         self.runtime.settings_bytes = 0;
-        for id in program.lineage(world) {
+        for id in program.ancestry(world) {
             let variables = program.worlds[id.index()].captured.iter();
             for register in variables.filter_map(|&variable| self.code.register(variable)) {
                 self.registers.consume(&register.last_use());
@@ -187,18 +187,18 @@ impl Vm<'_> {
     /// Hands a setting with its values to the world that is being built.
     pub(super) fn say(&mut self, setting: Setting, values: &[Spanned], at: Span) -> Fallible {
         let take = |Spanned(value, span): &Spanned| (self.registers.take(value), *span);
-        self.control.said.push(Item {
+        self.control.said.push(SettingItem {
             setting: Some(setting),
             span: at,
             owner: WorldId::default(),
-            values: Values::Known(values.iter().map(take).collect()),
+            values: SettingValues::Constant(values.iter().map(take).collect()),
         });
-        self.runtime.settings_bytes = self.control.said.len() * 4 * size_of::<Item>();
+        self.runtime.settings_bytes = self.control.said.len() * 4 * size_of::<SettingItem>();
         self.runtime.charge(1, at)
     }
 
     fn bind_captured(&mut self, world: WorldId, mut captured: Value) {
-        for id in self.program.lineage(world) {
+        for id in self.program.ancestry(world) {
             let definition = &self.program.worlds[id.index()];
             let Value::List(values) = std::mem::take(&mut captured) else {
                 return;
@@ -215,7 +215,7 @@ impl Vm<'_> {
 
     /// All that the settings read, if they would do the same again while that stays, and it has no
     /// more than the `most` values.
-    fn inputs(&self, items: &[Item], selection: &Selection, most: usize) -> Option<Inputs> {
+    fn inputs(&self, items: &[SettingItem], selection: &Selection, most: usize) -> Option<Inputs> {
         if !self.is_constant(items, Effects::INPUT) {
             return None;
         }
@@ -237,12 +237,12 @@ impl Vm<'_> {
     }
 
     /// Whether these settings depend on nothing but variables, their own map and what is `allowed`.
-    pub fn is_constant(&self, items: &[Item], allowed: Effects) -> bool {
+    pub fn is_constant(&self, items: &[SettingItem], allowed: Effects) -> bool {
         items.iter().all(|item| {
             // A shape is evaluated while the map is still that of the world before.
             let mut allowed = allowed;
-            if !item.setting.is_some_and(Setting::is_early) {
-                allowed |= Effects::ATLAS;
+            if !item.setting.is_some_and(Setting::is_needed_for_map) {
+                allowed |= Effects::READ_MAP;
             }
             allowed.contains(self.program.effects_of_item(item))
         })

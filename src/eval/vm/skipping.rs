@@ -69,7 +69,7 @@ impl Vm<'_> {
         let effects = world.set_off_by(own);
         let mut variables = body.assigned.to_vec();
         let runs_code =
-            !body.summary.calls.is_empty() || own.intersects(Effects::MOVE | Effects::BEGIN);
+            !body.summary.calls.is_empty() || own.intersects(Effects::MOVE | Effects::START_WALK);
         if runs_code && effects.contains(Effects::ASSIGN) {
             variables.extend(&self.code.volatile);
         }
@@ -77,7 +77,7 @@ impl Vm<'_> {
         variables.sort_by_key(|variable| variable.slot().is_some());
         Some(Footprint {
             effects,
-            is_blind: (Effects::BLIND | Effects::ASSIGN).contains(without_falls),
+            is_blind: (Effects::POSITION_INDEPENDENT | Effects::ASSIGN).contains(without_falls),
             variables,
         })
     }

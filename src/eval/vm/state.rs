@@ -3,7 +3,7 @@
 use super::dispatch::Op;
 use super::early_exit::{EarlyExit, Flow};
 use super::transitions::Transitions;
-use crate::check::definition::Item;
+use crate::check::definition::SettingItem;
 use crate::check::{BodyId, Effects, Program, WorldId};
 use crate::eval::code::{Code, Instruction, Operand, SummaryId};
 use crate::eval::problem;
@@ -28,7 +28,7 @@ pub(crate) struct Control {
     /// A key, a rule or a setting is running, which needs its world to stay.
     pub(super) world_in_use: bool,
     /// The settings that have been handed over, and not yet taken.
-    pub(super) said: Vec<Item>,
+    pub(super) said: Vec<SettingItem>,
     /// The worlds that have been built before.
     pub(super) built: FxHashSet<WorldId>,
     pub(super) profiles: Vec<LoopProfile>,

@@ -1,7 +1,7 @@
 //! The opcodes that read and make strings, lists and tables.
 
 use super::state::Vm;
-use crate::check::builtins::{Builtin, Implementation, Role};
+use crate::check::builtins::{Builtin, Implementation, Intrinsic};
 use crate::check::compare;
 use crate::check::tree::operator;
 use crate::eval::builtins::splits;
@@ -168,10 +168,11 @@ impl Vm<'_> {
         at: Span,
     ) -> Fallible<Value> {
         match builtin.signature().map(|it| it.implementation) {
-            Some(Implementation::Pure(f, Role::Splits)) if self.runtime.options.optimise => self
-                .apply(arguments, |runtime, values| {
+            Some(Implementation::Pure(f, Intrinsic::Splits)) if self.runtime.options.optimise => {
+                self.apply(arguments, |runtime, values| {
                     splits::split(runtime, f, values, at)
-                }),
+                })
+            }
             Some(Implementation::Pure(f, _)) => self.apply(arguments, |runtime, values| {
                 f(&mut runtime.site(at), values)
             }),

@@ -2,7 +2,7 @@
 
 use super::early_exit::Flow;
 use super::state::Vm;
-use crate::check::builtins::{Fact, Query};
+use crate::check::builtins::{Fact, WorldFunction};
 use crate::eval::builtins::{cells, facts, fields, queries};
 use crate::eval::code::{Operand, Spanned, StartOperands};
 use crate::eval::runtime::Action;
@@ -50,16 +50,21 @@ impl Vm<'_> {
     }
 
     /// `query` must [act](Query::acts).
-    pub(super) fn act(&mut self, query: Query, arguments: &[Operand], at: Span) -> Flow<Value> {
+    pub(super) fn act(
+        &mut self,
+        query: WorldFunction,
+        arguments: &[Operand],
+        at: Span,
+    ) -> Flow<Value> {
         let [a, b] = [0, 1].map(|nth| Some(self.registers.take(arguments.get(nth)?)));
         Ok(match (query, a, b) {
-            (Query::Reflect, Some(mirror), _) => {
+            (WorldFunction::Reflect, Some(mirror), _) => {
                 self.check_walking()?;
                 let side = queries::reflected(self.runtime, &mirror.to_str(), at)?;
                 self.face(side, Action::Reflect, at)?;
                 Value::Unset
             }
-            (Query::Swap, Some(a), Some(b)) => {
+            (WorldFunction::Swap, Some(a), Some(b)) => {
                 let [a, b] =
                     [a, b].map(|cell| cells::real(self.runtime, Cell(cell.int()), "swap", at));
                 let (a, b) = (a?, b?);

@@ -1,6 +1,6 @@
 //! Runs a script inside the test, and records what it prints.
 
-use crate::check::Purpose;
+use crate::check::UnitKind;
 use crate::draw::{self, Screen};
 use crate::eval::{Host, Options};
 use crate::report::diagnostic::{Diagnostics, Problem};
@@ -65,7 +65,7 @@ impl Run {
 
     pub fn script(&mut self, script: &str) -> Result<(), Diagnostics> {
         let file = self.add(script);
-        let unit = self.session.compile(file, Purpose::Script)?;
+        let unit = self.session.compile(file, UnitKind::Script)?;
         self.has_compiled = true;
         if let Ending::Finished(Some(answer)) = self.session.run(&unit)? {
             self.recorder.print(&answer)?;

@@ -7,7 +7,7 @@ mod header;
 mod walled;
 
 use super::map::characters;
-use crate::check::definition::{Item, Setting};
+use crate::check::definition::{Setting, SettingItem};
 use crate::eval::problem;
 use crate::eval::runtime::{Drawing, DrawnMap, Runtime};
 use crate::report::diagnostic::{Fallible, Problem};
@@ -19,7 +19,7 @@ use crate::world::{Edge, Label, Labels, RowCol, Tiling};
 use walled::WalledMap;
 
 /// Checks the current map, which these settings belong to.
-pub(super) fn check_map(runtime: &Runtime, settings: &[Item]) -> Fallible {
+pub(super) fn check_map(runtime: &Runtime, settings: &[SettingItem]) -> Fallible {
     let (ground, drawing) = (&runtime.state.ground, &runtime.state.selection.drawing);
     let Drawing::Map(map) = drawing else {
         return Ok(());
@@ -38,7 +38,12 @@ fn text_rows(map: &DrawnMap) -> Option<Vec<Str>> {
     map.rows().map(text).collect()
 }
 
-fn check_rows(ground: &MapState, rows: &[Str], settings: &[Item], at: Span) -> Option<Problem> {
+fn check_rows(
+    ground: &MapState,
+    rows: &[Str],
+    settings: &[SettingItem],
+    at: Span,
+) -> Option<Problem> {
     let labels = ground.labels();
     let written = rows.iter().filter(|row| !row.as_str().trim().is_empty());
     let written: Vec<&Str> = written.collect();

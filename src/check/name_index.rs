@@ -37,7 +37,7 @@ pub(crate) enum SectionKind {
 pub(crate) struct Section {
     pub kind: SectionKind,
     pub name: Span,
-    pub whole: Span,
+    pub full_span: Span,
 }
 
 #[derive(Default)]
