@@ -1,21 +1,21 @@
-//! The one table of built-in names. It feeds the checker, completion, `:help` and a test of the
-//! manual.
+//! The table of built-in names, with their types and help. The checker, completion and `:help` use
+//! it, and a test compares it with the manual.
 
 use super::Effects;
 use crate::value::{TypeSet, library, numerals, string_library};
 
 pub(crate) struct Builtin {
     pub name: &'static str,
-    /// How its parameters are written in the help.
+    /// The parameter names, as the help shows them.
     pub parameters: &'static str,
     pub help: &'static str,
     pub kind: BuiltinKind,
 }
 
 pub(crate) enum BuiltinKind {
-    /// A compass name, whose value is its own text.
+    /// A compass name, whose value is the name as a string.
     Direction,
-    /// The list of those names.
+    /// The list of all compass names.
     Compass,
     Fact(Fact),
     Function(Signature),
@@ -23,7 +23,7 @@ pub(crate) enum BuiltinKind {
 
 pub(crate) struct Signature {
     pub parameter_types: &'static [TypeSet],
-    /// How many of those may be left out at the end.
+    /// How many of the last parameters are optional.
     pub optional: usize,
     pub result_type: ResultType,
     pub implementation: Implementation,
@@ -32,30 +32,31 @@ pub(crate) struct Signature {
 #[derive(Clone, Copy)]
 pub(crate) enum ResultType {
     Fixed(TypeSet),
-    /// Items of its first argument, as a list or a text.
+    /// Items of the first argument, as a list or a string.
     ItemsOfArgument,
-    /// A list of those.
+    /// A list of slices of the first argument.
     ListOfSlices,
-    /// One item of its first argument, or else its second argument.
+    /// One item of the first argument, or else the second argument.
     ItemOrDefault,
-    /// One item of its only argument, or else one of any number of arguments.
+    /// One item of the only argument, or else one of several arguments.
     OneOfArguments,
-    /// A table that holds its argument.
+    /// A table whose default is the argument.
     Table,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Implementation {
-    /// It depends on its arguments alone.
+    /// A function whose result depends only on its arguments.
     Pure(library::PureFunction, Intrinsic),
     World(WorldFunction),
 }
 
-/// What the checker and the evaluator know of a pure function, to do with less than a call of it.
+/// Identifies the pure functions that the checker or the code generator treats specially, to avoid
+/// a full call.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Intrinsic {
     None,
-    /// It reads through a whole text to make a list.
+    /// A function that scans a whole string to build a list.
     Splits,
     Len,
     Abs,
@@ -70,7 +71,7 @@ pub(crate) enum Intrinsic {
     First,
 }
 
-/// The functions that ask the world, or act in it.
+/// The built-in functions that read or change the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WorldFunction {
     Beside,
@@ -90,6 +91,7 @@ pub(crate) enum WorldFunction {
     Walker,
 }
 
+/// A built-in name that reads the current walk or world, such as `steps` or `here`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Fact {
     Here,
@@ -113,7 +115,7 @@ pub(crate) enum Fact {
     Reached,
     Route,
     Ways,
-    /// Only a walker has these two.
+    /// This and `Mark` exist only as fields of a walker.
     Ended,
     Mark,
 }
@@ -130,7 +132,7 @@ const CELLS: TypeSet = TypeSet::list_of(CELL);
 const STRINGS: TypeSet = TypeSet::list_of(STRING);
 
 impl WorldFunction {
-    /// Whether it does more than look.
+    /// Whether the function changes anything.
     pub fn has_side_effects(self) -> bool {
         matches!(
             self,
@@ -140,7 +142,7 @@ impl WorldFunction {
 }
 
 impl Fact {
-    /// Its kind, and what reading it needs.
+    /// The fact's type, and the effects of reading it.
     pub fn type_and_effects(self) -> (TypeSet, Effects) {
         match self {
             Fact::Here | Fact::Ahead | Fact::Behind => (CELL, Effects::READ_POSE),
@@ -164,7 +166,7 @@ impl Fact {
         }
     }
 
-    /// Whether it needs a whole walk, which the state of a search is not.
+    /// Whether reading it needs a complete walk, which a state in a search does not have.
     pub fn needs_full_walk(self) -> bool {
         self == Fact::Fell || self.type_and_effects().1.intersects(Effects::WALK_FACTS)
     }
@@ -206,7 +208,7 @@ impl Builtin {
         self.world_function() == Some(WorldFunction::Walker)
     }
 
-    /// As it is written: `steps`, or `cell(row, col)`.
+    /// How the built-in is written: `steps`, or `cell(row, col)`.
     pub fn usage(&self) -> String {
         if self.signature().is_some() {
             format!("{}({})", self.name, self.parameters)
@@ -215,7 +217,7 @@ impl Builtin {
         }
     }
 
-    /// Lets the last parameters be left out.
+    /// Makes the last `count` parameters optional.
     const fn optional(mut self, count: usize) -> Builtin {
         if let BuiltinKind::Function(signature) = &mut self.kind {
             signature.optional = count;
@@ -411,7 +413,8 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         ..direction("compass") },
 ];
 
-/// `whole[(a..b)]`, and whether that holds b. No name calls it.
+/// Implements `x[(a..b)]`. Its last argument says whether the range includes b. Scripts cannot call
+/// it by name.
 #[rustfmt::skip]
 pub(super) static AT_RANGE: Builtin = function("", "", &[SEQUENCE, INT, INT, BOOL], Fixed(ANY),
     Pure(library::at_range, Intrinsic::None), "");

@@ -1,4 +1,4 @@
-//! The settings of a world, and how they are inherited.
+//! A world definition as a list of settings, and the rules for inheriting them with `like`.
 
 use super::{BodyId, VariableId, WorldId};
 use crate::report::diagnostic::Problem;
@@ -15,21 +15,21 @@ use std::rc::Rc;
 pub(crate) struct WorldDefinition {
     pub name: Rc<str>,
     pub span: Span,
-    /// The world that it is `like`, and where that is said.
+    /// The world named by `like`, and the span of that setting.
     pub parent: Option<(WorldId, Span)>,
-    /// The variables that get the values which the world captured in a block.
+    /// For a world defined in a block, the variables that receive the locals it captures.
     pub captured: Vec<VariableId>,
-    /// Which of those holds what the parent captured.
+    /// The one of `captured` that contains the parent's captured values.
     pub parent_captured: Option<VariableId>,
     pub items: Vec<SettingItem>,
-    /// An error was reported for it, so it is checked no further.
+    /// Whether an error was reported for this world. If so, it is not checked further.
     pub has_errors: bool,
 }
 
-/// A line of a definition.
+/// One statement of a world definition.
 #[derive(Clone)]
 pub(crate) struct SettingItem {
-    /// Nothing for a `let`, a `for` or an `if`, which say what they say only when they run.
+    /// `None` for `let`, `for` and `if`, whose settings are known only at run time.
     pub setting: Option<Setting>,
     pub span: Span,
     pub owner: WorldId,
@@ -39,12 +39,12 @@ pub(crate) struct SettingItem {
 #[derive(Clone)]
 pub(crate) enum SettingValues {
     Constant(Rc<[(Value, Span)]>),
-    /// Running this hands over the setting with its values.
+    /// A body that evaluates the values and passes the setting to the world builder.
     Computed(BodyId),
 }
 
-/// A setting without its values. Those of a key, a rule and an answer end with what its body
-/// captured.
+/// The kind of a setting, without its values. For a key, a rule or an answer, the values end with
+/// the variables that its body captures.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Setting {
     Map,
@@ -68,7 +68,7 @@ pub(crate) enum Setting {
     Start {
         has_cell: bool,
     },
-    /// `means` is the standard command that is all its body.
+    /// `equivalent_command` is set if the body is just one standard command.
     Key {
         body: BodyId,
         counted: bool,
@@ -126,7 +126,7 @@ impl Setting {
         }
     }
 
-    /// Whether it says which cells there are.
+    /// Whether the setting defines which cells exist.
     pub fn is_shape(self) -> bool {
         matches!(
             self,
@@ -134,18 +134,19 @@ impl Setting {
         )
     }
 
-    /// Whether it says what the cells look like.
+    /// Whether the setting defines the shape of the cells.
     pub fn is_tiling(self) -> bool {
         matches!(self, Setting::Regular | Setting::Tile | Setting::Period)
     }
 
-    /// Whether it is needed before there is a map to look at.
+    /// Whether the setting is needed before the map can be built.
     pub fn is_needed_for_map(self) -> bool {
         let is_about_gaps = matches!(self, Setting::Edge(_) | Setting::Floor | Setting::Rectangle);
         self.is_shape() || self.is_tiling() || is_about_gaps
     }
 
-    /// Whether a world may say it more than once. Such settings are inherited one by one.
+    /// Whether a world may have the setting more than once. Such settings are inherited
+    /// individually.
     fn is_repeatable(self) -> bool {
         matches!(
             self,
@@ -164,20 +165,22 @@ impl Setting {
         }
     }
 
-    /// Whether both say the same thing in two ways.
+    /// Whether the two settings are different ways to define the same thing.
     fn is_alternative_to(self, other: Setting) -> bool {
         let has_regular = [self, other].contains(&Setting::Regular);
         self.is_shape() && other.is_shape() || self.is_tiling() && other.is_tiling() && has_regular
     }
 
-    /// Whether one world cannot say both. Beside a `maze`, a `size` only counts its cells.
+    /// Whether a world cannot have both settings. `size` is allowed with `maze`, where it gives the
+    /// number of cells.
     fn contradicts(self, other: Setting) -> bool {
         let both = [self, other];
         self.is_alternative_to(other)
             && !(both.contains(&Setting::Maze) && both.contains(&Setting::Size))
     }
 
-    /// Keys, nodes and seams are replaced later, once it is known what they name.
+    /// Whether this setting overrides an inherited one. Keys, nodes and seams are overridden later,
+    /// once their values are known.
     fn replaces(self, inherited: Setting, is_reshaped: bool) -> bool {
         match (self, inherited) {
             (Setting::Node { .. }, Setting::Node { .. })
@@ -194,7 +197,7 @@ impl Setting {
     }
 }
 
-/// The first item of each kind among those of one world.
+/// The first item of each kind in one world's settings.
 fn first_of_each_kind(own: &[SettingItem]) -> Vec<(Setting, Span)> {
     let mut firsts: Vec<(Setting, Span)> = Vec::new();
     for item in own {
@@ -207,7 +210,7 @@ fn first_of_each_kind(own: &[SettingItem]) -> Vec<(Setting, Span)> {
     firsts
 }
 
-/// The errors of a world that says something twice.
+/// The errors for duplicate or conflicting settings in one world.
 pub(crate) fn contradictions(own: &[SettingItem]) -> Vec<Problem> {
     let keyword = |setting: Setting, span: Span| span.prefix(setting.keyword().text().len() as u32);
     let mut firsts: Vec<(Setting, Span)> = Vec::new();
@@ -244,9 +247,10 @@ pub(crate) fn contradictions(own: &[SettingItem]) -> Vec<Problem> {
     problems
 }
 
-/// Drops each item that a younger world says again. The oldest world comes first.
+/// Removes each item that a derived world overrides. The items of the base world come first.
 pub(crate) fn inherit(items: &[SettingItem]) -> Vec<SettingItem> {
-    // What the younger worlds say, each kind once, and whether beside a new shape.
+    // Each kind of setting in the derived worlds so far, and whether its world also has a new
+    // shape.
     let mut overrides: Vec<(Setting, bool)> = Vec::new();
     let mut kept = Vec::new();
     for own in items.chunk_by(|a, b| a.owner == b.owner).rev() {

@@ -1,5 +1,8 @@
-//! What a piece of code can read and change. A run keeps only the facts that are read, and a short
-//! cut applies only where nothing would be lost. Each effect comes from one exhaustive match.
+//! Effect analysis: what a piece of code can read and change.
+//!
+//! The VM records only the facts that some code reads, and applies an optimisation only where the
+//! effects show that it is safe. The matches here are exhaustive, so a new kind of node cannot be
+//! forgotten.
 
 use super::builtins::WorldFunction;
 use super::fields::CellProperty;
@@ -13,20 +16,20 @@ bitflags::bitflags! {
     pub(crate) struct Effects: u32 {
         const TURN = 1;
         const MOVE = 1 << 1;
-        /// Follows a route, and so does whatever the world's keys do.
+        /// Follows a route, and so has the effects of the world's keys.
         const ROUTE = 1 << 2;
         const STOP = 1 << 3;
         const NOTE = 1 << 4;
-        /// Assigns a variable from outside the code.
+        /// Assigns a variable that is declared outside the code.
         const ASSIGN = 1 << 5;
-        /// Anything else that a second run could do differently.
+        /// Any other side effect.
         const OTHER = 1 << 6;
 
-        /// Reads which side is faced.
+        /// Reads which side the walker faces.
         const READ_FACING = 1 << 7;
-        /// Reads anything else of where the walker is.
+        /// Reads anything else about where the walker is.
         const READ_POSE = 1 << 8;
-        /// Reads cells, or what is written on them.
+        /// Reads cells, or their labels, walls or marks.
         const READ_MAP = 1 << 9;
         const INPUT = 1 << 10;
         const STEPS = 1 << 11;
@@ -34,45 +37,48 @@ bitflags::bitflags! {
         const VISITS = 1 << 13;
         const ANSWER = 1 << 14;
         const PICTURE = 1 << 15;
-        /// Reads what a search found: the cells, their costs, the way, or all cheapest ways.
+        /// This and the next three read the results of a search: the cells, their costs, the path,
+        /// or all cheapest paths.
         const REACHED = 1 << 16;
         const COSTS = 1 << 17;
         const PATH = 1 << 18;
         const ALL_PATHS = 1 << 19;
-        /// Gives a cell a label, so that even a blank world can have a trail.
+        /// Assigns a label, so that even a blank world can have a trail.
         const RELABEL = 1 << 20;
         /// Reads the cost of a walk.
         const READ_COST = 1 << 21;
 
-        /// These three come with `OTHER`. Changes a label, a mark or a wall.
+        /// Changes a label, a mark or a wall. This and the next two always come with `OTHER`.
         const WRITE_MAP = 1 << 22;
-        /// Begins a walk, and so sets off its rules.
+        /// Starts a walk, which runs its rules.
         const START_WALK = 1 << 23;
-        /// Does what no cell, variable or walker shows: selects a world, or offers a state.
+        /// Changes state that no cell, variable or walker shows: selects a world, or adds a state
+        /// to a search.
         const HIDDEN = 1 << 24;
     }
 }
 
 impl Effects {
-    /// What the end of a walk can cut short.
+    /// The actions that stop running once the walk has ended.
     pub const WALKING: Effects = Self::TURN.union(Self::MOVE).union(Self::STOP);
-    /// What leaves something changed. So can the answer of a world.
+    /// The effects that change something. A world's `answer` can also do so.
     pub const MUTATING: Effects = Self::WALKING
         .union(Self::NOTE)
         .union(Self::ASSIGN)
         .union(Self::OTHER);
-    /// A round that does no more than this does the same in every period of a tiling.
+    /// An iteration with only these effects does the same in every period of a tiling.
     pub const POSITION_INDEPENDENT: Effects = Self::WALKING
         .union(Self::READ_FACING)
         .union(Self::ROUTE)
         .union(Self::INPUT)
         .union(Self::NOTE);
-    /// Code that does no more than this is a function of the pose.
+    /// Code with only these effects is a function of the walker's pose.
     pub const POSE_FUNCTION: Effects = Self::POSITION_INDEPENDENT
         .union(Self::READ_POSE)
         .union(Self::READ_MAP)
         .union(Self::READ_COST);
-    /// A round with one of these may differ from another that began in the same state.
+    /// An iteration with one of these effects may differ from another that started in the same
+    /// state.
     pub const UNREPEATABLE: Effects = Self::STEPS
         .union(Self::TRAIL)
         .union(Self::VISITS)
@@ -91,34 +97,34 @@ impl Effects {
         .union(Self::ALL_PATHS);
 }
 
-/// What some code does itself, and what it sets off.
+/// The direct effects of some code, and the functions and worlds that it uses.
 #[derive(Clone, Default)]
 pub(crate) struct EffectSummary {
     pub effects: Effects,
-    /// Top-level variables.
+    /// The global variables that it uses.
     pub reads: Vec<VariableId>,
-    /// Any variables from outside it.
+    /// The variables declared outside it that it assigns.
     pub assigns: Vec<VariableId>,
-    /// It has a setting.
+    /// Whether it contains a setting.
     pub has_settings: bool,
     pub calls: Vec<FunctionId>,
     pub worlds: Vec<WorldId>,
-    /// Keys, rules and answers that it hands to a world.
+    /// The keys, rules and answers that it gives to a world.
     pub handlers: Vec<BodyId>,
-    /// How many nodes it has, and how many of them are calls.
+    /// The number of nodes in the code, and how many of them are calls.
     pub size: usize,
     pub call_count: usize,
 }
 
 struct EffectCollector<'p> {
     variables: &'p [Variable],
-    /// Variables that do not outlive the code.
+    /// The variables that are declared inside the code.
     locals: FxHashSet<VariableId>,
     summary: EffectSummary,
 }
 
 impl EffectSummary {
-    /// `own` are variables that are bound for the code alone.
+    /// Summarises a block. `locals` are extra variables, such as parameters, that belong to it.
     pub fn of(block: &Block, own: &[VariableId], variables: &[Variable]) -> EffectSummary {
         EffectSummary::of_statements(&block.statements, &[own, &block.locals].concat(), variables)
     }

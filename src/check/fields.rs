@@ -1,4 +1,4 @@
-//! The one table of the fields of cells and walkers. It feeds the checker, completion and `:help`.
+//! The table of the fields of cells and walkers. The checker, completion and `:help` use it.
 
 use super::Effects;
 use super::builtins::Fact;
@@ -35,7 +35,7 @@ impl CellProperty {
         field.map_or("", |field| field.name)
     }
 
-    /// Its kind, and what reading it needs.
+    /// The property's type, and the effects of reading it.
     pub fn type_and_effects(self) -> (TypeSet, Effects) {
         match self {
             CellProperty::Open | CellProperty::Wall => (TypeSet::BOOL, Effects::READ_MAP),
@@ -63,7 +63,7 @@ impl Field {
         )
     }
 
-    /// What may have it.
+    /// The types that have this field.
     pub fn owners(&self) -> TypeSet {
         let mut owners = TypeSet::empty();
         owners.set(TypeSet::CELL, self.of_cell.is_some());
@@ -71,7 +71,7 @@ impl Field {
         owners
     }
 
-    /// Its kind, and what reading it needs, for an owner of these kinds.
+    /// The field's type and the effects of reading it, for an owner of these types.
     pub fn type_and_effects(&self, owner: TypeSet) -> (TypeSet, Effects) {
         let mut nature = (TypeSet::empty(), Effects::empty());
         if let Some(property) = self.of_cell

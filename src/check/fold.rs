@@ -1,4 +1,4 @@
-//! The values of expressions that read nothing.
+//! Constant folding: evaluates expressions whose operands are all constants.
 
 use super::builtins::Implementation;
 use super::tree::{Expr, ExprKind, operator};
@@ -11,15 +11,15 @@ use crate::value::{
 use crate::world::{CellId, Side, SideOf};
 use std::cmp::Ordering;
 
-/// The work that may go into one operation before the run.
+/// The most work that folding one operation may take.
 const MAX_WORK: u64 = 64;
 const MAX_BYTES: usize = 16 << 10;
 
-/// The surroundings of a constant: no world, and a small budget.
+/// The environment for folding. It has no world, and a small budget.
 #[derive(Default)]
 pub(super) struct ConstantEnvironment {
     spent: u64,
-    /// The operation needs a run: it is too large.
+    /// Whether the operation was too large, and so is left until run time.
     gave_up: bool,
 }
 
@@ -81,7 +81,7 @@ impl Environment for ConstantEnvironment {
     }
 }
 
-/// An operand as a message names it.
+/// Describes an operand for a message.
 pub(super) fn describe(expr: &Expr) -> String {
     match expr.constant() {
         Some(value) => OpContext {
@@ -108,7 +108,7 @@ pub(crate) fn compare(
     }
 }
 
-/// The value or the error of `expr`, if that is known before the run.
+/// The value or the error of `expr`, if it is known at compile time.
 pub(super) fn fold(expr: &Expr) -> Option<Fallible<Value>> {
     let mut env = ConstantEnvironment::default();
     let folded = evaluate(

@@ -1,5 +1,8 @@
-//! The kinds that each variable and expression can have in any run. They never refuse a script;
-//! they let the evaluator keep numbers, conditions and cells unboxed.
+//! Type inference: finds the types that each variable and expression can have in any run.
+//!
+//! It never rejects a script. Its purpose is to let the code generator keep integers, booleans and
+//! cells unboxed. It is a worklist algorithm that widens the type of each variable until nothing
+//! changes.
 
 use super::builtins::ResultType;
 use super::inferred_type::InferredType;
@@ -9,7 +12,7 @@ use crate::syntax::ast::Arithmetic;
 use crate::value::{TypeSet, Value};
 use std::collections::VecDeque;
 
-/// Where a value comes from that an expression does not make itself.
+/// A source of values that is outside the expression itself.
 enum ValueSource {
     Variable(VariableId),
     Result(FunctionId),
@@ -51,13 +54,14 @@ fn operands<'t>(children: Vec<Child<'t>>) -> impl Iterator<Item = &'t Expr> {
     })
 }
 
-/// The kinds of an expression by what it shows itself, with each variable and call taken for anything.
+/// The types of an expression without inference: every variable and call is assumed to have any
+/// type.
 pub(super) fn apparent_types(expr: &ExprKind) -> TypeSet {
     let operands = operands(expr.children()).map(|operand| operand.types().into());
     type_of(expr, operands.collect(), &mut |_| TypeSet::ANY.into()).types()
 }
 
-/// The shape of an expression, from those of its `operands`.
+/// The type of an expression, given the types of its `operands`.
 fn type_of(
     expr: &ExprKind,
     operands: Vec<InferredType>,
@@ -110,7 +114,7 @@ fn type_of(
                 arithmetic_type(&sum, *operator, b)
             })
         }
-        // Each test is followed by its value, and then comes that of the `else`.
+        // The operands are each test followed by its value, and then the value of the `else`.
         ExprKind::If(..) => operands
             .chunks(2)
             .filter_map(|arm| arm.last().cloned())
@@ -120,7 +124,8 @@ fn type_of(
     }
 }
 
-/// What `whole` also is after an assignment to its item at `path`, whose indexes have these shapes.
+/// The type that `whole` gains from an assignment to its item at `path`. `keys` are the types of
+/// the indexes.
 fn after_store(
     whole: &InferredType,
     path: &[Expr],
@@ -138,7 +143,7 @@ fn after_store(
     )
 }
 
-/// Whether each way through `block` ends in a `return`, or leaves it for good.
+/// Whether control can never reach the end of `block`.
 fn always_exits(block: &Block) -> bool {
     block
         .statements
@@ -154,19 +159,20 @@ fn always_exits(block: &Block) -> bool {
 
 struct Inference<'t> {
     program: &'t mut Program,
-    /// Each statement, with the result of the body that it is in.
+    /// Each statement, with the result variable of the body that contains it.
     statements: Vec<(&'t Statement, VariableId)>,
-    /// For each variable from `first` on, its shape and the statements that read it.
+    /// For each variable from `first` on, its type so far. `readers` has the statements that read
+    /// it.
     inferred: Vec<InferredType>,
     readers: Vec<Vec<usize>>,
     first: usize,
     pending: VecDeque<usize>,
     is_pending: Vec<bool>,
-    /// The statement at hand, if it is met for the first time.
+    /// The current statement, if this is its first visit.
     first_visit: Option<usize>,
 }
 
-/// Widens the kinds of the variables from `first` on until every assignment fits.
+/// Widens the types of the variables from `first` on until every assignment fits.
 pub(super) fn infer(program: &mut Program, bodies: &[Body], first: usize) {
     let variables = &program.variables[first..];
     let mut inference = Inference {
@@ -217,7 +223,8 @@ impl<'t> Inference<'t> {
         }
     }
 
-    /// A variable of earlier code can be anything already.
+    /// Widens a variable's type. Variables of earlier units are skipped, because they already have
+    /// every type.
     fn widen(&mut self, variable: VariableId, more: &InferredType) {
         let Some(own) = variable.index().checked_sub(self.first) else {
             return;

@@ -1,22 +1,23 @@
-//! What is known of a value to some depth: its kinds, those of its items, of theirs and so on. The
-//! more is known, the more numbers and cells stay unboxed.
+//! The types that inference works with. Unlike a `TypeSet`, an inferred type describes nested lists
+//! and tables to some depth, so that integers and cells inside them can stay unboxed.
 
 use crate::value::{List, TypeSet, Value};
 use std::rc::Rc;
 
-/// What lies deeper may be anything. So a list that is put into itself comes to an end.
+/// Anything nested deeper may have any type. This makes inference terminate when a list is put into
+/// itself.
 const MAX_DEPTH: usize = 4;
-/// The items of a longer list are not told apart.
+/// The positions in a longer list are not tracked separately.
 const MAX_PARTS: usize = 6;
 
-/// By default, that of what never has a value.
+/// The default is the empty type, for code that never produces a value.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct InferredType {
     outer: TypeSet,
     inside: Inside,
 }
 
-/// What it holds, if it is a list or a table.
+/// The contents of a list or a table.
 #[derive(Clone, Default, PartialEq, Eq)]
 enum Inside {
     #[default]
@@ -28,9 +29,9 @@ enum Inside {
 #[derive(Clone, Default, PartialEq, Eq)]
 struct Contents {
     keys: InferredType,
-    /// What may be at any index, or under any key.
+    /// The type that the value at any index or key may have.
     items: InferredType,
-    /// What may also be at each of the first indexes.
+    /// The additional types at each of the first few indexes.
     parts: Vec<InferredType>,
 }
 
@@ -98,7 +99,7 @@ impl InferredType {
         }
     }
 
-    /// Of a list with just these items.
+    /// The type of a list with exactly these items.
     pub fn of_items(parts: Vec<InferredType>) -> InferredType {
         if parts.len() > MAX_PARTS || parts.iter().all(|part| *part == parts[0]) {
             return InferredType::list_of(parts.into_iter().collect());
@@ -113,7 +114,8 @@ impl InferredType {
     }
 
     pub fn of_constant(value: &Value) -> InferredType {
-        // Lists that share their items can hold far more of them than the script has bytes.
+        // Bound the work, because lists that share structure can have far more items than the
+        // script has bytes.
         let mut max_items = value
             .len()
             .unwrap_or(0)
@@ -146,7 +148,7 @@ impl InferredType {
         self.outer
     }
 
-    /// With those of its items.
+    /// Flattens the type to a `TypeSet`, which keeps one level of items.
     pub fn types(&self) -> TypeSet {
         match &self.inside {
             Inside::Nothing => self.outer,
@@ -158,7 +160,7 @@ impl InferredType {
         }
     }
 
-    /// Of a value that has either shape.
+    /// The type of a value that has either type.
     pub fn union(&self, other: &InferredType) -> InferredType {
         let outer = self.outer | other.outer;
         let inside = match (&self.inside, &other.inside) {
@@ -182,7 +184,7 @@ impl InferredType {
         InferredType { outer, inside }
     }
 
-    /// With nothing known below the [`MAX_DEPTH`] level.
+    /// Discards everything below [`MAX_DEPTH`].
     pub fn bounded(&self) -> InferredType {
         self.to_depth(MAX_DEPTH)
     }
@@ -206,7 +208,7 @@ impl InferredType {
         }
     }
 
-    /// If it is known to be of the kinds `wanted`.
+    /// The part of this type that is also in `wanted`.
     pub fn narrow_to(&self, wanted: TypeSet) -> InferredType {
         match self.outer & wanted {
             outer if outer.intersects(TypeSet::COLLECTION) => InferredType {
@@ -225,7 +227,7 @@ impl InferredType {
         }
     }
 
-    /// What an index gives, which may be known to be this `place`.
+    /// The type that results from indexing, at `position` if that is known.
     pub fn indexed(&self, position: Option<usize>) -> InferredType {
         let item = self.map_contents(|contents| {
             let parts = (0..).zip(&contents.parts);
@@ -236,7 +238,7 @@ impl InferredType {
         item.union(&self.narrow_to(TypeSet::STRING))
     }
 
-    /// What a `for` gives, in any round or in that with this number.
+    /// The type of a `for` variable, in any iteration or in the one at `position`.
     pub fn iterated(&self, position: Option<usize>) -> InferredType {
         let keys = self
             .narrow_to(TypeSet::TABLE)
@@ -248,7 +250,7 @@ impl InferredType {
         )
     }
 
-    /// What some of its items make, in any order.
+    /// The type of a sequence made of some of the items, in any order.
     pub fn rearranged(&self) -> InferredType {
         let text = self.narrow_to(TypeSet::STRING);
         match self.narrow_to(TypeSet::COLLECTION) {
@@ -257,7 +259,7 @@ impl InferredType {
         }
     }
 
-    /// What it also is once `item` has been assigned under `key`, which may be known to be this `place`.
+    /// The type that is added by assigning `item` under `key`, at `position` if that is known.
     pub fn with_item(
         &self,
         key: InferredType,

@@ -1,5 +1,5 @@
-//! Warns of changes that are lost because lists and tables are values: those to a copy that nothing
-//! reads, and items that are added to a list while a `for` goes through it.
+//! The `lost-change` lint. Lists and tables are values, so two kinds of change have no effect: a
+//! change to a copy that is never read, and an append to a list while a `for` iterates over it.
 
 use super::tree::{Block, Body, Child, Expr, ExprKind, Statement, StatementKind, Target};
 use super::{Program, Storage, VariableId, problem};
@@ -9,14 +9,14 @@ use crate::syntax::ast::Arithmetic;
 use crate::value::TypeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Counts statements and reads, in the order that they run in.
+/// A counter of statements and reads, in execution order.
 type Time = usize;
 
-/// How a local came to hold a copy.
+/// How a local variable got its copy.
 #[derive(Clone, Copy)]
 enum CopySource {
     Argument,
-    /// By a `for`, or from a list that is taken apart.
+    /// From a `for`, or from destructuring a list.
     Item,
     Assigned,
 }
@@ -24,28 +24,29 @@ enum CopySource {
 #[derive(Clone, Copy, Default)]
 struct Uses {
     copied: Option<CopySource>,
-    /// When it last got a value as a whole, and when it was last read.
+    /// When the whole variable was last assigned, and when it was last read.
     bound: Time,
     read: Time,
 }
 
-/// A `for` that goes through a variable.
+/// A `for` that iterates over a variable.
 struct ActiveLoop {
     variable: VariableId,
-    /// How many branches and loops stand round its body.
+    /// The nesting depth of its body.
     depth: usize,
     start: Time,
     items: Span,
 }
 
-/// Items were added to what a `for` goes through.
+/// An append to the list that a `for` iterates over.
 struct Append {
     time: Time,
     at: Span,
-    /// Of the `for`.
+    /// When the `for` started.
     start: Time,
     items: Span,
-    /// Only some rounds add, as in a queue. Else a loop that went on with them would never end.
+    /// Whether only some iterations append, as with a queue. Otherwise a loop that did visit the
+    /// new items would never end.
     is_conditional: bool,
 }
 
@@ -56,11 +57,11 @@ struct Tracker {
     uses: FxHashMap<VariableId, Uses>,
     /// The variable of each read so far.
     reads: Vec<VariableId>,
-    /// The first change of each copy since it was last read.
+    /// The first change to each copy since it was last read.
     unread: FxHashMap<VariableId, (Time, Span, CopySource)>,
     loops: Vec<ActiveLoop>,
     appends: FxHashMap<VariableId, Append>,
-    /// When a `break`, a `continue` or a `return` last came.
+    /// The time of the last `break`, `continue` or `return`.
     last_exit: Time,
 }
 
@@ -73,7 +74,7 @@ pub(super) fn warn(program: &Program, bodies: &[Body], warnings: &mut Diagnostic
     }
 }
 
-/// In the order that they run in. Functions may read what is `shared`.
+/// The warnings for one body, in execution order. Functions may read the `shared` variables.
 fn lost_in(body: &Body, program: &Program, shared: &FxHashSet<VariableId>) -> Vec<Problem> {
     let mut tracker = Tracker::default();
     for &parameter in &body.parameters {
@@ -116,7 +117,7 @@ fn is_variable_or_item(value: &Expr) -> bool {
     }
 }
 
-/// Whether `value` is `variable + [x]` or the like.
+/// Whether `value` has the form `variable + …`.
 fn is_sum_of(variable: VariableId, value: &Expr) -> bool {
     matches!(&value.kind, ExprKind::Chain(first, links)
         if first.variable() == Some(variable) && links[0].0 == Arithmetic::Add)
@@ -178,7 +179,8 @@ impl Tracker {
         self.depth -= 1;
     }
 
-    /// A later round reads what an earlier one has changed, unless it has bound the variable anew.
+    /// Visits a loop body. A later iteration reads what an earlier one changed, unless the variable
+    /// is assigned again first.
     fn loop_body(&mut self, iteration: impl FnOnce(&mut Self)) -> Time {
         let (start, earlier_reads) = (self.tick(), self.reads.len());
         iteration(self);
@@ -187,7 +189,7 @@ impl Tracker {
                 continue;
             }
             self.unread.remove(id);
-            // So a `for` inside this loop does come to the items that it has added.
+            // So a `for` inside this loop does reach the appended items, in the next iteration.
             if self.appends.get(id).is_some_and(|it| it.start >= start) {
                 self.appends.remove(id);
             }

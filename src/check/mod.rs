@@ -1,4 +1,8 @@
-//! Turns the AST into a resolved tree, with kinds and effects. It runs nothing.
+//! The checker: turns an AST into a resolved tree, annotated with types and effects. It runs no
+//! code.
+//!
+//! The entry point is `resolve::Resolver`. It resolves names and folds constants in one pass, and
+//! then runs type inference, effect analysis and the lints.
 
 pub(crate) mod builtins;
 pub(crate) mod definition;
@@ -31,13 +35,14 @@ use crate::value::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum UnitKind {
-    /// All the code there will be.
+    /// A whole program. No more code will follow.
     Script,
-    /// Nothing will run, so what is sure to fail is an error now.
+    /// A script for `walk check`. It will not run, so an operation that is certain to fail is
+    /// reported now.
     Check,
-    /// A world file, whose definitions a script may go on to use.
+    /// A world file, whose definitions a later script may use.
     WorldFile,
-    /// An entry of the REPL. All the entries mean what they would as one script.
+    /// An entry in the REPL. Together the entries behave as one script.
     ReplEntry,
 }
 
@@ -51,11 +56,11 @@ impl UnitKind {
 pub(crate) struct CurrentWorld<'w> {
     pub name: &'w str,
     pub command_set: &'w CommandSet,
-    /// A world that is written in Rust may name its sides as it likes.
+    /// Whether the world is written in Rust, and so may have any names for its sides.
     pub is_external: bool,
 }
 
-/// A value for a top-level `let`, from outside the script.
+/// A value from `--let` that replaces the initial value of a top-level `let`.
 #[derive(Clone)]
 pub(crate) struct Override {
     pub name: String,
@@ -63,42 +68,42 @@ pub(crate) struct Override {
     pub is_used: bool,
 }
 
-/// A script, a world file or an entry of the REPL, resolved.
+/// A unit of compilation after checking: a script, a world file or a REPL entry.
 pub(crate) struct Unit {
-    /// In the order of their numbers.
+    /// In the order of their ids.
     pub bodies: Vec<tree::Body>,
     pub main: BodyId,
-    /// No code comes after it.
+    /// Whether no more code will follow.
     pub is_last: bool,
-    /// The first definition of each name, which holds from the start.
+    /// The first definition of each function, which is in effect from the start.
     pub hoisted: Vec<(FunctionId, BodyId)>,
     pub info: UnitInfo,
 }
 
-/// What a unit is like, for whoever runs it.
+/// What the caller needs to know about a unit in order to run it.
 #[derive(Default)]
 pub(crate) struct UnitInfo {
-    /// Of a lone expression.
+    /// The span of the expression, if the unit is a single expression.
     pub span: crate::report::source::Span,
-    /// It holds only definitions.
+    /// Whether it contains only definitions.
     pub is_world_file: bool,
-    /// It has a `print`, a `show` or an `assert`.
+    /// Whether it contains `print`, `show` or `assert`.
     pub has_output: bool,
-    /// It has nothing else, and sets nothing off.
+    /// Whether it contains nothing else, and calls no other code.
     pub is_output_only: bool,
-    /// It ends in a `world`, and this is its first statement that no world file has.
+    /// If it ends in a `world` statement, its first statement that a world file cannot contain.
     pub first_non_definition: Option<crate::report::source::Span>,
-    /// Of the code that can run.
+    /// The effects of all the code that can run.
     pub effects: Effects,
-    /// It has a move, a turn or a route of its own.
+    /// Whether it directly contains a move, a turn or a route.
     pub moves: bool,
-    /// It calls a function, or runs code of the world.
+    /// Whether it calls a function, or runs a key, rule or answer.
     pub runs_code: bool,
-    /// Only a check goes on in spite of errors.
+    /// Empty except for [`UnitKind::Check`], which continues after errors.
     pub errors: Diagnostics,
     pub warnings: Diagnostics,
     pub worlds: Vec<WorldId>,
     pub index: Option<name_index::NameIndex>,
-    /// The top-level variables whose value is known without running.
+    /// The top-level variables whose values are known at compile time.
     pub constants: Vec<(VariableId, Value)>,
 }

@@ -1,10 +1,10 @@
-//! Where each name of a script is defined and used. It is recorded while names are resolved, because
-//! folding erases them.
+//! An index of where each name in a script is defined and used, for the editor features. It is
+//! recorded during name resolution, because constant folding removes names.
 
 use super::{FunctionId, VariableId, WorldId};
 use crate::report::source::Span;
 
-/// What a name stands for.
+/// What a name refers to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Symbol {
     Variable(VariableId),
@@ -27,7 +27,7 @@ pub(crate) struct Reference {
 }
 
 pub(crate) enum SectionKind {
-    /// With the names of its parameters.
+    /// A function, with the spans of its parameters.
     Function(Vec<Span>),
     World,
     Key,
@@ -42,13 +42,13 @@ pub(crate) struct Section {
 
 #[derive(Default)]
 pub(crate) struct NameIndex {
-    /// In the order of the text, once the script is resolved.
+    /// In source order, once the script is resolved.
     pub references: Vec<Reference>,
-    /// Each stands before those inside it.
+    /// An outer section comes before those inside it.
     pub sections: Vec<Section>,
     /// The word that is being typed.
     pub caret: Option<Span>,
-    /// The names that can be used there. Each stands before any that it hides.
+    /// The names that are in scope at the caret. A name comes before any that it shadows.
     pub in_scope: Vec<(String, Symbol)>,
 }
 

@@ -1,10 +1,10 @@
-//! The top-level names that have been declared so far, and the worlds that are built in.
+//! The top-level names that have been declared so far, and the sources of the built-in worlds.
 
 use super::{FunctionId, VariableId, WorldId, problem};
 use crate::report::diagnostic::{Problem, closest};
 use rustc_hash::FxHashMap;
 
-/// Each is a world file whose first line says what it is.
+/// Each is a world file whose first line is a comment that describes it.
 pub(crate) const BUILT_IN_WORLDS: [(&str, &str); 6] = [
     ("warped", include_str!("worlds/warped.walk")),
     ("pentagon", include_str!("worlds/pentagon.walk")),
@@ -20,11 +20,10 @@ pub(crate) fn unknown_built_in(name: &str) -> Problem {
     problem::unknown_world(None, name, names.join(", ")).suggest(None, closest(name, names))
 }
 
-/// Names of one sort. It can go back to an earlier state in the time that the changes since then
-/// took.
+/// The names of one kind. Restoring a checkpoint takes time proportional to the changes since.
 pub(crate) struct Namespace<T> {
     bindings: FxHashMap<String, T>,
-    /// Each name that was bound, with what it meant before.
+    /// An undo log: each name that was bound, with its previous binding.
     changes: Vec<(String, Option<T>)>,
 }
 
@@ -72,7 +71,7 @@ pub(crate) struct Names {
     pub variables: Namespace<VariableId>,
     pub functions: Namespace<FunctionId>,
     pub worlds: Namespace<WorldId>,
-    /// In the REPL, the variables that a later `let` of a built-in name would be.
+    /// In the REPL, the variables reserved for built-in names that a later `let` may shadow.
     pub(super) future_shadows: Namespace<VariableId>,
 }
 

@@ -1,4 +1,4 @@
-//! The wording of mistakes in names, and of what is sure to be wrong before a run.
+//! The messages for the errors and warnings that the checker finds.
 
 use crate::report::diagnostic::problems;
 

@@ -1,4 +1,5 @@
-//! All that is known of the code that has been checked so far. It only grows.
+//! The symbol tables for all the code checked so far: variables, functions, bodies and worlds. Each
+//! new unit appends to them.
 
 use super::definition::{SettingItem, SettingValues, WorldDefinition, inherit};
 use super::tree::{Body, StatementKind};
@@ -11,7 +12,7 @@ use std::rc::Rc;
 pub(crate) enum Storage {
     Global,
     Local,
-    /// It belongs to the settings of a world, which are several bodies.
+    /// A variable in the settings of a world, which is shared between several bodies.
     World,
 }
 
@@ -19,11 +20,11 @@ pub(crate) struct Variable {
     pub name: Rc<str>,
     pub storage: Storage,
     pub types: TypeSet,
-    /// It can be read before its `let` has run.
+    /// Whether it can be read before its `let` has run.
     pub may_be_unset: bool,
-    /// It is assigned, apart from where it is declared.
+    /// Whether it is assigned anywhere after its declaration.
     pub is_assigned: bool,
-    /// A function, a key or a rule assigns it, so its value can change in the middle of an
+    /// Whether a function, a key or a rule assigns it, so that it can change in the middle of an
     /// expression.
     pub is_volatile: bool,
 }
@@ -31,19 +32,19 @@ pub(crate) struct Variable {
 pub(crate) struct Function {
     pub name: Rc<str>,
     pub bodies: Vec<BodyId>,
-    /// No later code can define it again or call it.
+    /// Whether no later unit can redefine or call it.
     pub(super) is_closed: bool,
-    /// Of any of its bodies, with all that they call.
+    /// The effects of all its bodies, including everything that they call.
     pub effects: Effects,
     callers: Vec<FunctionId>,
 }
 
-/// What outlasts the tree of a body.
+/// The information about a body that is kept after its tree is dropped.
 #[derive(Default)]
 pub(crate) struct BodyInfo {
     pub parameters: Vec<VariableId>,
     pub result: VariableId,
-    /// It is a setting, a key, a rule or an answer.
+    /// Whether it is a setting, a key, a rule or an answer.
     pub is_world_code: bool,
     pub summary: EffectSummary,
 }
@@ -55,7 +56,7 @@ pub(crate) struct Program {
     pub functions: Vec<Function>,
     pub bodies: Vec<BodyInfo>,
     pub worlds: Vec<Rc<WorldDefinition>>,
-    /// Built-in worlds are checked when they are first named.
+    /// The built-in worlds that have been checked. Each is checked when it is first used.
     pub(super) built_in: FxHashMap<&'static str, WorldId>,
 }
 
@@ -89,7 +90,7 @@ impl Program {
         FunctionId(self.functions.len() as u32 - 1)
     }
 
-    /// The body that each call of `function` runs, if that is sure.
+    /// The body that every call of `function` runs, if there can be only one.
     pub fn sole_body(&self, function: FunctionId) -> Option<BodyId> {
         match &self.functions[function.index()] {
             Function {
@@ -107,7 +108,7 @@ impl Program {
         })
     }
 
-    /// The effects of some code, with those of all that it calls.
+    /// The effects of some code, including everything that it calls.
     pub fn effects(&self, summary: &EffectSummary) -> Effects {
         summary
             .calls
@@ -121,8 +122,8 @@ impl Program {
         self.effects(&self.bodies[body.index()].summary)
     }
 
-    /// The top-level variables that `bodies` use, with all that they call. `None` if that means
-    /// looking at more than `max` uses and calls.
+    /// The global variables that `bodies` use, directly or through calls. Returns `None` if that
+    /// takes more than `max` uses and calls to find out.
     pub fn globals_used(&self, bodies: &[BodyId], mut max: usize) -> Option<FxHashSet<VariableId>> {
         let (mut used, mut called) = (FxHashSet::default(), FxHashSet::default());
         let mut pending = bodies.to_vec();
@@ -144,7 +145,8 @@ impl Program {
         }
     }
 
-    /// Works out what `bodies` do as far as is known, and passes it up the call graph.
+    /// Computes the effects of `bodies` from the types known so far, and propagates them up the
+    /// call graph.
     pub(super) fn summarise(&mut self, bodies: &[Body], definitions: &[(FunctionId, BodyId)]) {
         for body in bodies {
             self.bodies[body.id.index()].summary =
@@ -152,7 +154,8 @@ impl Program {
         }
         let mut pending = Vec::new();
         for &(function, _) in definitions {
-            // What was found with less knowledge is forgotten, unless earlier code depends on it.
+            // Discard the less precise result of an earlier pass, unless earlier units depend on
+            // it.
             if self.functions[function.index()].is_closed {
                 self.functions[function.index()].effects = Effects::empty();
             }
@@ -179,7 +182,7 @@ impl Program {
         reads.copied().collect()
     }
 
-    /// The world, and then each that it is like.
+    /// The world, followed by each world that it inherits from.
     pub fn ancestry(&self, world: WorldId) -> impl Iterator<Item = WorldId> {
         std::iter::successors(Some(world), |&id| Some(self.worlds[id.index()].parent?.0))
     }
@@ -189,7 +192,7 @@ impl Program {
             .any(|id| self.worlds[id.index()].has_errors)
     }
 
-    /// The settings of a world with those that it inherits, the oldest first.
+    /// The settings of a world, with the inherited ones first.
     pub fn items(&self, world: WorldId) -> Vec<SettingItem> {
         let lineage: Vec<WorldId> = self.ancestry(world).collect();
         inherit(
@@ -225,7 +228,7 @@ impl Program {
         read
     }
 
-    /// Finds the top-level variables that the statements of a script can read before their `let`.
+    /// Marks the top-level variables that a script can read before their `let` has run.
     pub(super) fn find_unset(&mut self, main: &Body, declared_at: &FxHashMap<VariableId, usize>) {
         let mut reachability = Reachability {
             with_handlers: true,
@@ -245,7 +248,8 @@ impl Program {
             {
                 may_be_interrupted.insert(number);
             }
-            // The statement itself is known to read only what is declared above it.
+            // The resolver has already checked that the statement itself reads only variables
+            // declared above it.
             summary.reads.clear();
             for variable in reachability.reads(self, vec![&summary]) {
                 if declared_at
@@ -265,7 +269,7 @@ impl Program {
     }
 }
 
-/// The code that has been reached from some code, through calls and the selection of worlds.
+/// The functions and worlds visited while following calls and world selections.
 #[derive(Default)]
 struct Reachability {
     with_handlers: bool,
@@ -274,7 +278,7 @@ struct Reachability {
 }
 
 impl Reachability {
-    /// What `pending` reads, with all that is reached from it for the first time.
+    /// The variables read by `pending`, and by any code that is newly reachable from it.
     fn reads<'p>(
         &mut self,
         program: &'p Program,

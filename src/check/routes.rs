@@ -1,4 +1,5 @@
-//! Checks the routes that are written in a script, against each world that they could run in.
+//! Checks the routes that are written literally in a script against each world that they could run
+//! in.
 
 use super::definition::{Setting, SettingValues};
 use super::{CurrentWorld, Program, WorldId};
@@ -11,14 +12,14 @@ use crate::value::{Str, Value};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-/// With more worlds than this in question, a route is left to be checked when it runs.
+/// If a route could run in more worlds than this, it is checked only at run time.
 const MAX_CANDIDATES: usize = 16;
 
-/// Nothing stands for the world that is current when the script starts.
+/// A world that a route could run in. `None` is the world that is selected when the script starts.
 type Candidate = Option<WorldId>;
 
 pub(super) enum RouteContext {
-    /// Outside any body, after this world was selected at the top level.
+    /// In the script itself, after this world was selected at the top level.
     After(Candidate),
     InKey(WorldId),
     Anywhere,
@@ -29,13 +30,14 @@ pub(super) struct Routes {
     pub literals: Vec<(Str, Span, RouteContext)>,
     pub current: Candidate,
     selected: Vec<Candidate>,
-    /// Selected in a block or a function, so at a time that only the run can tell.
+    /// The worlds selected in a block or a function, at a time that is not known until the script
+    /// runs.
     selected_dynamically: Vec<Candidate>,
-    /// A world was selected that has an error, so its commands are unknown.
+    /// Whether a world with an error was selected, so that the commands are unknown.
     pub is_unknown: bool,
 }
 
-/// The commands that these settings give a world, with each key in the order that it is said.
+/// The commands that these settings define. Keys are in source order.
 pub(crate) fn command_set<'v>(
     settings: impl Iterator<Item = (Setting, Option<&'v Value>)>,
 ) -> Option<CommandSet> {
@@ -77,7 +79,7 @@ pub(crate) fn command_set<'v>(
     )
 }
 
-/// The name of a world and its commands, if they can be known without running.
+/// The name and commands of a world, if they are known at compile time.
 fn commands(
     program: &Program,
     current: &CurrentWorld,
@@ -111,7 +113,7 @@ fn commands(
     ))
 }
 
-/// What is wrong with `route` in this dialect. The statement that follows it is `at`.
+/// The error for `route` with these commands, if any. `at` is the statement that follows the route.
 fn check_route(route: &Str, at: Span, world: &str, command_set: &CommandSet) -> Option<Problem> {
     let invalid = command_set.check(route.as_str()).err()?;
     let span = route
@@ -145,8 +147,9 @@ impl Routes {
         }
     }
 
-    /// Reports each route that no world in question can read. If `any_may_be_selected`, as by a
-    /// function from an earlier line of the REPL, only those in keys are sure of their world.
+    /// Reports each route that is invalid in every world that it could run in. If
+    /// `any_may_be_selected`, for example by a function from an earlier REPL entry, only routes in
+    /// keys are checked.
     pub fn check(
         self,
         program: &Program,

@@ -1,5 +1,8 @@
-//! The resolved tree: names are numbers, constants are folded, and comprehensions and patterns are
-//! loops and assignments. Where a kind is not sure, an [`ExprKind::TypeCheck`] checks it.
+//! The resolved tree, which the checker produces and the code generator consumes.
+//!
+//! Names have become ids, constants are folded, and comprehensions and patterns are lowered to
+//! loops and assignments. Where a type is not certain, an [`ExprKind::TypeCheck`] checks it at run
+//! time.
 
 use super::builtins::{Builtin, Fact, WorldFunction};
 use super::definition::Setting;
@@ -26,22 +29,23 @@ macro_rules! identifiers {
 
 identifiers! {
     VariableId;
-    /// The name of a function, which a `def` binds to a body.
+    /// A function name, which a `def` binds to a body.
     FunctionId;
     BodyId;
     WorldId;
 }
 
-/// Code that is run as a whole: a script, a function, a key, a rule, an answer or a setting.
+/// A separately callable piece of code: a script, a function, a key, a rule, an answer or a
+/// setting.
 pub(crate) struct Body {
     pub id: BodyId,
-    /// How a chain of calls names it.
+    /// Its name in a call stack.
     pub title: String,
     pub is_function: bool,
-    /// For a key, a rule or an answer: its number if it has one, then the variables that it
-    /// captured.
+    /// For a key, a rule or an answer: the key's number if it takes one, and then the captured
+    /// variables.
     pub parameters: Vec<VariableId>,
-    /// Stands for what it returns.
+    /// A variable that stands for the returned value during inference.
     pub result: VariableId,
     pub block: Block,
 }
@@ -58,10 +62,10 @@ pub(crate) struct Statement {
 }
 
 pub(crate) enum StatementKind {
-    /// With whether a large count may have been meant as degrees.
+    /// The flag says whether a large count may have been meant as degrees.
     Move(Motion, Option<Box<Expr>>, bool),
     Face(Box<Expr>),
-    /// In the body of a key, the commands are the standard ones.
+    /// In the body of a key, routes use the standard commands.
     Follow {
         route: Box<Expr>,
         in_key: bool,
@@ -69,21 +73,21 @@ pub(crate) enum StatementKind {
     Jump(Box<Expr>),
     Repeat(Box<Expr>, Box<Block>),
     While(Box<Expr>, Box<Block>),
-    /// The variable is left out if nothing uses it.
+    /// The variable is `None` if it is unused.
     For(Option<VariableId>, Box<Expr>, Box<Block>),
     If(Vec<(Expr, Block)>, Option<Box<Block>>),
     Block(Box<Block>),
     Break,
     Continue,
-    /// Leaves the comprehension that it stands in, unless making an item can change something.
+    /// Exits the enclosing comprehension, unless evaluating its items has side effects.
     EarlyExit,
     Return(Option<Box<Expr>>),
     Assign(Box<Target>, Option<Arithmetic>, Box<Expr>),
-    /// Gives each of some new locals an item of a list or a text, which must have so many.
+    /// Assigns the items of a list or a string to new locals. The lengths must match.
     Unpack(Box<Expr>, Vec<VariableId>),
     DefineFunction(FunctionId, BodyId),
     Evaluate(Box<Expr>),
-    /// With the list of the values that the world captured, if it is defined in a block.
+    /// For a world defined in a block, the expression is the list of its captured values.
     SelectWorld(WorldId, Option<Box<Expr>>),
     Walk(Box<Start>, Box<Block>),
     Explore(Box<Explore>),
@@ -96,15 +100,15 @@ pub(crate) enum StatementKind {
     Show,
     Assert(Box<Expr>),
     Fail(Box<Expr>, Option<Box<Expr>>),
-    /// Hands a setting with these values to the world that is being built.
+    /// Passes a setting with these values to the world that is being built.
     Setting(Box<Setting>, Vec<Expr>),
-    /// An error was reported for it.
+    /// A statement for which an error was reported.
     Invalid,
 }
 
 pub(crate) enum Target {
     Variable(VariableId),
-    /// The variable as it is read, and an index for each level.
+    /// The variable, and one index for each level.
     Item(Expr, Vec<Expr>),
     Field(Expr, &'static Field),
 }
@@ -116,7 +120,7 @@ pub(crate) struct Start {
 
 pub(crate) struct Explore {
     pub start: Start,
-    /// Each is a variable, as it is read.
+    /// Each is a variable expression.
     pub carried: Vec<Expr>,
     pub until: Option<Expr>,
     pub filter: Option<Expr>,
@@ -126,14 +130,14 @@ pub(crate) struct Explore {
 pub(crate) struct Expr {
     pub kind: ExprKind,
     pub span: Span,
-    /// At first with each variable and call taken for anything; then as
-    /// [inferred](super::inference).
+    /// At first the apparent types, and later the [inferred](super::inference) ones.
     pub types: Cell<TypeSet>,
-    /// It can run a function, a rule or an answer, which can assign variables and move the walker.
+    /// Whether it can run a function, a rule or an answer, which can assign variables and move the
+    /// walker.
     pub runs_code: bool,
 }
 
-/// A call of a function of the script.
+/// A call to a user function.
 pub(crate) struct Call {
     pub function: FunctionId,
     pub arguments: Vec<Expr>,
@@ -143,7 +147,7 @@ pub(crate) struct Call {
 pub(crate) enum ExprKind {
     Constant(Value),
     Variable(VariableId),
-    /// A top-level variable that means this built-in until its `let` has run.
+    /// A top-level variable that evaluates to this built-in until its `let` has run.
     VariableOr(VariableId, Box<Expr>),
     Fact(Fact),
     Call(Call),
@@ -159,16 +163,17 @@ pub(crate) enum ExprKind {
     Chain(Box<Expr>, Vec<(Arithmetic, Expr)>),
     Compare(Box<Expr>, Comparison, Box<Expr>),
     Contains(Box<Expr>, Box<Expr>),
-    /// `or` if an operand that is true decides, and `and` if one that is false does.
+    /// `or` if the flag is true, and `and` if it is false. The flag is the value that
+    /// short-circuits.
     Logic(bool, Vec<Expr>),
     If(Vec<(Expr, Expr)>, Box<Expr>),
     TypeCheck(Box<Expr>, TypeSet),
-    /// 1 or 0 for a condition.
+    /// Converts a boolean to 1 or 0.
     BoolToInt(Box<Expr>),
-    /// The value of this local of the block once the block has run. Its last statement is the
+    /// Runs the block, and evaluates to this local of it. The block's last statement is the
     /// outermost `for`.
     Comprehension(Box<Block>, VariableId),
-    /// An error was reported for it.
+    /// An expression for which an error was reported.
     Invalid,
 }
 
@@ -182,7 +187,7 @@ pub(crate) fn operator(arithmetic: Arithmetic) -> Operator {
     }
 }
 
-/// What an [`operator`] makes of two numbers, unless that is an error.
+/// Applies an [`operator`] to two integers. Returns `None` for overflow or division by zero.
 pub(crate) fn integer_operation(arithmetic: Arithmetic, a: i64, b: i64) -> Option<i64> {
     match arithmetic {
         Arithmetic::Add => a.checked_add(b),
@@ -193,7 +198,7 @@ pub(crate) fn integer_operation(arithmetic: Arithmetic, a: i64, b: i64) -> Optio
     }
 }
 
-/// A part of a statement or of an expression.
+/// A child of a statement or of an expression.
 #[derive(Clone, Copy)]
 pub(crate) enum Child<'t> {
     Expr(&'t Expr),
@@ -383,7 +388,7 @@ impl Expr {
         }
     }
 
-    /// Without the check of its kind.
+    /// The expression without any run-time type check around it.
     pub fn without_type_check(&self) -> &Expr {
         if let ExprKind::TypeCheck(inner, _) = &self.kind {
             inner.without_type_check()
@@ -392,7 +397,7 @@ impl Expr {
         }
     }
 
-    /// The arguments, if it is a call of this built-in.
+    /// The arguments, if this is a call to the given built-in.
     pub fn arguments_of(&self, query: WorldFunction) -> Option<&[Expr]> {
         match &self.kind {
             ExprKind::Builtin(builtin, arguments) if builtin.world_function() == Some(query) => {

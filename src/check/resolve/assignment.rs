@@ -1,4 +1,4 @@
-//! `let`, `for` and assignments, with the patterns that take lists apart.
+//! Resolves `let`, `for` and assignments, including destructuring patterns.
 
 use super::expression::constant;
 use super::scope::BodyKind;
@@ -64,7 +64,7 @@ impl Resolver<'_> {
         variable
     }
 
-    /// The names of `parts`, if the items of `whole` can go straight to them.
+    /// The names in `parts`, if the items can be unpacked straight into new locals.
     fn local_names<'s>(&self, parts: &[Pattern<'s>], whole: &Expr) -> Option<Vec<Name<'s>>> {
         if self.scope.is_top_level() || matches!(whole.kind, ExprKind::List(_)) {
             return None;
@@ -76,7 +76,7 @@ impl Resolver<'_> {
         parts.iter().map(name).collect()
     }
 
-    /// A second `let` of a name at the top level shares the first one's variable.
+    /// Resolves a top-level `let`. A second `let` of the same name reuses the variable.
     fn bind_global(&mut self, name: Name, mut value: Expr, span: Span) -> Statement {
         let variable = self
             .program
@@ -108,7 +108,7 @@ impl Resolver<'_> {
         Statement::assign(variable, None, value, span)
     }
 
-    /// What is taken apart at `span`, into so many `parts`.
+    /// Checks a value that the pattern at `span` destructures into `parts` items.
     fn destructured(&mut self, whole: Expr, parts: usize, span: Span) -> Expr {
         let length = match (&whole.kind, whole.constant()) {
             (ExprKind::List(items), _) => Some(items.len() as u64),
@@ -126,7 +126,7 @@ impl Resolver<'_> {
         self.require(whole, TypeSet::SEQUENCE)
     }
 
-    /// Hands each item of `whole` to `each`, with the part that it is for.
+    /// Destructures a value, and calls `each` with every part of the pattern and its item.
     fn destructure<T>(
         &mut self,
         whole: Expr,
@@ -142,7 +142,7 @@ impl Resolver<'_> {
             items.push(Expr::new(ExprKind::Variable(temporary), at));
             temporary
         };
-        // As in a swap, no list is needed.
+        // For a list literal, as in a swap, the list itself need not be built.
         block.statements = if let ExprKind::List(source) = whole.kind {
             let assign =
                 |item: Expr| Statement::assign(new_temporary(self, item.span), None, item, span);
@@ -196,9 +196,10 @@ impl Resolver<'_> {
             .close_block()
             .iter()
             .any(|local| local.is_used || local.name.is_empty());
-        // An editor may ask for its kinds before it is used.
+        // An editor may ask for the variable's type even if it is unused.
         let is_indexed = self.traits.index.is_some();
-        // The length of a ray is not known before it is gone through.
+        // An unused variable turns the loop into a count, but the length of a ray is not known in
+        // advance.
         let is_kept = is_used || is_indexed || items.arguments_of(WorldFunction::Ray).is_some();
         StatementKind::For(is_kept.then_some(variable), items, Box::new(block))
     }
@@ -319,15 +320,15 @@ impl Resolver<'_> {
             _ => {
                 let help = "assign a variable, one of its items as in `xs[i] = x`, or a field as in `here.mark = 1`";
                 self.report(|_| problem::read_only(source.span, "this", help));
-                // For the sake of the names in it.
+                // Resolve the target anyway, so that its names count as used.
                 self.expression(source);
                 None
             }
         }
     }
 
-    /// The variable that an assignment to `name` changes. Given the `statement` of a plain
-    /// `name = …`, an error offers to put `let` before it.
+    /// The variable that an assignment to `name` changes. If `statement` is given, it is a plain
+    /// `name = …`, and an error suggests adding `let`.
     pub(super) fn assignable(&mut self, name: Name, statement: Option<Span>) -> Option<VariableId> {
         let Name { text, span } = name;
         let offer_let = |problem: Problem| match statement {
@@ -367,7 +368,7 @@ impl Resolver<'_> {
             }
             Lookup::Missing => {
                 self.report(|this| offer_let(suggestions::unknown_name(this, name, Access::Write)));
-                // The `let` was forgotten once; its uses are no further errors.
+                // Report the missing `let` once, and not again for each use.
                 self.maybe_defined.insert(text.into());
                 self.maybe_used.insert(text.into());
                 return None;

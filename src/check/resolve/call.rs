@@ -1,4 +1,4 @@
-//! Calls of functions and built-ins.
+//! Resolves calls to user functions and to built-ins.
 
 use super::top_level::Lookup;
 use super::{Resolver, suggestions};
@@ -86,7 +86,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn method(&mut self, name: Name, arguments: &[ast::Expr], span: Span) -> Expr {
-        // In `math.sqrt(x)`, an unknown `math` is part of the same mistake.
+        // In `math.sqrt(x)`, do not also report `math` as unknown.
         if let Some(ast::ExprKind::Name(owner)) = arguments.first().map(|owner| &owner.kind) {
             self.maybe_defined.insert(owner.text.into());
         }

@@ -1,5 +1,5 @@
-//! Comprehensions, which become loops. As the argument of `sum`, `count`, `any` or `all`, one makes
-//! no list.
+//! Lowers comprehensions to loops. As the argument of `sum`, `count`, `any` or `all`, a
+//! comprehension builds no list.
 
 use super::Resolver;
 use super::expression::constant;
@@ -19,7 +19,7 @@ fn append(result: VariableId, item: Expr, span: Span) -> Statement {
     add(result, Expr::new(ExprKind::List(vec![item]), at), span)
 }
 
-/// After `last`, no more items are needed.
+/// `last`, followed by an early exit from the comprehension.
 fn then_exit_early(last: Statement) -> Vec<Statement> {
     let (kind, span) = (StatementKind::EarlyExit, last.span);
     vec![last, Statement { kind, span }]
@@ -31,7 +31,7 @@ fn when(condition: Expr, then: Vec<Statement>) -> Statement {
     Statement { kind, span }
 }
 
-/// The value of `result`, which starts as `empty`, after `loops`.
+/// An expression that sets `result` to `empty`, runs `loops` and evaluates to `result`.
 fn accumulate(result: VariableId, empty: Value, loops: Vec<Statement>, span: Span) -> Expr {
     let types = match empty {
         Value::List(_) => TypeSet::list_of(TypeSet::ANY),
@@ -48,13 +48,13 @@ fn accumulate(result: VariableId, empty: Value, loops: Vec<Statement>, span: Spa
 }
 
 impl Resolver<'_> {
-    /// A local that no name means.
+    /// A local variable without a name.
     pub(super) fn hidden_local(&mut self) -> VariableId {
         self.program
             .add_variable("", Storage::Local, TypeSet::empty())
     }
 
-    /// `role` is that of the function whose argument it is.
+    /// Lowers a comprehension. `intrinsic` is the function that it is the argument of, if any.
     pub(super) fn comprehension(
         &mut self,
         item: &ast::Expr,
@@ -90,7 +90,8 @@ impl Resolver<'_> {
         accumulate(result, empty, loops, span)
     }
 
-    /// The argument of `first`. A comprehension or a ray is made only as far as its first item.
+    /// Resolves the argument of `first`. A comprehension or a ray is evaluated only up to its first
+    /// item.
     pub(super) fn up_to_first(&mut self, written: &ast::Expr) -> Expr {
         let span = written.span;
         if let ast::ExprKind::Comprehension(item, clauses) = &written.kind {

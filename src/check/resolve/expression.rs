@@ -1,4 +1,4 @@
-//! Expressions.
+//! Resolves expressions, checks their apparent types and folds constants.
 
 use super::scope::BodyKind;
 use super::suggestions::Access;
@@ -16,8 +16,8 @@ use crate::syntax::ast::{self, Name, RangeEnd};
 use crate::value::{self, Str, TypeSet, Value};
 use crate::world::COMPASS;
 
-/// The point of the [`COMPASS`] that a direction stands for: its name in any case, its initials, or
-/// an arrow.
+/// The index in [`COMPASS`] of a direction, given as its name in any case, its initials or an
+/// arrow.
 #[inline]
 pub(crate) fn compass_point(name: &[u8]) -> Option<usize> {
     Some(match name {
@@ -148,7 +148,7 @@ impl Resolver<'_> {
             .collect()
     }
 
-    /// An expression whose value is not needed, so a function need not give one.
+    /// Resolves an expression whose value is optional, so that a function need not return one.
     pub(super) fn optional_value(&mut self, expression: &ast::Expr) -> Expr {
         match &expression.kind {
             ast::ExprKind::Call(name, arguments) => {
@@ -162,7 +162,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// An expression that must be of one of the `wanted` kinds.
+    /// Resolves an expression that must have one of the `wanted` types.
     pub(super) fn expect(&mut self, expression: &ast::Expr, wanted: TypeSet) -> Expr {
         let expr = self.expression(expression);
         self.require(expr, wanted)
@@ -185,7 +185,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// `wanted` is a direction, or also a list of them.
+    /// Checks a direction. `wanted` may also allow a list of directions.
     pub(super) fn direction(&mut self, expr: Expr, wanted: TypeSet) -> Expr {
         if let Some(Value::Str(name)) = expr.constant()
             && !is_direction_name(name.as_str())
@@ -200,7 +200,8 @@ impl Resolver<'_> {
         self.require(expr, wanted)
     }
 
-    /// An operation on constants that fails is left to fail when it runs, unless nothing will.
+    /// Folds `expr` if it is constant. If that fails, the error is left until run time, except in
+    /// `walk check`.
     pub(super) fn folded(&mut self, expr: Expr) -> Expr {
         match fold(&expr) {
             Some(Ok(value)) => constant(value, expr.span),
@@ -211,7 +212,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// Resolves an operand that is never evaluated if it `is_dead`.
+    /// Resolves an operand that is never evaluated if `is_dead` is true.
     fn maybe_dead(&mut self, is_dead: bool, resolve: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let outer = self.in_dead_operand;
         self.in_dead_operand |= is_dead;
@@ -346,7 +347,7 @@ impl Resolver<'_> {
     }
 }
 
-/// The value of a built-in name that is no function.
+/// The value of a built-in name that is not a function.
 fn builtin_value(builtin: &Builtin, span: Span) -> Expr {
     match builtin.kind {
         BuiltinKind::Fact(fact) => Expr::new(ExprKind::Fact(fact), span),

@@ -1,5 +1,7 @@
-//! The pass from the AST to the resolved tree. It reports all that is sure to be wrong, and judges
-//! kinds by what an expression shows itself: a variable or a call may hold anything.
+//! The resolver: the pass from the AST to the resolved tree.
+//!
+//! It reports everything that is certain to be wrong. It checks only apparent types, so a variable
+//! or a call is assumed to have any type. The submodules add the methods for each kind of node.
 
 mod assignment;
 mod call;
@@ -48,23 +50,23 @@ pub(crate) struct Resolver<'p> {
     bodies: Vec<Body>,
     routes: Routes,
     traits: UnitInfo,
-    /// Names that a statement with a syntax error may have meant to define.
+    /// Names that a statement with a syntax error may have defined.
     maybe_defined: FxHashSet<String>,
-    /// Names that a mistake may have been meant to use, so they do not count as unused.
+    /// Names that erroneous code may have used, which are therefore not reported as unused.
     maybe_used: FxHashSet<String>,
-    /// What follows this `{` may not be meant for its block, because the `}` is missing.
+    /// A `{` whose `}` is missing. The statements after it may not belong in its block.
     unclosed_block: Option<Span>,
-    /// The worlds that are defined in blocks, by the hidden local that holds what they captured.
+    /// The worlds defined in blocks, keyed by the hidden local that stores their captured values.
     local_worlds: FxHashMap<VariableId, WorldId>,
-    /// A built-in world sees none of the user's names.
+    /// Whether a built-in world is being resolved. It sees none of the user's names.
     in_built_in: bool,
-    /// A constant condition keeps the operand at hand from being evaluated.
+    /// Whether a constant condition prevents the current operand from being evaluated.
     in_dead_operand: bool,
-    /// The text that bare routes are cut from.
+    /// The whole script as a string, which bare routes are slices of.
     script: Option<Str>,
 }
 
-/// The size of the program before this unit.
+/// The size of the program before this unit, for rolling back after an error.
 struct ProgramSize {
     names: NamesCheckpoint,
     variables: usize,
@@ -158,8 +160,7 @@ impl<'p> Resolver<'p> {
         self.finish(statements)
     }
 
-    /// An expression that stands alone, as in the REPL. The unit returns its value, which may be
-    /// nothing.
+    /// Resolves a single expression, as in the REPL. The unit returns its value, if it has one.
     pub fn single_expression(mut self, expression: &ast::Expr) -> Result<Unit, Diagnostics> {
         let value = self.optional_value(expression);
         self.traits.span = value.span;
@@ -169,7 +170,7 @@ impl<'p> Resolver<'p> {
         }])
     }
 
-    /// A unit with no code of its own, but with the built-in world `name`.
+    /// Creates a unit that has no code, but loads the built-in world `name`.
     pub fn built_in(mut self, name: &str) -> Result<(Unit, WorldId), Diagnostics> {
         let world = self
             .built_in_world(name)
@@ -203,7 +204,7 @@ impl<'p> Resolver<'p> {
             statements.into(),
         );
         self.analyse(main);
-        // A statement with an error may have been the one to read.
+        // A statement with an error might be the one that reads the change, so skip the lint then.
         if self.traits.errors.is_empty() {
             lost_changes::warn(self.program, &self.bodies, &mut self.traits.warnings);
         }
@@ -227,8 +228,8 @@ impl<'p> Resolver<'p> {
                 .last()
                 .is_some_and(|main| Child::Block(&main.block).runs_code());
         info.is_output_only &= !info.runs_code;
-        // Settings are evaluated in the world before, or before any walk, so what they read counts
-        // everywhere.
+        // Settings are evaluated before their world is selected, so what they read must be tracked
+        // in every world.
         for item in program.worlds[before.worlds..]
             .iter()
             .flat_map(|world| &world.items)
@@ -257,7 +258,8 @@ impl<'p> Resolver<'p> {
         })
     }
 
-    /// Works out effects, which variables may be unset, and kinds. Each tells more of the others.
+    /// Computes effects, possibly unset variables, and types. Effects are computed again at the
+    /// end, because types refine them.
     fn analyse(&mut self, main: BodyId) {
         let Resolver {
             program,
@@ -287,7 +289,7 @@ impl<'p> Resolver<'p> {
         program.summarise(bodies, &top_level.definitions);
     }
 
-    /// Resolves a block, whose `let`s end with it.
+    /// Resolves a block in a new scope.
     fn scoped(&mut self, resolve: impl FnOnce(&mut Self) -> Vec<Statement>) -> Block {
         self.scope.open_block();
         let statements = resolve(self);
@@ -314,8 +316,8 @@ impl<'p> Resolver<'p> {
         }
     }
 
-    /// Resolves code that runs later than it stands. Gives its number, and the variables that it
-    /// captured.
+    /// Resolves the body of a function, key or rule. Returns its id and the variables that it
+    /// captures.
     fn body(
         &mut self,
         title: String,
@@ -378,7 +380,8 @@ impl<'p> Resolver<'p> {
         id
     }
 
-    /// Takes a function, because finding a suggestion is too slow to do for what is only counted.
+    /// Reports an error. It is built lazily, because looking for a suggestion is too slow to do for
+    /// one that is only counted.
     fn report(&mut self, problem: impl FnOnce(&Self) -> Problem) {
         let mut errors = take(&mut self.traits.errors);
         errors.report(|| problem(self));
@@ -388,8 +391,8 @@ impl<'p> Resolver<'p> {
         self.traits.errors = errors;
     }
 
-    /// Reports an error, and gives an expression that fits anywhere, so that no other error follows
-    /// from it.
+    /// Reports an error, and returns an expression that is valid everywhere, so that no follow-on
+    /// error appears.
     fn error_expr(&mut self, span: Span, problem: impl FnOnce(&Self) -> Problem) -> Expr {
         self.report(problem);
         Expr::new(ExprKind::Invalid, span)

@@ -1,4 +1,4 @@
-//! Arithmetic and comparisons, and the kinds that each side may have.
+//! Resolves arithmetic and comparisons, and checks the types of their operands.
 
 use super::{Resolver, suggestions};
 use crate::check::arithmetic_types;
@@ -31,7 +31,7 @@ impl Resolver<'_> {
         ExprKind::Chain(Box::new(first), links)
     }
 
-    /// Holds the left side of an operator to what its right side allows.
+    /// Checks the left operand against the types that the right operand allows.
     fn check_left_operand(&mut self, left: Expr, operator: Arithmetic, right: TypeSet) -> Expr {
         let wanted = match operator {
             Arithmetic::Multiply if left.types().intersects(TypeSet::STRING | TypeSet::LIST) => {
@@ -49,8 +49,8 @@ impl Resolver<'_> {
         self.require(left, wanted)
     }
 
-    /// Holds the right side of an operator to what the sum so far allows, which has these `kinds`
-    /// and ends with `left`.
+    /// Checks the right operand against the chain so far, which has these `types` and ends with
+    /// `left`.
     pub(super) fn check_right_operand(
         &mut self,
         left: &Expr,
@@ -95,7 +95,7 @@ impl Resolver<'_> {
         let (left, right) = (self.expression(left), self.expression(right));
         let shared = (left.types() & right.types()).outer();
         if left.types().is_empty() || right.types().is_empty() {
-            // A side that cannot succeed has its own error.
+            // An error has already been reported for that operand.
         } else if comparison.is_equality() && shared.is_empty() {
             self.traits
                 .warnings
@@ -107,7 +107,8 @@ impl Resolver<'_> {
         ExprKind::Compare(Box::new(left), comparison, Box::new(right))
     }
 
-    /// `assert` shows both sides of a comparison, so that is not folded.
+    /// Resolves the condition of an `assert`. A comparison is not folded, because the error shows
+    /// both sides.
     pub(super) fn assertion(&mut self, condition: &ast::Expr) -> Expr {
         match &condition.kind {
             ast::ExprKind::Compare(left, comparison, right) => Expr::new(

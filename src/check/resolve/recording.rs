@@ -1,4 +1,4 @@
-//! Filling the index, if one was asked for.
+//! Records definitions and uses in the `NameIndex`, if an editor asked for one.
 
 use super::Resolver;
 use super::scope::BodyKind;
@@ -7,7 +7,7 @@ use crate::check::name_index::{NameIndex, Occurrence, Reference, Section, Sectio
 use crate::report::source::Span;
 
 impl Resolver<'_> {
-    /// Asks for an index, with the names that are in scope at the `caret`.
+    /// Requests an index, including the names in scope at `caret`.
     pub fn indexed(mut self, caret: Option<Span>) -> Self {
         self.traits.index = Some(NameIndex {
             caret,
@@ -55,7 +55,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// Records the names in scope, if the caret is in `span`. What is resolved later lies further in.
+    /// Records the names in scope, if the caret is in `span`. Inner nodes are resolved later, and
+    /// so overwrite outer ones.
     pub(super) fn record_scope(&mut self, span: Span) {
         let caret = self.index().and_then(|index| index.caret);
         if !caret.is_some_and(|caret| span.contains(caret)) {

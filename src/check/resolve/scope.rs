@@ -1,11 +1,11 @@
-//! Local variables: where they are declared, and which one a name means.
+//! The resolver's scopes: where local variables are declared, and which one a name refers to.
 
 use crate::check::{Program, Storage, VariableId, WorldId};
 use crate::report::source::Span;
 use crate::value::TypeSet;
 use rustc_hash::FxHashMap;
 
-/// What sort of body is being resolved.
+/// The kind of body that is being resolved.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum BodyKind {
     #[default]
@@ -13,7 +13,7 @@ pub(super) enum BodyKind {
     Function,
     Settings,
     Key,
-    /// Also an answer.
+    /// A rule or an answer.
     Rule,
 }
 
@@ -24,29 +24,29 @@ pub(super) enum EnclosingStatement {
     /// The conditions or the block of an `explore`.
     Search,
     With,
-    /// A line with a syntax error, which may have been anything.
+    /// A statement with a syntax error, which could have been any of the others.
     Invalid,
 }
 
 pub(super) struct Local {
     pub name: String,
     pub variable: VariableId,
-    /// Where to warn if it is never used.
+    /// Where to warn if the variable is never used.
     pub declared: Option<Span>,
     pub is_used: bool,
     shadowed: Option<usize>,
 }
 
-/// The names of one body.
+/// The local variables of one body.
 #[derive(Default)]
 pub(super) struct Scope {
     pub body_kind: BodyKind,
     /// The world that the body belongs to.
     pub world: Option<WorldId>,
     pub enclosing: Vec<EnclosingStatement>,
-    /// Locals of the bodies round it, each with the variable that gets its value here.
+    /// The captured locals of enclosing bodies, each with its copy in this body.
     pub captures: Vec<(VariableId, VariableId)>,
-    /// Where the locals of each open block begin.
+    /// The index in `locals` at which each open block starts.
     blocks: Vec<usize>,
     locals: Vec<Local>,
     visible: FxHashMap<String, usize>,
@@ -58,7 +58,7 @@ impl Scope {
         self.body_kind == BodyKind::Script && self.blocks.is_empty()
     }
 
-    /// Begins a body inside the present one.
+    /// Starts a body inside the current one.
     pub fn enter(&mut self, body_kind: BodyKind, world: Option<WorldId>) {
         let outer = std::mem::replace(
             self,
@@ -71,7 +71,7 @@ impl Scope {
         self.outer = Some(Box::new(outer));
     }
 
-    /// Ends it, and gives what it captured.
+    /// Ends the current body, and returns what it captured.
     pub fn leave(&mut self) -> Vec<(VariableId, VariableId)> {
         let outer = self.outer.take().unwrap_or_default();
         std::mem::replace(self, *outer).captures
@@ -118,7 +118,8 @@ impl Scope {
         variable
     }
 
-    /// The local that `name` means. A world, and its keys and rules, capture those round them.
+    /// The local that `name` refers to. A world, and its keys and rules, capture the locals of
+    /// enclosing bodies.
     pub fn look_up(&mut self, name: &str, program: &mut Program) -> Option<VariableId> {
         if let Some(&index) = self.visible.get(name) {
             self.locals[index].is_used = true;
@@ -145,7 +146,7 @@ impl Scope {
         self.captures.iter().any(|(_, inner)| *inner == variable)
     }
 
-    /// The variable that `variable` got its value from, through any number of captures.
+    /// The variable that `variable` is a copy of, through any number of captures.
     pub fn original(&self, variable: VariableId) -> VariableId {
         match (
             self.captures.iter().find(|(_, inner)| *inner == variable),
@@ -166,7 +167,7 @@ impl Scope {
         self.visible.keys().map(String::as_str)
     }
 
-    /// The locals that [`Scope::look_up`] can find, those of the innermost body first.
+    /// The locals that [`Scope::look_up`] can find, innermost body first.
     pub fn reachable(&self) -> Vec<(&str, VariableId)> {
         let own = self.visible.iter().filter(|(name, _)| !name.is_empty());
         let own = own.map(|(name, &index)| (name.as_str(), self.locals[index].variable));
@@ -178,7 +179,7 @@ impl Scope {
             .collect()
     }
 
-    /// Whether the current walk is the one that an `explore` round this code searches with.
+    /// Whether this code runs on the walker of an enclosing `explore`.
     pub fn is_searching(&self) -> bool {
         self.enclosing
             .iter()

@@ -1,4 +1,4 @@
-//! The settings in the definition of a world.
+//! Resolves the settings in a world definition.
 
 use super::Resolver;
 use super::scope::BodyKind;
@@ -17,7 +17,7 @@ use crate::world::Edge;
 const LABEL: TypeSet = TypeSet::DIRECTION;
 const LABELS: TypeSet = LABEL.union(TypeSet::COLLECTION);
 
-/// The standard command that is all of `body`.
+/// The standard command that `body` consists of, if it is just one.
 fn equivalent_command(body: &ast::Block) -> Option<Command> {
     let [
         ast::Statement {

@@ -1,4 +1,4 @@
-//! Statements.
+//! Resolves statements, and checks that each is allowed where it appears.
 
 use super::expression::constant;
 use super::scope::{BodyKind, EnclosingStatement};
@@ -13,7 +13,7 @@ use crate::syntax::ast::{self, Motion};
 use crate::syntax::keyword::Keyword;
 use crate::value::{self, Str, TypeSet, Value};
 
-/// Whether a count of turns looks like an angle.
+/// Whether a number of turns looks like an angle in degrees.
 pub(crate) fn is_degrees(count: i64) -> bool {
     let angle = count.unsigned_abs();
     (30..=720).contains(&angle) && (angle.is_multiple_of(15) || angle.is_multiple_of(36))
@@ -89,7 +89,7 @@ impl Resolver<'_> {
                 self.follow(route, span)
             }
             Written::Route => {
-                // Routes share one copy of the script, which may hold millions of them.
+                // Routes share one copy of the script, because it may contain millions of them.
                 let whole = || {
                     Str::with_origin(
                         self.sources.get(span.file).text().to_owned(),
@@ -160,7 +160,7 @@ impl Resolver<'_> {
             Written::Show => Kind::Show,
             Written::Assert(condition) => Kind::Assert(Box::new(self.assertion(condition))),
             Written::Fail(message, place) => {
-                // A label does not know where it stands in the map, but its cell does.
+                // A label has no source position, but its cell does.
                 let place = place.as_deref().map(|place| match &place.kind {
                     ast::ExprKind::Field(cell, field) if field.text == "label" => cell,
                     _ => place,
@@ -202,7 +202,7 @@ impl Resolver<'_> {
     }
 
     fn motion(&mut self, motion: Motion, written: Option<&ast::Expr>) -> StatementKind {
-        // Whoever calculates a count knows what it counts.
+        // A calculated count is assumed to be intentional.
         let is_calculated =
             written.is_none_or(|count| matches!(count.kind, ast::ExprKind::Chain(..)));
         let may_be_degrees = matches!(motion, Motion::Left | Motion::Right) && !is_calculated;
@@ -246,7 +246,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// Without a function of that name, `jump(c)` is `jump c`, and `pay(n)` is `pay n`.
+    /// Resolves a call statement. Unless there is such a function, `jump(c)` means `jump c`, and
+    /// `pay(n)` means `pay n`.
     fn call_statement(&mut self, call: &ast::Expr) -> StatementKind {
         if let ast::ExprKind::Call(name, arguments) = &call.kind
             && let ([only], None) = (&arguments[..], self.program.names.functions.get(name.text))
@@ -308,7 +309,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// Each half may also be of the kinds `several`.
+    /// Resolves a start cell and direction. Each may also have the types in `several`.
     pub(super) fn start(
         &mut self,
         from: Option<&ast::Expr>,

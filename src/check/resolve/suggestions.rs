@@ -1,4 +1,4 @@
-//! What a mistaken word may have been meant as, and the change that would say so.
+//! Builds the errors for unknown names, with suggestions and quick fixes.
 
 use super::Resolver;
 use crate::check::builtins::{Builtin, built_in_function, built_in_names, builtin};
@@ -13,7 +13,7 @@ use crate::syntax::keyword::{WordClass, statement_words};
 use crate::syntax::{self, foreign, foreign_word};
 use crate::value::TypeSet;
 
-/// How the function `name` is called, if there is one.
+/// The usage of the function `name`, if there is one.
 fn usage(resolver: &Resolver, name: &str) -> Option<String> {
     match resolver.program.names.functions.get(name) {
         Some(function) => {
@@ -111,7 +111,7 @@ pub(super) fn unknown_function(
     }
 }
 
-/// `x.f(y)`, whose `arguments` are `x` and `y`.
+/// The error for the method call `x.f(y)`, whose `arguments` are `x` and `y`.
 pub(super) fn method(
     resolver: &Resolver,
     Name { text, span }: Name,
@@ -211,7 +211,7 @@ pub(super) fn unknown_field(
     problem.suggest(span, suggestion)
 }
 
-/// The warning for `==` between values that share no kind.
+/// The warning for `==` between values that have no type in common.
 pub(super) fn never_equal(span: Span, left: &Expr, right: &Expr, sources: &Sources) -> Problem {
     let problem = problem::never_equal(span, describe(left), describe(right));
     let types = (left.types() | right.types()).outer();

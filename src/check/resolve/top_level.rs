@@ -1,4 +1,5 @@
-//! The top-level names of a unit, which are declared ahead so that code above them can use them.
+//! Declares the top-level names of a unit in advance, so that code above a definition can refer to
+//! it.
 
 use super::Resolver;
 use super::scope::BodyKind;
@@ -15,31 +16,32 @@ use std::mem::take;
 /// The top-level names of this unit.
 #[derive(Default)]
 pub(super) struct TopLevel {
-    /// Variables whose first `let` is still to come.
+    /// The variables whose first `let` has not been reached yet.
     pub pending: FxHashMap<String, Span>,
-    /// The number of the statement that is being resolved, and of the first `let` of each variable.
+    /// The index of the statement that is being resolved. `declared_at` has that of each variable's
+    /// first `let`.
     pub statement: usize,
     pub declared_at: FxHashMap<VariableId, usize>,
     pub constants: FxHashMap<VariableId, Option<Value>>,
     pub unused_variables: FxHashMap<String, Span>,
     pub unused_functions: FxHashMap<String, Span>,
-    /// How each function is called, by its number of parameters. A name may be defined more than
+    /// The usages of each function, by number of parameters. A function may be defined more than
     /// once.
     pub usages: FxHashMap<FunctionId, BTreeMap<usize, String>>,
     pub definitions: Vec<(FunctionId, BodyId)>,
-    /// The definitions of each world that are still to come.
+    /// The definitions of each world that have not been reached yet.
     pub worlds_below: FxHashMap<String, VecDeque<WorldId>>,
 }
 
 pub(super) enum Lookup {
     Found(VariableId),
-    /// A top-level variable whose `let` stands further down.
+    /// A top-level variable whose `let` is further down.
     DeclaredLater(VariableId, Span),
     Missing,
 }
 
 impl Resolver<'_> {
-    /// Makes the top-level names known, so that bodies can use those that stand below them.
+    /// Declares the top-level names of these statements.
     pub(super) fn declare(&mut self, statements: &[ast::Statement]) {
         for statement in statements {
             match &statement.kind {
@@ -79,7 +81,7 @@ impl Resolver<'_> {
             .program
             .add_variable(name, Storage::Global, TypeSet::empty());
         if !self.unit_kind.is_closed() {
-            // Code that is yet to come may do anything with it.
+            // A later unit may do anything with the variable.
             let global = &mut self.program.variables[variable.index()];
             global.types = TypeSet::ANY;
             global.may_be_unset = true;
@@ -119,7 +121,7 @@ impl Resolver<'_> {
         id
     }
 
-    /// The variable that `name` means here, which counts as a use of it.
+    /// The variable that `name` refers to here. This counts as a use.
     pub(super) fn look_up(&mut self, name: ast::Name) -> Lookup {
         let ast::Name { text, span } = name;
         if self.in_built_in {
@@ -135,7 +137,7 @@ impl Resolver<'_> {
         };
         self.top_level.unused_variables.remove(text);
         let declared_below = self.top_level.pending.get(text).copied();
-        // A built-in name keeps its meaning until the `let` that takes it over has run.
+        // A built-in name keeps its meaning until the `let` that shadows it has run.
         if declared_below.is_some()
             && self.scope.body_kind == BodyKind::Script
             && built_in_value(text).is_some()

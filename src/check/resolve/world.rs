@@ -1,4 +1,4 @@
-//! Defining and naming worlds.
+//! Resolves world definitions, `like`, and `world` statements.
 
 use super::Resolver;
 use super::scope::{BodyKind, EnclosingStatement};
@@ -15,7 +15,8 @@ use std::collections::VecDeque;
 use std::mem::replace;
 use std::rc::Rc;
 
-/// A world of a block is a hidden local, under a name that no variable can have.
+/// The name of the hidden local for a world that is defined in a block. No variable can have this
+/// name.
 fn local_name(world: &str) -> String {
     format!("world {world}")
 }
@@ -51,8 +52,9 @@ impl Resolver<'_> {
         Some(found)
     }
 
-    /// That of a block round here, with the variable that holds what it captured; else the latest
-    /// definition above, else the built-in one, else the next one below.
+    /// Looks up a world: first in the enclosing blocks, which also gives the variable with its
+    /// captured values; then the latest definition above; then the built-in worlds; then the next
+    /// definition below.
     fn find_world(&mut self, name: Name) -> Option<(WorldId, Option<VariableId>)> {
         if self.in_built_in {
             return Some((self.built_in_world(name.text)?, None));
@@ -187,7 +189,7 @@ impl Resolver<'_> {
         ))
     }
 
-    /// Gives the locals that the settings capture.
+    /// Resolves a world's settings, and returns the locals that they capture.
     fn definition(&mut self, id: WorldId, name: Name, written: &[ast::Setting]) -> Vec<VariableId> {
         let errors = self.traits.errors.len();
         let mut definition = WorldDefinition {
@@ -260,7 +262,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// Reports each cycle of `like`, and cuts it so that inheriting comes to an end.
+    /// Reports each cycle of `like` settings, and breaks it so that inheritance terminates.
     pub(super) fn break_like_cycles(&mut self) {
         let mut reached_from: FxHashMap<WorldId, WorldId> = FxHashMap::default();
         for first in self.traits.worlds.clone() {
