@@ -29,6 +29,7 @@ pub(crate) struct Signature {
     pub implementation: Implementation,
 }
 
+/// How the type of a built-in's result follows from its arguments.
 #[derive(Clone, Copy)]
 pub(crate) enum ResultType {
     Fixed(TypeSet),

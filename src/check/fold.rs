@@ -96,15 +96,15 @@ pub(super) fn describe(expr: &Expr) -> String {
 
 #[inline(always)]
 pub(crate) fn compare(
-    site: &mut OpContext,
+    context: &mut OpContext,
     a: &Value,
     comparison: Comparison,
     b: &Value,
 ) -> Fallible<bool> {
     if comparison.is_equality() {
-        Ok(site.equal(a, b)? == (comparison == Comparison::Equal))
+        Ok(context.equal(a, b)? == (comparison == Comparison::Equal))
     } else {
-        Ok(comparison.is_true_for(site.order(a, b)?))
+        Ok(comparison.is_true_for(context.order(a, b)?))
     }
 }
 
@@ -126,21 +126,21 @@ fn constants(exprs: &[Expr]) -> Option<Vec<Value>> {
     exprs.iter().map(|expr| expr.constant().cloned()).collect()
 }
 
-fn evaluate(expr: &ExprKind, site: &mut OpContext) -> Option<Fallible<Value>> {
+fn evaluate(expr: &ExprKind, context: &mut OpContext) -> Option<Fallible<Value>> {
     let number = |expr: &Expr| expr.constant().map(Value::int);
     Some(match expr {
         ExprKind::List(items) => Ok(Value::list(constants(items)?)),
         ExprKind::Range(from, to, end) => {
-            indexing::range(site, number(from)?, end.at(Some(number(to)?))).map(Value::List)
+            indexing::range(context, number(from)?, end.at(Some(number(to)?))).map(Value::List)
         }
-        ExprKind::Negate(operand) => operators::negate(site, number(operand)?).map(Value::Int),
+        ExprKind::Negate(operand) => operators::negate(context, number(operand)?).map(Value::Int),
         ExprKind::Not(operand) => Ok(Value::from(number(operand)? == 0)),
-        ExprKind::Index(of, index) => indexing::index(site, of.constant()?, index.constant()?),
+        ExprKind::Index(of, index) => indexing::index(context, of.constant()?, index.constant()?),
         ExprKind::Contains(item, whole) => {
-            operators::contains(site, whole.constant()?, item.constant()?).map(Value::from)
+            operators::contains(context, whole.constant()?, item.constant()?).map(Value::from)
         }
         ExprKind::Compare(a, comparison, b) => {
-            compare(site, a.constant()?, *comparison, b.constant()?).map(Value::from)
+            compare(context, a.constant()?, *comparison, b.constant()?).map(Value::from)
         }
         ExprKind::Slice(of, from, to, end) => {
             let from = from.as_deref().map_or(Some(0), number)?;
@@ -148,25 +148,25 @@ fn evaluate(expr: &ExprKind, site: &mut OpContext) -> Option<Fallible<Value>> {
                 Some(to) => Some(number(to)?),
                 None => None,
             };
-            indexing::slice(site, of.constant()?, from, end.at(to))
+            indexing::slice(context, of.constant()?, from, end.at(to))
         }
         ExprKind::Builtin(builtin, arguments) => match builtin.signature()?.implementation {
-            Implementation::Pure(function, _) => function(site, &constants(arguments)?),
+            Implementation::Pure(function, _) => function(context, &constants(arguments)?),
             Implementation::World(_) => return None,
         },
         ExprKind::Interpolated(parts) => {
             let mut text = String::new();
             constants(parts)?
                 .iter()
-                .try_for_each(|part| site.write(part, &mut text))
+                .try_for_each(|part| context.write(part, &mut text))
                 .map(|()| Value::string(text))
         }
         ExprKind::Chain(first, links) => {
             let mut result = first.constant()?.clone();
             for (arithmetic, operand) in links {
-                site.at = first.span.to(operand.span);
+                context.at = first.span.to(operand.span);
                 if let Err(problem) =
-                    operator(*arithmetic)(site, &mut result, operand.constant()?.clone())
+                    operator(*arithmetic)(context, &mut result, operand.constant()?.clone())
                 {
                     return Some(Err(problem));
                 }

@@ -59,7 +59,7 @@ impl App<'_> {
                 return Ok(());
             }
             if lists_code {
-                let lines = self.session.evaluator.listing(file);
+                let lines = self.session.evaluator.disassemble(file);
                 let text = Some(lines.join("\n")).filter(|text| !text.is_empty());
                 self.console.answer_as(
                     text.as_deref(),

@@ -250,7 +250,7 @@ impl Host for Console {
         )))
     }
 
-    fn pulse(&self, progress: Progress, at: Span) -> Fallible {
+    fn poll(&self, progress: Progress, at: Span) -> Fallible {
         if signals::INTERRUPT.has_come() {
             return Err(eval::problem::interrupted(at));
         }

@@ -126,8 +126,13 @@ impl App<'_> {
         let ran = match self.session.run(&unit) {
             Ok(Ending::AwaitsRoutes) => return self.answer_standard_input(),
             Ok(Ending::Finished(answer)) => {
-                let object =
-                    || json::walk(&self.session.evaluator.own_scene(), None, answer.as_deref());
+                let object = || {
+                    json::walk(
+                        &self.session.evaluator.current_walk_scene(),
+                        None,
+                        answer.as_deref(),
+                    )
+                };
                 self.console
                     .answer_as(answer.as_deref(), object)
                     .and_then(|()| self.warn_of_ignored_routes(&unit.traits))

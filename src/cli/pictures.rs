@@ -112,7 +112,7 @@ impl App<'_> {
         self.console.settle()?;
         let evaluator = &self.session.evaluator;
         let limit = describe_bytes(self.arguments.max_memory);
-        let picture = draw::svg(&evaluator.scene(), evaluator.room())
+        let picture = draw::svg(&evaluator.scene(), evaluator.free_memory())
             .ok_or_else(|| value::problem::too_much_memory(None, limit))?;
         if let Some(stream) = files::stream_of_picture(path) {
             return self.console.deliver(stream, &picture);

@@ -6,7 +6,7 @@ use super::lines::{InputLine, Lines};
 use super::output::Channel;
 use super::status::{Outcome, Status};
 use super::{json, problem};
-use crate::eval::LineTable;
+use crate::eval::RouteTable;
 use crate::report::diagnostic::{MAX_SHOWN, Problem, with_separators};
 use crate::route;
 use crate::session::decode::Stream;
@@ -19,7 +19,7 @@ impl App<'_> {
             && !arguments.trace
             && !console.is_terminal(Channel::Answers);
         let mut table = only_answers
-            .then(|| LineTable::new(&self.session.evaluator))
+            .then(|| RouteTable::new(&self.session.evaluator))
             .flatten();
         let (mut lines, mut last, mut errors) = (Lines::new(stream), 0, 0);
         loop {
@@ -56,7 +56,7 @@ impl App<'_> {
                 .evaluator
                 .keep_line(text, line.stream, line.number)
         }) {
-            Ok(text) if route::is_blank(text, self.session.evaluator.dialect()) => {
+            Ok(text) if route::is_blank(text, self.session.evaluator.command_set()) => {
                 return Ok(Status::Success);
             }
             Ok(route) => route,
@@ -70,7 +70,7 @@ impl App<'_> {
             Ok(answer) => {
                 self.console.answer_as(Some(&answer), || {
                     json::walk(
-                        &self.session.evaluator.own_scene(),
+                        &self.session.evaluator.current_walk_scene(),
                         Some(route),
                         Some(&answer),
                     )

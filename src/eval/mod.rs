@@ -13,9 +13,10 @@ pub(crate) mod problem;
 mod runtime;
 mod vm;
 
-pub(crate) use evaluator::{Compiled, Evaluator, LineTable, Snapshot};
+pub(crate) use evaluator::{Compiled, Evaluator, RouteTable, Snapshot};
 #[cfg(test)]
-pub(crate) use runtime::Optimisations;
+pub(crate) use runtime::OptimisationCounts;
 pub(crate) use runtime::{
-    Action, DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Drawing, Host, Options, Probe, Progress, Selected,
+    Action, DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Host, MapSource, Options, Probe, Progress,
+    SelectionId,
 };

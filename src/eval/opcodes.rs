@@ -64,7 +64,7 @@ macro_rules! opcodes {
         JumpIfEffects(code: SummaryId) -> to: Label
             slow {
                 let world = vm.runtime.state.selection.effects.get();
-                world.set_off_by(vm.own_effects(code)).intersects(Effects::MUTATING)
+                world.including_triggered(vm.effects_of(code)).intersects(Effects::MUTATING)
             };
 
         // Loops. The test of a loop stands after its body.
@@ -72,56 +72,56 @@ macro_rules! opcodes {
         /// Notes the work so far, to tell later whether this loop did most of it.
         EnterLoop() writes(began: Word) -> test: Label [ends]
             fast { vm.enter_loop(began) };
-        Loop() -> body: Iteration [ends]
+        Loop() -> body: LoopTarget [ends]
             fast { true };
         /// The count of a `repeat`, or the length of what a `for` without a variable goes through.
         Count(of: Operand) -> counter: Word
             fast { vm.registers.peek(of).as_int().filter(|&count| count >= 0)? }
             slow { vm.count(of, at)? };
-        Repeat(counter: Word) -> body: Iteration
+        Repeat(counter: Word) -> body: LoopTarget
             fast { vm.registers.count_down(counter) };
         FirstBatch(batched: BatchedLoop)
             fast { vm.first_batch(batched) };
-        NextBatch(batched: BatchedLoop) -> body: Iteration
-            fast { (vm.registers.word(batched.left) == 0).then_some(false)? }
+        NextBatch(batched: BatchedLoop) -> body: LoopTarget
+            fast { (vm.registers.word(batched.remaining) == 0).then_some(false)? }
             slow { vm.next_batch(batched, at)? };
         /// Past the largest integer, `next` and `end` both wrap round.
         BeginRange(from: Scalar, to: Scalar, bound: RangeEnd) writes(next: Word) -> end: Word
             fast { vm.begin_range(next, from, range_length(from, bound.at(Some(to)))?) }
             slow {
-                let range = indexing::range(&vm.runtime.site(at), from, bound.at(Some(to)))?;
+                let range = indexing::range(&vm.runtime.context(at), from, bound.at(Some(to)))?;
                 vm.begin_range(next, from, range.len())
             };
-        NextInRange(next: Word, end: Scalar) writes(item: Operand) -> body: Iteration
+        NextInRange(next: Word, end: Scalar) writes(item: Operand) -> body: LoopTarget
             fast { vm.next_in_range(next, end, &Operand::integer(item.word()?)) }
             slow { vm.next_in_range(next, end, item) };
         BeginItems(of: Operand) writes(items: Slot) -> index: Word
             slow { vm.begin_items(items, of, at)? };
-        NextItem(items: Slot, index: Word) writes(item: Operand) -> body: Iteration
+        NextItem(items: Slot, index: Word) writes(item: Operand) -> body: LoopTarget
             fast { vm.next_value(items, index, item)? }
             slow { vm.next_item(items, index, item) };
         BeginRay(from: Scalar, direction: Operand) writes(ray: RayState)
             slow {
                 let cast = |way: &Value| rays::cast(vm.runtime, Cell(from), way, at);
                 let cast = vm.registers.inspect(direction, cast)?;
-                vm.registers.clear(ray.passed);
-                _ = vm.keep_ray(ray, cast);
+                vm.registers.clear(ray.seen);
+                _ = vm.store_ray(ray, cast);
             };
-        NextOnRay(ray: RayState) writes(item: Operand) -> body: Iteration
+        NextOnRay(ray: RayState) writes(item: Operand) -> body: LoopTarget
             slow { vm.next_on_ray(ray, item, at)? };
 
         // Calls. The callee's frame begins at `offset`, and its result comes back there.
 
-        Call(link: Link, offset: Extent, site: Box<CallSite>)
-            fast { vm.call_at_once(link, offset)? }
+        Call(link: CallTarget, offset: RegisterCount, site: Box<CallSite>)
+            fast { vm.call_fast(link, offset)? }
             slow { vm.call(link.body, offset, at)? };
         /// A call of a function that may be defined again.
-        CallByName(offset: Extent, site: Box<CallSite>)
+        CallByName(offset: RegisterCount, site: Box<CallSite>)
             slow { vm.call(vm.callee(site, at)?, offset, at)? };
         /// `Return` and `ReturnScalar` first empty the slots of the frame, which has this `size`.
-        Return(result: Option<Operand>, size: Extent) [ends, returns]
+        Return(result: Option<Operand>, size: RegisterCount) [ends, returns]
             fast { vm.return_value(result, size)? };
-        ReturnScalar(result: Scalar, size: Extent) [ends, returns]
+        ReturnScalar(result: Scalar, size: RegisterCount) [ends, returns]
             fast { (size.slots == 0).then(|| vm.return_scalar(result))?? }
             slow {
                 vm.registers.clear_slots(0..size.slots);
@@ -131,7 +131,7 @@ macro_rules! opcodes {
         Exit(result: Option<Operand>) [ends, returns]
             fast { Next::Stop };
         Define(function: FunctionId, body: BodyId)
-            slow { vm.bind(function, body) };
+            slow { vm.bind_function(function, body) };
 
         // Values.
 
@@ -152,7 +152,7 @@ macro_rules! opcodes {
             };
         Negate(number: Scalar) -> to: Operand [pure]
             fast { Value::Int(number.checked_neg()?) }
-            slow { Value::Int(operators::negate(&vm.runtime.site(at), number)?) };
+            slow { Value::Int(operators::negate(&vm.runtime.context(at), number)?) };
         Compare(a: Operand, comparison: Comparison, b: Operand) -> to: Operand
             slow { Value::from(vm.compare(a, comparison, b, at)?) };
         Contains(item: Operand, whole: Operand) -> to: Operand
@@ -164,11 +164,11 @@ macro_rules! opcodes {
         Slice(of: Operand, from: Scalar, last: Scalar, bound: Option<RangeEnd>) -> to: Operand
             slow {
                 let end = bound.map_or(Bound::Unbounded, |it| it.at(Some(last)));
-                let mut site = vm.runtime.site(at);
-                vm.registers.inspect(of, |of| indexing::slice(&mut site, of, from, end))?
+                let mut context = vm.runtime.context(at);
+                vm.registers.inspect(of, |of| indexing::slice(&mut context, of, from, end))?
             };
         Range(from: Scalar, last: Scalar, bound: RangeEnd) -> to: Operand
-            slow { Value::List(indexing::range(&vm.runtime.site(at), from, bound.at(Some(last)))?) };
+            slow { Value::List(indexing::range(&vm.runtime.context(at), from, bound.at(Some(last)))?) };
         List(items: Operands) -> to: Operand
             slow { vm.list(items, at)? };
         Template(parts: Box<[Spanned]>) writes(to: Operand) [mutates]
@@ -187,10 +187,10 @@ macro_rules! opcodes {
 
         /// Calls a built-in function that only looks at the world.
         Query(query: WorldFunction, arguments: Operands) -> to: Operand
-            slow { vm.apply(arguments, |runtime, values| queries::ask(runtime, query, values, at))? };
+            slow { vm.apply(arguments, |runtime, values| queries::call(runtime, query, values, at))? };
         /// Calls `reflect`, `swap` or `walker`.
         Act(query: WorldFunction, arguments: Operands) -> to: Operand [acts]
-            slow { vm.act(query, arguments, at)? };
+            slow { vm.call_action(query, arguments, at)? };
         Fact(fact: Fact) -> to: Operand
             slow { vm.fact(fact, at)? };
         Field(owner: Operand, field: &'static Field) -> to: Operand
@@ -208,7 +208,7 @@ macro_rules! opcodes {
             };
         /// Hands a setting to the world that is being built.
         Set(setting: Box<Setting>, values: Box<[Spanned]>)
-            slow { vm.say(*setting, values, at)? };
+            slow { vm.add_setting(*setting, values, at)? };
 
         // Walks.
 
@@ -243,7 +243,7 @@ macro_rules! opcodes {
             fast { vm.runtime.state.walkers.current.begin_move() };
         /// A `move` with nothing in it, in a search that carries nothing.
         EmptyMove()
-            slow { vm.offer(0, at)? };
+            slow { vm.add_move_result(0, at)? };
         /// With the variables that the search carries.
         EndMove(carried: Operands)
             slow { vm.end_move(carried, at)? };
@@ -297,21 +297,21 @@ macro_rules! opcodes {
             fast { number.signum() };
         Abs(number: Scalar) -> to: Word [pure]
             fast { number.checked_abs()? }
-            slow { library::abs(&mut vm.runtime.site(at), &[Value::Int(number)])?.int() };
+            slow { library::abs(&mut vm.runtime.context(at), &[Value::Int(number)])?.int() };
         CompareScalars(a: Scalar, comparison: Comparison, b: Scalar) -> to: Word [pure]
             fast { comparison.is_true_for(a.cmp(&b)) };
         JumpIfEqual(a: Scalar, b: Scalar) -> to: Label [pure]
             fast { a == b };
-        JumpIfUnequal(a: Scalar, b: Scalar) -> to: Label [pure]
+        JumpIfNotEqual(a: Scalar, b: Scalar) -> to: Label [pure]
             fast { a != b };
         JumpIfLess(a: Scalar, b: Scalar) -> to: Label [pure]
             fast { a < b };
-        JumpIfAtMost(a: Scalar, b: Scalar) -> to: Label [pure]
+        JumpIfLessOrEqual(a: Scalar, b: Scalar) -> to: Label [pure]
             fast { a <= b };
         /// Jumps if it `is` true that they are the same cell.
         JumpIfSameCell(a: Scalar, b: Scalar, is: bool) -> to: Label
             fast { (vm.id(Cell(a))? == vm.id(Cell(b))?) == is }
-            slow { vm.runtime.site(at).same_cell(Cell(a), Cell(b))? == is };
+            slow { vm.runtime.context(at).same_cell(Cell(a), Cell(b))? == is };
 
         // Lists, strings and tables.
 
@@ -322,8 +322,8 @@ macro_rules! opcodes {
                 len
             }
             slow {
-                let mut site = vm.runtime.site(at);
-                vm.registers.inspect(of, |of| library::len(&mut site, slice::from_ref(of)))?.int()
+                let mut context = vm.runtime.context(at);
+                vm.registers.inspect(of, |of| library::len(&mut context, slice::from_ref(of)))?.int()
             };
         /// An item that is known to be a scalar.
         ItemScalar(of: Slot, index: Operand) -> to: Word [pure]
@@ -343,14 +343,14 @@ macro_rules! opcodes {
                 Value::List(List::Tuple(Tuple::from_scalars(words, items.len, items.cells)?))
             }
             slow { Value::list(items.operands().iter().map(|it| vm.registers.get(it))) };
-        NextScalar(items: Slot, index: Word) writes(item: Word) -> body: Iteration
+        NextScalar(items: Slot, index: Word) writes(item: Word) -> body: LoopTarget
             fast { vm.next_scalar(items, index, item)? }
             slow { vm.next_item(items, index, &Operand::Unboxed(TypeSet::ANY, item.into())) };
         /// `NextItem`, where the body begins by unpacking the item. The fast block does that too.
-        NextParts(items: Slot, index: Word, parts: Box<[Word]>) writes(item: Slot, body: Iteration)
+        NextParts(items: Slot, index: Word, parts: Box<[Word]>) writes(item: Slot, body: LoopTarget)
             fast {
                 let has_item = vm.next_parts(items, index, parts)?;
-                Iteration(Label(body.0.0 + 1)).apply(vm, has_item)
+                LoopTarget(Label(body.0.0 + 1)).apply(vm, has_item)
             }
             slow {
                 let has_item = vm.next_item(items, index, &Operand::Value(item));
@@ -364,45 +364,45 @@ macro_rules! opcodes {
         Facing() -> to: Word
             fast { vm.pose().side.0 };
         Ahead() -> to: Word
-            fast { vm.straight_look(vm.pose().side)?.0 }
-            slow { vm.look(vm.pose().side).0 };
+            fast { vm.cell_behind_fast(vm.pose().side)?.0 }
+            slow { vm.cell_behind(vm.pose().side).0 };
         Behind() -> to: Word
-            slow { vm.look(vm.pose().flipped().side).0 };
+            slow { vm.cell_behind(vm.pose().flipped().side).0 };
         Beside(turns: Scalar) -> to: Word
-            slow { vm.look(vm.pose().beside(turns)).0 };
+            slow { vm.cell_behind(vm.pose().beside(turns)).0 };
         /// A fact of the current walk that is a scalar.
         ScalarFact(fact: Fact) -> to: Word
-            fast { facts::word(&vm.runtime.state, &vm.runtime.state.walkers.current, fact)? }
+            fast { facts::scalar(&vm.runtime.state, &vm.runtime.state.walkers.current, fact)? }
             slow { vm.fact(fact, at)?.into_int() };
         /// A field of a cell that is a scalar.
         Property(cell: Scalar, property: CellProperty) -> to: Word
-            fast { fields::word_at_once(vm.ground(), vm.id(Cell(cell))?, property)? }
+            fast { fields::scalar_fast(vm.map(), vm.id(Cell(cell))?, property)? }
             slow { fields::read(vm.runtime, Cell(cell), property, at)?.into_int() };
         Mark(cell: Scalar) -> to: Word
-            fast { vm.ground().small_mark(vm.id(Cell(cell))?)? }
+            fast { vm.map().small_mark(vm.id(Cell(cell))?)? }
             slow { fields::read(vm.runtime, Cell(cell), CellProperty::Mark, at)?.into_int() };
         MarkHere() -> to: Word
-            fast { vm.ground().small_mark(vm.pose().cell)? }
-            slow { vm.ground().mark(vm.pose().cell) };
+            fast { vm.map().small_mark(vm.pose().cell)? }
+            slow { vm.map().mark(vm.pose().cell) };
         SetMark(cell: Scalar, mark: Scalar)
-            fast { vm.set_mark_at_once(vm.id(Cell(cell))?, mark)? }
+            fast { vm.try_set_mark(vm.id(Cell(cell))?, mark)? }
             slow { vm.set_mark(Cell(cell), mark, at)? };
         SetMarkHere(mark: Scalar)
-            fast { vm.set_mark_at_once(vm.pose().cell, mark)? }
+            fast { vm.try_set_mark(vm.pose().cell, mark)? }
             slow { vm.set_mark(vm.runtime.here(), mark, at)? };
         /// Begins a `for` over `around(cell)` or `touching(cell)`, mostly without making that list.
         BeginNeighbours(cell: Scalar, query: WorldFunction) writes(state: Neighbours)
-            fast { vm.grid_neighbours(state.left, Cell(cell), query)? }
+            fast { vm.grid_neighbours(state.remaining, Cell(cell), query)? }
             slow {
                 let cells = queries::neighbours(vm.runtime, Cell(cell), query, at)?;
                 vm.begin_neighbours(state, cells)
             };
-        NextNeighbour(state: Neighbours) writes(item: Word) -> body: Iteration
-            fast { vm.next_neighbour(state.left, item)? }
+        NextNeighbour(state: Neighbours) writes(item: Word) -> body: LoopTarget
+            fast { vm.next_neighbour(state.remaining, item)? }
             slow { vm.next_listed_neighbour(state, item) };
         /// `cell(row, col)`.
         CellAt(row: Scalar, col: Scalar) -> to: Word
-            fast { vm.runtime.cell(vm.ground().geometry.grid().at(RowCol { row, col })?).0 }
+            fast { vm.runtime.cell(vm.map().geometry.grid().at(RowCol { row, col })?).0 }
             slow { queries::cell_at(vm.runtime, RowCol { row, col }).0 };
         /// `next(cell, direction)`.
         Neighbour(cell: Scalar, direction: Operand) -> to: Word
@@ -414,29 +414,29 @@ macro_rules! opcodes {
         // One step or turn.
 
         Forward() [acts]
-            fast { vm.forward_at_once()? }
+            fast { vm.forward_fast()? }
             slow { vm.travel_one(at)? };
         FaceSide(side: Scalar, written: Span) [acts]
-            fast { vm.face_at_once(Side(side.try_into().ok()?))? }
+            fast { vm.face_fast(Side(side.try_into().ok()?))? }
             slow { vm.face_towards(Value::Int(side), written, at)? };
         TurnOnce(is_right: bool) [acts]
-            fast { vm.face_at_once(vm.pose().next_side(is_right))? }
+            fast { vm.face_fast(vm.pose().next_side(is_right))? }
             slow { vm.turn(if is_right { 1 } else { -1 }, at)? };
         /// All of `if a == b { right } else { left }`, with no branch for the processor to mispredict.
         /// The slow block does only the jump, to the second turn.
         TurnIfEqual(a: Scalar, b: Scalar, is_right: bool, jumps_if_equal: bool) writes(past: Label) [acts]
             fast {
-                vm.face_at_once(vm.pose().next_side((a == b) == is_right))?;
+                vm.face_fast(vm.pose().next_side((a == b) == is_right))?;
                 past.apply(vm, true)
             }
             slow { Label(past.0 - 1).apply(vm, (a == b) == jumps_if_equal) };
         /// A `Repeat` that takes iterations from a transition table.
-        RepeatByTable(counter: Word, began: Word) -> body: Iteration
+        RepeatByTable(counter: Word, began: Word) -> body: LoopTarget
             fast { vm.table_row().is_none().then(|| vm.registers.count_down(counter))? }
             slow { vm.repeat_by_table(counter, began) };
         /// The `Forward` at the end of such a loop's body.
         LearnAndForward() [acts]
-            fast { vm.transitions.is_idle().then(|| vm.forward_at_once())?? }
+            fast { vm.transitions.is_idle().then(|| vm.forward_fast())?? }
             slow { vm.learn_and_forward(at)? };
 
         // Labels and characters as integers, so that comparing them makes no string.
@@ -450,19 +450,19 @@ macro_rules! opcodes {
             fast { character_code(vm.registers.try_slot(text)?, index)? }
             slow { vm.item(text, index, at)?.char_code() };
         /// Of any value. Only a string of one character or none can equal the other side.
-        LetterCode(value: Operand) -> to: Word
+        CodeOfValue(value: Operand) -> to: Word
             fast {
                 let code = vm.registers.peek(value).char_code();
                 vm.registers.consume(value);
                 code
             };
-        LabelText(cell: Scalar) -> to: Operand
+        LabelString(cell: Scalar) -> to: Operand
             fast { Value::Str(Str::from_ascii(vm.label(Cell(cell))?.ascii_char()? as u8)) }
             slow { fields::read(vm.runtime, Cell(cell), CellProperty::Label, at)? };
         /// `int(cell.label)`.
-        LabelNumber(cell: Scalar) -> to: Operand
+        LabelInt(cell: Scalar) -> to: Operand
             fast { Value::Int(vm.label(Cell(cell))?.ascii_char()?.to_digit(10)?.into()) }
-            slow { vm.label_number(Cell(cell), at)? };
+            slow { vm.label_as_int(Cell(cell), at)? };
     } };
 }
 

@@ -12,19 +12,19 @@ problems! {
         "the functions that a setting calls should neither move nor `stop`";
     Error "overflow" too_many_steps() "the walk has more steps than fit in 64 bits", "`steps` overflows here",
         "a walk can take up to 9_223_372_036_854_775_807 steps";
-    Error "overflow" beyond_numbers() "the walker's coordinates no longer fit in 64 bits", "this move overflows them",
+    Error "overflow" coordinate_overflow() "the walker's coordinates no longer fit in 64 bits", "this move overflows them",
         "`x` and `y` go up to 9_223_372_036_854_775_807 each way";
     Error "overflow" too_many_ways() "there are more cheapest ways than fit in 64 bits", "too many to count",
         "`c.best` still says which cells lie on one";
-    Error "endless-ways" endless_ways() "the cheapest ways are endless, because moves that cost 0 lead round in a circle",
+    Error "endless-ways" infinite_ways() "the cheapest ways are endless, because moves that cost 0 lead round in a circle",
         "cannot be counted", "let each move that can be undone cost something; `c.best` still works";
     Error "no-route" no_route(what, world) "the commands of `{world}` cannot say the way: they have none for {what}",
         "no route", "give the world a `key` for it and press that in the `move`, or read `visited` or `trail`";
     Error "no-coordinates" no_coordinates(field, world) "the cells of `{world}` have no `.{field}`", "no coordinates",
         "tell them apart by their `.label`, or with `==`";
-    Error "no-coordinates" no_extent(name, world) "`{world}` has no `{name}`", "no rows and columns",
+    Error "no-coordinates" no_dimensions(name, world) "`{world}` has no `{name}`", "no rows and columns",
         "only a world with a `map`, a `maze` or a `size` has a width and a height";
-    Error "bad-argument" no_squares(world) "a mirror needs a square, and this cell of `{world}` is none", "no square",
+    Error "bad-argument" mirror_needs_square(world) "a mirror needs a square, and this cell of `{world}` is none", "no square",
         "turn with `left` and `right`, or `face` a side";
     Error "assert" assertion(values) "the assertion does not hold{values}", "this is false",
         "mend the script, or its input, so that this is true";
@@ -41,7 +41,7 @@ problems! {
         "write `find({label})` for the first, or `cell(row, col)`";
     Error "misread" word_or_characters(word, spaced) "{word} could be one label, which this map lacks, or a label for each character",
         "one label, or several?", "write `[{word}]` for one label, or `{spaced}` for several";
-    Error "said-twice" node_twice(node) "this world says node {node} twice", "said again",
+    Error "said-twice" duplicate_node(node) "this world says node {node} twice", "said again",
         "list all its neighbours in one `node`, in clockwise order: `node {node} to \"B C D\"`";
     Error "bad-start" start_in_wall(cell) "the walk would start in a wall, on {cell}", "a wall",
         "start on an open cell";
@@ -63,15 +63,15 @@ problems! {
         "`rectangle` asks for rows of one length; to fill up the short ones, say `floor \".\"` in its place";
     Error "bad-map" gap_in_rectangle() "this map has a gap", "no cell",
         "`rectangle` asks for a cell in each place; to make cells of spaces, say `floor \".\"` in its place";
-    Error "bad-map" no_rim(world) "{world} has no rim to join", "needs a rim", "give the world a `map` or a `size`";
+    Error "bad-map" no_edge_to_join(world) "{world} has no rim to join", "needs a rim", "give the world a `map` or a `size`";
     Error "bad-map" misplaced_labels(why) "these labels have no cells to go on: {why}", "not for this world",
         "`labels` is for a solid or a `size`";
     Error "bad-map" label_count(labels, cells) "{labels} for {cells}", "{labels}",
         "give one character, or one item of a list, for each cell";
-    Error "bad-maze" misdrawn_maze(what, label, help) "this maze is out of line: {what}", "{label}", "{help}";
-    Error "map-size" too_many_cells(most) "a map can have at most {most} cells", "too large",
+    Error "bad-maze" malformed_maze(what, label, help) "this maze is out of line: {what}", "{label}", "{help}";
+    Error "map-size" too_many_cells(max) "a map can have at most {max} cells", "too large",
         "leave out `size` and `map` for an endless world, which keeps only the cells that are met";
-    Error "bad-net" no_net(why) "the map does not fold into a cube: {why}", "needs a net",
+    Error "bad-net" not_a_cube_net(why) "the map does not fold into a cube: {why}", "needs a net",
         "draw six equal squares, joined side to side, that fold into a cube";
     Error "bad-glue" unequal_runs(first, second) "cannot glue {first} to {second}", "{first}",
         "sides are joined first to first, so give both runs the same number of cells, and at least one";
@@ -82,15 +82,15 @@ problems! {
     Error "bad-graph" lone_node() "this node has no neighbours", "empty", "name at least one: `node \"A\" to \"B\"`";
     Error "bad-graph" node_name() "the name of a node must be one word", "not one word",
         "write it without spaces, which separate the neighbours";
-    Error "bad-tiling" no_order(what, given, most) "a regular world cannot have {given} {what}", "out of range",
-        "both numbers of `regular` must be from 3 to {most}";
+    Error "bad-tiling" invalid_regular(what, given, max) "a regular world cannot have {given} {what}", "out of range",
+        "both numbers of `regular` must be from 3 to {max}";
     Error "bad-tiling" no_rows(p, q, setting) "`regular {p}, {q}` has no rows and columns for a `{setting}`", "not on this world",
         "only the three flat tilings have them; a solid takes `labels`";
-    Error "bad-tiling" no_point(found, most) "expected a pair of numbers, found {found}", "in this",
-        "write each as `[x, y]`, with whole numbers up to {most}";
-    Error "bad-tiling" half_a_tiling(said, missing) "a tiling with a `{said}` needs a `{missing}`", "no `{missing}`",
+    Error "bad-tiling" invalid_point(found, max) "expected a pair of numbers, found {found}", "in this",
+        "write each as `[x, y]`, with whole numbers up to {max}";
+    Error "bad-tiling" incomplete_tiling(said, missing) "a tiling with a `{said}` needs a `{missing}`", "no `{missing}`",
         "write `tile [[x, y], …]` for each polygon, and one `period [x, y], [x, y]`";
-    Error "bad-tiling" no_polygon() "this tile is no polygon", "no polygon",
+    Error "bad-tiling" not_a_polygon() "this tile is no polygon", "no polygon",
         "list three or more corners in order round the tile, so that its sides neither cross nor touch";
     Error "bad-tiling" parallel_periods() "these periods lie on one line", "parallel",
         "give two shifts in different directions, such as `[1, 0], [0, 1]`";
@@ -98,7 +98,7 @@ problems! {
         "tiles may share sides and corners only; check the corners, or make the periods longer";
     Error "bad-tiling" corner_on_side(x, y) "a corner of another tile lies inside a side of this one, at [{x}, {y}]",
         "meets half a side", "add `[{x}, {y}]` to its corners, so that each side has one neighbour";
-    Error "bad-tiling" intricate_tiling() "this tiling is too intricate to work out", "too many tiles may touch",
+    Error "bad-tiling" complex_tiling() "this tiling is too intricate to work out", "too many tiles may touch",
         "use fewer corners, or periods closer to the size of the tiles";
     Error "bad-key" empty_key() "a key needs some text", "empty",
         "write the command between the quotes: `key \"M\" {{ … }}`";
@@ -121,7 +121,7 @@ problems! {
         "delete them, or write `map [split(line, \"{separator}\") for line in lines(TEXT)]`; if they are cells, write `map {ROWS_AS_LISTS}`";
     Error "misread" padded_label(label, bare) "this cell would be labelled {label}, which is not {bare}", "the whole label",
         "trim it in the input, or split at all that stands between the cells, as in `split(line, \", \")`; if the label is meant, list it in `walls`, or `replace` its padding with a character such as `_`";
-    Error "misread" sign_as_wall(sign) "between two posts anything but spaces is a wall, so this {sign} would be one", "a wall",
+    Error "misread" glyph_as_wall(sign) "between two posts anything but spaces is a wall, so this {sign} would be one", "a wall",
         "if the way is open, blank it out, or write `maze replace(TEXT, {sign}, \" \")`; if a wall is meant, draw it as the rim is drawn";
     Error "misread" two_mazes() "a second maze seems to begin here, but both would be read as one", "another top wall",
         "keep one maze in the input, or read each of `paragraphs(TEXT)`; if this is one maze, give its cells with `size w, h` beside `maze`";
@@ -131,7 +131,7 @@ problems! {
         "if each character is a cell, delete the frame and read the rest with `map` and `walls`; if one cell is meant, say `size 1, 1` beside `maze`";
     Error "misread" too_few_posts(coarse, fine) "this maze has too few posts to show the size of its cells", "one cell, or more?",
         "draw a post at each corner of a cell, or say the size beside `maze`: `size {fine}`, or `size {coarse}` if such long cells are meant";
-    Error "bad-maze" maze_of_other_size(width, height, drawn) "this maze cannot be divided into {width} by {height} cells", "another size",
+    Error "bad-maze" maze_size_mismatch(width, height, drawn) "this maze cannot be divided into {width} by {height} cells", "another size",
         "its posts and walls show `size {drawn}`; `size` can only divide those cells evenly";
 
     Error "max-steps" too_much_work(limit) "gave up after {limit} steps, turns, loop rounds and calls",
@@ -149,10 +149,10 @@ problems! {
         "use `size` for a piece of any other tiling";
     Warning "ignored" floor_without_map(shape) "`floor` labels the spaces of a `map` or a `maze`, and `{shape}` has none",
         "no effect", "name the cells of a `size` with `labels`";
-    Warning "ignored" order_wins() "by the order of its cells this seam does not mirror, so `mirrored` is ignored",
+    Warning "ignored" mirrored_ignored() "by the order of its cells this seam does not mirror, so `mirrored` is ignored",
         "does not mirror", "to mirror it, reverse one run, as with `reverse(…)`";
     Warning "misread" point_north_of_map() "this cell is nowhere, since `y` grows northwards and the map lies south of `y` = 0",
         "north of the map", "to count rows from the top, write `cell(y, x)`; if it may be off the map, test its `.open` first";
-    Warning "misread" compared_with_unfound(label) "no cell is labelled {label}, so this is nowhere, and equals the void past the rim",
+    Warning "misread" compared_with_failed_find(label) "no cell is labelled {label}, so this is nowhere, and equals the void past the rim",
         "found nothing", "check the map for {label}; if it may be missing, test `find({label}).open` first";
 }

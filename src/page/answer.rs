@@ -67,7 +67,7 @@ fn answer_routes(session: &mut Session, host: &PageHost) -> Fallible {
         return host.warn(problem::map_took_routes(None).into(), session.sources());
     }
     for (number, line) in (1..).zip(host.text()?.lines()) {
-        if route::is_blank(line, session.evaluator.dialect()) {
+        if route::is_blank(line, session.evaluator.command_set()) {
             continue;
         }
         let answer = session.evaluator.answer_route(line, INPUT, number);

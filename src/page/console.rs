@@ -90,7 +90,7 @@ impl Recording {
 
     pub fn run_entry(&mut self, entry: &str) {
         let (entry, entries) = (normalise(entry), self.journal.len());
-        if route::is_blank(&entry, self.session.evaluator.dialect()) {
+        if route::is_blank(&entry, self.session.evaluator.command_set()) {
             return;
         }
         let file = self.session.add_source(Source::line(repl::NAME, 1, &entry));

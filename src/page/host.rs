@@ -70,7 +70,7 @@ impl Host for PageHost {
         Ok(())
     }
 
-    fn pulse(&self, progress: Progress, _: Span) -> Fallible {
+    fn poll(&self, progress: Progress, _: Span) -> Fallible {
         self.work.update(|most| most.max(progress.work));
         if self
             .pulses

@@ -3,7 +3,7 @@
 use super::place::{Pane, TextPlace, pane};
 use super::recording::Recording;
 use super::viewer::Pointer;
-use crate::eval::Drawing;
+use crate::eval::MapSource;
 use crate::report::source::{Sources, Span};
 use crate::report::text::{graphemes, quote};
 use crate::syntax::token::{TokenKind, scan_tokens};
@@ -35,7 +35,7 @@ fn is_one_sign(label: &str) -> bool {
 
 /// The likeliest labels to draw with. Nothing if the map was not cut from the script or the input.
 pub(super) fn brushes(
-    drawing: &Drawing,
+    drawing: &MapSource,
     ground: &MapState,
     script: &str,
     sources: &Sources,

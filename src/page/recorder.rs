@@ -105,7 +105,7 @@ impl Host for RecordingHost {
         Ok(())
     }
 
-    fn pulse(&self, progress: Progress, at: Span) -> Fallible {
+    fn poll(&self, progress: Progress, at: Span) -> Fallible {
         let patience = self.patience.get();
         let most = match self.full_after.get() {
             Some(work) => work.saturating_add(patience.once_full),
@@ -115,6 +115,6 @@ impl Host for RecordingHost {
             self.has_given_up.set(true);
             return Err(eval::problem::interrupted(at));
         }
-        self.page.pulse(progress, at)
+        self.page.poll(progress, at)
     }
 }

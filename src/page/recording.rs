@@ -70,7 +70,7 @@ impl Recording {
         let options = Options {
             trace: true,
             keeps_variables: true,
-            open_ended: true,
+            tracks_everything: true,
             ..job::options()
         };
         let mut session = job::session(host.clone(), options)?;
@@ -164,7 +164,7 @@ impl Recording {
         json!({
             "moments": moments,
             "omission": omissions.join(" "),
-            "world": self.session.evaluator.own_scene().name,
+            "world": self.session.evaluator.current_walk_scene().name,
             "choices": self.followed.as_ref().map(|_| self.choices()),
         })
     }
@@ -193,16 +193,16 @@ fn run(
         .unwrap_or_default();
     // A route that is being typed is followed up to its first mistake.
     let sound = evaluator
-        .dialect()
+        .command_set()
         .check(line)
         .map_or_else(|stray| &line[..stray.bytes.start], |()| line);
-    let route = if route::is_blank(sound, evaluator.dialect()) {
+    let route = if route::is_blank(sound, evaluator.command_set()) {
         ""
     } else {
         sound
     };
     let answer = evaluator.answer_route(route, INPUT, job.line.max(1));
-    let walk = evaluator.own_scene().walk;
+    let walk = evaluator.current_walk_scene().walk;
     *followed = Some(Followed {
         route: sound.to_owned(),
         end: Some(walk.pose).filter(|_| answer.is_ok() && sound == line && !walk.has_ended()),

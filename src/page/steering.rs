@@ -43,7 +43,10 @@ impl Offer {
 
 impl Recording {
     pub fn choices(&self) -> Vec<Offer> {
-        let (evaluator, dialect) = (&self.session.evaluator, self.session.evaluator.dialect());
+        let (evaluator, dialect) = (
+            &self.session.evaluator,
+            self.session.evaluator.command_set(),
+        );
         let offer = |command| Offer {
             text: dialect.write(&[command]).unwrap_or_default(),
             meaning: evaluator.meaning(command),
@@ -66,7 +69,7 @@ impl Recording {
 
     /// `route`, with the command that is so far down the choices.
     pub fn steer(&self, route: &str, choice: usize) -> Option<String> {
-        let dialect = self.session.evaluator.dialect();
+        let dialect = self.session.evaluator.command_set();
         dialect.extended(route, &[*dialect.available_commands().get(choice)?])
     }
 
@@ -74,19 +77,25 @@ impl Recording {
     pub fn lead(&mut self, pointer: Pointer) -> Option<String> {
         let followed = self.followed.as_ref()?;
         let (route, from) = (followed.route.clone(), followed.end?);
-        let explored = self.session.evaluator.own_scene().map.topology().explored();
+        let explored = self
+            .session
+            .evaluator
+            .current_walk_scene()
+            .map
+            .topology()
+            .explored();
         let commands = self
             .cell_to_keep(pointer)
             .and_then(|goal| self.session.evaluator.commands_to(from, goal));
         self.session
             .evaluator
-            .own_scene()
+            .current_walk_scene()
             .map
             .topology_mut()
             .truncate_explored(explored);
         self.session
             .evaluator
-            .dialect()
+            .command_set()
             .extended(&route, &commands?)
     }
 }

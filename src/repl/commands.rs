@@ -126,7 +126,7 @@ fn explain(repl: &mut Repl, Argument { text, span }: Argument) -> Done {
 fn worlds(repl: &mut Repl, _: Argument) -> Done {
     let (worlds, current) = (
         &repl.evaluator().program().names.worlds,
-        repl.evaluator().own_scene().name,
+        repl.evaluator().current_walk_scene().name,
     );
     let mut own: Vec<_> = worlds.all().map(|name| (name, "Defined here.")).collect();
     own.sort_unstable();
@@ -158,7 +158,7 @@ fn undo(repl: &mut Repl, _: Argument) -> Done {
 }
 
 fn reset(repl: &mut Repl, Argument { span, .. }: Argument) -> Done {
-    let name = repl.evaluator().own_scene().name;
+    let name = repl.evaluator().current_walk_scene().name;
     if !repl.evaluator().has_named_world() {
         return Err(problem::world_out_of_scope(span, name).into());
     }

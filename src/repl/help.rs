@@ -29,8 +29,8 @@ pub(super) fn overview(evaluator: &Evaluator) -> String {
     format!(
         "Type a route to walk it, a statement to run it, or an expression to see its value.\n\
          Routes in `{}` are made of {}.\n\n{commands}\n{}",
-        evaluator.own_scene().name,
-        evaluator.dialect().describe(),
+        evaluator.current_walk_scene().name,
+        evaluator.command_set().describe(),
         names.join("\n")
     )
 }

@@ -64,7 +64,7 @@ impl Repl<'_> {
     }
 
     fn whereabouts(&self) -> Whereabouts {
-        let scene = self.evaluator().own_scene();
+        let scene = self.evaluator().current_walk_scene();
         let walk = scene.walk;
         Whereabouts {
             pose: walk.pose,
@@ -147,7 +147,7 @@ impl Repl<'_> {
     }
 
     fn say_how_to_go_on(&self) -> Fallible {
-        let why = if self.evaluator().own_scene().walk.fall.is_some() {
+        let why = if self.evaluator().current_walk_scene().walk.fall.is_some() {
             "The walker fell"
         } else {
             "The walk has stopped"

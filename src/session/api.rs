@@ -160,7 +160,7 @@ fn run_script(session: &mut Session, texts: &Texts, script: &str) -> Result<Stri
             let evaluator = &mut session.evaluator;
             evaluator.prepare_for_routes()?;
             for (number, line) in (1..).zip(texts.input.lines()) {
-                if !route::is_blank(line, evaluator.dialect()) {
+                if !route::is_blank(line, evaluator.command_set()) {
                     texts.print(&evaluator.answer_route(line, INPUT, number)?)?;
                 }
             }

@@ -27,7 +27,7 @@ impl Session {
     pub fn is_route(&self, text: &str) -> bool {
         !self.is_defined(text)
             && !text.contains('\n')
-            && self.evaluator.dialect().check(text).is_ok()
+            && self.evaluator.command_set().check(text).is_ok()
     }
 
     pub fn enter_route(&mut self, file: FileId) -> Fallible<Entry> {
@@ -94,7 +94,7 @@ impl Session {
 
     /// Whether `unit` reads an `answer` that can change something.
     fn acts_through_answer(&self, unit: &Compiled) -> bool {
-        unit.traits.effects.contains(Effects::ANSWER) && self.evaluator.answer_acts()
+        unit.traits.effects.contains(Effects::ANSWER) && self.evaluator.answer_has_effects()
     }
 
     /// The answer so far. Only looking at it changes nothing, whatever it does.
@@ -104,7 +104,7 @@ impl Session {
         }
         let before = self
             .evaluator
-            .answer_acts()
+            .answer_has_effects()
             .then(|| self.evaluator.snapshot());
         let answer = self.evaluator.answer();
         before

@@ -59,7 +59,7 @@ impl Journal {
 
     /// The state before an entry. While the entry runs, what undo states hold is not its memory.
     pub fn begin(evaluator: &mut Evaluator) -> Snapshot {
-        evaluator.discount_values();
+        evaluator.exempt_existing_values();
         evaluator.snapshot()
     }
 
@@ -110,7 +110,7 @@ impl Journal {
         let step = self.steps.pop_back()?;
         self.bytes -= step.bytes;
         evaluator.restore(step.before);
-        evaluator.discount_values();
+        evaluator.exempt_existing_values();
         self.code.drain(step.place..).next()
     }
 

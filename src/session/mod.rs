@@ -61,7 +61,7 @@ impl Session {
             .compile(UnitKind::WorldFile, &mut [], |resolver| {
                 resolver.built_in(name)
             })?;
-        Ok(self.evaluator.select_freely(world)?)
+        Ok(self.evaluator.select_unlimited(world)?)
     }
 
     fn resolve(&mut self, file: FileId, purpose: UnitKind) -> Result<Compiled, Diagnostics> {
@@ -103,7 +103,7 @@ impl Session {
             return self.load_world_file(unit).map(|()| Ending::AwaitsRoutes);
         }
         if !unit.traits.has_output {
-            self.evaluator.need_answers();
+            self.evaluator.track_answers();
         }
         self.evaluator.restart()?;
         self.evaluator.run(unit)?;

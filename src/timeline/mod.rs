@@ -54,7 +54,7 @@ impl Timeline {
     pub fn record(&mut self, probe: &mut Probe, is_visible: fn(Span, &Sources) -> bool) {
         // A script that begins by selecting a world never was in the one before.
         if probe.action == Action::Start
-            && matches!(&self.actions[..], [only] if only.action == Action::Open)
+            && matches!(&self.actions[..], [only] if only.action == Action::BeginScript)
         {
             *self = Timeline::default();
         }

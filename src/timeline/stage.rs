@@ -4,7 +4,7 @@ use super::cells::CellHistory;
 use super::history::History;
 use super::spread::Spread;
 use super::walkers::{Facts, WalkerHistory};
-use crate::eval::{Action, Probe, Selected};
+use crate::eval::{Action, Probe, SelectionId};
 use crate::walker::{Scene, SearchView};
 use crate::world::CellId;
 
@@ -21,7 +21,7 @@ struct Shading {
 pub(crate) struct Stage {
     /// Its first moment.
     pub first: usize,
-    pub selected: Selected,
+    pub selected: SelectionId,
     name: String,
     cells: CellHistory,
     /// By the slot of the walker.
@@ -38,7 +38,7 @@ impl Stage {
         let Scene { name, map, .. } = probe.scene();
         Stage {
             first,
-            selected: probe.selected(),
+            selected: probe.selection_id(),
             name: name.to_owned(),
             cells: CellHistory::new(map.clone()),
             walkers: Vec::new(),

@@ -120,7 +120,7 @@ impl Variables {
 
 /// What is cut short says how long it is.
 pub(crate) fn written(probe: &mut Probe, value: &Value) -> String {
-    let text = probe.excerpt(value, MOST_BYTES);
+    let text = probe.format_value(value, MOST_BYTES);
     match value.len() {
         Some(length) if text.len() > MOST_BYTES => format!("{text} ({length} in all)"),
         _ => text,

@@ -4,8 +4,9 @@ use super::{List, OpContext, Table, TypeSet, Value, problem};
 use crate::report::diagnostic::{Fallible, Problem, closest, plural};
 use std::ops::Bound;
 
-pub(crate) fn length(site: &mut OpContext, of: &Value) -> Fallible<u64> {
-    of.len().ok_or_else(|| site.mismatch(of, TypeSet::SEQUENCE))
+pub(crate) fn length(context: &mut OpContext, of: &Value) -> Fallible<u64> {
+    of.len()
+        .ok_or_else(|| context.mismatch(of, TypeSet::SEQUENCE))
 }
 
 /// The item at `index` of a string or a list. The index must be in range.
@@ -30,18 +31,18 @@ pub(super) fn sub_sequence(of: &Value, from: u64, to: u64) -> Value {
 
 /// Checks that `index` is an integer within the bounds of a string or a list.
 #[inline(always)]
-fn checked_index(site: &mut OpContext, of: &Value, index: &Value) -> Fallible<u64> {
-    let length = length(site, of)?;
+fn checked_index(context: &mut OpContext, of: &Value, index: &Value) -> Fallible<u64> {
+    let length = length(context, of)?;
     match *index {
         Value::Int(index @ 0..) if (index as u64) < length => Ok(index as u64),
-        _ => Err(bad_index(site, of, index, length)),
+        _ => Err(bad_index(context, of, index, length)),
     }
 }
 
 #[cold]
-fn bad_index(site: &mut OpContext, of: &Value, index: &Value, length: u64) -> Problem {
+fn bad_index(context: &mut OpContext, of: &Value, index: &Value, length: u64) -> Problem {
     let &Value::Int(index) = index else {
-        return site.mismatch(index, TypeSet::INT);
+        return context.mismatch(index, TypeSet::INT);
     };
     let help = match (index, length) {
         (_, 0) => "it is empty, so check its `len` first".to_owned(),
@@ -50,17 +51,23 @@ fn bad_index(site: &mut OpContext, of: &Value, index: &Value, length: u64) -> Pr
         }
         _ => format!("the indexes run from 0 to {}", length - 1),
     };
-    out_of_range(site, of, &index.to_string(), length, &help)
+    out_of_range(context, of, &index.to_string(), length, &help)
 }
 
 #[cold]
-fn out_of_range(site: &mut OpContext, of: &Value, index: &str, length: u64, help: &str) -> Problem {
-    let problem = problem::out_of_range(site.at, index, site.preview(of), length, help);
-    site.label_input_origin(problem, of, "it ends with this")
+fn out_of_range(
+    context: &mut OpContext,
+    of: &Value,
+    index: &str,
+    length: u64,
+    help: &str,
+) -> Problem {
+    let problem = problem::out_of_range(context.at, index, context.preview(of), length, help);
+    context.label_input_origin(problem, of, "it ends with this")
 }
 
 #[cold]
-fn missing_key(site: &mut OpContext, table: &Table, key: &Value) -> Problem {
+fn missing_key(context: &mut OpContext, table: &Table, key: &Value) -> Problem {
     let texts = table.entries().take(10_000).filter_map(|(key, _)| {
         if let Value::Str(text) = key {
             Some(text.as_str())
@@ -70,50 +77,50 @@ fn missing_key(site: &mut OpContext, table: &Table, key: &Value) -> Problem {
     });
     let suggestion = closest(key.to_str().as_str(), texts);
     let problem = problem::missing_key(
-        site.at,
-        site.preview(key),
-        site.preview(&Value::Table(table.clone())),
+        context.at,
+        context.preview(key),
+        context.preview(&Value::Table(table.clone())),
     )
     .suggest(key.origin(), suggestion);
-    blame_input(site, problem, key, "the key comes from here")
+    blame_input(context, problem, key, "the key comes from here")
 }
 
 /// Points the error at `value` if it was read from the input. Otherwise adds a label if a part of
 /// it was.
-fn blame_input(site: &OpContext, problem: Problem, value: &Value, label: &str) -> Problem {
+fn blame_input(context: &OpContext, problem: Problem, value: &Value, label: &str) -> Problem {
     match value.origin() {
-        Some(span) if site.env.is_input(span) => problem.caused_by(Some(span)),
-        _ => site.label_input_origin(problem, value, label),
+        Some(span) if context.env.is_input(span) => problem.caused_by(Some(span)),
+        _ => context.label_input_origin(problem, value, label),
     }
 }
 
 #[inline(always)]
-pub(crate) fn index(site: &mut OpContext, of: &Value, index: &Value) -> Fallible<Value> {
+pub(crate) fn index(context: &mut OpContext, of: &Value, index: &Value) -> Fallible<Value> {
     match of {
-        Value::Table(table) => Ok(entry(site, table, index)?.clone()),
-        _ => item_at(site, of, index),
+        Value::Table(table) => Ok(entry(context, table, index)?.clone()),
+        _ => item_at(context, of, index),
     }
 }
 
 /// Like [`index`], for an item that is known to be a scalar.
 #[inline(always)]
-pub(crate) fn index_scalar(site: &mut OpContext, of: &Value, index: &Value) -> Fallible<i64> {
+pub(crate) fn index_scalar(context: &mut OpContext, of: &Value, index: &Value) -> Fallible<i64> {
     match of {
-        Value::Table(table) => Ok(entry(site, table, index)?.int()),
-        _ => item_at(site, of, index).map(Value::into_int),
+        Value::Table(table) => Ok(entry(context, table, index)?.int()),
+        _ => item_at(context, of, index).map(Value::into_int),
     }
 }
 
 #[inline(always)]
-fn item_at(site: &mut OpContext, of: &Value, index: &Value) -> Fallible<Value> {
-    Ok(item(of, checked_index(site, of, index)?))
+fn item_at(context: &mut OpContext, of: &Value, index: &Value) -> Fallible<Value> {
+    Ok(item(of, checked_index(context, of, index)?))
 }
 
 #[inline(always)]
-fn entry<'t>(site: &mut OpContext, table: &'t Table, key: &Value) -> Fallible<&'t Value> {
-    match table.get(key, site)?.or(table.default()) {
+fn entry<'t>(context: &mut OpContext, table: &'t Table, key: &Value) -> Fallible<&'t Value> {
+    match table.get(key, context)?.or(table.default()) {
         Some(value) => Ok(value),
-        None => Err(missing_key(site, table, key)),
+        None => Err(missing_key(context, table, key)),
     }
 }
 
@@ -121,31 +128,31 @@ fn entry<'t>(site: &mut OpContext, table: &'t Table, key: &Value) -> Fallible<&'
 /// default or the item is about to be replaced.
 #[inline(always)]
 pub(crate) fn index_mut<'v>(
-    site: &mut OpContext,
+    context: &mut OpContext,
     of: &'v mut Value,
     index: &Value,
     is_replaced: bool,
 ) -> Fallible<&'v mut Value> {
     let nth = if let Value::List(_) = of {
-        checked_index(site, of, index)?
+        checked_index(context, of, index)?
     } else {
         0
     };
     match of {
         Value::Table(table) => {
-            let lookup = table.look_up(index, site)?;
+            let lookup = table.look_up(index, context)?;
             if lookup.index.is_none() && !is_replaced && table.default().is_none() {
-                return Err(missing_key(site, table, index));
+                return Err(missing_key(context, table, index));
             }
-            Ok(table.entry_at(lookup, index, site)?.1)
+            Ok(table.entry_at(lookup, index, context)?.1)
         }
         Value::List(list) => {
-            list.make_unique(0, site)?;
+            list.make_unique(0, context)?;
             list.get_mut(nth)
-                .ok_or_else(|| problem::immutable_string(site.at))
+                .ok_or_else(|| problem::immutable_string(context.at))
         }
-        Value::Str(_) => Err(problem::immutable_string(site.at)),
-        other => Err(site.mismatch(other, TypeSet::LIST)),
+        Value::Str(_) => Err(problem::immutable_string(context.at)),
+        other => Err(context.mismatch(other, TypeSet::LIST)),
     }
 }
 
@@ -166,22 +173,22 @@ fn format_range(from: i64, to: Bound<i64>) -> String {
     }
 }
 
-pub(crate) fn range(site: &OpContext, first: i64, to: Bound<i64>) -> Fallible<List> {
+pub(crate) fn range(context: &OpContext, first: i64, to: Bound<i64>) -> Fallible<List> {
     let Some(len) = range_length(first, to) else {
         let length = format_args!("the length of {}", format_range(first, to));
-        return Err(problem::overflow(site.at, length));
+        return Err(problem::overflow(context.at, length));
     };
     Ok(List::Range { first, len })
 }
 
 #[inline(always)]
 pub(crate) fn slice(
-    site: &mut OpContext,
+    context: &mut OpContext,
     of: &Value,
     from: i64,
     to: Bound<i64>,
 ) -> Fallible<Value> {
-    let length = length(site, of)?;
+    let length = length(context, of)?;
     let end = match to {
         Bound::Excluded(to) => u64::try_from(to),
         Bound::Included(to) => u64::try_from(i128::from(to) + 1),
@@ -192,17 +199,23 @@ pub(crate) fn slice(
         && end <= length
     {
         return Ok(match of {
-            Value::Table(table) => Value::List(table.cached_keys(site)?.slice(start..end)),
+            Value::Table(table) => Value::List(table.cached_keys(context)?.slice(start..end)),
             _ => sub_sequence(of, start, end),
         });
     }
-    Err(bad_slice(site, of, from, to, length))
+    Err(bad_slice(context, of, from, to, length))
 }
 
 #[cold]
-fn bad_slice(site: &mut OpContext, of: &Value, from: i64, to: Bound<i64>, length: u64) -> Problem {
+fn bad_slice(
+    context: &mut OpContext,
+    of: &Value,
+    from: i64,
+    to: Bound<i64>,
+    length: u64,
+) -> Problem {
     let keys = match of {
-        Value::Table(table) => table.cached_keys(site).ok().map(Value::List),
+        Value::Table(table) => table.cached_keys(context).ok().map(Value::List),
         _ => None,
     };
     let of = keys.as_ref().unwrap_or(of);
@@ -210,24 +223,24 @@ fn bad_slice(site: &mut OpContext, of: &Value, from: i64, to: Bound<i64>, length
         Bound::Included(_) => format!("a slice `a..=b` needs 0 <= a <= b + 1 <= {length}"),
         _ => format!("a slice `a..b` needs 0 <= a <= b <= {length}"),
     };
-    out_of_range(site, of, &format_range(from, to), length, &help)
+    out_of_range(context, of, &format_range(from, to), length, &help)
 }
 
 /// Checks that a value to be destructured has exactly `parts` items.
-pub(crate) fn check_length(site: &mut OpContext, sequence: &Value, parts: usize) -> Fallible {
-    match length(site, sequence)? {
+pub(crate) fn check_length(context: &mut OpContext, sequence: &Value, parts: usize) -> Fallible {
+    match length(context, sequence)? {
         length if length == parts as u64 => Ok(()),
-        length => Err(wrong_length(site, sequence, parts, length)),
+        length => Err(wrong_length(context, sequence, parts, length)),
     }
 }
 
 #[cold]
-fn wrong_length(site: &mut OpContext, sequence: &Value, parts: usize, length: u64) -> Problem {
+fn wrong_length(context: &mut OpContext, sequence: &Value, parts: usize, length: u64) -> Problem {
     let problem = problem::wrong_length(
-        site.at,
+        context.at,
         plural(parts, "item"),
         length,
-        site.preview(sequence),
+        context.preview(sequence),
     );
-    blame_input(site, problem, sequence, "it comes from here")
+    blame_input(context, problem, sequence, "it comes from here")
 }

@@ -17,15 +17,15 @@ fn is_digit(c: char) -> bool {
     from_full_width(c).is_ascii_digit()
 }
 
-fn base(site: &OpContext, base: Option<&Value>) -> Fallible<u32> {
+fn base(context: &OpContext, base: Option<&Value>) -> Fallible<u32> {
     match base.map_or(10, Value::int) {
         base @ 2..=36 => Ok(base as u32),
-        base => Err(problem::invalid_base(site.at, base)),
+        base => Err(problem::invalid_base(context.at, base)),
     }
 }
 
 /// Parses `piece`, which must be a slice of `text`.
-fn parse_integer(site: &OpContext, text: &Str, piece: &str, base: u32) -> Fallible<Value> {
+fn parse_integer(context: &OpContext, text: &Str, piece: &str, base: u32) -> Fallible<Value> {
     let plain = || {
         piece
             .chars()
@@ -42,15 +42,17 @@ fn parse_integer(site: &OpContext, text: &Str, piece: &str, base: u32) -> Fallib
     parsed.map(Value::Int).map_err(|error| {
         let shown = quote(&shorten(piece, 60));
         let problem = match error.kind() {
-            IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => problem::big_number(site.at),
-            _ if base == 10 => problem::not_an_integer(site.at, shown),
-            _ => problem::not_an_integer_in_base(site.at, shown, base),
+            IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => {
+                problem::big_number(context.at)
+            }
+            _ if base == 10 => problem::not_an_integer(context.at, shown),
+            _ => problem::not_an_integer_in_base(context.at, shown, base),
         };
         problem.caused_by(text.substring(piece).span())
     })
 }
 
-pub(crate) fn int(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
+pub(crate) fn int(context: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
     if let [number @ Value::Int(_)] = arguments {
         return Ok(number.clone());
     }
@@ -60,22 +62,22 @@ pub(crate) fn int(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> 
     {
         return Ok(Value::Int(number));
     }
-    let text = site.label(&arguments[0])?;
-    site.charge_scan(text.bytes().len())?;
+    let text = context.label(&arguments[0])?;
+    context.charge_scan(text.bytes().len())?;
     parse_integer(
-        site,
+        context,
         &text,
         text.as_str().trim(),
-        base(site, arguments.get(1))?,
+        base(context, arguments.get(1))?,
     )
 }
 
-pub(crate) fn digits(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
+pub(crate) fn digits(context: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
     let number = arguments[0].int();
-    let base = base(site, arguments.get(1))?;
+    let base = base(context, arguments.get(1))?;
     let width = arguments.get(2).map_or(0, Value::int);
-    let width = to_usize(width).ok_or_else(|| problem::negative_width(site.at, width))?;
-    site.reserve(width)?;
+    let width = to_usize(width).ok_or_else(|| problem::negative_width(context.at, width))?;
+    context.reserve(width)?;
     let rests = std::iter::successors(Some(number.unsigned_abs()), |rest| {
         Some(rest / u64::from(base)).filter(|&rest| rest > 0)
     });
@@ -106,17 +108,17 @@ fn numerals(text: &str) -> impl Iterator<Item = Range<usize>> + Clone {
     })
 }
 
-pub(crate) fn numbers(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
+pub(crate) fn numbers(context: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
     let text = arguments[0].to_str();
     let pieces = numerals(text.as_str());
-    site.charge_scan(text.bytes().len() * 4)?;
-    check_digits(site, &text)?;
-    check_punctuation(site, &text)?;
+    context.charge_scan(text.bytes().len() * 4)?;
+    check_digits(context, &text)?;
+    check_punctuation(context, &text)?;
     let count = pieces.clone().count();
-    site.reserve(count * size_of::<Value>())?;
+    context.reserve(count * size_of::<Value>())?;
     let mut values = Vec::with_capacity(count);
     for bytes in pieces {
-        values.push(parse_integer(site, &text, &text.as_str()[bytes], 10)?);
+        values.push(parse_integer(context, &text, &text.as_str()[bytes], 10)?);
     }
     Ok(Value::List(List::from(values).with_origin(text.span())))
 }
@@ -130,22 +132,24 @@ fn is_foreign_digit(c: char) -> bool {
 }
 
 /// Rejects digits that `numbers` would silently skip.
-fn check_digits(site: &OpContext, text: &Str) -> Fallible {
+fn check_digits(context: &OpContext, text: &Str) -> Fallible {
     let all = text.as_str();
     if !all.is_ascii()
         && let Some(piece) = all
             .split(|c| !is_foreign_digit(c))
             .find(|it| !it.is_empty())
     {
-        return Err(problem::foreign_digits(site.at, piece).caused_by(text.substring(piece).span()));
+        return Err(
+            problem::foreign_digits(context.at, piece).caused_by(text.substring(piece).span())
+        );
     }
     Ok(())
 }
 
 /// Rejects the first number whose punctuation suggests a different value from the one that
 /// `numbers` would return.
-fn check_punctuation(site: &OpContext, text: &Str) -> Fallible {
-    let (all, at) = (text.as_str(), site.at);
+fn check_punctuation(context: &OpContext, text: &Str) -> Fallible {
+    let (all, at) = (text.as_str(), context.at);
     let mut previous: Option<Range<usize>> = None;
     for bytes in numerals(all) {
         let (before, numeral) = (&all[..bytes.start], &all[bytes.clone()]);

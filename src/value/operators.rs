@@ -43,7 +43,7 @@ pub(crate) fn modulo(a: i64, b: i64) -> Option<i64> {
 }
 
 fn calculate(
-    site: &mut OpContext,
+    context: &mut OpContext,
     a: &mut Value,
     symbol: char,
     b: &Value,
@@ -52,26 +52,26 @@ fn calculate(
     match (&mut *a, b) {
         (Value::Int(a), &Value::Int(b)) => {
             *a = operation(*a, b).ok_or_else(|| match format!("{a} {symbol} {b}") {
-                expression if b == 0 => problem::divide_by_zero(site.at, expression),
-                expression => problem::overflow(site.at, expression),
+                expression if b == 0 => problem::divide_by_zero(context.at, expression),
+                expression => problem::overflow(context.at, expression),
             })?;
             Ok(())
         }
-        (Value::Int(_), other) => Err(site.mismatch(other, TypeSet::INT)),
-        (other, _) => Err(site.mismatch(other, TypeSet::INT)),
+        (Value::Int(_), other) => Err(context.mismatch(other, TypeSet::INT)),
+        (other, _) => Err(context.mismatch(other, TypeSet::INT)),
     }
 }
 
-pub(crate) fn add(site: &mut OpContext, a: &mut Value, b: Value) -> Fallible {
+pub(crate) fn add(context: &mut OpContext, a: &mut Value, b: Value) -> Fallible {
     match (&mut *a, b) {
-        (Value::Int(_), b @ Value::Int(_)) => calculate(site, a, '+', &b, i64::checked_add),
-        (Value::Str(text), Value::Str(more)) => text.join(more, site),
-        (Value::List(list), Value::List(more)) => list.join(more, site),
-        (Value::List(list), Value::Table(table)) => list.join(table.cached_keys(site)?, site),
+        (Value::Int(_), b @ Value::Int(_)) => calculate(context, a, '+', &b, i64::checked_add),
+        (Value::Str(text), Value::Str(more)) => text.join(more, context),
+        (Value::List(list), Value::List(more)) => list.join(more, context),
+        (Value::List(list), Value::Table(table)) => list.join(table.cached_keys(context)?, context),
         (_, b) => Err(problem::cannot_join(
-            site.at,
-            &site.describe(a),
-            &site.describe(&b),
+            context.at,
+            &context.describe(a),
+            &context.describe(&b),
             a.value_type() | b.value_type(),
         )),
     }
@@ -79,49 +79,49 @@ pub(crate) fn add(site: &mut OpContext, a: &mut Value, b: Value) -> Fallible {
 
 /// Evaluates `a + [item]` without building the one-item list.
 #[inline(always)]
-pub(crate) fn append(site: &mut OpContext, a: &mut Value, item: Value) -> Fallible {
+pub(crate) fn append(context: &mut OpContext, a: &mut Value, item: Value) -> Fallible {
     match a {
-        Value::List(list) => list.push(item, site),
-        _ => add(site, a, Value::list([item])),
+        Value::List(list) => list.push(item, context),
+        _ => add(context, a, Value::list([item])),
     }
 }
 
-pub(crate) fn subtract(site: &mut OpContext, a: &mut Value, b: Value) -> Fallible {
+pub(crate) fn subtract(context: &mut OpContext, a: &mut Value, b: Value) -> Fallible {
     match (&mut *a, &b) {
         (Value::Table(table), Value::List(_) | Value::Table(_)) => {
-            let keys = site.items(&b)?;
-            site.charge(keys.len())?;
-            keys.iter().try_for_each(|key| table.remove(&key, site))
+            let keys = context.items(&b)?;
+            context.charge(keys.len())?;
+            keys.iter().try_for_each(|key| table.remove(&key, context))
         }
         (Value::List(list), Value::List(_) | Value::Table(_)) => {
-            site.reserve(list.bytes())?;
-            site.charge(list.len() / 8)?;
+            context.reserve(list.bytes())?;
+            context.charge(list.len() / 8)?;
             let unwanted = match &b {
                 Value::List(items @ List::Slice { len: 4.., .. })
-                | Value::List(items @ List::Cells { .. }) => &Value::Table(set_of(site, items)?),
+                | Value::List(items @ List::Cells { .. }) => &Value::Table(set_of(context, items)?),
                 few => few,
             };
             let mut kept = Vec::new();
             for item in list.iter() {
-                if !contains(site, unwanted, &item)? {
+                if !contains(context, unwanted, &item)? {
                     kept.push(item);
                 }
             }
             *list = kept.into();
             Ok(())
         }
-        (Value::List(_) | Value::Table(_), other) => Err(site.mismatch(other, TypeSet::LIST)),
-        _ => calculate(site, a, '-', &b, i64::checked_sub),
+        (Value::List(_) | Value::Table(_), other) => Err(context.mismatch(other, TypeSet::LIST)),
+        _ => calculate(context, a, '-', &b, i64::checked_sub),
     }
 }
 
 /// A table with `items` as its keys.
-pub(super) fn set_of(site: &mut OpContext, items: &List) -> Fallible<Table> {
-    site.reserve(items.bytes())?;
+pub(super) fn set_of(context: &mut OpContext, items: &List) -> Fallible<Table> {
+    context.reserve(items.bytes())?;
     let mut set = Table::new(None);
     for item in items.iter() {
-        site.charge(1)?;
-        set.entry(&item, site)?;
+        context.charge(1)?;
+        set.entry(&item, context)?;
     }
     Ok(set)
 }
@@ -132,21 +132,21 @@ pub(crate) fn to_usize(number: impl TryInto<u64>) -> Option<usize> {
     Some(number.try_into().ok()?.try_into().unwrap_or(usize::MAX))
 }
 
-pub(crate) fn multiply(site: &mut OpContext, a: &mut Value, b: Value) -> Fallible {
+pub(crate) fn multiply(context: &mut OpContext, a: &mut Value, b: Value) -> Fallible {
     if !matches!(a, Value::Str(_) | Value::List(_)) {
-        return calculate(site, a, '*', &b, i64::checked_mul);
+        return calculate(context, a, '*', &b, i64::checked_mul);
     }
     let Value::Int(times) = b else {
-        return Err(site.mismatch(&b, TypeSet::INT));
+        return Err(context.mismatch(&b, TypeSet::INT));
     };
-    let times = to_usize(times).ok_or_else(|| problem::negative_repeat(site.at, times))?;
+    let times = to_usize(times).ok_or_else(|| problem::negative_repeat(context.at, times))?;
     match a {
         Value::Str(text) => {
-            site.reserve(text.bytes().len().saturating_mul(times))?;
+            context.reserve(text.bytes().len().saturating_mul(times))?;
             *text = Str::new(text.as_str().repeat(times));
         }
         Value::List(list) => {
-            site.reserve(list.bytes().saturating_mul(times))?;
+            context.reserve(list.bytes().saturating_mul(times))?;
             let length = list.len() * times as u64;
             let items = list.iter().cycle().take(length as usize);
             *list = List::build(length as usize, |values| values.extend(items));
@@ -156,22 +156,26 @@ pub(crate) fn multiply(site: &mut OpContext, a: &mut Value, b: Value) -> Fallibl
     Ok(())
 }
 
-pub(crate) fn divide(site: &mut OpContext, a: &mut Value, b: Value) -> Fallible {
-    calculate(site, a, '/', &b, quotient)
+pub(crate) fn divide(context: &mut OpContext, a: &mut Value, b: Value) -> Fallible {
+    calculate(context, a, '/', &b, quotient)
 }
 
-pub(crate) fn remainder(site: &mut OpContext, a: &mut Value, b: Value) -> Fallible {
-    calculate(site, a, '%', &b, modulo)
+pub(crate) fn remainder(context: &mut OpContext, a: &mut Value, b: Value) -> Fallible {
+    calculate(context, a, '%', &b, modulo)
 }
 
-pub(crate) fn negate(site: &OpContext, number: i64) -> Fallible<i64> {
+pub(crate) fn negate(context: &OpContext, number: i64) -> Fallible<i64> {
     number
         .checked_neg()
-        .ok_or_else(|| problem::overflow(site.at, format_args!("-({number})")))
+        .ok_or_else(|| problem::overflow(context.at, format_args!("-({number})")))
 }
 
 /// The index of the first occurrence of `item` in `list`.
-pub(super) fn position(site: &mut OpContext, list: &List, item: &Value) -> Fallible<Option<u64>> {
+pub(super) fn position(
+    context: &mut OpContext,
+    list: &List,
+    item: &Value,
+) -> Fallible<Option<u64>> {
     if let List::Range { first, len } = *list {
         let &Value::Int(number) = item else {
             return Ok(None);
@@ -183,13 +187,13 @@ pub(super) fn position(site: &mut OpContext, list: &List, item: &Value) -> Falli
         ..
     } = list
     {
-        return position_of_cell(site, list, item);
+        return position_of_cell(context, list, item);
     }
     for index in 0..list.len() {
         if index % 8 == 7 {
-            site.charge(1)?;
+            context.charge(1)?;
         }
-        if site.equal(&list.borrow_at(index), item)? {
+        if context.equal(&list.borrow_at(index), item)? {
             return Ok(Some(index));
         }
     }
@@ -197,43 +201,43 @@ pub(super) fn position(site: &mut OpContext, list: &List, item: &Value) -> Falli
 }
 
 /// Like [`position`], for a compact list of cells, which has an index.
-fn position_of_cell(site: &mut OpContext, cells: &List, item: &Value) -> Fallible<Option<u64>> {
+fn position_of_cell(context: &mut OpContext, cells: &List, item: &Value) -> Fallible<Option<u64>> {
     // Do one ordinary comparison first, so that a stale cell or nowhere is reported as usual.
-    if site.equal(&cells.at(0), item)? {
+    if context.equal(&cells.at(0), item)? {
         return Ok(Some(0));
     }
     let Value::Cell(cell) = item else {
         return Ok(None);
     };
     let (place, looked_at) = cells.position_of_cell(*cell).unwrap_or_default();
-    site.charge(looked_at as u64 / 8)?;
+    context.charge(looked_at as u64 / 8)?;
     Ok(place)
 }
 
 /// The byte offset of the first occurrence of `part` in `text`. The empty string is never found.
 pub(super) fn substring_position(
-    site: &mut OpContext,
+    context: &mut OpContext,
     text: &Str,
     part: &Value,
 ) -> Fallible<Option<usize>> {
     let Value::Str(part) = part else {
-        return Err(site.mismatch(part, TypeSet::STRING));
+        return Err(context.mismatch(part, TypeSet::STRING));
     };
     let found = match *part.bytes() {
         [] => None,
         [byte] => text.bytes().iter().position(|&other| other == byte),
         _ => text.as_str().find(part.as_str()),
     };
-    site.charge_scan(found.unwrap_or(text.bytes().len()) + part.bytes().len())?;
+    context.charge_scan(found.unwrap_or(text.bytes().len()) + part.bytes().len())?;
     Ok(found)
 }
 
 #[inline(always)]
-pub(crate) fn contains(site: &mut OpContext, whole: &Value, item: &Value) -> Fallible<bool> {
+pub(crate) fn contains(context: &mut OpContext, whole: &Value, item: &Value) -> Fallible<bool> {
     match whole {
-        Value::Str(text) => Ok(substring_position(site, text, item)?.is_some()),
-        Value::List(list) => Ok(position(site, list, item)?.is_some()),
-        Value::Table(table) => Ok(table.get(item, site)?.is_some()),
-        other => Err(site.mismatch(other, TypeSet::SEQUENCE)),
+        Value::Str(text) => Ok(substring_position(context, text, item)?.is_some()),
+        Value::List(list) => Ok(position(context, list, item)?.is_some()),
+        Value::Table(table) => Ok(table.get(item, context)?.is_some()),
+        other => Err(context.mismatch(other, TypeSet::SEQUENCE)),
     }
 }

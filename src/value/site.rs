@@ -11,6 +11,8 @@ use std::cmp::Ordering;
 /// value would take years to reach the work limit.
 pub(super) const BYTES_PER_WORK_UNIT: usize = 1024;
 
+/// What operations on values need from the VM. The constant folder has a minimal implementation of
+/// its own.
 pub(crate) trait Environment {
     fn charge(&mut self, work: u64, at: Span) -> Fallible;
 
@@ -39,6 +41,7 @@ pub(crate) trait Environment {
     fn heading(&self, cell: CellId, side: Side) -> String;
 }
 
+/// An environment, together with the span of the operation that is running.
 pub(crate) struct OpContext<'c> {
     pub env: &'c mut dyn Environment,
     /// The current epoch. A cell from any other epoch is stale.

@@ -4,9 +4,9 @@ use super::{List, OpContext, Str, Tuple, Value};
 use crate::report::diagnostic::Fallible;
 use std::cmp::Ordering;
 
-pub(super) fn characters(site: &mut OpContext, text: &Str) -> Fallible<Str> {
-    site.reserve(text.bytes().len() * (1 + size_of::<char>()))?;
-    site.charge(text.len() as u64)?;
+pub(super) fn characters(context: &mut OpContext, text: &Str) -> Fallible<Str> {
+    context.reserve(text.bytes().len() * (1 + size_of::<char>()))?;
+    context.charge(text.len() as u64)?;
     if !text.as_str().is_ascii() {
         let mut characters: Vec<char> = text.as_str().chars().collect();
         characters.sort_unstable();
@@ -33,9 +33,9 @@ pub(super) fn characters(site: &mut OpContext, text: &Str) -> Fallible<Str> {
     Ok(Str::new(sorted))
 }
 
-pub(super) fn items(site: &mut OpContext, list: &List) -> Fallible<List> {
-    site.reserve(list.bytes().saturating_mul(2))?;
-    site.charge(list.len())?;
+pub(super) fn items(context: &mut OpContext, list: &List) -> Fallible<List> {
+    context.reserve(list.bytes().saturating_mul(2))?;
+    context.charge(list.len())?;
     if let Some(mut numbers) = keys(list, Value::as_int) {
         numbers.sort_unstable();
         return Ok(numbers.into_iter().map(Value::Int).collect());
@@ -48,7 +48,7 @@ pub(super) fn items(site: &mut OpContext, list: &List) -> Fallible<List> {
             .collect());
     }
     let mut items: Vec<Value> = list.iter().collect();
-    merge_sort(site, &mut items, &mut Vec::new())?;
+    merge_sort(context, &mut items, &mut Vec::new())?;
     Ok(items.into_iter().collect())
 }
 
@@ -71,17 +71,17 @@ fn tuple_sort_key(value: &Value) -> Option<(u128, Tuple)> {
 }
 
 /// A merge sort whose comparison can fail, which the standard library's sort does not allow.
-fn merge_sort(site: &mut OpContext, items: &mut [Value], scratch: &mut Vec<Value>) -> Fallible {
+fn merge_sort(context: &mut OpContext, items: &mut [Value], scratch: &mut Vec<Value>) -> Fallible {
     if items.len() < 2 {
         return Ok(());
     }
     let middle = items.len() / 2;
-    merge_sort(site, &mut items[..middle], scratch)?;
-    merge_sort(site, &mut items[middle..], scratch)?;
+    merge_sort(context, &mut items[..middle], scratch)?;
+    merge_sort(context, &mut items[middle..], scratch)?;
     scratch.extend(items[..middle].iter_mut().map(std::mem::take));
     let (mut place, mut later) = (0, middle);
     for item in scratch.drain(..) {
-        while later < items.len() && site.order(&item, &items[later])? == Ordering::Greater {
+        while later < items.len() && context.order(&item, &items[later])? == Ordering::Greater {
             items.swap(place, later);
             (place, later) = (place + 1, later + 1);
         }

@@ -219,16 +219,16 @@ impl Str {
 
     /// Appends `more`. If that is a slice of this same string, the slice is copied, so that this
     /// string can still grow in place.
-    pub fn join(&mut self, mut more: Str, site: &mut OpContext) -> Fallible {
+    pub fn join(&mut self, mut more: Str, context: &mut OpContext) -> Fallible {
         if Rc::ptr_eq(&self.buffer, &more.buffer) {
-            site.reserve(more.bytes().len())?;
+            context.reserve(more.bytes().len())?;
             more = Str::copy_of(more.as_str());
         }
-        self.push(more.as_str(), site)
+        self.push(more.as_str(), context)
     }
 
     /// Appends in place if the buffer is not shared, so that building a string takes linear time.
-    pub fn push(&mut self, more: &str, site: &mut OpContext) -> Fallible {
+    pub fn push(&mut self, more: &str, context: &mut OpContext) -> Fallible {
         let length = self.bytes().len() + more.len();
         // When a string is used as a queue, free the consumed front once it is larger than the
         // rest.
@@ -236,7 +236,7 @@ impl Str {
         let Some(buffer) = Rc::get_mut(&mut self.buffer)
             .filter(|buffer| is_mostly_used && buffer.origin.is_none())
         else {
-            site.reserve(length)?;
+            context.reserve(length)?;
             *self = Str::build(|both| {
                 both.reserve(length);
                 both.extend([self.as_str(), more]);
@@ -246,7 +246,7 @@ impl Str {
             }
             return Ok(());
         };
-        site.reserve_growth(more.len(), self.end as usize + more.len())?;
+        context.reserve_growth(more.len(), self.end as usize + more.len())?;
         if let Some((starts, claim)) = buffer.char_starts.get_mut() {
             starts.truncate(starts.partition_point(|&at| at < self.end));
             starts.extend(more.char_indices().map(|(at, _)| self.end + at as u32));

@@ -8,25 +8,25 @@ const SHORT: usize = 128;
 
 /// Builds a list from `pieces` of `text`. Each piece keeps its source position.
 fn list_of_pieces<'t>(
-    site: &mut OpContext,
+    context: &mut OpContext,
     text: &Str,
     pieces: impl Iterator<Item = &'t str> + Clone,
 ) -> Fallible<List> {
-    site.charge_scan(text.bytes().len() * 4)?;
+    context.charge_scan(text.bytes().len() * 4)?;
     // A short string has too few pieces to be worth checking the memory limit.
     let count = if text.bytes().len() < SHORT {
         0
     } else {
         pieces.clone().count()
     };
-    site.reserve(count * size_of::<Value>())?;
+    context.reserve(count * size_of::<Value>())?;
     let pieces = pieces.map(|piece| Value::Str(text.substring(piece)));
     Ok(List::build(count, |values| values.extend(pieces)).with_origin(text.span()))
 }
 
-pub(super) fn characters(site: &mut OpContext, text: &Str) -> Fallible<List> {
-    site.charge_scan(text.bytes().len() * 4)?;
-    site.reserve(text.len() * size_of::<Value>())?;
+pub(super) fn characters(context: &mut OpContext, text: &Str) -> Fallible<List> {
+    context.charge_scan(text.bytes().len() * 4)?;
+    context.reserve(text.len() * size_of::<Value>())?;
     let all = text.as_str();
     let characters = all
         .char_indices()
@@ -38,10 +38,10 @@ fn is_blank(line: &str) -> bool {
     line.trim_start().is_empty()
 }
 
-pub(crate) fn lines(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
+pub(crate) fn lines(context: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
     let text = arguments[0].to_str();
     list_of_pieces(
-        site,
+        context,
         &text,
         text.as_str().lines().filter(|line| !is_blank(line)),
     )
@@ -56,7 +56,7 @@ fn run_of_lines(text: &str, blank: bool) -> usize {
         .sum()
 }
 
-pub(crate) fn paragraphs(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
+pub(crate) fn paragraphs(context: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
     let text = arguments[0].to_str();
     let mut rest = text.as_str();
     let pieces = std::iter::from_fn(move || {
@@ -65,57 +65,59 @@ pub(crate) fn paragraphs(site: &mut OpContext, arguments: &[Value]) -> Fallible<
         rest = after;
         (!paragraph.is_empty()).then(|| paragraph.trim_end_matches('\n'))
     });
-    list_of_pieces(site, &text, pieces).map(Value::List)
+    list_of_pieces(context, &text, pieces).map(Value::List)
 }
 
-pub(crate) fn words(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
+pub(crate) fn words(context: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
     let text = arguments[0].to_str();
-    list_of_pieces(site, &text, text.as_str().split_whitespace()).map(Value::List)
+    list_of_pieces(context, &text, text.as_str().split_whitespace()).map(Value::List)
 }
 
-pub(crate) fn chars(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
-    site.items(&arguments[0]).map(Value::List)
+pub(crate) fn chars(context: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
+    context.items(&arguments[0]).map(Value::List)
 }
 
-pub(crate) fn split(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
+pub(crate) fn split(context: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
     let [text, separator] = [0, 1].map(|index| arguments[index].to_str());
-    site.charge_scan(separator.bytes().len())?;
+    context.charge_scan(separator.bytes().len())?;
     let mut separator_chars = separator.as_str().chars();
     let pieces = match (separator_chars.next(), separator_chars.next()) {
-        (None, _) => characters(site, &text),
+        (None, _) => characters(context, &text),
         // Searching for one character is faster, because it needs no setup.
-        (Some(sign), None) => list_of_pieces(site, &text, text.as_str().split([sign])),
-        _ => list_of_pieces(site, &text, text.as_str().split(separator.as_str())),
+        (Some(sign), None) => list_of_pieces(context, &text, text.as_str().split([sign])),
+        _ => list_of_pieces(context, &text, text.as_str().split(separator.as_str())),
     };
     pieces.map(Value::List)
 }
 
-pub(crate) fn join(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
-    let items = site.items(&arguments[0])?;
+pub(crate) fn join(context: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
+    let items = context.items(&arguments[0])?;
     let mut text = String::new();
     for index in 0..items.len() {
         if let (1.., Some(separator)) = (index, arguments.get(1)) {
-            site.write(separator, &mut text)?;
+            context.write(separator, &mut text)?;
         }
-        site.write(&items.borrow_at(index), &mut text)?;
+        context.write(&items.borrow_at(index), &mut text)?;
         if index % 64 == 63 {
-            site.charge(16)?;
+            context.charge(16)?;
             if text.len() >= BYTES_PER_WORK_UNIT {
-                site.env.check_memory(text.len(), text.len(), site.at)?;
+                context
+                    .env
+                    .check_memory(text.len(), text.len(), context.at)?;
             }
         }
     }
     Ok(Value::string(text))
 }
 
-pub(crate) fn replace(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
+pub(crate) fn replace(context: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
     let [text, old, new] = [0, 1, 2].map(|index| arguments[index].to_str());
     if old.bytes().is_empty() {
-        return Err(problem::nothing_to_replace(site.at));
+        return Err(problem::nothing_to_replace(context.at));
     }
-    site.charge_scan(old.bytes().len())?;
+    context.charge_scan(old.bytes().len())?;
     let match_count = text.as_str().matches(old.as_str()).count();
-    site.reserve(
+    context.reserve(
         text.bytes()
             .len()
             .saturating_add(match_count.saturating_mul(new.bytes().len())),
@@ -131,13 +133,13 @@ pub(crate) fn replace(site: &mut OpContext, arguments: &[Value]) -> Fallible<Val
 }
 
 fn change_case(
-    site: &mut OpContext,
+    context: &mut OpContext,
     text: &Value,
     recase: fn(&str) -> String,
     change_ascii: fn(&u8) -> u8,
 ) -> Fallible<Value> {
     let text = text.to_str();
-    site.reserve(text.bytes().len())?;
+    context.reserve(text.bytes().len())?;
     if let [letter] = *text.bytes()
         && text.span().is_none()
     {
@@ -152,18 +154,18 @@ fn change_case(
     }))
 }
 
-pub(crate) fn lower(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
+pub(crate) fn lower(context: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
     change_case(
-        site,
+        context,
         &arguments[0],
         str::to_lowercase,
         u8::to_ascii_lowercase,
     )
 }
 
-pub(crate) fn upper(site: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
+pub(crate) fn upper(context: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
     change_case(
-        site,
+        context,
         &arguments[0],
         str::to_uppercase,
         u8::to_ascii_uppercase,

@@ -79,9 +79,9 @@ impl Entries {
         place
     }
 
-    fn add_key(&mut self, key: &Value, hash: u64, site: &mut OpContext) -> Fallible<usize> {
+    fn add_key(&mut self, key: &Value, hash: u64, context: &mut OpContext) -> Fallible<usize> {
         if let Some(mut keys) = self.cached_keys.take().filter(List::is_unique) {
-            keys.push(key.clone(), site)?;
+            keys.push(key.clone(), context)?;
             self.cached_keys = keys.into();
         }
         Ok(self.add(KeyValue {
@@ -169,11 +169,11 @@ impl Table {
             .map(|entry| (&entry.key, &entry.value))
     }
 
-    pub(super) fn cached_keys(&self, site: &mut OpContext) -> Fallible<List> {
+    pub(super) fn cached_keys(&self, context: &mut OpContext) -> Fallible<List> {
         if let Some(keys) = self.0.cached_keys.get() {
             return Ok(keys.clone());
         }
-        site.reserve(self.len() * size_of::<Value>())?;
+        context.reserve(self.len() * size_of::<Value>())?;
         let keys = self.entries().map(|(key, _)| key.clone());
         let keys = List::build(self.len(), |values| values.extend(keys));
         if self.len() >= MIN_CACHED_KEYS {
@@ -198,11 +198,11 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(super) fn look_up(&self, key: &Value, site: &mut OpContext) -> Fallible<Lookup> {
-        let hash = site.hash(key, 0)?;
+    pub(super) fn look_up(&self, key: &Value, context: &mut OpContext) -> Fallible<Lookup> {
+        let hash = context.hash(key, 0)?;
         for &place in self.0.indexes.iter_hash(hash) {
             let entry = &self.0.entries[place as usize];
-            if entry.hash == hash && site.equal(&entry.key, key)? {
+            if entry.hash == hash && context.equal(&entry.key, key)? {
                 let index = Some(place);
                 return Ok(Lookup { hash, index });
             }
@@ -212,23 +212,23 @@ impl Table {
 
     /// The value stored under `key`, ignoring the default.
     #[inline(always)]
-    pub fn get(&self, key: &Value, site: &mut OpContext) -> Fallible<Option<&Value>> {
-        let place = self.look_up(key, site)?.index;
+    pub fn get(&self, key: &Value, context: &mut OpContext) -> Fallible<Option<&Value>> {
+        let place = self.look_up(key, context)?.index;
         Ok(place.map(|place| &self.0.entries[place as usize].value))
     }
 
     #[inline(always)]
-    fn make_unique(&mut self, site: &mut OpContext) -> Fallible<&mut Entries> {
+    fn make_unique(&mut self, context: &mut OpContext) -> Fallible<&mut Entries> {
         if Rc::strong_count(&self.0) > 1 {
-            site.reserve(self.0.bytes())?;
+            context.reserve(self.0.bytes())?;
         }
         Ok(Rc::make_mut(&mut self.0))
     }
 
     /// Finds or inserts `key`, and returns its index and value. A new key starts with the default,
     /// or `Unset`.
-    pub fn entry(&mut self, key: &Value, site: &mut OpContext) -> Fallible<(usize, &mut Value)> {
-        self.entry_at(self.look_up(key, site)?, key, site)
+    pub fn entry(&mut self, key: &Value, context: &mut OpContext) -> Fallible<(usize, &mut Value)> {
+        self.entry_at(self.look_up(key, context)?, key, context)
     }
 
     /// Like [`Table::entry`], for a key that has already been looked up.
@@ -237,25 +237,25 @@ impl Table {
         &mut self,
         lookup: Lookup,
         key: &Value,
-        site: &mut OpContext,
+        context: &mut OpContext,
     ) -> Fallible<(usize, &mut Value)> {
-        let table = self.make_unique(site)?;
+        let table = self.make_unique(context)?;
         let place = match lookup.index {
             Some(place) => place as usize,
-            None => table.add_key(key, lookup.hash, site)?,
+            None => table.add_key(key, lookup.hash, context)?,
         };
         Ok((place, &mut table.entries[place].value))
     }
 
-    pub fn remove(&mut self, key: &Value, site: &mut OpContext) -> Fallible {
+    pub fn remove(&mut self, key: &Value, context: &mut OpContext) -> Fallible {
         let Lookup {
             hash,
             index: Some(place),
-        } = self.look_up(key, site)?
+        } = self.look_up(key, context)?
         else {
             return Ok(());
         };
-        let table = self.make_unique(site)?;
+        let table = self.make_unique(context)?;
         if let Ok(entry) = table.indexes.find_entry(hash, |&other| other == place) {
             entry.remove();
         }

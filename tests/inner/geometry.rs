@@ -32,7 +32,7 @@ fn each_seam_can_be_crossed_back() {
             Run::new(Options::default(), ""),
         );
         assert!(run.script(&script).is_ok(), "{script}");
-        let scene = run.session.evaluator.own_scene();
+        let scene = run.session.evaluator.current_walk_scene();
         let mut terrain = scene.map.topology_mut();
         let mut cells = terrain.cells();
         cells.push(scene.walk.pose.cell);

@@ -109,7 +109,7 @@ fn survive(script: &str, dice: &mut Dice) {
             run.session
                 .evaluator
                 .answer_route("3R2", "", 1)
-                .map(|_| run.session.evaluator.own_scene().walk.steps())
+                .map(|_| run.session.evaluator.current_walk_scene().walk.steps())
                 .ok(),
             Some(5),
             "{script}"

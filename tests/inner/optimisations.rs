@@ -6,7 +6,7 @@ use super::support::scripts;
 use super::support::tally::{REPORT, Tally, world};
 use super::support::worlds;
 use crate::check::UnitKind;
-use crate::eval::{LineTable, Options};
+use crate::eval::{Options, RouteTable};
 use crate::route::{CommandSet, Key, Numbers, StandardCommands};
 use std::cell::Cell;
 
@@ -205,7 +205,7 @@ fn the_table_of_lines_answers_as_the_evaluator_does() {
                 .unwrap();
             run.session.evaluator
         });
-        let Some(mut table) = LineTable::new(&fast) else {
+        let Some(mut table) = RouteTable::new(&fast) else {
             return;
         };
         for _ in 0..20 {

@@ -74,7 +74,7 @@ fn puzzle(dice: &mut Dice) -> Option<(String, (i64, i64))> {
     let world = format!("world w {{ {} }}", worlds::settings(dice));
     let mut run = Run::new(Options::default(), "");
     run.script(&world).unwrap();
-    let scene = run.session.evaluator.own_scene();
+    let scene = run.session.evaluator.current_walk_scene();
     let (mut ground, start) = (scene.map.clone(), scene.walk.pose);
     let cells = Some(ground.topology().cells()).filter(|_| !ground.topology().is_infinite())?;
     let goal = dice.below(cells.len());

@@ -167,7 +167,7 @@ fn loops_whose_walks_keep_everything() {
     let tally = Tally::with(Options {
         picture: true,
         history: true,
-        open_ended: true,
+        tracks_everything: true,
         ..Options::default()
     });
     for_all(250, |dice| {

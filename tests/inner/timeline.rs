@@ -156,7 +156,7 @@ fn record(script: &str) -> Option<(Rc<Witness>, Option<&'static str>)> {
         max_memory: Some(4 << 20),
         trace: true,
         keeps_variables: true,
-        open_ended: true,
+        tracks_everything: true,
         ..Options::default()
     };
     let mut session = Session::new(witness.clone(), options, None).unwrap();

@@ -36,7 +36,7 @@ pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
         app.arguments,
         &app.console,
         Options {
-            open_ended: true,
+            tracks_everything: true,
             ..app.arguments.options()
         },
     )?;
@@ -117,7 +117,10 @@ pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
 impl Entered {
     fn take(&mut self, read: Read, terminal: &mut Terminal) -> Done {
         let (session, console) = (&mut terminal.app.session, terminal.app.console.clone());
-        if route::is_blank(&session.entry_text(read.file), session.evaluator.dialect()) {
+        if route::is_blank(
+            &session.entry_text(read.file),
+            session.evaluator.command_set(),
+        ) {
             return Ok(());
         }
         // The longer entry runs in place of its first part, and does not print again what that did.

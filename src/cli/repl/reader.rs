@@ -192,7 +192,7 @@ impl Reader {
 
     fn line(&mut self, session: &mut Session) -> Fallible<Option<Fallible<String>>> {
         while self.waiting.is_empty() {
-            let world = session.evaluator.own_scene().name;
+            let world = session.evaluator.current_walk_scene().name;
             let prompt = if self.open.text.is_empty() {
                 format!("{world}> ")
             } else {

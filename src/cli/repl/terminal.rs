@@ -79,7 +79,11 @@ impl Front for Terminal<'_, '_> {
             _ => answer.to_owned(),
         };
         self.app.console.answer_as(Some(&shown), || {
-            json::walk(&self.session().evaluator.own_scene(), None, Some(answer))
+            json::walk(
+                &self.session().evaluator.current_walk_scene(),
+                None,
+                Some(answer),
+            )
         })
     }
 

@@ -1,11 +1,11 @@
 //! The settings for walking: the start, the keys, the rules and the answer.
 
-use super::said::Said;
+use super::setting::EvaluatedSetting;
 use crate::check::definition::Setting;
 use crate::check::{self, BodyId};
 use crate::eval::builtins::cells;
 use crate::eval::problem;
-use crate::eval::runtime::{Handler, KeyAction, Runtime, Selection};
+use crate::eval::runtime::{Handler, KeyAction, Runtime, SelectedWorld};
 use crate::report::diagnostic::{Fallible, plural};
 use crate::report::source::Span;
 use crate::route::{StandardCommands, arrow_keys};
@@ -13,7 +13,7 @@ use crate::value::Value;
 use crate::walker::Pose;
 use crate::world::Side;
 
-pub(super) fn is_about_walking(setting: Setting) -> bool {
+pub(super) fn is_walking_setting(setting: Setting) -> bool {
     let is_about_routes = matches!(
         setting,
         Setting::Arrows { .. } | Setting::Numbers(_) | Setting::Keys
@@ -29,16 +29,19 @@ fn handler(body: BodyId, captured: &[(Value, Span)]) -> Handler {
 }
 
 /// The current ground with these settings.
-pub(super) fn selection(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Selection> {
-    let is_start = |said: &&Said| matches!(said.setting, Setting::Start { .. });
-    let start = first_pose(runtime, settings.iter().find(is_start))?;
+pub(super) fn selection(
+    runtime: &mut Runtime,
+    settings: &[EvaluatedSetting],
+) -> Fallible<SelectedWorld> {
+    let is_start = |item: &&EvaluatedSetting| matches!(item.setting, Setting::Start { .. });
+    let start = start_pose(runtime, settings.iter().find(is_start))?;
     let bare = &runtime.state.selection;
-    let mut selection = Selection {
-        drawing: bare.drawing.clone(),
-        ..Selection::bare(bare.name.clone(), start, &runtime.state.ground)
+    let mut selection = SelectedWorld {
+        source: bare.source.clone(),
+        ..SelectedWorld::with_defaults(bare.name.clone(), start, &runtime.state.map)
     };
-    for said in settings {
-        match (said.setting, &said.values[..]) {
+    for item in settings {
+        match (item.setting, &item.values[..]) {
             (
                 Setting::Key {
                     body,
@@ -47,7 +50,7 @@ pub(super) fn selection(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Se
                 },
                 [(text, at), captured @ ..],
             ) => {
-                if runtime.site(*at).label(text)?.bytes().is_empty() {
+                if runtime.context(*at).label(text)?.bytes().is_empty() {
                     return Err(problem::empty_key(*at));
                 }
                 let key = KeyAction::Code(handler(body, captured), equivalent_command);
@@ -55,7 +58,7 @@ pub(super) fn selection(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Se
             }
             (Setting::Arrows { counted }, [(text, at)]) => {
                 let arrows = arrow_keys(text.to_str().as_str()).len();
-                let sides = runtime.state.ground.topology().max_sides();
+                let sides = runtime.state.map.topology().max_sides();
                 if arrows != sides as usize {
                     return Err(problem::arrow_count(*at, plural(arrows, "arrow"), sides));
                 }
@@ -64,8 +67,8 @@ pub(super) fn selection(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Se
                 }
             }
             (Setting::Keys, [(text, at)]) => {
-                if let Err(stray) = StandardCommands::letters_in(text.to_str().as_str()) {
-                    return Err(check::problem::invalid_standard_command(*at, stray));
+                if let Err(invalid) = StandardCommands::letters_in(text.to_str().as_str()) {
+                    return Err(check::problem::invalid_standard_command(*at, invalid));
                 }
             }
             (Setting::Rule(event, body), captured) => {
@@ -77,35 +80,35 @@ pub(super) fn selection(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Se
     }
     let first_values = settings
         .iter()
-        .map(|said| (said.setting, said.values.first().map(|(value, _)| value)));
-    if let Some(dialect) = check::command_set(first_values) {
-        selection.dialect = dialect;
+        .map(|item| (item.setting, item.values.first().map(|(value, _)| value)));
+    if let Some(command_set) = check::command_set(first_values) {
+        selection.command_set = command_set;
     }
     Ok(selection)
 }
 
-fn first_pose(runtime: &mut Runtime, start: Option<&Said>) -> Fallible<Pose> {
+fn start_pose(runtime: &mut Runtime, start: Option<&EvaluatedSetting>) -> Fallible<Pose> {
     let mut values = start.into_iter().flat_map(|start| start.values.iter());
     let has_cell = start.is_some_and(|start| start.setting == Setting::Start { has_cell: true });
     let named = if has_cell { values.next() } else { None };
     let cell = match named {
-        Some((value, at)) => cells::named(runtime, value, "start on", *at)?,
-        None => runtime.state.ground.default_start(),
+        Some((value, at)) => cells::resolve_cell(runtime, value, "start on", *at)?,
+        None => runtime.state.map.default_start(),
     };
     let side = match values.next() {
         Some((value, at)) => cells::direction(runtime, value, cell, *at)?,
-        None if runtime.state.ground.topology().map_id_count() == 0 => Side(0),
+        None if runtime.state.map.topology().map_id_count() == 0 => Side(0),
         None => {
-            let east = runtime.state.ground.topology().side_named(cell, "east");
+            let east = runtime.state.map.topology().side_named(cell, "east");
             east.unwrap_or_default()
         }
     };
-    let ground = &runtime.state.ground;
+    let map = &runtime.state.map;
     match named {
         // A map with no open cell can still be read.
-        Some((_, at)) if ground.is_wall(cell) && !ground.is_wall(ground.default_start()) => {
-            cells::stand(ground, cell, side, *at)
+        Some((_, at)) if map.is_wall(cell) && !map.is_wall(map.default_start()) => {
+            cells::start_pose(map, cell, side, *at)
         }
-        _ => Ok(ground.pose(cell, side)),
+        _ => Ok(map.pose(cell, side)),
     }
 }

@@ -1,7 +1,7 @@
 //! The setting `map`, with `floor` and `rectangle`: a cell for each character.
 
 use crate::eval::problem;
-use crate::eval::runtime::{DrawnMap, Runtime};
+use crate::eval::runtime::{MapText, Runtime};
 use crate::report::diagnostic::{Fallible, Problem, plural, with_separators};
 use crate::report::source::Span;
 use crate::report::text::{code_point, graphemes, invisible_name};
@@ -14,14 +14,14 @@ pub(super) enum Blanks {
     /// Cells with this label.
     Floor(Str),
     /// Errors, as `rectangle` says here.
-    Refused(Span),
+    Rejected(Span),
 }
 
 impl Blanks {
     pub fn floor(&self) -> Option<&Str> {
         match self {
             Blanks::Floor(label) => Some(label),
-            Blanks::Holes | Blanks::Refused(_) => None,
+            Blanks::Holes | Blanks::Rejected(_) => None,
         }
     }
 }
@@ -79,11 +79,11 @@ pub(super) fn map(
     blanks: &Blanks,
     mut tiling: Tiling,
     edge: Edge,
-) -> Fallible<(Patch, Labels, DrawnMap)> {
-    let (map, at) = (DrawnMap::new(value, *at, blanks.floor().is_some()), *at);
+) -> Fallible<(Patch, Labels, MapText)> {
+    let (map, at) = (MapText::new(value, *at, blanks.floor().is_some()), *at);
     if !tiling.is_squares() && !tiling.is_hexagons() {
         runtime.warn(problem::map_is_squares(at))?;
-        tiling = Tiling::regular(4).map_err(|_| problem::intricate_tiling(at))?;
+        tiling = Tiling::regular(4).map_err(|_| problem::complex_tiling(at))?;
     }
     let mut builder = MapBuilder::new(match map.rows().next() {
         _ if tiling.is_squares() => RowLayout::Direct,
@@ -103,11 +103,11 @@ pub(super) fn map(
             if area > MAX_CELLS {
                 return Err(too_many_cells(at));
             }
-            runtime.site(at).charge_scan(area * 64)?;
+            runtime.context(at).charge_scan(area * 64)?;
             runtime.check_memory(builder.bytes() + area * 2, 0, at)?;
             builder.fill_floor(width as u32, height, label.as_str());
         }
-        Blanks::Refused(said) => check_rectangle(&builder, &map, *said)?,
+        Blanks::Rejected(setting_span) => check_rectangle(&builder, &map, *setting_span)?,
     }
     if builder.is_empty() {
         return Err(problem::empty_map(at));
@@ -124,17 +124,17 @@ fn add_row(
     value: &Value,
     at: Span,
 ) -> Fallible<usize> {
-    let mut site = runtime.site(at);
+    let mut context = runtime.context(at);
     let add = |builder: &mut MapBuilder, col, label: &Str| {
         let added = builder.add(row, col, label.as_str());
-        added.map_err(|flaw| match flaw {
+        added.map_err(|error| match error {
             MapError::TooLarge => too_many_cells(at),
             MapError::OffGrid => problem::off_grid(at).caused_by(label.span()),
         })
     };
     match value {
         Value::Str(text) => {
-            site.charge_scan(text.bytes().len() * 64)?;
+            context.charge_scan(text.bytes().len() * 64)?;
             if builder.try_add_ascii_row(row, text.bytes()) {
                 return Ok(text.bytes().len());
             }
@@ -156,29 +156,29 @@ fn add_row(
         }
         Value::List(items) if items.len() > MAX_CELLS as u64 => Err(too_many_cells(at)),
         Value::List(items) => {
-            site.reserve(items.bytes() * 4)?;
+            context.reserve(items.bytes() * 4)?;
             for (col, item) in items.iter().enumerate() {
-                let label = site.label(&item)?;
+                let label = context.label(&item)?;
                 if !label.as_str().trim().is_empty() {
                     add(builder, col, &label)?;
                 }
             }
             Ok(items.len() as usize)
         }
-        other => Err(site.mismatch(other, TypeSet::SEQUENCE)),
+        other => Err(context.mismatch(other, TypeSet::SEQUENCE)),
     }
 }
 
-fn check_rectangle(builder: &MapBuilder, map: &DrawnMap, said: Span) -> Fallible {
+fn check_rectangle(builder: &MapBuilder, map: &MapText, setting_span: Span) -> Fallible {
     let Some((row, col)) = builder.first_gap() else {
         return Ok(());
     };
     let (length, (longest, width)) = (builder.length_of(row), builder.longest_row());
     if col < length {
-        return Err(problem::gap_in_rectangle(said).caused_by(map.span_at(row, col)));
+        return Err(problem::gap_in_rectangle(setting_span).caused_by(map.span_at(row, col)));
     }
-    let short =
-        problem::short_row(said, plural(length, "column"), width).caused_by(map.span_of_row(row));
+    let short = problem::short_row(setting_span, plural(length, "column"), width)
+        .caused_by(map.span_of_row(row));
     Err(match map.span_of_row(longest) {
         Some(longest) => short.with_label(longest, &plural(width, "column")),
         None => short,

@@ -1,9 +1,9 @@
 //! The setting `maze`: cells between thin walls, as they are drawn.
 
 use super::map::{characters, check_character, too_many_cells};
-use super::said::Said;
+use super::setting::EvaluatedSetting;
 use crate::eval::problem;
-use crate::eval::runtime::{Drawing, DrawnMap, Runtime};
+use crate::eval::runtime::{MapSource, MapText, Runtime};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 use crate::report::text::quote;
@@ -14,11 +14,11 @@ use crate::world::{Board, Edge, Labels, Maze, MazeError, Patch, Snippet, Tiling}
 pub(super) fn maze(
     runtime: &mut Runtime,
     (drawing, at): &(Value, Span),
-    size: Option<&Said>,
+    size: Option<&EvaluatedSetting>,
     floor: Option<&Str>,
     tiling: &Tiling,
     edge: Edge,
-) -> Fallible<(Board, Labels, Drawing)> {
+) -> Fallible<(Board, Labels, MapSource)> {
     let at = *at;
     if tiling.is_hexagons() && size.is_none() {
         return Err(problem::hexagons_as_maze(at, "in a world of hexagons"));
@@ -29,52 +29,53 @@ pub(super) fn maze(
     let texts = lines(runtime, drawing, at)?;
     let lines: Vec<&str> = texts.iter().map(Str::as_str).collect();
     let span_of = |snippet: Snippet| texts[snippet.row].substring(snippet.text).span();
-    let wanted = size.map(|size| [0, 1].map(|nth| size.values[nth].0.int()));
-    let maze = Maze::read(&lines, wanted).map_err(|(flaw, snippet)| {
-        let problem = explain(flaw, snippet.text, at).caused_by(span_of(snippet));
-        match (flaw, size) {
+    let wanted = size.map(|size| [0, 1].map(|index| size.values[index].0.int()));
+    let maze = Maze::read(&lines, wanted).map_err(|(error, snippet)| {
+        let problem = explain(error, snippet.text, at).caused_by(span_of(snippet));
+        match (error, size) {
             (MazeError::WrongSize { .. }, Some(size)) => problem.with_label(size.span, "this size"),
             _ => problem,
         }
     })?;
 
-    let squares = Tiling::regular(4).map_err(|_| problem::intricate_tiling(at))?;
+    let squares = Tiling::regular(4).map_err(|_| problem::complex_tiling(at))?;
     let patch = Patch::rectangle(squares, maze.width.into(), maze.height.into(), edge)
         .ok_or_else(|| too_many_cells(at))?;
-    let mut board = Board::from_patch(patch).map_err(|_| problem::no_rim(at, "this maze"))?;
+    let mut board =
+        Board::from_patch(patch).map_err(|_| problem::no_edge_to_join(at, "this maze"))?;
     maze.walls
         .iter()
         .for_each(|&side| board.add_thin_wall(side));
     let mut labels = Labels::default();
-    let (floor, mut site) = (floor.map_or(".", Str::as_str), runtime.site(at));
-    site.charge_scan(floor.len().saturating_mul(maze.labels.len()))?;
+    let (floor, mut context) = (floor.map_or(".", Str::as_str), runtime.context(at));
+    context.charge_scan(floor.len().saturating_mul(maze.labels.len()))?;
     for label in &maze.labels {
         labels.push(if label.is_empty() { floor } else { label });
     }
     let spans = maze.drawn_at.iter().map(|&snippet| span_of(snippet?));
-    Ok((board, labels, Drawing::Maze(spans.collect())))
+    Ok((board, labels, MapSource::Maze(spans.collect())))
 }
 
 /// The lines of a drawing, from the first that is not blank to the last.
 fn lines(runtime: &mut Runtime, drawing: &Value, at: Span) -> Fallible<Vec<Str>> {
     let mut lines: Vec<Str> = Vec::new();
-    let (mut widest, mut billed) = (0, 0);
-    for row in DrawnMap::new(drawing, at, false).rows() {
+    let (mut widest, mut charged) = (0, 0);
+    for row in MapText::new(drawing, at, false).rows() {
         let Value::Str(line) = row else {
-            return Err(runtime.site(at).mismatch(&row, TypeSet::STRING));
+            return Err(runtime.context(at).mismatch(&row, TypeSet::STRING));
         };
         // A short line is read as far as the longest.
         widest = widest.max(line.bytes().len() + 1);
         let area = widest.saturating_mul(lines.len() + 1);
         runtime
-            .site(at)
-            .charge_scan((area - billed).saturating_mul(64))?;
+            .context(at)
+            .charge_scan((area - charged).saturating_mul(64))?;
         runtime.check_memory(area.saturating_mul(32), 0, at)?;
-        billed = area;
+        charged = area;
         if let Some(tab) = line.as_str().matches('\t').next() {
             return Err(problem::tab_in_maze(at).caused_by(line.substring(tab).span()));
         }
-        characters(&line).try_for_each(|sign| check_character(&line.substring(sign), at))?;
+        characters(&line).try_for_each(|glyph| check_character(&line.substring(glyph), at))?;
         lines.push(line);
     }
     let is_blank = |line: &mut Str| line.as_str().trim().is_empty();
@@ -86,11 +87,11 @@ fn lines(runtime: &mut Runtime, drawing: &Value, at: Span) -> Fallible<Vec<Str>>
 }
 
 /// `sign` is what is drawn at the place of the flaw.
-fn explain(flaw: MazeError, sign: &str, at: Span) -> Problem {
+fn explain(error: MazeError, glyph: &str, at: Span) -> Problem {
     const COLUMNS: &str = "posts and upright walls stand in evenly spaced columns";
     let pair = |[width, height]: [usize; 2]| format!("{width}, {height}");
-    let (what, label, help) = match flaw {
-        MazeError::GlyphAsWall => return problem::sign_as_wall(at, quote(sign.trim())),
+    let (what, label, help) = match error {
+        MazeError::GlyphAsWall => return problem::glyph_as_wall(at, quote(glyph.trim())),
         MazeError::TwoMazes => return problem::two_mazes(at),
         MazeError::Slanted => return problem::hexagons_as_maze(at, "a slanted wall"),
         MazeError::MapInFrame => return problem::map_in_frame(at),
@@ -101,7 +102,7 @@ fn explain(flaw: MazeError, sign: &str, at: Span) -> Problem {
             wanted: [width, height],
             drawn,
         } => {
-            return problem::maze_of_other_size(at, width, height, pair(drawn));
+            return problem::maze_size_mismatch(at, width, height, pair(drawn));
         }
         MazeError::NoCells => (
             "its top row has no two posts with a cell between them",
@@ -140,5 +141,5 @@ fn explain(flaw: MazeError, sign: &str, at: Span) -> Problem {
             "end with the bottom wall, and leave out what stands below it",
         ),
     };
-    problem::misdrawn_maze(at, what, label, help)
+    problem::malformed_maze(at, what, label, help)
 }

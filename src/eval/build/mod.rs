@@ -1,13 +1,13 @@
 //! Builds a world from its settings.
 
+mod ambiguity;
 mod commands;
 mod construction;
 mod map;
 mod maze;
-mod misread;
 mod nodes;
-mod said;
 mod seams;
+mod setting;
 mod shape;
 
 pub(super) use construction::{SettingRunner, world};

@@ -1,6 +1,6 @@
 //! The setting `node`.
 
-use super::said::Said;
+use super::setting::EvaluatedSetting;
 use crate::check::definition::Setting;
 use crate::eval::builtins::cells::labels_in;
 use crate::eval::problem;
@@ -12,16 +12,16 @@ use crate::value::Str;
 use crate::world::{Graph, Labels, MissingReverseEdge, Node};
 use rustc_hash::FxHashMap;
 
-struct Declared<'s> {
+struct NodeDeclaration<'s> {
     label: Str,
-    said: &'s Said,
+    item: &'s EvaluatedSetting,
     one_way: bool,
 }
 
-impl Declared<'_> {
+impl NodeDeclaration<'_> {
     /// Where its neighbours are named.
     fn at(&self) -> Span {
-        self.said.values[1].1
+        self.item.values[1].1
     }
 }
 
@@ -34,28 +34,31 @@ fn check_name(label: &Str, at: Span) -> Fallible {
 }
 
 /// Each node once. One that is said again by a younger world takes the place of the inherited one.
-fn declared<'s>(runtime: &mut Runtime, settings: &'s [Said]) -> Fallible<Vec<Declared<'s>>> {
-    let mut nodes: Vec<Declared> = Vec::new();
-    let mut places: FxHashMap<String, usize> = FxHashMap::default();
-    for said in settings {
-        let Setting::Node { one_way } = said.setting else {
+fn declarations<'s>(
+    runtime: &mut Runtime,
+    settings: &'s [EvaluatedSetting],
+) -> Fallible<Vec<NodeDeclaration<'s>>> {
+    let mut nodes: Vec<NodeDeclaration> = Vec::new();
+    let mut indexes: FxHashMap<String, usize> = FxHashMap::default();
+    for item in settings {
+        let Setting::Node { one_way } = item.setting else {
             continue;
         };
-        let (name, at) = &said.values[0];
-        let label = runtime.site(*at).label(name)?;
+        let (name, at) = &item.values[0];
+        let label = runtime.context(*at).label(name)?;
         check_name(&label, *at)?;
-        let place = *places
+        let index = *indexes
             .entry(label.as_str().to_owned())
             .or_insert(nodes.len());
-        let node = Declared {
+        let node = NodeDeclaration {
             label: label.clone(),
-            said,
+            item,
             one_way,
         };
-        match nodes.get_mut(place) {
-            Some(first) if first.said.owner == said.owner => {
-                let problem = problem::node_twice(*at, quote(label.as_str()));
-                return Err(if first.said.span == said.span {
+        match nodes.get_mut(index) {
+            Some(first) if first.item.owner == item.owner => {
+                let problem = problem::duplicate_node(*at, quote(label.as_str()));
+                return Err(if first.item.span == item.span {
                     problem.caused_by(label.span())
                 } else {
                     problem.with_label(first.at(), "first said here")
@@ -68,8 +71,11 @@ fn declared<'s>(runtime: &mut Runtime, settings: &'s [Said]) -> Fallible<Vec<Dec
     Ok(nodes)
 }
 
-pub(super) fn graph(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Graph, Labels)> {
-    let declared = declared(runtime, settings)?;
+pub(super) fn graph(
+    runtime: &mut Runtime,
+    settings: &[EvaluatedSetting],
+) -> Fallible<(Graph, Labels)> {
+    let declared = declarations(runtime, settings)?;
     let mut labels = Labels::default();
     declared
         .iter()
@@ -77,7 +83,7 @@ pub(super) fn graph(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Graph
     let mut nodes = Vec::new();
     let mut names = Vec::new();
     for node in &declared {
-        let named = labels_in(runtime, &node.said.values[1].0, node.at(), |_, word| {
+        let named = labels_in(runtime, &node.item.values[1].0, node.at(), |_, word| {
             node.one_way || labels.find(word).is_some()
         })?;
         if named.is_empty() && !node.one_way {
@@ -89,13 +95,13 @@ pub(super) fn graph(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Graph
                 check_name(name, node.at())?;
                 labels.push(name.as_str());
             }
-            let Some(bearers) = labels.find(name.as_str()) else {
+            let Some(usage) = labels.find(name.as_str()) else {
                 let known = labels.all().map(|(label, _)| labels.text(label));
                 return Err(problem::unknown_node(node.at(), quote(name.as_str()))
                     .suggest(name.span(), closest(name.as_str(), known))
                     .caused_by(name.span()));
             };
-            neighbours.push(bearers.first);
+            neighbours.push(usage.first);
         }
         nodes.push(Node {
             neighbours,

@@ -1,6 +1,6 @@
 //! The settings that change what lies behind sides: `wall` and `glue`.
 
-use super::said::Said;
+use super::setting::EvaluatedSetting;
 use super::shape::SharedBoard;
 use crate::check::WorldId;
 use crate::check::definition::Setting;
@@ -26,7 +26,7 @@ fn run_of_sides(
     (cells, cells_at): &(Value, Span),
     (side, side_at): &(Value, Span),
 ) -> Fallible<Vec<SideOf>> {
-    let cells = cells::several(runtime, cells, "take a side of", *cells_at)?;
+    let cells = cells::resolve_cells(runtime, cells, "take a side of", *cells_at)?;
     cells
         .into_iter()
         .map(|cell| Ok((cell, cells::direction(runtime, side, cell, *side_at)?)))
@@ -41,17 +41,17 @@ impl Seams {
         }
     }
 
-    pub fn wall(&self, runtime: &mut Runtime, said: &Said) -> Fallible {
-        for side in run_of_sides(runtime, &said.values[0], &said.values[1])? {
+    pub fn wall(&self, runtime: &mut Runtime, item: &EvaluatedSetting) -> Fallible {
+        for side in run_of_sides(runtime, &item.values[0], &item.values[1])? {
             self.board.borrow_mut().add_thin_wall(side);
         }
         Ok(())
     }
 
     /// A seam gives way to one that another world has glued before it.
-    pub fn glue(&mut self, runtime: &mut Runtime, said: &Said) -> Fallible {
+    pub fn glue(&mut self, runtime: &mut Runtime, item: &EvaluatedSetting) -> Fallible {
         let (Setting::Glue { mirrored }, [from, from_side, to, to_side]) =
-            (said.setting, &said.values[..])
+            (item.setting, &item.values[..])
         else {
             return Ok(());
         };
@@ -65,14 +65,14 @@ impl Seams {
             .iter()
             .chain(&second)
             .flat_map(|it| self.glued.get(it));
-        if earlier.any(|(_, owner)| *owner != said.owner) {
+        if earlier.any(|(_, owner)| *owner != item.owner) {
             return Ok(());
         }
         for (run, at) in [(&first, from.1), (&second, to.1)] {
             for &(cell, side) in run {
-                if let Some((before, _)) = self.glued.insert((cell, side), (at, said.owner)) {
-                    let ground = &runtime.state.ground;
-                    let (side, cell) = (ground.heading(cell, side), ground.describe(cell, quote));
+                if let Some((before, _)) = self.glued.insert((cell, side), (at, item.owner)) {
+                    let map = &runtime.state.map;
+                    let (side, cell) = (map.heading(cell, side), map.describe(cell, quote));
                     let problem = problem::glued_twice(at, side, cell);
                     return Err(if before == at {
                         problem
@@ -85,7 +85,7 @@ impl Seams {
         let [a, b] = [&first, &second].map(|run| runs_rightwards(&*self.board.borrow(), run));
         let mirrors = a.zip(b).map_or(mirrored, |(a, b)| a == b);
         if mirrored && !mirrors {
-            runtime.warn(problem::order_wins(said.span))?;
+            runtime.warn(problem::mirrored_ignored(item.span))?;
         }
         for (a, b) in first.into_iter().zip(second) {
             self.board.borrow_mut().glue(a, b, mirrors);

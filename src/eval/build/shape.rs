@@ -1,12 +1,12 @@
 //! The settings that say which cells there are and what they bear.
 
 use super::map::{self, Blanks, too_many_cells};
-use super::said::Said;
+use super::setting::EvaluatedSetting;
 use super::{maze, nodes};
 use crate::check::definition::Setting;
 use crate::eval::builtins::cells::label_set;
 use crate::eval::problem;
-use crate::eval::runtime::{Drawing, Runtime};
+use crate::eval::runtime::{MapSource, Runtime};
 use crate::report::diagnostic::{Fallible, Problem, plural, with_separators};
 use crate::report::source::Span;
 use crate::report::text::graphemes;
@@ -22,62 +22,66 @@ use std::rc::Rc;
 pub(super) type SharedBoard = Rc<RefCell<Board>>;
 
 /// Comparing so many pairs of sides of a tiling is one unit of work.
-const COMPARISONS_A_UNIT: usize = 64;
+const COMPARISONS_PER_WORK_UNIT: usize = 64;
 
 /// The board that the early settings describe, without seams and solid cells.
 pub(super) fn shape(
     runtime: &mut Runtime,
-    settings: &[Said],
-) -> Fallible<(SharedBoard, MapState, Drawing)> {
+    settings: &[EvaluatedSetting],
+) -> Fallible<(SharedBoard, MapState, MapSource)> {
     let (board, labels, drawing) = board(runtime, settings)?;
     let board = Rc::new(RefCell::new(board));
     Ok((board.clone(), MapState::new(board, labels), drawing))
 }
 
-fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, Drawing)> {
+fn board(
+    runtime: &mut Runtime,
+    settings: &[EvaluatedSetting],
+) -> Fallible<(Board, Labels, MapSource)> {
     let (edge, edge_at) = settings
         .iter()
-        .find_map(|said| Some((said.setting.edge()?, said.span)))
+        .find_map(|item| Some((item.setting.edge()?, item.span)))
         .unwrap_or_default();
     let needs_rim = matches!(edge, Edge::Wrap | Edge::Cube);
-    let find = |setting| settings.iter().find(|said| said.setting == setting);
+    let find = |setting| settings.iter().find(|item| item.setting == setting);
     // Beside a `maze`, a `size` only counts its cells.
     let shape =
-        find(Setting::Maze).or_else(|| settings.iter().find(|said| said.setting.is_shape()));
-    let bare = |board| Ok((board, Labels::default(), Drawing::None));
-    let of_patch = |patch| Board::from_patch(patch).map_err(|flaw| no_net(&flaw, edge_at, shape));
+        find(Setting::Maze).or_else(|| settings.iter().find(|item| item.setting.is_shape()));
+    let bare = |board| Ok((board, Labels::default(), MapSource::None));
+    let of_patch =
+        |patch| Board::from_patch(patch).map_err(|error| cube_error(&error, edge_at, shape));
     let tiling = match find(Setting::Regular) {
         None => tiling(runtime, settings)?,
         Some(regular) => {
             let p = order(&regular.values[0], "sides")?;
             let q = order(&regular.values[1], "cells at a corner")?;
             if Curvature::of(p, q) == Curvature::Flat {
-                Tiling::regular(p).map_err(|_| problem::intricate_tiling(regular.span))?
+                Tiling::regular(p).map_err(|_| problem::complex_tiling(regular.span))?
             } else if let Some(shape) = shape {
                 return Err(problem::no_rows(shape.span, p, q, shape.setting.keyword())
                     .with_label(regular.span, "this world"));
             } else if needs_rim {
-                return Err(problem::no_rim(edge_at, "this regular world"));
+                return Err(problem::no_edge_to_join(edge_at, "this regular world"));
             } else {
                 return bare(Board::from_regular(Regular::new(p, q)));
             }
         }
     };
     let blanks = blanks(runtime, settings, shape)?;
-    match shape.map(|said| (said.setting, said)) {
-        Some((Setting::Map, said)) => {
-            let (patch, labels, map) = map::map(runtime, &said.values[0], &blanks, tiling, edge)?;
-            Ok((of_patch(patch)?, labels, Drawing::Map(map)))
+    match shape.map(|item| (item.setting, item)) {
+        Some((Setting::Map, item)) => {
+            let (patch, labels, map) = map::map(runtime, &item.values[0], &blanks, tiling, edge)?;
+            Ok((of_patch(patch)?, labels, MapSource::Map(map)))
         }
-        Some((Setting::Size, said)) => bare(of_patch(rectangle(runtime, said, tiling, edge)?)?),
+        Some((Setting::Size, item)) => bare(of_patch(rectangle(runtime, item, tiling, edge)?)?),
         Some((Setting::Maze, _)) if edge == Edge::Cube => {
-            Err(no_net(&NetError::NotSquares, edge_at, shape))
+            Err(cube_error(&NetError::NotSquares, edge_at, shape))
         }
-        Some((Setting::Maze, said)) => {
+        Some((Setting::Maze, item)) => {
             let size = find(Setting::Size);
             maze::maze(
                 runtime,
-                &said.values[0],
+                &item.values[0],
                 size,
                 blanks.floor(),
                 &tiling,
@@ -86,19 +90,23 @@ fn board(runtime: &mut Runtime, settings: &[Said]) -> Fallible<(Board, Labels, D
         }
         Some(_) => {
             let (graph, labels) = nodes::graph(runtime, settings)?;
-            Ok((Board::from_graph(graph), labels, Drawing::None))
+            Ok((Board::from_graph(graph), labels, MapSource::None))
         }
-        None if needs_rim => Err(problem::no_rim(edge_at, "an endless world")),
+        None if needs_rim => Err(problem::no_edge_to_join(edge_at, "an endless world")),
         None => bare(of_patch(Patch::infinite(tiling, edge))?),
     }
 }
 
 /// With a floor there is no gap for `rectangle` to refuse.
-fn blanks(runtime: &mut Runtime, settings: &[Said], shape: Option<&Said>) -> Fallible<Blanks> {
-    let find = |setting| settings.iter().find(|said| said.setting == setting);
+fn blanks(
+    runtime: &mut Runtime,
+    settings: &[EvaluatedSetting],
+    shape: Option<&EvaluatedSetting>,
+) -> Fallible<Blanks> {
+    let find = |setting| settings.iter().find(|item| item.setting == setting);
     let Some(floor) = find(Setting::Floor) else {
         let rectangle = find(Setting::Rectangle);
-        return Ok(rectangle.map_or(Blanks::Holes, |said| Blanks::Refused(said.span)));
+        return Ok(rectangle.map_or(Blanks::Holes, |item| Blanks::Rejected(item.span)));
     };
     if let Some(shape) = shape
         && shape.owner == floor.owner
@@ -110,17 +118,22 @@ fn blanks(runtime: &mut Runtime, settings: &[Said], shape: Option<&Said>) -> Fal
         ))?;
     }
     let (label, at) = &floor.values[0];
-    Ok(Blanks::Floor(runtime.site(*at).label(label)?))
+    Ok(Blanks::Floor(runtime.context(*at).label(label)?))
 }
 
 fn order((value, at): &(Value, Span), what: &str) -> Fallible<u32> {
     match value.int() {
         order @ 3..=MAX_ORDER => Ok(order as u32),
-        order => Err(problem::no_order(*at, what, order, MAX_ORDER)),
+        order => Err(problem::invalid_regular(*at, what, order, MAX_ORDER)),
     }
 }
 
-fn rectangle(runtime: &mut Runtime, size: &Said, tiling: Tiling, edge: Edge) -> Fallible<Patch> {
+fn rectangle(
+    runtime: &mut Runtime,
+    size: &EvaluatedSetting,
+    tiling: Tiling,
+    edge: Edge,
+) -> Fallible<Patch> {
     let (width, height) = (size.values[0].0.int(), size.values[1].0.int());
     if width < 1 || height < 1 {
         return Err(problem::empty_size(size.span, width, height));
@@ -129,13 +142,13 @@ fn rectangle(runtime: &mut Runtime, size: &Said, tiling: Tiling, edge: Edge) -> 
         .ok_or_else(|| too_many_cells(size.span))?;
     // Only its rim is gone through.
     runtime
-        .site(size.span)
+        .context(size.span)
         .charge_scan((width + height) as usize * 16)?;
     Ok(patch)
 }
 
-fn no_net(flaw: &NetError, edge: Span, shape: Option<&Said>) -> Problem {
-    let why = match *flaw {
+fn cube_error(error: &NetError, edge: Span, shape: Option<&EvaluatedSetting>) -> Problem {
+    let why = match *error {
         NetError::NotSquares if shape.is_some_and(|shape| shape.setting == Setting::Maze) => {
             "a maze is one rectangle".to_owned()
         }
@@ -156,7 +169,7 @@ fn no_net(flaw: &NetError, edge: Span, shape: Option<&Said>) -> Problem {
             at.row, at.col
         ),
     };
-    let problem = problem::no_net(edge, why);
+    let problem = problem::not_a_cube_net(edge, why);
     match shape {
         Some(shape) => problem.with_label(shape.span.prefix(4), "this map"),
         None => problem,
@@ -171,44 +184,44 @@ fn point(runtime: &mut Runtime, value: &Value, at: Span) -> Fallible<Point> {
     {
         return Ok([x, y]);
     }
-    let (found, most) = (runtime.site(at).describe(value), MAX_COORDINATE as u64);
-    Err(problem::no_point(at, found, with_separators(most)))
+    let (found, max) = (runtime.context(at).describe(value), MAX_COORDINATE as u64);
+    Err(problem::invalid_point(at, found, with_separators(max)))
 }
 
-fn tiling(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Tiling> {
+fn tiling(runtime: &mut Runtime, settings: &[EvaluatedSetting]) -> Fallible<Tiling> {
     let mut polygons = Vec::new();
     let mut tiles = Vec::new();
     let mut periods = None;
-    for said in settings {
-        match (said.setting, &said.values[..]) {
+    for item in settings {
+        match (item.setting, &item.values[..]) {
             (Setting::Tile, [(corners, at)]) => {
-                let corners = runtime.site(*at).items(corners)?;
-                runtime.site(*at).reserve(corners.bytes())?;
+                let corners = runtime.context(*at).items(corners)?;
+                runtime.context(*at).reserve(corners.bytes())?;
                 let points = corners.iter().map(|corner| point(runtime, &corner, *at));
                 polygons.push(points.collect::<Fallible<_>>()?);
                 tiles.push(*at);
             }
             (Setting::Period, [a, b]) => {
                 let shifts = [point(runtime, &a.0, a.1)?, point(runtime, &b.0, b.1)?];
-                periods = Some((shifts, said.span));
+                periods = Some((shifts, item.span));
             }
             _ => {}
         }
     }
     let (periods, at) = match (tiles.first(), periods) {
-        (None, None) => return Tiling::regular(4).map_err(|_| problem::intricate_tiling(None)),
+        (None, None) => return Tiling::regular(4).map_err(|_| problem::complex_tiling(None)),
         (Some(_), Some(periods)) => periods,
-        (Some(&at), None) => return Err(problem::half_a_tiling(at, "tile", "period")),
-        (None, Some((_, at))) => return Err(problem::half_a_tiling(at, "period", "tile")),
+        (Some(&at), None) => return Err(problem::incomplete_tiling(at, "tile", "period")),
+        (None, Some((_, at))) => return Err(problem::incomplete_tiling(at, "period", "tile")),
     };
-    let mut billed = Ok(());
+    let mut charged = Ok(());
     let tiling = Tiling::new(polygons, periods, &mut |comparisons| {
-        billed = runtime.charge((comparisons / COMPARISONS_A_UNIT) as u64, at);
-        billed.is_ok()
+        charged = runtime.charge((comparisons / COMPARISONS_PER_WORK_UNIT) as u64, at);
+        charged.is_ok()
     });
-    billed?;
-    tiling.map_err(|flaw| match flaw {
-        TilingError::NotAPolygon(tile) => problem::no_polygon(tiles[tile]),
+    charged?;
+    tiling.map_err(|error| match error {
+        TilingError::NotAPolygon(tile) => problem::not_a_polygon(tiles[tile]),
         TilingError::ParallelPeriods => problem::parallel_periods(at),
         TilingError::Overlap(a, b) if a == b => problem::overlap(tiles[a], "its own copy")
             .with_label(at, "the copies are shifted by these"),
@@ -216,43 +229,47 @@ fn tiling(runtime: &mut Runtime, settings: &[Said]) -> Fallible<Tiling> {
             problem::overlap(tiles[b], "another").with_label(tiles[a], "this one, or a copy of it")
         }
         TilingError::CornerOnSide(tile, [x, y]) => problem::corner_on_side(tiles[tile], x, y),
-        TilingError::TooComplex => problem::intricate_tiling(at),
+        TilingError::TooComplex => problem::complex_tiling(at),
     })
 }
 
 /// Applies `labels` or `walls` to the current ground, which is that of `board`.
-pub(super) fn label_cells(runtime: &mut Runtime, said: &Said, board: &SharedBoard) -> Fallible {
-    let (value, at) = &said.values[0];
-    if said.setting == Setting::Walls {
+pub(super) fn label_cells(
+    runtime: &mut Runtime,
+    item: &EvaluatedSetting,
+    board: &SharedBoard,
+) -> Fallible {
+    let (value, at) = &item.values[0];
+    if item.setting == Setting::Walls {
         let solid = label_set(runtime, value, *at)?;
-        let ground = &mut runtime.state.ground;
-        ground.make_solid(solid.iter().map(Str::as_str));
+        let map = &mut runtime.state.map;
+        map.make_solid(solid.iter().map(Str::as_str));
         return Ok(());
     }
     let cells = board.borrow().map_id_count();
-    if cells == 0 || !runtime.state.ground.labels().is_empty() {
+    if cells == 0 || !runtime.state.map.labels().is_empty() {
         let why = if cells == 0 {
             "the world is endless"
         } else {
             "its cells have labels already"
         };
-        return Err(problem::misplaced_labels(said.span, why));
+        return Err(problem::misplaced_labels(item.span, why));
     }
-    let mut site = runtime.site(*at);
+    let mut context = runtime.context(*at);
     let texts: Vec<Str> = match value {
         Value::Str(text) => {
-            site.reserve(text.bytes().len() * size_of::<Str>())?;
+            context.reserve(text.bytes().len() * size_of::<Str>())?;
             graphemes(text.as_str())
                 .filter(|label| !label.trim().is_empty())
                 .map(|label| text.substring(label))
                 .collect()
         }
         list => {
-            let items = site.items(list)?;
-            site.reserve(items.bytes())?;
+            let items = context.items(list)?;
+            context.reserve(items.bytes())?;
             items
                 .iter()
-                .map(|item| site.label(&item))
+                .map(|item| context.label(&item))
                 .collect::<Fallible<_>>()?
         }
     };
@@ -262,6 +279,6 @@ pub(super) fn label_cells(runtime: &mut Runtime, said: &Said, board: &SharedBoar
     }
     let mut labels = Labels::default();
     texts.iter().for_each(|text| labels.push(text.as_str()));
-    runtime.state.ground = MapState::new(board.clone(), labels);
+    runtime.state.map = MapState::new(board.clone(), labels);
     Ok(())
 }

@@ -12,8 +12,8 @@ use crate::world::{CellId, Crossing, Side};
 
 /// What lies behind the side that `from` faces.
 #[inline(always)]
-pub(crate) fn look(runtime: &mut Runtime, from: Pose) -> Cell {
-    let behind = runtime.state.ground.step(from).map(|to| to.cell);
+pub(crate) fn cell_ahead_of(runtime: &mut Runtime, from: Pose) -> Cell {
+    let behind = runtime.state.map.step(from).map(|to| to.cell);
     cell_or_nowhere(runtime, behind)
 }
 
@@ -26,7 +26,12 @@ pub(super) fn cell_or_nowhere(runtime: &Runtime, behind: Result<CellId, Crossing
 }
 
 /// The number of a cell that is needed to `purpose`.
-pub(crate) fn real(runtime: &Runtime, cell: Cell, purpose: &str, at: Span) -> Fallible<CellId> {
+pub(crate) fn require_cell(
+    runtime: &Runtime,
+    cell: Cell,
+    purpose: &str,
+    at: Span,
+) -> Fallible<CellId> {
     let id = runtime.cell_id(cell, at)?;
     id.ok_or_else(|| nowhere(runtime, cell, purpose, at))
 }
@@ -37,7 +42,7 @@ pub(super) fn nowhere(runtime: &Runtime, cell: Cell, purpose: &str, at: Span) ->
 
 fn why_nowhere(runtime: &Runtime, cell: Cell) -> Option<String> {
     if let Some(number) = cell.failed_lookup() {
-        return Some(match &runtime.unfound.get(number)?.label {
+        return Some(match &runtime.failed_lookups.get(number)?.label {
             Some(label) => {
                 let label = quote(label.as_str());
                 format!("no cell is labelled {label}; test `.open` first")
@@ -45,7 +50,7 @@ fn why_nowhere(runtime: &Runtime, cell: Cell) -> Option<String> {
             None => "in `point(x, y)`, `y` grows northwards; for a row, write `cell(y, x)`".into(),
         });
     }
-    let corner = runtime.state.ground.topology().far_corner()?;
+    let corner = runtime.state.map.topology().far_corner()?;
     let rows = plural(corner.row as usize, "row");
     let columns = plural(corner.col as usize, "column");
     let order = "counted from 0, and `cell(row, col)` takes the row first";
@@ -54,46 +59,52 @@ fn why_nowhere(runtime: &Runtime, cell: Cell) -> Option<String> {
 
 /// The first cell with this label.
 pub(super) fn find(runtime: &mut Runtime, label: &str, at: Span) -> Fallible<Option<CellId>> {
-    let (found, searched) = runtime.state.ground.find(label);
-    runtime.site(at).charge_scan(searched * 64 + label.len())?;
+    let (found, searched) = runtime.state.map.find(label);
+    runtime
+        .context(at)
+        .charge_scan(searched * 64 + label.len())?;
     Ok(found)
 }
 
 /// The one cell with this label.
-pub(crate) fn labelled(runtime: &mut Runtime, label: &Str, at: Span) -> Fallible<CellId> {
-    let (cells, searched) = runtime.state.ground.find_all([label.as_str()].into_iter());
+pub(crate) fn unique_cell_with_label(
+    runtime: &mut Runtime,
+    label: &Str,
+    at: Span,
+) -> Fallible<CellId> {
+    let (cells, searched) = runtime.state.map.find_all([label.as_str()].into_iter());
     runtime
-        .site(at)
+        .context(at)
         .charge_scan(searched * 64 + label.bytes().len())?;
     let problem = match cells[..] {
         [only] => return Ok(only),
         // Of several that look alike, the one that is written alike is meant.
-        [_, ..] => match runtime.state.ground.find_exactly(label.as_str()).0[..] {
+        [_, ..] => match runtime.state.map.find_exactly(label.as_str()).0[..] {
             [only] => return Ok(only),
             _ => problem::shared_label(at, quote(label.as_str()), cells.len()),
         },
         [] => {
-            let labels = runtime.state.ground.labels();
+            let labels = runtime.state.map.labels();
             let known = labels.all().map(|(label, _)| labels.text(label));
-            let meant = closest(label.as_str(), known.take(10_000));
-            problem::unknown_label(at, quote(label.as_str())).suggest(label.span(), meant)
+            let suggestion = closest(label.as_str(), known.take(10_000));
+            problem::unknown_label(at, quote(label.as_str())).suggest(label.span(), suggestion)
         }
     };
     Err(problem.caused_by(label.span()))
 }
 
 /// The cell that `value` is, or is the label of.
-pub(crate) fn named(
+pub(crate) fn resolve_cell(
     runtime: &mut Runtime,
     value: &Value,
     purpose: &str,
     at: Span,
 ) -> Fallible<CellId> {
     match value {
-        Value::Cell(cell) => real(runtime, *cell, purpose, at),
-        Value::Str(label) => labelled(runtime, label, at),
+        Value::Cell(cell) => require_cell(runtime, *cell, purpose, at),
+        Value::Str(label) => unique_cell_with_label(runtime, label, at),
         other => Err(runtime
-            .site(at)
+            .context(at)
             .mismatch(other, TypeSet::CELL | TypeSet::STRING)),
     }
 }
@@ -106,20 +117,20 @@ pub(crate) fn labels_in(
     at: Span,
     is_label: impl Fn(&MapState, &str) -> bool,
 ) -> Fallible<Vec<Str>> {
-    let mut site = runtime.site(at);
+    let mut context = runtime.context(at);
     if let Value::List(_) | Value::Table(_) = value {
-        let items = site.items(value)?;
-        site.reserve(items.bytes().saturating_mul(8))?;
-        return items.iter().map(|item| site.label(&item)).collect();
+        let items = context.items(value)?;
+        context.reserve(items.bytes().saturating_mul(8))?;
+        return items.iter().map(|item| context.label(&item)).collect();
     }
-    let text = site.label(value)?;
+    let text = context.label(value)?;
     if let Value::Int(_) = value {
         return Ok(vec![text]);
     }
-    site.reserve(text.bytes().len() * size_of::<Str>())?;
+    context.reserve(text.bytes().len() * size_of::<Str>())?;
     let mut labels = Vec::new();
     for word in text.as_str().split_whitespace() {
-        if is_label(&runtime.state.ground, word) {
+        if is_label(&runtime.state.map, word) {
             labels.push(text.substring(word));
         } else {
             labels.extend(graphemes(word).map(|label| text.substring(label)));
@@ -133,14 +144,14 @@ pub(crate) fn label_set(runtime: &mut Runtime, value: &Value, at: Span) -> Falli
     let Value::Str(text) = value else {
         return labels_in(runtime, value, at, is_on_map);
     };
-    let most_bytes = 2 * text.bytes().len() * size_of::<Str>();
-    runtime.site(at).reserve(most_bytes)?;
+    let max_bytes = 2 * text.bytes().len() * size_of::<Str>();
+    runtime.context(at).reserve(max_bytes)?;
     let mut labels = Vec::new();
     for word in text.as_str().split_whitespace() {
         // A word that the map lacks may still be given to a cell later.
         labels.push(text.substring(word));
         if graphemes(word).nth(1).is_none()
-            || is_on_map(&runtime.state.ground, word)
+            || is_on_map(&runtime.state.map, word)
             || find(runtime, word, at)?.is_some()
         {
             continue;
@@ -155,27 +166,27 @@ pub(crate) fn label_set(runtime: &mut Runtime, value: &Value, at: Span) -> Falli
     Ok(labels)
 }
 
-fn is_on_map(ground: &MapState, text: &str) -> bool {
-    let labels = ground.labels();
+fn is_on_map(map: &MapState, text: &str) -> bool {
+    let labels = map.labels();
     labels.lookalikes(text).any(|label| labels.count(label) > 0)
 }
 
 /// Whether `word`, which no cell has, could be either one label that this map happens to lack, or
 /// several that it has. On a map that is drawn with a character for each cell, it can only be several.
 fn is_ambiguous(runtime: &Runtime, word: &str) -> bool {
-    let ground = &runtime.state.ground;
-    if !graphemes(word).any(|it| is_on_map(ground, it)) {
+    let map = &runtime.state.map;
+    if !graphemes(word).any(|it| is_on_map(map, it)) {
         return false;
     }
-    let labels = ground.labels();
+    let labels = map.labels();
     let is_long = |(label, _)| graphemes(labels.text(label)).nth(1).is_some();
     let unsigned = word.strip_prefix('-').unwrap_or(word);
     let is_word_or_number = unsigned.chars().all(char::is_alphanumeric);
-    labels.all().any(is_long) || is_word_or_number && runtime.state.selection.drawing.has_words()
+    labels.all().any(is_long) || is_word_or_number && runtime.state.selection.source.has_words()
 }
 
 /// A cell, a list of cells or labels, or a text of labels.
-pub(crate) fn several(
+pub(crate) fn resolve_cells(
     runtime: &mut Runtime,
     value: &Value,
     purpose: &str,
@@ -183,19 +194,21 @@ pub(crate) fn several(
 ) -> Fallible<Vec<CellId>> {
     let names: Vec<Value> = match value {
         Value::List(_) | Value::Table(_) => {
-            let items = runtime.site(at).items(value)?;
-            runtime.site(at).reserve(items.bytes().saturating_mul(4))?;
+            let items = runtime.context(at).items(value)?;
+            runtime
+                .context(at)
+                .reserve(items.bytes().saturating_mul(4))?;
             items.iter().collect()
         }
         Value::Str(text) if find(runtime, text.as_str(), at)?.is_none() => {
-            let labels = labels_in(runtime, value, at, |ground, word| {
-                ground.labels().lookalikes(word).next().is_some()
+            let labels = labels_in(runtime, value, at, |map, word| {
+                map.labels().lookalikes(word).next().is_some()
             })?;
             labels.into_iter().map(Value::Str).collect()
         }
         single => vec![single.clone()],
     };
-    let cell = |name| named(runtime, name, purpose, at);
+    let cell = |name| resolve_cell(runtime, name, purpose, at);
     names.iter().map(cell).collect()
 }
 
@@ -206,27 +219,27 @@ pub(crate) fn direction(
     cell: CellId,
     at: Span,
 ) -> Fallible<Side> {
-    let ground = &runtime.state.ground;
-    let sides = ground.sides(cell);
+    let map = &runtime.state.map;
+    let sides = map.sides(cell);
     let name = match value {
         &Value::Int(side) if (0..sides.into()).contains(&side) => return Ok(Side(side as u32)),
         Value::Int(side) => return Err(problem::no_such_side(at, side, sides - 1)),
         Value::Str(name) => name,
-        other => return Err(runtime.site(at).mismatch(other, TypeSet::DIRECTION)),
+        other => return Err(runtime.context(at).mismatch(other, TypeSet::DIRECTION)),
     };
     let point = compass_point(name.bytes());
-    if let Some(side) = point.and_then(|point| ground.geometry.uniform_side_towards(point)) {
+    if let Some(side) = point.and_then(|point| map.geometry.uniform_side_towards(point)) {
         return Ok(side);
     }
-    let meant = || ground.geometry.side_towards(cell, point?);
+    let suggestion = || map.geometry.side_towards(cell, point?);
     // A world that is written in Rust may name its sides as it likes.
-    let called = ground.topology().side_named(cell, name.as_str());
-    if let Some(side) = called.or_else(meant) {
+    let called = map.topology().side_named(cell, name.as_str());
+    if let Some(side) = called.or_else(suggestion) {
         return Ok(side);
     }
-    let heading = |side| ground.topology().heading(cell, Side(side));
+    let heading = |side| map.topology().heading(cell, Side(side));
     let names: Vec<_> = (0..sides).filter_map(heading).collect();
-    let meant = match point {
+    let suggestion = match point {
         Some(_) => None,
         None => closest(name.as_str(), names.iter().copied()),
     };
@@ -234,18 +247,20 @@ pub(crate) fn direction(
     let or = if names.is_empty() { "" } else { "or " };
     let choices = format!("{listed}{or}a side from 0 to {}", sides - 1);
     let problem = check::problem::unknown_direction(at, quote(name.as_str()), choices);
-    Err(problem.suggest(name.span(), meant).caused_by(name.span()))
+    Err(problem
+        .suggest(name.span(), suggestion)
+        .caused_by(name.span()))
 }
 
 /// As [`direction`]; on a square, also across a corner.
 #[inline(always)]
-pub(super) fn course(
+pub(super) fn ray_direction(
     runtime: &mut Runtime,
     value: &Value,
     cell: CellId,
     at: Span,
 ) -> Fallible<RayDirection> {
-    let geometry = &runtime.state.ground.geometry;
+    let geometry = &runtime.state.map.geometry;
     if let Value::Str(name) = value
         && let Some(point) = compass_point(name.bytes())
     {
@@ -262,32 +277,32 @@ pub(super) fn course(
 }
 
 /// A walker that starts on `cell`.
-pub(crate) fn stand(ground: &MapState, cell: CellId, side: Side, at: Span) -> Fallible<Pose> {
-    if ground.is_wall(cell) {
-        return Err(problem::start_in_wall(at, ground.describe(cell, quote)));
+pub(crate) fn start_pose(map: &MapState, cell: CellId, side: Side, at: Span) -> Fallible<Pose> {
+    if map.is_wall(cell) {
+        return Err(problem::start_in_wall(at, map.describe(cell, quote)));
     }
-    Ok(ground.pose(cell, Side(side.0 % ground.sides(cell))))
+    Ok(map.pose(cell, Side(side.0 % map.sides(cell))))
 }
 
 /// Refuses a move from a wall, if the walker stands in one because the map has nothing else.
 pub(crate) fn check_not_walled_in(runtime: &Runtime, cell: CellId, at: Span) -> Fallible {
     let selection = &runtime.state.selection;
-    if selection.is_all_walls && runtime.state.ground.is_wall(cell) {
+    if selection.is_all_walls && runtime.state.map.is_wall(cell) {
         return Err(problem::no_open_cell(at, &selection.name));
     }
     Ok(())
 }
 
 /// The pose that `walk from … facing …` begins with.
-pub(crate) fn chosen_pose(
+pub(crate) fn walk_start_pose(
     runtime: &mut Runtime,
     from: Option<(Value, Span)>,
     facing: Option<(Value, Span)>,
 ) -> Fallible<Pose> {
     let mut pose = runtime.state.selection.start;
     if let Some((value, at)) = from {
-        let cell = named(runtime, &value, "start on", at)?;
-        pose = stand(&runtime.state.ground, cell, pose.side, at)?;
+        let cell = resolve_cell(runtime, &value, "start on", at)?;
+        pose = start_pose(&runtime.state.map, cell, pose.side, at)?;
     }
     if let Some((value, at)) = facing {
         pose.side = direction(runtime, &value, pose.cell, at)?;

@@ -1,10 +1,10 @@
 //! The built-in names that take no arguments.
 
-use super::cells::look;
+use super::cells::cell_ahead_of;
 use crate::check;
 use crate::check::builtins::Fact;
 use crate::eval::problem;
-use crate::eval::runtime::{KeyAction, Runtime, Surroundings, Traveller};
+use crate::eval::runtime::{KeyAction, Runtime, WalkerState, WorldState};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::route::{Command, KeyId};
@@ -15,11 +15,11 @@ use crate::world::{CellId, CellLog, Line};
 
 /// A fact that a walker has at hand, as a word. Nothing if it cannot be read, or does not fit.
 #[inline(always)]
-pub(crate) fn word(state: &Surroundings, traveller: &Traveller, fact: Fact) -> Option<i64> {
-    if traveller.searching.is_some() && fact.needs_full_walk() {
+pub(crate) fn scalar(state: &WorldState, walker: &WalkerState, fact: Fact) -> Option<i64> {
+    if walker.searching.is_some() && fact.needs_full_walk() {
         return None;
     }
-    let walk = &traveller.walk;
+    let walk = &walker.walk;
     Some(match fact {
         Fact::Here => Cell::new(walk.pose.cell, state.epoch).0,
         Fact::Facing => walk.pose.side.0.into(),
@@ -31,8 +31,8 @@ pub(crate) fn word(state: &Surroundings, traveller: &Traveller, fact: Fact) -> O
         Fact::Ended => walk.has_ended().into(),
         Fact::Revisited => walk.visits.revisited.into(),
         Fact::Looped => walk.visits.looped.into(),
-        Fact::Width => state.ground.geometry.far_corner?.col,
-        Fact::Height => state.ground.geometry.far_corner?.row,
+        Fact::Width => state.map.geometry.far_corner?.col,
+        Fact::Height => state.map.geometry.far_corner?.row,
         _ => return None,
     })
 }
@@ -40,39 +40,39 @@ pub(crate) fn word(state: &Surroundings, traveller: &Traveller, fact: Fact) -> O
 /// For `answer`, this is the default one. A world's own is code, which the VM runs.
 pub(crate) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Value> {
     check_readable(runtime, fact, at)?;
-    let (selection, ground) = (&runtime.state.selection, &runtime.state.ground);
-    let (traveller, pose) = (&runtime.state.walkers.current, runtime.walk().pose);
+    let (selection, map) = (&runtime.state.selection, &runtime.state.map);
+    let (walker, pose) = (&runtime.state.walkers.current, runtime.walk().pose);
     Ok(match fact {
-        Fact::Ahead => Value::Cell(look(runtime, pose)),
-        Fact::Behind => Value::Cell(look(runtime, pose.flipped())),
-        Fact::Cells => listed(runtime, None, at)?,
-        Fact::Width | Fact::Height => match ground.topology().far_corner() {
+        Fact::Ahead => Value::Cell(cell_ahead_of(runtime, pose)),
+        Fact::Behind => Value::Cell(cell_ahead_of(runtime, pose.flipped())),
+        Fact::Cells => line_cells(runtime, None, at)?,
+        Fact::Width | Fact::Height => match map.topology().far_corner() {
             Some(corner) if fact == Fact::Width => Value::Int(corner.col),
             Some(corner) => Value::Int(corner.row),
-            None => return Err(problem::no_extent(at, fact.name(), &selection.name)),
+            None => return Err(problem::no_dimensions(at, fact.name(), &selection.name)),
         },
         Fact::Trail => Value::Str(trail(runtime, at)?),
         Fact::Visited => {
             let cells = runtime.walk_mut().visits.cells();
             cell_list(runtime, cells)
         }
-        Fact::Heading => Value::string(ground.heading(pose.cell, pose.side)),
+        Fact::Heading => Value::string(map.heading(pose.cell, pose.side)),
         Fact::Input => Value::Str(runtime.input(at)?),
         Fact::Reached => {
             let cells = runtime.search().map(|search| search.reached().clone());
             cell_list(runtime, cells.unwrap_or_default())
         }
         Fact::Route => route(runtime, at)?,
-        Fact::Ways => match traveller.found.as_ref().map_or(Ok(0), |found| found.ways) {
+        Fact::Ways => match walker.found.as_ref().map_or(Ok(0), |found| found.ways) {
             Ok(ways) => Value::Int(ways),
-            Err(PathCountError::Infinite) => return Err(problem::endless_ways(at)),
+            Err(PathCountError::Infinite) => return Err(problem::infinite_ways(at)),
             Err(PathCountError::TooMany) => return Err(problem::too_many_ways(at)),
         },
-        Fact::Answer if selection.answers_with_trail(ground) => Value::Str(trail(runtime, at)?),
+        Fact::Answer if selection.answers_with_trail(map) => Value::Str(trail(runtime, at)?),
         Fact::Answer => {
-            let heading = ground.heading(pose.cell, pose.side);
-            let fall = traveller.walk.fall.map_or("", |_| "!");
-            Value::string(format!("{} {heading}{fall}", ground.format_cell(pose.cell)))
+            let heading = map.heading(pose.cell, pose.side);
+            let fall = walker.walk.fall.map_or("", |_| "!");
+            Value::string(format!("{} {heading}{fall}", map.format_cell(pose.cell)))
         }
         // Of those at hand, only the steps may not fit.
         Fact::Here
@@ -85,7 +85,7 @@ pub(crate) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Valu
         | Fact::Ended
         | Fact::Revisited
         | Fact::Looped => {
-            let word = word(&runtime.state, traveller, fact);
+            let word = scalar(&runtime.state, walker, fact);
             let word = word.ok_or_else(|| problem::too_many_steps(at))?;
             Value::from_scalar(word, fact.type_and_effects().0)
         }
@@ -117,10 +117,10 @@ pub(crate) fn found_cells(runtime: &Runtime, cells: Vec<CellId>) -> Value {
 }
 
 /// The cells of one line or of the whole world.
-pub(super) fn listed(runtime: &mut Runtime, line: Option<Line>, at: Span) -> Fallible<Value> {
-    let (cells, searched) = runtime.state.ground.list(line);
+pub(super) fn line_cells(runtime: &mut Runtime, line: Option<Line>, at: Span) -> Fallible<Value> {
+    let (cells, searched) = runtime.state.map.list(line);
     runtime
-        .site(at)
+        .context(at)
         .charge_scan(searched * size_of::<Value>())?;
     Ok(cell_list(runtime, cells))
 }
@@ -128,7 +128,7 @@ pub(super) fn listed(runtime: &mut Runtime, line: Option<Line>, at: Span) -> Fal
 pub(crate) fn whole_trail(runtime: &mut Runtime, at: Span) -> Fallible<String> {
     let length = runtime.walk().trail.len();
     let room = runtime
-        .site(at)
+        .context(at)
         .reserve(to_usize(length).unwrap_or(usize::MAX));
     room.map_err(|mut problem| {
         if !runtime.walk().trail.is_expanded() {
@@ -141,18 +141,18 @@ pub(crate) fn whole_trail(runtime: &mut Runtime, at: Span) -> Fallible<String> {
 
 /// What was read of it before is not copied again.
 fn trail(runtime: &mut Runtime, at: Span) -> Fallible<Str> {
-    let serial = runtime.walk().walk_id;
-    let known = runtime.caches.trail.take().filter(|it| it.0 == serial);
+    let walk_id = runtime.walk().walk_id;
+    let known = runtime.caches.trail.take().filter(|it| it.0 == walk_id);
     let since = |text: &Str| runtime.walk().trail.since(text.bytes().len() as u64);
     let text = match known.and_then(|(_, text)| Some((since(&text)?.to_owned(), text))) {
         Some((more, text)) if more.is_empty() => text,
         Some((more, mut text)) => {
-            text.push(&more, &mut runtime.site(at))?;
+            text.push(&more, &mut runtime.context(at))?;
             text
         }
         None => Str::new(whole_trail(runtime, at)?),
     };
-    runtime.caches.trail = Some((serial, text.clone()));
+    runtime.caches.trail = Some((walk_id, text.clone()));
     Ok(text)
 }
 
@@ -163,7 +163,7 @@ fn route(runtime: &mut Runtime, at: Span) -> Fallible<Value> {
     if let Some(route) = found.route.get() {
         return Ok(route.clone());
     }
-    runtime.charge(found.moments.len() as u64, at)?;
+    runtime.charge(found.events.len() as u64, at)?;
     let selection = &runtime.state.selection;
     let keys = || (0..).map(KeyId).zip(&selection.keys);
     let synonym = |command| {
@@ -171,7 +171,7 @@ fn route(runtime: &mut Runtime, at: Span) -> Fallible<Value> {
             .filter(|(_, key)| matches!(key, KeyAction::Code(_, means) if *means == Some(command)));
         meaning
             .map(|(id, _)| id)
-            .find(|&id| selection.dialect.can_write(Command::Key(id, None)))
+            .find(|&id| selection.command_set.can_write(Command::Key(id, None)))
     };
     let arrow = |wanted| {
         let mut arrows = keys().filter_map(|(id, key)| match *key {
@@ -180,12 +180,12 @@ fn route(runtime: &mut Runtime, at: Span) -> Fallible<Value> {
             }
             _ => None,
         });
-        arrows.find(|&arrow| selection.dialect.can_write(arrow))
+        arrows.find(|&arrow| selection.command_set.can_write(arrow))
     };
-    let dialect = &selection.dialect;
-    let route = path_to_route(found.start, &found.moments, dialect, &synonym, &arrow);
-    let route = route.map_err(|unsayable| {
-        let what = match unsayable {
+    let command_set = &selection.command_set;
+    let route = path_to_route(found.start, &found.events, command_set, &synonym, &arrow);
+    let route = route.map_err(|missing| {
+        let what = match missing {
             MissingCommand::Jump => "a `jump`",
             MissingCommand::Turn => "one of its turns",
             MissingCommand::Step => "one of its steps",

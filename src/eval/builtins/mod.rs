@@ -5,4 +5,4 @@ pub(super) mod facts;
 pub(super) mod fields;
 pub(super) mod queries;
 pub(super) mod rays;
-pub(super) mod splits;
+pub(super) mod split_cache;

@@ -1,6 +1,6 @@
 //! `ray`, whole or a cell at a time.
 
-use super::cells::course;
+use super::cells::ray_direction;
 use super::facts::found_cells;
 use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
@@ -13,13 +13,13 @@ use crate::world::CellId;
 pub(crate) fn cast(
     runtime: &mut Runtime,
     from: Cell,
-    way: &Value,
+    heading: &Value,
     at: Span,
 ) -> Fallible<Option<Ray>> {
     let Some(cell) = runtime.cell_id(from, at)? else {
         return Ok(None);
     };
-    let (origin, direction) = (cell, course(runtime, way, cell, at)?);
+    let (origin, direction) = (cell, ray_direction(runtime, heading, cell, at)?);
     Ok(Some(Ray {
         origin,
         cell,
@@ -31,50 +31,55 @@ pub(crate) fn cast(
 pub(crate) fn advance(
     runtime: &mut Runtime,
     ray: Ray,
-    passed: &mut Value,
+    seen: &mut Value,
     at: Span,
 ) -> Fallible<Option<Ray>> {
-    let ground = &mut runtime.state.ground;
-    match ray.direction.follow_straight(ray.cell, ground) {
-        Some(cell) => Ok((!ray.ends_at(cell, ground)).then_some(Ray { cell, ..ray })),
-        None => advance_anywhere(runtime, ray, passed, at),
+    let map = &mut runtime.state.map;
+    match ray.direction.follow_straight(ray.cell, map) {
+        Some(cell) => Ok((!ray.ends_at(cell, map)).then_some(Ray { cell, ..ray })),
+        None => advance_slow(runtime, ray, seen, at),
     }
 }
 
-fn advance_anywhere(
+fn advance_slow(
     runtime: &mut Runtime,
     ray: Ray,
-    passed: &mut Value,
+    seen: &mut Value,
     at: Span,
 ) -> Fallible<Option<Ray>> {
-    let ground = &mut runtime.state.ground;
-    let ray = match ray.direction.follow(ray.cell, ground) {
-        Ok((cell, direction)) if !ray.ends_at(cell, ground) => Ray {
+    let map = &mut runtime.state.map;
+    let ray = match ray.direction.follow(ray.cell, map) {
+        Ok((cell, direction)) if !ray.ends_at(cell, map) => Ray {
             cell,
             direction,
             ..ray
         },
         _ => return Ok(None),
     };
-    if !ray.can_merge(ground) {
+    if !ray.can_merge(map) {
         return Ok(Some(ray));
     }
-    let mut poses = match std::mem::take(passed) {
+    let mut poses = match std::mem::take(seen) {
         Value::Table(poses) => poses,
         _ => Table::new(None),
     };
     let known = poses.len();
-    poses.entry(&Value::Int(ray.state_key()), &mut runtime.site(at))?;
+    poses.entry(&Value::Int(ray.state_key()), &mut runtime.context(at))?;
     let is_new = poses.len() > known;
-    *passed = Value::Table(poses);
+    *seen = Value::Table(poses);
     Ok(is_new.then_some(ray))
 }
 
-pub(super) fn whole(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) -> Fallible<Value> {
+pub(super) fn collect(
+    runtime: &mut Runtime,
+    from: Cell,
+    heading: &Value,
+    at: Span,
+) -> Fallible<Value> {
     let mut cells = Vec::new();
-    if let Some(ray) = cast(runtime, from, way, at)? {
+    if let Some(ray) = cast(runtime, from, heading, at)? {
         extend(runtime, ray, &mut cells, at).map_err(|mut problem| {
-            if runtime.state.ground.topology().is_infinite() && problem.code.starts_with("max-") {
+            if runtime.state.map.topology().is_infinite() && problem.code.starts_with("max-") {
                 problem.help = format!(
                     "this ray may be endless; `for`, `first`, `any` and `all` make one a cell at a time; {}",
                     problem.help
@@ -87,14 +92,14 @@ pub(super) fn whole(runtime: &mut Runtime, from: Cell, way: &Value, at: Span) ->
 }
 
 fn extend(runtime: &mut Runtime, mut ray: Ray, cells: &mut Vec<CellId>, at: Span) -> Fallible {
-    let mut passed = Value::Unset;
-    while let Some(further) = advance(runtime, ray, &mut passed, at)? {
+    let mut seen = Value::Unset;
+    while let Some(further) = advance(runtime, ray, &mut seen, at)? {
         cells.push(further.cell);
         runtime.charge(1, at)?;
         if cells.len().is_multiple_of(1 << 16) {
-            let is_endless = is_infinite_line(ray.cell, further.cell, &runtime.state.ground);
+            let is_infinite = is_infinite_line(ray.cell, further.cell, &runtime.state.map);
             let bytes = size_of_val(&cells[..]);
-            let bytes = if is_endless { usize::MAX } else { bytes };
+            let bytes = if is_infinite { usize::MAX } else { bytes };
             runtime.check_memory(bytes, bytes, at)?;
         }
         ray = further;

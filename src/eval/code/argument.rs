@@ -1,6 +1,6 @@
 //! What instructions take besides plain registers, and the trait that all their arguments share.
 
-use super::{Extent, Global, LoopId, Operand, Operands, Scalar, Slot, SummaryId, Word};
+use super::{Global, LoopId, Operand, Operands, RegisterCount, Scalar, Slot, SummaryId, Word};
 use crate::check::builtins::{Builtin, Fact, WorldFunction};
 use crate::check::definition::Setting;
 use crate::check::fields::{CellProperty, Field};
@@ -15,7 +15,7 @@ pub(crate) struct Label(pub u32);
 
 /// The start of a loop's body. Jumping there is one unit of work.
 #[derive(Clone, Copy)]
-pub(crate) struct Iteration(pub Label);
+pub(crate) struct LoopTarget(pub Label);
 
 /// An operand with the expression that it comes from, for errors to point at.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub(crate) struct Spanned(pub Operand, pub Span);
 
 /// Where a call goes and comes back to. All but the body is filled in once its unit has been generated.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Link {
+pub(crate) struct CallTarget {
     pub body: BodyId,
     pub entry: u32,
     pub slots: u32,
@@ -70,7 +70,7 @@ pub(crate) struct SearchCode {
     pub filter_summary: SummaryId,
     pub block: Option<usize>,
     /// A condition can move the walker, or assign what is carried.
-    pub conditions_act: bool,
+    pub conditions_have_effects: bool,
 }
 
 /// A counted loop that may be skipped. It runs in batches, between which the cycle detector samples it.
@@ -79,9 +79,9 @@ pub(crate) struct BatchedLoop {
     pub id: LoopId,
     /// The iterations that are left in this batch, and those after it.
     pub counter: Word,
-    pub left: Word,
+    pub remaining: Word,
     /// The work that had been spent when the loop was entered.
-    pub began: Word,
+    pub start_work: Word,
 }
 
 impl BatchedLoop {
@@ -103,7 +103,7 @@ pub(crate) struct TupleItems {
 pub(crate) struct Neighbours {
     /// How many there are. They lie in the words after this one, the next one last. If they are too
     /// many for that, it is negative and counts down from -1 through the `list`.
-    pub left: Word,
+    pub remaining: Word,
     pub list: Slot,
 }
 
@@ -117,9 +117,9 @@ pub(crate) struct RayState {
     /// The cell that it has come to, or nowhere.
     pub cell: Word,
     /// The rest of the [`Ray`](crate::walker::Ray).
-    pub course: Word,
+    pub direction: Word,
     /// Where it has been, if it could go round without coming home.
-    pub passed: Slot,
+    pub seen: Slot,
 }
 
 /// A field of an instruction.
@@ -162,12 +162,12 @@ arguments!(operands -> Vec<Operand>, |it| {
     Scalar => [Operand::integer(*it)],
     Slot => [Operand::Value(*it)],
     Spanned => [it.0],
-    Neighbours => [Operand::integer(it.left), Operand::Value(it.list)],
+    Neighbours => [Operand::integer(it.remaining), Operand::Value(it.list)],
     CallSite => it.arguments.to_vec(),
     StartOperands => [it.from.operands(), it.facing.operands()].concat(),
     SearchCode => [it.start.operands(), it.carried.to_vec()].concat(),
-    BatchedLoop => [it.counter, it.left].map(Operand::integer),
-    RayState => [Operand::integer(it.cell), Operand::integer(it.course), Operand::Value(it.passed)],
+    BatchedLoop => [it.counter, it.remaining].map(Operand::integer),
+    RayState => [Operand::integer(it.cell), Operand::integer(it.direction), Operand::Value(it.seen)],
 });
 
 arguments!(describe -> Option<String>, |it| {
@@ -184,7 +184,7 @@ arguments!(describe -> Option<String>, |it| {
     Comparison => format!("{it:?}"),
     RangeEnd => format!("{it:?}"),
     BodyId => format!("body {}", it.0),
-    Link => format!("body {}", it.body.0),
+    CallTarget => format!("body {}", it.body.0),
     FunctionId => format!("function {}", it.0),
     VariableId => format!("variable {}", it.0),
     WorldId => format!("world {}", it.0),
@@ -192,14 +192,14 @@ arguments!(describe -> Option<String>, |it| {
 
 impl Argument for Span {}
 impl Argument for SummaryId {}
-impl Argument for Extent {}
+impl Argument for RegisterCount {}
 
 impl Argument for TupleItems {
     fn operands(&self) -> Vec<Operand> {
-        let kinds = |nth| [TypeSet::INT, TypeSet::CELL][usize::from(self.cells >> nth & 1)];
+        let types = |index| [TypeSet::INT, TypeSet::CELL][usize::from(self.cells >> index & 1)];
         let items = (0..self.len).zip(self.scalars);
         items
-            .map(|(nth, it)| Operand::Unboxed(kinds(nth), it))
+            .map(|(index, it)| Operand::Unboxed(types(index), it))
             .collect()
     }
 }
@@ -230,7 +230,7 @@ impl Argument for Label {
     }
 }
 
-impl Argument for Iteration {
+impl Argument for LoopTarget {
     fn label(&self) -> Option<Label> {
         Some(self.0)
     }

@@ -93,10 +93,10 @@ impl Instruction {
         outputs.flat_map(Argument::operands).collect()
     }
 
-    pub fn call_site(&self) -> Option<(&CallSite, Extent)> {
+    pub fn call_site(&self) -> Option<(&CallSite, RegisterCount)> {
         match self {
-            Instruction::Call(_, offset, site) | Instruction::CallByName(offset, site) => {
-                Some((site, *offset))
+            Instruction::Call(_, offset, call) | Instruction::CallByName(offset, call) => {
+                Some((call, *offset))
             }
             _ => None,
         }

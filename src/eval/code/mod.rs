@@ -1,17 +1,17 @@
 //! Bytecode for a register machine.
 
 mod argument;
+mod disassembler;
 mod instruction;
-mod listing;
 mod operand;
 
 pub(crate) use argument::{
-    Argument, BatchedLoop, CallSite, Iteration, Label, Link, Neighbours, RayState, SearchCode,
-    Spanned, StartOperands, Store, TupleItems,
+    Argument, BatchedLoop, CallSite, CallTarget, Label, LoopTarget, Neighbours, RayState,
+    SearchCode, Spanned, StartOperands, Store, TupleItems,
 };
+pub(crate) use disassembler::Disassembler;
 pub(crate) use instruction::Instruction;
-pub(crate) use listing::Listing;
-pub(crate) use operand::{Extent, Global, Operand, Operands, Scalar, Slot, Word};
+pub(crate) use operand::{Global, Operand, Operands, RegisterCount, Scalar, Slot, Word};
 
 use crate::check::{BodyId, EffectSummary, FunctionId, VariableId};
 use crate::report::source::Span;
@@ -25,7 +25,7 @@ pub(crate) struct Region {
     pub kind: RegionKind,
     pub span: Span,
     /// Where the code goes on if the walk ends inside it, for a region that catches that.
-    pub landing: Option<usize>,
+    pub catch_address: Option<usize>,
     pub outer: Option<RegionId>,
     /// The slots from this one on belong to the code inside it.
     pub first_slot: u32,
@@ -44,7 +44,7 @@ pub(crate) enum RegionKind {
     /// A condition or the block of an `explore`. What leaves it goes back to the search.
     Search,
     Loop {
-        began: Word,
+        start_work: Word,
         is_for: bool,
     },
     /// With whether its value is needed.
@@ -108,7 +108,7 @@ pub(crate) struct Function {
     /// It is a script itself, and none of its functions or worlds.
     pub is_top_level: bool,
     pub parameters: Vec<Operand>,
-    pub size: Extent,
+    pub size: RegisterCount,
 }
 
 #[derive(Default)]
@@ -131,7 +131,7 @@ pub(crate) struct Code {
     /// Those that a function, a key or a rule assigns.
     pub volatile: Vec<Operand>,
     /// The size of the frame that all top-level code runs in, and how many of its words are variables.
-    pub script_frame: Extent,
+    pub script_frame: RegisterCount,
     pub global_words: u32,
     pub static_slots: u32,
 }
@@ -142,7 +142,7 @@ impl Code {
     }
 
     /// Of the frame that an instruction runs in. Rust code runs in the script's own.
-    pub fn frame_size(&self, address: Option<usize>) -> Extent {
+    pub fn frame_size(&self, address: Option<usize>) -> RegisterCount {
         address.map_or(self.script_frame, |it| {
             self.function(self.locations[it].body).size
         })

@@ -51,33 +51,33 @@ impl Slot {
     }
 
     /// Its index in the whole stack, if the current frame begins at `base`.
-    pub fn index_from(self, base: Extent) -> usize {
+    pub fn index_from(self, base: RegisterCount) -> usize {
         (self.index + if self.is_local { base.slots } else { 0 }) as usize
     }
 }
 
 /// A number of registers of each sort: the size of a frame, or a position in the stack.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Extent {
+pub(crate) struct RegisterCount {
     pub words: u32,
     pub slots: u32,
 }
 
-impl Extent {
-    pub fn max(self, other: Extent) -> Extent {
-        Extent {
+impl RegisterCount {
+    pub fn max(self, other: RegisterCount) -> RegisterCount {
+        RegisterCount {
             words: self.words.max(other.words),
             slots: self.slots.max(other.slots),
         }
     }
 }
 
-impl std::ops::Add for Extent {
-    type Output = Extent;
+impl std::ops::Add for RegisterCount {
+    type Output = RegisterCount;
 
-    fn add(self, other: Extent) -> Extent {
+    fn add(self, other: RegisterCount) -> RegisterCount {
         let (words, slots) = (self.words + other.words, self.slots + other.slots);
-        Extent { words, slots }
+        RegisterCount { words, slots }
     }
 }
 
@@ -118,9 +118,9 @@ impl Operand {
     }
 
     /// What it can hold.
-    pub fn kinds(self) -> TypeSet {
+    pub fn types(self) -> TypeSet {
         match self {
-            Operand::Unboxed(kinds, _) | Operand::Global(kinds, _) => kinds,
+            Operand::Unboxed(types, _) | Operand::Global(types, _) => types,
             Operand::Value(_) | Operand::Temporary(_) => TypeSet::ANY,
         }
     }
@@ -131,7 +131,7 @@ impl Operand {
     }
 
     /// The same register, which keeps its value when it is read.
-    pub fn lasting(self) -> Operand {
+    pub fn non_consuming(self) -> Operand {
         self.slot().map_or(self, Operand::Value)
     }
 }

@@ -1,12 +1,12 @@
 //! The way into the evaluator: compile a unit and run it.
 
-mod line_table;
+mod dry_run;
+mod route_table;
 mod routes;
 mod snapshot;
 mod steering;
-mod trials;
 
-pub(crate) use line_table::LineTable;
+pub(crate) use route_table::RouteTable;
 pub(crate) use snapshot::Snapshot;
 
 use crate::check::builtins::Fact;
@@ -15,10 +15,10 @@ use crate::check::{
     WorldId,
 };
 use crate::eval::builtins::facts;
-use crate::eval::code::{Code, Listing, Operand};
+use crate::eval::code::{Code, Disassembler, Operand};
 use crate::eval::generate::generate;
-use crate::eval::runtime::{Action, Host, Options, Probe, Runtime, Selection, Stack};
-use crate::eval::vm::{Control, Flow, Home, Op, Vm, thread};
+use crate::eval::runtime::{Action, Host, Options, Probe, Runtime, SelectedWorld, Stack};
+use crate::eval::vm::{Flow, Op, StartingWorld, Vm, VmState, add_handlers};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{FileId, Sources, Span};
 use crate::route::CommandSet;
@@ -26,7 +26,7 @@ use crate::syntax::on_deep_stack;
 use crate::value::{Environment, Epoch, Value};
 use crate::walker::{MapState, Scene};
 use crate::world::{Board, ExternalWorld, Graph, Labels, SideOf, Topology, World};
-use routes::Origin;
+use routes::RouteStart;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -35,9 +35,9 @@ pub(crate) struct Evaluator {
     code: Code,
     ops: Vec<Op>,
     stack: Stack,
-    control: Control,
+    state: VmState,
     runtime: Runtime,
-    origin: Option<Origin>,
+    route_start: Option<RouteStart>,
 }
 
 /// A unit that is ready to run.
@@ -50,24 +50,24 @@ impl Evaluator {
     /// Starts in `world`, or else in one of a single cell.
     pub fn new(host: Rc<dyn Host>, options: Options, world: Option<Box<dyn World>>) -> Evaluator {
         let one_cell = || Board::from_graph(Graph::single_cell());
-        let (name, (cell, side), terrain): (_, SideOf, Rc<RefCell<dyn Topology>>) =
+        let (name, (cell, side), topology): (_, SideOf, Rc<RefCell<dyn Topology>>) =
             match world.map(ExternalWorld::new) {
-                Some(foreign) => ("custom", foreign.start, Rc::new(RefCell::new(foreign))),
+                Some(external) => ("custom", external.start, Rc::new(RefCell::new(external))),
                 None => ("", SideOf::default(), Rc::new(RefCell::new(one_cell()))),
             };
-        let mut ground = MapState::new(terrain, Labels::default());
+        let mut map = MapState::new(topology, Labels::default());
         if options.optimise {
-            ground.geometry.enable_caches();
+            map.geometry.enable_caches();
         }
-        let selection = Selection::bare(name.into(), ground.pose(cell, side), &ground);
+        let selection = SelectedWorld::with_defaults(name.into(), map.pose(cell, side), &map);
         Evaluator {
             program: Program::default(),
             code: Code::default(),
             ops: Vec::new(),
             stack: Stack::default(),
-            control: Control::default(),
-            runtime: Runtime::new(host, options, selection, ground),
-            origin: None,
+            state: VmState::default(),
+            runtime: Runtime::new(host, options, selection, map),
+            route_start: None,
         }
     }
 
@@ -77,21 +77,25 @@ impl Evaluator {
             &self.program,
             &mut self.stack,
             &mut self.runtime,
-            &mut self.control,
+            &mut self.state,
         )
     }
 
     /// Runs `f` from the top level, with a fresh budget of work.
-    fn attempt<T>(&mut self, max: Option<u64>, f: impl FnOnce(&mut Vm) -> Flow<T>) -> Fallible<T> {
-        self.runtime.limit_work(max);
+    fn run_with_limit<T>(
+        &mut self,
+        max: Option<u64>,
+        f: impl FnOnce(&mut Vm) -> Flow<T>,
+    ) -> Fallible<T> {
+        self.runtime.reset_budget(max);
         let flow = f(&mut self.vm());
         self.runtime.caches.detectors = Default::default();
         self.runtime.frame_bytes = 0;
         flow.map_err(|exit| exit.in_setting(None))
     }
 
-    fn limited<T>(&mut self, work: impl FnOnce(&mut Vm) -> Flow<T>) -> Fallible<T> {
-        self.attempt(self.runtime.options.max_work, work)
+    fn run_limited<T>(&mut self, work: impl FnOnce(&mut Vm) -> Flow<T>) -> Fallible<T> {
+        self.run_with_limit(self.runtime.options.max_work, work)
     }
 
     /// Runs `work` with no rule and no trace, for a walk that nobody asked for.
@@ -108,7 +112,7 @@ impl Evaluator {
     /// stack.
     pub fn compile<T>(
         &mut self,
-        purpose: UnitKind,
+        unit_kind: UnitKind,
         overrides: &mut [Override],
         resolve: impl FnOnce(Resolver) -> Result<(Unit, T), Diagnostics>,
     ) -> Result<(Compiled, T), Diagnostics> {
@@ -116,45 +120,45 @@ impl Evaluator {
             let selection = &self.runtime.state.selection;
             let current = CurrentWorld {
                 name: &selection.name,
-                command_set: &selection.dialect,
+                command_set: &selection.command_set,
                 is_external: selection.world.is_none(),
             };
             let (program, sources) = (&mut self.program, &mut self.runtime.sources);
-            let resolver = Resolver::new(program, sources, current, overrides, purpose);
+            let resolver = Resolver::new(program, sources, current, overrides, unit_kind);
             let (mut unit, extra) = resolve(resolver)?;
             let (code, options) = (&mut self.code, &self.runtime.options);
             let (optimise, keeps_variables) = (options.optimise, options.keeps_variables);
             let statics = generate(code, &self.program, &mut unit, optimise, keeps_variables);
-            thread(&mut self.ops, &self.code);
+            add_handlers(&mut self.ops, &self.code);
             self.stack.add_statics(statics);
-            self.make_room_for_code();
+            self.resize_for_code();
             for &(function, body) in &unit.hoisted {
                 self.runtime.functions[function.index()].get_or_insert(body);
             }
-            self.runtime.needs |= unit.info.effects;
+            self.runtime.required_effects |= unit.info.effects;
             if !unit.hoisted.is_empty() {
                 self.runtime.caches.worlds.clear();
-                self.runtime.state.selection.find_effects(&self.program);
+                self.runtime.state.selection.compute_effects(&self.program);
             }
             let Unit { main, info, .. } = unit;
             Ok((Compiled { main, traits: info }, extra))
         })
     }
 
-    fn make_room_for_code(&mut self) {
+    fn resize_for_code(&mut self) {
         let functions = self.program.functions.len();
         self.runtime.functions.resize(functions, None);
-        self.control.make_room_for(&self.code);
+        self.state.resize_for(&self.code);
     }
 
-    fn select_quietly(&mut self, world: WorldId, most_work: Option<u64>) -> Fallible {
+    fn select_quietly(&mut self, world: WorldId, max_work: Option<u64>) -> Fallible {
         let at = self.program.worlds[world.index()].span;
         let select = |vm: &mut Vm| vm.select(world, Value::Unset, at);
-        self.quietly(|this| this.attempt(most_work, select))
+        self.quietly(|this| this.run_with_limit(max_work, select))
     }
 
     /// Selects a world that was not asked for by a script, so no limit holds.
-    pub fn select_freely(&mut self, world: WorldId) -> Fallible {
+    pub fn select_unlimited(&mut self, world: WorldId) -> Fallible {
         let limit = self.runtime.options.max_memory.take();
         let selected = self.select_quietly(world, None);
         self.runtime.options.max_memory = limit;
@@ -162,8 +166,8 @@ impl Evaluator {
     }
 
     /// Walks that begin from now on keep what their `answer` reads.
-    pub fn need_answers(&mut self) {
-        self.runtime.needs |= Effects::ANSWER;
+    pub fn track_answers(&mut self) {
+        self.runtime.required_effects |= Effects::ANSWER;
     }
 
     fn world_span(&self) -> Span {
@@ -173,21 +177,21 @@ impl Evaluator {
         }
     }
 
-    fn home(&self) -> Home {
+    fn starting_world(&self) -> StartingWorld {
         let state = &self.runtime.state;
         let walkers = state.walkers.has_others().then(|| state.walkers.clone());
-        Home {
+        StartingWorld {
             selection: state.selection.clone(),
             epoch: state.epoch,
-            explored: state.ground.topology().explored(),
+            explored: state.map.topology().explored(),
             walkers,
         }
     }
 
     /// Makes the current world as it was when it was selected, and begins a walk there.
     pub fn restart(&mut self) -> Fallible {
-        let (home, at) = (self.home(), self.world_span());
-        self.limited(|vm| {
+        let (home, at) = (self.starting_world(), self.world_span());
+        self.run_limited(|vm| {
             vm.begin_script(&home, at)?;
             Ok(vm.runtime.check_memory(0, 0, at)?)
         })
@@ -196,13 +200,13 @@ impl Evaluator {
     /// Runs a unit, going on with the current walk. A lone expression may give a value.
     pub fn run(&mut self, unit: &Compiled) -> Fallible<Option<String>> {
         let at = self.world_span();
-        self.limited(|vm| {
+        self.run_limited(|vm| {
             let value = vm.run_script(unit.main)?;
             facts::steps(vm.runtime, at)?;
             let mut text = None;
             if !matches!(value, Value::Unset) {
-                let mut site = vm.runtime.site(unit.traits.span);
-                site.write(&value, text.insert(String::new()))?;
+                let mut context = vm.runtime.context(unit.traits.span);
+                context.write(&value, text.insert(String::new()))?;
             }
             Ok(text)
         })
@@ -210,18 +214,18 @@ impl Evaluator {
 
     pub fn answer(&mut self) -> Fallible<String> {
         let at = self.world_span();
-        self.limited(|vm| answer(vm, at))
+        self.run_limited(|vm| answer(vm, at))
     }
 
     /// The answer with the skipped iterations left out, if it is a trail that they have made very long.
     pub fn abridged_answer(&self) -> Option<String> {
         let (state, trail) = (&self.runtime.state, &self.runtime.walk().trail);
-        let is_long = state.selection.answers_with_trail(&state.ground) && !trail.is_expanded();
+        let is_long = state.selection.answers_with_trail(&state.map) && !trail.is_expanded();
         is_long.then(|| trail.abridged())
     }
 
     /// Whether working out `answer` can change something.
-    pub fn answer_acts(&self) -> bool {
+    pub fn answer_has_effects(&self) -> bool {
         let effects = self.runtime.state.selection.effects.get().answer;
         effects.intersects(Effects::MUTATING)
     }
@@ -233,13 +237,13 @@ impl Evaluator {
     }
 
     /// The current walk alone, which is quick to get.
-    pub fn own_scene(&self) -> Scene<'_> {
+    pub fn current_walk_scene(&self) -> Scene<'_> {
         self.runtime.scene(&[])
     }
 
     /// Shows `look` the state that the last run has left.
     pub fn probe<T>(&mut self, look: impl FnOnce(&mut Probe) -> T) -> T {
-        self.vm().probe(Action::Rest, Span::default(), look)
+        self.vm().probe(Action::Idle, Span::default(), look)
     }
 
     pub fn set_trace(&mut self, is_on: bool) {
@@ -247,16 +251,16 @@ impl Evaluator {
     }
 
     /// How many more bytes may be taken.
-    pub fn room(&self) -> usize {
-        self.runtime.room().unwrap_or(0)
+    pub fn free_memory(&self) -> usize {
+        self.runtime.free_memory().unwrap_or(0)
     }
 
     pub fn epoch(&self) -> Epoch {
         self.runtime.state.epoch
     }
 
-    pub fn dialect(&self) -> &CommandSet {
-        &self.runtime.state.selection.dialect
+    pub fn command_set(&self) -> &CommandSet {
+        &self.runtime.state.selection.command_set
     }
 
     /// Whether `world NAME` would select the current world again.
@@ -268,12 +272,12 @@ impl Evaluator {
     }
 
     /// The bytecode that was compiled from `file`, which has not run.
-    pub fn listing(&mut self, file: FileId) -> Vec<String> {
-        let mut site = self.runtime.site(Span::default());
+    pub fn disassemble(&mut self, file: FileId) -> Vec<String> {
+        let mut context = self.runtime.context(Span::default());
         let values = self.stack.values.iter();
-        let mut listing = Listing {
+        let mut listing = Disassembler {
             code: &self.code,
-            statics: values.map(|value| site.preview(value)).collect(),
+            statics: values.map(|value| context.preview(value)).collect(),
             globals: Vec::new(),
         };
         for (variable, register) in self.program.variables.iter().zip(&self.code.variables) {
@@ -300,14 +304,14 @@ impl Evaluator {
     }
 
     #[cfg(test)]
-    pub fn optimisations(&self) -> crate::eval::runtime::Optimisations {
+    pub fn optimisations(&self) -> crate::eval::runtime::OptimisationCounts {
         self.runtime.optimisations
     }
 }
 
 fn answer(vm: &mut Vm, at: Span) -> Flow<String> {
     let state = &vm.runtime.state;
-    if state.selection.answers_with_trail(&state.ground) {
+    if state.selection.answers_with_trail(&state.map) {
         return Ok(match vm.runtime.walk().trail.since(0) {
             Some(trail) => trail.to_owned(),
             None => facts::whole_trail(vm.runtime, at)?,
@@ -315,6 +319,6 @@ fn answer(vm: &mut Vm, at: Span) -> Flow<String> {
     }
     let answer = vm.fact(Fact::Answer, at)?;
     let mut text = String::new();
-    vm.runtime.site(at).write(&answer, &mut text)?;
+    vm.runtime.context(at).write(&answer, &mut text)?;
     Ok(text)
 }

@@ -3,13 +3,13 @@
 use super::snapshot::Bindings;
 use super::{Evaluator, answer};
 use crate::eval::builtins::facts;
-use crate::eval::vm::Home;
+use crate::eval::vm::StartingWorld;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{FileId, Source, Span};
 
 /// What each route starts from.
-pub(super) struct Origin {
-    home: Home,
+pub(super) struct RouteStart {
+    world: StartingWorld,
     bindings: Bindings,
 }
 
@@ -17,11 +17,11 @@ impl Evaluator {
     /// From now on, each route starts from a fresh world, with the variables, functions and walkers
     /// as they are.
     pub fn prepare_for_routes(&mut self) -> Fallible {
-        self.need_answers();
+        self.track_answers();
         let bindings = self.bindings();
         self.quietly(Self::restart)?;
-        self.origin = Some(Origin {
-            home: self.home(),
+        self.route_start = Some(RouteStart {
+            world: self.starting_world(),
             bindings,
         });
         Ok(())
@@ -38,12 +38,12 @@ impl Evaluator {
     /// point at it.
     pub fn check_route(&mut self, route: &str, keep: impl FnOnce(&mut Self) -> FileId) -> Fallible {
         let selection = self.runtime.state.selection.clone();
-        let dialect = &selection.dialect;
-        if let Err(stray) = dialect.check(route) {
-            let at = Span::new(keep(self), stray.bytes.clone());
-            return Err(dialect.explain(route, &stray, at, &selection.name));
+        let command_set = &selection.command_set;
+        if let Err(invalid) = command_set.check(route) {
+            let at = Span::new(keep(self), invalid.bytes.clone());
+            return Err(command_set.explain(route, &invalid, at, &selection.name));
         }
-        let Some((bytes, mut problem)) = dialect.find_ambiguity(route, Span::default()) else {
+        let Some((bytes, mut problem)) = command_set.find_ambiguity(route, Span::default()) else {
             return Ok(());
         };
         problem.labels[0].span = Span::new(keep(self), bytes);
@@ -57,18 +57,18 @@ impl Evaluator {
         if self.runtime.options.trace {
             self.keep_line(route, stream, number);
         }
-        let Some(origin) = self.origin.take() else {
+        let Some(origin) = self.route_start.take() else {
             return self.answer();
         };
-        self.rebind(&origin.bindings);
+        self.restore_bindings(&origin.bindings);
         let span = Span::new(self.runtime.line, 0..route.len());
-        let answered = self.limited(|vm| {
-            vm.begin_route(&origin.home, span)?;
+        let answered = self.run_limited(|vm| {
+            vm.begin_route(&origin.world, span)?;
             vm.follow_line(route, span)?;
             facts::steps(vm.runtime, span)?;
             answer(vm, span)
         });
-        self.origin = Some(origin);
+        self.route_start = Some(origin);
         answered.inspect_err(|_| _ = self.keep_line(route, stream, number))
     }
 
@@ -78,7 +78,7 @@ impl Evaluator {
         let route = (*text).as_ref();
         self.check_route(route, |_| file)?;
         let span = Span::new(file, 0..route.len());
-        self.limited(|vm| {
+        self.run_limited(|vm| {
             vm.follow_line(route, span)?;
             Ok(facts::steps(vm.runtime, span).map(drop)?)
         })

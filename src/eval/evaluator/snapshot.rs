@@ -2,7 +2,7 @@
 
 use super::Evaluator;
 use crate::check::{BodyId, NamesCheckpoint};
-use crate::eval::runtime::{Caches, Surroundings};
+use crate::eval::runtime::{Caches, WorldState};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::{self, Environment, Value};
@@ -17,7 +17,7 @@ pub(super) struct Bindings {
 }
 
 pub(crate) struct Snapshot {
-    state: Surroundings,
+    state: WorldState,
     bindings: Bindings,
     names: NamesCheckpoint,
     explored: usize,
@@ -27,7 +27,7 @@ impl Snapshot {
     /// The memory that it takes beside the present state of `evaluator`, without its values.
     pub fn bytes(&self, evaluator: &Evaluator) -> usize {
         let present = &evaluator.runtime.state;
-        let search = |state: &Surroundings| state.search.as_ref().map(Rc::as_ptr);
+        let search = |state: &WorldState| state.search.as_ref().map(Rc::as_ptr);
         let is_shared = Rc::ptr_eq(&self.state.selection, &present.selection)
             && (self.state.search.is_none() || search(&self.state) == search(present));
         let own = if is_shared {
@@ -50,28 +50,28 @@ impl Evaluator {
         Bindings {
             variables: variables.collect(),
             functions: self.runtime.functions.clone(),
-            version: self.control.bindings,
+            version: self.state.bindings_version,
         }
     }
 
-    pub(super) fn rebind(&mut self, bindings: &Bindings) {
+    pub(super) fn restore_bindings(&mut self, bindings: &Bindings) {
         let mut vm = self.vm();
-        for (nth, &register) in vm.code.globals.iter().enumerate() {
-            let value = bindings.variables.get(nth).cloned().unwrap_or_default();
+        for (index, &register) in vm.code.globals.iter().enumerate() {
+            let value = bindings.variables.get(index).cloned().unwrap_or_default();
             vm.registers.put(&register, value);
         }
-        if self.control.bindings != bindings.version
+        if self.state.bindings_version != bindings.version
             || self.runtime.functions.len() != bindings.functions.len()
         {
             self.runtime.functions.clone_from(&bindings.functions);
-            self.control.bindings = bindings.version;
-            self.make_room_for_code();
+            self.state.bindings_version = bindings.version;
+            self.resize_for_code();
         }
     }
 
     pub fn snapshot(&mut self) -> Snapshot {
         let state = self.runtime.state.clone();
-        let explored = state.ground.topology().explored();
+        let explored = state.map.topology().explored();
         Snapshot {
             state,
             bindings: self.bindings(),
@@ -83,16 +83,16 @@ impl Evaluator {
     /// Snapshots that were taken after this one must not be used again.
     pub fn restore(&mut self, snapshot: Snapshot) {
         self.runtime.state = snapshot.state;
-        let geometry = &mut self.runtime.state.ground.geometry;
+        let geometry = &mut self.runtime.state.map.geometry;
         geometry.truncate_explored(snapshot.explored);
         self.runtime.caches = Caches::default();
         self.program.names.restore(snapshot.names);
-        self.rebind(&snapshot.bindings);
+        self.restore_bindings(&snapshot.bindings);
     }
 
     /// From now on, the values that exist do not count against the limit: undo states may hold
     /// them.
-    pub fn discount_values(&mut self) {
+    pub fn exempt_existing_values(&mut self) {
         self.runtime.uncounted_bytes = value::allocated_bytes();
     }
 
@@ -100,7 +100,7 @@ impl Evaluator {
     /// While there are fewer than `negligible` bytes in all, it need not look.
     pub fn count_values(&mut self, negligible: usize, at: Span) -> Fallible<usize> {
         self.runtime.uncounted_bytes = 0;
-        if value::allocated_bytes() > negligible || self.runtime.room().is_none() {
+        if value::allocated_bytes() > negligible || self.runtime.free_memory().is_none() {
             let input = self.runtime.input_so_far();
             let held = self.stack.values.iter();
             let own = value::visit_reachable(held.chain([&input]), |_| {});

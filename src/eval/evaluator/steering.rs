@@ -11,13 +11,13 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// What one command may take when it is tried.
-const MAX_WORK: u64 = 1000;
+const MAX_WORK_PER_COMMAND: u64 = 1000;
 /// What the search for a route may take in all.
-const MAX_FOR_A_ROUTE: u64 = 30_000_000;
+const MAX_SEARCH_WORK: u64 = 30_000_000;
 
 /// In the order of their weight. Nobody expects to be led backwards where there is a choice.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Length {
+struct RouteLength {
     steps: u64,
     backs: u32,
     commands: u32,
@@ -27,19 +27,19 @@ impl Evaluator {
     /// Runs one command on a fresh walk from `pose`, with at most so much `work`. Nothing if it fails, or warns.
     pub(super) fn try_command(&mut self, pose: Pose, command: Command, work: u64) -> Option<&Walk> {
         let mut vm = self.vm();
-        vm.runtime.limit_work(Some(work));
+        vm.runtime.reset_budget(Some(work));
         vm.runtime.restart_walk(pose);
         let selection = vm.runtime.state.selection.clone();
-        vm.runtime.refuses_warnings = true;
+        vm.runtime.warnings_are_errors = true;
         let flow = vm.command(&selection, command, Span::default());
-        vm.runtime.refuses_warnings = false;
+        vm.runtime.warnings_are_errors = false;
         flow.ok().map(|()| self.runtime.walk())
     }
 
     /// The compass point that a key of `arrows` steps to, or the standard command that any other does.
     pub fn meaning(&self, command: Command) -> Option<&'static str> {
         let state = &self.runtime.state;
-        let (selection, terrain) = (&state.selection, state.ground.topology());
+        let (selection, topology) = (&state.selection, state.map.topology());
         match command {
             Command::Forward(_) => Some("forward"),
             Command::Back => Some("back"),
@@ -47,7 +47,7 @@ impl Evaluator {
             Command::Right => Some("right"),
             Command::Key(id, _) => match selection.keys[id.0 as usize] {
                 KeyAction::Code(_, means) => self.meaning(means?),
-                KeyAction::Arrow { side, .. } => terrain.heading(selection.start.cell, side),
+                KeyAction::Arrow { side, .. } => topology.heading(selection.start.cell, side),
             },
         }
     }
@@ -63,16 +63,16 @@ impl Evaluator {
     }
 
     fn search_commands(&mut self, from: Pose, goal: CellId) -> Option<Vec<Command>> {
-        let choices = self.dialect().available_commands();
+        let choices = self.command_set().available_commands();
         // Each pose that some commands lead to, with the last of them and the index of the one before.
-        let mut leads: Vec<(Pose, Option<(Command, usize)>)> = vec![(from, None)];
-        let mut shortest = FxHashMap::from_iter([(from, Length::default())]);
-        let mut queue = BinaryHeap::from([Reverse((Length::default(), 0))]);
+        let mut nodes: Vec<(Pose, Option<(Command, usize)>)> = vec![(from, None)];
+        let mut shortest = FxHashMap::from_iter([(from, RouteLength::default())]);
+        let mut queue = BinaryHeap::from([Reverse((RouteLength::default(), 0))]);
         let mut work = 0;
-        while let Some(Reverse((length, number))) = queue.pop().filter(|_| work < MAX_FOR_A_ROUTE) {
-            let (pose, last) = leads[number];
+        while let Some(Reverse((length, number))) = queue.pop().filter(|_| work < MAX_SEARCH_WORK) {
+            let (pose, last) = nodes[number];
             if pose.cell == goal {
-                let back = std::iter::successors(last, |&(_, before)| leads[before].1);
+                let back = std::iter::successors(last, |&(_, before)| nodes[before].1);
                 let mut commands: Vec<Command> = back.map(|(command, _)| command).collect();
                 commands.reverse();
                 return Some(commands);
@@ -81,22 +81,22 @@ impl Evaluator {
                 continue;
             }
             for &command in &choices {
-                let walk = self.try_command(pose, command, MAX_WORK);
+                let walk = self.try_command(pose, command, MAX_WORK_PER_COMMAND);
                 let walk = walk.filter(|walk| !walk.has_ended());
                 let outcome = walk.map(|walk| (walk.pose, walk.steps()));
                 work += 1 + self.runtime.budget.spent();
                 let Some((pose, steps)) = outcome else {
                     continue;
                 };
-                let longer = Length {
+                let longer = RouteLength {
                     steps: length.steps.saturating_add(steps),
                     backs: length.backs + u32::from(command == Command::Back),
                     commands: length.commands + 1,
                 };
                 if shortest.get(&pose).is_none_or(|&known| longer < known) {
                     shortest.insert(pose, longer);
-                    queue.push(Reverse((longer, leads.len())));
-                    leads.push((pose, Some((command, number))));
+                    queue.push(Reverse((longer, nodes.len())));
+                    nodes.push((pose, Some((command, number))));
                 }
             }
         }

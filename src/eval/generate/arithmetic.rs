@@ -17,7 +17,7 @@ fn appended(operator: Arithmetic, operand: &Expr) -> Option<&Expr> {
 
 impl Generator<'_> {
     pub fn chain(&mut self, first: &Expr, links: &[(Arithmetic, &Expr)], to: Operand, span: Span) {
-        let part = |&(sign, operand)| appended(sign, operand).unwrap_or(operand);
+        let part = |&(operator, operand)| appended(operator, operand).unwrap_or(operand);
         let parts: Vec<&Expr> = links.iter().map(part).collect();
         let register = first.variable().map(|variable| self.register(variable));
         let replaces_variable = matches!(to, Operand::Value(_)) && register == Some(to);
@@ -25,26 +25,27 @@ impl Generator<'_> {
         // In `xs = xs + a + b` each step is done in place, once all that might read `xs` has run.
         let grows = links.len() > 1 && (replaces_variable || replaced.is_some());
         let before_first_step = if grows { &parts[..] } else { &parts[..1] };
-        let mut sum = self.steady(first, before_first_step.iter().any(|part| part.runs_code));
+        let mut sum =
+            self.stable_operand(first, before_first_step.iter().any(|part| part.runs_code));
         let mut early = Vec::new();
         if grows {
             early.extend(parts.iter().map(|part| self.copy_of(part)));
         }
-        let mut kinds = first.types();
+        let mut types = first.types();
         let mut running = None;
-        for (nth, (&(operator, written), part)) in links.iter().zip(parts).enumerate() {
-            let is_last = nth + 1 == links.len();
-            kinds = arithmetic_types(kinds, operator, written.types());
+        for (index, (&(operator, written), part)) in links.iter().zip(parts).enumerate() {
+            let is_last = index + 1 == links.len();
+            types = arithmetic_types(types, operator, written.types());
             let result = match running {
                 _ if grows || is_last => to,
-                Some((known, register)) if known == kinds => register,
-                _ => running.insert((kinds, self.out.temporary(kinds))).1,
+                Some((known, register)) if known == types => register,
+                _ => running.insert((types, self.out.temporary(types))).1,
             };
             let in_use = self.out.in_use;
-            let b = early.get(nth).copied();
+            let b = early.get(index).copied();
             let b = b.unwrap_or_else(|| self.operand(part));
-            if let (0, Some(item)) = (nth, &replaced) {
-                self.vacate_item(item, sum, &[b]);
+            if let (0, Some(item)) = (index, &replaced) {
+                self.release_item(item, sum, &[b]);
             }
             let instruction = match appended(operator, written) {
                 Some(_) => Instruction::Append(sum, b, result),

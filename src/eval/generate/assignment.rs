@@ -27,16 +27,22 @@ fn owner(part: &Expr) -> Option<VariableId> {
 }
 
 impl Generator<'_> {
-    pub fn assignment(&mut self, to: &Target, sign: Option<Arithmetic>, value: &Expr, span: Span) {
-        match (to, sign) {
+    pub fn assignment(
+        &mut self,
+        to: &Target,
+        arithmetic: Option<Arithmetic>,
+        value: &Expr,
+        span: Span,
+    ) {
+        match (to, arithmetic) {
             (&Target::Variable(variable), _) => {
                 // Specialised opcodes write only to the words of their own frame.
                 let register = self.register(variable);
                 let to = match register {
-                    Operand::Global(kinds, _) => self.out.temporary(kinds),
+                    Operand::Global(types, _) => self.out.temporary(types),
                     own => own,
                 };
-                if let Some(operator) = sign {
+                if let Some(operator) = arithmetic {
                     let name = span.prefix(self.variable(variable).name.len() as u32);
                     let old = Expr::new(ExprKind::Variable(variable), name);
                     old.types.set(self.variable(variable).types);
@@ -50,12 +56,12 @@ impl Generator<'_> {
                     self.emit(Instruction::Copy(register, to), span);
                 }
             }
-            (Target::Item(whole, path), _) => self.store(whole, path, sign, value, span),
+            (Target::Item(whole, path), _) => self.store(whole, path, arithmetic, value, span),
             (Target::Field(owner, field), _)
                 if self.is_mark_here(owner, field) && !self.may_move(value) =>
             {
                 let mut mark = self.scalar(value, TypeSet::INT);
-                if let Some(operator) = sign {
+                if let Some(operator) = arithmetic {
                     let word = self.out.word();
                     let [old, b] = [word.into(), mark].map(Operand::integer);
                     self.emit(Instruction::MarkHere(word), owner.span);
@@ -69,12 +75,14 @@ impl Generator<'_> {
                 self.emit(Instruction::SetField(of, field, value), owner.span);
             }
             (Target::Field(owner_expr, field), Some(operator)) => {
-                let owner = self.steady(owner_expr, value.runs_code).lasting();
-                let kinds = field.type_and_effects(owner_expr.types()).0;
-                let old = self.out.temporary(kinds);
+                let owner = self
+                    .stable_operand(owner_expr, value.runs_code)
+                    .non_consuming();
+                let types = field.type_and_effects(owner_expr.types()).0;
+                let old = self.out.temporary(types);
                 self.emit(Instruction::Field(old, owner, field), owner_expr.span);
-                let kinds = arithmetic_types(kinds, operator, value.types());
-                let (b, new) = (self.operand(value), self.out.temporary(kinds));
+                let types = arithmetic_types(types, operator, value.types());
+                let (b, new) = (self.operand(value), self.out.temporary(types));
                 self.emit(Instruction::Arithmetic(old, operator, b, new), span);
                 self.emit(Instruction::SetField(owner, field, new), owner_expr.span);
             }
@@ -119,7 +127,7 @@ impl Generator<'_> {
         };
         let may_change = value.runs_code && self.variable(variable).is_volatile;
         let later_runs_code = value.runs_code || path.iter().skip(1).any(|index| index.runs_code);
-        let steady = |index| match self.steady(index, later_runs_code) {
+        let steady = |index| match self.stable_operand(index, later_runs_code) {
             // The whole is out of its register while it is changed.
             own if own == self.register(variable) => self.copied(own, index),
             other => other,
@@ -130,15 +138,15 @@ impl Generator<'_> {
             let mut of = self.operand(whole);
             for index in &indexes {
                 let to = self.out.temporary(TypeSet::ANY);
-                self.emit(Instruction::Index(to, of, index.lasting()), span);
+                self.emit(Instruction::Index(to, of, index.non_consuming()), span);
                 of = to;
             }
             old = Some(of);
         }
-        let may_vacate = self.optimises && !self.keeps_variables;
-        let value = if operator.is_none() && may_vacate && may_change_in_place(value) {
+        let may_release = self.optimises && !self.keeps_variables;
+        let value = if operator.is_none() && may_release && may_change_in_place(value) {
             let from = self.out.temporary(value.types());
-            let path = indexes.iter().map(|index| index.lasting()).collect();
+            let path = indexes.iter().map(|index| index.non_consuming()).collect();
             let outer = self.replaced.replace(ReplacedItem {
                 variable,
                 path,
@@ -175,7 +183,7 @@ impl Generator<'_> {
     /// `pending` are the operands that have been evaluated and not yet read. A variable is not
     /// copied when it is evaluated, so one of them can be the container itself, under its own name
     /// or as a parameter of an inlined function. Then the item must stay.
-    pub fn vacate_item(&mut self, item: &ReplacedItem, operand: Operand, pending: &[Operand]) {
+    pub fn release_item(&mut self, item: &ReplacedItem, operand: Operand, pending: &[Operand]) {
         let container = self.register(item.variable);
         let is_read = pending.iter().any(|it| it.slot() == container.slot());
         let Some(slot) = operand.slot().filter(|_| !is_read) else {
@@ -193,6 +201,6 @@ impl Generator<'_> {
             ignores_errors: true,
         };
         self.emit(Instruction::Store(Box::new(store)), item.span);
-        self.out.place(end);
+        self.out.bind_label(end);
     }
 }

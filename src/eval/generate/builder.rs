@@ -3,8 +3,8 @@
 use super::specialise::specialise;
 use crate::check::{BodyId, EffectSummary, Storage, Variable, VariableId};
 use crate::eval::code::{
-    Code, Extent, Function, Global, Instruction, Label, Location, Operand, Region, RegionId,
-    RegionKind, ScopeEntry, ScopeId, ScopeLink, Slot, SummaryId, Word,
+    Code, Function, Global, Instruction, Label, Location, Operand, Region, RegionId, RegionKind,
+    RegisterCount, ScopeEntry, ScopeId, ScopeLink, Slot, SummaryId, Word,
 };
 use crate::report::source::Span;
 use crate::value::{TypeSet, Value};
@@ -20,11 +20,11 @@ pub(super) struct Builder<'b> {
     pub code: &'b mut Code,
     specialises: bool,
     /// Each `Repeat` of the function whose body assigns no variable from outside, with its `began`.
-    pub tabulable: Vec<(usize, Word)>,
+    pub table_candidates: Vec<(usize, Word)>,
     /// The first values of the static slots that have been added.
     pub statics: Vec<Value>,
     /// Registers are allocated as a stack. Restoring an earlier count frees those above it.
-    pub in_use: Extent,
+    pub in_use: RegisterCount,
     /// The one that is being built.
     pub function: Function,
     pub region: Option<RegionId>,
@@ -32,11 +32,11 @@ pub(super) struct Builder<'b> {
     /// The address of each label of that function.
     addresses: Vec<u32>,
     /// The address of the last label, or of the entry of the function.
-    last_named: usize,
+    last_label_address: usize,
 }
 
-pub(super) fn is_unboxed(kinds: TypeSet) -> bool {
-    matches!(kinds.outer(), TypeSet::INT | TypeSet::BOOL | TypeSet::CELL)
+pub(super) fn is_unboxed(types: TypeSet) -> bool {
+    matches!(types.outer(), TypeSet::INT | TypeSet::BOOL | TypeSet::CELL)
 }
 
 impl<'b> Builder<'b> {
@@ -44,24 +44,24 @@ impl<'b> Builder<'b> {
         Builder {
             code,
             specialises,
-            tabulable: Vec::new(),
+            table_candidates: Vec::new(),
             statics: Vec::new(),
-            in_use: Extent::default(),
+            in_use: RegisterCount::default(),
             function: Function::default(),
             region: None,
             scope: None,
             addresses: Vec::new(),
-            last_named: 0,
+            last_label_address: 0,
         }
     }
 
     pub fn begin_function(&mut self, title: &str, is_top_level: bool) {
-        self.last_named = self.code.instructions.len();
+        self.last_label_address = self.code.instructions.len();
         let words = 1 + u32::from(is_top_level) * self.code.global_words;
-        self.in_use = Extent { words, slots: 0 };
+        self.in_use = RegisterCount { words, slots: 0 };
         self.scope = None;
         self.function = Function {
-            entry: self.last_named,
+            entry: self.last_label_address,
             title: title.into(),
             is_top_level,
             size: self.in_use,
@@ -81,9 +81,9 @@ impl<'b> Builder<'b> {
         self.addresses.clear();
         if self.specialises {
             let code = &mut self.code.instructions;
-            specialise(code, self.function.entry, &self.tabulable);
+            specialise(code, self.function.entry, &self.table_candidates);
         }
-        self.tabulable.clear();
+        self.table_candidates.clear();
         if self.function.is_top_level {
             self.code.script_frame = self.code.script_frame.max(self.function.size);
         }
@@ -93,7 +93,7 @@ impl<'b> Builder<'b> {
 
     pub fn emit(&mut self, instruction: Instruction, span: Span) {
         let instructions = &mut self.code.instructions;
-        let is_unreached = self.last_named < instructions.len()
+        let is_unreached = self.last_label_address < instructions.len()
             && instructions.last().is_some_and(|last| last.flags().ends);
         if is_unreached && matches!(instruction, Instruction::Jump(_)) {
             return;
@@ -113,21 +113,21 @@ impl<'b> Builder<'b> {
     }
 
     /// Makes `label` name the next instruction.
-    pub fn place(&mut self, label: Label) {
-        self.remove_needless_jump(label);
+    pub fn bind_label(&mut self, label: Label) {
+        self.remove_redundant_jump(label);
         self.addresses[label.0 as usize] = self.next_address() as u32;
     }
 
     /// The address of the next instruction, for something to jump to.
     pub fn next_address(&mut self) -> usize {
-        self.last_named = self.code.instructions.len();
-        self.last_named
+        self.last_label_address = self.code.instructions.len();
+        self.last_label_address
     }
 
     /// Removes a jump that `label`, which names the next instruction, makes needless.
-    fn remove_needless_jump(&mut self, label: Label) {
+    fn remove_redundant_jump(&mut self, label: Label) {
         use Instruction::{Jump, JumpIf};
-        let unnamed = self.code.instructions.len() - self.last_named;
+        let unnamed = self.code.instructions.len() - self.last_label_address;
         match &mut self.code.instructions[..] {
             [.., Jump(to)] if *to == label && unnamed > 0 => {}
             // As in `if test { break }`.
@@ -145,7 +145,7 @@ impl<'b> Builder<'b> {
             kind,
             span,
             outer: self.region,
-            landing: None,
+            catch_address: None,
             first_slot: self.in_use.slots,
         });
         self.region = NonZeroU32::new(self.code.regions.len() as u32).map(RegionId);
@@ -157,9 +157,9 @@ impl<'b> Builder<'b> {
 
     /// Closes the region, and makes the end of the walk inside it go on here.
     pub fn close_catching_region(&mut self) {
-        let landing = Some(self.next_address());
+        let catch_address = Some(self.next_address());
         if let Some(RegionId(number)) = self.region {
-            self.code.regions[number.get() as usize - 1].landing = landing;
+            self.code.regions[number.get() as usize - 1].catch_address = catch_address;
         }
         self.close_region();
     }
@@ -196,18 +196,18 @@ impl<'b> Builder<'b> {
     }
 
     /// A register for a value that is read once.
-    pub fn temporary(&mut self, kinds: TypeSet) -> Operand {
-        self.register(kinds, self.in_use.words < MAX_SCALARS)
+    pub fn temporary(&mut self, types: TypeSet) -> Operand {
+        self.register(types, self.in_use.words < MAX_SCALARS)
     }
 
     /// The register of the `nth` parameter, which a caller and its callee must agree on.
-    pub fn parameter(&mut self, nth: usize, kinds: TypeSet) -> Operand {
-        self.register(kinds, nth < 32)
+    pub fn parameter(&mut self, index: usize, types: TypeSet) -> Operand {
+        self.register(types, index < 32)
     }
 
-    fn register(&mut self, kinds: TypeSet, may_be_word: bool) -> Operand {
-        if may_be_word && is_unboxed(kinds) {
-            Operand::Unboxed(kinds.outer(), self.word().into())
+    fn register(&mut self, types: TypeSet, may_be_word: bool) -> Operand {
+        if may_be_word && is_unboxed(types) {
+            Operand::Unboxed(types.outer(), self.word().into())
         } else {
             Operand::Temporary(self.slot())
         }
@@ -226,11 +226,11 @@ impl<'b> Builder<'b> {
             true => MAX_GLOBALS,
             false => MAX_CONSTANT_GLOBALS,
         };
-        let (is_global, kinds) = (variable.storage == Storage::Global, variable.types.outer());
-        let may_be_word = is_global && !variable.may_be_unset && is_unboxed(kinds);
+        let (is_global, types) = (variable.storage == Storage::Global, variable.types.outer());
+        let may_be_word = is_global && !variable.may_be_unset && is_unboxed(types);
         let register = if may_be_word && self.code.global_words < max {
             self.code.global_words += 1;
-            Operand::Global(kinds, Global(Word(self.code.global_words as u16)))
+            Operand::Global(types, Global(Word(self.code.global_words as u16)))
         } else {
             self.static_slot(Value::Unset)
         };

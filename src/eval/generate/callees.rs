@@ -12,7 +12,7 @@ const RUNS_WORLD_CODE: Effects = Effects::MOVE
 /// A call that leads to more uses of variables and further calls is taken to read all that any can.
 const MAX_REACH: usize = 1024;
 
-pub(super) struct Callees<'p> {
+pub(super) struct CalleeAnalysis<'p> {
     pub program: &'p Program,
     used_by_worlds: FxHashSet<VariableId>,
     used_by_functions: FxHashSet<VariableId>,
@@ -20,12 +20,12 @@ pub(super) struct Callees<'p> {
     pub are_final: bool,
 }
 
-impl<'p> Callees<'p> {
-    pub fn new(program: &'p Program) -> Callees<'p> {
+impl<'p> CalleeAnalysis<'p> {
+    pub fn new(program: &'p Program) -> CalleeAnalysis<'p> {
         let mut bodies: Vec<_> = (0..program.bodies.len() as u32).map(BodyId).collect();
         bodies.retain(|body| program.bodies[body.index()].is_world_code);
         let used_by_worlds = program.globals_used(&bodies, usize::MAX);
-        Callees {
+        CalleeAnalysis {
             program,
             used_by_worlds: used_by_worlds.unwrap_or_default(),
             used_by_functions: program.globals_of_functions(),
@@ -55,17 +55,17 @@ impl<'p> Callees<'p> {
     }
 
     /// Whether the end of the walk can cut a call short.
-    pub fn may_be_cut(&self, function: FunctionId) -> bool {
+    pub fn may_be_interrupted(&self, function: FunctionId) -> bool {
         let effects = self.program.functions[function.index()].effects;
         !self.are_final || effects.intersects(Effects::WALKING)
     }
 
     /// Whether a call is sure to return or fail without a look at `variable`.
-    pub fn cannot_notice(&self, function: FunctionId, variable: VariableId) -> bool {
+    pub fn cannot_observe(&self, function: FunctionId, variable: VariableId) -> bool {
         let is_local = self.program.variables[variable.index()].storage == Storage::Local;
         let effects = self.program.functions[function.index()].effects;
         let is_seen =
             || effects.contains(Effects::PICTURE) || !is_local && self.may_read(function)(variable);
-        !self.may_be_cut(function) && !is_seen()
+        !self.may_be_interrupted(function) && !is_seen()
     }
 }

@@ -1,40 +1,40 @@
 //! Code for calls of functions, the small ones inlined.
 
 use super::builder::is_unboxed;
-use super::generator::{Enclosing, Generator, Returns};
+use super::generator::{Enclosing, Generator, ReturnConvention};
 use crate::check::tree::{Body, Call, Expr};
 use crate::check::{BodyId, Effects, FunctionId};
-use crate::eval::code::{CallSite, Instruction, Link, Operand, RegionKind};
+use crate::eval::code::{CallSite, CallTarget, Instruction, Operand, RegionKind};
 use crate::report::source::Span;
 use crate::value::TypeSet;
 
 /// The most nodes of a function, with all that it calls, that is inlined.
-const MAX_INLINED: usize = 80;
+const MAX_INLINE_SIZE: usize = 80;
 const MAX_INLINE_DEPTH: usize = 8;
 
 impl<'g> Generator<'g> {
     /// Emits a call, and returns where its result is. That is `to`, if the call is inlined there.
     pub(super) fn call(&mut self, expr: &Expr, call: &Call, to: Option<Operand>) -> Operand {
-        let Some(body) = self.inlined(call) else {
+        let Some(body) = self.body_to_inline(call) else {
             return self.call_in_frame(call, to, expr.span);
         };
         let to = to.unwrap_or_else(|| self.out.temporary(expr.types()));
         let in_use = self.out.in_use;
-        let steady = |argument| self.steady(argument, true);
+        let steady = |argument| self.stable_operand(argument, true);
         let arguments: Vec<Operand> = call.arguments.iter().map(steady).collect();
-        self.vacate_arguments(call, &arguments, Some(to));
+        self.release_arguments(call, &arguments, Some(to));
         self.inline(call, body, &arguments, to, expr.span);
         self.out.in_use = in_use;
         to
     }
 
     /// In `t[k] = f(t[k])`, lets the function be the only holder of the item.
-    fn vacate_arguments(&mut self, call: &Call, operands: &[Operand], to: Option<Operand>) {
+    fn release_arguments(&mut self, call: &Call, operands: &[Operand], to: Option<Operand>) {
         for (argument, &operand) in call.arguments.iter().zip(operands) {
             if let Some(item) = to.and_then(|to| self.replaced_by(to, argument))
-                && self.callees.cannot_notice(call.function, item.variable)
+                && self.callees.cannot_observe(call.function, item.variable)
             {
-                self.vacate_item(&item, operand, operands);
+                self.release_item(&item, operand, operands);
             }
         }
     }
@@ -49,35 +49,35 @@ impl<'g> Generator<'g> {
         // The callee's `Word::ZERO`.
         self.out.word();
         let mut arguments = Vec::new();
-        for (nth, argument) in call.arguments.iter().enumerate() {
-            let parameter = body.map(|body| self.variable(parameters(body)[nth]));
-            let kinds = parameter.map_or(TypeSet::ANY, |it| it.types);
-            let register = *arguments.push_mut(self.out.parameter(nth, kinds));
+        for (index, argument) in call.arguments.iter().enumerate() {
+            let parameter = body.map(|body| self.variable(parameters(body)[index]));
+            let types = parameter.map_or(TypeSet::ANY, |it| it.types);
+            let register = *arguments.push_mut(self.out.parameter(index, types));
             let in_use = self.out.in_use;
             self.value_into(argument, register);
             self.out.in_use = in_use;
         }
-        self.vacate_arguments(call, &arguments, to);
-        let site = Box::new(CallSite {
+        self.release_arguments(call, &arguments, to);
+        let call_site = Box::new(CallSite {
             function: call.function,
             needs_value: call.needs_value,
             arguments: arguments.into(),
         });
-        let link = |body| Link {
+        let link = |body| CallTarget {
             body,
-            ..Link::default()
+            ..CallTarget::default()
         };
         match body {
-            Some(body) => self.emit(Instruction::Call(link(body), offset, site), span),
-            None => self.emit(Instruction::CallByName(offset, site), span),
+            Some(body) => self.emit(Instruction::Call(link(body), offset, call_site), span),
+            None => self.emit(Instruction::CallByName(offset, call_site), span),
         }
         self.out.in_use = offset;
-        let kinds = program.result_types(call.function).outer();
-        if is_unboxed(kinds) || kinds == TypeSet::NOTHING && !call.needs_value {
-            return Operand::Unboxed(kinds, self.out.word().into());
+        let types = program.result_types(call.function).outer();
+        if is_unboxed(types) || types == TypeSet::NOTHING && !call.needs_value {
+            return Operand::Unboxed(types, self.out.word().into());
         }
         let result = self.out.slot();
-        if self.returns_of(call.function) == Returns::Scalar {
+        if self.return_convention(call.function) == ReturnConvention::Scalar {
             self.emit(Instruction::Clear(result), span);
         }
         if self.may_lack_value(call.function, call.needs_value) {
@@ -87,10 +87,10 @@ impl<'g> Generator<'g> {
     }
 
     /// A function that never has a result returns a scalar too, which is quicker.
-    pub(super) fn returns_of(&self, function: FunctionId) -> Returns {
+    pub(super) fn return_convention(&self, function: FunctionId) -> ReturnConvention {
         match self.program.result_types(function) {
-            kinds if is_unboxed(kinds) || kinds == TypeSet::NOTHING => Returns::Scalar,
-            _ => Returns::Value,
+            types if is_unboxed(types) || types == TypeSet::NOTHING => ReturnConvention::Scalar,
+            _ => ReturnConvention::Value,
         }
     }
 
@@ -110,7 +110,7 @@ impl<'g> Generator<'g> {
                     let to = this.declare_in_block(parameter);
                     this.emit(Instruction::Copy(to, from), span);
                 } else {
-                    let register = this.kept(from);
+                    let register = this.keep_alive(from);
                     this.out.bind(parameter, register);
                 }
             }
@@ -120,14 +120,14 @@ impl<'g> Generator<'g> {
             this.enclosing.push(Enclosing::Inlined { to, end });
             this.block(&body.block);
             this.enclosing.pop();
-            this.give_nothing(to);
+            this.clear_result(to);
             this.out.close_region();
-            this.out.place(end);
+            this.out.bind_label(end);
         });
     }
 
     /// The body to put in place of a call, if it is small and the call cannot fail as a call.
-    fn inlined(&mut self, call: &Call) -> Option<&'g Body> {
+    fn body_to_inline(&mut self, call: &Call) -> Option<&'g Body> {
         let id = self.program.sole_body(call.function)?;
         let bodies = &self.unit.bodies;
         let body = bodies.get(id.index().checked_sub(bodies.first()?.id.index())?)?;
@@ -156,7 +156,7 @@ impl<'g> Generator<'g> {
             size += summary.call_count
                 * self.inline_size(self.program.sole_body(callee)?, depth + 1)?;
         }
-        let size = (size <= MAX_INLINED).then_some(size);
+        let size = (size <= MAX_INLINE_SIZE).then_some(size);
         self.inline_sizes.insert(body, size);
         size
     }

@@ -70,12 +70,12 @@ impl Generator<'_> {
         match &expr.kind {
             ExprKind::Constant(value) => self.out.constant(value),
             ExprKind::Call(call) if expr.types() != TypeSet::NOTHING => self.call(expr, call, None),
-            ExprKind::TypeCheck(inner, kinds) if kinds.contains(inner.types().outer()) => {
+            ExprKind::TypeCheck(inner, types) if types.contains(inner.types().outer()) => {
                 self.operand(inner)
             }
-            ExprKind::TypeCheck(inner, kinds) if !is_unboxed(expr.types()) => {
+            ExprKind::TypeCheck(inner, types) if !is_unboxed(expr.types()) => {
                 let from = self.operand(inner);
-                self.emit(Instruction::CheckType(from, *kinds), expr.span);
+                self.emit(Instruction::CheckType(from, *types), expr.span);
                 from
             }
             ExprKind::BoolToInt(test) => Operand::integer(self.scalar(test, TypeSet::BOOL)),
@@ -90,9 +90,9 @@ impl Generator<'_> {
     }
 
     /// The value of an `expr` that is sure to be an integer, a boolean or a cell, as `kinds` says.
-    pub fn scalar(&mut self, expr: &Expr, kinds: TypeSet) -> Scalar {
+    pub fn scalar(&mut self, expr: &Expr, types: TypeSet) -> Scalar {
         let from = self.operand(expr);
-        self.unboxed(from, kinds, expr.span)
+        self.unboxed(from, types, expr.span)
     }
 
     /// The value of `expr` in a register of its own.
@@ -111,7 +111,7 @@ impl Generator<'_> {
     }
 
     /// An operand that keeps its value, if code runs before it is read.
-    pub fn steady(&mut self, expr: &Expr, code_runs: bool) -> Operand {
+    pub fn stable_operand(&mut self, expr: &Expr, code_runs: bool) -> Operand {
         let operand = self.operand(expr);
         let variable = self.plain_variable(expr.without_type_check());
         let is_volatile = variable
@@ -126,12 +126,12 @@ impl Generator<'_> {
     pub fn operands<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Operand> {
         let exprs: Vec<&Expr> = exprs.into_iter().collect();
         let last_to_run_code = exprs.iter().rposition(|expr| expr.runs_code).unwrap_or(0);
-        let steady = |(nth, expr)| self.steady(expr, nth < last_to_run_code);
+        let steady = |(index, expr)| self.stable_operand(expr, index < last_to_run_code);
         exprs.into_iter().enumerate().map(steady).collect()
     }
 
     pub fn pair(&mut self, a: &Expr, b: &Expr) -> [Operand; 2] {
-        [self.steady(a, b.runs_code), self.operand(b)]
+        [self.stable_operand(a, b.runs_code), self.operand(b)]
     }
 
     pub fn spanned(&mut self, exprs: &[Expr]) -> Box<[Spanned]> {
@@ -151,19 +151,19 @@ impl Generator<'_> {
                 self.emit(Instruction::JumpIfType(is_set, slot, TypeSet::ANY), span);
                 self.value_into(fact, to);
                 self.emit(Instruction::Jump(end), span);
-                self.out.place(is_set);
+                self.out.bind_label(is_set);
                 self.emit(Instruction::Copy(to, Operand::Value(slot)), span);
-                return self.out.place(end);
+                return self.out.bind_label(end);
             }
             Kind::Constant(_) | Kind::Variable(_) | Kind::VariableOr(..) | Kind::BoolToInt(_) => {
                 Instruction::Copy(to, self.location(expr))
             }
-            Kind::TypeCheck(inner, kinds) if kinds.contains(inner.types().outer()) => {
+            Kind::TypeCheck(inner, types) if types.contains(inner.types().outer()) => {
                 return self.value_into(inner, to);
             }
-            Kind::TypeCheck(inner, kinds) => {
+            Kind::TypeCheck(inner, types) => {
                 let from = self.operand(inner);
-                self.emit(Instruction::CheckType(from, *kinds), span);
+                self.emit(Instruction::CheckType(from, *types), span);
                 Instruction::Copy(to, from)
             }
             Kind::Fact(Fact::Answer) => Instruction::Answer(to, None),
@@ -182,7 +182,7 @@ impl Generator<'_> {
                 }
             }
             Kind::Call(call) => match self.call(expr, call, Some(to)) {
-                from if from.kinds() == TypeSet::NOTHING => return self.give_nothing(to),
+                from if from.types() == TypeSet::NOTHING => return self.clear_result(to),
                 from if from != to => Instruction::Copy(to, from),
                 _ => return,
             },
@@ -213,7 +213,7 @@ impl Generator<'_> {
             // Only the jump has an opcode for cells.
             Kind::Compare(a, ..) if a.types() == TypeSet::CELL => return self.logic(expr, to),
             Kind::Compare(a, comparison, b) => {
-                let [a, b] = self.sides(a, *comparison, b);
+                let [a, b] = self.comparison_operands(a, *comparison, b);
                 Instruction::Compare(to, a, *comparison, b)
             }
             Kind::List(items) => Instruction::List(to, self.operands(items).into()),
@@ -223,7 +223,7 @@ impl Generator<'_> {
                     && let Some(item) = self.replaced_by(to, first)
                 {
                     let operands: Vec<Operand> = parts.iter().map(|part| part.0).collect();
-                    self.vacate_item(&item, operands[0], &operands);
+                    self.release_item(&item, operands[0], &operands);
                 }
                 Instruction::Template(parts, to)
             }
@@ -251,44 +251,46 @@ impl Generator<'_> {
 
     fn logic(&mut self, test: &Expr, to: Operand) {
         let (fails, end) = (self.out.label(), self.out.label());
-        let [yes, no] = [true, false].map(|truth| self.out.constant(&Value::from(truth)));
+        let [yes, no] = [true, false].map(|boolean| self.out.constant(&Value::from(boolean)));
         self.jump_if(test, false, fails);
         self.emit(Instruction::Copy(to, yes), test.span);
         self.emit(Instruction::Jump(end), test.span);
-        self.out.place(fails);
+        self.out.bind_label(fails);
         self.emit(Instruction::Copy(to, no), test.span);
-        self.out.place(end);
+        self.out.bind_label(end);
     }
 
     /// Goes to `to` if the condition `is` that, and else goes on.
-    pub fn jump_if(&mut self, test: &Expr, is: bool, to: Label) {
+    pub fn jump_if(&mut self, test: &Expr, when: bool, to: Label) {
         let in_use = self.out.in_use;
         match &test.kind {
-            ExprKind::Constant(truth) if truth.is_identical(&Value::from(is)) => {
+            ExprKind::Constant(boolean) if boolean.is_identical(&Value::from(when)) => {
                 self.emit(Instruction::Jump(to), test.span)
             }
             ExprKind::Constant(_) => {}
-            ExprKind::Not(inner) => self.jump_if(inner, !is, to),
-            ExprKind::Logic(decisive, operands) if let [others @ .., last] = &operands[..] => {
+            ExprKind::Not(inner) => self.jump_if(inner, !when, to),
+            ExprKind::Logic(short_circuit_on, operands)
+                if let [others @ .., last] = &operands[..] =>
+            {
                 let end = self.out.label();
-                let decided = if *decisive == is { to } else { end };
+                let decided = if *short_circuit_on == when { to } else { end };
                 for operand in others {
-                    self.jump_if(operand, *decisive, decided);
+                    self.jump_if(operand, *short_circuit_on, decided);
                 }
-                self.jump_if(last, is, to);
+                self.jump_if(last, when, to);
                 if decided == end {
-                    self.out.place(end);
+                    self.out.bind_label(end);
                 }
             }
             _ => {
                 let ([a, b], how) = match &test.kind {
-                    ExprKind::Compare(a, how, b) => (self.sides(a, *how, b), *how),
+                    ExprKind::Compare(a, how, b) => (self.comparison_operands(a, *how, b), *how),
                     _ => {
                         let no = self.out.constant(&Value::False);
                         ([self.operand(test), no], Comparison::NotEqual)
                     }
                 };
-                let how = if is { how } else { how.negated() };
+                let how = if when { how } else { how.negated() };
                 self.emit(Instruction::JumpIf(to, a, how, b), test.span);
             }
         }
@@ -296,10 +298,10 @@ impl Generator<'_> {
     }
 
     /// The sides of a comparison. Labels and characters are compared by number where they can be.
-    fn sides(&mut self, a: &Expr, comparison: Comparison, b: &Expr) -> [Operand; 2] {
-        let is_letter = |side: &Expr| fixed_label(side).is_some();
-        let is_label = |side| labelled_cell(side).is_some() || is_letter(side);
-        let is_character = |side| character(side).is_some() || is_letter(side);
+    fn comparison_operands(&mut self, a: &Expr, comparison: Comparison, b: &Expr) -> [Operand; 2] {
+        let is_fixed_label = |side: &Expr| fixed_label(side).is_some();
+        let is_label = |side| labelled_cell(side).is_some() || is_fixed_label(side);
+        let is_character = |side| character(side).is_some() || is_fixed_label(side);
         let are_labels = is_label(a) && is_label(b);
         let has_letter = is_character(a) || is_character(b);
         if !self.optimises || !comparison.is_equality() || !are_labels && !has_letter {
@@ -322,7 +324,7 @@ impl Generator<'_> {
                 let [text, index] = self.pair(text, index);
                 (Instruction::CharacterCode(to, text, index), side.span)
             }
-            _ => (Instruction::LetterCode(to, self.operand(side)), side.span),
+            _ => (Instruction::CodeOfValue(to, self.operand(side)), side.span),
         };
         self.emit(instruction, span);
         to.into()
@@ -338,7 +340,7 @@ impl Generator<'_> {
             (builtin.intrinsic(), arguments, self.optimises)
             && let Some(cell) = labelled_cell(only)
         {
-            return Instruction::LabelNumber(to, self.scalar(cell, TypeSet::CELL));
+            return Instruction::LabelInt(to, self.scalar(cell, TypeSet::CELL));
         }
         let arguments = self.operands(arguments).into();
         match builtin.world_function() {

@@ -1,7 +1,7 @@
 //! What is known while a body is turned into code: its variables, and the scopes that are open.
 
 use super::builder::Builder;
-use super::callees::Callees;
+use super::callees::CalleeAnalysis;
 use crate::check::{BodyId, FunctionId, Program, Unit, Variable, VariableId};
 use crate::eval::code::{
     Instruction, Label, Operand, Operands, Scalar, ScopeEntry, Slot, SummaryId,
@@ -49,7 +49,7 @@ pub(super) struct ReplacedItem {
 
 /// How a body hands back its result.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Returns {
+pub(super) enum ReturnConvention {
     /// To the Rust code that ran it: it is a script, a setting, a key, a rule or an answer.
     ToHost,
     /// In the first word of its frame.
@@ -62,7 +62,7 @@ pub(super) struct Generator<'g> {
     pub out: Builder<'g>,
     pub program: &'g Program,
     pub unit: &'g Unit,
-    pub callees: Callees<'g>,
+    pub callees: CalleeAnalysis<'g>,
     pub enclosing: Vec<Enclosing>,
     /// The size of each function with all that it calls, if it is small enough to inline.
     pub inline_sizes: FxHashMap<BodyId, Option<usize>>,
@@ -70,7 +70,7 @@ pub(super) struct Generator<'g> {
     pub keeps_variables: bool,
     /// If variables are kept, those that have been assigned by the code so far.
     pub assigned: FxHashSet<VariableId>,
-    pub returns: Returns,
+    pub return_convention: ReturnConvention,
     /// The name of each body that is the first definition of a function.
     pub functions: FxHashMap<BodyId, FunctionId>,
     /// The variables that the `explore` around this code carries.
@@ -91,8 +91,8 @@ impl<'g> Generator<'g> {
 
     pub fn register(&self, variable: VariableId) -> Operand {
         match self.out.code.register(variable) {
-            Some(Operand::Global(kinds, global)) if self.out.function.is_top_level => {
-                Operand::Unboxed(kinds, global.0.into())
+            Some(Operand::Global(types, global)) if self.out.function.is_top_level => {
+                Operand::Unboxed(types, global.0.into())
             }
             // Only code with errors, which never runs, names a variable that has none.
             register => register.unwrap_or(Operand::integer(0)),
@@ -100,10 +100,10 @@ impl<'g> Generator<'g> {
     }
 
     /// Unboxes an integer, a boolean or a cell, if it is not in a word or a constant already.
-    pub fn unboxed(&mut self, from: Operand, kinds: TypeSet, span: Span) -> Scalar {
+    pub fn unboxed(&mut self, from: Operand, types: TypeSet, span: Span) -> Scalar {
         from.scalar().unwrap_or_else(|| {
             let word = self.out.word().into();
-            self.emit(Instruction::Copy(Operand::Unboxed(kinds, word), from), span);
+            self.emit(Instruction::Copy(Operand::Unboxed(types, word), from), span);
             word
         })
     }
@@ -118,7 +118,7 @@ impl<'g> Generator<'g> {
 
     pub fn declare(&mut self, variable: VariableId) -> Operand {
         let register = self.out.temporary(self.variable(variable).types);
-        self.out.bind(variable, register.lasting())
+        self.out.bind(variable, register.non_consuming())
     }
 
     /// Declares a local that is emptied when its block is left.
@@ -131,7 +131,7 @@ impl<'g> Generator<'g> {
     }
 
     /// From here to the end of the scope, a trace shows `variable`.
-    pub fn reveal(&mut self, variable: VariableId) {
+    pub fn add_to_trace_scope(&mut self, variable: VariableId) {
         if self.keeps_variables && !self.variable(variable).name.is_empty() {
             self.out.extend_scope(ScopeEntry::Local(variable));
         }
@@ -149,13 +149,13 @@ impl<'g> Generator<'g> {
         let scope = self.out.scope;
         inside(self);
         self.out.scope = scope;
-        self.pass(depth);
+        self.exit_scopes(depth);
         self.enclosing.truncate(depth);
         self.out.in_use = in_use;
     }
 
     /// Does what is due on the way out to `depth`.
-    pub(super) fn pass(&mut self, depth: usize) {
+    pub(super) fn exit_scopes(&mut self, depth: usize) {
         for enclosing in self.enclosing[depth..].iter().rev() {
             match *enclosing {
                 Enclosing::Local(slot) => self.out.emit(Instruction::Clear(slot), Span::default()),
@@ -166,7 +166,7 @@ impl<'g> Generator<'g> {
     }
 
     /// An operand that can be read many times, up to the end of the scope.
-    pub fn kept(&mut self, operand: Operand) -> Operand {
+    pub fn keep_alive(&mut self, operand: Operand) -> Operand {
         let Operand::Temporary(slot) = operand else {
             return operand;
         };

@@ -4,7 +4,7 @@
 //! A function is analysed as a whole, and a script one statement at a time, from the last. So a long
 //! script needs no set of all its variables for each of its instructions.
 
-use super::callees::Callees;
+use super::callees::CalleeAnalysis;
 use crate::check::{Storage, VariableId};
 use crate::eval::code::{Code, Instruction, Operand, RegionKind, Slot};
 use fixedbitset::FixedBitSet;
@@ -32,7 +32,7 @@ struct Node {
 }
 
 pub(super) struct Liveness<'l> {
-    pub callees: Callees<'l>,
+    pub callees: CalleeAnalysis<'l>,
     /// The slot of each top-level variable.
     globals: FxHashMap<Slot, VariableId>,
     /// Whether the statements analysed so far can read a slot. `None` if other code can follow.
@@ -40,7 +40,7 @@ pub(super) struct Liveness<'l> {
 }
 
 impl<'l> Liveness<'l> {
-    pub fn new(code: &Code, callees: Callees<'l>) -> Liveness<'l> {
+    pub fn new(code: &Code, callees: CalleeAnalysis<'l>) -> Liveness<'l> {
         let variables = (0..).map(VariableId).zip(&callees.program.variables);
         let globals = variables
             .filter(|(_, variable)| variable.storage == Storage::Global)
@@ -116,18 +116,20 @@ impl<'l> Liveness<'l> {
         let (instruction, callees) = (&code.instructions[address], &self.callees);
         let flags = instruction.flags();
         let mut live_out = SlotSet::with_capacity(slots.len());
-        let mut may_be_cut = flags.acts;
+        let mut may_be_interrupted = flags.acts;
         if let Some((call, _)) = instruction.call_site() {
             let may_read = callees.may_read(call.function);
             live_out = self.globals_where(slots, |_, variable| may_read(variable));
-            may_be_cut = callees.may_be_cut(call.function);
+            may_be_interrupted = callees.may_be_interrupted(call.function);
         } else if flags.acts {
             live_out = self.globals_where(slots, |_, variable| callees.world_may_read(variable));
         }
-        let landing = code.regions_at(address).find_map(|region| region.landing);
-        let escape = match landing {
-            Some(landing) if may_be_cut => Some(landing),
-            _ => (may_be_cut || flags.returns).then_some(all.end),
+        let catch_address = code
+            .regions_at(address)
+            .find_map(|region| region.catch_address);
+        let escape = match catch_address {
+            Some(catch_address) if may_be_interrupted => Some(catch_address),
+            _ => (may_be_interrupted || flags.returns).then_some(all.end),
         };
         // A search can run any of its code, at its start and whenever some of it has ended.
         let outermost = code.regions_at(address).last().map(|region| region.kind);

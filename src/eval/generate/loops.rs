@@ -5,7 +5,7 @@ use crate::check::builtins::WorldFunction;
 use crate::check::tree::{Block, Expr, ExprKind, StatementKind};
 use crate::check::{EffectSummary, Effects, VariableId};
 use crate::eval::code::{
-    BatchedLoop, Instruction, Iteration, Label, LoopBody, LoopId, Neighbours, Operand, RayState,
+    BatchedLoop, Instruction, Label, LoopBody, LoopId, LoopTarget, Neighbours, Operand, RayState,
     RegionKind, Word,
 };
 use crate::report::source::Span;
@@ -15,59 +15,59 @@ use crate::value::{List, TypeSet, Value};
 impl Generator<'_> {
     /// The test stands after the body, so that an iteration takes one jump. It is given the labels of
     /// the body, of itself and of the end.
-    fn looping(
+    fn emit_loop(
         &mut self,
         body: &Block,
-        began: Word,
+        start_work: Word,
         is_for: bool,
         span: Span,
         test: impl FnOnce(&mut Self, [Label; 3]),
     ) {
         let labels @ [start, next, end] = [(); 3].map(|()| self.out.label());
-        self.emit(Instruction::EnterLoop(next, began), span);
-        let region = RegionKind::Loop { began, is_for };
+        self.emit(Instruction::EnterLoop(next, start_work), span);
+        let region = RegionKind::Loop { start_work, is_for };
         self.out.open_region(region, span);
-        self.out.place(start);
+        self.out.bind_label(start);
         self.enclosing.push(Enclosing::Loop { next, end });
         self.block(body);
         self.enclosing.pop();
-        self.out.place(next);
+        self.out.bind_label(next);
         test(self, labels);
         self.out.close_region();
-        self.out.place(end);
+        self.out.bind_label(end);
     }
 
     pub(super) fn while_loop(&mut self, condition: &Expr, body: &Block, span: Span) {
-        let began = self.out.word();
-        self.looping(body, began, false, span, |this, [start, _, end]| {
+        let start_work = self.out.word();
+        self.emit_loop(body, start_work, false, span, |this, [start, _, end]| {
             this.jump_if(condition, false, end);
-            this.emit(Instruction::Loop(Iteration(start)), span);
+            this.emit(Instruction::Loop(LoopTarget(start)), span);
         });
     }
 
     /// A `repeat`, or a `for` that does not use its variable.
     pub(super) fn repeat(&mut self, count: &Expr, body: &Block, is_for: bool, span: Span) {
-        let (counter, began) = (self.out.word(), self.out.word());
+        let (counter, start_work) = (self.out.word(), self.out.word());
         self.unary(count, |of| Instruction::Count(counter, of), count.span);
         let summary = EffectSummary::of(body, &[], &self.program.variables);
         let assigns = self.program.effects(&summary).contains(Effects::ASSIGN);
         let batched = self.skippable(count, summary).map(|id| BatchedLoop {
             id,
             counter,
-            left: self.out.word(),
-            began,
+            remaining: self.out.word(),
+            start_work,
         });
         if let Some(batched) = batched {
             self.emit(Instruction::FirstBatch(batched), span);
         }
-        self.looping(body, began, is_for, span, |this, [start, ..]| {
+        self.emit_loop(body, start_work, is_for, span, |this, [start, ..]| {
             if !assigns {
                 let address = this.out.next_address();
-                this.out.tabulable.push((address, began));
+                this.out.table_candidates.push((address, start_work));
             }
-            this.emit(Instruction::Repeat(Iteration(start), counter), span);
+            this.emit(Instruction::Repeat(LoopTarget(start), counter), span);
             if let Some(batched) = batched {
-                this.emit(Instruction::NextBatch(Iteration(start), batched), span);
+                this.emit(Instruction::NextBatch(LoopTarget(start), batched), span);
             }
         });
     }
@@ -96,9 +96,9 @@ impl Generator<'_> {
         self.scoped(|this| {
             let to = this.declare_in_block(variable);
             let mut next = this.begin_items(items, to);
-            this.reveal(variable);
-            let began = this.out.word();
-            this.looping(body, began, true, span, |this, [body, ..]| {
+            this.add_to_trace_scope(variable);
+            let start_work = this.out.word();
+            this.emit_loop(body, start_work, true, span, |this, [body, ..]| {
                 if let Some(target) = next.target_mut() {
                     *target = body;
                 }
@@ -110,7 +110,7 @@ impl Generator<'_> {
     /// Emits the start of a `for`. Returns the instruction that puts the next item in `to`, which
     /// has yet to be given its target.
     fn begin_items(&mut self, items: &Expr, to: Operand) -> Instruction {
-        let (body, span) = (Iteration(Label(0)), items.span);
+        let (body, span) = (LoopTarget(Label(0)), items.span);
         if let Some((ends, bound)) = self.range_ends(items) {
             let (next, end) = (self.out.word(), self.out.word());
             let [from, last] = ends.map(|end| self.unboxed(end, TypeSet::INT, span));
@@ -128,8 +128,8 @@ impl Generator<'_> {
             Some((WorldFunction::Ray, [from, direction])) => {
                 let ray = RayState {
                     cell: word,
-                    course: self.out.word(),
-                    passed: list,
+                    direction: self.out.word(),
+                    seen: list,
                 };
                 let [from, direction] = self.pair(from, direction);
                 let from = self.unboxed(from, TypeSet::CELL, span);
@@ -138,7 +138,10 @@ impl Generator<'_> {
             }
             Some((query, [cell])) if let Some(to) = to.word().filter(|_| self.optimises) => {
                 (0..Neighbours::MAX_IN_WORDS).for_each(|_| _ = self.out.word());
-                let state = Neighbours { left: word, list };
+                let state = Neighbours {
+                    remaining: word,
+                    list,
+                };
                 let cell = self.scalar(cell, TypeSet::CELL);
                 self.emit(Instruction::BeginNeighbours(cell, query, state), span);
                 Instruction::NextNeighbour(body, state, to)
@@ -167,7 +170,7 @@ impl Generator<'_> {
     pub(super) fn leave_loop(&mut self, is_break: bool, span: Span) {
         let innermost = self.innermost(|enclosing| matches!(enclosing, Enclosing::Loop { .. }));
         if let Some((depth, Enclosing::Loop { next, end })) = innermost {
-            self.pass(depth);
+            self.exit_scopes(depth);
             self.emit(Instruction::Jump(if is_break { end } else { next }), span);
         }
     }
@@ -180,7 +183,7 @@ impl Generator<'_> {
             let enclosing = Enclosing::Comprehension(end, short_circuit);
             this.enclosing.push(enclosing);
             block.statements.iter().for_each(|it| this.statement(it));
-            this.out.place(end);
+            this.out.bind_label(end);
             this.emit(Instruction::Copy(to, result.last_use()), span);
         });
     }
@@ -202,21 +205,23 @@ impl Generator<'_> {
         }
     }
 
-    pub(super) fn decided(&mut self, span: Span) {
+    pub(super) fn early_exit(&mut self, span: Span) {
         let innermost = self.innermost(|it| matches!(it, Enclosing::Comprehension(..)));
         let Some((depth, Enclosing::Comprehension(end, short_circuit))) = innermost else {
             return;
         };
-        let go_on = self.out.label();
+        let keep_going = self.out.label();
         match short_circuit {
             ShortCircuit::Always => {}
             ShortCircuit::Never => return,
-            ShortCircuit::Unless(body) => self.emit(Instruction::JumpIfEffects(go_on, body), span),
+            ShortCircuit::Unless(body) => {
+                self.emit(Instruction::JumpIfEffects(keep_going, body), span)
+            }
         }
-        self.pass(depth);
+        self.exit_scopes(depth);
         self.emit(Instruction::Jump(end), span);
         if let ShortCircuit::Unless(_) = short_circuit {
-            self.out.place(go_on);
+            self.out.bind_label(keep_going);
         }
     }
 }

@@ -17,8 +17,8 @@ use super::code::{Code, Function, Instruction, Operands};
 use crate::check::{Program, Storage, Unit, VariableId};
 use crate::value::Value;
 use builder::Builder;
-use callees::Callees;
-use generator::{Generator, Returns};
+use callees::CalleeAnalysis;
+use generator::{Generator, ReturnConvention};
 use liveness::Liveness;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -38,13 +38,13 @@ pub(super) fn generate(
         out: Builder::new(code, optimises),
         program,
         unit,
-        callees: Callees::new(program),
+        callees: CalleeAnalysis::new(program),
         enclosing: Vec::new(),
         inline_sizes: FxHashMap::default(),
         optimises,
         keeps_variables,
         assigned: FxHashSet::default(),
-        returns: Returns::ToHost,
+        return_convention: ReturnConvention::ToHost,
         functions: unit.hoisted.iter().map(|&(id, body)| (body, id)).collect(),
         carried: Operands::default(),
         replaced: None,
@@ -70,7 +70,7 @@ pub(super) fn generate(
     let volatile = variables.filter(|(_, variable)| variable.is_volatile);
     code.volatile = volatile.filter_map(|(id, _)| code.register(id)).collect();
     if optimises {
-        let mut liveness = Liveness::new(code, Callees::new(program));
+        let mut liveness = Liveness::new(code, CalleeAnalysis::new(program));
         liveness.callees.are_final = unit.is_last;
         for body in (functions..code.functions.len()).filter(|&it| it != unit.main.index()) {
             liveness.analyse(code, code.functions[body].entry..code.functions[body].end);

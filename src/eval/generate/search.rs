@@ -29,17 +29,17 @@ impl Generator<'_> {
         let outer_carried = std::mem::replace(&mut self.carried, carried);
         let [until, filter] = [&explore.until, &explore.filter].map(|condition| {
             let condition = condition.as_ref()?;
-            let holds = self.out.word();
+            let result = self.out.word();
             let code = |this: &mut Self| {
-                this.value_into(condition, Operand::Unboxed(TypeSet::BOOL, holds.into()))
+                this.value_into(condition, Operand::Unboxed(TypeSet::BOOL, result.into()))
             };
-            Some((self.subroutine(span, code), holds))
+            Some((self.subroutine(span, code), result))
         });
         let block = explore.block.as_ref();
         let block = block.map(|block| self.subroutine(span, |this| this.block(block)));
         let carried = std::mem::replace(&mut self.carried, outer_carried);
         self.out.region = outer_region;
-        self.out.place(after);
+        self.out.bind_label(after);
 
         let start = self.start(&explore.start);
         for read in &explore.carried {
@@ -59,19 +59,19 @@ impl Generator<'_> {
             filter,
             filter_summary: self.out.summary(filter_summary),
             block,
-            conditions_act: conditions.any(|condition| condition.runs_code),
+            conditions_have_effects: conditions.any(|condition| condition.runs_code),
         };
         self.emit(Instruction::Explore(Box::new(search)), span);
     }
 
     /// `move { … }`, after which the carried variables are as they were.
-    pub(super) fn offer(&mut self, body: &Block, span: Span) {
+    pub(super) fn search_move(&mut self, body: &Block, span: Span) {
         if self.optimises && body.statements.is_empty() && self.carried.is_empty() {
             return self.emit(Instruction::EmptyMove(), span);
         }
         let mut saved = Vec::new();
         for from in self.carried.clone() {
-            let to = self.out.temporary(from.kinds());
+            let to = self.out.temporary(from.types());
             self.emit(Instruction::Copy(to, from), span);
             saved.push((from, to));
         }

@@ -3,13 +3,13 @@
 use crate::check::builtins::{Fact, Intrinsic, WorldFunction};
 use crate::check::fields::CellProperty;
 use crate::eval::code::{
-    Instruction as I, Iteration, Label, Operand, Scalar, Slot, TupleItems, Word,
+    Instruction as I, Label, LoopTarget, Operand, Scalar, Slot, TupleItems, Word,
 };
 use crate::syntax::ast::{Arithmetic, Comparison, Motion};
 use crate::value::{Tuple, TypeSet};
 
-fn of_type(operand: Operand, kinds: TypeSet) -> Option<Scalar> {
-    operand.scalar().filter(|_| operand.kinds() == kinds)
+fn of_type(operand: Operand, types: TypeSet) -> Option<Scalar> {
+    operand.scalar().filter(|_| operand.types() == types)
 }
 
 fn integer(operand: Operand) -> Option<Scalar> {
@@ -26,7 +26,9 @@ fn cell(operand: Operand) -> Option<Scalar> {
 
 /// A slot that keeps its value when it is read.
 fn variable(operand: Operand) -> Option<Slot> {
-    operand.slot().filter(|_| operand == operand.lasting())
+    operand
+        .slot()
+        .filter(|_| operand == operand.non_consuming())
 }
 
 /// Two integers or two booleans. Cells are not plain words to compare, since they can be stale.
@@ -37,18 +39,18 @@ fn comparable(a: Operand, comparison: Comparison, b: Operand) -> Option<(Scalar,
 }
 
 /// Rewrites the function that begins at `entry`, which is the last in the `code`.
-pub(super) fn specialise(code: &mut [I], entry: usize, tabulable: &[(usize, Word)]) {
+pub(super) fn specialise(code: &mut [I], entry: usize, table_candidates: &[(usize, Word)]) {
     for address in entry..code.len() - 1 {
         if let Some(better) = fused(code, address).or_else(|| specialised(&code[address])) {
             code[address] = better;
         }
     }
-    for &(address, began) in tabulable {
-        if let I::Repeat(body @ Iteration(Label(start)), counter) = code[address]
+    for &(address, start_work) in table_candidates {
+        if let I::Repeat(body @ LoopTarget(Label(start)), counter) = code[address]
             && has_transition_table(&code[start as usize..address], start as usize)
         {
             code[address - 1] = I::LearnAndForward();
-            code[address] = I::RepeatByTable(body, counter, began);
+            code[address] = I::RepeatByTable(body, counter, start_work);
         }
     }
 }
@@ -77,9 +79,9 @@ fn specialised(instruction: &I) -> Option<I> {
         I::Unpack(whole, ref parts) => I::UnpackScalars(whole, words(parts)?),
         I::List(to, ref items) if items.len() <= Tuple::MAX_LEN => {
             let (mut scalars, len, mut cells) = ([0.into(); Tuple::MAX_LEN], items.len() as u8, 0);
-            for (nth, &item) in items.iter().enumerate() {
-                scalars[nth] = integer(item).or(cell(item))?;
-                cells |= u8::from(cell(item).is_some()) << nth;
+            for (index, &item) in items.iter().enumerate() {
+                scalars[index] = integer(item).or(cell(item))?;
+                cells |= u8::from(cell(item).is_some()) << index;
             }
             let items = TupleItems {
                 scalars,
@@ -95,7 +97,7 @@ fn specialised(instruction: &I) -> Option<I> {
         I::Fact(to, fact) => I::ScalarFact(to.word()?, fact),
         I::Field(to, owner, field) => match field.of_cell? {
             CellProperty::Mark => I::Mark(to.word()?, cell(owner)?),
-            CellProperty::Label => I::LabelText(to, cell(owner)?),
+            CellProperty::Label => I::LabelString(to, cell(owner)?),
             property => I::Property(to.word()?, cell(owner)?, property),
         },
         I::SetField(owner, field, mark) if field.of_cell == Some(CellProperty::Mark) => {
@@ -125,11 +127,11 @@ fn jump(to: Label, a: Operand, comparison: Comparison, b: Operand) -> Option<I> 
     let (a, b) = comparable(a, comparison, b)?;
     Some(match comparison {
         Comparison::Equal => I::JumpIfEqual(to, a, b),
-        Comparison::NotEqual => I::JumpIfUnequal(to, a, b),
+        Comparison::NotEqual => I::JumpIfNotEqual(to, a, b),
         Comparison::Less => I::JumpIfLess(to, a, b),
-        Comparison::LessOrEqual => I::JumpIfAtMost(to, a, b),
+        Comparison::LessOrEqual => I::JumpIfLessOrEqual(to, a, b),
         Comparison::Greater => I::JumpIfLess(to, b, a),
-        Comparison::GreaterOrEqual => I::JumpIfAtMost(to, b, a),
+        Comparison::GreaterOrEqual => I::JumpIfLessOrEqual(to, b, a),
     })
 }
 
@@ -143,8 +145,8 @@ fn arithmetic(to: Word, a: Scalar, operator: Arithmetic, b: Scalar) -> I {
     }
 }
 
-fn call(to: Word, role: Intrinsic, arguments: &[Operand]) -> Option<I> {
-    Some(match (role, arguments) {
+fn call(to: Word, intrinsic: Intrinsic, arguments: &[Operand]) -> Option<I> {
+    Some(match (intrinsic, arguments) {
         (Intrinsic::Len, &[of]) => I::Len(to, of),
         (Intrinsic::Sign, &[of]) => I::Sign(to, integer(of)?),
         (Intrinsic::Abs, &[of]) => I::Abs(to, integer(of)?),
@@ -197,12 +199,12 @@ fn has_transition_table(body: &[I], start: usize) -> bool {
     };
     let is_allowed = |(address, instruction): (usize, &I)| {
         let ahead = address + 1..start + body.len();
-        let reacts = matches!(
+        let is_mark_or_turn = matches!(
             instruction,
             I::MarkHere(_) | I::SetMarkHere(_) | I::Turn(..) | I::TurnOnce(_) | I::TurnIfEqual(..)
         );
         let stays = |to: Label| ahead.contains(&(to.0 as usize));
-        (reacts || instruction.flags().pure) && instruction.target().is_none_or(stays)
+        (is_mark_or_turn || instruction.flags().pure) && instruction.target().is_none_or(stays)
     };
     (start..).zip(others).all(is_allowed) && others.iter().any(|it| matches!(it, I::SetMarkHere(_)))
 }

@@ -1,6 +1,6 @@
 //! Code for bodies and statements.
 
-use super::generator::{Enclosing, Generator, Returns};
+use super::generator::{Enclosing, Generator, ReturnConvention};
 use crate::check::tree::{Block, Body, Expr, ExprKind, Statement, StatementKind};
 use crate::eval::code::{Instruction, Operand, Operands, RegionKind, ScopeEntry, Spanned};
 use crate::report::source::Span;
@@ -11,16 +11,21 @@ impl Generator<'_> {
     pub fn body(&mut self, body: &Body) {
         let is_main = body.id == self.unit.main;
         self.out.begin_function(&body.title, is_main);
-        for (nth, &id) in body.parameters.iter().enumerate() {
-            let register = self.out.parameter(nth, self.variable(id).types).lasting();
+        for (index, &id) in body.parameters.iter().enumerate() {
+            let register = self
+                .out
+                .parameter(index, self.variable(id).types)
+                .non_consuming();
             self.out.function.parameters.push(register);
             self.out.bind(id, register);
         }
-        body.parameters.iter().for_each(|&id| self.reveal(id));
-        self.returns = match self.functions.get(&body.id) {
-            Some(&function) => self.returns_of(function),
-            None if body.is_function => Returns::Value,
-            None => Returns::ToHost,
+        body.parameters
+            .iter()
+            .for_each(|&id| self.add_to_trace_scope(id));
+        self.return_convention = match self.functions.get(&body.id) {
+            Some(&function) => self.return_convention(function),
+            None if body.is_function => ReturnConvention::Value,
+            None => ReturnConvention::ToHost,
         };
         self.callees.are_final = self.unit.is_last || is_main;
         if is_main {
@@ -30,7 +35,7 @@ impl Generator<'_> {
         } else {
             self.block(&body.block);
         }
-        self.leave_body(None, Span::default());
+        self.emit_return(None, Span::default());
         self.out.end_function();
     }
 
@@ -42,12 +47,12 @@ impl Generator<'_> {
         self.statements.push(start..self.out.next_address());
     }
 
-    fn leave_body(&mut self, value: Option<Operand>, span: Span) {
+    fn emit_return(&mut self, value: Option<Operand>, span: Span) {
         let size = self.out.function.size;
-        let instruction = match self.returns {
-            Returns::ToHost => Instruction::Exit(value),
-            Returns::Value => Instruction::Return(value, size),
-            Returns::Scalar => {
+        let instruction = match self.return_convention {
+            ReturnConvention::ToHost => Instruction::Exit(value),
+            ReturnConvention::Value => Instruction::Return(value, size),
+            ReturnConvention::Scalar => {
                 let value = value.unwrap_or(Operand::integer(0));
                 Instruction::ReturnScalar(self.unboxed(value, TypeSet::ANY, span), size)
             }
@@ -68,7 +73,7 @@ impl Generator<'_> {
         for statement in &block.statements {
             self.statement(statement);
             while let Some(&local) = unassigned.next_if(|local| self.assigned.contains(local)) {
-                self.reveal(local);
+                self.add_to_trace_scope(local);
             }
         }
     }
@@ -128,8 +133,8 @@ impl Generator<'_> {
             Kind::Block(block) => self.block(block),
             Kind::Break => self.leave_loop(true, span),
             Kind::Continue => self.leave_loop(false, span),
-            Kind::EarlyExit => self.decided(span),
-            Kind::Return(value) => self.give_back(value.as_deref(), span),
+            Kind::EarlyExit => self.early_exit(span),
+            Kind::Return(value) => self.return_statement(value.as_deref(), span),
             Kind::Assign(target, operator, value) => {
                 self.assignment(target, *operator, value, span)
             }
@@ -156,12 +161,12 @@ impl Generator<'_> {
                     this.until_walk_ends(RegionKind::With, body, span);
                 });
             }
-            Kind::SearchMove(body) => self.offer(body, span),
+            Kind::SearchMove(body) => self.search_move(body, span),
             Kind::Note(value) => {
                 let end = self.out.label();
                 self.emit(Instruction::JumpIfSearching(end), span);
                 self.unary(value, Instruction::Note, value.span);
-                self.out.place(end);
+                self.out.bind_label(end);
             }
             Kind::Assert(condition) => self.assertion(condition),
             Kind::Invalid => {}
@@ -193,35 +198,35 @@ impl Generator<'_> {
         mut branch: impl FnMut(&mut Self, &T),
     ) {
         let end = self.out.label();
-        for (nth, (test, then)) in arms.iter().enumerate() {
+        for (index, (test, then)) in arms.iter().enumerate() {
             let (next, in_use) = (self.out.label(), self.out.in_use);
             self.jump_if(test, false, next);
             branch(self, then);
             self.out.in_use = in_use;
-            if nth + 1 < arms.len() || otherwise.is_some() {
+            if index + 1 < arms.len() || otherwise.is_some() {
                 self.emit(Instruction::Jump(end), test.span);
             }
-            self.out.place(next);
+            self.out.bind_label(next);
         }
         if let Some(otherwise) = otherwise {
             branch(self, otherwise);
         }
-        self.out.place(end);
+        self.out.bind_label(end);
     }
 
-    fn give_back(&mut self, value: Option<&Expr>, span: Span) {
+    fn return_statement(&mut self, value: Option<&Expr>, span: Span) {
         // Each branch returns for itself, which spares a copy and a jump.
         if let Some(ExprKind::If(arms, otherwise)) = value.map(|value| &value.kind) {
-            let branch = |this: &mut Self, value: &Expr| this.give_back(Some(value), span);
+            let branch = |this: &mut Self, value: &Expr| this.return_statement(Some(value), span);
             return self.branches(arms, Some(otherwise), branch);
         }
         let innermost = self.innermost(|enclosing| matches!(enclosing, Enclosing::Inlined { .. }));
         if let Some((depth, Enclosing::Inlined { to, end })) = innermost {
             match value {
                 Some(value) => self.value_into(value, to),
-                None => self.give_nothing(to),
+                None => self.clear_result(to),
             }
-            self.pass(depth);
+            self.exit_scopes(depth);
             return self.emit(Instruction::Jump(end), span);
         }
         let is_with = |enclosing: &&Enclosing| matches!(enclosing, Enclosing::With);
@@ -233,30 +238,30 @@ impl Generator<'_> {
         for _ in 0..withs {
             self.emit(Instruction::LeaveWith(), span);
         }
-        self.leave_body(value, span);
+        self.emit_return(value, span);
     }
 
-    pub fn give_nothing(&mut self, to: Operand) {
+    pub fn clear_result(&mut self, to: Operand) {
         if let Some(slot) = to.slot() {
             self.emit(Instruction::Clear(slot), Span::default());
         }
     }
 
     fn assertion(&mut self, condition: &Expr) {
-        let (holds, span) = (self.out.label(), condition.span);
+        let (passed, span) = (self.out.label(), condition.span);
         self.out.open_region(RegionKind::Assert, span);
         let mut sides = Operands::default();
         self.scoped(|this| {
             if let ExprKind::Compare(a, comparison, b) = &condition.kind {
                 // Both are read again for the message.
-                let [a, b] = this.pair(a, b).map(|side| this.kept(side));
-                this.emit(Instruction::JumpIf(holds, a, *comparison, b), span);
+                let [a, b] = this.pair(a, b).map(|side| this.keep_alive(side));
+                this.emit(Instruction::JumpIf(passed, a, *comparison, b), span);
                 sides = [a, b].into();
             } else {
-                this.jump_if(condition, true, holds);
+                this.jump_if(condition, true, passed);
             }
             this.emit(Instruction::AssertionFailed(sides), span);
-            this.out.place(holds);
+            this.out.bind_label(passed);
         });
         self.out.close_region();
     }

@@ -1,7 +1,7 @@
 //! The limit on work.
 
 /// The most work between two looks at the limits, the clock and Ctrl-C.
-const SLICE: u64 = 4096;
+const CHECK_INTERVAL: u64 = 4096;
 /// How far a world may grow between two looks.
 const MAX_GROWTH: usize = 4 << 20;
 
@@ -13,17 +13,17 @@ pub(crate) struct Budget {
     granted: u64,
     pub limit: u64,
     /// The limit was passed, and no loop has been blamed yet.
-    is_unblamed: bool,
+    needs_blame: bool,
 }
 
 impl Budget {
     pub fn new(limit: Option<u64>) -> Budget {
         let limit = limit.unwrap_or(u64::MAX);
         Budget {
-            fuel: limit.min(SLICE) as i64,
-            granted: limit.min(SLICE),
+            fuel: limit.min(CHECK_INTERVAL) as i64,
+            granted: limit.min(CHECK_INTERVAL),
             limit,
-            is_unblamed: false,
+            needs_blame: false,
         }
     }
 
@@ -32,7 +32,7 @@ impl Budget {
     }
 
     /// How much can be spent before the next look at the limits.
-    pub fn at_hand(&self) -> i64 {
+    pub fn remaining_fuel(&self) -> i64 {
         self.fuel
     }
 
@@ -55,27 +55,27 @@ impl Budget {
     pub fn refuel(&mut self) -> bool {
         let spent = self.spent();
         let Some(left) = self.limit.checked_sub(spent) else {
-            self.is_unblamed = true;
+            self.needs_blame = true;
             return false;
         };
-        self.fuel = left.min(SLICE) as i64;
-        self.granted = spent + left.min(SLICE);
+        self.fuel = left.min(CHECK_INTERVAL) as i64;
+        self.granted = spent + left.min(CHECK_INTERVAL);
         true
     }
 
     /// Ends the slice early, if a step can add `growth` bytes to the world.
-    pub fn allow_for(&mut self, growth: usize) {
-        let most = (MAX_GROWTH / growth.max(1)) as i64;
-        if self.fuel > most {
-            self.granted -= (self.fuel - most) as u64;
-            self.fuel = most;
+    pub fn limit_for_growth(&mut self, growth: usize) {
+        let max = (MAX_GROWTH / growth.max(1)) as i64;
+        if self.fuel > max {
+            self.granted -= (self.fuel - max) as u64;
+            self.fuel = max;
         }
     }
 
     /// Whether a loop that `began` after so much work is the one to blame for passing the limit.
-    pub fn blames(&mut self, began: u64) -> bool {
-        let is_blamed = self.is_unblamed && began <= self.limit / 2;
-        self.is_unblamed &= !is_blamed;
+    pub fn blames(&mut self, start_work: u64) -> bool {
+        let is_blamed = self.needs_blame && start_work <= self.limit / 2;
+        self.needs_blame &= !is_blamed;
         is_blamed
     }
 }

@@ -1,7 +1,7 @@
 //! What is kept only to save time, and the count of how often it did.
 
 use super::cycle::Detectors;
-use super::selection::Selection;
+use super::selected_world::SelectedWorld;
 use crate::report::source::Span;
 use crate::value::{Str, Value};
 use crate::walker::MapState;
@@ -9,9 +9,9 @@ use crate::world::{CellId, Distances};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-const MAX_KEPT_WORLDS: usize = 8;
+const MAX_CACHED_WORLDS: usize = 8;
 
-pub(crate) struct Split {
+pub(crate) struct CachedSplit {
     pub arguments: Vec<Value>,
     /// Kept only once the same arguments have come twice, so that one split costs no memory.
     pub result: Option<Value>,
@@ -21,9 +21,9 @@ pub(crate) struct Split {
 #[derive(Default)]
 pub(crate) struct Caches {
     /// Worlds that were selected earlier, the latest first, with their bytes.
-    pub worlds: Vec<(Rc<Selection>, MapState, usize)>,
+    pub worlds: Vec<(Rc<SelectedWorld>, MapState, usize)>,
     /// The last split of each call.
-    pub splits: FxHashMap<Span, Split>,
+    pub splits: FxHashMap<Span, CachedSplit>,
     /// The trail of the walk with this serial number, as far as it has been read.
     pub trail: Option<(u64, Str)>,
     pub detectors: Detectors,
@@ -34,16 +34,16 @@ pub(crate) struct Caches {
 
 impl Caches {
     /// An endless world that was explored further than this gives its memory back.
-    pub const MAX_KEPT_CELLS: usize = 1 << 18;
+    pub const MAX_CACHED_CELLS: usize = 1 << 18;
 
     /// Keeps a world that is no longer the current one, if selecting it again could use it.
-    pub fn keep_world(&mut self, selection: Rc<Selection>, mut ground: MapState) {
-        if selection.inputs.is_some() && ground.topology().explored() <= Self::MAX_KEPT_CELLS {
-            ground.reset();
+    pub fn cache_world(&mut self, selection: Rc<SelectedWorld>, mut map: MapState) {
+        if selection.inputs.is_some() && map.topology().explored() <= Self::MAX_CACHED_CELLS {
+            map.reset();
             self.worlds.retain(|(it, ..)| it.world != selection.world);
-            self.worlds.truncate(MAX_KEPT_WORLDS - 1);
-            let bytes = ground.bytes();
-            self.worlds.insert(0, (selection, ground, bytes));
+            self.worlds.truncate(MAX_CACHED_WORLDS - 1);
+            let bytes = map.bytes();
+            self.worlds.insert(0, (selection, map, bytes));
         }
     }
 
@@ -56,11 +56,11 @@ impl Caches {
 
 /// How often optimisations have fired, so that tests can tell that they did.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Optimisations {
+pub(crate) struct OptimisationCounts {
     pub skipped: u64,
-    pub kept_worlds: u64,
+    pub reused_worlds: u64,
     pub splits: u64,
-    pub floods: u64,
+    pub breadth_first_searches: u64,
     pub table_iterations: u64,
     pub steps_under_rule: u64,
 }

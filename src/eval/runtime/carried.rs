@@ -6,24 +6,24 @@ use crate::report::diagnostic::Fallible;
 use crate::value::{OpContext, Table, Value};
 
 /// Each key is the value of the only variable, or a list of them all. Its place is its number.
-pub(crate) struct Combinations {
+pub(crate) struct CarriedValues {
     known: Table,
     /// The one that was restored last.
     current: u32,
 }
 
-impl Combinations {
-    pub fn new() -> Combinations {
+impl CarriedValues {
+    pub fn new() -> CarriedValues {
         let known = Table::new(None);
-        Combinations { known, current: 0 }
+        CarriedValues { known, current: 0 }
     }
 
     /// The number of the values that these variables have now.
-    pub fn number(
+    pub fn intern(
         &mut self,
         of: &[Operand],
         from: &Registers,
-        site: &mut OpContext,
+        context: &mut OpContext,
     ) -> Fallible<u32> {
         // Most moves change nothing that is carried.
         let is_current = match of {
@@ -32,14 +32,14 @@ impl Combinations {
                 .peek(only)
                 .is_identical(self.known.key_at(self.current as usize)),
             _ => matches!(self.known.key_at(self.current as usize), Value::List(key)
-                if (0..).zip(of).all(|(nth, it)| from.peek(it).is_identical(&key.borrow_at(nth)))),
+                if (0..).zip(of).all(|(index, it)| from.peek(it).is_identical(&key.borrow_at(index)))),
         };
         let key = match of {
             _ if is_current => return Ok(self.current),
             [only] => from.get(only),
             _ => Value::list(of.iter().map(|variable| from.get(variable))),
         };
-        Ok(self.known.entry(&key, site)?.0 as u32)
+        Ok(self.known.entry(&key, context)?.0 as u32)
     }
 
     /// Gives `variables` the values with this number.

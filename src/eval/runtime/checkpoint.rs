@@ -13,10 +13,10 @@ const BYTES_COMPARED_PER_COST: usize = 32;
 
 /// What the iterations of a loop do, with all that they set off.
 #[derive(Default)]
-pub(crate) struct Footprint {
+pub(crate) struct LoopEffects {
     pub effects: Effects,
     /// While no walker falls, they do not look at their surroundings.
-    pub is_blind: bool,
+    pub is_position_independent: bool,
     /// The variables from outside that they can assign.
     pub variables: Vec<Operand>,
 }
@@ -28,35 +28,37 @@ pub(crate) struct Checkpoint {
     walkers: Vec<(usize, WalkSnapshot)>,
     cells: Option<MapSnapshot>,
     search: Option<Rc<Search>>,
-    lasting_acts: u64,
-    looks_at_self: u64,
-    drift: Option<Translation>,
+    visible_effects: u64,
+    self_reads: u64,
+    translation: Option<Translation>,
     /// Without the values, which count themselves.
     pub bytes: usize,
 }
 
 /// How the state compares with a checkpoint.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Likeness {
+pub(crate) enum StateMatch {
     Same,
     /// It is the same but for a shift across an endless tiling.
-    Shifted,
+    Translated,
     Different,
 }
 
 fn slots(runtime: &Runtime, effects: Effects) -> impl Iterator<Item = usize> {
     let (walkers, current) = (&runtime.state.walkers, runtime.state.walkers.current_slot());
-    let others = effects.contains(Effects::OTHER).then(|| walkers.held());
+    let others = effects
+        .contains(Effects::OTHER)
+        .then(|| walkers.live_slots());
     let others = others.into_iter().flatten();
     std::iter::once(current).chain(others.filter(move |&slot| slot != current))
 }
 
 impl Checkpoint {
     /// The most bytes that one would come to take: a value is copied when the loop first changes it.
-    pub fn size(footprint: &Footprint, registers: &Registers, runtime: &Runtime) -> usize {
-        let mut bytes = footprint.variables.len() * size_of::<(Operand, Value)>();
+    pub fn size(loop_effects: &LoopEffects, registers: &Registers, runtime: &Runtime) -> usize {
+        let mut bytes = loop_effects.variables.len() * size_of::<(Operand, Value)>();
         let mut can_nest = false;
-        for &variable in &footprint.variables {
+        for &variable in &loop_effects.variables {
             match &*registers.peek(&variable) {
                 Value::Str(text) => bytes += text.bytes().len(),
                 other => can_nest |= other.can_nest(),
@@ -65,34 +67,35 @@ impl Checkpoint {
         if can_nest {
             bytes += value::allocated_bytes().saturating_sub(runtime.uncounted_bytes);
         }
-        if footprint.effects.contains(Effects::WRITE_MAP) {
-            bytes += runtime.state.ground.mutable_bytes();
+        if loop_effects.effects.contains(Effects::WRITE_MAP) {
+            bytes += runtime.state.map.mutable_bytes();
         }
-        if footprint.effects.contains(Effects::OTHER) {
+        if loop_effects.effects.contains(Effects::OTHER) {
             bytes += runtime.state.walkers.max_count() * size_of::<WalkSnapshot>();
         }
         bytes
     }
 
-    pub fn new(footprint: &Footprint, registers: &Registers, runtime: &Runtime) -> Checkpoint {
-        let (state, effects) = (&runtime.state, footprint.effects);
-        let standing = |slot| (slot, WalkSnapshot::of(&state.walkers.get(slot).walk));
-        let walkers: Vec<_> = slots(runtime, effects).map(standing).collect();
+    pub fn new(loop_effects: &LoopEffects, registers: &Registers, runtime: &Runtime) -> Checkpoint {
+        let (state, effects) = (&runtime.state, loop_effects.effects);
+        let snapshot = |slot| (slot, WalkSnapshot::of(&state.walkers.get(slot).walk));
+        let walkers: Vec<_> = slots(runtime, effects).map(snapshot).collect();
         let writes = effects.contains(Effects::WRITE_MAP);
-        let cells = writes.then(|| MapSnapshot::of(&state.ground));
-        let cell_bytes = usize::from(writes) * state.ground.mutable_bytes();
+        let cells = writes.then(|| MapSnapshot::of(&state.map));
+        let cell_bytes = usize::from(writes) * state.map.mutable_bytes();
         let copy = |at: &Operand| (*at, registers.get(at));
         let reads_search = effects.intersects(Effects::SEARCH_RESULTS);
         Checkpoint {
             effects,
-            variables: footprint.variables.iter().map(copy).collect(),
+            variables: loop_effects.variables.iter().map(copy).collect(),
             bytes: size_of_val(&walkers[..]) + cell_bytes,
             walkers,
             cells,
             search: state.search.clone().filter(|_| reads_search),
-            lasting_acts: runtime.lasting_acts,
-            looks_at_self: runtime.looks_at_self,
-            drift: Translation::from(runtime.walk(), &state.ground).filter(|_| footprint.is_blind),
+            visible_effects: runtime.visible_effects,
+            self_reads: runtime.self_reads,
+            translation: Translation::from(runtime.walk(), &state.map)
+                .filter(|_| loop_effects.is_position_independent),
         }
     }
 
@@ -101,53 +104,53 @@ impl Checkpoint {
         &mut self,
         sample: &Sample,
         done: u64,
-        identity: &mut StrictEquality,
-    ) -> Likeness {
+        equality: &mut StrictEquality,
+    ) -> StateMatch {
         let (registers, runtime) = (sample.registers, &*sample.runtime);
-        if runtime.looks_at_self != self.looks_at_self {
-            self.drift = None;
+        if runtime.self_reads != self.self_reads {
+            self.translation = None;
         }
         let (walk, earlier) = (runtime.walk(), &self.walkers[0].1);
-        let likeness = match self.drift {
-            _ if runtime.lasting_acts != self.lasting_acts => return Likeness::Different,
-            _ if walk.pose == earlier.pose => Likeness::Same,
-            Some(drift) if drift.can_skip(earlier, walk, &runtime.state.ground, done) => {
-                Likeness::Shifted
+        let state_match = match self.translation {
+            _ if runtime.visible_effects != self.visible_effects => return StateMatch::Different,
+            _ if walk.pose == earlier.pose => StateMatch::Same,
+            Some(drift) if drift.can_skip(earlier, walk, &runtime.state.map, done) => {
+                StateMatch::Translated
             }
-            _ => return Likeness::Different,
+            _ => return StateMatch::Different,
         };
         let mut variables = self.variables.iter();
-        let is_same = variables.all(|(at, earlier)| identity.equal(earlier, &registers.peek(at)))
-            && self.has_same_walkers(runtime, &mut identity.cost)
-            && self.has_same_cells(runtime, &mut identity.cost)
-            && self.has_same_search(runtime, &mut identity.cost);
+        let is_same = variables.all(|(at, earlier)| equality.equal(earlier, &registers.peek(at)))
+            && self.has_same_walkers(runtime, &mut equality.cost)
+            && self.has_same_cells(runtime, &mut equality.cost)
+            && self.has_same_search(runtime, &mut equality.cost);
         if !is_same {
-            return Likeness::Different;
+            return StateMatch::Different;
         }
-        likeness
+        state_match
     }
 
     fn has_same_walkers(&self, runtime: &Runtime, cost: &mut u64) -> bool {
         let walkers = &runtime.state.walkers;
         let are_alike = self.walkers.iter().all(|(slot, earlier)| {
             *cost += 8;
-            let (traveller, is_current) = (walkers.get(*slot), *slot == walkers.current_slot());
-            let walk = &traveller.walk;
+            let (walker, is_current) = (walkers.get(*slot), *slot == walkers.current_slot());
+            let walk = &walker.walk;
             // The moves of a search are the way that it will find.
-            let has_longer_way =
-                traveller.searching.is_some() && walk.history.len() != earlier.history_len;
+            let has_longer_path =
+                walker.searching.is_some() && walk.history.len() != earlier.history_len;
             (is_current || walk.pose == earlier.pose)
                 && earlier.matches(walk)
                 && (walk.cost == earlier.cost || !self.effects.contains(Effects::READ_COST))
-                && !has_longer_way
+                && !has_longer_path
         });
         are_alike && slots(runtime, self.effects).eq(self.walkers.iter().map(|(slot, _)| *slot))
     }
 
     fn has_same_cells(&mut self, runtime: &Runtime, cost: &mut u64) -> bool {
         let mut compared = 0;
-        let (ground, cells) = (&runtime.state.ground, self.cells.as_mut());
-        let is_same = cells.is_none_or(|cells| cells.matches(ground, &mut compared));
+        let (map, cells) = (&runtime.state.map, self.cells.as_mut());
+        let is_same = cells.is_none_or(|cells| cells.matches(map, &mut compared));
         *cost += (compared / BYTES_COMPARED_PER_COST) as u64;
         is_same
     }
@@ -160,8 +163,8 @@ impl Checkpoint {
             (Some(earlier), Some(now))
                 if !self.effects.intersects(Effects::PATH | Effects::ALL_PATHS) =>
             {
-                let terrain = runtime.state.ground.topology();
-                let numbers = terrain.map_id_count() + terrain.explored();
+                let topology = runtime.state.map.topology();
+                let numbers = topology.map_id_count() + topology.explored();
                 *cost += 2 * numbers as u64;
                 // A world that is written in Rust does not tell how many cells it has numbered.
                 runtime.state.selection.world.is_some() && now.has_same_costs_as(earlier, numbers)
@@ -174,17 +177,17 @@ impl Checkpoint {
     /// this `likeness`.
     pub fn repeat(
         &mut self,
-        likeness: Likeness,
-        most: u64,
+        state_match: StateMatch,
+        max: u64,
         runtime: &mut Runtime,
     ) -> Result<u64, TooManySteps> {
         let walkers = &runtime.state.walkers;
         let affordable = |(slot, it): &(_, WalkSnapshot)| it.max_repeats(&walkers.get(*slot).walk);
-        let mut times = self.walkers.iter().map(affordable).fold(most, u64::min);
-        if let (Likeness::Shifted, Some(drift)) = (likeness, self.drift.take()) {
-            let (walk, ground) = runtime.afoot();
+        let mut times = self.walkers.iter().map(affordable).fold(max, u64::min);
+        if let (StateMatch::Translated, Some(drift)) = (state_match, self.translation.take()) {
+            let (walk, map) = runtime.walk_and_map();
             let earlier = &self.walkers[0].1;
-            times = drift.skip(earlier, walk, ground, times).unwrap_or(0);
+            times = drift.skip(earlier, walk, map, times).unwrap_or(0);
         }
         if times > 0 {
             for (slot, earlier) in &self.walkers {

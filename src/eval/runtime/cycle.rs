@@ -7,7 +7,7 @@
 //! Copying and comparing have a *cost*, in units of about a nanosecond. A phase may cost a small
 //! share of what the loop itself does, so a large state gets a later checkpoint and a longer interval.
 
-use super::checkpoint::{Checkpoint, Footprint, Likeness};
+use super::checkpoint::{Checkpoint, LoopEffects, StateMatch};
 use super::{Registers, Runtime};
 use crate::eval::code::LoopId;
 use crate::eval::problem;
@@ -16,7 +16,7 @@ use crate::report::source::Span;
 use crate::value::StrictEquality;
 
 /// A phase may cost one unit for so many that the loop takes.
-const SHARE: u64 = 32;
+const OVERHEAD_RATIO: u64 = 32;
 /// What an iteration takes beyond the work that is counted for it.
 const ITERATION_COST: u64 = 3;
 /// The least that a checkpoint and a comparison cost.
@@ -43,7 +43,7 @@ impl LoopProfile {
         warm_up: 1,
     };
     /// The state of a move is only a pose, which is worth comparing after every step.
-    pub const OF_A_MOVE: LoopProfile = LoopProfile {
+    pub const FOR_MOVE: LoopProfile = LoopProfile {
         allowance: u64::MAX,
         warm_up: 128,
     };
@@ -59,10 +59,10 @@ pub(crate) struct Plan {
 /// The detection in one run of a loop.
 #[derive(Default)]
 pub(crate) struct CycleDetector {
-    footprint: Footprint,
+    loop_effects: LoopEffects,
     /// The iterations that were left and the work that was spent at the start, or at the last skip.
-    first_left: u64,
-    first_work: u64,
+    initial_remaining: u64,
+    initial_work: u64,
     phase: Phase,
 }
 
@@ -81,7 +81,7 @@ struct Phase {
 
 /// A loop between two of its iterations.
 pub(crate) struct Sample<'s, 'r> {
-    pub left: u64,
+    pub remaining: u64,
     pub profile: &'s mut LoopProfile,
     pub registers: &'s Registers<'r>,
     pub runtime: &'s mut Runtime,
@@ -89,27 +89,27 @@ pub(crate) struct Sample<'s, 'r> {
 }
 
 impl Sample<'_, '_> {
-    fn pay(&mut self, cost: u64) -> Fallible {
+    fn charge(&mut self, cost: u64) -> Fallible {
         self.profile.allowance = self.profile.allowance.saturating_sub(cost);
         self.runtime.charge(cost / COST_PER_WORK, self.at)
     }
 }
 
 impl CycleDetector {
-    pub fn new(footprint: Footprint, left: u64, runtime: &Runtime) -> CycleDetector {
+    pub fn new(loop_effects: LoopEffects, left: u64, runtime: &Runtime) -> CycleDetector {
         CycleDetector {
-            footprint,
-            first_left: left,
-            first_work: runtime.budget.spent(),
+            loop_effects,
+            initial_remaining: left,
+            initial_work: runtime.budget.spent(),
             phase: Phase::default(),
         }
     }
 
     /// Compares the state with the checkpoint, and skips the iterations that can only repeat.
     pub fn sample(&mut self, mut sample: Sample) -> Fallible<Plan> {
-        let done = self.first_left - sample.left;
+        let done = self.initial_remaining - sample.remaining;
         let spent = sample.runtime.budget.spent();
-        let work = spent.saturating_sub(self.first_work);
+        let work = spent.saturating_sub(self.initial_work);
         let loop_cost = work.saturating_add(done.saturating_mul(ITERATION_COST));
         if let Some(plan) = self.skip(done, &mut sample)? {
             let saved = plan.skipped.saturating_mul(loop_cost / done);
@@ -117,8 +117,8 @@ impl CycleDetector {
             let refilled = allowance.saturating_add(saved).min(MAX_ALLOWANCE);
             sample.profile.allowance = allowance.max(refilled);
             sample.profile.warm_up = 1;
-            let footprint = std::mem::take(&mut self.footprint);
-            *self = CycleDetector::new(footprint, sample.left - plan.skipped, sample.runtime);
+            let footprint = std::mem::take(&mut self.loop_effects);
+            *self = CycleDetector::new(footprint, sample.remaining - plan.skipped, sample.runtime);
             return Ok(plan);
         }
         if done >= self.phase.end {
@@ -126,7 +126,7 @@ impl CycleDetector {
         }
         // The detection is not the loop's own work. Nor are the copies that the loop now makes of
         // values that the checkpoint shares, which take about as much again.
-        self.first_work += 2 * (sample.runtime.budget.spent() - spent);
+        self.initial_work += 2 * (sample.runtime.budget.spent() - spent);
         let batch = match self.phase.checkpoint {
             Some(_) => self.phase.interval,
             None => self.phase.end - done,
@@ -141,18 +141,18 @@ impl CycleDetector {
             return Ok(None);
         };
         let (cost, max_cost) = (COMPARISON_COST, phase.budget - phase.cost);
-        let mut identity = StrictEquality { cost, max_cost };
-        let likeness = checkpoint.compare(sample, done, &mut identity);
-        sample.pay(identity.cost)?;
+        let mut equality = StrictEquality { cost, max_cost };
+        let state_match = checkpoint.compare(sample, done, &mut equality);
+        sample.charge(equality.cost)?;
         phase.comparisons += 1;
-        phase.cost += identity.cost;
-        if likeness != Likeness::Different {
+        phase.cost += equality.cost;
+        if state_match != StateMatch::Different {
             let period = done - phase.start;
-            let times = checkpoint.repeat(likeness, sample.left / period, sample.runtime);
+            let times = checkpoint.repeat(state_match, sample.remaining / period, sample.runtime);
             let skipped = times.map_err(|_| problem::too_many_steps(sample.at))? * period;
             // After a cycle, less than one period is left. A drift may go on past its obstacle.
-            if likeness == Likeness::Same || skipped > 0 {
-                let batch = if likeness == Likeness::Same {
+            if state_match == StateMatch::Same || skipped > 0 {
+                let batch = if state_match == StateMatch::Same {
                     u64::MAX
                 } else {
                     1
@@ -169,14 +169,16 @@ impl CycleDetector {
     /// A phase lasts half as long as all before it, so that a board which has settled does not run
     /// on for long. Its interval is what its budget allows at the cost of the last phase's comparisons.
     fn begin_phase(&mut self, done: u64, loop_cost: u64, sample: &mut Sample) -> Fallible {
-        let bytes = Checkpoint::size(&self.footprint, sample.registers, sample.runtime);
+        let bytes = Checkpoint::size(&self.loop_effects, sample.registers, sample.runtime);
         let copy_cost = COPY_COST + (bytes / BYTES_COPIED_PER_COST) as u64;
         let profile = &mut *sample.profile;
         if profile.allowance < copy_cost && done > 0 {
-            profile.warm_up = (SHARE * COPY_COST / (loop_cost / done)).max(1);
+            profile.warm_up = (OVERHEAD_RATIO * COPY_COST / (loop_cost / done)).max(1);
         }
         let length = done / 2 + profile.warm_up;
-        let budget = profile.allowance.saturating_add(loop_cost / 2 / SHARE);
+        let budget = profile
+            .allowance
+            .saturating_add(loop_cost / 2 / OVERHEAD_RATIO);
         let mean_cost = self.phase.cost.checked_div(self.phase.comparisons);
         let mean_cost = mean_cost.unwrap_or(COMPARISON_COST);
         self.phase = Phase {
@@ -188,11 +190,16 @@ impl CycleDetector {
             ..Phase::default()
         };
         // A large copy must not be what takes the run past its memory limit.
-        let fits =
-            || bytes < 1 << 18 || sample.runtime.room().is_some_and(|room| bytes <= room / 2);
+        let fits = || {
+            bytes < 1 << 18
+                || sample
+                    .runtime
+                    .free_memory()
+                    .is_some_and(|room| bytes <= room / 2)
+        };
         if copy_cost.max(mean_cost) <= budget && fits() {
-            sample.pay(copy_cost)?;
-            let checkpoint = Checkpoint::new(&self.footprint, sample.registers, sample.runtime);
+            sample.charge(copy_cost)?;
+            let checkpoint = Checkpoint::new(&self.loop_effects, sample.registers, sample.runtime);
             self.phase.checkpoint = Some(checkpoint);
         }
         Ok(())

@@ -38,7 +38,7 @@ pub(crate) trait Host {
     }
 
     /// Is called every few thousand units of work, and can end the run, which is `at` there.
-    fn pulse(&self, _progress: Progress, _at: Span) -> Fallible {
+    fn poll(&self, _progress: Progress, _at: Span) -> Fallible {
         Ok(())
     }
 }
@@ -62,7 +62,7 @@ pub(crate) struct Options {
     /// The steps of a walk are reported, even if no script reads them.
     pub counts_steps: bool,
     /// Keep every fact, because code that is not written yet may read it.
-    pub open_ended: bool,
+    pub tracks_everything: bool,
     /// Off only in tests, where the unoptimised mode is the oracle.
     pub optimise: bool,
 }
@@ -79,7 +79,7 @@ impl Default for Options {
             lists_actions: false,
             keeps_variables: false,
             counts_steps: false,
-            open_ended: false,
+            tracks_everything: false,
             optimise: true,
         }
     }
@@ -90,7 +90,7 @@ impl Options {
         let mut needs = Effects::empty();
         needs.set(Effects::PICTURE, self.picture || self.history);
         needs.set(Effects::STEPS, self.counts_steps);
-        if self.open_ended {
+        if self.tracks_everything {
             Effects::all()
         } else {
             needs

@@ -5,27 +5,27 @@ mod budget;
 mod caches;
 mod carried;
 mod checkpoint;
-mod context;
 mod cycle;
-mod drawing;
+mod environment;
 mod host;
+mod map_source;
 mod probe;
 mod registers;
-mod selection;
+mod selected_world;
 mod stack;
 mod walkers;
 
-pub(crate) use caches::{Caches, Optimisations, Split};
-pub(crate) use carried::Combinations;
-pub(crate) use checkpoint::Footprint;
+pub(crate) use caches::{CachedSplit, Caches, OptimisationCounts};
+pub(crate) use carried::CarriedValues;
+pub(crate) use checkpoint::LoopEffects;
 pub(crate) use cycle::{CycleDetector, LoopProfile, Plan, Sample};
-pub(crate) use drawing::{Drawing, DrawnMap};
 pub(crate) use host::{DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Host, Options, Progress};
-pub(crate) use probe::{Action, Cause, Probe, Selected};
+pub(crate) use map_source::{MapSource, MapText};
+pub(crate) use probe::{Action, Cause, Probe, SelectionId};
 pub(crate) use registers::{MAX_DEPTH, Registers};
-pub(crate) use selection::{Handler, Inputs, KeyAction, Selection};
+pub(crate) use selected_world::{Handler, KeyAction, SelectedWorld, WorldInputs};
 pub(crate) use stack::Stack;
-pub(crate) use walkers::{Found, Searching, Traveller, Walkers};
+pub(crate) use walkers::{ActiveSearch, FoundPath, WalkerState, Walkers};
 
 use super::problem;
 use crate::check::{BodyId, Effects};
@@ -40,7 +40,7 @@ use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 /// A call that gave nowhere, where the script most likely expects a cell.
-pub(crate) struct Unfound {
+pub(crate) struct FailedLookup {
     /// The label that `find` did not find. `None` for a `point` whose `y` has the sign of a row.
     pub label: Option<Str>,
     pub at: Span,
@@ -50,48 +50,48 @@ pub(crate) struct Unfound {
 
 /// What a script can change of its surroundings. Undoing is putting back a clone of it.
 #[derive(Clone)]
-pub(crate) struct Surroundings {
+pub(crate) struct WorldState {
     pub walkers: Walkers,
-    pub ground: MapState,
+    pub map: MapState,
     pub epoch: Epoch,
-    pub selection: Rc<Selection>,
+    pub selection: Rc<SelectedWorld>,
     /// The last search of any walker.
     pub search: Option<Rc<Search>>,
 }
 
-impl Surroundings {
+impl WorldState {
     /// Takes back all that has happened since the world was selected.
     pub fn reset(&mut self) {
-        self.ground.reset();
-        self.walkers.dismiss();
+        self.map.reset();
+        self.walkers.remove_others();
         self.search = None;
     }
 
     /// The memory that a copy takes.
     pub fn copied_bytes(&self) -> usize {
-        self.walkers.bytes() + self.ground.mutable_bytes()
+        self.walkers.bytes() + self.map.mutable_bytes()
     }
 
     pub fn shared_bytes(&self) -> usize {
-        self.ground.bytes() - self.ground.mutable_bytes()
+        self.map.bytes() - self.map.mutable_bytes()
             + self.search.as_ref().map_or(0, |search| search.bytes())
     }
 }
 
 pub(crate) struct Runtime {
-    pub state: Surroundings,
+    pub state: WorldState,
     pub budget: Budget,
     /// The body that each function name is bound to.
     pub functions: Vec<Option<BodyId>>,
     pub caches: Caches,
     /// What the scripts so far can read.
-    pub needs: Effects,
+    pub required_effects: Effects,
     pub options: Options,
     pub sources: Sources,
     pub host: Rc<dyn Host>,
     /// Holds the line of a stream that is being answered, while something may point at it.
     pub line: FileId,
-    pub unfound: Vec<Unfound>,
+    pub failed_lookups: Vec<FailedLookup>,
     /// The bytes of the settings for a world that is being built, and of values that only undo
     /// states hold.
     pub settings_bytes: usize,
@@ -103,15 +103,15 @@ pub(crate) struct Runtime {
     /// A rule is running, or nobody asked for the walk.
     pub rules_off: bool,
     /// A warning is an error, because the code is only being tried.
-    pub refuses_warnings: bool,
+    pub warnings_are_errors: bool,
     /// How often the current walker has been ordered or written as a value. No effect foretells it.
-    pub looks_at_self: u64,
+    pub self_reads: u64,
     /// Counts what has been done that a skip would leave out, such as printing.
-    pub lasting_acts: u64,
-    pub optimisations: Optimisations,
+    pub visible_effects: u64,
+    pub optimisations: OptimisationCounts,
     input: Option<Str>,
     warned: FxHashSet<(Option<Span>, String)>,
-    last_serial: u64,
+    last_walk_id: u64,
     last_epoch: Epoch,
 }
 
@@ -119,17 +119,17 @@ impl Runtime {
     pub fn new(
         host: Rc<dyn Host>,
         options: Options,
-        world: Selection,
-        ground: MapState,
+        world: SelectedWorld,
+        map: MapState,
     ) -> Runtime {
         let mut sources = Sources::default();
         let line = sources.add(Source::line("", 1, ""));
         let mut walkers = Walkers::default();
         walkers.current.walk.pose = world.start;
         Runtime {
-            state: Surroundings {
+            state: WorldState {
                 walkers,
-                ground,
+                map,
                 epoch: Epoch::FIRST,
                 selection: Rc::new(world),
                 search: None,
@@ -139,22 +139,22 @@ impl Runtime {
             frame_bytes: 0,
             native_stack_bytes: 0,
             caches: Caches::default(),
-            needs: options.needs(),
+            required_effects: options.needs(),
             options,
             sources,
             host,
             line,
-            unfound: Vec::new(),
+            failed_lookups: Vec::new(),
             settings_bytes: 0,
             uncounted_bytes: 0,
             rules_off: false,
-            refuses_warnings: false,
-            looks_at_self: 0,
-            lasting_acts: 0,
-            optimisations: Optimisations::default(),
+            warnings_are_errors: false,
+            self_reads: 0,
+            visible_effects: 0,
+            optimisations: OptimisationCounts::default(),
             input: None,
             warned: FxHashSet::default(),
-            last_serial: 0,
+            last_walk_id: 0,
             last_epoch: Epoch::FIRST,
         }
     }
@@ -168,11 +168,11 @@ impl Runtime {
     }
 
     /// The current walk, and what it goes on.
-    pub fn afoot(&mut self) -> (&mut Walk, &mut MapState) {
-        (&mut self.state.walkers.current.walk, &mut self.state.ground)
+    pub fn walk_and_map(&mut self) -> (&mut Walk, &mut MapState) {
+        (&mut self.state.walkers.current.walk, &mut self.state.map)
     }
 
-    pub fn searching(&mut self) -> Option<&mut Searching> {
+    pub fn searching(&mut self) -> Option<&mut ActiveSearch> {
         self.state.walkers.current.searching.as_deref_mut()
     }
 
@@ -189,7 +189,7 @@ impl Runtime {
         own.or_else(|| walkers.suspended().find_map(going_on))
     }
 
-    pub fn site(&mut self, at: Span) -> OpContext<'_> {
+    pub fn context(&mut self, at: Span) -> OpContext<'_> {
         OpContext {
             epoch: self.state.epoch,
             env: self,
@@ -206,32 +206,33 @@ impl Runtime {
     }
 
     /// Makes another world the current one.
-    pub fn install(&mut self, selection: Rc<Selection>, ground: MapState) {
-        self.budget.allow_for(ground.geometry.max_bytes_per_step);
+    pub fn install(&mut self, selection: Rc<SelectedWorld>, map: MapState) {
+        self.budget
+            .limit_for_growth(map.geometry.max_bytes_per_step);
         let earlier = std::mem::replace(&mut self.state.selection, selection);
-        let ground = std::mem::replace(&mut self.state.ground, ground);
-        self.caches.keep_world(earlier, ground);
+        let map = std::mem::replace(&mut self.state.map, map);
+        self.caches.cache_world(earlier, map);
     }
 
     /// Whether a variable that no code reads again can still be seen. A picture shows every walker
     /// that is held, and a trace may show every variable.
-    pub fn may_show_unread(&self) -> bool {
+    pub fn may_observe_dead_values(&self) -> bool {
         self.options.keeps_variables && self.options.trace
-            || self.state.walkers.has_others() && self.reads().contains(Effects::PICTURE)
+            || self.state.walkers.has_others() && self.tracked_effects().contains(Effects::PICTURE)
     }
 
     /// Where a text or a cell of a map stands in the script or in the input.
-    pub fn drawn_at(&self, value: &Value) -> Option<Span> {
+    pub fn source_span_of(&self, value: &Value) -> Option<Span> {
         let Value::Cell(cell) = value else {
             return value.origin();
         };
-        let (id, drawing) = (cell.id(self.state.epoch)?, &self.state.selection.drawing);
-        drawing.span_of(id, &self.state.ground)
+        let (id, drawing) = (cell.id(self.state.epoch)?, &self.state.selection.source);
+        drawing.span_of(id, &self.state.map)
     }
 
     /// What was looked for, if `find` gave this cell because it found none.
-    pub fn unfound_by(&mut self, cell: Cell) -> Option<&mut Unfound> {
-        self.unfound.get_mut(cell.failed_lookup()?)
+    pub fn failed_lookup_of(&mut self, cell: Cell) -> Option<&mut FailedLookup> {
+        self.failed_lookups.get_mut(cell.failed_lookup()?)
     }
 
     /// Makes all cells and walkers so far stale.
@@ -241,15 +242,17 @@ impl Runtime {
         self.caches.distances = None;
     }
 
-    pub fn reads(&self) -> Effects {
-        self.state.selection.reads(self.needs, &self.state.ground)
+    pub fn tracked_effects(&self) -> Effects {
+        self.state
+            .selection
+            .tracked_effects(self.required_effects, &self.state.map)
     }
 
     /// Begins a fresh walk that keeps what can be read of it. The walker has yet to arrive.
     pub fn restart_walk(&mut self, pose: Pose) {
-        let reads = self.reads();
+        let reads = self.tracked_effects();
         let keeps_trail = reads.contains(Effects::TRAIL);
-        let may_have_labels = self.state.ground.has_labels() || reads.contains(Effects::RELABEL);
+        let may_have_labels = self.state.map.has_labels() || reads.contains(Effects::RELABEL);
         let has_rule = |event| self.state.selection.rule(event).is_some();
         let has_rules = has_rule(Event::Enter) || has_rule(Event::Revisit);
         let mut watch = Tracking::empty();
@@ -259,9 +262,9 @@ impl Runtime {
         watch.set(Tracking::PATH, reads.contains(Effects::PICTURE));
         watch.set(Tracking::HISTORY, self.options.history);
         watch.set(Tracking::TRACED, self.options.trace);
-        self.last_serial += 1;
+        self.last_walk_id += 1;
         let walk = &mut self.state.walkers.current.walk;
-        walk.restart(pose, watch, keeps_trail, self.last_serial);
+        walk.restart(pose, watch, keeps_trail, self.last_walk_id);
     }
 
     pub fn set_trace(&mut self, is_on: bool) {
@@ -270,11 +273,11 @@ impl Runtime {
     }
 
     /// Begins to count work anew.
-    pub fn limit_work(&mut self, limit: Option<u64>) {
+    pub fn reset_budget(&mut self, limit: Option<u64>) {
         self.budget = Budget::new(limit);
         self.caches.detectors = Default::default();
         self.budget
-            .allow_for(self.state.ground.geometry.max_bytes_per_step);
+            .limit_for_growth(self.state.map.geometry.max_bytes_per_step);
     }
 
     pub fn charge(&mut self, work: u64, at: Span) -> Fallible {
@@ -293,18 +296,18 @@ impl Runtime {
             ));
         }
         self.budget
-            .allow_for(self.state.ground.geometry.max_bytes_per_step);
+            .limit_for_growth(self.state.map.geometry.max_bytes_per_step);
         let progress = Progress {
             work: self.budget.spent(),
             steps: self.walk().steps(),
             states: self.searching().map(|searching| searching.search.states()),
         };
-        self.host.pulse(progress, at)?;
+        self.host.poll(progress, at)?;
         self.check_memory(0, self.walk().trail.text.len(), at)
     }
 
     /// How many more bytes may be taken, unless there are too many already.
-    pub fn room(&self) -> Option<usize> {
+    pub fn free_memory(&self) -> Option<usize> {
         let Some(limit) = self.options.max_memory else {
             return Some(usize::MAX);
         };
@@ -336,7 +339,7 @@ impl Runtime {
         let walk_of = |&slot| &self.state.walkers.get(slot).walk;
         let scene = Scene {
             name: &self.state.selection.name,
-            map: &self.state.ground,
+            map: &self.state.map,
             walk: self.walk(),
             others: others.iter().map(walk_of).collect(),
             search: None,

@@ -1,6 +1,6 @@
 //! What a host is shown of each action, if it has asked for a trace.
 
-use super::{Registers, Runtime, Selection};
+use super::{Registers, Runtime, SelectedWorld};
 use crate::check::fields::CellProperty;
 use crate::check::{Program, Variable, VariableId};
 use crate::eval::code::{Code, ScopeEntry};
@@ -15,7 +15,7 @@ use std::rc::Rc;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Action {
     /// A script is about to run, in the world that it was given.
-    Open,
+    BeginScript,
     Start,
     Step(StepKind),
     Left,
@@ -31,20 +31,20 @@ pub(crate) enum Action {
     /// Iterations that only repeat earlier ones have been skipped.
     Skip,
     /// A state of a search has its turn.
-    Reach,
+    Expand,
     /// A search has ended, and its way has been walked.
     Found,
     /// An error is on its way out. It is reported by each key, rule and search that it leaves.
     Fail,
     /// Nothing is running.
-    Rest,
+    Idle,
 }
 
 impl Action {
     pub fn name(self) -> &'static str {
         match self {
-            Action::Open | Action::Start => "start",
-            Action::Step(way) => way.name(),
+            Action::BeginScript | Action::Start => "start",
+            Action::Step(kind) => kind.name(),
             Action::Left => "left",
             Action::Right => "right",
             Action::Face => "face",
@@ -57,17 +57,17 @@ impl Action {
             Action::Change(..) => "mark",
             Action::Swap(..) => "swap",
             Action::Skip => "skip",
-            Action::Reach => "search",
+            Action::Expand => "search",
             Action::Found => "found",
             Action::Fail => "error",
-            Action::Rest => "end",
+            Action::Idle => "end",
         }
     }
 
     /// Whether it is something that a walker does, or a change of a cell.
     pub fn is_listed(self) -> bool {
-        use Action::{Fail, Found, Open, Reach, Rest, Skip};
-        !matches!(self, Open | Skip | Reach | Found | Fail | Rest)
+        use Action::{BeginScript, Expand, Fail, Found, Idle, Skip};
+        !matches!(self, BeginScript | Skip | Expand | Found | Fail | Idle)
     }
 }
 
@@ -81,11 +81,11 @@ pub(crate) struct Cause {
 
 /// Tells one selection of a world from every other.
 #[derive(Clone)]
-pub(crate) struct Selected(Epoch, Rc<Selection>);
+pub(crate) struct SelectionId(Epoch, Rc<SelectedWorld>);
 
-impl Selected {
-    pub fn drawing(&self) -> &super::Drawing {
-        &self.1.drawing
+impl SelectionId {
+    pub fn drawing(&self) -> &super::MapSource {
+        &self.1.source
     }
 }
 
@@ -111,12 +111,12 @@ impl<'p> Probe<'p> {
         scene.with_search(self.runtime.search())
     }
 
-    pub fn selected(&self) -> Selected {
+    pub fn selection_id(&self) -> SelectionId {
         let state = &self.runtime.state;
-        Selected(state.epoch, state.selection.clone())
+        SelectionId(state.epoch, state.selection.clone())
     }
 
-    pub fn is_selected(&self, Selected(epoch, selection): &Selected) -> bool {
+    pub fn is_selected(&self, SelectionId(epoch, selection): &SelectionId) -> bool {
         let state = &self.runtime.state;
         state.epoch == *epoch && Rc::ptr_eq(&state.selection, selection)
     }
@@ -128,7 +128,7 @@ impl<'p> Probe<'p> {
 
     /// The slots of the walkers that are in use or held, in order.
     pub fn slots(&self) -> impl Iterator<Item = usize> {
-        self.runtime.state.walkers.held()
+        self.runtime.state.walkers.live_slots()
     }
 
     pub fn walk_in(&self, slot: usize) -> &Walk {
@@ -178,7 +178,7 @@ impl<'p> Probe<'p> {
         let outermost = self.registers.callers.first().map(|it| it.address as usize);
         let globals = self.program.names.variables.entries().map(|(_, id)| id);
         let of_script = locals_at(outermost.filter(|&address| address < self.code.locations.len()));
-        let value = |id| Some(self.registers.get_of_script(self.code.register(id)?));
+        let value = |id| Some(self.registers.get_in_script_frame(self.code.register(id)?));
         let with_value = |id| (id, value(id).unwrap_or_default());
         let of_script = of_script.chain(globals).map(with_value);
         let mut names = FxHashSet::default();
@@ -191,14 +191,14 @@ impl<'p> Probe<'p> {
     }
 
     /// About so many bytes of `value`, as it would be written in a script.
-    pub fn excerpt(&mut self, value: &Value, most: usize) -> String {
+    pub fn format_value(&mut self, value: &Value, max: usize) -> String {
         let state = &self.runtime.state;
         if let Value::Cell(cell) = value
             && let Some(id) = cell.id(state.epoch)
         {
-            return state.ground.describe(id, quote);
+            return state.map.describe(id, quote);
         }
-        self.runtime.site(self.cause.at).truncated(value, most)
+        self.runtime.context(self.cause.at).truncated(value, max)
     }
 
     pub fn work(&self) -> u64 {

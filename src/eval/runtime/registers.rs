@@ -4,7 +4,7 @@
 //! where the callee's window will begin, and finds the result there. So a call saves nothing.
 
 use super::stack::{Stack, Window, WordBuffer};
-use crate::eval::code::{Extent, Global, Operand, Scalar, Slot, Word};
+use crate::eval::code::{Global, Operand, RegisterCount, Scalar, Slot, Word};
 use crate::value::{Cell, TypeSet, Value};
 use std::mem::ManuallyDrop;
 use std::ops::{Deref, Range};
@@ -14,11 +14,11 @@ pub(crate) const MAX_DEPTH: usize = 100_000;
 /// A frame that waits for a function, a key, a rule or a setting.
 #[derive(Clone, Copy)]
 pub(crate) struct Caller {
-    pub base: Extent,
+    pub base: RegisterCount,
     /// Of the instruction that waits.
     pub address: u32,
     /// Its dead slots have been emptied, and so have those of the frames further out.
-    pub is_swept: bool,
+    pub dead_slots_cleared: bool,
 }
 
 pub(crate) struct Registers<'r> {
@@ -26,7 +26,7 @@ pub(crate) struct Registers<'r> {
     buffer: &'r WordBuffer,
     pub values: &'r mut Vec<Value>,
     /// Where the current frame begins in the stack.
-    pub base: Extent,
+    pub base: RegisterCount,
     /// The outermost first.
     pub callers: Vec<Caller>,
 }
@@ -51,12 +51,12 @@ impl Deref for Peek<'_> {
 
 impl<'r> Registers<'r> {
     /// Begins in the script's own frame, which has this `size`.
-    pub fn new(stack: &'r mut Stack, size: Extent) -> Registers<'r> {
+    pub fn new(stack: &'r mut Stack, size: RegisterCount) -> Registers<'r> {
         stack.compact();
         let len = stack.values.len().max(stack.statics + size.slots as usize);
         stack.values.resize_with(len, Value::default);
         let slots = stack.statics as u32;
-        let base = Extent { words: 0, slots };
+        let base = RegisterCount { words: 0, slots };
         Registers {
             window: Window(&stack.words.words.as_chunks().0[0]),
             buffer: &stack.words,
@@ -68,7 +68,7 @@ impl<'r> Registers<'r> {
 
     /// Enters a frame that begins at `offset` in the current one. `None` if the stack is full.
     #[inline(always)]
-    pub fn push_frame(&mut self, address: u32, offset: Extent, slots: u32) -> Option<()> {
+    pub fn push_frame(&mut self, address: u32, offset: RegisterCount, slots: u32) -> Option<()> {
         let (base, depth) = (self.base + offset, self.callers.len());
         let has_slots = (base.slots + slots) as usize <= self.values.len();
         (has_slots && depth != self.callers.capacity()).then_some(())?;
@@ -76,7 +76,7 @@ impl<'r> Registers<'r> {
         self.callers.push(Caller {
             base: self.base,
             address,
-            is_swept: false,
+            dead_slots_cleared: false,
         });
         (self.base, self.window) = (base, window);
         window.0[0].set(0);
@@ -84,8 +84,8 @@ impl<'r> Registers<'r> {
     }
 
     /// Makes room for such a frame, and returns the bytes that the frames take.
-    pub fn grow(&mut self, offset: Extent, size: Extent) -> usize {
-        let Extent { words, slots } = self.base + offset + size;
+    pub fn grow(&mut self, offset: RegisterCount, size: RegisterCount) -> usize {
+        let RegisterCount { words, slots } = self.base + offset + size;
         if self.buffer.window(words).is_none() {
             self.buffer = self.buffer.doubled();
             self.window = self.buffer.window(self.base.words).unwrap_or(self.window);
@@ -112,15 +112,15 @@ impl<'r> Registers<'r> {
         slots.for_each(|index| self.clear(Slot::local(index)));
     }
 
-    fn script_base(&self) -> Extent {
+    fn script_base(&self) -> RegisterCount {
         self.callers.first().map_or(self.base, |it| it.base)
     }
 
     /// A register of the script's own frame, from whichever frame is current.
-    pub fn get_of_script(&self, operand: Operand) -> Value {
+    pub fn get_in_script_frame(&self, operand: Operand) -> Value {
         match operand {
-            Operand::Unboxed(kinds, scalar) => {
-                self.get(&Operand::Global(kinds, Global(scalar.word)))
+            Operand::Unboxed(types, scalar) => {
+                self.get(&Operand::Global(types, Global(scalar.word)))
             }
             Operand::Value(slot) => self.values[slot.index_from(self.script_base())].clone(),
             _ => self.get(&operand),
@@ -166,8 +166,8 @@ impl<'r> Registers<'r> {
     #[inline(always)]
     pub fn get(&self, operand: &Operand) -> Value {
         match *operand {
-            Operand::Unboxed(kinds, scalar) => Value::from_scalar(self.scalar(scalar), kinds),
-            Operand::Global(kinds, word) => Value::from_scalar(self.global(word).get(), kinds),
+            Operand::Unboxed(types, scalar) => Value::from_scalar(self.scalar(scalar), types),
+            Operand::Global(types, word) => Value::from_scalar(self.global(word).get(), types),
             Operand::Value(slot) | Operand::Temporary(slot) => self.slot(slot).clone(),
         }
     }
@@ -238,7 +238,7 @@ impl<'r> Registers<'r> {
 
     #[inline(always)]
     pub fn put(&mut self, to: &Operand, value: Value) {
-        debug_assert!((to.kinds() | TypeSet::NOTHING).contains(value.value_type()));
+        debug_assert!((to.types() | TypeSet::NOTHING).contains(value.value_type()));
         match *to {
             Operand::Unboxed(_, scalar) => self.set(scalar.word, value.into_int()),
             Operand::Global(_, word) => self.global(word).set(value.into_int()),
@@ -248,10 +248,10 @@ impl<'r> Registers<'r> {
 
     /// Takes one of the iterations that are `left`, if there is one.
     #[inline(always)]
-    pub fn count_down(&mut self, left: Word) -> bool {
-        let iterations = self.word(left);
+    pub fn count_down(&mut self, remaining: Word) -> bool {
+        let iterations = self.word(remaining);
         if iterations != 0 {
-            self.set(left, iterations.wrapping_sub(1));
+            self.set(remaining, iterations.wrapping_sub(1));
         }
         iterations != 0
     }

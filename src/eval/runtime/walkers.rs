@@ -1,39 +1,39 @@
 //! The walkers of a script. The current one is at hand, and the others wait in numbered slots.
 
-use super::carried::Combinations;
+use super::carried::CarriedValues;
 use crate::value::{Epoch, Value, Walker};
 use crate::walker::{Checkpoint, HistoryEvent, PathCountError, Pose, Search, Tracking, Walk};
 use std::rc::{Rc, Weak};
 
 /// A search that is going on.
-pub(crate) struct Searching {
+pub(crate) struct ActiveSearch {
     pub search: Search,
     /// For each `move` that has begun, the walk before it.
     pub checkpoints: Vec<Checkpoint>,
     /// Nothing if it carries no variable.
-    pub carried: Option<Combinations>,
+    pub carried: Option<CarriedValues>,
 }
 
 /// What a search found for its walker.
-pub(crate) struct Found {
+pub(crate) struct FoundPath {
     pub start: Pose,
-    pub moments: Vec<HistoryEvent>,
+    pub events: Vec<HistoryEvent>,
     pub ways: Result<i64, PathCountError>,
     /// The way as a route, once it has been asked for.
     pub route: std::cell::OnceCell<Value>,
 }
 
 #[derive(Default)]
-pub(crate) struct Traveller {
+pub(crate) struct WalkerState {
     pub walk: Walk,
-    pub searching: Option<Box<Searching>>,
-    pub found: Option<Rc<Found>>,
+    pub searching: Option<Box<ActiveSearch>>,
+    pub found: Option<Rc<FoundPath>>,
 }
 
 /// Nothing is copied while a search goes on.
-impl Clone for Traveller {
-    fn clone(&self) -> Traveller {
-        Traveller {
+impl Clone for WalkerState {
+    fn clone(&self) -> WalkerState {
+        WalkerState {
             walk: self.walk.clone(),
             searching: None,
             found: self.found.clone(),
@@ -41,7 +41,7 @@ impl Clone for Traveller {
     }
 }
 
-impl Traveller {
+impl WalkerState {
     /// Adds to the cost of the move or of the walk, unless that overflows.
     pub fn pay(&mut self, amount: i64) -> Option<()> {
         match self.searching {
@@ -61,7 +61,7 @@ impl Traveller {
     /// Offers the state that a move has led to, if it was not dropped. Nothing if its cost
     /// overflows.
     #[inline(always)]
-    pub fn offer(&mut self, carried: u32) -> Option<()> {
+    pub fn add_move_result(&mut self, carried: u32) -> Option<()> {
         let walk = &self.walk;
         if let Some(searching) = &mut self.searching
             && let Search::Dijkstra(search) = &mut searching.search
@@ -75,7 +75,7 @@ impl Traveller {
 
     /// Puts the walk back as it was before the innermost move.
     #[inline(always)]
-    pub fn take_back(&mut self) {
+    pub fn undo_move(&mut self) {
         if let Some(searching) = &mut self.searching
             && let Some(checkpoint) = searching.checkpoints.pop()
         {
@@ -85,33 +85,33 @@ impl Traveller {
 
     fn bytes(&self) -> usize {
         let search = self.searching.as_ref().map_or(0, |it| it.search.bytes());
-        let way = self.found.as_ref().map_or(&[][..], |found| &found.moments);
+        let way = self.found.as_ref().map_or(&[][..], |found| &found.events);
         self.walk.bytes() + search + size_of_val(way)
     }
 }
 
 #[derive(Clone, Default)]
-struct Berth {
+struct WalkerSlot {
     /// Nothing while it is the current one, or the slot is free.
-    traveller: Option<Box<Traveller>>,
+    walker: Option<Box<WalkerState>>,
     /// What it took when that was last looked at, and whether it has been the current one since.
     bytes: usize,
     has_walked: bool,
-    name: Weak<usize>,
+    handle: Weak<usize>,
 }
 
-impl Berth {
-    fn present_bytes(&self) -> usize {
-        self.traveller.as_deref().map_or(0, Traveller::bytes)
+impl WalkerSlot {
+    fn current_bytes(&self) -> usize {
+        self.walker.as_deref().map_or(0, WalkerState::bytes)
     }
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Walkers {
-    pub current: Box<Traveller>,
+    pub current: Box<WalkerState>,
     current_slot: usize,
     /// Slot 0 is for the script's own walker, which has no name.
-    berths: Vec<Berth>,
+    slots: Vec<WalkerSlot>,
     free: Vec<usize>,
     /// The slots to go back to after each `with`, and the walkers that are used meanwhile.
     outer: Vec<(usize, Walker)>,
@@ -124,27 +124,27 @@ pub(crate) struct Walkers {
 
 impl Walkers {
     pub fn add(&mut self, epoch: Epoch) -> Walker {
-        if self.free.is_empty() && self.berths.len() >= self.next_sweep {
+        if self.free.is_empty() && self.slots.len() >= self.next_sweep {
             self.sweep();
         }
-        let slot = self.free.pop().unwrap_or(self.berths.len().max(1));
-        let len = self.berths.len().max(slot + 1);
-        self.berths.resize_with(len, Berth::default);
+        let slot = self.free.pop().unwrap_or(self.slots.len().max(1));
+        let len = self.slots.len().max(slot + 1);
+        self.slots.resize_with(len, WalkerSlot::default);
         let name = Rc::new(slot);
-        let berth = &mut self.berths[slot];
-        (berth.traveller, berth.name) = (Some(Box::default()), Rc::downgrade(&name));
+        let entry = &mut self.slots[slot];
+        (entry.walker, entry.handle) = (Some(Box::default()), Rc::downgrade(&name));
         Walker { slot: name, epoch }
     }
 
     /// Frees the walkers that nothing holds.
     pub fn sweep(&mut self) {
-        for (slot, berth) in self.berths.iter_mut().enumerate().skip(1) {
-            if berth.name.strong_count() == 0 && berth.traveller.take().is_some() {
-                self.counted_bytes -= std::mem::take(&mut berth.bytes);
+        for (slot, entry) in self.slots.iter_mut().enumerate().skip(1) {
+            if entry.handle.strong_count() == 0 && entry.walker.take().is_some() {
+                self.counted_bytes -= std::mem::take(&mut entry.bytes);
                 self.free.push(slot);
             }
         }
-        self.next_sweep = 2 * (self.berths.len() - self.free.len()) + 2;
+        self.next_sweep = 2 * (self.slots.len() - self.free.len()) + 2;
     }
 
     /// Takes over the other walkers of `earlier`.
@@ -153,8 +153,8 @@ impl Walkers {
     }
 
     /// Leaves only the script's own walker, which must be the current one.
-    pub fn dismiss(&mut self) {
-        if !self.berths.is_empty() {
+    pub fn remove_others(&mut self) {
+        if !self.slots.is_empty() {
             self.adopt(&Walkers::default());
         }
         self.current.found = None;
@@ -162,7 +162,7 @@ impl Walkers {
 
     /// No search may be going on when it is turned on.
     pub fn set_traced(&mut self, is_on: bool) {
-        let waiting = self.berths.iter_mut().flat_map(|it| &mut it.traveller);
+        let waiting = self.slots.iter_mut().flat_map(|it| &mut it.walker);
         for traveller in waiting.chain([&mut self.current]) {
             traveller.walk.tracking.set(Tracking::TRACED, is_on);
         }
@@ -170,25 +170,25 @@ impl Walkers {
 
     /// At least as many as there are.
     pub fn max_count(&self) -> usize {
-        self.berths.len()
+        self.slots.len()
     }
 
     pub fn has_others(&self) -> bool {
-        !self.berths.is_empty()
+        !self.slots.is_empty()
     }
 
     fn switch(&mut self, slot: usize) {
-        let Some(next) = self.berths[slot].traveller.take() else {
+        let Some(next) = self.slots[slot].walker.take() else {
             return;
         };
         let earlier = std::mem::replace(&mut self.current_slot, slot);
-        self.berths[earlier].traveller = Some(std::mem::replace(&mut self.current, next));
-        self.note_walked(earlier);
+        self.slots[earlier].walker = Some(std::mem::replace(&mut self.current, next));
+        self.mark_walked(earlier);
     }
 
-    fn note_walked(&mut self, slot: usize) {
-        if let Some(berth) = self.berths.get_mut(slot)
-            && !std::mem::replace(&mut berth.has_walked, true)
+    fn mark_walked(&mut self, slot: usize) {
+        if let Some(entry) = self.slots.get_mut(slot)
+            && !std::mem::replace(&mut entry.has_walked, true)
         {
             self.walked.push(slot);
         }
@@ -197,10 +197,10 @@ impl Walkers {
     /// Looks at what those take that have walked, so that [`Walkers::bytes`] need not.
     pub fn count_bytes(&mut self) {
         for slot in self.walked.drain(..) {
-            let berth = &mut self.berths[slot];
-            self.counted_bytes -= berth.bytes;
-            (berth.bytes, berth.has_walked) = (berth.present_bytes(), false);
-            self.counted_bytes += berth.bytes;
+            let entry = &mut self.slots[slot];
+            self.counted_bytes -= entry.bytes;
+            (entry.bytes, entry.has_walked) = (entry.current_bytes(), false);
+            self.counted_bytes += entry.bytes;
         }
     }
 
@@ -221,15 +221,15 @@ impl Walkers {
         !self.outer.is_empty()
     }
 
-    pub fn get(&self, slot: usize) -> &Traveller {
-        let waiting = self.berths.get(slot).and_then(|it| it.traveller.as_deref());
+    pub fn get(&self, slot: usize) -> &WalkerState {
+        let waiting = self.slots.get(slot).and_then(|it| it.walker.as_deref());
         waiting.unwrap_or(&self.current)
     }
 
     pub fn walk_mut(&mut self, slot: usize) -> &mut Walk {
-        self.note_walked(slot);
-        let berth = self.berths.get_mut(slot);
-        let waiting = berth.and_then(|berth| berth.traveller.as_deref_mut());
+        self.mark_walked(slot);
+        let entry = self.slots.get_mut(slot);
+        let waiting = entry.and_then(|entry| entry.walker.as_deref_mut());
         &mut waiting.unwrap_or(&mut self.current).walk
     }
 
@@ -239,9 +239,9 @@ impl Walkers {
     }
 
     /// The slots of the walkers that are in use or that something holds, in order.
-    pub fn held(&self) -> impl Iterator<Item = usize> {
-        let named = self.berths.iter().enumerate().skip(1);
-        let held = named.filter(|(_, berth)| berth.name.strong_count() > 0);
+    pub fn live_slots(&self) -> impl Iterator<Item = usize> {
+        let named = self.slots.iter().enumerate().skip(1);
+        let held = named.filter(|(_, entry)| entry.handle.strong_count() > 0);
         [0].into_iter().chain(held.map(|(slot, _)| slot))
     }
 
@@ -250,11 +250,11 @@ impl Walkers {
     }
 
     pub fn bytes(&self) -> usize {
-        let mut bytes = self.counted_bytes + self.current.bytes() + size_of_val(&self.berths[..]);
-        let current = self.berths.get(self.current_slot);
-        let walked = self.walked.iter().map(|&slot| &self.berths[slot]);
-        for berth in walked.chain(current.filter(|it| !it.has_walked)) {
-            bytes = bytes + berth.present_bytes() - berth.bytes;
+        let mut bytes = self.counted_bytes + self.current.bytes() + size_of_val(&self.slots[..]);
+        let current = self.slots.get(self.current_slot);
+        let walked = self.walked.iter().map(|&slot| &self.slots[slot]);
+        for entry in walked.chain(current.filter(|it| !it.has_walked)) {
+            bytes = bytes + entry.current_bytes() - entry.bytes;
         }
         bytes
     }

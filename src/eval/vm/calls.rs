@@ -4,7 +4,7 @@ use super::dispatch::Next;
 use super::early_exit::{EarlyExit, Flow};
 use super::state::Vm;
 use crate::check::{self, BodyId, FunctionId};
-use crate::eval::code::{CallSite, Extent, Function, Link, Operand, Slot, Word};
+use crate::eval::code::{CallSite, CallTarget, Function, Operand, RegisterCount, Slot, Word};
 use crate::eval::problem;
 use crate::eval::runtime::{Handler, MAX_DEPTH};
 use crate::report::diagnostic::{Fallible, Problem, plural, with_separators};
@@ -12,16 +12,16 @@ use crate::report::source::Span;
 use crate::value::{Environment, Value};
 
 impl Vm<'_> {
-    pub(super) fn bind(&mut self, function: FunctionId, body: BodyId) {
+    pub(super) fn bind_function(&mut self, function: FunctionId, body: BodyId) {
         if self.runtime.functions[function.index()].replace(body) != Some(body) {
-            self.control.last_bindings += 1;
-            self.control.bindings = self.control.last_bindings;
+            self.state.last_bindings_version += 1;
+            self.state.bindings_version = self.state.last_bindings_version;
         }
     }
 
     /// Enters a frame for `body` that begins at `offset` in the current one, and returns its entry.
     #[inline(always)]
-    fn enter_frame(&mut self, body: BodyId, offset: Extent, at: Span) -> Fallible<usize> {
+    fn enter_frame(&mut self, body: BodyId, offset: RegisterCount, at: Span) -> Fallible<usize> {
         let Function { entry, size, .. } = *self.code.function(body);
         let (address, slots) = (self.address.map_or(u32::MAX, |it| it as u32), size.slots);
         while self.registers.push_frame(address, offset, slots).is_none() {
@@ -36,15 +36,15 @@ impl Vm<'_> {
 
     /// A call that needs neither a larger stack nor a check of the limits.
     #[inline(always)]
-    pub(super) fn call_at_once(&mut self, link: Link, offset: Extent) -> Option<Next> {
+    pub(super) fn call_fast(&mut self, target: CallTarget, offset: RegisterCount) -> Option<Next> {
         self.runtime.budget.has(1)?;
         self.registers
-            .push_frame(link.address, offset, link.slots)?;
+            .push_frame(target.address, offset, target.slots)?;
         self.runtime.budget.spend(1);
-        Some(Next::Jump(link.entry))
+        Some(Next::Jump(target.entry))
     }
 
-    pub(super) fn call(&mut self, body: BodyId, offset: Extent, at: Span) -> Fallible<Next> {
+    pub(super) fn call(&mut self, body: BodyId, offset: RegisterCount, at: Span) -> Fallible<Next> {
         self.runtime.charge(1, at)?;
         Ok(Next::Jump(self.enter_frame(body, offset, at)? as u32))
     }
@@ -66,14 +66,18 @@ impl Vm<'_> {
 
     /// Empties the current frame, which has this `size`, and leaves it. Returns the address of its call.
     #[inline(always)]
-    pub(super) fn leave_frame(&mut self, size: Extent) -> Option<u32> {
+    pub(super) fn leave_frame(&mut self, size: RegisterCount) -> Option<u32> {
         self.registers.clear_slots(0..size.slots);
         self.registers.pop_frame()
     }
 
     /// Leaves `result` in the first slot of the frame that is left.
     #[inline(always)]
-    pub(super) fn return_value(&mut self, result: Option<Operand>, size: Extent) -> Option<Next> {
+    pub(super) fn return_value(
+        &mut self,
+        result: Option<Operand>,
+        size: RegisterCount,
+    ) -> Option<Next> {
         let result = result.map_or(Value::Unset, |result| self.registers.take(&result));
         self.registers.slot_mut(Slot::local(0)).assign(result);
         self.registers.clear_slots(1..size.slots);
@@ -113,7 +117,7 @@ impl Vm<'_> {
 
     /// Gives `run` the entry of a key, a rule or an answer, in a frame that holds its arguments.
     #[inline(always)]
-    pub(super) fn handle<T>(
+    pub(super) fn call_handler<T>(
         &mut self,
         handler: &Handler,
         number: Option<i64>,
@@ -140,7 +144,7 @@ impl Vm<'_> {
     /// Runs a key or a rule, and again while `repeats` says so. The end of the walk leaves only
     /// that code, but in a search it drops the whole move.
     #[inline(always)]
-    pub(super) fn react(
+    pub(super) fn run_handler(
         &mut self,
         handler: &Handler,
         number: Option<i64>,
@@ -155,7 +159,7 @@ impl Vm<'_> {
             vm.registers
                 .clear_slots(0..vm.code.function(handler.body).size.slots);
         };
-        match self.handle(handler, number, at, run) {
+        match self.call_handler(handler, number, at, run) {
             Err(EarlyExit::Ended) if !self.runtime.is_searching() => Ok(()),
             flow => flow,
         }

@@ -12,8 +12,8 @@ use crate::walker::{MapState, Pose, Tracking};
 use crate::world::{CellId, Label, Side};
 
 impl Vm<'_> {
-    pub(super) fn ground(&self) -> &MapState {
-        &self.runtime.state.ground
+    pub(super) fn map(&self) -> &MapState {
+        &self.runtime.state.map
     }
 
     /// `None` if the cell is nowhere or stale.
@@ -31,13 +31,13 @@ impl Vm<'_> {
             }
             (Value::Walker(it), _, Some(fact))
                 if it.epoch == state.epoch
-                    && let Some(word) = facts::word(state, state.walkers.get(*it.slot), fact) =>
+                    && let Some(word) = facts::scalar(state, state.walkers.get(*it.slot), fact) =>
             {
                 self.registers.consume(owner);
                 Ok(Value::from_scalar(word, fact.type_and_effects().0))
             }
             (Value::Walker(_), _, Some(fact)) => self.fact_of(Some(owner), fact, at),
-            (other, ..) => Err(self.runtime.site(at).mismatch(other, field.owners())),
+            (other, ..) => Err(self.runtime.context(at).mismatch(other, field.owners())),
         }
     }
 
@@ -74,21 +74,21 @@ impl Vm<'_> {
     }
 
     /// Sets a small mark that nothing watches.
-    pub(super) fn set_mark_at_once(&mut self, cell: CellId, mark: i64) -> Option<()> {
-        self.unwatched(Tracking::HISTORY | Tracking::CHANGES)?;
-        self.runtime.state.ground.try_set_mark(cell, mark)
+    pub(super) fn try_set_mark(&mut self, cell: CellId, mark: i64) -> Option<()> {
+        self.untracked(Tracking::HISTORY | Tracking::CHANGES)?;
+        self.runtime.state.map.try_set_mark(cell, mark)
     }
 
     /// What lies behind a side of the cell underfoot.
     #[inline(always)]
-    pub(super) fn look(&mut self, side: Side) -> Cell {
+    pub(super) fn cell_behind(&mut self, side: Side) -> Cell {
         let pose = self.pose();
-        cells::look(self.runtime, Pose { side, ..pose })
+        cells::cell_ahead_of(self.runtime, Pose { side, ..pose })
     }
 
     /// The same, if it is found by a sum.
-    pub(super) fn straight_look(&self, side: Side) -> Option<Cell> {
-        let geometry = &self.ground().geometry;
+    pub(super) fn cell_behind_fast(&self, side: Side) -> Option<Cell> {
+        let geometry = &self.map().geometry;
         let ahead = geometry.straight_step(self.pose().cell, side)?;
         Some(self.runtime.cell(ahead))
     }
@@ -96,19 +96,19 @@ impl Vm<'_> {
     /// The label of a cell, if it is known without asking the terrain.
     pub(super) fn label(&self, cell: Cell) -> Option<Label> {
         match self.id(cell) {
-            Some(id) => self.ground().label_id(id),
+            Some(id) => self.map().label_id(id),
             None => cell.is_plain_nowhere().then_some(Label::NONE),
         }
     }
 
     pub(super) fn label_code(&mut self, cell: Cell, at: Span) -> Fallible<u32> {
         let label = fields::read(self.runtime, cell, CellProperty::Label, at)?;
-        Ok(self.runtime.state.ground.intern(label.to_str().as_str()).0)
+        Ok(self.runtime.state.map.intern(label.to_str().as_str()).0)
     }
 
-    pub(super) fn label_number(&mut self, cell: Cell, at: Span) -> Fallible<Value> {
+    pub(super) fn label_as_int(&mut self, cell: Cell, at: Span) -> Fallible<Value> {
         let label = fields::read(self.runtime, cell, CellProperty::Label, at)?;
-        let number = numerals::int(&mut self.runtime.site(at), &[label]);
-        number.map_err(|problem| problem.caused_by(self.runtime.drawn_at(&Value::Cell(cell))))
+        let number = numerals::int(&mut self.runtime.context(at), &[label]);
+        number.map_err(|problem| problem.caused_by(self.runtime.source_span_of(&Value::Cell(cell))))
     }
 }

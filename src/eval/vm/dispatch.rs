@@ -12,7 +12,7 @@ use crate::check::fields::CellProperty;
 use crate::check::tree::{self, integer_operation};
 use crate::check::{self, Effects};
 use crate::eval::builtins::{facts, fields, queries, rays};
-use crate::eval::code::{Argument, Code, Instruction, Iteration, Label, Operand, Scalar, Word};
+use crate::eval::code::{Argument, Code, Instruction, Label, LoopTarget, Operand, Scalar, Word};
 use crate::eval::opcodes::opcodes;
 use crate::syntax::ast::{Arithmetic, Motion};
 use crate::value::indexing::{self, range_length};
@@ -27,7 +27,7 @@ const IS_THREADED: bool = !cfg!(target_family = "wasm");
 /// Rust does not promise that the calls become jumps, so a chain of handlers returns after so many
 /// jumps. One instruction in each stretch of straight code counts as a jump too.
 const MAX_JUMPS: i32 = if cfg!(debug_assertions) { 2 } else { 128 };
-const STRETCH: usize = if cfg!(debug_assertions) { 8 } else { 64 };
+const MAX_STRAIGHT_LINE: usize = if cfg!(debug_assertions) { 8 } else { 64 };
 
 /// An instruction with its handler. It fills a cache line.
 #[repr(align(64))]
@@ -37,14 +37,14 @@ pub(crate) struct Op {
 }
 
 /// Adds an op for each instruction that has none yet.
-pub(crate) fn thread(ops: &mut Vec<Op>, code: &Code) {
+pub(crate) fn add_handlers(ops: &mut Vec<Op>, code: &Code) {
     if !IS_THREADED {
         return;
     }
     let new = code.instructions.iter().enumerate().skip(ops.len());
     ops.extend(new.map(|(address, instruction)| Op {
         instruction: instruction.clone(),
-        handler: match address % STRETCH {
+        handler: match address % MAX_STRAIGHT_LINE {
             0 => count_as_jump,
             _ => handler_of(instruction),
         },
@@ -98,7 +98,7 @@ impl Outcome<bool> for Label {
     }
 }
 
-impl Outcome<bool> for Iteration {
+impl Outcome<bool> for LoopTarget {
     fn apply(self, _: &mut Vm, repeats: bool) -> Next {
         if repeats {
             Next::Iterate(self.0.0)
@@ -240,7 +240,7 @@ fn fast_handler<O: Opcode>(vm: &mut Vm, ops: &[Op]) -> usize {
         return stop(vm, ops);
     };
     match O::fast(vm, &op.instruction) {
-        Some(next) => go_on(vm, ops, next),
+        Some(next) => continue_with(vm, ops, next),
         None => slow_handler::<O>(vm, ops),
     }
 }
@@ -252,10 +252,10 @@ fn slow_handler<O: Opcode>(vm: &mut Vm, ops: &[Op]) -> usize {
     };
     match run_slow_block::<O>(vm, &op.instruction, vm.ops.len() - ops.len()) {
         // Told apart first, this case needs no jump table.
-        Next::Following => go_on(vm, ops, Next::Following),
+        Next::Following => continue_with(vm, ops, Next::Following),
         next => {
             std::hint::cold_path();
-            go_on(vm, ops, next)
+            continue_with(vm, ops, next)
         }
     }
 }
@@ -278,7 +278,7 @@ fn count_as_jump(vm: &mut Vm, ops: &[Op]) -> usize {
 }
 
 #[inline(always)]
-fn go_on(vm: &mut Vm, ops: &[Op], next: Next) -> usize {
+fn continue_with(vm: &mut Vm, ops: &[Op], next: Next) -> usize {
     match next {
         Next::Following => (ops[1].handler)(vm, &ops[1..]),
         Next::Iterate(target) if !vm.runtime.budget.spend(1) => {

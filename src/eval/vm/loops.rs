@@ -12,9 +12,9 @@ use crate::world::CellId;
 
 impl Vm<'_> {
     /// Always jumps.
-    pub(super) fn enter_loop(&mut self, began: Word) -> bool {
+    pub(super) fn enter_loop(&mut self, start_work: Word) -> bool {
         let spent = self.runtime.budget.spent();
-        self.registers.set(began, spent as i64);
+        self.registers.set(start_work, spent as i64);
         true
     }
 
@@ -22,7 +22,7 @@ impl Vm<'_> {
         match self.registers.take(of) {
             Value::Int(count @ ..0) => Err(value::problem::negative_repeat(at, count)),
             Value::Int(count) => Ok(count),
-            items => Ok(indexing::length(&mut self.runtime.site(at), &items)? as i64),
+            items => Ok(indexing::length(&mut self.runtime.context(at), &items)? as i64),
         }
     }
 
@@ -51,7 +51,7 @@ impl Vm<'_> {
     pub(super) fn begin_items(&mut self, to: Slot, of: &Operand, at: Span) -> Fallible<i64> {
         let items = match self.registers.take(of) {
             items @ (Value::List(_) | Value::Str(_)) => items,
-            other => Value::List(self.runtime.site(at).items(&other)?),
+            other => Value::List(self.runtime.context(at).items(&other)?),
         };
         self.registers.slot_mut(to).assign(items);
         Ok(0)
@@ -103,10 +103,10 @@ impl Vm<'_> {
     }
 
     #[inline(always)]
-    fn keep_neighbours(&mut self, Word(left): Word, cells: &[CellId]) {
-        self.registers.set(Word(left), cells.len() as i64);
-        for (nth, &cell) in (1..).zip(cells.iter().rev()) {
-            let word = Word(left.wrapping_add(nth));
+    fn store_neighbours(&mut self, Word(remaining): Word, cells: &[CellId]) {
+        self.registers.set(Word(remaining), cells.len() as i64);
+        for (index, &cell) in (1..).zip(cells.iter().rev()) {
+            let word = Word(remaining.wrapping_add(index));
             self.registers.set(word, self.runtime.cell(cell).0);
         }
     }
@@ -115,40 +115,43 @@ impl Vm<'_> {
     #[inline(always)]
     pub(super) fn grid_neighbours(
         &mut self,
-        left: Word,
+        remaining: Word,
         of: Cell,
         query: WorldFunction,
     ) -> Option<()> {
-        let (cell, grid) = (self.id(of)?, self.ground().geometry.grid());
+        let (cell, grid) = (self.id(of)?, self.map().geometry.grid());
         match query {
-            _ if self.ground().has_walls() => return None,
-            WorldFunction::Around => self.keep_neighbours(left, &grid.around(cell)?),
-            _ => self.keep_neighbours(left, &grid.ring(cell)?),
+            _ if self.map().has_walls() => return None,
+            WorldFunction::Around => self.store_neighbours(remaining, &grid.around(cell)?),
+            _ => self.store_neighbours(remaining, &grid.ring(cell)?),
         }
         Some(())
     }
 
     pub(super) fn begin_neighbours(&mut self, state: Neighbours, cells: Vec<CellId>) {
         if cells.len() <= Neighbours::MAX_IN_WORDS {
-            self.keep_neighbours(state.left, &cells);
+            self.store_neighbours(state.remaining, &cells);
         } else {
             *self.registers.slot_mut(state.list) = facts::found_cells(self.runtime, cells);
-            self.registers.set(state.left, -1);
+            self.registers.set(state.remaining, -1);
         }
     }
 
     #[inline(always)]
-    pub(super) fn next_neighbour(&mut self, left: Word, to: Word) -> Option<bool> {
-        let nth = u16::try_from(self.registers.word(left)).ok()?;
-        let cell = self.registers.word(Word(left.0.wrapping_add(nth)));
+    pub(super) fn next_neighbour(&mut self, remaining: Word, to: Word) -> Option<bool> {
+        let index = u16::try_from(self.registers.word(remaining)).ok()?;
+        let cell = self.registers.word(Word(remaining.0.wrapping_add(index)));
         self.registers.set(to, cell);
-        Some(self.registers.count_down(left))
+        Some(self.registers.count_down(remaining))
     }
 
     pub(super) fn next_listed_neighbour(&mut self, state: Neighbours, to: Word) -> bool {
-        let (left, list) = (self.registers.word(state.left), self.list_in(state.list));
-        let cell = list.and_then(|list| list.scalar_at(!left as u64));
-        self.registers.set(state.left, left - 1);
+        let (remaining, list) = (
+            self.registers.word(state.remaining),
+            self.list_in(state.list),
+        );
+        let cell = list.and_then(|list| list.scalar_at(!remaining as u64));
+        self.registers.set(state.remaining, remaining - 1);
         cell.map(|cell| self.registers.set(to, cell)).is_some()
     }
 
@@ -162,17 +165,18 @@ impl Vm<'_> {
         let Some(cell) = self.runtime.cell_id(cell, at)? else {
             return Ok(false);
         };
-        let ray = Ray::unpack(self.registers.word(state.course), cell);
-        let ray = rays::advance(self.runtime, ray, self.registers.slot_mut(state.passed), at)?;
-        let cell = self.keep_ray(state, ray);
+        let ray = Ray::unpack(self.registers.word(state.direction), cell);
+        let ray = rays::advance(self.runtime, ray, self.registers.slot_mut(state.seen), at)?;
+        let cell = self.store_ray(state, ray);
         Ok(self.bind_item(to, cell.map(Value::Cell)))
     }
 
     /// Returns the cell that it has come to.
-    pub(super) fn keep_ray(&mut self, state: RayState, ray: Option<Ray>) -> Option<Cell> {
+    pub(super) fn store_ray(&mut self, state: RayState, ray: Option<Ray>) -> Option<Cell> {
         let cell = ray.map(|ray| self.runtime.cell(ray.cell));
         self.registers.set(state.cell, cell.unwrap_or(Cell::VOID).0);
-        self.registers.set(state.course, ray.map_or(0, Ray::pack));
+        self.registers
+            .set(state.direction, ray.map_or(0, Ray::pack));
         cell
     }
 }

@@ -18,7 +18,7 @@ mod unwinding;
 mod values;
 mod walkers;
 
-pub(super) use dispatch::{Op, thread};
+pub(super) use dispatch::{Op, add_handlers};
 pub(super) use early_exit::Flow;
-pub(super) use select::Home;
-pub(super) use state::{Control, Vm};
+pub(super) use select::StartingWorld;
+pub(super) use state::{Vm, VmState};

@@ -14,21 +14,21 @@ use crate::walker::{HistoryEvent, Pose, StepKind, StepOutcome, Tracking};
 use crate::world::{Crossing, Side};
 
 /// A shorter move is quicker walked than watched; and so is a longer one, if its cells are kept.
-const LONG_MOVE: u64 = 128;
-const LONG_WATCHED_MOVE: u64 = 1 << 16;
+const MIN_SKIPPED_STEPS: u64 = 128;
+const MIN_SKIPPED_TRACKED_STEPS: u64 = 1 << 16;
 
 impl Vm<'_> {
     pub(super) fn pose(&self) -> Pose {
         self.runtime.walk().pose
     }
 
-    pub(super) fn unwatched(&self, watch: Tracking) -> Option<()> {
+    pub(super) fn untracked(&self, watch: Tracking) -> Option<()> {
         (!self.runtime.walk().tracking.intersects(watch)).then_some(())
     }
 
     /// A turn that nothing watches.
-    pub(super) fn face_at_once(&mut self, side: Side) -> Option<()> {
-        self.unwatched(Tracking::ENDED | Tracking::TRACE | Tracking::HISTORY)?;
+    pub(super) fn face_fast(&mut self, side: Side) -> Option<()> {
+        self.untracked(Tracking::ENDED | Tracking::TRACE | Tracking::HISTORY)?;
         (side.0 < self.pose().sides).then_some(())?;
         self.runtime.budget.try_spend(1)?;
         self.runtime.walk_mut().pose.side = side;
@@ -37,11 +37,11 @@ impl Vm<'_> {
 
     /// A step that nothing watches, and that changes only the cell.
     #[inline(always)]
-    pub(super) fn forward_at_once(&mut self) -> Option<()> {
-        self.unwatched(Tracking::all())?;
-        let (pose, ground) = (self.pose(), self.ground());
-        let cell = ground.geometry.straight_step(pose.cell, pose.side)?;
-        (!ground.is_wall(cell)).then_some(())?;
+    pub(super) fn forward_fast(&mut self) -> Option<()> {
+        self.untracked(Tracking::all())?;
+        let (pose, map) = (self.pose(), self.map());
+        let cell = map.geometry.straight_step(pose.cell, pose.side)?;
+        (!map.is_wall(cell)).then_some(())?;
         self.runtime.budget.try_spend(1)?;
         self.runtime.walk_mut().step_straight_to(cell);
         Some(())
@@ -60,14 +60,14 @@ impl Vm<'_> {
 
     pub(super) fn arrive_at_start(&mut self, at: Span) -> Flow {
         self.stand_at_start(at)?;
-        self.obey(Event::Enter, at)
+        self.run_rule(Event::Enter, at)
     }
 
     /// The same, with no rule.
     pub(super) fn stand_at_start(&mut self, at: Span) -> Flow {
-        let (walk, ground) = self.runtime.afoot();
-        walk.arrive(ground);
-        self.bill_label(at)?;
+        let (walk, map) = self.runtime.walk_and_map();
+        walk.arrive(map);
+        self.charge_for_label(at)?;
         self.trace(Action::Start, at)
     }
 
@@ -112,7 +112,7 @@ impl Vm<'_> {
         let sides = self.pose().sides;
         if let Some(count) = written
             && turns.unsigned_abs() > sides.into()
-            && self.control.large_turns.insert(count)
+            && self.state.large_turns.insert(count)
             && is_degrees(turns)
         {
             let warning = check::problem::degrees(count, turns.abs());
@@ -128,79 +128,87 @@ impl Vm<'_> {
     /// Takes so many steps, up to a bump or the end of the walk.
     pub(super) fn travel(&mut self, backwards: bool, steps: u64, at: Span) -> Flow {
         self.check_walking()?;
-        let way = if backwards {
+        let kind = if backwards {
             StepKind::Back
         } else {
             StepKind::Forward
         };
-        if steps >= LONG_MOVE && self.may_skip(steps) {
-            return self.travel_far(way, steps, at);
+        if steps >= MIN_SKIPPED_STEPS && self.may_skip(steps) {
+            return self.travel_far(kind, steps, at);
         }
-        self.take_steps(way, steps, at).map(drop)
+        self.take_steps(kind, steps, at).map(drop)
     }
 
     /// Says whether a longer move would go on.
-    pub(super) fn take_steps(&mut self, way: StepKind, mut left: u64, at: Span) -> Flow<bool> {
-        while left > 0 {
-            if way == StepKind::Forward {
-                let most = left.min(self.runtime.budget.at_hand().max(0) as u64);
-                let (walk, ground) = self.runtime.afoot();
-                let taken = walk.advance(ground, most);
+    pub(super) fn take_steps(
+        &mut self,
+        kind: StepKind,
+        mut remaining: u64,
+        at: Span,
+    ) -> Flow<bool> {
+        while remaining > 0 {
+            if kind == StepKind::Forward {
+                let max = remaining.min(self.runtime.budget.remaining_fuel().max(0) as u64);
+                let (walk, map) = self.runtime.walk_and_map();
+                let taken = walk.advance(map, max);
                 self.runtime.budget.spend(taken);
-                left -= taken;
-                if left > 1 && self.runtime.walk().tracking == Tracking::RULES {
-                    self.steps_under_rule(&mut left, at)?;
+                remaining -= taken;
+                if remaining > 1 && self.runtime.walk().tracking == Tracking::RULES {
+                    self.steps_under_rule(&mut remaining, at)?;
                     if self.runtime.walk().has_ended() {
                         return Ok(false);
                     }
                 }
             }
-            if left > 0 && !self.step(way, at)? {
+            if remaining > 0 && !self.step(kind, at)? {
                 return Ok(false);
             }
-            left = left.saturating_sub(1);
+            remaining = remaining.saturating_sub(1);
         }
         Ok(true)
     }
 
     /// Takes some of the steps that are `left`, and runs `on enter` after each in one and the same frame.
-    fn steps_under_rule(&mut self, left: &mut u64, at: Span) -> Flow {
+    fn steps_under_rule(&mut self, remaining: &mut u64, at: Span) -> Flow {
         let rule = self.runtime.state.selection.rule(Event::Enter);
         let applies = rule.is_some_and(|rule| rule.captured.is_empty()) && !self.runtime.rules_off;
-        if !applies || !self.runtime.options.optimise || self.step_before_rule(left, 1).is_none() {
+        if !applies
+            || !self.runtime.options.optimise
+            || self.step_before_rule(remaining, 1).is_none()
+        {
             return Ok(());
         }
         self.runtime.optimisations.steps_under_rule += 1;
         // The step and the call of the rule are one unit of work each.
-        self.obey_while(Event::Enter, at, |vm| {
-            vm.step_before_rule(left, 2).is_some()
+        self.run_rule_while(Event::Enter, at, |vm| {
+            vm.step_before_rule(remaining, 2).is_some()
         })
     }
 
     #[inline(always)]
-    fn step_before_rule(&mut self, left: &mut u64, work: u32) -> Option<()> {
-        (*left > 0 && self.runtime.walk().tracking == Tracking::RULES).then_some(())?;
-        let to = self.ground().cached_open_step(self.pose())?;
+    fn step_before_rule(&mut self, remaining: &mut u64, work: u32) -> Option<()> {
+        (*remaining > 0 && self.runtime.walk().tracking == Tracking::RULES).then_some(())?;
+        let to = self.map().cached_open_step(self.pose())?;
         self.runtime.budget.try_spend(work)?;
         self.runtime.walk_mut().move_to(to, 1);
-        *left -= 1;
+        *remaining -= 1;
         Some(())
     }
 
     /// Whether a move of so many steps is worth watching for a cycle.
     fn may_skip(&self, steps: u64) -> bool {
         let watch = self.runtime.walk().tracking;
-        let is_worth_it = watch.is_empty() || steps >= LONG_WATCHED_MOVE;
+        let is_worth_it = watch.is_empty() || steps >= MIN_SKIPPED_TRACKED_STEPS;
         self.runtime.options.optimise && is_worth_it && !watch.contains(Tracking::RULES)
     }
 
     /// Says whether a longer move would go on.
     #[inline(always)]
-    pub(super) fn step(&mut self, way: StepKind, at: Span) -> Flow<bool> {
+    pub(super) fn step(&mut self, kind: StepKind, at: Span) -> Flow<bool> {
         self.runtime.charge(1, at)?;
-        let (walk, ground) = self.runtime.afoot();
-        let step = walk.step(ground, way);
-        self.after(step, Action::Step(way), at)
+        let (walk, map) = self.runtime.walk_and_map();
+        let step = walk.step(map, kind);
+        self.after_step(step, Action::Step(kind), at)
     }
 
     pub(super) fn jump(&mut self, Spanned(target, written): Spanned, at: Span) -> Flow {
@@ -210,50 +218,55 @@ impl Vm<'_> {
             Value::Cell(Cell::WALLED) => Err(Crossing::Wall),
             Value::Cell(cell) => self.runtime.cell_id(*cell, written)?.ok_or(Crossing::Void),
             label => {
-                let label = self.runtime.site(written).label(label)?;
-                Ok(cells::labelled(self.runtime, &label, written)?)
+                let label = self.runtime.context(written).label(label)?;
+                Ok(cells::unique_cell_with_label(
+                    self.runtime,
+                    &label,
+                    written,
+                )?)
             }
         };
         self.runtime.charge(1, at)?;
-        let (walk, ground) = self.runtime.afoot();
-        let step = walk.jump(ground, to);
-        self.after(step, Action::Step(StepKind::Jump), at).map(drop)
+        let (walk, map) = self.runtime.walk_and_map();
+        let step = walk.jump(map, to);
+        self.after_step(step, Action::Step(StepKind::Jump), at)
+            .map(drop)
     }
 
     /// Runs the rules for what came of a step, and says whether a longer move would go on.
     #[inline(always)]
-    fn after(&mut self, step: StepOutcome, action: Action, at: Span) -> Flow<bool> {
+    fn after_step(&mut self, step: StepOutcome, action: Action, at: Span) -> Flow<bool> {
         let StepOutcome::Entered { again } = step else {
-            return self.meet_obstacle(step, at).map(|()| false);
+            return self.bump_or_fall(step, at).map(|()| false);
         };
-        self.bill_label(at)?;
+        self.charge_for_label(at)?;
         let watch = self.runtime.walk().tracking;
         if !watch.intersects(Tracking::TRACE | Tracking::RULES) {
             return Ok(true);
         }
         self.trace(action, at)?;
-        self.obey(Event::Enter, at)?;
+        self.run_rule(Event::Enter, at)?;
         if again {
-            self.obey(Event::Revisit, at)?;
+            self.run_rule(Event::Revisit, at)?;
         }
         Ok(!self.runtime.walk().has_ended())
     }
 
     /// A label that has gone into the trail may be of any length.
-    pub(super) fn bill_label(&mut self, at: Span) -> Flow {
-        let (walk, ground) = (self.runtime.walk(), &self.runtime.state.ground);
-        let letter = || ground.label_id(walk.pose.cell)?.ascii_char();
+    pub(super) fn charge_for_label(&mut self, at: Span) -> Flow {
+        let (walk, map) = (self.runtime.walk(), &self.runtime.state.map);
+        let letter = || map.label_id(walk.pose.cell)?.ascii_char();
         if !walk.tracking.contains(Tracking::LABELS) || letter().is_some() {
             return Ok(());
         }
-        let length = ground.label(walk.pose.cell).len();
-        Ok(self.runtime.site(at).reserve(length)?)
+        let length = map.label(walk.pose.cell).len();
+        Ok(self.runtime.context(at).reserve(length)?)
     }
 
     #[inline(never)]
-    fn meet_obstacle(&mut self, step: StepOutcome, at: Span) -> Flow {
+    fn bump_or_fall(&mut self, step: StepOutcome, at: Span) -> Flow {
         if step == StepOutcome::Overflowed {
-            return Err(problem::beyond_numbers(at).into());
+            return Err(problem::coordinate_overflow(at).into());
         }
         cells::check_not_walled_in(self.runtime, self.pose().cell, at)?;
         if self.runtime.is_searching() {
@@ -262,7 +275,7 @@ impl Vm<'_> {
         }
         if step == StepOutcome::Bumped {
             self.trace(Action::Bump, at)?;
-            return self.obey(Event::Bump, at);
+            return self.run_rule(Event::Bump, at);
         }
         self.trace(Action::Fall, at)?;
         if self.runtime.state.selection.rule(Event::Fall).is_none() && !self.runtime.rules_off {
@@ -270,19 +283,19 @@ impl Vm<'_> {
         }
         // A loop is watched as though no walker fell.
         let rules = self.runtime.state.selection.effects.get().rules;
-        self.runtime.lasting_acts += u64::from(rules.intersects(Effects::UNREPEATABLE));
-        self.obey(Event::Fall, at)
+        self.runtime.visible_effects += u64::from(rules.intersects(Effects::UNREPEATABLE));
+        self.run_rule(Event::Fall, at)
     }
 
-    fn obey(&mut self, event: Event, at: Span) -> Flow {
+    fn run_rule(&mut self, event: Event, at: Span) -> Flow {
         if self.runtime.rules_off || self.runtime.state.selection.rule(event).is_none() {
             return Ok(());
         }
-        self.obey_while(event, at, |_| false)
+        self.run_rule_while(event, at, |_| false)
     }
 
     #[inline(never)]
-    fn obey_while(
+    fn run_rule_while(
         &mut self,
         event: Event,
         at: Span,
@@ -292,7 +305,7 @@ impl Vm<'_> {
         self.runtime.rules_off = true;
         self.runtime.walk_mut().record(HistoryEvent::Begin(None));
         let rule = selection.rule(event);
-        let flow = rule.map_or(Ok(()), |rule| self.react(rule, None, at, repeats));
+        let flow = rule.map_or(Ok(()), |rule| self.run_handler(rule, None, at, repeats));
         self.runtime.walk_mut().record(HistoryEvent::End);
         self.runtime.rules_off = false;
         flow

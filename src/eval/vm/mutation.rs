@@ -11,13 +11,13 @@ use crate::value::{TypeSet, Value, indexing};
 use std::slice;
 
 /// A shorter string is quicker to write again than to append to.
-const LONG_TEXT: usize = 128;
+const MIN_IN_PLACE_BYTES: usize = 128;
 
 impl Vm<'_> {
     /// If something else holds `value`, which will go to `to`, empties the dead slots. Those of the
     /// operands that are still `needed` stay.
     #[inline(always)]
-    fn unshare(&mut self, value: &Value, to: &Operand, needed: &[Operand]) {
+    fn try_make_unique(&mut self, value: &Value, to: &Operand, needed: &[Operand]) {
         if value.is_expensive_to_mutate() {
             self.clear_dead_slots(to, needed);
         }
@@ -27,7 +27,7 @@ impl Vm<'_> {
     fn clear_dead_slots(&mut self, to: &Operand, needed: &[Operand]) {
         let registers = &mut self.registers;
         registers.consume(&to.last_use());
-        if self.runtime.may_show_unread() {
+        if self.runtime.may_observe_dead_values() {
             return;
         }
         let dead_at = |address| self.code.dead_slots.get(&address).into_iter().flatten();
@@ -37,8 +37,8 @@ impl Vm<'_> {
             }
         }
         let callers = registers.callers.iter_mut().rev();
-        for caller in callers.take_while(|caller| !caller.is_swept) {
-            caller.is_swept = true;
+        for caller in callers.take_while(|caller| !caller.dead_slots_cleared) {
+            caller.dead_slots_cleared = true;
             for &slot in dead_at(caller.address as usize) {
                 registers.values[slot.index_from(caller.base)].assign(Value::Unset);
             }
@@ -56,14 +56,14 @@ impl Vm<'_> {
     ) -> Fallible {
         let mut value = match (left.slot(), left.slot() == to.slot()) {
             (Some(slot), true) if !self.registers.slot(slot).is_expensive_to_mutate() => {
-                let mut site = self.runtime.site(at);
-                return operator(&mut site, self.registers.slot_mut(slot), right);
+                let mut context = self.runtime.context(at);
+                return operator(&mut context, self.registers.slot_mut(slot), right);
             }
             (_, true) => self.registers.take(&left.last_use()),
             (_, false) => self.registers.take(left),
         };
-        self.unshare(&value, to, &[]);
-        operator(&mut self.runtime.site(at), &mut value, right)?;
+        self.try_make_unique(&value, to, &[]);
+        operator(&mut self.runtime.context(at), &mut value, right)?;
         self.registers.put(to, value);
         Ok(())
     }
@@ -71,12 +71,12 @@ impl Vm<'_> {
     /// `t = "{t}a"` appends in place.
     pub(super) fn template(&mut self, to: &Operand, parts: &[Spanned], at: Span) -> Fallible {
         if let [Spanned(first, _), rest @ ..] = parts
-            && matches!(&*self.registers.peek(first), Value::Str(it) if it.bytes().len() > LONG_TEXT)
+            && matches!(&*self.registers.peek(first), Value::Str(it) if it.bytes().len() > MIN_IN_PLACE_BYTES)
         {
-            let more = Value::string(self.written(rest, "")?);
+            let more = Value::string(self.format_parts(rest, "")?);
             return self.operate([to, first], operators::add, more, at);
         }
-        let text = self.written(parts, "")?;
+        let text = self.format_parts(parts, "")?;
         self.registers.put(to, Value::string(text));
         Ok(())
     }
@@ -93,16 +93,16 @@ impl Vm<'_> {
             };
             item = list.get_mut(words.scalar(index) as u64)?;
         }
-        let Operand::Unboxed(kinds, value) = store.value else {
+        let Operand::Unboxed(types, value) = store.value else {
             return None;
         };
         let mut value = words.scalar(value);
-        if let Some(sign) = store.operator {
-            (kinds == TypeSet::INT && store.old.is_none()).then_some(())?;
-            value = integer_operation(sign, item.as_int()?, value)?;
+        if let Some(arithmetic) = store.operator {
+            (types == TypeSet::INT && store.old.is_none()).then_some(())?;
+            value = integer_operation(arithmetic, item.as_int()?, value)?;
         }
         item.to_scalar()?;
-        item.assign(Value::from_scalar(value, kinds));
+        item.assign(Value::from_scalar(value, types));
         Some(())
     }
 
@@ -135,29 +135,29 @@ impl Vm<'_> {
         let old = old.map(|old| self.registers.take(old));
         let is_replaced = store.operator.is_none() || old.is_some();
         for (nth, index) in path.iter().enumerate() {
-            self.unshare(item, &store.whole, &store.path);
+            self.try_make_unique(item, &store.whole, &store.path);
             let is_replaced = is_replaced && nth + 1 == path.len();
-            let mut site = self.runtime.site(at);
+            let mut context = self.runtime.context(at);
             item = self.registers.with_value(
                 index,
                 #[inline(always)]
-                |index| indexing::index_mut(&mut site, item, index, is_replaced),
+                |index| indexing::index_mut(&mut context, item, index, is_replaced),
             )?;
         }
         if let Some(old) = old {
             item.assign(old);
         }
-        let Some(sign) = store.operator else {
+        let Some(arithmetic) = store.operator else {
             item.assign(value);
             return Ok(());
         };
         if let (Value::Int(a), Some(b)) = (&mut *item, value.as_int())
-            && let Some(result) = integer_operation(sign, *a, b)
+            && let Some(result) = integer_operation(arithmetic, *a, b)
         {
             *a = result;
             return Ok(());
         }
-        self.unshare(item, &store.whole, &[]);
-        operator(sign)(&mut self.runtime.site(at), item, value)
+        self.try_make_unique(item, &store.whole, &[]);
+        operator(arithmetic)(&mut self.runtime.context(at), item, value)
     }
 }

@@ -8,24 +8,24 @@ use crate::report::source::Span;
 use crate::syntax::keyword::Keyword;
 
 /// The work that a picture counts as.
-const SHOWING: u64 = 1000;
+const WORK_PER_PICTURE: u64 = 1000;
 
 impl Vm<'_> {
     pub(super) fn note(&mut self, note: &Operand, at: Span) -> Fallible {
-        let text = self.written(&[Spanned(*note, at)], "")?;
+        let text = self.format_parts(&[Spanned(*note, at)], "")?;
         self.runtime.walk_mut().note(&text);
         Ok(())
     }
 
     pub(super) fn print(&mut self, values: &[Spanned]) -> Fallible {
-        let line = self.written(values, " ")?;
-        self.runtime.lasting_acts += 1;
+        let line = self.format_parts(values, " ")?;
+        self.runtime.visible_effects += 1;
         self.runtime.host.print(&line)
     }
 
     pub(super) fn show(&mut self, at: Span) -> Fallible {
-        self.runtime.charge(SHOWING, at)?;
-        self.runtime.lasting_acts += 1;
+        self.runtime.charge(WORK_PER_PICTURE, at)?;
+        self.runtime.visible_effects += 1;
         let others = self.runtime.walkers_in(self.registers.values);
         self.runtime.host.show(&self.runtime.scene(&others))
     }
@@ -33,16 +33,20 @@ impl Vm<'_> {
     pub(super) fn fail_assertion(&mut self, sides: &[Operand], at: Span) -> Fallible {
         let mut values = String::new();
         if let &[a, b] = sides {
-            let [a, b] =
-                [a, b].map(|side| self.runtime.site(at).preview(&self.registers.take(&side)));
+            let [a, b] = [a, b].map(|side| {
+                self.runtime
+                    .context(at)
+                    .preview(&self.registers.take(&side))
+            });
             values = format!(": the left side is {a}, the right side is {b}");
         }
         Err(problem::assertion(at, values))
     }
 
     pub(super) fn fail(&mut self, message: &Operand, place: Option<Operand>, at: Span) -> Fallible {
-        let text = self.written(&[Spanned(*message, at)], "")?;
-        let drawn = place.and_then(|place| self.runtime.drawn_at(&self.registers.take(&place)));
+        let text = self.format_parts(&[Spanned(*message, at)], "")?;
+        let drawn =
+            place.and_then(|place| self.runtime.source_span_of(&self.registers.take(&place)));
         let keyword = at.prefix(Keyword::Fail.text().len() as u32);
         Err(match drawn.filter(|span| !at.contains(*span)) {
             Some(span) => problem::failure(span, &text).with_label(keyword, "refused here"),

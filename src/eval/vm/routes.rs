@@ -4,7 +4,7 @@ use super::early_exit::{EarlyExit, Flow};
 use super::state::Vm;
 use crate::eval::code::Operand;
 use crate::eval::problem;
-use crate::eval::runtime::{Action, KeyAction, Selection};
+use crate::eval::runtime::{Action, KeyAction, SelectedWorld};
 use crate::report::source::Span;
 use crate::route::{Command, CommandSet};
 use crate::walker::HistoryEvent;
@@ -14,21 +14,21 @@ impl Vm<'_> {
     pub(super) fn follow(&mut self, route: &Operand, in_key: bool, at: Span) -> Flow {
         let route = self.registers.take(route).to_str();
         let world = self.runtime.state.selection.clone();
-        let mut dialect = &world.dialect;
+        let mut command_set = &world.command_set;
         if in_key {
-            dialect = dialect.inside_keys();
+            command_set = command_set.inside_keys();
         }
         let origin = |bytes| route.substring(&route.as_str()[bytes]).span();
-        self.runtime.site(at).charge_scan(route.bytes().len())?;
-        if let Err(stray) = dialect.check(route.as_str()) {
-            let problem = dialect.explain(route.as_str(), &stray, at, &world.name);
-            return Err(problem.caused_by(origin(stray.bytes)).into());
+        self.runtime.context(at).charge_scan(route.bytes().len())?;
+        if let Err(invalid) = command_set.check(route.as_str()) {
+            let problem = command_set.explain(route.as_str(), &invalid, at, &world.name);
+            return Err(problem.caused_by(origin(invalid.bytes)).into());
         }
-        if let Some((bytes, problem)) = dialect.find_ambiguity(route.as_str(), at) {
+        if let Some((bytes, problem)) = command_set.find_ambiguity(route.as_str(), at) {
             return Err(problem.caused_by(origin(bytes)).into());
         }
         let span = route.span().unwrap_or(at);
-        let mut flow = self.commands(&world, dialect, route.as_str(), span);
+        let mut flow = self.commands(&world, command_set, route.as_str(), span);
         if let (Err(EarlyExit::Failed(problem)), true) = (&mut flow, span.file != at.file) {
             problem.call_stack.push(at, "the route");
         }
@@ -38,7 +38,7 @@ impl Vm<'_> {
     /// Follows a route of the current world that has been checked, and stands at `span`.
     pub fn follow_line(&mut self, route: &str, span: Span) -> Flow {
         let world = self.runtime.state.selection.clone();
-        match self.commands(&world, &world.dialect, route, span) {
+        match self.commands(&world, &world.command_set, route, span) {
             Err(EarlyExit::Ended) => Ok(()),
             flow => flow,
         }
@@ -46,14 +46,14 @@ impl Vm<'_> {
 
     fn commands(
         &mut self,
-        world: &Selection,
-        dialect: &CommandSet,
+        world: &SelectedWorld,
+        command_set: &CommandSet,
         route: &str,
         span: Span,
     ) -> Flow {
         let is_verbatim = span.bytes().len() == route.len();
         let start = span.start as usize;
-        for (command, bytes) in dialect.commands(route).map_while(Result::ok) {
+        for (command, bytes) in command_set.commands(route).map_while(Result::ok) {
             let own = Span::new(span.file, start + bytes.start..start + bytes.end);
             self.command(world, command, if is_verbatim { own } else { span })?;
             if self.runtime.walk().has_ended() {
@@ -65,7 +65,7 @@ impl Vm<'_> {
 
     /// `world` must be the current one.
     #[inline(always)]
-    pub fn command(&mut self, world: &Selection, command: Command, at: Span) -> Flow {
+    pub fn command(&mut self, world: &SelectedWorld, command: Command, at: Span) -> Flow {
         match command {
             Command::Forward(steps) => self.travel(false, steps.unsigned_abs(), at),
             Command::Back => self.travel(true, 1, at),
@@ -75,17 +75,17 @@ impl Vm<'_> {
                 self.check_walking()?;
                 let walk = self.runtime.walk_mut();
                 walk.record(HistoryEvent::Begin(Some(command)));
-                self.press(&world.keys[id.0 as usize], number, at)?;
+                self.run_key(&world.keys[id.0 as usize], number, at)?;
                 self.runtime.walk_mut().record(HistoryEvent::End);
                 Ok(())
             }
         }
     }
 
-    fn press(&mut self, key: &KeyAction, number: Option<i64>, at: Span) -> Flow {
+    fn run_key(&mut self, key: &KeyAction, number: Option<i64>, at: Span) -> Flow {
         let sides = self.pose().sides;
         match *key {
-            KeyAction::Code(ref handler, _) => self.react(handler, number, at, |_| false),
+            KeyAction::Code(ref handler, _) => self.run_handler(handler, number, at, |_| false),
             KeyAction::Arrow { side, .. } if side.0 >= sides => {
                 Err(problem::no_such_side(at, side.0, sides - 1).into())
             }

@@ -6,7 +6,7 @@ use crate::check::{self, Effects};
 use crate::eval::builtins::cells;
 use crate::eval::code::{Operand, SearchCode, Word};
 use crate::eval::problem;
-use crate::eval::runtime::{Action, Combinations, Found, Searching};
+use crate::eval::runtime::{Action, ActiveSearch, CarriedValues, FoundPath};
 use crate::report::source::Span;
 use crate::syntax::ast::Event;
 use crate::syntax::keyword::Keyword;
@@ -19,7 +19,7 @@ use crate::world::Side;
 use std::rc::Rc;
 
 /// Trying so many sides of a cell is one more unit of work.
-const SIDES_A_UNIT: u32 = 16;
+const SIDES_PER_WORK_UNIT: u32 = 16;
 
 impl Vm<'_> {
     pub(super) fn check_not_searching(&self, word: Keyword, at: Span) -> Flow {
@@ -36,8 +36,8 @@ impl Vm<'_> {
         let mut poses = vec![start];
         if let Some((cells, at)) = from {
             poses.clear();
-            for cell in cells::several(self.runtime, &cells, "start on", at)? {
-                poses.push(cells::stand(self.ground(), cell, start.side, at)?);
+            for cell in cells::resolve_cells(self.runtime, &cells, "start on", at)? {
+                poses.push(cells::start_pose(self.map(), cell, start.side, at)?);
             }
             if poses.is_empty() {
                 return Err(problem::no_start(at).into());
@@ -47,11 +47,11 @@ impl Vm<'_> {
             return Ok(poses);
         };
         let directions = match directions {
-            Value::List(_) | Value::Table(_) => self.runtime.site(at).items(&directions)?,
+            Value::List(_) | Value::Table(_) => self.runtime.context(at).items(&directions)?,
             single => vec![single].into(),
         };
         let bytes = directions.bytes().saturating_mul(poses.len());
-        self.runtime.site(at).reserve(bytes)?;
+        self.runtime.context(at).reserve(bytes)?;
         let mut pairs = Vec::new();
         for pose in poses {
             for direction in directions.iter() {
@@ -70,15 +70,15 @@ impl Vm<'_> {
         self.check_not_searching(Keyword::Explore, at)?;
         let starts = self.starts(explore)?;
         cells::check_not_walled_in(self.runtime, starts[0].cell, at)?;
-        let keep = self.worth_keeping();
-        let began = self.runtime.budget.spent();
-        let begun = self.begin_search(explore, &starts, keep, at);
-        let flow = begun.and_then(|()| self.nested(at, |vm| vm.take_turns(explore, at)));
+        let outputs = self.required_outputs();
+        let start_work = self.runtime.budget.spent();
+        let begun = self.begin_search(explore, &starts, outputs, at);
+        let flow = begun.and_then(|()| self.nested(at, |vm| vm.run_search(explore, at)));
         if let Err(EarlyExit::Failed(mut problem)) = flow {
             let searching = self.runtime.state.walkers.current.searching.take();
             let is_large = searching.is_some_and(|searching| searching.search.states() > 1000);
             self.runtime.restart_walk(starts[0]);
-            if self.runtime.budget.blames(began) || problem.code == "max-memory" && is_large {
+            if self.runtime.budget.blames(start_work) || problem.code == "max-memory" && is_large {
                 problem.blame(at, "this search was still running");
                 problem.help = format!(
                     "on an endless world, bound it with `where` or an `until` that must hold; {}",
@@ -87,25 +87,25 @@ impl Vm<'_> {
             }
             return Err(problem.into());
         }
-        self.walk_the_way(explore, keep, at)
+        self.walk_found_path(explore, outputs, at)
     }
 
     /// What the scripts can read of a search.
-    fn worth_keeping(&self) -> SearchOutputs {
-        let reads = self.runtime.reads();
-        let of_the_way = Effects::PATH | Effects::TRAIL | Effects::VISITS | Effects::PICTURE;
+    fn required_outputs(&self) -> SearchOutputs {
+        let reads = self.runtime.tracked_effects();
+        let reads_path = Effects::PATH | Effects::TRAIL | Effects::VISITS | Effects::PICTURE;
         SearchOutputs {
             reached: reads.intersects(Effects::REACHED | Effects::PICTURE),
             costs: reads.intersects(Effects::COSTS | Effects::PICTURE),
             steps: reads.contains(Effects::STEPS),
-            way: reads.intersects(of_the_way) || self.runtime.options.trace,
+            way: reads.intersects(reads_path) || self.runtime.options.trace,
             ways: reads.contains(Effects::ALL_PATHS),
         }
     }
 
     /// Whether each move of `explore` is sure to be one step at cost 1, and no more.
-    fn only_steps(&self, explore: &SearchCode) -> bool {
-        let filter = self.own_effects(explore.filter_summary);
+    fn is_unit_cost(&self, explore: &SearchCode) -> bool {
+        let filter = self.effects_of(explore.filter_summary);
         explore.block.is_none()
             && explore.carried.is_empty()
             && self.runtime.state.selection.rule(Event::Enter).is_none()
@@ -117,36 +117,38 @@ impl Vm<'_> {
         &mut self,
         explore: &SearchCode,
         starts: &[Pose],
-        keep: SearchOutputs,
+        outputs: SearchOutputs,
         at: Span,
     ) -> Flow {
-        let floods = self.runtime.options.optimise && !keep.ways && self.only_steps(explore);
+        let is_breadth_first =
+            self.runtime.options.optimise && !outputs.ways && self.is_unit_cost(explore);
         let has_rule = self.runtime.state.selection.rule(Event::Enter).is_some();
         self.runtime.restart_walk(starts[0]);
         let walk = self.runtime.walk_mut();
         walk.tracking &= Tracking::CHANGES;
         walk.tracking.set(Tracking::RULES, has_rule);
-        walk.tracking.set(Tracking::HISTORY, keep.way && !floods);
+        walk.tracking
+            .set(Tracking::HISTORY, outputs.way && !is_breadth_first);
 
-        let mut carried = (!explore.carried.is_empty()).then(Combinations::new);
+        let mut carried = (!explore.carried.is_empty()).then(CarriedValues::new);
         if let Some(known) = &mut carried {
-            let mut site = self.runtime.site(at);
-            known.number(&explore.carried, &self.registers, &mut site)?;
+            let mut context = self.runtime.context(at);
+            known.intern(&explore.carried, &self.registers, &mut context)?;
         }
         let state = &mut self.runtime.state;
         state.search = None;
-        let search = if floods {
-            self.runtime.optimisations.floods += 1;
-            Search::BreadthFirst(Box::new(BreadthFirst::new(keep, starts, &state.ground)))
+        let search = if is_breadth_first {
+            self.runtime.optimisations.breadth_first_searches += 1;
+            Search::BreadthFirst(Box::new(BreadthFirst::new(outputs, starts, &state.map)))
         } else {
             let (by_pose, carries) = (explore.block.is_some(), !explore.carried.is_empty());
-            let mut search = Dijkstra::new(keep, by_pose, carries, &state.ground);
+            let mut search = Dijkstra::new(outputs, by_pose, carries, &state.map);
             for &start in starts {
                 search.relax(start, 0, 0, &state.walkers.current.walk);
             }
             Search::Dijkstra(Box::new(search))
         };
-        state.walkers.current.searching = Some(Box::new(Searching {
+        state.walkers.current.searching = Some(Box::new(ActiveSearch {
             search,
             checkpoints: Vec::new(),
             carried,
@@ -154,11 +156,11 @@ impl Vm<'_> {
         Ok(())
     }
 
-    fn take_turns(&mut self, explore: &SearchCode, at: Span) -> Flow {
-        while let Some(state) = self.next_turn() {
+    fn run_search(&mut self, explore: &SearchCode, at: Span) -> Flow {
+        while let Some(state) = self.next_state() {
             self.runtime.charge(1, at)?;
-            self.assume(state, &explore.carried);
-            self.report(Action::Reach, at)?;
+            self.load_state(state, &explore.carried);
+            self.report(Action::Expand, at)?;
             if let Some(until) = explore.until {
                 if self.condition(until)? {
                     if let Some(searching) = self.runtime.searching() {
@@ -166,31 +168,31 @@ impl Vm<'_> {
                     }
                     continue;
                 }
-                if explore.conditions_act {
-                    self.assume(state, &explore.carried);
+                if explore.conditions_have_effects {
+                    self.load_state(state, &explore.carried);
                 }
             }
             match explore.block {
                 Some(block) => _ = self.runs_to_end(block)?,
-                None => self.spread(explore, state, at)?,
+                None => self.try_each_side(explore, state, at)?,
             }
         }
         Ok(())
     }
 
-    fn next_turn(&mut self) -> Option<State> {
+    fn next_state(&mut self) -> Option<State> {
         let state = &mut self.runtime.state;
         let searching = state.walkers.current.searching.as_mut()?;
-        searching.search.next_state(&state.ground)
+        searching.search.next_state(&state.map)
     }
 
     /// Puts the walker and the `carried` variables into `state`.
     #[inline(always)]
-    fn assume(&mut self, state: State, carried: &[Operand]) {
+    fn load_state(&mut self, state: State, carried: &[Operand]) {
         let walk = self.runtime.walk_mut();
         walk.load_search_state(state.pose, state.steps, state.cost);
         if !carried.is_empty() {
-            self.unload(state.carried, carried);
+            self.restore_carried(state.carried, carried);
         }
     }
 
@@ -208,32 +210,32 @@ impl Vm<'_> {
     }
 
     /// The search if it is a flood, and its ground.
-    fn flood(&mut self) -> Option<(&mut BreadthFirst, &mut MapState)> {
+    fn breadth_first(&mut self) -> Option<(&mut BreadthFirst, &mut MapState)> {
         let state = &mut self.runtime.state;
         match &mut state.walkers.current.searching.as_mut()?.search {
-            Search::BreadthFirst(flood) => Some((flood, &mut state.ground)),
+            Search::BreadthFirst(search) => Some((search, &mut state.map)),
             Search::Dijkstra(_) => None,
         }
     }
 
     /// Tries each side that has an open cell behind it.
-    fn spread(&mut self, explore: &SearchCode, state: State, at: Span) -> Flow {
+    fn try_each_side(&mut self, explore: &SearchCode, state: State, at: Span) -> Flow {
         let pose = state.pose;
         self.runtime
-            .charge((pose.sides / SIDES_A_UNIT).into(), at)?;
-        if let (None, Some((flood, ground))) = (explore.filter, self.flood()) {
-            flood.expand(pose, ground);
+            .charge((pose.sides / SIDES_PER_WORK_UNIT).into(), at)?;
+        if let (None, Some((search, map))) = (explore.filter, self.breadth_first()) {
+            search.expand(pose, map);
             return Ok(());
         }
         let is_allowed = |vm: &mut Self| explore.filter.map_or(Ok(true), |it| vm.condition(it));
         for side in (0..pose.sides).map(Side) {
-            let Some(to) = self.runtime.state.ground.open_step(Pose { side, ..pose }) else {
+            let Some(to) = self.runtime.state.map.open_step(Pose { side, ..pose }) else {
                 continue;
             };
-            if self.flood().is_some() {
+            if self.breadth_first().is_some() {
                 self.runtime.walk_mut().pose.side = side;
-                if let (true, Some((flood, ground))) = (is_allowed(self)?, self.flood()) {
-                    flood.discover(side, to, ground);
+                if let (true, Some((search, map))) = (is_allowed(self)?, self.breadth_first()) {
+                    search.discover(side, to, map);
                 }
                 continue;
             }
@@ -248,21 +250,21 @@ impl Vm<'_> {
                 Some(Err(failure)) => return Err(failure),
             }
             self.end_move(&explore.carried, at)?;
-            self.unload(state.carried, &explore.carried);
+            self.restore_carried(state.carried, &explore.carried);
         }
         Ok(())
     }
 
     /// Ends the search, and makes the way that it found the current walk.
-    fn walk_the_way(&mut self, explore: &SearchCode, keep: SearchOutputs, at: Span) -> Flow {
+    fn walk_found_path(&mut self, explore: &SearchCode, outputs: SearchOutputs, at: Span) -> Flow {
         let state = &mut self.runtime.state;
         let Some(searching) = &state.walkers.current.searching else {
             return Ok(());
         };
         let has_goal = explore.until.is_some();
-        let outcome = searching.search.outcome(has_goal, &mut state.ground);
-        let (start, moments, end) = (outcome.start, outcome.events, outcome.end);
-        self.unload(end.carried, &explore.carried);
+        let outcome = searching.search.outcome(has_goal, &mut state.map);
+        let (start, events, end) = (outcome.start, outcome.events, outcome.end);
+        self.restore_carried(end.carried, &explore.carried);
         let Some(searching) = self.runtime.state.walkers.current.searching.take() else {
             return Ok(());
         };
@@ -272,13 +274,13 @@ impl Vm<'_> {
 
         self.runtime.restart_walk(start);
         self.stand_at_start(at)?;
-        for &moment in &moments {
-            let (walk, ground) = self.runtime.afoot();
-            walk.replay(ground, &[moment]);
-            match moment {
+        for &event in &events {
+            let (walk, map) = self.runtime.walk_and_map();
+            walk.replay(map, &[event]);
+            match event {
                 HistoryEvent::Turn(_) => self.trace(Action::Face, at)?,
                 HistoryEvent::Step(way, _) => {
-                    self.bill_label(at)?;
+                    self.charge_for_label(at)?;
                     self.trace(Action::Step(way), at)?;
                 }
                 _ => {}
@@ -286,13 +288,13 @@ impl Vm<'_> {
             self.runtime.charge(1, at)?;
         }
         let walk = self.runtime.walk_mut();
-        walk.move_to(end.pose, if keep.way { 0 } else { end.steps });
+        walk.move_to(end.pose, if outputs.way { 0 } else { end.steps });
         let has_failed = has_goal && !search.has_goal();
         walk.cost = if has_failed { -1 } else { end.cost };
 
-        let found = Rc::new(Found {
+        let found = Rc::new(FoundPath {
             start,
-            moments,
+            events,
             ways: search.ways(),
             route: Default::default(),
         });
@@ -301,13 +303,13 @@ impl Vm<'_> {
     }
 
     /// The number of the values that the carried `variables` have now.
-    fn load(&mut self, variables: &[Operand], at: Span) -> Flow<u32> {
+    fn intern_carried(&mut self, variables: &[Operand], at: Span) -> Flow<u32> {
         // They are taken out while the runtime is lent to them.
         let searching = self.runtime.searching();
         let Some(mut known) = searching.and_then(|searching| searching.carried.take()) else {
             return Ok(0);
         };
-        let number = known.number(variables, &self.registers, &mut self.runtime.site(at));
+        let number = known.intern(variables, &self.registers, &mut self.runtime.context(at));
         if let Some(searching) = self.runtime.searching() {
             searching.carried = Some(known);
         }
@@ -315,7 +317,7 @@ impl Vm<'_> {
     }
 
     /// Gives the carried `variables` the values with this number.
-    fn unload(&mut self, number: u32, variables: &[Operand]) {
+    fn restore_carried(&mut self, number: u32, variables: &[Operand]) {
         if let Some(searching) = self.runtime.searching()
             && let Some(known) = &mut searching.carried
         {
@@ -328,32 +330,32 @@ impl Vm<'_> {
     pub(super) fn end_move(&mut self, variables: &[Operand], at: Span) -> Flow {
         let mut carried = 0;
         if !variables.is_empty() && !self.runtime.walk().has_ended() {
-            carried = self.load(variables, at)?;
+            carried = self.intern_carried(variables, at)?;
         }
-        self.offer(carried, at)?;
-        self.runtime.state.walkers.current.take_back();
+        self.add_move_result(carried, at)?;
+        self.runtime.state.walkers.current.undo_move();
         Ok(())
     }
 
     #[inline(always)]
-    pub(super) fn offer(&mut self, carried: u32, at: Span) -> Flow {
-        let traveller = &mut *self.runtime.state.walkers.current;
-        let offered = traveller.offer(carried);
-        offered.ok_or_else(|| too_costly(traveller.walk.cost, traveller.walk.paid.unwrap_or(1), at))
+    pub(super) fn add_move_result(&mut self, carried: u32, at: Span) -> Flow {
+        let walker = &mut *self.runtime.state.walkers.current;
+        let offered = walker.add_move_result(carried);
+        offered.ok_or_else(|| cost_overflow(walker.walk.cost, walker.walk.paid.unwrap_or(1), at))
     }
 
     pub(super) fn pay(&mut self, amount: i64, at: Span) -> Flow {
         if amount < 0 {
             return Err(check::problem::negative_cost(at, amount).into());
         }
-        let traveller = &mut self.runtime.state.walkers.current;
-        let so_far = traveller.walk.paid.unwrap_or(traveller.walk.cost);
-        traveller
+        let walker = &mut self.runtime.state.walkers.current;
+        let so_far = walker.walk.paid.unwrap_or(walker.walk.cost);
+        walker
             .pay(amount)
-            .ok_or_else(|| too_costly(so_far, amount, at))
+            .ok_or_else(|| cost_overflow(so_far, amount, at))
     }
 }
 
-fn too_costly(so_far: i64, more: i64, at: Span) -> EarlyExit {
+fn cost_overflow(so_far: i64, more: i64, at: Span) -> EarlyExit {
     value::problem::overflow(at, format_args!("the cost {so_far} + {more}")).into()
 }

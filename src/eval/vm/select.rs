@@ -6,7 +6,7 @@ use crate::check::definition::{Setting, SettingItem, SettingValues};
 use crate::check::{self, BodyId, Effects, WorldId};
 use crate::eval::build::{self, SettingRunner};
 use crate::eval::code::Spanned;
-use crate::eval::runtime::{Action, Caches, Inputs, Runtime, Selection, Walkers};
+use crate::eval::runtime::{Action, Caches, Runtime, SelectedWorld, Walkers, WorldInputs};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::{self, Environment, Epoch, Value};
@@ -14,11 +14,11 @@ use crate::walker::{MapState, Tracking};
 use std::rc::Rc;
 
 /// So many values are always worth looking through, to keep a world.
-const FEW_INPUTS: usize = 256;
+const MIN_INPUTS_CHECKED: usize = 256;
 
 /// The world that each route, or a script, starts in. Cells that were taken from it stay good.
-pub(crate) struct Home {
-    pub selection: Rc<Selection>,
+pub(crate) struct StartingWorld {
+    pub selection: Rc<SelectedWorld>,
     pub epoch: Epoch,
     pub explored: usize,
     /// Those that were made in it, if there are any.
@@ -26,12 +26,12 @@ pub(crate) struct Home {
 }
 
 /// Runs the settings of a world that is selected `at` this place.
-struct Selecting<'s, 'm> {
+struct VmSettingRunner<'s, 'm> {
     vm: &'s mut Vm<'m>,
     at: Span,
 }
 
-impl SettingRunner for Selecting<'_, '_> {
+impl SettingRunner for VmSettingRunner<'_, '_> {
     fn runtime(&mut self) -> &mut Runtime {
         self.vm.runtime
     }
@@ -39,7 +39,7 @@ impl SettingRunner for Selecting<'_, '_> {
     fn run(&mut self, body: BodyId) -> Fallible<Vec<SettingItem>> {
         let flow = self.vm.in_frame(body, self.at, Vm::evaluate);
         flow.map_err(|exit| exit.in_setting(self.at))?;
-        Ok(std::mem::take(&mut self.vm.control.said))
+        Ok(std::mem::take(&mut self.vm.state.pending_settings))
     }
 }
 
@@ -54,7 +54,7 @@ fn is_same_capture(a: &Value, b: &Value) -> bool {
 
 impl Vm<'_> {
     pub fn select(&mut self, world: WorldId, captured: Value, at: Span) -> Flow {
-        if self.control.world_in_use {
+        if self.state.world_in_use {
             return Err(check::problem::select_inside_world(at).into());
         }
         if self.runtime.is_searching() {
@@ -63,23 +63,23 @@ impl Vm<'_> {
         if self.runtime.state.walkers.is_inside_with() {
             return Err(check::problem::select_inside(at, "`with`").into());
         }
-        let fits = |selection: &Selection, ground: &MapState| {
-            let is_small = ground.topology().explored() <= Caches::MAX_KEPT_CELLS;
+        let fits = |selection: &SelectedWorld, map: &MapState| {
+            let is_small = map.topology().explored() <= Caches::MAX_CACHED_CELLS;
             self.runtime.options.optimise
                 && selection.world == Some(world)
                 && is_small
                 && is_same_capture(&selection.captured, &captured)
                 && self.is_unchanged(selection, None)
         };
-        let is_current = fits(&self.runtime.state.selection, &self.runtime.state.ground);
+        let is_current = fits(&self.runtime.state.selection, &self.runtime.state.map);
         let mut worlds = self.runtime.caches.worlds.iter();
-        let kept = worlds.position(|(selection, ground, _)| fits(selection, ground));
-        if let (false, Some(kept)) = (is_current, kept) {
-            let (selection, ground, _) = self.runtime.caches.worlds.remove(kept);
-            self.runtime.install(selection, ground);
+        let cached = worlds.position(|(selection, map, _)| fits(selection, map));
+        if let (false, Some(cached)) = (is_current, cached) {
+            let (selection, map, _) = self.runtime.caches.worlds.remove(cached);
+            self.runtime.install(selection, map);
         }
-        if is_current || kept.is_some() {
-            self.runtime.optimisations.kept_worlds += 1;
+        if is_current || cached.is_some() {
+            self.runtime.optimisations.reused_worlds += 1;
             self.runtime.state.reset();
             self.runtime.begin_epoch();
         } else {
@@ -89,8 +89,8 @@ impl Vm<'_> {
     }
 
     /// Begins the walk of a script in a fresh `home`. Its start is no action of the script.
-    pub fn begin_script(&mut self, home: &Home, at: Span) -> Flow {
-        self.refresh(home, at)?;
+    pub fn begin_script(&mut self, starting_world: &StartingWorld, at: Span) -> Flow {
+        self.reset_to(starting_world, at)?;
         self.runtime.walk_mut().tracking.remove(Tracking::TRACE);
         let flow = self.arrive_at_start(at);
         let is_traced = self.runtime.options.trace;
@@ -99,34 +99,41 @@ impl Vm<'_> {
             .tracking
             .set(Tracking::TRACE, is_traced);
         flow?;
-        Ok(self.report(Action::Open, at)?)
+        Ok(self.report(Action::BeginScript, at)?)
     }
 
     /// Begins the walk of a route in a fresh `home`.
-    pub fn begin_route(&mut self, home: &Home, at: Span) -> Flow {
-        self.refresh(home, at)?;
+    pub fn begin_route(&mut self, starting_world: &StartingWorld, at: Span) -> Flow {
+        self.reset_to(starting_world, at)?;
         self.arrive_at_start(at)
     }
 
     /// Makes `home` as it was when it was selected, with a walker who has yet to arrive at its
     /// start.
-    fn refresh(&mut self, home: &Home, at: Span) -> Flow {
+    fn reset_to(&mut self, starting_world: &StartingWorld, at: Span) -> Flow {
         let (current, epoch) = (&self.runtime.state.selection, self.runtime.state.epoch);
-        match home.selection.world {
+        match starting_world.selection.world {
             Some(it) if current.world != Some(it) || !self.is_unchanged(current, Some(epoch)) => {
-                self.build(it, home.selection.captured.clone(), Some(home.epoch), at)?;
+                self.build(
+                    it,
+                    starting_world.selection.captured.clone(),
+                    Some(starting_world.epoch),
+                    at,
+                )?;
             }
             _ => {
                 self.runtime.state.reset();
-                let ground = &mut self.runtime.state.ground;
-                if ground.topology().explored() > home.explored + Caches::MAX_KEPT_CELLS {
-                    ground.geometry.truncate_explored(home.explored);
+                let map = &mut self.runtime.state.map;
+                if map.topology().explored() > starting_world.explored + Caches::MAX_CACHED_CELLS {
+                    map.geometry.truncate_explored(starting_world.explored);
                     self.runtime.caches.distances = None;
                 }
             }
         }
         let state = &mut self.runtime.state;
-        if let (Some(walkers), true) = (&home.walkers, state.epoch == home.epoch) {
+        if let (Some(walkers), true) =
+            (&starting_world.walkers, state.epoch == starting_world.epoch)
+        {
             state.walkers.adopt(walkers);
             state.walkers.set_traced(self.runtime.options.trace);
         }
@@ -136,7 +143,7 @@ impl Vm<'_> {
     }
 
     /// Whether the settings of `selection` would build it again, for this `epoch` or for a new one.
-    pub fn is_unchanged(&self, selection: &Selection, epoch: Option<Epoch>) -> bool {
+    pub fn is_unchanged(&self, selection: &SelectedWorld, epoch: Option<Epoch>) -> bool {
         let Some(inputs) = &selection.inputs else {
             return false;
         };
@@ -144,7 +151,7 @@ impl Vm<'_> {
             let register = self.code.register(*variable);
             register.is_some_and(|it| self.registers.get(&it).is_identical(value))
         };
-        inputs.bindings == self.control.bindings
+        inputs.bindings == self.state.bindings_version
             && (inputs.epoch.is_none() || inputs.epoch == epoch)
             && inputs.variables.iter().all(is_same)
     }
@@ -152,14 +159,14 @@ impl Vm<'_> {
     /// Builds a world and makes it the current one. If it has the same cells as the one before, it
     /// keeps the `epoch` that is given.
     fn build(&mut self, world: WorldId, captured: Value, epoch: Option<Epoch>, at: Span) -> Flow {
-        let (program, began) = (self.program, self.runtime.budget.spent());
+        let (program, start_work) = (self.program, self.runtime.budget.spent());
         let items = program.items(world);
         self.bind_captured(world, captured.clone());
         let built = self.within_world(|vm| {
-            let mut runner = Selecting { vm, at };
+            let mut runner = VmSettingRunner { vm, at };
             build::world(&mut runner, program, world, &items, epoch)
         });
-        self.control.said.clear();
+        self.state.pending_settings.clear();
         self.runtime.settings_bytes = 0;
         for id in program.ancestry(world) {
             let variables = program.worlds[id.index()].captured.iter();
@@ -168,32 +175,39 @@ impl Vm<'_> {
             }
         }
         let mut selection = built?;
-        let mut most_inputs = usize::MAX;
+        let mut max_inputs = usize::MAX;
         // A loop can build a world again and again, each time from one item of a far larger list.
-        if !self.control.built.insert(world) {
-            let cells = self.runtime.state.ground.topology().map_id_count();
-            most_inputs = FEW_INPUTS + (self.runtime.budget.spent() - began) as usize + cells;
-            self.runtime.site(at).charge_scan(cells)?;
+        if !self.state.built.insert(world) {
+            let cells = self.runtime.state.map.topology().map_id_count();
+            max_inputs =
+                MIN_INPUTS_CHECKED + (self.runtime.budget.spent() - start_work) as usize + cells;
+            self.runtime.context(at).charge_scan(cells)?;
         }
         selection.world = Some(world);
         selection.captured = captured;
-        selection.inputs = self.inputs(&items, &selection, most_inputs);
-        selection.find_effects(program);
+        selection.inputs = self.inputs(&items, &selection, max_inputs);
+        selection.compute_effects(program);
         self.runtime.state.selection = Rc::new(selection);
         let name = program.worlds[world.index()].span;
         Ok(self.runtime.check_memory(0, 0, name)?)
     }
 
     /// Hands a setting with its values to the world that is being built.
-    pub(super) fn say(&mut self, setting: Setting, values: &[Spanned], at: Span) -> Fallible {
+    pub(super) fn add_setting(
+        &mut self,
+        setting: Setting,
+        values: &[Spanned],
+        at: Span,
+    ) -> Fallible {
         let take = |Spanned(value, span): &Spanned| (self.registers.take(value), *span);
-        self.control.said.push(SettingItem {
+        self.state.pending_settings.push(SettingItem {
             setting: Some(setting),
             span: at,
             owner: WorldId::default(),
             values: SettingValues::Constant(values.iter().map(take).collect()),
         });
-        self.runtime.settings_bytes = self.control.said.len() * 4 * size_of::<SettingItem>();
+        self.runtime.settings_bytes =
+            self.state.pending_settings.len() * 4 * size_of::<SettingItem>();
         self.runtime.charge(1, at)
     }
 
@@ -215,7 +229,12 @@ impl Vm<'_> {
 
     /// All that the settings read, if they would do the same again while that stays, and it has no
     /// more than the `most` values.
-    fn inputs(&self, items: &[SettingItem], selection: &Selection, most: usize) -> Option<Inputs> {
+    fn inputs(
+        &self,
+        items: &[SettingItem],
+        selection: &SelectedWorld,
+        max: usize,
+    ) -> Option<WorldInputs> {
         if !self.is_constant(items, Effects::INPUT) {
             return None;
         }
@@ -226,13 +245,13 @@ impl Vm<'_> {
         // A cell of an earlier selection turns stale in the middle of a build, so that must be seen
         // again.
         let values = variables.iter().map(|(_, value)| value);
-        if value::contains_cells(values.chain([&selection.captured]), most)? {
+        if value::contains_cells(values.chain([&selection.captured]), max)? {
             return None;
         }
-        Some(Inputs {
+        Some(WorldInputs {
             variables,
-            bindings: self.control.bindings,
-            epoch: value::contains_cells(handlers, most)?.then_some(self.runtime.state.epoch),
+            bindings: self.state.bindings_version,
+            epoch: value::contains_cells(handlers, max)?.then_some(self.runtime.state.epoch),
         })
     }
 

@@ -14,32 +14,32 @@ use crate::value::Value;
 use rustc_hash::FxHashSet;
 
 /// Keys, rules and searches nest on the native stack, which so many of them fit on.
-const SURE_NESTING: usize = 8;
+const UNCHECKED_NESTING: usize = 8;
 /// The native stack that one more of them needs at most, and how much is added when less is left.
 const STACK_MARGIN: usize = 256 << 10;
-const STACK_PIECE: usize = 4 << 20;
+const STACK_SEGMENT: usize = 4 << 20;
 
 /// What the VM keeps from one run to the next, apart from its registers.
 #[derive(Default)]
-pub(crate) struct Control {
+pub(crate) struct VmState {
     /// Changes whenever the name of a function is bound to another body.
-    pub bindings: u64,
-    pub(super) last_bindings: u64,
+    pub bindings_version: u64,
+    pub(super) last_bindings_version: u64,
     /// A key, a rule or a setting is running, which needs its world to stay.
     pub(super) world_in_use: bool,
     /// The settings that have been handed over, and not yet taken.
-    pub(super) said: Vec<SettingItem>,
+    pub(super) pending_settings: Vec<SettingItem>,
     /// The worlds that have been built before.
     pub(super) built: FxHashSet<WorldId>,
     pub(super) profiles: Vec<LoopProfile>,
     /// The turns that have had a count above the number of sides.
     pub(super) large_turns: FxHashSet<Span>,
     /// What set off the keys, rules and searches that are running one inside another.
-    nest: Vec<Cause>,
+    nested_causes: Vec<Cause>,
 }
 
-impl Control {
-    pub fn make_room_for(&mut self, code: &Code) {
+impl VmState {
+    pub fn resize_for(&mut self, code: &Code) {
         self.profiles.resize(code.loops.len(), LoopProfile::NEW);
     }
 }
@@ -50,7 +50,7 @@ pub(crate) struct Vm<'v> {
     pub program: &'v Program,
     pub registers: Registers<'v>,
     pub runtime: &'v mut Runtime,
-    pub(super) control: &'v mut Control,
+    pub(super) state: &'v mut VmState,
     /// Of the instruction whose slow block is running.
     pub(super) address: Option<usize>,
     /// Why the handlers have stopped short of an `Exit`.
@@ -66,7 +66,7 @@ impl<'v> Vm<'v> {
         program: &'v Program,
         stack: &'v mut Stack,
         runtime: &'v mut Runtime,
-        control: &'v mut Control,
+        state: &'v mut VmState,
     ) -> Vm<'v> {
         Vm {
             code,
@@ -74,7 +74,7 @@ impl<'v> Vm<'v> {
             program,
             registers: Registers::new(stack, code.script_frame),
             runtime,
-            control,
+            state,
             address: None,
             raised: None,
             jumps_left: 0,
@@ -90,7 +90,7 @@ impl<'v> Vm<'v> {
             address = self.execute(address);
             if self.raised.is_some() {
                 match self.unwind(address, depth) {
-                    Ok(landing) => address = landing,
+                    Ok(catch_address) => address = catch_address,
                     Err(exit) => break Err(exit),
                 }
             } else if let Instruction::Exit(result) = &self.code.instructions[address] {
@@ -117,25 +117,25 @@ impl<'v> Vm<'v> {
     /// Runs `f`, which is set off `at` a place and may come back here, on a native stack with room
     /// for it.
     pub(super) fn nested<T>(&mut self, at: Span, f: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
-        let (address, nesting) = (self.address, self.control.nest.len());
+        let (address, nesting) = (self.address, self.state.nested_causes.len());
         if nesting == self.runtime.options.max_nesting {
             return Err(problem::too_deep(at, with_separators(nesting as u64)).into());
         }
-        self.control.nest.push(Cause { address, at });
+        self.state.nested_causes.push(Cause { address, at });
         let has_room = || stacker::remaining_stack().is_some_and(|left| left >= STACK_MARGIN);
-        let result = if nesting < SURE_NESTING || has_room() {
+        let result = if nesting < UNCHECKED_NESTING || has_room() {
             f(self)
         } else {
-            self.runtime.native_stack_bytes += STACK_PIECE;
-            let result = stacker::grow(STACK_PIECE, || f(self));
-            self.runtime.native_stack_bytes -= STACK_PIECE;
+            self.runtime.native_stack_bytes += STACK_SEGMENT;
+            let result = stacker::grow(STACK_SEGMENT, || f(self));
+            self.runtime.native_stack_bytes -= STACK_SEGMENT;
             result
         };
-        self.control.nest.pop();
+        self.state.nested_causes.pop();
         result
     }
 
-    pub(super) fn own_effects(&self, SummaryId(code): SummaryId) -> Effects {
+    pub(super) fn effects_of(&self, SummaryId(code): SummaryId) -> Effects {
         self.program.effects(&self.code.summaries[code as usize])
     }
 
@@ -145,7 +145,7 @@ impl<'v> Vm<'v> {
             return Ok(());
         }
         std::hint::cold_path();
-        self.runtime.lasting_acts +=
+        self.runtime.visible_effects +=
             u64::from(self.runtime.options.lists_actions && action.is_listed());
         self.probe(action, at, |probe| probe.runtime.host.clone().trace(probe))
     }
@@ -155,7 +155,7 @@ impl<'v> Vm<'v> {
         look(&mut Probe {
             action,
             cause: Cause { address, at },
-            outer: &self.control.nest,
+            outer: &self.state.nested_causes,
             code: self.code,
             program: self.program,
             registers: &self.registers,
@@ -165,9 +165,9 @@ impl<'v> Vm<'v> {
 
     /// Runs `code`, which belongs to the current world and so may not select another.
     pub(super) fn within_world<T>(&mut self, code: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.control.world_in_use, true);
+        let outer = std::mem::replace(&mut self.state.world_in_use, true);
         let result = code(self);
-        self.control.world_in_use = outer;
+        self.state.world_in_use = outer;
         result
     }
 }

@@ -11,7 +11,7 @@ use crate::report::source::Span;
 use crate::walker::Pose;
 
 /// A larger mark, or a negative one, gets an ordinary iteration.
-const MARKS: usize = 64;
+const TABLE_SIZE: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 struct Transition {
@@ -41,17 +41,19 @@ impl Transitions {
 impl Vm<'_> {
     /// The mark underfoot, if a table can hold it and nothing watches the walk.
     pub(super) fn table_row(&self) -> Option<usize> {
-        let mark = self.ground().small_mark(self.pose().cell)? as usize;
-        (mark < MARKS && self.runtime.walk().tracking.is_empty()).then_some(mark)
+        let mark = self.map().small_mark(self.pose().cell)? as usize;
+        (mark < TABLE_SIZE && self.runtime.walk().tracking.is_empty()).then_some(mark)
     }
 
     /// Takes all the iterations that it can from the table. Says whether an ordinary one follows.
-    pub(super) fn repeat_by_table(&mut self, counter: Word, began: Word) -> bool {
+    pub(super) fn repeat_by_table(&mut self, counter: Word, start_work: Word) -> bool {
         let pose = self.pose();
-        let owner = Some((self.registers.word(began), pose.sides, pose.mirrored));
+        let owner = Some((self.registers.word(start_work), pose.sides, pose.mirrored));
         if std::mem::replace(&mut self.transitions.owner, owner) != owner {
             self.transitions.table.clear();
-            self.transitions.table.resize(MARKS, Transition::default());
+            self.transitions
+                .table
+                .resize(TABLE_SIZE, Transition::default());
         }
         let left = self.registers.word(counter) as u64;
         let left = left - self.follow_table(left);
@@ -67,17 +69,17 @@ impl Vm<'_> {
     #[inline(never)]
     fn follow_table(&mut self, max: u64) -> u64 {
         let (mut pose, mut budget, mut done) = (self.pose(), self.runtime.budget, 0);
-        let ground = &mut self.runtime.state.ground;
+        let map = &mut self.runtime.state.map;
         let table = &self.transitions.table[..];
         while done < max
-            && let Ok(mark) = usize::try_from(ground.mark(pose.cell))
+            && let Ok(mark) = usize::try_from(map.mark(pose.cell))
             && let Some(&transition) = table.get(mark).filter(|it| it.work > 0)
             && let side = pose.clockwise(transition.turns.into())
-            && let Some(to) = ground.open_step(Pose { side, ..pose })
+            && let Some(to) = map.open_step(Pose { side, ..pose })
             && (to.sides, to.mirrored) == (pose.sides, pose.mirrored)
             && budget.try_spend(transition.work.into()).is_some()
         {
-            ground.set_mark(pose.cell, transition.mark.into());
+            map.set_mark(pose.cell, transition.mark.into());
             (pose, done) = (to, done + 1);
         }
         self.runtime.walk_mut().move_to(pose, done);
@@ -91,13 +93,13 @@ impl Vm<'_> {
         if let Some((row, before, spent)) = self.transitions.learning.take() {
             let turns = (pose.side.0 + pose.sides - before.side.0) % pose.sides;
             let work = self.runtime.budget.spent() - spent + 1;
-            let mark = self.ground().mark(pose.cell).try_into();
+            let mark = self.map().mark(pose.cell).try_into();
             if let (Ok(turns), Ok(mark), Ok(work)) = (turns.try_into(), mark, work.try_into()) {
                 self.transitions.table[row] = Transition { turns, mark, work };
             }
         }
         // The rule for a bump or a fall may assign a variable that the body reads.
-        if self.runtime.state.ground.open_step(pose).is_none() {
+        if self.runtime.state.map.open_step(pose).is_none() {
             self.transitions.owner = None;
         }
         self.travel_one(at)

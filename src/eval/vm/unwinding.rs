@@ -14,9 +14,9 @@ struct Unwinding<'u, 'm> {
     vm: &'u mut Vm<'m>,
     exit: EarlyExit,
     /// The outermost `for` that the end of the walk has cut short.
-    cut_loop: Option<Span>,
+    interrupted_loop: Option<Span>,
     /// The outermost call that it has cut short, and whose value was needed.
-    cut_call: Option<Span>,
+    interrupted_call: Option<Span>,
 }
 
 impl Vm<'_> {
@@ -33,8 +33,8 @@ impl Vm<'_> {
         Unwinding {
             vm: self,
             exit,
-            cut_loop: None,
-            cut_call: None,
+            interrupted_loop: None,
+            interrupted_call: None,
         }
         .run(address, depth)
     }
@@ -46,11 +46,12 @@ impl Unwinding<'_, '_> {
         loop {
             let size = code.frame_size(Some(address));
             for region in code.regions_at(address) {
-                if let (EarlyExit::Ended, Some(landing)) = (&self.exit, region.landing) {
-                    match self.warn_of_losses(region.kind) {
+                if let (EarlyExit::Ended, Some(catch_address)) = (&self.exit, region.catch_address)
+                {
+                    match self.warn_of_interruption(region.kind) {
                         Ok(()) => {
                             self.vm.registers.clear_slots(region.first_slot..size.slots);
-                            return Ok(landing);
+                            return Ok(catch_address);
                         }
                         Err(problem) => self.exit = problem.into(),
                     }
@@ -76,9 +77,11 @@ impl Unwinding<'_, '_> {
         let (runtime, registers) = (&mut *self.vm.runtime, &self.vm.registers);
         match (kind, &mut self.exit) {
             (RegionKind::With, _) => runtime.state.walkers.leave(),
-            (RegionKind::Loop { is_for: true, .. }, EarlyExit::Ended) => self.cut_loop = Some(span),
-            (RegionKind::Loop { began, .. }, EarlyExit::Failed(problem))
-                if runtime.budget.blames(registers.word(began) as u64) =>
+            (RegionKind::Loop { is_for: true, .. }, EarlyExit::Ended) => {
+                self.interrupted_loop = Some(span)
+            }
+            (RegionKind::Loop { start_work, .. }, EarlyExit::Failed(problem))
+                if runtime.budget.blames(registers.word(start_work) as u64) =>
             {
                 problem.blame(span, "this loop was still running");
             }
@@ -98,14 +101,14 @@ impl Unwinding<'_, '_> {
                 let name = &self.vm.program.functions[function.index()].name;
                 problem.call_stack.push(at, &format!("`{name}`"));
             }
-            EarlyExit::Ended if needs_value => self.cut_call = Some(at),
+            EarlyExit::Ended if needs_value => self.interrupted_call = Some(at),
             EarlyExit::Ended => {}
         }
     }
 
     /// The end of the walk has come to a region that catches it.
-    fn warn_of_losses(&mut self, region: RegionKind) -> Fallible {
-        match (region, self.cut_loop, self.cut_call) {
+    fn warn_of_interruption(&mut self, region: RegionKind) -> Fallible {
+        match (region, self.interrupted_loop, self.interrupted_call) {
             (RegionKind::TopLevel, Some(cut), None) => {
                 self.vm.runtime.warn(problem::cut_short(cut))
             }
@@ -115,7 +118,7 @@ impl Unwinding<'_, '_> {
 
     /// In a search, dropping a move is the usual thing.
     fn warn_of_lost_value(&mut self) -> Fallible {
-        match self.cut_call {
+        match self.interrupted_call {
             Some(call) if !self.vm.runtime.is_searching() => {
                 self.vm.runtime.warn(problem::lost_value(call))
             }

@@ -4,7 +4,7 @@ use super::state::Vm;
 use crate::check::builtins::{Builtin, Implementation, Intrinsic};
 use crate::check::compare;
 use crate::check::tree::operator;
-use crate::eval::builtins::splits;
+use crate::eval::builtins::split_cache;
 use crate::eval::code::{Operand, Slot, Spanned, Word};
 use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
@@ -17,7 +17,7 @@ impl Vm<'_> {
     #[cold]
     pub(super) fn calculate(&mut self, a: i64, op: Arithmetic, b: i64, at: Span) -> Fallible<i64> {
         let mut result = Value::Int(a);
-        operator(op)(&mut self.runtime.site(at), &mut result, Value::Int(b))?;
+        operator(op)(&mut self.runtime.context(at), &mut result, Value::Int(b))?;
         Ok(result.int())
     }
 
@@ -49,11 +49,11 @@ impl Vm<'_> {
         f: impl Fn(&mut OpContext, &Value, &Value) -> Fallible<T>,
         at: Span,
     ) -> Fallible<T> {
-        let (mut site, left) = (self.runtime.site(at), self.registers.peek(a));
+        let (mut context, left) = (self.runtime.context(at), self.registers.peek(a));
         let result = self.registers.with_value(
             b,
             #[inline(always)]
-            |b| f(&mut site, &left, b),
+            |b| f(&mut context, &left, b),
         )?;
         self.registers.consume(a);
         self.registers.consume(b);
@@ -64,7 +64,7 @@ impl Vm<'_> {
     #[inline(always)]
     pub(super) fn item(&mut self, of: Slot, index: i64, at: Span) -> Fallible<Value> {
         let of = self.registers.slot(of);
-        indexing::index(&mut self.runtime.site(at), of, &Value::Int(index))
+        indexing::index(&mut self.runtime.context(at), of, &Value::Int(index))
     }
 
     /// `rows[row][col]` as a word: a scalar of a list, or the code of an ASCII character.
@@ -76,13 +76,13 @@ impl Vm<'_> {
         }
     }
 
-    pub(super) fn check_type(&mut self, operand: &Operand, kinds: TypeSet, at: Span) -> Fallible {
-        let (value, mut site) = (self.registers.peek(operand), self.runtime.site(at));
-        if kinds.contains(value.value_type()) {
+    pub(super) fn check_type(&mut self, operand: &Operand, types: TypeSet, at: Span) -> Fallible {
+        let (value, mut context) = (self.registers.peek(operand), self.runtime.context(at));
+        if types.contains(value.value_type()) {
             return Ok(());
         }
-        let problem = site.mismatch(&value, kinds);
-        Err(site.label_input_origin(problem, &value, "it comes from here"))
+        let problem = context.mismatch(&value, types);
+        Err(context.label_input_origin(problem, &value, "it comes from here"))
     }
 
     #[inline(always)]
@@ -93,12 +93,16 @@ impl Vm<'_> {
         b: &Operand,
         at: Span,
     ) -> Fallible<bool> {
-        self.binary([a, b], |site, a, b| compare(site, a, comparison, b), at)
+        self.binary(
+            [a, b],
+            |context, a, b| compare(context, a, comparison, b),
+            at,
+        )
     }
 
     pub(super) fn list(&mut self, items: &[Operand], at: Span) -> Fallible<Value> {
         let bytes = items.len() * size_of::<Value>();
-        self.runtime.site(at).reserve(bytes)?;
+        self.runtime.context(at).reserve(bytes)?;
         Ok(Value::list(items.iter().map(|it| self.registers.take(it))))
     }
 
@@ -106,8 +110,8 @@ impl Vm<'_> {
     #[inline(always)]
     pub(super) fn unpack_tuple(&mut self, whole: Tuple, parts: &[Word]) -> Option<()> {
         (whole.len() == parts.len()).then_some(())?;
-        for (place, part) in (0..Tuple::MAX_LEN).zip(parts) {
-            self.registers.set(*part, whole.scalar(place));
+        for (index, part) in (0..Tuple::MAX_LEN).zip(parts) {
+            self.registers.set(*part, whole.scalar(index));
         }
         Some(())
     }
@@ -118,10 +122,10 @@ impl Vm<'_> {
         parts: impl ExactSizeIterator<Item = Operand>,
         at: Span,
     ) -> Fallible {
-        let (mut whole, mut site) = (self.registers.take(whole), self.runtime.site(at));
-        indexing::check_length(&mut site, &whole, parts.len())?;
+        let (mut whole, mut context) = (self.registers.take(whole), self.runtime.context(at));
+        indexing::check_length(&mut context, &whole, parts.len())?;
         if let Value::Table(_) = whole {
-            whole = Value::List(site.items(&whole)?);
+            whole = Value::List(context.items(&whole)?);
         }
         for (index, part) in (0..).zip(parts) {
             self.registers.put(&part, indexing::item(&whole, index));
@@ -130,15 +134,15 @@ impl Vm<'_> {
     }
 
     /// The values of `parts` as they print.
-    pub(super) fn written(&mut self, parts: &[Spanned], between: &str) -> Fallible<String> {
+    pub(super) fn format_parts(&mut self, parts: &[Spanned], between: &str) -> Fallible<String> {
         let mut text = String::with_capacity(24);
-        for (nth, Spanned(part, span)) in parts.iter().enumerate() {
-            if nth > 0 && !between.is_empty() {
+        for (index, Spanned(part, span)) in parts.iter().enumerate() {
+            if index > 0 && !between.is_empty() {
                 text.push_str(between);
             }
-            let mut site = self.runtime.site(*span);
+            let mut context = self.runtime.context(*span);
             self.registers
-                .inspect(part, |it| site.write(it, &mut text))?;
+                .inspect(part, |it| context.write(it, &mut text))?;
         }
         Ok(text)
     }
@@ -170,11 +174,11 @@ impl Vm<'_> {
         match builtin.signature().map(|it| it.implementation) {
             Some(Implementation::Pure(f, Intrinsic::Splits)) if self.runtime.options.optimise => {
                 self.apply(arguments, |runtime, values| {
-                    splits::split(runtime, f, values, at)
+                    split_cache::split(runtime, f, values, at)
                 })
             }
             Some(Implementation::Pure(f, _)) => self.apply(arguments, |runtime, values| {
-                f(&mut runtime.site(at), values)
+                f(&mut runtime.context(at), values)
             }),
             _ => Ok(Value::Unset),
         }

@@ -21,7 +21,7 @@ impl Vm<'_> {
     pub(super) fn walk_from(&mut self, start: &StartOperands, at: Span) -> Flow {
         let [from, facing] = self.take_start(start);
         self.check_not_searching(Keyword::Walk, at)?;
-        let pose = cells::chosen_pose(self.runtime, from, facing)?;
+        let pose = cells::walk_start_pose(self.runtime, from, facing)?;
         self.begin_walk(pose, at)
     }
 
@@ -33,13 +33,13 @@ impl Vm<'_> {
                 self.runtime.state.walkers.enter(walker);
                 Ok(())
             }
-            other => Err(self.runtime.site(at).mismatch(&other, TypeSet::WALKER)),
+            other => Err(self.runtime.context(at).mismatch(&other, TypeSet::WALKER)),
         }
     }
 
     fn new_walker(&mut self, start: [Option<Value>; 2], at: Span) -> Flow<Value> {
         let [from, facing] = start.map(|half| Some((half?, at)));
-        let pose = cells::chosen_pose(self.runtime, from, facing)?;
+        let pose = cells::walk_start_pose(self.runtime, from, facing)?;
         self.runtime.charge(1, at)?;
         let state = &mut self.runtime.state;
         let walker = state.walkers.add(state.epoch);
@@ -50,14 +50,14 @@ impl Vm<'_> {
     }
 
     /// `query` must [act](Query::acts).
-    pub(super) fn act(
+    pub(super) fn call_action(
         &mut self,
-        query: WorldFunction,
+        function: WorldFunction,
         arguments: &[Operand],
         at: Span,
     ) -> Flow<Value> {
-        let [a, b] = [0, 1].map(|nth| Some(self.registers.take(arguments.get(nth)?)));
-        Ok(match (query, a, b) {
+        let [a, b] = [0, 1].map(|index| Some(self.registers.take(arguments.get(index)?)));
+        Ok(match (function, a, b) {
             (WorldFunction::Reflect, Some(mirror), _) => {
                 self.check_walking()?;
                 let side = queries::reflected(self.runtime, &mirror.to_str(), at)?;
@@ -65,8 +65,8 @@ impl Vm<'_> {
                 Value::Unset
             }
             (WorldFunction::Swap, Some(a), Some(b)) => {
-                let [a, b] =
-                    [a, b].map(|cell| cells::real(self.runtime, Cell(cell.int()), "swap", at));
+                let [a, b] = [a, b]
+                    .map(|cell| cells::require_cell(self.runtime, Cell(cell.int()), "swap", at));
                 let (a, b) = (a?, b?);
                 fields::swap(self.runtime, a, b);
                 self.report(Action::Swap(a, b), at)?;
@@ -82,7 +82,7 @@ impl Vm<'_> {
             return facts::read(self.runtime, fact, at);
         };
         facts::check_readable(self.runtime, fact, at)?;
-        self.handle(answer, None, at, Vm::evaluate)
+        self.call_handler(answer, None, at, Vm::evaluate)
             .map_err(|exit| exit.in_setting(at))
     }
 

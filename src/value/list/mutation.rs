@@ -27,11 +27,11 @@ impl List {
     }
 
     /// Copies the items if they are shared, so that they can be changed in place.
-    pub fn make_unique(&mut self, more: usize, site: &mut OpContext) -> Fallible {
+    pub fn make_unique(&mut self, more: usize, context: &mut OpContext) -> Fallible {
         if self.is_unique() {
             return Ok(());
         }
-        site.reserve(self.bytes())?;
+        context.reserve(self.bytes())?;
         *self = self.copied(more);
         if let Some(items) = self.unique_items() {
             items.was_copied_on_write = true;
@@ -41,7 +41,7 @@ impl List {
 
     /// Appends `more`. If that is a slice of this same list, the slice is copied, so that this list
     /// can still grow in place.
-    pub fn join(&mut self, mut more: List, site: &mut OpContext) -> Fallible {
+    pub fn join(&mut self, mut more: List, context: &mut OpContext) -> Fallible {
         match (&mut *self, &more) {
             (List::Tuple(own), List::Tuple(_)) if let Some(both) = more.append_to_tuple(*own) => {
                 *own = both;
@@ -50,18 +50,18 @@ impl List {
             (List::Slice { items: own, .. }, List::Slice { items, .. })
                 if Rc::ptr_eq(own, items) =>
             {
-                more.make_unique(0, site)?;
+                more.make_unique(0, context)?;
             }
             _ => {}
         }
-        self.extend(more.bytes(), site, |values| more.copy_into(values))
+        self.extend(more.bytes(), context, |values| more.copy_into(values))
     }
 
     #[inline(always)]
-    pub fn push(&mut self, item: Value, site: &mut OpContext) -> Fallible {
+    pub fn push(&mut self, item: Value, context: &mut OpContext) -> Fallible {
         match self.try_push(item) {
             Ok(()) => Ok(()),
-            Err(item) => self.extend(size_of::<Value>(), site, |values| values.push(item)),
+            Err(item) => self.extend(size_of::<Value>(), context, |values| values.push(item)),
         }
     }
 
@@ -99,11 +99,11 @@ impl List {
     fn extend(
         &mut self,
         bytes: usize,
-        site: &mut OpContext,
+        context: &mut OpContext,
         add: impl FnOnce(&mut Vec<Value>),
     ) -> Fallible {
-        site.reserve_growth(bytes, bytes.saturating_add(self.bytes()))?;
-        self.make_unique(bytes / size_of::<Value>(), site)?;
+        context.reserve_growth(bytes, bytes.saturating_add(self.bytes()))?;
+        self.make_unique(bytes / size_of::<Value>(), context)?;
         if let List::Slice { items, start, len } = self
             && let Some(items) = Rc::get_mut(items)
         {

@@ -4,7 +4,7 @@ use super::dice::Dice;
 use super::run::Run;
 use super::scripts::VARIABLES;
 use super::worlds;
-use crate::eval::{Optimisations, Options};
+use crate::eval::{OptimisationCounts, Options};
 use std::cell::Cell;
 
 const MOST_WORK: u64 = 300_000;
@@ -32,7 +32,11 @@ pub struct Tally {
 }
 
 /// What a script prints and, if it compiled, the optimisations that fired.
-pub fn transcript(script: &str, optimise: bool, max_work: u64) -> (String, Option<Optimisations>) {
+pub fn transcript(
+    script: &str,
+    optimise: bool,
+    max_work: u64,
+) -> (String, Option<OptimisationCounts>) {
     transcript_with(Options::default(), script, optimise, max_work)
 }
 
@@ -41,7 +45,7 @@ fn transcript_with(
     script: &str,
     optimise: bool,
     max_work: u64,
-) -> (String, Option<Optimisations>) {
+) -> (String, Option<OptimisationCounts>) {
     let max_work = Some(max_work);
     let mut run = Run::new(
         Options {
@@ -76,9 +80,9 @@ impl Tally {
         };
         assert_eq!(
             none.skipped
-                + none.kept_worlds
+                + none.reused_worlds
                 + none.splits
-                + none.floods
+                + none.breadth_first_searches
                 + none.table_iterations
                 + none.steps_under_rule,
             0,
@@ -93,11 +97,11 @@ impl Tally {
         count(&self.compared, true);
         count(&self.failed, plain.contains("error["));
         count(&self.skipped, fired.skipped > 0);
-        count(&self.kept_worlds, fired.kept_worlds > 0);
+        count(&self.kept_worlds, fired.reused_worlds > 0);
         count(&self.splits, fired.splits > 0);
         count(&self.transition_tables, fired.table_iterations > 0);
         count(&self.steps_under_rule, fired.steps_under_rule > 0);
-        count(&self.floods, fired.floods > 0);
+        count(&self.floods, fired.breadth_first_searches > 0);
     }
 
     #[track_caller]

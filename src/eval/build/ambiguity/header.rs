@@ -142,7 +142,7 @@ struct Sample {
     rows: usize,
     cells: usize,
     /// How many of the cells are walls or plain floor.
-    terrain: usize,
+    walls_and_floor: usize,
     class_counts: [usize; 4],
     alphabet: FxHashSet<char>,
     indent: usize,
@@ -163,19 +163,23 @@ impl Sample {
         let names = self.alphabet.iter().filter(|c| c.is_alphanumeric()).count();
         let alike = self.class_counts[class as usize];
         // Among walls and floor, two letters are no evidence: they may be the start and the goal.
-        let least = if self.terrain > 0 { 3 } else { 1 };
-        alike >= least && alike * 3 > self.cells
-            || c.is_alphanumeric() && names >= least && names * 3 > self.cells * 2
+        let min = if self.walls_and_floor > 0 { 3 } else { 1 };
+        alike >= min && alike * 3 > self.cells
+            || c.is_alphanumeric() && names >= min && names * 3 > self.cells * 2
     }
 
     /// Whether there is enough of it to say what belongs to it.
     fn is_large_enough(&self) -> bool {
-        self.cells >= 3 && (self.terrain > 0 || self.rows > 1)
+        self.cells >= 3 && (self.walls_and_floor > 0 || self.rows > 1)
     }
 
     /// Of two sides, the one with the higher rank is the map.
     fn rank(&self) -> (bool, bool, usize) {
-        (self.terrain * 3 >= self.cells, self.is_rectangle, self.rows)
+        (
+            self.walls_and_floor * 3 >= self.cells,
+            self.is_rectangle,
+            self.rows,
+        )
     }
 }
 
@@ -190,7 +194,7 @@ impl Detector<'_> {
         is_wall(self.labels, c.encode_utf8(&mut [0; 4]))
     }
 
-    fn is_terrain(&self, c: char) -> bool {
+    fn is_wall_or_floor(&self, c: char) -> bool {
         c == '.' || self.is_wall(c)
     }
 
@@ -204,7 +208,7 @@ impl Detector<'_> {
             height: lines.len(),
             rows: 0,
             cells: 0,
-            terrain: 0,
+            walls_and_floor: 0,
             class_counts: [0; 4],
             alphabet: FxHashSet::default(),
             indent: usize::MAX,
@@ -224,7 +228,7 @@ impl Detector<'_> {
             sample.has_gaps |= line.has_gaps;
             for c in line.cells() {
                 sample.cells += 1;
-                sample.terrain += usize::from(self.is_terrain(c));
+                sample.walls_and_floor += usize::from(self.is_wall_or_floor(c));
                 sample.alphabet.insert(c);
                 if let Some(class) = CharClass::of(c) {
                     sample.class_counts[class as usize] += 1;
@@ -246,7 +250,8 @@ impl Detector<'_> {
             return true;
         }
 
-        let is_foreign = |c: char| !c.is_whitespace() && !self.is_terrain(c) && !map.is_familiar(c);
+        let is_foreign =
+            |c: char| !c.is_whitespace() && !self.is_wall_or_floor(c) && !map.is_familiar(c);
         let foreign: Vec<char> = line.cells().filter(|&c| is_foreign(c)).collect();
         let reads_as_text = || line.starts_with_capitalised_word() || line.is_route(map);
         if foreign.len() * 2 <= line.cells().count() {

@@ -14,7 +14,7 @@ use crate::world::Labels;
 const MAX_ROWS_OUTSIDE: usize = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum SignKind {
+enum GlyphKind {
     Blank,
     Wall,
     Open,
@@ -30,11 +30,11 @@ pub(super) struct WalledMap<'m> {
     bottom: usize,
 }
 
-fn kinds(labels: &Labels, row: &Str) -> Vec<SignKind> {
-    let kind = |sign: &str| match sign {
-        _ if sign.starts_with(char::is_whitespace) => SignKind::Blank,
-        _ if is_wall(labels, sign) => SignKind::Wall,
-        _ => SignKind::Open,
+fn glyph_kinds(labels: &Labels, row: &Str) -> Vec<GlyphKind> {
+    let kind = |glyph: &str| match glyph {
+        _ if glyph.starts_with(char::is_whitespace) => GlyphKind::Blank,
+        _ if is_wall(labels, glyph) => GlyphKind::Wall,
+        _ => GlyphKind::Open,
     };
     characters(row).map(kind).collect()
 }
@@ -43,9 +43,9 @@ impl<'m> WalledMap<'m> {
     /// Nothing unless a wall with few openings runs round most of the `rows` of a map.
     pub fn of(labels: &'m Labels, rows: &'m [Str], at: Span) -> Option<WalledMap<'m>> {
         let is_outer_wall = |&row: &usize| {
-            let signs = kinds(labels, &rows[row]);
-            let count = |wanted| signs.iter().filter(|&&it| it == wanted).count();
-            count(SignKind::Wall) >= 2 * count(SignKind::Open).max(1)
+            let glyphs = glyph_kinds(labels, &rows[row]);
+            let count = |wanted| glyphs.iter().filter(|&&it| it == wanted).count();
+            count(GlyphKind::Wall) >= 2 * count(GlyphKind::Open).max(1)
         };
         let top = (0..rows.len()).take(MAX_ROWS_OUTSIDE).find(is_outer_wall)?;
         let bottom = (top + 2..rows.len())
@@ -53,8 +53,8 @@ impl<'m> WalledMap<'m> {
             .take(MAX_ROWS_OUTSIDE)
             .find(is_outer_wall)?;
         let ends = rows[top..=bottom].iter().flat_map(|row| {
-            let mut signs = graphemes(row.as_str().trim());
-            [signs.next(), signs.next_back()]
+            let mut glyphs = graphemes(row.as_str().trim());
+            [glyphs.next(), glyphs.next_back()]
         });
         let openings = ends.flatten().filter(|end| !is_wall(labels, end)).count();
         (openings <= 2.max((bottom - top) / 4)).then_some(WalledMap {
@@ -66,34 +66,34 @@ impl<'m> WalledMap<'m> {
         })
     }
 
-    fn kinds(&self, row: usize) -> Vec<SignKind> {
-        kinds(self.labels, &self.rows[row])
+    fn glyph_kinds(&self, row: usize) -> Vec<GlyphKind> {
+        glyph_kinds(self.labels, &self.rows[row])
     }
 
     /// `# @ #`; or a row that lacks its end, because that was a space.
     pub fn hole(&self) -> Option<Problem> {
-        let rows: Vec<Vec<SignKind>> = (self.top..=self.bottom)
-            .map(|row| self.kinds(row))
+        let rows: Vec<Vec<GlyphKind>> = (self.top..=self.bottom)
+            .map(|row| self.glyph_kinds(row))
             .collect();
         let places = |wanted| {
             let rows = rows.iter().enumerate();
-            rows.flat_map(move |(row, signs)| {
-                let cols = (0..signs.len()).filter(move |&col| signs[col] == wanted);
+            rows.flat_map(move |(row, glyphs)| {
+                let cols = (0..glyphs.len()).filter(move |&col| glyphs[col] == wanted);
                 cols.map(move |col| (row, col))
             })
         };
-        let west = places(SignKind::Wall).map(|(_, col)| col).min()?;
-        let east = places(SignKind::Wall).map(|(_, col)| col).max()?;
+        let west = places(GlyphKind::Wall).map(|(_, col)| col).min()?;
+        let east = places(GlyphKind::Wall).map(|(_, col)| col).max()?;
         // Names that are written beside the wall stand among spaces on purpose.
-        if places(SignKind::Open).any(|(_, col)| col < west || col > east) {
+        if places(GlyphKind::Open).any(|(_, col)| col < west || col > east) {
             return None;
         }
         let is_hole = |&(row, col): &(usize, usize)| {
             let is_blank =
-                |signs: &Vec<SignKind>| signs.get(col).is_none_or(|&it| it == SignKind::Blank);
+                |glyphs: &Vec<GlyphKind>| glyphs.get(col).is_none_or(|&it| it == GlyphKind::Blank);
             (west..=east).contains(&col) && rows.get(row).is_some_and(is_blank)
         };
-        let mut beside_cells = places(SignKind::Open).flat_map(|(row, col)| {
+        let mut beside_cells = places(GlyphKind::Open).flat_map(|(row, col)| {
             [
                 (row.wrapping_sub(1), col),
                 (row, col.wrapping_sub(1)),

@@ -12,7 +12,7 @@ use std::cmp::Ordering;
 impl Runtime {
     /// A run may come by the same slip many times, and in many lines of its input.
     pub fn warn(&mut self, warning: Problem) -> Fallible {
-        if self.refuses_warnings {
+        if self.warnings_are_errors {
             return Err(warning);
         }
         let place = warning.labels.last().map(|label| label.span);
@@ -31,9 +31,9 @@ impl Environment for Runtime {
         self.charge(work, at)
     }
 
-    fn check_memory(&mut self, more: usize, in_all: usize, at: Span) -> Fallible {
+    fn check_memory(&mut self, more: usize, total: usize, at: Span) -> Fallible {
         self.state.walkers.count_bytes();
-        let fits = |runtime: &Runtime| runtime.room().is_some_and(|room| more <= room);
+        let fits = |runtime: &Runtime| runtime.free_memory().is_some_and(|room| more <= room);
         if !fits(self) {
             self.caches.worlds.clear();
             self.caches.splits.clear();
@@ -43,7 +43,7 @@ impl Environment for Runtime {
         }
         let passed = match self.options.max_memory {
             Some(limit) if !fits(self) => limit,
-            _ if in_all > MAX_VALUE_BYTES => MAX_VALUE_BYTES + 1,
+            _ if total > MAX_VALUE_BYTES => MAX_VALUE_BYTES + 1,
             _ => return Ok(()),
         };
         Err(value::problem::too_much_memory(at, describe_bytes(passed)))
@@ -62,28 +62,28 @@ impl Environment for Runtime {
     }
 
     fn compare_nowhere(&mut self, cell: Cell, at: Span) -> Fallible {
-        let Some(unfound) = self.unfound_by(cell) else {
+        let Some(lookup) = self.failed_lookup_of(cell) else {
             return Ok(());
         };
-        if std::mem::replace(&mut unfound.is_checked, true) {
+        if std::mem::replace(&mut lookup.is_checked, true) {
             return Ok(());
         }
-        let mut warning = match &unfound.label {
-            Some(label) => problem::compared_with_unfound(unfound.at, quote(label.as_str())),
-            None => problem::point_north_of_map(unfound.at),
+        let mut warning = match &lookup.label {
+            Some(label) => problem::compared_with_failed_find(lookup.at, quote(label.as_str())),
+            None => problem::point_north_of_map(lookup.at),
         };
-        if !at.contains(unfound.at) {
+        if !at.contains(lookup.at) {
             warning = warning.with_label(at, "compared here");
         }
         self.warn(warning)
     }
 
     fn format_cell(&self, cell: CellId) -> String {
-        self.state.ground.format_cell(cell)
+        self.state.map.format_cell(cell)
     }
 
     fn order_cells(&self, a: CellId, b: CellId) -> Ordering {
-        self.state.ground.topology().compare(a, b)
+        self.state.map.topology().compare(a, b)
     }
 
     fn check_walker(&self, walker: &Walker, at: Span) -> Fallible {
@@ -96,12 +96,12 @@ impl Environment for Runtime {
     fn walker_pose(&mut self, walker: &Walker, at: Span) -> Fallible<SideOf> {
         self.check_walker(walker, at)?;
         let walkers = &self.state.walkers;
-        self.looks_at_self += u64::from(*walker.slot == walkers.current_slot());
+        self.self_reads += u64::from(*walker.slot == walkers.current_slot());
         let pose = walkers.get(*walker.slot).walk.pose;
         Ok((pose.cell, pose.side))
     }
 
     fn heading(&self, cell: CellId, side: Side) -> String {
-        self.state.ground.heading(cell, side)
+        self.state.map.heading(cell, side)
     }
 }

@@ -1,14 +1,14 @@
 //! A call that splits the same long text again gets the same list, so `lines(t)[i]` in a loop is
 //! linear.
 
-use crate::eval::runtime::{Runtime, Split};
+use crate::eval::runtime::{CachedSplit, Runtime};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::library::PureFunction;
 use crate::value::{Value, indexing};
 
 /// A shorter text or list is quicker split again than looked up.
-const LONG: u64 = 256;
+const MIN_CACHED_LENGTH: u64 = 256;
 
 pub(crate) fn split(
     runtime: &mut Runtime,
@@ -16,10 +16,10 @@ pub(crate) fn split(
     arguments: &[Value],
     at: Span,
 ) -> Fallible<Value> {
-    if indexing::length(&mut runtime.site(at), &arguments[0])? < LONG {
-        return function(&mut runtime.site(at), arguments);
+    if indexing::length(&mut runtime.context(at), &arguments[0])? < MIN_CACHED_LENGTH {
+        return function(&mut runtime.context(at), arguments);
     }
-    let is_same = |last: &&Split| {
+    let is_same = |last: &&CachedSplit| {
         last.arguments
             .iter()
             .zip(arguments)
@@ -30,11 +30,11 @@ pub(crate) fn split(
         runtime.optimisations.splits += 1;
         return Ok(result);
     }
-    let comes_again = last.is_some();
-    let result = function(&mut runtime.site(at), arguments)?;
-    let split = Split {
+    let is_repeated = last.is_some();
+    let result = function(&mut runtime.context(at), arguments)?;
+    let split = CachedSplit {
         arguments: arguments.to_vec(),
-        result: comes_again.then(|| result.clone()),
+        result: is_repeated.then(|| result.clone()),
     };
     runtime.caches.splits.insert(at, split);
     Ok(result)

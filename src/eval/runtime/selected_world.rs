@@ -1,6 +1,6 @@
 //! A world that is ready to walk on: its start, commands and rules.
 
-use super::drawing::Drawing;
+use super::map_source::MapSource;
 use crate::check::{BodyId, Effects, Program, VariableId, WorldId};
 use crate::route::{Command, CommandSet};
 use crate::syntax::ast::Event;
@@ -30,13 +30,13 @@ pub(crate) struct WorldEffects {
     pub keys: Effects,
     pub rules: Effects,
     /// Of the rules after which the same walk can go on.
-    pub midway: Effects,
+    pub non_fall_rules: Effects,
     pub answer: Effects,
 }
 
 impl WorldEffects {
     /// `effects`, with those of the keys, the rules and the answer that they can set off.
-    pub fn set_off_by(self, mut effects: Effects) -> Effects {
+    pub fn including_triggered(self, mut effects: Effects) -> Effects {
         // Each of the three can set off the others.
         for _ in 0..3 {
             if effects.contains(Effects::ANSWER) {
@@ -55,7 +55,7 @@ impl WorldEffects {
     /// As they are while no walker falls.
     pub fn without_falls(self) -> WorldEffects {
         WorldEffects {
-            rules: self.midway,
+            rules: self.non_fall_rules,
             ..self
         }
     }
@@ -63,48 +63,48 @@ impl WorldEffects {
 
 /// All that the settings of a world read. While it stays the same, they would build the same world
 /// again.
-pub(crate) struct Inputs {
+pub(crate) struct WorldInputs {
     pub variables: Vec<(VariableId, Value)>,
     pub bindings: u64,
     /// The epoch of the cells that its keys and rules captured, if they have any.
     pub epoch: Option<Epoch>,
 }
 
-pub(crate) struct Selection {
+pub(crate) struct SelectedWorld {
     pub name: Rc<str>,
     /// Nothing for a world written in Rust.
     pub world: Option<WorldId>,
     /// What a world of a block captured.
     pub captured: Value,
-    pub inputs: Option<Inputs>,
+    pub inputs: Option<WorldInputs>,
     pub start: Pose,
     /// The map has no open cell, so the start is a wall.
     pub is_all_walls: bool,
-    pub dialect: CommandSet,
+    pub command_set: CommandSet,
     pub keys: Vec<KeyAction>,
     pub rules: [Option<Handler>; Event::ALL.len()],
     pub answer: Option<Handler>,
-    pub drawing: Drawing,
+    pub source: MapSource,
     pub has_coordinates: bool,
     pub effects: Cell<WorldEffects>,
 }
 
-impl Selection {
+impl SelectedWorld {
     /// With the standard commands and no rules.
-    pub fn bare(name: Rc<str>, start: Pose, ground: &MapState) -> Selection {
-        Selection {
+    pub fn with_defaults(name: Rc<str>, start: Pose, map: &MapState) -> SelectedWorld {
+        SelectedWorld {
             name,
             world: None,
             captured: Value::Unset,
             inputs: None,
             start,
-            is_all_walls: ground.is_wall(start.cell),
-            dialect: CommandSet::standard(None).clone(),
+            is_all_walls: map.is_wall(start.cell),
+            command_set: CommandSet::standard(None).clone(),
             keys: Vec::new(),
             rules: Default::default(),
             answer: None,
-            drawing: Drawing::None,
-            has_coordinates: ground.topology().place(start.cell).is_some(),
+            source: MapSource::None,
+            has_coordinates: map.topology().place(start.cell).is_some(),
             effects: Cell::default(),
         }
     }
@@ -122,7 +122,7 @@ impl Selection {
     }
 
     /// To be called again whenever `program` has grown, since a function may have gained a body.
-    pub fn find_effects(&self, program: &Program) {
+    pub fn compute_effects(&self, program: &Program) {
         let of = |handler: &Handler| program.effects_of_body(handler.body);
         let keys = self.keys.iter().map(|key| match key {
             KeyAction::Code(handler, _) => of(handler),
@@ -134,26 +134,26 @@ impl Selection {
             (_, Some(rule)) => of(rule),
         };
         let midway = [Event::Bump, Event::Enter, Event::Revisit].map(of_rule);
-        let midway: Effects = midway.into_iter().collect();
+        let non_fall_rules: Effects = midway.into_iter().collect();
         self.effects.set(WorldEffects {
             keys: keys.collect(),
-            rules: midway | of_rule(Event::Fall),
-            midway,
+            rules: non_fall_rules | of_rule(Event::Fall),
+            non_fall_rules,
             answer: self.answer.iter().map(of).collect(),
         });
     }
 
     /// Whether the answer of a walk is its trail.
-    pub fn answers_with_trail(&self, ground: &MapState) -> bool {
-        self.answer.is_none() && !(self.has_coordinates && ground.labels().is_empty())
+    pub fn answers_with_trail(&self, map: &MapState) -> bool {
+        self.answer.is_none() && !(self.has_coordinates && map.labels().is_empty())
     }
 
     /// All that can be read of a walk here, when scripts read `needs`.
-    pub fn reads(&self, needs: Effects, ground: &MapState) -> Effects {
+    pub fn tracked_effects(&self, needs: Effects, map: &MapState) -> Effects {
         let effects = self.effects.get();
         let mut reads = needs | effects.keys | effects.rules;
         if reads.contains(Effects::ANSWER) {
-            reads |= if self.answers_with_trail(ground) {
+            reads |= if self.answers_with_trail(map) {
                 Effects::TRAIL
             } else {
                 effects.answer

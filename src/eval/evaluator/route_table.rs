@@ -12,15 +12,15 @@ use crate::walker::{Pose, Tracking};
 use rustc_hash::FxHashMap;
 
 /// The most bytes that one command may add to the trail. They are copied all at once.
-const PIECE: usize = 15;
+const MAX_OUTPUT_BYTES: usize = 15;
 /// The most work that one command may take.
 const MAX_WORK: u64 = 64;
-const LONGEST_ROUTE: usize = 1 << 16;
+const MAX_ROUTE_BYTES: usize = 1 << 16;
 
 /// A place in the table: the start of a state's row, plus the class of a byte.
-type TablePlace = u32;
-const UNKNOWN: TablePlace = 0;
-const PLAIN: TablePlace = 1;
+type TableIndex = u32;
+const UNKNOWN: TableIndex = 0;
+const SLOW_PATH: TableIndex = 1;
 const MAX_ENTRIES: usize = 1 << 18;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -32,43 +32,43 @@ struct RowState {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Piece([u8; PIECE + 1]);
+struct TrailOutput([u8; MAX_OUTPUT_BYTES + 1]);
 
-pub(crate) struct LineTable {
+pub(crate) struct RouteTable {
     /// A class for each byte that is a command alone; 0 for the rest.
     classes: [u8; 256],
     meanings: Vec<(u8, ByteClass)>,
-    rows: FxHashMap<RowState, TablePlace>,
+    rows: FxHashMap<RowState, TableIndex>,
     states: Vec<RowState>,
     /// For each entry, the row of the next state.
-    next: Vec<TablePlace>,
+    next: Vec<TableIndex>,
     /// For each entry, what it adds to the trail, with the length in the last byte.
-    pieces: Vec<Piece>,
-    first_row: TablePlace,
+    outputs: Vec<TrailOutput>,
+    first_row: TableIndex,
     first_label: Vec<u8>,
-    longest: usize,
+    max_route_bytes: usize,
     answer: Vec<u8>,
 }
 
-impl LineTable {
+impl RouteTable {
     /// Applies to a freshly selected world that answers with its trail, watches nothing else, and
     /// whose keys and rules only move, turn, look and make notes.
-    pub fn new(evaluator: &Evaluator) -> Option<LineTable> {
+    pub fn new(evaluator: &Evaluator) -> Option<RouteTable> {
         let runtime = &evaluator.runtime;
-        let (selection, ground) = (&runtime.state.selection, &runtime.state.ground);
+        let (selection, map) = (&runtime.state.selection, &runtime.state.map);
         let effects = selection.effects.get();
         let is_plain = selection.answer.is_none()
             && runtime.walk().tracking == Tracking::LABELS
             && selection.inputs.is_some();
         let only_walks =
             (Effects::POSE_FUNCTION - Effects::INPUT).contains(effects.keys | effects.rules);
-        if !is_plain || !only_walks || ground.topology().is_infinite() {
+        if !is_plain || !only_walks || map.topology().is_infinite() {
             return None;
         }
         let mut classes = [0; 256];
         let mut meanings = vec![(0, ByteClass::Other)];
         for byte in 0..128 {
-            let meaning = selection.dialect.unambiguous_byte_class(byte);
+            let meaning = selection.command_set.unambiguous_byte_class(byte);
             let is_alike = |&(other, known): &(u8, ByteClass)| {
                 known == meaning
                     && (meaning == ByteClass::Other
@@ -79,18 +79,18 @@ impl LineTable {
                 meanings.len() - 1
             }) as u8;
         }
-        let most_commands = runtime.options.max_work.unwrap_or(u64::MAX) / MAX_WORK;
-        let most_bytes = runtime.room().unwrap_or(0) / (4 * PIECE);
-        let mut table = LineTable {
+        let max_commands = runtime.options.max_work.unwrap_or(u64::MAX) / MAX_WORK;
+        let max_bytes = runtime.free_memory().unwrap_or(0) / (4 * MAX_OUTPUT_BYTES);
+        let mut table = RouteTable {
             classes,
             meanings,
             rows: FxHashMap::default(),
             states: Vec::new(),
             next: Vec::new(),
-            pieces: Vec::new(),
+            outputs: Vec::new(),
             first_row: 0,
-            first_label: ground.label(selection.start.cell).as_bytes().into(),
-            longest: most_commands.min(most_bytes.min(LONGEST_ROUTE) as u64) as usize,
+            first_label: map.label(selection.start.cell).as_bytes().into(),
+            max_route_bytes: max_commands.min(max_bytes.min(MAX_ROUTE_BYTES) as u64) as usize,
             answer: Vec::new(),
         };
         // No state has the first row, so that its entries can mean UNKNOWN and PLAIN.
@@ -103,25 +103,25 @@ impl LineTable {
         (table.meanings.len() > 1).then_some(table)
     }
 
-    fn row(&mut self, state: RowState) -> TablePlace {
+    fn row(&mut self, state: RowState) -> TableIndex {
         if self.next.len() >= MAX_ENTRIES {
-            return self.rows.get(&state).copied().unwrap_or(PLAIN);
+            return self.rows.get(&state).copied().unwrap_or(SLOW_PATH);
         }
         *self.rows.entry(state).or_insert_with(|| {
             let row = self.next.len();
             self.states.push(state);
             self.next.resize(row + self.meanings.len(), UNKNOWN);
-            self.pieces.resize(self.next.len(), Piece::default());
-            row as TablePlace
+            self.outputs.resize(self.next.len(), TrailOutput::default());
+            row as TableIndex
         })
     }
 
     /// The answer to a line that has not been tidied, unless it needs the plain path.
     pub fn answer(&mut self, evaluator: &mut Evaluator, route: &[u8]) -> Option<&[u8]> {
-        if route.len() > self.longest || !route.last()?.is_ascii_graphic() {
+        if route.len() > self.max_route_bytes || !route.last()?.is_ascii_graphic() {
             return None;
         }
-        let room = self.first_label.len() + (route.len() + 1) * (PIECE + 1);
+        let room = self.first_label.len() + (route.len() + 1) * (MAX_OUTPUT_BYTES + 1);
         if self.answer.len() < room {
             self.answer.clone_from(&self.first_label);
             self.answer.resize(room * 2, 0);
@@ -131,57 +131,57 @@ impl LineTable {
         for &byte in route {
             let entry = row as usize + usize::from(self.classes[usize::from(byte)]);
             row = self.next[entry];
-            if row <= PLAIN {
+            if row <= SLOW_PATH {
                 row = self.learn(evaluator, entry)?;
             }
-            let Piece(piece) = &self.pieces[entry];
-            self.answer[length..length + PIECE + 1].copy_from_slice(piece);
-            length += usize::from(piece[PIECE]);
+            let TrailOutput(output) = &self.outputs[entry];
+            self.answer[length..length + MAX_OUTPUT_BYTES + 1].copy_from_slice(output);
+            length += usize::from(output[MAX_OUTPUT_BYTES]);
         }
         Some(&self.answer[..length])
     }
 
     #[cold]
-    fn learn(&mut self, evaluator: &mut Evaluator, entry: usize) -> Option<TablePlace> {
+    fn learn(&mut self, evaluator: &mut Evaluator, entry: usize) -> Option<TableIndex> {
         if self.next[entry] == UNKNOWN {
             let state = self.states[entry / self.meanings.len()];
             let (byte, meaning) = self.meanings[entry % self.meanings.len()];
             let outcome = match meaning {
                 _ if state.after_number && byte.is_ascii_digit() => None,
-                ByteClass::Separator => Some((state.pose, Piece::default())),
-                ByteClass::Command(command) => perform(evaluator, state.pose, command),
+                ByteClass::Separator => Some((state.pose, TrailOutput::default())),
+                ByteClass::Command(command) => run_command(evaluator, state.pose, command),
                 ByteClass::Digit => {
                     let steps = (byte - b'0').into();
-                    perform(evaluator, state.pose, Command::Forward(steps))
+                    run_command(evaluator, state.pose, Command::Forward(steps))
                 }
                 ByteClass::Other => None,
             };
             let after_number = meaning == ByteClass::Digit
                 || state.after_number && meaning == ByteClass::Separator;
-            self.next[entry] = outcome.map_or(PLAIN, |(pose, piece)| {
-                self.pieces[entry] = piece;
+            self.next[entry] = outcome.map_or(SLOW_PATH, |(pose, output)| {
+                self.outputs[entry] = output;
                 self.row(RowState { pose, after_number })
             });
         }
-        Some(self.next[entry]).filter(|&row| row != PLAIN)
+        Some(self.next[entry]).filter(|&row| row != SLOW_PATH)
     }
 }
 
 /// Runs one command plainly, and gives the pose after it and what it added to the trail.
-fn perform(
+fn run_command(
     evaluator: &mut Evaluator,
     pose: Option<Pose>,
     command: Command,
-) -> Option<(Option<Pose>, Piece)> {
-    let mut piece = Piece::default();
+) -> Option<(Option<Pose>, TrailOutput)> {
+    let mut output = TrailOutput::default();
     let Some(pose) = pose else {
-        return Some((None, piece));
+        return Some((None, output));
     };
     let walk = evaluator.try_command(pose, command, MAX_WORK)?;
     let added = walk.trail.since(0)?.as_bytes();
-    piece.0[..PIECE]
+    output.0[..MAX_OUTPUT_BYTES]
         .get_mut(..added.len())?
         .copy_from_slice(added);
-    piece.0[PIECE] = added.len() as u8;
-    Some(((!walk.has_ended()).then_some(walk.pose), piece))
+    output.0[MAX_OUTPUT_BYTES] = added.len() as u8;
+    Some(((!walk.has_ended()).then_some(walk.pose), output))
 }

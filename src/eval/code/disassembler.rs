@@ -7,7 +7,7 @@ use crate::value::TypeSet;
 
 const MAX_SOURCE_WIDTH: usize = 120;
 
-pub(crate) struct Listing<'l> {
+pub(crate) struct Disassembler<'l> {
     pub code: &'l Code,
     /// For each static slot, the name of its variable or the value of its constant.
     pub statics: Vec<String>,
@@ -15,7 +15,7 @@ pub(crate) struct Listing<'l> {
     pub globals: Vec<String>,
 }
 
-impl Listing<'_> {
+impl Disassembler<'_> {
     /// Lists the functions that were compiled from one `file`.
     pub fn lines(&self, file: FileId, source: &Source) -> Vec<String> {
         let source_lines: Vec<&str> = source.text().split('\n').collect();
@@ -60,15 +60,15 @@ impl Listing<'_> {
         let mut words = vec![list(&parts.inputs), list(&parts.outputs)];
         words.pop_if(|outputs| outputs.is_empty());
         let arguments = words.join(" -> ");
-        let line = format!("{address:>11}  {:<15} {}", parts.name, arguments.trim());
+        let line = format!("{address:>11}  {:<17} {}", parts.name, arguments.trim());
         line.trim_end().into()
     }
 
     fn operand(&self, operand: Operand, is_top_level: bool) -> String {
         let global = |word: Word| self.globals.get(usize::from(word.0) - 1).cloned();
         match operand {
-            Operand::Unboxed(kinds, Scalar { word, constant }) => match word {
-                Word::ZERO if kinds == TypeSet::BOOL => (constant != 0).to_string(),
+            Operand::Unboxed(types, Scalar { word, constant }) => match word {
+                Word::ZERO if types == TypeSet::BOOL => (constant != 0).to_string(),
                 Word::ZERO => constant.to_string(),
                 _ if is_top_level && let Some(name) = global(word) => name,
                 _ => format!("%{}", word.0),
@@ -76,7 +76,7 @@ impl Listing<'_> {
             Operand::Global(_, it) => global(it.0).unwrap_or_default(),
             Operand::Value(Slot { index, is_local }) if is_local => format!("${index}"),
             Operand::Value(slot) => self.statics[slot.index as usize].clone(),
-            Operand::Temporary(_) => self.operand(operand.lasting(), is_top_level) + "!",
+            Operand::Temporary(_) => self.operand(operand.non_consuming(), is_top_level) + "!",
         }
     }
 }

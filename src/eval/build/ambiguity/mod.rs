@@ -9,7 +9,7 @@ mod walled;
 use super::map::characters;
 use crate::check::definition::{Setting, SettingItem};
 use crate::eval::problem;
-use crate::eval::runtime::{Drawing, DrawnMap, Runtime};
+use crate::eval::runtime::{MapSource, MapText, Runtime};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 use crate::report::text::{graphemes, quote};
@@ -20,8 +20,8 @@ use walled::WalledMap;
 
 /// Checks the current map, which these settings belong to.
 pub(super) fn check_map(runtime: &Runtime, settings: &[SettingItem]) -> Fallible {
-    let (ground, drawing) = (&runtime.state.ground, &runtime.state.selection.drawing);
-    let Drawing::Map(map) = drawing else {
+    let (ground, drawing) = (&runtime.state.map, &runtime.state.selection.source);
+    let MapSource::Map(map) = drawing else {
         return Ok(());
     };
     let problem = padded_label(ground, drawing, map.at)
@@ -30,7 +30,7 @@ pub(super) fn check_map(runtime: &Runtime, settings: &[SettingItem]) -> Fallible
 }
 
 /// `None` unless all rows are strings.
-fn text_rows(map: &DrawnMap) -> Option<Vec<Str>> {
+fn text_rows(map: &MapText) -> Option<Vec<Str>> {
     let text = |row| match row {
         Value::Str(row) => Some(row),
         _ => None,
@@ -38,20 +38,17 @@ fn text_rows(map: &DrawnMap) -> Option<Vec<Str>> {
     map.rows().map(text).collect()
 }
 
-fn check_rows(
-    ground: &MapState,
-    rows: &[Str],
-    settings: &[SettingItem],
-    at: Span,
-) -> Option<Problem> {
-    let labels = ground.labels();
-    let written = rows.iter().filter(|row| !row.as_str().trim().is_empty());
-    let written: Vec<&Str> = written.collect();
-    if let Some(problem) = separators(labels, &written, at).or_else(|| code(labels, &written, at)) {
+fn check_rows(map: &MapState, rows: &[Str], settings: &[SettingItem], at: Span) -> Option<Problem> {
+    let labels = map.labels();
+    let non_blank = rows.iter().filter(|row| !row.as_str().trim().is_empty());
+    let non_blank: Vec<&Str> = non_blank.collect();
+    if let Some(problem) =
+        separators(labels, &non_blank, at).or_else(|| source_code(labels, &non_blank, at))
+    {
         return Some(problem);
     }
     let edge = settings.iter().find_map(|item| item.setting?.edge());
-    if !ground.topology().tiling().is_some_and(Tiling::is_squares) || edge == Some(Edge::Cube) {
+    if !map.topology().tiling().is_some_and(Tiling::is_squares) || edge == Some(Edge::Cube) {
         return None;
     }
     let has_floor = settings
@@ -63,7 +60,7 @@ fn check_rows(
     if has_floor {
         return floor_between_cells(rows, labels, at);
     }
-    if edge == Some(Edge::Fall) || is_rectangle(ground) {
+    if edge == Some(Edge::Fall) || is_rectangle(map) {
         return None;
     }
     // Under `edge open`, a hole is a blank cell.
@@ -72,23 +69,19 @@ fn check_rows(
             .filter(|_| edge != Some(Edge::Open))?
             .hole()
     };
-    spaces_between_cells(&written, at)
+    spaces_between_cells(&non_blank, at)
         .or_else(hole)
-        .or_else(|| spaces_as_floor(labels, &written, at))
+        .or_else(|| spaces_as_floor(labels, &non_blank, at))
 }
 
 /// Whether `sign` is a wall, or is drawn as one in a world that does not say so.
-fn is_wall(labels: &Labels, sign: &str) -> bool {
-    ["#", "█"].contains(&sign) || labels.is_solid_text(sign)
+fn is_wall(labels: &Labels, glyph: &str) -> bool {
+    ["#", "█"].contains(&glyph) || labels.is_solid_text(glyph)
 }
 
-fn is_rectangle(ground: &MapState) -> bool {
-    let cells: i64 = ground
-        .labels()
-        .all()
-        .map(|(_, it)| i64::from(it.count))
-        .sum();
-    let corner = ground.topology().far_corner();
+fn is_rectangle(map: &MapState) -> bool {
+    let cells: i64 = map.labels().all().map(|(_, it)| i64::from(it.count)).sum();
+    let corner = map.topology().far_corner();
     corner.is_none_or(|RowCol { row, col }| row * col == cells)
 }
 
@@ -107,9 +100,9 @@ fn inner_space(row: &Str) -> Option<Str> {
 }
 
 /// ` #`, from cutting `S, #, G` at its commas; or `"#"`, from a spreadsheet.
-fn padded_label(ground: &MapState, drawing: &Drawing, at: Span) -> Option<Problem> {
-    let labels = ground.labels();
-    labels.all().find_map(|(label, bearers)| {
+fn padded_label(map: &MapState, drawing: &MapSource, at: Span) -> Option<Problem> {
+    let labels = map.labels();
+    labels.all().find_map(|(label, usage)| {
         let text = labels.text(label);
         let unquoted = text
             .trim()
@@ -120,13 +113,13 @@ fn padded_label(ground: &MapState, drawing: &Drawing, at: Span) -> Option<Proble
         let is_padded = bare != text && !bare.is_empty() && !labels.is_solid(label);
         is_padded.then(|| {
             problem::padded_label(at, quote(text), quote(bare))
-                .caused_by(drawing.span_of(bearers.first, ground))
+                .caused_by(drawing.span_of(usage.first, map))
         })
     })
 }
 
 /// `[[0, 1, 0],` or `"#.#",`: the map is pasted from a program.
-fn code(labels: &Labels, rows: &[&Str], at: Span) -> Option<Problem> {
+fn source_code(labels: &Labels, rows: &[&Str], at: Span) -> Option<Problem> {
     const PUNCTUATION: [char; 9] = [',', ';', ' ', '[', ']', '{', '}', '(', ')'];
     fn bare(row: &Str) -> &str {
         row.as_str().trim().trim_end_matches([',', ';'])
@@ -136,8 +129,8 @@ fn code(labels: &Labels, rows: &[&Str], at: Span) -> Option<Problem> {
         .split_once('=')
         .map_or(bare(first), |(_, value)| value)
         .trim();
-    let signs = [("[", "]"), ("{", "}"), ("(", ")"), ("\"", "\""), ("'", "'")];
-    let (opener, closer) = signs
+    let delimiters = [("[", "]"), ("{", "}"), ("(", ")"), ("\"", "\""), ("'", "'")];
+    let (opener, closer) = delimiters
         .into_iter()
         .find(|(opener, _)| start.starts_with(opener))?;
     let has_commas = labels.find(",").is_some() && !labels.is_solid_text(",");
@@ -183,8 +176,8 @@ fn separators(labels: &Labels, rows: &[&Str], at: Span) -> Option<Problem> {
                 .all(|field| is_one_cell(field.trim().trim_matches('"')) || is_number(field))
     };
     let first = rows.first().filter(|_| rows.iter().all(is_separated))?;
-    let sign = first.as_str().matches(separator).next()?;
-    Some(problem::separators_as_cells(at, separator).caused_by(first.substring(sign).span()))
+    let glyph = first.as_str().matches(separator).next()?;
+    Some(problem::separators_as_cells(at, separator).caused_by(first.substring(glyph).span()))
 }
 
 /// `S . .`: each row is single cells or numbers with spaces between them.
@@ -238,11 +231,7 @@ fn floor_between_cells(rows: &[Str], labels: &Labels, at: Span) -> Option<Proble
 fn spaces_as_floor(labels: &Labels, rows: &[&Str], at: Span) -> Option<Problem> {
     let is_wall = |label: Label| is_wall(labels, labels.text(label));
     let (walls, open): (Vec<_>, Vec<_>) = labels.all().partition(|(label, _)| is_wall(*label));
-    let floor = open
-        .iter()
-        .map(|(_, bearers)| bearers.count)
-        .max()
-        .unwrap_or(0);
+    let floor = open.iter().map(|(_, usage)| usage.count).max().unwrap_or(0);
     let has_dots = labels
         .find(".")
         .is_some_and(|dots| dots.count * 4 > labels.count(Label::NONE));

@@ -8,11 +8,11 @@ use crate::walker::Scene;
 use rustc_hash::FxHashSet;
 
 /// The work that goes into one world, and into all those of a script.
-const MAX_FOR_ONE: u64 = 2_000_000;
-const MAX_FOR_ALL: u64 = 3 * MAX_FOR_ONE;
+const MAX_WORK_PER_WORLD: u64 = 2_000_000;
+const MAX_TOTAL_WORK: u64 = 3 * MAX_WORK_PER_WORLD;
 /// What a run does not count as work, but takes as long as one unit of it.
-const CELLS_A_UNIT: usize = 16;
-const UNITS_A_SETTING: u64 = 16;
+const CELLS_PER_WORK_UNIT: usize = 16;
+const WORK_PER_SETTING: u64 = 16;
 
 type Variables = FxHashSet<VariableId>;
 
@@ -55,19 +55,19 @@ impl Evaluator {
         let mut errors = Diagnostics::default();
         let mut spent = 0;
         for &world in worlds {
-            if spent >= MAX_FOR_ALL {
+            if spent >= MAX_TOTAL_WORK {
                 break;
             }
             let items = self.program.items(world);
-            spent += UNITS_A_SETTING * items.len() as u64;
-            if !self.needs_no_run(world, &items, &known) {
+            spent += WORK_PER_SETTING * items.len() as u64;
+            if !self.can_build_without_running(world, &items, &known) {
                 continue;
             }
-            match self.select_quietly(world, Some(MAX_FOR_ONE)) {
-                Err(problem) if problem.code.starts_with("max-") => spent += MAX_FOR_ONE,
+            match self.select_quietly(world, Some(MAX_WORK_PER_WORLD)) {
+                Err(problem) if problem.code.starts_with("max-") => spent += MAX_WORK_PER_WORLD,
                 built => {
-                    let cells = self.runtime.state.ground.topology().map_id_count();
-                    spent += self.runtime.budget.spent() + (cells / CELLS_A_UNIT) as u64;
+                    let cells = self.runtime.state.map.topology().map_id_count();
+                    spent += self.runtime.budget.spent() + (cells / CELLS_PER_WORK_UNIT) as u64;
                     built.unwrap_or_else(|problem| errors.report(|| problem));
                 }
             }
@@ -75,7 +75,12 @@ impl Evaluator {
         errors
     }
 
-    fn needs_no_run(&mut self, world: WorldId, items: &[SettingItem], known: &Variables) -> bool {
+    fn can_build_without_running(
+        &mut self,
+        world: WorldId,
+        items: &[SettingItem],
+        known: &Variables,
+    ) -> bool {
         let program = &self.program;
         let has_captured = |id: WorldId| !program.worlds[id.index()].captured.is_empty();
         let read = program.variables_read(items);

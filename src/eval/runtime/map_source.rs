@@ -9,33 +9,33 @@ use std::rc::Rc;
 
 /// What a world was drawn with, so that a report can point at one of its cells.
 #[derive(Clone)]
-pub(crate) enum Drawing {
+pub(crate) enum MapSource {
     None,
-    Map(DrawnMap),
+    Map(MapText),
     /// Where each cell's label stands.
     Maze(Rc<[Option<Span>]>),
 }
 
-impl Drawing {
+impl MapSource {
     /// Whether this is a map whose rows are lists of words or numbers, and not the `chars` of lines.
     pub fn has_words(&self) -> bool {
-        let Drawing::Map(map) = self else {
+        let MapSource::Map(map) = self else {
             return false;
         };
         let Some(Value::List(row)) = map.rows().next() else {
             return false;
         };
         // The characters of a string lie side by side in its source.
-        let spans = [0, 1].map(|nth| row.iter().nth(nth)?.origin());
+        let spans = [0, 1].map(|index| row.iter().nth(index)?.origin());
         !matches!(spans, [Some(first), Some(second)] if first.end == second.start)
     }
 
     pub fn span_of(&self, cell: CellId, ground: &MapState) -> Option<Span> {
         match self {
-            Drawing::None => None,
-            Drawing::Maze(spans) => *spans.get(cell.index())?,
-            Drawing::Map(_) if !ground.topology().is_mapped(cell) => None,
-            Drawing::Map(map) => {
+            MapSource::None => None,
+            MapSource::Maze(spans) => *spans.get(cell.index())?,
+            MapSource::Map(_) if !ground.topology().is_mapped(cell) => None,
+            MapSource::Map(map) => {
                 let place = ground.topology().row_col(cell)?;
                 map.span_at(place.row as usize, place.col as usize)
             }
@@ -45,7 +45,7 @@ impl Drawing {
 
 /// The value of `map` or `maze`.
 #[derive(Clone)]
-pub(crate) struct DrawnMap {
+pub(crate) struct MapText {
     value: Value,
     /// Where it is said.
     pub at: Span,
@@ -53,15 +53,15 @@ pub(crate) struct DrawnMap {
     skipped: usize,
 }
 
-impl DrawnMap {
+impl MapText {
     /// If it `has_floor`, a row of spaces is not blank.
-    pub fn new(value: &Value, at: Span, has_floor: bool) -> DrawnMap {
+    pub fn new(value: &Value, at: Span, has_floor: bool) -> MapText {
         let is_dropped = |row: &Value| match row {
             Value::Str(text) if has_floor => text.bytes().is_empty(),
             Value::Str(text) => text.as_str().trim().is_empty(),
             _ => false,
         };
-        DrawnMap {
+        MapText {
             value: value.clone(),
             at,
             skipped: all_rows(value).take_while(is_dropped).count(),

@@ -7,19 +7,19 @@ use crate::value::Value;
 use std::rc::Rc;
 
 /// A setting with its values, each with where it stands.
-pub(super) struct Said {
+pub(super) struct EvaluatedSetting {
     pub setting: Setting,
     pub span: Span,
     pub owner: WorldId,
     pub values: Rc<[(Value, Span)]>,
 }
 
-impl Said {
-    pub fn of(item: &SettingItem) -> Option<Said> {
+impl EvaluatedSetting {
+    pub fn of(item: &SettingItem) -> Option<EvaluatedSetting> {
         let SettingValues::Constant(values) = &item.values else {
             return None;
         };
-        Some(Said {
+        Some(EvaluatedSetting {
             setting: item.setting?,
             span: item.span,
             owner: item.owner,
