@@ -1,7 +1,8 @@
-//! Runs a resolved tree on a world. Printing and input are handed in through [`Host`].
+//! Compiles a resolved tree to bytecode and runs it on a world. Input and output go through
+//! [`Host`].
 //!
 //! There are three jobs: to [`generate`] bytecode, to [`build`] worlds and to run the code in the
-//! [`vm`]. The instruction set is in [`opcodes`], and the [`evaluator`] is the way in.
+//! [`vm`]. The instruction set is in [`opcodes`], and the [`evaluator`] is the entry point.
 
 mod build;
 mod builtins;

@@ -69,12 +69,13 @@ macro_rules! opcodes {
 
         // Loops. The test of a loop stands after its body.
 
-        /// Notes the work so far, to tell later whether this loop did most of it.
+        /// Records the work done so far, so that a limit error can tell whether this loop did most
+        /// of it.
         EnterLoop() writes(began: Word) -> test: Label [ends]
             fast { vm.enter_loop(began) };
         Loop() -> body: LoopTarget [ends]
             fast { true };
-        /// The count of a `repeat`, or the length of what a `for` without a variable goes through.
+        /// The count of a `repeat`, or the length of the items of a `for` without a variable.
         Count(of: Operand) -> counter: Word
             fast { vm.registers.peek(of).as_int().filter(|&count| count >= 0)? }
             slow { vm.count(of, at)? };
@@ -85,7 +86,7 @@ macro_rules! opcodes {
         NextBatch(batched: BatchedLoop) -> body: LoopTarget
             fast { (vm.registers.word(batched.remaining) == 0).then_some(false)? }
             slow { vm.next_batch(batched, at)? };
-        /// Past the largest integer, `next` and `end` both wrap round.
+        /// At the largest integer, `next` and `end` both wrap around.
         BeginRange(from: Scalar, to: Scalar, bound: RangeEnd) writes(next: Word) -> end: Word
             fast { vm.begin_range(next, from, range_length(from, bound.at(Some(to)))?) }
             slow {
@@ -110,15 +111,15 @@ macro_rules! opcodes {
         NextOnRay(ray: RayState) writes(item: Operand) -> body: LoopTarget
             slow { vm.next_on_ray(ray, item, at)? };
 
-        // Calls. The callee's frame begins at `offset`, and its result comes back there.
+        // Calls. The callee's frame starts at `offset`, and its result comes back there.
 
         Call(link: CallTarget, offset: RegisterCount, site: Box<CallSite>)
             fast { vm.call_fast(link, offset)? }
             slow { vm.call(link.body, offset, at)? };
-        /// A call of a function that may be defined again.
+        /// Calls a function that may be redefined.
         CallByName(offset: RegisterCount, site: Box<CallSite>)
             slow { vm.call(vm.callee(site, at)?, offset, at)? };
-        /// `Return` and `ReturnScalar` first empty the slots of the frame, which has this `size`.
+        /// `Return` and `ReturnScalar` first clear the slots of the frame, which has this `size`.
         Return(result: Option<Operand>, size: RegisterCount) [ends, returns]
             fast { vm.return_value(result, size)? };
         ReturnScalar(result: Scalar, size: RegisterCount) [ends, returns]
@@ -127,7 +128,7 @@ macro_rules! opcodes {
                 vm.registers.clear_slots(0..size.slots);
                 vm.return_scalar(result).unwrap_or(Next::Stop)
             };
-        /// Hands control back to the Rust code that began the run.
+        /// Returns control to the Rust code that started the run.
         Exit(result: Option<Operand>) [ends, returns]
             fast { Next::Stop };
         Define(function: FunctionId, body: BodyId)
@@ -160,7 +161,7 @@ macro_rules! opcodes {
         Index(of: Operand, index: Operand) -> to: Operand
             fast { vm.list_item(of, index)? }
             slow { vm.binary([of, index], indexing::index, at)? };
-        /// Without a `bound` it goes to the end.
+        /// Without a `bound`, the slice goes to the end.
         Slice(of: Operand, from: Scalar, last: Scalar, bound: Option<RangeEnd>) -> to: Operand
             slow {
                 let end = bound.map_or(Bound::Unbounded, |it| it.at(Some(last)));
@@ -185,7 +186,7 @@ macro_rules! opcodes {
 
         // The world.
 
-        /// Calls a built-in function that only looks at the world.
+        /// Calls a built-in function that only reads the world.
         Query(query: WorldFunction, arguments: Operands) -> to: Operand
             slow { vm.apply(arguments, |runtime, values| queries::call(runtime, query, values, at))? };
         /// Calls `reflect`, `swap` or `walker`.
@@ -200,13 +201,13 @@ macro_rules! opcodes {
             slow { vm.fact_of(walker.as_ref(), Fact::Answer, at)? };
         SetField(owner: Operand, field: &'static Field, value: Operand)
             slow { vm.set_field(owner, field, value, at)? };
-        /// With the list of values that a world of a block captured.
+        /// `captured` is the list of values captured by a world that is defined in a block.
         Select(world: WorldId, captured: Option<Operand>) [acts]
             slow {
                 let captured = captured.map_or(Value::Unset, |list| vm.registers.take(&list));
                 vm.select(world, captured, at)?
             };
-        /// Hands a setting to the world that is being built.
+        /// Passes a setting to the world that is being built.
         Set(setting: Box<Setting>, values: Box<[Spanned]>)
             slow { vm.add_setting(*setting, values, at)? };
 
@@ -214,7 +215,7 @@ macro_rules! opcodes {
 
         Travel(steps: Scalar, motion: Motion) [acts]
             slow { vm.travel((steps < 0) != (motion == Motion::Back), steps.unsigned_abs(), at)? };
-        /// `written` is where the count stands, if it may have been meant as degrees.
+        /// `written` is the span of the count, if it may have been meant as degrees.
         Turn(turns: Scalar, motion: Motion, written: Option<Span>) [acts]
             slow { vm.turn_counted(turns, motion, written, at)? };
         Face(direction: Spanned) [acts]
@@ -241,10 +242,10 @@ macro_rules! opcodes {
             slow { vm.explore(search, at)? };
         BeginMove()
             fast { vm.runtime.state.walkers.current.begin_move() };
-        /// A `move` with nothing in it, in a search that carries nothing.
+        /// An empty `move`, in a search that carries no variables.
         EmptyMove()
             slow { vm.add_move_result(0, at)? };
-        /// With the variables that the search carries.
+        /// `carried` are the variables that the search carries.
         EndMove(carried: Operands)
             slow { vm.end_move(carried, at)? };
 
@@ -256,7 +257,7 @@ macro_rules! opcodes {
             slow { vm.print(values)? };
         Show()
             slow { vm.show(at)? };
-        /// With both sides, if the assertion is a comparison.
+        /// `sides` has both operands, if the assertion is a comparison.
         AssertionFailed(sides: Operands) [ends]
             slow { vm.fail_assertion(sides, at)? };
         Fail(message: Operand, place: Option<Operand>) [ends]
@@ -308,7 +309,7 @@ macro_rules! opcodes {
             fast { a < b };
         JumpIfLessOrEqual(a: Scalar, b: Scalar) -> to: Label [pure]
             fast { a <= b };
-        /// Jumps if it `is` true that they are the same cell.
+        /// Jumps if whether they are the same cell equals `is`.
         JumpIfSameCell(a: Scalar, b: Scalar, is: bool) -> to: Label
             fast { (vm.id(Cell(a))? == vm.id(Cell(b))?) == is }
             slow { vm.runtime.context(at).same_cell(Cell(a), Cell(b))? == is };
@@ -329,8 +330,8 @@ macro_rules! opcodes {
         ItemScalar(of: Slot, index: Operand) -> to: Word [pure]
             fast { vm.list_in(of)?.scalar_at(vm.registers.integer(index)? as u64)? }
             slow { vm.binary([&Operand::Value(of), index], indexing::index_scalar, at)? };
-        /// The first index of `rows[row][col]`. The fast block does the second too, which is the
-        /// next instruction, and jumps over that.
+        /// The first index of `rows[row][col]`. The fast block also does the second, which is the
+        /// next instruction, and jumps over it.
         GridItem(rows: Slot, row: Scalar, col: Scalar) writes(line: Slot, item: Word) -> past: Label
             fast { vm.grid_item(rows, row, col).map(|it| vm.registers.set(item, it))?; true }
             slow { *vm.registers.slot_mut(line) = vm.item(rows, row, at)?; false };
@@ -346,7 +347,8 @@ macro_rules! opcodes {
         NextScalar(items: Slot, index: Word) writes(item: Word) -> body: LoopTarget
             fast { vm.next_scalar(items, index, item)? }
             slow { vm.next_item(items, index, &Operand::Unboxed(TypeSet::ANY, item.into())) };
-        /// `NextItem`, where the body begins by unpacking the item. The fast block does that too.
+        /// `NextItem`, for a body that starts by unpacking the item. The fast block also unpacks
+        /// it.
         NextParts(items: Slot, index: Word, parts: Box<[Word]>) writes(item: Slot, body: LoopTarget)
             fast {
                 let has_item = vm.next_parts(items, index, parts)?;
@@ -390,7 +392,8 @@ macro_rules! opcodes {
         SetMarkHere(mark: Scalar)
             fast { vm.try_set_mark(vm.pose().cell, mark)? }
             slow { vm.set_mark(vm.runtime.here(), mark, at)? };
-        /// Begins a `for` over `around(cell)` or `touching(cell)`, mostly without making that list.
+        /// Starts a `for` over `around(cell)` or `touching(cell)`, usually without building the
+        /// list.
         BeginNeighbours(cell: Scalar, query: WorldFunction) writes(state: Neighbours)
             fast { vm.grid_neighbours(state.remaining, Cell(cell), query)? }
             slow {
@@ -430,7 +433,7 @@ macro_rules! opcodes {
                 past.apply(vm, true)
             }
             slow { Label(past.0 - 1).apply(vm, (a == b) == jumps_if_equal) };
-        /// A `Repeat` that takes iterations from a transition table.
+        /// A `Repeat` that runs iterations from a transition table.
         RepeatByTable(counter: Word, began: Word) -> body: LoopTarget
             fast { vm.table_row().is_none().then(|| vm.registers.count_down(counter))? }
             slow { vm.repeat_by_table(counter, began) };
@@ -439,7 +442,7 @@ macro_rules! opcodes {
             fast { vm.transitions.is_idle().then(|| vm.forward_fast())?? }
             slow { vm.learn_and_forward(at)? };
 
-        // Labels and characters as integers, so that comparing them makes no string.
+        // Labels and characters. Comparisons use their integer codes, to avoid building strings.
 
         LabelCode(cell: Scalar) -> to: Word
             fast { vm.label(Cell(cell))?.0 }
@@ -449,7 +452,8 @@ macro_rules! opcodes {
         CharacterAt(text: Slot, index: Scalar) -> to: Word [pure]
             fast { character_code(vm.registers.try_slot(text)?, index)? }
             slow { vm.item(text, index, at)?.char_code() };
-        /// Of any value. Only a string of one character or none can equal the other side.
+        /// The code of any value. Only a string of at most one character can equal the other
+        /// operand.
         CodeOfValue(value: Operand) -> to: Word
             fast {
                 let code = vm.registers.peek(value).char_code();

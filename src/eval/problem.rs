@@ -1,8 +1,8 @@
-//! The wording of what goes wrong in a run, and in building a world.
+//! The messages for run-time errors and warnings, including those about building a world.
 
 use crate::report::diagnostic::problems;
 
-/// The spelling of a map in which each character is a cell, whatever it looks like.
+/// How to write a map so that every character is a cell, whatever it looks like.
 const ROWS_AS_LISTS: &str = r#"[chars(line) for line in split(TEXT, "\n")]"#;
 
 problems! {

@@ -1,4 +1,4 @@
-//! The settings for walking: the start, the keys, the rules and the answer.
+//! Applies the settings that control walking: the start, the keys, the rules and the answer.
 
 use super::setting::EvaluatedSetting;
 use crate::check::definition::Setting;
@@ -28,7 +28,7 @@ fn handler(body: BodyId, captured: &[(Value, Span)]) -> Handler {
     }
 }
 
-/// The current ground with these settings.
+/// Combines the current map with these settings into a world that is ready to walk on.
 pub(super) fn selection(
     runtime: &mut Runtime,
     settings: &[EvaluatedSetting],
@@ -105,7 +105,7 @@ fn start_pose(runtime: &mut Runtime, start: Option<&EvaluatedSetting>) -> Fallib
     };
     let map = &runtime.state.map;
     match named {
-        // A map with no open cell can still be read.
+        // A map with no open cell is allowed, because a script can still read it.
         Some((_, at)) if map.is_wall(cell) && !map.is_wall(map.default_start()) => {
             cells::start_pose(map, cell, side, *at)
         }

@@ -1,4 +1,4 @@
-//! The order in which the settings of a world are worked out and applied.
+//! Drives the building of a world: the order in which its settings are evaluated and applied.
 
 use super::ambiguity::check_map;
 use super::commands::{is_walking_setting, selection};
@@ -16,29 +16,29 @@ use crate::walker::{MapState, Tracking};
 use crate::world::Side;
 use std::rc::Rc;
 
-/// Whoever runs the code of settings.
+/// The VM, as the world builder sees it.
 pub(crate) trait SettingRunner {
     fn runtime(&mut self) -> &mut Runtime;
 
-    /// The settings that `body` hands over, with their values.
+    /// Runs `body`, and returns the settings that it produces.
     fn run(&mut self, body: BodyId) -> Fallible<Vec<SettingItem>>;
 }
 
-/// A world whose settings are being gathered. Computed ones may look at the map that is given above
-/// them, so it can be laid more than once.
+/// Collects the settings of a world. Computed settings may read the map that is defined above them,
+/// so the map can be built more than once.
 struct WorldBuilder<'c> {
     runner: &'c mut dyn SettingRunner,
     definition: &'c WorldDefinition,
     items: Vec<SettingItem>,
-    /// The epoch of the cells that are about, which stay good if the next map has them too.
+    /// The epoch of the existing cell values. They stay valid if the next map has the same cells.
     epoch: Option<Epoch>,
     board: Option<SharedBoard>,
-    /// How many of the items have been laid.
+    /// How many of the items the current map reflects.
     applied: usize,
 }
 
-/// Makes the ground that `items` describe the current one, and gives the rest of the world. If it
-/// has the same cells as the one before, it keeps the `epoch` that is given.
+/// Builds the world that `items` describe. Its map becomes the current one, and the rest is
+/// returned. If it has the same cells as the previous world, it keeps the given `epoch`.
 pub(crate) fn world(
     runner: &mut dyn SettingRunner,
     program: &Program,
@@ -71,7 +71,8 @@ fn by_world(items: &[SettingItem]) -> impl DoubleEndedIterator<Item = &[SettingI
 }
 
 impl WorldBuilder<'_> {
-    /// What says which cells there are is worked out first, and what is computed in its order.
+    /// Evaluates, in order, the settings that define the cells, and any `let`, `for` or `if`. Other
+    /// settings wait until the map exists.
     fn gather(&mut self, items: &[SettingItem], program: &Program) -> Fallible {
         for item in items {
             let effects = program.effects_of_item(item);
@@ -94,8 +95,8 @@ impl WorldBuilder<'_> {
         let mut seams = Seams::new(self.build_map()?);
         let settings = inherit(&self.items);
         check_map(self.runner.runtime(), &settings)?;
-        // The newest seams first, so that an inherited one gives way to one that uses any of its
-        // sides.
+        // Apply the derived world's seams first, so that an inherited seam is dropped if it shares
+        // a side with one.
         for item in by_world(&settings).rev().flatten() {
             for evaluated in
                 self.values_of(item, |setting| matches!(setting, Setting::Glue { .. }))?
@@ -118,7 +119,7 @@ impl WorldBuilder<'_> {
         selection(self.runner.runtime(), &last)
     }
 
-    /// The settings that `item` says, with their values.
+    /// Evaluates `item` into settings with known values.
     fn evaluate(&mut self, item: &SettingItem) -> Fallible<Vec<SettingItem>> {
         let SettingValues::Computed(body) = item.values else {
             return Ok(vec![item.clone()]);
@@ -142,7 +143,7 @@ impl WorldBuilder<'_> {
         self.charge_for_values(&known)
     }
 
-    /// Bills the texts of settings that are about to be applied.
+    /// Charges work for the strings in settings that are about to be applied.
     fn charge_for_values<'i>(
         &mut self,
         known: impl IntoIterator<Item = &'i SettingItem>,
@@ -150,7 +151,7 @@ impl WorldBuilder<'_> {
         let settings: Vec<EvaluatedSetting> =
             known.into_iter().filter_map(EvaluatedSetting::of).collect();
         for evaluated in &settings {
-            // What a key, a rule or an answer has captured is only handed on.
+            // The values captured by a key, a rule or an answer are only stored, not read.
             let read = match evaluated.setting {
                 Setting::Key { .. } => 1,
                 Setting::Rule(..) | Setting::Answer(_) => 0,
@@ -168,7 +169,8 @@ impl WorldBuilder<'_> {
         Ok(settings)
     }
 
-    /// Makes the map that has been given so far the current one, with its labels and solid cells.
+    /// Builds the map from the settings so far, with its labels and walls, and makes it the current
+    /// one.
     fn build_map(&mut self) -> Fallible<SharedBoard> {
         let settings = inherit(&self.items);
         let board = match self.reusable_board() {
@@ -189,7 +191,7 @@ impl WorldBuilder<'_> {
         Ok(board)
     }
 
-    /// The board that was laid, unless something has been said since that needs a new one.
+    /// The board that was last built, unless a later setting invalidates it.
     fn reusable_board(&self) -> Option<SharedBoard> {
         let (laid, new) = self.items.split_at(self.applied);
         let had_walls = has_setting(laid, |setting| setting == Setting::Walls);
@@ -223,7 +225,8 @@ impl WorldBuilder<'_> {
     }
 }
 
-/// Whether each cell of the world `before` is the same on `ground`. One that `is_relaid` may have more.
+/// Whether every cell of the world `before` is the same in `map`. A map that `is_rebuilt` may have
+/// extra cells.
 fn has_same_cells(map: &MapState, before: &WorldState, is_rebuilt: bool) -> bool {
     let (old, new) = (before.map.topology(), map.topology());
     let is_alike = !old.is_infinite() && !new.is_infinite() && old.far_corner() == new.far_corner();

@@ -1,4 +1,4 @@
-//! The setting `map`, with `floor` and `rectangle`: a cell for each character.
+//! Builds the cells for a `map` setting, taking `floor` and `rectangle` into account.
 
 use crate::eval::problem;
 use crate::eval::runtime::{MapText, Runtime};
@@ -8,12 +8,12 @@ use crate::report::text::{code_point, graphemes, invisible_name};
 use crate::value::{Environment, Str, TypeSet, Value};
 use crate::world::{Edge, Labels, MAX_CELLS, MapBuilder, MapError, Patch, RowLayout, Tiling};
 
-/// What a space in a map is, and what a short row lacks.
+/// How to treat the spaces in a map, and the missing ends of short rows.
 pub(super) enum Blanks {
     Holes,
-    /// Cells with this label.
+    /// They are cells with this label.
     Floor(Str),
-    /// Errors, as `rectangle` says here.
+    /// They are errors, because of the `rectangle` setting at this span.
     Rejected(Span),
 }
 
@@ -30,7 +30,7 @@ pub(super) fn too_many_cells(at: Span) -> Problem {
     problem::too_many_cells(at, with_separators(MAX_CELLS as u64))
 }
 
-/// The characters of a row as a reader sees them.
+/// Splits a row into grapheme clusters.
 pub(super) fn characters(row: &Str) -> Box<dyn Iterator<Item = &str> + '_> {
     if row.bytes().is_ascii() {
         Box::new(row.as_str().split_inclusive(|_| true))
@@ -39,13 +39,13 @@ pub(super) fn characters(row: &Str) -> Box<dyn Iterator<Item = &str> + '_> {
     }
 }
 
-/// Refuses a character of a drawing that its reader cannot see as it is.
+/// Rejects a tab or an invisible character in a drawing.
 pub(super) fn check_character(character: &Str, at: Span) -> Fallible {
     let text = character.as_str();
     if text == "\t" {
         return Err(problem::tab_in_map(at).caused_by(character.span()));
     }
-    // Inside an emoji, or a letter of some alphabets, a joiner belongs to what is seen.
+    // Inside an emoji, or a letter of some scripts, a joiner is part of the visible character.
     let looked_at = if text.starts_with(|c: char| c.is_ascii()) {
         text.len()
     } else {
@@ -116,7 +116,7 @@ pub(super) fn map(
     Ok((patch, labels, map))
 }
 
-/// Gives the length of the row, with its spaces.
+/// Adds one row, and returns its length including spaces.
 fn add_row(
     runtime: &mut Runtime,
     builder: &mut MapBuilder,

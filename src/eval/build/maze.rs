@@ -1,4 +1,4 @@
-//! The setting `maze`: cells between thin walls, as they are drawn.
+//! Builds the cells and thin walls for a `maze` setting. `world::maze` parses the drawing.
 
 use super::map::{characters, check_character, too_many_cells};
 use super::setting::EvaluatedSetting;
@@ -10,7 +10,8 @@ use crate::report::text::quote;
 use crate::value::{Environment, Str, TypeSet, Value};
 use crate::world::{Board, Edge, Labels, Maze, MazeError, Patch, Snippet, Tiling};
 
-/// A blank cell is labelled `floor`, or else with a dot. A `size` says how many cells there are.
+/// Builds a maze. A blank cell is labelled `floor`, or `.` by default. `size` gives the number of
+/// cells.
 pub(super) fn maze(
     runtime: &mut Runtime,
     (drawing, at): &(Value, Span),
@@ -56,7 +57,7 @@ pub(super) fn maze(
     Ok((board, labels, MapSource::Maze(spans.collect())))
 }
 
-/// The lines of a drawing, from the first that is not blank to the last.
+/// The lines of a drawing, without leading and trailing blank ones.
 fn lines(runtime: &mut Runtime, drawing: &Value, at: Span) -> Fallible<Vec<Str>> {
     let mut lines: Vec<Str> = Vec::new();
     let (mut widest, mut charged) = (0, 0);
@@ -64,7 +65,7 @@ fn lines(runtime: &mut Runtime, drawing: &Value, at: Span) -> Fallible<Vec<Str>>
         let Value::Str(line) = row else {
             return Err(runtime.context(at).mismatch(&row, TypeSet::STRING));
         };
-        // A short line is read as far as the longest.
+        // Parsing a short line costs as much as parsing the longest.
         widest = widest.max(line.bytes().len() + 1);
         let area = widest.saturating_mul(lines.len() + 1);
         runtime
@@ -86,7 +87,7 @@ fn lines(runtime: &mut Runtime, drawing: &Value, at: Span) -> Fallible<Vec<Str>>
     Ok(lines)
 }
 
-/// `sign` is what is drawn at the place of the flaw.
+/// Converts a maze error to a diagnostic. `glyph` is what is drawn at its position.
 fn explain(error: MazeError, glyph: &str, at: Span) -> Problem {
     const COLUMNS: &str = "posts and upright walls stand in evenly spaced columns";
     let pair = |[width, height]: [usize; 2]| format!("{width}, {height}");

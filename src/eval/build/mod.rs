@@ -1,4 +1,5 @@
-//! Builds a world from its settings.
+//! Builds a world from its evaluated settings. The VM calls `world` when a script selects one, and
+//! the shapes themselves come from the `world` layer.
 
 mod ambiguity;
 mod commands;

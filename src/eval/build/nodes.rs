@@ -1,4 +1,4 @@
-//! The setting `node`.
+//! Builds a graph from `node` settings.
 
 use super::setting::EvaluatedSetting;
 use crate::check::definition::Setting;
@@ -19,7 +19,7 @@ struct NodeDeclaration<'s> {
 }
 
 impl NodeDeclaration<'_> {
-    /// Where its neighbours are named.
+    /// The span of the node's list of neighbours.
     fn at(&self) -> Span {
         self.item.values[1].1
     }
@@ -33,7 +33,7 @@ fn check_name(label: &Str, at: Span) -> Fallible {
     }
 }
 
-/// Each node once. One that is said again by a younger world takes the place of the inherited one.
+/// The nodes, each once. A node in a derived world replaces the inherited one with the same name.
 fn declarations<'s>(
     runtime: &mut Runtime,
     settings: &'s [EvaluatedSetting],
@@ -109,7 +109,7 @@ pub(super) fn graph(
         });
         names.push(named);
     }
-    // The cells that are only named.
+    // Add the cells that appear only as neighbours.
     nodes.resize(labels.cells(), Node::default());
     match Graph::new(&nodes) {
         Ok(graph) => Ok((graph, labels)),

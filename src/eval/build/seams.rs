@@ -1,4 +1,4 @@
-//! The settings that change what lies behind sides: `wall` and `glue`.
+//! Applies the settings that change what lies behind a side: `wall` and `glue`.
 
 use super::setting::EvaluatedSetting;
 use super::shape::SharedBoard;
@@ -16,11 +16,11 @@ use rustc_hash::FxHashMap;
 
 pub(super) struct Seams {
     board: SharedBoard,
-    /// Each side that is glued, with where and by which world.
+    /// Each side that is glued, with the span and the world of the setting that glued it.
     glued: FxHashMap<SideOf, (Span, WorldId)>,
 }
 
-/// One side of each of some cells.
+/// Evaluates `CELLS SIDE` to one side of each cell.
 fn run_of_sides(
     runtime: &mut Runtime,
     (cells, cells_at): &(Value, Span),
@@ -48,7 +48,7 @@ impl Seams {
         Ok(())
     }
 
-    /// A seam gives way to one that another world has glued before it.
+    /// Applies a `glue` setting, unless another world has already glued one of its sides.
     pub fn glue(&mut self, runtime: &mut Runtime, item: &EvaluatedSetting) -> Fallible {
         let (Setting::Glue { mirrored }, [from, from_side, to, to_side]) =
             (item.setting, &item.values[..])

@@ -1,4 +1,4 @@
-//! Settings whose values are known.
+//! A setting whose values have been evaluated.
 
 use crate::check::WorldId;
 use crate::check::definition::{Setting, SettingItem, SettingValues};
@@ -6,7 +6,7 @@ use crate::report::source::Span;
 use crate::value::Value;
 use std::rc::Rc;
 
-/// A setting with its values, each with where it stands.
+/// A setting with its values and their spans.
 pub(super) struct EvaluatedSetting {
     pub setting: Setting,
     pub span: Span,

@@ -1,4 +1,4 @@
-//! The settings that say which cells there are and what they bear.
+//! Builds the board and its labels from the settings that define the cells.
 
 use super::map::{self, Blanks, too_many_cells};
 use super::setting::EvaluatedSetting;
@@ -21,10 +21,10 @@ use std::rc::Rc;
 
 pub(super) type SharedBoard = Rc<RefCell<Board>>;
 
-/// Comparing so many pairs of sides of a tiling is one unit of work.
+/// Comparing this many pairs of sides in a tiling is one unit of work.
 const COMPARISONS_PER_WORK_UNIT: usize = 64;
 
-/// The board that the early settings describe, without seams and solid cells.
+/// The board that these settings describe, without seams or walls.
 pub(super) fn shape(
     runtime: &mut Runtime,
     settings: &[EvaluatedSetting],
@@ -44,7 +44,7 @@ fn board(
         .unwrap_or_default();
     let needs_rim = matches!(edge, Edge::Wrap | Edge::Cube);
     let find = |setting| settings.iter().find(|item| item.setting == setting);
-    // Beside a `maze`, a `size` only counts its cells.
+    // With `maze`, `size` only gives the number of cells.
     let shape =
         find(Setting::Maze).or_else(|| settings.iter().find(|item| item.setting.is_shape()));
     let bare = |board| Ok((board, Labels::default(), MapSource::None));
@@ -97,7 +97,8 @@ fn board(
     }
 }
 
-/// With a floor there is no gap for `rectangle` to refuse.
+/// How blanks are treated. `floor` takes precedence, because it leaves no gap for `rectangle` to
+/// reject.
 fn blanks(
     runtime: &mut Runtime,
     settings: &[EvaluatedSetting],
@@ -140,7 +141,7 @@ fn rectangle(
     }
     let patch = Patch::rectangle(tiling, width as u64, height as u64, edge)
         .ok_or_else(|| too_many_cells(size.span))?;
-    // Only its rim is gone through.
+    // Only the edge of the rectangle takes time to build.
     runtime
         .context(size.span)
         .charge_scan((width + height) as usize * 16)?;
@@ -233,7 +234,7 @@ fn tiling(runtime: &mut Runtime, settings: &[EvaluatedSetting]) -> Fallible<Tili
     })
 }
 
-/// Applies `labels` or `walls` to the current ground, which is that of `board`.
+/// Applies `labels` or `walls` to the current map, which must be that of `board`.
 pub(super) fn label_cells(
     runtime: &mut Runtime,
     item: &EvaluatedSetting,

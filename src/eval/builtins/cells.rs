@@ -1,4 +1,4 @@
-//! Cells and directions as scripts name them.
+//! Converts script values to cells, labels and directions.
 
 use crate::check::{self, compass_point};
 use crate::eval::problem;
@@ -10,7 +10,7 @@ use crate::value::{self, Cell, Environment, Str, TypeSet, Value};
 use crate::walker::{MapState, Pose, RayDirection};
 use crate::world::{CellId, Crossing, Side};
 
-/// What lies behind the side that `from` faces.
+/// The cell, or nowhere, behind the side that `from` faces.
 #[inline(always)]
 pub(crate) fn cell_ahead_of(runtime: &mut Runtime, from: Pose) -> Cell {
     let behind = runtime.state.map.step(from).map(|to| to.cell);
@@ -25,7 +25,7 @@ pub(super) fn cell_or_nowhere(runtime: &Runtime, behind: Result<CellId, Crossing
     }
 }
 
-/// The number of a cell that is needed to `purpose`.
+/// The id of `cell`. If it is nowhere, the error says that it was needed to `purpose`.
 pub(crate) fn require_cell(
     runtime: &Runtime,
     cell: Cell,
@@ -66,7 +66,7 @@ pub(super) fn find(runtime: &mut Runtime, label: &str, at: Span) -> Fallible<Opt
     Ok(found)
 }
 
-/// The one cell with this label.
+/// The cell with this label, which must be unique.
 pub(crate) fn unique_cell_with_label(
     runtime: &mut Runtime,
     label: &Str,
@@ -78,7 +78,7 @@ pub(crate) fn unique_cell_with_label(
         .charge_scan(searched * 64 + label.bytes().len())?;
     let problem = match cells[..] {
         [only] => return Ok(only),
-        // Of several that look alike, the one that is written alike is meant.
+        // If several labels look alike, choose the one that matches exactly.
         [_, ..] => match runtime.state.map.find_exactly(label.as_str()).0[..] {
             [only] => return Ok(only),
             _ => problem::shared_label(at, quote(label.as_str()), cells.len()),
@@ -93,7 +93,7 @@ pub(crate) fn unique_cell_with_label(
     Err(problem.caused_by(label.span()))
 }
 
-/// The cell that `value` is, or is the label of.
+/// The cell that `value` is, or whose label it is.
 pub(crate) fn resolve_cell(
     runtime: &mut Runtime,
     value: &Value,
@@ -109,8 +109,8 @@ pub(crate) fn resolve_cell(
     }
 }
 
-/// The labels that `value` names: a number; the items of a list; or each word of a string that
-/// `is_label`, and each character of any other word.
+/// The labels that `value` lists: an integer; the items of a list; or, for a string, each word that
+/// `is_label` and each character of any other word.
 pub(crate) fn labels_in(
     runtime: &mut Runtime,
     value: &Value,
@@ -139,7 +139,7 @@ pub(crate) fn labels_in(
     Ok(labels)
 }
 
-/// The labels that `value` names, for `walls` and `find_all`.
+/// The labels that `value` lists, for `walls` and `find_all`.
 pub(crate) fn label_set(runtime: &mut Runtime, value: &Value, at: Span) -> Fallible<Vec<Str>> {
     let Value::Str(text) = value else {
         return labels_in(runtime, value, at, is_on_map);
@@ -148,7 +148,7 @@ pub(crate) fn label_set(runtime: &mut Runtime, value: &Value, at: Span) -> Falli
     runtime.context(at).reserve(max_bytes)?;
     let mut labels = Vec::new();
     for word in text.as_str().split_whitespace() {
-        // A word that the map lacks may still be given to a cell later.
+        // A word that is not on the map may still be assigned to a cell later.
         labels.push(text.substring(word));
         if graphemes(word).nth(1).is_none()
             || is_on_map(&runtime.state.map, word)
@@ -171,8 +171,8 @@ fn is_on_map(map: &MapState, text: &str) -> bool {
     labels.lookalikes(text).any(|label| labels.count(label) > 0)
 }
 
-/// Whether `word`, which no cell has, could be either one label that this map happens to lack, or
-/// several that it has. On a map that is drawn with a character for each cell, it can only be several.
+/// Whether `word`, which is not on the map, could mean either one missing label or several that are
+/// present. On a map with one character for each cell it can only mean several.
 fn is_ambiguous(runtime: &Runtime, word: &str) -> bool {
     let map = &runtime.state.map;
     if !graphemes(word).any(|it| is_on_map(map, it)) {
@@ -185,7 +185,7 @@ fn is_ambiguous(runtime: &Runtime, word: &str) -> bool {
     labels.all().any(is_long) || is_word_or_number && runtime.state.selection.source.has_words()
 }
 
-/// A cell, a list of cells or labels, or a text of labels.
+/// Resolves a cell, a list of cells or labels, or a string of labels.
 pub(crate) fn resolve_cells(
     runtime: &mut Runtime,
     value: &Value,
@@ -212,7 +212,7 @@ pub(crate) fn resolve_cells(
     names.iter().map(cell).collect()
 }
 
-/// The side of `cell` that a number, a compass name or an arrow means.
+/// The side of `cell` that a side number, a compass name or an arrow refers to.
 pub(crate) fn direction(
     runtime: &mut Runtime,
     value: &Value,
@@ -232,7 +232,7 @@ pub(crate) fn direction(
         return Ok(side);
     }
     let suggestion = || map.geometry.side_towards(cell, point?);
-    // A world that is written in Rust may name its sides as it likes.
+    // A world that is written in Rust may have any names for its sides.
     let called = map.topology().side_named(cell, name.as_str());
     if let Some(side) = called.or_else(suggestion) {
         return Ok(side);
@@ -252,7 +252,7 @@ pub(crate) fn direction(
         .caused_by(name.span()))
 }
 
-/// As [`direction`]; on a square, also across a corner.
+/// Like [`direction`], but on a square it also accepts diagonals.
 #[inline(always)]
 pub(super) fn ray_direction(
     runtime: &mut Runtime,
@@ -276,7 +276,7 @@ pub(super) fn ray_direction(
     direction(runtime, value, cell, at).map(RayDirection::Across)
 }
 
-/// A walker that starts on `cell`.
+/// The pose of a walker that starts on `cell`, which must be open.
 pub(crate) fn start_pose(map: &MapState, cell: CellId, side: Side, at: Span) -> Fallible<Pose> {
     if map.is_wall(cell) {
         return Err(problem::start_in_wall(at, map.describe(cell, quote)));
@@ -284,7 +284,7 @@ pub(crate) fn start_pose(map: &MapState, cell: CellId, side: Side, at: Span) -> 
     Ok(map.pose(cell, Side(side.0 % map.sides(cell))))
 }
 
-/// Refuses a move from a wall, if the walker stands in one because the map has nothing else.
+/// Rejects a move from inside a wall, where the walker stands if the map has no open cell.
 pub(crate) fn check_not_walled_in(runtime: &Runtime, cell: CellId, at: Span) -> Fallible {
     let selection = &runtime.state.selection;
     if selection.is_all_walls && runtime.state.map.is_wall(cell) {
@@ -293,7 +293,7 @@ pub(crate) fn check_not_walled_in(runtime: &Runtime, cell: CellId, at: Span) -> 
     Ok(())
 }
 
-/// The pose that `walk from … facing …` begins with.
+/// The pose that `walk from … facing …` starts with.
 pub(crate) fn walk_start_pose(
     runtime: &mut Runtime,
     from: Option<(Value, Span)>,

@@ -1,4 +1,4 @@
-//! The built-in names that take no arguments.
+//! The built-in names that take no arguments, such as `steps` and `trail`.
 
 use super::cells::cell_ahead_of;
 use crate::check;
@@ -13,7 +13,8 @@ use crate::value::{Cell, List, Str, Value};
 use crate::walker::{MissingCommand, PathCountError, path_to_route};
 use crate::world::{CellId, CellLog, Line};
 
-/// A fact that a walker has at hand, as a word. Nothing if it cannot be read, or does not fit.
+/// The fast path for a fact that is stored in the walker. Returns `None` if it is not available or
+/// does not fit.
 #[inline(always)]
 pub(crate) fn scalar(state: &WorldState, walker: &WalkerState, fact: Fact) -> Option<i64> {
     if walker.searching.is_some() && fact.needs_full_walk() {
@@ -37,7 +38,8 @@ pub(crate) fn scalar(state: &WorldState, walker: &WalkerState, fact: Fact) -> Op
     })
 }
 
-/// For `answer`, this is the default one. A world's own is code, which the VM runs.
+/// Reads a fact. For `answer` this gives the default, because a world's own answer is code that the
+/// VM runs.
 pub(crate) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Value> {
     check_readable(runtime, fact, at)?;
     let (selection, map) = (&runtime.state.selection, &runtime.state.map);
@@ -74,7 +76,7 @@ pub(crate) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Valu
             let fall = walker.walk.fall.map_or("", |_| "!");
             Value::string(format!("{} {heading}{fall}", map.format_cell(pose.cell)))
         }
-        // Of those at hand, only the steps may not fit.
+        // Of these facts, only `steps` can overflow.
         Fact::Here
         | Fact::Facing
         | Fact::Steps
@@ -107,7 +109,7 @@ pub(super) fn cell_list(runtime: &Runtime, cells: CellLog) -> Value {
     Value::List(List::of_cells(cells, runtime.state.epoch))
 }
 
-/// A list of `cells`. If they are few they are written out.
+/// A list of `cells`. A short one is stored as ordinary values.
 pub(crate) fn found_cells(runtime: &Runtime, cells: Vec<CellId>) -> Value {
     const FEW: usize = 12;
     if cells.len() > FEW {
@@ -139,7 +141,7 @@ pub(crate) fn whole_trail(runtime: &mut Runtime, at: Span) -> Fallible<String> {
     Ok(runtime.walk().trail.expand())
 }
 
-/// What was read of it before is not copied again.
+/// The trail as a string. The part that was read before is reused.
 fn trail(runtime: &mut Runtime, at: Span) -> Fallible<Str> {
     let walk_id = runtime.walk().walk_id;
     let known = runtime.caches.trail.take().filter(|it| it.0 == walk_id);

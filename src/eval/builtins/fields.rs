@@ -1,4 +1,4 @@
-//! The fields of a cell.
+//! Reads and writes the fields of a cell.
 
 use super::cells::{nowhere, require_cell};
 use crate::check;
@@ -11,7 +11,7 @@ use crate::value::{Cell, Environment, Str, Value};
 use crate::walker::{HistoryEvent, MapState, Tracking};
 use crate::world::{CellId, Label};
 
-/// A field that is read without asking the terrain, a walk or a search.
+/// The fast path for a field that can be read without asking the topology, a walk or a search.
 #[inline(always)]
 pub(crate) fn scalar_fast(map: &MapState, cell: CellId, property: CellProperty) -> Option<i64> {
     Some(match property {
@@ -25,7 +25,8 @@ pub(crate) fn scalar_fast(map: &MapState, cell: CellId, property: CellProperty) 
     })
 }
 
-/// A field of a cell that is there, as a word. Nothing for the label, or for what the cell lacks.
+/// A field of an existing cell, unboxed. Returns `None` for the label, or for a field that the cell
+/// does not have.
 fn scalar(runtime: &Runtime, cell: CellId, property: CellProperty) -> Option<i64> {
     let map = &runtime.state.map;
     let cost = || runtime.search()?.cost_of(cell);
@@ -48,7 +49,7 @@ fn scalar(runtime: &Runtime, cell: CellId, property: CellProperty) -> Option<i64
     })
 }
 
-/// The same of nowhere.
+/// The value of a field for nowhere.
 fn scalar_of_nowhere(cell: Cell, property: CellProperty) -> Option<i64> {
     use CellProperty as P;
     match property {
@@ -59,7 +60,7 @@ fn scalar_of_nowhere(cell: Cell, property: CellProperty) -> Option<i64> {
     }
 }
 
-/// A state of a search has no visits.
+/// Visits cannot be read during a search, because a state has none.
 fn is_readable(runtime: &Runtime, property: CellProperty) -> bool {
     !property
         .type_and_effects()
@@ -102,7 +103,7 @@ pub(crate) fn read(
     Ok(Value::from_scalar(found, property.type_and_effects().0))
 }
 
-/// `property` is one that can be assigned, and `value` is of its kind.
+/// Assigns a field. `property` must be assignable, and `value` must have its type.
 #[inline(always)]
 pub(crate) fn write(
     runtime: &mut Runtime,
@@ -141,7 +142,7 @@ pub(crate) fn write(
     Ok(id)
 }
 
-/// As assigning each the label and the mark of the other would.
+/// Exchanges the labels and marks of two cells.
 pub(crate) fn swap(runtime: &mut Runtime, a: CellId, b: CellId) {
     if a == b {
         return;
@@ -178,7 +179,8 @@ fn set_label(runtime: &mut Runtime, cell: CellId, label: Label) {
     }
 }
 
-/// The history of a search is for its ways alone.
+/// Records a change in the walk's history, except during a search, whose history is only for its
+/// paths.
 fn record(runtime: &mut Runtime, event: HistoryEvent) {
     if !runtime.is_searching() {
         runtime.walk_mut().record(event);

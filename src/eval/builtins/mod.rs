@@ -1,4 +1,5 @@
-//! The built-in names that ask the world or a walk. Those on values alone are in the `value` layer.
+//! The built-ins that read or change the world or a walk. Those that need only values are in the
+//! `value` layer.
 
 pub(super) mod cells;
 pub(super) mod facts;

@@ -1,4 +1,4 @@
-//! The built-in functions that look cells up.
+//! The built-in functions that look up cells.
 
 use super::cells::{cell_ahead_of, cell_or_nowhere, find, label_set, ray_direction, require_cell};
 use super::facts::{cell_list, found_cells, line_cells};
@@ -15,10 +15,10 @@ use crate::value::{self, Cell, Environment, Str, Value};
 use crate::walker::Pose;
 use crate::world::{CellId, Distances, Line, Place, RowCol, Side};
 
-/// Of more labels that were not found, no warning is given.
+/// Only this many failed lookups are remembered for warnings.
 const MAX_FAILED_LOOKUPS: usize = 64;
 
-/// For all but `reflect`, `swap` and `walker`, which act.
+/// Calls a world function other than `reflect`, `swap` and `walker`, which have side effects.
 pub(crate) fn call(
     runtime: &mut Runtime,
     function: WorldFunction,
@@ -68,8 +68,8 @@ pub(crate) fn cell_at(runtime: &Runtime, place: RowCol) -> Cell {
     id.map_or(Cell::OFF_THE_MAP, |id| runtime.cell(id))
 }
 
-/// The cell at these coordinates, or nowhere. `None` if it is nowhere only because `y` grows
-/// northwards, while the rows of a map run southwards.
+/// The cell at these coordinates, or nowhere. Returns `None` if the script probably meant `y` as a
+/// row: `y` increases northwards, but rows increase southwards.
 pub(crate) fn point(runtime: &Runtime, x: i64, y: i64) -> Option<Cell> {
     let mut topology = runtime.state.map.topology_mut();
     match topology.at_place(Place { x, y, tile: 0 }) {
@@ -79,7 +79,7 @@ pub(crate) fn point(runtime: &Runtime, x: i64, y: i64) -> Option<Cell> {
     }
 }
 
-/// Nowhere, which remembers what was looked for.
+/// Records a failed lookup, and returns a nowhere that refers to it.
 fn failed_lookup(runtime: &mut Runtime, label: Option<Str>, at: Span) -> Cell {
     let mut is_checked = false;
     for (number, other) in runtime.failed_lookups.iter().enumerate() {
@@ -100,7 +100,7 @@ fn failed_lookup(runtime: &mut Runtime, label: Option<Str>, at: Span) -> Cell {
     Cell::not_found(runtime.failed_lookups.len() - 1)
 }
 
-/// The cells `around` or `touching` one.
+/// The cells `around` or `touching` a cell.
 #[inline(always)]
 pub(crate) fn neighbours(
     runtime: &mut Runtime,
@@ -152,7 +152,7 @@ fn find_all(runtime: &mut Runtime, labels: &Value, at: Span) -> Fallible<Value> 
     Ok(cell_list(runtime, cells.into()))
 }
 
-/// The side that the walker faces after a mirror.
+/// The side that the walker faces after reflecting off a mirror.
 pub(crate) fn reflected(runtime: &Runtime, mirror: &Str, at: Span) -> Fallible<Side> {
     let pose = runtime.walk().pose;
     let sides = runtime.state.map.geometry.square_sides(pose.cell);
@@ -188,7 +188,8 @@ fn distance(runtime: &mut Runtime, ends: [Cell; 2], at: Span) -> Fallible<i64> {
         }
         return i64::try_from(steps).map_err(|_| value::problem::overflow(at, steps));
     }
-    // A loop mostly asks again from one of the two ends.
+    // A loop usually asks again from one of the same two ends, so resume the cached search if
+    // possible.
     let earlier = runtime.caches.distances.as_ref().map(|known| known.source);
     if earlier != Some(from)
         && runtime.state.map.topology().is_symmetric()

@@ -1,4 +1,4 @@
-//! `ray`, whole or a cell at a time.
+//! The built-in `ray`, as a whole list or one cell at a time.
 
 use super::cells::ray_direction;
 use super::facts::found_cells;
@@ -9,7 +9,7 @@ use crate::value::{Cell, Environment, Table, Value};
 use crate::walker::{Ray, is_infinite_line};
 use crate::world::CellId;
 
-/// Nothing from nowhere.
+/// Starts a ray. Returns `None` if `from` is nowhere.
 pub(crate) fn cast(
     runtime: &mut Runtime,
     from: Cell,
@@ -27,7 +27,8 @@ pub(crate) fn cast(
     }))
 }
 
-/// The ray a cell further on, unless it ends. `passed` is unset at first, and keeps its poses.
+/// Advances the ray by one cell, or returns `None` at its end. `seen` starts unset, and records
+/// states to detect a loop.
 pub(crate) fn advance(
     runtime: &mut Runtime,
     ray: Ray,

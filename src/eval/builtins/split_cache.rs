@@ -1,5 +1,4 @@
-//! A call that splits the same long text again gets the same list, so `lines(t)[i]` in a loop is
-//! linear.
+//! Caches the result of splitting a long string, so that `lines(s)[i]` in a loop takes linear time.
 
 use crate::eval::runtime::{CachedSplit, Runtime};
 use crate::report::diagnostic::Fallible;
@@ -7,7 +6,7 @@ use crate::report::source::Span;
 use crate::value::library::PureFunction;
 use crate::value::{Value, indexing};
 
-/// A shorter text or list is quicker split again than looked up.
+/// A shorter string or list is faster to split again than to look up.
 const MIN_CACHED_LENGTH: u64 = 256;
 
 pub(crate) fn split(

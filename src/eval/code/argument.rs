@@ -1,4 +1,5 @@
-//! What instructions take besides plain registers, and the trait that all their arguments share.
+//! The kinds of instruction fields other than plain registers, and the `Argument` trait that all
+//! fields implement.
 
 use super::{Global, LoopId, Operand, Operands, RegisterCount, Scalar, Slot, SummaryId, Word};
 use crate::check::builtins::{Builtin, Fact, WorldFunction};
@@ -9,25 +10,27 @@ use crate::report::source::Span;
 use crate::syntax::ast::{Arithmetic, Comparison, Motion, RangeEnd};
 use crate::value::{Tuple, TypeSet};
 
-/// A place in the code. It is a serial number while its function is generated, and then an address.
+/// A jump target. It is a serial number while its function is being generated, and an address
+/// afterwards.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Label(pub u32);
 
-/// The start of a loop's body. Jumping there is one unit of work.
+/// The start of a loop's body. Jumping there costs one unit of work.
 #[derive(Clone, Copy)]
 pub(crate) struct LoopTarget(pub Label);
 
-/// An operand with the expression that it comes from, for errors to point at.
+/// An operand with the span of its expression, for errors.
 #[derive(Clone, Copy)]
 pub(crate) struct Spanned(pub Operand, pub Span);
 
-/// Where a call goes and comes back to. All but the body is filled in once its unit has been generated.
+/// The target and return address of a call. Everything but `body` is filled in after the unit has
+/// been generated.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct CallTarget {
     pub body: BodyId,
     pub entry: u32,
     pub slots: u32,
-    /// Of the call itself.
+    /// The address of the call itself.
     pub address: u32,
 }
 
@@ -39,13 +42,14 @@ pub(crate) struct CallSite {
     pub arguments: Operands,
 }
 
-/// `whole[i][j] = value`, or with an operator.
+/// An assignment to an item: `whole[i][j] = value`, possibly with an operator.
 #[derive(Clone)]
 pub(crate) struct Store {
     pub whole: Operand,
     pub path: Operands,
     pub operator: Option<Arithmetic>,
-    /// The item as it was before the value was evaluated, if that could change it.
+    /// The item's value from before the right side was evaluated, if that evaluation could change
+    /// it.
     pub old: Option<Operand>,
     pub value: Operand,
     /// Set on the store that empties an item ahead of its assignment. A bad index is reported by
@@ -59,8 +63,8 @@ pub(crate) struct StartOperands {
     pub facing: Option<Spanned>,
 }
 
-/// The parts of an `explore`. The search runs each from its address up to an `Exit`, in the frame
-/// of the `explore`. A condition leaves its result in a word.
+/// The code of an `explore`. The search runs each part from its address up to an `Exit`, in the
+/// frame of the `explore`. A condition leaves its result in a word.
 #[derive(Clone)]
 pub(crate) struct SearchCode {
     pub start: StartOperands,
@@ -69,15 +73,16 @@ pub(crate) struct SearchCode {
     pub filter: Option<(usize, Word)>,
     pub filter_summary: SummaryId,
     pub block: Option<usize>,
-    /// A condition can move the walker, or assign what is carried.
+    /// Whether a condition can move the walker, or assign a carried variable.
     pub conditions_have_effects: bool,
 }
 
-/// A counted loop that may be skipped. It runs in batches, between which the cycle detector samples it.
+/// A counted loop whose iterations may be skipped. It runs in batches, and the cycle detector
+/// samples it between them.
 #[derive(Clone, Copy)]
 pub(crate) struct BatchedLoop {
     pub id: LoopId,
-    /// The iterations that are left in this batch, and those after it.
+    /// The iterations that remain in this batch. `remaining` has those after it.
     pub counter: Word,
     pub remaining: Word,
     /// The work that had been spent when the loop was entered.
@@ -85,7 +90,7 @@ pub(crate) struct BatchedLoop {
 }
 
 impl BatchedLoop {
-    /// A shorter loop is quicker to run than to sample.
+    /// A shorter loop is faster to run than to sample.
     pub const MIN_ITERATIONS: u64 = 16;
 }
 
@@ -98,11 +103,11 @@ pub(crate) struct TupleItems {
     pub cells: u8,
 }
 
-/// The cells that a `for` has yet to visit, of those `around` or `touching` one.
+/// The cells that a `for` over `around` or `touching` has yet to visit.
 #[derive(Clone, Copy)]
 pub(crate) struct Neighbours {
-    /// How many there are. They lie in the words after this one, the next one last. If they are too
-    /// many for that, it is negative and counts down from -1 through the `list`.
+    /// How many there are. The cells are in the words after this one, in reverse order. If they do
+    /// not fit there, this counts down from -1 as an index into `list`.
     pub remaining: Word,
     pub list: Slot,
 }
@@ -111,25 +116,25 @@ impl Neighbours {
     pub const MAX_IN_WORDS: usize = 8;
 }
 
-/// What is left of a ray that a `for` goes through.
+/// The state of a ray that a `for` iterates over.
 #[derive(Clone, Copy)]
 pub(crate) struct RayState {
-    /// The cell that it has come to, or nowhere.
+    /// The ray's current cell, or nowhere.
     pub cell: Word,
     /// The rest of the [`Ray`](crate::walker::Ray).
     pub direction: Word,
-    /// Where it has been, if it could go round without coming home.
+    /// The states that it has passed, if it could loop without returning to its origin.
     pub seen: Slot,
 }
 
 /// A field of an instruction.
 pub(crate) trait Argument {
-    /// The operands in it. Liveness relies on every slot being among them.
+    /// The operands in this field. Liveness analysis relies on every slot being included.
     fn operands(&self) -> Vec<Operand> {
         Vec::new()
     }
 
-    /// How a listing shows it, if not as its operands.
+    /// How the disassembler shows this field, apart from its operands.
     fn describe(&self) -> Option<String> {
         None
     }

@@ -11,12 +11,12 @@ pub(crate) struct Disassembler<'l> {
     pub code: &'l Code,
     /// For each static slot, the name of its variable or the value of its constant.
     pub statics: Vec<String>,
-    /// The variable in each word of the script's frame, from word 1.
+    /// The name of the variable in each word of the script's frame, from word 1.
     pub globals: Vec<String>,
 }
 
 impl Disassembler<'_> {
-    /// Lists the functions that were compiled from one `file`.
+    /// Disassembles the functions that were compiled from `file`.
     pub fn lines(&self, file: FileId, source: &Source) -> Vec<String> {
         let source_lines: Vec<&str> = source.text().split('\n').collect();
         let span_at = |address: usize| self.code.locations[address].span;

@@ -1,4 +1,5 @@
-//! The enum of instructions, and what analyses ask of it. Both follow from the table of opcodes.
+//! The `Instruction` enum and the queries that analyses make on it. Both are generated from the
+//! table in `opcodes`.
 
 use super::argument::Argument;
 use super::*;
@@ -10,7 +11,7 @@ use crate::eval::opcodes::opcodes;
 use crate::syntax::ast::{Arithmetic, Comparison, Motion, RangeEnd};
 use crate::value::TypeSet;
 
-/// The table of opcodes says what each flag means.
+/// The flags of an opcode, as described in `opcodes`.
 #[derive(Default)]
 pub(crate) struct Flags {
     pub ends: bool,
@@ -20,11 +21,11 @@ pub(crate) struct Flags {
     pub pure: bool,
 }
 
-/// An instruction, taken apart in the same way whatever its opcode.
+/// The fields of an instruction, in a form that is the same for every opcode.
 pub(crate) struct Parts<'i> {
     pub name: &'static str,
     pub inputs: Vec<&'i dyn Argument>,
-    /// With the outcome, last.
+    /// The outcome comes last.
     pub outputs: Vec<&'i dyn Argument>,
 }
 
@@ -37,8 +38,8 @@ macro_rules! define_instructions {
         $([$($flag:ident),*])?
         $(fast $fast:block)? $(slow $slow:block)?;
     )*) => {
-        /// The fields of a variant are its outcome, its inputs and its outputs, in that order.
-        /// The tag is explicit, because decoding a niche would slow each handler.
+        /// The fields of a variant are its outcome, its inputs and its outputs, in that order. The
+        /// tag is explicit, because decoding a niche-optimised tag would slow down each handler.
         #[derive(Clone)]
         #[repr(u8)]
         pub(crate) enum Instruction {$(
@@ -63,7 +64,7 @@ macro_rules! define_instructions {
                 )*}
             }
 
-            /// Where it can go on, apart from the next instruction.
+            /// The instruction's jump target, if it has one.
             pub fn target_mut(&mut self) -> Option<&mut Label> {
                 match self {
                     $($(Instruction::$name($outcome, ..) => $outcome.label_mut(),)?)*
@@ -81,13 +82,13 @@ impl Instruction {
         self.parts().outputs.last()?.label()
     }
 
-    /// The operands that it reads. Words that are named directly are left out.
+    /// The operands that the instruction reads.
     pub fn reads(&self) -> Vec<Operand> {
         let inputs = self.parts().inputs.into_iter();
         inputs.flat_map(Argument::operands).collect()
     }
 
-    /// Likewise, those that it writes over.
+    /// The operands that the instruction overwrites.
     pub fn writes(&self) -> Vec<Operand> {
         let outputs = self.parts().outputs.into_iter();
         outputs.flat_map(Argument::operands).collect()

@@ -1,4 +1,5 @@
-//! Bytecode for a register machine.
+//! The bytecode: instructions for a register machine, and the side tables that describe them.
+//! `generate` produces it and `vm` runs it.
 
 mod argument;
 mod disassembler;
@@ -18,20 +19,19 @@ use crate::report::source::Span;
 use rustc_hash::FxHashMap;
 use std::num::NonZeroU32;
 
-/// A stretch of code that has something to do when it is left by an error or by the end of the
-/// walk.
+/// A range of code that needs handling when an error or the end of the walk unwinds through it.
 #[derive(Clone, Copy)]
 pub(crate) struct Region {
     pub kind: RegionKind,
     pub span: Span,
-    /// Where the code goes on if the walk ends inside it, for a region that catches that.
+    /// Where execution resumes if the walk ends inside the region, if the region catches that.
     pub catch_address: Option<usize>,
     pub outer: Option<RegionId>,
     /// The slots from this one on belong to the code inside it.
     pub first_slot: u32,
 }
 
-/// Its place in [`Code::regions`], from 1.
+/// An index into [`Code::regions`], from 1.
 #[derive(Clone, Copy)]
 pub(crate) struct RegionId(pub NonZeroU32);
 
@@ -41,13 +41,13 @@ pub(crate) enum RegionKind {
     Walk,
     With,
     Move,
-    /// A condition or the block of an `explore`. What leaves it goes back to the search.
+    /// A condition or the block of an `explore`. Unwinding from it returns to the search.
     Search,
     Loop {
         start_work: Word,
         is_for: bool,
     },
-    /// With whether its value is needed.
+    /// An inlined call, and whether its value is needed.
     Inlined(FunctionId, bool),
     Assert,
 }
@@ -60,11 +60,11 @@ pub(crate) struct Location {
     pub scope: Option<ScopeId>,
 }
 
-/// Its place in [`Code::scopes`], from 1.
+/// An index into [`Code::scopes`], from 1.
 #[derive(Clone, Copy)]
 pub(crate) struct ScopeId(pub NonZeroU32);
 
-/// What a trace shows of the code around an instruction, from the inside out.
+/// A linked list of the statements and locals around an instruction, innermost first, for tracing.
 pub(crate) struct ScopeLink {
     pub entry: ScopeEntry,
     pub outer: Option<ScopeId>,
@@ -73,15 +73,15 @@ pub(crate) struct ScopeLink {
 #[derive(Clone, Copy)]
 pub(crate) enum ScopeEntry {
     Statement(Span),
-    /// It has got its value.
+    /// A local variable that has been initialised.
     Local(VariableId),
 }
 
-/// Its place in [`Code::summaries`].
+/// An index into [`Code::summaries`].
 #[derive(Clone, Copy)]
 pub(crate) struct SummaryId(pub u32);
 
-/// Its place in [`Code::loops`].
+/// An index into [`Code::loops`].
 #[derive(Clone, Copy)]
 pub(crate) struct LoopId(pub u32);
 
@@ -91,21 +91,21 @@ impl LoopId {
     }
 }
 
-/// What the iterations of a [`BatchedLoop`] do.
+/// The effects of the body of a [`BatchedLoop`].
 pub(crate) struct LoopBody {
     pub summary: EffectSummary,
-    /// The variables from outside that its own code assigns.
+    /// The outer variables that the body assigns directly.
     pub assigned: Operands,
 }
 
-/// A body as code.
+/// A compiled body.
 #[derive(Default)]
 pub(crate) struct Function {
     pub entry: usize,
     /// The address after its last instruction.
     pub end: usize,
     pub title: String,
-    /// It is a script itself, and none of its functions or worlds.
+    /// Whether this is the script itself, rather than one of its functions or settings.
     pub is_top_level: bool,
     pub parameters: Vec<Operand>,
     pub size: RegisterCount,
@@ -114,23 +114,24 @@ pub(crate) struct Function {
 #[derive(Default)]
 pub(crate) struct Code {
     pub instructions: Vec<Instruction>,
-    /// For each instruction, where it comes from.
+    /// The source location of each instruction.
     pub locations: Vec<Location>,
     pub functions: Vec<Function>,
     pub regions: Vec<Region>,
-    /// Only if variables are kept for a trace.
+    /// Empty unless variables are kept for a trace.
     pub scopes: Vec<ScopeLink>,
     pub loops: Vec<LoopBody>,
     pub summaries: Vec<EffectSummary>,
-    /// For the address of each change and each call, the slots that nothing reads again once it has
-    /// taken its operands.
+    /// For the address of each mutation and call, the slots that are dead once it has read its
+    /// operands.
     pub dead_slots: FxHashMap<usize, Box<[Slot]>>,
-    /// The register of each variable, and those of the top-level ones.
+    /// The register of each variable. `globals` lists those of the top-level variables.
     pub variables: Vec<Option<Operand>>,
     pub globals: Vec<Operand>,
-    /// Those that a function, a key or a rule assigns.
+    /// The registers of the globals that a function, a key or a rule assigns.
     pub volatile: Vec<Operand>,
-    /// The size of the frame that all top-level code runs in, and how many of its words are variables.
+    /// The size of the frame that all top-level code runs in. `global_words` of its words are
+    /// variables.
     pub script_frame: RegisterCount,
     pub global_words: u32,
     pub static_slots: u32,
@@ -141,7 +142,8 @@ impl Code {
         &self.functions[body.index()]
     }
 
-    /// Of the frame that an instruction runs in. Rust code runs in the script's own.
+    /// The size of the frame that an instruction runs in. Without an address, that of the script's
+    /// frame.
     pub fn frame_size(&self, address: Option<usize>) -> RegisterCount {
         address.map_or(self.script_frame, |it| {
             self.function(self.locations[it].body).size
@@ -152,7 +154,7 @@ impl Code {
         self.regions[id.0.get() as usize - 1]
     }
 
-    /// The regions around an instruction, the innermost first.
+    /// The regions around an instruction, innermost first.
     pub fn regions_at(&self, address: usize) -> impl Iterator<Item = Region> {
         let region = |id: Option<RegionId>| Some(self.region(id?));
         std::iter::successors(region(self.locations[address].region), move |inner| {
@@ -166,7 +168,7 @@ impl Code {
         std::iter::successors(innermost, move |inner| link(inner.outer)).map(|link| link.entry)
     }
 
-    /// The register of a variable that is no local.
+    /// The register of a variable that is not a local.
     pub fn register(&self, variable: VariableId) -> Option<Operand> {
         *self.variables.get(variable.index())?
     }

@@ -1,4 +1,5 @@
-//! Where an instruction finds a value, or puts one.
+//! The operands of instructions. There are two register files: words for unboxed scalars, and slots
+//! for any value.
 
 use crate::value::TypeSet;
 
@@ -7,16 +8,16 @@ use crate::value::TypeSet;
 pub(crate) struct Word(pub u16);
 
 impl Word {
-    /// The first word of a frame is 0, until the function returns a scalar in it.
+    /// The first word of a frame is always 0, until the function returns a scalar in it.
     pub const ZERO: Word = Word(0);
 }
 
-/// A word of the script's own frame, as any other frame names it.
+/// A word of the script's frame, as seen from another frame.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Global(pub Word);
 
 /// An unboxed input: the sum of a word and a constant. One of the two is zero, so an opcode needs
-/// neither a branch nor a second form to take a constant.
+/// neither a branch nor a second variant to accept a constant.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Scalar {
     pub word: Word,
@@ -40,7 +41,8 @@ impl From<i32> for Scalar {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Slot {
     pub index: u32,
-    /// It belongs to the current frame. Any other slot is static: a constant or a top-level variable.
+    /// Whether it belongs to the current frame. Any other slot is static: a constant or a top-level
+    /// variable.
     pub is_local: bool,
 }
 
@@ -50,13 +52,13 @@ impl Slot {
         Slot { index, is_local }
     }
 
-    /// Its index in the whole stack, if the current frame begins at `base`.
+    /// The slot's index in the whole stack, if the current frame starts at `base`.
     pub fn index_from(self, base: RegisterCount) -> usize {
         (self.index + if self.is_local { base.slots } else { 0 }) as usize
     }
 }
 
-/// A number of registers of each sort: the size of a frame, or a position in the stack.
+/// A number of words and of slots: the size of a frame, or a position in the stack.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct RegisterCount {
     pub words: u32,
@@ -84,11 +86,12 @@ impl std::ops::Add for RegisterCount {
 /// Any register or constant, for the generic opcodes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Operand {
-    /// With the type that it has.
+    /// An unboxed scalar, with its type.
     Unboxed(TypeSet, Scalar),
     Global(TypeSet, Global),
     Value(Slot),
-    /// Reading it moves the value out, so that it keeps no list from being changed in place.
+    /// Reading a temporary moves the value out, so that it does not prevent a list from being
+    /// changed in place.
     Temporary(Slot),
 }
 
@@ -117,7 +120,7 @@ impl Operand {
         }
     }
 
-    /// What it can hold.
+    /// The types that the operand can have.
     pub fn types(self) -> TypeSet {
         match self {
             Operand::Unboxed(types, _) | Operand::Global(types, _) => types,
@@ -125,12 +128,12 @@ impl Operand {
         }
     }
 
-    /// The same register, which nothing reads after this.
+    /// The same register, read by moving its value out.
     pub fn last_use(self) -> Operand {
         self.slot().map_or(self, Operand::Temporary)
     }
 
-    /// The same register, which keeps its value when it is read.
+    /// The same register, read by copying its value.
     pub fn non_consuming(self) -> Operand {
         self.slot().map_or(self, Operand::Value)
     }

@@ -1,4 +1,5 @@
-//! Building the worlds of a script that is only checked, as far as a little work allows.
+//! Builds the worlds of a script without running it, within a small work budget. `walk check` and
+//! the editor use this to find errors in worlds and to preview them.
 
 use super::Evaluator;
 use crate::check::definition::SettingItem;
@@ -7,22 +8,22 @@ use crate::report::diagnostic::Diagnostics;
 use crate::walker::Scene;
 use rustc_hash::FxHashSet;
 
-/// The work that goes into one world, and into all those of a script.
+/// The most work for one world, and for all the worlds of a script.
 const MAX_WORK_PER_WORLD: u64 = 2_000_000;
 const MAX_TOTAL_WORK: u64 = 3 * MAX_WORK_PER_WORLD;
-/// What a run does not count as work, but takes as long as one unit of it.
+/// A normal run does not charge for cells and settings, but they take time here.
 const CELLS_PER_WORK_UNIT: usize = 16;
 const WORK_PER_SETTING: u64 = 16;
 
 type Variables = FxHashSet<VariableId>;
 
 impl Evaluator {
-    /// Builds each world of a unit that needs no input, and gives the errors that they have.
+    /// Builds each world of a unit that needs no input, and returns their errors.
     pub fn try_worlds(&mut self, traits: &UnitInfo) -> Diagnostics {
         self.then_restore(|this| this.build_worlds(traits, &traits.worlds))
     }
 
-    /// Shows `look` a walker at the start of `world`, if that can be built without input.
+    /// Calls `look` with a walker at the start of `world`, if that can be built without input.
     pub fn preview<T>(
         &mut self,
         traits: &UnitInfo,
@@ -36,7 +37,7 @@ impl Evaluator {
         })
     }
 
-    /// Undoes `trial` afterwards, since a world that fails may leave half of itself behind.
+    /// Runs `trial` and undoes it, because a world that fails may be left half built.
     fn then_restore<T>(&mut self, trial: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.snapshot();
         let result = trial(self);
@@ -44,7 +45,7 @@ impl Evaluator {
         result
     }
 
-    /// The last that is built stays selected.
+    /// Builds the worlds in order. The last one stays selected.
     fn build_worlds(&mut self, traits: &UnitInfo, worlds: &[WorldId]) -> Diagnostics {
         for (variable, value) in &traits.constants {
             if let Some(register) = self.code.register(*variable) {

@@ -1,4 +1,5 @@
-//! The way into the evaluator: compile a unit and run it.
+//! The entry point of the `eval` layer. An `Evaluator` owns the program, the bytecode and the
+//! run-time state, and compiles and runs one unit at a time.
 
 mod dry_run;
 mod route_table;
@@ -47,7 +48,7 @@ pub(crate) struct Compiled {
 }
 
 impl Evaluator {
-    /// Starts in `world`, or else in one of a single cell.
+    /// Starts in `world`, or else in a world with a single cell.
     pub fn new(host: Rc<dyn Host>, options: Options, world: Option<Box<dyn World>>) -> Evaluator {
         let one_cell = || Board::from_graph(Graph::single_cell());
         let (name, (cell, side), topology): (_, SideOf, Rc<RefCell<dyn Topology>>) =
@@ -81,7 +82,7 @@ impl Evaluator {
         )
     }
 
-    /// Runs `f` from the top level, with a fresh budget of work.
+    /// Runs `f` from the top level, with a new work budget.
     fn run_with_limit<T>(
         &mut self,
         max: Option<u64>,
@@ -98,7 +99,7 @@ impl Evaluator {
         self.run_with_limit(self.runtime.options.max_work, work)
     }
 
-    /// Runs `work` with no rule and no trace, for a walk that nobody asked for.
+    /// Runs `work` with rules and tracing disabled, for a walk that the script did not ask for.
     pub fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let trace = std::mem::take(&mut self.runtime.options.trace);
         self.runtime.rules_off = true;
@@ -108,8 +109,8 @@ impl Evaluator {
         result
     }
 
-    /// Compiles the unit that `resolve` gives. It parses too, so that all deep recursion is on one
-    /// stack.
+    /// Checks and compiles a unit. `resolve` also parses, so that all deep recursion happens on one
+    /// large stack.
     pub fn compile<T>(
         &mut self,
         unit_kind: UnitKind,
@@ -157,7 +158,7 @@ impl Evaluator {
         self.quietly(|this| this.run_with_limit(max_work, select))
     }
 
-    /// Selects a world that was not asked for by a script, so no limit holds.
+    /// Selects a world that no script asked for, so no limit applies.
     pub fn select_unlimited(&mut self, world: WorldId) -> Fallible {
         let limit = self.runtime.options.max_memory.take();
         let selected = self.select_quietly(world, None);
@@ -165,7 +166,7 @@ impl Evaluator {
         selected
     }
 
-    /// Walks that begin from now on keep what their `answer` reads.
+    /// Makes later walks record whatever their `answer` reads.
     pub fn track_answers(&mut self) {
         self.runtime.required_effects |= Effects::ANSWER;
     }
@@ -188,7 +189,7 @@ impl Evaluator {
         }
     }
 
-    /// Makes the current world as it was when it was selected, and begins a walk there.
+    /// Resets the current world to how it was when selected, and starts a new walk.
     pub fn restart(&mut self) -> Fallible {
         let (home, at) = (self.starting_world(), self.world_span());
         self.run_limited(|vm| {
@@ -197,7 +198,7 @@ impl Evaluator {
         })
     }
 
-    /// Runs a unit, going on with the current walk. A lone expression may give a value.
+    /// Runs a unit, continuing the current walk. Returns the printed value of a single expression.
     pub fn run(&mut self, unit: &Compiled) -> Fallible<Option<String>> {
         let at = self.world_span();
         self.run_limited(|vm| {
@@ -217,31 +218,31 @@ impl Evaluator {
         self.run_limited(|vm| answer(vm, at))
     }
 
-    /// The answer with the skipped iterations left out, if it is a trail that they have made very long.
+    /// The answer with skipped iterations left out, if it is a trail that they have made very long.
     pub fn abridged_answer(&self) -> Option<String> {
         let (state, trail) = (&self.runtime.state, &self.runtime.walk().trail);
         let is_long = state.selection.answers_with_trail(&state.map) && !trail.is_expanded();
         is_long.then(|| trail.abridged())
     }
 
-    /// Whether working out `answer` can change something.
+    /// Whether evaluating `answer` can change anything.
     pub fn answer_has_effects(&self) -> bool {
         let effects = self.runtime.state.selection.effects.get().answer;
         effects.intersects(Effects::MUTATING)
     }
 
-    /// The current walk with every walker that the script still holds.
+    /// The scene with every walker that the script still refers to.
     pub fn scene(&self) -> Scene<'_> {
         self.runtime
             .scene(&self.runtime.walkers_in(&self.stack.values))
     }
 
-    /// The current walk alone, which is quick to get.
+    /// The scene with only the current walk, which is fast to get.
     pub fn current_walk_scene(&self) -> Scene<'_> {
         self.runtime.scene(&[])
     }
 
-    /// Shows `look` the state that the last run has left.
+    /// Calls `look` with the state that the last run left.
     pub fn probe<T>(&mut self, look: impl FnOnce(&mut Probe) -> T) -> T {
         self.vm().probe(Action::Idle, Span::default(), look)
     }
@@ -250,7 +251,7 @@ impl Evaluator {
         self.runtime.set_trace(is_on);
     }
 
-    /// How many more bytes may be taken.
+    /// How many more bytes may be allocated.
     pub fn free_memory(&self) -> usize {
         self.runtime.free_memory().unwrap_or(0)
     }
@@ -271,7 +272,7 @@ impl Evaluator {
             && named.is_none_or(|named| Some(named) == selection.world)
     }
 
-    /// The bytecode that was compiled from `file`, which has not run.
+    /// Disassembles the code that was compiled from `file`. It must not have run yet.
     pub fn disassemble(&mut self, file: FileId) -> Vec<String> {
         let mut context = self.runtime.context(Span::default());
         let values = self.stack.values.iter();

@@ -1,9 +1,9 @@
-//! Answers routes with one look-up a byte, where the answer is the trail and each command's effect
-//! is a function of the pose.
+//! The fast path for answering many routes: a state machine that needs one table lookup for each
+//! byte.
 //!
-//! The bytes mean what the reader of routes says that they mean alone, and the table is filled by
-//! running single commands plainly, as they come up. A route with anything that the table cannot
-//! hold is left to the plain path, errors and warnings included.
+//! It applies when the answer is the trail and the effect of each command depends only on the pose.
+//! The table is filled on demand, by running single commands in the VM. A route with anything that
+//! the table cannot represent, including errors and warnings, takes the slow path.
 
 use super::Evaluator;
 use crate::check::Effects;
@@ -11,13 +11,13 @@ use crate::route::{ByteClass, Command};
 use crate::walker::{Pose, Tracking};
 use rustc_hash::FxHashMap;
 
-/// The most bytes that one command may add to the trail. They are copied all at once.
+/// The most bytes that one command may add to the trail. They are copied as one fixed-size block.
 const MAX_OUTPUT_BYTES: usize = 15;
 /// The most work that one command may take.
 const MAX_WORK: u64 = 64;
 const MAX_ROUTE_BYTES: usize = 1 << 16;
 
-/// A place in the table: the start of a state's row, plus the class of a byte.
+/// An index into the table: the start of a state's row, plus the class of a byte.
 type TableIndex = u32;
 const UNKNOWN: TableIndex = 0;
 const SLOW_PATH: TableIndex = 1;
@@ -25,9 +25,9 @@ const MAX_ENTRIES: usize = 1 << 18;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct RowState {
-    /// Nothing once the walk has ended.
+    /// `None` once the walk has ended.
     pose: Option<Pose>,
-    /// The last command was a decimal number, so another digit needs the reader.
+    /// Whether the last command was a decimal number, so that another digit needs the slow path.
     after_number: bool,
 }
 
@@ -35,7 +35,7 @@ struct RowState {
 struct TrailOutput([u8; MAX_OUTPUT_BYTES + 1]);
 
 pub(crate) struct RouteTable {
-    /// A class for each byte that is a command alone; 0 for the rest.
+    /// A class for each byte that is a command by itself, and 0 for the rest.
     classes: [u8; 256],
     meanings: Vec<(u8, ByteClass)>,
     rows: FxHashMap<RowState, TableIndex>,
@@ -51,8 +51,8 @@ pub(crate) struct RouteTable {
 }
 
 impl RouteTable {
-    /// Applies to a freshly selected world that answers with its trail, watches nothing else, and
-    /// whose keys and rules only move, turn, look and make notes.
+    /// Returns `None` unless the world answers with its trail, tracks nothing else, and has keys
+    /// and rules that only move, turn, read the map and add notes.
     pub fn new(evaluator: &Evaluator) -> Option<RouteTable> {
         let runtime = &evaluator.runtime;
         let (selection, map) = (&runtime.state.selection, &runtime.state.map);
@@ -93,7 +93,8 @@ impl RouteTable {
             max_route_bytes: max_commands.min(max_bytes.min(MAX_ROUTE_BYTES) as u64) as usize,
             answer: Vec::new(),
         };
-        // No state has the first row, so that its entries can mean UNKNOWN and PLAIN.
+        // The first row belongs to no state, so that its indexes can stand for `UNKNOWN` and
+        // `SLOW_PATH`.
         table.row(RowState::default());
         table.rows.clear();
         table.first_row = table.row(RowState {
@@ -116,7 +117,7 @@ impl RouteTable {
         })
     }
 
-    /// The answer to a line that has not been tidied, unless it needs the plain path.
+    /// The answer to a raw input line, or `None` if it needs the slow path.
     pub fn answer(&mut self, evaluator: &mut Evaluator, route: &[u8]) -> Option<&[u8]> {
         if route.len() > self.max_route_bytes || !route.last()?.is_ascii_graphic() {
             return None;
@@ -167,7 +168,7 @@ impl RouteTable {
     }
 }
 
-/// Runs one command plainly, and gives the pose after it and what it added to the trail.
+/// Runs one command in the VM, and returns the resulting pose and what it added to the trail.
 fn run_command(
     evaluator: &mut Evaluator,
     pose: Option<Pose>,

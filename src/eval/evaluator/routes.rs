@@ -1,4 +1,4 @@
-//! Answering routes, each from the state that the world file left.
+//! Answers routes from the input. Each starts from the state that the world file left.
 
 use super::snapshot::Bindings;
 use super::{Evaluator, answer};
@@ -7,15 +7,15 @@ use crate::eval::vm::StartingWorld;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{FileId, Source, Span};
 
-/// What each route starts from.
+/// The state that each route starts from.
 pub(super) struct RouteStart {
     world: StartingWorld,
     bindings: Bindings,
 }
 
 impl Evaluator {
-    /// From now on, each route starts from a fresh world, with the variables, functions and walkers
-    /// as they are.
+    /// Makes every later route start from a reset world, with the current variables, functions and
+    /// walkers.
     pub fn prepare_for_routes(&mut self) -> Fallible {
         self.track_answers();
         let bindings = self.bindings();
@@ -27,15 +27,15 @@ impl Evaluator {
         Ok(())
     }
 
-    /// Stores line `number` of `stream` for a diagnostic to point into, in place of the one before.
+    /// Stores line `number` of `stream`, replacing the previous one, so that a diagnostic can point
+    /// at it.
     pub fn keep_line(&mut self, text: &str, stream: &str, number: usize) -> FileId {
         let line = Source::line(stream, number, text);
         self.runtime.sources.replace(self.runtime.line, line);
         self.runtime.line
     }
 
-    /// Finds what is wrong with a route, without following it. `keep` stores it, if something must
-    /// point at it.
+    /// Checks a route without following it. `keep` stores the line if an error must point at it.
     pub fn check_route(&mut self, route: &str, keep: impl FnOnce(&mut Self) -> FileId) -> Fallible {
         let selection = self.runtime.state.selection.clone();
         let command_set = &selection.command_set;
@@ -50,8 +50,8 @@ impl Evaluator {
         Err(problem)
     }
 
-    /// Follows `route` on a fresh world and walk. A route with a stray command leaves the last walk
-    /// as it is.
+    /// Follows `route` on a reset world. A route with an invalid command leaves the previous walk
+    /// unchanged.
     pub fn answer_route(&mut self, route: &str, stream: &str, number: usize) -> Fallible<String> {
         self.check_route(route, |this| this.keep_line(route, stream, number))?;
         if self.runtime.options.trace {
@@ -72,7 +72,7 @@ impl Evaluator {
         answered.inspect_err(|_| _ = self.keep_line(route, stream, number))
     }
 
-    /// Goes on with the current walk along the route that is all of `file`.
+    /// Continues the current walk along the route that is the whole of `file`.
     pub fn follow(&mut self, file: FileId) -> Fallible {
         let text = self.sources().get(file).shared_text();
         let route = (*text).as_ref();

@@ -1,4 +1,4 @@
-//! Going back to an earlier state, and the memory that such states hold.
+//! Snapshots of the evaluator, for undo and rollback, and the accounting of their memory.
 
 use super::Evaluator;
 use crate::check::{BodyId, NamesCheckpoint};
@@ -8,7 +8,7 @@ use crate::report::source::Span;
 use crate::value::{self, Environment, Value};
 use std::rc::Rc;
 
-/// What a script has bound: its top-level variables and its functions.
+/// The values of a script's top-level variables, and the bodies of its functions.
 #[derive(Clone)]
 pub(super) struct Bindings {
     variables: Vec<Value>,
@@ -24,7 +24,8 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    /// The memory that it takes beside the present state of `evaluator`, without its values.
+    /// The memory that the snapshot uses on top of the current state of `evaluator`, excluding
+    /// values.
     pub fn bytes(&self, evaluator: &Evaluator) -> usize {
         let present = &evaluator.runtime.state;
         let search = |state: &WorldState| state.search.as_ref().map(Rc::as_ptr);
@@ -37,8 +38,8 @@ impl Snapshot {
         };
         let bindings =
             size_of_val(&self.bindings.variables[..]) + size_of_val(&self.bindings.functions[..]);
-        // Each copy of the bindings is a little longer than the last, so the allocator can reuse
-        // only about half of the room.
+        // Each copy of the bindings is slightly longer than the last, so the allocator can reuse
+        // only about half of the space.
         size_of::<Snapshot>() + 2 * bindings + self.state.copied_bytes() + own
     }
 }
@@ -90,14 +91,15 @@ impl Evaluator {
         self.restore_bindings(&snapshot.bindings);
     }
 
-    /// From now on, the values that exist do not count against the limit: undo states may hold
-    /// them.
+    /// Stops counting the existing values against the memory limit, because undo snapshots may be
+    /// what keeps them alive.
     pub fn exempt_existing_values(&mut self) {
         self.runtime.uncounted_bytes = value::allocated_bytes();
     }
 
-    /// Counts the values that the script itself holds again, and gives the bytes of the others.
-    /// While there are fewer than `negligible` bytes in all, it need not look.
+    /// Counts the values that the script itself refers to against the limit again, and returns the
+    /// size of the others. If all values together use fewer than `negligible` bytes, it skips the
+    /// traversal.
     pub fn count_values(&mut self, negligible: usize, at: Span) -> Fallible<usize> {
         self.runtime.uncounted_bytes = 0;
         if value::allocated_bytes() > negligible || self.runtime.free_memory().is_none() {

@@ -1,4 +1,5 @@
-//! What the commands of a world do, found by trying them.
+//! Finds out what a world's commands do by trying them, so that the playground can steer the
+//! walker.
 
 use super::Evaluator;
 use crate::eval::runtime::KeyAction;
@@ -10,12 +11,13 @@ use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// What one command may take when it is tried.
+/// The most work that trying one command may take.
 const MAX_WORK_PER_COMMAND: u64 = 1000;
-/// What the search for a route may take in all.
+/// The most work that the search for a route may take.
 const MAX_SEARCH_WORK: u64 = 30_000_000;
 
-/// In the order of their weight. Nobody expects to be led backwards where there is a choice.
+/// The fields are in order of priority. Users do not expect to be led backwards if there is a
+/// choice.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct RouteLength {
     steps: u64,
@@ -24,7 +26,8 @@ struct RouteLength {
 }
 
 impl Evaluator {
-    /// Runs one command on a fresh walk from `pose`, with at most so much `work`. Nothing if it fails, or warns.
+    /// Runs one command on a new walk from `pose`, with a limit on `work`. Returns `None` if it
+    /// fails or warns.
     pub(super) fn try_command(&mut self, pose: Pose, command: Command, work: u64) -> Option<&Walk> {
         let mut vm = self.vm();
         vm.runtime.reset_budget(Some(work));
@@ -36,7 +39,8 @@ impl Evaluator {
         flow.ok().map(|()| self.runtime.walk())
     }
 
-    /// The compass point that a key of `arrows` steps to, or the standard command that any other does.
+    /// The compass name that an `arrows` key steps towards, or the standard command that another
+    /// key is equivalent to.
     pub fn meaning(&self, command: Command) -> Option<&'static str> {
         let state = &self.runtime.state;
         let (selection, topology) = (&state.selection, state.map.topology());
@@ -52,7 +56,8 @@ impl Evaluator {
         }
     }
 
-    /// The commands that lead `from` a pose to the `goal` in the fewest steps. It changes nothing.
+    /// The commands that lead from a pose to `goal` in the fewest steps. The state is restored
+    /// afterwards.
     pub fn commands_to(&mut self, from: Pose, goal: CellId) -> Option<Vec<Command>> {
         let before = self.snapshot();
         let trace = std::mem::take(&mut self.runtime.options.trace);
@@ -64,7 +69,8 @@ impl Evaluator {
 
     fn search_commands(&mut self, from: Pose, goal: CellId) -> Option<Vec<Command>> {
         let choices = self.command_set().available_commands();
-        // Each pose that some commands lead to, with the last of them and the index of the one before.
+        // Each pose that has been reached, with the last command and the index of the previous
+        // pose.
         let mut nodes: Vec<(Pose, Option<(Command, usize)>)> = vec![(from, None)];
         let mut shortest = FxHashMap::from_iter([(from, RouteLength::default())]);
         let mut queue = BinaryHeap::from([Reverse((RouteLength::default(), 0))]);

@@ -1,4 +1,5 @@
-//! Code for a chain of sums or products, which changes its left side in place where it can.
+//! Generates code for a chain of arithmetic operators, which updates its left operand in place
+//! where possible.
 
 use super::generator::Generator;
 use crate::check::arithmetic_types;
@@ -7,7 +8,7 @@ use crate::eval::code::{Instruction, Operand};
 use crate::report::source::Span;
 use crate::syntax::ast::Arithmetic;
 
-/// The `x` of `+ [x]`, which needs no list.
+/// The `x` in `+ [x]`, which can be appended without building a list.
 fn appended(operator: Arithmetic, operand: &Expr) -> Option<&Expr> {
     match &operand.kind {
         ExprKind::List(items) if operator == Arithmetic::Add && items.len() == 1 => items.first(),
@@ -22,7 +23,8 @@ impl Generator<'_> {
         let register = first.variable().map(|variable| self.register(variable));
         let replaces_variable = matches!(to, Operand::Value(_)) && register == Some(to);
         let replaced = self.replaced_by(to, first);
-        // In `xs = xs + a + b` each step is done in place, once all that might read `xs` has run.
+        // In `xs = xs + a + b`, evaluate everything that might read `xs` first, so that each step
+        // can be done in place.
         let grows = links.len() > 1 && (replaces_variable || replaced.is_some());
         let before_first_step = if grows { &parts[..] } else { &parts[..1] };
         let mut sum =

@@ -1,4 +1,4 @@
-//! Code for assignments.
+//! Generates code for assignments.
 
 use super::builder::is_unboxed;
 use super::generator::{Generator, ReplacedItem};
@@ -9,7 +9,7 @@ use crate::report::source::Span;
 use crate::syntax::ast::Arithmetic;
 use crate::value::TypeSet;
 
-/// Whether working out `value` can end with a change to a text, a list or a table.
+/// Whether evaluating `value` can end by mutating a string, a list or a table.
 fn may_change_in_place(value: &Expr) -> bool {
     let is_computed = matches!(
         value.kind,
@@ -36,7 +36,7 @@ impl Generator<'_> {
     ) {
         match (to, arithmetic) {
             (&Target::Variable(variable), _) => {
-                // Specialised opcodes write only to the words of their own frame.
+                // Specialised opcodes can write only to the words of their own frame.
                 let register = self.register(variable);
                 let to = match register {
                     Operand::Global(types, _) => self.out.temporary(types),
@@ -102,7 +102,7 @@ impl Generator<'_> {
 
     pub(super) fn unpack(&mut self, whole: &Expr, variables: &[VariableId], span: Span) {
         let mut from = self.operand(whole);
-        // A `for` with a pattern has a variable for this alone.
+        // A `for` with a pattern has a hidden variable that is read only here.
         let is_unnamed = |id| self.variable(id).name.is_empty();
         if whole.variable().is_some_and(is_unnamed) {
             from = from.last_use();
@@ -128,7 +128,7 @@ impl Generator<'_> {
         let may_change = value.runs_code && self.variable(variable).is_volatile;
         let later_runs_code = value.runs_code || path.iter().skip(1).any(|index| index.runs_code);
         let steady = |index| match self.stable_operand(index, later_runs_code) {
-            // The whole is out of its register while it is changed.
+            // The container is moved out of its register while it is changed, so copy it.
             own if own == self.register(variable) => self.copied(own, index),
             other => other,
         };
@@ -171,18 +171,19 @@ impl Generator<'_> {
         self.emit(Instruction::Store(Box::new(store)), span);
     }
 
-    /// The item that gets the value of `to`, if `operand` may be that item, as in `t[k] = t[k] + [x]`.
+    /// The item that is about to be assigned from `to`, if `operand` may be that same item, as in
+    /// `t[k] = t[k] + [x]`.
     pub fn replaced_by(&self, to: Operand, operand: &Expr) -> Option<ReplacedItem> {
         let item = self.replaced.as_ref().filter(|item| item.from == to)?;
         (owner(operand) == Some(item.variable)).then(|| item.clone())
     }
 
-    /// Empties `item`, so that its copy in `operand` can be changed in place. Nothing may see the
-    /// item before it gets its new value.
+    /// Clears `item` in its container, so that the copy in `operand` is unique and can be changed
+    /// in place. Nothing may read the item before it gets its new value.
     ///
-    /// `pending` are the operands that have been evaluated and not yet read. A variable is not
-    /// copied when it is evaluated, so one of them can be the container itself, under its own name
-    /// or as a parameter of an inlined function. Then the item must stay.
+    /// `pending` are the operands that have been evaluated but not yet read. Evaluating a variable
+    /// does not copy it, so one of them can be the container itself, under its own name or as a
+    /// parameter of an inlined function. In that case the item is left alone.
     pub fn release_item(&mut self, item: &ReplacedItem, operand: Operand, pending: &[Operand]) {
         let container = self.register(item.variable);
         let is_read = pending.iter().any(|it| it.slot() == container.slot());

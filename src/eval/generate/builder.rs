@@ -1,4 +1,4 @@
-//! Appends instructions, and allocates registers, labels and regions.
+//! The bytecode builder: appends instructions, and allocates registers, labels and regions.
 
 use super::specialise::specialise;
 use crate::check::{BodyId, EffectSummary, Storage, Variable, VariableId};
@@ -10,8 +10,8 @@ use crate::report::source::Span;
 use crate::value::{TypeSet, Value};
 use std::num::NonZeroU32;
 
-/// A frame has 65,536 words. Past these counts a scalar is boxed in a slot instead, which leaves
-/// enough for the state of loops and calls at the deepest nesting.
+/// A frame has 65,536 words. Beyond these counts a scalar is boxed in a slot instead, which leaves
+/// enough words for the state of loops and calls at the deepest nesting.
 const MAX_CONSTANT_GLOBALS: u32 = 1 << 14;
 const MAX_GLOBALS: u32 = 2 << 14;
 const MAX_SCALARS: u32 = 3 << 14;
@@ -19,19 +19,20 @@ const MAX_SCALARS: u32 = 3 << 14;
 pub(super) struct Builder<'b> {
     pub code: &'b mut Code,
     specialises: bool,
-    /// Each `Repeat` of the function whose body assigns no variable from outside, with its `began`.
+    /// The loops that may get a transition table: each `Repeat` whose body assigns no outer
+    /// variable, with its `start_work`.
     pub table_candidates: Vec<(usize, Word)>,
-    /// The first values of the static slots that have been added.
+    /// The initial values of the new static slots.
     pub statics: Vec<Value>,
     /// Registers are allocated as a stack. Restoring an earlier count frees those above it.
     pub in_use: RegisterCount,
-    /// The one that is being built.
+    /// The function that is being built.
     pub function: Function,
     pub region: Option<RegionId>,
     pub scope: Option<ScopeId>,
-    /// The address of each label of that function.
+    /// The address of each label in that function.
     addresses: Vec<u32>,
-    /// The address of the last label, or of the entry of the function.
+    /// The address of the last label, or of the function's entry.
     last_label_address: usize,
 }
 
@@ -69,7 +70,7 @@ impl<'b> Builder<'b> {
         };
     }
 
-    /// Fills in what is known only now: the address of each label, and the size of the frame.
+    /// Patches in the address of each label and the size of the frame, and specialises the opcodes.
     pub fn end_function(&mut self) {
         for instruction in &mut self.code.instructions[self.function.entry..] {
             if let Instruction::Return(_, size) | Instruction::ReturnScalar(_, size) = instruction {
@@ -112,25 +113,25 @@ impl<'b> Builder<'b> {
         Label(self.addresses.len() as u32 - 1)
     }
 
-    /// Makes `label` name the next instruction.
+    /// Makes `label` refer to the next instruction.
     pub fn bind_label(&mut self, label: Label) {
         self.remove_redundant_jump(label);
         self.addresses[label.0 as usize] = self.next_address() as u32;
     }
 
-    /// The address of the next instruction, for something to jump to.
+    /// The address of the next instruction, for use as a jump target.
     pub fn next_address(&mut self) -> usize {
         self.last_label_address = self.code.instructions.len();
         self.last_label_address
     }
 
-    /// Removes a jump that `label`, which names the next instruction, makes needless.
+    /// Removes a preceding jump that is redundant because `label` is the next instruction.
     fn remove_redundant_jump(&mut self, label: Label) {
         use Instruction::{Jump, JumpIf};
         let unnamed = self.code.instructions.len() - self.last_label_address;
         match &mut self.code.instructions[..] {
             [.., Jump(to)] if *to == label && unnamed > 0 => {}
-            // As in `if test { break }`.
+            // Invert a conditional jump over a jump, as in `if test { break }`.
             [.., JumpIf(to, _, comparison, _), Jump(further)] if *to == label && unnamed > 1 => {
                 (*comparison, *to) = (comparison.negated(), *further);
             }
@@ -155,7 +156,7 @@ impl<'b> Builder<'b> {
         self.region = self.region.and_then(|it| self.code.region(it).outer);
     }
 
-    /// Closes the region, and makes the end of the walk inside it go on here.
+    /// Closes the region, and makes execution resume here if the walk ends inside it.
     pub fn close_catching_region(&mut self) {
         let catch_address = Some(self.next_address());
         if let Some(RegionId(number)) = self.region {
@@ -170,7 +171,7 @@ impl<'b> Builder<'b> {
         self.scope = NonZeroU32::new(self.code.scopes.len() as u32).map(ScopeId);
     }
 
-    /// Keeps what some code does, for the run to ask.
+    /// Stores an effect summary for the VM to consult.
     pub fn summary(&mut self, summary: EffectSummary) -> SummaryId {
         self.code.summaries.push(summary);
         SummaryId(self.code.summaries.len() as u32 - 1)
@@ -200,7 +201,7 @@ impl<'b> Builder<'b> {
         self.register(types, self.in_use.words < MAX_SCALARS)
     }
 
-    /// The register of the `nth` parameter, which a caller and its callee must agree on.
+    /// The register of the parameter at `index`. Caller and callee must agree on it.
     pub fn parameter(&mut self, index: usize, types: TypeSet) -> Operand {
         self.register(types, index < 32)
     }
@@ -220,7 +221,7 @@ impl<'b> Builder<'b> {
         }
     }
 
-    /// Gives a variable that is not local its register for good.
+    /// Assigns a permanent register to a variable that is not a local.
     pub fn declare_static(&mut self, id: VariableId, variable: &Variable) {
         let max = match variable.is_assigned {
             true => MAX_GLOBALS,

@@ -1,4 +1,5 @@
-//! What the code that an instruction sets off can see of the top-level variables.
+//! Works out which global variables a call, a key or a rule may read. Liveness analysis and
+//! in-place updates depend on it.
 
 use crate::check::{BodyId, Effects, FunctionId, Program, Storage, VariableId};
 use rustc_hash::FxHashSet;
@@ -9,14 +10,16 @@ const RUNS_WORLD_CODE: Effects = Effects::MOVE
     .union(Effects::ROUTE)
     .union(Effects::ANSWER)
     .union(Effects::OTHER);
-/// A call that leads to more uses of variables and further calls is taken to read all that any can.
+/// A call that reaches more uses and calls than this is assumed to read everything that any
+/// function can.
 const MAX_REACH: usize = 1024;
 
 pub(super) struct CalleeAnalysis<'p> {
     pub program: &'p Program,
     used_by_worlds: FxHashSet<VariableId>,
     used_by_functions: FxHashSet<VariableId>,
-    /// Nothing more will be defined before the code at hand has run for the last time.
+    /// Whether no function or world will be defined before the current code has run for the last
+    /// time.
     pub are_final: bool,
 }
 
@@ -41,7 +44,7 @@ impl<'p> CalleeAnalysis<'p> {
         self.world_may_read(variable) || self.used_by_functions.contains(&variable)
     }
 
-    /// Tests whether a call of `function` may read a top-level variable.
+    /// Returns a predicate for whether a call to `function` may read a global variable.
     pub fn may_read(&self, function: FunctionId) -> impl Fn(VariableId) -> bool {
         let function = &self.program.functions[function.index()];
         let runs_world_code = !self.are_final || function.effects.intersects(RUNS_WORLD_CODE);
@@ -54,13 +57,13 @@ impl<'p> CalleeAnalysis<'p> {
         }
     }
 
-    /// Whether the end of the walk can cut a call short.
+    /// Whether the end of the walk can interrupt a call.
     pub fn may_be_interrupted(&self, function: FunctionId) -> bool {
         let effects = self.program.functions[function.index()].effects;
         !self.are_final || effects.intersects(Effects::WALKING)
     }
 
-    /// Whether a call is sure to return or fail without a look at `variable`.
+    /// Whether a call is certain to return or fail without reading `variable`.
     pub fn cannot_observe(&self, function: FunctionId, variable: VariableId) -> bool {
         let is_local = self.program.variables[variable.index()].storage == Storage::Local;
         let effects = self.program.functions[function.index()].effects;

@@ -1,4 +1,4 @@
-//! Code for calls of functions, the small ones inlined.
+//! Generates code for function calls, and inlines small functions.
 
 use super::builder::is_unboxed;
 use super::generator::{Enclosing, Generator, ReturnConvention};
@@ -8,12 +8,13 @@ use crate::eval::code::{CallSite, CallTarget, Instruction, Operand, RegionKind};
 use crate::report::source::Span;
 use crate::value::TypeSet;
 
-/// The most nodes of a function, with all that it calls, that is inlined.
+/// The most nodes that an inlined function may have, including everything that it calls.
 const MAX_INLINE_SIZE: usize = 80;
 const MAX_INLINE_DEPTH: usize = 8;
 
 impl<'g> Generator<'g> {
-    /// Emits a call, and returns where its result is. That is `to`, if the call is inlined there.
+    /// Emits a call, and returns the operand with its result. For an inlined call that is `to`, if
+    /// given.
     pub(super) fn call(&mut self, expr: &Expr, call: &Call, to: Option<Operand>) -> Operand {
         let Some(body) = self.body_to_inline(call) else {
             return self.call_in_frame(call, to, expr.span);
@@ -28,7 +29,7 @@ impl<'g> Generator<'g> {
         to
     }
 
-    /// In `t[k] = f(t[k])`, lets the function be the only holder of the item.
+    /// In `t[k] = f(t[k])`, makes the argument the only reference to the item.
     fn release_arguments(&mut self, call: &Call, operands: &[Operand], to: Option<Operand>) {
         for (argument, &operand) in call.arguments.iter().zip(operands) {
             if let Some(item) = to.and_then(|to| self.replaced_by(to, argument))
@@ -39,14 +40,15 @@ impl<'g> Generator<'g> {
         }
     }
 
-    /// The callee's frame begins at the first free registers, so the arguments are evaluated there.
+    /// Emits a real call. The callee's frame starts at the first free registers, so the arguments
+    /// are evaluated into them.
     fn call_in_frame(&mut self, call: &Call, to: Option<Operand>, span: Span) -> Operand {
         let program = self.program;
         let parameters = |body: BodyId| &program.bodies[body.index()].parameters;
         let body = program.sole_body(call.function);
         let body = body.filter(|&body| parameters(body).len() == call.arguments.len());
         let offset = self.out.in_use;
-        // The callee's `Word::ZERO`.
+        // Reserve the callee's `Word::ZERO`.
         self.out.word();
         let mut arguments = Vec::new();
         for (index, argument) in call.arguments.iter().enumerate() {
@@ -86,7 +88,7 @@ impl<'g> Generator<'g> {
         Operand::Temporary(result)
     }
 
-    /// A function that never has a result returns a scalar too, which is quicker.
+    /// A function that never has a result also returns a scalar, because that is faster.
     pub(super) fn return_convention(&self, function: FunctionId) -> ReturnConvention {
         match self.program.result_types(function) {
             types if is_unboxed(types) || types == TypeSet::NOTHING => ReturnConvention::Scalar,
@@ -104,7 +106,7 @@ impl<'g> Generator<'g> {
 
     fn inline(&mut self, call: &Call, body: &Body, arguments: &[Operand], to: Operand, span: Span) {
         self.scoped(|this| {
-            // A parameter that is never assigned can be its argument's own register.
+            // A parameter that is never assigned can share its argument's register.
             for (&parameter, &from) in body.parameters.iter().zip(arguments) {
                 if this.variable(parameter).is_assigned {
                     let to = this.declare_in_block(parameter);
@@ -126,7 +128,7 @@ impl<'g> Generator<'g> {
         });
     }
 
-    /// The body to put in place of a call, if it is small and the call cannot fail as a call.
+    /// The body to inline, if it is small and the call itself cannot fail.
     fn body_to_inline(&mut self, call: &Call) -> Option<&'g Body> {
         let id = self.program.sole_body(call.function)?;
         let bodies = &self.unit.bodies;
@@ -143,10 +145,10 @@ impl<'g> Generator<'g> {
         if let Some(&known) = self.inline_sizes.get(&body) {
             return known;
         }
-        // While it is being measured it counts as too large, which is right if it calls itself.
+        // Mark it as too large while measuring it, which gives the right result for recursion.
         self.inline_sizes.insert(body, None);
         let summary = &self.program.bodies[body.index()].summary;
-        // Keys and answers can call it again.
+        // A key or an answer could call the function recursively.
         if depth == MAX_INLINE_DEPTH || summary.effects.intersects(Effects::ROUTE | Effects::ANSWER)
         {
             return None;

@@ -1,5 +1,5 @@
-//! Code for expressions. Only the last instruction of an expression writes to where its value goes,
-//! so that may be a variable which it reads.
+//! Generates code for expressions. Only the last instruction of an expression writes to its
+//! destination, so the destination may be a variable that the expression reads.
 
 use super::builder::is_unboxed;
 use super::generator::Generator;
@@ -13,7 +13,7 @@ use crate::syntax::ast::Comparison;
 use crate::value::{TypeSet, Value};
 use crate::world;
 
-/// The cell whose label `expr` is.
+/// The `c` in `c.label`.
 fn labelled_cell(expr: &Expr) -> Option<&Expr> {
     match &expr.without_type_check().kind {
         ExprKind::Field(owner, field) if field.of_cell == Some(CellProperty::Label) => Some(owner),
@@ -21,7 +21,7 @@ fn labelled_cell(expr: &Expr) -> Option<&Expr> {
     }
 }
 
-/// The text and the index of the character that `expr` is.
+/// The `s` and `i` in `s[i]`, if `s` is a string.
 fn character(expr: &Expr) -> Option<[&Expr; 2]> {
     match &expr.kind {
         ExprKind::Index(text, index) if text.types() == TypeSet::STRING => Some([text, index]),
@@ -29,7 +29,7 @@ fn character(expr: &Expr) -> Option<[&Expr; 2]> {
     }
 }
 
-/// The number that `expr` has as a label in every world.
+/// The label id of `expr`, if it is a constant with the same id in every world.
 fn fixed_label(expr: &Expr) -> Option<world::Label> {
     match expr.constant()? {
         Value::Str(text) => world::Label::fixed(text.bytes()),
@@ -38,13 +38,13 @@ fn fixed_label(expr: &Expr) -> Option<world::Label> {
 }
 
 impl Generator<'_> {
-    /// Whether the field is `here.mark`, which has opcodes of its own.
+    /// Whether the field is `here.mark`, which has its own opcodes.
     pub fn is_mark_here(&self, owner: &Expr, field: &Field) -> bool {
         let is_here = matches!(owner.without_type_check().kind, ExprKind::Fact(Fact::Here));
         self.optimises && is_here && field.of_cell == Some(CellProperty::Mark)
     }
 
-    /// The variable that `expr` only reads.
+    /// The variable that `expr` reads, if that is all it does.
     fn plain_variable(&self, expr: &Expr) -> Option<VariableId> {
         match expr.kind {
             ExprKind::Variable(variable) => Some(variable),
@@ -53,7 +53,7 @@ impl Generator<'_> {
         }
     }
 
-    /// Where the value of `expr` is, once the code for it has run.
+    /// Emits the code for `expr`, and returns the operand that has its value.
     pub fn operand(&mut self, expr: &Expr) -> Operand {
         match self.location(expr) {
             from if from.scalar().is_none() && is_unboxed(expr.types()) => self.copied(from, expr),
@@ -61,7 +61,7 @@ impl Generator<'_> {
         }
     }
 
-    /// As [`Generator::operand`], but a scalar may be left boxed, or in the script's frame.
+    /// Like [`Generator::operand`], but a scalar may be left boxed, or in the script's frame.
     fn location(&mut self, expr: &Expr) -> Operand {
         if let Some(variable) = self.plain_variable(expr) {
             self.check_defined(variable, expr.span);
@@ -83,19 +83,19 @@ impl Generator<'_> {
         }
     }
 
-    /// Emits an instruction that takes the value of `expr`.
+    /// Emits an instruction whose operand is the value of `expr`.
     pub fn unary(&mut self, expr: &Expr, make: impl FnOnce(Operand) -> Instruction, span: Span) {
         let operand = self.operand(expr);
         self.emit(make(operand), span);
     }
 
-    /// The value of an `expr` that is sure to be an integer, a boolean or a cell, as `kinds` says.
+    /// The value of an `expr` that is known to have the scalar type `types`.
     pub fn scalar(&mut self, expr: &Expr, types: TypeSet) -> Scalar {
         let from = self.operand(expr);
         self.unboxed(from, types, expr.span)
     }
 
-    /// The value of `expr` in a register of its own.
+    /// The value of `expr` in a new temporary.
     pub fn copy_of(&mut self, expr: &Expr) -> Operand {
         let to = self.out.temporary(expr.types());
         let in_use = self.out.in_use;
@@ -110,7 +110,8 @@ impl Generator<'_> {
         to
     }
 
-    /// An operand that keeps its value, if code runs before it is read.
+    /// Like [`Generator::operand`], but copies a variable that could be changed by code which runs
+    /// before the operand is read.
     pub fn stable_operand(&mut self, expr: &Expr, code_runs: bool) -> Operand {
         let operand = self.operand(expr);
         let variable = self.plain_variable(expr.without_type_check());
@@ -210,7 +211,7 @@ impl Generator<'_> {
                 let [item, whole] = self.pair(item, whole);
                 Instruction::Contains(to, item, whole)
             }
-            // Only the jump has an opcode for cells.
+            // Only the conditional jump has a specialised opcode for cells.
             Kind::Compare(a, ..) if a.types() == TypeSet::CELL => return self.logic(expr, to),
             Kind::Compare(a, comparison, b) => {
                 let [a, b] = self.comparison_operands(a, *comparison, b);
@@ -260,7 +261,7 @@ impl Generator<'_> {
         self.out.bind_label(end);
     }
 
-    /// Goes to `to` if the condition `is` that, and else goes on.
+    /// Jumps to `to` if the condition equals `when`, and otherwise falls through.
     pub fn jump_if(&mut self, test: &Expr, when: bool, to: Label) {
         let in_use = self.out.in_use;
         match &test.kind {
@@ -297,7 +298,7 @@ impl Generator<'_> {
         self.out.in_use = in_use;
     }
 
-    /// The sides of a comparison. Labels and characters are compared by number where they can be.
+    /// The operands of a comparison. Labels and characters are compared as integers where possible.
     fn comparison_operands(&mut self, a: &Expr, comparison: Comparison, b: &Expr) -> [Operand; 2] {
         let is_fixed_label = |side: &Expr| fixed_label(side).is_some();
         let is_label = |side| labelled_cell(side).is_some() || is_fixed_label(side);

@@ -1,4 +1,5 @@
-//! What is known while a body is turned into code: its variables, and the scopes that are open.
+//! The code generator's state, and its handling of variables and scopes. The other modules of
+//! `generate` add the methods for each kind of node.
 
 use super::builder::Builder;
 use super::callees::CalleeAnalysis;
@@ -11,7 +12,7 @@ use crate::value::TypeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
-/// What a `break`, a `continue` or a `return` passes on its way out.
+/// A construct that `break`, `continue` or `return` may have to exit.
 #[derive(Clone, Copy)]
 pub(super) enum Enclosing {
     Local(Slot),
@@ -20,25 +21,26 @@ pub(super) enum Enclosing {
         next: Label,
         end: Label,
     },
-    /// Where a comprehension ends, and whether it may end early.
+    /// The end of a comprehension, and whether it may exit early.
     Comprehension(Label, ShortCircuit),
-    /// The body of a function that is inlined, and where its result goes.
+    /// The body of an inlined function, and where its result goes.
     Inlined {
         to: Operand,
         end: Label,
     },
 }
 
-/// Whether the items after the one that decides are left unmade.
+/// Whether a comprehension stops at the item that decides its result.
 #[derive(Clone, Copy)]
 pub(super) enum ShortCircuit {
     Always,
     Never,
-    /// It depends on code that is not written yet.
+    /// It stops unless this code turns out to have side effects, which depends on later
+    /// definitions.
     Unless(SummaryId),
 }
 
-/// The item of `variable` at `path`, which is about to get the value that goes to `from`.
+/// The item of `variable` at `path`, which is about to be assigned the value in `from`.
 #[derive(Clone)]
 pub(super) struct ReplacedItem {
     pub variable: VariableId,
@@ -47,10 +49,10 @@ pub(super) struct ReplacedItem {
     pub span: Span,
 }
 
-/// How a body hands back its result.
+/// How a body returns its result.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ReturnConvention {
-    /// To the Rust code that ran it: it is a script, a setting, a key, a rule or an answer.
+    /// To the Rust code that ran it. This is for a script, a setting, a key, a rule or an answer.
     ToHost,
     /// In the first word of its frame.
     Scalar,
@@ -64,19 +66,19 @@ pub(super) struct Generator<'g> {
     pub unit: &'g Unit,
     pub callees: CalleeAnalysis<'g>,
     pub enclosing: Vec<Enclosing>,
-    /// The size of each function with all that it calls, if it is small enough to inline.
+    /// The size of each function including its callees, if it is small enough to inline.
     pub inline_sizes: FxHashMap<BodyId, Option<usize>>,
     pub optimises: bool,
     pub keeps_variables: bool,
-    /// If variables are kept, those that have been assigned by the code so far.
+    /// If variables are kept, those that the code so far has assigned.
     pub assigned: FxHashSet<VariableId>,
     pub return_convention: ReturnConvention,
-    /// The name of each body that is the first definition of a function.
+    /// The function of each body that is a first definition.
     pub functions: FxHashMap<BodyId, FunctionId>,
-    /// The variables that the `explore` around this code carries.
+    /// The variables that the enclosing `explore` carries.
     pub carried: Operands,
     pub replaced: Option<ReplacedItem>,
-    /// The addresses of each top-level statement.
+    /// The address range of each top-level statement.
     pub statements: Vec<Range<usize>>,
 }
 
@@ -94,12 +96,12 @@ impl<'g> Generator<'g> {
             Some(Operand::Global(types, global)) if self.out.function.is_top_level => {
                 Operand::Unboxed(types, global.0.into())
             }
-            // Only code with errors, which never runs, names a variable that has none.
+            // Only code with errors, which never runs, refers to a variable without a register.
             register => register.unwrap_or(Operand::integer(0)),
         }
     }
 
-    /// Unboxes an integer, a boolean or a cell, if it is not in a word or a constant already.
+    /// Unboxes an integer, a boolean or a cell, unless it is already in a word or a constant.
     pub fn unboxed(&mut self, from: Operand, types: TypeSet, span: Span) -> Scalar {
         from.scalar().unwrap_or_else(|| {
             let word = self.out.word().into();
@@ -121,7 +123,7 @@ impl<'g> Generator<'g> {
         self.out.bind(variable, register.non_consuming())
     }
 
-    /// Declares a local that is emptied when its block is left.
+    /// Declares a local that is cleared when its block exits.
     pub fn declare_in_block(&mut self, variable: VariableId) -> Operand {
         let register = self.declare(variable);
         if let Operand::Value(slot) = register {
@@ -130,20 +132,20 @@ impl<'g> Generator<'g> {
         register
     }
 
-    /// From here to the end of the scope, a trace shows `variable`.
+    /// Makes `variable` visible to a trace from here to the end of the scope.
     pub fn add_to_trace_scope(&mut self, variable: VariableId) {
         if self.keeps_variables && !self.variable(variable).name.is_empty() {
             self.out.extend_scope(ScopeEntry::Local(variable));
         }
     }
 
-    /// The innermost enclosing that `is_wanted`, with how many lie outside it.
+    /// The innermost enclosing construct that `is_wanted`, and its depth.
     pub fn innermost(&self, is_wanted: fn(&Enclosing) -> bool) -> Option<(usize, Enclosing)> {
         let depth = self.enclosing.iter().rposition(is_wanted)?;
         Some((depth, self.enclosing[depth]))
     }
 
-    /// Runs `inside` with enclosing and registers of its own.
+    /// Runs `inside` in a new scope, and then frees the scope's registers.
     pub fn scoped(&mut self, inside: impl FnOnce(&mut Self)) {
         let (in_use, depth) = (self.out.in_use, self.enclosing.len());
         let scope = self.out.scope;
@@ -154,7 +156,7 @@ impl<'g> Generator<'g> {
         self.out.in_use = in_use;
     }
 
-    /// Does what is due on the way out to `depth`.
+    /// Emits the clean-up for exiting every scope down to `depth`.
     pub(super) fn exit_scopes(&mut self, depth: usize) {
         for enclosing in self.enclosing[depth..].iter().rev() {
             match *enclosing {
@@ -165,7 +167,7 @@ impl<'g> Generator<'g> {
         }
     }
 
-    /// An operand that can be read many times, up to the end of the scope.
+    /// Turns a temporary into an operand that can be read repeatedly until the end of the scope.
     pub fn keep_alive(&mut self, operand: Operand) -> Operand {
         let Operand::Temporary(slot) = operand else {
             return operand;

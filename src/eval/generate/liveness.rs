@@ -1,8 +1,9 @@
-//! Finds the slots that nothing will read again. A string, a list or a table is changed in place
-//! only if nothing else holds it, so the VM empties those slots before it would make a copy.
+//! Liveness analysis: finds the slots that will never be read again. A string, a list or a table
+//! can be changed in place only if it is not shared, so the VM clears dead slots before it resorts
+//! to a copy.
 //!
-//! A function is analysed as a whole, and a script one statement at a time, from the last. So a long
-//! script needs no set of all its variables for each of its instructions.
+//! A function is analysed as a whole, but a script one statement at a time, from the last. That way
+//! a long script does not need a set of all its variables for every instruction.
 
 use super::callees::CalleeAnalysis;
 use crate::check::{Storage, VariableId};
@@ -11,22 +12,24 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
-/// Bounds the instructions of one analysis times its tracked slots. Any other slots count as live.
+/// The limit on instructions times tracked slots in one analysis. Untracked slots count as live.
 const MAX_BITS: usize = 1 << 24;
 const MIN_TRACKED: usize = 64;
 
 /// A bit for each tracked slot.
 type SlotSet = FixedBitSet;
 
-/// An instruction in the control-flow graph. Nodes are numbered from the first of the analysis.
+/// An instruction in the control-flow graph. Nodes are numbered from the start of the analysed
+/// range.
 #[derive(Default)]
 struct Node {
     reads: Vec<usize>,
     writes: Vec<usize>,
     successors: Vec<usize>,
-    /// Where it goes on without having written anything, if the walk ends or the function returns.
+    /// Where control goes, before anything is written, if the walk ends or the function returns.
     escape: Option<usize>,
-    /// What can be read once it has taken its operands, and from before it.
+    /// The slots that are live after the instruction has read its operands. `live_in` has those
+    /// live before it.
     live_out: SlotSet,
     live_in: SlotSet,
 }
@@ -35,7 +38,7 @@ pub(super) struct Liveness<'l> {
     pub callees: CalleeAnalysis<'l>,
     /// The slot of each top-level variable.
     globals: FxHashMap<Slot, VariableId>,
-    /// Whether the statements analysed so far can read a slot. `None` if other code can follow.
+    /// Whether the later statements can read each slot. `None` if unknown code can follow.
     pub read_later: Option<FxHashMap<Slot, bool>>,
 }
 
@@ -53,7 +56,7 @@ impl<'l> Liveness<'l> {
         }
     }
 
-    /// Notes the dead slots at each change and each call among `addresses`.
+    /// Records the dead slots at each mutation and call in `addresses`.
     pub fn analyse(&mut self, code: &mut Code, addresses: Range<usize>) {
         let instructions = &code.instructions[addresses.clone()];
         let mut slots = self.named_slots(instructions);
@@ -74,7 +77,7 @@ impl<'l> Liveness<'l> {
         });
         solve(&mut nodes);
         for ((address, instruction), node) in addresses.zip(instructions).zip(&nodes) {
-            // The callee's frame begins inside the caller's.
+            // The callee's frame starts inside the caller's.
             let own = match instruction.call_site() {
                 Some((_, offset)) => offset.slots,
                 None if instruction.flags().mutates => u32::MAX,
@@ -91,7 +94,7 @@ impl<'l> Liveness<'l> {
         }
     }
 
-    /// The slots, but for constants, that `instructions` name, in order.
+    /// The sorted slots that `instructions` use, excluding constants.
     fn named_slots(&self, instructions: &[Instruction]) -> Vec<Slot> {
         let operands = instructions
             .iter()
@@ -131,7 +134,8 @@ impl<'l> Liveness<'l> {
             Some(catch_address) if may_be_interrupted => Some(catch_address),
             _ => (may_be_interrupted || flags.returns).then_some(all.end),
         };
-        // A search can run any of its code, at its start and whenever some of it has ended.
+        // A search can run any of its code at its start, and again whenever some of it has
+        // finished.
         let outermost = code.regions_at(address).last().map(|region| region.kind);
         let ends_search_code =
             escape == Some(all.end) && matches!(outermost, Some(RegionKind::Search));
@@ -156,8 +160,8 @@ impl<'l> Liveness<'l> {
     }
 }
 
-/// Goes backwards through the code until nothing more is found to be live. The last node stands
-/// for whatever follows the code.
+/// Iterates backwards over the code to a fixed point. The last node stands for whatever follows the
+/// code.
 fn solve(nodes: &mut [Node]) {
     let mut has_grown = true;
     while std::mem::take(&mut has_grown) {

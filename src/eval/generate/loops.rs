@@ -1,4 +1,4 @@
-//! Code for loops and comprehensions.
+//! Generates code for loops and comprehensions.
 
 use super::generator::{Enclosing, Generator, ShortCircuit};
 use crate::check::builtins::WorldFunction;
@@ -13,8 +13,8 @@ use crate::syntax::ast::RangeEnd;
 use crate::value::{List, TypeSet, Value};
 
 impl Generator<'_> {
-    /// The test stands after the body, so that an iteration takes one jump. It is given the labels of
-    /// the body, of itself and of the end.
+    /// Emits a loop with its test after the body, so that an iteration takes one jump. `test` gets
+    /// the labels of the body, the test and the end.
     fn emit_loop(
         &mut self,
         body: &Block,
@@ -45,7 +45,7 @@ impl Generator<'_> {
         });
     }
 
-    /// A `repeat`, or a `for` that does not use its variable.
+    /// Emits a `repeat`, or a `for` that does not use its variable.
     pub(super) fn repeat(&mut self, count: &Expr, body: &Block, is_for: bool, span: Span) {
         let (counter, start_work) = (self.out.word(), self.out.word());
         self.unary(count, |of| Instruction::Count(counter, of), count.span);
@@ -77,7 +77,7 @@ impl Generator<'_> {
         let fewest = BatchedLoop::MIN_ITERATIONS as i64;
         let is_short = matches!(count.constant(), Some(&Value::Int(count)) if count < fewest);
         let effects = self.program.effects(&summary);
-        // The settings of a world are handed over one by one.
+        // Each setting in a world must be produced individually, so such a loop cannot be skipped.
         if !self.optimises
             || is_short
             || effects.intersects(Effects::UNREPEATABLE)
@@ -107,8 +107,8 @@ impl Generator<'_> {
         });
     }
 
-    /// Emits the start of a `for`. Returns the instruction that puts the next item in `to`, which
-    /// has yet to be given its target.
+    /// Emits the start of a `for`. Returns the instruction that puts the next item in `to`, whose
+    /// target is not set yet.
     fn begin_items(&mut self, items: &Expr, to: Operand) -> Instruction {
         let (body, span) = (LoopTarget(Label(0)), items.span);
         if let Some((ends, bound)) = self.range_ends(items) {
@@ -155,7 +155,7 @@ impl Generator<'_> {
         next
     }
 
-    /// The ends of `items`, if they are written as a range.
+    /// The bounds of `items`, if it is a range.
     fn range_ends(&mut self, items: &Expr) -> Option<([Operand; 2], RangeEnd)> {
         match &items.kind {
             ExprKind::Range(from, to, bound) => Some((self.pair(from, to), *bound)),
@@ -175,7 +175,8 @@ impl Generator<'_> {
         }
     }
 
-    /// A comprehension stops at the item that decides it, if nothing could tell.
+    /// Emits a comprehension. It stops at the item that decides its result, if that is
+    /// unobservable.
     pub fn comprehension(&mut self, block: &Block, result: VariableId, to: Operand, span: Span) {
         self.scoped(|this| {
             let (end, short_circuit) = (this.out.label(), this.short_circuit(block));

@@ -1,4 +1,7 @@
-//! Turns the resolved tree into register code. It runs nothing.
+//! The code generator: turns the resolved tree into bytecode.
+//!
+//! It emits generic opcodes, which `specialise` then replaces where the types allow. Last,
+//! `liveness` finds the dead slots.
 
 mod arithmetic;
 mod assignment;
@@ -22,8 +25,8 @@ use generator::{Generator, ReturnConvention};
 use liveness::Liveness;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Adds the bodies of `unit` to `code`, and takes them out of it. Returns the first values of the
-/// static slots that they need.
+/// Compiles the bodies of `unit` into `code`, and removes them from the unit. Returns the initial
+/// values of the new static slots.
 pub(super) fn generate(
     code: &mut Code,
     program: &Program,
@@ -64,7 +67,7 @@ pub(super) fn generate(
             (link.entry, link.slots, link.address) = (entry as u32, size.slots, address as u32);
         }
     }
-    // The tree of a long script is larger than its code.
+    // Free the tree now, because for a long script it is larger than the code.
     unit.bodies = Vec::new();
     let variables = (0..).map(VariableId).zip(&program.variables);
     let volatile = variables.filter(|(_, variable)| variable.is_volatile);

@@ -1,4 +1,4 @@
-//! Code for `explore`, whose conditions and block are run by the search.
+//! Generates code for `explore`. Its conditions and block are subroutines that the search calls.
 
 use super::generator::Generator;
 use crate::check::EffectSummary;
@@ -21,7 +21,7 @@ impl Generator<'_> {
     pub(super) fn explore(&mut self, explore: &tree::Explore, span: Span) {
         let after = self.out.label();
         self.emit(Instruction::Jump(after), span);
-        // The search catches what leaves its code.
+        // The search catches anything that unwinds from its code, so it has no outer region.
         let outer_region = self.out.region.take();
         self.out.open_region(RegionKind::Search, span);
         let variables = explore.carried.iter().filter_map(Expr::variable);
@@ -64,7 +64,7 @@ impl Generator<'_> {
         self.emit(Instruction::Explore(Box::new(search)), span);
     }
 
-    /// `move { … }`, after which the carried variables are as they were.
+    /// Emits `move { … }`, which saves and restores the carried variables.
     pub(super) fn search_move(&mut self, body: &Block, span: Span) {
         if self.optimises && body.statements.is_empty() && self.carried.is_empty() {
             return self.emit(Instruction::EmptyMove(), span);

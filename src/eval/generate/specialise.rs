@@ -1,4 +1,5 @@
-//! Replaces generic opcodes with specialised ones, where the types of their operands allow it.
+//! The peephole pass, which replaces generic opcodes with specialised ones where the types of their
+//! operands allow.
 
 use crate::check::builtins::{Fact, Intrinsic, WorldFunction};
 use crate::check::fields::CellProperty;
@@ -24,21 +25,22 @@ fn cell(operand: Operand) -> Option<Scalar> {
     of_type(operand, TypeSet::CELL)
 }
 
-/// A slot that keeps its value when it is read.
+/// The operand's slot, unless it is a temporary.
 fn variable(operand: Operand) -> Option<Slot> {
     operand
         .slot()
         .filter(|_| operand == operand.non_consuming())
 }
 
-/// Two integers or two booleans. Cells are not plain words to compare, since they can be stale.
+/// Two integers or two booleans. Cells cannot be compared as plain words, because they can be
+/// stale.
 fn comparable(a: Operand, comparison: Comparison, b: Operand) -> Option<(Scalar, Scalar)> {
     let booleans = of_type(a, TypeSet::BOOL).zip(of_type(b, TypeSet::BOOL));
     let integers = integer(a).zip(integer(b));
     integers.or(booleans.filter(|_| comparison.is_equality()))
 }
 
-/// Rewrites the function that begins at `entry`, which is the last in the `code`.
+/// Rewrites the function that starts at `entry`, which must be the last in `code`.
 pub(super) fn specialise(code: &mut [I], entry: usize, table_candidates: &[(usize, Word)]) {
     for address in entry..code.len() - 1 {
         if let Some(better) = fused(code, address).or_else(|| specialised(&code[address])) {
@@ -55,7 +57,7 @@ pub(super) fn specialise(code: &mut [I], entry: usize, table_candidates: &[(usiz
     }
 }
 
-/// `None` if there is no better opcode.
+/// The specialised form of an instruction, if there is one.
 fn specialised(instruction: &I) -> Option<I> {
     Some(match *instruction {
         I::Copy(Operand::Global(_, to), from) => I::StoreGlobal(from.scalar()?, to),
@@ -156,7 +158,8 @@ fn call(to: Word, intrinsic: Intrinsic, arguments: &[Operand]) -> Option<I> {
     })
 }
 
-/// An instruction that also does the one which follows it, in the common case. That one stays.
+/// A superinstruction that also does the work of the next instruction in the common case. The next
+/// one stays in place for the other cases.
 fn fused(code: &[I], address: usize) -> Option<I> {
     match code[address] {
         I::Index(line @ Operand::Temporary(slot), rows, row) => {
@@ -191,8 +194,9 @@ fn fused(code: &[I], address: usize) -> Option<I> {
     }
 }
 
-/// Whether the `body` of a loop, which begins at `start`, decides only on the mark underfoot,
-/// changes only that and the facing, and ends with a step. It must assign no variable from outside.
+/// Whether a loop's `body`, which starts at `start`, can use a transition table: it branches only
+/// on the current cell's mark, changes only that mark and the facing, and ends with a step. It must
+/// assign no outer variable.
 fn has_transition_table(body: &[I], start: usize) -> bool {
     let [others @ .., I::Forward()] = body else {
         return false;

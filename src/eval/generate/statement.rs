@@ -1,4 +1,4 @@
-//! Code for bodies and statements.
+//! Generates code for bodies and statements.
 
 use super::generator::{Enclosing, Generator, ReturnConvention};
 use crate::check::tree::{Block, Body, Expr, ExprKind, Statement, StatementKind};
@@ -68,7 +68,7 @@ impl Generator<'_> {
         for &local in &block.locals {
             self.declare_in_block(local);
         }
-        // They get their first values in the order that they are declared in.
+        // Locals are initialised in the order that they are declared.
         let mut unassigned = block.locals.iter().peekable();
         for statement in &block.statements {
             self.statement(statement);
@@ -140,7 +140,7 @@ impl Generator<'_> {
             }
             Kind::Unpack(whole, variables) => self.unpack(whole, variables, span),
             Kind::Evaluate(value) if value.types() == TypeSet::NOTHING => {
-                // A word need not be emptied.
+                // Use a word, which needs no clearing.
                 let unread = self.out.temporary(TypeSet::INT);
                 self.value_into(value, unread);
             }
@@ -215,7 +215,7 @@ impl Generator<'_> {
     }
 
     fn return_statement(&mut self, value: Option<&Expr>, span: Span) {
-        // Each branch returns for itself, which spares a copy and a jump.
+        // Each branch returns by itself, which saves a copy and a jump.
         if let Some(ExprKind::If(arms, otherwise)) = value.map(|value| &value.kind) {
             let branch = |this: &mut Self, value: &Expr| this.return_statement(Some(value), span);
             return self.branches(arms, Some(otherwise), branch);
@@ -253,7 +253,7 @@ impl Generator<'_> {
         let mut sides = Operands::default();
         self.scoped(|this| {
             if let ExprKind::Compare(a, comparison, b) = &condition.kind {
-                // Both are read again for the message.
+                // Both operands are read again for the error message.
                 let [a, b] = this.pair(a, b).map(|side| this.keep_alive(side));
                 this.emit(Instruction::JumpIf(passed, a, *comparison, b), span);
                 sides = [a, b].into();

@@ -1,18 +1,19 @@
-//! The limit on work.
+//! Counts work against the `--max-steps` limit. Work is granted in slices, so that the fast path is
+//! one subtraction.
 
-/// The most work between two looks at the limits, the clock and Ctrl-C.
+/// The most work between checks of the limits, the clock and Ctrl-C.
 const CHECK_INTERVAL: u64 = 4096;
-/// How far a world may grow between two looks.
+/// The most that a world may grow between checks.
 const MAX_GROWTH: usize = 4 << 20;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
-    /// What is left of the current slice; below zero once it is overdrawn.
+    /// The work left in the current slice. Negative once the slice is overdrawn.
     fuel: i64,
-    /// All work up to the end of the current slice.
+    /// The total work up to the end of the current slice.
     granted: u64,
     pub limit: u64,
-    /// The limit was passed, and no loop has been blamed yet.
+    /// Whether the limit was exceeded and no loop has been blamed for it yet.
     needs_blame: bool,
 }
 
@@ -31,12 +32,13 @@ impl Budget {
         self.granted.saturating_add_signed(-self.fuel)
     }
 
-    /// How much can be spent before the next look at the limits.
+    /// How much work can be done before the next check of the limits.
     pub fn remaining_fuel(&self) -> i64 {
         self.fuel
     }
 
-    /// The one place where work is counted. Says whether the slice had so much left.
+    /// Charges `work`, and returns whether it fitted in the current slice. All work is counted
+    /// here.
     pub fn spend(&mut self, work: u64) -> bool {
         self.fuel -= work.min(1 << 62) as i64;
         self.fuel >= 0
@@ -46,12 +48,12 @@ impl Budget {
         (self.fuel >= work.into()).then_some(())
     }
 
-    /// Spends `work` only if it is at hand.
+    /// Charges `work` only if it fits in the current slice.
     pub fn try_spend(&mut self, work: u32) -> Option<()> {
         self.has(work).map(|()| _ = self.spend(work.into()))
     }
 
-    /// Begins the next slice, and says whether the limit allows one.
+    /// Starts the next slice. Returns false if the limit has been exceeded.
     pub fn refuel(&mut self) -> bool {
         let spent = self.spent();
         let Some(left) = self.limit.checked_sub(spent) else {
@@ -63,7 +65,7 @@ impl Budget {
         true
     }
 
-    /// Ends the slice early, if a step can add `growth` bytes to the world.
+    /// Shortens the slice, if each step can add `growth` bytes to the world.
     pub fn limit_for_growth(&mut self, growth: usize) {
         let max = (MAX_GROWTH / growth.max(1)) as i64;
         if self.fuel > max {
@@ -72,7 +74,7 @@ impl Budget {
         }
     }
 
-    /// Whether a loop that `began` after so much work is the one to blame for passing the limit.
+    /// Whether the loop that started at `start_work` should be blamed for exceeding the limit.
     pub fn blames(&mut self, start_work: u64) -> bool {
         let is_blamed = self.needs_blame && start_work <= self.limit / 2;
         self.needs_blame &= !is_blamed;

@@ -1,4 +1,4 @@
-//! What is kept only to save time, and the count of how often it did.
+//! The runtime's caches, and counters of how often each optimisation fired.
 
 use super::cycle::Detectors;
 use super::selected_world::SelectedWorld;
@@ -13,30 +13,31 @@ const MAX_CACHED_WORLDS: usize = 8;
 
 pub(crate) struct CachedSplit {
     pub arguments: Vec<Value>,
-    /// Kept only once the same arguments have come twice, so that one split costs no memory.
+    /// Stored only once the same arguments have been seen twice, so that a single split costs no
+    /// memory.
     pub result: Option<Value>,
 }
 
-/// It is given up before memory is refused.
+/// Everything here is dropped before the memory limit is reported.
 #[derive(Default)]
 pub(crate) struct Caches {
-    /// Worlds that were selected earlier, the latest first, with their bytes.
+    /// Previously selected worlds, most recent first, with their sizes in bytes.
     pub worlds: Vec<(Rc<SelectedWorld>, MapState, usize)>,
-    /// The last split of each call.
+    /// The last split at each call site.
     pub splits: FxHashMap<Span, CachedSplit>,
-    /// The trail of the walk with this serial number, as far as it has been read.
+    /// The part of the trail that has been read, for the walk with this id.
     pub trail: Option<(u64, Str)>,
     pub detectors: Detectors,
     pub distances: Option<Distances>,
-    /// The cell that `distance` was last asked the way to.
+    /// The last target of `distance`.
     pub last_goal: Option<CellId>,
 }
 
 impl Caches {
-    /// An endless world that was explored further than this gives its memory back.
+    /// An infinite world with more explored cells than this is not cached.
     pub const MAX_CACHED_CELLS: usize = 1 << 18;
 
-    /// Keeps a world that is no longer the current one, if selecting it again could use it.
+    /// Caches a world that is no longer current, if it could be reused.
     pub fn cache_world(&mut self, selection: Rc<SelectedWorld>, mut map: MapState) {
         if selection.inputs.is_some() && map.topology().explored() <= Self::MAX_CACHED_CELLS {
             map.reset();
@@ -47,7 +48,7 @@ impl Caches {
         }
     }
 
-    /// Without the values, which count themselves.
+    /// The size of the caches, excluding values, which are counted separately.
     pub fn bytes(&self) -> usize {
         let worlds: usize = self.worlds.iter().map(|(.., bytes)| bytes).sum();
         worlds + self.detectors.bytes + self.distances.as_ref().map_or(0, Distances::bytes)

@@ -1,14 +1,15 @@
-//! The values that the states of a search carry. Each combination of them has a number.
+//! Interns the values of the variables that a search carries, so that a state can store one id for
+//! them.
 
 use super::Registers;
 use crate::eval::code::Operand;
 use crate::report::diagnostic::Fallible;
 use crate::value::{OpContext, Table, Value};
 
-/// Each key is the value of the only variable, or a list of them all. Its place is its number.
+/// Each key is the value of the only variable, or a list of all the values. Its position is its id.
 pub(crate) struct CarriedValues {
     known: Table,
-    /// The one that was restored last.
+    /// The id that was restored last.
     current: u32,
 }
 
@@ -18,14 +19,14 @@ impl CarriedValues {
         CarriedValues { known, current: 0 }
     }
 
-    /// The number of the values that these variables have now.
+    /// The id of the current values of these variables.
     pub fn intern(
         &mut self,
         of: &[Operand],
         from: &Registers,
         context: &mut OpContext,
     ) -> Fallible<u32> {
-        // Most moves change nothing that is carried.
+        // Most moves do not change any carried variable.
         let is_current = match of {
             _ if self.known.len() == 0 => false,
             [only] => from
@@ -42,7 +43,7 @@ impl CarriedValues {
         Ok(self.known.entry(&key, context)?.0 as u32)
     }
 
-    /// Gives `variables` the values with this number.
+    /// Assigns the values with this id to `variables`.
     pub fn restore(&mut self, number: u32, variables: &[Operand], registers: &mut Registers) {
         self.current = number;
         match (variables, self.known.key_at(number as usize)) {

@@ -1,5 +1,5 @@
-//! A copy of the state that a loop can change. Once a later iteration ends in it again, those between
-//! can only repeat themselves.
+//! A checkpoint for cycle detection: a copy of the state that a loop can change. If a later
+//! iteration ends in the same state, the iterations in between will only repeat.
 
 use super::{Registers, Runtime, Sample};
 use crate::check::Effects;
@@ -8,30 +8,30 @@ use crate::value::{self, StrictEquality, Value};
 use crate::walker::{MapSnapshot, Search, TooManySteps, Translation, WalkSnapshot};
 use std::rc::Rc;
 
-/// So many bytes of cells are compared for one unit of cost.
+/// Comparing this many bytes of cells is one unit of cost.
 const BYTES_COMPARED_PER_COST: usize = 32;
 
-/// What the iterations of a loop do, with all that they set off.
+/// What the iterations of a loop do, including all the code that they run.
 #[derive(Default)]
 pub(crate) struct LoopEffects {
     pub effects: Effects,
-    /// While no walker falls, they do not look at their surroundings.
+    /// Whether they do not read the map or the position, as long as no walker falls.
     pub is_position_independent: bool,
-    /// The variables from outside that they can assign.
+    /// The outer variables that they can assign.
     pub variables: Vec<Operand>,
 }
 
 pub(crate) struct Checkpoint {
     effects: Effects,
     variables: Vec<(Operand, Value)>,
-    /// With their slots. The first is the current one.
+    /// The walkers with their slots, starting with the current one.
     walkers: Vec<(usize, WalkSnapshot)>,
     cells: Option<MapSnapshot>,
     search: Option<Rc<Search>>,
     visible_effects: u64,
     self_reads: u64,
     translation: Option<Translation>,
-    /// Without the values, which count themselves.
+    /// The checkpoint's size, excluding values, which are counted separately.
     pub bytes: usize,
 }
 
@@ -39,7 +39,7 @@ pub(crate) struct Checkpoint {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum StateMatch {
     Same,
-    /// It is the same but for a shift across an endless tiling.
+    /// It is the same apart from a translation across an infinite tiling.
     Translated,
     Different,
 }
@@ -54,7 +54,8 @@ fn slots(runtime: &Runtime, effects: Effects) -> impl Iterator<Item = usize> {
 }
 
 impl Checkpoint {
-    /// The most bytes that one would come to take: a value is copied when the loop first changes it.
+    /// An upper bound on the memory that a checkpoint would need. A value is copied when the loop
+    /// first changes it.
     pub fn size(loop_effects: &LoopEffects, registers: &Registers, runtime: &Runtime) -> usize {
         let mut bytes = loop_effects.variables.len() * size_of::<(Operand, Value)>();
         let mut can_nest = false;
@@ -99,7 +100,8 @@ impl Checkpoint {
         }
     }
 
-    /// Compares the state after the iterations that are `done`, and adds to the cost in `identity`.
+    /// Compares the state after `done` iterations with the checkpoint, and adds the cost to
+    /// `equality`.
     pub fn compare(
         &mut self,
         sample: &Sample,
@@ -136,7 +138,7 @@ impl Checkpoint {
             *cost += 8;
             let (walker, is_current) = (walkers.get(*slot), *slot == walkers.current_slot());
             let walk = &walker.walk;
-            // The moves of a search are the way that it will find.
+            // The moves in a search become the path that it finds, so they cannot be skipped.
             let has_longer_path =
                 walker.searching.is_some() && walk.history.len() != earlier.history_len;
             (is_current || walk.pose == earlier.pose)
@@ -155,7 +157,7 @@ impl Checkpoint {
         is_same
     }
 
-    /// An iteration may read the search of the one before.
+    /// Compares the last search, because an iteration may read the results of the previous one.
     fn has_same_search(&self, runtime: &Runtime, cost: &mut u64) -> bool {
         match (&self.search, &runtime.state.search) {
             _ if !self.effects.intersects(Effects::SEARCH_RESULTS) => true,
@@ -166,15 +168,15 @@ impl Checkpoint {
                 let topology = runtime.state.map.topology();
                 let numbers = topology.map_id_count() + topology.explored();
                 *cost += 2 * numbers as u64;
-                // A world that is written in Rust does not tell how many cells it has numbered.
+                // A world that is written in Rust does not report how many cell ids it has used.
                 runtime.state.selection.world.is_some() && now.has_same_costs_as(earlier, numbers)
             }
             (earlier, now) => earlier.is_none() && now.is_none(),
         }
     }
 
-    /// Repeats the iterations since the checkpoint, up to the `most` times, and says how often. They have ended with
-    /// this `likeness`.
+    /// Applies the effect of repeating the iterations since the checkpoint up to `max` times, and
+    /// returns the number of repetitions.
     pub fn repeat(
         &mut self,
         state_match: StateMatch,

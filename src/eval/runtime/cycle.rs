@@ -15,25 +15,26 @@ use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::StrictEquality;
 
-/// A phase may cost one unit for so many that the loop takes.
+/// A phase may cost one unit for every this many that the loop itself takes.
 const OVERHEAD_RATIO: u64 = 32;
-/// What an iteration takes beyond the work that is counted for it.
+/// The cost of an iteration, on top of the work that is charged for it.
 const ITERATION_COST: u64 = 3;
-/// The least that a checkpoint and a comparison cost.
+/// The minimum costs of a checkpoint and of a comparison.
 const COPY_COST: u64 = 128;
 const COMPARISON_COST: u64 = 16;
 const BYTES_COPIED_PER_COST: usize = 8;
-/// So much cost is one unit of work for `--max-steps`, as a KiB of any other copy is.
+/// This much cost counts as one unit of work for `--max-steps`, the same rate as for any other
+/// copy.
 const COST_PER_WORK: u64 = 128;
 const MAX_ALLOWANCE: u64 = 1 << 18;
 
-/// What earlier runs of a loop have shown about looking for a cycle in it.
+/// What earlier runs of a loop have shown about whether cycle detection pays.
 #[derive(Clone, Copy)]
 pub(crate) struct LoopProfile {
-    /// What detection may cost beyond its share, so that a short cycle is found at once. Skipping
+    /// The extra cost that detection may use, so that a short cycle is found quickly. Skipping
     /// refills it, so it runs out only in a loop where detection does not pay.
     allowance: u64,
-    /// The iterations before detection begins, and the shortest phase.
+    /// The number of iterations before detection starts, which is also the shortest phase.
     pub warm_up: u64,
 }
 
@@ -42,25 +43,25 @@ impl LoopProfile {
         allowance: MAX_ALLOWANCE,
         warm_up: 1,
     };
-    /// The state of a move is only a pose, which is worth comparing after every step.
+    /// The state of a long move is only a pose, which is cheap enough to compare after every step.
     pub const FOR_MOVE: LoopProfile = LoopProfile {
         allowance: u64::MAX,
         warm_up: 128,
     };
 }
 
-/// How a loop goes on after a sample.
+/// How a loop continues after a sample.
 pub(crate) struct Plan {
     pub skipped: u64,
     /// The iterations to run before the next sample.
     pub batch: u64,
 }
 
-/// The detection in one run of a loop.
+/// The cycle detector for one run of a loop.
 #[derive(Default)]
 pub(crate) struct CycleDetector {
     loop_effects: LoopEffects,
-    /// The iterations that were left and the work that was spent at the start, or at the last skip.
+    /// The iterations remaining and the work spent at the start, or at the last skip.
     initial_remaining: u64,
     initial_work: u64,
     phase: Phase,
@@ -68,18 +69,18 @@ pub(crate) struct CycleDetector {
 
 #[derive(Default)]
 struct Phase {
-    /// In iterations since the start of the detection.
+    /// Counted in iterations since detection started.
     start: u64,
     end: u64,
     interval: u64,
-    /// `None` if the phase could not afford one, or has used up its budget.
+    /// `None` if the phase could not afford a checkpoint, or has used up its budget.
     checkpoint: Option<Checkpoint>,
     budget: u64,
     comparisons: u64,
     cost: u64,
 }
 
-/// A loop between two of its iterations.
+/// The state of a loop between two iterations.
 pub(crate) struct Sample<'s, 'r> {
     pub remaining: u64,
     pub profile: &'s mut LoopProfile,
@@ -124,8 +125,8 @@ impl CycleDetector {
         if done >= self.phase.end {
             self.begin_phase(done, loop_cost, &mut sample)?;
         }
-        // The detection is not the loop's own work. Nor are the copies that the loop now makes of
-        // values that the checkpoint shares, which take about as much again.
+        // Do not count detection as the loop's own work. The loop will also copy the values that
+        // the checkpoint shares, which costs about as much again.
         self.initial_work += 2 * (sample.runtime.budget.spent() - spent);
         let batch = match self.phase.checkpoint {
             Some(_) => self.phase.interval,
@@ -134,7 +135,8 @@ impl CycleDetector {
         Ok(Plan { skipped: 0, batch })
     }
 
-    /// `None` unless the state has come back, or the walker has drifted and can drift further.
+    /// Skips iterations if the state has recurred, or if the walker has been translated and can be
+    /// translated further.
     fn skip(&mut self, done: u64, sample: &mut Sample) -> Fallible<Option<Plan>> {
         let phase = &mut self.phase;
         let Some(checkpoint) = &mut phase.checkpoint else {
@@ -150,7 +152,8 @@ impl CycleDetector {
             let period = done - phase.start;
             let times = checkpoint.repeat(state_match, sample.remaining / period, sample.runtime);
             let skipped = times.map_err(|_| problem::too_many_steps(sample.at))? * period;
-            // After a cycle, less than one period is left. A drift may go on past its obstacle.
+            // After a cycle, less than one period remains. A translation may resume after its
+            // obstacle.
             if state_match == StateMatch::Same || skipped > 0 {
                 let batch = if state_match == StateMatch::Same {
                     u64::MAX
@@ -166,8 +169,9 @@ impl CycleDetector {
         Ok(None)
     }
 
-    /// A phase lasts half as long as all before it, so that a board which has settled does not run
-    /// on for long. Its interval is what its budget allows at the cost of the last phase's comparisons.
+    /// Starts a phase. It lasts half as long as all earlier ones together, so that a state which
+    /// has settled is noticed soon. Its interval is what its budget allows, given the cost of the
+    /// last phase's comparisons.
     fn begin_phase(&mut self, done: u64, loop_cost: u64, sample: &mut Sample) -> Fallible {
         let bytes = Checkpoint::size(&self.loop_effects, sample.registers, sample.runtime);
         let copy_cost = COPY_COST + (bytes / BYTES_COPIED_PER_COST) as u64;
@@ -189,7 +193,7 @@ impl CycleDetector {
             budget: budget.saturating_mul(2),
             ..Phase::default()
         };
-        // A large copy must not be what takes the run past its memory limit.
+        // A large checkpoint must not be what pushes the run over its memory limit.
         let fits = || {
             bytes < 1 << 18
                 || sample
@@ -210,7 +214,7 @@ impl CycleDetector {
     }
 }
 
-/// The detector of each loop, with the run of the loop that it belongs to.
+/// The detector of each loop, with the id of the run that it belongs to.
 #[derive(Default)]
 pub(crate) struct Detectors {
     by_loop: Vec<Option<(i64, Box<CycleDetector>)>>,
@@ -218,14 +222,15 @@ pub(crate) struct Detectors {
 }
 
 impl Detectors {
-    /// A detector of another run is dropped. That run has ended, or is an outer one in a recursion.
+    /// Removes a loop's detector, and returns it if it belongs to this `run`. Any other run has
+    /// ended, or is an outer one in a recursion.
     pub fn take(&mut self, id: LoopId, run: i64) -> Option<Box<CycleDetector>> {
         let (owner, detector) = self.by_loop.get_mut(id.index())?.take()?;
         self.bytes -= detector.bytes();
         (owner == run).then_some(detector)
     }
 
-    /// The loop's previous detector must have been taken.
+    /// Stores a detector. The loop's previous one must have been taken.
     pub fn keep(&mut self, id: LoopId, run: i64, detector: Box<CycleDetector>) {
         if self.by_loop.len() <= id.index() {
             self.by_loop.resize_with(id.index() + 1, || None);

@@ -1,4 +1,5 @@
-//! What operations on values may ask of the runtime.
+//! Implements `Environment` for the runtime, so that operations on values can charge work and read
+//! cells.
 
 use super::Runtime;
 use crate::eval::problem;
@@ -10,7 +11,8 @@ use crate::world::{CellId, Side, SideOf};
 use std::cmp::Ordering;
 
 impl Runtime {
-    /// A run may come by the same slip many times, and in many lines of its input.
+    /// Reports a warning, unless it has already been reported for this place. A run can hit the
+    /// same one many times, and on many lines of input.
     pub fn warn(&mut self, warning: Problem) -> Fallible {
         if self.warnings_are_errors {
             return Err(warning);

@@ -1,4 +1,5 @@
-//! What whoever runs a script hands in: its ways to the outside, and its options.
+//! The interface between the evaluator and its embedder: the `Host` trait for input and output, and
+//! the options.
 
 use super::Probe;
 use crate::check::Effects;
@@ -9,21 +10,21 @@ use crate::walker::Scene;
 pub(crate) const DEFAULT_MAX_WORK: u64 = 2_000_000_000;
 pub(crate) const DEFAULT_MAX_MEMORY: usize = 1 << 30;
 
-/// How far a run has come.
+/// The progress of a run.
 #[derive(Clone, Copy)]
 pub(crate) struct Progress {
     pub work: u64,
     pub steps: u64,
-    /// Of the search that is going on.
+    /// The number of states, if a search is running.
     pub states: Option<usize>,
 }
 
-/// All that a script can reach outside itself.
+/// Everything outside the evaluator that a script can reach.
 pub(crate) trait Host {
     /// Prints a line.
     fn print(&self, line: &str) -> Fallible;
 
-    /// The name and the tidied text of `input`. A problem with it may point into `sources`.
+    /// The name and the normalised text of `input`. An error may point into `sources`.
     fn input(&self, sources: &mut Sources) -> Fallible<(String, String)>;
 
     fn show(&self, scene: &Scene) -> Fallible;
@@ -32,12 +33,13 @@ pub(crate) trait Host {
         Ok(())
     }
 
-    /// Hears of each action, if [`Options::trace`] is set.
+    /// Called after each action, if [`Options::trace`] is set.
     fn trace(&self, _after: &mut Probe) -> Fallible {
         Ok(())
     }
 
-    /// Is called every few thousand units of work, and can end the run, which is `at` there.
+    /// Called every few thousand units of work. It can abort the run by returning an error that
+    /// points at `at`.
     fn poll(&self, _progress: Progress, _at: Span) -> Fallible {
         Ok(())
     }
@@ -47,21 +49,21 @@ pub(crate) trait Host {
 pub(crate) struct Options {
     pub max_work: Option<u64>,
     pub max_memory: Option<usize>,
-    /// Of keys, rules and searches, which run inside each other on the native stack. A browser's
-    /// cannot grow.
+    /// The limit on nested keys, rules and searches. They use the native stack, which cannot grow
+    /// in a browser.
     pub max_nesting: usize,
-    /// Keep what a picture shows.
+    /// Record what a picture needs.
     pub picture: bool,
-    /// Keep what an animation replays, too.
+    /// Also record what an animation needs.
     pub history: bool,
     pub trace: bool,
-    /// The trace is a list of all moves and changes of cells, so none of that may be skipped.
+    /// The trace lists every move and every change to a cell, so none may be skipped.
     pub lists_actions: bool,
-    /// A trace shows each variable, so none is dropped early and no function is inlined.
+    /// The trace shows every variable, so none is dropped early and no function is inlined.
     pub keeps_variables: bool,
-    /// The steps of a walk are reported, even if no script reads them.
+    /// Count the steps of a walk, even if no script reads them.
     pub counts_steps: bool,
-    /// Keep every fact, because code that is not written yet may read it.
+    /// Record every fact, because code that is entered later may read it.
     pub tracks_everything: bool,
     /// Off only in tests, where the unoptimised mode is the oracle.
     pub optimise: bool,

@@ -1,4 +1,4 @@
-//! The text that a map was drawn with.
+//! The source text of the current map, which lets errors point at a cell.
 
 use crate::report::source::Span;
 use crate::report::text::graphemes;
@@ -7,17 +7,18 @@ use crate::walker::MapState;
 use crate::world::CellId;
 use std::rc::Rc;
 
-/// What a world was drawn with, so that a report can point at one of its cells.
+/// The text that a world was built from.
 #[derive(Clone)]
 pub(crate) enum MapSource {
     None,
     Map(MapText),
-    /// Where each cell's label stands.
+    /// The span of each cell's label.
     Maze(Rc<[Option<Span>]>),
 }
 
 impl MapSource {
-    /// Whether this is a map whose rows are lists of words or numbers, and not the `chars` of lines.
+    /// Whether this is a map whose rows are lists of words or numbers, rather than the `chars` of
+    /// lines.
     pub fn has_words(&self) -> bool {
         let MapSource::Map(map) = self else {
             return false;
@@ -25,7 +26,7 @@ impl MapSource {
         let Some(Value::List(row)) = map.rows().next() else {
             return false;
         };
-        // The characters of a string lie side by side in its source.
+        // The characters of one string are adjacent in the source.
         let spans = [0, 1].map(|index| row.iter().nth(index)?.origin());
         !matches!(spans, [Some(first), Some(second)] if first.end == second.start)
     }
@@ -47,14 +48,14 @@ impl MapSource {
 #[derive(Clone)]
 pub(crate) struct MapText {
     value: Value,
-    /// Where it is said.
+    /// The span of the setting's value.
     pub at: Span,
-    /// How many blank rows at the top are no part of the map.
+    /// The number of blank rows at the top, which are not part of the map.
     skipped: usize,
 }
 
 impl MapText {
-    /// If it `has_floor`, a row of spaces is not blank.
+    /// With `has_floor`, a row of spaces is not blank.
     pub fn new(value: &Value, at: Span, has_floor: bool) -> MapText {
         let is_dropped = |row: &Value| match row {
             Value::Str(text) if has_floor => text.bytes().is_empty(),

@@ -1,5 +1,5 @@
-//! All that code acts on, apart from its registers: the world, the walkers, the limits and the
-//! host.
+//! The run-time state that bytecode acts on: the world, the walkers, the limits and the host. The
+//! `vm` module runs instructions against it.
 
 mod budget;
 mod caches;
@@ -39,16 +39,16 @@ use budget::Budget;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
-/// A call that gave nowhere, where the script most likely expects a cell.
+/// A `find` or `point` that returned nowhere, where the script probably expected a cell.
 pub(crate) struct FailedLookup {
-    /// The label that `find` did not find. `None` for a `point` whose `y` has the sign of a row.
+    /// The label that `find` did not find. `None` for a `point` whose `y` looks like a row number.
     pub label: Option<Str>,
     pub at: Span,
-    /// The script has asked whether it was found.
+    /// Whether the script has tested the result.
     pub is_checked: bool,
 }
 
-/// What a script can change of its surroundings. Undoing is putting back a clone of it.
+/// Everything that a script can change, apart from its variables. Undo restores a clone of it.
 #[derive(Clone)]
 pub(crate) struct WorldState {
     pub walkers: Walkers,
@@ -60,14 +60,14 @@ pub(crate) struct WorldState {
 }
 
 impl WorldState {
-    /// Takes back all that has happened since the world was selected.
+    /// Undoes everything since the world was selected.
     pub fn reset(&mut self) {
         self.map.reset();
         self.walkers.remove_others();
         self.search = None;
     }
 
-    /// The memory that a copy takes.
+    /// The memory that a clone uses.
     pub fn copied_bytes(&self) -> usize {
         self.walkers.bytes() + self.map.mutable_bytes()
     }
@@ -84,29 +84,30 @@ pub(crate) struct Runtime {
     /// The body that each function name is bound to.
     pub functions: Vec<Option<BodyId>>,
     pub caches: Caches,
-    /// What the scripts so far can read.
+    /// What the scripts so far can read, and so what a walk must record.
     pub required_effects: Effects,
     pub options: Options,
     pub sources: Sources,
     pub host: Rc<dyn Host>,
-    /// Holds the line of a stream that is being answered, while something may point at it.
+    /// The source that stores the current line of input, while a diagnostic may point at it.
     pub line: FileId,
     pub failed_lookups: Vec<FailedLookup>,
-    /// The bytes of the settings for a world that is being built, and of values that only undo
-    /// states hold.
+    /// The size of the settings of a world that is being built. `uncounted_bytes` is that of the
+    /// values kept only by undo snapshots.
     pub settings_bytes: usize,
     pub uncounted_bytes: usize,
-    /// The most that frames have taken in this run.
+    /// The peak size of the call stack in this run.
     pub frame_bytes: usize,
-    /// The native stack that has been added for keys, rules and searches that run one another.
+    /// The native stack that has been added for nested keys, rules and searches.
     pub native_stack_bytes: usize,
-    /// A rule is running, or nobody asked for the walk.
+    /// Rules are disabled while one is running, and for a walk that the script did not ask for.
     pub rules_off: bool,
-    /// A warning is an error, because the code is only being tried.
+    /// Set while commands are only being tried out.
     pub warnings_are_errors: bool,
-    /// How often the current walker has been ordered or written as a value. No effect foretells it.
+    /// How often the current walker has been compared or printed as a value. Effect analysis cannot
+    /// predict this.
     pub self_reads: u64,
-    /// Counts what has been done that a skip would leave out, such as printing.
+    /// Counts the actions that skipping would lose, such as printing.
     pub visible_effects: u64,
     pub optimisations: OptimisationCounts,
     input: Option<Str>,
@@ -167,7 +168,7 @@ impl Runtime {
         &mut self.state.walkers.current.walk
     }
 
-    /// The current walk, and what it goes on.
+    /// The current walk and the map, borrowed together.
     pub fn walk_and_map(&mut self) -> (&mut Walk, &mut MapState) {
         (&mut self.state.walkers.current.walk, &mut self.state.map)
     }
@@ -180,7 +181,7 @@ impl Runtime {
         self.state.walkers.current.searching.is_some()
     }
 
-    /// The search that `c.cost` and `reached` speak of.
+    /// The search that `c.cost` and `reached` refer to.
     pub fn search(&self) -> Option<&Search> {
         let walkers = &self.state.walkers;
         let going_on = |slot| Some(&walkers.get(slot).searching.as_ref()?.search);
@@ -214,14 +215,14 @@ impl Runtime {
         self.caches.cache_world(earlier, map);
     }
 
-    /// Whether a variable that no code reads again can still be seen. A picture shows every walker
-    /// that is held, and a trace may show every variable.
+    /// Whether a variable that no code reads again can still be observed. A picture shows every
+    /// referenced walker, and a trace may show every variable.
     pub fn may_observe_dead_values(&self) -> bool {
         self.options.keeps_variables && self.options.trace
             || self.state.walkers.has_others() && self.tracked_effects().contains(Effects::PICTURE)
     }
 
-    /// Where a text or a cell of a map stands in the script or in the input.
+    /// The source position of a string, or of a cell of a map.
     pub fn source_span_of(&self, value: &Value) -> Option<Span> {
         let Value::Cell(cell) = value else {
             return value.origin();
@@ -230,12 +231,12 @@ impl Runtime {
         drawing.span_of(id, &self.state.map)
     }
 
-    /// What was looked for, if `find` gave this cell because it found none.
+    /// The failed lookup that produced this nowhere, if any.
     pub fn failed_lookup_of(&mut self, cell: Cell) -> Option<&mut FailedLookup> {
         self.failed_lookups.get_mut(cell.failed_lookup()?)
     }
 
-    /// Makes all cells and walkers so far stale.
+    /// Makes all existing cells and walkers stale.
     pub fn begin_epoch(&mut self) {
         self.last_epoch = self.last_epoch.next();
         self.state.epoch = self.last_epoch;
@@ -248,7 +249,8 @@ impl Runtime {
             .tracked_effects(self.required_effects, &self.state.map)
     }
 
-    /// Begins a fresh walk that keeps what can be read of it. The walker has yet to arrive.
+    /// Starts a new walk that records whatever can be read from it. The caller must then call
+    /// `arrive`.
     pub fn restart_walk(&mut self, pose: Pose) {
         let reads = self.tracked_effects();
         let keeps_trail = reads.contains(Effects::TRAIL);
@@ -272,7 +274,7 @@ impl Runtime {
         self.state.walkers.set_traced(is_on);
     }
 
-    /// Begins to count work anew.
+    /// Starts counting work from zero.
     pub fn reset_budget(&mut self, limit: Option<u64>) {
         self.budget = Budget::new(limit);
         self.caches.detectors = Default::default();
@@ -306,7 +308,7 @@ impl Runtime {
         self.check_memory(0, self.walk().trail.text.len(), at)
     }
 
-    /// How many more bytes may be taken, unless there are too many already.
+    /// How many more bytes may be allocated, or `None` if the limit is already exceeded.
     pub fn free_memory(&self) -> Option<usize> {
         let Some(limit) = self.options.max_memory else {
             return Some(usize::MAX);
@@ -334,7 +336,7 @@ impl Runtime {
         self.input.clone().map_or(Value::Unset, Value::Str)
     }
 
-    /// The current walk with its world, and the walkers in these slots.
+    /// A scene with the current walk, and the walkers in these slots.
     pub fn scene(&self, others: &[usize]) -> Scene<'_> {
         let walk_of = |&slot| &self.state.walkers.get(slot).walk;
         let scene = Scene {
@@ -348,7 +350,7 @@ impl Runtime {
         scene.with_search(self.search().filter(|_| !self.is_searching()))
     }
 
-    /// The slots of the walkers that `values` hold, but for the current one.
+    /// The slots of the walkers that `values` refer to, except the current one.
     pub fn walkers_in(&self, values: &[Value]) -> Vec<usize> {
         let walkers = &self.state.walkers;
         let mut slots: Vec<usize> = walkers.suspended().collect();

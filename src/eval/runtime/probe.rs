@@ -1,4 +1,4 @@
-//! What a host is shown of each action, if it has asked for a trace.
+//! The view of the running VM that a host gets after each action, if it asked for a trace.
 
 use super::{Registers, Runtime, SelectedWorld};
 use crate::check::fields::CellProperty;
@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Action {
-    /// A script is about to run, in the world that it was given.
+    /// A script is about to run.
     BeginScript,
     Start,
     Step(StepKind),
@@ -25,16 +25,16 @@ pub(crate) enum Action {
     Bump,
     Fall,
     Stop,
-    /// Its label, its mark or its wall has been assigned.
+    /// A cell's label, mark or wall has been assigned.
     Change(CellId, CellProperty),
     Swap(CellId, CellId),
     /// Iterations that only repeat earlier ones have been skipped.
     Skip,
-    /// A state of a search has its turn.
+    /// A search is expanding a state.
     Expand,
-    /// A search has ended, and its way has been walked.
+    /// A search has ended, and its path has been walked.
     Found,
-    /// An error is on its way out. It is reported by each key, rule and search that it leaves.
+    /// An error is unwinding. Each key, rule and search that it leaves reports it.
     Fail,
     /// Nothing is running.
     Idle,
@@ -64,22 +64,22 @@ impl Action {
         }
     }
 
-    /// Whether it is something that a walker does, or a change of a cell.
+    /// Whether this is an action of a walker or a change to a cell, which `--trace` lists.
     pub fn is_listed(self) -> bool {
         use Action::{BeginScript, Expand, Fail, Found, Idle, Skip};
         !matches!(self, BeginScript | Skip | Expand | Found | Fail | Idle)
     }
 }
 
-/// A statement or a command that is being carried out.
+/// A statement or a route command that is being executed.
 #[derive(Clone, Copy)]
 pub(crate) struct Cause {
-    /// Nothing for a line of routes, which no code follows.
+    /// `None` for a route from the input, which has no bytecode.
     pub address: Option<usize>,
     pub at: Span,
 }
 
-/// Tells one selection of a world from every other.
+/// Identifies one selection of a world.
 #[derive(Clone)]
 pub(crate) struct SelectionId(Epoch, Rc<SelectedWorld>);
 
@@ -92,7 +92,7 @@ impl SelectionId {
 pub(crate) struct Probe<'p> {
     pub action: Action,
     pub cause: Cause,
-    /// What set off the keys, rules and searches that are running, the outermost first.
+    /// The callers of the running keys, rules and searches, outermost first.
     pub outer: &'p [Cause],
     pub(in crate::eval) code: &'p Code,
     pub(in crate::eval) program: &'p Program,
@@ -105,7 +105,7 @@ impl<'p> Probe<'p> {
         &self.runtime.sources
     }
 
-    /// The current walk alone, with the search that may be going on.
+    /// The current walk alone, with any search in progress.
     pub fn scene(&self) -> Scene<'_> {
         let scene = self.runtime.scene(&[]);
         scene.with_search(self.runtime.search())
@@ -126,7 +126,7 @@ impl<'p> Probe<'p> {
         self.runtime.state.walkers.current_slot()
     }
 
-    /// The slots of the walkers that are in use or held, in order.
+    /// The slots of the live walkers, in order.
     pub fn slots(&self) -> impl Iterator<Item = usize> {
         self.runtime.state.walkers.live_slots()
     }
@@ -135,7 +135,7 @@ impl<'p> Probe<'p> {
         &self.runtime.state.walkers.get(slot).walk
     }
 
-    /// The innermost first.
+    /// The cause of the action and its callers, innermost first.
     fn causes(&self) -> impl Iterator<Item = &Cause> {
         [&self.cause].into_iter().chain(self.outer.iter().rev())
     }
@@ -148,20 +148,20 @@ impl<'p> Probe<'p> {
         })
     }
 
-    /// The statements that are running, the innermost first.
+    /// The statements that are running, innermost first.
     pub fn statements(&self) -> impl Iterator<Item = Span> {
         self.causes().filter_map(|cause| self.statement_of(cause))
     }
 
-    /// The commands of routes that are being followed, the innermost first.
+    /// The route commands that are running, innermost first.
     pub fn commands(&self) -> impl Iterator<Item = Span> {
         let of_instruction = |cause: &Cause| Some(self.code.locations[cause.address?].span);
         let causes = self.causes();
         causes.filter_map(move |it| (of_instruction(it) != Some(it.at)).then_some(it.at))
     }
 
-    /// The variables in scope with their values: the locals of the code that acts and of the script
-    /// around it, and those of the top level. There are none unless they are kept.
+    /// The variables in scope with their values: the locals of the running code and of the script,
+    /// and the globals. Empty unless variables are kept.
     pub fn variables(&self) -> Vec<(VariableId, Value)> {
         if !self.runtime.options.keeps_variables {
             return Vec::new();
@@ -190,7 +190,7 @@ impl<'p> Probe<'p> {
         &self.program.variables[id.index()]
     }
 
-    /// About so many bytes of `value`, as it would be written in a script.
+    /// Formats `value` as in a script, truncated to about `max` bytes.
     pub fn format_value(&mut self, value: &Value, max: usize) -> String {
         let state = &self.runtime.state;
         if let Value::Cell(cell) = value
@@ -205,7 +205,7 @@ impl<'p> Probe<'p> {
         self.runtime.budget.spent()
     }
 
-    /// The rest of the run is not traced, and so is quicker.
+    /// Turns tracing off, so that the rest of the run is faster.
     pub fn end_trace(&mut self) {
         self.runtime.set_trace(false);
     }

@@ -1,7 +1,7 @@
-//! The registers of the running code, and the frames of the calls that led to it.
+//! The registers of the running code, and the call stack.
 //!
 //! A frame is a window into the stack. A caller puts the arguments in its first free registers,
-//! where the callee's window will begin, and finds the result there. So a call saves nothing.
+//! where the callee's window will start, and finds the result there. So a call saves no registers.
 
 use super::stack::{Stack, Window, WordBuffer};
 use crate::eval::code::{Global, Operand, RegisterCount, Scalar, Slot, Word};
@@ -11,13 +11,13 @@ use std::ops::{Deref, Range};
 
 pub(crate) const MAX_DEPTH: usize = 100_000;
 
-/// A frame that waits for a function, a key, a rule or a setting.
+/// A suspended frame that is waiting for a function, a key, a rule or a setting.
 #[derive(Clone, Copy)]
 pub(crate) struct Caller {
     pub base: RegisterCount,
-    /// Of the instruction that waits.
+    /// The address of the call.
     pub address: u32,
-    /// Its dead slots have been emptied, and so have those of the frames further out.
+    /// Whether the dead slots of this frame, and of all frames further out, have been cleared.
     pub dead_slots_cleared: bool,
 }
 
@@ -25,13 +25,13 @@ pub(crate) struct Registers<'r> {
     pub window: Window<'r>,
     buffer: &'r WordBuffer,
     pub values: &'r mut Vec<Value>,
-    /// Where the current frame begins in the stack.
+    /// Where the current frame starts in the stack.
     pub base: RegisterCount,
-    /// The outermost first.
+    /// Outermost first.
     pub callers: Vec<Caller>,
 }
 
-/// The value of an operand, which stays where it is. A boxed scalar needs no drop.
+/// A borrowed view of an operand's value. A scalar is boxed on the fly, and needs no drop.
 pub(crate) enum Peek<'r> {
     Scalar(ManuallyDrop<Value>),
     Slot(&'r Value),
@@ -50,7 +50,7 @@ impl Deref for Peek<'_> {
 }
 
 impl<'r> Registers<'r> {
-    /// Begins in the script's own frame, which has this `size`.
+    /// Starts in the script's frame, which has this `size`.
     pub fn new(stack: &'r mut Stack, size: RegisterCount) -> Registers<'r> {
         stack.compact();
         let len = stack.values.len().max(stack.statics + size.slots as usize);
@@ -66,7 +66,8 @@ impl<'r> Registers<'r> {
         }
     }
 
-    /// Enters a frame that begins at `offset` in the current one. `None` if the stack is full.
+    /// Enters a frame that starts at `offset` in the current one. Returns `None` if the stack must
+    /// grow first.
     #[inline(always)]
     pub fn push_frame(&mut self, address: u32, offset: RegisterCount, slots: u32) -> Option<()> {
         let (base, depth) = (self.base + offset, self.callers.len());
@@ -83,7 +84,7 @@ impl<'r> Registers<'r> {
         Some(())
     }
 
-    /// Makes room for such a frame, and returns the bytes that the frames take.
+    /// Grows the stack to fit such a frame, and returns the total size of the frames.
     pub fn grow(&mut self, offset: RegisterCount, size: RegisterCount) -> usize {
         let RegisterCount { words, slots } = self.base + offset + size;
         if self.buffer.window(words).is_none() {
@@ -93,14 +94,14 @@ impl<'r> Registers<'r> {
         let len = self.values.len().max(slots as usize);
         self.values.resize_with(len, Value::default);
         let depth = self.callers.len();
-        // So a full vector is the only check of the depth that a call needs.
+        // Cap the capacity at the depth limit, so that a call needs only one check for both.
         self.callers
             .reserve_exact((depth + 1).next_power_of_two().min(MAX_DEPTH) - depth);
         let slots = slots - self.script_base().slots;
         words as usize * size_of::<i64>() + slots as usize * size_of::<Value>()
     }
 
-    /// Returns to the caller, and to the address of its call. The slots must have been emptied.
+    /// Returns to the caller, and gives the address of its call. The slots must have been cleared.
     #[inline(always)]
     pub fn pop_frame(&mut self) -> Option<u32> {
         let Caller { base, address, .. } = self.callers.pop()?;
@@ -116,7 +117,7 @@ impl<'r> Registers<'r> {
         self.callers.first().map_or(self.base, |it| it.base)
     }
 
-    /// A register of the script's own frame, from whichever frame is current.
+    /// Reads a register of the script's frame, whichever frame is current.
     pub fn get_in_script_frame(&self, operand: Operand) -> Value {
         match operand {
             Operand::Unboxed(types, scalar) => {
@@ -162,7 +163,7 @@ impl<'r> Registers<'r> {
         self.slot_mut(slot).assign(Value::Unset);
     }
 
-    /// A copy of the value, which stays where it is.
+    /// A clone of the operand's value.
     #[inline(always)]
     pub fn get(&self, operand: &Operand) -> Value {
         match *operand {
@@ -188,12 +189,12 @@ impl<'r> Registers<'r> {
         }
     }
 
-    /// As [`Registers::peek`]. `look` is compiled again for integers and for cells, so that a hash
-    /// or a comparison in it need not ask for the type.
+    /// Like [`Registers::peek`], but `look` is compiled separately for integers and for cells, so
+    /// that a hash or a comparison in it need not test the type.
     #[inline(always)]
     pub fn with_value<T>(&self, operand: &Operand, look: impl FnOnce(&Value) -> T) -> T {
         match *operand {
-            // The playground would rather be small.
+            // In the playground, code size matters more.
             _ if cfg!(target_family = "wasm") => look(&self.peek(operand)),
             Operand::Unboxed(TypeSet::INT, it) => {
                 look(&ManuallyDrop::new(Value::Int(self.scalar(it))))
@@ -205,7 +206,7 @@ impl<'r> Registers<'r> {
         }
     }
 
-    /// Looks at the value where it is, and then empties a temporary.
+    /// Passes the value to `look` by reference, and then clears the operand if it is a temporary.
     #[inline(always)]
     pub fn inspect<T>(&mut self, operand: &Operand, look: impl FnOnce(&Value) -> T) -> T {
         let result = look(&self.peek(operand));
@@ -213,7 +214,8 @@ impl<'r> Registers<'r> {
         result
     }
 
-    /// The operand's value, if it is an integer. That holds nothing, so a temporary may keep it.
+    /// The operand's value, if it is an integer. An integer owns nothing, so a temporary need not
+    /// be cleared.
     #[inline(always)]
     pub fn integer(&self, operand: &Operand) -> Option<i64> {
         match *operand {
@@ -222,13 +224,14 @@ impl<'r> Registers<'r> {
         }
     }
 
-    /// As [`Registers::slot`], for a fast block: with no call to panic, it needs no stack frame.
+    /// Like [`Registers::slot`], for a fast block: it cannot panic, so the handler needs no stack
+    /// frame.
     #[inline(always)]
     pub fn try_slot(&self, slot: Slot) -> Option<&Value> {
         self.values.get(slot.index_from(self.base))
     }
 
-    /// Empties a temporary that has been read in its place.
+    /// Clears a temporary that has been read by reference.
     #[inline(always)]
     pub fn consume(&mut self, operand: &Operand) {
         if let Operand::Temporary(slot) = *operand {
@@ -246,7 +249,7 @@ impl<'r> Registers<'r> {
         }
     }
 
-    /// Takes one of the iterations that are `left`, if there is one.
+    /// Decrements a loop counter. Returns false if it was already zero.
     #[inline(always)]
     pub fn count_down(&mut self, remaining: Word) -> bool {
         let iterations = self.word(remaining);

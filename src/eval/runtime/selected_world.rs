@@ -1,4 +1,4 @@
-//! A world that is ready to walk on: its start, commands and rules.
+//! A world that is built and ready to walk on: its start, commands and rules.
 
 use super::map_source::MapSource;
 use crate::check::{BodyId, Effects, Program, VariableId, WorldId};
@@ -18,26 +18,26 @@ pub(crate) struct Handler {
 }
 
 pub(crate) enum KeyAction {
-    /// With the standard command that is all its body.
+    /// The key's code, and the standard command that it is equivalent to, if any.
     Code(Handler, Option<Command>),
     /// Face this side and step.
     Arrow { side: Side, counted: bool },
 }
 
-/// What the code of a world does, with all that it calls.
+/// The effects of a world's code, including everything that it calls.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct WorldEffects {
     pub keys: Effects,
     pub rules: Effects,
-    /// Of the rules after which the same walk can go on.
+    /// The effects of the rules after which the walk can continue.
     pub non_fall_rules: Effects,
     pub answer: Effects,
 }
 
 impl WorldEffects {
-    /// `effects`, with those of the keys, the rules and the answer that they can set off.
+    /// Adds to `effects` those of the keys, the rules and the answer that they can trigger.
     pub fn including_triggered(self, mut effects: Effects) -> Effects {
-        // Each of the three can set off the others.
+        // Each of the three can trigger the others.
         for _ in 0..3 {
             if effects.contains(Effects::ANSWER) {
                 effects |= self.answer;
@@ -52,7 +52,7 @@ impl WorldEffects {
         effects
     }
 
-    /// As they are while no walker falls.
+    /// The effects if no walker falls.
     pub fn without_falls(self) -> WorldEffects {
         WorldEffects {
             rules: self.non_fall_rules,
@@ -61,24 +61,24 @@ impl WorldEffects {
     }
 }
 
-/// All that the settings of a world read. While it stays the same, they would build the same world
-/// again.
+/// Everything that a world's settings read. While this is unchanged, they would build the same
+/// world again.
 pub(crate) struct WorldInputs {
     pub variables: Vec<(VariableId, Value)>,
     pub bindings: u64,
-    /// The epoch of the cells that its keys and rules captured, if they have any.
+    /// The epoch of any cells that its keys and rules captured.
     pub epoch: Option<Epoch>,
 }
 
 pub(crate) struct SelectedWorld {
     pub name: Rc<str>,
-    /// Nothing for a world written in Rust.
+    /// `None` for a world that is written in Rust.
     pub world: Option<WorldId>,
-    /// What a world of a block captured.
+    /// The values captured by a world that is defined in a block.
     pub captured: Value,
     pub inputs: Option<WorldInputs>,
     pub start: Pose,
-    /// The map has no open cell, so the start is a wall.
+    /// Whether the map has no open cell, so that the start is a wall.
     pub is_all_walls: bool,
     pub command_set: CommandSet,
     pub keys: Vec<KeyAction>,
@@ -90,7 +90,7 @@ pub(crate) struct SelectedWorld {
 }
 
 impl SelectedWorld {
-    /// With the standard commands and no rules.
+    /// A world with the standard commands and no rules.
     pub fn with_defaults(name: Rc<str>, start: Pose, map: &MapState) -> SelectedWorld {
         SelectedWorld {
             name,
@@ -121,7 +121,8 @@ impl SelectedWorld {
         keys.chain(self.rules.iter().flatten()).chain(&self.answer)
     }
 
-    /// To be called again whenever `program` has grown, since a function may have gained a body.
+    /// Computes the world's effects. Call it again whenever `program` grows, because a function may
+    /// have a new body.
     pub fn compute_effects(&self, program: &Program) {
         let of = |handler: &Handler| program.effects_of_body(handler.body);
         let keys = self.keys.iter().map(|key| match key {
@@ -148,7 +149,7 @@ impl SelectedWorld {
         self.answer.is_none() && !(self.has_coordinates && map.labels().is_empty())
     }
 
-    /// All that can be read of a walk here, when scripts read `needs`.
+    /// Everything that can be read from a walk in this world, if scripts read `needs`.
     pub fn tracked_effects(&self, needs: Effects, map: &MapState) -> Effects {
         let effects = self.effects.get();
         let mut reads = needs | effects.keys | effects.rules;

@@ -1,10 +1,10 @@
-//! The stack that frames are windows into.
+//! The VM's stack, which frames are windows into.
 
 use crate::eval::code::Scalar;
 use crate::value::Value;
 use std::cell::{Cell, OnceCell};
 
-/// The words that a frame can name. An index of 16 bits needs no bounds check.
+/// The number of words that a frame can address. A 16-bit index then needs no bounds check.
 const WINDOW: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ impl WordBuffer {
         self.larger.get_or_init(|| Box::new(larger))
     }
 
-    /// `None` if the buffer ends too soon.
+    /// The window that starts at `base`, or `None` if the buffer is too short.
     pub fn window(&self, base: u32) -> Option<Window<'_>> {
         let words = self.words.get(base as usize..base as usize + WINDOW)?;
         words.first_chunk().map(Window)

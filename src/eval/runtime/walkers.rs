@@ -1,25 +1,26 @@
-//! The walkers of a script. The current one is at hand, and the others wait in numbered slots.
+//! The walkers of a script. The current one is stored inline for speed, and the others wait in
+//! numbered slots.
 
 use super::carried::CarriedValues;
 use crate::value::{Epoch, Value, Walker};
 use crate::walker::{Checkpoint, HistoryEvent, PathCountError, Pose, Search, Tracking, Walk};
 use std::rc::{Rc, Weak};
 
-/// A search that is going on.
+/// A search that is in progress.
 pub(crate) struct ActiveSearch {
     pub search: Search,
-    /// For each `move` that has begun, the walk before it.
+    /// For each `move` that has started, the state of the walk before it.
     pub checkpoints: Vec<Checkpoint>,
-    /// Nothing if it carries no variable.
+    /// `None` if the search carries no variables.
     pub carried: Option<CarriedValues>,
 }
 
-/// What a search found for its walker.
+/// The path that a search found for its walker.
 pub(crate) struct FoundPath {
     pub start: Pose,
     pub events: Vec<HistoryEvent>,
     pub ways: Result<i64, PathCountError>,
-    /// The way as a route, once it has been asked for.
+    /// The path as a route, computed on demand.
     pub route: std::cell::OnceCell<Value>,
 }
 
@@ -30,7 +31,7 @@ pub(crate) struct WalkerState {
     pub found: Option<Rc<FoundPath>>,
 }
 
-/// Nothing is copied while a search goes on.
+/// A walker is never cloned during a search, so `searching` is not copied.
 impl Clone for WalkerState {
     fn clone(&self) -> WalkerState {
         WalkerState {
@@ -42,7 +43,7 @@ impl Clone for WalkerState {
 }
 
 impl WalkerState {
-    /// Adds to the cost of the move or of the walk, unless that overflows.
+    /// Adds to the cost of the current move, or of the walk. Returns `None` on overflow.
     pub fn pay(&mut self, amount: i64) -> Option<()> {
         match self.searching {
             Some(_) => self.walk.paid = Some(self.walk.paid.unwrap_or(0).checked_add(amount)?),
@@ -58,8 +59,8 @@ impl WalkerState {
         }
     }
 
-    /// Offers the state that a move has led to, if it was not dropped. Nothing if its cost
-    /// overflows.
+    /// Adds the state after a move to the search, unless the move was discarded. Returns `None` if
+    /// its cost overflows.
     #[inline(always)]
     pub fn add_move_result(&mut self, carried: u32) -> Option<()> {
         let walk = &self.walk;
@@ -73,7 +74,7 @@ impl WalkerState {
         Some(())
     }
 
-    /// Puts the walk back as it was before the innermost move.
+    /// Restores the walk to how it was before the innermost move.
     #[inline(always)]
     pub fn undo_move(&mut self) {
         if let Some(searching) = &mut self.searching
@@ -92,9 +93,10 @@ impl WalkerState {
 
 #[derive(Clone, Default)]
 struct WalkerSlot {
-    /// Nothing while it is the current one, or the slot is free.
+    /// `None` while this walker is the current one, or if the slot is free.
     walker: Option<Box<WalkerState>>,
-    /// What it took when that was last looked at, and whether it has been the current one since.
+    /// The walker's size when it was last measured. `has_walked` says whether it has been current
+    /// since.
     bytes: usize,
     has_walked: bool,
     handle: Weak<usize>,
@@ -110,15 +112,15 @@ impl WalkerSlot {
 pub(crate) struct Walkers {
     pub current: Box<WalkerState>,
     current_slot: usize,
-    /// Slot 0 is for the script's own walker, which has no name.
+    /// Slot 0 is for the script's own walker, which no value refers to.
     slots: Vec<WalkerSlot>,
     free: Vec<usize>,
-    /// The slots to go back to after each `with`, and the walkers that are used meanwhile.
+    /// For each enclosing `with`, the slot to return to and the walker that it uses.
     outer: Vec<(usize, Walker)>,
-    /// The bytes of all berths, and the slots of those that have walked.
+    /// The total size of all slots. `walked` lists those that need measuring again.
     counted_bytes: usize,
     walked: Vec<usize>,
-    /// Slots are looked through for walkers that nothing holds once there are so many.
+    /// The number of slots at which unreferenced walkers are next freed.
     next_sweep: usize,
 }
 
@@ -136,7 +138,7 @@ impl Walkers {
         Walker { slot: name, epoch }
     }
 
-    /// Frees the walkers that nothing holds.
+    /// Frees the walkers that no value refers to.
     pub fn sweep(&mut self) {
         for (slot, entry) in self.slots.iter_mut().enumerate().skip(1) {
             if entry.handle.strong_count() == 0 && entry.walker.take().is_some() {
@@ -147,12 +149,12 @@ impl Walkers {
         self.next_sweep = 2 * (self.slots.len() - self.free.len()) + 2;
     }
 
-    /// Takes over the other walkers of `earlier`.
+    /// Replaces the other walkers with those of `earlier`.
     pub fn adopt(&mut self, earlier: &Walkers) {
         self.current = std::mem::replace(self, earlier.clone()).current;
     }
 
-    /// Leaves only the script's own walker, which must be the current one.
+    /// Removes all but the script's own walker, which must be the current one.
     pub fn remove_others(&mut self) {
         if !self.slots.is_empty() {
             self.adopt(&Walkers::default());
@@ -160,7 +162,7 @@ impl Walkers {
         self.current.found = None;
     }
 
-    /// No search may be going on when it is turned on.
+    /// Turns tracing on or off. It must not be turned on during a search.
     pub fn set_traced(&mut self, is_on: bool) {
         let waiting = self.slots.iter_mut().flat_map(|it| &mut it.walker);
         for traveller in waiting.chain([&mut self.current]) {
@@ -168,7 +170,7 @@ impl Walkers {
         }
     }
 
-    /// At least as many as there are.
+    /// An upper bound on the number of walkers.
     pub fn max_count(&self) -> usize {
         self.slots.len()
     }
@@ -194,7 +196,7 @@ impl Walkers {
         }
     }
 
-    /// Looks at what those take that have walked, so that [`Walkers::bytes`] need not.
+    /// Measures the walkers that have moved, so that [`Walkers::bytes`] need not.
     pub fn count_bytes(&mut self) {
         for slot in self.walked.drain(..) {
             let entry = &mut self.slots[slot];
@@ -204,7 +206,7 @@ impl Walkers {
         }
     }
 
-    /// Makes a walker that is not stale the current one, until [`Walkers::leave`].
+    /// Makes a walker the current one until [`Walkers::leave`]. It must not be stale.
     pub fn enter(&mut self, walker: Walker) {
         let slot = *walker.slot;
         self.outer.push((self.current_slot, walker));
@@ -233,12 +235,12 @@ impl Walkers {
         &mut waiting.unwrap_or(&mut self.current).walk
     }
 
-    /// The slots of the walkers that wait for a `with` to end, the innermost first.
+    /// The slots of the walkers that are waiting for a `with` to end, innermost first.
     pub fn suspended(&self) -> impl Iterator<Item = usize> {
         self.outer.iter().rev().map(|(slot, _)| *slot)
     }
 
-    /// The slots of the walkers that are in use or that something holds, in order.
+    /// The slots of the walkers that are in use or referenced, in order.
     pub fn live_slots(&self) -> impl Iterator<Item = usize> {
         let named = self.slots.iter().enumerate().skip(1);
         let held = named.filter(|(_, entry)| entry.handle.strong_count() > 0);

@@ -1,4 +1,4 @@
-//! Calling functions, and running the keys, rules and answer of a world.
+//! Function calls, and running the keys, rules and answer of a world.
 
 use super::dispatch::Next;
 use super::early_exit::{EarlyExit, Flow};
@@ -19,7 +19,8 @@ impl Vm<'_> {
         }
     }
 
-    /// Enters a frame for `body` that begins at `offset` in the current one, and returns its entry.
+    /// Enters a frame for `body` that starts at `offset` in the current one, and returns the body's
+    /// entry address.
     #[inline(always)]
     fn enter_frame(&mut self, body: BodyId, offset: RegisterCount, at: Span) -> Fallible<usize> {
         let Function { entry, size, .. } = *self.code.function(body);
@@ -34,7 +35,7 @@ impl Vm<'_> {
         Ok(entry)
     }
 
-    /// A call that needs neither a larger stack nor a check of the limits.
+    /// The fast path for a call that needs neither a larger stack nor a check of the limits.
     #[inline(always)]
     pub(super) fn call_fast(&mut self, target: CallTarget, offset: RegisterCount) -> Option<Next> {
         self.runtime.budget.has(1)?;
@@ -49,7 +50,7 @@ impl Vm<'_> {
         Ok(Next::Jump(self.enter_frame(body, offset, at)? as u32))
     }
 
-    /// The body that the function of a call is bound to now.
+    /// The body that the called function is currently bound to.
     pub(super) fn callee(&self, call: &CallSite, at: Span) -> Fallible<BodyId> {
         let name = &self.program.functions[call.function.index()].name;
         let body = self.runtime.functions[call.function.index()]
@@ -64,14 +65,15 @@ impl Vm<'_> {
         Ok(body)
     }
 
-    /// Empties the current frame, which has this `size`, and leaves it. Returns the address of its call.
+    /// Clears the current frame, which has this `size`, and leaves it. Returns the address of its
+    /// call.
     #[inline(always)]
     pub(super) fn leave_frame(&mut self, size: RegisterCount) -> Option<u32> {
         self.registers.clear_slots(0..size.slots);
         self.registers.pop_frame()
     }
 
-    /// Leaves `result` in the first slot of the frame that is left.
+    /// Returns `result` in the first slot of the frame.
     #[inline(always)]
     pub(super) fn return_value(
         &mut self,
@@ -84,14 +86,14 @@ impl Vm<'_> {
         Some(Next::Jump(self.registers.pop_frame()? + 1))
     }
 
-    /// Leaves `result` in its first word. Its slots must be empty.
+    /// Returns `result` in the first word of the frame. The frame's slots must be clear.
     #[inline(always)]
     pub(super) fn return_scalar(&mut self, result: i64) -> Option<Next> {
         self.registers.set(Word::ZERO, result);
         Some(Next::Jump(self.registers.pop_frame()? + 1))
     }
 
-    /// Gives `run` the entry of a setting, a key, a rule or an answer, in a frame above the current one.
+    /// Calls `run` with the entry address of a setting, a key, a rule or an answer, in a new frame.
     #[inline(always)]
     pub(super) fn in_frame<T>(
         &mut self,
@@ -115,7 +117,8 @@ impl Vm<'_> {
         check::problem::no_result(at, name, help)
     }
 
-    /// Gives `run` the entry of a key, a rule or an answer, in a frame that holds its arguments.
+    /// Calls `run` with the entry address of a key, a rule or an answer, in a new frame with its
+    /// arguments.
     #[inline(always)]
     pub(super) fn call_handler<T>(
         &mut self,
@@ -141,8 +144,8 @@ impl Vm<'_> {
         self.within_world(|vm| vm.nested(at, |vm| vm.in_frame(handler.body, at, with_arguments)))
     }
 
-    /// Runs a key or a rule, and again while `repeats` says so. The end of the walk leaves only
-    /// that code, but in a search it drops the whole move.
+    /// Runs a key or a rule, and again while `repeats` returns true. The end of the walk exits only
+    /// that code, except in a search, where it discards the whole move.
     #[inline(always)]
     pub(super) fn run_handler(
         &mut self,

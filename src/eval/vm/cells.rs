@@ -1,4 +1,4 @@
-//! The opcodes on the fields of cells.
+//! Implements the opcodes for the fields of cells.
 
 use super::state::Vm;
 use crate::check::fields::{CellProperty, Field};
@@ -16,12 +16,12 @@ impl Vm<'_> {
         &self.runtime.state.map
     }
 
-    /// `None` if the cell is nowhere or stale.
+    /// The cell's id, or `None` if it is nowhere or stale.
     pub(super) fn id(&self, cell: Cell) -> Option<CellId> {
         cell.id(self.runtime.state.epoch)
     }
 
-    /// A field of a cell or of a walker.
+    /// Reads a field of a cell or of a walker.
     #[inline(always)]
     pub(super) fn field(&mut self, owner: &Operand, field: &Field, at: Span) -> Fallible<Value> {
         let state = &self.runtime.state;
@@ -41,7 +41,7 @@ impl Vm<'_> {
         }
     }
 
-    /// The only field of a walker that can be assigned is its mark.
+    /// Assigns a field. A walker's only assignable field is its mark.
     pub(super) fn set_field(
         &mut self,
         owner: &Operand,
@@ -73,27 +73,27 @@ impl Vm<'_> {
         self.report(Action::Change(id, CellProperty::Mark), at)
     }
 
-    /// Sets a small mark that nothing watches.
+    /// The fast path for setting a small mark when changes are not tracked.
     pub(super) fn try_set_mark(&mut self, cell: CellId, mark: i64) -> Option<()> {
         self.untracked(Tracking::HISTORY | Tracking::CHANGES)?;
         self.runtime.state.map.try_set_mark(cell, mark)
     }
 
-    /// What lies behind a side of the cell underfoot.
+    /// The cell, or nowhere, behind a side of the current cell.
     #[inline(always)]
     pub(super) fn cell_behind(&mut self, side: Side) -> Cell {
         let pose = self.pose();
         cells::cell_ahead_of(self.runtime, Pose { side, ..pose })
     }
 
-    /// The same, if it is found by a sum.
+    /// The fast path of [`Vm::cell_behind`], for a step that is just arithmetic on the id.
     pub(super) fn cell_behind_fast(&self, side: Side) -> Option<Cell> {
         let geometry = &self.map().geometry;
         let ahead = geometry.straight_step(self.pose().cell, side)?;
         Some(self.runtime.cell(ahead))
     }
 
-    /// The label of a cell, if it is known without asking the terrain.
+    /// The label of a cell, if it is known without asking the topology.
     pub(super) fn label(&self, cell: Cell) -> Option<Label> {
         match self.id(cell) {
             Some(id) => self.map().label_id(id),

@@ -1,8 +1,9 @@
-//! Turns the table of opcodes into handlers, and runs one after another.
+//! Expands the table of opcodes into handlers, and dispatches between them.
 //!
-//! Natively the code is threaded: each handler ends by calling the next, which the optimiser makes
-//! a jump. The processor predicts those many jumps far better than the one of a `match` in a loop.
-//! In WebAssembly an indirect call costs more than most handlers, so there the `match` is used.
+//! Native builds use threaded code: each handler ends by calling the next, which the optimiser
+//! turns into a jump. The processor predicts those many jumps far better than the single one of a
+//! `match` in a loop. In WebAssembly an indirect call costs more than most handlers, so there the
+//! `match` is used.
 
 use super::early_exit::{EarlyExit, Flow};
 use super::state::Vm;
@@ -24,8 +25,8 @@ use std::slice;
 /// The alternative is a `match` in a loop.
 const IS_THREADED: bool = !cfg!(target_family = "wasm");
 
-/// Rust does not promise that the calls become jumps, so a chain of handlers returns after so many
-/// jumps. One instruction in each stretch of straight code counts as a jump too.
+/// Rust does not guarantee tail calls, so a chain of handlers returns after this many jumps. To
+/// bound straight-line code too, one instruction in every `MAX_STRAIGHT_LINE` counts as a jump.
 const MAX_JUMPS: i32 = if cfg!(debug_assertions) { 2 } else { 128 };
 const MAX_STRAIGHT_LINE: usize = if cfg!(debug_assertions) { 8 } else { 64 };
 
@@ -51,11 +52,11 @@ pub(crate) fn add_handlers(ops: &mut Vec<Op>, code: &Code) {
     }));
 }
 
-/// What follows an instruction.
+/// Where execution continues after an instruction.
 pub(super) enum Next {
     Following,
     Jump(u32),
-    /// A jump that is a unit of work.
+    /// A jump that costs one unit of work.
     Iterate(u32),
     /// Return to [`Vm::run`].
     Stop,
@@ -67,7 +68,7 @@ impl From<()> for Next {
     }
 }
 
-/// What becomes of the value of an opcode's block.
+/// Applies the value of an opcode's block: stores it, or jumps on it.
 trait Outcome<T> {
     fn apply(self, vm: &mut Vm, value: T) -> Next;
 }
@@ -118,7 +119,7 @@ impl Input<'_, Scalar> {
     }
 }
 
-/// A copy would load all its fields before the block knows which it needs.
+/// A copy would load all the operand's fields before the block knows which it needs.
 impl<'i> Input<'i, Operand> {
     fn decode(self, _: &Vm) -> &'i Operand {
         self.0
@@ -155,7 +156,8 @@ trait Opcode {
     }
 }
 
-/// Runs the first of some ops, and goes on. Returns the address at which the chain stops.
+/// Runs the first of `ops`, and continues with the next. Returns the address at which the chain
+/// stops.
 type Handler = fn(vm: &mut Vm, ops: &[Op]) -> usize;
 
 /// Evaluates a block of an opcode with its fields bound, and applies the outcome.
@@ -202,7 +204,7 @@ macro_rules! define_handlers {
         $([$($flag:ident),*])?
         $(fast $fast:block)? $(slow $slow:block)?;
     )*) => {
-        /// Each opcode as a type, so that it gets handlers of its own.
+        /// Each opcode as a type, so that it gets its own handlers.
         mod opcode {
             $(pub struct $name;)*
         }
@@ -219,7 +221,7 @@ macro_rules! define_handlers {
             )*}
         }
 
-        /// Where code is threaded, only the unoptimised mode comes here.
+        /// Dispatches with a `match`. In native builds only the unoptimised mode uses this.
         #[inline(always)]
         fn run_blocks(vm: &mut Vm, instruction: &Instruction, address: usize) -> Next {
             match instruction {$(
@@ -233,9 +235,9 @@ macro_rules! define_handlers {
 
 opcodes!(define_handlers);
 
-/// Most of these call nothing, and so save no registers.
+/// Most instances of this call no function, and so save no registers.
 fn fast_handler<O: Opcode>(vm: &mut Vm, ops: &[Op]) -> usize {
-    // The last instruction of all is an `Exit`, so this is the only bounds check.
+    // The code always ends with an `Exit`, so this is the only bounds check.
     let [op, _, ..] = ops else {
         return stop(vm, ops);
     };
@@ -251,7 +253,7 @@ fn slow_handler<O: Opcode>(vm: &mut Vm, ops: &[Op]) -> usize {
         return stop(vm, ops);
     };
     match run_slow_block::<O>(vm, &op.instruction, vm.ops.len() - ops.len()) {
-        // Told apart first, this case needs no jump table.
+        // Testing for this case first avoids a jump table.
         Next::Following => continue_with(vm, ops, Next::Following),
         next => {
             std::hint::cold_path();
@@ -260,7 +262,7 @@ fn slow_handler<O: Opcode>(vm: &mut Vm, ops: &[Op]) -> usize {
     }
 }
 
-/// Out of line, because a handler that had lent out one of its locals could not end with a jump.
+/// Not inlined, because a handler that has lent out one of its locals cannot end with a tail call.
 #[inline(never)]
 fn run_slow_block<O: Opcode>(vm: &mut Vm, instruction: &Instruction, address: usize) -> Next {
     vm.address = Some(address);
@@ -324,8 +326,8 @@ fn refuel(vm: &mut Vm, address: usize, target: u32) -> usize {
 }
 
 impl Vm<'_> {
-    /// Runs some instructions from `address` on, and returns the address of the next. That is an
-    /// `Exit`, or one that has left an early exit in [`Vm::raised`], or else one to go on with.
+    /// Runs instructions from `address`, and returns the address where it stopped: at an `Exit`, at
+    /// an instruction that set [`Vm::raised`], or at one to resume from.
     #[inline(always)]
     pub(super) fn execute(&mut self, address: usize) -> usize {
         if !IS_THREADED || !self.runtime.options.optimise {

@@ -1,4 +1,4 @@
-//! The opcodes that begin loops and find their next items.
+//! Implements the opcodes that start loops and fetch their next items.
 
 use super::state::Vm;
 use crate::check::builtins::WorldFunction;
@@ -11,7 +11,7 @@ use crate::walker::Ray;
 use crate::world::CellId;
 
 impl Vm<'_> {
-    /// Always jumps.
+    /// Records the work spent so far. Always returns true, which jumps to the loop's test.
     pub(super) fn enter_loop(&mut self, start_work: Word) -> bool {
         let spent = self.runtime.budget.spent();
         self.registers.set(start_work, spent as i64);
@@ -26,7 +26,7 @@ impl Vm<'_> {
         }
     }
 
-    /// Gives the loop's variable its next value, and says whether there is one.
+    /// Assigns the next item to the loop variable. Returns false if there is none.
     #[inline(always)]
     fn bind_item(&mut self, variable: &Operand, item: Option<Value>) -> bool {
         let Some(item) = item else { return false };
@@ -34,7 +34,7 @@ impl Vm<'_> {
         true
     }
 
-    /// Returns the end of the range.
+    /// Starts a loop over a range, and returns its end.
     pub(super) fn begin_range(&mut self, next: Word, first: i64, length: u64) -> i64 {
         self.registers.set(next, first);
         first.wrapping_add_unsigned(length)
@@ -47,7 +47,7 @@ impl Vm<'_> {
         self.bind_item(to, (number != end).then(|| Value::Int(number)))
     }
 
-    /// Returns the first index.
+    /// Starts a loop over items, and returns the first index.
     pub(super) fn begin_items(&mut self, to: Slot, of: &Operand, at: Span) -> Fallible<i64> {
         let items = match self.registers.take(of) {
             items @ (Value::List(_) | Value::Str(_)) => items,
@@ -57,7 +57,7 @@ impl Vm<'_> {
         Ok(0)
     }
 
-    /// `items` holds a list or a string.
+    /// Fetches the next item. `items` must contain a list or a string.
     pub(super) fn next_item(&mut self, items: Slot, next: Word, to: &Operand) -> bool {
         let (items, index) = (self.registers.slot(items), self.registers.word(next));
         let item = (Some(index as u64) < items.len()).then(|| indexing::item(items, index as u64));
@@ -65,7 +65,7 @@ impl Vm<'_> {
         self.bind_item(to, item)
     }
 
-    /// As [`Vm::next_item`], for a list that is written out.
+    /// The fast path of [`Vm::next_item`] for a list that is stored as values.
     #[inline(always)]
     pub(super) fn next_value(&mut self, items: Slot, next: Word, to: &Operand) -> Option<bool> {
         let (to, index) = (to.slot()?, self.registers.word(next));
@@ -78,7 +78,7 @@ impl Vm<'_> {
         Some(true)
     }
 
-    /// As [`Vm::next_item`], for a list of scalars.
+    /// The fast path of [`Vm::next_item`] for a list of scalars.
     #[inline(always)]
     pub(super) fn next_scalar(&mut self, items: Slot, next: Word, to: Word) -> Option<bool> {
         let (list, index) = (self.list_in(items)?, self.registers.word(next));
@@ -90,7 +90,7 @@ impl Vm<'_> {
         Some(true)
     }
 
-    /// As [`Vm::next_item`], and unpacks that item if it is a tuple.
+    /// The fast path of [`Vm::next_item`] that also unpacks the item, if it is a tuple.
     #[inline(always)]
     pub(super) fn next_parts(&mut self, items: Slot, next: Word, parts: &[Word]) -> Option<bool> {
         let index = self.registers.word(next);
@@ -111,7 +111,7 @@ impl Vm<'_> {
         }
     }
 
-    /// On a grid without walls, away from its rim.
+    /// The fast path for an interior cell of a grid without walls.
     #[inline(always)]
     pub(super) fn grid_neighbours(
         &mut self,
@@ -171,7 +171,7 @@ impl Vm<'_> {
         Ok(self.bind_item(to, cell.map(Value::Cell)))
     }
 
-    /// Returns the cell that it has come to.
+    /// Stores a ray in its registers, and returns its current cell.
     pub(super) fn store_ray(&mut self, state: RayState, ray: Option<Ray>) -> Option<Cell> {
         let cell = ray.map(|ray| self.runtime.cell(ray.cell));
         self.registers.set(state.cell, cell.unwrap_or(Cell::VOID).0);

@@ -1,4 +1,7 @@
-//! The virtual machine, which runs bytecode.
+//! The virtual machine (VM), which runs bytecode.
+//!
+//! `state` has the `Vm` and its main loop, `dispatch` the handlers, and `unwinding` the handling of
+//! errors. Each other module implements a family of opcodes.
 
 mod calls;
 mod cells;

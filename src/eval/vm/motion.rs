@@ -1,4 +1,4 @@
-//! Moving the current walker, and the rules after each step.
+//! Moves and turns the current walker, and runs the rules after each step.
 
 use super::early_exit::{EarlyExit, Flow};
 use super::state::Vm;
@@ -13,7 +13,8 @@ use crate::value::{Cell, Environment, Value};
 use crate::walker::{HistoryEvent, Pose, StepKind, StepOutcome, Tracking};
 use crate::world::{Crossing, Side};
 
-/// A shorter move is quicker walked than watched; and so is a longer one, if its cells are kept.
+/// A shorter move is faster to walk than to check for a cycle. The threshold is higher if the walk
+/// records its cells.
 const MIN_SKIPPED_STEPS: u64 = 128;
 const MIN_SKIPPED_TRACKED_STEPS: u64 = 1 << 16;
 
@@ -26,7 +27,7 @@ impl Vm<'_> {
         (!self.runtime.walk().tracking.intersects(watch)).then_some(())
     }
 
-    /// A turn that nothing watches.
+    /// The fast path for a turn that nothing tracks.
     pub(super) fn face_fast(&mut self, side: Side) -> Option<()> {
         self.untracked(Tracking::ENDED | Tracking::TRACE | Tracking::HISTORY)?;
         (side.0 < self.pose().sides).then_some(())?;
@@ -35,7 +36,7 @@ impl Vm<'_> {
         Some(())
     }
 
-    /// A step that nothing watches, and that changes only the cell.
+    /// The fast path for a step that nothing tracks, and that changes only the cell.
     #[inline(always)]
     pub(super) fn forward_fast(&mut self) -> Option<()> {
         self.untracked(Tracking::all())?;
@@ -63,7 +64,7 @@ impl Vm<'_> {
         self.run_rule(Event::Enter, at)
     }
 
-    /// The same, with no rule.
+    /// Records the start cell, without running `on enter`.
     pub(super) fn stand_at_start(&mut self, at: Span) -> Flow {
         let (walk, map) = self.runtime.walk_and_map();
         walk.arrive(map);
@@ -92,7 +93,7 @@ impl Vm<'_> {
         self.face(side, Action::Face, at)
     }
 
-    /// `turns` is negative to the left.
+    /// Turns right, or left if `turns` is negative.
     pub(super) fn turn(&mut self, turns: i64, at: Span) -> Flow {
         let action = match turns {
             ..0 => Action::Left,
@@ -101,7 +102,7 @@ impl Vm<'_> {
         self.face(self.pose().beside(turns), action, at)
     }
 
-    /// Warns once of a count that is `written` at this place, if it looks like an angle.
+    /// Turns, and warns once if the count at `written` looks like an angle in degrees.
     pub(super) fn turn_counted(
         &mut self,
         turns: i64,
@@ -118,14 +119,14 @@ impl Vm<'_> {
             let warning = check::problem::degrees(count, turns.abs());
             self.runtime.warn(warning)?;
         }
-        // The least number has no negative, but its remainder has.
+        // Take the remainder first, because `i64::MIN` cannot be negated.
         match motion {
             Motion::Left => self.turn(-(turns % i64::from(sides)), at),
             _ => self.turn(turns, at),
         }
     }
 
-    /// Takes so many steps, up to a bump or the end of the walk.
+    /// Takes `steps` steps, stopping at a bump or the end of the walk.
     pub(super) fn travel(&mut self, backwards: bool, steps: u64, at: Span) -> Flow {
         self.check_walking()?;
         let kind = if backwards {
@@ -139,7 +140,7 @@ impl Vm<'_> {
         self.take_steps(kind, steps, at).map(drop)
     }
 
-    /// Says whether a longer move would go on.
+    /// Takes the steps one by one. Returns false if a bump or the end of the walk stopped the move.
     pub(super) fn take_steps(
         &mut self,
         kind: StepKind,
@@ -168,7 +169,8 @@ impl Vm<'_> {
         Ok(true)
     }
 
-    /// Takes some of the steps that are `left`, and runs `on enter` after each in one and the same frame.
+    /// The fast path for steps with an `on enter` rule: takes some of the `remaining` steps, and
+    /// runs the rule after each in a single frame.
     fn steps_under_rule(&mut self, remaining: &mut u64, at: Span) -> Flow {
         let rule = self.runtime.state.selection.rule(Event::Enter);
         let applies = rule.is_some_and(|rule| rule.captured.is_empty()) && !self.runtime.rules_off;
@@ -195,14 +197,14 @@ impl Vm<'_> {
         Some(())
     }
 
-    /// Whether a move of so many steps is worth watching for a cycle.
+    /// Whether a move of this many steps is worth checking for a cycle.
     fn may_skip(&self, steps: u64) -> bool {
         let watch = self.runtime.walk().tracking;
         let is_worth_it = watch.is_empty() || steps >= MIN_SKIPPED_TRACKED_STEPS;
         self.runtime.options.optimise && is_worth_it && !watch.contains(Tracking::RULES)
     }
 
-    /// Says whether a longer move would go on.
+    /// Takes one step. Returns false if a bump or the end of the walk stops the move.
     #[inline(always)]
     pub(super) fn step(&mut self, kind: StepKind, at: Span) -> Flow<bool> {
         self.runtime.charge(1, at)?;
@@ -233,7 +235,7 @@ impl Vm<'_> {
             .map(drop)
     }
 
-    /// Runs the rules for what came of a step, and says whether a longer move would go on.
+    /// Runs the rules for the outcome of a step. Returns false if the move must stop.
     #[inline(always)]
     fn after_step(&mut self, step: StepOutcome, action: Action, at: Span) -> Flow<bool> {
         let StepOutcome::Entered { again } = step else {
@@ -252,7 +254,7 @@ impl Vm<'_> {
         Ok(!self.runtime.walk().has_ended())
     }
 
-    /// A label that has gone into the trail may be of any length.
+    /// Charges for a label that was added to the trail, since it can have any length.
     pub(super) fn charge_for_label(&mut self, at: Span) -> Flow {
         let (walk, map) = (self.runtime.walk(), &self.runtime.state.map);
         let letter = || map.label_id(walk.pose.cell)?.ascii_char();
@@ -281,7 +283,7 @@ impl Vm<'_> {
         if self.runtime.state.selection.rule(Event::Fall).is_none() && !self.runtime.rules_off {
             self.runtime.walk_mut().note("!");
         }
-        // A loop is watched as though no walker fell.
+        // Cycle detection assumes that no walker falls, so tell it about a fall that matters.
         let rules = self.runtime.state.selection.effects.get().rules;
         self.runtime.visible_effects += u64::from(rules.intersects(Effects::UNREPEATABLE));
         self.run_rule(Event::Fall, at)

@@ -1,5 +1,5 @@
-//! The opcodes that change a string, a list or a table. Values are copy-on-write: one is changed in
-//! place if nothing else holds it, or nothing but slots that no code reads again.
+//! Implements the opcodes that change a string, a list or a table. Values are copy-on-write: one is
+//! changed in place if it is not shared, or is shared only with dead slots.
 
 use super::state::Vm;
 use crate::check::tree::{integer_operation, operator};
@@ -10,12 +10,12 @@ use crate::value::operators::{self, Operator};
 use crate::value::{TypeSet, Value, indexing};
 use std::slice;
 
-/// A shorter string is quicker to write again than to append to.
+/// A shorter string is faster to rebuild than to append to.
 const MIN_IN_PLACE_BYTES: usize = 128;
 
 impl Vm<'_> {
-    /// If something else holds `value`, which will go to `to`, empties the dead slots. Those of the
-    /// operands that are still `needed` stay.
+    /// If `value` is shared, clears its destination `to` and the dead slots, except those of the
+    /// operands that are still `needed`.
     #[inline(always)]
     fn try_make_unique(&mut self, value: &Value, to: &Operand, needed: &[Operand]) {
         if value.is_expensive_to_mutate() {
@@ -45,7 +45,7 @@ impl Vm<'_> {
         }
     }
 
-    /// `to = left <operator> right`.
+    /// Evaluates `to = left <operator> right`.
     #[inline(always)]
     pub(super) fn operate(
         &mut self,
@@ -68,7 +68,7 @@ impl Vm<'_> {
         Ok(())
     }
 
-    /// `t = "{t}a"` appends in place.
+    /// Evaluates an interpolated string. `s = "{s}a"` appends in place.
     pub(super) fn template(&mut self, to: &Operand, parts: &[Spanned], at: Span) -> Fallible {
         if let [Spanned(first, _), rest @ ..] = parts
             && matches!(&*self.registers.peek(first), Value::Str(it) if it.bytes().len() > MIN_IN_PLACE_BYTES)
@@ -81,7 +81,7 @@ impl Vm<'_> {
         Ok(())
     }
 
-    /// Replaces a scalar by another, in nested lists that nothing else holds.
+    /// The fast path for replacing a scalar with another, in nested lists that are not shared.
     #[inline(always)]
     pub(super) fn store_scalar(&mut self, store: &Store) -> Option<()> {
         let slot = store.whole.slot()?.index_from(self.registers.base);
@@ -111,7 +111,7 @@ impl Vm<'_> {
         let value = self.registers.take(&store.value);
         let slot = store.whole.last_use();
         let mut whole = self.registers.take(&slot);
-        // The commonest store gets a copy of the code without a loop.
+        // The most common store gets its own copy of the code, without a loop.
         let stored = match (&store.path[..], &store.old) {
             ([key], None) => {
                 self.store_in(&mut whole, store, (slice::from_ref(key), None), value, at)

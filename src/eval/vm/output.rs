@@ -1,4 +1,4 @@
-//! `note`, `print` and `show`, and the errors of `assert` and `fail`.
+//! Implements `note`, `print` and `show`, and the errors of `assert` and `fail`.
 
 use super::state::Vm;
 use crate::eval::code::{Operand, Spanned};
@@ -7,7 +7,7 @@ use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::syntax::keyword::Keyword;
 
-/// The work that a picture counts as.
+/// The work that is charged for a picture.
 const WORK_PER_PICTURE: u64 = 1000;
 
 impl Vm<'_> {

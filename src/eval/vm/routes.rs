@@ -1,4 +1,4 @@
-//! Following a route: its commands, and the keys that they press.
+//! Follows a route: runs its commands, and the keys that they stand for.
 
 use super::early_exit::{EarlyExit, Flow};
 use super::state::Vm;
@@ -10,7 +10,7 @@ use crate::route::{Command, CommandSet};
 use crate::walker::HistoryEvent;
 
 impl Vm<'_> {
-    /// The statement `follow`. In the body of a key, the commands are the standard ones.
+    /// Implements `follow`. In the body of a key, routes use the standard commands.
     pub(super) fn follow(&mut self, route: &Operand, in_key: bool, at: Span) -> Flow {
         let route = self.registers.take(route).to_str();
         let world = self.runtime.state.selection.clone();
@@ -35,7 +35,7 @@ impl Vm<'_> {
         flow
     }
 
-    /// Follows a route of the current world that has been checked, and stands at `span`.
+    /// Follows a route that has been checked against the current world. `span` is its source.
     pub fn follow_line(&mut self, route: &str, span: Span) -> Flow {
         let world = self.runtime.state.selection.clone();
         match self.commands(&world, &world.command_set, route, span) {
@@ -63,7 +63,7 @@ impl Vm<'_> {
         Ok(())
     }
 
-    /// `world` must be the current one.
+    /// Runs one command. `world` must be the current one.
     #[inline(always)]
     pub fn command(&mut self, world: &SelectedWorld, command: Command, at: Span) -> Flow {
         match command {

@@ -1,4 +1,5 @@
-//! `explore`: how it begins and ends, the loop that gives each state its turn, and its moves.
+//! Implements `explore`: starting a search, the loop that expands each state, moves, and walking
+//! the path found.
 
 use super::early_exit::{EarlyExit, Flow};
 use super::state::Vm;
@@ -18,7 +19,7 @@ use crate::walker::{
 use crate::world::Side;
 use std::rc::Rc;
 
-/// Trying so many sides of a cell is one more unit of work.
+/// Trying this many sides of a cell is one extra unit of work.
 const SIDES_PER_WORK_UNIT: u32 = 16;
 
 impl Vm<'_> {
@@ -29,7 +30,7 @@ impl Vm<'_> {
         Ok(())
     }
 
-    /// Every pair of a cell and a direction.
+    /// The start poses: every combination of a `from` cell and a `facing` direction.
     fn starts(&mut self, explore: &SearchCode) -> Flow<Vec<Pose>> {
         let [from, facing] = self.take_start(&explore.start);
         let start = self.runtime.state.selection.start;
@@ -90,7 +91,7 @@ impl Vm<'_> {
         self.walk_found_path(explore, outputs, at)
     }
 
-    /// What the scripts can read of a search.
+    /// Which results of a search the scripts can read.
     fn required_outputs(&self) -> SearchOutputs {
         let reads = self.runtime.tracked_effects();
         let reads_path = Effects::PATH | Effects::TRAIL | Effects::VISITS | Effects::PICTURE;
@@ -103,7 +104,8 @@ impl Vm<'_> {
         }
     }
 
-    /// Whether each move of `explore` is sure to be one step at cost 1, and no more.
+    /// Whether every move is certain to be a single step of cost 1, so that breadth-first search
+    /// applies.
     fn is_unit_cost(&self, explore: &SearchCode) -> bool {
         let filter = self.effects_of(explore.filter_summary);
         explore.block.is_none()
@@ -112,7 +114,7 @@ impl Vm<'_> {
             && !filter.intersects(Effects::WALKING | Effects::OTHER)
     }
 
-    /// Makes the current walker search, and offers the starts.
+    /// Puts the current walker into a search, and adds the start states.
     fn begin_search(
         &mut self,
         explore: &SearchCode,
@@ -209,7 +211,7 @@ impl Vm<'_> {
         Ok(self.runs_to_end(entry)? && self.registers.word(result) != 0)
     }
 
-    /// The search if it is a flood, and its ground.
+    /// The current search and the map, if the search is breadth first.
     fn breadth_first(&mut self) -> Option<(&mut BreadthFirst, &mut MapState)> {
         let state = &mut self.runtime.state;
         match &mut state.walkers.current.searching.as_mut()?.search {
@@ -218,7 +220,8 @@ impl Vm<'_> {
         }
     }
 
-    /// Tries each side that has an open cell behind it.
+    /// Expands a state of a search without a block: tries each side that has an open cell behind
+    /// it.
     fn try_each_side(&mut self, explore: &SearchCode, state: State, at: Span) -> Flow {
         let pose = state.pose;
         self.runtime
@@ -239,7 +242,7 @@ impl Vm<'_> {
                 }
                 continue;
             }
-            // The step is a move, with all that `where` and the rules may do.
+            // Treat the step as a move, because `where` and the rules may have effects.
             self.runtime.state.walkers.current.begin_move();
             if side != pose.side {
                 self.runtime.walk_mut().face(side);
@@ -255,7 +258,7 @@ impl Vm<'_> {
         Ok(())
     }
 
-    /// Ends the search, and makes the way that it found the current walk.
+    /// Ends the search, and makes the path that it found the current walk.
     fn walk_found_path(&mut self, explore: &SearchCode, outputs: SearchOutputs, at: Span) -> Flow {
         let state = &mut self.runtime.state;
         let Some(searching) = &state.walkers.current.searching else {
@@ -268,7 +271,7 @@ impl Vm<'_> {
         let Some(searching) = self.runtime.state.walkers.current.searching.take() else {
             return Ok(());
         };
-        // The way is walked through the cells that were reached.
+        // Store the search first, so that the reached cells are visible while the path is walked.
         let search = Rc::new(searching.search);
         self.runtime.state.search = Some(search.clone());
 
@@ -302,9 +305,9 @@ impl Vm<'_> {
         Ok(self.report(Action::Found, at)?)
     }
 
-    /// The number of the values that the carried `variables` have now.
+    /// The id of the current values of the carried `variables`.
     fn intern_carried(&mut self, variables: &[Operand], at: Span) -> Flow<u32> {
-        // They are taken out while the runtime is lent to them.
+        // Take the table out temporarily, because interning borrows the runtime.
         let searching = self.runtime.searching();
         let Some(mut known) = searching.and_then(|searching| searching.carried.take()) else {
             return Ok(0);
@@ -316,7 +319,7 @@ impl Vm<'_> {
         Ok(number?)
     }
 
-    /// Gives the carried `variables` the values with this number.
+    /// Assigns the values with this id to the carried `variables`.
     fn restore_carried(&mut self, number: u32, variables: &[Operand]) {
         if let Some(searching) = self.runtime.searching()
             && let Some(known) = &mut searching.carried
@@ -325,7 +328,8 @@ impl Vm<'_> {
         }
     }
 
-    /// Offers the state that the move has led to, unless it was dropped, and puts the walker back.
+    /// Adds the state after a move to the search, unless the move was discarded, and restores the
+    /// walker.
     #[inline(always)]
     pub(super) fn end_move(&mut self, variables: &[Operand], at: Span) -> Flow {
         let mut carried = 0;

@@ -1,4 +1,5 @@
-//! Selecting a world: building it, or else resetting one that would be built the same again.
+//! Implements selecting a world: builds it, or reuses an earlier build if its inputs have not
+//! changed.
 
 use super::early_exit::Flow;
 use super::state::Vm;
@@ -13,19 +14,19 @@ use crate::value::{self, Environment, Epoch, Value};
 use crate::walker::{MapState, Tracking};
 use std::rc::Rc;
 
-/// So many values are always worth looking through, to keep a world.
+/// At least this many input values are examined to decide whether a world can be reused.
 const MIN_INPUTS_CHECKED: usize = 256;
 
-/// The world that each route, or a script, starts in. Cells that were taken from it stay good.
+/// The world that each route, or a script, starts in. Cells taken from it stay valid.
 pub(crate) struct StartingWorld {
     pub selection: Rc<SelectedWorld>,
     pub epoch: Epoch,
     pub explored: usize,
-    /// Those that were made in it, if there are any.
+    /// The walkers that were created in it, if any.
     pub walkers: Option<Walkers>,
 }
 
-/// Runs the settings of a world that is selected `at` this place.
+/// Runs the settings of a world that is selected at the span `at`.
 struct VmSettingRunner<'s, 'm> {
     vm: &'s mut Vm<'m>,
     at: Span,
@@ -88,7 +89,8 @@ impl Vm<'_> {
         self.begin_walk(self.runtime.state.selection.start, at)
     }
 
-    /// Begins the walk of a script in a fresh `home`. Its start is no action of the script.
+    /// Resets the starting world and starts the walk of a script. The start is not traced as an
+    /// action.
     pub fn begin_script(&mut self, starting_world: &StartingWorld, at: Span) -> Flow {
         self.reset_to(starting_world, at)?;
         self.runtime.walk_mut().tracking.remove(Tracking::TRACE);
@@ -102,14 +104,13 @@ impl Vm<'_> {
         Ok(self.report(Action::BeginScript, at)?)
     }
 
-    /// Begins the walk of a route in a fresh `home`.
+    /// Resets the starting world and starts the walk of a route.
     pub fn begin_route(&mut self, starting_world: &StartingWorld, at: Span) -> Flow {
         self.reset_to(starting_world, at)?;
         self.arrive_at_start(at)
     }
 
-    /// Makes `home` as it was when it was selected, with a walker who has yet to arrive at its
-    /// start.
+    /// Restores a world to how it was when selected. The walker has not arrived at its start yet.
     fn reset_to(&mut self, starting_world: &StartingWorld, at: Span) -> Flow {
         let (current, epoch) = (&self.runtime.state.selection, self.runtime.state.epoch);
         match starting_world.selection.world {
@@ -142,7 +143,8 @@ impl Vm<'_> {
         Ok(())
     }
 
-    /// Whether the settings of `selection` would build it again, for this `epoch` or for a new one.
+    /// Whether the settings of `selection` would build the same world again, for this `epoch` or a
+    /// new one.
     pub fn is_unchanged(&self, selection: &SelectedWorld, epoch: Option<Epoch>) -> bool {
         let Some(inputs) = &selection.inputs else {
             return false;
@@ -156,8 +158,8 @@ impl Vm<'_> {
             && inputs.variables.iter().all(is_same)
     }
 
-    /// Builds a world and makes it the current one. If it has the same cells as the one before, it
-    /// keeps the `epoch` that is given.
+    /// Builds a world and makes it the current one. If it has the same cells as the previous world,
+    /// it keeps the given `epoch`.
     fn build(&mut self, world: WorldId, captured: Value, epoch: Option<Epoch>, at: Span) -> Flow {
         let (program, start_work) = (self.program, self.runtime.budget.spent());
         let items = program.items(world);
@@ -176,7 +178,8 @@ impl Vm<'_> {
         }
         let mut selection = built?;
         let mut max_inputs = usize::MAX;
-        // A loop can build a world again and again, each time from one item of a far larger list.
+        // Limit the time spent on inputs, because a loop can rebuild a world from each item of a
+        // much larger list.
         if !self.state.built.insert(world) {
             let cells = self.runtime.state.map.topology().map_id_count();
             max_inputs =
@@ -192,7 +195,7 @@ impl Vm<'_> {
         Ok(self.runtime.check_memory(0, 0, name)?)
     }
 
-    /// Hands a setting with its values to the world that is being built.
+    /// Passes a setting and its values to the world that is being built.
     pub(super) fn add_setting(
         &mut self,
         setting: Setting,
@@ -227,8 +230,8 @@ impl Vm<'_> {
         }
     }
 
-    /// All that the settings read, if they would do the same again while that stays, and it has no
-    /// more than the `most` values.
+    /// Everything that the settings read. Returns `None` if they are not a pure function of that,
+    /// or if it has more than `max` values.
     fn inputs(
         &self,
         items: &[SettingItem],
@@ -242,8 +245,8 @@ impl Vm<'_> {
         let with_value = |id| Some((id, self.registers.get(&self.code.register(id)?)));
         let variables: Vec<_> = read.filter_map(with_value).collect();
         let handlers = selection.handlers().flat_map(|handler| &handler.captured);
-        // A cell of an earlier selection turns stale in the middle of a build, so that must be seen
-        // again.
+        // A cell from an earlier selection becomes stale during a build, so such a world must be
+        // rebuilt to report that.
         let values = variables.iter().map(|(_, value)| value);
         if value::contains_cells(values.chain([&selection.captured]), max)? {
             return None;
@@ -255,10 +258,11 @@ impl Vm<'_> {
         })
     }
 
-    /// Whether these settings depend on nothing but variables, their own map and what is `allowed`.
+    /// Whether these settings depend only on variables, their own map and the `allowed` effects.
     pub fn is_constant(&self, items: &[SettingItem], allowed: Effects) -> bool {
         items.iter().all(|item| {
-            // A shape is evaluated while the map is still that of the world before.
+            // A setting that defines the cells is evaluated while the previous world's map is still
+            // current.
             let mut allowed = allowed;
             if !item.setting.is_some_and(Setting::is_needed_for_map) {
                 allowed |= Effects::READ_MAP;

@@ -1,4 +1,5 @@
-//! Runs a counted loop or a long move in batches, and looks for a cycle between them.
+//! Runs a counted loop or a long move in batches, and checks for a cycle between them so that
+//! iterations can be skipped.
 
 use super::early_exit::Flow;
 use super::state::Vm;
@@ -10,7 +11,7 @@ use crate::report::source::Span;
 use crate::walker::StepKind;
 
 impl Vm<'_> {
-    /// The counter holds all the iterations of the loop. Leaves it only those of the first batch.
+    /// Splits the loop's count into the first batch and the rest.
     pub(super) fn first_batch(&mut self, batched: BatchedLoop) {
         let count = self.registers.word(batched.counter) as u64;
         let batch = match count {
@@ -22,7 +23,7 @@ impl Vm<'_> {
             .set(batched.remaining, (count - batch) as i64);
     }
 
-    /// Skips what it can once a batch has ended. Says whether another iteration begins.
+    /// Skips what it can at the end of a batch. Returns whether another iteration starts.
     pub(super) fn next_batch(&mut self, batched: BatchedLoop, at: Span) -> Fallible<bool> {
         let remaining = self.registers.word(batched.remaining) as u64;
         if remaining == 0 {
@@ -38,7 +39,8 @@ impl Vm<'_> {
     }
 
     fn plan_batch(&mut self, batched: BatchedLoop, remaining: u64, at: Span) -> Fallible<Plan> {
-        // No two runs of a loop begin after the same amount of work.
+        // The work at the start identifies a run of a loop, because no two runs start with the same
+        // amount.
         let (id, run) = (batched.id, self.registers.word(batched.start_work));
         let known = self.runtime.caches.detectors.take(id, run);
         let new = |footprint| Box::new(CycleDetector::new(footprint, remaining, self.runtime));
@@ -59,7 +61,7 @@ impl Vm<'_> {
         Ok(plan)
     }
 
-    /// `None` if two iterations that begin in the same state may differ.
+    /// The effects of a loop, or `None` if two iterations that start in the same state may differ.
     fn loop_effects(&self, id: LoopId) -> Option<LoopEffects> {
         let body = &self.code.loops[id.index()];
         let own = self.program.effects(&body.summary);
@@ -75,7 +77,7 @@ impl Vm<'_> {
         if runs_code && effects.contains(Effects::ASSIGN) {
             variables.extend(&self.code.volatile);
         }
-        // Scalars are the cheapest to compare, and the most likely to differ.
+        // Compare scalars first: they are the cheapest, and the most likely to differ.
         variables.sort_by_key(|variable| variable.slot().is_some());
         Some(LoopEffects {
             effects,
@@ -85,7 +87,7 @@ impl Vm<'_> {
         })
     }
 
-    /// Takes the steps of a long move, each of which is an iteration for the detector.
+    /// Takes the steps of a long move. The cycle detector treats each step as an iteration.
     pub(super) fn travel_far(&mut self, kind: StepKind, mut remaining: u64, at: Span) -> Flow {
         let footprint = LoopEffects {
             effects: Effects::MOVE,

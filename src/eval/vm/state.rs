@@ -1,4 +1,4 @@
-//! The state of the VM, and the loop that runs it.
+//! The `Vm` type, and the loop that runs it.
 
 use super::dispatch::Op;
 use super::early_exit::{EarlyExit, Flow};
@@ -13,28 +13,29 @@ use crate::report::source::Span;
 use crate::value::Value;
 use rustc_hash::FxHashSet;
 
-/// Keys, rules and searches nest on the native stack, which so many of them fit on.
+/// Keys, rules and searches nest on the native stack. This many always fit, without checking.
 const UNCHECKED_NESTING: usize = 8;
-/// The native stack that one more of them needs at most, and how much is added when less is left.
+/// The most native stack that one more level needs, and how much is added when less than that is
+/// left.
 const STACK_MARGIN: usize = 256 << 10;
 const STACK_SEGMENT: usize = 4 << 20;
 
 /// What the VM keeps from one run to the next, apart from its registers.
 #[derive(Default)]
 pub(crate) struct VmState {
-    /// Changes whenever the name of a function is bound to another body.
+    /// Changes whenever a function is bound to a different body.
     pub bindings_version: u64,
     pub(super) last_bindings_version: u64,
-    /// A key, a rule or a setting is running, which needs its world to stay.
+    /// Whether a key, a rule or a setting is running, so that the world must not be replaced.
     pub(super) world_in_use: bool,
-    /// The settings that have been handed over, and not yet taken.
+    /// The settings that have been evaluated and not yet collected by the world builder.
     pub(super) pending_settings: Vec<SettingItem>,
     /// The worlds that have been built before.
     pub(super) built: FxHashSet<WorldId>,
     pub(super) profiles: Vec<LoopProfile>,
-    /// The turns that have had a count above the number of sides.
+    /// The turns whose count has exceeded the number of sides, so that each is checked only once.
     pub(super) large_turns: FxHashSet<Span>,
-    /// What set off the keys, rules and searches that are running one inside another.
+    /// The callers of the nested keys, rules and searches that are running.
     nested_causes: Vec<Cause>,
 }
 
@@ -51,11 +52,11 @@ pub(crate) struct Vm<'v> {
     pub registers: Registers<'v>,
     pub runtime: &'v mut Runtime,
     pub(super) state: &'v mut VmState,
-    /// Of the instruction whose slow block is running.
+    /// The address of the instruction whose slow block is running.
     pub(super) address: Option<usize>,
-    /// Why the handlers have stopped short of an `Exit`.
+    /// Why the handlers stopped before an `Exit`.
     pub(super) raised: Option<EarlyExit>,
-    /// Before the chain of handlers returns.
+    /// The jumps left before the chain of handlers returns.
     pub(super) jumps_left: i32,
     pub(super) transitions: Transitions,
 }
@@ -82,7 +83,7 @@ impl<'v> Vm<'v> {
         }
     }
 
-    /// Runs from `address` up to an [`Instruction::Exit`], and returns where its result is.
+    /// Runs from `address` up to an [`Instruction::Exit`], and returns the operand with its result.
     #[inline(always)]
     pub(super) fn run(&mut self, mut address: usize) -> Flow<&'v Option<Operand>> {
         let (depth, cause) = (self.registers.callers.len(), self.address);
@@ -101,21 +102,21 @@ impl<'v> Vm<'v> {
         flow
     }
 
-    /// As [`Vm::run`], with the result itself.
+    /// Like [`Vm::run`], but returns the result itself.
     pub(super) fn evaluate(&mut self, address: usize) -> Flow<Value> {
         let result = self.run(address)?;
         Ok(result.map_or(Value::Unset, |result| self.registers.take(&result)))
     }
 
-    /// Runs the top-level code of a unit, in the script's own frame.
+    /// Runs the top-level code of a unit, in the script's frame.
     pub fn run_script(&mut self, body: BodyId) -> Flow<Value> {
         let flow = self.evaluate(self.code.function(body).entry);
         self.registers.clear_slots(0..self.code.script_frame.slots);
         flow
     }
 
-    /// Runs `f`, which is set off `at` a place and may come back here, on a native stack with room
-    /// for it.
+    /// Runs `f`, which was triggered at `at` and may re-enter the VM, growing the native stack if
+    /// necessary.
     pub(super) fn nested<T>(&mut self, at: Span, f: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
         let (address, nesting) = (self.address, self.state.nested_causes.len());
         if nesting == self.runtime.options.max_nesting {
@@ -139,7 +140,7 @@ impl<'v> Vm<'v> {
         self.program.effects(&self.code.summaries[code as usize])
     }
 
-    /// Shows the host an action, if it has asked for that.
+    /// Reports an action to the host, if tracing is on.
     pub fn report(&mut self, action: Action, at: Span) -> Fallible {
         if !self.runtime.options.trace {
             return Ok(());

@@ -1,8 +1,8 @@
-//! Transition tables, for loops like Langton's ant: an iteration reads only the mark underfoot,
-//! changes only that mark and the facing, and ends with a step.
+//! Transition tables, for loops like Langton's ant: an iteration reads only the current cell's
+//! mark, changes only that mark and the facing, and ends with a step.
 //!
-//! What it does on each mark is learned from one ordinary iteration, and then looked up. That spares
-//! the dispatch, and a branch that the processor cannot predict.
+//! What the loop does for each mark is learned from one ordinary iteration, and looked up
+//! afterwards. That saves the dispatch, and a branch that the processor cannot predict.
 
 use super::early_exit::Flow;
 use super::state::Vm;
@@ -15,18 +15,19 @@ const TABLE_SIZE: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 struct Transition {
-    /// Clockwise.
+    /// The number of clockwise turns.
     turns: u8,
     mark: u8,
-    /// Of the whole iteration, or 0 if it has not been learned.
+    /// The work of the whole iteration, or 0 if it has not been learned.
     work: u16,
 }
 
 #[derive(Default)]
 pub(super) struct Transitions {
-    /// The run of a loop that the table is for, with the sides and the handedness that it assumes.
+    /// The run of the loop that the table is for, with the number of sides and the mirroring that
+    /// it assumes.
     owner: Option<(i64, u32, bool)>,
-    /// By mark.
+    /// Indexed by mark.
     table: Vec<Transition>,
     /// The mark, the pose and the work spent at the start of the iteration that is being learned.
     learning: Option<(usize, Pose, u64)>,
@@ -39,13 +40,13 @@ impl Transitions {
 }
 
 impl Vm<'_> {
-    /// The mark underfoot, if a table can hold it and nothing watches the walk.
+    /// The current cell's mark, if it fits in the table and nothing tracks the walk.
     pub(super) fn table_row(&self) -> Option<usize> {
         let mark = self.map().small_mark(self.pose().cell)? as usize;
         (mark < TABLE_SIZE && self.runtime.walk().tracking.is_empty()).then_some(mark)
     }
 
-    /// Takes all the iterations that it can from the table. Says whether an ordinary one follows.
+    /// Runs as many iterations as possible from the table. Returns whether an ordinary one follows.
     pub(super) fn repeat_by_table(&mut self, counter: Word, start_work: Word) -> bool {
         let pose = self.pose();
         let owner = Some((self.registers.word(start_work), pose.sides, pose.mirrored));
@@ -65,7 +66,7 @@ impl Vm<'_> {
         self.registers.count_down(counter)
     }
 
-    /// Returns how many iterations it took, up to `max`.
+    /// Runs up to `max` iterations from the table, and returns their number.
     #[inline(never)]
     fn follow_table(&mut self, max: u64) -> u64 {
         let (mut pose, mut budget, mut done) = (self.pose(), self.runtime.budget, 0);

@@ -1,4 +1,4 @@
-//! What happens when code is left by an error, or by the end of the walk.
+//! Unwinds regions and calls after an error, or after the end of the walk.
 
 use super::early_exit::{EarlyExit, Flow};
 use super::state::Vm;
@@ -9,25 +9,25 @@ use crate::eval::runtime::Action;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 
-/// An early exit on its way out.
+/// An early exit that is being unwound.
 struct Unwinding<'u, 'm> {
     vm: &'u mut Vm<'m>,
     exit: EarlyExit,
-    /// The outermost `for` that the end of the walk has cut short.
+    /// The outermost `for` that the end of the walk has interrupted.
     interrupted_loop: Option<Span>,
-    /// The outermost call that it has cut short, and whose value was needed.
+    /// The outermost interrupted call whose value was needed.
     interrupted_call: Option<Span>,
 }
 
 impl Vm<'_> {
-    /// Leaves regions and calls until one catches what was raised at `address`, and returns where
-    /// to go on. The frames up to `depth` belong to the Rust code further out.
+    /// Exits regions and calls until one catches what was raised at `address`, and returns where to
+    /// resume. The frames up to `depth` belong to the calling Rust code.
     #[inline(never)]
     pub(super) fn unwind(&mut self, address: usize, depth: usize) -> Flow<usize> {
         let exit = self.raised.take().unwrap_or(EarlyExit::Ended);
         if let EarlyExit::Failed(_) = exit {
             self.address = Some(address);
-            // It is the first error that counts.
+            // Ignore a second error from the host, because the first is the one to report.
             _ = self.report(Action::Fail, self.code.locations[address].span);
         }
         Unwinding {
@@ -106,7 +106,7 @@ impl Unwinding<'_, '_> {
         }
     }
 
-    /// The end of the walk has come to a region that catches it.
+    /// Warns about what the end of the walk skipped, once a region has caught it.
     fn warn_of_interruption(&mut self, region: RegionKind) -> Fallible {
         match (region, self.interrupted_loop, self.interrupted_call) {
             (RegionKind::TopLevel, Some(cut), None) => {
@@ -116,7 +116,7 @@ impl Unwinding<'_, '_> {
         }
     }
 
-    /// In a search, dropping a move is the usual thing.
+    /// There is no warning in a search, where discarding a move is normal.
     fn warn_of_lost_value(&mut self) -> Fallible {
         match self.interrupted_call {
             Some(call) if !self.vm.runtime.is_searching() => {

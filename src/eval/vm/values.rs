@@ -1,4 +1,4 @@
-//! The opcodes that read and make strings, lists and tables.
+//! Implements the opcodes that read and build strings, lists and tables.
 
 use super::state::Vm;
 use crate::check::builtins::{Builtin, Implementation, Intrinsic};
@@ -41,7 +41,7 @@ impl Vm<'_> {
         Some(item)
     }
 
-    /// Applies `f` to two operands where they are, and then empties any temporaries.
+    /// Applies `f` to two operands by reference, and then clears any temporaries.
     #[inline(always)]
     pub(super) fn binary<T>(
         &mut self,
@@ -60,14 +60,14 @@ impl Vm<'_> {
         Ok(result)
     }
 
-    /// `of[index]`, for a specialised opcode.
+    /// Evaluates `of[index]` for a specialised opcode.
     #[inline(always)]
     pub(super) fn item(&mut self, of: Slot, index: i64, at: Span) -> Fallible<Value> {
         let of = self.registers.slot(of);
         indexing::index(&mut self.runtime.context(at), of, &Value::Int(index))
     }
 
-    /// `rows[row][col]` as a word: a scalar of a list, or the code of an ASCII character.
+    /// Evaluates `rows[row][col]` unboxed: a scalar in a list, or the code of an ASCII character.
     #[inline(always)]
     pub(super) fn grid_item(&self, rows: Slot, row: i64, col: i64) -> Option<i64> {
         match self.list_in(rows)?.get(row as u64)? {
@@ -106,7 +106,7 @@ impl Vm<'_> {
         Ok(Value::list(items.iter().map(|it| self.registers.take(it))))
     }
 
-    /// A tuple holds nothing, so a temporary may keep it.
+    /// Unpacks a tuple into words. A tuple owns nothing, so a temporary need not be cleared.
     #[inline(always)]
     pub(super) fn unpack_tuple(&mut self, whole: Tuple, parts: &[Word]) -> Option<()> {
         (whole.len() == parts.len()).then_some(())?;
@@ -133,7 +133,7 @@ impl Vm<'_> {
         Ok(())
     }
 
-    /// The values of `parts` as they print.
+    /// Formats `parts` as `print` does, with `between` as the separator.
     pub(super) fn format_parts(&mut self, parts: &[Spanned], between: &str) -> Fallible<String> {
         let mut text = String::with_capacity(24);
         for (index, Spanned(part, span)) in parts.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! Beginning walks, making and entering walkers, and reading their facts.
+//! Implements starting walks, creating and entering walkers, and reading their facts.
 
 use super::early_exit::Flow;
 use super::state::Vm;
@@ -17,7 +17,7 @@ impl Vm<'_> {
             .map(|half| half.map(|Spanned(operand, span)| (self.registers.take(&operand), span)))
     }
 
-    /// The statement `walk`.
+    /// Implements the statement `walk`.
     pub(super) fn walk_from(&mut self, start: &StartOperands, at: Span) -> Flow {
         let [from, facing] = self.take_start(start);
         self.check_not_searching(Keyword::Walk, at)?;
@@ -49,7 +49,7 @@ impl Vm<'_> {
         flow.map(|()| Value::Walker(walker))
     }
 
-    /// `query` must [act](Query::acts).
+    /// Calls a world function that [has side effects](WorldFunction::has_side_effects).
     pub(super) fn call_action(
         &mut self,
         function: WorldFunction,
@@ -86,7 +86,7 @@ impl Vm<'_> {
             .map_err(|exit| exit.in_setting(at))
     }
 
-    /// A fact of a walker, or else of the current walk.
+    /// Reads a fact of a walker, or else of the current walk.
     pub(super) fn fact_of(
         &mut self,
         walker: Option<&Operand>,

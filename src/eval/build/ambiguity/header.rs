@@ -1,10 +1,10 @@
-//! Finds a header or a footer that was saved with a map: a title, a line of sizes, a code fence or
-//! a route.
+//! Detects a header or a footer that was saved with a map: a title, a line of sizes, a code fence
+//! or a route.
 //!
 //! Wherever the outline of the text changes, the lines on one side are compared with a sample of
 //! the map on the other. They are a header or a footer if they neither look like that map nor line
-//! up with it. A ragged row that is made of the map's own labels is left alone, and so is a short
-//! name that stands next to an open cell.
+//! up with it. A ragged row that is made of the map's own labels is accepted, and so is a short
+//! name next to an open cell.
 
 use super::is_wall;
 use crate::eval::build::map::characters;
@@ -60,7 +60,7 @@ impl<'m> TextLine<'m> {
         self.text.as_str().trim()
     }
 
-    /// The first character of each column, as far as a sample reaches.
+    /// The first character of each column, up to the width of a sample.
     fn columns(&self) -> impl Iterator<Item = char> + 'm {
         let columns = characters(self.text).take(self.extent.start + SAMPLE_COLUMNS);
         columns.filter_map(|column| column.chars().next())
@@ -70,22 +70,23 @@ impl<'m> TextLine<'m> {
         self.columns().filter(|c| !c.is_whitespace())
     }
 
-    /// Its numbers, if it holds nothing but numbers and separators: `3 5`, `3,5` or `3x5`.
+    /// The line's numbers, if it contains only numbers and separators: `3 5`, `3,5` or `3x5`.
     fn numbers(&self) -> Option<Vec<usize>> {
         let fields = self.content().split([' ', ',', 'x', '×']);
         let fields = fields.filter(|field| !field.is_empty());
         fields.map(|field| field.parse().ok()).collect()
     }
 
-    /// Whether it is a line of numbers that states one of the `sizes` of the map, or has too many
-    /// gaps for a row. A single number that `is_aligned` with the map is a row of digits.
+    /// Whether this is a line of numbers that includes one of the map's `sizes`, or has too many
+    /// gaps to be a row. A single number that `is_aligned` with the map is a row of digits.
     fn gives_sizes(&self, sizes: [usize; 2], is_aligned: bool) -> bool {
         let numbers = self.numbers().unwrap_or_default();
         let has_size = numbers.iter().any(|number| sizes.contains(number));
         has_size && (numbers.len() > 1 || !is_aligned) || numbers.len() > 2
     }
 
-    /// `2R3L1`, `R2,U3` or `RRDD`, whose letters are mostly not labels of the `map`.
+    /// Whether this looks like a route, such as `2R3L1` or `RRDD`, whose letters are mostly not
+    /// labels of the map.
     fn is_route(&self, map: &Sample) -> bool {
         let commands = || self.cells().filter(|&c| c != ',');
         let letters: Vec<char> = commands().filter(|c| !c.is_ascii_digit()).collect();
@@ -95,7 +96,8 @@ impl<'m> TextLine<'m> {
             && commands().any(|c| c != letters[0])
     }
 
-    /// `# Stage 1` or `10 10`: single spaces, and a number or a word among what they separate.
+    /// Whether this looks like `# Stage 1` or `10 10`: single spaces between parts that include a
+    /// number or a word.
     fn is_phrase(&self) -> bool {
         let is_word = |word: &str| {
             word.contains(char::is_numeric)
@@ -104,15 +106,15 @@ impl<'m> TextLine<'m> {
         self.has_gaps && !self.content().contains("  ") && self.content().split(' ').any(is_word)
     }
 
-    /// `Map` or `Level1`.
+    /// Whether this starts like `Map` or `Level1`.
     fn starts_with_capitalised_word(&self) -> bool {
         let start: Vec<char> = self.columns().skip(self.extent.start).take(3).collect();
         matches!(start[..], [a, b, c] if a.is_uppercase() && b.is_lowercase() && c.is_lowercase())
     }
 }
 
-/// Characters are judged by their class, since a sample of a map of digits need not show all ten,
-/// nor one of tracks each kind of curve.
+/// Characters are compared by class, because a sample of a map of digits may not contain all ten,
+/// and a sample of tracks may not contain every curve.
 #[derive(Clone, Copy)]
 enum CharClass {
     Digit,
@@ -159,7 +161,7 @@ impl Sample {
         let Some(class) = CharClass::of(c) else {
             return false;
         };
-        // Where most cells have a name of their own, any letter or digit may be the next.
+        // If most cells have a unique name, any letter or digit is plausible.
         let names = self.alphabet.iter().filter(|c| c.is_alphanumeric()).count();
         let alike = self.class_counts[class as usize];
         // Among walls and floor, two letters are no evidence: they may be the start and the goal.
@@ -168,7 +170,7 @@ impl Sample {
             || c.is_alphanumeric() && names >= min && names * 3 > self.cells * 2
     }
 
-    /// Whether there is enough of it to say what belongs to it.
+    /// Whether the sample is large enough to judge other lines by.
     fn is_large_enough(&self) -> bool {
         self.cells >= 3 && (self.walls_and_floor > 0 || self.rows > 1)
     }
@@ -185,7 +187,7 @@ impl Sample {
 
 struct Detector<'m> {
     labels: &'m Labels,
-    /// With a `floor`, spaces and blank lines are cells, so they set nothing apart.
+    /// With `floor`, spaces and blank lines are cells, so they separate nothing.
     has_floor: bool,
 }
 
@@ -239,8 +241,8 @@ impl Detector<'_> {
         sample
     }
 
-    /// Whether `line` is text, and not a row of the map whose nearest row is `next`. The less it
-    /// stands out by its characters, the more it must by its shape or its wording.
+    /// Whether `line` is text rather than a row of the map, whose nearest row is `next`. The less
+    /// its characters stand out, the more its shape or wording must.
     fn is_text(&self, line: &TextLine, next: &TextLine, map: &Sample) -> bool {
         let has_other_extent = !self.are_adjacent(line, next) || line.extent != next.extent;
         let is_aligned = !has_other_extent && (map.has_gaps || !line.has_gaps);
@@ -301,14 +303,14 @@ impl Detector<'_> {
 
     /// Whether the lines from `inner`, which borders on the map, to `outer` are text.
     fn is_text_block(&self, [inner, outer]: [&TextLine; 2], next: &TextLine, map: &Sample) -> bool {
-        // The number of test cases may stand above the sizes of the first.
+        // The number of test cases may come before the sizes of the first.
         let is_count = inner.has_gaps && outer.numbers().is_some();
         map.is_large_enough()
             && self.is_text(inner, next, map)
             && (is_count || self.is_text(outer, next, map))
     }
 
-    /// The lines that are left when the header and the footer are taken away.
+    /// The range of lines that remains without the header and the footer.
     fn body(&self, lines: &[TextLine]) -> Range<usize> {
         let is_fence = |line: &TextLine| line.content().starts_with("```");
         let has_tildes = |line: &TextLine| line.content().starts_with("~~~");
@@ -332,7 +334,7 @@ impl Detector<'_> {
         boundaries.extend(all.rev().take(MAX_BOUNDARIES));
         boundaries.sort_unstable();
         for index in boundaries {
-            // What has been found to be a header says nothing about the map.
+            // Lines already identified as a header are not evidence about the map.
             let (above, below) = (&lines[body.start - offset..index], &lines[index..]);
             let (upper, lower) = (self.sample(above.iter().rev()), self.sample(below.iter()));
             let (last_above, first_below) = (&lines[index - 1], &below[0]);
@@ -352,7 +354,7 @@ impl Detector<'_> {
     }
 }
 
-/// The error about the header or the footer among the `rows` of the map that is given `at`.
+/// The error for a header or a footer in `rows`, if there is one. `at` is the `map` setting.
 pub(super) fn check(labels: &Labels, rows: &[Str], has_floor: bool, at: Span) -> Option<Problem> {
     let lines = rows.iter().enumerate();
     let lines: Vec<TextLine> = lines

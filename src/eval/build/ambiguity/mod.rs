@@ -1,7 +1,8 @@
-//! Refuses a map that would most likely be read otherwise than it was drawn.
+//! Rejects a map that would probably be read differently from how it was meant, with the error
+//! `misread`.
 //!
-//! Each check can be wrong, so each has a way round it: a map whose rows are lists is taken to mean
-//! its cells, and a world that says `edge fall` to mean its holes.
+//! Each check is a heuristic, so each can be overridden: a map whose rows are lists is taken
+//! literally, and an explicit `edge fall` means that holes are intended.
 
 mod header;
 mod walled;
@@ -18,7 +19,7 @@ use crate::walker::MapState;
 use crate::world::{Edge, Label, Labels, RowCol, Tiling};
 use walled::WalledMap;
 
-/// Checks the current map, which these settings belong to.
+/// Checks the current map, which was built from these settings.
 pub(super) fn check_map(runtime: &Runtime, settings: &[SettingItem]) -> Fallible {
     let (ground, drawing) = (&runtime.state.map, &runtime.state.selection.source);
     let MapSource::Map(map) = drawing else {
@@ -63,7 +64,7 @@ fn check_rows(map: &MapState, rows: &[Str], settings: &[SettingItem], at: Span) 
     if edge == Some(Edge::Fall) || is_rectangle(map) {
         return None;
     }
-    // Under `edge open`, a hole is a blank cell.
+    // With `edge open`, a hole is a blank cell.
     let hole = || {
         WalledMap::of(labels, rows, at)
             .filter(|_| edge != Some(Edge::Open))?
@@ -74,7 +75,7 @@ fn check_rows(map: &MapState, rows: &[Str], settings: &[SettingItem], at: Span) 
         .or_else(|| spaces_as_floor(labels, &non_blank, at))
 }
 
-/// Whether `sign` is a wall, or is drawn as one in a world that does not say so.
+/// Whether `glyph` is a wall, or looks like one in a world that does not declare it.
 fn is_wall(labels: &Labels, glyph: &str) -> bool {
     ["#", "█"].contains(&glyph) || labels.is_solid_text(glyph)
 }
@@ -99,7 +100,8 @@ fn inner_space(row: &Str) -> Option<Str> {
     Some(row.substring(space))
 }
 
-/// ` #`, from cutting `S, #, G` at its commas; or `"#"`, from a spreadsheet.
+/// Detects a label such as ` #`, from splitting `S, #, G` at its commas, or `"#"`, from a
+/// spreadsheet.
 fn padded_label(map: &MapState, drawing: &MapSource, at: Span) -> Option<Problem> {
     let labels = map.labels();
     labels.all().find_map(|(label, usage)| {
@@ -118,7 +120,7 @@ fn padded_label(map: &MapState, drawing: &MapSource, at: Span) -> Option<Problem
     })
 }
 
-/// `[[0, 1, 0],` or `"#.#",`: the map is pasted from a program.
+/// Detects a map that was pasted from a program, with rows such as `[[0, 1, 0],` or `"#.#",`.
 fn source_code(labels: &Labels, rows: &[&Str], at: Span) -> Option<Problem> {
     const PUNCTUATION: [char; 9] = [',', ';', ' ', '[', ']', '{', '}', '(', ')'];
     fn bare(row: &Str) -> &str {
@@ -160,7 +162,7 @@ fn source_code(labels: &Labels, rows: &[&Str], at: Span) -> Option<Problem> {
     Some(problem::code_as_cells(at, fix).caused_by(first.substring(&start[..1]).span()))
 }
 
-/// `0,0,1`: each row is single cells or numbers with one sign between them.
+/// Detects rows such as `0,0,1`: single cells or numbers with a separator between them.
 fn separators(labels: &Labels, rows: &[&Str], at: Span) -> Option<Problem> {
     let separator = [",", ";", "，"]
         .into_iter()
@@ -180,7 +182,7 @@ fn separators(labels: &Labels, rows: &[&Str], at: Span) -> Option<Problem> {
     Some(problem::separators_as_cells(at, separator).caused_by(first.substring(glyph).span()))
 }
 
-/// `S . .`: each row is single cells or numbers with spaces between them.
+/// Detects rows such as `S . .`: single cells or numbers with spaces between them.
 fn spaces_between_cells(rows: &[&Str], at: Span) -> Option<Problem> {
     let words = || rows.iter().flat_map(|row| row.as_str().split_whitespace());
     let is_spaced = words().all(is_one_cell)
@@ -193,8 +195,9 @@ fn spaces_between_cells(rows: &[&Str], at: Span) -> Option<Problem> {
     Some(problem::spaces_between_cells(at).caused_by(space.span()))
 }
 
-/// `1 1 1` beside a `floor`, which would lay a cell in each space. Spaces are expected here, so it
-/// takes more to refuse the map: every other column is blank, or each row has as many numbers.
+/// Detects rows such as `1 1 1` with `floor`, which would turn each space into a cell. Spaces are
+/// expected here, so more evidence is needed: every other column is blank, or all rows have the
+/// same number of numbers.
 fn floor_between_cells(rows: &[Str], labels: &Labels, at: Span) -> Option<Problem> {
     let [first, .., last] = rows else {
         return None;
@@ -215,7 +218,7 @@ fn floor_between_cells(rows: &[Str], labels: &Labels, at: Span) -> Option<Proble
     let is_spaced = if rows.iter().all(is_in_step) {
         is_dense(first) && is_dense(last) || is_table && !first.as_str().trim().contains("  ")
     } else {
-        // Numbers of several digits put the columns out of step.
+        // Numbers with several digits shift the columns.
         let mut long_words = rows
             .iter()
             .flat_map(words)
@@ -226,8 +229,8 @@ fn floor_between_cells(rows: &[Str], labels: &Labels, at: Span) -> Option<Proble
     Some(problem::floor_between_cells(at).caused_by(space.span()))
 }
 
-/// `#S  #`: the map has walls, and more spaces between them than cells of any label that could be
-/// its floor.
+/// Detects rows such as `#S  #`: the map has walls, and more spaces between them than cells of any
+/// label that could be its floor.
 fn spaces_as_floor(labels: &Labels, rows: &[&Str], at: Span) -> Option<Problem> {
     let is_wall = |label: Label| is_wall(labels, labels.text(label));
     let (walls, open): (Vec<_>, Vec<_>) = labels.all().partition(|(label, _)| is_wall(*label));

@@ -1,5 +1,5 @@
-//! Finds the holes in a map that has a wall round it. What is missing inside such a wall is seldom
-//! meant as the void.
+//! Detects holes in a map that is surrounded by a wall. A missing cell inside such a wall is rarely
+//! meant to be the void.
 
 use super::is_wall;
 use crate::eval::build::map::characters;
@@ -10,7 +10,7 @@ use crate::report::text::graphemes;
 use crate::value::Str;
 use crate::world::Labels;
 
-/// The most rows that may stand above the top wall, or below the bottom one.
+/// The most rows that may be above the top wall, or below the bottom one.
 const MAX_ROWS_OUTSIDE: usize = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +22,7 @@ enum GlyphKind {
 
 pub(super) struct WalledMap<'m> {
     labels: &'m Labels,
-    /// Where `map` is said.
+    /// The span of the `map` setting.
     at: Span,
     rows: &'m [Str],
     /// The rows of the top wall and of the bottom one.
@@ -40,7 +40,7 @@ fn glyph_kinds(labels: &Labels, row: &Str) -> Vec<GlyphKind> {
 }
 
 impl<'m> WalledMap<'m> {
-    /// Nothing unless a wall with few openings runs round most of the `rows` of a map.
+    /// Returns `None` unless a wall with few openings surrounds most of the `rows`.
     pub fn of(labels: &'m Labels, rows: &'m [Str], at: Span) -> Option<WalledMap<'m>> {
         let is_outer_wall = |&row: &usize| {
             let glyphs = glyph_kinds(labels, &rows[row]);
@@ -70,7 +70,7 @@ impl<'m> WalledMap<'m> {
         glyph_kinds(self.labels, &self.rows[row])
     }
 
-    /// `# @ #`; or a row that lacks its end, because that was a space.
+    /// Finds a hole, as in `# @ #`, or a row that is short because its trailing space was dropped.
     pub fn hole(&self) -> Option<Problem> {
         let rows: Vec<Vec<GlyphKind>> = (self.top..=self.bottom)
             .map(|row| self.glyph_kinds(row))
@@ -84,7 +84,7 @@ impl<'m> WalledMap<'m> {
         };
         let west = places(GlyphKind::Wall).map(|(_, col)| col).min()?;
         let east = places(GlyphKind::Wall).map(|(_, col)| col).max()?;
-        // Names that are written beside the wall stand among spaces on purpose.
+        // Names written outside the wall are surrounded by spaces on purpose.
         if places(GlyphKind::Open).any(|(_, col)| col < west || col > east) {
             return None;
         }
