@@ -5,7 +5,7 @@ use super::output::{Channel, control, is_dumb};
 use super::signals::{ENDINGS, INTERRUPT};
 use super::status::{Outcome, Status, wrong_call};
 use super::{files, problem};
-use crate::draw::{Screen, Shot};
+use crate::draw::{Framing, Screen};
 use crate::report::diagnostic::Fallible;
 use crate::report::text::describe_bytes;
 use crate::walker::{Replay, Scene};
@@ -24,7 +24,7 @@ const LEAVE_SPARE_SCREEN: &str = "\x1b[?25h\x1b[?1049l";
 impl App<'_> {
     /// Animates and shows the current walk, if that was asked for.
     pub(super) fn present_walk(&self) -> Outcome {
-        if self.arguments.animate && self.animate(Shot::of)? == Status::Interrupted {
+        if self.arguments.animate && self.animate(Framing::of)? == Status::Interrupted {
             return Ok(Status::Interrupted);
         }
         if self.arguments.show || self.arguments.animate {
@@ -37,7 +37,7 @@ impl App<'_> {
     }
 
     /// All frames have the shot that is chosen for the last.
-    pub(super) fn animate(&self, choose: fn(&Scene, Screen) -> Shot) -> Fallible<Status> {
+    pub(super) fn animate(&self, choose: fn(&Scene, Screen) -> Framing) -> Fallible<Status> {
         if !self.console.is_terminal(Channel::Messages) || is_dumb() {
             return Ok(Status::Success);
         }

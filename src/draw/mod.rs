@@ -1,13 +1,13 @@
 //! Pictures of a scene: in characters, as SVG, and for a window.
 
-mod illustration;
 mod layout;
 mod text;
+mod vector;
 mod view;
 
-pub(crate) use illustration::{Atlas, Viewport, svg};
-pub(crate) use layout::{DiscPosition, Spot};
-pub(crate) use text::{Shot, text};
+pub(crate) use layout::{DiscPosition, Vec2};
+pub(crate) use text::{Framing, text};
+pub(crate) use vector::{Viewport, WorldLayout, svg};
 pub(crate) use view::describe_pose;
 
 /// The room for a picture in characters.
@@ -21,8 +21,8 @@ pub(crate) struct Screen {
 
 impl Screen {
     /// However large a screen claims to be, a picture takes no more, so that its cost is bounded.
-    const MOST_COLUMNS: usize = 400;
-    const MOST_LINES: usize = 200;
+    const MAX_COLUMNS: usize = 400;
+    const MAX_LINES: usize = 200;
 
     /// For output that is no terminal.
     pub const PLAIN: Screen = Screen {

@@ -9,16 +9,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefMut;
 
 /// A scene, with what its other walkers did gathered by cell, so that many of them draw quickly.
-pub(super) struct Survey<'s> {
+pub(super) struct SceneIndex<'s> {
     scene: &'s Scene<'s>,
-    standing: FxHashMap<CellId, &'s Walk>,
+    walker_at: FxHashMap<CellId, &'s Walk>,
     starts: FxHashSet<CellId>,
     passed: FxHashSet<CellId>,
     crossed: FxHashSet<SideOf>,
     falls: FxHashSet<SideOf>,
 }
 
-pub(super) type View<'s> = &'s Survey<'s>;
+pub(super) type View<'s> = &'s SceneIndex<'s>;
 
 /// What a side of a cell looks like.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,7 +44,7 @@ pub(crate) fn describe_pose(Scene { map, walk, .. }: &Scene) -> String {
     )
 }
 
-impl<'s> std::ops::Deref for Survey<'s> {
+impl<'s> std::ops::Deref for SceneIndex<'s> {
     type Target = Scene<'s>;
 
     fn deref(&self) -> &Scene<'s> {
@@ -52,19 +52,19 @@ impl<'s> std::ops::Deref for Survey<'s> {
     }
 }
 
-impl<'s> Survey<'s> {
-    pub fn new(scene: &'s Scene<'s>) -> Survey<'s> {
-        let strides = || scene.others.iter().flat_map(|walk| &walk.path.segments);
+impl<'s> SceneIndex<'s> {
+    pub fn new(scene: &'s Scene<'s>) -> SceneIndex<'s> {
+        let segments = || scene.others.iter().flat_map(|walk| &walk.path.segments);
         // The current walker comes last, so that it is the one shown on a shared cell.
         let standing = scene.others.iter().copied().chain([scene.walk]);
-        Survey {
+        SceneIndex {
             scene,
-            standing: standing.map(|walk| (walk.pose.cell, walk)).collect(),
+            walker_at: standing.map(|walk| (walk.pose.cell, walk)).collect(),
             starts: scene.walks().map(|walk| walk.start.cell).collect(),
-            passed: strides().map(|stride| stride.to.0).collect(),
-            crossed: strides()
-                .filter(|stride| !stride.is_jump)
-                .flat_map(|stride| [stride.from, stride.to])
+            passed: segments().map(|segment| segment.to.0).collect(),
+            crossed: segments()
+                .filter(|segment| !segment.is_jump)
+                .flat_map(|segment| [segment.from, segment.to])
                 .collect(),
             falls: scene
                 .walks()
@@ -74,7 +74,7 @@ impl<'s> Survey<'s> {
     }
 
     /// Must not be held while another method is called.
-    pub fn terrain(&self) -> RefMut<'s, dyn Topology + 'static> {
+    pub fn topology(&self) -> RefMut<'s, dyn Topology + 'static> {
         self.map.topology_mut()
     }
 
@@ -95,7 +95,7 @@ impl<'s> Survey<'s> {
     }
 
     pub fn walker_on(&self, cell: CellId) -> Option<&'s Walk> {
-        self.standing.get(&cell).copied()
+        self.walker_at.get(&cell).copied()
     }
 
     pub fn is_start(&self, cell: CellId) -> bool {
@@ -125,8 +125,8 @@ impl<'s> Survey<'s> {
     }
 
     pub fn border(&self, (cell, side): SideOf) -> Border {
-        let mut terrain = self.terrain();
-        let (to, mirrored) = match terrain.cross(cell, side) {
+        let mut topology = self.topology();
+        let (to, mirrored) = match topology.cross(cell, side) {
             Crossing::Neighbour {
                 cell,
                 side,
@@ -135,13 +135,13 @@ impl<'s> Survey<'s> {
             Crossing::Wall => return Border::Wall,
             Crossing::Void => return Border::Void,
         };
-        let Some(tiling) = terrain.tiling() else {
+        let Some(tiling) = topology.tiling() else {
             return Border::Plain;
         };
-        let next = terrain
+        let next = topology
             .place(cell)
             .and_then(|place| tiling.neighbour(place, side));
-        if !mirrored && next == terrain.place(to.0).map(|place| (place, to.1)) {
+        if !mirrored && next == topology.place(to.0).map(|place| (place, to.1)) {
             Border::Plain
         } else {
             Border::Seam { to, mirrored }

@@ -4,7 +4,7 @@ use super::job::MOST_MEMORY;
 use super::painting::{Brush, brushes};
 use super::place::TextPlace;
 use super::recording::Recording;
-use crate::draw::{self, Atlas, DiscPosition, Spot, Viewport};
+use crate::draw::{self, DiscPosition, Vec2, Viewport, WorldLayout};
 use crate::report::diagnostic::with_separators;
 use crate::report::source::{Span, printable_line};
 use crate::report::text::quote;
@@ -21,7 +21,7 @@ const MOST_TRAIL_BYTES: usize = 30;
 pub(super) struct Viewer {
     /// The number of the chapter, and the first moment of the stage.
     stage: (usize, usize),
-    atlas: Atlas,
+    atlas: WorldLayout,
     brushes: Option<Vec<Brush>>,
 }
 
@@ -30,7 +30,7 @@ pub(super) struct Viewer {
 pub(super) struct Pointer {
     pub moment: usize,
     bearing: Option<DiscPosition>,
-    spot: Spot,
+    spot: Vec2,
 }
 
 impl Recording {
@@ -66,7 +66,7 @@ impl Recording {
             let (notable, selected) = new?;
             Some(Viewer {
                 stage: key,
-                atlas: Atlas::new(&scene, &notable),
+                atlas: WorldLayout::new(&scene, &notable),
                 brushes: brushes(
                     selected.drawing(),
                     scene.map,
@@ -84,7 +84,7 @@ impl Recording {
     pub fn with_cell<T>(
         &mut self,
         pointer: Pointer,
-        look: impl FnOnce(&Scene, CellId, Vec<Spot>) -> Option<T>,
+        look: impl FnOnce(&Scene, CellId, Vec<Vec2>) -> Option<T>,
     ) -> Option<T> {
         self.with_scene(pointer.moment, |scene, viewer| {
             let (cell, outline) = viewer.atlas.cell_at(scene, pointer.bearing, pointer.spot)?;

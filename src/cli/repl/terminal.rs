@@ -3,7 +3,7 @@
 use crate::cli::app::App;
 use crate::cli::output::Channel;
 use crate::cli::{files, json, problem};
-use crate::draw::{self, Screen, Shot};
+use crate::draw::{self, Framing, Screen};
 use crate::repl::Front;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{FileId, printable_line};
@@ -69,9 +69,11 @@ impl Front for Terminal<'_, '_> {
 
     fn show_walk(&self, answer: &str, is_new: bool) -> Fallible {
         if is_new && self.app.arguments.animate {
-            self.app.animate(|_, _| Shot::CLOSE)?;
+            self.app.animate(|_, _| Framing::AROUND_WALKER)?;
         }
-        self.message(&Shot::CLOSE.draw(&self.session().evaluator.scene(), self.screen()))?;
+        self.message(
+            &Framing::AROUND_WALKER.draw(&self.session().evaluator.scene(), self.screen()),
+        )?;
         let shown = match answer.len().checked_sub(MOST_ANSWER_BYTES) {
             Some(cut @ 1..) if self.is_interactive => {
                 format!("…{}", &answer[answer.ceil_char_boundary(cut)..])

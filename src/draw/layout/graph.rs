@@ -1,8 +1,8 @@
 //! Graphs on the page: round cells with roads between them.
 
-use super::embedding::place;
-use super::{Bounds, Spot};
-use super::{CELL, Extent, Layout};
+use super::embedding::embed;
+use super::{Bounds, Vec2};
+use super::{CELL, Layout, VisibleArea};
 use crate::draw::view::View;
 use crate::world::{CellId, Crossing, SideOf};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,37 +10,37 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const RADIUS: f64 = 0.42 * CELL;
 
 pub(crate) struct GraphLayout {
-    centres: Vec<Spot>,
+    centres: Vec<Vec2>,
     /// The middle of the road from each side.
-    doors: FxHashMap<SideOf, Spot>,
+    midpoints: FxHashMap<SideOf, Vec2>,
 }
 
 impl GraphLayout {
     pub(in crate::draw) fn new(view: View) -> GraphLayout {
-        let cells = view.terrain().cells();
-        let behind = |(cell, side): SideOf| match view.terrain().cross(cell, side) {
+        let cells = view.topology().cells();
+        let behind = |(cell, side): SideOf| match view.topology().cross(cell, side) {
             Crossing::Neighbour { cell, side, .. } => Some((cell, side)),
             Crossing::Wall | Crossing::Void => None,
         };
-        let roads: Vec<Vec<_>> = cells
+        let edges: Vec<Vec<_>> = cells
             .iter()
             .map(|&cell| view.sides(cell).map(behind).collect())
             .collect();
-        let is_one_way = |(cell, side): SideOf| view.terrain().is_one_way(cell, side);
+        let is_one_way = |(cell, side): SideOf| view.topology().is_one_way(cell, side);
         let has_one_way = cells.iter().any(|&cell| view.sides(cell).any(is_one_way));
-        let centres = place(&roads, has_one_way);
+        let centres = embed(&edges, has_one_way);
 
         let leads: FxHashSet<_> = cells
             .iter()
-            .zip(&roads)
+            .zip(&edges)
             .flat_map(|(&cell, own)| own.iter().flatten().map(move |to| (cell, to.0)))
             .collect();
-        let mut doors = FxHashMap::default();
+        let mut midpoints = FxHashMap::default();
         let middle = centres
             .iter()
-            .fold(Spot::default(), |sum, &centre| sum + centre)
+            .fold(Vec2::default(), |sum, &centre| sum + centre)
             * (1.0 / centres.len() as f64);
-        for (&cell, own) in cells.iter().zip(&roads) {
+        for (&cell, own) in cells.iter().zip(&edges) {
             let (centre, mut parallel) = (centres[cell.index()], FxHashMap::<_, Vec<_>>::default());
             for (side, to) in view.sides(cell).zip(own) {
                 parallel
@@ -49,39 +49,41 @@ impl GraphLayout {
                     .push((side, *to));
             }
             for (other, sides) in parallel {
-                for (nth, &(side, to)) in sides.iter().enumerate() {
-                    let mut aside = nth as f64 - (sides.len() - 1) as f64 / 2.0;
+                for (index, &(side, to)) in sides.iter().enumerate() {
+                    let mut aside = index as f64 - (sides.len() - 1) as f64 / 2.0;
                     // Two roads that run against each other keep to their right.
                     if is_one_way(side) && other.is_some_and(|other| leads.contains(&(other, cell)))
                     {
-                        aside = nth as f64 + 0.4;
+                        aside = index as f64 + 0.4;
                     }
-                    let door = match other.map(|other| centres[other.index()]) {
+                    let midpoint = match other.map(|other| centres[other.index()]) {
                         Some(far) => {
                             (centre + far) * 0.5
-                                + (far - centre).unit().turned() * (aside * 0.7 * CELL)
+                                + (far - centre).unit().perpendicular() * (aside * 0.7 * CELL)
                         }
                         // Loops and walled sides fan outwards.
                         None => {
-                            let outwards = (centre - middle + Spot { x: 0.0, y: -0.01 }).unit();
-                            centre + (outwards + outwards.turned() * (aside * 0.7)).unit() * CELL
+                            let outwards = (centre - middle + Vec2 { x: 0.0, y: -0.01 }).unit();
+                            centre
+                                + (outwards + outwards.perpendicular() * (aside * 0.7)).unit()
+                                    * CELL
                         }
                     };
-                    doors.entry(side).or_insert(door);
-                    doors.extend(
+                    midpoints.entry(side).or_insert(midpoint);
+                    midpoints.extend(
                         to.filter(|_| other > Some(cell) && !is_one_way(side))
-                            .map(|to| (to, door)),
+                            .map(|to| (to, midpoint)),
                     );
                 }
             }
         }
-        GraphLayout { centres, doors }
+        GraphLayout { centres, midpoints }
     }
 
-    pub(in crate::draw) fn extent(&self) -> Extent {
-        let frame =
-            Bounds::around(self.centres.iter().chain(self.doors.values()).copied()).grown(RADIUS);
-        Extent {
+    pub(in crate::draw) fn extent(&self) -> VisibleArea {
+        let frame = Bounds::around(self.centres.iter().chain(self.midpoints.values()).copied())
+            .grown(RADIUS);
+        VisibleArea {
             frame,
             cells: (0..self.centres.len() as u32).map(CellId).collect(),
             is_cropped: false,
@@ -91,19 +93,19 @@ impl GraphLayout {
 }
 
 impl Layout for GraphLayout {
-    fn centre(&self, cell: CellId) -> Spot {
+    fn centre(&self, cell: CellId) -> Vec2 {
         self.centres.get(cell.index()).copied().unwrap_or_default()
     }
 
-    fn outline(&self, cell: CellId) -> Vec<Spot> {
+    fn outline(&self, cell: CellId) -> Vec<Vec2> {
         (0..36)
-            .map(|nth| self.centre(cell) + Spot::on_circle(f64::from(nth) / 36.0) * RADIUS)
+            .map(|index| self.centre(cell) + Vec2::on_circle(f64::from(index) / 36.0) * RADIUS)
             .collect()
     }
 
-    fn ends(&self, side: SideOf) -> [Spot; 2] {
-        let door = self.doors.get(&side).copied().unwrap_or_default();
-        let across = (door - self.centre(side.0)).unit().turned() * (0.25 * CELL);
-        [door - across, door + across]
+    fn ends(&self, side: SideOf) -> [Vec2; 2] {
+        let midpoint = self.midpoints.get(&side).copied().unwrap_or_default();
+        let across = (midpoint - self.centre(side.0)).unit().perpendicular() * (0.25 * CELL);
+        [midpoint - across, midpoint + across]
     }
 }

@@ -1,26 +1,26 @@
 //! Motions of the plane and of the Poincaré disc.
 
-use super::Spot;
+use super::Vec2;
 
-pub(super) const ONE: Spot = Spot { x: 1.0, y: 0.0 };
-pub(super) const ZERO: Spot = Spot { x: 0.0, y: 0.0 };
+pub(super) const ONE: Vec2 = Vec2 { x: 1.0, y: 0.0 };
+pub(super) const ZERO: Vec2 = Vec2 { x: 0.0, y: 0.0 };
 
 /// The Möbius transformation `(az + b) / (cz + d)`, with spots as complex numbers.
 #[derive(Clone, Copy)]
-pub(super) struct Isometry(pub [Spot; 4]);
+pub(super) struct Isometry(pub [Vec2; 4]);
 
-fn product(a: Spot, b: Spot) -> Spot {
-    a * b.x + a.turned() * b.y
+fn product(a: Vec2, b: Vec2) -> Vec2 {
+    a * b.x + a.perpendicular() * b.y
 }
 
-fn conjugate(z: Spot) -> Spot {
-    Spot { y: -z.y, ..z }
+fn conjugate(z: Vec2) -> Vec2 {
+    Vec2 { y: -z.y, ..z }
 }
 
 impl Isometry {
     /// So many turns clockwise.
     pub fn rotation(turns: f64) -> Isometry {
-        Isometry([Spot::on_circle(turns).turned(), ZERO, ZERO, ONE])
+        Isometry([Vec2::on_circle(turns).perpendicular(), ZERO, ZERO, ONE])
     }
 
     pub fn after(self, Isometry([e, f, g, h]): Isometry) -> Isometry {
@@ -30,7 +30,7 @@ impl Isometry {
     }
 
     /// Slides the disc so that its middle comes to `to`.
-    pub fn translation(to: Spot) -> Isometry {
+    pub fn translation(to: Vec2) -> Isometry {
         Isometry([ONE, to, conjugate(to), ONE])
     }
 
@@ -39,7 +39,7 @@ impl Isometry {
         Isometry([d, b * -1.0, c * -1.0, a])
     }
 
-    pub fn apply(self, z: Spot) -> Spot {
+    pub fn apply(self, z: Vec2) -> Vec2 {
         let Isometry([a, b, c, d]) = self;
         let below = product(c, z) + d;
         product(product(a, z) + b, conjugate(below)) * below.length().powi(-2)

@@ -3,16 +3,16 @@
 mod embedding;
 mod graph;
 mod isometry;
-mod spot;
 mod tiles;
 mod unfolding;
+mod vec2;
 
 pub(super) use graph::GraphLayout;
-pub(super) use spot::Bounds;
-pub(crate) use spot::Spot;
-pub(super) use tiles::{MOST_OUTLINED, Tiles};
+pub(super) use tiles::{MAX_OUTLINED, Tiles};
 pub(crate) use unfolding::DiscPosition;
 pub(super) use unfolding::Unfolding;
+pub(super) use vec2::Bounds;
+pub(crate) use vec2::Vec2;
 
 use super::view::{Border, View};
 use crate::world::{CellId, SideOf};
@@ -21,16 +21,16 @@ use crate::world::{CellId, SideOf};
 pub(super) const CELL: f64 = 8.0;
 
 pub(super) trait Layout {
-    fn centre(&self, cell: CellId) -> Spot;
+    fn centre(&self, cell: CellId) -> Vec2;
 
     /// Clockwise. On a tiling, side n runs from corner n to the next.
-    fn outline(&self, cell: CellId) -> Vec<Spot>;
+    fn outline(&self, cell: CellId) -> Vec<Vec2>;
 
     /// The two ends of a side, clockwise.
-    fn ends(&self, side: SideOf) -> [Spot; 2];
+    fn ends(&self, side: SideOf) -> [Vec2; 2];
 
     /// The middle of a side, which a path goes through.
-    fn door(&self, side: SideOf) -> Spot {
+    fn side_midpoint(&self, side: SideOf) -> Vec2 {
         let [from, to] = self.ends(side);
         (from + to) * 0.5
     }
@@ -40,9 +40,9 @@ pub(super) trait Layout {
     }
 
     /// The one of `cells` that `spot` lies in, and its outline.
-    fn cell_at(&self, cells: &[CellId], spot: Spot) -> Option<(CellId, Vec<Spot>)> {
+    fn cell_at(&self, cells: &[CellId], point: Vec2) -> Option<(CellId, Vec<Vec2>)> {
         let mut outlines = cells.iter().map(|&cell| (cell, self.outline(cell)));
-        outlines.find(|(_, outline)| spot.lies_in(outline))
+        outlines.find(|(_, outline)| point.lies_in(outline))
     }
 
     /// The width of `cell` in [`CELL`]s; 0 if it has no place.
@@ -51,13 +51,13 @@ pub(super) trait Layout {
     }
 
     /// The radius of the Poincaré disc, in which sides are arcs.
-    fn horizon(&self) -> Option<f64> {
+    fn disc_radius(&self) -> Option<f64> {
         None
     }
 }
 
 /// What is on the page.
-pub(super) struct Extent {
+pub(super) struct VisibleArea {
     pub frame: Bounds,
     /// The cells whose floor is drawn, in reading order.
     pub cells: Vec<CellId>,

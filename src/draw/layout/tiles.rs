@@ -1,29 +1,29 @@
 //! Tilings on the page, with their true outlines.
 
-use super::{Bounds, Spot};
-use super::{CELL, Extent, Layout};
+use super::{Bounds, Vec2};
+use super::{CELL, Layout, VisibleArea};
 use crate::draw::view::View;
 use crate::world::{CellId, Place, Point, SideOf};
 
 /// The most cells that are drawn one by one. Squares are drawn in runs, so more of them can be.
-pub(in crate::draw) const MOST_OUTLINED: usize = 70_000;
-const MOST_SQUARES: usize = 1_100_000;
+pub(in crate::draw) const MAX_OUTLINED: usize = 70_000;
+const MAX_SQUARES: usize = 1_100_000;
 /// What is further from the walker than any path can reach is left out.
-const FURTHEST: f64 = CELL * 1e8;
+const MAX_DISTANCE: f64 = CELL * 1e8;
 
 pub(in crate::draw) struct Tiles<'s> {
     view: View<'s>,
     /// This period is at the origin, which keeps numbers small far from the start.
     origin: Place,
-    periods: [Spot; 2],
-    outlines: Vec<Vec<Spot>>,
-    centres: Vec<Spot>,
+    periods: [Vec2; 2],
+    outlines: Vec<Vec<Vec2>>,
+    centres: Vec<Vec2>,
     pub are_squares: bool,
 }
 
-fn centroid(corners: &[Spot]) -> Spot {
+fn centroid(corners: &[Vec2]) -> Vec2 {
     let sides = corners.iter().zip(corners.iter().cycle().skip(1));
-    let (sum, area) = sides.fold((Spot::default(), 0.0), |(sum, area), (&a, &b)| {
+    let (sum, area) = sides.fold((Vec2::default(), 0.0), |(sum, area), (&a, &b)| {
         (sum + (a + b) * a.cross(b), area + a.cross(b))
     });
     sum * (1.0 / (3.0 * area))
@@ -31,14 +31,14 @@ fn centroid(corners: &[Spot]) -> Spot {
 
 impl<'s> Tiles<'s> {
     pub fn new(view: View<'s>) -> Option<Tiles<'s>> {
-        let origin = view.terrain().place(view.walk.pose.cell)?;
-        Tiles::round(view, origin)
+        let origin = view.topology().place(view.walk.pose.cell)?;
+        Tiles::centred_on(view, origin)
     }
 
-    pub fn round(view: View<'s>, origin: Place) -> Option<Tiles<'s>> {
-        let terrain = view.terrain();
-        let tiling = terrain.tiling()?;
-        let flipped = |[x, y]: Point| Spot {
+    pub fn centred_on(view: View<'s>, origin: Place) -> Option<Tiles<'s>> {
+        let topology = view.topology();
+        let tiling = topology.tiling()?;
+        let flipped = |[x, y]: Point| Vec2 {
             x: x as f64,
             y: -y as f64,
         };
@@ -50,9 +50,9 @@ impl<'s> Tiles<'s> {
                 .map(|corner| flipped(corner) * scale)
                 .collect()
         };
-        let outlines: Vec<Vec<Spot>> = (0..tiling.tiles()).map(outline).collect();
+        let outlines: Vec<Vec<Vec2>> = (0..tiling.tiles()).map(outline).collect();
         let is_upright =
-            |corners: &Vec<Spot>| Bounds::around(corners.iter().copied()).corners() == corners[..];
+            |corners: &Vec<Vec2>| Bounds::around(corners.iter().copied()).corners() == corners[..];
         Some(Tiles {
             view,
             origin,
@@ -64,8 +64,8 @@ impl<'s> Tiles<'s> {
     }
 
     /// The shift of the period that `cell` is in, and its tile.
-    fn locate(&self, cell: CellId) -> (Spot, usize) {
-        let place = self.view.terrain().place(cell).unwrap_or(self.origin);
+    fn locate(&self, cell: CellId) -> (Vec2, usize) {
+        let place = self.view.topology().place(cell).unwrap_or(self.origin);
         let [x, y] = [(place.x, self.origin.x), (place.y, self.origin.y)]
             .map(|(at, from)| at.saturating_sub(from) as f64);
         (
@@ -75,34 +75,34 @@ impl<'s> Tiles<'s> {
     }
 
     /// Round the middles of `cells`.
-    pub fn frame_round(&self, cells: impl Iterator<Item = CellId>) -> Bounds {
+    pub fn frame_around(&self, cells: impl Iterator<Item = CellId>) -> Bounds {
         let centres = cells.map(|cell| self.centre(cell));
-        Bounds::around(centres.filter(|spot| spot.x.abs().max(spot.y.abs()) < FURTHEST))
+        Bounds::around(centres.filter(|point| point.x.abs().max(point.y.abs()) < MAX_DISTANCE))
     }
 
     /// All of a map that is not too large; otherwise the surroundings of what has happened.
-    pub fn extent(&self, most_cells: usize) -> Extent {
-        let (view, most) = (
+    pub fn extent(&self, max_cells: usize) -> VisibleArea {
+        let (view, max) = (
             self.view,
-            most_cells.min(if self.are_squares {
-                MOST_SQUARES
+            max_cells.min(if self.are_squares {
+                MAX_SQUARES
             } else {
-                MOST_OUTLINED
+                MAX_OUTLINED
             }),
         );
-        let terrain = self.view.terrain();
-        let (mapped, is_endless) = (
-            if terrain.map_id_count() <= most {
-                terrain.cells()
+        let topology = self.view.topology();
+        let (mapped, is_infinite) = (
+            if topology.map_id_count() <= max {
+                topology.cells()
             } else {
                 Vec::new()
             },
-            terrain.is_infinite(),
+            topology.is_infinite(),
         );
-        drop(terrain);
-        if !is_endless && !mapped.is_empty() {
+        drop(topology);
+        if !is_infinite && !mapped.is_empty() {
             let frame = Bounds::around(mapped.iter().flat_map(|&cell| self.outline(cell)));
-            return Extent {
+            return VisibleArea {
                 frame,
                 cells: mapped,
                 is_cropped: false,
@@ -118,24 +118,24 @@ impl<'s> Tiles<'s> {
         });
         let notable = paths
             .chain(view.map.changed())
-            .chain(view.reached(most))
+            .chain(view.reached(max))
             .chain(mapped.iter().copied());
-        let frame = self.frame_round(notable).grown(2.0 * CELL);
+        let frame = self.frame_around(notable).grown(2.0 * CELL);
         match self.cells_in(
             frame.grown(2.0 * CELL),
-            if is_endless {
-                most.min(MOST_OUTLINED)
+            if is_infinite {
+                max.min(MAX_OUTLINED)
             } else {
-                most
+                max
             },
         ) {
-            Some(cells) => Extent {
+            Some(cells) => VisibleArea {
                 frame,
                 cells,
                 is_cropped: true,
                 is_sketch: false,
             },
-            None => Extent {
+            None => VisibleArea {
                 frame,
                 cells: mapped,
                 is_cropped: true,
@@ -145,12 +145,12 @@ impl<'s> Tiles<'s> {
     }
 
     /// The cells whose middle is in `frame`, unless more than `most` may be.
-    pub fn cells_in(&self, frame: Bounds, most: usize) -> Option<Vec<CellId>> {
+    pub fn cells_in(&self, frame: Bounds, max: usize) -> Option<Vec<CellId>> {
         let [a, b] = self.periods;
-        let in_periods = |spot: Spot| {
-            Spot {
-                x: spot.cross(b),
-                y: a.cross(spot),
+        let in_periods = |point: Vec2| {
+            Vec2 {
+                x: point.cross(b),
+                y: a.cross(point),
             } * (1.0 / a.cross(b))
         };
         let corners = self
@@ -158,7 +158,7 @@ impl<'s> Tiles<'s> {
             .iter()
             .flat_map(|&centre| frame.corners().map(|corner| in_periods(corner - centre)));
         let range = Bounds::around(corners).grown(1.0);
-        if range.size().x * range.size().y * self.centres.len() as f64 > most as f64 {
+        if range.size().x * range.size().y * self.centres.len() as f64 > max as f64 {
             return None;
         }
         let mut cells = Vec::new();
@@ -166,7 +166,7 @@ impl<'s> Tiles<'s> {
             for x in range.low.x as i128..=range.high.x as i128 {
                 let near = (0..)
                     .zip(&self.centres)
-                    .filter(|(_, centre)| frame.holds(**centre + a * x as f64 + b * y as f64));
+                    .filter(|(_, centre)| frame.contains(**centre + a * x as f64 + b * y as f64));
                 let places = near.filter_map(|(tile, _)| {
                     Place {
                         tile,
@@ -174,7 +174,7 @@ impl<'s> Tiles<'s> {
                     }
                     .shifted(x, y)
                 });
-                cells.extend(places.filter_map(|place| self.view.terrain().at_place(place)));
+                cells.extend(places.filter_map(|place| self.view.topology().at_place(place)));
             }
         }
         Some(cells)
@@ -182,12 +182,12 @@ impl<'s> Tiles<'s> {
 }
 
 impl Layout for Tiles<'_> {
-    fn centre(&self, cell: CellId) -> Spot {
+    fn centre(&self, cell: CellId) -> Vec2 {
         let (shift, tile) = self.locate(cell);
         self.centres[tile] + shift
     }
 
-    fn outline(&self, cell: CellId) -> Vec<Spot> {
+    fn outline(&self, cell: CellId) -> Vec<Vec2> {
         let (shift, tile) = self.locate(cell);
         self.outlines[tile]
             .iter()
@@ -195,7 +195,7 @@ impl Layout for Tiles<'_> {
             .collect()
     }
 
-    fn ends(&self, (cell, side): SideOf) -> [Spot; 2] {
+    fn ends(&self, (cell, side): SideOf) -> [Vec2; 2] {
         let (shift, tile) = self.locate(cell);
         let corners = &self.outlines[tile];
         [0, 1].map(|next| corners[(side.0 as usize + next) % corners.len()] + shift)

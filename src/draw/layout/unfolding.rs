@@ -3,7 +3,7 @@
 //! into the Poincaré disc.
 
 use super::isometry::{Isometry, ONE, ZERO};
-use super::{Bounds, CELL, Extent, Layout, Spot};
+use super::{Bounds, CELL, Layout, Vec2, VisibleArea};
 use crate::draw::view::{Border, View};
 use crate::world::{CellId, Crossing, SideOf};
 use rustc_hash::FxHashMap;
@@ -12,23 +12,23 @@ use std::f64::consts::PI;
 
 const DISC_RADIUS: f64 = 8.0 * CELL;
 /// In the disc, smaller cells are left out, and so are those past so many sides.
-const LEAST_SCALE: f64 = 0.07;
-const MOST_SIDES: usize = 30_000;
+const MIN_SCALE: f64 = 0.07;
+const MAX_SIDES: usize = 30_000;
 /// A walker on a smaller cell is hard to make out.
-const CLEAR_SCALE: f64 = 0.2;
+const MIN_WALKER_SCALE: f64 = 0.2;
 /// So many middles are tried for a picture, among so many strides.
-const MOST_TRIED: usize = 12;
-const LAST_STRETCH: usize = 200;
+const MAX_CENTRES_TRIED: usize = 12;
+const RECENT_SEGMENTS: usize = 200;
 /// While the disc glides, the walker stays within this share of its radius.
-const LEASH: f64 = 0.75;
+const MAX_WALKER_OFFSET: f64 = 0.75;
 /// Nearer to the middle than this, it has arrived.
-const ARRIVED: f64 = 0.003;
+const CENTRED_THRESHOLD: f64 = 0.003;
 
 /// Where one cell lies in a disc of radius 1, and how it is turned. That fixes all the others.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct DiscPosition {
     cell: u32,
-    centre: Spot,
+    centre: Vec2,
     turns: f64,
 }
 
@@ -38,7 +38,7 @@ impl DiscPosition {
     }
 
     pub(in crate::draw) fn is_off_centre(self) -> bool {
-        self.centre.length() > ARRIVED
+        self.centre.length() > CENTRED_THRESHOLD
     }
 }
 
@@ -50,34 +50,34 @@ pub(in crate::draw) struct Unfolding {
     circumradius: f64,
     cells: Vec<CellId>,
     /// What takes the first cell to each other one.
-    places: FxHashMap<CellId, Isometry>,
+    transforms: FxHashMap<CellId, Isometry>,
 }
 
 impl Unfolding {
     /// Nothing unless the world is regular and not flat.
-    pub fn round(view: View, middle: CellId) -> Option<Unfolding> {
-        Unfolding::placed(view, middle, Isometry::rotation(0.0))
+    pub fn centred_on(view: View, centre_cell: CellId) -> Option<Unfolding> {
+        Unfolding::placed(view, centre_cell, Isometry::rotation(0.0))
     }
 
     /// A changed cell to draw a disc round, if the walker is idle and its own disc shows none at
     /// this scale.
     pub fn hidden_change(view: View, least_scale: f64) -> Option<CellId> {
         let first = view.map.changed().next().filter(|_| view.is_idle())?;
-        let near = Unfolding::round(view, view.walk.pose.cell)?;
+        let near = Unfolding::centred_on(view, view.walk.pose.cell)?;
         let is_hidden = |cell| near.scale(cell) < least_scale;
         (near.is_disc && view.map.changed().all(is_hidden)).then_some(first)
     }
 
     /// For a picture of the whole walk: round the cell of its last stretch that shows the most of
     /// it.
-    pub fn round_walk(view: View) -> Option<Unfolding> {
-        if let Some(changed) = Unfolding::hidden_change(view, CLEAR_SCALE) {
-            return Unfolding::round(view, changed);
+    pub fn for_walk(view: View) -> Option<Unfolding> {
+        if let Some(changed) = Unfolding::hidden_change(view, MIN_WALKER_SCALE) {
+            return Unfolding::centred_on(view, changed);
         }
-        let (walk, strides) = (view.walk, &view.walk.path.segments);
-        let stretch = strides[strides.len().saturating_sub(LAST_STRETCH)..]
+        let (walk, segments) = (view.walk, &view.walk.path.segments);
+        let stretch = segments[segments.len().saturating_sub(RECENT_SEGMENTS)..]
             .iter()
-            .map(|stride| stride.from.0);
+            .map(|segment| segment.from.0);
         let cells: Vec<CellId> = stretch.chain([walk.pose.cell]).collect();
         let clarity = |unfolding: &Unfolding| {
             cells
@@ -85,12 +85,14 @@ impl Unfolding {
                 .map(|&cell| unfolding.scale(cell).sqrt())
                 .sum::<f64>()
         };
-        let middles = cells.iter().step_by(cells.len().div_ceil(MOST_TRIED));
-        let tried = middles.filter_map(|&middle| Unfolding::round(view, middle));
-        let clear = tried.filter(|unfolding| unfolding.scale(walk.pose.cell) >= CLEAR_SCALE);
+        let middles = cells
+            .iter()
+            .step_by(cells.len().div_ceil(MAX_CENTRES_TRIED));
+        let tried = middles.filter_map(|&centre_cell| Unfolding::centred_on(view, centre_cell));
+        let clear = tried.filter(|unfolding| unfolding.scale(walk.pose.cell) >= MIN_WALKER_SCALE);
         clear
             .max_by(|a, b| clarity(a).total_cmp(&clarity(b)))
-            .or_else(|| Unfolding::round(view, walk.pose.cell))
+            .or_else(|| Unfolding::centred_on(view, walk.pose.cell))
     }
 
     /// For a picture that moves: the disc slides a `share` of the way `from` where it was to having
@@ -101,7 +103,7 @@ impl Unfolding {
         share: f64,
     ) -> Option<(Unfolding, Option<DiscPosition>)> {
         let here = view.walk.pose.cell;
-        let centred = Unfolding::round(view, here)?;
+        let centred = Unfolding::centred_on(view, here)?;
         if !centred.is_disc {
             return Some((centred, None));
         }
@@ -109,7 +111,7 @@ impl Unfolding {
         let was = from
             .filter(|from| from.centre.length() < 1.0)
             .and_then(|from| {
-                let from_here = centred.places.get(&CellId(from.cell))?;
+                let from_here = centred.transforms.get(&CellId(from.cell))?;
                 Some(from.isometry().after(from_here.inverse()))
             });
         let was = was.unwrap_or(Isometry::rotation(0.0));
@@ -117,7 +119,7 @@ impl Unfolding {
         let left = (off.length().atanh() * (1.0 - share.clamp(0.0, 1.0))).tanh();
         let bearing = DiscPosition {
             cell: here.0,
-            centre: off.unit() * left.min(LEASH),
+            centre: off.unit() * left.min(MAX_WALKER_OFFSET),
             // A slide along the line through the middle turns nothing on that line.
             turns: was.turns(),
         };
@@ -127,9 +129,9 @@ impl Unfolding {
         ))
     }
 
-    fn placed(view: View, middle: CellId, place: Isometry) -> Option<Unfolding> {
+    fn placed(view: View, centre_cell: CellId, place: Isometry) -> Option<Unfolding> {
         let (sides, q, is_disc) = view
-            .terrain()
+            .topology()
             .regular()
             .map(|regular| (regular.p, regular.q, !regular.is_solid()))?;
         let (at_middle, at_corner) = (PI / f64::from(sides), PI / f64::from(q));
@@ -143,53 +145,52 @@ impl Unfolding {
             (0.6 * CELL, 0.6 * CELL / at_middle.cos())
         };
         // A net stays as it is while the walker moves.
-        let first = if is_disc { middle } else { CellId(0) };
-        let places = [(first, place)].into_iter().collect();
+        let first = if is_disc { centre_cell } else { CellId(0) };
+        let transforms = [(first, place)].into_iter().collect();
         let mut unfolding = Unfolding {
             sides,
             is_disc,
             inradius,
             circumradius,
             cells: vec![first],
-            places,
+            transforms,
         };
-        unfolding.spread(view);
+        unfolding.lay_out(view);
         Some(unfolding)
     }
 
     /// Half a turn about the middle of side 0, which is at the top.
     fn half_turn(&self) -> Isometry {
         let bend = if self.is_disc { 1.0 } else { 0.0 };
-        let next = Spot {
+        let next = Vec2 {
             x: 0.0,
             y: -2.0 * self.inradius / (1.0 + bend * self.inradius.powi(2)),
         };
         Isometry([ONE * -1.0, next, next * bend, ONE])
     }
 
-    fn spread(&mut self, view: View) {
+    fn lay_out(&mut self, view: View) {
         let turn = |side: u32| f64::from(side) / f64::from(self.sides);
         let mut next = 0;
         while let Some(&cell) = self.cells.get(next) {
             next += 1;
-            if self.scale(cell) < LEAST_SCALE || self.cells.len() * self.sides as usize > MOST_SIDES
-            {
+            if self.scale(cell) < MIN_SCALE || self.cells.len() * self.sides as usize > MAX_SIDES {
                 continue;
             }
             for (_, side) in view.sides(cell) {
-                let crossing = view.terrain().cross_unwalled(cell, side);
+                let crossing = view.topology().cross_unwalled(cell, side);
                 if let Crossing::Neighbour {
                     cell: behind,
                     side: entered,
                     ..
                 } = crossing
-                    && !self.places.contains_key(&behind)
+                    && !self.transforms.contains_key(&behind)
                 {
                     let across = Isometry::rotation(turn(side.0)).after(self.half_turn());
-                    let place = self.places[&cell]
+                    let place = self.transforms[&cell]
                         .after(across)
                         .after(Isometry::rotation(-turn(entered.0)));
-                    self.places.insert(behind, place);
+                    self.transforms.insert(behind, place);
                     self.cells.push(behind);
                 }
             }
@@ -197,28 +198,28 @@ impl Unfolding {
     }
 
     /// Where the point of the first cell that lies so far towards `side` is in `cell`.
-    fn point(&self, cell: CellId, side: f64, radius: f64) -> Spot {
-        let point = Spot::on_circle(side / f64::from(self.sides)) * radius;
-        self.places.get(&cell).map_or(ZERO, |place| {
-            place.apply(point) * self.horizon().unwrap_or(1.0)
+    fn point(&self, cell: CellId, side: f64, radius: f64) -> Vec2 {
+        let point = Vec2::on_circle(side / f64::from(self.sides)) * radius;
+        self.transforms.get(&cell).map_or(ZERO, |place| {
+            place.apply(point) * self.disc_radius().unwrap_or(1.0)
         })
     }
 
-    fn corner(&self, cell: CellId, nth: u32) -> Spot {
-        self.point(cell, f64::from(nth) - 0.5, self.circumradius)
+    fn corner(&self, cell: CellId, index: u32) -> Vec2 {
+        self.point(cell, f64::from(index) - 0.5, self.circumradius)
     }
 
     pub fn disc_frame() -> Bounds {
         Bounds::around([ZERO]).grown(DISC_RADIUS)
     }
 
-    pub fn extent(&self) -> Extent {
+    pub fn extent(&self) -> VisibleArea {
         let frame = if self.is_disc {
             Unfolding::disc_frame()
         } else {
             Bounds::around(self.cells.iter().flat_map(|&cell| self.outline(cell)))
         };
-        Extent {
+        VisibleArea {
             frame,
             cells: self.cells.clone(),
             is_cropped: false,
@@ -228,31 +229,34 @@ impl Unfolding {
 }
 
 impl Layout for Unfolding {
-    fn centre(&self, cell: CellId) -> Spot {
+    fn centre(&self, cell: CellId) -> Vec2 {
         self.point(cell, 0.0, 0.0)
     }
 
-    fn outline(&self, cell: CellId) -> Vec<Spot> {
-        (0..self.sides).map(|nth| self.corner(cell, nth)).collect()
+    fn outline(&self, cell: CellId) -> Vec<Vec2> {
+        (0..self.sides)
+            .map(|index| self.corner(cell, index))
+            .collect()
     }
 
-    fn ends(&self, (cell, side): SideOf) -> [Spot; 2] {
-        [side.0, side.0 + 1].map(|nth| self.corner(cell, nth))
+    fn ends(&self, (cell, side): SideOf) -> [Vec2; 2] {
+        [side.0, side.0 + 1].map(|index| self.corner(cell, index))
     }
 
-    fn door(&self, (cell, side): SideOf) -> Spot {
+    fn side_midpoint(&self, (cell, side): SideOf) -> Vec2 {
         self.point(cell, side.0.into(), self.inradius)
     }
 
     fn border(&self, view: View, from: SideOf) -> Border {
-        let crossing = view.terrain().cross(from.0, from.1);
+        let crossing = view.topology().cross(from.0, from.1);
         match crossing {
             Crossing::Neighbour {
                 cell,
                 side,
                 mirrored,
-            } if self.places.contains_key(&cell)
-                && (self.door(from) - self.door((cell, side))).length() > 0.01 =>
+            } if self.transforms.contains_key(&cell)
+                && (self.side_midpoint(from) - self.side_midpoint((cell, side))).length()
+                    > 0.01 =>
             {
                 Border::Seam {
                     to: (cell, side),
@@ -264,8 +268,8 @@ impl Layout for Unfolding {
     }
 
     fn scale(&self, cell: CellId) -> f64 {
-        match self.horizon() {
-            _ if !self.places.contains_key(&cell) => 0.0,
+        match self.disc_radius() {
+            _ if !self.transforms.contains_key(&cell) => 0.0,
             Some(radius) => {
                 2.0 * self.inradius * radius * (1.0 - (self.centre(cell).length() / radius).powi(2))
                     / CELL
@@ -274,7 +278,7 @@ impl Layout for Unfolding {
         }
     }
 
-    fn horizon(&self) -> Option<f64> {
+    fn disc_radius(&self) -> Option<f64> {
         self.is_disc.then_some(DISC_RADIUS)
     }
 }

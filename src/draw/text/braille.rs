@@ -1,32 +1,32 @@
 //! Cells of any shape in Braille dots, from the same outlines as the SVG.
 
-use super::canvas::{Canvas, Ink, SHADES, fitted};
+use super::canvas::{Canvas, SHADES, TextStyle, truncate_to_width};
 use crate::draw::Screen;
-use crate::draw::layout::{Bounds, CELL, Layout, Spot, Tiles, Unfolding};
+use crate::draw::layout::{Bounds, CELL, Layout, Tiles, Unfolding, Vec2};
 use crate::draw::view::{Border, View};
 use crate::walker::Walk;
 use crate::world::{CellId, SideOf};
 use unicode_width::UnicodeWidthStr;
 
-const MOST_COLUMNS: usize = 76;
-const MOST_LINES: usize = 36;
+const MAX_COLUMNS: usize = 76;
+const MAX_LINES: usize = 36;
 /// The width of a flat cell, in dots.
 const CELL_DOTS: f64 = 18.0;
 /// The least width of a cell that is outlined, and of one that is written on.
-const OUTLINED_DOTS: f64 = 4.0;
-const WRITTEN_DOTS: f64 = 6.0;
+const MIN_OUTLINE_DOTS: f64 = 4.0;
+const MIN_LABEL_DOTS: f64 = 6.0;
 const MAX_CELLS: usize = 5000;
 /// The bit of each dot of a character, by its row and column.
 pub(super) const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
 const ARROWS: [&str; 8] = ["↑", "↗", "→", "↘", "↓", "↙", "←", "↖"];
 
-struct Dots<'d> {
+struct BraillePicture<'d> {
     view: View<'d>,
     layout: &'d dyn Layout,
     /// The part of the page that is shown, and how many dots a unit of it is.
     frame: Bounds,
     zoom: f64,
-    characters: Vec<Vec<(u8, Ink)>>,
+    characters: Vec<Vec<(u8, TextStyle)>>,
 }
 
 pub(super) fn pattern(bits: u8) -> char {
@@ -34,16 +34,17 @@ pub(super) fn pattern(bits: u8) -> char {
 }
 
 pub(super) fn arrow(layout: &dyn Layout, walk: &Walk) -> &'static str {
-    let along = layout.door((walk.pose.cell, walk.pose.side)) - layout.centre(walk.pose.cell);
+    let along =
+        layout.side_midpoint((walk.pose.cell, walk.pose.side)) - layout.centre(walk.pose.cell);
     let eighths = along.x.atan2(-along.y) / std::f64::consts::FRAC_PI_4;
     ARROWS[eighths.round().rem_euclid(8.0) as usize % 8]
 }
 
 /// In dots.
-fn room(screen: Screen) -> Spot {
-    let columns = screen.columns.saturating_sub(1).clamp(8, MOST_COLUMNS);
-    let lines = screen.lines.clamp(4, MOST_LINES);
-    Spot {
+fn size_in_dots(screen: Screen) -> Vec2 {
+    let columns = screen.columns.saturating_sub(1).clamp(8, MAX_COLUMNS);
+    let lines = screen.lines.clamp(4, MAX_LINES);
+    Vec2 {
         x: (2 * columns - 2) as f64,
         y: (4 * lines - 2) as f64,
     }
@@ -51,7 +52,7 @@ fn room(screen: Screen) -> Spot {
 
 /// What [`draw`] shows of a flat tiling, in cells from its middle.
 pub(super) fn window(screen: Screen) -> Bounds {
-    let reach = room(screen) * (0.5 / CELL_DOTS);
+    let reach = size_in_dots(screen) * (0.5 / CELL_DOTS);
     Bounds::around([reach * -1.0, reach])
 }
 
@@ -62,21 +63,24 @@ pub(super) fn draw_all(
     tiles: &Tiles,
     bounds: Bounds,
 ) -> Option<Canvas> {
-    let (room, bounds) = (room(screen), bounds.grown(1.0));
+    let (room, bounds) = (size_in_dots(screen), bounds.grown(1.0));
     let cell_dots = (room.x / bounds.size().x).min(room.y / bounds.size().y);
     let window = Bounds::around([bounds.low * CELL, bounds.high * CELL]);
-    (cell_dots >= WRITTEN_DOTS).then(|| flat(view, tiles, window, cell_dots.min(CELL_DOTS)))?
+    (cell_dots >= MIN_LABEL_DOTS).then(|| flat(view, tiles, window, cell_dots.min(CELL_DOTS)))?
 }
 
 fn flat(view: View, tiles: &Tiles, window: Bounds, cell_dots: f64) -> Option<Canvas> {
     let cells = tiles.cells_in(window.grown(2.0 * CELL), MAX_CELLS)?;
     let drawn = Bounds::around(cells.iter().flat_map(|&cell| tiles.outline(cell)));
-    Some(Dots::new(view, tiles, window.within(drawn), cell_dots / CELL).finish(&cells))
+    Some(
+        BraillePicture::new(view, tiles, window.intersection(drawn), cell_dots / CELL)
+            .finish(&cells),
+    )
 }
 
 /// The dots for a unit of the page, when all of `frame` is shown.
 fn zoom(frame: Bounds, screen: Screen) -> f64 {
-    let (room, size) = (room(screen), frame.size());
+    let (room, size) = (size_in_dots(screen), frame.size());
     (room.x / size.x)
         .min(room.y / size.y)
         .min(1.5 * CELL_DOTS / CELL)
@@ -85,28 +89,28 @@ fn zoom(frame: Bounds, screen: Screen) -> f64 {
 /// A changed cell, if none is written on in the disc round an idle walker.
 pub(super) fn hidden_change(view: View, screen: Screen) -> Option<CellId> {
     let cell_dots = CELL * zoom(Unfolding::disc_frame(), screen);
-    Unfolding::hidden_change(view, WRITTEN_DOTS / cell_dots)
+    Unfolding::hidden_change(view, MIN_LABEL_DOTS / cell_dots)
 }
 
 /// Round `middle`. Nothing for a world whose cells have no outlines.
 pub(super) fn draw(view: View, screen: Screen, middle: CellId) -> Option<Canvas> {
-    let origin = view.terrain().place(middle);
-    if let Some(tiles) = origin.and_then(|origin| Tiles::round(view, origin)) {
+    let origin = view.topology().place(middle);
+    if let Some(tiles) = origin.and_then(|origin| Tiles::centred_on(view, origin)) {
         let (centre, reach) = (tiles.centre(middle), window(screen).high * CELL);
         let window = Bounds::around([centre - reach, centre + reach]);
         return flat(view, &tiles, window, CELL_DOTS);
     }
-    let unfolding = Unfolding::round(view, middle)?;
+    let unfolding = Unfolding::centred_on(view, middle)?;
     let extent = unfolding.extent();
     let zoom = zoom(extent.frame, screen);
-    Some(Dots::new(view, &unfolding, extent.frame, zoom).finish(&extent.cells))
+    Some(BraillePicture::new(view, &unfolding, extent.frame, zoom).finish(&extent.cells))
 }
 
-impl<'d> Dots<'d> {
-    fn new(view: View<'d>, layout: &'d dyn Layout, frame: Bounds, zoom: f64) -> Dots<'d> {
+impl<'d> BraillePicture<'d> {
+    fn new(view: View<'d>, layout: &'d dyn Layout, frame: Bounds, zoom: f64) -> BraillePicture<'d> {
         let size = frame.size() * zoom;
-        let line = vec![(0, Ink::Plain); size.x.round() as usize / 2 + 1];
-        Dots {
+        let line = vec![(0, TextStyle::Plain); size.x.round() as usize / 2 + 1];
+        BraillePicture {
             view,
             layout,
             frame,
@@ -119,15 +123,18 @@ impl<'d> Dots<'d> {
         let view = self.view;
         let outlined: Vec<_> = cells
             .iter()
-            .filter(|&&cell| self.width(cell) >= OUTLINED_DOTS)
+            .filter(|&&cell| self.width(cell) >= MIN_OUTLINE_DOTS)
             .collect();
         let sides: Vec<SideOf> = outlined
             .iter()
             .flat_map(|&&cell| view.sides(cell))
             .collect();
-        if let Some(radius) = self.layout.horizon() {
-            (0..720).for_each(|nth| {
-                self.dot(Spot::on_circle(f64::from(nth) / 720.0) * radius, Ink::Faint)
+        if let Some(radius) = self.layout.disc_radius() {
+            (0..720).for_each(|index| {
+                self.dot(
+                    Vec2::on_circle(f64::from(index) / 720.0) * radius,
+                    TextStyle::Faint,
+                )
             });
         }
         sides.iter().for_each(|&side| self.outline(side));
@@ -135,35 +142,35 @@ impl<'d> Dots<'d> {
             .iter()
             .filter(|&&side| view.is_crossed(side) || view.is_fall(side))
         {
-            let ink = if view.is_fall(side) {
-                Ink::Fall
+            let style = if view.is_fall(side) {
+                TextStyle::Fall
             } else {
-                Ink::Trail
+                TextStyle::Trail
             };
             self.stroke(
                 self.layout.centre(side.0),
-                self.layout.door(side),
+                self.layout.side_midpoint(side),
                 true,
-                ink,
+                style,
             );
         }
 
         let mut canvas = Canvas::default();
         for (line, characters) in self.characters.iter().enumerate() {
-            for (column, &(bits, ink)) in characters
+            for (column, &(bits, style)) in characters
                 .iter()
                 .enumerate()
                 .filter(|(_, (bits, _))| *bits != 0)
             {
-                canvas.put(line, column, &pattern(bits).to_string(), ink);
+                canvas.put(line, column, &pattern(bits).to_string(), style);
             }
         }
         for &cell in cells
             .iter()
-            .filter(|&&cell| self.width(cell) >= WRITTEN_DOTS)
+            .filter(|&&cell| self.width(cell) >= MIN_LABEL_DOTS)
         {
-            let (text, ink) = self.inscription(cell);
-            self.write(&mut canvas, self.layout.centre(cell), &text, ink);
+            let (text, style) = self.cell_text(cell);
+            self.write(&mut canvas, self.layout.centre(cell), &text, style);
         }
         canvas
     }
@@ -174,91 +181,100 @@ impl<'d> Dots<'d> {
     }
 
     fn outline(&mut self, side: SideOf) {
-        let (is_thick, ink) = match self.layout.border(self.view, side) {
-            Border::Wall => (true, Ink::Plain),
-            Border::Seam { .. } => (false, Ink::Seam),
-            Border::Void => (false, Ink::Plain),
-            Border::Plain => (false, Ink::Faint),
+        let (is_thick, style) = match self.layout.border(self.view, side) {
+            Border::Wall => (true, TextStyle::Plain),
+            Border::Seam { .. } => (false, TextStyle::Seam),
+            Border::Void => (false, TextStyle::Plain),
+            Border::Plain => (false, TextStyle::Faint),
         };
         // Both cells of a side must set the same dots, so it is always drawn the same way round.
         let mut ends = self.layout.ends(side);
         ends.sort_by_key(|end| end.rounded());
-        let door = self.layout.door(side);
+        let midpoint = self.layout.side_midpoint(side);
         ends.into_iter()
-            .for_each(|end| self.stroke(end, door, is_thick, ink));
+            .for_each(|end| self.stroke(end, midpoint, is_thick, style));
     }
 
-    fn stroke(&mut self, from: Spot, to: Spot, is_thick: bool, ink: Ink) {
+    fn stroke(&mut self, from: Vec2, to: Vec2, is_thick: bool, style: TextStyle) {
         let along = to - from;
         let count = (along.x.abs().max(along.y.abs()) * self.zoom)
             .ceil()
             .clamp(1.0, 2000.0);
         let is_steep = along.y.abs() > along.x.abs();
         let beside = if is_steep {
-            Spot { x: 1.0, y: 0.0 }
+            Vec2 { x: 1.0, y: 0.0 }
         } else {
-            Spot { x: 0.0, y: 1.0 }
+            Vec2 { x: 0.0, y: 1.0 }
         };
-        for nth in 0..=count as u32 {
-            let spot = from + along * (f64::from(nth) / count);
-            self.dot(spot, ink);
+        for index in 0..=count as u32 {
+            let point = from + along * (f64::from(index) / count);
+            self.dot(point, style);
             if is_thick {
-                self.dot(spot + beside * (1.0 / self.zoom), ink);
+                self.dot(point + beside * (1.0 / self.zoom), style);
             }
         }
     }
 
     /// The column and the row of the dot at `spot`, if that is in the picture.
-    fn locate(&self, spot: Spot) -> Option<(usize, usize)> {
-        let [x, y] = ((spot - self.frame.low) * self.zoom)
+    fn locate(&self, point: Vec2) -> Option<(usize, usize)> {
+        let [x, y] = ((point - self.frame.low) * self.zoom)
             .rounded()
             .map(|at| usize::try_from((at + 50).div_euclid(100)).ok());
         let (x, y) = (x?, y?);
         self.characters.get(y / 4)?.get(x / 2).map(|_| (x, y))
     }
 
-    fn dot(&mut self, spot: Spot, ink: Ink) {
-        if let Some((x, y)) = self.locate(spot) {
+    fn dot(&mut self, point: Vec2, style: TextStyle) {
+        if let Some((x, y)) = self.locate(point) {
             let (bits, _) = self.characters[y / 4][x / 2];
-            self.characters[y / 4][x / 2] = (bits | BITS[y % 4][x % 2], ink);
+            self.characters[y / 4][x / 2] = (bits | BITS[y % 4][x % 2], style);
         }
     }
 
-    fn write(&self, canvas: &mut Canvas, spot: Spot, text: &str, ink: Ink) {
+    fn write(&self, canvas: &mut Canvas, point: Vec2, text: &str, style: TextStyle) {
         if !text.is_empty()
-            && let Some((x, y)) = self.locate(spot)
+            && let Some((x, y)) = self.locate(point)
         {
             let column = (x / 2).saturating_sub(text.width().saturating_sub(1) / 2);
             if column + text.width() <= self.characters[0].len() {
-                canvas.put(y / 4, column, text, ink);
+                canvas.put(y / 4, column, text, style);
             }
         }
     }
 
     /// What stands in the middle of `cell`.
-    fn inscription(&self, cell: CellId) -> (String, Ink) {
+    fn cell_text(&self, cell: CellId) -> (String, TextStyle) {
         let view = self.view;
-        let name = fitted(&view.name(cell), (self.width(cell) / 5.0) as usize);
-        let or = |sign: &str| {
+        let name = truncate_to_width(&view.name(cell), (self.width(cell) / 5.0) as usize);
+        let or = |symbol: &str| {
             if name.is_empty() {
-                sign.to_owned()
+                symbol.to_owned()
             } else {
                 name.clone()
             }
         };
         let mark = view.map.mark(cell);
         if let Some(walk) = view.walker_on(cell) {
-            (format!("{name}{}", arrow(self.layout, walk)), Ink::Walker)
+            (
+                format!("{name}{}", arrow(self.layout, walk)),
+                TextStyle::Walker,
+            )
         } else if view.map.is_wall(cell) {
-            ("▒".repeat((self.width(cell) / 6.0) as usize), Ink::Plain)
+            (
+                "▒".repeat((self.width(cell) / 6.0) as usize),
+                TextStyle::Plain,
+            )
         } else if mark != 0 {
-            (name, Ink::Mark(mark))
+            (name, TextStyle::Mark(mark))
         } else if view.is_on_path(cell) {
-            (or(if view.is_start(cell) { "○" } else { "•" }), Ink::Trail)
+            (
+                or(if view.is_start(cell) { "○" } else { "•" }),
+                TextStyle::Trail,
+            )
         } else if let Some(level) = view.cost_level(cell, SHADES.len()) {
-            (format!("{}{name}", SHADES[level]), Ink::Cost(level))
+            (format!("{}{name}", SHADES[level]), TextStyle::Cost(level))
         } else {
-            (name, Ink::Plain)
+            (name, TextStyle::Plain)
         }
     }
 }

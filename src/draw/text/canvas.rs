@@ -3,7 +3,7 @@
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Ink {
+pub(super) enum TextStyle {
     #[default]
     Plain,
     Faint,
@@ -21,23 +21,23 @@ pub(super) enum Ink {
 /// From the cheapest cells of a search to the dearest.
 pub(super) const SHADES: [&str; 8] = ["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
 
-impl Ink {
+impl TextStyle {
     fn code(self) -> &'static str {
         match self {
-            Ink::Plain => "0",
-            Ink::Faint => "2",
-            Ink::Trail => "1;33",
-            Ink::Walker => "1;7",
-            Ink::Seam => "35",
-            Ink::Fall => "1;31",
-            Ink::Cost(level) => [
+            TextStyle::Plain => "0",
+            TextStyle::Faint => "2",
+            TextStyle::Trail => "1;33",
+            TextStyle::Walker => "1;7",
+            TextStyle::Seam => "35",
+            TextStyle::Fall => "1;31",
+            TextStyle::Cost(level) => [
                 "38;5;120", "38;5;85", "38;5;50", "38;5;45", "38;5;39", "38;5;33", "38;5;63",
                 "38;5;93",
             ][level],
-            Ink::MarkedDots(mark) => {
+            TextStyle::MarkedDots(mark) => {
                 ["31", "34", "32", "35", "36", "33"][mark.rem_euclid(6) as usize]
             }
-            Ink::Mark(mark) => {
+            TextStyle::Mark(mark) => {
                 ["97;41", "97;44", "30;42", "97;45", "30;46", "30;43"][mark.rem_euclid(6) as usize]
             }
         }
@@ -46,13 +46,13 @@ impl Ink {
 
 /// What starts in one column. It is empty where a wide character covers it.
 #[derive(Clone)]
-struct Glyph(String, Ink);
+struct Glyph(String, TextStyle);
 
 #[derive(Default)]
 pub(super) struct Canvas(Vec<Vec<Glyph>>);
 
 /// `text`, cut to so many columns.
-pub(super) fn fitted(text: &str, columns: usize) -> String {
+pub(super) fn truncate_to_width(text: &str, columns: usize) -> String {
     if text.width() <= columns {
         return text.to_owned();
     }
@@ -67,32 +67,32 @@ pub(super) fn fitted(text: &str, columns: usize) -> String {
 impl Canvas {
     /// It keeps them even if they stay blank.
     pub fn with_lines(lines: usize) -> Canvas {
-        Canvas(vec![vec![Glyph(" ".into(), Ink::Plain)]; lines])
+        Canvas(vec![vec![Glyph(" ".into(), TextStyle::Plain)]; lines])
     }
 
     /// Writes `text` as one piece.
-    pub fn put(&mut self, line: usize, column: usize, text: &str, ink: Ink) {
+    pub fn put(&mut self, line: usize, column: usize, text: &str, style: TextStyle) {
         self.0.resize(self.0.len().max(line + 1), Vec::new());
-        let (spots, end) = (&mut self.0[line], column + text.width());
-        spots.resize(spots.len().max(end), Glyph(" ".into(), Ink::Plain));
+        let (glyphs, end) = (&mut self.0[line], column + text.width());
+        glyphs.resize(glyphs.len().max(end), Glyph(" ".into(), TextStyle::Plain));
         // What is left of a piece that is written into becomes blank, so that its line keeps its
         // width.
         let before = (0..=column)
             .rev()
-            .find(|&at| spots.get(at).is_none_or(|spot| !spot.0.is_empty()))
+            .find(|&at| glyphs.get(at).is_none_or(|glyph| !glyph.0.is_empty()))
             .unwrap_or(0);
-        let after = (end..spots.len())
-            .find(|&at| !spots[at].0.is_empty())
-            .unwrap_or(spots.len());
-        spots[before..after].fill(Glyph(" ".into(), Ink::Plain));
-        for (nth, spot) in spots[column..end].iter_mut().enumerate() {
-            *spot = Glyph(
-                if nth == 0 {
+        let after = (end..glyphs.len())
+            .find(|&at| !glyphs[at].0.is_empty())
+            .unwrap_or(glyphs.len());
+        glyphs[before..after].fill(Glyph(" ".into(), TextStyle::Plain));
+        for (index, glyph) in glyphs[column..end].iter_mut().enumerate() {
+            *glyph = Glyph(
+                if index == 0 {
                     text.to_owned()
                 } else {
                     String::new()
                 },
-                ink,
+                style,
             );
         }
     }
@@ -100,12 +100,12 @@ impl Canvas {
     /// Each line ends with a line break. Blank ones at the top are left out.
     pub fn render(&self, colour: bool) -> String {
         let mut text = String::new();
-        for spots in self.0.iter().skip_while(|spots| spots.is_empty()) {
-            for run in spots.chunk_by(|a, b| a.1 == b.1) {
-                let piece: String = run.iter().map(|spot| spot.0.as_str()).collect();
+        for glyphs in self.0.iter().skip_while(|glyphs| glyphs.is_empty()) {
+            for run in glyphs.chunk_by(|a, b| a.1 == b.1) {
+                let piece: String = run.iter().map(|glyph| glyph.0.as_str()).collect();
                 match run[0].1 {
-                    ink if colour && ink != Ink::Plain => {
-                        text.extend(["\x1b[", ink.code(), "m", &piece, "\x1b[0m"])
+                    style if colour && style != TextStyle::Plain => {
+                        text.extend(["\x1b[", style.code(), "m", &piece, "\x1b[0m"])
                     }
                     _ => text.push_str(&piece),
                 }

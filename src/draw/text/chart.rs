@@ -1,13 +1,13 @@
 //! Where the cells of a tiling lie, and which of them a picture of the whole must show.
 
-use crate::draw::layout::{Bounds, CELL, Layout, Spot, Tiles};
+use crate::draw::layout::{Bounds, CELL, Layout, Tiles, Vec2};
 use crate::draw::view::View;
 use crate::world::{CellId, Place};
 
 /// Of more cells than this, a picture takes an even sample. No terminal has as many dots.
-pub(super) const MOST_SAMPLES: usize = 250_000;
+pub(super) const MAX_SAMPLES: usize = 250_000;
 /// More cells than this are a pattern, and are not written out one by one.
-const MOST_LANDMARKS: usize = 64;
+const MAX_LANDMARKS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum CellShape {
@@ -25,13 +25,13 @@ pub(super) struct Chart<'v> {
 
 /// An odd step misses no column of a maze, in which each second one is walls.
 fn sampling_step(count: usize) -> usize {
-    count.div_ceil(MOST_SAMPLES) | 1
+    count.div_ceil(MAX_SAMPLES) | 1
 }
 
 impl<'v> Chart<'v> {
     /// Nothing for a world that is no tiling.
     pub fn new(view: View<'v>, origin: Place) -> Option<Chart<'v>> {
-        let shape = match view.terrain().tiling()? {
+        let shape = match view.topology().tiling()? {
             tiling if tiling.is_squares() => CellShape::Squares,
             tiling if tiling.is_hexagons() => CellShape::Hexagons,
             _ => CellShape::Other,
@@ -39,68 +39,68 @@ impl<'v> Chart<'v> {
         Some(Chart {
             view,
             shape,
-            tiles: Tiles::round(view, origin)?,
+            tiles: Tiles::centred_on(view, origin)?,
             origin,
         })
     }
 
     /// In cells, to the right of the origin and below it.
-    pub fn spot(&self, cell: CellId) -> Spot {
+    pub fn position(&self, cell: CellId) -> Vec2 {
         if self.shape == CellShape::Other {
             return self.tiles.centre(cell) * (1.0 / CELL);
         }
-        let place = self.view.terrain().place(cell).unwrap_or(self.origin);
+        let place = self.view.topology().place(cell).unwrap_or(self.origin);
         let [x, y] = [(place.x, self.origin.x), (place.y, self.origin.y)]
             .map(|(at, from)| (i128::from(at) - i128::from(from)) as f64);
         match self.shape {
-            CellShape::Hexagons => Spot {
+            CellShape::Hexagons => Vec2 {
                 x: x + y / 2.0,
                 y: -y,
             },
-            _ => Spot { x, y: -y },
+            _ => Vec2 { x, y: -y },
         }
     }
 
     /// A cell at `spot`, or beside it.
-    pub fn cell_near(&self, spot: Spot) -> Option<CellId> {
-        let y = -spot.y.round();
+    pub fn cell_near(&self, point: Vec2) -> Option<CellId> {
+        let y = -point.y.round();
         let x = match self.shape {
-            CellShape::Squares => spot.x,
-            CellShape::Hexagons => spot.x - y / 2.0,
+            CellShape::Squares => point.x,
+            CellShape::Hexagons => point.x - y / 2.0,
             CellShape::Other => {
-                let near = Bounds::around([spot * CELL]).grown(CELL);
-                let cells = self.tiles.cells_in(near, MOST_SAMPLES)?;
-                let distance = |&cell: &CellId| (self.spot(cell) - spot).length();
+                let near = Bounds::around([point * CELL]).grown(CELL);
+                let cells = self.tiles.cells_in(near, MAX_SAMPLES)?;
+                let distance = |&cell: &CellId| (self.position(cell) - point).length();
                 return cells
                     .into_iter()
                     .min_by(|a, b| distance(a).total_cmp(&distance(b)));
             }
         };
         let place = self.origin.shifted(x.round() as i128, y as i128)?;
-        self.view.terrain().at_place(place)
+        self.view.topology().at_place(place)
     }
 
     pub fn bounds(&self, cells: impl Iterator<Item = CellId>) -> Bounds {
-        Bounds::around(cells.map(|cell| self.spot(cell)))
+        Bounds::around(cells.map(|cell| self.position(cell)))
     }
 
     /// A sample of the cells of the map, with the last.
     pub fn mapped(&self) -> impl Iterator<Item = CellId> {
-        let count = self.view.terrain().map_id_count();
+        let count = self.view.topology().map_id_count();
         let numbers = (0..count).step_by(sampling_step(count));
         let cells = numbers
             .chain(count.checked_sub(1))
             .map(|it| CellId(it as u32));
-        cells.filter(|&cell| self.view.terrain().is_mapped(cell))
+        cells.filter(|&cell| self.view.topology().is_mapped(cell))
     }
 
     /// Where the walkers began, and a sample of the cells that they entered.
     pub fn passed(&self) -> impl Iterator<Item = CellId> {
         self.view.walks().flat_map(|walk| {
-            let strides = &walk.path.segments;
-            let strides = strides.iter().step_by(sampling_step(strides.len()));
-            strides
-                .map(|stride| stride.to.0)
+            let segments = &walk.path.segments;
+            let segments = segments.iter().step_by(sampling_step(segments.len()));
+            segments
+                .map(|segment| segment.to.0)
                 .chain([walk.start.cell, walk.pose.cell])
         })
     }
@@ -108,7 +108,7 @@ impl<'v> Chart<'v> {
     /// Each cell that is more than a blank piece of an endless world, and some of them twice.
     pub fn notable(&self) -> impl Iterator<Item = CellId> {
         let written = self.mapped().chain(self.view.map.changed());
-        let reached = self.view.reached(MOST_SAMPLES);
+        let reached = self.view.reached(MAX_SAMPLES);
         written.chain(reached).chain(self.passed())
     }
 
@@ -117,8 +117,8 @@ impl<'v> Chart<'v> {
     pub fn landmarks(&self) -> Vec<CellId> {
         let view = self.view;
         let few = |cells: &mut dyn Iterator<Item = CellId>| {
-            let cells: Vec<CellId> = cells.take(MOST_LANDMARKS + 1).collect();
-            if cells.len() > MOST_LANDMARKS {
+            let cells: Vec<CellId> = cells.take(MAX_LANDMARKS + 1).collect();
+            if cells.len() > MAX_LANDMARKS {
                 Vec::new()
             } else {
                 cells

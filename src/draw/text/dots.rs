@@ -1,11 +1,11 @@
 //! A map of any size in Braille dots. The way is in solid blocks, so it shows without colour too.
 
 use super::braille::{BITS, pattern};
-use super::canvas::{Canvas, Ink, SHADES};
-use super::chart::MOST_SAMPLES;
-use super::letters::{FLOOR, REACHED, letter};
+use super::canvas::{Canvas, SHADES, TextStyle};
+use super::chart::MAX_SAMPLES;
+use super::compact::{FLOOR, REACHED, cell_glyph};
 use super::overview::Overview;
-use crate::draw::layout::Spot;
+use crate::draw::layout::Vec2;
 use crate::world::CellId;
 
 /// By the quarters that are filled: 1 and 2 above, 4 and 8 below.
@@ -14,7 +14,7 @@ const QUARTERS: [char; 16] = [
 ];
 
 /// Of the cells. Fewer do not show the shape of the map, so its floor is dotted.
-const FEW_FEATURES: f64 = 0.02;
+const MIN_FEATURE_SHARE: f64 = 0.02;
 
 /// What lies on one dot.
 #[derive(Clone, Copy, Default)]
@@ -24,7 +24,7 @@ struct DotContent {
     features: u32,
     mark: i64,
     cost_level: Option<usize>,
-    is_way: bool,
+    is_path: bool,
 }
 
 struct DotField<'o> {
@@ -35,17 +35,17 @@ struct DotField<'o> {
     dots: Vec<DotContent>,
 }
 
-pub(super) fn draw(overview: &Overview, room: Spot) -> Canvas {
+pub(super) fn draw(overview: &Overview, available: Vec2) -> Canvas {
     let size = overview.size();
-    let zoom = (2.0 * room.x / size.x).min(4.0 * room.y / size.y);
+    let zoom = (2.0 * available.x / size.x).min(4.0 * available.y / size.y);
     // Whole dots keep the edges of a pixel sharp, and two of them are a quarter block.
     let zoom = if zoom < 1.0 {
         zoom
     } else {
         zoom.floor().min(2.0)
     };
-    let columns = (size.x * zoom / 2.0).ceil().min(room.x) as usize;
-    let lines = (size.y * zoom / 4.0).ceil().min(room.y) as usize;
+    let columns = (size.x * zoom / 2.0).ceil().min(available.x) as usize;
+    let lines = (size.y * zoom / 4.0).ceil().min(available.y) as usize;
     let mut field = DotField {
         overview,
         zoom,
@@ -58,15 +58,15 @@ pub(super) fn draw(overview: &Overview, room: Spot) -> Canvas {
     let share = field.share_of_features();
     for line in 0..lines {
         for column in 0..columns {
-            if let Some((sign, ink)) = field.character(line, column, share) {
-                canvas.put(line, column, &sign, ink);
+            if let Some((symbol, style)) = field.character(line, column, share) {
+                canvas.put(line, column, &symbol, style);
             }
         }
     }
     for cell in overview.chart.landmarks() {
-        if let Some([x, y]) = field.locate(overview.chart.spot(cell)) {
-            let (sign, ink) = letter(overview, cell);
-            canvas.put(y / 4, x / 2, &sign, ink);
+        if let Some([x, y]) = field.locate(overview.chart.position(cell)) {
+            let (symbol, style) = cell_glyph(overview, cell);
+            canvas.put(y / 4, x / 2, &symbol, style);
         }
     }
     canvas
@@ -74,8 +74,8 @@ pub(super) fn draw(overview: &Overview, room: Spot) -> Canvas {
 
 impl DotField<'_> {
     /// The column and the row of the first dot of the pixel at `spot`.
-    fn locate(&self, spot: Spot) -> Option<[usize; 2]> {
-        let Spot { x, y } = self.overview.pixel(spot) * self.zoom;
+    fn locate(&self, point: Vec2) -> Option<[usize; 2]> {
+        let Vec2 { x, y } = self.overview.pixel(point) * self.zoom;
         let (width, height) = (self.width, self.dots.len().checked_div(self.width)?);
         // Very far from the first pixel, the last is rounded onto the edge, or just past it.
         let is_within = |at: f64, dots: usize| (0.0..=dots as f64 + 1e-9).contains(&at);
@@ -87,8 +87,8 @@ impl DotField<'_> {
         })
     }
 
-    fn change(&mut self, spot: Spot, change: impl Fn(&mut DotContent)) {
-        let Some([left, top]) = self.locate(spot) else {
+    fn change(&mut self, point: Vec2, change: impl Fn(&mut DotContent)) {
+        let Some([left, top]) = self.locate(point) else {
             return;
         };
         let size = self.zoom.ceil() as usize;
@@ -99,30 +99,30 @@ impl DotField<'_> {
 
     fn fill(&mut self) {
         let (overview, chart) = (self.overview, self.overview.chart);
-        let (view, ground) = (chart.view, chart.view.map);
+        let (view, map) = (chart.view, chart.view.map);
         let is_feature = |cell: CellId| {
-            let shows_labels = !ground.has_walls() || !view.terrain().is_mapped(cell);
-            ground.is_wall(cell) || shows_labels && !overview.has_usual_label(cell)
+            let shows_labels = !map.has_walls() || !view.topology().is_mapped(cell);
+            map.is_wall(cell) || shows_labels && !overview.has_usual_label(cell)
         };
-        for cell in chart.mapped().chain(ground.changed()) {
-            let (is_feature, mark) = (is_feature(cell), ground.mark(cell));
-            self.change(chart.spot(cell), |dot| {
+        for cell in chart.mapped().chain(map.changed()) {
+            let (is_feature, mark) = (is_feature(cell), map.mark(cell));
+            self.change(chart.position(cell), |dot| {
                 dot.cells += 1;
                 dot.features += u32::from(is_feature);
                 dot.mark = if mark == 0 { dot.mark } else { mark };
             });
-            for spot in overview.thin_walls(cell) {
-                self.change(spot, |dot| dot.features += 1);
+            for point in overview.thin_walls(cell) {
+                self.change(point, |dot| dot.features += 1);
             }
         }
-        for cell in view.reached(MOST_SAMPLES) {
+        for cell in view.reached(MAX_SAMPLES) {
             let level = view.cost_level(cell, SHADES.len());
-            self.change(chart.spot(cell), |dot| dot.cost_level = level);
+            self.change(chart.position(cell), |dot| dot.cost_level = level);
         }
         for cell in chart.passed() {
-            let doors = overview.doors(cell).map(|(spot, _)| spot);
-            for spot in doors.chain([chart.spot(cell)]) {
-                self.change(spot, |dot| dot.is_way = true);
+            let passages = overview.passages(cell).map(|(point, _)| point);
+            for point in passages.chain([chart.position(cell)]) {
+                self.change(point, |dot| dot.is_path = true);
             }
         }
     }
@@ -134,7 +134,7 @@ impl DotField<'_> {
         features / cells.max(1.0)
     }
 
-    fn character(&self, line: usize, column: usize, share: f64) -> Option<(String, Ink)> {
+    fn character(&self, line: usize, column: usize, share: f64) -> Option<(String, TextStyle)> {
         let (mut bits, mut quarters) = (0, 0);
         let (mut mark, mut cost_level, mut has_cells) = (0, None, false);
         for (y, row) in BITS.iter().enumerate() {
@@ -146,21 +146,21 @@ impl DotField<'_> {
                 if is_feature || dot.mark != 0 {
                     bits |= bit;
                 }
-                quarters |= usize::from(dot.is_way) << (y / 2 * 2 + x);
+                quarters |= usize::from(dot.is_path) << (y / 2 * 2 + x);
                 mark = if dot.mark == 0 { mark } else { dot.mark };
                 cost_level = cost_level.or(dot.cost_level);
                 has_cells |= dot.cells > 0;
             }
         }
         Some(match cost_level {
-            _ if quarters != 0 && !self.overview.is_way_painted => {
-                (QUARTERS[quarters].into(), Ink::Trail)
+            _ if quarters != 0 && !self.overview.is_path_marked => {
+                (QUARTERS[quarters].into(), TextStyle::Trail)
             }
-            _ if mark != 0 => (pattern(bits).into(), Ink::MarkedDots(mark)),
-            Some(level) if bits != 0 => (pattern(bits).into(), Ink::Cost(level)),
-            Some(level) => (REACHED.into(), Ink::Cost(level)),
-            None if bits != 0 => (pattern(bits).into(), Ink::Plain),
-            None if has_cells && share < FEW_FEATURES => (FLOOR.into(), Ink::Faint),
+            _ if mark != 0 => (pattern(bits).into(), TextStyle::MarkedDots(mark)),
+            Some(level) if bits != 0 => (pattern(bits).into(), TextStyle::Cost(level)),
+            Some(level) => (REACHED.into(), TextStyle::Cost(level)),
+            None if bits != 0 => (pattern(bits).into(), TextStyle::Plain),
+            None if has_cells && share < MIN_FEATURE_SHARE => (FLOOR.into(), TextStyle::Faint),
             None => return None,
         })
     }

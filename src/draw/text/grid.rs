@@ -1,16 +1,16 @@
 //! Squares and hexagons in characters. Between the cells are gutters for the trail, walls and
 //! seams.
 
-use super::canvas::{Canvas, Ink, SHADES, fitted};
+use super::canvas::{Canvas, SHADES, TextStyle, truncate_to_width};
 use crate::draw::Screen;
-use crate::draw::layout::{Bounds, Spot};
+use crate::draw::layout::{Bounds, Vec2};
 use crate::draw::view::{Border, View};
 use crate::world::{CellId, Place, Side};
 use rustc_hash::FxHashMap;
 use std::ops::RangeInclusive;
 use unicode_width::UnicodeWidthStr;
 
-const WIDEST_LABEL: usize = 6;
+const MAX_LABEL_WIDTH: usize = 6;
 /// Blank cells that are shown round what has happened on an endless world.
 const MARGIN: i64 = 2;
 /// By the arms that a corner has: 1 up, 2 right, 4 down and 8 left.
@@ -22,26 +22,26 @@ const CORNERS: [&str; 16] = [
 type Offset = [i64; 2];
 
 /// How a side is drawn: the way it points, and the signs for facing it and for crossing it.
-struct Bearing(Offset, &'static str, &'static str);
+struct SideGlyphs(Offset, &'static str, &'static str);
 
-const SQUARE: [Bearing; 4] = [
-    Bearing([0, -1], "↑", "│"),
-    Bearing([2, 0], "→", "─"),
-    Bearing([0, 1], "↓", "│"),
-    Bearing([-2, 0], "←", "─"),
+const SQUARE: [SideGlyphs; 4] = [
+    SideGlyphs([0, -1], "↑", "│"),
+    SideGlyphs([2, 0], "→", "─"),
+    SideGlyphs([0, 1], "↓", "│"),
+    SideGlyphs([-2, 0], "←", "─"),
 ];
-const HEXAGON: [Bearing; 6] = [
-    Bearing([1, -1], "↗", "╱"),
-    Bearing([2, 0], "→", "─"),
-    Bearing([1, 1], "↘", "╲"),
-    Bearing([-1, 1], "↙", "╱"),
-    Bearing([-2, 0], "←", "─"),
-    Bearing([-1, -1], "↖", "╲"),
+const HEXAGON: [SideGlyphs; 6] = [
+    SideGlyphs([1, -1], "↗", "╱"),
+    SideGlyphs([2, 0], "→", "─"),
+    SideGlyphs([1, 1], "↘", "╲"),
+    SideGlyphs([-1, 1], "↙", "╱"),
+    SideGlyphs([-2, 0], "←", "─"),
+    SideGlyphs([-1, -1], "↖", "╲"),
 ];
 
 pub(super) struct GridPicture<'s> {
     view: View<'s>,
-    bearings: &'static [Bearing],
+    side_glyphs: &'static [SideGlyphs],
     origin: Place,
     /// The columns from one cell to the next.
     pitch: usize,
@@ -57,20 +57,20 @@ pub(super) struct GridPicture<'s> {
 impl<'s> GridPicture<'s> {
     /// Round `centre`, with its window chosen and nothing drawn. Nothing for other shapes of cell.
     pub fn new(view: View<'s>, screen: Screen, centre: CellId) -> Option<GridPicture<'s>> {
-        let terrain = view.terrain();
-        let tiling = terrain
+        let topology = view.topology();
+        let tiling = topology
             .tiling()
             .filter(|tiling| tiling.is_squares() || tiling.is_hexagons())?;
-        let bearings = if tiling.is_squares() {
+        let side_glyphs = if tiling.is_squares() {
             &SQUARE[..]
         } else {
             &HEXAGON[..]
         };
-        let (origin, is_endless) = (terrain.place(centre)?, terrain.is_infinite());
-        drop(terrain);
+        let (origin, is_infinite) = (topology.place(centre)?, topology.is_infinite());
+        drop(topology);
         let mut grid = GridPicture {
             view,
-            bearings,
+            side_glyphs,
             origin,
             pitch: 4,
             window: [0..=0, 0..=0],
@@ -80,16 +80,16 @@ impl<'s> GridPicture<'s> {
             corners: FxHashMap::default(),
         };
 
-        let columns = screen.columns.min(Screen::MOST_COLUMNS);
-        let lines = screen.lines.min(Screen::MOST_LINES);
-        let room = |pitch: usize| {
+        let columns = screen.columns.min(Screen::MAX_COLUMNS);
+        let lines = screen.lines.min(Screen::MAX_LINES);
+        let available = |pitch: usize| {
             [
                 (columns.saturating_sub(pitch + 1) / (pitch / 2)).max(4) as i64,
                 (lines.saturating_sub(3) / 2).max(2) as i64,
             ]
         };
         // One more than fits on either side, to know whether something is left out.
-        let near = grid.cells(room(4).map(|room| -room - 2..=room + 2));
+        let near = grid.cells(available(4).map(|available| -available - 2..=available + 2));
         let notable: Vec<_> = near
             .iter()
             .filter(|(_, cell)| grid.is_notable(*cell))
@@ -99,16 +99,20 @@ impl<'s> GridPicture<'s> {
             .map(|(_, cell)| grid.name(*cell).width())
             .max()
             .unwrap_or(1);
-        grid.pitch = (widest.clamp(1, WIDEST_LABEL) + 3).next_multiple_of(2);
+        grid.pitch = (widest.clamp(1, MAX_LABEL_WIDTH) + 3).next_multiple_of(2);
 
         grid.window = [0, 1].map(|axis| {
-            let (along, room) = (
+            let (along, available) = (
                 notable.iter().map(|(offset, _)| offset[axis]),
-                room(grid.pitch)[axis],
+                available(grid.pitch)[axis],
             );
             let (low, high) = (along.clone().min().unwrap_or(0), along.max().unwrap_or(0));
-            let margin = if is_endless { MARGIN * [2, 1][axis] } else { 0 };
-            let length = (high - low + 2 * margin).min(room);
+            let margin = if is_infinite {
+                MARGIN * [2, 1][axis]
+            } else {
+                0
+            };
+            let length = (high - low + 2 * margin).min(available);
             let first = (-length / 2).clamp(low - margin, high + margin - length);
             grid.is_cropped |= first > low || first + length < high;
             first..=first + length
@@ -120,7 +124,7 @@ impl<'s> GridPicture<'s> {
     pub fn window(&self) -> Bounds {
         let [across, down] = &self.window;
         let corners = [(across.start(), down.start()), (across.end(), down.end())];
-        Bounds::around(corners.map(|(&across, &down)| Spot {
+        Bounds::around(corners.map(|(&across, &down)| Vec2 {
             x: across as f64 / 2.0,
             y: down as f64,
         }))
@@ -138,7 +142,8 @@ impl<'s> GridPicture<'s> {
             );
         }
         for (&(line, column), &arms) in &self.corners {
-            self.canvas.put(line, column, CORNERS[arms], Ink::Plain);
+            self.canvas
+                .put(line, column, CORNERS[arms], TextStyle::Plain);
         }
         Some((self.canvas, self.is_cropped))
     }
@@ -146,14 +151,14 @@ impl<'s> GridPicture<'s> {
     fn cells(&self, [across, down]: [RangeInclusive<i64>; 2]) -> Vec<(Offset, CellId)> {
         let offsets = down.flat_map(|down| across.clone().map(move |across| [across, down]));
         let cell = |[across, down]: Offset| {
-            let twice_x = Some(if self.bearings.len() == 6 {
+            let twice_x = Some(if self.side_glyphs.len() == 6 {
                 across + down
             } else {
                 across
             })
             .filter(|x| x % 2 == 0)?;
             self.view
-                .terrain()
+                .topology()
                 .at_place(self.origin.shifted((twice_x / 2).into(), (-down).into())?)
         };
         offsets
@@ -164,7 +169,7 @@ impl<'s> GridPicture<'s> {
     /// Whether `cell` is more than a blank piece of an endless world.
     fn is_notable(&self, cell: CellId) -> bool {
         let view = self.view;
-        let is_mapped = view.terrain().is_mapped(cell);
+        let is_mapped = view.topology().is_mapped(cell);
         is_mapped
             || view.map.mark(cell) != 0
             || view.map.is_wall(cell)
@@ -175,7 +180,7 @@ impl<'s> GridPicture<'s> {
     }
 
     fn name(&self, cell: CellId) -> String {
-        fitted(&self.view.name(cell), WIDEST_LABEL)
+        truncate_to_width(&self.view.name(cell), MAX_LABEL_WIDTH)
     }
 
     /// Draws `cell` from `column` on, and its gutters.
@@ -188,9 +193,9 @@ impl<'s> GridPicture<'s> {
         );
         let crosses = |across| {
             let side = self
-                .bearings
+                .side_glyphs
                 .iter()
-                .position(|bearing| bearing.0 == [across, 0])
+                .position(|glyphs| glyphs.0 == [across, 0])
                 .unwrap_or(0);
             view.is_crossed((cell, Side(side as u32)))
         };
@@ -205,7 +210,7 @@ impl<'s> GridPicture<'s> {
         });
         let arrow = view
             .walker_on(cell)
-            .map(|walk| self.bearings[walk.pose.side.0 as usize].1);
+            .map(|walk| self.side_glyphs[walk.pose.side.0 as usize].1);
         let level = view
             .cost_level(cell, SHADES.len())
             .filter(|_| !is_on_path && !is_wall && arrow.is_none());
@@ -213,18 +218,18 @@ impl<'s> GridPicture<'s> {
         let [left, right] =
             [left, right].map(|padding| shade.filter(|_| self.has_wide_shades).unwrap_or(padding));
         let name = self.name(cell);
-        let signs = [
+        let symbols = [
             (is_wall, "▒"),
             (view.is_start(cell), "○"),
             (is_on_path, "•"),
         ];
-        let sign = signs
+        let symbol = symbols
             .into_iter()
-            .find_map(|(holds, sign)| holds.then_some(sign))
+            .find_map(|(applies, symbol)| applies.then_some(symbol))
             .or(shade)
             .unwrap_or("·");
         let before = if mark != 0 && !view.label(cell).is_empty() {
-            raised(mark)
+            superscript(mark)
         } else if let Some(shade) = shade.filter(|_| !name.is_empty() && name != ".") {
             shade
         } else {
@@ -235,7 +240,7 @@ impl<'s> GridPicture<'s> {
             _ => [
                 before,
                 if name.is_empty() || name == "." && shade.is_some() {
-                    sign
+                    symbol
                 } else {
                     &name
                 },
@@ -250,24 +255,24 @@ impl<'s> GridPicture<'s> {
             right.repeat(spare - spare / 2),
         ]
         .concat();
-        let ink = match level {
-            _ if arrow.is_some() => Ink::Walker,
-            _ if mark != 0 => Ink::Mark(mark),
-            _ if is_on_path => Ink::Trail,
-            Some(level) => Ink::Cost(level),
-            None if name.is_empty() && !is_wall => Ink::Faint,
-            None => Ink::Plain,
+        let style = match level {
+            _ if arrow.is_some() => TextStyle::Walker,
+            _ if mark != 0 => TextStyle::Mark(mark),
+            _ if is_on_path => TextStyle::Trail,
+            Some(level) => TextStyle::Cost(level),
+            None if name.is_empty() && !is_wall => TextStyle::Faint,
+            None => TextStyle::Plain,
         };
-        self.canvas.put(line, column, &text, ink);
-        for (side, bearing) in view.sides(cell).zip(self.bearings) {
-            self.gutter(side, bearing, line, column);
+        self.canvas.put(line, column, &text, style);
+        for (side, glyphs) in view.sides(cell).zip(self.side_glyphs) {
+            self.gutter(side, glyphs, line, column);
         }
     }
 
     fn gutter(
         &mut self,
         side: (CellId, Side),
-        &Bearing([across, down], _, trail): &Bearing,
+        &SideGlyphs([across, down], _, trail): &SideGlyphs,
         line: usize,
         column: usize,
     ) {
@@ -279,27 +284,27 @@ impl<'s> GridPicture<'s> {
             } else {
                 pitch * (across + 2) as usize / 4
             };
-        let (sign, ink) = match view.border(side) {
-            _ if view.is_fall(side) => ("!", Ink::Fall),
-            Border::Seam { .. } if view.is_crossed(side) => ("≈", Ink::Trail),
-            Border::Seam { .. } => ("~", Ink::Seam),
-            Border::Plain if view.is_crossed(side) => (trail, Ink::Trail),
+        let (symbol, style) = match view.border(side) {
+            _ if view.is_fall(side) => ("!", TextStyle::Fall),
+            Border::Seam { .. } if view.is_crossed(side) => ("≈", TextStyle::Trail),
+            Border::Seam { .. } => ("~", TextStyle::Seam),
+            Border::Plain if view.is_crossed(side) => (trail, TextStyle::Trail),
             Border::Plain | Border::Void => return,
-            Border::Wall if self.bearings.len() == 6 => {
-                (if down == 0 { "┃" } else { "━" }, Ink::Plain)
+            Border::Wall if self.side_glyphs.len() == 6 => {
+                (if down == 0 { "┃" } else { "━" }, TextStyle::Plain)
             }
             Border::Wall if down == 0 => {
                 self.add_arms([((line - 1, column), 4), ((line + 1, column), 1)]);
-                ("┃", Ink::Plain)
+                ("┃", TextStyle::Plain)
             }
             Border::Wall => {
                 self.add_arms([((line, left), 2), ((line, left + pitch), 8)]);
                 return self
                     .canvas
-                    .put(line, left + 1, &"━".repeat(pitch - 1), Ink::Plain);
+                    .put(line, left + 1, &"━".repeat(pitch - 1), TextStyle::Plain);
             }
         };
-        self.canvas.put(line, column, sign, ink);
+        self.canvas.put(line, column, symbol, style);
     }
 
     fn add_arms(&mut self, arms: [((usize, usize), usize); 2]) {
@@ -310,7 +315,7 @@ impl<'s> GridPicture<'s> {
 }
 
 /// A mark as it stands before a label.
-fn raised(mark: i64) -> &'static str {
+fn superscript(mark: i64) -> &'static str {
     let digits = ["¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"];
     usize::try_from(mark.wrapping_sub(1))
         .ok()

@@ -3,11 +3,11 @@
 mod braille;
 mod canvas;
 mod chart;
+mod compact;
 mod dots;
+mod framing;
 mod grid;
-mod letters;
 mod neighbours;
 mod overview;
-mod shot;
 
-pub(crate) use shot::{Shot, text};
+pub(crate) use framing::{Framing, text};

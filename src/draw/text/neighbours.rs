@@ -1,42 +1,45 @@
 //! The walker's cell and its neighbours side by side, in turning order, for cells that characters
 //! cannot draw.
 
-use super::canvas::{Canvas, Ink, fitted};
+use super::canvas::{Canvas, TextStyle, truncate_to_width};
 use crate::draw::Screen;
 use crate::draw::view::View;
 use crate::world::{CellId, Crossing, Side};
 use unicode_width::UnicodeWidthStr;
 
-const WIDEST: usize = 24;
+const MAX_COLUMN_WIDTH: usize = 24;
 const GAP: usize = 3;
 const LINES: usize = 4;
 
-type Column = ([String; LINES], Ink);
+type Column = ([String; LINES], TextStyle);
 
 pub(super) fn draw(view: View, screen: Screen) -> Canvas {
     let pose = view.walk.pose;
     let (name, facts, _) = describe(view, pose.cell);
     let here = (
         ["here".into(), String::new(), format!("[{name}]"), facts],
-        Ink::Walker,
+        TextStyle::Walker,
     );
     let around = (0..pose.sides).map(|turns| neighbour(view, turns, pose.beside(turns.into())));
 
     let (mut canvas, mut top, mut left) = (Canvas::default(), 0, 1);
-    for (texts, ink) in std::iter::once(here).chain(around) {
-        let texts = texts.map(|text| fitted(&text, WIDEST));
+    for (texts, style) in std::iter::once(here).chain(around) {
+        let texts = texts.map(|text| truncate_to_width(&text, MAX_COLUMN_WIDTH));
         let width = texts.iter().map(|text| text.width()).max().unwrap_or(0);
         if left > 1 && left + width >= screen.columns {
             if top + 2 * LINES + 1 > screen.lines {
-                canvas.put(top, left - 1, "…", Ink::Faint);
+                canvas.put(top, left - 1, "…", TextStyle::Faint);
                 break;
             }
             (top, left) = (top + LINES + 1, 1);
         }
-        for (line, (text, ink)) in
-            (top..).zip(texts.iter().zip([Ink::Faint, Ink::Faint, ink, Ink::Plain]))
-        {
-            canvas.put(line, left, text, ink);
+        for (line, (text, style)) in (top..).zip(texts.iter().zip([
+            TextStyle::Faint,
+            TextStyle::Faint,
+            style,
+            TextStyle::Plain,
+        ])) {
+            canvas.put(line, left, text, style);
         }
         left += width + GAP;
     }
@@ -46,7 +49,7 @@ pub(super) fn draw(view: View, screen: Screen) -> Canvas {
 pub(super) fn shows_changes_off_path(view: View) -> bool {
     let is_listed = |changed: CellId| {
         view.sides(view.walk.pose.cell).any(|(here, side)| {
-            let crossing = view.terrain().cross(here, side);
+            let crossing = view.topology().cross(here, side);
             matches!(crossing, Crossing::Neighbour { cell, .. } if cell == changed)
         })
     };
@@ -60,25 +63,27 @@ fn neighbour(view: View, turns: u32, side: Side) -> Column {
     } else {
         format!("right {turns}")
     };
-    let heading = view.terrain().heading(cell, side).unwrap_or("side");
-    let crossing = view.terrain().cross(cell, side);
-    let (name, facts, ink) = match crossing {
+    let heading = view.topology().heading(cell, side).unwrap_or("side");
+    let crossing = view.topology().cross(cell, side);
+    let (name, facts, style) = match crossing {
         Crossing::Neighbour { cell, .. } => describe(view, cell),
-        Crossing::Wall => ("wall".into(), String::new(), Ink::Plain),
-        Crossing::Void if view.is_fall((cell, side)) => ("void".into(), "fell".into(), Ink::Fall),
-        Crossing::Void => ("void".into(), String::new(), Ink::Faint),
+        Crossing::Wall => ("wall".into(), String::new(), TextStyle::Plain),
+        Crossing::Void if view.is_fall((cell, side)) => {
+            ("void".into(), "fell".into(), TextStyle::Fall)
+        }
+        Crossing::Void => ("void".into(), String::new(), TextStyle::Faint),
     };
-    ([turn, format!("{heading} {}", side.0), name, facts], ink)
+    ([turn, format!("{heading} {}", side.0), name, facts], style)
 }
 
 /// The name of `cell`, and what is on it.
-fn describe(view: View, cell: CellId) -> (String, String, Ink) {
+fn describe(view: View, cell: CellId) -> (String, String, TextStyle) {
     let (label, mark, place) = (
         view.label(cell),
         view.map.mark(cell),
-        view.terrain().place(cell),
+        view.topology().place(cell),
     );
-    let tiles = view.terrain().tiling().map_or(1, |tiling| tiling.tiles());
+    let tiles = view.topology().tiling().map_or(1, |tiling| tiling.tiles());
     let name = match place {
         Some(place) if label.is_empty() && tiles > 1 => {
             format!("{},{}#{}", place.x, place.y, place.tile)
@@ -99,10 +104,10 @@ fn describe(view: View, cell: CellId) -> (String, String, Ink) {
         (mark != 0).then(|| format!("mark {mark}")),
         cost.map(|cost| format!("cost {cost}")),
     ];
-    let ink = match mark {
-        0 if was_here => Ink::Trail,
-        0 => Ink::Plain,
-        _ => Ink::Mark(mark),
+    let style = match mark {
+        0 if was_here => TextStyle::Trail,
+        0 => TextStyle::Plain,
+        _ => TextStyle::Mark(mark),
     };
     (
         name,
@@ -111,6 +116,6 @@ fn describe(view: View, cell: CellId) -> (String, String, Ink) {
             .flatten()
             .collect::<Vec<String>>()
             .join(", "),
-        ink,
+        style,
     )
 }

@@ -5,46 +5,46 @@ use std::ops::{Add, Mul, Sub};
 
 /// A place on the page; `y` runs down.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Spot {
+pub(crate) struct Vec2 {
     pub x: f64,
     pub y: f64,
 }
 
-impl Add for Spot {
-    type Output = Spot;
+impl Add for Vec2 {
+    type Output = Vec2;
 
-    fn add(self, other: Spot) -> Spot {
-        Spot {
+    fn add(self, other: Vec2) -> Vec2 {
+        Vec2 {
             x: self.x + other.x,
             y: self.y + other.y,
         }
     }
 }
 
-impl Sub for Spot {
-    type Output = Spot;
+impl Sub for Vec2 {
+    type Output = Vec2;
 
-    fn sub(self, other: Spot) -> Spot {
+    fn sub(self, other: Vec2) -> Vec2 {
         self + other * -1.0
     }
 }
 
-impl Mul<f64> for Spot {
-    type Output = Spot;
+impl Mul<f64> for Vec2 {
+    type Output = Vec2;
 
-    fn mul(self, factor: f64) -> Spot {
-        Spot {
+    fn mul(self, factor: f64) -> Vec2 {
+        Vec2 {
             x: self.x * factor,
             y: self.y * factor,
         }
     }
 }
 
-impl Spot {
+impl Vec2 {
     /// One unit from the origin, so many turns clockwise from the top.
-    pub fn on_circle(turns: f64) -> Spot {
+    pub fn on_circle(turns: f64) -> Vec2 {
         let (sine, cosine) = (turns * std::f64::consts::TAU).sin_cos();
-        Spot {
+        Vec2 {
             x: sine,
             y: -cosine,
         }
@@ -54,24 +54,24 @@ impl Spot {
         self.x.hypot(self.y)
     }
 
-    pub fn cross(self, other: Spot) -> f64 {
+    pub fn cross(self, other: Vec2) -> f64 {
         self.x * other.y - self.y * other.x
     }
 
-    pub fn unit(self) -> Spot {
+    pub fn unit(self) -> Vec2 {
         self * (1.0 / self.length().max(1e-9))
     }
 
     /// A quarter turn clockwise.
-    pub fn turned(self) -> Spot {
-        Spot {
+    pub fn perpendicular(self) -> Vec2 {
+        Vec2 {
             x: -self.y,
             y: self.x,
         }
     }
 
     /// A ray from inside a polygon crosses an odd number of its sides.
-    pub fn lies_in(self, corners: &[Spot]) -> bool {
+    pub fn lies_in(self, corners: &[Vec2]) -> bool {
         let sides = corners.iter().zip(corners.iter().cycle().skip(1));
         let crossed = sides.filter(|&(&a, &b)| {
             (a.y > self.y) != (b.y > self.y) && ((b - a).cross(self - a) > 0.0) == (b.y > a.y)
@@ -88,67 +88,67 @@ impl Spot {
 /// A rectangle on the page.
 #[derive(Clone, Copy)]
 pub(in crate::draw) struct Bounds {
-    pub low: Spot,
-    pub high: Spot,
+    pub low: Vec2,
+    pub high: Vec2,
 }
 
 impl Bounds {
-    pub fn around(spots: impl IntoIterator<Item = Spot>) -> Bounds {
-        let frames = spots.into_iter().map(|spot| Bounds {
-            low: spot,
-            high: spot,
+    pub fn around(points: impl IntoIterator<Item = Vec2>) -> Bounds {
+        let frames = points.into_iter().map(|point| Bounds {
+            low: point,
+            high: point,
         });
-        let joined = frames.reduce(|Bounds { low, high }, Bounds { low: spot, .. }| Bounds {
-            low: Spot {
-                x: low.x.min(spot.x),
-                y: low.y.min(spot.y),
+        let joined = frames.reduce(|Bounds { low, high }, Bounds { low: point, .. }| Bounds {
+            low: Vec2 {
+                x: low.x.min(point.x),
+                y: low.y.min(point.y),
             },
-            high: Spot {
-                x: high.x.max(spot.x),
-                y: high.y.max(spot.y),
+            high: Vec2 {
+                x: high.x.max(point.x),
+                y: high.y.max(point.y),
             },
         });
         joined.unwrap_or(Bounds {
-            low: Spot::default(),
-            high: Spot::default(),
+            low: Vec2::default(),
+            high: Vec2::default(),
         })
     }
 
     pub fn grown(self, by: f64) -> Bounds {
         Bounds {
-            low: self.low - Spot { x: by, y: by },
-            high: self.high + Spot { x: by, y: by },
+            low: self.low - Vec2 { x: by, y: by },
+            high: self.high + Vec2 { x: by, y: by },
         }
     }
 
     /// The part of it that lies in `other`.
-    pub fn within(self, other: Bounds) -> Bounds {
-        let low = Spot {
+    pub fn intersection(self, other: Bounds) -> Bounds {
+        let low = Vec2 {
             x: self.low.x.max(other.low.x),
             y: self.low.y.max(other.low.y),
         };
-        let high = Spot {
+        let high = Vec2 {
             x: self.high.x.min(other.high.x),
             y: self.high.y.min(other.high.y),
         };
         Bounds { low, high }
     }
 
-    pub fn size(self) -> Spot {
+    pub fn size(self) -> Vec2 {
         self.high - self.low
     }
 
-    pub fn holds(self, Spot { x, y }: Spot) -> bool {
+    pub fn contains(self, Vec2 { x, y }: Vec2) -> bool {
         (self.low.x..=self.high.x).contains(&x) && (self.low.y..=self.high.y).contains(&y)
     }
 
-    pub fn corners(self) -> [Spot; 4] {
+    pub fn corners(self) -> [Vec2; 4] {
         let Bounds { low, high } = self;
         [
             low,
-            Spot { y: low.y, ..high },
+            Vec2 { y: low.y, ..high },
             high,
-            Spot { y: high.y, ..low },
+            Vec2 { y: high.y, ..low },
         ]
     }
 }

@@ -1,11 +1,11 @@
 //! The figures of a picture, which an SVG document or a canvas then shows.
 
 use super::pen::Pen;
-use crate::draw::layout::{CELL, Spot};
+use crate::draw::layout::{CELL, Vec2};
 use serde::Serialize;
 
 /// As CSS writes it.
-pub(super) type Paint = &'static str;
+pub(super) type Colour = &'static str;
 
 #[derive(Serialize)]
 #[serde(tag = "shape", rename_all = "camelCase")]
@@ -14,44 +14,44 @@ pub(crate) enum Figure {
         class: &'static str,
         /// In the syntax of SVG.
         pieces: Vec<String>,
-        fill: Paint,
-        stroke: Paint,
+        fill: Colour,
+        stroke: Colour,
         width: f64,
         dash: Option<f64>,
     },
     Disc {
         class: &'static str,
-        centre: Spot,
+        centre: Vec2,
         radius: f64,
-        fill: Paint,
-        stroke: Paint,
+        fill: Colour,
+        stroke: Colour,
         width: f64,
     },
     Texts {
         class: &'static str,
         size: f64,
-        fill: Paint,
-        texts: Vec<Inscription>,
+        fill: Colour,
+        texts: Vec<TextItem>,
     },
 }
 
 #[derive(Serialize)]
-pub(crate) struct Inscription {
+pub(crate) struct TextItem {
     /// The middle of its baseline.
-    pub(super) spot: Spot,
+    pub(super) spot: Vec2,
     pub(super) size: f64,
     pub(super) text: String,
 }
 
-pub(super) struct Sheet {
+pub(super) struct FigureList {
     pub figures: Vec<Figure>,
     /// The size of a pixel in the units of the page.
     pub pixel: f64,
 }
 
-impl Sheet {
-    pub fn new(pixel: f64) -> Sheet {
-        Sheet {
+impl FigureList {
+    pub fn new(pixel: f64) -> FigureList {
+        FigureList {
             figures: Vec::new(),
             pixel,
         }
@@ -62,7 +62,14 @@ impl Sheet {
         (cells * CELL).max(pixels * self.pixel)
     }
 
-    pub fn path(&mut self, class: &'static str, pen: Pen, fill: Paint, stroke: Paint, width: f64) {
+    pub fn path(
+        &mut self,
+        class: &'static str,
+        pen: Pen,
+        fill: Colour,
+        stroke: Colour,
+        width: f64,
+    ) {
         self.figures.extend(pen.finish().map(|pieces| Figure::Path {
             class,
             pieces,
@@ -73,7 +80,7 @@ impl Sheet {
         }));
     }
 
-    pub fn dashes(&mut self, class: &'static str, pen: Pen, stroke: Paint, width: f64) {
+    pub fn dashes(&mut self, class: &'static str, pen: Pen, stroke: Colour, width: f64) {
         self.figures.extend(pen.finish().map(|pieces| Figure::Path {
             class,
             pieces,
@@ -87,10 +94,10 @@ impl Sheet {
     pub fn disc(
         &mut self,
         class: &'static str,
-        centre: Spot,
+        centre: Vec2,
         radius: f64,
-        fill: Paint,
-        stroke: Paint,
+        fill: Colour,
+        stroke: Colour,
         width: f64,
     ) {
         self.figures.push(Figure::Disc {
@@ -108,19 +115,19 @@ impl Sheet {
         &mut self,
         class: &'static str,
         size: f64,
-        fill: Paint,
-        texts: impl IntoIterator<Item = (Spot, String, f64)>,
+        fill: Colour,
+        texts: impl IntoIterator<Item = (Vec2, String, f64)>,
     ) {
-        let inscribe = |(middle, text, scale): (Spot, String, f64)| {
+        let place_text = |(middle, text, scale): (Vec2, String, f64)| {
             let width = unicode_width::UnicodeWidthStr::width(text.as_str()).max(1);
             let size = scale * size * (2.4 / width as f64).min(1.0);
-            let spot = Spot {
+            let spot = Vec2 {
                 y: middle.y + 0.36 * size,
                 ..middle
             };
-            Inscription { spot, size, text }
+            TextItem { spot, size, text }
         };
-        let texts: Vec<_> = texts.into_iter().map(inscribe).collect();
+        let texts: Vec<_> = texts.into_iter().map(place_text).collect();
         if !texts.is_empty() {
             self.figures.push(Figure::Texts {
                 class,

@@ -1,15 +1,15 @@
 //! The cells of a drawing, and what is on them.
 
+use super::figures::Colour;
 use super::pen::Pen;
-use super::sheet::Paint;
-use super::{Illustration, LEGIBLE, Medium, Style, seams};
-use crate::draw::layout::{Bounds, CELL, MOST_OUTLINED, Spot};
+use super::{Illustration, MIN_OUTLINE_PIXELS, Medium, Style, seams};
+use crate::draw::layout::{Bounds, CELL, MAX_OUTLINED, Vec2};
 use crate::draw::view::Border;
 use crate::world::{CellId, Crossing, SideOf};
 use std::collections::BTreeMap;
 
 /// A window writes labels on cells of at least so many pixels.
-pub(super) const READABLE: f64 = 18.0;
+pub(super) const MIN_LABEL_PIXELS: f64 = 18.0;
 
 impl Illustration<'_> {
     fn shapes(&self, cells: &[CellId], in_runs: bool) -> Pen {
@@ -34,7 +34,7 @@ impl Illustration<'_> {
                     .corners(),
                 );
             }
-        } else if layout.horizon().is_some() {
+        } else if layout.disc_radius().is_some() {
             for &cell in cells {
                 pen.curved_shape(self.view.sides(cell).map(|side| self.curve(side)));
             }
@@ -46,18 +46,18 @@ impl Illustration<'_> {
         pen
     }
 
-    fn curve(&self, side: SideOf) -> [Spot; 3] {
+    fn curve(&self, side: SideOf) -> [Vec2; 3] {
         let [from, to] = self.layout.ends(side);
-        [from, self.layout.door(side), to]
+        [from, self.layout.side_midpoint(side), to]
     }
 
-    fn fill(&mut self, class: &'static str, colour: Paint, cells: &[CellId]) {
+    fn fill(&mut self, class: &'static str, colour: Colour, cells: &[CellId]) {
         let pen = self.shapes(cells, self.style == Style::Squares && !self.is_legible());
         // A stroke of its own colour keeps a cell visible however small it is.
         let width = self
-            .page
-            .size(0.02, if self.page.pixel > CELL { 1.5 } else { 0.3 });
-        self.page.path(
+            .figures
+            .size(0.02, if self.figures.pixel > CELL { 1.5 } else { 0.3 });
+        self.figures.path(
             class,
             pen,
             colour,
@@ -74,71 +74,71 @@ impl Illustration<'_> {
         if self.extent.is_sketch {
             let mut pen = Pen::default();
             pen.shape(&self.extent.frame.corners());
-            self.page
+            self.figures
                 .path("floor", pen, self.palette.floor, "none", 0.0);
         } else if self.style == Style::Graph {
-            self.roads();
-        } else if let Some(radius) = self.layout.horizon() {
-            self.page.disc(
+            self.graph_edges();
+        } else if let Some(radius) = self.layout.disc_radius() {
+            self.figures.disc(
                 "horizon",
-                Spot::default(),
+                Vec2::default(),
                 radius,
                 self.palette.grid,
                 self.palette.rim,
-                self.page.size(0.03, 1.0),
+                self.figures.size(0.03, 1.0),
             );
         }
-        let in_runs = self.style == Style::Squares && self.extent.cells.len() > MOST_OUTLINED;
+        let in_runs = self.style == Style::Squares && self.extent.cells.len() > MAX_OUTLINED;
         let (colour, width) = match self.style {
             Style::Graph => (self.palette.wall, 0.035),
             _ if in_runs => (self.palette.floor, 0.02),
-            _ if self.layout.horizon().is_some() => (self.palette.rim, 0.022),
+            _ if self.layout.disc_radius().is_some() => (self.palette.rim, 0.022),
             _ => (self.palette.grid, 0.02),
         };
         let pen = self.shapes(&self.extent.cells, in_runs);
-        self.page.path(
+        self.figures.path(
             "floor",
             pen,
             self.palette.floor,
             colour,
-            self.page.size(width, 0.3),
+            self.figures.size(width, 0.3),
         );
     }
 
-    fn roads(&mut self) {
+    fn graph_edges(&mut self) {
         let (view, layout, mut pen) = (self.view, self.layout, Pen::default());
         for side in self.extent.cells.iter().flat_map(|&cell| view.sides(cell)) {
-            let (centre, door) = (layout.centre(side.0), layout.door(side));
-            let crossing = view.terrain().cross(side.0, side.1);
+            let (centre, door) = (layout.centre(side.0), layout.side_midpoint(side));
+            let crossing = view.topology().cross(side.0, side.1);
             match crossing {
-                Crossing::Neighbour { cell, .. } if view.terrain().is_one_way(side.0, side.1) => {
+                Crossing::Neighbour { cell, .. } if view.topology().is_one_way(side.0, side.1) => {
                     pen.line([centre, door, layout.centre(cell)]);
                     pen.arrowhead(door, (door - centre).unit() * (0.18 * CELL));
                 }
                 Crossing::Neighbour { cell, side, .. } => {
-                    pen.line([centre, door, layout.door((cell, side))])
+                    pen.line([centre, door, layout.side_midpoint((cell, side))])
                 }
                 Crossing::Wall | Crossing::Void => pen.line([centre, door]),
             }
         }
-        self.page.path(
+        self.figures.path(
             "roads",
             pen,
             "none",
             self.palette.grid,
-            self.page.size(0.07, 1.0),
+            self.figures.size(0.07, 1.0),
         );
     }
 
     /// The cells that a search reached, by their cost.
-    pub(super) fn shades(&mut self) {
+    pub(super) fn search_costs(&mut self) {
         let mut by_level = self.palette.shades.map(|_| Vec::new());
-        let most = match self.medium {
-            Medium::Document => self.extent.cells.len().max(MOST_OUTLINED),
+        let max = match self.medium {
+            Medium::Document => self.extent.cells.len().max(MAX_OUTLINED),
             Medium::Window => usize::MAX,
         };
-        let reached = self.view.reached(most).into_iter();
-        for cell in reached.filter(|&cell| self.is_seen(cell)) {
+        let reached = self.view.reached(max).into_iter();
+        for cell in reached.filter(|&cell| self.is_visible(cell)) {
             if let Some(level) = self.view.cost_level(cell, self.palette.shades.len()) {
                 by_level[level].push(cell);
             }
@@ -149,10 +149,10 @@ impl Illustration<'_> {
     }
 
     pub(super) fn marks_and_walls(&mut self) {
-        let ground = self.view.map;
+        let map = self.view.map;
         let mut by_colour = BTreeMap::<_, Vec<_>>::new();
-        for cell in ground.marked().filter(|&cell| self.is_seen(cell)) {
-            let colour = self.palette.mark_number(ground.mark(cell));
+        for cell in map.marked().filter(|&cell| self.is_visible(cell)) {
+            let colour = self.palette.mark_colour_index(map.mark(cell));
             by_colour.entry(colour).or_default().push(cell);
         }
         for (&colour, cells) in &by_colour {
@@ -161,14 +161,14 @@ impl Illustration<'_> {
         if by_colour.is_empty() && self.view.search.is_none() && self.is_legible() {
             self.fill("visited", self.palette.visited, &self.visited());
         }
-        let toggled = ground.toggled_walls().filter(|&cell| self.is_seen(cell));
+        let toggled = map.toggled_walls().filter(|&cell| self.is_visible(cell));
         let mut walls: Vec<_> = self
             .extent
             .cells
             .iter()
             .copied()
             .chain(toggled)
-            .filter(|&cell| ground.is_wall(cell))
+            .filter(|&cell| map.is_wall(cell))
             .collect();
         walls.sort_unstable();
         walls.dedup();
@@ -176,9 +176,9 @@ impl Illustration<'_> {
     }
 
     /// Of these `cells`. More than the `most_signed` sides of seams get no signs.
-    pub(super) fn borders(&mut self, cells: &[CellId], most_signed: usize) {
+    pub(super) fn borders(&mut self, cells: &[CellId], max_labelled_seams: usize) {
         let (mut rim, mut walls) = (Pen::default(), Pen::default());
-        let seen = cells.iter().filter(|&&cell| self.is_seen(cell));
+        let seen = cells.iter().filter(|&&cell| self.is_visible(cell));
         for side in seen.flat_map(|&cell| self.view.sides(cell)) {
             match self.view.border(side) {
                 Border::Void => rim.curve(self.curve(side)),
@@ -186,38 +186,38 @@ impl Illustration<'_> {
                 Border::Plain | Border::Seam { .. } => {}
             }
         }
-        self.page.path(
+        self.figures.path(
             "rim",
             rim,
             "none",
             self.palette.rim,
-            self.page.size(0.03, 1.0),
+            self.figures.size(0.03, 1.0),
         );
-        self.page.path(
+        self.figures.path(
             "thin-wall",
             walls,
             "none",
             self.palette.ink,
-            self.page.size(0.11, 1.0),
+            self.figures.size(0.11, 1.0),
         );
         let colours = &self.palette.seams;
         seams::draw(
-            &mut self.page,
+            &mut self.figures,
             self.view,
             self.layout,
             cells,
             colours,
-            most_signed,
+            max_labelled_seams,
         );
     }
 
     pub(super) fn labels(&mut self) {
         let (view, layout) = (self.view, self.layout);
-        let least = match self.medium {
-            Medium::Document => LEGIBLE,
-            Medium::Window => READABLE,
+        let min = match self.medium {
+            Medium::Document => MIN_OUTLINE_PIXELS,
+            Medium::Window => MIN_LABEL_PIXELS,
         };
-        let is_legible = |&&cell: &&CellId| self.scale(cell) * CELL / self.page.pixel >= least;
+        let is_legible = |&&cell: &&CellId| self.scale(cell) * CELL / self.figures.pixel >= min;
         let cells: Vec<_> = self
             .extent
             .cells
@@ -230,7 +230,7 @@ impl Illustration<'_> {
                 .iter()
                 .filter(|(cell, _)| view.map.is_wall(*cell) == on_walls);
             let labels = own.map(|&(cell, scale)| (layout.centre(cell), view.label(cell), scale));
-            self.page.texts(
+            self.figures.texts(
                 "labels",
                 0.36 * CELL,
                 colour,
@@ -242,14 +242,14 @@ impl Illustration<'_> {
                 .iter()
                 .flat_map(|&(cell, _)| view.sides(cell))
                 .map(|side| {
-                    let along = (layout.door(side) - layout.centre(side.0)).unit() * CELL;
+                    let along = (layout.side_midpoint(side) - layout.centre(side.0)).unit() * CELL;
                     (
-                        layout.centre(side.0) + along * 0.68 + along.turned() * 0.2,
+                        layout.centre(side.0) + along * 0.68 + along.perpendicular() * 0.2,
                         side.1.0.to_string(),
                         1.0,
                     )
                 });
-            self.page
+            self.figures
                 .texts("sides", 0.22 * CELL, self.palette.side_number, numbers);
         }
     }

@@ -1,49 +1,55 @@
 //! Cells that are too small to outline, as a grid of coloured dots.
 
-use super::sheet::Paint;
+use super::figures::Colour;
 use super::{Illustration, Style};
-use crate::draw::layout::{Bounds, CELL, Spot};
+use crate::draw::layout::{Bounds, CELL, Vec2};
 use crate::world::CellId;
 use serde::Serialize;
 
 /// The character of the first colour. A dot before it is empty.
-const FIRST: u8 = b'#';
+const FIRST_COLOUR: u8 = b'#';
 const EMPTY: u8 = b' ';
 
 #[derive(Serialize)]
 pub(crate) struct Raster {
     /// The top left.
-    corner: Spot,
+    corner: Vec2,
     /// The width of a dot.
     pitch: f64,
     columns: usize,
     rows: usize,
     /// Each with its character in `dots`.
-    colours: Vec<(char, Paint)>,
+    colours: Vec<(char, Colour)>,
     /// Row by row.
     dots: String,
 }
 
 /// A thin wall, or a side on the rim.
-pub(super) struct Fence {
-    pub ends: [Spot; 2],
+pub(super) struct BorderSegment {
+    pub ends: [Vec2; 2],
     pub is_wall: bool,
 }
 
-struct Plate {
+struct RasterBuilder {
     raster: Raster,
     dots: Vec<u8>,
     /// How far from its middle a cell colours dots.
     reach: f64,
 }
 
-impl Plate {
+impl RasterBuilder {
     /// Dots are as large as they can be, unless there are `fences` to draw between the cells.
-    fn new(frame: Bounds, pixel: f64, style: Style, on_a_cell: Spot, fences: &[Fence]) -> Plate {
+    fn new(
+        frame: Bounds,
+        pixel: f64,
+        style: Style,
+        on_a_cell: Vec2,
+        borders: &[BorderSegment],
+    ) -> RasterBuilder {
         let (pitch, reach) = match style {
-            Style::Squares if fences.is_empty() => (CELL * (pixel / CELL).floor().max(1.0), 0.0),
+            Style::Squares if borders.is_empty() => (CELL * (pixel / CELL).floor().max(1.0), 0.0),
             Style::Squares => (pixel, 0.49 * CELL),
-            _ if fences.is_empty() => (pixel.max(CELL / 6.0), 0.55 * CELL),
+            _ if borders.is_empty() => (pixel.max(CELL / 6.0), 0.55 * CELL),
             _ => (pixel, 0.55 * CELL),
         };
         // Dots are in step with the cells, and stay so while the window moves.
@@ -51,13 +57,13 @@ impl Plate {
             let known = (middle - CELL / 2.0).rem_euclid(CELL);
             known + ((low - known) / pitch).floor() * pitch
         };
-        let corner = Spot {
+        let corner = Vec2 {
             x: edge(frame.low.x, on_a_cell.x),
             y: edge(frame.low.y, on_a_cell.y),
         };
         let size = (frame.high - corner) * (1.0 / pitch);
         let [columns, rows] = [size.x, size.y].map(|dots| dots.ceil().max(1.0) as usize);
-        Plate {
+        RasterBuilder {
             raster: Raster {
                 corner,
                 pitch,
@@ -71,28 +77,28 @@ impl Plate {
         }
     }
 
-    fn ink(&mut self, colour: Paint) -> u8 {
+    fn colour_code(&mut self, colour: Colour) -> u8 {
         let colours = &mut self.raster.colours;
-        if let Some((sign, _)) = colours.iter().find(|(_, known)| *known == colour) {
-            return *sign as u8;
+        if let Some((code, _)) = colours.iter().find(|(_, known)| *known == colour) {
+            return *code as u8;
         }
-        let sign = FIRST + colours.len() as u8;
-        colours.push((sign.into(), colour));
-        sign
+        let code = FIRST_COLOUR + colours.len() as u8;
+        colours.push((code.into(), colour));
+        code
     }
 
-    fn line(&mut self, [from, to]: [Spot; 2], ink: u8) {
+    fn line(&mut self, [from, to]: [Vec2; 2], ink: u8) {
         let dots = ((to - from).length() / self.raster.pitch).ceil().max(1.0);
-        for nth in 0..=dots as u32 {
-            self.blot(from + (to - from) * (f64::from(nth) / dots), 0.0, ink);
+        for index in 0..=dots as u32 {
+            self.paint_square(from + (to - from) * (f64::from(index) / dots), 0.0, ink);
         }
     }
 
-    fn dab(&mut self, centre: Spot, ink: u8) {
-        self.blot(centre, self.reach, ink);
+    fn paint_cell(&mut self, centre: Vec2, ink: u8) {
+        self.paint_square(centre, self.reach, ink);
     }
 
-    fn blot(&mut self, centre: Spot, reach: f64, ink: u8) {
+    fn paint_square(&mut self, centre: Vec2, reach: f64, ink: u8) {
         let Raster {
             corner,
             pitch,
@@ -115,51 +121,60 @@ impl Plate {
 
 impl Illustration<'_> {
     /// The floor, the search, the marks, the walls and the `fences`; and `with_paths`, the cells of the paths.
-    pub(super) fn raster(&self, fences: &[Fence], with_paths: bool) -> Raster {
-        let (view, palette, ground) = (self.view, self.palette, self.view.map);
+    pub(super) fn raster(&self, borders: &[BorderSegment], with_paths: bool) -> Raster {
+        let (view, palette, map) = (self.view, self.palette, self.view.map);
         let centre = |cell| self.layout.centre(cell);
         let here = centre(view.walk.pose.cell);
-        let mut plate = Plate::new(self.extent.frame, self.page.pixel, self.style, here, fences);
-        let [floor, wall] = [palette.floor, palette.wall].map(|colour| plate.ink(colour));
-        let shades = palette.shades.map(|colour| plate.ink(colour));
-        let marks = palette.marks.map(|colour| plate.ink(colour));
+        let mut builder = RasterBuilder::new(
+            self.extent.frame,
+            self.figures.pixel,
+            self.style,
+            here,
+            borders,
+        );
+        let [floor, wall] = [palette.floor, palette.wall].map(|colour| builder.colour_code(colour));
+        let shades = palette.shades.map(|colour| builder.colour_code(colour));
+        let marks = palette.marks.map(|colour| builder.colour_code(colour));
 
-        if view.terrain().is_infinite() {
-            plate.dots.fill(floor);
+        if view.topology().is_infinite() {
+            builder.dots.fill(floor);
         }
-        let mapped = ground.topology().cells();
-        let bare = |cell| if ground.is_wall(cell) { wall } else { floor };
-        for cell in mapped.into_iter().chain(ground.toggled_walls()) {
-            plate.dab(centre(cell), bare(cell));
+        let mapped = map.topology().cells();
+        let bare = |cell| if map.is_wall(cell) { wall } else { floor };
+        for cell in mapped.into_iter().chain(map.toggled_walls()) {
+            builder.paint_cell(centre(cell), bare(cell));
         }
-        let is_open = |cell: &CellId| !ground.is_wall(*cell);
+        let is_open = |cell: &CellId| !map.is_wall(*cell);
         // They come cheapest first, so few of their costs need be looked up.
         let reached = view.reached(usize::MAX);
         let mut rest = &reached[..];
         for (level, ink) in shades.into_iter().enumerate() {
             let is_on_level = |&cell: &CellId| view.cost_level(cell, shades.len()) <= Some(level);
-            let (band, dearer) = rest.split_at(rest.partition_point(is_on_level));
+            let (band, remaining) = rest.split_at(rest.partition_point(is_on_level));
             for cell in band.iter().copied().filter(is_open) {
-                plate.dab(centre(cell), ink);
+                builder.paint_cell(centre(cell), ink);
             }
-            rest = dearer;
+            rest = remaining;
         }
         for walk in view.walks().filter(|_| with_paths) {
-            let ink = plate.ink(self.colour(None, walk));
+            let ink = builder.colour_code(self.colour(None, walk));
             for stride in &walk.path.segments {
-                plate.dab(centre(stride.to.0), ink);
+                builder.paint_cell(centre(stride.to.0), ink);
             }
         }
-        for cell in ground.marked().filter(is_open) {
-            plate.dab(centre(cell), marks[palette.mark_number(ground.mark(cell))]);
+        for cell in map.marked().filter(is_open) {
+            builder.paint_cell(
+                centre(cell),
+                marks[palette.mark_colour_index(map.mark(cell))],
+            );
         }
-        let [rim, thin_wall] = [palette.rim, palette.ink].map(|colour| plate.ink(colour));
-        for fence in fences {
-            plate.line(fence.ends, if fence.is_wall { thin_wall } else { rim });
+        let [rim, thin_wall] = [palette.rim, palette.ink].map(|colour| builder.colour_code(colour));
+        for border in borders {
+            builder.line(border.ends, if border.is_wall { thin_wall } else { rim });
         }
         Raster {
-            dots: String::from_utf8(plate.dots).unwrap_or_default(),
-            ..plate.raster
+            dots: String::from_utf8(builder.dots).unwrap_or_default(),
+            ..builder.raster
         }
     }
 }

@@ -1,30 +1,30 @@
 //! A scene as figures: for an SVG document, or for a window that follows a run.
 
-mod atlas;
 mod cells;
+mod figures;
 mod palette;
 mod pen;
 mod raster;
 mod seams;
-mod sheet;
 mod svg;
+mod viewport;
 mod walks;
-mod window;
+mod world_layout;
 
-pub(crate) use atlas::Atlas;
 pub(crate) use svg::svg;
-pub(crate) use window::Viewport;
+pub(crate) use viewport::Viewport;
+pub(crate) use world_layout::WorldLayout;
 
-use super::layout::{CELL, Extent, Layout, Tiles};
+use super::layout::{CELL, Layout, Tiles, VisibleArea};
 use super::view::View;
 use crate::world::CellId;
+use figures::FigureList;
 use palette::Palette;
-use sheet::Sheet;
 
 /// Cells of at least so many pixels are drawn one by one, with what is written on them.
-const LEGIBLE: f64 = 10.0;
+const MIN_OUTLINE_PIXELS: f64 = 10.0;
 /// Signs on a large cell grow only so far.
-const LARGEST_SCALE: f64 = 1.5;
+const MAX_MARKER_SCALE: f64 = 1.5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Style {
@@ -53,10 +53,10 @@ enum Medium {
 }
 
 struct Illustration<'d> {
-    page: Sheet,
+    figures: FigureList,
     view: View<'d>,
     layout: &'d dyn Layout,
-    extent: &'d Extent,
+    extent: &'d VisibleArea,
     style: Style,
     palette: &'static Palette,
     medium: Medium,
@@ -65,31 +65,31 @@ struct Illustration<'d> {
 impl Illustration<'_> {
     fn cells(&mut self) {
         self.floor();
-        self.shades();
+        self.search_costs();
         self.marks_and_walls();
     }
 
     /// What is drawn over the paths.
-    fn signs(&mut self) {
+    fn overlays(&mut self) {
         self.walkers();
         self.labels();
     }
 
     fn is_legible(&self) -> bool {
-        CELL / self.page.pixel >= LEGIBLE
+        CELL / self.figures.pixel >= MIN_OUTLINE_PIXELS
     }
 
     /// How large the signs on `cell` are, beside those on a typical one.
     fn scale(&self, cell: CellId) -> f64 {
-        self.layout.scale(cell).min(LARGEST_SCALE)
+        self.layout.scale(cell).min(MAX_MARKER_SCALE)
     }
 
-    fn is_seen(&self, cell: CellId) -> bool {
+    fn is_visible(&self, cell: CellId) -> bool {
         self.layout.scale(cell) > 0.0
             && self
                 .extent
                 .frame
                 .grown(2.0 * CELL)
-                .holds(self.layout.centre(cell))
+                .contains(self.layout.centre(cell))
     }
 }

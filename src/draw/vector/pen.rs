@@ -1,11 +1,11 @@
 //! Path data that stays short because each move is relative.
 
-use crate::draw::layout::Spot;
+use crate::draw::layout::Vec2;
 use std::fmt::{self, Display, Write};
 
 /// A number with at most two decimals.
-pub(super) fn short(value: f64) -> impl Display {
-    Hundredths(Spot { x: value, y: 0.0 }.rounded()[0])
+pub(super) fn format_number(value: f64) -> impl Display {
+    Hundredths(Vec2 { x: value, y: 0.0 }.rounded()[0])
 }
 
 struct Hundredths(i64);
@@ -20,11 +20,11 @@ impl Display for Hundredths {
 }
 
 /// Some readers of XML refuse a document with attributes that are much longer.
-const LONGEST_PATH: usize = 30_000;
+const MAX_PATH_BYTES: usize = 30_000;
 
 #[derive(Default)]
 pub(super) struct Pen {
-    full: Vec<String>,
+    finished: Vec<String>,
     data: String,
     at: Option<[i64; 2]>,
 }
@@ -32,31 +32,32 @@ pub(super) struct Pen {
 impl Pen {
     /// The data for one `path` element after another, if anything was drawn.
     pub fn finish(mut self) -> Option<Vec<String>> {
-        self.full
+        self.finished
             .extend(Some(self.data).filter(|data| !data.is_empty()));
-        Some(self.full).filter(|pieces| !pieces.is_empty())
+        Some(self.finished).filter(|pieces| !pieces.is_empty())
     }
 
     /// Draws through `spots`, going on from the last line if that ended at the first of them.
-    pub fn line(&mut self, spots: impl IntoIterator<Item = Spot>) {
-        for (nth, spot) in spots.into_iter().enumerate() {
-            self.go(spot, nth > 0, false);
+    pub fn line(&mut self, points: impl IntoIterator<Item = Vec2>) {
+        for (index, point) in points.into_iter().enumerate() {
+            self.go(point, index > 0, false);
         }
     }
 
     /// Draws the arc through three spots, or a line if they hardly bend.
-    pub fn curve(&mut self, spots: [Spot; 3]) {
-        self.go(spots[0], false, false);
-        self.bend(spots);
+    pub fn curve(&mut self, points: [Vec2; 3]) {
+        self.go(points[0], false, false);
+        self.bend(points);
     }
 
-    fn bend(&mut self, [from, via, to]: [Spot; 3]) {
+    fn bend(&mut self, [from, via, to]: [Vec2; 3]) {
         let (chord, twice_area) = ((to - from).length(), (via - from).cross(to - via));
         if twice_area.abs() <= 0.01 * chord {
             return self.go(to, true, false);
         }
-        let radius =
-            short((via - from).length() * (to - via).length() * chord / (2.0 * twice_area.abs()));
+        let radius = format_number(
+            (via - from).length() * (to - via).length() * chord / (2.0 * twice_area.abs()),
+        );
         let before = self.at.replace(to.rounded()).unwrap_or_default();
         let [x, y] = [0, 1].map(|axis| Hundredths(to.rounded()[axis] - before[axis]));
         _ = write!(
@@ -67,7 +68,7 @@ impl Pen {
     }
 
     /// The shape whose sides are these arcs.
-    pub fn curved_shape(&mut self, mut sides: impl Iterator<Item = [Spot; 3]>) {
+    pub fn curved_shape(&mut self, mut sides: impl Iterator<Item = [Vec2; 3]>) {
         let Some(first) = sides.next() else { return };
         self.go(first[0], false, true);
         [first]
@@ -78,25 +79,25 @@ impl Pen {
         self.at = Some(first[0].rounded());
     }
 
-    pub fn arrowhead(&mut self, tip: Spot, along: Spot) {
+    pub fn arrowhead(&mut self, tip: Vec2, along: Vec2) {
         self.line([
-            tip - along + along.turned(),
+            tip - along + along.perpendicular(),
             tip,
-            tip - along - along.turned(),
+            tip - along - along.perpendicular(),
         ]);
     }
 
-    pub fn shape(&mut self, corners: &[Spot]) {
-        for (nth, &corner) in corners.iter().enumerate() {
-            self.go(corner, nth > 0, nth == 0);
+    pub fn shape(&mut self, corners: &[Vec2]) {
+        for (index, &corner) in corners.iter().enumerate() {
+            self.go(corner, index > 0, index == 0);
         }
         self.data.push('z');
         self.at = corners.first().map(|first| first.rounded());
     }
 
-    fn go(&mut self, to: Spot, draws: bool, begins_anew: bool) {
-        if !draws && self.data.len() > LONGEST_PATH {
-            self.full.push(std::mem::take(&mut self.data));
+    fn go(&mut self, to: Vec2, draws: bool, begins_anew: bool) {
+        if !draws && self.data.len() > MAX_PATH_BYTES {
+            self.finished.push(std::mem::take(&mut self.data));
             self.at = None;
         }
         let (to, from) = (to.rounded(), self.at.replace(to.rounded()));

@@ -1,10 +1,10 @@
 //! The walks of a drawing: their paths, their starts and their walkers.
 
-use super::palette::Badge;
+use super::figures::Colour;
+use super::palette::MarkerColours;
 use super::pen::Pen;
-use super::sheet::Paint;
 use super::{Illustration, Medium, Style};
-use crate::draw::layout::{CELL, Spot};
+use crate::draw::layout::{CELL, Vec2};
 use crate::walker::{PathSegment, Walk};
 use crate::world::{CellId, SideOf};
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,21 +12,23 @@ use std::collections::{BTreeMap, BTreeSet};
 impl Illustration<'_> {
     pub(super) fn visited(&self) -> Vec<CellId> {
         let starts = self.view.walks().map(|walk| walk.start.cell);
-        let strides = self.view.walks().flat_map(|walk| &walk.path.segments);
-        let cells = starts.chain(strides.map(|stride| stride.to.0));
-        let seen: BTreeSet<_> = cells.filter(|&cell| self.is_seen(cell)).collect();
+        let segments = self.view.walks().flat_map(|walk| &walk.path.segments);
+        let cells = starts.chain(segments.map(|stride| stride.to.0));
+        let seen: BTreeSet<_> = cells.filter(|&cell| self.is_visible(cell)).collect();
         seen.into_iter().collect()
     }
 
     /// That of the `nth` other walker, or else of the current one. In a window a walker keeps its
     /// colour whoever is current, by the serial of its walk.
-    pub(super) fn colour(&self, nth: Option<usize>, walk: &Walk) -> Paint {
-        let nth = match self.medium {
-            Medium::Document => nth,
+    pub(super) fn colour(&self, index: Option<usize>, walk: &Walk) -> Colour {
+        let index = match self.medium {
+            Medium::Document => index,
             Medium::Window => (walk.walk_id as usize).checked_sub(1),
         };
         let others = &self.palette.others;
-        nth.map_or(self.palette.passed.stroke, |nth| others[nth % others.len()])
+        index.map_or(self.palette.passed.stroke, |index| {
+            others[index % others.len()]
+        })
     }
 
     pub(super) fn paths(&mut self) {
@@ -36,10 +38,10 @@ impl Illustration<'_> {
         let width = if has_marks {
             0.09 * CELL
         } else {
-            self.page.size(0.16, 1.5)
+            self.figures.size(0.16, 1.5)
         };
-        for (nth, walk) in view.others.iter().enumerate() {
-            self.path(walk, self.colour(Some(nth), walk), 0.7 * width);
+        for (index, walk) in view.others.iter().enumerate() {
+            self.path(walk, self.colour(Some(index), walk), 0.7 * width);
         }
         self.path(view.walk, self.colour(None, view.walk), width);
     }
@@ -54,11 +56,11 @@ impl Illustration<'_> {
                 }
             }
         }
-        let radius = self.page.size(0.3, 6.0) * 1.15;
+        let radius = self.figures.size(0.3, 6.0) * 1.15;
         self.ring("start", view.walk.start.cell, radius, palette.start);
-        for (nth, walk) in view.others.iter().enumerate() {
-            let (fill, stroke) = (palette.inside_others, self.colour(Some(nth), walk));
-            self.walker(walk, Badge { fill, stroke });
+        for (index, walk) in view.others.iter().enumerate() {
+            let (fill, stroke) = (palette.inside_others, self.colour(Some(index), walk));
+            self.walker(walk, MarkerColours { fill, stroke });
         }
         self.walker(view.walk, palette.end);
     }
@@ -68,24 +70,24 @@ impl Illustration<'_> {
         class: &'static str,
         cell: CellId,
         radius: f64,
-        Badge { fill, stroke }: Badge,
+        MarkerColours { fill, stroke }: MarkerColours,
     ) {
         let (centre, radius) = (self.layout.centre(cell), radius * self.scale(cell));
         if radius > 0.0 {
-            self.page
+            self.figures
                 .disc(class, centre, radius, fill, stroke, radius / 5.0);
         }
     }
 
-    fn path(&mut self, walk: &Walk, colour: Paint, width: f64) {
+    fn path(&mut self, walk: &Walk, colour: Colour, width: f64) {
         // By the size of the cells in sixteenths, so that a path narrows with them.
         let (mut pens, mut jumps) = (BTreeMap::<u32, Pen>::new(), Pen::default());
         for stride in &walk.path.segments {
             let scale = self.scale(stride.from.0).min(self.scale(stride.to.0));
             if scale > 0.0 && stride.is_jump {
                 jumps.line([stride.from.0, stride.to.0].map(|cell| self.layout.centre(cell)));
-            } else if scale > 0.0 && self.may_be_seen(stride) {
-                self.stride(
+            } else if scale > 0.0 && self.may_be_visible(stride) {
+                self.segment(
                     pens.entry((16.0 * scale).ceil() as u32).or_default(),
                     stride,
                 );
@@ -94,10 +96,10 @@ impl Illustration<'_> {
         if let Some(side) = walk.fall.map(|side| (walk.pose.cell, side)) {
             pens.entry(16)
                 .or_default()
-                .line([self.layout.centre(side.0), self.past(side)]);
+                .line([self.layout.centre(side.0), self.just_outside(side)]);
         }
         for (sixteenths, pen) in pens {
-            self.page.path(
+            self.figures.path(
                 "path",
                 pen,
                 "none",
@@ -105,28 +107,28 @@ impl Illustration<'_> {
                 width * f64::from(sixteenths) / 16.0,
             );
         }
-        self.page.dashes("jump", jumps, colour, 0.5 * width);
+        self.figures.dashes("jump", jumps, colour, 0.5 * width);
     }
 
-    fn may_be_seen(&self, stride: &PathSegment) -> bool {
-        self.style == Style::Graph || self.is_seen(stride.from.0) || self.is_seen(stride.to.0)
+    fn may_be_visible(&self, stride: &PathSegment) -> bool {
+        self.style == Style::Graph || self.is_visible(stride.from.0) || self.is_visible(stride.to.0)
     }
 
-    fn stride(&self, pen: &mut Pen, &PathSegment { from, to, .. }: &PathSegment) {
+    fn segment(&self, pen: &mut Pen, &PathSegment { from, to, .. }: &PathSegment) {
         let layout = self.layout;
         let (start, end) = (layout.centre(from.0), layout.centre(to.0));
-        let leaving = layout.door(from);
-        let entering = if self.view.terrain().is_one_way(from.0, from.1) {
+        let leaving = layout.side_midpoint(from);
+        let entering = if self.view.topology().is_one_way(from.0, from.1) {
             leaving
         } else {
-            layout.door(to)
+            layout.side_midpoint(to)
         };
         if self.style == Style::Graph {
             pen.line([start, leaving, entering, end]);
         } else if (leaving - entering).length() > 0.01 {
             pen.line([start, leaving]);
             pen.line([entering, end]);
-        } else if layout.horizon().is_some() {
+        } else if layout.disc_radius().is_some() {
             pen.curve([start, leaving, end]);
         } else if ((start + end) * 0.5 - leaving).length() > 0.01 {
             pen.line([start, leaving, end]);
@@ -136,31 +138,35 @@ impl Illustration<'_> {
     }
 
     /// A little way outside `side`.
-    fn past(&self, side: SideOf) -> Spot {
-        let door = self.layout.door(side);
-        door + (door - self.layout.centre(side.0)).unit() * (0.3 * CELL)
+    fn just_outside(&self, side: SideOf) -> Vec2 {
+        let midpoint = self.layout.side_midpoint(side);
+        midpoint + (midpoint - self.layout.centre(side.0)).unit() * (0.3 * CELL)
     }
 
-    fn walker(&mut self, walk: &Walk, badge: Badge) {
-        let colour = badge.stroke;
-        let (cell, radius) = (walk.pose.cell, self.page.size(0.3, 6.0));
+    fn walker(&mut self, walk: &Walk, colours: MarkerColours) {
+        let colour = colours.stroke;
+        let (cell, radius) = (walk.pose.cell, self.figures.size(0.3, 6.0));
         let centre = self.layout.centre(cell);
-        let along = (self.layout.door((cell, walk.pose.side)) - centre).unit()
+        let along = (self.layout.side_midpoint((cell, walk.pose.side)) - centre).unit()
             * (radius * self.scale(cell));
         let mut nose = Pen::default();
         nose.shape(&[
             centre + along * 1.7,
-            centre + (along + along.turned()) * 0.7,
-            centre + (along - along.turned()) * 0.7,
+            centre + (along + along.perpendicular()) * 0.7,
+            centre + (along - along.perpendicular()) * 0.7,
         ]);
-        self.page.path("facing", nose, colour, "none", 0.0);
-        self.ring("end", cell, radius * 0.92, badge);
+        self.figures.path("facing", nose, colour, "none", 0.0);
+        self.ring("end", cell, radius * 0.92, colours);
         if let Some(side) = walk.fall {
-            let (at, mut cross) = (self.past((cell, side)) + along * 0.25, Pen::default());
-            for arm in [1.0, -1.0].map(|y| Spot { x: 1.0, y } * (radius * 0.4)) {
+            let (at, mut cross) = (
+                self.just_outside((cell, side)) + along * 0.25,
+                Pen::default(),
+            );
+            for arm in [1.0, -1.0].map(|y| Vec2 { x: 1.0, y } * (radius * 0.4)) {
                 cross.line([at - arm, at + arm]);
             }
-            self.page.path("fall", cross, "none", colour, radius * 0.28);
+            self.figures
+                .path("fall", cross, "none", colour, radius * 0.28);
         }
     }
 }

@@ -1,24 +1,24 @@
 //! The part of a scene that a window shows, in a time that a frame allows.
 
+use super::figures::{Figure, FigureList};
 use super::palette::{DARK, LIGHT};
-use super::raster::{Fence, Raster};
-use super::sheet::{Figure, Sheet};
+use super::raster::{BorderSegment, Raster};
 use super::{Illustration, Medium, Style};
-use crate::draw::layout::{Bounds, CELL, DiscPosition, Extent, Layout, Spot};
+use crate::draw::layout::{Bounds, CELL, DiscPosition, Layout, Vec2, VisibleArea};
 use crate::draw::view::View;
 use crate::world::CellId;
 use serde::{Deserialize, Serialize};
 
 /// Fitting a small world makes its cells no wider than so many pixels.
-const WIDEST_CELL: f64 = 96.0;
+const MAX_CELL_PIXELS: f64 = 96.0;
 const MARGIN_PIXELS: f64 = 20.0;
 /// On cells of fewer pixels, a path is only their colour.
-const LEAST_FOR_LINES: f64 = 3.0;
-const MOST_PIXELS: f64 = 4096.0;
+const MIN_PATH_PIXELS: f64 = 3.0;
+const MAX_PIXELS: f64 = 4096.0;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Camera {
-    centre: Spot,
+    centre: Vec2,
     /// The size of a pixel in the units of the page.
     pub(super) pixel: f64,
 }
@@ -27,7 +27,7 @@ pub(crate) struct Camera {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Viewport {
     /// In pixels.
-    size: Spot,
+    size: Vec2,
     /// Without one, the world is fitted.
     camera: Option<Camera>,
     is_dark: bool,
@@ -49,9 +49,9 @@ pub(crate) struct ViewportPicture {
 }
 
 impl Viewport {
-    fn size(&self) -> Spot {
-        let [x, y] = [self.size.x, self.size.y].map(|pixels| pixels.clamp(1.0, MOST_PIXELS));
-        Spot { x, y }
+    fn size(&self) -> Vec2 {
+        let [x, y] = [self.size.x, self.size.y].map(|pixels| pixels.clamp(1.0, MAX_PIXELS));
+        Vec2 { x, y }
     }
 
     pub(super) fn camera_for(&self, whole: Bounds) -> Camera {
@@ -60,7 +60,7 @@ impl Viewport {
         let pixel = (needed.x / room(size.x)).max(needed.y / room(size.y));
         let fitting = Camera {
             centre: (whole.low + whole.high) * 0.5,
-            pixel: pixel.max(CELL / WIDEST_CELL),
+            pixel: pixel.max(CELL / MAX_CELL_PIXELS),
         };
         self.camera
             .filter(|camera| camera.pixel > 0.0)
@@ -76,12 +76,12 @@ impl Viewport {
         &self,
         view: View<'d>,
         layout: &'d dyn Layout,
-        extent: &'d Extent,
+        extent: &'d VisibleArea,
         style: Style,
         camera: Camera,
     ) -> Illustration<'d> {
         Illustration {
-            page: Sheet::new(camera.pixel),
+            figures: FigureList::new(camera.pixel),
             view,
             layout,
             extent,
@@ -95,11 +95,11 @@ impl Viewport {
         &self,
         view: View,
         layout: &dyn Layout,
-        extent: &Extent,
+        extent: &VisibleArea,
         style: Style,
     ) -> ViewportPicture {
-        let for_signs = layout.horizon().map_or(0.4 * CELL, |_| 0.0);
-        let camera = self.camera_for(extent.frame.grown(for_signs));
+        let marker_margin = layout.disc_radius().map_or(0.4 * CELL, |_| 0.0);
+        let camera = self.camera_for(extent.frame.grown(marker_margin));
         let illustration = self.illustration(view, layout, extent, style, camera);
         illustration.picture(&extent.cells, &[], camera)
     }
@@ -110,14 +110,14 @@ impl Illustration<'_> {
     pub(super) fn picture(
         mut self,
         bordered: &[CellId],
-        fences: &[Fence],
+        raster_borders: &[BorderSegment],
         camera: Camera,
     ) -> ViewportPicture {
-        let has_lines = !self.extent.is_sketch || CELL / camera.pixel >= LEAST_FOR_LINES;
+        let has_lines = !self.extent.is_sketch || CELL / camera.pixel >= MIN_PATH_PIXELS;
         let raster = self
             .extent
             .is_sketch
-            .then(|| self.raster(fences, !has_lines));
+            .then(|| self.raster(raster_borders, !has_lines));
         if raster.is_none() {
             self.cells();
         }
@@ -125,11 +125,11 @@ impl Illustration<'_> {
         if has_lines {
             self.paths();
         }
-        self.signs();
+        self.overlays();
         ViewportPicture {
             camera,
             raster,
-            figures: self.page.figures,
+            figures: self.figures.figures,
             bearing: None,
             is_gliding: false,
             caption: self.view.caption(),

@@ -1,66 +1,72 @@
 //! A whole scene as an SVG document.
 
+use super::figures::{Figure, FigureList, TextItem};
 use super::palette::LIGHT;
-use super::pen::short;
-use super::sheet::{Figure, Inscription, Sheet};
+use super::pen::format_number;
 use super::{Illustration, Medium, Style};
-use crate::draw::layout::{Bounds, CELL, Extent, GraphLayout, Layout, Spot, Tiles, Unfolding};
-use crate::draw::view::{Survey, View};
+use crate::draw::layout::{Bounds, CELL, GraphLayout, Layout, Tiles, Unfolding, Vec2, VisibleArea};
+use crate::draw::view::{SceneIndex, View};
 use crate::walker::Scene;
 use std::fmt::{self, Display, Write};
 
 const CELL_PIXELS: f64 = 56.0;
-const MOST_PIXELS: f64 = 1400.0;
-const LEAST_PIXELS: f64 = 40.0;
+const MAX_PIXELS: f64 = 1400.0;
+const MIN_PIXELS: f64 = 40.0;
 /// What it takes to draw a cell, and to work out the sign of a seam.
 const CELL_BYTES: usize = 512;
 const SEAM_BYTES: usize = 8192;
 /// Even a run that used up its memory gets a small picture.
-const LEAST_ROOM: usize = 1 << 20;
+const MIN_MEMORY: usize = 1 << 20;
 
 /// With less than `room` bytes for all of the world, it draws the surroundings of the walk.
 /// Nothing if even that does not fit.
-pub(crate) fn svg(scene: &Scene, room: usize) -> Option<String> {
-    let (view, room) = (&Survey::new(scene), room.max(LEAST_ROOM));
-    let most_cells = room / CELL_BYTES;
+pub(crate) fn svg(scene: &Scene, max_bytes: usize) -> Option<String> {
+    let (view, max_bytes) = (&SceneIndex::new(scene), max_bytes.max(MIN_MEMORY));
+    let max_cells = max_bytes / CELL_BYTES;
     if let Some(tiles) = Tiles::new(view) {
         return document(
             view,
             &tiles,
-            tiles.extent(most_cells),
+            tiles.extent(max_cells),
             Style::of(&tiles),
-            room,
+            max_bytes,
         );
     }
-    if let Some(unfolding) = Unfolding::round_walk(view) {
-        return document(view, &unfolding, unfolding.extent(), Style::Outlines, room);
+    if let Some(unfolding) = Unfolding::for_walk(view) {
+        return document(
+            view,
+            &unfolding,
+            unfolding.extent(),
+            Style::Outlines,
+            max_bytes,
+        );
     }
-    let cells = view.terrain().map_id_count();
-    let graph = (cells <= most_cells).then(|| GraphLayout::new(view))?;
-    document(view, &graph, graph.extent(), Style::Graph, room)
+    let cells = view.topology().map_id_count();
+    let graph = (cells <= max_cells).then(|| GraphLayout::new(view))?;
+    document(view, &graph, graph.extent(), Style::Graph, max_bytes)
 }
 
 fn document(
     view: View,
     layout: &dyn Layout,
-    mut extent: Extent,
+    mut extent: VisibleArea,
     style: Style,
-    room: usize,
+    max_bytes: usize,
 ) -> Option<String> {
     let size = extent.frame.size();
-    let pixel = (CELL / CELL_PIXELS).max(size.x.max(size.y) / MOST_PIXELS);
-    let for_signs = if extent.is_cropped { 0.0 } else { 0.65 * CELL };
+    let pixel = (CELL / CELL_PIXELS).max(size.x.max(size.y) / MAX_PIXELS);
+    let marker_margin = if extent.is_cropped { 0.0 } else { 0.65 * CELL };
     let for_small_cells = if pixel > CELL / 12.0 {
         24.0 * pixel
     } else {
         0.0
     };
-    let frame = extent.frame.grown(f64::max(for_signs, for_small_cells));
+    let frame = extent.frame.grown(f64::max(marker_margin, for_small_cells));
     if extent.is_sketch {
         extent.frame = frame;
     }
     let mut illustration = Illustration {
-        page: Sheet::new(pixel),
+        figures: FigureList::new(pixel),
         view,
         layout,
         extent: &extent,
@@ -69,14 +75,14 @@ fn document(
         medium: Medium::Document,
     };
     illustration.cells();
-    illustration.borders(&extent.cells, room / SEAM_BYTES);
+    illustration.borders(&extent.cells, max_bytes / SEAM_BYTES);
     illustration.paths();
-    illustration.signs();
-    let mut text = opening(frame, pixel, &view.caption());
-    for figure in illustration.page.figures {
+    illustration.overlays();
+    let mut text = header(frame, pixel, &view.caption());
+    for figure in illustration.figures.figures {
         _ = write!(text, "{figure}");
     }
-    Some(text + "</svg>\n").filter(|text| text.len() <= room)
+    Some(text + "</svg>\n").filter(|text| text.len() <= max_bytes)
 }
 
 /// `text` must hold no control characters.
@@ -89,19 +95,19 @@ fn escaped(text: &str) -> String {
     ];
     entities
         .iter()
-        .fold(text.to_owned(), |text, (sign, entity)| {
-            text.replace(sign, entity)
+        .fold(text.to_owned(), |text, (character, entity)| {
+            text.replace(character, entity)
         })
 }
 
-fn opening(frame: Bounds, pixel: f64, title: &str) -> String {
-    let lacking = |length: f64| (LEAST_PIXELS * pixel - length).max(0.0) / 2.0;
-    let margin = Spot {
+fn header(frame: Bounds, pixel: f64, title: &str) -> String {
+    let lacking = |length: f64| (MIN_PIXELS * pixel - length).max(0.0) / 2.0;
+    let margin = Vec2 {
         x: lacking(frame.size().x),
         y: lacking(frame.size().y),
     };
     let (low, size) = (frame.low - margin, frame.size() + margin * 2.0);
-    let [x, y, width, height] = [low.x, low.y, size.x, size.y].map(short);
+    let [x, y, width, height] = [low.x, low.y, size.x, size.y].map(format_number);
     let [columns, rows] = [size.x, size.y].map(|length| (length / pixel).round());
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{columns}\" height=\"{rows}\" viewBox=\"{x} {y} {width} {height}\" \
@@ -125,9 +131,9 @@ impl Display for Figure {
                 dash,
             } => {
                 if let Some(dash) = dash {
-                    writeln!(out, r#"<g stroke-dasharray="{}">"#, short(*dash))?;
+                    writeln!(out, r#"<g stroke-dasharray="{}">"#, format_number(*dash))?;
                 }
-                let width = short(*width);
+                let width = format_number(*width);
                 for data in pieces {
                     writeln!(
                         out,
@@ -144,7 +150,8 @@ impl Display for Figure {
                 stroke,
                 width,
             } => {
-                let [x, y, width, radius] = [centre.x, centre.y, *width, *radius].map(short);
+                let [x, y, width, radius] =
+                    [centre.x, centre.y, *width, *radius].map(format_number);
                 writeln!(
                     out,
                     r#"<circle class="{class}" cx="{x}" cy="{y}" r="{radius}" fill="{fill}" stroke="{stroke}" stroke-width="{width}"/>"#
@@ -156,15 +163,20 @@ impl Display for Figure {
                 fill,
                 texts,
             } => {
-                let font_size = short(*usual);
+                let font_size = format_number(*usual);
                 writeln!(
                     out,
                     r#"<g class="{class}" font-size="{font_size}" fill="{fill}">"#
                 )?;
-                for Inscription { spot, size, text } in texts {
-                    write!(out, r#"<text x="{}" y="{}""#, short(spot.x), short(spot.y))?;
+                for TextItem { spot, size, text } in texts {
+                    write!(
+                        out,
+                        r#"<text x="{}" y="{}""#,
+                        format_number(spot.x),
+                        format_number(spot.y)
+                    )?;
                     if size != usual {
-                        write!(out, r#" font-size="{}""#, short(*size))?;
+                        write!(out, r#" font-size="{}""#, format_number(*size))?;
                     }
                     writeln!(out, ">{}</text>", escaped(text))?;
                 }

@@ -1,22 +1,22 @@
 //! Matching signs on the two ends of each seam: a colour, a letter, and arrows that meet when it is
 //! glued.
 
+use super::figures::{Colour, FigureList};
 use super::pen::Pen;
-use super::sheet::{Paint, Sheet};
-use crate::draw::layout::{CELL, Layout, Spot};
+use crate::draw::layout::{CELL, Layout, Vec2};
 use crate::draw::view::{Border, View};
 use crate::world::{CellId, SideOf};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 
-const MOST_SIGNED: usize = 40_000;
+const MAX_LABELLED_SIDES: usize = 40_000;
 
 /// Two sides that are joined.
 #[derive(Clone, Copy)]
 struct Pair {
     sides: [SideOf; 2],
     /// The first end of one side meets the first end of the other.
-    ends: [[Spot; 2]; 2],
+    ends: [[Vec2; 2]; 2],
 }
 
 /// Two places that are one point once the sides are joined.
@@ -97,23 +97,23 @@ fn runs(view: View, layout: &dyn Layout, cells: &[CellId]) -> Vec<VecDeque<Pair>
 }
 
 /// A, B, … Z, AA, AB, …
-fn letter(nth: usize) -> String {
-    let last = char::from(b'A' + (nth % 26) as u8);
-    if nth < 26 {
+fn letter(index: usize) -> String {
+    let last = char::from(b'A' + (index % 26) as u8);
+    if index < 26 {
         last.into()
     } else {
-        format!("{}{last}", letter(nth / 26 - 1))
+        format!("{}{last}", letter(index / 26 - 1))
     }
 }
 
 /// More than `most` sides are only coloured, since nobody could tell their signs apart.
 pub(super) fn draw(
-    page: &mut Sheet,
+    figures: &mut FigureList,
     view: View,
     layout: &dyn Layout,
     cells: &[CellId],
-    colours: &[Paint],
-    most: usize,
+    colours: &[Colour],
+    max: usize,
 ) {
     let sides = || {
         cells
@@ -121,35 +121,35 @@ pub(super) fn draw(
             .flat_map(|&cell| view.sides(cell))
             .filter(|&side| matches!(layout.border(view, side), Border::Seam { .. }))
     };
-    if sides().nth(most.min(MOST_SIGNED)).is_some() {
+    if sides().nth(max.min(MAX_LABELLED_SIDES)).is_some() {
         let mut pen = Pen::default();
         sides().for_each(|side| pen.line(layout.ends(side)));
-        return page.path("seam", pen, "none", colours[0], page.size(0.06, 2.0));
+        return figures.path("seam", pen, "none", colours[0], figures.size(0.06, 2.0));
     }
-    let (head, size) = (page.size(0.11, 5.0), page.size(0.34, 14.0));
+    let (head, size) = (figures.size(0.11, 5.0), figures.size(0.34, 14.0));
     for (nth, run) in runs(view, layout, cells).iter().enumerate() {
         let (colour, mut pen) = (colours[nth % colours.len()], Pen::default());
         // Where cells are small, only some of them get an arrow.
         let spacing = (6.0 * head / CELL).ceil() as usize;
-        for (place, pair) in run.iter().enumerate() {
+        for (index, pair) in run.iter().enumerate() {
             for [from, to] in pair.ends {
                 pen.line([from, to]);
                 let (along, tip) = ((to - from).unit() * head, from + (to - from) * 0.85);
-                if place % spacing == 0 {
+                if index % spacing == 0 {
                     pen.arrowhead(tip, along);
                 }
             }
         }
-        page.path("seam", pen, "none", colour, page.size(0.06, 2.0));
+        figures.path("seam", pen, "none", colour, figures.size(0.06, 2.0));
         let beside = |side| {
             let [from, to] = layout.ends(side);
             (
-                from + (to - from) * 0.4 - (to - from).unit().turned() * (0.85 * size),
+                from + (to - from) * 0.4 - (to - from).unit().perpendicular() * (0.85 * size),
                 letter(nth),
                 1.0,
             )
         };
-        page.texts(
+        figures.texts(
             "seam-sign",
             size,
             colour,

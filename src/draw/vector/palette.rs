@@ -1,38 +1,38 @@
 //! The colours of a picture.
 
-use super::sheet::Paint;
+use super::figures::Colour;
 
 /// A ring, and what it is filled with.
 #[derive(Clone, Copy)]
-pub(super) struct Badge {
-    pub fill: Paint,
-    pub stroke: Paint,
+pub(super) struct MarkerColours {
+    pub fill: Colour,
+    pub stroke: Colour,
 }
 
 pub(super) struct Palette {
-    pub floor: Paint,
-    pub grid: Paint,
-    pub rim: Paint,
-    pub ink: Paint,
-    pub wall: Paint,
-    pub ink_on_wall: Paint,
-    pub side_number: Paint,
-    pub visited: Paint,
+    pub floor: Colour,
+    pub grid: Colour,
+    pub rim: Colour,
+    pub ink: Colour,
+    pub wall: Colour,
+    pub ink_on_wall: Colour,
+    pub side_number: Colour,
+    pub visited: Colour,
     /// By the mark, from 1 on, and then round again.
-    pub marks: [Paint; 10],
+    pub marks: [Colour; 10],
     /// From the cheapest cells of a search to the dearest.
-    pub shades: [Paint; 12],
-    pub seams: [Paint; 8],
-    pub passed: Badge,
-    pub start: Badge,
-    pub end: Badge,
+    pub shades: [Colour; 12],
+    pub seams: [Colour; 8],
+    pub passed: MarkerColours,
+    pub start: MarkerColours,
+    pub end: MarkerColours,
     /// For the other walkers and their paths, in turn.
-    pub others: [Paint; 6],
-    pub inside_others: Paint,
+    pub others: [Colour; 6],
+    pub inside_others: Colour,
 }
 
-const fn badge(fill: Paint, stroke: Paint) -> Badge {
-    Badge { fill, stroke }
+const fn marker(fill: Colour, stroke: Colour) -> MarkerColours {
+    MarkerColours { fill, stroke }
 }
 
 #[rustfmt::skip]
@@ -45,7 +45,7 @@ pub(super) const LIGHT: Palette = Palette {
         "#7fc2db", "#78b4df", "#76a5e0", "#7995dd", "#7f85d6", "#8674cb",
     ],
     seams: ["#7c3aed", "#0891b2", "#db2777", "#65a30d", "#2563eb", "#b45309", "#0f766e", "#a21caf"],
-    passed: badge("#fffbeb", "#f59e0b"), start: badge("#dcfce7", "#16a34a"), end: badge("#fee2e2", "#dc2626"),
+    passed: marker("#fffbeb", "#f59e0b"), start: marker("#dcfce7", "#16a34a"), end: marker("#fee2e2", "#dc2626"),
     others: ["#2563eb", "#9333ea", "#0d9488", "#db2777", "#65a30d", "#92400e"], inside_others: "#fff",
 };
 
@@ -59,13 +59,13 @@ pub(super) const DARK: Palette = Palette {
         "#265d73", "#2f5c80", "#3a598b", "#475493", "#554e97", "#634697",
     ],
     seams: ["#a78bfa", "#22d3ee", "#f472b6", "#a3e635", "#60a5fa", "#fb923c", "#2dd4bf", "#e879f9"],
-    passed: badge("#3a2e12", "#f5a623"), start: badge("#14391f", "#4ade80"), end: badge("#4c1d1d", "#f87171"),
+    passed: marker("#3a2e12", "#f5a623"), start: marker("#14391f", "#4ade80"), end: marker("#4c1d1d", "#f87171"),
     others: ["#60a5fa", "#c084fc", "#2dd4bf", "#f472b6", "#a3e635", "#d6a36c"], inside_others: "#181b21",
 };
 
 impl Palette {
     /// `mark` is not 0.
-    pub fn mark_number(&self, mark: i64) -> usize {
+    pub fn mark_colour_index(&self, mark: i64) -> usize {
         mark.wrapping_sub(1).rem_euclid(self.marks.len() as i64) as usize
     }
 }
