@@ -1,4 +1,5 @@
-//! Pictures of a scene: in characters, as SVG, and for a window.
+//! Draws a `Scene`: as text for a terminal, or as vector figures for SVG and the playground. This
+//! layer knows nothing about the language.
 
 mod layout;
 mod text;
@@ -10,7 +11,7 @@ pub(crate) use text::{Framing, text};
 pub(crate) use vector::{Viewport, WorldLayout, svg};
 pub(crate) use view::describe_pose;
 
-/// The room for a picture in characters.
+/// The space available for a text picture.
 #[derive(Clone, Copy)]
 pub(crate) struct Screen {
     pub columns: usize,
@@ -20,11 +21,12 @@ pub(crate) struct Screen {
 }
 
 impl Screen {
-    /// However large a screen claims to be, a picture takes no more, so that its cost is bounded.
+    /// A picture never uses more than this, whatever size the screen reports, so that its cost is
+    /// bounded.
     const MAX_COLUMNS: usize = 400;
     const MAX_LINES: usize = 200;
 
-    /// For output that is no terminal.
+    /// The size for output that is not a terminal.
     pub const PLAIN: Screen = Screen {
         columns: 120,
         lines: 62,

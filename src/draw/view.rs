@@ -1,4 +1,4 @@
-//! What every kind of picture asks of a scene.
+//! The queries that every kind of picture makes about a scene.
 
 use crate::report::diagnostic::with_separators;
 use crate::report::source::printable_line;
@@ -8,7 +8,8 @@ use crate::world::{CellId, Crossing, Side, SideOf, Topology};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefMut;
 
-/// A scene, with what its other walkers did gathered by cell, so that many of them draw quickly.
+/// A scene, with the paths of its other walkers indexed by cell, so that many of them can be drawn
+/// quickly.
 pub(super) struct SceneIndex<'s> {
     scene: &'s Scene<'s>,
     walker_at: FxHashMap<CellId, &'s Walk>,
@@ -20,10 +21,10 @@ pub(super) struct SceneIndex<'s> {
 
 pub(super) type View<'s> = &'s SceneIndex<'s>;
 
-/// What a side of a cell looks like.
+/// How a side of a cell is drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Border {
-    /// It leads to the cell that lies next to it.
+    /// It leads to the adjacent cell.
     Plain,
     /// It leads somewhere else.
     Seam {
@@ -73,7 +74,7 @@ impl<'s> SceneIndex<'s> {
         }
     }
 
-    /// Must not be held while another method is called.
+    /// The topology. The borrow must end before another method is called.
     pub fn topology(&self) -> RefMut<'s, dyn Topology + 'static> {
         self.map.topology_mut()
     }
@@ -86,7 +87,7 @@ impl<'s> SceneIndex<'s> {
         printable_line(&self.map.label(cell))
     }
 
-    /// The label, or else the mark.
+    /// The label of `cell`, or else its mark.
     pub fn name(&self, cell: CellId) -> String {
         match (self.label(cell), self.map.mark(cell)) {
             (label, mark) if label.is_empty() && mark != 0 => mark.to_string(),
@@ -115,7 +116,7 @@ impl<'s> SceneIndex<'s> {
         is_landing || self.is_start(cell) || self.sides(cell).any(|side| self.is_crossed(side))
     }
 
-    /// Nobody has moved or searched, so there is only the ground to see.
+    /// Whether nothing has moved or searched, so that there is only the map to see.
     pub fn is_idle(&self) -> bool {
         self.walk.path.segments.is_empty() && self.others.is_empty() && self.reached_shown == 0
     }

@@ -1,4 +1,4 @@
-//! Finds places for the cells of a graph. The same graph always looks the same.
+//! Positions the nodes of a graph in the plane. The result is deterministic.
 
 use super::CELL;
 use super::Vec2;
@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
 
 const EDGE_LENGTH: f64 = 2.6 * CELL;
-/// A larger graph stands in a circle, because settling takes the square of its size.
+/// A larger graph is laid out in a circle, because the other layouts take quadratic time.
 const MAX_RELAXED_NODES: usize = 400;
 const ITERATIONS: usize = 150;
 
@@ -40,7 +40,7 @@ fn both_ways(edges: &Adjacency) -> Vec<Vec<Option<SideOf>>> {
     both
 }
 
-/// The rounds that are made by always taking the next side clockwise.
+/// The faces of the graph, traced by always taking the next side clockwise.
 fn faces(edges: &Adjacency) -> Option<Vec<Vec<usize>>> {
     let (mut faces, mut taken) = (Vec::new(), FxHashSet::default());
     for (cell, sides) in (0..).map(CellId).zip(edges) {
@@ -57,8 +57,9 @@ fn faces(edges: &Adjacency) -> Option<Vec<Vec<usize>>> {
     Some(faces)
 }
 
-/// Tutte's drawing, in which no roads cross and sides run clockwise as they are numbered: one face
-/// is the rim, and each other cell lies amid its neighbours. Nothing if that fails or is cramped.
+/// Tutte's embedding, in which no edges cross and sides run clockwise as numbered: one face is the
+/// boundary, and each other node lies at the centre of its neighbours. Returns `None` if that fails
+/// or is cramped.
 fn tutte(edges: &Adjacency) -> Option<Vec<Vec2>> {
     let (faces, sides) = (faces(edges)?, edges.iter().map(Vec::len).sum::<usize>());
     if edges.len() + faces.len() != sides / 2 + 2 {
@@ -100,7 +101,8 @@ fn tutte(edges: &Adjacency) -> Option<Vec<Vec2>> {
     })
 }
 
-/// Stress majorisation, which puts cells about as far apart as they are many roads apart.
+/// Stress majorisation, which makes the distance between nodes roughly proportional to their
+/// distance in the graph.
 fn stress_majorisation(mut centres: Vec<Vec2>, edges: &Adjacency) -> Vec<Vec2> {
     let count = edges.len();
     let distances: Vec<_> = (0..count).map(|from| distances_from(from, edges)).collect();
@@ -125,7 +127,8 @@ fn stress_majorisation(mut centres: Vec<Vec2>, edges: &Adjacency) -> Vec<Vec2> {
     centres
 }
 
-/// In roads. What cannot be reached counts as a little further than anything that can.
+/// The distance in edges to each node. An unreachable node counts as one further than the furthest
+/// reachable one.
 fn distances_from(from: usize, edges: &Adjacency) -> Vec<f64> {
     let (mut distances, mut furthest) = (vec![None; edges.len()], 0.0);
     let mut queue = VecDeque::from([(from, 0.0)]);

@@ -1,4 +1,4 @@
-//! Graphs on the page: round cells with roads between them.
+//! The layout of a graph: round nodes with edges between them.
 
 use super::embedding::embed;
 use super::{Bounds, Vec2};
@@ -11,7 +11,7 @@ const RADIUS: f64 = 0.42 * CELL;
 
 pub(crate) struct GraphLayout {
     centres: Vec<Vec2>,
-    /// The middle of the road from each side.
+    /// The midpoint of the edge from each side.
     midpoints: FxHashMap<SideOf, Vec2>,
 }
 
@@ -51,7 +51,7 @@ impl GraphLayout {
             for (other, sides) in parallel {
                 for (index, &(side, to)) in sides.iter().enumerate() {
                     let mut aside = index as f64 - (sides.len() - 1) as f64 / 2.0;
-                    // Two roads that run against each other keep to their right.
+                    // Two one-way edges in opposite directions each keep to their right.
                     if is_one_way(side) && other.is_some_and(|other| leads.contains(&(other, cell)))
                     {
                         aside = index as f64 + 0.4;

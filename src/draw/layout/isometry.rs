@@ -1,11 +1,11 @@
-//! Motions of the plane and of the Poincaré disc.
+//! Isometries of the plane and of the Poincaré disc.
 
 use super::Vec2;
 
 pub(super) const ONE: Vec2 = Vec2 { x: 1.0, y: 0.0 };
 pub(super) const ZERO: Vec2 = Vec2 { x: 0.0, y: 0.0 };
 
-/// The Möbius transformation `(az + b) / (cz + d)`, with spots as complex numbers.
+/// The Möbius transformation `(az + b) / (cz + d)`, with points as complex numbers.
 #[derive(Clone, Copy)]
 pub(super) struct Isometry(pub [Vec2; 4]);
 
@@ -18,7 +18,7 @@ fn conjugate(z: Vec2) -> Vec2 {
 }
 
 impl Isometry {
-    /// So many turns clockwise.
+    /// A clockwise rotation by this fraction of a full turn.
     pub fn rotation(turns: f64) -> Isometry {
         Isometry([Vec2::on_circle(turns).perpendicular(), ZERO, ZERO, ONE])
     }
@@ -29,7 +29,7 @@ impl Isometry {
         Isometry(pairs.map(|[a, b, c, d]| product(a, b) + product(c, d)))
     }
 
-    /// Slides the disc so that its middle comes to `to`.
+    /// The translation of the disc that moves its centre to `to`.
     pub fn translation(to: Vec2) -> Isometry {
         Isometry([ONE, to, conjugate(to), ONE])
     }
@@ -45,7 +45,7 @@ impl Isometry {
         product(product(a, z) + b, conjugate(below)) * below.length().powi(-2)
     }
 
-    /// How far it turns what lies in the middle.
+    /// The rotation that this applies at the centre, in turns.
     pub fn turns(self) -> f64 {
         let Isometry([a, b, c, d]) = self;
         let slope = product(product(a, d) - product(b, c), conjugate(product(d, d)));

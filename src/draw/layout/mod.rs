@@ -1,4 +1,4 @@
-//! Where the cells of a world lie on the page.
+//! Layouts: where the cells of a world lie on the page. Vector and text pictures share them.
 
 mod embedding;
 mod graph;
@@ -17,19 +17,19 @@ pub(crate) use vec2::Vec2;
 use super::view::{Border, View};
 use crate::world::{CellId, SideOf};
 
-/// The width of a typical cell, in the units of the page.
+/// The width of a typical cell, in page units.
 pub(super) const CELL: f64 = 8.0;
 
 pub(super) trait Layout {
     fn centre(&self, cell: CellId) -> Vec2;
 
-    /// Clockwise. On a tiling, side n runs from corner n to the next.
+    /// The corners, clockwise. On a tiling, side n runs from corner n to the next.
     fn outline(&self, cell: CellId) -> Vec<Vec2>;
 
     /// The two ends of a side, clockwise.
     fn ends(&self, side: SideOf) -> [Vec2; 2];
 
-    /// The middle of a side, which a path goes through.
+    /// The midpoint of a side, which a path goes through.
     fn side_midpoint(&self, side: SideOf) -> Vec2 {
         let [from, to] = self.ends(side);
         (from + to) * 0.5
@@ -39,30 +39,30 @@ pub(super) trait Layout {
         view.border(side)
     }
 
-    /// The one of `cells` that `spot` lies in, and its outline.
+    /// The one of `cells` that contains `point`, and its outline.
     fn cell_at(&self, cells: &[CellId], point: Vec2) -> Option<(CellId, Vec<Vec2>)> {
         let mut outlines = cells.iter().map(|&cell| (cell, self.outline(cell)));
         outlines.find(|(_, outline)| point.lies_in(outline))
     }
 
-    /// The width of `cell` in [`CELL`]s; 0 if it has no place.
+    /// The width of `cell` in [`CELL`]s, or 0 if it is not laid out.
     fn scale(&self, _cell: CellId) -> f64 {
         1.0
     }
 
-    /// The radius of the Poincaré disc, in which sides are arcs.
+    /// The radius of the Poincaré disc, if the layout is one. Sides are then arcs.
     fn disc_radius(&self) -> Option<f64> {
         None
     }
 }
 
-/// What is on the page.
+/// The part of a world that is on the page.
 pub(super) struct VisibleArea {
     pub frame: Bounds,
     /// The cells whose floor is drawn, in reading order.
     pub cells: Vec<CellId>,
-    /// The world goes on past the frame.
+    /// Whether the world continues past the frame.
     pub is_cropped: bool,
-    /// There are too many cells in the frame to draw them, so it is all floor.
+    /// Whether the frame has too many cells to draw individually, so that it is filled as floor.
     pub is_sketch: bool,
 }

@@ -1,19 +1,20 @@
-//! Tilings on the page, with their true outlines.
+//! The layout of a periodic tiling, with the true outlines of its tiles.
 
 use super::{Bounds, Vec2};
 use super::{CELL, Layout, VisibleArea};
 use crate::draw::view::View;
 use crate::world::{CellId, Place, Point, SideOf};
 
-/// The most cells that are drawn one by one. Squares are drawn in runs, so more of them can be.
+/// The most cells that are drawn individually. Squares are merged into runs, so the limit for them
+/// is higher.
 pub(in crate::draw) const MAX_OUTLINED: usize = 70_000;
 const MAX_SQUARES: usize = 1_100_000;
-/// What is further from the walker than any path can reach is left out.
+/// Anything further from the walker than this is left out, because no drawn path can reach it.
 const MAX_DISTANCE: f64 = CELL * 1e8;
 
 pub(in crate::draw) struct Tiles<'s> {
     view: View<'s>,
-    /// This period is at the origin, which keeps numbers small far from the start.
+    /// The period that is placed at the origin, which keeps coordinates small far from the start.
     origin: Place,
     periods: [Vec2; 2],
     outlines: Vec<Vec<Vec2>>,
@@ -63,7 +64,7 @@ impl<'s> Tiles<'s> {
         })
     }
 
-    /// The shift of the period that `cell` is in, and its tile.
+    /// The offset of the period that contains `cell`, and the cell's tile.
     fn locate(&self, cell: CellId) -> (Vec2, usize) {
         let place = self.view.topology().place(cell).unwrap_or(self.origin);
         let [x, y] = [(place.x, self.origin.x), (place.y, self.origin.y)]
@@ -74,13 +75,13 @@ impl<'s> Tiles<'s> {
         )
     }
 
-    /// Round the middles of `cells`.
+    /// The bounding box of the centres of `cells`.
     pub fn frame_around(&self, cells: impl Iterator<Item = CellId>) -> Bounds {
         let centres = cells.map(|cell| self.centre(cell));
         Bounds::around(centres.filter(|point| point.x.abs().max(point.y.abs()) < MAX_DISTANCE))
     }
 
-    /// All of a map that is not too large; otherwise the surroundings of what has happened.
+    /// The whole map if it is not too large, and otherwise the area around the action.
     pub fn extent(&self, max_cells: usize) -> VisibleArea {
         let (view, max) = (
             self.view,
@@ -144,7 +145,7 @@ impl<'s> Tiles<'s> {
         }
     }
 
-    /// The cells whose middle is in `frame`, unless more than `most` may be.
+    /// The cells whose centres are in `frame`, or `None` if there may be more than `max`.
     pub fn cells_in(&self, frame: Bounds, max: usize) -> Option<Vec<CellId>> {
         let [a, b] = self.periods;
         let in_periods = |point: Vec2| {

@@ -1,4 +1,4 @@
-//! A regular world on the page, laid out cell by cell: each neighbour is the cell before it, given
+//! The layout of a regular world, built cell by cell: each neighbour is the previous cell rotated
 //! half a turn about their common side. That unfolds a solid into a net, and a hyperbolic tiling
 //! into the Poincaré disc.
 
@@ -11,20 +11,20 @@ use serde::{Deserialize, Serialize};
 use std::f64::consts::PI;
 
 const DISC_RADIUS: f64 = 8.0 * CELL;
-/// In the disc, smaller cells are left out, and so are those past so many sides.
+/// In the disc, cells smaller than this are left out, and so are any beyond the limit on sides.
 const MIN_SCALE: f64 = 0.07;
 const MAX_SIDES: usize = 30_000;
-/// A walker on a smaller cell is hard to make out.
+/// A walker on a smaller cell is hard to see.
 const MIN_WALKER_SCALE: f64 = 0.2;
-/// So many middles are tried for a picture, among so many strides.
+/// How many centres are tried for a picture, among the last `RECENT_SEGMENTS` steps.
 const MAX_CENTRES_TRIED: usize = 12;
 const RECENT_SEGMENTS: usize = 200;
-/// While the disc glides, the walker stays within this share of its radius.
+/// While the disc glides, the walker stays within this fraction of its radius.
 const MAX_WALKER_OFFSET: f64 = 0.75;
-/// Nearer to the middle than this, it has arrived.
+/// A walker nearer to the centre than this counts as centred.
 const CENTRED_THRESHOLD: f64 = 0.003;
 
-/// Where one cell lies in a disc of radius 1, and how it is turned. That fixes all the others.
+/// The position and rotation of one cell in the unit disc, which determine those of all the others.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct DiscPosition {
     cell: u32,
@@ -45,22 +45,22 @@ impl DiscPosition {
 pub(in crate::draw) struct Unfolding {
     sides: u32,
     is_disc: bool,
-    /// How far the doors and the corners of the first cell are from its middle.
+    /// The distances from the centre of the first cell to its sides and to its corners.
     inradius: f64,
     circumradius: f64,
     cells: Vec<CellId>,
-    /// What takes the first cell to each other one.
+    /// The transformation from the first cell to each other one.
     transforms: FxHashMap<CellId, Isometry>,
 }
 
 impl Unfolding {
-    /// Nothing unless the world is regular and not flat.
+    /// Returns `None` unless the world is regular and not flat.
     pub fn centred_on(view: View, centre_cell: CellId) -> Option<Unfolding> {
         Unfolding::placed(view, centre_cell, Isometry::rotation(0.0))
     }
 
-    /// A changed cell to draw a disc round, if the walker is idle and its own disc shows none at
-    /// this scale.
+    /// A changed cell to centre the disc on, if the walker is idle and its own disc shows no
+    /// changed cell at this scale.
     pub fn hidden_change(view: View, least_scale: f64) -> Option<CellId> {
         let first = view.map.changed().next().filter(|_| view.is_idle())?;
         let near = Unfolding::centred_on(view, view.walk.pose.cell)?;
@@ -68,8 +68,8 @@ impl Unfolding {
         (near.is_disc && view.map.changed().all(is_hidden)).then_some(first)
     }
 
-    /// For a picture of the whole walk: round the cell of its last stretch that shows the most of
-    /// it.
+    /// The layout for a picture of a whole walk, centred on the cell that shows the most of its
+    /// recent steps.
     pub fn for_walk(view: View) -> Option<Unfolding> {
         if let Some(changed) = Unfolding::hidden_change(view, MIN_WALKER_SCALE) {
             return Unfolding::centred_on(view, changed);
@@ -95,8 +95,8 @@ impl Unfolding {
             .or_else(|| Unfolding::centred_on(view, walk.pose.cell))
     }
 
-    /// For a picture that moves: the disc slides a `share` of the way `from` where it was to having
-    /// the walker in its middle. A net has no bearing.
+    /// The layout for a moving picture: the disc slides a `share` of the way `from` its previous
+    /// position towards centring the walker. A net has no position.
     pub fn gliding(
         view: View,
         from: Option<DiscPosition>,
@@ -120,7 +120,7 @@ impl Unfolding {
         let bearing = DiscPosition {
             cell: here.0,
             centre: off.unit() * left.min(MAX_WALKER_OFFSET),
-            // A slide along the line through the middle turns nothing on that line.
+            // A translation along a line through the centre does not rotate anything on that line.
             turns: was.turns(),
         };
         Some((
@@ -144,7 +144,7 @@ impl Unfolding {
         } else {
             (0.6 * CELL, 0.6 * CELL / at_middle.cos())
         };
-        // A net stays as it is while the walker moves.
+        // A net stays fixed while the walker moves.
         let first = if is_disc { centre_cell } else { CellId(0) };
         let transforms = [(first, place)].into_iter().collect();
         let mut unfolding = Unfolding {
@@ -159,7 +159,7 @@ impl Unfolding {
         Some(unfolding)
     }
 
-    /// Half a turn about the middle of side 0, which is at the top.
+    /// Half a turn about the midpoint of side 0, which is at the top.
     fn half_turn(&self) -> Isometry {
         let bend = if self.is_disc { 1.0 } else { 0.0 };
         let next = Vec2 {
@@ -197,7 +197,7 @@ impl Unfolding {
         }
     }
 
-    /// Where the point of the first cell that lies so far towards `side` is in `cell`.
+    /// The point of `cell` at distance `radius` from its centre, in the direction of `side`.
     fn point(&self, cell: CellId, side: f64, radius: f64) -> Vec2 {
         let point = Vec2::on_circle(side / f64::from(self.sides)) * radius;
         self.transforms.get(&cell).map_or(ZERO, |place| {

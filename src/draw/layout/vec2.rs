@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, Mul, Sub};
 
-/// A place on the page; `y` runs down.
+/// A point or a vector on the page. `y` increases downwards.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Vec2 {
     pub x: f64,
@@ -41,7 +41,7 @@ impl Mul<f64> for Vec2 {
 }
 
 impl Vec2 {
-    /// One unit from the origin, so many turns clockwise from the top.
+    /// The point on the unit circle that is `turns` clockwise from the top.
     pub fn on_circle(turns: f64) -> Vec2 {
         let (sine, cosine) = (turns * std::f64::consts::TAU).sin_cos();
         Vec2 {
@@ -62,7 +62,7 @@ impl Vec2 {
         self * (1.0 / self.length().max(1e-9))
     }
 
-    /// A quarter turn clockwise.
+    /// The vector rotated a quarter turn clockwise.
     pub fn perpendicular(self) -> Vec2 {
         Vec2 {
             x: -self.y,
@@ -70,7 +70,7 @@ impl Vec2 {
         }
     }
 
-    /// A ray from inside a polygon crosses an odd number of its sides.
+    /// Whether the point is inside a polygon: a ray from it crosses an odd number of sides.
     pub fn lies_in(self, corners: &[Vec2]) -> bool {
         let sides = corners.iter().zip(corners.iter().cycle().skip(1));
         let crossed = sides.filter(|&(&a, &b)| {
@@ -79,7 +79,7 @@ impl Vec2 {
         crossed.count() % 2 == 1
     }
 
-    /// In hundredths, which is how it is written.
+    /// The coordinates in hundredths, the precision with which they are written.
     pub fn rounded(self) -> [i64; 2] {
         [self.x, self.y].map(|value| (value.clamp(-1e15, 1e15) * 100.0).round() as i64)
     }
@@ -121,7 +121,7 @@ impl Bounds {
         }
     }
 
-    /// The part of it that lies in `other`.
+    /// The part of this rectangle that lies in `other`.
     pub fn intersection(self, other: Bounds) -> Bounds {
         let low = Vec2 {
             x: self.low.x.max(other.low.x),

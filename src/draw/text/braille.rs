@@ -1,4 +1,4 @@
-//! Cells of any shape in Braille dots, from the same outlines as the SVG.
+//! Draws cells of any shape in Braille dots, from the same outlines as the SVG.
 
 use super::canvas::{Canvas, SHADES, TextStyle, truncate_to_width};
 use crate::draw::Screen;
@@ -12,7 +12,7 @@ const MAX_COLUMNS: usize = 76;
 const MAX_LINES: usize = 36;
 /// The width of a flat cell, in dots.
 const CELL_DOTS: f64 = 18.0;
-/// The least width of a cell that is outlined, and of one that is written on.
+/// The minimum width of a cell that is outlined, and of one that shows its label.
 const MIN_OUTLINE_DOTS: f64 = 4.0;
 const MIN_LABEL_DOTS: f64 = 6.0;
 const MAX_CELLS: usize = 5000;
@@ -23,7 +23,7 @@ const ARROWS: [&str; 8] = ["↑", "↗", "→", "↘", "↓", "↙", "←", "↖
 struct BraillePicture<'d> {
     view: View<'d>,
     layout: &'d dyn Layout,
-    /// The part of the page that is shown, and how many dots a unit of it is.
+    /// The part of the page that is shown. `zoom` is the number of dots per page unit.
     frame: Bounds,
     zoom: f64,
     characters: Vec<Vec<(u8, TextStyle)>>,
@@ -40,7 +40,7 @@ pub(super) fn arrow(layout: &dyn Layout, walk: &Walk) -> &'static str {
     ARROWS[eighths.round().rem_euclid(8.0) as usize % 8]
 }
 
-/// In dots.
+/// The available space in dots.
 fn size_in_dots(screen: Screen) -> Vec2 {
     let columns = screen.columns.saturating_sub(1).clamp(8, MAX_COLUMNS);
     let lines = screen.lines.clamp(4, MAX_LINES);
@@ -50,13 +50,14 @@ fn size_in_dots(screen: Screen) -> Vec2 {
     }
 }
 
-/// What [`draw`] shows of a flat tiling, in cells from its middle.
+/// The area of a flat tiling that [`draw`] shows, in cells from its centre.
 pub(super) fn window(screen: Screen) -> Bounds {
     let reach = size_in_dots(screen) * (0.5 / CELL_DOTS);
     Bounds::around([reach * -1.0, reach])
 }
 
-/// Nothing if the cells within `bounds`, which counts cells, would be too small to write on.
+/// Draws all of `bounds`, which is measured in cells. Returns `None` if the cells would be too
+/// small for labels.
 pub(super) fn draw_all(
     view: View,
     screen: Screen,
@@ -78,7 +79,7 @@ fn flat(view: View, tiles: &Tiles, window: Bounds, cell_dots: f64) -> Option<Can
     )
 }
 
-/// The dots for a unit of the page, when all of `frame` is shown.
+/// The number of dots per page unit when all of `frame` is shown.
 fn zoom(frame: Bounds, screen: Screen) -> f64 {
     let (room, size) = (size_in_dots(screen), frame.size());
     (room.x / size.x)
@@ -86,13 +87,13 @@ fn zoom(frame: Bounds, screen: Screen) -> f64 {
         .min(1.5 * CELL_DOTS / CELL)
 }
 
-/// A changed cell, if none is written on in the disc round an idle walker.
+/// A changed cell to centre on, if none is legible in the disc around an idle walker.
 pub(super) fn hidden_change(view: View, screen: Screen) -> Option<CellId> {
     let cell_dots = CELL * zoom(Unfolding::disc_frame(), screen);
     Unfolding::hidden_change(view, MIN_LABEL_DOTS / cell_dots)
 }
 
-/// Round `middle`. Nothing for a world whose cells have no outlines.
+/// Draws the area around `middle`. Returns `None` for a world whose cells have no outlines.
 pub(super) fn draw(view: View, screen: Screen, middle: CellId) -> Option<Canvas> {
     let origin = view.topology().place(middle);
     if let Some(tiles) = origin.and_then(|origin| Tiles::centred_on(view, origin)) {
@@ -175,7 +176,7 @@ impl<'d> BraillePicture<'d> {
         canvas
     }
 
-    /// In dots.
+    /// The width of `cell` in dots.
     fn width(&self, cell: CellId) -> f64 {
         self.layout.scale(cell) * CELL * self.zoom
     }
@@ -187,7 +188,7 @@ impl<'d> BraillePicture<'d> {
             Border::Void => (false, TextStyle::Plain),
             Border::Plain => (false, TextStyle::Faint),
         };
-        // Both cells of a side must set the same dots, so it is always drawn the same way round.
+        // Both cells of a side must set the same dots, so always draw it in the same direction.
         let mut ends = self.layout.ends(side);
         ends.sort_by_key(|end| end.rounded());
         let midpoint = self.layout.side_midpoint(side);
@@ -215,7 +216,7 @@ impl<'d> BraillePicture<'d> {
         }
     }
 
-    /// The column and the row of the dot at `spot`, if that is in the picture.
+    /// The column and row of the dot at `point`, if it is in the picture.
     fn locate(&self, point: Vec2) -> Option<(usize, usize)> {
         let [x, y] = ((point - self.frame.low) * self.zoom)
             .rounded()
@@ -242,7 +243,7 @@ impl<'d> BraillePicture<'d> {
         }
     }
 
-    /// What stands in the middle of `cell`.
+    /// The text in the middle of `cell`.
     fn cell_text(&self, cell: CellId) -> (String, TextStyle) {
         let view = self.view;
         let name = truncate_to_width(&view.name(cell), (self.width(cell) / 5.0) as usize);

@@ -1,4 +1,5 @@
-//! A sheet of terminal columns. Colour only repeats what the characters already say.
+//! A grid of terminal columns to draw on. Colour is optional: it only repeats what the characters
+//! show.
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -12,13 +13,13 @@ pub(super) enum TextStyle {
     Seam,
     Fall,
     Mark(i64),
-    /// The colour of a mark on the dots themselves, and not behind them.
+    /// The colour of a mark as the foreground of Braille dots, rather than as their background.
     MarkedDots(i64),
     /// A level of [`SHADES`].
     Cost(usize),
 }
 
-/// From the cheapest cells of a search to the dearest.
+/// The shades of a search, from the lowest cost to the highest.
 pub(super) const SHADES: [&str; 8] = ["▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
 
 impl TextStyle {
@@ -44,14 +45,14 @@ impl TextStyle {
     }
 }
 
-/// What starts in one column. It is empty where a wide character covers it.
+/// The text that starts in one column. It is empty if a wide character covers the column.
 #[derive(Clone)]
 struct Glyph(String, TextStyle);
 
 #[derive(Default)]
 pub(super) struct Canvas(Vec<Vec<Glyph>>);
 
-/// `text`, cut to so many columns.
+/// Truncates `text` to this many columns, with an ellipsis.
 pub(super) fn truncate_to_width(text: &str, columns: usize) -> String {
     if text.width() <= columns {
         return text.to_owned();
@@ -65,17 +66,17 @@ pub(super) fn truncate_to_width(text: &str, columns: usize) -> String {
 }
 
 impl Canvas {
-    /// It keeps them even if they stay blank.
+    /// A canvas with this many lines, which are kept even if they stay blank.
     pub fn with_lines(lines: usize) -> Canvas {
         Canvas(vec![vec![Glyph(" ".into(), TextStyle::Plain)]; lines])
     }
 
-    /// Writes `text` as one piece.
+    /// Writes `text` as one indivisible glyph.
     pub fn put(&mut self, line: usize, column: usize, text: &str, style: TextStyle) {
         self.0.resize(self.0.len().max(line + 1), Vec::new());
         let (glyphs, end) = (&mut self.0[line], column + text.width());
         glyphs.resize(glyphs.len().max(end), Glyph(" ".into(), TextStyle::Plain));
-        // What is left of a piece that is written into becomes blank, so that its line keeps its
+        // Blank out the rest of any glyph that is partly overwritten, so that the line keeps its
         // width.
         let before = (0..=column)
             .rev()
@@ -97,7 +98,7 @@ impl Canvas {
         }
     }
 
-    /// Each line ends with a line break. Blank ones at the top are left out.
+    /// Renders the canvas, with a newline after each line. Unused lines at the top are omitted.
     pub fn render(&self, colour: bool) -> String {
         let mut text = String::new();
         for glyphs in self.0.iter().skip_while(|glyphs| glyphs.is_empty()) {

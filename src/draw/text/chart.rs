@@ -1,12 +1,12 @@
-//! Where the cells of a tiling lie, and which of them a picture of the whole must show.
+//! The positions of the cells of a tiling, and which of them an overview must show.
 
 use crate::draw::layout::{Bounds, CELL, Layout, Tiles, Vec2};
 use crate::draw::view::View;
 use crate::world::{CellId, Place};
 
-/// Of more cells than this, a picture takes an even sample. No terminal has as many dots.
+/// With more cells than this, a picture takes an even sample. No terminal has this many dots.
 pub(super) const MAX_SAMPLES: usize = 250_000;
-/// More cells than this are a pattern, and are not written out one by one.
+/// More special cells than this form a pattern, and are not shown individually.
 const MAX_LANDMARKS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,13 +23,13 @@ pub(super) struct Chart<'v> {
     origin: Place,
 }
 
-/// An odd step misses no column of a maze, in which each second one is walls.
+/// The sampling step is odd, so that it does not miss every other column of a maze.
 fn sampling_step(count: usize) -> usize {
     count.div_ceil(MAX_SAMPLES) | 1
 }
 
 impl<'v> Chart<'v> {
-    /// Nothing for a world that is no tiling.
+    /// Returns `None` if the world is not a tiling.
     pub fn new(view: View<'v>, origin: Place) -> Option<Chart<'v>> {
         let shape = match view.topology().tiling()? {
             tiling if tiling.is_squares() => CellShape::Squares,
@@ -44,7 +44,7 @@ impl<'v> Chart<'v> {
         })
     }
 
-    /// In cells, to the right of the origin and below it.
+    /// The position of `cell`, in cells to the right of the origin and below it.
     pub fn position(&self, cell: CellId) -> Vec2 {
         if self.shape == CellShape::Other {
             return self.tiles.centre(cell) * (1.0 / CELL);
@@ -61,7 +61,7 @@ impl<'v> Chart<'v> {
         }
     }
 
-    /// A cell at `spot`, or beside it.
+    /// A cell at or next to `point`.
     pub fn cell_near(&self, point: Vec2) -> Option<CellId> {
         let y = -point.y.round();
         let x = match self.shape {
@@ -84,7 +84,7 @@ impl<'v> Chart<'v> {
         Bounds::around(cells.map(|cell| self.position(cell)))
     }
 
-    /// A sample of the cells of the map, with the last.
+    /// A sample of the cells of the map, including the last.
     pub fn mapped(&self) -> impl Iterator<Item = CellId> {
         let count = self.view.topology().map_id_count();
         let numbers = (0..count).step_by(sampling_step(count));
@@ -94,7 +94,7 @@ impl<'v> Chart<'v> {
         cells.filter(|&cell| self.view.topology().is_mapped(cell))
     }
 
-    /// Where the walkers began, and a sample of the cells that they entered.
+    /// The walkers' starts and ends, and a sample of the cells that they entered.
     pub fn passed(&self) -> impl Iterator<Item = CellId> {
         self.view.walks().flat_map(|walk| {
             let segments = &walk.path.segments;
@@ -105,15 +105,15 @@ impl<'v> Chart<'v> {
         })
     }
 
-    /// Each cell that is more than a blank piece of an endless world, and some of them twice.
+    /// Every cell that is not just a blank part of an infinite world. Some appear twice.
     pub fn notable(&self) -> impl Iterator<Item = CellId> {
         let written = self.mapped().chain(self.view.map.changed());
         let reached = self.view.reached(MAX_SAMPLES);
         written.chain(reached).chain(self.passed())
     }
 
-    /// The few cells that would be lost among dots: those with a label of their own, those that the
-    /// script has changed, and the ends of the walks. The current walker's is the last.
+    /// The few cells that would be lost among dots: those with a unique label, those that the
+    /// script has changed, and the ends of the walks. The current walker's cell is last.
     pub fn landmarks(&self) -> Vec<CellId> {
         let view = self.view;
         let few = |cells: &mut dyn Iterator<Item = CellId>| {

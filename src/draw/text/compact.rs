@@ -1,4 +1,4 @@
-//! Squares and hexagons with one character for each.
+//! Draws an overview of squares or hexagons with one character for each cell.
 
 use super::braille::arrow;
 use super::canvas::{Canvas, SHADES, TextStyle};
@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 
 pub(super) const REACHED: &str = "░";
 pub(super) const FLOOR: &str = "·";
-/// By the sides that are crossed: 1 north, 2 east, 4 south and 8 west.
+/// Indexed by the crossed sides: 1 north, 2 east, 4 south and 8 west.
 const PATH_GLYPHS: [&str; 16] = [
     "•", "╵", "╶", "└", "╷", "│", "┌", "├", "╴", "┘", "─", "┴", "┐", "┤", "┬", "┼",
 ];
@@ -21,12 +21,12 @@ fn first_grapheme(text: &str) -> &str {
     graphemes(text).next().unwrap_or_default()
 }
 
-/// Beside the shades of a search it is solid.
+/// The glyph for a wall. It is solid if there is a search, to distinguish it from the shading.
 fn wall(view: View) -> &'static str {
     if view.search.is_some() { "█" } else { "▒" }
 }
 
-/// Nothing if that takes more than the `room`, or for other shapes of cell.
+/// Returns `None` if the picture does not fit, or for other shapes of cell.
 pub(super) fn draw(overview: &Overview, available: Vec2) -> Option<Canvas> {
     let (chart, size) = (overview.chart, overview.size());
     let labels = chart.view.map.labels();
@@ -69,13 +69,13 @@ pub(super) fn draw(overview: &Overview, available: Vec2) -> Option<Canvas> {
     Some(canvas)
 }
 
-/// The one character that says the most of `cell`.
+/// The single most informative character for `cell`.
 pub(super) fn cell_glyph(overview: &Overview, cell: CellId) -> (String, TextStyle) {
     let (view, map) = (overview.chart.view, overview.chart.view.map);
     let (label, mark) = (first_grapheme(&view.label(cell)).to_owned(), map.mark(cell));
     let number = map.label_id(cell).unwrap_or_default();
     let is_on_path = view.is_on_path(cell);
-    // A label that says little, or cannot be seen, gives way to any other sign.
+    // A common or invisible label gives way to any other symbol.
     let is_distinctive = !overview.has_usual_label(cell) && label.trim().width() > 0;
     let label_or = |symbol: &str, takes_label| {
         if takes_label {

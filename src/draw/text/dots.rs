@@ -1,4 +1,5 @@
-//! A map of any size in Braille dots. The way is in solid blocks, so it shows without colour too.
+//! Draws an overview of a map of any size in Braille dots. The path uses solid blocks, so that it
+//! shows without colour too.
 
 use super::braille::{BITS, pattern};
 use super::canvas::{Canvas, SHADES, TextStyle};
@@ -8,19 +9,20 @@ use super::overview::Overview;
 use crate::draw::layout::Vec2;
 use crate::world::CellId;
 
-/// By the quarters that are filled: 1 and 2 above, 4 and 8 below.
+/// Indexed by the filled quarters: 1 and 2 above, 4 and 8 below.
 const QUARTERS: [char; 16] = [
     ' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛', '▗', '▚', '▐', '▜', '▄', '▙', '▟', '█',
 ];
 
-/// Of the cells. Fewer do not show the shape of the map, so its floor is dotted.
+/// If a smaller share of the cells are features, they do not show the shape of the map, so its
+/// floor is dotted.
 const MIN_FEATURE_SHARE: f64 = 0.02;
 
-/// What lies on one dot.
+/// What is shown by one dot.
 #[derive(Clone, Copy, Default)]
 struct DotContent {
     cells: u32,
-    /// Walls; and unless they are on a map with walls, labels other than the usual one.
+    /// The number of walls, or of unusual labels if the map has no walls.
     features: u32,
     mark: i64,
     cost_level: Option<usize>,
@@ -29,7 +31,7 @@ struct DotContent {
 
 struct DotField<'o> {
     overview: &'o Overview<'o>,
-    /// Dots for a pixel.
+    /// Dots per pixel.
     zoom: f64,
     width: usize,
     dots: Vec<DotContent>,
@@ -38,7 +40,7 @@ struct DotField<'o> {
 pub(super) fn draw(overview: &Overview, available: Vec2) -> Canvas {
     let size = overview.size();
     let zoom = (2.0 * available.x / size.x).min(4.0 * available.y / size.y);
-    // Whole dots keep the edges of a pixel sharp, and two of them are a quarter block.
+    // A whole number of dots keeps the edges of a pixel sharp, and two dots are a quarter block.
     let zoom = if zoom < 1.0 {
         zoom
     } else {
@@ -73,11 +75,11 @@ pub(super) fn draw(overview: &Overview, available: Vec2) -> Canvas {
 }
 
 impl DotField<'_> {
-    /// The column and the row of the first dot of the pixel at `spot`.
+    /// The column and row of the first dot of the pixel at `point`.
     fn locate(&self, point: Vec2) -> Option<[usize; 2]> {
         let Vec2 { x, y } = self.overview.pixel(point) * self.zoom;
         let (width, height) = (self.width, self.dots.len().checked_div(self.width)?);
-        // Very far from the first pixel, the last is rounded onto the edge, or just past it.
+        // Far from the first pixel, rounding can put the last one on the edge or just past it.
         let is_within = |at: f64, dots: usize| (0.0..=dots as f64 + 1e-9).contains(&at);
         (is_within(x, width) && is_within(y, height)).then(|| {
             [
@@ -127,7 +129,7 @@ impl DotField<'_> {
         }
     }
 
-    /// How many there are for each cell.
+    /// The number of features per cell.
     fn share_of_features(&self) -> f64 {
         let features: f64 = self.dots.iter().map(|dot| f64::from(dot.features)).sum();
         let cells: f64 = self.dots.iter().map(|dot| f64::from(dot.cells)).sum();
@@ -140,7 +142,8 @@ impl DotField<'_> {
         for (y, row) in BITS.iter().enumerate() {
             for (x, bit) in row.iter().enumerate() {
                 let dot = self.dots[(4 * line + y) * self.width + 2 * column + x];
-                // So each wall shows where they are rare, and the corridors do where they are common.
+                // Comparing with the average shows every wall where walls are rare, and the
+                // corridors where they are common.
                 let has_its_share = f64::from(dot.features) >= share * f64::from(dot.cells);
                 let is_feature = dot.features > 0 && (self.zoom >= 1.0 || has_its_share);
                 if is_feature || dot.mark != 0 {

@@ -1,4 +1,4 @@
-//! What a picture in characters is of: the surroundings of one cell, or all that there is to see.
+//! Chooses what a text picture shows: the area around one cell, or everything.
 
 use super::canvas::Canvas;
 use super::chart::{CellShape, Chart};
@@ -12,20 +12,20 @@ use crate::report::text::quote;
 use crate::walker::Scene;
 use crate::world::{CellId, Place};
 
-/// It can be kept for other moments of the same run, so that an animation stands still.
+/// The choice can be reused for other moments of the same run, so that an animation stays still.
 #[derive(Clone, Copy)]
 pub(crate) struct Framing(Subject);
 
 #[derive(Clone, Copy)]
 enum Subject {
     Walker,
-    /// The surroundings of a cell far from the walker.
+    /// The area around a cell that is far from the walker.
     Cell(CellId),
-    /// So much of a [`Chart`] with this origin.
+    /// This part of a [`Chart`] with this origin.
     Whole(Place, Bounds),
 }
 
-/// Without the last line, which is for the caption.
+/// The screen without its last line, which is for the caption.
 fn picture_area(screen: Screen) -> Screen {
     Screen {
         lines: screen.lines.saturating_sub(1),
@@ -33,10 +33,10 @@ fn picture_area(screen: Screen) -> Screen {
     }
 }
 
-/// A picture, and what its caption must add.
+/// A picture, and a remark to add to its caption.
 type Drawn = (Canvas, String);
 
-/// A picture of what there is to see, and a line that says where the walker is.
+/// Draws a scene as text, with a caption that says where the walker is.
 pub(crate) fn text(scene: &Scene, screen: Screen) -> String {
     let (view, area) = (&SceneIndex::new(scene), picture_area(screen));
     let close = grid_around_walker(view, area);
@@ -50,7 +50,7 @@ pub(crate) fn text(scene: &Scene, screen: Screen) -> String {
 impl Framing {
     pub const AROUND_WALKER: Framing = Framing(Subject::Walker);
 
-    /// The one that [`text`] takes.
+    /// The framing that [`text`] chooses.
     pub fn of(scene: &Scene, screen: Screen) -> Framing {
         let (view, area) = (&SceneIndex::new(scene), picture_area(screen));
         let close = grid_around_walker(view, area);
@@ -92,7 +92,8 @@ fn grid_around_walker(view: View, area: Screen) -> Option<GridPicture> {
     GridPicture::new(view, area, view.walk.pose.cell)
 }
 
-/// Nothing if the surroundings of the walker will do. On squares and hexagons those are `close`.
+/// Returns `None` if the area around the walker shows everything. On squares and hexagons, `close`
+/// is that area.
 fn subject(view: View, area: Screen, close: Option<&GridPicture>) -> Option<Subject> {
     let (here, is_infinite) = (view.walk.pose.cell, view.topology().is_infinite());
     if !area.is_terminal && !is_infinite {
@@ -125,15 +126,16 @@ fn subject(view: View, area: Screen, close: Option<&GridPicture>) -> Option<Subj
     Some(Subject::Whole(origin, all))
 }
 
-/// Whether the close picture round `centre` holds `bounds`. Without a `grid`, it is in Braille.
+/// Whether the close-up around `centre` contains `bounds`. Without a `grid`, the close-up is in
+/// Braille.
 fn shows(grid: Option<&GridPicture>, area: Screen, centre: Vec2, bounds: Bounds) -> bool {
     let window = grid.map_or_else(|| braille::window(area), GridPicture::window);
     window.contains(bounds.low - centre) && window.contains(bounds.high - centre)
 }
 
-/// The changed cells without the walker, if they are clearer so than in a picture of `all`.
+/// Frames the changed cells without the walker, if that is clearer than a picture of `all`.
 fn changes_alone(view: View, area: Screen, all: Bounds) -> Option<Subject> {
-    // Counted from the walker, very far spots would be rounded.
+    // Measure from a changed cell, because positions very far from the walker would be rounded.
     let origin = view.topology().place(view.map.changed().next()?)?;
     let chart = Chart::new(view, origin)?;
     let changes = chart.bounds(view.map.changed().chain(chart.mapped()));

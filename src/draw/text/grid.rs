@@ -1,4 +1,4 @@
-//! Squares and hexagons in characters. Between the cells are gutters for the trail, walls and
+//! Draws squares and hexagons in detail, with gutters between the cells for the path, walls and
 //! seams.
 
 use super::canvas::{Canvas, SHADES, TextStyle, truncate_to_width};
@@ -11,17 +11,17 @@ use std::ops::RangeInclusive;
 use unicode_width::UnicodeWidthStr;
 
 const MAX_LABEL_WIDTH: usize = 6;
-/// Blank cells that are shown round what has happened on an endless world.
+/// The number of blank cells shown around the action in an infinite world.
 const MARGIN: i64 = 2;
-/// By the arms that a corner has: 1 up, 2 right, 4 down and 8 left.
+/// Indexed by a corner's arms: 1 up, 2 right, 4 down and 8 left.
 const CORNERS: [&str; 16] = [
     " ", "╹", "╺", "┗", "╻", "┃", "┏", "┣", "╸", "┛", "━", "┻", "┓", "┫", "┳", "╋",
 ];
 
-/// Half cells to the right of the middle cell, and rows below it.
+/// Half cells to the right of the centre cell, and rows below it.
 type Offset = [i64; 2];
 
-/// How a side is drawn: the way it points, and the signs for facing it and for crossing it.
+/// How a side is drawn: its direction, and the glyphs for facing it and for crossing it.
 struct SideGlyphs(Offset, &'static str, &'static str);
 
 const SQUARE: [SideGlyphs; 4] = [
@@ -43,9 +43,10 @@ pub(super) struct GridPicture<'s> {
     view: View<'s>,
     side_glyphs: &'static [SideGlyphs],
     origin: Place,
-    /// The columns from one cell to the next.
+    /// The number of columns from one cell to the next.
     pitch: usize,
-    /// The offsets that are shown, across and down, and whether something near lies outside them.
+    /// The offsets that are shown, across and down. `is_cropped` says whether something nearby lies
+    /// outside them.
     window: [RangeInclusive<i64>; 2],
     is_cropped: bool,
     /// On a terminal a shade leaves room round it, which tells it from a wall.
@@ -55,7 +56,8 @@ pub(super) struct GridPicture<'s> {
 }
 
 impl<'s> GridPicture<'s> {
-    /// Round `centre`, with its window chosen and nothing drawn. Nothing for other shapes of cell.
+    /// Chooses the window around `centre`, without drawing yet. Returns `None` for other shapes of
+    /// cell.
     pub fn new(view: View<'s>, screen: Screen, centre: CellId) -> Option<GridPicture<'s>> {
         let topology = view.topology();
         let tiling = topology
@@ -88,7 +90,7 @@ impl<'s> GridPicture<'s> {
                 (lines.saturating_sub(3) / 2).max(2) as i64,
             ]
         };
-        // One more than fits on either side, to know whether something is left out.
+        // Look one cell beyond what fits on each side, to know whether something is left out.
         let near = grid.cells(available(4).map(|available| -available - 2..=available + 2));
         let notable: Vec<_> = near
             .iter()
@@ -120,7 +122,7 @@ impl<'s> GridPicture<'s> {
         Some(grid)
     }
 
-    /// What it will show, in cells from its centre.
+    /// The area that will be shown, in cells from the centre.
     pub fn window(&self) -> Bounds {
         let [across, down] = &self.window;
         let corners = [(across.start(), down.start()), (across.end(), down.end())];
@@ -130,7 +132,7 @@ impl<'s> GridPicture<'s> {
         }))
     }
 
-    /// The picture, and whether it leaves something out.
+    /// Returns the picture, and whether it is cropped.
     pub fn draw(mut self) -> Option<(Canvas, bool)> {
         let cells = self.cells(self.window.clone());
         let left = cells.iter().map(|(offset, _)| offset[0]).min()?;
@@ -166,7 +168,7 @@ impl<'s> GridPicture<'s> {
             .collect()
     }
 
-    /// Whether `cell` is more than a blank piece of an endless world.
+    /// Whether `cell` is more than a blank part of an infinite world.
     fn is_notable(&self, cell: CellId) -> bool {
         let view = self.view;
         let is_mapped = view.topology().is_mapped(cell);
@@ -183,7 +185,7 @@ impl<'s> GridPicture<'s> {
         truncate_to_width(&self.view.name(cell), MAX_LABEL_WIDTH)
     }
 
-    /// Draws `cell` from `column` on, and its gutters.
+    /// Draws `cell`, starting at `column`, and its gutters.
     fn cell(&mut self, cell: CellId, line: usize, column: usize) {
         let (view, width) = (self.view, self.pitch - 1);
         let (mark, is_wall, is_on_path) = (
@@ -314,7 +316,7 @@ impl<'s> GridPicture<'s> {
     }
 }
 
-/// A mark as it stands before a label.
+/// A mark as a superscript, for use before a label.
 fn superscript(mark: i64) -> &'static str {
     let digits = ["¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"];
     usize::try_from(mark.wrapping_sub(1))

@@ -1,4 +1,5 @@
-//! Pictures in characters.
+//! Text pictures for a terminal. `framing` chooses what to show, and the other modules each draw
+//! one style.
 
 mod braille;
 mod canvas;

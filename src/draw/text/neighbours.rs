@@ -1,5 +1,5 @@
-//! The walker's cell and its neighbours side by side, in turning order, for cells that characters
-//! cannot draw.
+//! Shows the walker's cell and its neighbours as a table, in turning order. This is the text
+//! picture of a graph.
 
 use super::canvas::{Canvas, TextStyle, truncate_to_width};
 use crate::draw::Screen;
@@ -76,7 +76,7 @@ fn neighbour(view: View, turns: u32, side: Side) -> Column {
     ([turn, format!("{heading} {}", side.0), name, facts], style)
 }
 
-/// The name of `cell`, and what is on it.
+/// The name of `cell`, and a description of what is on it.
 fn describe(view: View, cell: CellId) -> (String, String, TextStyle) {
     let (label, mark, place) = (
         view.label(cell),

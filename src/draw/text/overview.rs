@@ -1,4 +1,5 @@
-//! All of a large map as pixels. A pixel is a cell, and thin walls get pixels of their own between.
+//! An overview of a whole large map as pixels. Each cell is a pixel, and thin walls get pixels
+//! between them.
 
 use super::canvas::Canvas;
 use super::chart::{CellShape, Chart};
@@ -8,7 +9,7 @@ use crate::draw::layout::{Bounds, Vec2};
 use crate::draw::view::Border;
 use crate::world::{CellId, Label, Side};
 
-/// The way to each side of a square.
+/// The direction of each side of a square.
 const SIDES: [Vec2; 4] = [
     Vec2 { x: 0.0, y: -1.0 },
     Vec2 { x: 1.0, y: 0.0 },
@@ -20,14 +21,14 @@ pub(super) struct Overview<'c> {
     pub chart: &'c Chart<'c>,
     frame: Bounds,
     has_thin_walls: bool,
-    /// The open and the solid label that most cells of the map bear, which say the least.
+    /// The most common open label and the most common wall label, which are the least informative.
     usual_labels: [Option<Label>; 2],
-    /// Most marks lie on the way. So they are what the walk has drawn, and the way must not hide
-    /// them.
+    /// Whether most marks are on the path. They are then what the walk has drawn, and the path must
+    /// not hide them.
     pub is_path_marked: bool,
 }
 
-/// With a character for each cell if that fits, or else in dots.
+/// Draws one character for each cell if that fits, and otherwise dots.
 pub(super) fn draw(chart: &Chart, bounds: Bounds, screen: Screen) -> Canvas {
     let columns = screen.columns.saturating_sub(1);
     let available = Vec2 {
@@ -62,17 +63,17 @@ impl<'c> Overview<'c> {
         }
     }
 
-    /// From the first pixel to `spot`. It is a half in a shifted row of hexagons.
+    /// The pixel coordinates of `point`. In a shifted row of hexagons, `x` is not a whole number.
     pub fn pixel(&self, point: Vec2) -> Vec2 {
         (point - self.frame.low) * if self.has_thin_walls { 2.0 } else { 1.0 }
     }
 
-    /// In pixels.
+    /// The size in pixels.
     pub fn size(&self) -> Vec2 {
         self.pixel(self.frame.high) + Vec2 { x: 1.0, y: 1.0 }
     }
 
-    /// The middle of each side of `cell` that has a pixel and `is_wanted`, and the way to it.
+    /// The midpoint and the direction of each side of `cell` that has a pixel and `is_wanted`.
     fn sides(
         &self,
         cell: CellId,
@@ -84,7 +85,7 @@ impl<'c> Overview<'c> {
             .map(move |(_, direction)| (self.chart.position(cell) + direction * 0.5, direction))
     }
 
-    /// With the posts at their ends.
+    /// The pixels of the thin walls of `cell`, including the posts at their ends.
     pub fn thin_walls(&self, cell: CellId) -> impl Iterator<Item = Vec2> {
         let is_wall = move |side| self.chart.view.border((cell, side)) == Border::Wall;
         let with_posts = |(middle, direction): (Vec2, Vec2)| {
@@ -93,7 +94,7 @@ impl<'c> Overview<'c> {
         self.sides(cell, is_wall).flat_map(with_posts)
     }
 
-    /// Where the way passes between thin walls, and in which direction.
+    /// Where the path passes between thin walls, and in which direction.
     pub fn passages(&self, cell: CellId) -> impl Iterator<Item = (Vec2, Vec2)> {
         self.sides(cell, move |side| self.chart.view.is_crossed((cell, side)))
     }

@@ -1,4 +1,4 @@
-//! The cells of a drawing, and what is on them.
+//! Draws the cells of a picture: floor, search costs, marks, walls, borders and labels.
 
 use super::figures::Colour;
 use super::pen::Pen;
@@ -8,7 +8,7 @@ use crate::draw::view::Border;
 use crate::world::{CellId, Crossing, SideOf};
 use std::collections::BTreeMap;
 
-/// A window writes labels on cells of at least so many pixels.
+/// A viewport shows labels on cells of at least this many pixels.
 pub(super) const MIN_LABEL_PIXELS: f64 = 18.0;
 
 impl Illustration<'_> {
@@ -53,7 +53,7 @@ impl Illustration<'_> {
 
     fn fill(&mut self, class: &'static str, colour: Colour, cells: &[CellId]) {
         let pen = self.shapes(cells, self.style == Style::Squares && !self.is_legible());
-        // A stroke of its own colour keeps a cell visible however small it is.
+        // A stroke in the fill colour keeps a cell visible however small it is.
         let width = self
             .figures
             .size(0.02, if self.figures.pixel > CELL { 1.5 } else { 0.3 });
@@ -130,7 +130,7 @@ impl Illustration<'_> {
         );
     }
 
-    /// The cells that a search reached, by their cost.
+    /// Shades the cells that a search reached by their cost.
     pub(super) fn search_costs(&mut self) {
         let mut by_level = self.palette.shades.map(|_| Vec::new());
         let max = match self.medium {
@@ -175,7 +175,8 @@ impl Illustration<'_> {
         self.fill("wall", self.palette.wall, &walls);
     }
 
-    /// Of these `cells`. More than the `most_signed` sides of seams get no signs.
+    /// Draws the borders of `cells`. If more than `max_labelled_seams` sides are seams, they get no
+    /// arrows or letters.
     pub(super) fn borders(&mut self, cells: &[CellId], max_labelled_seams: usize) {
         let (mut rim, mut walls) = (Pen::default(), Pen::default());
         let seen = cells.iter().filter(|&&cell| self.is_visible(cell));

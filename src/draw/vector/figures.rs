@@ -1,10 +1,11 @@
-//! The figures of a picture, which an SVG document or a canvas then shows.
+//! The figures that a vector picture consists of. An SVG document and the playground's canvas both
+//! render them.
 
 use super::pen::Pen;
 use crate::draw::layout::{CELL, Vec2};
 use serde::Serialize;
 
-/// As CSS writes it.
+/// A CSS colour.
 pub(super) type Colour = &'static str;
 
 #[derive(Serialize)]
@@ -12,7 +13,7 @@ pub(super) type Colour = &'static str;
 pub(crate) enum Figure {
     Path {
         class: &'static str,
-        /// In the syntax of SVG.
+        /// SVG path data.
         pieces: Vec<String>,
         fill: Colour,
         stroke: Colour,
@@ -37,7 +38,7 @@ pub(crate) enum Figure {
 
 #[derive(Serialize)]
 pub(crate) struct TextItem {
-    /// The middle of its baseline.
+    /// The centre of the text's baseline.
     pub(super) spot: Vec2,
     pub(super) size: f64,
     pub(super) text: String,
@@ -45,7 +46,7 @@ pub(crate) struct TextItem {
 
 pub(super) struct FigureList {
     pub figures: Vec<Figure>,
-    /// The size of a pixel in the units of the page.
+    /// The size of a pixel in page units.
     pub pixel: f64,
 }
 
@@ -57,7 +58,7 @@ impl FigureList {
         }
     }
 
-    /// So much of a cell, but no less than so many pixels.
+    /// A length of `cells` cell widths, but at least `pixels` pixels.
     pub fn size(&self, cells: f64, pixels: f64) -> f64 {
         (cells * CELL).max(pixels * self.pixel)
     }
@@ -110,7 +111,7 @@ impl FigureList {
         });
     }
 
-    /// Writes each text with its middle on its spot, at its own scale, and smaller if it is long.
+    /// Adds each text centred on its point, at its own scale, and smaller if it is long.
     pub fn texts(
         &mut self,
         class: &'static str,

@@ -1,4 +1,5 @@
-//! A scene as figures: for an SVG document, or for a window that follows a run.
+//! Vector pictures of a scene. They are built as a list of figures, which become an SVG document or
+//! are painted by the playground.
 
 mod cells;
 mod figures;
@@ -21,14 +22,14 @@ use crate::world::CellId;
 use figures::FigureList;
 use palette::Palette;
 
-/// Cells of at least so many pixels are drawn one by one, with what is written on them.
+/// Cells of at least this many pixels are drawn individually, with their labels.
 const MIN_OUTLINE_PIXELS: f64 = 10.0;
-/// Signs on a large cell grow only so far.
+/// Markers on a large cell grow only up to this factor.
 const MAX_MARKER_SCALE: f64 = 1.5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Style {
-    /// Neighbours in a row can be filled as one rectangle.
+    /// Squares, which can be merged into one rectangle for each run in a row.
     Squares,
     Outlines,
     Graph,
@@ -46,9 +47,9 @@ impl Style {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Medium {
-    /// It is drawn once, and its reader may enlarge it.
+    /// An SVG file, which is drawn once and may be enlarged by its reader.
     Document,
-    /// It is drawn anew for each moment and each zoom.
+    /// A viewport, which is redrawn for each moment and zoom level.
     Window,
 }
 
@@ -69,7 +70,7 @@ impl Illustration<'_> {
         self.marks_and_walls();
     }
 
-    /// What is drawn over the paths.
+    /// Draws what goes on top of the paths.
     fn overlays(&mut self) {
         self.walkers();
         self.labels();
@@ -79,7 +80,7 @@ impl Illustration<'_> {
         CELL / self.figures.pixel >= MIN_OUTLINE_PIXELS
     }
 
-    /// How large the signs on `cell` are, beside those on a typical one.
+    /// The size of the markers on `cell`, relative to those on a typical cell.
     fn scale(&self, cell: CellId) -> f64 {
         self.layout.scale(cell).min(MAX_MARKER_SCALE)
     }

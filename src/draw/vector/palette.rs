@@ -1,8 +1,8 @@
-//! The colours of a picture.
+//! The light and dark colour schemes of vector pictures.
 
 use super::figures::Colour;
 
-/// A ring, and what it is filled with.
+/// The fill and outline of a round marker.
 #[derive(Clone, Copy)]
 pub(super) struct MarkerColours {
     pub fill: Colour,
@@ -18,15 +18,15 @@ pub(super) struct Palette {
     pub ink_on_wall: Colour,
     pub side_number: Colour,
     pub visited: Colour,
-    /// By the mark, from 1 on, and then round again.
+    /// The colours of marks from 1 upwards, which then repeat.
     pub marks: [Colour; 10],
-    /// From the cheapest cells of a search to the dearest.
+    /// The shades of a search, from the lowest cost to the highest.
     pub shades: [Colour; 12],
     pub seams: [Colour; 8],
     pub passed: MarkerColours,
     pub start: MarkerColours,
     pub end: MarkerColours,
-    /// For the other walkers and their paths, in turn.
+    /// The colours of the other walkers and their paths, used in rotation.
     pub others: [Colour; 6],
     pub inside_others: Colour,
 }
@@ -64,7 +64,7 @@ pub(super) const DARK: Palette = Palette {
 };
 
 impl Palette {
-    /// `mark` is not 0.
+    /// `mark` must not be 0.
     pub fn mark_colour_index(&self, mark: i64) -> usize {
         mark.wrapping_sub(1).rem_euclid(self.marks.len() as i64) as usize
     }

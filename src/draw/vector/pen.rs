@@ -1,9 +1,9 @@
-//! Path data that stays short because each move is relative.
+//! Builds SVG path data, using relative moves to keep it short.
 
 use crate::draw::layout::Vec2;
 use std::fmt::{self, Display, Write};
 
-/// A number with at most two decimals.
+/// Formats a number with at most two decimals.
 pub(super) fn format_number(value: f64) -> impl Display {
     Hundredths(Vec2 { x: value, y: 0.0 }.rounded()[0])
 }
@@ -19,7 +19,7 @@ impl Display for Hundredths {
     }
 }
 
-/// Some readers of XML refuse a document with attributes that are much longer.
+/// Some XML parsers reject a document whose attributes are much longer than this.
 const MAX_PATH_BYTES: usize = 30_000;
 
 #[derive(Default)]
@@ -30,21 +30,22 @@ pub(super) struct Pen {
 }
 
 impl Pen {
-    /// The data for one `path` element after another, if anything was drawn.
+    /// The data for one or more `path` elements, or `None` if nothing was drawn.
     pub fn finish(mut self) -> Option<Vec<String>> {
         self.finished
             .extend(Some(self.data).filter(|data| !data.is_empty()));
         Some(self.finished).filter(|pieces| !pieces.is_empty())
     }
 
-    /// Draws through `spots`, going on from the last line if that ended at the first of them.
+    /// Draws a polyline through `points`. It continues the previous line if that ended at the first
+    /// of them.
     pub fn line(&mut self, points: impl IntoIterator<Item = Vec2>) {
         for (index, point) in points.into_iter().enumerate() {
             self.go(point, index > 0, false);
         }
     }
 
-    /// Draws the arc through three spots, or a line if they hardly bend.
+    /// Draws the arc through three points, or a line if they are nearly collinear.
     pub fn curve(&mut self, points: [Vec2; 3]) {
         self.go(points[0], false, false);
         self.bend(points);
@@ -67,7 +68,7 @@ impl Pen {
         );
     }
 
-    /// The shape whose sides are these arcs.
+    /// Draws the closed shape whose sides are these arcs.
     pub fn curved_shape(&mut self, mut sides: impl Iterator<Item = [Vec2; 3]>) {
         let Some(first) = sides.next() else { return };
         self.go(first[0], false, true);

@@ -1,4 +1,4 @@
-//! Cells that are too small to outline, as a grid of coloured dots.
+//! Rasterises cells that are too small to outline into a grid of coloured dots.
 
 use super::figures::Colour;
 use super::{Illustration, Style};
@@ -6,25 +6,25 @@ use crate::draw::layout::{Bounds, CELL, Vec2};
 use crate::world::CellId;
 use serde::Serialize;
 
-/// The character of the first colour. A dot before it is empty.
+/// The character that encodes the first colour. Any lower character is an empty dot.
 const FIRST_COLOUR: u8 = b'#';
 const EMPTY: u8 = b' ';
 
 #[derive(Serialize)]
 pub(crate) struct Raster {
-    /// The top left.
+    /// The top left corner.
     corner: Vec2,
     /// The width of a dot.
     pitch: f64,
     columns: usize,
     rows: usize,
-    /// Each with its character in `dots`.
+    /// Each colour, with the character that encodes it in `dots`.
     colours: Vec<(char, Colour)>,
-    /// Row by row.
+    /// One character for each dot, row by row.
     dots: String,
 }
 
-/// A thin wall, or a side on the rim.
+/// A thin wall, or a side on the edge of the map.
 pub(super) struct BorderSegment {
     pub ends: [Vec2; 2],
     pub is_wall: bool,
@@ -33,12 +33,12 @@ pub(super) struct BorderSegment {
 struct RasterBuilder {
     raster: Raster,
     dots: Vec<u8>,
-    /// How far from its middle a cell colours dots.
+    /// How far from its centre a cell colours dots.
     reach: f64,
 }
 
 impl RasterBuilder {
-    /// Dots are as large as they can be, unless there are `fences` to draw between the cells.
+    /// Makes the dots as large as possible, unless there are `borders` to draw between the cells.
     fn new(
         frame: Bounds,
         pixel: f64,
@@ -52,7 +52,7 @@ impl RasterBuilder {
             _ if borders.is_empty() => (pixel.max(CELL / 6.0), 0.55 * CELL),
             _ => (pixel, 0.55 * CELL),
         };
-        // Dots are in step with the cells, and stay so while the window moves.
+        // Align the dots with the cells, so that they stay aligned while the viewport moves.
         let edge = |low: f64, middle: f64| {
             let known = (middle - CELL / 2.0).rem_euclid(CELL);
             known + ((low - known) / pitch).floor() * pitch
@@ -120,7 +120,8 @@ impl RasterBuilder {
 }
 
 impl Illustration<'_> {
-    /// The floor, the search, the marks, the walls and the `fences`; and `with_paths`, the cells of the paths.
+    /// Rasterises the floor, the search, the marks, the walls and the `borders`, and optionally the
+    /// cells of the paths.
     pub(super) fn raster(&self, borders: &[BorderSegment], with_paths: bool) -> Raster {
         let (view, palette, map) = (self.view, self.palette, self.view.map);
         let centre = |cell| self.layout.centre(cell);
@@ -145,7 +146,7 @@ impl Illustration<'_> {
             builder.paint_cell(centre(cell), bare(cell));
         }
         let is_open = |cell: &CellId| !map.is_wall(*cell);
-        // They come cheapest first, so few of their costs need be looked up.
+        // The cells are sorted by cost, so a binary search finds where each shade starts.
         let reached = view.reached(usize::MAX);
         let mut rest = &reached[..];
         for (level, ink) in shades.into_iter().enumerate() {

@@ -1,5 +1,5 @@
-//! Matching signs on the two ends of each seam: a colour, a letter, and arrows that meet when it is
-//! glued.
+//! Marks the two halves of each seam with a matching colour, a letter, and arrows that line up when
+//! it is glued.
 
 use super::figures::{Colour, FigureList};
 use super::pen::Pen;
@@ -19,7 +19,7 @@ struct Pair {
     ends: [[Vec2; 2]; 2],
 }
 
-/// Two places that are one point once the sides are joined.
+/// Two points that coincide once the sides are joined.
 type Corner = [[i64; 2]; 2];
 
 impl Pair {
@@ -27,7 +27,7 @@ impl Pair {
         self.ends.map(|ends| (ends[end] * 0.1).rounded())
     }
 
-    /// The same pair with either side first, and running either way.
+    /// The same pair with either side first, and in either direction.
     fn variants(self) -> [Pair; 4] {
         let swapped = Pair {
             sides: [self.sides[1], self.sides[0]],
@@ -41,7 +41,7 @@ impl Pair {
     }
 }
 
-/// The joined sides of `cells`, gathered into unbroken runs.
+/// The joined sides of `cells`, grouped into contiguous runs.
 fn runs(view: View, layout: &dyn Layout, cells: &[CellId]) -> Vec<VecDeque<Pair>> {
     let (mut pairs, mut at_corner) = (
         Vec::new(),
@@ -106,7 +106,8 @@ fn letter(index: usize) -> String {
     }
 }
 
-/// More than `most` sides are only coloured, since nobody could tell their signs apart.
+/// Draws the seams. With more than `max` sides they are only coloured, because letters would be
+/// unreadable.
 pub(super) fn draw(
     figures: &mut FigureList,
     view: View,

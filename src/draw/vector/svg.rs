@@ -1,4 +1,4 @@
-//! A whole scene as an SVG document.
+//! Renders a whole scene as an SVG document.
 
 use super::figures::{Figure, FigureList, TextItem};
 use super::palette::LIGHT;
@@ -12,14 +12,14 @@ use std::fmt::{self, Display, Write};
 const CELL_PIXELS: f64 = 56.0;
 const MAX_PIXELS: f64 = 1400.0;
 const MIN_PIXELS: f64 = 40.0;
-/// What it takes to draw a cell, and to work out the sign of a seam.
+/// The memory needed to draw one cell, and to label one side of a seam.
 const CELL_BYTES: usize = 512;
 const SEAM_BYTES: usize = 8192;
 /// Even a run that used up its memory gets a small picture.
 const MIN_MEMORY: usize = 1 << 20;
 
-/// With less than `room` bytes for all of the world, it draws the surroundings of the walk.
-/// Nothing if even that does not fit.
+/// Renders the scene. If the whole world would need more than `max_bytes`, only the area around the
+/// walk is drawn. Returns `None` if even that does not fit.
 pub(crate) fn svg(scene: &Scene, max_bytes: usize) -> Option<String> {
     let (view, max_bytes) = (&SceneIndex::new(scene), max_bytes.max(MIN_MEMORY));
     let max_cells = max_bytes / CELL_BYTES;
@@ -85,7 +85,7 @@ fn document(
     Some(text + "</svg>\n").filter(|text| text.len() <= max_bytes)
 }
 
-/// `text` must hold no control characters.
+/// Escapes `text` for XML. It must contain no control characters.
 fn escaped(text: &str) -> String {
     let entities = [
         ("&", "&amp;"),
@@ -118,7 +118,7 @@ fn header(frame: Bounds, pixel: f64, title: &str) -> String {
     )
 }
 
-/// As elements of the document.
+/// Formats the figure as SVG elements.
 impl Display for Figure {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {

@@ -1,4 +1,4 @@
-//! The part of a scene that a window shows, in a time that a frame allows.
+//! Draws the part of a scene that the playground's viewport shows, fast enough for one frame.
 
 use super::figures::{Figure, FigureList};
 use super::palette::{DARK, LIGHT};
@@ -9,17 +9,17 @@ use crate::draw::view::View;
 use crate::world::CellId;
 use serde::{Deserialize, Serialize};
 
-/// Fitting a small world makes its cells no wider than so many pixels.
+/// Fitting a small world makes its cells at most this many pixels wide.
 const MAX_CELL_PIXELS: f64 = 96.0;
 const MARGIN_PIXELS: f64 = 20.0;
-/// On cells of fewer pixels, a path is only their colour.
+/// On cells smaller than this, a path is shown only by colouring them.
 const MIN_PATH_PIXELS: f64 = 3.0;
 const MAX_PIXELS: f64 = 4096.0;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Camera {
     centre: Vec2,
-    /// The size of a pixel in the units of the page.
+    /// The size of a pixel in page units.
     pub(super) pixel: f64,
 }
 
@@ -28,10 +28,11 @@ pub(crate) struct Camera {
 pub(crate) struct Viewport {
     /// In pixels.
     size: Vec2,
-    /// Without one, the world is fitted.
+    /// `None` fits the world to the viewport.
     camera: Option<Camera>,
     is_dark: bool,
-    /// As the last picture had it, and the share of the way that it glides from there.
+    /// The position of the hyperbolic disc in the previous picture. `glide` is the fraction by
+    /// which it moves towards the walker.
     pub(super) bearing: Option<DiscPosition>,
     pub(super) glide: f64,
 }
@@ -40,7 +41,7 @@ pub(crate) struct Viewport {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct ViewportPicture {
     camera: Camera,
-    /// It lies under the figures.
+    /// Drawn under the figures.
     raster: Option<Raster>,
     figures: Vec<Figure>,
     pub(super) bearing: Option<DiscPosition>,
@@ -106,7 +107,8 @@ impl Viewport {
 }
 
 impl Illustration<'_> {
-    /// The borders of the `bordered` cells are lines, and the `fences` are dots.
+    /// Draws the picture. The borders of the `bordered` cells are lines, and the `raster_borders`
+    /// are dots.
     pub(super) fn picture(
         mut self,
         bordered: &[CellId],

@@ -1,4 +1,4 @@
-//! The walks of a drawing: their paths, their starts and their walkers.
+//! Draws the walks of a picture: their paths, their starts and their walkers.
 
 use super::figures::Colour;
 use super::palette::MarkerColours;
@@ -18,8 +18,8 @@ impl Illustration<'_> {
         seen.into_iter().collect()
     }
 
-    /// That of the `nth` other walker, or else of the current one. In a window a walker keeps its
-    /// colour whoever is current, by the serial of its walk.
+    /// The colour of the other walker at `index`, or of the current one. In a viewport the colour
+    /// follows the walk's id, so that it does not change with the current walker.
     pub(super) fn colour(&self, index: Option<usize>, walk: &Walk) -> Colour {
         let index = match self.medium {
             Medium::Document => index,
@@ -33,7 +33,7 @@ impl Illustration<'_> {
 
     pub(super) fn paths(&mut self) {
         let view = self.view;
-        // Marks tell more than the path that made them, so it must not hide them.
+        // Marks are more informative than the path that made them, so the path must not hide them.
         let has_marks = view.map.marked().next().is_some();
         let width = if has_marks {
             0.09 * CELL
@@ -49,7 +49,8 @@ impl Illustration<'_> {
     pub(super) fn walkers(&mut self) {
         let (view, palette) = (self.view, self.palette);
         if self.is_legible() {
-            // A label needs a ground to be read on; the dot of an empty floor does not.
+            // A label needs a background to be readable over the path, but the dot of an empty
+            // floor does not.
             for cell in self.visited() {
                 if !matches!(&*view.label(cell), "" | ".") {
                     self.ring("passed", cell, 0.26 * CELL, palette.passed);
@@ -80,7 +81,7 @@ impl Illustration<'_> {
     }
 
     fn path(&mut self, walk: &Walk, colour: Colour, width: f64) {
-        // By the size of the cells in sixteenths, so that a path narrows with them.
+        // Group the segments by cell size, in sixteenths, so that the path narrows with the cells.
         let (mut pens, mut jumps) = (BTreeMap::<u32, Pen>::new(), Pen::default());
         for stride in &walk.path.segments {
             let scale = self.scale(stride.from.0).min(self.scale(stride.to.0));
@@ -137,7 +138,7 @@ impl Illustration<'_> {
         }
     }
 
-    /// A little way outside `side`.
+    /// A point a little outside `side`.
     fn just_outside(&self, side: SideOf) -> Vec2 {
         let midpoint = self.layout.side_midpoint(side);
         midpoint + (midpoint - self.layout.centre(side.0)).unit() * (0.3 * CELL)

@@ -1,4 +1,5 @@
-//! What all moments in one world share of their pictures, so that a frame need not work it out.
+//! The layout of one world, computed once and shared by every frame that the playground draws of
+//! it.
 
 use super::cells::MIN_LABEL_PIXELS;
 use super::raster::BorderSegment;
@@ -11,13 +12,13 @@ use crate::draw::view::{Border, SceneIndex, View};
 use crate::walker::Scene;
 use crate::world::{CellId, Place};
 
-/// So many cells of an endless world are shown round what happens.
+/// In an infinite world, this many cells are shown around the action.
 const MARGIN_CELLS: f64 = 2.5;
-/// A canvas has too few digits for a walker that is more periods than this from the origin.
+/// Beyond this many periods from the origin, canvas coordinates lose too much precision.
 const MAX_DISTANCE_FROM_ORIGIN: u64 = 20_000;
-/// Of cells that are large enough to outline. Any window has fewer.
+/// An upper bound on the outlined cells in any viewport.
 const MAX_VISIBLE_CELLS: usize = 200_000;
-/// More outlines than this, or more lines of fences, take longer than a frame to paint.
+/// More outlines or borders than this take longer than a frame to paint as lines.
 const MAX_OUTLINES_PER_FRAME: usize = 2000;
 const MAX_BORDERS_PER_FRAME: usize = 5000;
 
@@ -29,16 +30,16 @@ pub(crate) enum WorldLayout {
 
 pub(crate) struct TilingLayout {
     origin: Place,
-    /// What fitting shows.
+    /// The area that "fit to window" shows.
     fit_bounds: Bounds,
-    /// The mapped cells whose borders are lines even while cells are dots.
+    /// The mapped cells whose borders are drawn as lines even when cells are rasterised.
     bordered: Vec<CellId>,
-    /// The other borders, if there are many.
+    /// The other borders, if there are too many to draw as lines.
     raster_borders: Vec<BorderSegment>,
 }
 
 impl WorldLayout {
-    /// On an endless world, fitting shows the `notable` cells.
+    /// In an infinite world, "fit to window" shows the `notable` cells.
     pub fn new(scene: &Scene, notable: &[CellId]) -> WorldLayout {
         let view = &SceneIndex::new(scene);
         if let Some(tiles) = TilingLayout::new(view, notable) {
@@ -69,7 +70,7 @@ impl WorldLayout {
         }
     }
 
-    /// The cell at a spot of the page, and its outline. The disc lies as `bearing` says.
+    /// The cell at a point of the page, and its outline. `bearing` positions a hyperbolic disc.
     pub fn cell_at(
         &self,
         scene: &Scene,
@@ -145,7 +146,7 @@ impl TilingLayout {
         let is_infinite = view.topology().is_infinite();
         let in_sight = || tiles.cells_in(frame.grown(2.0 * CELL), MAX_VISIBLE_CELLS);
         let outlined = (cell_pixels >= MIN_OUTLINE_PIXELS).then(in_sight).flatten();
-        // A map of squares looks much the same in dots, while no label can be read.
+        // A map of squares looks much the same rasterised, while its labels are too small to read.
         let needs_outlines = is_infinite || !tiles.are_squares || cell_pixels >= MIN_LABEL_PIXELS;
         let outlined =
             outlined.filter(|cells| needs_outlines || cells.len() <= MAX_OUTLINES_PER_FRAME);
@@ -155,7 +156,7 @@ impl TilingLayout {
             is_sketch: outlined.is_none(),
             cells: outlined.unwrap_or_default(),
         };
-        // The letters of seams stay as they are, while those out of sight are counted too.
+        // Include the seams out of view, so that the letters of the visible ones do not change.
         let knows_all = !is_infinite && self.raster_borders.is_empty();
         let bordered = if extent.is_sketch || knows_all {
             &self.bordered
