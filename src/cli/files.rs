@@ -27,7 +27,7 @@ impl Stream {
         };
         Ok(Stream::new(
             name.clone(),
-            file.map_err(|error| problem::of_reading(&name, &error))?,
+            file.map_err(|error| problem::read_error(&name, &error))?,
         ))
     }
 }

@@ -40,7 +40,7 @@ impl App<'_> {
             return Err(wrong_call(problem::not_a_script(None, &stream.name)));
         }
         let saved = stream
-            .read_as_saved(MAX_SCRIPT_BYTES, self.session.evaluator.sources_mut())?
+            .read_unnormalised(MAX_SCRIPT_BYTES, self.session.evaluator.sources_mut())?
             .to_owned();
         let formatted = match format(&saved) {
             Ok(formatted) => formatted,

@@ -4,7 +4,7 @@ use super::problem;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{FileId, MAX_LINE_BYTES, Span, normalise_line};
 use crate::report::text::describe_bytes;
-use crate::session::decode::{Stream, as_text, flaw};
+use crate::session::decode::{Stream, as_text, encoding_error};
 
 /// A line that is still not over after this many bytes is taken for an endless one.
 const MOST_SKIPPED: usize = 16 * MAX_LINE_BYTES;
@@ -99,7 +99,8 @@ impl InputLine<'_> {
                 describe_bytes(MAX_LINE_BYTES),
             ));
         }
-        let text = as_text(self.bytes).map_err(|at| flaw(self.bytes, at, self.stream, keep))?;
+        let text =
+            as_text(self.bytes).map_err(|at| encoding_error(self.bytes, at, self.stream, keep))?;
         Ok(normalise_line(text))
     }
 }

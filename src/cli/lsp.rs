@@ -29,14 +29,14 @@ pub(super) fn serve(console: &Console) -> Outcome {
             Err(error) if error.kind() == ErrorKind::InvalidData => {
                 server.miss_message();
                 console.describe(
-                    &session::problem::of_reading(INPUT, &error),
+                    &session::problem::read_error(INPUT, &error),
                     &Sources::default(),
                     false,
                 )?;
                 console.settle()?;
                 continue;
             }
-            Err(error) => return Err(session::problem::of_reading(INPUT, &error).into()),
+            Err(error) => return Err(session::problem::read_error(INPUT, &error).into()),
         };
         for answer in server.handle(message) {
             answer

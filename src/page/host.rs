@@ -7,7 +7,7 @@ use crate::draw::{self, Screen};
 use crate::eval::{Host, Progress};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{Sources, Span};
-use crate::session::decode::tidied;
+use crate::session::decode::normalise_within;
 use crate::walker::Scene;
 use std::cell::{Cell, RefCell};
 
@@ -26,7 +26,7 @@ pub(super) struct PageHost {
 impl PageHost {
     pub fn new(job: &Job, listener: OutputListener) -> PageHost {
         PageHost {
-            input: tidied(&job.input, INPUT, MOST_TEXT),
+            input: normalise_within(&job.input, INPUT, MOST_TEXT),
             transcript: Transcript::new(listener).into(),
             is_input_read: false.into(),
             pulses: 0.into(),

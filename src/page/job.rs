@@ -5,7 +5,7 @@ use crate::eval::{Compiled, Host, Options};
 use crate::report::diagnostic::{Diagnostic, Diagnostics};
 use crate::report::source::Source;
 use crate::session::Session;
-use crate::session::decode::tidied;
+use crate::session::decode::normalise_within;
 use serde::Deserialize;
 use std::rc::Rc;
 
@@ -46,7 +46,7 @@ impl Job {
         session: &mut Session,
         purpose: UnitKind,
     ) -> Result<Compiled, Diagnostics> {
-        let text = Rc::new(tidied(&self.script, SCRIPT, MOST_TEXT)?);
+        let text = Rc::new(normalise_within(&self.script, SCRIPT, MOST_TEXT)?);
         let file = session.add_source(Source::new(SCRIPT, text));
         session.compile(file, purpose)
     }

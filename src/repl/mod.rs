@@ -118,7 +118,7 @@ impl Repl<'_> {
             file,
             0..self.front.session().sources().get(file).text().len(),
         );
-        self.journal.conclude(
+        self.journal.finish(
             &mut self.front.session_mut().evaluator,
             snapshot,
             entry,
@@ -137,7 +137,7 @@ impl Repl<'_> {
     }
 
     fn show_walk(&mut self, is_new: bool) -> Fallible {
-        let answer = self.front.session_mut().glance_at_answer()?;
+        let answer = self.front.session_mut().peek_answer()?;
         self.front.show_walk(&answer, is_new)?;
         if self.whereabouts().has_ended {
             self.say_how_to_go_on()

@@ -1,6 +1,6 @@
 //! Running Walk from Rust, with texts in place of the standard streams.
 
-use super::decode::tidied;
+use super::decode::normalise_within;
 use super::{Ending, Session};
 use crate::check::UnitKind;
 use crate::draw::{self, Screen};
@@ -24,15 +24,15 @@ const INPUT: &str = "<input>";
 ///
 /// A script that holds only definitions answers each line of `input` as a route.
 pub fn run(script: &str, input: &str) -> Result<String, Error> {
-    with_session(None, input, |session, texts| {
-        run_script(session, texts, script)
+    with_session(None, input, |session, host| {
+        run_script(session, host, script)
     })
 }
 
 /// Like [`run`], starting in `world`.
 pub fn run_on(world: impl World + 'static, script: &str, input: &str) -> Result<String, Error> {
-    with_session(Some(Box::new(world)), input, |session, texts| {
-        run_script(session, texts, script)
+    with_session(Some(Box::new(world)), input, |session, host| {
+        run_script(session, host, script)
     })
 }
 
@@ -104,12 +104,12 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-struct Texts {
+struct StringHost {
     input: String,
     output: RefCell<String>,
 }
 
-impl Host for Texts {
+impl Host for StringHost {
     fn print(&self, line: &str) -> Fallible {
         let mut output = self.output.borrow_mut();
         if output.len() + line.len() > DEFAULT_MAX_MEMORY {
@@ -134,44 +134,50 @@ impl Host for Texts {
 fn with_session(
     world: Option<Box<dyn World>>,
     input: &str,
-    work: impl FnOnce(&mut Session, &Texts) -> Result<String, Diagnostics>,
+    work: impl FnOnce(&mut Session, &StringHost) -> Result<String, Diagnostics>,
 ) -> Result<String, Error> {
     let unplaced = |errors: Diagnostics| Error::new(&errors, &Sources::default());
-    let input =
-        tidied(input, INPUT, MAX_INPUT_BYTES).map_err(|problem| unplaced(problem.into()))?;
-    let texts = Rc::new(Texts {
+    let input = normalise_within(input, INPUT, MAX_INPUT_BYTES)
+        .map_err(|problem| unplaced(problem.into()))?;
+    let host = Rc::new(StringHost {
         input,
         output: RefCell::default(),
     });
-    let mut session = Session::new(texts.clone(), Options::default(), world).map_err(unplaced)?;
-    work(&mut session, &texts).map_err(|errors| Error::new(&errors, session.sources()))
+    let mut session = Session::new(host.clone(), Options::default(), world).map_err(unplaced)?;
+    work(&mut session, &host).map_err(|errors| Error::new(&errors, session.sources()))
 }
 
-fn run_script(session: &mut Session, texts: &Texts, script: &str) -> Result<String, Diagnostics> {
+fn run_script(
+    session: &mut Session,
+    host: &StringHost,
+    script: &str,
+) -> Result<String, Diagnostics> {
     let source = Source::new(
         "<script>",
-        Rc::new(tidied(script, "<script>", MAX_SCRIPT_BYTES)?),
+        Rc::new(normalise_within(script, "<script>", MAX_SCRIPT_BYTES)?),
     );
     let file = session.add_source(source);
     let unit = session.compile(file, UnitKind::Script)?;
     match session.run(&unit)? {
-        Ending::Finished(answer) => answer.iter().try_for_each(|answer| texts.print(answer))?,
+        Ending::Finished(answer) => answer.iter().try_for_each(|answer| host.print(answer))?,
         Ending::AwaitsRoutes => {
             let evaluator = &mut session.evaluator;
             evaluator.prepare_for_routes()?;
-            for (number, line) in (1..).zip(texts.input.lines()) {
+            for (number, line) in (1..).zip(host.input.lines()) {
                 if !route::is_blank(line, evaluator.command_set()) {
-                    texts.print(&evaluator.answer_route(line, INPUT, number)?)?;
+                    host.print(&evaluator.answer_route(line, INPUT, number)?)?;
                 }
             }
         }
     }
-    Ok(texts.output.take())
+    Ok(host.output.take())
 }
 
 fn answer(session: &mut Session, route: &str) -> Result<String, Diagnostics> {
     session.evaluator.prepare_for_routes()?;
-    Ok(session
-        .evaluator
-        .answer_route(&tidied(route, "<route>", MAX_LINE_BYTES)?, "<route>", 1)?)
+    Ok(session.evaluator.answer_route(
+        &normalise_within(route, "<route>", MAX_LINE_BYTES)?,
+        "<route>",
+        1,
+    )?)
 }

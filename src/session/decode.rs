@@ -8,7 +8,7 @@ use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::io::{ErrorKind, Read};
 
 const CHUNK: usize = 1 << 16;
-const LONGEST_MARK: usize = 3;
+const MAX_BOM_BYTES: usize = 3;
 /// Stands for what could not be decoded, so that the line that holds it is reported.
 const INVALID: u8 = 0xff;
 
@@ -44,13 +44,13 @@ impl Stream {
         }
         let length = match self.reader.read(&mut self.raw) {
             Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(true),
-            read => read.map_err(|error| problem::of_reading(&self.name, &error))?,
+            read => read.map_err(|error| problem::read_error(&self.name, &error))?,
         };
         self.has_ended = length == 0;
         self.head.extend(
             self.raw[..length]
                 .iter()
-                .take(LONGEST_MARK - self.head.len()),
+                .take(MAX_BOM_BYTES - self.head.len()),
         );
         let (mut taken, mut decoded) = (0, [0; 4096]);
         loop {
@@ -83,23 +83,23 @@ impl Stream {
     }
 
     /// All of the stream, tidied, unless it is more than `most` bytes.
-    pub fn read_all(&mut self, most: usize, sources: &mut Sources) -> Fallible<String> {
-        self.read_as_saved(most, sources).map(normalise)
+    pub fn read_all(&mut self, max: usize, sources: &mut Sources) -> Fallible<String> {
+        self.read_unnormalised(max, sources).map(normalise)
     }
 
-    pub fn read_as_saved(&mut self, most: usize, sources: &mut Sources) -> Fallible<&str> {
-        while self.bytes.len() <= most && self.fill()? {}
-        if self.bytes.len() > most {
-            return Err(problem::too_large(None, &self.name, describe_bytes(most)));
+    pub fn read_unnormalised(&mut self, max: usize, sources: &mut Sources) -> Fallible<&str> {
+        while self.bytes.len() <= max && self.fill()? {}
+        if self.bytes.len() > max {
+            return Err(problem::too_large(None, &self.name, describe_bytes(max)));
         }
         let keep = |text: &str| sources.add(Source::line(&self.name, 1, text));
-        as_text(&self.bytes).map_err(|at| flaw(&self.bytes, at, &self.name, keep))
+        as_text(&self.bytes).map_err(|at| encoding_error(&self.bytes, at, &self.name, keep))
     }
 
     /// `text` in the encoding of this stream, with its byte-order mark if it has one.
     pub fn encode(&self, text: &str) -> Vec<u8> {
-        let (encoding, mark) = Encoding::for_bom(&self.head).unwrap_or((UTF_8, 0));
-        let mut bytes = self.head[..mark].to_vec();
+        let (encoding, bom_length) = Encoding::for_bom(&self.head).unwrap_or((UTF_8, 0));
+        let mut bytes = self.head[..bom_length].to_vec();
         if encoding == UTF_16LE {
             bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
         } else if encoding == UTF_16BE {
@@ -112,9 +112,9 @@ impl Stream {
 }
 
 /// A text that needs no decoding, tidied, unless it is more than `most` bytes.
-pub(crate) fn tidied(text: &str, name: &str, most: usize) -> Fallible<String> {
-    if text.len() > most {
-        Err(problem::too_large(None, name, describe_bytes(most)))
+pub(crate) fn normalise_within(text: &str, name: &str, max: usize) -> Fallible<String> {
+    if text.len() > max {
+        Err(problem::too_large(None, name, describe_bytes(max)))
     } else {
         Ok(normalise(text))
     }
@@ -127,7 +127,7 @@ pub(crate) fn as_text(bytes: &[u8]) -> Result<&str, usize> {
 }
 
 /// The problem of `bytes`, whose flaw is `at`. `keep` stores the text that it points into.
-pub(crate) fn flaw(
+pub(crate) fn encoding_error(
     bytes: &[u8],
     at: usize,
     name: &str,

@@ -73,7 +73,9 @@ impl Session {
         value.iter().try_for_each(|value| self.host.print(value))?;
 
         let code = match value {
-            _ if !unit.traits.runs_code && !self.acts_through_answer(&unit) => return Ok(None),
+            _ if !unit.traits.runs_code && !self.has_effects_through_answer(&unit) => {
+                return Ok(None);
+            }
             None if can_stand_alone => text,
             _ if self.is_defined("_") => format!("if true {{ let _ = {text}\n}}"),
             _ => format!("let _ = {text}"),
@@ -87,18 +89,18 @@ impl Session {
 
         Ok(Entry {
             code: self.entry_text(file),
-            changes: !unit.traits.is_output_only || self.acts_through_answer(&unit),
+            changes: !unit.traits.is_output_only || self.has_effects_through_answer(&unit),
             moves: unit.traits.moves,
         })
     }
 
     /// Whether `unit` reads an `answer` that can change something.
-    fn acts_through_answer(&self, unit: &Compiled) -> bool {
+    fn has_effects_through_answer(&self, unit: &Compiled) -> bool {
         unit.traits.effects.contains(Effects::ANSWER) && self.evaluator.answer_has_effects()
     }
 
     /// The answer so far. Only looking at it changes nothing, whatever it does.
-    pub fn glance_at_answer(&mut self) -> Fallible<String> {
+    pub fn peek_answer(&mut self) -> Fallible<String> {
         if let Some(abridged) = self.evaluator.abridged_answer() {
             return Ok(abridged);
         }
@@ -125,15 +127,15 @@ pub(super) fn without_hoisting(code: &str, uses: impl Fn(&str) -> bool) -> Strin
         .collect();
     let mut early = String::new();
     let mut rewritten = code[..starts[0]].to_owned();
-    for (nth, statement) in statements.iter().enumerate() {
-        let text = &code[starts[nth]..starts[nth + 1]];
+    for (index, statement) in statements.iter().enumerate() {
+        let text = &code[starts[index]..starts[index + 1]];
         match &statement.kind {
             StatementKind::Def(function)
                 if builtin(function.name.text).is_some() && uses(function.name.text) =>
             {
                 let wrapped = format!("if true {{\n  {}\n}}\n", text.trim_end());
                 // The statements of its own entry do see it.
-                if nth > 0 {
+                if index > 0 {
                     early.push_str(&wrapped);
                 }
                 rewritten.push_str(&wrapped);

@@ -9,9 +9,9 @@ use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
 
 /// The oldest states are given up when all together take more than this.
-const MOST_BYTES: usize = 256 << 20;
+const MAX_BYTES: usize = 256 << 20;
 /// While all values take less, it does not matter which of them only undo states hold.
-const NEGLIGIBLE_BYTES: usize = MOST_BYTES / 16;
+const NEGLIGIBLE_BYTES: usize = MAX_BYTES / 16;
 
 pub(crate) struct Entry {
     /// Does in a script what the entry did.
@@ -33,7 +33,7 @@ impl Entry {
 
 struct UndoPoint {
     /// Where its code stands in the journal.
-    place: usize,
+    index: usize,
     before: Snapshot,
     bytes: usize,
 }
@@ -64,7 +64,7 @@ impl Journal {
     }
 
     /// Keeps the entry that began in the state `before`, or puts that back if it failed.
-    pub fn conclude(
+    pub fn finish(
         &mut self,
         evaluator: &mut Evaluator,
         before: Snapshot,
@@ -74,18 +74,18 @@ impl Journal {
         let counted =
             |entry| -> Fallible<_> { Ok((entry, evaluator.count_values(NEGLIGIBLE_BYTES, at)?)) };
         match entry.and_then(|entry| Ok(entry.map(counted).transpose()?)) {
-            Ok(Some((entry, held_values))) => {
+            Ok(Some((entry, undo_only_bytes))) => {
                 if entry.changes {
                     let bytes = before.bytes(evaluator);
                     self.bytes += bytes;
                     self.steps.push_back(UndoPoint {
-                        place: self.code.len(),
+                        index: self.code.len(),
                         before,
                         bytes,
                     });
                 }
                 self.code.push(entry.code);
-                self.trim(held_values);
+                self.trim(undo_only_bytes);
             }
             Ok(None) => {}
             Err(errors) => {
@@ -96,9 +96,9 @@ impl Journal {
         Ok(())
     }
 
-    fn trim(&mut self, held_values: usize) {
-        let own_values = value::allocated_bytes().saturating_sub(held_values);
-        while self.bytes + value::allocated_bytes().saturating_sub(own_values) > MOST_BYTES
+    fn trim(&mut self, undo_only_bytes: usize) {
+        let own_values = value::allocated_bytes().saturating_sub(undo_only_bytes);
+        while self.bytes + value::allocated_bytes().saturating_sub(own_values) > MAX_BYTES
             && self.steps.len() > 1
         {
             self.bytes -= self.steps.pop_front().map_or(0, |oldest| oldest.bytes);
@@ -111,7 +111,7 @@ impl Journal {
         self.bytes -= step.bytes;
         evaluator.restore(step.before);
         evaluator.exempt_existing_values();
-        self.code.drain(step.place..).next()
+        self.code.drain(step.index..).next()
     }
 
     pub fn script(&self) -> String {

@@ -64,19 +64,19 @@ impl Session {
         Ok(self.evaluator.select_unlimited(world)?)
     }
 
-    fn resolve(&mut self, file: FileId, purpose: UnitKind) -> Result<Compiled, Diagnostics> {
+    fn resolve(&mut self, file: FileId, unit_kind: UnitKind) -> Result<Compiled, Diagnostics> {
         let text = self.sources().get(file).shared_text();
         let (unit, ()) = self
             .evaluator
-            .compile(purpose, &mut self.overrides, |resolver| {
+            .compile(unit_kind, &mut self.overrides, |resolver| {
                 Ok((resolver.script(parse_script((*text).as_ref(), file))?, ()))
             })?;
         Ok(unit)
     }
 
     /// Makes `file` ready to run, and hands its warnings to the host.
-    pub fn compile(&mut self, file: FileId, purpose: UnitKind) -> Result<Compiled, Diagnostics> {
-        let mut unit = self.resolve(file, purpose)?;
+    pub fn compile(&mut self, file: FileId, unit_kind: UnitKind) -> Result<Compiled, Diagnostics> {
+        let mut unit = self.resolve(file, unit_kind)?;
         self.host
             .warn(std::mem::take(&mut unit.traits.warnings), self.sources())?;
         Ok(unit)

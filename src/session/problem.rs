@@ -13,7 +13,7 @@ problems! {
         "Walk reads only text, not an image or other binary data; if it is UTF-16 without a byte-order mark, save it as UTF-8";
 }
 
-pub(crate) fn of_reading(name: &str, error: &Error) -> Problem {
+pub(crate) fn read_error(name: &str, error: &Error) -> Problem {
     cannot_read(None, name, reason(error))
 }
 
