@@ -1,4 +1,4 @@
-//! Running Walk from Rust, with texts in place of the standard streams.
+//! The public Rust API, which runs Walk with strings in place of the standard streams.
 
 use super::decode::normalise_within;
 use super::{Ending, Session};
@@ -20,9 +20,9 @@ use std::rc::Rc;
 
 const INPUT: &str = "<input>";
 
-/// Runs `script` with this `input`, and gives all that it prints.
+/// Runs `script` with this `input`, and returns everything that it prints.
 ///
-/// A script that holds only definitions answers each line of `input` as a route.
+/// A script that contains only definitions answers each line of `input` as a route.
 pub fn run(script: &str, input: &str) -> Result<String, Error> {
     with_session(None, input, |session, host| {
         run_script(session, host, script)
@@ -36,7 +36,7 @@ pub fn run_on(world: impl World + 'static, script: &str, input: &str) -> Result<
     })
 }
 
-/// Follows `route` in the built-in world of this name, and gives the answer.
+/// Follows `route` in the built-in world with this name, and returns the answer.
 pub fn follow(world: &str, route: &str) -> Result<String, Error> {
     with_session(None, "", |session, _| {
         session.select_built_in(world)?;
@@ -44,16 +44,16 @@ pub fn follow(world: &str, route: &str) -> Result<String, Error> {
     })
 }
 
-/// Follows `route` in `world`, and gives the answer.
+/// Follows `route` in `world`, and returns the answer.
 pub fn follow_on(world: impl World + 'static, route: &str) -> Result<String, Error> {
     with_session(Some(Box::new(world)), "", |session, _| {
         answer(session, route)
     })
 }
 
-/// What was wrong with a script, a route or an input.
+/// An error in a script, a route or an input.
 ///
-/// It displays as the whole report, without colour. The methods describe its first error.
+/// It displays as the whole report, without colour. The methods describe the first error in it.
 #[derive(Clone, Debug)]
 pub struct Error {
     code: &'static str,

@@ -1,4 +1,4 @@
-//! Bytes as people save them, to UTF-8.
+//! Decodes files and streams to UTF-8.
 
 use super::problem;
 use crate::report::diagnostic::{Fallible, Problem};
@@ -9,17 +9,17 @@ use std::io::{ErrorKind, Read};
 
 const CHUNK: usize = 1 << 16;
 const MAX_BOM_BYTES: usize = 3;
-/// Stands for what could not be decoded, so that the line that holds it is reported.
+/// Stands in for bytes that could not be decoded, so that the line that contains them is reported.
 const INVALID: u8 = 0xff;
 
 pub(crate) struct Stream {
     pub name: String,
-    /// What has been decoded, and not yet taken away.
+    /// The decoded bytes that have not been consumed yet.
     pub bytes: Vec<u8>,
     reader: Box<dyn Read>,
     decoder: Decoder,
     raw: Vec<u8>,
-    /// The first bytes as they were saved, which may be a byte-order mark.
+    /// The first raw bytes, which may be a byte-order mark.
     head: Vec<u8>,
     has_ended: bool,
 }
@@ -37,7 +37,7 @@ impl Stream {
         }
     }
 
-    /// Reads once, and says whether there may be more.
+    /// Reads once, and returns whether there may be more.
     pub fn fill(&mut self) -> Fallible<bool> {
         if self.has_ended {
             return Ok(false);
@@ -65,7 +65,7 @@ impl Stream {
                 DecoderResult::InputEmpty => return Ok(!self.has_ended),
                 DecoderResult::OutputFull => {}
                 DecoderResult::Malformed(wrong, after) => {
-                    // The bytes are kept where they can be, for the message to name.
+                    // Keep the invalid bytes where possible, so that the message can show them.
                     let first = taken
                         .checked_sub(usize::from(wrong + after))
                         .filter(|_| self.decoder.encoding() == UTF_8);
@@ -82,7 +82,7 @@ impl Stream {
         Ok(self.bytes.starts_with(start))
     }
 
-    /// All of the stream, tidied, unless it is more than `most` bytes.
+    /// Reads and normalises the whole stream. Fails if it has more than `max` bytes.
     pub fn read_all(&mut self, max: usize, sources: &mut Sources) -> Fallible<String> {
         self.read_unnormalised(max, sources).map(normalise)
     }
@@ -96,7 +96,7 @@ impl Stream {
         as_text(&self.bytes).map_err(|at| encoding_error(&self.bytes, at, &self.name, keep))
     }
 
-    /// `text` in the encoding of this stream, with its byte-order mark if it has one.
+    /// Encodes `text` like this stream, with its byte-order mark if it has one.
     pub fn encode(&self, text: &str) -> Vec<u8> {
         let (encoding, bom_length) = Encoding::for_bom(&self.head).unwrap_or((UTF_8, 0));
         let mut bytes = self.head[..bom_length].to_vec();
@@ -111,7 +111,7 @@ impl Stream {
     }
 }
 
-/// A text that needs no decoding, tidied, unless it is more than `most` bytes.
+/// Normalises text that needs no decoding. Fails if it has more than `max` bytes.
 pub(crate) fn normalise_within(text: &str, name: &str, max: usize) -> Fallible<String> {
     if text.len() > max {
         Err(problem::too_large(None, name, describe_bytes(max)))
@@ -120,13 +120,14 @@ pub(crate) fn normalise_within(text: &str, name: &str, max: usize) -> Fallible<S
     }
 }
 
-/// The text, or the place of the first byte that no text has.
+/// The bytes as text, or the offset of the first byte that is invalid or zero.
 pub(crate) fn as_text(bytes: &[u8]) -> Result<&str, usize> {
     let text = str::from_utf8(bytes).map_err(|error| error.valid_up_to())?;
     memchr::memchr(0, bytes).map_or(Ok(text), Err)
 }
 
-/// The problem of `bytes`, whose flaw is `at`. `keep` stores the text that it points into.
+/// The error for the invalid byte at offset `at`. `keep` stores the text that the error points
+/// into.
 pub(crate) fn encoding_error(
     bytes: &[u8],
     at: usize,

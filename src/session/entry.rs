@@ -1,5 +1,5 @@
-//! An entry of the REPL: a route, an expression or statements, run on the walk so far. Each gives
-//! the code that does the same in a script.
+//! Runs one REPL entry on the current walk: a route, an expression or statements. Each entry also
+//! yields the code that does the same in a script, for `:save`.
 
 use super::Session;
 use super::journal::Entry;
@@ -41,7 +41,8 @@ impl Session {
         }))
     }
 
-    /// Prints the value of an expression, or else runs statements. What has no effect is no entry.
+    /// Prints the value of an expression, or else runs statements. Returns `None` for code without
+    /// effects.
     pub fn enter_code(&mut self, file: FileId) -> Result<Option<Entry>, Diagnostics> {
         let (source, text) = (
             self.sources().get(file).shared_text(),
@@ -99,7 +100,7 @@ impl Session {
         unit.traits.effects.contains(Effects::ANSWER) && self.evaluator.answer_has_effects()
     }
 
-    /// The answer so far. Only looking at it changes nothing, whatever it does.
+    /// The answer so far. Any changes that evaluating it makes are undone.
     pub fn peek_answer(&mut self) -> Fallible<String> {
         if let Some(abridged) = self.evaluator.abridged_answer() {
             return Ok(abridged);
@@ -116,8 +117,8 @@ impl Session {
     }
 }
 
-/// `code`, written so that its definitions hide no built-in from the code above it that `uses` one.
-/// A definition holds from the top of a script, but in a block only from there on.
+/// Rewrites `code` so that its definitions do not shadow a built-in that earlier code `uses`. A
+/// top-level definition applies from the start of a script, but one in a block only from there on.
 pub(super) fn without_hoisting(code: &str, uses: impl Fn(&str) -> bool) -> String {
     let statements = parse_script(code, FileId::default()).statements;
     let starts: Vec<_> = statements
@@ -134,7 +135,7 @@ pub(super) fn without_hoisting(code: &str, uses: impl Fn(&str) -> bool) -> Strin
                 if builtin(function.name.text).is_some() && uses(function.name.text) =>
             {
                 let wrapped = format!("if true {{\n  {}\n}}\n", text.trim_end());
-                // The statements of its own entry do see it.
+                // The statements of the same entry do see the definition.
                 if index > 0 {
                     early.push_str(&wrapped);
                 }
@@ -146,7 +147,7 @@ pub(super) fn without_hoisting(code: &str, uses: impl Fn(&str) -> bool) -> Strin
     early + rewritten.trim_end()
 }
 
-/// `code`, with `value` in place of that of the first top-level `let` of `name`.
+/// Replaces the value in the first top-level `let` of `name`.
 pub(crate) fn with_value(code: &str, name: &str, value: &str) -> String {
     let statements = parse_script(code, FileId::default()).statements;
     let declaration = statements.iter().find(|statement| match &statement.kind {

@@ -1,4 +1,4 @@
-//! What has been entered in the REPL, for `:undo` and `:save`.
+//! The record of a REPL session, for `:undo` and `:save`.
 
 use super::entry::without_hoisting;
 use crate::eval::{Evaluator, Snapshot};
@@ -8,15 +8,16 @@ use crate::value;
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
 
-/// The oldest states are given up when all together take more than this.
+/// The oldest undo states are dropped when together they use more than this.
 const MAX_BYTES: usize = 256 << 20;
-/// While all values take less, it does not matter which of them only undo states hold.
+/// If all values use less than this, it does not matter which of them only undo states refer to.
 const NEGLIGIBLE_BYTES: usize = MAX_BYTES / 16;
 
 pub(crate) struct Entry {
-    /// Does in a script what the entry did.
+    /// Code that has the same effect in a script.
     pub code: String,
-    /// An entry that only prints is saved, but is no step for `:undo`.
+    /// Whether the entry changes anything. One that only prints is saved, but is not a step for
+    /// `:undo`.
     pub changes: bool,
     pub moves: bool,
 }
@@ -32,7 +33,7 @@ impl Entry {
 }
 
 struct UndoPoint {
-    /// Where its code stands in the journal.
+    /// The index of the entry's code in the journal.
     index: usize,
     before: Snapshot,
     bytes: usize,
@@ -57,13 +58,14 @@ impl Journal {
         self.code.len()
     }
 
-    /// The state before an entry. While the entry runs, what undo states hold is not its memory.
+    /// Takes a snapshot before an entry. While the entry runs, the memory of undo states does not
+    /// count against it.
     pub fn begin(evaluator: &mut Evaluator) -> Snapshot {
         evaluator.exempt_existing_values();
         evaluator.snapshot()
     }
 
-    /// Keeps the entry that began in the state `before`, or puts that back if it failed.
+    /// Records the entry that started in the state `before`, or restores that state if it failed.
     pub fn finish(
         &mut self,
         evaluator: &mut Evaluator,
@@ -105,7 +107,7 @@ impl Journal {
         }
     }
 
-    /// Takes the last change back, and gives its code.
+    /// Undoes the last change, and returns its code.
     pub fn undo(&mut self, evaluator: &mut Evaluator) -> Option<String> {
         let step = self.steps.pop_back()?;
         self.bytes -= step.bytes;
@@ -119,7 +121,7 @@ impl Journal {
         for code in &self.code {
             script.push_str(&without_hoisting(code, |name| words.contains(name)));
             script.push('\n');
-            // A text may hold code too.
+            // Words in strings count too, because interpolations are code.
             words.extend(code.split(|c: char| !c.is_alphanumeric()));
         }
         script

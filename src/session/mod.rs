@@ -1,4 +1,4 @@
-//! The one run sequence of the command line, the REPL and the API: parse, check, run, answer.
+//! A `Session` runs the sequence that all front ends share: parse, check, compile, run and answer.
 
 pub(crate) mod api;
 pub(crate) mod decode;
@@ -20,11 +20,11 @@ pub(crate) struct Session {
     pub host: Rc<dyn Host>,
 }
 
-/// How the run of a file ends.
+/// The result of running a file.
 pub(crate) enum Ending {
     /// It was a world file, whose last world now answers routes.
     AwaitsRoutes,
-    /// With the answer, unless the script speaks for itself.
+    /// The script finished. This has its answer, unless it prints for itself.
     Finished(Option<String>),
 }
 
@@ -74,7 +74,7 @@ impl Session {
         Ok(unit)
     }
 
-    /// Makes `file` ready to run, and hands its warnings to the host.
+    /// Compiles `file`, and passes its warnings to the host.
     pub fn compile(&mut self, file: FileId, unit_kind: UnitKind) -> Result<Compiled, Diagnostics> {
         let mut unit = self.resolve(file, unit_kind)?;
         self.host
@@ -82,7 +82,7 @@ impl Session {
         Ok(unit)
     }
 
-    /// All the errors and the warnings of `file` that can be known without a run.
+    /// All the errors and warnings in `file` that can be found without running it.
     pub fn check(&mut self, file: FileId) -> Result<UnitInfo, Diagnostics> {
         let mut traits = self.resolve(file, UnitKind::Check)?.traits;
         let of_worlds = self.evaluator.try_worlds(&traits);
@@ -90,14 +90,15 @@ impl Session {
         Ok(traits)
     }
 
-    /// Runs the definitions of a world file. Nobody asked for its own walks, so they run no rules.
+    /// Runs the definitions of a world file. The walks that this starts are not the user's, so they
+    /// run no rules.
     pub fn load_world_file(&mut self, unit: &Compiled) -> Fallible {
         self.evaluator
             .quietly(|evaluator| evaluator.run(unit))
             .map(drop)
     }
 
-    /// Runs a script from a fresh walk, or loads a world file.
+    /// Runs a script from a new walk, or loads a world file.
     pub fn run(&mut self, unit: &Compiled) -> Fallible<Ending> {
         if unit.traits.is_world_file {
             return self.load_world_file(unit).map(|()| Ending::AwaitsRoutes);

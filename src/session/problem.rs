@@ -1,4 +1,4 @@
-//! The wording of what cannot be read.
+//! The messages for files that cannot be read.
 
 use crate::report::diagnostic::{Problem, problems};
 use std::io::{Error, ErrorKind};
