@@ -19,8 +19,8 @@ use std::rc::Rc;
 
 const NAME: &str = "<script>";
 /// Worlds are built after each key, so a larger one is passed over.
-const MOST_MEMORY: usize = 64 << 20;
-const PICTURE: Screen = Screen {
+const MAX_MEMORY: usize = 64 << 20;
+const HOVER_SCREEN: Screen = Screen {
     columns: 72,
     lines: 24,
     colour: false,
@@ -29,13 +29,13 @@ const PICTURE: Screen = Screen {
 
 pub(crate) struct Analysis {
     session: Session,
-    listener: Rc<Listener>,
+    collector: Rc<WarningCollector>,
     traits: UnitInfo,
     pub file: FileId,
-    pub notes: TokenLog,
+    pub token_log: TokenLog,
     pub index: NameIndex,
     /// The words of the statements that do not parse.
-    pub(super) mentioned: FxHashSet<String>,
+    pub(super) maybe_used: FxHashSet<String>,
 }
 
 #[derive(Default)]
@@ -46,9 +46,9 @@ pub(crate) struct Findings {
 
 /// Hears the warnings of worlds. Only settings that neither read nor print are run.
 #[derive(Default)]
-struct Listener(RefCell<Diagnostics>);
+struct WarningCollector(RefCell<Diagnostics>);
 
-impl Host for Listener {
+impl Host for WarningCollector {
     fn print(&self, _: &str) -> Fallible {
         Ok(())
     }
@@ -88,15 +88,15 @@ impl Analysis {
                 session::problem::too_large(None, NAME, describe_bytes(MAX_SCRIPT_BYTES)).into(),
             );
         }
-        let listener = Rc::new(Listener::default());
+        let collector = Rc::new(WarningCollector::default());
         let options = Options {
-            max_memory: Some(MOST_MEMORY),
+            max_memory: Some(MAX_MEMORY),
             ..Options::default()
         };
-        let mut session = Session::new(listener.clone(), options, None)?;
+        let mut session = Session::new(collector.clone(), options, None)?;
         let file = session.add_source(Source::new(NAME, Rc::new(text.to_owned())));
         let caret = caret.map(|word| Span::new(file, word));
-        let (unit, (notes, mentioned)) =
+        let (unit, (token_log, maybe_used)) =
             session
                 .evaluator
                 .compile(UnitKind::Check, &mut [], |resolver| {
@@ -113,11 +113,11 @@ impl Analysis {
         Ok(Analysis {
             index: traits.index.take().unwrap_or_default(),
             session,
-            listener,
+            collector,
             traits,
             file,
-            notes,
-            mentioned,
+            token_log,
+            maybe_used,
         })
     }
 
@@ -125,7 +125,7 @@ impl Analysis {
     pub fn findings(&mut self) -> Findings {
         let (mut errors, mut warnings) = (self.traits.errors.clone(), self.traits.warnings.clone());
         errors.merge(self.session.evaluator.try_worlds(&self.traits));
-        warnings.merge(self.listener.0.take());
+        warnings.merge(self.collector.0.take());
         Findings { errors, warnings }
     }
 
@@ -137,7 +137,7 @@ impl Analysis {
     /// The map of a world that needs no input, with a walker at its start.
     pub(super) fn picture(&mut self, world: WorldId) -> Option<String> {
         let evaluator = &mut self.session.evaluator;
-        evaluator.preview(&self.traits, world, |scene| draw::text(scene, PICTURE))
+        evaluator.preview(&self.traits, world, |scene| draw::text(scene, HOVER_SCREEN))
     }
 
     pub(super) fn program(&self) -> &Program {
@@ -154,7 +154,7 @@ impl Analysis {
 
     /// The token at `offset`, or else the word that ends there.
     pub(super) fn token_at(&self, offset: usize) -> Option<Token> {
-        let tokens = &self.notes.tokens;
+        let tokens = &self.token_log.tokens;
         let first = tokens.partition_point(|token| token.span.bytes().end < offset);
         let touching = tokens[first..]
             .iter()

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Category {
     Comment,
-    Text,
+    Str,
     Escape,
     /// A `"""` text.
     Map,
@@ -52,7 +52,7 @@ impl Analysis {
             .filter(|reference| reference.occurrence == Occurrence::Parameter)
             .map(|reference| reference.symbol)
             .collect();
-        let tokens = self.notes.tokens.iter();
+        let tokens = self.token_log.tokens.iter();
         tokens.filter_map(move |&token| {
             let category = match self.index.reference_at(token.span) {
                 Some(name) if parameters.contains(&name.symbol) => Category::Parameter,
@@ -65,7 +65,7 @@ impl Analysis {
     pub(super) fn category(&self, token: Token) -> Option<Category> {
         Some(match token.kind {
             TokenKind::Comment => Category::Comment,
-            TokenKind::Str => Category::Text,
+            TokenKind::Str => Category::Str,
             TokenKind::Escape | TokenKind::InterpolationStart | TokenKind::InterpolationEnd => {
                 Category::Escape
             }

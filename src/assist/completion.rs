@@ -2,7 +2,7 @@
 //! which names are in scope.
 
 use super::help::Topic;
-use super::hover::describe_kinds;
+use super::hover::describe_types;
 use super::{Analysis, Category};
 use crate::check::BUILT_IN_WORLDS;
 use crate::check::builtins::{BUILTINS, BuiltinKind, built_in_value};
@@ -58,24 +58,24 @@ pub(crate) fn completions(before: &str, after: &str, earlier: &[Completion]) -> 
     let caret = analysis.index.caret.unwrap_or_default();
     let mut names = analysis.names_in_scope();
     names.extend_from_slice(earlier);
-    let wanted = analysis.wanted_at(caret);
-    let mut offered: Vec<_> = wanted
+    let expected = analysis.expected_at(caret);
+    let mut completions: Vec<_> = expected
         .iter()
-        .flat_map(|&wanted| analysis.offers(wanted, caret, &names))
+        .flat_map(|&expected| analysis.candidates(expected, caret, &names))
         .collect();
     let mut seen = FxHashSet::default();
-    offered.retain(|offer| seen.insert(offer.word.clone()));
+    completions.retain(|completion| seen.insert(completion.word.clone()));
 
     // An editor matches loosely, so Enter after the route `RL` would write `reflect`.
     let typed = analysis.slice(caret.prefix(caret.end - caret.start - 1));
-    if wanted.contains(&Expected::Statement) && begins_route(typed) {
-        offered.retain(|offer| offer.word.starts_with(typed));
+    if expected.contains(&Expected::Statement) && begins_route(typed) {
+        completions.retain(|completion| completion.word.starts_with(typed));
     }
-    offered
+    completions
 }
 
 impl Analysis {
-    fn wanted_at(&self, caret: Span) -> Vec<Expected> {
+    fn expected_at(&self, caret: Span) -> Vec<Expected> {
         match self.tokens_up_to(caret) {
             [.., word]
                 if !matches!(
@@ -85,7 +85,7 @@ impl Analysis {
             {
                 Vec::new()
             }
-            _ if !self.notes.expected.is_empty() => self.notes.expected.clone(),
+            _ if !self.token_log.expected.is_empty() => self.token_log.expected.clone(),
             // The parser did not come so far, because of a mistake before.
             [.., dot, _] if self.slice(dot.span) == "." => vec![Expected::Field],
             [.., word] if word.kind == TokenKind::Name => vec![Expected::Value],
@@ -95,11 +95,11 @@ impl Analysis {
 
     /// The last is the one that holds the `caret`.
     pub(super) fn tokens_up_to(&self, caret: Span) -> &[Token] {
-        let tokens = &self.notes.tokens;
+        let tokens = &self.token_log.tokens;
         &tokens[..tokens.partition_point(|token| token.span.start < caret.end)]
     }
 
-    fn offers(&self, wanted: Expected, caret: Span, names: &[Completion]) -> Vec<Completion> {
+    fn candidates(&self, expected: Expected, caret: Span, names: &[Completion]) -> Vec<Completion> {
         let keywords = |words: &[Keyword]| -> Vec<_> {
             words
                 .iter()
@@ -113,7 +113,7 @@ impl Analysis {
                 .cloned()
                 .collect()
         };
-        match wanted {
+        match expected {
             Expected::NewName => Vec::new(),
             Expected::Keyword(keyword) => keywords(&[keyword]),
             Expected::Statement => statement_words().map(Completion::of_keyword).collect(),
@@ -142,7 +142,7 @@ impl Analysis {
             }
             Expected::Field => {
                 // Nothing is known of a variable in code that is never reached.
-                let owner = self.owner_before(caret).filter(|kinds| !kinds.is_empty());
+                let owner = self.owner_before(caret).filter(|types| !types.is_empty());
                 let fields = FIELDS
                     .iter()
                     .filter(|field| field.owners().intersects(owner.unwrap_or(TypeSet::ANY)));
@@ -168,7 +168,7 @@ impl Analysis {
         let completion = |(name, symbol): &(String, Symbol)| Completion {
             detail: match (symbol, by_name.get(name.as_str())) {
                 (Symbol::Variable(variable), _) => {
-                    describe_kinds(self.program().variables[variable.index()].types)
+                    describe_types(self.program().variables[variable.index()].types)
                 }
                 (Symbol::Function(_), Some(section)) => self.heading(section),
                 _ => String::new(),

@@ -55,10 +55,10 @@ impl Analysis {
         } else {
             "a variable"
         };
-        let kinds = describe_kinds(self.program().variables[variable.index()].types);
+        let types = describe_types(self.program().variables[variable.index()].types);
         vec![
             Paragraph::Code(name.into()),
-            Paragraph::Prose(format!("{sort}: {kinds}")),
+            Paragraph::Prose(format!("{sort}: {types}")),
         ]
     }
 
@@ -66,12 +66,12 @@ impl Analysis {
         let definitions = self.sections_of(Symbol::Function(function));
         let mut paragraphs: Vec<_> = definitions
             .map(|section| {
-                self.under_its_comment(section.full_span, &format!("def {}", self.heading(section)))
+                self.with_comment(section.full_span, &format!("def {}", self.heading(section)))
             })
             .collect();
-        let kinds = self.program().result_types(function);
-        if !kinds.is_empty() && !kinds.contains(TypeSet::ANY) {
-            paragraphs.push(Paragraph::Prose(format!("gives {}", describe_kinds(kinds))));
+        let types = self.program().result_types(function);
+        if !types.is_empty() && !types.contains(TypeSet::ANY) {
+            paragraphs.push(Paragraph::Prose(format!("gives {}", describe_types(types))));
         }
         paragraphs
     }
@@ -79,12 +79,12 @@ impl Analysis {
     fn explain_world(&mut self, name: Span, world: WorldId) -> Vec<Paragraph> {
         let name = self.slice(name);
         let definition = self.program().worlds[world.index()].span;
-        let heading = self.under_its_comment(definition, &format!("world {name}"));
+        let heading = self.with_comment(definition, &format!("world {name}"));
         let picture = self.picture(world).map(Paragraph::Picture);
         [heading].into_iter().chain(picture).collect()
     }
 
-    fn under_its_comment(&self, definition: Span, heading: &str) -> Paragraph {
+    fn with_comment(&self, definition: Span, heading: &str) -> Paragraph {
         let mut lines = self.comment_above(definition);
         lines.push(heading);
         Paragraph::Code(lines.join("\n"))
@@ -92,27 +92,27 @@ impl Analysis {
 }
 
 /// With the kinds of its items, where those are known.
-pub(super) fn describe_kinds(kinds: TypeSet) -> String {
+pub(super) fn describe_types(types: TypeSet) -> String {
     let is_unknown =
-        |kinds: TypeSet| kinds.outer().is_empty() || kinds.contains(TypeSet::ANY.outer());
-    if is_unknown(kinds) {
+        |types: TypeSet| types.outer().is_empty() || types.contains(TypeSet::ANY.outer());
+    if is_unknown(types) {
         return "any value".into();
     }
-    let each = |kinds: TypeSet| {
-        kinds
+    let each = |types: TypeSet| {
+        types
             .outer()
             .iter()
             .map(TypeSet::describe)
             .collect::<Vec<_>>()
             .join(" or ")
     };
-    match (kinds.outer(), kinds.indexed()) {
+    match (types.outer(), types.indexed()) {
         (TypeSet::LIST, items) if !is_unknown(items) => {
             format!("a list, each item {}", each(items))
         }
         (TypeSet::TABLE, values) if !is_unknown(values) => {
             format!("a table, each value {}", each(values))
         }
-        _ => each(kinds),
+        _ => each(types),
     }
 }

@@ -10,7 +10,7 @@ use crate::syntax::token::{Token, TokenKind, first_word};
 use rustc_hash::FxHashMap;
 
 /// Why not, in a sentence.
-type Refusal = String;
+type RenameError = String;
 
 /// What a token is, in terms that do not depend on how names are spelled.
 #[derive(PartialEq, Eq)]
@@ -24,7 +24,7 @@ struct TokenMeaning {
 
 impl Analysis {
     /// The name at `offset`, if it is the script's own.
-    pub fn renameable(&self, offset: usize) -> Result<Reference, Refusal> {
+    pub fn renameable(&self, offset: usize) -> Result<Reference, RenameError> {
         let is_defined = |name: &Reference| {
             let mut references = self.index.references_to(name.symbol);
             references.any(|reference| reference.occurrence != Occurrence::Use)
@@ -36,7 +36,7 @@ impl Analysis {
     }
 
     /// The places where `new` is to be written.
-    pub fn rename(&self, offset: usize, new: &str) -> Result<Vec<Span>, Refusal> {
+    pub fn rename(&self, offset: usize, new: &str) -> Result<Vec<Span>, RenameError> {
         let name = self.renameable(offset)?;
         let (old, shown) = (self.slice(name.span), sanitise(new));
         if new.is_empty() || first_word(new) != new {
@@ -49,18 +49,18 @@ impl Analysis {
         }
         if let Some(word) = [old, new]
             .into_iter()
-            .find(|&word| self.mentioned.contains(word))
+            .find(|&word| self.maybe_used.contains(word))
         {
             return Err(format!(
                 "`{word}` stands in a statement that does not parse. Mend that first."
             ));
         }
-        let places: Vec<Span> = self
+        let spans: Vec<Span> = self
             .index
             .references_to(name.symbol)
             .map(|found| found.span)
             .collect();
-        let renamed = Analysis::new(&self.replaced(&places, new));
+        let renamed = Analysis::new(&self.replaced(&spans, new));
         let means_the_same = |renamed: Analysis| {
             renamed.meanings().eq(self.meanings()) && renamed.count_errors() <= self.count_errors()
         };
@@ -69,32 +69,35 @@ impl Analysis {
                 "Renaming `{old}` to `{shown}` would change what a name means."
             ));
         }
-        Ok(places)
+        Ok(spans)
     }
 
-    fn replaced(&self, places: &[Span], new: &str) -> String {
+    fn replaced(&self, spans: &[Span], new: &str) -> String {
         let (mut replaced, mut done) = (String::new(), 0);
-        for place in places {
-            replaced.extend([&self.text()[done..place.bytes().start], new]);
-            done = place.bytes().end;
+        for span in spans {
+            replaced.extend([&self.text()[done..span.bytes().start], new]);
+            done = span.bytes().end;
         }
         replaced + &self.text()[done..]
     }
 
     fn meanings(&self) -> impl Iterator<Item = TokenMeaning> {
         let mut numbers = FxHashMap::default();
-        self.notes.tokens.iter().map(move |&Token { kind, span }| {
-            let symbol = self.index.reference_at(span).map(|name| name.symbol);
-            let may_be_unset = match symbol {
-                Some(Symbol::Variable(id)) => self.program().variables[id.index()].may_be_unset,
-                _ => false,
-            };
-            let next = numbers.len();
-            TokenMeaning {
-                kind,
-                symbol: symbol.map(|symbol| *numbers.entry(symbol).or_insert(next)),
-                may_be_built_in: may_be_unset && built_in_value(self.slice(span)).is_some(),
-            }
-        })
+        self.token_log
+            .tokens
+            .iter()
+            .map(move |&Token { kind, span }| {
+                let symbol = self.index.reference_at(span).map(|name| name.symbol);
+                let may_be_unset = match symbol {
+                    Some(Symbol::Variable(id)) => self.program().variables[id.index()].may_be_unset,
+                    _ => false,
+                };
+                let next = numbers.len();
+                TokenMeaning {
+                    kind,
+                    symbol: symbol.map(|symbol| *numbers.entry(symbol).or_insert(next)),
+                    may_be_built_in: may_be_unset && built_in_value(self.slice(span)).is_some(),
+                }
+            })
     }
 }

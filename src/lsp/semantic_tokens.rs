@@ -18,7 +18,7 @@ pub(super) fn legend() -> Value {
 fn type_and_modifier(category: Category) -> (&'static str, Option<&'static str>) {
     match category {
         Category::Comment => ("comment", None),
-        Category::Text => ("string", None),
+        Category::Str => ("string", None),
         Category::Escape => ("string", Some("escape")),
         Category::Map => ("string", Some("map")),
         Category::Number => ("number", None),

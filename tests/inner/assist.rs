@@ -31,7 +31,7 @@ fn the_tokens_of_any_text_are_all_of_it_but_white_space() {
     for_all(2000, |dice| {
         let script = normalise(&damaged(dice));
         let mut done = 0;
-        for token in Analysis::new(&script).unwrap().notes.tokens {
+        for token in Analysis::new(&script).unwrap().token_log.tokens {
             let bytes = token.span.bytes();
             assert!(
                 script[done..bytes.start].trim().is_empty() && !script[bytes.clone()].is_empty(),
@@ -74,7 +74,7 @@ fn nothing_panics_and_each_fix_lies_in_the_text() {
 fn each_word_of_an_example_is_offered_where_it_stands_and_has_help() {
     for example in EXAMPLES.iter() {
         let mut analysis = Analysis::new(example).unwrap();
-        for token in analysis.notes.tokens.clone() {
+        for token in analysis.token_log.tokens.clone() {
             let bytes = token.span.bytes();
             let word = &example[bytes.clone()];
             if !matches!(

@@ -86,7 +86,7 @@ impl Completer for Assistant {
 fn colour(category: Category) -> Option<&'static str> {
     match category {
         Category::Comment => Some("2"),
-        Category::Text | Category::Escape | Category::Map => Some("32"),
+        Category::Str | Category::Escape | Category::Map => Some("32"),
         Category::Number | Category::Route => Some("33"),
         Category::Keyword => Some("1;35"),
         Category::BuiltInValue | Category::BuiltInFunction => Some("36"),
