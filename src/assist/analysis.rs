@@ -1,4 +1,4 @@
-//! A script with all that can be known of it without a run.
+//! Analyses a script without running it. All the editor features start from an `Analysis`.
 
 use crate::check::name_index::{NameIndex, Reference, Section, SectionKind, Symbol};
 use crate::check::{Program, UnitInfo, UnitKind, WorldId};
@@ -18,7 +18,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 const NAME: &str = "<script>";
-/// Worlds are built after each key, so a larger one is passed over.
+/// Worlds are built after every keystroke, so one that needs more memory than this is skipped.
 const MAX_MEMORY: usize = 64 << 20;
 const HOVER_SCREEN: Screen = Screen {
     columns: 72,
@@ -34,7 +34,7 @@ pub(crate) struct Analysis {
     pub file: FileId,
     pub token_log: TokenLog,
     pub index: NameIndex,
-    /// The words of the statements that do not parse.
+    /// The words in the statements that do not parse.
     pub(super) maybe_used: FxHashSet<String>,
 }
 
@@ -44,7 +44,8 @@ pub(crate) struct Findings {
     pub warnings: Diagnostics,
 }
 
-/// Hears the warnings of worlds. Only settings that neither read nor print are run.
+/// A host that collects the warnings of worlds. Only settings that neither read input nor print are
+/// run.
 #[derive(Default)]
 struct WarningCollector(RefCell<Diagnostics>);
 
@@ -68,13 +69,13 @@ impl Host for WarningCollector {
 }
 
 impl Analysis {
-    /// It fails only for a text that is too large.
+    /// Fails only if the text is too large.
     pub fn new(text: &str) -> Result<Analysis, Diagnostics> {
         Analysis::with_caret(text, None)
     }
 
-    /// Of a script that is being typed between these two parts. A letter is put there, so that it is
-    /// in a word, and no keyword.
+    /// Analyses a script with the caret between `before` and `after`. A letter is inserted at the
+    /// caret, so that it is in a word that is not a keyword.
     pub(super) fn while_typing(before: &str, after: &str) -> Option<Analysis> {
         let typed = before.len() - before.trim_end_matches(is_word_character).len();
         let end = normalise(&format!("{before}x")).len();
@@ -121,7 +122,7 @@ impl Analysis {
         })
     }
 
-    /// All that `walk check` reports.
+    /// Everything that `walk check` reports.
     pub fn findings(&mut self) -> Findings {
         let (mut errors, mut warnings) = (self.traits.errors.clone(), self.traits.warnings.clone());
         errors.merge(self.session.evaluator.try_worlds(&self.traits));
@@ -129,12 +130,12 @@ impl Analysis {
         Findings { errors, warnings }
     }
 
-    /// Without those that it takes building a world to find.
+    /// The number of errors, excluding those that are found only by building a world.
     pub(super) fn count_errors(&self) -> usize {
         self.traits.errors.len()
     }
 
-    /// The map of a world that needs no input, with a walker at its start.
+    /// A picture of a world that needs no input, with a walker at its start.
     pub(super) fn picture(&mut self, world: WorldId) -> Option<String> {
         let evaluator = &mut self.session.evaluator;
         evaluator.preview(&self.traits, world, |scene| draw::text(scene, HOVER_SCREEN))
@@ -182,7 +183,7 @@ impl Analysis {
         })
     }
 
-    /// As it is called: `square(n)`. Only a function has brackets.
+    /// A section's name, with its parameters if it is a function: `square(n)`.
     pub fn heading(&self, section: &Section) -> String {
         let name = self.slice(section.name);
         let SectionKind::Function(parameters) = &section.kind else {
@@ -192,7 +193,7 @@ impl Analysis {
         format!("{name}({})", names.join(", "))
     }
 
-    /// The lines of comment right above the line that `span` starts in.
+    /// The comment lines directly above the line where `span` starts.
     pub(super) fn comment_above(&self, span: Span) -> Vec<&str> {
         let text = self.session.sources().get(span.file).text();
         let above = text[..span.bytes().start]

@@ -1,4 +1,4 @@
-//! What sort of thing a token is, which gives it its colour.
+//! Classifies tokens for syntax highlighting.
 
 use super::Analysis;
 use crate::check::builtins::{Builtin, builtin};
@@ -13,7 +13,7 @@ pub(crate) enum Category {
     Comment,
     Str,
     Escape,
-    /// A `"""` text.
+    /// A `"""` string.
     Map,
     Number,
     Route,
@@ -46,7 +46,7 @@ impl Category {
 }
 
 impl Analysis {
-    /// In order. Brackets, commas and unknown names have no colour.
+    /// The category of each token, in order. Brackets, commas and unknown names have none.
     pub fn colours(&self) -> impl Iterator<Item = (Span, Category)> {
         let parameters: FxHashSet<Symbol> = (self.index.references.iter())
             .filter(|reference| reference.occurrence == Occurrence::Parameter)
@@ -88,7 +88,7 @@ impl Analysis {
         let name = self.slice(span);
         match self.index.reference_at(span) {
             Some(reference) => Some(Category::of_symbol(reference.symbol)),
-            // `jump(c)` is written as a call.
+            // `jump(c)` parses as a call.
             None if WordClass::UnreservedStatement.contains(name) => Some(Category::Keyword),
             None => builtin(name).map(Category::of_builtin),
         }

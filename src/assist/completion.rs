@@ -1,5 +1,5 @@
-//! What may be typed at a place. The parser says what the grammar wants there, and the resolver
-//! which names are in scope.
+//! Completion. The parser says what the grammar expects at the caret, and the resolver says which
+//! names are in scope.
 
 use super::help::Topic;
 use super::hover::describe_types;
@@ -19,7 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) struct Completion {
     pub word: String,
     pub category: Category,
-    /// How it is written, or what it holds.
+    /// Its usage, or its type.
     pub detail: String,
     pub help: &'static str,
 }
@@ -49,8 +49,8 @@ impl Completion {
     }
 }
 
-/// All that may stand as the word at the end of `before`, whatever is typed of it so far. The
-/// `earlier` names are those of code that has run already.
+/// Every candidate for the word at the end of `before`, regardless of what has been typed of it.
+/// `earlier` are the names from code that has already run.
 pub(crate) fn completions(before: &str, after: &str, earlier: &[Completion]) -> Vec<Completion> {
     let Some(analysis) = Analysis::while_typing(before, after) else {
         return Vec::new();
@@ -66,7 +66,8 @@ pub(crate) fn completions(before: &str, after: &str, earlier: &[Completion]) -> 
     let mut seen = FxHashSet::default();
     completions.retain(|completion| seen.insert(completion.word.clone()));
 
-    // An editor matches loosely, so Enter after the route `RL` would write `reflect`.
+    // Editors match fuzzily, so without this filter Enter after the route `RL` would insert
+    // `reflect`.
     let typed = analysis.slice(caret.prefix(caret.end - caret.start - 1));
     if expected.contains(&Expected::Statement) && begins_route(typed) {
         completions.retain(|completion| completion.word.starts_with(typed));
@@ -86,14 +87,14 @@ impl Analysis {
                 Vec::new()
             }
             _ if !self.token_log.expected.is_empty() => self.token_log.expected.clone(),
-            // The parser did not come so far, because of a mistake before.
+            // The parser did not reach the caret, because of an earlier error.
             [.., dot, _] if self.slice(dot.span) == "." => vec![Expected::Field],
             [.., word] if word.kind == TokenKind::Name => vec![Expected::Value],
             _ => Vec::new(),
         }
     }
 
-    /// The last is the one that holds the `caret`.
+    /// The tokens up to and including the one that contains `caret`.
     pub(super) fn tokens_up_to(&self, caret: Span) -> &[Token] {
         let tokens = &self.token_log.tokens;
         &tokens[..tokens.partition_point(|token| token.span.start < caret.end)]
@@ -141,7 +142,7 @@ impl Analysis {
                 offers
             }
             Expected::Field => {
-                // Nothing is known of a variable in code that is never reached.
+                // A variable in unreachable code has no inferred type.
                 let owner = self.owner_before(caret).filter(|types| !types.is_empty());
                 let fields = FIELDS
                     .iter()
@@ -178,7 +179,8 @@ impl Analysis {
         self.index.in_scope.iter().map(completion).collect()
     }
 
-    /// The kinds of the word before the dot. The tree may lack it, if its statement is half typed.
+    /// The types of the word before the dot. It may be missing from the tree, if its statement is
+    /// incomplete.
     fn owner_before(&self, caret: Span) -> Option<TypeSet> {
         let [.., owner, _dot, _field] = self.tokens_up_to(caret) else {
             return None;

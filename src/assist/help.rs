@@ -1,4 +1,5 @@
-//! The help on each word of the language, from the tables that the parser and the checker use.
+//! The help for each word of the language, taken from the tables that the parser and the checker
+//! use.
 
 use crate::check::BUILT_IN_WORLDS;
 use crate::check::builtins::{BUILTINS, Builtin, builtin};
@@ -6,14 +7,14 @@ use crate::check::fields::{FIELDS, Field, field};
 use crate::syntax::keyword::{Keyword, WordClass, statement_words};
 use crate::syntax::token::is_word_character;
 
-/// How something is written, and what it does. Code in the `help` stands between backticks.
+/// One form of a word, and what it does. Code in `help` is in backticks.
 pub(crate) struct Topic {
     pub form: String,
     pub help: &'static str,
 }
 
 impl Topic {
-    /// Its own forms, and then the others that it is part of.
+    /// The keyword's own forms, and then the others that it appears in.
     pub(super) fn of_keyword(keyword: Keyword) -> impl Iterator<Item = Topic> {
         let others = Keyword::ALL.iter().filter(move |&&other| other != keyword);
         let shared = others
@@ -56,7 +57,7 @@ impl Topic {
     }
 }
 
-/// Each thing that `word` can mean.
+/// Every meaning of `word`.
 pub(crate) fn topics(word: &str) -> Vec<Topic> {
     let mut topics: Vec<_> = Keyword::of(word)
         .into_iter()
@@ -74,7 +75,7 @@ pub(crate) fn words() -> impl Iterator<Item = &'static str> {
     keywords.chain(BUILTINS.iter().map(|builtin| builtin.name))
 }
 
-/// The words that a newcomer looks for, in groups with a title.
+/// The words of the language, in titled groups.
 pub(crate) fn vocabulary() -> [(&'static str, Vec<&'static str>); 4] {
     [
         ("statements", statement_words().collect()),
@@ -87,7 +88,7 @@ pub(crate) fn vocabulary() -> [(&'static str, Vec<&'static str>); 4] {
     ]
 }
 
-/// What the comment on the first line of a bundled script says.
+/// The text of the comment on the first line of a bundled script.
 pub(crate) fn summary(script: &str) -> &str {
     let first = script.lines().next().unwrap_or_default();
     first.trim_start_matches(['#', ' '])

@@ -1,4 +1,4 @@
-//! What there is to say of the word at a place.
+//! The hover text for the word at a position.
 
 use super::help::Topic;
 use super::{Analysis, Category};
@@ -10,7 +10,8 @@ use crate::report::source::Span;
 use crate::syntax::keyword::Keyword;
 use crate::value::TypeSet;
 
-/// All that is the author's own is `Code` or a `Picture`, which are shown as they are.
+/// One block of a hover. Text from the script is always `Code` or a `Picture`, which are shown
+/// verbatim.
 pub(crate) enum Paragraph {
     Code(String),
     Picture(String),
@@ -91,7 +92,7 @@ impl Analysis {
     }
 }
 
-/// With the kinds of its items, where those are known.
+/// Describes a type, including that of its items where that is known.
 pub(super) fn describe_types(types: TypeSet) -> String {
     let is_unknown =
         |types: TypeSet| types.outer().is_empty() || types.contains(TypeSet::ANY.outer());

@@ -1,5 +1,5 @@
-//! What a name means, what may be typed next and how a token is coloured. The REPL and the language
-//! server only show these. All of it works on half-typed text.
+//! Editor features: hover, completion, highlighting, signatures and renaming. The REPL and the
+//! language server only present them. Everything here works on incomplete code.
 
 mod analysis;
 mod category;

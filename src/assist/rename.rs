@@ -1,4 +1,5 @@
-//! Renaming. The new text is analysed too, and each of its words must mean what it did.
+//! Renames a variable, a function or a world. The result is analysed again, to check that every
+//! name still refers to the same thing.
 
 use super::Analysis;
 use crate::check::builtins::built_in_value;
@@ -9,21 +10,22 @@ use crate::syntax::keyword::is_reserved;
 use crate::syntax::token::{Token, TokenKind, first_word};
 use rustc_hash::FxHashMap;
 
-/// Why not, in a sentence.
+/// Why a rename is not possible, as a sentence.
 type RenameError = String;
 
-/// What a token is, in terms that do not depend on how names are spelled.
+/// What a token means, independently of how names are spelled.
 #[derive(PartialEq, Eq)]
 struct TokenMeaning {
     kind: TokenKind,
     /// Symbols are numbered in the order that they first appear.
     symbol: Option<usize>,
-    /// It can be read before its `let` has run, and is the built-in of its name until then.
+    /// Whether it can be read before its `let` has run, when it would still be the built-in of the
+    /// same name.
     may_be_built_in: bool,
 }
 
 impl Analysis {
-    /// The name at `offset`, if it is the script's own.
+    /// The name at `offset`, if the script defines it.
     pub fn renameable(&self, offset: usize) -> Result<Reference, RenameError> {
         let is_defined = |name: &Reference| {
             let mut references = self.index.references_to(name.symbol);
@@ -35,7 +37,7 @@ impl Analysis {
         })
     }
 
-    /// The places where `new` is to be written.
+    /// The spans to replace with `new`.
     pub fn rename(&self, offset: usize, new: &str) -> Result<Vec<Span>, RenameError> {
         let name = self.renameable(offset)?;
         let (old, shown) = (self.slice(name.span), sanitise(new));

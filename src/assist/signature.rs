@@ -1,4 +1,5 @@
-//! The call or the setting that is being typed. It is found by tokens, because it seldom parses yet.
+//! Signature help for the call or setting that is being typed. It works on tokens, because that
+//! code rarely parses yet.
 
 use super::Analysis;
 use super::help::Topic;
@@ -9,21 +10,21 @@ use crate::syntax::token::{Token, TokenKind};
 use std::ops::Range;
 
 pub(crate) struct OpenCall {
-    /// Several, if the function is defined more than once.
+    /// More than one if the function is defined more than once.
     pub forms: Vec<CallForm>,
-    /// The number of the argument at the caret, from 0.
+    /// The index of the argument at the caret.
     pub argument: usize,
 }
 
 pub(crate) struct CallForm {
     pub text: String,
-    /// Their bytes in the text.
+    /// The byte range of each parameter in `text`.
     pub parameters: Vec<Range<usize>>,
     pub help: String,
 }
 
 impl CallForm {
-    /// Of a `text` such as `cell(row, col)`.
+    /// Splits a `text` such as `cell(row, col)` into its parameters.
     fn of_function(text: String, help: String) -> CallForm {
         let listed = text.split(['(', ')']).nth(1).unwrap_or_default();
         let mut start = text.find('(').unwrap_or_default() + 1;
@@ -40,7 +41,7 @@ impl CallForm {
     }
 }
 
-/// The innermost one that is open at the end of `before`.
+/// The innermost call or setting that is open at the end of `before`.
 pub(crate) fn call_at(before: &str, after: &str) -> Option<OpenCall> {
     let analysis = Analysis::while_typing(before, after)?;
     let (word, mut tokens) = analysis.tokens_up_to(analysis.index.caret?).split_last()?;
