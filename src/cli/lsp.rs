@@ -27,7 +27,7 @@ pub(super) fn serve(console: &Console) -> Outcome {
             Ok(None) => return Ok(Status::Success),
             // What could not be understood has been read, so the next message may be whole.
             Err(error) if error.kind() == ErrorKind::InvalidData => {
-                server.miss_message();
+                server.mark_all_stale();
                 console.describe(
                     &session::problem::read_error(INPUT, &error),
                     &Sources::default(),

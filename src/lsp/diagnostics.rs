@@ -17,8 +17,8 @@ fn groups(document: &Document) -> [&Diagnostics; 2] {
 pub(super) fn all(document: &Document) -> Vec<Value> {
     let mut all = Vec::new();
     for group in groups(document) {
-        for (nth, diagnostic) in group.shown.iter().enumerate() {
-            let rest = render::omitted_summary(group).filter(|_| nth + 1 == group.shown.len());
+        for (index, diagnostic) in group.shown.iter().enumerate() {
+            let rest = render::omitted_summary(group).filter(|_| index + 1 == group.shown.len());
             all.push(describe(document, diagnostic, rest));
         }
     }
@@ -26,7 +26,7 @@ pub(super) fn all(document: &Document) -> Vec<Value> {
 }
 
 /// The labels and the calls that are in the document, the cause first.
-fn places(document: &Document, diagnostic: &Diagnostic) -> Vec<Label> {
+fn labels(document: &Document, diagnostic: &Diagnostic) -> Vec<Label> {
     let calls = diagnostic
         .call_stack
         .inner
@@ -37,7 +37,7 @@ fn places(document: &Document, diagnostic: &Diagnostic) -> Vec<Label> {
         .iter()
         .cloned()
         .chain(calls.map(render::call_label));
-    places.filter(|place| document.has(place.span)).collect()
+    places.filter(|label| document.has(label.span)).collect()
 }
 
 fn range(document: &Document, places: &[Label]) -> TextRange {
@@ -48,9 +48,9 @@ fn range(document: &Document, places: &[Label]) -> TextRange {
 
 /// `rest` counts those that are left out after this one.
 fn describe(document: &Document, diagnostic: &Diagnostic, rest: Option<String>) -> Value {
-    let places = places(document, diagnostic);
+    let places = labels(document, diagnostic);
     let related =
-        |place: &Label| json!({ "location": document.location(place.span), "message": place.text });
+        |label: &Label| json!({ "location": document.location(label.span), "message": label.text });
     let help = (!diagnostic.help.is_empty()).then(|| format!("help: {}", diagnostic.help));
     let lines: Vec<_> = [diagnostic.message.clone()]
         .into_iter()
@@ -74,14 +74,14 @@ fn describe(document: &Document, diagnostic: &Diagnostic, rest: Option<String>) 
 }
 
 /// The fixes of the diagnostics that touch `asked`.
-pub(super) fn quick_fixes(document: &Document, asked: TextRange) -> Vec<Value> {
+pub(super) fn quick_fixes(document: &Document, requested: TextRange) -> Vec<Value> {
     let Some(analysis) = &document.analysis else {
         return Vec::new();
     };
     let mut actions = Vec::new();
     for diagnostic in groups(document).into_iter().flat_map(|group| &group.shown) {
-        let range = range(document, &places(document, diagnostic));
-        if range.end < asked.start || asked.end < range.start {
+        let range = range(document, &labels(document, diagnostic));
+        if range.end < requested.start || requested.end < range.start {
             continue;
         }
         let fixes = diagnostic.fixes.iter().filter(|fix| document.has(fix.span));

@@ -16,8 +16,8 @@ pub(super) struct Document {
     pub analysis: Option<Analysis>,
     pub findings: Findings,
     /// Tidying keeps each line and column, but for the byte-order marks that begin a line.
-    tidied_lines: LineIndex,
-    marks_by_line: Vec<u32>,
+    normalised_lines: LineIndex,
+    boms_by_line: Vec<u32>,
 }
 
 pub(super) fn utf16_length(text: &str) -> u32 {
@@ -60,8 +60,8 @@ pub(super) fn edited(mut text: Option<String>, changes: Vec<ContentChange>) -> O
 
 impl Document {
     pub fn new(uri: Uri, text: String) -> Document {
-        let tidied = normalise(&text);
-        let (analysis, findings) = match Analysis::new(&tidied) {
+        let normalised = normalise(&text);
+        let (analysis, findings) = match Analysis::new(&normalised) {
             Ok(mut analysis) => {
                 let findings = analysis.findings();
                 (Some(analysis), findings)
@@ -81,8 +81,8 @@ impl Document {
                 .count() as u32
         };
         Document {
-            marks_by_line: line_ranges(&text).map(marks).collect(),
-            tidied_lines: LineIndex::new(analysis.as_ref().map_or("", Analysis::text)),
+            boms_by_line: line_ranges(&text).map(marks).collect(),
+            normalised_lines: LineIndex::new(analysis.as_ref().map_or("", Analysis::text)),
             uri,
             text,
             is_stale: false,
@@ -96,26 +96,28 @@ impl Document {
         self.text.split_at(offset_in(&self.text, position))
     }
 
-    fn marks(&self, line: u32) -> u32 {
-        self.marks_by_line.get(line as usize).copied().unwrap_or(0)
+    fn bom_count(&self, line: u32) -> u32 {
+        self.boms_by_line.get(line as usize).copied().unwrap_or(0)
     }
 
     /// The analysis, and where `position` is in its text.
     pub fn locate(&self, position: TextPosition) -> Option<(&Analysis, usize)> {
         let analysis = self.analysis.as_ref()?;
-        let line = self.tidied_lines.line(position.line)?;
-        let character = position.character.saturating_sub(self.marks(position.line));
+        let line = self.normalised_lines.line(position.line)?;
+        let character = position
+            .character
+            .saturating_sub(self.bom_count(position.line));
         let bytes = bytes_of_units(analysis.text()[line].trim_end_matches('\n'), character);
         Some((analysis, usize::from(line.start()) + bytes))
     }
 
     pub fn position(&self, offset: usize) -> TextPosition {
-        let lines = &self.tidied_lines;
+        let lines = &self.normalised_lines;
         let in_bytes = lines.try_line_col(TextSize::new(offset as u32));
         let in_units = in_bytes.and_then(|place| lines.to_wide(WideEncoding::Utf16, place));
         in_units.map_or_else(TextPosition::default, |place| TextPosition {
             line: place.line,
-            character: place.col + self.marks(place.line),
+            character: place.col + self.bom_count(place.line),
         })
     }
 
@@ -153,9 +155,9 @@ impl Document {
     }
 
     /// The workspace edit that writes `text` in each of the `places`.
-    pub fn edit(&self, places: &[Span], text: &str) -> Value {
+    pub fn edit(&self, spans: &[Span], text: &str) -> Value {
         let text = text.replace('\n', line_break(&self.text));
         let edit = |&span: &Span| json!({ "range": self.range(span), "newText": text });
-        json!({ "changes": { &self.uri.0: places.iter().map(edit).collect::<Value>() } })
+        json!({ "changes": { &self.uri.0: spans.iter().map(edit).collect::<Value>() } })
     }
 }

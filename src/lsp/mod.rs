@@ -27,7 +27,7 @@ enum Phase {
 pub(crate) struct Server {
     phase: Phase,
     has_exited: bool,
-    takes_label_offsets: bool,
+    supports_label_offsets: bool,
     documents: FxHashMap<Uri, Document>,
 }
 
@@ -35,7 +35,7 @@ impl Server {
     pub fn handle(&mut self, message: Message) -> Vec<Message> {
         match message {
             Message::Request(Request { id, method, params }) => {
-                let response_result = self.answer(&method, params);
+                let response_result = self.handle_request(&method, params);
                 vec![
                     Response {
                         id,
@@ -45,7 +45,7 @@ impl Server {
                 ]
             }
             Message::Notification(Notification { method, params }) => {
-                let published = self.take_note(&method, params);
+                let published = self.handle_notification(&method, params);
                 let publish = |params| {
                     Notification::new("textDocument/publishDiagnostics".into(), params).into()
                 };
@@ -56,7 +56,7 @@ impl Server {
     }
 
     /// Hears that a message could not be read. It may have changed any document.
-    pub fn miss_message(&mut self) {
+    pub fn mark_all_stale(&mut self) {
         for document in self.documents.values_mut() {
             document.is_stale = true;
         }
@@ -70,13 +70,13 @@ impl Server {
         self.phase == Phase::ShutDown
     }
 
-    fn answer(&mut self, method: &str, params: Value) -> Reply {
+    fn handle_request(&mut self, method: &str, params: Value) -> Reply {
         match (self.phase, method) {
             (Phase::Starting, "initialize") => {
                 self.phase = Phase::Serving;
-                self.takes_label_offsets =
+                self.supports_label_offsets =
                     params.pointer(LABEL_OFFSETS) == Some(&Value::Bool(true));
-                Ok(introduction())
+                Ok(initialize_result())
             }
             (Phase::Starting, _) => Err(failure(
                 ErrorCode::ServerNotInitialized,
@@ -93,7 +93,7 @@ impl Server {
             (Phase::Serving, _) => {
                 let handler = requests::handler(method).ok_or_else(|| unknown(method))?;
                 let params = Params {
-                    takes_label_offsets: self.takes_label_offsets,
+                    supports_label_offsets: self.supports_label_offsets,
                     ..read(params)?
                 };
                 let document = self.documents.get_mut(&params.text_document.uri);
@@ -103,7 +103,7 @@ impl Server {
     }
 
     /// Gives the diagnostics of the document, if they have changed.
-    fn take_note(&mut self, method: &str, params: Value) -> Option<Value> {
+    fn handle_notification(&mut self, method: &str, params: Value) -> Option<Value> {
         self.has_exited |= method == "exit";
         if self.phase != Phase::Serving {
             return None;
@@ -112,14 +112,14 @@ impl Server {
             "textDocument/didOpen" => {
                 let Opened {
                     text_document: opened,
-                } = read(params).map_err(|_| self.miss_message()).ok()?;
+                } = read(params).map_err(|_| self.mark_all_stale()).ok()?;
                 (opened.uri, opened.version, opened.text)
             }
             "textDocument/didChange" => {
                 let Changed {
                     text_document: changed,
                     content_changes,
-                } = read(params).map_err(|_| self.miss_message()).ok()?;
+                } = read(params).map_err(|_| self.mark_all_stale()).ok()?;
                 let known = self.documents.get(&changed.uri).filter(|it| !it.is_stale);
                 let text = edited(known.map(|it| it.text.clone()), content_changes)?;
                 (changed.uri, changed.version, text)
@@ -148,7 +148,7 @@ fn unknown(method: &str) -> ResponseError {
     )
 }
 
-fn introduction() -> Value {
+fn initialize_result() -> Value {
     json!({
         "serverInfo": { "name": "walk", "version": env!("CARGO_PKG_VERSION") },
         "capabilities": {

@@ -96,7 +96,7 @@ pub(super) struct Params {
     pub context: Option<RequestContext>,
     /// What the client said of itself at the start.
     #[serde(skip)]
-    pub takes_label_offsets: bool,
+    pub supports_label_offsets: bool,
 }
 
 #[derive(Deserialize)]

@@ -41,7 +41,7 @@ fn unless_stale(handler: RequestHandler, document: &mut Document, params: Params
 }
 
 /// The analysis, and the place in it that is asked about.
-fn asked_place<'d>(
+fn requested_position<'d>(
     document: &'d Document,
     params: &Params,
 ) -> Result<Option<(&'d Analysis, usize)>, ResponseError> {
@@ -50,8 +50,8 @@ fn asked_place<'d>(
 
 fn code_actions(document: &mut Document, params: Params) -> Reply {
     let mut fixes = diagnostics::quick_fixes(document, required(params.range, "range")?);
-    if let Some(sorts) = params.context.and_then(|context| context.only)
-        && !sorts
+    if let Some(requested_kinds) = params.context.and_then(|context| context.only)
+        && !requested_kinds
             .iter()
             .any(|sort| diagnostics::QUICK_FIX.starts_with(sort))
     {
@@ -61,7 +61,7 @@ fn code_actions(document: &mut Document, params: Params) -> Reply {
 }
 
 fn hover(document: &mut Document, params: Params) -> Reply {
-    let offset = asked_place(document, &params)?.map(|(_, offset)| offset);
+    let offset = requested_position(document, &params)?.map(|(_, offset)| offset);
     let explained = offset.and_then(|offset| document.analysis.as_mut()?.explain(offset));
     Ok(json!(explained.map(|(span, paragraphs)| {
         let blocks: Vec<_> = paragraphs.into_iter().map(markdown).collect();
@@ -118,7 +118,7 @@ fn signature_help(document: &mut Document, params: Params) -> Reply {
         let parameters = form.parameters.iter().map(|bytes| {
             // A client looks for a text from the start, and finds the `n` of `min(n)` too soon.
             let offsets = [bytes.start, bytes.end].map(|end| utf16_length(&form.text[..end]));
-            match params.takes_label_offsets {
+            match params.supports_label_offsets {
                 true => json!({ "label": offsets }),
                 false => json!({ "label": form.text[bytes.clone()] }),
             }
@@ -184,7 +184,7 @@ fn locations(
     params: &Params,
     is_wanted: impl Fn(Occurrence) -> bool,
 ) -> Reply {
-    Ok(json!(asked_place(document, params)?.and_then(
+    Ok(json!(requested_position(document, params)?.and_then(
         |(analysis, offset)| {
             let references = analysis
                 .index
@@ -216,20 +216,20 @@ fn references(document: &mut Document, params: Params) -> Reply {
 }
 
 fn prepare_rename(document: &mut Document, params: Params) -> Reply {
-    let name = asked_place(document, &params)?
+    let name = requested_position(document, &params)?
         .and_then(|(analysis, offset)| analysis.renameable(offset).ok());
     Ok(json!(name.map(|name| document.range(name.span))))
 }
 
 fn rename(document: &mut Document, params: Params) -> Reply {
-    let Some((analysis, offset)) = asked_place(document, &params)? else {
+    let Some((analysis, offset)) = requested_position(document, &params)? else {
         return Ok(Value::Null);
     };
     let new = required(params.new_name, "newName")?;
-    let places = analysis
+    let spans = analysis
         .rename(offset, &new)
         .map_err(|why| failure(ErrorCode::RequestFailed, why))?;
-    Ok(document.edit(&places, &new))
+    Ok(document.edit(&spans, &new))
 }
 
 fn colours(document: &mut Document, _: Params) -> Reply {

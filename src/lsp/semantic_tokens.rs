@@ -42,8 +42,11 @@ pub(super) fn encode(document: &Document, analysis: &Analysis) -> Vec<u32> {
     let mut data = Vec::new();
     let (mut last_offset, mut last_line) = (0, None);
     for (span, category) in analysis.colours() {
-        let (sort, modifier) = type_and_modifier(category);
-        let sort = TYPES.iter().position(|&known| known == sort).unwrap_or(0) as u32;
+        let (token_type, modifier) = type_and_modifier(category);
+        let token_type = TYPES
+            .iter()
+            .position(|&known| known == token_type)
+            .unwrap_or(0) as u32;
         let bit = MODIFIERS.iter().position(|&known| Some(known) == modifier);
         let mut next = span.bytes().start;
         for piece in analysis.slice(span).split('\n') {
@@ -60,7 +63,11 @@ pub(super) fn encode(document: &Document, analysis: &Analysis) -> Vec<u32> {
                 data.extend([start.line - last_line.unwrap_or(0), start.character]);
                 last_line = Some(start.line);
             }
-            data.extend([utf16_length(piece), sort, bit.map_or(0, |bit| 1 << bit)]);
+            data.extend([
+                utf16_length(piece),
+                token_type,
+                bit.map_or(0, |bit| 1 << bit),
+            ]);
             last_offset = offset;
         }
     }
