@@ -1,4 +1,4 @@
-//! Errors, warnings and their fixes, as the protocol has them.
+//! Converts diagnostics and quick fixes to their form in the protocol.
 
 use super::document::Document;
 use super::protocol::{DiagnosticSeverity, TextRange, UNNECESSARY_TAG};
@@ -25,7 +25,7 @@ pub(super) fn all(document: &Document) -> Vec<Value> {
     all
 }
 
-/// The labels and the calls that are in the document, the cause first.
+/// The labels and call sites that are in the document, starting with the primary one.
 fn labels(document: &Document, diagnostic: &Diagnostic) -> Vec<Label> {
     let calls = diagnostic
         .call_stack
@@ -46,7 +46,7 @@ fn range(document: &Document, places: &[Label]) -> TextRange {
         .map_or_else(TextRange::default, |cause| document.range(cause.span))
 }
 
-/// `rest` counts those that are left out after this one.
+/// `rest` is the summary of the diagnostics that are omitted after this one.
 fn describe(document: &Document, diagnostic: &Diagnostic, rest: Option<String>) -> Value {
     let places = labels(document, diagnostic);
     let related =
@@ -73,7 +73,7 @@ fn describe(document: &Document, diagnostic: &Diagnostic, rest: Option<String>) 
     })
 }
 
-/// The fixes of the diagnostics that touch `asked`.
+/// The quick fixes of the diagnostics that touch `requested`.
 pub(super) fn quick_fixes(document: &Document, requested: TextRange) -> Vec<Value> {
     let Some(analysis) = &document.analysis else {
         return Vec::new();

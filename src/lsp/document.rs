@@ -1,4 +1,5 @@
-//! A text as the editor has it, and the way between its positions and those of the tidied script.
+//! An open document, and the conversion between the editor's positions and offsets in the
+//! normalised script.
 
 use super::protocol::{ContentChange, TextPosition, TextRange, Uri};
 use crate::assist::{Analysis, Findings};
@@ -10,12 +11,12 @@ use std::ops::Range;
 pub(super) struct Document {
     pub uri: Uri,
     pub text: String,
-    /// The editor may have changed the text since, in a message that could not be read.
+    /// Whether the editor may have changed the text in a message that could not be read.
     pub is_stale: bool,
-    /// Nothing if the text is too large.
+    /// `None` if the text is too large.
     pub analysis: Option<Analysis>,
     pub findings: Findings,
-    /// Tidying keeps each line and column, but for the byte-order marks that begin a line.
+    /// Normalising keeps every line and column, except for byte-order marks at the start of a line.
     normalised_lines: LineIndex,
     boms_by_line: Vec<u32>,
 }
@@ -24,7 +25,7 @@ pub(super) fn utf16_length(text: &str) -> u32 {
     text.encode_utf16().count() as u32
 }
 
-/// The bytes that the first `units` of `line` take, or all of them.
+/// The byte length of the first `units` UTF-16 units of `line`, or of the whole line.
 fn bytes_of_units(line: &str, units: u32) -> usize {
     let mut counted = 0;
     let beyond = line.char_indices().find(|(_, c)| {
@@ -34,7 +35,7 @@ fn bytes_of_units(line: &str, units: u32) -> usize {
     beyond.map_or(line.len(), |(offset, _)| offset)
 }
 
-/// A position past the end of its line, or of the text, is that end.
+/// The byte offset of a position, clamped to the end of its line or of the text.
 fn offset_in(text: &str, position: TextPosition) -> usize {
     line_ranges(text)
         .nth(position.line as usize)
@@ -43,7 +44,7 @@ fn offset_in(text: &str, position: TextPosition) -> usize {
         })
 }
 
-/// The text after `changes`. `None` if they build on a `text` that is not known.
+/// The text after `changes`, or `None` if they apply to a `text` that is unknown.
 pub(super) fn edited(mut text: Option<String>, changes: Vec<ContentChange>) -> Option<String> {
     for change in changes {
         match (change.range, &mut text) {
@@ -100,7 +101,7 @@ impl Document {
         self.boms_by_line.get(line as usize).copied().unwrap_or(0)
     }
 
-    /// The analysis, and where `position` is in its text.
+    /// The analysis, and the offset of `position` in its text.
     pub fn locate(&self, position: TextPosition) -> Option<(&Analysis, usize)> {
         let analysis = self.analysis.as_ref()?;
         let line = self.normalised_lines.line(position.line)?;
@@ -128,7 +129,7 @@ impl Document {
         }
     }
 
-    /// From the start of the first of `lines` to the end of the last that the text has.
+    /// The range from the start of the first of `lines` to the end of the last one that exists.
     pub fn range_of_lines(&self, lines: Range<usize>) -> TextRange {
         let all = line_ranges(&self.text).enumerate();
         let (line, last) = all.take(lines.end).last().unwrap_or_default();
@@ -143,7 +144,7 @@ impl Document {
         TextRange { start, end }
     }
 
-    /// Whether `span` is in this script, and not in a built-in world.
+    /// Whether `span` is in this script, rather than in a built-in world.
     pub fn has(&self, span: Span) -> bool {
         self.analysis
             .as_ref()
@@ -154,7 +155,7 @@ impl Document {
         json!({ "uri": self.uri, "range": self.range(span) })
     }
 
-    /// The workspace edit that writes `text` in each of the `places`.
+    /// The workspace edit that replaces each of the `spans` with `text`.
     pub fn edit(&self, spans: &[Span], text: &str) -> Value {
         let text = text.replace('\n', line_break(&self.text));
         let edit = |&span: &Span| json!({ "range": self.range(span), "newText": text });

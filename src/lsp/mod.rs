@@ -1,5 +1,5 @@
-//! The language server, as a function from a message to messages. It reads and writes nothing, so
-//! any transport can carry it.
+//! The language server, as a function from a message to its replies. It does no I/O, so `walk lsp`
+//! and the playground can both carry it.
 
 mod diagnostics;
 mod document;
@@ -55,7 +55,7 @@ impl Server {
         }
     }
 
-    /// Hears that a message could not be read. It may have changed any document.
+    /// Called when a message could not be read, since it may have changed any document.
     pub fn mark_all_stale(&mut self) {
         for document in self.documents.values_mut() {
             document.is_stale = true;
@@ -102,7 +102,7 @@ impl Server {
         }
     }
 
-    /// Gives the diagnostics of the document, if they have changed.
+    /// Returns the document's diagnostics, if they need publishing.
     fn handle_notification(&mut self, method: &str, params: Value) -> Option<Value> {
         self.has_exited |= method == "exit";
         if self.phase != Phase::Serving {

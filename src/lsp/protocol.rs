@@ -1,18 +1,18 @@
-//! The parts of the Language Server Protocol that the server reads, and the numbers that it writes.
-//! The crates that have all of it would make the first build a tenth longer.
+//! The parts of the Language Server Protocol that the server uses. A crate with the whole protocol
+//! would make the first build a tenth longer.
 
 use lsp_server::{ErrorCode, ResponseError};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// Each change brings the whole text, so the server recovers from one that it could not read.
+/// Each change sends the whole text, so the server can recover from one that it could not read.
 pub(super) const FULL_SYNC: u8 = 1;
 pub(super) const UNNECESSARY_TAG: u8 = 1;
 
 pub(super) type Reply = Result<Value, ResponseError>;
 
-/// It only tells documents apart, so any scheme will do.
+/// Used only to identify documents, so any scheme is accepted.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Uri(pub String);
 
@@ -80,12 +80,12 @@ pub(super) struct Changed {
 
 #[derive(Deserialize)]
 pub(super) struct ContentChange {
-    /// Nothing for the whole document.
+    /// `None` for the whole document.
     pub range: Option<TextRange>,
     pub text: String,
 }
 
-/// Those of any request about a document. Each request has only some of them.
+/// The parameters of any request about a document. Each request has only some of them.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Params {
@@ -94,7 +94,7 @@ pub(super) struct Params {
     pub range: Option<TextRange>,
     pub new_name: Option<String>,
     pub context: Option<RequestContext>,
-    /// What the client said of itself at the start.
+    /// From the client's capabilities.
     #[serde(skip)]
     pub supports_label_offsets: bool,
 }
@@ -103,7 +103,7 @@ pub(super) struct Params {
 #[serde(rename_all = "camelCase")]
 pub(super) struct RequestContext {
     pub include_declaration: Option<bool>,
-    /// The sorts of code action that are asked for.
+    /// The kinds of code action that are requested.
     pub only: Option<Vec<String>>,
 }
 

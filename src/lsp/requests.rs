@@ -1,4 +1,4 @@
-//! The requests about a document. Each asks `assist` or `format`, and words the answer.
+//! Handles the requests about a document. Each calls `assist` or `format`, and converts the result.
 
 use super::document::{Document, utf16_length};
 use super::protocol::{CompletionKind, Params, Reply, SymbolKind, TextRange, failure, required};
@@ -31,7 +31,7 @@ pub(super) fn handler(method: &str) -> Option<RequestHandler> {
     })
 }
 
-/// Guards a request whose answer is edits. Those for an older text would destroy what was typed since.
+/// Guards a request that returns edits. Edits for an older text would destroy what was typed since.
 fn unless_stale(handler: RequestHandler, document: &mut Document, params: Params) -> Reply {
     if document.is_stale {
         Ok(Value::Null)
@@ -40,7 +40,7 @@ fn unless_stale(handler: RequestHandler, document: &mut Document, params: Params
     }
 }
 
-/// The analysis, and the place in it that is asked about.
+/// The analysis, and the offset in it that the request is about.
 fn requested_position<'d>(
     document: &'d Document,
     params: &Params,
@@ -78,7 +78,7 @@ fn markdown(paragraph: Paragraph) -> String {
         Paragraph::Code(text) => ("walk", text),
         Paragraph::Picture(text) => ("text", text),
     };
-    // A fence that is longer than any in the text cannot be ended by it.
+    // Use a fence longer than any run of backticks in the text, so that the text cannot close it.
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
     format!("{fence}{language}\n{}\n{fence}", printable_lines(&text))
@@ -116,7 +116,8 @@ fn signature_help(document: &mut Document, params: Params) -> Reply {
     };
     let signatures = call.forms.iter().map(|form| {
         let parameters = form.parameters.iter().map(|bytes| {
-            // A client looks for a text from the start, and finds the `n` of `min(n)` too soon.
+            // Prefer offsets: a client searches for a string label from the start, and finds the
+            // `n` of `min(n)` too early.
             let offsets = [bytes.start, bytes.end].map(|end| utf16_length(&form.text[..end]));
             match params.supports_label_offsets {
                 true => json!({ "label": offsets }),
@@ -148,7 +149,7 @@ fn document_symbols(document: &mut Document, _: Params) -> Reply {
     })))
 }
 
-/// Takes the `sections` that lie in `outer`, each with those that lie in it.
+/// Consumes the `sections` inside `outer`, and nests those that lie inside each other.
 fn symbols_in<'a>(
     outer: Span,
     sections: &mut Peekable<impl Iterator<Item = &'a Section>>,
@@ -178,7 +179,7 @@ fn symbols_in<'a>(
     symbols
 }
 
-/// The places of the name that is asked about, where it occurs in a way that `is_wanted`.
+/// The locations of the requested name, for the occurrences that match `is_wanted`.
 fn locations(
     document: &Document,
     params: &Params,
@@ -240,7 +241,7 @@ fn colours(document: &mut Document, _: Params) -> Reply {
     Ok(json!({ "data": data.unwrap_or_default() }))
 }
 
-/// A script that does not parse gets no edit. Its diagnostics say why.
+/// Formats a document. A script that does not parse gets no edit, and its diagnostics say why.
 fn formatting(document: &mut Document, _: Params) -> Reply {
     let is_small_enough = document.analysis.is_some();
     let formatted = is_small_enough

@@ -1,4 +1,4 @@
-//! The colours of a script, in the protocol's own types of token.
+//! Encodes syntax highlighting as the protocol's semantic tokens.
 
 use super::document::{Document, utf16_length};
 use crate::assist::{Analysis, Category};
@@ -22,7 +22,8 @@ fn type_and_modifier(category: Category) -> (&'static str, Option<&'static str>)
         Category::Escape => ("string", Some("escape")),
         Category::Map => ("string", Some("map")),
         Category::Number => ("number", None),
-        // Like a route, it is a little language of its own, which each theme has a colour for.
+        // A route is a small embedded language, like a regular expression, and every theme has a
+        // colour for those.
         Category::Route => ("regexp", None),
         Category::Keyword => ("keyword", None),
         Category::Operator => ("operator", None),
@@ -36,8 +37,8 @@ fn type_and_modifier(category: Category) -> (&'static str, Option<&'static str>)
     }
 }
 
-/// Five numbers for each token, whose place is counted from the one before. Few editors take a token
-/// of several lines, so there is one for each line.
+/// Five numbers for each token, with positions relative to the previous token. Few editors accept
+/// multi-line tokens, so those are split.
 pub(super) fn encode(document: &Document, analysis: &Analysis) -> Vec<u32> {
     let mut data = Vec::new();
     let (mut last_offset, mut last_line) = (0, None);
