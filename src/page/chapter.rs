@@ -55,7 +55,7 @@ pub(super) fn concluded(
     }
     if let Some(error) = error {
         let is_in_script = |span: &_| pane(*span, session.sources()) == Some(Pane::Script);
-        timeline.blame(error.span().filter(is_in_script));
+        timeline.mark_failed(error.span().filter(is_in_script));
     }
     timeline.close();
     timeline

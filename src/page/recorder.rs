@@ -15,7 +15,7 @@ use std::cell::{Cell, RefCell};
 const CAPACITY: Capacity = Capacity {
     moments: 300_000,
     bytes: 128 << 20,
-    looks: 40_000_000,
+    inspections: 40_000_000,
 };
 
 /// About a second of work while all is kept for a picture.

@@ -121,7 +121,7 @@ impl Recording {
         })?;
         let (chapter, moment) = self.locate(number)?;
         let timeline = &mut self.chapters[chapter].timeline;
-        let traced = timeline.traced(moment);
+        let traced = timeline.moment_at(moment);
         let place = |span: Option<Span>| TextPlace::of(span?, self.session.sources());
         let variables = timeline.variables(moment).into_iter();
         shown["variables"] = variables

@@ -5,41 +5,41 @@ use crate::world::{CellId, Label};
 
 /// All that a script can assign of a cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Writing {
+struct CellState {
     label: Label,
     mark: i64,
     is_wall: bool,
 }
 
 #[derive(Clone, Copy)]
-struct Rewrite {
+struct CellChange {
     moment: usize,
     cell: CellId,
-    before: Writing,
-    after: Writing,
+    before: CellState,
+    after: CellState,
 }
 
 pub(super) struct CellHistory {
-    pub ground: MapState,
-    rewrites: Vec<Rewrite>,
+    pub map: MapState,
+    changes: Vec<CellChange>,
     /// How many of them the ground shows.
     applied: usize,
     label_bytes: usize,
 }
 
-fn writing(ground: &MapState, cell: CellId, label: Label) -> Writing {
-    Writing {
+fn cell_state(map: &MapState, cell: CellId, label: Label) -> CellState {
+    CellState {
         label,
-        mark: ground.mark(cell),
-        is_wall: ground.is_wall(cell),
+        mark: map.mark(cell),
+        is_wall: map.is_wall(cell),
     }
 }
 
 impl CellHistory {
-    pub fn new(ground: MapState) -> CellHistory {
+    pub fn new(map: MapState) -> CellHistory {
         CellHistory {
-            ground,
-            rewrites: Vec::new(),
+            map,
+            changes: Vec::new(),
             applied: 0,
             label_bytes: 0,
         }
@@ -47,12 +47,15 @@ impl CellHistory {
 
     /// Takes over `cell` as it is on the `real` ground, and says whether it has a new label.
     pub fn record(&mut self, moment: usize, cell: CellId, real: &MapState) -> bool {
-        self.wind_to(moment);
-        let old = self.ground.label_id(cell).unwrap_or(Label::NONE);
-        let new = self.ground.intern(&real.label(cell));
-        let (before, after) = (writing(&self.ground, cell, old), writing(real, cell, new));
+        self.seek(moment);
+        let old = self.map.label_id(cell).unwrap_or(Label::NONE);
+        let new = self.map.intern(&real.label(cell));
+        let (before, after) = (
+            cell_state(&self.map, cell, old),
+            cell_state(real, cell, new),
+        );
         if before != after {
-            self.rewrites.push(Rewrite {
+            self.changes.push(CellChange {
                 moment,
                 cell,
                 before,
@@ -65,37 +68,37 @@ impl CellHistory {
         old != new
     }
 
-    pub fn wind_to(&mut self, moment: usize) {
+    pub fn seek(&mut self, moment: usize) {
         let wanted = self
-            .rewrites
-            .partition_point(|rewrite| rewrite.moment <= moment);
+            .changes
+            .partition_point(|change| change.moment <= moment);
         while self.applied < wanted {
-            let Rewrite { cell, after, .. } = self.rewrites[self.applied];
+            let CellChange { cell, after, .. } = self.changes[self.applied];
             self.write(cell, after);
             self.applied += 1;
         }
         while self.applied > wanted {
             self.applied -= 1;
-            let Rewrite { cell, before, .. } = self.rewrites[self.applied];
+            let CellChange { cell, before, .. } = self.changes[self.applied];
             self.write(cell, before);
         }
     }
 
-    fn write(&mut self, cell: CellId, writing: Writing) {
-        if self.ground.label_id(cell) != Some(writing.label) {
-            self.ground.relabel(cell, writing.label);
+    fn write(&mut self, cell: CellId, writing: CellState) {
+        if self.map.label_id(cell) != Some(writing.label) {
+            self.map.relabel(cell, writing.label);
         }
-        if self.ground.is_wall(cell) != writing.is_wall {
-            self.ground.toggle_wall(cell);
+        if self.map.is_wall(cell) != writing.is_wall {
+            self.map.toggle_wall(cell);
         }
-        self.ground.set_mark(cell, writing.mark);
+        self.map.set_mark(cell, writing.mark);
     }
 
-    pub fn rewritten(&self) -> impl Iterator<Item = CellId> {
-        self.rewrites.iter().map(|rewrite| rewrite.cell)
+    pub fn changed_cells(&self) -> impl Iterator<Item = CellId> {
+        self.changes.iter().map(|change| change.cell)
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.rewrites[..]) + self.label_bytes
+        size_of_val(&self.changes[..]) + self.label_bytes
     }
 }

@@ -3,14 +3,14 @@
 
 mod cells;
 mod history;
-mod spread;
+mod search;
 mod stage;
 mod variables;
 mod walkers;
 
 pub(crate) use stage::Stage;
 #[cfg(test)]
-pub(crate) use variables::written;
+pub(crate) use variables::summarise;
 
 use crate::eval::{Action, Probe};
 use crate::report::source::{Sources, Span};
@@ -19,7 +19,7 @@ use variables::Variables;
 
 /// What happened in one moment.
 #[derive(Clone, Copy)]
-pub(crate) struct TracedAction {
+pub(crate) struct Moment {
     pub action: Action,
     pub statement: Option<Span>,
     /// In a route.
@@ -32,17 +32,17 @@ pub(crate) struct Capacity {
     pub moments: usize,
     pub bytes: usize,
     /// Each moment looks at every walker and variable, changed or not.
-    pub looks: usize,
+    pub inspections: usize,
 }
 
 #[derive(Default)]
 pub(crate) struct Timeline {
-    actions: Vec<TracedAction>,
+    actions: Vec<Moment>,
     stages: Vec<Stage>,
     variables: Variables,
     /// Of all stages but the last.
     earlier_bytes: usize,
-    looks: usize,
+    inspections: usize,
 }
 
 impl Timeline {
@@ -66,7 +66,7 @@ impl Timeline {
         {
             self.earlier_bytes += self.stages.last().map_or(0, Stage::bytes);
             self.stages.push(Stage::new(moment, probe));
-            self.variables.let_go();
+            self.variables.clear_cache();
         }
         let Some(stage) = self.stages.last_mut() else {
             return;
@@ -74,13 +74,13 @@ impl Timeline {
         let has_relabelled = stage.record(moment, probe);
         // A cell is written with its label.
         if has_relabelled {
-            self.variables.let_go();
+            self.variables.clear_cache();
         }
         let walkers = probe.slots().count();
-        self.looks += walkers + self.variables.record(moment, probe, walkers > 1);
+        self.inspections += walkers + self.variables.record(moment, probe, walkers > 1);
         let visible = |span: &Span| is_visible(*span, probe.sources());
         let statement = probe.statements().find(visible);
-        self.actions.push(TracedAction {
+        self.actions.push(Moment {
             action: probe.action,
             statement,
             command: probe.commands().filter(visible).last(),
@@ -90,16 +90,18 @@ impl Timeline {
     pub fn exceeds(&self, capacity: Capacity) -> bool {
         let stages = self.earlier_bytes + self.stages.last().map_or(0, Stage::bytes);
         let bytes = stages + self.variables.bytes() + size_of_val(&self.actions[..]);
-        self.len() >= capacity.moments || bytes > capacity.bytes || self.looks > capacity.looks
+        self.len() >= capacity.moments
+            || bytes > capacity.bytes
+            || self.inspections > capacity.inspections
     }
 
     /// No more moments will come, so it need hold no value of the script.
     pub fn close(&mut self) {
-        self.variables.let_go();
+        self.variables.clear_cache();
     }
 
     /// Makes the last moment that of an error, which lies in this `statement` if that is given.
-    pub fn blame(&mut self, statement: Option<Span>) {
+    pub fn mark_failed(&mut self, statement: Option<Span>) {
         if let Some(traced) = self.actions.last_mut() {
             traced.action = Action::Fail;
             traced.statement = statement.or(traced.statement);
@@ -111,7 +113,7 @@ impl Timeline {
     }
 
     /// Here and below, `moment` must be less than the length.
-    pub fn traced(&self, moment: usize) -> TracedAction {
+    pub fn moment_at(&self, moment: usize) -> Moment {
         self.actions[moment]
     }
 

@@ -2,18 +2,18 @@
 
 use super::cells::CellHistory;
 use super::history::History;
-use super::spread::Spread;
+use super::search::RecordedSearch;
 use super::walkers::{Facts, WalkerHistory};
 use crate::eval::{Action, Probe, SelectionId};
 use crate::walker::{Scene, SearchView};
 use crate::world::CellId;
 
 /// What a world takes whatever its size.
-const LEAST_BYTES: usize = 4096;
+const BASE_BYTES: usize = 4096;
 
 /// So many cells of the search with this number.
 #[derive(Clone, Copy, PartialEq)]
-struct Shading {
+struct SearchProgress {
     search: usize,
     cells: usize,
 }
@@ -28,8 +28,8 @@ pub(crate) struct Stage {
     walkers: Vec<WalkerHistory>,
     current_slot: History<usize>,
     slots: History<Vec<usize>>,
-    searches: Vec<Spread>,
-    shading: History<Option<Shading>>,
+    searches: Vec<RecordedSearch>,
+    search_progress: History<Option<SearchProgress>>,
     bytes: usize,
 }
 
@@ -45,8 +45,8 @@ impl Stage {
             current_slot: History::default(),
             slots: History::default(),
             searches: Vec::new(),
-            shading: History::default(),
-            bytes: LEAST_BYTES + map.bytes(),
+            search_progress: History::default(),
+            bytes: BASE_BYTES + map.bytes(),
         }
     }
 
@@ -59,8 +59,8 @@ impl Stage {
         let scene = probe.scene();
         self.record_walkers(moment, probe);
         let search = scene.search.filter(|_| scene.reached_shown > 0);
-        let shading = search.map(|search| self.follow_search(search));
-        self.bytes += self.shading.set(moment, shading);
+        let shading = search.map(|search| self.record_search(search));
+        self.bytes += self.search_progress.set(moment, shading);
         match probe.action {
             Action::Change(cell, _) => self.cells.record(moment, cell, scene.map),
             Action::Swap(a, b) => {
@@ -87,17 +87,17 @@ impl Stage {
         }
     }
 
-    fn follow_search(&mut self, search: &dyn SearchView) -> Shading {
+    fn record_search(&mut self, search: &dyn SearchView) -> SearchProgress {
         // Walkers that search inside each other's searches take turns.
         let mut recent = (0..self.searches.len()).rev().take(self.walkers.len() + 1);
         let known = recent.find(|&number| self.searches[number].is_of(search));
         let number = known.unwrap_or(self.searches.len());
         if known.is_none() {
-            self.searches.push(Spread::new(search));
-            self.bytes += LEAST_BYTES;
+            self.searches.push(RecordedSearch::new(search));
+            self.bytes += BASE_BYTES;
         }
-        self.bytes += self.searches[number].catch_up(search) * Spread::CELL_BYTES;
-        Shading {
+        self.bytes += self.searches[number].update(search) * RecordedSearch::CELL_BYTES;
+        SearchProgress {
             search: number,
             cells: search.reached().cells().len(),
         }
@@ -109,18 +109,18 @@ impl Stage {
 
     /// The serial of each walk is the slot of its walker.
     pub(super) fn scene(&mut self, moment: usize) -> Scene<'_> {
-        self.cells.wind_to(moment);
+        self.cells.seek(moment);
         let slots = self.slots.at(moment).map_or(&[][..], Vec::as_slice);
         for &slot in slots {
-            self.walkers[slot].wind_to(moment);
+            self.walkers[slot].seek(moment);
             self.walkers[slot].walk.walk_id = slot as u64;
         }
         let current = self.slot_at(moment);
         let others = slots.iter().filter(|&&slot| slot != current);
-        let shading = self.shading.at(moment).copied().flatten();
+        let shading = self.search_progress.at(moment).copied().flatten();
         Scene {
             name: &self.name,
-            map: &self.cells.ground,
+            map: &self.cells.map,
             walk: &self.walkers[current].walk,
             others: others.map(|&slot| &self.walkers[slot].walk).collect(),
             search: shading.map(|shading| &self.searches[shading.search] as &dyn SearchView),
@@ -136,11 +136,11 @@ impl Stage {
     /// Each cell that anything happens on, in any moment, and some of them many times.
     pub fn notable_cells(&self) -> Vec<CellId> {
         let walked = self.walkers.iter().flat_map(WalkerHistory::cells);
-        let mut cells: Vec<CellId> = walked.chain(self.cells.rewritten()).collect();
+        let mut cells: Vec<CellId> = walked.chain(self.cells.changed_cells()).collect();
         for search in &self.searches {
             cells.extend(search.reached().cells().iter());
         }
-        cells.extend(self.cells.ground.changed());
+        cells.extend(self.cells.map.changed());
         cells
     }
 

@@ -5,22 +5,22 @@ use crate::walker::{Path, PathSegment, Pose, Walk};
 use crate::world::{CellId, Side};
 
 /// One walk, as far as it came.
-struct Track {
+struct RecordedWalk {
     serial: u64,
     start: Pose,
-    strides: Vec<PathSegment>,
+    segments: Vec<PathSegment>,
     trail: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Sighting {
-    track: usize,
+struct WalkerSnapshot {
+    recorded: usize,
     pose: Pose,
     steps: u64,
     cost: i64,
     fall: Option<Side>,
     has_ended: bool,
-    strides: usize,
+    segments: usize,
     trail: usize,
     distinct: usize,
 }
@@ -33,58 +33,58 @@ pub(crate) struct Facts<'f> {
 
 #[derive(Default)]
 pub(super) struct WalkerHistory {
-    tracks: Vec<Track>,
-    sightings: History<Sighting>,
-    /// As [`WalkerHistory::wind_to`] has left it, and the track that it is on.
+    walks: Vec<RecordedWalk>,
+    snapshots: History<WalkerSnapshot>,
+    /// As [`WalkerHistory::seek`] has left it, and the track that it is on.
     pub walk: Walk,
-    shown_track: usize,
+    shown_walk: usize,
 }
 
 impl WalkerHistory {
     /// Gives the bytes that this has taken.
     pub fn record(&mut self, moment: usize, walk: &Walk) -> usize {
         let mut bytes = 0;
-        let track = match self.tracks.last_mut() {
+        let track = match self.walks.last_mut() {
             Some(track) if track.serial == walk.walk_id => track,
             _ => {
-                bytes += size_of::<Track>();
-                self.tracks.push_mut(Track {
+                bytes += size_of::<RecordedWalk>();
+                self.walks.push_mut(RecordedWalk {
                     serial: walk.walk_id,
                     start: walk.start,
-                    strides: Vec::new(),
+                    segments: Vec::new(),
                     trail: String::new(),
                 })
             }
         };
-        let strides = &walk.path.segments[track.strides.len()..];
+        let strides = &walk.path.segments[track.segments.len()..];
         let trail = &walk.trail.text[track.trail.len()..];
-        track.strides.extend(strides);
+        track.segments.extend(strides);
         track.trail.push_str(trail);
-        let sighting = Sighting {
-            track: self.tracks.len() - 1,
+        let snapshot = WalkerSnapshot {
+            recorded: self.walks.len() - 1,
             pose: walk.pose,
             steps: walk.steps(),
             cost: walk.cost,
             fall: walk.fall,
             has_ended: walk.has_ended(),
-            strides: walk.path.segments.len(),
+            segments: walk.path.segments.len(),
             trail: walk.trail.text.len(),
             distinct: walk.visits.distinct(),
         };
-        bytes + size_of_val(strides) + trail.len() + self.sightings.set(moment, sighting)
+        bytes + size_of_val(strides) + trail.len() + self.snapshots.set(moment, snapshot)
     }
 
-    pub fn wind_to(&mut self, moment: usize) {
-        let Some(&seen) = self.sightings.at(moment) else {
+    pub fn seek(&mut self, moment: usize) {
+        let Some(&seen) = self.snapshots.at(moment) else {
             return;
         };
-        let (track, walk) = (&self.tracks[seen.track], &mut self.walk);
-        if self.shown_track != seen.track || walk.path.segments.len() > seen.strides {
-            self.shown_track = seen.track;
+        let (track, walk) = (&self.walks[seen.recorded], &mut self.walk);
+        if self.shown_walk != seen.recorded || walk.path.segments.len() > seen.segments {
+            self.shown_walk = seen.recorded;
             walk.path = Path::default();
         }
-        for &stride in &track.strides[walk.path.segments.len()..seen.strides] {
-            walk.path.add(stride);
+        for &segment in &track.segments[walk.path.segments.len()..seen.segments] {
+            walk.path.add(segment);
         }
         walk.start = track.start;
         walk.load_search_state(seen.pose, seen.steps, seen.cost);
@@ -95,18 +95,20 @@ impl WalkerHistory {
     }
 
     pub fn facts(&self, moment: usize) -> Option<Facts<'_>> {
-        let seen = self.sightings.at(moment)?;
+        let seen = self.snapshots.at(moment)?;
         Some(Facts {
-            trail: &self.tracks[seen.track].trail[..seen.trail],
+            trail: &self.walks[seen.recorded].trail[..seen.trail],
             distinct: seen.distinct,
         })
     }
 
     /// The cells of all its walks.
     pub fn cells(&self) -> impl Iterator<Item = CellId> {
-        let starts = self.tracks.iter().map(|track| track.start.cell);
-        let strides = self.tracks.iter().flat_map(|track| &track.strides);
-        let last = self.sightings.latest().map(|seen| seen.pose.cell);
-        starts.chain(strides.map(|stride| stride.to.0)).chain(last)
+        let starts = self.walks.iter().map(|track| track.start.cell);
+        let strides = self.walks.iter().flat_map(|track| &track.segments);
+        let last = self.snapshots.latest().map(|seen| seen.pose.cell);
+        starts
+            .chain(strides.map(|segment| segment.to.0))
+            .chain(last)
     }
 }

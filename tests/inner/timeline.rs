@@ -8,7 +8,7 @@ use crate::eval::{Action, Host, Options, Probe};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{Source, Sources};
 use crate::session::{Ending, Session};
-use crate::timeline::{Timeline, written};
+use crate::timeline::{Timeline, summarise};
 use crate::value::Value;
 use crate::walker::{Scene, Walk};
 use crate::world::CellId;
@@ -83,7 +83,10 @@ impl State {
         let mut variables = Vec::new();
         for (id, value) in in_scope {
             if !matches!(value, Value::Unset) {
-                variables.push((probe.variable(id).name.to_string(), written(probe, &value)));
+                variables.push((
+                    probe.variable(id).name.to_string(),
+                    summarise(probe, &value),
+                ));
             }
         }
         let others = probe.slots().filter(|&slot| slot != probe.slot());
@@ -291,7 +294,7 @@ fn a_moment_has_the_variables_that_are_in_scope() {
         let variables: String = variables
             .map(|(name, text)| format!(" {name}={text}"))
             .collect();
-        timeline.traced(moment).action.name().to_owned() + &variables
+        timeline.moment_at(moment).action.name().to_owned() + &variables
     };
     assert_eq!(
         (0..timeline.len()).map(line).collect::<Vec<_>>(),

@@ -3,24 +3,24 @@
 use crate::walker::SearchView;
 use crate::world::{CellId, CellLog, SparseMap};
 
-pub(super) struct Spread {
+pub(super) struct RecordedSearch {
     /// The search's own list, which tells it from any other.
     source: CellLog,
     cells: CellLog,
     costs: Vec<i64>,
     /// For each cell, its place plus one.
-    places: SparseMap<u32>,
+    positions: SparseMap<u32>,
 }
 
-impl Spread {
+impl RecordedSearch {
     pub const CELL_BYTES: usize = 2 * size_of::<CellId>() + size_of::<i64>() + size_of::<u32>();
 
-    pub fn new(search: &dyn SearchView) -> Spread {
-        Spread {
+    pub fn new(search: &dyn SearchView) -> RecordedSearch {
+        RecordedSearch {
             source: search.reached().clone(),
             cells: CellLog::default(),
             costs: Vec::new(),
-            places: SparseMap::default(),
+            positions: SparseMap::default(),
         }
     }
 
@@ -29,24 +29,24 @@ impl Spread {
     }
 
     /// Gives how many cells are new.
-    pub fn catch_up(&mut self, search: &dyn SearchView) -> usize {
+    pub fn update(&mut self, search: &dyn SearchView) -> usize {
         let new = &search.reached().cells()[self.costs.len()..];
         for &cell in new {
             self.cells.push(cell);
             self.costs.push(search.cost_of(cell).unwrap_or(0));
-            self.places.set(cell.index(), self.costs.len() as u32);
+            self.positions.set(cell.index(), self.costs.len() as u32);
         }
         new.len()
     }
 }
 
-impl SearchView for Spread {
+impl SearchView for RecordedSearch {
     fn reached(&self) -> &CellLog {
         &self.cells
     }
 
     fn cost_of(&self, cell: CellId) -> Option<i64> {
-        let place = self.places.get(cell.index()).checked_sub(1)?;
-        Some(self.costs[place as usize])
+        let position = self.positions.get(cell.index()).checked_sub(1)?;
+        Some(self.costs[position as usize])
     }
 }
