@@ -1,9 +1,9 @@
-//! A ground that can be wound back and forth through the changes of its cells.
+//! A copy of the map that can be moved back and forth through the changes to its cells.
 
 use crate::walker::MapState;
 use crate::world::{CellId, Label};
 
-/// All that a script can assign of a cell.
+/// Everything that a script can assign on a cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct CellState {
     label: Label,
@@ -22,7 +22,7 @@ struct CellChange {
 pub(super) struct CellHistory {
     pub map: MapState,
     changes: Vec<CellChange>,
-    /// How many of them the ground shows.
+    /// How many of the changes are currently applied to the map.
     applied: usize,
     label_bytes: usize,
 }
@@ -45,7 +45,7 @@ impl CellHistory {
         }
     }
 
-    /// Takes over `cell` as it is on the `real` ground, and says whether it has a new label.
+    /// Records the state of `cell` on the `real` map, and returns whether its label changed.
     pub fn record(&mut self, moment: usize, cell: CellId, real: &MapState) -> bool {
         self.seek(moment);
         let old = self.map.label_id(cell).unwrap_or(Label::NONE);

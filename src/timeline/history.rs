@@ -1,6 +1,6 @@
-//! A value over time.
+//! A value that changes over the moments of a timeline.
 
-/// Each value that something has had, with the moment from which it held.
+/// Each value that something has had, with the moment at which it was set.
 pub(super) struct History<T>(Vec<(u32, T)>);
 
 impl<T> Default for History<T> {
@@ -10,7 +10,7 @@ impl<T> Default for History<T> {
 }
 
 impl<T: PartialEq> History<T> {
-    /// Moments must come in order. Gives the bytes that this has taken.
+    /// Records a value. Moments must be given in order. Returns the bytes used.
     pub fn set(&mut self, moment: usize, value: T) -> usize {
         if self.latest() == Some(&value) {
             return 0;

@@ -1,5 +1,5 @@
-//! A run as a row of moments, each of which can be shown again. It is told of each action, and keeps
-//! only what that changed.
+//! Records a run as a sequence of moments, each of which can be shown again as a `Scene`. The
+//! playground's recorder calls it after each action, and it stores only what that action changed.
 
 mod cells;
 mod history;
@@ -22,7 +22,7 @@ use variables::Variables;
 pub(crate) struct Moment {
     pub action: Action,
     pub statement: Option<Span>,
-    /// In a route.
+    /// The route command, if the action came from one.
     pub command: Option<Span>,
 }
 
@@ -31,7 +31,7 @@ pub(crate) struct Moment {
 pub(crate) struct Capacity {
     pub moments: usize,
     pub bytes: usize,
-    /// Each moment looks at every walker and variable, changed or not.
+    /// The limit on inspections. Each moment inspects every walker and variable, changed or not.
     pub inspections: usize,
 }
 
@@ -40,7 +40,7 @@ pub(crate) struct Timeline {
     actions: Vec<Moment>,
     stages: Vec<Stage>,
     variables: Variables,
-    /// Of all stages but the last.
+    /// The size of all stages but the last.
     earlier_bytes: usize,
     inspections: usize,
 }
@@ -50,9 +50,9 @@ impl Timeline {
         self.actions.len()
     }
 
-    /// Adds a moment. It points only at places of which `is_visible` holds.
+    /// Adds a moment. It refers only to spans for which `is_visible` is true.
     pub fn record(&mut self, probe: &mut Probe, is_visible: fn(Span, &Sources) -> bool) {
-        // A script that begins by selecting a world never was in the one before.
+        // If a script starts by selecting a world, do not show the default world first.
         if probe.action == Action::Start
             && matches!(&self.actions[..], [only] if only.action == Action::BeginScript)
         {
@@ -72,7 +72,7 @@ impl Timeline {
             return;
         };
         let has_relabelled = stage.record(moment, probe);
-        // A cell is written with its label.
+        // A cell is displayed with its label, so cached values may be out of date.
         if has_relabelled {
             self.variables.clear_cache();
         }
@@ -95,12 +95,12 @@ impl Timeline {
             || self.inspections > capacity.inspections
     }
 
-    /// No more moments will come, so it need hold no value of the script.
+    /// Ends the recording, and releases the script's values.
     pub fn close(&mut self) {
         self.variables.clear_cache();
     }
 
-    /// Makes the last moment that of an error, which lies in this `statement` if that is given.
+    /// Marks the last moment as an error, in `statement` if that is given.
     pub fn mark_failed(&mut self, statement: Option<Span>) {
         if let Some(traced) = self.actions.last_mut() {
             traced.action = Action::Fail;
@@ -130,7 +130,7 @@ impl Timeline {
         self.stages[number].scene(moment)
     }
 
-    /// The names and the values, in the order of their declarations.
+    /// The names and values of the variables, in the order of their declarations.
     pub fn variables(&self, moment: usize) -> Vec<(&str, String)> {
         self.variables.at(moment)
     }

@@ -1,14 +1,14 @@
-//! The cells that a search has reached, kept for after it is gone.
+//! A copy of the cells that a search has reached, which outlives the search.
 
 use crate::walker::SearchView;
 use crate::world::{CellId, CellLog, SparseMap};
 
 pub(super) struct RecordedSearch {
-    /// The search's own list, which tells it from any other.
+    /// The search's own list, which identifies it.
     source: CellLog,
     cells: CellLog,
     costs: Vec<i64>,
-    /// For each cell, its place plus one.
+    /// For each cell, its position plus one.
     positions: SparseMap<u32>,
 }
 
@@ -28,7 +28,7 @@ impl RecordedSearch {
         self.source.is_identical(search.reached())
     }
 
-    /// Gives how many cells are new.
+    /// Copies the newly reached cells, and returns their number.
     pub fn update(&mut self, search: &dyn SearchView) -> usize {
         let new = &search.reached().cells()[self.costs.len()..];
         for &cell in new {

@@ -1,4 +1,4 @@
-//! All that happens in one world, from its selection to the next.
+//! A stage of a timeline: everything that happens in one world, from its selection to the next.
 
 use super::cells::CellHistory;
 use super::history::History;
@@ -8,10 +8,10 @@ use crate::eval::{Action, Probe, SelectionId};
 use crate::walker::{Scene, SearchView};
 use crate::world::CellId;
 
-/// What a world takes whatever its size.
+/// The memory that a world uses regardless of its size.
 const BASE_BYTES: usize = 4096;
 
-/// So many cells of the search with this number.
+/// How many cells of the search with this index have been reached.
 #[derive(Clone, Copy, PartialEq)]
 struct SearchProgress {
     search: usize,
@@ -19,12 +19,12 @@ struct SearchProgress {
 }
 
 pub(crate) struct Stage {
-    /// Its first moment.
+    /// The stage's first moment.
     pub first: usize,
     pub selected: SelectionId,
     name: String,
     cells: CellHistory,
-    /// By the slot of the walker.
+    /// Indexed by the walker's slot.
     walkers: Vec<WalkerHistory>,
     current_slot: History<usize>,
     slots: History<Vec<usize>>,
@@ -54,7 +54,7 @@ impl Stage {
         probe.is_selected(&self.selected)
     }
 
-    /// Says whether a cell has a new label.
+    /// Records a moment, and returns whether a cell's label changed.
     pub(super) fn record(&mut self, moment: usize, probe: &Probe) -> bool {
         let scene = probe.scene();
         self.record_walkers(moment, probe);
@@ -88,7 +88,7 @@ impl Stage {
     }
 
     fn record_search(&mut self, search: &dyn SearchView) -> SearchProgress {
-        // Walkers that search inside each other's searches take turns.
+        // With nested searches by several walkers, any recent search may be the one that continues.
         let mut recent = (0..self.searches.len()).rev().take(self.walkers.len() + 1);
         let known = recent.find(|&number| self.searches[number].is_of(search));
         let number = known.unwrap_or(self.searches.len());
@@ -107,7 +107,7 @@ impl Stage {
         self.current_slot.at(moment).copied().unwrap_or(0)
     }
 
-    /// The serial of each walk is the slot of its walker.
+    /// The scene at a moment. The id of each walk is the slot of its walker.
     pub(super) fn scene(&mut self, moment: usize) -> Scene<'_> {
         self.cells.seek(moment);
         let slots = self.slots.at(moment).map_or(&[][..], Vec::as_slice);
@@ -128,12 +128,12 @@ impl Stage {
         }
     }
 
-    /// Of the current walk.
+    /// The facts of the current walk.
     pub fn facts(&self, moment: usize) -> Option<Facts<'_>> {
         self.walkers[self.slot_at(moment)].facts(moment)
     }
 
-    /// Each cell that anything happens on, in any moment, and some of them many times.
+    /// Every cell that anything happens on, at any moment. Cells may be repeated.
     pub fn notable_cells(&self) -> Vec<CellId> {
         let walked = self.walkers.iter().flat_map(WalkerHistory::cells);
         let mut cells: Vec<CellId> = walked.chain(self.cells.changed_cells()).collect();

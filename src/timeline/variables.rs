@@ -1,5 +1,5 @@
-//! What the variables held, as short texts. Keeping the values themselves would have each list copied
-//! before each change.
+//! Records the values of variables as short strings. Keeping the values themselves would force each
+//! list to be copied before each change.
 
 use super::history::History;
 use crate::check::{Variable, VariableId};
@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 /// How much of a value is kept.
 const MAX_BYTES: usize = 100;
-/// Writing a value takes as long as so many looks at one.
+/// Formatting a value takes as long as inspecting this many.
 const INSPECTIONS_PER_FORMAT: usize = 10;
 
 #[derive(PartialEq)]
@@ -21,9 +21,9 @@ enum RecordedValue {
 
 struct RecordedVariable {
     name: Rc<str>,
-    /// Nothing while it is out of scope, or has no value yet.
+    /// `None` while the variable is out of scope or has no value.
     history: History<Option<RecordedValue>>,
-    /// The value of the latest reading, if that reading holds for as long as the value does.
+    /// The latest value, if its recorded form stays correct for as long as the value is unchanged.
     cached: Option<Value>,
     last_seen: usize,
 }
@@ -35,7 +35,8 @@ pub(super) struct Variables {
     bytes: usize,
 }
 
-/// Holding a value must not cost its owner a copy, and a walker reads differently as it moves.
+/// Whether `value` may be cached. That must not force its owner to copy it, and a walker prints
+/// differently as it moves.
 fn may_cache(variable: &Variable, value: &Value, has_walkers: bool) -> bool {
     match value {
         Value::Str(_) => !variable.is_assigned,
@@ -46,7 +47,7 @@ fn may_cache(variable: &Variable, value: &Value, has_walkers: bool) -> bool {
 }
 
 impl Variables {
-    /// Gives the number of looks that it took.
+    /// Records the variables in scope, and returns the number of inspections.
     pub fn record(&mut self, moment: usize, probe: &mut Probe, has_walkers: bool) -> usize {
         let variables = probe.variables();
         let in_scope = variables.iter().map(|&(id, _)| id).collect();
@@ -93,7 +94,7 @@ impl Variables {
         inspections
     }
 
-    /// Each value is read anew in the next moment.
+    /// Drops the cached values, so that each is formatted again at the next moment.
     pub fn clear_cache(&mut self) {
         for id in &self.in_scope {
             self.all.entry(*id).and_modify(|entry| entry.cached = None);
@@ -116,7 +117,7 @@ impl Variables {
     }
 }
 
-/// What is cut short says how long it is.
+/// Formats a value. A truncated one also gives its length.
 pub(crate) fn summarise(probe: &mut Probe, value: &Value) -> String {
     let text = probe.format_value(value, MAX_BYTES);
     match value.len() {

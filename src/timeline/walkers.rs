@@ -1,10 +1,11 @@
-//! The walks of one walker. A path and a trail only grow, so a moment needs only their lengths.
+//! The history of one walker. A path and a trail only grow, so each moment stores just their
+//! lengths.
 
 use super::history::History;
 use crate::walker::{Path, PathSegment, Pose, Walk};
 use crate::world::{CellId, Side};
 
-/// One walk, as far as it came.
+/// One walk, as far as it got.
 struct RecordedWalk {
     serial: u64,
     start: Pose,
@@ -25,7 +26,7 @@ struct WalkerSnapshot {
     distinct: usize,
 }
 
-/// What a scene does not tell of a walk.
+/// The facts of a walk that a scene does not include.
 pub(crate) struct Facts<'f> {
     pub trail: &'f str,
     pub distinct: usize,
@@ -35,13 +36,13 @@ pub(crate) struct Facts<'f> {
 pub(super) struct WalkerHistory {
     walks: Vec<RecordedWalk>,
     snapshots: History<WalkerSnapshot>,
-    /// As [`WalkerHistory::seek`] has left it, and the track that it is on.
+    /// The walk as [`WalkerHistory::seek`] left it. `shown_walk` is its index.
     pub walk: Walk,
     shown_walk: usize,
 }
 
 impl WalkerHistory {
-    /// Gives the bytes that this has taken.
+    /// Records a moment, and returns the bytes used.
     pub fn record(&mut self, moment: usize, walk: &Walk) -> usize {
         let mut bytes = 0;
         let track = match self.walks.last_mut() {
@@ -102,7 +103,7 @@ impl WalkerHistory {
         })
     }
 
-    /// The cells of all its walks.
+    /// The cells of all the walker's walks.
     pub fn cells(&self) -> impl Iterator<Item = CellId> {
         let starts = self.walks.iter().map(|track| track.start.cell);
         let strides = self.walks.iter().flat_map(|track| &track.segments);
