@@ -5,7 +5,7 @@ use super::problem;
 use super::recorder::Patience;
 use super::recording::Recording;
 use super::transcript::Transcript;
-use crate::repl::{self, Front, Repl};
+use crate::repl::{self, Frontend, Repl};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{FileId, Source, normalise};
 use crate::report::text::describe_bytes;
@@ -21,7 +21,7 @@ struct Browser<'b> {
     transcript: &'b RefCell<Transcript>,
 }
 
-impl Front for Browser<'_> {
+impl Frontend for Browser<'_> {
     fn session(&self) -> &Session {
         self.session
     }
@@ -97,7 +97,7 @@ impl Recording {
         self.session.evaluator.set_trace(true);
         let transcript = &self.host.page.transcript;
         let mut repl = Repl {
-            front: &mut Browser {
+            frontend: &mut Browser {
                 session: &mut self.session,
                 transcript,
             },

@@ -1,6 +1,6 @@
 //! The commands that start with a colon.
 
-use super::{Done, NAME, Repl, help, problem};
+use super::{EntryResult, NAME, Repl, help, problem};
 use crate::assist::help::{summary, words};
 use crate::check::BUILT_IN_WORLDS;
 use crate::report::diagnostic::closest;
@@ -16,13 +16,13 @@ pub(super) struct ReplCommand {
     pub name: &'static str,
     pub argument: &'static str,
     pub help: &'static str,
-    run: fn(&mut Repl, Argument) -> Done,
+    run: fn(&mut Repl, Argument) -> EntryResult,
 }
 
 const fn command(
     name: &'static str,
     argument: &'static str,
-    run: fn(&mut Repl, Argument) -> Done,
+    run: fn(&mut Repl, Argument) -> EntryResult,
     help: &'static str,
 ) -> ReplCommand {
     ReplCommand {
@@ -37,13 +37,13 @@ const fn command(
 pub(super) const COMMANDS: &[ReplCommand] = &[
     command(":help", "[NAME]", explain, "explain a keyword, a setting or a built-in"),
     command(":worlds", "", worlds, "list the worlds"),
-    command(":show", "", |repl, _| Ok(repl.front.session().host.show(&repl.evaluator().scene())?), "draw the map"),
+    command(":show", "", |repl, _| Ok(repl.frontend.session().host.show(&repl.evaluator().scene())?), "draw the map"),
     command(":undo", "", undo, "take back the last change; say it again for the one before"),
     command(":reset", "", reset, "begin a fresh walk on a fresh map; definitions stay"),
     command(":load", "FILE", load, "run a script here"),
     command(":save", "FILE", |repl, file| save(repl, &file, false), "write a script that replays to this state"),
     command(":save!", "FILE", |repl, file| save(repl, &file, true), "the same, over a file that exists"),
-    command(":svg", "FILE", |repl, file| Ok(repl.front.draw(file.text)?), "draw the walk into a file"),
+    command(":svg", "FILE", |repl, file| Ok(repl.frontend.draw(file.text)?), "draw the walk into a file"),
     command(":quit", "", quit, "leave, as Ctrl-D does"),
 ];
 
@@ -71,13 +71,13 @@ impl Repl<'_> {
             ["help", topic] => !topic.starts_with(['=', '(']),
             _ => false,
         };
-        is_command && !self.front.session().is_defined(words[0])
+        is_command && !self.frontend.session().is_defined(words[0])
     }
 
-    pub(super) fn command(&mut self, file: FileId) -> Done {
+    pub(super) fn command(&mut self, file: FileId) -> EntryResult {
         let (text, end) = (
-            self.front.session().entry_text(file),
-            self.front.session().sources().get(file).text().len(),
+            self.frontend.session().entry_text(file),
+            self.frontend.session().sources().get(file).text().len(),
         );
         let (name, argument) = text.split_once(char::is_whitespace).unwrap_or((&text, ""));
         let at = Span::new(file, end - text.len()..end - text.len() + name.len());
@@ -91,9 +91,9 @@ impl Repl<'_> {
             .find(|command| command.name == name)
             .or(only.filter(|_| name.len() == 2))
         else {
-            let meant = closest(name, COMMANDS.iter().map(|command| command.name));
+            let suggestion = closest(name, COMMANDS.iter().map(|command| command.name));
             return Err(problem::unknown_repl_command(at, name)
-                .suggest(at, meant)
+                .suggest(at, suggestion)
                 .into());
         };
         let text = argument.trim_start();
@@ -112,7 +112,7 @@ impl Repl<'_> {
     }
 }
 
-fn explain(repl: &mut Repl, Argument { text, span }: Argument) -> Done {
+fn explain(repl: &mut Repl, Argument { text, span }: Argument) -> EntryResult {
     let page = if text.is_empty() {
         Some(help::overview(repl.evaluator()))
     } else {
@@ -120,10 +120,10 @@ fn explain(repl: &mut Repl, Argument { text, span }: Argument) -> Done {
     };
     let page = page
         .ok_or_else(|| problem::unknown_topic(span, text).suggest(span, closest(text, words())))?;
-    Ok(repl.front.session().host.print(&page)?)
+    Ok(repl.frontend.session().host.print(&page)?)
 }
 
-fn worlds(repl: &mut Repl, _: Argument) -> Done {
+fn worlds(repl: &mut Repl, _: Argument) -> EntryResult {
     let (worlds, current) = (
         &repl.evaluator().program().names.worlds,
         repl.evaluator().current_walk_scene().name,
@@ -137,7 +137,7 @@ fn worlds(repl: &mut Repl, _: Argument) -> Done {
         .map(|(name, script)| (name, summary(script)))
         .chain(own)
     {
-        repl.front.session().host.print(&format!(
+        repl.frontend.session().host.print(&format!(
             "{} {name:9} {about}",
             if name == current { '*' } else { ' ' }
         ))?;
@@ -145,44 +145,47 @@ fn worlds(repl: &mut Repl, _: Argument) -> Done {
     Ok(())
 }
 
-fn undo(repl: &mut Repl, _: Argument) -> Done {
-    let Some(code) = repl.journal.undo(&mut repl.front.session_mut().evaluator) else {
-        return Ok(repl.front.message("There is nothing to undo.")?);
+fn undo(repl: &mut Repl, _: Argument) -> EntryResult {
+    let Some(code) = repl
+        .journal
+        .undo(&mut repl.frontend.session_mut().evaluator)
+    else {
+        return Ok(repl.frontend.message("There is nothing to undo.")?);
     };
     let lines: Vec<&str> = code.lines().map(str::trim).collect();
-    repl.front.message(&format!(
+    repl.frontend.message(&format!(
         "Undone: {}",
         printable_line(&shorten(&lines.join(" "), 60))
     ))?;
     Ok(repl.show_walk(false)?)
 }
 
-fn reset(repl: &mut Repl, Argument { span, .. }: Argument) -> Done {
+fn reset(repl: &mut Repl, Argument { span, .. }: Argument) -> EntryResult {
     let name = repl.evaluator().current_walk_scene().name;
     if !repl.evaluator().has_named_world() {
         return Err(problem::world_out_of_scope(span, name).into());
     }
     let code = Source::line(NAME, 1, &format!("world {name}"));
-    let file = repl.front.session_mut().add_source(code);
-    repl.attempt(file, false, |session| {
+    let file = repl.frontend.session_mut().add_source(code);
+    repl.run_atomically(file, false, |session| {
         session.enter_statements(file).map(Some)
     })
 }
 
-fn load(repl: &mut Repl, file: Argument) -> Done {
-    let file = repl.front.load(file.text)?;
-    repl.attempt(file, false, |session| {
+fn load(repl: &mut Repl, file: Argument) -> EntryResult {
+    let file = repl.frontend.load(file.text)?;
+    repl.run_atomically(file, false, |session| {
         session.enter_statements(file).map(Some)
     })
 }
 
-fn save(repl: &mut Repl, file: &Argument, replaces: bool) -> Done {
+fn save(repl: &mut Repl, file: &Argument, replaces: bool) -> EntryResult {
     Ok(repl
-        .front
+        .frontend
         .save(file.text, &repl.journal.script(), replaces)?)
 }
 
-fn quit(repl: &mut Repl, _: Argument) -> Done {
-    repl.front.quit();
+fn quit(repl: &mut Repl, _: Argument) -> EntryResult {
+    repl.frontend.quit();
     Ok(())
 }

@@ -26,11 +26,11 @@ pub(crate) fn complete(
     typed: &str,
     after: &str,
 ) -> (usize, Vec<String>) {
-    let offers = |start: &str| {
-        let offers = assist::completions(&format!("{start}{above}{typed}"), after, names);
-        offers
+    let candidates = |start: &str| {
+        let candidates = assist::completions(&format!("{start}{above}{typed}"), after, names);
+        candidates
             .into_iter()
-            .map(|offer| offer.word)
+            .map(|candidate| candidate.word)
             .collect::<Vec<_>>()
     };
     let mut words: Vec<String> = match typed.trim_start().strip_prefix(':') {
@@ -41,9 +41,9 @@ pub(crate) fn complete(
             .collect(),
         // On an empty line, Tab indents.
         None if typed.trim().is_empty() => vec!["  ".into()],
-        None => Some(offers(""))
+        None => Some(candidates(""))
             .filter(|words| !words.is_empty())
-            .unwrap_or_else(|| offers(BEFORE_EXPRESSION)),
+            .unwrap_or_else(|| candidates(BEFORE_EXPRESSION)),
     };
     let start = typed.trim_end_matches(is_word_character).len();
     words.retain(|word| word.starts_with(&typed[start..]));

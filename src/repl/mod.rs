@@ -19,10 +19,10 @@ use crate::walker::Pose;
 /// Of the source that entries are in.
 pub(crate) const NAME: &str = "<repl>";
 
-pub(crate) type Done = Result<(), Diagnostics>;
+pub(crate) type EntryResult = Result<(), Diagnostics>;
 
 /// Where a REPL runs: how it shows things, and what its files are.
-pub(crate) trait Front {
+pub(crate) trait Frontend {
     fn session(&self) -> &Session;
 
     fn session_mut(&mut self) -> &mut Session;
@@ -44,13 +44,13 @@ pub(crate) trait Front {
 }
 
 pub(crate) struct Repl<'r> {
-    pub front: &'r mut dyn Front,
+    pub frontend: &'r mut dyn Frontend,
     pub journal: &'r mut Journal,
 }
 
 /// What tells whether an entry moved the walker.
 #[derive(Clone, Copy, PartialEq)]
-struct Whereabouts {
+struct WalkProgress {
     pose: Pose,
     start: Pose,
     steps: u64,
@@ -60,13 +60,13 @@ struct Whereabouts {
 
 impl Repl<'_> {
     fn evaluator(&self) -> &Evaluator {
-        &self.front.session().evaluator
+        &self.frontend.session().evaluator
     }
 
-    fn whereabouts(&self) -> Whereabouts {
+    fn progress(&self) -> WalkProgress {
         let scene = self.evaluator().current_walk_scene();
         let walk = scene.walk;
-        Whereabouts {
+        WalkProgress {
             pose: walk.pose,
             start: walk.start,
             steps: walk.steps(),
@@ -75,31 +75,31 @@ impl Repl<'_> {
         }
     }
 
-    pub fn enter(&mut self, file: FileId) -> Done {
-        let text = self.front.session().entry_text(file);
-        let is_route = self.front.session().is_route(&text);
-        if is_route && self.whereabouts().has_ended {
-            Ok(self.say_how_to_go_on()?)
+    pub fn enter(&mut self, file: FileId) -> EntryResult {
+        let text = self.frontend.session().entry_text(file);
+        let is_route = self.frontend.session().is_route(&text);
+        if is_route && self.progress().has_ended {
+            Ok(self.explain_ended_walk()?)
         } else if is_route {
-            self.attempt(file, true, |session| Ok(Some(session.enter_route(file)?)))
+            self.run_atomically(file, true, |session| Ok(Some(session.enter_route(file)?)))
         } else if text.starts_with(':') || self.lacks_its_colon(&text) {
             self.command(file)
         } else {
-            self.attempt(file, false, |session| session.enter_code(file))
+            self.run_atomically(file, false, |session| session.enter_code(file))
         }
     }
 
     /// Runs `work` and shows what came of it. If either fails, all is put back.
-    fn attempt(
+    fn run_atomically(
         &mut self,
         file: FileId,
         is_route: bool,
         work: impl FnOnce(&mut Session) -> Result<Option<Entry>, Diagnostics>,
-    ) -> Done {
-        let snapshot = Journal::begin(&mut self.front.session_mut().evaluator);
-        let (epoch, before) = (self.evaluator().epoch(), self.whereabouts());
-        let entry = work(self.front.session_mut()).and_then(|entry| {
-            let (now, is_fresh) = (self.whereabouts(), epoch != self.evaluator().epoch());
+    ) -> EntryResult {
+        let snapshot = Journal::begin(&mut self.frontend.session_mut().evaluator);
+        let (epoch, before) = (self.evaluator().epoch(), self.progress());
+        let entry = work(self.frontend.session_mut()).and_then(|entry| {
+            let (now, is_fresh) = (self.progress(), epoch != self.evaluator().epoch());
             let has_moved = if is_fresh {
                 now.pose != now.start || now.steps > 0 || now.has_ended || now.reached > 0
             } else {
@@ -108,7 +108,7 @@ impl Repl<'_> {
             if has_moved {
                 self.show_walk(true)?;
             } else if is_fresh {
-                self.front.show_map()?;
+                self.frontend.show_map()?;
             } else if entry.as_ref().is_some_and(|entry| entry.moves) {
                 self.show_why_nothing_moved()?;
             }
@@ -116,10 +116,10 @@ impl Repl<'_> {
         });
         let whole = Span::new(
             file,
-            0..self.front.session().sources().get(file).text().len(),
+            0..self.frontend.session().sources().get(file).text().len(),
         );
         self.journal.finish(
-            &mut self.front.session_mut().evaluator,
+            &mut self.frontend.session_mut().evaluator,
             snapshot,
             entry,
             whole,
@@ -128,31 +128,31 @@ impl Repl<'_> {
 
     fn show_why_nothing_moved(&self) -> Fallible {
         if !self.evaluator().scene().others.is_empty() {
-            self.front.show_map()
-        } else if self.whereabouts().has_ended {
-            self.say_how_to_go_on()
+            self.frontend.show_map()
+        } else if self.progress().has_ended {
+            self.explain_ended_walk()
         } else {
             Ok(())
         }
     }
 
     fn show_walk(&mut self, is_new: bool) -> Fallible {
-        let answer = self.front.session_mut().peek_answer()?;
-        self.front.show_walk(&answer, is_new)?;
-        if self.whereabouts().has_ended {
-            self.say_how_to_go_on()
+        let answer = self.frontend.session_mut().peek_answer()?;
+        self.frontend.show_walk(&answer, is_new)?;
+        if self.progress().has_ended {
+            self.explain_ended_walk()
         } else {
             Ok(())
         }
     }
 
-    fn say_how_to_go_on(&self) -> Fallible {
+    fn explain_ended_walk(&self) -> Fallible {
         let why = if self.evaluator().current_walk_scene().walk.fall.is_some() {
             "The walker fell"
         } else {
             "The walk has stopped"
         };
-        self.front.message(&format!(
+        self.frontend.message(&format!(
             "{why}. To go on, :undo takes the last move back, and :reset starts afresh."
         ))
     }

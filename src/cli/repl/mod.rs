@@ -13,7 +13,7 @@ use super::signals::INTERRUPT;
 use super::status::{Outcome, Status};
 use crate::check::UnitKind;
 use crate::eval::Options;
-use crate::repl::{Done, Repl};
+use crate::repl::{EntryResult, Repl};
 use crate::report::diagnostic::Diagnostics;
 use crate::report::source::Source;
 use crate::route;
@@ -115,7 +115,7 @@ pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
 }
 
 impl Entered {
-    fn take(&mut self, read: Read, terminal: &mut Terminal) -> Done {
+    fn take(&mut self, read: Read, terminal: &mut Terminal) -> EntryResult {
         let (session, console) = (&mut terminal.app.session, terminal.app.console.clone());
         if route::is_blank(
             &session.entry_text(read.file),
@@ -134,7 +134,7 @@ impl Entered {
         });
         let entries = self.journal.len();
         let mut repl = Repl {
-            front: terminal,
+            frontend: terminal,
             journal: &mut self.journal,
         };
         let done = repl.enter(read.file);

@@ -4,7 +4,7 @@ use crate::cli::app::App;
 use crate::cli::output::Channel;
 use crate::cli::{files, json, problem};
 use crate::draw::{self, Framing, Screen};
-use crate::repl::Front;
+use crate::repl::Frontend;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{FileId, printable_line};
 use crate::session::Session;
@@ -49,7 +49,7 @@ impl Terminal<'_, '_> {
     }
 }
 
-impl Front for Terminal<'_, '_> {
+impl Frontend for Terminal<'_, '_> {
     fn session(&self) -> &Session {
         &self.app.session
     }
