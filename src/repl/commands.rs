@@ -1,4 +1,4 @@
-//! The commands that start with a colon.
+//! The REPL commands, which start with a colon.
 
 use super::{EntryResult, NAME, Repl, help, problem};
 use crate::assist::help::{summary, words};
@@ -6,7 +6,7 @@ use crate::check::BUILT_IN_WORLDS;
 use crate::report::diagnostic::closest;
 use crate::report::source::{FileId, Source, Span, printable_line, shorten};
 
-/// What follows the name of a command.
+/// The text after the name of a command.
 struct Argument<'t> {
     text: &'t str,
     span: Span,
@@ -55,7 +55,7 @@ impl ReplCommand {
     }
 }
 
-/// Whether `name` is a command that is followed by the name of a file.
+/// Whether `name` is a command that takes a file name.
 pub(crate) fn takes_file(name: &str) -> bool {
     COMMANDS
         .iter()
@@ -63,7 +63,7 @@ pub(crate) fn takes_file(name: &str) -> bool {
 }
 
 impl Repl<'_> {
-    /// Whether `text` can only be meant as a command, such as `help` or `help walk`.
+    /// Whether `text` can only be a command without its colon, such as `help` or `help walk`.
     pub(super) fn lacks_its_colon(&self, text: &str) -> bool {
         let words: Vec<&str> = text.split_whitespace().collect();
         let is_command = match words[..] {

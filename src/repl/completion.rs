@@ -1,14 +1,15 @@
-//! What may stand at the cursor of an entry.
+//! Completion in the REPL.
 
 use super::commands::COMMANDS;
 use crate::assist::{self, Category, Completion};
 use crate::check::Names;
 use crate::syntax::token::is_word_character;
 
-/// An entry may be an expression, such as `1 + n`, which a script has only inside a statement.
+/// An entry may be an expression such as `1 + n`. Prefixing this makes it a statement that can be
+/// analysed.
 pub(crate) const BEFORE_EXPRESSION: &str = "print ";
 
-/// Those of the entries that have run.
+/// The names defined by earlier entries.
 pub(crate) fn names_so_far(names: &Names) -> Vec<Completion> {
     let variables = names.variables.all().map(|name| (name, Category::Variable));
     let functions = names.functions.all().map(|name| (name, Category::Function));
@@ -18,8 +19,8 @@ pub(crate) fn names_so_far(names: &Names) -> Vec<Completion> {
         .collect()
 }
 
-/// Where the word that `typed` ends in begins, and the words that it can become. The lines `above`
-/// belong to the same entry.
+/// Returns where the last word of `typed` starts, and its completions. The lines `above` belong to
+/// the same entry.
 pub(crate) fn complete(
     names: &[Completion],
     above: &str,

@@ -1,4 +1,4 @@
-//! The pages of `:help`.
+//! The pages that `:help` shows.
 
 use super::commands::COMMANDS;
 use crate::assist::help::{Topic, topics, vocabulary};

@@ -1,5 +1,5 @@
-//! The REPL of a terminal or a page: each entry goes on with one walk, and either happens whole or not
-//! at all.
+//! The REPL, shared by the terminal and the playground. Each entry continues the same walk, and is
+//! rolled back if it fails.
 
 mod commands;
 mod completion;
@@ -16,12 +16,12 @@ use crate::session::Session;
 use crate::session::journal::{Entry, Journal};
 use crate::walker::Pose;
 
-/// Of the source that entries are in.
+/// The name of the source that entries are in.
 pub(crate) const NAME: &str = "<repl>";
 
 pub(crate) type EntryResult = Result<(), Diagnostics>;
 
-/// Where a REPL runs: how it shows things, and what its files are.
+/// Where a REPL runs: how it shows output, and how it reads and writes files.
 pub(crate) trait Frontend {
     fn session(&self) -> &Session;
 
@@ -31,7 +31,7 @@ pub(crate) trait Frontend {
 
     fn show_map(&self) -> Fallible;
 
-    /// The map, and the answer so far. A move that `is_new` may be animated.
+    /// Shows the map and the answer so far. A move that `is_new` may be animated.
     fn show_walk(&self, answer: &str, is_new: bool) -> Fallible;
 
     fn load(&mut self, file: &str) -> Fallible<FileId>;
@@ -48,7 +48,7 @@ pub(crate) struct Repl<'r> {
     pub journal: &'r mut Journal,
 }
 
-/// What tells whether an entry moved the walker.
+/// The state that is compared to tell whether an entry moved the walker.
 #[derive(Clone, Copy, PartialEq)]
 struct WalkProgress {
     pose: Pose,
@@ -89,7 +89,7 @@ impl Repl<'_> {
         }
     }
 
-    /// Runs `work` and shows what came of it. If either fails, all is put back.
+    /// Runs `work` and shows the result. If either fails, the state is restored.
     fn run_atomically(
         &mut self,
         file: FileId,

@@ -1,4 +1,4 @@
-//! The wording of trouble with the commands of the REPL.
+//! The messages for errors in REPL commands.
 
 use crate::report::diagnostic::problems;
 
