@@ -1,7 +1,7 @@
 //! The run that gives the output. It keeps no more than the command line does, and so is as quick.
 
 use super::OutputListener;
-use super::chapter::concluded;
+use super::chapter::with_final_moment;
 use super::host::PageHost;
 use super::job::{self, INPUT, Job};
 use super::problem;
@@ -14,28 +14,28 @@ use crate::timeline::Timeline;
 use std::rc::Rc;
 
 #[derive(Default)]
-pub(super) struct Answered {
+pub(super) struct AnswerRun {
     /// The script was sound enough to begin.
     pub has_run: bool,
     pub work: u64,
-    pub has_met_a_limit: bool,
+    pub hit_limit: bool,
     /// One moment: how a script has left its world.
     pub end: Option<Timeline>,
 }
 
-pub(super) fn run(job: &Job, listener: OutputListener) -> Answered {
+pub(super) fn run(job: &Job, listener: OutputListener) -> AnswerRun {
     let host = Rc::new(PageHost::new(job, listener));
-    let mut answered = Answered::default();
+    let mut result = AnswerRun::default();
     let Some(mut session) = job::session(host.clone(), job::options()) else {
-        return answered;
+        return result;
     };
     let ran = job
         .compile(&mut session, UnitKind::Script)
         .and_then(|unit| {
-            answered.has_run = true;
+            result.has_run = true;
             let ran = session.run(&unit);
             if !unit.traits.is_world_file {
-                answered.end = Some(concluded(
+                result.end = Some(with_final_moment(
                     Timeline::default(),
                     &mut session,
                     ran.as_ref().err(),
@@ -53,18 +53,18 @@ pub(super) fn run(job: &Job, listener: OutputListener) -> Answered {
     let mut transcript = host.transcript.borrow_mut();
     transcript.finish();
     if let Err(errors) = ran {
-        answered.has_met_a_limit = errors.shown.iter().any(job::is_limit);
+        result.hit_limit = errors.shown.iter().any(job::is_limit);
         transcript.report(&errors, session.sources());
         transcript.finish();
     }
-    answered.work = host.work.get();
-    answered
+    result.work = host.work.get();
+    result
 }
 
 fn answer_routes(session: &mut Session, host: &PageHost) -> Fallible {
     session.evaluator.prepare_for_routes()?;
     if host.is_input_read.get() {
-        return host.warn(problem::map_took_routes(None).into(), session.sources());
+        return host.warn(problem::no_routes_left(None).into(), session.sources());
     }
     for (number, line) in (1..).zip(host.text()?.lines()) {
         if route::is_blank(line, session.evaluator.command_set()) {

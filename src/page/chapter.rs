@@ -1,6 +1,6 @@
 //! A stretch of moments without a gap. A run has one or two, and so has each entry of the console.
 
-use super::place::{Pane, pane};
+use super::position::{Pane, pane};
 use crate::eval::Action;
 use crate::report::diagnostic::{Problem, with_separators};
 use crate::session::Session;
@@ -10,9 +10,9 @@ use crate::timeline::Timeline;
 #[derive(Clone, Copy)]
 pub(super) enum Omission {
     /// The next chapter is the end of its run.
-    UpToTheEnd,
+    Middle,
     /// No chapter has the end of its run.
-    TheRest,
+    End,
     /// It is the end of a run that was not recorded.
     PathsAndVariables,
 }
@@ -20,7 +20,7 @@ pub(super) enum Omission {
 pub(super) struct Chapter {
     pub timeline: Timeline,
     /// The length of the journal from which on it has happened.
-    pub entries: usize,
+    pub journal_len: usize,
     pub omission: Option<Omission>,
 }
 
@@ -29,10 +29,10 @@ impl Omission {
     pub fn describe(self, moment: usize) -> String {
         let moment = with_separators(moment as u64);
         match self {
-            Omission::UpToTheEnd => format!(
+            Omission::Middle => format!(
                 "This run is too long to keep whole. The timeline leaves out what lies between moment {moment} and the end."
             ),
-            Omission::TheRest => {
+            Omission::End => {
                 format!("The run was stopped. The timeline leaves out all after moment {moment}.")
             }
             Omission::PathsAndVariables => {
@@ -43,7 +43,7 @@ impl Omission {
 }
 
 /// `timeline`, with the state that a run has left as its last moment, or else that of its `error`.
-pub(super) fn concluded(
+pub(super) fn with_final_moment(
     mut timeline: Timeline,
     session: &mut Session,
     error: Option<&Problem>,

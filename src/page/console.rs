@@ -1,8 +1,8 @@
 //! The REPL in a page. It goes on from the end of a recording, and adds to its timeline.
 
-use super::job::MOST_MEMORY;
+use super::job::MAX_MEMORY;
 use super::problem;
-use super::recorder::Patience;
+use super::recorder::WorkLimits;
 use super::recording::Recording;
 use super::transcript::Transcript;
 use crate::repl::{self, Frontend, Repl};
@@ -48,14 +48,14 @@ impl Frontend for Browser<'_> {
     }
 
     fn save(&self, file: &str, script: &str, _: bool) -> Fallible {
-        self.transcript.borrow_mut().offer(file, script);
+        self.transcript.borrow_mut().download(file, script);
         Ok(())
     }
 
     fn draw(&self, file: &str) -> Fallible {
-        let picture = draw::svg(&self.session.evaluator.scene(), MOST_MEMORY);
+        let picture = draw::svg(&self.session.evaluator.scene(), MAX_MEMORY);
         let picture = picture
-            .ok_or_else(|| value::problem::too_much_memory(None, describe_bytes(MOST_MEMORY)))?;
+            .ok_or_else(|| value::problem::too_much_memory(None, describe_bytes(MAX_MEMORY)))?;
         self.save(file, &picture, true)
     }
 
@@ -71,8 +71,12 @@ impl Recording {
         if !text.starts_with(':') && !self.session.is_route(text) && is_unfinished(text) {
             return Some("unfinished".into());
         }
-        if !self.is_whole {
-            *self = Recording::with(self.job.clone(), Patience::ENDLESS, self.listener.clone())?;
+        if !self.is_complete {
+            *self = Recording::with(
+                self.job.clone(),
+                WorkLimits::UNLIMITED,
+                self.listener.clone(),
+            )?;
         }
         let host = self.host.clone();
         host.page.transcript.borrow_mut().is_muted = false;
@@ -116,7 +120,7 @@ impl Recording {
             self.host.timeline.take();
             self.host.full_after.take();
             self.chapters
-                .retain(|chapter| chapter.entries <= self.journal.len());
+                .retain(|chapter| chapter.journal_len <= self.journal.len());
             self.viewer = None;
         }
     }

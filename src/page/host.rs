@@ -1,7 +1,7 @@
 //! The host of every run in a page.
 
 use super::OutputListener;
-use super::job::{INPUT, Job, MOST_TEXT};
+use super::job::{INPUT, Job, MAX_TEXT_BYTES};
 use super::transcript::Transcript;
 use crate::draw::{self, Screen};
 use crate::eval::{Host, Progress};
@@ -12,13 +12,13 @@ use crate::walker::Scene;
 use std::cell::{Cell, RefCell};
 
 /// What has been printed is sent after so many pulses, and at the first.
-const PULSES_A_MESSAGE: u64 = 256;
+const POLLS_PER_MESSAGE: u64 = 256;
 
 pub(super) struct PageHost {
     input: Fallible<String>,
     pub transcript: RefCell<Transcript>,
     pub is_input_read: Cell<bool>,
-    pulses: Cell<u64>,
+    polls: Cell<u64>,
     /// About the most that a script or a route has done.
     pub work: Cell<u64>,
 }
@@ -26,10 +26,10 @@ pub(super) struct PageHost {
 impl PageHost {
     pub fn new(job: &Job, listener: OutputListener) -> PageHost {
         PageHost {
-            input: normalise_within(&job.input, INPUT, MOST_TEXT),
+            input: normalise_within(&job.input, INPUT, MAX_TEXT_BYTES),
             transcript: Transcript::new(listener).into(),
             is_input_read: false.into(),
-            pulses: 0.into(),
+            polls: 0.into(),
             work: 0.into(),
         }
     }
@@ -71,11 +71,11 @@ impl Host for PageHost {
     }
 
     fn poll(&self, progress: Progress, _: Span) -> Fallible {
-        self.work.update(|most| most.max(progress.work));
+        self.work.update(|max| max.max(progress.work));
         if self
-            .pulses
-            .replace(self.pulses.get() + 1)
-            .is_multiple_of(PULSES_A_MESSAGE)
+            .polls
+            .replace(self.polls.get() + 1)
+            .is_multiple_of(POLLS_PER_MESSAGE)
         {
             self.transcript.borrow_mut().send();
         }

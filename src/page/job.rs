@@ -12,11 +12,11 @@ use std::rc::Rc;
 pub(super) const SCRIPT: &str = "<script>";
 pub(super) const INPUT: &str = "<input>";
 /// In the script, and in the input.
-pub(super) const MOST_TEXT: usize = 16 << 20;
-const MOST_WORK: u64 = 500_000_000;
-pub(super) const MOST_MEMORY: usize = 256 << 20;
+pub(super) const MAX_TEXT_BYTES: usize = 16 << 20;
+const MAX_WORK: u64 = 500_000_000;
+pub(super) const MAX_MEMORY: usize = 256 << 20;
 /// The stack of a worker is small, and its end cannot be seen.
-const MOST_NESTING: usize = 100;
+const MAX_NESTING: usize = 100;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -33,9 +33,9 @@ pub(super) struct Job {
 
 pub(super) fn options() -> Options {
     Options {
-        max_work: Some(MOST_WORK),
-        max_memory: Some(MOST_MEMORY),
-        max_nesting: MOST_NESTING,
+        max_work: Some(MAX_WORK),
+        max_memory: Some(MAX_MEMORY),
+        max_nesting: MAX_NESTING,
         ..Options::default()
     }
 }
@@ -46,7 +46,7 @@ impl Job {
         session: &mut Session,
         purpose: UnitKind,
     ) -> Result<Compiled, Diagnostics> {
-        let text = Rc::new(normalise_within(&self.script, SCRIPT, MOST_TEXT)?);
+        let text = Rc::new(normalise_within(&self.script, SCRIPT, MAX_TEXT_BYTES)?);
         let file = session.add_source(Source::new(SCRIPT, text));
         session.compile(file, purpose)
     }
@@ -62,7 +62,7 @@ pub(super) fn is_limit(error: &Diagnostic) -> bool {
 }
 
 /// The help of a limit names options and figures that are the command line's.
-pub(super) fn in_a_browser(mut diagnostic: Diagnostic) -> Diagnostic {
+pub(super) fn adapt_to_browser(mut diagnostic: Diagnostic) -> Diagnostic {
     if is_limit(&diagnostic) || ["too-large", "call-depth"].contains(&diagnostic.code) {
         diagnostic.help += "\nthis page has lower limits than the command `walk`, and no options";
     }

@@ -7,7 +7,7 @@ mod console;
 mod host;
 mod job;
 mod painting;
-mod place;
+mod position;
 mod problem;
 mod recorder;
 mod recording;
@@ -21,8 +21,8 @@ use crate::report::diagnostic::Fallible;
 use crate::report::render;
 use crate::report::source::Sources;
 use crate::session::decode::Stream;
-use answer::Answered;
-use job::{Job, MOST_TEXT};
+use answer::AnswerRun;
+use job::{Job, MAX_TEXT_BYTES};
 use painting::Brush;
 use recording::Recording;
 use serde::Deserialize;
@@ -35,7 +35,7 @@ pub type OutputListener = Rc<dyn Fn(&str)>;
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "camelCase")]
-enum Ask {
+enum Request {
     Answer(Job),
     Record(Job),
     Moment {
@@ -70,7 +70,7 @@ enum Ask {
 /// The state of one worker.
 pub struct Playground {
     listener: OutputListener,
-    answered: Option<Answered>,
+    answered: Option<AnswerRun>,
     recording: Option<Recording>,
     server: Server,
 }
@@ -92,30 +92,30 @@ impl Playground {
         Ok(self.reply(ask).unwrap_or_default().to_string())
     }
 
-    fn reply(&mut self, ask: Ask) -> Option<Value> {
+    fn reply(&mut self, ask: Request) -> Option<Value> {
         let recording = self.recording.as_mut();
         Some(match ask {
-            Ask::Answer(job) => {
+            Request::Answer(job) => {
                 self.recording = None;
                 let answered = self
                     .answered
                     .insert(answer::run(&job, self.listener.clone()));
                 answered.has_run.into()
             }
-            Ask::Record(job) => {
+            Request::Record(job) => {
                 self.recording = None;
                 self.recording = Recording::new(job, self.answered.take(), self.listener.clone());
                 self.recording.as_ref()?.summary()
             }
-            Ask::Moment { moment, window } => recording?.moment(moment, &window)?,
-            Ask::Svg { moment } => recording?.svg(moment)?.into(),
-            Ask::Point(pointer) => recording?.describe(pointer)?,
-            Ask::Paint { pointers, brush } => json!(recording?.paint(&pointers, &brush)),
-            Ask::Steer { route, choice } => recording?.steer(&route, choice)?.into(),
-            Ask::Lead(pointer) => recording?.lead(pointer)?.into(),
-            Ask::Enter { entry } => recording?.enter(&entry)?,
-            Ask::Complete { before, after } => recording?.complete(&before, &after),
-            Ask::Language { message } => {
+            Request::Moment { moment, window } => recording?.moment(moment, &window)?,
+            Request::Svg { moment } => recording?.svg(moment)?.into(),
+            Request::Point(pointer) => recording?.describe(pointer)?,
+            Request::Paint { pointers, brush } => json!(recording?.paint(&pointers, &brush)),
+            Request::Steer { route, choice } => recording?.steer(&route, choice)?.into(),
+            Request::Lead(pointer) => recording?.lead(pointer)?.into(),
+            Request::Enter { entry } => recording?.enter(&entry)?,
+            Request::Complete { before, after } => recording?.complete(&before, &after),
+            Request::Language { message } => {
                 let framed = |message| {
                     let mut message = json!(message);
                     message["jsonrpc"] = "2.0".into();
@@ -135,6 +135,6 @@ impl Playground {
 pub fn decode(name: &str, bytes: Vec<u8>) -> Result<String, String> {
     let mut sources = Sources::default();
     let mut stream = Stream::new(name.into(), std::io::Cursor::new(bytes));
-    let text: Fallible<String> = stream.read_all(MOST_TEXT, &mut sources);
-    text.map_err(|problem| render::full(&job::in_a_browser(*problem), &sources, false))
+    let text: Fallible<String> = stream.read_all(MAX_TEXT_BYTES, &mut sources);
+    text.map_err(|problem| render::full(&job::adapt_to_browser(*problem), &sources, false))
 }

@@ -1,6 +1,6 @@
 //! Drawing on a map: the edits to its text that give cells another label.
 
-use super::place::{Pane, TextPlace, pane};
+use super::position::{Pane, PaneRange, pane};
 use super::recording::Recording;
 use super::viewer::Pointer;
 use crate::eval::MapSource;
@@ -12,7 +12,7 @@ use crate::world::{CellId, Label};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
-const MOST_BRUSHES: usize = 8;
+const MAX_BRUSHES: usize = 8;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -24,29 +24,29 @@ pub(super) struct Brush {
 }
 
 #[derive(Serialize)]
-pub(super) struct Stroke {
-    place: TextPlace,
+pub(super) struct TextEdit {
+    place: PaneRange,
     text: String,
 }
 
-fn is_one_sign(label: &str) -> bool {
+fn is_one_character(label: &str) -> bool {
     graphemes(label).count() == 1 && !label.chars().any(|c| c.is_whitespace() || c.is_control())
 }
 
 /// The likeliest labels to draw with. Nothing if the map was not cut from the script or the input.
 pub(super) fn brushes(
     drawing: &MapSource,
-    ground: &MapState,
+    map: &MapState,
     script: &str,
     sources: &Sources,
 ) -> Option<Vec<Brush>> {
-    pane(drawing.span_of(ground.default_start(), ground)?, sources)?;
-    let labels = ground.labels();
+    pane(drawing.span_of(map.default_start(), map)?, sources)?;
+    let labels = map.labels();
     let all = (0..labels.interned() as u32).map(Label);
     let mut known: Vec<Label> = all
         .filter(|&label| labels.count(label) > 0 || labels.is_solid(label))
         .collect();
-    known.retain(|&label| is_one_sign(labels.text(label)));
+    known.retain(|&label| is_one_character(labels.text(label)));
     let is_named = |label| script.contains(&quote(labels.text(label)));
     // A label that is only the name of its cell is nothing to draw with.
     known.retain(|&label| labels.count(label) > 1 || labels.is_solid(label) || is_named(label));
@@ -58,11 +58,11 @@ pub(super) fn brushes(
         is_wall: labels.is_solid(label),
         is_unique: labels.count(label) == 1 && is_named(label) && !labels.is_solid(label),
     };
-    Some(known.into_iter().take(MOST_BRUSHES).map(brush).collect())
+    Some(known.into_iter().take(MAX_BRUSHES).map(brush).collect())
 }
 
 /// Writes `label` in place of the one at `span`, with the escapes that it needs there.
-fn stroke(mut span: Span, label: &str, sources: &Sources) -> Option<Stroke> {
+fn label_edit(mut span: Span, label: &str, sources: &Sources) -> Option<TextEdit> {
     let mut text = label.to_owned();
     if pane(span, sources)? == Pane::Script {
         let tokens = scan_tokens(sources.get(span.file).text());
@@ -75,13 +75,13 @@ fn stroke(mut span: Span, label: &str, sources: &Sources) -> Option<Stroke> {
             span.end += u32::from(sources.slice(span) == "\\");
         }
     }
-    let place = TextPlace::of(span, sources).filter(|_| span.start < span.end)?;
-    Some(Stroke { place, text })
+    let place = PaneRange::of(span, sources).filter(|_| span.start < span.end)?;
+    Some(TextEdit { place, text })
 }
 
 impl Recording {
     /// A unique label changes places with that of the last cell.
-    pub fn paint(&mut self, pointers: &[Pointer], brush: &Brush) -> Vec<Stroke> {
+    pub fn paint(&mut self, pointers: &[Pointer], brush: &Brush) -> Vec<TextEdit> {
         let first = if brush.is_unique {
             pointers.len().saturating_sub(1)
         } else {
@@ -90,7 +90,7 @@ impl Recording {
         let mut labels: Vec<(Span, String)> = Vec::new();
         for &pointer in pointers[first..]
             .iter()
-            .filter(|_| is_one_sign(&brush.label))
+            .filter(|_| is_one_character(&brush.label))
         {
             labels.extend(self.labels_to_write(pointer, brush).unwrap_or_default());
         }
@@ -99,7 +99,7 @@ impl Recording {
         let sources = self.session.sources();
         labels
             .iter()
-            .filter_map(|(span, label)| stroke(*span, label, sources))
+            .filter_map(|(span, label)| label_edit(*span, label, sources))
             .collect()
     }
 
@@ -116,8 +116,8 @@ impl Recording {
             let mut written = vec![(span_of(cell)?, brush.label.clone())];
             if brush.is_unique {
                 let label = labels.get(cell).filter(|&label| !labels.is_solid(label))?;
-                let bearer = labels.find(&brush.label)?.first;
-                written.push((span_of(bearer)?, labels.text(label).into()));
+                let current_cell = labels.find(&brush.label)?.first;
+                written.push((span_of(current_cell)?, labels.text(label).into()));
             }
             Some(written)
         })

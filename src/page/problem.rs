@@ -4,6 +4,6 @@ use crate::report::diagnostic::problems;
 
 problems! {
     Error "repl" no_files(name) "a page cannot read `{name}`", "", "drop the file on the script, or paste its text here";
-    Warning "ignored" map_took_routes() "the world read all of the input as its `input`, so no routes are left", "",
+    Warning "ignored" no_routes_left() "the world read all of the input as its `input`, so no routes are left", "",
         "add a statement that walks, such as `explore` or a route";
 }

@@ -1,10 +1,10 @@
 //! The host of a run that is recorded. Once the timeline is full, it lets the run go on for a while, for
 //! the picture of its end.
 
-use super::answer::Answered;
+use super::answer::AnswerRun;
 use super::host::PageHost;
 use super::job::Job;
-use super::place::pane;
+use super::position::pane;
 use crate::eval::{self, Action, Host, Probe, Progress};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{Sources, Span};
@@ -19,34 +19,34 @@ const CAPACITY: Capacity = Capacity {
 };
 
 /// About a second of work while all is kept for a picture.
-const A_WHILE: u64 = 10_000_000;
+const WORK_PER_SECOND: u64 = 10_000_000;
 /// Some optimisations are off, so a recording may count so many times the work of the answer.
 const SLOWDOWN: u64 = 4;
 
 /// The work after which a run is given up.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Patience {
+pub(super) struct WorkLimits {
     while_recording: u64,
     /// Beyond that which had filled the timeline.
     once_full: u64,
 }
 
-impl Patience {
-    pub const ENDLESS: Patience = Patience {
+impl WorkLimits {
+    pub const UNLIMITED: WorkLimits = WorkLimits {
         while_recording: u64::MAX,
         once_full: u64::MAX,
     };
 
-    pub fn for_job(job: &Job, answered: Option<&Answered>) -> Patience {
-        let (while_recording, once_full) = match answered {
+    pub fn for_job(job: &Job, first_run: Option<&AnswerRun>) -> WorkLimits {
+        let (while_recording, once_full) = match first_run {
             // The console needs the true end.
-            _ if !job.entries.is_empty() => return Patience::ENDLESS,
-            _ if job.is_stopped => (A_WHILE, 0),
-            Some(long) if long.work > A_WHILE && long.has_met_a_limit => (A_WHILE, 0),
-            Some(long) if long.work > A_WHILE => (SLOWDOWN * long.work, 0),
-            _ => (SLOWDOWN * A_WHILE, A_WHILE),
+            _ if !job.entries.is_empty() => return WorkLimits::UNLIMITED,
+            _ if job.is_stopped => (WORK_PER_SECOND, 0),
+            Some(long) if long.work > WORK_PER_SECOND && long.hit_limit => (WORK_PER_SECOND, 0),
+            Some(long) if long.work > WORK_PER_SECOND => (SLOWDOWN * long.work, 0),
+            _ => (SLOWDOWN * WORK_PER_SECOND, WORK_PER_SECOND),
         };
-        Patience {
+        WorkLimits {
             while_recording,
             once_full,
         }
@@ -56,18 +56,18 @@ impl Patience {
 pub(super) struct RecordingHost {
     pub page: PageHost,
     pub timeline: RefCell<Timeline>,
-    pub patience: Cell<Patience>,
+    pub limits: Cell<WorkLimits>,
     /// The work that had been done when the timeline became full.
     pub full_after: Cell<Option<u64>>,
     pub has_given_up: Cell<bool>,
 }
 
 impl RecordingHost {
-    pub fn new(page: PageHost, patience: Patience) -> RecordingHost {
+    pub fn new(page: PageHost, patience: WorkLimits) -> RecordingHost {
         RecordingHost {
             page,
             timeline: RefCell::default(),
-            patience: patience.into(),
+            limits: patience.into(),
             full_after: Cell::default(),
             has_given_up: Cell::default(),
         }
@@ -106,12 +106,12 @@ impl Host for RecordingHost {
     }
 
     fn poll(&self, progress: Progress, at: Span) -> Fallible {
-        let patience = self.patience.get();
-        let most = match self.full_after.get() {
+        let patience = self.limits.get();
+        let max = match self.full_after.get() {
             Some(work) => work.saturating_add(patience.once_full),
             None => patience.while_recording,
         };
-        if progress.work > most {
+        if progress.work > max {
             self.has_given_up.set(true);
             return Err(eval::problem::interrupted(at));
         }

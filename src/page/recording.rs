@@ -2,11 +2,11 @@
 //! deterministic, so it does what the first did.
 
 use super::OutputListener;
-use super::answer::Answered;
-use super::chapter::{Chapter, Omission, concluded};
+use super::answer::AnswerRun;
+use super::chapter::{Chapter, Omission, with_final_moment};
 use super::host::PageHost;
 use super::job::{self, INPUT, Job};
-use super::recorder::{Patience, RecordingHost};
+use super::recorder::{RecordingHost, WorkLimits};
 use super::viewer::Viewer;
 use crate::check::UnitKind;
 use crate::eval::{Compiled, Options};
@@ -21,7 +21,7 @@ use serde_json::{Value, json};
 use std::rc::Rc;
 
 /// The line of a world file's input that was followed.
-pub(super) struct Followed {
+pub(super) struct FollowedRoute {
     /// Up to its first mistake.
     pub route: String,
     /// Nothing if no more can be added to the line.
@@ -35,9 +35,9 @@ pub(super) struct Recording {
     pub session: Session,
     pub journal: Journal,
     pub chapters: Vec<Chapter>,
-    pub followed: Option<Followed>,
+    pub followed: Option<FollowedRoute>,
     /// The session has come to the end of the run.
-    pub is_whole: bool,
+    pub is_complete: bool,
     /// The limit that ended the run, though it had all the time that it wanted.
     pub limit: Option<Problem>,
     pub viewer: Option<Viewer>,
@@ -47,14 +47,14 @@ impl Recording {
     /// Nothing if the script cannot run, or is a world file whose world cannot be built.
     pub fn new(
         job: Job,
-        answered: Option<Answered>,
+        first_run: Option<AnswerRun>,
         listener: OutputListener,
     ) -> Option<Recording> {
-        let patience = Patience::for_job(&job, answered.as_ref());
+        let limits = WorkLimits::for_job(&job, first_run.as_ref());
         let entries = job.entries.clone();
-        let mut recording = Recording::with(job, patience, listener)?;
-        if !recording.is_whole {
-            recording.add_plain_end(answered.and_then(|answered| answered.end));
+        let mut recording = Recording::with(job, limits, listener)?;
+        if !recording.is_complete {
+            recording.add_plain_end(first_run.and_then(|first_run| first_run.end));
         }
         for entry in &entries {
             recording.run_entry(entry);
@@ -62,10 +62,10 @@ impl Recording {
         Some(recording)
     }
 
-    pub fn with(job: Job, patience: Patience, listener: OutputListener) -> Option<Recording> {
+    pub fn with(job: Job, limits: WorkLimits, listener: OutputListener) -> Option<Recording> {
         let host = Rc::new(RecordingHost::new(
             PageHost::muted(&job, listener.clone()),
-            patience,
+            limits,
         ));
         let options = Options {
             trace: true,
@@ -79,7 +79,7 @@ impl Recording {
         let error = run(&mut session, &unit, &job, &host.page, &mut followed).err();
         // A world that cannot be built has left no moment.
         host.timeline.borrow().last_action()?;
-        host.patience.set(Patience::ENDLESS);
+        host.limits.set(WorkLimits::UNLIMITED);
 
         let mut opening = job.script.trim_end().to_owned();
         opening.extend(
@@ -91,8 +91,8 @@ impl Recording {
         let limit = error.clone().filter(|error| job::is_limit(error));
         let mut recording = Recording {
             journal: Journal::new(opening),
-            is_whole: !host.has_given_up.get()
-                && (limit.is_none() || patience == Patience::ENDLESS),
+            is_complete: !host.has_given_up.get()
+                && (limit.is_none() || limits == WorkLimits::UNLIMITED),
             job,
             listener,
             host,
@@ -109,11 +109,11 @@ impl Recording {
     /// Keeps what has been recorded, and the state that it has led to.
     pub fn close_chapter(&mut self, error: Option<&Problem>) {
         let mut timeline = self.host.timeline.take();
-        if self.host.full_after.take().is_some() || !self.is_whole {
+        if self.host.full_after.take().is_some() || !self.is_complete {
             timeline.close();
-            self.add_chapter(std::mem::take(&mut timeline), Some(Omission::UpToTheEnd));
+            self.add_chapter(std::mem::take(&mut timeline), Some(Omission::Middle));
         }
-        if !self.is_whole {
+        if !self.is_complete {
             return;
         }
         // Nothing happens after the last action of a route.
@@ -121,7 +121,7 @@ impl Recording {
         if is_route {
             timeline.close();
         } else {
-            timeline = concluded(timeline, &mut self.session, error);
+            timeline = with_final_moment(timeline, &mut self.session, error);
         }
         self.add_chapter(timeline, None);
     }
@@ -129,7 +129,7 @@ impl Recording {
     fn add_chapter(&mut self, timeline: Timeline, omission: Option<Omission>) {
         self.chapters.push(Chapter {
             timeline,
-            entries: self.journal.len(),
+            journal_len: self.journal.len(),
             omission,
         });
     }
@@ -139,7 +139,7 @@ impl Recording {
         if let Some(end) = of_script.or_else(|| self.plain_end_of_route()) {
             self.add_chapter(end, Some(Omission::PathsAndVariables));
         } else if let Some(last) = self.chapters.last_mut() {
-            last.omission = Some(Omission::TheRest);
+            last.omission = Some(Omission::End);
         }
     }
 
@@ -149,7 +149,11 @@ impl Recording {
         let mut session = job::session(host.clone(), job::options())?;
         let unit = self.job.compile(&mut session, UnitKind::Script).ok()?;
         let error = run(&mut session, &unit, &self.job, &host, &mut None).err();
-        Some(concluded(Timeline::default(), &mut session, error.as_ref()))
+        Some(with_final_moment(
+            Timeline::default(),
+            &mut session,
+            error.as_ref(),
+        ))
     }
 
     pub fn summary(&self) -> Value {
@@ -176,7 +180,7 @@ fn run(
     unit: &Compiled,
     job: &Job,
     host: &PageHost,
-    followed: &mut Option<Followed>,
+    followed: &mut Option<FollowedRoute>,
 ) -> Fallible {
     if let Ending::Finished(_) = session.run(unit)? {
         return Ok(());
@@ -192,20 +196,20 @@ fn run(
         .nth(job.line.saturating_sub(1))
         .unwrap_or_default();
     // A route that is being typed is followed up to its first mistake.
-    let sound = evaluator
+    let valid = evaluator
         .command_set()
         .check(line)
-        .map_or_else(|stray| &line[..stray.bytes.start], |()| line);
-    let route = if route::is_blank(sound, evaluator.command_set()) {
+        .map_or_else(|invalid| &line[..invalid.bytes.start], |()| line);
+    let route = if route::is_blank(valid, evaluator.command_set()) {
         ""
     } else {
-        sound
+        valid
     };
     let answer = evaluator.answer_route(route, INPUT, job.line.max(1));
     let walk = evaluator.current_walk_scene().walk;
-    *followed = Some(Followed {
-        route: sound.to_owned(),
-        end: Some(walk.pose).filter(|_| answer.is_ok() && sound == line && !walk.has_ended()),
+    *followed = Some(FollowedRoute {
+        route: valid.to_owned(),
+        end: Some(walk.pose).filter(|_| answer.is_ok() && valid == line && !walk.has_ended()),
     });
     answer.map(drop)
 }

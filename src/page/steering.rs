@@ -27,13 +27,13 @@ const ARROWS: [(ArrowKey, [&str; 6]); 4] = [
 
 /// One of the world's own commands.
 #[derive(Serialize)]
-pub(super) struct Offer {
+pub(super) struct CommandChoice {
     text: String,
     meaning: Option<&'static str>,
     key: Option<ArrowKey>,
 }
 
-impl Offer {
+impl CommandChoice {
     fn is(&self, word: &str) -> bool {
         self.meaning
             .unwrap_or(&self.text)
@@ -42,35 +42,35 @@ impl Offer {
 }
 
 impl Recording {
-    pub fn choices(&self) -> Vec<Offer> {
-        let (evaluator, dialect) = (
+    pub fn choices(&self) -> Vec<CommandChoice> {
+        let (evaluator, command_set) = (
             &self.session.evaluator,
             self.session.evaluator.command_set(),
         );
-        let offer = |command| Offer {
-            text: dialect.write(&[command]).unwrap_or_default(),
+        let choice = |command| CommandChoice {
+            text: command_set.write(&[command]).unwrap_or_default(),
             meaning: evaluator.meaning(command),
             key: None,
         };
-        let mut offers: Vec<Offer> = dialect
+        let mut choices: Vec<CommandChoice> = command_set
             .available_commands()
             .into_iter()
-            .map(offer)
+            .map(choice)
             .collect();
         for (key, words) in ARROWS {
             // The world's own keys come last, and go before the standard commands.
             let best = words
                 .iter()
-                .find_map(|word| offers.iter().rposition(|offer| offer.is(word)));
-            best.inspect(|&best| offers[best].key = Some(key));
+                .find_map(|word| choices.iter().rposition(|choice| choice.is(word)));
+            best.inspect(|&best| choices[best].key = Some(key));
         }
-        offers
+        choices
     }
 
     /// `route`, with the command that is so far down the choices.
     pub fn steer(&self, route: &str, choice: usize) -> Option<String> {
-        let dialect = self.session.evaluator.command_set();
-        dialect.extended(route, &[*dialect.available_commands().get(choice)?])
+        let command_set = self.session.evaluator.command_set();
+        command_set.extended(route, &[*command_set.available_commands().get(choice)?])
     }
 
     /// The route that was followed, and then the shortest one to the cell that is pointed at.
@@ -85,7 +85,7 @@ impl Recording {
             .topology()
             .explored();
         let commands = self
-            .cell_to_keep(pointer)
+            .target_cell(pointer)
             .and_then(|goal| self.session.evaluator.commands_to(from, goal));
         self.session
             .evaluator

@@ -1,8 +1,8 @@
 //! What a run prints and reports, on its way to the page.
 
 use super::OutputListener;
-use super::job::in_a_browser;
-use super::place::TextPlace;
+use super::job::adapt_to_browser;
+use super::position::PaneRange;
 use crate::report::diagnostic::{Diagnostics, ReportedWarnings, with_separators};
 use crate::report::render;
 use crate::report::source::{Sources, printable_lines};
@@ -13,7 +13,7 @@ use serde_json::json;
 const HEAD: usize = 512 << 10;
 const TAIL: usize = 16 << 10;
 /// Of the reports on bad lines of routes, later ones are only counted.
-const MOST_REPORTS: usize = 200;
+const MAX_REPORTS: usize = 200;
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
@@ -28,7 +28,7 @@ enum OutputItem {
     Report {
         severity: &'static str,
         text: String,
-        places: Vec<TextPlace>,
+        places: Vec<PaneRange>,
     },
     Download {
         name: String,
@@ -103,7 +103,7 @@ impl Transcript {
         self.add(OutputItem::Remark { text: text.into() });
     }
 
-    pub fn offer(&mut self, name: &str, text: &str) {
+    pub fn download(&mut self, name: &str, text: &str) {
         self.add(OutputItem::Download {
             name: name.into(),
             text: text.into(),
@@ -118,17 +118,17 @@ impl Transcript {
     pub fn report(&mut self, diagnostics: &Diagnostics, sources: &Sources) {
         for diagnostic in &diagnostics.shown {
             self.reports += 1;
-            if self.reports > MOST_REPORTS {
+            if self.reports > MAX_REPORTS {
                 continue;
             }
             let spans = diagnostic.labels.iter().map(|label| label.span);
             let calls = diagnostic.call_stack.inner.iter().map(|call| call.span);
             self.add(OutputItem::Report {
                 severity: diagnostic.severity.name(),
-                text: render::full(&in_a_browser(diagnostic.clone()), sources, false),
+                text: render::full(&adapt_to_browser(diagnostic.clone()), sources, false),
                 places: spans
                     .chain(calls)
-                    .filter_map(|span| TextPlace::of(span, sources))
+                    .filter_map(|span| PaneRange::of(span, sources))
                     .collect(),
             });
         }
@@ -149,7 +149,7 @@ impl Transcript {
         }
         let tail = std::mem::take(&mut self.tail);
         self.add_printed(&tail);
-        if let Some(more @ 1..) = self.reports.checked_sub(MOST_REPORTS) {
+        if let Some(more @ 1..) = self.reports.checked_sub(MAX_REPORTS) {
             self.remark(&format!(
                 "… and {} more reports",
                 with_separators(more as u64)

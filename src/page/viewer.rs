@@ -1,8 +1,8 @@
 //! Showing a moment of a recording.
 
-use super::job::MOST_MEMORY;
+use super::job::MAX_MEMORY;
 use super::painting::{Brush, brushes};
-use super::place::TextPlace;
+use super::position::PaneRange;
 use super::recording::Recording;
 use crate::draw::{self, DiscPosition, Vec2, Viewport, WorldLayout};
 use crate::report::diagnostic::with_separators;
@@ -15,13 +15,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 /// Of a longer trail, the end is shown.
-const MOST_TRAIL_BYTES: usize = 30;
+const MAX_TRAIL_BYTES: usize = 30;
 
 /// What is kept of the world that was last shown.
 pub(super) struct Viewer {
     /// The number of the chapter, and the first moment of the stage.
     stage: (usize, usize),
-    atlas: WorldLayout,
+    layout: WorldLayout,
     brushes: Option<Vec<Brush>>,
 }
 
@@ -66,7 +66,7 @@ impl Recording {
             let (notable, selected) = new?;
             Some(Viewer {
                 stage: key,
-                atlas: WorldLayout::new(&scene, &notable),
+                layout: WorldLayout::new(&scene, &notable),
                 brushes: brushes(
                     selected.drawing(),
                     scene.map,
@@ -87,13 +87,15 @@ impl Recording {
         look: impl FnOnce(&Scene, CellId, Vec<Vec2>) -> Option<T>,
     ) -> Option<T> {
         self.with_scene(pointer.moment, |scene, viewer| {
-            let (cell, outline) = viewer.atlas.cell_at(scene, pointer.bearing, pointer.spot)?;
+            let (cell, outline) = viewer
+                .layout
+                .cell_at(scene, pointer.bearing, pointer.spot)?;
             look(scene, cell, outline)
         })
     }
 
     /// The open cell that is pointed at, if it is in the current world. Its number is not forgotten.
-    pub fn cell_to_keep(&mut self, pointer: Pointer) -> Option<CellId> {
+    pub fn target_cell(&mut self, pointer: Pointer) -> Option<CellId> {
         self.with_scene(pointer.moment, |_, _| Some(()))?;
         let (chapter, moment) = self.locate(pointer.moment)?;
         let timeline = &mut self.chapters[chapter].timeline;
@@ -106,7 +108,7 @@ impl Recording {
         let (cell, _) =
             self.viewer
                 .as_ref()?
-                .atlas
+                .layout
                 .cell_at(&scene, pointer.bearing, pointer.spot)?;
         Some(cell).filter(|&cell| !scene.map.is_wall(cell))
     }
@@ -115,35 +117,35 @@ impl Recording {
         let mut shown = self.with_scene(number, |scene, viewer| {
             Some(json!({
                 "world": scene.name,
-                "picture": viewer.atlas.picture(scene, window)?,
+                "picture": viewer.layout.picture(scene, window)?,
                 "brushes": viewer.brushes,
             }))
         })?;
         let (chapter, moment) = self.locate(number)?;
         let timeline = &mut self.chapters[chapter].timeline;
-        let traced = timeline.moment_at(moment);
-        let place = |span: Option<Span>| TextPlace::of(span?, self.session.sources());
+        let recorded = timeline.moment_at(moment);
+        let place = |span: Option<Span>| PaneRange::of(span?, self.session.sources());
         let variables = timeline.variables(moment).into_iter();
         shown["variables"] = variables
             .map(|(name, text)| json!([name, printable_line(&text)]))
             .collect();
         shown["facts"] = json!(facts(timeline, moment));
-        shown["action"] = traced.action.name().into();
-        shown["statement"] = json!(place(traced.statement));
-        shown["command"] = json!(place(traced.command));
+        shown["action"] = recorded.action.name().into();
+        shown["statement"] = json!(place(recorded.statement));
+        shown["command"] = json!(place(recorded.command));
         Some(shown)
     }
 
     pub fn svg(&mut self, moment: usize) -> Option<String> {
-        self.with_scene(moment, |scene, _| draw::svg(scene, 4 * MOST_MEMORY))
+        self.with_scene(moment, |scene, _| draw::svg(scene, 4 * MAX_MEMORY))
     }
 
     pub fn describe(&mut self, pointer: Pointer) -> Option<Value> {
         self.with_cell(pointer, |scene, cell, outline| {
-            let ground = scene.map;
-            let mut parts = vec![ground.describe(cell, quote)];
-            parts.extend(ground.is_wall(cell).then(|| "a wall".into()));
-            parts.push(format!("mark {}", ground.mark(cell)));
+            let map = scene.map;
+            let mut parts = vec![map.describe(cell, quote)];
+            parts.extend(map.is_wall(cell).then(|| "a wall".into()));
+            parts.push(format!("mark {}", map.mark(cell)));
             parts.extend(scene.cost_so_far(cell).map(|cost| format!("cost {cost}")));
             Some(json!({ "text": printable_line(&parts.join(", ")), "outline": outline }))
         })
@@ -171,7 +173,7 @@ fn facts(timeline: &mut Timeline, moment: usize) -> Vec<(&'static str, String)> 
     if let Some(more) = timeline.stage(moment).facts(moment) {
         let cut = more
             .trail
-            .ceil_char_boundary(more.trail.len().saturating_sub(MOST_TRAIL_BYTES));
+            .ceil_char_boundary(more.trail.len().saturating_sub(MAX_TRAIL_BYTES));
         let trail = format!(
             "{}{}",
             if cut > 0 { "…" } else { "" },

@@ -12,7 +12,7 @@ pub(super) enum Pane {
 }
 
 #[derive(Serialize)]
-struct Caret {
+struct PanePosition {
     /// From 1.
     line: usize,
     /// In UTF-16 units, from 0.
@@ -20,10 +20,10 @@ struct Caret {
 }
 
 #[derive(Serialize)]
-pub(super) struct TextPlace {
+pub(super) struct PaneRange {
     pane: Pane,
-    from: Caret,
-    to: Caret,
+    from: PanePosition,
+    to: PanePosition,
 }
 
 /// Nothing for a built-in world or an entry of the console.
@@ -40,19 +40,19 @@ pub(super) fn pane(span: Span, sources: &Sources) -> Option<Pane> {
     }
 }
 
-fn caret(source: &Source, offset: usize) -> Caret {
+fn caret(source: &Source, offset: usize) -> PanePosition {
     let before = &source.text()[..source.text().floor_char_boundary(offset)];
     let line = before.rsplit('\n').next().unwrap_or_default();
-    Caret {
+    PanePosition {
         line: source.position(offset).line,
         column: line.encode_utf16().count(),
     }
 }
 
-impl TextPlace {
-    pub fn of(span: Span, sources: &Sources) -> Option<TextPlace> {
+impl PaneRange {
+    pub fn of(span: Span, sources: &Sources) -> Option<PaneRange> {
         let (source, bytes) = (sources.get(span.file), span.bytes());
-        Some(TextPlace {
+        Some(PaneRange {
             pane: pane(span, sources)?,
             from: caret(source, bytes.start),
             to: caret(source, bytes.end),
