@@ -1,4 +1,5 @@
-//! The run that gives the output. It keeps no more than the command line does, and so is as quick.
+//! The first run of a script, which produces its output. It records no more than the command line
+//! does, and so is as fast.
 
 use super::OutputListener;
 use super::chapter::with_final_moment;
@@ -15,11 +16,11 @@ use std::rc::Rc;
 
 #[derive(Default)]
 pub(super) struct AnswerRun {
-    /// The script was sound enough to begin.
+    /// Whether the script compiled and started.
     pub has_run: bool,
     pub work: u64,
     pub hit_limit: bool,
-    /// One moment: how a script has left its world.
+    /// A single moment, with the state that the script ended in.
     pub end: Option<Timeline>,
 }
 
@@ -49,7 +50,7 @@ pub(super) fn run(job: &Job, listener: OutputListener) -> AnswerRun {
             }
             Ok(())
         });
-    // The end of what was printed stands before the error.
+    // Send the end of the output before the error.
     let mut transcript = host.transcript.borrow_mut();
     transcript.finish();
     if let Err(errors) = ran {

@@ -1,4 +1,5 @@
-//! A stretch of moments without a gap. A run has one or two, and so has each entry of the console.
+//! A chapter of a recording: a sequence of moments without a gap. A run has one or two, and so does
+//! each console entry.
 
 use super::position::{Pane, pane};
 use crate::eval::Action;
@@ -6,26 +7,26 @@ use crate::report::diagnostic::{Problem, with_separators};
 use crate::session::Session;
 use crate::timeline::Timeline;
 
-/// What a chapter lacks.
+/// What is missing from a chapter.
 #[derive(Clone, Copy)]
 pub(super) enum Omission {
-    /// The next chapter is the end of its run.
+    /// The middle of the run. The next chapter has its end.
     Middle,
-    /// No chapter has the end of its run.
+    /// The end of the run, which no chapter has.
     End,
-    /// It is the end of a run that was not recorded.
+    /// The chapter is the end of a run that was not recorded.
     PathsAndVariables,
 }
 
 pub(super) struct Chapter {
     pub timeline: Timeline,
-    /// The length of the journal from which on it has happened.
+    /// The length of the journal after this chapter. Undoing below that removes the chapter.
     pub journal_len: usize,
     pub omission: Option<Omission>,
 }
 
 impl Omission {
-    /// Of a chapter that ends with this moment.
+    /// Explains the omission, for a chapter that ends at this moment.
     pub fn describe(self, moment: usize) -> String {
         let moment = with_separators(moment as u64);
         match self {
@@ -42,7 +43,7 @@ impl Omission {
     }
 }
 
-/// `timeline`, with the state that a run has left as its last moment, or else that of its `error`.
+/// Appends the final state of a run to `timeline`, or marks its `error`.
 pub(super) fn with_final_moment(
     mut timeline: Timeline,
     session: &mut Session,

@@ -1,4 +1,4 @@
-//! The REPL in a page. It goes on from the end of a recording, and adds to its timeline.
+//! The REPL in the playground. It continues from the end of a recording, and extends its timeline.
 
 use super::job::MAX_MEMORY;
 use super::problem;
@@ -15,7 +15,8 @@ use crate::{draw, route, value};
 use serde_json::{Value, json};
 use std::cell::RefCell;
 
-/// Its files are downloads, and the picture is its map.
+/// The REPL's front end in a browser. Saved files become downloads, and the page's picture shows
+/// the map.
 struct Browser<'b> {
     session: &'b mut Session,
     transcript: &'b RefCell<Transcript>,
@@ -65,7 +66,8 @@ impl Frontend for Browser<'_> {
 }
 
 impl Recording {
-    /// Gives the summary of the longer recording, or says that the entry needs more lines.
+    /// Runs an entry. Returns the summary of the extended recording, or `"unfinished"` if the entry
+    /// needs more lines.
     pub fn enter(&mut self, entry: &str) -> Option<Value> {
         let text = entry.trim();
         if !text.starts_with(':') && !self.session.is_route(text) && is_unfinished(text) {
@@ -116,7 +118,7 @@ impl Recording {
         if self.journal.len() > entries {
             self.close_chapter(None);
         } else {
-            // What has failed or been undone never happened.
+            // Discard the moments of an entry that failed or was undone.
             self.host.timeline.take();
             self.host.full_after.take();
             self.chapters
@@ -125,7 +127,8 @@ impl Recording {
         }
     }
 
-    /// The words that the one `before` the cursor can become, and how many UTF-16 units of it are typed.
+    /// The completions of the word `before` the cursor, and how many UTF-16 units of it have been
+    /// typed.
     pub fn complete(&self, before: &str, after: &str) -> Value {
         let names = repl::names_so_far(&self.session.evaluator.program().names);
         let (above, typed) = before.split_at(before.rfind('\n').map_or(0, |end| end + 1));

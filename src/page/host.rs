@@ -1,4 +1,4 @@
-//! The host of every run in a page.
+//! The `Host` for every run in the playground.
 
 use super::OutputListener;
 use super::job::{INPUT, Job, MAX_TEXT_BYTES};
@@ -11,7 +11,7 @@ use crate::session::decode::normalise_within;
 use crate::walker::Scene;
 use std::cell::{Cell, RefCell};
 
-/// What has been printed is sent after so many pulses, and at the first.
+/// Printed output is sent at the first poll, and then once in this many.
 const POLLS_PER_MESSAGE: u64 = 256;
 
 pub(super) struct PageHost {
@@ -19,7 +19,7 @@ pub(super) struct PageHost {
     pub transcript: RefCell<Transcript>,
     pub is_input_read: Cell<bool>,
     polls: Cell<u64>,
-    /// About the most that a script or a route has done.
+    /// Roughly the most work that one script or route has done.
     pub work: Cell<u64>,
 }
 
@@ -34,12 +34,12 @@ impl PageHost {
         }
     }
 
-    /// The input, which this does not count as read.
+    /// The input. Calling this does not count as reading it.
     pub fn text(&self) -> Fallible<&str> {
         self.input.as_deref().map_err(Clone::clone)
     }
 
-    /// For a run whose output the page has already.
+    /// A host for a run whose output the page already has.
     pub fn muted(job: &Job, listener: OutputListener) -> PageHost {
         let host = PageHost::new(job, listener);
         host.transcript.borrow_mut().is_muted = true;

@@ -1,4 +1,4 @@
-//! What a page wants run, and the limits that suit a browser.
+//! A job that the page wants run, and the limits that suit a browser.
 
 use crate::check::UnitKind;
 use crate::eval::{Compiled, Host, Options};
@@ -11,11 +11,11 @@ use std::rc::Rc;
 
 pub(super) const SCRIPT: &str = "<script>";
 pub(super) const INPUT: &str = "<input>";
-/// In the script, and in the input.
+/// The limit for the script, and for the input.
 pub(super) const MAX_TEXT_BYTES: usize = 16 << 20;
 const MAX_WORK: u64 = 500_000_000;
 pub(super) const MAX_MEMORY: usize = 256 << 20;
-/// The stack of a worker is small, and its end cannot be seen.
+/// A worker's stack is small, and its remaining size cannot be measured.
 const MAX_NESTING: usize = 100;
 
 #[derive(Clone, Default, Deserialize)]
@@ -23,11 +23,11 @@ const MAX_NESTING: usize = 100;
 pub(super) struct Job {
     pub script: String,
     pub input: String,
-    /// Of a world file's input, the line that is recorded, from 1.
+    /// For a world file, the line of the input to record, from 1.
     pub line: usize,
-    /// What has been entered in the console since.
+    /// The entries made in the console after the run.
     pub entries: Vec<String>,
-    /// The run was stopped, so only its beginning is wanted.
+    /// Whether the run was stopped, so that only its beginning is wanted.
     pub is_stopped: bool,
 }
 
@@ -52,7 +52,7 @@ impl Job {
     }
 }
 
-/// The default world is built in, and cannot fail.
+/// Creates a session. The default world is built in, so this does not fail.
 pub(super) fn session(host: Rc<dyn Host>, options: Options) -> Option<Session> {
     Session::new(host, options, None).ok()
 }
@@ -61,7 +61,7 @@ pub(super) fn is_limit(error: &Diagnostic) -> bool {
     error.code.starts_with("max-")
 }
 
-/// The help of a limit names options and figures that are the command line's.
+/// Adds a remark to a limit error, whose help describes the command line's options and limits.
 pub(super) fn adapt_to_browser(mut diagnostic: Diagnostic) -> Diagnostic {
     if is_limit(&diagnostic) || ["too-large", "call-depth"].contains(&diagnostic.code) {
         diagnostic.help += "\nthis page has lower limits than the command `walk`, and no options";

@@ -1,5 +1,6 @@
-//! What the playground's workers ask of the library, as a function from JSON to JSON. It is no part of
-//! the API: `playground/src/protocol.ts` describes it, and changes with it.
+//! The playground's back end: the requests that its workers make, as a function from JSON to JSON.
+//! This is not part of the public API. `playground/src/protocol.ts` describes it, and must change
+//! with it.
 
 mod answer;
 mod chapter;
@@ -30,7 +31,7 @@ use serde_json::{Value, json};
 use std::rc::Rc;
 use viewer::Pointer;
 
-/// Is handed the JSON of what a run prints, while it runs.
+/// Receives a run's output as JSON while it runs.
 pub type OutputListener = Rc<dyn Fn(&str)>;
 
 #[derive(Deserialize)]
@@ -76,7 +77,7 @@ pub struct Playground {
 }
 
 impl Playground {
-    /// It has run nothing yet.
+    /// Creates a playground that has not run anything yet.
     pub fn new(listener: OutputListener) -> Playground {
         Playground {
             listener,
@@ -86,7 +87,7 @@ impl Playground {
         }
     }
 
-    /// The error says why `request` is none.
+    /// Handles one request. The error says why `request` is invalid.
     pub fn handle(&mut self, request: &str) -> Result<String, String> {
         let ask = serde_json::from_str(request).map_err(|error| error.to_string())?;
         Ok(self.reply(ask).unwrap_or_default().to_string())
@@ -131,7 +132,7 @@ impl Playground {
     }
 }
 
-/// The text of a file as the command line reads it, or else the report that it gives.
+/// Decodes a file as the command line would. The error is the rendered diagnostic.
 pub fn decode(name: &str, bytes: Vec<u8>) -> Result<String, String> {
     let mut sources = Sources::default();
     let mut stream = Stream::new(name.into(), std::io::Cursor::new(bytes));

@@ -1,4 +1,4 @@
-//! Drawing on a map: the edits to its text that give cells another label.
+//! Drawing on a map: computes the edits to its source text that give cells another label.
 
 use super::position::{Pane, PaneRange, pane};
 use super::recording::Recording;
@@ -19,7 +19,8 @@ const MAX_BRUSHES: usize = 8;
 pub(super) struct Brush {
     label: String,
     is_wall: bool,
-    /// The script names it and one cell bears it, as with a start or a goal. So it is moved.
+    /// Whether the script names the label and exactly one cell has it, as with a start or a goal.
+    /// Drawing then moves it.
     is_unique: bool,
 }
 
@@ -33,7 +34,8 @@ fn is_one_character(label: &str) -> bool {
     graphemes(label).count() == 1 && !label.chars().any(|c| c.is_whitespace() || c.is_control())
 }
 
-/// The likeliest labels to draw with. Nothing if the map was not cut from the script or the input.
+/// The labels most likely to be drawn with. Returns `None` if the map does not come from the script
+/// or the input.
 pub(super) fn brushes(
     drawing: &MapSource,
     map: &MapState,
@@ -48,7 +50,7 @@ pub(super) fn brushes(
         .collect();
     known.retain(|&label| is_one_character(labels.text(label)));
     let is_named = |label| script.contains(&quote(labels.text(label)));
-    // A label that is only the name of its cell is nothing to draw with.
+    // A label that only names its own cell is not useful to draw with.
     known.retain(|&label| labels.count(label) > 1 || labels.is_solid(label) || is_named(label));
     known.sort_by_cached_key(|&label| {
         Reverse((labels.is_solid(label), is_named(label), labels.count(label)))
@@ -61,7 +63,7 @@ pub(super) fn brushes(
     Some(known.into_iter().take(MAX_BRUSHES).map(brush).collect())
 }
 
-/// Writes `label` in place of the one at `span`, with the escapes that it needs there.
+/// The edit that replaces the label at `span` with `label`, escaped as necessary.
 fn label_edit(mut span: Span, label: &str, sources: &Sources) -> Option<TextEdit> {
     let mut text = label.to_owned();
     if pane(span, sources)? == Pane::Script {
@@ -80,7 +82,8 @@ fn label_edit(mut span: Span, label: &str, sources: &Sources) -> Option<TextEdit
 }
 
 impl Recording {
-    /// A unique label changes places with that of the last cell.
+    /// The edits that paint the cells under `pointers`. A unique label swaps places with that of
+    /// the last cell.
     pub fn paint(&mut self, pointers: &[Pointer], brush: &Brush) -> Vec<TextEdit> {
         let first = if brush.is_unique {
             pointers.len().saturating_sub(1)

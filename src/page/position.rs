@@ -1,4 +1,4 @@
-//! A span, as the page's editors count.
+//! Converts a span to a position in one of the page's editors.
 
 use super::job::{INPUT, SCRIPT};
 use crate::report::source::{Source, Sources, Span};
@@ -13,7 +13,7 @@ pub(super) enum Pane {
 
 #[derive(Serialize)]
 struct PanePosition {
-    /// From 1.
+    /// Counted from 1.
     line: usize,
     /// In UTF-16 units, from 0.
     column: usize,
@@ -26,10 +26,10 @@ pub(super) struct PaneRange {
     to: PanePosition,
 }
 
-/// Nothing for a built-in world or an entry of the console.
+/// The editor that contains `span`. Returns `None` for a built-in world or a console entry.
 pub(super) fn pane(span: Span, sources: &Sources) -> Option<Pane> {
-    // The end of a long run is that of the answer, which may have read an input that the recording
-    // never came to.
+    // The end of a long run comes from the first run, which may have read input that the recording
+    // never reached.
     if span.file >= sources.next_id() {
         return None;
     }

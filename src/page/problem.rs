@@ -1,4 +1,4 @@
-//! The wording of what only a page lacks.
+//! The messages that only the playground needs.
 
 use crate::report::diagnostic::problems;
 

@@ -1,5 +1,5 @@
-//! The host of a run that is recorded. Once the timeline is full, it lets the run go on for a while, for
-//! the picture of its end.
+//! The `Host` for a run that is being recorded. Once the timeline is full, the run may continue for
+//! a while, to get a picture of its end.
 
 use super::answer::AnswerRun;
 use super::host::PageHost;
@@ -18,16 +18,16 @@ const CAPACITY: Capacity = Capacity {
     inspections: 40_000_000,
 };
 
-/// About a second of work while all is kept for a picture.
+/// About a second of work, while everything is tracked for a picture.
 const WORK_PER_SECOND: u64 = 10_000_000;
-/// Some optimisations are off, so a recording may count so many times the work of the answer.
+/// Some optimisations are off, so a recording may take this many times the work of the first run.
 const SLOWDOWN: u64 = 4;
 
-/// The work after which a run is given up.
+/// The work after which a recording is abandoned.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct WorkLimits {
     while_recording: u64,
-    /// Beyond that which had filled the timeline.
+    /// The extra work that is allowed after the timeline is full.
     once_full: u64,
 }
 
@@ -39,7 +39,7 @@ impl WorkLimits {
 
     pub fn for_job(job: &Job, first_run: Option<&AnswerRun>) -> WorkLimits {
         let (while_recording, once_full) = match first_run {
-            // The console needs the true end.
+            // The console needs the real final state.
             _ if !job.entries.is_empty() => return WorkLimits::UNLIMITED,
             _ if job.is_stopped => (WORK_PER_SECOND, 0),
             Some(long) if long.work > WORK_PER_SECOND && long.hit_limit => (WORK_PER_SECOND, 0),

@@ -1,5 +1,5 @@
-//! The second run of a script, which makes its timeline and stays for the console. Runs are
-//! deterministic, so it does what the first did.
+//! The second run of a script, which records its timeline and is kept for the console. Runs are
+//! deterministic, so it does what the first run did.
 
 use super::OutputListener;
 use super::answer::AnswerRun;
@@ -22,9 +22,9 @@ use std::rc::Rc;
 
 /// The line of a world file's input that was followed.
 pub(super) struct FollowedRoute {
-    /// Up to its first mistake.
+    /// The route, up to its first error.
     pub route: String,
-    /// Nothing if no more can be added to the line.
+    /// The final pose, or `None` if the route cannot be extended.
     pub end: Option<Pose>,
 }
 
@@ -36,15 +36,15 @@ pub(super) struct Recording {
     pub journal: Journal,
     pub chapters: Vec<Chapter>,
     pub followed: Option<FollowedRoute>,
-    /// The session has come to the end of the run.
+    /// Whether the session reached the end of the run.
     pub is_complete: bool,
-    /// The limit that ended the run, though it had all the time that it wanted.
+    /// The limit error that ended the run, if any.
     pub limit: Option<Problem>,
     pub viewer: Option<Viewer>,
 }
 
 impl Recording {
-    /// Nothing if the script cannot run, or is a world file whose world cannot be built.
+    /// Returns `None` if the script cannot run, or is a world file whose world cannot be built.
     pub fn new(
         job: Job,
         first_run: Option<AnswerRun>,
@@ -77,7 +77,7 @@ impl Recording {
         let unit = job.compile(&mut session, UnitKind::ReplEntry).ok()?;
         let mut followed = None;
         let error = run(&mut session, &unit, &job, &host.page, &mut followed).err();
-        // A world that cannot be built has left no moment.
+        // A world that cannot be built leaves no moment.
         host.timeline.borrow().last_action()?;
         host.limits.set(WorkLimits::UNLIMITED);
 
@@ -87,7 +87,7 @@ impl Recording {
                 .iter()
                 .map(|line| format!("\nfollow {}", quote(&line.route))),
         );
-        // A recording keeps more and spares less, so it meets a limit sooner than the answer does.
+        // A recording tracks more and optimises less, so it hits a limit sooner than the first run.
         let limit = error.clone().filter(|error| job::is_limit(error));
         let mut recording = Recording {
             journal: Journal::new(opening),
@@ -106,7 +106,7 @@ impl Recording {
         Some(recording)
     }
 
-    /// Keeps what has been recorded, and the state that it has led to.
+    /// Stores what has been recorded, and the state that it led to, as a chapter.
     pub fn close_chapter(&mut self, error: Option<&Problem>) {
         let mut timeline = self.host.timeline.take();
         if self.host.full_after.take().is_some() || !self.is_complete {
@@ -134,7 +134,7 @@ impl Recording {
         });
     }
 
-    /// The end of a run that was given up, as the run for its answer left it.
+    /// Adds the final state of an abandoned recording, as the first run left it.
     fn add_plain_end(&mut self, of_script: Option<Timeline>) {
         if let Some(end) = of_script.or_else(|| self.plain_end_of_route()) {
             self.add_chapter(end, Some(Omission::PathsAndVariables));
@@ -174,7 +174,7 @@ impl Recording {
     }
 }
 
-/// Runs a script, or a world file with the line of the `job`, which is then `followed`.
+/// Runs a script, or a world file on the `job`'s line of input, which is stored in `followed`.
 fn run(
     session: &mut Session,
     unit: &Compiled,
@@ -195,7 +195,7 @@ fn run(
         .lines()
         .nth(job.line.saturating_sub(1))
         .unwrap_or_default();
-    // A route that is being typed is followed up to its first mistake.
+    // A route that is being typed is followed up to its first error.
     let valid = evaluator
         .command_set()
         .check(line)

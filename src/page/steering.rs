@@ -1,4 +1,4 @@
-//! Adding to the route of a world file.
+//! Steering: extends the route of a world file by a key press or a click.
 
 use super::recording::Recording;
 use super::viewer::Pointer;
@@ -16,7 +16,7 @@ enum ArrowKey {
     Left,
 }
 
-/// For each arrow key, what a command may mean or else be called, the best first.
+/// For each arrow key, the meanings or names that a command may have, best first.
 #[rustfmt::skip]
 const ARROWS: [(ArrowKey, [&str; 6]); 4] = [
     (ArrowKey::Up, ["north", "northeast", "forward", "n", "u", "f"]),
@@ -25,7 +25,7 @@ const ARROWS: [(ArrowKey, [&str; 6]); 4] = [
     (ArrowKey::Left, ["west", "northwest", "left", "w", "l", "<"]),
 ];
 
-/// One of the world's own commands.
+/// One of the world's commands, as the page offers it.
 #[derive(Serialize)]
 pub(super) struct CommandChoice {
     text: String,
@@ -58,7 +58,8 @@ impl Recording {
             .map(choice)
             .collect();
         for (key, words) in ARROWS {
-            // The world's own keys come last, and go before the standard commands.
+            // The world's own keys come last in the list, and take priority over the standard
+            // commands.
             let best = words
                 .iter()
                 .find_map(|word| choices.iter().rposition(|choice| choice.is(word)));
@@ -67,13 +68,13 @@ impl Recording {
         choices
     }
 
-    /// `route`, with the command that is so far down the choices.
+    /// `route`, extended by the command at index `choice`.
     pub fn steer(&self, route: &str, choice: usize) -> Option<String> {
         let command_set = self.session.evaluator.command_set();
         command_set.extended(route, &[*command_set.available_commands().get(choice)?])
     }
 
-    /// The route that was followed, and then the shortest one to the cell that is pointed at.
+    /// The followed route, extended by the shortest route to the cell under `pointer`.
     pub fn lead(&mut self, pointer: Pointer) -> Option<String> {
         let followed = self.followed.as_ref()?;
         let (route, from) = (followed.route.clone(), followed.end?);

@@ -1,4 +1,4 @@
-//! What a run prints and reports, on its way to the page.
+//! Buffers what a run prints and reports, and sends it to the page.
 
 use super::OutputListener;
 use super::job::adapt_to_browser;
@@ -9,10 +9,10 @@ use crate::report::source::{Sources, printable_lines};
 use serde::Serialize;
 use serde_json::json;
 
-/// Of more than a page can show, it is sent so many bytes of the beginning and of the end.
+/// If the output is too long to show, this many bytes of its beginning and of its end are sent.
 const HEAD: usize = 512 << 10;
 const TAIL: usize = 16 << 10;
-/// Of the reports on bad lines of routes, later ones are only counted.
+/// Any further reports, such as those for bad lines of routes, are only counted.
 const MAX_REPORTS: usize = 200;
 
 #[derive(Serialize)]
@@ -38,7 +38,7 @@ enum OutputItem {
 
 pub(super) struct Transcript {
     listener: OutputListener,
-    /// Nothing is kept while it is.
+    /// While this is set, output is discarded.
     pub is_muted: bool,
     unsent: Vec<OutputItem>,
     head_bytes: usize,
@@ -141,7 +141,7 @@ impl Transcript {
         }
     }
 
-    /// Sends the end too. What comes after that has the whole room again.
+    /// Sends everything, including the end of a long output, and resets the limits.
     pub fn finish(&mut self) {
         if self.omitted_bytes > 0 {
             let bytes = with_separators(std::mem::take(&mut self.omitted_bytes));

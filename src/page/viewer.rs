@@ -1,4 +1,4 @@
-//! Showing a moment of a recording.
+//! Shows one moment of a recording: its picture, variables and facts.
 
 use super::job::MAX_MEMORY;
 use super::painting::{Brush, brushes};
@@ -14,18 +14,18 @@ use crate::world::CellId;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-/// Of a longer trail, the end is shown.
+/// Only the end of a longer trail is shown.
 const MAX_TRAIL_BYTES: usize = 30;
 
-/// What is kept of the world that was last shown.
+/// The cached layout of the world that was shown last.
 pub(super) struct Viewer {
-    /// The number of the chapter, and the first moment of the stage.
+    /// The index of the chapter, and the first moment of the stage.
     stage: (usize, usize),
     layout: WorldLayout,
     brushes: Option<Vec<Brush>>,
 }
 
-/// A spot in the picture of a moment.
+/// A point in the picture of a moment.
 #[derive(Clone, Copy, Deserialize)]
 pub(super) struct Pointer {
     pub moment: usize,
@@ -34,7 +34,7 @@ pub(super) struct Pointer {
 }
 
 impl Recording {
-    /// The number of the chapter that a moment is in, and its number there.
+    /// The index of the chapter that contains a moment, and the moment's index in it.
     pub fn locate(&self, mut moment: usize) -> Option<(usize, usize)> {
         for (number, chapter) in self.chapters.iter().enumerate() {
             match moment.checked_sub(chapter.timeline.len()) {
@@ -45,8 +45,8 @@ impl Recording {
         None
     }
 
-    /// Shows `look` the scene of a moment. An endless world numbers the cells that are looked at, and
-    /// forgets them again here, so that a picture changes nothing.
+    /// Calls `look` with the scene of a moment. An infinite world assigns ids to the cells that are
+    /// drawn, and they are freed again here, so that drawing changes nothing.
     fn with_scene<T>(
         &mut self,
         moment: usize,
@@ -80,7 +80,7 @@ impl Recording {
         seen
     }
 
-    /// Shows `look` the cell that is pointed at, and its outline.
+    /// Calls `look` with the cell under `pointer`, and its outline.
     pub fn with_cell<T>(
         &mut self,
         pointer: Pointer,
@@ -94,7 +94,7 @@ impl Recording {
         })
     }
 
-    /// The open cell that is pointed at, if it is in the current world. Its number is not forgotten.
+    /// The open cell under `pointer`, if it is in the current world. Its id is not freed.
     pub fn target_cell(&mut self, pointer: Pointer) -> Option<CellId> {
         self.with_scene(pointer.moment, |_, _| Some(()))?;
         let (chapter, moment) = self.locate(pointer.moment)?;
@@ -152,7 +152,7 @@ impl Recording {
     }
 }
 
-/// By the names that a script reads them with.
+/// The facts of the current walk, under the names that a script uses.
 fn facts(timeline: &mut Timeline, moment: usize) -> Vec<(&'static str, String)> {
     let Scene {
         map,
