@@ -3,7 +3,7 @@
 use super::arguments::Arguments;
 use super::console::Console;
 use super::problem;
-use super::status::{Halt, Outcome, Status, wrong_call};
+use super::status::{FatalErrors, Outcome, Status, usage_error};
 use crate::check::{BUILT_IN_WORLDS, DEFAULT_WORLD, UnitKind};
 use crate::eval::Options;
 use crate::report::diagnostic::{Diagnostics, Fallible, closest};
@@ -46,12 +46,12 @@ impl<'a> App<'a> {
         let Some(unused) = self.session.overrides.iter().find(|given| !given.is_used) else {
             return Ok(());
         };
-        let meant = closest(
+        let suggestion = closest(
             &unused.name,
             self.session.evaluator.program().names.variables.all(),
         );
-        Err(wrong_call(
-            problem::unknown_let(None, &unused.name).suggest(None, meant),
+        Err(usage_error(
+            problem::unknown_let(None, &unused.name).suggest(None, suggestion),
         ))
     }
 
@@ -69,12 +69,12 @@ impl<'a> App<'a> {
                 .session
                 .select_built_in(&name)
                 .map(|()| format!("world {name}"))
-                .map_err(|errors| Halt(errors, Status::WrongCall));
+                .map_err(|errors| FatalErrors(errors, Status::UsageError));
         }
-        let file = self.read_script(Stream::open(path).map_err(wrong_call)?)?;
+        let file = self.read_script(Stream::open(path).map_err(usage_error)?)?;
         let unit = self.session.compile(file, UnitKind::WorldFile)?;
         if !unit.traits.is_world_file {
-            return Err(wrong_call(problem::no_world_file(None, name)));
+            return Err(usage_error(problem::no_world_file(None, name)));
         }
         self.session.load_world_file(&unit)?;
         Ok(self.session.sources().get(file).text().to_owned())

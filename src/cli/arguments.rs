@@ -12,20 +12,20 @@ const EXAMPLES: &str = "\
 Examples:
   walk                                      explore in the REPL
   echo 5R1R2L1 | walk                       answer a route: 0369cfgdab
-  walk --world pentagon routes.txt          answer a route a line in another world
+  walk --world pentagon routes.txt          answer each line in another world
   walk island.walk < island.txt             run a script on its input
   walk -e 'world hex; 3R2' --svg walk.svg   run some code and draw it
   walk examples maze --run --show           run a bundled example on its sample
   walk examples island > island.walk        start from a bundled example
 
-Exit status: 0 on success, 1 for an error in a script or its input, 2 for a wrong call.";
+Exit status: 0 on success, 1 for an error in a script or its input, 2 for a usage error.";
 
 /// A tiny language for walking on maps: grids, hexagons, graphs, tilings and folded cubes
 #[derive(Parser)]
 #[command(name = "walk", version, after_help = EXAMPLES)]
 pub(super) struct Arguments {
     #[command(subcommand)]
-    pub command: Option<Task>,
+    pub command: Option<WalkCommand>,
     /// A script (named *.walk, or starting with #!) or a file with a route on each line
     #[arg(value_hint = ValueHint::FilePath)]
     pub file: Option<PathBuf>,
@@ -45,8 +45,8 @@ pub(super) struct Arguments {
     #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub input: Option<PathBuf>,
     /// Replace the value of a top-level `let` with a whole number or a text
-    #[arg(long = "let", global = true, value_name = "NAME=VALUE", value_parser = assignment)]
-    pub overrides: Vec<(String, Given)>,
+    #[arg(long = "let", global = true, value_name = "NAME=VALUE", value_parser = parse_assignment)]
+    pub overrides: Vec<(String, LetValue)>,
     /// Draw the last walk into this file, or with `-` to standard output, and the answers to standard error
     #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub svg: Option<PathBuf>,
@@ -63,11 +63,11 @@ pub(super) struct Arguments {
     #[arg(long, global = true, default_value = "text")]
     pub format: Format,
     /// The most steps, turns, loop rounds and calls for each script or route; 0 lifts the limit
-    #[arg(long, global = true, value_name = "N", default_value_t = DEFAULT_MAX_WORK, value_parser = whole_number)]
+    #[arg(long, global = true, value_name = "N", default_value_t = DEFAULT_MAX_WORK, value_parser = parse_count)]
     pub max_steps: u64,
     /// The most memory for values, worlds, walks and searches, in bytes or with K, M or G; 0 lifts
     /// the limit
-    #[arg(long, global = true, value_name = "SIZE", default_value = "1G", value_parser = size)]
+    #[arg(long, global = true, value_name = "SIZE", default_value = "1G", value_parser = parse_size)]
     pub max_memory: usize,
     /// When to use colour; `auto` heeds NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
@@ -75,7 +75,7 @@ pub(super) struct Arguments {
 }
 
 #[derive(Subcommand)]
-pub(super) enum Task {
+pub(super) enum WalkCommand {
     /// Run a script, whatever its file is called
     Run {
         #[arg(value_hint = ValueHint::FilePath)]
@@ -134,16 +134,16 @@ pub(super) enum Format {
 
 /// The value of a `--let`.
 #[derive(Clone)]
-pub(super) enum Given {
-    Number(i64),
-    Text(String),
+pub(super) enum LetValue {
+    Int(i64),
+    Str(String),
 }
 
-impl Given {
+impl LetValue {
     pub fn code(&self) -> String {
         match self {
-            Given::Number(number) => number.to_string(),
-            Given::Text(text) => quote(text),
+            LetValue::Int(number) => number.to_string(),
+            LetValue::Str(text) => quote(text),
         }
     }
 }
@@ -154,8 +154,8 @@ impl Arguments {
         let mut overrides: Vec<Override> = Vec::new();
         for (name, given) in &self.overrides {
             let value = match given {
-                Given::Number(number) => Value::Int(*number),
-                Given::Text(text) => Value::string(text),
+                LetValue::Int(number) => Value::Int(*number),
+                LetValue::Str(text) => Value::string(text),
             };
             overrides.retain(|earlier| earlier.name != *name);
             overrides.push(Override {
@@ -173,8 +173,8 @@ impl Arguments {
 
     pub fn options(&self) -> Options {
         Options {
-            max_work: Some(self.max_steps).filter(|&most| most > 0),
-            max_memory: Some(self.max_memory).filter(|&most| most > 0),
+            max_work: Some(self.max_steps).filter(|&max| max > 0),
+            max_memory: Some(self.max_memory).filter(|&max| max > 0),
             picture: self.wants_picture(),
             history: self.animate,
             trace: self.trace,
@@ -185,7 +185,7 @@ impl Arguments {
     }
 }
 
-fn assignment(text: &str) -> Result<(String, Given), &'static str> {
+fn parse_assignment(text: &str) -> Result<(String, LetValue), &'static str> {
     let (name, value) = text
         .split_once('=')
         .filter(|(name, _)| !name.trim().is_empty())
@@ -195,8 +195,8 @@ fn assignment(text: &str) -> Result<(String, Given), &'static str> {
         .split('_')
         .all(|group| group.ends_with(|c: char| c.is_ascii_digit()));
     let given = match digits.replace('_', "").parse() {
-        Ok(number) if is_grouped => Given::Number(number),
-        _ => Given::Text(if value.contains(['\r', '\n']) {
+        Ok(number) if is_grouped => LetValue::Int(number),
+        _ => LetValue::Str(if value.contains(['\r', '\n']) {
             normalise(value)
         } else {
             value.to_owned()
@@ -206,7 +206,7 @@ fn assignment(text: &str) -> Result<(String, Given), &'static str> {
 }
 
 /// A comma must separate thousands, since many people write a fraction with it.
-fn whole_number(text: &str) -> Result<u64, &'static str> {
+fn parse_count(text: &str) -> Result<u64, &'static str> {
     let has_fraction = text
         .rsplit_once(',')
         .is_some_and(|(whole, last)| last.len() != 3 || whole.trim_start_matches('0').is_empty());
@@ -216,7 +216,7 @@ fn whole_number(text: &str) -> Result<u64, &'static str> {
         .ok_or("write a whole number, such as 5_000_000")
 }
 
-fn size(text: &str) -> Result<usize, &'static str> {
+fn parse_size(text: &str) -> Result<usize, &'static str> {
     let digits = text.trim_end_matches(char::is_alphabetic);
     let unit = match text[digits.len()..].to_lowercase().as_str() {
         "" | "b" => Some(1),
@@ -225,6 +225,6 @@ fn size(text: &str) -> Result<usize, &'static str> {
         "g" | "gb" | "gib" => Some(1 << 30),
         _ => None,
     };
-    let bytes = || usize::try_from(whole_number(digits.trim()).ok()?.checked_mul(unit?)?).ok();
+    let bytes = || usize::try_from(parse_count(digits.trim()).ok()?.checked_mul(unit?)?).ok();
     bytes().ok_or("write a whole number of bytes, or a size such as 64M or 2G")
 }

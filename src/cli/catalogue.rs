@@ -2,7 +2,7 @@
 
 use super::console::Console;
 use super::problem;
-use super::status::{Outcome, Status, wrong_call};
+use super::status::{Outcome, Status, usage_error};
 use crate::assist::help::summary;
 use crate::check::{BUILT_IN_WORLDS, unknown_built_in};
 use crate::report::diagnostic::closest;
@@ -42,8 +42,8 @@ impl Example {
             .iter()
             .find(|example| example.name == name)
             .ok_or_else(|| {
-                let meant = closest(name, EXAMPLES.iter().map(|example| example.name));
-                wrong_call(problem::unknown_example(None, name).suggest(None, meant))
+                let suggestion = closest(name, EXAMPLES.iter().map(|example| example.name));
+                usage_error(problem::unknown_example(None, name).suggest(None, suggestion))
             })
     }
 
@@ -59,7 +59,7 @@ pub(super) fn worlds(console: &Console, name: Option<&str>) -> Outcome {
     let world = BUILT_IN_WORLDS.iter().find(|(known, _)| *known == name);
     print(
         console,
-        *world.ok_or_else(|| wrong_call(unknown_built_in(name)))?,
+        *world.ok_or_else(|| usage_error(unknown_built_in(name)))?,
     )
 }
 

@@ -4,7 +4,7 @@ use super::app::{App, is_script};
 use super::console::Stdin;
 use super::json;
 use super::lines::Lines;
-use super::status::{Halt, Outcome, Status, wrong_call};
+use super::status::{FatalErrors, Outcome, Status, usage_error};
 use crate::eval::{Host, Options};
 use crate::report::diagnostic::MAX_SHOWN;
 use crate::session::decode::Stream;
@@ -13,7 +13,9 @@ use std::path::{Path, PathBuf};
 
 impl App<'_> {
     pub(super) fn check(&self, files: &[PathBuf], lists_code: bool) -> Outcome {
-        self.console.stdin.set(Stdin::Holds("nothing for a check"));
+        self.console
+            .stdin
+            .set(Stdin::Reserved("nothing for a check"));
         let mut worst = Status::Success;
         for path in files {
             let mut app = App::new(
@@ -26,7 +28,7 @@ impl App<'_> {
             )?;
             let mut errors = 0;
             self.console.forget_warnings();
-            if let Err(Halt(found, status)) = app.check_file(path, lists_code, &mut errors) {
+            if let Err(FatalErrors(found, status)) = app.check_file(path, lists_code, &mut errors) {
                 self.console.report(&found, app.session.sources())?;
                 errors += found.len();
                 worst = worst.max(status);
@@ -46,7 +48,7 @@ impl App<'_> {
     }
 
     fn check_file(&mut self, path: &Path, lists_code: bool, errors: &mut usize) -> Outcome<()> {
-        let mut stream = Stream::open(path).map_err(wrong_call)?;
+        let mut stream = Stream::open(path).map_err(usage_error)?;
         self.enter_world()?;
         if is_script(path, &mut stream)? {
             let file = self.read_script(stream)?;

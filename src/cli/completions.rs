@@ -17,22 +17,22 @@ pub(super) fn script(shell: Shell) -> String {
             .mut_arg("world", |world| {
                 world.value_parser(worlds).value_hint(ValueHint::Unknown)
             })
-            .mut_subcommand("examples", |it| offering(it, &examples, shell))
-            .mut_subcommand("worlds", |it| offering(it, &worlds, shell));
+            .mut_subcommand("examples", |it| with_candidates(it, &examples, shell))
+            .mut_subcommand("worlds", |it| with_candidates(it, &worlds, shell));
     }
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "walk", &mut script);
     let script = String::from_utf8_lossy(&script).into_owned();
     let (examples, worlds) = (examples.join(" "), worlds.join(" "));
     match shell {
-        Shell::Zsh => mended_for_zsh(&script, &worlds),
+        Shell::Zsh => fix_for_zsh(&script, &worlds),
         Shell::Fish => script + &names_for_fish(&examples, &worlds),
         _ => script,
     }
 }
 
 /// `command`, which offers `names` for its argument.
-fn offering(command: Command, names: &[&'static str], shell: Shell) -> Command {
+fn with_candidates(command: Command, names: &[&'static str], shell: Shell) -> Command {
     if matches!(shell, Shell::Bash | Shell::Zsh) {
         return command.mut_arg("name", |name| {
             name.value_parser(PossibleValuesParser::new(names))
@@ -46,7 +46,7 @@ fn offering(command: Command, names: &[&'static str], shell: Shell) -> Command {
 /// clap's script takes the first word for a file and the second for a command, though there is one
 /// or the other; after a file come the options of `walk` again. And it offers either names or files,
 /// though `--world` takes both.
-fn mended_for_zsh(script: &str, worlds: &str) -> String {
+fn fix_for_zsh(script: &str, worlds: &str) -> String {
     let or_files =
         |choices: &str| format!(r"_alternative 'names\:name\:{choices}' 'files\:file\:_files'");
     let lines = script

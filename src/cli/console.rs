@@ -27,7 +27,7 @@ pub(super) enum Stdin {
     Unread,
     Input,
     /// Something else, which is named.
-    Holds(&'static str),
+    Reserved(&'static str),
 }
 
 pub(super) struct Console {
@@ -89,7 +89,7 @@ impl Console {
             ..Screen::PLAIN
         };
         // Two lines are left for an answer and a prompt.
-        let size = self.output.borrow().carrier(channel).size();
+        let size = self.output.borrow().destination(channel).size();
         size.map_or(screen, |(columns, lines)| Screen {
             columns,
             lines: lines.saturating_sub(2),
@@ -151,7 +151,7 @@ impl Console {
     }
 
     /// Gives the number of lines printed so far. The next `muted` ones are not shown.
-    pub fn count_prints_anew(&self, muted: usize) -> usize {
+    pub fn reset_print_count(&self, muted: usize) -> usize {
         self.muted_prints.set(muted);
         self.prints.take()
     }
@@ -161,21 +161,21 @@ impl Console {
         self.warnings.take();
     }
 
-    pub fn settle(&self) -> Fallible {
-        self.output.borrow_mut().settle()
+    pub fn flush(&self) -> Fallible {
+        self.output.borrow_mut().flush_and_reset()
     }
 }
 
 /// The cells that an action has changed, or else the pose after it.
-fn outcome(after: &Probe) -> String {
+fn describe_outcome(after: &Probe) -> String {
     let scene = after.scene();
-    let (ground, described) = (scene.map, |cell| scene.map.describe(cell, quote));
+    let (map, described) = (scene.map, |cell| scene.map.describe(cell, quote));
     match after.action {
         Action::Change(cell, CellProperty::Label) => described(cell),
         Action::Change(cell, CellProperty::Wall) => {
-            format!("{} is {}", described(cell), ground.is_wall(cell))
+            format!("{} is {}", described(cell), map.is_wall(cell))
         }
-        Action::Change(cell, _) => format!("{} is {}", described(cell), ground.mark(cell)),
+        Action::Change(cell, _) => format!("{} is {}", described(cell), map.mark(cell)),
         Action::Swap(a, b) => format!("{} and {}", described(a), described(b)),
         _ => draw::describe_pose(&scene),
     }
@@ -193,7 +193,7 @@ impl Host for Console {
     fn input(&self, sources: &mut Sources) -> Fallible<(String, String)> {
         let mut stream = match (&self.input, self.stdin.get()) {
             (Some(path), _) => Stream::open(path)?,
-            (None, Stdin::Holds(other)) => return Err(problem::no_input(None, other)),
+            (None, Stdin::Reserved(other)) => return Err(problem::no_input(None, other)),
             (None, _) => {
                 self.stdin.set(Stdin::Input);
                 if self.has_keyboard_input() {
@@ -209,9 +209,9 @@ impl Host for Console {
                 self.standard_input()
             }
         };
-        self.settle()?;
+        self.flush()?;
         let text = stream.read_all(MAX_INPUT_BYTES, sources)?;
-        self.settle().map(|()| (stream.name, text))
+        self.flush().map(|()| (stream.name, text))
     }
 
     fn show(&self, scene: &Scene) -> Fallible {
@@ -238,23 +238,23 @@ impl Host for Console {
         }
         // As after `2>&1 | head`: nobody is left to hear of the run.
         if self.output.borrow().has_lost_messages && files::is_output_closed() {
-            return Err(problem::of_writing(
+            return Err(problem::write_error(
                 "<stdout>",
                 &std::io::ErrorKind::BrokenPipe.into(),
             ));
         }
         let (place, action) = (after.sources().locate(after.cause.at), after.action.name());
-        let outcome = outcome(after);
+        let outcome = describe_outcome(after);
         self.message(&printable_line(&format!(
             "{place:<16} {action:<7} {outcome}"
         )))
     }
 
     fn poll(&self, progress: Progress, at: Span) -> Fallible {
-        if signals::INTERRUPT.has_come() {
+        if signals::INTERRUPT.was_received() {
             return Err(eval::problem::interrupted(at));
         }
-        self.output.borrow_mut().beat(|| match progress.states {
+        self.output.borrow_mut().tick(|| match progress.states {
             Some(states) => format!(
                 "{} states found, {} units of work",
                 with_separators(states as u64),

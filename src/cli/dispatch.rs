@@ -1,10 +1,10 @@
 //! From the arguments to the command that they ask for, and to its exit status.
 
 use super::app::{App, is_script};
-use super::arguments::{Arguments, Task};
+use super::arguments::{Arguments, WalkCommand};
 use super::catalogue::Example;
 use super::console::{Console, Stdin};
-use super::status::{Halt, Outcome, Status, wrong_call};
+use super::status::{FatalErrors, Outcome, Status, usage_error};
 use super::{catalogue, completions, files, json, lsp, problem, repl};
 use crate::check::{Effects, UnitInfo, UnitKind};
 use crate::eval::Host;
@@ -22,19 +22,19 @@ pub(super) fn run(arguments: &Arguments) -> Status {
     match App::new(arguments, &console, arguments.options()) {
         Ok(mut app) => {
             let outcome = app.dispatch();
-            let status = conclude(outcome, &console, app.session.sources());
+            let status = exit_status(outcome, &console, app.session.sources());
             // The system takes the memory back faster than it can be freed.
             std::mem::forget(app);
             status
         }
-        Err(errors) => conclude(Err(errors.into()), &console, &Sources::default()),
+        Err(errors) => exit_status(Err(errors.into()), &console, &Sources::default()),
     }
 }
 
-fn conclude(outcome: Outcome, console: &Console, sources: &Sources) -> Status {
-    match outcome.and_then(|status| Ok(console.settle().map(|()| status)?)) {
+fn exit_status(outcome: Outcome, console: &Console, sources: &Sources) -> Status {
+    match outcome.and_then(|status| Ok(console.flush().map(|()| status)?)) {
         Ok(status) => status,
-        Err(Halt(errors, _))
+        Err(FatalErrors(errors, _))
             if errors
                 .shown
                 .iter()
@@ -42,12 +42,12 @@ fn conclude(outcome: Outcome, console: &Console, sources: &Sources) -> Status {
         {
             Status::Success
         }
-        Err(Halt(errors, status)) => {
+        Err(FatalErrors(errors, status)) => {
             // If standard output fails, that must not keep the errors from standard error.
             for _attempt in 0..2 {
                 if console
                     .report(&errors, sources)
-                    .and_then(|()| console.settle())
+                    .and_then(|()| console.flush())
                     .is_ok()
                 {
                     break;
@@ -63,18 +63,22 @@ impl App<'_> {
         let arguments = self.arguments;
         self.check_svg_path()?;
         match (&arguments.command, &arguments.code, &arguments.file) {
-            (Some(Task::Run { file }), ..) => self.script(Stream::open(file).map_err(wrong_call)?),
-            (Some(Task::Check { files, bytecode }), ..) => self.check(files, *bytecode),
-            (Some(Task::Fmt { check, files }), ..) => self.format_files(files, *check),
-            (Some(Task::Lsp { .. }), ..) => lsp::serve(&self.console),
-            (Some(Task::Repl), ..) => repl::run(self, None),
-            (Some(Task::Worlds { name }), ..) => catalogue::worlds(&self.console, name.as_deref()),
-            (Some(Task::Examples { name, run, sample }), ..) => match name.as_deref() {
+            (Some(WalkCommand::Run { file }), ..) => {
+                self.script(Stream::open(file).map_err(usage_error)?)
+            }
+            (Some(WalkCommand::Check { files, bytecode }), ..) => self.check(files, *bytecode),
+            (Some(WalkCommand::Fmt { check, files }), ..) => self.format_files(files, *check),
+            (Some(WalkCommand::Lsp { .. }), ..) => lsp::serve(&self.console),
+            (Some(WalkCommand::Repl), ..) => repl::run(self, None),
+            (Some(WalkCommand::Worlds { name }), ..) => {
+                catalogue::worlds(&self.console, name.as_deref())
+            }
+            (Some(WalkCommand::Examples { name, run, sample }), ..) => match name.as_deref() {
                 Some(name) if *run => self.example(Example::named(name)?),
                 Some(name) if *sample => catalogue::sample(&self.console, Example::named(name)?),
                 name => catalogue::examples(&self.console, name),
             },
-            (Some(Task::Completions { shell }), ..) => {
+            (Some(WalkCommand::Completions { shell }), ..) => {
                 self.console
                     .answer(completions::script(*shell).trim_end())?;
                 Ok(Status::Success)
@@ -86,8 +90,9 @@ impl App<'_> {
                 self.run_file(file)
             }
             (None, None, Some(path)) => {
-                let mut stream = Stream::open(path)
-                    .map_err(|problem| wrong_call(problem.with_help(meant(path))))?;
+                let mut stream = Stream::open(path).map_err(|problem| {
+                    usage_error(problem.with_help(suggest_for_missing_file(path)))
+                })?;
                 if is_script(path, &mut stream)? {
                     return self.script(stream);
                 }
@@ -143,7 +148,7 @@ impl App<'_> {
         // The picture of a run that failed shows how far it came.
         let drawn = self
             .present_walk()
-            .and_then(|status| Ok(self.write_asked_svg().map(|()| status)?));
+            .and_then(|status| Ok(self.write_requested_svg().map(|()| status)?));
         ran?;
         drawn
     }
@@ -166,13 +171,13 @@ impl App<'_> {
             self.console
                 .warn(problem::no_routes_left(None).into(), self.session.sources())?;
         }
-        self.console.stdin.set(Stdin::Holds("the routes"));
+        self.console.stdin.set(Stdin::Reserved("the routes"));
         self.answer_routes(self.console.standard_input())
     }
 }
 
 /// What a file that is not there may have been meant as.
-fn meant(path: &Path) -> Option<String> {
+fn suggest_for_missing_file(path: &Path) -> Option<String> {
     let (word, command) = (
         path.to_str().filter(|_| !path.exists())?,
         Arguments::command(),

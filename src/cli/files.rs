@@ -83,7 +83,7 @@ mod streams {
     use rustix::fs::{FileType, Stat, fstat, stat};
 
     /// A program at the other end of a pipe may only just have started.
-    const PATIENCE: Timespec = Timespec {
+    const INPUT_TIMEOUT: Timespec = Timespec {
         tv_sec: 0,
         tv_nsec: 200_000_000,
     };
@@ -106,7 +106,10 @@ mod streams {
 
     pub fn is_input_waiting() -> bool {
         let input = std::io::stdin();
-        _ = poll(&mut [PollFd::new(&input, PollFlags::IN)], Some(&PATIENCE));
+        _ = poll(
+            &mut [PollFd::new(&input, PollFlags::IN)],
+            Some(&INPUT_TIMEOUT),
+        );
         rustix::io::ioctl_fionread(&input).is_ok_and(|bytes| bytes > 0)
     }
 

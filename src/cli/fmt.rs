@@ -3,7 +3,7 @@
 use super::app::{App, is_script};
 use super::arguments::Format;
 use super::output::Channel;
-use super::status::{Halt, Outcome, Status, wrong_call};
+use super::status::{FatalErrors, Outcome, Status, usage_error};
 use super::{files, problem};
 use crate::check::UnitKind;
 use crate::eval::Options;
@@ -22,7 +22,7 @@ impl App<'_> {
             let mut app = App::new(self.arguments, &self.console, Options::default())?;
             let status = match app.format_file(path, only_check) {
                 Ok(status) => status,
-                Err(Halt(errors, status)) => {
+                Err(FatalErrors(errors, status)) => {
                     self.console.report(&errors, app.session.sources())?;
                     status
                 }
@@ -33,11 +33,11 @@ impl App<'_> {
     }
 
     fn format_file(&mut self, path: &Path, only_check: bool) -> Outcome {
-        let mut stream = Stream::open(path).map_err(wrong_call)?;
+        let mut stream = Stream::open(path).map_err(usage_error)?;
         let is_standard_input = path == Path::new("-");
         // A map or a file of routes may parse as a script by chance, and would be damaged.
-        if !is_standard_input && !is_script(path, &mut stream).map_err(wrong_call)? {
-            return Err(wrong_call(problem::not_a_script(None, &stream.name)));
+        if !is_standard_input && !is_script(path, &mut stream).map_err(usage_error)? {
+            return Err(usage_error(problem::not_a_script(None, &stream.name)));
         }
         let saved = stream
             .read_unnormalised(MAX_SCRIPT_BYTES, self.session.evaluator.sources_mut())?
@@ -65,7 +65,7 @@ impl App<'_> {
             let (bytes, name) = (stream.encode(&formatted), stream.name.clone());
             // Windows does not replace a file that is still open.
             drop(stream);
-            files::replace(path, &bytes).map_err(|error| problem::of_writing(&name, &error))?;
+            files::replace(path, &bytes).map_err(|error| problem::write_error(&name, &error))?;
         }
         Ok(Status::Success)
     }

@@ -7,7 +7,7 @@ use crate::report::text::describe_bytes;
 use crate::session::decode::{Stream, as_text, encoding_error};
 
 /// A line that is still not over after this many bytes is taken for an endless one.
-const MOST_SKIPPED: usize = 16 * MAX_LINE_BYTES;
+const MAX_SKIPPED: usize = 16 * MAX_LINE_BYTES;
 
 pub(super) struct Lines {
     stream: Stream,
@@ -79,7 +79,7 @@ impl Lines {
 
     /// Waits for more of the stream, and says whether there can be another line.
     pub fn read_more(&mut self) -> Fallible<bool> {
-        if self.ended || self.skipped > Some(MOST_SKIPPED) {
+        if self.ended || self.skipped > Some(MAX_SKIPPED) {
             return Ok(false);
         }
         self.stream.bytes.drain(..self.start);

@@ -33,7 +33,7 @@ pub(super) fn serve(console: &Console) -> Outcome {
                     &Sources::default(),
                     false,
                 )?;
-                console.settle()?;
+                console.flush()?;
                 continue;
             }
             Err(error) => return Err(session::problem::read_error(INPUT, &error).into()),
@@ -41,7 +41,7 @@ pub(super) fn serve(console: &Console) -> Outcome {
         for answer in server.handle(message) {
             answer
                 .write(&mut output)
-                .map_err(|error| problem::of_writing("<stdout>", &error))?;
+                .map_err(|error| problem::write_error("<stdout>", &error))?;
         }
     }
     Ok(if server.was_shut_down() {

@@ -28,7 +28,7 @@ pub(crate) fn main() -> ExitCode {
     let status =
         usage::read_arguments().map_or_else(|status| status, |arguments| dispatch::run(&arguments));
     if status == Status::Interrupted {
-        signals::INTERRUPT.obey();
+        signals::INTERRUPT.raise_default();
     }
     ExitCode::from(status as u8)
 }

@@ -7,8 +7,8 @@ use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 const BUFFER: usize = 1 << 16;
-const QUIET_TIME: Duration = Duration::from_secs(1);
-const BEAT: Duration = Duration::from_millis(100);
+const PROGRESS_DELAY: Duration = Duration::from_secs(1);
+const TICK: Duration = Duration::from_millis(100);
 const CLEAR_LINE: &str = "\r\x1b[K";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub(super) struct Output {
     channel: Channel,
     terminals: [bool; 2],
     began: Instant,
-    last_beat: Instant,
+    last_tick: Instant,
     shows_progress: bool,
 }
 
@@ -65,13 +65,13 @@ impl Output {
             channel,
             terminals,
             began: now,
-            last_beat: now,
+            last_tick: now,
             shows_progress: false,
         }
     }
 
     /// The channel whose stream `channel` is written to.
-    pub fn carrier(&self, channel: Channel) -> Channel {
+    pub fn destination(&self, channel: Channel) -> Channel {
         if self.diverts_answers {
             Channel::Messages
         } else {
@@ -80,7 +80,7 @@ impl Output {
     }
 
     pub fn is_terminal(&self, channel: Channel) -> bool {
-        self.terminals[self.carrier(channel) as usize]
+        self.terminals[self.destination(channel) as usize]
     }
 
     pub fn has_colour(&self, channel: Channel) -> bool {
@@ -107,7 +107,7 @@ impl Output {
     }
 
     pub fn flush(&mut self) -> Fallible {
-        self.flush_to(self.carrier(self.channel))
+        self.flush_to(self.destination(self.channel))
     }
 
     /// Writes a whole file to the stream of `channel`, whatever is diverted.
@@ -132,11 +132,11 @@ impl Output {
             }
         }
         self.buffer.clear();
-        written.map_err(|error| problem::of_writing("<stdout>", &error))
+        written.map_err(|error| problem::write_error("<stdout>", &error))
     }
 
     /// Writes all that is pending and starts the clock again, before the user is waited for.
-    pub fn settle(&mut self) -> Fallible {
+    pub fn flush_and_reset(&mut self) -> Fallible {
         self.clear_progress();
         self.began = Instant::now();
         self.flush()
@@ -144,15 +144,15 @@ impl Output {
 
     /// To be called often during a run. Its output then keeps coming, and a long one shows its
     /// `progress`.
-    pub fn beat(&mut self, progress: impl FnOnce() -> String) -> Fallible {
+    pub fn tick(&mut self, progress: impl FnOnce() -> String) -> Fallible {
         let now = Instant::now();
-        if now - self.last_beat < BEAT {
+        if now - self.last_tick < TICK {
             return Ok(());
         }
-        self.last_beat = now;
+        self.last_tick = now;
         self.flush()?;
-        if now - self.began > QUIET_TIME && self.is_terminal(Channel::Messages) && !is_dumb() {
-            control(&format!(
+        if now - self.began > PROGRESS_DELAY && self.is_terminal(Channel::Messages) && !is_dumb() {
+            write_control(&format!(
                 "{CLEAR_LINE}walking for {} s: {}",
                 (now - self.began).as_secs(),
                 progress()
@@ -164,12 +164,12 @@ impl Output {
 
     fn clear_progress(&mut self) {
         if std::mem::take(&mut self.shows_progress) {
-            control(CLEAR_LINE);
+            write_control(CLEAR_LINE);
         }
     }
 }
 
 /// Writes to the terminal at once. If that fails, nothing of value is lost.
-pub(super) fn control(text: &str) {
+pub(super) fn write_control(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
 }

@@ -1,9 +1,9 @@
 //! `--show`, `--animate` and `--svg`.
 
 use super::app::App;
-use super::output::{Channel, control, is_dumb};
-use super::signals::{ENDINGS, INTERRUPT};
-use super::status::{Outcome, Status, wrong_call};
+use super::output::{Channel, is_dumb, write_control};
+use super::signals::{INTERRUPT, TERMINATING};
+use super::status::{Outcome, Status, usage_error};
 use super::{files, problem};
 use crate::draw::{Framing, Screen};
 use crate::report::diagnostic::Fallible;
@@ -14,12 +14,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// A replay takes about this long at most; a long one has several beats in a frame.
-const LONGEST: Duration = Duration::from_secs(12);
+const MAX_REPLAY_TIME: Duration = Duration::from_secs(12);
 const FRAME_TIMES: [Duration; 2] = [Duration::from_millis(40), Duration::from_millis(200)];
 /// A search takes so many frames at most to spread.
 const SPREAD_FRAMES: usize = 60;
-const ENTER_SPARE_SCREEN: &str = "\x1b[?1049h\x1b[?25l";
-const LEAVE_SPARE_SCREEN: &str = "\x1b[?25h\x1b[?1049l";
+const ENTER_ALTERNATE_SCREEN: &str = "\x1b[?1049h\x1b[?25l";
+const LEAVE_ALTERNATE_SCREEN: &str = "\x1b[?25h\x1b[?1049l";
 
 impl App<'_> {
     /// Animates and shows the current walk, if that was asked for.
@@ -41,34 +41,34 @@ impl App<'_> {
         if !self.console.is_terminal(Channel::Messages) || is_dumb() {
             return Ok(Status::Success);
         }
-        self.console.settle()?;
+        self.console.flush()?;
         let scene = self.session.evaluator.scene();
-        let shot = choose(&scene, self.console.screen(Channel::Messages));
+        let framing = choose(&scene, self.console.screen(Channel::Messages));
         let mut replay = Replay::new(&scene);
         let cells = replay.cells_left().div_ceil(SPREAD_FRAMES);
         let spread_frames = replay.cells_left().div_ceil(cells.max(1));
-        let most_frames = (LONGEST.as_millis() / FRAME_TIMES[0].as_millis()) as usize;
-        let frames = replay.frames_left().clamp(1, most_frames - spread_frames);
-        let beats = replay.frames_left().div_ceil(frames);
-        let pause = FRAME_TIMES[1].min(LONGEST / (spread_frames + frames) as u32);
-        let _catchers: Vec<_> = ENDINGS
+        let max_frames = (MAX_REPLAY_TIME.as_millis() / FRAME_TIMES[0].as_millis()) as usize;
+        let frames = replay.frames_left().clamp(1, max_frames - spread_frames);
+        let advance_by = replay.frames_left().div_ceil(frames);
+        let pause = FRAME_TIMES[1].min(MAX_REPLAY_TIME / (spread_frames + frames) as u32);
+        let _guards: Vec<_> = TERMINATING
             .iter()
             .chain([&INTERRUPT])
             .map(|signal| signal.catch())
             .collect();
-        control(ENTER_SPARE_SCREEN);
-        while !INTERRUPT.has_come() {
+        write_control(ENTER_ALTERNATE_SCREEN);
+        while !INTERRUPT.was_received() {
             let began = Instant::now();
-            let frame = shot.draw(&replay.scene(), self.console.screen(Channel::Messages));
-            control(&format!("\x1b[H{}\x1b[J", frame.replace('\n', "\x1b[K\n")));
+            let frame = framing.draw(&replay.scene(), self.console.screen(Channel::Messages));
+            write_control(&format!("\x1b[H{}\x1b[J", frame.replace('\n', "\x1b[K\n")));
             // A frame that is slow to draw takes the time of the next ones, which are left out.
             let drawing = began.elapsed();
             let frames_due = (drawing.div_duration_f64(pause) as u32).saturating_add(1);
             std::thread::sleep(pause.saturating_mul(frames_due).saturating_sub(drawing));
-            for signal in ENDINGS.iter().filter(|signal| signal.has_come()) {
-                control(LEAVE_SPARE_SCREEN);
-                signal.obey();
-                control(ENTER_SPARE_SCREEN);
+            for signal in TERMINATING.iter().filter(|signal| signal.was_received()) {
+                write_control(LEAVE_ALTERNATE_SCREEN);
+                signal.raise_default();
+                write_control(ENTER_ALTERNATE_SCREEN);
             }
             if replay.frames_left() == 0 {
                 break;
@@ -77,13 +77,13 @@ impl App<'_> {
                 if replay.cells_left() > 0 {
                     replay.spread(cells);
                 } else {
-                    replay.advance(beats);
+                    replay.advance(advance_by);
                 }
             }
         }
-        control(LEAVE_SPARE_SCREEN);
-        self.console.settle()?;
-        Ok(if INTERRUPT.has_come() {
+        write_control(LEAVE_ALTERNATE_SCREEN);
+        self.console.flush()?;
+        Ok(if INTERRUPT.was_received() {
             Status::Interrupted
         } else {
             Status::Success
@@ -96,12 +96,12 @@ impl App<'_> {
         let Some(path) = path.filter(|path| files::stream_of_picture(path).is_none()) else {
             return Ok(());
         };
-        spare_other_files(path).map_err(wrong_call)?;
+        check_overwrite(path).map_err(usage_error)?;
         let writable = files::check_writable(path);
-        Ok(writable.map_err(|error| problem::of_writing(&path.to_string_lossy(), &error))?)
+        Ok(writable.map_err(|error| problem::write_error(&path.to_string_lossy(), &error))?)
     }
 
-    pub(super) fn write_asked_svg(&self) -> Fallible {
+    pub(super) fn write_requested_svg(&self) -> Fallible {
         self.arguments
             .svg
             .as_deref()
@@ -109,7 +109,7 @@ impl App<'_> {
     }
 
     pub(super) fn write_svg(&self, path: &Path) -> Fallible {
-        self.console.settle()?;
+        self.console.flush()?;
         let evaluator = &self.session.evaluator;
         let limit = describe_bytes(self.arguments.max_memory);
         let picture = draw::svg(&evaluator.scene(), evaluator.free_memory())
@@ -117,14 +117,14 @@ impl App<'_> {
         if let Some(stream) = files::stream_of_picture(path) {
             return self.console.deliver(stream, &picture);
         }
-        spare_other_files(path)?;
+        check_overwrite(path)?;
         files::replace(path, picture.as_bytes())
-            .map_err(|error| problem::of_writing(&path.to_string_lossy(), &error))
+            .map_err(|error| problem::write_error(&path.to_string_lossy(), &error))
     }
 }
 
 /// `walk --svg script.walk` lacks a word, and must not cost the script.
-fn spare_other_files(path: &Path) -> Fallible {
+fn check_overwrite(path: &Path) -> Fallible {
     let is_picture = path
         .extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));

@@ -14,7 +14,7 @@ problems! {
         "write `let {name} = …` in the script, outside any block";
     Error "too-large" long_line(limit) "this line is longer than {limit}", "it starts here",
         "put each route on a line of its own; for one long route, write `follow input` in a script";
-    Error "no-input" no_input(holds) "there is no `input`, because standard input holds {holds}", "",
+    Error "no-input" no_input(usage) "there is no `input`, because standard input holds {usage}", "",
         "name a file for it with `--input FILE`";
     Error "unknown-example" unknown_example(name) "there is no example `{name}`", "", "`walk examples` lists them";
     Error "no-world-file" no_world_file(name) "`{name}` is a script, not a world file", "",
@@ -28,7 +28,7 @@ problems! {
 /// The reader of the output has gone, which ends the run and is not reported.
 pub(super) const CLOSED: &str = "closed";
 
-pub(super) fn of_writing(name: &str, error: &Error) -> Problem {
+pub(super) fn write_error(name: &str, error: &Error) -> Problem {
     let mut problem = cannot_write(None, name, reason(error));
     if error.kind() == ErrorKind::BrokenPipe {
         problem.code = CLOSED;

@@ -37,12 +37,12 @@ impl App<'_> {
             // Whoever sent the last route may be waiting for its answer.
             let mut output = console.output.borrow_mut();
             output.flush()?;
-            output.beat(|| format!("{} lines", with_separators(last as u64)))?;
+            output.tick(|| format!("{} lines", with_separators(last as u64)))?;
             if !lines.read_more()? {
                 break;
             }
         }
-        self.write_asked_svg()?;
+        self.write_requested_svg()?;
         Ok(if errors > 0 {
             Status::Failure
         } else {
@@ -60,7 +60,7 @@ impl App<'_> {
                 return Ok(Status::Success);
             }
             Ok(route) => route,
-            Err(problem) => return self.refuse_line(problem, None, errors),
+            Err(problem) => return self.report_bad_line(problem, None, errors),
         };
         match self
             .session
@@ -77,11 +77,16 @@ impl App<'_> {
                 })?;
                 self.present_walk()
             }
-            Err(problem) => self.refuse_line(problem, Some(route), errors),
+            Err(problem) => self.report_bad_line(problem, Some(route), errors),
         }
     }
 
-    fn refuse_line(&self, problem: Problem, route: Option<&str>, errors: &mut usize) -> Outcome {
+    fn report_bad_line(
+        &self,
+        problem: Problem,
+        route: Option<&str>,
+        errors: &mut usize,
+    ) -> Outcome {
         if [problem::CLOSED, "cannot-write"].contains(&problem.code) {
             return Err(problem.into());
         }

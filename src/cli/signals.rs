@@ -11,7 +11,7 @@ pub(super) const INTERRUPTED: u8 = 130;
 
 pub(super) struct Signal {
     number: c_int,
-    has_come: LazyLock<Arc<AtomicBool>>,
+    was_received: LazyLock<Arc<AtomicBool>>,
     /// Whether it does what it would without a handler.
     is_default: LazyLock<Arc<AtomicBool>>,
     handler: std::sync::Once,
@@ -21,7 +21,7 @@ pub(super) static INTERRUPT: Signal = Signal::new(SIGINT);
 /// The others that end or stop a process, and would leave the terminal as an animation or the line
 /// editor had it.
 #[cfg(unix)]
-pub(super) static ENDINGS: [Signal; 3] = [
+pub(super) static TERMINATING: [Signal; 3] = [
     Signal::new(SIGTERM),
     Signal::new(SIGQUIT),
     Signal::new(SIGTSTP),
@@ -30,7 +30,7 @@ pub(super) static ENDINGS: [Signal; 3] = [
 pub(super) static ENDINGS: [Signal; 1] = [Signal::new(SIGTERM)];
 
 /// While one lives, its signal only sets a flag.
-pub(super) struct Catcher {
+pub(super) struct SignalGuard {
     signal: &'static Signal,
     was_default: bool,
 }
@@ -39,7 +39,7 @@ impl Signal {
     const fn new(number: c_int) -> Signal {
         Signal {
             number,
-            has_come: LazyLock::new(Arc::default),
+            was_received: LazyLock::new(Arc::default),
             is_default: LazyLock::new(|| Arc::new(true.into())),
             handler: std::sync::Once::new(),
         }
@@ -49,7 +49,7 @@ impl Signal {
         self.handler.call_once(|| {
             // Without a handler the signal ends the process, which is the most that can be done.
             _ = flag::register_conditional_default(self.number, self.is_default.clone());
-            _ = flag::register(self.number, self.has_come.clone());
+            _ = flag::register(self.number, self.was_received.clone());
         });
     }
 
@@ -60,28 +60,28 @@ impl Signal {
         low_level::pipe::register(self.number, stream).map(drop)
     }
 
-    pub fn catch(&'static self) -> Catcher {
-        self.has_come.store(false, SeqCst);
+    pub fn catch(&'static self) -> SignalGuard {
+        self.was_received.store(false, SeqCst);
         self.install_handler();
-        Catcher {
+        SignalGuard {
             signal: self,
             was_default: self.is_default.swap(false, SeqCst),
         }
     }
 
     /// Whether it has come since the newest catcher was made.
-    pub fn has_come(&self) -> bool {
-        self.has_come.load(SeqCst)
+    pub fn was_received(&self) -> bool {
+        self.was_received.load(SeqCst)
     }
 
     /// Ends or stops the process as if the signal had not been caught, so that the shell sees it.
-    pub fn obey(&self) {
-        self.has_come.store(false, SeqCst);
+    pub fn raise_default(&self) {
+        self.was_received.store(false, SeqCst);
         _ = low_level::emulate_default_handler(self.number);
     }
 }
 
-impl Drop for Catcher {
+impl Drop for SignalGuard {
     fn drop(&mut self) {
         self.signal.is_default.store(self.was_default, SeqCst);
     }

@@ -8,27 +8,27 @@ use crate::report::diagnostic::{Diagnostics, Problem};
 pub(super) enum Status {
     Success = 0,
     Failure = 1,
-    WrongCall = 2,
+    UsageError = 2,
     Interrupted = signals::INTERRUPTED,
 }
 
 /// Errors that end the call, and have not been reported yet.
-pub(super) struct Halt(pub Diagnostics, pub Status);
+pub(super) struct FatalErrors(pub Diagnostics, pub Status);
 
-impl From<Diagnostics> for Halt {
-    fn from(errors: Diagnostics) -> Halt {
-        Halt(errors, Status::Failure)
+impl From<Diagnostics> for FatalErrors {
+    fn from(errors: Diagnostics) -> FatalErrors {
+        FatalErrors(errors, Status::Failure)
     }
 }
 
-impl From<Problem> for Halt {
-    fn from(problem: Problem) -> Halt {
-        Halt(problem.into(), Status::Failure)
+impl From<Problem> for FatalErrors {
+    fn from(problem: Problem) -> FatalErrors {
+        FatalErrors(problem.into(), Status::Failure)
     }
 }
 
-pub(super) fn wrong_call(problem: Problem) -> Halt {
-    Halt(problem.into(), Status::WrongCall)
+pub(super) fn usage_error(problem: Problem) -> FatalErrors {
+    FatalErrors(problem.into(), Status::UsageError)
 }
 
-pub(super) type Outcome<T = Status> = Result<T, Halt>;
+pub(super) type Outcome<T = Status> = Result<T, FatalErrors>;

@@ -31,7 +31,7 @@ pub(super) fn read_arguments() -> Result<Arguments, Status> {
     let columns = channel.size().map_or(PIPE_COLUMNS, |(columns, _)| columns);
     let styled = parse(&visible, columns).err().unwrap_or(error).render();
 
-    let mut output = Output::new(colour_asked_for(&visible), false);
+    let mut output = Output::new(requested_colour(&visible), false);
     let text = if output.has_colour(channel) {
         styled.ansi().to_string()
     } else {
@@ -41,8 +41,8 @@ pub(super) fn read_arguments() -> Result<Arguments, Status> {
         .line(channel, text.trim_end().as_bytes())
         .and_then(|()| output.flush());
     Err(match written {
-        _ if channel == Channel::Messages => Status::WrongCall,
-        Err(problem) if problem.code != super::problem::CLOSED => complain(&problem, output),
+        _ if channel == Channel::Messages => Status::UsageError,
+        Err(problem) if problem.code != super::problem::CLOSED => report_failure(&problem, output),
         _ => Status::Success,
     })
 }
@@ -58,7 +58,7 @@ fn parse(words: &[OsString], columns: usize) -> Result<Arguments, clap::Error> {
 }
 
 /// The parser stops at `--help` or a mistake, so it may not have come to `--color`.
-fn colour_asked_for(words: &[OsString]) -> ColorChoice {
+fn requested_colour(words: &[OsString]) -> ColorChoice {
     let words: Vec<&str> = words
         .iter()
         .filter_map(|word| word.to_str())
@@ -70,7 +70,7 @@ fn colour_asked_for(words: &[OsString]) -> ColorChoice {
         .unwrap_or_default()
 }
 
-fn complain(problem: &Problem, mut output: Output) -> Status {
+fn report_failure(problem: &Problem, mut output: Output) -> Status {
     let report = render::full(
         problem,
         &Sources::default(),

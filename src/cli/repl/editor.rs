@@ -1,6 +1,6 @@
 //! The line editor: its prompt and its history.
 
-use super::assistant::Assistant;
+use super::helper::PromptHelper;
 use super::raw_mode::RawModeGuard;
 use crate::report::diagnostic::Fallible;
 use crate::session;
@@ -9,9 +9,9 @@ use rustyline::history::FileHistory;
 use rustyline::{Behavior, ColorMode, CompletionType, Config};
 use std::path::PathBuf;
 
-const MOST_HISTORY: usize = 10_000;
+const MAX_HISTORY: usize = 10_000;
 
-pub(super) enum Typed {
+pub(super) enum ReadResult {
     /// Several lines, if they were pasted.
     Text(String),
     Cancel,
@@ -19,14 +19,14 @@ pub(super) enum Typed {
 }
 
 pub(super) struct Editor {
-    editor: rustyline::Editor<Assistant, FileHistory>,
+    editor: rustyline::Editor<PromptHelper, FileHistory>,
     history: Option<PathBuf>,
     guard: RawModeGuard,
 }
 
 impl Editor {
     pub fn new(colour: bool) -> Option<Editor> {
-        let config = (Config::builder().max_history_size(MOST_HISTORY).ok()?)
+        let config = (Config::builder().max_history_size(MAX_HISTORY).ok()?)
             .behavior(Behavior::PreferTerm)
             .completion_type(CompletionType::List)
             .color_mode(if colour {
@@ -49,23 +49,23 @@ impl Editor {
         })
     }
 
-    pub fn read(&mut self, assistant: Assistant, prompt: &str) -> Fallible<Typed> {
-        self.editor.set_helper(Some(assistant));
+    pub fn read(&mut self, helper: PromptHelper, prompt: &str) -> Fallible<ReadResult> {
+        self.editor.set_helper(Some(helper));
         let prompt = (&prompt, format!("\x1b[1;32m{prompt}\x1b[0m"));
         match self.guard.while_editing(|| self.editor.readline(&prompt)) {
-            Ok(text) => Ok(Typed::Text(text)),
-            Err(ReadlineError::Eof) => Ok(Typed::End),
+            Ok(text) => Ok(ReadResult::Text(text)),
+            Err(ReadlineError::Eof) => Ok(ReadResult::End),
             Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
-                Ok(Typed::Cancel)
+                Ok(ReadResult::Cancel)
             }
-            Err(ReadlineError::Interrupted) => Ok(Typed::Cancel),
+            Err(ReadlineError::Interrupted) => Ok(ReadResult::Cancel),
             Err(error) => Err(session::problem::cannot_read(None, "<terminal>", error)),
         }
     }
 
     /// Stores `entry` at once, so that it outlives a closed window. The REPL works without a
     /// history file.
-    pub fn remember(&mut self, entry: &str) {
+    pub fn add_to_history(&mut self, entry: &str) {
         if self
             .editor
             .add_history_entry(entry)

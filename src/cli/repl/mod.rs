@@ -1,7 +1,7 @@
 //! The REPL on the standard streams.
 
-mod assistant;
 mod editor;
+mod helper;
 mod raw_mode;
 mod reader;
 mod terminal;
@@ -19,11 +19,11 @@ use crate::report::source::Source;
 use crate::route;
 use crate::session::entry::with_value;
 use crate::session::journal::Journal;
-use reader::{Read, Reader};
+use reader::{ReadEntry, Reader};
 use terminal::Terminal;
 
 /// What has been entered. The last entry may turn out to go on.
-struct Entered {
+struct EntryLog {
     journal: Journal,
     is_last_kept: bool,
     last_prints: usize,
@@ -31,7 +31,7 @@ struct Entered {
 
 /// Runs the REPL until it is left, after the definitions of `first`.
 pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
-    app.console.stdin.set(Stdin::Holds("what is typed"));
+    app.console.stdin.set(Stdin::Reserved("what is typed"));
     *app = App::new(
         app.arguments,
         &app.console,
@@ -58,7 +58,7 @@ pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
 
     let mut reader = Reader::new(&app.console);
     let is_interactive = reader.is_interactive;
-    let _catcher = is_interactive.then(|| INTERRUPT.catch());
+    let _guard = is_interactive.then(|| INTERRUPT.catch());
     if is_interactive {
         let version = env!("CARGO_PKG_VERSION");
         // The line editor takes Ctrl-D on Windows too, where the console itself does not.
@@ -71,21 +71,21 @@ pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
         is_interactive,
         wants_to_quit: false,
     };
-    let mut entries = Entered {
+    let mut entries = EntryLog {
         journal: Journal::new(opening),
         is_last_kept: false,
         last_prints: 0,
     };
     while !terminal.wants_to_quit {
-        terminal.app.console.settle()?;
+        terminal.app.console.flush()?;
         let Some(read) = reader.next(&mut terminal.app.session)? else {
             break;
         };
-        terminal.app.console.settle()?;
-        let _catcher = is_interactive.then(|| INTERRUPT.catch());
+        terminal.app.console.flush()?;
+        let _guard = is_interactive.then(|| INTERRUPT.catch());
         if let Err(errors) = read
             .map_err(Diagnostics::from)
-            .and_then(|read| entries.take(read, &mut terminal))
+            .and_then(|read| entries.run(read, &mut terminal))
         {
             if errors
                 .shown
@@ -99,14 +99,14 @@ pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
                 .console
                 .report(&errors, terminal.app.session.sources())?;
         }
-        if INTERRUPT.has_come() {
+        if INTERRUPT.was_received() {
             if !is_interactive {
                 return Ok(Status::Interrupted);
             }
             reader.drop_pasted();
         }
     }
-    terminal.app.write_asked_svg()?;
+    terminal.app.write_requested_svg()?;
     Ok(if reader.was_cut_off {
         Status::Failure
     } else {
@@ -114,8 +114,8 @@ pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
     })
 }
 
-impl Entered {
-    fn take(&mut self, read: Read, terminal: &mut Terminal) -> EntryResult {
+impl EntryLog {
+    fn run(&mut self, read: ReadEntry, terminal: &mut Terminal) -> EntryResult {
         let (session, console) = (&mut terminal.app.session, terminal.app.console.clone());
         if route::is_blank(
             &session.entry_text(read.file),
@@ -127,7 +127,7 @@ impl Entered {
         if read.replaces_last && self.is_last_kept {
             self.journal.undo(&mut session.evaluator);
         }
-        console.count_prints_anew(if read.replaces_last {
+        console.reset_print_count(if read.replaces_last {
             self.last_prints
         } else {
             0
@@ -139,7 +139,7 @@ impl Entered {
         };
         let done = repl.enter(read.file);
         self.is_last_kept = self.journal.len() > entries;
-        self.last_prints = console.count_prints_anew(0);
+        self.last_prints = console.reset_print_count(0);
         done
     }
 }

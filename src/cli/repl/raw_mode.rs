@@ -3,7 +3,7 @@
 
 #[cfg(unix)]
 mod guard {
-    use crate::cli::signals::ENDINGS;
+    use crate::cli::signals::TERMINATING;
     use rustix::termios::{OptionalActions, Termios, tcgetattr, tcsetattr};
     use std::io::{self, Read, stdin};
     use std::os::unix::net::UnixStream;
@@ -18,15 +18,15 @@ mod guard {
 
     impl RawModeGuard {
         pub fn new() -> io::Result<RawModeGuard> {
-            let (mut alarm, bell) = UnixStream::pair()?;
-            for signal in &ENDINGS {
-                signal.also_write_to(bell.try_clone()?)?;
+            let (mut receiver, sender) = UnixStream::pair()?;
+            for signal in &TERMINATING {
+                signal.also_write_to(sender.try_clone()?)?;
             }
             let guard = RawModeGuard::default();
             let watcher = guard.clone();
             std::thread::Builder::new().spawn(move || {
-                while alarm.read_exact(&mut [0]).is_ok() {
-                    watcher.obey_signals();
+                while receiver.read_exact(&mut [0]).is_ok() {
+                    watcher.handle_signals();
                 }
             })?;
             Ok(guard)
@@ -34,11 +34,11 @@ mod guard {
 
         pub fn while_editing<T>(&self, edit: impl FnOnce() -> T) -> T {
             self.keep(tcgetattr(stdin()).ok());
-            let catchers = ENDINGS.each_ref().map(|signal| signal.catch());
+            let guards = TERMINATING.each_ref().map(|signal| signal.catch());
             let edited = edit();
-            drop(catchers);
+            drop(guards);
             // One may have come too late for the thread.
-            self.obey_signals();
+            self.handle_signals();
             self.keep(None);
             edited
         }
@@ -50,14 +50,14 @@ mod guard {
         }
 
         /// If the terminal has gone, there is nothing to give back.
-        fn obey_signals(&self) {
+        fn handle_signals(&self) {
             let Ok(kept) = self.0.lock() else { return };
             let Some(before) = &*kept else { return };
-            for signal in ENDINGS.iter().filter(|signal| signal.has_come()) {
+            for signal in TERMINATING.iter().filter(|signal| signal.was_received()) {
                 let raw = tcgetattr(stdin());
                 _ = tcsetattr(stdin(), OptionalActions::Now, before);
                 _ = rustix::io::write(stdin(), PASTE_MODE_OFF);
-                signal.obey();
+                signal.raise_default();
                 // It was only stopped, and goes on.
                 _ = raw.and_then(|raw| tcsetattr(stdin(), OptionalActions::Now, &raw));
                 _ = rustix::io::write(stdin(), PASTE_MODE_ON);

@@ -1,10 +1,10 @@
 //! Gathers lines, typed or piped, into whole entries.
 
-use super::assistant::Assistant;
-use super::editor::{Editor, Typed};
+use super::editor::{Editor, ReadResult};
+use super::helper::PromptHelper;
 use crate::cli::console::Console;
 use crate::cli::lines::Lines;
-use crate::cli::output::{self, Channel, control};
+use crate::cli::output::{self, Channel, write_control};
 use crate::repl::NAME;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{FileId, MAX_SCRIPT_BYTES, Source, normalise};
@@ -18,15 +18,15 @@ use std::collections::VecDeque;
 use std::io::IsTerminal;
 
 /// A longer entry is parsed only when its brackets are closed, and not after each line.
-const SHORT_ENTRY: usize = 2000;
+const MAX_REPARSED_BYTES: usize = 2000;
 
-enum Feed {
+enum LineSource {
     Keyboard(Box<Editor>),
     /// A pipe, or a terminal that cannot edit a line.
     Stream(Box<Lines>),
 }
 
-pub(super) struct Read {
+pub(super) struct ReadEntry {
     pub file: FileId,
     /// It holds the entry before it, which turned out to go on with `else` or `{`.
     pub replaces_last: bool,
@@ -40,12 +40,12 @@ struct Draft {
     /// How many brackets are open after so many bytes.
     depth: isize,
     scanned: usize,
-    in_long_text: bool,
+    in_multiline_string: bool,
     replaces_last: bool,
 }
 
 pub(super) struct Reader {
-    feed: Feed,
+    source: LineSource,
     pub is_interactive: bool,
     /// Whether the input ended inside an entry.
     pub was_cut_off: bool,
@@ -56,7 +56,7 @@ pub(super) struct Reader {
     lines: usize,
 }
 
-fn goes_on_with(line: &str) -> bool {
+fn starts_continuation(line: &str) -> bool {
     let line = line.trim_start();
     first_word(line) == Keyword::Else.text() || line.starts_with('{')
 }
@@ -68,15 +68,15 @@ fn is_blank(line: &str) -> bool {
 impl Draft {
     fn add(&mut self, line: &str) {
         self.text.extend([line, "\n"]);
-        if self.in_long_text && !line.contains(TRIPLE_QUOTE) {
+        if self.in_multiline_string && !line.contains(TRIPLE_QUOTE) {
             return;
         }
         let start = std::mem::replace(&mut self.scanned, self.text.len());
         for (offset, kind, piece) in scan_tokens(&self.text[start..]) {
             self.depth +=
                 isize::from(kind == TokenKind::Opener) - isize::from(kind == TokenKind::Closer);
-            self.in_long_text = kind == TokenKind::MultilineStr && piece.ends_with('\n');
-            if self.in_long_text {
+            self.in_multiline_string = kind == TokenKind::MultilineStr && piece.ends_with('\n');
+            if self.in_multiline_string {
                 self.scanned = start + offset;
             }
         }
@@ -88,12 +88,12 @@ impl Reader {
         let is_interactive = std::io::stdin().is_terminal();
         let editor = (is_interactive && !output::is_dumb())
             .then(|| Editor::new(console.has_colour(Channel::Messages)));
-        let feed = match editor.flatten() {
-            Some(editor) => Feed::Keyboard(Box::new(editor)),
-            None => Feed::Stream(Box::new(Lines::new(Stream::standard_input()))),
+        let source = match editor.flatten() {
+            Some(editor) => LineSource::Keyboard(Box::new(editor)),
+            None => LineSource::Stream(Box::new(Lines::new(Stream::standard_input()))),
         };
         Reader {
-            feed,
+            source,
             is_interactive,
             was_cut_off: false,
             waiting: VecDeque::new(),
@@ -108,7 +108,7 @@ impl Reader {
     }
 
     /// The next entry, or why a line is none. Nothing at the end of the input.
-    pub fn next(&mut self, session: &mut Session) -> Fallible<Option<Fallible<Read>>> {
+    pub fn next(&mut self, session: &mut Session) -> Fallible<Option<Fallible<ReadEntry>>> {
         while !self.was_cut_off {
             let line = self.line(session)?;
             self.lines += 1;
@@ -118,7 +118,7 @@ impl Reader {
                 None => self.was_cut_off = true,
                 Some(Ok(line)) => {
                     self.add(&line, session)?;
-                    if self.goes_on(session) {
+                    if self.is_incomplete(session) {
                         continue;
                     }
                 }
@@ -137,10 +137,10 @@ impl Reader {
         if self.open.text.is_empty() {
             self.open.first_line = self.lines;
             let last = &self.last.text;
-            if goes_on_with(line)
+            if starts_continuation(line)
                 && !session.is_route(line)
                 && !last.is_empty()
-                && takes(last, line)
+                && accepts_continuation(last, line)
             {
                 self.open = Draft {
                     replaces_last: true,
@@ -159,13 +159,13 @@ impl Reader {
         Ok(())
     }
 
-    fn finish(&mut self, session: &mut Session) -> Read {
+    fn finish(&mut self, session: &mut Session) -> ReadEntry {
         let draft = std::mem::take(&mut self.open);
         let entry = normalise(&draft.text);
-        if let Feed::Keyboard(editor) = &mut self.feed {
-            editor.remember(&entry);
+        if let LineSource::Keyboard(editor) = &mut self.source {
+            editor.add_to_history(&entry);
         }
-        let read = Read {
+        let read = ReadEntry {
             file: session.add_source(Source::line(NAME, draft.first_line, &entry)),
             replaces_last: draft.replaces_last,
         };
@@ -175,9 +175,10 @@ impl Reader {
         read
     }
 
-    fn goes_on(&self, session: &Session) -> bool {
+    fn is_incomplete(&self, session: &Session) -> bool {
         let text = self.open.text.trim();
-        if text.len() > SHORT_ENTRY && (self.open.depth > 0 || self.open.in_long_text) {
+        if text.len() > MAX_REPARSED_BYTES && (self.open.depth > 0 || self.open.in_multiline_string)
+        {
             return true;
         }
         if text.is_empty() || text.starts_with(':') || session.is_route(text) {
@@ -186,7 +187,9 @@ impl Reader {
         let next = self.waiting.iter().flatten().find(|line| !is_blank(line));
         is_unfinished(text)
             || next.is_some_and(|next| {
-                goes_on_with(next) && !session.is_route(next) && takes(text, next)
+                starts_continuation(next)
+                    && !session.is_route(next)
+                    && accepts_continuation(text, next)
             })
     }
 
@@ -198,21 +201,21 @@ impl Reader {
             } else {
                 format!("{:>1$} ", "...", world.chars().count() + 1)
             };
-            match &mut self.feed {
-                Feed::Keyboard(editor) => {
-                    let assistant =
-                        Assistant::new(&session.evaluator.program().names, &self.open.text);
-                    match editor.read(assistant, &prompt)? {
-                        Typed::Text(text) => self
+            match &mut self.source {
+                LineSource::Keyboard(editor) => {
+                    let helper =
+                        PromptHelper::new(&session.evaluator.program().names, &self.open.text);
+                    match editor.read(helper, &prompt)? {
+                        ReadResult::Text(text) => self
                             .waiting
                             .extend(normalise(&text).split('\n').map(|line| Ok(line.to_owned()))),
-                        Typed::Cancel => self.open = Draft::default(),
-                        Typed::End => return Ok(None),
+                        ReadResult::Cancel => self.open = Draft::default(),
+                        ReadResult::End => return Ok(None),
                     }
                 }
-                Feed::Stream(lines) => {
+                LineSource::Stream(lines) => {
                     if self.is_interactive {
-                        control(&prompt);
+                        write_control(&prompt);
                     }
                     if !lines.read_more()? {
                         return Ok(None);
@@ -231,7 +234,7 @@ impl Reader {
 }
 
 /// Whether a script would read the `else` or the `{` that begins `line` as part of `entry`.
-fn takes(entry: &str, line: &str) -> bool {
+fn accepts_continuation(entry: &str, line: &str) -> bool {
     let ending = if line.trim_start().starts_with('{') {
         "{}"
     } else {

@@ -14,9 +14,9 @@ use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 /// The map after a move leaves room for what came before it.
-const MOST_MAP_LINES: usize = 22;
+const MAX_MAP_LINES: usize = 22;
 /// Of a longer answer, a terminal is shown only the end.
-const MOST_ANSWER_BYTES: usize = 2000;
+const MAX_ANSWER_BYTES: usize = 2000;
 
 pub(super) struct Terminal<'t, 'a> {
     pub app: &'t mut App<'a>,
@@ -43,7 +43,7 @@ impl Terminal<'_, '_> {
     fn screen(&self) -> Screen {
         let screen = self.app.console.screen(Channel::Messages);
         Screen {
-            lines: screen.lines.min(MOST_MAP_LINES),
+            lines: screen.lines.min(MAX_MAP_LINES),
             ..screen
         }
     }
@@ -74,7 +74,7 @@ impl Frontend for Terminal<'_, '_> {
         self.message(
             &Framing::AROUND_WALKER.draw(&self.session().evaluator.scene(), self.screen()),
         )?;
-        let shown = match answer.len().checked_sub(MOST_ANSWER_BYTES) {
+        let shown = match answer.len().checked_sub(MAX_ANSWER_BYTES) {
             Some(cut @ 1..) if self.is_interactive => {
                 format!("…{}", &answer[answer.ceil_char_boundary(cut)..])
             }
@@ -108,7 +108,7 @@ impl Frontend for Terminal<'_, '_> {
             ErrorKind::AlreadyExists => {
                 problem::file_exists(None, &name, format_args!("`:save! {file}` writes over it"))
             }
-            _ => problem::of_writing(&name, &error),
+            _ => problem::write_error(&name, &error),
         })?;
         self.message(&format!("Saved {}.", printable_line(&name)))
     }

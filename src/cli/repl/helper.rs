@@ -11,20 +11,20 @@ use rustyline::highlight::{CmdKind, Highlighter};
 use std::borrow::Cow;
 
 /// The lines above are left out of a longer entry, so that no key has to wait.
-const MOST_CONTEXT: usize = 64 << 10;
+const MAX_CONTEXT_BYTES: usize = 64 << 10;
 
-pub(super) struct Assistant {
+pub(super) struct PromptHelper {
     /// Of the entries that have run.
     names: Vec<Completion>,
     /// The lines of this entry above the one that is typed.
     above: String,
 }
 
-impl Assistant {
-    pub fn new(names: &Names, above: &str) -> Assistant {
-        Assistant {
+impl PromptHelper {
+    pub fn new(names: &Names, above: &str) -> PromptHelper {
+        PromptHelper {
             names: repl::names_so_far(names),
-            above: if above.len() > MOST_CONTEXT {
+            above: if above.len() > MAX_CONTEXT_BYTES {
                 ""
             } else {
                 above
@@ -52,13 +52,13 @@ impl Assistant {
     }
 }
 
-impl rustyline::Helper for Assistant {}
-impl rustyline::validate::Validator for Assistant {}
-impl rustyline::hint::Hinter for Assistant {
+impl rustyline::Helper for PromptHelper {}
+impl rustyline::validate::Validator for PromptHelper {}
+impl rustyline::hint::Hinter for PromptHelper {
     type Hint = String;
 }
 
-impl Completer for Assistant {
+impl Completer for PromptHelper {
     type Candidate = Pair;
 
     fn complete(
@@ -103,7 +103,7 @@ fn paint(colour: &str, text: &str) -> String {
     format!("\x1b[{colour}m{text}\x1b[0m")
 }
 
-impl Highlighter for Assistant {
+impl Highlighter for PromptHelper {
     fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
         if !line.trim_start().starts_with(':') {
             return self.paint_code(line).map_or(line.into(), Cow::Owned);
