@@ -1,4 +1,4 @@
-//! What every command of `walk` works with: its arguments, the console and a session.
+//! `App`, which every `walk` command works with: the arguments, the console and a session.
 
 use super::arguments::Arguments;
 use super::console::Console;
@@ -41,7 +41,7 @@ impl<'a> App<'a> {
             .add_source(Source::new(&stream.name, Rc::new(text))))
     }
 
-    /// A `--let` that no script so far has taken is a wrong call.
+    /// Reports a `--let` that no script has used as a usage error.
     pub fn check_overrides(&self) -> Outcome<()> {
         let Some(unused) = self.session.overrides.iter().find(|given| !given.is_used) else {
             return Ok(());
@@ -55,7 +55,7 @@ impl<'a> App<'a> {
         ))
     }
 
-    /// Selects what `--world` names, and gives the code that would do the same.
+    /// Selects the world that `--world` names, and returns code that would do the same.
     pub fn enter_world(&mut self) -> Outcome<String> {
         let Some(path) = &self.arguments.world else {
             return Ok(format!("world {DEFAULT_WORLD}"));

@@ -1,4 +1,4 @@
-//! What can be said on the command line.
+//! The command-line arguments. The doc comments in this file are the text of `--help`.
 
 use crate::check::Override;
 use crate::eval::{DEFAULT_MAX_WORK, Options};
@@ -26,7 +26,7 @@ Exit status: 0 on success, 1 for an error in a script or its input, 2 for a usag
 pub(super) struct Arguments {
     #[command(subcommand)]
     pub command: Option<WalkCommand>,
-    /// A script (named *.walk, or starting with #!) or a file with a route on each line
+    /// A script (named *.walk, or starting with #!) or a file with one route per line
     #[arg(value_hint = ValueHint::FilePath)]
     pub file: Option<PathBuf>,
     /// Run this code as a script
@@ -38,16 +38,18 @@ pub(super) struct Arguments {
         allow_hyphen_values = true
     )]
     pub code: Option<String>,
-    /// Start in this built-in world, or in the last world of this file [default: warped]
+    /// Start in this built-in world, or load the definitions in this file and start in its last
+    /// world [default: warped]
     #[arg(short, long, global = true, value_name = "NAME|FILE", value_hint = ValueHint::FilePath)]
     pub world: Option<PathBuf>,
     /// Read `input` from this file, not from standard input
     #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub input: Option<PathBuf>,
-    /// Replace the value of a top-level `let` with a whole number or a text
+    /// Replace the value of a top-level `let` with an integer or a string
     #[arg(long = "let", global = true, value_name = "NAME=VALUE", value_parser = parse_assignment)]
     pub overrides: Vec<(String, LetValue)>,
-    /// Draw the last walk into this file, or with `-` to standard output, and the answers to standard error
+    /// Draw the last walk into this file; with `-`, write it to standard output and the answers to
+    /// standard error
     #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub svg: Option<PathBuf>,
     /// Draw the walk on standard error
@@ -62,14 +64,14 @@ pub(super) struct Arguments {
     /// How to write answers and errors
     #[arg(long, global = true, default_value = "text")]
     pub format: Format,
-    /// The most steps, turns, loop rounds and calls for each script or route; 0 lifts the limit
+    /// The limit on steps, turns, loop iterations and calls for each script or route; 0 removes it
     #[arg(long, global = true, value_name = "N", default_value_t = DEFAULT_MAX_WORK, value_parser = parse_count)]
     pub max_steps: u64,
-    /// The most memory for values, worlds, walks and searches, in bytes or with K, M or G; 0 lifts
-    /// the limit
+    /// The limit on memory for values, worlds, walks and searches, in bytes or with K, M or G; 0
+    /// removes it
     #[arg(long, global = true, value_name = "SIZE", default_value = "1G", value_parser = parse_size)]
     pub max_memory: usize,
-    /// When to use colour; `auto` heeds NO_COLOR
+    /// When to use colour; `auto` respects NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     pub color: ColorChoice,
 }
@@ -81,7 +83,7 @@ pub(super) enum WalkCommand {
         #[arg(value_hint = ValueHint::FilePath)]
         file: PathBuf,
     },
-    /// Report every error that can be known without input, without running the script
+    /// Report the errors that can be found without running the script
     Check {
         /// Also print the bytecode of each script that has no error, with its source lines
         #[arg(long)]
@@ -90,25 +92,25 @@ pub(super) enum WalkCommand {
         #[arg(required = true, value_hint = ValueHint::FilePath)]
         files: Vec<PathBuf>,
     },
-    /// Rewrite scripts in the one style, changing white space only
+    /// Format scripts, changing only white space
     Fmt {
-        /// Change nothing, but name the files that would change, and then exit 1
+        /// Do not write; list the files that would change, and exit with 1 if there are any
         #[arg(long)]
         check: bool,
         /// Scripts, or `-` to format standard input to standard output
         #[arg(required = true, value_hint = ValueHint::FilePath)]
         files: Vec<PathBuf>,
     },
-    /// Be the language server of an editor, on the standard streams
+    /// Run the language server on standard input and output
     Lsp {
-        /// Changes nothing; some editors always say it
+        /// Ignored; some editors always pass it
         #[arg(long)]
         stdio: bool,
-        /// Changes nothing: the server ends when the editor closes its input
+        /// Ignored; the server exits when the editor closes its input
         #[arg(long = "clientProcessId", value_name = "PID")]
         client_process_id: Option<u32>,
     },
-    /// Explore a command at a time
+    /// Start the interactive REPL
     Repl,
     /// List the built-in worlds, or print one
     Worlds { name: Option<String> },
@@ -149,7 +151,7 @@ impl LetValue {
 }
 
 impl Arguments {
-    /// Of two values for one name, the later holds.
+    /// The `--let` values. If a name is given twice, the later value wins.
     pub fn overrides(&self) -> Vec<Override> {
         let mut overrides: Vec<Override> = Vec::new();
         for (name, given) in &self.overrides {
@@ -205,7 +207,8 @@ fn parse_assignment(text: &str) -> Result<(String, LetValue), &'static str> {
     Ok((name.trim().to_owned(), given))
 }
 
-/// A comma must separate thousands, since many people write a fraction with it.
+/// Parses a count. A comma is accepted only as a thousands separator, since many people use it for
+/// fractions.
 fn parse_count(text: &str) -> Result<u64, &'static str> {
     let has_fraction = text
         .rsplit_once(',')

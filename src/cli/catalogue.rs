@@ -1,4 +1,4 @@
-//! The worlds and examples that the binary holds.
+//! `walk worlds` and `walk examples`: the worlds and examples that are built into the binary.
 
 use super::console::Console;
 use super::problem;
@@ -9,13 +9,13 @@ use crate::report::diagnostic::closest;
 use crate::session::decode::Stream;
 use serde_json::{Value, json};
 
-/// A name, and a script whose first line is a comment that says what it is.
+/// A name, and a script whose first line is a comment that describes it.
 type NamedScript = (&'static str, &'static str);
 
 pub(super) struct Example {
     pub name: &'static str,
     pub script: &'static str,
-    /// An input for it, which is empty if it reads none.
+    /// A sample input, which is empty if the script reads none.
     pub sample: &'static str,
 }
 

@@ -1,4 +1,4 @@
-//! `walk check`: the errors that can be known without input.
+//! `walk check`: reports the errors that can be found without running.
 
 use super::app::{App, is_script};
 use super::console::Stdin;
@@ -56,7 +56,8 @@ impl App<'_> {
             *errors += found.errors.len();
             self.console.report(&found.errors, self.session.sources())?;
             self.console.warn(found.warnings, self.session.sources())?;
-            // A broken `let` may be the one that `--let` names.
+            // A `let` with an error may be the one that `--let` names, so do not report that as
+            // well.
             if *errors > 0 {
                 return Ok(());
             }

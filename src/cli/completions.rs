@@ -1,5 +1,6 @@
-//! `walk completions`: the script that makes Tab work in a shell. The names of worlds and examples
-//! are only offered here. Parsing takes any, so that a wrong one gets Walk's own message.
+//! `walk completions`: generates the tab completion script for a shell. The names of worlds and
+//! examples are added only here. The real parser accepts any name, so that a wrong one gets Walk's
+//! own message.
 
 use super::arguments::Arguments;
 use super::catalogue::EXAMPLES;
@@ -31,21 +32,21 @@ pub(super) fn script(shell: Shell) -> String {
     }
 }
 
-/// `command`, which offers `names` for its argument.
+/// Makes `command` offer `names` for its argument.
 fn with_candidates(command: Command, names: &[&'static str], shell: Shell) -> Command {
     if matches!(shell, Shell::Bash | Shell::Zsh) {
         return command.mut_arg("name", |name| {
             name.value_parser(PossibleValuesParser::new(names))
         });
     }
-    // For the others, clap completes no argument but a subcommand.
+    // For the other shells, clap completes only subcommands, so present the names as those.
     let names = names.iter().map(|&name| Command::new(name));
     command.disable_help_subcommand(true).subcommands(names)
 }
 
-/// clap's script takes the first word for a file and the second for a command, though there is one
-/// or the other; after a file come the options of `walk` again. And it offers either names or files,
-/// though `--world` takes both.
+/// Fixes two problems in clap's zsh script. It expects a file and then a command, but `walk` takes
+/// one or the other, and options can follow a file. And it offers either names or files, but
+/// `--world` takes both.
 fn fix_for_zsh(script: &str, worlds: &str) -> String {
     let or_files =
         |choices: &str| format!(r"_alternative 'names\:name\:{choices}' 'files\:file\:_files'");

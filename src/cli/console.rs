@@ -1,5 +1,5 @@
-//! The host of a run on the command line: what is said where, in which format, and where `input`
-//! is.
+//! The `Host` for the command line. It decides what is written where and in which format, and where
+//! `input` comes from.
 
 use super::arguments::{Arguments, Format};
 use super::catalogue::Example;
@@ -26,7 +26,7 @@ use std::path::PathBuf;
 pub(super) enum Stdin {
     Unread,
     Input,
-    /// Something else, which is named.
+    /// Something else, which the string describes.
     Reserved(&'static str),
 }
 
@@ -34,13 +34,13 @@ pub(super) struct Console {
     pub output: RefCell<Output>,
     pub format: Format,
     pub stdin: Cell<Stdin>,
-    /// Its sample takes the place of standard input.
+    /// The example being run, whose sample replaces standard input.
     pub example: Cell<Option<&'static Example>>,
     input: Option<PathBuf>,
     warned: RefCell<ReportedWarnings>,
-    /// How many warnings have been given.
+    /// How many warnings have been reported.
     pub warnings: Cell<usize>,
-    /// How many lines have been printed, and how many of the first are not shown.
+    /// How many lines have been printed. The first `muted_prints` of them are not shown.
     prints: Cell<usize>,
     muted_prints: Cell<usize>,
 }
@@ -88,7 +88,7 @@ impl Console {
             is_terminal: self.is_terminal(channel),
             ..Screen::PLAIN
         };
-        // Two lines are left for an answer and a prompt.
+        // Leave two lines for an answer and a prompt.
         let size = self.output.borrow().destination(channel).size();
         size.map_or(screen, |(columns, lines)| Screen {
             columns,
@@ -97,7 +97,7 @@ impl Console {
         })
     }
 
-    /// Writes text in which all that came from the user has been made visible.
+    /// Writes a line. Any user-supplied text in it must already be printable.
     pub fn write(&self, channel: Channel, text: &str) -> Fallible {
         self.output.borrow_mut().line(channel, text.as_bytes())
     }
@@ -110,8 +110,8 @@ impl Console {
         self.write(Channel::Messages, text)
     }
 
-    /// Writes to standard output: as it is for a program, and without control characters for a
-    /// terminal.
+    /// Writes an answer to standard output: verbatim for a program, and without control characters
+    /// for a terminal.
     pub fn answer(&self, text: &str) -> Fallible {
         if !self.is_terminal(Channel::Answers) {
             return self.write(Channel::Answers, text);
@@ -119,7 +119,7 @@ impl Console {
         self.write(Channel::Answers, &printable_lines(text))
     }
 
-    /// Gives the `text`, if there is one, or else the `object`, as the format asks.
+    /// Writes `text` in the text format, if there is any, or `object` in the JSON format.
     pub fn answer_as(&self, text: Option<&str>, object: impl FnOnce() -> Value) -> Fallible {
         match self.format {
             Format::Text => text.map_or(Ok(()), |text| self.answer(text)),
@@ -150,7 +150,8 @@ impl Console {
         Ok(())
     }
 
-    /// Gives the number of lines printed so far. The next `muted` ones are not shown.
+    /// Returns the number of lines printed so far, and restarts the count. The next `muted` lines
+    /// are not shown.
     pub fn reset_print_count(&self, muted: usize) -> usize {
         self.muted_prints.set(muted);
         self.prints.take()
@@ -166,7 +167,7 @@ impl Console {
     }
 }
 
-/// The cells that an action has changed, or else the pose after it.
+/// Describes the cells that an action changed, or else the pose after it.
 fn describe_outcome(after: &Probe) -> String {
     let scene = after.scene();
     let (map, described) = (scene.map, |cell| scene.map.describe(cell, quote));
@@ -236,7 +237,7 @@ impl Host for Console {
         if !after.action.is_listed() {
             return Ok(());
         }
-        // As after `2>&1 | head`: nobody is left to hear of the run.
+        // Stop if nobody is reading either stream, as after `2>&1 | head`.
         if self.output.borrow().has_lost_messages && files::is_output_closed() {
             return Err(problem::write_error(
                 "<stdout>",

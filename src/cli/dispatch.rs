@@ -1,4 +1,4 @@
-//! From the arguments to the command that they ask for, and to its exit status.
+//! Runs the command that the arguments ask for, and works out the exit status.
 
 use super::app::{App, is_script};
 use super::arguments::{Arguments, WalkCommand};
@@ -23,7 +23,7 @@ pub(super) fn run(arguments: &Arguments) -> Status {
         Ok(mut app) => {
             let outcome = app.dispatch();
             let status = exit_status(outcome, &console, app.session.sources());
-            // The system takes the memory back faster than it can be freed.
+            // The operating system reclaims the memory faster than it can be freed.
             std::mem::forget(app);
             status
         }
@@ -43,7 +43,8 @@ fn exit_status(outcome: Outcome, console: &Console, sources: &Sources) -> Status
             Status::Success
         }
         Err(FatalErrors(errors, status)) => {
-            // If standard output fails, that must not keep the errors from standard error.
+            // Try twice, so that a failure of standard output does not keep the errors from
+            // standard error.
             for _attempt in 0..2 {
                 if console
                     .report(&errors, sources)
@@ -145,7 +146,7 @@ impl App<'_> {
             Err(problem) if unit.traits.is_world_file => return Err(problem.into()),
             Err(problem) => Err(problem),
         };
-        // The picture of a run that failed shows how far it came.
+        // Draw the picture even if the run failed, to show how far it got.
         let drawn = self
             .present_walk()
             .and_then(|status| Ok(self.write_requested_svg().map(|()| status)?));
@@ -176,7 +177,7 @@ impl App<'_> {
     }
 }
 
-/// What a file that is not there may have been meant as.
+/// A suggestion for a file that does not exist.
 fn suggest_for_missing_file(path: &Path) -> Option<String> {
     let (word, command) = (
         path.to_str().filter(|_| !path.exists())?,

@@ -1,5 +1,4 @@
-//! Opening a file, writing one so that a failure leaves the old one whole, and looking at streams
-//! without reading them.
+//! Opens files, replaces them atomically, and inspects the standard streams without reading them.
 
 use super::output::Channel;
 use crate::report::diagnostic::Fallible;
@@ -14,7 +13,7 @@ impl Stream {
         Stream::new("<stdin>".into(), io::stdin())
     }
 
-    /// `-` is standard input.
+    /// Opens a file, or standard input for `-`.
     pub fn open(path: &Path) -> Fallible<Stream> {
         if path == Path::new("-") {
             return Ok(Stream::standard_input());
@@ -32,7 +31,7 @@ impl Stream {
     }
 }
 
-/// `-` is standard output.
+/// The standard stream that a picture's path refers to, if any. `-` is standard output.
 pub(super) fn stream_of_picture(path: &Path) -> Option<Channel> {
     if path == Path::new("-") {
         Some(Channel::Answers)
@@ -41,7 +40,7 @@ pub(super) fn stream_of_picture(path: &Path) -> Option<Channel> {
     }
 }
 
-/// Fails as [`replace`] would for want of a folder or of leave to write, and changes nothing.
+/// Fails if [`replace`] would fail for a missing folder or permission, but changes nothing.
 pub(super) fn check_writable(path: &Path) -> io::Result<()> {
     if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
         return Err(ErrorKind::IsADirectory.into());
@@ -50,7 +49,7 @@ pub(super) fn check_writable(path: &Path) -> io::Result<()> {
         File::options().append(true).open(path)?;
         path.canonicalize()?
     } else if path.exists() {
-        // Opening a pipe or a device may wait, or end what reads it.
+        // Opening a pipe or a device may block, or signal the end of input to its reader.
         return Ok(());
     } else {
         std::path::absolute(path)?
@@ -63,7 +62,7 @@ pub(super) fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
         return std::fs::write(path, content);
     }
     let target = path.canonicalize()?;
-    // Renaming would replace even a file that may not be written.
+    // Open the file first, because renaming would replace even a read-only one.
     let permissions = File::options()
         .append(true)
         .open(&target)?
@@ -82,14 +81,15 @@ mod streams {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
     use rustix::fs::{FileType, Stat, fstat, stat};
 
-    /// A program at the other end of a pipe may only just have started.
+    /// How long to wait for input. The program at the other end of a pipe may have only just
+    /// started.
     const INPUT_TIMEOUT: Timespec = Timespec {
         tv_sec: 0,
         tv_nsec: 200_000_000,
     };
 
-    /// The standard stream that goes into the file or the pipe at `path`, as for `/dev/stdout`. A
-    /// device such as `/dev/null` loses nothing by being opened again.
+    /// The standard stream that writes to the file or pipe at `path`, as for `/dev/stdout`. A
+    /// device such as `/dev/null` can safely be opened again.
     pub fn standard_stream(path: &Path) -> Option<Channel> {
         let is_device =
             |file: &Stat| FileType::from_raw_mode(file.st_mode) == FileType::CharacterDevice;

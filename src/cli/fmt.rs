@@ -1,4 +1,4 @@
-//! `walk fmt`: rewrites scripts in the one style.
+//! `walk fmt`: formats scripts in place.
 
 use super::app::{App, is_script};
 use super::arguments::Format;
@@ -63,14 +63,15 @@ impl App<'_> {
             self.print_script(&formatted, &stream)?;
         } else if is_changed {
             let (bytes, name) = (stream.encode(&formatted), stream.name.clone());
-            // Windows does not replace a file that is still open.
+            // Windows cannot replace a file that is still open.
             drop(stream);
             files::replace(path, &bytes).map_err(|error| problem::write_error(&name, &error))?;
         }
         Ok(Status::Success)
     }
 
-    /// A program gets it as it came from `stream`, and a person as any other answer.
+    /// Prints a formatted script: in the encoding of `stream` for a program, and like any other
+    /// answer for a terminal.
     fn print_script(&self, script: &str, stream: &Stream) -> Fallible {
         if self.console.format == Format::Text && !self.console.is_terminal(Channel::Answers) {
             let mut output = self.console.output.borrow_mut();

@@ -1,4 +1,4 @@
-//! The objects of `--format json`.
+//! The JSON objects that `--format json` writes.
 
 use crate::report::diagnostic::Diagnostic;
 use crate::report::source::Sources;

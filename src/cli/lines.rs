@@ -1,4 +1,4 @@
-//! A stream cut into lines, in memory that does not grow with it.
+//! Splits a stream into lines, in bounded memory.
 
 use super::problem;
 use crate::report::diagnostic::Fallible;
@@ -6,17 +6,17 @@ use crate::report::source::{FileId, MAX_LINE_BYTES, Span, normalise_line};
 use crate::report::text::describe_bytes;
 use crate::session::decode::{Stream, as_text, encoding_error};
 
-/// A line that is still not over after this many bytes is taken for an endless one.
+/// A line that has not ended after this many bytes is assumed to be infinite.
 const MAX_SKIPPED: usize = 16 * MAX_LINE_BYTES;
 
 pub(super) struct Lines {
     stream: Stream,
-    /// Where the next line starts, and how far it is known to have no end.
+    /// Where the next line starts. There is no line break between there and `searched`.
     start: usize,
     searched: usize,
     number: usize,
     after_return: bool,
-    /// How much of a line that is too long has been passed over.
+    /// How much of an over-long line has been skipped.
     skipped: Option<usize>,
     ended: bool,
 }
@@ -40,7 +40,7 @@ impl Lines {
         }
     }
 
-    /// The next line that has been read already. LF, CRLF and a lone CR each end one.
+    /// The next line that is already in the buffer. LF, CRLF and a lone CR each end a line.
     pub fn buffered(&mut self) -> Option<InputLine<'_>> {
         let bytes = &self.stream.bytes[..];
         loop {
@@ -77,7 +77,7 @@ impl Lines {
         }
     }
 
-    /// Waits for more of the stream, and says whether there can be another line.
+    /// Waits for more of the stream, and returns whether there can be another line.
     pub fn read_more(&mut self) -> Fallible<bool> {
         if self.ended || self.skipped > Some(MAX_SKIPPED) {
             return Ok(false);
@@ -90,7 +90,7 @@ impl Lines {
 }
 
 impl InputLine<'_> {
-    /// Tidied. `keep` stores the line, if a problem must point into it.
+    /// The normalised text of the line. `keep` stores the line if an error must point into it.
     pub fn text(&self, keep: impl FnOnce(&str) -> FileId) -> Fallible<&str> {
         if self.bytes.len() > MAX_LINE_BYTES {
             let file = keep(&String::from_utf8_lossy(&self.bytes[..1000]));
@@ -110,7 +110,7 @@ mod tests {
     use super::*;
     use std::io::Read;
 
-    /// Gives one byte at a time, as a slow pipe may.
+    /// A reader that returns one byte at a time, as a slow pipe may.
     struct Trickle(std::vec::IntoIter<u8>);
 
     impl Read for Trickle {

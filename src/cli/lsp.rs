@@ -1,4 +1,4 @@
-//! `walk lsp`: carries the messages of the language server on the standard streams.
+//! `walk lsp`: runs the language server over the standard streams.
 
 use super::console::Console;
 use super::problem;
@@ -23,9 +23,9 @@ pub(super) fn serve(console: &Console) -> Outcome {
         }
         let message = match Message::read(&mut input) {
             Ok(Some(message)) => message,
-            // The editor has gone.
+            // The editor has closed the connection.
             Ok(None) => return Ok(Status::Success),
-            // What could not be understood has been read, so the next message may be whole.
+            // The invalid message has been consumed, so the next one may be readable.
             Err(error) if error.kind() == ErrorKind::InvalidData => {
                 server.mark_all_stale();
                 console.describe(
@@ -51,7 +51,7 @@ pub(super) fn serve(console: &Console) -> Outcome {
     })
 }
 
-/// What the next header says. `Message::read` would take that much memory, however much it is.
+/// The length in the next header. `Message::read` would allocate that much, however large it is.
 fn announced_length(input: &mut impl BufRead) -> Option<u128> {
     let head = String::from_utf8_lossy(input.fill_buf().ok()?).to_lowercase();
     let (_, rest) = head

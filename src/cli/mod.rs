@@ -1,4 +1,4 @@
-//! The command line: arguments, files, the standard streams and the REPL.
+//! The `walk` command: arguments, files, the standard streams and the terminal REPL.
 
 mod app;
 mod arguments;

@@ -1,4 +1,4 @@
-//! Both standard streams behind one buffer, so that what they say stays in order.
+//! Buffers standard output and standard error together, so that their lines stay in order.
 
 use super::problem;
 use crate::report::diagnostic::Fallible;
@@ -18,7 +18,7 @@ pub(super) enum Channel {
 }
 
 impl Channel {
-    /// The columns and lines of its terminal.
+    /// The columns and lines of the channel's terminal.
     pub fn size(self) -> Option<(usize, usize)> {
         let (width, height) = match self {
             Channel::Answers => terminal_size::terminal_size_of(io::stdout()),
@@ -28,7 +28,7 @@ impl Channel {
     }
 }
 
-/// Whether the terminal knows no escape codes. These are the ones that rustyline edits no line on.
+/// Whether the terminal supports no escape codes. rustyline uses the same list.
 pub(super) fn is_dumb() -> bool {
     let name = std::env::var_os("TERM").unwrap_or_default();
     ["dumb", "cons25", "emacs"]
@@ -37,10 +37,10 @@ pub(super) fn is_dumb() -> bool {
 }
 
 pub(super) struct Output {
-    /// Standard error could not be written, which stops no answer.
+    /// Whether writing to standard error has failed. That does not stop the answers.
     pub has_lost_messages: bool,
     colour: ColorChoice,
-    /// Standard output is for a picture alone, so answers go where messages do.
+    /// Whether standard output is reserved for a picture, so that answers go to standard error.
     diverts_answers: bool,
     buffer: Vec<u8>,
     channel: Channel,
@@ -70,7 +70,7 @@ impl Output {
         }
     }
 
-    /// The channel whose stream `channel` is written to.
+    /// The stream that `channel` is really written to.
     pub fn destination(&self, channel: Channel) -> Channel {
         if self.diverts_answers {
             Channel::Messages
@@ -110,7 +110,7 @@ impl Output {
         self.flush_to(self.destination(self.channel))
     }
 
-    /// Writes a whole file to the stream of `channel`, whatever is diverted.
+    /// Writes a whole file to the stream of `channel`, ignoring any diversion.
     pub fn deliver(&mut self, channel: Channel, content: &str) -> Fallible {
         self.flush()?;
         self.buffer.extend(content.as_bytes());
@@ -135,15 +135,15 @@ impl Output {
         written.map_err(|error| problem::write_error("<stdout>", &error))
     }
 
-    /// Writes all that is pending and starts the clock again, before the user is waited for.
+    /// Flushes the output and restarts the progress timer. Call this before waiting for the user.
     pub fn flush_and_reset(&mut self) -> Fallible {
         self.clear_progress();
         self.began = Instant::now();
         self.flush()
     }
 
-    /// To be called often during a run. Its output then keeps coming, and a long one shows its
-    /// `progress`.
+    /// Call this often during a run. It flushes the output periodically, and shows the `progress`
+    /// of a long run.
     pub fn tick(&mut self, progress: impl FnOnce() -> String) -> Fallible {
         let now = Instant::now();
         if now - self.last_tick < TICK {
@@ -169,7 +169,7 @@ impl Output {
     }
 }
 
-/// Writes to the terminal at once. If that fails, nothing of value is lost.
+/// Writes directly to the terminal. Errors are ignored, because nothing important is lost.
 pub(super) fn write_control(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
 }

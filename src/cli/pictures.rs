@@ -1,4 +1,4 @@
-//! `--show`, `--animate` and `--svg`.
+//! Implements `--show`, `--animate` and `--svg`.
 
 use super::app::App;
 use super::output::{Channel, is_dumb, write_control};
@@ -13,16 +13,16 @@ use crate::{draw, value};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-/// A replay takes about this long at most; a long one has several beats in a frame.
+/// A replay takes about this long at most. A long walk advances several moves in each frame.
 const MAX_REPLAY_TIME: Duration = Duration::from_secs(12);
 const FRAME_TIMES: [Duration; 2] = [Duration::from_millis(40), Duration::from_millis(200)];
-/// A search takes so many frames at most to spread.
+/// The spread of a search takes at most this many frames.
 const SPREAD_FRAMES: usize = 60;
 const ENTER_ALTERNATE_SCREEN: &str = "\x1b[?1049h\x1b[?25l";
 const LEAVE_ALTERNATE_SCREEN: &str = "\x1b[?25h\x1b[?1049l";
 
 impl App<'_> {
-    /// Animates and shows the current walk, if that was asked for.
+    /// Animates and shows the current walk, if the options ask for that.
     pub(super) fn present_walk(&self) -> Outcome {
         if self.arguments.animate && self.animate(Framing::of)? == Status::Interrupted {
             return Ok(Status::Interrupted);
@@ -36,7 +36,7 @@ impl App<'_> {
         Ok(Status::Success)
     }
 
-    /// All frames have the shot that is chosen for the last.
+    /// Animates the walk. Every frame uses the framing that `choose` picks for the last.
     pub(super) fn animate(&self, choose: fn(&Scene, Screen) -> Framing) -> Fallible<Status> {
         if !self.console.is_terminal(Channel::Messages) || is_dumb() {
             return Ok(Status::Success);
@@ -61,7 +61,7 @@ impl App<'_> {
             let began = Instant::now();
             let frame = framing.draw(&replay.scene(), self.console.screen(Channel::Messages));
             write_control(&format!("\x1b[H{}\x1b[J", frame.replace('\n', "\x1b[K\n")));
-            // A frame that is slow to draw takes the time of the next ones, which are left out.
+            // If a frame is slow to draw, drop the following ones to keep up.
             let drawing = began.elapsed();
             let frames_due = (drawing.div_duration_f64(pause) as u32).saturating_add(1);
             std::thread::sleep(pause.saturating_mul(frames_due).saturating_sub(drawing));
@@ -90,7 +90,7 @@ impl App<'_> {
         })
     }
 
-    /// A wrong path is refused before a long run, not after it.
+    /// Rejects a bad `--svg` path before a long run, rather than after it.
     pub(super) fn check_svg_path(&self) -> Outcome<()> {
         let path = self.arguments.svg.as_deref();
         let Some(path) = path.filter(|path| files::stream_of_picture(path).is_none()) else {
@@ -123,7 +123,8 @@ impl App<'_> {
     }
 }
 
-/// `walk --svg script.walk` lacks a word, and must not cost the script.
+/// Refuses to overwrite a file that is not an SVG, so that `walk --svg script.walk` cannot destroy
+/// the script.
 fn check_overwrite(path: &Path) -> Fallible {
     let is_picture = path
         .extension()

@@ -1,4 +1,4 @@
-//! The wording of trouble with files, streams and calls.
+//! The messages for errors with files, streams and arguments.
 
 use crate::report::diagnostic::{Problem, problems};
 use crate::session::problem::reason;
@@ -25,7 +25,7 @@ problems! {
         "add a statement that walks, or name the routes: `walk --world FILE routes.txt < input.txt`";
 }
 
-/// The reader of the output has gone, which ends the run and is not reported.
+/// The code for a closed output pipe, which ends the run without a message.
 pub(super) const CLOSED: &str = "closed";
 
 pub(super) fn write_error(name: &str, error: &Error) -> Problem {

@@ -1,4 +1,4 @@
-//! Line mode: a route a line, an answer a line.
+//! Line mode: reads one route per line, and prints one answer per line.
 
 use super::app::App;
 use super::arguments::Format;
@@ -34,7 +34,7 @@ impl App<'_> {
                     return Ok(Status::Interrupted);
                 }
             }
-            // Whoever sent the last route may be waiting for its answer.
+            // Flush, because the sender of the last route may be waiting for its answer.
             let mut output = console.output.borrow_mut();
             output.flush()?;
             output.tick(|| format!("{} lines", with_separators(last as u64)))?;

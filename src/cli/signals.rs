@@ -1,4 +1,4 @@
-//! Signals as flags, for as long as something wants to outlive them.
+//! Turns signals into flags for as long as some code wants to handle them itself.
 
 use signal_hook::consts::signal::*;
 use signal_hook::{flag, low_level};
@@ -6,20 +6,20 @@ use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 
-/// What a shell reports for a process that Ctrl-C ended.
+/// The exit status that a shell reports for a process ended by Ctrl-C.
 pub(super) const INTERRUPTED: u8 = 130;
 
 pub(super) struct Signal {
     number: c_int,
     was_received: LazyLock<Arc<AtomicBool>>,
-    /// Whether it does what it would without a handler.
+    /// Whether the signal has its default effect.
     is_default: LazyLock<Arc<AtomicBool>>,
     handler: std::sync::Once,
 }
 
 pub(super) static INTERRUPT: Signal = Signal::new(SIGINT);
-/// The others that end or stop a process, and would leave the terminal as an animation or the line
-/// editor had it.
+/// The other signals that end or suspend a process. They would leave the terminal in the state that
+/// an animation or the line editor set.
 #[cfg(unix)]
 pub(super) static TERMINATING: [Signal; 3] = [
     Signal::new(SIGTERM),
@@ -29,7 +29,7 @@ pub(super) static TERMINATING: [Signal; 3] = [
 #[cfg(not(unix))]
 pub(super) static ENDINGS: [Signal; 1] = [Signal::new(SIGTERM)];
 
-/// While one lives, its signal only sets a flag.
+/// While this exists, its signal only sets a flag.
 pub(super) struct SignalGuard {
     signal: &'static Signal,
     was_default: bool,
@@ -47,13 +47,14 @@ impl Signal {
 
     fn install_handler(&self) {
         self.handler.call_once(|| {
-            // Without a handler the signal ends the process, which is the most that can be done.
+            // If registering fails, the signal keeps its default effect, which is an acceptable
+            // fallback.
             _ = flag::register_conditional_default(self.number, self.is_default.clone());
             _ = flag::register(self.number, self.was_received.clone());
         });
     }
 
-    /// Makes it write a byte each time that it comes, after it has set its flag.
+    /// Makes the signal also write a byte to `stream`, after setting its flag.
     #[cfg(unix)]
     pub fn also_write_to(&self, stream: std::os::unix::net::UnixStream) -> std::io::Result<()> {
         self.install_handler();
@@ -69,12 +70,13 @@ impl Signal {
         }
     }
 
-    /// Whether it has come since the newest catcher was made.
+    /// Whether the signal has arrived since the newest guard was created.
     pub fn was_received(&self) -> bool {
         self.was_received.load(SeqCst)
     }
 
-    /// Ends or stops the process as if the signal had not been caught, so that the shell sees it.
+    /// Ends or suspends the process as if the signal had not been caught, so that the shell sees
+    /// it.
     pub fn raise_default(&self) {
         self.was_received.store(false, SeqCst);
         _ = low_level::emulate_default_handler(self.number);

@@ -1,4 +1,4 @@
-//! How a call of `walk` ends.
+//! The exit status of `walk`, and the errors that lead to one.
 
 use super::signals;
 use crate::report::diagnostic::{Diagnostics, Problem};
@@ -12,7 +12,7 @@ pub(super) enum Status {
     Interrupted = signals::INTERRUPTED,
 }
 
-/// Errors that end the call, and have not been reported yet.
+/// Errors that end the command and have not been reported yet.
 pub(super) struct FatalErrors(pub Diagnostics, pub Status);
 
 impl From<Diagnostics> for FatalErrors {

@@ -1,4 +1,4 @@
-//! Reads the arguments, and shows the help or what is wrong with a call.
+//! Parses the arguments, and prints the help or a usage error.
 
 use super::arguments::Arguments;
 use super::output::{Channel, Output};
@@ -12,7 +12,7 @@ use std::ffi::OsString;
 
 const PIPE_COLUMNS: usize = 100;
 
-/// The arguments; or, once all has been said, the status to end with.
+/// The arguments, or the exit status if help or an error has been printed.
 pub(super) fn read_arguments() -> Result<Arguments, Status> {
     let words: Vec<OsString> = std::env::args_os().collect();
     let error = match parse(&words, PIPE_COLUMNS) {
@@ -57,7 +57,8 @@ fn parse(words: &[OsString], columns: usize) -> Result<Arguments, clap::Error> {
     Ok(arguments)
 }
 
-/// The parser stops at `--help` or a mistake, so it may not have come to `--color`.
+/// Finds `--color` by hand, because the parser stops at `--help` or at an error and may not have
+/// reached it.
 fn requested_colour(words: &[OsString]) -> ColorChoice {
     let words: Vec<&str> = words
         .iter()

@@ -1,4 +1,4 @@
-//! The line editor: its prompt and its history.
+//! The line editor, with its prompt and history.
 
 use super::helper::PromptHelper;
 use super::raw_mode::RawModeGuard;
@@ -12,7 +12,7 @@ use std::path::PathBuf;
 const MAX_HISTORY: usize = 10_000;
 
 pub(super) enum ReadResult {
-    /// Several lines, if they were pasted.
+    /// One line, or several if they were pasted.
     Text(String),
     Cancel,
     End,
@@ -40,7 +40,7 @@ impl Editor {
         let history = folder
             .filter(|folder| std::fs::create_dir_all(folder).is_ok())
             .map(|folder| folder.join("history"));
-        // A history that cannot be read is left alone, not written over.
+        // A history file that cannot be read is left alone, not overwritten.
         let history = history.filter(|path| !path.exists() || editor.load_history(path).is_ok());
         Some(Editor {
             editor,
@@ -63,8 +63,8 @@ impl Editor {
         }
     }
 
-    /// Stores `entry` at once, so that it outlives a closed window. The REPL works without a
-    /// history file.
+    /// Saves `entry` immediately, so that it survives a closed window. Errors are ignored, because
+    /// the REPL works without a history file.
     pub fn add_to_history(&mut self, entry: &str) {
         if self
             .editor

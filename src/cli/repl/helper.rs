@@ -1,4 +1,4 @@
-//! Completion and colours at the prompt.
+//! Completion and syntax highlighting at the prompt, as a rustyline helper.
 
 use crate::assist::{Analysis, Category, Completion};
 use crate::check::Names;
@@ -10,13 +10,14 @@ use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
 use std::borrow::Cow;
 
-/// The lines above are left out of a longer entry, so that no key has to wait.
+/// If the earlier lines of an entry are longer than this, they are ignored, to keep typing
+/// responsive.
 const MAX_CONTEXT_BYTES: usize = 64 << 10;
 
 pub(super) struct PromptHelper {
-    /// Of the entries that have run.
+    /// The names defined by earlier entries.
     names: Vec<Completion>,
-    /// The lines of this entry above the one that is typed.
+    /// The lines of this entry above the current one.
     above: String,
 }
 

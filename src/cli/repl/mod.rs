@@ -1,4 +1,4 @@
-//! The REPL on the standard streams.
+//! Runs the REPL on the standard streams.
 
 mod editor;
 mod helper;
@@ -22,14 +22,14 @@ use crate::session::journal::Journal;
 use reader::{ReadEntry, Reader};
 use terminal::Terminal;
 
-/// What has been entered. The last entry may turn out to go on.
+/// The entries so far. The last one may still be continued by an `else` or a `{`.
 struct EntryLog {
     journal: Journal,
     is_last_kept: bool,
     last_prints: usize,
 }
 
-/// Runs the REPL until it is left, after the definitions of `first`.
+/// Runs the REPL until the user exits, after loading the definitions in `first`.
 pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
     app.console.stdin.set(Stdin::Reserved("what is typed"));
     *app = App::new(
@@ -48,8 +48,8 @@ pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
         app.session.load_world_file(&unit)?;
     }
     app.check_overrides()?;
-    // A saved script must come to the same values without the options, and later entries are the
-    // user's own.
+    // Write the `--let` values into the saved script, so that it works without the options. They do
+    // not apply to later entries.
     for (name, value) in &app.arguments.overrides {
         opening = with_value(&opening, name, &value.code());
     }
@@ -61,7 +61,7 @@ pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
     let _guard = is_interactive.then(|| INTERRUPT.catch());
     if is_interactive {
         let version = env!("CARGO_PKG_VERSION");
-        // The line editor takes Ctrl-D on Windows too, where the console itself does not.
+        // The line editor accepts Ctrl-D on Windows too, although the console itself does not.
         app.console.message(&format!(
             "Walk {version}. Type a route such as 3R2, or :help. Ctrl-D leaves."
         ))?;
@@ -123,7 +123,7 @@ impl EntryLog {
         ) {
             return Ok(());
         }
-        // The longer entry runs in place of its first part, and does not print again what that did.
+        // A continued entry replaces its first part, and does not repeat what that printed.
         if read.replaces_last && self.is_last_kept {
             self.journal.undo(&mut session.evaluator);
         }

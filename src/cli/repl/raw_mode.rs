@@ -1,5 +1,5 @@
-//! Gives the terminal its echo back if a signal ends or stops the process while a line is edited.
-//! The editor goes on reading after a signal, so a thread of its own does that.
+//! Restores the terminal's modes if a signal ends or suspends the process while a line is being
+//! edited. The editor keeps reading after a signal, so a separate thread does this.
 
 #[cfg(unix)]
 mod guard {
@@ -12,7 +12,7 @@ mod guard {
     const PASTE_MODE_OFF: &[u8] = b"\x1b[?2004l\r\n";
     const PASTE_MODE_ON: &[u8] = b"\x1b[?2004h";
 
-    /// The modes that the terminal had before the editor, for as long as that is reading.
+    /// The terminal's original modes, while the editor is reading.
     #[derive(Clone, Default)]
     pub struct RawModeGuard(Arc<Mutex<Option<Termios>>>);
 
@@ -37,7 +37,7 @@ mod guard {
             let guards = TERMINATING.each_ref().map(|signal| signal.catch());
             let edited = edit();
             drop(guards);
-            // One may have come too late for the thread.
+            // A signal may have arrived too late for the thread to see it.
             self.handle_signals();
             self.keep(None);
             edited
@@ -49,7 +49,8 @@ mod guard {
             }
         }
 
-        /// If the terminal has gone, there is nothing to give back.
+        /// Restores the terminal and acts on any pending signal. Errors are ignored, because the
+        /// terminal may be gone.
         fn handle_signals(&self) {
             let Ok(kept) = self.0.lock() else { return };
             let Some(before) = &*kept else { return };
@@ -58,7 +59,7 @@ mod guard {
                 _ = tcsetattr(stdin(), OptionalActions::Now, before);
                 _ = rustix::io::write(stdin(), PASTE_MODE_OFF);
                 signal.raise_default();
-                // It was only stopped, and goes on.
+                // The process was only suspended, and has resumed.
                 _ = raw.and_then(|raw| tcsetattr(stdin(), OptionalActions::Now, &raw));
                 _ = rustix::io::write(stdin(), PASTE_MODE_ON);
             }

@@ -1,4 +1,4 @@
-//! Gathers lines, typed or piped, into whole entries.
+//! Groups lines, typed or piped, into complete REPL entries.
 
 use super::editor::{Editor, ReadResult};
 use super::helper::PromptHelper;
@@ -17,27 +17,27 @@ use crate::syntax::token::{TRIPLE_QUOTE, TokenKind, first_word, scan_tokens};
 use std::collections::VecDeque;
 use std::io::IsTerminal;
 
-/// A longer entry is parsed only when its brackets are closed, and not after each line.
+/// A longer entry is parsed only when its brackets are closed, rather than after each line.
 const MAX_REPARSED_BYTES: usize = 2000;
 
 enum LineSource {
     Keyboard(Box<Editor>),
-    /// A pipe, or a terminal that cannot edit a line.
+    /// A pipe, or a terminal that does not support line editing.
     Stream(Box<Lines>),
 }
 
 pub(super) struct ReadEntry {
     pub file: FileId,
-    /// It holds the entry before it, which turned out to go on with `else` or `{`.
+    /// Whether this includes the previous entry, which turned out to continue with `else` or `{`.
     pub replaces_last: bool,
 }
 
-/// The lines of an entry.
+/// The lines of an entry so far.
 #[derive(Default)]
 struct Draft {
     text: String,
     first_line: usize,
-    /// How many brackets are open after so many bytes.
+    /// The number of open brackets in the first `scanned` bytes.
     depth: isize,
     scanned: usize,
     in_multiline_string: bool,
@@ -49,7 +49,7 @@ pub(super) struct Reader {
     pub is_interactive: bool,
     /// Whether the input ended inside an entry.
     pub was_cut_off: bool,
-    /// Lines that have come, and have not had their turn.
+    /// Lines that have been read but not processed yet.
     waiting: VecDeque<Fallible<String>>,
     open: Draft,
     last: Draft,
@@ -107,14 +107,14 @@ impl Reader {
         self.waiting.clear();
     }
 
-    /// The next entry, or why a line is none. Nothing at the end of the input.
+    /// The next entry, or the error for an unreadable line. Returns `None` at the end of the input.
     pub fn next(&mut self, session: &mut Session) -> Fallible<Option<Fallible<ReadEntry>>> {
         while !self.was_cut_off {
             let line = self.line(session)?;
             self.lines += 1;
             match line {
                 None if self.open.text.is_empty() => break,
-                // Its error says what is missing.
+                // Run the incomplete entry anyway, so that its error says what is missing.
                 None => self.was_cut_off = true,
                 Some(Ok(line)) => {
                     self.add(&line, session)?;
@@ -233,7 +233,7 @@ impl Reader {
     }
 }
 
-/// Whether a script would read the `else` or the `{` that begins `line` as part of `entry`.
+/// Whether a script would parse the `else` or `{` that starts `line` as part of `entry`.
 fn accepts_continuation(entry: &str, line: &str) -> bool {
     let ending = if line.trim_start().starts_with('{') {
         "{}"

@@ -1,4 +1,4 @@
-//! The REPL's front in a terminal, or on a pipe.
+//! The REPL's front end for a terminal or a pipe.
 
 use crate::cli::app::App;
 use crate::cli::output::Channel;
@@ -13,9 +13,9 @@ use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
-/// The map after a move leaves room for what came before it.
+/// The map after a move is limited to this height, so that earlier output stays visible.
 const MAX_MAP_LINES: usize = 22;
-/// Of a longer answer, a terminal is shown only the end.
+/// A terminal shows only the end of a longer answer.
 const MAX_ANSWER_BYTES: usize = 2000;
 
 pub(super) struct Terminal<'t, 'a> {
@@ -24,8 +24,8 @@ pub(super) struct Terminal<'t, 'a> {
     pub wants_to_quit: bool,
 }
 
-/// Without the quotes round it or the backslashes of completion, and with `~` for home. Completion
-/// leaves a double quote open; any other quote is part of the name.
+/// Parses a typed path: removes quotes and the backslashes that completion adds, and expands `~`.
+/// Completion leaves a double quote unclosed; any other unmatched quote is part of the name.
 fn path(typed: &str) -> PathBuf {
     let inside = |quote| typed.strip_prefix(quote)?.strip_suffix(quote);
     let text = inside('"')
