@@ -1,10 +1,10 @@
 //! What an editor is told, on generated and on damaged scripts.
 
 use super::grammar::sentence;
-use super::support::dice::{Dice, for_all};
+use super::support::dice::{Random, for_all};
 use super::support::run::Run;
 use super::support::scripts;
-use super::support::texts::{EXAMPLES, SCRAPS, mutated};
+use super::support::texts::{EXAMPLES, FRAGMENTS, mutated};
 use crate::assist::{Analysis, call_at, completions};
 use crate::check::builtins::builtin;
 use crate::check::name_index::{Occurrence, Symbol};
@@ -13,13 +13,13 @@ use crate::syntax::parse_script;
 use crate::syntax::token::TokenKind;
 use std::cell::Cell;
 
-fn example(dice: &mut Dice) -> &'static str {
+fn example(dice: &mut Random) -> &'static str {
     &EXAMPLES[dice.below(EXAMPLES.len())]
 }
 
-fn damaged(dice: &mut Dice) -> String {
+fn corrupted_script(dice: &mut Random) -> String {
     match dice.below(4) {
-        0 => dice.several(30, "", |dice| dice.pick(SCRAPS).into()),
+        0 => dice.several(30, "", |dice| dice.pick(FRAGMENTS).into()),
         1 => mutated(&sentence("script", dice), dice),
         2 => mutated(&scripts::script(dice), dice),
         _ => mutated(example(dice), dice),
@@ -27,9 +27,9 @@ fn damaged(dice: &mut Dice) -> String {
 }
 
 #[test]
-fn the_tokens_of_any_text_are_all_of_it_but_white_space() {
+fn tokens_cover_everything_but_whitespace() {
     for_all(2000, |dice| {
-        let script = normalise(&damaged(dice));
+        let script = normalise(&corrupted_script(dice));
         let mut done = 0;
         for token in Analysis::new(&script).unwrap().token_log.tokens {
             let bytes = token.span.bytes();
@@ -46,7 +46,7 @@ fn the_tokens_of_any_text_are_all_of_it_but_white_space() {
 #[test]
 fn nothing_panics_and_each_fix_lies_in_the_text() {
     for_all(2000, |dice| {
-        let saved = damaged(dice);
+        let saved = corrupted_script(dice);
         let (before, after) =
             saved.split_at(saved.floor_char_boundary(dice.below(saved.len() + 1)));
         completions(before, after, &[]);
@@ -71,7 +71,7 @@ fn nothing_panics_and_each_fix_lies_in_the_text() {
 }
 
 #[test]
-fn each_word_of_an_example_is_offered_where_it_stands_and_has_help() {
+fn each_word_of_an_example_has_a_completion_and_a_hover() {
     for example in EXAMPLES.iter() {
         let mut analysis = Analysis::new(example).unwrap();
         for token in analysis.token_log.tokens.clone() {
@@ -118,10 +118,10 @@ fn a_rename_never_changes_what_a_script_prints() {
             return;
         }
         let Ok(places) = analysis.rename(name.span.bytes().start, new) else {
-            let is_bound_to_fail = analysis.renameable(name.span.bytes().start).is_err()
+            let must_fail = analysis.renameable(name.span.bytes().start).is_err()
                 || !parse_script(&script, analysis.file).is_fully_parsed()
                 || builtin(analysis.slice(name.span)).is_some();
-            assert!(new != "fresh" || is_bound_to_fail, "{script}");
+            assert!(new != "fresh" || must_fail, "{script}");
             return refused.set(refused.get() + 1);
         };
         let mut renamed = script.clone();

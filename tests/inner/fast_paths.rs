@@ -2,13 +2,13 @@
 
 use super::support::dice::for_all;
 use super::support::run::Run;
-use super::support::tally::{REPORT, Tally, transcript, world};
+use super::support::tally::{Comparer, REPORT, transcript, world};
 use crate::eval::Options;
 use crate::world::RowCol;
 
 #[test]
-fn ants_run_alike() {
-    let tally = Tally::default();
+fn ant_loops_match_the_unoptimised_mode() {
+    let comparer = Comparer::default();
     for_all(2500, |dice| {
         let mut parts: Vec<String> = (0..dice.between(1, 3))
             .map(|_| {
@@ -66,40 +66,43 @@ fn ants_run_alike() {
         if !dice.one_in(8) {
             parts.insert(0, "let c = here".into());
         }
-        let rounds = dice.between(20, 1500);
+        let iterations = dice.between(20, 1500);
         let head = match dice.below(7) {
-            0 => format!("for i in 0..{rounds} {{"),
-            1 => format!("while steps < {rounds} {{"),
+            0 => format!("for i in 0..{iterations} {{"),
+            1 => format!("while steps < {iterations} {{"),
             2 => format!(
-                "while n {} {rounds} {{ n += 1;",
+                "while n {} {iterations} {{ n += 1;",
                 dice.pick(&["<", "<=", "!="])
             ),
-            3 => format!("while a > -{rounds} - b {{ a -= 1 + here.mark;"),
-            _ => format!("repeat {rounds} {{"),
+            3 => format!("while a > -{iterations} - b {{ a -= 1 + here.mark;"),
+            _ => format!("repeat {iterations} {{"),
         };
         let reads = dice.pick(&["", "", "; print distinct, looped, here.first, behind.first"]);
         let function = "def g() { if here.mark == 1 { left; a += 2 } }";
-        let mut walking = format!("{head} {} }}", parts.join("; "));
+        let mut main_loop = format!("{head} {} }}", parts.join("; "));
         if dice.one_in(4) {
             parts.retain(|part| !["forward", "F"].contains(&&**part) && !part.contains("break"));
             let (rule, event) = (
                 parts.join("; "),
                 dice.pick(&["enter", "enter", "enter", "revisit"]),
             );
-            let moves = [format!("forward {rounds}"), format!("{head} forward }}")];
-            walking = format!(
+            let moves = [
+                format!("forward {iterations}"),
+                format!("{head} forward }}"),
+            ];
+            main_loop = format!(
                 "let on = false; world v {{ like w; on {event} {{ if on {{ {rule} }} }} }}
                  on = true; home = here; c = here; {}",
                 moves[dice.below(2)]
             );
         }
-        tally.compare(&format!(
-            "{}{function}\nlet home = here; let c = here\n{walking}\n{REPORT}{reads}",
+        comparer.compare(&format!(
+            "{}{function}\nlet home = here; let c = here\n{main_loop}\n{REPORT}{reads}",
             world(dice)
         ));
     });
-    tally.has_dropped_few();
-    assert!(tally.steps_under_rule.get() > 20, "{tally:?}");
+    comparer.assert_few_discarded();
+    assert!(comparer.steps_under_rule.get() > 20, "{comparer:?}");
 }
 
 /// Declares what the statements of `STATEMENTS` use.
@@ -180,7 +183,7 @@ const STATEMENTS: &[&str] = &[
 ];
 
 /// Statements that only squares allow.
-const ON_SQUARES: &[&str] = &[
+const SQUARE_GRID_STATEMENTS: &[&str] = &[
     "reflect(\"/\")",
     "reflect(\"\\\\\")",
     "face \"^>v<\"[i % 4]",
@@ -191,34 +194,34 @@ const ON_SQUARES: &[&str] = &[
 ];
 
 #[test]
-fn calls_walkers_and_tables_run_alike() {
-    let tally = Tally::default();
+fn calls_walkers_and_tables_match_the_unoptimised_mode() {
+    let comparer = Comparer::default();
     for_all(2000, |dice| {
         let body = dice.several(5, "\n", |dice| {
             let statements = if dice.one_in(15) {
-                ON_SQUARES
+                SQUARE_GRID_STATEMENTS
             } else {
                 STATEMENTS
             };
             dice.pick(statements).into()
         });
-        let rounds = dice.between(3, 36);
-        let walking = match dice.below(6) {
-            0 => format!("def round() {{ {body}\n if i < {rounds} {{ i += 1; round() }} }}; round()"),
+        let iterations = dice.between(3, 36);
+        let main_loop = match dice.below(6) {
+            0 => format!("def round() {{ {body}\n if i < {iterations} {{ i += 1; round() }} }}; round()"),
             1 => format!(
                 "let busy = true
                  world v {{ like w; on enter {{ if not busy {{ busy = true; i += 1; {body}; busy = false }} }} }}
-                 c = here; ws = [walker(), walker()]; busy = false; forward {rounds}"
+                 c = here; ws = [walker(), walker()]; busy = false; forward {iterations}"
             ),
-            _ => format!("while i < {rounds} {{ i += 1; {body} }}"),
+            _ => format!("while i < {iterations} {{ i += 1; {body} }}"),
         };
-        tally.compare(&format!(
-            "{}let i = 0{PREAMBLE}{walking}\n{REPORT}\nprint c, ws, ws[0].mark, tb, pairs, key, rows, spot",
+        comparer.compare(&format!(
+            "{}let i = 0{PREAMBLE}{main_loop}\n{REPORT}\nprint c, ws, ws[0].mark, tb, pairs, key, rows, spot",
             world(dice)
         ));
     });
-    tally.has_dropped_few();
-    tally.has_finished_most();
+    comparer.assert_few_discarded();
+    comparer.assert_most_succeeded();
 }
 
 #[test]
@@ -241,14 +244,14 @@ fn a_ragged_map_is_a_grid_unless_it_is_sparse() {
 }
 
 #[test]
-fn what_outgrows_the_usual_room_runs_alike() {
+fn scripts_that_exceed_the_fast_path_limits_match_the_unoptimised_mode() {
     let roads: String = (0..40)
-        .map(|nth| format!("node \"n{nth}\" to \"hub\"; "))
+        .map(|index| format!("node \"n{index}\" to \"hub\"; "))
         .collect();
-    let spokes: String = (0..40).map(|nth| format!("n{nth} ")).collect();
+    let spokes: String = (0..40).map(|index| format!("n{index} ")).collect();
     let labels: String = ('一'..).take(600).collect();
     let variables: String = (0..70_000)
-        .map(|nth| format!("let v{nth} = n + {nth}\n"))
+        .map(|index| format!("let v{index} = n + {index}\n"))
         .collect();
     let scripts = [
         format!(

@@ -1,7 +1,7 @@
 //! Holds the formatter to its rules.
 
 use super::grammar::sentence;
-use super::support::dice::{Dice, for_all};
+use super::support::dice::{Random, for_all};
 use super::support::run::Run;
 use super::support::scripts;
 use super::support::texts::{EXAMPLES, mutated};
@@ -17,7 +17,7 @@ fn formatted(script: &str) -> String {
     format(script).unwrap_or_else(|why| panic!("{script}\n{why:?}"))
 }
 
-fn generated(dice: &mut Dice) -> String {
+fn generated(dice: &mut Random) -> String {
     normalise(&match dice.below(4) {
         0 => scripts::script(dice),
         1 => scripts::script(dice)
@@ -30,26 +30,26 @@ fn generated(dice: &mut Dice) -> String {
 }
 
 /// `script` with each gap between two tokens, outside texts, as `gap` gives it.
-fn regapped(script: &str, mut gap: impl FnMut(Token, &str, Token) -> String) -> String {
+fn map_gaps(script: &str, mut gap: impl FnMut(Token, &str, Token) -> String) -> String {
     let tokens = parse_with_tokens(script, FileId::default(), None).1.tokens;
     let mut changed = String::from(
         tokens
             .first()
             .map_or("", |first| &script[first.span.bytes()]),
     );
-    let mut holes = 0;
+    let mut interpolation_depth = 0;
     for pair in tokens.windows(2) {
         let (left, right) = (pair[0], pair[1]);
         let old = &script[left.span.bytes().end..right.span.bytes().start];
-        holes += i32::from(left.kind == TokenKind::InterpolationStart)
+        interpolation_depth += i32::from(left.kind == TokenKind::InterpolationStart)
             - i32::from(left.kind == TokenKind::InterpolationEnd);
-        let is_in_text = holes > 0
+        let is_in_string = interpolation_depth > 0
             || matches!(left.kind, TokenKind::Escape | TokenKind::InterpolationEnd)
             || matches!(
                 right.kind,
                 TokenKind::Escape | TokenKind::InterpolationStart
             );
-        changed += &if is_in_text {
+        changed += &if is_in_string {
             old.into()
         } else {
             gap(left, old, right)
@@ -60,18 +60,19 @@ fn regapped(script: &str, mut gap: impl FnMut(Token, &str, Token) -> String) -> 
 }
 
 /// Changes only white space that means nothing, and that the formatter has a rule for.
-fn shaken(script: &str, dice: &mut Dice) -> String {
-    let is_sign = |token: Token| matches!(token.kind, TokenKind::Separator | TokenKind::Closer);
-    let maybe_blank = |dice: &mut Dice| {
+fn with_random_whitespace(script: &str, dice: &mut Random) -> String {
+    let is_punctuation =
+        |token: Token| matches!(token.kind, TokenKind::Separator | TokenKind::Closer);
+    let maybe_blank = |dice: &mut Random| {
         if dice.one_in(2) {
             dice.pick(BLANKS)
         } else {
             ""
         }
     };
-    regapped(script, |left, gap, right| match gap.matches('\n').count() {
+    map_gaps(script, |left, gap, right| match gap.matches('\n').count() {
         0 if right.kind == TokenKind::Comment => gap.into(),
-        0 if is_sign(right)
+        0 if is_punctuation(right)
             || matches!(
                 left.kind,
                 TokenKind::Separator
@@ -97,13 +98,13 @@ fn shaken(script: &str, dice: &mut Dice) -> String {
 }
 
 /// Adds comments and blank lines where lines end, and breaks some lines after a sign.
-fn commented(script: &str, dice: &mut Dice) -> String {
-    regapped(script, |left, gap, _| {
-        let goes_on = left.kind == TokenKind::Operator
+fn with_random_comments(script: &str, dice: &mut Random) -> String {
+    map_gaps(script, |left, gap, _| {
+        let continues = left.kind == TokenKind::Operator
             && !matches!(&script[left.span.bytes()], "=" | "+=" | "-=" | "*=")
             && dice.one_in(4);
         match dice.below(4) {
-            _ if !gap.contains('\n') && !goes_on => gap.into(),
+            _ if !gap.contains('\n') && !continues => gap.into(),
             0 => format!("\n{gap}"),
             1 => format!("\n{}\n{gap}", dice.pick(COMMENTS)),
             _ => format!(
@@ -116,50 +117,57 @@ fn commented(script: &str, dice: &mut Dice) -> String {
 }
 
 /// Each line that is not blank, without any white space.
-fn ink(script: &str) -> Vec<String> {
+fn non_whitespace_lines(script: &str) -> Vec<String> {
     let lines = script
         .lines()
         .map(|line| line.split_whitespace().collect::<String>());
     lines.filter(|line| !line.is_empty()).collect()
 }
 
-fn obeys_the_rules(script: &str) -> String {
-    let neat = formatted(script);
-    assert_eq!(formatted(&neat), neat, "{script}");
-    assert_eq!(ink(&neat), ink(script), "{script}");
+fn format_and_verify(script: &str) -> String {
+    let output = formatted(script);
+    assert_eq!(formatted(&output), output, "{script}");
+    assert_eq!(
+        non_whitespace_lines(&output),
+        non_whitespace_lines(script),
+        "{script}"
+    );
     assert_eq!(
         formatted(&format!("{script}\n").replace('\n', "\r\n")),
-        neat.replace('\n', "\r\n")
+        output.replace('\n', "\r\n")
     );
-    assert_eq!(Run::outcome(&neat), Run::outcome(script), "{script}");
-    regapped(&neat, |_, gap, right| {
+    assert_eq!(Run::outcome(&output), Run::outcome(script), "{script}");
+    map_gaps(&output, |_, gap, right| {
         let (breaks, blanks) = gap.split_at(gap.len() - gap.trim_start_matches('\n').len());
-        let is_neat = match breaks.len() {
+        let is_canonical = match breaks.len() {
             0 => matches!(gap, "" | " ") || right.kind == TokenKind::Comment,
             1 | 2 => blanks.replace("  ", "").is_empty(),
             _ => false,
         };
-        assert!(is_neat, "{gap:?} in {neat}");
+        assert!(is_canonical, "{gap:?} in {output}");
         String::new()
     });
-    neat
+    output
 }
 
 #[test]
-fn a_shaken_example_comes_back_as_it_was() {
+fn formatting_restores_an_example_with_random_whitespace() {
     for_all(300, |dice| {
         let example = &EXAMPLES[dice.below(EXAMPLES.len())];
-        assert_eq!(&obeys_the_rules(&shaken(example, dice)), example);
+        assert_eq!(
+            &format_and_verify(&with_random_whitespace(example, dice)),
+            example
+        );
     });
 }
 
 #[test]
-fn white_space_makes_no_difference_to_a_generated_script() {
+fn whitespace_does_not_affect_the_formatted_script() {
     for_all(1500, |dice| {
-        let script = commented(&generated(dice), dice);
+        let script = with_random_comments(&generated(dice), dice);
         if parse_script(&normalise(&script), FileId::default()).is_fully_parsed() {
             assert_eq!(
-                obeys_the_rules(&shaken(&normalise(&script), dice)),
+                format_and_verify(&with_random_whitespace(&normalise(&script), dice)),
                 formatted(&script),
                 "{script}"
             );
@@ -178,7 +186,7 @@ fn whatever_parses_is_formatted() {
             _ => mutated(&generated(dice), dice),
         };
         match format(&script) {
-            Ok(neat) => assert_eq!(formatted(&neat), neat, "{script}"),
+            Ok(output) => assert_eq!(formatted(&output), output, "{script}"),
             Err(FormatError::DoesNotParse) => {
                 assert!(!Run::outcome(&script).1.is_empty(), "{script}")
             }
@@ -188,9 +196,9 @@ fn whatever_parses_is_formatted() {
 }
 
 #[test]
-fn the_check_before_writing_sees_each_sort_of_change() {
-    let says_the_same = |text, other| ParsedText::new(text).is_equivalent_to(other);
-    assert!(says_the_same("print [1,2]", "print  [ 1, 2 ]"));
+fn the_safety_check_detects_each_kind_of_change() {
+    let is_equivalent = |text, other| ParsedText::new(text).is_equivalent_to(other);
+    assert!(is_equivalent("print [1,2]", "print  [ 1, 2 ]"));
     for (before, after) in [
         ("print 1", "print 2"),
         ("print (1)", "print 1"),
@@ -200,6 +208,6 @@ fn the_check_before_writing_sees_each_sort_of_change() {
         ("print xs[0]", "print xs [0]"),
         ("print \"\"\"\n a\n b\"\"\"", "print \"\"\"\n a\n  b\"\"\""),
     ] {
-        assert!(!says_the_same(before, after), "{before}");
+        assert!(!is_equivalent(before, after), "{before}");
     }
 }

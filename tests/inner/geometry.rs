@@ -1,20 +1,20 @@
 //! Laws that hold in every world.
 
-use super::support::dice::{Dice, for_all};
+use super::support::dice::{Random, for_all};
 use super::support::run::Run;
 use super::support::worlds::{self, NETS, TILINGS};
 use crate::eval::Options;
 use crate::world::{Crossing, Side};
 
 /// Runs `script`, whose assertions must hold, and gives what it prints.
-fn hold(script: &str) -> String {
+fn run_assertions(script: &str) -> String {
     let transcript = Run::new(Options::default(), "").transcript(script);
     assert!(!transcript.contains("error["), "{script}\n{transcript}");
     transcript
 }
 
 /// A world, and a walker somewhere in it who has not fallen.
-fn wander(dice: &mut Dice) -> String {
+fn world_with_random_walk(dice: &mut Random) -> String {
     let moves = dice.several(12, "\n", |dice| {
         format!("right {}; if ahead.open {{ forward }}", dice.below(6))
     });
@@ -33,22 +33,22 @@ fn each_seam_can_be_crossed_back() {
         );
         assert!(run.script(&script).is_ok(), "{script}");
         let scene = run.session.evaluator.current_walk_scene();
-        let mut terrain = scene.map.topology_mut();
-        let mut cells = terrain.cells();
+        let mut topology = scene.map.topology_mut();
+        let mut cells = topology.cells();
         cells.push(scene.walk.pose.cell);
-        for nth in 0..200 {
-            let Some(&from) = cells.get(nth) else { break };
-            for leaving in (0..terrain.sides(from)).map(Side) {
+        for index in 0..200 {
+            let Some(&from) = cells.get(index) else { break };
+            for leaving in (0..topology.sides(from)).map(Side) {
                 let Crossing::Neighbour {
                     cell,
                     side,
                     mirrored,
-                } = terrain.cross(from, leaving)
+                } = topology.cross(from, leaving)
                 else {
                     continue;
                 };
                 assert_eq!(
-                    terrain.cross(cell, side),
+                    topology.cross(cell, side),
                     Crossing::Neighbour {
                         cell: from,
                         side: leaving,
@@ -68,7 +68,7 @@ fn back_undoes_forward() {
         let check = "let before = pose(); let taken = 0
             while taken < 9 and ahead.open { forward; taken += 1 }
             back taken; assert pose() == before";
-        hold(&(wander(dice) + check));
+        run_assertions(&(world_with_random_walk(dice) + check));
     });
 }
 
@@ -79,12 +79,12 @@ fn a_full_turn_changes_nothing() {
             repeat here.sides { left }; assert pose() == before
             right 3 * here.sides; assert pose() == before
             left 7; left -7; assert pose() == before";
-        hold(&(wander(dice) + check));
+        run_assertions(&(world_with_random_walk(dice) + check));
     });
 }
 
 #[test]
-fn four_faces_lead_round_every_cube() {
+fn four_faces_lead_around_every_cube() {
     for (net, orientation, size) in NETS
         .iter()
         .flat_map(|net| (0..8).flat_map(move |way| (1..=3).map(move |size| (net, way, size))))
@@ -98,12 +98,12 @@ fn four_faces_lead_round_every_cube() {
             print len(cells)",
             worlds::net(net, orientation, size)
         );
-        assert_eq!(hold(&check), format!("{}\n", 6 * size * size));
+        assert_eq!(run_assertions(&check), format!("{}\n", 6 * size * size));
     }
 }
 
 #[test]
-fn going_round_a_corner_closes_on_each_tiling() {
+fn a_walk_around_a_corner_closes_on_each_tiling() {
     // How many tiles can meet at a corner.
     let degrees: [&[u8]; TILINGS.len()] = [&[4], &[3], &[6], &[3, 4], &[3], &[3], &[4]];
     for_all(300, |dice| {
@@ -119,7 +119,7 @@ fn going_round_a_corner_closes_on_each_tiling() {
             dice.below(8)
         );
         assert!(
-            degrees[tiling].contains(&hold(&script).trim().parse().unwrap()),
+            degrees[tiling].contains(&run_assertions(&script).trim().parse().unwrap()),
             "{script}"
         );
     });
@@ -135,7 +135,7 @@ fn cells_are_listed_in_reading_order() {
             }
             assert len(all) >= distinct - 1";
         let edge = dice.pick(&["", "; size 2, 3; edge open"]);
-        hold(&format!(
+        run_assertions(&format!(
             "world w {{ {}{edge} }}; {check}",
             dice.pick(&TILINGS)
         ));

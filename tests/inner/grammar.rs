@@ -1,6 +1,6 @@
 //! Holds `grammar/walk.ebnf` to the parser.
 
-use super::support::dice::{Dice, for_all};
+use super::support::dice::{Random, for_all};
 use crate::report::source::FileId;
 use crate::route::{CommandSet, Numbers};
 use crate::syntax::keyword::Keyword;
@@ -20,10 +20,10 @@ type Text = &'static str;
 enum Item {
     Terminal(Text),
     Rule(Text),
-    Described(Text),
+    Special(Text),
     NoSpace,
     Choice(Vec<Vec<Item>>),
-    Times(usize, Box<Item>),
+    Repeat(usize, Box<Item>),
 }
 
 fn blank(input: Text) -> IResult<Text, Vec<Text>> {
@@ -34,7 +34,7 @@ fn blank(input: Text) -> IResult<Text, Vec<Text>> {
     .parse(input)
 }
 
-fn sign(sign: char) -> impl Fn(Text) -> IResult<Text, char> {
+fn symbol(sign: char) -> impl Fn(Text) -> IResult<Text, char> {
     move |input| preceded(blank, char(sign)).parse(input)
 }
 
@@ -43,23 +43,23 @@ fn name(input: Text) -> IResult<Text, Text> {
 }
 
 fn choice(input: Text) -> IResult<Text, Item> {
-    let quoted = |quote| delimited(sign(quote), take_while1(move |c| c != quote), char(quote));
+    let quoted = |quote| delimited(symbol(quote), take_while1(move |c| c != quote), char(quote));
     let item = alt((
         alt((quoted('"'), quoted('\''))).map(Item::Terminal),
-        quoted('?').map(Item::Described),
+        quoted('?').map(Item::Special),
         name.map(Item::Rule),
-        sign('~').map(|_| Item::NoSpace),
-        delimited(sign('('), choice, sign(')')),
-        delimited(sign('['), choice, sign(']')).map(|inner| Item::Times(1, Box::new(inner))),
-        delimited(sign('{'), choice, sign('}')).map(|inner| Item::Times(3, Box::new(inner))),
+        symbol('~').map(|_| Item::NoSpace),
+        delimited(symbol('('), choice, symbol(')')),
+        delimited(symbol('['), choice, symbol(']')).map(|inner| Item::Repeat(1, Box::new(inner))),
+        delimited(symbol('{'), choice, symbol('}')).map(|inner| Item::Repeat(3, Box::new(inner))),
     ));
-    separated_list1(sign('|'), many1(item))
+    separated_list1(symbol('|'), many1(item))
         .map(Item::Choice)
         .parse(input)
 }
 
 static RULES: LazyLock<BTreeMap<Text, Item>> = LazyLock::new(|| {
-    let rule = (name, delimited(sign('='), choice, sign(';')));
+    let rule = (name, delimited(symbol('='), choice, symbol(';')));
     all_consuming(terminated(many1(rule), blank))
         .parse(include_str!("../../grammar/walk.ebnf"))
         .unwrap()
@@ -82,23 +82,23 @@ impl Sentence {
         self.joins_next = self.in_token;
     }
 
-    fn add(&mut self, item: &Item, dice: &mut Dice) {
+    fn add(&mut self, item: &Item, dice: &mut Random) {
         match item {
             Item::Terminal(text) => self.push(text),
-            Item::Described(words) if words.contains("letter") => {
+            Item::Special(words) if words.contains("letter") => {
                 self.push(dice.pick(&["x", "q", "é", "猫"]))
             }
-            Item::Described(words) if words.contains("other than") => {
+            Item::Special(words) if words.contains("other than") => {
                 self.push(dice.pick(&["a", " ", "#", "}", "'", "猫"]))
             }
-            Item::Described(_) => self.push("\n"),
+            Item::Special(_) => self.push("\n"),
             Item::NoSpace => self.joins_next = true,
             Item::Choice(choices) => choices[dice.below(choices.len())]
                 .iter()
                 .for_each(|item| self.add(item, dice)),
-            Item::Times(most, item) => {
+            Item::Repeat(max, item) => {
                 let times = if dice.one_in(if self.text.len() < 40 { 2 } else { 6 }) {
-                    1 + dice.below(*most)
+                    1 + dice.below(*max)
                 } else {
                     0
                 };
@@ -114,7 +114,7 @@ impl Sentence {
     }
 }
 
-pub fn sentence(rule: Text, dice: &mut Dice) -> String {
+pub fn sentence(rule: Text, dice: &mut Random) -> String {
     let mut sentence = Sentence::default();
     sentence.add(&Item::Rule(rule), dice);
     sentence.text
@@ -124,7 +124,7 @@ fn terminals(item: &Item) -> Vec<Text> {
     match item {
         Item::Terminal(text) => vec![text],
         Item::Choice(choices) => choices.iter().flatten().flat_map(terminals).collect(),
-        Item::Times(_, item) => terminals(item),
+        Item::Repeat(_, item) => terminals(item),
         _ => Vec::new(),
     }
 }

@@ -1,7 +1,7 @@
 //! Lists, tables and texts are values, however they are changed in place.
 
-use super::support::dice::{Dice, for_all};
-use super::support::tally::{Tally, transcript};
+use super::support::dice::{Random, for_all};
+use super::support::tally::{Comparer, transcript};
 
 const FUNCTIONS: &str = r#"
     let a = [1, 2, 3]; let b = [4]; let c = [5]; let g = [[1], [2]]; let t = table([]); let s = "ab"
@@ -81,7 +81,7 @@ const STATEMENTS: &[&str] = &[
     "explore carrying c until cost == 1 { X += [k]; move { c = push(c, 0); forward }; Y += [k] }",
 ];
 
-fn block(dice: &mut Dice, depth: usize) -> String {
+fn block(dice: &mut Random, depth: usize) -> String {
     dice.several(3, "; ", |dice| {
         let has_block = |statement: &&&str| statement.contains("{}");
         let choices: Vec<&str> = STATEMENTS
@@ -103,8 +103,8 @@ fn block(dice: &mut Dice, depth: usize) -> String {
 }
 
 #[test]
-fn letting_go_of_dead_values_changes_nothing() {
-    let tally = Tally::default();
+fn dropping_dead_values_does_not_change_results() {
+    let comparer = Comparer::default();
     for_all(1500, |dice| {
         let rule = dice.pick(&[
             "",
@@ -115,22 +115,22 @@ fn letting_go_of_dead_values_changes_nothing() {
             "size len(b) % 3 + 2, 1",
         ]);
         let body = block(dice, 2);
-        let rounds = match dice.below(3) {
+        let iterations = match dice.below(3) {
             0 => format!("def round(d) {{ {body}; if d > 0 {{ round(d - 1) }} }}; round(2)"),
             _ => format!("repeat 3 {{ {body} }}"),
         };
         let read = dice.several(3, ", ", |dice| {
             dice.pick(&["k", "a", "b", "c", "g", "t", "s"]).into()
         });
-        tally.compare(&format!("{FUNCTIONS}world v {{ size 3, 1; answer 0 }}; world w {{ like v; {rule} }}\n{rounds}\nprint {read}"));
+        comparer.compare(&format!("{FUNCTIONS}world v {{ size 3, 1; answer 0 }}; world w {{ like v; {rule} }}\n{iterations}\nprint {read}"));
     });
-    tally.has_dropped_few();
-    tally.has_finished_most();
+    comparer.assert_few_discarded();
+    comparer.assert_most_succeeded();
 }
 
 /// The table is large enough to keep the list of its keys.
 #[test]
-fn a_table_lists_its_keys_in_the_order_that_they_came() {
+fn a_table_lists_its_keys_in_insertion_order() {
     for_all(300, |dice| {
         let mut keys: Vec<i64> = (0..dice.between(30, 40)).collect();
         let mut script = format!(

@@ -1,6 +1,6 @@
 //! A list is the same value however it is kept: as a tuple, written out, as a range or as cells.
 
-use super::support::dice::{Dice, for_all};
+use super::support::dice::{Random, for_all};
 use super::support::run::Run;
 use crate::eval::Options;
 
@@ -20,12 +20,12 @@ const ITEMS: &[&str] = &[
 ];
 const NUMBERS: usize = 7;
 
-fn items(dice: &mut Dice, kinds: usize) -> Vec<usize> {
-    (0..dice.below(7)).map(|_| dice.below(kinds)).collect()
+fn items(dice: &mut Random, choices: usize) -> Vec<usize> {
+    (0..dice.below(7)).map(|_| dice.below(choices)).collect()
 }
 
 /// One of the ways to make the list of `items`.
-fn written(dice: &mut Dice, items: &[usize]) -> String {
+fn list_expression(dice: &mut Random, items: &[usize]) -> String {
     let texts: Vec<&str> = items.iter().map(|&item| ITEMS[item]).collect();
     let (all, cut) = (texts.join(", "), dice.below(texts.len() + 1));
     match dice.below(5) {
@@ -59,8 +59,8 @@ fn equal_lists_are_one_key() {
         let script = format!(
             "let a = {}; let b = {}; let t = table(); t[a] = 1; t[[a, 0]] = 2
              print a == b, b in t, [b, 0] in t, b in [a], len(unique([a, b])) == 1, \"{{a}}\" == \"{{b}}\"",
-            written(dice, &a),
-            written(dice, &b),
+            list_expression(dice, &a),
+            list_expression(dice, &b),
         );
         let expected = vec![(a == b).to_string(); 6].join(" ");
         assert_eq!(printed(&script).trim_end(), expected, "{script}");
@@ -81,7 +81,10 @@ fn lists_of_numbers_are_sorted_item_by_item() {
         let lists = (0..dice.below(8)).map(|_| items(dice, NUMBERS));
         let mut lists: Vec<Vec<usize>> = lists.collect();
         lists.iter_mut().for_each(|list| list.truncate(longest));
-        let all: Vec<String> = lists.iter().map(|list| written(dice, list)).collect();
+        let all: Vec<String> = lists
+            .iter()
+            .map(|list| list_expression(dice, list))
+            .collect();
         let script = format!("print sort([{}])", all.join(", "));
         lists.sort();
         let number = |&item: &usize| ITEMS[item].parse::<i64>().unwrap();

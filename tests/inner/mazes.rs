@@ -1,6 +1,6 @@
 //! A maze is the same however it is drawn, and a slip in a drawing does not change its size.
 
-use super::support::dice::{Dice, for_all};
+use super::support::dice::{Random, for_all};
 use crate::world::Maze;
 use std::collections::BTreeSet;
 
@@ -24,75 +24,79 @@ const POSTS: [&str; 7] = [
     "＋＋＋＋＋｜＋＋＋＋－＋＋＋＋＋",
 ];
 
-struct Plan {
+struct Layout {
     width: usize,
     height: usize,
     /// The posts from which a wall runs east, and those from which one runs south.
-    level: BTreeSet<(usize, usize)>,
-    upright: BTreeSet<(usize, usize)>,
+    horizontal: BTreeSet<(usize, usize)>,
+    vertical: BTreeSet<(usize, usize)>,
 }
 
-impl Plan {
+impl Layout {
     /// One way leads to each cell. The first cell shows how wide and how tall a cell is.
-    fn new(dice: &mut Dice) -> Plan {
+    fn new(dice: &mut Random) -> Layout {
         let (width, height) = (3 + dice.below(5), 3 + dice.below(4));
         let posts =
             |rows, cols| (0..rows).flat_map(move |row| (0..cols).map(move |col| (row, col)));
-        let mut plan = Plan {
+        let mut layout = Layout {
             width,
             height,
-            level: posts(height + 1, width).collect(),
-            upright: posts(height, width + 1).collect(),
+            horizontal: posts(height + 1, width).collect(),
+            vertical: posts(height, width + 1).collect(),
         };
         for (row, col) in posts(height, width) {
             let goes_south =
                 col == width - 1 || (row, col) == (0, 0) || (row, col) != (0, 1) && dice.one_in(2);
             if row < height - 1 && goes_south {
-                plan.level.remove(&(row + 1, col));
+                layout.horizontal.remove(&(row + 1, col));
             } else if col < width - 1 {
-                plan.upright.remove(&(row, col + 1));
+                layout.vertical.remove(&(row, col + 1));
             }
         }
         if dice.one_in(2) {
-            plan.level.remove(&(0, dice.below(width)));
-            plan.upright.remove(&(1 + dice.below(height - 1), width));
+            layout.horizontal.remove(&(0, dice.below(width)));
+            layout.vertical.remove(&(1 + dice.below(height - 1), width));
         }
-        plan
+        layout
     }
 
     fn arms(&self, row: usize, col: usize) -> usize {
         let arms = [
-            self.upright.contains(&(row.wrapping_sub(1), col)),
-            self.level.contains(&(row, col)),
-            self.upright.contains(&(row, col)),
-            self.level.contains(&(row, col.wrapping_sub(1))),
+            self.vertical.contains(&(row.wrapping_sub(1), col)),
+            self.horizontal.contains(&(row, col)),
+            self.vertical.contains(&(row, col)),
+            self.horizontal.contains(&(row, col.wrapping_sub(1))),
         ];
         (0..4).map(|arm| usize::from(arms[arm]) << arm).sum()
     }
 
     /// With so many columns and rows inside each cell, and `label` in the last.
-    fn drawn(&self, signs: &str, [columns, rows]: [usize; 2], label: &str) -> Vec<String> {
-        let signs: Vec<String> = signs.chars().map(String::from).collect();
-        let space = if signs[0] == "＋" { "\u{3000}" } else { " " };
-        let [upright, level] = if signs[5] == "+" {
+    fn draw(&self, characters: &str, [columns, rows]: [usize; 2], label: &str) -> Vec<String> {
+        let characters: Vec<String> = characters.chars().map(String::from).collect();
+        let space = if characters[0] == "＋" {
+            "\u{3000}"
+        } else {
+            " "
+        };
+        let [upright, level] = if characters[5] == "+" {
             ["|", "-"]
         } else {
-            [&*signs[5], &*signs[10]]
+            [&*characters[5], &*characters[10]]
         };
         let mut lines = Vec::new();
         for row in 0..=self.height {
             let posts = (0..=self.width).map(|col| {
-                let wall = if self.level.contains(&(row, col)) {
+                let wall = if self.horizontal.contains(&(row, col)) {
                     level
                 } else {
                     space
                 };
-                signs[self.arms(row, col)].clone() + &wall.repeat(columns)
+                characters[self.arms(row, col)].clone() + &wall.repeat(columns)
             });
             lines.push(posts.collect());
             for inner in (0..rows).filter(|_| row < self.height) {
                 let cells = (0..=self.width).map(|col| {
-                    let wall = if self.upright.contains(&(row, col)) {
+                    let wall = if self.vertical.contains(&(row, col)) {
                         upright
                     } else {
                         space
@@ -110,7 +114,7 @@ impl Plan {
     }
 
     /// `post` stands where no upright wall does, and is a space or a dot; or an underscore, which joins two.
-    fn underscored(&self, post: char, [columns, rows]: [usize; 2]) -> Vec<String> {
+    fn draw_with_underscores(&self, post: char, [columns, rows]: [usize; 2]) -> Vec<String> {
         let line = |row: usize, is_floor: bool| {
             let cells = (0..=self.width).map(|col| {
                 let arms = self.arms(row, col);
@@ -125,7 +129,8 @@ impl Plan {
             });
             cells.collect()
         };
-        let cells = (1..=self.height).flat_map(|row| (1..=rows).map(move |nth| (row, nth == rows)));
+        let cells =
+            (1..=self.height).flat_map(|row| (1..=rows).map(move |index| (row, index == rows)));
         [(0, true)]
             .into_iter()
             .chain(cells)
@@ -138,10 +143,10 @@ impl Plan {
         for cell in 0..self.width * self.height {
             let (row, col) = (cell / self.width, cell % self.width);
             let sides = [
-                self.level.contains(&(row, col)),
-                self.upright.contains(&(row, col + 1)),
-                self.level.contains(&(row + 1, col)),
-                self.upright.contains(&(row, col)),
+                self.horizontal.contains(&(row, col)),
+                self.vertical.contains(&(row, col + 1)),
+                self.horizontal.contains(&(row + 1, col)),
+                self.vertical.contains(&(row, col)),
             ];
             walls.extend(
                 (0..4)
@@ -154,9 +159,9 @@ impl Plan {
 }
 
 /// Its size, walls and last label.
-type Reading = ([usize; 2], Vec<(u32, u32)>, String);
+type ParsedMaze = ([usize; 2], Vec<(u32, u32)>, String);
 
-fn read(lines: &[String], indent: &str) -> Option<Reading> {
+fn read(lines: &[String], indent: &str) -> Option<ParsedMaze> {
     let lines: Vec<String> = lines
         .iter()
         .map(|line| format!("{indent}{}", line.trim_end()))
@@ -174,32 +179,36 @@ fn read(lines: &[String], indent: &str) -> Option<Reading> {
 #[test]
 fn each_style_gives_the_same_walls() {
     for_all(1500, |dice| {
-        let plan = Plan::new(dice);
-        let room = [1 + dice.below(4), 1 + dice.below(3)];
+        let layout = Layout::new(dice);
+        let cell_size = [1 + dice.below(4), 1 + dice.below(3)];
         let mut label = dice.pick(&["", "G", "猫", "🐭", "-1"]);
-        if room[0] < 2 {
+        if cell_size[0] < 2 {
             label = "";
         }
         let lines = match dice.below(4) {
-            0 => plan.drawn(dice.pick(&BOXES), room, label),
+            0 => layout.draw(dice.pick(&BOXES), cell_size, label),
             1 => {
-                let signs = dice.pick(&POSTS);
-                if signs.starts_with('＋') && label.is_ascii() {
+                let characters = dice.pick(&POSTS);
+                if characters.starts_with('＋') && label.is_ascii() {
                     label = "";
                 }
-                plan.drawn(signs, room, label)
+                layout.draw(characters, cell_size, label)
             }
             2 => {
                 label = "";
-                let signs = dice.pick(&[BOXES[0], BOXES[1], BOXES[2], BOXES[5]]);
-                plan.drawn(signs, [room[0] - 1, 0], "")
+                let characters = dice.pick(&[BOXES[0], BOXES[1], BOXES[2], BOXES[5]]);
+                layout.draw(characters, [cell_size[0] - 1, 0], "")
             }
             _ => {
                 label = "";
-                plan.underscored(dice.pick(&[' ', '_', '.']), room)
+                layout.draw_with_underscores(dice.pick(&[' ', '_', '.']), cell_size)
             }
         };
-        let expected = ([plan.width, plan.height], plan.walls(), label.to_owned());
+        let expected = (
+            [layout.width, layout.height],
+            layout.walls(),
+            label.to_owned(),
+        );
         let indent = dice.pick(&["", "  "]);
         assert_eq!(
             read(&lines, indent),
@@ -211,11 +220,11 @@ fn each_style_gives_the_same_walls() {
 }
 
 #[test]
-fn a_row_that_has_slipped_is_refused_or_leaves_the_size() {
+fn a_misaligned_row_is_rejected_or_keeps_the_size() {
     for_all(500, |dice| {
-        let plan = Plan::new(dice);
-        let signs = dice.pick(&[BOXES[0], POSTS[0], POSTS[1], POSTS[2]]);
-        let mut lines = plan.drawn(signs, [2 + dice.below(3), 1 + dice.below(2)], "");
+        let layout = Layout::new(dice);
+        let characters = dice.pick(&[BOXES[0], POSTS[0], POSTS[1], POSTS[2]]);
+        let mut lines = layout.draw(characters, [2 + dice.below(3), 1 + dice.below(2)], "");
         let row = dice.below(lines.len());
         let mut line: Vec<char> = lines[row].trim_end().chars().collect();
         if line.len() < 3 {
@@ -230,7 +239,7 @@ fn a_row_that_has_slipped_is_refused_or_leaves_the_size() {
         }
         lines[row] = line.into_iter().collect();
         let size = read(&lines, "").map(|(size, ..)| size);
-        let is_kept = size.is_none_or(|size| size == [plan.width, plan.height]);
+        let is_kept = size.is_none_or(|size| size == [layout.width, layout.height]);
         assert!(is_kept, "{size:?}\n{}", lines.join("\n"));
     });
 }

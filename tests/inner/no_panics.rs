@@ -1,10 +1,10 @@
 //! No input makes the parsers, the checker, the evaluator, the reports or the pictures panic.
 
 use super::grammar;
-use super::support::dice::{Dice, for_all};
+use super::support::dice::{Random, for_all};
 use super::support::run::Run;
 use super::support::scripts;
-use super::support::texts::{EXAMPLES, SCRAPS, mutated};
+use super::support::texts::{EXAMPLES, FRAGMENTS, mutated};
 use crate::check::UnitKind;
 use crate::draw::{self, Screen};
 use crate::eval::Options;
@@ -21,7 +21,7 @@ const INPUTS: [&str; 5] = [
 ];
 
 /// Each error says what and where, and its report can go to a terminal.
-fn examine(errors: &Diagnostics, run: &Run, script: &str) {
+fn assert_well_formed(errors: &Diagnostics, run: &Run, script: &str) {
     let report = render::all(errors, run.session.sources(), false);
     assert!(
         !errors.is_empty() && errors.shown.iter().all(|error| error.span().is_some()),
@@ -34,7 +34,7 @@ fn examine(errors: &Diagnostics, run: &Run, script: &str) {
     );
 }
 
-fn survive(script: &str, dice: &mut Dice) {
+fn run_all_stages(script: &str, dice: &mut Random) {
     let input = if dice.one_in(2) {
         mutated(dice.pick(&INPUTS), dice)
     } else {
@@ -52,7 +52,7 @@ fn survive(script: &str, dice: &mut Dice) {
     let file = check.add(script);
     let checked = check.session.check(file).unwrap().errors;
     if !checked.is_empty() {
-        examine(&checked, &check, script);
+        assert_well_formed(&checked, &check, script);
     }
     assert_eq!(
         *check.recorder.printed.borrow(),
@@ -78,10 +78,10 @@ fn survive(script: &str, dice: &mut Dice) {
                 .session
                 .evaluator
                 .answer_route(&route, "routes", 1)
-                .map_err(|problem| examine(&problem.into(), &run, script));
+                .map_err(|problem| assert_well_formed(&problem.into(), &run, script));
         }
         Ok(()) => {}
-        Err(errors) => examine(&errors, &run, script),
+        Err(errors) => assert_well_formed(&errors, &run, script),
     }
     let scene = run.session.evaluator.scene();
     if history && scene.map.topology().map_id_count() < 2000 {
@@ -120,7 +120,10 @@ fn survive(script: &str, dice: &mut Dice) {
 #[test]
 fn random_text() {
     for_all(3000, |dice| {
-        survive(&dice.several(30, "", |dice| dice.pick(SCRAPS).into()), dice)
+        run_all_stages(
+            &dice.several(30, "", |dice| dice.pick(FRAGMENTS).into()),
+            dice,
+        )
     });
 }
 
@@ -128,7 +131,7 @@ fn random_text() {
 fn sentences_of_the_grammar() {
     for_all(1000, |dice| {
         let sentence = grammar::sentence("statement", dice);
-        survive(
+        run_all_stages(
             &if dice.one_in(2) {
                 mutated(&sentence, dice)
             } else {
@@ -142,7 +145,7 @@ fn sentences_of_the_grammar() {
 #[test]
 fn mutated_examples() {
     for_all(2000, |dice| {
-        survive(&mutated(&EXAMPLES[dice.below(EXAMPLES.len())], dice), dice)
+        run_all_stages(&mutated(&EXAMPLES[dice.below(EXAMPLES.len())], dice), dice)
     });
 }
 
@@ -150,7 +153,7 @@ fn mutated_examples() {
 fn generated_scripts() {
     for_all(2000, |dice| {
         let script = scripts::script(dice);
-        survive(
+        run_all_stages(
             &if dice.one_in(5) {
                 mutated(&script, dice)
             } else {

@@ -1,9 +1,9 @@
 //! Each optimisation gives the same output and the same errors as the unoptimised mode.
 
-use super::support::dice::{Dice, for_all};
+use super::support::dice::{Random, for_all};
 use super::support::run::Run;
 use super::support::scripts;
-use super::support::tally::{REPORT, Tally, world};
+use super::support::tally::{Comparer, REPORT, world};
 use super::support::worlds;
 use crate::check::UnitKind;
 use crate::eval::{Options, RouteTable};
@@ -12,7 +12,7 @@ use std::cell::Cell;
 
 #[test]
 fn caches_change_nothing() {
-    let tally = Tally::default();
+    let comparer = Comparer::default();
     for_all(400, |dice| {
         let body = dice.several(6, "; ", |dice| match dice.below(3) {
             0 => scripts::block(dice, 1),
@@ -27,15 +27,15 @@ fn caches_change_nothing() {
                 .into(),
         });
         let others = "def f(n) { return n }; def reselect() { world w }; let long = \"ab c \" * 99; world v { size b % 5 + 1, 2 }";
-        tally.compare(&format!(
+        comparer.compare(&format!(
             "{}{others}\nfor i in 0..5 {{ {body} }}\n{REPORT}",
             world(dice)
         ));
     });
-    tally.has_dropped_few();
+    comparer.assert_few_discarded();
     assert!(
-        tally.kept_worlds.get() > 20 && tally.splits.get() > 20,
-        "{tally:?}"
+        comparer.reused_worlds.get() > 20 && comparer.splits.get() > 20,
+        "{comparer:?}"
     );
 }
 
@@ -53,25 +53,25 @@ fn transition_tables_change_nothing() {
         "here.mark += 1",
         "if here.mark == 2 { continue }",
     ];
-    let tally = Tally::default();
+    let comparer = Comparer::default();
     for_all(1000, |dice| {
         let body = dice.several(3, "; ", |dice| dice.pick(PARTS).into());
-        let (rounds, colours) = (dice.between(20, 3000), dice.pick(&[2, 3, 5, 7, 300]));
-        let walking = format!(
-            "repeat {rounds} {{ {body}; here.mark = (here.mark + 1) % {colours}; forward }}"
+        let (iterations, colours) = (dice.between(20, 3000), dice.pick(&[2, 3, 5, 7, 300]));
+        let main_loop = format!(
+            "repeat {iterations} {{ {body}; here.mark = (here.mark + 1) % {colours}; forward }}"
         );
         let function = "def g(m) { m += 1; if m % 2 == 0 { left } }";
-        tally.compare(&format!(
-            "{}{function}\nrepeat 2 {{ {walking}; b += 1 }}\n{REPORT}",
+        comparer.compare(&format!(
+            "{}{function}\nrepeat 2 {{ {main_loop}; b += 1 }}\n{REPORT}",
             world(dice)
         ));
     });
-    tally.has_dropped_few();
-    assert!(tally.transition_tables.get() > 100, "{tally:?}");
+    comparer.assert_few_discarded();
+    assert!(comparer.transition_tables.get() > 100, "{comparer:?}");
 }
 
 #[test]
-fn floods_change_nothing() {
+fn breadth_first_searches_change_nothing() {
     const STARTS: &[&str] = &[
         "",
         "from behind",
@@ -100,7 +100,7 @@ fn floods_change_nothing() {
         "ways",
         "distinct, looped",
     ];
-    let tally = Tally::default();
+    let comparer = Comparer::default();
     for_all(800, |dice| {
         let searches = dice.several(3, "\n", |dice| {
             let reads = dice.several(2, ", ", |dice| dice.pick(READS).into());
@@ -108,11 +108,11 @@ fn floods_change_nothing() {
             format!("explore {start} {goal}; print {reads}")
         });
         let function = "def counted() { n += 1; return n % 7 == 0 }";
-        tally.compare(&format!("{}{function}\n{searches}\n{REPORT}", world(dice)));
+        comparer.compare(&format!("{}{function}\n{searches}\n{REPORT}", world(dice)));
     });
-    tally.has_dropped_few();
-    tally.has_finished_most();
-    assert!(tally.floods.get() > 300, "{tally:?}");
+    comparer.assert_few_discarded();
+    comparer.assert_most_succeeded();
+    assert!(comparer.breadth_first_searches.get() > 300, "{comparer:?}");
 }
 
 #[test]
@@ -129,8 +129,8 @@ fn the_index_of_labels_finds_what_a_scan_does() {
     }"#;
     for_all(100, |dice| {
         let place =
-            |dice: &mut Dice| format!("cell({}, {})", dice.between(-1, 2), dice.between(-1, 69));
-        let label = |dice: &mut Dice| dice.pick(&["\"a\"", "\"b\"", "\".\"", "\"7\""]);
+            |dice: &mut Random| format!("cell({}, {})", dice.between(-1, 2), dice.between(-1, 69));
+        let label = |dice: &mut Random| dice.pick(&["\"a\"", "\"b\"", "\".\"", "\"7\""]);
         let steps = dice.several(60, "\n", |dice| {
             let (a, b, label) = (place(dice), place(dice), label(dice));
             match dice.below(8) {
@@ -153,17 +153,17 @@ fn the_index_of_labels_finds_what_a_scan_does() {
 }
 
 #[test]
-fn any_script_runs_alike() {
-    let tally = Tally::default();
+fn any_script_matches_the_unoptimised_mode() {
+    let comparer = Comparer::default();
     for_all(1500, |dice| {
-        tally.compare(&format!("{}\n{REPORT}", scripts::script(dice)))
+        comparer.compare(&format!("{}\n{REPORT}", scripts::script(dice)))
     });
-    tally.has_dropped_few();
-    tally.has_finished_some();
+    comparer.assert_few_discarded();
+    comparer.assert_some_succeeded();
 }
 
 #[test]
-fn the_table_of_lines_answers_as_the_evaluator_does() {
+fn the_route_table_matches_the_evaluator() {
     let answered = Cell::new(0);
     for_all(600, |dice| {
         let extras = [
@@ -188,7 +188,7 @@ fn the_table_of_lines_answers_as_the_evaluator_does() {
             worlds::settings(dice),
             dice.pick(&extras)
         );
-        let [mut fast, mut plain] = [true, false].map(|optimise| {
+        let [mut fast, mut unoptimised] = [true, false].map(|optimise| {
             let mut run = Run::new(
                 Options {
                     optimise,
@@ -215,7 +215,7 @@ fn the_table_of_lines_answers_as_the_evaluator_does() {
                 ])
                 .into()
             });
-            let expected = plain
+            let expected = unoptimised
                 .answer_route(&line, "", 1)
                 .map_err(|problem| problem.code);
             if expected == Err("max-steps") {
@@ -247,7 +247,7 @@ fn the_table_of_lines_answers_as_the_evaluator_does() {
 }
 
 #[test]
-fn the_table_of_bytes_reads_as_the_parser_does() {
+fn the_byte_table_matches_the_route_parser() {
     const PIECES: &[&str] = &[
         "L",
         "l",
@@ -282,7 +282,7 @@ fn the_table_of_bytes_reads_as_the_parser_does() {
                 is_arrow: false,
             })
             .collect();
-        let dialect = CommandSet::new(
+        let command_set = CommandSet::new(
             described,
             StandardCommands {
                 letters: dice.one_in(4).then(String::new),
@@ -290,10 +290,10 @@ fn the_table_of_bytes_reads_as_the_parser_does() {
             },
         );
         let route = dice.several(12, "", |dice| dice.pick(PIECES).into());
-        let read = |dialect: CommandSet| dialect.commands(&route).collect::<Vec<_>>();
+        let read = |command_set: CommandSet| command_set.commands(&route).collect::<Vec<_>>();
         assert_eq!(
-            read(dialect.clone()),
-            read(dialect.without_byte_table()),
+            read(command_set.clone()),
+            read(command_set.without_byte_table()),
             "{keys:?} {route}"
         );
     });

@@ -10,7 +10,7 @@ struct Worker(Playground);
 
 impl Worker {
     /// With the summary of its recording.
-    fn recording(script: &str, input: &str) -> (Worker, Value) {
+    fn record(script: &str, input: &str) -> (Worker, Value) {
         let mut worker = Worker(Playground::new(Rc::new(|_| {})));
         let summary = worker.ask(
             "record",
@@ -19,9 +19,9 @@ impl Worker {
         (worker, summary)
     }
 
-    fn ask(&mut self, ask: &str, mut question: Value) -> Value {
-        question["ask"] = ask.into();
-        serde_json::from_str(&self.0.handle(&question.to_string()).unwrap()).unwrap()
+    fn ask(&mut self, ask: &str, mut request: Value) -> Value {
+        request["ask"] = ask.into();
+        serde_json::from_str(&self.0.handle(&request.to_string()).unwrap()).unwrap()
     }
 
     fn moment(&mut self, moment: u64, camera: Value) -> Value {
@@ -46,7 +46,7 @@ impl Worker {
 }
 
 #[test]
-fn steering_adds_to_a_route_in_its_own_dialect() {
+fn steering_extends_a_route_with_the_commands_of_its_world() {
     #[rustfmt::skip]
     let cases = [
         ("world warped", "5R", "ArrowUp", "5R1"),
@@ -63,7 +63,7 @@ fn steering_adds_to_a_route_in_its_own_dialect() {
         ("world w { keys none; key \"S\" { 2 } }", "S", "ArrowDown", "SS"),
     ];
     for (script, route, key, longer) in cases {
-        let (mut worker, summary) = Worker::recording(script, route);
+        let (mut worker, summary) = Worker::record(script, route);
         let choices = summary["choices"].as_array().unwrap();
         let choice = choices
             .iter()
@@ -92,14 +92,14 @@ fn a_double_click_adds_the_shortest_route() {
         ("world warped", "L1", "3", None),
     ];
     for (script, route, label, longer) in cases {
-        let (mut worker, summary) = Worker::recording(script, route);
+        let (mut worker, summary) = Worker::record(script, route);
         let pointer = worker.pointer(&summary, label);
         assert_eq!(worker.ask("lead", pointer).as_str(), longer, "{script}");
     }
 }
 
 #[test]
-fn drawing_writes_a_label_as_its_place_needs_it() {
+fn drawing_escapes_a_label_as_its_source_requires() {
     #[rustfmt::skip]
     let cases = [
         ("world w { map [\"é😀x\"] }", "", "x", "{", "script 1:19-20 \\{"),
@@ -112,7 +112,7 @@ fn drawing_writes_a_label_as_its_place_needs_it() {
         ("world warped", "", "3", "#", ""),
     ];
     for (script, input, cell, label, edit) in cases {
-        let (mut worker, summary) = Worker::recording(script, input);
+        let (mut worker, summary) = Worker::record(script, input);
         let brush = json!({ "label": label, "isWall": false, "isUnique": false });
         let pointers = [worker.pointer(&summary, cell)];
         let strokes = worker.ask("paint", json!({ "pointers": pointers, "brush": brush }));
@@ -141,10 +141,10 @@ fn drawing_writes_a_label_as_its_place_needs_it() {
 }
 
 #[test]
-fn a_picture_leaves_the_numbers_of_cells_as_they_were() {
+fn drawing_a_picture_does_not_renumber_cells() {
     let last_fact = |looks: bool| {
         let (mut worker, summary) =
-            Worker::recording("world h { regular 7, 3 }; right 3; forward", "");
+            Worker::record("world h { regular 7, 3 }; right 3; forward", "");
         if looks {
             worker.last_moment(&summary);
         }
@@ -157,7 +157,7 @@ fn a_picture_leaves_the_numbers_of_cells_as_they_were() {
 }
 
 #[test]
-fn the_end_of_a_run_that_is_too_long_to_record_is_that_of_its_answer() {
+fn a_run_that_is_too_long_to_record_still_shows_its_final_state() {
     let script = "world plane; forward 1_000_000_000_000; world room { map input }; forward";
     let job = json!({ "script": script, "input": "ab", "isStopped": true });
     let mut worker = Worker(Playground::new(Rc::new(|_| {})));
@@ -178,7 +178,7 @@ fn any_moment_of_any_script_can_be_shown_at_any_zoom() {
         let entry = scripts::block(dice, 1)
             .replace("while", "if")
             .replace("9223372036854775807", "7");
-        let (mut worker, mut summary) = Worker::recording(&script, "2R1");
+        let (mut worker, mut summary) = Worker::record(&script, "2R1");
         for entry in [entry.as_str(), ":undo", "1R1"]
             .into_iter()
             .filter(|_| !summary.is_null())

@@ -1,6 +1,6 @@
 //! Holds `explore` to a naive model, on worlds of every kind.
 
-use super::support::dice::{Dice, for_all};
+use super::support::dice::{Random, for_all};
 use super::support::run::Run;
 use super::support::worlds;
 use crate::eval::Options;
@@ -10,15 +10,15 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 /// What `forward`, `left` and `right` cost. With none, the search has no block.
-type Prices = Option<[i64; 3]>;
+type Costs = Option<[i64; 3]>;
 
-fn moves(ground: &mut MapState, pose: Pose, prices: Prices) -> Vec<(Pose, i64)> {
+fn moves(map: &mut MapState, pose: Pose, costs: Costs) -> Vec<(Pose, i64)> {
     let turned = |turns: i64| Pose {
         side: pose.beside(turns),
         ..pose
     };
-    let mut step = |from| ground.step(from).ok().filter(|to| !ground.is_wall(to.cell));
-    match prices {
+    let mut step = |from| map.step(from).ok().filter(|to| !map.is_wall(to.cell));
+    match costs {
         Some([forward, left, right]) => [
             (step(pose), forward),
             (Some(turned(-1)), left),
@@ -34,15 +34,15 @@ fn moves(ground: &mut MapState, pose: Pose, prices: Prices) -> Vec<(Pose, i64)> 
 }
 
 /// The cost of `goal` and the number of its cheapest ways, by trying all costs in turn.
-fn model(ground: &mut MapState, start: Pose, goal: CellId, prices: Prices) -> (i64, i64) {
-    let state = |pose: Pose, ground: &MapState| {
-        if prices.is_some() {
+fn model(map: &mut MapState, start: Pose, goal: CellId, costs: Costs) -> (i64, i64) {
+    let state = |pose: Pose, map: &MapState| {
+        if costs.is_some() {
             pose
         } else {
-            ground.pose(pose.cell, Default::default())
+            map.pose(pose.cell, Default::default())
         }
     };
-    let mut arrivals = HashMap::from([(0, HashMap::from([(state(start, ground), 1)]))]);
+    let mut arrivals = HashMap::from([(0, HashMap::from([(state(start, map), 1)]))]);
     let mut done = Vec::new();
     while let Some(cost) = arrivals.keys().min().copied() {
         let mut level = arrivals.remove(&cost).unwrap();
@@ -57,11 +57,11 @@ fn model(ground: &mut MapState, start: Pose, goal: CellId, prices: Prices) -> (i
         }
         for (pose, ways) in level {
             done.push(pose);
-            for (to, price) in moves(ground, pose, prices) {
+            for (to, price) in moves(map, pose, costs) {
                 *arrivals
                     .entry(cost + price)
                     .or_default()
-                    .entry(state(to, ground))
+                    .entry(state(to, map))
                     .or_default() += ways;
             }
         }
@@ -70,19 +70,19 @@ fn model(ground: &mut MapState, start: Pose, goal: CellId, prices: Prices) -> (i
 }
 
 /// A finite world, its goal, and a search for it.
-fn puzzle(dice: &mut Dice) -> Option<(String, (i64, i64))> {
+fn puzzle(dice: &mut Random) -> Option<(String, (i64, i64))> {
     let world = format!("world w {{ {} }}", worlds::settings(dice));
     let mut run = Run::new(Options::default(), "");
     run.script(&world).unwrap();
     let scene = run.session.evaluator.current_walk_scene();
-    let (mut ground, start) = (scene.map.clone(), scene.walk.pose);
-    let cells = Some(ground.topology().cells()).filter(|_| !ground.topology().is_infinite())?;
+    let (mut map, start) = (scene.map.clone(), scene.walk.pose);
+    let cells = Some(map.topology().cells()).filter(|_| !map.topology().is_infinite())?;
     let goal = dice.below(cells.len());
-    let prices = (!dice.one_in(3)).then(|| [(); 3].map(|()| dice.between(1, 4)));
-    let block = prices.map_or(String::new(), |[forward, left, right]| {
+    let costs = (!dice.one_in(3)).then(|| [(); 3].map(|()| dice.between(1, 4)));
+    let block = costs.map_or(String::new(), |[forward, left, right]| {
         format!("{{ move {{ forward; pay {forward} }}; move {{ left; pay {left} }}; move {{ right; pay {right} }} }}")
     });
-    let expected = model(&mut ground, start, cells[goal], prices);
+    let expected = model(&mut map, start, cells[goal], costs);
     Some((
         format!("{world}\nexplore until here == cells[{goal}] {block}\n"),
         expected,
@@ -90,7 +90,7 @@ fn puzzle(dice: &mut Dice) -> Option<(String, (i64, i64))> {
 }
 
 #[test]
-fn cost_ways_and_route_are_those_of_the_model() {
+fn cost_ways_and_route_match_the_model() {
     let (searched, with_ties) = (Cell::new(0), Cell::new(0));
     for_all(800, |dice| {
         let Some((search, (cost, ways))) = puzzle(dice) else {
@@ -128,8 +128,8 @@ fn distance_in_a_hyperbolic_world_is_what_a_search_finds() {
             (8, 3),
             (3, 9),
         ]);
-        let mut wander = |most| {
-            dice.several(most, "; ", |dice| {
+        let mut wander = |max| {
+            dice.several(max, "; ", |dice| {
                 format!("right {}; forward", dice.below(p))
             })
         };
@@ -149,7 +149,7 @@ fn distance_in_a_hyperbolic_world_is_what_a_search_finds() {
 }
 
 #[test]
-fn exactly_q_turns_close_round_a_corner() {
+fn exactly_q_turns_close_around_a_corner() {
     for_all(400, |dice| {
         let (p, q) = (dice.between(3, 9), dice.between(3, 9));
         let moves = dice.several(40, "; ", |dice| format!("right {}; forward", dice.below(9)));

@@ -1,13 +1,13 @@
 //! A loop that is skipped ends as one that is run.
 
-use super::support::dice::{Dice, for_all};
+use super::support::dice::{Random, for_all};
 use super::support::scripts::route;
-use super::support::tally::{REPORT, Tally, world};
+use super::support::tally::{Comparer, REPORT, world};
 use crate::eval::Options;
 
 #[test]
 fn skipping_ahead_changes_nothing() {
-    let tally = Tally::default();
+    let comparer = Comparer::default();
     for_all(1200, |dice| {
         let body = dice.several(4, "; ", |dice| match dice.below(12) {
             0..3 => route(dice),
@@ -28,18 +28,18 @@ fn skipping_ahead_changes_nothing() {
                 .into(),
         });
         let reads = dice.pick(&["", "", "", "", "; print distinct", "; print len(trail)"]);
-        let (head, rounds) = (
+        let (head, iterations) = (
             dice.pick(&["repeat ", "repeat ", "for i in 0.."]),
             dice.between(900, 3000),
         );
         let script = format!(
-            "{}{head}{rounds} {{ {body} }}\n{REPORT}{reads}",
+            "{}{head}{iterations} {{ {body} }}\n{REPORT}{reads}",
             world(dice)
         );
-        tally.compare(&script);
+        comparer.compare(&script);
     });
-    tally.has_dropped_few();
-    assert!(tally.skipped.get() > 100, "{tally:?}");
+    comparer.assert_few_discarded();
+    assert!(comparer.skipped.get() > 100, "{comparer:?}");
 }
 
 /// Each changes something that can take only a few values.
@@ -100,7 +100,7 @@ const OTHERS: &[&str] = &[
 ];
 
 /// A loop with one of these `changes` in it, and a report of all that it can have changed.
-fn looping(dice: &mut Dice, changes: &[&str]) -> String {
+fn loop_script(dice: &mut Random, changes: &[&str]) -> String {
     let mut body = vec![dice.pick(changes)];
     for _ in 0..dice.below(4) {
         let more = dice.pick(&[
@@ -129,42 +129,42 @@ fn looping(dice: &mut Dice, changes: &[&str]) -> String {
 }
 
 #[track_caller]
-fn are_skipped_alike(changes: &[&str]) {
-    let tally = Tally::default();
-    for_all(250, |dice| tally.compare(&looping(dice, changes)));
-    tally.has_dropped_few();
-    tally.has_finished_most();
-    assert!(tally.skipped.get() > 100, "{tally:?}");
+fn assert_skipping_is_exact(changes: &[&str]) {
+    let comparer = Comparer::default();
+    for_all(250, |dice| comparer.compare(&loop_script(dice, changes)));
+    comparer.assert_few_discarded();
+    comparer.assert_most_succeeded();
+    assert!(comparer.skipped.get() > 100, "{comparer:?}");
 }
 
 #[test]
 fn loops_that_change_marks() {
-    are_skipped_alike(MARKS);
+    assert_skipping_is_exact(MARKS);
 }
 
 #[test]
 fn loops_that_change_labels() {
-    are_skipped_alike(LABELS);
+    assert_skipping_is_exact(LABELS);
 }
 
 #[test]
 fn loops_that_change_walls() {
-    are_skipped_alike(WALLS);
+    assert_skipping_is_exact(WALLS);
 }
 
 #[test]
 fn loops_that_change_variables() {
-    are_skipped_alike(VARIABLES);
+    assert_skipping_is_exact(VARIABLES);
 }
 
 #[test]
 fn loops_that_change_walkers() {
-    are_skipped_alike(WALKERS);
+    assert_skipping_is_exact(WALKERS);
 }
 
 #[test]
-fn loops_whose_walks_keep_everything() {
-    let tally = Tally::with(Options {
+fn loops_whose_walks_are_fully_tracked() {
+    let comparer = Comparer::with(Options {
         picture: true,
         history: true,
         tracks_everything: true,
@@ -172,9 +172,9 @@ fn loops_whose_walks_keep_everything() {
     });
     for_all(250, |dice| {
         let changes = dice.pick(&[OTHERS, MARKS, WALKERS]);
-        tally.compare(&format!("{}\nshow", looping(dice, changes)));
+        comparer.compare(&format!("{}\nshow", loop_script(dice, changes)));
     });
-    tally.has_dropped_few();
-    tally.has_finished_most();
-    assert!(tally.skipped.get() > 80, "{tally:?}");
+    comparer.assert_few_discarded();
+    comparer.assert_most_succeeded();
+    assert!(comparer.skipped.get() > 80, "{comparer:?}");
 }

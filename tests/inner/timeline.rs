@@ -1,6 +1,6 @@
 //! Each moment of a timeline is the state that the run had then, whichever way it is reached.
 
-use super::support::dice::{Dice, for_all};
+use super::support::dice::{Random, for_all};
 use super::support::run::Run;
 use super::support::scripts;
 use crate::check::UnitKind;
@@ -16,7 +16,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 const INPUT: &str = "2R1";
-const MOST_WORK: u64 = 400;
+const MAX_WORK: u64 = 400;
 /// The labels of so many cells are compared, and of each that a script assigns.
 const LABELLED: u32 = 64;
 
@@ -48,22 +48,17 @@ fn describe(walk: &Walk) -> String {
 }
 
 impl State {
-    fn of(scene: &Scene, assigned: &[CellId]) -> State {
-        let ground = scene.map;
+    fn from_scene(scene: &Scene, assigned: &[CellId]) -> State {
+        let map = scene.map;
         let cells = (0..LABELLED).map(CellId).chain(assigned.iter().copied());
-        let mut marks: Vec<_> = ground
-            .marked()
-            .map(|cell| (cell, ground.mark(cell)))
-            .collect();
+        let mut marks: Vec<_> = map.marked().map(|cell| (cell, map.mark(cell))).collect();
         marks.sort_unstable();
-        let mut toggled_walls: Vec<_> = ground.toggled_walls().collect();
+        let mut toggled_walls: Vec<_> = map.toggled_walls().collect();
         toggled_walls.sort_unstable();
         let reached = scene.reached(usize::MAX).into_iter();
         State {
             world: scene.name.into(),
-            labels: cells
-                .map(|cell| (cell, ground.label(cell).into()))
-                .collect(),
+            labels: cells.map(|cell| (cell, map.label(cell).into())).collect(),
             marks,
             toggled_walls,
             walks: scene.walks().map(describe).collect(),
@@ -77,7 +72,7 @@ impl State {
     }
 
     /// Straight from the run, with nothing that the timeline keeps.
-    fn of_run(probe: &mut Probe, assigned: &[CellId]) -> State {
+    fn from_run(probe: &mut Probe, assigned: &[CellId]) -> State {
         let mut in_scope = probe.variables();
         in_scope.sort_unstable_by_key(|&(id, _)| id);
         let mut variables = Vec::new();
@@ -96,12 +91,12 @@ impl State {
         };
         State {
             variables,
-            ..State::of(&scene, assigned)
+            ..State::from_scene(&scene, assigned)
         }
     }
 
-    fn of_timeline(timeline: &mut Timeline, moment: usize, assigned: &[CellId]) -> State {
-        let state = State::of(&timeline.scene(moment), assigned);
+    fn from_timeline(timeline: &mut Timeline, moment: usize, assigned: &[CellId]) -> State {
+        let state = State::from_scene(&timeline.scene(moment), assigned);
         let facts = timeline.stage(moment).facts(moment).unwrap();
         let variables = timeline.variables(moment).into_iter();
         State {
@@ -114,7 +109,7 @@ impl State {
 }
 
 #[derive(Default)]
-struct Witness {
+struct RecordingHost {
     timeline: RefCell<Timeline>,
     /// Each with how many cells had been assigned by then.
     states: RefCell<Vec<(State, usize)>>,
@@ -122,7 +117,7 @@ struct Witness {
     printed: RefCell<String>,
 }
 
-impl Host for Witness {
+impl Host for RecordingHost {
     fn print(&self, line: &str) -> Fallible {
         self.printed.borrow_mut().extend([line, "\n"]);
         Ok(())
@@ -146,16 +141,16 @@ impl Host for Witness {
         }
         timeline.record(probe, |_, _| true);
         states.truncate(timeline.len() - 1);
-        states.push((State::of_run(probe, &assigned), assigned.len()));
+        states.push((State::from_run(probe, &assigned), assigned.len()));
         Ok(())
     }
 }
 
 /// With the code of its error. Nothing if it does not compile.
-fn record(script: &str) -> Option<(Rc<Witness>, Option<&'static str>)> {
-    let witness = Rc::new(Witness::default());
+fn record(script: &str) -> Option<(Rc<RecordingHost>, Option<&'static str>)> {
+    let witness = Rc::new(RecordingHost::default());
     let options = Options {
-        max_work: Some(MOST_WORK),
+        max_work: Some(MAX_WORK),
         max_memory: Some(4 << 20),
         trace: true,
         keeps_variables: true,
@@ -179,7 +174,7 @@ fn record(script: &str) -> Option<(Rc<Witness>, Option<&'static str>)> {
 }
 
 /// Scripts that are sure to do what the generated ones do only now and then.
-fn busy_script(dice: &mut Dice) -> String {
+fn busy_script(dice: &mut Random) -> String {
     #[rustfmt::skip]
     const STATEMENTS: &[&str] = &[
         "forward", "right", "2L1", "here.mark += 1", "ahead.mark = 100000", "behind.wall = not behind.wall", "here.label = \"#\"",
@@ -189,7 +184,7 @@ fn busy_script(dice: &mut Dice) -> String {
         "for c in around(here) { let m = c.mark; c.mark = m + 1 }", "down(2)", "jump find(\"f\")", "reselect(); w = walker(); xs = []",
         "swap(here, find(\"k\"))", "repeat 40 { right; here.mark = facing }",
     ];
-    let block = |dice: &mut Dice| dice.several(6, "; ", |dice| dice.pick(STATEMENTS).into());
+    let block = |dice: &mut Random| dice.several(6, "; ", |dice| dice.pick(STATEMENTS).into());
     format!(
         "{}def reselect() {{ world yard }}\n\
          def down(depth) {{ let own = [depth]; if depth > 0 {{ down(depth - 1) }}; left len(own) }}\n\
@@ -202,7 +197,7 @@ fn busy_script(dice: &mut Dice) -> String {
     )
 }
 
-fn any_script(dice: &mut Dice) -> String {
+fn any_script(dice: &mut Random) -> String {
     if dice.one_in(2) {
         scripts::script(dice)
     } else {
@@ -220,10 +215,14 @@ fn each_moment_is_the_state_that_the_run_had_then() {
         };
         let (mut timeline, states) = (witness.timeline.take(), witness.states.take());
         let assigned = witness.assigned.take();
-        let leaps: Vec<usize> = states.iter().map(|_| dice.below(states.len())).collect();
-        for moment in (0..states.len()).rev().chain(0..states.len()).chain(leaps) {
+        let random_moments: Vec<usize> = states.iter().map(|_| dice.below(states.len())).collect();
+        for moment in (0..states.len())
+            .rev()
+            .chain(0..states.len())
+            .chain(random_moments)
+        {
             let (state, known) = &states[moment];
-            let shown = State::of_timeline(&mut timeline, moment, &assigned[..*known]);
+            let shown = State::from_timeline(&mut timeline, moment, &assigned[..*known]);
             assert_eq!(&shown, state, "moment {moment} of\n{script}");
         }
         for (state, _) in &states {
@@ -246,7 +245,7 @@ fn recording_changes_no_answer() {
         let script = any_script(dice).replace("show", "left");
         let mut plain = Run::new(
             Options {
-                max_work: Some(MOST_WORK),
+                max_work: Some(MAX_WORK),
                 ..Options::default()
             },
             INPUT,

@@ -5,17 +5,17 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 /// Once the numbers run out each choice is the first, so a generator's first choice must come to an
 /// end.
-pub struct Dice(std::vec::IntoIter<u16>);
+pub struct Random(std::vec::IntoIter<u16>);
 
-impl Dice {
+impl Random {
     pub fn below(&mut self, count: usize) -> usize {
         self.0
             .next()
             .map_or(0, |number| usize::from(number) % count)
     }
 
-    pub fn between(&mut self, least: i64, most: i64) -> i64 {
-        least + self.below((most - least + 1) as usize) as i64
+    pub fn between(&mut self, min: i64, max: i64) -> i64 {
+        min + self.below((max - min + 1) as usize) as i64
     }
 
     pub fn one_in(&mut self, count: usize) -> bool {
@@ -28,11 +28,11 @@ impl Dice {
 
     pub fn several(
         &mut self,
-        most: usize,
+        max: usize,
         between: &str,
-        mut one: impl FnMut(&mut Dice) -> String,
+        mut one: impl FnMut(&mut Random) -> String,
     ) -> String {
-        (0..=self.below(most))
+        (0..=self.below(max))
             .map(|_| one(self))
             .collect::<Vec<_>>()
             .join(between)
@@ -40,7 +40,7 @@ impl Dice {
 }
 
 /// Checks `property` on so many cases, or on `WALK_CASES` of them, drawn from the seed `WALK_SEED`.
-pub fn for_all(cases: u32, property: impl Fn(&mut Dice)) {
+pub fn for_all(cases: u32, property: impl Fn(&mut Random)) {
     let setting = |name| {
         std::env::var(name)
             .ok()
@@ -55,7 +55,7 @@ pub fn for_all(cases: u32, property: impl Fn(&mut Dice)) {
     };
     let result = stacker::grow(64 << 20, || {
         TestRunner::new(config).run(&vec(0..=u16::MAX, 20..400), |numbers| {
-            property(&mut Dice(numbers.into_iter()));
+            property(&mut Random(numbers.into_iter()));
             Ok(())
         })
     });

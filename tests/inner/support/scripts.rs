@@ -1,6 +1,6 @@
 //! Generates scripts that mostly compile, so that they reach the evaluator.
 
-use super::dice::Dice;
+use super::dice::Random;
 use super::worlds;
 
 /// The variables that generated code uses.
@@ -9,7 +9,7 @@ pub const VARIABLES: &str =
 
 /// Replaces each `$` and letter in one of `forms`: number, condition, text, list, place, any value,
 /// block, route.
-fn fill(dice: &mut Dice, depth: usize, simple: usize, forms: &[&str]) -> String {
+fn fill(dice: &mut Random, depth: usize, simple: usize, forms: &[&str]) -> String {
     let form = dice.pick(if depth == 0 { &forms[..simple] } else { forms });
     let mut pieces = form.split('$');
     let mut filled = pieces.next().unwrap_or_default().to_owned();
@@ -23,11 +23,11 @@ fn fill(dice: &mut Dice, depth: usize, simple: usize, forms: &[&str]) -> String 
         filled += &match kind {
             _ if piece.starts_with('b') => block(dice, depth),
             _ if piece.starts_with('r') => route(dice),
-            'n' => fill(dice, depth, 14, NUMBERS),
-            'c' => fill(dice, depth, 5, CONDITIONS),
-            't' => fill(dice, depth, 7, TEXTS),
+            'n' => fill(dice, depth, 14, INTEGERS),
+            'c' => fill(dice, depth, 5, BOOLEANS),
+            't' => fill(dice, depth, 7, STRINGS),
             'l' => fill(dice, depth, 3, LISTS),
-            _ => fill(dice, depth, 3, PLACES),
+            _ => fill(dice, depth, 3, CELLS),
         };
         filled += &piece[1..];
     }
@@ -35,7 +35,7 @@ fn fill(dice: &mut Dice, depth: usize, simple: usize, forms: &[&str]) -> String 
 }
 
 #[rustfmt::skip]
-const NUMBERS: &[&str] = &[
+const INTEGERS: &[&str] = &[
     "1", "0", "2", "3", "-1", "40", "300", "a", "b", "steps", "facing", "here.mark", "distinct", "n",
     "9223372036854775807", "(-9223372036854775807 - 1)", "($n + $n)", "($n - $n)", "($n * $n)", "($n / $n)", "($n % $n)",
     "(- $n)", "abs($n)", "min($n, $n)", "max($l)", "len($t)", "len($l)", "int($t)", "$p.mark", "$p.x", "$p.y", "$p.row",
@@ -43,13 +43,13 @@ const NUMBERS: &[&str] = &[
     "first($l, $n)", "[$n, $p][0]", "[[$n, $t], [$n, $t]][$n][0]", "first(b for [b, _] in [[$n, $v]])",
 ];
 #[rustfmt::skip]
-const CONDITIONS: &[&str] = &[
+const BOOLEANS: &[&str] = &[
     "true", "fell", "revisited", "looped", "ahead.open", "$n < $n", "$n == $n", "$v != $v", "$t <= $t", "not $c",
     "($c and $c)", "($c or $c)", "$p.wall", "$p.visited", "$v in $l", "$t not in $t", "$v in tb", "$p.best", "any($c for t in $t)", "$p.open",
     "all($c for b in ray($p, $n))", "$p.label == $p.label", "$t[$n] == $v", "$t != \"a\"", "[$n, $p] in tb",
 ];
 #[rustfmt::skip]
-const TEXTS: &[&str] = &[
+const STRINGS: &[&str] = &[
     "t", "\"\"", "\"a猫 -3\"", "trail", "heading", "input", "north", "\"{$v}\"", "($t + $t)", "$t[$n]", "$t[$n..$n]",
     "$t[$n..]", "reverse($t)", "$p.label", "join($l, $t)", "replace($t, $t, $t)", "digits($n, $n)", "sort($t)", "($t * $n)", "route", "\"{answer}\"",
     "lower($t)", "upper($t)", "$t[..=$n]", "compass[$n]", "first($t)",
@@ -60,7 +60,7 @@ const LISTS: &[&str] = &[
     "lines($t)", "paragraphs($t)", "words($t)", "chars($t)", "split($t, $t)", "numbers($t)", "row($n)", "[$v for a in $l if $c]", "sort($l)", "unique($l)", "($l * $n)", "($l - $l)", "around($p)", "touching($p)", "visited", "reached", "column($n)",
     "($n..=$n)", "find_all($t)", "ray($p, $n)", "ray($p, southwest)", "[[$n, $p], [$n, $n]]", "[a for a in tb]",
 ];
-const PLACES: &[&str] = &[
+const CELLS: &[&str] = &[
     "here",
     "ahead",
     "behind",
@@ -92,18 +92,18 @@ const SETTINGS: &[&str] = &[
     "tile [[0, 0], [$n, $n], [$n, $n]]; period [$n, 0], [$n, $n]",
 ];
 
-pub fn route(dice: &mut Dice) -> String {
+pub fn route(dice: &mut Random) -> String {
     dice.several(6, "", |dice| {
         dice.pick(&["F", "L", "R", "1", "2R", "B", "3L", "7"])
             .into()
     })
 }
 
-pub fn block(dice: &mut Dice, depth: usize) -> String {
+pub fn block(dice: &mut Random, depth: usize) -> String {
     dice.several(4, "; ", |dice| fill(dice, depth, 6, STATEMENTS))
 }
 
-pub fn script(dice: &mut Dice) -> String {
+pub fn script(dice: &mut Random) -> String {
     let shape = if dice.one_in(6) {
         String::new()
     } else {

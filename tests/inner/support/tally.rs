@@ -1,32 +1,32 @@
 //! Runs a script with optimisations and without, and counts which of them fired.
 
-use super::dice::Dice;
+use super::dice::Random;
 use super::run::Run;
 use super::scripts::VARIABLES;
 use super::worlds;
 use crate::eval::{OptimisationCounts, Options};
 use std::cell::Cell;
 
-const MOST_WORK: u64 = 300_000;
+const MAX_WORK: u64 = 300_000;
 /// Prints all that a loop can have changed. `cells` would hide a skip, which its marks do not.
 pub const REPORT: &str = "print here, facing, beside(1), steps, fell, a, b, n, t, xs
     let sum = 0; for c in cells { sum = (sum * 31 + c.mark % 1000) % 1000003 }; print sum";
 
 /// What came of many comparisons.
 #[derive(Debug, Default)]
-pub struct Tally {
+pub struct Comparer {
     options: Options,
     compared: Cell<u32>,
     /// The unoptimised mode gave up on these.
-    dropped: Cell<u32>,
+    over_limit: Cell<u32>,
     /// These did not compile, so they show nothing.
-    refused: Cell<u32>,
+    not_compiled: Cell<u32>,
     /// These were compared, and ended with an error.
     failed: Cell<u32>,
     pub skipped: Cell<u32>,
-    pub kept_worlds: Cell<u32>,
+    pub reused_worlds: Cell<u32>,
     pub splits: Cell<u32>,
-    pub floods: Cell<u32>,
+    pub breadth_first_searches: Cell<u32>,
     pub transition_tables: Cell<u32>,
     pub steps_under_rule: Cell<u32>,
 }
@@ -63,20 +63,21 @@ fn transcript_with(
     )
 }
 
-impl Tally {
-    pub fn with(options: Options) -> Tally {
-        Tally {
+impl Comparer {
+    pub fn with(options: Options) -> Comparer {
+        Comparer {
             options,
-            ..Tally::default()
+            ..Comparer::default()
         }
     }
 
     pub fn compare(&self, script: &str) {
-        let count =
-            |counter: &Cell<u32>, holds: bool| counter.set(counter.get() + u32::from(holds));
-        let (plain, none) = transcript_with(self.options, script, false, MOST_WORK);
+        let count = |counter: &Cell<u32>, condition: bool| {
+            counter.set(counter.get() + u32::from(condition))
+        };
+        let (unoptimised, none) = transcript_with(self.options, script, false, MAX_WORK);
         let Some(none) = none else {
-            return count(&self.refused, true);
+            return count(&self.not_compiled, true);
         };
         assert_eq!(
             none.skipped
@@ -88,40 +89,43 @@ impl Tally {
             0,
             "{script}"
         );
-        if plain.contains("[max-") {
-            return count(&self.dropped, true);
+        if unoptimised.contains("[max-") {
+            return count(&self.over_limit, true);
         }
-        let (fast, fired) = transcript_with(self.options, script, true, 2 * MOST_WORK);
-        assert_eq!(fast, plain, "{script}");
+        let (fast, fired) = transcript_with(self.options, script, true, 2 * MAX_WORK);
+        assert_eq!(fast, unoptimised, "{script}");
         let fired = fired.unwrap();
         count(&self.compared, true);
-        count(&self.failed, plain.contains("error["));
+        count(&self.failed, unoptimised.contains("error["));
         count(&self.skipped, fired.skipped > 0);
-        count(&self.kept_worlds, fired.reused_worlds > 0);
+        count(&self.reused_worlds, fired.reused_worlds > 0);
         count(&self.splits, fired.splits > 0);
         count(&self.transition_tables, fired.table_iterations > 0);
         count(&self.steps_under_rule, fired.steps_under_rule > 0);
-        count(&self.floods, fired.breadth_first_searches > 0);
+        count(
+            &self.breadth_first_searches,
+            fired.breadth_first_searches > 0,
+        );
     }
 
     #[track_caller]
-    pub fn has_finished_some(&self) {
+    pub fn assert_some_succeeded(&self) {
         assert!(5 * self.failed.get() < 4 * self.compared.get(), "{self:?}");
     }
 
     #[track_caller]
-    pub fn has_finished_most(&self) {
+    pub fn assert_most_succeeded(&self) {
         assert!(2 * self.failed.get() < self.compared.get(), "{self:?}");
     }
 
     #[track_caller]
-    pub fn has_dropped_few(&self) {
-        assert!(4 * self.dropped.get() < self.compared.get(), "{self:?}");
-        assert!(self.refused.get() < self.compared.get(), "{self:?}");
+    pub fn assert_few_discarded(&self) {
+        assert!(4 * self.over_limit.get() < self.compared.get(), "{self:?}");
+        assert!(self.not_compiled.get() < self.compared.get(), "{self:?}");
     }
 }
 
-pub fn world(dice: &mut Dice) -> String {
+pub fn world(dice: &mut Random) -> String {
     let rules = [
         "",
         "",

@@ -1,10 +1,10 @@
 //! The examples, and ways to damage a text.
 
-use super::dice::Dice;
+use super::dice::Random;
 use std::sync::LazyLock;
 
 #[rustfmt::skip]
-pub const SCRAPS: &[&str] = &[
+pub const FRAGMENTS: &[&str] = &[
     "{", "}", "(", ")", "[", "]", "\"", "\"\"\"", "\\", "\n", ";", ",", ".", "..", "#", "=", "-", " ", "\t", "\r", "'", "“", ":",
     "//", "/*", "0", "5R", "９", "猫", "é", "\u{301}", "\u{1b}", "\u{feff}", "\u{a0}", "\u{2028}", "99999999999999999999",
     "9223372036854775807", "if ", "else ", "world ", "def ", "let ", "like w", "here", "input", "edge cube", "walk ", "stop",
@@ -23,12 +23,13 @@ pub static EXAMPLES: LazyLock<Vec<String>> = LazyLock::new(|| {
         .collect()
 });
 
-pub fn mutated(text: &str, dice: &mut Dice) -> String {
+pub fn mutated(text: &str, dice: &mut Random) -> String {
     let mut text = text.to_owned();
     for _ in 0..=dice.below(3) {
         let start = text.floor_char_boundary(dice.below(text.len() + 1));
         let end = text.floor_char_boundary(start + dice.pick(&[0, 1, 2, 8, 40, 1000]));
-        let piece = [dice.pick(SCRAPS), "", &text[start..end].repeat(2)][dice.below(3)].to_owned();
+        let piece =
+            [dice.pick(FRAGMENTS), "", &text[start..end].repeat(2)][dice.below(3)].to_owned();
         text.replace_range(start..end, &piece);
     }
     text

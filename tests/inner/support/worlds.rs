@@ -1,6 +1,6 @@
 //! Generates the settings of valid worlds of every form.
 
-use super::dice::Dice;
+use super::dice::Random;
 
 /// The eleven nets of a cube.
 pub const NETS: [&str; 11] = [
@@ -61,7 +61,7 @@ pub fn net(net: &str, orientation: usize, size: usize) -> String {
     format!("{:?}", (0..5 * size).map(row).collect::<Vec<_>>())
 }
 
-fn map(dice: &mut Dice, is_hex: bool) -> String {
+fn map(dice: &mut Random, is_hex: bool) -> String {
     let mut number = 0;
     let rows = dice.several(5, ", ", |dice| {
         number += 1;
@@ -88,7 +88,7 @@ fn map(dice: &mut Dice, is_hex: bool) -> String {
     }
 }
 
-fn glued(dice: &mut Dice) -> String {
+fn glued(dice: &mut Random) -> String {
     let size = dice.between(1, 5);
     let mut runs = vec![
         ("row(0)".to_owned(), "north"),
@@ -119,12 +119,12 @@ fn glued(dice: &mut Dice) -> String {
     settings
 }
 
-fn graph(dice: &mut Dice) -> String {
+fn graph(dice: &mut Random) -> String {
     let count = dice.below(6) + 2;
     let mut roads = vec![Vec::new(); count];
-    for nth in 1..count + dice.below(12) {
-        let (a, b) = if nth < count {
-            (nth, dice.below(nth))
+    for index in 1..count + dice.below(12) {
+        let (a, b) = if index < count {
+            (index, dice.below(index))
         } else {
             (dice.below(count), dice.below(count))
         };
@@ -136,11 +136,11 @@ fn graph(dice: &mut Dice) -> String {
     roads
         .iter()
         .enumerate()
-        .map(|(nth, roads)| format!("node \"n{nth}\" to \"{}\"; ", roads.join(" ")))
+        .map(|(index, roads)| format!("node \"n{index}\" to \"{}\"; ", roads.join(" ")))
         .collect()
 }
 
-pub fn settings(dice: &mut Dice) -> String {
+pub fn settings(dice: &mut Random) -> String {
     let edge = dice.pick(&["wrap", "block", "fall", "open"]);
     match dice.below(9) {
         0 => dice.pick(&TILINGS).to_owned(),
