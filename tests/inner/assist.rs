@@ -1,4 +1,4 @@
-//! What an editor is told, on generated and on damaged scripts.
+//! Property tests of the editor services, on generated and on corrupted scripts.
 
 use super::grammar::sentence;
 use super::support::dice::{Random, for_all};
@@ -113,7 +113,7 @@ fn a_rename_never_changes_what_a_script_prints() {
         let analysis = Analysis::new(&script).unwrap();
         let references = &analysis.index.references;
         let (name, new) = (dice.pick(references), dice.pick(NAMES));
-        // A picture is headed by the name of its world.
+        // The caption of a picture contains the world's name, so this rename changes the output.
         if matches!(name.symbol, Symbol::World(_)) && script.contains("show") {
             return;
         }

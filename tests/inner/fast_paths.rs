@@ -1,4 +1,5 @@
-//! Specialised opcodes and fast blocks do what the unoptimised mode does.
+//! Differential tests: specialised opcodes and fast blocks give the same results as the unoptimised
+//! mode.
 
 use super::support::dice::for_all;
 use super::support::run::Run;
@@ -105,7 +106,7 @@ fn ant_loops_match_the_unoptimised_mode() {
     assert!(comparer.steps_under_rule.get() > 20, "{comparer:?}");
 }
 
-/// Declares what the statements of `STATEMENTS` use.
+/// Declares the variables and functions that `STATEMENTS` use.
 const PREAMBLE: &str = r#"
     let c = here; let ws = [walker(), walker()]; let key = [0, 0]; let pairs = table(0)
     let rows = [[1, 2, 3], [4, 5, 6, 7, 8]]; let spot = [0, 0]; let lines = ["abc", "éaa"]
@@ -124,7 +125,7 @@ const PREAMBLE: &str = r#"
     def either(d) { if d > 0 { return either(d - 1) }; return if i % 2 == 0 { 1 } else { "one" } }
 "#;
 
-/// Statements for a loop over `i`. Nearly all have a fast path, which most of the time applies.
+/// Statements for the body of a loop over `i`. Nearly all have a fast path that usually applies.
 const STATEMENTS: &[&str] = &[
     "forward",
     "left",
@@ -182,7 +183,7 @@ const STATEMENTS: &[&str] = &[
     "a += first([x for x in xs if x > i % 3], b); t = sort(lower(t[..=0]) + \"B\")",
 ];
 
-/// Statements that only squares allow.
+/// Statements that are valid only on a square grid.
 const SQUARE_GRID_STATEMENTS: &[&str] = &[
     "reflect(\"/\")",
     "reflect(\"\\\\\")",

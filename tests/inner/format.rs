@@ -1,4 +1,5 @@
-//! Holds the formatter to its rules.
+//! Property tests of the formatter: it is idempotent, changes only whitespace and preserves
+//! behaviour.
 
 use super::grammar::sentence;
 use super::support::dice::{Random, for_all};
@@ -29,7 +30,8 @@ fn generated(dice: &mut Random) -> String {
     })
 }
 
-/// `script` with each gap between two tokens, outside texts, as `gap` gives it.
+/// Replaces the whitespace between each two tokens of `script` by the result of `gap`. Strings are
+/// left alone.
 fn map_gaps(script: &str, mut gap: impl FnMut(Token, &str, Token) -> String) -> String {
     let tokens = parse_with_tokens(script, FileId::default(), None).1.tokens;
     let mut changed = String::from(
@@ -59,7 +61,7 @@ fn map_gaps(script: &str, mut gap: impl FnMut(Token, &str, Token) -> String) -> 
     changed
 }
 
-/// Changes only white space that means nothing, and that the formatter has a rule for.
+/// Randomly changes the whitespace that is insignificant and that the formatter normalises.
 fn with_random_whitespace(script: &str, dice: &mut Random) -> String {
     let is_punctuation =
         |token: Token| matches!(token.kind, TokenKind::Separator | TokenKind::Closer);
@@ -97,7 +99,7 @@ fn with_random_whitespace(script: &str, dice: &mut Random) -> String {
     })
 }
 
-/// Adds comments and blank lines where lines end, and breaks some lines after a sign.
+/// Adds comments and blank lines at line ends, and breaks some lines after an operator.
 fn with_random_comments(script: &str, dice: &mut Random) -> String {
     map_gaps(script, |left, gap, _| {
         let continues = left.kind == TokenKind::Operator
@@ -116,7 +118,7 @@ fn with_random_comments(script: &str, dice: &mut Random) -> String {
     })
 }
 
-/// Each line that is not blank, without any white space.
+/// Returns the non-blank lines, with all whitespace removed.
 fn non_whitespace_lines(script: &str) -> Vec<String> {
     let lines = script
         .lines()
@@ -172,7 +174,8 @@ fn whitespace_does_not_affect_the_formatted_script() {
                 "{script}"
             );
         } else {
-            // Only a text that holds a block's signs is spoiled by the line breaks above.
+            // The line breaks that `generated` inserts can break only a string that contains
+            // braces.
             assert!(script.contains('"'), "{script}");
         }
     });

@@ -1,4 +1,4 @@
-//! Laws that hold in every world.
+//! Property tests of the geometric laws that hold in every world.
 
 use super::support::dice::{Random, for_all};
 use super::support::run::Run;
@@ -6,14 +6,14 @@ use super::support::worlds::{self, NETS, TILINGS};
 use crate::eval::Options;
 use crate::world::{Crossing, Side};
 
-/// Runs `script`, whose assertions must hold, and gives what it prints.
+/// Runs `script`, whose assertions must pass, and returns its output.
 fn run_assertions(script: &str) -> String {
     let transcript = Run::new(Options::default(), "").transcript(script);
     assert!(!transcript.contains("error["), "{script}\n{transcript}");
     transcript
 }
 
-/// A world, and a walker somewhere in it who has not fallen.
+/// Generates a script that declares a world and moves the walker to a random cell without falling.
 fn world_with_random_walk(dice: &mut Random) -> String {
     let moves = dice.several(12, "\n", |dice| {
         format!("right {}; if ahead.open {{ forward }}", dice.below(6))
@@ -104,7 +104,7 @@ fn four_faces_lead_around_every_cube() {
 
 #[test]
 fn a_walk_around_a_corner_closes_on_each_tiling() {
-    // How many tiles can meet at a corner.
+    // For each tiling, the numbers of tiles that can meet at a corner.
     let degrees: [&[u8]; TILINGS.len()] = [&[4], &[3], &[6], &[3, 4], &[3], &[3], &[4]];
     for_all(300, |dice| {
         let tiling = dice.below(TILINGS.len());

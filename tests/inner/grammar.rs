@@ -1,4 +1,5 @@
-//! Holds `grammar/walk.ebnf` to the parser.
+//! Checks that `grammar/walk.ebnf` and the parser agree, by parsing sentences generated from the
+//! grammar.
 
 use super::support::dice::{Random, for_all};
 use crate::report::source::FileId;

@@ -1,4 +1,4 @@
-//! Lists, tables and texts are values, however they are changed in place.
+//! Checks that lists, tables and strings keep value semantics when they are updated in place.
 
 use super::support::dice::{Random, for_all};
 use super::support::tally::{Comparer, transcript};
@@ -25,7 +25,7 @@ const FUNCTIONS: &str = r#"
     def own(i) { let xs = [i]; walk { xs = risky(xs, i % 2) }; for x in xs { xs = put(xs, x) }; return xs }
 "#;
 
-/// `X`, `Y` and `Z` stand for any of the lists, and `{}` for a block.
+/// Statement templates. `X`, `Y` and `Z` are replaced by list variables, and `{}` by a block.
 const STATEMENTS: &[&str] = &[
     "k += 1",
     "X = Y",
@@ -54,7 +54,8 @@ const STATEMENTS: &[&str] = &[
     "s = \"{s}{len(X)}\"",
     "t[1] = t[1] + [k]",
     "t[k % 2] = push(t[0], len(t))",
-    // A container beside its own item, in operators, calls and templates.
+    // These use a container together with one of its items, in operators, calls and interpolated
+    // strings.
     "g[0] = g[0] + g; print g[0]; g[0] = [k]",
     "g[k % 2] = g[k % 2] + [g]; print g; g[k % 2] = [k]",
     "g[0] = g[0] + [k] + g; print g; g[0] = [k]",
@@ -128,7 +129,7 @@ fn dropping_dead_values_does_not_change_results() {
     comparer.assert_most_succeeded();
 }
 
-/// The table is large enough to keep the list of its keys.
+/// The table is large enough to cache its list of keys.
 #[test]
 fn a_table_lists_its_keys_in_insertion_order() {
     for_all(300, |dice| {

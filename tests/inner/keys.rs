@@ -1,10 +1,10 @@
-//! A list is the same value however it is kept: as a tuple, written out, as a range or as cells.
+//! Checks that a list behaves the same in every representation: tuple, vector, range or cell list.
 
 use super::support::dice::{Random, for_all};
 use super::support::run::Run;
 use crate::eval::Options;
 
-/// In the order of their values, those of each kind.
+/// Item expressions. Those of one type are in ascending order.
 const ITEMS: &[&str] = &[
     "-2147483649",
     "-2147483648",
@@ -24,7 +24,7 @@ fn items(dice: &mut Random, choices: usize) -> Vec<usize> {
     (0..dice.below(7)).map(|_| dice.below(choices)).collect()
 }
 
-/// One of the ways to make the list of `items`.
+/// Returns a random one of several expressions that evaluate to the list of `items`.
 fn list_expression(dice: &mut Random, items: &[usize]) -> String {
     let texts: Vec<&str> = items.iter().map(|&item| ITEMS[item]).collect();
     let (all, cut) = (texts.join(", "), dice.below(texts.len() + 1));

@@ -1,10 +1,12 @@
-//! A maze is the same however it is drawn, and a slip in a drawing does not change its size.
+//! Property tests of the maze reader: every drawing style gives the same walls, and a misaligned
+//! row never changes the size.
 
 use super::support::dice::{Random, for_all};
 use crate::world::Maze;
 use std::collections::BTreeSet;
 
-/// By their arms: 1 up, 2 right, 4 down and 8 left.
+/// Sets of junction characters, indexed by the walls that meet there: 1 up, 2 right, 4 down and 8
+/// left.
 const BOXES: [&str; 7] = [
     " ╵╶└╷│┌├╴┘─┴┐┤┬┼",
     " ╹╺┗╻┃┏┣╸┛━┻┓┫┳╋",
@@ -27,13 +29,13 @@ const POSTS: [&str; 7] = [
 struct Layout {
     width: usize,
     height: usize,
-    /// The posts from which a wall runs east, and those from which one runs south.
+    /// The posts from which a wall runs east. `vertical` has those from which one runs south.
     horizontal: BTreeSet<(usize, usize)>,
     vertical: BTreeSet<(usize, usize)>,
 }
 
 impl Layout {
-    /// One way leads to each cell. The first cell shows how wide and how tall a cell is.
+    /// Generates a perfect maze. The first cell has walls that show the width and height of a cell.
     fn new(dice: &mut Random) -> Layout {
         let (width, height) = (3 + dice.below(5), 3 + dice.below(4));
         let posts =
@@ -70,7 +72,8 @@ impl Layout {
         (0..4).map(|arm| usize::from(arms[arm]) << arm).sum()
     }
 
-    /// With so many columns and rows inside each cell, and `label` in the last.
+    /// Draws the maze with the given number of columns and rows inside each cell, and `label` in
+    /// the last cell.
     fn draw(&self, characters: &str, [columns, rows]: [usize; 2], label: &str) -> Vec<String> {
         let characters: Vec<String> = characters.chars().map(String::from).collect();
         let space = if characters[0] == "＋" {
@@ -113,7 +116,8 @@ impl Layout {
         lines
     }
 
-    /// `post` stands where no upright wall does, and is a space or a dot; or an underscore, which joins two.
+    /// Draws the maze with underscores as floors. `post` is drawn where there is no vertical wall.
+    /// It is a space, a dot, or an underscore that joins two floors.
     fn draw_with_underscores(&self, post: char, [columns, rows]: [usize; 2]) -> Vec<String> {
         let line = |row: usize, is_floor: bool| {
             let cells = (0..=self.width).map(|col| {
@@ -158,7 +162,7 @@ impl Layout {
     }
 }
 
-/// Its size, walls and last label.
+/// The size, the walls and the label of the last cell.
 type ParsedMaze = ([usize; 2], Vec<(u32, u32)>, String);
 
 fn read(lines: &[String], indent: &str) -> Option<ParsedMaze> {
@@ -230,7 +234,7 @@ fn a_misaligned_row_is_rejected_or_keeps_the_size() {
         if line.len() < 3 {
             return;
         }
-        // Before its last sign, so that something moves.
+        // The edit is before the last character, so that at least one character shifts.
         let col = 1 + dice.below(line.len() - 2);
         if dice.one_in(2) {
             line.remove(col);

@@ -1,4 +1,5 @@
-//! Seeded property tests. They are compiled into the library, to reach the parser and the options.
+//! Tests that need private items, such as the parser and the evaluator's options, and so are
+//! compiled into the library. Most are seeded property tests.
 
 mod assist;
 mod fast_paths;

@@ -20,7 +20,7 @@ const INPUTS: [&str; 5] = [
     "1 2 north RAé\n\t",
 ];
 
-/// Each error says what and where, and its report can go to a terminal.
+/// Checks that each error has a span, and that its report has no control characters.
 fn assert_well_formed(errors: &Diagnostics, run: &Run, script: &str) {
     let report = render::all(errors, run.session.sources(), false);
     assert!(

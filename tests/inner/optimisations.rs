@@ -1,4 +1,4 @@
-//! Each optimisation gives the same output and the same errors as the unoptimised mode.
+//! Differential tests: each optimisation gives the same output and errors as the unoptimised mode.
 
 use super::support::dice::{Random, for_all};
 use super::support::run::Run;

@@ -1,4 +1,5 @@
-//! The facade of the playground. Its browser tests cover the page; these cover more worlds and scripts.
+//! Tests of the playground's Rust back end. They cover more worlds and scripts than the browser
+//! tests do.
 
 use super::support::dice::for_all;
 use super::support::scripts;
@@ -9,7 +10,7 @@ use std::rc::Rc;
 struct Worker(Playground);
 
 impl Worker {
-    /// With the summary of its recording.
+    /// Records a run, and returns the worker and the summary of the recording.
     fn record(script: &str, input: &str) -> (Worker, Value) {
         let mut worker = Worker(Playground::new(Rc::new(|_| {})));
         let summary = worker.ask(
@@ -34,7 +35,7 @@ impl Worker {
         (last, self.moment(last, Value::Null))
     }
 
-    /// At the cell that has `label` written on it.
+    /// Returns a pointer position over the cell that shows `label`.
     fn pointer(&mut self, summary: &Value, label: &str) -> Value {
         let (last, moment) = self.last_moment(summary);
         let figures = moment["picture"]["figures"].as_array().unwrap().iter();
@@ -85,7 +86,7 @@ fn a_double_click_adds_the_shortest_route() {
     let cases = [
         ("world warped", "8R", "v", Some("8R3")),
         ("world warped", "", "c", Some("4")),
-        // The walker is mirrored by then.
+        // The walker is mirrored after this route.
         (strip, "3", "a", Some("3R1")),
         (roads, "", "C", Some("x")),
         (walled, "", "d", None),
@@ -171,7 +172,7 @@ fn a_run_that_is_too_long_to_record_still_shows_its_final_state() {
 fn any_moment_of_any_script_can_be_shown_at_any_zoom() {
     let shown = std::cell::Cell::new(0);
     for_all(120, |dice| {
-        // The limits of a page would take too long.
+        // An infinite loop would take too long to reach the playground's limits.
         let script = scripts::script(dice)
             .replace("while", "if")
             .replace("9223372036854775807", "7");

@@ -1,4 +1,4 @@
-//! Holds `explore` to a naive model, on worlds of every kind.
+//! Compares `explore` with a naive model, on worlds of every kind.
 
 use super::support::dice::{Random, for_all};
 use super::support::run::Run;
@@ -9,7 +9,7 @@ use crate::world::CellId;
 use std::cell::Cell;
 use std::collections::HashMap;
 
-/// What `forward`, `left` and `right` cost. With none, the search has no block.
+/// The costs of `forward`, `left` and `right`, or `None` for a search without a block.
 type Costs = Option<[i64; 3]>;
 
 fn moves(map: &mut MapState, pose: Pose, costs: Costs) -> Vec<(Pose, i64)> {
@@ -33,7 +33,8 @@ fn moves(map: &mut MapState, pose: Pose, costs: Costs) -> Vec<(Pose, i64)> {
     }
 }
 
-/// The cost of `goal` and the number of its cheapest ways, by trying all costs in turn.
+/// Returns the cost of reaching `goal` and the number of cheapest paths, by expanding one cost
+/// level at a time.
 fn model(map: &mut MapState, start: Pose, goal: CellId, costs: Costs) -> (i64, i64) {
     let state = |pose: Pose, map: &MapState| {
         if costs.is_some() {
@@ -69,7 +70,7 @@ fn model(map: &mut MapState, start: Pose, goal: CellId, costs: Costs) -> (i64, i
     (-1, 0)
 }
 
-/// A finite world, its goal, and a search for it.
+/// Generates a script that searches a finite world, together with the model's result.
 fn puzzle(dice: &mut Random) -> Option<(String, (i64, i64))> {
     let world = format!("world w {{ {} }}", worlds::settings(dice));
     let mut run = Run::new(Options::default(), "");

@@ -1,4 +1,5 @@
-//! A loop that is skipped ends as one that is run.
+//! Differential tests: a loop whose iterations are skipped ends in the same state as one that runs
+//! them all.
 
 use super::support::dice::{Random, for_all};
 use super::support::scripts::route;
@@ -42,7 +43,7 @@ fn skipping_ahead_changes_nothing() {
     assert!(comparer.skipped.get() > 100, "{comparer:?}");
 }
 
-/// Each changes something that can take only a few values.
+/// Each statement changes state that has only a few possible values, so that loops become periodic.
 const MARKS: &[&str] = &[
     "here.mark = (here.mark + 1) % 3",
     "home.mark = 70000 * (1 - sign(home.mark))",
@@ -80,7 +81,7 @@ const WALKERS: &[&str] = &[
     "with ws[1] { pay 2; note \"n\"; if here != home and home.open { walk from home {} } }",
     "with walker() { right }",
 ];
-/// Some of these keep a round from being skipped, always or for a time.
+/// Some of these prevent skipping, either always or for the first iterations.
 const OTHERS: &[&str] = &[
     "if ahead.open { forward } else { right }",
     "right",
@@ -99,7 +100,8 @@ const OTHERS: &[&str] = &[
     "a = (a + len(reached)) % 5; explore until cost == a % 3",
 ];
 
-/// A loop with one of these `changes` in it, and a report of all that it can have changed.
+/// Generates a loop that contains one of `changes`, followed by a report of all the state that it
+/// can change.
 fn loop_script(dice: &mut Random, changes: &[&str]) -> String {
     let mut body = vec![dice.pick(changes)];
     for _ in 0..dice.below(4) {

@@ -1,5 +1,6 @@
-//! Holds the lists of words in `grammar/walk.tmLanguage.json` to the tables, and its signs to the EBNF.
-//! `INSTA_UPDATE=always` rewrites them, as it does the snapshots.
+//! Checks the word lists in `grammar/walk.tmLanguage.json` against the keyword and built-in tables,
+//! and its operators against the EBNF. `INSTA_UPDATE=always` rewrites the file, as it does the
+//! snapshots.
 
 use crate::check::builtins::built_in_names;
 use crate::syntax::keyword::WordClass;
@@ -7,7 +8,7 @@ use serde_json::Value;
 
 const GRAMMAR: &str = "grammar/walk.tmLanguage.json";
 
-/// A pattern for the signs that the EBNF has between values, the longest first.
+/// Returns a regular expression for the operators in the EBNF, longest first.
 fn operators() -> String {
     let quoted = include_str!("../../grammar/walk.ebnf")
         .split('"')

@@ -1,4 +1,5 @@
-//! Each moment of a timeline is the state that the run had then, whichever way it is reached.
+//! Checks that each moment of a timeline has the state that the run had at that point, in whatever
+//! order moments are visited.
 
 use super::support::dice::{Random, for_all};
 use super::support::run::Run;
@@ -17,17 +18,17 @@ use std::rc::Rc;
 
 const INPUT: &str = "2R1";
 const MAX_WORK: u64 = 400;
-/// The labels of so many cells are compared, and of each that a script assigns.
+/// Labels are compared for this many cells, and for every cell that the script assigns to.
 const LABELLED: u32 = 64;
 
-/// All that a page shows of a moment.
+/// Everything that the playground shows for one moment.
 #[derive(Debug, PartialEq)]
 struct State {
     world: String,
     labels: Vec<(CellId, String)>,
     marks: Vec<(CellId, i64)>,
     toggled_walls: Vec<CellId>,
-    /// The current one first.
+    /// The current walk comes first.
     walks: Vec<String>,
     reached: Vec<(CellId, Option<i64>)>,
     trail: String,
@@ -71,7 +72,7 @@ impl State {
         }
     }
 
-    /// Straight from the run, with nothing that the timeline keeps.
+    /// Reads the state directly from the running script, independently of the timeline.
     fn from_run(probe: &mut Probe, assigned: &[CellId]) -> State {
         let mut in_scope = probe.variables();
         in_scope.sort_unstable_by_key(|&(id, _)| id);
@@ -111,7 +112,8 @@ impl State {
 #[derive(Default)]
 struct RecordingHost {
     timeline: RefCell<Timeline>,
-    /// Each with how many cells had been assigned by then.
+    /// The expected state at each moment, with the number of cells that had been assigned to by
+    /// then.
     states: RefCell<Vec<(State, usize)>>,
     assigned: RefCell<Vec<CellId>>,
     printed: RefCell<String>,
@@ -146,7 +148,8 @@ impl Host for RecordingHost {
     }
 }
 
-/// With the code of its error. Nothing if it does not compile.
+/// Records a run, and returns the host and any error code. Returns `None` if the script does not
+/// compile.
 fn record(script: &str) -> Option<(Rc<RecordingHost>, Option<&'static str>)> {
     let witness = Rc::new(RecordingHost::default());
     let options = Options {
@@ -173,7 +176,7 @@ fn record(script: &str) -> Option<(Rc<RecordingHost>, Option<&'static str>)> {
     Some((witness, ran.err().map(|error| error.code)))
 }
 
-/// Scripts that are sure to do what the generated ones do only now and then.
+/// Generates a script full of the state changes that fully random scripts make only rarely.
 fn busy_script(dice: &mut Random) -> String {
     #[rustfmt::skip]
     const STATEMENTS: &[&str] = &[
@@ -241,7 +244,7 @@ fn each_moment_is_the_state_that_the_run_had_then() {
 fn recording_changes_no_answer() {
     let compared = Cell::new(0);
     for_all(300, |dice| {
-        // What `show` prints is not kept.
+        // The recording host discards the output of `show`.
         let script = any_script(dice).replace("show", "left");
         let mut plain = Run::new(
             Options {

@@ -1,10 +1,11 @@
-//! Choices for generators, drawn from numbers that proptest makes and shrinks.
+//! The source of random choices for generators. It reads numbers that proptest generates, so
+//! failing cases shrink.
 
 use proptest::collection::vec;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-/// Once the numbers run out each choice is the first, so a generator's first choice must come to an
-/// end.
+/// A sequence of random choices. When the numbers run out every choice is the first option, so a
+/// generator's first option must not recurse.
 pub struct Random(std::vec::IntoIter<u16>);
 
 impl Random {
@@ -39,7 +40,8 @@ impl Random {
     }
 }
 
-/// Checks `property` on so many cases, or on `WALK_CASES` of them, drawn from the seed `WALK_SEED`.
+/// Checks `property` on `cases` random cases. The environment variables `WALK_CASES` and
+/// `WALK_SEED` override the count and the seed.
 pub fn for_all(cases: u32, property: impl Fn(&mut Random)) {
     let setting = |name| {
         std::env::var(name)

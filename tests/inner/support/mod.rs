@@ -1,4 +1,4 @@
-//! Generators of worlds and scripts, and ways to run them.
+//! Generators of worlds and scripts, and helpers that run them.
 
 pub mod dice;
 pub mod run;

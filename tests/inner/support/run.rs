@@ -1,4 +1,4 @@
-//! Runs a script inside the test, and records what it prints.
+//! Runs a script in-process and records its output.
 
 use crate::check::UnitKind;
 use crate::draw::{self, Screen};
@@ -73,7 +73,8 @@ impl Run {
         Ok(())
     }
 
-    /// What a little work of `script` prints, and the codes of its errors. Neither holds a place.
+    /// Runs `script` with a small work limit, and returns its output and error codes. Neither
+    /// depends on source positions.
     pub fn outcome(script: &str) -> (String, Vec<&'static str>) {
         let options = Options {
             max_work: Some(3000),
@@ -85,7 +86,7 @@ impl Run {
         (run.recorder.printed.take(), codes)
     }
 
-    /// All that `script` prints, and then the report of its error.
+    /// Returns the output of `script`, followed by the report of any error.
     pub fn transcript(&mut self, script: &str) -> String {
         let errors = self.script(script).err().unwrap_or_default();
         self.recorder.printed.take() + &render::all(&errors, self.session.sources(), false)

@@ -7,8 +7,9 @@ use super::worlds;
 pub const VARIABLES: &str =
     "let a = 0; let b = 1; let n = 0; let t = \"é1\"; let xs = [1, -1, 2]; let tb = table(0)\n";
 
-/// Replaces each `$` and letter in one of `forms`: number, condition, text, list, place, any value,
-/// block, route.
+/// Picks one of `forms` and expands its placeholders: `$n` integer, `$c` boolean, `$t` string, `$l`
+/// list, `$p` cell, `$v` any value, `$b` block and `$r` route. The first `simple` forms have no
+/// placeholders, and only they are used at depth 0.
 fn fill(dice: &mut Random, depth: usize, simple: usize, forms: &[&str]) -> String {
     let form = dice.pick(if depth == 0 { &forms[..simple] } else { forms });
     let mut pieces = form.split('$');

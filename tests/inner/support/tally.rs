@@ -1,4 +1,5 @@
-//! Runs a script with optimisations and without, and counts which of them fired.
+//! Runs scripts with and without optimisations, compares the results and counts which optimisations
+//! fired.
 
 use super::dice::Random;
 use super::run::Run;
@@ -8,20 +9,22 @@ use crate::eval::{OptimisationCounts, Options};
 use std::cell::Cell;
 
 const MAX_WORK: u64 = 300_000;
-/// Prints all that a loop can have changed. `cells` would hide a skip, which its marks do not.
+/// Prints all the state that a loop can change. It prints a checksum of the marks rather than the
+/// cells themselves.
 pub const REPORT: &str = "print here, facing, beside(1), steps, fell, a, b, n, t, xs
     let sum = 0; for c in cells { sum = (sum * 31 + c.mark % 1000) % 1000003 }; print sum";
 
-/// What came of many comparisons.
+/// Compares scripts in both modes, and keeps statistics so that a test can check that it was not
+/// vacuous.
 #[derive(Debug, Default)]
 pub struct Comparer {
     options: Options,
     compared: Cell<u32>,
-    /// The unoptimised mode gave up on these.
+    /// Scripts that exceeded a limit in the unoptimised mode, and were discarded.
     over_limit: Cell<u32>,
-    /// These did not compile, so they show nothing.
+    /// Scripts that did not compile, and were discarded.
     not_compiled: Cell<u32>,
-    /// These were compared, and ended with an error.
+    /// Scripts that were compared and ended with an error.
     failed: Cell<u32>,
     pub skipped: Cell<u32>,
     pub reused_worlds: Cell<u32>,
@@ -31,7 +34,7 @@ pub struct Comparer {
     pub steps_under_rule: Cell<u32>,
 }
 
-/// What a script prints and, if it compiled, the optimisations that fired.
+/// Returns the output of `script` and, if it compiled, the optimisations that fired.
 pub fn transcript(
     script: &str,
     optimise: bool,

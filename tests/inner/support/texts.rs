@@ -1,4 +1,4 @@
-//! The examples, and ways to damage a text.
+//! The example scripts, and random mutations of source text.
 
 use super::dice::Random;
 use std::sync::LazyLock;

@@ -26,13 +26,14 @@ pub const TILINGS: [&str; 7] = [
     "like triangle",
     "like cairo",
     OCTAGONS,
-    // Bricks, and hexagons with triangles between them.
+    // A brick pattern, and hexagons with triangles between them.
     "tile [[0, 0], [0, 1], [1, 1], [2, 1], [2, 0], [1, 0]]; period [2, 0], [1, 1]",
     "tile [[2, 0], [1, 2], [-1, 2], [-2, 0], [-1, -2], [1, -2]]; tile [[2, 0], [3, 2], [1, 2]]
      tile [[1, 2], [0, 4], [-1, 2]]; period [4, 0], [2, 4]",
 ];
 
-/// One of the eight ways to lay `net` down, with faces of `size`, as a list of rows.
+/// Returns `net` in one of its eight orientations, with faces of `size` by `size` cells, as a list
+/// of rows.
 pub fn net(net: &str, orientation: usize, size: usize) -> String {
     let faces: Vec<&[u8]> = net.split('/').map(str::as_bytes).collect();
     let is_face = |row: usize, col: usize| {
@@ -83,7 +84,7 @@ fn map(dice: &mut Random, is_hex: bool) -> String {
     if is_hex {
         format!("like hex; map [{rows}]; walls \"#\"")
     } else {
-        // As lists, so that random holes are taken as meant.
+        // The rows are lists, so that random holes are not reported as a misread map.
         format!("map [chars(row) for row in [{rows}]]; walls \"#\"")
     }
 }
