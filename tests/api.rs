@@ -62,9 +62,9 @@ impl World for Tree {
 }
 
 /// Breaks every rule.
-struct Nonsense;
+struct InvalidWorld;
 
-impl World for Nonsense {
+impl World for InvalidWorld {
     fn sides(&self, _: CellId) -> u32 {
         0
     }
@@ -93,7 +93,7 @@ fn a_route_and_a_script_run_on_a_finite_world() {
 }
 
 #[test]
-fn a_world_can_make_its_cells_as_they_are_met() {
+fn a_world_can_create_its_cells_on_demand() {
     assert_eq!(walklang::follow_on(Tree, "R1L1").unwrap(), "5,2 0");
     assert_eq!(walklang::follow_on(Tree, "1").unwrap(), "1,0 0!");
     assert_eq!(
@@ -105,7 +105,7 @@ fn a_world_can_make_its_cells_as_they_are_met() {
 #[test]
 fn a_wrong_world_causes_no_panic() {
     assert_eq!(
-        walklang::run_on(Nonsense, "3R2B; print steps, distinct", "").unwrap(),
+        walklang::run_on(InvalidWorld, "3R2B; print steps, distinct", "").unwrap(),
         "6 2\n"
     );
 }
