@@ -29,8 +29,8 @@ impl World for Ring {
     }
 }
 
-/// An endless tree, numbered as a heap. Side 0 leads to the parent, and from the root into the
-/// void.
+/// An infinite binary tree, numbered like a heap. Side 0 leads to the parent, or from the root into
+/// the void.
 struct Tree;
 
 impl World for Tree {
@@ -61,7 +61,7 @@ impl World for Tree {
     }
 }
 
-/// Breaks every rule.
+/// A world that violates every requirement of the trait.
 struct InvalidWorld;
 
 impl World for InvalidWorld {
@@ -152,7 +152,7 @@ fn deep_recursion_does_not_depend_on_the_callers_stack() {
 
 #[test]
 fn neighbours_walkers_and_searches_work_on_a_world_in_rust() {
-    /// An endless line of squares that have only two open sides.
+    /// An infinite line of squares that have only two open sides.
     struct Corridor;
 
     impl World for Corridor {
