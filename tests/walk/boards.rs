@@ -12,7 +12,7 @@ fn ray_is(settings: &str, from: &str, way: &str, expected: &str) {
     let code = format!(
         "world w {{ {settings} }}; {LABELS}; print labels({ray}), join(c.label for c in {ray}), 0"
     );
-    script(&code).gives(&format!("{expected} {expected} 0"));
+    script(&code).assert_prints(&format!("{expected} {expected} 0"));
 }
 
 #[test]
@@ -58,13 +58,13 @@ fn a_seam_turns_a_ray() {
 }
 
 #[test]
-fn a_ray_ends_before_it_would_go_round_again() {
+fn a_ray_ends_before_it_repeats() {
     let lasso = r#"node "a" to "b" oneway; node "b" to "c" oneway; node "c" to "d" oneway; node "d" to "b" oneway"#;
     ray_is(lasso, "here", "0", "bcd");
 }
 
 #[test]
-fn a_ray_is_made_a_cell_at_a_time() {
+fn a_ray_is_lazy() {
     let plane = "world plane; point(40, 40).mark = 1";
     all_give(&[
         (&format!("{plane}; print first(ray(here, west))"), "-1,0"),
@@ -93,7 +93,7 @@ fn a_ray_is_made_a_cell_at_a_time() {
             "69999",
         ),
     ]);
-    let endless = walk(
+    let infinite = walk(
         &[
             "--max-steps",
             "100000",
@@ -102,7 +102,7 @@ fn a_ray_is_made_a_cell_at_a_time() {
         ],
         "",
     );
-    endless.fails(1, "max-memory", "this ray may be endless");
+    infinite.assert_fails(1, "max-memory", "this ray may be endless");
     all_fail(&[
         (
             "world plane; for c in ray(here, east) { world plane }",
@@ -157,7 +157,7 @@ fn swap_exchanges_labels_and_marks() {
 }
 
 #[test]
-fn any_all_and_first_stop_at_the_item_that_decides() {
+fn any_all_and_first_short_circuit() {
     all_give(&[
         (
             "print any(6 / n == 3 for n in [1, 2, 0]), all([6 / n == 6 for n in [1, 2, 0]]), first(6 / n for n in [2, 0])",
@@ -181,11 +181,11 @@ fn any_all_and_first_stop_at_the_item_that_decides() {
         ),
     ]);
     all_fail(&[("print first(n for n in [1] if n > 1)", "out-of-range")]);
-    script("print first(n for n in [1], 0)").fails(1, "syntax", "needs brackets of its own");
+    script("print first(n for n in [1], 0)").assert_fails(1, "syntax", "needs brackets of its own");
 }
 
 #[test]
-fn all_items_are_made_if_that_can_change_something() {
+fn short_circuiting_keeps_side_effects() {
     let changes = [
         "n += 1",
         "here.mark += 1; n = here.mark",
@@ -196,21 +196,21 @@ fn all_items_are_made_if_that_can_change_something() {
             let code = format!(
                 "let n = 0; def f(x) {{ {change}; return x }}; print {call}(f(x) for x in [true, false, true]), n"
             );
-            script(&code).gives(&format!("{answer} 3"));
+            script(&code).assert_prints(&format!("{answer} 3"));
         }
     }
 }
 
 #[test]
-fn in_the_repl_that_depends_on_the_function_as_it_is_now() {
+fn short_circuiting_follows_a_redefined_function() {
     let entries = "def f(n) { return 6 / n }\ndef g(xs) { return any(f(x) == 3 for x in xs) }\n\
                    g([2, 0])\ndef f(n) { print n; return 3 }\ng([2, 0])\n";
-    walk(&["repl"], entries).gives("true\n2\n0\ntrue");
+    walk(&["repl"], entries).assert_prints("true\n2\n0\ntrue");
 }
 
 #[test]
-fn a_range_can_hold_its_end() {
-    let most = i64::MAX;
+fn inclusive_ranges() {
+    let max = i64::MAX;
     all_give(&[
         (
             "let n = 3; print 1..=n, n..=n, n..=1, \"abcd\"[1..=n], [5, 6][..=0], \"ab\"[..=-1], [5, 6][(0..=0)]",
@@ -218,7 +218,7 @@ fn a_range_can_hold_its_end() {
         ),
         (
             &format!(
-                "let n = {most}; for i in n - 1..=n {{ print i - n }}; print n in 0..=n, last(0..=n) == n"
+                "let n = {max}; for i in n - 1..=n {{ print i - n }}; print n in 0..=n, last(0..=n) == n"
             ),
             "-1\n0\ntrue true",
         ),
@@ -227,12 +227,12 @@ fn a_range_can_hold_its_end() {
             "7 10",
         ),
     ]);
-    script("print \"ab\"[0..=2]").fails(1, "out-of-range", "0..=2");
-    all_fail(&[(&format!("print -{most} - 1..={most}"), "overflow")]);
+    script("print \"ab\"[0..=2]").assert_fails(1, "out-of-range", "0..=2");
+    all_fail(&[(&format!("print -{max} - 1..={max}"), "overflow")]);
 }
 
 #[test]
-fn cases_the_compass_and_names_of_ones_own() {
+fn letter_case_compass_and_shadowing() {
     all_give(&[
         (
             "print lower(\"AÉ1\"), upper(\"aß\"), upper(\"\") == \"\", compass[3], len(compass)",
@@ -243,7 +243,7 @@ fn cases_the_compass_and_names_of_ones_own() {
             "7 [2, 1]",
         ),
     ]);
-    walk(&["-e", "print int(lower(words(input)[1]))"], "1 TWO").fails(
+    walk(&["-e", "print int(lower(words(input)[1]))"], "1 TWO").assert_fails(
         1,
         "not-a-number",
         "<stdin>:1:3",

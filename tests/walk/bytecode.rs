@@ -1,9 +1,9 @@
 //! `walk check --bytecode`. The snapshots also show which specialised opcodes are emitted.
 
-use crate::harness::Folder;
+use crate::harness::Sandbox;
 
 fn listing(script: &str) -> String {
-    let ran = Folder::new()
+    let ran = Sandbox::new()
         .with("s.walk", script)
         .walk(&["check", "--bytecode", "s.walk"], "");
     assert_eq!((ran.status, ran.err.as_str()), (0, ""));
@@ -76,7 +76,7 @@ for c in cells {
 }
 
 #[test]
-fn any_number_of_constants_leaves_a_loop_its_specialised_opcodes() {
+fn a_loop_is_specialised_after_any_number_of_constants() {
     let constants: String = (0..70_000)
         .map(|n| format!("let _c{n} = len(input) + {n}\n"))
         .collect();
@@ -94,14 +94,14 @@ fn any_number_of_constants_leaves_a_loop_its_specialised_opcodes() {
 
 #[test]
 fn a_script_with_an_error_has_no_listing() {
-    let folder = Folder::new().with("s.walk", "print 1\nprint nothing");
+    let folder = Sandbox::new().with("s.walk", "print 1\nprint nothing");
     let ran = folder.walk(&["check", "--bytecode", "s.walk"], "");
     assert_eq!((ran.status, ran.out.as_str()), (1, ""));
     assert!(ran.err.contains("nothing"), "{}", ran.err);
 }
 
 #[test]
-fn the_script_is_not_run_and_its_text_stays_text() {
+fn the_script_is_not_run_and_control_characters_are_escaped() {
     let listed = listing("print \"\x1b[2J\" # \x07\nwhile true { }");
     assert!(!listed.contains(['\x1b', '\x07']), "{listed:?}");
     assert!(listed.contains("   1 | print \"␛[2J\""), "{listed}");
@@ -109,7 +109,7 @@ fn the_script_is_not_run_and_its_text_stays_text() {
 
 #[test]
 fn json_has_the_lines_of_the_listing() {
-    let folder = Folder::new().with("s.walk", "print 1");
+    let folder = Sandbox::new().with("s.walk", "print 1");
     let ran = folder.walk(&["check", "--bytecode", "--format", "json", "s.walk"], "");
     let first: serde_json::Value = serde_json::from_str(ran.out.lines().next().unwrap()).unwrap();
     let lines: Vec<String> = listing("print 1").lines().map(String::from).collect();

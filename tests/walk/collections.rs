@@ -61,7 +61,7 @@ fn lists_and_tables_are_values() {
 }
 
 #[test]
-fn a_container_is_read_whole_beside_the_item_that_is_assigned() {
+fn an_assignment_to_an_item_can_read_its_container() {
     all_give(&[
         ("let a = [[1]]; a[0] = a[0] + a; print a", "[[1, [1]]]"),
         ("let a = [[1]]; a[0] = a[0] + [a]; print a", "[[1, [[1]]]]"),
@@ -79,6 +79,6 @@ fn a_container_is_read_whole_beside_the_item_that_is_assigned() {
         ),
     ]);
     let ran = script("def f(r) { print 1; return r }; let g = [[1]]; g[5] = f(g[0]); print g");
-    ran.fails(1, "out-of-range", "5");
+    ran.assert_fails(1, "out-of-range", "5");
     assert_eq!(ran.out, "1\n");
 }

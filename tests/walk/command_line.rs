@@ -1,56 +1,56 @@
 //! Calls, files, streams and exit statuses.
 
-use crate::harness::{Folder, WALK, script, walk};
+use crate::harness::{Sandbox, WALK, script, walk};
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
 #[test]
 fn a_file_is_a_script_by_its_name_or_its_first_line() {
-    let folder = Folder::new()
+    let folder = Sandbox::new()
         .with("a.walk", "print input")
         .with("b", "#!/usr/bin/env walk\nprint 2")
         .with("c.txt", "3\nR");
-    folder.walk(&["a.walk"], "x").gives("x");
-    folder.walk(&["b"], "").gives("2");
-    folder.walk(&["c.txt"], "").gives("0369\n0");
-    folder.walk(&["run", "c.txt"], "").gives("0369");
-    folder.walk(&["run", "-"], "print 4").gives("4");
+    folder.walk(&["a.walk"], "x").assert_prints("x");
+    folder.walk(&["b"], "").assert_prints("2");
+    folder.walk(&["c.txt"], "").assert_prints("0369\n0");
+    folder.walk(&["run", "c.txt"], "").assert_prints("0369");
+    folder.walk(&["run", "-"], "print 4").assert_prints("4");
     folder
         .walk(&["a.walk", "--input", "c.txt"], "x")
-        .gives("3\nR");
+        .assert_prints("3\nR");
 }
 
 #[test]
 fn a_world_is_built_in_or_in_a_file() {
-    let folder = Folder::new()
+    let folder = Sandbox::new()
         .with("w.walk", "world w { map input }")
         .with("routes", "1\n2")
         .with("s.walk", "left");
     folder
         .walk(&["--world", "w.walk", "routes"], "xyz")
-        .gives("xy\nxyz");
+        .assert_prints("xy\nxyz");
     folder
         .walk(&["--world", "hex", "-e", "2"], "")
-        .gives("0,2 northeast");
+        .assert_prints("0,2 northeast");
     folder
         .walk(&["--world", "s.walk"], "")
-        .fails(2, "no-world-file", "s.walk");
+        .assert_fails(2, "no-world-file", "s.walk");
     folder
         .walk(&["--world", "hexx"], "")
-        .fails(2, "unknown-world", "`hex`");
+        .assert_fails(2, "unknown-world", "`hex`");
 }
 
 #[test]
 fn each_route_has_a_fresh_world() {
     let world =
         "world w { key \"m\" { here.mark += 1; ahead.wall = true }; answer [here.mark, here.y] }";
-    walk(&["-e", world], "mm1\n\n  \n1\nm\n").gives("[2, 0]\n[0, 1]\n[1, 0]");
+    walk(&["-e", world], "mm1\n\n  \n1\nm\n").assert_prints("[2, 0]\n[0, 1]\n[1, 0]");
 }
 
 #[test]
 fn a_bad_line_gets_an_empty_answer_and_later_ones_are_answered() {
     let ran = walk(&[], "1\n\n5RX2\n2\n");
-    ran.fails(1, "unknown-command", "<stdin>:3:3");
+    ran.assert_fails(1, "unknown-command", "<stdin>:3:3");
     assert_eq!(ran.out, "03\n\n036\n");
 }
 
@@ -69,7 +69,7 @@ fn diagnostics_after_the_twentieth_are_a_line_each() {
 
 #[test]
 fn another_program_can_talk_to_it() {
-    let folder = Folder::new();
+    let folder = Sandbox::new();
     let mut child = folder
         .command(WALK)
         .stdin(Stdio::piped())
@@ -95,7 +95,7 @@ fn another_program_can_talk_to_it() {
 
 #[test]
 fn standard_input_is_read_only_if_it_is_used() {
-    let folder = Folder::new();
+    let folder = Sandbox::new();
     let code = "if false { print input }; print 1";
     let mut child = folder
         .command(WALK)
@@ -110,13 +110,13 @@ fn standard_input_is_read_only_if_it_is_used() {
 
 #[test]
 fn check_finds_errors_in_code_that_never_runs_and_runs_nothing() {
-    let folder = Folder::new()
+    let folder = Sandbox::new()
         .with("good.walk", "print input; world w { map input }; while true { }")
         .with("bad.walk", "if false { forwrd 3 }\ndef f() { 5X; return 1 / 0 }\nworld w { map \"ab\"; start \"c\" }")
         .with("routes.txt", "1\n2?\n");
-    folder.walk(&["check", "good.walk"], "").gives("");
+    folder.walk(&["check", "good.walk"], "").assert_prints("");
     let ran = folder.walk(&["check", "bad.walk", "good.walk", "routes.txt"], "");
-    ran.fails(1, "unknown-statement", "did you mean `forward`?");
+    ran.assert_fails(1, "unknown-statement", "did you mean `forward`?");
     for place in [
         "bad.walk:2:12",
         "bad.walk:2:22",
@@ -145,7 +145,7 @@ fn the_first_twenty_errors_are_shown_and_the_rest_counted() {
 }
 
 #[test]
-fn wrong_calls_exit_with_2() {
+fn usage_errors_exit_with_2() {
     for arguments in [
         &["--nonsense"][..],
         &["--max-steps", "many"],
@@ -159,13 +159,13 @@ fn wrong_calls_exit_with_2() {
             "{ran:?}"
         );
     }
-    walk(&["absent.walk"], "").fails(2, "cannot-read", "absent.walk");
-    walk(&["."], "").fails(2, "cannot-read", "it is a folder");
+    walk(&["absent.walk"], "").assert_fails(2, "cannot-read", "absent.walk");
+    walk(&["."], "").assert_fails(2, "cannot-read", "it is a folder");
 }
 
 #[test]
 fn help_version_and_completions() {
-    walk(&["--version"], "").gives(concat!("walk ", env!("CARGO_PKG_VERSION")));
+    walk(&["--version"], "").assert_prints(concat!("walk ", env!("CARGO_PKG_VERSION")));
     assert!(walk(&["--help"], "").out.contains("echo 5R1R2L1 | walk"));
     for shell in ["bash", "zsh", "fish"] {
         assert!(walk(&["completions", shell], "").out.contains("max-steps"));
@@ -178,14 +178,14 @@ fn tab_offers_the_names_of_examples_and_worlds() {
     let offered = |words: &str| {
         let press_tab = r#"source <(walk completions bash); COMP_WORDS=(walk "$@"); COMP_CWORD=$#
             _walk walk "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}""#;
-        Folder::new()
+        Sandbox::new()
             .with("tab", press_tab)
             .shell(&format!("bash tab {words}"))
     };
-    offered("examples ring").gives("ring-of-five ring-of-three");
-    offered("worlds tr").gives("triangle");
-    offered("--world p").gives("pentagon plane");
-    offered("run a.walk -w h").gives("hex");
+    offered("examples ring").assert_prints("ring-of-five ring-of-three");
+    offered("worlds tr").assert_prints("triangle");
+    offered("--world p").assert_prints("pentagon plane");
+    offered("run a.walk -w h").assert_prints("hex");
     for shell in ["zsh", "fish", "elvish", "powershell"] {
         let script = walk(&["completions", shell], "").out;
         assert!(
@@ -194,12 +194,12 @@ fn tab_offers_the_names_of_examples_and_worlds() {
         );
     }
     let zsh = walk(&["completions", "zsh"], "").out;
-    let mends = [
+    let fixes = [
         r"names\:name\:_walk_commands",
         r"names\:name\:(warped",
         "_walk ;;",
     ];
-    assert!(mends.iter().all(|mend| zsh.contains(mend)) && !zsh.contains("'::file"));
+    assert!(fixes.iter().all(|fix| zsh.contains(fix)) && !zsh.contains("'::file"));
 }
 
 #[test]
@@ -214,7 +214,7 @@ fn the_built_in_worlds_are_written_in_walk() {
         ["warped", "pentagon", "plane", "hex", "triangle", "cairo"]
     );
     for name in names {
-        let folder = Folder::new().with("w.walk", walk(&["worlds", name], "").out);
+        let folder = Sandbox::new().with("w.walk", walk(&["worlds", name], "").out);
         assert_eq!(
             folder.walk(&["w.walk"], "1R1R1"),
             folder.walk(&["--world", name], "1R1R1")
@@ -230,23 +230,29 @@ fn colour_is_off_on_a_pipe_unless_it_is_asked_for() {
 
 #[cfg(unix)]
 #[test]
-fn a_closed_pipe_is_a_quiet_end() {
-    Folder::new()
+fn a_closed_pipe_ends_the_run_quietly() {
+    Sandbox::new()
         .with("many", "3R2\n".repeat(100_000))
         .shell("(walk < many; echo $? > status) | head -1; cat status")
-        .gives("0369ab\n0");
-    Folder::new()
+        .assert_prints("0369ab\n0");
+    Sandbox::new()
         .shell("walk -e 'while true { print 1 }' | head -1")
-        .gives("1");
+        .assert_prints("1");
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_reported() {
-    Folder::new()
-        .shell("walk -e 1 > /dev/full")
-        .fails(1, "cannot-write", "`<stdout>`: no space");
-    walk(&["-e", "1", "--svg", "/dev/full"], "").fails(1, "cannot-write", "`/dev/full`: no space");
+    Sandbox::new().shell("walk -e 1 > /dev/full").assert_fails(
+        1,
+        "cannot-write",
+        "`<stdout>`: no space",
+    );
+    walk(&["-e", "1", "--svg", "/dev/full"], "").assert_fails(
+        1,
+        "cannot-write",
+        "`/dev/full`: no space",
+    );
 }
 
 #[test]
@@ -255,17 +261,17 @@ fn a_check_runs_no_script() {
         "print true or 1 / 0 == 1",
         "def f() { while true { }; return 1 }; world w { size f(), 1 }",
     ] {
-        Folder::new()
+        Sandbox::new()
             .with("a.walk", code)
             .walk(&["check", "a.walk"], "")
-            .gives("");
+            .assert_prints("");
     }
 }
 
 #[cfg(target_os = "linux")]
 #[test]
-fn failing_streams_lose_nothing_else() {
-    let folder = Folder::new()
+fn a_failed_write_loses_no_other_output() {
+    let folder = Sandbox::new()
         .with("bad.walk", "forwrd")
         .with("old.svg", "old");
     assert_eq!(
@@ -286,7 +292,7 @@ fn failing_streams_lose_nothing_else() {
 }
 
 #[test]
-fn help_and_usage_errors_heed_the_options() {
+fn help_and_usage_errors_respect_the_options() {
     assert!(
         walk(&["--help", "--color", "always"], "")
             .out
@@ -306,14 +312,14 @@ fn help_and_usage_errors_heed_the_options() {
 }
 
 #[test]
-fn a_let_is_replaced_from_outside() {
+fn the_let_option_overrides_a_variable() {
     let code = r#"let n = 1; let name = "a"; print n * 2, name + "!""#;
-    walk(&["--let", "n=-21", "--let", "name=b=c", "-e", code], "").gives("-42 b=c!");
-    walk(&["--let", "m=2", "-e", code], "").fails(2, "unknown-name", "`m`");
-    let folder = Folder::new().with("w.walk", "let n = (1) # cells\nworld w { size n, 1 }");
+    walk(&["--let", "n=-21", "--let", "name=b=c", "-e", code], "").assert_prints("-42 b=c!");
+    walk(&["--let", "m=2", "-e", code], "").assert_fails(2, "unknown-name", "`m`");
+    let folder = Sandbox::new().with("w.walk", "let n = (1) # cells\nworld w { size n, 1 }");
     folder.walk(
         &["repl", "-w", "w.walk", "--let", "n=5"],
         "print len(cells)\n:save a.walk",
     );
-    folder.walk(&["a.walk"], "").gives("5");
+    folder.walk(&["a.walk"], "").assert_prints("5");
 }

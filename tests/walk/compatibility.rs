@@ -1,6 +1,6 @@
 //! Scripts that were written for a release keep working.
 
-use crate::harness::{Folder, all_give, project};
+use crate::harness::{Sandbox, all_give, project};
 
 #[test]
 fn no_new_word_is_reserved() {
@@ -26,9 +26,9 @@ fn the_examples_of_the_first_release_keep_working() {
     for (name, input, output) in crate::examples::CASES {
         let file = project(&format!("tests/walk/released/{name}.walk"));
         if file.exists() {
-            Folder::new()
+            Sandbox::new()
                 .walk(&[file.to_str().unwrap()], input)
-                .gives(output);
+                .assert_prints(output);
             count += 1;
         }
     }

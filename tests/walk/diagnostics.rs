@@ -1,12 +1,12 @@
 //! A snapshot of every diagnostic.
 
-use crate::harness::{Folder, project};
+use crate::harness::{Sandbox, project};
 
 /// Each case is a script, and after a `<` on a line of its own, its input.
 fn reports(arguments: &[&str], cases: &[&str]) -> String {
     let report = |case: &&str| {
         let (script, input) = case.split_once("\n<\n").unwrap_or((case, ""));
-        let ran = Folder::new()
+        let ran = Sandbox::new()
             .with("a.walk", script)
             .walk(&[arguments, &["a.walk"]].concat(), input);
         assert_eq!(ran.status, i32::from(ran.err.contains("error[")), "{case}");
@@ -35,7 +35,7 @@ fn syntax() {
 
 #[test]
 #[rustfmt::skip]
-fn habits() {
+fn syntax_hints() {
     let reports = reports(&[], &[
         "forward()", "turn_left()", "fn f(n) { forward n }\nf(2)", "if fell { left } elif true { right }", "print fell && fell",
         "if !fell { left }", "// go\nleft", "left // go", "let x = 1\nif x = 1 { left }", "repeat 3:\n  left\n  left",
@@ -165,7 +165,7 @@ fn shapes_and_misreadings() {
 
 #[test]
 fn calls_and_files() {
-    let folder = Folder::new()
+    let folder = Sandbox::new()
         .with("a.walk", "left")
         .with("level.txt", "#.#")
         .with("big.walk", vec![b'#'; 17 << 20]);
@@ -241,6 +241,6 @@ fn each_message_has_a_snapshot_and_each_code_is_in_the_manual() {
 
 #[test]
 fn a_failure_with_no_message_still_has_its_title() {
-    let ran = Folder::new().walk(&["-e", "fail \"\""], "");
+    let ran = Sandbox::new().walk(&["-e", "fail \"\""], "");
     assert!(ran.err.starts_with("error[fail]:"), "{ran:?}");
 }

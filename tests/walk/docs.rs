@@ -6,7 +6,7 @@
 
 #![cfg(unix)]
 
-use crate::harness::{Folder, project, script};
+use crate::harness::{Sandbox, project, script};
 
 /// The kind of each block, and its text.
 pub fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -25,7 +25,7 @@ fn trimmed(text: &str) -> String {
         .join("\n")
 }
 
-fn typed(line: &str) -> Option<&str> {
+fn strip_prompt(line: &str) -> Option<&str> {
     let (prompt, rest) = line.trim_start().split_once(' ')?;
     (prompt == "..."
         || prompt
@@ -34,8 +34,8 @@ fn typed(line: &str) -> Option<&str> {
     .then_some(rest)
 }
 
-fn check_page(name: &str, page: &str) -> Folder {
-    let mut folder = Folder::new();
+fn check_page(name: &str, page: &str) -> Sandbox {
+    let mut folder = Sandbox::new();
     std::os::unix::fs::symlink(project("examples"), folder.path("examples")).unwrap();
     std::fs::create_dir_all(folder.path("docs/pictures")).unwrap();
     for (kind, text) in blocks(page) {
@@ -51,11 +51,14 @@ fn check_page(name: &str, page: &str) -> Folder {
                 }
             }
             ("repl", _) => {
-                let shown: Vec<_> = text.lines().filter(|line| typed(line).is_none()).collect();
+                let shown: Vec<_> = text
+                    .lines()
+                    .filter(|line| strip_prompt(line).is_none())
+                    .collect();
                 folder = folder.with(
                     "typed",
                     text.lines()
-                        .filter_map(typed)
+                        .filter_map(strip_prompt)
                         .collect::<Vec<_>>()
                         .join("\n"),
                 );
@@ -67,7 +70,7 @@ fn check_page(name: &str, page: &str) -> Folder {
             }
             ("walk", "") => {
                 folder = folder.with("block.walk", text);
-                folder.walk(&["check", "block.walk"], "").gives("");
+                folder.walk(&["check", "block.walk"], "").assert_prints("");
             }
             ("walk" | "text", file) if !file.is_empty() => folder = folder.with(file, text),
             (kind, _) => {
@@ -127,7 +130,7 @@ fn each_example_of_an_error_gives_its_code() {
             row.rsplit('`').nth(1).unwrap(),
         );
         let ran = match example.strip_prefix("$ ") {
-            Some(line) => Folder::new().shell(&line.replace("\\|", "|")),
+            Some(line) => Sandbox::new().shell(&line.replace("\\|", "|")),
             None => script(example),
         };
         assert!(

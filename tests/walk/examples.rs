@@ -1,6 +1,6 @@
 //! Every example runs, and refuses input that is wrong.
 
-use crate::harness::{Folder, Ran, project, walk};
+use crate::harness::{Outcome, Sandbox, project, walk};
 
 /// A name, an input and its output.
 pub const CASES: [(&str, &str, &str); 36] = [
@@ -58,7 +58,7 @@ pub const CASES: [(&str, &str, &str); 36] = [
     ("y-junction", "l\nrrr\nbb", "AD\nACBA\nABA"),
 ];
 
-fn run(name: &str, input: &str) -> Ran {
+fn run(name: &str, input: &str) -> Outcome {
     walk(
         &[project(&format!("examples/{name}.walk")).to_str().unwrap()],
         input,
@@ -69,7 +69,7 @@ fn run(name: &str, input: &str) -> Ran {
 fn each_gives_its_answer() {
     for (name, input, output) in CASES {
         println!("{name}");
-        run(name, input).gives(output);
+        run(name, input).assert_prints(output);
     }
 }
 
@@ -87,8 +87,9 @@ fn each_is_bundled_tested_clean_and_in_the_gallery() {
     assert_eq!(walk(&["examples"], "").out.lines().count(), CASES.len());
     let gallery = std::fs::read_to_string(project("docs/gallery.md")).unwrap();
     for (file, (name, ..)) in files.iter().zip(CASES) {
-        walk(&["examples", name], "").gives(std::fs::read_to_string(file).unwrap().trim_end());
-        walk(&["check", file.to_str().unwrap()], "").gives("");
+        walk(&["examples", name], "")
+            .assert_prints(std::fs::read_to_string(file).unwrap().trim_end());
+        walk(&["check", file.to_str().unwrap()], "").assert_prints("");
         assert!(
             gallery.contains(&format!("examples/{name}.walk")),
             "the gallery lacks {name}"
@@ -103,7 +104,7 @@ fn each_runs_on_its_sample() {
         let sample = std::fs::read_to_string(project(&format!("samples/{name}.txt"))).unwrap();
         assert_eq!(walk(&["examples", name, "--sample"], "").out, sample);
         let ran = walk(&["examples", name, "--run"], "standard input is not read");
-        run(name, &sample).gives(ran.out.trim_end());
+        run(name, &sample).assert_prints(ran.out.trim_end());
         assert_eq!((ran.status, ran.err.as_str()), (0, ""), "{name}");
         outputs += &format!("{name}: {}\n", ran.out.trim_end().replace('\n', " | "));
     }
@@ -112,7 +113,7 @@ fn each_runs_on_its_sample() {
 
 #[test]
 fn a_sample_is_drawn_and_needs_a_name() {
-    let folder = Folder::new();
+    let folder = Sandbox::new();
     let ran = folder.walk(
         &["examples", "reindeer", "--run", "--show", "--svg", "a.svg"],
         "",
@@ -134,7 +135,7 @@ fn a_sample_is_drawn_and_needs_a_name() {
 }
 
 #[test]
-fn wrong_input_is_pointed_at() {
+fn errors_point_at_invalid_input() {
     let cases = [
         ("ant", "RXL 5", "1:2"),
         ("die", "NNF", "1:3"),

@@ -1,11 +1,11 @@
 //! `walk fmt`: its style, and what it does to files.
 
-use crate::harness::{Folder, project, walk};
+use crate::harness::{Sandbox, project, walk};
 
 #[test]
 #[rustfmt::skip]
 fn the_style() {
-    for (typed, neat) in [
+    for (typed, formatted) in [
         ("let  x=-1*( 2+3 )- - 4", "let x = -1 * (2 + 3) - -4"),
         ("for i in 0 .. n+1{print xs[ 1 .. ],here. x ;left}", "for i in 0..n + 1 { print xs[1..], here.x; left }"),
         ("def f (a ,b){ }\nprint(1),f (1,2)", "def f(a, b) {}\nprint (1), f(1, 2)"),
@@ -20,27 +20,27 @@ fn the_style() {
         ("world w{\nmap \"\"\"\n ab\n\ncd\n\"\"\"\nwall  \"a\"  (east)\n}", "world w {\n  map \"\"\"\n     ab\n\n    cd\n    \"\"\"\n  wall \"a\" (east)\n}"),
         ("print  unknown(name)", "print unknown(name)"),
     ] {
-        walk(&["fmt", "-"], typed).gives(neat);
+        walk(&["fmt", "-"], typed).assert_prints(formatted);
     }
-    walk(&["fmt", "-"], " \n\n").gives("");
+    walk(&["fmt", "-"], " \n\n").assert_prints("");
 }
 
 #[test]
-fn the_bundled_scripts_are_in_it() {
+fn the_bundled_scripts_are_formatted() {
     for folder in ["examples", "src/check/worlds"] {
         for entry in std::fs::read_dir(project(folder)).unwrap() {
             walk(
                 &["fmt", "--check", entry.unwrap().path().to_str().unwrap()],
                 "",
             )
-            .gives("");
+            .assert_prints("");
         }
     }
 }
 
 #[test]
 fn a_check_names_the_files_and_changes_none() {
-    let folder = Folder::new()
+    let folder = Sandbox::new()
         .with("a.walk", "left  1")
         .with("b.walk", "left\n")
         .with("c.walk", " left");
@@ -54,38 +54,38 @@ fn a_check_names_the_files_and_changes_none() {
     assert_eq!(ran.out, "{\"unformatted\":\"a.walk\"}\n");
     folder
         .walk(&["fmt", "-", "--format", "json"], "left  1")
-        .gives("{\"script\":\"left 1\\n\"}");
+        .assert_prints("{\"script\":\"left 1\\n\"}");
 }
 
 #[test]
-fn a_broken_file_stays_and_the_others_are_formatted() {
-    let folder = Folder::new()
+fn a_file_with_a_syntax_error_is_skipped() {
+    let folder = Sandbox::new()
         .with("a.walk", "left  (")
         .with("b.walk", "left  1");
     folder
         .walk(&["fmt", "a.walk", "b.walk"], "")
-        .fails(1, "unclosed", "a.walk:1:7");
+        .assert_fails(1, "unclosed", "a.walk:1:7");
     assert_eq!(
         [folder.read("a.walk"), folder.read("b.walk")],
         ["left  (", "left 1\n"]
     );
     folder
         .walk(&["fmt", "absent.walk", "a.walk"], "")
-        .fails(2, "cannot-read", "absent.walk");
+        .assert_fails(2, "cannot-read", "absent.walk");
     let ran = folder.walk(&["fmt", "-"], "var x=1==2");
-    ran.fails(1, "habit", "<stdin>:1:1");
+    ran.assert_fails(1, "habit", "<stdin>:1:1");
     assert_eq!(ran.out, "");
 }
 
 #[test]
 fn a_file_that_would_not_change_is_not_written() {
-    let folder = Folder::new().with("a.walk", "left\n");
+    let folder = Sandbox::new().with("a.walk", "left\n");
     let file = std::fs::File::options()
         .write(true)
         .open(folder.path("a.walk"))
         .unwrap();
     file.set_modified(std::time::UNIX_EPOCH).unwrap();
-    folder.walk(&["fmt", "a.walk"], "").gives("");
+    folder.walk(&["fmt", "a.walk"], "").assert_prints("");
     assert_eq!(
         folder
             .path("a.walk")
@@ -117,8 +117,8 @@ fn a_file_keeps_its_encoding_and_its_line_breaks() {
         },
     ];
     for encode in encodings {
-        let folder = Folder::new().with("a.walk", encode("print  \"🚶\"\n left"));
-        folder.walk(&["fmt", "a.walk"], "").gives("");
+        let folder = Sandbox::new().with("a.walk", encode("print  \"🚶\"\n left"));
+        folder.walk(&["fmt", "a.walk"], "").assert_prints("");
         assert_eq!(
             std::fs::read(folder.path("a.walk")).unwrap(),
             encode("print \"🚶\"\nleft\n")
@@ -129,17 +129,17 @@ fn a_file_keeps_its_encoding_and_its_line_breaks() {
 #[cfg(unix)]
 #[test]
 fn a_link_stays_a_link_and_a_program_stays_executable() {
-    let folder = Folder::new().with("a.walk", "#!/usr/bin/env walk\nprint  1");
+    let folder = Sandbox::new().with("a.walk", "#!/usr/bin/env walk\nprint  1");
     folder
         .shell("chmod +x a.walk; ln -s a.walk b; walk fmt b; test -L b && ./a.walk")
-        .gives("1");
+        .assert_prints("1");
     assert_eq!(folder.read("a.walk"), "#!/usr/bin/env walk\nprint 1\n");
 }
 
 #[test]
 fn only_what_would_run_as_a_script_is_formatted() {
     let map = "  ####\n###  #\n";
-    let folder = Folder::new()
+    let folder = Sandbox::new()
         .with("level.txt", map)
         .with("routes", "5R1  \n")
         .with("tool", "#!/usr/bin/env walk\nleft  1\n")
@@ -150,11 +150,11 @@ fn only_what_would_run_as_a_script_is_formatted() {
     ] {
         folder
             .walk(&call, "")
-            .fails(2, "cannot-format", "`level.txt` is not a script");
+            .assert_fails(2, "cannot-format", "`level.txt` is not a script");
     }
     folder
         .walk(&["fmt", "level.txt", "tool", "A.WALK"], "")
-        .fails(2, "cannot-format", "level.txt");
+        .assert_fails(2, "cannot-format", "level.txt");
     assert_eq!(folder.read("level.txt"), map);
     assert_eq!(folder.read("routes"), "5R1  \n");
     assert_eq!(folder.read("tool"), "#!/usr/bin/env walk\nleft 1\n");

@@ -3,22 +3,22 @@
 
 use crate::harness::walk;
 
-const ROUNDS: usize = 40_000;
+const ITERATIONS: usize = 40_000;
 
 #[track_caller]
 fn all_are_linear(cases: &[(&str, usize)]) {
     for (code, expected) in cases {
         println!("{code}");
         let (limit, code) = (
-            (12 * ROUNDS).to_string(),
-            format!("let n = {ROUNDS}; {code}"),
+            (12 * ITERATIONS).to_string(),
+            format!("let n = {ITERATIONS}; {code}"),
         );
-        walk(&["--max-steps", &limit, "-e", &code], "").gives(&expected.to_string());
+        walk(&["--max-steps", &limit, "-e", &code], "").assert_prints(&expected.to_string());
     }
 }
 
 #[test]
-fn a_function_changes_the_list_that_it_is_given() {
+fn a_function_updates_its_argument_in_place() {
     let put = "def put(xs, i) { xs[i] = 1; return xs }";
     let deep = "def put(xs, i) { if i < 0 { return put(xs, -i) }; xs[i] = 1; return xs }";
     let uses = [
@@ -31,11 +31,11 @@ fn a_function_changes_the_list_that_it_is_given() {
          for i in 0..n { [a, k] = both(a, i) }; print sum(a) + 0 * k",
     ];
     for (function, code) in uses.iter().flat_map(|code| [(put, code), (deep, code)]) {
-        all_are_linear(&[(&format!("{function}; {code}"), ROUNDS)]);
+        all_are_linear(&[(&format!("{function}; {code}"), ITERATIONS)]);
     }
     all_are_linear(&[(
         "def fill(xs) { if len(xs) == n { return xs }; return fill(xs + [1]) }; print len(fill([]))",
-        ROUNDS,
+        ITERATIONS,
     )]);
 }
 
@@ -48,32 +48,32 @@ fn other_variables_do_not_make_a_call_copy() {
     };
     let (lists, lengths) = (each("let vK = [K]\n"), each(" + len(vK)"));
     let put = "def put(xs, i) { if i < 0 { return put(xs, -i) }; xs[i] = 1; return xs }";
-    let nosy = put.replace("xs[i] = 1", &format!("xs[i] = -199 {lengths}"));
+    let reading_globals = put.replace("xs[i] = 1", &format!("xs[i] = -199 {lengths}"));
     let fill = "let a = [0] * n; for i in 0..n { a = put(a, i) }; print sum(a)";
     let uses = each("vK = put(vK, 0); ");
     all_are_linear(&[
         (
             &format!("{lists}{put}; for k in 0..2 {{ {uses} }}; {fill}"),
-            ROUNDS,
+            ITERATIONS,
         ),
         (
             &format!("{lists}{put}; for k in 0..1 {{ {uses}{fill} }}"),
-            ROUNDS,
+            ITERATIONS,
         ),
         (
             &format!("{put}; def main() {{ {lists}{uses}{fill} }}; main()"),
-            ROUNDS,
+            ITERATIONS,
         ),
-        (&format!("{lists}{nosy}; {fill}"), ROUNDS),
+        (&format!("{lists}{reading_globals}; {fill}"), ITERATIONS),
     ]);
 }
 
 #[test]
-fn a_variable_that_is_assigned_before_it_is_read_again_holds_nothing() {
+fn a_dead_variable_does_not_force_a_copy() {
     let code = "let a = [0] * n; let old = []
         for i in 0..n { old = a; a[i] = len(old) - n + 1 }
         old = [1]; print sum(a) * len(old)";
-    all_are_linear(&[(code, ROUNDS)]);
+    all_are_linear(&[(code, ITERATIONS)]);
 }
 
 #[test]
@@ -81,67 +81,67 @@ fn an_item_grows_in_place() {
     all_are_linear(&[
         (
             "let t = table([]); for i in 0..n { t[0] = t[0] + [i] }; print len(t[0])",
-            ROUNDS,
+            ITERATIONS,
         ),
         (
             "let g = [[[]]]; for i in 0..n { g[0][0] = g[0][0] + [i] + [len(g[0][0])] }; print len(g[0][0])",
-            2 * ROUNDS,
+            2 * ITERATIONS,
         ),
         (
             "let t = table(); for i in 0..n { t[0] = if 0 in t { t[0] + [i] } else { [i] } }; print len(t[0])",
-            ROUNDS,
+            ITERATIONS,
         ),
         (
             r#"let t = [""]; repeat n { t[0] = "{t[0]}ab" }; print len(t[0])"#,
-            2 * ROUNDS,
+            2 * ITERATIONS,
         ),
     ]);
 }
 
 #[test]
-fn a_part_does_not_keep_the_whole_from_growing() {
+fn a_slice_does_not_force_a_copy() {
     all_are_linear(&[
         (
             r#"let s = "ab"; for i in 0..n { s += s[i] }; print len(s)"#,
-            ROUNDS + 2,
+            ITERATIONS + 2,
         ),
         (
             r#"let s = "aé"; let seen = []; for i in 0..n { seen += [s[i]]; s += last(seen) }; print len(s)"#,
-            ROUNDS + 2,
+            ITERATIONS + 2,
         ),
         (
             r#"let s = "a" * 2000; for i in 0..n / 10 { s += s[i..i + 2000] }; print len(s) / 200"#,
-            ROUNDS + 10,
+            ITERATIONS + 10,
         ),
         (
             "let a = [0, 0, 0]; repeat n { let w = a[len(a) - 3..]; a += [sum(w)] }; print len(a)",
-            ROUNDS + 3,
+            ITERATIONS + 3,
         ),
         (
             "let a = [0, 0, 0]; repeat n { let w = a[len(a) - 3..]; a += [0]; a[0] = sum(w) }; print len(a)",
-            ROUNDS + 3,
+            ITERATIONS + 3,
         ),
         (
             "let a = [0] * 99; let w = []; repeat n { w = a[len(a) - 99..]; a += [w[0]] }; print len(a)",
-            ROUNDS + 99,
+            ITERATIONS + 99,
         ),
         (
             "let a = [0] * 99; for i in 0..n / 10 { a += a[i..i + 99] }; print len(a) / 99",
-            ROUNDS / 10 + 1,
+            ITERATIONS / 10 + 1,
         ),
     ]);
 }
 
 #[test]
-fn a_loop_that_was_left_lets_go_of_its_list() {
+fn leaving_a_loop_releases_its_list() {
     all_are_linear(&[
         (
             "let a = [0]; for i in 0..n { walk { for x in a { if x == 0 { stop } } }; a += [i] }; print len(a)",
-            ROUNDS + 1,
+            ITERATIONS + 1,
         ),
         (
             "let a = [0]; for i in 0..n { for x in a { a += [x + i]; break } }; print len(a)",
-            ROUNDS + 1,
+            ITERATIONS + 1,
         ),
     ]);
 }
@@ -158,7 +158,7 @@ fn a_table_is_emptied_from_either_end() {
     ] {
         all_are_linear(&[(
             &format!("{table}; while len(t) > 0 {{ {removal}; rounds += 1 }}; print rounds"),
-            ROUNDS,
+            ITERATIONS,
         )]);
     }
 }
@@ -174,7 +174,7 @@ fn finding_a_label_costs_what_it_returns() {
         r#"for c in cells { c.label = c.col }; print sum(len(find_all([i])) for i in 0..n)"#,
     ];
     for code in uses {
-        all_are_linear(&[(&format!("{row}; {code}"), ROUNDS)]);
+        all_are_linear(&[(&format!("{row}; {code}"), ITERATIONS)]);
     }
 }
 
@@ -184,21 +184,21 @@ fn a_cell_is_found_among_many() {
     all_are_linear(&[
         (
             &format!("{world}; explore; print count(c in reached for c in cells)"),
-            ROUNDS,
+            ITERATIONS,
         ),
         (
             &format!(
                 "{world}; explore; let far = reached[n / 2..]; print count(c in far for c in cells)"
             ),
-            ROUNDS / 2,
+            ITERATIONS / 2,
         ),
         (
             &format!("{world}; print count(index(cells, next(c, north)) >= 0 for c in cells)"),
-            ROUNDS / 100 * 99,
+            ITERATIONS / 100 * 99,
         ),
         (
             "world w { size n, 1 }; while ahead.open and ahead not in visited { forward }; print distinct",
-            ROUNDS,
+            ITERATIONS,
         ),
     ]);
 }

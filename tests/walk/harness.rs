@@ -11,21 +11,21 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-pub struct Folder(TempDir);
+pub struct Sandbox(TempDir);
 
 #[derive(Debug, PartialEq)]
-pub struct Ran {
+pub struct Outcome {
     pub out: String,
     pub err: String,
     pub status: i32,
 }
 
-impl Folder {
-    pub fn new() -> Folder {
-        Folder(TempDir::new().unwrap())
+impl Sandbox {
+    pub fn new() -> Sandbox {
+        Sandbox(TempDir::new().unwrap())
     }
 
-    pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Folder {
+    pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Sandbox {
         std::fs::write(self.path(name), content).unwrap();
         self
     }
@@ -51,23 +51,23 @@ impl Folder {
         command
     }
 
-    pub fn walk(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
-        finish(self.command(WALK).args(arguments), input.as_ref())
+    pub fn walk(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
+        run_to_completion(self.command(WALK).args(arguments), input.as_ref())
     }
 
     /// Runs `line` with `walk` on the path.
     #[cfg(unix)]
-    pub fn shell(&self, line: &str) -> Ran {
+    pub fn shell(&self, line: &str) -> Outcome {
         let path = format!(
             "{}:{}",
             Path::new(WALK).parent().unwrap().display(),
             std::env::var("PATH").unwrap()
         );
-        finish(self.command("sh").env("PATH", path).args(["-c", line]), b"")
+        run_to_completion(self.command("sh").env("PATH", path).args(["-c", line]), b"")
     }
 }
 
-fn finish(command: &mut Command, input: &[u8]) -> Ran {
+fn run_to_completion(command: &mut Command, input: &[u8]) -> Outcome {
     let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -81,17 +81,17 @@ fn finish(command: &mut Command, input: &[u8]) -> Ran {
         child.wait_with_output().unwrap()
     });
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Ran {
+    Outcome {
         out,
         err,
         status: output.status.code().expect("a signal ended it"),
     }
 }
 
-impl Ran {
+impl Outcome {
     /// It succeeded with these lines, and said nothing else.
     #[track_caller]
-    pub fn gives(&self, lines: &str) {
+    pub fn assert_prints(&self, lines: &str) {
         let out = if lines.is_empty() {
             String::new()
         } else {
@@ -99,7 +99,7 @@ impl Ran {
         };
         assert_eq!(
             *self,
-            Ran {
+            Outcome {
                 out,
                 err: String::new(),
                 status: 0
@@ -109,7 +109,7 @@ impl Ran {
 
     /// It succeeded with one warning, of this `code`, whose report holds `text`.
     #[track_caller]
-    pub fn warns(&self, code: &str, text: &str) {
+    pub fn assert_warns(&self, code: &str, text: &str) {
         let is_reported =
             self.err.starts_with(&format!("warning[{code}]")) && self.err.contains(text);
         assert!(
@@ -122,7 +122,7 @@ impl Ran {
 
     /// It ended with `status` and an error of this `code`, whose report holds `text`.
     #[track_caller]
-    pub fn fails(&self, status: i32, code: &str, text: &str) {
+    pub fn assert_fails(&self, status: i32, code: &str, text: &str) {
         let is_reported = self.err.contains(&format!("error[{code}]")) && self.err.contains(text);
         assert!(
             self.status == status && is_reported,
@@ -134,11 +134,11 @@ impl Ran {
     }
 }
 
-pub fn walk(arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
-    Folder::new().walk(arguments, input)
+pub fn walk(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
+    Sandbox::new().walk(arguments, input)
 }
 
-pub fn script(code: &str) -> Ran {
+pub fn script(code: &str) -> Outcome {
     walk(&["-e", code], "")
 }
 
@@ -147,7 +147,7 @@ pub fn script(code: &str) -> Ran {
 pub fn all_give(cases: &[(&str, &str)]) {
     for (code, lines) in cases {
         println!("{code}");
-        script(code).gives(lines);
+        script(code).assert_prints(lines);
     }
 }
 
@@ -156,6 +156,6 @@ pub fn all_give(cases: &[(&str, &str)]) {
 pub fn all_fail(cases: &[(&str, &str)]) {
     for (code, error) in cases {
         println!("{code}");
-        script(code).fails(1, error, "<code>:");
+        script(code).assert_fails(1, error, "<code>:");
     }
 }

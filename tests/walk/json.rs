@@ -1,9 +1,9 @@
 //! `--format json`. Programs depend on these shapes.
 
-use crate::harness::{Folder, Ran, walk};
+use crate::harness::{Outcome, Sandbox, walk};
 use serde_json::{Value, json};
 
-fn objects(ran: Ran) -> Vec<Value> {
+fn objects(ran: Outcome) -> Vec<Value> {
     ran.out
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
@@ -47,7 +47,7 @@ fn scripts() {
 
 #[test]
 fn checks() {
-    let folder = Folder::new()
+    let folder = Sandbox::new()
         .with("a.walk", "let x = 1")
         .with("b.walk", "forwrd\n".repeat(21));
     let lines = objects(folder.walk(

@@ -123,7 +123,7 @@ const IN_ORDER: [(&str, &[&str]); 2] = [
 #[test]
 fn the_parts_of_a_layer_import_one_way() {
     for (layer, parts) in IN_ORDER {
-        for (nth, part) in parts.iter().enumerate() {
+        for (index, part) in parts.iter().enumerate() {
             for file in files(&project(&format!("src/{layer}/{part}"))) {
                 let source = std::fs::read_to_string(&file).unwrap();
                 let imports = [
@@ -131,7 +131,7 @@ fn the_parts_of_a_layer_import_one_way() {
                     imports(&source, "super::"),
                 ]
                 .concat();
-                for later in &parts[nth + 1..] {
+                for later in &parts[index + 1..] {
                     assert!(
                         !imports.contains(&later.trim_end_matches(".rs")),
                         "{file:?} imports {later}"

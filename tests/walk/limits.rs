@@ -1,67 +1,67 @@
 //! Each limit lets through what is below it, and refuses what is past it.
 
-use crate::harness::{Folder, Ran, script, walk};
+use crate::harness::{Outcome, Sandbox, script, walk};
 
-fn file(code: impl AsRef<[u8]>) -> Ran {
-    Folder::new().with("s.walk", code).walk(&["s.walk"], "")
+fn file(code: impl AsRef<[u8]>) -> Outcome {
+    Sandbox::new().with("s.walk", code).walk(&["s.walk"], "")
 }
 
 #[test]
 fn nesting() {
     let nested = |depth| format!("print {}1{}", "(".repeat(depth), ")".repeat(depth));
-    file(nested(200)).gives("1");
-    file(nested(201)).fails(1, "nesting", ":1:207");
+    file(nested(200)).assert_prints("1");
+    file(nested(201)).assert_fails(1, "nesting", ":1:207");
     for opener in ["(", "[", "-", "not ", "\"{", "f(", "if ", "if true {"] {
-        file(format!("print {}", opener.repeat(100_000))).fails(1, "nesting", "200");
+        file(format!("print {}", opener.repeat(100_000))).assert_fails(1, "nesting", "200");
     }
-    file("repeat 1 {".repeat(100_000)).fails(1, "nesting", "200");
-    file(format!("print {}1", "1 + ".repeat(100_000))).gives("100001");
+    file("repeat 1 {".repeat(100_000)).assert_fails(1, "nesting", "200");
+    file(format!("print {}1", "1 + ".repeat(100_000))).assert_prints("100001");
     file(format!(
         "{}{{ print 1 }}",
         "if false {} else ".repeat(20_000)
     ))
-    .gives("1");
+    .assert_prints("1");
 }
 
 #[test]
 fn depth_of_calls() {
     script("def f(n) { if n == 0 { return 0 }; return 1 + f(n - 1) }; print f(50_000)")
-        .gives("50000");
-    script("def f() { f() }; f()").fails(1, "call-depth", "100,000");
+        .assert_prints("50000");
+    script("def f() { f() }; f()").assert_fails(1, "call-depth", "100,000");
     file(format!(
         "def f() {{ return {}f(){} }}; f()",
         "[1 + ".repeat(95),
         "][0]".repeat(95)
     ))
-    .fails(1, "call-depth", "nested");
-    script("world w { answer answer }; left").fails(1, "call-depth", "`answer`");
+    .assert_fails(1, "call-depth", "nested");
+    script("world w { answer answer }; left").assert_fails(1, "call-depth", "`answer`");
     script(
         "let x = []; let y = []; repeat 100_000 { x = [x]; y = [y] }; print len(\"{x}\"), x == y",
     )
-    .gives("200002 true");
+    .assert_prints("200002 true");
 }
 
 #[test]
-fn sizes_of_texts() {
-    file(vec![b'#'; (16 << 20) + 1]).fails(1, "too-large", "16 MiB");
+fn sizes_of_scripts_and_routes() {
+    file(vec![b'#'; (16 << 20) + 1]).assert_fails(1, "too-large", "16 MiB");
     let ran = walk(&[], [&vec![b'L'; (64 << 20) + 1][..], b"\n1"].concat());
-    ran.fails(1, "too-large", "<stdin>:1:1");
+    ran.assert_fails(1, "too-large", "<stdin>:1:1");
     assert_eq!(ran.out, "\n03\n");
 }
 
 #[cfg(unix)]
 #[test]
-fn endless_input() {
-    Folder::new()
+fn infinite_input() {
+    Sandbox::new()
         .shell("walk -e 'print input' < /dev/zero")
-        .fails(1, "too-large", "256 MiB");
+        .assert_fails(1, "too-large", "256 MiB");
 }
 
 #[test]
 fn cells_of_a_map() {
-    script("world w { size 4000, 4000 }; 5").gives("5,0 east");
-    script("world w { size 4000, 4001 }; 5").fails(1, "map-size", "16,000,000");
-    script("world w { size 9223372036854775807, 9223372036854775807 }; 5").fails(
+    script("world w { size 4000, 4000 }; 5").assert_prints("5,0 east");
+    script("world w { size 4000, 4001 }; 5").assert_fails(1, "map-size", "16,000,000");
+    script("world w { size 9223372036854775807, 9223372036854775807 }; 5").assert_fails(
         1,
         "map-size",
         "16,000,000",
@@ -80,7 +80,7 @@ fn memory() {
         "print reverse(0..1_000_000_000_000)",
     ];
     for code in greedy {
-        walk(&["--max-memory", "4M", "-e", code], "").fails(1, "max-memory", "4 MiB");
+        walk(&["--max-memory", "4M", "-e", code], "").assert_fails(1, "max-memory", "4 MiB");
     }
     walk(
         &[
@@ -91,7 +91,7 @@ fn memory() {
         ],
         "",
     )
-    .gives("0");
+    .assert_prints("0");
 }
 
 #[test]
@@ -105,9 +105,9 @@ fn work() {
         ],
         "",
     )
-    .fails(1, "max-steps", "<code>:2:1");
-    walk(&["--max-steps", "5"], "3R1\n3R1\n").gives("0369a\n0369a");
-    walk(&["--max-steps", "5"], "3R2\n").fails(1, "max-steps", "--max-steps 0");
+    .assert_fails(1, "max-steps", "<code>:2:1");
+    walk(&["--max-steps", "5"], "3R1\n3R1\n").assert_prints("0369a\n0369a");
+    walk(&["--max-steps", "5"], "3R2\n").assert_fails(1, "max-steps", "--max-steps 0");
     walk(
         &[
             "--max-steps",
@@ -117,18 +117,18 @@ fn work() {
         ],
         "",
     )
-    .gives("99999");
+    .assert_prints("99999");
     let shared = "let a = [1]; let b = [1]; repeat 99 { a = [a, a]; b = [b, b] }; print a == b";
-    walk(&["--max-steps", "99999", "-e", shared], "").fails(1, "max-steps", "99,999");
+    walk(&["--max-steps", "99999", "-e", shared], "").assert_fails(1, "max-steps", "99,999");
 }
 
 #[test]
-fn a_long_line_is_shown_through_a_window() {
+fn a_long_line_is_truncated_in_a_report() {
     let ran = walk(
         &[],
         format!("{}X{}", "Ｌ".repeat(1_000_000), "L".repeat(1000)),
     );
-    ran.fails(1, "unknown-command", "<stdin>:1:1000001");
+    ran.assert_fails(1, "unknown-command", "<stdin>:1:1000001");
     assert!(ran.err.len() < 1000);
 }
 
@@ -147,33 +147,33 @@ fn a_comma_in_a_limit_separates_thousands_or_is_refused() {
             "{amount}: {ran:?}"
         );
     }
-    walk(&["--max-memory", "1,024M", "--max-steps", "1,000,000"], "3").gives("0369");
+    walk(&["--max-memory", "1,024M", "--max-steps", "1,000,000"], "3").assert_prints("0369");
 }
 
 #[test]
-fn limits_hold() {
-    walk(&["--max-memory", "512"], "3").fails(1, "max-memory", "512");
-    walk(&["--max-steps", "1"], "3").fails(1, "max-steps", "<stdin>");
+fn limits_are_enforced() {
+    walk(&["--max-memory", "512"], "3").assert_fails(1, "max-memory", "512");
+    walk(&["--max-steps", "1"], "3").assert_fails(1, "max-steps", "<stdin>");
     for code in [
         "world a { size 1000, 1000 }; world b { size 1000, 1000 }; while true { world a; forward; world b; forward }",
         "let x = [1]; repeat 60 { x = [x, x] }; print x",
     ] {
-        walk(&["--max-steps", "10000", "-e", code], "").fails(1, "max-steps", "<code>");
+        walk(&["--max-steps", "10000", "-e", code], "").assert_fails(1, "max-steps", "<code>");
     }
     for code in [
         "let t = table(); for i in 0..9_000_000 { t[i] = 1 }",
         "let ws = []; while true { ws += [walker()] }",
     ] {
-        walk(&["--max-memory", "4M", "-e", code], "").fails(1, "max-memory", "<code>");
+        walk(&["--max-memory", "4M", "-e", code], "").assert_fails(1, "max-memory", "<code>");
     }
     #[cfg(target_os = "linux")]
-    Folder::new()
+    Sandbox::new()
         .shell("ulimit -v 131072; echo 3 | walk")
-        .gives("0369");
+        .assert_prints("0369");
 }
 
 #[test]
-fn what_is_not_done_costs_no_work() {
+fn skipped_work_is_not_counted() {
     let cases = [
         (
             "def _never() { return distinct }; world t { size 7, 3; edge wrap }; repeat 1_000_000_000_000 { forward }; print here.col",
@@ -185,7 +185,7 @@ fn what_is_not_done_costs_no_work() {
         ),
     ];
     for (code, output) in cases {
-        walk(&["--max-steps", "20000000", "-e", code], "").gives(output);
+        walk(&["--max-steps", "20000000", "-e", code], "").assert_prints(output);
     }
 }
 
@@ -203,25 +203,25 @@ fn a_copy_of_a_long_label_is_work() {
         let code = format!(
             "world v {{ map \"ab\" }}; let long = \"a\" * 1_000_000; here.label = long\nlet n = 0; while n < 100 {{ n += 1; {read} }}; print len(trail)"
         );
-        walk(&["--max-steps", "20000", "-e", &code], "").fails(1, "max-steps", "20,000");
+        walk(&["--max-steps", "20000", "-e", &code], "").assert_fails(1, "max-steps", "20,000");
     }
 }
 
 #[test]
-fn building_a_world_again_is_work_by_its_cells() {
+fn rebuilding_a_world_costs_work_per_cell() {
     let build = |times: u32| {
         let code = format!("for i in 0..{times} {{ world w {{ size 3000 + i, 3000 }} }}; print 1");
         walk(&["--max-steps", "1000", "-e", &code], "")
     };
-    build(1).gives("1");
-    build(2).fails(1, "max-steps", "1,000");
+    build(1).assert_prints("1");
+    build(2).assert_fails(1, "max-steps", "1,000");
 }
 
 #[test]
-fn working_out_a_tiling_is_work() {
+fn building_a_tiling_is_work() {
     let code = "world w { tile [[0,0],[0,1],[1,1],[1,0]]; period [1,0],[9000,1] }; print 1";
-    walk(&["--max-steps", "200", "-e", code], "").fails(1, "max-steps", "period");
-    script(code).gives("1");
+    walk(&["--max-steps", "200", "-e", code], "").assert_fails(1, "max-steps", "period");
+    script(code).assert_prints("1");
 }
 
 /// The system refuses far less memory than each of these would take unchecked.
@@ -242,9 +242,9 @@ fn worlds_and_searches_grow_within_the_limit_on_memory() {
     ];
     for code in greedy {
         println!("{code}");
-        Folder::new()
+        Sandbox::new()
             .with("s.walk", code)
             .shell("ulimit -v 131072; walk --max-memory 16M s.walk")
-            .fails(1, "max-memory", "16 MiB");
+            .assert_fails(1, "max-memory", "16 MiB");
     }
 }

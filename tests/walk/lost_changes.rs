@@ -3,7 +3,7 @@
 use crate::harness::script;
 
 #[test]
-fn a_change_to_a_copy_that_nothing_reads_is_warned_of() {
+fn a_change_to_an_unread_copy_is_a_warning() {
     let cases = [
         ("def put(s) { s[1] = true }; put(table())", "`return s`"),
         (
@@ -43,14 +43,14 @@ fn a_change_to_a_copy_that_nothing_reads_is_warned_of() {
             "`q[0..]`",
         ),
     ];
-    for (code, mend) in cases {
+    for (code, fix) in cases {
         println!("{code}");
-        script(code).warns("lost-change", mend);
+        script(code).assert_warns("lost-change", fix);
     }
 }
 
 #[test]
-fn code_that_reads_the_changed_copy_is_not() {
+fn a_change_to_a_copy_that_is_read_is_accepted() {
     let cases = [
         "def put(s) { s[1] = true; return s }; print put(table())",
         "def put(s) { s[1] = true; if 1 in s { print 1 } }; put(table())",

@@ -15,24 +15,24 @@ fn mazes_are_read_as_they_are_drawn() {
         "---------\n| S     |\n-----   |\n| G     |\n---------",
     ];
     for drawing in drawings {
-        walk(&["-e", code], drawing).gives("3 S..G");
+        walk(&["-e", code], drawing).assert_prints("3 S..G");
     }
 }
 
 #[test]
-fn the_columns_of_a_maze_are_those_of_a_terminal_or_else_its_characters() {
+fn maze_columns_are_display_columns_or_characters() {
     let code = "world m { maze input }; explore; print [[c.label, c.cost] for c in cells]";
     for drawing in [
         "+--+--+\n|🐭|猫|\n+--+--+",
         "+--+--+\n|🐭 |猫 |\n+--+--+",
         "┏━┳━┓\n┃🐭┃猫┃\n┗━┻━┛",
     ] {
-        walk(&["-e", code], drawing).gives(r#"[["🐭", 0], ["猫", -1]]"#);
+        walk(&["-e", code], drawing).assert_prints(r#"[["🐭", 0], ["猫", -1]]"#);
     }
 }
 
 #[test]
-fn a_maze_that_is_out_of_line_is_refused_at_the_slip() {
+fn a_misaligned_maze_is_rejected_at_the_cause() {
     let cases = [
         ("+--+--+\n|S  G |\n+--+---+", "3:8"),
         ("+---+---+\n|     | |\n+---+---+", "2:7"),
@@ -50,7 +50,7 @@ fn a_maze_that_is_out_of_line_is_refused_at_the_slip() {
     ];
     for (drawing, place) in cases {
         println!("{drawing}");
-        walk(&["-e", "world m { maze input }; 1"], drawing).fails(
+        walk(&["-e", "world m { maze input }; 1"], drawing).assert_fails(
             1,
             "bad-maze",
             &format!("<stdin>:{place}]"),
@@ -59,7 +59,7 @@ fn a_maze_that_is_out_of_line_is_refused_at_the_slip() {
 }
 
 #[test]
-fn a_drawing_that_may_be_something_else_needs_a_size() {
+fn an_ambiguous_drawing_needs_a_size() {
     let read = |size: &str, drawing: &str| {
         let code = format!("world m {{ maze input; {size} }}; print width, height");
         walk(&["-e", &code], drawing)
@@ -91,19 +91,19 @@ fn a_drawing_that_may_be_something_else_needs_a_size() {
     ];
     for (drawing, place, sizes) in cases {
         println!("{drawing}");
-        read("", drawing).fails(1, "misread", &format!("<stdin>:{place}]"));
+        read("", drawing).assert_fails(1, "misread", &format!("<stdin>:{place}]"));
         for size in sizes {
-            read(&format!("size {size}"), drawing).gives(&size.replace(',', ""));
+            read(&format!("size {size}"), drawing).assert_prints(&size.replace(',', ""));
         }
     }
-    read("", few_posts).fails(1, "misread", "`size 4, 2`, or `size 2, 2`");
-    read("like hex", "+-+\n| |\n+-+").fails(1, "misread", "hexagons");
-    read("like hex; size 1, 1", "+-+\n| |\n+-+").warns("ignored", "squares");
+    read("", few_posts).assert_fails(1, "misread", "`size 4, 2`, or `size 2, 2`");
+    read("like hex", "+-+\n| |\n+-+").assert_fails(1, "misread", "hexagons");
+    read("like hex; size 1, 1", "+-+\n| |\n+-+").assert_warns("ignored", "squares");
     for size in ["size 3, 2", "size 1, 2", "size 4, 3", "size 0, -1"] {
-        read(size, few_posts).fails(1, "bad-maze", "`size 2, 2`");
+        read(size, few_posts).assert_fails(1, "bad-maze", "`size 2, 2`");
     }
     let costs = "world m { size 4, 2; maze input }; explore; print [c.cost for c in cells]";
-    walk(&["-e", costs], few_posts).gives("[0, 1, 4, 5, 1, 2, 3, 4]");
+    walk(&["-e", costs], few_posts).assert_prints("[0, 1, 4, 5, 1, 2, 3, 4]");
 
     // Posts or labels show that these cells are as long as they look.
     for (drawing, size) in [
@@ -118,7 +118,7 @@ fn a_drawing_that_may_be_something_else_needs_a_size() {
         ("+-----+\n|start|\n+-----+", "1 1"),
         ("+---+---+\n  /   \\\n+---+---+", "2 1"),
     ] {
-        read("", drawing).gives(size);
+        read("", drawing).assert_prints(size);
     }
 }
 
@@ -131,9 +131,9 @@ fn a_size_counts_the_cells_of_a_maze_only_in_the_same_world() {
         (r#"maze ["+-+", "|c|", "+-+"]"#, "1 c"),
     ] {
         let code = format!("{parent}; world b {{ like a; {child} }}; print width, here.label");
-        script(&code).gives(answer);
+        script(&code).assert_prints(answer);
     }
-    script(r#"world w { maze "+-+"; size 1, 1; map "a" }"#).fails(1, "said-twice", "`map`");
+    script(r#"world w { maze "+-+"; size 1, 1; map "a" }"#).assert_fails(1, "said-twice", "`map`");
 }
 
 #[test]
@@ -146,7 +146,7 @@ fn equal_posts_may_have_any_walls_and_labels_between_them() {
         "+   +   +\n  -   +\n+---+   +\n  a   b\n+   +   +",
     ] {
         println!("{drawing}");
-        walk(&["-e", code], drawing).gives(r#"[["-", 0], ["+", 1], ["a", 3], ["b", 2]]"#);
+        walk(&["-e", code], drawing).assert_prints(r#"[["-", 0], ["+", 1], ["a", 3], ["b", 2]]"#);
     }
 }
 
@@ -185,8 +185,8 @@ fn floor_makes_a_rectangle() {
             "3",
         ),
     ]);
-    script(r#"world w { size 2, 2; floor "." }; 1"#).warns("ignored", "`size`");
-    script(r#"world w { map ["a" * 5000] + ["a"] * 5000; floor "." }; 1"#).fails(
+    script(r#"world w { size 2, 2; floor "." }; 1"#).assert_warns("ignored", "`size`");
+    script(r#"world w { map ["a" * 5000] + ["a"] * 5000; floor "." }; 1"#).assert_fails(
         1,
         "map-size",
         "16,000,000",
@@ -196,7 +196,7 @@ fn floor_makes_a_rectangle() {
 #[test]
 fn rectangle_points_at_what_is_missing() {
     let code = "world w { map input; rectangle }; print len(cells)";
-    walk(&["-e", code], "\nabc\r\ndef \r\n\r\n").gives("6");
+    walk(&["-e", code], "\nabc\r\ndef \r\n\r\n").assert_prints("6");
     for (map, place) in [
         ("abc\nab\nabc", "2:1"),
         ("ab\nabc", "1:1"),
@@ -205,17 +205,17 @@ fn rectangle_points_at_what_is_missing() {
         (" bc\nabc", "1:1"),
     ] {
         let ran = walk(&["--format", "json", "-e", code], map);
-        ran.fails(1, "bad-map", &format!("<stdin>:{place}"));
+        ran.assert_fails(1, "bad-map", &format!("<stdin>:{place}"));
     }
     let words = "world w { map [words(line) for line in lines(input)]; rectangle }; 1";
-    walk(&["-e", words], "1 2\n3").fails(1, "bad-map", "<stdin>:2:1");
+    walk(&["-e", words], "1 2\n3").assert_fails(1, "bad-map", "<stdin>:2:1");
     let hexagons = "world w { like hex; map input; rectangle }; print len(cells)";
-    walk(&["-e", hexagons], "a b\n c d\ne f").gives("6");
-    walk(&["-e", hexagons], "a b\n c d\ne").fails(1, "bad-map", "<stdin>:3:1");
+    walk(&["-e", hexagons], "a b\n c d\ne f").assert_prints("6");
+    walk(&["-e", hexagons], "a b\n c d\ne").assert_fails(1, "bad-map", "<stdin>:3:1");
 }
 
 #[test]
-fn a_label_is_matched_as_it_is_seen_and_keeps_its_text() {
+fn labels_that_look_alike_match() {
     let (heart, emoji, composed, decomposed) =
         ("\u{2764}", "\u{2764}\u{fe0f}", "\u{e9}", "e\u{301}");
     for (a, b) in [
@@ -262,22 +262,22 @@ fn a_label_is_matched_as_it_is_seen_and_keeps_its_text() {
             ]);
         }
     }
-    script(r#"world w { map "2" }; print find("²").open"#).gives("false");
+    script(r#"world w { map "2" }; print find("²").open"#).assert_prints("false");
     // Each route gets a fresh world, which has forgotten the label.
     let code = format!(
         r#"world w {{ map "ab"; key "x" {{ here.label = "{emoji}" }}; answer len(find_all("{heart}")) }}"#
     );
-    walk(&["-e", &code], "x\n1\nx1x\n").gives("1\n0\n2");
+    walk(&["-e", &code], "x\n1\nx1x\n").assert_prints("1\n0\n2");
 }
 
 #[test]
 fn a_map_with_no_open_cell_is_read_but_not_walked() {
     let world = r##"world w { map ["#X", "XX"]; walls "#X" }"##;
-    script(&format!(r#"{world}; print len(find_all("X")), width"#)).gives("3 2");
+    script(&format!(r#"{world}; print len(find_all("X")), width"#)).assert_prints("3 2");
     script(&format!(
         "{world}; for c in row(1) {{ c.wall = false }}; jump cell(1, 0); 1; print here.col"
     ))
-    .gives("1");
+    .assert_prints("1");
     for movement in [
         "1",
         "back",
@@ -286,7 +286,7 @@ fn a_map_with_no_open_cell_is_read_but_not_walked() {
         "explore",
         "with walker() { 1 }",
     ] {
-        script(&format!("{world}; {movement}")).fails(1, "bad-start", "");
+        script(&format!("{world}; {movement}")).assert_fails(1, "bad-start", "");
     }
-    walk(&["-e", world], "1\n").fails(1, "bad-start", "<stdin>:1:1");
+    walk(&["-e", world], "1\n").assert_fails(1, "bad-start", "<stdin>:1:1");
 }

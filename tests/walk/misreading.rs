@@ -1,9 +1,9 @@
 //! Input that may be misread gets no answer, and a script can say that a reading is meant.
 
-use crate::harness::{Ran, script, walk};
+use crate::harness::{Outcome, script, walk};
 
 #[test]
-fn suspect_input_is_refused_until_the_script_says_what_it_means() {
+fn ambiguous_input_needs_an_explicit_reading() {
     // A script, its input, a piece of the error, and a script that says what it means.
     let cases = [
         (
@@ -172,7 +172,7 @@ fn suspect_input_is_refused_until_the_script_says_what_it_means() {
     for (code, input, piece, plain) in cases {
         println!("{code}");
         let refused = walk(&["-e", code], input);
-        refused.fails(1, "misread", piece);
+        refused.assert_fails(1, "misread", piece);
         assert_eq!(refused.out, "");
         let ran = walk(&["-e", plain], input);
         assert!(
@@ -191,7 +191,7 @@ fn a_misread_route_gets_no_answer_and_the_other_lines_do() {
         (r#"world w { arrows "u r d l" }"#, "rR"),
     ] {
         let ran = walk(&["-e", world], format!("1\n{route}\n2\n"));
-        ran.fails(1, "misread", "<stdin>:2:");
+        ran.assert_fails(1, "misread", "<stdin>:2:");
         let unknown = walk(&["-e", world], "1\n?\n2\n");
         assert_eq!(ran.out, unknown.out);
     }
@@ -222,20 +222,20 @@ fn lints_on_the_script_are_warnings() {
         ),
     ];
     for (code, piece, plain) in cases {
-        script(code).warns("misread", piece);
+        script(code).assert_warns("misread", piece);
         assert_eq!(script(plain).err, "", "{plain}");
     }
-    script("world w { size 7, 7; start point(6, 6) }").fails(1, "nowhere", "`cell(y, x)`");
+    script("world w { size 7, 7; start point(6, 6) }").assert_fails(1, "nowhere", "`cell(y, x)`");
 }
 
 /// Reads a map whose lines are separated by `/`, and prints its height.
-fn read_map(expression: &str, lines: &str) -> Ran {
+fn read_map(expression: &str, lines: &str) -> Outcome {
     let code = format!(r##"world w {{ map {expression}; walls "#" }}; print height"##);
     walk(&["-e", &code], lines.replace('/', "\n"))
 }
 
 #[test]
-fn a_header_or_a_footer_is_refused_whether_the_map_is_walled_or_not() {
+fn a_header_or_a_footer_is_rejected() {
     let maps = [
         "S#G./.#../....",
         "####/#SG#/####",
@@ -243,7 +243,7 @@ fn a_header_or_a_footer_is_refused_whether_the_map_is_walled_or_not() {
         "0101/0001/0100",
         "⬛⬜⬜⬜/⬜⬛⬜⬜/⬜⬜⬜⬜",
     ];
-    let surroundings = [
+    let margins = [
         ("Stage 1/", ""),
         ("Maze/", ""),
         ("# Level 1//", ""),
@@ -260,7 +260,7 @@ fn a_header_or_a_footer_is_refused_whether_the_map_is_walled_or_not() {
         ("", "//R 4/U 14/L 3/D 1"),
         ("Stage 1/", "/3R2"),
     ];
-    for (map, (header, footer)) in maps.iter().flat_map(|map| surroundings.map(|it| (map, it))) {
+    for (map, (header, footer)) in maps.iter().flat_map(|map| margins.map(|it| (map, it))) {
         let input = format!("{header}{map}{footer}");
         println!("{input}");
         let first = header.split('/').filter(|line| !line.is_empty()).count();
@@ -273,12 +273,12 @@ fn a_header_or_a_footer_is_refused_whether_the_map_is_walled_or_not() {
             _ => (format!("{first}..{}", first + 3), 1),
         };
         let refused = read_map("input", &input);
-        refused.fails(1, "misread", &format!("<stdin>:{line}:1]"));
+        refused.assert_fails(1, "misread", &format!("<stdin>:{line}:1]"));
         // Both ways out that the help names are taken.
-        refused.fails(1, "misread", &format!("`map lines(TEXT)[{slice}]`"));
-        read_map(&format!("lines(input)[{slice}]"), &input).gives("3");
+        refused.assert_fails(1, "misread", &format!("`map lines(TEXT)[{slice}]`"));
+        read_map(&format!("lines(input)[{slice}]"), &input).assert_prints("3");
         read_map(r#"[chars(line) for line in split(input, "\n")]"#, &input)
-            .gives(&input.split('/').count().to_string());
+            .assert_prints(&input.split('/').count().to_string());
     }
     // As wide as the map, or made of its labels.
     for input in [
@@ -288,12 +288,12 @@ fn a_header_or_a_footer_is_refused_whether_the_map_is_walled_or_not() {
         "S#G/.#./.../3R2",
         "Stage 1/abc/def",
     ] {
-        read_map("input", input).fails(1, "misread", "a row of cells");
+        read_map("input", input).assert_fails(1, "misread", "a row of cells");
     }
 }
 
 #[test]
-fn maps_that_mean_their_shape_are_read_without_a_word() {
+fn irregular_maps_are_accepted() {
     let maps = [
         // Names beside the openings, a yard before the door, and rooms far apart.
         " S/#.###/#...#/###.#/   E",
@@ -324,10 +324,10 @@ fn maps_that_mean_their_shape_are_read_without_a_word() {
     ];
     for map in maps {
         println!("{map}");
-        read_map("input", map).gives(&map.split('/').count().to_string());
+        read_map("input", map).assert_prints(&map.split('/').count().to_string());
     }
     let tall_track = format!("/->--\\\n{}\\----/", "|    |\n".repeat(30));
-    walk(&["-e", "world w { map input }; print height"], tall_track).gives("32");
+    walk(&["-e", "world w { map input }; print height"], tall_track).assert_prints("32");
     for map in [
         "# #\n# #",
         "S G",
@@ -336,7 +336,7 @@ fn maps_that_mean_their_shape_are_read_without_a_word() {
         "S # G\n  #\n  ##",
     ] {
         let code = r##"world w { map input; walls "#"; floor "." }; assert true"##;
-        walk(&["-e", code], map).gives("");
+        walk(&["-e", code], map).assert_prints("");
     }
 }
 
@@ -351,8 +351,8 @@ fn a_minus_straight_after_a_digit_is_a_dash() {
             "[-3, -4, 2, -4, -5, -6, -7]",
         ),
     ] {
-        walk(&["-e", "print numbers(input)"], text).gives(numbers);
-        script(&format!("print numbers({text:?})")).gives(numbers);
+        walk(&["-e", "print numbers(input)"], text).assert_prints(numbers);
+        script(&format!("print numbers({text:?})")).assert_prints(numbers);
     }
 }
 
@@ -363,7 +363,7 @@ fn a_word_that_a_cell_was_given_later_is_one_label() {
         script(&format!(
             r#"{relabelled}; print [c.col for c in find_all("10")]"#
         ))
-        .gives("[2]");
+        .assert_prints("[2]");
     }
 }
 
@@ -375,18 +375,18 @@ fn a_number_or_a_word_is_not_split_into_labels() {
             "{world}; print [c.col for c in cells if c.wall], len(find_all({walls}))"
         ))
     };
-    walls("[[0, 1, 0]]", "-1").gives("[] 0");
-    walls("[[0, 1, 2]]", "12").gives("[] 0");
-    walls(r#""012""#, "12").gives("[] 0");
-    walls("[[0, -1, 1, 12]]", r#""-1 12""#).gives("[1, 3] 2");
-    walls("[[0, 1, 2]]", r#""1 2""#).gives("[1, 2] 2");
-    walls("[[0, 1, 2]]", r#"["12"]"#).gives("[] 0");
-    walls("[[0, 1, 2]]", r#""34""#).gives("[] 0");
-    walls(r#""abc""#, r#"["a b c"]"#).gives("[] 0");
+    walls("[[0, 1, 0]]", "-1").assert_prints("[] 0");
+    walls("[[0, 1, 2]]", "12").assert_prints("[] 0");
+    walls(r#""012""#, "12").assert_prints("[] 0");
+    walls("[[0, -1, 1, 12]]", r#""-1 12""#).assert_prints("[1, 3] 2");
+    walls("[[0, 1, 2]]", r#""1 2""#).assert_prints("[1, 2] 2");
+    walls("[[0, 1, 2]]", r#"["12"]"#).assert_prints("[] 0");
+    walls("[[0, 1, 2]]", r#""34""#).assert_prints("[] 0");
+    walls(r#""abc""#, r#"["a b c"]"#).assert_prints("[] 0");
     // Where each character is a cell, each character is a label.
-    walls(r#""012""#, r#""12""#).gives("[1, 2] 2");
-    walls(r#"[chars("012")]"#, r#""12""#).gives("[1, 2] 2");
-    walls(r##"[words(". # O")]"##, r##""#O""##).gives("[1, 2] 2");
+    walls(r#""012""#, r#""12""#).assert_prints("[1, 2] 2");
+    walls(r#"[chars("012")]"#, r#""12""#).assert_prints("[1, 2] 2");
+    walls(r##"[words(". # O")]"##, r##""#O""##).assert_prints("[1, 2] 2");
     for (map, word, spaced) in [
         ("[[0, 1, 2]]", "12", "1 2"),
         ("[[0, 1, 2]]", "-1", "- 1"),
@@ -395,9 +395,9 @@ fn a_number_or_a_word_is_not_split_into_labels() {
         (r#"[["T1", "*"]]"#, "T*", "T *"),
     ] {
         let spellings = format!(r#"`["{word}"]` for one label, or `"{spaced}"`"#);
-        walls(map, &format!("{word:?}")).fails(1, "misread", &spellings);
+        walls(map, &format!("{word:?}")).assert_fails(1, "misread", &spellings);
     }
-    script("world w { node 1 to 23; node 2 to 1; node 3 to 1 }").fails(
+    script("world w { node 1 to 23; node 2 to 1; node 3 to 1 }").assert_fails(
         1,
         "unknown-label",
         "\"23\"",
@@ -408,18 +408,18 @@ fn a_number_or_a_word_is_not_split_into_labels() {
 fn a_map_with_tabs_is_read_as_its_error_advises() {
     let pasted = "S\t\t#\r\n\t\t\r\n\t.\tG\r\n";
     let settings = r#"map [split(line, "\t") for line in split(TEXT, "\n")]; floor ".""#;
-    walk(&["-e", "world w { map input }; 1"], pasted).fails(1, "bad-map", settings);
+    walk(&["-e", "world w { map input }; 1"], pasted).assert_fails(1, "bad-map", settings);
     let code = format!(
         "let TEXT = input; world w {{ {settings} }}; print width, join(c.label for c in cells)"
     );
-    walk(&["-e", &code], pasted).gives("3 S.#.....G");
+    walk(&["-e", &code], pasted).assert_prints("3 S.#.....G");
 }
 
 #[test]
 fn characters_are_read_as_they_look_or_are_named() {
-    walk(&["-e", "print numbers(input)"], "−7").gives("[-7]");
-    walk(&[], "3R2 # first\n# a comment").gives("0369ab");
-    walk(&["-e", "world w { map input }; 1"], "a\x1b[31mb").fails(1, "bad-map", "U+001B");
+    walk(&["-e", "print numbers(input)"], "−7").assert_prints("[-7]");
+    walk(&[], "3R2 # first\n# a comment").assert_prints("0369ab");
+    walk(&["-e", "world w { map input }; 1"], "a\x1b[31mb").assert_fails(1, "bad-map", "U+001B");
     for image in [
         &b"\x89PNG\r\n\x1a\n"[..],
         b"P5 2 1 255\n\0\x01",
@@ -431,18 +431,18 @@ fn characters_are_read_as_they_look_or_are_named() {
             "{ran:?}"
         );
     }
-    walk(&[], "3\u{200b}R").fails(1, "unknown-command", "U+200B, a zero-width space");
-    script("print max(1，2)").fails(1, "syntax", "U+FF0C");
-    script("world m { size 5, 2; start cell(4, 1) }").fails(1, "nowhere", "2 rows");
+    walk(&[], "3\u{200b}R").assert_fails(1, "unknown-command", "U+200B, a zero-width space");
+    script("print max(1，2)").assert_fails(1, "syntax", "U+FF0C");
+    script("world m { size 5, 2; start cell(4, 1) }").assert_fails(1, "nowhere", "2 rows");
 }
 
 #[cfg(unix)]
 #[test]
-fn routes_for_a_script_that_is_no_world_file_are_not_ignored() {
+fn unread_routes_are_a_warning() {
     let code = "let n = 1; n += 1; world w { size n, 1 }";
-    crate::harness::Folder::new()
+    crate::harness::Sandbox::new()
         .with("routes", "1\n")
         .shell(&format!("walk -e '{code}' < routes"))
-        .warns("ignored", "no world file");
+        .assert_warns("ignored", "no world file");
     assert_eq!(script(code).err, "");
 }

@@ -1,6 +1,6 @@
 //! `show`, `--show`, `--trace` and `--svg`.
 
-use crate::harness::{Folder, project, script, walk};
+use crate::harness::{Sandbox, project, script, walk};
 use roxmltree::Document;
 
 const SCENES: [&str; 9] = [
@@ -16,14 +16,14 @@ const SCENES: [&str; 9] = [
 ];
 
 #[test]
-fn in_characters() {
+fn text_pictures() {
     let pictures =
         SCENES.map(|scene| format!("{scene}\n\n{}", script(&format!("{scene}; show")).out));
     insta::assert_snapshot!(pictures.join("\n"));
 }
 
 #[test]
-fn a_large_world_is_cropped_round_the_walker() {
+fn a_large_world_is_cropped_around_the_walker() {
     let picture = script("world w { size 1000, 1000; start cell(500, 500) }; show").out;
     let lines: Vec<_> = picture.lines().collect();
     assert!(
@@ -38,7 +38,7 @@ fn a_large_world_is_cropped_round_the_walker() {
 }
 
 #[test]
-fn a_picture_of_an_endless_world_frames_what_was_changed() {
+fn a_picture_of_an_infinite_world_frames_what_was_changed() {
     for world in ["plane", "hex", "triangle", "cairo"] {
         for (change, sign) in [
             ("wall = true", '▒'),
@@ -102,7 +102,7 @@ fn a_table_of_neighbours_gives_way_to_a_change_that_it_would_hide() {
 }
 
 #[test]
-fn a_disc_lies_round_a_change_if_its_walker_is_idle() {
+fn a_disc_is_centred_on_a_change_if_the_walker_is_idle() {
     let code = |distance: u32, route: &str| {
         format!(
             "world w {{ regular 5, 4 }}; let c = here
@@ -161,7 +161,7 @@ fn options_draw_and_trace_on_standard_error() {
 }
 
 fn svg(arguments: &[&str], input: &str) -> String {
-    let folder = Folder::new();
+    let folder = Sandbox::new();
     let ran = folder.walk(&[arguments, &["--svg", "a.svg"]].concat(), input);
     assert!(ran.status < 2, "{ran:?}");
     folder.read("a.svg")
@@ -207,7 +207,7 @@ fn every_kind_of_world_has_an_svg() {
 }
 
 #[test]
-fn a_path_is_lifted_across_a_seam_whose_ends_have_one_sign() {
+fn a_path_is_broken_at_a_seam_whose_ends_share_a_letter() {
     let text = svg(
         &[
             "-e",
@@ -255,19 +255,19 @@ fn a_million_steps_of_the_ant_are_under_5_mb() {
 
 #[test]
 fn a_picture_never_replaces_a_script() {
-    let folder = Folder::new().with("mine.walk", "left");
+    let folder = Sandbox::new().with("mine.walk", "left");
     folder
         .walk(&["--svg", "mine.walk"], "1")
-        .fails(2, "file-exists", "mine.walk");
+        .assert_fails(2, "file-exists", "mine.walk");
     assert_eq!(folder.read("mine.walk"), "left");
 }
 
 #[test]
-fn a_picture_with_no_place_is_refused_before_the_run() {
-    let folder = Folder::new().with("file", "");
+fn an_unwritable_picture_path_is_rejected_before_the_run() {
+    let folder = Sandbox::new().with("file", "");
     for path in ["absent/a.svg", "file/a.svg", ".", "absent/"] {
         let ran = folder.walk(&["--svg", path, "-e", "print 7"], "");
-        ran.fails(1, "cannot-write", path);
+        ran.assert_fails(1, "cannot-write", path);
         assert_eq!(ran.out, "");
     }
 }
@@ -275,7 +275,7 @@ fn a_picture_with_no_place_is_refused_before_the_run() {
 #[cfg(unix)]
 #[test]
 fn a_picture_has_standard_output_to_itself() {
-    let folder = Folder::new();
+    let folder = Sandbox::new();
     for target in ["- > f", "/dev/stdout > f", "/dev/stdout | cat > f", "f > f"] {
         let ran = folder.shell(&format!("walk -e 'print 7' --svg {target}"));
         assert_eq!((ran.status, ran.err.as_str()), (0, "7\n"), "{target}");
@@ -285,11 +285,11 @@ fn a_picture_has_standard_output_to_itself() {
     assert!(ran.err.starts_with("{\"route\"") && Document::parse(&folder.read("f")).is_ok());
     folder
         .shell("echo kept > f; walk -e 'print 7' --svg /dev/stderr 2>> f")
-        .gives("7");
+        .assert_prints("7");
     assert!(folder.read("f").starts_with("kept\n<svg"));
     folder
         .shell("walk -e 'print 7' --svg /dev/null > /dev/null")
-        .gives("");
+        .assert_prints("");
 }
 
 #[test]

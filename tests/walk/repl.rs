@@ -1,9 +1,9 @@
 //! The REPL on a pipe. `terminal.rs` tries it on a terminal.
 
-use crate::harness::{Folder, walk};
+use crate::harness::{Sandbox, walk};
 
 #[track_caller]
-fn answers(lines: &str, expected: &str) {
+fn assert_session(lines: &str, expected: &str) {
     let ran = walk(&["repl"], lines.replace(" | ", "\n"));
     assert_eq!(
         (ran.out.trim_end().replace('\n', " | "), ran.status),
@@ -15,19 +15,19 @@ fn answers(lines: &str, expected: &str) {
 
 #[test]
 fn a_line_is_a_route_an_expression_or_a_statement() {
-    answers(
+    assert_session(
         "3 | r2 | 6 * 7 | forward 0 | back | steps | # nothing | [1, | 2]",
         "0369 | 0369ab | 42 | 0369aba | 6 | [1, 2]",
     );
-    answers(
+    assert_session(
         "let f = 5 | f | ff | def r() { return 1 } | r() | if f > 1 { 1 } else { 2 }",
         "5 | 036 | 1 | 1",
     );
-    answers(
+    assert_session(
         "def go() { | forward | } | go() | if true { go() } else { go() } | if true { R1 } else { L }",
         "03 | 036 | 0367",
     );
-    answers(
+    assert_session(
         "world w { key \"(\" { 2 } } | ( | 10",
         "0,2 north | 0,12 north",
     );
@@ -36,7 +36,7 @@ fn a_line_is_a_route_an_expression_or_a_statement() {
 #[test]
 fn a_line_that_fails_changes_nothing() {
     let failing = "x = 2; here.mark = 7; ahead.wall = true; def f() { return 2 }; world plane; 3; let y = 1 / 0";
-    answers(
+    assert_session(
         &format!(
             "let x = 1 | def f() {{ return 1 }} | 1 | {failing} | [x, f(), here.mark] | 1 | y"
         ),
@@ -46,11 +46,11 @@ fn a_line_that_fails_changes_nothing() {
 
 #[test]
 fn undo_goes_back_change_by_change() {
-    answers(
+    assert_session(
         "1 | let x = 1 | x = 2 | L1 | steps | print x | :undo | :undo | x | :undo | :undo | :undo | 2",
         "03 | 03! | 1 | 2 | 03 | 03 | 1 | 03 | 0 | 036",
     );
-    answers(
+    assert_session(
         "world plane | here.mark = 1; 9 | world hex | :undo | cells",
         "0,9 north | 0,9 north | [0,0]",
     );
@@ -58,14 +58,14 @@ fn undo_goes_back_change_by_change() {
 
 #[test]
 fn reset_keeps_definitions() {
-    answers(
+    assert_session(
         "let n = 2 | here.mark = 1 | L1 | :reset | forward n + here.mark | :reset | :undo",
         "0! | 036 | 036",
     );
 }
 
 #[test]
-fn after_a_fall_it_says_how_to_go_on() {
+fn after_a_fall_it_says_how_to_continue() {
     assert_eq!(
         walk(&["repl"], "L1\n1\nforward\nsteps\n")
             .err
@@ -77,7 +77,7 @@ fn after_a_fall_it_says_how_to_go_on() {
 
 #[test]
 fn a_broken_load_keeps_the_world() {
-    let folder = Folder::new()
+    let folder = Sandbox::new()
         .with("bad.walk", "world w { map \"ab\"; start \"c\" }")
         .with("my world.walk", "world w { map \"xy\" }");
     let ran = folder.walk(
@@ -94,11 +94,11 @@ fn a_broken_load_keeps_the_world() {
 
 #[test]
 fn a_saved_script_replays_to_the_same_state() {
-    let folder = Folder::new().with("more.walk", "def hop() { n += 1; forward n; return n }");
+    let folder = Sandbox::new().with("more.walk", "def hop() { n += 1; forward n; return n }");
     let lines = "let n = 0\n:load more.walk\n3\n:reset\nworld w { arrows \"^ > \\\" \\{\" }\n>\"{\nhop() + 1\n9\n:undo\n1 / 0\n6 * 7\nr";
     let ran = folder.walk(&["repl"], format!("{lines}\n:save s.walk\n"));
     assert!(ran.out.ends_with("-1,-1 north\n"), "{ran:?}");
-    folder.walk(&["s.walk"], "").gives("-1,-1 north");
+    folder.walk(&["s.walk"], "").assert_prints("-1,-1 north");
     assert_eq!(
         folder.walk(&["repl"], "2\n:load s.walk\n[n, steps]").out,
         "036\n-1,-1 north\n[1, 4]\n"
@@ -107,7 +107,7 @@ fn a_saved_script_replays_to_the_same_state() {
 
 #[test]
 fn save_does_not_overwrite_unless_told_to() {
-    let folder = Folder::new().with("s.walk", "mine");
+    let folder = Sandbox::new().with("s.walk", "mine");
     assert!(
         folder
             .walk(&["repl"], "1\n:save s.walk")
@@ -140,18 +140,18 @@ fn help_worlds_show_and_quit() {
 
 #[test]
 fn an_unfinished_block_at_the_end_is_reported() {
-    walk(&["repl"], "1\nrepeat 2 {\n  forward\n").fails(1, "unclosed", "<repl>:2:10");
+    walk(&["repl"], "1\nrepeat 2 {\n  forward\n").assert_fails(1, "unclosed", "<repl>:2:10");
 }
 
 #[test]
-fn the_repl_takes_every_layout() {
+fn the_repl_accepts_multi_line_entries() {
     let entries = "let n = 1 +\n  2\nif n == 0\n{\n  print 1\n}\n\nelse\n{\n  print n\n}\nworld w\n{ map \"ab\" }\nlen(cells)\n1 +\n2";
     assert_eq!(walk(&["repl"], entries).out, "3\n2\n3\n");
     assert_eq!(walk(&["repl"], "help").out, walk(&["repl"], ":help").out);
 }
 
 #[test]
-fn a_saved_script_comes_to_the_same_state() {
+fn a_saved_script_ends_with_the_same_variables() {
     let cases = [
         "let a = max(1, 2)\ndef max(x, y) { return 7 }\nlet b = [a, max(1, 2)]",
         "let b = 0\ndef f() { b += 1; return b }\nworld w { size 9, 1; answer f() }\n1\nf() + 1\nanswer\n2",
@@ -159,7 +159,7 @@ fn a_saved_script_comes_to_the_same_state() {
         "let b = table(0)\nb[1] = 2\nb[3] = 4\n:undo\nlet w = walker()\nwith w { 2 }\nexplore\n:undo\nb[w.steps] = cost",
     ];
     for entries in cases {
-        let folder = Folder::new();
+        let folder = Sandbox::new();
         let typed = folder.walk(&["repl"], format!("{entries}\n:save a.walk\nb"));
         let saved = folder.walk(&["-e", &format!("{}print b", folder.read("a.walk"))], "");
         assert!(!typed.err.contains("error["), "{}", typed.err);
@@ -173,7 +173,7 @@ fn a_saved_script_comes_to_the_same_state() {
 }
 
 #[test]
-fn a_route_whose_answer_fails_is_taken_back() {
+fn a_route_whose_answer_fails_is_rolled_back() {
     let ran = walk(
         &["repl"],
         "world w { size 3, 1; answer ahead.col }\n2\nsteps",
@@ -182,8 +182,8 @@ fn a_route_whose_answer_fails_is_taken_back() {
 }
 
 #[test]
-fn a_name_loses_only_the_quotes_round_it() {
-    let folder = Folder::new();
+fn only_the_quotes_around_a_file_name_are_removed() {
+    let folder = Sandbox::new();
     let names = [
         ("kids'", "kids'"),
         ("'tis", "'tis"),
@@ -194,6 +194,6 @@ fn a_name_loses_only_the_quotes_round_it() {
     ];
     for (typed, name) in names {
         folder.walk(&["repl"], format!("3\n:save {typed}\n"));
-        folder.walk(&["run", name], "").gives("0369");
+        folder.walk(&["run", name], "").assert_prints("0369");
     }
 }

@@ -1,45 +1,45 @@
 //! Command strings.
 
-use crate::harness::{Folder, all_fail, all_give, walk};
+use crate::harness::{Sandbox, all_fail, all_give, walk};
 
 #[test]
 fn the_standard_commands() {
     walk(&[], "5R1R2L1\n3R2\nR2L6LL55R5L5\nFFB\n")
-        .gives("0369cfgdab\n0369ab\n01258behkheb852!\n0363");
+        .assert_prints("0369cfgdab\n0369ab\n01258behkheb852!\n0363");
     walk(&["--world", "plane"], "10R5\n1 0\n007\n0\n,\n")
-        .gives("5,10 east\n0,1 north\n0,7 north\n0,0 north\n0,0 north");
-    walk(&["--world", "pentagon"], "FcFcFaF\nccFaF\naFccFcFcF\n").gives("3,0\n-\n4,1");
+        .assert_prints("5,10 east\n0,1 north\n0,7 north\n0,0 north\n0,0 north");
+    walk(&["--world", "pentagon"], "FcFcFaF\nccFaF\naFccFcFcF\n").assert_prints("3,0\n-\n4,1");
 }
 
 #[test]
-fn each_digit_is_a_move_where_the_world_says_so() {
-    walk(&[], "45\n").gives("0369cfinml");
-    walk(&[], "10R\n").fails(1, "zero-move", ":1:2");
+fn each_digit_can_be_a_move() {
+    walk(&[], "45\n").assert_prints("0369cfinml");
+    walk(&[], "10R\n").assert_fails(1, "zero-move", ":1:2");
 }
 
 #[test]
-fn keys_win_and_the_longest_comes_first() {
+fn the_longest_key_wins() {
     let world = r#"world w { map "abcdef"; key "F" { note 1 }; key "Fx" { note 2 }; key "Fxx" { note 3 }; key "12" { note 4 } }"#;
-    walk(&["-e", world], "FFxxFx\n121\n１２Ｆｘ\n").gives("a132\na4b\na42");
+    walk(&["-e", world], "FFxxFx\n121\n１２Ｆｘ\n").assert_prints("a132\na4b\na42");
 }
 
 #[test]
-fn a_letter_that_is_no_key_is_tried_in_upper_case() {
+fn an_unknown_letter_is_tried_in_upper_case() {
     let world = r#"world w { map "abc"; key "r" { note 1 }; key "GO" { note 2 }; key "é" { note 3 }; key "Ü" { note 4 } }"#;
-    walk(&["-e", world], "rgofü\nGoé\n").gives("a12b4\na23");
-    walk(&["-e", world], "É\n").fails(1, "unknown-command", "É");
+    walk(&["-e", world], "rgofü\nGoé\n").assert_prints("a12b4\na23");
+    walk(&["-e", world], "É\n").assert_fails(1, "unknown-command", "É");
 }
 
 #[test]
-fn white_space_commas_and_full_width_forms() {
+fn whitespace_commas_and_full_width_forms() {
     walk(&[], "５Ｒ１Ｒ２Ｌ１\n 3, r, 2 \n\t3\u{a0}ｒ\u{3000}，2\n")
-        .gives("0369cfgdab\n0369ab\n0369ab");
-    walk(&["--world", "plane"], "１0\n1０\n").gives("0,10 north\n0,10 north");
+        .assert_prints("0369cfgdab\n0369ab\n0369ab");
+    walk(&["--world", "plane"], "１0\n1０\n").assert_prints("0,10 north\n0,10 north");
 }
 
 #[test]
 fn a_route_is_parsed_whole_before_it_runs() {
-    walk(&[], "L99?\n").fails(1, "unknown-command", ":1:4");
+    walk(&[], "L99?\n").assert_fails(1, "unknown-command", ":1:4");
     let ran = walk(
         &["-e", "world w { on enter { print steps } }; follow input"],
         "2X",
@@ -64,7 +64,7 @@ fn a_bare_route_is_follow() {
 }
 
 #[test]
-fn each_route_starts_alike() {
+fn each_route_starts_from_the_same_state() {
     let cases = [
         (
             r#"world w { map ["abcdefghijklm", "ABCDEFGHIJKLM"]; key "0" { right } }"#,
@@ -83,9 +83,11 @@ fn each_route_starts_alike() {
         ),
     ];
     for (code, routes, answers) in cases {
-        walk(&["-e", code], routes).gives(answers);
+        walk(&["-e", code], routes).assert_prints(answers);
     }
-    let folder = Folder::new().with("w.walk", r#"world w { map "abc"; on enter { note "." } }"#);
-    folder.walk(&["-w", "w.walk", "-e", "1"], "").gives("a.b.");
-    folder.walk(&["-w", "w.walk"], "1").gives("a.b.");
+    let folder = Sandbox::new().with("w.walk", r#"world w { map "abc"; on enter { note "." } }"#);
+    folder
+        .walk(&["-w", "w.walk", "-e", "1"], "")
+        .assert_prints("a.b.");
+    folder.walk(&["-w", "w.walk"], "1").assert_prints("a.b.");
 }

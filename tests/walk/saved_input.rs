@@ -1,7 +1,7 @@
 //! Files as people save them give what a clean file gives.
 
 use crate::examples::CASES;
-use crate::harness::{Folder, project, walk};
+use crate::harness::{Sandbox, project, walk};
 
 fn variants(text: &str) -> Vec<Vec<u8>> {
     let text = format!("{}\n", text.trim_end());
@@ -27,16 +27,16 @@ fn variants(text: &str) -> Vec<Vec<u8>> {
 fn inputs_and_scripts_of_every_example() {
     for (name, input, output) in CASES {
         let script = std::fs::read_to_string(project(&format!("examples/{name}.walk"))).unwrap();
-        for (nth, (script, input)) in variants(&script)
+        for (index, (script, input)) in variants(&script)
             .into_iter()
             .zip(variants(input))
             .enumerate()
         {
-            println!("{name}, variant {nth}");
-            Folder::new()
+            println!("{name}, variant {index}");
+            Sandbox::new()
                 .with("script.walk", script)
                 .walk(&["script.walk"], input)
-                .gives(output);
+                .assert_prints(output);
         }
     }
 }
@@ -49,48 +49,49 @@ fn files_of_routes_world_files_and_scripts_without_a_suffix() {
         "#!walk\nprint 1",
     ]
     .map(variants);
-    for (nth, ((world, routes), script)) in worlds.into_iter().zip(routes).zip(scripts).enumerate()
+    for (index, ((world, routes), script)) in
+        worlds.into_iter().zip(routes).zip(scripts).enumerate()
     {
-        let folder = Folder::new()
+        let folder = Sandbox::new()
             .with("w.walk", world)
             .with("routes", routes)
             .with("script", &script);
         folder
             .walk(&["--world", "w.walk", "routes"], "")
-            .gives("ac\nacb");
+            .assert_prints("ac\nacb");
         folder
             .walk(
-                if nth == 4 {
+                if index == 4 {
                     &["run", "script"]
                 } else {
                     &["script"]
                 },
                 "",
             )
-            .gives("1");
+            .assert_prints("1");
     }
 }
 
 #[test]
-fn lines_are_counted_alike_whatever_ends_them() {
+fn line_numbers_do_not_depend_on_line_endings() {
     for end in ["\n", "\r\n", "\r"] {
         let input = ["1", "", "2X", ""].join(end);
-        walk(&[], &input).fails(1, "unknown-command", "<stdin>:3:2");
-        walk(&["-e", "follow input"], &input).fails(1, "unknown-command", "<stdin>:3:2");
+        walk(&[], &input).assert_fails(1, "unknown-command", "<stdin>:3:2");
+        walk(&["-e", "follow input"], &input).assert_fails(1, "unknown-command", "<stdin>:3:2");
     }
 }
 
 #[test]
-fn what_is_not_text_is_refused_with_its_place() {
-    walk(&["-e", "print input"], b"ok\r\n\xc3\xa9\xe9").fails(1, "encoding", "<stdin>:2:2");
-    walk(&[], b"5\0R\0").fails(1, "encoding", "UTF-16");
-    walk(&[], b"\xff\xfe1\0\x00\xd8").fails(1, "encoding", "<stdin>:1:2");
+fn invalid_encoding_is_reported_with_its_position() {
+    walk(&["-e", "print input"], b"ok\r\n\xc3\xa9\xe9").assert_fails(1, "encoding", "<stdin>:2:2");
+    walk(&[], b"5\0R\0").assert_fails(1, "encoding", "UTF-16");
+    walk(&[], b"\xff\xfe1\0\x00\xd8").assert_fails(1, "encoding", "<stdin>:1:2");
     assert_eq!(walk(&[], b"\xff\n1").out, "\n03\n");
 }
 
 #[test]
-fn control_characters_are_shown_not_obeyed() {
-    let folder = Folder::new().with("a\x1b.walk", "fail input # \x1b[2J\u{202e}");
+fn control_characters_are_escaped_in_reports() {
+    let folder = Sandbox::new().with("a\x1b.walk", "fail input # \x1b[2J\u{202e}");
     for ran in [
         walk(&[], "5\x1b[31m"),
         folder.walk(&["a\x1b.walk", "--trace"], "\x1b\x07"),

@@ -3,7 +3,7 @@
 use crate::harness::{all_fail, all_give, script, walk};
 
 #[test]
-fn control() {
+fn control_flow() {
     all_give(&[
         ("repeat 0 { print 1 }; repeat 2 { print 2 }", "2\n2"),
         (
@@ -96,7 +96,7 @@ fn only_keywords_are_reserved() {
 }
 
 #[test]
-fn a_walk_block_replaces_the_current_walk_which_then_stays() {
+fn a_walk_block_starts_a_new_walk() {
     all_give(&[
         ("3; walk { R1 }; print trail; 1; print trail", "01\n012"),
         ("walk from find(\"a\") facing south { 1 }", "ab"),
@@ -147,7 +147,7 @@ fn the_end_of_a_walk() {
 }
 
 #[test]
-fn a_script_that_says_nothing_prints_its_answer() {
+fn a_script_without_output_prints_its_answer() {
     all_give(&[
         ("3", "0369"),
         ("world plane; 3", "0,3 north"),
@@ -157,13 +157,13 @@ fn a_script_that_says_nothing_prints_its_answer() {
 }
 
 #[test]
-fn a_script_of_definitions_answers_routes_in_its_last_world() {
+fn a_world_file_answers_routes() {
     let file = "let n = 0; def hop() { n += 1; forward n }; world plane; world w { like hex; key \"h\" { hop() } }";
-    walk(&["-e", file], "hh\nh\n").gives("0,3 northeast\n0,1 northeast");
+    walk(&["-e", file], "hh\nh\n").assert_prints("0,3 northeast\n0,1 northeast");
 }
 
 #[test]
-fn numbers() {
+fn integers() {
     all_give(&[
         (
             "print 1_000 + 2 * 3 - 4, (1 + 2) * 3, 10 - 2 - 3, -2 * -3",
@@ -203,7 +203,7 @@ fn numbers() {
 }
 
 #[test]
-fn texts_and_lists() {
+fn strings_and_lists() {
     all_give(&[
         (
             r#"print "a {1 + 1} {"b"} \{c\} \"\\" + "!""#,
@@ -302,7 +302,7 @@ fn nowhere() {
 }
 
 #[test]
-fn cells_of_an_endless_world_are_the_mapped_and_the_marked() {
+fn cells_of_an_infinite_world() {
     all_give(&[
         (
             "world plane; 3; print cells; here.mark = 1; point(-9, 3).mark = 1; point(1, 20).mark = 2; print cells",
@@ -320,14 +320,14 @@ fn cells_of_an_endless_world_are_the_mapped_and_the_marked() {
 }
 
 #[test]
-fn input_is_tidied_and_keeps_its_leading_spaces() {
+fn input_is_normalised() {
     let code = "print [input], lines(input), paragraphs(input)";
     walk(&["-e", code], "\u{feff} a \r\n b\r \t\r\n\n  c\n\n")
-        .gives(r#"[" a\n b\n\n\n  c"] [" a", " b", "  c"] [" a\n b", "  c"]"#);
+        .assert_prints(r#"[" a\n b\n\n\n  c"] [" a", " b", "  c"] [" a\n b", "  c"]"#);
 }
 
 #[test]
-fn text_cut_from_the_input_remembers_its_place() {
+fn a_substring_of_the_input_keeps_its_position() {
     let uses = [
         "follow w",
         "print int(w)",
@@ -345,23 +345,23 @@ fn text_cut_from_the_input_remembers_its_place() {
             ran.err
         );
     }
-    walk(&["-e", "world w { map input }; 1"], "ab\nc\td").fails(1, "bad-map", "<stdin>:2:2");
+    walk(&["-e", "world w { map input }; 1"], "ab\nc\td").assert_fails(1, "bad-map", "<stdin>:2:2");
     walk(
         &["-e", "world w { map input }; fail \"no\" at find(\"d\")"],
         "\nab\nc d",
     )
-    .fails(1, "fail", "<stdin>:3:3");
+    .assert_fails(1, "fail", "<stdin>:3:3");
 }
 
 #[test]
-fn a_value_that_a_fall_takes_is_not_lost_in_silence() {
+fn a_fall_inside_an_expression_is_reported() {
     let function = "def f() { forward 99; left; return 3 }";
-    script(&format!("{function}; assert f() == 4")).fails(1, "assert", "never decided");
-    script(&format!("{function}; print f()")).warns("cut-short", "gave no value");
+    script(&format!("{function}; assert f() == 4")).assert_fails(1, "assert", "never decided");
+    script(&format!("{function}; print f()")).assert_warns("cut-short", "gave no value");
 }
 
 #[test]
-fn a_place_may_stand_in_brackets() {
+fn an_assignment_target_in_parentheses() {
     all_give(&[
         ("(here).mark = 1; (here).mark += 2; print here.mark", "3"),
         (

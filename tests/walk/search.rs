@@ -29,7 +29,7 @@ fn starts_goals_and_ties() {
 }
 
 #[test]
-fn costs_of_nothing_and_of_too_much() {
+fn zero_and_overflowing_costs() {
     let free = r#"world w { map "abc" }; explore until here.label == "c" { move { forward }; move { right; pay 0 } }"#;
     all_give(&[(
         &format!("{free}; print cost, count(c.best for c in cells)"),
@@ -66,12 +66,12 @@ fn carried_variables_are_part_of_a_state() {
 }
 
 #[test]
-fn a_search_without_end_is_blamed() {
+fn an_infinite_search_is_reported() {
     for (limit, size, code) in [
         ("--max-memory", "8M", "max-memory"),
         ("--max-steps", "100000", "max-steps"),
     ] {
-        walk(&[limit, size, "-e", "world plane\nexplore until false"], "").fails(
+        walk(&[limit, size, "-e", "world plane\nexplore until false"], "").assert_fails(
             1,
             code,
             "<code>:2:1",

@@ -1,13 +1,13 @@
 //! Walks that repeat are jumped over. Under this limit on work, none of them could be walked.
 
-use crate::harness::{Ran, all_give, script, walk};
+use crate::harness::{Outcome, all_give, script, walk};
 
-fn quickly(code: &str) -> Ran {
+fn run_with_little_work(code: &str) -> Outcome {
     walk(&["--max-steps", "20000", "-e", code], "")
 }
 
 #[test]
-fn cycles_and_drifts_on_every_kind_of_world() {
+fn cycles_and_translations_in_every_kind_of_world() {
     let cases = [
         (
             "size 7, 3; edge wrap",
@@ -51,50 +51,54 @@ fn cycles_and_drifts_on_every_kind_of_world() {
         ),
     ];
     for (settings, body, end) in cases {
-        quickly(&format!(
+        run_with_little_work(&format!(
             "world w {{ {settings} }}; repeat 1_000_000_000_000_000_000 {{ {body} }}; print here, heading, steps"
         ))
-        .gives(end);
+        .assert_prints(end);
     }
 }
 
 #[test]
 fn long_moves_functions_and_keys() {
-    quickly("world plane; back 5_000_000_000_000").gives("0,-5000000000000 north");
-    quickly("world plane; for i in 0..5_000_000_000_000 { back }").gives("0,-5000000000000 north");
-    quickly("def hop() { follow \"k\" }; world w { key \"k\" { 2R1L } }; repeat 1_000_000_000 { hop() }")
-        .gives("1000000000,2000000000 north");
-    quickly("world plane; point(0, 123456789012).wall = true; 999999999999999")
-        .gives("0,123456789011 north");
+    run_with_little_work("world plane; back 5_000_000_000_000")
+        .assert_prints("0,-5000000000000 north");
+    run_with_little_work("world plane; for i in 0..5_000_000_000_000 { back }")
+        .assert_prints("0,-5000000000000 north");
+    run_with_little_work("def hop() { follow \"k\" }; world w { key \"k\" { 2R1L } }; repeat 1_000_000_000 { hop() }")
+        .assert_prints("1000000000,2000000000 north");
+    run_with_little_work("world plane; point(0, 123456789012).wall = true; 999999999999999")
+        .assert_prints("0,123456789011 north");
 }
 
 #[test]
 fn an_overflow_is_an_error() {
-    quickly("world plane; repeat 9_000_000_000_000_000_000 { 1RR1 }").fails(1, "overflow", "steps");
-    quickly("world plane; walk from point(0, 9223372036854775000) { forward 9999 }").fails(
+    run_with_little_work("world plane; repeat 9_000_000_000_000_000_000 { 1RR1 }")
+        .assert_fails(1, "overflow", "steps");
+    run_with_little_work("world plane; walk from point(0, 9223372036854775000) { forward 9999 }")
+        .assert_fails(1, "overflow", "coordinates");
+}
+
+#[test]
+fn observable_iterations_are_not_skipped() {
+    let torus = "map \"abc\"; edge wrap";
+    run_with_little_work(&format!(
+        "world w {{ {torus} }}; repeat 1000 {{ forward }}; print len(trail)"
+    ))
+    .assert_prints("1001");
+    run_with_little_work(&format!(
+        "let n = 0; world w {{ {torus}; on enter {{ n += 1 }} }}; forward 1000; print n"
+    ))
+    .assert_prints("1001");
+    run_with_little_work("world plane; forward 1000; print distinct").assert_prints("1001");
+    run_with_little_work("world plane; forward 1_000_000; print distinct").assert_fails(
         1,
-        "overflow",
-        "coordinates",
+        "max-steps",
+        "--max-steps",
     );
 }
 
 #[test]
-fn what_a_jump_would_lose_is_walked() {
-    let torus = "map \"abc\"; edge wrap";
-    quickly(&format!(
-        "world w {{ {torus} }}; repeat 1000 {{ forward }}; print len(trail)"
-    ))
-    .gives("1001");
-    quickly(&format!(
-        "let n = 0; world w {{ {torus}; on enter {{ n += 1 }} }}; forward 1000; print n"
-    ))
-    .gives("1001");
-    quickly("world plane; forward 1000; print distinct").gives("1001");
-    quickly("world plane; forward 1_000_000; print distinct").fails(1, "max-steps", "--max-steps");
-}
-
-#[test]
-fn a_round_that_orders_or_writes_its_own_walker_does_not_drift() {
+fn a_loop_that_inspects_its_walker_is_not_translated() {
     let looks = [
         "w <= v",
         "[w] <= [v]",
@@ -107,10 +111,10 @@ fn a_round_that_orders_or_writes_its_own_walker_does_not_drift() {
         let code = format!(
             "world plane; let w = walker(); let v = walker(point(0, 500)); with w {{ repeat 1000 {{ forward; if {look} {{ break }} }} }}; print w, v.steps"
         );
-        script(&code).gives("0,500 north 0");
+        script(&code).assert_prints("0,500 north 0");
     }
     let code = "world plane; let w = walker(); let v = walker(); with w { repeat 1_000_000_000_000 { forward; if w == v { break } } }; print w";
-    script(code).gives("0,1000000000000 north");
+    script(code).assert_prints("0,1000000000000 north");
 }
 
 #[test]
@@ -132,7 +136,7 @@ fn rules_that_begin_walks_are_not_skipped() {
 }
 
 #[test]
-fn cells_variables_and_walkers_come_round_again() {
+fn cells_variables_and_walkers_can_be_periodic() {
     let cases = [
         ("let n = 0; repeat N { n = (n + 3) % 7 }; print n", "3"),
         (
@@ -170,33 +174,33 @@ fn cells_variables_and_walkers_come_round_again() {
     ];
     for (code, printed) in cases {
         println!("{code}");
-        quickly(&code.replace('N', "1_000_000_000_000")).gives(printed);
+        run_with_little_work(&code.replace('N', "1_000_000_000_000")).assert_prints(printed);
     }
 }
 
 #[test]
-fn a_long_cycle_of_short_rounds_is_found_by_sampling() {
+fn a_long_cycle_is_found_by_sampling() {
     let code = "let n = 0; repeat 1_000_000_000_000 { n = (n + 1) % 300_007; if n < 0 { break } }; print n";
     let expected = 1_000_000_000_000_u64 % 300_007;
-    walk(&["--max-steps", "200_000_000", "-e", code], "").gives(&expected.to_string());
+    walk(&["--max-steps", "200_000_000", "-e", code], "").assert_prints(&expected.to_string());
 }
 
 #[test]
 fn looking_for_a_cycle_counts_as_work() {
     let code = "world plane; let ws = [walker() for _ in 0..5000]; let runs = 0
         while len(ws) > 0 { repeat 1_000_000_000 { pay 0 }; runs += 1; assert runs < 1000 }";
-    walk(&["--max-steps", "100_000", "-e", code], "").fails(1, "max-steps", "--max-steps");
+    walk(&["--max-steps", "100_000", "-e", code], "").assert_fails(1, "max-steps", "--max-steps");
 }
 
 #[test]
 fn a_short_loop_does_not_copy_a_large_state() {
     let code = "let a = [0] * 10000; for i in 0..100 { repeat 1000 { a[i] = min(a[i] + 1, 3) } }; print a[99]";
     // The iterations are 100,000 units of work, and each copy of the list is 230 or more.
-    walk(&["--max-steps", "110_000", "-e", code], "").gives("3");
+    walk(&["--max-steps", "110_000", "-e", code], "").assert_prints("3");
 }
 
 #[test]
-fn states_that_only_seem_alike_are_told_apart() {
+fn similar_states_are_distinguished() {
     all_give(&[
         // The tables are equal, but their keys come in another order.
         (
@@ -231,9 +235,10 @@ const RING: &str = "world w { map \"abc\"; edge wrap }";
 
 #[test]
 fn a_picture_of_a_skipped_loop_is_that_of_its_cycle() {
-    let picture = |rounds: &str| {
-        let code =
-            format!("{RING}; repeat {rounds} {{ here.mark = 1 - here.mark; forward }}; print here");
+    let picture = |iterations: &str| {
+        let code = format!(
+            "{RING}; repeat {iterations} {{ here.mark = 1 - here.mark; forward }}; print here"
+        );
         let ran = walk(&["--max-steps", "20000", "--show", "-e", &code], "");
         let (map, caption) = ran.err.trim_end().rsplit_once('\n').unwrap();
         (ran.out.clone(), map.to_owned(), caption.to_owned())
@@ -257,12 +262,12 @@ fn a_trace_lists_every_step() {
 }
 
 #[test]
-fn the_trail_of_skipped_rounds_is_written_out_when_it_is_read() {
+fn a_skipped_trail_is_expanded_on_demand() {
     let nested =
         "repeat 2000 { repeat 1000 { forward }; note \"é\" }; forward; let t = trail; forward";
     let code = format!("{RING}; {nested}; print len(trail), t[999..1005], trail[len(trail) - 5..]");
-    walk(&["--max-steps", "200_000", "-e", &code], "").gives("2002003 abécab bcéab");
-    quickly(&format!("{RING}; repeat 1_000_000_000_000 {{ forward }}")).fails(
+    walk(&["--max-steps", "200_000", "-e", &code], "").assert_prints("2002003 abécab bcéab");
+    run_with_little_work(&format!("{RING}; repeat 1_000_000_000_000 {{ forward }}")).assert_fails(
         1,
         "max-memory",
         "too long to write out",

@@ -21,7 +21,7 @@ fn turns_go_by_sides() {
 }
 
 #[test]
-fn an_odd_cell_is_entered_facing_the_way_one_came() {
+fn facing_in_a_cell_with_an_odd_number_of_sides() {
     all_give(&[
         (
             "world triangle; let home = here; forward; print ahead == home, behind == home",
@@ -51,16 +51,16 @@ fn a_negative_count_reverses_a_move() {
 }
 
 #[test]
-fn a_bump_drops_the_rest_of_the_move_and_the_walk_goes_on() {
+fn a_bump_ends_the_move_but_not_the_walk() {
     let world = r##"world w { map ["ab#c", "de"]; walls "#"; on bump { note "*" } }"##;
     script(&format!(
         "{world}; forward 3; print heading, steps, fell; R1; print trail"
     ))
-    .gives("east 1 false\nab*e");
+    .assert_prints("east 1 false\nab*e");
     script(&format!(
         "{world}; 1LL; back 2; print here.label, heading, trail"
     ))
-    .gives("b west ab*");
+    .assert_prints("b west ab*");
 }
 
 #[test]
@@ -121,11 +121,11 @@ fn marks_and_walls_outlive_a_walk_but_not_a_selection() {
     script(&format!(
         "{world}; walk {{}}; {report}; world w; {report}; 2; print trail"
     ))
-    .gives("4 true true\n0 false false\nab");
+    .assert_prints("4 true true\n0 false false\nab");
 }
 
 #[test]
-fn walls_can_be_written_on_the_endless_plane() {
+fn walls_can_be_written_on_the_infinite_plane() {
     all_give(&[
         (
             "world plane; 5; point(0, 3).wall = true; walk { 9 }; print here, ahead.wall",

@@ -44,15 +44,15 @@ fn hex_maps_are_staggered() {
     script(&format!(
         "{world}; for n in 0..6 {{ note beside(n).label }}"
     ))
-    .gives("dbegfca");
+    .assert_prints("dbegfca");
     script(&format!(
         "{world}; print find(\"e\").x - here.x, find(\"b\").y - here.y, find(\"b\").x - here.x"
     ))
-    .gives("1 1 0");
+    .assert_prints("1 1 0");
 }
 
 #[test]
-fn thin_walls_hold_from_both_sides() {
+fn thin_walls_block_both_sides() {
     all_give(&[
         (
             r#"world w { map "abc"; wall "b" west }; 2; note "-"; print trail; walk from "c" facing west { 2 }; print trail"#,
@@ -81,33 +81,34 @@ fn edges() {
             "world w {{ map [\"ab cd\", \"efg\"]; edge {edge} }}; {route}"
         ))
     };
-    on("fall", "3").gives("ab!");
-    on("block", "3R3").gives("abf");
-    on("open", "4R1R2").gives("abcdg");
-    on("wrap", "3R3L3").gives("ababfbfgef");
-    on("wrap", "walk from \"c\" facing west { 2R1 }").gives("cdcc");
-    script("world w { like hex; size 3, 3; edge wrap }; 3; print here == cells[0]").gives("true");
+    on("fall", "3").assert_prints("ab!");
+    on("block", "3R3").assert_prints("abf");
+    on("open", "4R1R2").assert_prints("abcdg");
+    on("wrap", "3R3L3").assert_prints("ababfbfgef");
+    on("wrap", "walk from \"c\" facing west { 2R1 }").assert_prints("cdcc");
+    script("world w { like hex; size 3, 3; edge wrap }; 3; print here == cells[0]")
+        .assert_prints("true");
 }
 
 #[test]
 fn a_cube_folds() {
     let world = r#"world w { map ["  ab", "  cd", "efghijkl", "mnopqrst", "  uv", "  wx"]; edge cube; start "a" facing north }"#;
-    script(&format!("{world}; 8")).gives("altwuogca");
-    script(&format!("{world}; R8")).gives("abjrxwmea");
+    script(&format!("{world}; 8")).assert_prints("altwuogca");
+    script(&format!("{world}; R8")).assert_prints("abjrxwmea");
 }
 
 #[test]
-fn the_order_of_straight_runs_says_whether_a_seam_mirrors() {
+fn the_order_of_cells_decides_whether_a_seam_mirrors() {
     let strip = |glue: &str| {
         script(&format!(
             "world w {{ map [\"ab\", \"cd\"]; glue {glue} }}; 2R1"
         ))
     };
-    strip("\"bd\" east to \"ac\" west").gives("abac");
-    strip("column(1) east to reverse(column(0)) west").gives("abca");
-    strip("[find(\"b\")] east to \"a\" west").gives("abac");
-    strip("\"b\" east to \"c\" west mirrored").gives("abca");
-    strip("\"bd\" east to row(1) south").gives("abcd");
+    strip("\"bd\" east to \"ac\" west").assert_prints("abac");
+    strip("column(1) east to reverse(column(0)) west").assert_prints("abca");
+    strip("[find(\"b\")] east to \"a\" west").assert_prints("abac");
+    strip("\"b\" east to \"c\" west mirrored").assert_prints("abca");
+    strip("\"bd\" east to row(1) south").assert_prints("abcd");
 }
 
 #[test]
@@ -116,7 +117,7 @@ fn a_klein_bottle_swaps_left_and_right() {
     script(&format!(
         "{world}; 3; print here; right; print heading; left; 3; right; print here, heading"
     ))
-    .gives("0,-2\nnorth\n0,0 south");
+    .assert_prints("0,-2\nnorth\n0,0 south");
 }
 
 #[test]
@@ -125,8 +126,8 @@ fn graphs_have_any_number_of_sides() {
     script(&format!(
         "{world}; print here.sides, ahead.sides, beside(1).label, heading; R3; print trail, facing"
     ))
-    .gives("4 1 b 0\nhubbchub 0");
-    script(r#"world w { node "A" to "B B"; node "B" to "A A" }; 3"#).gives("ABAB");
+    .assert_prints("4 1 b 0\nhubbchub 0");
+    script(r#"world w { node "A" to "B B"; node "B" to "A A" }; 3"#).assert_prints("ABAB");
 }
 
 #[test]
@@ -269,7 +270,7 @@ fn settings_are_evaluated_on_selection() {
         ],
         " xS\nyzw\n",
     )
-    .gives("Sw");
+    .assert_prints("Sw");
 }
 
 #[test]

@@ -30,7 +30,7 @@ pub fn items(list: &Value) -> &[Value] {
 }
 
 /// That text of each item.
-pub fn each<'v>(list: &'v Value, key: &str) -> Vec<&'v str> {
+pub fn string_fields<'v>(list: &'v Value, key: &str) -> Vec<&'v str> {
     items(list)
         .iter()
         .map(|item| item[key].as_str().unwrap())
@@ -95,19 +95,19 @@ impl Client {
     }
 
     /// Gives the response unread, which is quick.
-    pub fn exchange(&mut self, method: &str, params: Value) -> String {
+    pub fn request_raw(&mut self, method: &str, params: Value) -> String {
         let request = Message::from(Request::new(7.into(), method.into(), params));
         request.write(&mut self.input).unwrap();
         self.read()
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Result<Value, ResponseError> {
-        let response: Response = serde_json::from_str(&self.exchange(method, params)).unwrap();
+        let response: Response = serde_json::from_str(&self.request_raw(method, params)).unwrap();
         assert_eq!(response.id, 7.into());
         response.response_result
     }
 
-    pub fn published(&mut self) -> Value {
+    pub fn next_diagnostics(&mut self) -> Value {
         let note: Notification = serde_json::from_str(&self.read()).unwrap();
         assert_eq!(
             (note.method.as_str(), &note.params["uri"]),
@@ -122,19 +122,19 @@ impl Client {
         self.caret = end_of(marked.split('‸').next().unwrap());
         let document = json!({ "uri": URI, "languageId": "walk", "version": 1, "text": self.text });
         self.notify("textDocument/didOpen", json!({ "textDocument": document }));
-        self.published()["diagnostics"].take()
+        self.next_diagnostics()["diagnostics"].take()
     }
 
     /// Asks at the caret, with `more` parameters.
-    pub fn ask_with(&mut self, method: &str, mut more: Value) -> Result<Value, ResponseError> {
+    pub fn request_with(&mut self, method: &str, mut more: Value) -> Result<Value, ResponseError> {
         more["textDocument"] = json!({ "uri": URI });
         more["position"] = self.caret.clone();
         self.request(&format!("textDocument/{method}"), more)
     }
 
-    pub fn ask(&mut self, method: &str, marked: &str) -> Value {
+    pub fn request_at_caret(&mut self, method: &str, marked: &str) -> Value {
         self.open(marked);
-        self.ask_with(method, json!({})).unwrap()
+        self.request_with(method, json!({})).unwrap()
     }
 
     /// It must be a place that the text has.
@@ -152,7 +152,7 @@ impl Client {
         &self.text[self.offset(&range["start"])..self.offset(&range["end"])]
     }
 
-    pub fn edited(&self, edits: &Value) -> String {
+    pub fn apply_edits(&self, edits: &Value) -> String {
         let mut text = self.text.clone();
         for edit in items(edits).iter().rev() {
             let bytes = self.offset(&edit["range"]["start"])..self.offset(&edit["range"]["end"]);
@@ -162,7 +162,7 @@ impl Client {
     }
 
     /// Closes the server's input, and gives its exit status.
-    pub fn leave(self) -> Option<i32> {
+    pub fn close(self) -> Option<i32> {
         let Client {
             mut server, input, ..
         } = self;

@@ -1,15 +1,15 @@
 //! Errors, warnings and quick fixes.
 
-use super::client::{Client, URI, each, items};
-use crate::harness::Folder;
+use super::client::{Client, URI, items, string_fields};
+use crate::harness::Sandbox;
 use serde_json::{Value, json};
 
 #[test]
-fn a_diagnostic_has_its_place_code_help_and_related_places() {
+fn a_diagnostic_has_a_range_a_code_help_and_related_locations() {
     let mut client = Client::new();
     let found =
         client.open("\u{feff}print \"🚶\", late  \r\n\u{feff}let late = 1\rlet idle = 2\r\n");
-    assert_eq!(each(&found, "code"), ["unknown-name", "unused"]);
+    assert_eq!(string_fields(&found, "code"), ["unknown-name", "unused"]);
     assert_eq!([&found[0]["severity"], &found[1]["severity"]], [1, 2]);
     assert_eq!(
         found[0]["range"]["start"],
@@ -31,7 +31,7 @@ fn a_diagnostic_has_its_place_code_help_and_related_places() {
 
 #[test]
 #[rustfmt::skip]
-fn a_mistake_hides_only_what_depends_on_it_here_and_in_walk_check() {
+fn an_error_suppresses_only_the_diagnostics_that_depend_on_it() {
     let mut client = Client::new();
     for (script, codes) in [
         ("let idle = 1\nprint 1 +", &["syntax", "unused"][..]),
@@ -48,8 +48,8 @@ fn a_mistake_hides_only_what_depends_on_it_here_and_in_walk_check() {
         ("world w { size 2, 2; edge cube }\nprint here == 1 +", &["bad-net", "syntax"]),
         ("world w { like cairo; map \"ab\" }\nprint y", &["unknown-name", "ignored"]),
     ] {
-        assert_eq!(each(&client.open(script), "code"), codes, "{script}");
-        let checked = Folder::new().with("a.walk", script).walk(&["check", "a.walk"], "").err;
+        assert_eq!(string_fields(&client.open(script), "code"), codes, "{script}");
+        let checked = Sandbox::new().with("a.walk", script).walk(&["check", "a.walk"], "").err;
         for code in codes {
             assert!(checked.contains(&format!("[{code}]: ")), "{checked}");
         }
@@ -58,21 +58,21 @@ fn a_mistake_hides_only_what_depends_on_it_here_and_in_walk_check() {
 }
 
 #[test]
-fn the_last_of_many_counts_the_rest() {
+fn the_last_diagnostic_counts_the_omitted_ones() {
     let found = Client::new().open(&"print nobody\n".repeat(25));
     assert_eq!(items(&found).len(), 20);
-    assert!(each(&found, "message")[19].ends_with("… and 5 more errors"));
+    assert!(string_fields(&found, "message")[19].ends_with("… and 5 more errors"));
 }
 
 fn fixes(client: &mut Client, script: &str) -> Value {
     let found = client.open(script);
     let params = json!({ "range": found[0]["range"], "context": { "diagnostics": [found[0]] } });
-    client.ask_with("codeAction", params).unwrap()
+    client.request_with("codeAction", params).unwrap()
 }
 
 #[test]
 #[rustfmt::skip]
-fn the_first_fix_mends_the_script() {
+fn the_first_fix_repairs_the_script() {
     let mut client = Client::new();
     for (wrong, right) in [
         ("let count = 1; print \"🚶{cuont}\"", "let count = 1; print \"🚶{count}\""),
@@ -103,7 +103,7 @@ fn the_first_fix_mends_the_script() {
     ] {
         let actions = fixes(&mut client, wrong);
         assert_eq!(actions[0]["kind"], "quickfix", "{wrong}");
-        assert_eq!(client.edited(&actions[0]["edit"]["changes"][URI]), right);
+        assert_eq!(client.apply_edits(&actions[0]["edit"]["changes"][URI]), right);
         assert_eq!(client.open(right), json!([]), "{right}");
     }
 }
@@ -112,12 +112,12 @@ fn the_first_fix_mends_the_script() {
 fn only_the_fixes_that_are_asked_for_are_offered() {
     let mut client = Client::new();
     assert_eq!(
-        each(&fixes(&mut client, "left // 2\nforwrd"), "title"),
+        string_fields(&fixes(&mut client, "left // 2\nforwrd"), "title"),
         ["Write `/`", "Write `#`"]
     );
     assert_eq!(fixes(&mut client, "print 5 & 3"), json!([]));
     let range = client.open("forwrd")[0]["range"].take();
-    let refactorings = client.ask_with(
+    let refactorings = client.request_with(
         "codeAction",
         json!({ "range": range, "context": { "only": ["refactor"] } }),
     );

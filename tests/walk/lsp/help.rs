@@ -1,13 +1,13 @@
 //! Hover, completion, signatures, symbols, colours and formatting.
 
-use super::client::{Client, each, items};
+use super::client::{Client, items, string_fields};
 use serde_json::json;
 
 #[test]
 #[rustfmt::skip]
 fn hover() {
     let mut client = Client::new();
-    for (script, said) in [
+    for (script, expected) in [
         ("for‸ward 3", "forward [n]\n```\n\ntake n steps"),
         ("world w { edge cube‸ }", "edge fall | block | open | wrap | cube"),
         ("print ‸len([])", "len(xs)"),
@@ -21,14 +21,14 @@ fn hover() {
         ("world w { like ‸hex }", "Endless hexagons"),
         ("world ‸w { regular 5, 4 }", "⡇"),
     ] {
-        let shown = client.ask("hover", script);
-        assert!(shown["contents"]["value"].as_str().is_some_and(|text| text.contains(said)), "{script}: {shown}");
+        let shown = client.request_at_caret("hover", script);
+        assert!(shown["contents"]["value"].as_str().is_some_and(|text| text.contains(expected)), "{script}: {shown}");
     }
-    let shown = client.ask("hover", "world ‸w { map input }");
+    let shown = client.request_at_caret("hover", "world ‸w { map input }");
     assert_eq!(shown["contents"]["value"], "```walk\nworld w\n```");
     assert_eq!(client.slice(&shown["range"]), "w");
     for script in ["# for‸ward", "print \"le‸ft\"", "print nob‸ody", "left\n\n‸"] {
-        assert_eq!(client.ask("hover", script), json!(null), "{script}");
+        assert_eq!(client.request_at_caret("hover", script), json!(null), "{script}");
     }
 }
 
@@ -36,12 +36,15 @@ fn hover() {
 fn the_picture_of_a_world_does_not_depend_on_other_worlds_or_hovers() {
     let mut client = Client::new();
     let good = "world ‸good { regular 5, 4 }";
-    let alone = client.ask("hover", good);
+    let alone = client.request_at_caret("hover", good);
     let bad = "world bad { map [\"ab\"]; start \"z\" }";
-    assert_eq!(client.ask("hover", &format!("{good}\n{bad}")), alone);
+    assert_eq!(
+        client.request_at_caret("hover", &format!("{good}\n{bad}")),
+        alone
+    );
     let mut hover_in_line = |line: u32| {
         client.caret = json!({ "line": line, "character": 7 });
-        client.ask_with("hover", json!({})).unwrap()
+        client.request_with("hover", json!({})).unwrap()
     };
     for _ in 0..2 {
         let without_picture = "```walk\nworld bad\n```";
@@ -52,7 +55,7 @@ fn the_picture_of_a_world_does_not_depend_on_other_worlds_or_hovers() {
 
 #[test]
 #[rustfmt::skip]
-fn completion_offers_what_may_stand_there() {
+fn completion_depends_on_the_context() {
     let mut client = Client::new();
     for (script, offered, not_offered) in [
         ("let n = 1\n‸\nlet later = 2\ndef f() {}", "n f forward explore here", "later size else"),
@@ -74,13 +77,13 @@ fn completion_offers_what_may_stand_there() {
         ("print 1 1 + ste‸", "steps", ""),
         ("let Rows = 1; R‸", "Rows", "repeat"),
     ] {
-        let list = client.ask("completion", script);
-        let labels = each(&list, "label");
+        let list = client.request_at_caret("completion", script);
+        let labels = string_fields(&list, "label");
         assert!(offered.split_whitespace().all(|word| labels.contains(&word)), "{script}: {labels:?}");
         assert!(!not_offered.split_whitespace().any(|word| labels.contains(&word)), "{script}: {labels:?}");
     }
     for script in ["# le‸", "print \"le‸\"", "print \"\"\"\n‸", "5R‸", "RL‸", "let ‸", "def f(‸", "print 0.‸"] {
-        assert_eq!(client.ask("completion", script), json!([]), "{script}");
+        assert_eq!(client.request_at_caret("completion", script), json!([]), "{script}");
     }
 }
 
@@ -98,13 +101,17 @@ fn signature_help_follows_the_caret() {
             0,
         ),
     ] {
-        let help = client.ask("signatureHelp", script);
-        assert_eq!(each(&help["signatures"], "label"), [label], "{script}");
+        let help = client.request_at_caret("signatureHelp", script);
+        assert_eq!(
+            string_fields(&help["signatures"], "label"),
+            [label],
+            "{script}"
+        );
         assert_eq!(help["activeParameter"], argument, "{script}");
     }
-    let help = client.ask("signatureHelp", "# Adds.\ndef f(a, b) {}\nf(‸)");
+    let help = client.request_at_caret("signatureHelp", "# Adds.\ndef f(a, b) {}\nf(‸)");
     assert_eq!(
-        each(&help["signatures"][0]["parameters"], "label"),
+        string_fields(&help["signatures"][0]["parameters"], "label"),
         ["a", "b"]
     );
     assert_eq!(help["signatures"][0]["documentation"], "Adds.");
@@ -114,32 +121,36 @@ fn signature_help_follows_the_caret() {
         "world w { size 1, 1\n‸ }",
         "print nobody(‸",
     ] {
-        assert_eq!(client.ask("signatureHelp", script), json!(null), "{script}");
+        assert_eq!(
+            client.request_at_caret("signatureHelp", script),
+            json!(null),
+            "{script}"
+        );
     }
 }
 
 #[test]
 fn symbols_are_functions_worlds_and_keys() {
     let mut client = Client::new();
-    let symbols = client.ask(
+    let symbols = client.request_at_caret(
         "documentSymbol",
         "def f(a) {\n  def g() {}\n}\nworld w { key \"k\" { left } }\nprint \"\"\"",
     );
-    assert_eq!(each(&symbols, "name"), ["f", "w"]);
+    assert_eq!(string_fields(&symbols, "name"), ["f", "w"]);
     assert_eq!(
         client.slice(&symbols[0]["range"]),
         "def f(a) {\n  def g() {}\n}"
     );
     assert_eq!(client.slice(&symbols[0]["selectionRange"]), "f");
-    assert_eq!(each(&symbols[0]["children"], "name"), ["g"]);
-    assert_eq!(each(&symbols[1]["children"], "name"), ["\"k\""]);
+    assert_eq!(string_fields(&symbols[0]["children"], "name"), ["g"]);
+    assert_eq!(string_fields(&symbols[1]["children"], "name"), ["\"k\""]);
 }
 
 #[test]
-fn colours_say_what_the_parser_understood() {
+fn semantic_tokens_follow_the_parser() {
     let mut client = Client::new();
     let script = "world w { map \"\"\"🚶\r\n\r\nb\"\"\" } # c\r\ndef f(n) { let map = n; 5R1; print \"🚶{map}\\n\", here.x + 2 }";
-    let data = client.ask("semanticTokens/full", script)["data"].take();
+    let data = client.request_at_caret("semanticTokens/full", script)["data"].take();
     let legend = &client.capabilities["semanticTokensProvider"]["legend"];
     let numbers: Vec<_> = items(&data)
         .iter()
@@ -170,13 +181,13 @@ fn colours_say_what_the_parser_understood() {
 #[test]
 fn formatting_is_that_of_walk_fmt() {
     let mut client = Client::new();
-    let edits = client.ask("formatting", "\u{feff}if fell{\r\nprint  \"🚶\"\r\n}  ");
+    let edits = client.request_at_caret("formatting", "\u{feff}if fell{\r\nprint  \"🚶\"\r\n}  ");
     assert_eq!(
-        client.edited(&edits),
+        client.apply_edits(&edits),
         "\u{feff}if fell {\r\n  print \"🚶\"\r\n}\r\n"
     );
-    assert_eq!(client.ask("formatting", "left\n"), json!([]));
-    assert_eq!(client.ask("formatting", "left  ("), json!([]));
+    assert_eq!(client.request_at_caret("formatting", "left\n"), json!([]));
+    assert_eq!(client.request_at_caret("formatting", "left  ("), json!([]));
 }
 
 #[test]
@@ -186,11 +197,11 @@ fn a_range_is_formatted_and_the_other_lines_stay() {
         client.open(script);
         let [start, end] =
             [start, end].map(|[line, character]| json!({ "line": line, "character": character }));
-        let edits = client.ask_with(
+        let edits = client.request_with(
             "rangeFormatting",
             json!({ "range": { "start": start, "end": end } }),
         );
-        client.edited(&edits.unwrap())
+        client.apply_edits(&edits.unwrap())
     };
     let script = "\r\nif fell{\r\nprint  \"🚶\"\r\n\r\n\r\nleft  1\r\n}  ";
     for (range, result) in [

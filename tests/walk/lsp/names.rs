@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 /// The text with brackets round each of the `locations`.
 fn marked(client: &Client, locations: &Value) -> String {
     let edit = |location: &Value| json!({ "range": location["range"], "newText": format!("⟦{}⟧", client.slice(&location["range"])) });
-    client.edited(&items(locations).iter().map(edit).collect())
+    client.apply_edits(&items(locations).iter().map(edit).collect())
 }
 
 fn renamed(client: &mut Client, new: &str) -> Result<String, String> {
     let edit = client
-        .ask_with("rename", json!({ "newName": new }))
+        .request_with("rename", json!({ "newName": new }))
         .map_err(|error| error.message)?;
-    Ok(client.edited(&edit["changes"][URI]))
+    Ok(client.apply_edits(&edit["changes"][URI]))
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn references_follow_the_scopes() {
         "world ⟦w⟧ {}; world v { like ⟦‸w⟧ }; world ⟦w⟧; world w {}; world w",
         "print steps; let ⟦steps⟧ = 1; print ⟦‸steps⟧, walker(here).steps",
     ] {
-        let found = client.ask("references", &wanted.replace(['⟦', '⟧'], ""));
+        let found = client.request_at_caret("references", &wanted.replace(['⟦', '⟧'], ""));
         assert_eq!(marked(&client, &found), wanted.replace('‸', ""));
     }
 }
@@ -36,9 +36,9 @@ fn references_follow_the_scopes() {
 #[test]
 fn a_definition_is_found_and_can_be_left_out() {
     let mut client = Client::new();
-    let found = client.ask("definition", "def f(n) { print \"{‸n}\" }");
+    let found = client.request_at_caret("definition", "def f(n) { print \"{‸n}\" }");
     assert_eq!(marked(&client, &found), "def f(⟦n⟧) { print \"{n}\" }");
-    let uses = client.ask_with(
+    let uses = client.request_with(
         "references",
         json!({ "context": { "includeDeclaration": false } }),
     );
@@ -46,8 +46,14 @@ fn a_definition_is_found_and_can_be_left_out() {
         marked(&client, &uses.unwrap()),
         "def f(n) { print \"{⟦n⟧}\" }"
     );
-    assert_eq!(client.ask("definition", "print ‸steps"), json!(null));
-    assert_eq!(client.ask("definition", "world ‸hex"), json!([]));
+    assert_eq!(
+        client.request_at_caret("definition", "print ‸steps"),
+        json!(null)
+    );
+    assert_eq!(
+        client.request_at_caret("definition", "world ‸hex"),
+        json!([])
+    );
 }
 
 #[test]
@@ -75,8 +81,8 @@ fn a_rename_that_would_change_a_meaning_is_refused() {
         let refusal = renamed(&mut client, new).unwrap_err();
         assert!(refusal.contains(why), "{script}: {refusal}");
     }
-    assert_eq!(client.ask("prepareRename", "print ‸steps"), json!(null));
-    let range = client.ask("prepareRename", "let ab‸c = 1\nprint 1 +");
+    assert_eq!(client.request_at_caret("prepareRename", "print ‸steps"), json!(null));
+    let range = client.request_at_caret("prepareRename", "let ab‸c = 1\nprint 1 +");
     assert_eq!(client.slice(&range), "abc");
     assert_eq!(renamed(&mut client, "猫").unwrap(), "let 猫 = 1\nprint 1 +");
 }
@@ -88,14 +94,14 @@ fn a_rename_never_changes_what_a_script_prints() {
         def k_() { follow \"k1\" }\r\nlet steps = 10\r\nworld v { like hex }\r\n\
         print \"🚶{f(b)}\", [b for b in [b + 1]], len([steps]), here.sides";
     let printed = script(SCRIPT);
-    printed.gives("🚶14 [3] 1 6");
+    printed.assert_prints("🚶14 [3] 1 6");
     let mut client = Client::new();
     client.open(SCRIPT);
     let mut results = std::collections::BTreeSet::new();
     for (offset, _) in SCRIPT.char_indices().filter(|(_, c)| c.is_alphabetic()) {
         client.caret = end_of(&SCRIPT[..offset]);
         if client
-            .ask_with("prepareRename", json!({}))
+            .request_with("prepareRename", json!({}))
             .unwrap()
             .is_null()
         {

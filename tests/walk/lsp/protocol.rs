@@ -1,10 +1,10 @@
 //! The life of the server, and text that is half typed or hard to digest.
 
-use super::client::{Client, URI, each, end_of};
+use super::client::{Client, URI, end_of, string_fields};
 use crate::harness::{project, walk};
 use serde_json::{Value, json};
 
-const AT_A_PLACE: [&str; 9] = [
+const POSITION_REQUESTS: [&str; 9] = [
     "rangeFormatting",
     "hover",
     "completion",
@@ -15,23 +15,23 @@ const AT_A_PLACE: [&str; 9] = [
     "rename",
     "codeAction",
 ];
-const EDITING: [&str; 4] = ["formatting", "rangeFormatting", "rename", "codeAction"];
-const OF_THE_WHOLE: [&str; 3] = ["documentSymbol", "semanticTokens/full", "formatting"];
+const EDIT_REQUESTS: [&str; 4] = ["formatting", "rangeFormatting", "rename", "codeAction"];
+const DOCUMENT_REQUESTS: [&str; 3] = ["documentSymbol", "semanticTokens/full", "formatting"];
 
 fn change(client: &mut Client, changes: Value) -> Value {
     let params = json!({ "textDocument": { "uri": URI, "version": 2 }, "contentChanges": changes });
     client.notify("textDocument/didChange", params);
-    client.published()
+    client.next_diagnostics()
 }
 
 /// Only a rename may be refused.
-fn ask_all(client: &mut Client, methods: &[&str]) {
+fn request_all(client: &mut Client, methods: &[&str]) {
     let caret = &client.caret;
     let params = json!({
         "textDocument": { "uri": URI }, "position": caret, "range": { "start": caret, "end": caret }, "newName": "fresh",
     });
     for &method in methods {
-        let response = client.exchange(&format!("textDocument/{method}"), params.clone());
+        let response = client.request_raw(&format!("textDocument/{method}"), params.clone());
         let is_refused = method == "rename" && response.contains(r#""code":-32803"#);
         assert!(
             response.contains(r#""result":"#) || is_refused,
@@ -42,7 +42,7 @@ fn ask_all(client: &mut Client, methods: &[&str]) {
 }
 
 /// Types `script`, and after each key asks at the `places` of the text so far.
-fn type_and_ask(script: &str, places: fn(&str) -> Vec<usize>) {
+fn type_and_request(script: &str, places: fn(&str) -> Vec<usize>) {
     let mut client = Client::new();
     client.open("");
     for key in script.chars() {
@@ -55,14 +55,14 @@ fn type_and_ask(script: &str, places: fn(&str) -> Vec<usize>) {
         for diagnostic in published["diagnostics"].as_array().unwrap() {
             client.slice(&diagnostic["range"]);
         }
-        ask_all(&mut client, &OF_THE_WHOLE);
+        request_all(&mut client, &DOCUMENT_REQUESTS);
         for offset in places(&client.text) {
             client.caret = end_of(&client.text[..offset]);
-            ask_all(&mut client, &AT_A_PLACE);
+            request_all(&mut client, &POSITION_REQUESTS);
         }
     }
     assert_eq!(change(&mut client, json!([]))["diagnostics"], json!([]));
-    assert_eq!(client.leave(), Some(0));
+    assert_eq!(client.close(), Some(0));
 }
 
 /// Its code, with CRLF and an emoji in place of its comments.
@@ -77,8 +77,8 @@ fn example(name: &str) -> String {
 }
 
 #[test]
-fn each_request_at_each_place_of_each_prefix_is_answered() {
-    type_and_ask(&example("hex-path"), |text| {
+fn each_request_is_answered_at_each_position_of_each_prefix() {
+    type_and_request(&example("hex-path"), |text| {
         text.char_indices()
             .map(|(offset, _)| offset)
             .chain([text.len()])
@@ -89,12 +89,12 @@ fn each_request_at_each_place_of_each_prefix_is_answered() {
 #[test]
 fn each_request_after_each_key_of_longer_examples_is_answered() {
     for name in ["carts", "die", "monkey-map", "crucible"] {
-        type_and_ask(&example(name), |text| vec![text.len()]);
+        type_and_request(&example(name), |text| vec![text.len()]);
     }
 }
 
 #[test]
-fn edits_count_in_utf_16_and_places_beyond_the_text_are_its_ends() {
+fn positions_are_in_utf_16_and_are_clamped_to_the_text() {
     let mut client = Client::new();
     client.open("print \"🚶\", nobody\r\nleft");
     let place = |line: u32, character: u32| json!({ "line": line, "character": character });
@@ -111,15 +111,15 @@ fn edits_count_in_utf_16_and_places_beyond_the_text_are_its_ends() {
         json!({ "uri": URI, "diagnostics": [], "version": 2 })
     );
     assert_eq!(
-        client.ask_with("formatting", json!({})).unwrap()[0]["newText"],
+        client.request_with("formatting", json!({})).unwrap()[0]["newText"],
         "print \"🚶\", 1\r\nleft 2\r\n"
     );
     for caret in [place(0, 8), place(0, u32::MAX), place(u32::MAX, 0)] {
         client.caret = caret;
-        ask_all(&mut client, &AT_A_PLACE);
+        request_all(&mut client, &POSITION_REQUESTS);
     }
     assert_eq!(
-        each(
+        string_fields(
             &change(&mut client, json!([{ "text": "forwrd" }]))["diagnostics"],
             "code"
         ),
@@ -130,8 +130,11 @@ fn edits_count_in_utf_16_and_places_beyond_the_text_are_its_ends() {
         "textDocument/didClose",
         json!({ "textDocument": { "uri": URI } }),
     );
-    assert_eq!(client.published()["diagnostics"], json!([]));
-    assert_eq!(client.ask_with("hover", json!({})).unwrap(), json!(null));
+    assert_eq!(client.next_diagnostics()["diagnostics"], json!([]));
+    assert_eq!(
+        client.request_with("hover", json!({})).unwrap(),
+        json!(null)
+    );
 }
 
 #[test]
@@ -148,18 +151,18 @@ fn no_script_hangs_it() {
         format!("‸{}", "if true {".repeat(10_000)),
     ] {
         client.open(&script);
-        ask_all(&mut client, &AT_A_PLACE);
-        ask_all(&mut client, &OF_THE_WHOLE);
+        request_all(&mut client, &POSITION_REQUESTS);
+        request_all(&mut client, &DOCUMENT_REQUESTS);
     }
     assert_eq!(
-        each(&client.open(&format!("‸{}", "#".repeat(17 << 20))), "code"),
+        string_fields(&client.open(&format!("‸{}", "#".repeat(17 << 20))), "code"),
         ["too-large"]
     );
-    ask_all(&mut client, &["hover", "formatting"]);
+    request_all(&mut client, &["hover", "formatting"]);
 }
 
 #[test]
-fn a_wrong_message_gets_an_error_and_the_server_goes_on() {
+fn an_invalid_request_gets_an_error_response() {
     let mut client = Client::uninitialized();
     let code = |client: &mut Client, method: &str, params| {
         client.request(method, params).unwrap_err().code
@@ -203,19 +206,23 @@ fn it_ends_when_the_editor_does() {
         client.notify("exit", json!(null));
         assert_eq!(client.server.wait().unwrap().code(), Some(status));
     }
-    assert_eq!(Client::new().leave(), Some(0));
-    walk(&["lsp"], "Content-Length: 9\r\n\r\n{").fails(1, "cannot-read", "<stdin>");
-    walk(&["lsp"], "Content-Length: 9999999999999999\r\n\r\n").fails(1, "too-large", "<stdin>");
+    assert_eq!(Client::new().close(), Some(0));
+    walk(&["lsp"], "Content-Length: 9\r\n\r\n{").assert_fails(1, "cannot-read", "<stdin>");
+    walk(&["lsp"], "Content-Length: 9999999999999999\r\n\r\n").assert_fails(
+        1,
+        "too-large",
+        "<stdin>",
+    );
 }
 
 #[test]
-fn what_is_no_message_is_logged_and_passed_over() {
+fn a_malformed_message_is_logged_and_skipped() {
     let frame = |body: &str| format!("Content-Length: {}\r\n\r\n{body}", body.len());
     let ran = walk(
         &["lsp"],
         frame("{]") + &frame(r#"{"id":1,"method":"initialize"}"#),
     );
-    ran.fails(0, "cannot-read", "malformed");
+    ran.assert_fails(0, "cannot-read", "malformed");
     assert!(ran.out.contains("capabilities"), "{}", ran.out);
 }
 
@@ -230,8 +237,9 @@ fn no_edit_is_sent_for_a_text_that_may_be_stale() {
     let edits = |client: &mut Client| {
         let range =
             json!({ "start": { "line": 0, "character": 0 }, "end": { "line": 2, "character": 0 } });
-        let ask = |method| client.ask_with(method, json!({ "range": range, "newName": "fresh" }));
-        let answers = EDITING.map(ask).map(Result::unwrap);
+        let ask =
+            |method| client.request_with(method, json!({ "range": range, "newName": "fresh" }));
+        let answers = EDIT_REQUESTS.map(ask).map(Result::unwrap);
         answers
             .iter()
             .filter(|it| !it.is_null() && **it != json!([]))
@@ -242,17 +250,17 @@ fn no_edit_is_sent_for_a_text_that_may_be_stale() {
     for text in [&br##""# \ud83d\nleft""##[..], b"\"# \xe9\"", b"7"] {
         let mut client = Client::new();
         client.open(&script.replacen("count", "co‸unt", 1));
-        assert_eq!(edits(&mut client), EDITING.len());
+        assert_eq!(edits(&mut client), EDIT_REQUESTS.len());
 
         client.send_raw(&lost_change(text));
         assert_eq!(edits(&mut client), 0);
-        assert!(client.ask_with("hover", json!({})).unwrap().is_object());
+        assert!(client.request_with("hover", json!({})).unwrap().is_object());
         let at_caret = json!({ "start": client.caret, "end": client.caret });
         let partial = json!({ "textDocument": { "uri": URI }, "contentChanges": [{ "range": at_caret, "text": "" }] });
         client.notify("textDocument/didChange", partial);
         assert_eq!(edits(&mut client), 0);
 
         change(&mut client, json!([{ "text": script }]));
-        assert_eq!(edits(&mut client), EDITING.len());
+        assert_eq!(edits(&mut client), EDIT_REQUESTS.len());
     }
 }
