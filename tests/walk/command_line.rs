@@ -1,4 +1,4 @@
-//! Calls, files, streams and exit statuses.
+//! The command line: arguments, files, streams and exit statuses.
 
 use crate::harness::{Sandbox, WALK, script, walk};
 use std::io::{BufRead, BufReader, Write};

@@ -2,7 +2,8 @@
 
 use crate::harness::{Sandbox, project};
 
-/// Each case is a script, and after a `<` on a line of its own, its input.
+/// Runs each case and joins the reports. A case is a script, optionally followed by a line `<` and
+/// its input.
 fn reports(arguments: &[&str], cases: &[&str]) -> String {
     let report = |case: &&str| {
         let (script, input) = case.split_once("\n<\n").unwrap_or((case, ""));
@@ -219,7 +220,7 @@ fn each_message_has_a_snapshot_and_each_code_is_in_the_manual() {
             manual.contains(&format!("\n| `{code}` | ")),
             "the manual lacks {code}"
         );
-        // It takes a terminal, so `terminal.rs` shows it.
+        // This error needs a terminal, so `terminal.rs` tests it.
         if code == "interrupted" {
             continue;
         }

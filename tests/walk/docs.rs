@@ -1,14 +1,15 @@
-//! The code blocks of the README and the manual run, and give the output that is shown.
+//! Runs the code blocks of the README and the manual, and checks the output that they show.
 //!
 //! - `console`: each line that starts with `$ ` is run, and the lines after it are its output.
-//! - `walk NAME` or `text NAME`: a file for the blocks below. A `walk` block without a name must pass `walk check`.
-//! - `repl`: what follows each prompt is entered, and the other lines are the output.
+//! - `walk NAME` or `text NAME`: a file for the blocks below. A `walk` block without a name must
+//!   pass `walk check`.
+//! - `repl`: the text after each prompt is entered, and the other lines are the output.
 
 #![cfg(unix)]
 
 use crate::harness::{Sandbox, project, script};
 
-/// The kind of each block, and its text.
+/// Returns the info string and the text of each fenced block.
 pub fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("\n```")
         .skip(1)
@@ -16,7 +17,7 @@ pub fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
         .map(|block| block.split_once('\n').unwrap_or((block, "")))
 }
 
-/// Without the spaces at the ends of lines, which editors drop.
+/// Removes trailing spaces from each line, because editors strip them from the page.
 fn trimmed(text: &str) -> String {
     text.trim_end()
         .lines()

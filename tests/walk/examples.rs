@@ -1,8 +1,8 @@
-//! Every example runs, and refuses input that is wrong.
+//! Checks that every example gives its answer and rejects invalid input.
 
 use crate::harness::{Outcome, Sandbox, project, walk};
 
-/// A name, an input and its output.
+/// The name of each example, an input and the expected output.
 pub const CASES: [(&str, &str, &str); 36] = [
     ("ant", "RL 5", "-1,0 3"),
     ("carts", "/>-<\\\n|   |\n\\->-/", "2,0\n3,2"),

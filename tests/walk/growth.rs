@@ -1,5 +1,5 @@
-//! What is easy to write takes work in step with its size. A copy is work, so under this limit none
-//! of these could copy its value in each round.
+//! Checks that common idioms take linear time. Copying counts as work, so a script that copied its
+//! list in each iteration would exceed the work limit.
 
 use crate::harness::walk;
 

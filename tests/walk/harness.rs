@@ -1,4 +1,4 @@
-//! Runs the binary in a folder of its own.
+//! Runs the `walk` binary in a temporary directory.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -38,7 +38,7 @@ impl Sandbox {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// A command that sees none of the user's settings or history.
+    /// Creates a command that is isolated from the user's settings and history.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command
@@ -55,7 +55,7 @@ impl Sandbox {
         run_to_completion(self.command(WALK).args(arguments), input.as_ref())
     }
 
-    /// Runs `line` with `walk` on the path.
+    /// Runs a shell command with `walk` on the `PATH`.
     #[cfg(unix)]
     pub fn shell(&self, line: &str) -> Outcome {
         let path = format!(
@@ -76,7 +76,7 @@ fn run_to_completion(command: &mut Command, input: &[u8]) -> Outcome {
         .unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let output = std::thread::scope(|scope| {
-        // The program need not read it all.
+        // A write error is ignored, because the program need not read all of its input.
         scope.spawn(move || _ = stdin.write_all(input));
         child.wait_with_output().unwrap()
     });
@@ -89,7 +89,7 @@ fn run_to_completion(command: &mut Command, input: &[u8]) -> Outcome {
 }
 
 impl Outcome {
-    /// It succeeded with these lines, and said nothing else.
+    /// Asserts that the run succeeded, printed exactly `lines` and wrote nothing to standard error.
     #[track_caller]
     pub fn assert_prints(&self, lines: &str) {
         let out = if lines.is_empty() {
@@ -107,7 +107,8 @@ impl Outcome {
         );
     }
 
-    /// It succeeded with one warning, of this `code`, whose report holds `text`.
+    /// Asserts that the run succeeded with exactly one warning, which has this `code` and contains
+    /// `text`.
     #[track_caller]
     pub fn assert_warns(&self, code: &str, text: &str) {
         let is_reported =
@@ -120,7 +121,8 @@ impl Outcome {
         );
     }
 
-    /// It ended with `status` and an error of this `code`, whose report holds `text`.
+    /// Asserts that the run exited with `status` and an error that has this `code` and contains
+    /// `text`.
     #[track_caller]
     pub fn assert_fails(&self, status: i32, code: &str, text: &str) {
         let is_reported = self.err.contains(&format!("error[{code}]")) && self.err.contains(text);

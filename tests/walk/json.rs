@@ -1,4 +1,4 @@
-//! `--format json`. Programs depend on these shapes.
+//! `--format json`. Other programs depend on these keys.
 
 use crate::harness::{Outcome, Sandbox, walk};
 use serde_json::{Value, json};

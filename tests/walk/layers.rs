@@ -1,4 +1,4 @@
-//! Folders import one way, and the name of a type has one meaning.
+//! Checks that the modules of `src` have no circular imports.
 
 use crate::harness::project;
 use std::path::{Path, PathBuf};
@@ -69,7 +69,7 @@ fn files(path: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// The first name of each path that starts with `root`.
+/// Returns the first segment after `root` of each path in `source`.
 fn imports<'s>(source: &'s str, root: &str) -> Vec<&'s str> {
     let paths = source
         .split(root)
@@ -101,7 +101,7 @@ fn each_folder_imports_only_the_layers_below_it() {
     }
 }
 
-/// Each imports only those before it.
+/// The parts of a layer, in order: each may import only those before it.
 const IN_ORDER: [(&str, &[&str]); 2] = [
     (
         "eval",

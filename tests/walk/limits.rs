@@ -1,4 +1,4 @@
-//! Each limit lets through what is below it, and refuses what is past it.
+//! Checks that each limit accepts what is below it and rejects what is above it.
 
 use crate::harness::{Outcome, Sandbox, script, walk};
 
@@ -224,7 +224,7 @@ fn building_a_tiling_is_work() {
     script(code).assert_prints("1");
 }
 
-/// The system refuses far less memory than each of these would take unchecked.
+/// Without its limit, each script would need far more memory than `ulimit` allows.
 #[cfg(target_os = "linux")]
 #[test]
 fn worlds_and_searches_grow_within_the_limit_on_memory() {

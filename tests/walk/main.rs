@@ -1,4 +1,4 @@
-//! Tests that drive the `walk` binary as its users do.
+//! End-to-end tests, which run the `walk` binary as its users do.
 
 mod boards;
 mod bytecode;

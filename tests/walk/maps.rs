@@ -65,7 +65,7 @@ fn an_ambiguous_drawing_needs_a_size() {
         walk(&["-e", &code], drawing)
     };
     let few_posts = "┌───────┬───────┐\n│       │       │\n│       ╵       │\n│               │\n└───────────────┘";
-    // A drawing, the place of the error, and the sizes that it can be given.
+    // Each case is a drawing, the position of the error, and the sizes that resolve it.
     let cases: [(&str, &str, &[&str]); 9] = [
         ("+-----+\n|S#...|\n|...#G|\n+-----+", "2:2", &["1, 1"]),
         ("┌─────┐\n│S   G│\n└─────┘", "2:2", &["1, 1"]),

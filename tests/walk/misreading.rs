@@ -1,4 +1,4 @@
-//! Input that may be misread gets no answer, and a script can say that a reading is meant.
+//! Ambiguous input is an error, and a script can state which reading it means.
 
 use crate::harness::{Outcome, script, walk};
 
@@ -274,13 +274,13 @@ fn a_header_or_a_footer_is_rejected() {
         };
         let refused = read_map("input", &input);
         refused.assert_fails(1, "misread", &format!("<stdin>:{line}:1]"));
-        // Both ways out that the help names are taken.
+        // Both fixes that the help suggests must work.
         refused.assert_fails(1, "misread", &format!("`map lines(TEXT)[{slice}]`"));
         read_map(&format!("lines(input)[{slice}]"), &input).assert_prints("3");
         read_map(r#"[chars(line) for line in split(input, "\n")]"#, &input)
             .assert_prints(&input.split('/').count().to_string());
     }
-    // As wide as the map, or made of its labels.
+    // These headers and footers are as wide as the map, or consist of its labels.
     for input in [
         "```/S#G/.#./.../```",
         "3 3/S#G/.#./...",

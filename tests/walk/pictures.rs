@@ -64,7 +64,7 @@ fn a_picture_of_an_infinite_world_frames_what_was_changed() {
     }
     let labelled = svg(&["-e", "world plane; point(30, 3).label = \"X\""], "");
     assert_eq!(texts(&Document::parse(&labelled).unwrap(), "labels"), ["X"]);
-    // What a walker leaves on its way is cropped with that.
+    // Marks on the walker's path are cropped along with the path.
     let painted = script("world plane; repeat 99 { here.mark = 1; forward }; show").out;
     assert!(
         painted.contains("[↑]") && painted.ends_with("(cropped)\n"),

@@ -1,4 +1,4 @@
-//! The REPL on a pipe. `terminal.rs` tries it on a terminal.
+//! The REPL on a pipe. `terminal.rs` tests it on a terminal.
 
 use crate::harness::{Sandbox, walk};
 

@@ -1,4 +1,5 @@
-//! Files as people save them give what a clean file gives.
+//! Checks that byte order marks, line endings, encodings and trailing whitespace do not change a
+//! result.
 
 use crate::examples::CASES;
 use crate::harness::{Sandbox, project, walk};

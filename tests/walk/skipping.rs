@@ -1,4 +1,4 @@
-//! Walks that repeat are jumped over. Under this limit on work, none of them could be walked.
+//! Loops that repeat are skipped. Without skipping, these scripts would exceed their work limit.
 
 use crate::harness::{Outcome, all_give, script, walk};
 

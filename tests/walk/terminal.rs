@@ -22,7 +22,7 @@ impl Terminal {
         terminal
     }
 
-    /// Waits for `text`, and gives what came before it.
+    /// Waits for `text`, and returns the output before it.
     #[track_caller]
     fn expect(&mut self, text: &str) -> String {
         let found = self
@@ -176,7 +176,7 @@ fn an_animation_plays_changes_where_nobody_moves() {
     }
 }
 
-/// What `walk` shows on a terminal of 100 by 30, without colour.
+/// Runs `walk` on a terminal of 100 columns by 30 lines, without colour.
 fn on_a_small_screen(folder: &Sandbox, code: &str, more: &str) -> Terminal {
     let mut command = folder.command("sh");
     let line = format!("stty cols 100 rows 30; \"$0\" --color never {more} \"$1\"; echo over");

@@ -1,4 +1,4 @@
-//! An editor with one document. In a text that it opens, `‸` marks the caret.
+//! A language client with one open document. In the text of a test, `‸` marks the caret.
 
 use crate::harness::WALK;
 use lsp_server::{Message, Notification, Request, Response, ResponseError};
@@ -29,7 +29,7 @@ pub fn items(list: &Value) -> &[Value] {
         .unwrap_or_else(|| panic!("{list} is no list"))
 }
 
-/// That text of each item.
+/// Returns the string under `key` in each item of `list`.
 pub fn string_fields<'v>(list: &'v Value, key: &str) -> Vec<&'v str> {
     items(list)
         .iter()
@@ -71,7 +71,7 @@ impl Client {
             .unwrap();
     }
 
-    /// Sends what `serde_json` could not write.
+    /// Sends a message body that `serde_json` could not produce.
     pub fn send_raw(&mut self, body: &[u8]) {
         write!(self.input, "Content-Length: {}\r\n\r\n", body.len()).unwrap();
         self.input.write_all(body).unwrap();
@@ -94,7 +94,7 @@ impl Client {
         String::from_utf8(body).unwrap()
     }
 
-    /// Gives the response unread, which is quick.
+    /// Sends a request and returns the response unparsed, which is faster.
     pub fn request_raw(&mut self, method: &str, params: Value) -> String {
         let request = Message::from(Request::new(7.into(), method.into(), params));
         request.write(&mut self.input).unwrap();
@@ -116,7 +116,7 @@ impl Client {
         note.params
     }
 
-    /// Gives the diagnostics.
+    /// Opens a document and returns its diagnostics.
     pub fn open(&mut self, marked: &str) -> Value {
         self.text = marked.replace('‸', "");
         self.caret = end_of(marked.split('‸').next().unwrap());
@@ -125,7 +125,7 @@ impl Client {
         self.next_diagnostics()["diagnostics"].take()
     }
 
-    /// Asks at the caret, with `more` parameters.
+    /// Sends a request at the caret, with `more` as extra parameters.
     pub fn request_with(&mut self, method: &str, mut more: Value) -> Result<Value, ResponseError> {
         more["textDocument"] = json!({ "uri": URI });
         more["position"] = self.caret.clone();
@@ -137,7 +137,7 @@ impl Client {
         self.request_with(method, json!({})).unwrap()
     }
 
-    /// It must be a place that the text has.
+    /// Converts a position to a byte offset. Panics if the text has no such position.
     pub fn offset(&self, position: &Value) -> usize {
         let mut offsets =
             (0..=self.text.len()).filter(|&offset| self.text.is_char_boundary(offset));
@@ -161,7 +161,7 @@ impl Client {
         text
     }
 
-    /// Closes the server's input, and gives its exit status.
+    /// Closes the server's input, and returns its exit status.
     pub fn close(self) -> Option<i32> {
         let Client {
             mut server, input, ..

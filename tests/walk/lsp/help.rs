@@ -227,7 +227,7 @@ fn a_range_is_formatted_and_the_other_lines_stay() {
     ] {
         assert_eq!(formatted(script, range), result, "{range:?}");
     }
-    // Moving one line of a long string alone would change its value.
+    // Reindenting only one line of a multi-line string would change its value.
     assert_eq!(
         formatted(
             "left  1\nprint \"\"\"\na\n b\n\"\"\",\"\"\"\nc\n\"\"\"\nleft  1\n",

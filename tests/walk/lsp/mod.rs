@@ -1,4 +1,4 @@
-//! `walk lsp`, spoken to as an editor does.
+//! Tests of `walk lsp` through the Language Server Protocol.
 
 mod client;
 mod diagnostics;

@@ -4,7 +4,7 @@ use super::client::{Client, URI, end_of, items};
 use crate::harness::script;
 use serde_json::{Value, json};
 
-/// The text with brackets round each of the `locations`.
+/// Returns the text with brackets around each of the `locations`.
 fn marked(client: &Client, locations: &Value) -> String {
     let edit = |location: &Value| json!({ "range": location["range"], "newText": format!("⟦{}⟧", client.slice(&location["range"])) });
     client.apply_edits(&items(locations).iter().map(edit).collect())

@@ -1,4 +1,4 @@
-//! The life of the server, and text that is half typed or hard to digest.
+//! The server's life cycle, and its robustness against incomplete scripts and malformed messages.
 
 use super::client::{Client, URI, end_of, string_fields};
 use crate::harness::{project, walk};
@@ -24,7 +24,7 @@ fn change(client: &mut Client, changes: Value) -> Value {
     client.next_diagnostics()
 }
 
-/// Only a rename may be refused.
+/// Sends each request at the caret. Only a rename may return an error.
 fn request_all(client: &mut Client, methods: &[&str]) {
     let caret = &client.caret;
     let params = json!({
@@ -41,7 +41,8 @@ fn request_all(client: &mut Client, methods: &[&str]) {
     }
 }
 
-/// Types `script`, and after each key asks at the `places` of the text so far.
+/// Types `script` one character at a time. After each, it sends every request at the offsets that
+/// `places` selects.
 fn type_and_request(script: &str, places: fn(&str) -> Vec<usize>) {
     let mut client = Client::new();
     client.open("");
@@ -65,7 +66,7 @@ fn type_and_request(script: &str, places: fn(&str) -> Vec<usize>) {
     assert_eq!(client.close(), Some(0));
 }
 
-/// Its code, with CRLF and an emoji in place of its comments.
+/// Returns the code of an example, with CRLF line endings and an emoji instead of its comments.
 fn example(name: &str) -> String {
     let script = std::fs::read_to_string(project(&format!("examples/{name}.walk"))).unwrap();
     let code = script.lines().filter(|line| !line.starts_with('#'));
@@ -246,7 +247,7 @@ fn no_edit_is_sent_for_a_text_that_may_be_stale() {
             .count()
     };
     let script = "let  count = 1\nprint count, cuont\n";
-    // A lone surrogate, a byte that is not UTF-8, and a text that is no string.
+    // A lone surrogate, a byte that is not UTF-8, and a value that is not a string.
     for text in [&br##""# \ud83d\nleft""##[..], b"\"# \xe9\"", b"7"] {
         let mut client = Client::new();
         client.open(&script.replacen("count", "co‸unt", 1));
