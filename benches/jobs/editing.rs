@@ -34,7 +34,8 @@ if len(costs$) > 2 and not fell {
 /// The median of the seconds that a key takes, as a misspelt line is typed into the middle of a
 /// script of so many lines.
 pub fn seconds_to_diagnostics(lines: usize) -> f64 {
-    let parts = (0..lines / PART.lines().count()).map(|nth| PART.replace('$', &nth.to_string()));
+    let parts =
+        (0..lines / PART.lines().count()).map(|index| PART.replace('$', &index.to_string()));
     let script: String = parts.collect();
     let mut server = Command::new(env!("CARGO_BIN_EXE_walk"))
         .arg("lsp")

@@ -5,7 +5,7 @@ use fastrand::Rng;
 /// Routes of 40 commands on `warped`, none like another. They keep to the ring but for one step in
 /// a hundred.
 pub fn routes(count: usize) -> String {
-    let (ring, mut random) = (Ring::surveyed(), Rng::with_seed(1));
+    let (ring, mut random) = (Ring::explore(), Rng::with_seed(1));
     let mut text = String::new();
     for _ in 0..count {
         let mut pose = 0;
@@ -34,7 +34,7 @@ impl Ring {
         'L', 'R', 'L', 'R', '1', '2', '3', '4', '5', '6', '7', '8', '9',
     ];
 
-    fn surveyed() -> Ring {
+    fn explore() -> Ring {
         let end = |route: &str| {
             walklang::run("follow input; if not fell { print here, facing }", route).unwrap()
         };
@@ -57,7 +57,7 @@ impl Ring {
 }
 
 /// A square map for `examples/guard.walk` on which the patrol is long: a spiral outwards.
-pub fn lab(size: usize) -> String {
+pub fn spiral_map(size: usize) -> String {
     let mut rows = vec![vec!['.'; size]; size];
     let (mut row, mut col) = (size as isize / 2, size as isize / 2);
     rows[row as usize][col as usize] = '^';
@@ -77,7 +77,7 @@ pub fn lab(size: usize) -> String {
 
 /// A square map of random `labels`. Its first and last rows have no wall, so that its corners are
 /// open.
-pub fn noise(size: usize, labels: &str) -> String {
+pub fn random_map(size: usize, labels: &str) -> String {
     let mut random = Rng::with_seed(1);
     let mut text = String::new();
     for row in 0..size {
@@ -93,11 +93,11 @@ pub fn noise(size: usize, labels: &str) -> String {
 }
 
 /// A map for `examples/carts.walk`: rectangular tracks that cross, with one cart on each.
-pub fn mine(tracks: usize) -> String {
+pub fn track_map(tracks: usize) -> String {
     let mut random = Rng::with_seed(1);
     // No two tracks share a row or a column, and the odd ones are left for the carts.
     let [rows, cols] = [(); 2].map(|()| {
-        let mut lines: Vec<usize> = (0..2 * tracks).map(|nth| 2 * nth).collect();
+        let mut lines: Vec<usize> = (0..2 * tracks).map(|index| 2 * index).collect();
         random.shuffle(&mut lines);
         lines
             .chunks(2)

@@ -7,14 +7,14 @@ mod inputs;
 mod process;
 
 use growing::GROWING;
-use process::{Bench, Call, project, walk};
+use process::{Bench, CommandLine, project, walk};
 
-const ROUNDS: usize = 5;
+const REPETITIONS: usize = 5;
 const TURN: &str = "if here.mark == 0 { right; here.mark = 1 } else { left; here.mark = 0 }";
 
 /// Ways to write Langton's ant. `FLIP` stands for `TURN` and a step, and `n` is the number of
 /// steps.
-const FORMS: &[(&str, &str)] = &[
+const ANT_FORMS: &[(&str, &str)] = &[
     ("`repeat`", "repeat n { FLIP }"),
     (
         "`while` and a function",
@@ -109,7 +109,7 @@ const SCRIPTS: &[(&str, &str, usize, &str)] = &[
 ];
 const KEYS: &str = "............................................................abcdefgh";
 
-fn is_wanted(job: &str) -> bool {
+fn is_selected(job: &str) -> bool {
     std::env::args()
         .skip(1)
         .filter(|word| !word.starts_with('-'))
@@ -117,26 +117,32 @@ fn is_wanted(job: &str) -> bool {
 }
 
 /// Gives both times, unless the job is not wanted.
-fn race(
+fn time_both(
     bench: &Bench,
     job: &str,
     input: impl FnOnce() -> String,
-    ours: &Call,
+    ours: &CommandLine,
     baseline: &str,
 ) -> Option<[f64; 2]> {
-    is_wanted(job).then(|| {
-        bench.give(&input());
+    is_selected(job).then(|| {
+        bench.set_input(&input());
         let theirs = bench.baseline(baseline);
         assert!(
             bench.output(ours) == bench.output(&theirs),
             "the answers to {job} differ"
         );
-        bench.fastest(job, [ours, &theirs], ROUNDS)
+        bench.fastest(job, [ours, &theirs], REPETITIONS)
     })
 }
 
-fn against(bench: &Bench, job: &str, input: impl FnOnce() -> String, ours: Call, baseline: &str) {
-    if let Some([a, b]) = race(bench, job, input, &ours, &format!("baselines/{baseline}")) {
+fn print_comparison(
+    bench: &Bench,
+    job: &str,
+    input: impl FnOnce() -> String,
+    ours: CommandLine,
+    baseline: &str,
+) {
+    if let Some([a, b]) = time_both(bench, job, input, &ours, &format!("baselines/{baseline}")) {
         let megabytes = bench.megabytes(&ours);
         println!(
             "| {job} | {a:.3} s | {b:.3} s | {:.1} | {megabytes} MB |",
@@ -147,7 +153,7 @@ fn against(bench: &Bench, job: &str, input: impl FnOnce() -> String, ours: Call,
 
 fn against_c(bench: &Bench) {
     println!("| job | Walk | C | ratio | memory |\n|---|--:|--:|--:|--:|");
-    against(
+    print_comparison(
         bench,
         "500,000 different routes on `warped`",
         || inputs::routes(500_000),
@@ -156,7 +162,7 @@ fn against_c(bench: &Bench) {
     );
     for rule in ["RLR", "RRLLLRLLLRRR", "LRRRRRLLR"] {
         let job = format!("20 million steps of `ant.walk`, rule {rule}");
-        against(
+        print_comparison(
             bench,
             &job,
             || format!("{rule} 20000000"),
@@ -164,14 +170,14 @@ fn against_c(bench: &Bench) {
             "plane.c",
         );
     }
-    for (name, form) in FORMS {
+    for (name, form) in ANT_FORMS {
         let script = format!(
             "world torus {{ size 256, 256; edge wrap; start facing north }}; let n = int(input); {}
              let black = 0; for c in cells {{ black += c.mark % 2 }}; print black",
             form.replace("FLIP", "TURN; forward").replace("TURN", TURN)
         );
         let job = format!("30 million steps on a torus, with {name}");
-        against(
+        print_comparison(
             bench,
             &job,
             || "30000000".into(),
@@ -184,8 +190,8 @@ fn against_c(bench: &Bench) {
             "world w {{ map lines(input)[1..]; walls \"#\" }}; let goal = cell(height - 1, width - 1)
              explore {search}; print cost"
         );
-        let input = || format!("{name}\n{}", inputs::noise(size, labels));
-        against(
+        let input = || format!("{name}\n{}", inputs::random_map(size, labels));
+        print_comparison(
             bench,
             &format!("search: {name} {about}"),
             input,
@@ -204,7 +210,7 @@ fn against_python(bench: &Bench) {
         "sorts its walkers in each round",
         "examples",
         "baselines",
-        inputs::mine(151),
+        inputs::track_map(151),
     );
     let scripts = SCRIPTS.iter().map(|&(name, about, size, labels)| {
         (
@@ -212,13 +218,13 @@ fn against_python(bench: &Bench) {
             about,
             "benches/scripts",
             "scripts",
-            inputs::noise(size, labels),
+            inputs::random_map(size, labels),
         )
     });
     for (name, about, folder, baselines, input) in scripts.chain([carts]) {
         let ours = walk(&[&project(&format!("{folder}/{name}.walk"))]);
         let (job, theirs) = (format!("CPython: {name}"), format!("{baselines}/{name}.py"));
-        if let Some([a, b]) = race(bench, &job, || input, &ours, &theirs) {
+        if let Some([a, b]) = time_both(bench, &job, || input, &ours, &theirs) {
             let megabytes = bench.megabytes(&ours);
             println!(
                 "| `{name}` | {about} | {a:.3} s | {b:.3} s | {:.1} | {megabytes} MB |",
@@ -228,7 +234,7 @@ fn against_python(bench: &Bench) {
     }
 }
 
-fn alone(bench: &Bench) {
+fn without_baseline(bench: &Bench) {
     println!("\n| job | time | memory |\n|---|--:|--:|");
     let jobs = [
         (
@@ -238,7 +244,7 @@ fn alone(bench: &Bench) {
         ),
         (
             "`guard.walk` on a spiral of 130 by 130",
-            inputs::lab(130),
+            inputs::spiral_map(130),
             walk(&[&project("examples/guard.walk")]),
         ),
         (
@@ -248,7 +254,7 @@ fn alone(bench: &Bench) {
         ),
         (
             "`tilt.walk` on 100 by 100, a billion rounds",
-            inputs::noise(100, "......OO#"),
+            inputs::random_map(100, "......OO#"),
             walk(&[&project("examples/tilt.walk")]),
         ),
         (
@@ -257,16 +263,16 @@ fn alone(bench: &Bench) {
             walk(&["-e", "world plane; repeat 100000000000000000 { 2R1L }"]),
         ),
     ];
-    for (job, input, call) in jobs.iter().filter(|(job, ..)| is_wanted(job)) {
-        bench.give(input);
+    for (job, input, call) in jobs.iter().filter(|(job, ..)| is_selected(job)) {
+        bench.set_input(input);
         println!(
             "| {job} | {:.3} s | {} MB |",
-            bench.fastest(job, [call], ROUNDS)[0],
+            bench.fastest(job, [call], REPETITIONS)[0],
             bench.megabytes(call)
         );
     }
-    if is_wanted("start-up") {
-        bench.give("5R1R2L1\n");
+    if is_selected("start-up") {
+        bench.set_input("5R1R2L1\n");
         let [ours, empty] = bench.fastest(
             "start-up",
             [&walk(&[]), &bench.baseline("baselines/empty.rs")],
@@ -288,7 +294,7 @@ fn growth(bench: &Bench) {
         "-e",
         "world w { map input }; let open = 0; for c in cells { if c.open { open += 1 } }; print open",
     ];
-    let jobs: [(&str, usize, &str, Call); 4] = [
+    let jobs: [(&str, usize, &str, CommandLine); 4] = [
         ("lines", 500_000, "9R9R9R5R2R4\n", walk(&[])),
         ("laps in one route", 100_000, "9R9R9R", walk(&[])),
         (
@@ -305,33 +311,39 @@ fn growth(bench: &Bench) {
         ),
     ];
     for (job, count, piece, call) in &jobs {
-        grow(bench, job, *count, call, |count| piece.repeat(count));
+        print_growth(bench, job, *count, call, |count| piece.repeat(count));
     }
     for &(job, count, script) in GROWING {
         let call = walk(&["-e", &format!("let n = int(input); {script}")]);
-        grow(bench, job, count, &call, |count| count.to_string());
+        print_growth(bench, job, count, &call, |count| count.to_string());
     }
-    grow(
+    print_growth(
         bench,
         "functions in a chain",
         5_000,
         &walk(&["run", "-"]),
         |count| {
             let chain: String = (0..count)
-                .map(|nth| format!("def f{nth}() {{ f{}() }}\n", nth + 1))
+                .map(|index| format!("def f{index}() {{ f{}() }}\n", index + 1))
                 .collect();
             format!("{chain}def f{count}() {{ left }}\nf0()")
         },
     );
 }
 
-fn grow(bench: &Bench, job: &str, count: usize, call: &Call, input: impl Fn(usize) -> String) {
-    if is_wanted(job) {
+fn print_growth(
+    bench: &Bench,
+    job: &str,
+    count: usize,
+    call: &CommandLine,
+    input: impl Fn(usize) -> String,
+) {
+    if is_selected(job) {
         let [(small, little), (large, much)] = [1, 10].map(|times| {
-            bench.give(&input(count * times));
+            bench.set_input(&input(count * times));
             let job = format!("{job}: {}", count * times);
             (
-                bench.fastest(&job, [call], ROUNDS)[0],
+                bench.fastest(&job, [call], REPETITIONS)[0],
                 bench.megabytes(call),
             )
         });
@@ -339,8 +351,8 @@ fn grow(bench: &Bench, job: &str, count: usize, call: &Call, input: impl Fn(usiz
     }
 }
 
-fn in_an_editor() {
-    if is_wanted("from an edit to its diagnostics") {
+fn language_server() {
+    if is_selected("from an edit to its diagnostics") {
         println!("\n| lines of the script | from an edit to its diagnostics |\n|--:|--:|");
         for lines in [200, 2_000, 20_000] {
             println!(
@@ -355,8 +367,8 @@ fn main() {
     let bench = Bench::new();
     against_c(&bench);
     against_python(&bench);
-    alone(&bench);
+    without_baseline(&bench);
     growth(&bench);
-    in_an_editor();
+    language_server();
     bench.print_comparisons();
 }

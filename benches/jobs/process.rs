@@ -7,7 +7,7 @@ use std::process::Command;
 use std::time::Instant;
 use tempfile::TempDir;
 
-pub type Call = Vec<String>;
+pub type CommandLine = Vec<String>;
 
 pub struct Bench {
     folder: TempDir,
@@ -21,7 +21,7 @@ pub fn project(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
 }
 
-pub fn walk(arguments: &[&str]) -> Call {
+pub fn walk(arguments: &[&str]) -> CommandLine {
     [env!("CARGO_BIN_EXE_walk")]
         .iter()
         .chain(arguments)
@@ -42,12 +42,12 @@ impl Bench {
         self.folder.path().join(name)
     }
 
-    pub fn give(&self, input: &str) {
+    pub fn set_input(&self, input: &str) {
         fs::write(self.path("input"), input).unwrap();
     }
 
     /// Gives the call of a file in `benches`, which it compiles if need be.
-    pub fn baseline(&self, name: &str) -> Call {
+    pub fn baseline(&self, name: &str) -> CommandLine {
         let source = project(&format!("benches/{name}"));
         let (compiler, level) = match Path::new(name).extension().unwrap().to_str() {
             Some("py") => return vec!["python3".into(), source],
@@ -81,9 +81,14 @@ impl Bench {
 
     /// The least time of each call in so many rounds. They take turns, so that noise hits all
     /// alike. The first is a call of `walk`, which the other build repeats.
-    pub fn fastest<const N: usize>(&self, job: &str, calls: [&Call; N], rounds: usize) -> [f64; N] {
+    pub fn fastest<const N: usize>(
+        &self,
+        job: &str,
+        calls: [&CommandLine; N],
+        repetitions: usize,
+    ) -> [f64; N] {
         let (mut best, mut best_of_other) = ([f64::MAX; N], f64::MAX);
-        for _ in 0..rounds {
+        for _ in 0..repetitions {
             for (best, call) in best.iter_mut().zip(calls) {
                 *best = best.min(self.seconds(call));
             }
@@ -115,13 +120,13 @@ impl Bench {
         println!("| geometric mean | | | {mean:.2} |");
     }
 
-    pub fn output(&self, call: &Call) -> Vec<u8> {
+    pub fn output(&self, call: &CommandLine) -> Vec<u8> {
         self.seconds(call);
         fs::read(self.path("output")).unwrap()
     }
 
     /// The most memory that was resident, in MB. It takes GNU time to tell.
-    pub fn megabytes(&self, call: &Call) -> String {
+    pub fn megabytes(&self, call: &CommandLine) -> String {
         if !Command::new("time")
             .arg("--version")
             .output()
