@@ -8,7 +8,7 @@ use std::time::Instant;
 
 const EDITS: usize = 21;
 
-/// Twenty lines. Each copy has its own number in place of `$`.
+/// A script fragment of twenty lines. Each copy replaces `$` by its own number.
 const PART: &str = r##"# A maze with a key, and the ways through it.
 world maze$ {
   map """
@@ -31,8 +31,8 @@ if len(costs$) > 2 and not fell {
 }
 "##;
 
-/// The median of the seconds that a key takes, as a misspelt line is typed into the middle of a
-/// script of so many lines.
+/// Types a misspelt line into the middle of a script of `lines` lines, and returns the median time
+/// per keystroke in seconds.
 pub fn seconds_to_diagnostics(lines: usize) -> f64 {
     let parts =
         (0..lines / PART.lines().count()).map(|index| PART.replace('$', &index.to_string()));

@@ -1,6 +1,6 @@
-//! Scripts whose work grows with the `n` of their input.
+//! Scripts whose work should be linear in their input `n`.
 
-/// What grows, the least `n`, and the script.
+/// Each entry is a description, the smaller value of `n`, and the script.
 pub const GROWING: &[(&str, usize, &str)] = &[
     (
         "items assigned in a list",

@@ -1,9 +1,9 @@
-//! The inputs of the jobs, the same on every run.
+//! Generates the inputs of the benchmarks from a fixed seed.
 
 use fastrand::Rng;
 
-/// Routes of 40 commands on `warped`, none like another. They keep to the ring but for one step in
-/// a hundred.
+/// Generates distinct routes of 40 commands on `warped`. About one command in a hundred falls off
+/// the ring.
 pub fn routes(count: usize) -> String {
     let (ring, mut random) = (Ring::explore(), Rng::with_seed(1));
     let mut text = String::new();
@@ -26,7 +26,8 @@ pub fn routes(count: usize) -> String {
     text
 }
 
-/// For each pose on `warped` and each command, the next pose, unless the walker falls.
+/// The transition table of `warped`: for each pose and command, the next pose, or `None` for a
+/// fall.
 struct Ring(Vec<[Option<usize>; Ring::COMMANDS.len()]>);
 
 impl Ring {
@@ -95,7 +96,7 @@ pub fn random_map(size: usize, labels: &str) -> String {
 /// A map for `examples/carts.walk`: rectangular tracks that cross, with one cart on each.
 pub fn track_map(tracks: usize) -> String {
     let mut random = Rng::with_seed(1);
-    // No two tracks share a row or a column, and the odd ones are left for the carts.
+    // No two tracks share a row or a column. Odd rows and columns stay free for the carts.
     let [rows, cols] = [(); 2].map(|()| {
         let mut lines: Vec<usize> = (0..2 * tracks).map(|index| 2 * index).collect();
         random.shuffle(&mut lines);

@@ -1,5 +1,6 @@
-//! Prints the tables of docs/speed.md. `cargo bench -- WORD` runs only the jobs whose name holds
-//! WORD. If `WALK_BASELINE` names another build of `walk`, a last table compares each job with it.
+//! The benchmarks behind docs/speed.md. `cargo bench -- WORD` runs only the jobs whose name
+//! contains WORD. If `WALK_BASELINE` names another build of `walk`, a last table compares each job
+//! with it.
 
 mod editing;
 mod growing;
@@ -55,8 +56,8 @@ const ANT_FORMS: &[(&str, &str)] = &[
     ),
 ];
 
-/// A name that the C program knows too, what it is, the size and labels of its map, and its
-/// `explore`.
+/// Each entry is a name that the C program also knows, a description, the size and labels of the
+/// map, and the rest of the `explore` statement.
 const SEARCHES: [(&str, &str, usize, &str, &str); 3] = [
     (
         "flood",
@@ -84,7 +85,8 @@ const SEARCHES: [(&str, &str, usize, &str, &str); 3] = [
     ),
 ];
 
-/// The name of a script in `benches/scripts`, what it does, and the size and labels of its input.
+/// Each entry is the name of a script in `benches/scripts`, a description, and the size and labels
+/// of its input.
 #[rustfmt::skip]
 const SCRIPTS: &[(&str, &str, usize, &str)] = &[
     ("pairs", "`for [a, b] in pairs`", 0, ""),
@@ -116,7 +118,7 @@ fn is_selected(job: &str) -> bool {
         .all(|word| job.contains(&word))
 }
 
-/// Gives both times, unless the job is not wanted.
+/// Times Walk and a baseline on the same input. Returns `None` if the job is not selected.
 fn time_both(
     bench: &Bench,
     job: &str,

@@ -1,4 +1,4 @@
-//! Times whole processes, from a file of input to a file of output.
+//! Times whole processes, which read an input file and write an output file.
 
 use std::cell::RefCell;
 use std::fs::{self, File};
@@ -46,7 +46,7 @@ impl Bench {
         fs::write(self.path("input"), input).unwrap();
     }
 
-    /// Gives the call of a file in `benches`, which it compiles if need be.
+    /// Returns the command line that runs a baseline in `benches`, after compiling it if necessary.
     pub fn baseline(&self, name: &str) -> CommandLine {
         let source = project(&format!("benches/{name}"));
         let (compiler, level) = match Path::new(name).extension().unwrap().to_str() {
@@ -79,8 +79,8 @@ impl Bench {
         start.elapsed().as_secs_f64()
     }
 
-    /// The least time of each call in so many rounds. They take turns, so that noise hits all
-    /// alike. The first is a call of `walk`, which the other build repeats.
+    /// Returns the shortest time of each command. The commands alternate, so that noise affects
+    /// them equally. The first must be `walk`, and is also timed with the other build.
     pub fn fastest<const N: usize>(
         &self,
         job: &str,
@@ -125,7 +125,7 @@ impl Bench {
         fs::read(self.path("output")).unwrap()
     }
 
-    /// The most memory that was resident, in MB. It takes GNU time to tell.
+    /// Returns the peak resident memory in MB, or `?` if GNU time is not installed.
     pub fn megabytes(&self, call: &CommandLine) -> String {
         if !Command::new("time")
             .arg("--version")
