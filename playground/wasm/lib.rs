@@ -6,11 +6,11 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(typescript_type = "{ hear(json: string): void }")]
+    #[wasm_bindgen(typescript_type = "{ onOutput(json: string): void }")]
     pub type Listener;
 
-    #[wasm_bindgen(method)]
-    fn hear(this: &Listener, json: &str);
+    #[wasm_bindgen(method, js_name = onOutput)]
+    fn on_output(this: &Listener, json: &str);
 }
 
 #[wasm_bindgen]
@@ -21,7 +21,7 @@ impl Playground {
     #[wasm_bindgen(constructor)]
     pub fn new(listener: Listener) -> Playground {
         Playground(page::Playground::new(Rc::new(move |json| {
-            listener.hear(json)
+            listener.on_output(json)
         })))
     }
 
