@@ -1,5 +1,6 @@
-//! Writes the JavaScript that loads a module. The lock file keeps this generator at the version of
-//! `wasm-bindgen`, which an installed command would not be.
+//! Generates the JavaScript bindings of the WebAssembly module. Unlike an installed `wasm-bindgen`
+//! command, this generator is pinned by the lock file to the same version as the `wasm-bindgen`
+//! crate.
 
 use std::error::Error;
 

@@ -1,4 +1,4 @@
-//! The library's facade for the page, as a WebAssembly module.
+//! Exports the library's `page` module to JavaScript, as a WebAssembly module.
 
 use std::rc::Rc;
 use walklang::page;
