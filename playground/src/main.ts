@@ -11,7 +11,7 @@ import { inspect } from "./panels/inspector";
 import { Output } from "./panels/output";
 import { Player } from "./panels/player";
 import { Picture } from "./picture/picture";
-import { Desk } from "./work/desk";
+import { Workspace } from "./work/workspace";
 
 /** Keys that come quicker than this start one run. */
 const TYPING_MS = 30;
@@ -24,40 +24,40 @@ const output = new Output();
 const player = new Player();
 let typing: ReturnType<typeof setTimeout> | undefined;
 let slow: ReturnType<typeof setTimeout> | undefined;
-let playsNext = false;
-let lineAsked = 1;
+let autoplayNext = false;
+let requestedLine = 1;
 
 const runner = new Runner({
-  answerBegins(source) {
+  onRunStart(source) {
     output.begin((place) => panes.goTo(place, source));
   },
-  hear: (said) => output.hear(said),
-  answerEnds: (remark) => output.end(remark),
-  crashed: (why) => output.end(`Walk has broken down in this browser: ${why}`),
-  recorded(recording) {
+  onOutput: (items) => output.append(items),
+  onRunEnd: (remark) => output.end(remark),
+  onCrash: (why) => output.end(`Walk has broken down in this browser: ${why}`),
+  onRecorded(recording) {
     if (!recording.job.entries?.length) repl.clear();
     repl.setWorld(recording.summary.world);
-    player.load(recording.summary, playsNext && !reducedMotion.matches);
-    playsNext = false;
+    player.load(recording.summary, autoplayNext && !reducedMotion.matches);
+    autoplayNext = false;
   },
-  activity(activity) {
+  onActivity(activity) {
     const status = find("status", HTMLElement);
     document.body.dataset.activity = activity;
     clearTimeout(slow);
-    const say = () => (status.textContent = STATUS[activity]);
-    if (status.textContent) say();
-    else slow = setTimeout(say, SLOW_MS);
+    const showStatus = () => (status.textContent = STATUS[activity]);
+    if (status.textContent) showStatus();
+    else slow = setTimeout(showStatus, SLOW_MS);
   },
 });
 const repl = new Console(runner, panes);
 const picture = new Picture(runner, panes);
-const desk = new Desk(
-  ({ script, input }, plays) => {
+const workspace = new Workspace(
+  ({ script, input }, autoplay) => {
     panes.script.open(script);
     panes.input.open(input);
     picture.reset();
     run();
-    playsNext = plays;
+    autoplayNext = autoplay;
   },
   () => ({ script: panes.script.revision.text(), input: panes.input.revision.text() }),
 );
@@ -67,20 +67,21 @@ function run(needsAnswer = true): void {
   typing = undefined;
   player.pause();
   picture.viewport.dim(true);
-  lineAsked = panes.input.line().number;
+  requestedLine = panes.input.line().number;
   runner.run(panes.source(), needsAnswer);
 }
 
 panes.script.onEdit = panes.input.onEdit = () => {
-  desk.keep();
-  playsNext = false;
+  workspace.save();
+  autoplayNext = false;
   picture.viewport.dim(true);
   clearTimeout(typing);
   typing = setTimeout(run, TYPING_MS);
 };
 panes.input.onMove = () => {
   const isWorldFile = Boolean(runner.shown?.summary.choices);
-  if (isWorldFile && typing === undefined && panes.input.line().number !== lineAsked) run(false);
+  if (isWorldFile && typing === undefined && panes.input.line().number !== requestedLine)
+    run(false);
 };
 picture.onEdit = () => run();
 player.onMove = () => {
@@ -88,9 +89,9 @@ player.onMove = () => {
 };
 picture.onFrame = (moment, { recording, moment: number }) => {
   const { source } = recording;
-  const isOfThisLine = !recording.summary.choices || source.line === lineAsked;
+  const isOfThisLine = !recording.summary.choices || source.line === requestedLine;
   picture.viewport.dim(!panes.isCurrent(source) || !isOfThisLine);
-  panes.light(moment, source);
+  panes.highlight(moment, source);
   player.describe(number, moment.action);
   inspect(moment);
 };
@@ -98,18 +99,18 @@ picture.onFrame = (moment, { recording, moment: number }) => {
 onClick("run", () => run());
 onClick("stop", () => {
   if (typing !== undefined) run();
-  playsNext = false;
+  autoplayNext = false;
   player.pause();
   runner.stop();
 });
-onClick("share", () => desk.share());
+onClick("share", () => workspace.share());
 onClick("format", () => formatDocument(panes.script.view));
 addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
   if (key === "Enter" && (ctrlKey || metaKey)) run();
 });
 acceptFiles({
-  script: (script) => desk.openNew({ script, input: panes.input.revision.text() }),
+  script: (script) => workspace.openNew({ script, input: panes.input.revision.text() }),
   input: (text) => panes.input.replaceAll(text),
 });
-new Gallery(desk);
-void desk.start();
+new Gallery(workspace);
+void workspace.start();

@@ -3,15 +3,15 @@
 export type PaneName = "script" | "input";
 
 /** Lines count from 1, and columns in UTF-16 units from 0. */
-export interface Caret {
+export interface PanePosition {
   line: number;
   column: number;
 }
 
-export interface TextPlace {
+export interface PaneRange {
   pane: PaneName;
-  from: Caret;
-  to: Caret;
+  from: PanePosition;
+  to: PanePosition;
 }
 
 export interface Job {
@@ -24,11 +24,11 @@ export interface Job {
 
 export type OutputItem =
   | { kind: "printed" | "remark"; text: string }
-  | { kind: "report"; severity: "error" | "warning"; text: string; places: TextPlace[] }
+  | { kind: "report"; severity: "error" | "warning"; text: string; places: PaneRange[] }
   | { kind: "download"; name: string; text: string };
 
 /** One of a world's own commands, and the arrow key that gives it. */
-export interface Choice {
+export interface SteeringChoice {
   text: string;
   meaning: string | null;
   key: string | null;
@@ -39,16 +39,16 @@ export interface Summary {
   omission: string;
   world: string;
   /** Only for a world file. */
-  choices: Choice[] | null;
+  choices: SteeringChoice[] | null;
 }
 
-export interface Spot {
+export interface Vec2 {
   x: number;
   y: number;
 }
 
 export interface Camera {
-  centre: Spot;
+  centre: Vec2;
   /** The size of a CSS pixel in the units of the picture. */
   pixel: number;
 }
@@ -57,26 +57,26 @@ export interface Camera {
 export type DiscPosition = object;
 
 export interface View {
-  size: Spot;
+  size: Vec2;
   camera: Camera | null;
   isDark: boolean;
   bearing: DiscPosition | null;
   glide: number;
 }
 
-interface Ink {
+interface Style {
   fill: string;
   stroke: string;
   width: number;
 }
 
 export type Figure =
-  | (Ink & { shape: "path"; pieces: string[]; dash: number | null })
-  | (Ink & { shape: "disc"; centre: Spot; radius: number })
-  | { shape: "texts"; fill: string; texts: { spot: Spot; size: number; text: string }[] };
+  | (Style & { shape: "path"; pieces: string[]; dash: number | null })
+  | (Style & { shape: "disc"; centre: Vec2; radius: number })
+  | { shape: "texts"; fill: string; texts: { spot: Vec2; size: number; text: string }[] };
 
 export interface Raster {
-  corner: Spot;
+  corner: Vec2;
   pitch: number;
   columns: number;
   rows: number;
@@ -96,7 +96,7 @@ export interface Brush {
   isUnique: boolean;
 }
 
-export type Reading = [name: string, value: string];
+export type NamedValue = [name: string, value: string];
 
 interface MomentWith<Content> {
   world: string;
@@ -109,10 +109,10 @@ interface MomentWith<Content> {
   };
   /** Only for a map that can be drawn on. */
   brushes: Brush[] | null;
-  facts: Reading[];
-  variables: Reading[];
-  statement: TextPlace | null;
-  command: TextPlace | null;
+  facts: NamedValue[];
+  variables: NamedValue[];
+  statement: PaneRange | null;
+  command: PaneRange | null;
 }
 
 /** As the library gives it, and as the worker hands it on. */
@@ -122,23 +122,23 @@ export type Moment = MomentWith<{ bitmap: ImageBitmap }>;
 export interface Pointer {
   moment: number;
   bearing: DiscPosition | null;
-  spot: Spot;
+  spot: Vec2;
 }
 
-export interface Stroke {
-  place: TextPlace;
+export interface TextEdit {
+  place: PaneRange;
   text: string;
 }
 
 /** Each question, and its reply. A worker that has no recording replies with null. */
-export interface Dialogue {
+export interface Requests {
   /** Whether the script has run at all. */
   answer: [Job, boolean];
   record: [Job, Summary | null];
   moment: [{ moment: number; window: View; density: number }, Moment | null];
   svg: [{ moment: number }, string | null];
-  point: [Pointer, { text: string; outline: Spot[] } | null];
-  paint: [{ pointers: Pointer[]; brush: Brush }, Stroke[] | null];
+  point: [Pointer, { text: string; outline: Vec2[] } | null];
+  paint: [{ pointers: Pointer[]; brush: Brush }, TextEdit[] | null];
   steer: [{ route: string; choice: number }, string | null];
   lead: [Pointer, string | null];
   enter: [{ entry: string }, Summary | "unfinished" | null];
@@ -147,9 +147,9 @@ export interface Dialogue {
   decode: [{ file: File }, { text: string } | { report: string }];
 }
 
-export type Topic = keyof Dialogue;
-export type Question = { [T in Topic]: { ask: T } & Dialogue[T][0] }[Topic];
+export type RequestName = keyof Requests;
+export type WorkerRequest = { [T in RequestName]: { ask: T } & Requests[T][0] }[RequestName];
 
 /** The first message is the module. Questions are answered in their order. */
-export type ToWorker = WebAssembly.Module | Question;
-export type FromWorker = { said: OutputItem[] } | { reply: unknown } | { crash: string };
+export type ToWorker = WebAssembly.Module | WorkerRequest;
+export type FromWorker = { items: OutputItem[] } | { reply: unknown } | { crash: string };

@@ -3,7 +3,7 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { ROOM, expect, test } from "./playground";
 
-const SCREENS = { desk: { width: 1280, height: 800 }, phone: { width: 320, height: 720 } };
+const SCREENS = { desktop: { width: 1280, height: 800 }, phone: { width: 320, height: 720 } };
 
 for (const colorScheme of ["light", "dark"] as const) {
   for (const [screen, viewport] of Object.entries(SCREENS)) {

@@ -3,14 +3,14 @@
 import { expect, test } from "./playground";
 
 /** Each round is slow, so it would take minutes to reach the limit. */
-const ENDLESS = 'world plane; print "begun"; while true { 2R; assert len(sort(0..60)) > 0 }';
+const INFINITE_LOOP = 'world plane; print "begun"; while true { 2R; assert len(sort(0..60)) > 0 }';
 
 test("typing and Stop answer when the page opens on an endless loop", async ({
   playground,
   page,
 }) => {
   await playground.open();
-  await playground.write({ script: ENDLESS });
+  await playground.write({ script: INFINITE_LOOP });
   await page.reload();
   await expect(playground.output).toHaveText("begun");
   await expect(page.getByRole("status")).toHaveText("Running…");

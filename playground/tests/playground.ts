@@ -119,12 +119,12 @@ export class Playground {
     const { x, y, width } = await this.picture.evaluate((canvas: HTMLCanvasElement) => {
       const pixels =
         canvas.getContext("2d")?.getImageData(0, canvas.height / 2, canvas.width, 1).data ?? [];
-      const inked = [...pixels].filter((_, byte) => byte % 4 === 3).map((alpha) => alpha > 0);
+      const painted = [...pixels].filter((_, byte) => byte % 4 === 3).map((alpha) => alpha > 0);
       const { x, y, width, height } = canvas.getBoundingClientRect();
-      const share = (inked.lastIndexOf(true) - inked.indexOf(true)) / canvas.width;
+      const share = (painted.lastIndexOf(true) - painted.indexOf(true)) / canvas.width;
       return { x: x + width / 2, y: y + height / 2, width: share * width };
     });
-    const offset = (nth: number) => ((nth + 0.5) / size - 0.5) * width;
+    const offset = (index: number) => ((index + 0.5) / size - 0.5) * width;
     return [x + offset(column), y + offset(row)];
   }
 
@@ -148,13 +148,13 @@ export class Playground {
 /** In each test the page throws nothing, and asks for nothing outside its folder. */
 export const test = base.extend<{ playground: Playground }>({
   playground: async ({ page, context, baseURL }, use) => {
-    const faults: string[] = [];
-    context.on("weberror", (error) => faults.push(error.error().message));
+    const problems: string[] = [];
+    context.on("weberror", (error) => problems.push(error.error().message));
     context.on("request", (request) => {
       if (![String(baseURL), "blob:", "data:"].some((start) => request.url().startsWith(start)))
-        faults.push(request.url());
+        problems.push(request.url());
     });
     await use(new Playground(page));
-    expect(faults).toEqual([]);
+    expect(problems).toEqual([]);
   },
 });

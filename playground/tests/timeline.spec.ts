@@ -25,7 +25,7 @@ test("it steps either way through each walk, world and change, with the variable
     await expect(playground.reading("steps")).toHaveText(steps);
     await expect(playground.reading("n")).toHaveText(n);
     await expect
-      .poll(async () => (await page.locator(".lit-statement").allTextContents()).join(""))
+      .poll(async () => (await page.locator(".highlight-statement").allTextContents()).join(""))
       .toContain(statement);
   }
   await playground.button("Step back").click();
@@ -44,10 +44,10 @@ test("the statement in a key is lit, and so is its command in the route", async 
 }) => {
   await playground.run({ script: 'world w { key "é" { back } }\nfollow input', input: "12éR" });
   await playground.seek(13);
-  await expect(page.locator("#script .lit-statement")).toHaveText("back");
-  await expect(page.locator("#input .lit-command")).toHaveText("é");
+  await expect(page.locator("#script .highlight-statement")).toHaveText("back");
+  await expect(page.locator("#input .highlight-command")).toHaveText("é");
   await playground.seek(5);
-  await expect(page.locator("#input .lit-command")).toHaveText("12");
+  await expect(page.locator("#input .highlight-command")).toHaveText("12");
 });
 
 test("a search spreads", async ({ playground }) => {
@@ -79,9 +79,9 @@ test("after an error it ends where that was", async ({ playground, page }) => {
   await expect(playground.timeline).toHaveAttribute("aria-valuetext", "4 of 4, error");
   await expect(playground.reading("n")).toHaveText("0");
   await expect(playground.reading("steps")).toHaveText("3");
-  await expect(page.locator(".cm-line", { has: page.locator(".lit-statement") })).toContainText(
-    "def go",
-  );
+  await expect(
+    page.locator(".cm-line", { has: page.locator(".highlight-statement") }),
+  ).toContainText("def go");
 });
 
 test("the console goes on from the end of the run, as the REPL does", async ({ playground }) => {

@@ -85,9 +85,9 @@ test("a second tab keeps its own work", async ({ playground, context }) => {
   await third.shown();
   await second.run({ script: "print 2" });
   await third.run({ script: "print 3" });
-  for (const [nth, tab] of [playground, second, third].entries()) {
+  for (const [index, tab] of [playground, second, third].entries()) {
     await tab.page.reload();
-    await expect(tab.output).toHaveText(String(nth + 1));
+    await expect(tab.output).toHaveText(String(index + 1));
   }
 });
 

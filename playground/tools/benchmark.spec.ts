@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { PROJECT, Playground, expect, test, walk } from "../tests/playground";
 
-const ROUNDS = "30000000";
+const ITERATIONS = "30000000";
 const LOOP = `world torus { size 256, 256; edge wrap }
 def hashed(sum, mark) { return (sum * 33 + mark + here.row) % 999_983 }
 let [sum, last] = [0, int(input)]
@@ -93,7 +93,7 @@ async function frames(
   await during();
   const draws = await page.evaluate(() => window.draws);
   const gaps = (draws: Draw[]) =>
-    draws.slice(1).map(({ time }, nth) => time - (draws[nth]?.time ?? NaN));
+    draws.slice(1).map(({ time }, index) => time - (draws[index]?.time ?? NaN));
   return { all: gaps(draws), fresh: gaps(draws.filter(({ isNew }) => isNew)) };
 }
 
@@ -113,7 +113,7 @@ test("size", () => {
 test("first picture", async ({ playground, browser }) => {
   await playground.open();
   const times = [];
-  for (let nth = 0; nth < 9; nth++) {
+  for (let index = 0; index < 9; index++) {
     const page = await browser.newPage();
     await page.goto(playground.page.url());
     const seen = await page.waitForFunction(
@@ -133,7 +133,7 @@ test("keys", async ({ playground, page }) => {
     await playground.open(`#example=${name}`);
     await playground.script.press("ControlOrMeta+End");
     const times = [];
-    for (let nth = 0; nth < 5; nth++) {
+    for (let index = 0; index < 5; index++) {
       await page.waitForTimeout(200);
       await page.keyboard.press("#");
       times.push(await untilNewPicture(playground, await page.evaluate(() => window.keyTime)));
@@ -153,14 +153,14 @@ test("moments", async ({ playground, page }) => {
   });
   await expect(playground.timeline).toHaveAttribute("max", "100000");
   const times = [];
-  for (let nth = 1; nth <= 60; nth++) {
+  for (let index = 1; index <= 60; index++) {
     const since = await playground.timeline.evaluate(
       (slider: HTMLInputElement, moment) => {
         slider.valueAsNumber = moment;
         slider.dispatchEvent(new Event("input"));
         return performance.now();
       },
-      (nth * 61_803) % 100_000,
+      (index * 61_803) % 100_000,
     );
     times.push(await untilNewPicture(playground, since));
     await page.waitForTimeout(20);
@@ -178,8 +178,8 @@ test("playing", async ({ playground, page }) => {
   );
   const drag = () =>
     playground.timeline.evaluate(async (slider: HTMLInputElement) => {
-      for (let nth = 300; nth > 0; nth--) {
-        slider.valueAsNumber = Math.round((Number(slider.max) * nth) / 300);
+      for (let index = 300; index > 0; index--) {
+        slider.valueAsNumber = Math.round((Number(slider.max) * index) / 300);
         slider.dispatchEvent(new Event("input"));
         await new Promise(requestAnimationFrame);
       }
@@ -203,18 +203,18 @@ test("panning", async ({ playground, page }) => {
     const { all, fresh } = await frames(playground, pan);
     report(`a frame while panning 1,001 by 1,001, ${zoom}`, all);
     report("until the edges that this uncovers are drawn", fresh);
-    for (let nth = 0; nth < 9; nth++) await playground.button("Zoom in").click();
+    for (let index = 0; index < 9; index++) await playground.button("Zoom in").click();
   }
 });
 
 test("an ordinary loop", async ({ playground, page }) => {
   const script = process.env.PLAIN ? readFileSync(process.env.PLAIN, "utf8") : LOOP;
   await playground.open();
-  await playground.run({ script, input: ROUNDS });
+  await playground.run({ script, input: ITERATIONS });
   const [native, browser] = [[] as number[], [] as number[]];
-  for (let nth = 0; nth < 5; nth++) {
+  for (let index = 0; index < 5; index++) {
     const began = performance.now();
-    const { stdout } = walk(["-e", script], ROUNDS);
+    const { stdout } = walk(["-e", script], ITERATIONS);
     native.push(performance.now() - began);
     const answered = page.evaluate(async () => {
       const [began, output] = [performance.now(), document.getElementById("output") ?? document];

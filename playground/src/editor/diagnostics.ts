@@ -12,7 +12,7 @@ function rangeOf(plugin: LSPPlugin, { start, end }: lsp.Range): Range {
   return { from: plugin.fromPosition(start), to: plugin.fromPosition(end) };
 }
 
-async function describe(plugin: LSPPlugin, found: lsp.Diagnostic): Promise<Diagnostic> {
+async function toEditorDiagnostic(plugin: LSPPlugin, found: lsp.Diagnostic): Promise<Diagnostic> {
   const { doc } = plugin.view.state;
   const range = rangeOf(plugin, found.range);
   // Their places are those of this text.
@@ -29,9 +29,9 @@ async function describe(plugin: LSPPlugin, found: lsp.Diagnostic): Promise<Diagn
       plugin.view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true }),
     );
   });
-  const offers = await request<lsp.CodeAction[]>(plugin, "codeAction", { range: found.range });
-  const fixes = (offers ?? [])
-    .filter((offer) => offer.diagnostics?.[0]?.code === found.code)
+  const codeActions = await request<lsp.CodeAction[]>(plugin, "codeAction", { range: found.range });
+  const fixes = (codeActions ?? [])
+    .filter((codeAction) => codeAction.diagnostics?.[0]?.code === found.code)
     .map(({ title, edit }) => {
       const edits = edit?.changes?.[plugin.uri] ?? [];
       const changes = edits.map((edit) => ({
@@ -59,7 +59,7 @@ export function showDiagnostics(
   // Others are on their way for a text that has changed.
   if (!file || !plugin || version !== file.version || !plugin.unsyncedChanges.empty) return true;
   const { doc } = view.state;
-  Promise.all(diagnostics.map((found) => describe(plugin, found))).then(
+  Promise.all(diagnostics.map((found) => toEditorDiagnostic(plugin, found))).then(
     (described) => {
       if (view.state.doc === doc) view.dispatch(setDiagnostics(view.state, described));
     },

@@ -1,24 +1,24 @@
 // Files that are dropped on the page or chosen. The library decodes them.
 
 import { find, onClick } from "../dom";
-import { Channel } from "../engine/channel";
+import { WorkerClient } from "../engine/worker-client";
 import { notify } from "../panels/notice";
 
-export interface Receiver {
+export interface FileHandlers {
   script(text: string): void;
   input(text: string): void;
 }
 
 async function read(file: File, take: (text: string) => void): Promise<void> {
-  const channel = new Channel();
-  const decoded = await channel.ask("decode", { file });
-  channel.close();
+  const worker = new WorkerClient();
+  const decoded = await worker.ask("decode", { file });
+  worker.close();
   if (!decoded) notify(`${file.name} cannot be read.`);
   else if ("text" in decoded) take(decoded.text);
   else notify(decoded.report, { isReport: true });
 }
 
-export function acceptFiles(receiver: Receiver): void {
+export function acceptFiles(receiver: FileHandlers): void {
   const chooser = find("file", HTMLInputElement);
   onClick("choose-file", () => chooser.click());
   chooser.addEventListener("change", () => {

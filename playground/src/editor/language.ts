@@ -22,28 +22,28 @@ import {
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, tooltips } from "@codemirror/view";
 import DOMPurify from "dompurify";
-import { Channel } from "../engine/channel";
+import { WorkerClient } from "../engine/worker-client";
 import { notify } from "../panels/notice";
-import { colours, paintTokens } from "./colours";
+import { colours, highlightTokens } from "./colours";
 import { showDiagnostics } from "./diagnostics";
 import { indentation } from "./indentation";
 import { showOutline } from "./outline";
-import { followEdits } from "./sync";
+import { refreshOnEdits } from "./sync";
 
 const URI = "untitled:script.walk";
 /** The server may have to wait for its module on a slow line. */
 const TIMEOUT_MS = 120_000;
 
 function transport(): Transport {
-  const channel = new Channel();
+  const worker = new WorkerClient();
   const handlers = new Set<(message: string) => void>();
-  channel.onCrash = () =>
+  worker.onCrash = () =>
     notify("The editor's help has stopped. Reloading the page starts it again.");
   return {
     subscribe: (handler) => handlers.add(handler),
     unsubscribe: (handler) => handlers.delete(handler),
     send(message) {
-      void channel.ask("language", { message: JSON.parse(message) }).then((replies = []) => {
+      void worker.ask("language", { message: JSON.parse(message) }).then((replies = []) => {
         for (const reply of replies) handlers.forEach((handler) => handler(JSON.stringify(reply)));
       });
     },
@@ -51,7 +51,7 @@ function transport(): Transport {
 }
 
 /** Braille often comes from another font than the space, and a picture in dots would be out of line. */
-function withEvenBraille(html: string): string {
+function alignBraille(html: string): string {
   return html.replace(/[ \u2800-\u28ff]+/g, (run) =>
     run.trim() ? run.replaceAll(" ", "\u2800") : run,
   );
@@ -60,14 +60,13 @@ function withEvenBraille(html: string): string {
 export function language(): Extension {
   const client = new LSPClient({
     timeout: TIMEOUT_MS,
-    sanitizeHTML: (html) =>
-      DOMPurify.sanitize(withEvenBraille(html), { FORBID_TAGS: ["a", "img"] }),
+    sanitizeHTML: (html) => DOMPurify.sanitize(alignBraille(html), { FORBID_TAGS: ["a", "img"] }),
     notificationHandlers: { "textDocument/publishDiagnostics": showDiagnostics },
     extensions: [serverCompletion(), hoverTooltips(), signatureHelp()],
   }).connect(transport());
   return [
     client.plugin(URI, "walk"),
-    followEdits([paintTokens, showOutline]),
+    refreshOnEdits([highlightTokens, showOutline]),
     colours,
     // Enter is for a new line, also after a word such as `left` that begins longer ones.
     autocompletion({ selectOnOpen: false }),

@@ -5,7 +5,7 @@ import type { DocumentSymbol } from "vscode-languageserver-protocol";
 import { find, make } from "../dom";
 import { request } from "./sync";
 
-const MOST_LISTED = 500;
+const MAX_LISTED = 500;
 
 function flatten(symbols: DocumentSymbol[]): DocumentSymbol[] {
   return symbols.flatMap((symbol) => [symbol, ...flatten(symbol.children ?? [])]);
@@ -14,7 +14,7 @@ function flatten(symbols: DocumentSymbol[]): DocumentSymbol[] {
 export async function showOutline(plugin: LSPPlugin): Promise<void> {
   const tree = await request<DocumentSymbol[]>(plugin, "documentSymbol");
   if (!tree) return;
-  const symbols = flatten(tree).slice(0, MOST_LISTED);
+  const symbols = flatten(tree).slice(0, MAX_LISTED);
   const menu = find("outline", HTMLSelectElement);
   const titles = symbols.map(({ name, detail = "" }) =>
     detail.includes("(") ? detail : `${detail} ${name}`,

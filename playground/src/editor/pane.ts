@@ -20,7 +20,7 @@ import {
 } from "@codemirror/view";
 import { type Range, Revision } from "./revision";
 
-export interface Light extends Range {
+export interface Highlight extends Range {
   kind: "statement" | "command";
 }
 
@@ -28,18 +28,18 @@ export interface Edit extends Range {
   insert: string;
 }
 
-const setLights = StateEffect.define<Light[]>();
+const setHighlights = StateEffect.define<Highlight[]>();
 /** The transaction belongs to the same step of undo as the one before. */
-const goesOn = Annotation.define<boolean>();
+const joinsUndoStep = Annotation.define<boolean>();
 
-const lights = StateField.define<DecorationSet>({
+const highlights = StateField.define<DecorationSet>({
   create: () => Decoration.none,
-  update(lit, { effects, changes }) {
-    const effect = effects.find((effect) => effect.is(setLights));
-    if (!effect) return lit.map(changes);
+  update(highlighted, { effects, changes }) {
+    const effect = effects.find((effect) => effect.is(setHighlights));
+    if (!effect) return highlighted.map(changes);
     const marks = effect.value
       .filter(({ from, to }) => from < to)
-      .map(({ from, to, kind }) => Decoration.mark({ class: `lit-${kind}` }).range(from, to));
+      .map(({ from, to, kind }) => Decoration.mark({ class: `highlight-${kind}` }).range(from, to));
     return Decoration.set(marks, true);
   },
   provide: (field) => EditorView.decorations.from(field),
@@ -52,16 +52,18 @@ export class Pane {
   onMove: () => void = () => undefined;
 
   private readonly extensions: Extension;
-  private stepBegan = 0;
-  private lit = "[]";
+  private undoStepStart = 0;
+  private highlighted = "[]";
 
-  constructor(parent: HTMLElement, name: string, own: Extension) {
+  constructor(parent: HTMLElement, name: string, extension: Extension) {
     this.extensions = [
-      own,
-      lights,
+      extension,
+      highlights,
       lineNumbers(),
       highlightSpecialChars(),
-      history({ joinToEvent: (change, isAdjacent) => change.annotation(goesOn) ?? isAdjacent }),
+      history({
+        joinToEvent: (change, isAdjacent) => change.annotation(joinsUndoStep) ?? isAdjacent,
+      }),
       // Ctrl-Enter is the page's, wherever the focus is.
       keymap.of([
         { key: "Mod-Enter", run: () => true },
@@ -87,7 +89,7 @@ export class Pane {
   open(text: string): void {
     this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
     this.revision = new Revision(this.view.state.doc);
-    this.lit = "[]";
+    this.highlighted = "[]";
   }
 
   /** The line of the cursor. */
@@ -98,9 +100,9 @@ export class Pane {
 
   /** A step of undo, or else more of the last. */
   edit(changes: Edit[], isNewStep = true): void {
-    if (isNewStep) this.stepBegan = Date.now();
-    const step = isNewStep ? isolateHistory.of("before") : goesOn.of(true);
-    this.view.dispatch({ changes, annotations: [step, Transaction.time.of(this.stepBegan)] });
+    if (isNewStep) this.undoStepStart = Date.now();
+    const step = isNewStep ? isolateHistory.of("before") : joinsUndoStep.of(true);
+    this.view.dispatch({ changes, annotations: [step, Transaction.time.of(this.undoStepStart)] });
   }
 
   replaceAll(text: string): void {
@@ -116,11 +118,11 @@ export class Pane {
     this.view.focus();
   }
 
-  light(lit: Light[]): void {
-    if (JSON.stringify(lit) === this.lit) return;
-    this.lit = JSON.stringify(lit);
-    this.view.dispatch({ effects: setLights.of(lit) });
-    const last = lit.at(-1);
+  highlight(highlighted: Highlight[]): void {
+    if (JSON.stringify(highlighted) === this.highlighted) return;
+    this.highlighted = JSON.stringify(highlighted);
+    this.view.dispatch({ effects: setHighlights.of(highlighted) });
+    const last = highlighted.at(-1);
     if (last && !this.view.hasFocus) this.reveal(last.from);
   }
 
@@ -130,9 +132,9 @@ export class Pane {
     this.view.requestMeasure({
       read: (view) => view.lineBlockAt(Math.min(offset, view.state.doc.length)),
       write: ({ top, bottom }) => {
-        const room = scroller.clientHeight;
-        const isSeen = top >= scroller.scrollTop && bottom <= scroller.scrollTop + room;
-        if (!isSeen && bottom - top < room) scroller.scrollTop = top - room / 3;
+        const height = scroller.clientHeight;
+        const isVisible = top >= scroller.scrollTop && bottom <= scroller.scrollTop + height;
+        if (!isVisible && bottom - top < height) scroller.scrollTop = top - height / 3;
       },
     });
   }

@@ -2,13 +2,13 @@
 
 import { placeholder } from "@codemirror/view";
 import { find } from "../dom";
-import type { TextPlace, Moment, PaneName } from "../protocol";
+import type { PaneRange, Moment, PaneName } from "../protocol";
 import { language } from "./language";
-import { type Light, Pane } from "./pane";
+import { type Highlight, Pane } from "./pane";
 import type { Range, Revision } from "./revision";
 
 /** What a run is given. */
-export interface Source extends Record<PaneName, Revision> {
+export interface SourceSnapshot extends Record<PaneName, Revision> {
   /** Of the cursor in the input. */
   line: number;
 }
@@ -23,7 +23,7 @@ export class Panes {
     placeholder("Type, paste or drop a file"),
   );
 
-  source(): Source {
+  source(): SourceSnapshot {
     return {
       script: this.script.revision,
       input: this.input.revision,
@@ -31,28 +31,28 @@ export class Panes {
     };
   }
 
-  isCurrent(source: Source): boolean {
+  isCurrent(source: SourceSnapshot): boolean {
     return NAMES.every((name) => source[name] === this[name].revision);
   }
 
-  rangeOf(place: TextPlace, source: Source): Range | undefined {
-    return source[place.pane].follow(place, this[place.pane].revision);
+  rangeOf(place: PaneRange, source: SourceSnapshot): Range | undefined {
+    return source[place.pane].mapRange(place, this[place.pane].revision);
   }
 
-  goTo(place: TextPlace, source: Source): void {
+  goTo(place: PaneRange, source: SourceSnapshot): void {
     const range = this.rangeOf(place, source);
     if (range) this[place.pane].select(range);
   }
 
   /** Lights what acted in `moment`, and nothing else. */
-  light(moment: Moment, source: Source): void {
+  highlight(moment: Moment, source: SourceSnapshot): void {
     for (const name of NAMES) {
-      const lit = (["statement", "command"] as const).flatMap((kind): Light[] => {
+      const highlighted = (["statement", "command"] as const).flatMap((kind): Highlight[] => {
         const place = moment[kind];
         const range = place?.pane === name && this.isCurrent(source) && this.rangeOf(place, source);
         return range ? [{ ...range, kind }] : [];
       });
-      this[name].light(lit);
+      this[name].highlight(highlighted);
     }
   }
 }

@@ -1,7 +1,7 @@
 // A text as it was when it ran. Its places can be followed through all later edits.
 
 import type { ChangeDesc, Text } from "@codemirror/state";
-import type { Caret, TextPlace } from "../protocol";
+import type { PanePosition, PaneRange } from "../protocol";
 
 export interface Range {
   from: number;
@@ -23,17 +23,17 @@ export class Revision {
   }
 
   /** Where `place` is in `present`, unless that is another text altogether. */
-  follow({ from, to }: TextPlace, present: Revision): Range | undefined {
+  mapRange({ from, to }: PaneRange, current: Revision): Range | undefined {
     let range = { from: this.offset(from), to: this.offset(to) };
-    let isPresent = this === present;
-    for (let step = this.next; step && !isPresent; step = step.revision.next) {
+    let isCurrent = this === current;
+    for (let step = this.next; step && !isCurrent; step = step.revision.next) {
       range = { from: step.changes.mapPos(range.from, -1), to: step.changes.mapPos(range.to, 1) };
-      isPresent = step.revision === present;
+      isCurrent = step.revision === current;
     }
-    return isPresent ? range : undefined;
+    return isCurrent ? range : undefined;
   }
 
-  private offset({ line, column }: Caret): number {
+  private offset({ line, column }: PanePosition): number {
     const { from, to } = this.doc.line(Math.min(line, this.doc.lines));
     return Math.min(from + column, to);
   }

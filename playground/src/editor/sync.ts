@@ -20,21 +20,21 @@ export async function request<Reply>(
 }
 
 /** Runs each of `refreshers` at the start and after edits, but never piles up requests. */
-export function followEdits(refreshers: ((plugin: LSPPlugin) => Promise<void>)[]): Extension {
+export function refreshOnEdits(refreshers: ((plugin: LSPPlugin) => Promise<void>)[]): Extension {
   return ViewPlugin.define((view) => {
     let timer: ReturnType<typeof setTimeout> | undefined;
-    let turn: Promise<unknown> = Promise.resolve();
-    let isDue = false;
+    let queue: Promise<unknown> = Promise.resolve();
+    let isPending = false;
     const refresh = () => {
-      isDue = false;
+      isPending = false;
       const plugin = LSPPlugin.get(view);
       return plugin && Promise.allSettled(refreshers.map((refresher) => refresher(plugin)));
     };
     const schedule = () => {
-      if (isDue) return;
-      isDue = true;
+      if (isPending) return;
+      isPending = true;
       timer = setTimeout(() => {
-        turn = turn.then(refresh);
+        queue = queue.then(refresh);
       }, PAUSE_MS);
     };
     schedule();

@@ -3,7 +3,7 @@
 import tutorial from "../../../docs/tutorial.md?raw";
 import warped from "../../../src/check/worlds/warped.walk?raw";
 import type { Work } from "../work/work";
-import type { Exhibit } from "./exhibit";
+import type { GalleryItem } from "./item";
 import { steps } from "./tutorial";
 
 const scripts = import.meta.glob<string>("../../../examples/*.walk", {
@@ -17,7 +17,7 @@ const samples = import.meta.glob<string>("../../../samples/*.txt", {
   eager: true,
 });
 
-export const EXAMPLES = Object.entries(scripts).map(([path, script]): Exhibit => {
+export const EXAMPLES = Object.entries(scripts).map(([path, script]): GalleryItem => {
   const name = path.replace(/.*\/|\.walk$/g, "");
   const input = samples[`../../../samples/${name}.txt`]?.trimEnd() ?? "";
   const summary = script.slice(0, script.indexOf("\n")).replace(/^# /, "");
@@ -26,9 +26,9 @@ export const EXAMPLES = Object.entries(scripts).map(([path, script]): Exhibit =>
 
 export const TUTORIAL = steps(tutorial);
 
-export function findExhibit(name: string): Exhibit | undefined {
-  return [...EXAMPLES, ...TUTORIAL].find((exhibit) => exhibit.name === name);
+export function findGalleryItem(name: string): GalleryItem | undefined {
+  return [...EXAMPLES, ...TUTORIAL].find((item) => item.name === name);
 }
 
 /** What a new visitor sees. */
-export const FIRST_WORK: Work = { script: warped, input: "5R1R2L1" };
+export const DEFAULT_WORK: Work = { script: warped, input: "5R1R2L1" };

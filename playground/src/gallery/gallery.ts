@@ -1,11 +1,11 @@
 // The dialog with one's own work, the tutorial and the examples.
 
 import { darkTheme, find, make, onClick } from "../dom";
-import { Channel } from "../engine/channel";
-import type { Desk } from "../work/desk";
+import { WorkerClient } from "../engine/worker-client";
+import type { Workspace } from "../work/workspace";
 import * as store from "../work/store";
 import { EXAMPLES, TUTORIAL } from "./catalogue";
-import type { Exhibit } from "./exhibit";
+import type { GalleryItem } from "./item";
 
 /** Thumbnails are drawn at this size, and shown smaller. */
 const THUMBNAIL = { x: 420, y: 280 };
@@ -13,14 +13,14 @@ const TITLE_LENGTH = 80;
 
 export class Gallery {
   private readonly dialog = find("gallery", HTMLDialogElement);
-  private readonly thumbnails = new Map<Exhibit, HTMLCanvasElement>();
+  private readonly thumbnails = new Map<GalleryItem, HTMLCanvasElement>();
   private drawnInDark: boolean | undefined;
 
-  constructor(private readonly desk: Desk) {
+  constructor(private readonly workspace: Workspace) {
     find("tutorial-list", HTMLElement).append(...TUTORIAL.map((step) => this.card(step)));
     find("example-list", HTMLElement).append(...EXAMPLES.map((example) => this.card(example)));
     onClick("open-gallery", () => {
-      this.listOwn();
+      this.listSavedWork();
       this.dialog.showModal();
       void this.drawThumbnails();
     });
@@ -31,46 +31,47 @@ export class Gallery {
     });
   }
 
-  private card(exhibit: Exhibit): HTMLElement {
+  private card(item: GalleryItem): HTMLElement {
     const thumbnail = make("canvas", {
       width: THUMBNAIL.x,
       height: THUMBNAIL.y,
       ariaHidden: "true",
     });
-    this.thumbnails.set(exhibit, thumbnail);
+    this.thumbnails.set(item, thumbnail);
     const onclick = () => {
       this.dialog.close();
-      this.desk.openExhibit(exhibit.name);
+      this.workspace.openGalleryItem(item.name);
     };
     const words = [
-      make("strong", {}, exhibit.title),
+      make("strong", {}, item.title),
       " ",
-      make("span", { className: "hint" }, exhibit.summary.replaceAll("`", "")),
+      make("span", { className: "hint" }, item.summary.replaceAll("`", "")),
     ];
     return make("li", {}, make("button", { onclick }, thumbnail, ...words));
   }
 
-  private listOwn(): void {
-    const rows = store.loadAll().map((kept) => this.row(kept));
+  private listSavedWork(): void {
+    const rows = store.loadAll().map((savedWork) => this.row(savedWork));
     find("own-list", HTMLElement).replaceChildren(...rows);
     find("own", HTMLElement).hidden = rows.length === 0;
   }
 
-  private row(kept: store.Kept): HTMLElement {
-    const title = /[^#\s].*/.exec(kept.script)?.[0].slice(0, TITLE_LENGTH) ?? "An empty script";
-    const when = new Date(kept.saved).toLocaleString(undefined, {
+  private row(savedWork: store.SavedWork): HTMLElement {
+    const title =
+      /[^#\s].*/.exec(savedWork.script)?.[0].slice(0, TITLE_LENGTH) ?? "An empty script";
+    const when = new Date(savedWork.saved).toLocaleString(undefined, {
       dateStyle: "medium",
       timeStyle: "short",
     });
     const open = () => {
       this.dialog.close();
-      this.desk.openKept(kept);
+      this.workspace.openSaved(savedWork);
     };
     const remove = () => {
       if (!confirm(`Delete “${title}” for good?`)) return;
-      store.remove(kept.id);
-      this.desk.retry();
-      this.listOwn();
+      store.remove(savedWork.id);
+      this.workspace.retrySave();
+      this.listSavedWork();
       find("close-gallery", HTMLElement).focus();
     };
     return make(
@@ -96,16 +97,16 @@ export class Gallery {
     const isDark = darkTheme.matches;
     if (this.drawnInDark === isDark) return;
     this.drawnInDark = isDark;
-    const channel = new Channel();
+    const worker = new WorkerClient();
     const window = { size: THUMBNAIL, camera: null, isDark, bearing: null, glide: 1 };
     for (const [{ work }, canvas] of this.thumbnails) {
-      const summary = await channel.ask("record", { ...work, line: 1 });
+      const summary = await worker.ask("record", { ...work, line: 1 });
       const end =
         summary &&
-        (await channel.ask("moment", { moment: summary.moments - 1, window, density: 1 }));
+        (await worker.ask("moment", { moment: summary.moments - 1, window, density: 1 }));
       if (end) canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(end.picture.bitmap);
       canvas.classList.toggle("drawn", Boolean(end));
     }
-    channel.close();
+    worker.close();
   }
 }

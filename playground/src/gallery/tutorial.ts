@@ -2,7 +2,7 @@
 // with the files that the page has shown so far.
 
 import type { Work } from "../work/work";
-import type { Exhibit } from "./exhibit";
+import type { GalleryItem } from "./item";
 
 /** What `walk` answers routes in when it is given no script. */
 const NO_SCRIPT = "world warped\n";
@@ -10,7 +10,7 @@ const COMMENT_WIDTH = /\S.{0,58}(?=\s|$)/g;
 
 type Files = Map<string, string>;
 
-function callOf(command: string, files: Files): Work | undefined {
+function workOfCommand(command: string, files: Files): Work | undefined {
   const [, old, replacement = "", from = "", to = ""] =
     /^sed 's\/(.*)\/(.*)\/' (\S+) > (\S+)$/.exec(command) ?? [];
   if (old) files.set(to, files.get(from)?.replace(old, replacement) ?? "");
@@ -35,7 +35,7 @@ function introduction(text: string): string {
     .replace(/:$/, ".");
 }
 
-export function steps(page: string): Exhibit[] {
+export function steps(page: string): GalleryItem[] {
   const files: Files = new Map();
   return [
     ...page.replaceAll("\r", "").matchAll(/^## (\d+)\. (.*)\n([^]*?)(?=^## |(?![^]))/gm),
@@ -44,7 +44,7 @@ export function steps(page: string): Exhibit[] {
       files.set(name, content);
     }
     const commands = [...text.matchAll(/^\$ (.*)/gm)].map(([, command = ""]) => command);
-    const call = commands.map((command) => callOf(command, files)).find(Boolean);
+    const call = commands.map((command) => workOfCommand(command, files)).find(Boolean);
     if (!call) return [];
     const [title, summary] = [`${number}. ${heading}`, introduction(text)];
     const comment = [title, ...(summary.match(COMMENT_WIDTH) ?? [])].map((line) => `# ${line}\n`);

@@ -13,14 +13,14 @@ export class Console {
   /** How far back in the history the field is, and what was typed before that. */
   private recalled = 0;
   private draft = "";
-  private turn = Promise.resolve();
+  private queue = Promise.resolve();
 
   constructor(
     private readonly runner: Runner,
     private readonly panes: Panes,
   ) {
     this.field.addEventListener("keydown", (event) => {
-      if (!event.isComposing && this.obey(event)) event.preventDefault();
+      if (!event.isComposing && this.handleKey(event)) event.preventDefault();
     });
     this.field.addEventListener("input", () => this.fit());
   }
@@ -33,14 +33,14 @@ export class Console {
     this.log.replaceChildren();
   }
 
-  private obey({ key, shiftKey, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  private handleKey({ key, shiftKey, ctrlKey, metaKey }: KeyboardEvent): boolean {
     const { value, selectionStart } = this.field;
     const [before, after] = [value.slice(0, selectionStart), value.slice(selectionStart)];
     if (shiftKey || ctrlKey || metaKey) return false;
     if (key === "Enter") {
-      this.type("");
+      this.setText("");
       this.recalled = 0;
-      if (value.trim()) this.turn = this.turn.then(() => this.enter(value));
+      if (value.trim()) this.queue = this.queue.then(() => this.enter(value));
     } else if (key === "Tab" && /[\w.:]$/.test(before)) {
       void this.complete(before, after);
     } else if (key === "ArrowUp" && !before.includes("\n")) {
@@ -59,16 +59,16 @@ export class Console {
       { className: "entry" },
       `${find("prompt", HTMLElement).textContent} ${entry}`,
     );
-    const hear = (said: OutputItem[]) => {
+    const onOutput = (items: OutputItem[]) => {
       const source = this.runner.shown?.source;
-      this.add(...render(said, (place) => source && this.panes.goTo(place, source)));
+      this.add(...render(items, (place) => source && this.panes.goTo(place, source)));
     };
     await this.runner.settled();
     this.add(echo);
-    const outcome = await this.runner.enter(entry, hear);
+    const outcome = await this.runner.enter(entry, onOutput);
     if (outcome === "unfinished") {
       echo.remove();
-      this.type(`${entry}\n${this.field.value}`);
+      this.setText(`${entry}\n${this.field.value}`);
       return;
     }
     this.history.push(entry);
@@ -83,7 +83,7 @@ export class Console {
   }
 
   private async complete(before: string, after: string): Promise<void> {
-    const found = await this.runner.shown?.channel.ask("complete", { before, after });
+    const found = await this.runner.shown?.worker.ask("complete", { before, after });
     if (!found || this.field.value !== before + after) return;
     // They are sorted, so what the first and the last share, all do.
     const [first = "", last = ""] = [found.words[0], found.words.at(-1)];
@@ -96,10 +96,10 @@ export class Console {
   private recall(steps: number): void {
     if (this.recalled === 0) this.draft = this.field.value;
     this.recalled = Math.max(0, Math.min(this.recalled + steps, this.history.length));
-    this.type(this.history[this.history.length - this.recalled] ?? this.draft);
+    this.setText(this.history[this.history.length - this.recalled] ?? this.draft);
   }
 
-  private type(text: string): void {
+  private setText(text: string): void {
     this.field.value = text;
     this.fit();
   }

@@ -1,11 +1,11 @@
 // The facts of the walk and the variables, in the moment that is shown.
 
 import { find, make } from "../dom";
-import type { Moment, Reading } from "../protocol";
+import type { Moment, NamedValue } from "../protocol";
 
-const MOST_LISTED = 200;
+const MAX_LISTED = 200;
 
-function list(id: string, readings: Reading[]): void {
+function list(id: string, readings: NamedValue[]): void {
   const items = readings.map(([name, value]) =>
     make("div", {}, make("dt", {}, name), make("dd", { title: value }, value)),
   );
@@ -15,5 +15,5 @@ function list(id: string, readings: Reading[]): void {
 export function inspect({ facts, variables }: Moment): void {
   list("facts", facts);
   // The innermost come last from the library, and matter most.
-  list("variables", variables.slice(-MOST_LISTED).reverse());
+  list("variables", variables.slice(-MAX_LISTED).reverse());
 }

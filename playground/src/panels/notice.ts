@@ -4,13 +4,13 @@ import { find, make } from "../dom";
 
 const BRIEF_MS = 4000;
 
-interface Manner {
+interface NoticeOptions {
   /** It is good news, and goes by itself. */
   isBrief?: boolean;
   /** It is laid out in columns. */
   isReport?: boolean;
   /** A text for the reader to copy. */
-  offered?: string;
+  copyable?: string;
 }
 
 let timer: ReturnType<typeof setTimeout> | undefined;
@@ -20,12 +20,12 @@ export function dismiss(): void {
   find("notice", HTMLElement).replaceChildren();
 }
 
-export function notify(text: string, { isBrief, isReport, offered }: Manner = {}): void {
+export function notify(text: string, { isBrief, isReport, copyable }: NoticeOptions = {}): void {
   dismiss();
   const notice = find("notice", HTMLElement);
   notice.append(make(isReport ? "pre" : "p", {}, text));
-  if (offered !== undefined) {
-    const field = make("input", { value: offered, readOnly: true, ariaLabel: "Link" });
+  if (copyable !== undefined) {
+    const field = make("input", { value: copyable, readOnly: true, ariaLabel: "Link" });
     notice.append(field);
     field.select();
   }

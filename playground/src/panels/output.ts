@@ -1,33 +1,33 @@
 // The output of the last run. It stays until the next has something to say, so typing does not flicker.
 
 import { find } from "../dom";
-import type { TextPlace, OutputItem } from "../protocol";
+import type { PaneRange, OutputItem } from "../protocol";
 import { remark, render } from "./transcript";
 
 export class Output {
   private readonly element = find("output", HTMLElement);
-  private goTo: (place: TextPlace) => void = () => undefined;
+  private goTo: (place: PaneRange) => void = () => undefined;
 
-  begin(goTo: (place: TextPlace) => void): void {
+  begin(goTo: (place: PaneRange) => void): void {
     this.goTo = goTo;
     this.element.ariaBusy = "true";
     this.element.classList.add("stale");
   }
 
-  hear(said: OutputItem[]): void {
+  append(items: OutputItem[]): void {
     if (this.element.classList.contains("stale")) this.element.replaceChildren();
     this.element.classList.remove("stale");
-    this.element.append(...render(said, this.goTo));
+    this.element.append(...render(items, this.goTo));
   }
 
   end(why?: string): void {
-    this.hear([]);
+    this.append([]);
     this.element.ariaBusy = "false";
     if (why) this.element.append(remark(why));
     // An error must not hide below what was printed before it.
-    const trouble = this.element.querySelector<HTMLElement>(
+    const firstProblem = this.element.querySelector<HTMLElement>(
       why ? ":scope > :last-child" : ".error",
     );
-    find("results", HTMLElement).scrollTop = trouble ? trouble.offsetTop - 4 : 0;
+    find("results", HTMLElement).scrollTop = firstProblem ? firstProblem.offsetTop - 4 : 0;
   }
 }

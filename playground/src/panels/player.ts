@@ -5,7 +5,7 @@ import type { Summary } from "../protocol";
 
 /** Unless a speed has been chosen, a run plays in about so many seconds, or at the least speed. */
 const SECONDS = 8;
-const LEAST_SPEED = 4;
+const MIN_SPEED = 4;
 
 export class Player {
   moment = 0;
@@ -30,16 +30,16 @@ export class Player {
   }
 
   /** Goes to the end of a new recording, or plays it from its beginning. */
-  load({ moments, omission }: Summary, plays: boolean): void {
+  load({ moments, omission }: Summary, autoplay: boolean): void {
     this.last = moments - 1;
     this.slider.max = String(this.last);
     Object.assign(find("omission", HTMLElement), { textContent: omission, hidden: !omission });
-    if (!this.isSpeedChosen || plays) {
-      this.speed.valueAsNumber = Math.log10(Math.max(moments / SECONDS, LEAST_SPEED));
+    if (!this.isSpeedChosen || autoplay) {
+      this.speed.valueAsNumber = Math.log10(Math.max(moments / SECONDS, MIN_SPEED));
       this.isSpeedChosen = false;
       this.describeSpeed();
     }
-    if (plays) this.play(0);
+    if (autoplay) this.play(0);
     else this.seek(this.last);
   }
 

@@ -1,7 +1,7 @@
 // What is printed and reported, as elements.
 
 import { download, make } from "../dom";
-import type { TextPlace, OutputItem } from "../protocol";
+import type { PaneRange, OutputItem } from "../protocol";
 
 /** A browser lays out only the blocks that are in sight, so a long output is cut into many. */
 const BLOCK = /(?:[^\n]{0,20000}\n){1,200}|[^]{1,20000}/gu;
@@ -12,7 +12,7 @@ export function remark(text: string): HTMLElement {
 
 function report(
   { severity, text, places }: OutputItem & { kind: "report" },
-  goTo: (place: TextPlace) => void,
+  goTo: (place: PaneRange) => void,
 ): HTMLElement {
   const [first] = places;
   const body = make("pre", {}, text.trimEnd());
@@ -29,8 +29,8 @@ function report(
   return make("div", { className: `report ${severity}` }, body, ...links);
 }
 
-export function render(said: OutputItem[], goTo: (place: TextPlace) => void): HTMLElement[] {
-  return said.flatMap((item) => {
+export function render(items: OutputItem[], goTo: (place: PaneRange) => void): HTMLElement[] {
+  return items.flatMap((item) => {
     switch (item.kind) {
       case "printed":
         return (item.text.match(BLOCK) ?? []).map((block) =>

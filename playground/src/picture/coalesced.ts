@@ -1,17 +1,17 @@
 /** Runs `task` one call at a time. All calls that come meanwhile make one more. */
 export function coalesced(task: () => Promise<void>): () => void {
   let isRunning = false;
-  let isDue = false;
+  let isPending = false;
   const work = async () => {
     isRunning = true;
-    while (isDue) {
-      isDue = false;
+    while (isPending) {
+      isPending = false;
       await task();
     }
     isRunning = false;
   };
   return () => {
-    isDue = true;
+    isPending = true;
     if (!isRunning) void work();
   };
 }

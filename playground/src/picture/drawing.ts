@@ -4,14 +4,14 @@ import { find, make } from "../dom";
 import type { Pane } from "../editor/pane";
 import type { Panes } from "../editor/panes";
 import type { Runner } from "../engine/runner";
-import type { Brush, Pointer, Spot } from "../protocol";
+import type { Brush, Pointer, Vec2 } from "../protocol";
 import type { Viewport } from "./viewport";
 
 /** A quick drag is filled in with a point for each so many pixels. */
 const SPACING = 2;
 
 /** One drag. */
-interface Sweep {
+interface Drag {
   brush: Brush;
   waiting: Pointer[];
   /** Those that it has begun a step of undo in. */
@@ -25,7 +25,7 @@ export class Drawing {
   private readonly other = find("other-label", HTMLInputElement);
   private brushes: Brush[] | null = null;
   private label: string | undefined;
-  private turn = Promise.resolve();
+  private queue = Promise.resolve();
 
   constructor(
     private readonly runner: Runner,
@@ -34,21 +34,21 @@ export class Drawing {
   ) {
     this.other.addEventListener("focus", () => this.other.select());
     this.other.addEventListener("input", () => {
-      const signs = [...new Intl.Segmenter().segment(this.other.value.trim())];
-      this.other.value = signs.at(-1)?.segment ?? "";
+      const graphemes = [...new Intl.Segmenter().segment(this.other.value.trim())];
+      this.other.value = graphemes.at(-1)?.segment ?? "";
       this.choose(this.other.value || undefined);
     });
   }
 
-  get isOffered(): boolean {
+  get isAvailable(): boolean {
     return this.brushes !== null;
   }
 
   get isChosen(): boolean {
-    return this.isOffered && this.label !== undefined;
+    return this.isAvailable && this.label !== undefined;
   }
 
-  offer(brushes: Brush[] | null): void {
+  setOptions(brushes: Brush[] | null): void {
     const labels = (brushes: Brush[] | null) =>
       brushes
         ?.map(({ label }) => label)
@@ -64,7 +64,7 @@ export class Drawing {
       return make("button", { className, ariaLabel: `Draw ${label}`, onclick }, label);
     });
     find("brushes", HTMLElement).replaceChildren(...buttons);
-    find("drawing", HTMLElement).hidden = !this.isOffered;
+    find("drawing", HTMLElement).hidden = !this.isAvailable;
     this.choose(this.label);
   }
 
@@ -80,31 +80,31 @@ export class Drawing {
   }
 
   /** Gives what follows the drag, if there is a label to draw with. */
-  begin(start: Spot): ((to: Spot) => void) | undefined {
+  begin(start: Vec2): ((to: Vec2) => void) | undefined {
     const { label } = this;
-    if (label === undefined || !this.isOffered) return undefined;
+    if (label === undefined || !this.isAvailable) return undefined;
     const known = this.brushes?.find((brush) => brush.label === label);
     const brush = known ?? { label, isWall: false, isUnique: false };
-    const sweep: Sweep = { brush, waiting: [], edited: new Set() };
+    const drag: Drag = { brush, waiting: [], edited: new Set() };
     let from = start;
-    const dragTo = (to: Spot) => {
+    const dragTo = (to: Vec2) => {
       const points = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / SPACING) || 1;
-      for (let nth = 1; nth <= points; nth++) {
-        const between = (a: number, b: number) => a + ((b - a) * nth) / points;
+      for (let index = 1; index <= points; index++) {
+        const between = (a: number, b: number) => a + ((b - a) * index) / points;
         const pointer = this.viewport.pointerAt({
           x: between(from.x, to.x),
           y: between(from.y, to.y),
         });
-        if (pointer) sweep.waiting.push(pointer);
+        if (pointer) drag.waiting.push(pointer);
       }
       from = to;
-      this.turn = this.turn.then(() => this.apply(sweep));
+      this.queue = this.queue.then(() => this.apply(drag));
     };
     dragTo(start);
     return dragTo;
   }
 
-  private async apply({ brush, waiting, edited }: Sweep): Promise<void> {
+  private async apply({ brush, waiting, edited }: Drag): Promise<void> {
     if (waiting.length === 0) return;
     // Moving a label needs to know where it is by now.
     const shown = brush.isUnique ? await this.runner.settled() : this.runner.shown;
@@ -113,10 +113,10 @@ export class Drawing {
     const pointers = waiting
       .splice(0)
       .map((pointer) => ({ ...pointer, moment: Math.min(pointer.moment, last) }));
-    const strokes = (await shown.channel.ask("paint", { pointers, brush })) ?? [];
+    const textEdits = (await shown.worker.ask("paint", { pointers, brush })) ?? [];
     for (const name of ["script", "input"] as const) {
       const pane = this.panes[name];
-      const edits = strokes.flatMap(({ place, text }) => {
+      const edits = textEdits.flatMap(({ place, text }) => {
         const range = place.pane === name && this.panes.rangeOf(place, shown.source);
         const isNew = range && pane.view.state.sliceDoc(range.from, range.to) !== text;
         return isNew ? [{ ...range, insert: text }] : [];

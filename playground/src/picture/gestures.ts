@@ -1,85 +1,85 @@
 // What the mouse, fingers and keys do on the picture.
 
 import { onClick } from "../dom";
-import type { Spot } from "../protocol";
+import type { Vec2 } from "../protocol";
 import type { Viewport } from "./viewport";
 
 const ZOOM_STEP = 1.5;
 /** A click may slip by so many pixels. */
-const SLIP = 3;
-const KEY_PANS: Record<string, Spot> = {
+const CLICK_TOLERANCE = 3;
+const KEY_PANS: Record<string, Vec2> = {
   ArrowUp: { x: 0, y: 60 },
   ArrowDown: { x: 0, y: -60 },
   ArrowLeft: { x: 60, y: 0 },
   ArrowRight: { x: -60, y: 0 },
 };
 
-export interface Tools {
+export interface GestureHandlers {
   /** With nothing, the pointer has left. */
-  point(at?: Spot): void;
+  point(at?: Vec2): void;
   /** Gives what follows the drag, unless that is to pan. */
-  beginStroke(at: Spot): ((to: Spot) => void) | undefined;
-  doubleClick(at: Spot): void;
+  beginStroke(at: Vec2): ((to: Vec2) => void) | undefined;
+  doubleClick(at: Vec2): void;
   /** Says whether it has taken the key. */
   steer(key: string): boolean;
   undo(): void;
 }
 
-function pointOf({ offsetX, offsetY }: MouseEvent): Spot {
+function pointOf({ offsetX, offsetY }: MouseEvent): Vec2 {
   return { x: offsetX, y: offsetY };
 }
 
-function distance(a: Spot, b: Spot): number {
+function distance(a: Vec2, b: Vec2): number {
   return Math.hypot(a.x - b.x, a.y - b.y);
 }
 
-function followPointers(viewport: Viewport, tools: Tools): void {
+function bindPointers(viewport: Viewport, handlers: GestureHandlers): void {
   const { canvas } = viewport;
-  const held = new Map<number, Spot>();
-  let stroke: ((to: Spot) => void) | undefined;
+  const pressed = new Map<number, Vec2>();
+  let stroke: ((to: Vec2) => void) | undefined;
   let isPanning = false;
   /** Where a finger has come down that may yet be joined by another, and so has drawn nothing. */
-  let touch: Spot | undefined;
+  let pendingTouch: Vec2 | undefined;
   const commitTouch = () => {
-    if (touch) stroke = tools.beginStroke(touch);
-    touch = undefined;
+    if (pendingTouch) stroke = handlers.beginStroke(pendingTouch);
+    pendingTouch = undefined;
   };
 
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
-    held.set(event.pointerId, pointOf(event));
+    pressed.set(event.pointerId, pointOf(event));
     isPanning = false;
     stroke = undefined;
-    touch = held.size === 1 && event.button === 0 ? pointOf(event) : undefined;
+    pendingTouch = pressed.size === 1 && event.button === 0 ? pointOf(event) : undefined;
     if (event.pointerType !== "touch") commitTouch();
-    tools.point(pointOf(event));
+    handlers.point(pointOf(event));
   });
   canvas.addEventListener("pointermove", (event) => {
-    const [from, to] = [held.get(event.pointerId), pointOf(event)];
-    if (touch && distance(touch, to) > SLIP) commitTouch();
+    const [from, to] = [pressed.get(event.pointerId), pointOf(event)];
+    if (pendingTouch && distance(pendingTouch, to) > CLICK_TOLERANCE) commitTouch();
     if (!from || stroke) {
       stroke?.(to);
-      tools.point(to);
+      handlers.point(to);
       return;
     }
-    isPanning ||= distance(from, to) > SLIP;
+    isPanning ||= distance(from, to) > CLICK_TOLERANCE;
     if (!isPanning) return;
-    tools.point();
-    held.set(event.pointerId, to);
-    const other = [...held].find(([id]) => id !== event.pointerId)?.[1];
+    handlers.point();
+    pressed.set(event.pointerId, to);
+    const other = [...pressed].find(([id]) => id !== event.pointerId)?.[1];
     if (other)
       viewport.zoom(Math.max(distance(to, other), 1) / Math.max(distance(from, other), 1), other);
-    viewport.pan({ x: (to.x - from.x) / held.size, y: (to.y - from.y) / held.size });
+    viewport.pan({ x: (to.x - from.x) / pressed.size, y: (to.y - from.y) / pressed.size });
   });
   canvas.addEventListener("pointerup", commitTouch);
   canvas.addEventListener("lostpointercapture", ({ pointerId }) => {
-    held.delete(pointerId);
-    stroke = touch = undefined;
+    pressed.delete(pointerId);
+    stroke = pendingTouch = undefined;
   });
   canvas.addEventListener("pointerleave", ({ pointerType }) => {
-    if (pointerType !== "touch") tools.point();
+    if (pointerType !== "touch") handlers.point();
   });
-  canvas.addEventListener("dblclick", (event) => tools.doubleClick(pointOf(event)));
+  canvas.addEventListener("dblclick", (event) => handlers.doubleClick(pointOf(event)));
   const wheel = (event: WheelEvent) => {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : 30);
@@ -89,16 +89,16 @@ function followPointers(viewport: Viewport, tools: Tools): void {
   canvas.addEventListener("wheel", wheel, { passive: false });
 }
 
-function obeyKey(
+function handleKey(
   viewport: Viewport,
-  tools: Tools,
+  handlers: GestureHandlers,
   { key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent,
 ): boolean {
   const isUndo = ctrlKey || metaKey ? key === "z" : key === "Backspace";
   const pan = KEY_PANS[key];
-  if (isUndo) tools.undo();
+  if (isUndo) handlers.undo();
   else if (ctrlKey || metaKey || altKey) return false;
-  else if (!shiftKey && tools.steer(key)) return true;
+  else if (!shiftKey && handlers.steer(key)) return true;
   else if (pan && document.activeElement === viewport.canvas) viewport.pan(pan);
   else if (key === "+" || key === "=") viewport.zoom(ZOOM_STEP);
   else if (key === "-") viewport.zoom(1 / ZOOM_STEP);
@@ -107,15 +107,15 @@ function obeyKey(
   return true;
 }
 
-export function followGestures(viewport: Viewport, tools: Tools): void {
-  followPointers(viewport, tools);
+export function bindGestures(viewport: Viewport, handlers: GestureHandlers): void {
+  bindPointers(viewport, handlers);
   onClick("zoom-in", () => viewport.zoom(ZOOM_STEP));
   onClick("zoom-out", () => viewport.zoom(1 / ZOOM_STEP));
   onClick("fit", () => viewport.fit());
   // The picture has the keys that nothing else has a use for.
   addEventListener("keydown", (event) => {
-    const owners = "input, textarea, select, dialog, .desk, #moment";
+    const owners = "input, textarea, select, dialog, .editors, #moment";
     const isTaken = event.target instanceof Element && event.target.closest(owners);
-    if (!isTaken && obeyKey(viewport, tools, event)) event.preventDefault();
+    if (!isTaken && handleKey(viewport, handlers, event)) event.preventDefault();
   });
 }

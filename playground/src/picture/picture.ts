@@ -7,14 +7,14 @@ import type { Runner } from "../engine/runner";
 import { notify } from "../panels/notice";
 import type { Moment } from "../protocol";
 import { Drawing } from "./drawing";
-import { followGestures } from "./gestures";
-import { Pointing } from "./pointing";
+import { bindGestures } from "./gestures";
+import { CellTooltip } from "./tooltip";
 import { Steering } from "./steering";
-import { type Subject, Viewport } from "./viewport";
+import { type ViewTarget, Viewport } from "./viewport";
 
 export class Picture {
   readonly viewport = new Viewport();
-  onFrame: (moment: Moment, subject: Subject) => void = () => undefined;
+  onFrame: (moment: Moment, target: ViewTarget) => void = () => undefined;
   /** A tool has changed the script or the input. */
   onEdit: () => void = () => undefined;
 
@@ -22,11 +22,11 @@ export class Picture {
   private readonly drawing: Drawing;
   private readonly undoButton = find("undo", HTMLButtonElement);
   private lastEdited: Pane | undefined;
-  private shown: Subject | undefined;
+  private shown: ViewTarget | undefined;
 
   constructor(runner: Runner, panes: Panes) {
     const { viewport } = this;
-    const pointing = new Pointing(viewport, runner);
+    const tooltip = new CellTooltip(viewport, runner);
     this.steering = new Steering(runner, panes.input);
     this.drawing = new Drawing(runner, panes, viewport);
     this.drawing.onChoice = () => this.hint();
@@ -35,24 +35,24 @@ export class Picture {
       this.undoButton.hidden = false;
       this.onEdit();
     };
-    viewport.onFrame = (moment, subject) => {
-      this.shown = subject;
+    viewport.onFrame = (moment, target) => {
+      this.shown = target;
       find("caption", HTMLElement).textContent = moment.picture.caption;
-      this.steering.offer(subject.recording.summary.choices ?? []);
-      this.drawing.offer(moment.brushes);
+      this.steering.setOptions(target.recording.summary.choices ?? []);
+      this.drawing.setOptions(moment.brushes);
       this.hint();
-      pointing.refresh();
-      this.onFrame(moment, subject);
+      tooltip.refresh();
+      this.onFrame(moment, target);
     };
-    followGestures(viewport, {
-      point: (at) => pointing.point(at),
+    bindGestures(viewport, {
+      point: (at) => tooltip.point(at),
       beginStroke: (at) => this.drawing.begin(at),
       steer: (key) => this.steering.press(key),
       undo: () => this.lastEdited?.undo(),
       doubleClick: (at) => {
         const pointer = viewport.pointerAt(at);
-        if (pointer && this.steering.isOffered && !this.drawing.isChosen)
-          this.steering.leadTo(pointer);
+        if (pointer && this.steering.isAvailable && !this.drawing.isChosen)
+          this.steering.extendTo(pointer);
       },
     });
     onClick("undo", () => this.lastEdited?.undo());
@@ -70,13 +70,13 @@ export class Picture {
   private hint(): void {
     let hint = "Drag to pan, scroll to zoom, point at a cell";
     if (this.drawing.isChosen) hint = "Drag over cells";
-    else if (this.steering.isOffered) hint = "Use the arrow keys, or double-click a cell";
+    else if (this.steering.isAvailable) hint = "Use the arrow keys, or double-click a cell";
     const element = find("tool-hint", HTMLElement);
     if (element.textContent !== hint) element.textContent = hint;
   }
 
   private async save(): Promise<void> {
-    const svg = await this.shown?.recording.channel.ask("svg", { moment: this.shown.moment });
+    const svg = await this.shown?.recording.worker.ask("svg", { moment: this.shown.moment });
     if (svg) download("walk.svg", svg);
     else notify(this.shown ? "This picture is too large to save." : "There is no picture yet.");
   }

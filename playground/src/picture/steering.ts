@@ -4,9 +4,9 @@ import { find, make } from "../dom";
 import type { Pane } from "../editor/pane";
 import type { Runner } from "../engine/runner";
 import { notify } from "../panels/notice";
-import type { Choice, Pointer } from "../protocol";
+import type { SteeringChoice, Pointer } from "../protocol";
 
-const MOST_BUTTONS = 40;
+const MAX_BUTTONS = 40;
 const ARROWS: Record<string, string> = {
   ArrowUp: "↑",
   ArrowRight: "→",
@@ -17,24 +17,24 @@ const ARROWS: Record<string, string> = {
 export class Steering {
   onEdit: (pane: Pane) => void = () => undefined;
 
-  private choices: Choice[] = [];
+  private choices: SteeringChoice[] = [];
   /** Each addition needs the route that the one before has left. */
-  private turn = Promise.resolve();
+  private queue = Promise.resolve();
 
   constructor(
     private readonly runner: Runner,
     private readonly input: Pane,
   ) {}
 
-  get isOffered(): boolean {
+  get isAvailable(): boolean {
     return this.choices.length > 0;
   }
 
-  offer(choices: Choice[]): void {
+  setOptions(choices: SteeringChoice[]): void {
     // New buttons would lose the focus.
     if (JSON.stringify(choices) === JSON.stringify(this.choices)) return;
     this.choices = choices;
-    const buttons = choices.slice(0, MOST_BUTTONS).map(({ text, meaning, key }, choice) => {
+    const buttons = choices.slice(0, MAX_BUTTONS).map(({ text, meaning, key }, choice) => {
       const arrow = make(
         "span",
         { className: "hint", ariaHidden: "true" },
@@ -46,7 +46,7 @@ export class Steering {
     });
     const group = find("steering", HTMLElement);
     group.replaceChildren(make("span", { className: "hint" }, "Steer"), ...buttons);
-    group.hidden = !this.isOffered;
+    group.hidden = !this.isAvailable;
   }
 
   /** Says whether the key gives a command. */
@@ -56,28 +56,28 @@ export class Steering {
     return choice >= 0;
   }
 
-  leadTo(pointer: Pointer): void {
+  extendTo(pointer: Pointer): void {
     this.extend("No route leads there from the end of this one.", async () => {
       const shown = await this.runner.settled();
       if (shown?.source.input !== this.input.revision) return undefined;
-      return shown.channel.ask("lead", { ...pointer, moment: shown.summary.moments - 1 });
+      return shown.worker.ask("lead", { ...pointer, moment: shown.summary.moments - 1 });
     });
   }
 
   private add(choice: number): void {
     this.extend("This line of the input has a mistake, so nothing is added to it.", async (route) =>
-      this.runner.shown?.channel.ask("steer", { route, choice }),
+      this.runner.shown?.worker.ask("steer", { route, choice }),
     );
   }
 
   private extend(
-    refusal: string,
-    longer: (route: string) => Promise<string | null | undefined>,
+    failureMessage: string,
+    extendRoute: (route: string) => Promise<string | null | undefined>,
   ): void {
-    this.turn = this.turn.then(async () => {
+    this.queue = this.queue.then(async () => {
       const [revision, { from, to, text }] = [this.input.revision, this.input.line()];
-      const route = await longer(text);
-      if (route === null) notify(refusal, { isBrief: true });
+      const route = await extendRoute(text);
+      if (route === null) notify(failureMessage, { isBrief: true });
       if (!route || revision !== this.input.revision) return;
       this.input.edit([{ from, to, insert: route }]);
       this.onEdit(this.input);

@@ -2,47 +2,47 @@
 
 import { darkTheme, find, reducedMotion } from "../dom";
 import type { Recording } from "../engine/runner";
-import type { Camera, Moment, Pointer, Spot } from "../protocol";
+import type { Camera, Moment, Pointer, Vec2 } from "../protocol";
 import { coalesced } from "./coalesced";
 
 /** The disc glides about two thirds of its way in this time. */
 const GLIDE_MS = 130;
 const FRAME_MS = 16;
 /** The least and the most units of the picture in a pixel. */
-const CLOSEST = 0.02;
-const FURTHEST = 100_000;
-const MOST_DENSITY = 2;
+const MIN_PIXEL_SIZE = 0.02;
+const MAX_PIXEL_SIZE = 100_000;
+const MAX_DENSITY = 2;
 
 interface Frame {
   moment: Moment;
-  size: Spot;
+  size: Vec2;
 }
 
-export interface Subject {
+export interface ViewTarget {
   recording: Recording;
   moment: number;
 }
 
 export class Viewport {
   readonly canvas = find("picture", HTMLCanvasElement);
-  onFrame: (moment: Moment, subject: Subject) => void = () => undefined;
+  onFrame: (moment: Moment, target: ViewTarget) => void = () => undefined;
 
-  private subject: Subject | undefined;
+  private target: ViewTarget | undefined;
   private frame: Frame | undefined;
   /** Without one, the library fits the world. */
-  private chosen: Camera | null = null;
-  private outline: Spot[] = [];
-  private readonly refresh = coalesced(() => this.askForFrame());
-  private isRepaintDue = false;
-  private askedAt = 0;
+  private userCamera: Camera | null = null;
+  private outline: Vec2[] = [];
+  private readonly refresh = coalesced(() => this.requestFrame());
+  private isRepaintPending = false;
+  private requestedAt = 0;
 
   constructor() {
     new ResizeObserver(() => this.refresh()).observe(this.canvas);
     darkTheme.addEventListener("change", () => this.refresh());
   }
 
-  show(subject: Subject): void {
-    this.subject = subject;
+  show(target: ViewTarget): void {
+    this.target = target;
     this.refresh();
   }
 
@@ -51,16 +51,16 @@ export class Viewport {
   }
 
   fit(): void {
-    this.chosen = null;
+    this.userCamera = null;
     this.refresh();
   }
 
   /** By so many CSS pixels. */
-  pan(by: Spot): void {
+  pan(by: Vec2): void {
     const camera = this.camera();
     if (!camera) return;
     const { centre, pixel } = camera;
-    this.look({ centre: { x: centre.x - by.x * pixel, y: centre.y - by.y * pixel }, pixel });
+    this.setCamera({ centre: { x: centre.x - by.x * pixel, y: centre.y - by.y * pixel }, pixel });
   }
 
   /** What lies `about` a point of the canvas stays there. */
@@ -68,41 +68,41 @@ export class Viewport {
     const camera = this.camera();
     if (!camera) return;
     const pixel = Math.max(
-      CLOSEST,
-      Math.min(camera.pixel / factor, Math.max(FURTHEST, camera.pixel)),
+      MIN_PIXEL_SIZE,
+      Math.min(camera.pixel / factor, Math.max(MAX_PIXEL_SIZE, camera.pixel)),
     );
-    const [fixed, middle] = [this.spotAt(about, camera), this.middle()];
+    const [fixed, middle] = [this.toPicture(about, camera), this.middle()];
     const x = fixed.x - (about.x - middle.x) * pixel;
     const y = fixed.y - (about.y - middle.y) * pixel;
-    this.look({ centre: { x, y }, pixel });
+    this.setCamera({ centre: { x, y }, pixel });
   }
 
-  pointerAt(point: Spot): Pointer | undefined {
+  pointerAt(point: Vec2): Pointer | undefined {
     const camera = this.camera();
-    if (!camera || !this.subject || !this.frame) return undefined;
+    if (!camera || !this.target || !this.frame) return undefined;
     const { bearing } = this.frame.moment.picture;
-    return { moment: this.subject.moment, bearing, spot: this.spotAt(point, camera) };
+    return { moment: this.target.moment, bearing, spot: this.toPicture(point, camera) };
   }
 
-  highlight(outline: Spot[]): void {
+  highlight(outline: Vec2[]): void {
     this.outline = outline;
     this.repaintSoon();
   }
 
   private camera(): Camera | undefined {
-    return this.chosen ?? this.frame?.moment.picture.camera;
+    return this.userCamera ?? this.frame?.moment.picture.camera;
   }
 
-  private size(): Spot {
+  private size(): Vec2 {
     return { x: this.canvas.clientWidth, y: this.canvas.clientHeight };
   }
 
-  private middle(): Spot {
+  private middle(): Vec2 {
     const { x, y } = this.size();
     return { x: x / 2, y: y / 2 };
   }
 
-  private spotAt(point: Spot, { centre, pixel }: Camera): Spot {
+  private toPicture(point: Vec2, { centre, pixel }: Camera): Vec2 {
     const middle = this.middle();
     return {
       x: centre.x + (point.x - middle.x) * pixel,
@@ -110,39 +110,39 @@ export class Viewport {
     };
   }
 
-  private look(camera: Camera): void {
-    this.chosen = camera;
+  private setCamera(camera: Camera): void {
+    this.userCamera = camera;
     this.repaintSoon();
     this.refresh();
   }
 
-  private async askForFrame(): Promise<void> {
-    if (!this.subject) return;
-    const [subject, size] = [this.subject, this.size()];
-    const moment = await subject.recording.channel.ask("moment", {
-      moment: subject.moment,
+  private async requestFrame(): Promise<void> {
+    if (!this.target) return;
+    const [target, size] = [this.target, this.size()];
+    const moment = await target.recording.worker.ask("moment", {
+      moment: target.moment,
       density: density(),
       window: {
         size,
-        camera: this.chosen,
+        camera: this.userCamera,
         isDark: darkTheme.matches,
         bearing: this.frame?.moment.picture.bearing ?? null,
         glide: this.glide(),
       },
     });
-    if (moment) this.take({ moment, size }, subject);
+    if (moment) this.showFrame({ moment, size }, target);
   }
 
   private glide(): number {
     const now = performance.now();
-    const passed = this.frame?.moment.picture.isGliding ? now - this.askedAt : FRAME_MS;
-    this.askedAt = now;
+    const passed = this.frame?.moment.picture.isGliding ? now - this.requestedAt : FRAME_MS;
+    this.requestedAt = now;
     return reducedMotion.matches ? 1 : 1 - Math.exp(-passed / GLIDE_MS);
   }
 
-  private take(frame: Frame, subject: Subject): void {
+  private showFrame(frame: Frame, target: ViewTarget): void {
     const { world, picture } = frame.moment;
-    if (this.chosen && world !== this.frame?.moment.world) {
+    if (this.userCamera && world !== this.frame?.moment.world) {
       picture.bitmap.close();
       this.fit();
       return;
@@ -150,15 +150,15 @@ export class Viewport {
     this.frame?.moment.picture.bitmap.close();
     this.frame = frame;
     this.repaintSoon();
-    this.onFrame(frame.moment, subject);
+    this.onFrame(frame.moment, target);
     if (picture.isGliding) requestAnimationFrame(() => this.refresh());
   }
 
   private repaintSoon(): void {
-    if (this.isRepaintDue) return;
-    this.isRepaintDue = true;
+    if (this.isRepaintPending) return;
+    this.isRepaintPending = true;
     requestAnimationFrame(() => {
-      this.isRepaintDue = false;
+      this.isRepaintPending = false;
       this.repaint();
     });
   }
@@ -174,19 +174,25 @@ export class Viewport {
     context.clearRect(0, 0, width, height);
 
     const scale = density() / camera.pixel;
-    const place = ({ x, y }: Spot): [number, number] => [
+    const toCanvas = ({ x, y }: Vec2): [number, number] => [
       width / 2 + (x - camera.centre.x) * scale,
       height / 2 + (y - camera.centre.y) * scale,
     ];
     const { bitmap, camera: drawn } = this.frame.moment.picture;
-    const [x, y] = place(drawn.centre);
+    const [x, y] = toCanvas(drawn.centre);
     const stretch = (scale * drawn.pixel * this.frame.size.x) / bitmap.width;
-    const [wide, high] = [bitmap.width * stretch, bitmap.height * stretch];
+    const [drawnWidth, drawnHeight] = [bitmap.width * stretch, bitmap.height * stretch];
     context.imageSmoothingEnabled = false;
-    context.drawImage(bitmap, Math.round(x - wide / 2), Math.round(y - high / 2), wide, high);
+    context.drawImage(
+      bitmap,
+      Math.round(x - drawnWidth / 2),
+      Math.round(y - drawnHeight / 2),
+      drawnWidth,
+      drawnHeight,
+    );
 
     context.beginPath();
-    for (const corner of this.outline) context.lineTo(...place(corner));
+    for (const corner of this.outline) context.lineTo(...toCanvas(corner));
     context.closePath();
     context.lineWidth = 2 * density();
     context.strokeStyle = darkTheme.matches ? "#e8eaee" : "#1f2937";
@@ -195,5 +201,5 @@ export class Viewport {
 }
 
 function density(): number {
-  return Math.min(devicePixelRatio, MOST_DENSITY);
+  return Math.min(devicePixelRatio, MAX_DENSITY);
 }

@@ -6,7 +6,7 @@ import { type Work, isWork } from "./work";
 const VERSION = 1;
 const FRAGMENT = /^#v(\d+)=?(.*)$/s;
 /** A short link can unpack to very much. */
-const MOST_BYTES = 64 << 20;
+const MAX_BYTES = 64 << 20;
 
 export async function toFragment({ script, input }: Work): Promise<string> {
   const json = new Blob([JSON.stringify({ script, input })]);
@@ -24,7 +24,7 @@ async function unpack(base64: string): Promise<unknown> {
   const limit = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
       bytes += chunk.length;
-      if (bytes > MOST_BYTES) controller.error();
+      if (bytes > MAX_BYTES) controller.error();
       else controller.enqueue(chunk);
     },
   });
@@ -38,8 +38,8 @@ export async function fromFragment(fragment: string): Promise<Work | string> {
   const [, version, data = ""] = FRAGMENT.exec(fragment) ?? [];
   if (Number(version) > VERSION) return "This link was made by a later version of the playground.";
   // A sentence round a link often leaves its stop or its bracket on it.
-  const read = await unpack(data.replace(/[.,;:!?)\]]+$/, "")).catch(() => undefined);
-  if (Number(version) === VERSION && isWork(read))
-    return { script: read.script, input: read.input };
+  const parsed = await unpack(data.replace(/[.,;:!?)\]]+$/, "")).catch(() => undefined);
+  if (Number(version) === VERSION && isWork(parsed))
+    return { script: parsed.script, input: parsed.input };
   return "This link is damaged, or was cut short, so it cannot be opened.";
 }

@@ -12,13 +12,13 @@ interface Stored extends Work {
   saved: number;
 }
 
-export interface Kept extends Work {
+export interface SavedWork extends Work {
   id: string;
   saved: number;
 }
 
 /** What did not fit stays here for as long as the tab does. */
-const unsaved = new Map<string, Kept>();
+const unsaved = new Map<string, SavedWork>();
 
 /** A browser may forbid all storage, and then throws even at a look. */
 export function attempt<T>(useStorage: () => T): T | undefined {
@@ -29,13 +29,13 @@ export function attempt<T>(useStorage: () => T): T | undefined {
   }
 }
 
-function isStored(read: unknown): read is Stored {
+function isStored(parsed: unknown): parsed is Stored {
   return (
-    isWork(read) &&
-    "version" in read &&
-    read.version === VERSION &&
-    "saved" in read &&
-    typeof read.saved === "number"
+    isWork(parsed) &&
+    "version" in parsed &&
+    parsed.version === VERSION &&
+    "saved" in parsed &&
+    typeof parsed.saved === "number"
   );
 }
 
@@ -44,16 +44,16 @@ export function newId(): string {
 }
 
 /** What it cannot read, it leaves alone. */
-export function load(id: string): Kept | undefined {
-  const read = attempt((): unknown => JSON.parse(localStorage.getItem(PREFIX + id) ?? ""));
-  const stored = isStored(read)
-    ? { id, saved: read.saved, script: read.script, input: read.input }
+export function load(id: string): SavedWork | undefined {
+  const parsed = attempt((): unknown => JSON.parse(localStorage.getItem(PREFIX + id) ?? ""));
+  const stored = isStored(parsed)
+    ? { id, saved: parsed.saved, script: parsed.script, input: parsed.input }
     : undefined;
   return unsaved.get(id) ?? stored;
 }
 
 /** The latest first. */
-export function loadAll(): Kept[] {
+export function loadAll(): SavedWork[] {
   const keys = attempt(() => Object.keys(localStorage)) ?? [];
   const ids = keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
   const all = [...new Set([...ids, ...unsaved.keys()])].flatMap((id) => load(id) ?? []);

@@ -4,12 +4,12 @@ export interface Work {
 }
 
 /** Whether what has been read from a link or from storage holds a piece of work. */
-export function isWork(read: unknown): read is Work {
-  if (typeof read !== "object" || read === null) return false;
+export function isWork(parsed: unknown): parsed is Work {
+  if (typeof parsed !== "object" || parsed === null) return false;
   return (
-    "script" in read &&
-    typeof read.script === "string" &&
-    "input" in read &&
-    typeof read.input === "string"
+    "script" in parsed &&
+    typeof parsed.script === "string" &&
+    "input" in parsed &&
+    typeof parsed.input === "string"
   );
 }

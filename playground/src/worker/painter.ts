@@ -1,6 +1,6 @@
 // Draws the figures that it is handed. It knows nothing of worlds.
 
-import type { Drawing, Figure, Raster, Spot } from "../protocol";
+import type { Drawing, Figure, Raster, Vec2 } from "../protocol";
 
 const FONT = '"DejaVu Sans", Verdana, sans-serif';
 
@@ -16,7 +16,7 @@ function contextOf(width: number, height: number): Context {
 /** `size` is in CSS pixels, each of which is `density` pixels wide. */
 export function paint(
   { camera, raster, figures }: Drawing,
-  size: Spot,
+  size: Vec2,
   density: number,
 ): ImageBitmap {
   const context = contextOf(Math.round(size.x * density), Math.round(size.y * density));
@@ -28,8 +28,8 @@ export function paint(
   context.textAlign = "center";
   if (raster) paintRaster(context, raster);
   for (const figure of figures) {
-    if (figure.shape === "texts") write(context, figure);
-    else outline(context, figure);
+    if (figure.shape === "texts") paintTexts(context, figure);
+    else paintShape(context, figure);
   }
   return context.canvas.transferToImageBitmap();
 }
@@ -40,20 +40,20 @@ function paintRaster(
 ): void {
   const palette = new Uint32Array(128);
   const bytes = new DataView(palette.buffer);
-  for (const [sign, colour] of colours) {
-    bytes.setUint32(4 * sign.charCodeAt(0), parseInt(`${colour.slice(1)}ff`, 16));
+  for (const [code, colour] of colours) {
+    bytes.setUint32(4 * code.charCodeAt(0), parseInt(`${colour.slice(1)}ff`, 16));
   }
   const image = new ImageData(columns, rows);
   const pixels = new Uint32Array(image.data.buffer);
   for (let dot = 0; dot < pixels.length; dot++) pixels[dot] = palette[dots.charCodeAt(dot)] ?? 0;
-  const plate = contextOf(columns, rows);
-  plate.putImageData(image, 0, 0);
+  const source = contextOf(columns, rows);
+  source.putImageData(image, 0, 0);
   // Dots that are smaller than a pixel are blended, and larger ones keep their edges.
   context.imageSmoothingEnabled = pitch * context.getTransform().a < 2;
-  context.drawImage(plate.canvas, corner.x, corner.y, columns * pitch, rows * pitch);
+  context.drawImage(source.canvas, corner.x, corner.y, columns * pitch, rows * pitch);
 }
 
-function outline(context: Context, figure: Figure & { shape: "path" | "disc" }): void {
+function paintShape(context: Context, figure: Figure & { shape: "path" | "disc" }): void {
   let paths = [new Path2D()];
   if (figure.shape === "path") paths = figure.pieces.map((data) => new Path2D(data));
   else paths[0]?.arc(figure.centre.x, figure.centre.y, figure.radius, 0, 2 * Math.PI);
@@ -72,7 +72,7 @@ function outline(context: Context, figure: Figure & { shape: "path" | "disc" }):
 }
 
 /** In pixels, since browsers round the size of a font and set a least one. */
-function write(context: Context, { fill, texts }: Figure & { shape: "texts" }): void {
+function paintTexts(context: Context, { fill, texts }: Figure & { shape: "texts" }): void {
   const { a: scale, e: left, f: top } = context.getTransform();
   context.save();
   context.resetTransform();

@@ -1,6 +1,6 @@
 import type { Work } from "../work/work";
 
-export interface Exhibit {
+export interface GalleryItem {
   /** In the address. */
   name: string;
   title: string;

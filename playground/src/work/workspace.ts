@@ -1,7 +1,7 @@
 // Which piece of work this tab has open, and where its edits go. A tab writes only to pieces that it
 // has made. The first edit of anything else, be it an example, a link or another tab's, makes a copy.
 
-import { FIRST_WORK, findExhibit } from "../gallery/catalogue";
+import { DEFAULT_WORK, findGalleryItem } from "../gallery/catalogue";
 import { dismiss, notify } from "../panels/notice";
 import { fromFragment, toFragment } from "./link";
 import * as store from "./store";
@@ -10,83 +10,83 @@ import type { Work } from "./work";
 /** In session storage, which outlasts a reload: the piece that is open, and those that the tab has made. */
 const OPEN = "walk-playground/open";
 const OWNED = "walk-playground/owned";
-const EXHIBIT = "#example=";
+const EXAMPLE_FRAGMENT = "#example=";
 
-export class Desk {
+export class Workspace {
   private id: string | undefined;
   private readonly owned = new Set<string>();
   private isStorageFull = false;
 
   constructor(
-    private readonly present: (work: Work, plays: boolean) => void,
+    private readonly display: (work: Work, autoplay: boolean) => void,
     private readonly current: () => Work,
   ) {
     // The list is there only between two pages, or a duplicate of the tab would get it too.
-    const takeOwned = () =>
+    const restoreOwned = () =>
       store.attempt(() => {
         for (const id of sessionStorage.getItem(OWNED)?.split(" ") ?? []) this.owned.add(id);
         sessionStorage.removeItem(OWNED);
       });
-    takeOwned();
-    addEventListener("pageshow", takeOwned);
+    restoreOwned();
+    addEventListener("pageshow", restoreOwned);
     addEventListener("pagehide", () =>
       store.attempt(() => sessionStorage.setItem(OWNED, [...this.owned].join(" "))),
     );
     addEventListener("beforeunload", (event) => {
       if (store.hasUnsaved()) event.preventDefault();
     });
-    addEventListener("hashchange", () => void this.openAddress());
+    addEventListener("hashchange", () => void this.openFragment());
   }
 
   async start(): Promise<void> {
-    if (await this.openAddress()) return;
+    if (await this.openFragment()) return;
     const last =
       store.load(store.attempt(() => sessionStorage.getItem(OPEN)) ?? "") ?? store.loadAll()[0];
-    if (last) this.openKept(last);
-    else this.open(FIRST_WORK, undefined, true);
+    if (last) this.openSaved(last);
+    else this.open(DEFAULT_WORK, undefined, true);
   }
 
-  openExhibit(name: string): boolean {
-    const exhibit = findExhibit(name);
-    if (!exhibit) return false;
-    setFragment(EXHIBIT + name);
-    this.open(exhibit.work, undefined, true);
+  openGalleryItem(name: string): boolean {
+    const item = findGalleryItem(name);
+    if (!item) return false;
+    setFragment(EXAMPLE_FRAGMENT + name);
+    this.open(item.work, undefined, true);
     return true;
   }
 
-  openKept(kept: store.Kept): void {
+  openSaved(savedWork: store.SavedWork): void {
     setFragment("");
-    this.open(kept, kept.id, false);
+    this.open(savedWork, savedWork.id, false);
   }
 
   /** Such as a script that is dropped. It is kept at once. */
   openNew(work: Work): void {
     this.open(work, undefined, true);
-    this.keep();
+    this.save();
   }
 
   /** After each edit. */
-  keep(): void {
+  save(): void {
     if (this.id === undefined || !this.owned.has(this.id)) {
       this.id = store.newId();
       this.owned.add(this.id);
-      this.remember();
+      this.rememberOpenId();
     }
     setFragment("");
-    const isKept = store.save(this.id, this.current());
-    if (!isKept && !this.isStorageFull) {
+    const isSaved = store.save(this.id, this.current());
+    if (!isSaved && !this.isStorageFull) {
       notify(
         "The browser's storage is full or switched off, so only this tab has all of this work. " +
           "Delete older work in the gallery, or keep a link from Share.",
       );
     }
-    if (isKept && this.isStorageFull) dismiss();
-    this.isStorageFull = !isKept;
+    if (isSaved && this.isStorageFull) dismiss();
+    this.isStorageFull = !isSaved;
   }
 
   /** Storage may have room again. */
-  retry(): void {
-    if (this.isStorageFull && this.id !== undefined && store.load(this.id)) this.keep();
+  retrySave(): void {
+    if (this.isStorageFull && this.id !== undefined && store.load(this.id)) this.save();
   }
 
   async share(): Promise<void> {
@@ -95,32 +95,36 @@ export class Desk {
       await navigator.clipboard.writeText(link);
       notify("The link is copied. It holds the script and the input.", { isBrief: true });
     } catch {
-      notify("The browser would not copy the link. Here it is:", { offered: link });
+      notify("The browser would not copy the link. Here it is:", { copyable: link });
     }
   }
 
   /** Says whether the address named something to open. */
-  private async openAddress(): Promise<boolean> {
+  private async openFragment(): Promise<boolean> {
     const { hash } = location;
     if (hash === "") return false;
-    if (hash.startsWith(EXHIBIT) && this.openExhibit(hash.slice(EXHIBIT.length))) return true;
+    if (
+      hash.startsWith(EXAMPLE_FRAGMENT) &&
+      this.openGalleryItem(hash.slice(EXAMPLE_FRAGMENT.length))
+    )
+      return true;
     const work = await fromFragment(hash);
     if (typeof work === "string") notify(work);
     else this.open(work, undefined, true);
     return typeof work !== "string";
   }
 
-  private open(work: Work, id: string | undefined, plays: boolean): void {
+  private open(work: Work, id: string | undefined, autoplay: boolean): void {
     if (this.id !== undefined && id === undefined && !this.isStorageFull) {
       notify("Your earlier work is kept in the gallery.", { isBrief: true });
     }
     this.id = id;
     this.isStorageFull = false;
-    this.remember();
-    this.present(work, plays);
+    this.rememberOpenId();
+    this.display(work, autoplay);
   }
 
-  private remember(): void {
+  private rememberOpenId(): void {
     const { id } = this;
     if (id !== undefined) store.attempt(() => sessionStorage.setItem(OPEN, id));
   }

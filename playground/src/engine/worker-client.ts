@@ -1,46 +1,46 @@
 // One worker, and the questions that wait for it.
 
 import moduleUrl from "../../generated/walk_bg.wasm?url";
-import type { Dialogue, FromWorker, Topic, OutputItem } from "../protocol";
+import type { Requests, FromWorker, RequestName, OutputItem } from "../protocol";
 
 /** All workers share it, and so the code that the browser has optimised. */
 const module = fetch(moduleUrl)
   .then((response) => response.arrayBuffer())
   .then((bytes) => WebAssembly.compile(bytes));
 
-export class Channel {
-  onSaid: (said: OutputItem[]) => void = () => undefined;
+export class WorkerClient {
+  onOutput: (items: OutputItem[]) => void = () => undefined;
   onCrash: (why: string) => void = () => undefined;
   isClosed = false;
 
-  private readonly worker = new Worker(new URL("../worker/main.ts", import.meta.url));
+  private readonly thread = new Worker(new URL("../worker/main.ts", import.meta.url));
   private readonly waiting: ((reply: unknown) => void)[] = [];
   private readonly ready = module.then(
-    (compiled) => this.worker.postMessage(compiled),
+    (compiled) => this.thread.postMessage(compiled),
     (error: unknown) => this.crash(String(error)),
   );
 
   constructor() {
-    this.worker.onerror = () => this.crash("its worker could not be loaded");
-    this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+    this.thread.onerror = () => this.crash("its worker could not be loaded");
+    this.thread.onmessage = ({ data }: MessageEvent<FromWorker>) => {
       if (this.isClosed) return;
-      if ("said" in data) this.onSaid(data.said);
+      if ("items" in data) this.onOutput(data.items);
       else if ("reply" in data) this.waiting.shift()?.(data.reply);
       else this.crash(data.crash);
     };
   }
 
   /** The reply is undefined if the channel is closed first. */
-  ask<T extends Topic>(ask: T, question: Dialogue[T][0]): Promise<Dialogue[T][1] | undefined> {
+  ask<T extends RequestName>(ask: T, params: Requests[T][0]): Promise<Requests[T][1] | undefined> {
     if (this.isClosed) return Promise.resolve(undefined);
-    void this.ready.then(() => this.worker.postMessage({ ask, ...question }));
+    void this.ready.then(() => this.thread.postMessage({ ask, ...params }));
     return new Promise((resolve) => this.waiting.push(resolve as (reply: unknown) => void));
   }
 
   /** Ends whatever the worker is doing. */
   close(): void {
     this.isClosed = true;
-    this.worker.terminate();
+    this.thread.terminate();
     for (const resolve of this.waiting.splice(0)) resolve(undefined);
   }
 

@@ -2,12 +2,12 @@
 
 import { find } from "../dom";
 import type { Runner } from "../engine/runner";
-import type { Spot } from "../protocol";
+import type { Vec2 } from "../protocol";
 import { coalesced } from "./coalesced";
 import type { Viewport } from "./viewport";
 
-export class Pointing {
-  private at: Spot | undefined;
+export class CellTooltip {
+  private at: Vec2 | undefined;
   private readonly update = coalesced(() => this.ask());
 
   constructor(
@@ -15,7 +15,7 @@ export class Pointing {
     private readonly runner: Runner,
   ) {}
 
-  point(at: Spot | undefined): void {
+  point(at: Vec2 | undefined): void {
     this.at = at;
     this.update();
   }
@@ -27,7 +27,7 @@ export class Pointing {
 
   private async ask(): Promise<void> {
     const pointer = this.at && this.viewport.pointerAt(this.at);
-    const cell = pointer && (await this.runner.shown?.channel.ask("point", pointer));
+    const cell = pointer && (await this.runner.shown?.worker.ask("point", pointer));
     Object.assign(find("pointed", HTMLElement), { textContent: cell?.text, hidden: !cell });
     this.viewport.highlight(cell?.outline ?? []);
   }
