@@ -1,8 +1,8 @@
-// The little that the page needs on top of the DOM. Text only ever goes in as text.
+// DOM helpers. They insert strings only as text nodes, never as HTML.
 
 export function find<E extends HTMLElement>(id: string, kind: new () => E): E {
   const element = document.getElementById(id);
-  if (!(element instanceof kind)) throw new Error(`the page lacks #${id}`);
+  if (!(element instanceof kind)) throw new Error(`the page has no element #${id}`);
   return element;
 }
 

@@ -1,4 +1,5 @@
-// Joins the parts of the page: an edit is kept and run, and a run is shown.
+// The entry point. It connects the parts of the page: an edit is saved and run, and the run is
+// displayed.
 
 import { formatDocument } from "@codemirror/lsp-client";
 import { find, onClick, reducedMotion } from "./dom";
@@ -13,9 +14,9 @@ import { Player } from "./panels/player";
 import { Picture } from "./picture/picture";
 import { Workspace } from "./work/workspace";
 
-/** Keys that come quicker than this start one run. */
+/** Keystrokes that are closer together than this start only one run. */
 const TYPING_MS = 30;
-/** A shorter run is not worth a word. */
+/** The status line appears only for a run that takes longer than this. */
 const SLOW_MS = 400;
 const STATUS: Record<Activity, string> = { running: "Running…", recording: "Recording…", idle: "" };
 
@@ -33,7 +34,7 @@ const runner = new Runner({
   },
   onOutput: (items) => output.append(items),
   onRunEnd: (remark) => output.end(remark),
-  onCrash: (why) => output.end(`Walk has broken down in this browser: ${why}`),
+  onCrash: (why) => output.end(`Walk crashed in this browser: ${why}`),
   onRecorded(recording) {
     if (!recording.job.entries?.length) repl.clear();
     repl.setWorld(recording.summary.world);

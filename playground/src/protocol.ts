@@ -1,4 +1,4 @@
-// What the page and its workers say to each other. `src/page` of the library is the other side.
+// The messages between the page and its workers. The Rust side of this protocol is in `src/page`.
 
 export type PaneName = "script" | "input";
 
@@ -27,7 +27,7 @@ export type OutputItem =
   | { kind: "report"; severity: "error" | "warning"; text: string; places: PaneRange[] }
   | { kind: "download"; name: string; text: string };
 
-/** One of a world's own commands, and the arrow key that gives it. */
+/** A command of the world, and the arrow key that is bound to it. */
 export interface SteeringChoice {
   text: string;
   meaning: string | null;
@@ -38,7 +38,7 @@ export interface Summary {
   moments: number;
   omission: string;
   world: string;
-  /** Only for a world file. */
+  /** Null unless the script is a world file. */
   choices: SteeringChoice[] | null;
 }
 
@@ -53,7 +53,7 @@ export interface Camera {
   pixel: number;
 }
 
-/** How the hyperbolic disc lies. The page only hands it back. */
+/** The position of the hyperbolic disc. It is opaque to the page, which only sends it back. */
 export type DiscPosition = object;
 
 export interface View {
@@ -107,7 +107,7 @@ interface MomentWith<Content> {
     isGliding: boolean;
     caption: string;
   };
-  /** Only for a map that can be drawn on. */
+  /** Null unless the map is editable. */
   brushes: Brush[] | null;
   facts: NamedValue[];
   variables: NamedValue[];
@@ -115,7 +115,9 @@ interface MomentWith<Content> {
   command: PaneRange | null;
 }
 
-/** As the library gives it, and as the worker hands it on. */
+/**
+ * A moment as the library returns it. The worker paints its figures and sends the page a `Moment`.
+ */
 export type DrawnMoment = MomentWith<Drawing>;
 export type Moment = MomentWith<{ bitmap: ImageBitmap }>;
 
@@ -130,9 +132,11 @@ export interface TextEdit {
   text: string;
 }
 
-/** Each question, and its reply. A worker that has no recording replies with null. */
+/**
+ * The parameter and reply types of each request. A worker that has no recording replies with null.
+ */
 export interface Requests {
-  /** Whether the script has run at all. */
+  /** The reply says whether the script compiled and ran. */
   answer: [Job, boolean];
   record: [Job, Summary | null];
   moment: [{ moment: number; window: View; density: number }, Moment | null];
@@ -150,6 +154,6 @@ export interface Requests {
 export type RequestName = keyof Requests;
 export type WorkerRequest = { [T in RequestName]: { ask: T } & Requests[T][0] }[RequestName];
 
-/** The first message is the module. Questions are answered in their order. */
+/** The first message is the module. Requests are answered in order. */
 export type ToWorker = WebAssembly.Module | WorkerRequest;
 export type FromWorker = { items: OutputItem[] } | { reply: unknown } | { crash: string };

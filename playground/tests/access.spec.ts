@@ -1,4 +1,4 @@
-// A phone's width, a dark theme, the keyboard alone and reduced motion.
+// Accessibility: a phone's width, the dark theme, keyboard-only use and reduced motion.
 
 import { AxeBuilder } from "@axe-core/playwright";
 import { ROOM, expect, test } from "./playground";
@@ -7,7 +7,10 @@ const SCREENS = { desktop: { width: 1280, height: 800 }, phone: { width: 320, he
 
 for (const colorScheme of ["light", "dark"] as const) {
   for (const [screen, viewport] of Object.entries(SCREENS)) {
-    test(`a scan finds nothing on a ${colorScheme} ${screen}`, async ({ playground, page }) => {
+    test(`an accessibility scan passes on a ${colorScheme} ${screen}`, async ({
+      playground,
+      page,
+    }) => {
       await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
       await page.setViewportSize(viewport);
       const scan = async () => {

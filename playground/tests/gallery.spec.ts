@@ -1,4 +1,4 @@
-// The gallery, against the files that it is taken from.
+// Compares the gallery with the files that it is built from.
 
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";

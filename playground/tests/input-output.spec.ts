@@ -1,4 +1,4 @@
-// The Input and the Output.
+// The Input and Output panels.
 
 import { type Playground, expect, test, walk } from "./playground";
 
@@ -52,7 +52,7 @@ test("a file can be chosen, and a dropped script is opened", async ({ playground
   await expect(playground.output).toHaveText("3");
 });
 
-test("each line is a route of a world file, and the picture shows that at the cursor", async ({
+test("each line is a route of a world file, and the picture shows the one at the cursor", async ({
   playground,
 }) => {
   await playground.run({ script: "world warped", input: "1\n\n2X\n3R1" });
@@ -72,7 +72,7 @@ test("a world file that takes the input for its map is drawn, and says that no r
   await expect(playground.picture).toHaveAccessibleDescription(/^room: "a"/);
 });
 
-test("a report reads as on the command line, and leads to its places", async ({
+test("a report reads as on the command line, and links to its locations", async ({
   playground,
   page,
 }) => {
@@ -109,13 +109,13 @@ test("output, labels and variables stay text", async ({ playground, page }) => {
   expect(svg).not.toContain("<img");
 });
 
-test("of a very long output, the beginning and the end are shown", async ({ playground }) => {
+test("very long output keeps its beginning and end", async ({ playground }) => {
   await playground.run({ script: "for n in 0..500000 { print n }" });
   await expect(playground.output.locator(".remark")).toContainText("bytes are left out");
   expect(await playground.printed()).toMatch(/^0\n1\n2\n[^]*\n499999\n$/);
 });
 
-test("numbers have their 64 bits", async ({ playground }) => {
+test("integers have 64 bits", async ({ playground }) => {
   const scripts = [
     'print len("" * 4294967297), len(0..4294967297), (0..9000000000)[4294967298]',
     "print 3037000499 * 3037000499, 4294967297 % 1000003, -7 % 3; print 3037000500 * 3037000500",

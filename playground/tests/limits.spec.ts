@@ -1,11 +1,11 @@
-// Nothing freezes, and a limit gives Walk's own report.
+// The page never freezes, and exceeding a limit gives Walk's own error report.
 
 import { expect, test } from "./playground";
 
-/** Each round is slow, so it would take minutes to reach the limit. */
+/** Each iteration is slow, so this would take minutes to reach the work limit. */
 const INFINITE_LOOP = 'world plane; print "begun"; while true { 2R; assert len(sort(0..60)) > 0 }';
 
-test("typing and Stop answer when the page opens on an endless loop", async ({
+test("typing and Stop answer when the page opens on an infinite loop", async ({
   playground,
   page,
 }) => {
@@ -27,10 +27,7 @@ test("typing and Stop answer when the page opens on an endless loop", async ({
   await expect(playground.output).toHaveText("3");
 });
 
-test("Stop ends an entry of the console, and all is as it was before it", async ({
-  playground,
-  page,
-}) => {
+test("Stop rolls back a running console entry", async ({ playground, page }) => {
   await playground.open();
   await playground.run({ script: "world plane; forward" });
   await playground.enter("let n = 6");
@@ -50,7 +47,7 @@ test("the answer does not wait for the recording, which says what it leaves out"
     while (output.textContent !== "1000000000000\n") await new Promise(requestAnimationFrame);
     return document.body.dataset.activity;
   });
-  // A drift is skipped for the answer, but not in a recording.
+  // The loop is skipped when the answer is computed, but not when the run is recorded.
   await playground.run({ script: "world plane; repeat 1_000_000_000_000 { 1 }; print steps" });
   expect(await activityAtAnswer).not.toBe("idle");
   await expect(
@@ -59,7 +56,7 @@ test("the answer does not wait for the recording, which says what it leaves out"
   await expect(playground.reading("steps")).toHaveText("1,000,000,000,000");
 });
 
-test("the console goes on from the end of a run that is too long to keep", async ({
+test("the console continues from the end of a run that is too long to keep", async ({
   playground,
 }) => {
   await playground.open();

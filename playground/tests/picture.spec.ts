@@ -7,7 +7,10 @@ const LETTERS = 'world w { map ["abc", "def", "ghi"]; edge block }';
 test.use({ reducedMotion: "reduce" });
 test.beforeEach(({ playground }) => playground.open());
 
-test("pointing at a cell gives its place, label, mark and cost", async ({ playground, page }) => {
+test("pointing at a cell gives its position, label, mark and cost", async ({
+  playground,
+  page,
+}) => {
   await playground.run({ ...ROOM, script: `${ROOM.script}\ncell(1, 2).mark = 7` });
   await page.mouse.move(...(await playground.cell(1, 2, 5)));
   await expect(page.locator("#pointed")).toHaveText('"." at cell(1, 2), mark 7, cost 3');
@@ -103,7 +106,7 @@ test("a double click adds the shortest route", async ({ playground, page }) => {
   await expect(playground.output).toHaveText("abcfi");
 });
 
-test("a drag draws in the input, the search follows it, and one undo takes it back", async ({
+test("a drag draws in the input, the search follows it, and one undo reverts it", async ({
   playground,
   page,
 }) => {
@@ -114,7 +117,7 @@ test("a drag draws in the input, the search follows it, and one undo takes it ba
   await page.mouse.move(...top);
   await page.mouse.down();
   await expect(playground.output).toHaveText("6");
-  // Longer than an editor waits before it begins another step of undo.
+  // This is longer than the editor waits before it starts a new undo step.
   await page.waitForTimeout(700);
   await page.mouse.move(...bottom);
   await expect(playground.output).toHaveText("12");

@@ -1,4 +1,5 @@
-// The page as a user finds it: by the names of its parts.
+// A page object for the browser tests. It finds elements by their accessible names, as a user
+// would.
 
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -15,7 +16,7 @@ export const ROOM = {
   input: "S....\n.....\n.....\n.....\n....E",
 };
 
-/** Runs the `walk` that `cargo build` makes, or the one that WALK names. */
+/** Runs the debug build of `walk`, or the binary named by the environment variable WALK. */
 export function walk(
   words: string[],
   input: string | Buffer = "",
@@ -56,16 +57,16 @@ export class Playground {
     await this.shown();
   }
 
-  /** Until the picture is that of the present script and input. */
+  /** Waits until the picture belongs to the current script and input. */
   async shown(): Promise<void> {
     await expect(this.picture).toHaveAccessibleDescription(/./);
     await expect(this.picture).not.toHaveClass(/stale/);
     await expect(this.page.locator("body")).toHaveAttribute("data-activity", "idle");
-    // The canvas is painted in the frame after the picture has come.
+    // The canvas is painted one frame after the picture arrives.
     await this.page.evaluate(() => new Promise(requestAnimationFrame));
   }
 
-  /** As a paste does it, so that the editor indents nothing. */
+  /** Replaces an editor's text by pasting, so that the editor does not indent it. */
   async replace(editor: Locator, text: string): Promise<void> {
     await editor.press("ControlOrMeta+a");
     await editor.press("Delete");
@@ -88,17 +89,19 @@ export class Playground {
     await this.shown();
   }
 
-  /** Of a text that is short enough to be all on the page. */
+  /**
+   * Returns an editor's text. It must be short, because CodeMirror renders only the visible lines.
+   */
   async text(editor: Locator): Promise<string> {
     return (await editor.locator(".cm-line").allTextContents()).join("\n");
   }
 
-  /** Without the reports. */
+  /** Returns the printed output, without error reports. */
   async printed(): Promise<string> {
     return (await this.output.locator(".printed").allTextContents()).join("");
   }
 
-  /** The value of a fact or a variable in the moment that is shown. */
+  /** Locates the value of a walk property or a variable at the current moment. */
   reading(name: string): Locator {
     const term = this.page.getByRole("term").and(this.page.getByText(name, { exact: true }));
     return this.page.locator("#moment dl > div", { has: term }).getByRole("definition");
@@ -114,7 +117,7 @@ export class Playground {
     await this.console.press("Enter");
   }
 
-  /** Where a cell of a fitted square map is on the screen. */
+  /** Returns the screen position of a cell, in a square map that is fitted to the canvas. */
   async cell(row: number, column: number, size: number): Promise<[x: number, y: number]> {
     const { x, y, width } = await this.picture.evaluate((canvas: HTMLCanvasElement) => {
       const pixels =
@@ -145,7 +148,10 @@ export class Playground {
   }
 }
 
-/** In each test the page throws nothing, and asks for nothing outside its folder. */
+/**
+ * Every test also checks that the page throws no exception and requests nothing outside its own
+ * folder.
+ */
 export const test = base.extend<{ playground: Playground }>({
   playground: async ({ page, context, baseURL }, use) => {
     const problems: string[] = [];

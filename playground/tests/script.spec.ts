@@ -1,4 +1,4 @@
-// The Script: its editor, and running as one types.
+// The script editor, and running the script as it is typed.
 
 import type { Page } from "@playwright/test";
 import { expect, test } from "./playground";
@@ -40,10 +40,7 @@ test("it runs as one types, and the last picture stays dimmed until it runs agai
   await expect(playground.picture).toHaveCSS("opacity", "1");
 });
 
-test("what is typed stands as typed, indented, and Enter takes no completion", async ({
-  playground,
-  page,
-}) => {
+test("typed text is indented, and Enter accepts no completion", async ({ playground, page }) => {
   await playground.write({ script: "" });
   await page.keyboard.type('repeat 2 {\nif true {\nleft\n}\n}\nprint "{facing}"', { delay: 100 });
   expect(await playground.text(playground.script)).toBe(

@@ -4,7 +4,7 @@ import { ROOM, expect, test, walk } from "./playground";
 
 test.beforeEach(({ playground }) => playground.open());
 
-test("it steps either way through each walk, world and change, with the variables of then", async ({
+test("it steps either way through each walk, world and change, and shows the variables", async ({
   playground,
   page,
 }) => {
@@ -38,7 +38,7 @@ test("it steps either way through each walk, world and change, with the variable
   await expect.poll(() => playground.pixels()).toBe(end);
 });
 
-test("the statement in a key is lit, and so is its command in the route", async ({
+test("the statement in a key is highlighted, and so is its command in the route", async ({
   playground,
   page,
 }) => {
@@ -72,7 +72,7 @@ test("it plays at the chosen speed, and pauses", async ({ playground, page }) =>
   await expect(playground.button("Play")).toBeVisible();
 });
 
-test("after an error it ends where that was", async ({ playground, page }) => {
+test("the timeline ends at an error", async ({ playground, page }) => {
   await playground.run({
     script: "world plane\ndef go(n) { forward 6 / n }\nfor left_over in [2, 0] { go(left_over) }",
   });
@@ -84,7 +84,7 @@ test("after an error it ends where that was", async ({ playground, page }) => {
   ).toContainText("def go");
 });
 
-test("the console goes on from the end of the run, as the REPL does", async ({ playground }) => {
+test("the console continues from the end of the run, as the REPL does", async ({ playground }) => {
   await playground.run({ script: "world plane; let n = 2; def leg() { forward n; right }; leg()" });
   await playground.enter("leg(); n += 1");
   await playground.enter("n * 14");

@@ -1,8 +1,10 @@
-// Share, and that nothing is lost.
+// Sharing and saving work. None of it may be lost.
 
 import { Playground, expect, test } from "./playground";
 
-/** In the formats of version 1. Each later release must open them, so they never change. */
+/**
+ * A link and a stored entry in format 1. Every later release must open them, so never change them.
+ */
 const LINK_1 = "#v1=eJyrVipOLsosKFGyUiooyswrUYhROrxSoTozr6C0pDZGSUlHCcwESj_vWR2T92H-jAalWgAVphT6";
 const STORED_1 = [
   "walk-playground/work/42",
@@ -76,7 +78,7 @@ test("a second tab keeps its own work", async ({ playground, context }) => {
   const second = new Playground(await context.newPage());
   await second.open();
   await expect(second.output).toHaveText("1");
-  // It gets a copy of the first one's session storage, as a duplicate of a tab does.
+  // The popup gets a copy of the first tab's session storage, as a duplicated tab does.
   const [popup] = await Promise.all([
     context.waitForEvent("page"),
     playground.page.evaluate(() => void open(location.href)),

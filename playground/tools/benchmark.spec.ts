@@ -1,5 +1,6 @@
-// Prints the playground's figures. WALK names the release build that it is held against, and PLAIN
-// may name another script for that, which reads a number of rounds.
+// Prints the playground's figures for docs/speed.md. The environment variable WALK names the
+// release build to compare with. PLAIN may name another script for that comparison, which reads an
+// iteration count.
 
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
@@ -19,7 +20,7 @@ while steps < last {
 print sum`;
 const REINDEER = readFileSync(join(PROJECT, "examples/reindeer.walk"), "utf8");
 
-/** When the canvas was drawn on, and whether that was with a new picture from a worker. */
+/** A draw on the canvas: its time, and whether it used a new picture from a worker. */
 interface Draw {
   time: number;
   isNew: boolean;
@@ -57,7 +58,7 @@ function report(what: string, times: number[]): void {
   console.log(`| ${what} | ${median ?? ""} ms | ${high ?? ""} ms |`);
 }
 
-/** A maze with loops, the same each time. */
+/** Generates a maze with loops, from a fixed seed. */
 function maze(size: number): string {
   let seed = 1;
   const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
@@ -74,7 +75,7 @@ function maze(size: number): string {
   return all.map((row) => all.map((column) => sign(row, column)).join("")).join("\n");
 }
 
-/** From `since` to the first new picture after it. */
+/** Returns the time from `since` to the first new picture after it. */
 async function untilNewPicture({ page }: Playground, since: number): Promise<number> {
   const found = await page.waitForFunction(
     (since) => window.draws.find(({ time, isNew }) => isNew && time > since)?.time,
@@ -84,7 +85,7 @@ async function untilNewPicture({ page }: Playground, since: number): Promise<num
   return ((await found.jsonValue()) ?? NaN) - since;
 }
 
-/** The times between the draws while something goes on. */
+/** Returns the intervals between draws while `during` runs. */
 async function frames(
   { page }: Playground,
   during: () => Promise<unknown>,

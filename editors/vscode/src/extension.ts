@@ -1,4 +1,5 @@
-// Starts `walk lsp`, and again when its path is changed. All that is known of Walk is in the server.
+// Starts `walk lsp`, and restarts it when its path setting changes. All language features come from
+// the server.
 
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";

@@ -4,9 +4,9 @@ import { accessSync, constants, statSync } from "node:fs";
 import { basename, delimiter, extname, isAbsolute, join } from "node:path";
 
 /**
- * `program` is an absolute path, or a name to look up in `searchPath`. Nothing is resolved against
- * the working directory. Windows would look there first for a bare name, and it can be a workspace
- * that nobody trusts.
+ * Resolves `program`, which is an absolute path or a name to look up in `searchPath`. The working
+ * directory is never searched: Windows would look there first for a bare name, and it may be an
+ * untrusted workspace.
  */
 export function lookUp(
   program: string,

@@ -10,7 +10,7 @@ export const PATH_SETTING = "walk.path";
 const OPEN_SETTING = "Set Its Path";
 const RELOAD = "Try Again";
 
-/** The absolute path of the program, if it is there and is new enough. */
+/** Returns the absolute path of the program, if it exists and has the `lsp` command. */
 export async function findProgram(): Promise<string | undefined> {
   const name = vscode.workspace.getConfiguration().get(PATH_SETTING, "walk");
   const program = lookUp(name, process.env.PATH ?? "");

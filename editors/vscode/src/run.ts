@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import * as vscode from "vscode";
 import { findProgram } from "./program";
 
-/** `storage` is a folder of the extension's own. */
+/** Runs the active file. `storage` is the extension's private directory. */
 export async function runFile(storage: vscode.Uri): Promise<void> {
   const document = vscode.window.activeTextEditor?.document;
   const program = await findProgram();
@@ -31,7 +31,9 @@ export async function runFile(storage: vscode.Uri): Promise<void> {
   await vscode.tasks.executeTask(task);
 }
 
-/** A document that has no file is copied to one. */
+/**
+ * Saves the document and returns its path. An untitled document is copied to a file in `storage`.
+ */
 async function savedFile(
   document: vscode.TextDocument,
   storage: vscode.Uri,

@@ -20,7 +20,7 @@ const registry = new Registry({
     Promise.resolve(parseRawGrammar(readFileSync(GRAMMAR, "utf8"), GRAMMAR)),
 });
 
-/** Each piece of the script with its innermost scope, and how many rules are left open. */
+/** Returns each token of the script with its innermost scope, and the number of rules left open. */
 async function tokenize(script: string) {
   const grammar = await registry.loadGrammar("source.walk");
   assert.ok(grammar);

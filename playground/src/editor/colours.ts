@@ -1,4 +1,4 @@
-// The colours of the script, from the server's semantic tokens.
+// Syntax highlighting, from the language server's semantic tokens.
 
 import type { LSPPlugin } from "@codemirror/lsp-client";
 import { RangeSetBuilder, StateEffect, StateField } from "@codemirror/state";

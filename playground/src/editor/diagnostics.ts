@@ -1,4 +1,4 @@
-// Errors and warnings in the editor, with their related places and quick fixes.
+// Shows errors and warnings in the editor, with their related locations and quick fixes.
 
 import { type Action, type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { type LSPClient, LSPPlugin } from "@codemirror/lsp-client";
@@ -15,7 +15,7 @@ function rangeOf(plugin: LSPPlugin, { start, end }: lsp.Range): Range {
 async function toEditorDiagnostic(plugin: LSPPlugin, found: lsp.Diagnostic): Promise<Diagnostic> {
   const { doc } = plugin.view.state;
   const range = rangeOf(plugin, found.range);
-  // Their places are those of this text.
+  // An action's positions refer to this version of the document, so it does nothing after an edit.
   const action = (name: string, change: () => void): Action => ({
     name,
     apply(view) {
@@ -56,7 +56,7 @@ export function showDiagnostics(
   const file = client.workspace.getFile(uri);
   const view = file?.getView();
   const plugin = view && LSPPlugin.get(view);
-  // Others are on their way for a text that has changed.
+  // These diagnostics are stale. The server will send new ones for the edited text.
   if (!file || !plugin || version !== file.version || !plugin.unsyncedChanges.empty) return true;
   const { doc } = view.state;
   Promise.all(diagnostics.map((found) => toEditorDiagnostic(plugin, found))).then(

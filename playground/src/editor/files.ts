@@ -1,4 +1,5 @@
-// Files that are dropped on the page or chosen. The library decodes them.
+// Opens files that the user drops on the page or chooses. The Rust library decodes them, as it does
+// on the command line.
 
 import { find, onClick } from "../dom";
 import { WorkerClient } from "../engine/worker-client";
@@ -30,7 +31,8 @@ export function acceptFiles(receiver: FileHandlers): void {
   addEventListener("dragover", (event) => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
   });
-  // It comes before the editors, which would read the file as UTF-8.
+  // This listener captures the event before the editors do, because they would read the file as
+  // UTF-8.
   const drop = (event: DragEvent) => {
     const files = [...(event.dataTransfer?.files ?? [])];
     if (files.length === 0) return;

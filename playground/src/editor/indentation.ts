@@ -1,4 +1,5 @@
-// A new line is indented as the one above, and further inside a bracket that ends that.
+// Automatic indentation: a new line copies the indent of the line above, plus one level after an
+// opening bracket.
 
 import { indentOnInput, indentService } from "@codemirror/language";
 import { EditorState } from "@codemirror/state";

@@ -1,4 +1,4 @@
-// The script editor's help. All of it comes from the language server, in a worker of its own.
+// Connects the script editor to the language server, which runs in its own worker.
 
 import {
   acceptCompletion,
@@ -31,14 +31,15 @@ import { showOutline } from "./outline";
 import { refreshOnEdits } from "./sync";
 
 const URI = "untitled:script.walk";
-/** The server may have to wait for its module on a slow line. */
+/**
+ * This is long because the server may be waiting for the WebAssembly module on a slow connection.
+ */
 const TIMEOUT_MS = 120_000;
 
 function transport(): Transport {
   const worker = new WorkerClient();
   const handlers = new Set<(message: string) => void>();
-  worker.onCrash = () =>
-    notify("The editor's help has stopped. Reloading the page starts it again.");
+  worker.onCrash = () => notify("The language server has stopped. Reload the page to restart it.");
   return {
     subscribe: (handler) => handlers.add(handler),
     unsubscribe: (handler) => handlers.delete(handler),
@@ -50,7 +51,10 @@ function transport(): Transport {
   };
 }
 
-/** Braille often comes from another font than the space, and a picture in dots would be out of line. */
+/**
+ * Replaces spaces in Braille pictures by blank Braille characters. The two often come from fonts of
+ * different widths.
+ */
 function alignBraille(html: string): string {
   return html.replace(/[ \u2800-\u28ff]+/g, (run) =>
     run.trim() ? run.replaceAll(" ", "\u2800") : run,
@@ -68,7 +72,8 @@ export function language(): Extension {
     client.plugin(URI, "walk"),
     refreshOnEdits([highlightTokens, showOutline]),
     colours,
-    // Enter is for a new line, also after a word such as `left` that begins longer ones.
+    // No completion is preselected, so Enter inserts a new line even after a word such as `left`
+    // that is a prefix of others.
     autocompletion({ selectOnOpen: false }),
     indentation,
     bracketMatching(),
@@ -86,7 +91,7 @@ export function language(): Extension {
   ];
 }
 
-/** Without a list of completions, Tab moves the focus. */
+/** Accepts the selected or the first completion. If there is none, Tab moves the focus as usual. */
 function completeFirst(view: EditorView): boolean {
   if (selectedCompletionIndex(view.state) === null) moveCompletionSelection(true)(view);
   return acceptCompletion(view);

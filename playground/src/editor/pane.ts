@@ -1,4 +1,4 @@
-// An editor, for the script or for the input.
+// A CodeMirror editor, used for both the script and the input.
 
 import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
 import { searchKeymap } from "@codemirror/search";
@@ -29,7 +29,7 @@ export interface Edit extends Range {
 }
 
 const setHighlights = StateEffect.define<Highlight[]>();
-/** The transaction belongs to the same step of undo as the one before. */
+/** Marks a transaction as part of the previous undo step. */
 const joinsUndoStep = Annotation.define<boolean>();
 
 const highlights = StateField.define<DecorationSet>({
@@ -64,7 +64,7 @@ export class Pane {
       history({
         joinToEvent: (change, isAdjacent) => change.annotation(joinsUndoStep) ?? isAdjacent,
       }),
-      // Ctrl-Enter is the page's, wherever the focus is.
+      // Ctrl-Enter runs the script wherever the focus is, so the editor must not insert a line.
       keymap.of([
         { key: "Mod-Enter", run: () => true },
         ...defaultKeymap,
@@ -85,20 +85,20 @@ export class Pane {
     this.revision = new Revision(this.view.state.doc);
   }
 
-  /** Begins another text, with no undo back to this one. */
+  /** Replaces the document and clears the undo history. */
   open(text: string): void {
     this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
     this.revision = new Revision(this.view.state.doc);
     this.highlighted = "[]";
   }
 
-  /** The line of the cursor. */
+  /** Returns the line that contains the cursor. */
   line(): Range & { number: number; text: string } {
     const { doc, selection } = this.view.state;
     return doc.lineAt(selection.main.head);
   }
 
-  /** A step of undo, or else more of the last. */
+  /** Applies `changes` as a new undo step, or as part of the previous one. */
   edit(changes: Edit[], isNewStep = true): void {
     if (isNewStep) this.undoStepStart = Date.now();
     const step = isNewStep ? isolateHistory.of("before") : joinsUndoStep.of(true);
@@ -126,7 +126,7 @@ export class Pane {
     if (last && !this.view.hasFocus) this.reveal(last.from);
   }
 
-  /** Scrolls the editor alone. CodeMirror's own way would scroll the page too. */
+  /** Scrolls only the editor. CodeMirror's `scrollIntoView` would also scroll the page. */
   private reveal(offset: number): void {
     const scroller = this.view.scrollDOM;
     this.view.requestMeasure({

@@ -1,4 +1,4 @@
-// The script and the input, and the way from a place in a run to a place in them.
+// The script and input editors, and the mapping from source ranges of a run to ranges in them.
 
 import { placeholder } from "@codemirror/view";
 import { find } from "../dom";
@@ -7,9 +7,9 @@ import { language } from "./language";
 import { type Highlight, Pane } from "./pane";
 import type { Range, Revision } from "./revision";
 
-/** What a run is given. */
+/** The contents of both editors when a run started. */
 export interface SourceSnapshot extends Record<PaneName, Revision> {
-  /** Of the cursor in the input. */
+  /** The line of the input that has the cursor. */
   line: number;
 }
 
@@ -44,7 +44,7 @@ export class Panes {
     if (range) this[place.pane].select(range);
   }
 
-  /** Lights what acted in `moment`, and nothing else. */
+  /** Highlights the statement and the route command that ran at `moment`. */
   highlight(moment: Moment, source: SourceSnapshot): void {
     for (const name of NAMES) {
       const highlighted = (["statement", "command"] as const).flatMap((kind): Highlight[] => {

@@ -1,4 +1,4 @@
-// A text as it was when it ran. Its places can be followed through all later edits.
+// One version of an editor's document. A range in it can be mapped through all later edits.
 
 import type { ChangeDesc, Text } from "@codemirror/state";
 import type { PanePosition, PaneRange } from "../protocol";
@@ -22,7 +22,10 @@ export class Revision {
     return this.next.revision;
   }
 
-  /** Where `place` is in `present`, unless that is another text altogether. */
+  /**
+   * Maps a range of this revision to `current`. Returns undefined if that does not descend from
+   * this revision.
+   */
   mapRange({ from, to }: PaneRange, current: Revision): Range | undefined {
     let range = { from: this.offset(from), to: this.offset(to) };
     let isCurrent = this === current;

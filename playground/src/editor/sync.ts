@@ -1,4 +1,4 @@
-// Keeps the language server up with the text, and asks it what is shown without being asked for.
+// Sends edits to the language server, and refreshes what depends on them, such as highlighting.
 
 import { LSPPlugin } from "@codemirror/lsp-client";
 import type { Extension } from "@codemirror/state";
@@ -6,7 +6,9 @@ import { ViewPlugin } from "@codemirror/view";
 
 const PAUSE_MS = 40;
 
-/** The reply to a request about the script, unless that has changed meanwhile. */
+/**
+ * Sends a request about the script. Returns undefined if the script changes before the reply comes.
+ */
 export async function request<Reply>(
   plugin: LSPPlugin,
   method: string,
@@ -19,7 +21,9 @@ export async function request<Reply>(
   return plugin.view.state.doc === doc ? (reply ?? undefined) : undefined;
 }
 
-/** Runs each of `refreshers` at the start and after edits, but never piles up requests. */
+/**
+ * Runs each of `refreshers` at the start and after edits. At most one refresh is queued at a time.
+ */
 export function refreshOnEdits(refreshers: ((plugin: LSPPlugin) => Promise<void>)[]): Extension {
   return ViewPlugin.define((view) => {
     let timer: ReturnType<typeof setTimeout> | undefined;

@@ -1,13 +1,16 @@
-// Runs scripts. One worker holds the recording that is shown, while another runs the next. So the
-// picture always answers, and stopping a run is ending its worker.
+// Runs scripts in workers. One worker holds the recording on display while another runs the next
+// script, so the picture stays responsive and a run can be stopped by terminating its worker.
 
 import type { SourceSnapshot } from "../editor/panes";
 import type { Job, Summary, OutputItem } from "../protocol";
 import { WorkerClient } from "./worker-client";
 
-/** A run that is no longer wanted gets so long to end, since a new worker takes time too. */
+/**
+ * A superseded run gets this long to finish before its worker is terminated, because starting a new
+ * worker also takes time.
+ */
 const GRACE_MS = 300;
-/** A module never gives memory back, so a worker that has run longer is not used again. */
+/** WebAssembly never releases memory, so a worker whose run took longer than this is not reused. */
 const MAX_REUSE_MS = 2000;
 
 export interface Recording {
@@ -22,7 +25,7 @@ export type Activity = "running" | "recording" | "idle";
 interface RunRequest {
   source: SourceSnapshot;
   job: Job;
-  /** Without it, the output stays. */
+  /** If false, the run is only recorded, and the output panel keeps its contents. */
   needsAnswer: boolean;
 }
 
@@ -30,7 +33,7 @@ export interface RunListener {
   onRunStart(source: SourceSnapshot): void;
   onOutput(items: OutputItem[]): void;
   onRunEnd(remark?: string): void;
-  /** Until then, the last one stays. */
+  /** A new recording is ready. The previous one is displayed until then. */
   onRecorded(recording: Recording): void;
   onActivity(activity: Activity): void;
   onCrash(why: string): void;
@@ -49,7 +52,10 @@ export class Runner {
 
   constructor(private readonly listener: RunListener) {}
 
-  /** With `needsAnswer` false, it is only another line of the input that is wanted. */
+  /**
+   * Starts a run. `needsAnswer` is false when only the cursor has moved to another line of the
+   * input.
+   */
   run(source: SourceSnapshot, needsAnswer: boolean, extra: Partial<Job> = {}): void {
     const job = { script: source.script.text(), input: source.input.text(), line: source.line };
     const isAnswerPending = [this.next, this.busy?.request].some((request) => request?.needsAnswer);
@@ -63,13 +69,13 @@ export class Runner {
     this.cancelTimer = setTimeout(() => worker.close(), since + GRACE_MS - performance.now());
   }
 
-  /** Resolves when nothing runs any more. */
+  /** Waits until no run is in progress, and returns the recording on display. */
   async settled(): Promise<Recording | undefined> {
     while (this.busy) await this.working;
     return this.shown;
   }
 
-  /** What has run so far is then recorded, so that an endless loop can be watched. */
+  /** Stops the run, and then records its beginning, so that an infinite loop can be inspected. */
   stop(): void {
     if (this.busy) {
       const { request, worker } = this.busy;
@@ -80,14 +86,17 @@ export class Runner {
       request.needsAnswer = false;
       worker.close();
     } else if (this.isShownBusy && this.shown) {
-      // The entry is lost with its worker, and those before it are run again.
+      // The running console entry is lost with its worker, so the earlier entries are replayed.
       const { worker, source, job } = this.shown;
       worker.close();
       this.run(source, false, job);
     }
   }
 
-  /** An entry of the console. Undefined if it was stopped, or there is no run to go on from. */
+  /**
+   * Runs a console entry. Resolves to undefined if it was stopped, or if there is no run to
+   * continue.
+   */
   async enter(
     entry: string,
     onOutput: (items: OutputItem[]) => void,

@@ -1,9 +1,9 @@
-// One worker, and the questions that wait for it.
+// The page's handle on one web worker: it sends requests and matches replies to them in order.
 
 import moduleUrl from "../../generated/walk_bg.wasm?url";
 import type { Requests, FromWorker, RequestName, OutputItem } from "../protocol";
 
-/** All workers share it, and so the code that the browser has optimised. */
+/** All workers share one compiled module, so the browser optimises its code only once. */
 const module = fetch(moduleUrl)
   .then((response) => response.arrayBuffer())
   .then((bytes) => WebAssembly.compile(bytes));
@@ -30,14 +30,14 @@ export class WorkerClient {
     };
   }
 
-  /** The reply is undefined if the channel is closed first. */
+  /** Sends a request. Resolves to undefined if the worker is closed before it replies. */
   ask<T extends RequestName>(ask: T, params: Requests[T][0]): Promise<Requests[T][1] | undefined> {
     if (this.isClosed) return Promise.resolve(undefined);
     void this.ready.then(() => this.thread.postMessage({ ask, ...params }));
     return new Promise((resolve) => this.waiting.push(resolve as (reply: unknown) => void));
   }
 
-  /** Ends whatever the worker is doing. */
+  /** Terminates the worker, even in the middle of a request. */
   close(): void {
     this.isClosed = true;
     this.thread.terminate();

@@ -1,4 +1,4 @@
-// The examples and the tutorial, taken from their files when the site is built.
+// The gallery's items: the examples and the tutorial, imported from their files at build time.
 
 import tutorial from "../../../docs/tutorial.md?raw";
 import warped from "../../../src/check/worlds/warped.walk?raw";

@@ -1,4 +1,4 @@
-// The dialog with one's own work, the tutorial and the examples.
+// The gallery dialog, which lists the user's saved work, the tutorial and the examples.
 
 import { darkTheme, find, make, onClick } from "../dom";
 import { WorkerClient } from "../engine/worker-client";
@@ -68,7 +68,7 @@ export class Gallery {
       this.workspace.openSaved(savedWork);
     };
     const remove = () => {
-      if (!confirm(`Delete “${title}” for good?`)) return;
+      if (!confirm(`Delete “${title}” permanently?`)) return;
       store.remove(savedWork.id);
       this.workspace.retrySave();
       this.listSavedWork();
@@ -92,7 +92,7 @@ export class Gallery {
     );
   }
 
-  /** By running each exhibit, so none can be out of date. */
+  /** Draws each thumbnail by running its script, so that none can be out of date. */
   private async drawThumbnails(): Promise<void> {
     const isDark = darkTheme.matches;
     if (this.drawnInDark === isDark) return;

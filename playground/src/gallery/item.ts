@@ -1,7 +1,9 @@
+// The type of an example or a tutorial step in the gallery.
+
 import type { Work } from "../work/work";
 
 export interface GalleryItem {
-  /** In the address. */
+  /** Identifies the item in the URL fragment. */
   name: string;
   title: string;
   summary: string;

@@ -1,10 +1,10 @@
-// The steps of the tutorial, read from its page. Each is the first call of `walk` under its heading,
-// with the files that the page has shown so far.
+// Extracts the tutorial's steps from docs/tutorial.md. A step is the first `walk` command under a
+// numbered heading, with the files that the page has shown so far.
 
 import type { Work } from "../work/work";
 import type { GalleryItem } from "./item";
 
-/** What `walk` answers routes in when it is given no script. */
+/** The world that `walk` uses for routes when it is given no script. */
 const NO_SCRIPT = "world warped\n";
 const COMMENT_WIDTH = /\S.{0,58}(?=\s|$)/g;
 
@@ -25,7 +25,7 @@ function workOfCommand(command: string, files: Files): Work | undefined {
   };
 }
 
-/** The first paragraph, without Markdown and without a sentence on saving a file. */
+/** Returns the first paragraph as plain text, without any instruction to save a file. */
 function introduction(text: string): string {
   const prose = text.replace(/^```[^]*?^```/gm, "").replace(/^!\[.*/gm, "");
   const paragraph = (prose.trim().split("\n\n")[0] ?? "").replaceAll("\n", " ");

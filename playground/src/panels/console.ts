@@ -1,4 +1,4 @@
-// The REPL's prompt and what it has answered.
+// The console: a REPL that continues from the end of the run.
 
 import { find, make } from "../dom";
 import type { Panes } from "../editor/panes";
@@ -10,7 +10,10 @@ export class Console {
   private readonly field = find("console", HTMLTextAreaElement);
   private readonly log = find("console-log", HTMLElement);
   private readonly history: string[] = [];
-  /** How far back in the history the field is, and what was typed before that. */
+  /**
+   * How many entries back in the history the field is. `draft` holds the text from before the
+   * recall.
+   */
   private recalled = 0;
   private draft = "";
   private queue = Promise.resolve();
@@ -76,8 +79,8 @@ export class Console {
     this.add(
       remark(
         this.runner.shown
-          ? "Stopped. All is as it was before this line."
-          : "There is no run to go on from.",
+          ? "Stopped. This entry changed nothing."
+          : "There is no run to continue from.",
       ),
     );
   }
@@ -85,7 +88,7 @@ export class Console {
   private async complete(before: string, after: string): Promise<void> {
     const found = await this.runner.shown?.worker.ask("complete", { before, after });
     if (!found || this.field.value !== before + after) return;
-    // They are sorted, so what the first and the last share, all do.
+    // The words are sorted, so the common prefix of the first and the last is common to all.
     const [first = "", last = ""] = [found.words[0], found.words.at(-1)];
     let shared = 0;
     while (shared < first.length && first[shared] === last[shared]) shared++;

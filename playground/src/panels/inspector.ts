@@ -1,4 +1,4 @@
-// The facts of the walk and the variables, in the moment that is shown.
+// Shows the state of the walk and the variables at the current moment.
 
 import { find, make } from "../dom";
 import type { Moment, NamedValue } from "../protocol";
@@ -14,6 +14,7 @@ function list(id: string, readings: NamedValue[]): void {
 
 export function inspect({ facts, variables }: Moment): void {
   list("facts", facts);
-  // The innermost come last from the library, and matter most.
+  // The innermost variables come last from the library. They are the most useful, so they are
+  // listed first.
   list("variables", variables.slice(-MAX_LISTED).reverse());
 }

@@ -1,15 +1,16 @@
-// A message from the page itself. There is one at a time.
+// Shows a message from the page itself, as opposed to the script's output. A new message replaces
+// the previous one.
 
 import { find, make } from "../dom";
 
 const BRIEF_MS = 4000;
 
 interface NoticeOptions {
-  /** It is good news, and goes by itself. */
+  /** The message disappears by itself. */
   isBrief?: boolean;
-  /** It is laid out in columns. */
+  /** The message is preformatted, like an error report. */
   isReport?: boolean;
-  /** A text for the reader to copy. */
+  /** Text to show in a field from which the user can copy it. */
   copyable?: string;
 }
 

@@ -1,4 +1,5 @@
-// The output of the last run. It stays until the next has something to say, so typing does not flicker.
+// The output panel. The previous output stays until the next run produces some, so it does not
+// flicker during typing.
 
 import { find } from "../dom";
 import type { PaneRange, OutputItem } from "../protocol";
@@ -24,7 +25,7 @@ export class Output {
     this.append([]);
     this.element.ariaBusy = "false";
     if (why) this.element.append(remark(why));
-    // An error must not hide below what was printed before it.
+    // Scroll to an error, so that it is not hidden below earlier output.
     const firstProblem = this.element.querySelector<HTMLElement>(
       why ? ":scope > :last-child" : ".error",
     );

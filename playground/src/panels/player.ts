@@ -1,9 +1,12 @@
-// The timeline's controls: which moment is shown, and how fast that moves on.
+// The timeline's controls, which select the current moment and the playback speed.
 
 import { find, onClick } from "../dom";
 import type { Summary } from "../protocol";
 
-/** Unless a speed has been chosen, a run plays in about so many seconds, or at the least speed. */
+/**
+ * Unless the user has chosen a speed, playback takes about this many seconds, or less for a short
+ * run.
+ */
 const SECONDS = 8;
 const MIN_SPEED = 4;
 
@@ -12,7 +15,7 @@ export class Player {
   onMove: () => void = () => undefined;
 
   private readonly slider = find("timeline", HTMLInputElement);
-  /** Its value is the logarithm of the moments a second. */
+  /** Its value is the base-10 logarithm of the moments per second. */
   private readonly speed = find("speed", HTMLInputElement);
   private last = 0;
   private isSpeedChosen = false;
@@ -29,7 +32,7 @@ export class Player {
     });
   }
 
-  /** Goes to the end of a new recording, or plays it from its beginning. */
+  /** Shows the end of a new recording, or plays it from the beginning. */
   load({ moments, omission }: Summary, autoplay: boolean): void {
     this.last = moments - 1;
     this.slider.max = String(this.last);
@@ -43,7 +46,7 @@ export class Player {
     else this.seek(this.last);
   }
 
-  /** Says what happened in the moment whose picture has come. */
+  /** Shows the number and the action of the moment whose picture has just arrived. */
   describe(moment: number, action: string): void {
     const [at, last] = [moment, this.last].map((number) => number.toLocaleString("en"));
     find("position", HTMLElement).textContent = `${at ?? ""} / ${last ?? ""} ${action}`;
@@ -62,7 +65,7 @@ export class Player {
     let exact = from;
     let before: number | undefined;
     const advance = (now: number) => {
-      // A tab that was hidden goes on where it was.
+      // The elapsed time is capped, so that a tab that was hidden resumes where it was.
       exact += (Math.min(now - (before ?? now), 250) / 1000) * 10 ** this.speed.valueAsNumber;
       before = now;
       if (Math.floor(exact) !== this.moment) this.moveTo(Math.floor(exact));

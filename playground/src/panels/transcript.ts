@@ -1,9 +1,9 @@
-// What is printed and reported, as elements.
+// Converts printed output and error reports to DOM elements, for the output panel and the console.
 
 import { download, make } from "../dom";
 import type { PaneRange, OutputItem } from "../protocol";
 
-/** A browser lays out only the blocks that are in sight, so a long output is cut into many. */
+/** Long output is split into blocks, because the browser lays out only those that are visible. */
 const BLOCK = /(?:[^\n]{0,20000}\n){1,200}|[^]{1,20000}/gu;
 
 export function remark(text: string): HTMLElement {

@@ -1,4 +1,9 @@
-/** Runs `task` one call at a time. All calls that come meanwhile make one more. */
+// Limits how often an asynchronous task runs.
+
+/**
+ * Wraps `task` so that only one call runs at a time. Any calls made meanwhile are merged into one
+ * more.
+ */
 export function coalesced(task: () => Promise<void>): () => void {
   let isRunning = false;
   let isPending = false;

@@ -1,4 +1,4 @@
-// Drawing on a map, which edits its text.
+// The drawing tool. Dragging over a map edits the labels in its source text.
 
 import { find, make } from "../dom";
 import type { Pane } from "../editor/pane";
@@ -7,14 +7,14 @@ import type { Runner } from "../engine/runner";
 import type { Brush, Pointer, Vec2 } from "../protocol";
 import type { Viewport } from "./viewport";
 
-/** A quick drag is filled in with a point for each so many pixels. */
+/** A fast drag is interpolated with a point at this interval, in pixels. */
 const SPACING = 2;
 
-/** One drag. */
+/** The state of one drag. */
 interface Drag {
   brush: Brush;
   waiting: Pointer[];
-  /** Those that it has begun a step of undo in. */
+  /** The panes in which this drag has started an undo step. */
   edited: Set<Pane>;
 }
 
@@ -56,7 +56,8 @@ export class Drawing {
         .join(" ");
     const isSame = labels(brushes) === labels(this.brushes);
     this.brushes = brushes;
-    // The buttons keep their order, and the focus, while drawing changes the counts.
+    // Keep the existing buttons, so that their order and the focus do not change while the user
+    // draws.
     if (isSame) return;
     const buttons = (brushes ?? []).map(({ label, isWall }) => {
       const onclick = () => this.choose(label === this.label ? undefined : label);
@@ -68,7 +69,7 @@ export class Drawing {
     this.choose(this.label);
   }
 
-  /** With nothing, a drag pans again. */
+  /** Selects the label to draw. With no label, dragging pans the picture. */
   choose(label: string | undefined): void {
     this.label = label;
     if (label !== this.other.value) this.other.value = "";
@@ -79,7 +80,10 @@ export class Drawing {
     this.onChoice();
   }
 
-  /** Gives what follows the drag, if there is a label to draw with. */
+  /**
+   * Starts a drag, and returns the handler for its moves. Returns undefined if no label is
+   * selected.
+   */
   begin(start: Vec2): ((to: Vec2) => void) | undefined {
     const { label } = this;
     if (label === undefined || !this.isAvailable) return undefined;
@@ -106,7 +110,7 @@ export class Drawing {
 
   private async apply({ brush, waiting, edited }: Drag): Promise<void> {
     if (waiting.length === 0) return;
-    // Moving a label needs to know where it is by now.
+    // Moving a unique label needs its current position, so wait for the latest run.
     const shown = brush.isUnique ? await this.runner.settled() : this.runner.shown;
     if (!shown || (brush.isUnique && !this.panes.isCurrent(shown.source))) return;
     const last = shown.summary.moments - 1;

@@ -1,11 +1,11 @@
-// What the mouse, fingers and keys do on the picture.
+// Mouse, touch and keyboard handling for the picture.
 
 import { onClick } from "../dom";
 import type { Vec2 } from "../protocol";
 import type { Viewport } from "./viewport";
 
 const ZOOM_STEP = 1.5;
-/** A click may slip by so many pixels. */
+/** A pointer that moves by no more than this many pixels still counts as a click. */
 const CLICK_TOLERANCE = 3;
 const KEY_PANS: Record<string, Vec2> = {
   ArrowUp: { x: 0, y: 60 },
@@ -15,12 +15,12 @@ const KEY_PANS: Record<string, Vec2> = {
 };
 
 export interface GestureHandlers {
-  /** With nothing, the pointer has left. */
+  /** Reports the position of the pointer, or undefined when it leaves the picture. */
   point(at?: Vec2): void;
-  /** Gives what follows the drag, unless that is to pan. */
+  /** Returns the handler for the moves of a drag, or undefined if the drag should pan. */
   beginStroke(at: Vec2): ((to: Vec2) => void) | undefined;
   doubleClick(at: Vec2): void;
-  /** Says whether it has taken the key. */
+  /** Returns whether the key was handled. */
   steer(key: string): boolean;
   undo(): void;
 }
@@ -38,7 +38,10 @@ function bindPointers(viewport: Viewport, handlers: GestureHandlers): void {
   const pressed = new Map<number, Vec2>();
   let stroke: ((to: Vec2) => void) | undefined;
   let isPanning = false;
-  /** Where a finger has come down that may yet be joined by another, and so has drawn nothing. */
+  /**
+   * The position of a first touch. It draws nothing yet, because a second finger may turn it into a
+   * pinch.
+   */
   let pendingTouch: Vec2 | undefined;
   const commitTouch = () => {
     if (pendingTouch) stroke = handlers.beginStroke(pendingTouch);
@@ -83,7 +86,7 @@ function bindPointers(viewport: Viewport, handlers: GestureHandlers): void {
   const wheel = (event: WheelEvent) => {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : 30);
-    // A pinch on a touchpad comes with Ctrl, and in smaller steps.
+    // Browsers report a touchpad pinch as wheel events with Ctrl and smaller deltas.
     viewport.zoom(Math.exp(-pixels / (event.ctrlKey ? 100 : 400)), pointOf(event));
   };
   canvas.addEventListener("wheel", wheel, { passive: false });
@@ -112,7 +115,7 @@ export function bindGestures(viewport: Viewport, handlers: GestureHandlers): voi
   onClick("zoom-in", () => viewport.zoom(ZOOM_STEP));
   onClick("zoom-out", () => viewport.zoom(1 / ZOOM_STEP));
   onClick("fit", () => viewport.fit());
-  // The picture has the keys that nothing else has a use for.
+  // The picture handles any key that is not typed into another control.
   addEventListener("keydown", (event) => {
     const owners = "input, textarea, select, dialog, .editors, #moment";
     const isTaken = event.target instanceof Element && event.target.closest(owners);

@@ -1,4 +1,4 @@
-// The picture with its tools.
+// The picture panel. It connects the viewport to the steering, drawing and tooltip tools.
 
 import { download, find, onClick } from "../dom";
 import type { Pane } from "../editor/pane";
@@ -15,7 +15,7 @@ import { type ViewTarget, Viewport } from "./viewport";
 export class Picture {
   readonly viewport = new Viewport();
   onFrame: (moment: Moment, target: ViewTarget) => void = () => undefined;
-  /** A tool has changed the script or the input. */
+  /** Called when a tool has edited the script or the input. */
   onEdit: () => void = () => undefined;
 
   private readonly steering: Steering;
@@ -59,7 +59,7 @@ export class Picture {
     onClick("save-svg", () => this.save());
   }
 
-  /** For another piece of work. */
+  /** Resets the tools and the zoom when another script is opened. */
   reset(): void {
     this.lastEdited = undefined;
     this.undoButton.hidden = true;

@@ -1,4 +1,5 @@
-// Adds to the route at the cursor, in a world file.
+// Steering in a world file: buttons, arrow keys and double clicks append commands to the route at
+// the cursor.
 
 import { find, make } from "../dom";
 import type { Pane } from "../editor/pane";
@@ -18,7 +19,7 @@ export class Steering {
   onEdit: (pane: Pane) => void = () => undefined;
 
   private choices: SteeringChoice[] = [];
-  /** Each addition needs the route that the one before has left. */
+  /** Additions are queued, because each one extends the result of the previous one. */
   private queue = Promise.resolve();
 
   constructor(
@@ -31,7 +32,7 @@ export class Steering {
   }
 
   setOptions(choices: SteeringChoice[]): void {
-    // New buttons would lose the focus.
+    // Recreating the buttons would lose the focus.
     if (JSON.stringify(choices) === JSON.stringify(this.choices)) return;
     this.choices = choices;
     const buttons = choices.slice(0, MAX_BUTTONS).map(({ text, meaning, key }, choice) => {
@@ -49,7 +50,7 @@ export class Steering {
     group.hidden = !this.isAvailable;
   }
 
-  /** Says whether the key gives a command. */
+  /** Appends the command that is bound to `key`. Returns whether there is one. */
   press(key: string): boolean {
     const choice = this.choices.findIndex((choice) => choice.key === key);
     if (choice >= 0) this.add(choice);
@@ -65,7 +66,7 @@ export class Steering {
   }
 
   private add(choice: number): void {
-    this.extend("This line of the input has a mistake, so nothing is added to it.", async (route) =>
+    this.extend("Cannot extend this route, because it has an error.", async (route) =>
       this.runner.shown?.worker.ask("steer", { route, choice }),
     );
   }

@@ -1,4 +1,4 @@
-// Says what the cell under the pointer is.
+// Describes and outlines the cell under the pointer.
 
 import { find } from "../dom";
 import type { Runner } from "../engine/runner";
@@ -20,7 +20,7 @@ export class CellTooltip {
     this.update();
   }
 
-  /** The picture has changed under the pointer. */
+  /** Updates the tooltip after the picture has changed under a stationary pointer. */
   refresh(): void {
     if (this.at) this.update();
   }

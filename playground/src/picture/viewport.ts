@@ -1,14 +1,18 @@
-// The canvas. A worker draws each picture; until the next has come, the last one is moved and scaled.
+// The picture's canvas and camera. A worker draws each frame. Until the next one arrives, the
+// previous frame is moved and scaled.
 
 import { darkTheme, find, reducedMotion } from "../dom";
 import type { Recording } from "../engine/runner";
 import type { Camera, Moment, Pointer, Vec2 } from "../protocol";
 import { coalesced } from "./coalesced";
 
-/** The disc glides about two thirds of its way in this time. */
+/**
+ * The time constant with which the hyperbolic disc follows the walker: it covers about two thirds
+ * of the distance in this time.
+ */
 const GLIDE_MS = 130;
 const FRAME_MS = 16;
-/** The least and the most units of the picture in a pixel. */
+/** The zoom limits, as the size of a pixel in picture units. */
 const MIN_PIXEL_SIZE = 0.02;
 const MAX_PIXEL_SIZE = 100_000;
 const MAX_DENSITY = 2;
@@ -29,7 +33,10 @@ export class Viewport {
 
   private target: ViewTarget | undefined;
   private frame: Frame | undefined;
-  /** Without one, the library fits the world. */
+  /**
+   * The camera after the user has panned or zoomed. If null, the library fits the world to the
+   * canvas.
+   */
   private userCamera: Camera | null = null;
   private outline: Vec2[] = [];
   private readonly refresh = coalesced(() => this.requestFrame());
@@ -55,7 +62,7 @@ export class Viewport {
     this.refresh();
   }
 
-  /** By so many CSS pixels. */
+  /** Pans by a vector in CSS pixels. */
   pan(by: Vec2): void {
     const camera = this.camera();
     if (!camera) return;
@@ -63,7 +70,7 @@ export class Viewport {
     this.setCamera({ centre: { x: centre.x - by.x * pixel, y: centre.y - by.y * pixel }, pixel });
   }
 
-  /** What lies `about` a point of the canvas stays there. */
+  /** Zooms around the canvas point `about`, which stays fixed. */
   zoom(factor: number, about = this.middle()): void {
     const camera = this.camera();
     if (!camera) return;

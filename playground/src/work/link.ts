@@ -1,11 +1,12 @@
-// A link holds `#v1=`, then the JSON of a piece of work: in UTF-8, compressed in zlib's format, whose
-// checksum shows damage, and written in the base 64 of URLs. Every later release must read that.
+// Shareable links. The fragment is `#v1=` and then the work as UTF-8 JSON, compressed in zlib
+// format (whose checksum detects damage) and encoded in URL-safe base64. Every later release must
+// read this format.
 
 import { type Work, isWork } from "./work";
 
 const VERSION = 1;
 const FRAGMENT = /^#v(\d+)=?(.*)$/s;
-/** A short link can unpack to very much. */
+/** Limits the decompressed size, because a short link can expand to a huge one. */
 const MAX_BYTES = 64 << 20;
 
 export async function toFragment({ script, input }: Work): Promise<string> {
@@ -33,11 +34,11 @@ async function unpack(base64: string): Promise<unknown> {
   ).json();
 }
 
-/** The work in a fragment, or else what is wrong with it. */
+/** Decodes a fragment. Returns the work, or an error message. */
 export async function fromFragment(fragment: string): Promise<Work | string> {
   const [, version, data = ""] = FRAGMENT.exec(fragment) ?? [];
   if (Number(version) > VERSION) return "This link was made by a later version of the playground.";
-  // A sentence round a link often leaves its stop or its bracket on it.
+  // A link that is copied from a sentence often ends with that sentence's punctuation.
   const parsed = await unpack(data.replace(/[.,;:!?)\]]+$/, "")).catch(() => undefined);
   if (Number(version) === VERSION && isWork(parsed))
     return { script: parsed.script, input: parsed.input };

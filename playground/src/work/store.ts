@@ -1,5 +1,5 @@
-// Work in the browser's local storage. Each piece has the key `walk-playground/work/ID`, and is the
-// JSON of `Stored`. Every later release must read that.
+// Saves work in the browser's local storage. Each entry has the key `walk-playground/work/ID` and
+// is the JSON of `Stored`. Every later release must read this format.
 
 import { type Work, isWork } from "./work";
 
@@ -17,10 +17,13 @@ export interface SavedWork extends Work {
   saved: number;
 }
 
-/** What did not fit stays here for as long as the tab does. */
+/** Work that did not fit in storage. It lasts as long as the tab. */
 const unsaved = new Map<string, SavedWork>();
 
-/** A browser may forbid all storage, and then throws even at a look. */
+/**
+ * Runs `useStorage`, or returns undefined if it throws. A browser that forbids storage throws on
+ * any access.
+ */
 export function attempt<T>(useStorage: () => T): T | undefined {
   try {
     return useStorage();
@@ -43,7 +46,7 @@ export function newId(): string {
   return crypto.getRandomValues(new BigUint64Array(1)).join();
 }
 
-/** What it cannot read, it leaves alone. */
+/** Loads an entry. One that cannot be parsed is ignored, but not deleted. */
 export function load(id: string): SavedWork | undefined {
   const parsed = attempt((): unknown => JSON.parse(localStorage.getItem(PREFIX + id) ?? ""));
   const stored = isStored(parsed)
@@ -52,7 +55,7 @@ export function load(id: string): SavedWork | undefined {
   return unsaved.get(id) ?? stored;
 }
 
-/** The latest first. */
+/** Loads all entries, newest first. */
 export function loadAll(): SavedWork[] {
   const keys = attempt(() => Object.keys(localStorage)) ?? [];
   const ids = keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
@@ -68,7 +71,10 @@ function write(id: string, stored: Stored): boolean {
   return written ?? false;
 }
 
-/** Says whether the browser has taken all of it. If not, it is offered the script with the input that it has. */
+/**
+ * Saves work, and returns whether all of it fitted. If not, it tries to save the new script with
+ * the previous input.
+ */
 export function save(id: string, { script, input }: Work): boolean {
   const stored: Stored = { version: VERSION, saved: Date.now(), script, input };
   unsaved.delete(id);

@@ -1,9 +1,11 @@
+// The unit that is saved and shared: a script and its input.
+
 export interface Work {
   script: string;
   input: string;
 }
 
-/** Whether what has been read from a link or from storage holds a piece of work. */
+/** Checks the shape of a value that was parsed from a link or from storage. */
 export function isWork(parsed: unknown): parsed is Work {
   if (typeof parsed !== "object" || parsed === null) return false;
   return (

@@ -1,5 +1,6 @@
-// Which piece of work this tab has open, and where its edits go. A tab writes only to pieces that it
-// has made. The first edit of anything else, be it an example, a link or another tab's, makes a copy.
+// Tracks which work this tab has open, and saves its edits. A tab writes only to entries that it
+// created. The first edit of anything else, such as an example, a link or another tab's work, makes
+// a copy.
 
 import { DEFAULT_WORK, findGalleryItem } from "../gallery/catalogue";
 import { dismiss, notify } from "../panels/notice";
@@ -7,7 +8,10 @@ import { fromFragment, toFragment } from "./link";
 import * as store from "./store";
 import type { Work } from "./work";
 
-/** In session storage, which outlasts a reload: the piece that is open, and those that the tab has made. */
+/**
+ * Keys in session storage, which survives a reload: the id of the open work, and the ids that this
+ * tab created.
+ */
 const OPEN = "walk-playground/open";
 const OWNED = "walk-playground/owned";
 const EXAMPLE_FRAGMENT = "#example=";
@@ -21,7 +25,7 @@ export class Workspace {
     private readonly display: (work: Work, autoplay: boolean) => void,
     private readonly current: () => Work,
   ) {
-    // The list is there only between two pages, or a duplicate of the tab would get it too.
+    // The list is stored only while the page reloads. Otherwise a duplicated tab would inherit it.
     const restoreOwned = () =>
       store.attempt(() => {
         for (const id of sessionStorage.getItem(OWNED)?.split(" ") ?? []) this.owned.add(id);
@@ -59,13 +63,13 @@ export class Workspace {
     this.open(savedWork, savedWork.id, false);
   }
 
-  /** Such as a script that is dropped. It is kept at once. */
+  /** Opens new work, such as a dropped script, and saves it at once. */
   openNew(work: Work): void {
     this.open(work, undefined, true);
     this.save();
   }
 
-  /** After each edit. */
+  /** Saves the open work. It is called after each edit. */
   save(): void {
     if (this.id === undefined || !this.owned.has(this.id)) {
       this.id = store.newId();
@@ -84,7 +88,7 @@ export class Workspace {
     this.isStorageFull = !isSaved;
   }
 
-  /** Storage may have room again. */
+  /** Tries again to save work that did not fit, after the user has freed some storage. */
   retrySave(): void {
     if (this.isStorageFull && this.id !== undefined && store.load(this.id)) this.save();
   }
@@ -99,7 +103,7 @@ export class Workspace {
     }
   }
 
-  /** Says whether the address named something to open. */
+  /** Opens the example or the shared work in the URL fragment. Returns whether there was one. */
   private async openFragment(): Promise<boolean> {
     const { hash } = location;
     if (hash === "") return false;
@@ -130,7 +134,10 @@ export class Workspace {
   }
 }
 
-/** The address names an example or a link only for as long as that is what is open. */
+/**
+ * Sets the URL fragment, which names an example or shared work only while that is open and
+ * unedited.
+ */
 function setFragment(fragment: string): void {
   if (location.hash !== fragment)
     history.replaceState(null, "", location.pathname + location.search + fragment);

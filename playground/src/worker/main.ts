@@ -1,4 +1,5 @@
-// A worker: Walk itself, and a canvas for what it draws.
+// The worker's entry point. It runs Walk's WebAssembly module, and paints pictures on an offscreen
+// canvas.
 
 import { Playground, decode, initSync } from "../../generated/walk";
 import type {
@@ -12,7 +13,10 @@ import type {
 } from "../protocol";
 import { paint } from "./painter";
 
-/** One byte past the library's limit is enough for it to refuse a file, in any encoding. */
+/**
+ * Reading this much of a file is enough for the library to reject one that is too large, in any
+ * encoding.
+ */
 const MAX_FILE_BYTES = 2 * (16 << 20) + 4;
 
 let playground: Playground | undefined;

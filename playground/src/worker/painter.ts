@@ -1,4 +1,4 @@
-// Draws the figures that it is handed. It knows nothing of worlds.
+// Paints the figures that the Rust library has laid out. It contains no geometry of worlds.
 
 import type { Drawing, Figure, Raster, Vec2 } from "../protocol";
 
@@ -48,7 +48,7 @@ function paintRaster(
   for (let dot = 0; dot < pixels.length; dot++) pixels[dot] = palette[dots.charCodeAt(dot)] ?? 0;
   const source = contextOf(columns, rows);
   source.putImageData(image, 0, 0);
-  // Dots that are smaller than a pixel are blended, and larger ones keep their edges.
+  // Smooth the raster only if its dots are under two pixels wide. Larger dots keep sharp edges.
   context.imageSmoothingEnabled = pitch * context.getTransform().a < 2;
   context.drawImage(source.canvas, corner.x, corner.y, columns * pitch, rows * pitch);
 }
@@ -71,7 +71,7 @@ function paintShape(context: Context, figure: Figure & { shape: "path" | "disc" 
   }
 }
 
-/** In pixels, since browsers round the size of a font and set a least one. */
+/** Text is drawn in pixel coordinates, because browsers round font sizes and enforce a minimum. */
 function paintTexts(context: Context, { fill, texts }: Figure & { shape: "texts" }): void {
   const { a: scale, e: left, f: top } = context.getTransform();
   context.save();
