@@ -131,7 +131,7 @@ fn an_error_is_data_and_a_report() {
         parts,
         (
             "unknown-statement",
-            "`forwrd` is no statement",
+            "unknown statement `forwrd`",
             Some(2),
             Some(3)
         )

@@ -72,7 +72,10 @@ impl Analysis {
             .collect();
         let types = self.program().result_types(function);
         if !types.is_empty() && !types.contains(TypeSet::ANY) {
-            paragraphs.push(Paragraph::Prose(format!("gives {}", describe_types(types))));
+            paragraphs.push(Paragraph::Prose(format!(
+                "returns {}",
+                describe_types(types)
+            )));
         }
         paragraphs
     }

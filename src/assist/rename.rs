@@ -43,7 +43,7 @@ impl Analysis {
         let (old, shown) = (self.slice(name.span), sanitise(new));
         if new.is_empty() || first_word(new) != new {
             return Err(format!(
-                "`{shown}` is no name: write letters, digits and `_`, with no digit first."
+                "`{shown}` is not a valid name: use letters, digits and `_`, and do not start with a digit."
             ));
         }
         if is_reserved(new) {
@@ -54,7 +54,7 @@ impl Analysis {
             .find(|&word| self.maybe_used.contains(word))
         {
             return Err(format!(
-                "`{word}` stands in a statement that does not parse. Mend that first."
+                "`{word}` appears in a statement that does not parse. Fix that first."
             ));
         }
         let spans: Vec<Span> = self
@@ -68,7 +68,7 @@ impl Analysis {
         };
         if !renamed.is_ok_and(means_the_same) {
             return Err(format!(
-                "Renaming `{old}` to `{shown}` would change what a name means."
+                "Renaming `{old}` to `{shown}` would change what a name refers to."
             ));
         }
         Ok(spans)

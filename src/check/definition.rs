@@ -231,8 +231,7 @@ pub(crate) fn contradictions(own: &[SettingItem]) -> Vec<Problem> {
                     format!("`{}`", setting.keyword())
                 };
                 problems.push(
-                    super::problem::duplicate_setting(at, what)
-                        .with_label(first, "first said here"),
+                    super::problem::duplicate_setting(at, what).with_label(first, "first set here"),
                 );
             }
             (None, Some(&(rival, first))) => {

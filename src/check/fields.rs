@@ -122,7 +122,7 @@ const fn of_both(
 const fn of_walker(name: &'static str, fact: Fact) -> Field {
     Field {
         name,
-        help: "that fact of a walker's own walk",
+        help: "the fact of the same name, for this walker's walk",
         of_cell: None,
         of_walker: Some(fact),
     }
@@ -130,24 +130,24 @@ const fn of_walker(name: &'static str, fact: Fact) -> Field {
 
 #[rustfmt::skip]
 pub(crate) static FIELDS: &[Field] = &[
-    of_cell("open", CellProperty::Open, "whether the cell is there and is no wall"),
+    of_cell("open", CellProperty::Open, "whether the cell exists and is not a wall"),
     of_cell("wall", CellProperty::Wall, "whether the cell is a wall; it can be assigned"),
     of_both("mark", CellProperty::Mark, Fact::Mark,
-        "a number on a cell or a walker, 0 at first; it can be assigned"),
+        "an integer stored on a cell or a walker, initially 0; it can be assigned"),
     of_both("visited", CellProperty::Visited, Fact::Visited,
-        "whether this walk has been on the cell; of a walker, the cells of its walk"),
+        "whether this walk has been on the cell; for a walker, the cells of its walk"),
     of_cell("first", CellProperty::First, "the step of this walk's first visit, or -1"),
-    of_cell("label", CellProperty::Label, "the cell's text on the map; it can be assigned"),
+    of_cell("label", CellProperty::Label, "the cell's label on the map; it can be assigned"),
     of_cell("row", CellProperty::Row, "the row, from 0 at the top"),
     of_cell("col", CellProperty::Col, "the column, from 0 at the left"),
     of_cell("x", CellProperty::X, "the first coordinate; on squares, the column"),
     of_cell("y", CellProperty::Y, "the second coordinate; on squares, minus the row"),
-    of_cell("sides", CellProperty::Sides, "how many sides the cell has"),
+    of_cell("sides", CellProperty::Sides, "the number of sides of the cell"),
     of_cell("tile", CellProperty::Tile, "which tile of its period the cell is, from 0"),
     of_both("cost", CellProperty::Cost, Fact::Cost,
-        "the least cost at which `explore` reached the cell, or -1; of a walker, its `cost`"),
-    of_cell("best", CellProperty::Best, "whether the cell lies on a cheapest way to a goal"),
-    Field { help: "whether the walk of a walker has ended", ..of_walker("ended", Fact::Ended) },
+        "the lowest cost at which `explore` reached the cell, or -1; for a walker, its `cost`"),
+    of_cell("best", CellProperty::Best, "whether the cell is on a cheapest path to a goal"),
+    Field { help: "whether the walker's walk has ended", ..of_walker("ended", Fact::Ended) },
     of_walker("here", Fact::Here), of_walker("ahead", Fact::Ahead),
     of_walker("behind", Fact::Behind), of_walker("facing", Fact::Facing),
     of_walker("heading", Fact::Heading), of_walker("steps", Fact::Steps),

@@ -100,7 +100,7 @@ fn lost_in(body: &Body, program: &Program, shared: &FxHashSet<VariableId>) -> Ve
             let problem = problem::lost_to_loop(append.at, &variable.name);
             lost.push((
                 append.time,
-                problem.with_label(append.items, "it goes through this as it was"),
+                problem.with_label(append.items, "the loop iterates over the original list"),
             ));
         }
     }

@@ -191,7 +191,7 @@ fn parse_assignment(text: &str) -> Result<(String, LetValue), &'static str> {
     let (name, value) = text
         .split_once('=')
         .filter(|(name, _)| !name.trim().is_empty())
-        .ok_or("write a name, `=` and a value, such as rounds=10")?;
+        .ok_or("write a name, `=` and a value, such as size=10")?;
     let digits = value.trim().replace('−', "-");
     let is_grouped = digits
         .split('_')
@@ -216,7 +216,7 @@ fn parse_count(text: &str) -> Result<u64, &'static str> {
     let number = text.replace(['_', ','], "").parse().ok();
     number
         .filter(|_| !has_fraction)
-        .ok_or("write a whole number, such as 5_000_000")
+        .ok_or("write an integer, such as 5_000_000")
 }
 
 fn parse_size(text: &str) -> Result<usize, &'static str> {
@@ -229,5 +229,5 @@ fn parse_size(text: &str) -> Result<usize, &'static str> {
         _ => None,
     };
     let bytes = || usize::try_from(parse_count(digits.trim()).ok()?.checked_mul(unit?)?).ok();
-    bytes().ok_or("write a whole number of bytes, or a size such as 64M or 2G")
+    bytes().ok_or("write an integer number of bytes, or a size such as 64M or 2G")
 }

@@ -15,7 +15,7 @@ impl App<'_> {
     pub(super) fn check(&self, files: &[PathBuf], lists_code: bool) -> Outcome {
         self.console
             .stdin
-            .set(Stdin::Reserved("nothing for a check"));
+            .set(Stdin::Reserved("not read by `walk check`"));
         let mut worst = Status::Success;
         for path in files {
             let mut app = App::new(

@@ -204,7 +204,7 @@ impl Host for Console {
                         "Ctrl-D"
                     };
                     self.message(&format!(
-                        "The script reads its input from the keyboard; {key} ends it."
+                        "The script is reading its input from the keyboard; press {key} to end it."
                     ))?;
                 }
                 self.standard_input()

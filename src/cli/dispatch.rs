@@ -172,7 +172,9 @@ impl App<'_> {
             self.console
                 .warn(problem::no_routes_left(None).into(), self.session.sources())?;
         }
-        self.console.stdin.set(Stdin::Reserved("the routes"));
+        self.console
+            .stdin
+            .set(Stdin::Reserved("used for the routes"));
         self.answer_routes(self.console.standard_input())
     }
 }
@@ -191,7 +193,7 @@ fn suggest_for_missing_file(path: &Path) -> Option<String> {
         .any(|example| example.name == name)
     {
         Some(format!(
-            "`walk examples {name} > {name}.walk` saves the bundled example of that name"
+            "`walk examples {name} > {name}.walk` saves the bundled example with that name"
         ))
     } else {
         crate::syntax::token::begins_route(name)

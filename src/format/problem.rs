@@ -3,6 +3,6 @@
 use crate::report::diagnostic::problems;
 
 problems! {
-    Error "cannot-format" would_change() "formatting would change what this script says, so it is left as it is", "",
-        "this is a fault of the formatter, not of the script";
+    Error "cannot-format" would_change() "formatting would change the meaning of this script, so it was left unchanged", "",
+        "this is a bug in the formatter, not in the script";
 }

@@ -80,11 +80,11 @@ impl Server {
             }
             (Phase::Starting, _) => Err(failure(
                 ErrorCode::ServerNotInitialized,
-                "`initialize` comes first",
+                "the server is not initialised",
             )),
             (Phase::ShutDown, _) | (_, "initialize") => Err(failure(
                 ErrorCode::InvalidRequest,
-                "it is too late for this request",
+                "this request is not valid in the server's current state",
             )),
             (Phase::Serving, "shutdown") => {
                 self.phase = Phase::ShutDown;
@@ -144,7 +144,7 @@ impl Server {
 fn unknown(method: &str) -> ResponseError {
     failure(
         ErrorCode::MethodNotFound,
-        format!("Walk does not answer `{method}`"),
+        format!("unsupported method `{method}`"),
     )
 }
 

@@ -31,10 +31,10 @@ impl Omission {
         let moment = with_separators(moment as u64);
         match self {
             Omission::Middle => format!(
-                "This run is too long to keep whole. The timeline leaves out what lies between moment {moment} and the end."
+                "This run is too long to record in full. The timeline skips from moment {moment} to the end."
             ),
             Omission::End => {
-                format!("The run was stopped. The timeline leaves out all after moment {moment}.")
+                format!("The run was stopped. The timeline ends at moment {moment}.")
             }
             Omission::PathsAndVariables => {
                 "The end is shown without its paths and variables.".into()

@@ -61,7 +61,7 @@ impl Frontend for Browser<'_> {
     }
 
     fn quit(&mut self) {
-        _ = self.message("There is nothing to leave. Run begins afresh.");
+        _ = self.message("The console cannot be closed. Press Run to start again.");
     }
 }
 
@@ -84,7 +84,10 @@ impl Recording {
         host.page.transcript.borrow_mut().is_muted = false;
         if let Some(limit) = self.limit.take() {
             let mut transcript = host.page.transcript.borrow_mut();
-            transcript.remark("The REPL keeps every fact of a walk. So this goes on from where a limit ended the run:");
+            transcript.remark(
+                "The console records every fact of a walk, so it continues from where a limit \
+             ended the run:",
+            );
             transcript.report(&limit.into(), self.session.sources());
         }
         self.run_entry(entry);

@@ -64,7 +64,8 @@ pub(super) fn is_limit(error: &Diagnostic) -> bool {
 /// Adds a remark to a limit error, whose help describes the command line's options and limits.
 pub(super) fn adapt_to_browser(mut diagnostic: Diagnostic) -> Diagnostic {
     if is_limit(&diagnostic) || ["too-large", "call-depth"].contains(&diagnostic.code) {
-        diagnostic.help += "\nthis page has lower limits than the command `walk`, and no options";
+        diagnostic.help +=
+            "\nthe playground has lower limits than the `walk` command, and no options";
     }
     diagnostic
 }

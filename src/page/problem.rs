@@ -3,7 +3,7 @@
 use crate::report::diagnostic::problems;
 
 problems! {
-    Error "repl" no_files(name) "a page cannot read `{name}`", "", "drop the file on the script, or paste its text here";
+    Error "repl" no_files(name) "the playground cannot read the file `{name}`", "", "drop the file on the script, or paste its text here";
     Warning "ignored" no_routes_left() "the world read all of the input as its `input`, so no routes are left", "",
         "add a statement that walks, such as `explore` or a route";
 }

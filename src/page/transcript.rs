@@ -145,7 +145,7 @@ impl Transcript {
     pub fn finish(&mut self) {
         if self.omitted_bytes > 0 {
             let bytes = with_separators(std::mem::take(&mut self.omitted_bytes));
-            self.remark(&format!("… {bytes} bytes are left out here …"));
+            self.remark(&format!("… {bytes} bytes omitted …"));
         }
         let tail = std::mem::take(&mut self.tail);
         self.add_printed(&tail);

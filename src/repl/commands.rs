@@ -38,13 +38,13 @@ pub(super) const COMMANDS: &[ReplCommand] = &[
     command(":help", "[NAME]", explain, "explain a keyword, a setting or a built-in"),
     command(":worlds", "", worlds, "list the worlds"),
     command(":show", "", |repl, _| Ok(repl.frontend.session().host.show(&repl.evaluator().scene())?), "draw the map"),
-    command(":undo", "", undo, "take back the last change; say it again for the one before"),
-    command(":reset", "", reset, "begin a fresh walk on a fresh map; definitions stay"),
-    command(":load", "FILE", load, "run a script here"),
-    command(":save", "FILE", |repl, file| save(repl, &file, false), "write a script that replays to this state"),
-    command(":save!", "FILE", |repl, file| save(repl, &file, true), "the same, over a file that exists"),
-    command(":svg", "FILE", |repl, file| Ok(repl.frontend.draw(file.text)?), "draw the walk into a file"),
-    command(":quit", "", quit, "leave, as Ctrl-D does"),
+    command(":undo", "", undo, "undo the last change; repeat it to go further back"),
+    command(":reset", "", reset, "reset the map and start a new walk; definitions are kept"),
+    command(":load", "FILE", load, "run a script in this session"),
+    command(":save", "FILE", |repl, file| save(repl, &file, false), "write a script that reproduces this session"),
+    command(":save!", "FILE", |repl, file| save(repl, &file, true), "like :save, but overwrite an existing file"),
+    command(":svg", "FILE", |repl, file| Ok(repl.frontend.draw(file.text)?), "draw the walk as an SVG file"),
+    command(":quit", "", quit, "exit, like Ctrl-D"),
 ];
 
 impl ReplCommand {

@@ -27,8 +27,8 @@ pub(super) fn overview(evaluator: &Evaluator) -> String {
         format!("{title:12}{}", lines.join("\n            "))
     });
     format!(
-        "Type a route to walk it, a statement to run it, or an expression to see its value.\n\
-         Routes in `{}` are made of {}.\n\n{commands}\n{}",
+        "Type a route to walk it, a statement to run it, or an expression to see its \
+         value.\nThe route commands in `{}` are {}.\n\n{commands}\n{}",
         evaluator.current_walk_scene().name,
         evaluator.command_set().describe(),
         names.join("\n")

@@ -153,7 +153,7 @@ impl Repl<'_> {
             "The walk has stopped"
         };
         self.frontend.message(&format!(
-            "{why}. To go on, :undo takes the last move back, and :reset starts afresh."
+            "{why}. To continue, use :undo to take back the last move, or :reset to start again."
         ))
     }
 }

@@ -111,7 +111,7 @@ fn labels(
 pub(crate) fn call_label(frame: &CallSite) -> Label {
     Label {
         span: frame.span,
-        text: format!("{} is run from here", printable_line(&frame.title)),
+        text: format!("{} is called from here", printable_line(&frame.title)),
     }
 }
 
@@ -123,7 +123,7 @@ fn call_stack_note(Diagnostic { call_stack, .. }: &Diagnostic, sources: &Sources
             String::new()
         };
         printable_line(&format!(
-            "in {}, run from {}{times}",
+            "in {}, called from {}{times}",
             frame.title,
             sources.locate(frame.span)
         ))

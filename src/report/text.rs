@@ -30,17 +30,17 @@ pub(crate) fn code_point(c: char) -> String {
 /// The name of `c`, if it is an invisible character.
 pub(crate) fn invisible_name(c: char) -> Option<&'static str> {
     Some(match c {
-        '\x1b' => "the escape that begins a colour code",
+        '\x1b' => "the escape character that starts a colour code",
         '\u{ad}' => "a soft hyphen",
         '\u{200b}' => "a zero-width space",
         '\u{200c}' | '\u{200d}' | '\u{2060}'..='\u{2064}' | '\u{34f}' | '\u{180e}' => {
             "a zero-width joiner or separator"
         }
         '\u{200e}' | '\u{200f}' | '\u{61c}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
-            "a mark of direction"
+            "a text direction mark"
         }
         '\u{feff}' => "a byte-order mark",
-        '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{ffa0}' => "a filler",
+        '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{ffa0}' => "a filler character",
         _ if c.is_control() && !c.is_whitespace() => "a control character",
         _ => return None,
     })

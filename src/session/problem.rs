@@ -5,11 +5,11 @@ use std::io::{Error, ErrorKind};
 
 problems! {
     Error "too-large" too_large(name, limit) "`{name}` is larger than {limit}", "",
-        "a script can have 16 MiB, a line of routes 64 MiB, and `input` 256 MiB";
-    Error "cannot-read" cannot_read(name, why) "cannot read `{name}`: {why}", "", "check the path, and that you may read it";
+        "the limits are 16 MiB for a script, 64 MiB for a line of routes and 256 MiB for `input`";
+    Error "cannot-read" cannot_read(name, why) "cannot read `{name}`: {why}", "", "check the path and its permissions";
     Error "encoding" not_utf8(name, byte) "`{name}` is not UTF-8 text", "this is the byte {byte}",
         "Walk reads only text, not an image or other binary data; if it is text, save it as UTF-8, or as UTF-16 with a byte-order mark";
-    Error "encoding" zero_byte(name) "`{name}` is not UTF-8 text: it holds a zero byte", "a zero byte",
+    Error "encoding" zero_byte(name) "`{name}` is not UTF-8 text: it contains a zero byte", "a zero byte",
         "Walk reads only text, not an image or other binary data; if it is UTF-16 without a byte-order mark, save it as UTF-8";
 }
 

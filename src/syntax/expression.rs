@@ -156,7 +156,7 @@ impl<'s> Parser<'s> {
             return Ok((rest, from));
         };
         if rest.starts_with('.') {
-            let help = "`a..b` stops before b, and `a..=b` holds it";
+            let help = "`a..b` excludes b, and `a..=b` includes it";
             return self.expected(rest, "a value", help);
         }
         let (rest, to) = self.sum(rest)?;

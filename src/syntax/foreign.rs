@@ -4,10 +4,10 @@
 const DEF: &str = "define a function with `def`: `def square(n) { … }`";
 const LET: &str = "declare a name with `let`: `let n = 3`";
 const COMPARE: &str = "compare with `==`, `!=`, `<=` and `>=`";
-const BLOCK: &str = "a block stands between braces: `repeat 3 { forward }`";
+const BLOCK: &str = "put the block in braces: `repeat 3 { forward }`";
 const SET: &str =
-    "a table is also the set: `let seen = table()`, `seen[x] = true`; `unique(xs)` drops repeats";
-const JOIN: &str = "lists are joined: `xs += [x]`";
+    "use a table as a set: `let seen = table()`, `seen[x] = true`; `unique(xs)` removes duplicates";
+const JOIN: &str = "append with `+=`: `xs += [x]`";
 
 pub(super) const TABLE: &str =
     "an empty table is `table()`, or `table(0)` with a default; fill it with `t[key] = value`";
@@ -50,18 +50,19 @@ const fn foreign(
 const OPERATORS: &[ForeignSyntax] = &[
     foreign(&["&&"], "write `and`", &[" and "]),
     foreign(&["||"], "write `or`", &[" or "]),
-    foreign(&["&"], "Walk has no bit operators; `n % 2` is the lowest bit, and conditions are joined by `and`", &[]),
-    foreign(&["|"], "Walk has no bit operators; a table serves as a set, and conditions are joined by `or`", &[]),
-    foreign(&["^"], "Walk has no bit operators and no powers; `a != b` says that just one condition holds, and `x * x` is a square", &[]),
-    foreign(&["<<", ">>"], "Walk has no bit operators; to shift by one place, write `n * 2` or `n / 2`", &[]),
-    foreign(&["~"], "Walk has no bit operators; the opposite of a condition is `not c`", &[]),
+    foreign(&["&"], "Walk has no bitwise operators; use `n % 2` for the lowest bit, or `and` for booleans", &[]),
+    foreign(&["|"], "Walk has no bitwise operators; use a table as a set, or `or` for booleans", &[]),
+    foreign(&["^"], "Walk has no bitwise or power operators; use `a != b` for exclusive or, and `x * x` for a \
+     square", &[]),
+    foreign(&["<<", ">>"], "Walk has no bitwise operators; to shift by one bit, write `n * 2` or `n / 2`", &[]),
+    foreign(&["~"], "Walk has no bitwise operators; negate a boolean with `not`", &[]),
     foreign(&["==="], COMPARE, &["=="]),
     foreign(&["!==", "<>"], COMPARE, &["!="]),
     foreign(&["=<"], COMPARE, &["<="]),
     foreign(&["=>"], COMPARE, &[">="]),
     foreign(&["!"], "write `not`: `not ahead.open`", &[" not "]),
     foreign(&["//"], "a comment starts with `#`; to divide and round down, write `/`", &["/", "#"]),
-    foreign(&["/*"], "a comment starts with `#` and ends with the line", &[]),
+    foreign(&["/*"], "a comment starts with `#` and runs to the end of the line", &[]),
     foreign(&["++"], "write `x += 1`", &[" += 1"]),
     foreign(&["--"], "write `x -= 1`", &[" -= 1"]),
     foreign(&["/=", "%="], "write it out: `x = x / 2`", &[]),
@@ -77,7 +78,7 @@ const WORDS: &[ForeignSyntax] = &[
     foreign(&["elif", "elsif", "elseif"], "write `else if`", &["else if"]),
     foreign(&["then", "do", "end", "begin"], BLOCK, &[]),
     foreign(&["loop", "forever"], "write `while true { … }`", &["while true"]),
-    foreign(&["range"], "write a range with two dots: `0..n`, or `1..=n` to hold n", &["0..$1", "$1..$2"]),
+    foreign(&["range"], "write a range as `0..n`, or as `1..=n` to include n", &["0..$1", "$1..$2"]),
     foreign(&["turn_left", "turnLeft", "turnleft", "lt"], "write `left`", &["left", "left $1"]),
     foreign(&["turn_right", "turnRight", "turnright", "rt"], "write `right`", &["right", "right $1"]),
     foreign(&["turn"], "write `left` or `right`", &[]),
@@ -87,24 +88,24 @@ const WORDS: &[ForeignSyntax] = &[
     foreign(&["console"], "write `print a, b`", &[]),
     foreign(&["True"], "write `true`", &["true"]),
     foreign(&["False"], "write `false`", &["false"]),
-    foreign(&["str", "to_string"], "put the value in a text: \"{n}\"", &["\"{$1}\""]),
+    foreign(&["str", "to_string"], "use string interpolation: \"{n}\"", &["\"{$1}\""]),
     foreign(&["length"], "write `len(xs)`", &["len($1)"]),
     foreign(&["append", "push"], JOIN, &["$1 += [$2]"]),
     foreign(&["extend"], JOIN, &["$1 += $2"]),
-    foreign(&["pop"], "read `last(xs)`, then drop it: `xs = xs[..len(xs) - 1]`", &[]),
+    foreign(&["pop"], "read `last(xs)`, then remove it: `xs = xs[..len(xs) - 1]`", &[]),
     foreign(&["sorted"], "write `sort(xs)`; to sort by a key, sort pairs: `sort([key(x), x] for x in xs)`", &["sort($1)"]),
     foreign(&["reversed"], "write `reverse(xs)`", &["reverse($1)"]),
     foreign(&["dict", "defaultdict", "Counter", "setdefault"], TABLE, &["table()"]),
     foreign(&["set"], SET, &["table()", "unique($1)"]),
     foreign(&["add"], SET, &["$1[$2] = true"]),
     foreign(&["get"], "read `t[key]`; `table(default)` gives a value for missing keys, and `key in t` tests for one", &["$1[$2]"]),
-    foreign(&["items", "values"], "`for key in t` gives the keys, and `t[key]` their values", &[]),
-    foreign(&["del", "remove", "discard"], "take items or keys out with `-`: `xs -= [x]`", &["$1 -= [$2]"]),
+    foreign(&["items", "values"], "`for key in t` iterates over the keys, and `t[key]` is the value", &[]),
+    foreign(&["del", "remove", "discard"], "remove items or keys with `-`: `xs -= [x]`", &["$1 -= [$2]"]),
     foreign(&["contains", "includes"], "write `x in xs`", &["$2 in $1"]),
-    foreign(&["enumerate", "zip"], "count the indexes: `for i in 0..len(xs)`", &[]),
+    foreign(&["enumerate", "zip"], "loop over the indexes: `for i in 0..len(xs)`", &[]),
     foreign(&["list", "tuple"], "write a list as `[a, b]`, or as `[x for x in xs]`", &["[]", "[x for x in $1]"]),
     foreign(&["pass"], "a block may be empty: `{ }`", &[""]),
-    foreign(&["None"], "use `-1`, `false` or an empty list for nothing", &[]),
+    foreign(&["None"], "Walk has no null value; use `-1`, `false` or an empty list", &[]),
 ];
 
 impl ForeignSyntax {

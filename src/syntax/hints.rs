@@ -11,10 +11,10 @@ use crate::report::source::Span;
 use nom::multi::separated_list1;
 use nom::{Err, Parser as _};
 
-const QUOTES: &str = "texts take plain quotes, the straight double ones: \"like this\"";
-pub(super) const PATTERN: &str = "to take a list apart, put the names in brackets: `[a, b]`";
+const QUOTES: &str = "strings use straight double quotes: \"like this\"";
+pub(super) const PATTERN: &str = "to destructure a list, put the names in brackets: `[a, b]`";
 pub(super) const GROUP: &str =
-    "brackets group one value; `print a, b` needs none, and a list is written `[a, b]`";
+    "parentheses group a single value; `print a, b` needs none, and a list is written `[a, b]`";
 
 /// Adds a quick fix to the error in `parsed`.
 pub(super) fn with_quick_fix<T>(

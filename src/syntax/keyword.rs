@@ -88,96 +88,99 @@ macro_rules! keywords {
 keywords! {
     Statement {
         Forward "forward", "forward [n]" =>
-            "take n steps; a negative n goes back. A wall ends the move, the void ends the walk";
+            "take n steps, backwards if n is negative. A wall ends the move, and the void ends the walk";
         Back "back", "back [n]" => "take n steps backwards, which undoes `forward`";
         Left "left", "left [n]" => "face the next side anticlockwise, n times";
         Right "right", "right [n]" => "face the next side clockwise, n times";
         Face "face", "face DIRECTION" => "face a side, given by its number or its compass name";
-        Follow "follow", "follow TEXT" => "run a text as a route of the current world";
+        Follow "follow", "follow STRING" => "run a string as a route in the current world";
         Repeat "repeat", "repeat n { … }" => "run a block n times";
-        While "while", "while c { … }" => "run a block as long as a condition holds";
+        While "while", "while c { … }" => "run a block while a condition is true";
         For "for", "for x in LIST { … }" =>
-            "run a block for each item of a list, key of a table or character of a text",
+            "run a block for each item of a list, key of a table or character of a string",
             "[e for x in xs if c]" =>
-            "a list; as the only argument of a call it needs no brackets";
+            "a list comprehension; as the only argument of a call it needs no brackets";
         If "if", "if c { … } else { … }" =>
-            "choose a block, or as an expression a value; `else if` chains them";
+            "run one of several blocks, or as an expression choose a value; chain with `else if`";
         Break "break", "break" => "leave the innermost loop";
         Let "let", "let x = e, let [a, b] = xs" =>
-            "declare variables; `=`, `+=`, `-=` and `*=` change one, or an item such as `xs[i]`";
+            "declare variables; `=`, `+=`, `-=` and `*=` assign to one, or to an item such as `xs[i]`";
         Def "def", "def f(a, b) { … }" => "define a function";
-        Return "return", "return [e]" => "leave a function, with a value or without";
+        Return "return", "return [e]" => "return from a function, with or without a value";
         World "world", "world NAME [{ … }]" =>
-            "select a world, with a fresh map and a fresh walk; with settings, define it first";
+            "select a world, which resets its map and starts a new walk; with settings, define it first";
         Walk "walk", "walk [from CELL] [facing DIRECTION] { … }" =>
-            "begin a fresh walk; marks and walls stay";
+            "start a new walk; marks and walls are kept";
         Stop "stop", "stop" => "end the walk";
-        Note "note", "note TEXT" => "append to the trail";
-        Print "print", "print a, b" => "print values with a space between them";
+        Note "note", "note VALUE" => "append to the trail";
+        Print "print", "print a, b" => "print values, separated by spaces";
         Show "show", "show" => "draw the map";
-        Assert "assert", "assert c" => "end with an error unless a condition holds";
-        Fail "fail", "fail TEXT [at TEXT]" =>
-            "end with an error, which points at the piece of input, or the cell of a map, after `at`";
+        Assert "assert", "assert c" => "stop with an error if the condition is false";
+        Fail "fail", "fail STRING [at PLACE]" =>
+            "stop with an error; after `at`, give the part of the input or the map cell to point at";
     }
     UnreservedStatement {
-        Continue "continue", "continue" => "go on with the next round of the innermost loop";
+        Continue "continue", "continue" => "skip to the next iteration of the innermost loop";
         Jump "jump", "jump CELL" => "take one step to any cell, keeping the facing";
         Explore "explore", "explore [from CELLS] [facing DIRECTIONS] [carrying a, b] [until c] [where c | { … }]" =>
-            "try every way, the cheapest first; afterwards the walk is the way found";
+            "search for the cheapest path; afterwards the current walk is the path found";
         Move "move", "move { … }" =>
-            "in the block of a search: offer the state that this leads to, and go back";
-        Pay "pay", "pay n" => "add to the cost of a move, which is 1 if nothing is paid";
+            "in the block of a search: try these actions as one move, then restore the state";
+        Pay "pay", "pay n" => "add to the cost of a move; without `pay`, a move costs 1";
         With "with", "with WALKER { … }" =>
-            "make that walker's walk the current one inside the block";
+            "run the block with this walker's walk as the current walk";
     }
     Reserved {
         Else "else";
         And "and", "a and b, a or b, not a" =>
-            "combine conditions; the second is looked at only if it matters";
+            "boolean operators; the right operand is evaluated only if it is needed";
         Or "or";
         Not "not";
-        True "true", "true, false" => "the values of conditions";
+        True "true", "true, false" => "the boolean values";
         False "false";
     }
     Setting {
-        Like "like", "like NAME" => "setting: start from the settings of another world";
-        Map "map", "map TEXT" =>
-            "setting: a cell for each character; a list of rows, or of lists, does too";
+        Like "like", "like NAME" => "setting: inherit the settings of another world";
+        Map "map", "map EXPR" =>
+            "setting: one cell for each character; also takes a list of rows or a list of lists";
         Size "size", "size w, h" => "setting: a blank rectangle";
         Walls "walls", "walls \"#\"" => "setting: the labels that are walls";
         Wall "wall", "wall CELLS SIDE" => "setting: a thin wall on one side of some cells";
         Edge "edge", "edge fall | block | open | wrap | cube" =>
-            "setting: the rim is the void, a wall, an endless plane, joined up, or folded";
+            "setting: what lies past the edge: the void, a wall, an infinite plane, the \
+             opposite edge or the next face of a cube";
         Glue "glue", "glue CELLS SIDE to CELLS SIDE [mirrored]" =>
-            "setting: join two runs of sides, first to first";
+            "setting: join two rows of sides into a seam, the first to the first";
         Node "node", "node \"A\" to \"B C D\" [oneway]" =>
-            "setting: a cell of a graph, and its neighbours clockwise, which may need no way back";
+            "setting: a node of a graph and its neighbours, clockwise; with `oneway` they need not link back";
         Tile "tile", "tile [[x, y], …]" => "setting: a polygon of a periodic tiling";
-        Period "period", "period [x, y], [x, y]" => "setting: the two shifts that repeat the tiles";
+        Period "period", "period [x, y], [x, y]" => "setting: the two translations that repeat the tiles";
         Start "start", "start CELL facing DIRECTION" => "setting: where a walk begins";
         Key "key", "key \"M\" [n] { … }" =>
-            "setting: a command for routes; with a name, a number must follow it";
+            "setting: define a route command; with a parameter, a number must follow it in the route";
         Arrows "arrows", "arrows \"^ > v <\" [counted]" =>
-            "setting: for each side, a command that faces it and steps, once or as often as its number says";
+            "setting: a command for each side that faces it and takes one step, or with \
+             `counted` the given number of steps";
         Numbers "numbers", "numbers decimal | digits" =>
-            "setting: whether `12` in a route is twelve steps, or one and two";
+            "setting: whether `12` in a route means twelve steps, or one step and then two";
         Keys "keys", "keys none | \"L R\"" =>
-            "setting: drop the inherited keys, numbers, and the standard commands that are not named";
+            "setting: remove inherited keys, numbers and any standard command that is not listed";
         On "on", "on fall | bump | enter | revisit { … }" =>
-            "setting: a rule, which runs when that happens";
+            "setting: a rule that runs when the event happens";
         Answer "answer", "answer EXPR" => "setting: what a walk reports";
-        Maze "maze", "maze TEXT" =>
+        Maze "maze", "maze EXPR" =>
             "setting: a map that is drawn with posts and thin walls, such as `+--+`, `┌──┐` or `|_|`";
         Floor "floor", "floor \".\"" =>
-            "setting: each space of the map, and what a short row lacks, is a cell with this label";
-        Rectangle "rectangle", "rectangle" => "setting: a short row or a gap in the map is an error";
+            "setting: turn the spaces in the map, and the missing ends of short rows, into cells with this label";
+        Rectangle "rectangle", "rectangle" => "setting: make a short row or a gap in the map an error";
         Regular "regular", "regular p, q" =>
-            "setting: polygons of p sides, q at each corner: a solid, a flat or a hyperbolic tiling";
-        Labels "labels", "labels TEXT" => "setting: labels for the cells of a solid or a `size`";
+            "setting: polygons with p sides, q at each corner, which form a solid, a flat \
+             tiling or a hyperbolic one";
+        Labels "labels", "labels EXPR" => "setting: labels for the cells of a solid or a `size`";
     }
     Contextual {
         In "in", "x in xs, x not in xs" =>
-            "whether x is an item of a list, a key of a table or a part of a text";
+            "whether x is an item of a list, a key of a table or a substring of a string";
         From "from";
         Facing "facing";
         At "at";

@@ -43,7 +43,7 @@ impl<'s> Parser<'s> {
         let (rest, digits) = recognize((digit1, more)).parse(start)?;
         self.log_token(TokenKind::Prefix, self.span_of_first(input, sign.len()));
         if !first_word(rest).is_empty() {
-            let help = "a route used as a value stands in quotes: \"5R1\"";
+            let help = "to use a route as a value, put it in quotes: \"5R1\"";
             let route = self.span(input, &rest[first_word(rest).len()..]);
             let quoted = format!("\"{}\"", &self.text[route.bytes()]);
             return with_quick_fix(self.expected(rest, "a digit", help), route, quoted);

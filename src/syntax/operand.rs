@@ -12,11 +12,11 @@ use nom::branch::alt;
 use nom::combinator::{opt, value};
 use nom::{Err, Parser as _};
 
-const VALUE: &str = "write a number, a \"text\", a [list] or a name here";
-const COMMAS: &str = "put a comma between two items, and close the bracket after the last";
+const VALUE: &str = "write an integer, a \"string\", a [list] or a name here";
+const COMMAS: &str = "separate items with commas, and close the bracket after the last";
 const COMPREHENSION: &str =
-    "write `[e for x in xs]`; beside other items it needs brackets of its own";
-const IF: &str = "as a value, `if` is written `if condition { a } else { b }`";
+    "write `[e for x in xs]`; next to other items, a comprehension needs its own brackets";
+const IF: &str = "an `if` expression is written `if condition { a } else { b }`";
 
 /// The contents of the brackets of a list or a call.
 enum Bracketed<'s> {
@@ -39,7 +39,7 @@ impl<'s> Parser<'s> {
                 |inside| self.index(inside, of),
             )?
         } else if input.starts_with('.') && !input.starts_with("..") {
-            let help = "a field of a cell follows the dot, as in `here.x`; numbers are whole";
+            let help = "a field name follows the dot, as in `here.x`; Walk has no fractions";
             self.log_expected(&input[1..], Expected::Field);
             let (rest, field) =
                 self.require(&input[1..], |input| self.word(input), "a field", help)?;
@@ -136,8 +136,8 @@ impl<'s> Parser<'s> {
             Some(Keyword::False) => Ok((rest, ExprKind::Bool(false))),
             Some(Keyword::If) => self.if_expression(input),
             Some(Keyword::Left | Keyword::Right | Keyword::Back | Keyword::Forward) => {
-                let help = "the cells around are `ahead`, `behind`, `beside(-1)` and `beside(1)`; \
-                            a direction is a compass name or a side number";
+                let help = "the neighbouring cells are `ahead`, `behind`, `beside(-1)` and `beside(1)`; \
+                 a direction is a compass name or a side number";
                 self.expected(input, "a value", help)
             }
             _ if is_reserved(name.text) => Err(Err::Error(ParseFailure::NoMatch)),

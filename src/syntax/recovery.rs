@@ -13,7 +13,7 @@ use crate::report::diagnostic::Problem;
 use crate::report::source::Span;
 use nom::Err;
 
-const ONE_PER_LINE: &str = "put each statement on a line of its own, or a `;` between two";
+const ONE_PER_LINE: &str = "put each statement on its own line, or separate statements with `;`";
 
 /// Whether the braces after `word` contain statements, which are worth checking even if the line
 /// before them has an error. Some of these words come from other languages.

@@ -30,7 +30,7 @@ fn unknown_setting(Name { text, span }: Name) -> Problem {
     let problem = problem::unknown_setting(span, text, settings.join(", "));
     if WordClass::Statement.contains(text) {
         let help =
-            "a world holds only settings; statements go after its `}`, or in a `key` or a rule";
+            "a world contains only settings; put statements after its `}`, or in a `key` or a rule";
         problem.with_help(Some(help.into()))
     } else {
         problem.suggest(span, closest(text, settings))
@@ -39,21 +39,17 @@ fn unknown_setting(Name { text, span }: Name) -> Problem {
 
 impl<'s> Parser<'s> {
     pub fn settings(&self, input: &'s str) -> Parsed<'s, Vec<Setting<'s>>> {
-        self.braced(
-            input,
-            "the settings of a world stand between braces",
-            |inside| {
-                self.sequence(inside, Self::setting, |_, span| Setting {
-                    kind: SettingKind::Invalid,
-                    span,
-                })
-            },
-        )
+        self.braced(input, "put the settings of a world in braces", |inside| {
+            self.sequence(inside, Self::setting, |_, span| Setting {
+                kind: SettingKind::Invalid,
+                span,
+            })
+        })
     }
 
     fn setting(&self, input: &'s str) -> Parsed<'s, Setting<'s>> {
         use SettingKind as Kind;
-        let help = "a world holds settings such as `size 3, 3` and `edge wrap`";
+        let help = "a world contains settings such as `size 3, 3` and `edge wrap`";
         self.log_expected(input, Expected::Setting);
         let (rest, keyword) = self.require(input, |input| self.word(input), "a setting", help)?;
         let value = |input| self.expression(input);
@@ -106,7 +102,7 @@ impl<'s> Parser<'s> {
             Some(Keyword::Size) => self.pair(rest, "write `size WIDTH, HEIGHT`", Kind::Size),
             Some(Keyword::Period) => self.pair(
                 rest,
-                "write two shifts: `period [1, 0], [0, 1]`",
+                "write two translations: `period [1, 0], [0, 1]`",
                 Kind::Period,
             ),
             Some(Keyword::Node) => self.graph_node(rest),

@@ -14,7 +14,7 @@ use nom::combinator::opt;
 use nom::multi::many0;
 use nom::sequence::preceded;
 
-const BLOCK: &str = "a block stands between braces: `repeat 3 { forward }`";
+const BLOCK: &str = "put the block in braces: `repeat 3 { forward }`";
 const FOR: &str = "write `for x in list { … }`, or `for i in 0..n { … }` to count";
 const DEF: &str = "write `def name(a, b) { … }`, or `def name() { … }`";
 const LET: &str = "write `let name = value`";
@@ -94,8 +94,10 @@ impl<'s> Parser<'s> {
                     .get()
                     .filter(|inner| inner.start > opened.start)
                 {
-                    Some(inner) => problem::unclosed(opened, '{', '}')
-                        .with_label(inner, "by the indentation, this one lacks its `}`"),
+                    Some(inner) => problem::unclosed(opened, '{', '}').with_label(
+                        inner,
+                        "the indentation suggests that this `{` is the unclosed one",
+                    ),
                     None => problem::unclosed(opened, '{', '}'),
                 }
             });
@@ -145,7 +147,7 @@ impl<'s> Parser<'s> {
             return syntax_error(rest, problem::reserved(keyword.span, keyword.text));
         }
         if let Ok((after, _)) = (self.symbol("("), self.symbol(")")).parse(rest) {
-            let advice = format_args!("write `{}` without the brackets", keyword.text);
+            let advice = format_args!("write `{}` without parentheses", keyword.text);
             let span = self.span(input, after);
             let problem = problem::foreign_syntax(span, format_args!("{}()", keyword.text), advice);
             return syntax_error(after, problem.with_fix(span, keyword.text.to_owned()));
@@ -277,11 +279,7 @@ impl<'s> Parser<'s> {
             return self.bare_pattern(input, rest, "`=`");
         }
         if matches!(pattern, Pattern::Name(name) if name.text == "mut") && !next.starts_with('=') {
-            let error = self.expected(
-                rest,
-                "`=`",
-                "every name can be assigned, so leave out `mut`",
-            );
+            let error = self.expected(rest, "`=`", "every variable is mutable, so remove `mut`");
             return with_quick_fix(error, self.span(self.skip(input), next), String::new());
         }
         let (rest, _) = self.require(rest, self.symbol("="), "`=`", LET)?;

@@ -157,18 +157,18 @@ impl OpContext<'_> {
 
     /// Describes `value` with its type, as in "the integer 3".
     pub fn describe(&mut self, value: &Value) -> String {
-        let glimpse = self.preview(value);
+        let preview = self.preview(value);
         match value {
-            Value::Int(_) => format!("the number {glimpse}"),
-            Value::Str(_) => format!("the text {glimpse}"),
+            Value::Int(_) => format!("the integer {preview}"),
+            Value::Str(_) => format!("the string {preview}"),
             Value::List(list) if list.len() > 8 => {
                 format!("a list of {} items", list.len())
             }
-            Value::List(_) => format!("the list {glimpse}"),
-            Value::Table(_) => format!("the table {glimpse}"),
-            Value::Walker(_) => format!("the walker at {glimpse}"),
-            Value::Cell(cell) if !cell.is_nowhere() => format!("the cell {glimpse}"),
-            _ => glimpse,
+            Value::List(_) => format!("the list {preview}"),
+            Value::Table(_) => format!("the table {preview}"),
+            Value::Walker(_) => format!("the walker at {preview}"),
+            Value::Cell(cell) if !cell.is_nowhere() => format!("the cell {preview}"),
+            _ => preview,
         }
     }
 }

@@ -49,7 +49,7 @@ fn bad_index(context: &mut OpContext, of: &Value, index: &Value, length: u64) ->
         (..0, _) => {
             "indexes start at 0; the last item is `last(xs)`, or `xs[len(xs) - 1]`".to_owned()
         }
-        _ => format!("the indexes run from 0 to {}", length - 1),
+        _ => format!("the valid indexes are 0 to {}", length - 1),
     };
     out_of_range(context, of, &index.to_string(), length, &help)
 }
@@ -63,7 +63,7 @@ fn out_of_range(
     help: &str,
 ) -> Problem {
     let problem = problem::out_of_range(context.at, index, context.preview(of), length, help);
-    context.label_input_origin(problem, of, "it ends with this")
+    context.label_input_origin(problem, of, "this is its last item")
 }
 
 #[cold]

@@ -36,7 +36,7 @@ impl OpContext<'_> {
             Value::Cell(cell) => self.env.cell_id(*cell, self.at)?,
             _ => None,
         };
-        cell.ok_or_else(|| problem::nowhere(self.at, "put in order"))
+        cell.ok_or_else(|| problem::nowhere(self.at, "compare"))
     }
 
     fn order_lists(&mut self, a: &List, b: &List) -> Fallible<Ordering> {

@@ -20,9 +20,9 @@ bitflags::bitflags! {
 }
 
 const NAMES: [&str; 8] = [
-    "a number",
-    "true or false",
-    "a text",
+    "an integer",
+    "a boolean",
+    "a string",
     "a list",
     "a cell",
     "a table",

@@ -102,7 +102,7 @@ fn a_ray_is_lazy() {
         ],
         "",
     );
-    infinite.assert_fails(1, "max-memory", "this ray may be endless");
+    infinite.assert_fails(1, "max-memory", "this ray may be infinite");
     all_fail(&[
         (
             "world plane; for c in ray(here, east) { world plane }",
@@ -181,7 +181,7 @@ fn any_all_and_first_short_circuit() {
         ),
     ]);
     all_fail(&[("print first(n for n in [1] if n > 1)", "out-of-range")]);
-    script("print first(n for n in [1], 0)").assert_fails(1, "syntax", "needs brackets of its own");
+    script("print first(n for n in [1], 0)").assert_fails(1, "syntax", "needs its own brackets");
 }
 
 #[test]

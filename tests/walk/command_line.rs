@@ -62,8 +62,9 @@ fn diagnostics_after_the_twentieth_are_a_line_each() {
         ("\n".repeat(1000), 20)
     );
     assert!(
-        ran.err
-            .ends_with("\n<stdin>:1000:1: error[unknown-command]: `X` is no command in `warped`\n")
+        ran.err.ends_with(
+            "\n<stdin>:1000:1: error[unknown-command]: `X` is not a command in `warped`\n"
+        )
     );
 }
 

@@ -19,7 +19,7 @@ fn routes() {
         json!({"route": "1L1", "answer": "03!", "steps": 1, "fell": true, "position": position})
     );
     let help = &lines[1]["error"]["help"];
-    let message = "`\"` is no command in `warped`";
+    let message = "`\"` is not a command in `warped`";
     let error = json!({"code": "unknown-command", "message": message, "file": "<stdin>", "line": 3, "column": 2, "help": help});
     assert_eq!(lines[1..], [json!({"route": "5\"\x1b", "error": error})]);
 }

@@ -143,7 +143,7 @@ fn a_comma_in_a_limit_separates_thousands_or_is_refused() {
     ] {
         let ran = walk(&[option, amount], "3");
         assert!(
-            ran.status == 2 && ran.err.contains("whole number"),
+            ran.status == 2 && ran.err.contains("an integer"),
             "{amount}: {ran:?}"
         );
     }

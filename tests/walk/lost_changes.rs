@@ -16,15 +16,15 @@ fn a_change_to_an_unread_copy_is_a_warning() {
         ),
         (
             "let g = [[0]]; for r in g { r[0] = 1 }; print g",
-            "through the whole",
+            "through an index",
         ),
         (
             "let g = [[0]]; for r in g { print r; r[0] = 1 }",
-            "through the whole",
+            "through an index",
         ),
         (
             "let g = [[0, [1]]]; for [n, r] in g { r[0] = n }",
-            "through the whole",
+            "through an index",
         ),
         (
             "let g = [[0]]; repeat 2 { let r = g[0]; r[0] = 1 }",

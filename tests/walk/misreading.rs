@@ -443,6 +443,6 @@ fn unread_routes_are_a_warning() {
     crate::harness::Sandbox::new()
         .with("routes", "1\n")
         .shell(&format!("walk -e '{code}' < routes"))
-        .assert_warns("ignored", "no world file");
+        .assert_warns("ignored", "not a world file");
     assert_eq!(script(code).err, "");
 }

@@ -115,11 +115,11 @@ fn a_disc_is_centred_on_a_change_if_the_walker_is_idle() {
             picture.lines().rev().skip(1).any(|line| line.contains('X')),
             "{picture}"
         );
-        assert_eq!(picture.contains("drawn round"), distance > 2, "{picture}");
+        assert_eq!(picture.contains("drawn around"), distance > 2, "{picture}");
     }
     let drawn = svg(&["-e", &code(40, "")], "");
     assert_eq!(texts(&Document::parse(&drawn).unwrap(), "labels"), ["X"]);
-    assert!(!script(&code(40, "1; show")).out.contains("drawn round"));
+    assert!(!script(&code(40, "1; show")).out.contains("drawn around"));
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn after_a_fall_it_says_how_to_continue() {
     assert_eq!(
         walk(&["repl"], "L1\n1\nforward\nsteps\n")
             .err
-            .matches("The walker fell. To go on, :undo")
+            .matches("The walker fell. To continue, use :undo")
             .count(),
         3
     );

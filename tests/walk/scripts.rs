@@ -356,8 +356,8 @@ fn a_substring_of_the_input_keeps_its_position() {
 #[test]
 fn a_fall_inside_an_expression_is_reported() {
     let function = "def f() { forward 99; left; return 3 }";
-    script(&format!("{function}; assert f() == 4")).assert_fails(1, "assert", "never decided");
-    script(&format!("{function}; print f()")).assert_warns("cut-short", "gave no value");
+    script(&format!("{function}; assert f() == 4")).assert_fails(1, "assert", "never evaluated");
+    script(&format!("{function}; print f()")).assert_warns("cut-short", "returned no value");
 }
 
 #[test]

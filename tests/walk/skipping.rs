@@ -270,7 +270,7 @@ fn a_skipped_trail_is_expanded_on_demand() {
     run_with_little_work(&format!("{RING}; repeat 1_000_000_000_000 {{ forward }}")).assert_fails(
         1,
         "max-memory",
-        "too long to write out",
+        "too long to build",
     );
 }
 

@@ -120,7 +120,7 @@ impl Resolver<'_> {
             let shown = self.sources.slice(whole.span).to_owned();
             self.report(|_| {
                 problem::length_mismatch(whole.span, plural(parts, "item"), shown, length)
-                    .with_label(span, "taken apart here")
+                    .with_label(span, "destructured here")
             });
         }
         self.require(whole, TypeSet::SEQUENCE)
@@ -307,18 +307,20 @@ impl Resolver<'_> {
             ast::ExprKind::Field(owner, name) if path.is_empty() => {
                 let (owner, field) = self.field(owner, **name)?;
                 let what = match field.of_cell {
-                    Some(CellProperty::Wall) if operator.is_some() => "a sum of `.wall`".into(),
+                    Some(CellProperty::Wall) if operator.is_some() => {
+                        "`.wall` with an arithmetic operator".into()
+                    }
                     _ if field.is_assignable() => {
                         return Some(Target::Field(owner, field));
                     }
                     _ => format!("`.{}`", field.name),
                 };
-                let help = "only `.mark` (a number), `.wall` (true or false) and `.label` (a text) can be assigned";
+                let help = "only `.mark` (an integer), `.wall` (a boolean) and `.label` (a string) can be assigned";
                 self.report(|_| problem::read_only(name.span, what, help));
                 None
             }
             _ => {
-                let help = "assign a variable, one of its items as in `xs[i] = x`, or a field as in `here.mark = 1`";
+                let help = "assign to a variable, to an item as in `xs[i] = x`, or to a field as in `here.mark = 1`";
                 self.report(|_| problem::read_only(source.span, "this", help));
                 // Resolve the target anyway, so that its names count as used.
                 self.expression(source);
@@ -338,7 +340,8 @@ impl Resolver<'_> {
         let runs_later = self.scope.body_kind != BodyKind::Script;
         let variable = match self.look_up(name) {
             Lookup::Found(variable) if self.scope.is_captured(variable) => {
-                let help = "a key or a rule gets the value that it had when the world was defined; declare it at the top level";
+                let help = "a key or a rule captures the value from when the world was defined; declare \
+                 the variable at the top level instead";
                 self.report(|_| {
                     offer_let(problem::read_only(
                         span,
@@ -359,7 +362,7 @@ impl Resolver<'_> {
             }
             Lookup::Missing if builtin(text).is_some() => {
                 let help = format!(
-                    "it is built in; for a variable of that name, write `let {text} = …` first"
+                    "it is built in; to use the name for a variable, write `let {text} = …` first"
                 );
                 self.report(|_| {
                     offer_let(problem::read_only(span, format_args!("`{text}`"), help))

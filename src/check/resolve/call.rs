@@ -62,7 +62,7 @@ impl Resolver<'_> {
                     problem::no_result(
                         span,
                         name.text,
-                        "it is an action, so put it on a line of its own",
+                        "it has no result, so use it as a statement",
                     )
                 });
             }

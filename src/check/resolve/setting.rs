@@ -50,11 +50,12 @@ impl Resolver<'_> {
         let kind = match &written.kind {
             SettingKind::Invalid => StatementKind::Invalid,
             SettingKind::Like(_) => {
-                let help = "what a world inherits is settled before any setting is worked out";
+                let help = "inheritance is resolved before any setting is evaluated, so `like` cannot be \
+                 conditional";
                 self.error_statement(problem::misplaced(
                     span,
                     "`like`",
-                    "the outermost settings",
+                    "the top level of a world",
                     help,
                 ))
             }

@@ -281,11 +281,11 @@ impl Resolver<'_> {
                 let verb = if let StatementKind::Break = kind {
                     "leaves"
                 } else {
-                    "begins the next round of"
+                    "starts the next iteration of"
                 };
                 let help =
                     format!("{word} {verb} a `repeat`, `while` or `for`; `stop` ends the walk");
-                self.error_statement(problem::misplaced(span, word, "any loop", help))
+                self.error_statement(problem::misplaced(span, word, "a loop", help))
             }
         }
     }
@@ -301,7 +301,7 @@ impl Resolver<'_> {
             self.error_statement(problem::misplaced(
                 span,
                 "`return`",
-                "any function, key or rule",
+                "a function, key or rule",
                 help,
             ))
         } else {
@@ -365,7 +365,8 @@ impl Resolver<'_> {
         } else if self.scope.enclosing.contains(&EnclosingStatement::Invalid) {
             StatementKind::Invalid
         } else {
-            let help = "a move is one thing that a search tries: `explore { move { forward } }`; to walk, write `forward`";
+            let help = "`move` defines one move for a search to try: `explore { move { forward } }`; to \
+             walk, write `forward`";
             self.error_statement(problem::misplaced(
                 span,
                 "`move`",

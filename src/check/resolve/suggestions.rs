@@ -101,7 +101,7 @@ pub(super) fn unknown_function(
         closest(text, statement_words()),
     ) {
         (None, Some(statement)) => {
-            let help = format!("did you mean the statement `{statement}`? It needs no brackets");
+            let help = format!("did you mean the statement `{statement}`? It takes no parentheses");
             let fixed = format!("{statement} {}", arguments.join(", "));
             problem
                 .with_help(Some(help))
@@ -133,10 +133,10 @@ pub(super) fn method(
     } else if let Some(hint) = foreign::word(text) {
         (hint.help.into(), hint.replacement(&arguments))
     } else if let (Some(_), [owner]) = (field(text), &arguments[..]) {
-        let help = format!("Walk has no methods, and a field needs no brackets: `x.{text}`");
+        let help = format!("Walk has no methods, and a field takes no parentheses: `x.{text}`");
         (help, Some(format!("{owner}.{text}")))
     } else {
-        let help = format!("Walk has no methods, and no function is called `{text}`");
+        let help = format!("Walk has no methods, and there is no function `{text}`");
         (help, None)
     };
     syntax::problem::foreign_syntax(span, format_args!(".{text}()"), help).with_fix(call, fixed)
@@ -221,17 +221,14 @@ pub(super) fn never_equal(span: Span, left: &Expr, right: &Expr, sources: &Sourc
     match cell {
         Some(cell) if types == TypeSet::CELL | TypeSet::STRING => {
             let label = format!("{}.label", sources.slice(cell.span));
-            let help = format!(
-                "a cell is a place; its text on the map is `{}`",
-                sanitise(&label)
-            );
+            let help = format!("to compare the cell's label, write `{}`", sanitise(&label));
             problem.with_help(Some(help)).with_fix(cell.span, label)
         }
         Some(_) => problem.with_help(Some(
             "compare a field of the cell, such as `.label` or `.mark`".into(),
         )),
         None if types == TypeSet::INT | TypeSet::STRING => problem.with_help(Some(
-            "labels and words are text: compare with \"1\", not 1, or use `int(t)`".into(),
+            "labels and words are strings: compare with \"1\", not 1, or use `int(s)`".into(),
         )),
         None => problem,
     }

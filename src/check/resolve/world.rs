@@ -28,7 +28,7 @@ pub(super) fn variables(variables: &[VariableId], span: Span) -> impl Iterator<I
 }
 
 const BLOCK_HAS_ENDED: &str =
-    "a world of a block lasts to the end of that block; define it at the top level";
+    "a world defined in a block ends with that block; define it at the top level";
 
 impl Resolver<'_> {
     fn new_world(&mut self) -> WorldId {
@@ -228,7 +228,7 @@ impl Resolver<'_> {
             found.map(|(world, _)| (world, span)),
         ) {
             self.report(|_| {
-                problem::duplicate_setting(span, "`like`").with_label(first, "first said here")
+                problem::duplicate_setting(span, "`like`").with_label(first, "first set here")
             });
         }
     }

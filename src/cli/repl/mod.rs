@@ -31,7 +31,7 @@ struct EntryLog {
 
 /// Runs the REPL until the user exits, after loading the definitions in `first`.
 pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
-    app.console.stdin.set(Stdin::Reserved("what is typed"));
+    app.console.stdin.set(Stdin::Reserved("used by the REPL"));
     *app = App::new(
         app.arguments,
         &app.console,
@@ -63,7 +63,7 @@ pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
         let version = env!("CARGO_PKG_VERSION");
         // The line editor accepts Ctrl-D on Windows too, although the console itself does not.
         app.console.message(&format!(
-            "Walk {version}. Type a route such as 3R2, or :help. Ctrl-D leaves."
+            "Walk {version}. Type a route such as 3R2, or :help. Ctrl-D exits."
         ))?;
     }
     let mut terminal = Terminal {

@@ -106,7 +106,7 @@ impl Frontend for Terminal<'_, '_> {
         let name = path.to_string_lossy();
         written.map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => {
-                problem::file_exists(None, &name, format_args!("`:save! {file}` writes over it"))
+                problem::file_exists(None, &name, format_args!("`:save! {file}` overwrites it"))
             }
             _ => problem::write_error(&name, &error),
         })?;
@@ -117,7 +117,7 @@ impl Frontend for Terminal<'_, '_> {
         let path = path(file);
         self.app.write_svg(&path)?;
         self.message(&format!(
-            "Drew {}.",
+            "Saved the picture to {}.",
             printable_line(&path.to_string_lossy())
         ))
     }

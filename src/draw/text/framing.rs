@@ -71,7 +71,7 @@ impl Subject {
                 None => braille::draw(view, area, cell)?,
             };
             let place = printable_line(&view.map.describe(cell, quote));
-            Some((canvas, format!(" (drawn round {place})")))
+            Some((canvas, format!(" (drawn around {place})")))
         };
         let drawn = match self {
             Subject::Walker => None,

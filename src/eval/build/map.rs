@@ -58,7 +58,7 @@ pub(super) fn check_character(character: &Str, at: Span) -> Fallible {
         return Ok(());
     };
     let help = if c == '\x1b' {
-        "save the map without colours, as most programs do with `--color never`"
+        "save the map without colours; most programs have an option such as `--color never`"
     } else if c.is_control() {
         "delete it from the file; Walk reads only text, not an image or other binary data"
     } else {

@@ -89,7 +89,7 @@ fn lines(runtime: &mut Runtime, drawing: &Value, at: Span) -> Fallible<Vec<Str>>
 
 /// Converts a maze error to a diagnostic. `glyph` is what is drawn at its position.
 fn explain(error: MazeError, glyph: &str, at: Span) -> Problem {
-    const COLUMNS: &str = "posts and upright walls stand in evenly spaced columns";
+    const COLUMNS: &str = "posts and vertical walls must be in evenly spaced columns";
     let pair = |[width, height]: [usize; 2]| format!("{width}, {height}");
     let (what, label, help) = match error {
         MazeError::GlyphAsWall => return problem::glyph_as_wall(at, quote(glyph.trim())),
@@ -108,38 +108,35 @@ fn explain(error: MazeError, glyph: &str, at: Span) -> Problem {
         MazeError::NoCells => (
             "its top row has no two posts with a cell between them",
             "the top row",
-            "begin with a row such as `+--+--+`, `┌──┬──┐` or ` _ _`; for solid walls, write `map` and `walls \"#\"`",
+            "start with a row such as `+--+--+`, `┌──┬──┐` or ` _ _`; for solid walls, write \
+             `map` and `walls \"#\"`",
         ),
         MazeError::MissingPost => (
             "a corner is missing",
             "expected a post",
-            "the top and the bottom row reach as far as the others do",
+            "the top and bottom rows must be as wide as the others",
         ),
-        MazeError::MisalignedPost => (
-            "a post is in the wrong column",
-            "no place for a post",
-            COLUMNS,
-        ),
-        MazeError::MisalignedWall => ("a wall stands inside a cell", "not under a post", COLUMNS),
+        MazeError::MisalignedPost => ("a post is in the wrong column", "misaligned post", COLUMNS),
+        MazeError::MisalignedWall => ("a wall is inside a cell", "not under a post", COLUMNS),
         MazeError::MisalignedRow => (
-            "its cells are not all as tall",
-            "no place for a row of posts",
-            "put the same number of rows between each two rows of posts",
+            "its cells differ in height",
+            "misaligned row of posts",
+            "put the same number of rows between all rows of posts",
         ),
         MazeError::LooseWall => (
-            "a wall does not join the next sign",
+            "a wall does not connect to the next character",
             "a loose end",
-            "where walls meet, draw the sign that has an arm for each, such as `┬`",
+            "where walls meet, use the character that joins them all, such as `┬`",
         ),
         MazeError::Outside => (
-            "something stands beside it",
+            "there is text beside it",
             "outside the posts",
-            "each row begins and ends where the top row does",
+            "each row must start and end where the top row does",
         ),
         MazeError::NoBottom => (
             "it has no bottom row of posts",
             "the last row",
-            "end with the bottom wall, and leave out what stands below it",
+            "end with the bottom wall, and remove anything below it",
         ),
     };
     problem::malformed_maze(at, what, label, help)

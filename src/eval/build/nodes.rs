@@ -61,7 +61,7 @@ fn declarations<'s>(
                 return Err(if first.item.span == item.span {
                     problem.caused_by(label.span())
                 } else {
-                    problem.with_label(first.at(), "first said here")
+                    problem.with_label(first.at(), "first defined here")
                 });
             }
             Some(inherited) => *inherited = node,

@@ -92,7 +92,7 @@ fn board(
             let (graph, labels) = nodes::graph(runtime, settings)?;
             Ok((Board::from_graph(graph), labels, MapSource::None))
         }
-        None if needs_rim => Err(problem::no_edge_to_join(edge_at, "an endless world")),
+        None if needs_rim => Err(problem::no_edge_to_join(edge_at, "an infinite world")),
         None => bare(of_patch(Patch::infinite(tiling, edge))?),
     }
 }
@@ -155,10 +155,10 @@ fn cube_error(error: &NetError, edge: Span, shape: Option<&EvaluatedSetting>) ->
         }
         NetError::NotSquares => "its cells are not squares".to_owned(),
         NetError::WrongCellCount(cells) => {
-            format!("{} cannot make six equal squares", plural(cells, "cell"))
+            format!("{} cannot form six equal squares", plural(cells, "cell"))
         }
         NetError::Incomplete(size, at) => format!(
-            "the {size} by {size} face at row {}, column {} lacks cells",
+            "the {size} by {size} face at row {}, column {} is incomplete",
             at.row, at.col
         ),
         NetError::Disconnected(at) => format!(
@@ -250,9 +250,9 @@ pub(super) fn label_cells(
     let cells = board.borrow().map_id_count();
     if cells == 0 || !runtime.state.map.labels().is_empty() {
         let why = if cells == 0 {
-            "the world is endless"
+            "the world is infinite"
         } else {
-            "its cells have labels already"
+            "its cells already have labels"
         };
         return Err(problem::misplaced_labels(item.span, why));
     }

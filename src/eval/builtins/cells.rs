@@ -47,7 +47,9 @@ fn why_nowhere(runtime: &Runtime, cell: Cell) -> Option<String> {
                 let label = quote(label.as_str());
                 format!("no cell is labelled {label}; test `.open` first")
             }
-            None => "in `point(x, y)`, `y` grows northwards; for a row, write `cell(y, x)`".into(),
+            None => {
+                "in `point(x, y)`, `y` increases northwards; for a row, write `cell(y, x)`".into()
+            }
         });
     }
     let corner = runtime.state.map.topology().far_corner()?;

@@ -134,7 +134,11 @@ pub(crate) fn whole_trail(runtime: &mut Runtime, at: Span) -> Fallible<String> {
         .reserve(to_usize(length).unwrap_or(usize::MAX));
     room.map_err(|mut problem| {
         if !runtime.walk().trail.is_expanded() {
-            problem.help = format!("the trail of so many rounds is too long to write out; print something else, such as `here`; {}", problem.help);
+            problem.help = format!(
+                "the trail of this many iterations is too long to build; print something else, \
+             such as `here`; {}",
+                problem.help
+            );
         }
         problem
     })?;
@@ -191,7 +195,7 @@ fn route(runtime: &mut Runtime, at: Span) -> Fallible<Value> {
             MissingCommand::Jump => "a `jump`",
             MissingCommand::Turn => "one of its turns",
             MissingCommand::Step => "one of its steps",
-            MissingCommand::Keys => "its keys one after another",
+            MissingCommand::Keys => "its sequence of keys",
         };
         problem::no_route(at, what, &selection.name)
     })?;

@@ -113,7 +113,7 @@ pub(crate) fn write(
     at: Span,
 ) -> Fallible<CellId> {
     let purpose = match property {
-        CellProperty::Wall => "make a wall of",
+        CellProperty::Wall => "turn into a wall",
         CellProperty::Label => "label",
         _ => "mark",
     };

@@ -82,7 +82,8 @@ pub(super) fn collect(
         extend(runtime, ray, &mut cells, at).map_err(|mut problem| {
             if runtime.state.map.topology().is_infinite() && problem.code.starts_with("max-") {
                 problem.help = format!(
-                    "this ray may be endless; `for`, `first`, `any` and `all` make one a cell at a time; {}",
+                    "this ray may be infinite; `for`, `first`, `any` and `all` evaluate a ray \
+                     one cell at a time; {}",
                     problem.help
                 );
             }

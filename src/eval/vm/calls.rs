@@ -113,7 +113,7 @@ impl Vm<'_> {
 
     pub(super) fn no_result(&self, function: FunctionId, at: Span) -> Problem {
         let name = &self.program.functions[function.index()].name;
-        let help = format_args!("end each way through `{name}` with `return value`");
+        let help = format_args!("end every path through `{name}` with `return value`");
         check::problem::no_result(at, name, help)
     }
 

@@ -49,7 +49,7 @@ impl Vm<'_> {
             place.and_then(|place| self.runtime.source_span_of(&self.registers.take(&place)));
         let keyword = at.prefix(Keyword::Fail.text().len() as u32);
         Err(match drawn.filter(|span| !at.contains(*span)) {
-            Some(span) => problem::failure(span, &text).with_label(keyword, "refused here"),
+            Some(span) => problem::failure(span, &text).with_label(keyword, "raised here"),
             None => problem::failure(at, &text),
         })
     }

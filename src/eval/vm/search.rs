@@ -82,7 +82,8 @@ impl Vm<'_> {
             if self.runtime.budget.blames(start_work) || problem.code == "max-memory" && is_large {
                 problem.blame(at, "this search was still running");
                 problem.help = format!(
-                    "on an endless world, bound it with `where` or an `until` that must hold; {}",
+                    "in an infinite world, bound it with `where`, or with an `until` that is \
+                     certain to become true; {}",
                     problem.help
                 );
             }

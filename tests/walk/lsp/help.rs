@@ -12,13 +12,13 @@ fn hover() {
         ("world w { edge cube‸ }", "edge fall | block | open | wrap | cube"),
         ("print ‸len([])", "len(xs)"),
         ("print here.la‸bel", "CELL.label"),
-        ("let steps = \"a\"; print ‸steps", "a variable: a text"),
+        ("let steps = \"a\"; print ‸steps", "a variable: a string"),
         ("let xs = [here]; print \"{‸xs}\"", "a list, each item a cell"),
-        ("def f(‸n) {}; f(1); f(true)", "a parameter: a number or true or false"),
+        ("def f(‸n) {}; f(1); f(true)", "a parameter: an integer or a boolean"),
         ("# Far.\n\n# Twice ``` <b>\n# as much.\ndef d(n) { return 2 * n }\nprint ‸d(1)",
-            "````walk\n# Twice ``` <b>\n# as much.\ndef d(n)\n````\n\ngives a number"),
+            "````walk\n# Twice ``` <b>\n# as much.\ndef d(n)\n````\n\nreturns an integer"),
         ("let row = \"a#c\"; world ‸w { map [row, \"def\"] }\nprint (", "d   e   f"),
-        ("world w { like ‸hex }", "Endless hexagons"),
+        ("world w { like ‸hex }", "Infinite hexagons"),
         ("world ‸w { regular 5, 4 }", "⡇"),
     ] {
         let shown = client.request_at_caret("hover", script);

@@ -157,7 +157,7 @@ fn source_code(labels: &Labels, rows: &[&Str], at: Span) -> Option<Problem> {
     let fix = if has_numbers() {
         format!("write `map [numbers(row) for row in split(TEXT, \"{closer}\")]`")
     } else {
-        "delete those signs from the rows, or write the list itself after `map`".to_owned()
+        "remove that punctuation from the rows, or write the list itself after `map`".to_owned()
     };
     Some(problem::code_as_cells(at, fix).caused_by(first.substring(&start[..1]).span()))
 }
