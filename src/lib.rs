@@ -52,7 +52,7 @@ struct Manual;
 pub use session::api::{Error, follow, follow_on, run, run_on};
 pub use world::{CellId, Crossing, Side, World};
 
-/// The body of the `walk` binary. It is no part of the API.
+/// The body of the `walk` binary. It is not part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub fn command_line() -> std::process::ExitCode {

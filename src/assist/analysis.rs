@@ -30,7 +30,7 @@ const HOVER_SCREEN: Screen = Screen {
 pub(crate) struct Analysis {
     session: Session,
     collector: Rc<WarningCollector>,
-    traits: UnitInfo,
+    info: UnitInfo,
     pub file: FileId,
     pub token_log: TokenLog,
     pub index: NameIndex,
@@ -110,12 +110,12 @@ impl Analysis {
                         .collect();
                     Ok((resolver.indexed(caret).script(script)?, (notes, mentioned)))
                 })?;
-        let mut traits = unit.traits;
+        let mut info = unit.info;
         Ok(Analysis {
-            index: traits.index.take().unwrap_or_default(),
+            index: info.index.take().unwrap_or_default(),
             session,
             collector,
-            traits,
+            info,
             file,
             token_log,
             maybe_used,
@@ -124,21 +124,21 @@ impl Analysis {
 
     /// Everything that `walk check` reports.
     pub fn findings(&mut self) -> Findings {
-        let (mut errors, mut warnings) = (self.traits.errors.clone(), self.traits.warnings.clone());
-        errors.merge(self.session.evaluator.try_worlds(&self.traits));
+        let (mut errors, mut warnings) = (self.info.errors.clone(), self.info.warnings.clone());
+        errors.merge(self.session.evaluator.try_worlds(&self.info));
         warnings.merge(self.collector.0.take());
         Findings { errors, warnings }
     }
 
     /// The number of errors, excluding those that are found only by building a world.
     pub(super) fn count_errors(&self) -> usize {
-        self.traits.errors.len()
+        self.info.errors.len()
     }
 
     /// A picture of a world that needs no input, with a walker at its start.
     pub(super) fn picture(&mut self, world: WorldId) -> Option<String> {
         let evaluator = &mut self.session.evaluator;
-        evaluator.preview(&self.traits, world, |scene| draw::text(scene, HOVER_SCREEN))
+        evaluator.preview(&self.info, world, |scene| draw::text(scene, HOVER_SCREEN))
     }
 
     pub(super) fn program(&self) -> &Program {

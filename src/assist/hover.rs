@@ -51,7 +51,7 @@ impl Analysis {
         let mut references = self.index.references_to(Symbol::Variable(variable));
         let is_parameter =
             references.any(|reference| reference.occurrence == Occurrence::Parameter);
-        let sort = if is_parameter {
+        let kind = if is_parameter {
             "a parameter"
         } else {
             "a variable"
@@ -59,7 +59,7 @@ impl Analysis {
         let types = describe_types(self.program().variables[variable.index()].types);
         vec![
             Paragraph::Code(name.into()),
-            Paragraph::Prose(format!("{sort}: {types}")),
+            Paragraph::Prose(format!("{kind}: {types}")),
         ]
     }
 

@@ -221,8 +221,8 @@ pub(crate) fn contradictions(own: &[SettingItem]) -> Vec<Problem> {
         };
         let at = keyword(setting, item.span);
         let same = firsts.iter().find(|(first, _)| first.is_same(setting));
-        let rival = firsts.iter().find(|(first, _)| first.contradicts(setting));
-        match (same, rival) {
+        let conflicting = firsts.iter().find(|(first, _)| first.contradicts(setting));
+        match (same, conflicting) {
             (Some(_), _) if setting.is_repeatable() => {}
             (Some(&(_, first)), _) => {
                 let what = if let Setting::Rule(..) = setting {
@@ -234,10 +234,14 @@ pub(crate) fn contradictions(own: &[SettingItem]) -> Vec<Problem> {
                     super::problem::duplicate_setting(at, what).with_label(first, "first set here"),
                 );
             }
-            (None, Some(&(rival, first))) => {
+            (None, Some(&(conflicting, first))) => {
                 problems.push(
-                    super::problem::conflicting_settings(at, setting.keyword(), rival.keyword())
-                        .with_label(first, "the first shape"),
+                    super::problem::conflicting_settings(
+                        at,
+                        setting.keyword(),
+                        conflicting.keyword(),
+                    )
+                    .with_label(first, "the first shape"),
                 );
             }
             (None, None) => firsts.push((setting, at)),

@@ -73,22 +73,22 @@ impl Field {
 
     /// The field's type and the effects of reading it, for an owner of these types.
     pub fn type_and_effects(&self, owner: TypeSet) -> (TypeSet, Effects) {
-        let mut nature = (TypeSet::empty(), Effects::empty());
+        let mut result = (TypeSet::empty(), Effects::empty());
         if let Some(property) = self.of_cell
             && owner.contains(TypeSet::CELL)
         {
-            nature = property.type_and_effects();
+            result = property.type_and_effects();
         }
         if let Some(fact) = self.of_walker
             && owner.contains(TypeSet::WALKER)
         {
             // The walker may be the current one.
-            nature = (
-                nature.0 | fact.type_and_effects().0,
-                nature.1 | fact.type_and_effects().1 | Effects::READ_POSE,
+            result = (
+                result.0 | fact.type_and_effects().0,
+                result.1 | fact.type_and_effects().1 | Effects::READ_POSE,
             );
         }
-        nature
+        result
     }
 }
 

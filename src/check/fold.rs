@@ -20,12 +20,12 @@ const MAX_BYTES: usize = 16 << 10;
 pub(super) struct ConstantEnvironment {
     spent: u64,
     /// Whether the operation was too large, and so is left until run time.
-    gave_up: bool,
+    is_aborted: bool,
 }
 
 impl ConstantEnvironment {
     fn give_up(&mut self) -> Fallible {
-        self.gave_up = true;
+        self.is_aborted = true;
         Err(problem::too_much_memory(None, MAX_BYTES))
     }
 }
@@ -119,7 +119,7 @@ pub(super) fn fold(expr: &Expr) -> Option<Fallible<Value>> {
             at: expr.span,
         },
     )?;
-    if env.gave_up { None } else { Some(folded) }
+    if env.is_aborted { None } else { Some(folded) }
 }
 
 fn constants(exprs: &[Expr]) -> Option<Vec<Value>> {

@@ -14,12 +14,12 @@ const MAX_PARTS: usize = 6;
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct InferredType {
     outer: TypeSet,
-    inside: Inside,
+    inside: ContentsType,
 }
 
 /// The contents of a list or a table.
 #[derive(Clone, Default, PartialEq, Eq)]
-enum Inside {
+enum ContentsType {
     #[default]
     Nothing,
     Known(Rc<Contents>),
@@ -41,13 +41,13 @@ impl From<TypeSet> for InferredType {
         if !outer.intersects(TypeSet::COLLECTION) {
             return InferredType {
                 outer,
-                inside: Inside::Nothing,
+                inside: ContentsType::Nothing,
             };
         }
         if items == TypeSet::ANY {
             return InferredType {
                 outer,
-                inside: Inside::Anything,
+                inside: ContentsType::Anything,
             };
         }
         let keys = if outer.contains(TypeSet::TABLE) {
@@ -78,7 +78,7 @@ impl FromIterator<InferredType> for InferredType {
 
 impl InferredType {
     fn with_contents(outer: TypeSet, contents: Contents) -> InferredType {
-        let inside = Inside::Known(Rc::new(contents));
+        let inside = ContentsType::Known(Rc::new(contents));
         InferredType { outer, inside }
     }
 
@@ -151,12 +151,12 @@ impl InferredType {
     /// Flattens the type to a `TypeSet`, which keeps one level of items.
     pub fn types(&self) -> TypeSet {
         match &self.inside {
-            Inside::Nothing => self.outer,
-            Inside::Known(contents) => {
+            ContentsType::Nothing => self.outer,
+            ContentsType::Known(contents) => {
                 let parts: TypeSet = contents.parts.iter().map(InferredType::outer).collect();
                 self.outer | (contents.items.outer | parts).as_items()
             }
-            Inside::Anything => self.outer | TypeSet::ANY_ITEMS,
+            ContentsType::Anything => self.outer | TypeSet::ANY_ITEMS,
         }
     }
 
@@ -164,17 +164,17 @@ impl InferredType {
     pub fn union(&self, other: &InferredType) -> InferredType {
         let outer = self.outer | other.outer;
         let inside = match (&self.inside, &other.inside) {
-            (Inside::Nothing, inside) | (inside, Inside::Nothing) => inside.clone(),
-            (Inside::Anything, _) | (_, Inside::Anything) => Inside::Anything,
-            (Inside::Known(a), Inside::Known(b)) if a == b => self.inside.clone(),
-            (Inside::Known(a), Inside::Known(b)) => {
+            (ContentsType::Nothing, inside) | (inside, ContentsType::Nothing) => inside.clone(),
+            (ContentsType::Anything, _) | (_, ContentsType::Anything) => ContentsType::Anything,
+            (ContentsType::Known(a), ContentsType::Known(b)) if a == b => self.inside.clone(),
+            (ContentsType::Known(a), ContentsType::Known(b)) => {
                 let part = |position| {
                     [a, b]
                         .iter()
                         .filter_map(|it| it.parts.get(position).cloned())
                         .collect()
                 };
-                Inside::Known(Rc::new(Contents {
+                ContentsType::Known(Rc::new(Contents {
                     keys: a.keys.union(&b.keys),
                     items: a.items.union(&b.items),
                     parts: (0..a.parts.len().max(b.parts.len())).map(part).collect(),
@@ -191,7 +191,7 @@ impl InferredType {
 
     fn to_depth(&self, depth: usize) -> InferredType {
         match (&self.inside, depth.checked_sub(1)) {
-            (Inside::Known(contents), Some(depth)) => {
+            (ContentsType::Known(contents), Some(depth)) => {
                 let contents = Contents {
                     keys: contents.keys.to_depth(depth),
                     items: contents.items.to_depth(depth),
@@ -203,7 +203,9 @@ impl InferredType {
                 };
                 InferredType::with_contents(self.outer, contents)
             }
-            (Inside::Known(_), None) => TypeSet::ANY.narrow_to(self.outer).union(self.outer).into(),
+            (ContentsType::Known(_), None) => {
+                TypeSet::ANY.narrow_to(self.outer).union(self.outer).into()
+            }
             _ => self.clone(),
         }
     }
@@ -221,9 +223,9 @@ impl InferredType {
 
     fn map_contents(&self, look: impl FnOnce(&Contents) -> InferredType) -> InferredType {
         match &self.inside {
-            Inside::Nothing => InferredType::default(),
-            Inside::Known(contents) => look(contents),
-            Inside::Anything => TypeSet::ANY.into(),
+            ContentsType::Nothing => InferredType::default(),
+            ContentsType::Known(contents) => look(contents),
+            ContentsType::Anything => TypeSet::ANY.into(),
         }
     }
 

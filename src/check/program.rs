@@ -194,9 +194,9 @@ impl Program {
 
     /// The settings of a world, with the inherited ones first.
     pub fn items(&self, world: WorldId) -> Vec<SettingItem> {
-        let lineage: Vec<WorldId> = self.ancestry(world).collect();
+        let chain: Vec<WorldId> = self.ancestry(world).collect();
         inherit(
-            &lineage
+            &chain
                 .iter()
                 .rev()
                 .flat_map(|id| self.worlds[id.index()].items.iter().cloned())

@@ -73,7 +73,7 @@ impl<'a> App<'a> {
         }
         let file = self.read_script(Stream::open(path).map_err(usage_error)?)?;
         let unit = self.session.compile(file, UnitKind::WorldFile)?;
-        if !unit.traits.is_world_file {
+        if !unit.info.is_world_file {
             return Err(usage_error(problem::no_world_file(None, name)));
         }
         self.session.load_world_file(&unit)?;

@@ -92,7 +92,7 @@ pub(super) enum WalkCommand {
         #[arg(required = true, value_hint = ValueHint::FilePath)]
         files: Vec<PathBuf>,
     },
-    /// Format scripts, changing only white space
+    /// Format scripts, changing only whitespace
     Fmt {
         /// Do not write; list the files that would change, and exit with 1 if there are any
         #[arg(long)]

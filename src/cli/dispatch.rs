@@ -125,7 +125,7 @@ impl App<'_> {
         self.enter_world()?;
         let unit = self.session.compile(file, UnitKind::Script)?;
         self.check_overrides()?;
-        if unit.traits.is_world_file && self.console.has_keyboard_input() {
+        if unit.info.is_world_file && self.console.has_keyboard_input() {
             let source = self.session.sources().get(file);
             return repl::run(self, Some(Source::new(&source.name, source.shared_text())));
         }
@@ -141,9 +141,9 @@ impl App<'_> {
                 };
                 self.console
                     .answer_as(answer.as_deref(), object)
-                    .and_then(|()| self.warn_of_ignored_routes(&unit.traits))
+                    .and_then(|()| self.warn_of_ignored_routes(&unit.info))
             }
-            Err(problem) if unit.traits.is_world_file => return Err(problem.into()),
+            Err(problem) if unit.info.is_world_file => return Err(problem.into()),
             Err(problem) => Err(problem),
         };
         // Draw the picture even if the run failed, to show how far it got.

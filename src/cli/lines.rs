@@ -111,9 +111,9 @@ mod tests {
     use std::io::Read;
 
     /// A reader that returns one byte at a time, as a slow pipe may.
-    struct Trickle(std::vec::IntoIter<u8>);
+    struct ByteByByte(std::vec::IntoIter<u8>);
 
-    impl Read for Trickle {
+    impl Read for ByteByByte {
         fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
             Ok(self.0.next().map(|byte| buffer[0] = byte).map_or(0, |()| 1))
         }
@@ -125,7 +125,7 @@ mod tests {
         let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
         for bytes in [text.as_bytes().to_vec(), little, big] {
-            let mut lines = Lines::new(Stream::new(String::new(), Trickle(bytes.into_iter())));
+            let mut lines = Lines::new(Stream::new(String::new(), ByteByByte(bytes.into_iter())));
             let mut found = Vec::new();
             while lines.read_more().unwrap() {
                 while let Some(line) = lines.buffered() {

@@ -57,10 +57,10 @@ impl<'s> SceneIndex<'s> {
     pub fn new(scene: &'s Scene<'s>) -> SceneIndex<'s> {
         let segments = || scene.others.iter().flat_map(|walk| &walk.path.segments);
         // The current walker comes last, so that it is the one shown on a shared cell.
-        let standing = scene.others.iter().copied().chain([scene.walk]);
+        let walks = scene.others.iter().copied().chain([scene.walk]);
         SceneIndex {
             scene,
-            walker_at: standing.map(|walk| (walk.pose.cell, walk)).collect(),
+            walker_at: walks.map(|walk| (walk.pose.cell, walk)).collect(),
             starts: scene.walks().map(|walk| walk.start.cell).collect(),
             passed: segments().map(|segment| segment.to.0).collect(),
             crossed: segments()
@@ -112,8 +112,8 @@ impl<'s> SceneIndex<'s> {
     }
 
     pub fn is_on_path(&self, cell: CellId) -> bool {
-        let is_landing = self.walk.path.lands_on(cell) || self.passed.contains(&cell);
-        is_landing || self.is_start(cell) || self.sides(cell).any(|side| self.is_crossed(side))
+        let is_endpoint = self.walk.path.ends_segment_on(cell) || self.passed.contains(&cell);
+        is_endpoint || self.is_start(cell) || self.sides(cell).any(|side| self.is_crossed(side))
     }
 
     /// Whether nothing has moved or searched, so that there is only the map to see.

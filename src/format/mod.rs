@@ -1,4 +1,4 @@
-//! The formatter behind `walk fmt` and the language server. It normalises the white space between
+//! The formatter behind `walk fmt` and the language server. It normalises the whitespace between
 //! tokens, and never joins or splits lines.
 
 mod indentation;

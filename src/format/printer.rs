@@ -1,4 +1,4 @@
-//! Prints the tokens of a valid script with normalised white space between them.
+//! Prints the tokens of a valid script with normalised whitespace between them.
 
 use super::indentation::Indenter;
 use crate::syntax::common_indent;

@@ -51,10 +51,10 @@ fn non_blank_lines(text: &str, lines: &[Range<usize>]) -> impl Iterator<Item = u
 
 /// Widens `lines` so that it does not split a `"""` string, whose value depends on the relative
 /// indentation of its lines.
-fn with_whole_strings(tidied: &str, mut lines: Range<usize>) -> Range<usize> {
-    let breaks: Vec<usize> = memchr::memchr_iter(b'\n', tidied.as_bytes()).collect();
+fn with_whole_strings(text: &str, mut lines: Range<usize>) -> Range<usize> {
+    let breaks: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
     let line_of = |offset| breaks.partition_point(|&at| at < offset);
-    let tokens = ParsedText::new(tidied).tokens;
+    let tokens = ParsedText::new(text).tokens;
     let strings = tokens
         .iter()
         .filter(|token| token.kind == TokenKind::MultilineStr);

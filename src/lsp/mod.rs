@@ -9,7 +9,7 @@ mod semantic_tokens;
 
 use document::{Document, edited};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response, ResponseError};
-use protocol::{Changed, Opened, Params, Reply, Uri, failure, read};
+use protocol::{DidChangeParams, DidOpenParams, Params, Reply, Uri, failure, read};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
@@ -110,13 +110,13 @@ impl Server {
         }
         let (uri, version, text) = match method {
             "textDocument/didOpen" => {
-                let Opened {
+                let DidOpenParams {
                     text_document: opened,
                 } = read(params).map_err(|_| self.mark_all_stale()).ok()?;
                 (opened.uri, opened.version, opened.text)
             }
             "textDocument/didChange" => {
-                let Changed {
+                let DidChangeParams {
                     text_document: changed,
                     content_changes,
                 } = read(params).map_err(|_| self.mark_all_stale()).ok()?;

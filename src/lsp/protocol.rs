@@ -67,13 +67,13 @@ pub(super) struct DocumentItem {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Opened {
+pub(super) struct DidOpenParams {
     pub text_document: DocumentItem,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Changed {
+pub(super) struct DidChangeParams {
     pub text_document: DocumentId,
     pub content_changes: Vec<ContentChange>,
 }

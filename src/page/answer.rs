@@ -35,7 +35,7 @@ pub(super) fn run(job: &Job, listener: OutputListener) -> AnswerRun {
         .and_then(|unit| {
             result.has_run = true;
             let ran = session.run(&unit);
-            if !unit.traits.is_world_file {
+            if !unit.info.is_world_file {
                 result.end = Some(with_final_moment(
                     Timeline::default(),
                     &mut session,

@@ -44,11 +44,11 @@ impl Job {
     pub fn compile(
         &self,
         session: &mut Session,
-        purpose: UnitKind,
+        unit_kind: UnitKind,
     ) -> Result<Compiled, Diagnostics> {
         let text = Rc::new(normalise_within(&self.script, SCRIPT, MAX_TEXT_BYTES)?);
         let file = session.add_source(Source::new(SCRIPT, text));
-        session.compile(file, purpose)
+        session.compile(file, unit_kind)
     }
 }
 

@@ -63,11 +63,11 @@ pub(super) struct RecordingHost {
 }
 
 impl RecordingHost {
-    pub fn new(page: PageHost, patience: WorkLimits) -> RecordingHost {
+    pub fn new(page: PageHost, limits: WorkLimits) -> RecordingHost {
         RecordingHost {
             page,
             timeline: RefCell::default(),
-            limits: patience.into(),
+            limits: limits.into(),
             full_after: Cell::default(),
             has_given_up: Cell::default(),
         }
@@ -106,10 +106,10 @@ impl Host for RecordingHost {
     }
 
     fn poll(&self, progress: Progress, at: Span) -> Fallible {
-        let patience = self.limits.get();
+        let limits = self.limits.get();
         let max = match self.full_after.get() {
-            Some(work) => work.saturating_add(patience.once_full),
-            None => patience.while_recording,
+            Some(work) => work.saturating_add(limits.once_full),
+            None => limits.while_recording,
         };
         if progress.work > max {
             self.has_given_up.set(true);

@@ -45,24 +45,24 @@ impl Recording {
         None
     }
 
-    /// Calls `look` with the scene of a moment. An infinite world assigns ids to the cells that are
+    /// Calls `callback` with the scene of a moment. An infinite world assigns ids to the cells that are
     /// drawn, and they are freed again here, so that drawing changes nothing.
     fn with_scene<T>(
         &mut self,
         moment: usize,
-        look: impl FnOnce(&Scene, &Viewer) -> Option<T>,
+        callback: impl FnOnce(&Scene, &Viewer) -> Option<T>,
     ) -> Option<T> {
         let (chapter, moment) = self.locate(moment)?;
         let timeline = &mut self.chapters[chapter].timeline;
         let stage = timeline.stage(moment);
         let key = (chapter, stage.first);
-        let kept = self.viewer.take().filter(|viewer| viewer.stage == key);
-        let new = kept
+        let cached = self.viewer.take().filter(|viewer| viewer.stage == key);
+        let new = cached
             .is_none()
             .then(|| (stage.notable_cells(), stage.selected.clone()));
         let scene = timeline.scene(moment);
         let explored = scene.map.topology().explored();
-        self.viewer = kept.or_else(|| {
+        self.viewer = cached.or_else(|| {
             let (notable, selected) = new?;
             Some(Viewer {
                 stage: key,
@@ -75,22 +75,22 @@ impl Recording {
                 ),
             })
         });
-        let seen = look(&scene, self.viewer.as_ref()?);
+        let result = callback(&scene, self.viewer.as_ref()?);
         scene.map.topology_mut().truncate_explored(explored);
-        seen
+        result
     }
 
-    /// Calls `look` with the cell under `pointer`, and its outline.
+    /// Calls `callback` with the cell under `pointer`, and its outline.
     pub fn with_cell<T>(
         &mut self,
         pointer: Pointer,
-        look: impl FnOnce(&Scene, CellId, Vec<Vec2>) -> Option<T>,
+        callback: impl FnOnce(&Scene, CellId, Vec<Vec2>) -> Option<T>,
     ) -> Option<T> {
         self.with_scene(pointer.moment, |scene, viewer| {
             let (cell, outline) = viewer
                 .layout
                 .cell_at(scene, pointer.bearing, pointer.spot)?;
-            look(scene, cell, outline)
+            callback(scene, cell, outline)
         })
     }
 

@@ -1,5 +1,5 @@
 //! Source files (scripts and input), spans and positions in them, and normalisation of their line
-//! endings and white space.
+//! endings and whitespace.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -180,7 +180,7 @@ impl Sources {
     }
 }
 
-/// Removes trailing white space and a leading byte-order mark. Any line can start with one, because
+/// Removes trailing whitespace and a leading byte-order mark. Any line can start with one, because
 /// concatenating files leaves it there.
 pub(crate) fn normalise_line(line: &str) -> &str {
     line.trim_start_matches(BYTE_ORDER_MARK).trim_end()

@@ -32,7 +32,7 @@ pub(crate) enum Command {
     Key(KeyId, Option<i64>),
 }
 
-/// Whether a line is only white space or a comment.
+/// Whether a line is only whitespace or a comment.
 pub(crate) fn is_blank(line: &str, command_set: &CommandSet) -> bool {
     let line = line.trim_start();
     line.is_empty()

@@ -74,7 +74,7 @@ impl Session {
         value.iter().try_for_each(|value| self.host.print(value))?;
 
         let code = match value {
-            _ if !unit.traits.runs_code && !self.has_effects_through_answer(&unit) => {
+            _ if !unit.info.runs_code && !self.has_effects_through_answer(&unit) => {
                 return Ok(None);
             }
             None if can_stand_alone => text,
@@ -90,14 +90,14 @@ impl Session {
 
         Ok(Entry {
             code: self.entry_text(file),
-            changes: !unit.traits.is_output_only || self.has_effects_through_answer(&unit),
-            moves: unit.traits.moves,
+            changes: !unit.info.is_output_only || self.has_effects_through_answer(&unit),
+            moves: unit.info.moves,
         })
     }
 
     /// Whether `unit` reads an `answer` that can change something.
     fn has_effects_through_answer(&self, unit: &Compiled) -> bool {
-        unit.traits.effects.contains(Effects::ANSWER) && self.evaluator.answer_has_effects()
+        unit.info.effects.contains(Effects::ANSWER) && self.evaluator.answer_has_effects()
     }
 
     /// The answer so far. Any changes that evaluating it makes are undone.

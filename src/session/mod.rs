@@ -78,16 +78,16 @@ impl Session {
     pub fn compile(&mut self, file: FileId, unit_kind: UnitKind) -> Result<Compiled, Diagnostics> {
         let mut unit = self.resolve(file, unit_kind)?;
         self.host
-            .warn(std::mem::take(&mut unit.traits.warnings), self.sources())?;
+            .warn(std::mem::take(&mut unit.info.warnings), self.sources())?;
         Ok(unit)
     }
 
     /// All the errors and warnings in `file` that can be found without running it.
     pub fn check(&mut self, file: FileId) -> Result<UnitInfo, Diagnostics> {
-        let mut traits = self.resolve(file, UnitKind::Check)?.traits;
-        let of_worlds = self.evaluator.try_worlds(&traits);
-        traits.errors.merge(of_worlds);
-        Ok(traits)
+        let mut info = self.resolve(file, UnitKind::Check)?.info;
+        let world_errors = self.evaluator.try_worlds(&info);
+        info.errors.merge(world_errors);
+        Ok(info)
     }
 
     /// Runs the definitions of a world file. The walks that this starts are not the user's, so they
@@ -100,15 +100,15 @@ impl Session {
 
     /// Runs a script from a new walk, or loads a world file.
     pub fn run(&mut self, unit: &Compiled) -> Fallible<Ending> {
-        if unit.traits.is_world_file {
+        if unit.info.is_world_file {
             return self.load_world_file(unit).map(|()| Ending::AwaitsRoutes);
         }
-        if !unit.traits.has_output {
+        if !unit.info.has_output {
             self.evaluator.track_answers();
         }
         self.evaluator.restart()?;
         self.evaluator.run(unit)?;
-        let answer = (!unit.traits.has_output).then(|| self.evaluator.answer());
+        let answer = (!unit.info.has_output).then(|| self.evaluator.answer());
         Ok(Ending::Finished(answer.transpose()?))
     }
 }

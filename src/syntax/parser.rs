@@ -57,13 +57,13 @@ pub(super) fn syntax_error<T>(rest: &str, problem: Problem) -> Parsed<'_, T> {
     Err(Err::Failure(ParseFailure::Recoverable { problem, rest }))
 }
 
-/// How white space is treated at the current position.
+/// How whitespace is treated at the current position.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Spacing {
     /// A line break ends the statement.
     #[default]
     Statement,
-    /// A line break is ordinary white space.
+    /// A line break is ordinary whitespace.
     Brackets,
     /// Two expressions stand side by side, as in `wall CELLS SIDE`, so `a (b)` is not a call.
     Juxtaposed,
@@ -81,7 +81,7 @@ pub(super) struct Parser<'s> {
     pub unclosed_block: Cell<Option<Span>>,
     pub unfinished: Cell<bool>,
     /// Whether a fatal error made the parser skip the rest of the source.
-    pub gave_up: Cell<bool>,
+    pub is_aborted: Cell<bool>,
     pub token_log: Option<RefCell<TokenLog>>,
     /// The first `{` whose `}` is indented less than it is. If a `}` is missing, this is probably
     /// the block that lacks it.

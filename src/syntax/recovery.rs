@@ -93,7 +93,7 @@ impl<'s> Parser<'s> {
     /// so all are recorded.
     fn give_up(&self, start: &'s str, problem: Problem) -> &'s str {
         self.errors.borrow_mut().report(|| problem);
-        self.gave_up.set(true);
+        self.is_aborted.set(true);
         self.maybe_defined.borrow_mut().extend(words(start));
         self.maybe_used.borrow_mut().extend(words(start));
         &start[start.len()..]

@@ -82,7 +82,7 @@ impl<'s> Parser<'s> {
         let (rest, parsed) = self.nested(opened, || {
             Ok(self.with_spacing(Spacing::Statement, || lines(inside)))
         })?;
-        if self.gave_up.get() {
+        if self.is_aborted.get() {
             return Ok((rest, parsed));
         }
         let Some(after) = rest.strip_prefix('}') else {

@@ -1,4 +1,4 @@
-//! Token kinds, and the lexical helpers for words, white space and quotes.
+//! Token kinds, and the lexical helpers for words, whitespace and quotes.
 
 use super::foreign::QUOTES;
 use super::keyword::is_reserved;

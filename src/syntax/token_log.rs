@@ -24,7 +24,7 @@ pub(crate) enum Expected {
 
 #[derive(Default)]
 pub(crate) struct TokenLog {
-    /// The tokens in source order. Only white space lies between them.
+    /// The tokens in source order. Only whitespace lies between them.
     pub tokens: Vec<Token>,
     /// The start of the word that is being typed.
     caret: Option<usize>,

@@ -1,6 +1,7 @@
 //! Run-time values, with their operators and the built-in functions that do not depend on a world.
 //! The VM uses this layer to run code, and the checker uses it to fold constants.
 
+mod context;
 mod display;
 mod equality;
 mod hash;
@@ -12,7 +13,6 @@ pub(crate) mod numerals;
 pub(crate) mod operators;
 mod order;
 pub(crate) mod problem;
-mod site;
 mod sorting;
 mod string;
 pub(crate) mod string_library;
@@ -20,10 +20,10 @@ mod table;
 mod tuple;
 mod type_set;
 
+pub(crate) use context::{Environment, OpContext};
 pub(crate) use equality::StrictEquality;
 pub(crate) use list::List;
 pub(crate) use memory::{MAX_VALUE_BYTES, allocated_bytes, contains_cells, visit_reachable};
-pub(crate) use site::{Environment, OpContext};
 pub(crate) use string::Str;
 pub(crate) use table::Table;
 pub(crate) use tuple::Tuple;

@@ -2,8 +2,8 @@
 //! from so that errors can point there.
 
 use super::OpContext;
+use super::context::BYTES_PER_WORK_UNIT;
 use super::memory::Allocation;
-use super::site::BYTES_PER_WORK_UNIT;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{Anchor, FileId, Span};
 use std::cell::OnceCell;

@@ -1,6 +1,6 @@
 //! The built-in functions that split, join and transform strings.
 
-use super::site::BYTES_PER_WORK_UNIT;
+use super::context::BYTES_PER_WORK_UNIT;
 use super::{List, OpContext, Str, Value, problem};
 use crate::report::diagnostic::Fallible;
 

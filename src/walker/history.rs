@@ -75,7 +75,7 @@ impl Path {
         self.crossed.contains(&side)
     }
 
-    pub fn lands_on(&self, cell: CellId) -> bool {
+    pub fn ends_segment_on(&self, cell: CellId) -> bool {
         self.jump_targets.contains(&cell)
     }
 

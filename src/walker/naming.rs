@@ -19,7 +19,7 @@ impl MapState {
                 && self
                     .labels()
                     .find(&label)
-                    .is_some_and(|bearers| bearers.count == 1)
+                    .is_some_and(|same_label| same_label.count == 1)
         };
         match (topology.place(cell), topology.regular()) {
             (Some(place), _) => format!("{},{}", place.x, place.y),

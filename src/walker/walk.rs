@@ -168,7 +168,7 @@ impl Walk {
                 self.enter(map, kind, to.flipped())
             }
             Ok(to) => self.enter(map, kind, to),
-            Err(Crossing::Void) if map.topology().is_horizon(from.cell, from.side) => {
+            Err(Crossing::Void) if map.topology().is_coordinate_limit(from.cell, from.side) => {
                 StepOutcome::Overflowed
             }
             Err(Crossing::Void) => self.fall_from(from.side),

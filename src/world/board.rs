@@ -300,7 +300,7 @@ impl Topology for Board {
         max.unwrap_or(0)
     }
 
-    fn is_horizon(&self, cell: CellId, side: Side) -> bool {
+    fn is_coordinate_limit(&self, cell: CellId, side: Side) -> bool {
         self.is_infinite()
             && self
                 .patch()

@@ -216,11 +216,11 @@ impl Labels {
     }
 
     fn record_usage(&mut self, label: Label, cell: usize) {
-        let bearers = &mut self.usage[label.index()];
-        if bearers.count == 0 {
-            bearers.first = CellId(cell as u32);
+        let usage = &mut self.usage[label.index()];
+        if usage.count == 0 {
+            usage.first = CellId(cell as u32);
         }
-        bearers.count += 1;
+        usage.count += 1;
     }
 
     /// How many cells have been labelled, including those with the empty label.
@@ -297,13 +297,13 @@ impl Labels {
     }
 
     pub fn usage(&self, label: Label) -> Option<LabelUsage> {
-        Some(self.usage[label.index()]).filter(|bearers| bearers.count > 0)
+        Some(self.usage[label.index()]).filter(|usage| usage.count > 0)
     }
 
     /// The labels that at least one cell has.
     pub fn all(&self) -> impl Iterator<Item = (Label, LabelUsage)> {
         let numbered = (0..).map(Label).zip(self.usage.iter().copied());
-        numbered.skip(1).filter(|(_, bearers)| bearers.count > 0)
+        numbered.skip(1).filter(|(_, usage)| usage.count > 0)
     }
 
     /// How many cells have `label`. Gaps inside the rows of a map have [`Label::NONE`].

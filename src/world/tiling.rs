@@ -219,12 +219,12 @@ impl Tiling {
                         tiles_at_corner,
                         ..
                     } = &mut self.tiles[own];
-                    for (_, sharers) in corners
+                    for (_, tiles_at_corner) in corners
                         .iter()
                         .zip(tiles_at_corner)
                         .filter(|(corner, _)| outline.contains(corner))
                     {
-                        sharers.push(place);
+                        tiles_at_corner.push(place);
                     }
                     match relate(corners, &outline) {
                         Relation::Overlap => return Err(TilingError::Overlap(own, other)),
@@ -302,8 +302,9 @@ impl Tiling {
 
     /// The other tiles at the corner where `side` begins.
     pub fn at_corner(&self, from: Place, side: Side) -> Vec<Place> {
-        let sharers = self.tiles[from.tile as usize].tiles_at_corner[side.0 as usize].iter();
-        sharers
+        let tiles_at_corner =
+            self.tiles[from.tile as usize].tiles_at_corner[side.0 as usize].iter();
+        tiles_at_corner
             .filter_map(|place| place.shifted(from.x.into(), from.y.into()))
             .collect()
     }

@@ -155,7 +155,7 @@ pub(crate) trait Topology {
     fn max_sides(&self) -> u32;
 
     /// Whether the void behind this side is only where the coordinates overflow.
-    fn is_horizon(&self, _cell: CellId, _side: Side) -> bool {
+    fn is_coordinate_limit(&self, _cell: CellId, _side: Side) -> bool {
         false
     }
 

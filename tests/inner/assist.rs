@@ -1,10 +1,10 @@
 //! Property tests of the editor services, on generated and on corrupted scripts.
 
 use super::grammar::sentence;
-use super::support::dice::{Random, for_all};
+use super::support::mutation::{EXAMPLES, FRAGMENTS, mutated};
+use super::support::random::{Random, for_all};
 use super::support::run::Run;
 use super::support::scripts;
-use super::support::texts::{EXAMPLES, FRAGMENTS, mutated};
 use crate::assist::{Analysis, call_at, completions};
 use crate::check::builtins::builtin;
 use crate::check::name_index::{Occurrence, Symbol};
@@ -13,23 +13,23 @@ use crate::syntax::parse_script;
 use crate::syntax::token::TokenKind;
 use std::cell::Cell;
 
-fn example(dice: &mut Random) -> &'static str {
-    &EXAMPLES[dice.below(EXAMPLES.len())]
+fn example(random: &mut Random) -> &'static str {
+    &EXAMPLES[random.below(EXAMPLES.len())]
 }
 
-fn corrupted_script(dice: &mut Random) -> String {
-    match dice.below(4) {
-        0 => dice.several(30, "", |dice| dice.pick(FRAGMENTS).into()),
-        1 => mutated(&sentence("script", dice), dice),
-        2 => mutated(&scripts::script(dice), dice),
-        _ => mutated(example(dice), dice),
+fn corrupted_script(random: &mut Random) -> String {
+    match random.below(4) {
+        0 => random.several(30, "", |random| random.pick(FRAGMENTS).into()),
+        1 => mutated(&sentence("script", random), random),
+        2 => mutated(&scripts::script(random), random),
+        _ => mutated(example(random), random),
     }
 }
 
 #[test]
 fn tokens_cover_everything_but_whitespace() {
-    for_all(2000, |dice| {
-        let script = normalise(&corrupted_script(dice));
+    for_all(2000, |random| {
+        let script = normalise(&corrupted_script(random));
         let mut done = 0;
         for token in Analysis::new(&script).unwrap().token_log.tokens {
             let bytes = token.span.bytes();
@@ -45,16 +45,16 @@ fn tokens_cover_everything_but_whitespace() {
 
 #[test]
 fn nothing_panics_and_each_fix_lies_in_the_text() {
-    for_all(2000, |dice| {
-        let saved = corrupted_script(dice);
+    for_all(2000, |random| {
+        let saved = corrupted_script(random);
         let (before, after) =
-            saved.split_at(saved.floor_char_boundary(dice.below(saved.len() + 1)));
+            saved.split_at(saved.floor_char_boundary(random.below(saved.len() + 1)));
         completions(before, after, &[]);
         call_at(before, after);
 
         let script = normalise(&saved);
         let mut analysis = Analysis::new(&script).unwrap();
-        let offset = dice.below(script.len() + 1);
+        let offset = random.below(script.len() + 1);
         analysis.explain(offset);
         _ = analysis.rename(offset, "fresh");
         let findings = analysis.findings();
@@ -108,11 +108,11 @@ fn a_rename_never_changes_what_a_script_prints() {
         "hex",
     ];
     let (done, refused) = (Cell::new(0), Cell::new(0));
-    for_all(2000, |dice| {
-        let script = normalise(&scripts::script(dice));
+    for_all(2000, |random| {
+        let script = normalise(&scripts::script(random));
         let analysis = Analysis::new(&script).unwrap();
         let references = &analysis.index.references;
-        let (name, new) = (dice.pick(references), dice.pick(NAMES));
+        let (name, new) = (random.pick(references), random.pick(NAMES));
         // The caption of a picture contains the world's name, so this rename changes the output.
         if matches!(name.symbol, Symbol::World(_)) && script.contains("show") {
             return;

@@ -1,17 +1,17 @@
 //! Differential tests: specialised opcodes and fast blocks give the same results as the unoptimised
 //! mode.
 
-use super::support::dice::for_all;
+use super::support::comparer::{Comparer, REPORT, transcript, world};
+use super::support::random::for_all;
 use super::support::run::Run;
-use super::support::tally::{Comparer, REPORT, transcript, world};
 use crate::eval::Options;
 use crate::world::RowCol;
 
 #[test]
 fn ant_loops_match_the_unoptimised_mode() {
     let comparer = Comparer::default();
-    for_all(2500, |dice| {
-        let mut parts: Vec<String> = (0..dice.between(1, 3))
+    for_all(2500, |random| {
+        let mut parts: Vec<String> = (0..random.between(1, 3))
             .map(|_| {
                 let choices = [
                     "if here.mark == 0 { right } else { left }",
@@ -49,43 +49,43 @@ fn ant_loops_match_the_unoptimised_mode() {
                     "c = home; a += c.mark",
                     "home.mark = 1",
                 ];
-                dice.pick(&choices).to_owned()
+                random.pick(&choices).to_owned()
             })
             .collect();
-        let colours = dice.between(2, 7);
+        let colours = random.between(2, 7);
         let paint = [
             format!("here.mark = (here.mark + 1) % {colours}"),
             "here.mark = 1 - here.mark".into(),
             "here.mark += 1".into(),
         ];
         for part in [
-            &*paint[dice.pick(&[0, 0, 0, 1, 2])],
-            dice.pick(&["forward", "forward", "forward", "F", "back"]),
+            &*paint[random.pick(&[0, 0, 0, 1, 2])],
+            random.pick(&["forward", "forward", "forward", "F", "back"]),
         ] {
-            parts.insert(dice.below(parts.len() + 1), part.to_owned());
+            parts.insert(random.below(parts.len() + 1), part.to_owned());
         }
-        if !dice.one_in(8) {
+        if !random.one_in(8) {
             parts.insert(0, "let c = here".into());
         }
-        let iterations = dice.between(20, 1500);
-        let head = match dice.below(7) {
+        let iterations = random.between(20, 1500);
+        let head = match random.below(7) {
             0 => format!("for i in 0..{iterations} {{"),
             1 => format!("while steps < {iterations} {{"),
             2 => format!(
                 "while n {} {iterations} {{ n += 1;",
-                dice.pick(&["<", "<=", "!="])
+                random.pick(&["<", "<=", "!="])
             ),
             3 => format!("while a > -{iterations} - b {{ a -= 1 + here.mark;"),
             _ => format!("repeat {iterations} {{"),
         };
-        let reads = dice.pick(&["", "", "; print distinct, looped, here.first, behind.first"]);
+        let reads = random.pick(&["", "", "; print distinct, looped, here.first, behind.first"]);
         let function = "def g() { if here.mark == 1 { left; a += 2 } }";
         let mut main_loop = format!("{head} {} }}", parts.join("; "));
-        if dice.one_in(4) {
+        if random.one_in(4) {
             parts.retain(|part| !["forward", "F"].contains(&&**part) && !part.contains("break"));
             let (rule, event) = (
                 parts.join("; "),
-                dice.pick(&["enter", "enter", "enter", "revisit"]),
+                random.pick(&["enter", "enter", "enter", "revisit"]),
             );
             let moves = [
                 format!("forward {iterations}"),
@@ -94,12 +94,12 @@ fn ant_loops_match_the_unoptimised_mode() {
             main_loop = format!(
                 "let on = false; world v {{ like w; on {event} {{ if on {{ {rule} }} }} }}
                  on = true; home = here; c = here; {}",
-                moves[dice.below(2)]
+                moves[random.below(2)]
             );
         }
         comparer.compare(&format!(
             "{}{function}\nlet home = here; let c = here\n{main_loop}\n{REPORT}{reads}",
-            world(dice)
+            world(random)
         ));
     });
     comparer.assert_few_discarded();
@@ -197,17 +197,17 @@ const SQUARE_GRID_STATEMENTS: &[&str] = &[
 #[test]
 fn calls_walkers_and_tables_match_the_unoptimised_mode() {
     let comparer = Comparer::default();
-    for_all(2000, |dice| {
-        let body = dice.several(5, "\n", |dice| {
-            let statements = if dice.one_in(15) {
+    for_all(2000, |random| {
+        let body = random.several(5, "\n", |random| {
+            let statements = if random.one_in(15) {
                 SQUARE_GRID_STATEMENTS
             } else {
                 STATEMENTS
             };
-            dice.pick(statements).into()
+            random.pick(statements).into()
         });
-        let iterations = dice.between(3, 36);
-        let main_loop = match dice.below(6) {
+        let iterations = random.between(3, 36);
+        let main_loop = match random.below(6) {
             0 => format!("def round() {{ {body}\n if i < {iterations} {{ i += 1; round() }} }}; round()"),
             1 => format!(
                 "let busy = true
@@ -218,7 +218,7 @@ fn calls_walkers_and_tables_match_the_unoptimised_mode() {
         };
         comparer.compare(&format!(
             "{}let i = 0{PREAMBLE}{main_loop}\n{REPORT}\nprint c, ws, ws[0].mark, tb, pairs, key, rows, spot",
-            world(dice)
+            world(random)
         ));
     });
     comparer.assert_few_discarded();

@@ -2,10 +2,10 @@
 //! behaviour.
 
 use super::grammar::sentence;
-use super::support::dice::{Random, for_all};
+use super::support::mutation::{EXAMPLES, mutated};
+use super::support::random::{Random, for_all};
 use super::support::run::Run;
 use super::support::scripts;
-use super::support::texts::{EXAMPLES, mutated};
 use crate::format::{FormatError, ParsedText, format};
 use crate::report::source::{FileId, normalise};
 use crate::syntax::token::{Token, TokenKind};
@@ -18,15 +18,15 @@ fn formatted(script: &str) -> String {
     format(script).unwrap_or_else(|why| panic!("{script}\n{why:?}"))
 }
 
-fn generated(dice: &mut Random) -> String {
-    normalise(&match dice.below(4) {
-        0 => scripts::script(dice),
-        1 => scripts::script(dice)
+fn generated(random: &mut Random) -> String {
+    normalise(&match random.below(4) {
+        0 => scripts::script(random),
+        1 => scripts::script(random)
             .replace("; ", "\n")
             .replace("{ ", "{\n")
             .replace(" }", "\n}"),
-        2 => format!("world w {{ {} }}", sentence("setting", dice)),
-        _ => sentence("script", dice),
+        2 => format!("world w {{ {} }}", sentence("setting", random)),
+        _ => sentence("script", random),
     })
 }
 
@@ -62,12 +62,12 @@ fn map_gaps(script: &str, mut gap: impl FnMut(Token, &str, Token) -> String) -> 
 }
 
 /// Randomly changes the whitespace that is insignificant and that the formatter normalises.
-fn with_random_whitespace(script: &str, dice: &mut Random) -> String {
+fn with_random_whitespace(script: &str, random: &mut Random) -> String {
     let is_punctuation =
         |token: Token| matches!(token.kind, TokenKind::Separator | TokenKind::Closer);
-    let maybe_blank = |dice: &mut Random| {
-        if dice.one_in(2) {
-            dice.pick(BLANKS)
+    let maybe_blank = |random: &mut Random| {
+        if random.one_in(2) {
+            random.pick(BLANKS)
         } else {
             ""
         }
@@ -83,36 +83,36 @@ fn with_random_whitespace(script: &str, dice: &mut Random) -> String {
                     | TokenKind::Prefix
             ) =>
         {
-            maybe_blank(dice).into()
+            maybe_blank(random).into()
         }
         0 if gap.is_empty() => String::new(),
         0 if right.kind == TokenKind::Operator && left.kind == TokenKind::Number => {
-            maybe_blank(dice).into()
+            maybe_blank(random).into()
         }
-        0 => dice.pick(BLANKS).into(),
-        1 => format!("{}\n{}", maybe_blank(dice), maybe_blank(dice)),
+        0 => random.pick(BLANKS).into(),
+        1 => format!("{}\n{}", maybe_blank(random), maybe_blank(random)),
         _ => format!(
             "{}{}",
-            format!("{}\n", maybe_blank(dice)).repeat(2 + dice.below(3)),
-            maybe_blank(dice)
+            format!("{}\n", maybe_blank(random)).repeat(2 + random.below(3)),
+            maybe_blank(random)
         ),
     })
 }
 
 /// Adds comments and blank lines at line ends, and breaks some lines after an operator.
-fn with_random_comments(script: &str, dice: &mut Random) -> String {
+fn with_random_comments(script: &str, random: &mut Random) -> String {
     map_gaps(script, |left, gap, _| {
         let continues = left.kind == TokenKind::Operator
             && !matches!(&script[left.span.bytes()], "=" | "+=" | "-=" | "*=")
-            && dice.one_in(4);
-        match dice.below(4) {
+            && random.one_in(4);
+        match random.below(4) {
             _ if !gap.contains('\n') && !continues => gap.into(),
             0 => format!("\n{gap}"),
-            1 => format!("\n{}\n{gap}", dice.pick(COMMENTS)),
+            1 => format!("\n{}\n{gap}", random.pick(COMMENTS)),
             _ => format!(
                 "{}{}\n{gap}",
-                dice.pick(&["", " ", "   "]),
-                dice.pick(COMMENTS)
+                random.pick(&["", " ", "   "]),
+                random.pick(COMMENTS)
             ),
         }
     })
@@ -154,10 +154,10 @@ fn format_and_verify(script: &str) -> String {
 
 #[test]
 fn formatting_restores_an_example_with_random_whitespace() {
-    for_all(300, |dice| {
-        let example = &EXAMPLES[dice.below(EXAMPLES.len())];
+    for_all(300, |random| {
+        let example = &EXAMPLES[random.below(EXAMPLES.len())];
         assert_eq!(
-            &format_and_verify(&with_random_whitespace(example, dice)),
+            &format_and_verify(&with_random_whitespace(example, random)),
             example
         );
     });
@@ -165,11 +165,11 @@ fn formatting_restores_an_example_with_random_whitespace() {
 
 #[test]
 fn whitespace_does_not_affect_the_formatted_script() {
-    for_all(1500, |dice| {
-        let script = with_random_comments(&generated(dice), dice);
+    for_all(1500, |random| {
+        let script = with_random_comments(&generated(random), random);
         if parse_script(&normalise(&script), FileId::default()).is_fully_parsed() {
             assert_eq!(
-                format_and_verify(&with_random_whitespace(&normalise(&script), dice)),
+                format_and_verify(&with_random_whitespace(&normalise(&script), random)),
                 formatted(&script),
                 "{script}"
             );
@@ -183,10 +183,10 @@ fn whitespace_does_not_affect_the_formatted_script() {
 
 #[test]
 fn whatever_parses_is_formatted() {
-    for_all(2000, |dice| {
-        let script = match dice.below(2) {
-            0 => mutated(&EXAMPLES[dice.below(EXAMPLES.len())], dice),
-            _ => mutated(&generated(dice), dice),
+    for_all(2000, |random| {
+        let script = match random.below(2) {
+            0 => mutated(&EXAMPLES[random.below(EXAMPLES.len())], random),
+            _ => mutated(&generated(random), random),
         };
         match format(&script) {
             Ok(output) => assert_eq!(formatted(&output), output, "{script}"),

@@ -1,6 +1,6 @@
 //! Property tests of the geometric laws that hold in every world.
 
-use super::support::dice::{Random, for_all};
+use super::support::random::{Random, for_all};
 use super::support::run::Run;
 use super::support::worlds::{self, NETS, TILINGS};
 use crate::eval::Options;
@@ -14,21 +14,21 @@ fn run_assertions(script: &str) -> String {
 }
 
 /// Generates a script that declares a world and moves the walker to a random cell without falling.
-fn world_with_random_walk(dice: &mut Random) -> String {
-    let moves = dice.several(12, "\n", |dice| {
-        format!("right {}; if ahead.open {{ forward }}", dice.below(6))
+fn world_with_random_walk(random: &mut Random) -> String {
+    let moves = random.several(12, "\n", |random| {
+        format!("right {}; if ahead.open {{ forward }}", random.below(6))
     });
     format!(
         "world w {{ {} }}\n{moves}\ndef pose() {{ return [here, facing, beside(1)] }}\n",
-        worlds::settings(dice)
+        worlds::settings(random)
     )
 }
 
 #[test]
 fn each_seam_can_be_crossed_back() {
-    for_all(600, |dice| {
+    for_all(600, |random| {
         let (script, mut run) = (
-            format!("world w {{ {} }}", worlds::settings(dice)),
+            format!("world w {{ {} }}", worlds::settings(random)),
             Run::new(Options::default(), ""),
         );
         assert!(run.script(&script).is_ok(), "{script}");
@@ -64,22 +64,22 @@ fn each_seam_can_be_crossed_back() {
 
 #[test]
 fn back_undoes_forward() {
-    for_all(600, |dice| {
+    for_all(600, |random| {
         let check = "let before = pose(); let taken = 0
             while taken < 9 and ahead.open { forward; taken += 1 }
             back taken; assert pose() == before";
-        run_assertions(&(world_with_random_walk(dice) + check));
+        run_assertions(&(world_with_random_walk(random) + check));
     });
 }
 
 #[test]
 fn a_full_turn_changes_nothing() {
-    for_all(300, |dice| {
+    for_all(300, |random| {
         let check = "let before = pose()
             repeat here.sides { left }; assert pose() == before
             right 3 * here.sides; assert pose() == before
             left 7; left -7; assert pose() == before";
-        run_assertions(&(world_with_random_walk(dice) + check));
+        run_assertions(&(world_with_random_walk(random) + check));
     });
 }
 
@@ -106,9 +106,11 @@ fn four_faces_lead_around_every_cube() {
 fn a_walk_around_a_corner_closes_on_each_tiling() {
     // For each tiling, the numbers of tiles that can meet at a corner.
     let degrees: [&[u8]; TILINGS.len()] = [&[4], &[3], &[6], &[3, 4], &[3], &[3], &[4]];
-    for_all(300, |dice| {
-        let tiling = dice.below(TILINGS.len());
-        let moves = dice.several(20, "; ", |dice| format!("right {}; forward", dice.below(8)));
+    for_all(300, |random| {
+        let tiling = random.below(TILINGS.len());
+        let moves = random.several(20, "; ", |random| {
+            format!("right {}; forward", random.below(8))
+        });
         let script = format!(
             "world w {{ {} }}; {moves}; right {}
             let home = here; let side = facing
@@ -116,7 +118,7 @@ fn a_walk_around_a_corner_closes_on_each_tiling() {
             walk from home facing side {{ corner(); while here != home and steps < 20 {{ corner() }} }}
             assert facing == side; print steps",
             TILINGS[tiling],
-            dice.below(8)
+            random.below(8)
         );
         assert!(
             degrees[tiling].contains(&run_assertions(&script).trim().parse().unwrap()),
@@ -127,17 +129,17 @@ fn a_walk_around_a_corner_closes_on_each_tiling() {
 
 #[test]
 fn cells_are_listed_in_reading_order() {
-    for_all(200, |dice| {
+    for_all(200, |random| {
         let check = "repeat 60 { here.mark = 1; right steps % 3; if ahead.open { forward } }
             let all = cells
             for i in 1..len(all) {
               assert all[i - 1].row < all[i].row or all[i - 1].row == all[i].row and all[i - 1].col < all[i].col
             }
             assert len(all) >= distinct - 1";
-        let edge = dice.pick(&["", "; size 2, 3; edge open"]);
+        let edge = random.pick(&["", "; size 2, 3; edge open"]);
         run_assertions(&format!(
             "world w {{ {}{edge} }}; {check}",
-            dice.pick(&TILINGS)
+            random.pick(&TILINGS)
         ));
     });
 }

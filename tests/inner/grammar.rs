@@ -1,7 +1,7 @@
 //! Checks that `grammar/walk.ebnf` and the parser agree, by parsing sentences generated from the
 //! grammar.
 
-use super::support::dice::{Random, for_all};
+use super::support::random::{Random, for_all};
 use crate::report::source::FileId;
 use crate::route::{CommandSet, Numbers};
 use crate::syntax::keyword::Keyword;
@@ -83,41 +83,41 @@ impl Sentence {
         self.joins_next = self.in_token;
     }
 
-    fn add(&mut self, item: &Item, dice: &mut Random) {
+    fn add(&mut self, item: &Item, random: &mut Random) {
         match item {
             Item::Terminal(text) => self.push(text),
             Item::Special(words) if words.contains("letter") => {
-                self.push(dice.pick(&["x", "q", "é", "猫"]))
+                self.push(random.pick(&["x", "q", "é", "猫"]))
             }
             Item::Special(words) if words.contains("other than") => {
-                self.push(dice.pick(&["a", " ", "#", "}", "'", "猫"]))
+                self.push(random.pick(&["a", " ", "#", "}", "'", "猫"]))
             }
             Item::Special(_) => self.push("\n"),
             Item::NoSpace => self.joins_next = true,
-            Item::Choice(choices) => choices[dice.below(choices.len())]
+            Item::Choice(choices) => choices[random.below(choices.len())]
                 .iter()
-                .for_each(|item| self.add(item, dice)),
+                .for_each(|item| self.add(item, random)),
             Item::Repeat(max, item) => {
-                let times = if dice.one_in(if self.text.len() < 40 { 2 } else { 6 }) {
-                    1 + dice.below(*max)
+                let times = if random.one_in(if self.text.len() < 40 { 2 } else { 6 }) {
+                    1 + random.below(*max)
                 } else {
                     0
                 };
-                (0..times).for_each(|_| self.add(item, dice));
+                (0..times).for_each(|_| self.add(item, random));
             }
             Item::Rule(name) => {
                 let outer = self.in_token;
                 self.in_token |= name.starts_with(char::is_uppercase);
-                self.add(&RULES[name], dice);
+                self.add(&RULES[name], random);
                 (self.in_token, self.joins_next) = (outer, outer);
             }
         }
     }
 }
 
-pub fn sentence(rule: Text, dice: &mut Random) -> String {
+pub fn sentence(rule: Text, random: &mut Random) -> String {
     let mut sentence = Sentence::default();
-    sentence.add(&Item::Rule(rule), dice);
+    sentence.add(&Item::Rule(rule), random);
     sentence.text
 }
 
@@ -140,11 +140,11 @@ fn the_grammar_and_the_parser_have_the_same_keywords() {
 
 #[test]
 fn sentences_of_the_grammar_parse() {
-    for_all(3000, |dice| {
-        let script = match dice.below(3) {
-            0 => sentence("script", dice),
-            1 => sentence("statement", dice),
-            _ => format!("world w {{ {} }}", sentence("setting", dice)),
+    for_all(3000, |random| {
+        let script = match random.below(3) {
+            0 => sentence("script", random),
+            1 => sentence("statement", random),
+            _ => format!("world w {{ {} }}", sentence("setting", random)),
         };
         let errors = parse_script(&script, FileId::default()).errors;
         assert!(errors.is_empty(), "{script}\n{:?}", errors.shown[0]);
@@ -153,8 +153,8 @@ fn sentences_of_the_grammar_parse() {
 
 #[test]
 fn routes_of_the_grammar_parse() {
-    for_all(500, |dice| {
-        let route = sentence("ROUTE", dice);
+    for_all(500, |random| {
+        let route = sentence("ROUTE", random);
         assert_eq!(
             CommandSet::standard(Some(Numbers::Decimal)).check(&route),
             Ok(()),

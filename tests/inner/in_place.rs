@@ -1,7 +1,7 @@
 //! Checks that lists, tables and strings keep value semantics when they are updated in place.
 
-use super::support::dice::{Random, for_all};
-use super::support::tally::{Comparer, transcript};
+use super::support::comparer::{Comparer, transcript};
+use super::support::random::{Random, for_all};
 
 const FUNCTIONS: &str = r#"
     let a = [1, 2, 3]; let b = [4]; let c = [5]; let g = [[1], [2]]; let t = table([]); let s = "ab"
@@ -82,23 +82,23 @@ const STATEMENTS: &[&str] = &[
     "explore carrying c until cost == 1 { X += [k]; move { c = push(c, 0); forward }; Y += [k] }",
 ];
 
-fn block(dice: &mut Random, depth: usize) -> String {
-    dice.several(3, "; ", |dice| {
+fn block(random: &mut Random, depth: usize) -> String {
+    random.several(3, "; ", |random| {
         let has_block = |statement: &&&str| statement.contains("{}");
         let choices: Vec<&str> = STATEMENTS
             .iter()
             .filter(|statement| depth > 0 || !has_block(statement))
             .copied()
             .collect();
-        let mut statement = dice.pick(&choices).to_owned();
+        let mut statement = random.pick(&choices).to_owned();
         for name in ["X", "Y", "Z"] {
             statement =
-                statement.replace(name, dice.pick(&["a", "a", "b", "c", "g[0]", "g[k % 2]"]));
+                statement.replace(name, random.pick(&["a", "a", "b", "c", "g[0]", "g[k % 2]"]));
         }
         let mut pieces = statement.split("{}");
         let first = pieces.next().unwrap().to_owned();
         pieces.fold(first, |filled, piece| {
-            filled + &block(dice, depth - 1) + piece
+            filled + &block(random, depth - 1) + piece
         })
     })
 }
@@ -106,8 +106,8 @@ fn block(dice: &mut Random, depth: usize) -> String {
 #[test]
 fn dropping_dead_values_does_not_change_results() {
     let comparer = Comparer::default();
-    for_all(1500, |dice| {
-        let rule = dice.pick(&[
+    for_all(1500, |random| {
+        let rule = random.pick(&[
             "",
             "",
             "on enter { k += len(b) }",
@@ -115,13 +115,13 @@ fn dropping_dead_values_does_not_change_results() {
             "answer len(a) + len(g[1])",
             "size len(b) % 3 + 2, 1",
         ]);
-        let body = block(dice, 2);
-        let iterations = match dice.below(3) {
+        let body = block(random, 2);
+        let iterations = match random.below(3) {
             0 => format!("def round(d) {{ {body}; if d > 0 {{ round(d - 1) }} }}; round(2)"),
             _ => format!("repeat 3 {{ {body} }}"),
         };
-        let read = dice.several(3, ", ", |dice| {
-            dice.pick(&["k", "a", "b", "c", "g", "t", "s"]).into()
+        let read = random.several(3, ", ", |random| {
+            random.pick(&["k", "a", "b", "c", "g", "t", "s"]).into()
         });
         comparer.compare(&format!("{FUNCTIONS}world v {{ size 3, 1; answer 0 }}; world w {{ like v; {rule} }}\n{iterations}\nprint {read}"));
     });
@@ -132,16 +132,16 @@ fn dropping_dead_values_does_not_change_results() {
 /// The table is large enough to cache its list of keys.
 #[test]
 fn a_table_lists_its_keys_in_insertion_order() {
-    for_all(300, |dice| {
-        let mut keys: Vec<i64> = (0..dice.between(30, 40)).collect();
+    for_all(300, |random| {
+        let mut keys: Vec<i64> = (0..random.between(30, 40)).collect();
         let mut script = format!(
             "let t = table(); for k in 0..{} {{ t[k] = 0 }}; let kept = t[0..]\n",
             keys.len()
         );
         let (mut kept, mut expected) = (keys.clone(), String::new());
         for _ in 0..25 {
-            let key = dice.between(0, 60);
-            script += &match dice.below(7) {
+            let key = random.between(0, 60);
+            script += &match random.below(7) {
                 0 => {
                     keys.pop();
                     "t -= [last(t)]".into()
@@ -184,14 +184,14 @@ fn the_index_of_cells_finds_what_a_scan_finds() {
         "a b ".repeat(20),
         hubs = "hub ".repeat(20)
     );
-    for_all(100, |dice| {
-        let (world, list) = dice.pick(&[
+    for_all(100, |random| {
+        let (world, list) = random.pick(&[
             ("size 9, 7", "reached"),
             ("size 70, 70", "cells[4800..]"),
             ("size 60, 1", "visited"),
             (&*hub, "around(cells[0])"),
         ]);
-        let (from, dropped) = (dice.below(4), dice.below(4));
+        let (from, dropped) = (random.below(4), random.below(4));
         let script = format!(
             "world w {{ {world} }}; explore; let all = {list}
              let part = all[{from}..len(all) - {dropped}]; let copy = [c for c in part]

@@ -1,6 +1,6 @@
 //! Checks that a list behaves the same in every representation: tuple, vector, range or cell list.
 
-use super::support::dice::{Random, for_all};
+use super::support::random::{Random, for_all};
 use super::support::run::Run;
 use crate::eval::Options;
 
@@ -20,15 +20,17 @@ const ITEMS: &[&str] = &[
 ];
 const NUMBERS: usize = 7;
 
-fn items(dice: &mut Random, choices: usize) -> Vec<usize> {
-    (0..dice.below(7)).map(|_| dice.below(choices)).collect()
+fn items(random: &mut Random, choices: usize) -> Vec<usize> {
+    (0..random.below(7))
+        .map(|_| random.below(choices))
+        .collect()
 }
 
 /// Returns a random one of several expressions that evaluate to the list of `items`.
-fn list_expression(dice: &mut Random, items: &[usize]) -> String {
+fn list_expression(random: &mut Random, items: &[usize]) -> String {
     let texts: Vec<&str> = items.iter().map(|&item| ITEMS[item]).collect();
-    let (all, cut) = (texts.join(", "), dice.below(texts.len() + 1));
-    match dice.below(5) {
+    let (all, cut) = (texts.join(", "), random.below(texts.len() + 1));
+    match random.below(5) {
         0 => format!("[{all}]"),
         1 => format!("[\"x\", {all}][1..]"),
         2 => format!("[x for x in [{all}]]"),
@@ -50,17 +52,17 @@ fn printed(script: &str) -> String {
 
 #[test]
 fn equal_lists_are_one_key() {
-    for_all(600, |dice| {
-        let a = items(dice, ITEMS.len());
+    for_all(600, |random| {
+        let a = items(random, ITEMS.len());
         let mut b = a.clone();
-        if !b.is_empty() && dice.one_in(2) {
-            b[dice.below(a.len())] = dice.below(ITEMS.len());
+        if !b.is_empty() && random.one_in(2) {
+            b[random.below(a.len())] = random.below(ITEMS.len());
         }
         let script = format!(
             "let a = {}; let b = {}; let t = table(); t[a] = 1; t[[a, 0]] = 2
              print a == b, b in t, [b, 0] in t, b in [a], len(unique([a, b])) == 1, \"{{a}}\" == \"{{b}}\"",
-            list_expression(dice, &a),
-            list_expression(dice, &b),
+            list_expression(random, &a),
+            list_expression(random, &b),
         );
         let expected = vec![(a == b).to_string(); 6].join(" ");
         assert_eq!(printed(&script).trim_end(), expected, "{script}");
@@ -76,14 +78,14 @@ fn ranges_and_lists_of_cells_are_keys_too() {
 
 #[test]
 fn lists_of_numbers_are_sorted_item_by_item() {
-    for_all(300, |dice| {
-        let longest = dice.between(1, 6) as usize;
-        let lists = (0..dice.below(8)).map(|_| items(dice, NUMBERS));
+    for_all(300, |random| {
+        let longest = random.between(1, 6) as usize;
+        let lists = (0..random.below(8)).map(|_| items(random, NUMBERS));
         let mut lists: Vec<Vec<usize>> = lists.collect();
         lists.iter_mut().for_each(|list| list.truncate(longest));
         let all: Vec<String> = lists
             .iter()
-            .map(|list| list_expression(dice, list))
+            .map(|list| list_expression(random, list))
             .collect();
         let script = format!("print sort([{}])", all.join(", "));
         lists.sort();

@@ -1,7 +1,7 @@
 //! Property tests of the maze reader: every drawing style gives the same walls, and a misaligned
 //! row never changes the size.
 
-use super::support::dice::{Random, for_all};
+use super::support::random::{Random, for_all};
 use crate::world::Maze;
 use std::collections::BTreeSet;
 
@@ -36,8 +36,8 @@ struct Layout {
 
 impl Layout {
     /// Generates a perfect maze. The first cell has walls that show the width and height of a cell.
-    fn new(dice: &mut Random) -> Layout {
-        let (width, height) = (3 + dice.below(5), 3 + dice.below(4));
+    fn new(random: &mut Random) -> Layout {
+        let (width, height) = (3 + random.below(5), 3 + random.below(4));
         let posts =
             |rows, cols| (0..rows).flat_map(move |row| (0..cols).map(move |col| (row, col)));
         let mut layout = Layout {
@@ -47,17 +47,20 @@ impl Layout {
             vertical: posts(height, width + 1).collect(),
         };
         for (row, col) in posts(height, width) {
-            let goes_south =
-                col == width - 1 || (row, col) == (0, 0) || (row, col) != (0, 1) && dice.one_in(2);
+            let goes_south = col == width - 1
+                || (row, col) == (0, 0)
+                || (row, col) != (0, 1) && random.one_in(2);
             if row < height - 1 && goes_south {
                 layout.horizontal.remove(&(row + 1, col));
             } else if col < width - 1 {
                 layout.vertical.remove(&(row, col + 1));
             }
         }
-        if dice.one_in(2) {
-            layout.horizontal.remove(&(0, dice.below(width)));
-            layout.vertical.remove(&(1 + dice.below(height - 1), width));
+        if random.one_in(2) {
+            layout.horizontal.remove(&(0, random.below(width)));
+            layout
+                .vertical
+                .remove(&(1 + random.below(height - 1), width));
         }
         layout
     }
@@ -182,17 +185,17 @@ fn read(lines: &[String], indent: &str) -> Option<ParsedMaze> {
 
 #[test]
 fn each_style_gives_the_same_walls() {
-    for_all(1500, |dice| {
-        let layout = Layout::new(dice);
-        let cell_size = [1 + dice.below(4), 1 + dice.below(3)];
-        let mut label = dice.pick(&["", "G", "猫", "🐭", "-1"]);
+    for_all(1500, |random| {
+        let layout = Layout::new(random);
+        let cell_size = [1 + random.below(4), 1 + random.below(3)];
+        let mut label = random.pick(&["", "G", "猫", "🐭", "-1"]);
         if cell_size[0] < 2 {
             label = "";
         }
-        let lines = match dice.below(4) {
-            0 => layout.draw(dice.pick(&BOXES), cell_size, label),
+        let lines = match random.below(4) {
+            0 => layout.draw(random.pick(&BOXES), cell_size, label),
             1 => {
-                let characters = dice.pick(&POSTS);
+                let characters = random.pick(&POSTS);
                 if characters.starts_with('＋') && label.is_ascii() {
                     label = "";
                 }
@@ -200,12 +203,12 @@ fn each_style_gives_the_same_walls() {
             }
             2 => {
                 label = "";
-                let characters = dice.pick(&[BOXES[0], BOXES[1], BOXES[2], BOXES[5]]);
+                let characters = random.pick(&[BOXES[0], BOXES[1], BOXES[2], BOXES[5]]);
                 layout.draw(characters, [cell_size[0] - 1, 0], "")
             }
             _ => {
                 label = "";
-                layout.draw_with_underscores(dice.pick(&[' ', '_', '.']), cell_size)
+                layout.draw_with_underscores(random.pick(&[' ', '_', '.']), cell_size)
             }
         };
         let expected = (
@@ -213,7 +216,7 @@ fn each_style_gives_the_same_walls() {
             layout.walls(),
             label.to_owned(),
         );
-        let indent = dice.pick(&["", "  "]);
+        let indent = random.pick(&["", "  "]);
         assert_eq!(
             read(&lines, indent),
             Some(expected),
@@ -225,18 +228,18 @@ fn each_style_gives_the_same_walls() {
 
 #[test]
 fn a_misaligned_row_is_rejected_or_keeps_the_size() {
-    for_all(500, |dice| {
-        let layout = Layout::new(dice);
-        let characters = dice.pick(&[BOXES[0], POSTS[0], POSTS[1], POSTS[2]]);
-        let mut lines = layout.draw(characters, [2 + dice.below(3), 1 + dice.below(2)], "");
-        let row = dice.below(lines.len());
+    for_all(500, |random| {
+        let layout = Layout::new(random);
+        let characters = random.pick(&[BOXES[0], POSTS[0], POSTS[1], POSTS[2]]);
+        let mut lines = layout.draw(characters, [2 + random.below(3), 1 + random.below(2)], "");
+        let row = random.below(lines.len());
         let mut line: Vec<char> = lines[row].trim_end().chars().collect();
         if line.len() < 3 {
             return;
         }
         // The edit is before the last character, so that at least one character shifts.
-        let col = 1 + dice.below(line.len() - 2);
-        if dice.one_in(2) {
+        let col = 1 + random.below(line.len() - 2);
+        if random.one_in(2) {
             line.remove(col);
         } else {
             line.insert(col, ' ');

@@ -1,10 +1,10 @@
 //! No input makes the parsers, the checker, the evaluator, the reports or the pictures panic.
 
 use super::grammar;
-use super::support::dice::{Random, for_all};
+use super::support::mutation::{EXAMPLES, FRAGMENTS, mutated};
+use super::support::random::{Random, for_all};
 use super::support::run::Run;
 use super::support::scripts;
-use super::support::texts::{EXAMPLES, FRAGMENTS, mutated};
 use crate::check::UnitKind;
 use crate::draw::{self, Screen};
 use crate::eval::Options;
@@ -34,13 +34,13 @@ fn assert_well_formed(errors: &Diagnostics, run: &Run, script: &str) {
     );
 }
 
-fn run_all_stages(script: &str, dice: &mut Random) {
-    let input = if dice.one_in(2) {
-        mutated(dice.pick(&INPUTS), dice)
+fn run_all_stages(script: &str, random: &mut Random) {
+    let input = if random.one_in(2) {
+        mutated(random.pick(&INPUTS), random)
     } else {
-        dice.pick(&INPUTS).to_owned()
+        random.pick(&INPUTS).to_owned()
     };
-    let history = dice.one_in(6);
+    let history = random.one_in(6);
     let options = Options {
         max_work: Some(3000),
         max_memory: Some(1 << 20),
@@ -72,7 +72,7 @@ fn run_all_stages(script: &str, dice: &mut Random) {
     let before = run.session.evaluator.snapshot();
     match run.script(script) {
         Ok(()) if run.session.evaluator.prepare_for_routes().is_ok() => {
-            let route = crate::report::source::normalise(&mutated(&scripts::route(dice), dice))
+            let route = crate::report::source::normalise(&mutated(&scripts::route(random), random))
                 .replace('\n', "");
             _ = run
                 .session
@@ -86,15 +86,15 @@ fn run_all_stages(script: &str, dice: &mut Random) {
     let scene = run.session.evaluator.scene();
     if history && scene.map.topology().map_id_count() < 2000 {
         let mut replay = Replay::new(&scene);
-        replay.spread(dice.below(9));
-        replay.advance(dice.below(9));
+        replay.spread(random.below(9));
+        replay.advance(random.below(9));
         draw::text(
             &replay.scene(),
             Screen {
-                columns: dice.below(60),
-                lines: dice.below(20),
+                columns: random.below(60),
+                lines: random.below(20),
                 colour: false,
-                is_terminal: dice.one_in(2),
+                is_terminal: random.one_in(2),
             },
         );
         assert!(
@@ -119,47 +119,50 @@ fn run_all_stages(script: &str, dice: &mut Random) {
 
 #[test]
 fn random_text() {
-    for_all(3000, |dice| {
+    for_all(3000, |random| {
         run_all_stages(
-            &dice.several(30, "", |dice| dice.pick(FRAGMENTS).into()),
-            dice,
+            &random.several(30, "", |random| random.pick(FRAGMENTS).into()),
+            random,
         )
     });
 }
 
 #[test]
 fn sentences_of_the_grammar() {
-    for_all(1000, |dice| {
-        let sentence = grammar::sentence("statement", dice);
+    for_all(1000, |random| {
+        let sentence = grammar::sentence("statement", random);
         run_all_stages(
-            &if dice.one_in(2) {
-                mutated(&sentence, dice)
+            &if random.one_in(2) {
+                mutated(&sentence, random)
             } else {
                 sentence
             },
-            dice,
+            random,
         );
     });
 }
 
 #[test]
 fn mutated_examples() {
-    for_all(2000, |dice| {
-        run_all_stages(&mutated(&EXAMPLES[dice.below(EXAMPLES.len())], dice), dice)
+    for_all(2000, |random| {
+        run_all_stages(
+            &mutated(&EXAMPLES[random.below(EXAMPLES.len())], random),
+            random,
+        )
     });
 }
 
 #[test]
 fn generated_scripts() {
-    for_all(2000, |dice| {
-        let script = scripts::script(dice);
+    for_all(2000, |random| {
+        let script = scripts::script(random);
         run_all_stages(
-            &if dice.one_in(5) {
-                mutated(&script, dice)
+            &if random.one_in(5) {
+                mutated(&script, random)
             } else {
                 script
             },
-            dice,
+            random,
         );
     });
 }

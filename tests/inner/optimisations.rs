@@ -1,9 +1,9 @@
 //! Differential tests: each optimisation gives the same output and errors as the unoptimised mode.
 
-use super::support::dice::{Random, for_all};
+use super::support::comparer::{Comparer, REPORT, world};
+use super::support::random::{Random, for_all};
 use super::support::run::Run;
 use super::support::scripts;
-use super::support::tally::{Comparer, REPORT, world};
 use super::support::worlds;
 use crate::check::UnitKind;
 use crate::eval::{Options, RouteTable};
@@ -13,10 +13,10 @@ use std::cell::Cell;
 #[test]
 fn caches_change_nothing() {
     let comparer = Comparer::default();
-    for_all(400, |dice| {
-        let body = dice.several(6, "; ", |dice| match dice.below(3) {
-            0 => scripts::block(dice, 1),
-            _ => dice
+    for_all(400, |random| {
+        let body = random.several(6, "; ", |random| match random.below(3) {
+            0 => scripts::block(random, 1),
+            _ => random
                 .pick(&[
                     "world w",
                     "world v",
@@ -29,7 +29,7 @@ fn caches_change_nothing() {
         let others = "def f(n) { return n }; def reselect() { world w }; let long = \"ab c \" * 99; world v { size b % 5 + 1, 2 }";
         comparer.compare(&format!(
             "{}{others}\nfor i in 0..5 {{ {body} }}\n{REPORT}",
-            world(dice)
+            world(random)
         ));
     });
     comparer.assert_few_discarded();
@@ -54,16 +54,16 @@ fn transition_tables_change_nothing() {
         "if here.mark == 2 { continue }",
     ];
     let comparer = Comparer::default();
-    for_all(1000, |dice| {
-        let body = dice.several(3, "; ", |dice| dice.pick(PARTS).into());
-        let (iterations, colours) = (dice.between(20, 3000), dice.pick(&[2, 3, 5, 7, 300]));
+    for_all(1000, |random| {
+        let body = random.several(3, "; ", |random| random.pick(PARTS).into());
+        let (iterations, colours) = (random.between(20, 3000), random.pick(&[2, 3, 5, 7, 300]));
         let main_loop = format!(
             "repeat {iterations} {{ {body}; here.mark = (here.mark + 1) % {colours}; forward }}"
         );
         let function = "def g(m) { m += 1; if m % 2 == 0 { left } }";
         comparer.compare(&format!(
             "{}{function}\nrepeat 2 {{ {main_loop}; b += 1 }}\n{REPORT}",
-            world(dice)
+            world(random)
         ));
     });
     comparer.assert_few_discarded();
@@ -101,14 +101,17 @@ fn breadth_first_searches_change_nothing() {
         "distinct, looped",
     ];
     let comparer = Comparer::default();
-    for_all(800, |dice| {
-        let searches = dice.several(3, "\n", |dice| {
-            let reads = dice.several(2, ", ", |dice| dice.pick(READS).into());
-            let (start, goal) = (dice.pick(STARTS), dice.pick(GOALS));
+    for_all(800, |random| {
+        let searches = random.several(3, "\n", |random| {
+            let reads = random.several(2, ", ", |random| random.pick(READS).into());
+            let (start, goal) = (random.pick(STARTS), random.pick(GOALS));
             format!("explore {start} {goal}; print {reads}")
         });
         let function = "def counted() { n += 1; return n % 7 == 0 }";
-        comparer.compare(&format!("{}{function}\n{searches}\n{REPORT}", world(dice)));
+        comparer.compare(&format!(
+            "{}{function}\n{searches}\n{REPORT}",
+            world(random)
+        ));
     });
     comparer.assert_few_discarded();
     comparer.assert_most_succeeded();
@@ -127,13 +130,18 @@ fn the_index_of_labels_finds_what_a_scan_does() {
         assert if len(all) == 0 { not find(label).open } else { find(label) == first(all) }
         assert find_all(label) == all
     }"#;
-    for_all(100, |dice| {
-        let place =
-            |dice: &mut Random| format!("cell({}, {})", dice.between(-1, 2), dice.between(-1, 69));
-        let label = |dice: &mut Random| dice.pick(&["\"a\"", "\"b\"", "\".\"", "\"7\""]);
-        let steps = dice.several(60, "\n", |dice| {
-            let (a, b, label) = (place(dice), place(dice), label(dice));
-            match dice.below(8) {
+    for_all(100, |random| {
+        let place = |random: &mut Random| {
+            format!(
+                "cell({}, {})",
+                random.between(-1, 2),
+                random.between(-1, 69)
+            )
+        };
+        let label = |random: &mut Random| random.pick(&["\"a\"", "\"b\"", "\".\"", "\"7\""]);
+        let steps = random.several(60, "\n", |random| {
+            let (a, b, label) = (place(random), place(random), label(random));
+            match random.below(8) {
                 0 | 1 => format!("if {a}.open {{ {a}.label = {label} }}"),
                 2 => format!(
                     "if {a}.open and {b}.open {{ repeat 401 {{ swap({a}, {b}); n += 1 }} }}"
@@ -145,7 +153,7 @@ fn the_index_of_labels_finds_what_a_scan_does() {
         });
         let script = format!(
             "world w {{ {} }}; let n = 0\n{CHECK}\n{steps}\nprint 1",
-            dice.pick(WORLDS)
+            random.pick(WORLDS)
         );
         let printed = Run::new(Options::default(), "").transcript(&script);
         assert_eq!(printed.trim(), "1", "{script}");
@@ -155,8 +163,8 @@ fn the_index_of_labels_finds_what_a_scan_does() {
 #[test]
 fn any_script_matches_the_unoptimised_mode() {
     let comparer = Comparer::default();
-    for_all(1500, |dice| {
-        comparer.compare(&format!("{}\n{REPORT}", scripts::script(dice)))
+    for_all(1500, |random| {
+        comparer.compare(&format!("{}\n{REPORT}", scripts::script(random)))
     });
     comparer.assert_few_discarded();
     comparer.assert_some_succeeded();
@@ -165,7 +173,7 @@ fn any_script_matches_the_unoptimised_mode() {
 #[test]
 fn the_route_table_matches_the_evaluator() {
     let answered = Cell::new(0);
-    for_all(600, |dice| {
+    for_all(600, |random| {
         let extras = [
             "",
             "numbers digits",
@@ -185,8 +193,8 @@ fn the_route_table_matches_the_evaluator() {
         ];
         let world = format!(
             "let a = 0; world w {{ {}; {} }}",
-            worlds::settings(dice),
-            dice.pick(&extras)
+            worlds::settings(random),
+            random.pick(&extras)
         );
         let [mut fast, mut unoptimised] = [true, false].map(|optimise| {
             let mut run = Run::new(
@@ -209,11 +217,12 @@ fn the_route_table_matches_the_evaluator() {
             return;
         };
         for _ in 0..20 {
-            let line = dice.several(10, "", |dice| {
-                dice.pick(&[
-                    "1", "L", "R", "2", "F", "B", "k", "r", " ", ",", "0", "9", "X", "１",
-                ])
-                .into()
+            let line = random.several(10, "", |random| {
+                random
+                    .pick(&[
+                        "1", "L", "R", "2", "F", "B", "k", "r", " ", ",", "0", "9", "X", "１",
+                    ])
+                    .into()
             });
             let expected = unoptimised
                 .answer_route(&line, "", 1)
@@ -269,27 +278,27 @@ fn the_byte_table_matches_the_route_parser() {
         "é",
         "99999999999",
     ];
-    for_all(3000, |dice| {
-        let keys: Vec<String> = (0..dice.below(4))
-            .map(|_| dice.several(2, "", |dice| dice.pick(PIECES).into()))
+    for_all(3000, |random| {
+        let keys: Vec<String> = (0..random.below(4))
+            .map(|_| random.several(2, "", |random| random.pick(PIECES).into()))
             .collect();
-        let numbers = dice.pick(&[Some(Numbers::Decimal), Some(Numbers::Digits), None]);
+        let numbers = random.pick(&[Some(Numbers::Decimal), Some(Numbers::Digits), None]);
         let described = keys
             .iter()
             .map(|text| Key {
                 text: text.clone(),
-                counted: dice.one_in(5),
+                counted: random.one_in(5),
                 is_arrow: false,
             })
             .collect();
         let command_set = CommandSet::new(
             described,
             StandardCommands {
-                letters: dice.one_in(4).then(String::new),
+                letters: random.one_in(4).then(String::new),
                 numbers,
             },
         );
-        let route = dice.several(12, "", |dice| dice.pick(PIECES).into());
+        let route = random.several(12, "", |random| random.pick(PIECES).into());
         let read = |command_set: CommandSet| command_set.commands(&route).collect::<Vec<_>>();
         assert_eq!(
             read(command_set.clone()),

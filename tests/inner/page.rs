@@ -1,7 +1,7 @@
 //! Tests of the playground's Rust back end. They cover more worlds and scripts than the browser
 //! tests do.
 
-use super::support::dice::for_all;
+use super::support::random::for_all;
 use super::support::scripts;
 use crate::page::Playground;
 use serde_json::{Value, json};
@@ -171,12 +171,12 @@ fn a_run_that_is_too_long_to_record_still_shows_its_final_state() {
 #[test]
 fn any_moment_of_any_script_can_be_shown_at_any_zoom() {
     let shown = std::cell::Cell::new(0);
-    for_all(120, |dice| {
+    for_all(120, |random| {
         // An infinite loop would take too long to reach the playground's limits.
-        let script = scripts::script(dice)
+        let script = scripts::script(random)
             .replace("while", "if")
             .replace("9223372036854775807", "7");
-        let entry = scripts::block(dice, 1)
+        let entry = scripts::block(random, 1)
             .replace("while", "if")
             .replace("9223372036854775807", "7");
         let (mut worker, mut summary) = Worker::record(&script, "2R1");
@@ -188,9 +188,9 @@ fn any_moment_of_any_script_can_be_shown_at_any_zoom() {
             summary = Some(worker.ask("enter", json!({ "entry": entry })))
                 .filter(Value::is_object)
                 .unwrap_or(summary);
-            let moment = dice.below(summary["moments"].as_u64().unwrap() as usize) as u64;
-            let spot = json!({ "x": dice.between(-20, 20), "y": dice.between(-20, 20) });
-            let camera = json!({ "centre": spot, "pixel": dice.pick(&[0.1, 2.0, 9.0, 1e5]) });
+            let moment = random.below(summary["moments"].as_u64().unwrap() as usize) as u64;
+            let spot = json!({ "x": random.between(-20, 20), "y": random.between(-20, 20) });
+            let camera = json!({ "centre": spot, "pixel": random.pick(&[0.1, 2.0, 9.0, 1e5]) });
             for camera in [Value::Null, camera] {
                 assert!(
                     worker.moment(moment, camera)["picture"].is_object(),

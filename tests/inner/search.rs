@@ -1,6 +1,6 @@
 //! Compares `explore` with a naive model, on worlds of every kind.
 
-use super::support::dice::{Random, for_all};
+use super::support::random::{Random, for_all};
 use super::support::run::Run;
 use super::support::worlds;
 use crate::eval::Options;
@@ -71,15 +71,15 @@ fn model(map: &mut MapState, start: Pose, goal: CellId, costs: Costs) -> (i64, i
 }
 
 /// Generates a script that searches a finite world, together with the model's result.
-fn puzzle(dice: &mut Random) -> Option<(String, (i64, i64))> {
-    let world = format!("world w {{ {} }}", worlds::settings(dice));
+fn puzzle(random: &mut Random) -> Option<(String, (i64, i64))> {
+    let world = format!("world w {{ {} }}", worlds::settings(random));
     let mut run = Run::new(Options::default(), "");
     run.script(&world).unwrap();
     let scene = run.session.evaluator.current_walk_scene();
     let (mut map, start) = (scene.map.clone(), scene.walk.pose);
     let cells = Some(map.topology().cells()).filter(|_| !map.topology().is_infinite())?;
-    let goal = dice.below(cells.len());
-    let costs = (!dice.one_in(3)).then(|| [(); 3].map(|()| dice.between(1, 4)));
+    let goal = random.below(cells.len());
+    let costs = (!random.one_in(3)).then(|| [(); 3].map(|()| random.between(1, 4)));
     let block = costs.map_or(String::new(), |[forward, left, right]| {
         format!("{{ move {{ forward; pay {forward} }}; move {{ left; pay {left} }}; move {{ right; pay {right} }} }}")
     });
@@ -93,8 +93,8 @@ fn puzzle(dice: &mut Random) -> Option<(String, (i64, i64))> {
 #[test]
 fn cost_ways_and_route_match_the_model() {
     let (searched, with_ties) = (Cell::new(0), Cell::new(0));
-    for_all(800, |dice| {
-        let Some((search, (cost, ways))) = puzzle(dice) else {
+    for_all(800, |random| {
+        let Some((search, (cost, ways))) = puzzle(random) else {
             return;
         };
         let script = search
@@ -116,8 +116,8 @@ fn cost_ways_and_route_match_the_model() {
 
 #[test]
 fn distance_in_a_hyperbolic_world_is_what_a_search_finds() {
-    for_all(300, |dice| {
-        let (p, q) = dice.pick(&[
+    for_all(300, |random| {
+        let (p, q) = random.pick(&[
             (5, 4),
             (7, 3),
             (3, 7),
@@ -130,8 +130,8 @@ fn distance_in_a_hyperbolic_world_is_what_a_search_finds() {
             (3, 9),
         ]);
         let mut wander = |max| {
-            dice.several(max, "; ", |dice| {
-                format!("right {}; forward", dice.below(p))
+            random.several(max, "; ", |random| {
+                format!("right {}; forward", random.below(p))
             })
         };
         let (far, near) = (wander(30), wander(if p == 3 { 10 } else { 5 }));
@@ -151,12 +151,14 @@ fn distance_in_a_hyperbolic_world_is_what_a_search_finds() {
 
 #[test]
 fn exactly_q_turns_close_around_a_corner() {
-    for_all(400, |dice| {
-        let (p, q) = (dice.between(3, 9), dice.between(3, 9));
-        let moves = dice.several(40, "; ", |dice| format!("right {}; forward", dice.below(9)));
+    for_all(400, |random| {
+        let (p, q) = (random.between(3, 9), random.between(3, 9));
+        let moves = random.several(40, "; ", |random| {
+            format!("right {}; forward", random.below(9))
+        });
         let turn = format!(
             "{} {}",
-            dice.pick(&["left", "right"]),
+            random.pick(&["left", "right"]),
             if p % 2 == 0 { p / 2 + 1 } else { 1 }
         );
         let script = format!(
@@ -164,7 +166,7 @@ fn exactly_q_turns_close_around_a_corner() {
             let home = [here, facing]; let rounds = 0
             while rounds == 0 or here != home[0] {{ forward; {turn}; rounds += 1 }}
             print rounds, [here, facing] == home",
-            dice.below(9)
+            random.below(9)
         );
         assert_eq!(
             Run::new(Options::default(), "").transcript(&script),

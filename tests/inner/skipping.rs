@@ -1,20 +1,20 @@
 //! Differential tests: a loop whose iterations are skipped ends in the same state as one that runs
 //! them all.
 
-use super::support::dice::{Random, for_all};
+use super::support::comparer::{Comparer, REPORT, world};
+use super::support::random::{Random, for_all};
 use super::support::scripts::route;
-use super::support::tally::{Comparer, REPORT, world};
 use crate::eval::Options;
 
 #[test]
 fn skipping_ahead_changes_nothing() {
     let comparer = Comparer::default();
-    for_all(1200, |dice| {
-        let body = dice.several(4, "; ", |dice| match dice.below(12) {
-            0..3 => route(dice),
-            3 => format!("forward {}", dice.between(-200, 200)),
-            4 => format!("repeat {} {{ {} }}", dice.below(25), route(dice)),
-            5 => dice
+    for_all(1200, |random| {
+        let body = random.several(4, "; ", |random| match random.below(12) {
+            0..3 => route(random),
+            3 => format!("forward {}", random.between(-200, 200)),
+            4 => format!("repeat {} {{ {} }}", random.below(25), route(random)),
+            5 => random
                 .pick(&[
                     "if not ahead.open { right }",
                     "if here.mark != 0 { left }",
@@ -24,18 +24,18 @@ fn skipping_ahead_changes_nothing() {
                     "note 1",
                 ])
                 .into(),
-            _ => dice
+            _ => random
                 .pick(&["forward", "left", "right", "back", "right 2"])
                 .into(),
         });
-        let reads = dice.pick(&["", "", "", "", "; print distinct", "; print len(trail)"]);
+        let reads = random.pick(&["", "", "", "", "; print distinct", "; print len(trail)"]);
         let (head, iterations) = (
-            dice.pick(&["repeat ", "repeat ", "for i in 0.."]),
-            dice.between(900, 3000),
+            random.pick(&["repeat ", "repeat ", "for i in 0.."]),
+            random.between(900, 3000),
         );
         let script = format!(
             "{}{head}{iterations} {{ {body} }}\n{REPORT}{reads}",
-            world(dice)
+            world(random)
         );
         comparer.compare(&script);
     });
@@ -102,15 +102,15 @@ const OTHERS: &[&str] = &[
 
 /// Generates a loop that contains one of `changes`, followed by a report of all the state that it
 /// can change.
-fn loop_script(dice: &mut Random, changes: &[&str]) -> String {
-    let mut body = vec![dice.pick(changes)];
-    for _ in 0..dice.below(4) {
-        let more = dice.pick(&[
+fn loop_script(random: &mut Random, changes: &[&str]) -> String {
+    let mut body = vec![random.pick(changes)];
+    for _ in 0..random.below(4) {
+        let more = random.pick(&[
             OTHERS, OTHERS, OTHERS, MARKS, LABELS, WALLS, VARIABLES, WALKERS,
         ]);
-        body.insert(dice.below(body.len() + 1), dice.pick(more));
+        body.insert(random.below(body.len() + 1), random.pick(more));
     }
-    let reads = dice.pick(&[
+    let reads = random.pick(&[
         "",
         "",
         "trail, ws[1].trail",
@@ -123,9 +123,9 @@ fn loop_script(dice: &mut Random, changes: &[&str]) -> String {
          {REPORT}
          print tb, cost, [[c.label, c.wall, c.mark] for c in cells + fence + [here, home]]
          print [[w, w.steps, w.cost, w.mark, w.ended] for w in ws]; print {reads}",
-        world(dice),
-        dice.pick(&["repeat ", "for _ in 0.."]),
-        dice.between(100, 700),
+        world(random),
+        random.pick(&["repeat ", "for _ in 0.."]),
+        random.between(100, 700),
         body.join("; "),
     )
 }
@@ -133,7 +133,9 @@ fn loop_script(dice: &mut Random, changes: &[&str]) -> String {
 #[track_caller]
 fn assert_skipping_is_exact(changes: &[&str]) {
     let comparer = Comparer::default();
-    for_all(250, |dice| comparer.compare(&loop_script(dice, changes)));
+    for_all(250, |random| {
+        comparer.compare(&loop_script(random, changes))
+    });
     comparer.assert_few_discarded();
     comparer.assert_most_succeeded();
     assert!(comparer.skipped.get() > 100, "{comparer:?}");
@@ -172,9 +174,9 @@ fn loops_whose_walks_are_fully_tracked() {
         tracks_everything: true,
         ..Options::default()
     });
-    for_all(250, |dice| {
-        let changes = dice.pick(&[OTHERS, MARKS, WALKERS]);
-        comparer.compare(&format!("{}\nshow", loop_script(dice, changes)));
+    for_all(250, |random| {
+        let changes = random.pick(&[OTHERS, MARKS, WALKERS]);
+        comparer.compare(&format!("{}\nshow", loop_script(random, changes)));
     });
     comparer.assert_few_discarded();
     comparer.assert_most_succeeded();

@@ -1,7 +1,7 @@
 //! Checks that each moment of a timeline has the state that the run had at that point, in whatever
 //! order moments are visited.
 
-use super::support::dice::{Random, for_all};
+use super::support::random::{Random, for_all};
 use super::support::run::Run;
 use super::support::scripts;
 use crate::check::UnitKind;
@@ -177,7 +177,7 @@ fn record(script: &str) -> Option<(Rc<RecordingHost>, Option<&'static str>)> {
 }
 
 /// Generates a script full of the state changes that fully random scripts make only rarely.
-fn busy_script(dice: &mut Random) -> String {
+fn busy_script(random: &mut Random) -> String {
     #[rustfmt::skip]
     const STATEMENTS: &[&str] = &[
         "forward", "right", "2L1", "here.mark += 1", "ahead.mark = 100000", "behind.wall = not behind.wall", "here.label = \"#\"",
@@ -187,38 +187,40 @@ fn busy_script(dice: &mut Random) -> String {
         "for c in around(here) { let m = c.mark; c.mark = m + 1 }", "down(2)", "jump find(\"f\")", "reselect(); w = walker(); xs = []",
         "swap(here, find(\"k\"))", "repeat 40 { right; here.mark = facing }",
     ];
-    let block = |dice: &mut Random| dice.several(6, "; ", |dice| dice.pick(STATEMENTS).into());
+    let block =
+        |random: &mut Random| random.several(6, "; ", |random| random.pick(STATEMENTS).into());
     format!(
         "{}def reselect() {{ world yard }}\n\
          def down(depth) {{ let own = [depth]; if depth > 0 {{ down(depth - 1) }}; left len(own) }}\n\
          world yard {{ map [\"abcd\", \"efgh\", \"ijkl\"]; walls \"#\"; edge {}; key \"k\" {{ right; here.mark -= 1 }} }}\n\
          let w = walker()\n{}\nrepeat 3 {{ {} }}",
         scripts::VARIABLES,
-        dice.pick(&["wrap", "open", "wrap", "fall"]),
-        block(dice),
-        block(dice),
+        random.pick(&["wrap", "open", "wrap", "fall"]),
+        block(random),
+        block(random),
     )
 }
 
-fn any_script(dice: &mut Random) -> String {
-    if dice.one_in(2) {
-        scripts::script(dice)
+fn any_script(random: &mut Random) -> String {
+    if random.one_in(2) {
+        scripts::script(random)
     } else {
-        busy_script(dice)
+        busy_script(random)
     }
 }
 
 #[test]
 fn each_moment_is_the_state_that_the_run_had_then() {
     let [moments, with_changes, with_searches, with_walkers] = [const { Cell::new(0) }; 4];
-    for_all(300, |dice| {
-        let script = any_script(dice);
+    for_all(300, |random| {
+        let script = any_script(random);
         let Some((witness, _)) = record(&script) else {
             return;
         };
         let (mut timeline, states) = (witness.timeline.take(), witness.states.take());
         let assigned = witness.assigned.take();
-        let random_moments: Vec<usize> = states.iter().map(|_| dice.below(states.len())).collect();
+        let random_moments: Vec<usize> =
+            states.iter().map(|_| random.below(states.len())).collect();
         for moment in (0..states.len())
             .rev()
             .chain(0..states.len())
@@ -243,9 +245,9 @@ fn each_moment_is_the_state_that_the_run_had_then() {
 #[test]
 fn recording_changes_no_answer() {
     let compared = Cell::new(0);
-    for_all(300, |dice| {
+    for_all(300, |random| {
         // The recording host discards the output of `show`.
-        let script = any_script(dice).replace("show", "left");
+        let script = any_script(random).replace("show", "left");
         let mut plain = Run::new(
             Options {
                 max_work: Some(MAX_WORK),

@@ -197,7 +197,7 @@ impl Resolver<'_> {
             .iter()
             .any(|local| local.is_used || local.name.is_empty());
         // An editor may ask for the variable's type even if it is unused.
-        let is_indexed = self.traits.index.is_some();
+        let is_indexed = self.info.index.is_some();
         // An unused variable turns the loop into a count, but the length of a ray is not known in
         // advance.
         let is_kept = is_used || is_indexed || items.arguments_of(WorldFunction::Ray).is_some();

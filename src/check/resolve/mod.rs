@@ -49,7 +49,7 @@ pub(crate) struct Resolver<'p> {
     top_level: TopLevel,
     bodies: Vec<Body>,
     routes: Routes,
-    traits: UnitInfo,
+    info: UnitInfo,
     /// Names that a statement with a syntax error may have defined.
     maybe_defined: FxHashSet<String>,
     /// Names that erroneous code may have used, which are therefore not reported as unused.
@@ -101,7 +101,7 @@ impl<'p> Resolver<'p> {
             top_level: TopLevel::default(),
             bodies: Vec::new(),
             routes: Routes::default(),
-            traits: UnitInfo::default(),
+            info: UnitInfo::default(),
             maybe_defined: FxHashSet::default(),
             maybe_used: FxHashSet::default(),
             unclosed_block: None,
@@ -123,15 +123,15 @@ impl<'p> Resolver<'p> {
             .statements
             .iter()
             .find(|s| !matches!(s.kind, Def(_) | DefineWorld(_) | Let(..) | SelectWorld(_)));
-        self.traits.is_world_file = first_action.is_none();
+        self.info.is_world_file = first_action.is_none();
         if script
             .statements
             .last()
             .is_some_and(|last| matches!(last.kind, DefineWorld(_) | SelectWorld(_)))
         {
-            self.traits.first_non_definition = first_action.map(|statement| statement.span);
+            self.info.first_non_definition = first_action.map(|statement| statement.span);
         }
-        self.traits.is_output_only = script
+        self.info.is_output_only = script
             .statements
             .iter()
             .all(|s| matches!(s.kind, Print(_) | Show | Assert(_)));
@@ -148,13 +148,13 @@ impl<'p> Resolver<'p> {
             self.program,
             &self.current,
             any_may_be_selected,
-            &mut self.traits.errors,
+            &mut self.info.errors,
         );
-        self.traits.errors.merge(script.errors);
+        self.info.errors.merge(script.errors);
         if self.unit_kind.is_closed() {
             self.warn_of_unused_globals();
         }
-        if let Some(index) = &mut self.traits.index {
+        if let Some(index) = &mut self.info.index {
             index.references.sort_by_key(|reference| reference.span);
         }
         self.finish(statements)
@@ -163,7 +163,7 @@ impl<'p> Resolver<'p> {
     /// Resolves a single expression, as in the REPL. The unit returns its value, if it has one.
     pub fn single_expression(mut self, expression: &ast::Expr) -> Result<Unit, Diagnostics> {
         let value = self.optional_value(expression);
-        self.traits.span = value.span;
+        self.info.span = value.span;
         self.finish(vec![Statement {
             span: value.span,
             kind: StatementKind::Return(Some(Box::new(value))),
@@ -179,7 +179,7 @@ impl<'p> Resolver<'p> {
     }
 
     fn finish(mut self, statements: Vec<Statement>) -> Result<Unit, Diagnostics> {
-        if !self.traits.errors.is_empty() && self.unit_kind != UnitKind::Check {
+        if !self.info.errors.is_empty() && self.unit_kind != UnitKind::Check {
             let ProgramSize {
                 names,
                 variables,
@@ -195,7 +195,7 @@ impl<'p> Resolver<'p> {
             self.program
                 .built_in
                 .retain(|_, world| world.index() < worlds);
-            return Err(self.traits.errors);
+            return Err(self.info.errors);
         }
         let main = self.add_body(
             String::new(),
@@ -205,13 +205,13 @@ impl<'p> Resolver<'p> {
         );
         self.analyse(main);
         // A statement with an error might be the one that reads the change, so skip the lint then.
-        if self.traits.errors.is_empty() {
-            lost_changes::warn(self.program, &self.bodies, &mut self.traits.warnings);
+        if self.info.errors.is_empty() {
+            lost_changes::warn(self.program, &self.bodies, &mut self.info.warnings);
         }
 
         let Resolver {
             program,
-            traits: mut info,
+            mut info,
             top_level,
             bodies,
             before,
@@ -312,7 +312,7 @@ impl<'p> Resolver<'p> {
     fn warn_of_unused(&mut self, span: Span, name: &str) {
         if !name.starts_with('_') && !self.maybe_used.contains(name) {
             let problem = || problem::unused(span, name).with_fix(span, format!("_{name}"));
-            self.traits.warnings.report(problem);
+            self.info.warnings.report(problem);
         }
     }
 
@@ -383,12 +383,12 @@ impl<'p> Resolver<'p> {
     /// Reports an error. It is built lazily, because looking for a suggestion is too slow to do for
     /// one that is only counted.
     fn report(&mut self, problem: impl FnOnce(&Self) -> Problem) {
-        let mut errors = take(&mut self.traits.errors);
+        let mut errors = take(&mut self.info.errors);
         errors.report(|| problem(self));
         let fixes = errors.shown.last().into_iter().flat_map(|last| &last.fixes);
         self.maybe_used
             .extend(fixes.map(|fix| first_word(&fix.text).to_owned()));
-        self.traits.errors = errors;
+        self.info.errors = errors;
     }
 
     /// Reports an error, and returns an expression that is valid everywhere, so that no follow-on

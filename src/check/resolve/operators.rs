@@ -97,7 +97,7 @@ impl Resolver<'_> {
         if left.types().is_empty() || right.types().is_empty() {
             // An error has already been reported for that operand.
         } else if comparison.is_equality() && shared.is_empty() {
-            self.traits
+            self.info
                 .warnings
                 .report(|| suggestions::never_equal(span, &left, &right, self.sources));
         } else if !comparison.is_equality() && !shared.intersects(TypeSet::ORDERED) {

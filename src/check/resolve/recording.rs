@@ -9,7 +9,7 @@ use crate::report::source::Span;
 impl Resolver<'_> {
     /// Requests an index, including the names in scope at `caret`.
     pub fn indexed(mut self, caret: Option<Span>) -> Self {
-        self.traits.index = Some(NameIndex {
+        self.info.index = Some(NameIndex {
             caret,
             ..NameIndex::default()
         });
@@ -17,7 +17,7 @@ impl Resolver<'_> {
     }
 
     fn index(&mut self) -> Option<&mut NameIndex> {
-        self.traits.index.as_mut().filter(|_| !self.in_built_in)
+        self.info.index.as_mut().filter(|_| !self.in_built_in)
     }
 
     pub(super) fn record(&mut self, span: Span, symbol: Symbol, occurrence: Occurrence) {

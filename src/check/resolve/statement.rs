@@ -39,7 +39,7 @@ impl Resolver<'_> {
                 ast::StatementKind::Stop => "stop",
                 _ => continue,
             };
-            self.traits
+            self.info
                 .warnings
                 .report(|| problem::unreachable_code(pair[1].span, word));
             break;
@@ -70,7 +70,7 @@ impl Resolver<'_> {
         use ast::StatementKind as Written;
         let span = statement.span;
         self.record_scope(statement.full_span);
-        self.traits.has_output |= matches!(
+        self.info.has_output |= matches!(
             statement.kind,
             Written::Print(_) | Written::Show | Written::Assert(_)
         );
@@ -213,7 +213,7 @@ impl Resolver<'_> {
             && is_degrees(turns)
             && self.unit_kind == UnitKind::Check
         {
-            self.traits
+            self.info
                 .warnings
                 .report(|| problem::degrees(count.span, turns.abs()));
         }

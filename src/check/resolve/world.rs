@@ -165,7 +165,7 @@ impl Resolver<'_> {
         };
         self.record(name.span, Symbol::World(id), Occurrence::Definition);
         let captured = self.definition(id, name, settings);
-        self.traits.worlds.push(id);
+        self.info.worlds.push(id);
         if is_top_level {
             self.top_level
                 .worlds_below
@@ -175,23 +175,27 @@ impl Resolver<'_> {
             self.program.names.worlds.bind(name.text, id);
             return self.selection(id, None, span);
         }
-        let holder = self
+        let captures_variable = self
             .scope
             .declare(&local_name(name.text), None, self.program);
-        self.local_worlds.insert(holder, id);
+        self.local_worlds.insert(captures_variable, id);
         let values = Expr::new(ExprKind::List(variables(&captured, span).collect()), span);
         let select = Statement {
-            kind: self.selection(id, Some(holder), span),
+            kind: self.selection(id, Some(captures_variable), span),
             span,
         };
         StatementKind::Block(Box::new(
-            vec![Statement::assign(holder, None, values, span), select].into(),
+            vec![
+                Statement::assign(captures_variable, None, values, span),
+                select,
+            ]
+            .into(),
         ))
     }
 
     /// Resolves a world's settings, and returns the locals that they capture.
     fn definition(&mut self, id: WorldId, name: Name, written: &[ast::Setting]) -> Vec<VariableId> {
-        let errors = self.traits.errors.len();
+        let errors = self.info.errors.len();
         let mut definition = WorldDefinition {
             name: name.text.into(),
             span: name.span,
@@ -214,7 +218,7 @@ impl Resolver<'_> {
         for problem in contradictions(&definition.items) {
             self.report(|_| problem);
         }
-        definition.has_errors |= self.traits.errors.len() > errors;
+        definition.has_errors |= self.info.errors.len() > errors;
         self.program.worlds[id.index()] = Rc::new(definition);
         captured
     }
@@ -265,7 +269,7 @@ impl Resolver<'_> {
     /// Reports each cycle of `like` settings, and breaks it so that inheritance terminates.
     pub(super) fn break_like_cycles(&mut self) {
         let mut reached_from: FxHashMap<WorldId, WorldId> = FxHashMap::default();
-        for first in self.traits.worlds.clone() {
+        for first in self.info.worlds.clone() {
             let mut next = Some(first);
             while let Some(id) = next.filter(|id| !reached_from.contains_key(id)) {
                 reached_from.insert(id, first);

@@ -50,22 +50,22 @@ impl GraphLayout {
             }
             for (other, sides) in parallel {
                 for (index, &(side, to)) in sides.iter().enumerate() {
-                    let mut aside = index as f64 - (sides.len() - 1) as f64 / 2.0;
+                    let mut sideways = index as f64 - (sides.len() - 1) as f64 / 2.0;
                     // Two one-way edges in opposite directions each keep to their right.
                     if is_one_way(side) && other.is_some_and(|other| leads.contains(&(other, cell)))
                     {
-                        aside = index as f64 + 0.4;
+                        sideways = index as f64 + 0.4;
                     }
                     let midpoint = match other.map(|other| centres[other.index()]) {
                         Some(far) => {
                             (centre + far) * 0.5
-                                + (far - centre).unit().perpendicular() * (aside * 0.7 * CELL)
+                                + (far - centre).unit().perpendicular() * (sideways * 0.7 * CELL)
                         }
                         // Loops and walled sides fan outwards.
                         None => {
                             let outwards = (centre - middle + Vec2 { x: 0.0, y: -0.01 }).unit();
                             centre
-                                + (outwards + outwards.perpendicular() * (aside * 0.7)).unit()
+                                + (outwards + outwards.perpendicular() * (sideways * 0.7)).unit()
                                     * CELL
                         }
                     };
@@ -87,7 +87,7 @@ impl GraphLayout {
             frame,
             cells: (0..self.centres.len() as u32).map(CellId).collect(),
             is_cropped: false,
-            is_sketch: false,
+            is_floor_only: false,
         }
     }
 }

@@ -42,7 +42,7 @@ pub(super) trait Layout {
     /// The one of `cells` that contains `point`, and its outline.
     fn cell_at(&self, cells: &[CellId], point: Vec2) -> Option<(CellId, Vec<Vec2>)> {
         let mut outlines = cells.iter().map(|&cell| (cell, self.outline(cell)));
-        outlines.find(|(_, outline)| point.lies_in(outline))
+        outlines.find(|(_, outline)| point.is_inside(outline))
     }
 
     /// The width of `cell` in [`CELL`]s, or 0 if it is not laid out.
@@ -64,5 +64,5 @@ pub(super) struct VisibleArea {
     /// Whether the world continues past the frame.
     pub is_cropped: bool,
     /// Whether the frame has too many cells to draw individually, so that it is filled as floor.
-    pub is_sketch: bool,
+    pub is_floor_only: bool,
 }

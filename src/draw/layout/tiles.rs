@@ -107,7 +107,7 @@ impl<'s> Tiles<'s> {
                 frame,
                 cells: mapped,
                 is_cropped: false,
-                is_sketch: false,
+                is_floor_only: false,
             };
         }
         let paths = view.walks().flat_map(|walk| {
@@ -134,13 +134,13 @@ impl<'s> Tiles<'s> {
                 frame,
                 cells,
                 is_cropped: true,
-                is_sketch: false,
+                is_floor_only: false,
             },
             None => VisibleArea {
                 frame,
                 cells: mapped,
                 is_cropped: true,
-                is_sketch: true,
+                is_floor_only: true,
             },
         }
     }

@@ -223,7 +223,7 @@ impl Unfolding {
             frame,
             cells: self.cells.clone(),
             is_cropped: false,
-            is_sketch: false,
+            is_floor_only: false,
         }
     }
 }

@@ -71,7 +71,7 @@ impl Vec2 {
     }
 
     /// Whether the point is inside a polygon: a ray from it crosses an odd number of sides.
-    pub fn lies_in(self, corners: &[Vec2]) -> bool {
+    pub fn is_inside(self, corners: &[Vec2]) -> bool {
         let sides = corners.iter().zip(corners.iter().cycle().skip(1));
         let crossed = sides.filter(|&(&a, &b)| {
             (a.y > self.y) != (b.y > self.y) && ((b - a).cross(self - a) > 0.0) == (b.y > a.y)

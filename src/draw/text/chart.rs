@@ -7,7 +7,7 @@ use crate::world::{CellId, Place};
 /// With more cells than this, a picture takes an even sample. No terminal has this many dots.
 pub(super) const MAX_SAMPLES: usize = 250_000;
 /// More special cells than this form a pattern, and are not shown individually.
-const MAX_LANDMARKS: usize = 64;
+const MAX_KEY_CELLS: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum CellShape {
@@ -114,11 +114,11 @@ impl<'v> Chart<'v> {
 
     /// The few cells that would be lost among dots: those with a unique label, those that the
     /// script has changed, and the ends of the walks. The current walker's cell is last.
-    pub fn landmarks(&self) -> Vec<CellId> {
+    pub fn key_cells(&self) -> Vec<CellId> {
         let view = self.view;
         let few = |cells: &mut dyn Iterator<Item = CellId>| {
-            let cells: Vec<CellId> = cells.take(MAX_LANDMARKS + 1).collect();
-            if cells.len() > MAX_LANDMARKS {
+            let cells: Vec<CellId> = cells.take(MAX_KEY_CELLS + 1).collect();
+            if cells.len() > MAX_KEY_CELLS {
                 Vec::new()
             } else {
                 cells

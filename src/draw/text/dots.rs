@@ -65,7 +65,7 @@ pub(super) fn draw(overview: &Overview, available: Vec2) -> Canvas {
             }
         }
     }
-    for cell in overview.chart.landmarks() {
+    for cell in overview.chart.key_cells() {
         if let Some([x, y]) = field.locate(overview.chart.position(cell)) {
             let (symbol, style) = cell_glyph(overview, cell);
             canvas.put(y / 4, x / 2, &symbol, style);

@@ -65,7 +65,7 @@ impl Framing {
 
 impl Subject {
     fn draw(self, view: View, area: Screen) -> Drawn {
-        let iteration = |cell| {
+        let around = |cell| {
             let canvas = match GridPicture::new(view, area, cell) {
                 Some(grid) => grid.draw()?.0,
                 None => braille::draw(view, area, cell)?,
@@ -75,7 +75,7 @@ impl Subject {
         };
         let drawn = match self {
             Subject::Walker => None,
-            Subject::Cell(cell) => iteration(cell),
+            Subject::Cell(cell) => around(cell),
             Subject::Whole(origin, bounds) => {
                 whole(view, area, origin, bounds).map(|canvas| (canvas, String::new()))
             }
@@ -162,12 +162,12 @@ fn around_walker(view: View, area: Screen, close: Option<GridPicture>) -> Drawn 
     // Programs read the table of neighbours that a flat tiling prints into a pipe.
     let is_regular = view.topology().regular().is_some();
     let is_infinite = view.topology().is_infinite();
-    let takes_dots = || {
+    let uses_braille = || {
         area.is_terminal || is_regular || is_infinite && !neighbours::shows_changes_off_path(view)
     };
     let (canvas, is_cropped) = if let Some(drawn) = close.and_then(GridPicture::draw) {
         drawn
-    } else if takes_dots()
+    } else if uses_braille()
         && let Some(canvas) = braille::draw(view, area, view.walk.pose.cell)
     {
         (canvas, false)

@@ -63,7 +63,7 @@ impl<'c> Overview<'c> {
         }
     }
 
-    /// The pixel coordinates of `point`. In a shifted row of hexagons, `x` is not a whole number.
+    /// The pixel coordinates of `point`. In a shifted row of hexagons, `x` is not an integer.
     pub fn pixel(&self, point: Vec2) -> Vec2 {
         (point - self.frame.low) * if self.has_thin_walls { 2.0 } else { 1.0 }
     }

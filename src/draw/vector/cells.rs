@@ -71,7 +71,7 @@ impl Illustration<'_> {
     }
 
     pub(super) fn floor(&mut self) {
-        if self.extent.is_sketch {
+        if self.extent.is_floor_only {
             let mut pen = Pen::default();
             pen.shape(&self.extent.frame.corners());
             self.figures

@@ -41,20 +41,20 @@ impl Pen {
     /// of them.
     pub fn line(&mut self, points: impl IntoIterator<Item = Vec2>) {
         for (index, point) in points.into_iter().enumerate() {
-            self.go(point, index > 0, false);
+            self.move_to(point, index > 0, false);
         }
     }
 
     /// Draws the arc through three points, or a line if they are nearly collinear.
     pub fn curve(&mut self, points: [Vec2; 3]) {
-        self.go(points[0], false, false);
+        self.move_to(points[0], false, false);
         self.bend(points);
     }
 
     fn bend(&mut self, [from, via, to]: [Vec2; 3]) {
         let (chord, twice_area) = ((to - from).length(), (via - from).cross(to - via));
         if twice_area.abs() <= 0.01 * chord {
-            return self.go(to, true, false);
+            return self.move_to(to, true, false);
         }
         let radius = format_number(
             (via - from).length() * (to - via).length() * chord / (2.0 * twice_area.abs()),
@@ -71,7 +71,7 @@ impl Pen {
     /// Draws the closed shape whose sides are these arcs.
     pub fn curved_shape(&mut self, mut sides: impl Iterator<Item = [Vec2; 3]>) {
         let Some(first) = sides.next() else { return };
-        self.go(first[0], false, true);
+        self.move_to(first[0], false, true);
         [first]
             .into_iter()
             .chain(sides)
@@ -90,13 +90,13 @@ impl Pen {
 
     pub fn shape(&mut self, corners: &[Vec2]) {
         for (index, &corner) in corners.iter().enumerate() {
-            self.go(corner, index > 0, index == 0);
+            self.move_to(corner, index > 0, index == 0);
         }
         self.data.push('z');
         self.at = corners.first().map(|first| first.rounded());
     }
 
-    fn go(&mut self, to: Vec2, draws: bool, begins_anew: bool) {
+    fn move_to(&mut self, to: Vec2, draws: bool, starts_subpath: bool) {
         if !draws && self.data.len() > MAX_PATH_BYTES {
             self.finished.push(std::mem::take(&mut self.data));
             self.at = None;
@@ -104,7 +104,7 @@ impl Pen {
         let (to, from) = (to.rounded(), self.at.replace(to.rounded()));
         let [x, y] = [0, 1].map(|axis| Hundredths(to[axis] - from.unwrap_or_default()[axis]));
         _ = match (draws, x.0, y.0) {
-            (_, 0, 0) if from.is_some() && !begins_anew => Ok(()),
+            (_, 0, 0) if from.is_some() && !starts_subpath => Ok(()),
             (false, ..) => write!(self.data, "m{x} {y}"),
             (true, _, 0) => write!(self.data, "h{x}"),
             (true, 0, _) => write!(self.data, "v{y}"),

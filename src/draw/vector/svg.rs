@@ -62,7 +62,7 @@ fn document(
         0.0
     };
     let frame = extent.frame.grown(f64::max(marker_margin, for_small_cells));
-    if extent.is_sketch {
+    if extent.is_floor_only {
         extent.frame = frame;
     }
     let mut illustration = Illustration {

@@ -115,10 +115,10 @@ impl Illustration<'_> {
         raster_borders: &[BorderSegment],
         camera: Camera,
     ) -> ViewportPicture {
-        let has_lines = !self.extent.is_sketch || CELL / camera.pixel >= MIN_PATH_PIXELS;
+        let has_lines = !self.extent.is_floor_only || CELL / camera.pixel >= MIN_PATH_PIXELS;
         let raster = self
             .extent
-            .is_sketch
+            .is_floor_only
             .then(|| self.raster(raster_borders, !has_lines));
         if raster.is_none() {
             self.cells();

@@ -150,13 +150,13 @@ impl Illustration<'_> {
         let centre = self.layout.centre(cell);
         let along = (self.layout.side_midpoint((cell, walk.pose.side)) - centre).unit()
             * (radius * self.scale(cell));
-        let mut nose = Pen::default();
-        nose.shape(&[
+        let mut arrowhead = Pen::default();
+        arrowhead.shape(&[
             centre + along * 1.7,
             centre + (along + along.perpendicular()) * 0.7,
             centre + (along - along.perpendicular()) * 0.7,
         ]);
-        self.figures.path("facing", nose, colour, "none", 0.0);
+        self.figures.path("facing", arrowhead, colour, "none", 0.0);
         self.ring("end", cell, radius * 0.92, colours);
         if let Some(side) = walk.fall {
             let (at, mut cross) = (

@@ -144,8 +144,10 @@ impl TilingLayout {
         let camera = viewport.camera_for(self.fit_bounds);
         let (frame, cell_pixels) = (viewport.frame(camera), CELL / camera.pixel);
         let is_infinite = view.topology().is_infinite();
-        let in_sight = || tiles.cells_in(frame.grown(2.0 * CELL), MAX_VISIBLE_CELLS);
-        let outlined = (cell_pixels >= MIN_OUTLINE_PIXELS).then(in_sight).flatten();
+        let visible_cells = || tiles.cells_in(frame.grown(2.0 * CELL), MAX_VISIBLE_CELLS);
+        let outlined = (cell_pixels >= MIN_OUTLINE_PIXELS)
+            .then(visible_cells)
+            .flatten();
         // A map of squares looks much the same rasterised, while its labels are too small to read.
         let needs_outlines = is_infinite || !tiles.are_squares || cell_pixels >= MIN_LABEL_PIXELS;
         let outlined =
@@ -153,12 +155,12 @@ impl TilingLayout {
         let extent = VisibleArea {
             frame,
             is_cropped: true,
-            is_sketch: outlined.is_none(),
+            is_floor_only: outlined.is_none(),
             cells: outlined.unwrap_or_default(),
         };
         // Include the seams out of view, so that the letters of the visible ones do not change.
         let knows_all = !is_infinite && self.raster_borders.is_empty();
-        let bordered = if extent.is_sketch || knows_all {
+        let bordered = if extent.is_floor_only || knows_all {
             &self.bordered
         } else {
             &extent.cells

@@ -19,19 +19,19 @@ type Variables = FxHashSet<VariableId>;
 
 impl Evaluator {
     /// Builds each world of a unit that needs no input, and returns their errors.
-    pub fn try_worlds(&mut self, traits: &UnitInfo) -> Diagnostics {
-        self.then_restore(|this| this.build_worlds(traits, &traits.worlds))
+    pub fn try_worlds(&mut self, info: &UnitInfo) -> Diagnostics {
+        self.then_restore(|this| this.build_worlds(info, &info.worlds))
     }
 
     /// Calls `look` with a walker at the start of `world`, if that can be built without input.
     pub fn preview<T>(
         &mut self,
-        traits: &UnitInfo,
+        info: &UnitInfo,
         world: WorldId,
         look: impl FnOnce(&Scene) -> T,
     ) -> Option<T> {
         self.then_restore(|this| {
-            let is_built = this.build_worlds(traits, &[world]).is_empty()
+            let is_built = this.build_worlds(info, &[world]).is_empty()
                 && this.runtime.state.selection.world == Some(world);
             is_built.then(|| look(&this.scene()))
         })
@@ -46,13 +46,13 @@ impl Evaluator {
     }
 
     /// Builds the worlds in order. The last one stays selected.
-    fn build_worlds(&mut self, traits: &UnitInfo, worlds: &[WorldId]) -> Diagnostics {
-        for (variable, value) in &traits.constants {
+    fn build_worlds(&mut self, info: &UnitInfo, worlds: &[WorldId]) -> Diagnostics {
+        for (variable, value) in &info.constants {
             if let Some(register) = self.code.register(*variable) {
                 self.vm().registers.put(&register, value.clone());
             }
         }
-        let known: FxHashSet<_> = traits.constants.iter().map(|(id, _)| *id).collect();
+        let known: FxHashSet<_> = info.constants.iter().map(|(id, _)| *id).collect();
         let mut errors = Diagnostics::default();
         let mut spent = 0;
         for &world in worlds {

@@ -44,7 +44,7 @@ pub(crate) struct Evaluator {
 /// A unit that is ready to run.
 pub(crate) struct Compiled {
     main: BodyId,
-    pub traits: UnitInfo,
+    pub info: UnitInfo,
 }
 
 impl Evaluator {
@@ -142,7 +142,7 @@ impl Evaluator {
                 self.runtime.state.selection.compute_effects(&self.program);
             }
             let Unit { main, info, .. } = unit;
-            Ok((Compiled { main, traits: info }, extra))
+            Ok((Compiled { main, info: info }, extra))
         })
     }
 
@@ -206,7 +206,7 @@ impl Evaluator {
             facts::steps(vm.runtime, at)?;
             let mut text = None;
             if !matches!(value, Value::Unset) {
-                let mut context = vm.runtime.context(unit.traits.span);
+                let mut context = vm.runtime.context(unit.info.span);
                 context.write(&value, text.insert(String::new()))?;
             }
             Ok(text)

@@ -31,13 +31,13 @@ impl MapSource {
         !matches!(spans, [Some(first), Some(second)] if first.end == second.start)
     }
 
-    pub fn span_of(&self, cell: CellId, ground: &MapState) -> Option<Span> {
+    pub fn span_of(&self, cell: CellId, map_state: &MapState) -> Option<Span> {
         match self {
             MapSource::None => None,
             MapSource::Maze(spans) => *spans.get(cell.index())?,
-            MapSource::Map(_) if !ground.topology().is_mapped(cell) => None,
+            MapSource::Map(_) if !map_state.topology().is_mapped(cell) => None,
             MapSource::Map(map) => {
-                let place = ground.topology().row_col(cell)?;
+                let place = map_state.topology().row_col(cell)?;
                 map.span_at(place.row as usize, place.col as usize)
             }
         }

@@ -165,8 +165,8 @@ impl Walkers {
     /// Turns tracing on or off. It must not be turned on during a search.
     pub fn set_traced(&mut self, is_on: bool) {
         let waiting = self.slots.iter_mut().flat_map(|it| &mut it.walker);
-        for traveller in waiting.chain([&mut self.current]) {
-            traveller.walk.tracking.set(Tracking::TRACED, is_on);
+        for state in waiting.chain([&mut self.current]) {
+            state.walk.tracking.set(Tracking::TRACED, is_on);
         }
     }
 

@@ -2,8 +2,8 @@
 
 use super::List;
 use crate::report::source::Span;
+use crate::value::context::BYTES_PER_WORK_UNIT;
 use crate::value::memory::Allocation;
-use crate::value::site::BYTES_PER_WORK_UNIT;
 use crate::value::{Value, release};
 use std::rc::Rc;
 

@@ -277,7 +277,7 @@ impl Patch {
             let is_torus = self.tiling.is_squares()
                 && matches!(self.rows, Rows::Rectangular { .. })
                 && self.gaps.is_empty();
-            let shorter = |steps: u128, iteration: u128| steps.min(iteration - steps);
+            let shorter = |steps: u128, period: u128| steps.min(period - steps);
             is_torus
                 .then(|| shorter(across, self.width.into()) + shorter(down, self.height() as u128))
         } else if self.tiling.is_squares() {

@@ -1,8 +1,8 @@
 //! Generators of worlds and scripts, and helpers that run them.
 
-pub mod dice;
+pub mod comparer;
+pub mod mutation;
+pub mod random;
 pub mod run;
 pub mod scripts;
-pub mod tally;
-pub mod texts;
 pub mod worlds;

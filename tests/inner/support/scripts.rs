@@ -1,6 +1,6 @@
 //! Generates scripts that mostly compile, so that they reach the evaluator.
 
-use super::dice::Random;
+use super::random::Random;
 use super::worlds;
 
 /// The variables that generated code uses.
@@ -10,25 +10,25 @@ pub const VARIABLES: &str =
 /// Picks one of `forms` and expands its placeholders: `$n` integer, `$c` boolean, `$t` string, `$l`
 /// list, `$p` cell, `$v` any value, `$b` block and `$r` route. The first `simple` forms have no
 /// placeholders, and only they are used at depth 0.
-fn fill(dice: &mut Random, depth: usize, simple: usize, forms: &[&str]) -> String {
-    let form = dice.pick(if depth == 0 { &forms[..simple] } else { forms });
+fn fill(random: &mut Random, depth: usize, simple: usize, forms: &[&str]) -> String {
+    let form = random.pick(if depth == 0 { &forms[..simple] } else { forms });
     let mut pieces = form.split('$');
     let mut filled = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let depth = depth.saturating_sub(1);
-        let kind = if piece.starts_with('v') || dice.one_in(60) {
-            dice.pick(&['n', 'c', 't', 'l', 'p'])
+        let kind = if piece.starts_with('v') || random.one_in(60) {
+            random.pick(&['n', 'c', 't', 'l', 'p'])
         } else {
             piece.chars().next().unwrap()
         };
         filled += &match kind {
-            _ if piece.starts_with('b') => block(dice, depth),
-            _ if piece.starts_with('r') => route(dice),
-            'n' => fill(dice, depth, 14, INTEGERS),
-            'c' => fill(dice, depth, 5, BOOLEANS),
-            't' => fill(dice, depth, 7, STRINGS),
-            'l' => fill(dice, depth, 3, LISTS),
-            _ => fill(dice, depth, 3, CELLS),
+            _ if piece.starts_with('b') => block(random, depth),
+            _ if piece.starts_with('r') => route(random),
+            'n' => fill(random, depth, 14, INTEGERS),
+            'c' => fill(random, depth, 5, BOOLEANS),
+            't' => fill(random, depth, 7, STRINGS),
+            'l' => fill(random, depth, 3, LISTS),
+            _ => fill(random, depth, 3, CELLS),
         };
         filled += &piece[1..];
     }
@@ -93,29 +93,30 @@ const SETTINGS: &[&str] = &[
     "tile [[0, 0], [$n, $n], [$n, $n]]; period [$n, 0], [$n, $n]",
 ];
 
-pub fn route(dice: &mut Random) -> String {
-    dice.several(6, "", |dice| {
-        dice.pick(&["F", "L", "R", "1", "2R", "B", "3L", "7"])
+pub fn route(random: &mut Random) -> String {
+    random.several(6, "", |random| {
+        random
+            .pick(&["F", "L", "R", "1", "2R", "B", "3L", "7"])
             .into()
     })
 }
 
-pub fn block(dice: &mut Random, depth: usize) -> String {
-    dice.several(4, "; ", |dice| fill(dice, depth, 6, STATEMENTS))
+pub fn block(random: &mut Random, depth: usize) -> String {
+    random.several(4, "; ", |random| fill(random, depth, 6, STATEMENTS))
 }
 
-pub fn script(dice: &mut Random) -> String {
-    let shape = if dice.one_in(6) {
+pub fn script(random: &mut Random) -> String {
+    let shape = if random.one_in(6) {
         String::new()
     } else {
-        worlds::settings(dice)
+        worlds::settings(random)
     };
-    let extras = if dice.one_in(3) {
+    let extras = if random.one_in(3) {
         String::new()
     } else {
-        dice.several(2, "; ", |dice| fill(dice, 2, 1, SETTINGS))
+        random.several(2, "; ", |random| fill(random, 2, 1, SETTINGS))
     };
-    let (body, function) = (block(dice, 3), block(dice, 1));
+    let (body, function) = (block(random, 3), block(random, 1));
     format!(
         "{VARIABLES}def reselect() {{ world w }}\ndef f(n) {{ {function}; return n }}\nworld w {{ {shape}; {extras} }}\n{body}"
     )

@@ -1,6 +1,6 @@
 //! Generates the settings of valid worlds of every form.
 
-use super::dice::Random;
+use super::random::Random;
 
 /// The eleven nets of a cube.
 pub const NETS: [&str; 11] = [
@@ -62,12 +62,12 @@ pub fn net(net: &str, orientation: usize, size: usize) -> String {
     format!("{:?}", (0..5 * size).map(row).collect::<Vec<_>>())
 }
 
-fn map(dice: &mut Random, is_hex: bool) -> String {
+fn map(random: &mut Random, is_hex: bool) -> String {
     let mut number = 0;
-    let rows = dice.several(5, ", ", |dice| {
+    let rows = random.several(5, ", ", |random| {
         number += 1;
-        let cells = dice.several(6, if is_hex { " " } else { "" }, |dice| {
-            dice.pick(&["a", "b", "é", "#", " ", "."]).into()
+        let cells = random.several(6, if is_hex { " " } else { "" }, |random| {
+            random.pick(&["a", "b", "é", "#", " ", "."]).into()
         });
         let shift = if is_hex && number % 2 == 0 { " " } else { "" };
         format!(
@@ -89,8 +89,8 @@ fn map(dice: &mut Random, is_hex: bool) -> String {
     }
 }
 
-fn glued(dice: &mut Random) -> String {
-    let size = dice.between(1, 5);
+fn glued(random: &mut Random) -> String {
+    let size = random.between(1, 5);
     let mut runs = vec![
         ("row(0)".to_owned(), "north"),
         ("column(0)".to_owned(), "west"),
@@ -101,16 +101,16 @@ fn glued(dice: &mut Random) -> String {
     ]);
     let mut settings = format!(
         "size {size}, {size}; edge {}",
-        dice.pick(&["fall", "block", "wrap", "open"])
+        random.pick(&["fall", "block", "wrap", "open"])
     );
-    for _ in 0..dice.between(1, 2) {
-        let [(a, a_side), (b, b_side)] = [(); 2].map(|()| runs.remove(dice.below(runs.len())));
-        let b = if dice.one_in(2) {
+    for _ in 0..random.between(1, 2) {
+        let [(a, a_side), (b, b_side)] = [(); 2].map(|()| runs.remove(random.below(runs.len())));
+        let b = if random.one_in(2) {
             format!("reverse({b})")
         } else {
             b
         };
-        let mirrored = if size == 1 && dice.one_in(2) {
+        let mirrored = if size == 1 && random.one_in(2) {
             "mirrored"
         } else {
             ""
@@ -120,17 +120,17 @@ fn glued(dice: &mut Random) -> String {
     settings
 }
 
-fn graph(dice: &mut Random) -> String {
-    let count = dice.below(6) + 2;
+fn graph(random: &mut Random) -> String {
+    let count = random.below(6) + 2;
     let mut roads = vec![Vec::new(); count];
-    for index in 1..count + dice.below(12) {
+    for index in 1..count + random.below(12) {
         let (a, b) = if index < count {
-            (index, dice.below(index))
+            (index, random.below(index))
         } else {
-            (dice.below(count), dice.below(count))
+            (random.below(count), random.below(count))
         };
         for (from, to) in [(a, b), (b, a)] {
-            let place = dice.below(roads[from].len() + 1);
+            let place = random.below(roads[from].len() + 1);
             roads[from].insert(place, format!("n{to}"));
         }
     }
@@ -141,37 +141,37 @@ fn graph(dice: &mut Random) -> String {
         .collect()
 }
 
-pub fn settings(dice: &mut Random) -> String {
-    let edge = dice.pick(&["wrap", "block", "fall", "open"]);
-    match dice.below(9) {
-        0 => dice.pick(&TILINGS).to_owned(),
+pub fn settings(random: &mut Random) -> String {
+    let edge = random.pick(&["wrap", "block", "fall", "open"]);
+    match random.below(9) {
+        0 => random.pick(&TILINGS).to_owned(),
         1 => format!(
             "{}; size {}, {}; edge {edge}",
-            dice.pick(&TILINGS),
-            dice.between(1, 6),
-            dice.between(1, 6)
+            random.pick(&TILINGS),
+            random.between(1, 6),
+            random.between(1, 6)
         ),
-        2 => format!("{}; edge {edge}", map(dice, false)),
-        3 => format!("{}; edge {edge}", map(dice, true)),
+        2 => format!("{}; edge {edge}", map(random, false)),
+        3 => format!("{}; edge {edge}", map(random, true)),
         4 => format!(
             "map {}; edge cube",
-            net(dice.pick(&NETS), dice.below(8), dice.below(3) + 1)
+            net(random.pick(&NETS), random.below(8), random.below(3) + 1)
         ),
-        5 => glued(dice),
-        6 => graph(dice),
+        5 => glued(random),
+        6 => graph(random),
         7 => format!(
             "regular {}",
-            dice.pick(&[
+            random.pick(&[
                 "3, 3", "4, 3", "3, 4", "5, 3", "3, 5", "5, 4", "7, 3", "3, 7"
             ])
         ),
         _ => {
             let [x, y, far] = [
-                dice.between(-3, 3),
-                dice.between(-3, 3),
-                dice.between(4, 60),
+                random.between(-3, 3),
+                random.between(-3, 3),
+                random.between(4, 60),
             ];
-            let (tiling, mirrored) = (dice.pick(&TILINGS), dice.pick(&["", "mirrored"]));
+            let (tiling, mirrored) = (random.pick(&TILINGS), random.pick(&["", "mirrored"]));
             format!(
                 "{tiling}; wall point({y}, {far}) 0; glue point({x}, {y}) 0 to point({far}, {x}) 1 {mirrored}"
             )

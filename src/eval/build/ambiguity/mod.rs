@@ -21,12 +21,12 @@ use walled::WalledMap;
 
 /// Checks the current map, which was built from these settings.
 pub(super) fn check_map(runtime: &Runtime, settings: &[SettingItem]) -> Fallible {
-    let (ground, drawing) = (&runtime.state.map, &runtime.state.selection.source);
+    let (map_state, drawing) = (&runtime.state.map, &runtime.state.selection.source);
     let MapSource::Map(map) = drawing else {
         return Ok(());
     };
-    let problem = padded_label(ground, drawing, map.at)
-        .or_else(|| check_rows(ground, &text_rows(map)?, settings, map.at));
+    let problem = padded_label(map_state, drawing, map.at)
+        .or_else(|| check_rows(map_state, &text_rows(map)?, settings, map.at));
     problem.map_or(Ok(()), Err)
 }
 

@@ -1,6 +1,6 @@
 //! The example scripts, and random mutations of source text.
 
-use super::dice::Random;
+use super::random::Random;
 use std::sync::LazyLock;
 
 #[rustfmt::skip]
@@ -23,13 +23,13 @@ pub static EXAMPLES: LazyLock<Vec<String>> = LazyLock::new(|| {
         .collect()
 });
 
-pub fn mutated(text: &str, dice: &mut Random) -> String {
+pub fn mutated(text: &str, random: &mut Random) -> String {
     let mut text = text.to_owned();
-    for _ in 0..=dice.below(3) {
-        let start = text.floor_char_boundary(dice.below(text.len() + 1));
-        let end = text.floor_char_boundary(start + dice.pick(&[0, 1, 2, 8, 40, 1000]));
+    for _ in 0..=random.below(3) {
+        let start = text.floor_char_boundary(random.below(text.len() + 1));
+        let end = text.floor_char_boundary(start + random.pick(&[0, 1, 2, 8, 40, 1000]));
         let piece =
-            [dice.pick(FRAGMENTS), "", &text[start..end].repeat(2)][dice.below(3)].to_owned();
+            [random.pick(FRAGMENTS), "", &text[start..end].repeat(2)][random.below(3)].to_owned();
         text.replace_range(start..end, &piece);
     }
     text

@@ -1,7 +1,7 @@
 //! Runs scripts with and without optimisations, compares the results and counts which optimisations
 //! fired.
 
-use super::dice::Random;
+use super::random::Random;
 use super::run::Run;
 use super::scripts::VARIABLES;
 use super::worlds;
@@ -128,7 +128,7 @@ impl Comparer {
     }
 }
 
-pub fn world(dice: &mut Random) -> String {
+pub fn world(random: &mut Random) -> String {
     let rules = [
         "",
         "",
@@ -142,7 +142,7 @@ pub fn world(dice: &mut Random) -> String {
         "on fall { walk {} }",
         "on bump { walk facing 0 {} }",
     ];
-    let walls = dice.pick(&[
+    let walls = random.pick(&[
         "",
         "",
         "ahead.wall = false",
@@ -156,7 +156,7 @@ pub fn world(dice: &mut Random) -> String {
     };
     format!(
         "{VARIABLES}world w {{ {}; key \"K\" {{ right; 2 }}; {} }}\n{walls}\n",
-        worlds::settings(dice),
-        dice.pick(&rules)
+        worlds::settings(random),
+        random.pick(&rules)
     )
 }
