@@ -24,7 +24,6 @@ const HOVER_SCREEN: Screen = Screen {
     columns: 72,
     lines: 24,
     colour: false,
-    is_terminal: true,
 };
 
 pub(crate) struct Analysis {

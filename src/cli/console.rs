@@ -85,7 +85,6 @@ impl Console {
     pub fn screen(&self, channel: Channel) -> Screen {
         let screen = Screen {
             colour: self.has_colour(channel),
-            is_terminal: self.is_terminal(channel),
             ..Screen::PLAIN
         };
         // Leave two lines for an answer and a prompt.

@@ -17,7 +17,6 @@ pub(crate) struct Screen {
     pub columns: usize,
     pub lines: usize,
     pub colour: bool,
-    pub is_terminal: bool,
 }
 
 impl Screen {
@@ -31,6 +30,5 @@ impl Screen {
         columns: 120,
         lines: 62,
         colour: false,
-        is_terminal: false,
     };
 }

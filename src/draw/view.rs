@@ -121,10 +121,6 @@ impl<'s> SceneIndex<'s> {
         self.walk.path.segments.is_empty() && self.others.is_empty() && self.reached_shown == 0
     }
 
-    pub fn changed_off_path(&self) -> impl Iterator<Item = CellId> {
-        self.map.changed().filter(|&cell| !self.is_on_path(cell))
-    }
-
     pub fn border(&self, (cell, side): SideOf) -> Border {
         let mut topology = self.topology();
         let (to, mirrored) = match topology.cross(cell, side) {

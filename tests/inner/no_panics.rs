@@ -94,7 +94,6 @@ fn run_all_stages(script: &str, random: &mut Random) {
                 columns: random.below(60),
                 lines: random.below(20),
                 colour: false,
-                is_terminal: random.one_in(2),
             },
         );
         assert!(

@@ -23,17 +23,23 @@ fn text_pictures() {
 }
 
 #[test]
-fn a_large_world_is_cropped_around_the_walker() {
-    let picture = script("world w { size 1000, 1000; start cell(500, 500) }; show").out;
-    let lines: Vec<_> = picture.lines().collect();
+fn a_large_world_is_shown_whole_but_cropped_after_a_move_in_the_repl() {
+    let world = "world w { size 1000, 1000; start cell(500, 500) }";
+    let whole = script(&format!("{world}; show")).out;
+    let lines: Vec<_> = whole.lines().collect();
     assert!(
         lines.len() <= 62 && lines.iter().all(|line| line.chars().count() <= 120),
-        "{picture}"
+        "{whole}"
     );
     assert!(
-        lines[lines.len() / 2 - 2..][..4].concat().contains("[→]")
-            && picture.ends_with("(cropped)\n"),
-        "{picture}"
+        whole.contains('→') && !whole.contains("(cropped)"),
+        "{whole}"
+    );
+
+    let close_up = walk(&["repl"], format!("{world}\n1")).err;
+    assert!(
+        close_up.contains("[→]") && close_up.ends_with("(cropped)\n"),
+        "{close_up}"
     );
 }
 
@@ -64,10 +70,10 @@ fn a_picture_of_an_infinite_world_frames_what_was_changed() {
     }
     let labelled = svg(&["-e", "world plane; point(30, 3).label = \"X\""], "");
     assert_eq!(texts(&Document::parse(&labelled).unwrap(), "labels"), ["X"]);
-    // Marks on the walker's path are cropped along with the path.
+    // Marks on the walker's path are framed along with the path.
     let painted = script("world plane; repeat 99 { here.mark = 1; forward }; show").out;
     assert!(
-        painted.contains("[↑]") && painted.ends_with("(cropped)\n"),
+        painted.starts_with('↑') && !painted.contains("(cropped)"),
         "{painted}"
     );
 }
@@ -92,13 +98,18 @@ fn far_changes_are_not_shrunk_for_an_idle_walker() {
 }
 
 #[test]
-fn a_table_of_neighbours_gives_way_to_a_change_that_it_would_hide() {
+fn a_flat_tiling_is_outlined_with_its_changes() {
     let shown = |change: &str| script(&format!("world triangle; {change}; show")).out;
-    for listed in ["ahead.wall = true", "repeat 9 { here.mark = 1; 1R1L }"] {
-        assert!(shown(listed).contains("right 1"), "{listed}");
+    for (change, sign) in [
+        ("ahead.wall = true", '▒'),
+        ("point(2, 0).label = \"X\"", 'X'),
+    ] {
+        let picture = shown(change);
+        assert!(
+            picture.contains(sign) && picture.contains('↓') && picture.contains('⣀'),
+            "{picture}"
+        );
     }
-    let near = shown("point(2, 0).label = \"X\"");
-    assert!(near.contains('X') && near.contains('↓'), "{near}");
 }
 
 #[test]

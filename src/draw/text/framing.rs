@@ -1,4 +1,5 @@
-//! Chooses what a text picture shows: the area around one cell, or everything.
+//! Chooses what a text picture shows: the area around one cell, or everything. The choice
+//! depends only on the scene and the size of the screen.
 
 use super::canvas::Canvas;
 use super::chart::{CellShape, Chart};
@@ -12,7 +13,8 @@ use crate::report::text::quote;
 use crate::walker::Scene;
 use crate::world::{CellId, Place};
 
-/// The choice can be reused for other moments of the same run, so that an animation stays still.
+/// What a picture shows. It can be reused for other moments of the same run, so that an animation
+/// stays still.
 #[derive(Clone, Copy)]
 pub(crate) struct Framing(Subject);
 
@@ -95,29 +97,16 @@ fn grid_around_walker(view: View, area: Screen) -> Option<GridPicture> {
 /// Returns `None` if the area around the walker shows everything. On squares and hexagons, `close`
 /// is that area.
 fn subject(view: View, area: Screen, close: Option<&GridPicture>) -> Option<Subject> {
-    let (here, is_infinite) = (view.walk.pose.cell, view.topology().is_infinite());
-    if !area.is_terminal && !is_infinite {
-        return None;
-    }
+    let here = view.walk.pose.cell;
     let Some(origin) = view.topology().place(here) else {
         return braille::hidden_change(view, area).map(Subject::Cell);
     };
     let chart = Chart::new(view, origin)?;
-    // Programs read what goes into a pipe, so there only a change off the way moves the picture.
-    let needed = if area.is_terminal {
-        chart.bounds(chart.notable())
-    } else {
-        chart.bounds(view.changed_off_path().chain([here]))
-    };
-    if shows(close, area, chart.position(here), needed) {
+    let all = chart.bounds(chart.notable());
+    if shows(close, area, chart.position(here), all) {
         return None;
     }
-    let all = if area.is_terminal {
-        needed
-    } else {
-        chart.bounds(chart.notable())
-    };
-    if is_infinite
+    if view.topology().is_infinite()
         && view.is_idle()
         && let Some(changes) = changes_alone(view, area, all)
     {
@@ -158,18 +147,11 @@ fn whole(view: View, area: Screen, origin: Place, bounds: Bounds) -> Option<Canv
     Some(outlined.unwrap_or_else(|| overview::draw(&chart, bounds, area)))
 }
 
+/// Draws the cells near the walker. A world with no layout, such as a graph, gets a table instead.
 fn around_walker(view: View, area: Screen, close: Option<GridPicture>) -> Drawn {
-    // Programs read the table of neighbours that a flat tiling prints into a pipe.
-    let is_regular = view.topology().regular().is_some();
-    let is_infinite = view.topology().is_infinite();
-    let uses_braille = || {
-        area.is_terminal || is_regular || is_infinite && !neighbours::shows_changes_off_path(view)
-    };
     let (canvas, is_cropped) = if let Some(drawn) = close.and_then(GridPicture::draw) {
         drawn
-    } else if uses_braille()
-        && let Some(canvas) = braille::draw(view, area, view.walk.pose.cell)
-    {
+    } else if let Some(canvas) = braille::draw(view, area, view.walk.pose.cell) {
         (canvas, false)
     } else {
         (neighbours::draw(view, area), false)

@@ -49,8 +49,6 @@ pub(super) struct GridPicture<'s> {
     /// outside them.
     window: [RangeInclusive<i64>; 2],
     is_cropped: bool,
-    /// On a terminal a shade leaves room round it, which tells it from a wall.
-    has_wide_shades: bool,
     canvas: Canvas,
     corners: FxHashMap<(usize, usize), usize>,
 }
@@ -77,7 +75,6 @@ impl<'s> GridPicture<'s> {
             pitch: 4,
             window: [0..=0, 0..=0],
             is_cropped: false,
-            has_wide_shades: !screen.is_terminal,
             canvas: Canvas::default(),
             corners: FxHashMap::default(),
         };
@@ -217,8 +214,6 @@ impl<'s> GridPicture<'s> {
             .cost_level(cell, SHADES.len())
             .filter(|_| !is_on_path && !is_wall && arrow.is_none());
         let shade = level.map(|level| SHADES[level]);
-        let [left, right] =
-            [left, right].map(|padding| shade.filter(|_| self.has_wide_shades).unwrap_or(padding));
         let name = self.name(cell);
         let symbols = [
             (is_wall, "▒"),

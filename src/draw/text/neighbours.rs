@@ -46,16 +46,6 @@ pub(super) fn draw(view: View, screen: Screen) -> Canvas {
     canvas
 }
 
-pub(super) fn shows_changes_off_path(view: View) -> bool {
-    let is_listed = |changed: CellId| {
-        view.sides(view.walk.pose.cell).any(|(here, side)| {
-            let crossing = view.topology().cross(here, side);
-            matches!(crossing, Crossing::Neighbour { cell, .. } if cell == changed)
-        })
-    };
-    view.changed_off_path().all(is_listed)
-}
-
 fn neighbour(view: View, turns: u32, side: Side) -> Column {
     let cell = view.walk.pose.cell;
     let turn = if turns == 0 {

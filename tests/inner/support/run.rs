@@ -33,7 +33,6 @@ impl Host for Recorder {
                 columns: 30,
                 lines: 9,
                 colour: true,
-                is_terminal: true,
             },
         ))
     }
