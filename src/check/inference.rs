@@ -4,12 +4,14 @@
 //! cells unboxed. It is a worklist algorithm that widens the type of each variable until nothing
 //! changes.
 
-use super::builtins::ResultType;
+use super::builtins::{Fact, ResultType};
 use super::inferred_type::InferredType;
 use super::tree::{Block, Body, Child, Expr, ExprKind, Statement, StatementKind, Target};
 use super::{FunctionId, Program, VariableId};
+use crate::report::source::Span;
 use crate::syntax::ast::Arithmetic;
 use crate::value::{TypeSet, Value};
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 /// A source of values that is outside the expression itself.
@@ -54,9 +56,28 @@ fn operands<'t>(children: Vec<Child<'t>>) -> impl Iterator<Item = &'t Expr> {
     })
 }
 
+impl Expr {
+    /// Creates a node with its apparent types, which [`infer`] later narrows.
+    pub fn new(kind: ExprKind, span: Span) -> Expr {
+        let runs_code = match &kind {
+            ExprKind::Call(_) | ExprKind::Fact(Fact::Answer) => true,
+            ExprKind::Field(_, field) if field.of_walker == Some(Fact::Answer) => true,
+            ExprKind::Builtin(builtin, _) if builtin.runs_code() => true,
+            other => other.children().into_iter().any(Child::runs_code),
+        };
+        let types = Cell::new(apparent_types(&kind));
+        Expr {
+            kind,
+            span,
+            types,
+            runs_code,
+        }
+    }
+}
+
 /// The types of an expression without inference: every variable and call is assumed to have any
 /// type.
-pub(super) fn apparent_types(expr: &ExprKind) -> TypeSet {
+fn apparent_types(expr: &ExprKind) -> TypeSet {
     let operands = operands(expr.children()).map(|operand| operand.types().into());
     type_of(expr, operands.collect(), &mut |_| TypeSet::ANY.into()).types()
 }

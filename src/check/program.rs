@@ -3,31 +3,12 @@
 
 use super::definition::{SettingItem, SettingValues, WorldDefinition, inherit};
 use super::tree::{Body, StatementKind};
-use super::{BodyId, EffectSummary, Effects, FunctionId, Names, VariableId, WorldId};
+use super::{
+    BodyId, EffectSummary, Effects, FunctionId, Names, Storage, Variable, VariableId, WorldId,
+};
 use crate::value::TypeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Storage {
-    Global,
-    Local,
-    /// A variable in the settings of a world, which is shared between several bodies.
-    World,
-}
-
-pub(crate) struct Variable {
-    pub name: Rc<str>,
-    pub storage: Storage,
-    pub types: TypeSet,
-    /// Whether it can be read before its `let` has run.
-    pub may_be_unset: bool,
-    /// Whether it is assigned anywhere after its declaration.
-    pub is_assigned: bool,
-    /// Whether a function, a key or a rule assigns it, so that it can change in the middle of an
-    /// expression.
-    pub is_volatile: bool,
-}
 
 pub(crate) struct Function {
     pub name: Rc<str>,

@@ -7,33 +7,12 @@
 use super::builtins::{Builtin, Fact, WorldFunction};
 use super::definition::Setting;
 use super::fields::Field;
+use super::{BodyId, FunctionId, VariableId, WorldId};
 use crate::report::source::Span;
 use crate::syntax::ast::{Arithmetic, Comparison, Motion, RangeEnd};
 use crate::value::operators::{self, Operator};
 use crate::value::{TypeSet, Value};
 use std::cell::Cell;
-
-macro_rules! identifiers {
-    ($($(#[$about:meta])* $name:ident;)*) => {$(
-        $(#[$about])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub(crate) struct $name(pub u32);
-
-        impl $name {
-            pub fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
-    )*};
-}
-
-identifiers! {
-    VariableId;
-    /// A function name, which a `def` binds to a body.
-    FunctionId;
-    BodyId;
-    WorldId;
-}
 
 /// A separately callable piece of code: a script, a function, a key, a rule, an answer or a
 /// setting.
@@ -360,22 +339,6 @@ impl Child<'_> {
 }
 
 impl Expr {
-    pub fn new(kind: ExprKind, span: Span) -> Expr {
-        let runs_code = match &kind {
-            ExprKind::Call(_) | ExprKind::Fact(Fact::Answer) => true,
-            ExprKind::Field(_, field) if field.of_walker == Some(Fact::Answer) => true,
-            ExprKind::Builtin(builtin, _) if builtin.runs_code() => true,
-            other => other.children().into_iter().any(Child::runs_code),
-        };
-        let types = Cell::new(super::inference::apparent_types(&kind));
-        Expr {
-            kind,
-            span,
-            types,
-            runs_code,
-        }
-    }
-
     pub fn types(&self) -> TypeSet {
         self.types.get()
     }

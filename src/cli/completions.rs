@@ -3,7 +3,7 @@
 //! own message.
 
 use super::arguments::Arguments;
-use super::catalogue::EXAMPLES;
+use super::examples::EXAMPLES;
 use crate::check::BUILT_IN_WORLDS;
 use clap::builder::PossibleValuesParser;
 use clap::{Command, CommandFactory, ValueHint};

@@ -2,7 +2,7 @@
 //! `input` comes from.
 
 use super::arguments::{Arguments, Format};
-use super::catalogue::Example;
+use super::examples::Example;
 use super::output::{Channel, Output};
 use super::{files, json, problem, signals};
 use crate::check::fields::CellProperty;

@@ -2,8 +2,8 @@
 
 use super::app::{App, is_script};
 use super::arguments::{Arguments, WalkCommand};
-use super::catalogue::Example;
 use super::console::{Console, Stdin};
+use super::examples::{EXAMPLES, Example};
 use super::status::{FatalErrors, Outcome, Status, usage_error};
 use super::{catalogue, completions, files, json, lsp, problem, repl};
 use crate::check::{Effects, UnitInfo, UnitKind};
@@ -188,10 +188,7 @@ fn suggest_for_missing_file(path: &Path) -> Option<String> {
     let name = path.file_stem()?.to_str()?;
     if let Some(command) = closest(word, command.get_subcommands().map(clap::Command::get_name)) {
         Some(format!("did you mean `walk {command}`?"))
-    } else if catalogue::EXAMPLES
-        .iter()
-        .any(|example| example.name == name)
-    {
+    } else if EXAMPLES.iter().any(|example| example.name == name) {
         Some(format!(
             "`walk examples {name} > {name}.walk` saves the bundled example with that name"
         ))

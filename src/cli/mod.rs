@@ -7,6 +7,7 @@ mod check;
 mod completions;
 mod console;
 mod dispatch;
+mod examples;
 mod files;
 mod fmt;
 mod json;

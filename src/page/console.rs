@@ -126,7 +126,7 @@ impl Recording {
             self.host.full_after.take();
             self.chapters
                 .retain(|chapter| chapter.journal_len <= self.journal.len());
-            self.viewer = None;
+            self.cached_layout = None;
         }
     }
 

@@ -3,6 +3,7 @@
 //! with it.
 
 mod answer;
+mod brush;
 mod chapter;
 mod console;
 mod host;
@@ -16,6 +17,8 @@ mod steering;
 mod transcript;
 mod viewer;
 
+pub use transcript::OutputListener;
+
 use crate::draw::Viewport;
 use crate::lsp::Server;
 use crate::report::diagnostic::Fallible;
@@ -23,16 +26,12 @@ use crate::report::render;
 use crate::report::source::Sources;
 use crate::session::decode::Stream;
 use answer::AnswerRun;
+use brush::Brush;
 use job::{Job, MAX_TEXT_BYTES};
-use painting::Brush;
 use recording::Recording;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::rc::Rc;
 use viewer::Pointer;
-
-/// Receives a run's output as JSON while it runs.
-pub type OutputListener = Rc<dyn Fn(&str)>;
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "camelCase")]

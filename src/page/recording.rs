@@ -3,12 +3,13 @@
 
 use super::OutputListener;
 use super::answer::AnswerRun;
+use super::brush::Brush;
 use super::chapter::{Chapter, Omission, with_final_moment};
 use super::host::PageHost;
 use super::job::{self, INPUT, Job};
 use super::recorder::{RecordingHost, WorkLimits};
-use super::viewer::Viewer;
 use crate::check::UnitKind;
+use crate::draw::WorldLayout;
 use crate::eval::{Compiled, Options};
 use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::text::quote;
@@ -28,6 +29,14 @@ pub(super) struct FollowedRoute {
     pub end: Option<Pose>,
 }
 
+/// The cached layout of the world that was shown last.
+pub(super) struct CachedLayout {
+    /// The index of the chapter, and the first moment of the stage.
+    pub stage: (usize, usize),
+    pub layout: WorldLayout,
+    pub brushes: Option<Vec<Brush>>,
+}
+
 pub(super) struct Recording {
     pub job: Job,
     pub listener: OutputListener,
@@ -40,7 +49,7 @@ pub(super) struct Recording {
     pub is_complete: bool,
     /// The limit error that ended the run, if any.
     pub limit: Option<Problem>,
-    pub viewer: Option<Viewer>,
+    pub cached_layout: Option<CachedLayout>,
 }
 
 impl Recording {
@@ -100,7 +109,7 @@ impl Recording {
             chapters: Vec::new(),
             followed,
             limit,
-            viewer: None,
+            cached_layout: None,
         };
         recording.close_chapter(error.as_ref());
         Some(recording)

@@ -1,6 +1,5 @@
 //! Buffers what a run prints and reports, and sends it to the page.
 
-use super::OutputListener;
 use super::job::adapt_to_browser;
 use super::position::PaneRange;
 use crate::report::diagnostic::{Diagnostics, ReportedWarnings, with_separators};
@@ -8,6 +7,10 @@ use crate::report::render;
 use crate::report::source::{Sources, printable_lines};
 use serde::Serialize;
 use serde_json::json;
+use std::rc::Rc;
+
+/// Receives a run's output as JSON while it runs.
+pub type OutputListener = Rc<dyn Fn(&str)>;
 
 /// If the output is too long to show, this many bytes of its beginning and of its end are sent.
 const HEAD: usize = 512 << 10;

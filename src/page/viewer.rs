@@ -1,9 +1,9 @@
 //! Shows one moment of a recording: its picture, variables and facts.
 
+use super::brush::brushes;
 use super::job::MAX_MEMORY;
-use super::painting::{Brush, brushes};
 use super::position::PaneRange;
-use super::recording::Recording;
+use super::recording::{CachedLayout, Recording};
 use crate::draw::{self, DiscPosition, Vec2, Viewport, WorldLayout};
 use crate::report::diagnostic::with_separators;
 use crate::report::source::{Span, printable_line};
@@ -16,14 +16,6 @@ use serde_json::{Value, json};
 
 /// Only the end of a longer trail is shown.
 const MAX_TRAIL_BYTES: usize = 30;
-
-/// The cached layout of the world that was shown last.
-pub(super) struct Viewer {
-    /// The index of the chapter, and the first moment of the stage.
-    stage: (usize, usize),
-    layout: WorldLayout,
-    brushes: Option<Vec<Brush>>,
-}
 
 /// A point in the picture of a moment.
 #[derive(Clone, Copy, Deserialize)]
@@ -50,21 +42,24 @@ impl Recording {
     fn with_scene<T>(
         &mut self,
         moment: usize,
-        callback: impl FnOnce(&Scene, &Viewer) -> Option<T>,
+        callback: impl FnOnce(&Scene, &CachedLayout) -> Option<T>,
     ) -> Option<T> {
         let (chapter, moment) = self.locate(moment)?;
         let timeline = &mut self.chapters[chapter].timeline;
         let stage = timeline.stage(moment);
         let key = (chapter, stage.first);
-        let cached = self.viewer.take().filter(|viewer| viewer.stage == key);
+        let cached = self
+            .cached_layout
+            .take()
+            .filter(|cached| cached.stage == key);
         let new = cached
             .is_none()
             .then(|| (stage.notable_cells(), stage.selected.clone()));
         let scene = timeline.scene(moment);
         let explored = scene.map.topology().explored();
-        self.viewer = cached.or_else(|| {
+        self.cached_layout = cached.or_else(|| {
             let (notable, selected) = new?;
-            Some(Viewer {
+            Some(CachedLayout {
                 stage: key,
                 layout: WorldLayout::new(&scene, &notable),
                 brushes: brushes(
@@ -75,7 +70,7 @@ impl Recording {
                 ),
             })
         });
-        let result = callback(&scene, self.viewer.as_ref()?);
+        let result = callback(&scene, self.cached_layout.as_ref()?);
         scene.map.topology_mut().truncate_explored(explored);
         result
     }
@@ -86,8 +81,8 @@ impl Recording {
         pointer: Pointer,
         callback: impl FnOnce(&Scene, CellId, Vec<Vec2>) -> Option<T>,
     ) -> Option<T> {
-        self.with_scene(pointer.moment, |scene, viewer| {
-            let (cell, outline) = viewer
+        self.with_scene(pointer.moment, |scene, cached| {
+            let (cell, outline) = cached
                 .layout
                 .cell_at(scene, pointer.bearing, pointer.spot)?;
             callback(scene, cell, outline)
@@ -106,7 +101,7 @@ impl Recording {
             .then_some(())?;
         let scene = timeline.scene(moment);
         let (cell, _) =
-            self.viewer
+            self.cached_layout
                 .as_ref()?
                 .layout
                 .cell_at(&scene, pointer.bearing, pointer.spot)?;
@@ -114,11 +109,11 @@ impl Recording {
     }
 
     pub fn moment(&mut self, number: usize, window: &Viewport) -> Option<Value> {
-        let mut shown = self.with_scene(number, |scene, viewer| {
+        let mut shown = self.with_scene(number, |scene, cached| {
             Some(json!({
                 "world": scene.name,
-                "picture": viewer.layout.picture(scene, window)?,
-                "brushes": viewer.brushes,
+                "picture": cached.layout.picture(scene, window)?,
+                "brushes": cached.brushes,
             }))
         })?;
         let (chapter, moment) = self.locate(number)?;
