@@ -30,6 +30,7 @@ pub(crate) struct BodyInfo {
     pub summary: EffectSummary,
 }
 
+/// The symbol tables of all units so far.
 #[derive(Default)]
 pub(crate) struct Program {
     pub names: Names,

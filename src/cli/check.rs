@@ -3,7 +3,7 @@
 use super::app::{App, is_script};
 use super::console::Stdin;
 use super::json;
-use super::lines::Lines;
+use super::line_mode::Lines;
 use super::status::{FatalErrors, Outcome, Status, usage_error};
 use crate::eval::{Host, Options};
 use crate::report::diagnostic::MAX_SHOWN;

@@ -11,23 +11,21 @@ mod examples;
 mod files;
 mod fmt;
 mod json;
-mod lines;
+mod line_mode;
 mod lsp;
 mod output;
 mod pictures;
 mod problem;
 mod repl;
-mod routes;
 mod signals;
 mod status;
-mod usage;
 
 use status::Status;
 use std::process::ExitCode;
 
 pub(crate) fn main() -> ExitCode {
-    let status =
-        usage::read_arguments().map_or_else(|status| status, |arguments| dispatch::run(&arguments));
+    let status = arguments::read_arguments()
+        .map_or_else(|status| status, |arguments| dispatch::run(&arguments));
     if status == Status::Interrupted {
         signals::INTERRUPT.raise_default();
     }

@@ -188,7 +188,7 @@ macro_rules! opcodes {
 
         /// Calls a built-in function that only reads the world.
         Query(query: WorldFunction, arguments: Operands) -> to: Operand
-            slow { vm.apply(arguments, |runtime, values| queries::call(runtime, query, values, at))? };
+            slow { vm.apply(arguments, |runtime, values| cells::call(runtime, query, values, at))? };
         /// Calls `reflect`, `swap` or `walker`.
         Act(query: WorldFunction, arguments: Operands) -> to: Operand [acts]
             slow { vm.call_action(query, arguments, at)? };
@@ -397,7 +397,7 @@ macro_rules! opcodes {
         BeginNeighbours(cell: Scalar, query: WorldFunction) writes(state: Neighbours)
             fast { vm.grid_neighbours(state.remaining, Cell(cell), query)? }
             slow {
-                let cells = queries::neighbours(vm.runtime, Cell(cell), query, at)?;
+                let cells = cells::neighbours(vm.runtime, Cell(cell), query, at)?;
                 vm.begin_neighbours(state, cells)
             };
         NextNeighbour(state: Neighbours) writes(item: Word) -> body: LoopTarget
@@ -406,11 +406,11 @@ macro_rules! opcodes {
         /// `cell(row, col)`.
         CellAt(row: Scalar, col: Scalar) -> to: Word
             fast { vm.runtime.cell(vm.map().geometry.grid().at(RowCol { row, col })?).0 }
-            slow { queries::cell_at(vm.runtime, RowCol { row, col }).0 };
+            slow { cells::cell_at(vm.runtime, RowCol { row, col }).0 };
         /// `next(cell, direction)`.
         Neighbour(cell: Scalar, direction: Operand) -> to: Word
             slow {
-                let next = |way: &Value| queries::next(vm.runtime, Cell(cell), way, at);
+                let next = |way: &Value| cells::next(vm.runtime, Cell(cell), way, at);
                 vm.registers.inspect(direction, next)?.0
             };
 

@@ -1,7 +1,6 @@
 //! The formatter behind `walk fmt` and the language server. It normalises the whitespace between
 //! tokens, and never joins or splits lines.
 
-mod indentation;
 mod printer;
 mod problem;
 mod range;

@@ -18,6 +18,7 @@ pub(super) enum Omission {
     PathsAndVariables,
 }
 
+/// A part of a recording whose moments are consecutive.
 pub(super) struct Chapter {
     pub timeline: Timeline,
     /// The length of the journal after this chapter. Undoing below that removes the chapter.

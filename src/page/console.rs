@@ -1,10 +1,10 @@
 //! The REPL in the playground. It continues from the end of a recording, and extends its timeline.
 
+use super::host::Transcript;
 use super::job::MAX_MEMORY;
 use super::problem;
 use super::recorder::WorkLimits;
 use super::recording::Recording;
-use super::transcript::Transcript;
 use crate::repl::{self, Frontend, Repl};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{FileId, Source, normalise};

@@ -14,10 +14,9 @@ mod problem;
 mod recorder;
 mod recording;
 mod steering;
-mod transcript;
 mod viewer;
 
-pub use transcript::OutputListener;
+pub use host::OutputListener;
 
 use crate::draw::Viewport;
 use crate::lsp::Server;

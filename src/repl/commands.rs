@@ -1,8 +1,9 @@
-//! The REPL commands, which start with a colon.
+//! The REPL commands, which start with a colon, and the pages of `:help`.
 
-use super::{EntryResult, NAME, Repl, help, problem};
-use crate::assist::help::{summary, words};
+use super::{EntryResult, NAME, Repl, problem};
+use crate::assist::help::{Topic, summary, topics, vocabulary, words};
 use crate::check::BUILT_IN_WORLDS;
+use crate::eval::Evaluator;
 use crate::report::diagnostic::closest;
 use crate::report::source::{FileId, Source, Span, printable_line, shorten};
 
@@ -114,9 +115,9 @@ impl Repl<'_> {
 
 fn explain(repl: &mut Repl, Argument { text, span }: Argument) -> EntryResult {
     let page = if text.is_empty() {
-        Some(help::overview(repl.evaluator()))
+        Some(overview(repl.evaluator()))
     } else {
-        help::page(text)
+        page(text)
     };
     let page = page
         .ok_or_else(|| problem::unknown_topic(span, text).suggest(span, closest(text, words())))?;
@@ -188,4 +189,35 @@ fn save(repl: &mut Repl, file: &Argument, replaces: bool) -> EntryResult {
 fn quit(repl: &mut Repl, _: Argument) -> EntryResult {
     repl.frontend.quit();
     Ok(())
+}
+
+fn page(name: &str) -> Option<String> {
+    let word = name.trim_start_matches(['.', ':']).trim_end_matches("()");
+    let commands = COMMANDS.iter().filter(|command| command.name[1..] == *word);
+    let entries: Vec<_> = (topics(word).into_iter())
+        .chain(commands.map(|command| Topic {
+            form: command.usage(),
+            help: command.help,
+        }))
+        .map(|Topic { form, help }| format!("{form}\n    {help}"))
+        .collect();
+    (!entries.is_empty()).then(|| entries.join("\n"))
+}
+
+fn overview(evaluator: &Evaluator) -> String {
+    let commands: String = COMMANDS
+        .iter()
+        .map(|command| format!("  {:14}{}\n", command.usage(), command.help))
+        .collect();
+    let names = vocabulary().map(|(title, words)| {
+        let lines: Vec<_> = words.chunks(9).map(|line| line.join(" ")).collect();
+        format!("{title:12}{}", lines.join("\n            "))
+    });
+    format!(
+        "Type a route to walk it, a statement to run it, or an expression to see its \
+         value.\nThe route commands in `{}` are {}.\n\n{commands}\n{}",
+        evaluator.current_walk_scene().name,
+        evaluator.command_set().describe(),
+        names.join("\n")
+    )
 }

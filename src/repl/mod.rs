@@ -3,7 +3,6 @@
 
 mod commands;
 mod completion;
-mod help;
 mod problem;
 
 pub(crate) use commands::takes_file;

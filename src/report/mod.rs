@@ -2,7 +2,6 @@
 //! errors.
 
 pub(crate) mod diagnostic;
-mod excerpt;
 pub(crate) mod render;
 pub(crate) mod source;
 pub(crate) mod text;

@@ -3,7 +3,6 @@
 //! The commands depend on the world, so the entry point is a world's `CommandSet`. The checker and
 //! the VM both use it.
 
-mod ambiguity;
 mod command_set;
 mod problem;
 mod reader;

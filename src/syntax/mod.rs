@@ -5,20 +5,16 @@
 
 pub(crate) mod ast;
 mod expression;
-pub(crate) mod foreign;
-mod hints;
+pub(crate) mod hints;
 pub(crate) mod keyword;
 mod literal;
-mod operand;
 mod parser;
 pub(crate) mod problem;
 mod recovery;
 mod setting;
-mod simple_statement;
 mod statement;
 pub(crate) mod token;
 pub(crate) mod token_log;
-mod unreserved;
 
 pub(crate) use hints::foreign_word;
 pub(crate) use literal::common_indent;

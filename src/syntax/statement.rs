@@ -1,18 +1,28 @@
-//! Parses blocks, and the statements that start with a reserved word.
+//! Parses blocks and statements.
+//!
+//! A statement starts with a reserved word, or is a call, an assignment or a bare route, or starts
+//! with a keyword that is also a valid name: `explore`, `move`, `pay`, `jump`, `with` or
+//! `continue`.
 
 use super::ast::{
-    Block, Expr, Function, Motion, Pattern, Start, Statement, StatementKind, Subexpression,
+    Arithmetic, Block, Explore, Expr, ExprKind, Function, Motion, Name, Pattern, Start, Statement,
+    StatementKind, Subexpression,
 };
-use super::hints::{PATTERN, with_quick_fix};
+use super::hints::{self, PATTERN, with_quick_fix};
+use super::keyword::classes::UnreservedStatement as Word;
 use super::keyword::{Keyword, WordClass, is_reserved};
-use super::parser::{Brackets, Parsed, Parser, Spacing, syntax_error};
+use super::parser::{Brackets, ParseFailure, Parsed, Parser, Spacing, syntax_error};
 use super::problem;
-use super::token::{at_end_of_statement, first_word, skip_blanks, skip_lines};
+use super::token::{
+    TokenKind, at_end_of_statement, begins_route, first_word, skip_blanks, skip_lines,
+};
 use super::token_log::Expected;
-use nom::Parser as _;
-use nom::combinator::opt;
-use nom::multi::many0;
-use nom::sequence::preceded;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till};
+use nom::combinator::{not, opt, value};
+use nom::multi::{many0, separated_list1};
+use nom::sequence::{preceded, terminated};
+use nom::{Err, Parser as _};
 
 const BLOCK: &str = "put the block in braces: `repeat 3 { forward }`";
 const FOR: &str = "write `for x in list { … }`, or `for i in 0..n { … }` to count";
@@ -351,5 +361,206 @@ impl<'s> Parser<'s> {
         values.insert(0, first);
         values.shrink_to_fit();
         Ok((rest, StatementKind::Print(values)))
+    }
+}
+
+const STATEMENT: &str = "a statement starts with a keyword, a name or a route such as `5R1`";
+
+impl<'s> Parser<'s> {
+    pub fn simple_statement(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
+        let Ok((after_name, name)) = self.word(input) else {
+            return match input.chars().next() {
+                _ if begins_route(input) => self.route(input),
+                Some('[' | '(') => self.bracketed_assignment(input),
+                Some('"' | '-') if hints::operator(input).is_none() => self.unused_value(input),
+                Some(closer @ (')' | ']')) => syntax_error(
+                    input,
+                    problem::unmatched_closer(self.span_of_first(input, 1), closer),
+                ),
+                _ => self.expected(input, "a statement", STATEMENT),
+            };
+        };
+        if let Some(statement) = self.unreserved_statement(input, name, after_name) {
+            return statement;
+        }
+        let (rest, target) = match self.postfix(input) {
+            Err(Err::Failure(ParseFailure::Recoverable { .. }))
+                if begins_route(input) && !after_name.starts_with('(') =>
+            {
+                return self.route(input);
+            }
+            parsed => parsed?,
+        };
+        if let Ok((rest, operator)) = self.assignment_operator(rest) {
+            let (rest, value) = self.boxed_expression(rest)?;
+            return Ok((
+                rest,
+                StatementKind::Assign(Box::new(target), operator, value),
+            ));
+        }
+        let next = skip_blanks(rest);
+        let operator_follows =
+            next.starts_with(['+', '*', '/', '%', '<', '>', '=', '!']) || next.starts_with("- ");
+        match target.kind {
+            ExprKind::Call(..) if !operator_follows => {
+                Ok((rest, StatementKind::Call(Box::new(target))))
+            }
+            _ if begins_route(input) && !after_name.starts_with('(') => self.route(input),
+            ExprKind::Method(..) if !operator_follows => {
+                Ok((rest, StatementKind::Call(Box::new(target))))
+            }
+            _ if hints::operator(next).is_some() => {
+                self.foreign_assignment(target.span, rest, STATEMENT)
+            }
+            _ if next.starts_with(',')
+                && let Some((rest, problem)) = self.bare_list_assignment(input) =>
+            {
+                syntax_error(rest, problem)
+            }
+            ExprKind::Name(_) if !operator_follows => self.unknown(input, name),
+            _ => self.unused_value(input),
+        }
+    }
+
+    /// Parses `[a, b] = xs` or `(here).mark = 1`.
+    fn bracketed_assignment(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
+        let (rest, targets) = self.postfix(input)?;
+        let Ok((rest, operator)) = self.assignment_operator(rest) else {
+            return self.unused_value(input);
+        };
+        let (rest, value) = self.boxed_expression(rest)?;
+        Ok((
+            rest,
+            StatementKind::Assign(Box::new(targets), operator, value),
+        ))
+    }
+
+    pub fn assignment_operator(&self, input: &'s str) -> Parsed<'s, Option<Arithmetic>> {
+        alt((
+            value(Some(Arithmetic::Add), self.symbol("+=")),
+            value(Some(Arithmetic::Subtract), self.symbol("-=")),
+            value(Some(Arithmetic::Multiply), self.symbol("*=")),
+            value(None, terminated(self.symbol("="), not(tag("=")))),
+        ))
+        .parse(input)
+    }
+
+    fn route(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
+        let (rest, route) =
+            take_till(|c| matches!(c, '\n' | ';' | '{' | '}' | '#')).parse(input)?;
+        let (word, lower) = (first_word(input), first_word(input).to_lowercase());
+        if rest.starts_with('{') && WordClass::Statement.contains(&lower) {
+            let advice = format_args!("keywords are lower case: write `{lower}`");
+            let span = self.span_of_first(input, word.len());
+            let problem = problem::foreign_syntax(span, word, advice);
+            return syntax_error(input, problem.with_fix(span, lower));
+        }
+        let length = route.trim_end().len();
+        self.log_token(TokenKind::Route, self.span_of_first(input, length));
+        Ok((&input[length..], StatementKind::Route))
+    }
+
+    pub fn unused_value(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
+        let (rest, value) = self.expression(input)?;
+        let problem = problem::unused_value(value.span);
+        syntax_error(
+            rest,
+            problem.with_fix(value.span.prefix(0), "print ".to_owned()),
+        )
+    }
+}
+
+const CLAUSES: [Keyword; 5] = [
+    Keyword::From,
+    Keyword::Facing,
+    Keyword::Carrying,
+    Keyword::Until,
+    Keyword::Where,
+];
+const EXPLORE: &str =
+    "the clauses are `from`, `facing`, `carrying`, `until`, and `where` or a block";
+
+impl<'s> Parser<'s> {
+    /// Parses the statement that `word` starts. Returns `None` if the word is assigned or called
+    /// here, and so is a name.
+    pub fn unreserved_statement(
+        &self,
+        input: &'s str,
+        word: Name<'s>,
+        rest: &'s str,
+    ) -> Option<Parsed<'s, StatementKind<'s>>> {
+        let keyword = Word::of(word.text)?;
+        if let Ok((after, target)) = self.postfix(input) {
+            let has_block = matches!(keyword, Word::With) && skip_lines(after).starts_with('{');
+            let is_call = matches!(target.kind, ExprKind::Call(..))
+                && at_end_of_statement(after)
+                && !has_block;
+            if is_call || self.assignment_operator(after).is_ok() {
+                return None;
+            }
+        }
+        self.log_token(TokenKind::Keyword, word.span);
+        let child = |input| self.boxed_expression(input);
+        let block = |input| self.block(input);
+        Some(match keyword {
+            Word::Continue => Ok((rest, StatementKind::Continue)),
+            Word::Jump => child.map(StatementKind::Jump).parse(rest),
+            Word::Pay => child.map(StatementKind::Pay).parse(rest),
+            Word::With => (child, block)
+                .map(|(walker, body)| StatementKind::With(walker, body))
+                .parse(rest),
+            Word::Explore => self.explore(rest),
+            Word::Move if skip_lines(rest).starts_with('{') => {
+                block.map(StatementKind::SearchMove).parse(rest)
+            }
+            Word::Move => return None,
+        })
+    }
+
+    fn explore(&self, mut input: &'s str) -> Parsed<'s, StatementKind<'s>> {
+        let mut explore = Explore::default();
+        loop {
+            if skip_lines(input).starts_with('{') && explore.block.is_none() {
+                let (rest, block) = self.block(input)?;
+                explore.block = Some(block);
+                input = rest;
+            } else if at_end_of_statement(input) {
+                break;
+            } else {
+                (input, ()) = self.explore_clause(input, &mut explore)?;
+            }
+        }
+        if let (Some(filter), Some(_)) = (&explore.filter, &explore.block) {
+            return syntax_error(input, problem::where_with_block(filter.span));
+        }
+        Ok((input, StatementKind::Explore(Box::new(explore))))
+    }
+
+    fn explore_clause(&self, input: &'s str, explore: &mut Explore<'s>) -> Parsed<'s, ()> {
+        let (rest, word) = self.require(input, |input| self.word(input), "a clause", EXPLORE)?;
+        let mut clauses = CLAUSES.into_iter();
+        let clause = match clauses.find(|&clause| self.keyword(clause)(input).is_ok()) {
+            Some(Keyword::From) => &mut explore.from,
+            Some(Keyword::Facing) => &mut explore.facing,
+            Some(Keyword::Until) => &mut explore.until,
+            Some(Keyword::Where) => &mut explore.filter,
+            Some(Keyword::Carrying) if explore.carrying.is_empty() => {
+                let help = "name the variables: `carrying keys, fuel`";
+                let name = |input| self.name(input, Expected::Variable, help);
+                let (rest, names) = separated_list1(self.symbol(","), name).parse(rest)?;
+                explore.carrying = names;
+                return Ok((rest, ()));
+            }
+            Some(Keyword::Carrying) => {
+                return syntax_error(rest, problem::duplicate_clause(word.span, word.text));
+            }
+            _ => return self.expected(input, "a clause", EXPLORE),
+        };
+        if clause.is_some() {
+            return syntax_error(rest, problem::duplicate_clause(word.span, word.text));
+        }
+        let (rest, value) = self.condition(rest)?;
+        *clause = Some(value);
+        Ok((rest, ()))
     }
 }

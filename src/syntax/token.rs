@@ -1,6 +1,5 @@
 //! Token kinds, and the lexical helpers for words, whitespace and quotes.
 
-use super::foreign::QUOTES;
 use super::keyword::is_reserved;
 use crate::report::source::Span;
 use crate::report::text::from_full_width;
@@ -9,6 +8,20 @@ use nom::character::complete::satisfy;
 use nom::combinator::recognize;
 use nom::error::ParseError;
 use nom::{IResult, Parser};
+
+/// Opening and closing quotes of other languages.
+const QUOTES: [(char, char); 10] = [
+    ('\'', '\''),
+    ('`', '`'),
+    ('‘', '’'),
+    ('’', '’'),
+    ('“', '”'),
+    ('”', '”'),
+    ('„', '“'),
+    ('«', '»'),
+    ('»', '«'),
+    ('「', '」'),
+];
 
 pub(crate) fn is_word_character(c: char) -> bool {
     c.is_alphanumeric() || c == '_'

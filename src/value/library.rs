@@ -3,7 +3,7 @@
 
 use super::indexing::{self, item, length, sub_sequence};
 use super::operators::{position, set_of, substring_position};
-use super::{List, OpContext, Str, Table, TypeSet, Value, problem, sorting};
+use super::{List, OpContext, Str, Table, TypeSet, Value, order, problem};
 use crate::report::diagnostic::Fallible;
 use std::borrow::Borrow;
 use std::cmp::Ordering;
@@ -141,10 +141,10 @@ pub(crate) fn unique(context: &mut OpContext, arguments: &[Value]) -> Fallible<V
 
 pub(crate) fn sort(context: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
     match &arguments[0] {
-        Value::Str(text) => sorting::characters(context, text).map(Value::Str),
+        Value::Str(text) => order::characters(context, text).map(Value::Str),
         other => {
             let list = context.items(other)?;
-            sorting::items(context, &list).map(Value::List)
+            order::items(context, &list).map(Value::List)
         }
     }
 }

@@ -4,7 +4,6 @@
 mod context;
 mod display;
 mod equality;
-mod hash;
 pub(crate) mod indexing;
 pub(crate) mod library;
 mod list;
@@ -13,7 +12,6 @@ pub(crate) mod numerals;
 pub(crate) mod operators;
 mod order;
 pub(crate) mod problem;
-mod sorting;
 mod string;
 pub(crate) mod string_library;
 mod table;
@@ -32,6 +30,7 @@ pub(crate) use type_set::TypeSet;
 use crate::world::{CellId, Label};
 use std::rc::Rc;
 
+/// A run-time value. Cloning one is cheap, because strings, lists and tables are reference-counted.
 #[derive(Default)]
 pub(crate) enum Value {
     List(List),

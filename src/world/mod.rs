@@ -16,7 +16,6 @@ mod graph;
 mod grid;
 mod labels;
 mod maze;
-mod overlap;
 mod patch;
 mod regular;
 mod seam_direction;

@@ -1,6 +1,7 @@
 //! Checks that the modules of `src` have no circular imports.
 
 use crate::harness::project;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// Each layer, and those that it may import.
@@ -79,7 +80,11 @@ fn imports<'s>(source: &'s str, root: &str) -> Vec<&'s str> {
             None => vec![rest],
         });
     paths
-        .filter_map(|path| path.trim_start().split(|c: char| !c.is_alphabetic()).next())
+        .filter_map(|path| {
+            path.trim_start()
+                .split(|c: char| !c.is_alphanumeric() && c != '_')
+                .next()
+        })
         .collect()
 }
 
@@ -101,43 +106,73 @@ fn each_folder_imports_only_the_layers_below_it() {
     }
 }
 
-/// The parts of a layer, in order: each may import only those before it.
-const IN_ORDER: [(&str, &[&str]); 2] = [
-    (
-        "eval",
-        &[
-            "problem.rs",
-            "opcodes.rs",
-            "code",
-            "generate",
-            "runtime",
-            "builtins",
-            "build",
-            "vm",
-            "evaluator",
-        ],
-    ),
-    ("cli", &["status.rs", "app.rs", "repl", "dispatch.rs"]),
+/// The folders whose own modules must not import each other in a circle.
+const ACYCLIC_FOLDERS: [&str; 14] = [
+    "assist",
+    "check",
+    "cli",
+    "cli/repl",
+    "draw",
+    "draw/text",
+    "eval",
+    "format",
+    "lsp",
+    "page",
+    "repl",
+    "report",
+    "route",
+    "timeline",
 ];
 
+/// For each module directly in `folder`, the others that it imports. A name that `mod.rs`
+/// re-exports counts as an import of the module that defines it.
+fn import_graph(folder: &str) -> BTreeMap<String, BTreeSet<String>> {
+    let root = project(&format!("src/{folder}"));
+    let parent = std::fs::read_to_string(root.join("mod.rs")).unwrap();
+    let entries = std::fs::read_dir(&root)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let modules: BTreeMap<String, PathBuf> = entries
+        .filter(|path| !path.ends_with("mod.rs"))
+        .map(|path| (path.file_stem().unwrap().to_string_lossy().into(), path))
+        .collect();
+    let owner = |name: &str| {
+        let defines = |module: &&String| {
+            *module == name || imports(&parent, &format!("use {module}::")).contains(&name)
+        };
+        modules.keys().find(defines).cloned()
+    };
+    let absolute = format!("crate::{}::", folder.replace('/', "::"));
+    let mut graph = BTreeMap::new();
+    for (module, path) in &modules {
+        let mut imported = BTreeSet::new();
+        for file in files(path) {
+            let source = std::fs::read_to_string(&file).unwrap();
+            let depth = file.strip_prefix(&root).unwrap().components().count()
+                - usize::from(file.ends_with("mod.rs"));
+            let relative = format!(" {}", "super::".repeat(depth));
+            let names = [imports(&source, &absolute), imports(&source, &relative)].concat();
+            imported.extend(names.into_iter().filter_map(owner));
+        }
+        imported.remove(module);
+        graph.insert(module.clone(), imported);
+    }
+    graph
+}
+
 #[test]
-fn the_parts_of_a_layer_import_one_way() {
-    for (layer, parts) in IN_ORDER {
-        for (index, part) in parts.iter().enumerate() {
-            for file in files(&project(&format!("src/{layer}/{part}"))) {
-                let source = std::fs::read_to_string(&file).unwrap();
-                let imports = [
-                    imports(&source, &format!("crate::{layer}::")),
-                    imports(&source, "super::"),
-                ]
-                .concat();
-                for later in &parts[index + 1..] {
-                    assert!(
-                        !imports.contains(&later.trim_end_matches(".rs")),
-                        "{file:?} imports {later}"
-                    );
-                }
-            }
+fn the_modules_of_a_folder_have_no_circular_imports() {
+    for folder in ACYCLIC_FOLDERS {
+        let mut graph = import_graph(folder);
+        assert!(
+            graph.values().any(|imported| !imported.is_empty()),
+            "found no import in {folder}"
+        );
+        // Remove modules that import nothing that is left. Only a circle can stop that.
+        while !graph.is_empty() {
+            let left: BTreeSet<String> = graph.keys().cloned().collect();
+            graph.retain(|_, imported| !imported.is_disjoint(&left));
+            assert!(graph.len() < left.len(), "a circle in {folder}: {graph:#?}");
         }
     }
 }

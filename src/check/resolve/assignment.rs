@@ -1,10 +1,9 @@
 //! Resolves `let`, `for` and assignments, including destructuring patterns.
 
+use super::Resolver;
 use super::expression::constant;
-use super::scope::BodyKind;
-use super::suggestions::Access;
-use super::top_level::Lookup;
-use super::{Resolver, suggestions};
+use super::scope::{BodyKind, Lookup};
+use super::suggestions::{self, Access};
 use crate::check::builtins::{WorldFunction, builtin};
 use crate::check::fields::CellProperty;
 use crate::check::name_index::Occurrence;

@@ -1,6 +1,6 @@
 //! Resolves calls to user functions and to built-ins.
 
-use super::top_level::Lookup;
+use super::scope::Lookup;
 use super::{Resolver, suggestions};
 use crate::check::builtins::{
     Builtin, BuiltinKind, Intrinsic, ResultType, Signature, WorldFunction, builtin,

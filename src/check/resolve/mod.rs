@@ -7,13 +7,10 @@ mod assignment;
 mod call;
 mod comprehension;
 mod expression;
-mod operators;
 mod recording;
 mod scope;
-mod setting;
 mod statement;
 mod suggestions;
-mod top_level;
 mod world;
 
 pub(crate) use expression::compass_point;
@@ -25,18 +22,16 @@ use super::routes::Routes;
 use super::tree::{Block, Body, Child, Expr, ExprKind, Statement, StatementKind};
 use super::{
     BodyId, CurrentWorld, Effects, NamesCheckpoint, Override, Program, Storage, Unit, UnitInfo,
-    UnitKind, VariableId, WorldId,
+    UnitKind, VariableId, WorldId, inference, lost_changes, problem,
 };
-use super::{inference, lost_changes, problem};
 use crate::report::diagnostic::{Diagnostics, Problem};
 use crate::report::source::{Sources, Span};
 use crate::syntax::ast;
 use crate::syntax::token::first_word;
 use crate::value::{Str, TypeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
-use scope::{BodyKind, Scope};
+use scope::{BodyKind, Scope, TopLevel};
 use std::mem::take;
-use top_level::TopLevel;
 
 pub(crate) struct Resolver<'p> {
     program: &'p mut Program,

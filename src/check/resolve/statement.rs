@@ -1,8 +1,7 @@
 //! Resolves statements, and checks that each is allowed where it appears.
 
 use super::expression::constant;
-use super::scope::{BodyKind, EnclosingStatement};
-use super::top_level::Lookup;
+use super::scope::{BodyKind, EnclosingStatement, Lookup};
 use super::{Resolver, suggestions};
 use crate::check::name_index::{Occurrence, SectionKind, Symbol};
 use crate::check::routes::RouteContext;

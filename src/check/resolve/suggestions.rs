@@ -10,7 +10,7 @@ use crate::report::diagnostic::{Problem, closest, sanitise};
 use crate::report::source::{Sources, Span};
 use crate::syntax::ast::{self, Name};
 use crate::syntax::keyword::{WordClass, statement_words};
-use crate::syntax::{self, foreign, foreign_word};
+use crate::syntax::{self, foreign_word, hints};
 use crate::value::TypeSet;
 
 /// The usage of the function `name`, if there is one.
@@ -90,7 +90,7 @@ pub(super) fn unknown_function(
     call: Span,
 ) -> Problem {
     let arguments = argument_sources(resolver, arguments);
-    if let Some(hint) = foreign::word(text) {
+    if let Some(hint) = hints::word(text) {
         let problem = syntax::problem::foreign_syntax(span, format_args!("{text}()"), hint.help);
         return problem.with_fix(call, hint.replacement(&arguments));
     }
@@ -130,7 +130,7 @@ pub(super) fn method(
         }
         let call = format!("{text}({})", arguments.join(", "));
         (format!("Walk has no methods: call `{usage}`"), Some(call))
-    } else if let Some(hint) = foreign::word(text) {
+    } else if let Some(hint) = hints::word(text) {
         (hint.help.into(), hint.replacement(&arguments))
     } else if let (Some(_), [owner]) = (field(text), &arguments[..]) {
         let help = format!("Walk has no methods, and a field takes no parentheses: `x.{text}`");

@@ -1,9 +1,8 @@
 //! Groups lines, typed or piped, into complete REPL entries.
 
-use super::editor::{Editor, ReadResult};
-use super::helper::PromptHelper;
+use super::editor::{Editor, PromptHelper, ReadResult};
 use crate::cli::console::Console;
-use crate::cli::lines::Lines;
+use crate::cli::line_mode::Lines;
 use crate::cli::output::{self, Channel, write_control};
 use crate::repl::NAME;
 use crate::report::diagnostic::Fallible;

@@ -1,11 +1,11 @@
-//! The layout of a graph: round nodes with edges between them.
+//! The layout of a graph: it positions the nodes in the plane, deterministically, and draws edges
+//! between them.
 
-use super::embedding::embed;
-use super::{Bounds, Vec2};
-use super::{CELL, Layout, VisibleArea};
+use super::{Bounds, CELL, Layout, Vec2, VisibleArea};
 use crate::draw::view::View;
-use crate::world::{CellId, Crossing, SideOf};
+use crate::world::{CellId, Crossing, Side, SideOf};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
 
 const RADIUS: f64 = 0.42 * CELL;
 
@@ -108,4 +108,147 @@ impl Layout for GraphLayout {
         let across = (midpoint - self.centre(side.0)).unit().perpendicular() * (0.25 * CELL);
         [midpoint - across, midpoint + across]
     }
+}
+
+const EDGE_LENGTH: f64 = 2.6 * CELL;
+/// A larger graph is laid out in a circle, because the other layouts take quadratic time.
+const MAX_RELAXED_NODES: usize = 400;
+const ITERATIONS: usize = 150;
+
+/// For each cell, where each side leads.
+type Adjacency = [Vec<Option<SideOf>>];
+
+pub(in crate::draw) fn embed(edges: &Adjacency, has_one_way: bool) -> Vec<Vec2> {
+    let count = edges.len();
+    let circle = (0..count)
+        .map(|index| {
+            Vec2::on_circle(index as f64 / count as f64) * (EDGE_LENGTH * count as f64 / 8.0)
+        })
+        .collect();
+    if !(2..=MAX_RELAXED_NODES).contains(&count) {
+        circle
+    } else if has_one_way {
+        stress_majorisation(circle, &both_ways(edges))
+    } else {
+        tutte(edges).unwrap_or_else(|| stress_majorisation(circle, edges))
+    }
+}
+
+fn both_ways(edges: &Adjacency) -> Vec<Vec<Option<SideOf>>> {
+    let mut both = edges.to_vec();
+    for (cell, sides) in (0..).map(CellId).zip(edges) {
+        for &(next, side) in sides.iter().flatten() {
+            both[next.index()].push(Some((cell, side)));
+        }
+    }
+    both
+}
+
+/// The faces of the graph, traced by always taking the next side clockwise.
+fn faces(edges: &Adjacency) -> Option<Vec<Vec<usize>>> {
+    let (mut faces, mut taken) = (Vec::new(), FxHashSet::default());
+    for (cell, sides) in (0..).map(CellId).zip(edges) {
+        for mut side in (0..sides.len() as u32).map(|side| (cell, Side(side))) {
+            let mut face = Vec::new();
+            while taken.insert(side) {
+                face.push(side.0.index());
+                let (next, Side(entered)) = edges[side.0.index()][side.1.0 as usize]?;
+                side = (next, Side((entered + 1) % edges[next.index()].len() as u32));
+            }
+            faces.extend(Some(face).filter(|face| !face.is_empty()));
+        }
+    }
+    Some(faces)
+}
+
+/// Tutte's embedding, in which no edges cross and sides run clockwise as numbered: one face is the
+/// boundary, and each other node lies at the centre of its neighbours. Returns `None` if that fails
+/// or is cramped.
+fn tutte(edges: &Adjacency) -> Option<Vec<Vec2>> {
+    let (faces, sides) = (faces(edges)?, edges.iter().map(Vec::len).sum::<usize>());
+    if edges.len() + faces.len() != sides / 2 + 2 {
+        return None;
+    }
+    let rim = faces.iter().max_by_key(|face| face.len())?;
+    let mut centres = vec![None; edges.len()];
+    for (index, &cell) in rim.iter().enumerate() {
+        if centres[cell]
+            .replace(Vec2::on_circle((index as f64 - 0.5) / rim.len() as f64))
+            .is_some()
+        {
+            return None;
+        }
+    }
+    let inner: Vec<_> = (0..edges.len())
+        .filter(|&cell| centres[cell].is_none())
+        .collect();
+    let mut centres: Vec<_> = centres.into_iter().map(Option::unwrap_or_default).collect();
+    for &cell in inner.iter().cycle().take(ITERATIONS * inner.len()) {
+        let sum = edges[cell]
+            .iter()
+            .flatten()
+            .fold(Vec2::default(), |sum, (next, _)| {
+                sum + centres[next.index()]
+            });
+        centres[cell] = sum * (1.0 / edges[cell].len() as f64);
+    }
+    let gaps = centres
+        .iter()
+        .enumerate()
+        .flat_map(|(index, &a)| centres[..index].iter().map(move |&b| (a - b).length()));
+    let min = gaps.fold(f64::MAX, f64::min);
+    (min * (edges.len() as f64).sqrt() > 0.5).then(|| {
+        centres
+            .iter()
+            .map(|&centre| centre * (0.8 * EDGE_LENGTH / min))
+            .collect()
+    })
+}
+
+/// Stress majorisation, which makes the distance between nodes roughly proportional to their
+/// distance in the graph.
+fn stress_majorisation(mut centres: Vec<Vec2>, edges: &Adjacency) -> Vec<Vec2> {
+    let count = edges.len();
+    let distances: Vec<_> = (0..count).map(|from| distances_from(from, edges)).collect();
+    for _ in 0..ITERATIONS {
+        for own in 0..count {
+            let (mut sum, mut weights) = (Vec2::default(), 0.0);
+            for (other, &distance) in distances[own]
+                .iter()
+                .enumerate()
+                .filter(|(other, _)| *other != own)
+            {
+                let weight = 1.0 / (distance * distance);
+                sum = sum
+                    + (centres[other]
+                        + (centres[own] - centres[other]).unit() * (distance * EDGE_LENGTH))
+                        * weight;
+                weights += weight;
+            }
+            centres[own] = sum * (1.0 / weights);
+        }
+    }
+    centres
+}
+
+/// The distance in edges to each node. An unreachable node counts as one further than the furthest
+/// reachable one.
+fn distances_from(from: usize, edges: &Adjacency) -> Vec<f64> {
+    let (mut distances, mut furthest) = (vec![None; edges.len()], 0.0);
+    let mut queue = VecDeque::from([(from, 0.0)]);
+    while let Some((cell, distance)) = queue.pop_front() {
+        if distances[cell].is_none() {
+            (distances[cell], furthest) = (Some(distance), distance);
+            queue.extend(
+                edges[cell]
+                    .iter()
+                    .flatten()
+                    .map(|(next, _)| (next.index(), distance + 1.0)),
+            );
+        }
+    }
+    distances
+        .into_iter()
+        .map(|distance| distance.unwrap_or(furthest + 1.0))
+        .collect()
 }

@@ -1,8 +1,6 @@
 //! Layouts: where the cells of a world lie on the page. Vector and text pictures share them.
 
-mod embedding;
 mod graph;
-mod isometry;
 mod tiles;
 mod unfolding;
 mod vec2;

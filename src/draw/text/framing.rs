@@ -18,6 +18,7 @@ use crate::world::{CellId, Place};
 #[derive(Clone, Copy)]
 pub(crate) struct Framing(Subject);
 
+/// What a text picture is centred on.
 #[derive(Clone, Copy)]
 enum Subject {
     Walker,

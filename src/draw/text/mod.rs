@@ -4,8 +4,6 @@
 mod braille;
 mod canvas;
 mod chart;
-mod compact;
-mod dots;
 mod framing;
 mod grid;
 mod neighbours;

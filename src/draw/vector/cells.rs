@@ -1,7 +1,6 @@
 //! Draws the cells of a picture: floor, search costs, marks, walls, borders and labels.
 
-use super::figures::Colour;
-use super::pen::Pen;
+use super::figures::{Colour, Pen};
 use super::{Illustration, MIN_OUTLINE_PIXELS, Medium, Style, seams};
 use crate::draw::layout::{Bounds, CELL, MAX_OUTLINED, Vec2};
 use crate::draw::view::Border;

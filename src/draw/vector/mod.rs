@@ -4,17 +4,15 @@
 mod cells;
 mod figures;
 mod palette;
-mod pen;
 mod raster;
 mod seams;
 mod svg;
 mod viewport;
 mod walks;
-mod world_layout;
 
 pub(crate) use svg::svg;
 pub(crate) use viewport::Viewport;
-pub(crate) use world_layout::WorldLayout;
+pub(crate) use viewport::WorldLayout;
 
 use super::layout::{CELL, Layout, Tiles, VisibleArea};
 use super::view::View;
@@ -45,6 +43,7 @@ impl Style {
     }
 }
 
+/// Where a vector picture will be shown.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Medium {
     /// An SVG file, which is drawn once and may be enlarged by its reader.

@@ -1,8 +1,7 @@
 //! Marks the two halves of each seam with a matching colour, a letter, and arrows that line up when
 //! it is glued.
 
-use super::figures::{Colour, FigureList};
-use super::pen::Pen;
+use super::figures::{Colour, FigureList, Pen};
 use crate::draw::layout::{CELL, Layout, Vec2};
 use crate::draw::view::{Border, View};
 use crate::world::{CellId, SideOf};

@@ -1,8 +1,7 @@
 //! Renders a whole scene as an SVG document.
 
-use super::figures::{Figure, FigureList, TextItem};
+use super::figures::{Figure, FigureList, TextItem, format_number};
 use super::palette::LIGHT;
-use super::pen::format_number;
 use super::{Illustration, Medium, Style};
 use crate::draw::layout::{Bounds, CELL, GraphLayout, Layout, Tiles, Unfolding, Vec2, VisibleArea};
 use crate::draw::view::{SceneIndex, View};

@@ -1,12 +1,17 @@
-//! Draws the part of a scene that the playground's viewport shows, fast enough for one frame.
+//! Draws the part of a scene that the playground's viewport shows, fast enough for one frame. The
+//! layout of a world is computed once, and shared by all its frames.
 
+use super::cells::MIN_LABEL_PIXELS;
 use super::figures::{Figure, FigureList};
 use super::palette::{DARK, LIGHT};
 use super::raster::{BorderSegment, Raster};
-use super::{Illustration, Medium, Style};
-use crate::draw::layout::{Bounds, CELL, DiscPosition, Layout, Vec2, VisibleArea};
-use crate::draw::view::View;
-use crate::world::CellId;
+use super::{Illustration, MIN_OUTLINE_PIXELS, Medium, Style};
+use crate::draw::layout::{
+    Bounds, CELL, DiscPosition, GraphLayout, Layout, Tiles, Unfolding, Vec2, VisibleArea,
+};
+use crate::draw::view::{Border, SceneIndex, View};
+use crate::walker::Scene;
+use crate::world::{CellId, Place};
 use serde::{Deserialize, Serialize};
 
 /// Fitting a small world makes its cells at most this many pixels wide.
@@ -55,7 +60,7 @@ impl Viewport {
         Vec2 { x, y }
     }
 
-    pub(super) fn camera_for(&self, whole: Bounds) -> Camera {
+    fn camera_for(&self, whole: Bounds) -> Camera {
         let room = |pixels: f64| (pixels - 2.0 * MARGIN_PIXELS).max(pixels / 2.0);
         let (needed, size) = (whole.size(), self.size());
         let pixel = (needed.x / room(size.x)).max(needed.y / room(size.y));
@@ -92,7 +97,7 @@ impl Viewport {
         }
     }
 
-    pub(super) fn whole(
+    fn whole(
         &self,
         view: View,
         layout: &dyn Layout,
@@ -109,7 +114,7 @@ impl Viewport {
 impl Illustration<'_> {
     /// Draws the picture. The borders of the `bordered` cells are lines, and the `raster_borders`
     /// are dots.
-    pub(super) fn picture(
+    fn picture(
         mut self,
         bordered: &[CellId],
         raster_borders: &[BorderSegment],
@@ -136,5 +141,163 @@ impl Illustration<'_> {
             is_gliding: false,
             caption: self.view.caption(),
         }
+    }
+}
+
+/// In an infinite world, this many cells are shown around the action.
+const MARGIN_CELLS: f64 = 2.5;
+/// Beyond this many periods from the origin, canvas coordinates lose too much precision.
+const MAX_DISTANCE_FROM_ORIGIN: u64 = 20_000;
+/// An upper bound on the outlined cells in any viewport.
+const MAX_VISIBLE_CELLS: usize = 200_000;
+/// More outlines or borders than this take longer than a frame to paint as lines.
+const MAX_OUTLINES_PER_FRAME: usize = 2000;
+const MAX_BORDERS_PER_FRAME: usize = 5000;
+
+pub(crate) enum WorldLayout {
+    Tiles(TilingLayout),
+    Unfolding,
+    Graph(GraphLayout),
+}
+
+pub(crate) struct TilingLayout {
+    origin: Place,
+    /// The area that "fit to window" shows.
+    fit_bounds: Bounds,
+    /// The mapped cells whose borders are drawn as lines even when cells are rasterised.
+    bordered: Vec<CellId>,
+    /// The other borders, if there are too many to draw as lines.
+    raster_borders: Vec<BorderSegment>,
+}
+
+impl WorldLayout {
+    /// In an infinite world, "fit to window" shows the `notable` cells.
+    pub fn new(scene: &Scene, notable: &[CellId]) -> WorldLayout {
+        let view = &SceneIndex::new(scene);
+        if let Some(tiles) = TilingLayout::new(view, notable) {
+            WorldLayout::Tiles(tiles)
+        } else if view.topology().regular().is_some() {
+            WorldLayout::Unfolding
+        } else {
+            WorldLayout::Graph(GraphLayout::new(view))
+        }
+    }
+
+    pub fn picture(&self, scene: &Scene, viewport: &Viewport) -> Option<ViewportPicture> {
+        let view = &SceneIndex::new(scene);
+        match self {
+            WorldLayout::Tiles(tiles) => tiles.picture(view, viewport),
+            WorldLayout::Unfolding => {
+                let (unfolding, bearing) =
+                    Unfolding::gliding(view, viewport.bearing, viewport.glide)?;
+                let mut picture =
+                    viewport.whole(view, &unfolding, &unfolding.extent(), Style::Outlines);
+                picture.bearing = bearing;
+                picture.is_gliding = bearing.is_some_and(DiscPosition::is_off_centre);
+                Some(picture)
+            }
+            WorldLayout::Graph(graph) => {
+                Some(viewport.whole(view, graph, &graph.extent(), Style::Graph))
+            }
+        }
+    }
+
+    /// The cell at a point of the page, and its outline. `bearing` positions a hyperbolic disc.
+    pub fn cell_at(
+        &self,
+        scene: &Scene,
+        bearing: Option<DiscPosition>,
+        point: Vec2,
+    ) -> Option<(CellId, Vec<Vec2>)> {
+        let view = &SceneIndex::new(scene);
+        match self {
+            WorldLayout::Tiles(TilingLayout { origin, .. }) => {
+                let (tiles, near) = (
+                    Tiles::centred_on(view, *origin)?,
+                    Bounds::around([point]).grown(4.0 * CELL),
+                );
+                tiles.cell_at(&tiles.cells_in(near, MAX_VISIBLE_CELLS)?, point)
+            }
+            WorldLayout::Unfolding => {
+                let (unfolding, _) = Unfolding::gliding(view, bearing, 0.0)?;
+                unfolding.cell_at(&unfolding.extent().cells, point)
+            }
+            WorldLayout::Graph(graph) => graph.cell_at(&graph.extent().cells, point),
+        }
+    }
+}
+
+impl TilingLayout {
+    fn new(view: View, notable: &[CellId]) -> Option<TilingLayout> {
+        let here = view.topology().place(view.walk.pose.cell)?;
+        let is_far = here.x.unsigned_abs().max(here.y.unsigned_abs()) > MAX_DISTANCE_FROM_ORIGIN;
+        let origin = if is_far { here } else { Place::default() };
+        let tiles = Tiles::centred_on(view, origin)?;
+
+        let mut bordered = view.topology().cells();
+        let fit_bounds = if view.topology().is_infinite() {
+            let cells = bordered.iter().chain(notable).copied();
+            tiles.frame_around(cells).grown(MARGIN_CELLS * CELL)
+        } else {
+            tiles
+                .frame_around(bordered.iter().copied())
+                .grown(0.9 * CELL)
+        };
+        let borders = |cell| view.sides(cell).map(|side| (side, view.border(side)));
+        bordered.retain(|&cell| {
+            let is_inside = view.map.geometry.grid().around(cell).is_some();
+            !is_inside && borders(cell).any(|(_, border)| border != Border::Plain)
+        });
+        let sides = bordered.iter().flat_map(|&cell| borders(cell));
+        let mut raster_borders: Vec<BorderSegment> = sides
+            .filter(|(_, border)| matches!(border, Border::Wall | Border::Void))
+            .map(|(side, border)| BorderSegment {
+                ends: tiles.ends(side),
+                is_wall: border == Border::Wall,
+            })
+            .collect();
+        if raster_borders.len() <= MAX_BORDERS_PER_FRAME {
+            raster_borders.clear();
+        } else {
+            bordered.retain(|&cell| {
+                borders(cell).any(|(_, border)| matches!(border, Border::Seam { .. }))
+            });
+        }
+        Some(TilingLayout {
+            origin,
+            fit_bounds,
+            bordered,
+            raster_borders,
+        })
+    }
+
+    fn picture(&self, view: View, viewport: &Viewport) -> Option<ViewportPicture> {
+        let tiles = Tiles::centred_on(view, self.origin)?;
+        let camera = viewport.camera_for(self.fit_bounds);
+        let (frame, cell_pixels) = (viewport.frame(camera), CELL / camera.pixel);
+        let is_infinite = view.topology().is_infinite();
+        let visible_cells = || tiles.cells_in(frame.grown(2.0 * CELL), MAX_VISIBLE_CELLS);
+        let outlined = (cell_pixels >= MIN_OUTLINE_PIXELS)
+            .then(visible_cells)
+            .flatten();
+        // A map of squares looks much the same rasterised, while its labels are too small to read.
+        let needs_outlines = is_infinite || !tiles.are_squares || cell_pixels >= MIN_LABEL_PIXELS;
+        let outlined =
+            outlined.filter(|cells| needs_outlines || cells.len() <= MAX_OUTLINES_PER_FRAME);
+        let extent = VisibleArea {
+            frame,
+            is_cropped: true,
+            is_floor_only: outlined.is_none(),
+            cells: outlined.unwrap_or_default(),
+        };
+        // Include the seams out of view, so that the letters of the visible ones do not change.
+        let knows_all = !is_infinite && self.raster_borders.is_empty();
+        let bordered = if extent.is_floor_only || knows_all {
+            &self.bordered
+        } else {
+            &extent.cells
+        };
+        let illustration = viewport.illustration(view, &tiles, &extent, Style::of(&tiles), camera);
+        Some(illustration.picture(bordered, &self.raster_borders, camera))
     }
 }

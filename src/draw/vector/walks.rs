@@ -1,8 +1,7 @@
 //! Draws the walks of a picture: their paths, their starts and their walkers.
 
-use super::figures::Colour;
+use super::figures::{Colour, Pen};
 use super::palette::MarkerColours;
-use super::pen::Pen;
 use super::{Illustration, Medium, Style};
 use crate::draw::layout::{CELL, Vec2};
 use crate::walker::{PathSegment, Walk};

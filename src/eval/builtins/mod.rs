@@ -4,6 +4,5 @@
 pub(super) mod cells;
 pub(super) mod facts;
 pub(super) mod fields;
-pub(super) mod queries;
 pub(super) mod rays;
 pub(super) mod split_cache;

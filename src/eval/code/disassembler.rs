@@ -1,6 +1,6 @@
 //! The disassembler, for `walk check --bytecode`. docs/architecture.md explains its notation.
 
-use super::argument::Argument;
+use super::operand::Argument;
 use super::{Code, Operand, Scalar, Slot, Word};
 use crate::report::source::{FileId, Source, Span, printable_line, shorten};
 use crate::value::TypeSet;

@@ -1,7 +1,7 @@
 //! The `Instruction` enum and the queries that analyses make on it. Both are generated from the
 //! table in `opcodes`.
 
-use super::argument::Argument;
+use super::operand::Argument;
 use super::*;
 use crate::check::WorldId;
 use crate::check::builtins::{Builtin, Fact, WorldFunction};

@@ -1,17 +1,16 @@
 //! The bytecode: instructions for a register machine, and the side tables that describe them.
 //! `generate` produces it and `vm` runs it.
 
-mod argument;
 mod disassembler;
 mod instruction;
 mod operand;
 
-pub(crate) use argument::{
+pub(crate) use disassembler::Disassembler;
+pub(crate) use instruction::Instruction;
+pub(crate) use operand::{
     Argument, BatchedLoop, CallSite, CallTarget, Label, LoopTarget, Neighbours, RayState,
     SearchCode, Spanned, StartOperands, Store, TupleItems,
 };
-pub(crate) use disassembler::Disassembler;
-pub(crate) use instruction::Instruction;
 pub(crate) use operand::{Global, Operand, Operands, RegisterCount, Scalar, Slot, Word};
 
 use crate::check::{BodyId, EffectSummary, FunctionId, VariableId};

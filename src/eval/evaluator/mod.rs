@@ -1,33 +1,32 @@
 //! The entry point of the `eval` layer. An `Evaluator` owns the program, the bytecode and the
-//! run-time state, and compiles and runs one unit at a time.
+//! run-time state. It compiles and runs one unit at a time, answers routes, and takes snapshots for
+//! undo and rollback.
 
 mod dry_run;
 mod route_table;
-mod routes;
-mod snapshot;
 mod steering;
 
 pub(crate) use route_table::RouteTable;
-pub(crate) use snapshot::Snapshot;
 
+use super::builtins::facts;
+use super::code::{Code, Disassembler, Operand};
+use super::generate::generate;
+use super::runtime::{
+    Action, Caches, Host, Options, Probe, Runtime, SelectedWorld, Stack, WorldState,
+};
+use super::vm::{Flow, Op, StartingWorld, Vm, VmState, add_handlers};
 use crate::check::builtins::Fact;
 use crate::check::{
-    BodyId, CurrentWorld, Effects, Override, Program, Resolver, Storage, Unit, UnitInfo, UnitKind,
-    WorldId,
+    BodyId, CurrentWorld, Effects, NamesCheckpoint, Override, Program, Resolver, Storage, Unit,
+    UnitInfo, UnitKind, WorldId,
 };
-use crate::eval::builtins::facts;
-use crate::eval::code::{Code, Disassembler, Operand};
-use crate::eval::generate::generate;
-use crate::eval::runtime::{Action, Host, Options, Probe, Runtime, SelectedWorld, Stack};
-use crate::eval::vm::{Flow, Op, StartingWorld, Vm, VmState, add_handlers};
 use crate::report::diagnostic::{Diagnostics, Fallible};
-use crate::report::source::{FileId, Sources, Span};
+use crate::report::source::{FileId, Source, Sources, Span};
 use crate::route::CommandSet;
 use crate::syntax::on_deep_stack;
-use crate::value::{Environment, Epoch, Value};
+use crate::value::{self, Environment, Epoch, Value};
 use crate::walker::{MapState, Scene};
 use crate::world::{Board, ExternalWorld, Graph, Labels, SideOf, Topology, World};
-use routes::RouteStart;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -142,7 +141,7 @@ impl Evaluator {
                 self.runtime.state.selection.compute_effects(&self.program);
             }
             let Unit { main, info, .. } = unit;
-            Ok((Compiled { main, info: info }, extra))
+            Ok((Compiled { main, info }, extra))
         })
     }
 
@@ -322,4 +321,188 @@ fn answer(vm: &mut Vm, at: Span) -> Flow<String> {
     let mut text = String::new();
     vm.runtime.context(at).write(&answer, &mut text)?;
     Ok(text)
+}
+
+/// The values of a script's top-level variables, and the bodies of its functions.
+#[derive(Clone)]
+pub(super) struct Bindings {
+    variables: Vec<Value>,
+    functions: Vec<Option<BodyId>>,
+    version: u64,
+}
+
+/// A copy of all that a script can change, for undo and rollback.
+pub(crate) struct Snapshot {
+    state: WorldState,
+    bindings: Bindings,
+    names: NamesCheckpoint,
+    explored: usize,
+}
+
+impl Snapshot {
+    /// The memory that the snapshot uses on top of the current state of `evaluator`, excluding
+    /// values.
+    pub fn bytes(&self, evaluator: &Evaluator) -> usize {
+        let present = &evaluator.runtime.state;
+        let search = |state: &WorldState| state.search.as_ref().map(Rc::as_ptr);
+        let is_shared = Rc::ptr_eq(&self.state.selection, &present.selection)
+            && (self.state.search.is_none() || search(&self.state) == search(present));
+        let own = if is_shared {
+            0
+        } else {
+            self.state.shared_bytes()
+        };
+        let bindings =
+            size_of_val(&self.bindings.variables[..]) + size_of_val(&self.bindings.functions[..]);
+        // Each copy of the bindings is slightly longer than the last, so the allocator can reuse
+        // only about half of the space.
+        size_of::<Snapshot>() + 2 * bindings + self.state.copied_bytes() + own
+    }
+}
+
+impl Evaluator {
+    pub(super) fn bindings(&mut self) -> Bindings {
+        let vm = self.vm();
+        let variables = vm.code.globals.iter().map(|it| vm.registers.get(it));
+        Bindings {
+            variables: variables.collect(),
+            functions: self.runtime.functions.clone(),
+            version: self.state.bindings_version,
+        }
+    }
+
+    fn restore_bindings(&mut self, bindings: &Bindings) {
+        let mut vm = self.vm();
+        for (index, &register) in vm.code.globals.iter().enumerate() {
+            let value = bindings.variables.get(index).cloned().unwrap_or_default();
+            vm.registers.put(&register, value);
+        }
+        if self.state.bindings_version != bindings.version
+            || self.runtime.functions.len() != bindings.functions.len()
+        {
+            self.runtime.functions.clone_from(&bindings.functions);
+            self.state.bindings_version = bindings.version;
+            self.resize_for_code();
+        }
+    }
+
+    pub fn snapshot(&mut self) -> Snapshot {
+        let state = self.runtime.state.clone();
+        let explored = state.map.topology().explored();
+        Snapshot {
+            state,
+            bindings: self.bindings(),
+            names: self.program.names.checkpoint(),
+            explored,
+        }
+    }
+
+    /// Snapshots that were taken after this one must not be used again.
+    pub fn restore(&mut self, snapshot: Snapshot) {
+        self.runtime.state = snapshot.state;
+        let geometry = &mut self.runtime.state.map.geometry;
+        geometry.truncate_explored(snapshot.explored);
+        self.runtime.caches = Caches::default();
+        self.program.names.restore(snapshot.names);
+        self.restore_bindings(&snapshot.bindings);
+    }
+
+    /// Stops counting the existing values against the memory limit, because undo snapshots may be
+    /// what keeps them alive.
+    pub fn exempt_existing_values(&mut self) {
+        self.runtime.uncounted_bytes = value::allocated_bytes();
+    }
+
+    /// Counts the values that the script itself refers to against the limit again, and returns the
+    /// size of the others. If all values together use fewer than `negligible` bytes, it skips the
+    /// traversal.
+    pub fn count_values(&mut self, negligible: usize, at: Span) -> Fallible<usize> {
+        self.runtime.uncounted_bytes = 0;
+        if value::allocated_bytes() > negligible || self.runtime.free_memory().is_none() {
+            let input = self.runtime.input_so_far();
+            let held = self.stack.values.iter();
+            let own = value::visit_reachable(held.chain([&input]), |_| {});
+            self.runtime.uncounted_bytes = value::allocated_bytes().saturating_sub(own);
+        }
+        self.runtime.check_memory(0, 0, at)?;
+        Ok(self.runtime.uncounted_bytes)
+    }
+}
+
+/// The state that each route starts from.
+struct RouteStart {
+    world: StartingWorld,
+    bindings: Bindings,
+}
+
+impl Evaluator {
+    /// Makes every later route start from a reset world, with the current variables, functions and
+    /// walkers.
+    pub fn prepare_for_routes(&mut self) -> Fallible {
+        self.track_answers();
+        let bindings = self.bindings();
+        self.quietly(Self::restart)?;
+        self.route_start = Some(RouteStart {
+            world: self.starting_world(),
+            bindings,
+        });
+        Ok(())
+    }
+
+    /// Stores line `number` of `stream`, replacing the previous one, so that a diagnostic can point
+    /// at it.
+    pub fn keep_line(&mut self, text: &str, stream: &str, number: usize) -> FileId {
+        let line = Source::line(stream, number, text);
+        self.runtime.sources.replace(self.runtime.line, line);
+        self.runtime.line
+    }
+
+    /// Checks a route without following it. `keep` stores the line if an error must point at it.
+    pub fn check_route(&mut self, route: &str, keep: impl FnOnce(&mut Self) -> FileId) -> Fallible {
+        let selection = self.runtime.state.selection.clone();
+        let command_set = &selection.command_set;
+        if let Err(invalid) = command_set.check(route) {
+            let at = Span::new(keep(self), invalid.bytes.clone());
+            return Err(command_set.explain(route, &invalid, at, &selection.name));
+        }
+        let Some((bytes, mut problem)) = command_set.find_ambiguity(route, Span::default()) else {
+            return Ok(());
+        };
+        problem.labels[0].span = Span::new(keep(self), bytes);
+        Err(problem)
+    }
+
+    /// Follows `route` on a reset world. A route with an invalid command leaves the previous walk
+    /// unchanged.
+    pub fn answer_route(&mut self, route: &str, stream: &str, number: usize) -> Fallible<String> {
+        self.check_route(route, |this| this.keep_line(route, stream, number))?;
+        if self.runtime.options.trace {
+            self.keep_line(route, stream, number);
+        }
+        let Some(origin) = self.route_start.take() else {
+            return self.answer();
+        };
+        self.restore_bindings(&origin.bindings);
+        let span = Span::new(self.runtime.line, 0..route.len());
+        let answered = self.run_limited(|vm| {
+            vm.begin_route(&origin.world, span)?;
+            vm.follow_line(route, span)?;
+            facts::steps(vm.runtime, span)?;
+            answer(vm, span)
+        });
+        self.route_start = Some(origin);
+        answered.inspect_err(|_| _ = self.keep_line(route, stream, number))
+    }
+
+    /// Continues the current walk along the route that is the whole of `file`.
+    pub fn follow(&mut self, file: FileId) -> Fallible {
+        let text = self.sources().get(file).shared_text();
+        let route = (*text).as_ref();
+        self.check_route(route, |_| file)?;
+        let span = Span::new(file, 0..route.len());
+        self.run_limited(|vm| {
+            vm.follow_line(route, span)?;
+            Ok(facts::steps(vm.runtime, span).map(drop)?)
+        })
+    }
 }

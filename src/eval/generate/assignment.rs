@@ -1,7 +1,7 @@
 //! Generates code for assignments.
 
 use super::builder::is_unboxed;
-use super::generator::{Generator, ReplacedItem};
+use super::{Generator, ReplacedItem};
 use crate::check::tree::{Expr, ExprKind, Target};
 use crate::check::{EffectSummary, Effects, VariableId, arithmetic_types};
 use crate::eval::code::{Instruction, Operand, Operands, Store};

@@ -1,7 +1,7 @@
 //! Generates code for function calls, and inlines small functions.
 
 use super::builder::is_unboxed;
-use super::generator::{Enclosing, Generator, ReturnConvention};
+use super::{Enclosing, Generator, ReturnConvention};
 use crate::check::tree::{Body, Call, Expr};
 use crate::check::{BodyId, Effects, FunctionId};
 use crate::eval::code::{CallSite, CallTarget, Instruction, Operand, RegionKind};

@@ -1,6 +1,6 @@
 //! Generates code for loops and comprehensions.
 
-use super::generator::{Enclosing, Generator, ShortCircuit};
+use super::{Enclosing, Generator, ShortCircuit};
 use crate::check::builtins::WorldFunction;
 use crate::check::tree::{Block, Expr, ExprKind, StatementKind};
 use crate::check::{EffectSummary, Effects, VariableId};

@@ -1,6 +1,6 @@
 //! Generates code for `explore`. Its conditions and block are subroutines that the search calls.
 
-use super::generator::Generator;
+use super::Generator;
 use crate::check::EffectSummary;
 use crate::check::tree::{self, Block, Expr};
 use crate::eval::code::{Instruction, Operand, RegionKind, SearchCode, Spanned, StartOperands};

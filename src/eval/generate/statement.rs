@@ -1,6 +1,6 @@
 //! Generates code for bodies and statements.
 
-use super::generator::{Enclosing, Generator, ReturnConvention};
+use super::{Enclosing, Generator, ReturnConvention};
 use crate::check::tree::{Block, Body, Expr, ExprKind, Statement, StatementKind};
 use crate::eval::code::{Instruction, Operand, Operands, RegionKind, ScopeEntry, Spanned};
 use crate::report::source::Span;

@@ -4,11 +4,9 @@
 mod budget;
 mod caches;
 mod carried;
-mod checkpoint;
 mod cycle;
 mod environment;
 mod host;
-mod map_source;
 mod probe;
 mod registers;
 mod selected_world;
@@ -17,13 +15,13 @@ mod walkers;
 
 pub(crate) use caches::{CachedSplit, Caches, OptimisationCounts};
 pub(crate) use carried::CarriedValues;
-pub(crate) use checkpoint::LoopEffects;
+pub(crate) use cycle::LoopEffects;
 pub(crate) use cycle::{CycleDetector, LoopProfile, Plan, Sample};
 pub(crate) use host::{DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Host, Options, Progress};
-pub(crate) use map_source::{MapSource, MapText};
 pub(crate) use probe::{Action, Cause, Probe, SelectionId};
 pub(crate) use registers::{MAX_DEPTH, Registers};
 pub(crate) use selected_world::{Handler, KeyAction, SelectedWorld, WorldInputs};
+pub(crate) use selected_world::{MapSource, MapText};
 pub(crate) use stack::Stack;
 pub(crate) use walkers::{ActiveSearch, FoundPath, WalkerState, Walkers};
 
@@ -78,6 +76,8 @@ impl WorldState {
     }
 }
 
+/// All that bytecode acts on, apart from the registers: the world, the walkers, the limits and the
+/// host.
 pub(crate) struct Runtime {
     pub state: WorldState,
     pub budget: Budget,

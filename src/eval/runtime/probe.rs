@@ -12,6 +12,7 @@ use crate::world::CellId;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
+/// What a walker or the script has just done, as a trace reports it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Action {
     /// A script is about to run.

@@ -1,8 +1,8 @@
 //! Function calls, and running the keys, rules and answer of a world.
 
+use super::Vm;
 use super::dispatch::Next;
-use super::early_exit::{EarlyExit, Flow};
-use super::state::Vm;
+use super::unwinding::{EarlyExit, Flow};
 use crate::check::{self, BodyId, FunctionId};
 use crate::eval::code::{CallSite, CallTarget, Function, Operand, RegisterCount, Slot, Word};
 use crate::eval::problem;

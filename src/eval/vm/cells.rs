@@ -1,6 +1,6 @@
 //! Implements the opcodes for the fields of cells.
 
-use super::state::Vm;
+use super::Vm;
 use crate::check::fields::{CellProperty, Field};
 use crate::eval::builtins::{cells, facts, fields};
 use crate::eval::code::Operand;

@@ -5,14 +5,14 @@
 //! `match` in a loop. In WebAssembly an indirect call costs more than most handlers, so there the
 //! `match` is used.
 
-use super::early_exit::{EarlyExit, Flow};
-use super::state::Vm;
+use super::Vm;
+use super::unwinding::{EarlyExit, Flow};
 use super::values::character_code;
 use crate::check::builtins::Fact;
 use crate::check::fields::CellProperty;
 use crate::check::tree::{self, integer_operation};
 use crate::check::{self, Effects};
-use crate::eval::builtins::{facts, fields, queries, rays};
+use crate::eval::builtins::{cells, facts, fields, rays};
 use crate::eval::code::{Argument, Code, Instruction, Label, LoopTarget, Operand, Scalar, Word};
 use crate::eval::opcodes::opcodes;
 use crate::syntax::ast::{Arithmetic, Motion};
@@ -308,7 +308,7 @@ fn ends_chain(vm: &mut Vm) -> bool {
 }
 
 #[cold]
-fn stop(vm: &mut Vm, ops: &[Op]) -> usize {
+pub(super) fn stop(vm: &mut Vm, ops: &[Op]) -> usize {
     vm.ops.len() - ops.len()
 }
 
@@ -338,7 +338,7 @@ impl Vm<'_> {
     }
 
     #[inline(never)]
-    fn execute_by_match(&mut self, mut address: usize) -> usize {
+    pub(super) fn execute_by_match(&mut self, mut address: usize) -> usize {
         let code = &self.code.instructions[..];
         loop {
             address = match run_blocks(self, &code[address], address) {

@@ -1,7 +1,7 @@
 //! Moves and turns the current walker, and runs the rules after each step.
 
-use super::early_exit::{EarlyExit, Flow};
-use super::state::Vm;
+use super::Vm;
+use super::unwinding::{EarlyExit, Flow};
 use crate::check::{self, Effects, is_degrees};
 use crate::eval::builtins::cells;
 use crate::eval::code::Spanned;

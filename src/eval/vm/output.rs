@@ -1,6 +1,6 @@
 //! Implements `note`, `print` and `show`, and the errors of `assert` and `fail`.
 
-use super::state::Vm;
+use super::Vm;
 use crate::eval::code::{Operand, Spanned};
 use crate::eval::problem;
 use crate::report::diagnostic::Fallible;

@@ -1,7 +1,7 @@
 //! Follows a route: runs its commands, and the keys that they stand for.
 
-use super::early_exit::{EarlyExit, Flow};
-use super::state::Vm;
+use super::Vm;
+use super::unwinding::{EarlyExit, Flow};
 use crate::eval::code::Operand;
 use crate::eval::problem;
 use crate::eval::runtime::{Action, KeyAction, SelectedWorld};

@@ -1,8 +1,8 @@
 //! Implements `explore`: starting a search, the loop that expands each state, moves, and walking
 //! the path found.
 
-use super::early_exit::{EarlyExit, Flow};
-use super::state::Vm;
+use super::Vm;
+use super::unwinding::{EarlyExit, Flow};
 use crate::check::{self, Effects};
 use crate::eval::builtins::cells;
 use crate::eval::code::{Operand, SearchCode, Word};

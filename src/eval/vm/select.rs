@@ -1,8 +1,8 @@
 //! Implements selecting a world: builds it, or reuses an earlier build if its inputs have not
 //! changed.
 
-use super::early_exit::Flow;
-use super::state::Vm;
+use super::Vm;
+use super::unwinding::Flow;
 use crate::check::definition::{Setting, SettingItem, SettingValues};
 use crate::check::{self, BodyId, Effects, WorldId};
 use crate::eval::build::{self, SettingRunner};

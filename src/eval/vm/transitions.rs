@@ -4,8 +4,8 @@
 //! What the loop does for each mark is learned from one ordinary iteration, and looked up
 //! afterwards. That saves the dispatch, and a branch that the processor cannot predict.
 
-use super::early_exit::Flow;
-use super::state::Vm;
+use super::Vm;
+use super::unwinding::Flow;
 use crate::eval::code::Word;
 use crate::report::source::Span;
 use crate::walker::Pose;

@@ -1,12 +1,12 @@
-//! Unwinds regions and calls after an error, or after the end of the walk.
+//! Unwinds regions and calls when code exits early, which it does after an error or at the end of
+//! the walk.
 
-use super::early_exit::{EarlyExit, Flow};
-use super::state::Vm;
+use super::Vm;
 use crate::check::FunctionId;
 use crate::eval::code::{Region, RegionKind};
 use crate::eval::problem;
 use crate::eval::runtime::Action;
-use crate::report::diagnostic::Fallible;
+use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::source::Span;
 
 /// An early exit that is being unwound.
@@ -41,7 +41,7 @@ impl Vm<'_> {
 }
 
 impl Unwinding<'_, '_> {
-    fn run(mut self, mut address: usize, depth: usize) -> Flow<usize> {
+    pub(super) fn run(mut self, mut address: usize, depth: usize) -> Flow<usize> {
         let code = self.vm.code;
         loop {
             let size = code.frame_size(Some(address));
@@ -123,6 +123,31 @@ impl Unwinding<'_, '_> {
                 self.vm.runtime.warn(problem::lost_value(call))
             }
             _ => Ok(()),
+        }
+    }
+}
+
+pub(crate) enum EarlyExit {
+    /// `stop`, or a move after the walk has ended. In a search, also a bump or a fall.
+    Ended,
+    Failed(Problem),
+}
+
+pub(crate) type Flow<T = ()> = Result<T, EarlyExit>;
+
+impl From<Problem> for EarlyExit {
+    fn from(problem: Problem) -> EarlyExit {
+        EarlyExit::Failed(problem)
+    }
+}
+
+impl EarlyExit {
+    /// Converts the exit to an error. A setting must produce its value, so the end of the walk is
+    /// an error there.
+    pub fn in_setting(self, at: impl Into<Option<Span>>) -> Problem {
+        match self {
+            EarlyExit::Ended => problem::ended_in_setting(at.into()),
+            EarlyExit::Failed(problem) => problem,
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Implements starting walks, creating and entering walkers, and reading their facts.
 
-use super::early_exit::Flow;
-use super::state::Vm;
+use super::Vm;
+use super::unwinding::Flow;
 use crate::check::builtins::{Fact, WorldFunction};
-use crate::eval::builtins::{cells, facts, fields, queries};
+use crate::eval::builtins::{cells, facts, fields};
 use crate::eval::code::{Operand, Spanned, StartOperands};
 use crate::eval::runtime::Action;
 use crate::report::diagnostic::Fallible;
@@ -60,7 +60,7 @@ impl Vm<'_> {
         Ok(match (function, a, b) {
             (WorldFunction::Reflect, Some(mirror), _) => {
                 self.check_walking()?;
-                let side = queries::reflected(self.runtime, &mirror.to_str(), at)?;
+                let side = cells::reflected(self.runtime, &mirror.to_str(), at)?;
                 self.face(side, Action::Reflect, at)?;
                 Value::Unset
             }

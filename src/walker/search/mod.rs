@@ -6,7 +6,6 @@
 mod breadth_first;
 mod dijkstra;
 mod path_count;
-mod queue;
 mod to_route;
 
 pub(crate) use breadth_first::BreadthFirst;

@@ -2,8 +2,7 @@
 //! These checks are skipped if the script gives the maze's `size`.
 
 use super::drawing::TextPos;
-use super::inference::{finest_column_pitch, is_redundant_post};
-use super::lattice::Lattice;
+use super::lattice::{Lattice, finest_column_pitch, is_redundant_post};
 use super::legend::{Arms, Legend};
 use super::{MazeError, MazeResult};
 use unicode_width::UnicodeWidthStr;

@@ -1,12 +1,11 @@
 //! Parses a maze that is drawn with posts and thin walls, for the `maze` setting.
 //!
-//! `drawing` splits the text into columns, `legend` classifies the glyphs, `inference` finds the
+//! `drawing` splits the text into columns, `legend` classifies the glyphs, `lattice` finds the
 //! lattice of posts, and `ambiguity` rejects doubtful drawings. This module then reads off the
 //! walls and labels.
 
 mod ambiguity;
 mod drawing;
-mod inference;
 mod lattice;
 mod legend;
 
@@ -122,11 +121,11 @@ impl<'d> Maze<'d> {
         let legend = Legend::of(drawing);
         let Some(size) = size else {
             ambiguity::check_drawing(&legend)?;
-            let lattice = inference::infer_lattice(&legend)?;
+            let lattice = lattice::infer_lattice(&legend)?;
             ambiguity::check_lattice(&legend, &lattice)?;
             return Maze::from_lattice(&legend, &lattice);
         };
-        Maze::from_lattice(&legend, &inference::lattice_of_size(&legend, size)?)
+        Maze::from_lattice(&legend, &lattice::lattice_of_size(&legend, size)?)
     }
 
     fn from_lattice(legend: &Legend<'_, 'd>, lattice: &Lattice) -> MazeResult<Maze<'d>> {

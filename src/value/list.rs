@@ -1,13 +1,11 @@
 //! List values. In general a list is a slice of a shared vector, but ranges, small tuples and lists
-//! of cells have compact representations.
+//! of cells have compact representations. A list is copy-on-write: it is changed in place unless
+//! its items are shared.
 
-mod items;
-mod mutation;
-
-use items::Items;
-
+use super::context::BYTES_PER_WORK_UNIT;
 use super::memory::Allocation;
-use super::{Cell, Epoch, Tuple, Value};
+use super::{Cell, Epoch, OpContext, Tuple, Value, release};
+use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::world::{CellId, CellLog};
 use std::borrow::Cow;
@@ -353,5 +351,183 @@ impl List {
 impl Cells {
     fn at(&self, index: usize) -> Cell {
         Cell::new(self.ids.cells()[index], self.epoch)
+    }
+}
+
+/// The shared vector that backs a list.
+pub(crate) struct Items {
+    pub(super) values: Vec<Value>,
+    /// The input that the items were parsed from. Integers cannot record their own origin.
+    pub(super) origin: Option<Span>,
+    /// Whether this vector was made by copying a shared one in order to mutate it.
+    pub(super) was_copied_on_write: bool,
+    pub(super) allocation: Allocation,
+}
+
+impl Drop for Items {
+    fn drop(&mut self) {
+        if self.values.iter().all(Value::needs_no_drop) {
+            // Forgetting the items avoids a drop call for each.
+            self.values.drain(..).for_each(std::mem::forget);
+        } else if self.values.iter().any(Value::can_nest) {
+            release(std::mem::take(&mut self.values));
+        }
+    }
+}
+
+impl Items {
+    /// Whether a slice of this length should be a copy. Sharing a large vector that is being
+    /// mutated would force the next mutation to copy all of it.
+    fn should_copy_slice(&self, len: u32) -> bool {
+        self.was_copied_on_write
+            && (len as usize) < BYTES_PER_WORK_UNIT / size_of::<Value>()
+            && size_of_val(&self.values[..]) > 2 * BYTES_PER_WORK_UNIT
+    }
+}
+
+impl From<Vec<Value>> for List {
+    fn from(values: Vec<Value>) -> List {
+        let (len, allocation) = (
+            values.len() as u32,
+            Allocation::new(size_of_val(&values[..])),
+        );
+        let items = Rc::new(Items {
+            values,
+            origin: None,
+            was_copied_on_write: false,
+            allocation,
+        });
+        List::Slice {
+            items,
+            start: 0,
+            len,
+        }
+    }
+}
+
+impl List {
+    /// Builds a list by calling `fill` on an empty vector with the given capacity.
+    #[inline(always)]
+    pub fn build(capacity: usize, fill: impl FnOnce(&mut Vec<Value>)) -> List {
+        let mut values = Vec::with_capacity(capacity);
+        fill(&mut values);
+        values.into()
+    }
+}
+
+impl List {
+    /// Copies the list into a new vector, with spare capacity for `more` items.
+    fn copied(&self, more: usize) -> List {
+        // A list that outgrows its tuple is likely to keep growing.
+        let min = if more > 0 { 2 * Tuple::MAX_LEN } else { 0 };
+        List::build(min.max(self.len() as usize + more), |values| {
+            self.copy_into(values)
+        })
+    }
+
+    fn copy_into(&self, values: &mut Vec<Value>) {
+        match self.as_slice() {
+            Some(items) => values.extend_from_slice(items),
+            None => values.extend(self.iter()),
+        }
+    }
+
+    pub(in crate::value) fn is_unique(&self) -> bool {
+        matches!(self, List::Slice { items, .. } if Rc::strong_count(items) == 1)
+    }
+
+    /// Copies the items if they are shared, so that they can be changed in place.
+    pub fn make_unique(&mut self, more: usize, context: &mut OpContext) -> Fallible {
+        if self.is_unique() {
+            return Ok(());
+        }
+        context.reserve(self.bytes())?;
+        *self = self.copied(more);
+        if let Some(items) = self.unique_items() {
+            items.was_copied_on_write = true;
+        }
+        Ok(())
+    }
+
+    /// Appends `more`. If that is a slice of this same list, the slice is copied, so that this list
+    /// can still grow in place.
+    pub fn join(&mut self, mut more: List, context: &mut OpContext) -> Fallible {
+        match (&mut *self, &more) {
+            (List::Tuple(own), List::Tuple(_)) if let Some(both) = more.append_to_tuple(*own) => {
+                *own = both;
+                return Ok(());
+            }
+            (List::Slice { items: own, .. }, List::Slice { items, .. })
+                if Rc::ptr_eq(own, items) =>
+            {
+                more.make_unique(0, context)?;
+            }
+            _ => {}
+        }
+        self.extend(more.bytes(), context, |values| more.copy_into(values))
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, item: Value, context: &mut OpContext) -> Fallible {
+        match self.try_push(item) {
+            Ok(()) => Ok(()),
+            Err(item) => self.extend(size_of::<Value>(), context, |values| values.push(item)),
+        }
+    }
+
+    /// The fast path of `push`. Returns the item if the list is shared or has no spare capacity.
+    #[inline(always)]
+    pub fn try_push(&mut self, item: Value) -> Result<(), Value> {
+        match self {
+            List::Tuple(tuple) => match tuple.push(&item) {
+                Some(longer) => {
+                    *tuple = longer;
+                    std::mem::forget(item);
+                }
+                None => return Err(item),
+            },
+            List::Slice { items, start, len } => {
+                let end = (*start + *len) as usize;
+                let fits =
+                    |own: &&mut Items| end == own.values.len() && end < own.values.capacity();
+                let Some(own) = Rc::get_mut(items).filter(fits) else {
+                    return Err(item);
+                };
+                own.values.push(item);
+                own.origin = None;
+                own.allocation.resize(size_of_val(&own.values[..]));
+                *len += 1;
+            }
+            _ => return Err(item),
+        }
+        Ok(())
+    }
+
+    /// Calls `add` to append items of the given size in place, so that building a list takes linear
+    /// time.
+    #[inline(never)]
+    fn extend(
+        &mut self,
+        bytes: usize,
+        context: &mut OpContext,
+        add: impl FnOnce(&mut Vec<Value>),
+    ) -> Fallible {
+        context.reserve_growth(bytes, bytes.saturating_add(self.bytes()))?;
+        self.make_unique(bytes / size_of::<Value>(), context)?;
+        if let List::Slice { items, start, len } = self
+            && let Some(items) = Rc::get_mut(items)
+        {
+            items.values.truncate((*start + *len) as usize);
+            // When a list is used as a queue, free the consumed front once it is larger than the
+            // rest.
+            if *start > *len {
+                items.values.drain(..std::mem::take(start) as usize);
+            }
+            add(&mut items.values);
+            items.origin = None;
+            items.allocation.resize(size_of_val(&items.values[..]));
+            *len = items.values.len() as u32 - *start;
+        }
+        Ok(())
     }
 }
