@@ -25,14 +25,14 @@ const INPUT: &str = "<input>";
 /// A script that contains only definitions answers each line of `input` as a route.
 pub fn run(script: &str, input: &str) -> Result<String, Error> {
     with_session(None, input, |session, host| {
-        run_script(session, host, script)
+        output_of(session, host, script)
     })
 }
 
 /// Like [`run`], starting in `world`.
 pub fn run_on(world: impl World + 'static, script: &str, input: &str) -> Result<String, Error> {
     with_session(Some(Box::new(world)), input, |session, host| {
-        run_script(session, host, script)
+        output_of(session, host, script)
     })
 }
 
@@ -147,11 +147,14 @@ fn with_session(
     work(&mut session, &host).map_err(|errors| Error::new(&errors, session.sources()))
 }
 
-fn run_script(
+/// Runs a script, or answers each line of `input` if it is a world file. All output goes to the
+/// session's host.
+pub(crate) fn run_script(
     session: &mut Session,
-    host: &StringHost,
     script: &str,
-) -> Result<String, Diagnostics> {
+    input: &str,
+) -> Result<(), Diagnostics> {
+    let host = session.host.clone();
     let source = Source::new(
         "<script>",
         Rc::new(normalise_within(script, "<script>", MAX_SCRIPT_BYTES)?),
@@ -163,13 +166,22 @@ fn run_script(
         Ending::AwaitsRoutes => {
             let evaluator = &mut session.evaluator;
             evaluator.prepare_for_routes()?;
-            for (number, line) in (1..).zip(host.input.lines()) {
+            for (number, line) in (1..).zip(input.lines()) {
                 if !route::is_blank(line, evaluator.command_set()) {
                     host.print(&evaluator.answer_route(line, INPUT, number)?)?;
                 }
             }
         }
     }
+    Ok(())
+}
+
+fn output_of(
+    session: &mut Session,
+    host: &StringHost,
+    script: &str,
+) -> Result<String, Diagnostics> {
+    run_script(session, script, &host.input)?;
     Ok(host.output.take())
 }
 

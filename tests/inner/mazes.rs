@@ -3,6 +3,7 @@
 
 use super::support::random::{Random, for_all};
 use crate::world::Maze;
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 /// Sets of junction characters, indexed by the walls that meet there: 1 up, 2 right, 4 down and 8
@@ -228,10 +229,14 @@ fn each_style_gives_the_same_walls() {
 
 #[test]
 fn a_misaligned_row_is_rejected_or_keeps_the_size() {
+    let (accepted, rejected) = (Cell::new(0), Cell::new(0));
     for_all(500, |random| {
         let layout = Layout::new(random);
         let characters = random.pick(&[BOXES[0], POSTS[0], POSTS[1], POSTS[2]]);
         let mut lines = layout.draw(characters, [2 + random.below(3), 1 + random.below(2)], "");
+        let size_of = |lines: &[String]| read(lines, "").map(|(size, ..)| size);
+        let expected = [layout.width, layout.height];
+        assert_eq!(size_of(&lines), Some(expected), "\n{}", lines.join("\n"));
         let row = random.below(lines.len());
         let mut line: Vec<char> = lines[row].trim_end().chars().collect();
         if line.len() < 3 {
@@ -245,8 +250,18 @@ fn a_misaligned_row_is_rejected_or_keeps_the_size() {
             line.insert(col, ' ');
         }
         lines[row] = line.into_iter().collect();
-        let size = read(&lines, "").map(|(size, ..)| size);
-        let is_kept = size.is_none_or(|size| size == [layout.width, layout.height]);
-        assert!(is_kept, "{size:?}\n{}", lines.join("\n"));
+        match size_of(&lines) {
+            Some(size) => {
+                assert_eq!(size, expected, "\n{}", lines.join("\n"));
+                accepted.update(|count| count + 1);
+            }
+            None => rejected.update(|count| count + 1),
+        }
     });
+    // Most edits shift a post, but one that only moves spaces or a wall's end is harmless.
+    let (accepted, rejected) = (accepted.get(), rejected.get());
+    assert!(
+        accepted > 0 && rejected > accepted,
+        "{accepted} accepted, {rejected} rejected"
+    );
 }

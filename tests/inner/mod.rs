@@ -1,5 +1,6 @@
 //! Tests that need private items, such as the parser and the evaluator's options, and so are
-//! compiled into the library. Most are seeded property tests.
+//! compiled into the library. Most are seeded property tests, and `language` runs the scripts
+//! in `tests/language`.
 
 mod assist;
 mod fast_paths;
@@ -8,6 +9,7 @@ mod geometry;
 mod grammar;
 mod in_place;
 mod keys;
+mod language;
 mod mazes;
 mod no_panics;
 mod optimisations;

@@ -324,3 +324,23 @@ fn the_let_option_overrides_a_variable() {
     );
     folder.walk(&["a.walk"], "").assert_prints("5");
 }
+
+#[test]
+fn the_rules_of_a_world_file_run_once_at_the_start() {
+    let world = r#"world w { map "abc"; on enter { note "." } }"#;
+    let sandbox = Sandbox::new().with("w.walk", world);
+    sandbox
+        .walk(&["-w", "w.walk", "-e", "1"], "")
+        .assert_prints("a.b.");
+    sandbox.walk(&["-w", "w.walk"], "1").assert_prints("a.b.");
+}
+
+#[test]
+fn a_world_file_brings_its_functions_variables_and_other_worlds() {
+    let file = "let n = 2; def hop() { forward n }; world a { like hex }; world b { size 9, 1 }";
+    let script = "hop(); print here, n; world a; print here.sides";
+    let sandbox = Sandbox::new().with("w.walk", file);
+    sandbox
+        .walk(&["-w", "w.walk", "-e", script], "")
+        .assert_prints("2,0 2\n6");
+}

@@ -8,6 +8,7 @@
 #![cfg(unix)]
 
 use crate::harness::{Sandbox, project, script};
+use std::path::{Path, PathBuf};
 
 /// Returns the info string and the text of each fenced block.
 pub fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -85,15 +86,20 @@ fn check_page(name: &str, page: &str) -> Sandbox {
     folder
 }
 
+/// The manual, and the Markdown files at the root of the project.
+fn pages() -> Vec<PathBuf> {
+    let entries = ["docs", ""]
+        .into_iter()
+        .flat_map(|folder| std::fs::read_dir(project(folder)).unwrap());
+    let paths = entries.map(|entry| entry.unwrap().path());
+    paths
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .collect()
+}
+
 #[test]
-fn the_blocks_run_and_the_links_lead_somewhere() {
-    let pages = std::fs::read_dir(project("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    for path in pages
-        .filter(|path| path.is_file())
-        .chain([project("README.md")])
-    {
+fn the_blocks_give_the_output_and_the_pictures_that_are_shown() {
+    for path in pages() {
         let page = std::fs::read_to_string(&path).unwrap();
         let folder = check_page(&path.to_string_lossy(), &page);
         for drawn in std::fs::read_dir(folder.path("docs/pictures")).unwrap() {
@@ -103,17 +109,54 @@ fn the_blocks_run_and_the_links_lead_somewhere() {
                 "{name} is out of date"
             );
         }
-        let prose: String = page.split("\n```").step_by(2).collect();
-        for link in prose
-            .split("](")
-            .skip(1)
-            .filter_map(|rest| rest.split([')', '#']).next())
-        {
+    }
+}
+
+/// Returns the text of a page without its code blocks.
+fn prose(path: &Path) -> String {
+    let page = std::fs::read_to_string(path).unwrap();
+    page.split("\n```").step_by(2).collect()
+}
+
+/// Returns the anchors of a page's headings, as GitHub derives them.
+fn anchors(path: &Path) -> Vec<String> {
+    let anchor = |line: &str| {
+        let heading = line
+            .strip_prefix('#')?
+            .trim_start_matches('#')
+            .trim()
+            .to_lowercase();
+        let kept = heading
+            .chars()
+            .filter(|&c| c.is_alphanumeric() || " -_".contains(c));
+        Some(kept.collect::<String>().replace(' ', "-"))
+    };
+    prose(path).lines().filter_map(anchor).collect()
+}
+
+fn is_valid_link(page: &Path, link: &str) -> bool {
+    let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+    let target = if file.is_empty() {
+        page.into()
+    } else {
+        page.with_file_name(file)
+    };
+    target.exists() && (anchor.is_empty() || anchors(&target).iter().any(|known| known == anchor))
+}
+
+#[test]
+fn each_link_leads_to_a_file_and_a_heading() {
+    for page in pages() {
+        for rest in prose(&page).split("](").skip(1) {
+            let link = rest.split(')').next().unwrap();
             assert!(
-                link.starts_with("https:") || path.with_file_name(link).exists() || link.is_empty(),
-                "{link} in {path:?}"
+                link.starts_with("https:") || is_valid_link(&page, link),
+                "{link} in {page:?}"
             );
         }
+    }
+    for broken in ["docs/absent.md", "docs/language.md#absent", "#absent"] {
+        assert!(!is_valid_link(&project("README.md"), broken), "{broken}");
     }
 }
 

@@ -152,12 +152,3 @@ pub fn all_give(cases: &[(&str, &str)]) {
         script(code).assert_prints(lines);
     }
 }
-
-/// Each script is refused with its code.
-#[track_caller]
-pub fn all_fail(cases: &[(&str, &str)]) {
-    for (code, error) in cases {
-        println!("{code}");
-        script(code).assert_fails(1, error, "<code>:");
-    }
-}

@@ -107,7 +107,7 @@ fn each_folder_imports_only_the_layers_below_it() {
 }
 
 /// The folders whose own modules must not import each other in a circle.
-const ACYCLIC_FOLDERS: [&str; 14] = [
+const ACYCLIC_FOLDERS: [&str; 13] = [
     "assist",
     "check",
     "cli",
@@ -115,7 +115,6 @@ const ACYCLIC_FOLDERS: [&str; 14] = [
     "draw",
     "draw/text",
     "eval",
-    "format",
     "lsp",
     "page",
     "repl",

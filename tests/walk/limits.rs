@@ -248,3 +248,27 @@ fn worlds_and_searches_grow_within_the_limit_on_memory() {
             .assert_fails(1, "max-memory", "16 MiB");
     }
 }
+
+#[test]
+fn other_variables_do_not_make_a_call_copy() {
+    let each = |piece: &str| -> String {
+        (0..200)
+            .map(|k| piece.replace('K', &k.to_string()))
+            .collect()
+    };
+    let (lists, lengths) = (each("let vK = [K]\n"), each(" + len(vK)"));
+    let put = "def put(xs, i) { if i < 0 { return put(xs, -i) }; xs[i] = 1; return xs }";
+    let reading_globals = put.replace("xs[i] = 1", &format!("xs[i] = -199 {lengths}"));
+    let fill = "let a = [0] * n; for i in 0..n { a = put(a, i) }; print sum(a)";
+    let uses = each("vK = put(vK, 0); ");
+    for code in [
+        format!("{lists}{put}; for k in 0..2 {{ {uses} }}; {fill}"),
+        format!("{lists}{put}; for k in 0..1 {{ {uses}{fill} }}"),
+        format!("{put}; def main() {{ {lists}{uses}{fill} }}; main()"),
+        format!("{lists}{reading_globals}; {fill}"),
+    ] {
+        // Copying the list in each iteration would exceed this limit.
+        let code = format!("let n = 40_000; {code}");
+        walk(&["--max-steps", "480_000", "-e", &code], "").assert_prints("40000");
+    }
+}

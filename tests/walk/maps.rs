@@ -1,197 +1,7 @@
-//! Maps and mazes as people draw them.
+//! Tests of maps and ambiguous input that cannot be scripts in `tests/language`, because they
+//! generate their cases, need control characters or depend on the command line.
 
-use crate::harness::{all_give, script, walk};
-
-#[test]
-fn mazes_are_read_as_they_are_drawn() {
-    let code =
-        r#"world m { maze input; start "S" }; explore until here.label == "G"; print cost, trail"#;
-    let drawings = [
-        "+--+--+--+\n|S    |  |\n+--+  +  +\n|      G\n+--+--+--+",
-        "o---o---o\n| S     |\no---o   o\n| G     |\no---o---o",
-        "╭───────╮\n│ S     │\n├───╴   │\n│ G     │\n╰───────╯",
-        " ___ ___\n| S     |\n|___    |\n| G     |\n|___ ___|",
-        "+ - + - +\n| S     |\n|       |\n+ - +   +\n|       |\n| G     |\n+ - + - +",
-        "---------\n| S     |\n-----   |\n| G     |\n---------",
-    ];
-    for drawing in drawings {
-        walk(&["-e", code], drawing).assert_prints("3 S..G");
-    }
-}
-
-#[test]
-fn maze_columns_are_display_columns_or_characters() {
-    let code = "world m { maze input }; explore; print [[c.label, c.cost] for c in cells]";
-    for drawing in [
-        "+--+--+\n|🐭|猫|\n+--+--+",
-        "+--+--+\n|🐭 |猫 |\n+--+--+",
-        "┏━┳━┓\n┃🐭┃猫┃\n┗━┻━┛",
-    ] {
-        walk(&["-e", code], drawing).assert_prints(r#"[["🐭", 0], ["猫", -1]]"#);
-    }
-}
-
-#[test]
-fn a_misaligned_maze_is_rejected_at_the_cause() {
-    let cases = [
-        ("+--+--+\n|S  G |\n+--+---+", "3:8"),
-        ("+---+---+\n|     | |\n+---+---+", "2:7"),
-        ("+---+---+\n|       |\n+-----+-+", "3:7"),
-        (
-            "┌───┬───┐\n│   │   │\n│   ╵  │\n│       │\n└───────┘",
-            "3:8",
-        ),
-        ("┌─┬─┐\n├─╴ │\n└───┘", "1:3"),
-        ("+--+\n|  |\n+  +\n|  |\n+  +\n+--+", "6:1"),
-        ("Maze 1\n+--+\n|  |\n+--+", "1:1"),
-        ("+--+\n|  |\n+--+\nsolved", "4:1"),
-        ("+--+\n|  | >\n+--+", "2:6"),
-        ("#####\n#   #\n#####", "1:1"),
-    ];
-    for (drawing, place) in cases {
-        println!("{drawing}");
-        walk(&["-e", "world m { maze input }; 1"], drawing).assert_fails(
-            1,
-            "bad-maze",
-            &format!("<stdin>:{place}]"),
-        );
-    }
-}
-
-#[test]
-fn an_ambiguous_drawing_needs_a_size() {
-    let read = |size: &str, drawing: &str| {
-        let code = format!("world m {{ maze input; {size} }}; print width, height");
-        walk(&["-e", &code], drawing)
-    };
-    let few_posts = "┌───────┬───────┐\n│       │       │\n│       ╵       │\n│               │\n└───────────────┘";
-    // Each case is a drawing, the position of the error, and the sizes that resolve it.
-    let cases: [(&str, &str, &[&str]); 9] = [
-        ("+-----+\n|S#...|\n|...#G|\n+-----+", "2:2", &["1, 1"]),
-        ("┌─────┐\n│S   G│\n└─────┘", "2:2", &["1, 1"]),
-        ("+-+\n| |\n+-+\n\n+-+\n| |\n+-+", "5:1", &["1, 3"]),
-        ("┌─┐\n└─┘\n┌─┐\n└─┘", "3:1", &["1, 3"]),
-        (few_posts, "1:1", &["4, 2", "2, 2"]),
-        (
-            "+-----+-----+\n|     |     |\n|     +     |\n|           |\n+-----------+",
-            "1:1",
-            &["4, 2", "2, 2"],
-        ),
-        (
-            "┌───┬───┐\n│   │   │\n│   │   │\n│   │   │\n└───┴───┘",
-            "1:1",
-            &["2, 2", "2, 1"],
-        ),
-        (
-            " __    __\n/  \\__/  \\\n\\__/  \\__/\n/  \\__/  \\\n\\__/  \\__/",
-            "2:1",
-            &[],
-        ),
-        (" / \\ / \\\n|   |   |\n \\ / \\ /", "1:4", &[]),
-    ];
-    for (drawing, place, sizes) in cases {
-        println!("{drawing}");
-        read("", drawing).assert_fails(1, "misread", &format!("<stdin>:{place}]"));
-        for size in sizes {
-            read(&format!("size {size}"), drawing).assert_prints(&size.replace(',', ""));
-        }
-    }
-    read("", few_posts).assert_fails(1, "misread", "`size 4, 2`, or `size 2, 2`");
-    read("like hex", "+-+\n| |\n+-+").assert_fails(1, "misread", "hexagons");
-    read("like hex; size 1, 1", "+-+\n| |\n+-+").assert_warns("ignored", "squares");
-    for size in ["size 3, 2", "size 1, 2", "size 4, 3", "size 0, -1"] {
-        read(size, few_posts).assert_fails(1, "bad-maze", "`size 2, 2`");
-    }
-    let costs = "world m { size 4, 2; maze input }; explore; print [c.cost for c in cells]";
-    walk(&["-e", costs], few_posts).assert_prints("[0, 1, 4, 5, 1, 2, 3, 4]");
-
-    // Posts or labels show that these cells are as long as they look.
-    for (drawing, size) in [
-        (
-            "+-------+-------+\n|       |       |\n+-------+-------+",
-            "2 1",
-        ),
-        (
-            "┌───────┬───────┐\n│ start │ goal  │\n└───────┴───────┘",
-            "2 1",
-        ),
-        ("+-----+\n|start|\n+-----+", "1 1"),
-        ("+---+---+\n  /   \\\n+---+---+", "2 1"),
-    ] {
-        read("", drawing).assert_prints(size);
-    }
-}
-
-#[test]
-fn a_size_counts_the_cells_of_a_maze_only_in_the_same_world() {
-    let parent = r#"world a { maze ["+-+-+", "|a b|", "+-+-+"]; size 2, 1 }"#;
-    for (child, answer) in [
-        ("edge wrap", "2 a"),
-        ("size 3, 1", "3 "),
-        (r#"maze ["+-+", "|c|", "+-+"]"#, "1 c"),
-    ] {
-        let code = format!("{parent}; world b {{ like a; {child} }}; print width, here.label");
-        script(&code).assert_prints(answer);
-    }
-    script(r#"world w { maze "+-+"; size 1, 1; map "a" }"#).assert_fails(1, "said-twice", "`map`");
-}
-
-#[test]
-fn equal_posts_may_have_any_walls_and_labels_between_them() {
-    let code = "world m { maze input }; explore; print [[c.label, c.cost] for c in cells]";
-    for drawing in [
-        "+-+-+\n|- +|\n+-+ +\n|a b|\n+-+-+",
-        "+___+___+\n| -   + |\n+___+   +\n| a   b |\n+___+___+",
-        "#---#---#\n# -   + #\n#---#   #\n# a   b #\n#---#---#",
-        "+   +   +\n  -   +\n+---+   +\n  a   b\n+   +   +",
-    ] {
-        println!("{drawing}");
-        walk(&["-e", code], drawing).assert_prints(r#"[["-", 0], ["+", 1], ["a", 3], ["b", 2]]"#);
-    }
-}
-
-#[test]
-fn floor_makes_a_rectangle() {
-    let labels =
-        |settings| format!("world w {{ {settings} }}; print width, join(c.label for c in cells)");
-    all_give(&[
-        (
-            &labels(r#"map [" b", "", "a c"]; floor "-""#),
-            "3 -b----a-c",
-        ),
-        (
-            &labels(r#"floor 0; map ["  ", "a   "]; rectangle"#),
-            "4 0000a000",
-        ),
-        (&labels(r#"map "\na\nbc\n"; floor ".""#), "2 a.bc"),
-        (
-            &labels(r#"map [[1, ""], [2, 3, 4]]; floor " ""#),
-            "3 1  234",
-        ),
-        (
-            &labels(r#"like hex; map ["a   b", " c"]; floor "-""#),
-            "5 a-bc-",
-        ),
-        (
-            &labels(r#"maze ["+-+-+", "|a  |", "+-+-+"]; floor "-""#),
-            "2 a-",
-        ),
-        (
-            r##"world a { floor "#"; walls "#" }; world b { like a; map "a b" }; print ahead.wall"##,
-            "true",
-        ),
-        (
-            "let [floor, rectangle] = [1, 2]; print floor + rectangle",
-            "3",
-        ),
-    ]);
-    script(r#"world w { size 2, 2; floor "." }; 1"#).assert_warns("ignored", "`size`");
-    script(r#"world w { map ["a" * 5000] + ["a"] * 5000; floor "." }; 1"#).assert_fails(
-        1,
-        "map-size",
-        "16,000,000",
-    );
-}
+use crate::harness::{Outcome, all_give, script, walk};
 
 #[test]
 fn rectangle_points_at_what_is_missing() {
@@ -271,22 +81,122 @@ fn labels_that_look_alike_match() {
 }
 
 #[test]
-fn a_map_with_no_open_cell_is_read_but_not_walked() {
-    let world = r##"world w { map ["#X", "XX"]; walls "#X" }"##;
-    script(&format!(r#"{world}; print len(find_all("X")), width"#)).assert_prints("3 2");
-    script(&format!(
-        "{world}; for c in row(1) {{ c.wall = false }}; jump cell(1, 0); 1; print here.col"
-    ))
-    .assert_prints("1");
-    for movement in [
-        "1",
-        "back",
-        "repeat 1000 { forward }",
-        "jump cell(1, 1)",
-        "explore",
-        "with walker() { 1 }",
+fn a_misread_route_gets_no_answer_and_the_other_lines_do() {
+    for (world, route) in [
+        ("world plane", "1,000"),
+        (r#"world w { arrows "U R D L" }"#, "R75"),
+        (r#"world w { arrows "u r d l" }"#, "rR"),
     ] {
-        script(&format!("{world}; {movement}")).assert_fails(1, "bad-start", "");
+        let ran = walk(&["-e", world], format!("1\n{route}\n2\n"));
+        ran.assert_fails(1, "misread", "<stdin>:2:");
+        let unknown = walk(&["-e", world], "1\n?\n2\n");
+        assert_eq!(ran.out, unknown.out);
     }
-    walk(&["-e", world], "1\n").assert_fails(1, "bad-start", "<stdin>:1:1");
+}
+
+/// Reads a map whose lines are separated by `/`, and prints its height.
+fn read_map(expression: &str, lines: &str) -> Outcome {
+    let code = format!(r##"world w {{ map {expression}; walls "#" }}; print height"##);
+    walk(&["-e", &code], lines.replace('/', "\n"))
+}
+
+#[test]
+fn a_header_or_a_footer_is_rejected() {
+    let maps = [
+        "S#G./.#../....",
+        "####/#SG#/####",
+        "  ##/###./#@.$#",
+        "0101/0001/0100",
+        "⬛⬜⬜⬜/⬜⬛⬜⬜/⬜⬜⬜⬜",
+    ];
+    let margins = [
+        ("Stage 1/", ""),
+        ("Maze/", ""),
+        ("# Level 1//", ""),
+        ("3 4/", ""),
+        ("4x3/", ""),
+        ("2/3 4/", ""),
+        ("type octile/height 3/width 4/map/", ""),
+        ("```/", "/```"),
+        ("```text/", "/```"),
+        ("~~~/", "/~~~"),
+        ("", "/2R2L1"),
+        ("", "/RRDDL"),
+        ("", "//>>v<"),
+        ("", "//R 4/U 14/L 3/D 1"),
+        ("Stage 1/", "/3R2"),
+    ];
+    for (map, (header, footer)) in maps.iter().flat_map(|map| margins.map(|it| (map, it))) {
+        let input = format!("{header}{map}{footer}");
+        println!("{input}");
+        let first = header.split('/').filter(|line| !line.is_empty()).count();
+        let (slice, line) = match (first, footer) {
+            (0, _) => (
+                "0..3".to_owned(),
+                3 + footer.len() - footer.trim_start_matches('/').len(),
+            ),
+            (_, "") => (format!("{first}.."), 1),
+            _ => (format!("{first}..{}", first + 3), 1),
+        };
+        let refused = read_map("input", &input);
+        refused.assert_fails(1, "misread", &format!("<stdin>:{line}:1]"));
+        // Both fixes that the help suggests must work.
+        refused.assert_fails(1, "misread", &format!("`map lines(TEXT)[{slice}]`"));
+        read_map(&format!("lines(input)[{slice}]"), &input).assert_prints("3");
+        read_map(r#"[chars(line) for line in split(input, "\n")]"#, &input)
+            .assert_prints(&input.split('/').count().to_string());
+    }
+    // These headers and footers are as wide as the map, or consist of its labels.
+    for input in [
+        "```/S#G/.#./.../```",
+        "3 3/S#G/.#./...",
+        "3 3/123/456/789",
+        "S#G/.#./.../3R2",
+        "Stage 1/abc/def",
+    ] {
+        read_map("input", input).assert_fails(1, "misread", "a row of cells");
+    }
+}
+
+#[test]
+fn a_map_with_tabs_is_read_as_its_error_advises() {
+    let pasted = "S\t\t#\r\n\t\t\r\n\t.\tG\r\n";
+    let settings = r#"map [split(line, "\t") for line in split(TEXT, "\n")]; floor ".""#;
+    walk(&["-e", "world w { map input }; 1"], pasted).assert_fails(1, "bad-map", settings);
+    let code = format!(
+        "let TEXT = input; world w {{ {settings} }}; print width, join(c.label for c in cells)"
+    );
+    walk(&["-e", &code], pasted).assert_prints("3 S.#.....G");
+}
+
+#[test]
+fn characters_are_read_as_they_look_or_are_named() {
+    walk(&["-e", "print numbers(input)"], "−7").assert_prints("[-7]");
+    walk(&[], "3R2 # first\n# a comment").assert_prints("0369ab");
+    walk(&["-e", "world w { map input }; 1"], "a\x1b[31mb").assert_fails(1, "bad-map", "U+001B");
+    for image in [
+        &b"\x89PNG\r\n\x1a\n"[..],
+        b"P5 2 1 255\n\0\x01",
+        b"P5 2 1 255\n\x01\x02",
+    ] {
+        let ran = walk(&["-e", "world w { map input }; 1"], image);
+        assert!(
+            ran.status == 1 && ran.err.contains("only text, not an image"),
+            "{ran:?}"
+        );
+    }
+    walk(&[], "3\u{200b}R").assert_fails(1, "unknown-command", "U+200B, a zero-width space");
+    script("print max(1，2)").assert_fails(1, "syntax", "U+FF0C");
+    script("world m { size 5, 2; start cell(4, 1) }").assert_fails(1, "nowhere", "2 rows");
+}
+
+#[cfg(unix)]
+#[test]
+fn unread_routes_are_a_warning() {
+    let code = "let n = 1; n += 1; world w { size n, 1 }";
+    crate::harness::Sandbox::new()
+        .with("routes", "1\n")
+        .shell(&format!("walk -e '{code}' < routes"))
+        .assert_warns("ignored", "not a world file");
+    assert_eq!(script(code).err, "");
 }

@@ -318,3 +318,33 @@ fn a_picture_obeys_the_limit() {
     );
     assert!(Document::parse(&ran.out).is_ok() && ran.out.len() < 1 << 20);
 }
+
+#[test]
+fn a_picture_of_a_skipped_loop_is_that_of_its_cycle() {
+    let ring = "world w { map \"abc\"; edge wrap }";
+    let picture = |iterations: &str| {
+        let code = format!(
+            "{ring}; repeat {iterations} {{ here.mark = 1 - here.mark; forward }}; print here"
+        );
+        let ran = walk(&["--max-steps", "20000", "--show", "-e", &code], "");
+        let (map, caption) = ran.err.trim_end().rsplit_once('\n').unwrap();
+        (ran.out.clone(), map.to_owned(), caption.to_owned())
+    };
+    let (few, many) = (picture("10"), picture("1_000_000_000_000"));
+    assert_eq!((few.0, few.1), (many.0, many.1));
+    assert!(many.2.contains("1,000,000,000,000 steps"), "{}", many.2);
+}
+
+#[test]
+fn a_trace_lists_every_step() {
+    let ring = "world w { map \"abc\"; edge wrap }";
+    let ran = walk(
+        &[
+            "--trace",
+            "-e",
+            &format!("{ring}; repeat 100 {{ forward }}; print 0"),
+        ],
+        "",
+    );
+    assert_eq!(ran.err.matches("forward").count(), 100);
+}

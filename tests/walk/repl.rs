@@ -197,3 +197,20 @@ fn only_the_quotes_around_a_file_name_are_removed() {
         folder.walk(&["run", name], "").assert_prints("0369");
     }
 }
+
+#[test]
+fn short_circuiting_follows_a_redefined_function() {
+    let entries = "def f(n) { return 6 / n }\ndef g(xs) { return any(f(x) == 3 for x in xs) }\n\
+                   g([2, 0])\ndef f(n) { print n; return 3 }\ng([2, 0])\n";
+    walk(&["repl"], entries).assert_prints("true\n2\n0\ntrue");
+}
+
+#[test]
+fn the_repl_skips_too() {
+    let ring = "world w { map \"abc\"; edge wrap }";
+    let entries = format!(
+        "{ring}\nrepeat 1_000_000_000_000 {{ forward }}\nforward 2_000_000_000_000\nprint steps, here.label, distinct\n"
+    );
+    let ran = walk(&["repl", "--max-steps", "20000"], entries);
+    assert!(ran.out.ends_with("…ca\n3000000000000 a 3\n"), "{ran:?}");
+}

@@ -104,3 +104,10 @@ fn control_characters_are_escaped_in_reports() {
         );
     }
 }
+
+#[test]
+fn input_is_normalised() {
+    let code = "print [input], lines(input), paragraphs(input)";
+    walk(&["-e", code], "\u{feff} a \r\n b\r \t\r\n\n  c\n\n")
+        .assert_prints(r#"[" a\n b\n\n\n  c"] [" a", " b", "  c"] [" a\n b", "  c"]"#);
+}

@@ -3,6 +3,7 @@
 use super::client::{Client, URI, end_of, string_fields};
 use crate::harness::{project, walk};
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 
 const POSITION_REQUESTS: [&str; 9] = [
     "rangeFormatting",
@@ -24,12 +25,14 @@ fn change(client: &mut Client, changes: Value) -> Value {
     client.next_diagnostics()
 }
 
-/// Sends each request at the caret. Only a rename may return an error.
-fn request_all(client: &mut Client, methods: &[&str]) {
+/// Sends each request at the caret, and returns those whose result is neither null nor empty. Only
+/// a rename may return an error.
+fn request_all(client: &mut Client, methods: &[&'static str]) -> Vec<&'static str> {
     let caret = &client.caret;
     let params = json!({
         "textDocument": { "uri": URI }, "position": caret, "range": { "start": caret, "end": caret }, "newName": "fresh",
     });
+    let mut answered = Vec::new();
     for &method in methods {
         let response = client.request_raw(&format!("textDocument/{method}"), params.clone());
         let is_refused = method == "rename" && response.contains(r#""code":-32803"#);
@@ -38,14 +41,20 @@ fn request_all(client: &mut Client, methods: &[&str]) {
             "{response} for {params} in {:?}",
             client.text
         );
+        let empty = [r#""result":null"#, r#""result":[]"#, r#""data":[]"#];
+        if !is_refused && !empty.iter().any(|result| response.contains(result)) {
+            answered.push(method);
+        }
     }
+    answered
 }
 
 /// Types `script` one character at a time. After each, it sends every request at the offsets that
-/// `places` selects.
-fn type_and_request(script: &str, places: fn(&str) -> Vec<usize>) {
+/// `places` selects. Returns the requests that had a real result at some point.
+fn type_and_request(script: &str, places: fn(&str) -> Vec<usize>) -> BTreeSet<&'static str> {
     let mut client = Client::new();
     client.open("");
+    let mut answered = BTreeSet::new();
     for key in script.chars() {
         let end = end_of(&client.text);
         client.text.push(key);
@@ -56,20 +65,30 @@ fn type_and_request(script: &str, places: fn(&str) -> Vec<usize>) {
         for diagnostic in published["diagnostics"].as_array().unwrap() {
             client.slice(&diagnostic["range"]);
         }
-        request_all(&mut client, &DOCUMENT_REQUESTS);
+        answered.extend(request_all(&mut client, &DOCUMENT_REQUESTS));
         for offset in places(&client.text) {
             client.caret = end_of(&client.text[..offset]);
-            request_all(&mut client, &POSITION_REQUESTS);
+            answered.extend(request_all(&mut client, &POSITION_REQUESTS));
         }
     }
     assert_eq!(change(&mut client, json!([]))["diagnostics"], json!([]));
     assert_eq!(client.close(), Some(0));
+    answered
+}
+
+fn all_requests() -> BTreeSet<&'static str> {
+    POSITION_REQUESTS
+        .into_iter()
+        .chain(DOCUMENT_REQUESTS)
+        .collect()
 }
 
 /// Returns the code of an example, with CRLF line endings and an emoji instead of its comments.
 fn example(name: &str) -> String {
     let script = std::fs::read_to_string(project(&format!("examples/{name}.walk"))).unwrap();
-    let code = script.lines().filter(|line| !line.starts_with('#'));
+    let code = script
+        .lines()
+        .filter(|line| !line.is_empty() && !line.trim_start().starts_with('#'));
     ["print \"🚶\" # 🚶"]
         .into_iter()
         .chain(code)
@@ -79,19 +98,24 @@ fn example(name: &str) -> String {
 
 #[test]
 fn each_request_is_answered_at_each_position_of_each_prefix() {
-    type_and_request(&example("hex-path"), |text| {
+    // The number of requests is quadratic in the length, so this script is short and dense.
+    let script = "world w {like hex}\r\ndef f(c) { return \"🚶{c.x}\" }\r\nprint f(here)";
+    let answered = type_and_request(script, |text| {
         text.char_indices()
             .map(|(offset, _)| offset)
             .chain([text.len()])
             .collect()
     });
+    assert_eq!(answered, all_requests());
 }
 
 #[test]
 fn each_request_after_each_key_of_longer_examples_is_answered() {
-    for name in ["carts", "die", "monkey-map", "crucible"] {
-        type_and_request(&example(name), |text| vec![text.len()]);
+    let mut answered = BTreeSet::new();
+    for name in ["carts", "die", "monkey-map", "crucible", "hex-path"] {
+        answered.extend(type_and_request(&example(name), |text| vec![text.len()]));
     }
+    assert_eq!(answered, all_requests());
 }
 
 #[test]
