@@ -29,7 +29,7 @@ const ANT_FORMS: &[(&str, &str)] = &[
         "`repeat 100` inside a loop",
         "repeat n / 100 { repeat 100 { FLIP } }",
     ),
-    ("two steps a round", "repeat n / 2 { FLIP; FLIP }"),
+    ("two steps an iteration", "repeat n / 2 { FLIP; FLIP }"),
     (
         "`let c = here`",
         "repeat n { let c = here; if c.mark == 0 { right } else { left }; c.mark = 1 - c.mark; forward }",
@@ -43,7 +43,7 @@ const ANT_FORMS: &[(&str, &str)] = &[
         "let i = 0; while true { FLIP; i += 1; if i == n { break } }",
     ),
     (
-        "a look `ahead`",
+        "a test of `ahead`",
         "repeat n { FLIP; if ahead.mark > 1 { stop } }",
     ),
     (
@@ -95,14 +95,14 @@ const SCRIPTS: &[(&str, &str, usize, &str)] = &[
     ("roads", "a recursion over `for [to, length] in roads[c]`", 5, "123456789"),
     ("elves", "`all(next(c, way).mark == 0 for way in look)`", 70, ".#"),
     ("neighbours", "`sum(n.mark for n in seen[c])`", 95, "LLLL."),
-    ("keys-as-text", "`explore carrying` a text", 40, KEYS),
+    ("keys-as-text", "`explore carrying` a string", 40, KEYS),
     ("keys-as-list", "`explore carrying` a list", 40, KEYS),
     ("rope", "`with` over ten walkers in `on enter`", 250, "12345678"),
     ("words", "`cell(r, c).label` in a small function", 350, "XMAS"),
     ("cubes", "counts in a table whose keys are lists", 30, ".#"),
     ("queue", "a search with a list as its queue", 700, ".....#"),
-    ("springs", "a recursion on slices, which remembers its answers", 480, "????????.#"),
-    ("look-and-say", "builds texts a few letters at a time", 0, ""),
+    ("springs", "a recursion on slices, with memoisation", 480, "????????.#"),
+    ("look-and-say", "builds strings a few letters at a time", 0, ""),
     ("rows", "changes a list of lists", 100, "0123456789"),
     ("boxes", "`find(\"@\")` and `swap` for each move", 50, "......OOO#"),
     ("trees", "`ray(c, way)` in four directions", 600, "0123456789"),
@@ -209,7 +209,7 @@ fn against_python(bench: &Bench) {
     );
     let carts = (
         "carts",
-        "sorts its walkers in each round",
+        "sorts its walkers in each iteration",
         "examples",
         "baselines",
         inputs::track_map(151),
@@ -255,12 +255,12 @@ fn without_baseline(bench: &Bench) {
             walk(&["-w", "pentagon"]),
         ),
         (
-            "`tilt.walk` on 100 by 100, a billion rounds",
+            "`tilt.walk` on 100 by 100, a billion iterations",
             inputs::random_map(100, "......OO#"),
             walk(&[&project("examples/tilt.walk")]),
         ),
         (
-            "skipping 10^17 rounds",
+            "skipping 10^17 iterations",
             String::new(),
             walk(&["-e", "world plane; repeat 100000000000000000 { 2R1L }"]),
         ),
