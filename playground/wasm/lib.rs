@@ -1,5 +1,7 @@
 //! Exports the library's `page` module to JavaScript, as a WebAssembly module.
 
+#![cfg(target_arch = "wasm32")]
+
 use std::rc::Rc;
 use walklang::page;
 use wasm_bindgen::prelude::*;
