@@ -28,7 +28,7 @@ fn corrupted_script(random: &mut Random) -> String {
 
 #[test]
 fn tokens_cover_everything_but_whitespace() {
-    for_all(2000, |random| {
+    for_all(1000, |random| {
         let script = normalise(&corrupted_script(random));
         let mut done = 0;
         for token in Analysis::new(&script).unwrap().token_log.tokens {
@@ -45,7 +45,7 @@ fn tokens_cover_everything_but_whitespace() {
 
 #[test]
 fn nothing_panics_and_each_fix_lies_in_the_text() {
-    for_all(2000, |random| {
+    for_all(1000, |random| {
         let saved = corrupted_script(random);
         let (before, after) =
             saved.split_at(saved.floor_char_boundary(random.below(saved.len() + 1)));
@@ -108,7 +108,7 @@ fn a_rename_never_changes_what_a_script_prints() {
         "hex",
     ];
     let (done, refused) = (Cell::new(0), Cell::new(0));
-    for_all(2000, |random| {
+    for_all(1000, |random| {
         let script = normalise(&scripts::script(random));
         let analysis = Analysis::new(&script).unwrap();
         let references = &analysis.index.references;

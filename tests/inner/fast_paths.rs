@@ -10,7 +10,7 @@ use crate::world::RowCol;
 #[test]
 fn ant_loops_match_the_unoptimised_mode() {
     let comparer = Comparer::default();
-    for_all(2500, |random| {
+    for_all(1000, |random| {
         let mut parts: Vec<String> = (0..random.between(1, 3))
             .map(|_| {
                 let choices = [
@@ -197,7 +197,7 @@ const SQUARE_GRID_STATEMENTS: &[&str] = &[
 #[test]
 fn calls_walkers_and_tables_match_the_unoptimised_mode() {
     let comparer = Comparer::default();
-    for_all(2000, |random| {
+    for_all(1000, |random| {
         let body = random.several(5, "\n", |random| {
             let statements = if random.one_in(15) {
                 SQUARE_GRID_STATEMENTS

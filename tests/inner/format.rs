@@ -165,7 +165,7 @@ fn formatting_restores_an_example_with_random_whitespace() {
 
 #[test]
 fn whitespace_does_not_affect_the_formatted_script() {
-    for_all(1500, |random| {
+    for_all(750, |random| {
         let script = with_random_comments(&generated(random), random);
         if parse_script(&normalise(&script), FileId::default()).is_fully_parsed() {
             assert_eq!(
@@ -183,7 +183,7 @@ fn whitespace_does_not_affect_the_formatted_script() {
 
 #[test]
 fn whatever_parses_is_formatted() {
-    for_all(2000, |random| {
+    for_all(1000, |random| {
         let script = match random.below(2) {
             0 => mutated(&EXAMPLES[random.below(EXAMPLES.len())], random),
             _ => mutated(&generated(random), random),

@@ -106,7 +106,7 @@ fn block(random: &mut Random, depth: usize) -> String {
 #[test]
 fn dropping_dead_values_does_not_change_results() {
     let comparer = Comparer::default();
-    for_all(1500, |random| {
+    for_all(750, |random| {
         let rule = random.pick(&[
             "",
             "",

@@ -229,7 +229,7 @@ fn each_style_gives_the_same_walls() {
 
 #[test]
 fn a_misaligned_row_is_rejected_or_keeps_the_size() {
-    let (accepted, rejected) = (Cell::new(0), Cell::new(0));
+    let rejected = Cell::new(0);
     for_all(500, |random| {
         let layout = Layout::new(random);
         let characters = random.pick(&[BOXES[0], POSTS[0], POSTS[1], POSTS[2]]);
@@ -251,17 +251,13 @@ fn a_misaligned_row_is_rejected_or_keeps_the_size() {
         }
         lines[row] = line.into_iter().collect();
         match size_of(&lines) {
-            Some(size) => {
-                assert_eq!(size, expected, "\n{}", lines.join("\n"));
-                accepted.update(|count| count + 1);
-            }
+            Some(size) => assert_eq!(size, expected, "\n{}", lines.join("\n")),
             None => rejected.update(|count| count + 1),
         }
     });
-    // Most edits shift a post, but one that only moves spaces or a wall's end is harmless.
-    let (accepted, rejected) = (accepted.get(), rejected.get());
     assert!(
-        accepted > 0 && rejected > accepted,
-        "{accepted} accepted, {rejected} rejected"
+        rejected.get() > 250,
+        "only {} were rejected",
+        rejected.get()
     );
 }

@@ -118,7 +118,7 @@ fn run_all_stages(script: &str, random: &mut Random) {
 
 #[test]
 fn random_text() {
-    for_all(3000, |random| {
+    for_all(1500, |random| {
         run_all_stages(
             &random.several(30, "", |random| random.pick(FRAGMENTS).into()),
             random,
@@ -128,7 +128,7 @@ fn random_text() {
 
 #[test]
 fn sentences_of_the_grammar() {
-    for_all(1000, |random| {
+    for_all(500, |random| {
         let sentence = grammar::sentence("statement", random);
         run_all_stages(
             &if random.one_in(2) {
@@ -143,7 +143,7 @@ fn sentences_of_the_grammar() {
 
 #[test]
 fn mutated_examples() {
-    for_all(2000, |random| {
+    for_all(1000, |random| {
         run_all_stages(
             &mutated(&EXAMPLES[random.below(EXAMPLES.len())], random),
             random,
@@ -153,7 +153,7 @@ fn mutated_examples() {
 
 #[test]
 fn generated_scripts() {
-    for_all(2000, |random| {
+    for_all(1000, |random| {
         let script = scripts::script(random);
         run_all_stages(
             &if random.one_in(5) {

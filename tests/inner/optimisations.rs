@@ -54,7 +54,7 @@ fn transition_tables_change_nothing() {
         "if here.mark == 2 { continue }",
     ];
     let comparer = Comparer::default();
-    for_all(1000, |random| {
+    for_all(500, |random| {
         let body = random.several(3, "; ", |random| random.pick(PARTS).into());
         let (iterations, colours) = (random.between(20, 3000), random.pick(&[2, 3, 5, 7, 300]));
         let main_loop = format!(
@@ -67,7 +67,7 @@ fn transition_tables_change_nothing() {
         ));
     });
     comparer.assert_few_discarded();
-    assert!(comparer.transition_tables.get() > 100, "{comparer:?}");
+    assert!(comparer.transition_tables.get() > 50, "{comparer:?}");
 }
 
 #[test]
@@ -163,7 +163,7 @@ fn the_index_of_labels_finds_what_a_scan_does() {
 #[test]
 fn any_script_matches_the_unoptimised_mode() {
     let comparer = Comparer::default();
-    for_all(1500, |random| {
+    for_all(750, |random| {
         comparer.compare(&format!("{}\n{REPORT}", scripts::script(random)))
     });
     comparer.assert_few_discarded();

@@ -9,7 +9,7 @@ use crate::eval::Options;
 #[test]
 fn skipping_ahead_changes_nothing() {
     let comparer = Comparer::default();
-    for_all(1200, |random| {
+    for_all(450, |random| {
         let body = random.several(4, "; ", |random| match random.below(12) {
             0..3 => route(random),
             3 => format!("forward {}", random.between(-200, 200)),

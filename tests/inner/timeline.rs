@@ -238,7 +238,11 @@ fn each_moment_is_the_state_that_the_run_had_then() {
         }
     });
     for count in [moments, with_changes, with_searches, with_walkers] {
-        assert!(count.get() > 300, "only {} moments of a sort", count.get());
+        assert!(
+            count.get() > 300,
+            "only {} moments of one kind",
+            count.get()
+        );
     }
 }
 

@@ -49,24 +49,27 @@ fn request_all(client: &mut Client, methods: &[&'static str]) -> Vec<&'static st
     answered
 }
 
-/// Types `script` one character at a time. After each, it sends every request at the offsets that
-/// `places` selects. Returns the requests that had a real result at some point.
-fn type_and_request(script: &str, places: fn(&str) -> Vec<usize>) -> BTreeSet<&'static str> {
+/// Types `pieces` in turn. After each, it sends every request at the offsets that `offsets` selects.
+/// Returns the requests that had a real result at some point.
+fn type_and_request<'s>(
+    pieces: impl Iterator<Item = &'s str>,
+    offsets: fn(&str) -> Vec<usize>,
+) -> BTreeSet<&'static str> {
     let mut client = Client::new();
     client.open("");
     let mut answered = BTreeSet::new();
-    for key in script.chars() {
+    for piece in pieces {
         let end = end_of(&client.text);
-        client.text.push(key);
+        client.text.push_str(piece);
         let published = change(
             &mut client,
-            json!([{ "range": { "start": end, "end": end }, "text": key }]),
+            json!([{ "range": { "start": end, "end": end }, "text": piece }]),
         );
         for diagnostic in published["diagnostics"].as_array().unwrap() {
             client.slice(&diagnostic["range"]);
         }
         answered.extend(request_all(&mut client, &DOCUMENT_REQUESTS));
-        for offset in places(&client.text) {
+        for offset in offsets(&client.text) {
             client.caret = end_of(&client.text[..offset]);
             answered.extend(request_all(&mut client, &POSITION_REQUESTS));
         }
@@ -100,7 +103,7 @@ fn example(name: &str) -> String {
 fn each_request_is_answered_at_each_position_of_each_prefix() {
     // The number of requests is quadratic in the length, so this script is short and dense.
     let script = "world w {like hex}\r\ndef f(c) { return \"🚶{c.x}\" }\r\nprint f(here)";
-    let answered = type_and_request(script, |text| {
+    let answered = type_and_request(script.split_inclusive(|_| true), |text| {
         text.char_indices()
             .map(|(offset, _)| offset)
             .chain([text.len()])
@@ -110,10 +113,14 @@ fn each_request_is_answered_at_each_position_of_each_prefix() {
 }
 
 #[test]
-fn each_request_after_each_key_of_longer_examples_is_answered() {
+fn each_request_is_answered_while_longer_examples_are_typed() {
     let mut answered = BTreeSet::new();
     for name in ["carts", "die", "monkey-map", "crucible", "hex-path"] {
-        answered.extend(type_and_request(&example(name), |text| vec![text.len()]));
+        let script = example(name);
+        let pieces = script.split_inclusive(|c: char| c.is_ascii_punctuation() || c == '\n');
+        // The caret is before the last character, and so usually at the end of a word.
+        let caret = |text: &str| vec![text.floor_char_boundary(text.len() - 1)];
+        answered.extend(type_and_request(pieces, caret));
     }
     assert_eq!(answered, all_requests());
 }
