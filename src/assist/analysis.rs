@@ -82,6 +82,8 @@ impl Analysis {
         Analysis::with_caret(&text, Some(end - 1 - typed..end)).ok()
     }
 
+    /// Analyses `text`. With a `caret`, the parser also records what it expects there, for
+    /// completion.
     fn with_caret(text: &str, caret: Option<Range<usize>>) -> Result<Analysis, Diagnostics> {
         if text.len() > MAX_SCRIPT_BYTES {
             return Err(

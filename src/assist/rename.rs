@@ -83,6 +83,7 @@ impl Analysis {
         replaced + &self.text()[done..]
     }
 
+    /// What each token refers to. A rename is safe only if it leaves this sequence unchanged.
     fn meanings(&self) -> impl Iterator<Item = TokenMeaning> {
         let mut numbers = FxHashMap::default();
         self.token_log

@@ -128,7 +128,7 @@ const CELL: TypeSet = TypeSet::CELL;
 const ANY: TypeSet = TypeSet::ANY;
 const LIST: TypeSet = TypeSet::COLLECTION;
 const SEQUENCE: TypeSet = TypeSet::SEQUENCE;
-const LABEL: TypeSet = TypeSet::DIRECTION;
+const LABEL: TypeSet = TypeSet::INT_OR_STRING;
 const CELLS: TypeSet = TypeSet::list_of(CELL);
 const STRINGS: TypeSet = TypeSet::list_of(STRING);
 

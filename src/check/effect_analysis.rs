@@ -96,6 +96,7 @@ impl<'p> EffectCollector<'p> {
         }
     }
 
+    /// Records an assignment to `variable`, and returns its effects. A local has none.
     fn assigning(&mut self, variable: Option<VariableId>) -> Effects {
         let Some(variable) = variable.filter(|variable| !self.locals.contains(variable)) else {
             return Effects::empty();

@@ -27,13 +27,13 @@ fn arithmetic_type(a: &InferredType, operator: Arithmetic, b: &InferredType) -> 
     match operator {
         Arithmetic::Add if a.outer().contains(TypeSet::LIST) && is_collection => {
             let more = b.narrow_to(TypeSet::COLLECTION).rearranged();
-            alike(TypeSet::DIRECTION).union(&list()).union(&more)
+            alike(TypeSet::INT_OR_STRING).union(&list()).union(&more)
         }
-        Arithmetic::Add => alike(TypeSet::DIRECTION),
+        Arithmetic::Add => alike(TypeSet::INT_OR_STRING),
         Arithmetic::Subtract if is_collection => alike(TypeSet::INT)
             .union(&list())
             .union(&a.narrow_to(TypeSet::TABLE)),
-        Arithmetic::Multiply => a.narrow_to(TypeSet::DIRECTION).union(&list()),
+        Arithmetic::Multiply => a.narrow_to(TypeSet::INT_OR_STRING).union(&list()),
         Arithmetic::Subtract | Arithmetic::Divide | Arithmetic::Remainder => alike(TypeSet::INT),
     }
 }

@@ -75,10 +75,10 @@ impl App<'_> {
         while lines.read_more()? {
             while let Some(line) = lines.buffered() {
                 let evaluator = &mut self.session.evaluator;
-                let route = line.text(|text| evaluator.keep_line(text, line.stream, line.number));
+                let route = line.text(|text| evaluator.store_line(text, line.stream, line.number));
                 if let Err(problem) = route.and_then(|route| {
                     evaluator.check_route(route, |evaluator| {
-                        evaluator.keep_line(route, line.stream, line.number)
+                        evaluator.store_line(route, line.stream, line.number)
                     })
                 }) {
                     *errors += 1;

@@ -126,6 +126,7 @@ impl Console {
         }
     }
 
+    /// Writes one diagnostic to standard error, either in full or as a single line.
     pub fn describe(&self, diagnostic: &Diagnostic, sources: &Sources, in_full: bool) -> Fallible {
         match self.format {
             Format::Text if in_full => self.message(&render::full(

@@ -5,6 +5,7 @@ use crate::report::source::Sources;
 use crate::walker::Scene;
 use serde_json::{Map, Value, json};
 
+/// An object with these `fields`, preceded by the `route` if there is one.
 fn of_route<const N: usize>(route: Option<&str>, fields: [(&str, Value); N]) -> Value {
     let fields = route
         .map(|route| ("route", route.into()))

@@ -55,7 +55,7 @@ impl App<'_> {
         let route = match line.text(|text| {
             self.session
                 .evaluator
-                .keep_line(text, line.stream, line.number)
+                .store_line(text, line.stream, line.number)
         }) {
             Ok(text) if route::is_blank(text, self.session.evaluator.command_set()) => {
                 return Ok(Status::Success);
@@ -111,7 +111,7 @@ pub(super) struct Lines {
     start: usize,
     searched: usize,
     number: usize,
-    after_return: bool,
+    after_carriage_return: bool,
     /// How much of an over-long line has been skipped.
     skipped: Option<usize>,
     ended: bool,
@@ -130,7 +130,7 @@ impl Lines {
             start: 0,
             searched: 0,
             number: 0,
-            after_return: false,
+            after_carriage_return: false,
             skipped: None,
             ended: false,
         }
@@ -155,13 +155,14 @@ impl Lines {
             let end = found.unwrap_or(bytes.len());
             self.start = bytes.len().min(end + 1);
             self.searched = self.start;
-            let ends_a_pair = self.after_return && end == start && bytes.get(end) == Some(&b'\n');
-            self.after_return = bytes.get(end) == Some(&b'\r');
+            let completes_crlf =
+                self.after_carriage_return && end == start && bytes.get(end) == Some(&b'\n');
+            self.after_carriage_return = bytes.get(end) == Some(&b'\r');
             let skipped = self.skipped.take();
             if found.is_none() {
                 self.skipped = Some(skipped.unwrap_or(0) + end - start);
             }
-            if skipped.is_none() && !ends_a_pair {
+            if skipped.is_none() && !completes_crlf {
                 self.number += 1;
                 return Some(InputLine {
                     bytes: &bytes[start..end],

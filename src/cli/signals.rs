@@ -27,7 +27,7 @@ pub(super) static TERMINATING: [Signal; 3] = [
     Signal::new(SIGTSTP),
 ];
 #[cfg(not(unix))]
-pub(super) static ENDINGS: [Signal; 1] = [Signal::new(SIGTERM)];
+pub(super) static TERMINATING: [Signal; 1] = [Signal::new(SIGTERM)];
 
 /// While this exists, its signal only sets a flag.
 pub(super) struct SignalGuard {

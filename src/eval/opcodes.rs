@@ -6,21 +6,22 @@
 //!     slow { every case };
 //! ```
 //!
-//! All but the name and the inputs are optional. `code/instruction.rs` expands the table to the enum
-//! `Instruction` and to what the liveness analysis and the disassembler ask of it. `vm/dispatch.rs`
-//! expands it to handlers, and the names in the blocks are those that it imports.
+//! Everything but the name and the inputs is optional. `code/instruction.rs` expands this table into
+//! the `Instruction` enum, with the methods that liveness analysis and the disassembler need.
+//! `vm/dispatch.rs` expands it into handlers, so names in the blocks resolve to that file's imports.
 //!
-//! A block yields the **outcome**: the value for a `Word` or an `Operand`, or whether to jump to a
-//! `Label` or to begin another `Iteration` of a loop. Without an outcome it yields nothing, or says
-//! itself what comes `Next`. It sees a `Scalar` input as an `i64`, and an `Operand` by reference.
+//! A block evaluates to the **outcome**. For a `Word` or an `Operand` that is the value to store. For
+//! a `Label` or a `LoopTarget` it is whether to jump. A block without a declared outcome evaluates to
+//! `()`, or to the `Next` instruction. It sees a `Scalar` input as an `i64`, and an `Operand` by
+//! reference.
 //!
-//! A `fast` block may give up with `?`, before it has changed anything, and then the `slow` block
-//! runs. Only that one can fail, and only it has `at`, the instruction's span. The unoptimised mode
-//! skips the `fast` block wherever there is a `slow` one.
+//! A `fast` block may bail out with `?` before it has changed anything, and the `slow` block then
+//! runs. Only the `slow` block can fail, and only it has `at`, the instruction's span. The
+//! unoptimised mode skips the `fast` block wherever there is a `slow` one.
 //!
 //! | flag | the instruction |
 //! |---|---|
-//! | `ends` | never goes on with the next one |
+//! | `ends` | never falls through to the next one |
 //! | `returns` | leaves its function, or the code of a search |
 //! | `acts` | may run code of the world, or be cut short by the end of the walk |
 //! | `mutates` | may change a string, a list or a table in place |
@@ -35,9 +36,9 @@ macro_rules! opcodes {
         Clear() writes(slot: Slot)
             fast { vm.registers.clear(slot) };
         /// Fails unless a value has one of these types.
-        CheckType(value: Operand, kinds: TypeSet) [pure]
-            fast { kinds.contains(vm.registers.peek(value).value_type()).then_some(())? }
-            slow { vm.check_type(value, kinds, at)? };
+        CheckType(value: Operand, types: TypeSet) [pure]
+            fast { types.contains(vm.registers.peek(value).value_type()).then_some(())? }
+            slow { vm.check_type(value, types, at)? };
         /// Fails if the variable's `let` has not run yet.
         CheckDefined(slot: Slot, variable: VariableId) [pure]
             fast { vm.is_set(slot).then_some(())? }
@@ -56,18 +57,18 @@ macro_rules! opcodes {
             fast { true };
         JumpIf(a: Operand, comparison: Comparison, b: Operand) -> to: Label
             slow { vm.compare(a, comparison, b, at)? };
-        JumpIfType(slot: Slot, kinds: TypeSet) -> to: Label
-            fast { kinds.contains(vm.registers.slot(slot).value_type()) };
+        JumpIfType(slot: Slot, types: TypeSet) -> to: Label
+            fast { types.contains(vm.registers.slot(slot).value_type()) };
         JumpIfSearching() -> to: Label
             fast { vm.runtime.is_searching() };
-        /// Jumps if that code can change something, as its functions and the world are now.
+        /// Jumps if `code` has side effects, given the current functions and world.
         JumpIfEffects(code: SummaryId) -> to: Label
             slow {
                 let world = vm.runtime.state.selection.effects.get();
                 world.including_triggered(vm.effects_of(code)).intersects(Effects::MUTATING)
             };
 
-        // Loops. The test of a loop stands after its body.
+        // Loops. The test of a loop comes after its body.
 
         /// Records the work done so far, so that a limit error can tell whether this loop did most
         /// of it.
@@ -172,6 +173,7 @@ macro_rules! opcodes {
             slow { Value::List(indexing::range(&vm.runtime.context(at), from, bound.at(Some(last)))?) };
         List(items: Operands) -> to: Operand
             slow { vm.list(items, at)? };
+        /// Builds an interpolated string.
         Template(parts: Box<[Spanned]>) writes(to: Operand) [mutates]
             slow { vm.template(to, parts, at)? };
         /// Destructures a list or a string, which must have as many items as there are `parts`.
@@ -213,6 +215,7 @@ macro_rules! opcodes {
 
         // Walks.
 
+        /// `forward n` or `back n`.
         Travel(steps: Scalar, motion: Motion) [acts]
             slow { vm.travel((steps < 0) != (motion == Motion::Back), steps.unsigned_abs(), at)? };
         /// `written` is the span of the count, if it may have been meant as degrees.
@@ -309,7 +312,7 @@ macro_rules! opcodes {
             fast { a < b };
         JumpIfLessOrEqual(a: Scalar, b: Scalar) -> to: Label [pure]
             fast { a <= b };
-        /// Jumps if whether they are the same cell equals `is`.
+        /// Jumps if `a` and `b` are the same cell, or if `is` is false, different cells.
         JumpIfSameCell(a: Scalar, b: Scalar, is: bool) -> to: Label
             fast { (vm.id(Cell(a))? == vm.id(Cell(b))?) == is }
             slow { vm.runtime.context(at).same_cell(Cell(a), Cell(b))? == is };
@@ -425,8 +428,8 @@ macro_rules! opcodes {
         TurnOnce(is_right: bool) [acts]
             fast { vm.face_fast(vm.pose().next_side(is_right))? }
             slow { vm.turn(if is_right { 1 } else { -1 }, at)? };
-        /// All of `if a == b { right } else { left }`, with no branch for the processor to mispredict.
-        /// The slow block does only the jump, to the second turn.
+        /// All of `if a == b { right } else { left }`, with no branch for the processor to
+        /// mispredict. The slow block does only the jump, to the second turn.
         TurnIfEqual(a: Scalar, b: Scalar, is_right: bool, jumps_if_equal: bool) writes(past: Label) [acts]
             fast {
                 vm.face_fast(vm.pose().next_side((a == b) == is_right))?;
@@ -460,6 +463,7 @@ macro_rules! opcodes {
                 vm.registers.consume(value);
                 code
             };
+        /// `cell.label` as a string. The fast block handles a label of one ASCII character.
         LabelString(cell: Scalar) -> to: Operand
             fast { Value::Str(Str::from_ascii(vm.label(Cell(cell))?.ascii_char()? as u8)) }
             slow { fields::read(vm.runtime, Cell(cell), CellProperty::Label, at)? };

@@ -74,7 +74,7 @@ impl Recording {
             return Some("unfinished".into());
         }
         if !self.is_complete {
-            *self = Recording::with(
+            *self = Recording::with_limits(
                 self.job.clone(),
                 WorkLimits::UNLIMITED,
                 self.listener.clone(),

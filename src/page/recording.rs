@@ -61,7 +61,7 @@ impl Recording {
     ) -> Option<Recording> {
         let limits = WorkLimits::for_job(&job, first_run.as_ref());
         let entries = job.entries.clone();
-        let mut recording = Recording::with(job, limits, listener)?;
+        let mut recording = Recording::with_limits(job, limits, listener)?;
         if !recording.is_complete {
             recording.add_plain_end(first_run.and_then(|first_run| first_run.end));
         }
@@ -71,7 +71,11 @@ impl Recording {
         Some(recording)
     }
 
-    pub fn with(job: Job, limits: WorkLimits, listener: OutputListener) -> Option<Recording> {
+    pub fn with_limits(
+        job: Job,
+        limits: WorkLimits,
+        listener: OutputListener,
+    ) -> Option<Recording> {
         let host = Rc::new(RecordingHost::new(
             PageHost::muted(&job, listener.clone()),
             limits,

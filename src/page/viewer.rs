@@ -37,8 +37,8 @@ impl Recording {
         None
     }
 
-    /// Calls `callback` with the scene of a moment. An infinite world assigns ids to the cells that are
-    /// drawn, and they are freed again here, so that drawing changes nothing.
+    /// Calls `callback` with the scene of a moment. An infinite world assigns ids to the cells that
+    /// are drawn, and they are freed again here, so that drawing changes nothing.
     fn with_scene<T>(
         &mut self,
         moment: usize,

@@ -86,6 +86,7 @@ impl CommandSet {
         Ok((rest, Command::Key(id, Some(number))))
     }
 
+    /// Parses a standard command letter, after mapping the character with `read`.
     fn letter<'r>(&self, input: &'r str, read: fn(char) -> char) -> ParsedCommand<'r, Command> {
         let command = |c| {
             let (letter, command, _) = LETTERS

@@ -84,14 +84,14 @@ impl CellHistory {
         }
     }
 
-    fn write(&mut self, cell: CellId, writing: CellState) {
-        if self.map.label_id(cell) != Some(writing.label) {
-            self.map.relabel(cell, writing.label);
+    fn write(&mut self, cell: CellId, state: CellState) {
+        if self.map.label_id(cell) != Some(state.label) {
+            self.map.relabel(cell, state.label);
         }
-        if self.map.is_wall(cell) != writing.is_wall {
+        if self.map.is_wall(cell) != state.is_wall {
             self.map.toggle_wall(cell);
         }
-        self.map.set_mark(cell, writing.mark);
+        self.map.set_mark(cell, state.mark);
     }
 
     pub fn changed_cells(&self) -> impl Iterator<Item = CellId> {

@@ -98,7 +98,7 @@ impl OpContext<'_> {
         match value {
             Value::Str(text) => Ok(text.clone()),
             Value::Int(number) => Ok(Str::copy_of(&number.to_string())),
-            other => Err(self.mismatch(other, TypeSet::DIRECTION)),
+            other => Err(self.mismatch(other, TypeSet::INT_OR_STRING)),
         }
     }
 

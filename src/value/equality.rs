@@ -19,7 +19,7 @@ trait Equivalence: Sized {
 
     fn charge(&mut self, work: u64) -> Result<(), Self::Error>;
 
-    /// Compares two values. The traversal calls this only where it cannot recurse further.
+    /// Compares two values that need no further traversal.
     fn leaves(&mut self, a: &Value, b: &Value) -> Result<bool, Self::Error>;
 
     /// Compares two tables of the same length.

@@ -253,6 +253,7 @@ fn extreme(context: &mut OpContext, arguments: &[Value], wanted: Ordering) -> Fa
     }
 }
 
+/// The first smallest item if `wanted` is `Less`, and the first largest if it is `Greater`.
 fn first_best(
     context: &mut OpContext,
     items: impl IntoIterator<Item: Borrow<Value>>,

@@ -68,7 +68,7 @@ pub(crate) fn add(context: &mut OpContext, a: &mut Value, b: Value) -> Fallible 
         (Value::Str(text), Value::Str(more)) => text.join(more, context),
         (Value::List(list), Value::List(more)) => list.join(more, context),
         (Value::List(list), Value::Table(table)) => list.join(table.cached_keys(context)?, context),
-        (_, b) => Err(problem::cannot_join(
+        (_, b) => Err(problem::mismatched_addition(
             context.at,
             &context.describe(a),
             &context.describe(&b),

@@ -91,7 +91,7 @@ pub(crate) fn mismatch(at: Span, found: &str, found_type: TypeSet, wanted: TypeS
     wrong_type(at, wanted.describe(), found, help)
 }
 
-pub(crate) fn cannot_join(at: Span, first: &str, second: &str, types: TypeSet) -> Problem {
+pub(crate) fn mismatched_addition(at: Span, first: &str, second: &str, types: TypeSet) -> Problem {
     let help = if types.outer() == TypeSet::TABLE | TypeSet::LIST {
         "add a key to a table by assigning it: `t[key] = true`"
     } else if types.contains(TypeSet::LIST) {

@@ -38,7 +38,7 @@ pub(super) fn append(text: &mut String, more: &str) {
 
 impl Str {
     pub fn new(text: impl Into<String>) -> Str {
-        Str::make(text.into(), None)
+        Str::from_parts(text.into(), None)
     }
 
     /// Builds a string by calling `fill` on an empty one.
@@ -77,7 +77,7 @@ impl Str {
 
     /// Creates a string whose source positions are given by `anchors`.
     pub fn with_origin(text: String, file: FileId, anchors: &[Anchor]) -> Str {
-        Str::make(text, Some((file, anchors.into())))
+        Str::from_parts(text, Some((file, anchors.into())))
     }
 
     /// Creates a string with the same source position as this one. `text` must have the same
@@ -96,14 +96,14 @@ impl Str {
             offset: anchor.offset - self.start,
             ..*anchor
         });
-        Str::make(
+        Str::from_parts(
             text,
             Some((*file, first.into_iter().chain(shifted).collect())),
         )
     }
 
     #[inline(always)]
-    fn make(text: String, origin: Option<(FileId, Box<[Anchor]>)>) -> Str {
+    fn from_parts(text: String, origin: Option<(FileId, Box<[Anchor]>)>) -> Str {
         let (end, ascii) = (text.len() as u32, text.is_ascii());
         let allocation = Allocation::new(text.capacity() + size_of::<Buffer>());
         Str {

@@ -53,15 +53,16 @@ impl Entries {
             + self.indexes.capacity() * (size_of::<u32>() + 1)
     }
 
+    /// Moves nested values to `pending`, so that dropping a deeply nested table does not recurse.
     fn release_into(&mut self, pending: &mut Vec<Value>) {
-        let mut hand_over = |value: &mut Value| {
+        let mut release = |value: &mut Value| {
             if value.can_nest() {
                 pending.push(std::mem::take(value));
             }
         };
         for entry in &mut self.entries {
-            hand_over(&mut entry.key);
-            hand_over(&mut entry.value);
+            release(&mut entry.key);
+            release(&mut entry.value);
         }
         pending.extend(self.default.take());
         pending.extend(self.cached_keys.take().map(Value::List));

@@ -36,8 +36,8 @@ impl TypeSet {
     pub const COLLECTION: TypeSet = TypeSet::LIST.union(TypeSet::TABLE);
     pub const SEQUENCE: TypeSet = TypeSet::STRING.union(TypeSet::COLLECTION);
     /// The types of a direction, and also of a label.
-    pub const DIRECTION: TypeSet = TypeSet::INT.union(TypeSet::STRING);
-    pub const ORDERED: TypeSet = TypeSet::DIRECTION
+    pub const INT_OR_STRING: TypeSet = TypeSet::INT.union(TypeSet::STRING);
+    pub const ORDERED: TypeSet = TypeSet::INT_OR_STRING
         .union(TypeSet::LIST)
         .union(TypeSet::CELL)
         .union(TypeSet::WALKER);

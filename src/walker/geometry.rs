@@ -253,6 +253,7 @@ impl Geometry {
         (self.unturned_step(other_way, side)? == corner).then_some(corner)
     }
 
+    /// The cell that a step on squares leads to, if the step neither turns nor mirrors the walker.
     #[inline(always)]
     fn unturned_step(&mut self, cell: CellId, side: Side) -> Option<CellId> {
         let from = Pose {

@@ -22,8 +22,7 @@ mod visits;
 mod walk;
 
 pub(crate) use history::{HistoryEvent, Path, PathSegment, Replay};
-pub(crate) use map_state::MapSnapshot;
-pub(crate) use map_state::MapState;
+pub(crate) use map_state::{MapSnapshot, MapState};
 pub(crate) use pose::{Pose, StepKind};
 pub(crate) use ray::{Ray, RayDirection};
 pub(crate) use scene::{Scene, SearchView};
@@ -33,5 +32,4 @@ pub(crate) use search::{
 };
 pub(crate) use trail::Trail;
 pub(crate) use translation::{Translation, is_infinite_line};
-pub(crate) use walk::{Checkpoint, StepOutcome, Tracking, Walk};
-pub(crate) use walk::{TooManySteps, WalkSnapshot};
+pub(crate) use walk::{Checkpoint, StepOutcome, TooManySteps, Tracking, Walk, WalkSnapshot};

@@ -322,6 +322,7 @@ impl Patch {
         }
     }
 
+    /// Where a step off the edge arrives under `edge wrap`.
     fn far_end(&mut self, mut cell: CellId, side: Side) -> Option<(CellId, Side)> {
         if self.tiling.is_squares() || self.tiling.is_hexagons() {
             let backwards = side.flipped(self.tiling.sides(0));

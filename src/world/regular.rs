@@ -100,6 +100,7 @@ impl Regular {
         cell.index() * self.p as usize + side.0 as usize
     }
 
+    /// The side that `side` is joined to, or `None` if that is not known yet.
     fn linked(&self, side: SideOf) -> Option<SideOf> {
         let slot = self.slot(side);
         (self.neighbours[slot] != UNLINKED).then(|| {
@@ -309,6 +310,8 @@ impl Regular {
         Some(cells)
     }
 
+    /// The distance from `from` to `to`, by a breadth-first search through the cells in `unseen`
+    /// only.
     fn steps_within(&self, mut unseen: FxHashSet<CellId>, from: CellId, to: CellId) -> Option<u64> {
         let mut queue = std::collections::VecDeque::from([(from, 0)]);
         while let Some((cell, steps)) = queue.pop_front() {

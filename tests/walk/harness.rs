@@ -110,6 +110,7 @@ impl Outcome {
     /// Asserts that the run succeeded with exactly one warning, which has this `code` and contains
     /// `text`.
     #[track_caller]
+    #[cfg(unix)]
     pub fn assert_warns(&self, code: &str, text: &str) {
         let is_reported =
             self.err.starts_with(&format!("warning[{code}]")) && self.err.contains(text);

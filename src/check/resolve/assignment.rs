@@ -224,6 +224,7 @@ impl Resolver<'_> {
         self.assign(target, operator, value, span)
     }
 
+    /// Assigns `value` to one part of a pattern, which may itself be a pattern or `_`.
     fn assign_part(&mut self, target: &ast::Expr, value: Expr, span: Span) -> Statement {
         match &target.kind {
             ast::ExprKind::List(parts) => {
@@ -260,7 +261,7 @@ impl Resolver<'_> {
             value = self.require(
                 value,
                 if types == TypeSet::STRING {
-                    TypeSet::DIRECTION
+                    TypeSet::INT_OR_STRING
                 } else {
                     types
                 },

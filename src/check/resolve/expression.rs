@@ -167,10 +167,13 @@ impl Resolver<'_> {
         self.require(expr, wanted)
     }
 
+    /// Like `expect`, but boxes the result for a node of the tree.
     pub(super) fn boxed(&mut self, expression: &ast::Expr, wanted: TypeSet) -> Box<Expr> {
         Box::new(self.expect(expression, wanted))
     }
 
+    /// Checks that `expr` has one of the `wanted` types: at compile time if that can be decided,
+    /// and otherwise with a run-time check.
     pub(super) fn require(&mut self, expr: Expr, wanted: TypeSet) -> Expr {
         let (types, span) = (expr.types().outer(), expr.span);
         if wanted.contains(types) {
@@ -243,14 +246,14 @@ impl Resolver<'_> {
         let mut is_decided = false;
         for (test, then) in written {
             let test = self.maybe_dead(is_decided, |this| this.expect(test, TypeSet::BOOL));
-            let holds = test.constant().map(|value| value.int() != 0);
+            let is_true = test.constant().map(|value| value.int() != 0);
             arms.push((
                 test,
-                self.maybe_dead(is_decided || holds == Some(false), |this| {
+                self.maybe_dead(is_decided || is_true == Some(false), |this| {
                     branch(this, then)
                 }),
             ));
-            is_decided |= holds == Some(true);
+            is_decided |= is_true == Some(true);
         }
         ExprKind::If(
             arms,
@@ -304,6 +307,8 @@ impl Resolver<'_> {
         Expr::new(kind, span)
     }
 
+    /// The global that a later REPL entry will use if it declares a variable with this built-in's
+    /// name. Code that is compiled now reads it once it is set.
     fn future_shadow(&mut self, name: &str) -> VariableId {
         self.program
             .names
@@ -384,7 +389,7 @@ impl Resolver<'_> {
     fn check_left_operand(&mut self, left: Expr, operator: Arithmetic, right: TypeSet) -> Expr {
         let wanted = match operator {
             Arithmetic::Multiply if left.types().intersects(TypeSet::STRING | TypeSet::LIST) => {
-                TypeSet::DIRECTION | TypeSet::LIST
+                TypeSet::INT_OR_STRING | TypeSet::LIST
             }
             Arithmetic::Add if right != TypeSet::INT => TypeSet::ANY,
             Arithmetic::Subtract
@@ -418,7 +423,7 @@ impl Resolver<'_> {
                 } else {
                     types.describe()
                 };
-                let problem = value::problem::cannot_join(
+                let problem = value::problem::mismatched_addition(
                     start.to(right.span),
                     &named,
                     &describe(&right),

@@ -88,6 +88,7 @@ impl Scope {
         self.blocks.push(self.locals.len());
     }
 
+    /// Ends the innermost block, and returns the locals that go out of scope.
     pub fn close_block(&mut self) -> Vec<Local> {
         let locals = self.locals.split_off(self.blocks.pop().unwrap_or(0));
         for local in locals.iter().rev() {

@@ -81,7 +81,7 @@ impl Resolver<'_> {
             Written::Move(motion, count) => self.motion(*motion, count.as_deref()),
             Written::Face(direction) => {
                 let direction = self.expression(direction);
-                Kind::Face(Box::new(self.direction(direction, TypeSet::DIRECTION)))
+                Kind::Face(Box::new(self.direction(direction, TypeSet::INT_OR_STRING)))
             }
             Written::Follow(route) => {
                 let route = self.expect(route, TypeSet::STRING);
@@ -100,7 +100,9 @@ impl Resolver<'_> {
                 let route = Value::Str(script.substring(&script.as_str()[span.bytes()]));
                 self.follow(constant(route, span), span)
             }
-            Written::Jump(cell) => Kind::Jump(self.boxed(cell, TypeSet::CELL | TypeSet::DIRECTION)),
+            Written::Jump(cell) => {
+                Kind::Jump(self.boxed(cell, TypeSet::CELL | TypeSet::INT_OR_STRING))
+            }
             Written::Pay(amount) => self.pay(amount),
             Written::Repeat(count, block) => {
                 let count = self.boxed(count, TypeSet::INT);
@@ -254,7 +256,7 @@ impl Resolver<'_> {
             match Keyword::of(name.text) {
                 Some(Keyword::Jump) => {
                     return StatementKind::Jump(
-                        self.boxed(only, TypeSet::CELL | TypeSet::DIRECTION),
+                        self.boxed(only, TypeSet::CELL | TypeSet::INT_OR_STRING),
                     );
                 }
                 Some(Keyword::Pay) => return self.pay(only),
@@ -319,7 +321,7 @@ impl Resolver<'_> {
         let facing = facing.map(|facing| self.expression(facing));
         Start {
             from,
-            facing: facing.map(|facing| self.direction(facing, TypeSet::DIRECTION | several)),
+            facing: facing.map(|facing| self.direction(facing, TypeSet::INT_OR_STRING | several)),
         }
     }
 

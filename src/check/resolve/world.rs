@@ -126,6 +126,7 @@ impl Resolver<'_> {
         self.selection(world, captured, span)
     }
 
+    /// The statement that selects `world`, or an error where that is not allowed.
     fn selection(
         &mut self,
         world: WorldId,
@@ -243,6 +244,8 @@ impl Resolver<'_> {
         }
     }
 
+    /// Turns a resolved setting into an item of `owner`. Values that are not constant get a body
+    /// that computes them.
     fn item(&mut self, statement: Statement, owner: WorldId) -> SettingItem {
         let span = statement.span;
         let (setting, known) = match &statement.kind {
@@ -300,7 +303,7 @@ impl Resolver<'_> {
     }
 }
 
-const LABEL: TypeSet = TypeSet::DIRECTION;
+const LABEL: TypeSet = TypeSet::INT_OR_STRING;
 const LABELS: TypeSet = LABEL.union(TypeSet::COLLECTION);
 
 /// The standard command that `body` consists of, if it is just one.
@@ -494,6 +497,7 @@ impl Resolver<'_> {
         })
     }
 
+    /// Resolves the argument of `keys`, which lists the standard commands to keep.
     fn kept_commands(&mut self, written: &ast::Expr) -> Expr {
         let kept = self.expect(written, TypeSet::STRING);
         if let Some(Value::Str(text)) = kept.constant()
@@ -520,7 +524,7 @@ impl Resolver<'_> {
     fn sides(&mut self, sides: &ast::Sides) -> [Expr; 2] {
         let cells = self.expect(&sides.cells, TypeSet::SEQUENCE | TypeSet::CELL);
         let side = self.expression(&sides.side);
-        [cells, self.direction(side, TypeSet::DIRECTION)]
+        [cells, self.direction(side, TypeSet::INT_OR_STRING)]
     }
 }
 

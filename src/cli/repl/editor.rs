@@ -108,7 +108,7 @@ impl PromptHelper {
         }
     }
 
-    fn paint_code(&self, line: &str) -> Option<String> {
+    fn highlight_code(&self, line: &str) -> Option<String> {
         let entry = format!("{}{line}", self.above);
         let text = if parse_expression(&entry, FileId::default()).is_some() {
             format!("{BEFORE_EXPRESSION}{entry}")
@@ -181,7 +181,7 @@ fn paint(colour: &str, text: &str) -> String {
 impl Highlighter for PromptHelper {
     fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
         if !line.trim_start().starts_with(':') {
-            return self.paint_code(line).map_or(line.into(), Cow::Owned);
+            return self.highlight_code(line).map_or(line.into(), Cow::Owned);
         }
         let (command, argument) = line.split_at(line.find(' ').unwrap_or(line.len()));
         (paint("1;34", command) + argument).into()

@@ -107,7 +107,7 @@ pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
             if !is_interactive {
                 return Ok(Status::Interrupted);
             }
-            reader.drop_pasted();
+            reader.discard_pasted_lines();
         }
     }
     terminal.app.write_requested_svg()?;

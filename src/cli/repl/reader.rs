@@ -102,7 +102,7 @@ impl Reader {
         }
     }
 
-    pub fn drop_pasted(&mut self) {
+    pub fn discard_pasted_lines(&mut self) {
         self.waiting.clear();
     }
 

@@ -134,6 +134,7 @@ pub(in crate::draw) fn embed(edges: &Adjacency, has_one_way: bool) -> Vec<Vec2> 
     }
 }
 
+/// Adds the reverse of each edge, so that one-way edges count as neighbours too.
 fn both_ways(edges: &Adjacency) -> Vec<Vec<Option<SideOf>>> {
     let mut both = edges.to_vec();
     for (cell, sides) in (0..).map(CellId).zip(edges) {
@@ -169,11 +170,13 @@ fn tutte(edges: &Adjacency) -> Option<Vec<Vec2>> {
     if edges.len() + faces.len() != sides / 2 + 2 {
         return None;
     }
-    let rim = faces.iter().max_by_key(|face| face.len())?;
+    let outer_face = faces.iter().max_by_key(|face| face.len())?;
     let mut centres = vec![None; edges.len()];
-    for (index, &cell) in rim.iter().enumerate() {
+    for (index, &cell) in outer_face.iter().enumerate() {
         if centres[cell]
-            .replace(Vec2::on_circle((index as f64 - 0.5) / rim.len() as f64))
+            .replace(Vec2::on_circle(
+                (index as f64 - 0.5) / outer_face.len() as f64,
+            ))
             .is_some()
         {
             return None;

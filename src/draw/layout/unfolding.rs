@@ -55,7 +55,7 @@ pub(in crate::draw) struct Unfolding {
 impl Unfolding {
     /// Returns `None` unless the world is regular and not flat.
     pub fn centred_on(view: View, centre_cell: CellId) -> Option<Unfolding> {
-        Unfolding::placed(view, centre_cell, Isometry::rotation(0.0))
+        Unfolding::with_centre(view, centre_cell, Isometry::rotation(0.0))
     }
 
     /// A changed cell to centre the disc on, if the walker is idle and its own disc shows no
@@ -123,12 +123,12 @@ impl Unfolding {
             turns: was.turns(),
         };
         Some((
-            Unfolding::placed(view, here, bearing.isometry())?,
+            Unfolding::with_centre(view, here, bearing.isometry())?,
             Some(bearing),
         ))
     }
 
-    fn placed(view: View, centre_cell: CellId, place: Isometry) -> Option<Unfolding> {
+    fn with_centre(view: View, centre_cell: CellId, place: Isometry) -> Option<Unfolding> {
         let (sides, q, is_disc) = view
             .topology()
             .regular()

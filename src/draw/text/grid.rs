@@ -266,6 +266,7 @@ impl<'s> GridPicture<'s> {
         }
     }
 
+    /// Draws what belongs between a cell and its neighbour: a wall, a seam, the path or a fall.
     fn gutter(
         &mut self,
         side: (CellId, Side),

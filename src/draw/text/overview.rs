@@ -125,7 +125,8 @@ fn wall(view: View) -> &'static str {
     if view.search.is_some() { "█" } else { "▒" }
 }
 
-/// Draws one character for each cell. Returns `None` if that does not fit, or for other shapes of cell.
+/// Draws one character for each cell. Returns `None` if that does not fit, or for other shapes of
+/// cell.
 fn draw_characters(overview: &Overview, available: Vec2) -> Option<Canvas> {
     let (chart, size) = (overview.chart, overview.size());
     let labels = chart.view.map.labels();

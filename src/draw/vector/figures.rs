@@ -189,6 +189,7 @@ impl Pen {
         self.bend(points);
     }
 
+    /// Draws a circular arc through three points, or a line if they are nearly collinear.
     fn bend(&mut self, [from, via, to]: [Vec2; 3]) {
         let (chord, twice_area) = ((to - from).length(), (via - from).cross(to - via));
         if twice_area.abs() <= 0.01 * chord {

@@ -11,8 +11,7 @@ mod viewport;
 mod walks;
 
 pub(crate) use svg::svg;
-pub(crate) use viewport::Viewport;
-pub(crate) use viewport::WorldLayout;
+pub(crate) use viewport::{Viewport, WorldLayout};
 
 use super::layout::{CELL, Layout, Tiles, VisibleArea};
 use super::view::View;

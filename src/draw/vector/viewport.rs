@@ -60,6 +60,7 @@ impl Viewport {
         Vec2 { x, y }
     }
 
+    /// The user's camera, or else one that fits `whole` into the viewport.
     fn camera_for(&self, whole: Bounds) -> Camera {
         let room = |pixels: f64| (pixels - 2.0 * MARGIN_PIXELS).max(pixels / 2.0);
         let (needed, size) = (whole.size(), self.size());

@@ -42,28 +42,28 @@ fn board(
         .iter()
         .find_map(|item| Some((item.setting.edge()?, item.span)))
         .unwrap_or_default();
-    let needs_rim = matches!(edge, Edge::Wrap | Edge::Cube);
+    let needs_edge = matches!(edge, Edge::Wrap | Edge::Cube);
     let find = |setting| settings.iter().find(|item| item.setting == setting);
     // With `maze`, `size` only gives the number of cells.
     let shape =
         find(Setting::Maze).or_else(|| settings.iter().find(|item| item.setting.is_shape()));
-    let bare = |board| Ok((board, Labels::default(), MapSource::None));
+    let unlabelled = |board| Ok((board, Labels::default(), MapSource::None));
     let of_patch =
         |patch| Board::from_patch(patch).map_err(|error| cube_error(&error, edge_at, shape));
     let tiling = match find(Setting::Regular) {
         None => tiling(runtime, settings)?,
         Some(regular) => {
-            let p = order(&regular.values[0], "sides")?;
-            let q = order(&regular.values[1], "cells at a corner")?;
+            let p = regular_number(&regular.values[0], "sides")?;
+            let q = regular_number(&regular.values[1], "cells at a corner")?;
             if Curvature::of(p, q) == Curvature::Flat {
                 Tiling::regular(p).map_err(|_| problem::complex_tiling(regular.span))?
             } else if let Some(shape) = shape {
                 return Err(problem::no_rows(shape.span, p, q, shape.setting.keyword())
                     .with_label(regular.span, "this world"));
-            } else if needs_rim {
+            } else if needs_edge {
                 return Err(problem::no_edge_to_join(edge_at, "this regular world"));
             } else {
-                return bare(Board::from_regular(Regular::new(p, q)));
+                return unlabelled(Board::from_regular(Regular::new(p, q)));
             }
         }
     };
@@ -73,7 +73,9 @@ fn board(
             let (patch, labels, map) = map::map(runtime, &item.values[0], &blanks, tiling, edge)?;
             Ok((of_patch(patch)?, labels, MapSource::Map(map)))
         }
-        Some((Setting::Size, item)) => bare(of_patch(rectangle(runtime, item, tiling, edge)?)?),
+        Some((Setting::Size, item)) => {
+            unlabelled(of_patch(rectangle(runtime, item, tiling, edge)?)?)
+        }
         Some((Setting::Maze, _)) if edge == Edge::Cube => {
             Err(cube_error(&NetError::NotSquares, edge_at, shape))
         }
@@ -92,8 +94,8 @@ fn board(
             let (graph, labels) = nodes::graph(runtime, settings)?;
             Ok((Board::from_graph(graph), labels, MapSource::None))
         }
-        None if needs_rim => Err(problem::no_edge_to_join(edge_at, "an infinite world")),
-        None => bare(of_patch(Patch::infinite(tiling, edge))?),
+        None if needs_edge => Err(problem::no_edge_to_join(edge_at, "an infinite world")),
+        None => unlabelled(of_patch(Patch::infinite(tiling, edge))?),
     }
 }
 
@@ -122,10 +124,16 @@ fn blanks(
     Ok(Blanks::Floor(runtime.context(*at).label(label)?))
 }
 
-fn order((value, at): &(Value, Span), what: &str) -> Fallible<u32> {
+/// Checks one of the two numbers of `regular p, q`.
+fn regular_number((value, at): &(Value, Span), what: &str) -> Fallible<u32> {
     match value.int() {
-        order @ 3..=MAX_ORDER => Ok(order as u32),
-        order => Err(problem::invalid_regular(*at, what, order, MAX_ORDER)),
+        regular_number @ 3..=MAX_ORDER => Ok(regular_number as u32),
+        regular_number => Err(problem::invalid_regular(
+            *at,
+            what,
+            regular_number,
+            MAX_ORDER,
+        )),
     }
 }
 

@@ -45,6 +45,7 @@ pub(super) fn nowhere(runtime: &Runtime, cell: Cell, purpose: &str, at: Span) ->
     value::problem::nowhere(at, purpose).with_help(why_nowhere(runtime, cell))
 }
 
+/// Help for an error about nowhere: the lookup that failed, or else the size of the map.
 fn why_nowhere(runtime: &Runtime, cell: Cell) -> Option<String> {
     if let Some(number) = cell.failed_lookup() {
         return Some(match &runtime.failed_lookups.get(number)?.label {
@@ -232,7 +233,7 @@ pub(crate) fn direction(
         &Value::Int(side) if (0..sides.into()).contains(&side) => return Ok(Side(side as u32)),
         Value::Int(side) => return Err(problem::no_such_side(at, side, sides - 1)),
         Value::Str(name) => name,
-        other => return Err(runtime.context(at).mismatch(other, TypeSet::DIRECTION)),
+        other => return Err(runtime.context(at).mismatch(other, TypeSet::INT_OR_STRING)),
     };
     let point = compass_point(name.bytes());
     if let Some(side) = point.and_then(|point| map.geometry.uniform_side_towards(point)) {

@@ -8,10 +8,10 @@ mod operand;
 pub(crate) use disassembler::Disassembler;
 pub(crate) use instruction::Instruction;
 pub(crate) use operand::{
-    Argument, BatchedLoop, CallSite, CallTarget, Label, LoopTarget, Neighbours, RayState,
-    SearchCode, Spanned, StartOperands, Store, TupleItems,
+    Argument, BatchedLoop, CallSite, CallTarget, Global, Label, LoopTarget, Neighbours, Operand,
+    Operands, RayState, RegisterCount, Scalar, SearchCode, Slot, Spanned, StartOperands, Store,
+    TupleItems, Word,
 };
-pub(crate) use operand::{Global, Operand, Operands, RegisterCount, Scalar, Slot, Word};
 
 use crate::check::{BodyId, EffectSummary, FunctionId, VariableId};
 use crate::report::source::Span;

@@ -451,7 +451,7 @@ impl Evaluator {
 
     /// Stores line `number` of `stream`, replacing the previous one, so that a diagnostic can point
     /// at it.
-    pub fn keep_line(&mut self, text: &str, stream: &str, number: usize) -> FileId {
+    pub fn store_line(&mut self, text: &str, stream: &str, number: usize) -> FileId {
         let line = Source::line(stream, number, text);
         self.runtime.sources.replace(self.runtime.line, line);
         self.runtime.line
@@ -475,9 +475,9 @@ impl Evaluator {
     /// Follows `route` on a reset world. A route with an invalid command leaves the previous walk
     /// unchanged.
     pub fn answer_route(&mut self, route: &str, stream: &str, number: usize) -> Fallible<String> {
-        self.check_route(route, |this| this.keep_line(route, stream, number))?;
+        self.check_route(route, |this| this.store_line(route, stream, number))?;
         if self.runtime.options.trace {
-            self.keep_line(route, stream, number);
+            self.store_line(route, stream, number);
         }
         let Some(origin) = self.route_start.take() else {
             return self.answer();
@@ -491,7 +491,7 @@ impl Evaluator {
             answer(vm, span)
         });
         self.route_start = Some(origin);
-        answered.inspect_err(|_| _ = self.keep_line(route, stream, number))
+        answered.inspect_err(|_| _ = self.store_line(route, stream, number))
     }
 
     /// Continues the current walk along the route that is the whole of `file`.

@@ -37,7 +37,7 @@ struct TrailOutput([u8; MAX_OUTPUT_BYTES + 1]);
 pub(crate) struct RouteTable {
     /// A class for each byte that is a command by itself, and 0 for the rest.
     classes: [u8; 256],
-    meanings: Vec<(u8, ByteClass)>,
+    byte_classes: Vec<(u8, ByteClass)>,
     rows: FxHashMap<RowState, TableIndex>,
     states: Vec<RowState>,
     /// For each entry, the row of the next state.
@@ -66,7 +66,7 @@ impl RouteTable {
             return None;
         }
         let mut classes = [0; 256];
-        let mut meanings = vec![(0, ByteClass::Other)];
+        let mut byte_classes = vec![(0, ByteClass::Other)];
         for byte in 0..128 {
             let meaning = selection.command_set.unambiguous_byte_class(byte);
             let is_alike = |&(other, known): &(u8, ByteClass)| {
@@ -74,16 +74,17 @@ impl RouteTable {
                     && (meaning == ByteClass::Other
                         || !(byte.is_ascii_digit() || other.is_ascii_digit()))
             };
-            classes[usize::from(byte)] = meanings.iter().position(is_alike).unwrap_or_else(|| {
-                meanings.push((byte, meaning));
-                meanings.len() - 1
-            }) as u8;
+            classes[usize::from(byte)] =
+                byte_classes.iter().position(is_alike).unwrap_or_else(|| {
+                    byte_classes.push((byte, meaning));
+                    byte_classes.len() - 1
+                }) as u8;
         }
         let max_commands = runtime.options.max_work.unwrap_or(u64::MAX) / MAX_WORK;
         let max_bytes = runtime.free_memory().unwrap_or(0) / (4 * MAX_OUTPUT_BYTES);
         let mut table = RouteTable {
             classes,
-            meanings,
+            byte_classes,
             rows: FxHashMap::default(),
             states: Vec::new(),
             next: Vec::new(),
@@ -101,7 +102,7 @@ impl RouteTable {
             pose: Some(selection.start),
             after_number: false,
         });
-        (table.meanings.len() > 1).then_some(table)
+        (table.byte_classes.len() > 1).then_some(table)
     }
 
     fn row(&mut self, state: RowState) -> TableIndex {
@@ -111,7 +112,7 @@ impl RouteTable {
         *self.rows.entry(state).or_insert_with(|| {
             let row = self.next.len();
             self.states.push(state);
-            self.next.resize(row + self.meanings.len(), UNKNOWN);
+            self.next.resize(row + self.byte_classes.len(), UNKNOWN);
             self.outputs.resize(self.next.len(), TrailOutput::default());
             row as TableIndex
         })
@@ -142,11 +143,12 @@ impl RouteTable {
         Some(&self.answer[..length])
     }
 
+    /// Fills `entry` of the table if it is still unknown, by running its command on the evaluator.
     #[cold]
     fn learn(&mut self, evaluator: &mut Evaluator, entry: usize) -> Option<TableIndex> {
         if self.next[entry] == UNKNOWN {
-            let state = self.states[entry / self.meanings.len()];
-            let (byte, meaning) = self.meanings[entry % self.meanings.len()];
+            let state = self.states[entry / self.byte_classes.len()];
+            let (byte, meaning) = self.byte_classes[entry % self.byte_classes.len()];
             let outcome = match meaning {
                 _ if state.after_number && byte.is_ascii_digit() => None,
                 ByteClass::Separator => Some((state.pose, TrailOutput::default())),

@@ -311,6 +311,7 @@ impl Generator<'_> {
         [a, b].map(|side| Operand::integer(self.code_of(side, are_labels)))
     }
 
+    /// Generates the integer code of a label or a character, so that `==` on them needs no strings.
     fn code_of(&mut self, side: &Expr, as_label: bool) -> Scalar {
         if let Some(label) = fixed_label(side) {
             return (label.0 as i32).into();

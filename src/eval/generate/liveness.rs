@@ -115,6 +115,7 @@ impl<'l> Liveness<'l> {
         set
     }
 
+    /// The control-flow node for the instruction at `address`, with the slots that it uses.
     fn node(&self, code: &Code, address: usize, all: &Range<usize>, slots: &[Slot]) -> Node {
         let (instruction, callees) = (&code.instructions[address], &self.callees);
         let flags = instruction.flags();

@@ -189,6 +189,8 @@ impl Generator<'_> {
         });
     }
 
+    /// Decides whether `any`, `all` or `first` may stop a comprehension early. It may not if the
+    /// comprehension has side effects.
     fn short_circuit(&mut self, comprehension: &Block) -> ShortCircuit {
         let last = comprehension.statements.last();
         let Some(StatementKind::For(_, _, body)) = last.map(|last| &last.kind) else {

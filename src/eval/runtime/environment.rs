@@ -63,6 +63,7 @@ impl Environment for Runtime {
         }
     }
 
+    /// Warns, once for each lookup, when a cell that a failed lookup returned is compared.
     fn compare_nowhere(&mut self, cell: Cell, at: Span) -> Fallible {
         let Some(lookup) = self.failed_lookup_of(cell) else {
             return Ok(());

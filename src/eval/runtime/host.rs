@@ -88,6 +88,7 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The facts that these options make the VM record, whether or not the script reads them.
     pub(super) fn needs(self) -> Effects {
         let mut needs = Effects::empty();
         needs.set(Effects::PICTURE, self.picture || self.history);

@@ -15,13 +15,13 @@ mod walkers;
 
 pub(crate) use caches::{CachedSplit, Caches, OptimisationCounts};
 pub(crate) use carried::CarriedValues;
-pub(crate) use cycle::LoopEffects;
-pub(crate) use cycle::{CycleDetector, LoopProfile, Plan, Sample};
+pub(crate) use cycle::{CycleDetector, LoopEffects, LoopProfile, Plan, Sample};
 pub(crate) use host::{DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Host, Options, Progress};
 pub(crate) use probe::{Action, Cause, Probe, SelectionId};
 pub(crate) use registers::{MAX_DEPTH, Registers};
-pub(crate) use selected_world::{Handler, KeyAction, SelectedWorld, WorldInputs};
-pub(crate) use selected_world::{MapSource, MapText};
+pub(crate) use selected_world::{
+    Handler, KeyAction, MapSource, MapText, SelectedWorld, WorldInputs,
+};
 pub(crate) use stack::Stack;
 pub(crate) use walkers::{ActiveSearch, FoundPath, WalkerState, Walkers};
 
@@ -289,6 +289,8 @@ impl Runtime {
         }
     }
 
+    /// Called when a slice of the work budget runs out. It checks the limits, lets the host poll,
+    /// and grants the next slice.
     #[cold]
     fn refuel(&mut self, at: Span) -> Fallible {
         if !self.budget.refuel() {

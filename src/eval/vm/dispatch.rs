@@ -110,7 +110,8 @@ impl Outcome<bool> for LoopTarget {
 }
 
 /// A field of an instruction. A block sees a scalar's value, a reference to an operand or to the
-/// contents of a box, and a copy of anything else. Inherent methods take precedence over the trait's.
+/// contents of a box, and a copy of anything else. Inherent methods take precedence over the
+/// trait's.
 struct Input<'i, T>(&'i T);
 
 impl Input<'_, Scalar> {

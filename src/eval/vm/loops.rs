@@ -213,6 +213,7 @@ impl Vm<'_> {
         Ok(self.registers.count_down(batched.counter))
     }
 
+    /// Decides how many iterations to skip, and how many to run before the next check for a cycle.
     fn plan_batch(&mut self, batched: BatchedLoop, remaining: u64, at: Span) -> Fallible<Plan> {
         // The work at the start identifies a run of a loop, because no two runs start with the same
         // amount.

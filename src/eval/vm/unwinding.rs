@@ -41,6 +41,8 @@ impl Vm<'_> {
 }
 
 impl Unwinding<'_, '_> {
+    /// Unwinds from `address` down to the call `depth`. Returns the address to resume at if a
+    /// region catches the exit.
     pub(super) fn run(mut self, mut address: usize, depth: usize) -> Flow<usize> {
         let code = self.vm.code;
         loop {

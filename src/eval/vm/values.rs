@@ -138,6 +138,7 @@ impl Vm<'_> {
 
     /// Formats `parts` as `print` does, with `between` as the separator.
     pub(super) fn format_parts(&mut self, parts: &[Spanned], between: &str) -> Fallible<String> {
+        // Most results are short, and then need no reallocation.
         let mut text = String::with_capacity(24);
         for (index, Spanned(part, span)) in parts.iter().enumerate() {
             if index > 0 && !between.is_empty() {

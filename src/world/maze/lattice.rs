@@ -219,14 +219,14 @@ fn rows(legend: &Legend) -> MazeResult<GridLines> {
 /// Whether `square` can only be in a column of posts.
 fn marks_column(legend: &Legend, square: TextPos) -> bool {
     let arms = legend.arms(square);
-    let is_in_rim = square.row == 0 || square.row == legend.drawing.height() - 1;
+    let is_in_outer_wall = square.row == 0 || square.row == legend.drawing.height() - 1;
     if arms.intersects(Arms::HORIZONTAL) {
         arms != Arms::HORIZONTAL
     } else if arms.is_empty() {
         legend.is_post(square) && (square.row == 0 || !legend.has_underscores())
     } else {
         // In a gap of the outer wall this is an arrow. A real wall would also show in the next row.
-        !is_in_rim || legend.has_underscores()
+        !is_in_outer_wall || legend.has_underscores()
     }
 }
 
@@ -290,6 +290,7 @@ enum Filling {
     Broken,
 }
 
+/// What is drawn between `post` and the next post in the direction `along`.
 fn filling(legend: &Legend, lattice: &Lattice, post: TextPos, along: Arms) -> Filling {
     let mut squares = lattice.between(post, along);
     if !squares.clone().any(|square| legend.arms(square) == along) {

@@ -113,12 +113,12 @@ impl<'s, 'd> Legend<'s, 'd> {
         let has_cells =
             |&row: &usize| legend.has_underscores() || legend.is_box_drawing() || !has_level(row);
         let rows = (1..drawing.height()).filter(has_cells);
-        let is_at_rim = |square: &TextPos| {
+        let is_in_outer_wall = |square: &TextPos| {
             top.first().is_some_and(|first| square.col <= first.col)
                 || top.last().is_some_and(|last| square.col >= last.col)
         };
-        let rim = rows.flat_map(|row| drawing.drawn_in(row).filter(is_at_rim));
-        let glyphs = rim.map(|square| drawing.glyph(square));
+        let outer_wall = rows.flat_map(|row| drawing.drawn_in(row).filter(is_in_outer_wall));
+        let glyphs = outer_wall.map(|square| drawing.glyph(square));
         let is_bar = |glyph: &str| BARS.contains(&glyph) || box_arms(glyph) == Arms::VERTICAL;
         // The corner glyph also draws walls only if it continues below the top row.
         let is_corner_a_wall = top
