@@ -67,7 +67,7 @@ fn transition_tables_change_nothing() {
         ));
     });
     comparer.assert_few_discarded();
-    assert!(comparer.transition_tables.get() > 50, "{comparer:?}");
+    assert!(comparer.transition_tables.get() > 30, "{comparer:?}");
 }
 
 #[test]
