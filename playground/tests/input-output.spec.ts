@@ -111,7 +111,7 @@ test("output, labels and variables stay text", async ({ playground, page }) => {
 
 test("very long output keeps its beginning and end", async ({ playground }) => {
   await playground.run({ script: "for n in 0..500000 { print n }" });
-  await expect(playground.output.locator(".remark")).toContainText("bytes are left out");
+  await expect(playground.output.locator(".remark")).toContainText("bytes omitted");
   expect(await playground.printed()).toMatch(/^0\n1\n2\n[^]*\n499999\n$/);
 });
 

@@ -109,5 +109,5 @@ test("the console continues from the end of the run, as the REPL does", async ({
   await playground.console.press("Tab");
   await expect(playground.console).toHaveValue("distinct");
   await playground.enter(":load mine.walk");
-  await expect(playground.replies).toContainText("a page cannot read `mine.walk`");
+  await expect(playground.replies).toContainText("cannot read the file `mine.walk`");
 });

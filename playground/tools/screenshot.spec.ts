@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { PROJECT, expect, test } from "../tests/playground";
 
-test.use({ reducedMotion: "reduce", viewport: { width: 1200, height: 720 } });
+test.use({ reducedMotion: "reduce", viewport: { width: 1366, height: 860 } });
 
 test("the README's picture", async ({ playground, page }) => {
   await playground.open("#example=reindeer");

@@ -22,7 +22,7 @@ vim.api.nvim_win_set_cursor(0, { 1, 5 })
 vim.lsp.buf.hover()
 sees("a hover", function()
   local popup = vim.b[script].lsp_floating_preview
-  return popup ~= nil and text(vim.api.nvim_win_get_buf(popup)):find("a number") ~= nil
+  return popup ~= nil and text(vim.api.nvim_win_get_buf(popup)):find("an integer") ~= nil
 end)
 
 vim.api.nvim_win_set_cursor(0, { 2, #'print "🚶{count}", c' })
