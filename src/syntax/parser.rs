@@ -75,6 +75,8 @@ pub(super) struct Parser<'s> {
     file: FileId,
     depth: Cell<usize>,
     pub spacing: Cell<Spacing>,
+    /// This and the next four become the fields of the same names in `ast::Script`, which explains
+    /// them.
     pub errors: RefCell<Diagnostics>,
     pub maybe_defined: RefCell<FxHashSet<&'s str>>,
     pub maybe_used: RefCell<FxHashSet<&'s str>>,

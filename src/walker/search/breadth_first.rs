@@ -38,7 +38,7 @@ pub(crate) struct BreadthFirst {
     /// How many states cost less.
     cheaper: usize,
     goal: Option<Expansion>,
-    /// For each state except the starts.
+    /// For each state except the starts, the step that reached it.
     arrivals: Vec<FirstStep>,
     /// For each cell, its cost plus one.
     costs: SparseMap<u32>,
