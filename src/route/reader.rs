@@ -140,112 +140,7 @@ impl CommandSet {
             _ => problem::unknown_command(span, quote_token(text), world, self.describe()),
         }
     }
-}
 
-pub(crate) struct Commands<'r> {
-    command_set: &'r CommandSet,
-    route: &'r str,
-    at: usize,
-}
-
-impl Commands<'_> {
-    #[inline(never)]
-    fn parse_token(&mut self) -> Result<Option<Command>, InvalidCommand> {
-        let rest = &self.route[self.at..];
-        let invalid = match self.command_set.token(rest) {
-            Ok((after, command)) => {
-                self.at = self.route.len() - after.len();
-                return Ok(command);
-            }
-            Err(Err::Failure(())) => self.key_without_number(rest),
-            Err(_) => {
-                let number = if self.command_set.numbers == Some(Numbers::Decimal) {
-                    digits_length(rest)
-                } else {
-                    0
-                };
-                InvalidCommand {
-                    bytes: self.at..self.at + number.max(rest.ceil_char_boundary(1)),
-                    lacks_number: false,
-                }
-            }
-        };
-        self.at = self.route.len();
-        Err(invalid)
-    }
-
-    /// Blames the key that `rest` starts with, or the number after it if that is too large.
-    fn key_without_number(&self, rest: &str) -> InvalidCommand {
-        let key = self
-            .command_set
-            .longest_key(rest, from_full_width)
-            .or_else(|| self.command_set.longest_key(rest, upper));
-        let after = key.map_or("", |(after, _)| after);
-        let number = after.trim_start_matches(is_space_in_line);
-        let number_start = self.route.len() - number.len();
-        match digits_length(number) {
-            0 => InvalidCommand {
-                bytes: self.at..self.route.len() - after.len(),
-                lacks_number: true,
-            },
-            length => InvalidCommand {
-                bytes: number_start..number_start + length,
-                lacks_number: false,
-            },
-        }
-    }
-
-    /// The fast path for an ASCII number that is too short to overflow.
-    fn short_number(&mut self) -> Option<Command> {
-        let mut steps = 0;
-        let rest = &self.route.as_bytes()[self.at..];
-        for length in 0..18 {
-            match rest.get(length) {
-                Some(digit @ b'0'..=b'9') => steps = steps * 10 + i64::from(digit - b'0'),
-                Some(128..) => break,
-                _ => {
-                    self.at += length;
-                    return Some(Command::Forward(steps));
-                }
-            }
-        }
-        None
-    }
-}
-
-impl Iterator for Commands<'_> {
-    type Item = Result<(Command, Range<usize>), InvalidCommand>;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            let start = self.at;
-            let token = match self
-                .command_set
-                .byte_class(*self.route.as_bytes().get(start)?)
-            {
-                ByteClass::Separator => {
-                    self.at += 1;
-                    continue;
-                }
-                ByteClass::Command(command) => {
-                    self.at += 1;
-                    Ok(Some(command))
-                }
-                ByteClass::Digit if let Some(command) = self.short_number() => Ok(Some(command)),
-                ByteClass::Digit | ByteClass::Other => self.parse_token(),
-            };
-            if let Some(command) = token.transpose() {
-                return Some(command.map(|command| (command, start..self.at)));
-            }
-        }
-    }
-}
-
-/// The ambiguous bytes of a route, and the error to report.
-type Ambiguity = (Range<usize>, Problem);
-
-impl CommandSet {
     /// Like [`CommandSet::byte_class`], but returns `Other` for a byte that could be ambiguous next
     /// to an arrow.
     pub fn unambiguous_byte_class(&self, byte: u8) -> ByteClass {
@@ -360,6 +255,109 @@ impl CommandSet {
         None
     }
 }
+
+pub(crate) struct Commands<'r> {
+    command_set: &'r CommandSet,
+    route: &'r str,
+    at: usize,
+}
+
+impl Commands<'_> {
+    #[inline(never)]
+    fn parse_token(&mut self) -> Result<Option<Command>, InvalidCommand> {
+        let rest = &self.route[self.at..];
+        let invalid = match self.command_set.token(rest) {
+            Ok((after, command)) => {
+                self.at = self.route.len() - after.len();
+                return Ok(command);
+            }
+            Err(Err::Failure(())) => self.key_without_number(rest),
+            Err(_) => {
+                let number = if self.command_set.numbers == Some(Numbers::Decimal) {
+                    digits_length(rest)
+                } else {
+                    0
+                };
+                InvalidCommand {
+                    bytes: self.at..self.at + number.max(rest.ceil_char_boundary(1)),
+                    lacks_number: false,
+                }
+            }
+        };
+        self.at = self.route.len();
+        Err(invalid)
+    }
+
+    /// Blames the key that `rest` starts with, or the number after it if that is too large.
+    fn key_without_number(&self, rest: &str) -> InvalidCommand {
+        let key = self
+            .command_set
+            .longest_key(rest, from_full_width)
+            .or_else(|| self.command_set.longest_key(rest, upper));
+        let after = key.map_or("", |(after, _)| after);
+        let number = after.trim_start_matches(is_space_in_line);
+        let number_start = self.route.len() - number.len();
+        match digits_length(number) {
+            0 => InvalidCommand {
+                bytes: self.at..self.route.len() - after.len(),
+                lacks_number: true,
+            },
+            length => InvalidCommand {
+                bytes: number_start..number_start + length,
+                lacks_number: false,
+            },
+        }
+    }
+
+    /// The fast path for an ASCII number that is too short to overflow.
+    fn short_number(&mut self) -> Option<Command> {
+        let mut steps = 0;
+        let rest = &self.route.as_bytes()[self.at..];
+        for length in 0..18 {
+            match rest.get(length) {
+                Some(digit @ b'0'..=b'9') => steps = steps * 10 + i64::from(digit - b'0'),
+                Some(128..) => break,
+                _ => {
+                    self.at += length;
+                    return Some(Command::Forward(steps));
+                }
+            }
+        }
+        None
+    }
+}
+
+impl Iterator for Commands<'_> {
+    type Item = Result<(Command, Range<usize>), InvalidCommand>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let start = self.at;
+            let token = match self
+                .command_set
+                .byte_class(*self.route.as_bytes().get(start)?)
+            {
+                ByteClass::Separator => {
+                    self.at += 1;
+                    continue;
+                }
+                ByteClass::Command(command) => {
+                    self.at += 1;
+                    Ok(Some(command))
+                }
+                ByteClass::Digit if let Some(command) = self.short_number() => Ok(Some(command)),
+                ByteClass::Digit | ByteClass::Other => self.parse_token(),
+            };
+            if let Some(command) = token.transpose() {
+                return Some(command.map(|command| (command, start..self.at)));
+            }
+        }
+    }
+}
+
+/// The ambiguous bytes of a route, and the error to report.
+type Ambiguity = (Range<usize>, Problem);
 
 fn is_number(text: &str) -> bool {
     text.chars().all(|c| from_full_width(c).is_ascii_digit())

@@ -240,21 +240,7 @@ impl<'s> Parser<'s> {
             },
         ))
     }
-}
 
-const VALUE: &str = "write an integer, a \"string\", a [list] or a name here";
-const COMMAS: &str = "separate items with commas, and close the bracket after the last";
-const COMPREHENSION: &str =
-    "write `[e for x in xs]`; next to other items, a comprehension needs its own brackets";
-const IF: &str = "an `if` expression is written `if condition { a } else { b }`";
-
-/// The contents of the brackets of a list or a call.
-enum Bracketed<'s> {
-    Items(Vec<Expr<'s>>),
-    Comprehension(Expr<'s>),
-}
-
-impl<'s> Parser<'s> {
     pub fn postfix(&self, input: &'s str) -> Parsed<'s, Expr<'s>> {
         let (rest, atom) = self.atom(input)?;
         self.suffixes(input, rest, atom)
@@ -457,4 +443,16 @@ impl<'s> Parser<'s> {
         let (rest, otherwise) = branch(input)?;
         Ok((rest, ExprKind::If(arms, Box::new(otherwise))))
     }
+}
+
+const VALUE: &str = "write an integer, a \"string\", a [list] or a name here";
+const COMMAS: &str = "separate items with commas, and close the bracket after the last";
+const COMPREHENSION: &str =
+    "write `[e for x in xs]`; next to other items, a comprehension needs its own brackets";
+const IF: &str = "an `if` expression is written `if condition { a } else { b }`";
+
+/// The contents of the brackets of a list or a call.
+enum Bracketed<'s> {
+    Items(Vec<Expr<'s>>),
+    Comprehension(Expr<'s>),
 }

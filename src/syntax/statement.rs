@@ -362,11 +362,7 @@ impl<'s> Parser<'s> {
         values.shrink_to_fit();
         Ok((rest, StatementKind::Print(values)))
     }
-}
 
-const STATEMENT: &str = "a statement starts with a keyword, a name or a route such as `5R1`";
-
-impl<'s> Parser<'s> {
     pub fn simple_statement(&self, input: &'s str) -> Parsed<'s, StatementKind<'s>> {
         let Ok((after_name, name)) = self.word(input) else {
             return match input.chars().next() {
@@ -468,19 +464,7 @@ impl<'s> Parser<'s> {
             problem.with_fix(value.span.prefix(0), "print ".to_owned()),
         )
     }
-}
 
-const CLAUSES: [Keyword; 5] = [
-    Keyword::From,
-    Keyword::Facing,
-    Keyword::Carrying,
-    Keyword::Until,
-    Keyword::Where,
-];
-const EXPLORE: &str =
-    "the clauses are `from`, `facing`, `carrying`, `until`, and `where` or a block";
-
-impl<'s> Parser<'s> {
     /// Parses the statement that `word` starts. Returns `None` if the word is assigned or called
     /// here, and so is a name.
     pub fn unreserved_statement(
@@ -564,3 +548,15 @@ impl<'s> Parser<'s> {
         Ok((rest, ()))
     }
 }
+
+const STATEMENT: &str = "a statement starts with a keyword, a name or a route such as `5R1`";
+
+const CLAUSES: [Keyword; 5] = [
+    Keyword::From,
+    Keyword::Facing,
+    Keyword::Carrying,
+    Keyword::Until,
+    Keyword::Where,
+];
+const EXPLORE: &str =
+    "the clauses are `from`, `facing`, `carrying`, `until`, and `where` or a block";

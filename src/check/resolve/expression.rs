@@ -349,20 +349,7 @@ impl Resolver<'_> {
         }
         Some((self.require(owner, field.owners()), field))
     }
-}
 
-/// The value of a built-in name that is not a function.
-fn builtin_value(builtin: &Builtin, span: Span) -> Expr {
-    match builtin.kind {
-        BuiltinKind::Fact(fact) => Expr::new(ExprKind::Fact(fact), span),
-        BuiltinKind::Compass => constant(Value::list(COMPASS.map(Value::string)), span),
-        BuiltinKind::Direction | BuiltinKind::Function(_) => {
-            constant(Value::string(builtin.name), span)
-        }
-    }
-}
-
-impl Resolver<'_> {
     pub(super) fn chain(
         &mut self,
         first: &ast::Expr,
@@ -470,6 +457,17 @@ impl Resolver<'_> {
                 condition.span,
             ),
             _ => self.expect(condition, TypeSet::BOOL),
+        }
+    }
+}
+
+/// The value of a built-in name that is not a function.
+fn builtin_value(builtin: &Builtin, span: Span) -> Expr {
+    match builtin.kind {
+        BuiltinKind::Fact(fact) => Expr::new(ExprKind::Fact(fact), span),
+        BuiltinKind::Compass => constant(Value::list(COMPASS.map(Value::string)), span),
+        BuiltinKind::Direction | BuiltinKind::Function(_) => {
+            constant(Value::string(builtin.name), span)
         }
     }
 }

@@ -301,31 +301,7 @@ impl Resolver<'_> {
             }
         }
     }
-}
 
-const LABEL: TypeSet = TypeSet::INT_OR_STRING;
-const LABELS: TypeSet = LABEL.union(TypeSet::COLLECTION);
-
-/// The standard command that `body` consists of, if it is just one.
-fn equivalent_command(body: &ast::Block) -> Option<Command> {
-    let [
-        ast::Statement {
-            kind: ast::StatementKind::Move(motion, None),
-            ..
-        },
-    ] = &body[..]
-    else {
-        return None;
-    };
-    Some(match motion {
-        Motion::Forward => Command::Forward(1),
-        Motion::Back => Command::Back,
-        Motion::Left => Command::Left,
-        Motion::Right => Command::Right,
-    })
-}
-
-impl Resolver<'_> {
     fn settings(&mut self, written: &[ast::Setting]) -> Vec<Statement> {
         written
             .iter()
@@ -526,6 +502,28 @@ impl Resolver<'_> {
         let side = self.expression(&sides.side);
         [cells, self.direction(side, TypeSet::INT_OR_STRING)]
     }
+}
+
+const LABEL: TypeSet = TypeSet::INT_OR_STRING;
+const LABELS: TypeSet = LABEL.union(TypeSet::COLLECTION);
+
+/// The standard command that `body` consists of, if it is just one.
+fn equivalent_command(body: &ast::Block) -> Option<Command> {
+    let [
+        ast::Statement {
+            kind: ast::StatementKind::Move(motion, None),
+            ..
+        },
+    ] = &body[..]
+    else {
+        return None;
+    };
+    Some(match motion {
+        Motion::Forward => Command::Forward(1),
+        Motion::Back => Command::Back,
+        Motion::Left => Command::Left,
+        Motion::Right => Command::Right,
+    })
 }
 
 fn edge(keyword: Keyword) -> Option<Edge> {

@@ -307,60 +307,7 @@ impl Evaluator {
     pub fn optimisations(&self) -> crate::eval::runtime::OptimisationCounts {
         self.runtime.optimisations
     }
-}
 
-fn answer(vm: &mut Vm, at: Span) -> Flow<String> {
-    let state = &vm.runtime.state;
-    if state.selection.answers_with_trail(&state.map) {
-        return Ok(match vm.runtime.walk().trail.since(0) {
-            Some(trail) => trail.to_owned(),
-            None => facts::whole_trail(vm.runtime, at)?,
-        });
-    }
-    let answer = vm.fact(Fact::Answer, at)?;
-    let mut text = String::new();
-    vm.runtime.context(at).write(&answer, &mut text)?;
-    Ok(text)
-}
-
-/// The values of a script's top-level variables, and the bodies of its functions.
-#[derive(Clone)]
-pub(super) struct Bindings {
-    variables: Vec<Value>,
-    functions: Vec<Option<BodyId>>,
-    version: u64,
-}
-
-/// A copy of all that a script can change, for undo and rollback.
-pub(crate) struct Snapshot {
-    state: WorldState,
-    bindings: Bindings,
-    names: NamesCheckpoint,
-    explored: usize,
-}
-
-impl Snapshot {
-    /// The memory that the snapshot uses on top of the current state of `evaluator`, excluding
-    /// values.
-    pub fn bytes(&self, evaluator: &Evaluator) -> usize {
-        let present = &evaluator.runtime.state;
-        let search = |state: &WorldState| state.search.as_ref().map(Rc::as_ptr);
-        let is_shared = Rc::ptr_eq(&self.state.selection, &present.selection)
-            && (self.state.search.is_none() || search(&self.state) == search(present));
-        let own = if is_shared {
-            0
-        } else {
-            self.state.shared_bytes()
-        };
-        let bindings =
-            size_of_val(&self.bindings.variables[..]) + size_of_val(&self.bindings.functions[..]);
-        // Each copy of the bindings is slightly longer than the last, so the allocator can reuse
-        // only about half of the space.
-        size_of::<Snapshot>() + 2 * bindings + self.state.copied_bytes() + own
-    }
-}
-
-impl Evaluator {
     pub(super) fn bindings(&mut self) -> Bindings {
         let vm = self.vm();
         let variables = vm.code.globals.iter().map(|it| vm.registers.get(it));
@@ -427,15 +374,7 @@ impl Evaluator {
         self.runtime.check_memory(0, 0, at)?;
         Ok(self.runtime.uncounted_bytes)
     }
-}
 
-/// The state that each route starts from.
-struct RouteStart {
-    world: StartingWorld,
-    bindings: Bindings,
-}
-
-impl Evaluator {
     /// Makes every later route start from a reset world, with the current variables, functions and
     /// walkers.
     pub fn prepare_for_routes(&mut self) -> Fallible {
@@ -505,4 +444,61 @@ impl Evaluator {
             Ok(facts::steps(vm.runtime, span).map(drop)?)
         })
     }
+}
+
+fn answer(vm: &mut Vm, at: Span) -> Flow<String> {
+    let state = &vm.runtime.state;
+    if state.selection.answers_with_trail(&state.map) {
+        return Ok(match vm.runtime.walk().trail.since(0) {
+            Some(trail) => trail.to_owned(),
+            None => facts::whole_trail(vm.runtime, at)?,
+        });
+    }
+    let answer = vm.fact(Fact::Answer, at)?;
+    let mut text = String::new();
+    vm.runtime.context(at).write(&answer, &mut text)?;
+    Ok(text)
+}
+
+/// The values of a script's top-level variables, and the bodies of its functions.
+#[derive(Clone)]
+pub(super) struct Bindings {
+    variables: Vec<Value>,
+    functions: Vec<Option<BodyId>>,
+    version: u64,
+}
+
+/// A copy of all that a script can change, for undo and rollback.
+pub(crate) struct Snapshot {
+    state: WorldState,
+    bindings: Bindings,
+    names: NamesCheckpoint,
+    explored: usize,
+}
+
+impl Snapshot {
+    /// The memory that the snapshot uses on top of the current state of `evaluator`, excluding
+    /// values.
+    pub fn bytes(&self, evaluator: &Evaluator) -> usize {
+        let present = &evaluator.runtime.state;
+        let search = |state: &WorldState| state.search.as_ref().map(Rc::as_ptr);
+        let is_shared = Rc::ptr_eq(&self.state.selection, &present.selection)
+            && (self.state.search.is_none() || search(&self.state) == search(present));
+        let own = if is_shared {
+            0
+        } else {
+            self.state.shared_bytes()
+        };
+        let bindings =
+            size_of_val(&self.bindings.variables[..]) + size_of_val(&self.bindings.functions[..]);
+        // Each copy of the bindings is slightly longer than the last, so the allocator can reuse
+        // only about half of the space.
+        size_of::<Snapshot>() + 2 * bindings + self.state.copied_bytes() + own
+    }
+}
+
+/// The state that each route starts from.
+struct RouteStart {
+    world: StartingWorld,
+    bindings: Bindings,
 }

@@ -351,17 +351,7 @@ impl Generator<'_> {
             None => Instruction::CallBuiltin(to, builtin, arguments),
         }
     }
-}
 
-/// The `x` in `+ [x]`, which can be appended without building a list.
-fn appended(operator: Arithmetic, operand: &Expr) -> Option<&Expr> {
-    match &operand.kind {
-        ExprKind::List(items) if operator == Arithmetic::Add && items.len() == 1 => items.first(),
-        _ => None,
-    }
-}
-
-impl Generator<'_> {
     pub fn chain(&mut self, first: &Expr, links: &[(Arithmetic, &Expr)], to: Operand, span: Span) {
         let part = |&(operator, operand)| appended(operator, operand).unwrap_or(operand);
         let parts: Vec<&Expr> = links.iter().map(part).collect();
@@ -403,5 +393,13 @@ impl Generator<'_> {
             self.out.in_use = in_use;
             sum = result;
         }
+    }
+}
+
+/// The `x` in `+ [x]`, which can be appended without building a list.
+fn appended(operator: Arithmetic, operand: &Expr) -> Option<&Expr> {
+    match &operand.kind {
+        ExprKind::List(items) if operator == Arithmetic::Add && items.len() == 1 => items.first(),
+        _ => None,
     }
 }

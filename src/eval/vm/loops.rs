@@ -183,9 +183,7 @@ impl Vm<'_> {
             .set(state.direction, ray.map_or(0, Ray::pack));
         cell
     }
-}
 
-impl Vm<'_> {
     /// Splits the loop's count into the first batch and the rest.
     pub(super) fn first_batch(&mut self, batched: BatchedLoop) {
         let count = self.registers.word(batched.counter) as u64;

@@ -187,22 +187,7 @@ impl Vm<'_> {
             _ => Ok(Value::Unset),
         }
     }
-}
 
-/// The code of a character of an ASCII string.
-#[inline(always)]
-pub(super) fn character_code(text: &Value, index: i64) -> Option<i64> {
-    let Value::Str(text) = text else {
-        return None;
-    };
-    let byte = *text.ascii()?.get(usize::try_from(index).ok()?)?;
-    Label::fixed(&[byte]).map(|label| label.0.into())
-}
-
-/// A shorter string is faster to rebuild than to append to.
-const MIN_IN_PLACE_BYTES: usize = 128;
-
-impl Vm<'_> {
     /// If `value` is shared, clears its destination `to` and the dead slots, except those of the
     /// operands that are still `needed`.
     #[inline(always)]
@@ -350,3 +335,16 @@ impl Vm<'_> {
         operator(arithmetic)(&mut self.runtime.context(at), item, value)
     }
 }
+
+/// The code of a character of an ASCII string.
+#[inline(always)]
+pub(super) fn character_code(text: &Value, index: i64) -> Option<i64> {
+    let Value::Str(text) = text else {
+        return None;
+    };
+    let byte = *text.ascii()?.get(usize::try_from(index).ok()?)?;
+    Label::fixed(&[byte]).map(|label| label.0.into())
+}
+
+/// A shorter string is faster to rebuild than to append to.
+const MIN_IN_PLACE_BYTES: usize = 128;
