@@ -175,3 +175,37 @@ fn the_modules_of_a_folder_have_no_circular_imports() {
         }
     }
 }
+
+/// Modules of a folder in a fixed order: none may import one that comes after it.
+const IN_ORDER: [(&str, &[&str]); 2] = [
+    (
+        "eval",
+        &[
+            "problem",
+            "opcodes",
+            "code",
+            "generate",
+            "runtime",
+            "builtins",
+            "build",
+            "vm",
+            "evaluator",
+        ],
+    ),
+    ("cli", &["status", "app", "repl", "dispatch"]),
+];
+
+#[test]
+fn ordered_modules_import_only_earlier_ones() {
+    for (folder, modules) in IN_ORDER {
+        let graph = import_graph(folder);
+        for (index, &module) in modules.iter().enumerate() {
+            for &later in &modules[index + 1..] {
+                assert!(
+                    !graph[module].contains(later),
+                    "{folder}/{module} imports {later}"
+                );
+            }
+        }
+    }
+}
