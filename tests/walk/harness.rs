@@ -144,12 +144,3 @@ pub fn walk(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
 pub fn script(code: &str) -> Outcome {
     walk(&["-e", code], "")
 }
-
-/// Each script prints its lines.
-#[track_caller]
-pub fn all_give(cases: &[(&str, &str)]) {
-    for (code, lines) in cases {
-        println!("{code}");
-        script(code).assert_prints(lines);
-    }
-}

@@ -1,7 +1,7 @@
 //! Tests of maps and ambiguous input that cannot be scripts in `tests/language`, because they
 //! generate their cases, need control characters or depend on the command line.
 
-use crate::harness::{Outcome, all_give, script, walk};
+use crate::harness::{Outcome, script, walk};
 
 #[test]
 fn rectangle_points_at_what_is_missing() {
@@ -38,10 +38,10 @@ fn labels_that_look_alike_match() {
         for (drawn, named) in [(a, b), (b, a)] {
             let length = drawn.chars().count();
             let map = format!(r#"world w {{ map ".{drawn}""#);
-            all_give(&[
+            for (code, expected) in [
                 (
                     &format!(r#"{map}; start "{named}" }}; print len(here.label)"#),
-                    &length.to_string(),
+                    length.to_string().as_str(),
                 ),
                 (
                     &format!(r#"{map}; walls "{named}" }}; print ahead.wall"#),
@@ -69,7 +69,10 @@ fn labels_that_look_alike_match() {
                     ),
                     "1",
                 ),
-            ]);
+            ] {
+                println!("{code}");
+                script(code).assert_prints(expected);
+            }
         }
     }
     script(r#"world w { map "2" }; print find("²").open"#).assert_prints("false");
