@@ -68,6 +68,8 @@ pub(crate) struct UnitInfo {
     pub has_output: bool,
     /// Whether it contains nothing else, and calls no other code.
     pub is_output_only: bool,
+    /// Whether it contains `fail`.
+    pub has_fail: bool,
     /// If it ends in a `world` statement, its first statement that a world file cannot contain.
     pub first_non_definition: Option<Span>,
     /// The effects of all the code that can run.

@@ -6,7 +6,7 @@ pub(crate) mod entry;
 pub(crate) mod journal;
 pub(crate) mod problem;
 
-use crate::check::{DEFAULT_WORLD, Override, UnitInfo, UnitKind};
+use crate::check::{DEFAULT_WORLD, Effects, Override, UnitInfo, UnitKind};
 use crate::eval::{Compiled, Evaluator, Host, Options};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{FileId, Source, Sources};
@@ -24,7 +24,7 @@ pub(crate) struct Session {
 pub(crate) enum Ending {
     /// It was a world file, whose last world now answers routes.
     AwaitsRoutes,
-    /// The script finished. This has its answer, unless it prints for itself.
+    /// The script finished. This has its answer, unless it prints for itself or only checks.
     Finished(Option<String>),
 }
 
@@ -108,7 +108,18 @@ impl Session {
         }
         self.evaluator.restart()?;
         self.evaluator.run(unit)?;
-        let answer = (!unit.info.has_output).then(|| self.evaluator.answer());
+        let has_answer = !unit.info.has_output && !self.is_checker(&unit.info);
+        let answer = has_answer.then(|| self.evaluator.answer());
         Ok(Ending::Finished(answer.transpose()?))
+    }
+
+    /// Whether a script that has just run can only `fail` or pass. Its answer would merely name the
+    /// start cell.
+    fn is_checker(&self, script: &UnitInfo) -> bool {
+        let affects_answer =
+            Effects::WALKING | Effects::NOTE | Effects::START_WALK | Effects::RELABEL;
+        script.has_fail
+            && !script.effects.intersects(affects_answer)
+            && !self.evaluator.world_shapes_answer()
     }
 }

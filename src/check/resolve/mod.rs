@@ -131,6 +131,9 @@ impl<'p> Resolver<'p> {
             .iter()
             .all(|s| matches!(s.kind, Print(_) | Show | Assert(_)));
 
+        let mut written = script.statements.iter();
+        let has_world = written.any(|s| matches!(s.kind, DefineWorld(_) | SelectWorld(_)));
+
         let mut statements = Vec::with_capacity(script.statements.len());
         for statement in script.statements {
             self.top_level.statement = statements.len();
@@ -146,6 +149,10 @@ impl<'p> Resolver<'p> {
             &mut self.info.errors,
         );
         self.info.errors.merge(script.errors);
+        if self.info.is_world_file && has_world {
+            // The scripts that load this file with `--world` may call its functions.
+            self.top_level.unused_functions.clear();
+        }
         if self.unit_kind.is_closed() {
             self.warn_of_unused_globals();
         }

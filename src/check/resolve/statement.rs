@@ -73,6 +73,7 @@ impl Resolver<'_> {
             statement.kind,
             Written::Print(_) | Written::Show | Written::Assert(_)
         );
+        self.info.has_fail |= matches!(statement.kind, Written::Fail(..));
         let kind = match &statement.kind {
             Written::Let(pattern, value) => return self.binding(pattern, value, span),
             Written::Assign(target, operator, value) => {

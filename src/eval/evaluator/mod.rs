@@ -23,6 +23,7 @@ use crate::check::{
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{FileId, Source, Sources, Span};
 use crate::route::CommandSet;
+use crate::syntax::ast::Event;
 use crate::syntax::on_deep_stack;
 use crate::value::{self, Environment, Epoch, Value};
 use crate::walker::{MapState, Scene};
@@ -222,6 +223,12 @@ impl Evaluator {
         let (state, trail) = (&self.runtime.state, &self.runtime.walk().trail);
         let is_long = state.selection.answers_with_trail(&state.map) && !trail.is_expanded();
         is_long.then(|| trail.abridged())
+    }
+
+    /// Whether the world has its own `answer`, or an `on enter` rule, which also runs at the start.
+    pub fn world_shapes_answer(&self) -> bool {
+        let selection = &self.runtime.state.selection;
+        selection.answer.is_some() || selection.rule(Event::Enter).is_some()
     }
 
     /// Whether evaluating `answer` can change anything.
