@@ -65,7 +65,7 @@ problems! {
         "`rectangle` requires a cell in every position; to turn spaces into cells, use `floor \".\"` instead";
     Error "bad-map" no_edge_to_join(world) "{world} has no edges to join", "needs edges", "give the world a `map` or a `size`";
     Error "bad-map" misplaced_labels(why) "`labels` cannot be used here: {why}", "not allowed in this world",
-        "`labels` is for a solid or a `size`";
+        "`labels` is for a solid, a `size`, or tiles without a `period`";
     Error "bad-map" label_count(labels, cells) "{labels} for {cells}", "{labels}",
         "give one character, or one item of a list, for each cell";
     Error "bad-maze" malformed_maze(what, label, help) "malformed maze: {what}", "{label}", "{help}";
@@ -88,8 +88,11 @@ problems! {
         "only the three flat tilings have them; for a solid, use `labels`";
     Error "bad-tiling" invalid_point(found, max) "expected a pair of integers, found {found}", "in this value",
         "write each as `[x, y]`, with integers up to {max}";
-    Error "bad-tiling" incomplete_tiling(said, missing) "a tiling with a `{said}` needs a `{missing}`", "missing `{missing}`",
-        "write `tile [[x, y], …]` for each polygon, and one `period [x, y], [x, y]`";
+    Error "bad-tiling" period_without_tiles() "a tiling with a `period` needs a `tile`", "missing `tile`",
+        "write `tile [[x, y], …]` for each polygon of one period";
+    Error "bad-tiling" needs_period(setting) "{setting} needs a tiling that repeats", "there is no `period`",
+        "add `period [x, y], [x, y]`; without it, the world is just its tiles, which `labels` can name and `glue` can join";
+    Error "bad-argument" no_such_tile(tile, tiles) "there is no tile {tile}", "a period has {tiles}", "tiles are numbered from 0";
     Error "bad-tiling" not_a_polygon() "this tile is not a simple polygon", "not a polygon",
         "list three or more corners in order around the tile, so that its sides neither cross nor touch";
     Error "bad-tiling" parallel_periods() "these periods are parallel", "parallel",

@@ -11,7 +11,8 @@ impl MapState {
             .map_or_else(|| side.0.to_string(), str::to_owned)
     }
 
-    /// How a cell prints: `x,y`, or in a world without coordinates its label or a unique name.
+    /// How a cell prints: `x,y`, with `#tile` if a period has several; or in a world without
+    /// coordinates, its label or a unique name.
     pub fn format_cell(&self, cell: CellId) -> String {
         let (topology, label) = (self.topology(), self.label(cell));
         let is_unique = || {
@@ -21,7 +22,9 @@ impl MapState {
                     .find(&label)
                     .is_some_and(|same_label| same_label.count == 1)
         };
+        let has_several_tiles = topology.tiling().is_some_and(|tiling| tiling.tiles() > 1);
         match (topology.place(cell), topology.regular()) {
+            (Some(Place { x, y, tile }), _) if has_several_tiles => format!("{x},{y}#{tile}"),
             (Some(place), _) => format!("{},{}", place.x, place.y),
             (None, Some(regular)) if !is_unique() => regular.name(cell),
             _ => label.into_owned(),
@@ -42,7 +45,7 @@ impl MapState {
                 Some(format!("cell({}, {})", at.row, at.col))
             }
             (_, Some(Place { x, y, tile: 0 }), _) => Some(format!("point({x}, {y})")),
-            (_, Some(Place { x, y, tile }), _) => Some(format!("tile {tile} of point({x}, {y})")),
+            (_, Some(Place { x, y, tile }), _) => Some(format!("point({x}, {y}, {tile})")),
             (.., Some(regular)) if regular.depth(cell) as usize > LONGEST / 2 => {
                 Some(format!("a cell {} steps from #0", regular.depth(cell)))
             }

@@ -1,4 +1,4 @@
-//! Periodic tilings, from `tile` and `period` settings. Adjacency is computed from the corners of
+//! Tilings, from `tile` and `period` settings. Adjacency is computed from the corners of
 //! the tiles, and exact geometric tests check that no tiles overlap.
 
 use super::{Place, Side};
@@ -73,6 +73,9 @@ pub(crate) enum TilingError {
     TooComplex,
 }
 
+/// Pays for this many comparisons, or fails if the tiling is too complex.
+type Spend<'s> = &'s mut dyn FnMut(i128) -> Result<(), TilingError>;
+
 /// The tile behind a side, relative to period 0, 0.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Contact {
@@ -144,18 +147,24 @@ impl Tiling {
             ),
             _ => (vec![vec![[0, 1], [1, 1], [1, 0], [0, 0]]], [[1, 0], [0, 1]]),
         };
-        Tiling::new(polygons, periods, &mut |_| true)
+        Tiling::new(polygons, Some(periods), &mut |_| true)
     }
 
+    /// Tiles without `periods` get ones so long that no tile touches a copy of another.
+    ///
     /// `charge` is told how many pairs of sides are about to be compared, and can refuse by
     /// returning false.
     pub fn new(
         mut polygons: Vec<Vec<Point>>,
-        periods: [Point; 2],
+        periods: Option<[Point; 2]>,
         charge: &mut dyn FnMut(usize) -> bool,
     ) -> Result<Tiling, TilingError> {
-        let corners: i128 = polygons.iter().map(|corners| corners.len() as i128).sum();
-        if corners * corners > MAX_COMPARISONS || !charge((corners * corners) as usize) {
+        let sizes = polygons.iter().map(|corners| corners.len() as i128);
+        let comparisons = match periods {
+            Some(_) => sizes.sum::<i128>().pow(2),
+            None => sizes.map(|size| size * size).sum(),
+        };
+        if comparisons > MAX_COMPARISONS || !charge(comparisons as usize) {
             return Err(TilingError::TooComplex);
         }
         for (tile, corners) in polygons.iter_mut().enumerate() {
@@ -166,6 +175,12 @@ impl Tiling {
                 return Err(TilingError::NotAPolygon(tile));
             }
         }
+        let is_periodic = periods.is_some();
+        let periods = periods.unwrap_or_else(|| {
+            let [min, max] = bounding_box(polygons.iter().flatten().copied());
+            let [width, height] = minus(max, min);
+            [[width + 1, 0], [0, height + 1]]
+        });
         let room = 2 * cross(periods[0], periods[1]).abs();
         if room == 0 {
             return Err(TilingError::ParallelPeriods);
@@ -180,26 +195,63 @@ impl Tiling {
             tiles: polygons.into_iter().map(Tile::new).collect(),
             periods,
         };
-        tiling.find_contacts(charge)?;
+        let mut budget = MAX_COMPARISONS;
+        let mut spend = |comparisons: i128| {
+            budget -= comparisons;
+            let is_allowed = budget >= 0 && charge(comparisons as usize);
+            is_allowed.then_some(()).ok_or(TilingError::TooComplex)
+        };
+        if is_periodic {
+            let count = tiling.tiles.len();
+            tiling.find_contacts(|_| 0..count, &mut spend)?;
+        } else {
+            let nearby = tiling.nearby_tiles(&mut spend)?;
+            tiling.find_contacts(|tile| nearby[tile].iter().copied(), &mut spend)?;
+        }
         Ok(tiling)
     }
 
-    fn find_contacts(&mut self, charge: &mut dyn FnMut(usize) -> bool) -> Result<(), TilingError> {
-        let mut budget = MAX_COMPARISONS;
+    /// For each tile, the others whose bounding boxes meet its own, in order. A sweep from west to
+    /// east avoids comparing all pairs.
+    fn nearby_tiles(&self, spend: Spend) -> Result<Vec<Vec<usize>>, TilingError> {
+        let bounds = |tile: &Tile| bounding_box(tile.corners.iter().copied());
+        let mut boxes: Vec<([Point; 2], usize)> = self.tiles.iter().map(bounds).zip(0..).collect();
+        boxes.sort_unstable();
+        let mut nearby = vec![Vec::new(); boxes.len()];
+        for (index, &(own_box, own)) in boxes.iter().enumerate() {
+            let later = &boxes[index + 1..];
+            let later = &later[..later.partition_point(|([min, _], _)| min[0] <= own_box[1][0])];
+            let met = later
+                .iter()
+                .filter(|(other, _)| boxes_meet(own_box, *other));
+            for &(_, other) in met {
+                nearby[own].push(other);
+                nearby[other].push(own);
+            }
+            // Charging well for each pair that is kept also bounds the memory.
+            spend((later.len() + 16 * nearby[own].len()) as i128)?;
+        }
+        nearby.iter_mut().for_each(|tiles| tiles.sort_unstable());
+        Ok(nearby)
+    }
+
+    /// Compares each tile with the copies of its `candidates`, and records what they share.
+    fn find_contacts<I: Iterator<Item = usize>>(
+        &mut self,
+        candidates: impl Fn(usize) -> I,
+        spend: Spend,
+    ) -> Result<(), TilingError> {
         let mut corner_on_side = None;
         for own in 0..self.tiles.len() {
             let own_box = bounding_box(self.tiles[own].corners.iter().copied());
-            for other in 0..self.tiles.len() {
+            for other in candidates(own) {
                 let [xs, ys] = self.shifts_that_may_touch(own, other);
                 let pairs =
                     (self.tiles[own].corners.len() * self.tiles[other].corners.len()) as i128;
                 let comparisons = pairs
                     * i128::from((xs[1] - xs[0] + 1).max(0))
                     * i128::from((ys[1] - ys[0] + 1).max(0));
-                budget -= comparisons;
-                if budget < 0 || !charge(comparisons as usize) {
-                    return Err(TilingError::TooComplex);
-                }
+                spend(comparisons)?;
                 let shifts = (xs[0]..=xs[1])
                     .take_while(|_| ys[0] <= ys[1])
                     .flat_map(|x| (ys[0]..=ys[1]).map(move |y| (x, y)));
@@ -278,6 +330,14 @@ impl Tiling {
 
     pub fn tiles(&self) -> u32 {
         self.tiles.len() as u32
+    }
+
+    pub fn mean_tile_area(&self) -> f64 {
+        let areas = self
+            .tiles
+            .iter()
+            .map(|tile| signed_area(&tile.corners).abs());
+        areas.sum::<i128>() as f64 / 2.0 / self.tiles.len() as f64
     }
 
     pub fn sides(&self, tile: u32) -> u32 {

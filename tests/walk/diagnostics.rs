@@ -88,7 +88,7 @@ fn worlds() {
         "size 2, 2; edge cube", "size 3, 2; edge cube", "map [\"aa\", \"\", \"aaaa\"]; edge cube", "size 24, 1; edge cube",
         "map \"abcde\"; glue \"ab\" north to \"cde\" south", "map \"abc\"\n  glue \"a\" north to \"b\" north\n  glue \"c\" north to \"a\" north",
         "node \"A\" to \"B\"", "node \"A\" to \"B\"; node \"B\" to \"B\"", "node \"A\" to \"\"", "node \"A B\" to \"A\"",
-        "tile [[0, 0], [1], [1, 1]]; period [1, 0], [0, 1]", "tile [[0, 0], [1, 0], [1, 1]]", "tile [[0, 0], [1, 1], [2, 2]]; period [1, 0], [0, 1]",
+        "tile [[0, 0], [1], [1, 1]]; period [1, 0], [0, 1]", "tile [[0, 0], [1, 0], [1, 1]]; size 2, 2", "period [1, 0], [0, 1]", "tile [[0, 0], [1, 1], [2, 2]]; period [1, 0], [0, 1]",
         "like plane; period [1, 1], [2, 2]", "tile [[0, 0], [2, 0], [0, 2]]\n  tile [[0, 0], [2, 2], [0, 2]]\n  period [2, 0], [0, 2]",
         "tile [[0, 0], [2, 0], [2, 1], [0, 1]]; period [2, 0], [1, 1]", "tile [[0, 0], [1, 0], [900000, 1]]; period [1, 900000], [0, 1]",
         "key \"\" { left }", "arrows \"^ > v\"", "edge wrap; edge block", "size 2, 2; map \"ab\"", "like v }\nworld v { like w",

@@ -44,7 +44,7 @@ impl<'s> Tiles<'s> {
             y: -y as f64,
         };
         let [a, b] = tiling.periods.map(flipped);
-        let scale = CELL / (a.cross(b).abs() / f64::from(tiling.tiles())).sqrt();
+        let scale = CELL / tiling.mean_tile_area().sqrt();
         let outline = |tile| {
             tiling
                 .outline(Place { x: 0, y: 0, tile })

@@ -73,12 +73,8 @@ fn describe(view: View, cell: CellId) -> (String, String, TextStyle) {
         view.map.mark(cell),
         view.topology().place(cell),
     );
-    let tiles = view.topology().tiling().map_or(1, |tiling| tiling.tiles());
     let name = match place {
-        Some(place) if label.is_empty() && tiles > 1 => {
-            format!("{},{}#{}", place.x, place.y, place.tile)
-        }
-        Some(place) if label.is_empty() => format!("{},{}", place.x, place.y),
+        Some(_) if label.is_empty() => view.map.format_cell(cell),
         _ if label.is_empty() => "cell".into(),
         _ => label,
     };

@@ -67,6 +67,21 @@ fn board(
             }
         }
     };
+    if let (Some(tile), None) = (find(Setting::Tile), find(Setting::Period)) {
+        let problem = match (shape, edge) {
+            (Some(shape), _) => {
+                problem::needs_period(shape.span, format_args!("`{}`", shape.setting.keyword()))
+            }
+            (None, Edge::Open | Edge::Wrap | Edge::Cube) => {
+                problem::needs_period(edge_at, "this `edge`")
+            }
+            (None, Edge::Fall | Edge::Block) => {
+                let patch = Patch::rectangle(tiling, 1, 1, edge);
+                return unlabelled(of_patch(patch.ok_or_else(|| too_many_cells(tile.span))?)?);
+            }
+        };
+        return Err(problem.with_label(tile.span.prefix(4), "these tiles do not repeat"));
+    }
     let blanks = blanks(runtime, settings, shape)?;
     match shape.map(|item| (item.setting, item)) {
         Some((Setting::Map, item)) => {
@@ -219,9 +234,9 @@ fn tiling(runtime: &mut Runtime, settings: &[EvaluatedSetting]) -> Fallible<Tili
     }
     let (periods, at) = match (tiles.first(), periods) {
         (None, None) => return Tiling::regular(4).map_err(|_| problem::complex_tiling(None)),
-        (Some(_), Some(periods)) => periods,
-        (Some(&at), None) => return Err(problem::incomplete_tiling(at, "tile", "period")),
-        (None, Some((_, at))) => return Err(problem::incomplete_tiling(at, "period", "tile")),
+        (Some(_), Some((periods, at))) => (Some(periods), at),
+        (Some(&at), None) => (None, at),
+        (None, Some((_, at))) => return Err(problem::period_without_tiles(at)),
     };
     let mut charged = Ok(());
     let tiling = Tiling::new(polygons, periods, &mut |comparisons| {
@@ -235,7 +250,8 @@ fn tiling(runtime: &mut Runtime, settings: &[EvaluatedSetting]) -> Fallible<Tili
         TilingError::Overlap(a, b) if a == b => problem::overlap(tiles[a], "its own copy")
             .with_label(at, "the copies are shifted by these"),
         TilingError::Overlap(a, b) => {
-            problem::overlap(tiles[b], "another").with_label(tiles[a], "this one, or a copy of it")
+            let other = periods.map_or("this one", |_| "this one, or a copy of it");
+            problem::overlap(tiles[b], "another").with_label(tiles[a], other)
         }
         TilingError::CornerOnSide(tile, [x, y]) => problem::corner_on_side(tiles[tile], x, y),
         TilingError::TooComplex => problem::complex_tiling(at),

@@ -13,7 +13,7 @@ use crate::report::text::{graphemes, quote};
 use crate::value::operators::to_usize;
 use crate::value::{self, Cell, Environment, Str, TypeSet, Value};
 use crate::walker::{MapState, Pose, RayDirection};
-use crate::world::{CellId, Crossing, Distances, Line, Place, RowCol, Side};
+use crate::world::{CellId, Crossing, Distances, Line, Place, RowCol, Side, Tiling};
 
 /// The cell, or nowhere, behind the side that `from` faces.
 #[inline(always)]
@@ -351,7 +351,9 @@ pub(crate) fn call(
             cell_at(runtime, RowCol { row, col })
         }
         WorldFunction::Point => {
-            point(runtime, number(0), number(1)).unwrap_or_else(|| failed_lookup(runtime, None, at))
+            let (x, y) = (number(0), number(1));
+            let tile = tile_number(runtime, arguments.get(2).map_or(0, Value::int), at)?;
+            point(runtime, Place { x, y, tile }).unwrap_or_else(|| failed_lookup(runtime, None, at))
         }
         WorldFunction::Find => {
             let label = runtime.context(at).label(&arguments[0])?;
@@ -371,11 +373,23 @@ pub(crate) fn cell_at(runtime: &Runtime, place: RowCol) -> Cell {
     id.map_or(Cell::OFF_THE_MAP, |id| runtime.cell(id))
 }
 
+/// Checks that a period has a tile with this number.
+fn tile_number(runtime: &Runtime, tile: i64, at: Span) -> Fallible<u32> {
+    let tiles = runtime
+        .state
+        .map
+        .topology()
+        .tiling()
+        .map_or(1, Tiling::tiles);
+    let valid = u32::try_from(tile).ok().filter(|&tile| tile < tiles);
+    valid.ok_or_else(|| problem::no_such_tile(at, tile, plural(tiles as usize, "tile")))
+}
+
 /// The cell at these coordinates, or nowhere. Returns `None` if the script probably meant `y` as a
 /// row: `y` increases northwards, but rows increase southwards.
-pub(crate) fn point(runtime: &Runtime, x: i64, y: i64) -> Option<Cell> {
+fn point(runtime: &Runtime, place @ Place { x, y, .. }: Place) -> Option<Cell> {
     let mut topology = runtime.state.map.topology_mut();
-    match topology.at_place(Place { x, y, tile: 0 }) {
+    match topology.at_place(place) {
         Some(id) => Some(runtime.cell(id)),
         None if y > 0 && topology.at_row_col(RowCol { row: y, col: x }).is_some() => None,
         None => Some(Cell::VOID),

@@ -74,7 +74,11 @@ pub(crate) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Valu
         Fact::Answer => {
             let heading = map.heading(pose.cell, pose.side);
             let fall = walker.walk.fall.map_or("", |_| "!");
-            Value::string(format!("{} {heading}{fall}", map.format_cell(pose.cell)))
+            // Unlike a printed cell, the answer names no tile.
+            Value::string(match map.geometry.position(pose.cell) {
+                Some((x, y)) => format!("{x},{y} {heading}{fall}"),
+                None => format!("{} {heading}{fall}", map.format_cell(pose.cell)),
+            })
         }
         // Of these facts, only `steps` can overflow.
         Fact::Here

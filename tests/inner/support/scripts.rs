@@ -90,7 +90,7 @@ const SETTINGS: &[&str] = &[
     "numbers digits", "key \"0\" {$b}", "key \" \" {$b}", "key \"k\" m { forward m }", "on fall { a += 1; walk {} }",
     "on bump { walk from $p {} }", "for i in 0..2 { key \"k{i}\" { right i } }", "labels $t", "maze $t", "floor $t", "rectangle", "regular $n, $n", "key \"k\" {$b}", "key $t {$b}", "on enter {$b}", "on revisit {$b}", "on bump {$b}", "on fall {$b}",
     "answer $v", "start $p facing $n", "wall $p $n", "glue $l 0 to $l 2", "arrows $t", "walls $t", "map $v", "size $n, $n",
-    "tile [[0, 0], [$n, $n], [$n, $n]]; period [$n, 0], [$n, $n]",
+    "tile [[0, 0], [$n, $n], [$n, $n]]; period [$n, 0], [$n, $n]", "tile [[0, 0], [$n, $n], [$n, $n]]",
 ];
 
 pub fn route(random: &mut Random) -> String {
