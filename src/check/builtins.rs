@@ -41,8 +41,12 @@ pub(crate) enum ResultType {
     ItemOrDefault,
     /// One item of the only argument, or else one of several arguments.
     OneOfArguments,
+    /// An integer if the argument is one, and otherwise one of its items.
+    IntOrItem,
     /// A table whose default is the argument.
     Table,
+    /// A table from the items of the argument to integers.
+    Counts,
 }
 
 #[derive(Clone, Copy)]
@@ -70,9 +74,10 @@ pub(crate) enum Intrinsic {
     Any,
     All,
     First,
+    Table,
 }
 
-/// The built-in functions that read or change the world.
+/// The built-in functions that read or change the world or the random number generator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WorldFunction {
     Beside,
@@ -90,6 +95,8 @@ pub(crate) enum WorldFunction {
     Reflect,
     Swap,
     Walker,
+    Random,
+    Shuffle,
 }
 
 /// A built-in name that reads the current walk or world, such as `steps` or `here`.
@@ -107,6 +114,7 @@ pub(crate) enum Fact {
     Visited,
     Facing,
     Heading,
+    Mirrored,
     Fell,
     Revisited,
     Looped,
@@ -138,7 +146,12 @@ impl WorldFunction {
         matches!(
             self,
             WorldFunction::Reflect | WorldFunction::Swap | WorldFunction::Walker
-        )
+        ) || self.draws()
+    }
+
+    /// Whether the function draws from the random number generator.
+    pub fn draws(self) -> bool {
+        matches!(self, WorldFunction::Random | WorldFunction::Shuffle)
     }
 }
 
@@ -155,7 +168,7 @@ impl Fact {
             Fact::Visited => (CELLS, Effects::VISITS),
             Fact::Facing => (INT, Effects::READ_FACING),
             Fact::Heading => (STRING, Effects::READ_FACING),
-            Fact::Fell | Fact::Ended => (BOOL, Effects::READ_POSE),
+            Fact::Mirrored | Fact::Fell | Fact::Ended => (BOOL, Effects::READ_POSE),
             Fact::Revisited | Fact::Looped => (BOOL, Effects::VISITS),
             Fact::Answer => (ANY, Effects::ANSWER),
             Fact::Input => (STRING, Effects::INPUT),
@@ -206,7 +219,8 @@ impl Builtin {
     }
 
     pub(super) fn runs_code(&self) -> bool {
-        self.world_function() == Some(WorldFunction::Walker)
+        self.world_function()
+            .is_some_and(|function| function == WorldFunction::Walker || function.draws())
     }
 
     /// How the built-in is written: `steps`, or `cell(row, col)`.
@@ -335,6 +349,7 @@ pub(crate) static BUILTINS: &[Builtin] = &[
     fact("facing", Fact::Facing, "the number of the side faced"),
     fact("heading", Fact::Heading,
         "the compass name of the side faced, or its number if it has none"),
+    fact("mirrored", Fact::Mirrored, "whether a seam has swapped the walker's left and right"),
     fact("fell", Fact::Fell, "whether this walk ended in the void"),
     fact("revisited", Fact::Revisited, "whether this walk has entered a visited cell"),
     fact("looped", Fact::Looped,
@@ -389,8 +404,10 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         "the index of the first x, or -1"),
     function("len", "xs", &[SEQUENCE], Fixed(INT), Pure(library::len, Intrinsic::Len),
         "the number of items, keys or characters"),
-    function("table", "default", &[ANY], ResultType::Table, Pure(library::table, Intrinsic::None),
+    function("table", "default", &[ANY], ResultType::Table, Pure(library::table, Intrinsic::Table),
         "an empty table; a missing key reads as the default, or else is an error").optional(1),
+    function("tally", "xs", &[SEQUENCE], ResultType::Counts, Pure(library::tally, Intrinsic::None),
+        "a `table(0)` of how often each item occurs, in order of first occurrence; it also serves as a set"),
     function("sum", "xs", &[LIST], Fixed(INT), Pure(library::sum, Intrinsic::Sum),
         "the sum of a list of integers"),
     function("count", "xs", &[LIST], Fixed(INT), Pure(library::count, Intrinsic::Count),
@@ -403,10 +420,17 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         "the absolute value"),
     function("sign", "n", &[INT], Fixed(INT), Pure(library::sign, Intrinsic::Sign),
         "-1, 0 or 1"),
+    function("pow", "a, b", &[INT, INT], Fixed(INT), Pure(library::pow, Intrinsic::None),
+        "a to the power b, where b is 0 or more"),
     function("min", "a, b, …", &[SEQUENCE], ResultType::OneOfArguments, Pure(library::min, Intrinsic::Min),
         "the smallest of several values, or of one list"),
     function("max", "a, b, …", &[SEQUENCE], ResultType::OneOfArguments, Pure(library::max, Intrinsic::Max),
         "the largest of several values, or of one list"),
+
+    function("random", "n", &[INT.union(SEQUENCE)], ResultType::IntOrItem, World(WorldFunction::Random),
+        "a random integer from 0 to n - 1; or a random item of a list, key of a table or character of a string"),
+    function("shuffle", "xs", &[SEQUENCE], ResultType::ItemsOfArgument, World(WorldFunction::Shuffle),
+        "a list or a string in random order"),
 
     direction("north"), direction("northeast"), direction("east"), direction("southeast"),
     direction("south"), direction("southwest"), direction("west"), direction("northwest"),

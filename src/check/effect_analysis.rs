@@ -199,6 +199,7 @@ impl<'p> EffectCollector<'p> {
             Kind::Builtin(builtin, _) => match builtin.world_function() {
                 None => Effects::empty(),
                 Some(WorldFunction::Beside) => Effects::READ_POSE,
+                Some(WorldFunction::Random | WorldFunction::Shuffle) => Effects::RANDOM,
                 Some(WorldFunction::Reflect) => Effects::TURN,
                 Some(WorldFunction::Swap) => Effects::OTHER | Effects::WRITE_MAP | Effects::RELABEL,
                 Some(WorldFunction::FindAll | WorldFunction::Ray) => Effects::READ_MAP,

@@ -47,6 +47,8 @@ bitflags::bitflags! {
         /// Changes state that no cell, variable or walker shows: selects a world, or adds a state
         /// to a search.
         const HIDDEN = 1 << 24;
+        /// Draws from the random number generator.
+        const RANDOM = 1 << 25;
     }
 }
 
@@ -57,6 +59,7 @@ impl Effects {
     pub const MUTATING: Effects = Self::WALKING
         .union(Self::NOTE)
         .union(Self::ASSIGN)
+        .union(Self::RANDOM)
         .union(Self::OTHER);
     /// An iteration with only these effects does the same in every period of a tiling.
     pub const POSITION_INDEPENDENT: Effects = Self::WALKING
@@ -75,6 +78,7 @@ impl Effects {
         .union(Self::TRAIL)
         .union(Self::VISITS)
         .union(Self::ANSWER)
+        .union(Self::RANDOM)
         .union(Self::HIDDEN);
     pub const SEARCH_RESULTS: Effects = Self::REACHED
         .union(Self::COSTS)

@@ -155,4 +155,5 @@ pub(crate) static FIELDS: &[Field] = &[
     of_walker("fell", Fact::Fell), of_walker("revisited", Fact::Revisited),
     of_walker("looped", Fact::Looped), of_walker("answer", Fact::Answer),
     of_walker("route", Fact::Route), of_walker("ways", Fact::Ways),
+    of_walker("mirrored", Fact::Mirrored),
 ];

@@ -117,7 +117,15 @@ fn type_of(
             Some(ResultType::ItemOrDefault | ResultType::OneOfArguments) => {
                 operands[0].iterated(None).union(&all_from(1))
             }
+            Some(ResultType::IntOrItem) => {
+                let integer = operands[0].narrow_to(TypeSet::INT);
+                operands[0].iterated(None).union(&integer)
+            }
             Some(ResultType::Table) => InferredType::table_of(all_from(0)),
+            Some(ResultType::Counts) => {
+                let (table, count) = (TypeSet::TABLE.into(), TypeSet::INT.into());
+                InferredType::with_item(&table, operands[0].iterated(None), None, count)
+            }
             None => TypeSet::ANY.into(),
         },
         ExprKind::Index(_, index) => operands[0].indexed(constant_index(index)),

@@ -68,6 +68,8 @@ problems! {
         "lists and tables are values, so assign it back, as in `xs[i] = {name}`, or change `xs[i][j]` itself";
     Warning "lost-change" lost_to_loop(name) "the `for` loop will not visit the items added to `{name}`", "added during the loop",
         "for a queue, write `while len({name}) > 0 {{ let x = {name}[0]; {name} = {name}[1..]; … }}`; if this is intended, iterate over `{name}[0..]`";
+    Warning "misread" comprehension_as_default() "this makes an empty table, with the list as its default", "becomes the default value",
+        "`tally(…)` makes a table with these items as its keys; if the default is what you mean, put the list in brackets";
     Warning "never-equal" never_equal(first, second) "{first} never equals {second}", "different types",
         "compare two values of the same type";
     Warning "misread" degrees(count) "turns count sides, not degrees, so this is {count} turns", "{count} turns",

@@ -112,7 +112,7 @@ pub(crate) struct Expr {
     /// At first the apparent types, and later the [inferred](super::inference) ones.
     pub types: Cell<TypeSet>,
     /// Whether it can run a function, a rule or an answer, which can assign variables and move the
-    /// walker.
+    /// walker. Drawing a random number counts too, since it also changes the state.
     pub runs_code: bool,
 }
 

@@ -55,6 +55,9 @@ pub(super) struct Arguments {
     /// Replace the value of a top-level `let` with an integer or a string
     #[arg(long = "let", global = true, value_name = "NAME=VALUE", value_parser = parse_assignment)]
     pub overrides: Vec<(String, LetValue)>,
+    /// Seed the random number generator
+    #[arg(long, global = true, value_name = "N", default_value_t = 0, value_parser = parse_seed, allow_negative_numbers = true)]
+    pub seed: u64,
     /// Draw the last walk into this file; with `-`, write it to standard output and the answers to
     /// standard error
     #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -184,6 +187,7 @@ impl Arguments {
         Options {
             max_work: Some(self.max_steps).filter(|&max| max > 0),
             max_memory: Some(self.max_memory).filter(|&max| max > 0),
+            seed: self.seed,
             picture: self.wants_picture(),
             history: self.animate,
             trace: self.trace,
@@ -224,6 +228,10 @@ fn parse_count(text: &str) -> Result<u64, &'static str> {
     number
         .filter(|_| !has_fraction)
         .ok_or("write an integer, such as 5_000_000")
+}
+
+fn parse_seed(text: &str) -> Result<u64, &'static str> {
+    parse_count(text).or(Err("write an integer from 0 to 2^64 - 1"))
 }
 
 fn parse_size(text: &str) -> Result<usize, &'static str> {

@@ -191,7 +191,7 @@ macro_rules! opcodes {
         /// Calls a built-in function that only reads the world.
         Query(query: WorldFunction, arguments: Operands) -> to: Operand
             slow { vm.apply(arguments, |runtime, values| cells::call(runtime, query, values, at))? };
-        /// Calls `reflect`, `swap` or `walker`.
+        /// Calls a world function that has side effects, such as `swap` or `random`.
         Act(query: WorldFunction, arguments: Operands) -> to: Operand [acts]
             slow { vm.call_action(query, arguments, at)? };
         Fact(fact: Fact) -> to: Operand

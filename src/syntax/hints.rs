@@ -205,7 +205,7 @@ const LET: &str = "declare a name with `let`: `let n = 3`";
 const COMPARE: &str = "compare with `==`, `!=`, `<=` and `>=`";
 const BLOCK: &str = "put the block in braces: `repeat 3 { forward }`";
 const SET: &str =
-    "use a table as a set: `let seen = table()`, `seen[x] = true`; `unique(xs)` removes duplicates";
+    "use a table as a set: `tally(xs)` makes one from a list, and `seen[x] = true` adds to it";
 const JOIN: &str = "append with `+=`: `xs += [x]`";
 
 pub(super) const TABLE: &str =
@@ -237,8 +237,8 @@ const OPERATORS: &[ForeignSyntax] = &[
     foreign(&["||"], "write `or`", &[" or "]),
     foreign(&["&"], "Walk has no bitwise operators; use `n % 2` for the lowest bit, or `and` for booleans", &[]),
     foreign(&["|"], "Walk has no bitwise operators; use a table as a set, or `or` for booleans", &[]),
-    foreign(&["^"], "Walk has no bitwise or power operators; use `a != b` for exclusive or, and `x * x` for a \
-     square", &[]),
+    foreign(&["^"], "Walk has no bitwise or power operators; use `a != b` for exclusive or, and `pow(a, b)` for a \
+     power", &[]),
     foreign(&["<<", ">>"], "Walk has no bitwise operators; to shift by one bit, write `n * 2` or `n / 2`", &[]),
     foreign(&["~"], "Walk has no bitwise operators; negate a boolean with `not`", &[]),
     foreign(&["==="], COMPARE, &["=="]),
@@ -251,7 +251,7 @@ const OPERATORS: &[ForeignSyntax] = &[
     foreign(&["++"], "write `x += 1`", &[" += 1"]),
     foreign(&["--"], "write `x -= 1`", &[" -= 1"]),
     foreign(&["/=", "%="], "write it out: `x = x / 2`", &[]),
-    foreign(&["**"], "multiply instead: `x * x`", &[]),
+    foreign(&["**"], "a power is written `pow(a, b)`", &[]),
     foreign(&[":="], LET, &[]),
     foreign(&["?"], "write `if condition { a } else { b }`", &[]),
 ];
@@ -280,8 +280,10 @@ const WORDS: &[ForeignSyntax] = &[
     foreign(&["pop"], "read `last(xs)`, then remove it: `xs = xs[..len(xs) - 1]`", &[]),
     foreign(&["sorted"], "write `sort(xs)`; to sort by a key, sort pairs: `sort([key(x), x] for x in xs)`", &["sort($1)"]),
     foreign(&["reversed"], "write `reverse(xs)`", &["reverse($1)"]),
-    foreign(&["dict", "defaultdict", "Counter", "setdefault"], TABLE, &["table()"]),
-    foreign(&["set"], SET, &["table()", "unique($1)"]),
+    foreign(&["dict", "defaultdict", "setdefault"], TABLE, &["table()"]),
+    foreign(&["Counter"], "write `tally(xs)`", &["table(0)", "tally($1)"]),
+    foreign(&["set"], SET, &["table()", "tally($1)"]),
+    foreign(&["rand", "randrange", "randint", "choice"], "`random(n)` draws from 0 to n - 1, and `random(xs)` draws an item", &["random($1)"]),
     foreign(&["add"], SET, &["$1[$2] = true"]),
     foreign(&["get"], "read `t[key]`; `table(default)` gives a value for missing keys, and `key in t` tests for one", &["$1[$2]"]),
     foreign(&["items", "values"], "`for key in t` iterates over the keys, and `t[key]` is the value", &[]),

@@ -21,7 +21,7 @@ fn indexable(context: &mut OpContext, sequence: &Value) -> Fallible<Value> {
 }
 
 /// Collects `items` into a string if `like` is a string, and otherwise into a list.
-fn collect_like(like: &Value, items: impl Iterator<Item = Value>) -> Value {
+pub(super) fn collect_like(like: &Value, items: impl Iterator<Item = Value>) -> Value {
     let Value::Str(_) = like else {
         return Value::list(items);
     };
@@ -139,6 +139,17 @@ pub(crate) fn unique(context: &mut OpContext, arguments: &[Value]) -> Fallible<V
     ))
 }
 
+pub(crate) fn tally(context: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
+    let items = context.items(&arguments[0])?;
+    let mut counts = Table::new(Some(Value::Int(0)));
+    for item in items.iter() {
+        context.charge(1)?;
+        let (_, count) = counts.entry(&item, context)?;
+        *count = Value::Int(count.int() + 1);
+    }
+    Ok(Value::Table(counts))
+}
+
 pub(crate) fn sort(context: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
     match &arguments[0] {
         Value::Str(text) => order::characters(context, text).map(Value::Str),
@@ -224,6 +235,18 @@ pub(crate) fn abs(context: &mut OpContext, arguments: &[Value]) -> Fallible<Valu
 
 pub(crate) fn sign(_: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
     Ok(Value::Int(arguments[0].int().signum()))
+}
+
+pub(crate) fn pow(context: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {
+    let (base, exponent) = (arguments[0].int(), arguments[1].int());
+    if exponent < 0 {
+        return Err(problem::negative_exponent(context.at, exponent));
+    }
+    // Past 64, only 0, 1 and -1 have a power that fits, and it depends only on the parity.
+    let power = base.checked_pow(exponent.min(64 + exponent % 2) as u32);
+    power
+        .map(Value::Int)
+        .ok_or_else(|| problem::overflow(context.at, format_args!("pow({base}, {exponent})")))
 }
 
 pub(crate) fn min(context: &mut OpContext, arguments: &[Value]) -> Fallible<Value> {

@@ -12,6 +12,7 @@ pub(crate) mod numerals;
 pub(crate) mod operators;
 mod order;
 pub(crate) mod problem;
+pub(crate) mod random;
 mod string;
 pub(crate) mod string_library;
 mod table;

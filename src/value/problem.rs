@@ -34,6 +34,11 @@ problems! {
     Error "bad-argument" invalid_base(base) "invalid base {base}", "the base is {base}", "the base must be from 2 to 36";
     Error "bad-argument" negative_width(width) "invalid width {width}", "the width is {width}",
         "the width must be 0 or more";
+    Error "bad-argument" negative_exponent(exponent) "invalid exponent {exponent}", "the exponent is {exponent}",
+        "Walk has no fractions, so the exponent must be 0 or more";
+    Error "bad-argument" random_bound(bound) "invalid bound {bound} for `random`", "the bound is {bound}",
+        "`random(n)` draws from 0 to n - 1, so n must be 1 or more";
+    Error "bad-argument" nothing_to_draw(value) "{value} has no item to draw", "it is empty", "check its `len` first";
     Error "negative-repeat" negative_repeat(count) "cannot repeat {count} times", "the count is {count}",
         "the count must be 0 or more; `max(n, 0)` ensures that";
     Error "not-a-number" not_an_integer(text) "{text} is not an integer", "not an integer",

@@ -183,9 +183,14 @@ impl Table {
         Ok(keys)
     }
 
-    /// The key at this position in insertion order. Nothing must have been removed from the table.
+    /// Whether no removed entry lies among or after the live ones.
+    pub(super) fn is_contiguous(&self) -> bool {
+        self.0.entries.len() - self.0.front == self.len()
+    }
+
+    /// The key at this position in insertion order. The table must be contiguous.
     pub fn key_at(&self, place: usize) -> &Value {
-        &self.0.entries[place].key
+        &self.0.entries[self.0.front + place].key
     }
 
     /// Whether the table, or its cached list of keys, is shared.

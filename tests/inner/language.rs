@@ -6,7 +6,7 @@
 //! | comment | meaning |
 //! |---|---|
 //! | `# input: LINE` | a line of the input, or a route if the script is a world file |
-//! | `# max-steps: N`, `# max-memory: NM` | a limit, as on the command line |
+//! | `# max-steps: N`, `# max-memory: NM`, `# seed: N` | an option, as on the command line |
 //! | `# expect: LINE` | the next line of output |
 //! | `# expect warning: CODE`, `# expect error: CODE` | the next diagnostic |
 //! | `# expect report: TEXT` | text that the rendered diagnostics contain |
@@ -28,7 +28,7 @@ use std::rc::Rc;
 
 const DIRECTORY: &str = "tests/language";
 const SEPARATOR: &str = "\n# ---\n";
-const DIRECTIVES: [&str; 3] = ["# expect", "# input:", "# max-"];
+const DIRECTIVES: [&str; 4] = ["# expect", "# input:", "# max-", "# seed:"];
 
 /// What a script printed and reported.
 #[derive(Debug, Default, PartialEq)]
@@ -75,6 +75,7 @@ impl Case {
         match name.strip_prefix("# ")? {
             "input" => self.input.extend([value, "\n"]),
             "max-steps" => self.options.max_work = Some(value.replace('_', "").parse().ok()?),
+            "seed" => self.options.seed = value.parse().ok()?,
             "max-memory" => {
                 let megabytes: usize = value.strip_suffix('M')?.parse().ok()?;
                 self.options.max_memory = Some(megabytes << 20);

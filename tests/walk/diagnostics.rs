@@ -42,7 +42,7 @@ fn syntax_hints() {
         "if !fell { left }", "// go\nleft", "left // go", "let x = 1\nif x = 1 { left }", "repeat 3:\n  left\n  left",
         "for i in range(3) { left }", "print 'a'", "print “a”", "let x = 1\nx++", "var x = 1\nprint x", "print True",
         "print input.lines()", "Repeat 3 { left }", "Forward 3", "print(1, 2)",
-        "print 5 & 3", "print 5 | 3", "print 5 ^ 3", "print 1 << 3", "let [a, b] = [1, 2]\na, b = b, a", "print «hi»",
+        "print 5 & 3", "print 5 | 3", "print 5 ^ 3", "print 2 ** 3", "print 1 << 3", "let [a, b] = [1, 2]\na, b = b, a", "print «hi»",
         "print \"a\".foo()", "print here.label()", "def twice(n) { return 2 * n }\nprint steps.twice()", "print math.sqrt(2)",
         "explore until here == \"G\"", "print here == 1", "print fell == 1",
     ]);
@@ -120,6 +120,7 @@ fn collections() {
         "let xs = [1]\nxs.append(2)", "let t = {}", "print [1][-1]", "print sorted([1])", "print walker().lable",
         "with walker() { world hex }", "reflect(\"|\")", "world hex\nreflect(\"/\")", "world plane\nprint width",
         "print first(\"\")", "def put(s) { s[1] = true }\nput(table())", "for r in [[0]] { r[0] = 1 }",
+        "print pow(2, -1)", "print random(0)", "print random([])", "world cairo\nprint point(0, 0, 4)", "print table(x for x in \"ab\")",
         "let g = [[0]]\nif true { let r = g[0]; r[0] = 1 }", "let q = [1]\nfor x in q { q += [x + 1] }",
     ]);
     insta::assert_snapshot!(reports);

@@ -47,6 +47,13 @@ impl Resolver<'_> {
             {
                 return self.comprehension(item, clauses, role, span);
             }
+            if let (Some(Intrinsic::Table), [only]) = (built_in.intrinsic(), written)
+                && self.is_bare_comprehension(only)
+            {
+                let warning = problem::comprehension_as_default(only.span);
+                let fixed = || warning.with_fix(name.span, "tally".to_owned());
+                self.info.warnings.report(fixed);
+            }
             let arguments = match (built_in.intrinsic(), written) {
                 (Some(Intrinsic::First), [items, others @ ..]) => {
                     let items = self.up_to_first(items);
@@ -83,6 +90,15 @@ impl Resolver<'_> {
                 suggestions::unknown_function(this, name, written, span)
             })
         }
+    }
+
+    /// Whether `argument` is a comprehension without brackets of its own.
+    fn is_bare_comprehension(&self, argument: &ast::Expr) -> bool {
+        let ast::ExprKind::Comprehension(item, _) = &argument.kind else {
+            return false;
+        };
+        let opening = argument.span.prefix(item.span.start - argument.span.start);
+        !self.sources.slice(opening).contains('[')
     }
 
     pub(super) fn method(&mut self, name: Name, arguments: &[ast::Expr], span: Span) -> Expr {

@@ -58,6 +58,10 @@ pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
         opening = with_value(&opening, name, &value.code());
     }
     app.session.overrides.clear();
+    // A script cannot set its own seed, so say which one it needs.
+    if let seed @ 1.. = app.arguments.seed {
+        opening = format!("# Run this with `--seed {seed}`.\n{opening}");
+    }
     app.session.evaluator.restart()?;
 
     let mut reader = Reader::new(&app.console);

@@ -321,7 +321,7 @@ pub(crate) fn walk_start_pose(
 /// Only this many failed lookups are remembered for warnings.
 const MAX_FAILED_LOOKUPS: usize = 64;
 
-/// Calls a world function other than `reflect`, `swap` and `walker`, which have side effects.
+/// Calls a world function that has no side effects.
 pub(crate) fn call(
     runtime: &mut Runtime,
     function: WorldFunction,
@@ -363,7 +363,11 @@ pub(crate) fn call(
             }
         }
         WorldFunction::Next => next(runtime, Cell(number(0)), &arguments[1], at)?,
-        WorldFunction::Reflect | WorldFunction::Swap | WorldFunction::Walker => Cell::VOID,
+        WorldFunction::Reflect
+        | WorldFunction::Swap
+        | WorldFunction::Walker
+        | WorldFunction::Random
+        | WorldFunction::Shuffle => Cell::VOID,
     };
     Ok(Value::Cell(cell))
 }

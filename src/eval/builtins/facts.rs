@@ -28,6 +28,7 @@ pub(crate) fn scalar(state: &WorldState, walker: &WalkerState, fact: Fact) -> Op
         Fact::Distinct => walk.visits.distinct() as i64,
         Fact::Cost => walk.cost,
         Fact::Mark => walk.mark,
+        Fact::Mirrored => walk.pose.mirrored.into(),
         Fact::Fell => walk.fall.is_some().into(),
         Fact::Ended => walk.has_ended().into(),
         Fact::Revisited => walk.visits.revisited.into(),
@@ -87,6 +88,7 @@ pub(crate) fn read(runtime: &mut Runtime, fact: Fact, at: Span) -> Fallible<Valu
         | Fact::Distinct
         | Fact::Cost
         | Fact::Mark
+        | Fact::Mirrored
         | Fact::Fell
         | Fact::Ended
         | Fact::Revisited

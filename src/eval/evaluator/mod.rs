@@ -186,6 +186,7 @@ impl Evaluator {
             epoch: state.epoch,
             explored: state.map.topology().explored(),
             walkers,
+            generator: state.generator,
         }
     }
 
@@ -382,8 +383,8 @@ impl Evaluator {
         Ok(self.runtime.uncounted_bytes)
     }
 
-    /// Makes every later route start from a reset world, with the current variables, functions and
-    /// walkers.
+    /// Makes every later route start from a reset world, with the current variables, functions,
+    /// walkers and random number generator.
     pub fn prepare_for_routes(&mut self) -> Fallible {
         self.track_answers();
         let bindings = self.bindings();

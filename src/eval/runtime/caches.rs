@@ -39,7 +39,10 @@ impl Caches {
 
     /// Caches a world that is no longer current, if it could be reused.
     pub fn cache_world(&mut self, selection: Rc<SelectedWorld>, mut map: MapState) {
-        if selection.inputs.is_some() && map.topology().explored() <= Self::MAX_CACHED_CELLS {
+        if selection.inputs.is_some()
+            && selection.drawn_from.is_none()
+            && map.topology().explored() <= Self::MAX_CACHED_CELLS
+        {
             map.reset();
             self.worlds.retain(|(it, ..)| it.world != selection.world);
             self.worlds.truncate(MAX_CACHED_WORLDS - 1);

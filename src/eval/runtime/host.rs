@@ -52,6 +52,8 @@ pub(crate) struct Options {
     /// The limit on nested keys, rules and searches. They use the native stack, which cannot grow
     /// in a browser.
     pub max_nesting: usize,
+    /// The seed of the random number generator.
+    pub seed: u64,
     /// Record what a picture needs.
     pub picture: bool,
     /// Also record what an animation needs.
@@ -75,6 +77,7 @@ impl Default for Options {
             max_work: Some(DEFAULT_MAX_WORK),
             max_memory: Some(DEFAULT_MAX_MEMORY),
             max_nesting: usize::MAX,
+            seed: 0,
             picture: false,
             history: false,
             trace: false,

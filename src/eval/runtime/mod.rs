@@ -30,6 +30,7 @@ use crate::check::{BodyId, Effects};
 use crate::report::diagnostic::{Fallible, with_separators};
 use crate::report::source::{Anchor, FileId, Source, Sources, Span};
 use crate::syntax::ast::Event;
+use crate::value::random::Generator;
 use crate::value::{self, Cell, Environment, Epoch, OpContext, Str, Value};
 use crate::walker::{MapState, Pose, Scene, Search, Tracking, Walk};
 use crate::world::CellId;
@@ -55,10 +56,11 @@ pub(crate) struct WorldState {
     pub selection: Rc<SelectedWorld>,
     /// The last search of any walker.
     pub search: Option<Rc<Search>>,
+    pub generator: Generator,
 }
 
 impl WorldState {
-    /// Undoes everything since the world was selected.
+    /// Undoes everything since the world was selected, apart from the draws from the generator.
     pub fn reset(&mut self) {
         self.map.reset();
         self.walkers.remove_others();
@@ -134,6 +136,7 @@ impl Runtime {
                 epoch: Epoch::FIRST,
                 selection: Rc::new(world),
                 search: None,
+                generator: Generator::from_seed(options.seed),
             },
             budget: Budget::new(None),
             functions: Vec::new(),
@@ -196,6 +199,19 @@ impl Runtime {
             env: self,
             at,
         }
+    }
+
+    /// Calls a built-in that draws from the generator.
+    pub fn draw(
+        &mut self,
+        function: impl FnOnce(&mut OpContext, &mut Generator, &Value) -> Fallible<Value>,
+        argument: &Value,
+        at: Span,
+    ) -> Fallible<Value> {
+        let mut generator = self.state.generator;
+        let drawn = function(&mut self.context(at), &mut generator, argument);
+        self.state.generator = generator;
+        drawn
     }
 
     pub fn cell(&self, id: CellId) -> Cell {

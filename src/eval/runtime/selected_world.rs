@@ -6,6 +6,7 @@ use crate::report::source::Span;
 use crate::report::text::graphemes;
 use crate::route::{Command, CommandSet};
 use crate::syntax::ast::Event;
+use crate::value::random::Generator;
 use crate::value::{Epoch, Value};
 use crate::walker::{MapState, Pose};
 use crate::world::{CellId, Side};
@@ -79,6 +80,8 @@ pub(crate) struct SelectedWorld {
     /// The values captured by a world that is defined in a block.
     pub captured: Value,
     pub inputs: Option<WorldInputs>,
+    /// The generator as it was before the settings ran, if they drew from it.
+    pub drawn_from: Option<Generator>,
     pub start: Pose,
     /// Whether the map has no open cell, so that the start is a wall.
     pub is_all_walls: bool,
@@ -99,6 +102,7 @@ impl SelectedWorld {
             world: None,
             captured: Value::Unset,
             inputs: None,
+            drawn_from: None,
             start,
             is_all_walls: map.is_wall(start.cell),
             command_set: CommandSet::standard(None).clone(),

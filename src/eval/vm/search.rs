@@ -112,7 +112,7 @@ impl Vm<'_> {
         explore.block.is_none()
             && explore.carried.is_empty()
             && self.runtime.state.selection.rule(Event::Enter).is_none()
-            && !filter.intersects(Effects::WALKING | Effects::OTHER)
+            && !filter.intersects(Effects::WALKING | Effects::RANDOM | Effects::OTHER)
     }
 
     /// Puts the current walker into a search, and adds the start states.

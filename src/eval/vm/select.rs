@@ -10,6 +10,7 @@ use crate::eval::code::Spanned;
 use crate::eval::runtime::{Action, Caches, Runtime, SelectedWorld, Walkers, WorldInputs};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
+use crate::value::random::Generator;
 use crate::value::{self, Environment, Epoch, Value};
 use crate::walker::{MapState, Tracking};
 use std::rc::Rc;
@@ -24,6 +25,7 @@ pub(crate) struct StartingWorld {
     pub explored: usize,
     /// The walkers that were created in it, if any.
     pub walkers: Option<Walkers>,
+    pub generator: Generator,
 }
 
 /// Runs the settings of a world that is selected at the span `at`.
@@ -68,6 +70,7 @@ impl Vm<'_> {
             let is_small = map.topology().explored() <= Caches::MAX_CACHED_CELLS;
             self.runtime.options.optimise
                 && selection.world == Some(world)
+                && selection.drawn_from.is_none()
                 && is_small
                 && is_same_capture(&selection.captured, &captured)
                 && self.is_unchanged(selection, None)
@@ -115,6 +118,9 @@ impl Vm<'_> {
         let (current, epoch) = (&self.runtime.state.selection, self.runtime.state.epoch);
         match starting_world.selection.world {
             Some(it) if current.world != Some(it) || !self.is_unchanged(current, Some(epoch)) => {
+                // A reset must give the same world, so its settings get the same numbers again.
+                let drawn_from = starting_world.selection.drawn_from;
+                self.runtime.state.generator = drawn_from.unwrap_or(starting_world.generator);
                 self.build(
                     it,
                     starting_world.selection.captured.clone(),
@@ -132,6 +138,7 @@ impl Vm<'_> {
             }
         }
         let state = &mut self.runtime.state;
+        state.generator = starting_world.generator;
         if let (Some(walkers), true) =
             (&starting_world.walkers, state.epoch == starting_world.epoch)
         {
@@ -162,7 +169,7 @@ impl Vm<'_> {
     /// it keeps the given `epoch`.
     fn build(&mut self, world: WorldId, captured: Value, epoch: Option<Epoch>, at: Span) -> Flow {
         let (program, start_work) = (self.program, self.runtime.budget.spent());
-        let items = program.items(world);
+        let (items, generator) = (program.items(world), self.runtime.state.generator);
         self.bind_captured(world, captured.clone());
         let built = self.within_world(|vm| {
             let mut runner = VmSettingRunner { vm, at };
@@ -188,6 +195,7 @@ impl Vm<'_> {
         }
         selection.world = Some(world);
         selection.captured = captured;
+        selection.drawn_from = (generator != self.runtime.state.generator).then_some(generator);
         selection.inputs = self.inputs(&items, &selection, max_inputs);
         selection.compute_effects(program);
         self.runtime.state.selection = Rc::new(selection);
@@ -230,15 +238,15 @@ impl Vm<'_> {
         }
     }
 
-    /// Everything that the settings read. Returns `None` if they are not a pure function of that,
-    /// or if it has more than `max` values.
+    /// Everything that the settings read. Returns `None` if they are not a pure function of that
+    /// and the generator, or if it has more than `max` values.
     fn inputs(
         &self,
         items: &[SettingItem],
         selection: &SelectedWorld,
         max: usize,
     ) -> Option<WorldInputs> {
-        if !self.is_constant(items, Effects::INPUT) {
+        if !self.is_constant(items, Effects::INPUT | Effects::RANDOM) {
             return None;
         }
         let read = self.program.variables_read(items).into_iter();

@@ -9,7 +9,7 @@ use crate::eval::runtime::Action;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::syntax::keyword::Keyword;
-use crate::value::{Cell, Environment, TypeSet, Value};
+use crate::value::{Cell, Environment, TypeSet, Value, random};
 
 impl Vm<'_> {
     pub(super) fn take_start(&mut self, start: &StartOperands) -> [Option<(Value, Span)>; 2] {
@@ -72,6 +72,8 @@ impl Vm<'_> {
                 self.report(Action::Swap(a, b), at)?;
                 Value::Unset
             }
+            (WorldFunction::Random, Some(of), _) => self.runtime.draw(random::random, &of, at)?,
+            (WorldFunction::Shuffle, Some(of), _) => self.runtime.draw(random::shuffle, &of, at)?,
             (_, from, facing) => self.new_walker([from, facing], at)?,
         })
     }

@@ -41,25 +41,25 @@ const INTEGERS: &[&str] = &[
     "9223372036854775807", "(-9223372036854775807 - 1)", "($n + $n)", "($n - $n)", "($n * $n)", "($n / $n)", "($n % $n)",
     "(- $n)", "abs($n)", "min($n, $n)", "max($l)", "len($t)", "len($l)", "int($t)", "$p.mark", "$p.x", "$p.y", "$p.row",
     "$p.col", "$p.first", "$p.sides", "xs[$n]", "f($n)", "tb[$v]", "sum($l)", "count($c for b in $l)", "index($l, $v)", "sign($n)", "distance($p, $p)", "cost", "ways", "$p.cost", "width", "int($t, $n)", "walker($p).steps", "(if $c { $n } else { $n })",
-    "first($l, $n)", "[$n, $p][0]", "[[$n, $t], [$n, $t]][$n][0]", "first(b for [b, _] in [[$n, $v]])",
+    "random($n)", "random($l)", "pow($n, $n)", "tally($l)[$v]", "first($l, $n)", "[$n, $p][0]", "[[$n, $t], [$n, $t]][$n][0]", "first(b for [b, _] in [[$n, $v]])",
 ];
 #[rustfmt::skip]
 const BOOLEANS: &[&str] = &[
     "true", "fell", "revisited", "looped", "ahead.open", "$n < $n", "$n == $n", "$v != $v", "$t <= $t", "not $c",
     "($c and $c)", "($c or $c)", "$p.wall", "$p.visited", "$v in $l", "$t not in $t", "$v in tb", "$p.best", "any($c for t in $t)", "$p.open",
-    "all($c for b in ray($p, $n))", "$p.label == $p.label", "$t[$n] == $v", "$t != \"a\"", "[$n, $p] in tb",
+    "mirrored", "random(3) == 0", "all($c for b in ray($p, $n))", "$p.label == $p.label", "$t[$n] == $v", "$t != \"a\"", "[$n, $p] in tb",
 ];
 #[rustfmt::skip]
 const STRINGS: &[&str] = &[
     "t", "\"\"", "\"a猫 -3\"", "trail", "heading", "input", "north", "\"{$v}\"", "($t + $t)", "$t[$n]", "$t[$n..$n]",
     "$t[$n..]", "reverse($t)", "$p.label", "join($l, $t)", "replace($t, $t, $t)", "digits($n, $n)", "sort($t)", "($t * $n)", "route", "\"{answer}\"",
-    "lower($t)", "upper($t)", "$t[..=$n]", "compass[$n]", "first($t)",
+    "shuffle($t)", "random($t)", "lower($t)", "upper($t)", "$t[..=$n]", "compass[$n]", "first($t)",
 ];
 #[rustfmt::skip]
 const LISTS: &[&str] = &[
     "xs", "[]", "cells", "[$v, $v]", "($n..$n)", "($l + $l)", "$l[..$n]", "reverse($l)", "chunks($l, $n)", "chunks($t, $n)",
     "lines($t)", "paragraphs($t)", "words($t)", "chars($t)", "split($t, $t)", "numbers($t)", "row($n)", "[$v for a in $l if $c]", "sort($l)", "unique($l)", "($l * $n)", "($l - $l)", "around($p)", "touching($p)", "visited", "reached", "column($n)",
-    "($n..=$n)", "find_all($t)", "ray($p, $n)", "ray($p, southwest)", "[[$n, $p], [$n, $n]]", "[a for a in tb]",
+    "shuffle($l)", "[a for a in tally($t)]", "($n..=$n)", "find_all($t)", "ray($p, $n)", "ray($p, southwest)", "[[$n, $p], [$n, $n]]", "[a for a in tb]",
 ];
 const CELLS: &[&str] = &[
     "here",
@@ -68,6 +68,8 @@ const CELLS: &[&str] = &[
     "beside($n)",
     "cell($n, $n)",
     "point($n, $n)",
+    "point($n, $n, $n)",
+    "random(around($p))",
     "find($t)",
     "cells[$n]",
     "next($p, $n)",
