@@ -23,9 +23,9 @@ macro_rules! examples {
 pub(super) const EXAMPLES: &[Example] = examples!(
     "ant" "carts" "crucible" "die" "garden" "guard" "hex-path" "hextiles" "honeycomb"
     "hyperbolic-ant" "hyperbolic-pentagons" "icosian" "island" "maze" "moebius" "monkey-map"
-    "moving-ai" "octagons" "pentagon" "presents" "rails" "reindeer" "ring-of-five" "ring-of-three"
-    "robot" "seats" "snake" "switches" "taxicab" "tilt" "turtle-road" "vault" "virus" "warped"
-    "wires" "y-junction"
+    "moving-ai" "octagons" "pentagon" "presents" "rails" "random-maze" "reindeer" "ring-of-five"
+    "ring-of-three" "robot" "seats" "snake" "switches" "taxicab" "tilt" "turtle-road" "vault"
+    "virus" "warped" "wires" "y-junction"
 );
 
 impl Example {

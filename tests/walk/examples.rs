@@ -1,9 +1,10 @@
 //! Checks that every example gives its answer and rejects invalid input.
 
 use crate::harness::{Outcome, Sandbox, project, walk};
+use std::collections::HashSet;
 
 /// The name of each example, an input and the expected output.
-pub const CASES: [(&str, &str, &str); 36] = [
+pub const CASES: [(&str, &str, &str); 37] = [
     ("ant", "RL 5", "-1,0 3"),
     ("carts", "/>-<\\\n|   |\n\\->-/", "2,0\n3,2"),
     ("crucible", "11111\n99991\n99991\n99991\n99991", "16\n8"),
@@ -33,6 +34,11 @@ pub const CASES: [(&str, &str, &str); 36] = [
     ("pentagon", "FcFcFaF\nFF\nF", "3,0\n2,0\n-"),
     ("presents", "^v^v^v>", "3\n8"),
     ("rails", "101221102\n000000000", "BEDGHIFEH\nBEH"),
+    (
+        "random-maze",
+        "",
+        "48 steps: 2R3L1R1L1R1R2L1L1R1L3L3L1R3R1L1R2R1R1L1L1R2L1R1R2L1L2R1L1L2R1R2",
+    ),
     ("reindeer", "#####\n#..E#\n#.#.#\n#S..#\n#####", "1004\n5"),
     ("ring-of-five", "5R5R5R5R5", "ABCDEFLbdjponmlkeXWVUQOMGA"),
     ("ring-of-three", "5R5R5", "ABCDEFLXWVUQOMGA"),
@@ -109,6 +115,20 @@ fn each_runs_on_its_sample() {
         outputs += &format!("{name}: {}\n", ran.out.trim_end().replace('\n', " | "));
     }
     insta::assert_snapshot!(outputs);
+}
+
+/// A perfect maze is a tree: all 96 cells are connected, by 95 open sides.
+#[test]
+fn the_random_maze_is_perfect_on_squares_and_hexagons() {
+    let example = std::fs::read_to_string(project("examples/random-maze.walk")).unwrap();
+    let check = "explore\nprint len(reached), sum(len(around(c)) for c in cells) / 2";
+    let mut solutions = HashSet::new();
+    for (tiling, seed) in [("plane", "1"), ("plane", "2"), ("hex", "1"), ("hex", "2")] {
+        let script = example.replace("like plane", &format!("like {tiling}")) + check;
+        let ran = walk(&["-e", &script, "--seed", seed], "");
+        assert!(ran.out.ends_with("\n96 95\n"), "{ran:?}");
+        assert!(solutions.insert(ran.out));
+    }
 }
 
 #[test]
