@@ -52,7 +52,7 @@ struct TrieNode {
 pub(crate) struct CommandSet {
     pub(super) keys: Vec<Key>,
     pub(super) standard: StandardCommands,
-    pub(super) numbers: Option<Numbers>,
+    pub numbers: Option<Numbers>,
     pub(super) has_plain_arrows: bool,
     trie: FxHashMap<(u32, char), TrieNode>,
     /// The fast path: the parser's precomputed result for each single byte.
@@ -178,7 +178,7 @@ impl CommandSet {
         longest
     }
 
-    pub(super) fn key_of(&self, id: KeyId) -> &Key {
+    pub fn key_of(&self, id: KeyId) -> &Key {
         &self.keys[id.0 as usize]
     }
 

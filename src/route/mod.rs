@@ -1,4 +1,4 @@
-//! Reads and writes routes, which are command strings such as `5R1R2L1`.
+//! Reads, writes and searches for routes, which are command strings such as `5R1R2L1`.
 //!
 //! The commands depend on the world, so the entry point is a world's `CommandSet`. The checker and
 //! the VM both use it.
@@ -6,9 +6,11 @@
 mod command_set;
 mod problem;
 mod reader;
+mod search;
 mod writer;
 
 pub(crate) use command_set::{ByteClass, CommandSet, Key, StandardCommands};
+pub(crate) use search::{Move, NodeId, Route, RouteSearch, Run};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Numbers {
@@ -18,10 +20,10 @@ pub(crate) enum Numbers {
 }
 
 /// The index of a key in its `CommandSet`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct KeyId(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Command {
     Forward(i64),
     Back,

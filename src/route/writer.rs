@@ -1,5 +1,5 @@
-//! Writes commands as a route that parses back to the same commands. A search's `route` and
-//! steering in the playground use it.
+//! Writes commands as a route that parses back to the same commands. A search's `route`,
+//! steering in the playground and `walk cases` use it.
 
 use super::command_set::LETTERS;
 use super::{Command, CommandSet, KeyId};
@@ -12,13 +12,18 @@ impl CommandSet {
         self.write(&[command]).is_some()
     }
 
-    /// The commands that can be appended to any route. A counted key gets the count 1.
-    pub fn available_commands(&self) -> Vec<Command> {
+    /// The commands that can be written. A counted key gets the count 1.
+    pub fn all_commands(&self) -> impl Iterator<Item = Command> {
         let keys = (0..).map(KeyId).zip(&self.keys);
         let keys = keys.map(|(id, key)| Command::Key(id, key.counted.then_some(1)));
         let all = LETTERS.iter().map(|&(_, command, _)| command).chain(keys);
-        all.filter(|&command| self.can_write(command) && !self.may_be_ambiguous(command))
-            .collect()
+        all.filter(|&command| self.can_write(command))
+    }
+
+    /// The commands that can be appended to any route.
+    pub fn available_commands(&self) -> Vec<Command> {
+        let all = self.all_commands();
+        all.filter(|&it| !self.may_be_ambiguous(it)).collect()
     }
 
     /// Appends a command, and merges consecutive steps into one move.
@@ -44,11 +49,23 @@ impl CommandSet {
 
     /// Writes the commands, with separators only if they would otherwise run together.
     pub fn write(&self, commands: &[Command]) -> Option<String> {
-        let words: Vec<String> = commands
-            .iter()
-            .map(|&command| self.spell(command))
-            .collect();
-        let mut routes = SEPARATORS.iter().map(|separator| words.join(separator));
+        let has_numbers = self.token("1") == Ok(("", Some(Command::Forward(1))));
+        self.write_with_step(commands, if has_numbers { '1' } else { 'F' })
+    }
+
+    /// Like [`CommandSet::write`], with this spelling for a single step.
+    pub fn write_with_step(&self, commands: &[Command], step: char) -> Option<String> {
+        let joined_by = |separator| {
+            let mut route = String::new();
+            for &command in commands {
+                if !route.is_empty() {
+                    route.push_str(separator);
+                }
+                self.spell(command, step, &mut route);
+            }
+            route
+        };
+        let mut routes = SEPARATORS.into_iter().map(joined_by);
         routes.find(|route| self.parses_as(route, commands))
     }
 
@@ -78,22 +95,18 @@ impl CommandSet {
         read.eq(commands.iter().copied().map(Some))
     }
 
-    fn spell(&self, command: Command) -> String {
+    fn spell(&self, command: Command, step: char, route: &mut String) {
+        let mut buffer = itoa::Buffer::new();
         match command {
-            Command::Key(id, None) => self.key_of(id).text.clone(),
-            Command::Key(id, Some(number)) => format!("{}{number}", self.key_of(id).text),
-            Command::Forward(steps) if steps > 1 || self.reads_as("1", command) => {
-                steps.to_string()
+            Command::Key(id, number) => {
+                route.push_str(&self.key_of(id).text);
+                route.extend(number.map(|number| buffer.format(number)));
             }
-            _ => LETTERS
-                .iter()
-                .filter(|(_, suggestion, _)| *suggestion == command)
-                .map(|(letter, ..)| letter)
-                .collect(),
+            Command::Forward(1) => route.push(step),
+            Command::Forward(steps) => route.push_str(buffer.format(steps)),
+            Command::Back => route.push('B'),
+            Command::Left => route.push('L'),
+            Command::Right => route.push('R'),
         }
-    }
-
-    fn reads_as(&self, text: &str, command: Command) -> bool {
-        self.token(text) == Ok(("", Some(command)))
     }
 }

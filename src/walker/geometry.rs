@@ -28,6 +28,12 @@ impl Clone for RingCache {
     }
 }
 
+/// The pose after `forward`, ignoring solid cells, or else the wall or void behind the side.
+pub(crate) type StepResult = Result<Pose, Crossing>;
+
+/// Sees each step from a pose, and may replace its result.
+pub(crate) type StepHook = Rc<dyn Fn(&dyn Topology, Pose, StepResult) -> StepResult>;
+
 #[derive(Clone)]
 pub(crate) struct Geometry {
     topology: Rc<RefCell<dyn Topology>>,
@@ -36,6 +42,7 @@ pub(crate) struct Geometry {
     grid: Grid,
     pages: Pages,
     links: StepCache,
+    hook: Option<StepHook>,
     /// `None` while seams can still change.
     rings: Option<RingCache>,
     /// The number of sides of each cell, if all have the same number.
@@ -61,6 +68,7 @@ impl Geometry {
             grid: Grid::default(),
             pages: Pages::default(),
             links: StepCache::default(),
+            hook: None,
             rings: None,
             uniform_sides: None,
             has_upright_squares: false,
@@ -91,6 +99,12 @@ impl Geometry {
             let is_upright = |side: u32| self.compass[2 * side as usize] == Some(Side(side));
             self.has_upright_squares = self.uniform_sides == Some(4) && (0..4).all(is_upright);
         }
+    }
+
+    /// Passes every later step through `hook`. This disables the fast paths, which would bypass it.
+    pub fn intercept_steps(&mut self, hook: StepHook) {
+        (self.grid, self.pages, self.links) = Default::default();
+        self.hook = Some(hook);
     }
 
     /// Frees the ids of the cells explored after the first `explored`. Those cells must have no
@@ -176,10 +190,8 @@ impl Geometry {
         }
     }
 
-    /// The pose after `forward`, ignoring solid cells. The error is the wall or void behind the
-    /// side.
     #[inline(always)]
-    pub fn step(&mut self, from: Pose) -> Result<Pose, Crossing> {
+    pub fn step(&mut self, from: Pose) -> StepResult {
         match self.cached_step(from) {
             Some(to) => Ok(to),
             None => self.step_slow(from),
@@ -187,7 +199,15 @@ impl Geometry {
     }
 
     #[inline(never)]
-    fn step_slow(&mut self, from: Pose) -> Result<Pose, Crossing> {
+    fn step_slow(&mut self, from: Pose) -> StepResult {
+        let result = self.cross_and_cache(from);
+        match &self.hook {
+            Some(hook) => hook(&*self.topology(), from, result),
+            None => result,
+        }
+    }
+
+    fn cross_and_cache(&mut self, from: Pose) -> StepResult {
         let crossing = self.topology_mut().cross(from.cell, from.side);
         let Crossing::Neighbour {
             cell,

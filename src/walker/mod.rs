@@ -21,6 +21,7 @@ mod translation;
 mod visits;
 mod walk;
 
+pub(crate) use geometry::StepResult;
 pub(crate) use history::{HistoryEvent, Path, PathSegment, Replay};
 pub(crate) use map_state::{MapSnapshot, MapState};
 pub(crate) use pose::{Pose, StepKind};

@@ -37,14 +37,6 @@ impl Evaluator {
         })
     }
 
-    /// Runs `trial` and undoes it, because a world that fails may be left half built.
-    fn then_restore<T>(&mut self, trial: impl FnOnce(&mut Self) -> T) -> T {
-        let before = self.snapshot();
-        let result = trial(self);
-        self.restore(before);
-        result
-    }
-
     /// Builds the worlds in order. The last one stays selected.
     fn build_worlds(&mut self, info: &UnitInfo, worlds: &[WorldId]) -> Diagnostics {
         for (variable, value) in &info.constants {

@@ -4,7 +4,7 @@
 
 mod dry_run;
 mod route_table;
-mod steering;
+mod trials;
 
 pub(crate) use route_table::RouteTable;
 
@@ -261,6 +261,10 @@ impl Evaluator {
     /// How many more bytes may be allocated.
     pub fn free_memory(&self) -> usize {
         self.runtime.free_memory().unwrap_or(0)
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.runtime.options
     }
 
     pub fn epoch(&self) -> Epoch {

@@ -19,7 +19,7 @@ mod walkers;
 
 pub(super) use dispatch::{Op, add_handlers};
 pub(super) use select::StartingWorld;
-pub(super) use unwinding::Flow;
+pub(super) use unwinding::{EarlyExit, Flow};
 
 use super::code::{Code, Instruction, Operand, SummaryId};
 use super::problem;
@@ -31,7 +31,6 @@ use crate::report::source::Span;
 use crate::value::Value;
 use rustc_hash::FxHashSet;
 use transitions::Transitions;
-use unwinding::EarlyExit;
 
 /// Keys, rules and searches nest on the native stack. This many always fit, without checking.
 const UNCHECKED_NESTING: usize = 8;

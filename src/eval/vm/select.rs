@@ -113,6 +113,13 @@ impl Vm<'_> {
         self.arrive_at_start(at)
     }
 
+    /// Like [`Vm::begin_route`], but keeps the current map and all its cell ids.
+    pub fn begin_route_in_place(&mut self, starting_world: &StartingWorld, at: Span) -> Flow {
+        self.runtime.state.reset();
+        self.restart_in(starting_world);
+        self.arrive_at_start(at)
+    }
+
     /// Restores a world to how it was when selected. The walker has not arrived at its start yet.
     fn reset_to(&mut self, starting_world: &StartingWorld, at: Span) -> Flow {
         let (current, epoch) = (&self.runtime.state.selection, self.runtime.state.epoch);
@@ -137,6 +144,12 @@ impl Vm<'_> {
                 }
             }
         }
+        self.restart_in(starting_world);
+        Ok(())
+    }
+
+    /// Restores the walkers and the generator in a world that has been reset, and starts a new walk.
+    fn restart_in(&mut self, starting_world: &StartingWorld) {
         let state = &mut self.runtime.state;
         state.generator = starting_world.generator;
         if let (Some(walkers), true) =
@@ -147,7 +160,6 @@ impl Vm<'_> {
         }
         let start = state.selection.start;
         self.runtime.restart_walk(start);
-        Ok(())
     }
 
     /// Whether the settings of `selection` would build the same world again, for this `epoch` or a
