@@ -33,6 +33,7 @@ mod repl;
 mod report;
 mod route;
 mod session;
+mod setter;
 mod syntax;
 #[cfg(any(test, feature = "playground"))]
 mod timeline;

@@ -57,9 +57,14 @@ impl<'a> App<'a> {
 
     /// Selects the world that `--world` names, and returns code that would do the same.
     pub fn enter_world(&mut self) -> Outcome<String> {
-        let Some(path) = &self.arguments.world else {
-            return Ok(format!("world {DEFAULT_WORLD}"));
-        };
+        match &self.arguments.world {
+            Some(path) => self.enter_named_world(path),
+            None => Ok(format!("world {DEFAULT_WORLD}")),
+        }
+    }
+
+    /// Selects a built-in world, or the last world of a world file.
+    pub fn enter_named_world(&mut self, path: &Path) -> Outcome<String> {
         let name = path.to_string_lossy();
         let is_built_in = BUILT_IN_WORLDS
             .iter()

@@ -11,7 +11,9 @@ use crate::report::source::{Sources, normalise, printable_line};
 use crate::report::text::quote;
 use crate::value::Value;
 use clap::error::ErrorKind;
-use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
+use clap::{
+    Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint,
+};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -111,6 +113,20 @@ pub(super) enum WalkCommand {
         #[arg(required = true, value_hint = ValueHint::FilePath)]
         files: Vec<PathBuf>,
     },
+    /// Print a world's transition table: what lies behind each side of each cell
+    Table {
+        /// A built-in world or a world file
+        #[arg(value_name = "WORLD", value_hint = ValueHint::FilePath)]
+        target: PathBuf,
+    },
+    /// Print test routes that reveal any one wrong entry in a world's table
+    Cases {
+        #[command(flatten)]
+        routes: TestRoutes,
+        /// Print this many different random routes instead
+        #[arg(long, value_name = "N", value_parser = parse_route_count)]
+        random: Option<usize>,
+    },
     /// Run the language server on standard input and output
     Lsp {
         /// Ignored; some editors always pass it
@@ -136,6 +152,16 @@ pub(super) enum WalkCommand {
     },
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub(super) struct TestRoutes {
+    /// A built-in world or a world file
+    #[arg(value_name = "WORLD", value_hint = ValueHint::FilePath)]
+    pub target: PathBuf,
+    /// Use only these commands in routes, as in "F a c"; any number stands for all numbers
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    pub commands: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -228,6 +254,10 @@ fn parse_count(text: &str) -> Result<u64, &'static str> {
     number
         .filter(|_| !has_fraction)
         .ok_or("write an integer, such as 5_000_000")
+}
+
+fn parse_route_count(text: &str) -> Result<usize, &'static str> {
+    parse_count(text).map(|count| count.try_into().unwrap_or(usize::MAX))
 }
 
 fn parse_seed(text: &str) -> Result<u64, &'static str> {

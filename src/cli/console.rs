@@ -43,6 +43,8 @@ pub(super) struct Console {
     /// How many lines have been printed. The first `muted_prints` of them are not shown.
     prints: Cell<usize>,
     muted_prints: Cell<usize>,
+    /// Whether `print` and `show` do nothing.
+    pub mutes_scripts: Cell<bool>,
 }
 
 impl Console {
@@ -59,6 +61,7 @@ impl Console {
             warnings: Cell::new(0),
             prints: Cell::new(0),
             muted_prints: Cell::new(0),
+            mutes_scripts: Cell::new(false),
             input: arguments.input.clone(),
             warned: RefCell::default(),
         }
@@ -162,6 +165,11 @@ impl Console {
         self.warnings.take();
     }
 
+    /// Call this often. On a terminal, it shows the progress of long work.
+    pub fn show_progress(&self, progress: impl FnOnce() -> String) -> Fallible {
+        self.output.borrow_mut().tick(progress)
+    }
+
     pub fn flush(&self) -> Fallible {
         self.output.borrow_mut().flush_and_reset()
     }
@@ -185,7 +193,7 @@ fn describe_outcome(after: &Probe) -> String {
 impl Host for Console {
     fn print(&self, line: &str) -> Fallible {
         self.prints.set(self.prints.get() + 1);
-        if self.prints.get() <= self.muted_prints.get() {
+        if self.mutes_scripts.get() || self.prints.get() <= self.muted_prints.get() {
             return Ok(());
         }
         self.answer_as(Some(line), || json!({ "print": line }))
@@ -217,6 +225,7 @@ impl Host for Console {
 
     fn show(&self, scene: &Scene) -> Fallible {
         match self.format {
+            _ if self.mutes_scripts.get() => Ok(()),
             Format::Text => self.write(
                 Channel::Answers,
                 &draw::text(scene, self.screen(Channel::Answers)),
@@ -255,7 +264,7 @@ impl Host for Console {
         if signals::INTERRUPT.was_received() {
             return Err(eval::problem::interrupted(at));
         }
-        self.output.borrow_mut().tick(|| match progress.states {
+        self.show_progress(|| match progress.states {
             Some(states) => format!(
                 "{} states found, {} units of work",
                 with_separators(states as u64),

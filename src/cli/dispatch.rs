@@ -69,6 +69,8 @@ impl App<'_> {
             }
             (Some(WalkCommand::Check { files, bytecode }), ..) => self.check(files, *bytecode),
             (Some(WalkCommand::Fmt { check, files }), ..) => self.format_files(files, *check),
+            (Some(WalkCommand::Table { target }), ..) => self.table(target),
+            (Some(WalkCommand::Cases { routes, random }), ..) => self.cases(routes, *random),
             (Some(WalkCommand::Lsp { .. }), ..) => lsp::serve(&self.console),
             (Some(WalkCommand::Repl), ..) => repl::run(self, None),
             (Some(WalkCommand::Worlds { name }), ..) => {

@@ -2,6 +2,7 @@
 
 mod app;
 mod arguments;
+mod cases;
 mod catalogue;
 mod check;
 mod completions;
@@ -19,6 +20,7 @@ mod problem;
 mod repl;
 mod signals;
 mod status;
+mod table;
 
 use status::Status;
 use std::process::ExitCode;

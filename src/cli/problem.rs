@@ -19,6 +19,8 @@ problems! {
     Error "unknown-example" unknown_example(name) "unknown example `{name}`", "", "`walk examples` lists them";
     Error "no-world-file" no_world_file(name) "`{name}` is a script, not a world file", "",
         "a world file contains only `world`, `def` and `let`; run a script with `walk {name}`";
+    Error "no-cases" too_few_routes(found, wanted) "only {found} of {wanted} different routes were found", "",
+        "the other routes that were tried end in an error; ask for fewer";
     Warning "ignored" almost_world_file() "standard input is not read as routes, because this script is not a world file",
         "not allowed in a world file", "use only `world`, `def` and `let`, or end the script with `follow input`";
     Warning "ignored" no_routes_left() "the world read all of standard input as its `input`, so no routes are left", "",

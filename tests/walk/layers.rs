@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// Each layer, and those that it may import.
-const LAYERS: [(&str, &[&str]); 17] = [
+const LAYERS: [(&str, &[&str]); 18] = [
     ("report", &[]),
     ("world", &["report"]),
     ("syntax", &["report"]),
@@ -25,6 +25,10 @@ const LAYERS: [(&str, &[&str]); 17] = [
         &[
             "report", "syntax", "route", "world", "walker", "value", "check", "draw", "eval",
         ],
+    ),
+    (
+        "setter",
+        &["report", "route", "world", "walker", "value", "eval"],
     ),
     ("format", &["report", "syntax"]),
     (
@@ -55,7 +59,7 @@ const LAYERS: [(&str, &[&str]); 17] = [
         "cli",
         &[
             "report", "syntax", "route", "walker", "value", "check", "draw", "eval", "session",
-            "format", "assist", "repl", "lsp",
+            "setter", "format", "assist", "repl", "lsp",
         ],
     ),
 ];
@@ -107,7 +111,7 @@ fn each_folder_imports_only_the_layers_below_it() {
 }
 
 /// The folders whose own modules must not import each other in a circle.
-const ACYCLIC_FOLDERS: [&str; 13] = [
+const ACYCLIC_FOLDERS: [&str; 14] = [
     "assist",
     "check",
     "cli",
@@ -120,6 +124,7 @@ const ACYCLIC_FOLDERS: [&str; 13] = [
     "repl",
     "report",
     "route",
+    "setter",
     "timeline",
 ];
 

@@ -12,6 +12,7 @@ mod layers;
 mod limits;
 mod lsp;
 mod maps;
+mod mutation;
 mod pictures;
 mod repl;
 mod saved_input;
