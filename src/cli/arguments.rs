@@ -16,6 +16,7 @@ use clap::{
 };
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::time::Duration;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,8 +27,9 @@ Examples:
   walk -e 'world hex; 3R2' --svg walk.svg   run some code and draw it
   walk examples maze --run --show           run a bundled example on its sample
   walk examples island > island.walk        start from a bundled example
+  walk judge warped -- python3 solver.py    test a program that solves a puzzle
 
-Exit status: 0 on success, 1 for an error in a script or its input, 2 for a usage error.";
+Exit status: 0 on success, 1 for an error in a script or its input or a failed solver, 2 for a usage error.";
 
 /// A tiny language for walking on maps: grids, hexagons, graphs, tilings and folded cubes
 #[derive(Parser)]
@@ -127,6 +129,8 @@ pub(super) enum WalkCommand {
         #[arg(long, value_name = "N", value_parser = parse_route_count)]
         random: Option<usize>,
     },
+    /// Test a solver's program on a world, and find a short route on which it fails
+    Judge(JudgeArguments),
     /// Run the language server on standard input and output
     Lsp {
         /// Ignored; some editors always pass it
@@ -162,6 +166,21 @@ pub(super) struct TestRoutes {
     /// Use only these commands in routes, as in "F a c"; any number stands for all numbers
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     pub commands: Option<String>,
+}
+
+#[derive(Args)]
+pub(super) struct JudgeArguments {
+    #[command(flatten)]
+    pub routes: TestRoutes,
+    /// Start the program once for each route
+    #[arg(long)]
+    pub each: bool,
+    /// The time limit for each run of the program
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = parse_seconds)]
+    pub timeout: Duration,
+    /// The program and its arguments. It reads a route from each line, and prints its answer
+    #[arg(last = true, required = true, value_name = "COMMAND", value_hint = ValueHint::FilePath)]
+    pub program: Vec<OsString>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -258,6 +277,13 @@ fn parse_count(text: &str) -> Result<u64, &'static str> {
 
 fn parse_route_count(text: &str) -> Result<usize, &'static str> {
     parse_count(text).map(|count| count.try_into().unwrap_or(usize::MAX))
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
+    seconds
+        .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+        .ok_or("write a positive number of seconds, such as 2 or 0.5")
 }
 
 fn parse_seed(text: &str) -> Result<u64, &'static str> {

@@ -71,6 +71,7 @@ impl App<'_> {
             (Some(WalkCommand::Fmt { check, files }), ..) => self.format_files(files, *check),
             (Some(WalkCommand::Table { target }), ..) => self.table(target),
             (Some(WalkCommand::Cases { routes, random }), ..) => self.cases(routes, *random),
+            (Some(WalkCommand::Judge(options)), ..) => self.judge(options),
             (Some(WalkCommand::Lsp { .. }), ..) => lsp::serve(&self.console),
             (Some(WalkCommand::Repl), ..) => repl::run(self, None),
             (Some(WalkCommand::Worlds { name }), ..) => {

@@ -12,6 +12,7 @@ mod examples;
 mod files;
 mod fmt;
 mod json;
+mod judge;
 mod line_mode;
 mod lsp;
 mod output;
@@ -19,6 +20,7 @@ mod pictures;
 mod problem;
 mod repl;
 mod signals;
+mod solver;
 mod status;
 mod table;
 

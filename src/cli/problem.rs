@@ -19,6 +19,8 @@ problems! {
     Error "unknown-example" unknown_example(name) "unknown example `{name}`", "", "`walk examples` lists them";
     Error "no-world-file" no_world_file(name) "`{name}` is a script, not a world file", "",
         "a world file contains only `world`, `def` and `let`; run a script with `walk {name}`";
+    Error "cannot-run" cannot_run(name, why) "cannot run `{name}`: {why}", "",
+        "the command runs without a shell, so give a program and then its arguments, as in `-- python3 solver.py` or `-- ./solver`";
     Error "no-cases" too_few_routes(found, wanted) "only {found} of {wanted} different routes were found", "",
         "the other routes that were tried end in an error; ask for fewer";
     Warning "ignored" almost_world_file() "standard input is not read as routes, because this script is not a world file",
@@ -29,6 +31,7 @@ problems! {
 
 /// The code for a closed output pipe, which ends the run without a message.
 pub(super) const CLOSED: &str = "closed";
+pub(super) const CANNOT_RUN: &str = "cannot-run";
 
 pub(super) fn write_error(name: &str, error: &Error) -> Problem {
     let mut problem = cannot_write(None, name, reason(error));

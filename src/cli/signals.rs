@@ -29,6 +29,26 @@ pub(super) static TERMINATING: [Signal; 3] = [
 #[cfg(not(unix))]
 pub(super) static TERMINATING: [Signal; 1] = [Signal::new(SIGTERM)];
 
+#[cfg(unix)]
+static HANG_UP: Signal = Signal::new(SIGHUP);
+
+/// The signals that would end this process, and that a child in another process group does not get.
+pub(super) fn fatal() -> Vec<&'static Signal> {
+    #[cfg(unix)]
+    {
+        let [terminate, quit, _suspend] = &TERMINATING;
+        // Without a terminal a hang-up may be ignored, as under `nohup`, and must stay so.
+        let has_terminal = std::io::IsTerminal::is_terminal(&std::io::stderr());
+        let hang_up = has_terminal.then_some(&HANG_UP);
+        [&INTERRUPT, terminate, quit]
+            .into_iter()
+            .chain(hang_up)
+            .collect()
+    }
+    #[cfg(not(unix))]
+    TERMINATING.iter().chain([&INTERRUPT]).collect()
+}
+
 /// While this exists, its signal only sets a flag.
 pub(super) struct SignalGuard {
     signal: &'static Signal,

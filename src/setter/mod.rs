@@ -4,8 +4,10 @@
 mod alphabet;
 mod automaton;
 mod cases;
+mod judge;
 mod problem;
 mod random_routes;
+mod shrink;
 mod suffixes;
 mod table;
 mod targets;
@@ -13,6 +15,7 @@ mod witness;
 
 pub(crate) use alphabet::Alphabet;
 pub(crate) use cases::complete_routes;
+pub(crate) use judge::{Case, Failure, Judge, Reply, Solver, Termination, Verdict};
 pub(crate) use random_routes::random_routes;
 pub(crate) use table::{Entry, EntryResult, TransitionTable};
 
