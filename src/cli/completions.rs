@@ -9,6 +9,9 @@ use clap::builder::PossibleValuesParser;
 use clap::{Command, CommandFactory, ValueHint};
 use clap_complete::Shell;
 
+/// The commands whose argument is a built-in world or a world file.
+const WORLD_COMMANDS: [&str; 3] = ["table", "cases", "judge"];
+
 pub(super) fn script(shell: Shell) -> String {
     let examples: Vec<&str> = EXAMPLES.iter().map(|example| example.name).collect();
     let worlds = BUILT_IN_WORLDS.map(|(name, _)| name);
@@ -18,8 +21,14 @@ pub(super) fn script(shell: Shell) -> String {
             .mut_arg("world", |world| {
                 world.value_parser(worlds).value_hint(ValueHint::Unknown)
             })
-            .mut_subcommand("examples", |it| with_candidates(it, &examples, shell))
-            .mut_subcommand("worlds", |it| with_candidates(it, &worlds, shell));
+            .mut_subcommand("examples", |it| {
+                with_candidates(it, "name", &examples, shell)
+            })
+            .mut_subcommand("worlds", |it| with_candidates(it, "name", &worlds, shell));
+        for name in WORLD_COMMANDS {
+            let with_worlds = |it| with_candidates(it, "target", &worlds, shell);
+            command = command.mut_subcommand(name, with_worlds);
+        }
     }
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "walk", &mut script);
@@ -32,11 +41,11 @@ pub(super) fn script(shell: Shell) -> String {
     }
 }
 
-/// Makes `command` offer `names` for its argument.
-fn with_candidates(command: Command, names: &[&'static str], shell: Shell) -> Command {
+/// Makes `command` offer `names` for the argument with this `id`.
+fn with_candidates(command: Command, id: &str, names: &[&'static str], shell: Shell) -> Command {
     if matches!(shell, Shell::Bash | Shell::Zsh) {
-        return command.mut_arg("name", |name| {
-            name.value_parser(PossibleValuesParser::new(names))
+        return command.mut_arg(id, |argument| {
+            argument.value_parser(PossibleValuesParser::new(names))
         });
     }
     // For the other shells, clap completes only subcommands, so present the names as those.
@@ -46,7 +55,7 @@ fn with_candidates(command: Command, names: &[&'static str], shell: Shell) -> Co
 
 /// Fixes two problems in clap's zsh script. It expects a file and then a command, but `walk` takes
 /// one or the other, and options can follow a file. And it offers either names or files, but
-/// `--world` takes both.
+/// a world can be both.
 fn fix_for_zsh(script: &str, worlds: &str) -> String {
     let or_files =
         |choices: &str| format!(r"_alternative 'names\:name\:{choices}' 'files\:file\:_files'");
@@ -63,12 +72,15 @@ fn fix_for_zsh(script: &str, worlds: &str) -> String {
             &format!(": : {}", or_files("_walk_commands")),
         )
         .replace(&format!("FILE:({worlds})"), &format!("FILE: {of_world}"))
+        .replace(&format!("file:({worlds})"), &format!("file: {of_world}"))
 }
 
 fn names_for_fish(examples: &str, worlds: &str) -> String {
-    let after = "complete -c walk -f -n '__fish_walk_using_subcommand";
+    let after = "complete -c walk -n '__fish_walk_using_subcommand";
+    let world_commands = WORLD_COMMANDS.join(" ");
     format!(
-        "{after} examples' -a '{examples}'\n{after} worlds' -a '{worlds}'\n\
+        "{after} examples' -f -a '{examples}'\n{after} worlds' -f -a '{worlds}'\n\
+         {after} {world_commands}' -a '{worlds}'\n\
          complete -c walk -s w -l world -r -F -a '{worlds}'\n"
     )
 }

@@ -186,6 +186,8 @@ fn tab_offers_the_names_of_examples_and_worlds() {
     offered("examples ring").assert_prints("ring-of-five ring-of-three");
     offered("worlds tr").assert_prints("triangle");
     offered("--world p").assert_prints("pentagon plane");
+    offered("table tr").assert_prints("triangle");
+    offered("judge wa").assert_prints("warped");
     offered("run a.walk -w h").assert_prints("hex");
     for shell in ["zsh", "fish", "elvish", "powershell"] {
         let script = walk(&["completions", shell], "").out;
@@ -199,6 +201,7 @@ fn tab_offers_the_names_of_examples_and_worlds() {
         r"names\:name\:_walk_commands",
         r"names\:name\:(warped",
         "_walk ;;",
+        "a world file: _alternative",
     ];
     assert!(fixes.iter().all(|fix| zsh.contains(fix)) && !zsh.contains("'::file"));
 }
