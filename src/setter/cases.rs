@@ -10,7 +10,7 @@ use super::automaton::{Automaton, Fault, Mutant};
 use super::table::open_cells;
 use super::targets::{Target, Targets};
 use super::witness::{Comparison, Origin, Witness, WitnessSearch};
-use super::{Alphabet, MemoryBudget, ShowProgress, answer, problem, shortest_first};
+use super::{Alphabet, MemoryBudget, ShowProgress, answer, fraction, problem, shortest_first};
 use crate::eval::Evaluator;
 use crate::report::diagnostic::{Fallible, with_separators};
 use crate::route::{Move, NodeId, Route};
@@ -32,7 +32,7 @@ pub(crate) fn complete_routes(
     if !evaluator.has_stateless_commands() || evaluator.world_shapes_answer() {
         let count = routes.len();
         for (done, route) in std::mem::take(&mut routes).into_iter().enumerate() {
-            show_progress(&|| format!("{done} of {count} routes checked"))?;
+            show_progress(&|| fraction(done, count, "routes checked"))?;
             routes.extend(answer(evaluator, &route).is_ok().then_some(route));
         }
     }
@@ -72,7 +72,7 @@ fn cover_world(
         let targets = Targets::find(&mut automaton, alphabet, start, &mut memory, show_progress)?;
         let mut search = WitnessSearch::new(automaton, alphabet);
         for (done, target) in targets.list.iter().enumerate() {
-            show_progress(&|| format!("{done} of {} sides covered", targets.list.len()))?;
+            show_progress(&|| fraction(done, targets.list.len(), "sides covered"))?;
             for route in cover_entry(&mut search, alphabet, &targets, target) {
                 memory.spend_on(&route)?;
                 routes.push(route);

@@ -6,10 +6,11 @@
 
 use super::shrink::Simplification;
 use super::{
-    Alphabet, MemoryBudget, ShowProgress, answer, complete_routes, random_routes, shortest_first,
+    Alphabet, MemoryBudget, ShowProgress, answer, complete_routes, fraction, random_routes,
+    shortest_first,
 };
 use crate::eval::Evaluator;
-use crate::report::diagnostic::{Fallible, with_separators};
+use crate::report::diagnostic::Fallible;
 use crate::report::source::{line_ranges, normalise_line};
 use crate::route::Command;
 
@@ -93,9 +94,9 @@ impl Judge<'_> {
             failure: None,
         };
         for batch in cases.chunks(per_run) {
-            let [done, total] = [verdict.routes, cases.len()].map(|it| with_separators(it as u64));
+            let purpose = fraction(verdict.routes + batch.len(), cases.len(), "routes sent");
             verdict.routes += batch.len();
-            if let Some(failure) = self.run(batch, &format!("{done} of {total} routes agree"))? {
+            if let Some(failure) = self.run(batch, &purpose)? {
                 verdict.failed = failure.count;
                 let failure = self.isolate(failure)?;
                 verdict.failure = Some(self.shrink(failure)?);
@@ -121,8 +122,10 @@ impl Judge<'_> {
             show_progress,
         )?);
         let (mut memory, mut cases) = (MemoryBudget::of(evaluator), Vec::new());
-        for route in shortest_first(routes) {
-            show_progress(&|| format!("{} answers computed", cases.len()))?;
+        let routes = shortest_first(routes);
+        let total = routes.len();
+        for route in routes {
+            show_progress(&|| fraction(cases.len(), total, "answers computed"))?;
             let expected = answer(evaluator, &route)?;
             // Both are also in the input and output of a run, and in a copy of its cases.
             memory.spend(3 * (size_of::<Case>() + route.len() + expected.len()))?;

@@ -20,7 +20,7 @@ pub(crate) use random_routes::random_routes;
 pub(crate) use table::{Entry, EntryResult, TransitionTable};
 
 use crate::eval::Evaluator;
-use crate::report::diagnostic::Fallible;
+use crate::report::diagnostic::{Fallible, with_separators};
 use crate::report::text::describe_bytes;
 
 /// The most work that one command of a route may take. One that takes more is not used there.
@@ -28,6 +28,12 @@ const MAX_WORK_PER_COMMAND: u64 = 10_000;
 
 /// Called often during long work, with a function that describes how far it has got.
 pub(crate) type ShowProgress<'p> = &'p dyn Fn(&dyn Fn() -> String) -> Fallible;
+
+/// Describes progress, as in `20 of 1,000 sides covered`.
+fn fraction(done: usize, total: usize, what: &str) -> String {
+    let [done, total] = [done, total].map(|count| with_separators(count as u64));
+    format!("{done} of {total} {what}")
+}
 
 /// Counts the memory of routes and answers against the limit of the evaluator.
 struct MemoryBudget {

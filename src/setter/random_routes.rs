@@ -2,7 +2,9 @@
 //! command is tried first, and one that ends the walk is kept only at the end.
 
 use super::alphabet::with_number;
-use super::{Alphabet, MAX_WORK_PER_COMMAND, MemoryBudget, ShowProgress, answer, shortest_first};
+use super::{
+    Alphabet, MAX_WORK_PER_COMMAND, MemoryBudget, ShowProgress, answer, fraction, shortest_first,
+};
 use crate::eval::Evaluator;
 use crate::report::diagnostic::Fallible;
 use crate::route::Command;
@@ -46,7 +48,7 @@ pub(crate) fn random_routes(
         };
         let (mut misses, mut last_error) = (0, None);
         while routes.len() < count && misses < MAX_MISSES {
-            show_progress(&|| format!("{} of {count} random routes", routes.len()))?;
+            show_progress(&|| fraction(routes.len(), count, "random routes"))?;
             misses += 1;
             let Some(route) = builder.route()? else {
                 continue;
@@ -162,7 +164,7 @@ impl RouteBuilder<'_> {
             };
             let has_ended = walk.has_ended();
             self.commands.push(command);
-            if has_ended && self.generator.below(2) == 0 {
+            if has_ended && self.generator.below(2 + self.stretch) == 0 {
                 return;
             }
         }

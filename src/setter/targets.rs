@@ -3,7 +3,7 @@
 use super::automaton::{Automaton, Transition};
 use super::table::plain_period;
 use super::{Alphabet, MemoryBudget, ShowProgress};
-use crate::report::diagnostic::Fallible;
+use crate::report::diagnostic::{Fallible, with_separators};
 use crate::route::{Move, NodeId, RouteSearch};
 use crate::walker::Pose;
 use crate::world::{CellId, Side, SideOf};
@@ -55,7 +55,7 @@ impl Targets {
             let Some((node, pose)) = paths.next_state().filter(|_| !is_done) else {
                 break;
             };
-            show_progress(&|| format!("{done} states found"))?;
+            show_progress(&|| format!("{} states found", with_separators(done as u64)))?;
             for &command in &alphabet.commands {
                 let transition = automaton.transition(Some(pose), command, None);
                 let Some(Transition { made, to, .. }) = transition else {
