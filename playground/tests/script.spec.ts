@@ -1,7 +1,7 @@
 // The script editor, and running the script as it is typed.
 
 import type { Page } from "@playwright/test";
-import { expect, test } from "./playground";
+import { expect, test, walk } from "./playground";
 
 function token(page: Page, text: string) {
   return page.locator("#script [class*=token-]").getByText(text, { exact: true }).last();
@@ -38,6 +38,17 @@ test("it runs as one types, and the last picture stays dimmed until it runs agai
   await page.keyboard.type(" 5");
   await expect(playground.output).toHaveText("7");
   await expect(playground.picture).toHaveCSS("opacity", "1");
+});
+
+test("random numbers are the same as on the command line", async ({ playground }) => {
+  const script = "print [random(1000) for _ in 0..5], random(9_223_372_036_854_775_807)";
+  await playground.run({ script });
+  await expect(playground.output).toHaveText("[883, 431, 26, 970, 106] 3019047300631581044");
+  // The page always uses the seed 0. One draw later, the generator is as this seed leaves it.
+  const second = "[431, 26, 970, 106, 327] 1603648013000153456";
+  expect(walk(["--seed", "11400714819323198485", "-e", script]).stdout).toBe(`${second}\n`);
+  await playground.run({ script: `let _ = random(2); ${script}` });
+  await expect(playground.output).toHaveText(second);
 });
 
 test("typed text is indented, and Enter accepts no completion", async ({ playground, page }) => {

@@ -137,7 +137,12 @@ impl CommandSet {
         match (digits_length(text), self.numbers) {
             (1.., _) if text.chars().count() > 1 => problem::big_number(span),
             (1.., Some(Numbers::Digits)) => problem::zero_move(span, world),
-            _ => problem::unknown_command(span, quote_token(text), world, self.describe()),
+            _ => {
+                // A line such as `2 ** i` begins like a route.
+                let is_power = route[invalid.bytes.start..].starts_with("**");
+                problem::unknown_command(span, quote_token(text), world, self.describe())
+                    .with_help(is_power.then(|| "a power is written `pow(a, b)`".into()))
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! A snapshot of every diagnostic.
 
-use crate::harness::{Sandbox, project};
+use crate::harness::{Sandbox, project, with_world};
 
 /// Runs each case and joins the reports. A case is a script, optionally followed by a line `<` and
 /// its input.
@@ -42,7 +42,7 @@ fn syntax_hints() {
         "if !fell { left }", "// go\nleft", "left // go", "let x = 1\nif x = 1 { left }", "repeat 3:\n  left\n  left",
         "for i in range(3) { left }", "print 'a'", "print “a”", "let x = 1\nx++", "var x = 1\nprint x", "print True",
         "print input.lines()", "Repeat 3 { left }", "Forward 3", "print(1, 2)",
-        "print 5 & 3", "print 5 | 3", "print 5 ^ 3", "print 2 ** 3", "print 1 << 3", "let [a, b] = [1, 2]\na, b = b, a", "print «hi»",
+        "print 5 & 3", "print 5 | 3", "print 5 ^ 3", "print 2 ** 3", "2 ** 3", "print 1 << 3", "let [a, b] = [1, 2]\na, b = b, a", "print «hi»",
         "print \"a\".foo()", "print here.label()", "def twice(n) { return 2 * n }\nprint steps.twice()", "print math.sqrt(2)",
         "explore until here == \"G\"", "print here == 1", "print fell == 1",
     ]);
@@ -195,6 +195,23 @@ fn calls_and_files() {
 }
 
 #[test]
+fn setting_a_puzzle() {
+    #[rustfmt::skip]
+    let calls: [(&str, &[&str]); 8] = [
+        ("regular 7, 3", &["table", "w.walk"]),
+        ("keys none", &["cases", "w.walk"]),
+        ("size 400, 400", &["cases", "w.walk"]),
+        ("size 50, 50", &["cases", "w.walk", "--max-memory", "1M"]),
+        ("like plane", &["cases", "w.walk", "--commands", "F x"]),
+        ("size 1, 1; keys none; key \"x\" { here.mark += 1; assert here.mark < 3 }", &["cases", "w.walk", "--random", "5"]),
+        ("size 1, 1; answer 1 / steps", &["cases", "w.walk"]),
+        ("like plane", &["judge", "w.walk", "--", "python3 solver.py"]),
+    ];
+    let reports = calls.map(|(settings, arguments)| with_world(settings).walk(arguments, "").err);
+    insta::assert_snapshot!(reports.join("────\n\n"));
+}
+
+#[test]
 fn each_message_has_a_snapshot_and_each_code_is_in_the_manual() {
     let read = |path: &str| std::fs::read_to_string(project(path)).unwrap();
     let snapshots = std::fs::read_dir(project("tests/walk/snapshots")).unwrap();
@@ -204,7 +221,7 @@ fn each_message_has_a_snapshot_and_each_code_is_in_the_manual() {
     let (manual, wording) = (
         read("docs/errors.md"),
         [
-            "syntax", "route", "value", "check", "eval", "session", "repl", "cli",
+            "syntax", "route", "value", "check", "eval", "session", "setter", "repl", "cli",
         ]
         .map(|layer| read(&format!("src/{layer}/problem.rs")))
         .concat(),

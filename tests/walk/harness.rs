@@ -89,6 +89,12 @@ fn run_to_completion(command: &mut Command, input: &[u8]) -> Outcome {
 }
 
 impl Outcome {
+    /// Parses each line of the output as JSON.
+    pub fn objects(&self) -> Vec<serde_json::Value> {
+        let parse = |line| serde_json::from_str(line).unwrap();
+        self.out.lines().map(parse).collect()
+    }
+
     /// Asserts that the run succeeded, printed exactly `lines` and wrote nothing to standard error.
     #[track_caller]
     pub fn assert_prints(&self, lines: &str) {
@@ -139,6 +145,11 @@ impl Outcome {
 
 pub fn walk(arguments: &[&str], input: impl AsRef<[u8]>) -> Outcome {
     Sandbox::new().walk(arguments, input)
+}
+
+/// A sandbox whose file `w.walk` has a world with these settings.
+pub fn with_world(settings: &str) -> Sandbox {
+    Sandbox::new().with("w.walk", format!("world w {{\n{settings}\n}}"))
 }
 
 pub fn script(code: &str) -> Outcome {

@@ -1,19 +1,12 @@
 //! `--format json`. Other programs depend on these keys.
 
-use crate::harness::{Outcome, Sandbox, walk};
+use crate::harness::{Sandbox, walk};
 use serde_json::{Value, json};
-
-fn objects(ran: Outcome) -> Vec<Value> {
-    ran.out
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect()
-}
 
 #[test]
 fn routes() {
     let position = json!({"x": 1, "y": 0, "row": 0, "col": 1, "label": "3", "facing": 0, "heading": "north", "mirrored": false});
-    let lines = objects(walk(&["--format", "json"], "1L1\n\n5\"\x1b\n"));
+    let lines = walk(&["--format", "json"], "1L1\n\n5\"\x1b\n").objects();
     assert_eq!(
         lines[0],
         json!({"route": "1L1", "answer": "03!", "steps": 1, "fell": true, "position": position})
@@ -26,7 +19,7 @@ fn routes() {
 
 #[test]
 fn scripts() {
-    let run = |code| objects(walk(&["--format", "json", "-e", code], ""));
+    let run = |code| walk(&["--format", "json", "-e", code], "").objects();
     let lines = run("world w { node \"A\" to \"A\" }; print \"a\\n\", 1; show");
     assert_eq!(lines[0], json!({"print": "a\n 1"}));
     assert!(lines[1]["show"].as_str().unwrap().contains("[A]"));
@@ -50,10 +43,12 @@ fn checks() {
     let folder = Sandbox::new()
         .with("a.walk", "let x = 1")
         .with("b.walk", "forwrd\n".repeat(21));
-    let lines = objects(folder.walk(
-        &["check", "--format", "json", "a.walk", "b.walk", "c.walk"],
-        "",
-    ));
+    let lines = folder
+        .walk(
+            &["check", "--format", "json", "a.walk", "b.walk", "c.walk"],
+            "",
+        )
+        .objects();
     assert_eq!(lines[0]["warning"]["code"], "unused");
     assert_eq!(
         lines[1],

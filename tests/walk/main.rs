@@ -1,6 +1,7 @@
 //! End-to-end tests, which run the `walk` binary as its users do.
 
 mod bytecode;
+mod cases;
 mod command_line;
 mod diagnostics;
 mod docs;
@@ -8,6 +9,8 @@ mod examples;
 mod formatter;
 mod harness;
 mod json;
+#[cfg(unix)]
+mod judge;
 mod layers;
 mod limits;
 mod lsp;
@@ -16,5 +19,6 @@ mod mutation;
 mod pictures;
 mod repl;
 mod saved_input;
+mod table;
 #[cfg(unix)]
 mod terminal;

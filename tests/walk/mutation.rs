@@ -1,7 +1,7 @@
 //! Makes each wrong entry in the output of `walk table`, and checks that `walk cases` reveals it.
 //! Routes are simulated on the table, as by a solver's program, with no code from Walk.
 
-use crate::harness::{Sandbox, project, walk};
+use crate::harness::{Sandbox, project, walk, with_world};
 use serde_json::{Value, json};
 use std::collections::{HashMap, HashSet};
 
@@ -32,14 +32,10 @@ struct Table {
     has_digits: bool,
 }
 
-fn json_lines(text: &str) -> Vec<Value> {
-    let parse = |line| serde_json::from_str(line).unwrap();
-    text.lines().map(parse).collect()
-}
-
 impl Table {
     fn of(folder: &Sandbox, world: &str) -> Table {
-        let rows = json_lines(&folder.walk(&["table", world, "--format", "json"], "").out);
+        let rows = folder.walk(&["table", world, "--format", "json"], "");
+        let rows = rows.objects();
         let cells: Vec<&Value> = rows.iter().filter(|row| row["side"] == 0).collect();
         let find = |key: &str, value: &Value| cells.iter().position(|it| it[key] == *value);
         let pose = |cell: Option<usize>, at: &Value| Pose {
@@ -57,7 +53,7 @@ impl Table {
             entries[find("cell", &row["cell"]).unwrap()].push(entry);
         }
         let standing = folder.walk(&["-w", world, "--format", "json"], "LR");
-        let start = &json_lines(&standing.out)[0]["position"];
+        let start = &standing.objects()[0]["position"];
         let label = |cell: &&Value| cell["label"].as_str().unwrap().to_owned();
         Table {
             labels: cells.iter().map(label).collect(),
@@ -193,10 +189,6 @@ fn mutate(folder: &Sandbox, world: &str, options: &[&str]) -> (usize, usize) {
     (revealed, hidden)
 }
 
-fn world(settings: &str) -> Sandbox {
-    Sandbox::new().with("w.walk", format!("world w {{\n{settings}\n}}"))
-}
-
 #[test]
 fn the_cases_reveal_every_wrong_entry_of_the_rings() {
     assert_eq!(mutate(&Sandbox::new(), "warped", &[]), (17_178, 0));
@@ -225,7 +217,7 @@ fn the_cases_reveal_every_wrong_entry_that_any_route_can() {
     ];
     for (settings, expected) in worlds {
         for options in [&[][..], &["--commands", "F L R"]] {
-            let (revealed, hidden) = mutate(&world(settings), "w.walk", options);
+            let (revealed, hidden) = mutate(&with_world(settings), "w.walk", options);
             assert!(revealed > 50, "{settings}");
             assert_eq!(hidden, expected, "{settings}");
         }
@@ -259,6 +251,6 @@ fn the_cases_are_complete_on_random_maps_with_seams() {
             );
         }
         println!("{settings}");
-        assert!(mutate(&world(&settings), "w.walk", &[]).0 > 0);
+        assert!(mutate(&with_world(&settings), "w.walk", &[]).0 > 0);
     }
 }

@@ -106,6 +106,24 @@ fn a_saved_script_replays_to_the_same_state() {
 }
 
 #[test]
+fn undo_and_a_failed_line_restore_the_generator_and_save_replays_it() {
+    assert_session(
+        "random(1000) | random(1000) | :undo | let x = random(1000) / 0 | random(1000)",
+        "883 | 431 | 0 | 431",
+    );
+    let entries = "random(9)\nshuffle(0..5)\n:undo\nlet x = random(1000)\n:save s.walk\nx";
+    for (seed, drawn) in [("0", "431"), ("42", "159")] {
+        let folder = Sandbox::new();
+        let typed = folder.walk(&["repl", "--seed", seed], entries);
+        assert_eq!(typed.out.lines().last(), Some(drawn));
+        let saved = format!("{}print x", folder.read("s.walk"));
+        assert_eq!(saved.contains("--seed 42"), seed == "42");
+        let replayed = folder.walk(&["-e", &saved, "--seed", seed], "");
+        replayed.assert_prints(drawn);
+    }
+}
+
+#[test]
 fn save_does_not_overwrite_unless_told_to() {
     let folder = Sandbox::new().with("s.walk", "mine");
     assert!(

@@ -92,6 +92,30 @@ fn ctrl_c_rolls_back_a_running_entry_or_discards_an_open_one() {
 }
 
 #[test]
+fn the_judge_shows_its_progress_and_ctrl_c_also_ends_the_program() {
+    let folder = Sandbox::new();
+    let solver = "echo $$ > pid; exec sleep 600";
+    let call = [
+        "judge",
+        "plane",
+        "--timeout",
+        "600",
+        "--",
+        "sh",
+        "-c",
+        solver,
+    ];
+    let mut terminal = Terminal::open(&folder, &call);
+    terminal.expect("routes sent");
+    terminal.0.send("\x03").unwrap();
+    terminal.0.expect(Eof).unwrap();
+    assert_eq!(
+        folder.shell("test -s pid && ! kill -0 $(cat pid)").status,
+        0
+    );
+}
+
+#[test]
 fn tab_completes() {
     let folder = Sandbox::new().with("tiny.walk", "world tiny { map \"xy\" }");
     let mut terminal = Terminal::repl(&folder);
