@@ -6,6 +6,7 @@ mod editing;
 mod growing;
 mod inputs;
 mod process;
+mod setting;
 
 use growing::GROWING;
 use process::{Bench, CommandLine, project, walk};
@@ -371,6 +372,8 @@ fn main() {
     against_python(&bench);
     without_baseline(&bench);
     growth(&bench);
+    setting::cases(&bench);
+    setting::judge(&bench);
     language_server();
     bench.print_comparisons();
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 use tempfile::TempDir;
 
@@ -43,7 +43,13 @@ impl Bench {
     }
 
     pub fn set_input(&self, input: &str) {
-        fs::write(self.path("input"), input).unwrap();
+        self.write("input", input);
+    }
+
+    /// Writes a temporary file, and returns its path.
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> String {
+        fs::write(self.path(name), content).unwrap();
+        self.path(name).to_string_lossy().into()
     }
 
     /// Returns the command line that runs a baseline in `benches`, after compiling it if necessary.
@@ -69,14 +75,27 @@ impl Bench {
     }
 
     fn seconds(&self, call: &[String]) -> f64 {
+        self.seconds_with_status(call, 0)
+    }
+
+    fn seconds_with_status(&self, call: &[String], status: i32) -> f64 {
         let mut command = Command::new(&call[0]);
         command
             .args(&call[1..])
             .stdin(File::open(self.path("input")).unwrap());
         command.stdout(File::create(self.path("output")).unwrap());
+        if status != 0 {
+            command.stderr(Stdio::null());
+        }
         let start = Instant::now();
-        assert!(command.status().unwrap().success(), "{call:?}");
+        assert_eq!(command.status().unwrap().code(), Some(status), "{call:?}");
         start.elapsed().as_secs_f64()
+    }
+
+    /// Returns the shortest time of a command that exits with `status`.
+    pub fn fastest_with_status(&self, call: &[String], status: i32, repetitions: usize) -> f64 {
+        let times = (0..repetitions).map(|_| self.seconds_with_status(call, status));
+        times.fold(f64::MAX, f64::min)
     }
 
     /// Returns the shortest time of each command. The commands alternate, so that noise affects
@@ -122,6 +141,10 @@ impl Bench {
 
     pub fn output(&self, call: &CommandLine) -> Vec<u8> {
         self.seconds(call);
+        self.last_output()
+    }
+
+    pub fn last_output(&self) -> Vec<u8> {
         fs::read(self.path("output")).unwrap()
     }
 
