@@ -14,6 +14,7 @@ use super::{Alphabet, MemoryBudget, ShowProgress, answer, fraction, problem, sho
 use crate::eval::Evaluator;
 use crate::report::diagnostic::{Fallible, with_separators};
 use crate::route::{Move, NodeId, Route};
+use crate::world::SideOf;
 
 const MAX_CELLS: usize = 100_000;
 /// A cell has a fault for each pair of its sides. One with more pairs than this counts as several.
@@ -135,20 +136,53 @@ fn cover_entry(
 
     let automaton = &search.automaton;
     let is_exact = automaton.shows_cells && automaton.evaluator.has_stateless_commands();
-    for mutant in mutants(targets.period.is_some()) {
-        if is_exact || !search.can_compare_answers() {
-            break;
-        }
-        let changes_answer = |it: &Witness| {
-            let route = path.clone().then(it.suffix.0.iter().copied());
-            search.changes_answer(&route, mutant)
-        };
-        if !witnesses.iter().any(changes_answer) {
-            witnesses.extend(search.find(origin, mutant, Comparison::Answers));
-        }
+    if !is_exact {
+        let mutants = mutants(targets.period.is_some()).collect();
+        let hidden = reveal_in_answers(search, origin, mutants, &mut witnesses);
+        routes.extend(try_detour(search, entry, hidden));
     }
     routes.extend(witnesses.into_iter().map(|witness| witness.text));
     routes
+}
+
+/// Adds witnesses from `origin` until each mutant changes the answer of one. Returns the mutants
+/// for which there is none.
+fn reveal_in_answers(
+    search: &mut WitnessSearch,
+    origin: Origin,
+    mut mutants: Vec<Mutant>,
+    witnesses: &mut Vec<Witness>,
+) -> Vec<Mutant> {
+    mutants.retain(|&mutant| {
+        let can_compare = search.can_compare_answers();
+        let changes_answer = |it: &Witness| {
+            let route = (origin.path)().then(it.suffix.0.iter().copied());
+            search.changes_answer(&route, mutant)
+        };
+        if can_compare && witnesses.iter().any(changes_answer) {
+            return false;
+        }
+        let found = search.find(origin, mutant, Comparison::Answers);
+        found.map(|witness| witnesses.push(witness)).is_none()
+    });
+    mutants
+}
+
+/// Looks for faults that the shortest path hides because it has already been in the cell behind
+/// `entry`. A rule may end the walk on its return there.
+fn try_detour(search: &mut WitnessSearch, entry: SideOf, mutants: Vec<Mutant>) -> Vec<String> {
+    let mut witnesses = Vec::new();
+    if !mutants.is_empty()
+        && let Some((path, pose, command)) = search.detour(entry)
+    {
+        let origin = Origin {
+            path: &|| path.clone(),
+            state: Some(pose),
+            command,
+        };
+        reveal_in_answers(search, origin, mutants, &mut witnesses);
+    }
+    witnesses.into_iter().map(|witness| witness.text).collect()
 }
 
 /// Looks for a fault that the first use of its entry cannot reveal. One key may hide the facing

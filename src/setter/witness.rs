@@ -6,7 +6,10 @@
 use super::Alphabet;
 use super::automaton::{Automaton, Mutant, Pair, State, Transition};
 use super::suffixes::Suffixes;
+use super::table::EntryResult;
 use crate::route::{Command, Move, Route, RouteSearch};
+use crate::walker::Pose;
+use crate::world::SideOf;
 use rustc_hash::FxHashSet;
 
 /// The most pairs in a search that might not end by itself.
@@ -169,6 +172,33 @@ impl<'s> WitnessSearch<'s> {
         }
         if is_bounded {
             self.note_if_equivalent(search.states().flatten().collect());
+        }
+        None
+    }
+
+    /// The shortest path that reaches `entry` without entering the cell behind it, with its last pose
+    /// and the command that then uses the entry. Only stateful commands can need one.
+    pub fn detour(&mut self, entry: SideOf) -> Option<(Route, Pose, Command)> {
+        let automaton = &mut self.automaton;
+        let can_help = automaton.is_finite && !automaton.evaluator.has_stateless_commands();
+        let (true, EntryResult::Step(behind)) = (can_help, automaton.true_result(entry)) else {
+            return None;
+        };
+        let mut search = RouteSearch::new(automaton.start?);
+        while let Some((node, pose)) = search.next_state().filter(|_| self.can_compare_answers()) {
+            for &command in &self.alphabet.commands {
+                let transition = self.automaton.transition(Some(pose), command, None);
+                self.automaton.replay_work += 1 + self.automaton.evaluator.work_spent();
+                let Some(Transition { made, to, .. }) = transition else {
+                    continue;
+                };
+                if self.automaton.entries_used().contains(&entry) {
+                    return Some((search.route_to(node), pose, command));
+                }
+                if let Some(to) = to.filter(|to| to.cell != behind.cell) {
+                    search.add(node, made, to);
+                }
+            }
         }
         None
     }

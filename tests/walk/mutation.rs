@@ -19,8 +19,8 @@ enum Entry {
     Fall,
 }
 
-/// A pose, or `None` after a fall.
-type State = Option<Pose>;
+/// A pose, and a bit for each visited cell if the world stops at a revisit.
+type Walker = (Pose, u64);
 
 #[derive(Clone)]
 struct Table {
@@ -30,6 +30,7 @@ struct Table {
     start: Pose,
     /// Whether `12` is one step and then two.
     has_digits: bool,
+    stops_at_revisit: bool,
 }
 
 impl Table {
@@ -60,24 +61,31 @@ impl Table {
             entries,
             start: pose(find("label", &start["label"]), start),
             has_digits: world == "warped",
+            stops_at_revisit: world == "w.walk" && folder.read(world).contains("on revisit"),
         }
     }
 
-    /// The state after `L`, `R` or one step, and what that adds to the trail.
-    fn apply(&self, from: Pose, command: char) -> (State, &str) {
+    fn enter(&self, pose: Pose, visited: u64) -> Option<Walker> {
+        let bit = u64::from(self.stops_at_revisit) << pose.cell;
+        (visited & bit == 0).then_some((pose, visited | bit))
+    }
+
+    /// The walker after `L`, `R` or one step, unless its walk ends, and what that adds to the trail.
+    fn apply(&self, (from, visited): Walker, command: char) -> (Option<Walker>, &str) {
         let sides = &self.entries[from.cell];
         if let 'L' | 'R' = command {
             let is_clockwise = (command == 'R') != from.mirrored;
             let turn = if is_clockwise { 1 } else { sides.len() - 1 };
             let side = (from.side + turn) % sides.len();
-            return (Some(Pose { side, ..from }), "");
+            return (Some((Pose { side, ..from }, visited)), "");
         }
         match sides[from.side] {
-            Entry::Wall => (Some(from), ""),
+            Entry::Wall => (Some((from, visited)), ""),
             Entry::Fall => (None, "!"),
             Entry::Step(to) => {
                 let mirrored = to.mirrored != from.mirrored;
-                (Some(Pose { mirrored, ..to }), &self.labels[to.cell])
+                let entered = self.enter(Pose { mirrored, ..to }, visited);
+                (entered, &self.labels[to.cell])
             }
         }
     }
@@ -100,11 +108,12 @@ impl Table {
 
     fn answer(&self, commands: &str, mut on_step: impl FnMut(Pose)) -> String {
         let mut trail = self.labels[self.start.cell].clone();
-        commands.chars().try_fold(self.start, |pose, command| {
+        let start = self.enter(self.start, 0).unwrap();
+        commands.chars().try_fold(start, |walker, command| {
             if command == 'F' {
-                on_step(pose);
+                on_step(walker.0);
             }
-            let (next, output) = self.apply(pose, command);
+            let (next, output) = self.apply(walker, command);
             trail += output;
             next
         });
@@ -132,7 +141,7 @@ impl Table {
 
     /// Whether any route tells the tables apart, by a search of their product.
     fn differs_from(&self, other: &Table) -> bool {
-        let mut pending = vec![[self.start; 2]];
+        let mut pending = vec![[self.enter(self.start, 0).unwrap(); 2]];
         let mut seen = HashSet::new();
         while let Some([a, b]) = pending.pop() {
             for command in ['L', 'R', 'F'] {
@@ -140,7 +149,7 @@ impl Table {
                 if right != wrong {
                     return true;
                 }
-                let next = a.zip(b).map(<[Pose; 2]>::from);
+                let next = a.zip(b).map(<[Walker; 2]>::from);
                 pending.extend(next.filter(|&pair| seen.insert(pair)));
             }
         }
@@ -221,6 +230,18 @@ fn the_cases_reveal_every_wrong_entry_that_any_route_can() {
             assert!(revealed > 50, "{settings}");
             assert_eq!(hidden, expected, "{settings}");
         }
+    }
+}
+
+#[test]
+fn the_cases_take_a_detour_where_the_shortest_path_would_stop_at_a_revisit() {
+    for map in [
+        r#"map ["abcd", "efgh", "ijkl"]; glue "dhl" east to "iea" west"#,
+        r#"map ["abcde", "fghij", "klmno", "pqrst"]"#,
+    ] {
+        let folder = with_world(&format!("{map}; on revisit {{ stop }}"));
+        let (revealed, hidden) = mutate(&folder, "w.walk", &[]);
+        assert!(revealed > 800 && hidden > 0, "{revealed} {hidden}");
     }
 }
 
