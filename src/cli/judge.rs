@@ -37,7 +37,7 @@ impl App<'_> {
             routes,
             failed,
             failure,
-        } = judge.judge().map_err(blame_usage)?;
+        } = judge.judge().map_err(with_exit_status)?;
 
         let total = with_separators(routes as u64);
         let summary = match &failure {
@@ -85,8 +85,8 @@ impl App<'_> {
     }
 }
 
-/// A program that cannot start is a mistake in the call.
-fn blame_usage(problem: Problem) -> FatalErrors {
+/// A program that cannot start is a usage error.
+fn with_exit_status(problem: Problem) -> FatalErrors {
     match problem.code {
         problem::CANNOT_RUN => usage_error(problem),
         _ => problem.into(),

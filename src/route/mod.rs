@@ -10,6 +10,7 @@ mod search;
 mod writer;
 
 pub(crate) use command_set::{ByteClass, CommandSet, Key, StandardCommands};
+pub(crate) use reader::is_number;
 pub(crate) use search::{Move, NodeId, Route, RouteSearch, Run};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -364,6 +364,6 @@ impl Iterator for Commands<'_> {
 /// The ambiguous bytes of a route, and the error to report.
 type Ambiguity = (Range<usize>, Problem);
 
-fn is_number(text: &str) -> bool {
+pub(crate) fn is_number(text: &str) -> bool {
     text.chars().all(|c| from_full_width(c).is_ascii_digit())
 }

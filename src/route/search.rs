@@ -19,8 +19,7 @@ pub(crate) struct Move {
 }
 
 impl Move {
-    /// A command that took no step.
-    pub fn still(command: Command) -> Move {
+    pub fn without_steps(command: Command) -> Move {
         Move {
             command,
             steps: 0,

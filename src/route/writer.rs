@@ -47,10 +47,14 @@ impl CommandSet {
         }
     }
 
+    /// Whether `1` is a step forward.
+    pub fn has_numbers(&self) -> bool {
+        self.token("1") == Ok(("", Some(Command::Forward(1))))
+    }
+
     /// Writes the commands, with separators only if they would otherwise run together.
     pub fn write(&self, commands: &[Command]) -> Option<String> {
-        let has_numbers = self.token("1") == Ok(("", Some(Command::Forward(1))));
-        self.write_with_step(commands, if has_numbers { '1' } else { 'F' })
+        self.write_with_step(commands, if self.has_numbers() { '1' } else { 'F' })
     }
 
     /// Like [`CommandSet::write`], with this spelling for a single step.

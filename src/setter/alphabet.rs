@@ -4,8 +4,7 @@ use super::problem;
 use crate::eval::Evaluator;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{FileId, Span, normalise_line};
-use crate::report::text::from_full_width;
-use crate::route::{Command, CommandSet, Numbers, Route, Run};
+use crate::route::{Command, CommandSet, Numbers, Route, Run, is_number};
 
 /// The numbers that are tried after a key that takes one. Nothing is known of their meaning.
 const KEY_NUMBERS: std::ops::RangeInclusive<i64> = 1..=9;
@@ -15,21 +14,16 @@ pub(crate) struct Alphabet {
     /// Each command once. `Forward(1)` stands for `F` and for all numbers.
     pub(super) commands: Vec<Command>,
     /// How the world reads numbers, if routes may have them.
-    pub(super) numbers: Option<Numbers>,
+    numbers: Option<Numbers>,
     /// Whether a single step is written `F`.
     has_f: bool,
-}
-
-fn is_number(text: &str) -> bool {
-    text.chars().all(|c| from_full_width(c).is_ascii_digit())
 }
 
 impl Alphabet {
     /// The world's commands, with `F` and `B` only if it has no numbers.
     pub fn of_world(evaluator: &Evaluator) -> Fallible<Alphabet> {
         let command_set = evaluator.command_set();
-        let step = [Command::Forward(1)];
-        let has_numbers = command_set.write_with_step(&step, '1').is_some();
+        let has_numbers = command_set.has_numbers();
         let all = command_set.all_commands();
         let commands = all.filter(|&command| !has_numbers || command != Command::Back);
         Alphabet::new(evaluator, commands.collect(), has_numbers, !has_numbers)

@@ -4,7 +4,7 @@
 //! geometry records the entries that a command looks up, and makes one of them wrong on request.
 
 use super::MAX_WORK_PER_COMMAND;
-use super::table::{EntryResult, open_cells};
+use super::table::EntryResult;
 use crate::eval::Evaluator;
 use crate::report::diagnostic::Fallible;
 use crate::route::{Command, Move, Route};
@@ -125,11 +125,11 @@ impl<'e> Automaton<'e> {
         let map = evaluator.map();
         let is_unique = |cell| {
             let label = map.label(cell);
-            !label.is_empty() && map.labels().find(&label).is_some_and(|it| it.count == 1)
+            !label.is_empty() && map.labels().is_unique(&label)
         };
         let is_finite = !map.topology().is_infinite();
         let shows_cells =
-            evaluator.answers_with_trail() && is_finite && open_cells(map).all(is_unique);
+            evaluator.answers_with_trail() && is_finite && map.open_cells().all(is_unique);
         let interceptor = Rc::new(RefCell::new(Interceptor::default()));
         let shared = interceptor.clone();
         let hook = move |topology: &dyn Topology, from, result| {
@@ -158,7 +158,7 @@ impl<'e> Automaton<'e> {
     ) -> Option<Transition> {
         let Some(pose) = state else {
             self.interceptor.borrow_mut().lookups.clear();
-            let (made, to, output) = (Move::still(command), None, hash(""));
+            let (made, to, output) = (Move::without_steps(command), None, hash(""));
             return Some(Transition { made, to, output });
         };
         if !self.evaluator.has_stateless_commands() {

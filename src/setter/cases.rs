@@ -7,7 +7,6 @@
 //! that were found by comparing whole answers.
 
 use super::automaton::{Automaton, Fault, Mutant};
-use super::table::open_cells;
 use super::targets::{Target, Targets};
 use super::witness::{Comparison, Origin, Witness, WitnessSearch};
 use super::{Alphabet, MemoryBudget, ShowProgress, answer, fraction, problem, shortest_first};
@@ -50,7 +49,7 @@ fn check_size(evaluator: &Evaluator) -> Fallible {
     if map.topology().is_infinite() {
         return Ok(());
     }
-    for cell in open_cells(map) {
+    for cell in map.open_cells() {
         let sides = map.sides(cell) as usize;
         cells += sides.saturating_mul(sides).div_ceil(SIDE_PAIRS_PER_CELL);
         if cells > MAX_CELLS {
@@ -121,7 +120,7 @@ fn cover_entry(
 
     // The first witness ends on the entry, and so reveals any wrong cell.
     let suffix = Route::default().then([last]);
-    let direct = alphabet.write_runs(&path.clone().then([last]));
+    let direct = alphabet.write_runs(&origin.route_with(&suffix));
     let mut witnesses = Vec::from_iter(direct.map(|text| Witness { suffix, text }));
     let mut routes = Vec::new();
     for mutant in mutants(false) {
@@ -137,7 +136,7 @@ fn cover_entry(
     let automaton = &search.automaton;
     let is_exact = automaton.shows_cells && automaton.evaluator.has_stateless_commands();
     if !is_exact {
-        let mutants = mutants(targets.period.is_some()).collect();
+        let mutants = mutants(targets.is_periodic);
         let hidden = reveal_in_answers(search, origin, mutants, &mut witnesses);
         routes.extend(try_detour(search, entry, hidden));
     }
@@ -145,27 +144,29 @@ fn cover_entry(
     routes
 }
 
-/// Adds witnesses from `origin` until each mutant changes the answer of one. Returns the mutants
-/// for which there is none.
+/// Adds witnesses from `origin` until each mutant changes the answer of one, or the budget for
+/// comparing answers runs out. Returns the mutants for which the search found none.
 fn reveal_in_answers(
     search: &mut WitnessSearch,
     origin: Origin,
-    mut mutants: Vec<Mutant>,
+    mutants: impl IntoIterator<Item = Mutant>,
     witnesses: &mut Vec<Witness>,
 ) -> Vec<Mutant> {
-    mutants.retain(|&mutant| {
-        let can_compare = search.can_compare_answers();
-        let changes_answer = |it: &Witness| {
-            let route = (origin.path)().then(it.suffix.0.iter().copied());
-            search.changes_answer(&route, mutant)
-        };
-        if can_compare && witnesses.iter().any(changes_answer) {
-            return false;
+    let mut hidden = Vec::new();
+    for mutant in mutants {
+        if !search.can_compare_answers() {
+            break;
         }
-        let found = search.find(origin, mutant, Comparison::Answers);
-        found.map(|witness| witnesses.push(witness)).is_none()
-    });
-    mutants
+        let changes_answer =
+            |it: &Witness| search.changes_answer(&origin.route_with(&it.suffix), mutant);
+        if !witnesses.iter().any(changes_answer) {
+            match search.find(origin, mutant, Comparison::Answers) {
+                Some(witness) => witnesses.push(witness),
+                None => hidden.push(mutant),
+            }
+        }
+    }
+    hidden
 }
 
 /// Looks for faults that the shortest path hides because it has already been in the cell behind
@@ -201,7 +202,7 @@ fn try_later_uses(
         };
         let Witness { suffix, text } = search.find(origin, mutant, Comparison::Commands)?;
         // This path may itself use the entry, so check the whole route.
-        let (start, route) = (search.automaton.start, (origin.path)().then(suffix.0));
+        let (start, route) = (search.automaton.start, origin.route_with(&suffix));
         search.reveals(start, &route, mutant).then_some(text)
     })
 }

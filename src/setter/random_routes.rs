@@ -43,7 +43,7 @@ pub(crate) fn random_routes(
             evaluator,
             alphabet,
             generator,
-            stretch: 0,
+            extra_range: 0,
             commands: Vec::new(),
         };
         let (mut misses, mut last_error) = (0, None);
@@ -54,7 +54,7 @@ pub(crate) fn random_routes(
                 continue;
             };
             if routes.contains(&route) {
-                builder.stretch += u64::from(misses > 2);
+                builder.extra_range += u64::from(misses > 2);
             } else if let Err(error) = answer(builder.evaluator, &route) {
                 last_error = Some(error);
             } else {
@@ -73,7 +73,7 @@ struct RouteBuilder<'b> {
     alphabet: &'b Alphabet,
     generator: Generator,
     /// Added to the bounds on lengths and numbers. It grows when there are too few short routes.
-    stretch: u64,
+    extra_range: u64,
     /// The route so far, which the evaluator's walk has followed.
     commands: Vec<Command>,
 }
@@ -87,7 +87,7 @@ impl RouteBuilder<'_> {
         self.commands.clear();
         self.evaluator.restart_route()?;
         let (min, max) = self.pick(&LENGTHS);
-        let length = min + self.generator.below(max - min + self.stretch);
+        let length = min + self.generator.below(max - min + self.extra_range);
         let mut idle = 0;
         while (self.commands.len() as u64) < length && idle < MAX_IDLE_COMMANDS {
             match self.add_safe_command(idle > 0)? {
@@ -105,7 +105,7 @@ impl RouteBuilder<'_> {
     /// A command that can follow the route so far. A later attempt has smaller numbers.
     fn draw_command(&mut self, attempt: u32) -> Option<Command> {
         let command = self.pick(&self.alphabet.commands);
-        let max = (self.pick(&MAX_NUMBERS) + self.stretch) >> (attempt / 4);
+        let max = (self.pick(&MAX_NUMBERS) + self.extra_range) >> (attempt / 4);
         let max = max.clamp(1, self.alphabet.max_steps(command) as u64);
         let command = match self.generator.below(max) {
             0 => command,
@@ -155,7 +155,7 @@ impl RouteBuilder<'_> {
     /// Adds commands that may end the walk. Sometimes more follow its end, which a solver must
     /// ignore.
     fn add_tail(&mut self) {
-        for _ in 0..MAX_TAIL + self.stretch {
+        for _ in 0..MAX_TAIL + self.extra_range {
             let Some(command) = self.draw_command(0) else {
                 continue;
             };
@@ -164,7 +164,7 @@ impl RouteBuilder<'_> {
             };
             let has_ended = walk.has_ended();
             self.commands.push(command);
-            if has_ended && self.generator.below(2 + self.stretch) == 0 {
+            if has_ended && self.generator.below(2 + self.extra_range) == 0 {
                 return;
             }
         }

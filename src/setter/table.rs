@@ -42,7 +42,7 @@ impl TransitionTable {
     pub fn of(evaluator: &Evaluator) -> Fallible<TransitionTable> {
         let map = evaluator.map();
         if !map.topology().is_infinite() {
-            let cells = open_cells(map).collect();
+            let cells = map.open_cells().collect();
             return Ok(TransitionTable { cells });
         }
         if let Some(cells) = plain_period(map, Place::default()) {
@@ -70,12 +70,6 @@ impl Entry {
         };
         sides.map(entry).collect()
     }
-}
-
-/// The open cells of a finite world, in reading order.
-pub(super) fn open_cells(map: &MapState) -> impl Iterator<Item = CellId> {
-    let ids = (0..map.topology().map_id_count() as u32).map(CellId);
-    ids.filter(|&cell| map.topology().is_mapped(cell) && !map.is_wall(cell))
 }
 
 /// The cells of the period that contains `place`, if the world is an infinite tiling that is the

@@ -24,8 +24,8 @@ pub(super) struct Targets {
     pub paths: RouteSearch<Pose>,
     /// The closest come first.
     pub list: Vec<Target>,
-    /// The cells of the period that is covered, if the world is a plain periodic tiling.
-    pub period: Option<Vec<CellId>>,
+    /// Whether the world is a plain periodic tiling, of which one period is covered.
+    pub is_periodic: bool,
 }
 
 impl Targets {
@@ -89,7 +89,7 @@ impl Targets {
         Ok(Targets {
             paths,
             list,
-            period,
+            is_periodic: period.is_some(),
         })
     }
 }

@@ -30,6 +30,13 @@ pub(super) struct Origin<'o> {
     pub command: Command,
 }
 
+impl Origin<'_> {
+    /// The whole route: the path to this origin, and then `suffix`.
+    pub fn route_with(&self, suffix: &Route) -> Route {
+        (self.path)().then(suffix.0.iter().copied())
+    }
+}
+
 pub(super) struct Witness {
     /// The commands after the path of its origin.
     pub suffix: Route,
@@ -125,9 +132,8 @@ impl<'s> WitnessSearch<'s> {
     ) -> Option<Witness> {
         let by_commands = comparison == Comparison::Commands;
         let is_bounded = by_commands && self.automaton.is_finite;
-        let from_start = |suffix: &Route| (origin.path)().then(suffix.0.iter().copied());
         let witness = |alphabet: &Alphabet, suffix: Route| {
-            let text = alphabet.write_runs(&from_start(&suffix))?;
+            let text = alphabet.write_runs(&origin.route_with(&suffix))?;
             Some(Witness { suffix, text })
         };
         // The state `None` is the origin, where only its own command is tried.
@@ -149,8 +155,8 @@ impl<'s> WitnessSearch<'s> {
                 let transitions = if by_commands {
                     self.transitions(pair.unwrap_or([origin.state; 2]), command, Some(mutant))
                 } else {
-                    let route = from_start(&search.route_to(node)).then([Move::still(command)]);
-                    self.replays(&route, mutant)
+                    let route = origin.route_with(&search.route_to(node));
+                    self.replays(&route.then([Move::without_steps(command)]), mutant)
                 };
                 let Some(made) = shared_move(transitions) else {
                     continue;

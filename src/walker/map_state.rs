@@ -188,13 +188,21 @@ impl MapState {
         self.walls.contains(cell.index())
     }
 
-    /// The first open cell in reading order, or else the first wall.
-    pub fn default_start(&self) -> CellId {
+    fn mapped_cells(&self) -> impl Iterator<Item = CellId> {
         let topology = self.topology();
         let numbers = (0..topology.map_id_count() as u32).map(CellId);
-        let mut cells = numbers.filter(|&cell| topology.is_mapped(cell));
-        let open = cells.clone().find(|&cell| !self.is_wall(cell));
-        open.or_else(|| cells.next()).unwrap_or_default()
+        numbers.filter(move |&cell| topology.is_mapped(cell))
+    }
+
+    /// The cells of the map that are not walls, in reading order.
+    pub fn open_cells(&self) -> impl Iterator<Item = CellId> {
+        self.mapped_cells().filter(|&cell| !self.is_wall(cell))
+    }
+
+    /// The first open cell in reading order, or else the first wall.
+    pub fn default_start(&self) -> CellId {
+        let mut cells = self.open_cells().chain(self.mapped_cells());
+        cells.next().unwrap_or_default()
     }
 
     pub fn toggle_wall(&mut self, cell: CellId) {

@@ -15,13 +15,7 @@ impl MapState {
     /// coordinates, its label or a unique name.
     pub fn format_cell(&self, cell: CellId) -> String {
         let (topology, label) = (self.topology(), self.label(cell));
-        let is_unique = || {
-            self.relabelled.is_blank()
-                && self
-                    .labels()
-                    .find(&label)
-                    .is_some_and(|same_label| same_label.count == 1)
-        };
+        let is_unique = || self.relabelled.is_blank() && self.labels().is_unique(&label);
         let has_several_tiles = topology.tiling().is_some_and(|tiling| tiling.tiles() > 1);
         match (topology.place(cell), topology.regular()) {
             (Some(Place { x, y, tile }), _) if has_several_tiles => format!("{x},{y}#{tile}"),

@@ -296,6 +296,11 @@ impl Labels {
         self.usage(self.id_of(text).filter(|&label| label != Label::NONE)?)
     }
 
+    /// Whether exactly one cell has this label.
+    pub fn is_unique(&self, label: &str) -> bool {
+        self.find(label).is_some_and(|usage| usage.count == 1)
+    }
+
     pub fn usage(&self, label: Label) -> Option<LabelUsage> {
         Some(self.usage[label.index()]).filter(|usage| usage.count > 0)
     }

@@ -18,7 +18,8 @@ const WORK_PER_SETTING: u64 = 16;
 type Variables = FxHashSet<VariableId>;
 
 impl Evaluator {
-    /// Builds each world of a unit that needs no input, and returns their errors.
+    /// Builds each world of a unit that needs no input, and returns their errors. The state is
+    /// restored afterwards, because a world that fails may be left half built.
     pub fn try_worlds(&mut self, info: &UnitInfo) -> Diagnostics {
         self.then_restore(|this| this.build_worlds(info, &info.worlds))
     }
