@@ -7,7 +7,7 @@ use super::solver::Program;
 use super::status::{FatalErrors, Outcome, Status, usage_error};
 use crate::report::diagnostic::{Problem, plural, with_separators};
 use crate::report::source::{printable_line, printable_lines, shorten};
-use crate::setter::{Case, Failure, Judge, Termination, Verdict};
+use crate::setter::{Case, Failure, Judge, Termination, Verdict, answer};
 use serde_json::json;
 use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
@@ -59,7 +59,7 @@ impl App<'_> {
         };
         let evaluator = &mut self.session.evaluator;
         evaluator.set_trace(self.arguments.trace);
-        evaluator.answer_route(&cases[index].route, "<route>", 1)?;
+        answer(evaluator, &cases[index].route)?;
         let status = self.present_walk()?;
         self.write_requested_svg()?;
         Ok(status.max(Status::Failure))

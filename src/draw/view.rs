@@ -4,7 +4,7 @@ use crate::report::diagnostic::with_separators;
 use crate::report::source::printable_line;
 use crate::report::text::quote;
 use crate::walker::{Scene, Walk};
-use crate::world::{CellId, Crossing, Side, SideOf, Topology};
+use crate::world::{CellId, Crossing, SideOf, Topology};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefMut;
 
@@ -80,7 +80,7 @@ impl<'s> SceneIndex<'s> {
     }
 
     pub fn sides(&self, cell: CellId) -> impl Iterator<Item = SideOf> + use<> {
-        (0..self.map.sides(cell)).map(move |side| (cell, Side(side)))
+        self.map.sides_of(cell)
     }
 
     pub fn label(&self, cell: CellId) -> String {

@@ -108,9 +108,10 @@ impl CommandSet {
             }
             Command::Forward(1) => route.push(step),
             Command::Forward(steps) => route.push_str(buffer.format(steps)),
-            Command::Back => route.push('B'),
-            Command::Left => route.push('L'),
-            Command::Right => route.push('R'),
+            Command::Back | Command::Left | Command::Right => {
+                let entry = LETTERS.iter().find(|&&(_, it, _)| it == command);
+                route.extend(entry.map(|&(letter, ..)| letter));
+            }
         }
     }
 }

@@ -70,6 +70,6 @@ fn shortest_first(mut routes: Vec<String>) -> Vec<String> {
 }
 
 /// The answer that line mode gives for `route`.
-fn answer(evaluator: &mut Evaluator, route: &str) -> Fallible<String> {
+pub(crate) fn answer(evaluator: &mut Evaluator, route: &str) -> Fallible<String> {
     evaluator.answer_route(route, "<route>", 1)
 }

@@ -62,8 +62,8 @@ impl TransitionTable {
 
 impl Entry {
     pub fn of_cell(map: &mut MapState, cell: CellId) -> Vec<Entry> {
-        let sides = (0..map.sides(cell)).map(Side);
-        let entry = |side| Entry {
+        let sides = map.sides_of(cell);
+        let entry = |(cell, side)| Entry {
             cell,
             side,
             result: EntryResult::of(map, (cell, side)),

@@ -6,7 +6,7 @@ use super::{Alphabet, MemoryBudget, ShowProgress};
 use crate::report::diagnostic::{Fallible, with_separators};
 use crate::route::{Move, NodeId, RouteSearch};
 use crate::walker::Pose;
-use crate::world::{CellId, Side, SideOf};
+use crate::world::{CellId, SideOf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many entries are covered in an infinite world that does not repeat.
@@ -39,7 +39,7 @@ impl Targets {
         let map = automaton.evaluator.map();
         let place = map.topology().place(start.cell);
         let period = place.and_then(|place| plain_period(map, place));
-        let sides = |&cell: &CellId| (0..map.sides(cell)).map(move |side| (cell, Side(side)));
+        let sides = |&cell: &CellId| map.sides_of(cell);
         let mut missing: Vec<SideOf> = period.iter().flatten().flat_map(sides).collect();
         let (max_entries, max_states) = match period {
             Some(_) => (usize::MAX, STATES_PER_PERIOD_ENTRY * missing.len()),

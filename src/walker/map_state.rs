@@ -3,11 +3,11 @@
 
 use super::cell_lists::CellLists;
 use super::cell_map::{BLOCK, CellMap};
-use super::geometry::Geometry;
+use super::geometry::{Geometry, StepResult};
 use super::label_index::LabelIndex;
 use super::marks::Marks;
 use super::{HistoryEvent, Pose};
-use crate::world::{CellId, CellLog, Crossing, Label, Labels, Line, Side, Topology};
+use crate::world::{CellId, CellLog, Label, Labels, Line, Side, SideOf, Topology, mapped_cells};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
@@ -110,9 +110,14 @@ impl MapState {
         self.geometry.sides(cell)
     }
 
+    /// Each side of `cell`, in order.
+    pub fn sides_of(&self, cell: CellId) -> impl Iterator<Item = SideOf> + use<> {
+        (0..self.sides(cell)).map(move |side| (cell, Side(side)))
+    }
+
     /// See [`Geometry::step`].
     #[inline(always)]
-    pub fn step(&mut self, from: Pose) -> Result<Pose, Crossing> {
+    pub fn step(&mut self, from: Pose) -> StepResult {
         self.geometry.step(from)
     }
 
@@ -188,20 +193,14 @@ impl MapState {
         self.walls.contains(cell.index())
     }
 
-    fn mapped_cells(&self) -> impl Iterator<Item = CellId> {
-        let topology = self.topology();
-        let numbers = (0..topology.map_id_count() as u32).map(CellId);
-        numbers.filter(move |&cell| topology.is_mapped(cell))
-    }
-
     /// The cells of the map that are not walls, in reading order.
     pub fn open_cells(&self) -> impl Iterator<Item = CellId> {
-        self.mapped_cells().filter(|&cell| !self.is_wall(cell))
+        mapped_cells(self.topology()).filter(|&cell| !self.is_wall(cell))
     }
 
     /// The first open cell in reading order, or else the first wall.
     pub fn default_start(&self) -> CellId {
-        let mut cells = self.open_cells().chain(self.mapped_cells());
+        let mut cells = self.open_cells().chain(mapped_cells(self.topology()));
         cells.next().unwrap_or_default()
     }
 

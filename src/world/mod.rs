@@ -39,7 +39,7 @@ pub(crate) use regular::{Curvature, MAX_ORDER, Regular};
 pub(crate) use seam_direction::runs_rightwards;
 pub(crate) use sparse_map::SparseMap;
 pub(crate) use tiling::{COMPASS, MAX_COORDINATE, Point, Tiling, TilingError};
-pub(crate) use topology::{Area, Line, Place, RowCol, Topology};
+pub(crate) use topology::{Area, Line, Place, RowCol, Topology, mapped_cells};
 
 /// A cell of a [`World`]. Each world decides what the number means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -3,6 +3,7 @@
 
 use super::{CellId, Crossing, Grid, Regular, Side, Tiling};
 use std::cmp::Ordering;
+use std::ops::Deref;
 
 /// The coordinates of a cell in a periodic tiling: a period, and a tile within it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -133,10 +134,7 @@ pub(crate) trait Topology {
 
     /// The mapped cells, in reading order.
     fn cells(&self) -> Vec<CellId> {
-        (0..self.map_id_count() as u32)
-            .map(CellId)
-            .filter(|&cell| self.is_mapped(cell))
-            .collect()
+        mapped_cells(self).collect()
     }
 
     /// The mapped cells of one line, in reading order.
@@ -194,4 +192,10 @@ pub(crate) trait Topology {
     fn truncate_explored(&mut self, _keep: usize) {}
 
     fn bytes(&self) -> usize;
+}
+
+/// Like [`Topology::cells`], but lazy, for callers that may stop early on a large map.
+pub(crate) fn mapped_cells(topology: impl Deref<Target: Topology>) -> impl Iterator<Item = CellId> {
+    let ids = (0..topology.map_id_count() as u32).map(CellId);
+    ids.filter(move |&cell| topology.is_mapped(cell))
 }
