@@ -15,6 +15,7 @@ mod json;
 mod judge;
 mod line_mode;
 mod lsp;
+mod orphans;
 mod output;
 mod pictures;
 mod problem;

@@ -130,8 +130,8 @@ impl RouteBuilder<'_> {
             let walk = self.evaluator.run_command(command, MAX_WORK_PER_COMMAND);
             let walk = walk.ok().filter(|walk| !walk.has_ended());
             let steps = walk.map(|walk| walk.steps().saturating_sub(before));
-            let may_stand = !should_step || attempt >= ATTEMPTS_TO_STEP;
-            if steps.is_some_and(|steps| steps > 0 || may_stand) {
+            let may_stay_in_place = !should_step || attempt >= ATTEMPTS_TO_STEP;
+            if steps.is_some_and(|steps| steps > 0 || may_stay_in_place) {
                 self.commands.push(command);
                 return Ok(steps);
             }

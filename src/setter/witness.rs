@@ -131,7 +131,7 @@ impl<'s> WitnessSearch<'s> {
         comparison: Comparison,
     ) -> Option<Witness> {
         let by_commands = comparison == Comparison::Commands;
-        let is_bounded = by_commands && self.automaton.is_finite;
+        let is_exhaustive = by_commands && self.automaton.is_finite;
         let witness = |alphabet: &Alphabet, suffix: Route| {
             let text = alphabet.write_runs(&origin.route_with(&suffix))?;
             Some(Witness { suffix, text })
@@ -140,7 +140,7 @@ impl<'s> WitnessSearch<'s> {
         let mut search: RouteSearch<Option<Pair>> = RouteSearch::new(None);
         while let Some((node, pair)) = search.next_state() {
             let is_affordable = by_commands || self.can_compare_answers();
-            if !is_affordable || !is_bounded && search.states().len() > MAX_PAIRS {
+            if !is_affordable || !is_exhaustive && search.states().len() > MAX_PAIRS {
                 return None;
             }
             if let Some(pair) = pair.filter(|_| by_commands)
@@ -176,7 +176,7 @@ impl<'s> WitnessSearch<'s> {
                 }
             }
         }
-        if is_bounded {
+        if is_exhaustive {
             self.note_if_equivalent(search.states().flatten().collect());
         }
         None
