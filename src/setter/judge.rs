@@ -155,12 +155,9 @@ impl Judge<'_> {
     fn failing_part(&mut self, failure: &Failure) -> Fallible<Option<Failure>> {
         let (cases, index) = (&failure.cases[..], failure.index);
         let suspect = [&cases[index..=index]];
-        // A solver that dies may lose buffered answers, so the cause can also be a later route.
-        let later = match failure.got {
-            None => &cases[index..],
-            Some(_) => &[],
-        };
-        let parts = later.chunks(cases.len().div_ceil(PARTS));
+        // The cause can be a later route, if the solver died and lost buffered answers, or an
+        // earlier one, if it went wrong just after answering that.
+        let parts = cases.chunks(cases.len().div_ceil(PARTS));
         // A solver that keeps state, or reads only some lines, needs earlier routes to fail.
         let lengths = std::iter::successors(Some(1), |length| Some(2 * length));
         let lengths = lengths.take_while(|&length| length < 2 * index);
@@ -215,12 +212,18 @@ impl Judge<'_> {
         // If the solver only answers wrongly, one run can rule out many candidates.
         let earlier = &failure.cases[..failure.index];
         let is_wrong = failure.got.is_some() && failure.termination == Termination::Success;
-        let mut passed = 0;
+        let mut suspects = 0;
         if is_wrong && earlier.is_empty() && !self.runs_each && candidates.len() > 1 {
-            let batch = self.run(&candidates, &purpose)?;
-            passed = batch.map_or(candidates.len(), |failure| failure.index);
+            let Some(batch) = self.run(&candidates, &purpose)? else {
+                return Ok(None);
+            };
+            suspects = batch.index + 1;
         }
-        for (index, candidate) in indexes.into_iter().zip(candidates).skip(passed) {
+        // The first wrong answer usually belongs to the candidate that fails. But an extra or a
+        // missing line shifts the answers, so the candidates before it are tried next.
+        let mut candidates: Vec<(usize, Case)> = indexes.into_iter().zip(candidates).collect();
+        candidates[..suspects].reverse();
+        for (index, candidate) in candidates {
             let simpler = self.run(&[earlier, &[candidate]].concat(), &purpose)?;
             if let Some(simpler) = simpler.filter(|it| it.index == earlier.len()) {
                 return Ok(Some((index, simpler)));

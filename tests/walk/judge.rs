@@ -55,38 +55,56 @@ fn a_wrong_answer_is_shown_and_drawn() {
     assert_eq!(folder.read("a.svg"), folder.read("b.svg"));
 }
 
+/// Every route that results from dropping one command of `route` or lowering one of its numbers.
+fn simpler_routes(route: &str) -> String {
+    let mut simpler = String::new();
+    for (index, c) in route.char_indices() {
+        let lower = (1..c.to_digit(10).unwrap_or(0)).map(|it| it.to_string());
+        for replacement in lower.chain([String::new()]) {
+            simpler += &format!("{}{replacement}{}\n", &route[..index], &route[index + 1..]);
+        }
+    }
+    simpler
+}
+
 #[test]
 fn no_command_of_the_reported_route_can_be_dropped_and_no_number_lowered() {
-    // Only long routes fail, so the complete cases do not contain the shortest one.
-    let solver = r#"like warped; answer if steps >= 40 { "" } else { trail }"#;
-    let folder = with_world(solver);
-    for seed in 0..3 {
-        let call = format!("warped --seed {seed}");
-        let (found, _) = failure(&folder, &call, "walk -w w.walk");
-        let route = found["route"].as_str().unwrap();
-        let mut simpler = String::new();
-        for (index, c) in route.char_indices() {
-            let lower = (1..c.to_digit(10).unwrap_or(0)).map(|it| it.to_string());
-            for replacement in lower.chain([String::new()]) {
-                simpler += &format!("{}{replacement}{}\n", &route[..index], &route[index + 1..]);
-            }
+    // Only long routes fail, so the complete cases do not contain the shortest one. They get an
+    // empty answer, or an extra line.
+    for wrong_answer in [r#""""#, r#""{trail}\nextra""#] {
+        let solver =
+            format!("like warped; answer if steps >= 40 {{ {wrong_answer} }} else {{ trail }}");
+        let folder = with_world(&solver);
+        let solve = |routes: &str| folder.walk(&["-w", "w.walk"], routes);
+        let agrees = |routes: &str| solve(routes) == walk(&[], routes);
+        for seed in 0..3 {
+            let call = format!("warped --seed {seed}");
+            let (found, _) = failure(&folder, &call, "walk -w w.walk");
+            let route = found["route"].as_str().unwrap();
+            assert!(agrees(&simpler_routes(route)) && !agrees(route), "{route}");
+            assert_eq!(found["expected"], walk(&[], route).out.trim_end());
+            assert_eq!(found["got"], solve(route).out.trim_end());
         }
-        let agrees = |routes: &str| folder.walk(&["-w", "w.walk"], routes) == walk(&[], routes);
-        assert!(agrees(&simpler) && !agrees(route), "{route}");
-        assert_eq!(found["expected"], walk(&[], route).out.trim_end());
-        assert_eq!(found["got"], "");
+    }
+}
+
+/// A solver of `warped` that runs `body` on each right answer, `$it`. The loop is not in a pipeline,
+/// whose subshell would go on answering after the shell has died.
+fn solver_with_loop(body: &str) -> String {
+    format!("walk > answers; while read -r it; do {body}; done < answers")
+}
+
+/// Only a solver that hangs gets a short timeout, so that a busy machine is not taken for a hang.
+fn call_for(action: &str) -> &'static str {
+    match action.starts_with("sleep") {
+        true => "warped --timeout 2",
+        false => "warped --timeout 60",
     }
 }
 
 #[test]
 fn the_route_that_causes_a_crash_a_hang_or_a_flood_is_found() {
     let folder = Sandbox::new();
-    // The solver misbehaves on any route that enters `w`.
-    let solver = |action| {
-        format!(
-            r#"walk | while read -r it; do case "$it" in *w*) {action};; esac; echo "$it"; done"#
-        )
-    };
     for (action, got, headline) in [
         ("exit 3", None, "crashed with exit status 3"),
         ("kill -KILL $$", None, "crashed with signal 9"),
@@ -94,10 +112,29 @@ fn the_route_that_causes_a_crash_a_hang_or_a_flood_is_found() {
         ("exit 0", None, "gave no answer"),
         ("yes", Some("y"), "printed too much"),
     ] {
-        let (found, message) = failure(&folder, "warped --timeout 2", &solver(action));
+        // The solver misbehaves on any route that enters `w`.
+        let body = format!(r#"case "$it" in *w*) {action};; esac; echo "$it""#);
+        let (found, message) = failure(&folder, call_for(action), &solver_with_loop(&body));
         let expected = json!({ "route": "7R3", "expected": "0369cfinqtw", "got": got });
         assert_eq!(found, expected, "{action}");
         assert!(message.contains(headline), "{message}");
+    }
+}
+
+#[test]
+fn a_failure_just_after_an_answer_is_not_blamed_on_the_next_route() {
+    let folder = Sandbox::new();
+    for (action, got, headline) in [
+        ("exit 3", None, "crashed with exit status 3"),
+        ("sleep 600", None, "did not end within 2 s"),
+        ("echo debug", Some("0369cfinqtw\ndebug"), "a wrong answer"),
+        ("yes", Some("0369cfinqtw\ny"), "and was cut off"),
+    ] {
+        let body = format!(r#"echo "$it"; case "$it" in 0369cfinqtw) {action};; esac"#);
+        let (found, message) = failure(&folder, call_for(action), &solver_with_loop(&body));
+        let expected = json!({ "route": "7R3", "expected": "0369cfinqtw", "got": got });
+        assert_eq!(found, expected, "{action}");
+        assert!(message.ends_with(headline), "{message}");
     }
 }
 
