@@ -3,6 +3,9 @@
 use crate::harness::{Outcome, Sandbox, walk, with_world};
 use serde_json::{Value, json};
 
+/// A shell command that outlasts any timeout here.
+const HANG: &str = "sleep 600";
+
 /// Judges `solver`, a shell command. `call` is the world and any options.
 fn judge(folder: &Sandbox, call: &str, solver: &str) -> Outcome {
     std::fs::write(folder.path("solver.sh"), solver).unwrap();
@@ -96,7 +99,7 @@ fn solver_with_loop(body: &str) -> String {
 
 /// Only a solver that hangs gets a short timeout, so that a busy machine is not taken for a hang.
 fn call_for(action: &str) -> &'static str {
-    match action.starts_with("sleep") {
+    match action.ends_with(HANG) {
         true => "warped --timeout 2",
         false => "warped --timeout 60",
     }
@@ -108,7 +111,7 @@ fn the_route_that_causes_a_crash_a_hang_or_a_flood_is_found() {
     for (action, got, headline) in [
         ("exit 3", None, "crashed with exit status 3"),
         ("kill -KILL $$", None, "crashed with signal 9"),
-        ("sleep 600", None, "did not end within 2 s"),
+        (HANG, None, "did not end within 2 s"),
         ("exit 0", None, "gave no answer"),
         ("yes", Some("y"), "printed too much"),
     ] {
@@ -126,7 +129,7 @@ fn a_failure_just_after_an_answer_is_not_blamed_on_the_next_route() {
     let folder = Sandbox::new();
     for (action, got, headline) in [
         ("exit 3", None, "crashed with exit status 3"),
-        ("sleep 600", None, "did not end within 2 s"),
+        (HANG, None, "did not end within 2 s"),
         ("echo debug", Some("0369cfinqtw\ndebug"), "a wrong answer"),
         ("yes", Some("0369cfinqtw\ny"), "and was cut off"),
     ] {
@@ -136,6 +139,16 @@ fn a_failure_just_after_an_answer_is_not_blamed_on_the_next_route() {
         assert_eq!(found, expected, "{action}");
         assert!(message.ends_with(headline), "{message}");
     }
+}
+
+#[test]
+fn a_crash_is_traced_to_its_route_even_if_a_child_goes_on_answering() {
+    // How many more answers arrive varies, and so does the route that is found.
+    let body = r#"case "$it" in *w*) kill -KILL $$;; esac; echo "$it""#;
+    let solver = format!("walk | while read -r it; do {body}; done");
+    let (found, message) = failure(&Sandbox::new(), "warped --timeout 60", &solver);
+    assert!(found["expected"].as_str().unwrap().contains('w'), "{found}");
+    assert_eq!(message, "the program crashed with signal 9 (SIGKILL)");
 }
 
 #[test]
@@ -277,15 +290,11 @@ fn nothing_is_left_running() {
     let helpers = format!("sleep 600 & echo $! >> pids; {daemon} sleep 600 & echo $! >> pids");
     for (ending, status) in [
         ("walk", 0),
-        ("echo $$ >> pids; wait", 1),
+        (&format!("echo $$ >> pids; exec {HANG}"), 1),
         ("echo $$ >> pids; kill -TERM $PPID; wait", 128 + 15),
     ] {
         let folder = Sandbox::new();
-        let judged = judge(
-            &folder,
-            "warped --timeout 2",
-            &format!("{helpers}; {ending}"),
-        );
+        let judged = judge(&folder, call_for(ending), &format!("{helpers}; {ending}"));
         assert_eq!(judged.status, status, "{ending}");
         assert!(folder.read("pids").lines().count() >= 2);
         let alive = "for pid in $(cat pids); do kill -0 $pid 2> /dev/null && echo $pid; done";

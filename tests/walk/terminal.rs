@@ -107,6 +107,8 @@ fn the_judge_shows_its_progress_and_ctrl_c_also_ends_the_program() {
     ];
     let mut terminal = Terminal::open(&folder, &call);
     terminal.expect("routes sent");
+    // Progress can appear before the program has run its first command.
+    folder.shell("for try in $(seq 600); do test -s pid && break; sleep 0.1; done");
     terminal.0.send("\x03").unwrap();
     terminal.0.expect(Eof).unwrap();
     assert_eq!(
