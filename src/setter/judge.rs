@@ -212,21 +212,19 @@ impl Judge<'_> {
         // If the solver only answers wrongly, one run can rule out many candidates.
         let earlier = &failure.cases[..failure.index];
         let is_wrong = failure.got.is_some() && failure.termination == Termination::Success;
-        let mut suspects = 0;
+        let mut order: Vec<usize> = (0..candidates.len()).collect();
         if is_wrong && earlier.is_empty() && !self.runs_each && candidates.len() > 1 {
             let Some(batch) = self.run(&candidates, &purpose)? else {
                 return Ok(None);
             };
-            suspects = batch.index + 1;
+            // The first wrong answer usually belongs to the candidate that fails. But an extra or
+            // a missing line shifts the answers, so the candidates before it are tried next.
+            order[..=batch.index].reverse();
         }
-        // The first wrong answer usually belongs to the candidate that fails. But an extra or a
-        // missing line shifts the answers, so the candidates before it are tried next.
-        let mut candidates: Vec<(usize, Case)> = indexes.into_iter().zip(candidates).collect();
-        candidates[..suspects].reverse();
-        for (index, candidate) in candidates {
-            let simpler = self.run(&[earlier, &[candidate]].concat(), &purpose)?;
+        for next in order {
+            let simpler = self.run(&[earlier, &candidates[next..=next]].concat(), &purpose)?;
             if let Some(simpler) = simpler.filter(|it| it.index == earlier.len()) {
-                return Ok(Some((index, simpler)));
+                return Ok(Some((indexes[next], simpler)));
             }
         }
         Ok(None)
