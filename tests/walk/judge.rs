@@ -91,12 +91,6 @@ fn no_command_of_the_reported_route_can_be_dropped_and_no_number_lowered() {
     }
 }
 
-/// A solver of `warped` that runs `body` on each right answer, `$it`. The loop is not in a pipeline,
-/// whose subshell would go on answering after the shell has died.
-fn solver_with_loop(body: &str) -> String {
-    format!("walk > answers; while read -r it; do {body}; done < answers")
-}
-
 /// Only a solver that hangs gets a short timeout, so that a busy machine is not taken for a hang.
 fn call_for(action: &str) -> &'static str {
     match action.ends_with(HANG) {
@@ -105,9 +99,23 @@ fn call_for(action: &str) -> &'static str {
     }
 }
 
+/// Judges a solver of `warped` that runs the shell code `body` on each right answer, `$it`, with
+/// `action` in place of `ACTION`. Asserts that `7R3` fails with `got`, and returns the headline.
+#[track_caller]
+fn assert_fails_on_7r3(body: &str, action: &str, got: Option<&str>) -> String {
+    // In a pipeline, the loop's subshell would go on answering after the shell has died.
+    let body = body.replace("ACTION", action);
+    let solver = format!("walk > answers; while read -r it; do {body}; done < answers");
+    let (found, message) = failure(&Sandbox::new(), call_for(action), &solver);
+    let expected = json!({ "route": "7R3", "expected": "0369cfinqtw", "got": got });
+    assert_eq!(found, expected, "{action}");
+    message
+}
+
 #[test]
 fn the_route_that_causes_a_crash_a_hang_or_a_flood_is_found() {
-    let folder = Sandbox::new();
+    // The solver misbehaves on any route that enters `w`.
+    let body = r#"case "$it" in *w*) ACTION;; esac; echo "$it""#;
     for (action, got, headline) in [
         ("exit 3", None, "crashed with exit status 3"),
         ("kill -KILL $$", None, "crashed with signal 9"),
@@ -115,28 +123,21 @@ fn the_route_that_causes_a_crash_a_hang_or_a_flood_is_found() {
         ("exit 0", None, "gave no answer"),
         ("yes", Some("y"), "printed too much"),
     ] {
-        // The solver misbehaves on any route that enters `w`.
-        let body = format!(r#"case "$it" in *w*) {action};; esac; echo "$it""#);
-        let (found, message) = failure(&folder, call_for(action), &solver_with_loop(&body));
-        let expected = json!({ "route": "7R3", "expected": "0369cfinqtw", "got": got });
-        assert_eq!(found, expected, "{action}");
+        let message = assert_fails_on_7r3(body, action, got);
         assert!(message.contains(headline), "{message}");
     }
 }
 
 #[test]
 fn a_failure_just_after_an_answer_is_not_blamed_on_the_next_route() {
-    let folder = Sandbox::new();
+    let body = r#"echo "$it"; case "$it" in 0369cfinqtw) ACTION;; esac"#;
     for (action, got, headline) in [
         ("exit 3", None, "crashed with exit status 3"),
         (HANG, None, "did not end within 2 s"),
         ("echo debug", Some("0369cfinqtw\ndebug"), "a wrong answer"),
         ("yes", Some("0369cfinqtw\ny"), "and was cut off"),
     ] {
-        let body = format!(r#"echo "$it"; case "$it" in 0369cfinqtw) {action};; esac"#);
-        let (found, message) = failure(&folder, call_for(action), &solver_with_loop(&body));
-        let expected = json!({ "route": "7R3", "expected": "0369cfinqtw", "got": got });
-        assert_eq!(found, expected, "{action}");
+        let message = assert_fails_on_7r3(body, action, got);
         assert!(message.ends_with(headline), "{message}");
     }
 }
