@@ -28,8 +28,8 @@ pub(crate) use pose::{Pose, StepKind};
 pub(crate) use ray::{Ray, RayDirection};
 pub(crate) use scene::{Scene, SearchView};
 pub(crate) use search::{
-    BreadthFirst, Dijkstra, MissingCommand, PathCountError, Search, SearchOutputs, State,
-    path_to_route,
+    BreadthFirst, Dijkstra, FoundMove, MissingCommand, PathCountError, Search, SearchOutputs,
+    State, path_to_route,
 };
 pub(crate) use trail::Trail;
 pub(crate) use translation::{Translation, is_infinite_line};

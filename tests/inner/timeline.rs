@@ -287,6 +287,38 @@ fn recording_changes_no_answer() {
 }
 
 #[test]
+fn the_path_of_a_search_is_walked_with_the_values_and_the_cost_of_each_move() {
+    let script = "
+        world row { map \"abc\" }
+        let keys = \"\"
+        explore carrying keys until keys == \"b+c\" {
+          if keys != \"b\" { move { forward; keys += here.label; pay 5 } } else { move { keys += \"+\" } }
+        }";
+    let mut timeline = record(script).unwrap().0.timeline.take();
+    let line = |moment| {
+        let (action, cost) = (
+            timeline.moment_at(moment).action,
+            timeline.scene(moment).walk.cost,
+        );
+        format!(
+            "{} {} {cost}",
+            action.name(),
+            timeline.variables(moment)[0].1
+        )
+    };
+    let moments = [6, 5, 4, 3].map(|before_end| 11 - before_end);
+    assert_eq!(
+        moments.map(line),
+        [
+            "start \"\" 0",
+            "forward \"b\" 5",
+            "move \"b+\" 6",
+            "forward \"b+c\" 11"
+        ]
+    );
+}
+
+#[test]
 fn a_moment_has_the_variables_that_are_in_scope() {
     let script = "
         world plane

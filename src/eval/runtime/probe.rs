@@ -33,6 +33,8 @@ pub(crate) enum Action {
     Skip,
     /// A search is expanding a state.
     Expand,
+    /// A move on the path that a search found has ended, other than with a step or a turn.
+    Move,
     /// A search has ended, and its path has been walked.
     Found,
     /// An error is unwinding. Each key, rule and search that it leaves reports it.
@@ -59,6 +61,7 @@ impl Action {
             Action::Swap(..) => "swap",
             Action::Skip => "skip",
             Action::Expand => "search",
+            Action::Move => "move",
             Action::Found => "found",
             Action::Fail => "error",
             Action::Idle => "end",
@@ -67,8 +70,11 @@ impl Action {
 
     /// Whether this is an action of a walker or a change to a cell, which `--trace` lists.
     pub fn is_listed(self) -> bool {
-        use Action::{BeginScript, Expand, Fail, Found, Idle, Skip};
-        !matches!(self, BeginScript | Skip | Expand | Found | Fail | Idle)
+        use Action::{BeginScript, Expand, Fail, Found, Idle, Move, Skip};
+        !matches!(
+            self,
+            BeginScript | Skip | Expand | Move | Found | Fail | Idle
+        )
     }
 }
 

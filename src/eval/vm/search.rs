@@ -13,8 +13,8 @@ use crate::syntax::ast::Event;
 use crate::syntax::keyword::Keyword;
 use crate::value::{self, Value};
 use crate::walker::{
-    BreadthFirst, Dijkstra, HistoryEvent, MapState, Pose, Search, SearchOutputs, State, StepKind,
-    Tracking,
+    BreadthFirst, Dijkstra, FoundMove, HistoryEvent, MapState, Pose, Search, SearchOutputs, State,
+    StepKind, Tracking,
 };
 use crate::world::Side;
 use std::rc::Rc;
@@ -267,34 +267,34 @@ impl Vm<'_> {
         };
         let has_goal = explore.until.is_some();
         let outcome = searching.search.outcome(has_goal, &mut state.map);
+        let moves = match self.runtime.options.trace {
+            true => searching.search.found_moves(has_goal, &outcome),
+            false => Vec::new(),
+        };
         let (start, events, end) = (outcome.start, outcome.events, outcome.end);
-        self.restore_carried(end.carried, &explore.carried);
-        let Some(searching) = self.runtime.state.walkers.current.searching.take() else {
+        let Some(searching) = state.walkers.current.searching.take() else {
             return Ok(());
         };
         // Store the search first, so that the reached cells are visible while the path is walked.
-        let search = Rc::new(searching.search);
+        let (search, mut carried) = (Rc::new(searching.search), searching.carried);
         self.runtime.state.search = Some(search.clone());
 
         self.runtime.restart_walk(start);
-        self.stand_at_start(at)?;
-        for &event in &events {
-            let (walk, map) = self.runtime.walk_and_map();
-            walk.replay(map, &[event]);
-            match event {
-                HistoryEvent::Turn(_) => self.trace(Action::Face, at)?,
-                HistoryEvent::Step(way, _) => {
-                    self.charge_for_label(at)?;
-                    self.trace(Action::Step(way), at)?;
-                }
-                _ => {}
+        let mut enter_state = |vm: &mut Self, id, cost| {
+            vm.runtime.walk_mut().cost = cost;
+            if let Some(known) = &mut carried {
+                known.restore(id, &explore.carried, &mut vm.registers);
             }
-            self.runtime.charge(1, at)?;
-        }
+        };
+        enter_state(self, 0, 0);
+        self.stand_at_start(at)?;
+        self.walk_events(&events, &moves, &mut enter_state, at)?;
+        enter_state(self, end.carried, end.cost);
         let walk = self.runtime.walk_mut();
         walk.move_to(end.pose, if outputs.way { 0 } else { end.steps });
-        let has_failed = has_goal && !search.has_goal();
-        walk.cost = if has_failed { -1 } else { end.cost };
+        if has_goal && !search.has_goal() {
+            walk.cost = -1;
+        }
 
         let found = Rc::new(FoundPath {
             start,
@@ -304,6 +304,42 @@ impl Vm<'_> {
         });
         self.runtime.state.walkers.current.found = Some(found);
         Ok(self.report(Action::Found, at)?)
+    }
+
+    /// Walks the `events` of a path. At the end of each of the `moves`, which only a trace needs,
+    /// it calls `enter_state` with the id of the carried values and the cost.
+    fn walk_events(
+        &mut self,
+        events: &[HistoryEvent],
+        moves: &[FoundMove],
+        enter_state: &mut impl FnMut(&mut Self, u32, i64),
+        at: Span,
+    ) -> Flow {
+        let mut moves = moves.iter().peekable();
+        for done in 0..=events.len() {
+            let mut action = None;
+            if let Some(&event) = events[..done].last() {
+                let (walk, map) = self.runtime.walk_and_map();
+                walk.replay(map, &[event]);
+                match event {
+                    HistoryEvent::Turn(_) => action = Some(Action::Face),
+                    HistoryEvent::Step(kind, _) => {
+                        self.charge_for_label(at)?;
+                        action = Some(Action::Step(kind));
+                    }
+                    _ => {}
+                }
+                self.runtime.charge(1, at)?;
+            }
+            while let Some(found) = moves.next_if(|found| found.events == done) {
+                enter_state(self, found.carried, found.cost);
+                self.trace(action.take().unwrap_or(Action::Move), at)?;
+            }
+            if let Some(action) = action {
+                self.trace(action, at)?;
+            }
+        }
+        Ok(())
     }
 
     /// The id of the current values of the carried `variables`.

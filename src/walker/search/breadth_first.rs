@@ -2,7 +2,7 @@
 //! cost 1. A cell can never be reached more cheaply later, so one bit for each cell and two levels
 //! of states are enough.
 
-use super::{SearchOutputs, SearchResult, State, StateId};
+use super::{FoundMove, SearchOutputs, SearchResult, State, StateId};
 use crate::walker::{HistoryEvent, MapState, Pose, StepKind};
 use crate::world::{CellId, CellLog, Side, SparseMap};
 
@@ -173,6 +173,18 @@ impl BreadthFirst {
             events,
             end: end.state(),
         }
+    }
+
+    /// Each step of a path is one move.
+    pub(super) fn found_moves(path: &[HistoryEvent]) -> Vec<FoundMove> {
+        let steps = (1..).zip(path);
+        let steps = steps.filter(|(_, event)| matches!(event, HistoryEvent::Step(..)));
+        let found_move = |(cost, (events, _))| FoundMove {
+            events,
+            carried: 0,
+            cost,
+        };
+        (1..).zip(steps).map(found_move).collect()
     }
 
     pub(super) fn cost_of(&self, cell: CellId) -> Option<i64> {

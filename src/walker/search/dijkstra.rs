@@ -1,7 +1,7 @@
 //! Dijkstra's algorithm, which handles any kind of state and move.
 
 use super::path_count::{CheapestPaths, Moves, PathCountError};
-use super::{SearchOutputs, SearchResult, State, StateId, store};
+use super::{FoundMove, SearchOutputs, SearchResult, State, StateId, store};
 use crate::walker::{HistoryEvent, MapState, Pose, Walk};
 use crate::world::{CellId, CellLog, Side, SparseMap};
 use rustc_hash::FxHashMap;
@@ -263,15 +263,33 @@ impl Dijkstra {
         !self.goals.is_empty()
     }
 
-    pub(super) fn outcome(&self, has_until: bool, map: &MapState) -> SearchResult {
+    /// The states on the path that was found, from its end back to its start.
+    fn found_states(&self, has_until: bool) -> Vec<StateId> {
         let end = if has_until {
             self.goals.first().copied()
         } else {
             self.current
-        }
-        .unwrap_or(StateId(0));
+        };
         let from = |state: &StateId| self.arrivals.get(state.index())?.from;
-        let states: Vec<StateId> = std::iter::successors(Some(end), from).collect();
+        std::iter::successors(end.or(Some(StateId(0))), from).collect()
+    }
+
+    pub(super) fn found_moves(&self, has_until: bool) -> Vec<FoundMove> {
+        let mut events = 0;
+        let after_start = self.found_states(has_until).into_iter().rev().skip(1);
+        let found_move = |state: StateId| {
+            events += self.arrivals[state.index()].events.len();
+            FoundMove {
+                events,
+                carried: self.carried.get(state.index()).copied().unwrap_or(0),
+                cost: self.nodes[state.index()].cost,
+            }
+        };
+        after_start.map(found_move).collect()
+    }
+
+    pub(super) fn outcome(&self, has_until: bool, map: &MapState) -> SearchResult {
+        let states = self.found_states(has_until);
         let mut events = Vec::new();
         for arrival in states
             .iter()
@@ -285,7 +303,7 @@ impl Dijkstra {
         SearchResult {
             start: self.state(states[states.len() - 1], map).pose,
             events,
-            end: self.state(end, map),
+            end: self.state(states[0], map),
         }
     }
 

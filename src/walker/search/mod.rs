@@ -63,6 +63,16 @@ pub(crate) struct SearchResult {
     pub end: State,
 }
 
+/// One move on the path that a search found.
+#[derive(Clone, Copy)]
+pub(crate) struct FoundMove {
+    /// How many events of the path have happened at the end of the move.
+    pub events: usize,
+    /// The id of the carried values, and the cost so far, after the move.
+    pub carried: u32,
+    pub cost: i64,
+}
+
 pub(crate) enum Search {
     Dijkstra(Box<Dijkstra>),
     BreadthFirst(Box<BreadthFirst>),
@@ -99,6 +109,14 @@ impl Search {
         match self {
             Search::Dijkstra(search) => search.outcome(has_until, map),
             Search::BreadthFirst(search) => search.outcome(has_until, map),
+        }
+    }
+
+    /// The moves that make up the path of `outcome`.
+    pub fn found_moves(&self, has_until: bool, outcome: &SearchResult) -> Vec<FoundMove> {
+        match self {
+            Search::Dijkstra(search) => search.found_moves(has_until),
+            Search::BreadthFirst(_) => BreadthFirst::found_moves(&outcome.events),
         }
     }
 
