@@ -8,11 +8,11 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(typescript_type = "{ onOutput(json: string): void }")]
+    #[wasm_bindgen(typescript_type = "{ onUpdate(json: string): void }")]
     pub type Listener;
 
-    #[wasm_bindgen(method, js_name = onOutput)]
-    fn on_output(this: &Listener, json: &str);
+    #[wasm_bindgen(method, js_name = onUpdate)]
+    fn on_update(this: &Listener, json: &str);
 }
 
 #[wasm_bindgen]
@@ -23,7 +23,7 @@ impl Playground {
     #[wasm_bindgen(constructor)]
     pub fn new(listener: Listener) -> Playground {
         Playground(page::Playground::new(Rc::new(move |json| {
-            listener.on_output(json)
+            listener.on_update(json)
         })))
     }
 

@@ -60,6 +60,21 @@ impl Program {
         VariableId(self.variables.len() as u32 - 1)
     }
 
+    /// Adds a top-level variable that a later unit may do anything with.
+    pub(super) fn add_open_global(&mut self, name: &str) -> VariableId {
+        let id = self.add_variable(name, Storage::Global, TypeSet::ANY);
+        let global = &mut self.variables[id.index()];
+        (global.may_be_unset, global.is_volatile) = (true, true);
+        id
+    }
+
+    /// Makes the name of `local` refer to a new top-level variable in later units.
+    pub fn shadow_with_global(&mut self, local: VariableId) {
+        let name = self.variables[local.index()].name.clone();
+        let global = self.add_open_global(&name);
+        self.names.variables.bind(&name, global);
+    }
+
     pub(super) fn add_function(&mut self, name: &str, is_closed: bool) -> FunctionId {
         let function = Function {
             name: name.into(),
@@ -82,6 +97,10 @@ impl Program {
             } if bodies.len() == 1 => Some(bodies[0]),
             _ => None,
         }
+    }
+
+    pub fn first_body(&self, function: FunctionId) -> Option<BodyId> {
+        self.functions[function.index()].bodies.first().copied()
     }
 
     pub fn result_types(&self, function: FunctionId) -> TypeSet {

@@ -8,7 +8,7 @@ mod view;
 
 pub(crate) use layout::{DiscPosition, Vec2};
 pub(crate) use text::{Framing, text};
-pub(crate) use vector::{Viewport, WorldLayout, svg};
+pub(crate) use vector::{Viewport, ViewportPicture, WorldLayout, svg};
 pub(crate) use view::describe_pose;
 
 /// The space available for a text picture.

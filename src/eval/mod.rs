@@ -14,10 +14,11 @@ pub(crate) mod problem;
 mod runtime;
 mod vm;
 
+pub(crate) use code::{Address, DebugInfo};
 pub(crate) use evaluator::{Compiled, Evaluator, RouteTable, Snapshot};
 #[cfg(test)]
 pub(crate) use runtime::OptimisationCounts;
 pub(crate) use runtime::{
-    Action, DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Host, MapSource, Options, Probe, Progress,
-    SelectionId,
+    Action, Clock, DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, FrameState, Host, MapSource, Options,
+    Probe, Progress, SelectionId,
 };

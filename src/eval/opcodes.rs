@@ -56,6 +56,7 @@ macro_rules! opcodes {
         Jump() -> to: Label [ends, pure]
             fast { true };
         JumpIf(a: Operand, comparison: Comparison, b: Operand) -> to: Label
+            fast { comparison.is_true_for(vm.registers.integer(a)?.cmp(&vm.registers.integer(b)?)) }
             slow { vm.compare(a, comparison, b, at)? };
         JumpIfType(slot: Slot, types: TypeSet) -> to: Label
             fast { types.contains(vm.registers.slot(slot).value_type()) };
@@ -116,10 +117,10 @@ macro_rules! opcodes {
 
         Call(link: CallTarget, offset: RegisterCount, site: Box<CallSite>)
             fast { vm.call_fast(link, offset)? }
-            slow { vm.call(link.body, offset, at)? };
+            slow { vm.call(link.body, offset, site, at)? };
         /// Calls a function that may be redefined.
         CallByName(offset: RegisterCount, site: Box<CallSite>)
-            slow { vm.call(vm.callee(site, at)?, offset, at)? };
+            slow { vm.call(vm.callee(site, at)?, offset, site, at)? };
         /// `Return` and `ReturnScalar` first clear the slots of the frame, which has this `size`.
         Return(result: Option<Operand>, size: RegisterCount) [ends, returns]
             fast { vm.return_value(result, size)? };
@@ -257,7 +258,7 @@ macro_rules! opcodes {
         Note(note: Operand)
             slow { vm.note(note, at)? };
         Print(values: Box<[Spanned]>)
-            slow { vm.print(values)? };
+            slow { vm.print(values, at)? };
         Show()
             slow { vm.show(at)? };
         /// `sides` has both operands, if the assertion is a comparison.
@@ -265,6 +266,11 @@ macro_rules! opcodes {
             slow { vm.fail_assertion(sides, at)? };
         Fail(message: Operand, place: Option<Operand>) [ends]
             slow { vm.fail(message, place, at)? };
+
+        /// Marks the start of a statement, in code that is compiled for debugging.
+        Statement()
+            fast { vm.runtime.options.trace.then(|| vm.runtime.clock.count_statement())?? }
+            slow { vm.report(Action::Statement, at)? };
 
         // The rest are specialised: only the optimiser emits them, in place of generic ones.
 

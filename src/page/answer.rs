@@ -1,65 +1,77 @@
 //! The first run of a script, which produces its output. It records no more than the command line
 //! does, and so is as fast.
 
-use super::OutputListener;
-use super::chapter::with_final_moment;
+use super::WorkerContext;
 use super::host::PageHost;
-use super::job::{self, INPUT, Job};
+use super::job::{self, INPUT, Job, SCRIPT};
+use super::position::script_file;
 use super::problem;
-use crate::check::UnitKind;
+use super::recording::{Ending, Recording, Summary};
+use super::replay::RunEnd;
+use crate::check::{Effects, UnitKind};
 use crate::eval::Host;
 use crate::report::diagnostic::Fallible;
+use crate::report::source::Source;
 use crate::route;
-use crate::session::{Ending, Session};
-use crate::timeline::Timeline;
+use crate::session::{self, Session};
+use serde::Serialize;
 use std::rc::Rc;
 
-#[derive(Default)]
-pub(super) struct AnswerRun {
-    /// Whether the script compiled and started.
-    pub has_run: bool,
-    pub work: u64,
-    pub hit_limit: bool,
-    /// A single moment, with the state that the script ended in.
-    pub end: Option<Timeline>,
+/// After a run with this much work, the recording takes long enough to show a preview meanwhile.
+const MIN_PREVIEW_WORK: u64 = 1_500_000;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct AnswerResult {
+    /// Null for a world file, which does a run for each line of its input.
+    end: Option<RunEnd>,
+    /// If this is set, the worker now has a recording of just the final picture.
+    preview: Option<Summary>,
 }
 
-pub(super) fn run(job: &Job, listener: OutputListener) -> AnswerRun {
-    let host = Rc::new(PageHost::new(job, listener));
-    let mut result = AnswerRun::default();
-    let Some(mut session) = job::session(host.clone(), job::options()) else {
-        return result;
+/// Returns `None` if the script does not compile.
+pub(super) fn run(job: Job, context: &WorkerContext) -> Option<(AnswerResult, Option<Recording>)> {
+    let host = Rc::new(PageHost::new(&job, context.listener.clone()));
+    let mut session = job::session(host.clone(), job::options())?;
+    let unit = match job.compile(&mut session, UnitKind::Script) {
+        Ok(unit) => unit,
+        Err(errors) => {
+            host.transcript
+                .borrow_mut()
+                .end_with(&errors, session.sources());
+            return None;
+        }
     };
-    let ran = job
-        .compile(&mut session, UnitKind::Script)
-        .and_then(|unit| {
-            result.has_run = true;
-            let ran = session.run(&unit);
-            if !unit.info.is_world_file {
-                result.end = Some(with_final_moment(
-                    Timeline::default(),
-                    &mut session,
-                    ran.as_ref().err(),
-                ));
-            }
-            match ran? {
-                Ending::Finished(answer) => {
-                    answer.iter().try_for_each(|answer| host.print(answer))?
-                }
-                Ending::AwaitsRoutes => answer_routes(&mut session, &host)?,
-            }
-            Ok(())
-        });
-    // Send the end of the output before the error.
-    let mut transcript = host.transcript.borrow_mut();
-    transcript.finish();
-    if let Err(errors) = ran {
-        result.hit_limit = errors.shown.iter().any(job::is_limit);
-        transcript.report(&errors, session.sources());
-        transcript.finish();
-    }
-    result.work = host.work.get();
-    result
+    let script = script_file(session.sources())?;
+    let text = session.sources().get(script).shared_text();
+    host.script
+        .get_or_init(|| (script, Source::new(SCRIPT, text)));
+    let ran = session.run(&unit).and_then(|ending| match ending {
+        session::Ending::Finished(answer) => answer.iter().try_for_each(|it| host.print(it)),
+        session::Ending::AwaitsRoutes => answer_routes(&mut session, &host),
+    });
+    let error = ran.err();
+    let errors = error.clone().map(Into::into).unwrap_or_default();
+    host.transcript
+        .borrow_mut()
+        .end_with(&errors, session.sources());
+
+    let limit = error.as_ref().filter(|error| job::is_limit(error));
+    let end = (!unit.info.is_world_file).then(|| RunEnd {
+        work: host.work.get().max(session.evaluator.work_spent()),
+        offset: limit.and_then(|limit| host.script_offset(limit.span()?)),
+        cut: limit.map(|_| Ending::Failed),
+    });
+    let is_slow = end.is_some_and(|end| end.work > MIN_PREVIEW_WORK);
+    let has_picture =
+        (unit.info.effects).intersects(Effects::WALKING | Effects::HIDDEN | Effects::WRITE_MAP);
+    let preview =
+        (is_slow && has_picture).then(|| Recording::preview(job, session, error.as_ref(), context));
+    let result = AnswerResult {
+        end,
+        preview: preview.as_ref().map(Recording::summary),
+    };
+    Some((result, preview))
 }
 
 fn answer_routes(session: &mut Session, host: &PageHost) -> Fallible {
@@ -71,6 +83,7 @@ fn answer_routes(session: &mut Session, host: &PageHost) -> Fallible {
         if route::is_blank(line, session.evaluator.command_set()) {
             continue;
         }
+        host.transcript.borrow_mut().route = Some(number);
         let answer = session.evaluator.answer_route(line, INPUT, number);
         let mut transcript = host.transcript.borrow_mut();
         transcript.print(answer.as_deref().unwrap_or_default());

@@ -1,24 +1,25 @@
 //! Brushes: the labels that the page offers for drawing on a map.
 
 use super::position::pane;
+use super::protocol::protocol_types;
 use crate::eval::MapSource;
 use crate::report::source::Sources;
 use crate::report::text::{graphemes, quote};
 use crate::walker::MapState;
 use crate::world::Label;
-use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
 const MAX_BRUSHES: usize = 8;
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Brush {
-    pub label: String,
-    pub is_wall: bool,
-    /// Whether the script names the label and exactly one cell has it, as with a start or a goal.
-    /// Drawing then moves it.
-    pub is_unique: bool,
+protocol_types! {
+    #[derive(Clone)]
+    pub(crate) struct Brush {
+        pub label: String,
+        pub is_wall: bool,
+        /// Whether the script names the label and exactly one cell has it, as with a start or a
+        /// goal. Drawing then moves it.
+        pub is_unique: bool,
+    }
 }
 
 pub(super) fn is_one_character(label: &str) -> bool {

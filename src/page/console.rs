@@ -1,19 +1,76 @@
-//! The REPL in the playground. It continues from the end of a recording, and extends its timeline.
+//! The console. At the end of a run it is the REPL, and its entries extend the timeline. At any other
+//! moment an entry runs on a copy of the state, which takes a replay.
 
-use super::host::Transcript;
-use super::job::MAX_MEMORY;
+use super::WorkerContext;
+use super::job::{Job, MAX_MEMORY};
 use super::problem;
-use super::recorder::WorkLimits;
-use super::recording::Recording;
+use super::protocol::protocol_types;
+use super::recording::{Continuation, Ending, Outline, Recording, Refill, Summary};
+use super::replay::Extent;
+use super::transcript::Transcript;
+use crate::assist::{Category, Completion};
+use crate::eval::{FrameState, Probe};
 use crate::repl::{self, Frontend, Repl};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::{FileId, Source, normalise};
 use crate::report::text::describe_bytes;
 use crate::session::Session;
-use crate::syntax::is_unfinished;
+use crate::session::journal::Journal;
+use crate::syntax::keyword::{Keyword, statement_words};
+use crate::syntax::token::first_word;
+use crate::syntax::{is_unfinished, on_deep_stack, parse_expression};
+use crate::timeline::{MomentContext, MomentId, Observer, WindowRecorder};
 use crate::{draw, route, value};
-use serde_json::{Value, json};
+use serde::Serialize;
 use std::cell::RefCell;
+use std::rc::Rc;
+
+protocol_types! {
+    /// A frame of the call stack at a moment.
+    #[derive(Clone, Copy)]
+    pub(crate) struct FrameId {
+        moment: MomentId,
+        /// Null for the running frame.
+        depth: Option<u32>,
+    }
+
+    pub(crate) struct Entry {
+        text: String,
+        frame: FrameId,
+    }
+
+    pub(crate) struct Evaluation {
+        job: Job,
+        outline: Outline,
+        entry: Entry,
+    }
+
+    pub(crate) struct CompletionRequest {
+        /// The text on each side of the cursor.
+        before: String,
+        after: String,
+        frame: FrameId,
+    }
+
+    pub(crate) struct Completions {
+        /// How many UTF-16 units of the word have been typed.
+        typed: usize,
+        words: Vec<String>,
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub(crate) enum EntryResult {
+    /// The entry needs more lines.
+    Unfinished,
+    /// The entry is about a past moment, and needs the request `evaluate`.
+    InThePast,
+    Done {
+        summary: Summary,
+    },
+}
 
 /// The REPL's front end in a browser. Saved files become downloads, and the page's picture shows
 /// the map.
@@ -65,77 +122,182 @@ impl Frontend for Browser<'_> {
     }
 }
 
+/// Runs one entry in the REPL.
+pub(super) fn run_entry(
+    session: &mut Session,
+    journal: &mut Journal,
+    transcript: &RefCell<Transcript>,
+    entry: &str,
+) {
+    let entry = normalise(entry);
+    if route::is_blank(&entry, session.evaluator.command_set()) {
+        return;
+    }
+    let file = session.add_source(Source::line(repl::NAME, 1, &entry));
+    let frontend = &mut Browser {
+        session,
+        transcript,
+    };
+    let errors = Repl { frontend, journal }.enter(file).err();
+    (transcript.borrow_mut()).end_with(&errors.unwrap_or_default(), session.sources());
+}
+
+/// Whether `text` is an expression or a `print`, which asks about the state rather than changes it.
+fn is_question(text: &str) -> bool {
+    let word = first_word(text);
+    let is_expression = || on_deep_stack(|| parse_expression(text, FileId::default()).is_some());
+    word == Keyword::Print.text()
+        || !statement_words().any(|keyword| keyword == word) && is_expression()
+}
+
 impl Recording {
-    /// Runs an entry. Returns the summary of the extended recording, or `"unfinished"` if the entry
-    /// needs more lines.
-    pub fn enter(&mut self, entry: &str) -> Option<Value> {
-        let text = entry.trim();
-        if !text.starts_with(':') && !self.session.is_route(text) && is_unfinished(text) {
-            return Some("unfinished".into());
-        }
-        if !self.is_complete {
-            *self = Recording::with_limits(
-                self.job.clone(),
-                WorkLimits::UNLIMITED,
-                self.listener.clone(),
-            )?;
-        }
-        let host = self.host.clone();
-        host.page.transcript.borrow_mut().is_muted = false;
-        if let Some(limit) = self.limit.take() {
-            let mut transcript = host.page.transcript.borrow_mut();
-            transcript.remark(
-                "The console records every fact of a walk, so it continues from where a limit \
-             ended the run:",
-            );
-            transcript.report(&limit.into(), self.session.sources());
-        }
-        self.run_entry(entry);
-        let mut transcript = host.page.transcript.borrow_mut();
-        transcript.finish();
-        transcript.is_muted = true;
-        Some(self.summary())
+    /// The names of the variables in a frame, if it is in the window.
+    fn variables_in(&self, FrameId { moment, depth }: FrameId) -> Vec<&str> {
+        let (timeline, info) = (&self.timeline, self.session.evaluator.debug_info());
+        let depth = || depth.unwrap_or(timeline.moment(moment).depth) as usize;
+        let frame = (timeline.moments().contains(&moment)).then(|| timeline.frame(moment, depth()));
+        let variables = frame
+            .flatten()
+            .into_iter()
+            .flat_map(|it| it.variables(info));
+        variables.map(|(variable, _)| info.name(variable)).collect()
     }
 
-    pub fn run_entry(&mut self, entry: &str) {
-        let (entry, entries) = (normalise(entry), self.journal.len());
-        if route::is_blank(&entry, self.session.evaluator.command_set()) {
-            return;
+    pub fn enter(&mut self, Entry { text, frame }: &Entry) -> Option<EntryResult> {
+        let (trimmed, outline) = (text.trim(), self.outline);
+        let is_route =
+            self.session.is_route(trimmed) && !self.variables_in(*frame).contains(&trimmed);
+        if !trimmed.starts_with(':') {
+            if !is_route && is_unfinished(trimmed) {
+                return Some(EntryResult::Unfinished);
+            }
+            // After an error or Stop the last moment still has its frames, but the run's end has not.
+            let is_interrupted =
+                frame.moment == outline.script_end && outline.ending != Ending::Finished;
+            if frame.moment + 1 < outline.moments
+                || is_interrupted && !is_route && is_question(trimmed)
+            {
+                return Some(EntryResult::InThePast);
+            }
         }
-        let file = self.session.add_source(Source::line(repl::NAME, 1, &entry));
-        self.session.evaluator.set_trace(true);
-        let transcript = &self.host.page.transcript;
-        let mut repl = Repl {
-            frontend: &mut Browser {
-                session: &mut self.session,
-                transcript,
+        if self.continuation.is_none() {
+            self.run_to_end()?;
+        }
+        self.continue_run(text)?;
+        let summary = self.summary();
+        Some(EntryResult::Done { summary })
+    }
+
+    fn run_to_end(&mut self) -> Option<()> {
+        let (job, outline) = (self.job.clone(), self.outline);
+        let is_too_long = outline.ending == Ending::TooLong && job.entries.is_empty();
+        let focus = outline.moments - 1 - u64::from(is_too_long);
+        *self = Recording::refill(
+            Refill {
+                job,
+                outline,
+                focus,
             },
-            journal: &mut self.journal,
-        };
-        if let Err(errors) = repl.enter(file) {
-            transcript.borrow_mut().finish();
-            transcript
-                .borrow_mut()
-                .report(&errors, self.session.sources());
+            &self.context,
+        )?;
+        if is_too_long {
+            let transcript = &self.continuation.as_ref()?.host.page.transcript;
+            let mut transcript = transcript.borrow_mut();
+            transcript.is_muted = false;
+            transcript.remark("The console continues from the last moment that could be recorded.");
         }
-        if self.journal.len() > entries {
-            self.close_chapter(None);
-        } else {
-            // Discard the moments of an entry that failed or was undone.
-            self.host.timeline.take();
-            self.host.full_after.take();
-            self.chapters
-                .retain(|chapter| chapter.journal_len <= self.journal.len());
-            self.cached_layout = None;
-        }
+        Some(())
     }
 
-    /// The completions of the word `before` the cursor, and how many UTF-16 units of it have been
-    /// typed.
-    pub fn complete(&self, before: &str, after: &str) -> Value {
-        let names = repl::names_so_far(&self.session.evaluator.program().names);
+    /// Runs an entry at the end of the run. If that changes the run, the window becomes its new last
+    /// moment.
+    fn continue_run(&mut self, text: &str) -> Option<()> {
+        let Continuation {
+            host,
+            journal,
+            clocks,
+        } = self.continuation.as_mut()?;
+        host.page.transcript.borrow_mut().is_muted = false;
+        host.run_entry(&mut self.session, journal, text, true);
+        let (evaluator, entries) = (&mut self.session.evaluator, journal.len() - 1);
+        let is_changed = entries != self.job.entries.len();
+        if entries > self.job.entries.len() {
+            self.job.entries.push(text.to_owned());
+            evaluator.clock().moments += 1;
+            clocks.push(*evaluator.clock());
+        }
+        self.job.entries.truncate(entries);
+        clocks.truncate(entries + 1);
+        let clock = *clocks.last()?;
+        *evaluator.clock() = clock;
+        if is_changed {
+            let mut recorder = WindowRecorder::up_to_end(self.context.capacity, 0);
+            evaluator.probe(|probe| {
+                probe.moment = clock.moments - 1;
+                recorder.observe(probe, MomentContext::LAST)
+            });
+            (self.timeline, self.focus, self.cached_layout) = (recorder.timeline?, None, None);
+            let has_plain_end = self.outline.ending == Ending::TooLong && entries == 0;
+            self.outline.moments = clock.moments + u64::from(has_plain_end);
+            self.outline.visual_moments = clock.visual_moments;
+        }
+        Some(())
+    }
+
+    pub fn complete(&self, request: &CompletionRequest) -> Completions {
+        let CompletionRequest {
+            before,
+            after,
+            frame,
+        } = request;
+        let mut names = repl::names_so_far(&self.session.evaluator.program().names);
+        let variables = self.variables_in(*frame).into_iter();
+        names.extend(variables.map(|name| Completion::new(name, Category::Variable)));
         let (above, typed) = before.split_at(before.rfind('\n').map_or(0, |end| end + 1));
         let (start, words) = repl::complete(&names, above, typed, after);
-        json!({ "typed": typed[start..].encode_utf16().count(), "words": words })
+        let typed = typed[start..].encode_utf16().count();
+        Completions { typed, words }
     }
+}
+
+/// Copies the state of one frame from a replay.
+struct FrameCopier {
+    frame: FrameId,
+    state: Option<FrameState>,
+}
+
+impl Observer for FrameCopier {
+    fn observe(&mut self, probe: &mut Probe, context: MomentContext) -> Option<MomentId> {
+        if probe.moment < self.frame.moment && !context.is_last {
+            return Some(self.frame.moment);
+        }
+        let depth = self.frame.depth.map_or(usize::MAX, |depth| depth as usize);
+        self.state = Some(probe.frame_state(depth.min(probe.depth()), context.can_abort));
+        None
+    }
+}
+
+/// Runs an entry in a frame at a past moment, and sends its output.
+pub(super) fn evaluate(evaluation: Evaluation, context: &WorkerContext) -> Option<()> {
+    let Evaluation {
+        job,
+        outline,
+        entry: Entry { text, frame },
+    } = evaluation;
+    let (mut replay, cut) = outline.replay(&job, context)?;
+    let copier = Rc::new(RefCell::new(FrameCopier { frame, state: None }));
+    replay.run(&job, (cut, Extent::Moments(frame.moment)), copier.clone());
+    let state = copier.borrow_mut().state.take()?;
+    replay.session.evaluator.enter_frame_state(state).ok()?;
+
+    replay.transcript().is_muted = false;
+    let is_change = replay.session.is_route(text.trim()) || !is_question(text.trim());
+    let mut journal = Journal::new(String::new());
+    (replay.host).run_entry(&mut replay.session, &mut journal, &text, true);
+    if is_change && journal.len() > 1 {
+        let mut transcript = replay.transcript();
+        transcript.remark("This ran on a copy of the moment. To continue the run, go to its end.");
+        transcript.send();
+    }
+    Some(())
 }

@@ -1,34 +1,41 @@
 //! A job that the page wants run, and the limits that suit a browser.
 
+use super::protocol::protocol_types;
 use crate::check::UnitKind;
 use crate::eval::{Compiled, Host, Options};
 use crate::report::diagnostic::{Diagnostic, Diagnostics};
 use crate::report::source::Source;
 use crate::session::Session;
 use crate::session::decode::normalise_within;
-use serde::Deserialize;
+use crate::timeline::Capacity;
 use std::rc::Rc;
 
 pub(super) const SCRIPT: &str = "<script>";
 pub(super) const INPUT: &str = "<input>";
 /// The limit for the script, and for the input.
 pub(super) const MAX_TEXT_BYTES: usize = 16 << 20;
-const MAX_WORK: u64 = 500_000_000;
+pub(super) const MAX_WORK: u64 = 500_000_000;
 pub(super) const MAX_MEMORY: usize = 256 << 20;
+/// A replay also keeps paths, and the values in its window.
+pub(super) const MAX_REPLAY_MEMORY: usize = MAX_MEMORY + (64 << 20);
+pub(crate) const WINDOW: Capacity = Capacity {
+    moments: 1 << 20,
+    scene_bytes: 32 << 20,
+    frame_bytes: 32 << 20,
+};
 /// A worker's stack is small, and its remaining size cannot be measured.
 const MAX_NESTING: usize = 100;
 
-#[derive(Clone, Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub(super) struct Job {
-    pub script: String,
-    pub input: String,
-    /// For a world file, the line of the input to record, from 1.
-    pub line: usize,
-    /// The entries made in the console after the run.
-    pub entries: Vec<String>,
-    /// Whether the run was stopped, so that only its beginning is wanted.
-    pub is_stopped: bool,
+protocol_types! {
+    #[derive(Clone, Default)]
+    pub(crate) struct Job {
+        pub script: String,
+        pub input: String,
+        /// For a world file, the line of the input to record, from 1.
+        pub line: usize,
+        /// The entries made in the console after the run.
+        pub entries: Vec<String>,
+    }
 }
 
 pub(super) fn options() -> Options {
@@ -41,7 +48,7 @@ pub(super) fn options() -> Options {
 }
 
 impl Job {
-    pub fn compile(
+    pub(super) fn compile(
         &self,
         session: &mut Session,
         unit_kind: UnitKind,

@@ -1,25 +1,32 @@
 //! Drawing on a map: computes the edits to its source text that give cells another label.
 
 use super::brush::{Brush, is_one_character};
-use super::position::{Pane, PaneRange, pane};
+use super::position::{PaneName, PaneRange, pane};
+use super::protocol::protocol_types;
 use super::recording::Recording;
 use super::viewer::Pointer;
 use crate::report::source::{Sources, Span};
 use crate::report::text::quote;
 use crate::syntax::token::{TokenKind, scan_tokens};
 use crate::world::CellId;
-use serde::Serialize;
 
-#[derive(Serialize)]
-pub(super) struct TextEdit {
-    place: PaneRange,
-    text: String,
+protocol_types! {
+    /// Part of a drag with a brush.
+    pub(crate) struct Stroke {
+        pointers: Vec<Pointer>,
+        brush: Brush,
+    }
+
+    pub(crate) struct TextEdit {
+        place: PaneRange,
+        text: String,
+    }
 }
 
 /// The edit that replaces the label at `span` with `label`, escaped as necessary.
 fn label_edit(mut span: Span, label: &str, sources: &Sources) -> Option<TextEdit> {
     let mut text = label.to_owned();
-    if pane(span, sources)? == Pane::Script {
+    if pane(span, sources)? == PaneName::Script {
         let tokens = scan_tokens(sources.get(span.file).text());
         let (_, kind, _) = tokens
             .take_while(|(offset, ..)| *offset <= span.bytes().start)
@@ -37,7 +44,7 @@ fn label_edit(mut span: Span, label: &str, sources: &Sources) -> Option<TextEdit
 impl Recording {
     /// The edits that paint the cells under `pointers`. A unique label swaps places with that of
     /// the last cell.
-    pub fn paint(&mut self, pointers: &[Pointer], brush: &Brush) -> Vec<TextEdit> {
+    pub fn paint(&mut self, Stroke { pointers, brush }: &Stroke) -> Vec<TextEdit> {
         let first = if brush.is_unique {
             pointers.len().saturating_sub(1)
         } else {
@@ -60,12 +67,8 @@ impl Recording {
     }
 
     fn labels_to_write(&mut self, pointer: Pointer, brush: &Brush) -> Option<Vec<(Span, String)>> {
-        let (chapter, moment) = self.locate(pointer.moment)?;
-        let selected = self.chapters[chapter]
-            .timeline
-            .stage(moment)
-            .selected
-            .clone();
+        let stage = self.timeline.stage(self.drawn_moment(pointer.moment)?);
+        let selected = stage.selected.clone();
         self.with_cell(pointer, |scene, cell, _| {
             let labels = scene.map.labels();
             let span_of = |cell: CellId| selected.drawing().span_of(cell, scene.map);

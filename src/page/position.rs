@@ -1,41 +1,40 @@
-//! Converts a span to a position in one of the page's editors.
+//! Converts between a span and a position in one of the page's editors.
 
 use super::job::{INPUT, SCRIPT};
-use crate::report::source::{Source, Sources, Span};
-use serde::Serialize;
+use super::protocol::protocol_types;
+use crate::report::source::{FileId, Source, Sources, Span};
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) enum Pane {
-    Script,
-    Input,
+protocol_types! {
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub(crate) enum PaneName {
+        Script,
+        Input,
+    }
+
+    #[derive(Clone, Copy)]
+    pub(crate) struct PanePosition {
+        /// Counted from 1.
+        pub line: usize,
+        /// In UTF-16 units, from 0.
+        pub column: usize,
+    }
+
+    pub(crate) struct PaneRange {
+        pane: PaneName,
+        pub from: PanePosition,
+        to: PanePosition,
+    }
 }
 
-#[derive(Serialize)]
-struct PanePosition {
-    /// Counted from 1.
-    line: usize,
-    /// In UTF-16 units, from 0.
-    column: usize,
-}
-
-#[derive(Serialize)]
-pub(super) struct PaneRange {
-    pane: Pane,
-    from: PanePosition,
-    to: PanePosition,
+pub(super) fn script_file(sources: &Sources) -> Option<FileId> {
+    sources.named(SCRIPT)
 }
 
 /// The editor that contains `span`. Returns `None` for a built-in world or a console entry.
-pub(super) fn pane(span: Span, sources: &Sources) -> Option<Pane> {
-    // The end of a long run comes from the first run, which may have read input that the recording
-    // never reached.
-    if span.file >= sources.next_id() {
-        return None;
-    }
+pub(super) fn pane(span: Span, sources: &Sources) -> Option<PaneName> {
     match sources.get(span.file).name.as_str() {
-        SCRIPT => Some(Pane::Script),
-        INPUT if span != Span::default() => Some(Pane::Input),
+        SCRIPT => Some(PaneName::Script),
+        INPUT if span != Span::default() => Some(PaneName::Input),
         _ => None,
     }
 }
@@ -49,13 +48,35 @@ fn caret(source: &Source, offset: usize) -> PanePosition {
     }
 }
 
+/// The byte at a position, or the end of its line or of the source if that comes first.
+pub(super) fn offset_of(source: &Source, PanePosition { line, column }: PanePosition) -> usize {
+    let mut lines = source.text().split_inclusive('\n');
+    let start: usize = lines
+        .by_ref()
+        .take(line.saturating_sub(1))
+        .map(str::len)
+        .sum();
+    let mut units = 0;
+    let before = lines.next().unwrap_or_default().chars().take_while(|&c| {
+        units += c.len_utf16();
+        units <= column && c != '\n'
+    });
+    start + before.map(char::len_utf8).sum::<usize>()
+}
+
 impl PaneRange {
-    pub fn of(span: Span, sources: &Sources) -> Option<PaneRange> {
-        let (source, bytes) = (sources.get(span.file), span.bytes());
+    pub(super) fn of(span: Span, sources: &Sources) -> Option<PaneRange> {
         Some(PaneRange {
             pane: pane(span, sources)?,
-            from: caret(source, bytes.start),
-            to: caret(source, bytes.end),
+            ..PaneRange::in_script(sources.get(span.file), span)
         })
+    }
+
+    pub(super) fn in_script(script: &Source, span: Span) -> PaneRange {
+        PaneRange {
+            pane: PaneName::Script,
+            from: caret(script, span.bytes().start),
+            to: caret(script, span.bytes().end),
+        }
     }
 }

@@ -1,228 +1,313 @@
-//! The second run of a script, which records its timeline and is kept for the console. Runs are
-//! deterministic, so it does what the first run did.
+//! A recording: a window of the moments of a run, with the session that its values and spans belong
+//! to. The first replay surveys the whole run, and later ones refill the window elsewhere.
 
-use super::OutputListener;
-use super::answer::AnswerRun;
-use super::brush::Brush;
-use super::chapter::{Chapter, Omission, with_final_moment};
+use super::WorkerContext;
 use super::host::PageHost;
-use super::job::{self, INPUT, Job};
-use super::recorder::{RecordingHost, WorkLimits};
+use super::job::{self, Job};
+use super::protocol::protocol_types;
+use super::replay::{
+    Cut, Extent, FollowedRoute, MAX_WORK_RATIO, Replay, ReplayEnd, ReplayHost, RunEnd, run_job,
+};
+use super::steering::CommandChoice;
+use super::viewer::CachedLayout;
 use crate::check::UnitKind;
-use crate::draw::WorldLayout;
-use crate::eval::{Compiled, Options};
-use crate::report::diagnostic::{Fallible, Problem};
-use crate::report::text::quote;
-use crate::route;
+use crate::eval::{Clock, Options};
+use crate::report::diagnostic::Problem;
+use crate::report::source::Span;
+use crate::session::Session;
 use crate::session::journal::Journal;
-use crate::session::{Ending, Session};
-use crate::timeline::Timeline;
-use crate::walker::Pose;
-use serde_json::{Value, json};
+use crate::timeline::{MomentContext, MomentId, Timeline, WindowRecorder};
+use serde::Serialize;
+use std::cell::RefCell;
+use std::ops::Range;
 use std::rc::Rc;
 
-/// The line of a world file's input that was followed.
-pub(super) struct FollowedRoute {
-    /// The route, up to its first error.
-    pub route: String,
-    /// The final pose, or `None` if the route cannot be extended.
-    pub end: Option<Pose>,
+/// The survey of a run with more work than this takes long enough to show a sample meanwhile.
+const MIN_SAMPLED_WORK: u64 = 8_000_000;
+
+protocol_types! {
+    /// Why the moments of the script end.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub(crate) enum Ending {
+        Finished,
+        Failed,
+        Stopped,
+        /// The script is within the limits, but its replay is not. One more moment has the final
+        /// picture, from a run that records nothing.
+        TooLong,
+    }
+
+    /// What a survey finds out about a run, and each later replay needs.
+    #[derive(Clone, Copy)]
+    pub(crate) struct Outline {
+        pub moments: u64,
+        /// How many of them change the picture.
+        pub visual_moments: u64,
+        /// The script's last moment. Those of console entries come after it.
+        pub script_end: MomentId,
+        pub ending: Ending,
+    }
+
+    pub(crate) struct Survey {
+        job: Job,
+        end: Option<RunEnd>,
+    }
+
+    pub(crate) struct Refill {
+        pub job: Job,
+        pub outline: Outline,
+        pub focus: MomentId,
+    }
+
 }
 
-/// The cached layout of the world that was shown last.
-pub(super) struct CachedLayout {
-    /// The index of the chapter, and the first moment of the stage.
-    pub stage: (usize, usize),
-    pub layout: WorldLayout,
-    pub brushes: Option<Vec<Brush>>,
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Summary {
+    outline: Outline,
+    /// The moments that can be shown, and those of them that have a call stack and variables.
+    window: Range<MomentId>,
+    window_with_frames: Range<MomentId>,
+    /// The moment that the window was recorded for, if any.
+    focus: Option<MomentId>,
+    /// The console entries that are part of the run.
+    entries: Vec<String>,
+    world: String,
+    /// Null unless the script is a world file.
+    choices: Option<Vec<CommandChoice>>,
+}
+
+/// The end of a run, from which the console can continue.
+pub(super) struct Continuation {
+    pub host: Rc<ReplayHost>,
+    pub journal: Journal,
+    /// The clock after the script, and after each entry.
+    pub clocks: Vec<Clock>,
 }
 
 pub(super) struct Recording {
     pub job: Job,
-    pub listener: OutputListener,
-    pub host: Rc<RecordingHost>,
+    pub context: WorkerContext,
+    pub outline: Outline,
     pub session: Session,
-    pub journal: Journal,
-    pub chapters: Vec<Chapter>,
+    pub timeline: Timeline,
+    pub focus: Option<MomentId>,
     pub followed: Option<FollowedRoute>,
-    /// Whether the session reached the end of the run.
-    pub is_complete: bool,
-    /// The limit error that ended the run, if any.
-    pub limit: Option<Problem>,
+    /// Where the script's error points, for one that no statement raised.
+    pub error: Option<Span>,
+    pub continuation: Option<Continuation>,
     pub cached_layout: Option<CachedLayout>,
 }
 
-impl Recording {
-    /// Returns `None` if the script cannot run, or is a world file whose world cannot be built.
-    pub fn new(
-        job: Job,
-        first_run: Option<AnswerRun>,
-        listener: OutputListener,
-    ) -> Option<Recording> {
-        let limits = WorkLimits::for_job(&job, first_run.as_ref());
-        let entries = job.entries.clone();
-        let mut recording = Recording::with_limits(job, limits, listener)?;
-        if !recording.is_complete {
-            recording.add_plain_end(first_run.and_then(|first_run| first_run.end));
-        }
-        for entry in &entries {
-            recording.run_entry(entry);
-        }
-        Some(recording)
-    }
-
-    pub fn with_limits(
-        job: Job,
-        limits: WorkLimits,
-        listener: OutputListener,
-    ) -> Option<Recording> {
-        let host = Rc::new(RecordingHost::new(
-            PageHost::muted(&job, listener.clone()),
-            limits,
-        ));
-        let options = Options {
-            trace: true,
-            keeps_variables: true,
-            tracks_everything: true,
+impl Outline {
+    /// Compiles `job` for a replay of the run that this outlines. The number of moments ends that,
+    /// so its limits only have to be no lower than those of the survey.
+    pub(super) fn replay(self, job: &Job, context: &WorkerContext) -> Option<(Replay, Cut)> {
+        let limits = Options {
+            max_work: Some(2 * MAX_WORK_RATIO * job::MAX_WORK),
+            max_memory: Some(job::MAX_REPLAY_MEMORY + job::WINDOW.frame_bytes),
             ..job::options()
         };
-        let mut session = job::session(host.clone(), options)?;
-        let unit = job.compile(&mut session, UnitKind::ReplEntry).ok()?;
-        let mut followed = None;
-        let error = run(&mut session, &unit, &job, &host.page, &mut followed).err();
-        // A world that cannot be built leaves no moment.
-        host.timeline.borrow().last_action()?;
-        host.limits.set(WorkLimits::UNLIMITED);
-
-        let mut opening = job.script.trim_end().to_owned();
-        opening.extend(
-            followed
-                .iter()
-                .map(|line| format!("\nfollow {}", quote(&line.route))),
-        );
-        // A recording tracks more and optimises less, so it hits a limit sooner than the first run.
-        let limit = error.clone().filter(|error| job::is_limit(error));
-        let mut recording = Recording {
-            journal: Journal::new(opening),
-            is_complete: !host.has_given_up.get()
-                && (limit.is_none() || limits == WorkLimits::UNLIMITED),
-            job,
-            listener,
-            host,
-            session,
-            chapters: Vec::new(),
-            followed,
-            limit,
-            cached_layout: None,
-        };
-        recording.close_chapter(error.as_ref());
-        Some(recording)
-    }
-
-    /// Stores what has been recorded, and the state that it led to, as a chapter.
-    pub fn close_chapter(&mut self, error: Option<&Problem>) {
-        let mut timeline = self.host.timeline.take();
-        if self.host.full_after.take().is_some() || !self.is_complete {
-            timeline.close();
-            self.add_chapter(std::mem::take(&mut timeline), Some(Omission::Middle));
-        }
-        if !self.is_complete {
-            return;
-        }
-        // Nothing happens after the last action of a route.
-        let is_route = self.followed.is_some() && self.chapters.is_empty() && error.is_none();
-        if is_route {
-            timeline.close();
-        } else {
-            timeline = with_final_moment(timeline, &mut self.session, error);
-        }
-        self.add_chapter(timeline, None);
-    }
-
-    fn add_chapter(&mut self, timeline: Timeline, omission: Option<Omission>) {
-        self.chapters.push(Chapter {
-            timeline,
-            journal_len: self.journal.len(),
-            omission,
-        });
-    }
-
-    /// Adds the final state of an abandoned recording, as the first run left it.
-    fn add_plain_end(&mut self, of_script: Option<Timeline>) {
-        if let Some(end) = of_script.or_else(|| self.plain_end_of_route()) {
-            self.add_chapter(end, Some(Omission::PathsAndVariables));
-        } else if let Some(last) = self.chapters.last_mut() {
-            last.omission = Some(Omission::End);
-        }
-    }
-
-    fn plain_end_of_route(&self) -> Option<Timeline> {
-        self.followed.as_ref().filter(|_| !self.job.is_stopped)?;
-        let host = Rc::new(PageHost::muted(&self.job, self.listener.clone()));
-        let mut session = job::session(host.clone(), job::options())?;
-        let unit = self.job.compile(&mut session, UnitKind::Script).ok()?;
-        let error = run(&mut session, &unit, &self.job, &host, &mut None).err();
-        Some(with_final_moment(
-            Timeline::default(),
-            &mut session,
-            error.as_ref(),
-        ))
-    }
-
-    pub fn summary(&self) -> Value {
-        let (mut moments, mut omissions) = (0, Vec::new());
-        for Chapter {
-            timeline, omission, ..
-        } in &self.chapters
-        {
-            moments += timeline.len();
-            omissions.extend(omission.map(|omission| omission.describe(moments.saturating_sub(1))));
-        }
-        json!({
-            "moments": moments,
-            "omission": omissions.join(" "),
-            "world": self.session.evaluator.current_walk_scene().name,
-            "choices": self.followed.as_ref().map(|_| self.choices()),
-        })
+        let replay = Replay::new(job, limits, context.listener.clone())?;
+        Some((replay, Cut::At(self.script_end)))
     }
 }
 
-/// Runs a script, or a world file on the `job`'s line of input, which is stored in `followed`.
-fn run(
-    session: &mut Session,
-    unit: &Compiled,
-    job: &Job,
-    host: &PageHost,
-    followed: &mut Option<FollowedRoute>,
-) -> Fallible {
-    if let Ending::Finished(_) = session.run(unit)? {
-        return Ok(());
+impl Recording {
+    /// Returns `None` if the script does not compile, or is a world file that fails to load.
+    pub fn survey(Survey { job, end }: Survey, context: &WorkerContext) -> Option<Recording> {
+        let work = end.map_or(0, |end| end.work);
+        let limits = Options {
+            max_work: Some(job::MAX_WORK.max(MAX_WORK_RATIO * work.min(job::MAX_WORK))),
+            max_memory: Some(job::MAX_REPLAY_MEMORY),
+            ..job::options()
+        };
+        let planned = end.and_then(|end| Some((end.cut?, Cut::After(end.work, end.offset))));
+        let extent = end.map_or(Extent::Unknown, |end| Extent::Work(end.work));
+        let recorder = Rc::new(RefCell::new(WindowRecorder::up_to_end(
+            context.capacity,
+            work,
+        )));
+        let mut replay = Replay::new(&job, limits, context.listener.clone())?;
+        let cut = planned.map_or(Cut::Never, |(_, cut)| cut);
+        let end = replay.run(&job, (cut, extent), recorder.clone());
+
+        let hit_limit = end.error.as_ref().is_some_and(|error| job::is_limit(error));
+        let (script_end, last) = (end.clocks.first()?.moments - 1, end.clocks.last()?);
+        let outline = Outline {
+            moments: last.moments,
+            visual_moments: last.visual_moments,
+            script_end,
+            ending: match (planned, &end.error) {
+                (Some((ending, _)), _) if end.is_cut || hit_limit => ending,
+                (_, Some(_)) => Ending::Failed,
+                (_, None) => Ending::Finished,
+            },
+        };
+        if hit_limit && planned.is_none() && job.entries.is_empty() {
+            let too_long = Outline {
+                moments: outline.moments + 1,
+                ending: Ending::TooLong,
+                ..outline
+            };
+            // Free the memory first. If the plain run fails too, the error is the script's own.
+            drop((replay, recorder, end));
+            let focus = script_end;
+            return Recording::plain_end(&job, too_long, context).or_else(|| {
+                Recording::refill(
+                    Refill {
+                        job,
+                        outline,
+                        focus,
+                    },
+                    context,
+                )
+            });
+        }
+        (script_end > 0 || end.error.is_none()).then_some(())?;
+        let timeline = recorder.borrow_mut().timeline.take()?;
+        Some(Recording::of_replay(
+            job,
+            outline,
+            (replay, end),
+            timeline,
+            context,
+        ))
     }
-    let evaluator = &mut session.evaluator;
-    evaluator.prepare_for_routes()?;
-    if host.is_input_read.get() {
-        return evaluator.answer_route("", INPUT, 1).map(drop);
+
+    pub fn refill(refill: Refill, context: &WorkerContext) -> Option<Recording> {
+        let Refill {
+            job,
+            outline,
+            focus,
+        } = refill;
+        if outline.ending == Ending::TooLong && job.entries.is_empty() && focus > outline.script_end
+        {
+            return Recording::plain_end(&job, outline, context);
+        }
+        let recorder = WindowRecorder::around(context.capacity, focus, outline.moments);
+        let recorder = Rc::new(RefCell::new(recorder));
+        let (mut replay, cut) = outline.replay(&job, context)?;
+        let extent = Extent::Moments(outline.moments.min(focus + context.capacity.moments / 2));
+        let end = replay.run(&job, (cut, extent), recorder.clone());
+        let timeline = recorder.borrow_mut().timeline.take()?;
+        Some(Recording {
+            focus: Some(focus),
+            ..Recording::of_replay(job, outline, (replay, end), timeline, context)
+        })
     }
-    let input = host.text()?;
-    let line = input
-        .lines()
-        .nth(job.line.saturating_sub(1))
-        .unwrap_or_default();
-    // A route that is being typed is followed up to its first error.
-    let valid = evaluator
-        .command_set()
-        .check(line)
-        .map_or_else(|invalid| &line[..invalid.bytes.start], |()| line);
-    let route = if route::is_blank(valid, evaluator.command_set()) {
-        ""
-    } else {
-        valid
-    };
-    let answer = evaluator.answer_route(route, INPUT, job.line.max(1));
-    let walk = evaluator.current_walk_scene().walk;
-    *followed = Some(FollowedRoute {
-        route: valid.to_owned(),
-        end: Some(walk.pose).filter(|_| answer.is_ok() && valid == line && !walk.has_ended()),
-    });
-    answer.map(drop)
+
+    fn of_replay(
+        job: Job,
+        outline: Outline,
+        (replay, end): (Replay, ReplayEnd),
+        timeline: Timeline,
+        context: &WorkerContext,
+    ) -> Recording {
+        Recording {
+            job,
+            context: context.clone(),
+            outline,
+            session: replay.session,
+            timeline,
+            focus: None,
+            followed: end.followed,
+            error: end.error.and_then(|error| error.span()),
+            continuation: end.is_complete.then_some(Continuation {
+                host: replay.host,
+                journal: end.journal,
+                clocks: end.clocks,
+            }),
+            cached_layout: None,
+        }
+    }
+
+    /// Shows the statement at which a run was cut short, at an earlier time that is quick to reach.
+    /// Returns `None` if it does not run then, or if the run is short anyway.
+    pub fn sample(Survey { job, end }: Survey, context: &WorkerContext) -> Option<Recording> {
+        let (end, mut context) = (
+            end.filter(|it| it.work > MIN_SAMPLED_WORK)?,
+            context.clone(),
+        );
+        let (offset, work) = (end.offset?, MIN_SAMPLED_WORK / MAX_WORK_RATIO / 2);
+        let end = Some(RunEnd { work, ..end });
+        context.capacity.moments = 1;
+        let sample = Recording::survey(Survey { job, end }, &context)?;
+        let last = sample.timeline.moment(sample.outline.moments - 1);
+        let statement = sample
+            .session
+            .evaluator
+            .debug_info()
+            .statement(last.address)?;
+        (statement.start..=statement.end)
+            .contains(&offset)
+            .then_some(sample)
+    }
+
+    /// The final picture of the first run, to show until the survey has finished.
+    pub fn preview(
+        job: Job,
+        session: Session,
+        error: Option<&Problem>,
+        context: &WorkerContext,
+    ) -> Recording {
+        let outline = Outline {
+            moments: 1,
+            visual_moments: 1,
+            script_end: 0,
+            ending: error.map_or(Ending::Finished, |_| Ending::Failed),
+        };
+        Recording::of_final_state(job, outline, session, error, context)
+    }
+
+    /// Runs the job without recording it. Returns `None` if that hits a limit.
+    fn plain_end(job: &Job, outline: Outline, context: &WorkerContext) -> Option<Recording> {
+        let host = Rc::new(PageHost::muted(job, context.listener.clone()));
+        let mut session = job::session(host.clone(), job::options())?;
+        let unit = job.compile(&mut session, UnitKind::Script).ok()?;
+        let mut followed = None;
+        let error = run_job(&mut session, &unit, job, &host, &mut followed).err();
+        (!error.as_ref().is_some_and(|error| job::is_limit(error))).then_some(())?;
+        let end = Recording::of_final_state(job.clone(), outline, session, error.as_ref(), context);
+        Some(Recording { followed, ..end })
+    }
+
+    /// A recording of only the last moment, without paths or variables.
+    fn of_final_state(
+        job: Job,
+        outline: Outline,
+        mut session: Session,
+        error: Option<&Problem>,
+        context: &WorkerContext,
+    ) -> Recording {
+        let mut timeline = Timeline::starting_at(outline.moments - 1);
+        session
+            .evaluator
+            .probe(|probe| timeline.record(probe, MomentContext::LAST.lines_printed));
+        Recording {
+            job,
+            context: context.clone(),
+            outline,
+            session,
+            timeline,
+            focus: Some(outline.moments - 1),
+            followed: None,
+            error: error.and_then(|error| error.span()),
+            continuation: None,
+            cached_layout: None,
+        }
+    }
+
+    pub fn summary(&self) -> Summary {
+        Summary {
+            outline: self.outline,
+            window: self.timeline.moments(),
+            window_with_frames: self.timeline.moments_with_frames(),
+            focus: self.focus,
+            entries: self.job.entries.clone(),
+            world: self.session.evaluator.current_walk_scene().name.into(),
+            choices: self.followed.as_ref().map(|_| self.choices()),
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! Steering: extends the route of a world file by a key press or a click.
 
+use super::protocol::protocol_types;
 use super::recording::Recording;
 use super::viewer::Pointer;
 use crate::eval::Evaluator;
@@ -14,6 +15,7 @@ const MAX_WORK_PER_COMMAND: u64 = 1000;
 const MAX_SEARCH_WORK: u64 = 30_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 enum ArrowKey {
     #[serde(rename = "ArrowUp")]
     Up,
@@ -36,10 +38,19 @@ const ARROWS: [(ArrowKey, [&str; 6]); 4] = [
 
 /// One of the world's commands, as the page offers it.
 #[derive(Serialize)]
-pub(super) struct CommandChoice {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct CommandChoice {
     text: String,
     meaning: Option<&'static str>,
     key: Option<ArrowKey>,
+}
+
+protocol_types! {
+    pub(crate) struct Steer {
+        route: String,
+        /// The index of a command among the choices.
+        choice: usize,
+    }
 }
 
 impl CommandChoice {
@@ -77,10 +88,9 @@ impl Recording {
         choices
     }
 
-    /// `route`, extended by the command at index `choice`.
-    pub fn steer(&self, route: &str, choice: usize) -> Option<String> {
+    pub fn steer(&self, Steer { route, choice }: &Steer) -> Option<String> {
         let command_set = self.session.evaluator.command_set();
-        command_set.extended(route, &[*command_set.available_commands().get(choice)?])
+        command_set.extended(route, &[*command_set.available_commands().get(*choice)?])
     }
 
     /// The followed route, extended by the shortest route to the cell under `pointer`.

@@ -1,77 +1,150 @@
-//! Shows one moment of a recording: its picture, variables and facts.
+//! Shows one moment of a recording: its picture, and through `inspector` its stack and variables.
 
-use super::brush::brushes;
+use super::brush::{Brush, brushes};
+use super::inspector::Inspection;
 use super::job::MAX_MEMORY;
-use super::position::PaneRange;
-use super::recording::{CachedLayout, Recording};
-use crate::draw::{self, DiscPosition, Vec2, Viewport, WorldLayout};
-use crate::report::diagnostic::with_separators;
-use crate::report::source::{Span, printable_line};
+use super::protocol::protocol_types;
+use super::recording::Recording;
+use crate::draw::{self, DiscPosition, Vec2, Viewport, ViewportPicture, WorldLayout};
+use crate::report::source::printable_line;
 use crate::report::text::quote;
-use crate::timeline::Timeline;
-use crate::walker::Scene;
+use crate::timeline::{CellAddress, MomentId};
+use crate::walker::{MapState, Scene};
 use crate::world::CellId;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
-/// Only the end of a longer trail is shown.
-const MAX_TRAIL_BYTES: usize = 30;
+/// Names a cell in any run of the script. It is a string because the page only passes it back, and
+/// would round a large coordinate.
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct CellKey(String);
 
-/// A point in the picture of a moment.
-#[derive(Clone, Copy, Deserialize)]
-pub(super) struct Pointer {
-    pub moment: usize,
-    bearing: Option<DiscPosition>,
-    spot: Vec2,
+impl CellKey {
+    pub(super) fn of(world: &str, map: &MapState, cell: CellId) -> CellKey {
+        CellKey(serde_json::json!(CellAddress::of(world, map, cell)).to_string())
+    }
+
+    pub(super) fn address(&self) -> Option<CellAddress> {
+        serde_json::from_str(&self.0).ok()
+    }
+}
+
+protocol_types! {
+    /// A point in the picture of a moment.
+    #[derive(Clone, Copy)]
+    pub(crate) struct Pointer {
+        pub moment: MomentId,
+        bearing: Option<DiscPosition>,
+        spot: Vec2,
+    }
+
+    pub(crate) struct PointedCell {
+        key: CellKey,
+        text: String,
+        outline: Vec<Vec2>,
+    }
+
+    pub(crate) struct ViewRequest {
+        pub moment: MomentId,
+        /// The depth of the chosen frame. Null chooses the running one.
+        pub depth: Option<u32>,
+        /// The ids of the values that are unfolded, and of the one whose cells are outlined.
+        pub unfolded: Vec<String>,
+        pub marked: Option<String>,
+        /// Another cell to outline.
+        selected: Option<CellKey>,
+        /// Null if no picture is wanted.
+        viewport: Option<Viewport>,
+        /// The version of the map that the page has from this recording. It is not drawn again.
+        known_version: Option<String>,
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct MomentView {
+    inspection: Inspection,
+    /// Null if no picture is wanted, or if the page has it.
+    map: Option<MapView>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct MapView {
+    /// Differs between two maps unless the same zoom suits both.
+    identity: String,
+    version: String,
+    picture: ViewportPicture,
+    /// Null unless the map is editable.
+    brushes: Option<Vec<Brush>>,
+    /// Describes the selected cell, if this world has it.
+    selected: Option<String>,
+}
+
+/// The layout of the world that was shown last.
+pub(super) struct CachedLayout {
+    /// The index of the stage's first moment.
+    stage: usize,
+    layout: WorldLayout,
+    brushes: Option<Vec<Brush>>,
+}
+
+fn describe(scene: &Scene, cell: CellId) -> String {
+    let map = scene.map;
+    let mut parts = vec![map.describe(cell, quote)];
+    parts.extend(map.is_wall(cell).then(|| "a wall".into()));
+    parts.push(format!("mark {}", map.mark(cell)));
+    parts.extend(scene.cost_so_far(cell).map(|cost| format!("cost {cost}")));
+    printable_line(&parts.join(", "))
 }
 
 impl Recording {
-    /// The index of the chapter that contains a moment, and the moment's index in it.
-    pub fn locate(&self, mut moment: usize) -> Option<(usize, usize)> {
-        for (number, chapter) in self.chapters.iter().enumerate() {
-            match moment.checked_sub(chapter.timeline.len()) {
-                Some(later) => moment = later,
-                None => return Some((number, moment)),
-            }
-        }
-        None
+    /// The moment whose scene is drawn for `moment`. Returns `None` outside the window.
+    pub fn drawn_moment(&self, moment: MomentId) -> Option<MomentId> {
+        let is_recorded = self.timeline.moments().contains(&moment);
+        is_recorded.then(|| self.timeline.moment_to_draw(moment))
     }
 
-    /// Calls `callback` with the scene of a moment. An infinite world assigns ids to the cells that
-    /// are drawn, and they are freed again here, so that drawing changes nothing.
-    fn with_scene<T>(
+    /// Calls `callback` with the scene of a moment.
+    fn with_scene_keeping_ids<T>(
         &mut self,
-        moment: usize,
+        moment: MomentId,
         callback: impl FnOnce(&Scene, &CachedLayout) -> Option<T>,
     ) -> Option<T> {
-        let (chapter, moment) = self.locate(moment)?;
-        let timeline = &mut self.chapters[chapter].timeline;
-        let stage = timeline.stage(moment);
-        let key = (chapter, stage.first);
-        let cached = self
-            .cached_layout
-            .take()
-            .filter(|cached| cached.stage == key);
-        let new = cached
-            .is_none()
-            .then(|| (stage.notable_cells(), stage.selected.clone()));
-        let scene = timeline.scene(moment);
-        let explored = scene.map.topology().explored();
+        let moment = self.drawn_moment(moment)?;
+        let stage = self.timeline.stage(moment);
+        let (first, cached) = (stage.first, self.cached_layout.take());
+        let cached = cached.filter(|cached| cached.stage == first);
+        let new = (cached.is_none()).then(|| (stage.notable_cells(), stage.selected.clone()));
+        let scene = (self.timeline).scene(moment, self.session.evaluator.debug_info());
         self.cached_layout = cached.or_else(|| {
-            let (notable, selected) = new?;
+            let ((notable, selected), script) = (new?, &self.job.script);
             Some(CachedLayout {
-                stage: key,
+                stage: first,
                 layout: WorldLayout::new(&scene, &notable),
                 brushes: brushes(
                     selected.drawing(),
                     scene.map,
-                    &self.job.script,
+                    script,
                     self.session.sources(),
                 ),
             })
         });
-        let result = callback(&scene, self.cached_layout.as_ref()?);
-        scene.map.topology_mut().truncate_explored(explored);
+        callback(&scene, self.cached_layout.as_ref()?)
+    }
+
+    /// An infinite world assigns ids to the cells that are drawn. They are freed again here, so that
+    /// drawing changes nothing.
+    fn with_scene<T>(
+        &mut self,
+        moment: MomentId,
+        callback: impl FnOnce(&Scene, &CachedLayout) -> Option<T>,
+    ) -> Option<T> {
+        let drawn = self.drawn_moment(moment)?;
+        let explored = self.timeline.stage(drawn).map().topology().explored();
+        let result = self.with_scene_keeping_ids(moment, callback);
+        let map = self.timeline.stage(drawn).map();
+        map.topology_mut().truncate_explored(explored);
         result
     }
 
@@ -81,103 +154,62 @@ impl Recording {
         pointer: Pointer,
         callback: impl FnOnce(&Scene, CellId, Vec<Vec2>) -> Option<T>,
     ) -> Option<T> {
-        self.with_scene(pointer.moment, |scene, cached| {
-            let (cell, outline) = cached
-                .layout
-                .cell_at(scene, pointer.bearing, pointer.spot)?;
+        self.with_scene(pointer.moment, |scene, CachedLayout { layout, .. }| {
+            let (cell, outline) = layout.cell_at(scene, pointer.bearing, pointer.spot)?;
             callback(scene, cell, outline)
         })
     }
 
     /// The open cell under `pointer`, if it is in the current world. Its id is not freed.
     pub fn target_cell(&mut self, pointer: Pointer) -> Option<CellId> {
-        self.with_scene(pointer.moment, |_, _| Some(()))?;
-        let (chapter, moment) = self.locate(pointer.moment)?;
-        let timeline = &mut self.chapters[chapter].timeline;
-        let selected = &timeline.stage(moment).selected;
-        self.session
-            .evaluator
-            .probe(|probe| probe.is_selected(selected))
-            .then_some(())?;
-        let scene = timeline.scene(moment);
-        let (cell, _) =
-            self.cached_layout
-                .as_ref()?
-                .layout
-                .cell_at(&scene, pointer.bearing, pointer.spot)?;
-        Some(cell).filter(|&cell| !scene.map.is_wall(cell))
+        let selected = &self
+            .timeline
+            .stage(self.drawn_moment(pointer.moment)?)
+            .selected;
+        let is_current = (self.session.evaluator).probe(|probe| probe.is_selected(selected));
+        is_current.then_some(())?;
+        self.with_scene_keeping_ids(pointer.moment, |scene, CachedLayout { layout, .. }| {
+            let (cell, _) = layout.cell_at(scene, pointer.bearing, pointer.spot)?;
+            Some(cell).filter(|&cell| !scene.map.is_wall(cell))
+        })
     }
 
-    pub fn moment(&mut self, number: usize, window: &Viewport) -> Option<Value> {
-        let mut shown = self.with_scene(number, |scene, cached| {
-            Some(json!({
-                "world": scene.name,
-                "picture": cached.layout.picture(scene, window)?,
-                "brushes": cached.brushes,
-            }))
-        })?;
-        let (chapter, moment) = self.locate(number)?;
-        let timeline = &mut self.chapters[chapter].timeline;
-        let recorded = timeline.moment_at(moment);
-        let place = |span: Option<Span>| PaneRange::of(span?, self.session.sources());
-        let variables = timeline.variables(moment).into_iter();
-        shown["variables"] = variables
-            .map(|(name, text)| json!([name, printable_line(&text)]))
-            .collect();
-        shown["facts"] = json!(facts(timeline, moment));
-        shown["action"] = recorded.action.name().into();
-        shown["statement"] = json!(place(recorded.statement));
-        shown["command"] = json!(place(recorded.command));
-        Some(shown)
+    pub fn view(&mut self, request: &ViewRequest) -> Option<MomentView> {
+        let drawn = self.drawn_moment(request.moment)?;
+        let (inspection, mut marked) = self.inspect(request, drawn);
+        let scene_version = self.timeline.scene_version(drawn);
+        let map = request.viewport.as_ref().and_then(|viewport| {
+            self.with_scene(drawn, |scene, cached| {
+                let selected = request.selected.as_ref().and_then(CellKey::address);
+                let selected = selected.and_then(|it| it.resolve(scene.name, scene.map));
+                marked.extend(selected);
+                let parts = (scene_version, scene.others.len(), &marked, viewport.key());
+                let version = Some(format!("{parts:?}"));
+                let corner = scene.map.geometry.far_corner.map(|it| (it.row, it.col));
+                let cells = scene.map.topology().map_id_count();
+                Some(MapView {
+                    identity: format!("{} {cells} {corner:?}", scene.name),
+                    version: version.filter(|it| request.known_version.as_ref() != Some(it))?,
+                    picture: cached.layout.picture(scene, viewport, &marked)?,
+                    brushes: cached.brushes.clone(),
+                    selected: selected.map(|cell| describe(scene, cell)),
+                })
+            })
+        });
+        Some(MomentView { inspection, map })
     }
 
-    pub fn svg(&mut self, moment: usize) -> Option<String> {
+    pub fn svg(&mut self, moment: MomentId) -> Option<String> {
         self.with_scene(moment, |scene, _| draw::svg(scene, 4 * MAX_MEMORY))
     }
 
-    pub fn describe(&mut self, pointer: Pointer) -> Option<Value> {
+    pub fn point(&mut self, pointer: Pointer) -> Option<PointedCell> {
         self.with_cell(pointer, |scene, cell, outline| {
-            let map = scene.map;
-            let mut parts = vec![map.describe(cell, quote)];
-            parts.extend(map.is_wall(cell).then(|| "a wall".into()));
-            parts.push(format!("mark {}", map.mark(cell)));
-            parts.extend(scene.cost_so_far(cell).map(|cost| format!("cost {cost}")));
-            Some(json!({ "text": printable_line(&parts.join(", ")), "outline": outline }))
+            Some(PointedCell {
+                key: CellKey::of(scene.name, scene.map, cell),
+                text: describe(scene, cell),
+                outline,
+            })
         })
     }
-}
-
-/// The facts of the current walk, under the names that a script uses.
-fn facts(timeline: &mut Timeline, moment: usize) -> Vec<(&'static str, String)> {
-    let Scene {
-        map,
-        walk,
-        search,
-        reached_shown,
-        ..
-    } = timeline.scene(moment);
-    let mut facts = vec![
-        ("here", printable_line(&map.describe(walk.pose.cell, quote))),
-        ("heading", map.heading(walk.pose.cell, walk.pose.side)),
-        ("steps", with_separators(walk.steps())),
-    ];
-    facts.extend((walk.cost != 0).then(|| ("cost", walk.cost.to_string())));
-    facts.extend(search.map(|_| ("len(reached)", with_separators(reached_shown as u64))));
-    facts.extend(walk.fall.map(|_| ("fell", "true".into())));
-    facts.extend(walk.has_ended().then(|| ("ended", "true".into())));
-    if let Some(more) = timeline.stage(moment).facts(moment) {
-        let cut = more
-            .trail
-            .ceil_char_boundary(more.trail.len().saturating_sub(MAX_TRAIL_BYTES));
-        let trail = format!(
-            "{}{}",
-            if cut > 0 { "…" } else { "" },
-            quote(&more.trail[cut..])
-        );
-        facts.extend(
-            (more.distinct > 0).then(|| ("distinct", with_separators(more.distinct as u64))),
-        );
-        facts.extend((!more.trail.is_empty()).then(|| ("trail", printable_line(&trail))));
-    }
-    facts
 }

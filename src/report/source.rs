@@ -162,6 +162,12 @@ impl Sources {
         &self.0[file.0 as usize]
     }
 
+    /// The first source with this name.
+    pub fn named(&self, name: &str) -> Option<FileId> {
+        let index = self.0.iter().position(|source| source.name == name)?;
+        Some(FileId(index as u32))
+    }
+
     pub fn slice(&self, span: Span) -> &str {
         self.get(span.file)
             .text()

@@ -5,7 +5,7 @@ use super::Session;
 use super::journal::Entry;
 use crate::check::builtins::builtin;
 use crate::check::{Effects, UnitKind};
-use crate::eval::Compiled;
+use crate::eval::{Compiled, Evaluator};
 use crate::report::diagnostic::{Diagnostics, Fallible, closest};
 use crate::report::source::FileId;
 use crate::report::text::quote;
@@ -105,15 +105,10 @@ impl Session {
         if let Some(abridged) = self.evaluator.abridged_answer() {
             return Ok(abridged);
         }
-        let before = self
-            .evaluator
-            .answer_has_effects()
-            .then(|| self.evaluator.snapshot());
-        let answer = self.evaluator.answer();
-        before
-            .into_iter()
-            .for_each(|before| self.evaluator.restore(before));
-        answer
+        match self.evaluator.answer_has_effects() {
+            true => self.evaluator.then_restore(Evaluator::answer),
+            false => self.evaluator.quietly(Evaluator::answer),
+        }
     }
 }
 

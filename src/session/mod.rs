@@ -93,9 +93,15 @@ impl Session {
     /// Runs the definitions of a world file. The walks that this starts are not the user's, so they
     /// run no rules.
     pub fn load_world_file(&mut self, unit: &Compiled) -> Fallible {
-        self.evaluator
-            .quietly(|evaluator| evaluator.run(unit))
-            .map(drop)
+        // A debugger still follows the functions that the definitions call.
+        let is_traced = self.evaluator.options().debugs && unit.info.runs_code;
+        let loaded = self.evaluator.quietly(|evaluator| {
+            if is_traced {
+                evaluator.set_trace(true);
+            }
+            evaluator.run(unit)
+        });
+        loaded.map(drop)
     }
 
     /// Runs a script from a new walk, or loads a world file.

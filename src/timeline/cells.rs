@@ -45,8 +45,8 @@ impl CellHistory {
         }
     }
 
-    /// Records the state of `cell` on the `real` map, and returns whether its label changed.
-    pub fn record(&mut self, moment: usize, cell: CellId, real: &MapState) -> bool {
+    /// Records the state of `cell` on the `real` map.
+    pub fn record(&mut self, moment: usize, cell: CellId, real: &MapState) {
         self.seek(moment);
         let old = self.map.label_id(cell).unwrap_or(Label::NONE);
         let new = self.map.intern(&real.label(cell));
@@ -65,7 +65,6 @@ impl CellHistory {
         if old != new {
             self.label_bytes += real.label(cell).len();
         }
-        old != new
     }
 
     pub fn seek(&mut self, moment: usize) {

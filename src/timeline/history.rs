@@ -1,6 +1,7 @@
 //! A value that changes over the moments of a timeline.
 
-/// Each value that something has had, with the moment at which it was set.
+/// Each value that something has had, with the index of the moment at which it was set. Moments
+/// must be given in order.
 pub(super) struct History<T>(Vec<(u32, T)>);
 
 impl<T> Default for History<T> {
@@ -9,13 +10,21 @@ impl<T> Default for History<T> {
     }
 }
 
-impl<T: PartialEq> History<T> {
-    /// Records a value. Moments must be given in order. Returns the bytes used.
-    pub fn set(&mut self, moment: usize, value: T) -> usize {
+impl<T> History<T> {
+    /// Records a value, unless it is the latest one. Returns the bytes used.
+    pub fn set(&mut self, index: usize, value: T) -> usize
+    where
+        T: PartialEq,
+    {
         if self.latest() == Some(&value) {
             return 0;
         }
-        self.0.push((moment as u32, value));
+        self.push(index, value)
+    }
+
+    /// Records a value, and returns the bytes used.
+    pub fn push(&mut self, index: usize, value: T) -> usize {
+        self.0.push((index as u32, value));
         size_of::<(u32, T)>()
     }
 
@@ -23,8 +32,8 @@ impl<T: PartialEq> History<T> {
         self.0.last().map(|(_, value)| value)
     }
 
-    pub fn at(&self, moment: usize) -> Option<&T> {
-        let begun = self.0.partition_point(|(from, _)| *from as usize <= moment);
+    pub fn at(&self, index: usize) -> Option<&T> {
+        let begun = self.0.partition_point(|(from, _)| *from as usize <= index);
         Some(&self.0[begun.checked_sub(1)?].1)
     }
 }

@@ -1,137 +1,243 @@
-//! Records a run as a sequence of moments, each of which can be shown again as a `Scene`. The
-//! playground's recorder calls it after each action, and it stores only what that action changed.
+//! Records consecutive moments of a run, each of which can be shown again as a `Scene` and a call
+//! stack. A moment stores only what has changed since the one before.
+//!
+//! A long run does not fit, but runs are deterministic. So an [`Observer`] watches one run to record
+//! a window of it, or to find a moment, and the run is repeated for the next.
 
+mod cell_address;
 mod cells;
+mod frames;
 mod history;
+mod query;
+mod recorded_world;
 mod search;
 mod stage;
-mod variables;
 mod walkers;
+mod window;
 
+pub(crate) use cell_address::CellAddress;
+pub(crate) use frames::Frame;
+pub(crate) use query::{Finder, Goal, Query};
+pub(crate) use recorded_world::RecordedWorld;
 pub(crate) use stage::Stage;
-#[cfg(test)]
-pub(crate) use variables::summarise;
+pub(crate) use walkers::WalkFacts;
+pub(crate) use window::{Capacity, WindowRecorder};
 
-use crate::eval::{Action, Probe};
-use crate::report::source::{Sources, Span};
+use crate::eval::{Action, Address, DebugInfo, Probe};
+use crate::report::source::Span;
 use crate::walker::Scene;
-use variables::Variables;
+use crate::world::CellId;
+use frames::FrameHistory;
+use history::History;
+use std::ops::Range;
+
+/// The number of a moment in its run, from 0.
+pub(crate) type MomentId = u64;
+
+/// What the host of a run knows about a moment, beside the probe.
+#[derive(Clone, Copy)]
+pub(crate) struct MomentContext {
+    /// The lines of output so far.
+    pub lines_printed: u64,
+    pub is_last: bool,
+    /// Whether the run ends as soon as the observer has finished.
+    pub can_abort: bool,
+}
+
+impl MomentContext {
+    /// For the state that a run has left, by which time all its output has been printed.
+    pub const LAST: MomentContext = MomentContext {
+        lines_printed: u64::MAX,
+        is_last: true,
+        can_abort: false,
+    };
+}
+
+/// Watches a run. It may be shown more moments than it asks for, and is always shown the last.
+pub(crate) trait Observer {
+    /// Returns the next moment that it needs to see, or `None` if it has finished.
+    fn observe(&mut self, probe: &mut Probe, context: MomentContext) -> Option<MomentId>;
+}
 
 /// What happened in one moment.
 #[derive(Clone, Copy)]
 pub(crate) struct Moment {
     pub action: Action,
-    pub statement: Option<Span>,
-    /// The route command, if the action came from one.
-    pub command: Option<Span>,
+    /// The instruction that was running, and the depth of its frame.
+    pub address: Address,
+    pub depth: u32,
+    /// The cell of the current walker.
+    pub cell: CellId,
 }
 
-/// The limits of a recording.
-#[derive(Clone, Copy)]
-pub(crate) struct Capacity {
-    pub moments: usize,
-    pub bytes: usize,
-    /// The limit on inspections. Each moment inspects every walker and variable, changed or not.
-    pub inspections: usize,
+impl Moment {
+    fn of(probe: &Probe) -> Moment {
+        Moment {
+            action: probe.action,
+            address: probe.address(probe.depth()),
+            depth: probe.depth() as u32,
+            cell: probe.walk().pose.cell,
+        }
+    }
 }
 
-#[derive(Default)]
+/// Methods that take a moment require it to be in [`Timeline::moments`].
 pub(crate) struct Timeline {
-    actions: Vec<Moment>,
+    first: MomentId,
+    moments: Vec<Moment>,
     stages: Vec<Stage>,
-    variables: Variables,
-    /// The size of all stages but the last.
-    earlier_bytes: usize,
-    inspections: usize,
+    commands: History<Option<Span>>,
+    lines_printed: History<u64>,
+    /// Values can take far more memory than scenes, so this may cover fewer moments.
+    frames: Option<FrameHistory>,
+    /// The size of all but the last stage and the frames.
+    bytes: usize,
 }
 
 impl Timeline {
-    pub fn len(&self) -> usize {
-        self.actions.len()
+    pub fn starting_at(first: MomentId) -> Timeline {
+        Timeline {
+            first,
+            moments: Vec::new(),
+            stages: Vec::new(),
+            commands: History::default(),
+            lines_printed: History::default(),
+            frames: None,
+            bytes: 0,
+        }
     }
 
-    /// Adds a moment. It refers only to spans for which `is_visible` is true.
-    pub fn record(&mut self, probe: &mut Probe, is_visible: fn(Span, &Sources) -> bool) {
-        // If a script starts by selecting a world, do not show the default world first.
-        if probe.action == Action::Start
-            && matches!(&self.actions[..], [only] if only.action == Action::BeginScript)
-        {
-            *self = Timeline::default();
+    pub fn moments(&self) -> Range<MomentId> {
+        self.first..self.first + self.moments.len() as u64
+    }
+
+    /// The moments that have a call stack and variables.
+    pub fn moments_with_frames(&self) -> Range<MomentId> {
+        let indexes = self.frames.as_ref().map_or(0..0, FrameHistory::indexes);
+        self.first + indexes.start as u64..self.first + indexes.end as u64
+    }
+
+    fn index(&self, moment: MomentId) -> usize {
+        (moment - self.first) as usize
+    }
+
+    /// Adds the next moment.
+    pub fn record(&mut self, probe: &Probe, lines_printed: u64) {
+        let index = self.moments.len();
+        match self.stages.last_mut() {
+            Some(stage) if stage.is_current(probe) => stage.record(index, probe),
+            earlier => {
+                self.bytes += earlier.map_or(0, |stage| stage.bytes());
+                self.stages.push(Stage::new(index, probe));
+            }
         }
-        let moment = self.len();
-        if !self
-            .stages
-            .last()
-            .is_some_and(|stage| stage.is_current(probe))
-        {
-            self.earlier_bytes += self.stages.last().map_or(0, Stage::bytes);
-            self.stages.push(Stage::new(moment, probe));
-            self.variables.clear_cache();
+        if let Some(frames) = &mut self.frames {
+            frames.record(probe);
         }
-        let Some(stage) = self.stages.last_mut() else {
-            return;
+        self.bytes += self.commands.set(index, probe.command());
+        self.bytes += self.lines_printed.set(index, lines_printed);
+        self.moments.push(Moment::of(probe));
+    }
+
+    /// The memory that the scenes use.
+    fn scene_bytes(&self) -> usize {
+        self.bytes + self.stages.last().map_or(0, Stage::bytes)
+    }
+
+    pub fn moment(&self, moment: MomentId) -> Moment {
+        self.moments[self.index(moment)]
+    }
+
+    /// The outermost route command that was running.
+    pub fn command(&self, moment: MomentId) -> Option<Span> {
+        *self.commands.at(self.index(moment))?
+    }
+
+    fn stage_number(&self, index: usize) -> usize {
+        self.stages.partition_point(|stage| stage.first <= index) - 1
+    }
+
+    pub fn stage(&self, moment: MomentId) -> &Stage {
+        &self.stages[self.stage_number(self.index(moment))]
+    }
+
+    /// The moment whose picture stands for `moment`. Until a script selects its own world, nothing
+    /// may happen in the default one, and that is not worth showing.
+    pub fn moment_to_draw(&self, moment: MomentId) -> MomentId {
+        let mut visual = self.moments.iter().map(|it| it.action.is_visual());
+        let first_visual = (self.first == 0).then(|| visual.position(|is_visual| is_visual));
+        match first_visual.flatten() {
+            Some(first) if self.stage_number(first) > self.stage_number(self.index(moment)) => {
+                first as u64
+            }
+            _ => moment,
+        }
+    }
+
+    /// The facts of the walker in `slot`, or else of the current one.
+    pub fn facts(&self, moment: MomentId, slot: Option<usize>) -> Option<WalkFacts<'_>> {
+        self.stage(moment).facts(self.index(moment), slot)
+    }
+
+    /// Two moments with the same version have the same scene, apart from which walkers are in it.
+    pub fn scene_version(&self, moment: MomentId) -> Option<usize> {
+        self.stage(moment).version(self.index(moment))
+    }
+
+    /// How many cells the search had reached, if there was one.
+    pub fn reached(&self, moment: MomentId) -> Option<usize> {
+        self.stage(moment).reached(self.index(moment))
+    }
+
+    /// Puts the map of [`Timeline::stage`] into the state of `moment`.
+    pub fn seek_map(&mut self, moment: MomentId) {
+        let index = self.index(moment);
+        let number = self.stage_number(index);
+        self.stages[number].seek_map(index);
+    }
+
+    /// The scene, with the walkers that the script can still refer to if that is known.
+    pub fn scene(&mut self, moment: MomentId, info: DebugInfo) -> Scene<'_> {
+        let index = self.index(moment);
+        let (number, running) = (self.stage_number(index), self.moments[index]);
+        let stage = &mut self.stages[number];
+        let frames = self.frames.as_ref().filter(|_| stage.has_other_walkers());
+        let slots =
+            frames.and_then(|it| it.walkers(info, (index, running), stage.selected.epoch()));
+        stage.scene(index, slots)
+    }
+
+    /// The frame at `depth`, if the moment has such a frame and it was recorded.
+    pub fn frame(&self, moment: MomentId, depth: usize) -> Option<Frame<'_>> {
+        let index = self.index(moment);
+        self.frames.as_ref()?.at(index, self.moments[index], depth)
+    }
+
+    /// The moment that the frame at `depth` is compared with to show what has just changed: for a
+    /// statement, the previous one that was not in a deeper call.
+    pub fn moment_before(&self, moment: MomentId, depth: usize) -> Option<MomentId> {
+        let now = self.moment(moment);
+        let mut earlier = (self.first..moment).rev();
+        if now.action.is_visual() {
+            return earlier.next();
+        }
+        earlier.find(|&earlier| {
+            let earlier = self.moment(earlier);
+            earlier.action == Action::Statement && earlier.depth as usize <= depth
+        })
+    }
+
+    /// The moments that belong to a statement for which `is_wanted` is true. Returns `None` unless
+    /// the timeline has the start of the run.
+    pub fn moments_in(
+        &self,
+        info: DebugInfo,
+        is_wanted: impl Fn(Span) -> bool,
+    ) -> Option<impl Iterator<Item = MomentId>> {
+        let is_inside = move |&moment: &MomentId| {
+            let statement = info.statement(self.moment(moment).address);
+            statement.is_some_and(&is_wanted)
         };
-        let has_relabelled = stage.record(moment, probe);
-        // A cell is displayed with its label, so cached values may be out of date.
-        if has_relabelled {
-            self.variables.clear_cache();
-        }
-        let walkers = probe.slots().count();
-        self.inspections += walkers + self.variables.record(moment, probe, walkers > 1);
-        let visible = |span: &Span| is_visible(*span, probe.sources());
-        let statement = probe.statements().find(visible);
-        self.actions.push(Moment {
-            action: probe.action,
-            statement,
-            command: probe.commands().filter(visible).last(),
-        });
-    }
-
-    pub fn exceeds(&self, capacity: Capacity) -> bool {
-        let stages = self.earlier_bytes + self.stages.last().map_or(0, Stage::bytes);
-        let bytes = stages + self.variables.bytes() + size_of_val(&self.actions[..]);
-        self.len() >= capacity.moments
-            || bytes > capacity.bytes
-            || self.inspections > capacity.inspections
-    }
-
-    /// Ends the recording, and releases the script's values.
-    pub fn close(&mut self) {
-        self.variables.clear_cache();
-    }
-
-    /// Marks the last moment as an error, in `statement` if that is given.
-    pub fn mark_failed(&mut self, statement: Option<Span>) {
-        if let Some(traced) = self.actions.last_mut() {
-            traced.action = Action::Fail;
-            traced.statement = statement.or(traced.statement);
-        }
-    }
-
-    pub fn last_action(&self) -> Option<Action> {
-        Some(self.actions.last()?.action)
-    }
-
-    /// Here and below, `moment` must be less than the length.
-    pub fn moment_at(&self, moment: usize) -> Moment {
-        self.actions[moment]
-    }
-
-    fn stage_number(&self, moment: usize) -> usize {
-        self.stages.partition_point(|stage| stage.first <= moment) - 1
-    }
-
-    pub fn stage(&self, moment: usize) -> &Stage {
-        &self.stages[self.stage_number(moment)]
-    }
-
-    pub fn scene(&mut self, moment: usize) -> Scene<'_> {
-        let number = self.stage_number(moment);
-        self.stages[number].scene(moment)
-    }
-
-    /// The names and values of the variables, in the order of their declarations.
-    pub fn variables(&self, moment: usize) -> Vec<(&str, String)> {
-        self.variables.at(moment)
+        (self.first == 0).then(|| self.moments().filter(is_inside))
     }
 }

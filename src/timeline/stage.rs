@@ -3,9 +3,9 @@
 use super::cells::CellHistory;
 use super::history::History;
 use super::search::RecordedSearch;
-use super::walkers::{Facts, WalkerHistory};
+use super::walkers::{WalkFacts, WalkerHistory};
 use crate::eval::{Action, Probe, SelectionId};
-use crate::walker::{Scene, SearchView};
+use crate::walker::{MapState, Scene, SearchView};
 use crate::world::CellId;
 
 /// The memory that a world uses regardless of its size.
@@ -19,72 +19,90 @@ struct SearchProgress {
 }
 
 pub(crate) struct Stage {
-    /// The stage's first moment.
+    /// The index of the stage's first moment in the timeline. The methods also take such indexes.
     pub first: usize,
     pub selected: SelectionId,
-    name: String,
+    pub name: String,
     cells: CellHistory,
     /// Indexed by the walker's slot.
     walkers: Vec<WalkerHistory>,
     current_slot: History<usize>,
-    slots: History<Vec<usize>>,
     searches: Vec<RecordedSearch>,
     search_progress: History<Option<SearchProgress>>,
+    /// The last moment that changed the scene.
+    versions: History<usize>,
     bytes: usize,
 }
 
 impl Stage {
+    /// Starts a stage with its first moment.
     pub(super) fn new(first: usize, probe: &Probe) -> Stage {
-        let Scene { name, map, .. } = probe.scene();
-        Stage {
+        let (name, map) = probe.world();
+        let mut stage = Stage {
             first,
             selected: probe.selection_id(),
             name: name.to_owned(),
             cells: CellHistory::new(map.clone()),
             walkers: Vec::new(),
             current_slot: History::default(),
-            slots: History::default(),
             searches: Vec::new(),
             search_progress: History::default(),
+            versions: History::default(),
             bytes: BASE_BYTES + map.bytes(),
-        }
+        };
+        stage.record(first, probe);
+        stage
     }
 
     pub(super) fn is_current(&self, probe: &Probe) -> bool {
         probe.is_selected(&self.selected)
     }
 
-    /// Records a moment, and returns whether a cell's label changed.
-    pub(super) fn record(&mut self, moment: usize, probe: &Probe) -> bool {
-        let scene = probe.scene();
+    pub(super) fn record(&mut self, moment: usize, probe: &Probe) {
+        let bytes = self.bytes();
         self.record_walkers(moment, probe);
-        let search = scene.search.filter(|_| scene.reached_shown > 0);
+        let search = probe.search().filter(|it| !it.reached().cells().is_empty());
         let shading = search.map(|search| self.record_search(search));
         self.bytes += self.search_progress.set(moment, shading);
+        let (_, map) = probe.world();
         match probe.action {
-            Action::Change(cell, _) => self.cells.record(moment, cell, scene.map),
+            Action::Change(cell, _) => self.cells.record(moment, cell, map),
             Action::Swap(a, b) => {
-                let has_relabelled = self.cells.record(moment, a, scene.map);
-                self.cells.record(moment, b, scene.map) || has_relabelled
+                self.cells.record(moment, a, map);
+                self.cells.record(moment, b, map);
             }
-            _ => false,
+            _ => {}
+        }
+        if self.bytes() != bytes {
+            self.bytes += self.versions.push(moment, moment);
         }
     }
 
+    pub(super) fn version(&self, moment: usize) -> Option<usize> {
+        self.versions.at(moment).copied()
+    }
+
+    /// A walker changes only while it is the current one, or when iterations are skipped.
     fn record_walkers(&mut self, moment: usize, probe: &Probe) {
-        self.bytes += self.current_slot.set(moment, probe.slot());
-        let known = self.slots.latest();
-        if !known.is_some_and(|known| probe.slots().eq(known.iter().copied())) {
-            let slots: Vec<usize> = probe.slots().collect();
-            self.bytes += size_of_val(&slots[..]) + self.slots.set(moment, slots);
-        }
-        for slot in probe.slots() {
-            while self.walkers.len() <= slot {
-                self.walkers.push(WalkerHistory::default());
-                self.bytes += size_of::<WalkerHistory>();
+        let current = probe.slot();
+        match self.current_slot.latest() {
+            Some(&previous) if probe.action != Action::Skip && !probe.action.is_final() => {
+                if previous != current {
+                    self.record_walker(moment, previous, probe);
+                }
+                self.record_walker(moment, current, probe);
             }
-            self.bytes += self.walkers[slot].record(moment, probe.walk_in(slot));
+            _ => (probe.slots()).for_each(|slot| self.record_walker(moment, slot, probe)),
         }
+        self.bytes += self.current_slot.set(moment, current);
+    }
+
+    fn record_walker(&mut self, moment: usize, slot: usize, probe: &Probe) {
+        while self.walkers.len() <= slot {
+            self.walkers.push(WalkerHistory::default());
+            self.bytes += size_of::<WalkerHistory>();
+        }
+        self.bytes += self.walkers[slot].record(moment, probe.walk_in(slot));
     }
 
     fn record_search(&mut self, search: &dyn SearchView) -> SearchProgress {
@@ -107,15 +125,35 @@ impl Stage {
         self.current_slot.at(moment).copied().unwrap_or(0)
     }
 
-    /// The scene at a moment. The id of each walk is the slot of its walker.
-    pub(super) fn scene(&mut self, moment: usize) -> Scene<'_> {
+    pub(super) fn has_other_walkers(&self) -> bool {
+        self.walkers.len() > 1
+    }
+
+    /// The map, as it was at the moment that was sought last.
+    pub fn map(&self) -> &MapState {
+        &self.cells.map
+    }
+
+    pub(super) fn seek_map(&mut self, moment: usize) {
         self.cells.seek(moment);
-        let slots = self.slots.at(moment).map_or(&[][..], Vec::as_slice);
-        for &slot in slots {
-            self.walkers[slot].seek(moment);
-            self.walkers[slot].walk.walk_id = slot as u64;
-        }
+    }
+
+    /// The scene at a moment, with the script's own walker and those in `slots`, or else with all of
+    /// them. The id of each walk is the slot of its walker.
+    pub(super) fn scene(&mut self, moment: usize, slots: Option<Vec<usize>>) -> Scene<'_> {
+        self.cells.seek(moment);
         let current = self.slot_at(moment);
+        let mut slots = slots.unwrap_or_else(|| (0..self.walkers.len()).collect());
+        slots.extend([0, current]);
+        slots.sort_unstable();
+        slots.dedup();
+        slots.retain(|&slot| {
+            let Some(walker) = self.walkers.get_mut(slot) else {
+                return false;
+            };
+            walker.walk.walk_id = slot as u64;
+            walker.seek(moment).is_some()
+        });
         let others = slots.iter().filter(|&&slot| slot != current);
         let shading = self.search_progress.at(moment).copied().flatten();
         Scene {
@@ -128,9 +166,15 @@ impl Stage {
         }
     }
 
-    /// The facts of the current walk.
-    pub fn facts(&self, moment: usize) -> Option<Facts<'_>> {
-        self.walkers[self.slot_at(moment)].facts(moment)
+    /// The facts of the walker in `slot`, or else of the current one.
+    pub(super) fn facts(&self, moment: usize, slot: Option<usize>) -> Option<WalkFacts<'_>> {
+        let slot = slot.unwrap_or(self.slot_at(moment));
+        self.walkers.get(slot)?.facts(moment)
+    }
+
+    /// How many cells the search has reached, if there is one.
+    pub(super) fn reached(&self, moment: usize) -> Option<usize> {
+        Some((*self.search_progress.at(moment)?)?.cells)
     }
 
     /// Every cell that anything happens on, at any moment. Cells may be repeated.

@@ -15,21 +15,30 @@ struct RecordedWalk {
 
 #[derive(Clone, Copy, PartialEq)]
 struct WalkerSnapshot {
-    recorded: usize,
     pose: Pose,
     steps: u64,
     cost: i64,
+    mark: i64,
     fall: Option<Side>,
     has_ended: bool,
-    segments: usize,
-    trail: usize,
-    distinct: usize,
+    /// The index of the walk, and the lengths of its path and its trail.
+    recorded: u32,
+    segments: u32,
+    trail: u32,
+    distinct: u32,
 }
 
-/// The facts of a walk that a scene does not include.
-pub(crate) struct Facts<'f> {
+/// The state of one walker at one moment.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct WalkFacts<'f> {
+    pub pose: Pose,
+    pub steps: u64,
+    pub cost: i64,
+    pub mark: i64,
+    pub has_fallen: bool,
+    pub has_ended: bool,
     pub trail: &'f str,
-    pub distinct: usize,
+    pub distinct: u32,
 }
 
 #[derive(Default)]
@@ -38,7 +47,7 @@ pub(super) struct WalkerHistory {
     snapshots: History<WalkerSnapshot>,
     /// The walk as [`WalkerHistory::seek`] left it. `shown_walk` is its index.
     pub walk: Walk,
-    shown_walk: usize,
+    shown_walk: u32,
 }
 
 impl WalkerHistory {
@@ -59,32 +68,36 @@ impl WalkerHistory {
         };
         let strides = &walk.path.segments[track.segments.len()..];
         let trail = &walk.trail.text[track.trail.len()..];
-        track.segments.extend(strides);
-        track.trail.push_str(trail);
+        if !strides.is_empty() || !trail.is_empty() {
+            track.segments.extend(strides);
+            track.trail.push_str(trail);
+        }
         let snapshot = WalkerSnapshot {
-            recorded: self.walks.len() - 1,
+            recorded: self.walks.len() as u32 - 1,
+            mark: walk.mark,
             pose: walk.pose,
             steps: walk.steps(),
             cost: walk.cost,
             fall: walk.fall,
             has_ended: walk.has_ended(),
-            segments: walk.path.segments.len(),
-            trail: walk.trail.text.len(),
-            distinct: walk.visits.distinct(),
+            segments: walk.path.segments.len() as u32,
+            trail: walk.trail.text.len() as u32,
+            distinct: walk.visits.distinct() as u32,
         };
         bytes + size_of_val(strides) + trail.len() + self.snapshots.set(moment, snapshot)
     }
 
-    pub fn seek(&mut self, moment: usize) {
-        let Some(&seen) = self.snapshots.at(moment) else {
-            return;
-        };
-        let (track, walk) = (&self.walks[seen.recorded], &mut self.walk);
-        if self.shown_walk != seen.recorded || walk.path.segments.len() > seen.segments {
+    /// Returns `None` if the walker does not exist yet.
+    pub fn seek(&mut self, moment: usize) -> Option<()> {
+        let seen = *self.snapshots.at(moment)?;
+        let (track, walk) = (&self.walks[seen.recorded as usize], &mut self.walk);
+        let segments = seen.segments as usize;
+        if self.shown_walk != seen.recorded {
             self.shown_walk = seen.recorded;
             walk.path = Path::default();
         }
-        for &segment in &track.segments[walk.path.segments.len()..seen.segments] {
+        walk.path.truncate(segments);
+        for &segment in &track.segments[walk.path.segments.len()..segments] {
             walk.path.add(segment);
         }
         walk.start = track.start;
@@ -93,12 +106,19 @@ impl WalkerHistory {
         if seen.has_ended {
             walk.end();
         }
+        Some(())
     }
 
-    pub fn facts(&self, moment: usize) -> Option<Facts<'_>> {
+    pub fn facts(&self, moment: usize) -> Option<WalkFacts<'_>> {
         let seen = self.snapshots.at(moment)?;
-        Some(Facts {
-            trail: &self.walks[seen.recorded].trail[..seen.trail],
+        Some(WalkFacts {
+            pose: seen.pose,
+            steps: seen.steps,
+            cost: seen.cost,
+            mark: seen.mark,
+            has_fallen: seen.fall.is_some(),
+            has_ended: seen.has_ended,
+            trail: &self.walks[seen.recorded as usize].trail[..seen.trail as usize],
             distinct: seen.distinct,
         })
     }

@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 
 /// Processing this many bytes counts as one unit of work. Otherwise a loop that copies a large
 /// value would take years to reach the work limit.
-pub(super) const BYTES_PER_WORK_UNIT: usize = 1024;
+pub(crate) const BYTES_PER_WORK_UNIT: usize = 1024;
 
 /// What operations on values need from the VM. The constant folder has a minimal implementation of
 /// its own.

@@ -19,7 +19,7 @@ mod table;
 mod tuple;
 mod type_set;
 
-pub(crate) use context::{Environment, OpContext};
+pub(crate) use context::{BYTES_PER_WORK_UNIT, Environment, OpContext};
 pub(crate) use equality::StrictEquality;
 pub(crate) use list::List;
 pub(crate) use memory::{MAX_VALUE_BYTES, allocated_bytes, contains_cells, visit_reachable};
@@ -28,6 +28,8 @@ pub(crate) use table::Table;
 pub(crate) use tuple::Tuple;
 pub(crate) use type_set::TypeSet;
 
+use crate::report::diagnostic::Fallible;
+use crate::report::source::Span;
 use crate::world::{CellId, Label};
 use std::rc::Rc;
 
@@ -130,6 +132,14 @@ impl Cell {
     pub fn id(self, epoch: Epoch) -> Option<CellId> {
         ((self.0 >> 32) as u32 == epoch.0).then_some(CellId(self.0 as u32))
     }
+
+    /// Returns `None` for nowhere, and an error for a stale cell.
+    pub fn checked_id(self, epoch: Epoch, at: Span) -> Fallible<Option<CellId>> {
+        match self.id(epoch) {
+            None if !self.is_nowhere() => Err(problem::stale_cell(at)),
+            id => Ok(id),
+        }
+    }
 }
 
 /// A reference to a walker. Its walk stays in the numbered slot for as long as a reference exists.
@@ -137,6 +147,16 @@ impl Cell {
 pub(crate) struct Walker {
     pub slot: Rc<usize>,
     pub epoch: Epoch,
+}
+
+impl Walker {
+    /// Fails if the walker is stale.
+    pub fn check_epoch(&self, epoch: Epoch, at: Span) -> Fallible {
+        if self.epoch != epoch {
+            return Err(problem::stale_walker(at));
+        }
+        Ok(())
+    }
 }
 
 impl Value {
@@ -308,7 +328,7 @@ impl Value {
     }
 
     /// The source position of a string that was sliced from a script or from the input.
-    pub fn origin(&self) -> Option<crate::report::source::Span> {
+    pub fn origin(&self) -> Option<Span> {
         if let Value::Str(text) = self {
             text.span()
         } else {

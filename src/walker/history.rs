@@ -31,6 +31,8 @@ pub(crate) struct PathSegment {
     pub to: SideOf,
     /// A jump crosses neither side.
     pub is_jump: bool,
+    /// In a path, whether this segment was the first to have each of its two ends.
+    is_first: [bool; 2],
 }
 
 impl PathSegment {
@@ -44,6 +46,7 @@ impl PathSegment {
             from: (from.cell, from.side),
             to: (to.cell, to.side),
             is_jump: kind == StepKind::Jump,
+            is_first: [false; 2],
         }
     }
 }
@@ -59,15 +62,38 @@ pub(crate) struct Path {
 
 impl Path {
     pub fn add(&mut self, segment: PathSegment) {
-        let is_new = if segment.is_jump {
-            self.jump_targets.insert(segment.to.0);
-            self.jumps.insert((segment.from.0, segment.to.0))
-        } else {
-            // With one-way sides, either end may have been seen without the other.
-            self.crossed.insert(segment.from) | self.crossed.insert(segment.to)
+        let PathSegment { from, to, .. } = segment;
+        // With one-way sides, either end may have been seen without the other.
+        let is_first = match segment.is_jump {
+            true => [
+                self.jumps.insert((from.0, to.0)),
+                self.jump_targets.insert(to.0),
+            ],
+            false => [self.crossed.insert(from), self.crossed.insert(to)],
         };
-        if is_new {
-            self.segments.push(segment);
+        if is_first != [false; 2] {
+            self.segments.push(PathSegment {
+                is_first,
+                ..segment
+            });
+        }
+    }
+
+    /// Removes all but the first `len` segments, in time proportional to their number.
+    pub fn truncate(&mut self, len: usize) {
+        for segment in self.segments.drain(len.min(self.segments.len())..) {
+            let PathSegment { from, to, .. } = segment;
+            let [is_first_from, is_first_to] = segment.is_first;
+            if segment.is_jump {
+                self.jumps.remove(&(from.0, to.0));
+            } else if is_first_from {
+                self.crossed.remove(&from);
+            }
+            if is_first_to && segment.is_jump {
+                self.jump_targets.remove(&to.0);
+            } else if is_first_to {
+                self.crossed.remove(&to);
+            }
         }
     }
 

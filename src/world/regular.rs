@@ -237,11 +237,18 @@ impl Regular {
         if self.is_solid() {
             return format!("#{}", cell.0);
         }
-        let way: Vec<SideOf> =
-            std::iter::successors(self.parent(cell), |&(cell, _)| self.parent(cell)).collect();
-        way.iter().rev().fold("#0".to_owned(), |name, (_, side)| {
+        let sides = self.path_to(cell).into_iter();
+        sides.fold("#0".to_owned(), |name, side| {
             name + "." + &side.0.to_string()
         })
+    }
+
+    /// In a hyperbolic world, the sides that lead to `cell` from the first one.
+    pub fn path_to(&self, cell: CellId) -> Vec<Side> {
+        let parents = std::iter::successors(self.parent(cell), |&(cell, _)| self.parent(cell));
+        let mut sides: Vec<Side> = parents.map(|(_, side)| side).collect();
+        sides.reverse();
+        sides
     }
 
     /// Orders cells breadth first, regardless of the order in which they were created.

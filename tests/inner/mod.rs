@@ -14,6 +14,8 @@ mod mazes;
 mod no_panics;
 mod optimisations;
 mod page;
+mod page_debugger;
+mod protocol;
 mod search;
 mod skipping;
 mod support;

@@ -3,47 +3,19 @@
 
 use super::support::random::for_all;
 use super::support::scripts;
-use crate::page::Playground;
+use super::support::worker::Worker;
+use crate::page::job::WINDOW;
+use crate::timeline::Capacity;
 use serde_json::{Value, json};
-use std::rc::Rc;
 
-struct Worker(Playground);
-
-impl Worker {
-    /// Records a run, and returns the worker and the summary of the recording.
-    fn record(script: &str, input: &str) -> (Worker, Value) {
-        let mut worker = Worker(Playground::new(Rc::new(|_| {})));
-        let summary = worker.ask(
-            "record",
-            json!({ "script": script, "input": input, "line": 1 }),
-        );
-        (worker, summary)
-    }
-
-    fn ask(&mut self, ask: &str, mut request: Value) -> Value {
-        request["ask"] = ask.into();
-        serde_json::from_str(&self.0.handle(&request.to_string()).unwrap()).unwrap()
-    }
-
-    fn moment(&mut self, moment: u64, camera: Value) -> Value {
-        let window = json!({ "size": { "x": 600, "y": 400 }, "camera": camera, "isDark": false, "glide": 1 });
-        self.ask("moment", json!({ "moment": moment, "window": window }))
-    }
-
-    fn last_moment(&mut self, summary: &Value) -> (u64, Value) {
-        let last = summary["moments"].as_u64().unwrap() - 1;
-        (last, self.moment(last, Value::Null))
-    }
-
-    /// Returns a pointer position over the cell that shows `label`.
-    fn pointer(&mut self, summary: &Value, label: &str) -> Value {
-        let (last, moment) = self.last_moment(summary);
-        let figures = moment["picture"]["figures"].as_array().unwrap().iter();
-        let labels = figures.filter(|figure| figure["class"] == "labels");
-        let mut texts = labels.flat_map(|figure| figure["texts"].as_array().unwrap());
-        let spot = &texts.find(|text| text["text"] == label).expect(label)["spot"];
-        json!({ "moment": last, "spot": spot })
-    }
+/// Returns a pointer position over the cell that shows `label`.
+fn pointer(worker: &mut Worker, label: &str) -> Value {
+    let picture = worker.picture(worker.last(), Value::Null);
+    let figures = picture["figures"].as_array().unwrap().iter();
+    let labels = figures.filter(|figure| figure["class"] == "labels");
+    let mut texts = labels.flat_map(|figure| figure["texts"].as_array().unwrap());
+    let spot = &texts.find(|text| text["text"] == label).expect(label)["spot"];
+    json!({ "moment": worker.last(), "spot": spot })
 }
 
 #[test]
@@ -64,8 +36,8 @@ fn steering_extends_a_route_with_the_commands_of_its_world() {
         ("world w { keys none; key \"S\" { 2 } }", "S", "ArrowDown", "SS"),
     ];
     for (script, route, key, longer) in cases {
-        let (mut worker, summary) = Worker::record(script, route);
-        let choices = summary["choices"].as_array().unwrap();
+        let mut worker = Worker::record(script, route);
+        let choices = worker.summary["choices"].as_array().unwrap();
         let choice = choices
             .iter()
             .position(|choice| choice["key"] == key)
@@ -93,8 +65,8 @@ fn a_double_click_adds_the_shortest_route() {
         ("world warped", "L1", "3", None),
     ];
     for (script, route, label, longer) in cases {
-        let (mut worker, summary) = Worker::record(script, route);
-        let pointer = worker.pointer(&summary, label);
+        let mut worker = Worker::record(script, route);
+        let pointer = pointer(&mut worker, label);
         assert_eq!(worker.ask("lead", pointer).as_str(), longer, "{script}");
     }
 }
@@ -113,9 +85,9 @@ fn drawing_escapes_a_label_as_its_source_requires() {
         ("world warped", "", "3", "#", ""),
     ];
     for (script, input, cell, label, edit) in cases {
-        let (mut worker, summary) = Worker::record(script, input);
+        let mut worker = Worker::record(script, input);
         let brush = json!({ "label": label, "isWall": false, "isUnique": false });
-        let pointers = [worker.pointer(&summary, cell)];
+        let pointers = [pointer(&mut worker, cell)];
         let strokes = worker.ask("paint", json!({ "pointers": pointers, "brush": brush }));
         let describe = |stroke: &Value| {
             let (pane, text) = (
@@ -144,13 +116,12 @@ fn drawing_escapes_a_label_as_its_source_requires() {
 #[test]
 fn drawing_a_picture_does_not_renumber_cells() {
     let last_fact = |looks: bool| {
-        let (mut worker, summary) =
-            Worker::record("world h { regular 7, 3 }; right 3; forward", "");
+        let mut worker = Worker::record("world h { regular 7, 3 }; right 3; forward", "");
         if looks {
-            worker.last_moment(&summary);
+            worker.picture(worker.last(), Value::Null);
         }
-        let summary = worker.ask("enter", json!({ "entry": "repeat 4 { right 3; forward }" }));
-        worker.last_moment(&summary).1["picture"]["bearing"]["cell"]
+        worker.enter("repeat 4 { right 3; forward }");
+        worker.picture(worker.last(), Value::Null)["bearing"]["cell"]
             .as_u64()
             .unwrap()
     };
@@ -159,12 +130,14 @@ fn drawing_a_picture_does_not_renumber_cells() {
 
 #[test]
 fn a_run_that_is_too_long_to_record_still_shows_its_final_state() {
-    let script = "world plane; forward 1_000_000_000_000; world room { map input }; forward";
-    let job = json!({ "script": script, "input": "ab", "isStopped": true });
-    let mut worker = Worker(Playground::new(Rc::new(|_| {})));
-    assert_eq!(worker.ask("answer", job.clone()), true);
-    let summary = worker.ask("record", job);
-    let caption = &worker.last_moment(&summary).1["picture"]["caption"];
+    // Nothing reads the trail, so only a replay keeps it.
+    let script = "world room { map input }; let wide = \"x\" * 1_000_000
+        for i in 0..400 { if i >= 0 { note wide } }; forward; print 1";
+    let mut worker = Worker::record(script, "ab");
+    assert_eq!(worker.summary["outline"]["ending"], "tooLong");
+    let mut caption = |moment| worker.picture(moment, Value::Null)["caption"].take();
+    assert_eq!(caption(9), "room: \"a\" at cell(0, 0) facing east, 0 steps");
+    let caption = worker.picture(worker.last(), Value::Null)["caption"].take();
     assert_eq!(caption, "room: \"b\" at cell(0, 1) facing east, 1 step");
 }
 
@@ -179,21 +152,25 @@ fn any_moment_of_any_script_can_be_shown_at_any_zoom() {
         let entry = scripts::block(random, 1)
             .replace("while", "if")
             .replace("9223372036854775807", "7");
-        let (mut worker, mut summary) = Worker::record(&script, "2R1");
-        for entry in [entry.as_str(), ":undo", "1R1"]
-            .into_iter()
-            .filter(|_| !summary.is_null())
-            .collect::<Vec<_>>()
-        {
-            summary = Some(worker.ask("enter", json!({ "entry": entry })))
-                .filter(Value::is_object)
-                .unwrap_or(summary);
-            let moment = random.below(summary["moments"].as_u64().unwrap() as usize) as u64;
+        let moments = random.pick(&[3, 20, WINDOW.moments]);
+        let mut worker = Worker::new(&script, "2R1", Capacity { moments, ..WINDOW }).run();
+        if worker.summary.is_null() {
+            return;
+        }
+        for entry in [entry.as_str(), ":undo", "1R1"] {
+            worker.enter(entry);
+            let moment = random.below(worker.last() as usize + 1) as u64;
+            worker.enter_in(
+                &scripts::block(random, 0).replace("while", "if"),
+                moment,
+                None,
+            );
+            let moment = moment.min(worker.last());
             let spot = json!({ "x": random.between(-20, 20), "y": random.between(-20, 20) });
             let camera = json!({ "centre": spot, "pixel": random.pick(&[0.1, 2.0, 9.0, 1e5]) });
             for camera in [Value::Null, camera] {
                 assert!(
-                    worker.moment(moment, camera)["picture"].is_object(),
+                    worker.picture(moment, camera).is_object(),
                     "{script}\n{entry}"
                 );
             }

@@ -1,45 +1,80 @@
 //! Checks that each moment of a timeline has the state that the run had at that point, in whatever
-//! order moments are visited.
+//! order moments are visited and wherever the window begins and ends.
 
 use super::support::random::{Random, for_all};
 use super::support::run::Run;
 use super::support::scripts;
-use crate::check::UnitKind;
-use crate::eval::{Action, Host, Options, Probe};
-use crate::report::diagnostic::Fallible;
-use crate::report::source::{Source, Sources};
-use crate::session::{Ending, Session};
-use crate::timeline::{Timeline, summarise};
-use crate::value::Value;
+use crate::eval::{Action, DebugInfo, Options, Probe};
+use crate::page::job::{Job, WINDOW};
+use crate::page::replay::{Cut, Extent, Replay, ReplayEnd};
+use crate::report::source::Span;
+use crate::timeline::{Capacity, MomentContext, MomentId, Observer, Timeline, WindowRecorder};
+use crate::value::{self, Value};
 use crate::walker::{Scene, Walk};
 use crate::world::CellId;
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 const INPUT: &str = "2R1";
 const MAX_WORK: u64 = 400;
+/// Runs end here at the latest. The work limit would not do, as retaining values adds to the work.
+const LAST_MOMENT: MomentId = 600;
 /// Labels are compared for this many cells, and for every cell that the script assigns to.
 const LABELLED: u32 = 64;
 
-/// Everything that the playground shows for one moment.
+/// The picture and the facts of one moment.
 #[derive(Debug, PartialEq)]
-struct State {
+struct SceneState {
+    action: &'static str,
     world: String,
     labels: Vec<(CellId, String)>,
     marks: Vec<(CellId, i64)>,
     toggled_walls: Vec<CellId>,
-    /// The current walk comes first.
-    walks: Vec<String>,
+    walk: String,
     reached: Vec<(CellId, Option<i64>)>,
     trail: String,
     distinct: usize,
-    variables: Vec<(String, String)>,
+}
+
+/// What a moment has only if its frames are recorded.
+#[derive(Debug, PartialEq)]
+struct StackState {
+    /// The statement and the visible variables of each frame, outermost first.
+    frames: Vec<(Option<Span>, BTreeSet<String>)>,
+    /// The walks of the other walkers that are drawn, and the mark of each.
+    others: Vec<(String, i64)>,
+}
+
+/// Writes a value in full, without the help of a world.
+fn dump(value: &Value) -> String {
+    let joined = |items: Vec<String>| items.join(",");
+    match value {
+        Value::List(list) if list.len() > 1000 => format!("{} items", list.len()),
+        Value::List(list) => format!("[{}]", joined(list.iter().map(|it| dump(&it)).collect())),
+        Value::Table(table) => joined(
+            table
+                .entries()
+                .map(|(a, b)| dump(a) + ":" + &dump(b))
+                .collect(),
+        ),
+        Value::Str(text) => format!("{:?}", text.as_str()),
+        Value::Walker(_) => "walker".into(),
+        scalar => format!("{:?}", (scalar.value_type().bits(), scalar.to_scalar())),
+    }
 }
 
 fn describe(walk: &Walk) -> String {
     let strides = walk.path.segments.iter();
     let strides: Vec<_> = strides
-        .map(|stride| (stride.from, stride.to, stride.is_jump))
+        .map(|stride| {
+            (
+                stride.from,
+                stride.to,
+                stride.is_jump,
+                walk.path.crosses(stride.to),
+            )
+        })
         .collect();
     let facts = (walk.steps(), walk.cost, walk.fall, walk.has_ended());
     format!(
@@ -48,8 +83,8 @@ fn describe(walk: &Walk) -> String {
     )
 }
 
-impl State {
-    fn from_scene(scene: &Scene, assigned: &[CellId]) -> State {
+impl SceneState {
+    fn from_scene(action: Action, scene: &Scene, assigned: &[CellId]) -> SceneState {
         let map = scene.map;
         let cells = (0..LABELLED).map(CellId).chain(assigned.iter().copied());
         let mut marks: Vec<_> = map.marked().map(|cell| (cell, map.mark(cell))).collect();
@@ -57,123 +92,154 @@ impl State {
         let mut toggled_walls: Vec<_> = map.toggled_walls().collect();
         toggled_walls.sort_unstable();
         let reached = scene.reached(usize::MAX).into_iter();
-        State {
+        SceneState {
+            action: action.name(),
             world: scene.name.into(),
             labels: cells.map(|cell| (cell, map.label(cell).into())).collect(),
             marks,
             toggled_walls,
-            walks: scene.walks().map(describe).collect(),
+            walk: describe(scene.walk),
             reached: reached
                 .map(|cell| (cell, scene.cost_so_far(cell)))
                 .collect(),
             trail: scene.walk.trail.text.clone(),
             distinct: scene.walk.visits.distinct(),
-            variables: Vec::new(),
         }
     }
 
-    /// Reads the state directly from the running script, independently of the timeline.
-    fn from_run(probe: &mut Probe, assigned: &[CellId]) -> State {
-        let mut in_scope = probe.variables();
-        in_scope.sort_unstable_by_key(|&(id, _)| id);
-        let mut variables = Vec::new();
-        for (id, value) in in_scope {
-            if !matches!(value, Value::Unset) {
-                variables.push((
-                    probe.variable(id).name.to_string(),
-                    summarise(probe, &value),
-                ));
-            }
-        }
-        let others = probe.slots().filter(|&slot| slot != probe.slot());
-        let scene = Scene {
-            others: others.map(|slot| probe.walk_in(slot)).collect(),
-            ..probe.scene()
-        };
-        State {
-            variables,
-            ..State::from_scene(&scene, assigned)
-        }
-    }
-
-    fn from_timeline(timeline: &mut Timeline, moment: usize, assigned: &[CellId]) -> State {
-        let state = State::from_scene(&timeline.scene(moment), assigned);
-        let facts = timeline.stage(moment).facts(moment).unwrap();
-        let variables = timeline.variables(moment).into_iter();
-        State {
+    fn from_timeline(
+        timeline: &mut Timeline,
+        moment: MomentId,
+        info: DebugInfo,
+        assigned: &[CellId],
+    ) -> SceneState {
+        let action = timeline.moment(moment).action;
+        let state = SceneState::from_scene(action, &timeline.scene(moment, info), assigned);
+        let facts = timeline.facts(moment, None).unwrap();
+        SceneState {
             trail: facts.trail.into(),
-            distinct: facts.distinct,
-            variables: variables.map(|(name, text)| (name.into(), text)).collect(),
+            distinct: facts.distinct as usize,
             ..state
         }
     }
 }
 
-#[derive(Default)]
-struct RecordingHost {
-    timeline: RefCell<Timeline>,
-    /// The expected state at each moment, with the number of cells that had been assigned to by
-    /// then.
-    states: RefCell<Vec<(State, usize)>>,
-    assigned: RefCell<Vec<CellId>>,
-    printed: RefCell<String>,
-}
-
-impl Host for RecordingHost {
-    fn print(&self, line: &str) -> Fallible {
-        self.printed.borrow_mut().extend([line, "\n"]);
-        Ok(())
-    }
-
-    fn input(&self, _: &mut Sources) -> Fallible<(String, String)> {
-        Ok(("input".into(), INPUT.into()))
-    }
-
-    fn show(&self, _: &Scene) -> Fallible {
-        Ok(())
-    }
-
-    fn trace(&self, probe: &mut Probe) -> Fallible {
-        let (mut timeline, mut states) = (self.timeline.borrow_mut(), self.states.borrow_mut());
-        let mut assigned = self.assigned.borrow_mut();
-        if let Action::Change(cell, _) = probe.action
-            && !assigned.contains(&cell)
-        {
-            assigned.push(cell);
+impl StackState {
+    fn from_run(probe: &Probe) -> StackState {
+        let (info, mut slots) = (probe.debug_info(), BTreeSet::from([0]));
+        let mut frames = Vec::new();
+        for depth in 0..=probe.depth() {
+            let (mut names, mut variables) = (BTreeSet::new(), BTreeSet::new());
+            let mut add = |variable, value: &Value| {
+                let name = info.name(variable);
+                if !matches!(value, Value::Unset) && names.insert(name) {
+                    variables.insert(format!("{name}={}", dump(value)));
+                }
+                value::visit_reachable([value], |value| match value {
+                    Value::Walker(it) if it.epoch == probe.selection_id().epoch() => {
+                        _ = slots.insert(*it.slot)
+                    }
+                    _ => {}
+                });
+            };
+            probe.for_each_local(depth, &mut add);
+            let mut globals = info.globals();
+            probe.for_each_global(|value| add(globals.next().unwrap(), value));
+            frames.push((info.statement(probe.address(depth)), variables));
         }
-        timeline.record(probe, |_, _| true);
-        states.truncate(timeline.len() - 1);
-        states.push((State::from_run(probe, &assigned), assigned.len()));
-        Ok(())
+        slots.remove(&probe.slot());
+        let others = slots.into_iter().map(|slot| probe.walk_in(slot));
+        StackState::new(frames, others.map(|walk| (describe(walk), walk.mark)))
+    }
+
+    fn from_timeline(timeline: &mut Timeline, moment: MomentId, info: DebugInfo) -> StackState {
+        let frames = (0..).map_while(|depth| timeline.frame(moment, depth));
+        let frames = frames.map(|frame| {
+            let variables = frame.variables(info).into_iter();
+            let variables =
+                variables.map(|(id, value)| format!("{}={}", info.name(id), dump(value)));
+            (info.statement(frame.address), variables.collect())
+        });
+        let (frames, others) = (frames.collect(), timeline.scene(moment, info).others);
+        let others: Vec<_> = others
+            .iter()
+            .map(|it| (describe(it), it.walk_id as usize))
+            .collect();
+        let mark = |slot| timeline.facts(moment, Some(slot)).unwrap().mark;
+        StackState::new(
+            frames,
+            others.into_iter().map(|(walk, slot)| (walk, mark(slot))),
+        )
+    }
+
+    fn new(
+        frames: Vec<(Option<Span>, BTreeSet<String>)>,
+        others: impl Iterator<Item = (String, i64)>,
+    ) -> StackState {
+        // A retained walker keeps its slot, so the order differs between runs.
+        let mut others: Vec<_> = others.collect();
+        others.sort();
+        StackState { frames, others }
     }
 }
 
-/// Records a run, and returns the host and any error code. Returns `None` if the script does not
-/// compile.
-fn record(script: &str) -> Option<(Rc<RecordingHost>, Option<&'static str>)> {
-    let witness = Rc::new(RecordingHost::default());
-    let options = Options {
-        max_work: Some(MAX_WORK),
-        max_memory: Some(4 << 20),
-        trace: true,
-        keeps_variables: true,
-        tracks_everything: true,
+/// Reads each moment directly from a run. It retains no value, and uses nothing of the timeline.
+#[derive(Default)]
+struct Oracle {
+    /// With the number of cells that had been assigned to by then.
+    states: Vec<(SceneState, StackState, usize)>,
+    assigned: Vec<CellId>,
+}
+
+impl Observer for Oracle {
+    fn observe(&mut self, probe: &mut Probe, _: MomentContext) -> Option<MomentId> {
+        assert_eq!(probe.moment, self.states.len() as u64);
+        if let Action::Change(cell, _) = probe.action
+            && !self.assigned.contains(&cell)
+        {
+            self.assigned.push(cell);
+        }
+        let scene = SceneState::from_scene(probe.action, &probe.scene(), &self.assigned);
+        self.states
+            .push((scene, StackState::from_run(probe), self.assigned.len()));
+        Some(probe.moment + 1)
+    }
+}
+
+/// Appends the output to `printed`. Returns `None` if the script does not compile.
+fn replay<O: Observer + 'static>(
+    script: &str,
+    observer: O,
+    printed: Rc<RefCell<String>>,
+) -> Option<(O, Replay, ReplayEnd)> {
+    let job = Job {
+        script: script.into(),
+        input: INPUT.into(),
+        ..Job::default()
+    };
+    let limits = Options {
+        max_work: Some(100_000),
+        max_memory: Some(16 << 20),
         ..Options::default()
     };
-    let mut session = Session::new(witness.clone(), options, None).unwrap();
-    let file = session.add_source(Source::new("script", Rc::new(script.to_owned())));
-    let unit = session.compile(file, UnitKind::ReplEntry).ok()?;
-    let ran = session.run(&unit);
-    if let Ok(Ending::Finished(answer)) = &ran {
-        answer
-            .iter()
-            .for_each(|answer| witness.print(answer).unwrap());
-        session
-            .evaluator
-            .probe(|probe| witness.trace(probe))
-            .unwrap();
-    }
-    Some((witness, ran.err().map(|error| error.code)))
+    let listener = move |json: &str| {
+        let update: serde_json::Value = json.parse().unwrap();
+        let items = update["items"].as_array().into_iter().flatten();
+        let items = items.filter(|item| item["kind"] == "printed");
+        printed
+            .borrow_mut()
+            .extend(items.filter_map(|item| item["text"].as_str()));
+    };
+    let mut replay = Replay::new(&job, limits, Rc::new(listener))?;
+    replay.transcript().is_muted = false;
+    let observer = Rc::new(RefCell::new(observer));
+    let end = replay.run(
+        &job,
+        (Cut::At(LAST_MOMENT), Extent::Unknown),
+        observer.clone(),
+    );
+    replay.transcript().send();
+    Some((Rc::into_inner(observer)?.into_inner(), replay, end))
 }
 
 /// Generates a script full of the state changes that fully random scripts make only rarely.
@@ -185,13 +251,15 @@ fn busy_script(random: &mut Random) -> String {
         "with w { forward; here.mark = a }", "with w { walk from find(\"a\") { back } }", "note \"é\"", "pay 2", "walk { follow \"k2k\" }",
         "explore until cost > 1", "explore carrying a until cost > 1 { move { a += 1; forward; here.mark += 1 }; with w { right } }",
         "for c in around(here) { let m = c.mark; c.mark = m + 1 }", "down(2)", "jump find(\"f\")", "reselect(); w = walker(); xs = []",
-        "swap(here, find(\"k\"))", "repeat 40 { right; here.mark = facing }",
+        "swap(here, find(\"k\"))", "repeat 40 { right; here.mark = facing }", "w.mark += 1",
+        "xs = [down(d) + down(1) for d in 0..2]", "repeat 90 { tb[0] = [0] * 200; tb[0][a % 9] = 1; with w { right } }",
+        "repeat 50 { let near = walker(ahead); xs = [near.here] }", "if true { let big = [a] * 300; big[7] = big; big += [a] }",
     ];
     let block =
         |random: &mut Random| random.several(6, "; ", |random| random.pick(STATEMENTS).into());
     format!(
         "{}def reselect() {{ world yard }}\n\
-         def down(depth) {{ let own = [depth]; if depth > 0 {{ down(depth - 1) }}; left len(own) }}\n\
+         def down(depth) {{ let own = [depth]; if depth > 0 {{ down(depth - 1) }}; left len(own); return own }}\n\
          world yard {{ map [\"abcd\", \"efgh\", \"ijkl\"]; walls \"#\"; edge {}; key \"k\" {{ right; here.mark -= 1 }} }}\n\
          let w = walker()\n{}\nrepeat 3 {{ {} }}",
         scripts::VARIABLES,
@@ -211,68 +279,107 @@ fn any_script(random: &mut Random) -> String {
 
 #[test]
 fn each_moment_is_the_state_that_the_run_had_then() {
-    let [moments, with_changes, with_searches, with_walkers] = [const { Cell::new(0) }; 4];
-    for_all(300, |random| {
+    let counts = [const { Cell::new(0) }; 7];
+    for_all(200, |random| {
         let script = any_script(random);
-        let Some((witness, _)) = record(&script) else {
+        let Some((Oracle { states, assigned }, _, end)) =
+            replay(&script, Oracle::default(), Rc::default())
+        else {
             return;
         };
-        let (mut timeline, states) = (witness.timeline.take(), witness.states.take());
-        let assigned = witness.assigned.take();
-        let random_moments: Vec<usize> =
-            states.iter().map(|_| random.below(states.len())).collect();
-        for moment in (0..states.len())
-            .rev()
-            .chain(0..states.len())
-            .chain(random_moments)
+        if end
+            .error
+            .is_some_and(|error| error.code.starts_with("max-"))
         {
-            let (state, known) = &states[moment];
-            let shown = State::from_timeline(&mut timeline, moment, &assigned[..*known]);
-            assert_eq!(&shown, state, "moment {moment} of\n{script}");
+            return;
         }
-        for (state, _) in &states {
-            moments.update(|n| n + 1);
-            with_changes.update(|n| n + usize::from(!state.marks.is_empty()));
-            with_searches.update(|n| n + usize::from(!state.reached.is_empty()));
-            with_walkers.update(|n| n + usize::from(state.walks.len() > 2));
+        let small = Capacity {
+            moments: random.pick(&[1, 5, 30, 1000]),
+            scene_bytes: random.pick(&[1 << 20, 2000, 0]),
+            frame_bytes: random.pick(&[1 << 20, 10_000, 300, 0]),
+        };
+        let (count, last) = (states.len() as u64, states.len() as u64 - 1);
+        let [early, late] = [(); 2].map(|()| random.below(states.len()) as u64);
+        for (recorder, focus) in [
+            (WindowRecorder::up_to_end(WINDOW, 0), last),
+            (
+                WindowRecorder::up_to_end(small, random.below(300) as u64),
+                last,
+            ),
+            (WindowRecorder::around(small, early, count), early),
+            (WindowRecorder::around(small, late, count), late),
+        ] {
+            let (recorder, replay, _) = replay(&script, recorder, Rc::default()).unwrap();
+            let (mut timeline, info) = (
+                recorder.timeline.unwrap(),
+                replay.session.evaluator.debug_info(),
+            );
+            let (window, with_frames) = (timeline.moments(), timeline.moments_with_frames());
+            assert!(
+                with_frames.contains(&focus) && window.end <= count,
+                "{focus} of\n{script}"
+            );
+            let length = window.clone().count();
+            let shuffled = (0..length.min(20)).map(|_| window.start + random.below(length) as u64);
+            for moment in window.clone().rev().chain(shuffled.collect::<Vec<_>>()) {
+                let (scene, stack, known) = &states[moment as usize];
+                let shown =
+                    SceneState::from_timeline(&mut timeline, moment, info, &assigned[..*known]);
+                assert_eq!(&shown, scene, "moment {moment} of {window:?} in\n{script}");
+                if !with_frames.contains(&moment) {
+                    continue;
+                }
+                let shown = StackState::from_timeline(&mut timeline, moment, info);
+                assert_eq!(
+                    &shown, stack,
+                    "moment {moment} of {with_frames:?} in\n{script}"
+                );
+                let kinds = [
+                    !scene.marks.is_empty(),
+                    !scene.reached.is_empty(),
+                    stack.others.len() > 1,
+                    stack.frames.len() > 2,
+                    window.start > 0,
+                    with_frames != window,
+                    states[..moment as usize]
+                        .iter()
+                        .any(|(it, ..)| it.action == "skip"),
+                ];
+                for (count, is_kind) in counts.iter().zip(kinds) {
+                    count.update(|n| n + usize::from(is_kind));
+                }
+            }
         }
     });
-    for count in [moments, with_changes, with_searches, with_walkers] {
-        assert!(
-            count.get() > 300,
-            "only {} moments of one kind",
-            count.get()
-        );
-    }
+    assert!(
+        counts.iter().all(|count| count.get() > 100),
+        "too few moments of one kind: {counts:?}"
+    );
 }
 
 #[test]
 fn recording_changes_no_answer() {
     let compared = Cell::new(0);
     for_all(300, |random| {
-        // The recording host discards the output of `show`.
-        let script = any_script(random).replace("show", "left");
-        let mut plain = Run::new(
-            Options {
-                max_work: Some(MAX_WORK),
-                ..Options::default()
-            },
-            INPUT,
-        );
+        // A picture shows more in a replay, which tracks everything.
+        let script = any_script(random).replace("show", "left") + "\nprint answer";
+        let options = Options {
+            max_work: Some(MAX_WORK),
+            ..Options::default()
+        };
+        let mut plain = Run::new(options, INPUT);
         let errors = plain.script(&script).err().unwrap_or_default();
         let code = errors.shown.first().map(|error| error.code);
-        if !plain.has_compiled {
+        if !plain.has_compiled || code.is_some_and(|code| code.starts_with("max-")) {
             return;
         }
-        let (witness, recorded) = record(&script).expect(&script);
-        // Optimisations save work, so the two runs can meet a limit in different places.
-        if ![code, recorded]
-            .iter()
-            .flatten()
-            .any(|code| code.starts_with("max-"))
-        {
+        let printed = Rc::new(RefCell::new(String::new()));
+        let recorder = WindowRecorder::up_to_end(WINDOW, 0);
+        let (_, _, end) = replay(&script, recorder, printed.clone()).expect(&script);
+        let recorded = end.error.map(|error| error.code);
+        if !end.is_cut && !recorded.is_some_and(|code| code.starts_with("max-")) {
             assert_eq!(
-                (witness.printed.take(), recorded),
+                (printed.take(), recorded),
                 (plain.recorder.printed.take(), code),
                 "{script}"
             );
@@ -283,72 +390,5 @@ fn recording_changes_no_answer() {
         compared.get() > 100,
         "only {} were compared",
         compared.get()
-    );
-}
-
-#[test]
-fn the_path_of_a_search_is_walked_with_the_values_and_the_cost_of_each_move() {
-    let script = "
-        world row { map \"abc\" }
-        let keys = \"\"
-        explore carrying keys until keys == \"b+c\" {
-          if keys != \"b\" { move { forward; keys += here.label; pay 5 } } else { move { keys += \"+\" } }
-        }";
-    let mut timeline = record(script).unwrap().0.timeline.take();
-    let line = |moment| {
-        let (action, cost) = (
-            timeline.moment_at(moment).action,
-            timeline.scene(moment).walk.cost,
-        );
-        format!(
-            "{} {} {cost}",
-            action.name(),
-            timeline.variables(moment)[0].1
-        )
-    };
-    let moments = [6, 5, 4, 3].map(|before_end| 11 - before_end);
-    assert_eq!(
-        moments.map(line),
-        [
-            "start \"\" 0",
-            "forward \"b\" 5",
-            "move \"b+\" 6",
-            "forward \"b+c\" 11"
-        ]
-    );
-}
-
-#[test]
-fn a_moment_has_the_variables_that_are_in_scope() {
-    let script = "
-        world plane
-        let rows = [1]
-        def turn(n) { left; let twice = 2 * n; right; if n > 1 { turn(n - 1) }; return twice }
-        for n in [2] { let [a, b] = [n, 5]; forward; rows += [turn(a + b - 5)] }
-        walk { let inner = 1; back inner; stop }
-        let late = rows
-        forward";
-    let timeline = record(script).unwrap().0.timeline.take();
-    let line = |moment| {
-        let variables = timeline.variables(moment).into_iter();
-        let variables: String = variables
-            .map(|(name, text)| format!(" {name}={text}"))
-            .collect();
-        timeline.moment_at(moment).action.name().to_owned() + &variables
-    };
-    assert_eq!(
-        (0..timeline.len()).map(line).collect::<Vec<_>>(),
-        [
-            "start",
-            "forward rows=[1] n=2 a=2 b=5",
-            "left rows=[1] n=2 a=2 b=5",
-            "right rows=[1] n=2 twice=4 a=2 b=5",
-            "left rows=[1] n=1 a=2 b=5",
-            "right rows=[1] n=1 twice=2 a=2 b=5",
-            "start rows=[1, 4]",
-            "back rows=[1, 4] inner=1",
-            "stop rows=[1, 4] inner=1",
-            "end rows=[1, 4] late=[1, 4]",
-        ]
     );
 }

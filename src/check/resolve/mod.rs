@@ -59,6 +59,8 @@ pub(crate) struct Resolver<'p> {
     in_dead_operand: bool,
     /// The whole script as a string, which bare routes are slices of.
     script: Option<Str>,
+    /// See [`Unit::written`].
+    written: Option<FxHashMap<Span, Span>>,
 }
 
 /// The size of the program before this unit, for rolling back after an error.
@@ -104,7 +106,14 @@ impl<'p> Resolver<'p> {
             in_built_in: false,
             in_dead_operand: false,
             script: None,
+            written: None,
         }
+    }
+
+    /// Requests [`Unit::written`].
+    pub fn listing_statements(mut self) -> Self {
+        self.written = Some(FxHashMap::default());
+        self
     }
 
     pub fn script(mut self, script: ast::Script) -> Result<Unit, Diagnostics> {
@@ -218,6 +227,7 @@ impl<'p> Resolver<'p> {
             bodies,
             before,
             unit_kind,
+            written,
             ..
         } = self;
         let summary = &program.bodies[main.index()].summary;
@@ -256,6 +266,7 @@ impl<'p> Resolver<'p> {
             main,
             is_last: unit_kind.is_closed(),
             hoisted,
+            written: written.unwrap_or_default(),
             info,
         })
     }

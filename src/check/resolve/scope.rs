@@ -260,17 +260,10 @@ impl Resolver<'_> {
     }
 
     pub(super) fn add_global(&mut self, name: &str) -> VariableId {
-        let variable = self
-            .program
-            .add_variable(name, Storage::Global, TypeSet::empty());
-        if !self.unit_kind.is_closed() {
-            // A later unit may do anything with the variable.
-            let global = &mut self.program.variables[variable.index()];
-            global.types = TypeSet::ANY;
-            global.may_be_unset = true;
-            global.is_volatile = true;
+        match self.unit_kind.is_closed() {
+            true => (self.program).add_variable(name, Storage::Global, TypeSet::empty()),
+            false => self.program.add_open_global(name),
         }
-        variable
     }
 
     pub(super) fn declare_function(&mut self, function: &ast::Function) -> FunctionId {

@@ -65,6 +65,21 @@ impl Resolver<'_> {
     }
 
     pub(super) fn statement(&mut self, statement: &ast::Statement) -> Statement {
+        let resolved = self.lower_statement(statement);
+        if let Some(written) = self.written.as_mut().filter(|_| !self.in_built_in) {
+            let header = match &statement.kind {
+                ast::StatementKind::If(arms, _) => arms.first().map(|(test, _)| test.span),
+                _ => None,
+            };
+            written.insert(
+                resolved.span,
+                statement.span.to(header.unwrap_or(statement.span)),
+            );
+        }
+        resolved
+    }
+
+    fn lower_statement(&mut self, statement: &ast::Statement) -> Statement {
         use StatementKind as Kind;
         use ast::StatementKind as Written;
         let span = statement.span;

@@ -25,6 +25,7 @@ const CENTRED_THRESHOLD: f64 = 0.003;
 
 /// The position and rotation of one cell in the unit disc, which determine those of all the others.
 #[derive(Clone, Copy, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct DiscPosition {
     cell: u32,
     centre: Vec2,

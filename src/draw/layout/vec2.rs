@@ -5,6 +5,7 @@ use std::ops::{Add, Mul, Sub};
 
 /// A point or a vector on the page. `y` increases downwards.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Vec2 {
     pub x: f64,
     pub y: f64,

@@ -9,6 +9,7 @@ use std::fmt::{self, Display, Write};
 pub(super) type Colour = &'static str;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "shape", rename_all = "camelCase")]
 pub(crate) enum Figure {
     Path {
@@ -37,6 +38,7 @@ pub(crate) enum Figure {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct TextItem {
     /// The centre of the text's baseline.
     pub(super) spot: Vec2,

@@ -11,7 +11,7 @@ mod viewport;
 mod walks;
 
 pub(crate) use svg::svg;
-pub(crate) use viewport::{Viewport, WorldLayout};
+pub(crate) use viewport::{Viewport, ViewportPicture, WorldLayout};
 
 use super::layout::{CELL, Layout, Tiles, VisibleArea};
 use super::view::View;

@@ -11,6 +11,7 @@ const FIRST_COLOUR: u8 = b'#';
 const EMPTY: u8 = b' ';
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Raster {
     /// The top left corner.
     corner: Vec2,

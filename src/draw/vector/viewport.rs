@@ -20,21 +20,27 @@ const MARGIN_PIXELS: f64 = 20.0;
 /// On cells smaller than this, a path is shown only by colouring them.
 const MIN_PATH_PIXELS: f64 = 3.0;
 const MAX_PIXELS: f64 = 4096.0;
+/// A camera that follows the walker keeps it within this share of the frame, around the middle.
+const FOLLOWED_SHARE: f64 = 0.7;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Camera {
     centre: Vec2,
     /// The size of a pixel in page units.
     pub(super) pixel: f64,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Viewport {
     /// In pixels.
     size: Vec2,
     /// `None` fits the world to the viewport.
     camera: Option<Camera>,
+    /// Where the walker was in the previous picture. If it has moved, the camera follows it.
+    walker: Option<Vec2>,
     is_dark: bool,
     /// The position of the hyperbolic disc in the previous picture. `glide` is the fraction by
     /// which it moves towards the walker.
@@ -43,6 +49,7 @@ pub(crate) struct Viewport {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct ViewportPicture {
     camera: Camera,
@@ -52,16 +59,24 @@ pub(crate) struct ViewportPicture {
     pub(super) bearing: Option<DiscPosition>,
     pub(super) is_gliding: bool,
     caption: String,
+    walker: Vec2,
+    /// The outline of each cell that was asked for, if it is laid out.
+    outlines: Vec<Vec<Vec2>>,
 }
 
 impl Viewport {
+    /// Is the same for two viewports that give the same picture of a scene which stands still.
+    pub fn key(&self) -> String {
+        serde_json::json!((self.size, self.camera, self.is_dark, self.bearing)).to_string()
+    }
+
     fn size(&self) -> Vec2 {
         let [x, y] = [self.size.x, self.size.y].map(|pixels| pixels.clamp(1.0, MAX_PIXELS));
         Vec2 { x, y }
     }
 
     /// The user's camera, or else one that fits `whole` into the viewport.
-    fn camera_for(&self, whole: Bounds) -> Camera {
+    fn camera_for(&self, whole: Bounds, walker: Vec2) -> Camera {
         let room = |pixels: f64| (pixels - 2.0 * MARGIN_PIXELS).max(pixels / 2.0);
         let (needed, size) = (whole.size(), self.size());
         let pixel = (needed.x / room(size.x)).max(needed.y / room(size.y));
@@ -69,9 +84,26 @@ impl Viewport {
             centre: (whole.low + whole.high) * 0.5,
             pixel: pixel.max(CELL / MAX_CELL_PIXELS),
         };
-        self.camera
-            .filter(|camera| camera.pixel > 0.0)
-            .unwrap_or(fitting)
+        match self.camera.filter(|camera| camera.pixel > 0.0) {
+            Some(camera)
+                if self
+                    .walker
+                    .is_some_and(|was| was.rounded() != walker.rounded()) =>
+            {
+                self.following(camera, walker)
+            }
+            camera => camera.unwrap_or(fitting),
+        }
+    }
+
+    /// Moves `camera` no further than is needed to keep `walker` well inside the frame.
+    fn following(&self, Camera { centre, pixel }: Camera, walker: Vec2) -> Camera {
+        let reach = self.size() * (pixel * FOLLOWED_SHARE / 2.0);
+        let centre = Vec2 {
+            x: centre.x.max(walker.x - reach.x).min(walker.x + reach.x),
+            y: centre.y.max(walker.y - reach.y).min(walker.y + reach.y),
+        };
+        Camera { centre, pixel }
     }
 
     pub(super) fn frame(&self, Camera { centre, pixel }: Camera) -> Bounds {
@@ -104,11 +136,15 @@ impl Viewport {
         layout: &dyn Layout,
         extent: &VisibleArea,
         style: Style,
+        marked: &[CellId],
     ) -> ViewportPicture {
         let marker_margin = layout.disc_radius().map_or(0.4 * CELL, |_| 0.0);
-        let camera = self.camera_for(extent.frame.grown(marker_margin));
+        let camera = self.camera_for(
+            extent.frame.grown(marker_margin),
+            layout.centre(view.walk.pose.cell),
+        );
         let illustration = self.illustration(view, layout, extent, style, camera);
-        illustration.picture(&extent.cells, &[], camera)
+        illustration.picture(&extent.cells, &[], marked, camera)
     }
 }
 
@@ -119,6 +155,7 @@ impl Illustration<'_> {
         mut self,
         bordered: &[CellId],
         raster_borders: &[BorderSegment],
+        marked: &[CellId],
         camera: Camera,
     ) -> ViewportPicture {
         let has_lines = !self.extent.is_floor_only || CELL / camera.pixel >= MIN_PATH_PIXELS;
@@ -134,7 +171,10 @@ impl Illustration<'_> {
             self.paths();
         }
         self.overlays();
+        let laid_out = marked.iter().filter(|&&cell| self.layout.scale(cell) > 0.0);
         ViewportPicture {
+            walker: self.layout.centre(self.view.walk.pose.cell),
+            outlines: laid_out.map(|&cell| self.layout.outline(cell)).collect(),
             camera,
             raster,
             figures: self.figures.figures,
@@ -184,21 +224,32 @@ impl WorldLayout {
         }
     }
 
-    pub fn picture(&self, scene: &Scene, viewport: &Viewport) -> Option<ViewportPicture> {
+    /// The picture, with the outlines of the `marked` cells.
+    pub fn picture(
+        &self,
+        scene: &Scene,
+        viewport: &Viewport,
+        marked: &[CellId],
+    ) -> Option<ViewportPicture> {
         let view = &SceneIndex::new(scene);
         match self {
-            WorldLayout::Tiles(tiles) => tiles.picture(view, viewport),
+            WorldLayout::Tiles(tiles) => tiles.picture(view, viewport, marked),
             WorldLayout::Unfolding => {
                 let (unfolding, bearing) =
                     Unfolding::gliding(view, viewport.bearing, viewport.glide)?;
-                let mut picture =
-                    viewport.whole(view, &unfolding, &unfolding.extent(), Style::Outlines);
+                let mut picture = viewport.whole(
+                    view,
+                    &unfolding,
+                    &unfolding.extent(),
+                    Style::Outlines,
+                    marked,
+                );
                 picture.bearing = bearing;
                 picture.is_gliding = bearing.is_some_and(DiscPosition::is_off_centre);
                 Some(picture)
             }
             WorldLayout::Graph(graph) => {
-                Some(viewport.whole(view, graph, &graph.extent(), Style::Graph))
+                Some(viewport.whole(view, graph, &graph.extent(), Style::Graph, marked))
             }
         }
     }
@@ -272,9 +323,14 @@ impl TilingLayout {
         })
     }
 
-    fn picture(&self, view: View, viewport: &Viewport) -> Option<ViewportPicture> {
+    fn picture(
+        &self,
+        view: View,
+        viewport: &Viewport,
+        marked: &[CellId],
+    ) -> Option<ViewportPicture> {
         let tiles = Tiles::centred_on(view, self.origin)?;
-        let camera = viewport.camera_for(self.fit_bounds);
+        let camera = viewport.camera_for(self.fit_bounds, tiles.centre(view.walk.pose.cell));
         let (frame, cell_pixels) = (viewport.frame(camera), CELL / camera.pixel);
         let is_infinite = view.topology().is_infinite();
         let visible_cells = || tiles.cells_in(frame.grown(2.0 * CELL), MAX_VISIBLE_CELLS);
@@ -299,6 +355,6 @@ impl TilingLayout {
             &extent.cells
         };
         let illustration = viewport.illustration(view, &tiles, &extent, Style::of(&tiles), camera);
-        Some(illustration.picture(bordered, &self.raster_borders, camera))
+        Some(illustration.picture(bordered, &self.raster_borders, marked, camera))
     }
 }

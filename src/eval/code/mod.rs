@@ -1,10 +1,12 @@
 //! The bytecode: instructions for a register machine, and the side tables that describe them.
 //! `generate` produces it and `vm` runs it.
 
+mod debug_info;
 mod disassembler;
 mod instruction;
 mod operand;
 
+pub(crate) use debug_info::{Address, DebugInfo};
 pub(crate) use disassembler::Disassembler;
 pub(crate) use instruction::Instruction;
 pub(crate) use operand::{
@@ -63,7 +65,7 @@ pub(crate) struct Location {
 #[derive(Clone, Copy)]
 pub(crate) struct ScopeId(pub NonZeroU32);
 
-/// A linked list of the statements and locals around an instruction, innermost first, for tracing.
+/// A linked list of the statements and locals around an instruction, innermost first.
 pub(crate) struct ScopeLink {
     pub entry: ScopeEntry,
     pub outer: Option<ScopeId>,
@@ -117,7 +119,7 @@ pub(crate) struct Code {
     pub locations: Vec<Location>,
     pub functions: Vec<Function>,
     pub regions: Vec<Region>,
-    /// Empty unless variables are kept for a trace.
+    /// Empty unless the code is compiled for debugging.
     pub scopes: Vec<ScopeLink>,
     pub loops: Vec<LoopBody>,
     pub summaries: Vec<EffectSummary>,
@@ -161,10 +163,10 @@ impl Code {
         })
     }
 
-    pub fn scope_at(&self, address: usize) -> impl Iterator<Item = ScopeEntry> {
+    /// The entries of a scope and of those around it, innermost first.
+    fn scope_chain(&self, scope: Option<ScopeId>) -> impl Iterator<Item = ScopeEntry> {
         let link = |id: Option<ScopeId>| Some(&self.scopes[id?.0.get() as usize - 1]);
-        let innermost = link(self.locations[address].scope);
-        std::iter::successors(innermost, move |inner| link(inner.outer)).map(|link| link.entry)
+        std::iter::successors(link(scope), move |inner| link(inner.outer)).map(|link| link.entry)
     }
 
     /// The register of a variable that is not a local.

@@ -174,6 +174,8 @@ pub(crate) struct CallTarget {
 pub(crate) struct CallSite {
     pub function: FunctionId,
     pub needs_value: bool,
+    /// Whether the call costs no work.
+    pub is_free: bool,
     /// The registers that become the callee's parameters.
     pub arguments: Operands,
 }

@@ -3,6 +3,7 @@
 //! undo and rollback.
 
 mod dry_run;
+mod inspection;
 mod route_table;
 mod trials;
 
@@ -11,9 +12,7 @@ pub(crate) use route_table::RouteTable;
 use super::builtins::facts;
 use super::code::{Code, Disassembler, Operand};
 use super::generate::generate;
-use super::runtime::{
-    Action, Caches, Host, Options, Probe, Runtime, SelectedWorld, Stack, WorldState,
-};
+use super::runtime::{Caches, Host, Options, Runtime, SelectedWorld, Stack, WorldState};
 use super::vm::{Flow, Op, StartingWorld, Vm, VmState, add_handlers};
 use crate::check::builtins::Fact;
 use crate::check::{
@@ -125,11 +124,14 @@ impl Evaluator {
                 is_external: selection.world.is_none(),
             };
             let (program, sources) = (&mut self.program, &mut self.runtime.sources);
-            let resolver = Resolver::new(program, sources, current, overrides, unit_kind);
+            let mut resolver = Resolver::new(program, sources, current, overrides, unit_kind);
+            if self.runtime.options.debugs {
+                resolver = resolver.listing_statements();
+            }
             let (mut unit, extra) = resolve(resolver)?;
             let (code, options) = (&mut self.code, &self.runtime.options);
-            let (optimise, keeps_variables) = (options.optimise, options.keeps_variables);
-            let statics = generate(code, &self.program, &mut unit, optimise, keeps_variables);
+            let (optimise, debugs) = (options.optimise, options.debugs);
+            let statics = generate(code, &self.program, &mut unit, optimise, debugs);
             add_handlers(&mut self.ops, &self.code);
             self.stack.add_statics(statics);
             self.resize_for_code();
@@ -207,8 +209,11 @@ impl Evaluator {
             facts::steps(vm.runtime, at)?;
             let mut text = None;
             if !matches!(value, Value::Unset) {
+                vm.runtime.describes_cells = vm.runtime.options.debugs;
                 let mut context = vm.runtime.context(unit.info.span);
-                context.write(&value, text.insert(String::new()))?;
+                let written = context.write(&value, text.insert(String::new()));
+                vm.runtime.describes_cells = false;
+                written?;
             }
             Ok(text)
         })
@@ -247,11 +252,6 @@ impl Evaluator {
     /// The scene with only the current walk, which is fast to get.
     pub fn current_walk_scene(&self) -> Scene<'_> {
         self.runtime.scene(&[])
-    }
-
-    /// Calls `look` with the state that the last run left.
-    pub fn probe<T>(&mut self, look: impl FnOnce(&mut Probe) -> T) -> T {
-        self.vm().probe(Action::Idle, Span::default(), look)
     }
 
     pub fn set_trace(&mut self, is_on: bool) {

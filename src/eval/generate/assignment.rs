@@ -49,8 +49,7 @@ impl Generator<'_> {
                     self.chain(&old, &[(operator, value)], to, span);
                 } else {
                     self.value_into(value, to);
-                    self.assigned
-                        .extend(self.keeps_variables.then_some(variable));
+                    self.assigned.extend(self.debugs.then_some(variable));
                 }
                 if to != register {
                     self.emit(Instruction::Copy(register, to), span);
@@ -109,7 +108,7 @@ impl Generator<'_> {
         }
         let parts = variables.iter().map(|&id| self.register(id)).collect();
         self.emit(Instruction::Unpack(from, parts), span);
-        if self.keeps_variables {
+        if self.debugs {
             self.assigned.extend(variables);
         }
     }
@@ -143,7 +142,7 @@ impl Generator<'_> {
             }
             old = Some(of);
         }
-        let may_release = self.optimises && !self.keeps_variables;
+        let may_release = self.optimises && !self.debugs;
         let value = if operator.is_none() && may_release && may_change_in_place(value) {
             let from = self.out.temporary(value.types());
             let path = indexes.iter().map(|index| index.non_consuming()).collect();

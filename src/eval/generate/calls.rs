@@ -63,6 +63,7 @@ impl<'g> Generator<'g> {
         let call_site = Box::new(CallSite {
             function: call.function,
             needs_value: call.needs_value,
+            is_free: self.debugs && self.is_small(call.function),
             arguments: arguments.into(),
         });
         let link = |body| CallTarget {
@@ -134,11 +135,18 @@ impl<'g> Generator<'g> {
         let bodies = &self.unit.bodies;
         let body = bodies.get(id.index().checked_sub(bodies.first()?.id.index())?)?;
         let may_lack_value = self.may_lack_value(call.function, call.needs_value);
-        let may_inline = self.optimises && !self.keeps_variables;
+        let may_inline = self.optimises && !self.debugs;
         if !may_inline || may_lack_value || body.parameters.len() != call.arguments.len() {
             return None;
         }
         self.inline_size(id, 0).map(|_| body)
+    }
+
+    /// Whether the function would be inlined in a whole script. A debugger charges no work for such a
+    /// call, so that the same amount of work gets it as far as an ordinary run.
+    fn is_small(&mut self, function: FunctionId) -> bool {
+        let body = self.program.first_body(function);
+        body.is_some_and(|body| self.inline_size(body, 0).is_some())
     }
 
     fn inline_size(&mut self, body: BodyId, depth: usize) -> Option<usize> {
@@ -155,8 +163,11 @@ impl<'g> Generator<'g> {
         }
         let mut size = summary.size;
         for &callee in &summary.calls {
-            size += summary.call_count
-                * self.inline_size(self.program.sole_body(callee)?, depth + 1)?;
+            let body = match self.debugs {
+                true => self.program.first_body(callee),
+                false => self.program.sole_body(callee),
+            };
+            size += summary.call_count * self.inline_size(body?, depth + 1)?;
         }
         let size = (size <= MAX_INLINE_SIZE).then_some(size);
         self.inline_sizes.insert(body, size);

@@ -239,7 +239,7 @@ impl Generator<'_> {
             }
             Kind::If(arms, otherwise) => {
                 let arm = |this: &mut Self, value: &Expr| this.value_into(value, to);
-                return self.branches(arms, Some(otherwise), arm);
+                return self.branches(arms, Some(otherwise), false, arm);
             }
             Kind::Logic(..) => return self.logic(expr, to),
             Kind::Comprehension(block, result) => {

@@ -12,19 +12,26 @@ use crate::report::source::Span;
 use crate::syntax::ast::RangeEnd;
 use crate::value::{List, TypeSet, Value};
 
+#[derive(Clone, Copy)]
+pub(super) struct LoopHeader {
+    pub span: Span,
+    /// The span of the statement, if a debugger can stop at it after each iteration.
+    pub written: Option<Span>,
+}
+
 impl Generator<'_> {
     /// Emits a loop with its test after the body, so that an iteration takes one jump. `test` gets
-    /// the labels of the body, the test and the end.
+    /// the labels of the body and of the end.
     fn emit_loop(
         &mut self,
         body: &Block,
         start_work: Word,
         is_for: bool,
-        span: Span,
-        test: impl FnOnce(&mut Self, [Label; 3]),
+        LoopHeader { span, written }: LoopHeader,
+        test: impl FnOnce(&mut Self, [Label; 2]),
     ) {
-        let labels @ [start, next, end] = [(); 3].map(|()| self.out.label());
-        self.emit(Instruction::EnterLoop(next, start_work), span);
+        let [start, next, first_test, end] = [(); 4].map(|()| self.out.label());
+        self.emit(Instruction::EnterLoop(first_test, start_work), span);
         let region = RegionKind::Loop { start_work, is_for };
         self.out.open_region(region, span);
         self.out.bind_label(start);
@@ -32,22 +39,24 @@ impl Generator<'_> {
         self.block(body);
         self.enclosing.pop();
         self.out.bind_label(next);
-        test(self, labels);
+        self.mark_statement(written);
+        self.out.bind_label(first_test);
+        test(self, [start, end]);
         self.out.close_region();
         self.out.bind_label(end);
     }
 
-    pub(super) fn while_loop(&mut self, condition: &Expr, body: &Block, span: Span) {
-        let start_work = self.out.word();
-        self.emit_loop(body, start_work, false, span, |this, [start, _, end]| {
+    pub(super) fn while_loop(&mut self, condition: &Expr, body: &Block, header: LoopHeader) {
+        let (start_work, span) = (self.out.word(), header.span);
+        self.emit_loop(body, start_work, false, header, |this, [start, end]| {
             this.jump_if(condition, false, end);
             this.emit(Instruction::Loop(LoopTarget(start)), span);
         });
     }
 
     /// Emits a `repeat`, or a `for` that does not use its variable.
-    pub(super) fn repeat(&mut self, count: &Expr, body: &Block, is_for: bool, span: Span) {
-        let (counter, start_work) = (self.out.word(), self.out.word());
+    pub(super) fn repeat(&mut self, count: &Expr, body: &Block, is_for: bool, header: LoopHeader) {
+        let (counter, start_work, span) = (self.out.word(), self.out.word(), header.span);
         self.unary(count, |of| Instruction::Count(counter, of), count.span);
         let summary = EffectSummary::of(body, &[], &self.program.variables);
         let assigns = self.program.effects(&summary).contains(Effects::ASSIGN);
@@ -60,7 +69,7 @@ impl Generator<'_> {
         if let Some(batched) = batched {
             self.emit(Instruction::FirstBatch(batched), span);
         }
-        self.emit_loop(body, start_work, is_for, span, |this, [start, ..]| {
+        self.emit_loop(body, start_work, is_for, header, |this, [start, ..]| {
             if !assigns {
                 let address = this.out.next_address();
                 this.out.table_candidates.push((address, start_work));
@@ -92,17 +101,23 @@ impl Generator<'_> {
         Some(LoopId(loops.len() as u32 - 1))
     }
 
-    pub fn for_loop(&mut self, variable: VariableId, items: &Expr, body: &Block, span: Span) {
+    pub fn for_loop(
+        &mut self,
+        variable: VariableId,
+        items: &Expr,
+        body: &Block,
+        header: LoopHeader,
+    ) {
         self.scoped(|this| {
             let to = this.declare_in_block(variable);
             let mut next = this.begin_items(items, to);
             this.add_to_trace_scope(variable);
             let start_work = this.out.word();
-            this.emit_loop(body, start_work, true, span, |this, [body, ..]| {
+            this.emit_loop(body, start_work, true, header, |this, [body, ..]| {
                 if let Some(target) = next.target_mut() {
                     *target = body;
                 }
-                this.emit(next, span)
+                this.emit(next, header.span)
             });
         });
     }

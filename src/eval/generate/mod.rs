@@ -34,12 +34,13 @@ pub(super) fn generate(
     program: &Program,
     unit: &mut Unit,
     optimises: bool,
-    keeps_variables: bool,
+    debugs: bool,
 ) -> Vec<Value> {
     let (known, functions) = (code.variables.len(), code.functions.len());
     let first_address = code.locations.len();
     code.variables.resize(program.variables.len(), None);
     let mut generator = Generator {
+        unmarked: std::mem::take(&mut unit.written),
         out: Builder::new(code, optimises),
         program,
         unit,
@@ -47,7 +48,7 @@ pub(super) fn generate(
         enclosing: Vec::new(),
         inline_sizes: FxHashMap::default(),
         optimises,
-        keeps_variables,
+        debugs,
         assigned: FxHashSet::default(),
         return_convention: ReturnConvention::ToHost,
         functions: unit.hoisted.iter().map(|&(id, body)| (body, id)).collect(),
@@ -147,8 +148,10 @@ struct Generator<'g> {
     /// The size of each function including its callees, if it is small enough to inline.
     inline_sizes: FxHashMap<BodyId, Option<usize>>,
     optimises: bool,
-    keeps_variables: bool,
-    /// If variables are kept, those that the code so far has assigned.
+    debugs: bool,
+    /// The part of [`Unit::written`] that has not been reached yet.
+    unmarked: FxHashMap<Span, Span>,
+    /// When debugging, the variables that the code so far has assigned.
     assigned: FxHashSet<VariableId>,
     return_convention: ReturnConvention,
     /// The function of each body that is a first definition.
@@ -210,9 +213,17 @@ impl<'g> Generator<'g> {
         register
     }
 
-    /// Makes `variable` visible to a trace from here to the end of the scope.
+    /// Starts a written statement, which a debugger can stop at. The caller must restore the scope.
+    fn mark_statement(&mut self, written: Option<Span>) {
+        if let Some(span) = written {
+            self.out.extend_scope(ScopeEntry::Statement(span));
+            self.emit(Instruction::Statement(), span);
+        }
+    }
+
+    /// Makes `variable` visible to a debugger from here to the end of the scope.
     fn add_to_trace_scope(&mut self, variable: VariableId) {
-        if self.keeps_variables && !self.variable(variable).name.is_empty() {
+        if self.debugs && !self.variable(variable).name.is_empty() {
             self.out.extend_scope(ScopeEntry::Local(variable));
         }
     }

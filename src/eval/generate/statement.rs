@@ -1,8 +1,9 @@
 //! Generates code for bodies and statements.
 
+use super::loops::LoopHeader;
 use super::{Enclosing, Generator, ReturnConvention};
 use crate::check::tree::{Block, Body, Expr, ExprKind, Statement, StatementKind};
-use crate::eval::code::{Instruction, Operand, Operands, RegionKind, ScopeEntry, Spanned};
+use crate::eval::code::{Instruction, Operand, Operands, RegionKind, Spanned};
 use crate::report::source::Span;
 use crate::syntax::ast::Motion;
 use crate::value::TypeSet;
@@ -81,9 +82,10 @@ impl Generator<'_> {
     pub fn statement(&mut self, statement: &Statement) {
         use StatementKind as Kind;
         let (in_use, scope, span) = (self.out.in_use, self.out.scope, statement.span);
-        if self.keeps_variables {
-            self.out.extend_scope(ScopeEntry::Statement(span));
-        }
+        // Lowering may give the same span to a statement's parts, so only the first one counts.
+        let written = self.unmarked.remove(&span);
+        self.mark_statement(written);
+        let header = LoopHeader { span, written };
         match &statement.kind {
             Kind::Move(motion, count, may_be_degrees) => {
                 self.motion(*motion, count.as_deref(), *may_be_degrees, span)
@@ -125,11 +127,13 @@ impl Generator<'_> {
                 self.emit(Instruction::Fail(operands[0], place), span);
             }
             Kind::Explore(explore) => self.explore(explore, span),
-            Kind::Repeat(count, body) => self.repeat(count, body, false, span),
-            Kind::For(None, items, body) => self.repeat(items, body, true, span),
-            Kind::For(Some(variable), items, body) => self.for_loop(*variable, items, body, span),
-            Kind::While(condition, body) => self.while_loop(condition, body, span),
-            Kind::If(arms, otherwise) => self.branches(arms, otherwise.as_deref(), Self::block),
+            Kind::Repeat(count, body) => self.repeat(count, body, false, header),
+            Kind::For(None, items, body) => self.repeat(items, body, true, header),
+            Kind::For(Some(variable), items, body) => self.for_loop(*variable, items, body, header),
+            Kind::While(condition, body) => self.while_loop(condition, body, header),
+            Kind::If(arms, otherwise) => {
+                self.branches(arms, otherwise.as_deref(), written.is_some(), Self::block)
+            }
             Kind::Block(block) => self.block(block),
             Kind::Break => self.leave_loop(true, span),
             Kind::Continue => self.leave_loop(false, span),
@@ -191,15 +195,18 @@ impl Generator<'_> {
         self.out.close_catching_region();
     }
 
+    /// With `marks_tests`, a debugger can stop at each `else if`.
     pub fn branches<T>(
         &mut self,
         arms: &[(Expr, T)],
         otherwise: Option<&T>,
+        marks_tests: bool,
         mut branch: impl FnMut(&mut Self, &T),
     ) {
         let end = self.out.label();
         for (index, (test, then)) in arms.iter().enumerate() {
             let (next, in_use) = (self.out.label(), self.out.in_use);
+            self.mark_statement((marks_tests && index > 0).then_some(test.span));
             self.jump_if(test, false, next);
             branch(self, then);
             self.out.in_use = in_use;
@@ -218,7 +225,7 @@ impl Generator<'_> {
         // Each branch returns by itself, which saves a copy and a jump.
         if let Some(ExprKind::If(arms, otherwise)) = value.map(|value| &value.kind) {
             let branch = |this: &mut Self, value: &Expr| this.return_statement(Some(value), span);
-            return self.branches(arms, Some(otherwise), branch);
+            return self.branches(arms, Some(otherwise), false, branch);
         }
         let innermost = self.innermost(|enclosing| matches!(enclosing, Enclosing::Inlined { .. }));
         if let Some((depth, Enclosing::Inlined { to, end })) = innermost {

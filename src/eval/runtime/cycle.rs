@@ -6,6 +6,10 @@
 //!
 //! Copying and comparing have a *cost*, in units of about a nanosecond. A phase may cost a small
 //! share of what the loop itself does, so a large state gets a later checkpoint and a longer interval.
+//!
+//! A debugger runs a script many times and must get the same moments each time, although in some
+//! runs it retains values and walkers. That changes the work, the memory and the number of walkers,
+//! so under a debugger no decision here depends on those.
 
 use super::{Registers, Runtime};
 use crate::check::Effects;
@@ -98,12 +102,20 @@ impl Sample<'_, '_> {
     }
 }
 
+/// A measure of the time that the run has taken.
+fn elapsed(runtime: &Runtime) -> u64 {
+    match runtime.options.debugs {
+        true => runtime.clock.moments,
+        false => runtime.budget.spent(),
+    }
+}
+
 impl CycleDetector {
     pub fn new(loop_effects: LoopEffects, left: u64, runtime: &Runtime) -> CycleDetector {
         CycleDetector {
             loop_effects,
             initial_remaining: left,
-            initial_work: runtime.budget.spent(),
+            initial_work: elapsed(runtime),
             phase: Phase::default(),
         }
     }
@@ -111,7 +123,7 @@ impl CycleDetector {
     /// Compares the state with the checkpoint, and skips the iterations that can only repeat.
     pub fn sample(&mut self, mut sample: Sample) -> Fallible<Plan> {
         let done = self.initial_remaining - sample.remaining;
-        let spent = sample.runtime.budget.spent();
+        let spent = elapsed(sample.runtime);
         let work = spent.saturating_sub(self.initial_work);
         let loop_cost = work.saturating_add(done.saturating_mul(ITERATION_COST));
         if let Some(plan) = self.skip(done, &mut sample)? {
@@ -129,7 +141,7 @@ impl CycleDetector {
         }
         // Do not count detection as the loop's own work. The loop will also copy the values that
         // the checkpoint shares, which costs about as much again.
-        self.initial_work += 2 * (sample.runtime.budget.spent() - spent);
+        self.initial_work += 2 * (elapsed(sample.runtime) - spent);
         let batch = match self.phase.checkpoint {
             Some(_) => self.phase.interval,
             None => self.phase.end - done,
@@ -198,6 +210,7 @@ impl CycleDetector {
         // A large checkpoint must not be what pushes the run over its memory limit.
         let fits = || {
             bytes < 1 << 18
+                || sample.runtime.options.debugs
                 || sample
                     .runtime
                     .free_memory()
@@ -242,6 +255,9 @@ impl Detectors {
     }
 }
 
+/// Under a debugger the size of a value is estimated from its length. A longer list is likely to be
+/// a range, which takes no memory.
+const MAX_COUNTED_ITEMS: u64 = 1 << 17;
 /// Comparing this many bytes of cells is one unit of cost.
 const BYTES_COMPARED_PER_COST: usize = 32;
 
@@ -294,10 +310,14 @@ impl Checkpoint {
     /// first changes it.
     pub fn size(loop_effects: &LoopEffects, registers: &Registers, runtime: &Runtime) -> usize {
         let mut bytes = loop_effects.variables.len() * size_of::<(Operand, Value)>();
-        let mut can_nest = false;
+        let (debugs, mut can_nest) = (runtime.options.debugs, false);
         for &variable in &loop_effects.variables {
             match &*registers.peek(&variable) {
                 Value::Str(text) => bytes += text.bytes().len(),
+                other if debugs => {
+                    let items = other.len().unwrap_or(0).min(MAX_COUNTED_ITEMS) as usize;
+                    bytes = bytes.saturating_add(items * size_of::<Value>());
+                }
                 other => can_nest |= other.can_nest(),
             }
         }
@@ -307,7 +327,7 @@ impl Checkpoint {
         if loop_effects.effects.contains(Effects::WRITE_MAP) {
             bytes += runtime.state.map.mutable_bytes();
         }
-        if loop_effects.effects.contains(Effects::OTHER) {
+        if loop_effects.effects.contains(Effects::OTHER) && !debugs {
             bytes += runtime.state.walkers.max_count() * size_of::<WalkSnapshot>();
         }
         bytes
@@ -369,9 +389,9 @@ impl Checkpoint {
     }
 
     fn has_same_walkers(&self, runtime: &Runtime, cost: &mut u64) -> bool {
-        let walkers = &runtime.state.walkers;
+        let (walkers, debugs) = (&runtime.state.walkers, runtime.options.debugs);
         let are_alike = self.walkers.iter().all(|(slot, earlier)| {
-            *cost += 8;
+            *cost += if debugs { 0 } else { 8 };
             let (walker, is_current) = (walkers.get(*slot), *slot == walkers.current_slot());
             let walk = &walker.walk;
             // The moves in a search become the path that it finds, so they cannot be skipped.
@@ -382,7 +402,8 @@ impl Checkpoint {
                 && (walk.cost == earlier.cost || !self.effects.contains(Effects::READ_COST))
                 && !has_longer_path
         });
-        are_alike && slots(runtime, self.effects).eq(self.walkers.iter().map(|(slot, _)| *slot))
+        let earlier_slots = self.walkers.iter().map(|(slot, _)| *slot);
+        are_alike && (debugs || slots(runtime, self.effects).eq(earlier_slots))
     }
 
     fn has_same_cells(&mut self, runtime: &Runtime, cost: &mut u64) -> bool {

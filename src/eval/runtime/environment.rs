@@ -57,10 +57,7 @@ impl Environment for Runtime {
     }
 
     fn cell_id(&self, cell: Cell, at: Span) -> Fallible<Option<CellId>> {
-        match cell.id(self.state.epoch) {
-            None if !cell.is_nowhere() => Err(value::problem::stale_cell(at)),
-            id => Ok(id),
-        }
+        cell.checked_id(self.state.epoch, at)
     }
 
     /// Warns, once for each lookup, when a cell that a failed lookup returned is compared.
@@ -82,7 +79,10 @@ impl Environment for Runtime {
     }
 
     fn format_cell(&self, cell: CellId) -> String {
-        self.state.map.format_cell(cell)
+        match self.describes_cells {
+            true => self.state.map.describe(cell, quote),
+            false => self.state.map.format_cell(cell),
+        }
     }
 
     fn order_cells(&self, a: CellId, b: CellId) -> Ordering {
@@ -90,10 +90,7 @@ impl Environment for Runtime {
     }
 
     fn check_walker(&self, walker: &Walker, at: Span) -> Fallible {
-        if walker.epoch != self.state.epoch {
-            return Err(value::problem::stale_walker(at));
-        }
-        Ok(())
+        walker.check_epoch(self.state.epoch, at)
     }
 
     fn walker_pose(&mut self, walker: &Walker, at: Span) -> Fallible<SideOf> {

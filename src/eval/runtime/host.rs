@@ -33,8 +33,8 @@ pub(crate) trait Host {
         Ok(())
     }
 
-    /// Called after each action, if [`Options::trace`] is set.
-    fn trace(&self, _after: &mut Probe) -> Fallible {
+    /// Called at each moment that the [`Clock`](super::Clock) asks for, if [`Options::trace`] is set.
+    fn trace(&self, _probe: &mut Probe) -> Fallible {
         Ok(())
     }
 
@@ -61,8 +61,9 @@ pub(crate) struct Options {
     pub trace: bool,
     /// The trace lists every move and every change to a cell, so none may be skipped.
     pub lists_actions: bool,
-    /// The trace shows every variable, so none is dropped early and no function is inlined.
-    pub keeps_variables: bool,
+    /// Compile for a debugger: each statement is a moment of the trace, every variable stays
+    /// readable while it is in scope, and no function is inlined.
+    pub debugs: bool,
     /// Count the steps of a walk, even if no script reads them.
     pub counts_steps: bool,
     /// Record every fact, because code that is entered later may read it.
@@ -82,7 +83,7 @@ impl Default for Options {
             history: false,
             trace: false,
             lists_actions: false,
-            keeps_variables: false,
+            debugs: false,
             counts_steps: false,
             tracks_everything: false,
             optimise: true,

@@ -1,6 +1,7 @@
 //! The run-time state that bytecode acts on: the world, the walkers, the limits and the host. The
 //! `vm` module runs instructions against it.
 
+mod action;
 mod budget;
 mod caches;
 mod carried;
@@ -13,11 +14,12 @@ mod selected_world;
 mod stack;
 mod walkers;
 
+pub(crate) use action::{Action, Clock};
 pub(crate) use caches::{CachedSplit, Caches, OptimisationCounts};
 pub(crate) use carried::CarriedValues;
 pub(crate) use cycle::{CycleDetector, LoopEffects, LoopProfile, Plan, Sample};
 pub(crate) use host::{DEFAULT_MAX_MEMORY, DEFAULT_MAX_WORK, Host, Options, Progress};
-pub(crate) use probe::{Action, Cause, Probe, SelectionId};
+pub(crate) use probe::{Cause, FrameState, Probe, SelectionId};
 pub(crate) use registers::{MAX_DEPTH, Registers};
 pub(crate) use selected_world::{
     Handler, KeyAction, MapSource, MapText, SelectedWorld, WorldInputs,
@@ -112,6 +114,9 @@ pub(crate) struct Runtime {
     /// Counts the actions that skipping would lose, such as printing.
     pub visible_effects: u64,
     pub optimisations: OptimisationCounts,
+    pub clock: Clock,
+    /// Set while a value is written for a debugger, which shows cells as messages do.
+    pub describes_cells: bool,
     input: Option<Str>,
     warned: FxHashSet<(Option<Span>, String)>,
     last_walk_id: u64,
@@ -156,6 +161,8 @@ impl Runtime {
             self_reads: 0,
             visible_effects: 0,
             optimisations: OptimisationCounts::default(),
+            clock: Clock::default(),
+            describes_cells: false,
             input: None,
             warned: FxHashSet::default(),
             last_walk_id: 0,
@@ -232,10 +239,9 @@ impl Runtime {
     }
 
     /// Whether a variable that no code reads again can still be observed. A picture shows every
-    /// referenced walker, and a trace may show every variable.
+    /// referenced walker.
     pub fn may_observe_dead_values(&self) -> bool {
-        self.options.keeps_variables && self.options.trace
-            || self.state.walkers.has_others() && self.tracked_effects().contains(Effects::PICTURE)
+        self.state.walkers.has_others() && self.tracked_effects().contains(Effects::PICTURE)
     }
 
     /// The source position of a string, or of a cell of a map.
@@ -317,6 +323,7 @@ impl Runtime {
         }
         self.budget
             .limit_for_growth(self.state.map.geometry.max_bytes_per_step);
+        self.clock.next_report = 0;
         let progress = Progress {
             work: self.budget.spent(),
             steps: self.walk().steps(),

@@ -1,82 +1,12 @@
-//! The view of the running VM that a host gets after each action, if it asked for a trace.
+//! The view of the running VM that a host gets at each moment, if it asked for a trace.
 
-use super::{Registers, Runtime, SelectedWorld};
-use crate::check::fields::CellProperty;
-use crate::check::{Program, Variable, VariableId};
-use crate::eval::code::{Code, ScopeEntry};
+use super::{Action, Clock, Registers, Runtime, SelectedWorld, WorldState};
+use crate::check::{BodyId, Program, VariableId};
+use crate::eval::code::{Address, Code, DebugInfo};
 use crate::report::source::{Sources, Span};
-use crate::report::text::quote;
 use crate::value::{Epoch, Value};
-use crate::walker::{Scene, StepKind, Walk};
-use crate::world::CellId;
-use rustc_hash::FxHashSet;
+use crate::walker::{MapState, Scene, Search, Walk};
 use std::rc::Rc;
-
-/// What a walker or the script has just done, as a trace reports it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Action {
-    /// A script is about to run.
-    BeginScript,
-    Start,
-    Step(StepKind),
-    Left,
-    Right,
-    Face,
-    Reflect,
-    Bump,
-    Fall,
-    Stop,
-    /// A cell's label, mark or wall has been assigned.
-    Change(CellId, CellProperty),
-    Swap(CellId, CellId),
-    /// Iterations that only repeat earlier ones have been skipped.
-    Skip,
-    /// A search is expanding a state.
-    Expand,
-    /// A move on the path that a search found has ended, other than with a step or a turn.
-    Move,
-    /// A search has ended, and its path has been walked.
-    Found,
-    /// An error is unwinding. Each key, rule and search that it leaves reports it.
-    Fail,
-    /// Nothing is running.
-    Idle,
-}
-
-impl Action {
-    pub fn name(self) -> &'static str {
-        match self {
-            Action::BeginScript | Action::Start => "start",
-            Action::Step(kind) => kind.name(),
-            Action::Left => "left",
-            Action::Right => "right",
-            Action::Face => "face",
-            Action::Reflect => "reflect",
-            Action::Bump => "bump",
-            Action::Fall => "fall",
-            Action::Stop => "stop",
-            Action::Change(_, CellProperty::Label) => "label",
-            Action::Change(_, CellProperty::Wall) => "wall",
-            Action::Change(..) => "mark",
-            Action::Swap(..) => "swap",
-            Action::Skip => "skip",
-            Action::Expand => "search",
-            Action::Move => "move",
-            Action::Found => "found",
-            Action::Fail => "error",
-            Action::Idle => "end",
-        }
-    }
-
-    /// Whether this is an action of a walker or a change to a cell, which `--trace` lists.
-    pub fn is_listed(self) -> bool {
-        use Action::{BeginScript, Expand, Fail, Found, Idle, Move, Skip};
-        !matches!(
-            self,
-            BeginScript | Skip | Expand | Move | Found | Fail | Idle
-        )
-    }
-}
 
 /// A statement or a route command that is being executed.
 #[derive(Clone, Copy)]
@@ -86,21 +16,42 @@ pub(crate) struct Cause {
     pub at: Span,
 }
 
-/// Identifies one selection of a world.
+/// Identifies one selection of a world, up to its next reset.
 #[derive(Clone)]
-pub(crate) struct SelectionId(Epoch, Rc<SelectedWorld>);
+pub(crate) struct SelectionId {
+    epoch: Epoch,
+    world: Rc<SelectedWorld>,
+    resets: u64,
+}
 
 impl SelectionId {
     pub fn drawing(&self) -> &super::MapSource {
-        &self.1.source
+        &self.world.source
     }
+
+    pub fn epoch(&self) -> Epoch {
+        self.epoch
+    }
+}
+
+/// All that code can read in one frame at one moment.
+pub(crate) struct FrameState {
+    pub(in crate::eval) world: WorldState,
+    pub(in crate::eval) functions: Vec<Option<BodyId>>,
+    pub(in crate::eval) globals: Vec<Value>,
+    /// Outermost first.
+    pub(in crate::eval) locals: Vec<(VariableId, Value)>,
 }
 
 pub(crate) struct Probe<'p> {
     pub action: Action,
+    /// The number of this moment, from 0.
+    pub moment: u64,
     pub cause: Cause,
     /// The callers of the running keys, rules and searches, outermost first.
     pub outer: &'p [Cause],
+    /// How many of the outermost frames have not run since the previous report.
+    pub unchanged_frames: usize,
     pub(in crate::eval) code: &'p Code,
     pub(in crate::eval) program: &'p Program,
     pub(in crate::eval) registers: &'p Registers<'p>,
@@ -112,20 +63,45 @@ impl<'p> Probe<'p> {
         &self.runtime.sources
     }
 
+    pub fn debug_info(&self) -> DebugInfo<'p> {
+        DebugInfo::new(self.code, self.program)
+    }
+
+    pub fn clock(&mut self) -> &mut Clock {
+        &mut self.runtime.clock
+    }
+
+    pub fn work(&self) -> u64 {
+        self.runtime.budget.spent()
+    }
+
     /// The current walk alone, with any search in progress.
     pub fn scene(&self) -> Scene<'_> {
         let scene = self.runtime.scene(&[]);
         scene.with_search(self.runtime.search())
     }
 
-    pub fn selection_id(&self) -> SelectionId {
-        let state = &self.runtime.state;
-        SelectionId(state.epoch, state.selection.clone())
+    pub fn search(&self) -> Option<&Search> {
+        self.runtime.search()
     }
 
-    pub fn is_selected(&self, SelectionId(epoch, selection): &SelectionId) -> bool {
+    /// The name of the current world, and its map.
+    pub fn world(&self) -> (&str, &MapState) {
+        (&self.runtime.state.selection.name, &self.runtime.state.map)
+    }
+
+    pub fn selection_id(&self) -> SelectionId {
         let state = &self.runtime.state;
-        state.epoch == *epoch && Rc::ptr_eq(&state.selection, selection)
+        SelectionId {
+            epoch: state.epoch,
+            world: state.selection.clone(),
+            resets: self.runtime.clock.resets,
+        }
+    }
+
+    pub fn is_selected(&self, id: &SelectionId) -> bool {
+        let (state, resets) = (&self.runtime.state, self.runtime.clock.resets);
+        (state.epoch, resets) == (id.epoch, id.resets) && Rc::ptr_eq(&state.selection, &id.world)
     }
 
     /// The slot of the current walker.
@@ -138,82 +114,68 @@ impl<'p> Probe<'p> {
         self.runtime.state.walkers.live_slots()
     }
 
+    pub fn walk(&self) -> &Walk {
+        self.runtime.walk()
+    }
+
     pub fn walk_in(&self, slot: usize) -> &Walk {
         &self.runtime.state.walkers.get(slot).walk
     }
 
-    /// The cause of the action and its callers, innermost first.
-    fn causes(&self) -> impl Iterator<Item = &Cause> {
-        [&self.cause].into_iter().chain(self.outer.iter().rev())
-    }
-
-    fn statement_of(&self, cause: &Cause) -> Option<Span> {
-        let mut scope = self.code.scope_at(cause.address?);
-        scope.find_map(|entry| match entry {
-            ScopeEntry::Statement(span) => Some(span),
-            ScopeEntry::Local(_) => None,
-        })
-    }
-
-    /// The statements that are running, innermost first.
-    pub fn statements(&self) -> impl Iterator<Item = Span> {
-        self.causes().filter_map(|cause| self.statement_of(cause))
-    }
-
-    /// The route commands that are running, innermost first.
-    pub fn commands(&self) -> impl Iterator<Item = Span> {
+    /// The outermost route command that is running.
+    pub fn command(&self) -> Option<Span> {
         let of_instruction = |cause: &Cause| Some(self.code.locations[cause.address?].span);
-        let causes = self.causes();
-        causes.filter_map(move |it| (of_instruction(it) != Some(it.at)).then_some(it.at))
+        let mut causes = self.outer.iter().chain([&self.cause]);
+        let command = causes.find(|it| of_instruction(it) != Some(it.at))?;
+        Some(command.at)
     }
 
-    /// The variables in scope with their values: the locals of the running code and of the script,
-    /// and the globals. Empty unless variables are kept.
-    pub fn variables(&self) -> Vec<(VariableId, Value)> {
-        if !self.runtime.options.keeps_variables {
-            return Vec::new();
+    /// The depth of the running frame. That of the script is 0.
+    pub fn depth(&self) -> usize {
+        self.registers.callers.len()
+    }
+
+    /// The instruction that the frame at `depth` is executing.
+    pub fn address(&self, depth: usize) -> Address {
+        match self.registers.callers.get(depth) {
+            Some(caller) => Address(caller.address),
+            None => Address::of(self.cause.address),
         }
-        let locals_at = |address: Option<usize>| {
-            let scope = address.into_iter().flat_map(|it| self.code.scope_at(it));
-            scope.filter_map(|entry| match entry {
-                ScopeEntry::Local(variable) => Some(variable),
-                ScopeEntry::Statement(_) => None,
-            })
-        };
-        let own = locals_at(self.cause.address);
-        let own = own.filter_map(|id| Some((id, self.registers.get(&self.code.register(id)?))));
-        let outermost = self.registers.callers.first().map(|it| it.address as usize);
-        let globals = self.program.names.variables.entries().map(|(_, id)| id);
-        let of_script = locals_at(outermost.filter(|&address| address < self.code.locations.len()));
-        let value = |id| Some(self.registers.get_in_script_frame(self.code.register(id)?));
-        let with_value = |id| (id, value(id).unwrap_or_default());
-        let of_script = of_script.chain(globals).map(with_value);
-        let mut names = FxHashSet::default();
-        let is_visible = |&(id, _): &(_, Value)| names.insert(&self.variable(id).name);
-        own.chain(of_script).filter(is_visible).collect()
     }
 
-    pub fn variable(&self, id: VariableId) -> &'p Variable {
-        &self.program.variables[id.index()]
-    }
-
-    /// Formats `value` as in a script, truncated to about `max` bytes.
-    pub fn format_value(&mut self, value: &Value, max: usize) -> String {
-        let state = &self.runtime.state;
-        if let Value::Cell(cell) = value
-            && let Some(id) = cell.id(state.epoch)
-        {
-            return state.map.describe(id, quote);
+    /// Calls `visit` with each local that is in scope in the frame at `depth`, innermost first.
+    pub fn for_each_local(&self, depth: usize, mut visit: impl FnMut(VariableId, &Value)) {
+        for variable in self.debug_info().locals(self.address(depth)) {
+            if let Some(register) = self.code.register(variable) {
+                visit(variable, &self.registers.peek_in_frame(depth, register));
+            }
         }
-        self.runtime.context(self.cause.at).truncated(value, max)
     }
 
-    pub fn work(&self) -> u64 {
-        self.runtime.budget.spent()
+    /// Calls `visit` with each top-level variable, in the order of [`DebugInfo::globals`].
+    pub fn for_each_global(&self, mut visit: impl FnMut(&Value)) {
+        for register in &self.code.globals {
+            visit(&self.registers.peek(register));
+        }
     }
 
-    /// Turns tracing off, so that the rest of the run is faster.
-    pub fn end_trace(&mut self) {
-        self.runtime.set_trace(false);
+    /// Copies the state as the frame at `depth` sees it. A search in progress cannot be copied. With
+    /// `takes_search` it is moved, and the run must then be aborted.
+    pub fn frame_state(&mut self, depth: usize, takes_search: bool) -> FrameState {
+        let (mut globals, mut locals) = (Vec::new(), Vec::new());
+        self.for_each_global(|value| globals.push(value.clone()));
+        self.for_each_local(depth, |id, value| locals.push((id, value.clone())));
+        locals.reverse();
+        let state = &mut self.runtime.state;
+        let mut world = state.clone();
+        if takes_search {
+            world.walkers.current.searching = state.walkers.current.searching.take();
+        }
+        FrameState {
+            world,
+            functions: self.runtime.functions.clone(),
+            globals,
+            locals,
+        }
     }
 }

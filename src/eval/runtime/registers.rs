@@ -19,6 +19,8 @@ pub(crate) struct Caller {
     pub address: u32,
     /// Whether the dead slots of this frame, and of all frames further out, have been cleared.
     pub dead_slots_cleared: bool,
+    /// Whether a moment has been reported during the call.
+    is_reported: bool,
 }
 
 pub(crate) struct Registers<'r> {
@@ -78,6 +80,7 @@ impl<'r> Registers<'r> {
             base: self.base,
             address,
             dead_slots_cleared: false,
+            is_reported: false,
         });
         (self.base, self.window) = (base, window);
         window.0[0].set(0);
@@ -117,15 +120,30 @@ impl<'r> Registers<'r> {
         self.callers.first().map_or(self.base, |it| it.base)
     }
 
-    /// Reads a register of the script's frame, whichever frame is current.
-    pub fn get_in_script_frame(&self, operand: Operand) -> Value {
+    /// Reads a register of the frame at `depth`, whichever frame is current.
+    pub fn peek_in_frame(&self, depth: usize, operand: Operand) -> Peek<'_> {
+        let Some(Caller { base, .. }) = self.callers.get(depth) else {
+            return self.peek(&operand);
+        };
         match operand {
             Operand::Unboxed(types, scalar) => {
-                self.get(&Operand::Global(types, Global(scalar.word)))
+                let word = &self.buffer.words[base.words as usize + usize::from(scalar.word.0)];
+                Peek::Scalar(ManuallyDrop::new(Value::from_scalar(word.get(), types)))
             }
-            Operand::Value(slot) => self.values[slot.index_from(self.script_base())].clone(),
-            _ => self.get(&operand),
+            Operand::Value(slot) => Peek::Slot(&self.values[slot.index_from(*base)]),
+            _ => self.peek(&operand),
         }
+    }
+
+    /// Notes that a moment is being reported. Returns how many of the outermost frames have been
+    /// suspended since the previous one.
+    pub fn note_report(&mut self) -> usize {
+        let mut suspended = self.callers.len();
+        while suspended > 0 && !self.callers[suspended - 1].is_reported {
+            suspended -= 1;
+            self.callers[suspended].is_reported = true;
+        }
+        suspended
     }
 
     #[inline(always)]

@@ -45,8 +45,14 @@ impl Vm<'_> {
         Some(Next::Jump(target.entry))
     }
 
-    pub(super) fn call(&mut self, body: BodyId, offset: RegisterCount, at: Span) -> Fallible<Next> {
-        self.runtime.charge(1, at)?;
+    pub(super) fn call(
+        &mut self,
+        body: BodyId,
+        offset: RegisterCount,
+        site: &CallSite,
+        at: Span,
+    ) -> Fallible<Next> {
+        self.runtime.charge((!site.is_free).into(), at)?;
         Ok(Next::Jump(self.enter_frame(body, offset, at)? as u32))
     }
 

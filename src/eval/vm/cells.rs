@@ -58,8 +58,9 @@ impl Vm<'_> {
         }
         self.enter_walker(owner, at)?;
         self.runtime.walk_mut().mark = self.registers.take(value).int();
+        let reported = self.report(Action::MarkWalker, at);
         self.runtime.state.walkers.leave();
-        Ok(())
+        reported
     }
 
     pub(super) fn set_mark(&mut self, cell: Cell, mark: i64, at: Span) -> Fallible {

@@ -15,6 +15,7 @@ use crate::check::{self, Effects};
 use crate::eval::builtins::{cells, facts, fields, rays};
 use crate::eval::code::{Argument, Code, Instruction, Label, LoopTarget, Operand, Scalar, Word};
 use crate::eval::opcodes::opcodes;
+use crate::eval::runtime::Action;
 use crate::syntax::ast::{Arithmetic, Motion};
 use crate::value::indexing::{self, range_length};
 use crate::value::{Cell, List, Str, Tuple, TypeSet, Value, library, operators};

@@ -56,6 +56,8 @@ pub(crate) struct VmState {
     large_turns: FxHashSet<Span>,
     /// The callers of the nested keys, rules and searches that are running.
     nested_causes: Vec<Cause>,
+    /// The items that have been copied only to keep dead variables readable.
+    copied_for_debugger: u64,
 }
 
 impl VmState {
@@ -160,7 +162,7 @@ impl<'v> Vm<'v> {
         self.program.effects(&self.code.summaries[code as usize])
     }
 
-    /// Reports an action to the host, if tracing is on.
+    /// Counts a moment and reports it to the host, if tracing is on.
     pub fn report(&mut self, action: Action, at: Span) -> Fallible {
         if !self.runtime.options.trace {
             return Ok(());
@@ -168,13 +170,25 @@ impl<'v> Vm<'v> {
         std::hint::cold_path();
         self.runtime.visible_effects +=
             u64::from(self.runtime.options.lists_actions && action.is_listed());
-        self.probe(action, at, |probe| probe.runtime.host.clone().trace(probe))
+        let Some(moment) = self.runtime.clock.count(action) else {
+            return Ok(());
+        };
+        let trace = |probe: &mut Probe| probe.runtime.host.clone().trace(probe);
+        self.probe(action, moment, at, trace)
     }
 
-    pub fn probe<T>(&mut self, action: Action, at: Span, look: impl FnOnce(&mut Probe) -> T) -> T {
+    pub fn probe<T>(
+        &mut self,
+        action: Action,
+        moment: u64,
+        at: Span,
+        look: impl FnOnce(&mut Probe) -> T,
+    ) -> T {
         let address = self.address;
         look(&mut Probe {
             action,
+            moment,
+            unchanged_frames: self.registers.note_report(),
             cause: Cause { address, at },
             outer: &self.state.nested_causes,
             code: self.code,

@@ -3,6 +3,7 @@
 use super::Vm;
 use crate::eval::code::{Operand, Spanned};
 use crate::eval::problem;
+use crate::eval::runtime::Action;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::syntax::keyword::Keyword;
@@ -17,17 +18,19 @@ impl Vm<'_> {
         Ok(())
     }
 
-    pub(super) fn print(&mut self, values: &[Spanned]) -> Fallible {
+    pub(super) fn print(&mut self, values: &[Spanned], at: Span) -> Fallible {
         let line = self.format_parts(values, " ")?;
         self.runtime.visible_effects += 1;
-        self.runtime.host.print(&line)
+        self.runtime.host.print(&line)?;
+        self.report(Action::Print, at)
     }
 
     pub(super) fn show(&mut self, at: Span) -> Fallible {
         self.runtime.charge(WORK_PER_PICTURE, at)?;
         self.runtime.visible_effects += 1;
         let others = self.runtime.walkers_in(self.registers.values);
-        self.runtime.host.show(&self.runtime.scene(&others))
+        self.runtime.host.show(&self.runtime.scene(&others))?;
+        self.report(Action::Print, at)
     }
 
     pub(super) fn fail_assertion(&mut self, sides: &[Operand], at: Span) -> Fallible {

@@ -7,7 +7,7 @@ use crate::check::definition::{Setting, SettingItem, SettingValues};
 use crate::check::{self, BodyId, Effects, WorldId};
 use crate::eval::build::{self, SettingRunner};
 use crate::eval::code::Spanned;
-use crate::eval::runtime::{Action, Caches, Runtime, SelectedWorld, Walkers, WorldInputs};
+use crate::eval::runtime::{Caches, Runtime, SelectedWorld, Walkers, WorldInputs};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::random::Generator;
@@ -103,13 +103,13 @@ impl Vm<'_> {
             .walk_mut()
             .tracking
             .set(Tracking::TRACE, is_traced);
-        flow?;
-        Ok(self.report(Action::BeginScript, at)?)
+        flow
     }
 
     /// Resets the starting world and starts the walk of a route.
     pub fn begin_route(&mut self, starting_world: &StartingWorld, at: Span) -> Flow {
         self.reset_to(starting_world, at)?;
+        self.runtime.clock.resets += 1;
         self.arrive_at_start(at)
     }
 

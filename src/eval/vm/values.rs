@@ -16,6 +16,11 @@ use crate::value::{List, OpContext, Tuple, TypeSet, Value, indexing};
 use crate::world::Label;
 use std::slice;
 
+/// The items that are copied in one run so that a debugger can show dead variables.
+const MAX_COPIED_FOR_DEBUGGER: u64 = 1 << 24;
+/// How many frames further out it looks for such variables.
+const MAX_ALIASING_CALLERS: usize = 8;
+
 impl Vm<'_> {
     #[cold]
     pub(super) fn calculate(&mut self, a: i64, op: Arithmetic, b: i64, at: Span) -> Fallible<i64> {
@@ -193,12 +198,46 @@ impl Vm<'_> {
     #[inline(always)]
     fn try_make_unique(&mut self, value: &Value, to: &Operand, needed: &[Operand]) {
         if value.is_expensive_to_mutate() {
-            self.clear_dead_slots(to, needed);
+            self.clear_dead_slots(value, to, needed);
+        }
+    }
+
+    /// A debugger shows dead variables, so `value` is copied for their sake. But a script that relies
+    /// on in-place updates would then take quadratic time, so after a while they are cleared.
+    fn clear_dead_aliases(&mut self, value: &Value, needed: &[Operand]) {
+        let registers = &mut self.registers;
+        let callers = registers.callers.iter().rev().take(MAX_ALIASING_CALLERS);
+        let callers = callers.map(|caller| (caller.address as usize, caller.base));
+        let frames = self
+            .address
+            .map(|it| (it, registers.base))
+            .into_iter()
+            .chain(callers);
+        let dead = frames.flat_map(|(address, base)| {
+            let slots = self.code.dead_slots.get(&address).into_iter().flatten();
+            slots.map(move |slot| slot.index_from(base))
+        });
+        let needed = needed.iter().filter_map(Operand::slot);
+        let is_needed = |index| {
+            needed
+                .clone()
+                .any(|it| it.index_from(registers.base) == index)
+        };
+        let aliases = dead.filter(|&it| registers.values[it].is_identical(value) && !is_needed(it));
+        for index in aliases.collect::<Vec<_>>() {
+            let copied = &mut self.state.copied_for_debugger;
+            *copied = copied.saturating_add(value.len().unwrap_or(0));
+            if *copied > MAX_COPIED_FOR_DEBUGGER {
+                registers.values[index].assign(Value::Unset);
+            }
         }
     }
 
     #[cold]
-    fn clear_dead_slots(&mut self, to: &Operand, needed: &[Operand]) {
+    fn clear_dead_slots(&mut self, value: &Value, to: &Operand, needed: &[Operand]) {
+        if self.runtime.options.debugs {
+            return self.clear_dead_aliases(value, needed);
+        }
         let registers = &mut self.registers;
         registers.consume(&to.last_use());
         if self.runtime.may_observe_dead_values() {
@@ -237,9 +276,11 @@ impl Vm<'_> {
             (_, false) => self.registers.take(left),
         };
         self.try_make_unique(&value, to, &[]);
-        operator(&mut self.runtime.context(at), &mut value, right)?;
-        self.registers.put(to, value);
-        Ok(())
+        let result = operator(&mut self.runtime.context(at), &mut value, right);
+        if result.is_ok() || left.slot().is_some() && left.slot() == to.slot() {
+            self.registers.put(to, value);
+        }
+        result
     }
 
     /// Evaluates an interpolated string. `s = "{s}a"` appends in place.

@@ -41,6 +41,8 @@ impl Vm<'_> {
         let [from, facing] = start.map(|half| Some((half?, at)));
         let pose = cells::walk_start_pose(self.runtime, from, facing)?;
         self.runtime.charge(1, at)?;
+        // A debugger keeps walkers alive, so cycle detection cannot tell whether this one dies.
+        self.runtime.visible_effects += u64::from(self.runtime.options.debugs);
         let state = &mut self.runtime.state;
         let walker = state.walkers.add(state.epoch);
         state.walkers.enter(walker.clone());

@@ -5,4 +5,5 @@ pub mod mutation;
 pub mod random;
 pub mod run;
 pub mod scripts;
+pub mod worker;
 pub mod worlds;
