@@ -16,6 +16,11 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+/** Leaves the element alone if it has this text, so that a selection in it survives. */
+export function setText(element: HTMLElement, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 export function onClick(id: string, action: () => unknown): void {
   find(id, HTMLButtonElement).addEventListener("click", action);
 }

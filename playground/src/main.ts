@@ -1,117 +1,106 @@
-// The entry point. It connects the parts of the page: an edit is saved and run, and the run is
-// displayed.
+// The entry point. It connects the parts of the page: an edit is saved and run, and the panels show
+// the engine's state.
 
 import { formatDocument } from "@codemirror/lsp-client";
-import { find, onClick, reducedMotion } from "./dom";
+import { onClick, reducedMotion } from "./dom";
 import { acceptFiles } from "./editor/files";
 import { Panes } from "./editor/panes";
-import { type Activity, Runner } from "./engine/runner";
+import { Engine } from "./engine/engine";
+import type { RunOptions } from "./engine/runner";
+import { WorkerClient } from "./engine/worker-client";
+import { Workers } from "./engine/workers";
 import { Gallery } from "./gallery/gallery";
+import type { PageEngine } from "./page-engine";
+import { showCallStack } from "./panels/call-stack";
 import { Console } from "./panels/console";
-import { inspect } from "./panels/inspector";
+import { notify, reportSearch } from "./panels/notice";
 import { Output } from "./panels/output";
 import { Player } from "./panels/player";
+import { bindSplitters } from "./panels/splitters";
+import { showStatus } from "./panels/status";
+import { showValues } from "./panels/values";
 import { Picture } from "./picture/picture";
 import { Workspace } from "./work/workspace";
 
 /** Keystrokes that are closer together than this start only one run. */
 const TYPING_MS = 30;
-/** The status line appears only for a run that takes longer than this. */
-const SLOW_MS = 400;
-const STATUS: Record<Activity, string> = { running: "Running…", recording: "Recording…", idle: "" };
 
-const panes = new Panes();
-const output = new Output();
-const player = new Player();
-let typing: ReturnType<typeof setTimeout> | undefined;
-let slow: ReturnType<typeof setTimeout> | undefined;
-let autoplayNext = false;
-let requestedLine = 1;
-
-const runner = new Runner({
-  onRunStart(source) {
-    output.begin((place) => panes.goTo(place, source));
+const workers = new Workers(
+  (onCrash) => new WorkerClient(onCrash),
+  (what, why) => {
+    if (what === "run") output.end(`Walk crashed in this browser: ${why}`);
+    else notify("The language server has stopped. Reload the page to restart it.");
   },
-  onOutput: (items) => output.append(items),
-  onRunEnd: (remark) => output.end(remark),
-  onCrash: (why) => output.end(`Walk crashed in this browser: ${why}`),
-  onRecorded(recording) {
-    if (!recording.job.entries?.length) repl.clear();
-    repl.setWorld(recording.summary.world);
-    player.load(recording.summary, autoplayNext && !reducedMotion.matches);
-    autoplayNext = false;
-  },
-  onActivity(activity) {
-    const status = find("status", HTMLElement);
-    document.body.dataset.activity = activity;
-    clearTimeout(slow);
-    const showStatus = () => (status.textContent = STATUS[activity]);
-    if (status.textContent) showStatus();
-    else slow = setTimeout(showStatus, SLOW_MS);
-  },
+);
+const panes = new Panes(workers, (line, isForward) => {
+  void engine.navigator
+    .search({ kind: "line", line }, isForward)
+    .then((outcome) => reportSearch(outcome, isForward, `No statement on line ${line} runs.`));
 });
-const repl = new Console(runner, panes);
-const picture = new Picture(runner, panes);
+const output: Output = new Output(panes, (line) => engine.navigator.goToOutput(line));
+const engine: PageEngine = new Engine(workers, {
+  output,
+  mapPosition: (place, from, to) => from[place.pane].mapStart(place, to[place.pane]),
+  viewport: () => picture.viewport.request(),
+});
+const picture: Picture = new Picture(engine, panes, (opening) => run({ opening }));
 const workspace = new Workspace(
   ({ script, input }, autoplay) => {
     panes.script.open(script);
     panes.input.open(input);
     picture.reset();
-    run();
-    autoplayNext = autoplay;
+    engine.viewer.reset();
+    run({ opening: autoplay && !reducedMotion.matches ? "play" : "end" });
   },
   () => ({ script: panes.script.revision.text(), input: panes.input.revision.text() }),
 );
+let typing: ReturnType<typeof setTimeout> | undefined;
 
-function run(needsAnswer = true): void {
+function run(options?: RunOptions): void {
   clearTimeout(typing);
-  typing = undefined;
-  player.pause();
-  picture.viewport.dim(true);
-  requestedLine = panes.input.line().number;
-  runner.run(panes.source(), needsAnswer);
+  engine.runner.run(panes.source(), options);
 }
 
 panes.script.onEdit = panes.input.onEdit = () => {
   workspace.save();
-  autoplayNext = false;
-  picture.viewport.dim(true);
+  engine.runner.edit();
   clearTimeout(typing);
   typing = setTimeout(run, TYPING_MS);
 };
 panes.input.onMove = () => {
-  const isWorldFile = Boolean(runner.shown?.summary.choices);
-  if (isWorldFile && typing === undefined && panes.input.line().number !== requestedLine)
-    run(false);
+  const { source, recording } = engine.state;
+  if (source && recording?.summary.choices && panes.input.line().number !== source.line)
+    run({ needsAnswer: false, opening: "end" });
 };
-picture.onEdit = () => run();
-player.onMove = () => {
-  if (runner.shown) picture.viewport.show({ recording: runner.shown, moment: player.moment });
-};
-picture.onFrame = (moment, { recording, moment: number }) => {
-  const { source } = recording;
-  const isOfThisLine = !recording.summary.choices || source.line === requestedLine;
-  picture.viewport.dim(!panes.isCurrent(source) || !isOfThisLine);
-  panes.highlight(moment, source);
-  player.describe(number, moment.action);
-  inspect(moment);
-};
+engine.subscribe(({ shown, stoppedAt, isPlaying, opening }, before) => {
+  if (stoppedAt && stoppedAt !== before.stoppedAt)
+    panes.highlight({ statement: stoppedAt.place, command: null }, stoppedAt.source);
+  else if (shown && shown !== before.shown) {
+    // A new recording comes from typing, which must not scroll the editor.
+    const isStep = !isPlaying && shown.recording.job === before.shown?.recording.job && !opening;
+    panes.highlight(shown.view.inspection, shown.recording.source, isStep);
+  }
+});
 
-onClick("run", () => run());
+onClick("run", () => run({ opening: "end" }));
 onClick("stop", () => {
-  if (typing !== undefined) run();
-  autoplayNext = false;
-  player.pause();
-  runner.stop();
+  if (!engine.state.source) run();
+  engine.runner.stop();
 });
 onClick("share", () => workspace.share());
 onClick("format", () => formatDocument(panes.script.view));
 addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
-  if (key === "Enter" && (ctrlKey || metaKey)) run();
+  if (key === "Enter" && (ctrlKey || metaKey)) run({ opening: "end" });
 });
-acceptFiles({
+acceptFiles(workers, {
   script: (script) => workspace.openNew({ script, input: panes.input.revision.text() }),
   input: (text) => panes.input.replaceAll(text),
 });
-new Gallery(workspace);
+showStatus(engine);
+showCallStack(engine);
+showValues(engine);
+bindSplitters();
+new Player(engine);
+new Console(engine, panes);
+new Gallery(workspace, workers);
 void workspace.start();

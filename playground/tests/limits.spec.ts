@@ -16,8 +16,8 @@ test("typing and Stop answer when the page opens on an infinite loop", async ({
   await expect(page.getByRole("status")).toHaveText("Running…");
   await playground.button("Stop").click();
   await expect(playground.output).toContainText("Stopped.");
-  await expect(page.getByText("The run was stopped. The timeline ends at")).toBeVisible();
-  await playground.seek(2);
+  await expect(playground.timeline).toHaveAttribute("aria-valuetext", /stopped$/);
+  await playground.seek(7);
   await expect(playground.reading("here")).toHaveText("point(0, 2)");
 
   await playground.button("Run").click();
@@ -50,7 +50,7 @@ test("the answer does not wait for the recording, which says what it leaves out"
   // The loop is skipped when the answer is computed, but not when the run is recorded.
   await playground.run({ script: "world plane; repeat 1_000_000_000_000 { 1 }; print steps" });
   expect(await activityAtAnswer).not.toBe("idle");
-  await expect(page.getByText("skips from moment 299,999 to the end")).toBeVisible();
+  await expect(page.getByText(/skips from moment [\d,]+ to the end/)).toBeVisible();
   await expect(playground.reading("steps")).toHaveText("1,000,000,000,000");
 });
 

@@ -69,7 +69,7 @@ test("the disc glides until the walker is in its middle", async ({ playground, p
   await playground.picture.hover();
   await expect(page.locator("#pointed")).toContainText('"to"');
   const seen = await playground.timeline.evaluate(async (slider: HTMLInputElement) => {
-    slider.value = "1";
+    slider.value = "3";
     slider.dispatchEvent(new Event("input"));
     const pictures = new Set<string>();
     const pointed = () => document.getElementById("pointed")?.textContent ?? "";

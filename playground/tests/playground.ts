@@ -57,10 +57,10 @@ export class Playground {
     await this.shown();
   }
 
-  /** Waits until the picture belongs to the current script and input. */
+  /** Waits until the moment on display belongs to the current script and input. */
   async shown(): Promise<void> {
-    await expect(this.picture).toHaveAccessibleDescription(/./);
-    await expect(this.picture).not.toHaveClass(/stale/);
+    await expect(this.timeline).toHaveAttribute("aria-valuetext");
+    await expect(this.page.getByRole("region", { name: "This moment" })).not.toHaveClass(/stale/);
     await expect(this.page.locator("body")).toHaveAttribute("data-activity", "idle");
     // The canvas is painted one frame after the picture arrives.
     await this.page.evaluate(() => new Promise(requestAnimationFrame));
@@ -103,8 +103,20 @@ export class Playground {
 
   /** Locates the value of a walk property or a variable at the current moment. */
   reading(name: string): Locator {
-    const term = this.page.getByRole("term").and(this.page.getByText(name, { exact: true }));
-    return this.page.locator("#moment dl > div", { has: term }).getByRole("definition");
+    return this.row(name).getByRole("definition").locator("span:last-child");
+  }
+
+  row(name: string): Locator {
+    return this.page.locator("#moment dl > div", { has: this.button(name) });
+  }
+
+  async highlighted(): Promise<string> {
+    return (await this.page.locator("#script .highlight-statement").allTextContents()).join("");
+  }
+
+  /** Waits until this statement is highlighted. */
+  async expectAt(statement: string): Promise<void> {
+    await expect.poll(() => this.highlighted()).toBe(statement);
   }
 
   async seek(moment: number): Promise<void> {

@@ -6,7 +6,6 @@ test.beforeEach(({ playground }) => playground.open());
 
 test("it steps either way through each walk, world and change, and shows the variables", async ({
   playground,
-  page,
 }) => {
   await playground.run({
     script:
@@ -14,19 +13,21 @@ test("it steps either way through each walk, world and change, and shows the var
   });
   const end = await playground.pixels();
   await playground.seek(0);
+  await expect(playground.picture).toHaveAccessibleDescription(/^plane:/);
+  await playground.button("Step forward").click();
   const expected = [
-    ["forward n", "1", "1"],
+    ["forward n", "1", "0"],
     ["here.mark = n", "1", "1"],
+    ["for n in 1..3", "1", "1"],
+    ["forward n", "2", "1"],
     ["forward n", "2", "2"],
-    ["forward n", "2", "3"],
+    ["here.mark = n", "2", "3"],
   ];
   for (const [statement = "", n = "", steps = ""] of expected) {
     await playground.button("Step forward").click();
     await expect(playground.reading("steps")).toHaveText(steps);
     await expect(playground.reading("n")).toHaveText(n);
-    await expect
-      .poll(async () => (await page.locator(".highlight-statement").allTextContents()).join(""))
-      .toContain(statement);
+    await playground.expectAt(statement);
   }
   await playground.button("Step back").click();
   await expect(playground.reading("steps")).toHaveText("2");
@@ -43,7 +44,7 @@ test("the statement in a key is highlighted, and so is its command in the route"
   page,
 }) => {
   await playground.run({ script: 'world w { key "é" { back } }\nfollow input', input: "12éR" });
-  await playground.seek(13);
+  await playground.seek(16);
   await expect(page.locator("#script .highlight-statement")).toHaveText("back");
   await expect(page.locator("#input .highlight-command")).toHaveText("é");
   await playground.seek(5);
@@ -52,16 +53,18 @@ test("the statement in a key is highlighted, and so is its command in the route"
 
 test("a search spreads", async ({ playground }) => {
   await playground.run(ROOM);
-  await playground.seek(4);
+  await playground.seek(6);
   await expect(playground.reading("len(reached)")).toHaveText("4");
   await expect(playground.reading("cost")).toHaveText("2");
 });
 
 test("it plays at the chosen speed, and pauses", async ({ playground, page }) => {
   await playground.run({ script: "world plane; repeat 2000 { forward; left; forward; right }" });
+  await expect(page.getByText("1,000/s")).toBeVisible();
   await page.getByRole("slider", { name: "Speed" }).fill("0.5");
+  await expect(page.getByText("3/s")).toBeVisible();
   await playground.button("Play").click();
-  await expect(playground.timeline).toHaveValue(/^[1-9]$/);
+  await expect(playground.timeline).toHaveValue(/^[1-9]\d?$/);
   await playground.button("Pause").click();
   const paused = await playground.timeline.inputValue();
   await page.waitForTimeout(700);
@@ -76,7 +79,7 @@ test("the timeline ends at an error", async ({ playground, page }) => {
   await playground.run({
     script: "world plane\ndef go(n) { forward 6 / n }\nfor left_over in [2, 0] { go(left_over) }",
   });
-  await expect(playground.timeline).toHaveAttribute("aria-valuetext", "4 of 4, error");
+  await expect(playground.timeline).toHaveAttribute("aria-valuetext", /^(\d+) of \1, error$/);
   await expect(playground.reading("n")).toHaveText("0");
   await expect(playground.reading("steps")).toHaveText("3");
   await expect(
@@ -98,7 +101,7 @@ test("the console continues from the end of the run, as the REPL does", async ({
   await expect(playground.reading("here")).toHaveText("point(2, 0)");
   await playground.enter(":undo");
   await expect(playground.reading("here")).toHaveText("point(2, 2)");
-  await playground.seek(1);
+  await playground.seek(5);
   await expect(playground.reading("n")).toHaveText("2");
 
   const saved = await playground.download(() => playground.enter(":save mine.walk"));

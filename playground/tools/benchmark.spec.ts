@@ -5,6 +5,7 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import type { Browser } from "@playwright/test";
 import { PROJECT, Playground, expect, test, walk } from "../tests/playground";
 
 const ITERATIONS = "30000000";
@@ -146,27 +147,80 @@ test("keys", async ({ playground, page }) => {
   for (const [name, times] of slowest.slice(0, 3)) report(`the same, on \`${name}\``, times);
 });
 
+/** Moves the slider, and returns the time until the page shows that moment with its variables. */
+function reach({ timeline }: Playground, share: number): Promise<number> {
+  return timeline.evaluate(async (slider: HTMLInputElement, share) => {
+    const [moment, began] = [Math.round(Number(slider.max) * share), performance.now()];
+    slider.valueAsNumber = moment;
+    slider.dispatchEvent(new Event("input"));
+    while (
+      !slider.ariaValueText?.startsWith(`${moment} of`) ||
+      !document.querySelector("#stack li")
+    )
+      await new Promise(requestAnimationFrame);
+    return performance.now() - began;
+  }, share);
+}
+
+/** Presses a button, and returns the time until the frame that shows another moment. */
+function step(playground: Playground, name: string): Promise<number> {
+  return playground.button(name).evaluate(async (button: HTMLButtonElement) => {
+    const position = () => document.getElementById("timeline")?.ariaValueText;
+    const [before, began] = [position(), performance.now()];
+    button.click();
+    while (position() === before) await new Promise(requestAnimationFrame);
+    return performance.now() - began;
+  });
+}
+
+/** The resident memory of the largest of the browser's processes, which has the page and its workers. */
+async function pageMegabytes(browser: Browser): Promise<number> {
+  const { processInfo } = await (
+    await browser.newBrowserCDPSession()
+  ).send("SystemInfo.getProcessInfo");
+  const peak = (id: number) =>
+    Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))?.[1]);
+  return Math.max(...processInfo.map(({ id }) => peak(id))) / 1024;
+}
+
 test("moments", async ({ playground, page }) => {
   await playground.open();
   await playground.run({
     script: readFileSync(join(PROJECT, "examples/ant.walk"), "utf8"),
     input: "RLR 33333",
   });
-  await expect(playground.timeline).toHaveAttribute("max", "100000");
   const times = [];
   for (let index = 1; index <= 60; index++) {
-    const since = await playground.timeline.evaluate(
-      (slider: HTMLInputElement, moment) => {
-        slider.valueAsNumber = moment;
-        slider.dispatchEvent(new Event("input"));
-        return performance.now();
-      },
-      (index * 61_803) % 100_000,
-    );
-    times.push(await untilNewPicture(playground, since));
+    times.push(await reach(playground, (index * 0.61803) % 1));
     await page.waitForTimeout(20);
   }
-  report("reaching a moment of 100,000", times);
+  report("reaching a moment of 33,333 steps of `ant`", times);
+});
+
+test("ten million statements", async ({ playground, page, browser }) => {
+  await playground.open();
+  // Each iteration is the loop's test, five statements and the one in the function.
+  await playground.run({ script: LOOP, input: String(Math.ceil(10_000_000 / 7)) });
+  const [reaches, steps] = [[] as number[], [] as number[]];
+  const gaps = await page.evaluateHandle(() => {
+    const gaps: number[] = [];
+    const measure = (before: number) => (now: number) => {
+      gaps.push(now - before);
+      requestAnimationFrame(measure(now));
+    };
+    requestAnimationFrame(measure(performance.now()));
+    return gaps;
+  });
+  for (let index = 0; index < 20; index++) {
+    if (index > 0) reaches.push(await reach(playground, (index * 0.61803) % 1));
+    for (const name of ["Step back", "Step back", "Back over", "Step forward", "Step over"])
+      steps.push(await step(playground, name));
+  }
+  report("a step in a run of 10 million statements", steps);
+  report("reaching any of its moments", reaches);
+  report("a frame meanwhile", await gaps.jsonValue());
+  console.log(`| the slowest of those reaches | ${Math.max(...reaches).toFixed(0)} ms | |`);
+  console.log(`| the page's peak memory | ${(await pageMegabytes(browser)).toFixed(0)} MB | |`);
 });
 
 test("playing", async ({ playground, page }) => {

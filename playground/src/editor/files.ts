@@ -2,7 +2,7 @@
 // on the command line.
 
 import { find, onClick } from "../dom";
-import { WorkerClient } from "../engine/worker-client";
+import type { Workers } from "../engine/workers";
 import { notify } from "../panels/notice";
 
 export interface FileHandlers {
@@ -10,21 +10,19 @@ export interface FileHandlers {
   input(text: string): void;
 }
 
-async function read(file: File, take: (text: string) => void): Promise<void> {
-  const worker = new WorkerClient();
-  const decoded = await worker.ask("decode", { file });
-  worker.close();
+async function read(workers: Workers, file: File, take: (text: string) => void): Promise<void> {
+  const decoded = await workers.withOwnWorker((ask) => ask("decode", file));
   if (!decoded) notify(`${file.name} cannot be read.`);
   else if ("text" in decoded) take(decoded.text);
   else notify(decoded.report, { isReport: true });
 }
 
-export function acceptFiles(receiver: FileHandlers): void {
+export function acceptFiles(workers: Workers, receiver: FileHandlers): void {
   const chooser = find("file", HTMLInputElement);
   onClick("choose-file", () => chooser.click());
   chooser.addEventListener("change", () => {
     const file = chooser.files?.[0];
-    if (file) void read(file, (text) => receiver.input(text));
+    if (file) void read(workers, file, (text) => receiver.input(text));
     chooser.value = "";
   });
 
@@ -41,7 +39,7 @@ export function acceptFiles(receiver: FileHandlers): void {
     const isOnInput = event.composedPath().includes(find("input", HTMLElement));
     for (const file of files) {
       const isScript = /\.walk$/i.test(file.name) && !isOnInput;
-      void read(file, (text) => (isScript ? receiver.script(text) : receiver.input(text)));
+      void read(workers, file, (text) => (isScript ? receiver.script(text) : receiver.input(text)));
     }
   };
   addEventListener("drop", drop, { capture: true });

@@ -22,8 +22,7 @@ import {
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, tooltips } from "@codemirror/view";
 import DOMPurify from "dompurify";
-import { WorkerClient } from "../engine/worker-client";
-import { notify } from "../panels/notice";
+import type { Workers } from "../engine/workers";
 import { colours, highlightTokens } from "./colours";
 import { showDiagnostics } from "./diagnostics";
 import { indentation } from "./indentation";
@@ -36,16 +35,14 @@ const URI = "untitled:script.walk";
  */
 const TIMEOUT_MS = 120_000;
 
-function transport(): Transport {
-  const worker = new WorkerClient();
+function transport(workers: Workers): Transport {
   const handlers = new Set<(message: string) => void>();
-  worker.onCrash = () => notify("The language server has stopped. Reload the page to restart it.");
   return {
     subscribe: (handler) => handlers.add(handler),
     unsubscribe: (handler) => handlers.delete(handler),
     send(message) {
-      void worker.ask("language", { message: JSON.parse(message) }).then((replies = []) => {
-        for (const reply of replies) handlers.forEach((handler) => handler(JSON.stringify(reply)));
+      void workers.askLanguageServer(message).then((replies) => {
+        for (const reply of replies) handlers.forEach((handler) => handler(reply));
       });
     },
   };
@@ -61,13 +58,13 @@ function alignBraille(html: string): string {
   );
 }
 
-export function language(): Extension {
+export function language(workers: Workers): Extension {
   const client = new LSPClient({
     timeout: TIMEOUT_MS,
     sanitizeHTML: (html) => DOMPurify.sanitize(alignBraille(html), { FORBID_TAGS: ["a", "img"] }),
     notificationHandlers: { "textDocument/publishDiagnostics": showDiagnostics },
     extensions: [serverCompletion(), hoverTooltips(), signatureHelp()],
-  }).connect(transport());
+  }).connect(transport(workers));
   return [
     client.plugin(URI, "walk"),
     refreshOnEdits([highlightTokens, showOutline]),

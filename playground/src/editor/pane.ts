@@ -16,7 +16,6 @@ import {
   EditorView,
   highlightSpecialChars,
   keymap,
-  lineNumbers,
 } from "@codemirror/view";
 import { type Range, Revision } from "./revision";
 
@@ -59,7 +58,6 @@ export class Pane {
     this.extensions = [
       extension,
       highlights,
-      lineNumbers(),
       highlightSpecialChars(),
       history({
         joinToEvent: (change, isAdjacent) => change.annotation(joinsUndoStep) ?? isAdjacent,
@@ -118,12 +116,21 @@ export class Pane {
     this.view.focus();
   }
 
-  highlight(highlighted: Highlight[]): void {
+  /** Puts the cursor at the end of a line, if there is such a line. It does not take the focus. */
+  moveCursorTo(line: number | undefined): void {
+    const { doc } = this.view.state;
+    if (line === undefined || line > doc.lines) return;
+    this.view.dispatch({ selection: { anchor: doc.line(line).to } });
+    this.reveal(doc.line(line).from);
+  }
+
+  /** An editor that has the focus scrolls to the highlight only if that `followsUser`. */
+  highlight(highlighted: Highlight[], followsUser: boolean): void {
     if (JSON.stringify(highlighted) === this.highlighted) return;
     this.highlighted = JSON.stringify(highlighted);
     this.view.dispatch({ effects: setHighlights.of(highlighted) });
     const last = highlighted.at(-1);
-    if (last && !this.view.hasFocus) this.reveal(last.from);
+    if (last && (!this.view.hasFocus || followsUser)) this.reveal(last.from);
   }
 
   /** Scrolls only the editor. CodeMirror's `scrollIntoView` would also scroll the page. */

@@ -1,9 +1,11 @@
 // The script and input editors, and the mapping from source ranges of a run to ranges in them.
 
-import { placeholder } from "@codemirror/view";
-import { find } from "../dom";
-import type { PaneRange, Moment, PaneName } from "../protocol";
+import { lineNumbers, placeholder } from "@codemirror/view";
+import { find, onClick } from "../dom";
+import type { Workers } from "../engine/workers";
+import type { Inspection, PaneName, PaneRange } from "../protocol";
 import { language } from "./language";
+import { type LineSearch, lineSearch } from "./line-search";
 import { type Highlight, Pane } from "./pane";
 import type { Range, Revision } from "./revision";
 
@@ -16,12 +18,18 @@ export interface SourceSnapshot extends Record<PaneName, Revision> {
 const NAMES: PaneName[] = ["script", "input"];
 
 export class Panes {
-  readonly script = new Pane(find("script", HTMLElement), "Script", language());
-  readonly input = new Pane(
-    find("input", HTMLElement),
-    "Input",
+  readonly script: Pane;
+  readonly input = new Pane(find("input", HTMLElement), "Input", [
+    lineNumbers(),
     placeholder("Type, paste or drop a file"),
-  );
+  ]);
+
+  constructor(workers: Workers, searchLine: LineSearch) {
+    const extensions = [language(workers), lineSearch(searchLine)];
+    this.script = new Pane(find("script", HTMLElement), "Script", extensions);
+    onClick("line-earlier", () => searchLine(this.script.line().number, false));
+    onClick("line-later", () => searchLine(this.script.line().number, true));
+  }
 
   source(): SourceSnapshot {
     return {
@@ -44,15 +52,19 @@ export class Panes {
     if (range) this[place.pane].select(range);
   }
 
-  /** Highlights the statement and the route command that ran at `moment`. */
-  highlight(moment: Moment, source: SourceSnapshot): void {
+  /** Highlights the statement and the route command of a moment. */
+  highlight(
+    moment: Pick<Inspection, "statement" | "command">,
+    source: SourceSnapshot,
+    followsUser = false,
+  ): void {
     for (const name of NAMES) {
       const highlighted = (["statement", "command"] as const).flatMap((kind): Highlight[] => {
         const place = moment[kind];
         const range = place?.pane === name && this.isCurrent(source) && this.rangeOf(place, source);
         return range ? [{ ...range, kind }] : [];
       });
-      this[name].highlight(highlighted);
+      this[name].highlight(highlighted, followsUser);
     }
   }
 }

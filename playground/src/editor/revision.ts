@@ -24,16 +24,28 @@ export class Revision {
 
   /**
    * Maps a range of this revision to `current`. Returns undefined if that does not descend from
-   * this revision.
+   * this revision. Text that is inserted at its ends becomes part of it, unless `excludesEnds`.
    */
-  mapRange({ from, to }: PaneRange, current: Revision): Range | undefined {
+  mapRange({ from, to }: PaneRange, current: Revision, excludesEnds = false): Range | undefined {
+    const side = excludesEnds ? 1 : -1;
     let range = { from: this.offset(from), to: this.offset(to) };
     let isCurrent = this === current;
     for (let step = this.next; step && !isCurrent; step = step.revision.next) {
-      range = { from: step.changes.mapPos(range.from, -1), to: step.changes.mapPos(range.to, 1) };
+      range = {
+        from: step.changes.mapPos(range.from, side),
+        to: step.changes.mapPos(range.to, -side),
+      };
       isCurrent = step.revision === current;
     }
     return isCurrent ? range : undefined;
+  }
+
+  /** Where the text of `place` starts in a `later` revision, unless all of it has been deleted. */
+  mapStart(place: PaneRange, later: Revision): PanePosition | undefined {
+    const range = this.mapRange(place, later, true);
+    if (!range || range.from >= range.to) return undefined;
+    const line = later.doc.lineAt(range.from);
+    return { line: line.number, column: range.from - line.from };
   }
 
   private offset({ line, column }: PanePosition): number {

@@ -1,168 +1,217 @@
-// Runs scripts in workers. One worker holds the recording on display while another runs the next
-// script, so the picture stays responsive and a run can be stopped by terminating its worker.
+// Runs the script and records it, and keeps the recording's window around the chosen moment.
 
-import type { SourceSnapshot } from "../editor/panes";
-import type { Job, Summary, OutputItem } from "../protocol";
-import { WorkerClient } from "./worker-client";
+import type { Job, OutputItem, PanePosition, PaneRange, RunEnd } from "../protocol";
+import type { Scheduler, Work } from "./scheduler";
+import {
+  type Recording,
+  type Source,
+  contains,
+  hasPicture,
+  isCurrent,
+  lastMoment,
+  needsRefill,
+  usableWindow,
+} from "./state";
+import type { Store } from "./store";
+import type { Lease, Workers } from "./workers";
 
-/**
- * A superseded run gets this long to finish before its worker is terminated, because starting a new
- * worker also takes time.
- */
-const GRACE_MS = 300;
-/** WebAssembly never releases memory, so a worker whose run took longer than this is not reused. */
-const MAX_REUSE_MS = 2000;
+/** A refill that is under way is always kept if it is for a moment this near to the chosen one. */
+const NEAR_MOMENTS = 1000;
+const NO_PROGRESS: RunEnd = { work: 0, offset: null, cut: "stopped" };
 
-export interface Recording {
-  worker: WorkerClient;
-  summary: Summary;
-  source: SourceSnapshot;
-  job: Job;
+/** What the runner needs from the page. */
+export interface RunSurface<S extends Source> {
+  /** The output is a stream, and too long to be part of the state. */
+  output: {
+    begin(source: S): void;
+    append(items: OutputItem[]): void;
+    end(remark?: string): void;
+  };
+  /** Where a place is after some edits, unless they have deleted it. */
+  mapPosition(place: PaneRange, from: S, to: S): PanePosition | undefined;
 }
 
-export type Activity = "running" | "recording" | "idle";
-
-interface RunRequest {
-  source: SourceSnapshot;
-  job: Job;
-  /** If false, the run is only recorded, and the output panel keeps its contents. */
-  needsAnswer: boolean;
+export interface RunOptions {
+  /** False if only the cursor has moved to another line of the input. */
+  needsAnswer?: boolean;
+  opening?: "near" | "end" | "play";
 }
 
-export interface RunListener {
-  onRunStart(source: SourceSnapshot): void;
-  onOutput(items: OutputItem[]): void;
-  onRunEnd(remark?: string): void;
-  /** A new recording is ready. The previous one is displayed until then. */
-  onRecorded(recording: Recording): void;
-  onActivity(activity: Activity): void;
-  onCrash(why: string): void;
+function jobOf({ script, input, line }: Source): Job {
+  return { script: script.text(), input: input.text(), line, entries: [] };
 }
 
-export class Runner {
-  shown: Recording | undefined;
+export class Runner<S extends Source> {
+  /** The source of the latest run, and the moment of the latest refill. */
+  private source: S | undefined;
+  private focus = 0;
 
-  private spare: WorkerClient | undefined;
-  private busy: { request: RunRequest; worker: WorkerClient; since: number } | undefined;
-  private next: RunRequest | undefined;
-  private cancelTimer: ReturnType<typeof setTimeout> | undefined;
-  private working = Promise.resolve();
-  private isShownBusy = false;
-  private mustRetireShown = false;
+  constructor(
+    private readonly store: Store<S>,
+    private readonly workers: Workers,
+    private readonly scheduler: Scheduler<S>,
+    private readonly surface: RunSurface<S>,
+  ) {
+    store.subscribe(() => this.refillIfNeeded());
+  }
 
-  constructor(private readonly listener: RunListener) {}
+  /** Notes that the editors no longer hold what was run. */
+  edit(): void {
+    this.chooseOpening("near");
+    this.store.update({ source: undefined, isPlaying: false, stoppedAt: undefined });
+  }
 
-  /**
-   * Starts a run. `needsAnswer` is false when only the cursor has moved to another line of the
-   * input.
-   */
-  run(source: SourceSnapshot, needsAnswer: boolean, extra: Partial<Job> = {}): void {
-    const job = { script: source.script.text(), input: source.input.text(), line: source.line };
-    const isAnswerPending = [this.next, this.busy?.request].some((request) => request?.needsAnswer);
-    this.next = { source, job: { ...job, ...extra }, needsAnswer: needsAnswer || isAnswerPending };
-    if (!this.busy) {
-      this.working = this.processRequests();
+  run(source: S, { needsAnswer = true, opening = "near" }: RunOptions = {}): void {
+    const previous = this.scheduler.work?.kind;
+    const answers = needsAnswer || previous === "running";
+    const [work, job]: [Work, Job] = [{ kind: answers ? "running" : "recording" }, jobOf(source)];
+    this.chooseOpening(opening);
+    this.source = source;
+    this.scheduler.start(work, async (lease) => {
+      const answer = answers ? await this.answer(lease, work, source, job) : { end: null };
+      if (answer) await this.survey(lease, work, source, job, answer.end);
+    });
+    if (previous === "entering") this.abortEntry();
+    this.store.update({ source, isPlaying: false, stoppedAt: undefined });
+  }
+
+  /** Stops whatever is being done. A run is then recorded up to where it was. */
+  stop(): void {
+    const [{ work }, { source }] = [this.scheduler, this];
+    const { recording, shown, moment, jumps } = this.store.state;
+    this.workers.cancel();
+    this.store.update({ isPlaying: false, jumps: jumps + 1 });
+    if (work?.kind === "running" && source) {
+      const [survey, { end, running } = { end: NO_PROGRESS, running: null }] = [
+        { kind: "recording" } as const,
+        work.position,
+      ];
+      this.surface.output.end("Stopped.");
+      this.store.update({
+        opening: { kind: "end" },
+        stoppedAt: running ? { place: running, source } : undefined,
+      });
+      this.scheduler.start(survey, (lease) =>
+        this.survey(lease, survey, source, jobOf(source), end),
+      );
+    } else if (work?.kind === "entering") {
+      this.abortEntry();
+      this.scheduler.setWork(undefined);
+    } else if (work) {
+      // Go back to the moment that is still on the screen.
+      const isShown = shown !== undefined && shown.recording.job === recording?.job;
+      this.store.update({ moment: isShown ? shown.moment : moment, isRefillAbandoned: true });
+      this.scheduler.setWork(undefined);
+    }
+  }
+
+  /** Ends a console entry by terminating the worker on display. A refill then replaces that. */
+  private abortEntry(): void {
+    const { recording } = this.store.state;
+    if (!recording) return;
+    const empty = { start: 0, end: 0 };
+    const summary = { ...recording.summary, window: empty, windowWithFrames: empty, focus: null };
+    this.workers.closeDisplay();
+    this.store.update({ recording: { ...recording, summary }, isRefillAbandoned: false });
+  }
+
+  private async answer(lease: Lease, work: Work, source: S, job: Job) {
+    const { output } = this.surface;
+    output.begin(source);
+    const onUpdate = this.scheduler.tracker(work, (items) => output.append(items));
+    const answer = await lease.ask("answer", job, onUpdate);
+    if (answer !== undefined) output.end();
+    if (!answer) return undefined;
+    work.kind = "recording";
+    if (work === this.scheduler.work) this.scheduler.setWork(work);
+    if (answer.preview && lease.display())
+      this.show({ source, job, summary: answer.preview, isPreview: true }, Infinity);
+    return answer;
+  }
+
+  private async survey(
+    lease: Lease,
+    work: Work,
+    source: S,
+    job: Job,
+    end: RunEnd | null,
+  ): Promise<void> {
+    if (end?.cut && this.store.state.recording?.job !== job) {
+      const sample = await lease.ask("sample", { job, end });
+      if (sample && lease.display())
+        this.show({ source, job, summary: sample, isPreview: true }, Infinity);
+    }
+    const summary = await lease.ask("survey", { job, end }, this.scheduler.tracker(work));
+    if (!summary) return;
+    const recording = { source, job, summary, isPreview: false };
+    const moment = await this.openingMoment(lease, source);
+    if (!lease.display()) return;
+    const { opening } = this.store.state;
+    const isLatest = work === this.scheduler.work;
+    const isPlaying = isLatest && opening?.kind === "play" && hasPicture(recording);
+    this.show(recording, isPlaying ? 0 : moment, isPlaying);
+    if (isLatest && opening?.kind !== "near") this.store.update({ opening: undefined });
+  }
+
+  private show(recording: Recording<S>, wanted: number, isPlaying = false): void {
+    const moment = Math.min(wanted, lastMoment(recording));
+    const cleared = { depth: null, stoppedAt: undefined, isRefillAbandoned: false };
+    this.store.update({ ...cleared, recording, moment, isPlaying });
+  }
+
+  private chooseOpening(kind: NonNullable<RunOptions["opening"]>): void {
+    const { recording, moment, isPlaying, opening } = this.store.state;
+    if (kind === "near" && opening && opening.kind !== "play") return;
+    if (kind !== "near" || opening || isPlaying || !recording || moment === lastMoment(recording)) {
+      this.store.update({ opening: { kind: kind === "play" ? "play" : "end" } });
       return;
     }
-    const { worker, since } = this.busy;
-    clearTimeout(this.cancelTimer);
-    this.cancelTimer = setTimeout(() => worker.close(), since + GRACE_MS - performance.now());
+    const near = { kind, moment, anchor: null, source: recording.source };
+    this.store.update({ opening: near });
+    void this.workers.ask("anchor", moment).then((anchor) => {
+      if (anchor && this.store.state.opening === near)
+        this.store.update({ opening: { ...near, anchor } });
+    });
   }
 
-  /** Waits until no run is in progress, and returns the recording on display. */
-  async settled(): Promise<Recording | undefined> {
-    while (this.busy) await this.working;
-    return this.shown;
+  /** The moment at which the recording in the leased worker opens. Infinity stands for its end. */
+  private async openingMoment(lease: Lease, source: S): Promise<number> {
+    const { opening } = this.store.state;
+    if (opening?.kind !== "near") return Infinity;
+    if (!opening.anchor) return opening.moment;
+    const position = this.surface.mapPosition(opening.anchor.statement, opening.source, source);
+    if (!position) return Infinity;
+    const target = { kind: "anchor", position, count: opening.anchor.count } as const;
+    const result = await lease.ask("seek", { target, from: null, isForward: true });
+    return result?.kind === "found" ? result.moment : opening.moment;
   }
 
-  /** Stops the run, and then records its beginning, so that an infinite loop can be inspected. */
-  stop(): void {
-    if (this.busy) {
-      const { request, worker } = this.busy;
-      const latest = this.next ?? request;
-      if (latest.needsAnswer) this.listener.onRunEnd("Stopped.");
-      const job = { ...latest.job, entries: [], isStopped: true };
-      this.next = request.job.isStopped ? undefined : { ...latest, job, needsAnswer: false };
-      request.needsAnswer = false;
-      worker.close();
-    } else if (this.isShownBusy && this.shown) {
-      // The running console entry is lost with its worker, so the earlier entries are replayed.
-      const { worker, source, job } = this.shown;
-      worker.close();
-      this.run(source, false, job);
-    }
-  }
+  private refillIfNeeded(): void {
+    const [{ state }, { work }] = [this.store, this.scheduler];
+    const { recording, moment: focus } = state;
+    if (!recording || !needsRefill(state)) return;
+    const window = usableWindow(state, recording);
+    const isUrgent = !contains(window, focus);
+    const reach = Math.max(NEAR_MOMENTS, (window.end - window.start) / 2);
+    const isMisplaced = work?.kind === "refilling" && Math.abs(focus - this.focus) > reach;
+    // Do not work ahead on a recording that an edit is about to replace.
+    if (work ? !(isUrgent && isMisplaced) : !isUrgent && !isCurrent(state)) return;
 
-  /**
-   * Runs a console entry. Resolves to undefined if it was stopped, or if there is no run to
-   * continue.
-   */
-  async enter(
-    entry: string,
-    onOutput: (items: OutputItem[]) => void,
-  ): Promise<"done" | "unfinished" | undefined> {
-    const shown = await this.settled();
-    if (!shown) return undefined;
-    this.isShownBusy = true;
-    this.listener.onActivity("running");
-    shown.worker.onOutput = onOutput;
-    const summary = await shown.worker.ask("enter", { entry });
-    this.isShownBusy = false;
-    if (!this.busy) this.listener.onActivity("idle");
-    if (summary === "unfinished") return summary;
-    if (!summary || shown !== this.shown) return undefined;
-    const entries = [...(shown.job.entries ?? []), entry];
-    this.shown = { ...shown, summary, job: { ...shown.job, entries } };
-    this.listener.onRecorded(this.shown);
-    return "done";
-  }
-
-  private async processRequests(): Promise<void> {
-    for (let request = this.next; request; request = this.next) {
-      const worker = this.spare && !this.spare.isClosed ? this.spare : new WorkerClient();
-      this.spare = this.next = undefined;
-      const since = performance.now();
-      this.busy = { request, worker, since };
-      const summary = await this.execute(request, worker);
-      clearTimeout(this.cancelTimer);
-      const mustRetire = performance.now() - since > MAX_REUSE_MS;
-      if (summary)
-        this.show({ worker, summary, source: request.source, job: request.job }, mustRetire);
-      else this.recycle(worker, mustRetire);
-    }
-    this.busy = undefined;
-    this.listener.onActivity("idle");
-  }
-
-  private async execute(
-    request: RunRequest,
-    worker: WorkerClient,
-  ): Promise<Summary | null | undefined> {
-    worker.onOutput = (items) => this.listener.onOutput(items);
-    worker.onCrash = (why) => this.listener.onCrash(why);
-    if (request.needsAnswer) {
-      this.listener.onActivity("running");
-      this.listener.onRunStart(request.source);
-      const hasRun = await worker.ask("answer", request.job);
-      if (hasRun === undefined) return undefined;
-      request.needsAnswer = false;
-      this.listener.onRunEnd();
-      if (!hasRun) return undefined;
-    }
-    this.listener.onActivity("recording");
-    return worker.ask("record", request.job);
-  }
-
-  private show(recording: Recording, mustRetire: boolean): void {
-    if (this.shown) this.recycle(this.shown.worker, this.mustRetireShown || this.isShownBusy);
-    else this.spare = new WorkerClient();
-    this.shown = recording;
-    this.mustRetireShown = mustRetire;
-    this.listener.onRecorded(recording);
-  }
-
-  private recycle(worker: WorkerClient, mustRetire: boolean): void {
-    if (mustRetire) worker.close();
-    this.spare = worker.isClosed ? new WorkerClient() : worker;
+    const refill: Work = { kind: "refilling" };
+    const {
+      job,
+      summary: { outline },
+    } = recording;
+    this.focus = focus;
+    this.scheduler.start(refill, async (lease) => {
+      const summary = await lease.ask(
+        "refill",
+        { job, outline, focus },
+        this.scheduler.tracker(refill),
+      );
+      if (this.store.state.recording?.job !== job) return;
+      if (summary && lease.display()) this.store.update({ recording: { ...recording, summary } });
+      else if (refill === this.scheduler.work) this.store.update({ isRefillAbandoned: true });
+    });
   }
 }

@@ -1,7 +1,7 @@
 // The gallery dialog, which lists the user's saved work, the tutorial and the examples.
 
 import { darkTheme, find, make, onClick } from "../dom";
-import { WorkerClient } from "../engine/worker-client";
+import type { Ask, Workers } from "../engine/workers";
 import type { Workspace } from "../work/workspace";
 import * as store from "../work/store";
 import { EXAMPLES, TUTORIAL } from "./catalogue";
@@ -16,13 +16,17 @@ export class Gallery {
   private readonly thumbnails = new Map<GalleryItem, HTMLCanvasElement>();
   private drawnInDark: boolean | undefined;
 
-  constructor(private readonly workspace: Workspace) {
+  constructor(
+    private readonly workspace: Workspace,
+    workers: Workers,
+  ) {
     find("tutorial-list", HTMLElement).append(...TUTORIAL.map((step) => this.card(step)));
     find("example-list", HTMLElement).append(...EXAMPLES.map((example) => this.card(example)));
     onClick("open-gallery", () => {
       this.listSavedWork();
       this.dialog.showModal();
-      void this.drawThumbnails();
+      if (this.drawnInDark !== darkTheme.matches)
+        void workers.withOwnWorker((ask) => this.drawThumbnails(ask));
     });
     onClick("close-gallery", () => this.dialog.close());
     // A click on the backdrop has the dialog itself as its target.
@@ -93,20 +97,31 @@ export class Gallery {
   }
 
   /** Draws each thumbnail by running its script, so that none can be out of date. */
-  private async drawThumbnails(): Promise<void> {
-    const isDark = darkTheme.matches;
-    if (this.drawnInDark === isDark) return;
-    this.drawnInDark = isDark;
-    const worker = new WorkerClient();
-    const window = { size: THUMBNAIL, camera: null, isDark, bearing: null, glide: 1 };
+  private async drawThumbnails(ask: Ask): Promise<void> {
+    const isDark = (this.drawnInDark = darkTheme.matches);
+    const viewport = {
+      size: THUMBNAIL,
+      camera: null,
+      walker: null,
+      isDark,
+      bearing: null,
+      glide: 1,
+    };
+    const request = {
+      viewport,
+      depth: null,
+      unfolded: [],
+      marked: null,
+      selected: null,
+      knownVersion: null,
+    };
     for (const [{ work }, canvas] of this.thumbnails) {
-      const summary = await worker.ask("record", { ...work, line: 1 });
-      const end =
-        summary &&
-        (await worker.ask("moment", { moment: summary.moments - 1, window, density: 1 }));
-      if (end) canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(end.picture.bitmap);
-      canvas.classList.toggle("drawn", Boolean(end));
+      const summary = await ask("survey", { job: { ...work, line: 1, entries: [] }, end: null });
+      const moment = (summary?.outline.moments ?? 0) - 1;
+      const end = summary && (await ask("view", { request: { ...request, moment }, density: 1 }));
+      const bitmap = end?.map?.picture.bitmap;
+      if (bitmap) canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
+      canvas.classList.toggle("drawn", Boolean(bitmap));
     }
-    worker.close();
   }
 }

@@ -1,9 +1,9 @@
-// The console: a REPL that continues from the end of the run.
+// The console: a REPL that continues from the end of the run, or evaluates at the chosen moment.
 
-import { find, make } from "../dom";
+import { find, make, setText } from "../dom";
 import type { Panes } from "../editor/panes";
-import type { Runner } from "../engine/runner";
-import type { OutputItem } from "../protocol";
+import { lastMoment } from "../engine/state";
+import type { PageEngine, State } from "../page-engine";
 import { remark, render } from "./transcript";
 
 export class Console {
@@ -16,24 +16,30 @@ export class Console {
    */
   private recalled = 0;
   private draft = "";
-  private queue = Promise.resolve();
 
   constructor(
-    private readonly runner: Runner,
+    private readonly engine: PageEngine,
     private readonly panes: Panes,
   ) {
     this.field.addEventListener("keydown", (event) => {
       if (!event.isComposing && this.handleKey(event)) event.preventDefault();
     });
     this.field.addEventListener("input", () => this.fit());
+    engine.subscribe((state, before) => this.render(state, before));
   }
 
-  setWorld(name: string): void {
-    find("prompt", HTMLElement).textContent = `${name}>`;
-  }
-
-  clear(): void {
-    this.log.replaceChildren();
+  private render({ recording, shown }: State, before: State): void {
+    if (recording?.source !== before.recording?.source) this.log.replaceChildren();
+    if (!shown || shown === before.shown) return;
+    const { stack, depth } = shown.view.inspection;
+    const { outline, world } = shown.recording.summary;
+    const isInterrupted = outline.ending !== "finished" && shown.moment === outline.scriptEnd;
+    const isAtEnd = shown.moment === lastMoment(shown.recording) && !isInterrupted;
+    const frame = stack.find((frame) => frame.depth === depth && depth > 0);
+    setText(find("prompt", HTMLElement), `${frame?.title ?? world}>`);
+    this.field.placeholder = isAtEnd
+      ? "continue the run, or type :help"
+      : "evaluate at this moment";
   }
 
   private handleKey({ key, shiftKey, ctrlKey, metaKey }: KeyboardEvent): boolean {
@@ -43,7 +49,7 @@ export class Console {
     if (key === "Enter") {
       this.setText("");
       this.recalled = 0;
-      if (value.trim()) this.queue = this.queue.then(() => this.enter(value));
+      if (value.trim()) void this.enter(value);
     } else if (key === "Tab" && /[\w.:]$/.test(before)) {
       void this.complete(before, after);
     } else if (key === "ArrowUp" && !before.includes("\n")) {
@@ -57,36 +63,27 @@ export class Console {
   }
 
   private async enter(entry: string): Promise<void> {
-    const echo = make(
-      "pre",
-      { className: "entry" },
-      `${find("prompt", HTMLElement).textContent} ${entry}`,
-    );
-    const onOutput = (items: OutputItem[]) => {
-      const source = this.runner.shown?.source;
-      this.add(...render(items, (place) => source && this.panes.goTo(place, source)));
-    };
-    await this.runner.settled();
-    this.add(echo);
-    const outcome = await this.runner.enter(entry, onOutput);
+    const echo = make("pre", { className: "entry" });
+    const outcome = await this.engine.entries.enter(entry, {
+      onStart: () => {
+        echo.textContent = `${find("prompt", HTMLElement).textContent} ${entry}`;
+        this.add(echo);
+      },
+      onOutput: (items, source) =>
+        this.add(...render(items, (place) => this.panes.goTo(place, source))),
+    });
     if (outcome === "unfinished") {
       echo.remove();
       this.setText(`${entry}\n${this.field.value}`);
       return;
     }
     this.history.push(entry);
-    if (outcome) return;
-    this.add(
-      remark(
-        this.runner.shown
-          ? "Stopped. This entry changed nothing."
-          : "There is no run to continue from.",
-      ),
-    );
+    if (outcome === "stopped") this.add(remark("Stopped. This entry changed nothing."));
+    if (outcome === "noRun") this.add(remark("There is no run to continue from."));
   }
 
   private async complete(before: string, after: string): Promise<void> {
-    const found = await this.runner.shown?.worker.ask("complete", { before, after });
+    const found = await this.engine.entries.complete(before, after);
     if (!found || this.field.value !== before + after) return;
     // The words are sorted, so the common prefix of the first and the last is common to all.
     const [first = "", last = ""] = [found.words[0], found.words.at(-1)];

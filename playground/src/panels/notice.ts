@@ -2,6 +2,7 @@
 // the previous one.
 
 import { find, make } from "../dom";
+import type { SeekOutcome } from "../engine/navigator";
 
 const BRIEF_MS = 4000;
 
@@ -32,4 +33,13 @@ export function notify(text: string, { isBrief, isReport, copyable }: NoticeOpti
   }
   if (isBrief) timer = setTimeout(dismiss, BRIEF_MS);
   else notice.append(make("button", { onclick: dismiss }, "Close"));
+}
+
+/** Says so if a search on the timeline found nothing, or had to start again from the other end. */
+export function reportSearch(outcome: SeekOutcome, isForward: boolean, ifMissing: string): void {
+  const wrapped = isForward
+    ? "There is no later time, so this is the first."
+    : "There is no earlier time, so this is the last.";
+  if (outcome === "missing" || outcome === "wrapped")
+    notify(outcome === "missing" ? ifMissing : wrapped, { isBrief: true });
 }

@@ -1,99 +1,104 @@
-// The timeline's controls, which select the current moment and the playback speed.
+// The timeline's controls: the slider, the steps, and playback at a steady speed.
 
 import { find, onClick } from "../dom";
-import type { Summary } from "../protocol";
+import { hasPicture, lastMoment } from "../engine/state";
+import type { PageEngine, State } from "../page-engine";
 
-/**
- * Unless the user has chosen a speed, playback takes about this many seconds, or less for a short
- * run.
- */
+/** Unless the user has chosen a speed, playback takes about this many seconds. */
 const SECONDS = 8;
+/** The limits of that speed. Any faster, the eye cannot follow cells that change all over a map. */
 const MIN_SPEED = 4;
+const MAX_SPEED = 1000;
+/** A tab that was hidden, or a window that was refilled, resumes where it was. */
+const MAX_FRAME_MS = 250;
 
 export class Player {
-  moment = 0;
-  onMove: () => void = () => undefined;
-
   private readonly slider = find("timeline", HTMLInputElement);
-  /** Its value is the base-10 logarithm of the moments per second. */
+  /** Its value is the base-10 logarithm of the changes per second. */
   private readonly speed = find("speed", HTMLInputElement);
-  private last = 0;
   private isSpeedChosen = false;
-  private animation: number | undefined;
+  private isAnimating = false;
 
-  constructor() {
-    onClick("play", () => (this.animation === undefined ? this.play() : this.pause()));
-    onClick("earlier", () => this.seek(this.moment - 1));
-    onClick("later", () => this.seek(this.moment + 1));
-    this.slider.addEventListener("input", () => this.seek(this.slider.valueAsNumber));
+  constructor(private readonly engine: PageEngine) {
+    const { navigator } = engine;
+    onClick("play", () => (engine.state.isPlaying ? navigator.pause() : navigator.play()));
+    onClick("earlier", () => navigator.step(false));
+    onClick("later", () => navigator.step(true));
+    onClick("back-over", () => navigator.stepOver(false));
+    onClick("step-over", () => navigator.stepOver(true));
+    addEventListener("keydown", (event) => {
+      const step = { F6: "stepOver", F7: "step" } as const;
+      if (
+        (event.key !== "F6" && event.key !== "F7") ||
+        event.ctrlKey ||
+        event.altKey ||
+        event.metaKey
+      )
+        return;
+      event.preventDefault();
+      void navigator[step[event.key]](!event.shiftKey);
+    });
+    this.slider.addEventListener("input", () => navigator.jump(this.slider.valueAsNumber));
     this.speed.addEventListener("input", () => {
       this.isSpeedChosen = true;
       this.describeSpeed();
     });
+    engine.subscribe((state, before) => this.render(state, before));
   }
 
-  /** Shows the end of a new recording, or plays it from the beginning. */
-  load({ moments, omission }: Summary, autoplay: boolean): void {
-    this.last = moments - 1;
-    this.slider.max = String(this.last);
-    Object.assign(find("omission", HTMLElement), { textContent: omission, hidden: !omission });
-    if (!this.isSpeedChosen || autoplay) {
-      this.speed.valueAsNumber = Math.log10(Math.max(moments / SECONDS, MIN_SPEED));
-      this.isSpeedChosen = false;
+  private render(state: State, before: State): void {
+    const { recording, moment, shown, isPlaying } = state;
+    if (recording && recording.job !== before.recording?.job) this.isSpeedChosen &&= !isPlaying;
+    if (recording && recording !== before.recording) {
+      const { moments, visualMoments } = recording.summary.outline;
+      const speed = (hasPicture(recording) ? visualMoments : moments) / SECONDS;
+      this.slider.max = String(lastMoment(recording));
+      if (!this.isSpeedChosen)
+        this.speed.valueAsNumber = Math.log10(Math.min(Math.max(speed, MIN_SPEED), MAX_SPEED));
       this.describeSpeed();
     }
-    if (autoplay) this.play(0);
-    else this.seek(this.last);
+    this.slider.valueAsNumber = moment;
+    if (shown && shown !== before.shown) {
+      const [last, { action }] = [lastMoment(shown.recording), shown.view.inspection];
+      const position = [shown.moment, last]
+        .map((number) => number.toLocaleString("en"))
+        .join(" / ");
+      find("position", HTMLElement).textContent = shown.recording.isPreview
+        ? "preview"
+        : `${position} ${action}`;
+      this.slider.ariaValueText = shown.recording.isPreview
+        ? "preview"
+        : `${shown.moment} of ${last}, ${action}`;
+    }
+    if (isPlaying !== before.isPlaying) {
+      const button = find("play", HTMLButtonElement);
+      button.ariaLabel = button.title = isPlaying ? "Pause" : "Play";
+      button.querySelector("use")?.setAttribute("href", isPlaying ? "#icon-pause" : "#icon-play");
+      if (!this.isAnimating) void this.animate();
+    }
   }
 
-  /** Shows the number and the action of the moment whose picture has just arrived. */
-  describe(moment: number, action: string): void {
-    const [at, last] = [moment, this.last].map((number) => number.toLocaleString("en"));
-    find("position", HTMLElement).textContent = `${at ?? ""} / ${last ?? ""} ${action}`;
-    this.slider.ariaValueText = `${moment} of ${this.last}, ${action}`;
-  }
-
-  pause(): void {
-    if (this.animation !== undefined) cancelAnimationFrame(this.animation);
-    this.animation = undefined;
-    this.label("Play", "play");
-  }
-
-  private play(from = this.moment < this.last ? this.moment : 0): void {
-    this.seek(from);
-    this.label("Pause", "pause");
-    let exact = from;
-    let before: number | undefined;
-    const advance = (now: number) => {
-      // The elapsed time is capped, so that a tab that was hidden resumes where it was.
-      exact += (Math.min(now - (before ?? now), 250) / 1000) * 10 ** this.speed.valueAsNumber;
+  private async animate(): Promise<void> {
+    this.isAnimating = true;
+    let [due, before] = [0, performance.now()];
+    while (this.engine.state.isPlaying) {
+      await new Promise(requestAnimationFrame);
+      const now = performance.now();
+      due += (Math.min(now - before, MAX_FRAME_MS) / 1000) * 10 ** this.speed.valueAsNumber;
       before = now;
-      if (Math.floor(exact) !== this.moment) this.moveTo(Math.floor(exact));
-      if (this.moment < this.last) this.animation = requestAnimationFrame(advance);
-      else this.pause();
-    };
-    this.animation = requestAnimationFrame(advance);
-  }
-
-  private seek(moment: number): void {
-    this.pause();
-    this.moveTo(moment);
-  }
-
-  private moveTo(moment: number): void {
-    this.moment = Math.max(0, Math.min(moment, this.last));
-    this.slider.valueAsNumber = this.moment;
-    this.onMove();
-  }
-
-  private label(name: string, icon: string): void {
-    const button = find("play", HTMLButtonElement);
-    button.ariaLabel = button.title = name;
-    button.querySelector("use")?.setAttribute("href", `#icon-${icon}`);
+      if (due >= 1) await this.engine.navigator.advance(Math.floor(due));
+      due %= 1;
+    }
+    this.isAnimating = false;
   }
 
   private describeSpeed(): void {
-    const speed = Number((10 ** this.speed.valueAsNumber).toPrecision(2));
-    this.speed.ariaValueText = this.speed.title = `${speed.toLocaleString("en")} moments a second`;
+    const speed = Math.round(
+      Number((10 ** this.speed.valueAsNumber).toPrecision(2)),
+    ).toLocaleString("en");
+    const { recording } = this.engine.state;
+    const unit = !recording || hasPicture(recording) ? "changes of the picture" : "statements";
+    this.speed.ariaValueText = this.speed.title = `${speed} ${unit} a second`;
+    find("speed-text", HTMLElement).textContent = `${speed}/s`;
   }
 }

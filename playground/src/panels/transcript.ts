@@ -10,8 +10,12 @@ export function remark(text: string): HTMLElement {
   return make("pre", { className: "remark" }, text);
 }
 
+export function printedBlocks(text: string): HTMLElement[] {
+  return (text.match(BLOCK) ?? []).map((block) => make("pre", { className: "printed" }, block));
+}
+
 function report(
-  { severity, text, places }: OutputItem & { kind: "report" },
+  { isError, text, places }: OutputItem & { kind: "report" },
   goTo: (place: PaneRange) => void,
 ): HTMLElement {
   const [first] = places;
@@ -26,16 +30,14 @@ function report(
       `Go to line ${place.from.line}${place.pane === "input" ? " of the input" : ""}`,
     ),
   );
-  return make("div", { className: `report ${severity}` }, body, ...links);
+  return make("div", { className: isError ? "report error" : "report warning" }, body, ...links);
 }
 
 export function render(items: OutputItem[], goTo: (place: PaneRange) => void): HTMLElement[] {
   return items.flatMap((item) => {
     switch (item.kind) {
       case "printed":
-        return (item.text.match(BLOCK) ?? []).map((block) =>
-          make("pre", { className: "printed" }, block),
-        );
+        return printedBlocks(item.text);
       case "remark":
         return [remark(item.text)];
       case "report":

@@ -3,7 +3,7 @@
 import { find, make } from "../dom";
 import type { Pane } from "../editor/pane";
 import type { Panes } from "../editor/panes";
-import type { Runner } from "../engine/runner";
+import type { PageEngine } from "../page-engine";
 import type { Brush, Pointer, Vec2 } from "../protocol";
 import type { Viewport } from "./viewport";
 
@@ -19,18 +19,17 @@ interface Drag {
 }
 
 export class Drawing {
-  onEdit: (pane: Pane) => void = () => undefined;
   onChoice: () => void = () => undefined;
 
   private readonly other = find("other-label", HTMLInputElement);
   private brushes: Brush[] | null = null;
   private label: string | undefined;
-  private queue = Promise.resolve();
 
   constructor(
-    private readonly runner: Runner,
+    private readonly engine: PageEngine,
     private readonly panes: Panes,
     private readonly viewport: Viewport,
+    private readonly onEdit: (pane: Pane) => void,
   ) {
     this.other.addEventListener("focus", () => this.other.select());
     this.other.addEventListener("input", () => {
@@ -102,7 +101,7 @@ export class Drawing {
         if (pointer) drag.waiting.push(pointer);
       }
       from = to;
-      this.queue = this.queue.then(() => this.apply(drag));
+      void this.engine.scheduler.enqueue(() => this.apply(drag));
     };
     dragTo(start);
     return dragTo;
@@ -111,17 +110,23 @@ export class Drawing {
   private async apply({ brush, waiting, edited }: Drag): Promise<void> {
     if (waiting.length === 0) return;
     // Moving a unique label needs its current position, so wait for the latest run.
-    const shown = brush.isUnique ? await this.runner.settled() : this.runner.shown;
-    if (!shown || (brush.isUnique && !this.panes.isCurrent(shown.source))) return;
-    const last = shown.summary.moments - 1;
-    const pointers = waiting
-      .splice(0)
-      .map((pointer) => ({ ...pointer, moment: Math.min(pointer.moment, last) }));
-    const textEdits = (await shown.worker.ask("paint", { pointers, brush })) ?? [];
+    const { scheduler } = this.engine;
+    const latest = brush.isUnique && (await scheduler.settled());
+    if (latest && !this.panes.isCurrent(latest.source)) return;
+    const points = waiting.splice(0);
+    const painted = await scheduler.query("paint", ({ summary: { window } }) => {
+      const moment = Math.min(Math.max(this.engine.state.moment, window.start), window.end - 1);
+      return { pointers: points.map((pointer) => ({ ...pointer, moment })), brush };
+    });
+    if (!painted?.reply) return;
+    const {
+      reply: textEdits,
+      recording: { source },
+    } = painted;
     for (const name of ["script", "input"] as const) {
       const pane = this.panes[name];
       const edits = textEdits.flatMap(({ place, text }) => {
-        const range = place.pane === name && this.panes.rangeOf(place, shown.source);
+        const range = place.pane === name && this.panes.rangeOf(place, source);
         const isNew = range && pane.view.state.sliceDoc(range.from, range.to) !== text;
         return isNew ? [{ ...range, insert: text }] : [];
       });

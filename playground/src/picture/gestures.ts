@@ -19,6 +19,9 @@ export interface GestureHandlers {
   point(at?: Vec2): void;
   /** Returns the handler for the moves of a drag, or undefined if the drag should pan. */
   beginStroke(at: Vec2): ((to: Vec2) => void) | undefined;
+  select(at: Vec2): void;
+  deselect(): void;
+  searchCell(isForward: boolean): void;
   doubleClick(at: Vec2): void;
   /** Returns whether the key was handled. */
   steer(key: string): boolean;
@@ -74,7 +77,11 @@ function bindPointers(viewport: Viewport, handlers: GestureHandlers): void {
       viewport.zoom(Math.max(distance(to, other), 1) / Math.max(distance(from, other), 1), other);
     viewport.pan({ x: (to.x - from.x) / pressed.size, y: (to.y - from.y) / pressed.size });
   });
-  canvas.addEventListener("pointerup", commitTouch);
+  canvas.addEventListener("pointerup", (event) => {
+    commitTouch();
+    const isClick = pressed.size === 1 && event.button === 0 && !isPanning && !stroke;
+    if (isClick) handlers.select(pointOf(event));
+  });
   canvas.addEventListener("lostpointercapture", ({ pointerId }) => {
     pressed.delete(pointerId);
     stroke = pendingTouch = undefined;
@@ -105,6 +112,10 @@ function handleKey(
   else if (pan && document.activeElement === viewport.canvas) viewport.pan(pan);
   else if (key === "+" || key === "=") viewport.zoom(ZOOM_STEP);
   else if (key === "-") viewport.zoom(1 / ZOOM_STEP);
+  else if (key === "Enter" && document.activeElement === viewport.canvas)
+    handlers.select(viewport.middle());
+  else if (key === "Escape") handlers.deselect();
+  else if (key === "[" || key === "]") handlers.searchCell(key === "]");
   else if (key === "0") viewport.fit();
   else return false;
   return true;
@@ -117,7 +128,7 @@ export function bindGestures(viewport: Viewport, handlers: GestureHandlers): voi
   onClick("fit", () => viewport.fit());
   // The picture handles any key that is not typed into another control.
   addEventListener("keydown", (event) => {
-    const owners = "input, textarea, select, dialog, .editors, #moment";
+    const owners = "input, textarea, select, dialog, .editors, .splitter, #moment";
     const isTaken = event.target instanceof Element && event.target.closest(owners);
     if (!isTaken && handleKey(viewport, handlers, event)) event.preventDefault();
   });

@@ -1,58 +1,61 @@
-// The picture panel. It connects the viewport to the steering, drawing and tooltip tools.
+// The picture panel. It connects the viewport to the tools for steering, drawing and choosing cells.
 
-import { download, find, onClick } from "../dom";
+import { download, find, onClick, setText } from "../dom";
 import type { Pane } from "../editor/pane";
 import type { Panes } from "../editor/panes";
-import type { Runner } from "../engine/runner";
+import { hasPicture } from "../engine/state";
+import type { PageEngine, Shown } from "../page-engine";
 import { notify } from "../panels/notice";
-import type { Moment } from "../protocol";
+import { CellTools } from "./cells";
 import { Drawing } from "./drawing";
 import { bindGestures } from "./gestures";
-import { CellTooltip } from "./tooltip";
 import { Steering } from "./steering";
-import { type ViewTarget, Viewport } from "./viewport";
+import { Viewport } from "./viewport";
 
 export class Picture {
-  readonly viewport = new Viewport();
-  onFrame: (moment: Moment, target: ViewTarget) => void = () => undefined;
-  /** Called when a tool has edited the script or the input. */
-  onEdit: () => void = () => undefined;
+  readonly viewport: Viewport;
 
   private readonly steering: Steering;
   private readonly drawing: Drawing;
   private readonly undoButton = find("undo", HTMLButtonElement);
   private lastEdited: Pane | undefined;
-  private shown: ViewTarget | undefined;
 
-  constructor(runner: Runner, panes: Panes) {
-    const { viewport } = this;
-    const tooltip = new CellTooltip(viewport, runner);
-    this.steering = new Steering(runner, panes.input);
-    this.drawing = new Drawing(runner, panes, viewport);
-    this.drawing.onChoice = () => this.hint();
-    this.steering.onEdit = this.drawing.onEdit = (pane) => {
+  /** `run` is called when a tool has edited the script or the input. */
+  constructor(
+    private readonly engine: PageEngine,
+    panes: Panes,
+    run: (opening: "near" | "end") => void,
+  ) {
+    const viewport = (this.viewport = new Viewport(engine.viewer.refresh));
+    const onEdit = (opening: "near" | "end") => (pane: Pane) => {
       this.lastEdited = pane;
       this.undoButton.hidden = false;
-      this.onEdit();
+      run(opening);
     };
-    viewport.onFrame = (moment, target) => {
-      this.shown = target;
-      find("caption", HTMLElement).textContent = moment.picture.caption;
-      this.steering.setOptions(target.recording.summary.choices ?? []);
-      this.drawing.setOptions(moment.brushes);
-      this.hint();
-      tooltip.refresh();
-      this.onFrame(moment, target);
-    };
+    this.steering = new Steering(engine, panes.input, onEdit("end"));
+    this.drawing = new Drawing(engine, panes, viewport, onEdit("near"));
+    this.drawing.onChoice = () => this.hint();
+    engine.subscribe(({ shown, recording }, before) => {
+      // The canvas must have its size before the first picture is requested.
+      const { classList } = find("stage", HTMLElement);
+      classList.toggle("no-picture", recording !== undefined && !hasPicture(recording));
+      classList.toggle("world-file", Boolean(recording?.summary.choices));
+      if (shown && shown !== before.shown) this.show(shown);
+    });
+    const cells = new CellTools(engine, viewport);
     bindGestures(viewport, {
-      point: (at) => tooltip.point(at),
+      point: (at) => cells.point(at),
+      select: (at) => void cells.select(at),
+      deselect: () => void cells.select(undefined),
+      searchCell: (isForward) => void cells.search(isForward),
       beginStroke: (at) => this.drawing.begin(at),
       steer: (key) => this.steering.press(key),
       undo: () => this.lastEdited?.undo(),
       doubleClick: (at) => {
         const pointer = viewport.pointerAt(at);
-        if (pointer && this.steering.isAvailable && !this.drawing.isChosen)
-          this.steering.extendTo(pointer);
+        if (!pointer || !this.steering.isAvailable || this.drawing.isChosen) return;
+        void cells.select(undefined);
+        this.steering.extendTo(pointer);
       },
     });
     onClick("undo", () => this.lastEdited?.undo());
@@ -67,17 +70,27 @@ export class Picture {
     this.viewport.fit();
   }
 
+  private show({ view: { map }, moment, recording }: Shown): void {
+    setText(find("caption", HTMLElement), map?.picture.caption ?? "");
+    if (map) this.viewport.show(map, moment);
+    this.steering.setOptions(recording.summary.choices ?? []);
+    this.drawing.setOptions(map?.brushes ?? null);
+    this.hint();
+  }
+
   private hint(): void {
-    let hint = "Drag to pan, scroll to zoom, point at a cell";
+    let hint = "Drag to pan, scroll to zoom, click a cell for its history";
     if (this.drawing.isChosen) hint = "Drag over cells";
     else if (this.steering.isAvailable) hint = "Use the arrow keys, or double-click a cell";
-    const element = find("tool-hint", HTMLElement);
-    if (element.textContent !== hint) element.textContent = hint;
+    setText(find("tool-hint", HTMLElement), hint);
   }
 
   private async save(): Promise<void> {
-    const svg = await this.shown?.recording.worker.ask("svg", { moment: this.shown.moment });
-    if (svg) download("walk.svg", svg);
-    else notify(this.shown ? "This picture is too large to save." : "There is no picture yet.");
+    const svg = await this.engine.scheduler.query(
+      "svg",
+      () => this.engine.state.shown?.moment ?? 0,
+    );
+    if (svg?.reply) download("walk.svg", svg.reply);
+    else notify(svg ? "This picture is too large to save." : "There is no picture yet.");
   }
 }

@@ -3,9 +3,10 @@
 
 import { find, make } from "../dom";
 import type { Pane } from "../editor/pane";
-import type { Runner } from "../engine/runner";
+import { lastMoment } from "../engine/state";
+import type { PageEngine } from "../page-engine";
 import { notify } from "../panels/notice";
-import type { SteeringChoice, Pointer } from "../protocol";
+import type { CommandChoice, Pointer } from "../protocol";
 
 const MAX_BUTTONS = 40;
 const ARROWS: Record<string, string> = {
@@ -16,22 +17,19 @@ const ARROWS: Record<string, string> = {
 };
 
 export class Steering {
-  onEdit: (pane: Pane) => void = () => undefined;
-
-  private choices: SteeringChoice[] = [];
-  /** Additions are queued, because each one extends the result of the previous one. */
-  private queue = Promise.resolve();
+  private choices: CommandChoice[] = [];
 
   constructor(
-    private readonly runner: Runner,
+    private readonly engine: PageEngine,
     private readonly input: Pane,
+    private readonly onEdit: (pane: Pane) => void,
   ) {}
 
   get isAvailable(): boolean {
     return this.choices.length > 0;
   }
 
-  setOptions(choices: SteeringChoice[]): void {
+  setOptions(choices: CommandChoice[]): void {
     // Recreating the buttons would lose the focus.
     if (JSON.stringify(choices) === JSON.stringify(this.choices)) return;
     this.choices = choices;
@@ -59,15 +57,22 @@ export class Steering {
 
   extendTo(pointer: Pointer): void {
     this.extend("No route leads there from the end of this one.", async () => {
-      const shown = await this.runner.settled();
-      if (shown?.source.input !== this.input.revision) return undefined;
-      return shown.worker.ask("lead", { ...pointer, moment: shown.summary.moments - 1 });
+      const { scheduler } = this.engine;
+      if ((await scheduler.settled())?.source.input !== this.input.revision) return undefined;
+      return (
+        await scheduler.query("lead", (recording) => ({
+          ...pointer,
+          moment: lastMoment(recording),
+        }))
+      )?.reply;
     });
   }
 
   private add(choice: number): void {
-    this.extend("Cannot extend this route, because it has an error.", async (route) =>
-      this.runner.shown?.worker.ask("steer", { route, choice }),
+    this.extend(
+      "Cannot extend this route, because it has an error.",
+      async (route) =>
+        (await this.engine.scheduler.query("steer", () => ({ route, choice })))?.reply,
     );
   }
 
@@ -75,7 +80,8 @@ export class Steering {
     failureMessage: string,
     extendRoute: (route: string) => Promise<string | null | undefined>,
   ): void {
-    this.queue = this.queue.then(async () => {
+    // Each addition extends the result of the previous one.
+    void this.engine.scheduler.enqueue(async () => {
       const [revision, { from, to, text }] = [this.input.revision, this.input.line()];
       const route = await extendRoute(text);
       if (route === null) notify(failureMessage, { isBrief: true });

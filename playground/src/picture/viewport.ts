@@ -2,9 +2,8 @@
 // previous frame is moved and scaled.
 
 import { darkTheme, find, reducedMotion } from "../dom";
-import type { Recording } from "../engine/runner";
-import type { Camera, Moment, Pointer, Vec2 } from "../protocol";
-import { coalesced } from "./coalesced";
+import type { ViewSurface } from "../engine/viewer";
+import type { Camera, PaintedView, Pointer, Vec2 } from "../protocol";
 
 /**
  * The time constant with which the hyperbolic disc follows the walker: it covers about two thirds
@@ -16,45 +15,75 @@ const FRAME_MS = 16;
 const MIN_PIXEL_SIZE = 0.02;
 const MAX_PIXEL_SIZE = 100_000;
 const MAX_DENSITY = 2;
+/** A smaller cell is marked by a ring of this radius instead of its outline. */
+const MIN_OUTLINE_PIXELS = 5;
 
-interface Frame {
-  moment: Moment;
-  size: Vec2;
-}
+type MapView = NonNullable<PaintedView["map"]>;
 
-export interface ViewTarget {
-  recording: Recording;
+interface Frame extends MapView {
   moment: number;
+  size: Vec2;
 }
 
 export class Viewport {
   readonly canvas = find("picture", HTMLCanvasElement);
-  onFrame: (moment: Moment, target: ViewTarget) => void = () => undefined;
 
-  private target: ViewTarget | undefined;
   private frame: Frame | undefined;
   /**
    * The camera after the user has panned or zoomed. If null, the library fits the world to the
    * canvas.
    */
   private userCamera: Camera | null = null;
+  /** What the latest request asked for, and when. */
+  private requested = { camera: this.userCamera, size: { x: 0, y: 0 }, at: 0 };
   private outline: Vec2[] = [];
-  private readonly refresh = coalesced(() => this.requestFrame());
   private isRepaintPending = false;
-  private requestedAt = 0;
 
-  constructor() {
-    new ResizeObserver(() => this.refresh()).observe(this.canvas);
-    darkTheme.addEventListener("change", () => this.refresh());
+  /** `refresh` asks for a new frame. */
+  constructor(private readonly refresh: () => void) {
+    new ResizeObserver(refresh).observe(this.canvas);
+    darkTheme.addEventListener("change", refresh);
   }
 
-  show(target: ViewTarget): void {
-    this.target = target;
-    this.refresh();
+  /** Describes the next frame that is wanted. */
+  request(): ReturnType<ViewSurface["viewport"]> {
+    const [picture, now] = [this.frame?.picture, performance.now()];
+    const passed = picture?.isGliding ? now - this.requested.at : FRAME_MS;
+    const { camera, size } = (this.requested = {
+      camera: this.userCamera,
+      size: this.size(),
+      at: now,
+    });
+    const viewport = {
+      size,
+      camera,
+      walker: picture?.walker ?? null,
+      isDark: darkTheme.matches,
+      bearing: picture?.bearing ?? null,
+      glide: reducedMotion.matches ? 1 : 1 - Math.exp(-passed / GLIDE_MS),
+    };
+    return { viewport, density: density() };
   }
 
-  dim(isDimmed: boolean): void {
-    this.canvas.classList.toggle("stale", isDimmed);
+  /** Shows the reply to the latest request. */
+  show(map: MapView, moment: number): void {
+    const { picture } = map;
+    if (picture === this.frame?.picture) {
+      this.frame.moment = moment;
+      return;
+    }
+    if (this.requested.camera && map.identity !== this.frame?.identity) {
+      picture.bitmap.close();
+      this.fit();
+      return;
+    }
+    // The library moves the camera when it follows the walker.
+    if (this.userCamera && this.userCamera === this.requested.camera)
+      this.userCamera = picture.camera;
+    this.frame?.picture.bitmap.close();
+    this.frame = { ...map, moment, size: this.requested.size };
+    this.repaintSoon();
+    if (picture.isGliding) requestAnimationFrame(this.refresh);
   }
 
   fit(): void {
@@ -86,9 +115,9 @@ export class Viewport {
 
   pointerAt(point: Vec2): Pointer | undefined {
     const camera = this.camera();
-    if (!camera || !this.target || !this.frame) return undefined;
-    const { bearing } = this.frame.moment.picture;
-    return { moment: this.target.moment, bearing, spot: this.toPicture(point, camera) };
+    if (!camera || !this.frame) return undefined;
+    const { bearing } = this.frame.picture;
+    return { moment: this.frame.moment, bearing, spot: this.toPicture(point, camera) };
   }
 
   highlight(outline: Vec2[]): void {
@@ -97,14 +126,14 @@ export class Viewport {
   }
 
   private camera(): Camera | undefined {
-    return this.userCamera ?? this.frame?.moment.picture.camera;
+    return this.userCamera ?? this.frame?.picture.camera;
   }
 
   private size(): Vec2 {
     return { x: this.canvas.clientWidth, y: this.canvas.clientHeight };
   }
 
-  private middle(): Vec2 {
+  middle(): Vec2 {
     const { x, y } = this.size();
     return { x: x / 2, y: y / 2 };
   }
@@ -121,44 +150,6 @@ export class Viewport {
     this.userCamera = camera;
     this.repaintSoon();
     this.refresh();
-  }
-
-  private async requestFrame(): Promise<void> {
-    if (!this.target) return;
-    const [target, size] = [this.target, this.size()];
-    const moment = await target.recording.worker.ask("moment", {
-      moment: target.moment,
-      density: density(),
-      window: {
-        size,
-        camera: this.userCamera,
-        isDark: darkTheme.matches,
-        bearing: this.frame?.moment.picture.bearing ?? null,
-        glide: this.glide(),
-      },
-    });
-    if (moment) this.showFrame({ moment, size }, target);
-  }
-
-  private glide(): number {
-    const now = performance.now();
-    const passed = this.frame?.moment.picture.isGliding ? now - this.requestedAt : FRAME_MS;
-    this.requestedAt = now;
-    return reducedMotion.matches ? 1 : 1 - Math.exp(-passed / GLIDE_MS);
-  }
-
-  private showFrame(frame: Frame, target: ViewTarget): void {
-    const { world, picture } = frame.moment;
-    if (this.userCamera && world !== this.frame?.moment.world) {
-      picture.bitmap.close();
-      this.fit();
-      return;
-    }
-    this.frame?.moment.picture.bitmap.close();
-    this.frame = frame;
-    this.repaintSoon();
-    this.onFrame(frame.moment, target);
-    if (picture.isGliding) requestAnimationFrame(() => this.refresh());
   }
 
   private repaintSoon(): void {
@@ -185,7 +176,7 @@ export class Viewport {
       width / 2 + (x - camera.centre.x) * scale,
       height / 2 + (y - camera.centre.y) * scale,
     ];
-    const { bitmap, camera: drawn } = this.frame.moment.picture;
+    const { bitmap, camera: drawn } = this.frame.picture;
     const [x, y] = toCanvas(drawn.centre);
     const stretch = (scale * drawn.pixel * this.frame.size.x) / bitmap.width;
     const [drawnWidth, drawnHeight] = [bitmap.width * stretch, bitmap.height * stretch];
@@ -198,12 +189,31 @@ export class Viewport {
       drawnHeight,
     );
 
-    context.beginPath();
-    for (const corner of this.outline) context.lineTo(...toCanvas(corner));
-    context.closePath();
-    context.lineWidth = 2 * density();
-    context.strokeStyle = darkTheme.matches ? "#e8eaee" : "#1f2937";
-    context.stroke();
+    const stroke = (outlines: Vec2[][], width: number, colour: string) => {
+      context.beginPath();
+      for (const outline of outlines) {
+        const corners = outline.map(toCanvas);
+        const [x = 0, y = 0] = corners[0] ?? [];
+        const radius = MIN_OUTLINE_PIXELS * density();
+        if (corners.length > 0 && corners.every(([u, v]) => Math.hypot(u - x, v - y) < radius)) {
+          context.moveTo(x + radius, y);
+          context.arc(x, y, radius, 0, 2 * Math.PI);
+        } else {
+          corners.forEach((corner, index) => context[index === 0 ? "moveTo" : "lineTo"](...corner));
+        }
+        context.closePath();
+      }
+      Object.assign(context, {
+        lineWidth: width * density(),
+        strokeStyle: colour,
+        lineJoin: "round",
+      });
+      context.stroke();
+    };
+    const { outlines } = this.frame.picture;
+    stroke(outlines, 5, darkTheme.matches ? "#16191e" : "#ffffff");
+    stroke(outlines, 2.5, darkTheme.matches ? "#f0abfc" : "#a21caf");
+    stroke([this.outline], 2, darkTheme.matches ? "#e8eaee" : "#1f2937");
   }
 }
 

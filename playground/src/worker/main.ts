@@ -2,15 +2,8 @@
 // canvas.
 
 import { Playground, decode, initSync } from "../../generated/walk";
-import type {
-  Requests,
-  DrawnMoment,
-  FromWorker,
-  Moment,
-  WorkerRequest,
-  ToWorker,
-  OutputItem,
-} from "../protocol";
+import type { FromWorker, Params, Reply, ToWorker, Update } from "../protocol";
+import type { Requests as LibraryRequests } from "../protocol.generated";
 import { paint } from "./painter";
 
 /**
@@ -18,19 +11,33 @@ import { paint } from "./painter";
  * encoding.
  */
 const MAX_FILE_BYTES = 2 * (16 << 20) + 4;
+/** The least time between two reports of progress, unless there has been output. */
+const PROGRESS_MS = 30;
 
 let playground: Playground | undefined;
 let queue = Promise.resolve();
+let progressSentAt = 0;
 
 function send(message: FromWorker, transfer: Transferable[] = []): void {
   postMessage(message, { transfer });
 }
 
-function handle(params: WorkerRequest): unknown {
-  return JSON.parse(playground?.handle(JSON.stringify(params)) ?? "null");
+function sendUpdate(update: Update): void {
+  const now = performance.now();
+  if (update.kind !== "output" && now - progressSentAt < PROGRESS_MS) return;
+  progressSentAt = update.kind === "output" ? 0 : now;
+  send({ update });
 }
 
-async function readFile(file: File): Promise<Requests["decode"][1]> {
+function askLibrary<Name extends keyof LibraryRequests>(
+  name: Name,
+  params: LibraryRequests[Name][0],
+): LibraryRequests[Name][1] {
+  const reply = playground?.handle(JSON.stringify({ name, params })) ?? "null";
+  return JSON.parse(reply) as LibraryRequests[Name][1];
+}
+
+async function readFile(file: File): Promise<Reply<"decode">> {
   try {
     const bytes = new Uint8Array(await file.slice(0, MAX_FILE_BYTES).arrayBuffer());
     return { text: decode(file.name, bytes) };
@@ -39,29 +46,26 @@ async function readFile(file: File): Promise<Requests["decode"][1]> {
   }
 }
 
-function sendMoment(params: WorkerRequest & { ask: "moment" }): void {
-  const drawn = handle(params) as DrawnMoment | null;
-  if (!drawn) {
-    send({ reply: null });
-    return;
-  }
-  const { camera, bearing, isGliding, caption } = drawn.picture;
-  const bitmap = paint(drawn.picture, params.window.size, params.density);
-  const reply: Moment = { ...drawn, picture: { camera, bearing, isGliding, caption, bitmap } };
-  send({ reply }, [bitmap]);
+function view({ request, density }: Params<"view">): Reply<"view"> {
+  const view = askLibrary("view", request);
+  if (!view?.map || !request.viewport) return view && { ...view, map: null };
+  const { raster, figures, ...picture } = view.map.picture;
+  const bitmap = paint({ camera: picture.camera, raster, figures }, request.viewport.size, density);
+  return { ...view, map: { ...view.map, picture: { ...picture, bitmap } } };
 }
 
 async function handleMessage(message: ToWorker): Promise<void> {
-  if (!("ask" in message)) {
+  if (!("name" in message)) {
     initSync({ module: message });
-    playground = new Playground({
-      onOutput: (json) => send({ items: JSON.parse(json) as OutputItem[] }),
-    });
-    return;
+    playground = new Playground({ onUpdate: (json) => sendUpdate(JSON.parse(json) as Update) });
+  } else if (message.name === "decode") {
+    send({ reply: await readFile(message.params) });
+  } else if (message.name === "view") {
+    const reply = view(message.params);
+    send({ reply }, reply?.map ? [reply.map.picture.bitmap] : []);
+  } else {
+    send({ reply: askLibrary(message.name, message.params) });
   }
-  if (message.ask === "decode") send({ reply: await readFile(message.file) });
-  else if (message.ask === "moment") sendMoment(message);
-  else send({ reply: handle(message) });
 }
 
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {

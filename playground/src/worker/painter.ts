@@ -1,6 +1,6 @@
 // Paints the figures that the Rust library has laid out. It contains no geometry of worlds.
 
-import type { Drawing, Figure, Raster, Vec2 } from "../protocol";
+import type { Figure, Raster, Vec2, ViewportPicture } from "../protocol";
 
 const FONT = '"DejaVu Sans", Verdana, sans-serif';
 
@@ -15,7 +15,7 @@ function contextOf(width: number, height: number): Context {
 
 /** `size` is in CSS pixels, each of which is `density` pixels wide. */
 export function paint(
-  { camera, raster, figures }: Drawing,
+  { camera, raster, figures }: Pick<ViewportPicture, "camera" | "raster" | "figures">,
   size: Vec2,
   density: number,
 ): ImageBitmap {
