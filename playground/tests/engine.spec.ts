@@ -154,7 +154,7 @@ test("a preview is on display while another worker records", async () => {
   const answer = await page.reply("answer", { end: null, preview: summary(1) });
   expect((await page.reply("view", VIEW)).worker).toBe(answer.worker);
   expect((await page.reply("survey", summary(10))).worker).not.toBe(answer.worker);
-  expect(page.engine.state).toMatchObject({ moment: 9, recording: { isPreview: false } });
+  expect(page.engine.state).toMatchObject({ moment: 9, recording: { extent: "whole" } });
 });
 
 test("a run that does not finish is terminated, and only the latest edit runs", async () => {
@@ -265,9 +265,21 @@ test("Stop records the run up to where it was last heard from", async () => {
   page.engine.runner.stop();
   expect([page.output, page.engine.state.stoppedAt?.place]).toEqual([["Stopped."], PLACE]);
   await page.reply("sample", summary(5, 4));
-  expect(page.engine.state).toMatchObject({ moment: 4, recording: { isPreview: true } });
+  expect(page.engine.state).toMatchObject({ moment: 4, recording: { extent: "preview" } });
   expect((await page.reply("survey", summary(10))).params.end).toEqual(end);
   expect(page.engine.state).toMatchObject({ moment: 9, stoppedAt: undefined });
+});
+
+test("stopping a recording records the beginning, and stopping that gives up", async () => {
+  for (const stops of [1, 2]) {
+    const page = new Page();
+    page.engine.runner.run(source("a"));
+    await page.reply("answer", { end: { work: 4e8, offset: null, cut: null }, preview: null });
+    for (let stop = 0; stop < stops; stop++) page.engine.runner.stop();
+    const surveys = await page.waiting("survey");
+    expect(surveys.map(({ params }) => params.end?.work)).toEqual(stops === 1 ? [1_000_000] : []);
+    expect(page.engine.state.activity?.kind).toBe(stops === 1 ? "recording" : undefined);
+  }
 });
 
 test("the moment is kept through edits, even if one of them fails early", async () => {

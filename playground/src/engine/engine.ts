@@ -4,6 +4,7 @@
 
 import { Entries } from "./entries";
 import { Navigator } from "./navigator";
+import { Refiller } from "./refiller";
 import { type RunSurface, Runner } from "./runner";
 import { Scheduler } from "./scheduler";
 import type { PageState, Source } from "./state";
@@ -24,6 +25,7 @@ export class Engine<S extends Source> {
     const { store } = this;
     const scheduler = (this.scheduler = new Scheduler(store, workers));
     this.runner = new Runner(store, workers, scheduler, surface);
+    new Refiller(store, scheduler);
     this.navigator = new Navigator(store, scheduler);
     this.viewer = new Viewer(store, workers, surface);
     this.entries = new Entries(store, workers, scheduler);

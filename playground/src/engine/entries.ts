@@ -25,7 +25,7 @@ export class Entries<S extends Source> {
     return this.scheduler.enqueue(async () => {
       const recording = await this.scheduler.settled();
       listener.onStart();
-      if (!recording || recording.isPreview) return "noRun";
+      if (!recording || recording.extent === "preview") return "noRun";
       const work: Work = { kind: "entering" };
       // A refill would replace the recording with one that lacks this entry.
       this.workers.cancel();

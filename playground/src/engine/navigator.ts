@@ -45,7 +45,7 @@ export class Navigator<S extends Source> {
 
   play(): void {
     const { recording, moment } = this.store.state;
-    if (recording && !recording.isPreview)
+    if (recording && recording.extent !== "preview")
       this.jump(moment < lastMoment(recording) ? moment : 0, true);
   }
 
@@ -75,7 +75,7 @@ export class Navigator<S extends Source> {
     this.pause();
     return this.scheduler.enqueue(async () => {
       const recording = await this.scheduler.settled();
-      const moment = isWanted() && !recording?.isPreview ? await find() : undefined;
+      const moment = isWanted() && recording?.extent !== "preview" ? await find() : undefined;
       const isSameRun = recording?.job === this.store.state.recording?.job;
       if (moment === undefined || !isWanted() || !isSameRun) return "cancelled";
       if (moment === null) return "missing";

@@ -1,23 +1,15 @@
-// Runs the script and records it, and keeps the recording's window around the chosen moment.
+// Runs the script and records it, and chooses the moment at which the recording opens.
 
 import type { Job, OutputItem, PanePosition, PaneRange, RunEnd } from "../protocol";
 import type { Scheduler, Work } from "./scheduler";
-import {
-  type Recording,
-  type Source,
-  contains,
-  hasPicture,
-  isCurrent,
-  lastMoment,
-  needsRefill,
-  usableWindow,
-} from "./state";
+import { type Recording, type Source, hasPicture, lastMoment } from "./state";
 import type { Store } from "./store";
 import type { Lease, Workers } from "./workers";
 
-/** A refill that is under way is always kept if it is for a moment this near to the chosen one. */
-const NEAR_MOMENTS = 1000;
+/** Stands in for the position of a run that was stopped before it sent one. */
 const NO_PROGRESS: RunEnd = { work: 0, offset: null, cut: "stopped" };
+/** The part of a run that is quick to record. */
+const BEGINNING: RunEnd = { ...NO_PROGRESS, work: 1_000_000 };
 
 /** What the runner needs from the page. */
 export interface RunSurface<S extends Source> {
@@ -42,18 +34,15 @@ function jobOf({ script, input, line }: Source): Job {
 }
 
 export class Runner<S extends Source> {
-  /** The source of the latest run, and the moment of the latest refill. */
-  private source: S | undefined;
-  private focus = 0;
+  /** The source of the latest run, and whether only its beginning is being recorded. */
+  private latest: { source: S; isBeginning: boolean } | undefined;
 
   constructor(
     private readonly store: Store<S>,
     private readonly workers: Workers,
     private readonly scheduler: Scheduler<S>,
     private readonly surface: RunSurface<S>,
-  ) {
-    store.subscribe(() => this.refillIfNeeded());
-  }
+  ) {}
 
   /** Notes that the editors no longer hold what was run. */
   edit(): void {
@@ -66,7 +55,7 @@ export class Runner<S extends Source> {
     const answers = needsAnswer || previous === "running";
     const [work, job]: [Work, Job] = [{ kind: answers ? "running" : "recording" }, jobOf(source)];
     this.chooseOpening(opening);
-    this.source = source;
+    this.latest = { source, isBeginning: false };
     this.scheduler.start(work, async (lease) => {
       const answer = answers ? await this.answer(lease, work, source, job) : { end: null };
       if (answer) await this.survey(lease, work, source, job, answer.end);
@@ -75,25 +64,24 @@ export class Runner<S extends Source> {
     this.store.update({ source, isPlaying: false, stoppedAt: undefined });
   }
 
-  /** Stops whatever is being done. A run is then recorded up to where it was. */
+  /**
+   * Stops whatever is being done. A run is then recorded up to where it was. If that or any other
+   * recording is stopped, the beginning of the run is recorded instead.
+   */
   stop(): void {
-    const [{ work }, { source }] = [this.scheduler, this];
+    const { latest } = this;
+    const { work } = this.scheduler;
     const { recording, shown, moment, jumps } = this.store.state;
     this.workers.cancel();
     this.store.update({ isPlaying: false, jumps: jumps + 1 });
-    if (work?.kind === "running" && source) {
-      const [survey, { end, running } = { end: NO_PROGRESS, running: null }] = [
-        { kind: "recording" } as const,
-        work.position,
-      ];
+    if (work?.kind === "running" && latest) {
+      const place = work.position?.running;
       this.surface.output.end("Stopped.");
-      this.store.update({
-        opening: { kind: "end" },
-        stoppedAt: running ? { place: running, source } : undefined,
-      });
-      this.scheduler.start(survey, (lease) =>
-        this.survey(lease, survey, source, jobOf(source), end),
-      );
+      this.store.update({ stoppedAt: place ? { place, source: latest.source } : undefined });
+      this.recordUpTo(latest.source, work.position?.end ?? NO_PROGRESS);
+    } else if (work?.kind === "recording" && latest && !latest.isBeginning) {
+      latest.isBeginning = true;
+      this.recordUpTo(latest.source, BEGINNING);
     } else if (work?.kind === "entering") {
       this.abortEntry();
       this.scheduler.setWork(undefined);
@@ -103,6 +91,12 @@ export class Runner<S extends Source> {
       this.store.update({ moment: isShown ? shown.moment : moment, isRefillAbandoned: true });
       this.scheduler.setWork(undefined);
     }
+  }
+
+  private recordUpTo(source: S, end: RunEnd): void {
+    const work: Work = { kind: "recording" };
+    this.store.update({ opening: { kind: "end" } });
+    this.scheduler.start(work, (lease) => this.survey(lease, work, source, jobOf(source), end));
   }
 
   /** Ends a console entry by terminating the worker on display. A refill then replaces that. */
@@ -125,7 +119,7 @@ export class Runner<S extends Source> {
     work.kind = "recording";
     if (work === this.scheduler.work) this.scheduler.setWork(work);
     if (answer.preview && lease.display())
-      this.show({ source, job, summary: answer.preview, isPreview: true }, Infinity);
+      this.show({ source, job, summary: answer.preview, extent: "preview" }, Infinity);
     return answer;
   }
 
@@ -136,14 +130,20 @@ export class Runner<S extends Source> {
     job: Job,
     end: RunEnd | null,
   ): Promise<void> {
-    if (end?.cut && this.store.state.recording?.job !== job) {
+    if (end?.cut && end.offset !== null) {
       const sample = await lease.ask("sample", { job, end });
       if (sample && lease.display())
-        this.show({ source, job, summary: sample, isPreview: true }, Infinity);
+        this.show({ source, job, summary: sample, extent: "preview" }, Infinity);
     }
     const summary = await lease.ask("survey", { job, end }, this.scheduler.tracker(work));
     if (!summary) return;
-    const recording = { source, job, summary, isPreview: false };
+    const isBeginning = end === BEGINNING && summary.outline.ending === "stopped";
+    const recording = {
+      source,
+      job,
+      summary,
+      extent: isBeginning ? "beginning" : "whole",
+    } as const;
     const moment = await this.openingMoment(lease, source);
     if (!lease.display()) return;
     const { opening } = this.store.state;
@@ -184,34 +184,5 @@ export class Runner<S extends Source> {
     const target = { kind: "anchor", position, count: opening.anchor.count } as const;
     const result = await lease.ask("seek", { target, from: null, isForward: true });
     return result?.kind === "found" ? result.moment : opening.moment;
-  }
-
-  private refillIfNeeded(): void {
-    const [{ state }, { work }] = [this.store, this.scheduler];
-    const { recording, moment: focus } = state;
-    if (!recording || !needsRefill(state)) return;
-    const window = usableWindow(state, recording);
-    const isUrgent = !contains(window, focus);
-    const reach = Math.max(NEAR_MOMENTS, (window.end - window.start) / 2);
-    const isMisplaced = work?.kind === "refilling" && Math.abs(focus - this.focus) > reach;
-    // Do not work ahead on a recording that an edit is about to replace.
-    if (work ? !(isUrgent && isMisplaced) : !isUrgent && !isCurrent(state)) return;
-
-    const refill: Work = { kind: "refilling" };
-    const {
-      job,
-      summary: { outline },
-    } = recording;
-    this.focus = focus;
-    this.scheduler.start(refill, async (lease) => {
-      const summary = await lease.ask(
-        "refill",
-        { job, outline, focus },
-        this.scheduler.tracker(refill),
-      );
-      if (this.store.state.recording?.job !== job) return;
-      if (summary && lease.display()) this.store.update({ recording: { ...recording, summary } });
-      else if (refill === this.scheduler.work) this.store.update({ isRefillAbandoned: true });
-    });
   }
 }

@@ -23,8 +23,11 @@ export interface Recording<S extends Source> {
   source: S;
   job: Job;
   summary: Summary;
-  /** Whether it is a single moment, which stands in while the run is being recorded. */
-  isPreview: boolean;
+  /**
+   * A preview is a single moment, which stands in while the run is being recorded. If that is
+   * stopped, only the beginning is recorded.
+   */
+  extent: "whole" | "preview" | "beginning";
 }
 
 export type ActivityKind =
@@ -133,21 +136,4 @@ export function usableWindow(
   { summary }: Recording<Source>,
 ): Summary["window"] {
   return isPlaying ? summary.window : summary.windowWithFrames;
-}
-
-/** A refill starts ahead of need when the moment is within this share of an edge of the window. */
-const EDGE_SHARE = 1 / 5;
-
-/** Whether the window should be recorded again, around the chosen moment. */
-export function needsRefill(state: PageState<Source>): boolean {
-  const { recording, moment, isRefillAbandoned } = state;
-  if (!recording || recording.isPreview || isRefillAbandoned) return false;
-  if (recording.summary.focus === moment) return false;
-  const window = usableWindow(state, recording);
-  if (!contains(window, moment)) return true;
-  const margin = (window.end - window.start) * EDGE_SHARE;
-  const isNearStart = window.start > 0 && moment - window.start < margin && !state.isPlaying;
-  const isNearEnd =
-    window.end <= recording.summary.outline.scriptEnd && window.end - moment <= margin;
-  return isNearStart || isNearEnd;
 }

@@ -63,12 +63,10 @@ export class Player {
       const position = [shown.moment, last]
         .map((number) => number.toLocaleString("en"))
         .join(" / ");
-      find("position", HTMLElement).textContent = shown.recording.isPreview
-        ? "preview"
-        : `${position} ${action}`;
-      this.slider.ariaValueText = shown.recording.isPreview
-        ? "preview"
-        : `${shown.moment} of ${last}, ${action}`;
+      find("position", HTMLElement).textContent =
+        shown.recording.extent === "preview" ? "preview" : `${position} ${action}`;
+      this.slider.ariaValueText =
+        shown.recording.extent === "preview" ? "preview" : `${shown.moment} of ${last}, ${action}`;
     }
     if (isPlaying !== before.isPlaying) {
       const button = find("play", HTMLButtonElement);

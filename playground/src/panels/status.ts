@@ -26,14 +26,13 @@ function awaitedActivity(state: State): State["activity"] {
 
 /** Explains what the timeline lacks. */
 function omission({ recording, activity }: State): string {
-  if (recording?.isPreview) {
-    const hasVariables =
-      recording.summary.windowWithFrames.end > recording.summary.windowWithFrames.start;
-    const what = hasVariables ? "an earlier time at which this line ran" : "only the final picture";
-    return activity
-      ? `Until the recording is ready, this is ${what}.`
-      : `The recording was stopped, so this is ${what}.`;
+  if (recording?.extent === "preview") {
+    const { start, end } = recording.summary.windowWithFrames;
+    const what = start < end ? "an earlier time at which this line ran" : "only the final picture";
+    return `${activity ? "Until the recording is ready, this" : "This"} is ${what}.`;
   }
+  if (recording?.extent === "beginning")
+    return "The recording was stopped, so the timeline has only the beginning of the run.";
   if (recording?.summary.outline.ending !== "tooLong") return "";
   const end = recording.summary.outline.scriptEnd.toLocaleString("en");
   return `Recording this run exceeds the limits. The timeline skips from moment ${end} to the end, which has no paths or variables.`;
