@@ -267,7 +267,16 @@ macro_rules! opcodes {
         Fail(message: Operand, place: Option<Operand>) [ends]
             slow { vm.fail(message, place, at)? };
 
-        /// Marks the start of a statement, in code that is compiled for debugging.
+        // Only code that is compiled for debugging has these.
+
+        /// This and `EndMutation` surround an instruction that changes a variable in place.
+        BeginMutation(target: Slot)
+            fast { vm.skips_mutation(target)? }
+            slow { vm.begin_mutation(target) };
+        EndMutation(target: Slot)
+            fast { vm.state.pending_patch.is_none().then_some(())? }
+            slow { vm.end_mutation(target, at) };
+        /// Marks the start of a statement.
         Statement()
             fast { vm.runtime.options.trace.then(|| vm.runtime.clock.count_statement())?? }
             slow { vm.report(Action::Statement, at)? };

@@ -6,7 +6,7 @@ use super::job::{Job, MAX_MEMORY};
 use super::problem;
 use super::protocol::protocol_types;
 use super::recording::{Continuation, Ending, Outline, Recording, Refill, Summary};
-use super::replay::Extent;
+use super::replay_host::Extent;
 use super::transcript::Transcript;
 use crate::assist::{Category, Completion};
 use crate::eval::{FrameState, Probe};

@@ -14,6 +14,7 @@ mod problem;
 pub(crate) mod protocol;
 mod recording;
 pub(crate) mod replay;
+pub(crate) mod replay_host;
 mod steering;
 mod transcript;
 mod values;

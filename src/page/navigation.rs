@@ -5,7 +5,7 @@ use super::job::Job;
 use super::position::{PanePosition, PaneRange, offset_of, script_file};
 use super::protocol::protocol_types;
 use super::recording::{Outline, Recording};
-use super::replay::Extent;
+use super::replay_host::Extent;
 use super::viewer::CellKey;
 use crate::report::source::{Sources, Span};
 use crate::timeline::{Finder, Goal, MomentId, Query};

@@ -5,9 +5,8 @@ use super::WorkerContext;
 use super::host::PageHost;
 use super::job::{self, Job};
 use super::protocol::protocol_types;
-use super::replay::{
-    Cut, Extent, FollowedRoute, MAX_WORK_RATIO, Replay, ReplayEnd, ReplayHost, RunEnd, run_job,
-};
+use super::replay::{FollowedRoute, MAX_WORK_RATIO, Replay, ReplayEnd, RunEnd, run_job};
+use super::replay_host::{Cut, Extent, ReplayHost};
 use super::steering::CommandChoice;
 use super::viewer::CachedLayout;
 use crate::check::UnitKind;

@@ -2,24 +2,22 @@
 //! those of the script or the route, and then those of each console entry.
 
 use super::UpdateListener;
-use super::console::run_entry;
 use super::host::PageHost;
 use super::job::{self, INPUT, Job};
 use super::protocol::protocol_types;
 use super::recording::Ending;
-use super::transcript::{Transcript, Update};
+use super::replay_host::{Cut, Extent, ReplayHost};
+use super::transcript::Transcript;
 use crate::check::UnitKind;
-use crate::draw::{self, Screen};
-use crate::eval::{self, Clock, Compiled, Host, Options, Probe, Progress};
-use crate::report::diagnostic::{Diagnostics, Fallible, Problem};
-use crate::report::source::{FileId, Sources, Span};
+use crate::eval::{Clock, Compiled, Host, Options};
+use crate::report::diagnostic::{Fallible, Problem};
 use crate::report::text::quote;
 use crate::route;
 use crate::session::journal::Journal;
 use crate::session::{self, Session};
-use crate::timeline::{MomentContext, MomentId, Observer};
-use crate::walker::{Pose, Scene};
-use std::cell::{Cell, RefCell, RefMut};
+use crate::timeline::Observer;
+use crate::walker::Pose;
+use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
 /// A replay copies more and skips less, so it can take more work than the first run. It is assumed to
@@ -35,159 +33,6 @@ protocol_types! {
         pub offset: Option<u32>,
         /// Set if Stop or a limit cut the run short, which a replay must imitate.
         pub cut: Option<Ending>,
-    }
-}
-
-/// Where a replay ends the script, unless it ends sooner.
-#[derive(Clone, Copy)]
-pub(crate) enum Cut {
-    Never,
-    At(MomentId),
-    /// After this much work, as soon as this byte of the script is running.
-    After(u64, Option<u32>),
-}
-
-impl Cut {
-    /// The first moment at which the cut may apply. That is the current one only if it does.
-    fn earliest(self, probe: &Probe, script: FileId) -> MomentId {
-        match self {
-            Cut::At(moment) => moment.max(probe.moment),
-            Cut::After(work, offset) if probe.work() >= work => {
-                let statement = probe.debug_info().statement(probe.address(probe.depth()));
-                let is_there = offset.is_none_or(|start| {
-                    let byte = Span::new(script, start as usize..start as usize);
-                    statement.is_some_and(|statement| statement.contains(byte))
-                });
-                let is_overdue = probe.work() / MAX_WORK_RATIO > work;
-                probe.moment + u64::from(!is_there && !is_overdue)
-            }
-            Cut::After(..) | Cut::Never => MomentId::MAX,
-        }
-    }
-}
-
-/// What a replay's progress is measured against.
-#[derive(Clone, Copy)]
-pub(crate) enum Extent {
-    Unknown,
-    Work(u64),
-    Moments(u64),
-}
-
-/// The script, or one entry.
-#[derive(Clone, Copy)]
-struct Part {
-    cut: Cut,
-    /// An entry must run to its end, because the REPL would roll it back.
-    can_abort: bool,
-    is_last: bool,
-    /// Set after its last moment, while the VM unwinds.
-    has_ended: bool,
-    is_cut: bool,
-}
-
-impl Part {
-    fn entry(is_last: bool) -> Part {
-        Part {
-            cut: Cut::Never,
-            can_abort: false,
-            is_last,
-            has_ended: false,
-            is_cut: false,
-        }
-    }
-}
-
-pub(super) struct ReplayHost {
-    pub page: PageHost,
-    script: Cell<FileId>,
-    /// `None` once it has finished.
-    observer: RefCell<Option<Rc<RefCell<dyn Observer>>>>,
-    part: Cell<Part>,
-    extent: Cell<Extent>,
-    moment: Cell<MomentId>,
-    lines_printed: Cell<u64>,
-}
-
-impl ReplayHost {
-    /// Runs a console entry as the next part.
-    pub fn run_entry(
-        &self,
-        session: &mut Session,
-        journal: &mut Journal,
-        entry: &str,
-        is_last: bool,
-    ) {
-        self.part.set(Part::entry(is_last));
-        run_entry(session, journal, &self.page.transcript, entry);
-    }
-
-    fn observe(&self, probe: &mut Probe, context: MomentContext) -> Option<MomentId> {
-        let mut observer = self.observer.borrow_mut();
-        let next = observer.as_ref()?.borrow_mut().observe(probe, context);
-        if next.is_none() {
-            *observer = None;
-        }
-        next
-    }
-}
-
-impl Host for ReplayHost {
-    fn print(&self, line: &str) -> Fallible {
-        let lines = line.split('\n').count() as u64;
-        self.lines_printed.update(|before| before + lines);
-        self.page.print(line)
-    }
-
-    fn input(&self, sources: &mut Sources) -> Fallible<(String, String)> {
-        self.page.input(sources)
-    }
-
-    fn show(&self, scene: &Scene) -> Fallible {
-        self.print(&draw::text(scene, Screen::PLAIN))
-    }
-
-    fn warn(&self, warnings: Diagnostics, sources: &Sources) -> Fallible {
-        self.page.warn(warnings, sources)
-    }
-
-    fn trace(&self, probe: &mut Probe) -> Fallible {
-        let mut part = self.part.get();
-        if part.has_ended {
-            return Ok(());
-        }
-        let (moment, is_final) = (probe.moment, probe.action.is_final());
-        self.moment.set(moment);
-        let cut = part.cut.earliest(probe, self.script.get());
-        let ends_part = is_final || cut == moment;
-        let context = MomentContext {
-            lines_printed: self.lines_printed.get(),
-            is_last: ends_part && part.is_last,
-            can_abort: part.can_abort,
-        };
-        let next = self.observe(probe, context);
-        probe.clock().next_report = next.unwrap_or(MomentId::MAX).min(cut);
-        if ends_part || next.is_none() && part.can_abort {
-            (part.has_ended, part.is_cut) = (true, !is_final);
-            self.part.set(part);
-            let clock = probe.clock();
-            (clock.moments, clock.next_report) = (moment + 1, 0);
-        }
-        match part.is_cut {
-            true => Err(eval::problem::interrupted(probe.cause.at)),
-            false => Ok(()),
-        }
-    }
-
-    fn poll(&self, progress: Progress, _: Span) -> Fallible {
-        let (done, all) = match self.extent.get() {
-            Extent::Work(work) => (progress.work, work),
-            Extent::Moments(moments) => (self.moment.get(), moments),
-            Extent::Unknown => (0, 0),
-        };
-        let fraction = (done < all).then(|| done as f64 / all as f64);
-        self.page.send_regularly(|| Update::Progress { fraction });
-        Ok(())
     }
 }
 
@@ -222,15 +67,7 @@ pub(crate) struct ReplayEnd {
 impl Replay {
     /// Returns `None` if the script does not compile.
     pub fn new(job: &Job, limits: Options, listener: UpdateListener) -> Option<Replay> {
-        let host = Rc::new(ReplayHost {
-            page: PageHost::muted(job, listener),
-            script: Cell::default(),
-            observer: RefCell::default(),
-            part: Part::entry(false).into(),
-            extent: Extent::Unknown.into(),
-            moment: Cell::default(),
-            lines_printed: Cell::default(),
-        });
+        let host = Rc::new(ReplayHost::new(PageHost::muted(job, listener)));
         let options = Options {
             trace: true,
             debugs: true,
@@ -260,13 +97,7 @@ impl Replay {
         observer: Rc<RefCell<dyn Observer>>,
     ) -> ReplayEnd {
         let host = self.host.clone();
-        host.observer.replace(Some(observer));
-        host.extent.set(extent);
-        host.part.set(Part {
-            cut,
-            can_abort: true,
-            ..Part::entry(job.entries.is_empty())
-        });
+        host.begin((cut, extent), observer, job.entries.is_empty());
         let mut followed = None;
         let ran = run_job(
             &mut self.session,
@@ -275,7 +106,7 @@ impl Replay {
             &host.page,
             &mut followed,
         );
-        let is_cut = host.part.get().is_cut;
+        let is_cut = host.is_cut();
         let mut clocks = vec![self.end_part()];
         let is_aborted = is_cut
             && match cut {
@@ -292,7 +123,7 @@ impl Replay {
         let mut journal = Journal::new(opening);
         self.session.evaluator.set_max_work(job::options().max_work);
         for (number, entry) in (1..).zip(&job.entries) {
-            if host.observer.borrow().is_none() {
+            if !host.is_observed() {
                 break;
             }
             host.run_entry(
@@ -303,7 +134,7 @@ impl Replay {
             );
             clocks.push(self.end_part());
         }
-        host.observer.take();
+        host.end_observation();
         ReplayEnd {
             followed,
             error: ran.err().filter(|_| !is_cut),

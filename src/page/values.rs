@@ -133,12 +133,8 @@ impl<'t> ValueTree<'t> {
         let earlier = earlier.map(|it| it.variables(info)).unwrap_or_default();
         let earlier: rustc_hash::FxHashMap<_, _> = earlier.into_iter().collect();
         let nodes = frame.variables(info).into_iter().map(|(variable, value)| {
-            let (name, before) = (info.name(variable), earlier.get(&variable).copied());
-            self.value_node(
-                (name.into(), 0, name.into()),
-                value.clone(),
-                before.cloned(),
-            )
+            let (name, before) = (info.name(variable), earlier.get(&variable));
+            self.value_node((name.into(), 0, name.into()), value, before.cloned())
         });
         self.rows(nodes.collect())
     }

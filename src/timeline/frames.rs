@@ -1,11 +1,13 @@
 //! Records the call stack and the variables. It keeps the values themselves, so the script has to
-//! copy a list or a table before each change, and those copies count as this history's memory.
+//! copy one before it changes it, and those copies count as this history's memory. `versions` avoids
+//! that for most changes to large values.
 
-use super::Moment;
 use super::history::History;
+use super::versions::{Version, Versions};
+use super::{MomentId, Timeline};
 use crate::check::VariableId;
 use crate::eval::{Address, DebugInfo, Probe};
-use crate::value::{self, Epoch, Value};
+use crate::value::{self, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
@@ -13,13 +15,22 @@ use std::ops::Range;
 /// time that a script with very many variables takes to record.
 const LOOKS_PER_BYTE: usize = 2;
 
+/// One copy of each large value is needed however short the history is, so up to this many bytes of
+/// such copies are not counted.
+const MAX_BASE_BYTES: usize = 48 << 20;
+
+enum RecordedValue {
+    Whole(Value),
+    Patched(Version),
+}
+
 /// The history of whatever frames have been at one depth of the stack.
 #[derive(Default)]
 struct Level {
     /// The call that the frame was waiting for.
     call: History<Address>,
     /// A local keeps its last value here when it goes out of scope.
-    locals: FxHashMap<VariableId, History<Value>>,
+    locals: FxHashMap<VariableId, History<RecordedValue>>,
 }
 
 pub(super) struct FrameHistory {
@@ -27,7 +38,8 @@ pub(super) struct FrameHistory {
     indexes: Range<usize>,
     is_closed: bool,
     levels: Vec<Level>,
-    globals: Vec<History<Value>>,
+    globals: Vec<History<RecordedValue>>,
+    versions: Versions,
     /// Neither counts the first moment, which every history must have room for.
     bytes: usize,
     looks: usize,
@@ -38,15 +50,28 @@ pub(super) struct FrameHistory {
 #[derive(Clone, Copy)]
 pub(crate) struct Frame<'f> {
     pub address: Address,
+    timeline: &'f Timeline,
     history: &'f FrameHistory,
+    moment: MomentId,
     depth: usize,
-    index: usize,
 }
 
-fn record_value(history: &mut History<Value>, index: usize, value: &Value) -> usize {
-    match history.latest() {
-        Some(latest) if latest.is_identical(value) => 0,
-        _ => history.push(index, value.clone()),
+/// Returns the bytes used.
+fn record_value(
+    history: &mut History<RecordedValue>,
+    index: usize,
+    value: &Value,
+    versions: &Versions,
+) -> usize {
+    let latest = history.latest();
+    if matches!(latest, Some(RecordedValue::Whole(it)) if it.is_identical(value)) {
+        return 0;
+    }
+    let is_scalar = value.to_scalar().is_some() || matches!(value, Value::Unset);
+    match (!is_scalar).then(|| versions.find(value)).flatten() {
+        Some(version) if matches!(latest, Some(RecordedValue::Patched(it)) if *it == version) => 0,
+        Some(version) => history.push(index, RecordedValue::Patched(version)),
+        None => history.push(index, RecordedValue::Whole(value.clone())),
     }
 }
 
@@ -57,6 +82,7 @@ impl FrameHistory {
             is_closed: false,
             levels: Vec::new(),
             globals: Vec::new(),
+            versions: Versions::default(),
             bytes: 0,
             looks: 0,
             initial_value_bytes: value::allocated_bytes(),
@@ -74,7 +100,12 @@ impl FrameHistory {
 
     pub fn bytes(&self) -> usize {
         let copies = value::allocated_bytes().saturating_sub(self.initial_value_bytes);
-        self.bytes + copies + self.looks / LOOKS_PER_BYTE
+        let copies = copies.saturating_sub(self.versions.base_bytes.min(MAX_BASE_BYTES));
+        self.bytes + self.versions.patch_bytes + copies + self.looks / LOOKS_PER_BYTE
+    }
+
+    pub fn versions(&mut self) -> Option<&mut Versions> {
+        (!self.is_closed).then_some(&mut self.versions)
     }
 
     /// Adds the next moment.
@@ -94,7 +125,12 @@ impl FrameHistory {
                 bytes += level.call.set(index, probe.address(depth));
             }
             probe.for_each_local(depth, |variable, value| {
-                bytes += record_value(level.locals.entry(variable).or_default(), index, value);
+                bytes += record_value(
+                    level.locals.entry(variable).or_default(),
+                    index,
+                    value,
+                    &self.versions,
+                );
                 looks += 1;
             });
         }
@@ -103,7 +139,7 @@ impl FrameHistory {
             if global == self.globals.len() {
                 self.globals.push(History::default());
             }
-            bytes += record_value(&mut self.globals[global], index, value);
+            bytes += record_value(&mut self.globals[global], index, value, &self.versions);
             global += 1;
         });
         if !is_first {
@@ -112,37 +148,38 @@ impl FrameHistory {
         }
         self.indexes.end += 1;
     }
+}
 
-    /// The frame at `depth` in the `running` moment, which has this `index`.
-    pub fn at(&self, index: usize, running: Moment, depth: usize) -> Option<Frame<'_>> {
-        self.indexes.contains(&index).then_some(())?;
+impl Timeline {
+    /// The frame at `depth`, if the moment has such a frame and it was recorded.
+    pub fn frame(&self, moment: MomentId, depth: usize) -> Option<Frame<'_>> {
+        let (index, running) = (self.index(moment), self.moment(moment));
+        let history = self
+            .frames
+            .as_ref()
+            .filter(|it| it.indexes.contains(&index))?;
         let address = match depth.cmp(&(running.depth as usize)) {
-            std::cmp::Ordering::Less => *self.levels[depth].call.at(index)?,
+            std::cmp::Ordering::Less => *history.levels[depth].call.at(index)?,
             std::cmp::Ordering::Equal => running.address,
             std::cmp::Ordering::Greater => return None,
         };
         Some(Frame {
             address,
-            history: self,
+            timeline: self,
+            history,
+            moment,
             depth,
-            index,
         })
     }
 
-    /// The slots of the walkers that any variable refers to.
-    pub fn walkers(
-        &self,
-        info: DebugInfo,
-        (index, running): (usize, Moment),
-        epoch: Epoch,
-    ) -> Option<Vec<usize>> {
-        let mut values: Vec<&Value> = self.globals.iter().filter_map(|it| it.at(index)).collect();
-        for depth in 0..=running.depth as usize {
-            let locals = self.at(index, running, depth)?.locals(info);
-            values.extend(locals.map(|(_, value)| value));
-        }
-        let mut slots = Vec::new();
-        value::visit_reachable(values, |value| match value {
+    /// The slots of the walkers that any variable refers to, if the frames were recorded.
+    pub(super) fn walkers(&self, moment: MomentId, info: DebugInfo) -> Option<Vec<usize>> {
+        let frames = (0..).map_while(|depth| self.frame(moment, depth));
+        let globals = self.frame(moment, 0)?.globals(info);
+        let variables = globals.chain(frames.flat_map(|frame| frame.locals(info)));
+        let values: Vec<Value> = variables.map(|(_, value)| value).collect();
+        let (epoch, mut slots) = (self.stage(moment).selected.epoch(), Vec::new());
+        value::visit_reachable(&values, |value| match value {
             Value::Walker(walker) if walker.epoch == epoch => slots.push(*walker.slot),
             _ => {}
         });
@@ -150,25 +187,40 @@ impl FrameHistory {
     }
 }
 
-impl<'f> Frame<'f> {
-    fn locals(self, info: DebugInfo) -> impl Iterator<Item = (VariableId, &'f Value)> {
+impl Frame<'_> {
+    fn value(self, history: &History<RecordedValue>) -> Option<Value> {
+        Some(match *history.at(self.timeline.index(self.moment))? {
+            RecordedValue::Whole(ref value) => value.clone(),
+            RecordedValue::Patched(version) => {
+                let (versions, mut world) =
+                    (&self.history.versions, self.timeline.world(self.moment));
+                world.epoch = versions.epoch(version);
+                versions.value(version, &mut world.context())
+            }
+        })
+    }
+
+    fn locals(self, info: DebugInfo) -> impl Iterator<Item = (VariableId, Value)> {
         let locals = &self.history.levels[self.depth].locals;
-        let with_value = move |id| Some((id, locals.get(&id)?.at(self.index)?));
+        let with_value = move |id| Some((id, self.value(locals.get(&id)?)?));
         info.locals(self.address).filter_map(with_value)
+    }
+
+    fn globals(self, info: DebugInfo) -> impl Iterator<Item = (VariableId, Value)> {
+        let globals = info.globals().zip(&self.history.globals);
+        globals.filter_map(move |(id, history)| Some((id, self.value(history)?)))
     }
 
     /// The variables that code in this frame can read: its locals and then the top-level ones, each
     /// in the order of their declarations.
-    pub fn variables(self, info: DebugInfo) -> Vec<(VariableId, &'f Value)> {
+    pub fn variables(self, info: DebugInfo) -> Vec<(VariableId, Value)> {
         let mut names = FxHashSet::default();
-        let mut is_visible = |&(id, value): &(VariableId, &Value)| {
-            !matches!(value, Value::Unset) && names.insert(info.name(id))
+        let mut is_visible = |(id, value): &(VariableId, Value)| {
+            !matches!(value, Value::Unset) && names.insert(info.name(*id))
         };
         let mut variables: Vec<_> = self.locals(info).filter(&mut is_visible).collect();
         variables.reverse();
-        let globals = info.globals().zip(&self.history.globals);
-        let globals = globals.filter_map(|(id, history)| Some((id, history.at(self.index)?)));
-        variables.extend(globals.filter(is_visible));
+        variables.extend(self.globals(info).filter(is_visible));
         variables
     }
 }

@@ -12,14 +12,15 @@ mod query;
 mod recorded_world;
 mod search;
 mod stage;
+mod versions;
 mod walkers;
 mod window;
 
 pub(crate) use cell_address::CellAddress;
-pub(crate) use frames::Frame;
 pub(crate) use query::{Finder, Goal, Query};
 pub(crate) use recorded_world::RecordedWorld;
 pub(crate) use stage::Stage;
+pub(crate) use versions::Versions;
 pub(crate) use walkers::WalkFacts;
 pub(crate) use window::{Capacity, WindowRecorder};
 
@@ -57,6 +58,11 @@ impl MomentContext {
 pub(crate) trait Observer {
     /// Returns the next moment that it needs to see, or `None` if it has finished.
     fn observe(&mut self, probe: &mut Probe, context: MomentContext) -> Option<MomentId>;
+
+    /// Where changes to large values must be reported, while it retains values.
+    fn versions(&mut self) -> Option<&mut Versions> {
+        None
+    }
 }
 
 /// What happened in one moment.
@@ -199,18 +205,10 @@ impl Timeline {
     /// The scene, with the walkers that the script can still refer to if that is known.
     pub fn scene(&mut self, moment: MomentId, info: DebugInfo) -> Scene<'_> {
         let index = self.index(moment);
-        let (number, running) = (self.stage_number(index), self.moments[index]);
-        let stage = &mut self.stages[number];
-        let frames = self.frames.as_ref().filter(|_| stage.has_other_walkers());
-        let slots =
-            frames.and_then(|it| it.walkers(info, (index, running), stage.selected.epoch()));
-        stage.scene(index, slots)
-    }
-
-    /// The frame at `depth`, if the moment has such a frame and it was recorded.
-    pub fn frame(&self, moment: MomentId, depth: usize) -> Option<Frame<'_>> {
-        let index = self.index(moment);
-        self.frames.as_ref()?.at(index, self.moments[index], depth)
+        let number = self.stage_number(index);
+        let has_others = self.stages[number].has_other_walkers();
+        let slots = has_others.then(|| self.walkers(moment, info)).flatten();
+        self.stages[number].scene(index, slots)
     }
 
     /// The moment that the frame at `depth` is compared with to show what has just changed: for a

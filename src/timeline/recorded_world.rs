@@ -14,7 +14,7 @@ pub(crate) struct RecordedWorld<'t> {
     timeline: &'t Timeline,
     moment: MomentId,
     map: &'t MapState,
-    epoch: Epoch,
+    pub(super) epoch: Epoch,
 }
 
 impl Timeline {

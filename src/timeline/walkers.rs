@@ -5,11 +5,17 @@ use super::history::History;
 use crate::walker::{Path, PathSegment, Pose, Walk};
 use crate::world::{CellId, Side};
 
+/// A window keeps this many of the latest segments from before its start, and an even sample of as
+/// many from the rest, so that a picture of a very long path stays quick.
+const MAX_EARLIER_SEGMENTS: usize = 100_000;
+
 /// One walk, as far as it got.
 struct RecordedWalk {
     serial: u64,
     start: Pose,
     segments: Vec<PathSegment>,
+    /// How many segments of the path are not in `segments`.
+    omitted: usize,
     trail: String,
 }
 
@@ -57,22 +63,30 @@ impl WalkerHistory {
         let track = match self.walks.last_mut() {
             Some(track) if track.serial == walk.walk_id => track,
             _ => {
-                bytes += size_of::<RecordedWalk>();
+                let all = &walk.path.segments;
+                let (old, recent) = all.split_at(all.len().saturating_sub(MAX_EARLIER_SEGMENTS));
+                let sample = old
+                    .iter()
+                    .step_by(old.len().div_ceil(MAX_EARLIER_SEGMENTS).max(1));
+                let segments: Vec<_> = sample.chain(recent).copied().collect();
+                bytes += size_of::<RecordedWalk>() + size_of_val(&segments[..]);
                 self.walks.push_mut(RecordedWalk {
                     serial: walk.walk_id,
                     start: walk.start,
-                    segments: Vec::new(),
+                    omitted: all.len() - segments.len(),
+                    segments,
                     trail: String::new(),
                 })
             }
         };
-        let strides = &walk.path.segments[track.segments.len()..];
+        let strides = &walk.path.segments[track.omitted + track.segments.len()..];
         let trail = &walk.trail.text[track.trail.len()..];
         if !strides.is_empty() || !trail.is_empty() {
             track.segments.extend(strides);
             track.trail.push_str(trail);
         }
         let snapshot = WalkerSnapshot {
+            segments: track.segments.len() as u32,
             recorded: self.walks.len() as u32 - 1,
             mark: walk.mark,
             pose: walk.pose,
@@ -80,7 +94,6 @@ impl WalkerHistory {
             cost: walk.cost,
             fall: walk.fall,
             has_ended: walk.has_ended(),
-            segments: walk.path.segments.len() as u32,
             trail: walk.trail.text.len() as u32,
             distinct: walk.visits.distinct() as u32,
         };

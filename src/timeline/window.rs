@@ -5,7 +5,7 @@
 //! and its length shows where to start the next. The scenes and the frames do that separately.
 
 use super::frames::FrameHistory;
-use super::{MomentContext, MomentId, Observer, Timeline};
+use super::{MomentContext, MomentId, Observer, Timeline, Versions};
 use crate::eval::Probe;
 use crate::value::{self, BYTES_PER_WORK_UNIT};
 
@@ -29,9 +29,9 @@ enum Focus {
 
 #[derive(Clone, Copy)]
 enum Start {
-    AtMoment(MomentId),
-    AtWork(u64),
-    AtEnd,
+    Moment(MomentId),
+    Work(u64),
+    End,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -63,9 +63,9 @@ impl Schedule {
     fn begins(&mut self, now: Time, is_last: bool) -> bool {
         let is_due = match self.start {
             _ if is_last => true,
-            Start::AtMoment(moment) => now.moment >= moment,
-            Start::AtWork(work) => now.work >= work,
-            Start::AtEnd => false,
+            Start::Moment(moment) => now.moment >= moment,
+            Start::Work(work) => now.work >= work,
+            Start::End => false,
         };
         if is_due {
             (self.attempts, self.began) = (self.attempts + 1, now);
@@ -80,19 +80,19 @@ impl Schedule {
             now.work.abs_diff(self.began.work),
         );
         self.start = match focus {
-            Focus::Moment(focus) => Start::AtMoment(focus.saturating_sub(moments / 2)),
+            Focus::Moment(focus) => Start::Moment(focus.saturating_sub(moments / 2)),
             Focus::End(end) if now.work < end && self.attempts < MAX_ATTEMPTS => {
-                Start::AtWork(end.saturating_sub(work / 2))
+                Start::Work(end.saturating_sub(work / 2))
             }
-            Focus::End(_) => Start::AtEnd,
+            Focus::End(_) => Start::End,
         };
     }
 
     /// The VM also reports regularly as it works, which is enough for the other kinds of start.
     fn next_moment(&self) -> MomentId {
         match self.start {
-            Start::AtMoment(moment) => moment,
-            Start::AtWork(_) | Start::AtEnd => MomentId::MAX,
+            Start::Moment(moment) => moment,
+            Start::Work(_) | Start::End => MomentId::MAX,
         }
     }
 }
@@ -129,8 +129,8 @@ impl WindowRecorder {
             timeline: None,
             capacity,
             focus,
-            scenes: Schedule::new(Start::AtMoment(first)),
-            frames: Schedule::new(Start::AtMoment(first)),
+            scenes: Schedule::new(Start::Moment(first)),
+            frames: Schedule::new(Start::Moment(first)),
             initial_scene_bytes: 0,
             copying_work: 0,
             value_bytes: None,
@@ -149,6 +149,10 @@ impl WindowRecorder {
 }
 
 impl Observer for WindowRecorder {
+    fn versions(&mut self) -> Option<&mut Versions> {
+        self.timeline.as_mut()?.frames.as_mut()?.versions()
+    }
+
     fn observe(&mut self, probe: &mut Probe, context: MomentContext) -> Option<MomentId> {
         let now = self.time(probe);
         if self.timeline.is_none() && !self.scenes.begins(now, context.is_last) {

@@ -11,6 +11,7 @@ mod memory;
 pub(crate) mod numerals;
 pub(crate) mod operators;
 mod order;
+mod patch;
 pub(crate) mod problem;
 pub(crate) mod random;
 mod string;
@@ -23,6 +24,7 @@ pub(crate) use context::{BYTES_PER_WORK_UNIT, Environment, OpContext};
 pub(crate) use equality::StrictEquality;
 pub(crate) use list::List;
 pub(crate) use memory::{MAX_VALUE_BYTES, allocated_bytes, contains_cells, visit_reachable};
+pub(crate) use patch::Patch;
 pub(crate) use string::Str;
 pub(crate) use table::Table;
 pub(crate) use tuple::Tuple;
@@ -291,6 +293,14 @@ impl Value {
             Value::Str(text) => text.bytes().len() > FEW * size_of::<Value>() && !text.is_unique(),
             Value::Table(table) => table.is_shared(),
             _ => false,
+        }
+    }
+
+    /// Whether copying the value takes as long as copying `items` items.
+    pub fn is_large(&self, items: u64) -> bool {
+        match self {
+            Value::Str(text) => (text.bytes().len() / size_of::<Value>()) as u64 >= items,
+            other => other.len() >= Some(items),
         }
     }
 

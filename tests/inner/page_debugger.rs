@@ -3,6 +3,7 @@
 
 use super::support::worker::{Worker, viewport};
 use crate::page::job::WINDOW;
+use crate::report::diagnostic::with_separators;
 use crate::timeline::Capacity;
 use serde_json::{Value, json};
 
@@ -446,4 +447,24 @@ fn a_picture_is_drawn_again_only_if_it_has_changed() {
     request["knownVersion"] = worker.view(2, request.clone())["map"]["version"].take();
     let is_drawn = [4, 5].map(|moment| worker.view(moment, request.clone())["map"].is_object());
     assert_eq!(is_drawn, [false, true]);
+}
+
+#[test]
+fn changes_to_a_large_value_are_recorded_without_copying_it() {
+    let script = "def at(items, i) { return items[i] }
+        let [xs, t] = [[0] * 100_000, tally(0..100_000)]
+        for i in 0..5000 { xs[i] = at(xs, i) + i; xs += [i]; t[-i] = i; t -= [i + 1] }
+        print len(xs)";
+    let mut worker = Worker::record(script, "");
+    assert_eq!(worker.summary["windowWithFrames"]["start"], 0);
+    let line = json!({ "kind": "line", "line": 4 });
+    let moment = worker.find(line, None, true).unwrap();
+    // Go back across several checkpoints, by whole iterations of six moments.
+    for i in [4999, 4998, 4096, 4095, 7] {
+        let head = moment - 1 - 6 * (4999 - i);
+        let variables = worker.inspect(head, json!({}))["variables"].take();
+        assert_eq!(variables[0]["text"], i.to_string());
+        assert_eq!(variables[1]["length"], with_separators(100_001 + i));
+        assert_eq!(variables[2]["length"], "99,999");
+    }
 }

@@ -9,7 +9,7 @@ const FILE: &str = concat!(
     env!("CARGO_MANIFEST_DIR"),
     "/playground/src/protocol.generated.ts"
 );
-const HEADER: &str = "// Generated from `src/page/protocol.rs`. To update it: WALK_UPDATE=1 cargo test --lib protocol\n";
+const HEADER: &str = "// Generated from `src/page/protocol.rs`. To update it: INSTA_UPDATE=always cargo test --lib protocol\n";
 
 /// Collects the declaration of a type and of all that it refers to, by name.
 struct Declarations(Config, BTreeMap<String, String>);
@@ -39,7 +39,7 @@ fn the_typescript_declarations_match_the_rust_types() {
     let text: String = declarations.1.into_values().collect();
     let lines = HEADER.lines().chain(text.lines());
     let generated: String = lines.flat_map(|line| [line.trim_end(), "\n"]).collect();
-    if std::env::var_os("WALK_UPDATE").is_some() {
+    if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
         std::fs::write(FILE, &generated).unwrap();
     }
     let committed = std::fs::read_to_string(FILE).unwrap().replace("\r\n", "\n");

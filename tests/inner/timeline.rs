@@ -6,7 +6,8 @@ use super::support::run::Run;
 use super::support::scripts;
 use crate::eval::{Action, DebugInfo, Options, Probe};
 use crate::page::job::{Job, WINDOW};
-use crate::page::replay::{Cut, Extent, Replay, ReplayEnd};
+use crate::page::replay::{Replay, ReplayEnd};
+use crate::page::replay_host::{Cut, Extent};
 use crate::report::source::Span;
 use crate::timeline::{Capacity, MomentContext, MomentId, Observer, Timeline, WindowRecorder};
 use crate::value::{self, Value};
@@ -157,7 +158,7 @@ impl StackState {
         let frames = frames.map(|frame| {
             let variables = frame.variables(info).into_iter();
             let variables =
-                variables.map(|(id, value)| format!("{}={}", info.name(id), dump(value)));
+                variables.map(|(id, value)| format!("{}={}", info.name(id), dump(&value)));
             (info.statement(frame.address), variables.collect())
         });
         let (frames, others) = (frames.collect(), timeline.scene(moment, info).others);
@@ -254,6 +255,8 @@ fn busy_script(random: &mut Random) -> String {
         "swap(here, find(\"k\"))", "repeat 40 { right; here.mark = facing }", "w.mark += 1",
         "xs = [down(d) + down(1) for d in 0..2]", "repeat 90 { tb[0] = [0] * 200; tb[0][a % 9] = 1; with w { right } }",
         "repeat 50 { let near = walker(ahead); xs = [near.here] }", "if true { let big = [a] * 300; big[7] = big; big += [a] }",
+        "wide[a % 40] += [here]", "wide += [[a]]; wide = wide + wide[..2]", "index[here] = a; index -= [3]; index[5] += 1",
+        "for kept in [wide] { wide[0] = kept[1..]; xs = [first(wide)] }", "long += \"{a}\"", "wide = grown(wide)", "wide[99] = 1",
     ];
     let block =
         |random: &mut Random| random.several(6, "; ", |random| random.pick(STATEMENTS).into());
@@ -261,6 +264,8 @@ fn busy_script(random: &mut Random) -> String {
         "{}def reselect() {{ world yard }}\n\
          def down(depth) {{ let own = [depth]; if depth > 0 {{ down(depth - 1) }}; left len(own); return own }}\n\
          world yard {{ map [\"abcd\", \"efgh\", \"ijkl\"]; walls \"#\"; edge {}; key \"k\" {{ right; here.mark -= 1 }} }}\n\
+         def grown(items) {{ items[1] = [len(items)]; items += [[]]; return items }}\n\
+         let [wide, index, long] = [[[]] * 40, tally(0..40), \"-\" * 800]\n\
          let w = walker()\n{}\nrepeat 3 {{ {} }}",
         scripts::VARIABLES,
         random.pick(&["wrap", "open", "wrap", "fall"]),
@@ -391,4 +396,29 @@ fn recording_changes_no_answer() {
         "only {} were compared",
         compared.get()
     );
+}
+
+#[test]
+fn a_window_has_the_end_of_a_very_long_path_and_a_sample_of_the_rest() {
+    let job = Job {
+        script: "world plane; forward 400_000; forward".into(),
+        ..Job::default()
+    };
+    let capacity = Capacity {
+        moments: 4,
+        ..WINDOW
+    };
+    let recorder = Rc::new(RefCell::new(WindowRecorder::around(
+        capacity, 400_003, 400_006,
+    )));
+    let mut replay = Replay::new(&job, Options::default(), Rc::new(|_| {})).unwrap();
+    replay.run(&job, (Cut::Never, Extent::Unknown), recorder.clone());
+    let mut timeline = recorder.borrow_mut().timeline.take().unwrap();
+    let scene = timeline.scene(400_004, replay.session.evaluator.debug_info());
+    let segments = scene.walk.path.segments.iter();
+    let ends: Vec<_> = segments
+        .map(|it| scene.map.topology().place(it.to.0).unwrap().y)
+        .collect();
+    assert_eq!((&ends[..2], ends.len()), (&[1, 4][..], 200_002));
+    assert!(ends[100_000..].iter().copied().eq(300_000..=400_001));
 }

@@ -5,7 +5,7 @@ use super::scope::{BodyKind, EnclosingStatement, Lookup};
 use super::{Resolver, suggestions};
 use crate::check::name_index::{Occurrence, SectionKind, Symbol};
 use crate::check::routes::RouteContext;
-use crate::check::tree::{Block, Explore, Expr, ExprKind, Start, Statement, StatementKind};
+use crate::check::tree::{Block, Child, Explore, Expr, ExprKind, Start, Statement, StatementKind};
 use crate::check::{UnitKind, problem};
 use crate::report::source::{Anchor, Span};
 use crate::syntax::ast::{self, Motion};
@@ -16,6 +16,23 @@ use crate::value::{self, Str, TypeSet, Value};
 pub(crate) fn is_degrees(count: i64) -> bool {
     let angle = count.unsigned_abs();
     (30..=720).contains(&angle) && (angle.is_multiple_of(15) || angle.is_multiple_of(36))
+}
+
+/// The part of a statement before its block. The parser's `span` may have only the keyword.
+fn header(span: Span, resolved: &Statement) -> Span {
+    let clauses = resolved
+        .children()
+        .into_iter()
+        .filter_map(|child| match child {
+            Child::Expr(clause) => Some(clause.span),
+            Child::Block(_) => None,
+        });
+    let last = match resolved.kind {
+        StatementKind::If(..) => clauses.min(),
+        StatementKind::Explore(_) | StatementKind::Walk(..) => clauses.max(),
+        _ => None,
+    };
+    span.to(last.unwrap_or(span))
 }
 
 impl Resolver<'_> {
@@ -67,14 +84,7 @@ impl Resolver<'_> {
     pub(super) fn statement(&mut self, statement: &ast::Statement) -> Statement {
         let resolved = self.lower_statement(statement);
         if let Some(written) = self.written.as_mut().filter(|_| !self.in_built_in) {
-            let header = match &statement.kind {
-                ast::StatementKind::If(arms, _) => arms.first().map(|(test, _)| test.span),
-                _ => None,
-            };
-            written.insert(
-                resolved.span,
-                statement.span.to(header.unwrap_or(statement.span)),
-            );
+            written.insert(resolved.span, header(statement.span, &resolved));
         }
         resolved
     }

@@ -90,6 +90,18 @@ pub(super) fn generate(
     statics
 }
 
+/// The variable whose string, list or table `instruction` may change.
+fn changed_in_place(instruction: &Instruction) -> Option<Slot> {
+    match *instruction {
+        Instruction::Store(ref store) => store.whole.slot(),
+        Instruction::Arithmetic(_, _, right, _) if right.types() == TypeSet::INT => None,
+        Instruction::Append(left, _, to) | Instruction::Arithmetic(left, _, _, to) => {
+            to.slot().filter(|_| left == to)
+        }
+        _ => None,
+    }
+}
+
 /// A construct that `break`, `continue` or `return` may have to exit.
 #[derive(Clone, Copy)]
 pub(super) enum Enclosing {
@@ -165,7 +177,16 @@ struct Generator<'g> {
 
 impl<'g> Generator<'g> {
     fn emit(&mut self, instruction: Instruction, span: Span) {
+        let Some(target) = self
+            .debugs
+            .then(|| changed_in_place(&instruction))
+            .flatten()
+        else {
+            return self.out.emit(instruction, span);
+        };
+        self.out.emit(Instruction::BeginMutation(target), span);
         self.out.emit(instruction, span);
+        self.out.emit(Instruction::EndMutation(target), span);
     }
 
     fn variable(&self, id: VariableId) -> &'g Variable {

@@ -5,6 +5,7 @@ use super::Probe;
 use crate::check::Effects;
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{Sources, Span};
+use crate::value::{Epoch, Patch, Value};
 use crate::walker::Scene;
 
 pub(crate) const DEFAULT_MAX_WORK: u64 = 2_000_000_000;
@@ -37,6 +38,14 @@ pub(crate) trait Host {
     fn trace(&self, _probe: &mut Probe) -> Fallible {
         Ok(())
     }
+
+    /// Called before a large value is changed in place, in code that is compiled for debugging.
+    /// Returns whether [`Host::end_mutation`] should follow, which it does unless the change fails.
+    fn begin_mutation(&self, _value: &Value, _epoch: Epoch) -> bool {
+        false
+    }
+
+    fn end_mutation(&self, _changed: &Value, _patch: Patch) {}
 
     /// Called every few thousand units of work. It can abort the run by returning an error that
     /// points at `at`.

@@ -8,6 +8,7 @@ mod cells;
 mod dispatch;
 mod loops;
 mod motion;
+mod mutations;
 mod output;
 mod routes;
 mod search;
@@ -28,7 +29,7 @@ use crate::check::definition::SettingItem;
 use crate::check::{BodyId, Effects, Program, WorldId};
 use crate::report::diagnostic::{Fallible, with_separators};
 use crate::report::source::Span;
-use crate::value::Value;
+use crate::value::{Patch, Value};
 use rustc_hash::FxHashSet;
 use transitions::Transitions;
 
@@ -58,6 +59,8 @@ pub(crate) struct VmState {
     nested_causes: Vec<Cause>,
     /// The items that have been copied only to keep dead variables readable.
     copied_for_debugger: u64,
+    /// The change that is being made to a value, if the host wants to know it.
+    pending_patch: Option<Patch>,
 }
 
 impl VmState {
