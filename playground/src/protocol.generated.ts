@@ -1,4 +1,4 @@
-// Generated from `src/page/protocol.rs`. To update it: WALK_UPDATE=1 cargo test --lib protocol
+// Generated from `src/page/protocol.rs`. To update it: INSTA_UPDATE=always cargo test --lib protocol
 
 /**
  * A moment, as a statement and the number of its moments that came before.

@@ -2,7 +2,7 @@
 
 import { find, make, setText } from "../dom";
 import { hasPicture } from "../engine/state";
-import type { PageEngine } from "../page-engine";
+import type { PageEngine, Shown, State } from "../page-engine";
 import type { ValueRow } from "../protocol";
 import { bindListKeys, setChildren, setTabStop } from "./list-keys";
 
@@ -71,14 +71,20 @@ function valueList(id: string, engine: PageEngine): (rows: ValueRow[]) => void {
   };
 }
 
+function whyNoVariables({ isPlaying, activity }: State, { view: { inspection } }: Shown): string {
+  if (inspection.stack.length > 0) return inspection.variables.length > 0 ? "" : "None";
+  if (isPlaying) return "Pause to see the variables";
+  return activity ? "Being recorded…" : "Not recorded";
+}
+
 export function showValues(engine: PageEngine): void {
   const [showFacts, showVariables] = [valueList("facts", engine), valueList("variables", engine)];
-  engine.subscribe(({ shown }, before) => {
-    if (!shown || shown === before.shown) return;
-    const { facts, variables, stack } = shown.view.inspection;
-    showFacts(hasPicture(shown.recording) ? facts : []);
-    showVariables(variables);
-    const note = stack.length === 0 ? "Not recorded at this moment" : "None";
-    setText(find("no-variables", HTMLElement), variables.length === 0 ? note : "");
+  engine.subscribe((state, before) => {
+    const { shown } = state;
+    if (!shown) return;
+    setText(find("no-variables", HTMLElement), whyNoVariables(state, shown));
+    if (shown === before.shown) return;
+    showFacts(hasPicture(shown.recording) ? shown.view.inspection.facts : []);
+    showVariables(shown.view.inspection.variables);
   });
 }
