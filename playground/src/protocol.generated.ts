@@ -292,7 +292,11 @@ entries: Array<string>, world: string,
  */
 choices: Array<CommandChoice> | null, };
 
-export type Survey = { job: Job, end: RunEnd | null, };
+export type Survey = { job: Job, end: RunEnd | null,
+/**
+ * Whether to record the whole run if it fits. Recording only its tail is faster.
+ */
+isFromStart: boolean, };
 
 export type Target = { "kind": "step" } | { "kind": "over", depth: number | null, } | { "kind": "changes", count: number, } | { "kind": "line", line: number, } | { "kind": "cell", cell: CellKey, } | { "kind": "output", line: number, } | { "kind": "anchor", position: PanePosition, count: number, };
 

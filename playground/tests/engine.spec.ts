@@ -210,9 +210,9 @@ test("steps wait for each other, and a jump discards them", async () => {
 test("leaving the window refills it in the background, and Stop goes back", async () => {
   const page = new Page();
   const { navigator, runner } = page.engine;
-  await page.record("a", summary(90_000, 80_000));
+  await page.record("a", summary(9_000_000, 8_990_000));
   navigator.jump(30_000);
-  const refill = await page.reply("refill", summary(90_000, 25_000, 35_000, { focus: 30_000 }));
+  const refill = await page.reply("refill", summary(9_000_000, 25_000, 35_000, { focus: 30_000 }));
   expect((await page.reply("view", VIEW)).worker).toBe(refill.worker);
 
   navigator.jump(5);
@@ -225,19 +225,30 @@ test("leaving the window refills it in the background, and Stop goes back", asyn
 
 test("the window is refilled ahead of need, once, and a far jump supersedes that", async () => {
   const page = new Page();
-  await page.record("a", summary(90_000, 80_000));
+  await page.record("a", summary(9_000_000, 8_990_000));
   expect(await page.waiting("refill")).toEqual([]);
-  for (const moment of [81_000, 80_500, 79_900]) page.engine.navigator.jump(moment);
+  for (const moment of [8_991_000, 8_990_500, 8_989_900]) page.engine.navigator.jump(moment);
   const ahead = await page.request("refill");
-  expect(ahead.params.focus).toBe(81_000);
+  expect(ahead.params.focus).toBe(8_991_000);
   page.engine.navigator.jump(7);
   await expect.poll(() => ahead.worker.isClosed).toBe(true);
   expect((await page.request("refill")).params.focus).toBe(7);
 });
 
+test("the rest of a short run is recorded after its tail, unless it is edited first", async () => {
+  const [quiet, edited] = [new Page(), new Page()];
+  edited.engine.subscribe(({ recording, source }) => {
+    if (recording && source) edited.engine.runner.edit();
+  });
+  await edited.record("a", summary(90_000, 80_000));
+  await quiet.record("a", summary(90_000, 80_000));
+  expect((await quiet.request("refill")).params.focus).toBe(89_999);
+  expect(await edited.waiting("refill")).toEqual([]);
+});
+
 test("a refill that fails is not tried again until the user moves", async () => {
   const page = new Page();
-  await page.record("a", summary(90_000, 80_000));
+  await page.record("a", summary(9_000_000, 8_990_000));
   page.engine.navigator.jump(5);
   await page.reply("refill", null);
   expect([await page.waiting("refill"), page.engine.state.activity]).toEqual([[], undefined]);
@@ -247,7 +258,7 @@ test("a refill that fails is not tried again until the user moves", async () => 
 
 test("a search that leaves the window runs again, and wraps around", async () => {
   const page = new Page();
-  await page.record("a", summary(90_000, 80_000));
+  await page.record("a", summary(9_000_000, 8_990_000));
   const target = { kind: "line", line: 1 } as const;
   const outcome = page.engine.navigator.search(target, true);
   await page.reply("seek", { kind: "missing" });

@@ -50,6 +50,8 @@ protocol_types! {
     pub(crate) struct Survey {
         job: Job,
         end: Option<RunEnd>,
+        /// Whether to record the whole run if it fits. Recording only its tail is faster.
+        is_from_start: bool,
     }
 
     pub(crate) struct Refill {
@@ -115,7 +117,12 @@ impl Outline {
 
 impl Recording {
     /// Returns `None` if the script does not compile, or is a world file that fails to load.
-    pub fn survey(Survey { job, end }: Survey, context: &WorkerContext) -> Option<Recording> {
+    pub fn survey(survey: Survey, context: &WorkerContext) -> Option<Recording> {
+        let Survey {
+            job,
+            end,
+            is_from_start,
+        } = survey;
         let work = end.map_or(0, |end| end.work);
         let limits = Options {
             max_work: Some(job::MAX_WORK.max(MAX_WORK_RATIO * work.min(job::MAX_WORK))),
@@ -124,10 +131,10 @@ impl Recording {
         };
         let planned = end.and_then(|end| Some((end.cut?, Cut::After(end.work, end.offset))));
         let extent = end.map_or(Extent::Unknown, |end| Extent::Work(end.work));
-        let recorder = Rc::new(RefCell::new(WindowRecorder::up_to_end(
-            context.capacity,
-            work,
-        )));
+        let recorder = Rc::new(RefCell::new(match is_from_start {
+            true => WindowRecorder::up_to_end(context.capacity, work),
+            false => WindowRecorder::tail(context.capacity, work),
+        }));
         let mut replay = Replay::new(&job, limits, context.listener.clone())?;
         let cut = planned.map_or(Cut::Never, |(_, cut)| cut);
         let end = replay.run(&job, (cut, extent), recorder.clone());
@@ -224,15 +231,12 @@ impl Recording {
 
     /// Shows the statement at which a run was cut short, at an earlier time that is quick to reach.
     /// Returns `None` if it does not run then, or if the run is short anyway.
-    pub fn sample(Survey { job, end }: Survey, context: &WorkerContext) -> Option<Recording> {
-        let (end, mut context) = (
-            end.filter(|it| it.work > MIN_SAMPLED_WORK)?,
-            context.clone(),
-        );
+    pub fn sample(survey: Survey, context: &WorkerContext) -> Option<Recording> {
+        let end = survey.end.filter(|end| end.work > MIN_SAMPLED_WORK)?;
         let (offset, work) = (end.offset?, MIN_SAMPLED_WORK / MAX_WORK_RATIO / 2);
-        let end = Some(RunEnd { work, ..end });
+        let (end, mut context) = (Some(RunEnd { work, ..end }), context.clone());
         context.capacity.moments = 1;
-        let sample = Recording::survey(Survey { job, end }, &context)?;
+        let sample = Recording::survey(Survey { end, ..survey }, &context)?;
         let last = sample.timeline.moment(sample.outline.moments - 1);
         let statement = sample
             .session

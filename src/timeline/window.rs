@@ -8,6 +8,7 @@ use super::frames::FrameHistory;
 use super::{MomentContext, MomentId, Observer, Timeline, Versions};
 use crate::eval::Probe;
 use crate::value::{self, BYTES_PER_WORK_UNIT};
+use std::ops::RangeInclusive;
 
 /// The limits of one window. The state at its first moment is not counted.
 #[derive(Clone, Copy)]
@@ -19,6 +20,10 @@ pub(crate) struct Capacity {
 
 /// Without a known number of moments, only this many windows are tried before the last moment.
 const MAX_ATTEMPTS: u32 = 3;
+/// The tail of a run is this part of its work, within these bounds. The lower one is longer than the
+/// interval at which the VM reports.
+const TAIL_DIVISOR: u64 = 64;
+const TAIL_WORK: RangeInclusive<u64> = 8_000..=200_000;
 
 #[derive(Clone, Copy)]
 enum Focus {
@@ -114,23 +119,30 @@ impl WindowRecorder {
     /// Records the whole run if it fits, and otherwise its end. `expected_work` is an estimate, or 0
     /// if there is none. The worse it is, the shorter the window.
     pub fn up_to_end(capacity: Capacity, expected_work: u64) -> WindowRecorder {
-        WindowRecorder::new(capacity, Focus::End(expected_work), 0)
+        WindowRecorder::new(capacity, Focus::End(expected_work), Start::Moment(0))
+    }
+
+    /// Records only the last moments, which adds little to the time of the run.
+    pub fn tail(capacity: Capacity, expected_work: u64) -> WindowRecorder {
+        let tail = (expected_work / TAIL_DIVISOR).clamp(*TAIL_WORK.start(), *TAIL_WORK.end());
+        let start = Start::Work(expected_work.saturating_sub(tail));
+        WindowRecorder::new(capacity, Focus::End(expected_work), start)
     }
 
     /// Records a window around `focus`, in a run of this many `moments`.
     pub fn around(capacity: Capacity, focus: MomentId, moments: u64) -> WindowRecorder {
         let centred = focus.saturating_sub(capacity.moments / 2);
         let first = centred.min(moments.saturating_sub(capacity.moments));
-        WindowRecorder::new(capacity, Focus::Moment(focus), first)
+        WindowRecorder::new(capacity, Focus::Moment(focus), Start::Moment(first))
     }
 
-    fn new(capacity: Capacity, focus: Focus, first: MomentId) -> WindowRecorder {
+    fn new(capacity: Capacity, focus: Focus, start: Start) -> WindowRecorder {
         WindowRecorder {
             timeline: None,
             capacity,
             focus,
-            scenes: Schedule::new(Start::Moment(first)),
-            frames: Schedule::new(Start::Moment(first)),
+            scenes: Schedule::new(start),
+            frames: Schedule::new(start),
             initial_scene_bytes: 0,
             copying_work: 0,
             value_bytes: None,

@@ -347,7 +347,7 @@ fn a_stopped_run_is_shown_where_it_was_with_the_moments_before() {
     let mut position = worker.take_updates("position").pop().unwrap();
     assert_eq!(position["running"]["from"]["line"], 4);
     let work = position["end"]["work"].as_u64().unwrap();
-    worker.survey(position["end"].take());
+    worker.survey(position["end"].take(), false);
     let last = worker.last();
     // Each iteration of either loop is one unit of work.
     let i: u64 = worker
@@ -373,13 +373,17 @@ fn the_moments_before_a_late_error_are_in_the_first_window() {
         moments: 50_000,
         ..WINDOW
     };
-    let worker = Worker::new(script, "", capacity).run();
-    let window = &worker.summary["windowWithFrames"];
-    assert_eq!(window["end"], worker.last() + 1);
-    assert!(
-        (100_000..worker.last() - 100).contains(&window["start"].as_u64().unwrap()),
-        "{window}"
-    );
+    for is_from_start in [true, false] {
+        let mut worker = Worker::new(script, "", capacity);
+        let end = worker.ask("answer", worker.job.clone())["end"].take();
+        worker.survey(end, is_from_start);
+        let window = &worker.summary["windowWithFrames"];
+        assert_eq!(window["end"], worker.last() + 1);
+        assert!(
+            (100_000..worker.last() - 1000).contains(&window["start"].as_u64().unwrap()),
+            "{window}"
+        );
+    }
 }
 
 #[test]
@@ -419,7 +423,10 @@ fn a_sample_of_a_stopped_run_is_at_the_same_statement_or_is_missing() {
     let mut worker = Worker::new(script, "", WINDOW);
     for (place, is_reached) in [("while i", true), ("while true", false)] {
         let end = json!({ "work": 400_000_000, "offset": script.find(place), "cut": "stopped" });
-        worker.summary = worker.ask("sample", json!({ "job": worker.job, "end": end }));
+        worker.summary = worker.ask(
+            "sample",
+            json!({ "job": worker.job, "end": end, "isFromStart": false }),
+        );
         assert_eq!(worker.summary.is_object(), is_reached);
         assert!(!is_reached || worker.describe(worker.last()).starts_with("stopped i=1"));
     }
@@ -434,7 +441,7 @@ fn dead_variables_are_shown_until_keeping_them_would_take_quadratic_time() {
     let end = json!({ "work": 1_000_000, "offset": null, "cut": "stopped" });
     // Copying the list each time would take a hundred times as much work.
     let mut worker = Worker::new(script, "", SMALL);
-    worker.survey(end);
+    worker.survey(end, false);
     assert_eq!(worker.summary["outline"]["ending"], "finished");
     let mut short = Worker::record("let a = [0] * 20; let b = a + [1]; print b", "");
     assert!(short.describe(short.last()).starts_with("end a=[0, "));

@@ -15,6 +15,12 @@ import type { Store } from "./store";
 const EDGE_SHARE = 1 / 5;
 /** A refill that is under way is always kept if it is for a moment this near to the chosen one. */
 const NEAR_MOMENTS = 1000;
+/**
+ * A survey records only the tail of a run. If the run has at most this many moments, the rest is
+ * recorded once the user has not typed for this long.
+ */
+const MAX_COMPLETED_MOMENTS = 1_000_000;
+const QUIET_MS = 300;
 
 function isNearEdge(state: PageState<Source>, recording: Recording<Source>): boolean {
   const { start, end } = usableWindow(state, recording);
@@ -27,15 +33,33 @@ function isNearEdge(state: PageState<Source>, recording: Recording<Source>): boo
 export class Refiller<S extends Source> {
   /** The moment that the latest refill was for. */
   private focus = 0;
+  private quietTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly store: Store<S>,
     private readonly scheduler: Scheduler<S>,
   ) {
-    store.subscribe(() => {
+    store.subscribe((state, before) => {
       const { recording } = store.state;
       if (recording && this.shouldRefill(recording)) this.refill(recording);
+      if (state.recording === before.recording) return;
+      clearTimeout(this.quietTimer);
+      this.quietTimer = setTimeout(() => this.completeWindow(), QUIET_MS);
     });
+  }
+
+  private completeWindow(): void {
+    const { state } = this.store;
+    if (!state.recording || this.scheduler.work || state.isRefillAbandoned || !isCurrent(state))
+      return;
+    const { focus, window, outline } = state.recording.summary;
+    if (
+      focus === null &&
+      window.start > 0 &&
+      outline.moments <= MAX_COMPLETED_MOMENTS &&
+      state.recording.extent !== "preview"
+    )
+      this.refill(state.recording);
   }
 
   private shouldRefill(recording: Recording<S>): boolean {

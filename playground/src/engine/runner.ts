@@ -54,6 +54,8 @@ export class Runner<S extends Source> {
     const previous = this.scheduler.work?.kind;
     const answers = needsAnswer || previous === "running";
     const [work, job]: [Work, Job] = [{ kind: answers ? "running" : "recording" }, jobOf(source)];
+    // A refill is of no use any more, so it gets no time to finish.
+    if (previous === "refilling") this.workers.cancel();
     this.chooseOpening(opening);
     this.latest = { source, isBeginning: false };
     this.scheduler.start(work, async (lease) => {
@@ -131,11 +133,16 @@ export class Runner<S extends Source> {
     end: RunEnd | null,
   ): Promise<void> {
     if (end?.cut && end.offset !== null) {
-      const sample = await lease.ask("sample", { job, end });
+      const sample = await lease.ask("sample", { job, end, isFromStart: false });
       if (sample && lease.display())
         this.show({ source, job, summary: sample, extent: "preview" }, Infinity);
     }
-    const summary = await lease.ask("survey", { job, end }, this.scheduler.tracker(work));
+    const isFromStart = this.store.state.opening?.kind !== "end" || end === BEGINNING;
+    const summary = await lease.ask(
+      "survey",
+      { job, end, isFromStart },
+      this.scheduler.tracker(work),
+    );
     if (!summary) return;
     const isBeginning = end === BEGINNING && summary.outline.ending === "stopped";
     const recording = {

@@ -116,7 +116,11 @@ export class Gallery {
       knownVersion: null,
     };
     for (const [{ work }, canvas] of this.thumbnails) {
-      const summary = await ask("survey", { job: { ...work, line: 1, entries: [] }, end: null });
+      const summary = await ask("survey", {
+        job: { ...work, line: 1, entries: [] },
+        end: null,
+        isFromStart: false,
+      });
       const moment = (summary?.outline.moments ?? 0) - 1;
       const end = summary && (await ask("view", { request: { ...request, moment }, density: 1 }));
       const bitmap = end?.map?.picture.bitmap;

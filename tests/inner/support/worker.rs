@@ -34,12 +34,15 @@ impl Worker {
 
     pub fn run(mut self) -> Worker {
         let end = self.ask("answer", self.job.clone())["end"].take();
-        self.survey(end);
+        self.survey(end, true);
         self
     }
 
-    pub fn survey(&mut self, end: Value) {
-        self.summary = self.ask("survey", json!({ "job": self.job, "end": end }));
+    pub fn survey(&mut self, end: Value, is_from_start: bool) {
+        self.summary = self.ask(
+            "survey",
+            json!({ "job": self.job, "end": end, "isFromStart": is_from_start }),
+        );
     }
 
     pub fn ask(&mut self, name: &str, params: Value) -> Value {
