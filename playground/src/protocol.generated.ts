@@ -144,7 +144,11 @@ visualMoments: number,
 /**
  * The script's last moment. Those of console entries come after it.
  */
-scriptEnd: number, ending: Ending, };
+scriptEnd: number, ending: Ending,
+/**
+ * Whether a limit ended the replay well before the cut that it was to reach.
+ */
+endsEarly: boolean, };
 
 export type OutputItem = { "kind": "printed", text: string, origin: Origin, } | { "kind": "remark", text: string, } | { "kind": "report", isError: boolean, text: string, places: Array<PaneRange>, } | { "kind": "download", name: string, text: string, };
 

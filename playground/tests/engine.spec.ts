@@ -44,7 +44,13 @@ function source(script: string): Source {
 
 function summary(moments: number, start = 0, end = moments, more: Partial<Summary> = {}): Summary {
   return {
-    outline: { moments, visualMoments: moments, scriptEnd: moments - 1, ending: "finished" },
+    outline: {
+      moments,
+      visualMoments: moments,
+      scriptEnd: moments - 1,
+      ending: "finished",
+      endsEarly: false,
+    },
     window: { start, end },
     windowWithFrames: { start, end },
     focus: null,

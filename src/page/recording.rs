@@ -45,6 +45,8 @@ protocol_types! {
         /// The script's last moment. Those of console entries come after it.
         pub script_end: MomentId,
         pub ending: Ending,
+        /// Whether a limit ended the replay well before the cut that it was to reach.
+        pub ends_early: bool,
     }
 
     pub(crate) struct Survey {
@@ -150,6 +152,9 @@ impl Recording {
                 (_, Some(_)) => Ending::Failed,
                 (_, None) => Ending::Finished,
             },
+            ends_early: hit_limit
+                && planned.is_some()
+                && replay.session.evaluator.work_spent() < work / 10 * 9,
         };
         if hit_limit && planned.is_none() && job.entries.is_empty() {
             let too_long = Outline {
@@ -260,6 +265,7 @@ impl Recording {
             visual_moments: 1,
             script_end: 0,
             ending: error.map_or(Ending::Finished, |_| Ending::Failed),
+            ends_early: false,
         };
         Recording::of_final_state(job, outline, session, error, context)
     }

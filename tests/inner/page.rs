@@ -139,6 +139,9 @@ fn a_run_that_is_too_long_to_record_still_shows_its_final_state() {
     assert_eq!(caption(9), "room: \"a\" at cell(0, 0) facing east, 0 steps");
     let caption = worker.picture(worker.last(), Value::Null)["caption"].take();
     assert_eq!(caption, "room: \"b\" at cell(0, 1) facing east, 1 step");
+    assert_eq!(worker.summary["outline"]["endsEarly"], false);
+    worker.survey(json!({ "work": 400_000_000, "cut": "stopped" }), false);
+    assert_eq!(worker.summary["outline"]["endsEarly"], true);
 }
 
 #[test]

@@ -33,6 +33,8 @@ function omission({ recording, activity }: State): string {
   }
   if (recording?.extent === "beginning")
     return "The recording was stopped, so the timeline has only the beginning of the run.";
+  if (recording?.summary.outline.endsEarly)
+    return "Recording this run exceeds the limits, so the timeline ends before the run did.";
   if (recording?.summary.outline.ending !== "tooLong") return "";
   const end = recording.summary.outline.scriptEnd.toLocaleString("en");
   return `Recording this run exceeds the limits. The timeline skips from moment ${end} to the end, which has no paths or variables.`;

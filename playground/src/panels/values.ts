@@ -72,7 +72,7 @@ function valueList(id: string, engine: PageEngine): (rows: ValueRow[]) => void {
 }
 
 function whyNoVariables({ isPlaying, activity }: State, { view: { inspection } }: Shown): string {
-  if (inspection.stack.length > 0) return inspection.variables.length > 0 ? "" : "None";
+  if (inspection.stack.length > 0) return inspection.variables.length > 0 ? "" : "No variables";
   if (isPlaying) return "Pause to see the variables";
   return activity ? "Being recorded…" : "Not recorded";
 }
