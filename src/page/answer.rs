@@ -4,10 +4,10 @@
 use super::WorkerContext;
 use super::host::PageHost;
 use super::job::{self, INPUT, Job, SCRIPT};
+use super::outline::{Ending, RunEnd};
 use super::position::script_file;
 use super::problem;
-use super::recording::{Ending, Recording, Summary};
-use super::replay::RunEnd;
+use super::recording::{Recording, Summary};
 use crate::check::{Effects, UnitKind};
 use crate::eval::Host;
 use crate::report::diagnostic::Fallible;

@@ -1,7 +1,7 @@
 //! Brushes: the labels that the page offers for drawing on a map.
 
 use super::position::pane;
-use super::protocol::protocol_types;
+use super::protocol_types::protocol_types;
 use crate::eval::MapSource;
 use crate::report::source::Sources;
 use crate::report::text::{graphemes, quote};

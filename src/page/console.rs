@@ -2,25 +2,20 @@
 //! moment an entry runs on a copy of the state, which takes a replay.
 
 use super::WorkerContext;
-use super::job::{Job, MAX_MEMORY};
-use super::problem;
-use super::protocol::protocol_types;
-use super::recording::{Continuation, Ending, Outline, Recording, Refill, Summary};
+use super::job::Job;
+use super::outline::{Ending, Outline};
+use super::protocol_types::protocol_types;
+use super::recording::{Continuation, Recording, Refill, Summary};
 use super::replay_host::Extent;
-use super::transcript::Transcript;
 use crate::assist::{Category, Completion};
 use crate::eval::{FrameState, Probe};
-use crate::repl::{self, Frontend, Repl};
-use crate::report::diagnostic::Fallible;
-use crate::report::source::{FileId, Source, normalise};
-use crate::report::text::describe_bytes;
-use crate::session::Session;
+use crate::repl;
+use crate::report::source::FileId;
 use crate::session::journal::Journal;
 use crate::syntax::keyword::{Keyword, statement_words};
 use crate::syntax::token::first_word;
 use crate::syntax::{is_unfinished, on_deep_stack, parse_expression};
 use crate::timeline::{MomentContext, MomentId, Observer, WindowRecorder};
-use crate::{draw, route, value};
 use serde::Serialize;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -70,76 +65,6 @@ pub(crate) enum EntryResult {
     Done {
         summary: Summary,
     },
-}
-
-/// The REPL's front end in a browser. Saved files become downloads, and the page's picture shows
-/// the map.
-struct Browser<'b> {
-    session: &'b mut Session,
-    transcript: &'b RefCell<Transcript>,
-}
-
-impl Frontend for Browser<'_> {
-    fn session(&self) -> &Session {
-        self.session
-    }
-
-    fn session_mut(&mut self) -> &mut Session {
-        self.session
-    }
-
-    fn message(&self, text: &str) -> Fallible {
-        self.transcript.borrow_mut().remark(text);
-        Ok(())
-    }
-
-    fn show_map(&self) -> Fallible {
-        Ok(())
-    }
-
-    fn show_walk(&self, answer: &str, _: bool) -> Fallible {
-        self.session.host.print(answer)
-    }
-
-    fn load(&mut self, file: &str) -> Fallible<FileId> {
-        Err(problem::no_files(None, file))
-    }
-
-    fn save(&self, file: &str, script: &str, _: bool) -> Fallible {
-        self.transcript.borrow_mut().download(file, script);
-        Ok(())
-    }
-
-    fn draw(&self, file: &str) -> Fallible {
-        let picture = draw::svg(&self.session.evaluator.scene(), MAX_MEMORY);
-        let picture = picture
-            .ok_or_else(|| value::problem::too_much_memory(None, describe_bytes(MAX_MEMORY)))?;
-        self.save(file, &picture, true)
-    }
-
-    fn quit(&mut self) {
-        _ = self.message("The console cannot be closed. Press Run to start again.");
-    }
-}
-
-/// Runs one entry in the REPL.
-pub(super) fn run_entry(
-    session: &mut Session,
-    journal: &mut Journal,
-    transcript: &RefCell<Transcript>,
-    entry: &str,
-) {
-    let entry = normalise(entry);
-    if route::is_blank(&entry, session.evaluator.command_set()) {
-        return;
-    }
-    let file = session.add_source(Source::line(repl::NAME, 1, &entry));
-    let frontend = &mut Browser {
-        session,
-        transcript,
-    };
-    let errors = Repl { frontend, journal }.enter(file).err();
-    (transcript.borrow_mut()).end_with(&errors.unwrap_or_default(), session.sources());
 }
 
 /// Whether `text` is an expression or a `print`, which asks about the state rather than changes it.

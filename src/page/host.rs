@@ -1,9 +1,8 @@
 //! The `Host` for the first run of a script, which the host of a replay builds on.
 
 use super::job::{INPUT, Job, MAX_TEXT_BYTES};
+use super::outline::{Ending, RunEnd};
 use super::position::PaneRange;
-use super::recording::Ending;
-use super::replay::RunEnd;
 use super::transcript::{Transcript, Update, UpdateListener};
 use crate::draw::{self, Screen};
 use crate::eval::{Host, Progress};

@@ -1,10 +1,11 @@
 //! Describes one moment in words: what happened, the call stack, and the values in a frame.
 
+use super::outline::Ending;
 use super::position::PaneRange;
-use super::protocol::protocol_types;
-use super::recording::{Ending, Recording};
+use super::protocol_types::protocol_types;
+use super::recording::Recording;
 use super::values::{ValueRow, ValueTree};
-use super::viewer::ViewRequest;
+use super::view_request::ViewRequest;
 use crate::eval::Action;
 use crate::timeline::MomentId;
 use crate::world::CellId;

@@ -1,6 +1,6 @@
 //! A job that the page wants run, and the limits that suit a browser.
 
-use super::protocol::protocol_types;
+use super::protocol_types::protocol_types;
 use crate::check::UnitKind;
 use crate::eval::{Compiled, Host, Options};
 use crate::report::diagnostic::{Diagnostic, Diagnostics};

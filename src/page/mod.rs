@@ -3,21 +3,26 @@
 
 mod answer;
 mod brush;
+mod choices;
 mod console;
+mod frontend;
 mod host;
 mod inspector;
 pub(crate) mod job;
 mod navigation;
+mod outline;
 mod painting;
 mod position;
 mod problem;
 pub(crate) mod protocol;
+mod protocol_types;
 mod recording;
 pub(crate) mod replay;
 pub(crate) mod replay_host;
 mod steering;
 mod transcript;
 mod values;
+mod view_request;
 mod viewer;
 
 pub use transcript::UpdateListener;

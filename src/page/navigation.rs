@@ -2,11 +2,12 @@
 
 use super::WorkerContext;
 use super::job::Job;
+use super::outline::Outline;
 use super::position::{PanePosition, PaneRange, offset_of, script_file};
-use super::protocol::protocol_types;
-use super::recording::{Outline, Recording};
+use super::protocol_types::protocol_types;
+use super::recording::Recording;
 use super::replay_host::Extent;
-use super::viewer::CellKey;
+use super::view_request::CellKey;
 use crate::report::source::{Sources, Span};
 use crate::timeline::{Finder, Goal, MomentId, Query};
 use std::cell::RefCell;

@@ -2,7 +2,7 @@
 
 use super::brush::{Brush, is_one_character};
 use super::position::{PaneName, PaneRange, pane};
-use super::protocol::protocol_types;
+use super::protocol_types::protocol_types;
 use super::recording::Recording;
 use super::viewer::Pointer;
 use crate::report::source::{Sources, Span};

@@ -1,7 +1,7 @@
 //! Converts between a span and a position in one of the page's editors.
 
 use super::job::{INPUT, SCRIPT};
-use super::protocol::protocol_types;
+use super::protocol_types::protocol_types;
 use crate::report::source::{FileId, Source, Sources, Span};
 
 protocol_types! {

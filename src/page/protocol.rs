@@ -9,21 +9,10 @@ use super::navigation::{self, Anchor, Search, Seek, SeekResult};
 use super::painting::{Stroke, TextEdit};
 use super::recording::{Recording, Refill, Summary, Survey};
 use super::steering::Steer;
-use super::viewer::{MomentView, PointedCell, Pointer, ViewRequest};
+use super::view_request::ViewRequest;
+use super::viewer::{MomentView, PointedCell, Pointer};
 use crate::timeline::MomentId;
 use serde::Deserialize;
-
-/// Derives serde's traits for a type of the protocol, and in tests its TypeScript declaration.
-macro_rules! protocol_types {
-    ($($(#[$attribute:meta])* $visibility:vis $kind:ident $name:ident $body:tt)*) => {$(
-        #[derive(serde::Serialize, serde::Deserialize)]
-        #[cfg_attr(test, derive(ts_rs::TS))]
-        #[serde(rename_all = "camelCase")]
-        $(#[$attribute])*
-        $visibility $kind $name $body
-    )*};
-}
-pub(super) use protocol_types;
 
 macro_rules! requests {
     (|$this:ident| $(

@@ -2,14 +2,16 @@
 //! to. The first replay surveys the whole run, and later ones refill the window elsewhere.
 
 use super::WorkerContext;
+use super::brush::Brush;
+use super::choices::{CommandChoice, choices};
 use super::host::PageHost;
 use super::job::{self, Job};
-use super::protocol::protocol_types;
-use super::replay::{FollowedRoute, MAX_WORK_RATIO, Replay, ReplayEnd, RunEnd, run_job};
+use super::outline::{Ending, MAX_WORK_RATIO, Outline, RunEnd};
+use super::protocol_types::protocol_types;
+use super::replay::{FollowedRoute, Replay, ReplayEnd, run_job};
 use super::replay_host::{Cut, Extent, ReplayHost};
-use super::steering::CommandChoice;
-use super::viewer::CachedLayout;
 use crate::check::UnitKind;
+use crate::draw::WorldLayout;
 use crate::eval::{Clock, Options};
 use crate::report::diagnostic::Problem;
 use crate::report::source::Span;
@@ -25,30 +27,6 @@ use std::rc::Rc;
 const MIN_SAMPLED_WORK: u64 = 8_000_000;
 
 protocol_types! {
-    /// Why the moments of the script end.
-    #[derive(Clone, Copy, PartialEq, Eq)]
-    pub(crate) enum Ending {
-        Finished,
-        Failed,
-        Stopped,
-        /// The script is within the limits, but its replay is not. One more moment has the final
-        /// picture, from a run that records nothing.
-        TooLong,
-    }
-
-    /// What a survey finds out about a run, and each later replay needs.
-    #[derive(Clone, Copy)]
-    pub(crate) struct Outline {
-        pub moments: u64,
-        /// How many of them change the picture.
-        pub visual_moments: u64,
-        /// The script's last moment. Those of console entries come after it.
-        pub script_end: MomentId,
-        pub ending: Ending,
-        /// Whether a limit ended the replay well before the cut that it was to reach.
-        pub ends_early: bool,
-    }
-
     pub(crate) struct Survey {
         job: Job,
         end: Option<RunEnd>,
@@ -87,6 +65,14 @@ pub(super) struct Continuation {
     pub journal: Journal,
     /// The clock after the script, and after each entry.
     pub clocks: Vec<Clock>,
+}
+
+/// The layout of the world that was shown last.
+pub(super) struct CachedLayout {
+    /// The index of the stage's first moment.
+    pub stage: usize,
+    pub layout: WorldLayout,
+    pub brushes: Option<Vec<Brush>>,
 }
 
 pub(super) struct Recording {
@@ -316,7 +302,10 @@ impl Recording {
             focus: self.focus,
             entries: self.job.entries.clone(),
             world: self.session.evaluator.current_walk_scene().name.into(),
-            choices: self.followed.as_ref().map(|_| self.choices()),
+            choices: self
+                .followed
+                .as_ref()
+                .map(|_| choices(&self.session.evaluator)),
         }
     }
 }

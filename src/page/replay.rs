@@ -4,8 +4,6 @@
 use super::UpdateListener;
 use super::host::PageHost;
 use super::job::{self, INPUT, Job};
-use super::protocol::protocol_types;
-use super::recording::Ending;
 use super::replay_host::{Cut, Extent, ReplayHost};
 use super::transcript::Transcript;
 use crate::check::UnitKind;
@@ -19,22 +17,6 @@ use crate::timeline::Observer;
 use crate::walker::Pose;
 use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
-
-/// A replay copies more and skips less, so it can take more work than the first run. It is assumed to
-/// take at most this many times as much.
-pub(super) const MAX_WORK_RATIO: u64 = 4;
-
-protocol_types! {
-    /// How far the first run of a script got.
-    #[derive(Clone, Copy)]
-    pub(crate) struct RunEnd {
-        pub work: u64,
-        /// The byte of the script that was running, if the run was cut short there.
-        pub offset: Option<u32>,
-        /// Set if Stop or a limit cut the run short, which a replay must imitate.
-        pub cut: Option<Ending>,
-    }
-}
 
 /// The line of a world file's input that is followed.
 pub(super) struct FollowedRoute {

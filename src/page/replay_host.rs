@@ -1,8 +1,8 @@
 //! The `Host` of a replay. It passes moments to the observer, and ends the script at its cut.
 
-use super::console::run_entry;
+use super::frontend::run_entry;
 use super::host::PageHost;
-use super::replay::MAX_WORK_RATIO;
+use super::outline::MAX_WORK_RATIO;
 use super::transcript::Update;
 use crate::draw::{self, Screen};
 use crate::eval::{self, Host, Probe, Progress};

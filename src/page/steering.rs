@@ -1,49 +1,17 @@
 //! Steering: extends the route of a world file by a key press or a click.
 
-use super::protocol::protocol_types;
+use super::protocol_types::protocol_types;
 use super::recording::Recording;
 use super::viewer::Pointer;
 use crate::eval::Evaluator;
 use crate::route::{Command, Move, RouteSearch};
 use crate::walker::Pose;
 use crate::world::CellId;
-use serde::Serialize;
 
 /// The most work that trying one command may take.
 const MAX_WORK_PER_COMMAND: u64 = 1000;
 /// The most work that the search for a route may take.
 const MAX_SEARCH_WORK: u64 = 30_000_000;
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-enum ArrowKey {
-    #[serde(rename = "ArrowUp")]
-    Up,
-    #[serde(rename = "ArrowRight")]
-    Right,
-    #[serde(rename = "ArrowDown")]
-    Down,
-    #[serde(rename = "ArrowLeft")]
-    Left,
-}
-
-/// For each arrow key, the meanings or names that a command may have, best first.
-#[rustfmt::skip]
-const ARROWS: [(ArrowKey, [&str; 6]); 4] = [
-    (ArrowKey::Up, ["north", "northeast", "forward", "n", "u", "f"]),
-    (ArrowKey::Right, ["east", "southeast", "right", "e", "r", ">"]),
-    (ArrowKey::Down, ["south", "southwest", "back", "s", "d", "b"]),
-    (ArrowKey::Left, ["west", "northwest", "left", "w", "l", "<"]),
-];
-
-/// One of the world's commands, as the page offers it.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct CommandChoice {
-    text: String,
-    meaning: Option<&'static str>,
-    key: Option<ArrowKey>,
-}
 
 protocol_types! {
     pub(crate) struct Steer {
@@ -53,41 +21,7 @@ protocol_types! {
     }
 }
 
-impl CommandChoice {
-    fn is(&self, word: &str) -> bool {
-        self.meaning
-            .unwrap_or(&self.text)
-            .eq_ignore_ascii_case(word)
-    }
-}
-
 impl Recording {
-    pub fn choices(&self) -> Vec<CommandChoice> {
-        let (evaluator, command_set) = (
-            &self.session.evaluator,
-            self.session.evaluator.command_set(),
-        );
-        let choice = |command| CommandChoice {
-            text: command_set.write(&[command]).unwrap_or_default(),
-            meaning: evaluator.meaning(command),
-            key: None,
-        };
-        let mut choices: Vec<CommandChoice> = command_set
-            .available_commands()
-            .into_iter()
-            .map(choice)
-            .collect();
-        for (key, words) in ARROWS {
-            // The world's own keys come last in the list, and take priority over the standard
-            // commands.
-            let best = words
-                .iter()
-                .find_map(|word| choices.iter().rposition(|choice| choice.is(word)));
-            best.inspect(|&best| choices[best].key = Some(key));
-        }
-        choices
-    }
-
     pub fn steer(&self, Steer { route, choice }: &Steer) -> Option<String> {
         let command_set = self.session.evaluator.command_set();
         command_set.extended(route, &[*command_set.available_commands().get(*choice)?])

@@ -1,9 +1,9 @@
 //! Buffers what a run prints and reports, and sends that and its progress to the page.
 
 use super::job::adapt_to_browser;
+use super::outline::RunEnd;
 use super::position::PaneRange;
-use super::protocol::protocol_types;
-use super::replay::RunEnd;
+use super::protocol_types::protocol_types;
 use crate::report::diagnostic::{Diagnostics, ReportedWarnings, Severity, with_separators};
 use crate::report::render;
 use crate::report::source::{Sources, printable_lines};

@@ -1,8 +1,8 @@
 //! Lists the values of one moment as the rows of a tree, unfolded as far as the user has asked, and
 //! compares them with an earlier moment.
 
-use super::protocol::protocol_types;
-use super::viewer::{CellKey, ViewRequest};
+use super::protocol_types::protocol_types;
+use super::view_request::{CellKey, ViewRequest};
 use crate::eval::DebugInfo;
 use crate::report::diagnostic::with_separators;
 use crate::report::source::printable_line;

@@ -3,31 +3,16 @@
 use super::brush::{Brush, brushes};
 use super::inspector::Inspection;
 use super::job::MAX_MEMORY;
-use super::protocol::protocol_types;
-use super::recording::Recording;
-use crate::draw::{self, DiscPosition, Vec2, Viewport, ViewportPicture, WorldLayout};
+use super::protocol_types::protocol_types;
+use super::recording::{CachedLayout, Recording};
+use super::view_request::{CellKey, ViewRequest};
+use crate::draw::{self, DiscPosition, Vec2, ViewportPicture, WorldLayout};
 use crate::report::source::printable_line;
 use crate::report::text::quote;
-use crate::timeline::{CellAddress, MomentId};
-use crate::walker::{MapState, Scene};
+use crate::timeline::MomentId;
+use crate::walker::Scene;
 use crate::world::CellId;
-use serde::{Deserialize, Serialize};
-
-/// Names a cell in any run of the script. It is a string because the page only passes it back, and
-/// would round a large coordinate.
-#[derive(Clone, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct CellKey(String);
-
-impl CellKey {
-    pub(super) fn of(world: &str, map: &MapState, cell: CellId) -> CellKey {
-        CellKey(serde_json::json!(CellAddress::of(world, map, cell)).to_string())
-    }
-
-    pub(super) fn address(&self) -> Option<CellAddress> {
-        serde_json::from_str(&self.0).ok()
-    }
-}
+use serde::Serialize;
 
 protocol_types! {
     /// A point in the picture of a moment.
@@ -42,21 +27,6 @@ protocol_types! {
         key: CellKey,
         text: String,
         outline: Vec<Vec2>,
-    }
-
-    pub(crate) struct ViewRequest {
-        pub moment: MomentId,
-        /// The depth of the chosen frame. Null chooses the running one.
-        pub depth: Option<u32>,
-        /// The ids of the values that are unfolded, and of the one whose cells are outlined.
-        pub unfolded: Vec<String>,
-        pub marked: Option<String>,
-        /// Another cell to outline.
-        selected: Option<CellKey>,
-        /// Null if no picture is wanted.
-        viewport: Option<Viewport>,
-        /// The version of the map that the page has from this recording. It is not drawn again.
-        known_version: Option<String>,
     }
 }
 
@@ -79,14 +49,6 @@ pub(crate) struct MapView {
     brushes: Option<Vec<Brush>>,
     /// Describes the selected cell, if this world has it.
     selected: Option<String>,
-}
-
-/// The layout of the world that was shown last.
-pub(super) struct CachedLayout {
-    /// The index of the stage's first moment.
-    stage: usize,
-    layout: WorldLayout,
-    brushes: Option<Vec<Brush>>,
 }
 
 fn describe(scene: &Scene, cell: CellId) -> String {

@@ -52,7 +52,7 @@ const LAYERS: [(&str, &[&str]); 18] = [
         "page",
         &[
             "report", "syntax", "route", "world", "walker", "value", "check", "draw", "eval",
-            "session", "timeline", "repl", "lsp",
+            "session", "timeline", "assist", "repl", "lsp",
         ],
     ),
     (
