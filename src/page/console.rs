@@ -115,7 +115,7 @@ impl Recording {
 
     fn run_to_end(&mut self) -> Option<()> {
         let (job, outline) = (self.job.clone(), self.outline);
-        let is_too_long = outline.ending == Ending::TooLong && job.entries.is_empty();
+        let is_too_long = outline.has_plain_end(job.entries.len());
         let focus = outline.moments - 1 - u64::from(is_too_long);
         *self = Recording::refill(
             Refill {
@@ -162,7 +162,7 @@ impl Recording {
                 recorder.observe(probe, MomentContext::LAST)
             });
             (self.timeline, self.focus, self.cached_layout) = (recorder.timeline?, None, None);
-            let has_plain_end = self.outline.ending == Ending::TooLong && entries == 0;
+            let has_plain_end = self.outline.has_plain_end(entries);
             self.outline.moments = clock.moments + u64::from(has_plain_end);
             self.outline.visual_moments = clock.visual_moments;
         }

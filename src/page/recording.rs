@@ -90,6 +90,12 @@ pub(super) struct Recording {
 }
 
 impl Outline {
+    /// Whether the last moment is the final state of a run without the debugger. That holds for a
+    /// run too long to replay, until a console entry continues from its last recorded moment.
+    pub(super) fn has_plain_end(self, entry_count: usize) -> bool {
+        self.ending == Ending::TooLong && entry_count == 0
+    }
+
     /// Compiles `job` for a replay of the run that this outlines. The number of moments ends that,
     /// so its limits only have to be no lower than those of the survey.
     pub(super) fn replay(self, job: &Job, context: &WorkerContext) -> Option<(Replay, Cut)> {
@@ -179,8 +185,7 @@ impl Recording {
             outline,
             focus,
         } = refill;
-        if outline.ending == Ending::TooLong && job.entries.is_empty() && focus > outline.script_end
-        {
+        if outline.has_plain_end(job.entries.len()) && focus > outline.script_end {
             return Recording::plain_end(&job, outline, context);
         }
         let recorder = WindowRecorder::around(context.capacity, focus, outline.moments);
