@@ -17,6 +17,8 @@ pub(super) struct App<'a> {
     pub arguments: &'a Arguments,
     pub console: Rc<Console>,
     pub session: Session,
+    /// What `--svg` writes, if the session has since repeated its last run without a picture.
+    pub earlier_svg: Option<Fallible<String>>,
 }
 
 impl<'a> App<'a> {
@@ -31,6 +33,7 @@ impl<'a> App<'a> {
             arguments,
             console: console.clone(),
             session,
+            earlier_svg: None,
         })
     }
 

@@ -228,6 +228,15 @@ impl Arguments {
         self.svg.is_some() || self.show || self.animate
     }
 
+    /// With `--svg`, `--animate` applies to the file alone.
+    pub fn animates_terminal(&self) -> bool {
+        self.animate && self.svg.is_none()
+    }
+
+    pub fn draws_in_terminal(&self) -> bool {
+        self.show || self.animates_terminal()
+    }
+
     pub fn options(&self) -> Options {
         Options {
             max_work: Some(self.max_steps).filter(|&max| max > 0),

@@ -132,7 +132,19 @@ impl App<'_> {
             let source = self.session.sources().get(file);
             return repl::run(self, Some(Source::new(&source.name, source.shared_text())));
         }
-        let ran = match self.session.run(&unit) {
+        let before = (self.arguments.wants_picture()).then(|| self.session.evaluator.snapshot());
+        self.console.reset_print_count(0);
+        let mut ran = self.session.run(&unit);
+        let mut presented = None;
+        if let (true, Some(before), Err(error)) = (self.may_blame_picture(&ran), before, &ran) {
+            let shown = self.present_walk();
+            let (again, blame) = self.repeat_without_picture(error, |session| {
+                session.evaluator.restore(before);
+                session.run(&unit)
+            });
+            (ran, presented) = (again, Some(blame.map_or(shown, |it| Err(it.into()))));
+        }
+        let ran = match ran {
             Ok(Ending::AwaitsRoutes) => return self.answer_standard_input(),
             Ok(Ending::Finished(answer)) => {
                 let object = || {
@@ -150,8 +162,8 @@ impl App<'_> {
             Err(problem) => Err(problem),
         };
         // Draw the picture even if the run failed, to show how far it got.
-        let drawn = self
-            .present_walk()
+        let drawn = presented
+            .unwrap_or_else(|| self.present_walk())
             .and_then(|status| Ok(self.write_requested_svg().map(|()| status)?));
         ran?;
         drawn

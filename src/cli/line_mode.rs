@@ -10,6 +10,7 @@ use crate::report::diagnostic::{Fallible, MAX_SHOWN, Problem, with_separators};
 use crate::report::source::{FileId, MAX_LINE_BYTES, Span, normalise_line};
 use crate::report::text::describe_bytes;
 use crate::route;
+use crate::session::Session;
 use crate::session::decode::{Stream, as_text, encoding_error};
 
 impl App<'_> {
@@ -63,22 +64,35 @@ impl App<'_> {
             Ok(route) => route,
             Err(problem) => return self.report_bad_line(problem, None, errors),
         };
-        match self
-            .session
-            .evaluator
-            .answer_route(route, line.stream, line.number)
-        {
-            Ok(answer) => {
-                self.console.answer_as(Some(&answer), || {
-                    json::walk(
-                        &self.session.evaluator.current_walk_scene(),
-                        Some(route),
-                        Some(&answer),
-                    )
-                })?;
-                self.present_walk()
+        let follow = |session: &mut Session| {
+            let evaluator = &mut session.evaluator;
+            evaluator.answer_route(route, line.stream, line.number)
+        };
+        self.console.reset_print_count(0);
+        let (mut answered, mut blame) = (follow(&mut self.session), None);
+        match &answered {
+            Err(error) if self.may_blame_picture(&answered) => {
+                (answered, blame) = self.repeat_without_picture(error, follow);
             }
-            Err(problem) => self.report_bad_line(problem, Some(route), errors),
+            Err(_) => {}
+            Ok(_) => self.earlier_svg = None,
+        }
+        let answer = match answered {
+            Ok(answer) => answer,
+            Err(problem) => return self.report_bad_line(problem, Some(route), errors),
+        };
+        self.console.answer_as(Some(&answer), || {
+            let scene = self.session.evaluator.current_walk_scene();
+            json::walk(&scene, Some(route), Some(&answer))
+        })?;
+        match blame {
+            Some(problem) if self.arguments.draws_in_terminal() => {
+                *errors += 1;
+                self.console
+                    .describe(&problem, self.session.sources(), true)?;
+                Ok(Status::Failure)
+            }
+            _ => self.present_walk(),
         }
     }
 

@@ -13,6 +13,7 @@ mod files;
 mod fmt;
 mod json;
 mod judge;
+mod limits;
 mod line_mode;
 mod lsp;
 mod orphans;

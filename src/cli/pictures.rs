@@ -5,11 +5,9 @@ use super::output::{Channel, is_dumb, write_control};
 use super::signals::{INTERRUPT, TERMINATING};
 use super::status::{Outcome, Status, usage_error};
 use super::{files, problem};
-use crate::draw::{Framing, Screen};
+use crate::draw::{self, Framing, Screen};
 use crate::report::diagnostic::Fallible;
-use crate::report::text::describe_bytes;
 use crate::walker::{Replay, Scene};
-use crate::{draw, value};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -24,10 +22,10 @@ const LEAVE_ALTERNATE_SCREEN: &str = "\x1b[?25h\x1b[?1049l";
 impl App<'_> {
     /// Animates and shows the current walk, if the options ask for that.
     pub(super) fn present_walk(&self) -> Outcome {
-        if self.arguments.animate && self.animate(Framing::of)? == Status::Interrupted {
+        if self.arguments.animates_terminal() && self.animate(Framing::of)? == Status::Interrupted {
             return Ok(Status::Interrupted);
         }
-        if self.arguments.show || self.arguments.animate {
+        if self.arguments.draws_in_terminal() {
             self.console.message(&draw::text(
                 &self.session.evaluator.scene(),
                 self.console.screen(Channel::Messages),
@@ -96,36 +94,45 @@ impl App<'_> {
         let Some(path) = path.filter(|path| files::stream_of_picture(path).is_none()) else {
             return Ok(());
         };
-        check_overwrite(path).map_err(usage_error)?;
+        check_name(path).map_err(usage_error)?;
         let writable = files::check_writable(path);
         Ok(writable.map_err(|error| problem::write_error(&path.to_string_lossy(), &error))?)
     }
 
-    pub(super) fn write_requested_svg(&self) -> Fallible {
-        self.arguments
-            .svg
-            .as_deref()
-            .map_or(Ok(()), |path| self.write_svg(path))
+    /// The document that `--svg` asks for, if any.
+    pub(super) fn requested_svg(&self) -> Option<Fallible<String>> {
+        self.arguments.svg.is_some().then(|| self.still_svg())
     }
 
-    pub(super) fn write_svg(&self, path: &Path) -> Fallible {
-        self.console.flush()?;
+    pub(super) fn still_svg(&self) -> Fallible<String> {
         let evaluator = &self.session.evaluator;
-        let limit = describe_bytes(self.arguments.max_memory);
-        let picture = draw::svg(&evaluator.scene(), evaluator.free_memory())
-            .ok_or_else(|| value::problem::too_much_memory(None, limit))?;
-        if let Some(stream) = files::stream_of_picture(path) {
-            return self.console.deliver(stream, &picture);
+        draw::svg(&evaluator.scene(), evaluator.free_memory())
+            .ok_or_else(|| self.picture_too_large())
+    }
+
+    pub(super) fn write_requested_svg(&mut self) -> Fallible {
+        self.console.flush()?;
+        let document = self.earlier_svg.take().or_else(|| self.requested_svg());
+        match (&self.arguments.svg, document) {
+            (Some(path), Some(document)) => self.write_svg(path, &document?),
+            _ => Ok(()),
         }
-        check_overwrite(path)?;
-        files::replace(path, picture.as_bytes())
+    }
+
+    pub(super) fn write_svg(&self, path: &Path, document: &str) -> Fallible {
+        if let Some(stream) = files::stream_of_picture(path) {
+            return self.console.deliver(stream, document);
+        }
+        check_name(path)?;
+        files::replace(path, document.as_bytes())
             .map_err(|error| problem::write_error(&path.to_string_lossy(), &error))
     }
 }
 
-/// Refuses to overwrite a file that is not an SVG, so that `walk --svg script.walk` cannot destroy
-/// the script.
-fn check_overwrite(path: &Path) -> Fallible {
+/// Refuses a name that promises another format. Also refuses to overwrite a file that is not an SVG,
+/// so that `walk --svg script.walk` cannot destroy the script.
+fn check_name(path: &Path) -> Fallible {
+    draw::check_svg_name(&path.to_string_lossy())?;
     let is_picture = path
         .extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));

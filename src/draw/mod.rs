@@ -2,13 +2,14 @@
 //! layer knows nothing about the language.
 
 mod layout;
+pub(crate) mod problem;
 mod text;
 mod vector;
 mod view;
 
 pub(crate) use layout::{DiscPosition, Vec2};
 pub(crate) use text::{Framing, text};
-pub(crate) use vector::{Viewport, ViewportPicture, WorldLayout, svg};
+pub(crate) use vector::{Viewport, ViewportPicture, WorldLayout, check_svg_name, svg};
 pub(crate) use view::describe_pose;
 
 /// The space available for a text picture.

@@ -3,7 +3,7 @@
 use crate::report::diagnostic::with_separators;
 use crate::report::source::printable_line;
 use crate::report::text::quote;
-use crate::walker::{Scene, Walk};
+use crate::walker::{Scene, SegmentKind, Walk};
 use crate::world::{CellId, Crossing, SideOf, Topology};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefMut;
@@ -14,8 +14,8 @@ pub(super) struct SceneIndex<'s> {
     scene: &'s Scene<'s>,
     walker_at: FxHashMap<CellId, &'s Walk>,
     starts: FxHashSet<CellId>,
-    passed: FxHashSet<CellId>,
-    crossed: FxHashSet<SideOf>,
+    exits: FxHashSet<SideOf>,
+    jump_sources: FxHashSet<CellId>,
     falls: FxHashSet<SideOf>,
 }
 
@@ -55,18 +55,18 @@ impl<'s> std::ops::Deref for SceneIndex<'s> {
 
 impl<'s> SceneIndex<'s> {
     pub fn new(scene: &'s Scene<'s>) -> SceneIndex<'s> {
-        let segments = || scene.others.iter().flat_map(|walk| &walk.path.segments);
+        let sources = |kind| {
+            let segments = scene.others.iter().flat_map(|walk| &walk.path.segments);
+            segments.filter(move |it| it.kind == kind).map(|it| it.from)
+        };
         // The current walker comes last, so that it is the one shown on a shared cell.
         let walks = scene.others.iter().copied().chain([scene.walk]);
         SceneIndex {
             scene,
             walker_at: walks.map(|walk| (walk.pose.cell, walk)).collect(),
             starts: scene.walks().map(|walk| walk.start.cell).collect(),
-            passed: segments().map(|segment| segment.to.0).collect(),
-            crossed: segments()
-                .filter(|segment| !segment.is_jump)
-                .flat_map(|segment| [segment.from, segment.to])
-                .collect(),
+            exits: sources(SegmentKind::Step).collect(),
+            jump_sources: sources(SegmentKind::Jump).map(|from| from.0).collect(),
             falls: scene
                 .walks()
                 .filter_map(|walk| Some((walk.pose.cell, walk.fall?)))
@@ -103,8 +103,17 @@ impl<'s> SceneIndex<'s> {
         self.starts.contains(&cell)
     }
 
-    pub fn is_crossed(&self, side: SideOf) -> bool {
-        self.walk.path.crosses(side) || self.crossed.contains(&side)
+    fn is_exit(&self, side: SideOf) -> bool {
+        self.walk.path.leaves_by(side) || self.exits.contains(&side)
+    }
+
+    /// Whether a path goes through `side`, in either direction.
+    pub fn is_crossed(&self, (cell, side): SideOf) -> bool {
+        let mut topology = self.topology();
+        self.is_exit((cell, side))
+            || !topology.is_one_way(cell, side)
+                && matches!(topology.cross(cell, side),
+                    Crossing::Neighbour { cell, side, .. } if self.is_exit((cell, side)))
     }
 
     pub fn is_fall(&self, side: SideOf) -> bool {
@@ -112,8 +121,10 @@ impl<'s> SceneIndex<'s> {
     }
 
     pub fn is_on_path(&self, cell: CellId) -> bool {
-        let is_endpoint = self.walk.path.ends_segment_on(cell) || self.passed.contains(&cell);
-        is_endpoint || self.is_start(cell) || self.sides(cell).any(|side| self.is_crossed(side))
+        self.walker_at.contains_key(&cell)
+            || self.walk.path.jumps_from(cell)
+            || self.jump_sources.contains(&cell)
+            || self.sides(cell).any(|side| self.is_exit(side))
     }
 
     /// Whether nothing has moved or searched, so that there is only the map to see.

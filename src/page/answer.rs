@@ -56,7 +56,7 @@ pub(super) fn run(job: Job, context: &WorkerContext) -> Option<(AnswerResult, Op
         .borrow_mut()
         .end_with(&errors, session.sources());
 
-    let limit = error.as_ref().filter(|error| job::is_limit(error));
+    let limit = error.as_ref().filter(|error| error.is_limit());
     let end = (!unit.info.is_world_file).then(|| RunEnd {
         work: host.work.get().max(session.evaluator.work_spent()),
         offset: limit.and_then(|limit| host.script_offset(limit.span()?)),

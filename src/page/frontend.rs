@@ -9,7 +9,7 @@ use crate::report::source::{FileId, Source, normalise};
 use crate::report::text::describe_bytes;
 use crate::session::Session;
 use crate::session::journal::Journal;
-use crate::{draw, route, value};
+use crate::{draw, route};
 use std::cell::RefCell;
 
 /// Saved files become downloads, and the page's picture shows the map.
@@ -50,9 +50,10 @@ impl Frontend for Browser<'_> {
     }
 
     fn draw(&self, file: &str) -> Fallible {
+        draw::check_svg_name(file)?;
         let picture = draw::svg(&self.session.evaluator.scene(), MAX_MEMORY);
         let picture = picture
-            .ok_or_else(|| value::problem::too_much_memory(None, describe_bytes(MAX_MEMORY)))?;
+            .ok_or_else(|| draw::problem::large_picture(None, describe_bytes(MAX_MEMORY)))?;
         self.save(file, &picture, true)
     }
 

@@ -64,13 +64,9 @@ pub(super) fn session(host: Rc<dyn Host>, options: Options) -> Option<Session> {
     Session::new(host, options, None).ok()
 }
 
-pub(super) fn is_limit(error: &Diagnostic) -> bool {
-    error.code.starts_with("max-")
-}
-
 /// Adds a remark to a limit error, whose help describes the command line's options and limits.
 pub(super) fn adapt_to_browser(mut diagnostic: Diagnostic) -> Diagnostic {
-    if is_limit(&diagnostic) || ["too-large", "call-depth"].contains(&diagnostic.code) {
+    if diagnostic.is_limit() || ["too-large", "call-depth"].contains(&diagnostic.code) {
         diagnostic.help +=
             "\nthe playground has lower limits than the `walk` command, and no options";
     }

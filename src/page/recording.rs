@@ -133,7 +133,7 @@ impl Recording {
         let cut = planned.map_or(Cut::Never, |(_, cut)| cut);
         let end = replay.run(&job, (cut, extent), recorder.clone());
 
-        let hit_limit = end.error.as_ref().is_some_and(|error| job::is_limit(error));
+        let hit_limit = end.error.as_ref().is_some_and(|error| error.is_limit());
         let (script_end, last) = (end.clocks.first()?.moments - 1, end.clocks.last()?);
         let outline = Outline {
             moments: last.moments,
@@ -268,7 +268,7 @@ impl Recording {
         let unit = job.compile(&mut session, UnitKind::Script).ok()?;
         let mut followed = None;
         let error = run_job(&mut session, &unit, job, &host, &mut followed).err();
-        (!error.as_ref().is_some_and(|error| job::is_limit(error))).then_some(())?;
+        (!error.as_ref().is_some_and(|error| error.is_limit())).then_some(())?;
         let end = Recording::of_final_state(job.clone(), outline, session, error.as_ref(), context);
         Some(Recording { followed, ..end })
     }

@@ -99,6 +99,11 @@ impl Diagnostic {
         self.labels.first().map(|label| label.span)
     }
 
+    /// Whether the run exceeded the limit on its work or its memory.
+    pub fn is_limit(&self) -> bool {
+        self.code.starts_with("max-")
+    }
+
     pub fn with_label(mut self: Problem, span: Span, text: &str) -> Problem {
         self.labels.push(Label {
             span,

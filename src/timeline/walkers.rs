@@ -30,6 +30,8 @@ struct WalkerSnapshot {
     /// The index of the walk, and the lengths of its path and its trail.
     recorded: u32,
     segments: u32,
+    /// Where the last segment ends. It may be a line that grows later.
+    path_end: CellId,
     trail: u32,
     distinct: u32,
 }
@@ -79,14 +81,18 @@ impl WalkerHistory {
                 })
             }
         };
-        let strides = &walk.path.segments[track.omitted + track.segments.len()..];
+        let (known, added) = (walk.path.segments).split_at(track.omitted + track.segments.len());
+        if let (Some(copy), Some(&grown)) = (track.segments.last_mut(), known.last()) {
+            *copy = grown;
+        }
         let trail = &walk.trail.text[track.trail.len()..];
-        if !strides.is_empty() || !trail.is_empty() {
-            track.segments.extend(strides);
+        if !added.is_empty() || !trail.is_empty() {
+            track.segments.extend(added);
             track.trail.push_str(trail);
         }
         let snapshot = WalkerSnapshot {
             segments: track.segments.len() as u32,
+            path_end: track.segments.last().map_or(walk.start.cell, |it| it.to.0),
             recorded: self.walks.len() as u32 - 1,
             mark: walk.mark,
             pose: walk.pose,
@@ -97,21 +103,25 @@ impl WalkerHistory {
             trail: walk.trail.text.len() as u32,
             distinct: walk.visits.distinct() as u32,
         };
-        bytes + size_of_val(strides) + trail.len() + self.snapshots.set(moment, snapshot)
+        bytes + size_of_val(added) + trail.len() + self.snapshots.set(moment, snapshot)
     }
 
     /// Returns `None` if the walker does not exist yet.
     pub fn seek(&mut self, moment: usize) -> Option<()> {
         let seen = *self.snapshots.at(moment)?;
         let (track, walk) = (&self.walks[seen.recorded as usize], &mut self.walk);
-        let segments = seen.segments as usize;
         if self.shown_walk != seen.recorded {
             self.shown_walk = seen.recorded;
             walk.path = Path::default();
         }
-        walk.path.truncate(segments);
-        for &segment in &track.segments[walk.path.segments.len()..segments] {
-            walk.path.add(segment);
+        let segments = seen.segments as usize;
+        let kept = segments.min(walk.path.segments.len().saturating_sub(1));
+        walk.path.truncate(kept);
+        for &segment in &track.segments[kept..segments] {
+            walk.path.push(segment);
+        }
+        if let Some(last) = walk.path.segments.last_mut() {
+            last.to.0 = seen.path_end;
         }
         walk.start = track.start;
         walk.load_search_state(seen.pose, seen.steps, seen.cost);
@@ -139,10 +149,10 @@ impl WalkerHistory {
     /// The cells of all the walker's walks.
     pub fn cells(&self) -> impl Iterator<Item = CellId> {
         let starts = self.walks.iter().map(|track| track.start.cell);
-        let strides = self.walks.iter().flat_map(|track| &track.segments);
+        let segments = self.walks.iter().flat_map(|track| &track.segments);
         let last = self.snapshots.latest().map(|seen| seen.pose.cell);
         starts
-            .chain(strides.map(|segment| segment.to.0))
+            .chain(segments.map(|segment| segment.to.0))
             .chain(last)
     }
 }

@@ -3,8 +3,7 @@
 
 use super::{MapState, Pose, Scene, StepKind, Walk};
 use crate::route::Command;
-use crate::world::{CellId, Side, SideOf};
-use rustc_hash::FxHashSet;
+use crate::world::{CellId, Side};
 use std::mem::discriminant;
 
 /// One event of a walk. A change to a cell stores the bits that it flipped, so that changes can be
@@ -22,93 +21,6 @@ pub(crate) enum HistoryEvent {
     /// is `None`.
     Begin(Option<Command>),
     End,
-}
-
-/// One step: the side that it left by, and the side that it entered by.
-#[derive(Clone, Copy)]
-pub(crate) struct PathSegment {
-    pub from: SideOf,
-    pub to: SideOf,
-    /// A jump crosses neither side.
-    pub is_jump: bool,
-    /// In a path, whether this segment was the first to have each of its two ends.
-    is_first: [bool; 2],
-}
-
-impl PathSegment {
-    pub(super) fn between(from: Pose, kind: StepKind, to: Pose) -> PathSegment {
-        let (from, to) = if kind == StepKind::Back {
-            (from.flipped(), to)
-        } else {
-            (from, to.flipped())
-        };
-        PathSegment {
-            from: (from.cell, from.side),
-            to: (to.cell, to.side),
-            is_jump: kind == StepKind::Jump,
-            is_first: [false; 2],
-        }
-    }
-}
-
-/// The distinct segments of a walk, in the order that they were first walked.
-#[derive(Clone, Default)]
-pub(crate) struct Path {
-    pub segments: Vec<PathSegment>,
-    crossed: FxHashSet<SideOf>,
-    jumps: FxHashSet<(CellId, CellId)>,
-    jump_targets: FxHashSet<CellId>,
-}
-
-impl Path {
-    pub fn add(&mut self, segment: PathSegment) {
-        let PathSegment { from, to, .. } = segment;
-        // With one-way sides, either end may have been seen without the other.
-        let is_first = match segment.is_jump {
-            true => [
-                self.jumps.insert((from.0, to.0)),
-                self.jump_targets.insert(to.0),
-            ],
-            false => [self.crossed.insert(from), self.crossed.insert(to)],
-        };
-        if is_first != [false; 2] {
-            self.segments.push(PathSegment {
-                is_first,
-                ..segment
-            });
-        }
-    }
-
-    /// Removes all but the first `len` segments, in time proportional to their number.
-    pub fn truncate(&mut self, len: usize) {
-        for segment in self.segments.drain(len.min(self.segments.len())..) {
-            let PathSegment { from, to, .. } = segment;
-            let [is_first_from, is_first_to] = segment.is_first;
-            if segment.is_jump {
-                self.jumps.remove(&(from.0, to.0));
-            } else if is_first_from {
-                self.crossed.remove(&from);
-            }
-            if is_first_to && segment.is_jump {
-                self.jump_targets.remove(&to.0);
-            } else if is_first_to {
-                self.crossed.remove(&to);
-            }
-        }
-    }
-
-    pub fn crosses(&self, side: SideOf) -> bool {
-        self.crossed.contains(&side)
-    }
-
-    pub fn ends_segment_on(&self, cell: CellId) -> bool {
-        self.jump_targets.contains(&cell)
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        let sets = self.crossed.capacity() + self.jumps.capacity() + self.jump_targets.capacity();
-        size_of_val(&self.segments[..]) + sets * size_of::<SideOf>()
-    }
 }
 
 impl HistoryEvent {

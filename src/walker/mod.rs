@@ -12,6 +12,7 @@ mod map_state;
 mod marks;
 mod naming;
 mod pages;
+mod path;
 mod pose;
 mod ray;
 mod scene;
@@ -22,8 +23,9 @@ mod visits;
 mod walk;
 
 pub(crate) use geometry::StepResult;
-pub(crate) use history::{HistoryEvent, Path, PathSegment, Replay};
+pub(crate) use history::{HistoryEvent, Replay};
 pub(crate) use map_state::{MapSnapshot, MapState};
+pub(crate) use path::{MAX_EXACT_STEPS, Path, PathSegment, SegmentKind};
 pub(crate) use pose::{Pose, StepKind};
 pub(crate) use ray::{Ray, RayDirection};
 pub(crate) use scene::{Scene, SearchView};

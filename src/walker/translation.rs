@@ -4,6 +4,7 @@
 //! again, the rest repeat the same moves, translated. They can be skipped up to the first wall or
 //! seam.
 
+use super::path::MIN_LINE_CELLS;
 use super::{MapState, Pose, Tracking, Walk, WalkSnapshot};
 use crate::world::{Area, CellId, Place, Topology};
 
@@ -19,7 +20,8 @@ impl Translation {
     /// it passes.
     pub fn from(walk: &Walk, map: &MapState) -> Option<Translation> {
         let topology = map.topology();
-        let is_free = Tracking::RULES.contains(walk.tracking) && topology.is_infinite();
+        let is_free = (Tracking::RULES | Tracking::OBSERVED).contains(walk.tracking)
+            && topology.is_infinite();
         let place = topology
             .tiling()
             .and_then(|_| topology.place(walk.pose.cell));
@@ -64,6 +66,9 @@ impl Translation {
         // Every cell that one repetition enters or bumps into is within this distance of its start.
         let reach = (i128::from(walk.steps() - earlier.steps) + 1)
             * i128::from(topology.tiling()?.max_step());
+        // A repetition cannot stray further from the straight line than its spare steps allow.
+        let detour =
+            1 + i128::from(walk.steps() - earlier.steps) - shift[0].abs().max(shift[1].abs());
         let mut clear = first_obstacle(&*topology, map, origin, shift, reach).unwrap_or(i128::MAX);
         // Stop before the coordinates overflow, so that ordinary steps report the error.
         for axis in (0..2).filter(|&axis| shift[axis] != 0) {
@@ -74,7 +79,14 @@ impl Translation {
         }
         // Repetition 0 is the one that has already been walked.
         let repeats = (clear - 1).clamp(0, max.into());
+        // A path gets a straight line, which must be long enough to hide the detours of a repetition.
+        let (has_path, from) = (walk.tracking.contains(Tracking::PATH), walk.pose);
+        let length = shift[0].abs().max(shift[1].abs()) * repeats;
+        (!has_path || length >= detour.max(1) * i128::from(MIN_LINE_CELLS)).then_some(())?;
         walk.pose.cell = topology.at_place(now.shifted(shift[0] * repeats, shift[1] * repeats)?)?;
+        if has_path {
+            walk.path.add_line(from, walk.pose);
+        }
         Some(repeats as u64)
     }
 }

@@ -1,7 +1,7 @@
 //! A walk: one walker's pose, how it steps, and the facts that it records.
 
 use super::visits::Visits;
-use super::{HistoryEvent, MapState, Path, PathSegment, Pose, StepKind, Trail};
+use super::{HistoryEvent, MAX_EXACT_STEPS, MapState, Path, PathSegment, Pose, StepKind, Trail};
 use crate::world::{CellId, Crossing, Label, Side};
 
 bitflags::bitflags! {
@@ -26,6 +26,8 @@ bitflags::bitflags! {
 
 impl Tracking {
     pub const TRACED: Tracking = Tracking::TRACE.union(Tracking::CHANGES);
+    /// What pictures and traces need. It does not affect the results of a script.
+    pub const OBSERVED: Tracking = Tracking::PATH.union(Tracking::TRACED);
 }
 
 /// The result of a step.
@@ -223,12 +225,22 @@ impl Walk {
     #[inline(always)]
     pub fn enter(&mut self, map: &MapState, kind: StepKind, to: Pose) -> StepOutcome {
         if self.tracking.contains(Tracking::PATH) {
-            self.path.add(PathSegment::between(self.pose, kind, to));
+            self.extend_path(map, PathSegment::between(self.pose, kind, to));
         }
         self.record(HistoryEvent::Step(kind, to));
         self.move_to(to, 1);
         StepOutcome::Entered {
             again: self.arrive(map),
+        }
+    }
+
+    /// A walk that records its visits keeps every cell of a straight run, because the REPL and the
+    /// debugger show it close up.
+    #[inline(never)]
+    fn extend_path(&mut self, map: &MapState, segment: PathSegment) {
+        match self.tracking.contains(Tracking::VISITS) {
+            true => self.path.add(segment),
+            false => self.path.add_merging(segment, map),
         }
     }
 
@@ -346,6 +358,16 @@ impl WalkSnapshot {
             paid @ 1.. if walk.walk_id == self.walk_id => i64::MAX.abs_diff(walk.cost) / paid,
             _ => u64::MAX,
         }
+    }
+
+    /// Whether a picture should show the steps since the snapshot `times` more times, because the walk
+    /// is short even then.
+    pub fn is_worth_drawing(&self, walk: &Walk, times: u64) -> bool {
+        let has_moved = walk.walk_id == self.walk_id && walk.steps != self.steps;
+        has_moved
+            && walk.tracking.contains(Tracking::PATH)
+            && ((walk.steps - self.steps).saturating_mul(times)).saturating_add(walk.steps)
+                <= MAX_EXACT_STEPS as u64
     }
 
     /// Adds the steps, cost and trail gained since the snapshot `times` more times. If the walk was

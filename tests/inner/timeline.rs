@@ -66,20 +66,13 @@ fn dump(value: &Value) -> String {
 }
 
 fn describe(walk: &Walk) -> String {
-    let strides = walk.path.segments.iter();
-    let strides: Vec<_> = strides
-        .map(|stride| {
-            (
-                stride.from,
-                stride.to,
-                stride.is_jump,
-                walk.path.crosses(stride.to),
-            )
-        })
+    let segments = walk.path.segments.iter();
+    let segments: Vec<_> = segments
+        .map(|it| (it, walk.path.leaves_by(it.to)))
         .collect();
     let facts = (walk.steps(), walk.cost, walk.fall, walk.has_ended());
     format!(
-        "{:?} to {:?} by {strides:?}, {facts:?}",
+        "{:?} to {:?} by {segments:?}, {facts:?}",
         walk.start, walk.pose
     )
 }

@@ -171,7 +171,7 @@ fn calls_and_files() {
         .with("a.walk", "left")
         .with("level.txt", "#.#")
         .with("big.walk", vec![b'#'; 17 << 20]);
-    let calls: [(&[&str], &[u8]); 15] = [
+    let calls: [(&[&str], &[u8]); 18] = [
         (&["fmt", "level.txt"], b""),
         (&["absent.txt"], b""),
         (&["a.walk", "--let", "n=1"], b""),
@@ -180,6 +180,15 @@ fn calls_and_files() {
         (&["island.walk"], b""),
         (&["a.walk", "--svg", "absent/a.svg"], b""),
         (&["--svg", "a.walk"], b""),
+        (&["--svg", "a.gif"], b""),
+        (
+            &["--max-steps=500", "--svg=a.svg", "run", "-"],
+            b"world plane; 900",
+        ),
+        (
+            &["--max-memory=1M", "--svg=a.svg", "run", "-"],
+            b"world w { size 999, 1000; edge wrap }; while steps < 99_999 { 1R1L }",
+        ),
         (&["big.walk"], b""),
         (&["examples", "iland"], b""),
         (&["--world", "a.walk"], b""),
@@ -221,7 +230,7 @@ fn each_message_has_a_snapshot_and_each_code_is_in_the_manual() {
     let (manual, wording) = (
         read("docs/errors.md"),
         [
-            "syntax", "route", "value", "check", "eval", "session", "setter", "repl", "cli",
+            "syntax", "route", "value", "check", "eval", "draw", "session", "setter", "repl", "cli",
         ]
         .map(|layer| read(&format!("src/{layer}/problem.rs")))
         .concat(),

@@ -274,6 +274,18 @@ fn a_picture_never_replaces_a_script() {
 }
 
 #[test]
+fn the_name_of_another_format_is_refused() {
+    let folder = Sandbox::new();
+    for name in ["a.gif", "a.PNG", "a.svg.jpeg", "a.svgz"] {
+        let ran = folder.walk(&["--svg", name, "-e", "print 7"], "");
+        ran.assert_fails(2, "cannot-write", "pictures are SVG");
+        let typed = folder.walk(&["repl"], format!("1\n:svg {name}"));
+        assert!(typed.err.contains("pictures are SVG"), "{typed:?}");
+        assert!(ran.out.is_empty() && !folder.path(name).exists(), "{name}");
+    }
+}
+
+#[test]
 fn an_unwritable_picture_path_is_rejected_before_the_run() {
     let folder = Sandbox::new().with("file", "");
     for path in ["absent/a.svg", "file/a.svg", ".", "absent/"] {
@@ -317,6 +329,79 @@ fn a_picture_obeys_the_limit() {
         "",
     );
     assert!(Document::parse(&ran.out).is_ok() && ran.out.len() < 1 << 20);
+}
+
+#[test]
+fn a_straight_run_takes_no_memory() {
+    for (world, moves, end) in [
+        ("plane", "forward 30_000_000", "0,30000000"),
+        ("hex", "right; repeat 30_000_000 { forward }", "30000000,0"),
+        (
+            "plane",
+            "repeat 10_000_000_000 { 2R1L }",
+            "10000000000,20000000000",
+        ),
+        (
+            "w { size 300_000, 1 }",
+            "while ahead.open { forward }",
+            "299999,0",
+        ),
+    ] {
+        let (folder, code) = (
+            Sandbox::new(),
+            format!("world {world}; {moves}; print here"),
+        );
+        let ran = folder.walk(
+            &[
+                "--max-memory",
+                "3M",
+                "-e",
+                &code,
+                "--svg",
+                "a.svg",
+                "--show",
+            ],
+            "",
+        );
+        assert_eq!((ran.status, ran.out.trim_end()), (0, end), "{ran:?}");
+        let blocks = ran.err.matches(|c| ('▀'..='▟').contains(&c));
+        assert!(blocks.count() > 40, "{ran:?}");
+        assert!(folder.read("a.svg").len() < 20_000, "{code}");
+    }
+}
+
+#[test]
+fn the_answer_comes_although_the_picture_exceeds_a_limit() {
+    let folder = Sandbox::new().with("a.svg", "old");
+    let torus = "world w { size 999, 1000; edge wrap; key \"Z\" { print 1; while steps < 400_000 { 1R1L } } }";
+    let script = format!("{torus}; follow \"Z\"; print here");
+    for (limit, code, input, out) in [
+        ("--max-memory=4M", script.as_str(), "", "1\n200,0\n"),
+        (
+            "--max-memory=4M",
+            torus,
+            "1\nZ\n",
+            "1,0 east\n1\n200,0 east\n",
+        ),
+        ("--max-steps=500", "world plane; 900", "", "0,900 north\n"),
+    ] {
+        for picture in ["--svg=a.svg", "--show"] {
+            let ran = folder.walk(&[limit, picture, "-e", code], input);
+            assert_eq!((ran.status, ran.out.as_str()), (1, out), "{ran:?}");
+            assert!(
+                ran.err.contains("]: the picture needs more than"),
+                "{ran:?}"
+            );
+        }
+    }
+    assert_eq!(folder.read("a.svg"), "old");
+
+    let routes = folder.walk(&["--max-memory=4M", "--svg=a.svg", "-e", torus], "Z\n3\n");
+    assert!(routes.status == 0 && folder.read("a.svg").contains(" 3 steps"));
+    let endless = "print 1; while true { 9R9R9R }";
+    let ran = folder.walk(&["--max-steps=999", "--svg=a.svg", "-e", endless], "");
+    ran.assert_fails(1, "max-steps", "this loop was still running");
+    assert!(ran.out == "1\n" && folder.read("a.svg").contains("class=\"path\""));
 }
 
 #[test]

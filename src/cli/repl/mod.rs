@@ -208,7 +208,7 @@ impl Frontend for Terminal<'_, '_> {
     }
 
     fn show_walk(&self, answer: &str, is_new: bool) -> Fallible {
-        if is_new && self.app.arguments.animate {
+        if is_new && self.app.arguments.animates_terminal() {
             self.app.animate(|_, _| Framing::AROUND_WALKER)?;
         }
         self.message(
@@ -255,7 +255,7 @@ impl Frontend for Terminal<'_, '_> {
 
     fn draw(&self, file: &str) -> Fallible {
         let path = path(file);
-        self.app.write_svg(&path)?;
+        self.app.write_svg(&path, &self.app.still_svg()?)?;
         self.message(&format!(
             "Saved the picture to {}.",
             printable_line(&path.to_string_lossy())

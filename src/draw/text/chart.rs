@@ -2,6 +2,7 @@
 
 use crate::draw::layout::{Bounds, CELL, Layout, Tiles, Vec2};
 use crate::draw::view::View;
+use crate::walker::SegmentKind;
 use crate::world::{CellId, Place};
 
 /// With more cells than this, a picture takes an even sample. No terminal has this many dots.
@@ -102,6 +103,17 @@ impl<'v> Chart<'v> {
             segments
                 .map(|segment| segment.to.0)
                 .chain([walk.start.cell, walk.pose.cell])
+        })
+    }
+
+    /// `count` points along each straight line of the paths, or fewer if there are many lines.
+    pub fn points_on_lines(&self, count: usize) -> impl Iterator<Item = Vec2> {
+        let segments = self.view.walks().flat_map(|walk| &walk.path.segments);
+        let lines: Vec<_> = segments.filter(|it| it.kind == SegmentKind::Line).collect();
+        let step = sampling_step(lines.len() * count / 16);
+        lines.into_iter().step_by(step).flat_map(move |line| {
+            let [from, to] = [line.from.0, line.to.0].map(|cell| self.position(cell));
+            (0..count).map(move |index| from + (to - from) * (index as f64 / count as f64))
         })
     }
 

@@ -347,6 +347,10 @@ impl DotField<'_> {
                 self.change(point, |dot| dot.is_path = true);
             }
         }
+        let height = self.dots.len() / self.width.max(1);
+        for point in chart.points_on_lines(self.width.max(height)) {
+            self.change(point, |dot| dot.is_path = true);
+        }
     }
 
     /// The number of features per cell.

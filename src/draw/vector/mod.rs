@@ -10,7 +10,7 @@ mod svg;
 mod viewport;
 mod walks;
 
-pub(crate) use svg::svg;
+pub(crate) use svg::{check_svg_name, svg};
 pub(crate) use viewport::{Viewport, ViewportPicture, WorldLayout};
 
 use super::layout::{CELL, Layout, Tiles, VisibleArea};

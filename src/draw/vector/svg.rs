@@ -4,7 +4,9 @@ use super::figures::{Figure, FigureList, TextItem, format_number};
 use super::palette::LIGHT;
 use super::{Illustration, Medium, Style};
 use crate::draw::layout::{Bounds, CELL, GraphLayout, Layout, Tiles, Unfolding, Vec2, VisibleArea};
+use crate::draw::problem;
 use crate::draw::view::{SceneIndex, View};
+use crate::report::diagnostic::Fallible;
 use crate::walker::Scene;
 use std::fmt::{self, Display, Write};
 
@@ -16,6 +18,20 @@ const CELL_BYTES: usize = 512;
 const SEAM_BYTES: usize = 8192;
 /// Even a run that used up its memory gets a small picture.
 const MIN_MEMORY: usize = 1 << 20;
+
+/// The extensions of image and video formats other than plain SVG.
+const OTHER_FORMATS: &str = "apng avi avif bmp emf eps gif heic heif ico jfif jpe jpeg jpg jxl mkv mov mp4 \
+    pbm pdf pgm png pnm ppm ps psd svgz tga tif tiff webm webp wmf";
+
+/// Refuses a file name that promises another format.
+pub(crate) fn check_svg_name(name: &str) -> Fallible {
+    let (_, extension) = name.rsplit_once('.').unwrap_or_default();
+    let mut formats = OTHER_FORMATS.split(' ');
+    match formats.find(|format| format.eq_ignore_ascii_case(extension)) {
+        Some(format) => Err(problem::not_svg(None, name, format.to_uppercase())),
+        None => Ok(()),
+    }
+}
 
 /// Renders the scene. If the whole world would need more than `max_bytes`, only the area around the
 /// walk is drawn. Returns `None` if even that does not fit.

@@ -84,7 +84,7 @@ impl Illustration<'_> {
         let (mut pens, mut jumps) = (BTreeMap::<u32, Pen>::new(), Pen::default());
         for stride in &walk.path.segments {
             let scale = self.scale(stride.from.0).min(self.scale(stride.to.0));
-            if scale > 0.0 && stride.is_jump {
+            if scale > 0.0 && stride.kind != crate::walker::SegmentKind::Step {
                 jumps.line([stride.from.0, stride.to.0].map(|cell| self.layout.centre(cell)));
             } else if scale > 0.0 && self.may_be_visible(stride) {
                 self.segment(

@@ -258,6 +258,16 @@ impl Evaluator {
         self.runtime.set_trace(is_on);
     }
 
+    /// Sets whether later walks record what a picture needs.
+    pub fn set_picture(&mut self, is_on: bool) {
+        self.runtime.options.picture = is_on;
+    }
+
+    /// Whether walks are recorded for a picture although no script has `show`.
+    pub fn records_only_for_host(&self) -> bool {
+        self.runtime.options.picture && !self.runtime.required_effects.contains(Effects::PICTURE)
+    }
+
     /// How many more bytes may be allocated.
     pub fn free_memory(&self) -> usize {
         self.runtime.free_memory().unwrap_or(0)

@@ -443,6 +443,11 @@ impl Checkpoint {
         let walkers = &runtime.state.walkers;
         let affordable = |(slot, it): &(_, WalkSnapshot)| it.max_repeats(&walkers.get(*slot).walk);
         let mut times = self.walkers.iter().map(affordable).fold(max, u64::min);
+        let is_drawn =
+            |(slot, it): &(_, WalkSnapshot)| it.is_worth_drawing(&walkers.get(*slot).walk, times);
+        if self.walkers.iter().any(is_drawn) {
+            return Ok(0);
+        }
         if let (StateMatch::Translated, Some(drift)) = (state_match, self.translation.take()) {
             let (walk, map) = runtime.walk_and_map();
             let earlier = &self.walkers[0].1;

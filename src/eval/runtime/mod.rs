@@ -148,7 +148,7 @@ impl Runtime {
             frame_bytes: 0,
             native_stack_bytes: 0,
             caches: Caches::default(),
-            required_effects: options.needs(),
+            required_effects: Effects::empty(),
             options,
             sources,
             host,
@@ -266,9 +266,8 @@ impl Runtime {
     }
 
     pub fn tracked_effects(&self) -> Effects {
-        self.state
-            .selection
-            .tracked_effects(self.required_effects, &self.state.map)
+        let required = self.required_effects | self.options.needs();
+        (self.state.selection).tracked_effects(required, &self.state.map)
     }
 
     /// Starts a new walk that records whatever can be read from it. The caller must then call

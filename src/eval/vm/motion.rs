@@ -200,7 +200,7 @@ impl Vm<'_> {
     /// Whether a move of this many steps is worth checking for a cycle.
     fn may_skip(&self, steps: u64) -> bool {
         let watch = self.runtime.walk().tracking;
-        let is_worth_it = watch.is_empty() || steps >= MIN_SKIPPED_TRACKED_STEPS;
+        let is_worth_it = Tracking::OBSERVED.contains(watch) || steps >= MIN_SKIPPED_TRACKED_STEPS;
         self.runtime.options.optimise && is_worth_it && !watch.contains(Tracking::RULES)
     }
 
