@@ -45,6 +45,10 @@ pub(crate) fn describe_pose(Scene { map, walk, .. }: &Scene) -> String {
     )
 }
 
+fn has_moved(walk: &Walk) -> bool {
+    walk.steps() > 0 || walk.fall.is_some()
+}
+
 impl<'s> std::ops::Deref for SceneIndex<'s> {
     type Target = Scene<'s>;
 
@@ -130,6 +134,28 @@ impl<'s> SceneIndex<'s> {
     /// Whether nothing has moved or searched, so that there is only the map to see.
     pub fn is_idle(&self) -> bool {
         self.walk.path.segments.is_empty() && self.others.is_empty() && self.reached_shown == 0
+    }
+
+    /// Whether the current walker only stands by on a finite map while other things happen. It must
+    /// never have moved, and nobody chose its cell, or that has since become a wall.
+    pub fn is_bystander(&self) -> bool {
+        let (walk, map) = (self.walk, self.map);
+        let has_changes = || self.search.is_none() && map.changed().next().is_some();
+        (self.is_start_implied || map.is_wall(walk.pose.cell))
+            && (!has_moved(walk) && walk.pose == walk.start)
+            && !self.topology().is_infinite()
+            && (!self.others.is_empty() || has_changes())
+    }
+
+    /// The walks that have left their start. If there are none, the other walkers, which the script
+    /// has at least placed.
+    pub fn active_walks(&self) -> Vec<&'s Walk> {
+        let moved: Vec<_> = self.walks().filter(|walk| has_moved(walk)).collect();
+        if moved.is_empty() {
+            self.others.clone()
+        } else {
+            moved
+        }
     }
 
     pub fn border(&self, (cell, side): SideOf) -> Border {

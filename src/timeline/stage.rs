@@ -160,6 +160,7 @@ impl Stage {
             name: &self.name,
             map: &self.cells.map,
             walk: &self.walkers[current].walk,
+            is_start_implied: self.selected.implies_start(&self.walkers[current].walk),
             others: others.map(|&slot| &self.walkers[slot].walk).collect(),
             search: shading.map(|shading| &self.searches[shading.search] as &dyn SearchView),
             reached_shown: shading.map_or(0, |shading| shading.cells),

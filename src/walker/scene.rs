@@ -28,6 +28,8 @@ pub(crate) struct Scene<'s> {
     pub map: &'s MapState,
     /// The current walk.
     pub walk: &'s Walk,
+    /// Whether neither the world nor the script has said where that walk starts.
+    pub is_start_implied: bool,
     pub others: Vec<&'s Walk>,
     pub search: Option<&'s dyn SearchView>,
     /// How many of the cells that the search reached are shown.

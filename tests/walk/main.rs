@@ -6,6 +6,7 @@ mod command_line;
 mod diagnostics;
 mod docs;
 mod examples;
+mod figures;
 mod formatter;
 mod harness;
 mod json;

@@ -1,9 +1,10 @@
 //! `show`, `--show`, `--trace` and `--svg`.
 
+use crate::figures::{svg, texts};
 use crate::harness::{Sandbox, project, script, walk};
 use roxmltree::Document;
 
-const SCENES: [&str; 9] = [
+pub const SCENES: [&str; 9] = [
     "9R3R5",
     r##"world w { map [chars(r) for r in ["猫犬a", "b#鳥", "x y"]]; walls "#"; edge wrap }; 2R1L1; cell(0, 1).mark = 3"##,
     "world w { size 4, 3; edge block; wall row(0)[1..3] south; wall cell(1, 2) east }; R1L3; cell(2, 0).mark = 12",
@@ -169,81 +170,6 @@ fn options_draw_and_trace_on_standard_error() {
     );
     assert_eq!(ran.out, "ab!\n");
     insta::assert_snapshot!(ran.err);
-}
-
-fn svg(arguments: &[&str], input: &str) -> String {
-    let folder = Sandbox::new();
-    let ran = folder.walk(&[arguments, &["--svg", "a.svg"]].concat(), input);
-    assert!(ran.status < 2, "{ran:?}");
-    folder.read("a.svg")
-}
-
-fn of_class<'d>(document: &'d Document, class: &str) -> Vec<roxmltree::Node<'d, 'd>> {
-    document
-        .descendants()
-        .filter(|node| node.attribute("class") == Some(class))
-        .collect()
-}
-
-fn texts(document: &Document, class: &str) -> Vec<String> {
-    let texts = of_class(document, class)
-        .into_iter()
-        .flat_map(|group| group.children().filter(|child| child.is_element()));
-    texts.map(|text| text.text().unwrap().to_owned()).collect()
-}
-
-#[test]
-fn every_kind_of_world_has_an_svg() {
-    let extras = [
-        "seam",
-        "wall",
-        "thin-wall",
-        "mark",
-        "fall",
-        "visited",
-        "mark",
-        "roads",
-        "seam",
-    ];
-    for (scene, extra) in SCENES.into_iter().zip(extras) {
-        let text = svg(&["-e", scene], "");
-        let document = Document::parse(&text).unwrap();
-        for class in ["floor", "path", "start", "end", extra] {
-            assert!(
-                !of_class(&document, class).is_empty(),
-                "{scene} has no {class}"
-            );
-        }
-    }
-}
-
-#[test]
-fn a_path_is_broken_at_a_seam_whose_ends_share_a_letter() {
-    let text = svg(
-        &[
-            "-e",
-            "world w { size 9, 2; glue column(8) east to column(0) west; start cell(0, 7) }; 3",
-        ],
-        "",
-    );
-    let document = Document::parse(&text).unwrap();
-    assert_eq!(
-        of_class(&document, "path")[0].attribute("d"),
-        Some("m52 -4h8h4m-72 0h4h8")
-    );
-    assert_eq!(texts(&document, "seam-sign"), ["A", "A"]);
-}
-
-#[test]
-fn labels_stay_text() {
-    let text = svg(
-        &["-e", "world w { map [words(input)] }; 1"],
-        "<script> &amp; \"]]> \x1b",
-    );
-    assert_eq!(
-        texts(&Document::parse(&text).unwrap(), "labels"),
-        ["<script>", "&amp;", "\"]]>", "␛"]
-    );
 }
 
 #[test]

@@ -33,6 +33,11 @@ pub(super) trait Layout {
         (from + to) * 0.5
     }
 
+    /// The unit vector from the centre of a cell towards one of its sides.
+    fn direction(&self, side: SideOf) -> Vec2 {
+        (self.side_midpoint(side) - self.centre(side.0)).unit()
+    }
+
     fn border(&self, view: View, side: SideOf) -> Border {
         view.border(side)
     }

@@ -9,8 +9,8 @@ use crate::world::{CellId, Place, Point, SideOf};
 /// is higher.
 pub(in crate::draw) const MAX_OUTLINED: usize = 70_000;
 const MAX_SQUARES: usize = 1_100_000;
-/// Anything further from the walker than this is left out, because no drawn path can reach it.
-const MAX_DISTANCE: f64 = CELL * 1e8;
+/// Markers keep their usual size on a tile whose narrowest width is in this range of [`CELL`]s.
+const USUAL_WIDTHS: [f64; 2] = [0.8, 1.3];
 
 pub(in crate::draw) struct Tiles<'s> {
     view: View<'s>,
@@ -19,6 +19,10 @@ pub(in crate::draw) struct Tiles<'s> {
     periods: [Vec2; 2],
     outlines: Vec<Vec<Vec2>>,
     centres: Vec<Vec2>,
+    /// The [`Layout::scale`] of each tile, or nothing if they are all 1.
+    scales: Vec<f64>,
+    /// The factor by which a vast picture has been reduced.
+    zoom: f64,
     pub are_squares: bool,
 }
 
@@ -30,10 +34,36 @@ fn centroid(corners: &[Vec2]) -> Vec2 {
     sum * (1.0 / (3.0 * area))
 }
 
+fn marker_scale(corners: &[Vec2]) -> f64 {
+    let (centre, sides) = (
+        centroid(corners),
+        corners.iter().zip(corners.iter().cycle().skip(1)),
+    );
+    let distances = sides.map(|(&a, &b)| {
+        let along = ((centre - a).dot(b - a) / (b - a).dot(b - a)).clamp(0.0, 1.0);
+        (a + (b - a) * along - centre).length()
+    });
+    // The centre of a concave tile can be on its outline.
+    let least = Bounds::around(corners.iter().copied()).size().length() / 40.0;
+    let width = 2.0 * distances.fold(f64::MAX, f64::min).max(least) / CELL;
+    width / width.clamp(USUAL_WIDTHS[0], USUAL_WIDTHS[1])
+}
+
 impl<'s> Tiles<'s> {
     pub fn new(view: View<'s>) -> Option<Tiles<'s>> {
         let origin = view.topology().place(view.walk.pose.cell)?;
         Tiles::centred_on(view, origin)
+    }
+
+    /// The scale of the smallest tile.
+    pub fn least_scale(&self) -> f64 {
+        self.scales.iter().copied().fold(1.0, f64::min)
+    }
+
+    /// Reduces the whole layout, because renderers cannot handle huge coordinates. Markers keep their
+    /// size.
+    pub fn reduce(&mut self, factor: f64) {
+        self.zoom *= factor;
     }
 
     pub fn centred_on(view: View<'s>, origin: Place) -> Option<Tiles<'s>> {
@@ -54,7 +84,13 @@ impl<'s> Tiles<'s> {
         let outlines: Vec<Vec<Vec2>> = (0..tiling.tiles()).map(outline).collect();
         let is_upright =
             |corners: &Vec<Vec2>| Bounds::around(corners.iter().copied()).corners() == corners[..];
+        let mut scales: Vec<f64> = outlines.iter().map(|it| marker_scale(it)).collect();
+        if scales.iter().all(|&scale| scale == 1.0) {
+            scales.clear();
+        }
         Some(Tiles {
+            scales,
+            zoom: 1.0,
             view,
             origin,
             periods: [a * scale, b * scale],
@@ -77,12 +113,11 @@ impl<'s> Tiles<'s> {
 
     /// The bounding box of the centres of `cells`.
     pub fn frame_around(&self, cells: impl Iterator<Item = CellId>) -> Bounds {
-        let centres = cells.map(|cell| self.centre(cell));
-        Bounds::around(centres.filter(|point| point.x.abs().max(point.y.abs()) < MAX_DISTANCE))
+        Bounds::around(cells.map(|cell| self.centre(cell)))
     }
 
-    /// The whole map if it is not too large, and otherwise the area around the action.
-    pub fn extent(&self, max_cells: usize) -> VisibleArea {
+    /// The whole map if it is not too large, and otherwise the area around the `notable` cells.
+    pub fn extent(&self, notable: impl Iterator<Item = CellId>, max_cells: usize) -> VisibleArea {
         let (view, max) = (
             self.view,
             max_cells.min(if self.are_squares {
@@ -110,18 +145,10 @@ impl<'s> Tiles<'s> {
                 is_floor_only: false,
             };
         }
-        let paths = view.walks().flat_map(|walk| {
-            walk.path
-                .segments
-                .iter()
-                .map(|stride| stride.to.0)
-                .chain([walk.start.cell])
-        });
-        let notable = paths
-            .chain(view.map.changed())
+        let notable = notable
             .chain(view.reached(max))
             .chain(mapped.iter().copied());
-        let frame = self.frame_around(notable).grown(2.0 * CELL);
+        let frame = self.frame_around(notable).grown(1.5 * CELL);
         match self.cells_in(
             frame.grown(2.0 * CELL),
             if is_infinite {
@@ -185,20 +212,34 @@ impl<'s> Tiles<'s> {
 impl Layout for Tiles<'_> {
     fn centre(&self, cell: CellId) -> Vec2 {
         let (shift, tile) = self.locate(cell);
-        self.centres[tile] + shift
+        (self.centres[tile] + shift) * self.zoom
     }
 
     fn outline(&self, cell: CellId) -> Vec<Vec2> {
         let (shift, tile) = self.locate(cell);
         self.outlines[tile]
             .iter()
-            .map(|&corner| corner + shift)
+            .map(|&corner| (corner + shift) * self.zoom)
             .collect()
     }
 
     fn ends(&self, (cell, side): SideOf) -> [Vec2; 2] {
         let (shift, tile) = self.locate(cell);
         let corners = &self.outlines[tile];
-        [0, 1].map(|next| corners[(side.0 as usize + next) % corners.len()] + shift)
+        [0, 1].map(|next| (corners[(side.0 as usize + next) % corners.len()] + shift) * self.zoom)
+    }
+
+    fn direction(&self, (cell, side): SideOf) -> Vec2 {
+        let (_, tile) = self.locate(cell);
+        let corners = &self.outlines[tile];
+        let [from, to] = [0, 1].map(|next| corners[(side.0 as usize + next) % corners.len()]);
+        ((from + to) * 0.5 - self.centres[tile]).unit()
+    }
+
+    fn scale(&self, cell: CellId) -> f64 {
+        match self.scales.is_empty() {
+            true => 1.0,
+            false => self.scales[self.locate(cell).1],
+        }
     }
 }

@@ -74,7 +74,8 @@ impl Unfolding {
         if let Some(changed) = Unfolding::hidden_change(view, MIN_WALKER_SCALE) {
             return Unfolding::centred_on(view, changed);
         }
-        let (walk, segments) = (view.walk, &view.walk.path.segments);
+        let walk = view.active_walks().first().copied().unwrap_or(view.walk);
+        let segments = &walk.path.segments;
         let stretch = segments[segments.len().saturating_sub(RECENT_SEGMENTS)..]
             .iter()
             .map(|segment| segment.from.0);

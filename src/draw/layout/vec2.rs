@@ -52,7 +52,11 @@ impl Vec2 {
     }
 
     pub fn length(self) -> f64 {
-        self.x.hypot(self.y)
+        self.dot(self).sqrt()
+    }
+
+    pub fn dot(self, other: Vec2) -> f64 {
+        self.x * other.x + self.y * other.y
     }
 
     pub fn cross(self, other: Vec2) -> f64 {

@@ -1,48 +1,48 @@
-//! Draws the cells of a picture: floor, search costs, marks, walls, borders and labels.
+//! Draws what never changes: the floor of the cells, and their borders.
 
-use super::figures::{Colour, Pen};
-use super::{Illustration, MIN_OUTLINE_PIXELS, Medium, Style, seams};
-use crate::draw::layout::{Bounds, CELL, MAX_OUTLINED, Vec2};
+use super::figures::Colour;
+use super::pen::Pen;
+use super::{Illustration, Style};
+use crate::draw::layout::{CELL, Vec2};
 use crate::draw::view::Border;
 use crate::world::{CellId, Crossing, SideOf};
-use std::collections::BTreeMap;
+use rustc_hash::FxHashSet;
 
-/// A viewport shows labels on cells of at least this many pixels.
-pub(super) const MIN_LABEL_PIXELS: f64 = 18.0;
+/// More thin walls than this would only blacken cells that are smaller than a dot.
+const MAX_TINY_BORDERS: usize = 50_000;
 
 impl Illustration<'_> {
-    fn shapes(&self, cells: &[CellId], in_runs: bool) -> Pen {
-        let (layout, mut pen) = (self.layout, Pen::default());
-        if in_runs {
-            let mut boxes: Vec<_> = cells
-                .iter()
-                .map(|&cell| Bounds::around(layout.outline(cell)))
-                .collect();
-            boxes.sort_unstable_by(|a, b| {
-                a.low
-                    .y
-                    .total_cmp(&b.low.y)
-                    .then(a.low.x.total_cmp(&b.low.x))
-            });
-            for run in boxes.chunk_by(|a, b| a.corners()[1].rounded() == b.low.rounded()) {
-                pen.shape(
-                    &Bounds {
-                        low: run[0].low,
-                        high: run[run.len() - 1].high,
-                    }
-                    .corners(),
-                );
-            }
-        } else if layout.disc_radius().is_some() {
-            for &cell in cells {
-                pen.curved_shape(self.view.sides(cell).map(|side| self.curve(side)));
-            }
-        } else {
-            cells
-                .iter()
-                .for_each(|&cell| pen.shape(&layout.outline(cell)));
+    /// Fills `cells`. As dots, they may spill over the `covered` ones.
+    pub(super) fn fill_cells(
+        &mut self,
+        (class, colour): (&'static str, Colour),
+        cells: &[CellId],
+        covered: &super::dots::DotSet,
+    ) {
+        if let Some(grid) = self.dot_grid() {
+            let pen = grid.bars(cells.iter().map(|&it| self.layout.centre(it)), covered);
+            // The overlap hides the gaps that antialiasing leaves between rows.
+            let width = grid.pitch + 0.4 * self.pixel.min(self.detail);
+            return self.figures.bars(class, pen, colour, width);
         }
-        pen
+        let mut pen = Pen::default();
+        for &cell in cells {
+            if self.layout.disc_radius().is_some() {
+                let sides: Vec<_> = self.view.sides(cell).map(|it| self.curve(it)).collect();
+                pen.curved_shape(&sides);
+            } else {
+                pen.shape(&self.layout.outline(cell));
+            }
+        }
+        let (outline, width) = match self.style {
+            Style::Graph => (self.palette.wall, 0.035),
+            _ if self.layout.disc_radius().is_some() => (self.palette.rim, 0.022),
+            _ if self.is_legible() && class == "wall" => (self.palette.faint_ink_on_wall, 0.015),
+            _ if self.is_legible() || class == "floor" => (self.palette.grid, 0.02),
+            _ => (colour, 0.02),
+        };
+        let width = self.size(width, 0.3);
+        self.figures.path(class, pen, colour, outline, width);
     }
 
     fn curve(&self, side: SideOf) -> [Vec2; 3] {
@@ -50,58 +50,21 @@ impl Illustration<'_> {
         [from, self.layout.side_midpoint(side), to]
     }
 
-    fn fill(&mut self, class: &'static str, colour: Colour, cells: &[CellId]) {
-        let pen = self.shapes(cells, self.style == Style::Squares && !self.is_legible());
-        // A stroke in the fill colour keeps a cell visible however small it is.
-        let width = self
-            .figures
-            .size(0.02, if self.figures.pixel > CELL { 1.5 } else { 0.3 });
-        self.figures.path(
-            class,
-            pen,
-            colour,
-            if self.is_legible() {
-                self.palette.grid
-            } else {
-                colour
-            },
-            width,
-        );
-    }
-
     pub(super) fn floor(&mut self) {
-        if self.extent.is_floor_only {
+        let (palette, extent) = (self.palette, self.extent);
+        let is_endless = self.dot_grid().is_some() && self.view.topology().is_infinite();
+        if extent.is_floor_only || is_endless {
             let mut pen = Pen::default();
-            pen.shape(&self.extent.frame.corners());
-            self.figures
-                .path("floor", pen, self.palette.floor, "none", 0.0);
+            pen.shape(&extent.frame.corners());
+            self.figures.path("floor", pen, palette.floor, "none", 0.0);
+            return;
         } else if self.style == Style::Graph {
             self.graph_edges();
         } else if let Some(radius) = self.layout.disc_radius() {
-            self.figures.disc(
-                "horizon",
-                Vec2::default(),
-                radius,
-                self.palette.grid,
-                self.palette.rim,
-                self.figures.size(0.03, 1.0),
-            );
+            let (centre, width) = (Vec2::default(), self.size(0.03, 1.0));
+            (self.figures).disc("horizon", centre, radius, palette.grid, palette.rim, width);
         }
-        let in_runs = self.style == Style::Squares && self.extent.cells.len() > MAX_OUTLINED;
-        let (colour, width) = match self.style {
-            Style::Graph => (self.palette.wall, 0.035),
-            _ if in_runs => (self.palette.floor, 0.02),
-            _ if self.layout.disc_radius().is_some() => (self.palette.rim, 0.022),
-            _ => (self.palette.grid, 0.02),
-        };
-        let pen = self.shapes(&self.extent.cells, in_runs);
-        self.figures.path(
-            "floor",
-            pen,
-            self.palette.floor,
-            colour,
-            self.figures.size(width, 0.3),
-        );
+        self.fill_cells(("floor", palette.floor), &extent.cells, &Default::default());
     }
 
     fn graph_edges(&mut self) {
@@ -112,7 +75,7 @@ impl Illustration<'_> {
             match crossing {
                 Crossing::Neighbour { cell, .. } if view.topology().is_one_way(side.0, side.1) => {
                     pen.line([centre, door, layout.centre(cell)]);
-                    pen.arrowhead(door, (door - centre).unit() * (0.18 * CELL));
+                    pen.chevron(door, (door - centre).unit() * (0.18 * CELL));
                 }
                 Crossing::Neighbour { cell, side, .. } => {
                     pen.line([centre, door, layout.side_midpoint((cell, side))])
@@ -120,137 +83,39 @@ impl Illustration<'_> {
                 Crossing::Wall | Crossing::Void => pen.line([centre, door]),
             }
         }
-        self.figures.path(
-            "roads",
-            pen,
-            "none",
-            self.palette.grid,
-            self.figures.size(0.07, 1.0),
-        );
+        let width = self.size(0.07, 1.0);
+        self.figures.lines("roads", pen, self.palette.grid, width);
     }
 
-    /// Shades the cells that a search reached by their cost.
-    pub(super) fn search_costs(&mut self) {
-        let mut by_level = self.palette.shades.map(|_| Vec::new());
-        let max = match self.medium {
-            Medium::Document => self.extent.cells.len().max(MAX_OUTLINED),
-            Medium::Window => usize::MAX,
-        };
-        let reached = self.view.reached(max).into_iter();
-        for cell in reached.filter(|&cell| self.is_visible(cell)) {
-            if let Some(level) = self.view.cost_level(cell, self.palette.shades.len()) {
-                by_level[level].push(cell);
-            }
-        }
-        for (cells, colour) in by_level.iter().zip(self.palette.shades) {
-            self.fill("reached", colour, cells);
-        }
-    }
-
-    pub(super) fn marks_and_walls(&mut self) {
-        let map = self.view.map;
-        let mut by_colour = BTreeMap::<_, Vec<_>>::new();
-        for cell in map.marked().filter(|&cell| self.is_visible(cell)) {
-            let colour = self.palette.mark_colour_index(map.mark(cell));
-            by_colour.entry(colour).or_default().push(cell);
-        }
-        for (&colour, cells) in &by_colour {
-            self.fill("mark", self.palette.marks[colour], cells);
-        }
-        if by_colour.is_empty() && self.view.search.is_none() && self.is_legible() {
-            self.fill("visited", self.palette.visited, &self.visited());
-        }
-        let toggled = map.toggled_walls().filter(|&cell| self.is_visible(cell));
-        let mut walls: Vec<_> = self
-            .extent
-            .cells
-            .iter()
-            .copied()
-            .chain(toggled)
-            .filter(|&cell| map.is_wall(cell))
-            .collect();
-        walls.sort_unstable();
-        walls.dedup();
-        self.fill("wall", self.palette.wall, &walls);
-    }
-
-    /// Draws the borders of `cells`. If more than `max_labelled_seams` sides are seams, they get no
-    /// arrows or letters.
-    pub(super) fn borders(&mut self, cells: &[CellId], max_labelled_seams: usize) {
+    pub(super) fn borders(&mut self, cells: &[CellId]) {
         let (mut rim, mut walls) = (Pen::default(), Pen::default());
+        let mut drawn_walls = FxHashSet::default();
         let seen = cells.iter().filter(|&&cell| self.is_visible(cell));
-        for side in seen.flat_map(|&cell| self.view.sides(cell)) {
-            match self.view.border(side) {
-                Border::Void => rim.curve(self.curve(side)),
-                Border::Wall => walls.curve(self.curve(side)),
-                Border::Plain | Border::Seam { .. } => {}
+        // Take the sides by number, so that a straight border is drawn in one stroke.
+        let mut borders: Vec<_> = seen
+            .filter(|&&cell| self.view.map.geometry.grid().around(cell).is_none())
+            .flat_map(|&cell| self.view.sides(cell))
+            .map(|side| (side, self.view.border(side)))
+            .filter(|(_, border)| matches!(border, Border::Void | Border::Wall))
+            .collect();
+        borders.sort_by_key(|((_, side), _)| *side);
+        if borders.len() > MAX_TINY_BORDERS && self.dot_grid().is_some_and(|it| it.pitch > CELL) {
+            borders.retain(|(_, border)| *border == Border::Void);
+        }
+        for (side, border) in borders {
+            let mut curve = self.curve(side);
+            if curve[0].rounded() > curve[2].rounded() {
+                curve.reverse();
+            }
+            if border == Border::Void {
+                rim.arc(curve);
+            } else if drawn_walls.insert(curve[1].rounded()) {
+                walls.arc(curve);
             }
         }
-        self.figures.path(
-            "rim",
-            rim,
-            "none",
-            self.palette.rim,
-            self.figures.size(0.03, 1.0),
-        );
-        self.figures.path(
-            "thin-wall",
-            walls,
-            "none",
-            self.palette.ink,
-            self.figures.size(0.11, 1.0),
-        );
-        let colours = &self.palette.seams;
-        seams::draw(
-            &mut self.figures,
-            self.view,
-            self.layout,
-            cells,
-            colours,
-            max_labelled_seams,
-        );
-    }
-
-    pub(super) fn labels(&mut self) {
-        let (view, layout) = (self.view, self.layout);
-        let min = match self.medium {
-            Medium::Document => MIN_OUTLINE_PIXELS,
-            Medium::Window => MIN_LABEL_PIXELS,
-        };
-        let is_legible = |&&cell: &&CellId| self.scale(cell) * CELL / self.figures.pixel >= min;
-        let cells: Vec<_> = self
-            .extent
-            .cells
-            .iter()
-            .filter(is_legible)
-            .map(|&cell| (cell, self.scale(cell)))
-            .collect();
-        for (on_walls, colour) in [(false, self.palette.ink), (true, self.palette.ink_on_wall)] {
-            let own = cells
-                .iter()
-                .filter(|(cell, _)| view.map.is_wall(*cell) == on_walls);
-            let labels = own.map(|&(cell, scale)| (layout.centre(cell), view.label(cell), scale));
-            self.figures.texts(
-                "labels",
-                0.36 * CELL,
-                colour,
-                labels.filter(|(_, label, _)| !label.is_empty()),
-            );
-        }
-        if self.style == Style::Graph {
-            let numbers = cells
-                .iter()
-                .flat_map(|&(cell, _)| view.sides(cell))
-                .map(|side| {
-                    let along = (layout.side_midpoint(side) - layout.centre(side.0)).unit() * CELL;
-                    (
-                        layout.centre(side.0) + along * 0.68 + along.perpendicular() * 0.2,
-                        side.1.0.to_string(),
-                        1.0,
-                    )
-                });
-            self.figures
-                .texts("sides", 0.22 * CELL, self.palette.side_number, numbers);
-        }
+        let (thin, thick) = (self.size(0.03, 1.0), self.size(0.09, 1.0));
+        self.figures.lines("rim", rim, self.palette.rim, thin);
+        (self.figures).lines("thin-wall", walls, self.palette.ink, thick);
+        self.seams(cells);
     }
 }

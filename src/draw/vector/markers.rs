@@ -1,172 +1,134 @@
-//! Draws the walks of a picture: their paths, their starts and their walkers.
+//! Draws where each walk starts and where its walker is: a ring, with a point for its facing.
 
-use super::figures::{Colour, Pen};
+use super::figures::Colour;
 use super::palette::MarkerColours;
-use super::{Illustration, Medium, Style};
-use crate::draw::layout::{CELL, Vec2};
-use crate::walker::{PathSegment, Walk};
-use crate::world::{CellId, SideOf};
-use std::collections::{BTreeMap, BTreeSet};
+use super::pen::Pen;
+use super::{Illustration, Medium};
+use crate::draw::layout::Vec2;
+use crate::walker::{Pose, Walk};
+use crate::world::Side;
+
+/// Where a marker is, and how large.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Placement {
+    pub centre: Vec2,
+    /// A unit vector.
+    pub facing: Vec2,
+    pub scale: f64,
+}
 
 impl Illustration<'_> {
-    pub(super) fn visited(&self) -> Vec<CellId> {
-        let starts = self.view.walks().map(|walk| walk.start.cell);
-        let segments = self.view.walks().flat_map(|walk| &walk.path.segments);
-        let cells = starts.chain(segments.map(|stride| stride.to.0));
-        let seen: BTreeSet<_> = cells.filter(|&cell| self.is_visible(cell)).collect();
-        seen.into_iter().collect()
-    }
-
-    /// The colour of the other walker at `index`, or of the current one. In a viewport the colour
-    /// follows the walk's id, so that it does not change with the current walker.
-    pub(super) fn colour(&self, index: Option<usize>, walk: &Walk) -> Colour {
-        let index = match self.medium {
-            Medium::Document => index,
-            Medium::Window => (walk.walk_id as usize).checked_sub(1),
-        };
-        let others = &self.palette.others;
-        index.map_or(self.palette.passed.stroke, |index| {
-            others[index % others.len()]
+    /// The colour of the walk with this number. In a viewport it follows the walk's id, so that it
+    /// does not change with the current walker.
+    pub(super) fn walk_colour(&self, number: usize, walk: &Walk) -> Colour {
+        self.palette.walker(match self.medium {
+            Medium::Document => number,
+            Medium::Window => walk.walk_id as usize,
         })
     }
 
-    pub(super) fn paths(&mut self) {
-        let view = self.view;
-        // Marks are more informative than the path that made them, so the path must not hide them.
-        let has_marks = view.map.marked().next().is_some();
-        let width = if has_marks {
-            0.09 * CELL
+    /// Returns `None` if the cell is not laid out.
+    pub(super) fn placement(&self, Pose { cell, side, .. }: Pose) -> Option<Placement> {
+        let centre = self.layout.centre(cell);
+        self.is_visible(cell).then(|| Placement {
+            centre,
+            facing: self.layout.direction((cell, side)),
+            scale: if self.is_legible() {
+                self.scale(cell)
+            } else {
+                1.0
+            },
+        })
+    }
+
+    fn marker_radius(&self) -> f64 {
+        self.size(0.25, if self.is_roomy() { 8.5 } else { 9.0 })
+    }
+
+    /// A ring at a junction is hollow, so that it hides no turn.
+    fn marker_fill(&self, pose: Pose, fill: Colour) -> Colour {
+        if self.lanes.is_junction(pose.cell) {
+            "none"
         } else {
-            self.figures.size(0.16, 1.5)
-        };
-        for (index, walk) in view.others.iter().enumerate() {
-            self.path(walk, self.colour(Some(index), walk), 0.7 * width);
+            fill
         }
-        self.path(view.walk, self.colour(None, view.walk), width);
     }
 
-    pub(super) fn walkers(&mut self) {
-        let (view, palette) = (self.view, self.palette);
-        if self.is_legible() {
-            // A label needs a background to be readable over the path, but the dot of an empty
-            // floor does not.
-            for cell in self.visited() {
-                if !matches!(&*view.label(cell), "" | ".") {
-                    self.ring("passed", cell, 0.26 * CELL, palette.passed);
+    pub(super) fn starts(&mut self) {
+        let subject = self.subject;
+        for (number, walk) in subject.drawn_walks() {
+            let (colours, size) = match number {
+                0 => (self.palette.start, 1.2),
+                _ if walk.path.segments.is_empty() => continue,
+                _ => {
+                    let (fill, stroke) = (self.palette.start.fill, self.walk_colour(number, walk));
+                    (MarkerColours { fill, stroke }, 0.62)
                 }
-            }
-        }
-        let radius = self.figures.size(0.3, 6.0) * 1.15;
-        self.ring("start", view.walk.start.cell, radius, palette.start);
-        for (index, walk) in view.others.iter().enumerate() {
-            let (fill, stroke) = (palette.inside_others, self.colour(Some(index), walk));
-            self.walker(walk, MarkerColours { fill, stroke });
-        }
-        self.walker(view.walk, palette.end);
-    }
-
-    fn ring(
-        &mut self,
-        class: &'static str,
-        cell: CellId,
-        radius: f64,
-        MarkerColours { fill, stroke }: MarkerColours,
-    ) {
-        let (centre, radius) = (self.layout.centre(cell), radius * self.scale(cell));
-        if radius > 0.0 {
-            self.figures
-                .disc(class, centre, radius, fill, stroke, radius / 5.0);
-        }
-    }
-
-    fn path(&mut self, walk: &Walk, colour: Colour, width: f64) {
-        // Group the segments by cell size, in sixteenths, so that the path narrows with the cells.
-        let (mut pens, mut jumps) = (BTreeMap::<u32, Pen>::new(), Pen::default());
-        for stride in &walk.path.segments {
-            let scale = self.scale(stride.from.0).min(self.scale(stride.to.0));
-            if scale > 0.0 && stride.kind != crate::walker::SegmentKind::Step {
-                jumps.line([stride.from.0, stride.to.0].map(|cell| self.layout.centre(cell)));
-            } else if scale > 0.0 && self.may_be_visible(stride) {
-                self.segment(
-                    pens.entry((16.0 * scale).ceil() as u32).or_default(),
-                    stride,
+            };
+            let fill = self.marker_fill(walk.start, colours.fill);
+            if let Some(at) = self.placement(walk.start) {
+                let at = Placement {
+                    scale: at.scale * size,
+                    ..at
+                };
+                self.marker(
+                    ["start", "start-facing"],
+                    at,
+                    MarkerColours { fill, ..colours },
                 );
             }
         }
-        if let Some(side) = walk.fall.map(|side| (walk.pose.cell, side)) {
-            pens.entry(16)
-                .or_default()
-                .line([self.layout.centre(side.0), self.just_outside(side)]);
-        }
-        for (sixteenths, pen) in pens {
-            self.figures.path(
-                "path",
-                pen,
-                "none",
-                colour,
-                width * f64::from(sixteenths) / 16.0,
-            );
-        }
-        self.figures.dashes("jump", jumps, colour, 0.5 * width);
     }
 
-    fn may_be_visible(&self, stride: &PathSegment) -> bool {
-        self.style == Style::Graph || self.is_visible(stride.from.0) || self.is_visible(stride.to.0)
-    }
-
-    fn segment(&self, pen: &mut Pen, &PathSegment { from, to, .. }: &PathSegment) {
-        let layout = self.layout;
-        let (start, end) = (layout.centre(from.0), layout.centre(to.0));
-        let leaving = layout.side_midpoint(from);
-        let entering = if self.view.topology().is_one_way(from.0, from.1) {
-            leaving
-        } else {
-            layout.side_midpoint(to)
-        };
-        if self.style == Style::Graph {
-            pen.line([start, leaving, entering, end]);
-        } else if (leaving - entering).length() > 0.01 {
-            pen.line([start, leaving]);
-            pen.line([entering, end]);
-        } else if layout.disc_radius().is_some() {
-            pen.curve([start, leaving, end]);
-        } else if ((start + end) * 0.5 - leaving).length() > 0.01 {
-            pen.line([start, leaving, end]);
-        } else {
-            pen.line([start, end]);
-        }
-    }
-
-    /// A point a little outside `side`.
-    fn just_outside(&self, side: SideOf) -> Vec2 {
-        let midpoint = self.layout.side_midpoint(side);
-        midpoint + (midpoint - self.layout.centre(side.0)).unit() * (0.3 * CELL)
-    }
-
-    fn walker(&mut self, walk: &Walk, colours: MarkerColours) {
-        let colour = colours.stroke;
-        let (cell, radius) = (walk.pose.cell, self.figures.size(0.3, 6.0));
-        let centre = self.layout.centre(cell);
-        let along = (self.layout.side_midpoint((cell, walk.pose.side)) - centre).unit()
-            * (radius * self.scale(cell));
-        let mut arrowhead = Pen::default();
-        arrowhead.shape(&[
-            centre + along * 1.7,
-            centre + (along + along.perpendicular()) * 0.7,
-            centre + (along - along.perpendicular()) * 0.7,
-        ]);
-        self.figures.path("facing", arrowhead, colour, "none", 0.0);
-        self.ring("end", cell, radius * 0.92, colours);
-        if let Some(side) = walk.fall {
-            let (at, mut cross) = (
-                self.just_outside((cell, side)) + along * 0.25,
-                Pen::default(),
-            );
-            for arm in [1.0, -1.0].map(|y| Vec2 { x: 1.0, y } * (radius * 0.4)) {
-                cross.line([at - arm, at + arm]);
+    pub(super) fn walkers(&mut self) {
+        let subject = self.subject;
+        for (number, walk) in subject.drawn_walks() {
+            let Some(at) = self.placement(walk.pose) else {
+                continue;
+            };
+            let stroke = self.walk_colour(number, walk);
+            if let Some(side) = walk.fall {
+                self.fall(walk.pose, side, at, stroke);
             }
-            self.figures
-                .path("fall", cross, "none", colour, radius * 0.28);
+            let fill = self.marker_fill(walk.pose, self.palette.paper);
+            self.walker(at, MarkerColours { fill, stroke });
         }
+    }
+
+    pub(super) fn walker(&mut self, at: Placement, colours: MarkerColours) {
+        self.marker(["end", "facing"], at, colours);
+    }
+
+    fn marker(&mut self, [ring, point]: [&'static str; 2], at: Placement, colours: MarkerColours) {
+        let radius = self.marker_radius() * at.scale;
+        let (along, across) = (at.facing * radius, at.facing.perpendicular() * radius);
+        let (base, mut pen) = (at.centre + along * 0.86, Pen::default());
+        pen.shape(&[
+            at.centre + along * 1.75,
+            base + across * 0.62,
+            at.centre + along,
+            base - across * 0.62,
+        ]);
+        let (paper, MarkerColours { fill, stroke }) = (self.palette.paper, colours);
+        self.figures
+            .path("casing", pen.clone(), paper, paper, radius / 4.0);
+        self.figures.path(point, pen, stroke, "none", 0.0);
+        (self.figures).disc(ring, at.centre, radius, fill, stroke, radius / 4.5);
+    }
+
+    /// Draws a line out through `side`, to a cross.
+    pub(super) fn fall(&mut self, pose: Pose, side: Side, at: Placement, colour: Colour) {
+        let (radius, side) = (self.marker_radius() * at.scale, (pose.cell, side));
+        let depth = (self.layout.side_midpoint(side) - at.centre).length();
+        let outwards = self.layout.direction(side);
+        let end = at.centre + outwards * (depth + 1.2 * radius).max(2.6 * radius);
+        let mut pen = Pen::default();
+        pen.line([at.centre + outwards * radius, end]);
+        for arm in
+            [1.0, -1.0].map(|turn| (outwards + outwards.perpendicular() * turn) * (0.45 * radius))
+        {
+            pen.line([end - arm, end + arm]);
+        }
+        self.figures.lines("fall", pen, colour, radius * 0.28);
     }
 }

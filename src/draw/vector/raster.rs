@@ -80,7 +80,11 @@ impl RasterBuilder {
 
     fn colour_code(&mut self, colour: Colour) -> u8 {
         let colours = &mut self.raster.colours;
-        if let Some((code, _)) = colours.iter().find(|(_, known)| *known == colour) {
+        // Comparing addresses is enough, because each colour comes from one palette.
+        if let Some((code, _)) = colours
+            .iter()
+            .find(|(_, known)| std::ptr::eq(*known, colour))
+        {
             return *code as u8;
         }
         let code = FIRST_COLOUR + colours.len() as u8;
@@ -121,30 +125,32 @@ impl RasterBuilder {
 }
 
 impl Illustration<'_> {
-    /// Rasterises the floor, the search, the marks, the walls and the `borders`, and optionally the
-    /// cells of the paths.
-    pub(super) fn raster(&self, borders: &[BorderSegment], with_paths: bool) -> Raster {
+    /// Rasterises the floor, the search, the marks, the walls and the `borders`, and the tangled
+    /// paths that are not drawn as lines.
+    pub(super) fn raster(&self, borders: &[BorderSegment]) -> Raster {
         let (view, palette, map) = (self.view, self.palette, self.view.map);
         let centre = |cell| self.layout.centre(cell);
         let here = centre(view.walk.pose.cell);
-        let mut builder = RasterBuilder::new(
-            self.extent.frame,
-            self.figures.pixel,
-            self.style,
-            here,
-            borders,
-        );
-        let [floor, wall] = [palette.floor, palette.wall].map(|colour| builder.colour_code(colour));
+        let mut builder =
+            RasterBuilder::new(self.extent.frame, self.pixel, self.style, here, borders);
+        let floor = builder.colour_code(palette.floor);
         let shades = palette.shades.map(|colour| builder.colour_code(colour));
-        let marks = palette.marks.map(|colour| builder.colour_code(colour));
 
         if view.topology().is_infinite() {
             builder.dots.fill(floor);
         }
         let mapped = map.topology().cells();
-        let bare = |cell| if map.is_wall(cell) { wall } else { floor };
-        for cell in mapped.into_iter().chain(map.toggled_walls()) {
-            builder.paint_cell(centre(cell), bare(cell));
+        let colours = &self.label_colours;
+        let mut tinted = Vec::new();
+        for cell in mapped.into_iter().chain(map.changed()) {
+            let colour = match map.is_wall(cell) {
+                true => Some(colours.wall(map, cell)),
+                false => colours
+                    .tint(map, cell)
+                    .inspect(|&tint| tinted.push((cell, tint))),
+            };
+            let ink = colour.map_or(floor, |colour| builder.colour_code(colour));
+            builder.paint_cell(centre(cell), ink);
         }
         let is_open = |cell: &CellId| !map.is_wall(*cell);
         // The cells are sorted by cost, so a binary search finds where each shade starts.
@@ -158,17 +164,21 @@ impl Illustration<'_> {
             }
             rest = remaining;
         }
-        for walk in view.walks().filter(|_| with_paths) {
-            let ink = builder.colour_code(self.colour(None, walk));
-            for stride in &walk.path.segments {
-                builder.paint_cell(centre(stride.to.0), ink);
-            }
-        }
-        for cell in map.marked().filter(is_open) {
-            builder.paint_cell(
-                centre(cell),
-                marks[palette.mark_colour_index(map.mark(cell))],
-            );
+        let tinted = tinted.into_iter().filter(|_| colours.is_mostly_plain);
+        let marked =
+            (map.marked().filter(is_open)).map(|cell| (cell, palette.mark(map.mark(cell))));
+        let tangles = view.walks().filter(|it| it.path.is_tangled());
+        let walked = tangles.flat_map(|walk| {
+            let colour = match self.is_tinted(walk) {
+                true => Some(palette.visited),
+                false => self.rasterises_tangles().then(|| self.walk_colour(0, walk)),
+            };
+            let segments = walk.path.segments.iter();
+            segments.map_while(move |it| Some((it.to.0, colour?)))
+        });
+        for (cell, colour) in tinted.chain(walked).chain(marked) {
+            let ink = builder.colour_code(colour);
+            builder.paint_cell(centre(cell), ink);
         }
         let [rim, thin_wall] = [palette.rim, palette.ink].map(|colour| builder.colour_code(colour));
         for border in borders {

@@ -1,23 +1,12 @@
 //! Renders a whole scene as an SVG document.
 
-use super::figures::{Figure, FigureList, TextItem, format_number};
-use super::palette::LIGHT;
-use super::{Illustration, Medium, Style};
-use crate::draw::layout::{Bounds, CELL, GraphLayout, Layout, Tiles, Unfolding, Vec2, VisibleArea};
+use super::figures::{Figure, TextItem};
+use super::page::with_page;
+use super::pen::format_number;
 use crate::draw::problem;
-use crate::draw::view::{SceneIndex, View};
 use crate::report::diagnostic::Fallible;
 use crate::walker::Scene;
 use std::fmt::{self, Display, Write};
-
-const CELL_PIXELS: f64 = 56.0;
-const MAX_PIXELS: f64 = 1400.0;
-const MIN_PIXELS: f64 = 40.0;
-/// The memory needed to draw one cell, and to label one side of a seam.
-const CELL_BYTES: usize = 512;
-const SEAM_BYTES: usize = 8192;
-/// Even a run that used up its memory gets a small picture.
-const MIN_MEMORY: usize = 1 << 20;
 
 /// The extensions of image and video formats other than plain SVG.
 const OTHER_FORMATS: &str = "apng avi avif bmp emf eps gif heic heif ico jfif jpe jpeg jpg jxl mkv mov mp4 \
@@ -36,72 +25,24 @@ pub(crate) fn check_svg_name(name: &str) -> Fallible {
 /// Renders the scene. If the whole world would need more than `max_bytes`, only the area around the
 /// walk is drawn. Returns `None` if even that does not fit.
 pub(crate) fn svg(scene: &Scene, max_bytes: usize) -> Option<String> {
-    let (view, max_bytes) = (&SceneIndex::new(scene), max_bytes.max(MIN_MEMORY));
-    let max_cells = max_bytes / CELL_BYTES;
-    if let Some(tiles) = Tiles::new(view) {
-        return document(
-            view,
-            &tiles,
-            tiles.extent(max_cells),
-            Style::of(&tiles),
-            max_bytes,
-        );
-    }
-    if let Some(unfolding) = Unfolding::for_walk(view) {
-        return document(
-            view,
-            &unfolding,
-            unfolding.extent(),
-            Style::Outlines,
-            max_bytes,
-        );
-    }
-    let cells = view.topology().map_id_count();
-    let graph = (cells <= max_cells).then(|| GraphLayout::new(view))?;
-    document(view, &graph, graph.extent(), Style::Graph, max_bytes)
+    with_page(scene, &[], max_bytes, |page| {
+        let (mut illustration, mut text) =
+            (page.illustration(1.0, Default::default()), page.header());
+        for layer in illustration.layers() {
+            write_figures(&mut text, &illustration.layer(layer, &page.extent.cells));
+        }
+        text + "</svg>\n"
+    })
 }
 
-fn document(
-    view: View,
-    layout: &dyn Layout,
-    mut extent: VisibleArea,
-    style: Style,
-    max_bytes: usize,
-) -> Option<String> {
-    let size = extent.frame.size();
-    let pixel = (CELL / CELL_PIXELS).max(size.x.max(size.y) / MAX_PIXELS);
-    let marker_margin = if extent.is_cropped { 0.0 } else { 0.65 * CELL };
-    let for_small_cells = if pixel > CELL / 12.0 {
-        24.0 * pixel
-    } else {
-        0.0
-    };
-    let frame = extent.frame.grown(f64::max(marker_margin, for_small_cells));
-    if extent.is_floor_only {
-        extent.frame = frame;
-    }
-    let mut illustration = Illustration {
-        figures: FigureList::new(pixel),
-        view,
-        layout,
-        extent: &extent,
-        style,
-        palette: &LIGHT,
-        medium: Medium::Document,
-    };
-    illustration.cells();
-    illustration.borders(&extent.cells, max_bytes / SEAM_BYTES);
-    illustration.paths();
-    illustration.overlays();
-    let mut text = header(frame, pixel, &view.caption());
-    for figure in illustration.figures.figures {
+pub(super) fn write_figures(text: &mut String, figures: &[Figure]) {
+    for figure in figures {
         _ = write!(text, "{figure}");
     }
-    Some(text + "</svg>\n").filter(|text| text.len() <= max_bytes)
 }
 
 /// Escapes `text` for XML. It must contain no control characters.
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     let entities = [
         ("&", "&amp;"),
         ("<", "&lt;"),
@@ -115,24 +56,6 @@ fn escaped(text: &str) -> String {
         })
 }
 
-fn header(frame: Bounds, pixel: f64, title: &str) -> String {
-    let lacking = |length: f64| (MIN_PIXELS * pixel - length).max(0.0) / 2.0;
-    let margin = Vec2 {
-        x: lacking(frame.size().x),
-        y: lacking(frame.size().y),
-    };
-    let (low, size) = (frame.low - margin, frame.size() + margin * 2.0);
-    let [x, y, width, height] = [low.x, low.y, size.x, size.y].map(format_number);
-    let [columns, rows] = [size.x, size.y].map(|length| (length / pixel).round());
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{columns}\" height=\"{rows}\" viewBox=\"{x} {y} {width} {height}\" \
-         font-family=\"DejaVu Sans, Verdana, sans-serif\" text-anchor=\"middle\" stroke-linecap=\"round\" \
-         stroke-linejoin=\"round\">\n<title>{}</title>\n\
-         <rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n",
-        escaped(title)
-    )
-}
-
 /// Formats the figure as SVG elements.
 impl Display for Figure {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -144,18 +67,25 @@ impl Display for Figure {
                 stroke,
                 width,
                 dash,
+                has_flat_ends,
             } => {
-                if let Some(dash) = dash {
-                    writeln!(out, r#"<g stroke-dasharray="{}">"#, format_number(*dash))?;
+                let mut attributes = format!(r#"class="{class}" fill="{fill}""#);
+                if *stroke != "none" {
+                    let width = format_number(*width);
+                    write!(attributes, r#" stroke="{stroke}" stroke-width="{width}""#)?;
                 }
-                let width = format_number(*width);
-                for data in pieces {
-                    writeln!(
-                        out,
-                        r#"<path class="{class}" fill="{fill}" stroke="{stroke}" stroke-width="{width}" d="{data}"/>"#
+                if let Some(dash) = dash {
+                    write!(
+                        attributes,
+                        r#" stroke-dasharray="{}""#,
+                        format_number(*dash)
                     )?;
                 }
-                dash.map_or(Ok(()), |_| writeln!(out, "</g>"))
+                if *has_flat_ends {
+                    attributes += r#" stroke-linecap="butt""#;
+                }
+                (pieces.iter())
+                    .try_for_each(|data| writeln!(out, r#"<path {attributes} d="{data}"/>"#))
             }
             Figure::Disc {
                 class,

@@ -1,11 +1,11 @@
 //! Draws the part of a scene that the playground's viewport shows, fast enough for one frame. The
 //! layout of a world is computed once, and shared by all its frames.
 
-use super::cells::MIN_LABEL_PIXELS;
-use super::figures::{Figure, FigureList};
+use super::figures::Figure;
+use super::labels::MIN_LABEL_PIXELS;
 use super::palette::{DARK, LIGHT};
 use super::raster::{BorderSegment, Raster};
-use super::{Illustration, MIN_OUTLINE_PIXELS, Medium, Style};
+use super::{Illustration, Layer, MIN_OUTLINE_PIXELS, Medium, Style, Subject};
 use crate::draw::layout::{
     Bounds, CELL, DiscPosition, GraphLayout, Layout, Tiles, Unfolding, Vec2, VisibleArea,
 };
@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 /// Fitting a small world makes its cells at most this many pixels wide.
 const MAX_CELL_PIXELS: f64 = 96.0;
 const MARGIN_PIXELS: f64 = 20.0;
-/// On cells smaller than this, a path is shown only by colouring them.
+/// On cells smaller than this, a tangled path is shown only by colouring them.
 const MIN_PATH_PIXELS: f64 = 3.0;
 const MAX_PIXELS: f64 = 4096.0;
 /// A camera that follows the walker keeps it within this share of the frame, around the middle.
@@ -119,15 +119,17 @@ impl Viewport {
         style: Style,
         camera: Camera,
     ) -> Illustration<'d> {
-        Illustration {
-            figures: FigureList::new(camera.pixel),
+        let subject = Subject {
             view,
             layout,
             extent,
             style,
             palette: if self.is_dark { &DARK } else { &LIGHT },
             medium: Medium::Window,
-        }
+            pixel: camera.pixel,
+            detail: camera.pixel,
+        };
+        Illustration::new(subject, Default::default())
     }
 
     fn whole(
@@ -149,6 +151,11 @@ impl Viewport {
 }
 
 impl Illustration<'_> {
+    pub(super) fn rasterises_tangles(&self) -> bool {
+        let is_raster = self.medium == Medium::Window && self.extent.is_floor_only;
+        is_raster && CELL / self.pixel < MIN_PATH_PIXELS
+    }
+
     /// Draws the picture. The borders of the `bordered` cells are lines, and the `raster_borders`
     /// are dots.
     fn picture(
@@ -158,26 +165,21 @@ impl Illustration<'_> {
         marked: &[CellId],
         camera: Camera,
     ) -> ViewportPicture {
-        let has_lines = !self.extent.is_floor_only || CELL / camera.pixel >= MIN_PATH_PIXELS;
-        let raster = self
-            .extent
-            .is_floor_only
-            .then(|| self.raster(raster_borders, !has_lines));
-        if raster.is_none() {
-            self.cells();
+        let is_raster = self.extent.is_floor_only;
+        let raster = is_raster.then(|| self.raster(raster_borders));
+        let mut figures = Vec::new();
+        for layer in self.layers() {
+            if !is_raster || !matches!(layer, Layer::Floor | Layer::Fills | Layer::FixedWalls) {
+                figures.extend(self.layer(layer, bordered));
+            }
         }
-        self.borders(bordered, usize::MAX);
-        if has_lines {
-            self.paths();
-        }
-        self.overlays();
         let laid_out = marked.iter().filter(|&&cell| self.layout.scale(cell) > 0.0);
         ViewportPicture {
             walker: self.layout.centre(self.view.walk.pose.cell),
             outlines: laid_out.map(|&cell| self.layout.outline(cell)).collect(),
             camera,
             raster,
-            figures: self.figures.figures,
+            figures,
             bearing: None,
             is_gliding: false,
             caption: self.view.caption(),
@@ -189,6 +191,8 @@ impl Illustration<'_> {
 const MARGIN_CELLS: f64 = 2.5;
 /// Beyond this many periods from the origin, canvas coordinates lose too much precision.
 const MAX_DISTANCE_FROM_ORIGIN: u64 = 20_000;
+/// "Fit to window" leaves out anything further away than this.
+const MAX_FITTED_DISTANCE: f64 = CELL * 1e8;
 /// An upper bound on the outlined cells in any viewport.
 const MAX_VISIBLE_CELLS: usize = 200_000;
 /// More outlines or borders than this take longer than a frame to paint as lines.
@@ -288,7 +292,8 @@ impl TilingLayout {
 
         let mut bordered = view.topology().cells();
         let fit_bounds = if view.topology().is_infinite() {
-            let cells = bordered.iter().chain(notable).copied();
+            let is_near = |cell: &CellId| tiles.centre(*cell).length() < MAX_FITTED_DISTANCE;
+            let cells = bordered.iter().chain(notable).copied().filter(is_near);
             tiles.frame_around(cells).grown(MARGIN_CELLS * CELL)
         } else {
             tiles

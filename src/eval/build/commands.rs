@@ -38,6 +38,7 @@ pub(super) fn selection(
     let bare = &runtime.state.selection;
     let mut selection = SelectedWorld {
         source: bare.source.clone(),
+        has_start: settings.iter().any(|item| is_start(&item)),
         ..SelectedWorld::with_defaults(bare.name.clone(), start, &runtime.state.map)
     };
     for item in settings {

@@ -367,6 +367,7 @@ impl Runtime {
             name: &self.state.selection.name,
             map: &self.state.map,
             walk: self.walk(),
+            is_start_implied: self.state.selection.implies_start(self.walk()),
             others: others.iter().map(walk_of).collect(),
             search: None,
             reached_shown: 0,

@@ -29,6 +29,10 @@ impl SelectionId {
         &self.world.source
     }
 
+    pub fn implies_start(&self, walk: &Walk) -> bool {
+        self.world.implies_start(walk)
+    }
+
     pub fn epoch(&self) -> Epoch {
         self.epoch
     }

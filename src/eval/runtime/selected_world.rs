@@ -8,7 +8,7 @@ use crate::route::{Command, CommandSet};
 use crate::syntax::ast::Event;
 use crate::value::random::Generator;
 use crate::value::{Epoch, Value};
-use crate::walker::{MapState, Pose};
+use crate::walker::{MapState, Pose, Walk};
 use crate::world::{CellId, Side};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -83,6 +83,8 @@ pub(crate) struct SelectedWorld {
     /// The generator as it was before the settings ran, if they drew from it.
     pub drawn_from: Option<Generator>,
     pub start: Pose,
+    /// Whether the world has the setting `start`.
+    pub has_start: bool,
     /// Whether the map has no open cell, so that the start is a wall.
     pub is_all_walls: bool,
     pub command_set: CommandSet,
@@ -104,6 +106,7 @@ impl SelectedWorld {
             inputs: None,
             drawn_from: None,
             start,
+            has_start: false,
             is_all_walls: map.is_wall(start.cell),
             command_set: CommandSet::standard(None).clone(),
             keys: Vec::new(),
@@ -113,6 +116,11 @@ impl SelectedWorld {
             has_coordinates: map.topology().place(start.cell).is_some(),
             effects: Cell::default(),
         }
+    }
+
+    /// Whether `walk` started where it did only because a walk must start somewhere.
+    pub fn implies_start(&self, walk: &Walk) -> bool {
+        !self.has_start && walk.start == self.start
     }
 
     pub fn rule(&self, event: Event) -> Option<&Handler> {

@@ -1,0 +1,127 @@
+//! Colours cells: by their label, their cost in a search, their mark, or because they are walls.
+
+use super::Illustration;
+use super::dots::DotSet;
+use super::figures::Colour;
+use crate::draw::layout::MAX_OUTLINED;
+use crate::walker::{Scene, Walk};
+use crate::world::CellId;
+use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
+
+/// Where several cells share a dot, the later kinds are drawn on top.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum FillKind {
+    Floor,
+    Visited,
+    Reached,
+    Label,
+    Mark,
+    Wall,
+}
+
+pub(super) type Fill = (FillKind, Colour);
+
+impl FillKind {
+    fn class(self) -> &'static str {
+        ["floor", "visited", "reached", "label", "mark", "wall"][self as usize]
+    }
+}
+
+impl Illustration<'_> {
+    pub(super) fn fill_of(&self, scene: &Scene, cell: CellId, is_visited: bool) -> Fill {
+        let (map, palette, colours) = (scene.map, self.palette, &self.label_colours);
+        if map.is_wall(cell) {
+            return (FillKind::Wall, colours.wall(map, cell));
+        } else if map.mark(cell) != 0 {
+            return (FillKind::Mark, palette.mark(map.mark(cell)));
+        }
+        let level = scene.cost_level(cell, palette.shades.len());
+        match (colours.tint(map, cell), level) {
+            (Some(tint), _) if level.is_none() || colours.is_mostly_plain => {
+                (FillKind::Label, tint)
+            }
+            (_, Some(level)) => (FillKind::Reached, palette.shades[level]),
+            _ if is_visited => (FillKind::Visited, palette.visited),
+            _ => (FillKind::Floor, palette.floor),
+        }
+    }
+
+    /// Whether the cells of a walk are tinted. That is only an accent where nothing else fills cells,
+    /// but it replaces a tangled path, which would hide its marks.
+    pub(super) fn is_tinted(&self, walk: &Walk) -> bool {
+        match walk.path.is_tangled() {
+            true => self.has_marks,
+            false => self.is_legible() && !self.has_marks && self.view.search.is_none(),
+        }
+    }
+
+    /// The cells that may need a fill in `scene`.
+    pub(super) fn fillable_cells(&self, scene: &Scene) -> Vec<CellId> {
+        let mut cells = self.extent.cells.clone();
+        if self.extent.is_floor_only {
+            let others = scene.map.changed().chain(scene.reached(16 * MAX_OUTLINED));
+            cells.extend(others.filter(|&cell| self.is_visible(cell)));
+            cells.sort_unstable();
+            cells.dedup();
+        }
+        cells
+    }
+
+    pub(super) fn is_fixed_wall(&self, cell: CellId) -> bool {
+        self.view.map.is_wall(cell) && !self.changing.contains(&cell)
+    }
+
+    /// Draws the fills of all cells but the fixed walls, which go on top.
+    pub(super) fn fills(&mut self) {
+        let walks = self.drawn_walks().filter(|(_, walk)| self.is_tinted(walk));
+        let visited: FxHashSet<_> = walks
+            .flat_map(|(_, walk)| walk.path.segments.iter())
+            .flat_map(|segment| [segment.from.0, segment.to.0])
+            .collect();
+        let cells = self.fillable_cells(self.view).into_iter();
+        let fills = cells
+            .filter(|&cell| !self.is_fixed_wall(cell))
+            .map(|cell| (cell, self.fill_of(self.view, cell, visited.contains(&cell))))
+            .filter(|(_, fill)| fill.0 != FillKind::Floor);
+        self.draw_fills(fills.collect(), &self.fixed_wall_dots());
+    }
+
+    pub(super) fn fixed_walls(&mut self) {
+        let walls = self.drawn_fixed_walls().into_iter();
+        let fills = walls.map(|cell| (cell, self.fill_of(self.view, cell, false)));
+        self.draw_fills(fills.collect(), &DotSet::default());
+    }
+
+    /// Where several cells share a dot, only one of them counts if walls are common. Otherwise
+    /// nearly every dot would be a wall.
+    fn drawn_fixed_walls(&self) -> Vec<CellId> {
+        let mut walls = self.fillable_cells(self.view);
+        walls.retain(|&cell| self.is_fixed_wall(cell));
+        let are_common = !self.extent.is_floor_only && 16 * walls.len() > self.extent.cells.len();
+        if let Some(grid) = self.dot_grid().filter(|_| are_common) {
+            walls.retain(|&cell| grid.is_sample(self.layout.centre(cell)));
+        }
+        walls
+    }
+
+    /// The dots that the fixed walls cover, if cells are dots.
+    pub(super) fn fixed_wall_dots(&self) -> DotSet {
+        let Some(grid) = self.dot_grid() else {
+            return DotSet::default();
+        };
+        let walls = self.drawn_fixed_walls().into_iter();
+        (walls.flat_map(|cell| grid.dots(self.layout.centre(cell)))).collect()
+    }
+
+    pub(super) fn draw_fills(&mut self, fills: Vec<(CellId, Fill)>, covered: &DotSet) {
+        let mut by_fill = BTreeMap::<Fill, Vec<CellId>>::new();
+        for run in fills.chunk_by(|a, b| a.1 == b.1) {
+            let cells = by_fill.entry(run[0].1).or_default();
+            cells.extend(run.iter().map(|(cell, _)| cell));
+        }
+        for ((kind, colour), cells) in by_fill {
+            self.fill_cells((kind.class(), colour), &cells, covered);
+        }
+    }
+}
