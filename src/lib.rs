@@ -35,7 +35,6 @@ mod route;
 mod session;
 mod setter;
 mod syntax;
-#[cfg(any(test, feature = "playground"))]
 mod timeline;
 mod value;
 mod walker;

@@ -1,7 +1,7 @@
 //! Parses the command-line arguments, and prints the help or a usage error. The doc comments on the
 //! arguments are the text of `--help`.
 
-use super::output::{Channel, Output};
+use super::output::{Channel, Output, is_dumb};
 use super::status::Status;
 use crate::check::Override;
 use crate::eval::{DEFAULT_MAX_WORK, Options};
@@ -15,6 +15,7 @@ use clap::{
     Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint,
 };
 use std::ffi::OsString;
+use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -69,7 +70,7 @@ pub(super) struct Arguments {
     /// Draw the walk on standard error
     #[arg(long, global = true)]
     pub show: bool,
-    /// Replay the walk in the terminal
+    /// Replay the walk in the terminal or, with `--svg`, in that file
     #[arg(long, global = true)]
     pub animate: bool,
     /// Print each action on standard error
@@ -233,6 +234,11 @@ impl Arguments {
         self.animate && self.svg.is_none()
     }
 
+    /// Without a capable terminal, `--animate` acts as `--show`.
+    pub fn records_animation(&self) -> bool {
+        self.animate && (self.svg.is_some() || std::io::stderr().is_terminal() && !is_dumb())
+    }
+
     pub fn draws_in_terminal(&self) -> bool {
         self.show || self.animates_terminal()
     }
@@ -243,8 +249,7 @@ impl Arguments {
             max_memory: Some(self.max_memory).filter(|&max| max > 0),
             seed: self.seed,
             picture: self.wants_picture(),
-            history: self.animate,
-            trace: self.trace,
+            trace: self.trace || self.records_animation(),
             lists_actions: self.trace,
             counts_steps: self.format == Format::Json,
             ..Options::default()

@@ -15,6 +15,7 @@ use crate::report::render;
 use crate::report::source::{MAX_INPUT_BYTES, Sources, Span, printable_line, printable_lines};
 use crate::report::text::quote;
 use crate::session::decode::Stream;
+use crate::timeline::AnimationRecorder;
 use crate::walker::Scene;
 use serde_json::{Value, json};
 use std::cell::{Cell, RefCell};
@@ -45,6 +46,10 @@ pub(super) struct Console {
     muted_prints: Cell<usize>,
     /// Whether `print` and `show` do nothing.
     pub mutes_scripts: Cell<bool>,
+    /// Whether warnings and the trace are left out.
+    pub mutes_messages: Cell<bool>,
+    lists_actions: bool,
+    pub recorder: Option<RefCell<AnimationRecorder>>,
 }
 
 impl Console {
@@ -62,6 +67,10 @@ impl Console {
             prints: Cell::new(0),
             muted_prints: Cell::new(0),
             mutes_scripts: Cell::new(false),
+            mutes_messages: Cell::new(false),
+            lists_actions: arguments.trace,
+            recorder: (arguments.records_animation())
+                .then(|| AnimationRecorder::new(arguments.options().max_memory).into()),
             input: arguments.input.clone(),
             warned: RefCell::default(),
         }
@@ -237,13 +246,19 @@ impl Host for Console {
     }
 
     fn warn(&self, warnings: Diagnostics, sources: &Sources) -> Fallible {
+        if self.mutes_messages.get() {
+            return Ok(());
+        }
         let warnings = self.warned.borrow_mut().only_new(warnings);
         self.warnings.set(self.warnings.get() + warnings.len());
         self.report(&warnings, sources)
     }
 
     fn trace(&self, after: &mut Probe) -> Fallible {
-        if !after.action.is_listed() {
+        if let Some(recorder) = &self.recorder {
+            recorder.borrow_mut().record(after);
+        }
+        if !self.lists_actions || self.mutes_messages.get() || !after.action.is_listed() {
             return Ok(());
         }
         // Stop if nobody is reading either stream, as after `2>&1 | head`.

@@ -58,7 +58,7 @@ impl App<'_> {
             return Ok(Status::Success);
         };
         let evaluator = &mut self.session.evaluator;
-        evaluator.set_trace(self.arguments.trace);
+        evaluator.set_trace(self.arguments.options().trace);
         answer(evaluator, &cases[index].route)?;
         let status = self.present_walk()?;
         self.write_requested_svg()?;

@@ -1,5 +1,6 @@
 //! The `walk` command: arguments, files, the standard streams and the terminal REPL.
 
+mod animation;
 mod app;
 mod arguments;
 mod cases;

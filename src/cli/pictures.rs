@@ -1,27 +1,17 @@
 //! Implements `--show`, `--animate` and `--svg`.
 
 use super::app::App;
-use super::output::{Channel, is_dumb, write_control};
-use super::signals::{INTERRUPT, TERMINATING};
+use super::output::Channel;
 use super::status::{Outcome, Status, usage_error};
 use super::{files, problem};
-use crate::draw::{self, Framing, Screen};
+use crate::draw::{self, Framing};
 use crate::report::diagnostic::Fallible;
-use crate::walker::{Replay, Scene};
+use crate::timeline::Animation;
 use std::path::Path;
-use std::time::{Duration, Instant};
-
-/// A replay takes about this long at most. A long walk advances several moves in each frame.
-const MAX_REPLAY_TIME: Duration = Duration::from_secs(12);
-const FRAME_TIMES: [Duration; 2] = [Duration::from_millis(40), Duration::from_millis(200)];
-/// The spread of a search takes at most this many frames.
-const SPREAD_FRAMES: usize = 60;
-const ENTER_ALTERNATE_SCREEN: &str = "\x1b[?1049h\x1b[?25l";
-const LEAVE_ALTERNATE_SCREEN: &str = "\x1b[?25h\x1b[?1049l";
 
 impl App<'_> {
     /// Animates and shows the current walk, if the options ask for that.
-    pub(super) fn present_walk(&self) -> Outcome {
+    pub(super) fn present_walk(&mut self) -> Outcome {
         if self.arguments.animates_terminal() && self.animate(Framing::of)? == Status::Interrupted {
             return Ok(Status::Interrupted);
         }
@@ -34,58 +24,13 @@ impl App<'_> {
         Ok(Status::Success)
     }
 
-    /// Animates the walk. Every frame uses the framing that `choose` picks for the last.
-    pub(super) fn animate(&self, choose: fn(&Scene, Screen) -> Framing) -> Fallible<Status> {
-        if !self.console.is_terminal(Channel::Messages) || is_dumb() {
-            return Ok(Status::Success);
-        }
-        self.console.flush()?;
-        let scene = self.session.evaluator.scene();
-        let framing = choose(&scene, self.console.screen(Channel::Messages));
-        let mut replay = Replay::new(&scene);
-        let cells = replay.cells_left().div_ceil(SPREAD_FRAMES);
-        let spread_frames = replay.cells_left().div_ceil(cells.max(1));
-        let max_frames = (MAX_REPLAY_TIME.as_millis() / FRAME_TIMES[0].as_millis()) as usize;
-        let frames = replay.frames_left().clamp(1, max_frames - spread_frames);
-        let advance_by = replay.frames_left().div_ceil(frames);
-        let pause = FRAME_TIMES[1].min(MAX_REPLAY_TIME / (spread_frames + frames) as u32);
-        let _guards: Vec<_> = TERMINATING
-            .iter()
-            .chain([&INTERRUPT])
-            .map(|signal| signal.catch())
-            .collect();
-        write_control(ENTER_ALTERNATE_SCREEN);
-        while !INTERRUPT.was_received() {
-            let began = Instant::now();
-            let frame = framing.draw(&replay.scene(), self.console.screen(Channel::Messages));
-            write_control(&format!("\x1b[H{}\x1b[J", frame.replace('\n', "\x1b[K\n")));
-            // If a frame is slow to draw, drop the following ones to keep up.
-            let drawing = began.elapsed();
-            let frames_due = (drawing.div_duration_f64(pause) as u32).saturating_add(1);
-            std::thread::sleep(pause.saturating_mul(frames_due).saturating_sub(drawing));
-            for signal in TERMINATING.iter().filter(|signal| signal.was_received()) {
-                write_control(LEAVE_ALTERNATE_SCREEN);
-                signal.raise_default();
-                write_control(ENTER_ALTERNATE_SCREEN);
-            }
-            if replay.frames_left() == 0 {
-                break;
-            }
-            for _frame in 0..frames_due {
-                if replay.cells_left() > 0 {
-                    replay.spread(cells);
-                } else {
-                    replay.advance(advance_by);
-                }
-            }
-        }
-        write_control(LEAVE_ALTERNATE_SCREEN);
-        self.console.flush()?;
-        Ok(if INTERRUPT.was_received() {
-            Status::Interrupted
-        } else {
-            Status::Success
-        })
+    /// Takes what has been recorded for `--animate`, if anything is.
+    pub(super) fn take_animation(&mut self) -> Fallible<Option<Animation>> {
+        let Some(recorder) = &self.console.recorder else {
+            return Ok(None);
+        };
+        let animation = recorder.borrow_mut().finish(&mut self.session.evaluator);
+        animation.map(Some).map_err(|_| self.picture_too_large())
     }
 
     /// Rejects a bad `--svg` path before a long run, rather than after it.
@@ -100,8 +45,15 @@ impl App<'_> {
     }
 
     /// The document that `--svg` asks for, if any.
-    pub(super) fn requested_svg(&self) -> Option<Fallible<String>> {
-        self.arguments.svg.is_some().then(|| self.still_svg())
+    pub(super) fn requested_svg(&mut self) -> Option<Fallible<String>> {
+        self.arguments.svg.is_some().then(|| {
+            let Some(mut animation) = self.take_animation()? else {
+                return self.still_svg();
+            };
+            let evaluator = &self.session.evaluator;
+            draw::animated_svg(&evaluator.scene(), &mut animation, evaluator.free_memory())
+                .ok_or_else(|| self.picture_too_large())
+        })
     }
 
     pub(super) fn still_svg(&self) -> Fallible<String> {

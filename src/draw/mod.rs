@@ -1,15 +1,19 @@
 //! Draws a `Scene`: as text for a terminal, or as vector figures for SVG and the playground. This
 //! layer knows nothing about the language.
 
+mod frames;
 mod layout;
 pub(crate) mod problem;
 mod text;
 mod vector;
 mod view;
 
+pub(crate) use frames::{Frames, LEAD_IN_SECONDS, MAX_PLAY_SECONDS, WalkProgress};
 pub(crate) use layout::{DiscPosition, Vec2};
 pub(crate) use text::{Framing, text};
-pub(crate) use vector::{Viewport, ViewportPicture, WorldLayout, check_svg_name, svg};
+pub(crate) use vector::{
+    Viewport, ViewportPicture, WorldLayout, animated_svg, check_svg_name, svg,
+};
 pub(crate) use view::describe_pose;
 
 /// The space available for a text picture.

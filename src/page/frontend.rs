@@ -36,7 +36,7 @@ impl Frontend for Browser<'_> {
         Ok(())
     }
 
-    fn show_walk(&self, answer: &str, _: bool) -> Fallible {
+    fn show_walk(&mut self, answer: &str, _: bool) -> Fallible {
         self.session.host.print(answer)
     }
 

@@ -31,7 +31,7 @@ pub(crate) trait Frontend {
     fn show_map(&self) -> Fallible;
 
     /// Shows the map and the answer so far. A move that `is_new` may be animated.
-    fn show_walk(&self, answer: &str, is_new: bool) -> Fallible;
+    fn show_walk(&mut self, answer: &str, is_new: bool) -> Fallible;
 
     fn load(&mut self, file: &str) -> Fallible<FileId>;
 

@@ -2,6 +2,8 @@
 
 use crate::walker::MapState;
 use crate::world::{CellId, Label};
+use rustc_hash::FxHashSet;
+use std::ops::RangeInclusive;
 
 /// Everything that a script can assign on a cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,8 +95,39 @@ impl CellHistory {
         self.map.set_mark(cell, state.mark);
     }
 
-    pub fn changed_cells(&self) -> impl Iterator<Item = CellId> {
-        self.changes.iter().map(|change| change.cell)
+    /// The moment and the cell of each change in these moments.
+    pub fn changes(&self, moments: RangeInclusive<usize>) -> impl Iterator<Item = (usize, CellId)> {
+        let first = self
+            .changes
+            .partition_point(|it| it.moment < *moments.start());
+        let changes = self.changes[first..].iter().map(|it| (it.moment, it.cell));
+        changes.take_while(move |(moment, _)| moments.contains(moment))
+    }
+
+    /// Gives each moment its entry in `numbers`, and combines the changes to a cell that then share one.
+    pub fn merge_moments(&mut self, numbers: &[u32]) {
+        self.seek(usize::MAX);
+        for change in &mut self.changes {
+            change.moment = numbers[change.moment] as usize;
+        }
+        for moment in self.changes.chunk_by_mut(|a, b| a.moment == b.moment) {
+            moment.sort_by_key(|change| change.cell);
+        }
+        self.changes.dedup_by(|later, earlier| {
+            let is_same = (later.moment, later.cell) == (earlier.moment, earlier.cell);
+            if is_same {
+                earlier.after = later.after;
+            }
+            is_same
+        });
+        self.changes.retain(|change| change.before != change.after);
+        self.applied = self.changes.len();
+    }
+
+    /// The size of the changes other than the first to each cell.
+    pub fn repeated_bytes(&self) -> usize {
+        let cells: FxHashSet<CellId> = self.changes.iter().map(|change| change.cell).collect();
+        (self.changes.len() - cells.len()) * size_of::<CellChange>()
     }
 
     pub fn bytes(&self) -> usize {

@@ -28,6 +28,35 @@ impl<T> History<T> {
         size_of::<(u32, T)>()
     }
 
+    /// Adds a value for the moments before the first one.
+    pub fn prepend(&mut self, value: T) {
+        self.0.insert(0, (0, value));
+    }
+
+    /// Keeps the values for which `keep`, which may change them, returns true.
+    pub fn retain(&mut self, mut keep: impl FnMut(&mut T) -> bool) {
+        self.0.retain_mut(|(_, value)| keep(value));
+    }
+
+    /// Gives each moment its entry in `numbers`. Of the values that then share one, the last remains.
+    pub fn merge_moments(&mut self, numbers: &[u32]) {
+        for (index, _) in &mut self.0 {
+            *index = numbers[*index as usize];
+        }
+        self.0.reverse();
+        self.0.dedup_by_key(|(index, _)| *index);
+        self.0.reverse();
+    }
+
+    /// The moments at which a value was set.
+    pub fn moments(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().map(|(index, _)| *index as usize)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.0[..])
+    }
+
     pub fn latest(&self) -> Option<&T> {
         self.0.last().map(|(_, value)| value)
     }

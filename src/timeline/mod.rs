@@ -2,12 +2,16 @@
 //! stack. A moment stores only what has changed since the one before.
 //!
 //! A long run does not fit, but runs are deterministic. So an [`Observer`] watches one run to record
-//! a window of it, or to find a moment, and the run is repeated for the next.
+//! a window of it, or to find a moment, and the run is repeated for the next. An [`Animation`]
+//! covers a whole run instead, by merging moments.
 
+mod animation;
+mod animation_recorder;
 mod cell_address;
 mod cells;
 mod frames;
 mod history;
+mod pacing;
 mod query;
 mod recorded_world;
 mod search;
@@ -16,6 +20,8 @@ mod versions;
 mod walkers;
 mod window;
 
+pub(crate) use animation::Animation;
+pub(crate) use animation_recorder::AnimationRecorder;
 pub(crate) use cell_address::CellAddress;
 pub(crate) use query::{Finder, Goal, Query};
 pub(crate) use recorded_world::RecordedWorld;

@@ -24,6 +24,10 @@ impl RecordedSearch {
         }
     }
 
+    pub fn bytes(&self) -> usize {
+        self.costs.len() * RecordedSearch::CELL_BYTES
+    }
+
     pub fn is_of(&self, search: &dyn SearchView) -> bool {
         self.source.is_identical(search.reached())
     }

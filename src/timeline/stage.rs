@@ -4,9 +4,11 @@ use super::cells::CellHistory;
 use super::history::History;
 use super::search::RecordedSearch;
 use super::walkers::{WalkFacts, WalkerHistory};
+use crate::draw::WalkProgress;
 use crate::eval::{Action, Probe, SelectionId};
 use crate::walker::{MapState, Scene, SearchView};
 use crate::world::CellId;
+use std::ops::RangeInclusive;
 
 /// The memory that a world uses regardless of its size.
 const BASE_BYTES: usize = 4096;
@@ -31,6 +33,8 @@ pub(crate) struct Stage {
     search_progress: History<Option<SearchProgress>>,
     /// The last moment that changed the scene.
     versions: History<usize>,
+    /// The size of the map at first, and of all else but the changes to its cells.
+    map_bytes: usize,
     bytes: usize,
 }
 
@@ -48,7 +52,8 @@ impl Stage {
             searches: Vec::new(),
             search_progress: History::default(),
             versions: History::default(),
-            bytes: BASE_BYTES + map.bytes(),
+            map_bytes: BASE_BYTES + map.bytes(),
+            bytes: 0,
         };
         stage.record(first, probe);
         stage
@@ -61,21 +66,35 @@ impl Stage {
     pub(super) fn record(&mut self, moment: usize, probe: &Probe) {
         let bytes = self.bytes();
         self.record_walkers(moment, probe);
-        let search = probe.search().filter(|it| !it.reached().cells().is_empty());
-        let shading = search.map(|search| self.record_search(search));
-        self.bytes += self.search_progress.set(moment, shading);
-        let (_, map) = probe.world();
         match probe.action {
-            Action::Change(cell, _) => self.cells.record(moment, cell, map),
-            Action::Swap(a, b) => {
-                self.cells.record(moment, a, map);
-                self.cells.record(moment, b, map);
-            }
-            _ => {}
-        }
+            Action::Change(cell, _) => self.record_parts(moment, probe, &[cell], &[]),
+            Action::Swap(a, b) => self.record_parts(moment, probe, &[a, b], &[]),
+            _ => self.record_parts(moment, probe, &[], &[]),
+        };
         if self.bytes() != bytes {
             self.bytes += self.versions.push(moment, moment);
         }
+    }
+
+    /// Records the search, these cells and the walkers in these slots. Returns whether any has changed.
+    pub(super) fn record_parts(
+        &mut self,
+        moment: usize,
+        probe: &Probe,
+        cells: &[CellId],
+        slots: &[usize],
+    ) -> bool {
+        let bytes = self.bytes();
+        for &slot in slots {
+            self.record_walker(moment, slot, probe);
+        }
+        let search = probe.search().filter(|it| !it.reached().cells().is_empty());
+        let shading = search.map(|search| self.record_search(search));
+        self.bytes += self.search_progress.set(moment, shading);
+        for &cell in cells {
+            self.cells.record(moment, cell, probe.world().1);
+        }
+        self.bytes() != bytes
     }
 
     pub(super) fn version(&self, moment: usize) -> Option<usize> {
@@ -141,10 +160,20 @@ impl Stage {
     /// The scene at a moment, with the script's own walker and those in `slots`, or else with all of
     /// them. The id of each walk is the slot of its walker.
     pub(super) fn scene(&mut self, moment: usize, slots: Option<Vec<usize>>) -> Scene<'_> {
-        self.cells.seek(moment);
-        let current = self.slot_at(moment);
         let mut slots = slots.unwrap_or_else(|| (0..self.walkers.len()).collect());
-        slots.extend([0, current]);
+        slots.push(0);
+        self.scene_around(moment, self.slot_at(moment), slots)
+    }
+
+    /// The scene with the walkers in `slots`, in which the one in `current` is the current one.
+    pub(super) fn scene_around(
+        &mut self,
+        moment: usize,
+        current: usize,
+        mut slots: Vec<usize>,
+    ) -> Scene<'_> {
+        self.cells.seek(moment);
+        slots.push(current);
         slots.sort_unstable();
         slots.dedup();
         slots.retain(|&slot| {
@@ -181,7 +210,7 @@ impl Stage {
     /// Every cell that anything happens on, at any moment. Cells may be repeated.
     pub fn notable_cells(&self) -> Vec<CellId> {
         let walked = self.walkers.iter().flat_map(WalkerHistory::cells);
-        let mut cells: Vec<CellId> = walked.chain(self.cells.changed_cells()).collect();
+        let mut cells: Vec<CellId> = walked.chain(self.changed_cells(0..=usize::MAX)).collect();
         for search in &self.searches {
             cells.extend(search.reached().cells().iter());
         }
@@ -189,7 +218,75 @@ impl Stage {
         cells
     }
 
+    pub(super) fn changed_cells(
+        &self,
+        moments: RangeInclusive<usize>,
+    ) -> impl Iterator<Item = CellId> {
+        self.cells.changes(moments).map(|(_, cell)| cell)
+    }
+
     pub(super) fn bytes(&self) -> usize {
-        self.bytes + self.cells.bytes()
+        self.map_bytes + self.bytes + self.cells.bytes()
+    }
+}
+
+/// An animation condenses its stage.
+impl Stage {
+    /// Drops all but the last walk of each walker, and all searches but the one that is shown.
+    pub(super) fn forget_earlier_walks(&mut self) {
+        self.walkers
+            .iter_mut()
+            .for_each(WalkerHistory::forget_earlier_walks);
+        let shown = self
+            .search_progress
+            .latest()
+            .copied()
+            .flatten()
+            .map(|it| it.search);
+        self.searches = Vec::from_iter(shown.map(|index| self.searches.swap_remove(index)));
+        self.search_progress.retain(|progress| {
+            (progress.as_mut()).is_some_and(|it| Some(std::mem::take(&mut it.search)) == shown)
+        });
+    }
+
+    /// Drops the walkers that are not in these slots.
+    pub(super) fn keep_walkers(&mut self, slots: &[usize]) {
+        let mut all = std::mem::take(&mut self.walkers);
+        self.walkers.resize_with(all.len(), Default::default);
+        for &slot in slots {
+            self.walkers[slot] = std::mem::take(&mut all[slot]);
+        }
+    }
+
+    pub(super) fn stand_at_start(&mut self, slot: usize) {
+        self.walkers[slot].stand_at_start();
+    }
+
+    pub(super) fn progress(&self, moment: usize, slot: usize) -> Option<WalkProgress> {
+        self.walkers[slot].progress(moment)
+    }
+
+    /// The moments at which something changes, some of them repeatedly.
+    pub(super) fn used_moments(&self) -> impl Iterator<Item = usize> {
+        let walkers = self.walkers.iter().flat_map(|it| it.snapshots.moments());
+        let cells = self.cells.changes(0..=usize::MAX).map(|(moment, _)| moment);
+        walkers.chain(cells).chain(self.search_progress.moments())
+    }
+
+    /// Gives each moment its entry in `numbers`, which must not decrease.
+    pub(super) fn merge_moments(&mut self, numbers: &[u32]) {
+        self.cells.merge_moments(numbers);
+        self.search_progress.merge_moments(numbers);
+        self.bytes = self.searches.iter().map(RecordedSearch::bytes).sum();
+        for walker in &mut self.walkers {
+            walker.snapshots.merge_moments(numbers);
+            self.bytes += size_of_val(walker) + walker.walk_bytes() + walker.snapshots.bytes();
+        }
+    }
+
+    /// The memory that merging moments can reduce.
+    pub(super) fn moment_bytes(&self) -> usize {
+        let snapshots: usize = self.walkers.iter().map(|it| it.snapshots.bytes()).sum();
+        snapshots + self.cells.repeated_bytes()
     }
 }

@@ -2,6 +2,7 @@
 //! lengths.
 
 use super::history::History;
+use crate::draw::WalkProgress;
 use crate::walker::{Path, PathSegment, Pose, Walk};
 use crate::world::{CellId, Side};
 
@@ -19,8 +20,8 @@ struct RecordedWalk {
     trail: String,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-struct WalkerSnapshot {
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct WalkerSnapshot {
     pose: Pose,
     steps: u64,
     cost: i64,
@@ -52,7 +53,7 @@ pub(crate) struct WalkFacts<'f> {
 #[derive(Default)]
 pub(super) struct WalkerHistory {
     walks: Vec<RecordedWalk>,
-    snapshots: History<WalkerSnapshot>,
+    pub snapshots: History<WalkerSnapshot>,
     /// The walk as [`WalkerHistory::seek`] left it. `shown_walk` is its index.
     pub walk: Walk,
     shown_walk: u32,
@@ -144,6 +145,42 @@ impl WalkerHistory {
             trail: &self.walks[seen.recorded as usize].trail[..seen.trail as usize],
             distinct: seen.distinct,
         })
+    }
+
+    pub fn progress(&self, moment: usize) -> Option<WalkProgress> {
+        let seen = self.snapshots.at(moment)?;
+        Some(WalkProgress {
+            pose: seen.pose,
+            steps: seen.steps,
+            fall: seen.fall,
+            segments: self.walks[seen.recorded as usize].omitted + seen.segments as usize,
+            path_end: seen.path_end,
+        })
+    }
+
+    /// Keeps only the last walk, so that the walker does not exist before that starts.
+    pub fn forget_earlier_walks(&mut self) {
+        let last = self.walks.len().saturating_sub(1);
+        self.walks.drain(..last);
+        (self.snapshots).retain(|it| std::mem::take(&mut it.recorded) == last as u32);
+    }
+
+    /// Makes the walker wait at the start of its first walk until that begins.
+    pub fn stand_at_start(&mut self) {
+        let Some(RecordedWalk { start, .. }) = self.walks.first() else {
+            return;
+        };
+        self.snapshots.prepend(WalkerSnapshot {
+            pose: *start,
+            ..WalkerSnapshot::default()
+        });
+    }
+
+    /// The size of the paths and the trails.
+    pub fn walk_bytes(&self) -> usize {
+        let bytes =
+            |it: &RecordedWalk| size_of_val(it) + size_of_val(&it.segments[..]) + it.trail.len();
+        self.walks.iter().map(bytes).sum()
     }
 
     /// The cells of all the walker's walks.

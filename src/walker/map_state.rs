@@ -1,12 +1,12 @@
 //! The mutable state of a world's cells: labels, walls and marks, on top of its fixed geometry. A
 //! reset takes time proportional to what was changed.
 
+use super::Pose;
 use super::cell_lists::CellLists;
 use super::cell_map::{BLOCK, CellMap};
 use super::geometry::{Geometry, StepResult};
 use super::label_index::LabelIndex;
 use super::marks::Marks;
-use super::{HistoryEvent, Pose};
 use crate::world::{CellId, CellLog, Label, Labels, Line, Side, SideOf, Topology, mapped_cells};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
@@ -285,21 +285,6 @@ impl MapState {
         self.reindex(cell);
         if self.is_wall(cell) != self.labels.is_solid(label) {
             self.toggle_wall(cell);
-        }
-    }
-
-    /// Redoes or undoes a change to a cell. Changes are stored as XOR masks, so both are the same
-    /// operation.
-    pub(super) fn toggle(&mut self, event: HistoryEvent) {
-        match event {
-            HistoryEvent::Mark(cell, bits) => self.set_mark(cell, self.mark(cell) ^ bits),
-            HistoryEvent::Label(cell, bits) => {
-                self.relabelled
-                    .set(cell.index(), self.relabelled.get(cell.index()) ^ bits);
-                self.reindex(cell);
-            }
-            HistoryEvent::Wall(cell) => self.toggle_wall(cell),
-            _ => {}
         }
     }
 

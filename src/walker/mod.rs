@@ -23,7 +23,7 @@ mod visits;
 mod walk;
 
 pub(crate) use geometry::StepResult;
-pub(crate) use history::{HistoryEvent, Replay};
+pub(crate) use history::HistoryEvent;
 pub(crate) use map_state::{MapSnapshot, MapState};
 pub(crate) use path::{MAX_EXACT_STEPS, Path, PathSegment, SegmentKind};
 pub(crate) use pose::{Pose, StepKind};

@@ -13,6 +13,7 @@ bitflags::bitflags! {
         const LABELS = 1 << 1;
         const VISITS = 1 << 2;
         const PATH = 1 << 3;
+        /// Set only in a search.
         const HISTORY = 1 << 4;
         /// The VM runs rules after each step.
         const RULES = 1 << 5;
@@ -75,16 +76,6 @@ pub(crate) struct Checkpoint {
 }
 
 impl Walk {
-    /// A walk that records only its path.
-    pub(super) fn with_path(start: Pose) -> Walk {
-        Walk {
-            pose: start,
-            start,
-            tracking: Tracking::PATH,
-            ..Walk::default()
-        }
-    }
-
     /// Starts a new walk, in time that does not depend on the size of the map. The caller must then
     /// call [`Walk::arrive`].
     pub fn restart(&mut self, pose: Pose, watch: Tracking, keeps_trail: bool, serial: u64) {
@@ -257,15 +248,12 @@ impl Walk {
         self.visits.enter(self.pose, self.steps)
     }
 
-    /// Repeats the steps and turns in `events`, ignoring any walls that are now in the way.
-    pub fn replay(&mut self, map: &MapState, events: &[HistoryEvent]) {
-        for &event in events {
-            match event {
-                HistoryEvent::Turn(side) => self.face(side),
-                HistoryEvent::Step(kind, to) => _ = self.enter(map, kind, to),
-                HistoryEvent::Skip(steps) => self.move_to(self.pose, steps),
-                _ => {}
-            }
+    /// Repeats a step or a turn, ignoring any wall that is now in the way.
+    pub fn replay(&mut self, map: &MapState, event: HistoryEvent) {
+        match event {
+            HistoryEvent::Turn(side) => self.face(side),
+            HistoryEvent::Step(kind, to) => _ = self.enter(map, kind, to),
+            HistoryEvent::Begin(_) | HistoryEvent::End => {}
         }
     }
 
@@ -383,9 +371,6 @@ impl WalkSnapshot {
             .cost
             .saturating_add_unsigned(walk.cost.abs_diff(self.cost) * times);
         walk.trail.repeat_since(self.trail, times);
-        if walk.history.len() > self.history_len {
-            walk.record(HistoryEvent::Skip(steps as u64));
-        }
         Ok(())
     }
 }

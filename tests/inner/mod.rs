@@ -2,6 +2,7 @@
 //! compiled into the library. Most are seeded property tests, and `language` runs the scripts
 //! in `tests/language`.
 
+mod animation;
 mod assist;
 mod fast_paths;
 mod format;

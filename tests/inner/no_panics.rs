@@ -6,11 +6,10 @@ use super::support::random::{Random, for_all};
 use super::support::run::Run;
 use super::support::scripts;
 use crate::check::UnitKind;
-use crate::draw::{self, Screen};
+use crate::draw::{self, Frames, Screen};
 use crate::eval::Options;
 use crate::report::diagnostic::Diagnostics;
 use crate::report::render;
-use crate::walker::Replay;
 
 const INPUTS: [&str; 5] = [
     "",
@@ -40,11 +39,12 @@ fn run_all_stages(script: &str, random: &mut Random) {
     } else {
         random.pick(&INPUTS).to_owned()
     };
-    let history = random.one_in(6);
+    let draws = random.one_in(6);
     let options = Options {
         max_work: Some(3000),
         max_memory: Some(1 << 20),
-        history,
+        picture: draws,
+        trace: draws,
         ..Options::default()
     };
 
@@ -83,23 +83,22 @@ fn run_all_stages(script: &str, random: &mut Random) {
         Ok(()) => {}
         Err(errors) => assert_well_formed(&errors, &run, script),
     }
+    let animation = (run.recorder.animation.borrow_mut()).finish(&mut run.session.evaluator);
     let scene = run.session.evaluator.scene();
-    if history && scene.map.topology().map_id_count() < 2000 {
-        let mut replay = Replay::new(&scene);
-        replay.spread(random.below(9));
-        replay.advance(random.below(9));
+    if let (true, Ok(mut animation)) = (draws, animation)
+        && scene.map.topology().map_id_count() < 2000
+    {
+        let frame = random.below(animation.times().len());
         draw::text(
-            &replay.scene(),
+            &animation.scene(frame),
             Screen {
                 columns: random.below(60),
                 lines: random.below(20),
                 colour: false,
             },
         );
-        assert!(
-            roxmltree::Document::parse(&draw::svg(&scene, 1 << 26).unwrap()).is_ok(),
-            "{script}"
-        );
+        let svg = draw::animated_svg(&scene, &mut animation, 1 << 26).unwrap();
+        assert!(roxmltree::Document::parse(&svg).is_ok(), "{script}");
     }
     run.session.evaluator.restore(before);
     run.recorder.printed.take();

@@ -170,7 +170,6 @@ fn loops_that_change_walkers() {
 fn loops_whose_walks_are_fully_tracked() {
     let comparer = Comparer::with(Options {
         picture: true,
-        history: true,
         tracks_everything: true,
         ..Options::default()
     });

@@ -40,7 +40,9 @@ const LAYERS: [(&str, &[&str]); 18] = [
     ("lsp", &["report", "check", "format", "assist"]),
     (
         "timeline",
-        &["report", "world", "walker", "value", "check", "eval"],
+        &[
+            "report", "world", "walker", "value", "check", "draw", "eval",
+        ],
     ),
     (
         "repl",
@@ -59,7 +61,7 @@ const LAYERS: [(&str, &[&str]); 18] = [
         "cli",
         &[
             "report", "syntax", "route", "walker", "value", "check", "draw", "eval", "session",
-            "setter", "format", "assist", "repl", "lsp",
+            "setter", "timeline", "format", "assist", "repl", "lsp",
         ],
     ),
 ];

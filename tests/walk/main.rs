@@ -1,5 +1,6 @@
 //! End-to-end tests, which run the `walk` binary as its users do.
 
+mod animation;
 mod bytecode;
 mod cases;
 mod command_line;

@@ -13,7 +13,7 @@ use super::{files, json, problem};
 use crate::check::UnitKind;
 use crate::draw::{self, Framing, Screen};
 use crate::eval::Options;
-use crate::repl::{EntryResult, Frontend, Repl};
+use crate::repl::{self, EntryResult, Frontend, Repl};
 use crate::report::diagnostic::{Diagnostics, Fallible};
 use crate::report::source::{FileId, Source, printable_line};
 use crate::route;
@@ -25,6 +25,7 @@ use reader::{ReadEntry, Reader};
 use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
+use std::rc::Rc;
 
 /// The entries so far. The last one may still be continued by an `else` or a `{`.
 struct EntryLog {
@@ -114,12 +115,28 @@ pub(super) fn run(app: &mut App, first: Option<Source>) -> Outcome {
             reader.discard_pasted_lines();
         }
     }
+    if terminal.app.arguments.animate && terminal.app.arguments.svg.is_some() {
+        run_again(terminal.app, entries.journal.script())?;
+    }
     terminal.app.write_requested_svg()?;
     Ok(if reader.was_cut_off {
         Status::Failure
     } else {
         Status::Success
     })
+}
+
+/// Runs the whole session again in silence, without what was undone, to record its animation.
+fn run_again(app: &mut App, script: String) -> Outcome<()> {
+    *app = App::new(app.arguments, &app.console, app.arguments.options())?;
+    app.session.overrides.clear();
+    app.console.mutes_scripts.set(true);
+    app.console.mutes_messages.set(true);
+    let file = app
+        .session
+        .add_source(Source::new(repl::NAME, Rc::new(script)));
+    let unit = app.session.compile(file, UnitKind::ReplEntry)?;
+    Ok(app.session.run(&unit).map(drop)?)
 }
 
 impl EntryLog {
@@ -140,6 +157,10 @@ impl EntryLog {
         } else {
             0
         });
+        // An entry's animation continues from where the last one left the walk.
+        if let Some(recorder) = &console.recorder {
+            (session.evaluator).probe(|probe| recorder.borrow_mut().restart(probe));
+        }
         let entries = self.journal.len();
         let mut repl = Repl {
             frontend: terminal,
@@ -207,7 +228,7 @@ impl Frontend for Terminal<'_, '_> {
         self.message(&draw::text(&scene, screen))
     }
 
-    fn show_walk(&self, answer: &str, is_new: bool) -> Fallible {
+    fn show_walk(&mut self, answer: &str, is_new: bool) -> Fallible {
         if is_new && self.app.arguments.animates_terminal() {
             self.app.animate(|_, _| Framing::AROUND_WALKER)?;
         }

@@ -19,7 +19,7 @@ impl Illustration<'_> {
         cells: &[CellId],
         covered: &super::dots::DotSet,
     ) {
-        if let Some(grid) = self.dot_grid() {
+        if let Some(grid) = self.dot_grid {
             let pen = grid.bars(cells.iter().map(|&it| self.layout.centre(it)), covered);
             // The overlap hides the gaps that antialiasing leaves between rows.
             let width = grid.pitch + 0.4 * self.pixel.min(self.detail);
@@ -52,7 +52,7 @@ impl Illustration<'_> {
 
     pub(super) fn floor(&mut self) {
         let (palette, extent) = (self.palette, self.extent);
-        let is_endless = self.dot_grid().is_some() && self.view.topology().is_infinite();
+        let is_endless = self.dot_grid.is_some() && self.view.topology().is_infinite();
         if extent.is_floor_only || is_endless {
             let mut pen = Pen::default();
             pen.shape(&extent.frame.corners());
@@ -99,7 +99,7 @@ impl Illustration<'_> {
             .filter(|(_, border)| matches!(border, Border::Void | Border::Wall))
             .collect();
         borders.sort_by_key(|((_, side), _)| *side);
-        if borders.len() > MAX_TINY_BORDERS && self.dot_grid().is_some_and(|it| it.pitch > CELL) {
+        if borders.len() > MAX_TINY_BORDERS && self.dot_grid.is_some_and(|it| it.pitch > CELL) {
             borders.retain(|(_, border)| *border == Border::Void);
         }
         for (side, border) in borders {

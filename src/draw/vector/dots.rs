@@ -21,18 +21,17 @@ pub(super) struct DotGrid {
     reach: f64,
 }
 
-impl Subject<'_> {
-    /// The grid, if cells are drawn as dots. A square is then one dot, or part of one.
-    pub(super) fn dot_grid(&self) -> Option<DotGrid> {
-        let is_tiny = CELL / self.detail < MIN_TILE_PIXELS;
-        let (pitch, reach) = match self.style {
-            Style::Squares if !self.is_legible() => (CELL * (self.detail / CELL).ceil(), 0.0),
-            Style::Outlines if is_tiny && self.view.topology().tiling().is_some() => {
-                (self.detail.max(CELL / 2.0).ceil(), 0.3 * CELL)
-            }
+impl DotGrid {
+    /// Returns `None` unless cells are drawn as dots. A square is then one dot, or part of one.
+    pub fn new(subject: &Subject) -> Option<DotGrid> {
+        let (view, detail) = (subject.view, subject.detail);
+        let is_tiny = CELL / detail < MIN_TILE_PIXELS && view.topology().tiling().is_some();
+        let (pitch, reach) = match subject.style {
+            Style::Squares if !subject.is_legible() => (CELL * (detail / CELL).ceil(), 0.0),
+            Style::Outlines if is_tiny => (detail.max(CELL / 2.0).ceil(), 0.3 * CELL),
             _ => return None,
         };
-        let Vec2 { x, y } = self.layout.centre(self.view.walk.start.cell);
+        let Vec2 { x, y } = subject.layout.centre(view.walk.start.cell);
         let [x, y] = [x, y].map(|middle| (middle - CELL / 2.0).rem_euclid(CELL));
         Some(DotGrid {
             corner: Vec2 { x, y },
@@ -40,9 +39,7 @@ impl Subject<'_> {
             reach,
         })
     }
-}
 
-impl DotGrid {
     pub fn dot_at(&self, point: Vec2) -> Dot {
         let Vec2 { x, y } = (point - self.corner) * (1.0 / self.pitch);
         (y.floor() as i32, x.floor() as i32)

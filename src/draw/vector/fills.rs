@@ -51,6 +51,7 @@ impl Illustration<'_> {
     /// but it replaces a tangled path, which would hide its marks.
     pub(super) fn is_tinted(&self, walk: &Walk) -> bool {
         match walk.path.is_tangled() {
+            _ if self.is_crowded() => true,
             true => self.has_marks,
             false => self.is_legible() && !self.has_marks && self.view.search.is_none(),
         }
@@ -99,7 +100,7 @@ impl Illustration<'_> {
         let mut walls = self.fillable_cells(self.view);
         walls.retain(|&cell| self.is_fixed_wall(cell));
         let are_common = !self.extent.is_floor_only && 16 * walls.len() > self.extent.cells.len();
-        if let Some(grid) = self.dot_grid().filter(|_| are_common) {
+        if let Some(grid) = self.dot_grid.filter(|_| are_common) {
             walls.retain(|&cell| grid.is_sample(self.layout.centre(cell)));
         }
         walls
@@ -107,7 +108,7 @@ impl Illustration<'_> {
 
     /// The dots that the fixed walls cover, if cells are dots.
     pub(super) fn fixed_wall_dots(&self) -> DotSet {
-        let Some(grid) = self.dot_grid() else {
+        let Some(grid) = self.dot_grid else {
             return DotSet::default();
         };
         let walls = self.drawn_fixed_walls().into_iter();

@@ -4,7 +4,7 @@
 use super::Subject;
 use crate::draw::layout::CELL;
 use crate::draw::view::Border;
-use crate::walker::{PathSegment, SegmentKind, Walk};
+use crate::walker::{PathSegment, SegmentKind};
 use crate::world::{CellId, Side, SideOf};
 use rustc_hash::FxHashMap;
 
@@ -43,30 +43,10 @@ fn undirected(PathSegment { from, to, kind }: PathSegment) -> ((SideOf, SideOf),
     ((from.min(to), from.max(to)), from <= to)
 }
 
-impl Subject<'_> {
-    /// The walks with their numbers, the current one last so that it is drawn on top.
-    pub(super) fn drawn_walks(&self) -> impl Iterator<Item = (usize, &Walk)> + use<'_> {
-        let own = Some((0, self.view.walk)).filter(|_| !self.hides_walker());
-        (1..).zip(self.view.others.iter().copied()).chain(own)
-    }
-
-    fn hides_walker(&self) -> bool {
-        self.medium == super::Medium::Document && self.view.is_bystander()
-    }
-
-    pub(super) fn is_drawn(&self, segment: &PathSegment) -> bool {
-        let (from, to) = (segment.from.0, segment.to.0);
-        let may_cross_frame =
-            self.style == super::Style::Graph || segment.kind != SegmentKind::Step;
-        self.layout.scale(from).min(self.layout.scale(to)) > 0.0
-            && (may_cross_frame || self.is_visible(from) || self.is_visible(to))
-    }
-}
-
 impl Lanes {
     pub fn new(subject: &Subject) -> Lanes {
         let mut all = Lanes::default();
-        if !subject.is_legible() {
+        if !subject.is_legible() || subject.is_crowded() {
             return all;
         }
         let mut passes = FxHashMap::<_, [Vec<_>; 2]>::default();

@@ -6,7 +6,8 @@ use super::pen::Pen;
 use super::{Illustration, Medium};
 use crate::draw::layout::Vec2;
 use crate::walker::{Pose, Walk};
-use crate::world::Side;
+use crate::world::{CellId, Side};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Where a marker is, and how large.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,34 +56,57 @@ impl Illustration<'_> {
     }
 
     pub(super) fn starts(&mut self) {
-        let subject = self.subject;
-        for (number, walk) in subject.drawn_walks() {
-            let (colours, size) = match number {
-                0 => (self.palette.start, 1.2),
-                _ if walk.path.segments.is_empty() => continue,
-                _ => {
-                    let (fill, stroke) = (self.palette.start.fill, self.walk_colour(number, walk));
-                    (MarkerColours { fill, stroke }, 0.62)
-                }
-            };
-            let fill = self.marker_fill(walk.start, colours.fill);
-            if let Some(at) = self.placement(walk.start) {
-                let at = Placement {
-                    scale: at.scale * size,
-                    ..at
-                };
-                self.marker(
-                    ["start", "start-facing"],
-                    at,
-                    MarkerColours { fill, ..colours },
-                );
+        if self.is_crowded() {
+            return;
+        }
+        self.drawn_walks()
+            .for_each(|(number, walk)| self.start(number, walk));
+    }
+
+    pub(super) fn start(&mut self, number: usize, walk: &Walk) {
+        let (stroke, size) = match number {
+            0 => (self.palette.start.stroke, 1.2),
+            _ if walk.path.segments.is_empty() => return,
+            _ => (self.walk_colour(number, walk), 0.62),
+        };
+        let fill = self.marker_fill(walk.start, self.palette.start.fill);
+        if let Some(at) = self.placement(walk.start) {
+            let scale = at.scale * size;
+            let colours = MarkerColours { fill, stroke };
+            self.marker(
+                ["start", "start-facing"],
+                Placement { scale, ..at },
+                colours,
+            );
+        }
+    }
+
+    /// Draws a dot for each walker, given its number and its cell.
+    pub(super) fn crowd(&mut self, walkers: impl Iterator<Item = (usize, CellId)>) {
+        let (mut by_colour, grid) = (BTreeMap::<Colour, BTreeSet<_>>::new(), self.dot_grid);
+        for (number, cell) in walkers.filter(|(_, cell)| self.is_visible(*cell)) {
+            let centre = self.layout.centre(cell);
+            let Vec2 { x, y } = grid.map_or(centre, |grid| grid.centre(grid.dot_at(centre)));
+            let spots = by_colour.entry(self.palette.walker(number)).or_default();
+            spots.insert([y, x].map(|it| it.round() as i32));
+        }
+        for (colour, spots) in by_colour {
+            let mut pen = Pen::default();
+            for [y, x] in spots.into_iter().map(|spot| spot.map(f64::from)) {
+                pen.dot(Vec2 { x, y });
             }
+            self.figures.lines("end", pen, colour, self.size(0.6, 4.0));
         }
     }
 
     pub(super) fn walkers(&mut self) {
-        let subject = self.subject;
-        for (number, walk) in subject.drawn_walks() {
+        if self.is_crowded() {
+            return self.crowd(
+                self.drawn_walks()
+                    .map(|(number, walk)| (number, walk.pose.cell)),
+            );
+        }
+        for (number, walk) in self.drawn_walks() {
             let Some(at) = self.placement(walk.pose) else {
                 continue;
             };

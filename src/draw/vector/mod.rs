@@ -1,10 +1,12 @@
 //! Vector pictures of a scene. They are built as a list of figures, which become an SVG document or
 //! are painted by the playground.
 
+mod animation;
 mod cells;
 mod dots;
 mod figures;
 mod fills;
+mod keyframes;
 mod label_colours;
 mod labels;
 mod lanes;
@@ -13,59 +15,27 @@ mod page;
 mod palette;
 mod paths;
 mod pen;
+mod playback;
 mod raster;
 mod seams;
+mod subject;
 mod svg;
 mod viewport;
 
+pub(crate) use animation::animated_svg;
 pub(crate) use svg::{check_svg_name, svg};
 pub(crate) use viewport::{Viewport, ViewportPicture, WorldLayout};
 
-use super::layout::{CELL, Layout, Tiles, VisibleArea};
-use super::view::View;
 use crate::world::CellId;
+use dots::DotGrid;
 use figures::{Figure, FigureList};
 use label_colours::LabelColours;
 use lanes::Lanes;
-use palette::Palette;
 use rustc_hash::FxHashSet;
-
-/// Cells of at least this many pixels are drawn individually.
-const MIN_OUTLINE_PIXELS: f64 = 10.0;
-/// On cells of at least this many pixels, a label is easy to read and fits beside a path.
-const MIN_ROOMY_PIXELS: f64 = 21.0;
-/// Markers on a large cell grow only up to this factor.
-const MAX_MARKER_SCALE: f64 = 1.5;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Style {
-    /// Squares, which can be merged into one bar for each run in a row.
-    Squares,
-    Outlines,
-    Graph,
-}
-
-impl Style {
-    fn of(tiles: &Tiles) -> Style {
-        if tiles.are_squares {
-            Style::Squares
-        } else {
-            Style::Outlines
-        }
-    }
-}
-
-/// Where a vector picture will be shown.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Medium {
-    /// An SVG file, which is drawn once and may be enlarged by its reader.
-    Document,
-    /// A viewport, which is redrawn for each moment and zoom level.
-    Window,
-}
+use subject::{MIN_OUTLINE_PIXELS, MIN_ROOMY_PIXELS, Medium, Style, Subject};
 
 /// The parts of a picture. An animation adds its frames to those that change.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Layer {
     Floor,
     Fills,
@@ -83,52 +53,14 @@ enum Layer {
     Landmarks,
 }
 
-/// What is drawn, and how.
-#[derive(Clone, Copy)]
-struct Subject<'d> {
-    view: View<'d>,
-    layout: &'d dyn Layout,
-    extent: &'d VisibleArea,
-    style: Style,
-    palette: &'static Palette,
-    medium: Medium,
-    /// The size of a pixel on the reader's screen, in page units.
-    pixel: f64,
-    /// The size of the smallest thing that is drawn.
-    detail: f64,
-}
-
-impl Subject<'_> {
-    fn is_legible(&self) -> bool {
-        CELL / self.detail >= MIN_OUTLINE_PIXELS
-    }
-
-    fn is_roomy(&self) -> bool {
-        CELL / self.detail >= MIN_ROOMY_PIXELS
-    }
-
-    /// A length of `cells` cell widths, but at least `pixels` pixels.
-    fn size(&self, cells: f64, pixels: f64) -> f64 {
-        (cells * CELL).max(pixels * self.pixel)
-    }
-
-    /// The size of the markers on `cell`, relative to those on a typical cell.
-    fn scale(&self, cell: CellId) -> f64 {
-        self.layout.scale(cell).min(MAX_MARKER_SCALE)
-    }
-
-    fn is_visible(&self, cell: CellId) -> bool {
-        let frame = self.extent.frame.grown(2.0 * CELL);
-        self.layout.scale(cell) > 0.0 && frame.contains(self.layout.centre(cell))
-    }
-}
-
 /// A picture that is being drawn.
 struct Illustration<'d> {
     subject: Subject<'d>,
     figures: FigureList,
     label_colours: LabelColours,
     lanes: Lanes,
+    /// Set if cells are drawn as dots.
+    dot_grid: Option<DotGrid>,
     has_marks: bool,
     /// The cells that change in an animation.
     changing: FxHashSet<CellId>,
@@ -148,6 +80,7 @@ impl<'d> Illustration<'d> {
             figures: FigureList::default(),
             label_colours: LabelColours::new(&subject),
             lanes: Lanes::new(&subject),
+            dot_grid: DotGrid::new(&subject),
             has_marks: subject.view.map.marked().next().is_some(),
             changing,
             subject,

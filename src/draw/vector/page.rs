@@ -36,6 +36,7 @@ pub(super) struct Page<'p> {
     frame: Bounds,
     /// The size of a pixel in page units.
     pixel: f64,
+    pub max_bytes: usize,
 }
 
 /// Lays out `scene`, with room for the `extra` cells too, and returns what `write` makes of the page.
@@ -48,15 +49,25 @@ pub(super) fn with_page(
 ) -> Option<String> {
     let (view, max_bytes) = (&SceneIndex::new(scene), max_bytes.max(MIN_MEMORY));
     let max_cells = max_bytes / CELL_BYTES;
+    let page = |layout: &dyn Layout, extent, style, least_scale| {
+        write(&Page::new(
+            view,
+            layout,
+            extent,
+            style,
+            least_scale,
+            max_bytes,
+        ))
+    };
     let text = if let Some((tiles, extent)) = tiled(view, extra, max_cells) {
         let (style, least_scale) = (Style::of(&tiles), tiles.least_scale());
-        write(&Page::new(view, &tiles, extent, style, least_scale))
+        page(&tiles, extent, style, least_scale)
     } else if let Some(net) = Unfolding::for_walk(view) {
-        write(&Page::new(view, &net, net.extent(), Style::Outlines, 1.0))
+        page(&net, net.extent(), Style::Outlines, 1.0)
     } else {
         let cells = view.topology().map_id_count();
         let graph = (cells <= max_cells).then(|| GraphLayout::new(view))?;
-        write(&Page::new(view, &graph, graph.extent(), Style::Graph, 1.0))
+        page(&graph, graph.extent(), Style::Graph, 1.0)
     };
     Some(text).filter(|text| text.len() <= max_bytes)
 }
@@ -104,6 +115,7 @@ impl<'p> Page<'p> {
         mut extent: VisibleArea,
         style: Style,
         least_scale: f64,
+        max_bytes: usize,
     ) -> Page<'p> {
         let size = extent.frame.size();
         let (length, [coarsest, finest]) = (
@@ -135,11 +147,12 @@ impl<'p> Page<'p> {
             style,
             frame,
             pixel,
+            max_bytes,
         }
     }
 
-    /// A picture with no detail smaller than `coarseness` pixels.
-    pub fn illustration(&self, coarseness: f64, changing: FxHashSet<CellId>) -> Illustration<'_> {
+    /// A picture with nothing smaller than a pixel, or than `detail` page units.
+    pub fn illustration(&self, detail: f64, changing: FxHashSet<CellId>) -> Illustration<'_> {
         let size = self.frame.size();
         let subject = Subject {
             view: self.view,
@@ -149,7 +162,7 @@ impl<'p> Page<'p> {
             palette: &LIGHT,
             medium: Medium::Document,
             pixel: (self.pixel).max(size.x.max(size.y) / DISPLAY_PIXELS),
-            detail: self.pixel * coarseness,
+            detail: self.pixel.max(detail),
         };
         Illustration::new(subject, changing)
     }

@@ -79,8 +79,7 @@ fn halves([a, b, c, d]: [Vec2; 4]) -> [[Vec2; 4]; 2] {
 
 impl Illustration<'_> {
     pub(super) fn whole_paths(&mut self, layer: Layer) {
-        let subject = self.subject;
-        for (number, walk) in subject.drawn_walks() {
+        for (number, walk) in self.drawn_walks() {
             let all = 0..walk.path.segments.len();
             self.path_piece(layer, (number, walk), all, &mut PathProgress::default());
         }
@@ -101,9 +100,7 @@ impl Illustration<'_> {
         progress: &mut PathProgress,
     ) {
         let is_tangled = walk.path.is_tangled();
-        if is_tangled
-            && (layer != Layer::Paths || self.rasterises_tangles() || self.is_tinted(walk))
-        {
+        if !self.has_line(layer, walk) {
             return;
         } else if layer == Layer::Backings {
             return self.backings(
@@ -126,8 +123,27 @@ impl Illustration<'_> {
                 );
             }
         }
+        self.draw_strokes(layer, (number, walk), strokes);
+    }
+
+    /// Draws the part of a line that has been walked so far.
+    pub(super) fn partial_line(&mut self, layer: Layer, walk: (usize, &Walk), line: PathSegment) {
+        if layer != Layer::Backings && self.has_line(layer, walk.1) {
+            let mut strokes = Strokes::default();
+            self.plain_segment(&mut strokes, line, false, &mut PathProgress::default());
+            self.draw_strokes(layer, walk, strokes);
+        }
+    }
+
+    /// A tangled path is at most a thin line.
+    fn has_line(&self, layer: Layer, walk: &Walk) -> bool {
+        !walk.path.is_tangled() && !self.is_crowded()
+            || layer == Layer::Paths && !self.rasterises_tangles() && !self.is_tinted(walk)
+    }
+
+    fn draw_strokes(&mut self, layer: Layer, (number, walk): (usize, &Walk), strokes: Strokes) {
         let colour = self.walk_colour(number, walk);
-        let width = match is_tangled {
+        let width = match walk.path.is_tangled() {
             true => self.size(0.08, 0.8),
             false => self.line_width(),
         };
@@ -318,7 +334,7 @@ impl Illustration<'_> {
         progress: &mut PathProgress,
     ) {
         let [start, end] = [segment.from.0, segment.to.0].map(|cell| self.layout.centre(cell));
-        let is_adjacent = (end - start).length() < 1.5 * CELL && self.style == Style::Squares;
+        let is_adjacent = (end - start).length() < 1.5 * CELL;
         let lines = match segment.kind {
             SegmentKind::Step if !is_adjacent && self.style != Style::Graph => {
                 let [exit, entry] =
@@ -337,13 +353,14 @@ impl Illustration<'_> {
         if !self.is_drawn(&segment) {
             return;
         }
-        let grid = self.dot_grid().filter(|grid| grid.pitch > CELL);
+        let grid = self.dot_grid.filter(|grid| grid.pitch > CELL);
         for line in lines.as_ref().map_or(&[[start, end]][..], |it| it) {
             let snapped = |grid: DotGrid| line.map(|point| grid.centre(grid.dot_at(point)));
             let line = grid.map_or(*line, snapped);
-            let mut ends = line.map(|it| (it.x.round() as i32, it.y.round() as i32));
+            let mut ends = line.map(|it| ((4.0 * it.x) as i32, (4.0 * it.y) as i32));
             ends.sort_unstable();
-            if ends[0] != ends[1] && progress.drawn.insert(ends) {
+            let is_rarely_repeated = has_arrows && grid.is_none();
+            if ends[0] != ends[1] && (is_rarely_repeated || progress.drawn.insert(ends)) {
                 match segment.kind {
                     SegmentKind::Jump => strokes.jumps.line(line),
                     _ => self.pen_for(strokes, segment).line(line),

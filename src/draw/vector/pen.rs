@@ -112,6 +112,12 @@ impl Pen {
         (self.at, self.is_in_shape) = (Some(start.rounded()), false);
     }
 
+    /// Draws a line without length, of which only its round ends show.
+    pub fn dot(&mut self, point: Vec2) {
+        self.move_to(point.rounded());
+        self.data += "h0";
+    }
+
     /// Draws the two strokes of an open arrowhead.
     pub fn chevron(&mut self, tip: Vec2, along: Vec2) {
         self.line([

@@ -27,7 +27,7 @@ pub(crate) fn check_svg_name(name: &str) -> Fallible {
 pub(crate) fn svg(scene: &Scene, max_bytes: usize) -> Option<String> {
     with_page(scene, &[], max_bytes, |page| {
         let (mut illustration, mut text) =
-            (page.illustration(1.0, Default::default()), page.header());
+            (page.illustration(0.0, Default::default()), page.header());
         for layer in illustration.layers() {
             write_figures(&mut text, &illustration.layer(layer, &page.extent.cells));
         }

@@ -8,7 +8,7 @@ use crate::eval::runtime::Runtime;
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::{Cell, Environment, Str, Value};
-use crate::walker::{HistoryEvent, MapState, Tracking};
+use crate::walker::MapState;
 use crate::world::{CellId, Label};
 
 /// The fast path for a field that can be read without asking the topology, a walk or a search.
@@ -120,24 +120,21 @@ pub(crate) fn write(
     let id = require_cell(runtime, cell, purpose, at)?;
     match property {
         CellProperty::Wall if runtime.state.map.is_wall(id) == (value.int() != 0) => {}
-        CellProperty::Wall => {
-            runtime.state.map.toggle_wall(id);
-            record(runtime, HistoryEvent::Wall(id));
-        }
+        CellProperty::Wall => runtime.state.map.toggle_wall(id),
         CellProperty::Label
             if let Value::Str(text) = value
                 && let Some(label) = Label::fixed(text.bytes()) =>
         {
             runtime.state.map.load_label(id);
-            set_label(runtime, id, label);
+            runtime.state.map.relabel(id, label);
         }
         CellProperty::Label => {
             let text = runtime.context(at).label(value)?;
             runtime.context(at).charge_scan(text.bytes().len())?;
             let label = runtime.state.map.intern(text.as_str());
-            set_label(runtime, id, label);
+            runtime.state.map.relabel(id, label);
         }
-        _ => set_mark(runtime, id, value.int()),
+        _ => runtime.state.map.set_mark(id, value.int()),
     }
     Ok(id)
 }
@@ -150,39 +147,10 @@ pub(crate) fn swap(runtime: &mut Runtime, a: CellId, b: CellId) {
     let map = &mut runtime.state.map;
     let labels = [map.load_label(a), map.load_label(b)];
     let marks = [map.mark(a), map.mark(b)];
-    set_label(runtime, a, labels[1]);
-    set_label(runtime, b, labels[0]);
+    map.relabel(a, labels[1]);
+    map.relabel(b, labels[0]);
     if marks[0] != marks[1] {
-        set_mark(runtime, a, marks[1]);
-        set_mark(runtime, b, marks[0]);
-    }
-}
-
-fn set_mark(runtime: &mut Runtime, cell: CellId, mark: i64) {
-    let change = runtime.state.map.mark(cell) ^ mark;
-    record(runtime, HistoryEvent::Mark(cell, change));
-    runtime.state.map.set_mark(cell, mark);
-}
-
-#[inline(always)]
-fn set_label(runtime: &mut Runtime, cell: CellId, label: Label) {
-    let (walk, map) = runtime.walk_and_map();
-    if !walk.tracking.contains(Tracking::HISTORY) {
-        return map.relabel(cell, label);
-    }
-    let old = map.label_id(cell).unwrap_or(Label::NONE);
-    let was_wall = map.is_wall(cell);
-    map.relabel(cell, label);
-    record(runtime, HistoryEvent::Label(cell, old.0 ^ label.0));
-    if runtime.state.map.is_wall(cell) != was_wall {
-        record(runtime, HistoryEvent::Wall(cell));
-    }
-}
-
-/// Records a change in the walk's history, except during a search, whose history is only for its
-/// paths.
-fn record(runtime: &mut Runtime, event: HistoryEvent) {
-    if !runtime.is_searching() {
-        runtime.walk_mut().record(event);
+        map.set_mark(a, marks[1]);
+        map.set_mark(b, marks[0]);
     }
 }

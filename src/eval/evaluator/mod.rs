@@ -245,8 +245,12 @@ impl Evaluator {
 
     /// The scene with every walker that the script still refers to.
     pub fn scene(&self) -> Scene<'_> {
-        self.runtime
-            .scene(&self.runtime.walkers_in(&self.stack.values))
+        self.runtime.scene(&self.other_walkers())
+    }
+
+    /// The slots of the other walkers in [`Evaluator::scene`].
+    pub fn other_walkers(&self) -> Vec<usize> {
+        self.runtime.walkers_in(&self.stack.values)
     }
 
     /// The scene with only the current walk, which is fast to get.

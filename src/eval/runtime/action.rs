@@ -9,6 +9,8 @@ use crate::world::CellId;
 pub(crate) enum Action {
     /// A statement is about to run, or a loop is about to decide on its next iteration.
     Statement,
+    /// A script is about to run on a world that has been reset.
+    Reset,
     Start,
     Step(StepKind),
     Left,
@@ -42,6 +44,7 @@ impl Action {
     pub fn name(self) -> &'static str {
         match self {
             Action::Statement => "statement",
+            Action::Reset => "reset",
             Action::Start => "start",
             Action::Step(kind) => kind.name(),
             Action::Left => "left",
@@ -73,8 +76,8 @@ impl Action {
 
     /// Whether this is an action of a walker or a change to a cell, which `--trace` lists.
     pub fn is_listed(self) -> bool {
-        use Action::{Expand, Found, Move, Skip};
-        self.is_visual() && !matches!(self, Skip | Expand | Move | Found)
+        use Action::{Expand, Found, Move, Reset, Skip};
+        self.is_visual() && !matches!(self, Reset | Skip | Expand | Move | Found)
     }
 
     /// Whether this ends a run. Such a moment is always reported, and the host counts it.

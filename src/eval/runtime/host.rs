@@ -65,8 +65,6 @@ pub(crate) struct Options {
     pub seed: u64,
     /// Record what a picture needs.
     pub picture: bool,
-    /// Also record what an animation needs.
-    pub history: bool,
     pub trace: bool,
     /// The trace lists every move and every change to a cell, so none may be skipped.
     pub lists_actions: bool,
@@ -89,7 +87,6 @@ impl Default for Options {
             max_nesting: usize::MAX,
             seed: 0,
             picture: false,
-            history: false,
             trace: false,
             lists_actions: false,
             debugs: false,
@@ -104,7 +101,7 @@ impl Options {
     /// The facts that these options make the VM record, whether or not the script reads them.
     pub(super) fn needs(self) -> Effects {
         let mut needs = Effects::empty();
-        needs.set(Effects::PICTURE, self.picture || self.history);
+        needs.set(Effects::PICTURE, self.picture);
         needs.set(Effects::STEPS, self.counts_steps);
         if self.tracks_everything {
             Effects::all()

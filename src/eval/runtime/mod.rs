@@ -283,7 +283,6 @@ impl Runtime {
         watch.set(Tracking::VISITS, reads.contains(Effects::VISITS));
         watch.set(Tracking::RULES, has_rules);
         watch.set(Tracking::PATH, reads.contains(Effects::PICTURE));
-        watch.set(Tracking::HISTORY, self.options.history);
         watch.set(Tracking::TRACED, self.options.trace);
         self.last_walk_id += 1;
         let walk = &mut self.state.walkers.current.walk;

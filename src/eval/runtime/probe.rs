@@ -118,6 +118,17 @@ impl<'p> Probe<'p> {
         self.runtime.state.walkers.live_slots()
     }
 
+    pub fn has_walker(&self, slot: usize) -> bool {
+        self.runtime.state.walkers.contains(slot)
+    }
+
+    /// Whether the current walker, or one that waits for it, is in a search.
+    pub fn is_searching(&self) -> bool {
+        let walkers = &self.runtime.state.walkers;
+        let mut slots = walkers.suspended().chain([walkers.current_slot()]);
+        slots.any(|slot| walkers.get(slot).searching.is_some())
+    }
+
     pub fn walk(&self) -> &Walk {
         self.runtime.walk()
     }

@@ -223,6 +223,11 @@ impl Walkers {
         !self.outer.is_empty()
     }
 
+    /// Whether `slot` has a walker that has not been freed.
+    pub fn contains(&self, slot: usize) -> bool {
+        slot == self.current_slot || self.slots.get(slot).is_some_and(|it| it.walker.is_some())
+    }
+
     pub fn get(&self, slot: usize) -> &WalkerState {
         let waiting = self.slots.get(slot).and_then(|it| it.walker.as_deref());
         waiting.unwrap_or(&self.current)

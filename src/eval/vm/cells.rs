@@ -76,7 +76,7 @@ impl Vm<'_> {
 
     /// The fast path for setting a small mark when changes are not tracked.
     pub(super) fn try_set_mark(&mut self, cell: CellId, mark: i64) -> Option<()> {
-        self.untracked(Tracking::HISTORY | Tracking::CHANGES)?;
+        self.untracked(Tracking::CHANGES)?;
         self.runtime.state.map.try_set_mark(cell, mark)
     }
 

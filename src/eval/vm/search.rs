@@ -320,7 +320,7 @@ impl Vm<'_> {
             let mut action = None;
             if let Some(&event) = events[..done].last() {
                 let (walk, map) = self.runtime.walk_and_map();
-                walk.replay(map, &[event]);
+                walk.replay(map, event);
                 match event {
                     HistoryEvent::Turn(_) => action = Some(Action::Face),
                     HistoryEvent::Step(kind, _) => {

@@ -7,7 +7,7 @@ use crate::check::definition::{Setting, SettingItem, SettingValues};
 use crate::check::{self, BodyId, Effects, WorldId};
 use crate::eval::build::{self, SettingRunner};
 use crate::eval::code::Spanned;
-use crate::eval::runtime::{Caches, Runtime, SelectedWorld, Walkers, WorldInputs};
+use crate::eval::runtime::{Action, Caches, Runtime, SelectedWorld, Walkers, WorldInputs};
 use crate::report::diagnostic::Fallible;
 use crate::report::source::Span;
 use crate::value::random::Generator;
@@ -96,6 +96,10 @@ impl Vm<'_> {
     /// action.
     pub fn begin_script(&mut self, starting_world: &StartingWorld, at: Span) -> Flow {
         self.reset_to(starting_world, at)?;
+        // A debugger's first moment is the first statement.
+        if !self.runtime.options.debugs {
+            self.report(Action::Reset, at)?;
+        }
         self.runtime.walk_mut().tracking.remove(Tracking::TRACE);
         let flow = self.arrive_at_start(at);
         let is_traced = self.runtime.options.trace;

@@ -70,10 +70,6 @@ pub(crate) fn path_to_route(
                 builder.pose = to;
                 facing = to.side;
             }
-            HistoryEvent::Mark(..)
-            | HistoryEvent::Label(..)
-            | HistoryEvent::Wall(_)
-            | HistoryEvent::Skip(_) => {}
         }
     }
     builder.face(facing)?;

@@ -2,11 +2,12 @@
 
 use crate::check::UnitKind;
 use crate::draw::{self, Screen};
-use crate::eval::{Host, Options};
+use crate::eval::{Host, Options, Probe};
 use crate::report::diagnostic::{Diagnostics, Problem};
 use crate::report::render;
 use crate::report::source::{FileId, Source, Sources, normalise};
 use crate::session::{Ending, Session};
+use crate::timeline::AnimationRecorder;
 use crate::walker::Scene;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -14,6 +15,7 @@ use std::rc::Rc;
 pub struct Recorder {
     input: String,
     pub printed: RefCell<String>,
+    pub animation: RefCell<AnimationRecorder>,
 }
 
 impl Host for Recorder {
@@ -24,6 +26,11 @@ impl Host for Recorder {
 
     fn input(&self, _: &mut Sources) -> Result<(String, String), Problem> {
         Ok(("input".into(), normalise(&self.input)))
+    }
+
+    fn trace(&self, probe: &mut Probe) -> Result<(), Problem> {
+        self.animation.borrow_mut().record(probe);
+        Ok(())
     }
 
     fn show(&self, scene: &Scene) -> Result<(), Problem> {
@@ -49,6 +56,7 @@ impl Run {
         let recorder = Rc::new(Recorder {
             input: input.into(),
             printed: RefCell::default(),
+            animation: AnimationRecorder::new(options.max_memory).into(),
         });
         Run {
             session: Session::new(recorder.clone(), options, None).unwrap(),
