@@ -5,6 +5,8 @@
  */
 export type Anchor = { statement: PaneRange, count: number, };
 
+export type AnimationRequest = { job: Job, outline: Outline, };
+
 export type AnswerResult = {
 /**
  * Null for a world file, which does a run for each line of its input.
@@ -220,7 +222,11 @@ search: [Search, number | null],
 /**
  * Runs a console entry on a copy of the state at a moment. The result is sent as output.
  */
-evaluate: [Evaluation, boolean], view: [ViewRequest, MomentView | null], svg: [number, string | null], point: [Pointer, PointedCell | null], seek: [Seek, SeekResult | null],
+evaluate: [Evaluation, boolean],
+/**
+ * The animated SVG of the whole run, or null if it is too large.
+ */
+animation: [AnimationRequest, string | null], view: [ViewRequest, MomentView | null], svg: [number, string | null], point: [Pointer, PointedCell | null], seek: [Seek, SeekResult | null],
 /**
  * Describes a moment in terms that still apply after an edit.
  */

@@ -1,6 +1,7 @@
 //! The playground's back end: the requests that its workers make, as a function from JSON to JSON.
 //! This is not part of the public API. `protocol` lists the requests.
 
+mod animation;
 mod answer;
 mod brush;
 mod choices;

@@ -2,6 +2,7 @@
 //! table and the types in it, by a test.
 
 use super::Playground;
+use super::animation::{self, AnimationRequest};
 use super::answer::{self, AnswerResult};
 use super::console::{self, CompletionRequest, Completions, Entry, EntryResult, Evaluation};
 use super::job::Job;
@@ -84,6 +85,11 @@ requests! { |this|
     evaluate(evaluation: Evaluation) -> bool {
         this.recording = None;
         console::evaluate(evaluation, &this.context).is_some()
+    }
+    /// The animated SVG of the whole run, or null if it is too large.
+    animation(request: AnimationRequest) -> Option<String> {
+        this.recording = None;
+        animation::animated_svg(request, &this.context)
     }
 
     // These use the worker's recording. Without one, the reply is null.

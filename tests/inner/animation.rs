@@ -151,7 +151,7 @@ fn a_search_and_its_path_each_get_their_time() {
 
 #[test]
 fn a_long_walk_is_sampled_evenly_in_little_memory() {
-    let script = "world w { size 9, 9; edge wrap }
+    let script = "world w { size 9, 9; edge wrap }; forward
         while steps < 300_000 { here.mark += 1; right random(4); forward }";
     let (_, animation, _) = animate(script, 4 << 20, false).unwrap();
     let times = animation.times();

@@ -13,7 +13,7 @@ import { type ViewSurface, Viewer } from "./viewer";
 import type { Workers } from "./workers";
 
 export class Engine<S extends Source> {
-  readonly scheduler: Pick<Scheduler<S>, "enqueue" | "query" | "settled">;
+  readonly scheduler: Pick<Scheduler<S>, "enqueue" | "query" | "replay" | "settled">;
   readonly runner: Runner<S>;
   readonly navigator: Navigator<S>;
   readonly viewer: Viewer<S>;

@@ -15,6 +15,9 @@ export interface Work {
 
 type QuickRequest = "svg" | "point" | "paint" | "steer" | "lead" | "complete" | "seek";
 
+/** The requests that need a replay, with the activity that each is. */
+const REPLAYS = { search: "searching", evaluate: "evaluating", animation: "animating" } as const;
+
 export class Scheduler<S extends Source> {
   work: Work | undefined;
 
@@ -54,13 +57,13 @@ export class Scheduler<S extends Source> {
   }
 
   /** Makes one request that needs a replay. Resolves to undefined if it is stopped or superseded. */
-  async replay<Name extends "search" | "evaluate">(
+  async replay<Name extends keyof typeof REPLAYS>(
     name: Name,
     params: Params<Name>,
     onOutput?: (items: OutputItem[]) => void,
   ): Promise<Reply<Name> | undefined> {
     if (isRunning(this.store.state)) return undefined;
-    const work: Work = { kind: name === "search" ? "searching" : "evaluating" };
+    const work: Work = { kind: REPLAYS[name] };
     let reply: Reply<Name> | undefined;
     this.start(work, async (lease) => {
       reply = await lease.ask(name, params, this.tracker(work, onOutput));

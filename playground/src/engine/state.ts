@@ -38,7 +38,8 @@ export type ActivityKind =
   | "recording"
   | "refilling"
   | "searching"
-  | "evaluating";
+  | "evaluating"
+  | "animating";
 
 export interface Activity {
   kind: ActivityKind;

@@ -14,6 +14,7 @@ const TEXTS: Record<ActivityKind, string> = {
   refilling: "Going to the moment…",
   searching: "Searching…",
   evaluating: "Evaluating…",
+  animating: "Making the animation…",
 };
 
 /** The activity, unless it only refills the window ahead of need. */

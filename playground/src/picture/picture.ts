@@ -60,6 +60,7 @@ export class Picture {
     });
     onClick("undo", () => this.lastEdited?.undo());
     onClick("save-svg", () => this.save());
+    onClick("save-animation", () => engine.scheduler.enqueue(() => this.saveAnimation()));
   }
 
   /** Resets the tools and the zoom when another script is opened. */
@@ -92,5 +93,19 @@ export class Picture {
     );
     if (svg?.reply) download("walk.svg", svg.reply);
     else notify(svg ? "This picture is too large to save." : "There is no picture yet.");
+  }
+
+  private async saveAnimation(): Promise<void> {
+    const { scheduler } = this.engine;
+    const recording = await scheduler.settled();
+    if (!recording || recording.extent === "preview") {
+      notify("There is no recorded run to animate. Press Run first.");
+      return;
+    }
+    const { job, summary } = recording;
+    const svg = await scheduler.replay("animation", { job, outline: summary.outline });
+    if (svg) download("walk-animation.svg", svg);
+    else if (svg === null)
+      notify("This run is too long to animate here. Use walk --animate --svg.");
   }
 }
