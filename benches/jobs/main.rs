@@ -2,6 +2,7 @@
 //! contains WORD. If `WALK_BASELINE` names another build of `walk`, a last table compares each job
 //! with it.
 
+mod animation;
 mod editing;
 mod growing;
 mod inputs;
@@ -372,6 +373,7 @@ fn main() {
     against_python(&bench);
     without_baseline(&bench);
     growth(&bench);
+    animation::table(&bench);
     setting::cases(&bench);
     setting::judge(&bench);
     language_server();

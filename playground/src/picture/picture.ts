@@ -80,9 +80,9 @@ export class Picture {
   }
 
   private hint(): void {
-    let hint = "Drag to pan, scroll to zoom, click a cell for its history";
+    let hint = "Click a cell for its history";
     if (this.drawing.isChosen) hint = "Drag over cells";
-    else if (this.steering.isAvailable) hint = "Use the arrow keys, or double-click a cell";
+    else if (this.steering.isAvailable) hint = "Press arrows, or double-click a cell";
     setText(find("tool-hint", HTMLElement), hint);
   }
 

@@ -47,7 +47,10 @@ impl Illustration<'_> {
         };
         let label = printable_line(&map.label(cell));
         let is_plain_wall = label == "#" && self.label_colours.wall_tint(map, cell).is_none();
+        // On a path, even a wall's label has a pale disc behind it.
+        let is_backed = self.is_roomy() && self.lanes.is_occupied(cell) && !is_blank(&label);
         let ink = match map.is_wall(cell) {
+            _ if is_backed && self.view.map.is_wall(cell) => self.palette.ink,
             true if is_plain_wall && mark == 0 => self.palette.faint_ink_on_wall,
             true => self.palette.ink_on_wall,
             false if label == "." && mark == 0 => self.palette.rim,
