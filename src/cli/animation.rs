@@ -17,7 +17,8 @@ const LEAVE_ALTERNATE_SCREEN: &str = "\x1b[?25h\x1b[?1049l";
 impl App<'_> {
     /// Animates the walk. Every frame uses the framing that `choose` picks for the last.
     pub(super) fn animate(&mut self, choose: fn(&Scene, Screen) -> Framing) -> Fallible<Status> {
-        let Some(mut animation) = self.take_animation()? else {
+        // If it is too large, the final picture must do.
+        let Ok(Some(mut animation)) = self.take_animation() else {
             return Ok(Status::Success);
         };
         self.console.flush()?;

@@ -168,12 +168,9 @@ impl Recording {
         match probe.action {
             Action::Change(cell, _) => cells.push(cell),
             Action::Swap(a, b) => cells.extend([a, b]),
-            Action::Skip => {
-                slots.extend(probe.slots());
-                // A cycle is skipped in one event, but a long way across the plane takes its time.
-                if before.0 == now.0 && before.1 != now.1 {
-                    *events = events.saturating_add(now.2.saturating_sub(before.2));
-                }
+            // A cycle is skipped in one event, but a long way across the plane takes its time.
+            Action::Skip if before.0 == now.0 && before.1 != now.1 => {
+                *events = events.saturating_add(now.2.saturating_sub(before.2));
             }
             _ => {}
         }

@@ -48,8 +48,7 @@ impl Sections {
         frames[1..].chunk_by(move |a, b| section(a) == section(b))
     }
 
-    /// Keeps about `quota(section)` frames of each section, evenly spaced. A frame without events is
-    /// kept only if it is the last of all.
+    /// Keeps about `quota(section)` frames of each section, evenly spaced, and none without events.
     fn select(self, frames: &[FrameSpan], mut quota: impl FnMut(usize) -> u64) -> Selection {
         let (mut kept, mut numbers) = (vec![frames[0]], vec![0]);
         for (number, section) in self.split(frames).enumerate() {

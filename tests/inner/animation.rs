@@ -164,6 +164,17 @@ fn a_long_walk_is_sampled_evenly_in_little_memory() {
 }
 
 #[test]
+fn a_straight_run_is_one_segment_that_grows() {
+    let script = "world plane; while steps < 50_000 { forward }";
+    let (_, mut animation, _) = animate(script, 1 << 30, false).unwrap();
+    for frame in (1..animation.times().len()).rev() {
+        let walk = animation.scene(frame).walk;
+        assert_eq!(walk.path.segments.len() as u64, walk.steps().min(1001));
+        assert_eq!(walk.path.segments.last().unwrap().to.0, walk.pose.cell);
+    }
+}
+
+#[test]
 fn only_the_last_walk_is_played_but_all_changes() {
     let script =
         "world plane; for i in 1..4 { walk { forward 9; point(i, 0).mark = i } }; walk { 2 }";

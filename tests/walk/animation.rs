@@ -35,6 +35,7 @@ fn without_animation_it_is_the_still_on_every_kind_of_world() {
         "world w { regular 3, 5 }; FLFRF",
         "world w { regular 5, 4 }; 1R2",
         "world w { size 5, 5 }; explore until here == last(cells)",
+        "world plane; while steps < 3000 { forward }; right; forward 2000",
         "world plane; let w = walker(); with w { R2 }; 2",
     ];
     // An animation draws the walls that change apart from the others.

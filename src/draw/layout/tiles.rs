@@ -50,11 +50,6 @@ fn marker_scale(corners: &[Vec2]) -> f64 {
 }
 
 impl<'s> Tiles<'s> {
-    pub fn new(view: View<'s>) -> Option<Tiles<'s>> {
-        let origin = view.topology().place(view.walk.pose.cell)?;
-        Tiles::centred_on(view, origin)
-    }
-
     /// The scale of the smallest tile.
     pub fn least_scale(&self) -> f64 {
         self.scales.iter().copied().fold(1.0, f64::min)

@@ -80,8 +80,11 @@ impl Illustration<'_> {
             .flat_map(|(_, walk)| walk.path.segments.iter())
             .flat_map(|segment| [segment.from.0, segment.to.0])
             .collect();
-        let cells = self.fillable_cells(self.view).into_iter();
-        let fills = cells
+        let mut cells = self.fillable_cells(self.view);
+        if self.extent.is_floor_only {
+            cells.extend(&visited);
+        }
+        let fills = (cells.into_iter())
             .filter(|&cell| !self.is_fixed_wall(cell))
             .map(|cell| (cell, self.fill_of(self.view, cell, visited.contains(&cell))))
             .filter(|(_, fill)| fill.0 != FillKind::Floor);

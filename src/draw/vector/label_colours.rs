@@ -51,7 +51,7 @@ impl LabelColours {
             };
         }
         let open_cells: u32 = of_kind(false).map(|(_, usage)| usage.count).sum();
-        let is_faint = subject.view.search.is_some() && !subject.is_legible();
+        let is_faint = subject.view.search.is_some() && !subject.is_roomy();
         LabelColours {
             palette,
             plain_wall: if is_faint {

@@ -20,7 +20,7 @@ pub(super) struct Palette {
     pub rim: Colour,
     pub ink: Colour,
     pub wall: Colour,
-    /// Tiny walls around a search, which would otherwise drown it and its path.
+    /// Small walls around a search, which would otherwise drown it and its path.
     pub faint_wall: Colour,
     pub ink_on_wall: Colour,
     /// For the label that most walls have.

@@ -22,6 +22,9 @@ use std::ops::Range;
 const MIN_GLIDE_SECONDS: f64 = 0.07;
 const PATH_LAYERS: [Layer; 3] = [Layer::Casings, Layer::Paths, Layer::Backings];
 
+/// The first frame of something, and the one that replaces it, if any.
+type Lifetime = (usize, Option<usize>);
+
 /// One walk of the last scene, and how much of it has been drawn.
 struct Track<'d> {
     number: usize,
@@ -47,8 +50,8 @@ pub(super) struct Playback<'i, 'd> {
     reached: usize,
     /// What is written on the changing cells, and since which frame.
     inscriptions: FxHashMap<CellId, (Inscription, usize)>,
-    /// The earlier inscriptions, by their first frame and the one that replaced them.
-    replaced: BTreeMap<(usize, Option<usize>), Vec<(CellId, Inscription)>>,
+    /// The earlier inscriptions.
+    replaced: BTreeMap<Lifetime, Vec<(CellId, Inscription)>>,
 }
 
 impl<'i, 'd> Playback<'i, 'd> {
