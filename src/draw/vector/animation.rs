@@ -4,7 +4,7 @@
 use super::keyframes::{Stylesheet, Timing};
 use super::page::{Page, with_page};
 use super::playback::Playback;
-use super::svg::{svg, write_figures};
+use super::svg::{elements, svg};
 use super::{Illustration, Layer};
 use crate::draw::Frames;
 use crate::draw::layout::CELL;
@@ -87,11 +87,8 @@ struct Still<'p> {
 impl<'p> Still<'p> {
     fn new(page: &'p Page, detail: f64, changed: &[CellId]) -> Still<'p> {
         let mut illustration = page.illustration(detail, changed.iter().copied().collect());
-        let layers = illustration.layers().into_iter().map(|layer| {
-            let mut text = String::new();
-            write_figures(&mut text, &illustration.layer(layer, &page.extent.cells));
-            (layer, text)
-        });
+        let layers = illustration.draw(&page.extent.cells, &[]).into_iter();
+        let layers = layers.map(|(layer, figures)| (layer, elements(&figures)));
         Still {
             layers: layers.collect(),
             illustration,

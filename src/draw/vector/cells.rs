@@ -1,8 +1,8 @@
 //! Draws what never changes: the floor of the cells, and their borders.
 
-use super::figures::Colour;
+use super::fills::FillKind;
 use super::pen::Pen;
-use super::{Illustration, Style};
+use super::{Illustration, Layer, Style};
 use crate::draw::layout::{CELL, Vec2};
 use crate::draw::view::Border;
 use crate::world::{CellId, Crossing, SideOf};
@@ -12,40 +12,7 @@ use rustc_hash::FxHashSet;
 const MAX_TINY_BORDERS: usize = 50_000;
 
 impl Illustration<'_> {
-    /// Fills `cells`. As dots, they may spill over the `covered` ones.
-    pub(super) fn fill_cells(
-        &mut self,
-        (class, colour): (&'static str, Colour),
-        cells: &[CellId],
-        covered: &super::dots::DotSet,
-    ) {
-        if let Some(grid) = self.dot_grid {
-            let pen = grid.bars(cells.iter().map(|&it| self.layout.centre(it)), covered);
-            // The overlap hides the gaps that antialiasing leaves between rows.
-            let width = grid.pitch + 0.4 * self.pixel.min(self.detail);
-            return self.figures.bars(class, pen, colour, width);
-        }
-        let mut pen = Pen::default();
-        for &cell in cells {
-            if self.layout.disc_radius().is_some() {
-                let sides: Vec<_> = self.view.sides(cell).map(|it| self.curve(it)).collect();
-                pen.curved_shape(&sides);
-            } else {
-                pen.shape(&self.layout.outline(cell));
-            }
-        }
-        let (outline, width) = match self.style {
-            Style::Graph => (self.palette.wall, 0.035),
-            _ if self.layout.disc_radius().is_some() => (self.palette.rim, 0.022),
-            _ if self.is_legible() && class == "wall" => (self.palette.faint_ink_on_wall, 0.015),
-            _ if self.is_legible() || class == "floor" => (self.palette.grid, 0.02),
-            _ => (colour, 0.02),
-        };
-        let width = self.size(width, 0.3);
-        self.figures.path(class, pen, colour, outline, width);
-    }
-
-    fn curve(&self, side: SideOf) -> [Vec2; 3] {
+    pub(super) fn curve(&self, side: SideOf) -> [Vec2; 3] {
         let [from, to] = self.layout.ends(side);
         [from, self.layout.side_midpoint(side), to]
     }
@@ -64,7 +31,11 @@ impl Illustration<'_> {
             let (centre, width) = (Vec2::default(), self.size(0.03, 1.0));
             (self.figures).disc("horizon", centre, radius, palette.grid, palette.rim, width);
         }
-        self.fill_cells(("floor", palette.floor), &extent.cells, &Default::default());
+        self.fill_cells(
+            (FillKind::Floor, palette.floor),
+            &extent.cells,
+            Layer::Floor,
+        );
     }
 
     fn graph_edges(&mut self) {
@@ -75,7 +46,7 @@ impl Illustration<'_> {
             match crossing {
                 Crossing::Neighbour { cell, .. } if view.topology().is_one_way(side.0, side.1) => {
                     pen.line([centre, door, layout.centre(cell)]);
-                    pen.chevron(door, (door - centre).unit() * (0.18 * CELL));
+                    pen.chevron(door, layout.direction(side) * (0.18 * CELL));
                 }
                 Crossing::Neighbour { cell, side, .. } => {
                     pen.line([centre, door, layout.side_midpoint((cell, side))])

@@ -67,11 +67,12 @@ impl DotGrid {
 
     /// Lines of one dot's width through the cells at these points. A bar continues across `covered`
     /// dots, which makes a search around walls much shorter to write.
-    pub fn bars(&self, points: impl Iterator<Item = Vec2>, covered: &DotSet) -> Pen {
+    pub fn bars(&self, points: impl Iterator<Item = Vec2>, covered: Option<&DotSet>) -> Pen {
         let mut dots: Vec<Dot> = points.flat_map(|point| self.dots(point)).collect();
         dots.sort_unstable();
         let are_joined = |&(row, left): &Dot, &(other_row, right): &Dot| {
-            row == other_row && (left..right).skip(1).all(|it| covered.contains(&(row, it)))
+            let is_covered = |column| covered.is_some_and(|it| it.contains(&(row, column)));
+            row == other_row && (left..right).skip(1).all(is_covered)
         };
         let (mut pen, half) = (Pen::default(), Vec2 { x: 0.5, y: 0.0 } * self.pitch);
         for bar in dots.chunk_by(are_joined) {

@@ -1,8 +1,9 @@
 //! Colours cells: by their label, their cost in a search, their mark, or because they are walls.
 
-use super::Illustration;
 use super::dots::DotSet;
 use super::figures::Colour;
+use super::pen::Pen;
+use super::{Illustration, Layer, Style};
 use crate::draw::layout::MAX_OUTLINED;
 use crate::walker::{Scene, Walk};
 use crate::world::CellId;
@@ -21,6 +22,12 @@ pub(super) enum FillKind {
 }
 
 pub(super) type Fill = (FillKind, Colour);
+
+/// The walls that are drawn and never change, and the dots that they cover if cells are dots.
+pub(super) struct FixedWalls {
+    cells: Vec<CellId>,
+    dots: DotSet,
+}
 
 impl FillKind {
     fn class(self) -> &'static str {
@@ -88,44 +95,74 @@ impl Illustration<'_> {
             .filter(|&cell| !self.is_fixed_wall(cell))
             .map(|cell| (cell, self.fill_of(self.view, cell, visited.contains(&cell))))
             .filter(|(_, fill)| fill.0 != FillKind::Floor);
-        self.draw_fills(fills.collect(), &self.fixed_wall_dots());
+        self.draw_fills(fills.collect(), Layer::Fills);
     }
 
-    pub(super) fn fixed_walls(&mut self) {
-        let walls = self.drawn_fixed_walls().into_iter();
-        let fills = walls.map(|cell| (cell, self.fill_of(self.view, cell, false)));
-        self.draw_fills(fills.collect(), &DotSet::default());
+    pub(super) fn draw_fixed_walls(&mut self) {
+        let walls = self.fixed_walls().cells.iter();
+        let fills = walls.map(|&cell| (cell, self.fill_of(self.view, cell, false)));
+        self.draw_fills(fills.collect(), Layer::FixedWalls);
     }
 
-    /// Where several cells share a dot, only one of them counts if walls are common. Otherwise
-    /// nearly every dot would be a wall.
-    fn drawn_fixed_walls(&self) -> Vec<CellId> {
-        let mut walls = self.fillable_cells(self.view);
-        walls.retain(|&cell| self.is_fixed_wall(cell));
-        let are_common = !self.extent.is_floor_only && 16 * walls.len() > self.extent.cells.len();
-        if let Some(grid) = self.dot_grid.filter(|_| are_common) {
-            walls.retain(|&cell| grid.is_sample(self.layout.centre(cell)));
-        }
-        walls
+    fn fixed_walls(&self) -> &FixedWalls {
+        self.fixed_walls.get_or_init(|| {
+            let (mut cells, mut dots) = (self.fillable_cells(self.view), DotSet::default());
+            cells.retain(|&cell| self.is_fixed_wall(cell));
+            if let Some(grid) = self.dot_grid {
+                // Where several cells share a dot, only one of them counts if walls are common.
+                // Otherwise nearly every dot would be a wall.
+                if !self.extent.is_floor_only && 16 * cells.len() > self.extent.cells.len() {
+                    cells.retain(|&cell| grid.is_sample(self.layout.centre(cell)));
+                }
+                dots.extend(
+                    cells
+                        .iter()
+                        .flat_map(|&cell| grid.dots(self.layout.centre(cell))),
+                );
+            }
+            FixedWalls { cells, dots }
+        })
     }
 
-    /// The dots that the fixed walls cover, if cells are dots.
-    pub(super) fn fixed_wall_dots(&self) -> DotSet {
-        let Some(grid) = self.dot_grid else {
-            return DotSet::default();
-        };
-        let walls = self.drawn_fixed_walls().into_iter();
-        (walls.flat_map(|cell| grid.dots(self.layout.centre(cell)))).collect()
-    }
-
-    pub(super) fn draw_fills(&mut self, fills: Vec<(CellId, Fill)>, covered: &DotSet) {
+    pub(super) fn draw_fills(&mut self, fills: Vec<(CellId, Fill)>, layer: Layer) {
         let mut by_fill = BTreeMap::<Fill, Vec<CellId>>::new();
         for run in fills.chunk_by(|a, b| a.1 == b.1) {
             let cells = by_fill.entry(run[0].1).or_default();
             cells.extend(run.iter().map(|(cell, _)| cell));
         }
-        for ((kind, colour), cells) in by_fill {
-            self.fill_cells((kind.class(), colour), &cells, covered);
+        for (fill, cells) in by_fill {
+            self.fill_cells(fill, &cells, layer);
         }
+    }
+
+    pub(super) fn fill_cells(&mut self, (kind, colour): Fill, cells: &[CellId], layer: Layer) {
+        if let Some(grid) = self.dot_grid {
+            // The fixed walls are drawn over this layer, so its bars may continue under them.
+            let covered = (layer == Layer::Fills).then(|| &self.fixed_walls().dots);
+            let pen = grid.bars(cells.iter().map(|&it| self.layout.centre(it)), covered);
+            // The overlap hides the gaps that antialiasing leaves between rows.
+            let width = grid.pitch + 0.4 * self.pixel.min(self.detail);
+            return self.figures.bars(kind.class(), pen, colour, width);
+        }
+        let mut pen = Pen::default();
+        for &cell in cells {
+            if self.layout.disc_radius().is_some() {
+                let sides: Vec<_> = self.view.sides(cell).map(|it| self.curve(it)).collect();
+                pen.curved_shape(&sides);
+            } else {
+                pen.shape(&self.layout.outline(cell));
+            }
+        }
+        let (outline, width) = match self.style {
+            Style::Graph => (self.palette.wall, 0.035),
+            _ if self.layout.disc_radius().is_some() => (self.palette.rim, 0.022),
+            _ if self.is_legible() && kind == FillKind::Wall => {
+                (self.palette.faint_ink_on_wall, 0.015)
+            }
+            _ if self.is_legible() || kind == FillKind::Floor => (self.palette.grid, 0.02),
+            _ => (colour, 0.02),
+        };
+        let width = self.size(width, 0.3);
+        self.figures.path(kind.class(), pen, colour, outline, width);
     }
 }

@@ -7,7 +7,8 @@ use crate::walker::MapState;
 use crate::world::{CellId, Label};
 
 /// The labels that maps usually have for plain floor and plain walls.
-const USUAL_LABELS: [&[&str]; 2] = [&[".", " "], &["#"]];
+pub(super) const FLOOR_LABELS: &[&str] = &[".", " "];
+const USUAL_LABELS: [&[&str]; 2] = [FLOOR_LABELS, &["#"]];
 
 pub(super) struct LabelColours {
     palette: &'static Palette,

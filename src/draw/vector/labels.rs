@@ -1,6 +1,7 @@
 //! Writes the labels and the marks of cells.
 
 use super::figures::Colour;
+use super::label_colours::FLOOR_LABELS;
 use super::{Illustration, MIN_OUTLINE_PIXELS, MIN_ROOMY_PIXELS, Medium, Style};
 use crate::draw::layout::{CELL, Vec2};
 use crate::report::source::printable_line;
@@ -24,7 +25,7 @@ pub(super) struct Inscription {
 
 /// Whether a label only stands for an empty floor.
 pub(super) fn is_blank(label: &str) -> bool {
-    matches!(label, "" | "." | " ")
+    label.is_empty() || FLOOR_LABELS.contains(&label)
 }
 
 impl Illustration<'_> {
@@ -124,7 +125,7 @@ impl Illustration<'_> {
         let sides = self.extent.cells.iter().flat_map(|&cell| view.sides(cell));
         let numbers = sides.map(|side| {
             let centre = layout.centre(side.0);
-            let along = (layout.side_midpoint(side) - centre).unit() * CELL;
+            let along = layout.direction(side) * CELL;
             let spot = centre + along * 0.68 + along.perpendicular() * 0.24;
             (spot, side.1.0.to_string(), 1.0)
         });

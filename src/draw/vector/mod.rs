@@ -29,9 +29,11 @@ pub(crate) use viewport::{Viewport, ViewportPicture, WorldLayout};
 use crate::world::CellId;
 use dots::DotGrid;
 use figures::{Figure, FigureList};
+use fills::FixedWalls;
 use label_colours::LabelColours;
 use lanes::Lanes;
 use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
 use subject::{MIN_OUTLINE_PIXELS, MIN_ROOMY_PIXELS, Medium, Style, Subject};
 
 /// The parts of a picture. An animation adds its frames to those that change.
@@ -62,6 +64,8 @@ struct Illustration<'d> {
     /// Set if cells are drawn as dots.
     dot_grid: Option<DotGrid>,
     has_marks: bool,
+    /// Found on first use, because a rasterised viewport does not need them.
+    fixed_walls: OnceCell<FixedWalls>,
     /// The cells that change in an animation.
     changing: FxHashSet<CellId>,
 }
@@ -82,13 +86,14 @@ impl<'d> Illustration<'d> {
             lanes: Lanes::new(&subject),
             dot_grid: DotGrid::new(&subject),
             has_marks: subject.view.map.marked().next().is_some(),
+            fixed_walls: OnceCell::new(),
             changing,
             subject,
         }
     }
 
     /// The layers from the bottom up. Small labels go under the paths, which they would clutter.
-    fn layers(&self) -> Vec<Layer> {
+    fn layer_order(&self) -> Vec<Layer> {
         use Layer::*;
         let (labels, walks) = (
             &[FixedLabels, ChangingLabels][..],
@@ -101,20 +106,26 @@ impl<'d> Illustration<'d> {
         [&[Floor, Fills, FixedWalls, Borders], &top[..]].concat()
     }
 
-    /// Draws one layer of the scene. Only the `bordered` cells get borders.
-    fn layer(&mut self, layer: Layer, bordered: &[CellId]) -> Vec<Figure> {
-        match layer {
-            Layer::Floor => self.floor(),
-            Layer::Fills => self.fills(),
-            Layer::FixedWalls => self.fixed_walls(),
-            Layer::Borders => self.borders(bordered),
-            Layer::Casings | Layer::Paths | Layer::Backings => self.whole_paths(layer),
-            Layer::Starts => self.starts(),
-            Layer::Walkers => self.walkers(),
-            Layer::FixedLabels => self.labels(false),
-            Layer::ChangingLabels => self.labels(true),
-            Layer::Landmarks => self.landmarks(),
+    /// Draws the layers from the bottom up, apart from the `omitted` ones. Only the `bordered` cells get
+    /// borders.
+    fn draw(&mut self, bordered: &[CellId], omitted: &[Layer]) -> Vec<(Layer, Vec<Figure>)> {
+        let (paths, mut layers) = (self.whole_paths(), Vec::new());
+        for layer in self.layer_order() {
+            match layer {
+                _ if omitted.contains(&layer) => continue,
+                Layer::Floor => self.floor(),
+                Layer::Fills => self.fills(),
+                Layer::FixedWalls => self.draw_fixed_walls(),
+                Layer::Borders => self.borders(bordered),
+                Layer::Casings | Layer::Paths | Layer::Backings => self.draw_paths(layer, &paths),
+                Layer::Starts => self.starts(),
+                Layer::Walkers => self.walkers(),
+                Layer::FixedLabels => self.labels(false),
+                Layer::ChangingLabels => self.labels(true),
+                Layer::Landmarks => self.landmarks(),
+            }
+            layers.push((layer, self.figures.take()));
         }
-        self.figures.take()
+        layers
     }
 }

@@ -44,8 +44,15 @@ impl Gate {
     }
 }
 
-/// The figures of a piece of a path.
-#[derive(Default)]
+/// Consecutive segments of a path, laid out once for all the layers that show them.
+pub(super) struct PathPiece<'d> {
+    number: usize,
+    walk: &'d Walk,
+    segments: Range<usize>,
+    strokes: Strokes,
+}
+
+#[derive(Clone, Default)]
 struct Strokes {
     /// By the size of their cells, in sixteenths, so that a path narrows with its cells.
     lines: BTreeMap<u32, Pen>,
@@ -77,12 +84,13 @@ fn halves([a, b, c, d]: [Vec2; 4]) -> [[Vec2; 4]; 2] {
     [[a, ab, first, middle], [middle, second, cd, d]]
 }
 
-impl Illustration<'_> {
-    pub(super) fn whole_paths(&mut self, layer: Layer) {
-        for (number, walk) in self.drawn_walks() {
+impl<'d> Illustration<'d> {
+    pub(super) fn whole_paths(&self) -> Vec<PathPiece<'d>> {
+        let whole = |(number, walk): (usize, &'d Walk)| {
             let all = 0..walk.path.segments.len();
-            self.path_piece(layer, (number, walk), all, &mut PathProgress::default());
-        }
+            self.path_piece((number, walk), all, &mut PathProgress::default())
+        };
+        self.drawn_walks().filter_map(whole).collect()
     }
 
     pub(super) fn line_width(&self) -> f64 {
@@ -91,23 +99,15 @@ impl Illustration<'_> {
         spacing.map_or(usual, |spacing| usual.min(0.48 * spacing))
     }
 
-    /// Draws one layer of some segments of a walk.
+    /// Lays out some segments of a walk. Returns `None` if its path is not drawn as a line.
     pub(super) fn path_piece(
-        &mut self,
-        layer: Layer,
-        (number, walk): (usize, &Walk),
+        &self,
+        (number, walk): (usize, &'d Walk),
         segments: Range<usize>,
         progress: &mut PathProgress,
-    ) {
+    ) -> Option<PathPiece<'d>> {
+        self.has_line(walk).then_some(())?;
         let is_tangled = walk.path.is_tangled();
-        if !self.has_line(layer, walk) {
-            return;
-        } else if layer == Layer::Backings {
-            return self.backings(
-                (number, walk),
-                if self.is_legible() { segments } else { 0..0 },
-            );
-        }
         let mut strokes = Strokes::default();
         for index in segments.clone() {
             let segment = walk.path.segments[index];
@@ -123,25 +123,55 @@ impl Illustration<'_> {
                 );
             }
         }
-        self.draw_strokes(layer, (number, walk), strokes);
+        Some(PathPiece {
+            number,
+            walk,
+            segments,
+            strokes,
+        })
     }
 
-    /// Draws the part of a line that has been walked so far.
-    pub(super) fn partial_line(&mut self, layer: Layer, walk: (usize, &Walk), line: PathSegment) {
-        if layer != Layer::Backings && self.has_line(layer, walk.1) {
-            let mut strokes = Strokes::default();
-            self.plain_segment(&mut strokes, line, false, &mut PathProgress::default());
-            self.draw_strokes(layer, walk, strokes);
+    /// Lays out the part of a straight line that has been walked so far.
+    pub(super) fn partial_line(
+        &self,
+        (number, walk): (usize, &'d Walk),
+        line: PathSegment,
+    ) -> Option<PathPiece<'d>> {
+        self.has_line(walk).then_some(())?;
+        let mut strokes = Strokes::default();
+        self.plain_segment(&mut strokes, line, false, &mut PathProgress::default());
+        Some(PathPiece {
+            number,
+            walk,
+            segments: 0..0,
+            strokes,
+        })
+    }
+
+    fn has_line(&self, walk: &Walk) -> bool {
+        match walk.path.is_tangled() || self.is_crowded() {
+            true => !self.rasterises_tangles() && !self.is_tinted(walk),
+            false => true,
         }
     }
 
-    /// A tangled path is at most a thin line.
-    fn has_line(&self, layer: Layer, walk: &Walk) -> bool {
-        !walk.path.is_tangled() && !self.is_crowded()
-            || layer == Layer::Paths && !self.rasterises_tangles() && !self.is_tinted(walk)
+    /// Draws one of the layers of some pieces. A tangled path is only a thin line.
+    pub(super) fn draw_paths(&mut self, layer: Layer, pieces: &[PathPiece]) {
+        for piece in pieces {
+            match layer {
+                Layer::Paths => self.draw_strokes(layer, piece),
+                _ if piece.walk.path.is_tangled() => {}
+                Layer::Casings => self.draw_strokes(layer, piece),
+                _ if self.is_legible() => {
+                    self.backings((piece.number, piece.walk), piece.segments.clone())
+                }
+                _ => {}
+            }
+        }
     }
 
-    fn draw_strokes(&mut self, layer: Layer, (number, walk): (usize, &Walk), strokes: Strokes) {
+    fn draw_strokes(&mut self, layer: Layer, piece: &PathPiece) {
+        let (number, walk) = (piece.number, piece.walk);
         let colour = self.walk_colour(number, walk);
         let width = match walk.path.is_tangled() {
             true => self.size(0.08, 0.8),
@@ -152,7 +182,7 @@ impl Illustration<'_> {
             lines,
             jumps,
             arrows,
-        } = strokes;
+        } = piece.strokes.clone();
         let (class, colour, margin) = match layer {
             Layer::Casings => ("casing", paper, margin),
             _ => ("path", colour, 0.0),

@@ -1,6 +1,5 @@
 //! Draws the frames of an animation, each as what it adds to the one before.
 
-use super::dots::DotSet;
 use super::figures::Figure;
 use super::fills::{Fill, FillKind};
 use super::keyframes::{Stylesheet, Timing, WalkerKey};
@@ -8,7 +7,7 @@ use super::labels::Inscription;
 use super::markers::Placement;
 use super::palette::MarkerColours;
 use super::paths::PathProgress;
-use super::svg::write_figures;
+use super::svg::elements;
 use super::{Illustration, Layer};
 use crate::draw::WalkProgress;
 use crate::draw::layout::Vec2;
@@ -33,7 +32,7 @@ struct Track<'d> {
     steps: u64,
     /// The end of the part that has been drawn of the next segment, if that is a growing line.
     line_end: Option<CellId>,
-    progress: [PathProgress; PATH_LAYERS.len()],
+    progress: PathProgress,
     keys: Vec<WalkerKey>,
     has_fallen: bool,
 }
@@ -45,7 +44,6 @@ pub(super) struct Playback<'i, 'd> {
     tracks: Vec<Track<'d>>,
     /// The fills on display, other than the floor.
     fills: FxHashMap<CellId, Fill>,
-    fixed_walls: DotSet,
     visited: FxHashSet<CellId>,
     reached: usize,
     /// What is written on the changing cells, and since which frame.
@@ -62,13 +60,12 @@ impl<'i, 'd> Playback<'i, 'd> {
             segments: 0,
             steps: 0,
             line_end: None,
-            progress: Default::default(),
+            progress: PathProgress::default(),
             keys: Vec::new(),
             has_fallen: false,
         });
         Playback {
             tracks: tracks.collect(),
-            fixed_walls: illustration.fixed_wall_dots(),
             illustration,
             styles,
             layers: BTreeMap::new(),
@@ -128,8 +125,7 @@ impl<'i, 'd> Playback<'i, 'd> {
 
     /// Like [`Playback::flush`], for figures that are visible from one frame until another.
     fn flush_between(&mut self, layer: Layer, since: usize, until: Option<usize>) {
-        let mut content = String::new();
-        write_figures(&mut content, &self.illustration.figures.take());
+        let mut content = elements(&self.illustration.figures.take());
         if let Some(until) = until {
             content = self.styles.timed(Timing::Until(until), &content);
         }
@@ -150,7 +146,7 @@ impl<'i, 'd> Playback<'i, 'd> {
                         .to_string()
                         .replace("<path ", "<path pathLength=\"1\" ");
                 }
-                _ => write_figures(&mut others, &[figure]),
+                _ => others += &figure.to_string(),
             }
         }
         let text = self.layers.entry(layer).or_default();
@@ -174,7 +170,7 @@ impl<'i, 'd> Playback<'i, 'd> {
                 patches.push((cell, fill));
             }
         }
-        illustration.draw_fills(patches, &self.fixed_walls);
+        illustration.draw_fills(patches, Layer::Fills);
         self.flush(Layer::Fills, frame);
     }
 
@@ -193,7 +189,7 @@ impl<'i, 'd> Playback<'i, 'd> {
     }
 
     /// Draws how a walk has advanced to `now`, and returns the indexes of the completed segments.
-    fn advance(&mut self, frame: usize, track: &mut Track, now: WalkProgress) -> Range<usize> {
+    fn advance(&mut self, frame: usize, track: &mut Track<'d>, now: WalkProgress) -> Range<usize> {
         let (walk, all) = ((track.number, track.walk), &track.walk.path.segments);
         let count = now.segments.clamp(track.segments, all.len());
         let line = all[track.segments..count]
@@ -223,14 +219,13 @@ impl<'i, 'd> Playback<'i, 'd> {
         });
         // Where the walk has already drawn a part of a line, that must not grow again.
         let grows = glides && (track.line_end.is_none() || added.is_empty());
-        for (layer, progress) in PATH_LAYERS.into_iter().zip(&mut track.progress) {
-            if !added.is_empty() {
-                self.illustration
-                    .path_piece(layer, walk, added.clone(), progress);
-            }
-            if let Some(line) = partial {
-                self.illustration.partial_line(layer, walk, line);
-            }
+        let mut pieces = Vec::new();
+        if !added.is_empty() {
+            pieces.extend((self.illustration).path_piece(walk, added.clone(), &mut track.progress));
+        }
+        pieces.extend(partial.and_then(|line| self.illustration.partial_line(walk, line)));
+        for layer in PATH_LAYERS {
+            self.illustration.draw_paths(layer, &pieces);
             match grows {
                 true => self.flush_growing(layer, frame),
                 false => self.flush(layer, frame),
@@ -307,8 +302,7 @@ impl<'i, 'd> Playback<'i, 'd> {
                 },
                 colours,
             );
-            let mut marker = String::new();
-            write_figures(&mut marker, &self.illustration.figures.take());
+            let marker = elements(&self.illustration.figures.take());
             if !keys.is_empty() {
                 *self.layers.entry(Layer::Walkers).or_default() +=
                     &self.styles.moving(&keys, &marker);

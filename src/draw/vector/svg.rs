@@ -26,19 +26,18 @@ pub(crate) fn check_svg_name(name: &str) -> Fallible {
 /// walk is drawn. Returns `None` if even that does not fit.
 pub(crate) fn svg(scene: &Scene, max_bytes: usize) -> Option<String> {
     with_page(scene, &[], max_bytes, |page| {
-        let (mut illustration, mut text) =
-            (page.illustration(0.0, Default::default()), page.header());
-        for layer in illustration.layers() {
-            write_figures(&mut text, &illustration.layer(layer, &page.extent.cells));
+        let mut illustration = page.illustration(0.0, Default::default());
+        let mut text = page.header();
+        for (_, figures) in illustration.draw(&page.extent.cells, &[]) {
+            text += &elements(&figures);
         }
         text + "</svg>\n"
     })
 }
 
-pub(super) fn write_figures(text: &mut String, figures: &[Figure]) {
-    for figure in figures {
-        _ = write!(text, "{figure}");
-    }
+/// The SVG elements of `figures`.
+pub(super) fn elements(figures: &[Figure]) -> String {
+    figures.iter().map(Figure::to_string).collect()
 }
 
 /// Escapes `text` for XML. It must contain no control characters.

@@ -167,12 +167,9 @@ impl Illustration<'_> {
     ) -> ViewportPicture {
         let is_raster = self.extent.is_floor_only;
         let raster = is_raster.then(|| self.raster(raster_borders));
-        let mut figures = Vec::new();
-        for layer in self.layers() {
-            if !is_raster || !matches!(layer, Layer::Floor | Layer::Fills | Layer::FixedWalls) {
-                figures.extend(self.layer(layer, bordered));
-            }
-        }
+        let rasterised = [Layer::Floor, Layer::Fills, Layer::FixedWalls];
+        let layers = self.draw(bordered, if is_raster { &rasterised } else { &[] });
+        let figures = layers.into_iter().flat_map(|(_, it)| it).collect();
         let laid_out = marked.iter().filter(|&&cell| self.layout.scale(cell) > 0.0);
         ViewportPicture {
             walker: self.layout.centre(self.view.walk.pose.cell),
